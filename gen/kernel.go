@@ -46,7 +46,7 @@ type outcome struct {
 }
 
 func (o *outcome) newLoop(site *ir.Site) *unit.Loop {
-	return &unit.Loop{Number: o.loop.Number, Pos: o.loop.Pos, TypeName: o.typeName, TypeKind: front.KindOf(o.typeArg), Site: site}
+	return &unit.Loop{Number: o.loop.Number, Pos: o.loop.Pos, TypeName: o.typeName, TypeKind: front.KindOf(o.typeArg), Site: site, Backup: o.backup}
 }
 
 // variantsFor lists the plans that options ask for, and how many of them are for the dispatcher.

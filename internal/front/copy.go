@@ -129,8 +129,7 @@ func (l *Loop) operandName() string { return fmt.Sprint(generated.LocalPrefix, "
 func (l *Loop) indexName() string   { return fmt.Sprint(generated.LocalPrefix, "Index", l.Number) }
 
 // Body returns the statements of the kernel with insertions made, by loop number.
-// A range loop
-// that gets one is rewritten with an index that the insertion can advance.
+// A range loop that gets one is rewritten with an index that the insertion can advance.
 func (k *Kernel) Body(insertions map[int]generated.Insertion) string {
 	body := k.text(k.kernel.Decl.Body, k.insertAll(k.Loops, insertions)...)
 	return strings.TrimSpace(body[1 : len(body)-1])
@@ -147,12 +146,40 @@ func (k *Kernel) insertAll(loops []*Loop, insertions map[int]generated.Insertion
 }
 
 func (k *Kernel) insert(l *Loop, in generated.Insertion) []edit {
-	edits := []edit{{l.start, l.start, in.Before + "\n"}}
-	s, isRange := l.stmt.(*ast.RangeStmt)
-	if !isRange {
-		open := l.stmt.(*ast.ForStmt).Body.Lbrace
-		return append(edits, edit{open, open + 1, "{\n" + in.Top + "\n"})
+	var edits []edit
+	var init string
+	// A jump to the loop's label could not enter the block that holds its init statement.
+	hoists := in.First != "" && !k.jumps()
+	kept := func() string { return map[bool]string{false: init}[hoists] }
+	switch s := l.stmt.(type) {
+	case *ast.ForStmt:
+		if s.Init != nil {
+			init = k.text(s.Init)
+			edits = append(edits, edit{s.Init.Pos(), s.Init.End(), kept()})
+		}
+		edits = append(edits, edit{s.Body.Lbrace, s.Body.Lbrace + 1, "{\n" + in.Top + "\n"})
+	case *ast.RangeStmt:
+		var cond string
+		init, cond = k.rangeClauses(l, s)
+		edits = k.rangeBody(l, fmt.Sprintf("for %s; %s; %s++ {\n%s\n", kept(), cond, l.indexName(), in.Top))
 	}
+	if hoists {
+		in.Before = fmt.Sprintf("{\n%s\n%s\n%s", init, in.First, in.Before)
+		edits = append(edits, edit{l.stmt.End(), l.stmt.End(), "\n" + in.Done + ":\n}"})
+	}
+	return append(edits, edit{l.start, l.start, in.Before + "\n"})
+}
+
+// jumps reports whether the kernel has a goto.
+func (k *Kernel) jumps() bool {
+	return slices.ContainsFunc(slices.Collect(ast.Preorder(k.kernel.Decl.Body)), func(n ast.Node) bool {
+		s, ok := n.(*ast.BranchStmt)
+		return ok && s.Tok == token.GOTO
+	})
+}
+
+// rangeClauses returns the init statement and the condition of a range loop with a hidden index.
+func (k *Kernel) rangeClauses(l *Loop, s *ast.RangeStmt) (init, cond string) {
 	x, count, zero := s.X, "len("+l.operandName()+")", "0"
 	if call, ok := ast.Unparen(x).(*ast.CallExpr); ok && isBytesOfString(k.pkg.Info, call) {
 		x = call.Args[0]
@@ -164,8 +191,7 @@ func (k *Kernel) insert(l *Loop, in generated.Insertion) []edit {
 		// The operand is not evaluated, so all that may be taken from it is its length.
 		operand = "[len(" + operand + ")]struct{}{}"
 	}
-	header := fmt.Sprintf("for %s, %s := (%s), %s; %[2]s < %[5]s; %[2]s++ {\n%[6]s\n", l.operandName(), l.indexName(), operand, zero, count, in.Top)
-	return append(edits, k.rangeBody(l, header)...)
+	return fmt.Sprintf("%s, %s := (%s), %s", l.operandName(), l.indexName(), operand, zero), l.indexName() + " < " + count
 }
 
 // rangeBody gives a range loop a new header, and sets its variables from the hidden index.

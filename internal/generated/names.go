@@ -39,6 +39,8 @@ type Param struct {
 // Insertion is Go code that gives one loop its fast path.
 type Insertion struct {
 	Before string // statements in front of the loop
+	First  string // statements between its init statement and its first test, which may go to Done
+	Done   string // the label of its end
 	Top    string // statements at the top of its body
 }
 

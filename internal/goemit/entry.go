@@ -190,6 +190,10 @@ func (e entry) shortcut(g *jen.Group) {
 // copy returns the kernel's own statements, with a fast path in each loop that has one.
 func (e entry) copy() jen.Code {
 	insertions := e.insertions(e.Loops, e.attempts)
+	for number, in := range insertions {
+		in.First, in.Done = e.once(numbered(e.Loops, number)), doneLabel(number)
+		insertions[number] = in
+	}
 	return jen.Commentf("%s is %s with a fast path at the top of its loops. The fast path does the", e.copyName(), e.Source).Line().
 		Comment("iterations that it can prove safe, and leaves the rest to the loop itself.").Line().
 		Func().Id(e.copyName() + e.sig.TypeParams + e.signature(variantVar+" int")).BlockFunc(func(g *jen.Group) {

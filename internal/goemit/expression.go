@@ -33,7 +33,7 @@ func (p *printer) operand(v *ir.Value) *jen.Statement {
 	}
 	switch _, infix := operators[v.Op]; {
 	case p.names[v] != "":
-	case infix || slices.Contains([]ir.Op{ir.OpShl, ir.OpShr, ir.OpInRange, ir.OpMulAdd, ir.OpNeg, ir.OpAbsDiff}, v.Op):
+	case infix || v.Op == ir.OpNot && v.Args[0].Op == ir.OpLt || slices.Contains([]ir.Op{ir.OpShl, ir.OpShr, ir.OpInRange, ir.OpMulAdd, ir.OpNeg, ir.OpAbsDiff}, v.Op):
 		return jen.Parens(p.value(v))
 	}
 	return p.value(v)
@@ -95,7 +95,7 @@ func (p *printer) expression(v *ir.Value) *jen.Statement {
 	case v.Op == ir.OpConvert || v.Op == ir.OpBitcast || v.Op == ir.OpMaskBits:
 		return p.conversion(v)
 	case k == ir.Bool && v.Op == ir.OpNot:
-		return jen.Op("!").Add(p.operand(x))
+		return p.negation(x)
 	case k == ir.Bool && (v.Op == ir.OpAnd || v.Op == ir.OpOr):
 		terms := p.terms(p.terms(nil, v.Op, x), v.Op, y)
 		chain := p.operand(terms[0])
@@ -120,6 +120,18 @@ func (p *printer) expression(v *ir.Value) *jen.Statement {
 		return as(k, p.qualified("math/bits", fmt.Sprint(bitsFunctions[v.Op], k.Bits())).Call(p.converted(ir.Unsigned(k.Size()), x)))
 	}
 	return p.rarer(v, x, y)
+}
+
+// negation returns the opposite of a condition.
+func (p *printer) negation(v *ir.Value) *jen.Statement {
+	switch {
+	case p.names[v] != "":
+	case v.Op == ir.OpNot:
+		return p.operand(v.Args[0])
+	case v.Op == ir.OpLt && v.Args[0].Kind().IsInt():
+		return p.operand(v.Args[0]).Op(">=").Add(p.right(v.Args[1]))
+	}
+	return jen.Op("!").Add(p.operand(v))
 }
 
 // terms adds the operands of a chain of && or || to list, each once: the vet

@@ -116,7 +116,7 @@ func (d *driver) pick(g *jen.Group, length jen.Code) {
 		if r == nil && d.kernel.Probed != nil {
 			g.Id("kerngenPickedAt").Op("=").Add(length)
 		}
-		if r == nil || d.loop.Routines[r.Plan] == nil {
+		if d.fn != d.loop.Nest.Once && (r == nil || d.loop.Routines[r.Plan] == nil) {
 			g.Continue() // to find that the fast path does not apply
 		}
 	}))

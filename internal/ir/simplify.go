@@ -184,6 +184,8 @@ func (b *Builder) simplifyAssociative(op Op, x, y *Value) *Value {
 		return b.Const(x.Type, 0)
 	case x == y:
 		return x
+	case op != OpXor && y.Op == op && slices.Contains(y.Args, x):
+		return y
 	case y.Op != OpConst:
 		return nil
 	case y.Is(Identity(op, k)):

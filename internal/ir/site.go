@@ -74,6 +74,9 @@ type Nest struct {
 	Driver *Func
 	// Ranged is Driver with one more input, the most iterations that remain.
 	Ranged *Func
+	// Once is Driver for the usual case, in which one call can be asked for all
+	// that remains. It may be nil.
+	Once *Func
 	// Body is scalar code whose loops have their Role. It returns how many
 	// iterations it did, and then what the loop carries.
 	Body   *Func

@@ -45,8 +45,9 @@ func (c *compiler) build(v version, roles schedule) *ir.Nest {
 	g.checkAssumptions()
 	g.checkDependences()
 	g.require(g.Op(ir.OpLe, g.Int(0), g.signs))
+	least := max(min(int64(nest.MinLen), g.ranges.Of(g.count).Hi), 1)
 	if g.count != limit {
-		g.require(g.Op(ir.OpLe, g.Int(int64(min(nest.MinLen, minDistance))), g.count))
+		g.require(g.Op(ir.OpLe, g.Int(least), g.count))
 	}
 	if g.ok.Is(0) {
 		ir.Refuse(root.Pos, "the loop's accesses always overlap or go out of range")
@@ -58,8 +59,13 @@ func (c *compiler) build(v version, roles schedule) *ir.Nest {
 	if tiles != nil {
 		results = tiles.call(o, nest)
 	} else {
-		o.limits[root] = o.pass(g.count, "count")
-		results = o.call(nest)
+		count := o.pass(g.count, "count")
+		if o.limits[root] = count; count.Op == ir.OpInput {
+			count.Data = []int64{least, min(g.ranges.Of(g.count).Hi, ir.MaxTrips)}
+		}
+		if results = o.call(nest); !nest.Pauses && !root.Body.Has(ir.OpStop) {
+			results[0] = g.count
+		}
 	}
 	g.SetResults(root, results)
 	for _, after := range v.Body.Values[at+1 : len(v.Body.Values)-1] {
@@ -73,10 +79,10 @@ func (c *compiler) build(v version, roles schedule) *ir.Nest {
 		limit, asked = outputs[0], outputs[0]
 	}
 	nest.Ranged, nest.Guards = g.Return(append([]*ir.Value{limit, asked}, outputs...)...), g.checks
-	unbounded := ir.NewRewriter(nest.Ranged)
-	unbounded.Set(most, unbounded.Int(math.MaxInt64))
-	nest.Driver = unbounded.Return(unbounded.CopyBlock(nest.Ranged.Body)...)
-	nest.Driver.Inputs = nest.Driver.Inputs[:most.Imm]
+	nest.Driver = specialise(nest.Ranged, nil)
+	if tiles == nil && !slices.ContainsFunc(g.counts, func(count *ir.Value) bool { return count.Op == ir.OpConst }) {
+		nest.Once = specialise(nest.Ranged, g.counts)
+	}
 	if v.reordered {
 		nest.Notes = append(nest.Notes, "loops interchanged")
 	}
@@ -141,7 +147,7 @@ func (g *guard) boundWork(tiles *tiling) {
 		tiles.size()
 		return
 	}
-	g.count = g.chunk(g.count, work(g.Rewriter, root), g.roles[root] == ir.Vectorised)
+	g.setCount(g.chunk(g.count, work(g.Rewriter, root), g.roles[root] == ir.Vectorised))
 }
 
 // chunk returns how many of count iterations one call may take. Cutting at a

@@ -26,7 +26,8 @@ type guard struct {
 	roles  schedule
 	ranges *analysis.Ranges
 
-	count  *ir.Value // of the outermost loop
+	count  *ir.Value   // of the outermost loop
+	counts []*ir.Value // all that count has been shortened to
 	ok     *ir.Value
 	signs  *ir.Value // negative if any value that must not be is
 	checks []string
@@ -58,11 +59,13 @@ func (g *guard) value(p analysis.Poly) *ir.Value { return p.Build(g.Builder, g.O
 // shorten lets a loop run at most most iterations.
 func (g *guard) shorten(loop, most *ir.Value) {
 	if loop == g.Root() && !g.whole {
-		g.count = g.Op(ir.OpMin, g.count, most)
+		g.setCount(g.Op(ir.OpMin, g.count, most))
 	} else {
 		g.require(g.Op(ir.OpLe, g.trips(loop), most))
 	}
 }
+
+func (g *guard) setCount(count *ir.Value) { g.count, g.counts = count, append(g.counts, count) }
 
 // trips returns the most iterations that a loop runs.
 func (g *guard) trips(loop *ir.Value) *ir.Value {

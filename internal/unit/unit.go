@@ -69,6 +69,7 @@ type Loop struct {
 	TypeKind ir.Kind // and its kind
 	Site     *ir.Site
 	Nest     *ir.Nest
+	Backup   bool // a loop around it has a fast path
 	// Routines has the code of each variant that has any. Variants may share it.
 	Routines map[plan.Plan]*Routine
 }

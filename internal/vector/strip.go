@@ -65,10 +65,14 @@ func (w *widener) vectorise(s *scope, loop *ir.Value, p progress) progress {
 	if l.tail == plan.MaskedTail && !l.spare || w.shape.Sketch {
 		return w.pass(s, l, l.width, l.chains, end, p)
 	}
-	fills := func(lanes int) *ir.Value { return w.Op(ir.OpLe, w.Int(int64(lanes)), end) }
+	fills := func(lanes int) *ir.Value {
+		if lanes == 1 || w.ranges.Of(end).Lo >= int64(lanes) {
+			return w.True()
+		}
+		return w.Op(ir.OpLe, w.Int(int64(lanes)), end)
+	}
 	least := l.width
-	p = w.region(ir.OpIf, w.Op(ir.OpOr, fills(least), w.Const(ir.Scalar(ir.Bool), truth(least == 1))), stage{trips: 1}, p,
-		func(p progress) progress { return w.pass(s, l, l.width, l.chains, end, p) })
+	p = w.region(ir.OpIf, fills(least), stage{trips: 1}, p, func(p progress) progress { return w.pass(s, l, l.width, l.chains, end, p) })
 	if l.width >= 16 && l.tail != plan.ScalarTail && !l.groups {
 		least = max(l.width/4, 8)
 		p = w.region(ir.OpIf, w.Op(ir.OpAnd, fills(least), w.Op(ir.OpNot, fills(l.width))), stage{note: "too short for whole vectors"}, p,
@@ -81,7 +85,7 @@ func (w *widener) vectorise(s *scope, loop *ir.Value, p progress) progress {
 	case l.tail == plan.ScalarTail:
 		info.trips = float64(l.width) / 2
 	case !l.spare:
-		limit = w.Op(ir.OpSelect, fills(least), w.Int(0), limit)
+		return w.region(ir.OpIf, w.Op(ir.OpNot, fills(least)), stage{}, p, func(p progress) progress { return w.sequential(s, loop, limit, info, p) })
 	}
 	return w.sequential(s, loop, limit, info, p)
 }
@@ -104,20 +108,28 @@ func (w *widener) pass(s *scope, l *layout, lanes, chains int, end *ir.Value, p 
 	peels := l.stream != nil && lanes == l.width
 	// With a head, each element of a float sum must reach the slot that its index gives it.
 	ring := peels && l.regroups
-	q, shift := progress{p.at, cargo.fresh()}, w.Int(0)
+	q := progress{p.at, cargo.fresh()}
 	var later []func()
 	last := end
 	if l.tail == plan.EarlyTail {
-		// Nothing has been stored yet, so both ends see their inputs as the plain
-		// loop would. They store what the vectors that they overlap do.
+		// Nothing has been stored yet, so the last vector sees its inputs as the plain
+		// loop would. It stores what the vector that it overlaps does; and so does a head.
 		whole(progress{at: w.OpImm(ir.OpSub, end, int64(lanes))}, 1, strip{later: &later})
 		if end = w.OpImm(ir.OpSub, end, 1); peels {
-			whole(q, 1, strip{later: &later})
-			q.at = w.headLength(s, l, end)
+			q = w.peel(s, l, last, 2, q, func(p progress, count *ir.Value) progress {
+				var stores []func()
+				whole(p, 1, strip{later: &stores})
+				whole(progress{at: count}, 1, strip{later: &stores})
+				for _, store := range stores {
+					store()
+				}
+				return progress{at: w.OpImm(ir.OpAdd, count, int64(lanes))}
+			})
 		}
 	} else if peels {
-		q, shift = w.head(s, l, cargo, end, q)
+		q = w.head(s, l, cargo, end, q)
 	}
+	shift := q.at
 	q.state = cargo.spread(q.state, chains)
 
 	left, step := l.loop.Body.Trips, lanes*chains
@@ -196,7 +208,10 @@ func (w *widener) tail(s *scope, l *layout, lanes int, cargo *cargo, end *ir.Val
 	t := &strip{layout: l, at: p.at, lanes: lanes, chains: 1, masked: l.tail == plan.MaskedTail}
 	count := w.Int(int64(lanes))
 	if t.masked {
-		count = w.Op(ir.OpMin, w.Op(ir.OpSub, end, p.at), count)
+		// Only a Stop leaves more than a vector.
+		if count = w.Op(ir.OpSub, end, p.at); l.loop.Body.Has(ir.OpStop) || l.loop.Body.Has(ir.OpPause) {
+			count = w.OpImm(ir.OpMin, count, int64(lanes))
+		}
 		t.active = w.before(l, lanes, count)
 	} else {
 		t.at = w.Op(ir.OpMin, p.at, w.OpImm(ir.OpSub, end, int64(lanes)))
@@ -206,32 +221,32 @@ func (w *widener) tail(s *scope, l *layout, lanes int, cargo *cargo, end *ir.Val
 	return progress{w.Op(ir.OpAdd, t.at, count), state}
 }
 
-// headLength returns how many iterations come before the main stream's first aligned vector.
-func (w *widener) headLength(s *scope, l *layout, end *ir.Value) *ir.Value {
-	size, lanes := int64(elementSize(l.stream)), int64(l.width)
-	bytes := min(size*lanes, int64(w.shape.VectorBytes))
-	ahead := w.OpImm(ir.OpAnd, w.Op(ir.OpNeg, w.startAddress(s, l, l.stream, 0)), bytes-1)
-	count := w.Convert(ir.I64, w.OpImm(ir.OpDiv, w.Convert(ir.U64, ahead), size))
-	least := lanes
+// peel has head do the count iterations before the main stream's first aligned
+// vector, if there are any and the loop has at least some vectors.
+func (w *widener) peel(s *scope, l *layout, end *ir.Value, vectors int, p progress, head func(p progress, count *ir.Value) progress) progress {
 	if w.plan.Align == "" {
-		least *= peelFrom
+		vectors = peelFrom
 	}
-	return w.Op(ir.OpSelect, w.OpImm(ir.OpLt, end, least), w.Int(0), count)
+	size := int64(elementSize(l.stream))
+	bytes := min(size*int64(l.width), int64(w.shape.VectorBytes))
+	return w.region(ir.OpIf, w.Op(ir.OpLe, w.Int(int64(vectors*l.width)), end), stage{trips: 1}, p, func(p progress) progress {
+		ahead := w.OpImm(ir.OpAnd, w.Op(ir.OpNeg, w.startAddress(s, l, l.stream, 0)), bytes-1)
+		count := w.Convert(ir.I64, w.OpImm(ir.OpDiv, w.Convert(ir.U64, ahead), size))
+		return w.region(ir.OpIf, w.Op(ir.OpLt, w.Int(0), count), stage{0.5, "head"}, p, func(p progress) progress { return head(p, count) })
+	})
 }
 
-// head does the iterations before the main stream's first aligned vector. It
-// also returns how many there are.
-func (w *widener) head(s *scope, l *layout, cargo *cargo, end *ir.Value, p progress) (progress, *ir.Value) {
-	count, lanes := w.headLength(s, l, end), int64(l.width)
-	return w.region(ir.OpIf, w.Op(ir.OpLt, w.Int(0), count), stage{0.5, "head"}, p, func(p progress) progress {
+// head peels with a partial vector.
+func (w *widener) head(s *scope, l *layout, cargo *cargo, end *ir.Value, p progress) progress {
+	return w.peel(s, l, end, 1, p, func(p progress, count *ir.Value) progress {
 		t := &strip{layout: l, at: w.Int(0), lanes: l.width, chains: 1, active: w.before(l, l.width, count)}
 		if l.regroups {
-			t.at, t.masked = w.OpImm(ir.OpSub, count, lanes), true
+			t.at, t.masked = w.OpImm(ir.OpSub, count, int64(l.width)), true
 			t.active = w.Op(ir.OpNot, w.before(l, l.width, w.Op(ir.OpNeg, t.at)))
 		}
 		state, _ := w.run(s, t, cargo, p.state, count)
 		return progress{count, state}
-	}), count
+	})
 }
 
 // unwind turns a ring of accumulators back to where it would be with no head.

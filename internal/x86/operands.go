@@ -32,8 +32,8 @@ func (f *function) operand(op machine.Op, name, token string) operand.Op {
 		mem := f.address(op.Address)
 		mem.Index, mem.Scale = f.register(op.Args[1], token[1]), uint8(op.Imm)
 		return mem
-	case "0+1":
-		return operand.Mem{Base: base(), Index: f.register(op.Args[1], 'q'), Scale: 1}
+	case "0+1", "0+1*$":
+		return operand.Mem{Base: base(), Index: f.register(op.Args[1], 'q'), Scale: uint8(max(op.Imm, 1))}
 	case "0+$":
 		return operand.Mem{Base: base(), Disp: int(op.Imm)}
 	}

@@ -56,6 +56,11 @@ func selectScalar(v *ir.Value) machine.Rule {
 		if isImmediate {
 			return wrapped(define(scalar, []ir.Form{{Text: "ADDQ $, qd", Tied: 0, Mem: -1}, {Text: "LEAQ 0+$, qd", Tied: -1, Mem: -1}}), c, x)
 		}
+		for i, term := range v.Args {
+			if term.Op == ir.OpMul && v.Kind().Size() == 8 && (term.Args[1].Is(2) || term.Args[1].Is(4) || term.Args[1].Is(8)) && term.Block == v.Block {
+				return exact(plain(scalar, "LEAQ 0+1*$, qd"), term.Args[1].Imm, v.Args[1-i], term.Args[0])
+			}
+		}
 		return wrapped(either(scalar, "ADDQ", ir.Form{Text: "LEAQ 0+1, qd", Tied: -1, Mem: -1}), 0, x, y)
 	case ir.OpSub:
 		return wrapped(define(scalar, []ir.Form{{Text: "SUBQ q1, qd", Tied: 0, Mem: 1}}), 0, x, y)

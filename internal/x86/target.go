@@ -8,7 +8,7 @@
 //
 // "$" is the value's immediate and "$7" a literal. "@" is its address, and
 // "@v", "@y" or "@x" an address whose index is the last argument, a vector. In LEAQ,
-// "0+1" and "0+$" combine arguments.
+// "0+1", "0+1*$" and "0+$" combine arguments.
 package x86
 
 import (

@@ -40,7 +40,7 @@ func AddVariants() KernelVariants[func(dst []float64, src []float64)] {
 var kerngen_Add_available = [...]bool{
 	true,
 	kerngenCanRun && kerngen_Add_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
-	kerngenCanRun && kerngen_Add_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
+	kerngenCanRun && kerngen_Add_has_amd64 && cpu.X86.HasAVX,
 	kerngenCanRun && kerngen_Add_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 	kerngenCanRun && kerngen_Add_has_cgo && (runtime.GOARCH != "amd64" || cpu.X86.HasAVX2) && (runtime.GOARCH != "amd64" || cpu.X86.HasFMA) && (runtime.GOARCH != "amd64" || cpu.X86.HasPOPCNT),
@@ -57,18 +57,18 @@ var kerngen_Add_available = [...]bool{
 	kerngenCanRun && kerngen_Add_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
 	kerngenCanRun && kerngen_Add_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
 	kerngenCanRun && kerngen_Add_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
-	kerngenCanRun && kerngen_Add_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
-	kerngenCanRun && kerngen_Add_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
-	kerngenCanRun && kerngen_Add_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
-	kerngenCanRun && kerngen_Add_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
-	kerngenCanRun && kerngen_Add_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
-	kerngenCanRun && kerngen_Add_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
-	kerngenCanRun && kerngen_Add_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
-	kerngenCanRun && kerngen_Add_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
-	kerngenCanRun && kerngen_Add_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
-	kerngenCanRun && kerngen_Add_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
-	kerngenCanRun && kerngen_Add_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
-	kerngenCanRun && kerngen_Add_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
+	kerngenCanRun && kerngen_Add_has_amd64 && cpu.X86.HasAVX,
+	kerngenCanRun && kerngen_Add_has_amd64 && cpu.X86.HasAVX,
+	kerngenCanRun && kerngen_Add_has_amd64 && cpu.X86.HasAVX,
+	kerngenCanRun && kerngen_Add_has_amd64 && cpu.X86.HasAVX,
+	kerngenCanRun && kerngen_Add_has_amd64 && cpu.X86.HasAVX,
+	kerngenCanRun && kerngen_Add_has_amd64 && cpu.X86.HasAVX,
+	kerngenCanRun && kerngen_Add_has_amd64 && cpu.X86.HasAVX,
+	kerngenCanRun && kerngen_Add_has_amd64 && cpu.X86.HasAVX,
+	kerngenCanRun && kerngen_Add_has_amd64 && cpu.X86.HasAVX,
+	kerngenCanRun && kerngen_Add_has_amd64 && cpu.X86.HasAVX,
+	kerngenCanRun && kerngen_Add_has_amd64 && cpu.X86.HasAVX,
+	kerngenCanRun && kerngen_Add_has_amd64 && cpu.X86.HasAVX,
 	kerngenCanRun && kerngen_Add_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun && kerngen_Add_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun && kerngen_Add_has_arm64 && cpu.ARM64.HasASIMD,
@@ -105,149 +105,264 @@ func kerngen_Add(kgVariant int, dst []float64, src []float64) {
 		return
 	}
 	var kgWait1, kgDelay1 int
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 16 {
-					break
+	{
+		kgRange1, kgIndex1 := (dst), 0
+		if kgVariant != 0 && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 16 {
+				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(src)))
+				if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(130368) >= kgV1) && ((int64(len(src)) - int64(kgIndex1)) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Add_1_avx512_c4(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 2:
+						_ = kerngen_Add_1_avx2_c4(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 3:
+						_ = kerngen_Add_1_neon_c4(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 4, 45:
+						_ = kerngen_Add_1_go_c4(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 5, 49:
+						_ = kerngen_Add_1_cvector_c4(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 6, 53:
+						_ = kerngen_Add_1_cscalar_c4(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 7:
+						_ = kerngen_Add_1_avx512_c1_unaligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 8:
+						_ = kerngen_Add_1_avx512_c1_peel(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 9:
+						_ = kerngen_Add_1_avx512_c1_aligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 10:
+						_ = kerngen_Add_1_avx512_c2_unaligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 11:
+						_ = kerngen_Add_1_avx512_c2_peel(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 12:
+						_ = kerngen_Add_1_avx512_c2_aligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 13:
+						_ = kerngen_Add_1_avx512_c4_unaligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 14:
+						_ = kerngen_Add_1_avx512_c4_peel(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 15:
+						_ = kerngen_Add_1_avx512_c4_aligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 16:
+						_ = kerngen_Add_1_avx512_c8_unaligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 17:
+						_ = kerngen_Add_1_avx512_c8_peel(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 18:
+						_ = kerngen_Add_1_avx512_c8_aligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 19:
+						_ = kerngen_Add_1_avx2_c1_unaligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 20:
+						_ = kerngen_Add_1_avx2_c1_peel(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 21:
+						_ = kerngen_Add_1_avx2_c1_aligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 22:
+						_ = kerngen_Add_1_avx2_c2_unaligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 23:
+						_ = kerngen_Add_1_avx2_c2_peel(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 24:
+						_ = kerngen_Add_1_avx2_c2_aligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 25:
+						_ = kerngen_Add_1_avx2_c4_unaligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 26:
+						_ = kerngen_Add_1_avx2_c4_peel(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 27:
+						_ = kerngen_Add_1_avx2_c4_aligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 28:
+						_ = kerngen_Add_1_avx2_c8_unaligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 29:
+						_ = kerngen_Add_1_avx2_c8_peel(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 30:
+						_ = kerngen_Add_1_avx2_c8_aligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 31:
+						_ = kerngen_Add_1_neon_c1_unaligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 32:
+						_ = kerngen_Add_1_neon_c1_peel(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 33:
+						_ = kerngen_Add_1_neon_c1_aligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 34:
+						_ = kerngen_Add_1_neon_c2_unaligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 35:
+						_ = kerngen_Add_1_neon_c2_peel(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 36:
+						_ = kerngen_Add_1_neon_c2_aligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 37:
+						_ = kerngen_Add_1_neon_c4_unaligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 38:
+						_ = kerngen_Add_1_neon_c4_peel(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 39:
+						_ = kerngen_Add_1_neon_c4_aligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 40:
+						_ = kerngen_Add_1_neon_c8_unaligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 41:
+						_ = kerngen_Add_1_neon_c8_peel(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 42:
+						_ = kerngen_Add_1_neon_c8_aligned(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 43:
+						_ = kerngen_Add_1_go_c1(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 44:
+						_ = kerngen_Add_1_go_c2(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 46:
+						_ = kerngen_Add_1_go_c8(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 47:
+						_ = kerngen_Add_1_cvector_c1(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 48:
+						_ = kerngen_Add_1_cvector_c2(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 50:
+						_ = kerngen_Add_1_cvector_c8(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 51:
+						_ = kerngen_Add_1_cscalar_c1(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 52:
+						_ = kerngen_Add_1_cscalar_c2(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 54:
+						_ = kerngen_Add_1_cscalar_c8(kgV1, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
 				}
-				kgV2 := min(min(kgV1, min(kgV1, 130368)), (int64(len(src)) - int64(kgIndex1)))
-				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(src)))
-				kgV4 := kgV2
-				if int64(0) < kgV3 {
-					kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
-				}
-				kgV5 := min(kgV2, kgV4)
-				if kgV5 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV6 int64
-				switch kgVariant {
-				case 1:
-					kgV6 = kerngen_Add_1_avx512_c4(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-				case 2:
-					kgV6 = kerngen_Add_1_avx2_c4(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-				case 3:
-					kgV6 = kerngen_Add_1_neon_c4(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-				case 4, 45:
-					kgV6 = kerngen_Add_1_go_c4(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-				case 5, 49:
-					kgV6 = kerngen_Add_1_cvector_c4(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-				case 6, 53:
-					kgV6 = kerngen_Add_1_cscalar_c4(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-				case 7:
-					kgV6 = kerngen_Add_1_avx512_c1_unaligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-				case 8:
-					kgV6 = kerngen_Add_1_avx512_c1_peel(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-				case 9:
-					kgV6 = kerngen_Add_1_avx512_c1_aligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-				case 10:
-					kgV6 = kerngen_Add_1_avx512_c2_unaligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-				case 11:
-					kgV6 = kerngen_Add_1_avx512_c2_peel(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-				case 12:
-					kgV6 = kerngen_Add_1_avx512_c2_aligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-				case 13:
-					kgV6 = kerngen_Add_1_avx512_c4_unaligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-				case 14:
-					kgV6 = kerngen_Add_1_avx512_c4_peel(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-				case 15:
-					kgV6 = kerngen_Add_1_avx512_c4_aligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-				case 16:
-					kgV6 = kerngen_Add_1_avx512_c8_unaligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-				case 17:
-					kgV6 = kerngen_Add_1_avx512_c8_peel(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-				case 18:
-					kgV6 = kerngen_Add_1_avx512_c8_aligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-				case 19:
-					kgV6 = kerngen_Add_1_avx2_c1_unaligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-				case 20:
-					kgV6 = kerngen_Add_1_avx2_c1_peel(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-				case 21:
-					kgV6 = kerngen_Add_1_avx2_c1_aligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-				case 22:
-					kgV6 = kerngen_Add_1_avx2_c2_unaligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-				case 23:
-					kgV6 = kerngen_Add_1_avx2_c2_peel(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-				case 24:
-					kgV6 = kerngen_Add_1_avx2_c2_aligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-				case 25:
-					kgV6 = kerngen_Add_1_avx2_c4_unaligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-				case 26:
-					kgV6 = kerngen_Add_1_avx2_c4_peel(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-				case 27:
-					kgV6 = kerngen_Add_1_avx2_c4_aligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-				case 28:
-					kgV6 = kerngen_Add_1_avx2_c8_unaligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-				case 29:
-					kgV6 = kerngen_Add_1_avx2_c8_peel(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-				case 30:
-					kgV6 = kerngen_Add_1_avx2_c8_aligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-				case 31:
-					kgV6 = kerngen_Add_1_neon_c1_unaligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-				case 32:
-					kgV6 = kerngen_Add_1_neon_c1_peel(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-				case 33:
-					kgV6 = kerngen_Add_1_neon_c1_aligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-				case 34:
-					kgV6 = kerngen_Add_1_neon_c2_unaligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-				case 35:
-					kgV6 = kerngen_Add_1_neon_c2_peel(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-				case 36:
-					kgV6 = kerngen_Add_1_neon_c2_aligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-				case 37:
-					kgV6 = kerngen_Add_1_neon_c4_unaligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-				case 38:
-					kgV6 = kerngen_Add_1_neon_c4_peel(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-				case 39:
-					kgV6 = kerngen_Add_1_neon_c4_aligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-				case 40:
-					kgV6 = kerngen_Add_1_neon_c8_unaligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-				case 41:
-					kgV6 = kerngen_Add_1_neon_c8_peel(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-				case 42:
-					kgV6 = kerngen_Add_1_neon_c8_aligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-				case 43:
-					kgV6 = kerngen_Add_1_go_c1(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-				case 44:
-					kgV6 = kerngen_Add_1_go_c2(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-				case 46:
-					kgV6 = kerngen_Add_1_go_c8(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-				case 47:
-					kgV6 = kerngen_Add_1_cvector_c1(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-				case 48:
-					kgV6 = kerngen_Add_1_cvector_c2(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-				case 50:
-					kgV6 = kerngen_Add_1_cvector_c8(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-				case 51:
-					kgV6 = kerngen_Add_1_cscalar_c1(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-				case 52:
-					kgV6 = kerngen_Add_1_cscalar_c2(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-				case 54:
-					kgV6 = kerngen_Add_1_cscalar_c8(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV6)
-				if kgV6 == kgV1 {
-					break
-				}
-				if kgV6 < kgV5 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(dst)) {
-				break
 			}
 		}
-		i := kgIndex1
-		{
-			dst[i] += src[i]
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 16 {
+						break
+					}
+					kgV2 := min(min(kgV1, 130368), (int64(len(src)) - int64(kgIndex1)))
+					kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(src)))
+					kgV4 := kgV2
+					if int64(0) < kgV3 {
+						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
+					}
+					kgV5 := min(kgV2, kgV4)
+					if kgV5 < 16 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Add_1_avx512_c4(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 2:
+						_ = kerngen_Add_1_avx2_c4(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 3:
+						_ = kerngen_Add_1_neon_c4(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 4, 45:
+						_ = kerngen_Add_1_go_c4(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 5, 49:
+						_ = kerngen_Add_1_cvector_c4(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 6, 53:
+						_ = kerngen_Add_1_cscalar_c4(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 7:
+						_ = kerngen_Add_1_avx512_c1_unaligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 8:
+						_ = kerngen_Add_1_avx512_c1_peel(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 9:
+						_ = kerngen_Add_1_avx512_c1_aligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 10:
+						_ = kerngen_Add_1_avx512_c2_unaligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 11:
+						_ = kerngen_Add_1_avx512_c2_peel(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 12:
+						_ = kerngen_Add_1_avx512_c2_aligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 13:
+						_ = kerngen_Add_1_avx512_c4_unaligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 14:
+						_ = kerngen_Add_1_avx512_c4_peel(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 15:
+						_ = kerngen_Add_1_avx512_c4_aligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 16:
+						_ = kerngen_Add_1_avx512_c8_unaligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 17:
+						_ = kerngen_Add_1_avx512_c8_peel(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 18:
+						_ = kerngen_Add_1_avx512_c8_aligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 19:
+						_ = kerngen_Add_1_avx2_c1_unaligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 20:
+						_ = kerngen_Add_1_avx2_c1_peel(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 21:
+						_ = kerngen_Add_1_avx2_c1_aligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 22:
+						_ = kerngen_Add_1_avx2_c2_unaligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 23:
+						_ = kerngen_Add_1_avx2_c2_peel(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 24:
+						_ = kerngen_Add_1_avx2_c2_aligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 25:
+						_ = kerngen_Add_1_avx2_c4_unaligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 26:
+						_ = kerngen_Add_1_avx2_c4_peel(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 27:
+						_ = kerngen_Add_1_avx2_c4_aligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 28:
+						_ = kerngen_Add_1_avx2_c8_unaligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 29:
+						_ = kerngen_Add_1_avx2_c8_peel(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 30:
+						_ = kerngen_Add_1_avx2_c8_aligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 31:
+						_ = kerngen_Add_1_neon_c1_unaligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 32:
+						_ = kerngen_Add_1_neon_c1_peel(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 33:
+						_ = kerngen_Add_1_neon_c1_aligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 34:
+						_ = kerngen_Add_1_neon_c2_unaligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 35:
+						_ = kerngen_Add_1_neon_c2_peel(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 36:
+						_ = kerngen_Add_1_neon_c2_aligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 37:
+						_ = kerngen_Add_1_neon_c4_unaligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 38:
+						_ = kerngen_Add_1_neon_c4_peel(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 39:
+						_ = kerngen_Add_1_neon_c4_aligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 40:
+						_ = kerngen_Add_1_neon_c8_unaligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 41:
+						_ = kerngen_Add_1_neon_c8_peel(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 42:
+						_ = kerngen_Add_1_neon_c8_aligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 43:
+						_ = kerngen_Add_1_go_c1(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 44:
+						_ = kerngen_Add_1_go_c2(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 46:
+						_ = kerngen_Add_1_go_c8(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 47:
+						_ = kerngen_Add_1_cvector_c1(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 48:
+						_ = kerngen_Add_1_cvector_c2(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 50:
+						_ = kerngen_Add_1_cvector_c8(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 51:
+						_ = kerngen_Add_1_cscalar_c1(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 52:
+						_ = kerngen_Add_1_cscalar_c2(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					case 54:
+						_ = kerngen_Add_1_cscalar_c8(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV5)
+					if kgV5 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(dst)) {
+					break
+				}
+			}
+			i := kgIndex1
+			{
+				dst[i] += src[i]
+			}
 		}
+	kgDone1:
 	}
 }
 
@@ -468,144 +583,259 @@ func kerngen_Sum(kgVariant int, x []float64) (s float64) {
 		return sum(x)
 	}
 	var kgWait1, kgDelay1 int
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (x), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 {
-				kgV1 := int64(len(x)) - int64(kgIndex1)
-				if kgV1 < 24 {
-					break
+	{
+		kgRange1, kgIndex1 := (x), 0
+		if kgVariant != 0 && (kgIndex1 < len(x)) {
+			kgV1 := int64(len(x)) - int64(kgIndex1)
+			if kgV1 >= 24 {
+				if int64(130944) >= kgV1 {
+					var kgV2 float64
+					switch kgVariant {
+					case 1:
+						_, kgV2 = kerngen_Sum_1_avx512_c8(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					case 2:
+						_, kgV2 = kerngen_Sum_1_avx2_c8(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					case 3:
+						_, kgV2 = kerngen_Sum_1_neon_c12(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					case 4, 45:
+						_, kgV2 = kerngen_Sum_1_go_c4(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					case 5, 49:
+						_, kgV2 = kerngen_Sum_1_cvector_c4(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					case 6, 53:
+						_, kgV2 = kerngen_Sum_1_cscalar_c4(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					case 7:
+						_, kgV2 = kerngen_Sum_1_avx512_c1_unaligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					case 8:
+						_, kgV2 = kerngen_Sum_1_avx512_c1_peel(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					case 9:
+						_, kgV2 = kerngen_Sum_1_avx512_c1_aligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					case 10:
+						_, kgV2 = kerngen_Sum_1_avx512_c2_unaligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					case 11:
+						_, kgV2 = kerngen_Sum_1_avx512_c2_peel(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					case 12:
+						_, kgV2 = kerngen_Sum_1_avx512_c2_aligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					case 13:
+						_, kgV2 = kerngen_Sum_1_avx512_c4_unaligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					case 14:
+						_, kgV2 = kerngen_Sum_1_avx512_c4_peel(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					case 15:
+						_, kgV2 = kerngen_Sum_1_avx512_c4_aligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					case 16:
+						_, kgV2 = kerngen_Sum_1_avx512_c8_unaligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					case 17:
+						_, kgV2 = kerngen_Sum_1_avx512_c8_peel(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					case 18:
+						_, kgV2 = kerngen_Sum_1_avx512_c8_aligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					case 19:
+						_, kgV2 = kerngen_Sum_1_avx2_c1_unaligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					case 20:
+						_, kgV2 = kerngen_Sum_1_avx2_c1_peel(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					case 21:
+						_, kgV2 = kerngen_Sum_1_avx2_c1_aligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					case 22:
+						_, kgV2 = kerngen_Sum_1_avx2_c2_unaligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					case 23:
+						_, kgV2 = kerngen_Sum_1_avx2_c2_peel(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					case 24:
+						_, kgV2 = kerngen_Sum_1_avx2_c2_aligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					case 25:
+						_, kgV2 = kerngen_Sum_1_avx2_c4_unaligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					case 26:
+						_, kgV2 = kerngen_Sum_1_avx2_c4_peel(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					case 27:
+						_, kgV2 = kerngen_Sum_1_avx2_c4_aligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					case 28:
+						_, kgV2 = kerngen_Sum_1_avx2_c8_unaligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					case 29:
+						_, kgV2 = kerngen_Sum_1_avx2_c8_peel(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					case 30:
+						_, kgV2 = kerngen_Sum_1_avx2_c8_aligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					case 31:
+						_, kgV2 = kerngen_Sum_1_neon_c1_unaligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					case 32:
+						_, kgV2 = kerngen_Sum_1_neon_c1_peel(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					case 33:
+						_, kgV2 = kerngen_Sum_1_neon_c1_aligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					case 34:
+						_, kgV2 = kerngen_Sum_1_neon_c2_unaligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					case 35:
+						_, kgV2 = kerngen_Sum_1_neon_c2_peel(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					case 36:
+						_, kgV2 = kerngen_Sum_1_neon_c2_aligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					case 37:
+						_, kgV2 = kerngen_Sum_1_neon_c4_unaligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					case 38:
+						_, kgV2 = kerngen_Sum_1_neon_c4_peel(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					case 39:
+						_, kgV2 = kerngen_Sum_1_neon_c4_aligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					case 40:
+						_, kgV2 = kerngen_Sum_1_neon_c8_unaligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					case 41:
+						_, kgV2 = kerngen_Sum_1_neon_c8_peel(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					case 42:
+						_, kgV2 = kerngen_Sum_1_neon_c8_aligned(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					case 43:
+						_, kgV2 = kerngen_Sum_1_go_c1(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					case 44:
+						_, kgV2 = kerngen_Sum_1_go_c2(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					case 46:
+						_, kgV2 = kerngen_Sum_1_go_c8(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					case 47:
+						_, kgV2 = kerngen_Sum_1_cvector_c1(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					case 48:
+						_, kgV2 = kerngen_Sum_1_cvector_c2(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					case 50:
+						_, kgV2 = kerngen_Sum_1_cvector_c8(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					case 51:
+						_, kgV2 = kerngen_Sum_1_cscalar_c1(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					case 52:
+						_, kgV2 = kerngen_Sum_1_cscalar_c2(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					case 54:
+						_, kgV2 = kerngen_Sum_1_cscalar_c8(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					}
+					s, kgIndex1 = float64(kgV2), int(int64(len(x)))
+					if !(kgIndex1 < len(x)) {
+						goto kgDone1
+					}
 				}
-				kgV2 := min(kgV1, min(kgV1, 130944))
-				if kgV2 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV3 int64
-				var kgV4 float64
-				switch kgVariant {
-				case 1:
-					kgV3, kgV4 = kerngen_Sum_1_avx512_c8(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
-				case 2:
-					kgV3, kgV4 = kerngen_Sum_1_avx2_c8(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
-				case 3:
-					kgV3, kgV4 = kerngen_Sum_1_neon_c12(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
-				case 4, 45:
-					kgV3, kgV4 = kerngen_Sum_1_go_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
-				case 5, 49:
-					kgV3, kgV4 = kerngen_Sum_1_cvector_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
-				case 6, 53:
-					kgV3, kgV4 = kerngen_Sum_1_cscalar_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
-				case 7:
-					kgV3, kgV4 = kerngen_Sum_1_avx512_c1_unaligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
-				case 8:
-					kgV3, kgV4 = kerngen_Sum_1_avx512_c1_peel(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
-				case 9:
-					kgV3, kgV4 = kerngen_Sum_1_avx512_c1_aligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
-				case 10:
-					kgV3, kgV4 = kerngen_Sum_1_avx512_c2_unaligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
-				case 11:
-					kgV3, kgV4 = kerngen_Sum_1_avx512_c2_peel(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
-				case 12:
-					kgV3, kgV4 = kerngen_Sum_1_avx512_c2_aligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
-				case 13:
-					kgV3, kgV4 = kerngen_Sum_1_avx512_c4_unaligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
-				case 14:
-					kgV3, kgV4 = kerngen_Sum_1_avx512_c4_peel(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
-				case 15:
-					kgV3, kgV4 = kerngen_Sum_1_avx512_c4_aligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
-				case 16:
-					kgV3, kgV4 = kerngen_Sum_1_avx512_c8_unaligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
-				case 17:
-					kgV3, kgV4 = kerngen_Sum_1_avx512_c8_peel(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
-				case 18:
-					kgV3, kgV4 = kerngen_Sum_1_avx512_c8_aligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
-				case 19:
-					kgV3, kgV4 = kerngen_Sum_1_avx2_c1_unaligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
-				case 20:
-					kgV3, kgV4 = kerngen_Sum_1_avx2_c1_peel(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
-				case 21:
-					kgV3, kgV4 = kerngen_Sum_1_avx2_c1_aligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
-				case 22:
-					kgV3, kgV4 = kerngen_Sum_1_avx2_c2_unaligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
-				case 23:
-					kgV3, kgV4 = kerngen_Sum_1_avx2_c2_peel(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
-				case 24:
-					kgV3, kgV4 = kerngen_Sum_1_avx2_c2_aligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
-				case 25:
-					kgV3, kgV4 = kerngen_Sum_1_avx2_c4_unaligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
-				case 26:
-					kgV3, kgV4 = kerngen_Sum_1_avx2_c4_peel(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
-				case 27:
-					kgV3, kgV4 = kerngen_Sum_1_avx2_c4_aligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
-				case 28:
-					kgV3, kgV4 = kerngen_Sum_1_avx2_c8_unaligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
-				case 29:
-					kgV3, kgV4 = kerngen_Sum_1_avx2_c8_peel(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
-				case 30:
-					kgV3, kgV4 = kerngen_Sum_1_avx2_c8_aligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
-				case 31:
-					kgV3, kgV4 = kerngen_Sum_1_neon_c1_unaligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
-				case 32:
-					kgV3, kgV4 = kerngen_Sum_1_neon_c1_peel(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
-				case 33:
-					kgV3, kgV4 = kerngen_Sum_1_neon_c1_aligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
-				case 34:
-					kgV3, kgV4 = kerngen_Sum_1_neon_c2_unaligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
-				case 35:
-					kgV3, kgV4 = kerngen_Sum_1_neon_c2_peel(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
-				case 36:
-					kgV3, kgV4 = kerngen_Sum_1_neon_c2_aligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
-				case 37:
-					kgV3, kgV4 = kerngen_Sum_1_neon_c4_unaligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
-				case 38:
-					kgV3, kgV4 = kerngen_Sum_1_neon_c4_peel(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
-				case 39:
-					kgV3, kgV4 = kerngen_Sum_1_neon_c4_aligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
-				case 40:
-					kgV3, kgV4 = kerngen_Sum_1_neon_c8_unaligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
-				case 41:
-					kgV3, kgV4 = kerngen_Sum_1_neon_c8_peel(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
-				case 42:
-					kgV3, kgV4 = kerngen_Sum_1_neon_c8_aligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
-				case 43:
-					kgV3, kgV4 = kerngen_Sum_1_go_c1(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
-				case 44:
-					kgV3, kgV4 = kerngen_Sum_1_go_c2(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
-				case 46:
-					kgV3, kgV4 = kerngen_Sum_1_go_c8(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
-				case 47:
-					kgV3, kgV4 = kerngen_Sum_1_cvector_c1(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
-				case 48:
-					kgV3, kgV4 = kerngen_Sum_1_cvector_c2(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
-				case 50:
-					kgV3, kgV4 = kerngen_Sum_1_cvector_c8(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
-				case 51:
-					kgV3, kgV4 = kerngen_Sum_1_cscalar_c1(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
-				case 52:
-					kgV3, kgV4 = kerngen_Sum_1_cscalar_c2(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
-				case 54:
-					kgV3, kgV4 = kerngen_Sum_1_cscalar_c8(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
-				}
-				s, kgIndex1 = float64(kgV4), int(int64(kgIndex1)+kgV3)
-				if kgV3 == kgV1 {
-					break
-				}
-				if kgV3 < kgV2 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV3)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(x)) {
-				break
 			}
 		}
-		v := kgRange1[kgIndex1]
-		{
-			s += v
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 {
+					kgV1 := int64(len(x)) - int64(kgIndex1)
+					if kgV1 < 24 {
+						break
+					}
+					kgV2 := min(kgV1, 130944)
+					if kgV2 < 24 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					var kgV3 float64
+					switch kgVariant {
+					case 1:
+						_, kgV3 = kerngen_Sum_1_avx512_c8(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+					case 2:
+						_, kgV3 = kerngen_Sum_1_avx2_c8(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+					case 3:
+						_, kgV3 = kerngen_Sum_1_neon_c12(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+					case 4, 45:
+						_, kgV3 = kerngen_Sum_1_go_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+					case 5, 49:
+						_, kgV3 = kerngen_Sum_1_cvector_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+					case 6, 53:
+						_, kgV3 = kerngen_Sum_1_cscalar_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+					case 7:
+						_, kgV3 = kerngen_Sum_1_avx512_c1_unaligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+					case 8:
+						_, kgV3 = kerngen_Sum_1_avx512_c1_peel(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+					case 9:
+						_, kgV3 = kerngen_Sum_1_avx512_c1_aligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+					case 10:
+						_, kgV3 = kerngen_Sum_1_avx512_c2_unaligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+					case 11:
+						_, kgV3 = kerngen_Sum_1_avx512_c2_peel(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+					case 12:
+						_, kgV3 = kerngen_Sum_1_avx512_c2_aligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+					case 13:
+						_, kgV3 = kerngen_Sum_1_avx512_c4_unaligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+					case 14:
+						_, kgV3 = kerngen_Sum_1_avx512_c4_peel(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+					case 15:
+						_, kgV3 = kerngen_Sum_1_avx512_c4_aligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+					case 16:
+						_, kgV3 = kerngen_Sum_1_avx512_c8_unaligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+					case 17:
+						_, kgV3 = kerngen_Sum_1_avx512_c8_peel(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+					case 18:
+						_, kgV3 = kerngen_Sum_1_avx512_c8_aligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+					case 19:
+						_, kgV3 = kerngen_Sum_1_avx2_c1_unaligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+					case 20:
+						_, kgV3 = kerngen_Sum_1_avx2_c1_peel(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+					case 21:
+						_, kgV3 = kerngen_Sum_1_avx2_c1_aligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+					case 22:
+						_, kgV3 = kerngen_Sum_1_avx2_c2_unaligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+					case 23:
+						_, kgV3 = kerngen_Sum_1_avx2_c2_peel(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+					case 24:
+						_, kgV3 = kerngen_Sum_1_avx2_c2_aligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+					case 25:
+						_, kgV3 = kerngen_Sum_1_avx2_c4_unaligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+					case 26:
+						_, kgV3 = kerngen_Sum_1_avx2_c4_peel(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+					case 27:
+						_, kgV3 = kerngen_Sum_1_avx2_c4_aligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+					case 28:
+						_, kgV3 = kerngen_Sum_1_avx2_c8_unaligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+					case 29:
+						_, kgV3 = kerngen_Sum_1_avx2_c8_peel(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+					case 30:
+						_, kgV3 = kerngen_Sum_1_avx2_c8_aligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+					case 31:
+						_, kgV3 = kerngen_Sum_1_neon_c1_unaligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+					case 32:
+						_, kgV3 = kerngen_Sum_1_neon_c1_peel(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+					case 33:
+						_, kgV3 = kerngen_Sum_1_neon_c1_aligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+					case 34:
+						_, kgV3 = kerngen_Sum_1_neon_c2_unaligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+					case 35:
+						_, kgV3 = kerngen_Sum_1_neon_c2_peel(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+					case 36:
+						_, kgV3 = kerngen_Sum_1_neon_c2_aligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+					case 37:
+						_, kgV3 = kerngen_Sum_1_neon_c4_unaligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+					case 38:
+						_, kgV3 = kerngen_Sum_1_neon_c4_peel(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+					case 39:
+						_, kgV3 = kerngen_Sum_1_neon_c4_aligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+					case 40:
+						_, kgV3 = kerngen_Sum_1_neon_c8_unaligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+					case 41:
+						_, kgV3 = kerngen_Sum_1_neon_c8_peel(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+					case 42:
+						_, kgV3 = kerngen_Sum_1_neon_c8_aligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+					case 43:
+						_, kgV3 = kerngen_Sum_1_go_c1(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+					case 44:
+						_, kgV3 = kerngen_Sum_1_go_c2(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+					case 46:
+						_, kgV3 = kerngen_Sum_1_go_c8(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+					case 47:
+						_, kgV3 = kerngen_Sum_1_cvector_c1(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+					case 48:
+						_, kgV3 = kerngen_Sum_1_cvector_c2(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+					case 50:
+						_, kgV3 = kerngen_Sum_1_cvector_c8(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+					case 51:
+						_, kgV3 = kerngen_Sum_1_cscalar_c1(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+					case 52:
+						_, kgV3 = kerngen_Sum_1_cscalar_c2(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+					case 54:
+						_, kgV3 = kerngen_Sum_1_cscalar_c8(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+					}
+					s, kgIndex1 = float64(kgV3), int(int64(kgIndex1)+kgV2)
+					if kgV2 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(x)) {
+					break
+				}
+			}
+			v := kgRange1[kgIndex1]
+			{
+				s += v
+			}
 		}
+	kgDone1:
 	}
 	return s
 }
@@ -789,144 +1019,259 @@ func kerngen_IntSum(kgVariant int, x []int32) (s int32) {
 		return intSum(x)
 	}
 	var kgWait1, kgDelay1 int
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (x), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 {
-				kgV1 := int64(len(x)) - int64(kgIndex1)
-				if kgV1 < 24 {
-					break
+	{
+		kgRange1, kgIndex1 := (x), 0
+		if kgVariant != 0 && (kgIndex1 < len(x)) {
+			kgV1 := int64(len(x)) - int64(kgIndex1)
+			if kgV1 >= 24 {
+				if int64(130944) >= kgV1 {
+					var kgV2 int32
+					switch kgVariant {
+					case 1:
+						_, kgV2 = kerngen_IntSum_1_avx512_c4(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					case 2:
+						_, kgV2 = kerngen_IntSum_1_avx2_c8(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					case 3:
+						_, kgV2 = kerngen_IntSum_1_neon_c12(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					case 4, 45:
+						_, kgV2 = kerngen_IntSum_1_go_c4(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					case 5, 49:
+						_, kgV2 = kerngen_IntSum_1_cvector_c4(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					case 6, 53:
+						_, kgV2 = kerngen_IntSum_1_cscalar_c4(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					case 7:
+						_, kgV2 = kerngen_IntSum_1_avx512_c1_unaligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					case 8:
+						_, kgV2 = kerngen_IntSum_1_avx512_c1_peel(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					case 9:
+						_, kgV2 = kerngen_IntSum_1_avx512_c1_aligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					case 10:
+						_, kgV2 = kerngen_IntSum_1_avx512_c2_unaligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					case 11:
+						_, kgV2 = kerngen_IntSum_1_avx512_c2_peel(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					case 12:
+						_, kgV2 = kerngen_IntSum_1_avx512_c2_aligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					case 13:
+						_, kgV2 = kerngen_IntSum_1_avx512_c4_unaligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					case 14:
+						_, kgV2 = kerngen_IntSum_1_avx512_c4_peel(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					case 15:
+						_, kgV2 = kerngen_IntSum_1_avx512_c4_aligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					case 16:
+						_, kgV2 = kerngen_IntSum_1_avx512_c8_unaligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					case 17:
+						_, kgV2 = kerngen_IntSum_1_avx512_c8_peel(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					case 18:
+						_, kgV2 = kerngen_IntSum_1_avx512_c8_aligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					case 19:
+						_, kgV2 = kerngen_IntSum_1_avx2_c1_unaligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					case 20:
+						_, kgV2 = kerngen_IntSum_1_avx2_c1_peel(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					case 21:
+						_, kgV2 = kerngen_IntSum_1_avx2_c1_aligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					case 22:
+						_, kgV2 = kerngen_IntSum_1_avx2_c2_unaligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					case 23:
+						_, kgV2 = kerngen_IntSum_1_avx2_c2_peel(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					case 24:
+						_, kgV2 = kerngen_IntSum_1_avx2_c2_aligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					case 25:
+						_, kgV2 = kerngen_IntSum_1_avx2_c4_unaligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					case 26:
+						_, kgV2 = kerngen_IntSum_1_avx2_c4_peel(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					case 27:
+						_, kgV2 = kerngen_IntSum_1_avx2_c4_aligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					case 28:
+						_, kgV2 = kerngen_IntSum_1_avx2_c8_unaligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					case 29:
+						_, kgV2 = kerngen_IntSum_1_avx2_c8_peel(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					case 30:
+						_, kgV2 = kerngen_IntSum_1_avx2_c8_aligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					case 31:
+						_, kgV2 = kerngen_IntSum_1_neon_c1_unaligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					case 32:
+						_, kgV2 = kerngen_IntSum_1_neon_c1_peel(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					case 33:
+						_, kgV2 = kerngen_IntSum_1_neon_c1_aligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					case 34:
+						_, kgV2 = kerngen_IntSum_1_neon_c2_unaligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					case 35:
+						_, kgV2 = kerngen_IntSum_1_neon_c2_peel(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					case 36:
+						_, kgV2 = kerngen_IntSum_1_neon_c2_aligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					case 37:
+						_, kgV2 = kerngen_IntSum_1_neon_c4_unaligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					case 38:
+						_, kgV2 = kerngen_IntSum_1_neon_c4_peel(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					case 39:
+						_, kgV2 = kerngen_IntSum_1_neon_c4_aligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					case 40:
+						_, kgV2 = kerngen_IntSum_1_neon_c8_unaligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					case 41:
+						_, kgV2 = kerngen_IntSum_1_neon_c8_peel(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					case 42:
+						_, kgV2 = kerngen_IntSum_1_neon_c8_aligned(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					case 43:
+						_, kgV2 = kerngen_IntSum_1_go_c1(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					case 44:
+						_, kgV2 = kerngen_IntSum_1_go_c2(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					case 46:
+						_, kgV2 = kerngen_IntSum_1_go_c8(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					case 47:
+						_, kgV2 = kerngen_IntSum_1_cvector_c1(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					case 48:
+						_, kgV2 = kerngen_IntSum_1_cvector_c2(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					case 50:
+						_, kgV2 = kerngen_IntSum_1_cvector_c8(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					case 51:
+						_, kgV2 = kerngen_IntSum_1_cscalar_c1(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					case 52:
+						_, kgV2 = kerngen_IntSum_1_cscalar_c2(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					case 54:
+						_, kgV2 = kerngen_IntSum_1_cscalar_c8(kgV1, int32(s), int64(kgIndex1), kerngenData(x))
+					}
+					s, kgIndex1 = int32(kgV2), int(int64(len(x)))
+					if !(kgIndex1 < len(x)) {
+						goto kgDone1
+					}
 				}
-				kgV2 := min(kgV1, min(kgV1, 130944))
-				if kgV2 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV3 int64
-				var kgV4 int32
-				switch kgVariant {
-				case 1:
-					kgV3, kgV4 = kerngen_IntSum_1_avx512_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
-				case 2:
-					kgV3, kgV4 = kerngen_IntSum_1_avx2_c8(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
-				case 3:
-					kgV3, kgV4 = kerngen_IntSum_1_neon_c12(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
-				case 4, 45:
-					kgV3, kgV4 = kerngen_IntSum_1_go_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
-				case 5, 49:
-					kgV3, kgV4 = kerngen_IntSum_1_cvector_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
-				case 6, 53:
-					kgV3, kgV4 = kerngen_IntSum_1_cscalar_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
-				case 7:
-					kgV3, kgV4 = kerngen_IntSum_1_avx512_c1_unaligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
-				case 8:
-					kgV3, kgV4 = kerngen_IntSum_1_avx512_c1_peel(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
-				case 9:
-					kgV3, kgV4 = kerngen_IntSum_1_avx512_c1_aligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
-				case 10:
-					kgV3, kgV4 = kerngen_IntSum_1_avx512_c2_unaligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
-				case 11:
-					kgV3, kgV4 = kerngen_IntSum_1_avx512_c2_peel(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
-				case 12:
-					kgV3, kgV4 = kerngen_IntSum_1_avx512_c2_aligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
-				case 13:
-					kgV3, kgV4 = kerngen_IntSum_1_avx512_c4_unaligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
-				case 14:
-					kgV3, kgV4 = kerngen_IntSum_1_avx512_c4_peel(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
-				case 15:
-					kgV3, kgV4 = kerngen_IntSum_1_avx512_c4_aligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
-				case 16:
-					kgV3, kgV4 = kerngen_IntSum_1_avx512_c8_unaligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
-				case 17:
-					kgV3, kgV4 = kerngen_IntSum_1_avx512_c8_peel(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
-				case 18:
-					kgV3, kgV4 = kerngen_IntSum_1_avx512_c8_aligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
-				case 19:
-					kgV3, kgV4 = kerngen_IntSum_1_avx2_c1_unaligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
-				case 20:
-					kgV3, kgV4 = kerngen_IntSum_1_avx2_c1_peel(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
-				case 21:
-					kgV3, kgV4 = kerngen_IntSum_1_avx2_c1_aligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
-				case 22:
-					kgV3, kgV4 = kerngen_IntSum_1_avx2_c2_unaligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
-				case 23:
-					kgV3, kgV4 = kerngen_IntSum_1_avx2_c2_peel(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
-				case 24:
-					kgV3, kgV4 = kerngen_IntSum_1_avx2_c2_aligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
-				case 25:
-					kgV3, kgV4 = kerngen_IntSum_1_avx2_c4_unaligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
-				case 26:
-					kgV3, kgV4 = kerngen_IntSum_1_avx2_c4_peel(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
-				case 27:
-					kgV3, kgV4 = kerngen_IntSum_1_avx2_c4_aligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
-				case 28:
-					kgV3, kgV4 = kerngen_IntSum_1_avx2_c8_unaligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
-				case 29:
-					kgV3, kgV4 = kerngen_IntSum_1_avx2_c8_peel(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
-				case 30:
-					kgV3, kgV4 = kerngen_IntSum_1_avx2_c8_aligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
-				case 31:
-					kgV3, kgV4 = kerngen_IntSum_1_neon_c1_unaligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
-				case 32:
-					kgV3, kgV4 = kerngen_IntSum_1_neon_c1_peel(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
-				case 33:
-					kgV3, kgV4 = kerngen_IntSum_1_neon_c1_aligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
-				case 34:
-					kgV3, kgV4 = kerngen_IntSum_1_neon_c2_unaligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
-				case 35:
-					kgV3, kgV4 = kerngen_IntSum_1_neon_c2_peel(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
-				case 36:
-					kgV3, kgV4 = kerngen_IntSum_1_neon_c2_aligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
-				case 37:
-					kgV3, kgV4 = kerngen_IntSum_1_neon_c4_unaligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
-				case 38:
-					kgV3, kgV4 = kerngen_IntSum_1_neon_c4_peel(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
-				case 39:
-					kgV3, kgV4 = kerngen_IntSum_1_neon_c4_aligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
-				case 40:
-					kgV3, kgV4 = kerngen_IntSum_1_neon_c8_unaligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
-				case 41:
-					kgV3, kgV4 = kerngen_IntSum_1_neon_c8_peel(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
-				case 42:
-					kgV3, kgV4 = kerngen_IntSum_1_neon_c8_aligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
-				case 43:
-					kgV3, kgV4 = kerngen_IntSum_1_go_c1(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
-				case 44:
-					kgV3, kgV4 = kerngen_IntSum_1_go_c2(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
-				case 46:
-					kgV3, kgV4 = kerngen_IntSum_1_go_c8(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
-				case 47:
-					kgV3, kgV4 = kerngen_IntSum_1_cvector_c1(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
-				case 48:
-					kgV3, kgV4 = kerngen_IntSum_1_cvector_c2(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
-				case 50:
-					kgV3, kgV4 = kerngen_IntSum_1_cvector_c8(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
-				case 51:
-					kgV3, kgV4 = kerngen_IntSum_1_cscalar_c1(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
-				case 52:
-					kgV3, kgV4 = kerngen_IntSum_1_cscalar_c2(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
-				case 54:
-					kgV3, kgV4 = kerngen_IntSum_1_cscalar_c8(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
-				}
-				s, kgIndex1 = int32(kgV4), int(int64(kgIndex1)+kgV3)
-				if kgV3 == kgV1 {
-					break
-				}
-				if kgV3 < kgV2 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV3)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(x)) {
-				break
 			}
 		}
-		v := kgRange1[kgIndex1]
-		{
-			s += v
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 {
+					kgV1 := int64(len(x)) - int64(kgIndex1)
+					if kgV1 < 24 {
+						break
+					}
+					kgV2 := min(kgV1, 130944)
+					if kgV2 < 24 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					var kgV3 int32
+					switch kgVariant {
+					case 1:
+						_, kgV3 = kerngen_IntSum_1_avx512_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+					case 2:
+						_, kgV3 = kerngen_IntSum_1_avx2_c8(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+					case 3:
+						_, kgV3 = kerngen_IntSum_1_neon_c12(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+					case 4, 45:
+						_, kgV3 = kerngen_IntSum_1_go_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+					case 5, 49:
+						_, kgV3 = kerngen_IntSum_1_cvector_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+					case 6, 53:
+						_, kgV3 = kerngen_IntSum_1_cscalar_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+					case 7:
+						_, kgV3 = kerngen_IntSum_1_avx512_c1_unaligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+					case 8:
+						_, kgV3 = kerngen_IntSum_1_avx512_c1_peel(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+					case 9:
+						_, kgV3 = kerngen_IntSum_1_avx512_c1_aligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+					case 10:
+						_, kgV3 = kerngen_IntSum_1_avx512_c2_unaligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+					case 11:
+						_, kgV3 = kerngen_IntSum_1_avx512_c2_peel(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+					case 12:
+						_, kgV3 = kerngen_IntSum_1_avx512_c2_aligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+					case 13:
+						_, kgV3 = kerngen_IntSum_1_avx512_c4_unaligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+					case 14:
+						_, kgV3 = kerngen_IntSum_1_avx512_c4_peel(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+					case 15:
+						_, kgV3 = kerngen_IntSum_1_avx512_c4_aligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+					case 16:
+						_, kgV3 = kerngen_IntSum_1_avx512_c8_unaligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+					case 17:
+						_, kgV3 = kerngen_IntSum_1_avx512_c8_peel(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+					case 18:
+						_, kgV3 = kerngen_IntSum_1_avx512_c8_aligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+					case 19:
+						_, kgV3 = kerngen_IntSum_1_avx2_c1_unaligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+					case 20:
+						_, kgV3 = kerngen_IntSum_1_avx2_c1_peel(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+					case 21:
+						_, kgV3 = kerngen_IntSum_1_avx2_c1_aligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+					case 22:
+						_, kgV3 = kerngen_IntSum_1_avx2_c2_unaligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+					case 23:
+						_, kgV3 = kerngen_IntSum_1_avx2_c2_peel(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+					case 24:
+						_, kgV3 = kerngen_IntSum_1_avx2_c2_aligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+					case 25:
+						_, kgV3 = kerngen_IntSum_1_avx2_c4_unaligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+					case 26:
+						_, kgV3 = kerngen_IntSum_1_avx2_c4_peel(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+					case 27:
+						_, kgV3 = kerngen_IntSum_1_avx2_c4_aligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+					case 28:
+						_, kgV3 = kerngen_IntSum_1_avx2_c8_unaligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+					case 29:
+						_, kgV3 = kerngen_IntSum_1_avx2_c8_peel(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+					case 30:
+						_, kgV3 = kerngen_IntSum_1_avx2_c8_aligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+					case 31:
+						_, kgV3 = kerngen_IntSum_1_neon_c1_unaligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+					case 32:
+						_, kgV3 = kerngen_IntSum_1_neon_c1_peel(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+					case 33:
+						_, kgV3 = kerngen_IntSum_1_neon_c1_aligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+					case 34:
+						_, kgV3 = kerngen_IntSum_1_neon_c2_unaligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+					case 35:
+						_, kgV3 = kerngen_IntSum_1_neon_c2_peel(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+					case 36:
+						_, kgV3 = kerngen_IntSum_1_neon_c2_aligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+					case 37:
+						_, kgV3 = kerngen_IntSum_1_neon_c4_unaligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+					case 38:
+						_, kgV3 = kerngen_IntSum_1_neon_c4_peel(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+					case 39:
+						_, kgV3 = kerngen_IntSum_1_neon_c4_aligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+					case 40:
+						_, kgV3 = kerngen_IntSum_1_neon_c8_unaligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+					case 41:
+						_, kgV3 = kerngen_IntSum_1_neon_c8_peel(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+					case 42:
+						_, kgV3 = kerngen_IntSum_1_neon_c8_aligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+					case 43:
+						_, kgV3 = kerngen_IntSum_1_go_c1(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+					case 44:
+						_, kgV3 = kerngen_IntSum_1_go_c2(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+					case 46:
+						_, kgV3 = kerngen_IntSum_1_go_c8(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+					case 47:
+						_, kgV3 = kerngen_IntSum_1_cvector_c1(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+					case 48:
+						_, kgV3 = kerngen_IntSum_1_cvector_c2(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+					case 50:
+						_, kgV3 = kerngen_IntSum_1_cvector_c8(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+					case 51:
+						_, kgV3 = kerngen_IntSum_1_cscalar_c1(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+					case 52:
+						_, kgV3 = kerngen_IntSum_1_cscalar_c2(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+					case 54:
+						_, kgV3 = kerngen_IntSum_1_cscalar_c8(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+					}
+					s, kgIndex1 = int32(kgV3), int(int64(kgIndex1)+kgV2)
+					if kgV2 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(x)) {
+					break
+				}
+			}
+			v := kgRange1[kgIndex1]
+			{
+				s += v
+			}
 		}
+	kgDone1:
 	}
 	return s
 }
@@ -1113,15 +1458,11 @@ func kerngen_HornerDataFirst(kgVariant int, y []float64, x []float64, coef []flo
 		return
 	}
 	var kgWait1, kgDelay1 int
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (x), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 {
-				kgV1 := int64(len(x)) - int64(kgIndex1)
-				if kgV1 < 2 {
-					break
-				}
+	{
+		kgRange1, kgIndex1 := (x), 0
+		if kgVariant != 0 && (kgIndex1 < len(x)) {
+			kgV1 := int64(len(x)) - int64(kgIndex1)
+			if kgV1 >= 2 {
 				kgV2 := int64(len(coef)) + -1
 				kgV3 := min((max(min(int64(len(coef)), 131072), 1)*161)+2001, 1099511627776)
 				kgV4 := min(kgV1, 131072)
@@ -1138,148 +1479,287 @@ func kerngen_HornerDataFirst(kgVariant int, y []float64, x []float64, coef []flo
 					}
 					kgV5 = kgV8
 				}
-				kgV9 := min(min(kgV1, kgV5), (int64(len(y)) - int64(kgIndex1)))
-				kgV10 := int64(uintptr(kerngenData(y)) - uintptr(kerngenData(x)))
-				kgV11 := kgV9
-				if int64(0) < kgV10 {
-					kgV11 = int64(uint64(max(kgV10, 0)) >> 3)
+				kgV9 := int64(uintptr(kerngenData(y)) - uintptr(kerngenData(x)))
+				kgV10 := int64(kgIndex1) * 8
+				kgV11 := int64(len(coef)) * 8
+				kgV12 := ((kgV2 * -8) + kgV11) + -8
+				kgV13 := ((((kgV1 + -1) * 8) + kgV10) + 8) - kgV10
+				if (kgV2 >= 0) && !(uint64(((int64(uintptr(kerngenData(y))-uintptr(kerngenData(coef)))+(kgV10-kgV12))+kgV13)+-1) < uint64((kgV13+(kgV11-kgV12))+-1)) && (uint64(kgV2) < uint64(131072)) && ((int64(uint64(max(kgV9, 0))>>3) >= kgV1) || (int64(0) >= kgV9)) && (kgV5 >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_HornerDataFirst_1_avx512_c8(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 2:
+						_ = kerngen_HornerDataFirst_1_avx2_c8(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 3:
+						_ = kerngen_HornerDataFirst_1_neon_c12(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 4, 45:
+						_ = kerngen_HornerDataFirst_1_go_c4(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 5, 49:
+						_ = kerngen_HornerDataFirst_1_cvector_c4(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 6, 53:
+						_ = kerngen_HornerDataFirst_1_cscalar_c4(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 7:
+						_ = kerngen_HornerDataFirst_1_avx512_c1_unaligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 8:
+						_ = kerngen_HornerDataFirst_1_avx512_c1_peel(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 9:
+						_ = kerngen_HornerDataFirst_1_avx512_c1_aligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 10:
+						_ = kerngen_HornerDataFirst_1_avx512_c2_unaligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 11:
+						_ = kerngen_HornerDataFirst_1_avx512_c2_peel(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 12:
+						_ = kerngen_HornerDataFirst_1_avx512_c2_aligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 13:
+						_ = kerngen_HornerDataFirst_1_avx512_c4_unaligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 14:
+						_ = kerngen_HornerDataFirst_1_avx512_c4_peel(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 15:
+						_ = kerngen_HornerDataFirst_1_avx512_c4_aligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 16:
+						_ = kerngen_HornerDataFirst_1_avx512_c8_unaligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 17:
+						_ = kerngen_HornerDataFirst_1_avx512_c8_peel(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 18:
+						_ = kerngen_HornerDataFirst_1_avx512_c8_aligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 19:
+						_ = kerngen_HornerDataFirst_1_avx2_c1_unaligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 20:
+						_ = kerngen_HornerDataFirst_1_avx2_c1_peel(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 21:
+						_ = kerngen_HornerDataFirst_1_avx2_c1_aligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 22:
+						_ = kerngen_HornerDataFirst_1_avx2_c2_unaligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 23:
+						_ = kerngen_HornerDataFirst_1_avx2_c2_peel(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 24:
+						_ = kerngen_HornerDataFirst_1_avx2_c2_aligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 25:
+						_ = kerngen_HornerDataFirst_1_avx2_c4_unaligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 26:
+						_ = kerngen_HornerDataFirst_1_avx2_c4_peel(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 27:
+						_ = kerngen_HornerDataFirst_1_avx2_c4_aligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 28:
+						_ = kerngen_HornerDataFirst_1_avx2_c8_unaligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 29:
+						_ = kerngen_HornerDataFirst_1_avx2_c8_peel(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 30:
+						_ = kerngen_HornerDataFirst_1_avx2_c8_aligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 31:
+						_ = kerngen_HornerDataFirst_1_neon_c1_unaligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 32:
+						_ = kerngen_HornerDataFirst_1_neon_c1_peel(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 33:
+						_ = kerngen_HornerDataFirst_1_neon_c1_aligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 34:
+						_ = kerngen_HornerDataFirst_1_neon_c2_unaligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 35:
+						_ = kerngen_HornerDataFirst_1_neon_c2_peel(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 36:
+						_ = kerngen_HornerDataFirst_1_neon_c2_aligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 37:
+						_ = kerngen_HornerDataFirst_1_neon_c4_unaligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 38:
+						_ = kerngen_HornerDataFirst_1_neon_c4_peel(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 39:
+						_ = kerngen_HornerDataFirst_1_neon_c4_aligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 40:
+						_ = kerngen_HornerDataFirst_1_neon_c8_unaligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 41:
+						_ = kerngen_HornerDataFirst_1_neon_c8_peel(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 42:
+						_ = kerngen_HornerDataFirst_1_neon_c8_aligned(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 43:
+						_ = kerngen_HornerDataFirst_1_go_c1(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 44:
+						_ = kerngen_HornerDataFirst_1_go_c2(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 46:
+						_ = kerngen_HornerDataFirst_1_go_c8(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 47:
+						_ = kerngen_HornerDataFirst_1_cvector_c1(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 48:
+						_ = kerngen_HornerDataFirst_1_cvector_c2(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 50:
+						_ = kerngen_HornerDataFirst_1_cvector_c8(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 51:
+						_ = kerngen_HornerDataFirst_1_cscalar_c1(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 52:
+						_ = kerngen_HornerDataFirst_1_cscalar_c2(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 54:
+						_ = kerngen_HornerDataFirst_1_cscalar_c8(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					}
+					kgIndex1 = int(int64(len(x)))
+					if !(kgIndex1 < len(x)) {
+						goto kgDone1
+					}
 				}
-				kgV12 := min(kgV9, kgV11)
-				kgV13 := int64(kgIndex1) * 8
-				kgV14 := int64(len(coef)) * 8
-				kgV15 := ((kgV2 * -8) + kgV14) + -8
-				kgV16 := ((((kgV12 + -1) * 8) + kgV13) + 8) - kgV13
-				if !((uint64(kgV2) < uint64(131072)) && !(uint64(((int64(uintptr(kerngenData(y))-uintptr(kerngenData(coef)))+(kgV13-kgV15))+kgV16)+-1) < uint64((kgV16+(kgV14-kgV15))+-1)) && !(kgV2 < 0) && !(kgV12 < 2)) {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV17 int64
-				switch kgVariant {
-				case 1:
-					kgV17 = kerngen_HornerDataFirst_1_avx512_c8(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-				case 2:
-					kgV17 = kerngen_HornerDataFirst_1_avx2_c8(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-				case 3:
-					kgV17 = kerngen_HornerDataFirst_1_neon_c12(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-				case 4, 45:
-					kgV17 = kerngen_HornerDataFirst_1_go_c4(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-				case 5, 49:
-					kgV17 = kerngen_HornerDataFirst_1_cvector_c4(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-				case 6, 53:
-					kgV17 = kerngen_HornerDataFirst_1_cscalar_c4(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-				case 7:
-					kgV17 = kerngen_HornerDataFirst_1_avx512_c1_unaligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-				case 8:
-					kgV17 = kerngen_HornerDataFirst_1_avx512_c1_peel(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-				case 9:
-					kgV17 = kerngen_HornerDataFirst_1_avx512_c1_aligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-				case 10:
-					kgV17 = kerngen_HornerDataFirst_1_avx512_c2_unaligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-				case 11:
-					kgV17 = kerngen_HornerDataFirst_1_avx512_c2_peel(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-				case 12:
-					kgV17 = kerngen_HornerDataFirst_1_avx512_c2_aligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-				case 13:
-					kgV17 = kerngen_HornerDataFirst_1_avx512_c4_unaligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-				case 14:
-					kgV17 = kerngen_HornerDataFirst_1_avx512_c4_peel(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-				case 15:
-					kgV17 = kerngen_HornerDataFirst_1_avx512_c4_aligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-				case 16:
-					kgV17 = kerngen_HornerDataFirst_1_avx512_c8_unaligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-				case 17:
-					kgV17 = kerngen_HornerDataFirst_1_avx512_c8_peel(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-				case 18:
-					kgV17 = kerngen_HornerDataFirst_1_avx512_c8_aligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-				case 19:
-					kgV17 = kerngen_HornerDataFirst_1_avx2_c1_unaligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-				case 20:
-					kgV17 = kerngen_HornerDataFirst_1_avx2_c1_peel(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-				case 21:
-					kgV17 = kerngen_HornerDataFirst_1_avx2_c1_aligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-				case 22:
-					kgV17 = kerngen_HornerDataFirst_1_avx2_c2_unaligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-				case 23:
-					kgV17 = kerngen_HornerDataFirst_1_avx2_c2_peel(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-				case 24:
-					kgV17 = kerngen_HornerDataFirst_1_avx2_c2_aligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-				case 25:
-					kgV17 = kerngen_HornerDataFirst_1_avx2_c4_unaligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-				case 26:
-					kgV17 = kerngen_HornerDataFirst_1_avx2_c4_peel(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-				case 27:
-					kgV17 = kerngen_HornerDataFirst_1_avx2_c4_aligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-				case 28:
-					kgV17 = kerngen_HornerDataFirst_1_avx2_c8_unaligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-				case 29:
-					kgV17 = kerngen_HornerDataFirst_1_avx2_c8_peel(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-				case 30:
-					kgV17 = kerngen_HornerDataFirst_1_avx2_c8_aligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-				case 31:
-					kgV17 = kerngen_HornerDataFirst_1_neon_c1_unaligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-				case 32:
-					kgV17 = kerngen_HornerDataFirst_1_neon_c1_peel(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-				case 33:
-					kgV17 = kerngen_HornerDataFirst_1_neon_c1_aligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-				case 34:
-					kgV17 = kerngen_HornerDataFirst_1_neon_c2_unaligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-				case 35:
-					kgV17 = kerngen_HornerDataFirst_1_neon_c2_peel(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-				case 36:
-					kgV17 = kerngen_HornerDataFirst_1_neon_c2_aligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-				case 37:
-					kgV17 = kerngen_HornerDataFirst_1_neon_c4_unaligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-				case 38:
-					kgV17 = kerngen_HornerDataFirst_1_neon_c4_peel(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-				case 39:
-					kgV17 = kerngen_HornerDataFirst_1_neon_c4_aligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-				case 40:
-					kgV17 = kerngen_HornerDataFirst_1_neon_c8_unaligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-				case 41:
-					kgV17 = kerngen_HornerDataFirst_1_neon_c8_peel(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-				case 42:
-					kgV17 = kerngen_HornerDataFirst_1_neon_c8_aligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-				case 43:
-					kgV17 = kerngen_HornerDataFirst_1_go_c1(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-				case 44:
-					kgV17 = kerngen_HornerDataFirst_1_go_c2(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-				case 46:
-					kgV17 = kerngen_HornerDataFirst_1_go_c8(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-				case 47:
-					kgV17 = kerngen_HornerDataFirst_1_cvector_c1(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-				case 48:
-					kgV17 = kerngen_HornerDataFirst_1_cvector_c2(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-				case 50:
-					kgV17 = kerngen_HornerDataFirst_1_cvector_c8(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-				case 51:
-					kgV17 = kerngen_HornerDataFirst_1_cscalar_c1(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-				case 52:
-					kgV17 = kerngen_HornerDataFirst_1_cscalar_c2(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-				case 54:
-					kgV17 = kerngen_HornerDataFirst_1_cscalar_c8(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV17)
-				if kgV17 == kgV1 {
-					break
-				}
-				if kgV17 < kgV12 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV17)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(x)) {
-				break
 			}
 		}
-		i, v := kgIndex1, kgRange1[kgIndex1]
-		{
-			var r float64
-			for j := len(coef) - 1; j >= 0; j-- {
-				r = r*v + coef[j]
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 {
+					kgV1 := int64(len(x)) - int64(kgIndex1)
+					if kgV1 < 2 {
+						break
+					}
+					kgV2 := int64(len(coef)) + -1
+					kgV3 := min((max(min(int64(len(coef)), 131072), 1)*161)+2001, 1099511627776)
+					kgV4 := min(kgV1, 131072)
+					kgV5 := kgV4
+					if int64(400000000) < (kgV3 * kgV4) {
+						kgV6 := min(int64(400000000)/kerngenNonZero(kgV3), 131072)
+						kgV7 := kgV6 - (kgV6 % 8)
+						if kgV6 < 8 {
+							kgV7 = kgV6
+						}
+						kgV8 := kgV7 - (kgV7 % 192)
+						if kgV7 < 192 {
+							kgV8 = kgV7
+						}
+						kgV5 = kgV8
+					}
+					kgV9 := min(min(kgV1, kgV5), (int64(len(y)) - int64(kgIndex1)))
+					kgV10 := int64(uintptr(kerngenData(y)) - uintptr(kerngenData(x)))
+					kgV11 := kgV9
+					if int64(0) < kgV10 {
+						kgV11 = int64(uint64(max(kgV10, 0)) >> 3)
+					}
+					kgV12 := min(kgV9, kgV11)
+					kgV13 := int64(kgIndex1) * 8
+					kgV14 := int64(len(coef)) * 8
+					kgV15 := ((kgV2 * -8) + kgV14) + -8
+					kgV16 := ((((kgV12 + -1) * 8) + kgV13) + 8) - kgV13
+					if !((uint64(kgV2) < uint64(131072)) && !(uint64(((int64(uintptr(kerngenData(y))-uintptr(kerngenData(coef)))+(kgV13-kgV15))+kgV16)+-1) < uint64((kgV16+(kgV14-kgV15))+-1)) && (kgV2 >= 0) && (kgV12 >= 2)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_HornerDataFirst_1_avx512_c8(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 2:
+						_ = kerngen_HornerDataFirst_1_avx2_c8(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 3:
+						_ = kerngen_HornerDataFirst_1_neon_c12(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 4, 45:
+						_ = kerngen_HornerDataFirst_1_go_c4(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 5, 49:
+						_ = kerngen_HornerDataFirst_1_cvector_c4(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 6, 53:
+						_ = kerngen_HornerDataFirst_1_cscalar_c4(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 7:
+						_ = kerngen_HornerDataFirst_1_avx512_c1_unaligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 8:
+						_ = kerngen_HornerDataFirst_1_avx512_c1_peel(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 9:
+						_ = kerngen_HornerDataFirst_1_avx512_c1_aligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 10:
+						_ = kerngen_HornerDataFirst_1_avx512_c2_unaligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 11:
+						_ = kerngen_HornerDataFirst_1_avx512_c2_peel(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 12:
+						_ = kerngen_HornerDataFirst_1_avx512_c2_aligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 13:
+						_ = kerngen_HornerDataFirst_1_avx512_c4_unaligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 14:
+						_ = kerngen_HornerDataFirst_1_avx512_c4_peel(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 15:
+						_ = kerngen_HornerDataFirst_1_avx512_c4_aligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 16:
+						_ = kerngen_HornerDataFirst_1_avx512_c8_unaligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 17:
+						_ = kerngen_HornerDataFirst_1_avx512_c8_peel(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 18:
+						_ = kerngen_HornerDataFirst_1_avx512_c8_aligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 19:
+						_ = kerngen_HornerDataFirst_1_avx2_c1_unaligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 20:
+						_ = kerngen_HornerDataFirst_1_avx2_c1_peel(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 21:
+						_ = kerngen_HornerDataFirst_1_avx2_c1_aligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 22:
+						_ = kerngen_HornerDataFirst_1_avx2_c2_unaligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 23:
+						_ = kerngen_HornerDataFirst_1_avx2_c2_peel(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 24:
+						_ = kerngen_HornerDataFirst_1_avx2_c2_aligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 25:
+						_ = kerngen_HornerDataFirst_1_avx2_c4_unaligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 26:
+						_ = kerngen_HornerDataFirst_1_avx2_c4_peel(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 27:
+						_ = kerngen_HornerDataFirst_1_avx2_c4_aligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 28:
+						_ = kerngen_HornerDataFirst_1_avx2_c8_unaligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 29:
+						_ = kerngen_HornerDataFirst_1_avx2_c8_peel(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 30:
+						_ = kerngen_HornerDataFirst_1_avx2_c8_aligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 31:
+						_ = kerngen_HornerDataFirst_1_neon_c1_unaligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 32:
+						_ = kerngen_HornerDataFirst_1_neon_c1_peel(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 33:
+						_ = kerngen_HornerDataFirst_1_neon_c1_aligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 34:
+						_ = kerngen_HornerDataFirst_1_neon_c2_unaligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 35:
+						_ = kerngen_HornerDataFirst_1_neon_c2_peel(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 36:
+						_ = kerngen_HornerDataFirst_1_neon_c2_aligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 37:
+						_ = kerngen_HornerDataFirst_1_neon_c4_unaligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 38:
+						_ = kerngen_HornerDataFirst_1_neon_c4_peel(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 39:
+						_ = kerngen_HornerDataFirst_1_neon_c4_aligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 40:
+						_ = kerngen_HornerDataFirst_1_neon_c8_unaligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 41:
+						_ = kerngen_HornerDataFirst_1_neon_c8_peel(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 42:
+						_ = kerngen_HornerDataFirst_1_neon_c8_aligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 43:
+						_ = kerngen_HornerDataFirst_1_go_c1(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 44:
+						_ = kerngen_HornerDataFirst_1_go_c2(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 46:
+						_ = kerngen_HornerDataFirst_1_go_c8(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 47:
+						_ = kerngen_HornerDataFirst_1_cvector_c1(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 48:
+						_ = kerngen_HornerDataFirst_1_cvector_c2(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 50:
+						_ = kerngen_HornerDataFirst_1_cvector_c8(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 51:
+						_ = kerngen_HornerDataFirst_1_cscalar_c1(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 52:
+						_ = kerngen_HornerDataFirst_1_cscalar_c2(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					case 54:
+						_ = kerngen_HornerDataFirst_1_cscalar_c8(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV12)
+					if kgV12 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(x)) {
+					break
+				}
 			}
-			y[i] = r
+			i, v := kgIndex1, kgRange1[kgIndex1]
+			{
+				var r float64
+				for j := len(coef) - 1; j >= 0; j-- {
+					r = r*v + coef[j]
+				}
+				y[i] = r
+			}
 		}
+	kgDone1:
 	}
 }
 
@@ -1575,143 +2055,257 @@ func kerngen_HornerCoefFirst(kgVariant int, y []float64, x []float64, coef []flo
 		return
 	}
 	var kgWait1, kgDelay1, kgWait2, kgDelay2, kgWait3, kgDelay3 int
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (x), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 {
-				kgV1 := int64(len(x)) - int64(kgIndex1)
-				if kgV1 < 16 {
-					break
+	{
+		kgRange1, kgIndex1 := (x), 0
+		if kgVariant != 0 && (kgIndex1 < len(x)) {
+			kgV1 := int64(len(x)) - int64(kgIndex1)
+			if kgV1 >= 16 {
+				if (int64(130944) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_HornerCoefFirst_1_avx512_c4(kgV1, int64(kgIndex1), kerngenData(y))
+					case 2:
+						_ = kerngen_HornerCoefFirst_1_avx2_c4(kgV1, int64(kgIndex1), kerngenData(y))
+					case 3:
+						_ = kerngen_HornerCoefFirst_1_neon_c4(kgV1, int64(kgIndex1), kerngenData(y))
+					case 4, 45:
+						_ = kerngen_HornerCoefFirst_1_go_c4(kgV1, int64(kgIndex1), kerngenData(y))
+					case 5, 49:
+						_ = kerngen_HornerCoefFirst_1_cvector_c4(kgV1, int64(kgIndex1), kerngenData(y))
+					case 6, 53:
+						_ = kerngen_HornerCoefFirst_1_cscalar_c4(kgV1, int64(kgIndex1), kerngenData(y))
+					case 7:
+						_ = kerngen_HornerCoefFirst_1_avx512_c1_unaligned(kgV1, int64(kgIndex1), kerngenData(y))
+					case 8:
+						_ = kerngen_HornerCoefFirst_1_avx512_c1_peel(kgV1, int64(kgIndex1), kerngenData(y))
+					case 9:
+						_ = kerngen_HornerCoefFirst_1_avx512_c1_aligned(kgV1, int64(kgIndex1), kerngenData(y))
+					case 10:
+						_ = kerngen_HornerCoefFirst_1_avx512_c2_unaligned(kgV1, int64(kgIndex1), kerngenData(y))
+					case 11:
+						_ = kerngen_HornerCoefFirst_1_avx512_c2_peel(kgV1, int64(kgIndex1), kerngenData(y))
+					case 12:
+						_ = kerngen_HornerCoefFirst_1_avx512_c2_aligned(kgV1, int64(kgIndex1), kerngenData(y))
+					case 13:
+						_ = kerngen_HornerCoefFirst_1_avx512_c4_unaligned(kgV1, int64(kgIndex1), kerngenData(y))
+					case 14:
+						_ = kerngen_HornerCoefFirst_1_avx512_c4_peel(kgV1, int64(kgIndex1), kerngenData(y))
+					case 15:
+						_ = kerngen_HornerCoefFirst_1_avx512_c4_aligned(kgV1, int64(kgIndex1), kerngenData(y))
+					case 16:
+						_ = kerngen_HornerCoefFirst_1_avx512_c8_unaligned(kgV1, int64(kgIndex1), kerngenData(y))
+					case 17:
+						_ = kerngen_HornerCoefFirst_1_avx512_c8_peel(kgV1, int64(kgIndex1), kerngenData(y))
+					case 18:
+						_ = kerngen_HornerCoefFirst_1_avx512_c8_aligned(kgV1, int64(kgIndex1), kerngenData(y))
+					case 19:
+						_ = kerngen_HornerCoefFirst_1_avx2_c1_unaligned(kgV1, int64(kgIndex1), kerngenData(y))
+					case 20:
+						_ = kerngen_HornerCoefFirst_1_avx2_c1_peel(kgV1, int64(kgIndex1), kerngenData(y))
+					case 21:
+						_ = kerngen_HornerCoefFirst_1_avx2_c1_aligned(kgV1, int64(kgIndex1), kerngenData(y))
+					case 22:
+						_ = kerngen_HornerCoefFirst_1_avx2_c2_unaligned(kgV1, int64(kgIndex1), kerngenData(y))
+					case 23:
+						_ = kerngen_HornerCoefFirst_1_avx2_c2_peel(kgV1, int64(kgIndex1), kerngenData(y))
+					case 24:
+						_ = kerngen_HornerCoefFirst_1_avx2_c2_aligned(kgV1, int64(kgIndex1), kerngenData(y))
+					case 25:
+						_ = kerngen_HornerCoefFirst_1_avx2_c4_unaligned(kgV1, int64(kgIndex1), kerngenData(y))
+					case 26:
+						_ = kerngen_HornerCoefFirst_1_avx2_c4_peel(kgV1, int64(kgIndex1), kerngenData(y))
+					case 27:
+						_ = kerngen_HornerCoefFirst_1_avx2_c4_aligned(kgV1, int64(kgIndex1), kerngenData(y))
+					case 28:
+						_ = kerngen_HornerCoefFirst_1_avx2_c8_unaligned(kgV1, int64(kgIndex1), kerngenData(y))
+					case 29:
+						_ = kerngen_HornerCoefFirst_1_avx2_c8_peel(kgV1, int64(kgIndex1), kerngenData(y))
+					case 30:
+						_ = kerngen_HornerCoefFirst_1_avx2_c8_aligned(kgV1, int64(kgIndex1), kerngenData(y))
+					case 31:
+						_ = kerngen_HornerCoefFirst_1_neon_c1_unaligned(kgV1, int64(kgIndex1), kerngenData(y))
+					case 32:
+						_ = kerngen_HornerCoefFirst_1_neon_c1_peel(kgV1, int64(kgIndex1), kerngenData(y))
+					case 33:
+						_ = kerngen_HornerCoefFirst_1_neon_c1_aligned(kgV1, int64(kgIndex1), kerngenData(y))
+					case 34:
+						_ = kerngen_HornerCoefFirst_1_neon_c2_unaligned(kgV1, int64(kgIndex1), kerngenData(y))
+					case 35:
+						_ = kerngen_HornerCoefFirst_1_neon_c2_peel(kgV1, int64(kgIndex1), kerngenData(y))
+					case 36:
+						_ = kerngen_HornerCoefFirst_1_neon_c2_aligned(kgV1, int64(kgIndex1), kerngenData(y))
+					case 37:
+						_ = kerngen_HornerCoefFirst_1_neon_c4_unaligned(kgV1, int64(kgIndex1), kerngenData(y))
+					case 38:
+						_ = kerngen_HornerCoefFirst_1_neon_c4_peel(kgV1, int64(kgIndex1), kerngenData(y))
+					case 39:
+						_ = kerngen_HornerCoefFirst_1_neon_c4_aligned(kgV1, int64(kgIndex1), kerngenData(y))
+					case 40:
+						_ = kerngen_HornerCoefFirst_1_neon_c8_unaligned(kgV1, int64(kgIndex1), kerngenData(y))
+					case 41:
+						_ = kerngen_HornerCoefFirst_1_neon_c8_peel(kgV1, int64(kgIndex1), kerngenData(y))
+					case 42:
+						_ = kerngen_HornerCoefFirst_1_neon_c8_aligned(kgV1, int64(kgIndex1), kerngenData(y))
+					case 43:
+						_ = kerngen_HornerCoefFirst_1_go_c1(kgV1, int64(kgIndex1), kerngenData(y))
+					case 44:
+						_ = kerngen_HornerCoefFirst_1_go_c2(kgV1, int64(kgIndex1), kerngenData(y))
+					case 46:
+						_ = kerngen_HornerCoefFirst_1_go_c8(kgV1, int64(kgIndex1), kerngenData(y))
+					case 47:
+						_ = kerngen_HornerCoefFirst_1_cvector_c1(kgV1, int64(kgIndex1), kerngenData(y))
+					case 48:
+						_ = kerngen_HornerCoefFirst_1_cvector_c2(kgV1, int64(kgIndex1), kerngenData(y))
+					case 50:
+						_ = kerngen_HornerCoefFirst_1_cvector_c8(kgV1, int64(kgIndex1), kerngenData(y))
+					case 51:
+						_ = kerngen_HornerCoefFirst_1_cscalar_c1(kgV1, int64(kgIndex1), kerngenData(y))
+					case 52:
+						_ = kerngen_HornerCoefFirst_1_cscalar_c2(kgV1, int64(kgIndex1), kerngenData(y))
+					case 54:
+						_ = kerngen_HornerCoefFirst_1_cscalar_c8(kgV1, int64(kgIndex1), kerngenData(y))
+					}
+					kgIndex1 = int(int64(len(x)))
+					if !(kgIndex1 < len(x)) {
+						goto kgDone1
+					}
 				}
-				kgV2 := min(min(kgV1, 130944), (int64(len(y)) - int64(kgIndex1)))
-				if kgV2 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV3 int64
-				switch kgVariant {
-				case 1:
-					kgV3 = kerngen_HornerCoefFirst_1_avx512_c4(kgV2, int64(kgIndex1), kerngenData(y))
-				case 2:
-					kgV3 = kerngen_HornerCoefFirst_1_avx2_c4(kgV2, int64(kgIndex1), kerngenData(y))
-				case 3:
-					kgV3 = kerngen_HornerCoefFirst_1_neon_c4(kgV2, int64(kgIndex1), kerngenData(y))
-				case 4, 45:
-					kgV3 = kerngen_HornerCoefFirst_1_go_c4(kgV2, int64(kgIndex1), kerngenData(y))
-				case 5, 49:
-					kgV3 = kerngen_HornerCoefFirst_1_cvector_c4(kgV2, int64(kgIndex1), kerngenData(y))
-				case 6, 53:
-					kgV3 = kerngen_HornerCoefFirst_1_cscalar_c4(kgV2, int64(kgIndex1), kerngenData(y))
-				case 7:
-					kgV3 = kerngen_HornerCoefFirst_1_avx512_c1_unaligned(kgV2, int64(kgIndex1), kerngenData(y))
-				case 8:
-					kgV3 = kerngen_HornerCoefFirst_1_avx512_c1_peel(kgV2, int64(kgIndex1), kerngenData(y))
-				case 9:
-					kgV3 = kerngen_HornerCoefFirst_1_avx512_c1_aligned(kgV2, int64(kgIndex1), kerngenData(y))
-				case 10:
-					kgV3 = kerngen_HornerCoefFirst_1_avx512_c2_unaligned(kgV2, int64(kgIndex1), kerngenData(y))
-				case 11:
-					kgV3 = kerngen_HornerCoefFirst_1_avx512_c2_peel(kgV2, int64(kgIndex1), kerngenData(y))
-				case 12:
-					kgV3 = kerngen_HornerCoefFirst_1_avx512_c2_aligned(kgV2, int64(kgIndex1), kerngenData(y))
-				case 13:
-					kgV3 = kerngen_HornerCoefFirst_1_avx512_c4_unaligned(kgV2, int64(kgIndex1), kerngenData(y))
-				case 14:
-					kgV3 = kerngen_HornerCoefFirst_1_avx512_c4_peel(kgV2, int64(kgIndex1), kerngenData(y))
-				case 15:
-					kgV3 = kerngen_HornerCoefFirst_1_avx512_c4_aligned(kgV2, int64(kgIndex1), kerngenData(y))
-				case 16:
-					kgV3 = kerngen_HornerCoefFirst_1_avx512_c8_unaligned(kgV2, int64(kgIndex1), kerngenData(y))
-				case 17:
-					kgV3 = kerngen_HornerCoefFirst_1_avx512_c8_peel(kgV2, int64(kgIndex1), kerngenData(y))
-				case 18:
-					kgV3 = kerngen_HornerCoefFirst_1_avx512_c8_aligned(kgV2, int64(kgIndex1), kerngenData(y))
-				case 19:
-					kgV3 = kerngen_HornerCoefFirst_1_avx2_c1_unaligned(kgV2, int64(kgIndex1), kerngenData(y))
-				case 20:
-					kgV3 = kerngen_HornerCoefFirst_1_avx2_c1_peel(kgV2, int64(kgIndex1), kerngenData(y))
-				case 21:
-					kgV3 = kerngen_HornerCoefFirst_1_avx2_c1_aligned(kgV2, int64(kgIndex1), kerngenData(y))
-				case 22:
-					kgV3 = kerngen_HornerCoefFirst_1_avx2_c2_unaligned(kgV2, int64(kgIndex1), kerngenData(y))
-				case 23:
-					kgV3 = kerngen_HornerCoefFirst_1_avx2_c2_peel(kgV2, int64(kgIndex1), kerngenData(y))
-				case 24:
-					kgV3 = kerngen_HornerCoefFirst_1_avx2_c2_aligned(kgV2, int64(kgIndex1), kerngenData(y))
-				case 25:
-					kgV3 = kerngen_HornerCoefFirst_1_avx2_c4_unaligned(kgV2, int64(kgIndex1), kerngenData(y))
-				case 26:
-					kgV3 = kerngen_HornerCoefFirst_1_avx2_c4_peel(kgV2, int64(kgIndex1), kerngenData(y))
-				case 27:
-					kgV3 = kerngen_HornerCoefFirst_1_avx2_c4_aligned(kgV2, int64(kgIndex1), kerngenData(y))
-				case 28:
-					kgV3 = kerngen_HornerCoefFirst_1_avx2_c8_unaligned(kgV2, int64(kgIndex1), kerngenData(y))
-				case 29:
-					kgV3 = kerngen_HornerCoefFirst_1_avx2_c8_peel(kgV2, int64(kgIndex1), kerngenData(y))
-				case 30:
-					kgV3 = kerngen_HornerCoefFirst_1_avx2_c8_aligned(kgV2, int64(kgIndex1), kerngenData(y))
-				case 31:
-					kgV3 = kerngen_HornerCoefFirst_1_neon_c1_unaligned(kgV2, int64(kgIndex1), kerngenData(y))
-				case 32:
-					kgV3 = kerngen_HornerCoefFirst_1_neon_c1_peel(kgV2, int64(kgIndex1), kerngenData(y))
-				case 33:
-					kgV3 = kerngen_HornerCoefFirst_1_neon_c1_aligned(kgV2, int64(kgIndex1), kerngenData(y))
-				case 34:
-					kgV3 = kerngen_HornerCoefFirst_1_neon_c2_unaligned(kgV2, int64(kgIndex1), kerngenData(y))
-				case 35:
-					kgV3 = kerngen_HornerCoefFirst_1_neon_c2_peel(kgV2, int64(kgIndex1), kerngenData(y))
-				case 36:
-					kgV3 = kerngen_HornerCoefFirst_1_neon_c2_aligned(kgV2, int64(kgIndex1), kerngenData(y))
-				case 37:
-					kgV3 = kerngen_HornerCoefFirst_1_neon_c4_unaligned(kgV2, int64(kgIndex1), kerngenData(y))
-				case 38:
-					kgV3 = kerngen_HornerCoefFirst_1_neon_c4_peel(kgV2, int64(kgIndex1), kerngenData(y))
-				case 39:
-					kgV3 = kerngen_HornerCoefFirst_1_neon_c4_aligned(kgV2, int64(kgIndex1), kerngenData(y))
-				case 40:
-					kgV3 = kerngen_HornerCoefFirst_1_neon_c8_unaligned(kgV2, int64(kgIndex1), kerngenData(y))
-				case 41:
-					kgV3 = kerngen_HornerCoefFirst_1_neon_c8_peel(kgV2, int64(kgIndex1), kerngenData(y))
-				case 42:
-					kgV3 = kerngen_HornerCoefFirst_1_neon_c8_aligned(kgV2, int64(kgIndex1), kerngenData(y))
-				case 43:
-					kgV3 = kerngen_HornerCoefFirst_1_go_c1(kgV2, int64(kgIndex1), kerngenData(y))
-				case 44:
-					kgV3 = kerngen_HornerCoefFirst_1_go_c2(kgV2, int64(kgIndex1), kerngenData(y))
-				case 46:
-					kgV3 = kerngen_HornerCoefFirst_1_go_c8(kgV2, int64(kgIndex1), kerngenData(y))
-				case 47:
-					kgV3 = kerngen_HornerCoefFirst_1_cvector_c1(kgV2, int64(kgIndex1), kerngenData(y))
-				case 48:
-					kgV3 = kerngen_HornerCoefFirst_1_cvector_c2(kgV2, int64(kgIndex1), kerngenData(y))
-				case 50:
-					kgV3 = kerngen_HornerCoefFirst_1_cvector_c8(kgV2, int64(kgIndex1), kerngenData(y))
-				case 51:
-					kgV3 = kerngen_HornerCoefFirst_1_cscalar_c1(kgV2, int64(kgIndex1), kerngenData(y))
-				case 52:
-					kgV3 = kerngen_HornerCoefFirst_1_cscalar_c2(kgV2, int64(kgIndex1), kerngenData(y))
-				case 54:
-					kgV3 = kerngen_HornerCoefFirst_1_cscalar_c8(kgV2, int64(kgIndex1), kerngenData(y))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV3)
-				if kgV3 == kgV1 {
-					break
-				}
-				if kgV3 < kgV2 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV3)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(x)) {
-				break
 			}
 		}
-		i := kgIndex1
-		{
-			y[i] = 0
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 {
+					kgV1 := int64(len(x)) - int64(kgIndex1)
+					if kgV1 < 16 {
+						break
+					}
+					kgV2 := min(min(kgV1, 130944), (int64(len(y)) - int64(kgIndex1)))
+					if kgV2 < 16 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_HornerCoefFirst_1_avx512_c4(kgV2, int64(kgIndex1), kerngenData(y))
+					case 2:
+						_ = kerngen_HornerCoefFirst_1_avx2_c4(kgV2, int64(kgIndex1), kerngenData(y))
+					case 3:
+						_ = kerngen_HornerCoefFirst_1_neon_c4(kgV2, int64(kgIndex1), kerngenData(y))
+					case 4, 45:
+						_ = kerngen_HornerCoefFirst_1_go_c4(kgV2, int64(kgIndex1), kerngenData(y))
+					case 5, 49:
+						_ = kerngen_HornerCoefFirst_1_cvector_c4(kgV2, int64(kgIndex1), kerngenData(y))
+					case 6, 53:
+						_ = kerngen_HornerCoefFirst_1_cscalar_c4(kgV2, int64(kgIndex1), kerngenData(y))
+					case 7:
+						_ = kerngen_HornerCoefFirst_1_avx512_c1_unaligned(kgV2, int64(kgIndex1), kerngenData(y))
+					case 8:
+						_ = kerngen_HornerCoefFirst_1_avx512_c1_peel(kgV2, int64(kgIndex1), kerngenData(y))
+					case 9:
+						_ = kerngen_HornerCoefFirst_1_avx512_c1_aligned(kgV2, int64(kgIndex1), kerngenData(y))
+					case 10:
+						_ = kerngen_HornerCoefFirst_1_avx512_c2_unaligned(kgV2, int64(kgIndex1), kerngenData(y))
+					case 11:
+						_ = kerngen_HornerCoefFirst_1_avx512_c2_peel(kgV2, int64(kgIndex1), kerngenData(y))
+					case 12:
+						_ = kerngen_HornerCoefFirst_1_avx512_c2_aligned(kgV2, int64(kgIndex1), kerngenData(y))
+					case 13:
+						_ = kerngen_HornerCoefFirst_1_avx512_c4_unaligned(kgV2, int64(kgIndex1), kerngenData(y))
+					case 14:
+						_ = kerngen_HornerCoefFirst_1_avx512_c4_peel(kgV2, int64(kgIndex1), kerngenData(y))
+					case 15:
+						_ = kerngen_HornerCoefFirst_1_avx512_c4_aligned(kgV2, int64(kgIndex1), kerngenData(y))
+					case 16:
+						_ = kerngen_HornerCoefFirst_1_avx512_c8_unaligned(kgV2, int64(kgIndex1), kerngenData(y))
+					case 17:
+						_ = kerngen_HornerCoefFirst_1_avx512_c8_peel(kgV2, int64(kgIndex1), kerngenData(y))
+					case 18:
+						_ = kerngen_HornerCoefFirst_1_avx512_c8_aligned(kgV2, int64(kgIndex1), kerngenData(y))
+					case 19:
+						_ = kerngen_HornerCoefFirst_1_avx2_c1_unaligned(kgV2, int64(kgIndex1), kerngenData(y))
+					case 20:
+						_ = kerngen_HornerCoefFirst_1_avx2_c1_peel(kgV2, int64(kgIndex1), kerngenData(y))
+					case 21:
+						_ = kerngen_HornerCoefFirst_1_avx2_c1_aligned(kgV2, int64(kgIndex1), kerngenData(y))
+					case 22:
+						_ = kerngen_HornerCoefFirst_1_avx2_c2_unaligned(kgV2, int64(kgIndex1), kerngenData(y))
+					case 23:
+						_ = kerngen_HornerCoefFirst_1_avx2_c2_peel(kgV2, int64(kgIndex1), kerngenData(y))
+					case 24:
+						_ = kerngen_HornerCoefFirst_1_avx2_c2_aligned(kgV2, int64(kgIndex1), kerngenData(y))
+					case 25:
+						_ = kerngen_HornerCoefFirst_1_avx2_c4_unaligned(kgV2, int64(kgIndex1), kerngenData(y))
+					case 26:
+						_ = kerngen_HornerCoefFirst_1_avx2_c4_peel(kgV2, int64(kgIndex1), kerngenData(y))
+					case 27:
+						_ = kerngen_HornerCoefFirst_1_avx2_c4_aligned(kgV2, int64(kgIndex1), kerngenData(y))
+					case 28:
+						_ = kerngen_HornerCoefFirst_1_avx2_c8_unaligned(kgV2, int64(kgIndex1), kerngenData(y))
+					case 29:
+						_ = kerngen_HornerCoefFirst_1_avx2_c8_peel(kgV2, int64(kgIndex1), kerngenData(y))
+					case 30:
+						_ = kerngen_HornerCoefFirst_1_avx2_c8_aligned(kgV2, int64(kgIndex1), kerngenData(y))
+					case 31:
+						_ = kerngen_HornerCoefFirst_1_neon_c1_unaligned(kgV2, int64(kgIndex1), kerngenData(y))
+					case 32:
+						_ = kerngen_HornerCoefFirst_1_neon_c1_peel(kgV2, int64(kgIndex1), kerngenData(y))
+					case 33:
+						_ = kerngen_HornerCoefFirst_1_neon_c1_aligned(kgV2, int64(kgIndex1), kerngenData(y))
+					case 34:
+						_ = kerngen_HornerCoefFirst_1_neon_c2_unaligned(kgV2, int64(kgIndex1), kerngenData(y))
+					case 35:
+						_ = kerngen_HornerCoefFirst_1_neon_c2_peel(kgV2, int64(kgIndex1), kerngenData(y))
+					case 36:
+						_ = kerngen_HornerCoefFirst_1_neon_c2_aligned(kgV2, int64(kgIndex1), kerngenData(y))
+					case 37:
+						_ = kerngen_HornerCoefFirst_1_neon_c4_unaligned(kgV2, int64(kgIndex1), kerngenData(y))
+					case 38:
+						_ = kerngen_HornerCoefFirst_1_neon_c4_peel(kgV2, int64(kgIndex1), kerngenData(y))
+					case 39:
+						_ = kerngen_HornerCoefFirst_1_neon_c4_aligned(kgV2, int64(kgIndex1), kerngenData(y))
+					case 40:
+						_ = kerngen_HornerCoefFirst_1_neon_c8_unaligned(kgV2, int64(kgIndex1), kerngenData(y))
+					case 41:
+						_ = kerngen_HornerCoefFirst_1_neon_c8_peel(kgV2, int64(kgIndex1), kerngenData(y))
+					case 42:
+						_ = kerngen_HornerCoefFirst_1_neon_c8_aligned(kgV2, int64(kgIndex1), kerngenData(y))
+					case 43:
+						_ = kerngen_HornerCoefFirst_1_go_c1(kgV2, int64(kgIndex1), kerngenData(y))
+					case 44:
+						_ = kerngen_HornerCoefFirst_1_go_c2(kgV2, int64(kgIndex1), kerngenData(y))
+					case 46:
+						_ = kerngen_HornerCoefFirst_1_go_c8(kgV2, int64(kgIndex1), kerngenData(y))
+					case 47:
+						_ = kerngen_HornerCoefFirst_1_cvector_c1(kgV2, int64(kgIndex1), kerngenData(y))
+					case 48:
+						_ = kerngen_HornerCoefFirst_1_cvector_c2(kgV2, int64(kgIndex1), kerngenData(y))
+					case 50:
+						_ = kerngen_HornerCoefFirst_1_cvector_c8(kgV2, int64(kgIndex1), kerngenData(y))
+					case 51:
+						_ = kerngen_HornerCoefFirst_1_cscalar_c1(kgV2, int64(kgIndex1), kerngenData(y))
+					case 52:
+						_ = kerngen_HornerCoefFirst_1_cscalar_c2(kgV2, int64(kgIndex1), kerngenData(y))
+					case 54:
+						_ = kerngen_HornerCoefFirst_1_cscalar_c8(kgV2, int64(kgIndex1), kerngenData(y))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV2)
+					if kgV2 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(x)) {
+					break
+				}
+			}
+			i := kgIndex1
+			{
+				y[i] = 0
+			}
 		}
+	kgDone1:
 	}
 	kgWait2, kgDelay2 = 0, 0
 	for j := len(coef) - 1; j >= 0; j-- {
@@ -1742,123 +2336,122 @@ func kerngen_HornerCoefFirst(kgVariant int, y []float64, x []float64, coef []flo
 					kgV5 = kgV8
 				}
 				kgV9 := max(int64(len(y))*8+-7, 0) + -1
-				kgV10 := (int64(len(coef)) - int64(j)) + -1
-				kgV11 := ((int64(len(x)) + -1) * 8) + 8
-				kgV12 := int64(j) * 8
-				kgV13 := (kgV2 * -8) + kgV12
-				if !((uint64(kgV2) < uint64(131072)) && !(int64(274877906944) < int64(len(x))) && !(((kgV9 / 8) + 1) < int64(len(x))) && !(int64(len(y)) < int64(len(x))) && !(uint64((kgV11+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x))))+-1) < uint64((kgV11+kgV11)+-1)) && !(uint64((kgV11+(int64(uintptr(kerngenData(y))-uintptr(kerngenData(coef)))-kgV13))+-1) < uint64((kgV11+((kgV12+8)-kgV13))+-1)) && !((kgV10 | (((int64(j) - kgV2) | (int64(j) | kgV9)) | kgV10)) < 0)) {
+				kgV10 := ((int64(len(x)) + -1) * 8) + 8
+				kgV11 := int64(j) * 8
+				kgV12 := (kgV2 * -8) + kgV11
+				if !((uint64(kgV2) < uint64(131072)) && (int64(274877906944) >= int64(len(x))) && (((kgV9 / 8) + 1) >= int64(len(x))) && (int64(len(y)) >= int64(len(x))) && !(uint64((kgV10+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x))))+-1) < uint64((kgV10+kgV10)+-1)) && !(uint64((kgV10+(int64(uintptr(kerngenData(y))-uintptr(kerngenData(coef)))-kgV12))+-1) < uint64((kgV10+((kgV11+8)-kgV12))+-1)) && ((((int64(j) - kgV2) | (int64(j) | kgV9)) | ((int64(len(coef)) - int64(j)) + -1)) >= 0)) {
 					kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 					break
 				}
-				kgV14 := int64(0)
-				for kgV14 < int64(len(x)) {
-					kgV15 := min(kgV5, (int64(len(x)) - kgV14))
+				kgV13 := int64(0)
+				for kgV13 < int64(len(x)) {
+					kgV14 := min(kgV5, (int64(len(x)) - kgV13))
 					switch kgVariant {
 					case 1:
-						_ = kerngen_HornerCoefFirst_2_avx512_c8(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						_ = kerngen_HornerCoefFirst_2_avx512_c8(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					case 2:
-						_ = kerngen_HornerCoefFirst_2_avx2_c8(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						_ = kerngen_HornerCoefFirst_2_avx2_c8(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					case 3:
-						_ = kerngen_HornerCoefFirst_2_neon_c12(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						_ = kerngen_HornerCoefFirst_2_neon_c12(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					case 4, 45:
-						_ = kerngen_HornerCoefFirst_2_go_c4(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						_ = kerngen_HornerCoefFirst_2_go_c4(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					case 5, 49:
-						_ = kerngen_HornerCoefFirst_2_cvector_c4(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						_ = kerngen_HornerCoefFirst_2_cvector_c4(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					case 6, 53:
-						_ = kerngen_HornerCoefFirst_2_cscalar_c4(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						_ = kerngen_HornerCoefFirst_2_cscalar_c4(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					case 7:
-						_ = kerngen_HornerCoefFirst_2_avx512_c1_unaligned(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						_ = kerngen_HornerCoefFirst_2_avx512_c1_unaligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					case 8:
-						_ = kerngen_HornerCoefFirst_2_avx512_c1_peel(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						_ = kerngen_HornerCoefFirst_2_avx512_c1_peel(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					case 9:
-						_ = kerngen_HornerCoefFirst_2_avx512_c1_aligned(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						_ = kerngen_HornerCoefFirst_2_avx512_c1_aligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					case 10:
-						_ = kerngen_HornerCoefFirst_2_avx512_c2_unaligned(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						_ = kerngen_HornerCoefFirst_2_avx512_c2_unaligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					case 11:
-						_ = kerngen_HornerCoefFirst_2_avx512_c2_peel(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						_ = kerngen_HornerCoefFirst_2_avx512_c2_peel(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					case 12:
-						_ = kerngen_HornerCoefFirst_2_avx512_c2_aligned(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						_ = kerngen_HornerCoefFirst_2_avx512_c2_aligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					case 13:
-						_ = kerngen_HornerCoefFirst_2_avx512_c4_unaligned(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						_ = kerngen_HornerCoefFirst_2_avx512_c4_unaligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					case 14:
-						_ = kerngen_HornerCoefFirst_2_avx512_c4_peel(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						_ = kerngen_HornerCoefFirst_2_avx512_c4_peel(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					case 15:
-						_ = kerngen_HornerCoefFirst_2_avx512_c4_aligned(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						_ = kerngen_HornerCoefFirst_2_avx512_c4_aligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					case 16:
-						_ = kerngen_HornerCoefFirst_2_avx512_c8_unaligned(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						_ = kerngen_HornerCoefFirst_2_avx512_c8_unaligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					case 17:
-						_ = kerngen_HornerCoefFirst_2_avx512_c8_peel(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						_ = kerngen_HornerCoefFirst_2_avx512_c8_peel(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					case 18:
-						_ = kerngen_HornerCoefFirst_2_avx512_c8_aligned(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						_ = kerngen_HornerCoefFirst_2_avx512_c8_aligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					case 19:
-						_ = kerngen_HornerCoefFirst_2_avx2_c1_unaligned(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						_ = kerngen_HornerCoefFirst_2_avx2_c1_unaligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					case 20:
-						_ = kerngen_HornerCoefFirst_2_avx2_c1_peel(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						_ = kerngen_HornerCoefFirst_2_avx2_c1_peel(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					case 21:
-						_ = kerngen_HornerCoefFirst_2_avx2_c1_aligned(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						_ = kerngen_HornerCoefFirst_2_avx2_c1_aligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					case 22:
-						_ = kerngen_HornerCoefFirst_2_avx2_c2_unaligned(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						_ = kerngen_HornerCoefFirst_2_avx2_c2_unaligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					case 23:
-						_ = kerngen_HornerCoefFirst_2_avx2_c2_peel(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						_ = kerngen_HornerCoefFirst_2_avx2_c2_peel(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					case 24:
-						_ = kerngen_HornerCoefFirst_2_avx2_c2_aligned(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						_ = kerngen_HornerCoefFirst_2_avx2_c2_aligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					case 25:
-						_ = kerngen_HornerCoefFirst_2_avx2_c4_unaligned(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						_ = kerngen_HornerCoefFirst_2_avx2_c4_unaligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					case 26:
-						_ = kerngen_HornerCoefFirst_2_avx2_c4_peel(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						_ = kerngen_HornerCoefFirst_2_avx2_c4_peel(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					case 27:
-						_ = kerngen_HornerCoefFirst_2_avx2_c4_aligned(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						_ = kerngen_HornerCoefFirst_2_avx2_c4_aligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					case 28:
-						_ = kerngen_HornerCoefFirst_2_avx2_c8_unaligned(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						_ = kerngen_HornerCoefFirst_2_avx2_c8_unaligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					case 29:
-						_ = kerngen_HornerCoefFirst_2_avx2_c8_peel(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						_ = kerngen_HornerCoefFirst_2_avx2_c8_peel(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					case 30:
-						_ = kerngen_HornerCoefFirst_2_avx2_c8_aligned(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						_ = kerngen_HornerCoefFirst_2_avx2_c8_aligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					case 31:
-						_ = kerngen_HornerCoefFirst_2_neon_c1_unaligned(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						_ = kerngen_HornerCoefFirst_2_neon_c1_unaligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					case 32:
-						_ = kerngen_HornerCoefFirst_2_neon_c1_peel(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						_ = kerngen_HornerCoefFirst_2_neon_c1_peel(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					case 33:
-						_ = kerngen_HornerCoefFirst_2_neon_c1_aligned(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						_ = kerngen_HornerCoefFirst_2_neon_c1_aligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					case 34:
-						_ = kerngen_HornerCoefFirst_2_neon_c2_unaligned(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						_ = kerngen_HornerCoefFirst_2_neon_c2_unaligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					case 35:
-						_ = kerngen_HornerCoefFirst_2_neon_c2_peel(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						_ = kerngen_HornerCoefFirst_2_neon_c2_peel(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					case 36:
-						_ = kerngen_HornerCoefFirst_2_neon_c2_aligned(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						_ = kerngen_HornerCoefFirst_2_neon_c2_aligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					case 37:
-						_ = kerngen_HornerCoefFirst_2_neon_c4_unaligned(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						_ = kerngen_HornerCoefFirst_2_neon_c4_unaligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					case 38:
-						_ = kerngen_HornerCoefFirst_2_neon_c4_peel(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						_ = kerngen_HornerCoefFirst_2_neon_c4_peel(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					case 39:
-						_ = kerngen_HornerCoefFirst_2_neon_c4_aligned(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						_ = kerngen_HornerCoefFirst_2_neon_c4_aligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					case 40:
-						_ = kerngen_HornerCoefFirst_2_neon_c8_unaligned(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						_ = kerngen_HornerCoefFirst_2_neon_c8_unaligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					case 41:
-						_ = kerngen_HornerCoefFirst_2_neon_c8_peel(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						_ = kerngen_HornerCoefFirst_2_neon_c8_peel(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					case 42:
-						_ = kerngen_HornerCoefFirst_2_neon_c8_aligned(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						_ = kerngen_HornerCoefFirst_2_neon_c8_aligned(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					case 43:
-						_ = kerngen_HornerCoefFirst_2_go_c1(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						_ = kerngen_HornerCoefFirst_2_go_c1(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					case 44:
-						_ = kerngen_HornerCoefFirst_2_go_c2(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						_ = kerngen_HornerCoefFirst_2_go_c2(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					case 46:
-						_ = kerngen_HornerCoefFirst_2_go_c8(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						_ = kerngen_HornerCoefFirst_2_go_c8(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					case 47:
-						_ = kerngen_HornerCoefFirst_2_cvector_c1(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						_ = kerngen_HornerCoefFirst_2_cvector_c1(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					case 48:
-						_ = kerngen_HornerCoefFirst_2_cvector_c2(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						_ = kerngen_HornerCoefFirst_2_cvector_c2(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					case 50:
-						_ = kerngen_HornerCoefFirst_2_cvector_c8(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						_ = kerngen_HornerCoefFirst_2_cvector_c8(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					case 51:
-						_ = kerngen_HornerCoefFirst_2_cscalar_c1(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						_ = kerngen_HornerCoefFirst_2_cscalar_c1(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					case 52:
-						_ = kerngen_HornerCoefFirst_2_cscalar_c2(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						_ = kerngen_HornerCoefFirst_2_cscalar_c2(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					case 54:
-						_ = kerngen_HornerCoefFirst_2_cscalar_c8(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						_ = kerngen_HornerCoefFirst_2_cscalar_c8(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					}
 					kerngenYield()
-					kgV14 = kgV5 + kgV14
+					kgV13 = kgV5 + kgV13
 				}
 				j = int(int64(j) - kgV1)
 				_ = kgV1
@@ -1878,131 +2471,125 @@ func kerngen_HornerCoefFirst(kgVariant int, y []float64, x []float64, coef []flo
 					if kgV1 < 16 {
 						break
 					}
-					kgV2 := min(min(kgV1, min(kgV1, 130368)), (int64(len(y)) - int64(kgIndex3)))
-					kgV3 := (int64(len(coef)) - int64(j)) + -1
-					kgV4 := int64(kgIndex3) * 8
-					kgV5 := ((((kgV2 + -1) * 8) + kgV4) + 8) - kgV4
-					kgV6 := int64(uintptr(kerngenData(y)) - uintptr(kerngenData(x)))
-					kgV7 := kgV2
-					if int64(0) < kgV6 {
-						kgV7 = int64(uint64(max(kgV6, 0)) >> 3)
+					kgV2 := min(min(kgV1, 130368), (int64(len(y)) - int64(kgIndex3)))
+					kgV3 := int64(kgIndex3) * 8
+					kgV4 := ((((kgV2 + -1) * 8) + kgV3) + 8) - kgV3
+					kgV5 := int64(uintptr(kerngenData(y)) - uintptr(kerngenData(x)))
+					kgV6 := kgV2
+					if int64(0) < kgV5 {
+						kgV6 = int64(uint64(max(kgV5, 0)) >> 3)
 					}
-					kgV8 := min(kgV2, kgV7)
-					if !(!(uint64(((kgV4+int64(uintptr(kerngenData(y))-uintptr(kerngenData(coef))))+kgV5)+-1) < uint64((int64(len(coef))*8+kgV5)+-1)) && !((kgV3 | (int64(j) | kgV3)) < 0) && !(kgV8 < 8)) {
+					kgV7 := min(kgV2, kgV6)
+					if !(!(uint64(((kgV3+int64(uintptr(kerngenData(y))-uintptr(kerngenData(coef))))+kgV4)+-1) < uint64((int64(len(coef))*8+kgV4)+-1)) && ((int64(j) | ((int64(len(coef)) - int64(j)) + -1)) >= 0) && (kgV7 >= 16)) {
 						kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
 						break
 					}
-					var kgV9 int64
 					switch kgVariant {
 					case 1:
-						kgV9 = kerngen_HornerCoefFirst_3_avx512_c4(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+						_ = kerngen_HornerCoefFirst_3_avx512_c4(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 2:
-						kgV9 = kerngen_HornerCoefFirst_3_avx2_c4(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+						_ = kerngen_HornerCoefFirst_3_avx2_c4(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 3:
-						kgV9 = kerngen_HornerCoefFirst_3_neon_c4(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+						_ = kerngen_HornerCoefFirst_3_neon_c4(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 4, 45:
-						kgV9 = kerngen_HornerCoefFirst_3_go_c4(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+						_ = kerngen_HornerCoefFirst_3_go_c4(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 5, 49:
-						kgV9 = kerngen_HornerCoefFirst_3_cvector_c4(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+						_ = kerngen_HornerCoefFirst_3_cvector_c4(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 6, 53:
-						kgV9 = kerngen_HornerCoefFirst_3_cscalar_c4(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+						_ = kerngen_HornerCoefFirst_3_cscalar_c4(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 7:
-						kgV9 = kerngen_HornerCoefFirst_3_avx512_c1_unaligned(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+						_ = kerngen_HornerCoefFirst_3_avx512_c1_unaligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 8:
-						kgV9 = kerngen_HornerCoefFirst_3_avx512_c1_peel(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+						_ = kerngen_HornerCoefFirst_3_avx512_c1_peel(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 9:
-						kgV9 = kerngen_HornerCoefFirst_3_avx512_c1_aligned(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+						_ = kerngen_HornerCoefFirst_3_avx512_c1_aligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 10:
-						kgV9 = kerngen_HornerCoefFirst_3_avx512_c2_unaligned(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+						_ = kerngen_HornerCoefFirst_3_avx512_c2_unaligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 11:
-						kgV9 = kerngen_HornerCoefFirst_3_avx512_c2_peel(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+						_ = kerngen_HornerCoefFirst_3_avx512_c2_peel(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 12:
-						kgV9 = kerngen_HornerCoefFirst_3_avx512_c2_aligned(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+						_ = kerngen_HornerCoefFirst_3_avx512_c2_aligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 13:
-						kgV9 = kerngen_HornerCoefFirst_3_avx512_c4_unaligned(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+						_ = kerngen_HornerCoefFirst_3_avx512_c4_unaligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 14:
-						kgV9 = kerngen_HornerCoefFirst_3_avx512_c4_peel(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+						_ = kerngen_HornerCoefFirst_3_avx512_c4_peel(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 15:
-						kgV9 = kerngen_HornerCoefFirst_3_avx512_c4_aligned(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+						_ = kerngen_HornerCoefFirst_3_avx512_c4_aligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 16:
-						kgV9 = kerngen_HornerCoefFirst_3_avx512_c8_unaligned(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+						_ = kerngen_HornerCoefFirst_3_avx512_c8_unaligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 17:
-						kgV9 = kerngen_HornerCoefFirst_3_avx512_c8_peel(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+						_ = kerngen_HornerCoefFirst_3_avx512_c8_peel(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 18:
-						kgV9 = kerngen_HornerCoefFirst_3_avx512_c8_aligned(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+						_ = kerngen_HornerCoefFirst_3_avx512_c8_aligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 19:
-						kgV9 = kerngen_HornerCoefFirst_3_avx2_c1_unaligned(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+						_ = kerngen_HornerCoefFirst_3_avx2_c1_unaligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 20:
-						kgV9 = kerngen_HornerCoefFirst_3_avx2_c1_peel(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+						_ = kerngen_HornerCoefFirst_3_avx2_c1_peel(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 21:
-						kgV9 = kerngen_HornerCoefFirst_3_avx2_c1_aligned(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+						_ = kerngen_HornerCoefFirst_3_avx2_c1_aligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 22:
-						kgV9 = kerngen_HornerCoefFirst_3_avx2_c2_unaligned(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+						_ = kerngen_HornerCoefFirst_3_avx2_c2_unaligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 23:
-						kgV9 = kerngen_HornerCoefFirst_3_avx2_c2_peel(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+						_ = kerngen_HornerCoefFirst_3_avx2_c2_peel(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 24:
-						kgV9 = kerngen_HornerCoefFirst_3_avx2_c2_aligned(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+						_ = kerngen_HornerCoefFirst_3_avx2_c2_aligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 25:
-						kgV9 = kerngen_HornerCoefFirst_3_avx2_c4_unaligned(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+						_ = kerngen_HornerCoefFirst_3_avx2_c4_unaligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 26:
-						kgV9 = kerngen_HornerCoefFirst_3_avx2_c4_peel(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+						_ = kerngen_HornerCoefFirst_3_avx2_c4_peel(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 27:
-						kgV9 = kerngen_HornerCoefFirst_3_avx2_c4_aligned(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+						_ = kerngen_HornerCoefFirst_3_avx2_c4_aligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 28:
-						kgV9 = kerngen_HornerCoefFirst_3_avx2_c8_unaligned(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+						_ = kerngen_HornerCoefFirst_3_avx2_c8_unaligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 29:
-						kgV9 = kerngen_HornerCoefFirst_3_avx2_c8_peel(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+						_ = kerngen_HornerCoefFirst_3_avx2_c8_peel(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 30:
-						kgV9 = kerngen_HornerCoefFirst_3_avx2_c8_aligned(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+						_ = kerngen_HornerCoefFirst_3_avx2_c8_aligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 31:
-						kgV9 = kerngen_HornerCoefFirst_3_neon_c1_unaligned(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+						_ = kerngen_HornerCoefFirst_3_neon_c1_unaligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 32:
-						kgV9 = kerngen_HornerCoefFirst_3_neon_c1_peel(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+						_ = kerngen_HornerCoefFirst_3_neon_c1_peel(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 33:
-						kgV9 = kerngen_HornerCoefFirst_3_neon_c1_aligned(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+						_ = kerngen_HornerCoefFirst_3_neon_c1_aligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 34:
-						kgV9 = kerngen_HornerCoefFirst_3_neon_c2_unaligned(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+						_ = kerngen_HornerCoefFirst_3_neon_c2_unaligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 35:
-						kgV9 = kerngen_HornerCoefFirst_3_neon_c2_peel(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+						_ = kerngen_HornerCoefFirst_3_neon_c2_peel(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 36:
-						kgV9 = kerngen_HornerCoefFirst_3_neon_c2_aligned(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+						_ = kerngen_HornerCoefFirst_3_neon_c2_aligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 37:
-						kgV9 = kerngen_HornerCoefFirst_3_neon_c4_unaligned(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+						_ = kerngen_HornerCoefFirst_3_neon_c4_unaligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 38:
-						kgV9 = kerngen_HornerCoefFirst_3_neon_c4_peel(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+						_ = kerngen_HornerCoefFirst_3_neon_c4_peel(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 39:
-						kgV9 = kerngen_HornerCoefFirst_3_neon_c4_aligned(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+						_ = kerngen_HornerCoefFirst_3_neon_c4_aligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 40:
-						kgV9 = kerngen_HornerCoefFirst_3_neon_c8_unaligned(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+						_ = kerngen_HornerCoefFirst_3_neon_c8_unaligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 41:
-						kgV9 = kerngen_HornerCoefFirst_3_neon_c8_peel(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+						_ = kerngen_HornerCoefFirst_3_neon_c8_peel(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 42:
-						kgV9 = kerngen_HornerCoefFirst_3_neon_c8_aligned(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+						_ = kerngen_HornerCoefFirst_3_neon_c8_aligned(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 43:
-						kgV9 = kerngen_HornerCoefFirst_3_go_c1(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+						_ = kerngen_HornerCoefFirst_3_go_c1(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 44:
-						kgV9 = kerngen_HornerCoefFirst_3_go_c2(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+						_ = kerngen_HornerCoefFirst_3_go_c2(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 46:
-						kgV9 = kerngen_HornerCoefFirst_3_go_c8(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+						_ = kerngen_HornerCoefFirst_3_go_c8(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 47:
-						kgV9 = kerngen_HornerCoefFirst_3_cvector_c1(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+						_ = kerngen_HornerCoefFirst_3_cvector_c1(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 48:
-						kgV9 = kerngen_HornerCoefFirst_3_cvector_c2(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+						_ = kerngen_HornerCoefFirst_3_cvector_c2(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 50:
-						kgV9 = kerngen_HornerCoefFirst_3_cvector_c8(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+						_ = kerngen_HornerCoefFirst_3_cvector_c8(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 51:
-						kgV9 = kerngen_HornerCoefFirst_3_cscalar_c1(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+						_ = kerngen_HornerCoefFirst_3_cscalar_c1(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 52:
-						kgV9 = kerngen_HornerCoefFirst_3_cscalar_c2(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+						_ = kerngen_HornerCoefFirst_3_cscalar_c2(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 54:
-						kgV9 = kerngen_HornerCoefFirst_3_cscalar_c8(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+						_ = kerngen_HornerCoefFirst_3_cscalar_c8(kgV7, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					}
-					kgIndex3 = int(int64(kgIndex3) + kgV9)
-					if kgV9 == kgV1 {
-						break
-					}
-					if kgV9 < kgV8 {
-						kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, kgV9)
+					kgIndex3 = int(int64(kgIndex3) + kgV7)
+					if kgV7 == kgV1 {
 						break
 					}
 					kerngenYield()

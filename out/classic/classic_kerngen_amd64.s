@@ -7,95 +7,98 @@
 // func kerngen_Add_1_avx512_c4(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Add_1_avx512_c4(SB), NOSPLIT, $0-40
 	// line 13 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	SHRQ    $0x03, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+192
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+192
+	JLT  L1
+	MOVQ index_1+8(FP), DX
+	SHLQ $0x03, DX
+	MOVQ dst_3+24(FP), BX
+	MOVQ index_1+8(FP), SI
+	LEAQ (BX)(SI*8), DI
+	MOVQ DI, R8
+	NEGQ R8
+	ANDQ $+63, R8
+	SHRQ $0x03, R8
+	MOVQ $+0, AX
+	CMPQ R8, $+0
+	JLE  L3
 
 	// head
-	VPBROADCASTQ DX, Z0
+	VPBROADCASTQ R8, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	MOVQ         src_2+16(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
-	VMOVDQU64    (R8), Z0
-	VADDPD       (CX), Z0, Z0
-	VMOVDQU64    Z0, K1, (CX)
-	MOVQ         DX, SI
+	MOVQ         src_2+16(FP), R9
+	ADDQ         R9, DX
+	VMOVDQU64    (DX), Z0
+	VADDPD       (DI), Z0, Z0
+	VMOVDQU64    Z0, K1, (DI)
+	MOVQ         R8, AX
 
+L3:
 L1:
-	LEAQ    -31(BX), DX
-	MOVQ    src_2+16(FP), DI
-	ADDQ    DI, AX
-	CMPQ    SI, DX
-	JGE     L3
+	LEAQ    -31(CX), DX
+	MOVQ    src_2+16(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
+	MOVQ    dst_3+24(FP), DI
+	LEAQ    (DI)(SI*8), SI
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// dst[i] += src[i]
-	VMOVDQU64 (AX)(SI*8), Z0
-	VADDPD    (CX)(SI*8), Z0, Z0
-	VMOVDQU64 64(AX)(SI*8), Z1
-	VADDPD    64(CX)(SI*8), Z1, Z1
-	VMOVDQU64 128(AX)(SI*8), Z2
-	VADDPD    128(CX)(SI*8), Z2, Z2
-	VMOVDQU64 192(AX)(SI*8), Z3
-	VADDPD    192(CX)(SI*8), Z3, Z3
-	VMOVDQU64 Z0, (CX)(SI*8)
-	VMOVDQU64 Z1, 64(CX)(SI*8)
-	VMOVDQU64 Z2, 128(CX)(SI*8)
-	VMOVDQU64 Z3, 192(CX)(SI*8)
-	ADDQ      $+32, SI
-	CMPQ      SI, DX
-	JLT       L4
-
-L3:
-	LEAQ -7(BX), DX
-	CMPQ SI, DX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU64 (AX)(SI*8), Z0
-	VADDPD    (CX)(SI*8), Z0, Z0
-	VMOVDQU64 Z0, (CX)(SI*8)
-	ADDQ      $+8, SI
-	CMPQ      SI, DX
+	VMOVDQU64 (BX)(AX*8), Z0
+	VADDPD    (SI)(AX*8), Z0, Z0
+	VMOVDQU64 64(BX)(AX*8), Z1
+	VADDPD    64(SI)(AX*8), Z1, Z1
+	VMOVDQU64 128(BX)(AX*8), Z2
+	VADDPD    128(SI)(AX*8), Z2, Z2
+	VMOVDQU64 192(BX)(AX*8), Z3
+	VADDPD    192(SI)(AX*8), Z3, Z3
+	VMOVDQU64 Z0, (SI)(AX*8)
+	VMOVDQU64 Z1, 64(SI)(AX*8)
+	VMOVDQU64 Z2, 128(SI)(AX*8)
+	VMOVDQU64 Z3, 192(SI)(AX*8)
+	ADDQ      $+32, AX
+	CMPQ      AX, DX
 	JLT       L6
 
 L5:
-	MOVQ SI, DX
-	CMPQ SI, BX
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
 	JGE  L7
 
-	// tail
-	SUBQ         SI, BX
-	MOVQ         $+8, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VPBROADCASTQ BX, Z0
-	VMOVDQU64    constants<>+0(SB), Z1
-	VPCMPQ       $0x01, Z0, Z1, K1
-	VMOVDQU64.Z  (AX)(SI*8), K1, Z0
-	VMOVDQU64.Z  (CX)(SI*8), K1, Z1
-	VADDPD       Z1, Z0, Z0
-	VMOVDQU64    Z0, K1, (CX)(SI*8)
-	LEAQ         (SI)(BX*1), DX
+L8:
+	// 1 chain
+	VMOVDQU64 (BX)(AX*8), Z0
+	VADDPD    (SI)(AX*8), Z0, Z0
+	VMOVDQU64 Z0, (SI)(AX*8)
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L8
 
 L7:
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L9
+
+	// tail
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	VPBROADCASTQ DI, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z0
+	VMOVDQU64.Z  (SI)(AX*8), K1, Z1
+	VADDPD       Z1, Z0, Z0
+	VMOVDQU64    Z0, K1, (SI)(AX*8)
+	MOVQ         CX, DX
+
+L9:
 	MOVQ DX, done+32(FP)
 	VZEROUPPER
 	RET
@@ -103,100 +106,79 @@ L7:
 // func kerngen_Add_1_avx2_c4(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Add_1_avx2_c4(SB), NOSPLIT, $0-40
 	// line 13 in 4 chains of 4 lanes, peel, early tail
-	MOVQ    $+0, AX
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+4
+	MOVQ    src_2+16(FP), AX
+	MOVQ    index_1+8(FP), CX
+	LEAQ    (AX)(CX*8), AX
+	MOVQ    count_0+0(FP), DX
+	ADDQ    $-4, DX
+	VMOVDQU (AX)(DX*8), Y0
+	MOVQ    dst_3+24(FP), BX
+	LEAQ    (BX)(CX*8), CX
+	VADDPD  (CX)(DX*8), Y0, Y0
+	MOVQ    $+0, BX
+	MOVQ    count_0+0(FP), SI
+	CMPQ    SI, $+96
 	JLT     L1
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    src_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	LEAQ    -4(CX), DI
-	VMOVDQU (SI)(DI*8), Y0
-	MOVQ    dst_3+24(FP), R8
-	ADDQ    R8, DX
-	VADDPD  (DX)(DI*8), Y0, Y0
-	MOVQ    index_1+8(FP), R9
-	VMOVDQU (BX)(R9*8), Y1
-	VADDPD  (R8)(R9*8), Y1, Y1
-	LEAQ    -1(CX), R10
-	MOVQ    DX, R11
-	NEGQ    R11
-	ANDQ    $+31, R11
-	SHRQ    $0x03, R11
-	MOVQ    $+0, R12
-	CMPQ    R10, $+96
-	CMOVQLT R12, R11
-	LEAQ    -16(CX), R10
-	CMPQ    R11, R10
-	JGE     L3
+	MOVQ    CX, DI
+	NEGQ    DI
+	ANDQ    $+31, DI
+	SHRQ    $0x03, DI
+	MOVQ    $+0, BX
+	CMPQ    DI, $+0
+	JLE     L3
+
+	// head
+	VMOVDQU (AX), Y1
+	VADDPD  (CX), Y1, Y1
+	VMOVDQU (AX)(DI*8), Y2
+	VADDPD  (CX)(DI*8), Y2, Y2
+	VMOVDQU Y1, (CX)
+	VMOVDQU Y2, (CX)(DI*8)
+	LEAQ    4(DI), BX
+
+L3:
+L1:
+	LEAQ    -16(SI), DI
+	CMPQ    BX, DI
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// dst[i] += src[i]
-	VMOVDQU (SI)(R11*8), Y2
-	VADDPD  (DX)(R11*8), Y2, Y2
-	VMOVDQU 32(SI)(R11*8), Y3
-	VADDPD  32(DX)(R11*8), Y3, Y3
-	VMOVDQU 64(SI)(R11*8), Y4
-	VADDPD  64(DX)(R11*8), Y4, Y4
-	VMOVDQU 96(SI)(R11*8), Y5
-	VADDPD  96(DX)(R11*8), Y5, Y5
-	VMOVDQU Y2, (DX)(R11*8)
-	VMOVDQU Y3, 32(DX)(R11*8)
-	VMOVDQU Y4, 64(DX)(R11*8)
-	VMOVDQU Y5, 96(DX)(R11*8)
-	ADDQ    $+16, R11
-	CMPQ    R11, R10
-	JLT     L4
-
-L3:
-	CMPQ R11, DI
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU (SI)(R11*8), Y2
-	VADDPD  (DX)(R11*8), Y2, Y2
-	VMOVDQU Y2, (DX)(R11*8)
-	ADDQ    $+4, R11
-	CMPQ    R11, DI
+	VMOVDQU (AX)(BX*8), Y1
+	VADDPD  (CX)(BX*8), Y1, Y1
+	VMOVDQU 32(AX)(BX*8), Y2
+	VADDPD  32(CX)(BX*8), Y2, Y2
+	VMOVDQU 64(AX)(BX*8), Y3
+	VADDPD  64(CX)(BX*8), Y3, Y3
+	VMOVDQU 96(AX)(BX*8), Y4
+	VADDPD  96(CX)(BX*8), Y4, Y4
+	VMOVDQU Y1, (CX)(BX*8)
+	VMOVDQU Y2, 32(CX)(BX*8)
+	VMOVDQU Y3, 64(CX)(BX*8)
+	VMOVDQU Y4, 96(CX)(BX*8)
+	ADDQ    $+16, BX
+	CMPQ    BX, DI
 	JLT     L6
 
 L5:
-	VMOVDQU Y0, (DX)(DI*8)
-	VMOVDQU Y1, (R8)(R9*8)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+4
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    src_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	MOVQ    dst_3+24(FP), BX
-	ADDQ    BX, DX
-	CMPQ    AX, CX
-	JGE     L7
+	CMPQ BX, DX
+	JGE  L7
 
 L8:
-	// one at a time
-	VPBROADCASTQ (SI)(AX*8), Y0
-	VPBROADCASTQ (DX)(AX*8), Y1
-	VADDPD       Y1, Y0, Y0
-	VMOVQ        X0, (DX)(AX*8)
-	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L8
+	// 1 chain
+	VMOVDQU (AX)(BX*8), Y1
+	VADDPD  (CX)(BX*8), Y1, Y1
+	VMOVDQU Y1, (CX)(BX*8)
+	ADDQ    $+4, BX
+	CMPQ    BX, DX
+	JLT     L8
 
 L7:
-	MOVQ AX, done+32(FP)
+	VMOVDQU Y0, (CX)(DX*8)
+	MOVQ    SI, done+32(FP)
 	VZEROUPPER
 	RET
 
@@ -205,15 +187,13 @@ TEXT ·kerngen_Add_1_avx512_c1_unaligned(SB), NOSPLIT, $0-40
 	// line 13 in 1 chain of 8 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-7, AX
-	MOVQ    index_1+8(FP), CX
-	SHLQ    $0x03, CX
-	MOVQ    src_2+16(FP), DX
-	MOVQ    CX, BX
-	ADDQ    DX, BX
-	MOVQ    dst_3+24(FP), DX
-	ADDQ    DX, CX
-	MOVQ    $+0, DX
-	CMPQ    DX, AX
+	MOVQ    src_2+16(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    dst_3+24(FP), BX
+	LEAQ    (BX)(DX*8), DX
+	MOVQ    $+0, BX
+	CMPQ    BX, AX
 	JGE     L1
 	NOP
 	PCALIGN $0x20
@@ -221,32 +201,30 @@ TEXT ·kerngen_Add_1_avx512_c1_unaligned(SB), NOSPLIT, $0-40
 L2:
 	// 1 chain of 8 lanes
 	// dst[i] += src[i]
-	VMOVDQU64 (BX)(DX*8), Z0
-	VADDPD    (CX)(DX*8), Z0, Z0
-	VMOVDQU64 Z0, (CX)(DX*8)
-	ADDQ      $+8, DX
-	CMPQ      DX, AX
+	VMOVDQU64 (CX)(BX*8), Z0
+	VADDPD    (DX)(BX*8), Z0, Z0
+	VMOVDQU64 Z0, (DX)(BX*8)
+	ADDQ      $+8, BX
+	CMPQ      BX, AX
 	JLT       L2
 
 L1:
-	MOVQ DX, AX
+	MOVQ BX, AX
 	MOVQ count_0+0(FP), SI
-	CMPQ DX, SI
+	CMPQ BX, SI
 	JGE  L3
 
 	// tail
-	SUBQ         DX, SI
-	MOVQ         $+8, DI
-	CMPQ         SI, DI
-	CMOVQGT      DI, SI
-	VPBROADCASTQ SI, Z0
+	MOVQ         SI, DI
+	SUBQ         BX, DI
+	VPBROADCASTQ DI, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	VMOVDQU64.Z  (BX)(DX*8), K1, Z0
-	VMOVDQU64.Z  (CX)(DX*8), K1, Z1
+	VMOVDQU64.Z  (CX)(BX*8), K1, Z0
+	VMOVDQU64.Z  (DX)(BX*8), K1, Z1
 	VADDPD       Z1, Z0, Z0
-	VMOVDQU64    Z0, K1, (CX)(DX*8)
-	LEAQ         (DX)(SI*1), AX
+	VMOVDQU64    Z0, K1, (DX)(BX*8)
+	MOVQ         SI, AX
 
 L3:
 	MOVQ AX, done+32(FP)
@@ -256,72 +234,75 @@ L3:
 // func kerngen_Add_1_avx512_c1_peel(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Add_1_avx512_c1_peel(SB), NOSPLIT, $0-40
 	// line 13 in 1 chain of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	SHRQ    $0x03, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+8
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+8
+	JLT  L1
+	MOVQ index_1+8(FP), DX
+	SHLQ $0x03, DX
+	MOVQ dst_3+24(FP), BX
+	MOVQ index_1+8(FP), SI
+	LEAQ (BX)(SI*8), DI
+	MOVQ DI, R8
+	NEGQ R8
+	ANDQ $+63, R8
+	SHRQ $0x03, R8
+	MOVQ $+0, AX
+	CMPQ R8, $+0
+	JLE  L3
 
 	// head
-	VPBROADCASTQ DX, Z0
+	VPBROADCASTQ R8, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	MOVQ         src_2+16(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
-	VMOVDQU64    (R8), Z0
-	VADDPD       (CX), Z0, Z0
-	VMOVDQU64    Z0, K1, (CX)
-	MOVQ         DX, SI
+	MOVQ         src_2+16(FP), R9
+	ADDQ         R9, DX
+	VMOVDQU64    (DX), Z0
+	VADDPD       (DI), Z0, Z0
+	VMOVDQU64    Z0, K1, (DI)
+	MOVQ         R8, AX
 
+L3:
 L1:
-	LEAQ    -7(BX), DX
-	MOVQ    src_2+16(FP), DI
-	ADDQ    DI, AX
-	CMPQ    SI, DX
-	JGE     L3
+	LEAQ    -7(CX), DX
+	MOVQ    src_2+16(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
+	MOVQ    dst_3+24(FP), DI
+	LEAQ    (DI)(SI*8), SI
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 1 chain of 8 lanes
 	// dst[i] += src[i]
-	VMOVDQU64 (AX)(SI*8), Z0
-	VADDPD    (CX)(SI*8), Z0, Z0
-	VMOVDQU64 Z0, (CX)(SI*8)
-	ADDQ      $+8, SI
-	CMPQ      SI, DX
-	JLT       L4
-
-L3:
-	MOVQ SI, DX
-	CMPQ SI, BX
-	JGE  L5
-
-	// tail
-	SUBQ         SI, BX
-	MOVQ         $+8, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VPBROADCASTQ BX, Z0
-	VMOVDQU64    constants<>+0(SB), Z1
-	VPCMPQ       $0x01, Z0, Z1, K1
-	VMOVDQU64.Z  (AX)(SI*8), K1, Z0
-	VMOVDQU64.Z  (CX)(SI*8), K1, Z1
-	VADDPD       Z1, Z0, Z0
-	VMOVDQU64    Z0, K1, (CX)(SI*8)
-	LEAQ         (SI)(BX*1), DX
+	VMOVDQU64 (BX)(AX*8), Z0
+	VADDPD    (SI)(AX*8), Z0, Z0
+	VMOVDQU64 Z0, (SI)(AX*8)
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L6
 
 L5:
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L7
+
+	// tail
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	VPBROADCASTQ DI, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z0
+	VMOVDQU64.Z  (SI)(AX*8), K1, Z1
+	VADDPD       Z1, Z0, Z0
+	VMOVDQU64    Z0, K1, (SI)(AX*8)
+	MOVQ         CX, DX
+
+L7:
 	MOVQ DX, done+32(FP)
 	VZEROUPPER
 	RET
@@ -329,15 +310,14 @@ L5:
 // func kerngen_Add_1_avx512_c1_aligned(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Add_1_avx512_c1_aligned(SB), NOSPLIT, $0-40
 	// line 13 in 1 chain of 8 lanes, aligned, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
+	MOVQ    dst_3+24(FP), AX
+	MOVQ    index_1+8(FP), CX
+	LEAQ    (AX)(CX*8), AX
+	MOVQ    AX, DX
 	ANDQ    $+63, DX
 	MOVQ    src_2+16(FP), BX
-	ADDQ    BX, AX
-	MOVQ    AX, BX
+	LEAQ    (BX)(CX*8), CX
+	MOVQ    CX, BX
 	ANDQ    $+63, BX
 	ORQ     BX, DX
 	MOVQ    count_0+0(FP), BX
@@ -354,10 +334,10 @@ TEXT ·kerngen_Add_1_avx512_c1_aligned(SB), NOSPLIT, $0-40
 L2:
 	// 1 chain of 8 lanes, aligned
 	// dst[i] += src[i]
-	VMOVDQA64 (AX)(DX*8), Z0
-	VMOVDQA64 (CX)(DX*8), Z1
+	VMOVDQA64 (CX)(DX*8), Z0
+	VMOVDQA64 (AX)(DX*8), Z1
 	VADDPD    Z1, Z0, Z0
-	VMOVDQA64 Z0, (CX)(DX*8)
+	VMOVDQA64 Z0, (AX)(DX*8)
 	ADDQ      $+8, DX
 	CMPQ      DX, SI
 	JLT       L2
@@ -369,9 +349,9 @@ L1:
 
 L4:
 	// 1 chain of 8 lanes
-	VMOVDQU64 (AX)(DX*8), Z0
-	VADDPD    (CX)(DX*8), Z0, Z0
-	VMOVDQU64 Z0, (CX)(DX*8)
+	VMOVDQU64 (CX)(DX*8), Z0
+	VADDPD    (AX)(DX*8), Z0, Z0
+	VMOVDQU64 Z0, (AX)(DX*8)
 	ADDQ      $+8, DX
 	CMPQ      DX, SI
 	JLT       L4
@@ -382,18 +362,16 @@ L3:
 	JGE  L5
 
 	// tail
-	SUBQ         DX, BX
-	MOVQ         $+8, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VPBROADCASTQ BX, Z0
+	MOVQ         BX, DI
+	SUBQ         DX, DI
+	VPBROADCASTQ DI, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	VMOVDQU64.Z  (AX)(DX*8), K1, Z0
-	VMOVDQU64.Z  (CX)(DX*8), K1, Z1
+	VMOVDQU64.Z  (CX)(DX*8), K1, Z0
+	VMOVDQU64.Z  (AX)(DX*8), K1, Z1
 	VADDPD       Z1, Z0, Z0
-	VMOVDQU64    Z0, K1, (CX)(DX*8)
-	LEAQ         (DX)(BX*1), SI
+	VMOVDQU64    Z0, K1, (AX)(DX*8)
+	MOVQ         BX, SI
 
 L5:
 	MOVQ SI, done+32(FP)
@@ -405,15 +383,13 @@ TEXT ·kerngen_Add_1_avx512_c2_unaligned(SB), NOSPLIT, $0-40
 	// line 13 in 2 chains of 8 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-15, AX
-	MOVQ    index_1+8(FP), CX
-	SHLQ    $0x03, CX
-	MOVQ    src_2+16(FP), DX
-	MOVQ    CX, BX
-	ADDQ    DX, BX
-	MOVQ    dst_3+24(FP), DX
-	ADDQ    DX, CX
-	MOVQ    $+0, DX
-	CMPQ    DX, AX
+	MOVQ    src_2+16(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    dst_3+24(FP), BX
+	LEAQ    (BX)(DX*8), DX
+	MOVQ    $+0, BX
+	CMPQ    BX, AX
 	JGE     L1
 	NOP
 	PCALIGN $0x20
@@ -421,50 +397,48 @@ TEXT ·kerngen_Add_1_avx512_c2_unaligned(SB), NOSPLIT, $0-40
 L2:
 	// 2 chains of 8 lanes
 	// dst[i] += src[i]
-	VMOVDQU64 (BX)(DX*8), Z0
-	VADDPD    (CX)(DX*8), Z0, Z0
-	VMOVDQU64 64(BX)(DX*8), Z1
-	VADDPD    64(CX)(DX*8), Z1, Z1
-	VMOVDQU64 Z0, (CX)(DX*8)
-	VMOVDQU64 Z1, 64(CX)(DX*8)
-	ADDQ      $+16, DX
-	CMPQ      DX, AX
+	VMOVDQU64 (CX)(BX*8), Z0
+	VADDPD    (DX)(BX*8), Z0, Z0
+	VMOVDQU64 64(CX)(BX*8), Z1
+	VADDPD    64(DX)(BX*8), Z1, Z1
+	VMOVDQU64 Z0, (DX)(BX*8)
+	VMOVDQU64 Z1, 64(DX)(BX*8)
+	ADDQ      $+16, BX
+	CMPQ      BX, AX
 	JLT       L2
 
 L1:
 	MOVQ count_0+0(FP), AX
 	ADDQ $-7, AX
-	CMPQ DX, AX
+	CMPQ BX, AX
 	JGE  L3
 
 L4:
 	// 1 chain
-	VMOVDQU64 (BX)(DX*8), Z0
-	VADDPD    (CX)(DX*8), Z0, Z0
-	VMOVDQU64 Z0, (CX)(DX*8)
-	ADDQ      $+8, DX
-	CMPQ      DX, AX
+	VMOVDQU64 (CX)(BX*8), Z0
+	VADDPD    (DX)(BX*8), Z0, Z0
+	VMOVDQU64 Z0, (DX)(BX*8)
+	ADDQ      $+8, BX
+	CMPQ      BX, AX
 	JLT       L4
 
 L3:
-	MOVQ DX, AX
+	MOVQ BX, AX
 	MOVQ count_0+0(FP), SI
-	CMPQ DX, SI
+	CMPQ BX, SI
 	JGE  L5
 
 	// tail
-	SUBQ         DX, SI
-	MOVQ         $+8, DI
-	CMPQ         SI, DI
-	CMOVQGT      DI, SI
-	VPBROADCASTQ SI, Z0
+	MOVQ         SI, DI
+	SUBQ         BX, DI
+	VPBROADCASTQ DI, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	VMOVDQU64.Z  (BX)(DX*8), K1, Z0
-	VMOVDQU64.Z  (CX)(DX*8), K1, Z1
+	VMOVDQU64.Z  (CX)(BX*8), K1, Z0
+	VMOVDQU64.Z  (DX)(BX*8), K1, Z1
 	VADDPD       Z1, Z0, Z0
-	VMOVDQU64    Z0, K1, (CX)(DX*8)
-	LEAQ         (DX)(SI*1), AX
+	VMOVDQU64    Z0, K1, (DX)(BX*8)
+	MOVQ         SI, AX
 
 L5:
 	MOVQ AX, done+32(FP)
@@ -474,89 +448,92 @@ L5:
 // func kerngen_Add_1_avx512_c2_peel(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Add_1_avx512_c2_peel(SB), NOSPLIT, $0-40
 	// line 13 in 2 chains of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	SHRQ    $0x03, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+8
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+8
+	JLT  L1
+	MOVQ index_1+8(FP), DX
+	SHLQ $0x03, DX
+	MOVQ dst_3+24(FP), BX
+	MOVQ index_1+8(FP), SI
+	LEAQ (BX)(SI*8), DI
+	MOVQ DI, R8
+	NEGQ R8
+	ANDQ $+63, R8
+	SHRQ $0x03, R8
+	MOVQ $+0, AX
+	CMPQ R8, $+0
+	JLE  L3
 
 	// head
-	VPBROADCASTQ DX, Z0
+	VPBROADCASTQ R8, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	MOVQ         src_2+16(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
-	VMOVDQU64    (R8), Z0
-	VADDPD       (CX), Z0, Z0
-	VMOVDQU64    Z0, K1, (CX)
-	MOVQ         DX, SI
+	MOVQ         src_2+16(FP), R9
+	ADDQ         R9, DX
+	VMOVDQU64    (DX), Z0
+	VADDPD       (DI), Z0, Z0
+	VMOVDQU64    Z0, K1, (DI)
+	MOVQ         R8, AX
 
+L3:
 L1:
-	LEAQ    -15(BX), DX
-	MOVQ    src_2+16(FP), DI
-	ADDQ    DI, AX
-	CMPQ    SI, DX
-	JGE     L3
+	LEAQ    -15(CX), DX
+	MOVQ    src_2+16(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
+	MOVQ    dst_3+24(FP), DI
+	LEAQ    (DI)(SI*8), SI
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 2 chains of 8 lanes
 	// dst[i] += src[i]
-	VMOVDQU64 (AX)(SI*8), Z0
-	VADDPD    (CX)(SI*8), Z0, Z0
-	VMOVDQU64 64(AX)(SI*8), Z1
-	VADDPD    64(CX)(SI*8), Z1, Z1
-	VMOVDQU64 Z0, (CX)(SI*8)
-	VMOVDQU64 Z1, 64(CX)(SI*8)
-	ADDQ      $+16, SI
-	CMPQ      SI, DX
-	JLT       L4
-
-L3:
-	LEAQ -7(BX), DX
-	CMPQ SI, DX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU64 (AX)(SI*8), Z0
-	VADDPD    (CX)(SI*8), Z0, Z0
-	VMOVDQU64 Z0, (CX)(SI*8)
-	ADDQ      $+8, SI
-	CMPQ      SI, DX
+	VMOVDQU64 (BX)(AX*8), Z0
+	VADDPD    (SI)(AX*8), Z0, Z0
+	VMOVDQU64 64(BX)(AX*8), Z1
+	VADDPD    64(SI)(AX*8), Z1, Z1
+	VMOVDQU64 Z0, (SI)(AX*8)
+	VMOVDQU64 Z1, 64(SI)(AX*8)
+	ADDQ      $+16, AX
+	CMPQ      AX, DX
 	JLT       L6
 
 L5:
-	MOVQ SI, DX
-	CMPQ SI, BX
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
 	JGE  L7
 
-	// tail
-	SUBQ         SI, BX
-	MOVQ         $+8, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VPBROADCASTQ BX, Z0
-	VMOVDQU64    constants<>+0(SB), Z1
-	VPCMPQ       $0x01, Z0, Z1, K1
-	VMOVDQU64.Z  (AX)(SI*8), K1, Z0
-	VMOVDQU64.Z  (CX)(SI*8), K1, Z1
-	VADDPD       Z1, Z0, Z0
-	VMOVDQU64    Z0, K1, (CX)(SI*8)
-	LEAQ         (SI)(BX*1), DX
+L8:
+	// 1 chain
+	VMOVDQU64 (BX)(AX*8), Z0
+	VADDPD    (SI)(AX*8), Z0, Z0
+	VMOVDQU64 Z0, (SI)(AX*8)
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L8
 
 L7:
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L9
+
+	// tail
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	VPBROADCASTQ DI, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z0
+	VMOVDQU64.Z  (SI)(AX*8), K1, Z1
+	VADDPD       Z1, Z0, Z0
+	VMOVDQU64    Z0, K1, (SI)(AX*8)
+	MOVQ         CX, DX
+
+L9:
 	MOVQ DX, done+32(FP)
 	VZEROUPPER
 	RET
@@ -564,15 +541,14 @@ L7:
 // func kerngen_Add_1_avx512_c2_aligned(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Add_1_avx512_c2_aligned(SB), NOSPLIT, $0-40
 	// line 13 in 2 chains of 8 lanes, aligned, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
+	MOVQ    dst_3+24(FP), AX
+	MOVQ    index_1+8(FP), CX
+	LEAQ    (AX)(CX*8), AX
+	MOVQ    AX, DX
 	ANDQ    $+63, DX
 	MOVQ    src_2+16(FP), BX
-	ADDQ    BX, AX
-	MOVQ    AX, BX
+	LEAQ    (BX)(CX*8), CX
+	MOVQ    CX, BX
 	ANDQ    $+63, BX
 	ORQ     BX, DX
 	MOVQ    count_0+0(FP), BX
@@ -589,14 +565,14 @@ TEXT ·kerngen_Add_1_avx512_c2_aligned(SB), NOSPLIT, $0-40
 L2:
 	// 2 chains of 8 lanes, aligned
 	// dst[i] += src[i]
-	VMOVDQA64 (AX)(DX*8), Z0
-	VMOVDQA64 (CX)(DX*8), Z1
+	VMOVDQA64 (CX)(DX*8), Z0
+	VMOVDQA64 (AX)(DX*8), Z1
 	VADDPD    Z1, Z0, Z0
-	VMOVDQA64 64(AX)(DX*8), Z1
-	VMOVDQA64 64(CX)(DX*8), Z2
+	VMOVDQA64 64(CX)(DX*8), Z1
+	VMOVDQA64 64(AX)(DX*8), Z2
 	VADDPD    Z2, Z1, Z1
-	VMOVDQA64 Z0, (CX)(DX*8)
-	VMOVDQA64 Z1, 64(CX)(DX*8)
+	VMOVDQA64 Z0, (AX)(DX*8)
+	VMOVDQA64 Z1, 64(AX)(DX*8)
 	ADDQ      $+16, DX
 	CMPQ      DX, SI
 	JLT       L2
@@ -608,12 +584,12 @@ L1:
 
 L4:
 	// 2 chains of 8 lanes
-	VMOVDQU64 (AX)(DX*8), Z0
-	VADDPD    (CX)(DX*8), Z0, Z0
-	VMOVDQU64 64(AX)(DX*8), Z1
-	VADDPD    64(CX)(DX*8), Z1, Z1
-	VMOVDQU64 Z0, (CX)(DX*8)
-	VMOVDQU64 Z1, 64(CX)(DX*8)
+	VMOVDQU64 (CX)(DX*8), Z0
+	VADDPD    (AX)(DX*8), Z0, Z0
+	VMOVDQU64 64(CX)(DX*8), Z1
+	VADDPD    64(AX)(DX*8), Z1, Z1
+	VMOVDQU64 Z0, (AX)(DX*8)
+	VMOVDQU64 Z1, 64(AX)(DX*8)
 	ADDQ      $+16, DX
 	CMPQ      DX, SI
 	JLT       L4
@@ -625,9 +601,9 @@ L3:
 
 L6:
 	// 1 chain
-	VMOVDQU64 (AX)(DX*8), Z0
-	VADDPD    (CX)(DX*8), Z0, Z0
-	VMOVDQU64 Z0, (CX)(DX*8)
+	VMOVDQU64 (CX)(DX*8), Z0
+	VADDPD    (AX)(DX*8), Z0, Z0
+	VMOVDQU64 Z0, (AX)(DX*8)
 	ADDQ      $+8, DX
 	CMPQ      DX, SI
 	JLT       L6
@@ -638,18 +614,16 @@ L5:
 	JGE  L7
 
 	// tail
-	SUBQ         DX, BX
-	MOVQ         $+8, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VPBROADCASTQ BX, Z0
+	MOVQ         BX, DI
+	SUBQ         DX, DI
+	VPBROADCASTQ DI, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	VMOVDQU64.Z  (AX)(DX*8), K1, Z0
-	VMOVDQU64.Z  (CX)(DX*8), K1, Z1
+	VMOVDQU64.Z  (CX)(DX*8), K1, Z0
+	VMOVDQU64.Z  (AX)(DX*8), K1, Z1
 	VADDPD       Z1, Z0, Z0
-	VMOVDQU64    Z0, K1, (CX)(DX*8)
-	LEAQ         (DX)(BX*1), SI
+	VMOVDQU64    Z0, K1, (AX)(DX*8)
+	MOVQ         BX, SI
 
 L7:
 	MOVQ SI, done+32(FP)
@@ -661,15 +635,13 @@ TEXT ·kerngen_Add_1_avx512_c4_unaligned(SB), NOSPLIT, $0-40
 	// line 13 in 4 chains of 8 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-31, AX
-	MOVQ    index_1+8(FP), CX
-	SHLQ    $0x03, CX
-	MOVQ    src_2+16(FP), DX
-	MOVQ    CX, BX
-	ADDQ    DX, BX
-	MOVQ    dst_3+24(FP), DX
-	ADDQ    DX, CX
-	MOVQ    $+0, DX
-	CMPQ    DX, AX
+	MOVQ    src_2+16(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    dst_3+24(FP), BX
+	LEAQ    (BX)(DX*8), DX
+	MOVQ    $+0, BX
+	CMPQ    BX, AX
 	JGE     L1
 	NOP
 	PCALIGN $0x20
@@ -677,56 +649,54 @@ TEXT ·kerngen_Add_1_avx512_c4_unaligned(SB), NOSPLIT, $0-40
 L2:
 	// 4 chains of 8 lanes
 	// dst[i] += src[i]
-	VMOVDQU64 (BX)(DX*8), Z0
-	VADDPD    (CX)(DX*8), Z0, Z0
-	VMOVDQU64 64(BX)(DX*8), Z1
-	VADDPD    64(CX)(DX*8), Z1, Z1
-	VMOVDQU64 128(BX)(DX*8), Z2
-	VADDPD    128(CX)(DX*8), Z2, Z2
-	VMOVDQU64 192(BX)(DX*8), Z3
-	VADDPD    192(CX)(DX*8), Z3, Z3
-	VMOVDQU64 Z0, (CX)(DX*8)
-	VMOVDQU64 Z1, 64(CX)(DX*8)
-	VMOVDQU64 Z2, 128(CX)(DX*8)
-	VMOVDQU64 Z3, 192(CX)(DX*8)
-	ADDQ      $+32, DX
-	CMPQ      DX, AX
+	VMOVDQU64 (CX)(BX*8), Z0
+	VADDPD    (DX)(BX*8), Z0, Z0
+	VMOVDQU64 64(CX)(BX*8), Z1
+	VADDPD    64(DX)(BX*8), Z1, Z1
+	VMOVDQU64 128(CX)(BX*8), Z2
+	VADDPD    128(DX)(BX*8), Z2, Z2
+	VMOVDQU64 192(CX)(BX*8), Z3
+	VADDPD    192(DX)(BX*8), Z3, Z3
+	VMOVDQU64 Z0, (DX)(BX*8)
+	VMOVDQU64 Z1, 64(DX)(BX*8)
+	VMOVDQU64 Z2, 128(DX)(BX*8)
+	VMOVDQU64 Z3, 192(DX)(BX*8)
+	ADDQ      $+32, BX
+	CMPQ      BX, AX
 	JLT       L2
 
 L1:
 	MOVQ count_0+0(FP), AX
 	ADDQ $-7, AX
-	CMPQ DX, AX
+	CMPQ BX, AX
 	JGE  L3
 
 L4:
 	// 1 chain
-	VMOVDQU64 (BX)(DX*8), Z0
-	VADDPD    (CX)(DX*8), Z0, Z0
-	VMOVDQU64 Z0, (CX)(DX*8)
-	ADDQ      $+8, DX
-	CMPQ      DX, AX
+	VMOVDQU64 (CX)(BX*8), Z0
+	VADDPD    (DX)(BX*8), Z0, Z0
+	VMOVDQU64 Z0, (DX)(BX*8)
+	ADDQ      $+8, BX
+	CMPQ      BX, AX
 	JLT       L4
 
 L3:
-	MOVQ DX, AX
+	MOVQ BX, AX
 	MOVQ count_0+0(FP), SI
-	CMPQ DX, SI
+	CMPQ BX, SI
 	JGE  L5
 
 	// tail
-	SUBQ         DX, SI
-	MOVQ         $+8, DI
-	CMPQ         SI, DI
-	CMOVQGT      DI, SI
-	VPBROADCASTQ SI, Z0
+	MOVQ         SI, DI
+	SUBQ         BX, DI
+	VPBROADCASTQ DI, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	VMOVDQU64.Z  (BX)(DX*8), K1, Z0
-	VMOVDQU64.Z  (CX)(DX*8), K1, Z1
+	VMOVDQU64.Z  (CX)(BX*8), K1, Z0
+	VMOVDQU64.Z  (DX)(BX*8), K1, Z1
 	VADDPD       Z1, Z0, Z0
-	VMOVDQU64    Z0, K1, (CX)(DX*8)
-	LEAQ         (DX)(SI*1), AX
+	VMOVDQU64    Z0, K1, (DX)(BX*8)
+	MOVQ         SI, AX
 
 L5:
 	MOVQ AX, done+32(FP)
@@ -736,95 +706,98 @@ L5:
 // func kerngen_Add_1_avx512_c4_peel(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Add_1_avx512_c4_peel(SB), NOSPLIT, $0-40
 	// line 13 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	SHRQ    $0x03, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+8
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+8
+	JLT  L1
+	MOVQ index_1+8(FP), DX
+	SHLQ $0x03, DX
+	MOVQ dst_3+24(FP), BX
+	MOVQ index_1+8(FP), SI
+	LEAQ (BX)(SI*8), DI
+	MOVQ DI, R8
+	NEGQ R8
+	ANDQ $+63, R8
+	SHRQ $0x03, R8
+	MOVQ $+0, AX
+	CMPQ R8, $+0
+	JLE  L3
 
 	// head
-	VPBROADCASTQ DX, Z0
+	VPBROADCASTQ R8, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	MOVQ         src_2+16(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
-	VMOVDQU64    (R8), Z0
-	VADDPD       (CX), Z0, Z0
-	VMOVDQU64    Z0, K1, (CX)
-	MOVQ         DX, SI
+	MOVQ         src_2+16(FP), R9
+	ADDQ         R9, DX
+	VMOVDQU64    (DX), Z0
+	VADDPD       (DI), Z0, Z0
+	VMOVDQU64    Z0, K1, (DI)
+	MOVQ         R8, AX
 
+L3:
 L1:
-	LEAQ    -31(BX), DX
-	MOVQ    src_2+16(FP), DI
-	ADDQ    DI, AX
-	CMPQ    SI, DX
-	JGE     L3
+	LEAQ    -31(CX), DX
+	MOVQ    src_2+16(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
+	MOVQ    dst_3+24(FP), DI
+	LEAQ    (DI)(SI*8), SI
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// dst[i] += src[i]
-	VMOVDQU64 (AX)(SI*8), Z0
-	VADDPD    (CX)(SI*8), Z0, Z0
-	VMOVDQU64 64(AX)(SI*8), Z1
-	VADDPD    64(CX)(SI*8), Z1, Z1
-	VMOVDQU64 128(AX)(SI*8), Z2
-	VADDPD    128(CX)(SI*8), Z2, Z2
-	VMOVDQU64 192(AX)(SI*8), Z3
-	VADDPD    192(CX)(SI*8), Z3, Z3
-	VMOVDQU64 Z0, (CX)(SI*8)
-	VMOVDQU64 Z1, 64(CX)(SI*8)
-	VMOVDQU64 Z2, 128(CX)(SI*8)
-	VMOVDQU64 Z3, 192(CX)(SI*8)
-	ADDQ      $+32, SI
-	CMPQ      SI, DX
-	JLT       L4
-
-L3:
-	LEAQ -7(BX), DX
-	CMPQ SI, DX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU64 (AX)(SI*8), Z0
-	VADDPD    (CX)(SI*8), Z0, Z0
-	VMOVDQU64 Z0, (CX)(SI*8)
-	ADDQ      $+8, SI
-	CMPQ      SI, DX
+	VMOVDQU64 (BX)(AX*8), Z0
+	VADDPD    (SI)(AX*8), Z0, Z0
+	VMOVDQU64 64(BX)(AX*8), Z1
+	VADDPD    64(SI)(AX*8), Z1, Z1
+	VMOVDQU64 128(BX)(AX*8), Z2
+	VADDPD    128(SI)(AX*8), Z2, Z2
+	VMOVDQU64 192(BX)(AX*8), Z3
+	VADDPD    192(SI)(AX*8), Z3, Z3
+	VMOVDQU64 Z0, (SI)(AX*8)
+	VMOVDQU64 Z1, 64(SI)(AX*8)
+	VMOVDQU64 Z2, 128(SI)(AX*8)
+	VMOVDQU64 Z3, 192(SI)(AX*8)
+	ADDQ      $+32, AX
+	CMPQ      AX, DX
 	JLT       L6
 
 L5:
-	MOVQ SI, DX
-	CMPQ SI, BX
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
 	JGE  L7
 
-	// tail
-	SUBQ         SI, BX
-	MOVQ         $+8, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VPBROADCASTQ BX, Z0
-	VMOVDQU64    constants<>+0(SB), Z1
-	VPCMPQ       $0x01, Z0, Z1, K1
-	VMOVDQU64.Z  (AX)(SI*8), K1, Z0
-	VMOVDQU64.Z  (CX)(SI*8), K1, Z1
-	VADDPD       Z1, Z0, Z0
-	VMOVDQU64    Z0, K1, (CX)(SI*8)
-	LEAQ         (SI)(BX*1), DX
+L8:
+	// 1 chain
+	VMOVDQU64 (BX)(AX*8), Z0
+	VADDPD    (SI)(AX*8), Z0, Z0
+	VMOVDQU64 Z0, (SI)(AX*8)
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L8
 
 L7:
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L9
+
+	// tail
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	VPBROADCASTQ DI, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z0
+	VMOVDQU64.Z  (SI)(AX*8), K1, Z1
+	VADDPD       Z1, Z0, Z0
+	VMOVDQU64    Z0, K1, (SI)(AX*8)
+	MOVQ         CX, DX
+
+L9:
 	MOVQ DX, done+32(FP)
 	VZEROUPPER
 	RET
@@ -832,15 +805,14 @@ L7:
 // func kerngen_Add_1_avx512_c4_aligned(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Add_1_avx512_c4_aligned(SB), NOSPLIT, $0-40
 	// line 13 in 4 chains of 8 lanes, aligned, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
+	MOVQ    dst_3+24(FP), AX
+	MOVQ    index_1+8(FP), CX
+	LEAQ    (AX)(CX*8), AX
+	MOVQ    AX, DX
 	ANDQ    $+63, DX
 	MOVQ    src_2+16(FP), BX
-	ADDQ    BX, AX
-	MOVQ    AX, BX
+	LEAQ    (BX)(CX*8), CX
+	MOVQ    CX, BX
 	ANDQ    $+63, BX
 	ORQ     BX, DX
 	MOVQ    count_0+0(FP), BX
@@ -857,22 +829,22 @@ TEXT ·kerngen_Add_1_avx512_c4_aligned(SB), NOSPLIT, $0-40
 L2:
 	// 4 chains of 8 lanes, aligned
 	// dst[i] += src[i]
-	VMOVDQA64 (AX)(DX*8), Z0
-	VMOVDQA64 (CX)(DX*8), Z1
+	VMOVDQA64 (CX)(DX*8), Z0
+	VMOVDQA64 (AX)(DX*8), Z1
 	VADDPD    Z1, Z0, Z0
-	VMOVDQA64 64(AX)(DX*8), Z1
-	VMOVDQA64 64(CX)(DX*8), Z2
+	VMOVDQA64 64(CX)(DX*8), Z1
+	VMOVDQA64 64(AX)(DX*8), Z2
 	VADDPD    Z2, Z1, Z1
-	VMOVDQA64 128(AX)(DX*8), Z2
-	VMOVDQA64 128(CX)(DX*8), Z3
+	VMOVDQA64 128(CX)(DX*8), Z2
+	VMOVDQA64 128(AX)(DX*8), Z3
 	VADDPD    Z3, Z2, Z2
-	VMOVDQA64 192(AX)(DX*8), Z3
-	VMOVDQA64 192(CX)(DX*8), Z4
+	VMOVDQA64 192(CX)(DX*8), Z3
+	VMOVDQA64 192(AX)(DX*8), Z4
 	VADDPD    Z4, Z3, Z3
-	VMOVDQA64 Z0, (CX)(DX*8)
-	VMOVDQA64 Z1, 64(CX)(DX*8)
-	VMOVDQA64 Z2, 128(CX)(DX*8)
-	VMOVDQA64 Z3, 192(CX)(DX*8)
+	VMOVDQA64 Z0, (AX)(DX*8)
+	VMOVDQA64 Z1, 64(AX)(DX*8)
+	VMOVDQA64 Z2, 128(AX)(DX*8)
+	VMOVDQA64 Z3, 192(AX)(DX*8)
 	ADDQ      $+32, DX
 	CMPQ      DX, SI
 	JLT       L2
@@ -884,18 +856,18 @@ L1:
 
 L4:
 	// 4 chains of 8 lanes
-	VMOVDQU64 (AX)(DX*8), Z0
-	VADDPD    (CX)(DX*8), Z0, Z0
-	VMOVDQU64 64(AX)(DX*8), Z1
-	VADDPD    64(CX)(DX*8), Z1, Z1
-	VMOVDQU64 128(AX)(DX*8), Z2
-	VADDPD    128(CX)(DX*8), Z2, Z2
-	VMOVDQU64 192(AX)(DX*8), Z3
-	VADDPD    192(CX)(DX*8), Z3, Z3
-	VMOVDQU64 Z0, (CX)(DX*8)
-	VMOVDQU64 Z1, 64(CX)(DX*8)
-	VMOVDQU64 Z2, 128(CX)(DX*8)
-	VMOVDQU64 Z3, 192(CX)(DX*8)
+	VMOVDQU64 (CX)(DX*8), Z0
+	VADDPD    (AX)(DX*8), Z0, Z0
+	VMOVDQU64 64(CX)(DX*8), Z1
+	VADDPD    64(AX)(DX*8), Z1, Z1
+	VMOVDQU64 128(CX)(DX*8), Z2
+	VADDPD    128(AX)(DX*8), Z2, Z2
+	VMOVDQU64 192(CX)(DX*8), Z3
+	VADDPD    192(AX)(DX*8), Z3, Z3
+	VMOVDQU64 Z0, (AX)(DX*8)
+	VMOVDQU64 Z1, 64(AX)(DX*8)
+	VMOVDQU64 Z2, 128(AX)(DX*8)
+	VMOVDQU64 Z3, 192(AX)(DX*8)
 	ADDQ      $+32, DX
 	CMPQ      DX, SI
 	JLT       L4
@@ -907,9 +879,9 @@ L3:
 
 L6:
 	// 1 chain
-	VMOVDQU64 (AX)(DX*8), Z0
-	VADDPD    (CX)(DX*8), Z0, Z0
-	VMOVDQU64 Z0, (CX)(DX*8)
+	VMOVDQU64 (CX)(DX*8), Z0
+	VADDPD    (AX)(DX*8), Z0, Z0
+	VMOVDQU64 Z0, (AX)(DX*8)
 	ADDQ      $+8, DX
 	CMPQ      DX, SI
 	JLT       L6
@@ -920,18 +892,16 @@ L5:
 	JGE  L7
 
 	// tail
-	SUBQ         DX, BX
-	MOVQ         $+8, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VPBROADCASTQ BX, Z0
+	MOVQ         BX, DI
+	SUBQ         DX, DI
+	VPBROADCASTQ DI, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	VMOVDQU64.Z  (AX)(DX*8), K1, Z0
-	VMOVDQU64.Z  (CX)(DX*8), K1, Z1
+	VMOVDQU64.Z  (CX)(DX*8), K1, Z0
+	VMOVDQU64.Z  (AX)(DX*8), K1, Z1
 	VADDPD       Z1, Z0, Z0
-	VMOVDQU64    Z0, K1, (CX)(DX*8)
-	LEAQ         (DX)(BX*1), SI
+	VMOVDQU64    Z0, K1, (AX)(DX*8)
+	MOVQ         BX, SI
 
 L7:
 	MOVQ SI, done+32(FP)
@@ -943,15 +913,13 @@ TEXT ·kerngen_Add_1_avx512_c8_unaligned(SB), NOSPLIT, $0-40
 	// line 13 in 8 chains of 8 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-63, AX
-	MOVQ    index_1+8(FP), CX
-	SHLQ    $0x03, CX
-	MOVQ    src_2+16(FP), DX
-	MOVQ    CX, BX
-	ADDQ    DX, BX
-	MOVQ    dst_3+24(FP), DX
-	ADDQ    DX, CX
-	MOVQ    $+0, DX
-	CMPQ    DX, AX
+	MOVQ    src_2+16(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    dst_3+24(FP), BX
+	LEAQ    (BX)(DX*8), DX
+	MOVQ    $+0, BX
+	CMPQ    BX, AX
 	JGE     L1
 	NOP
 	PCALIGN $0x20
@@ -959,68 +927,66 @@ TEXT ·kerngen_Add_1_avx512_c8_unaligned(SB), NOSPLIT, $0-40
 L2:
 	// 8 chains of 8 lanes
 	// dst[i] += src[i]
-	VMOVDQU64 (BX)(DX*8), Z0
-	VADDPD    (CX)(DX*8), Z0, Z0
-	VMOVDQU64 64(BX)(DX*8), Z1
-	VADDPD    64(CX)(DX*8), Z1, Z1
-	VMOVDQU64 128(BX)(DX*8), Z2
-	VADDPD    128(CX)(DX*8), Z2, Z2
-	VMOVDQU64 192(BX)(DX*8), Z3
-	VADDPD    192(CX)(DX*8), Z3, Z3
-	VMOVDQU64 256(BX)(DX*8), Z4
-	VADDPD    256(CX)(DX*8), Z4, Z4
-	VMOVDQU64 320(BX)(DX*8), Z5
-	VADDPD    320(CX)(DX*8), Z5, Z5
-	VMOVDQU64 384(BX)(DX*8), Z6
-	VADDPD    384(CX)(DX*8), Z6, Z6
-	VMOVDQU64 448(BX)(DX*8), Z7
-	VADDPD    448(CX)(DX*8), Z7, Z7
-	VMOVDQU64 Z0, (CX)(DX*8)
-	VMOVDQU64 Z1, 64(CX)(DX*8)
-	VMOVDQU64 Z2, 128(CX)(DX*8)
-	VMOVDQU64 Z3, 192(CX)(DX*8)
-	VMOVDQU64 Z4, 256(CX)(DX*8)
-	VMOVDQU64 Z5, 320(CX)(DX*8)
-	VMOVDQU64 Z6, 384(CX)(DX*8)
-	VMOVDQU64 Z7, 448(CX)(DX*8)
-	ADDQ      $+64, DX
-	CMPQ      DX, AX
+	VMOVDQU64 (CX)(BX*8), Z0
+	VADDPD    (DX)(BX*8), Z0, Z0
+	VMOVDQU64 64(CX)(BX*8), Z1
+	VADDPD    64(DX)(BX*8), Z1, Z1
+	VMOVDQU64 128(CX)(BX*8), Z2
+	VADDPD    128(DX)(BX*8), Z2, Z2
+	VMOVDQU64 192(CX)(BX*8), Z3
+	VADDPD    192(DX)(BX*8), Z3, Z3
+	VMOVDQU64 256(CX)(BX*8), Z4
+	VADDPD    256(DX)(BX*8), Z4, Z4
+	VMOVDQU64 320(CX)(BX*8), Z5
+	VADDPD    320(DX)(BX*8), Z5, Z5
+	VMOVDQU64 384(CX)(BX*8), Z6
+	VADDPD    384(DX)(BX*8), Z6, Z6
+	VMOVDQU64 448(CX)(BX*8), Z7
+	VADDPD    448(DX)(BX*8), Z7, Z7
+	VMOVDQU64 Z0, (DX)(BX*8)
+	VMOVDQU64 Z1, 64(DX)(BX*8)
+	VMOVDQU64 Z2, 128(DX)(BX*8)
+	VMOVDQU64 Z3, 192(DX)(BX*8)
+	VMOVDQU64 Z4, 256(DX)(BX*8)
+	VMOVDQU64 Z5, 320(DX)(BX*8)
+	VMOVDQU64 Z6, 384(DX)(BX*8)
+	VMOVDQU64 Z7, 448(DX)(BX*8)
+	ADDQ      $+64, BX
+	CMPQ      BX, AX
 	JLT       L2
 
 L1:
 	MOVQ count_0+0(FP), AX
 	ADDQ $-7, AX
-	CMPQ DX, AX
+	CMPQ BX, AX
 	JGE  L3
 
 L4:
 	// 1 chain
-	VMOVDQU64 (BX)(DX*8), Z0
-	VADDPD    (CX)(DX*8), Z0, Z0
-	VMOVDQU64 Z0, (CX)(DX*8)
-	ADDQ      $+8, DX
-	CMPQ      DX, AX
+	VMOVDQU64 (CX)(BX*8), Z0
+	VADDPD    (DX)(BX*8), Z0, Z0
+	VMOVDQU64 Z0, (DX)(BX*8)
+	ADDQ      $+8, BX
+	CMPQ      BX, AX
 	JLT       L4
 
 L3:
-	MOVQ DX, AX
+	MOVQ BX, AX
 	MOVQ count_0+0(FP), SI
-	CMPQ DX, SI
+	CMPQ BX, SI
 	JGE  L5
 
 	// tail
-	SUBQ         DX, SI
-	MOVQ         $+8, DI
-	CMPQ         SI, DI
-	CMOVQGT      DI, SI
-	VPBROADCASTQ SI, Z0
+	MOVQ         SI, DI
+	SUBQ         BX, DI
+	VPBROADCASTQ DI, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	VMOVDQU64.Z  (BX)(DX*8), K1, Z0
-	VMOVDQU64.Z  (CX)(DX*8), K1, Z1
+	VMOVDQU64.Z  (CX)(BX*8), K1, Z0
+	VMOVDQU64.Z  (DX)(BX*8), K1, Z1
 	VADDPD       Z1, Z0, Z0
-	VMOVDQU64    Z0, K1, (CX)(DX*8)
-	LEAQ         (DX)(SI*1), AX
+	VMOVDQU64    Z0, K1, (DX)(BX*8)
+	MOVQ         SI, AX
 
 L5:
 	MOVQ AX, done+32(FP)
@@ -1030,107 +996,110 @@ L5:
 // func kerngen_Add_1_avx512_c8_peel(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Add_1_avx512_c8_peel(SB), NOSPLIT, $0-40
 	// line 13 in 8 chains of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	SHRQ    $0x03, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+8
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+8
+	JLT  L1
+	MOVQ index_1+8(FP), DX
+	SHLQ $0x03, DX
+	MOVQ dst_3+24(FP), BX
+	MOVQ index_1+8(FP), SI
+	LEAQ (BX)(SI*8), DI
+	MOVQ DI, R8
+	NEGQ R8
+	ANDQ $+63, R8
+	SHRQ $0x03, R8
+	MOVQ $+0, AX
+	CMPQ R8, $+0
+	JLE  L3
 
 	// head
-	VPBROADCASTQ DX, Z0
+	VPBROADCASTQ R8, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	MOVQ         src_2+16(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
-	VMOVDQU64    (R8), Z0
-	VADDPD       (CX), Z0, Z0
-	VMOVDQU64    Z0, K1, (CX)
-	MOVQ         DX, SI
+	MOVQ         src_2+16(FP), R9
+	ADDQ         R9, DX
+	VMOVDQU64    (DX), Z0
+	VADDPD       (DI), Z0, Z0
+	VMOVDQU64    Z0, K1, (DI)
+	MOVQ         R8, AX
 
+L3:
 L1:
-	LEAQ    -63(BX), DX
-	MOVQ    src_2+16(FP), DI
-	ADDQ    DI, AX
-	CMPQ    SI, DX
-	JGE     L3
+	LEAQ    -63(CX), DX
+	MOVQ    src_2+16(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
+	MOVQ    dst_3+24(FP), DI
+	LEAQ    (DI)(SI*8), SI
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 8 chains of 8 lanes
 	// dst[i] += src[i]
-	VMOVDQU64 (AX)(SI*8), Z0
-	VADDPD    (CX)(SI*8), Z0, Z0
-	VMOVDQU64 64(AX)(SI*8), Z1
-	VADDPD    64(CX)(SI*8), Z1, Z1
-	VMOVDQU64 128(AX)(SI*8), Z2
-	VADDPD    128(CX)(SI*8), Z2, Z2
-	VMOVDQU64 192(AX)(SI*8), Z3
-	VADDPD    192(CX)(SI*8), Z3, Z3
-	VMOVDQU64 256(AX)(SI*8), Z4
-	VADDPD    256(CX)(SI*8), Z4, Z4
-	VMOVDQU64 320(AX)(SI*8), Z5
-	VADDPD    320(CX)(SI*8), Z5, Z5
-	VMOVDQU64 384(AX)(SI*8), Z6
-	VADDPD    384(CX)(SI*8), Z6, Z6
-	VMOVDQU64 448(AX)(SI*8), Z7
-	VADDPD    448(CX)(SI*8), Z7, Z7
-	VMOVDQU64 Z0, (CX)(SI*8)
-	VMOVDQU64 Z1, 64(CX)(SI*8)
-	VMOVDQU64 Z2, 128(CX)(SI*8)
-	VMOVDQU64 Z3, 192(CX)(SI*8)
-	VMOVDQU64 Z4, 256(CX)(SI*8)
-	VMOVDQU64 Z5, 320(CX)(SI*8)
-	VMOVDQU64 Z6, 384(CX)(SI*8)
-	VMOVDQU64 Z7, 448(CX)(SI*8)
-	ADDQ      $+64, SI
-	CMPQ      SI, DX
-	JLT       L4
-
-L3:
-	LEAQ -7(BX), DX
-	CMPQ SI, DX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU64 (AX)(SI*8), Z0
-	VADDPD    (CX)(SI*8), Z0, Z0
-	VMOVDQU64 Z0, (CX)(SI*8)
-	ADDQ      $+8, SI
-	CMPQ      SI, DX
+	VMOVDQU64 (BX)(AX*8), Z0
+	VADDPD    (SI)(AX*8), Z0, Z0
+	VMOVDQU64 64(BX)(AX*8), Z1
+	VADDPD    64(SI)(AX*8), Z1, Z1
+	VMOVDQU64 128(BX)(AX*8), Z2
+	VADDPD    128(SI)(AX*8), Z2, Z2
+	VMOVDQU64 192(BX)(AX*8), Z3
+	VADDPD    192(SI)(AX*8), Z3, Z3
+	VMOVDQU64 256(BX)(AX*8), Z4
+	VADDPD    256(SI)(AX*8), Z4, Z4
+	VMOVDQU64 320(BX)(AX*8), Z5
+	VADDPD    320(SI)(AX*8), Z5, Z5
+	VMOVDQU64 384(BX)(AX*8), Z6
+	VADDPD    384(SI)(AX*8), Z6, Z6
+	VMOVDQU64 448(BX)(AX*8), Z7
+	VADDPD    448(SI)(AX*8), Z7, Z7
+	VMOVDQU64 Z0, (SI)(AX*8)
+	VMOVDQU64 Z1, 64(SI)(AX*8)
+	VMOVDQU64 Z2, 128(SI)(AX*8)
+	VMOVDQU64 Z3, 192(SI)(AX*8)
+	VMOVDQU64 Z4, 256(SI)(AX*8)
+	VMOVDQU64 Z5, 320(SI)(AX*8)
+	VMOVDQU64 Z6, 384(SI)(AX*8)
+	VMOVDQU64 Z7, 448(SI)(AX*8)
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
 	JLT       L6
 
 L5:
-	MOVQ SI, DX
-	CMPQ SI, BX
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
 	JGE  L7
 
-	// tail
-	SUBQ         SI, BX
-	MOVQ         $+8, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VPBROADCASTQ BX, Z0
-	VMOVDQU64    constants<>+0(SB), Z1
-	VPCMPQ       $0x01, Z0, Z1, K1
-	VMOVDQU64.Z  (AX)(SI*8), K1, Z0
-	VMOVDQU64.Z  (CX)(SI*8), K1, Z1
-	VADDPD       Z1, Z0, Z0
-	VMOVDQU64    Z0, K1, (CX)(SI*8)
-	LEAQ         (SI)(BX*1), DX
+L8:
+	// 1 chain
+	VMOVDQU64 (BX)(AX*8), Z0
+	VADDPD    (SI)(AX*8), Z0, Z0
+	VMOVDQU64 Z0, (SI)(AX*8)
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L8
 
 L7:
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L9
+
+	// tail
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	VPBROADCASTQ DI, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z0
+	VMOVDQU64.Z  (SI)(AX*8), K1, Z1
+	VADDPD       Z1, Z0, Z0
+	VMOVDQU64    Z0, K1, (SI)(AX*8)
+	MOVQ         CX, DX
+
+L9:
 	MOVQ DX, done+32(FP)
 	VZEROUPPER
 	RET
@@ -1138,15 +1107,14 @@ L7:
 // func kerngen_Add_1_avx512_c8_aligned(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Add_1_avx512_c8_aligned(SB), NOSPLIT, $0-40
 	// line 13 in 8 chains of 8 lanes, aligned, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
+	MOVQ    dst_3+24(FP), AX
+	MOVQ    index_1+8(FP), CX
+	LEAQ    (AX)(CX*8), AX
+	MOVQ    AX, DX
 	ANDQ    $+63, DX
 	MOVQ    src_2+16(FP), BX
-	ADDQ    BX, AX
-	MOVQ    AX, BX
+	LEAQ    (BX)(CX*8), CX
+	MOVQ    CX, BX
 	ANDQ    $+63, BX
 	ORQ     BX, DX
 	MOVQ    count_0+0(FP), BX
@@ -1163,38 +1131,38 @@ TEXT ·kerngen_Add_1_avx512_c8_aligned(SB), NOSPLIT, $0-40
 L2:
 	// 8 chains of 8 lanes, aligned
 	// dst[i] += src[i]
-	VMOVDQA64 (AX)(DX*8), Z0
-	VMOVDQA64 (CX)(DX*8), Z1
+	VMOVDQA64 (CX)(DX*8), Z0
+	VMOVDQA64 (AX)(DX*8), Z1
 	VADDPD    Z1, Z0, Z0
-	VMOVDQA64 64(AX)(DX*8), Z1
-	VMOVDQA64 64(CX)(DX*8), Z2
+	VMOVDQA64 64(CX)(DX*8), Z1
+	VMOVDQA64 64(AX)(DX*8), Z2
 	VADDPD    Z2, Z1, Z1
-	VMOVDQA64 128(AX)(DX*8), Z2
-	VMOVDQA64 128(CX)(DX*8), Z3
+	VMOVDQA64 128(CX)(DX*8), Z2
+	VMOVDQA64 128(AX)(DX*8), Z3
 	VADDPD    Z3, Z2, Z2
-	VMOVDQA64 192(AX)(DX*8), Z3
-	VMOVDQA64 192(CX)(DX*8), Z4
+	VMOVDQA64 192(CX)(DX*8), Z3
+	VMOVDQA64 192(AX)(DX*8), Z4
 	VADDPD    Z4, Z3, Z3
-	VMOVDQA64 256(AX)(DX*8), Z4
-	VMOVDQA64 256(CX)(DX*8), Z5
+	VMOVDQA64 256(CX)(DX*8), Z4
+	VMOVDQA64 256(AX)(DX*8), Z5
 	VADDPD    Z5, Z4, Z4
-	VMOVDQA64 320(AX)(DX*8), Z5
-	VMOVDQA64 320(CX)(DX*8), Z6
+	VMOVDQA64 320(CX)(DX*8), Z5
+	VMOVDQA64 320(AX)(DX*8), Z6
 	VADDPD    Z6, Z5, Z5
-	VMOVDQA64 384(AX)(DX*8), Z6
-	VMOVDQA64 384(CX)(DX*8), Z7
+	VMOVDQA64 384(CX)(DX*8), Z6
+	VMOVDQA64 384(AX)(DX*8), Z7
 	VADDPD    Z7, Z6, Z6
-	VMOVDQA64 448(AX)(DX*8), Z7
-	VMOVDQA64 448(CX)(DX*8), Z8
+	VMOVDQA64 448(CX)(DX*8), Z7
+	VMOVDQA64 448(AX)(DX*8), Z8
 	VADDPD    Z8, Z7, Z7
-	VMOVDQA64 Z0, (CX)(DX*8)
-	VMOVDQA64 Z1, 64(CX)(DX*8)
-	VMOVDQA64 Z2, 128(CX)(DX*8)
-	VMOVDQA64 Z3, 192(CX)(DX*8)
-	VMOVDQA64 Z4, 256(CX)(DX*8)
-	VMOVDQA64 Z5, 320(CX)(DX*8)
-	VMOVDQA64 Z6, 384(CX)(DX*8)
-	VMOVDQA64 Z7, 448(CX)(DX*8)
+	VMOVDQA64 Z0, (AX)(DX*8)
+	VMOVDQA64 Z1, 64(AX)(DX*8)
+	VMOVDQA64 Z2, 128(AX)(DX*8)
+	VMOVDQA64 Z3, 192(AX)(DX*8)
+	VMOVDQA64 Z4, 256(AX)(DX*8)
+	VMOVDQA64 Z5, 320(AX)(DX*8)
+	VMOVDQA64 Z6, 384(AX)(DX*8)
+	VMOVDQA64 Z7, 448(AX)(DX*8)
 	ADDQ      $+64, DX
 	CMPQ      DX, SI
 	JLT       L2
@@ -1206,30 +1174,30 @@ L1:
 
 L4:
 	// 8 chains of 8 lanes
-	VMOVDQU64 (AX)(DX*8), Z0
-	VADDPD    (CX)(DX*8), Z0, Z0
-	VMOVDQU64 64(AX)(DX*8), Z1
-	VADDPD    64(CX)(DX*8), Z1, Z1
-	VMOVDQU64 128(AX)(DX*8), Z2
-	VADDPD    128(CX)(DX*8), Z2, Z2
-	VMOVDQU64 192(AX)(DX*8), Z3
-	VADDPD    192(CX)(DX*8), Z3, Z3
-	VMOVDQU64 256(AX)(DX*8), Z4
-	VADDPD    256(CX)(DX*8), Z4, Z4
-	VMOVDQU64 320(AX)(DX*8), Z5
-	VADDPD    320(CX)(DX*8), Z5, Z5
-	VMOVDQU64 384(AX)(DX*8), Z6
-	VADDPD    384(CX)(DX*8), Z6, Z6
-	VMOVDQU64 448(AX)(DX*8), Z7
-	VADDPD    448(CX)(DX*8), Z7, Z7
-	VMOVDQU64 Z0, (CX)(DX*8)
-	VMOVDQU64 Z1, 64(CX)(DX*8)
-	VMOVDQU64 Z2, 128(CX)(DX*8)
-	VMOVDQU64 Z3, 192(CX)(DX*8)
-	VMOVDQU64 Z4, 256(CX)(DX*8)
-	VMOVDQU64 Z5, 320(CX)(DX*8)
-	VMOVDQU64 Z6, 384(CX)(DX*8)
-	VMOVDQU64 Z7, 448(CX)(DX*8)
+	VMOVDQU64 (CX)(DX*8), Z0
+	VADDPD    (AX)(DX*8), Z0, Z0
+	VMOVDQU64 64(CX)(DX*8), Z1
+	VADDPD    64(AX)(DX*8), Z1, Z1
+	VMOVDQU64 128(CX)(DX*8), Z2
+	VADDPD    128(AX)(DX*8), Z2, Z2
+	VMOVDQU64 192(CX)(DX*8), Z3
+	VADDPD    192(AX)(DX*8), Z3, Z3
+	VMOVDQU64 256(CX)(DX*8), Z4
+	VADDPD    256(AX)(DX*8), Z4, Z4
+	VMOVDQU64 320(CX)(DX*8), Z5
+	VADDPD    320(AX)(DX*8), Z5, Z5
+	VMOVDQU64 384(CX)(DX*8), Z6
+	VADDPD    384(AX)(DX*8), Z6, Z6
+	VMOVDQU64 448(CX)(DX*8), Z7
+	VADDPD    448(AX)(DX*8), Z7, Z7
+	VMOVDQU64 Z0, (AX)(DX*8)
+	VMOVDQU64 Z1, 64(AX)(DX*8)
+	VMOVDQU64 Z2, 128(AX)(DX*8)
+	VMOVDQU64 Z3, 192(AX)(DX*8)
+	VMOVDQU64 Z4, 256(AX)(DX*8)
+	VMOVDQU64 Z5, 320(AX)(DX*8)
+	VMOVDQU64 Z6, 384(AX)(DX*8)
+	VMOVDQU64 Z7, 448(AX)(DX*8)
 	ADDQ      $+64, DX
 	CMPQ      DX, SI
 	JLT       L4
@@ -1241,9 +1209,9 @@ L3:
 
 L6:
 	// 1 chain
-	VMOVDQU64 (AX)(DX*8), Z0
-	VADDPD    (CX)(DX*8), Z0, Z0
-	VMOVDQU64 Z0, (CX)(DX*8)
+	VMOVDQU64 (CX)(DX*8), Z0
+	VADDPD    (AX)(DX*8), Z0, Z0
+	VMOVDQU64 Z0, (AX)(DX*8)
 	ADDQ      $+8, DX
 	CMPQ      DX, SI
 	JLT       L6
@@ -1254,18 +1222,16 @@ L5:
 	JGE  L7
 
 	// tail
-	SUBQ         DX, BX
-	MOVQ         $+8, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VPBROADCASTQ BX, Z0
+	MOVQ         BX, DI
+	SUBQ         DX, DI
+	VPBROADCASTQ DI, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	VMOVDQU64.Z  (AX)(DX*8), K1, Z0
-	VMOVDQU64.Z  (CX)(DX*8), K1, Z1
+	VMOVDQU64.Z  (CX)(DX*8), K1, Z0
+	VMOVDQU64.Z  (AX)(DX*8), K1, Z1
 	VADDPD       Z1, Z0, Z0
-	VMOVDQU64    Z0, K1, (CX)(DX*8)
-	LEAQ         (DX)(BX*1), SI
+	VMOVDQU64    Z0, K1, (AX)(DX*8)
+	MOVQ         BX, SI
 
 L7:
 	MOVQ SI, done+32(FP)
@@ -1275,1237 +1241,916 @@ L7:
 // func kerngen_Add_1_avx2_c1_unaligned(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Add_1_avx2_c1_unaligned(SB), NOSPLIT, $0-40
 	// line 13 in 1 chain of 4 lanes, unaligned, early tail
-	MOVQ    $+0, AX
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+4
-	JLT     L1
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    src_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	LEAQ    -4(CX), DI
-	VMOVDQU (SI)(DI*8), Y0
-	MOVQ    dst_3+24(FP), R8
-	ADDQ    R8, DX
-	VADDPD  (DX)(DI*8), Y0, Y0
-	MOVQ    $+0, AX
-	CMPQ    AX, DI
-	JGE     L3
+	MOVQ    src_2+16(FP), AX
+	MOVQ    index_1+8(FP), CX
+	LEAQ    (AX)(CX*8), AX
+	MOVQ    count_0+0(FP), DX
+	ADDQ    $-4, DX
+	VMOVDQU (AX)(DX*8), Y0
+	MOVQ    dst_3+24(FP), BX
+	LEAQ    (BX)(CX*8), CX
+	VADDPD  (CX)(DX*8), Y0, Y0
+	MOVQ    $+0, BX
+	CMPQ    BX, DX
+	JGE     L1
 	NOP
 	PCALIGN $0x20
 
-L4:
+L2:
 	// 1 chain of 4 lanes
 	// dst[i] += src[i]
-	VMOVDQU (SI)(AX*8), Y1
-	VADDPD  (DX)(AX*8), Y1, Y1
-	VMOVDQU Y1, (DX)(AX*8)
-	ADDQ    $+4, AX
-	CMPQ    AX, DI
-	JLT     L4
-
-L3:
-	VMOVDQU Y0, (DX)(DI*8)
-	MOVQ    CX, AX
+	VMOVDQU (AX)(BX*8), Y1
+	VADDPD  (CX)(BX*8), Y1, Y1
+	VMOVDQU Y1, (CX)(BX*8)
+	ADDQ    $+4, BX
+	CMPQ    BX, DX
+	JLT     L2
 
 L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+4
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    src_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	MOVQ    dst_3+24(FP), BX
-	ADDQ    BX, DX
-	CMPQ    AX, CX
-	JGE     L5
-
-L6:
-	// one at a time
-	VPBROADCASTQ (SI)(AX*8), Y0
-	VPBROADCASTQ (DX)(AX*8), Y1
-	VADDPD       Y1, Y0, Y0
-	VMOVQ        X0, (DX)(AX*8)
-	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L6
-
-L5:
-	MOVQ AX, done+32(FP)
+	VMOVDQU Y0, (CX)(DX*8)
+	MOVQ    count_0+0(FP), AX
+	MOVQ    AX, done+32(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Add_1_avx2_c1_peel(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Add_1_avx2_c1_peel(SB), NOSPLIT, $0-40
 	// line 13 in 1 chain of 4 lanes, peel, early tail
-	MOVQ    $+0, AX
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+4
+	MOVQ    src_2+16(FP), AX
+	MOVQ    index_1+8(FP), CX
+	LEAQ    (AX)(CX*8), AX
+	MOVQ    count_0+0(FP), DX
+	ADDQ    $-4, DX
+	VMOVDQU (AX)(DX*8), Y0
+	MOVQ    dst_3+24(FP), BX
+	LEAQ    (BX)(CX*8), CX
+	VADDPD  (CX)(DX*8), Y0, Y0
+	MOVQ    $+0, BX
+	MOVQ    count_0+0(FP), SI
+	CMPQ    SI, $+8
 	JLT     L1
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    src_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	LEAQ    -4(CX), DI
-	VMOVDQU (SI)(DI*8), Y0
-	MOVQ    dst_3+24(FP), R8
-	ADDQ    R8, DX
-	VADDPD  (DX)(DI*8), Y0, Y0
-	MOVQ    index_1+8(FP), R9
-	VMOVDQU (BX)(R9*8), Y1
-	VADDPD  (R8)(R9*8), Y1, Y1
-	LEAQ    -1(CX), R10
-	MOVQ    DX, R11
-	NEGQ    R11
-	ANDQ    $+31, R11
-	SHRQ    $0x03, R11
-	MOVQ    $+0, R12
-	CMPQ    R10, $+4
-	CMOVQLT R12, R11
-	CMPQ    R11, DI
-	JGE     L3
+	MOVQ    CX, DI
+	NEGQ    DI
+	ANDQ    $+31, DI
+	SHRQ    $0x03, DI
+	MOVQ    $+0, BX
+	CMPQ    DI, $+0
+	JLE     L3
+
+	// head
+	VMOVDQU (AX), Y1
+	VADDPD  (CX), Y1, Y1
+	VMOVDQU (AX)(DI*8), Y2
+	VADDPD  (CX)(DI*8), Y2, Y2
+	VMOVDQU Y1, (CX)
+	VMOVDQU Y2, (CX)(DI*8)
+	LEAQ    4(DI), BX
+
+L3:
+L1:
+	CMPQ    BX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 1 chain of 4 lanes
 	// dst[i] += src[i]
-	VMOVDQU (SI)(R11*8), Y2
-	VADDPD  (DX)(R11*8), Y2, Y2
-	VMOVDQU Y2, (DX)(R11*8)
-	ADDQ    $+4, R11
-	CMPQ    R11, DI
-	JLT     L4
-
-L3:
-	VMOVDQU Y0, (DX)(DI*8)
-	VMOVDQU Y1, (R8)(R9*8)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+4
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    src_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	MOVQ    dst_3+24(FP), BX
-	ADDQ    BX, DX
-	CMPQ    AX, CX
-	JGE     L5
-
-L6:
-	// one at a time
-	VPBROADCASTQ (SI)(AX*8), Y0
-	VPBROADCASTQ (DX)(AX*8), Y1
-	VADDPD       Y1, Y0, Y0
-	VMOVQ        X0, (DX)(AX*8)
-	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L6
+	VMOVDQU (AX)(BX*8), Y1
+	VADDPD  (CX)(BX*8), Y1, Y1
+	VMOVDQU Y1, (CX)(BX*8)
+	ADDQ    $+4, BX
+	CMPQ    BX, DX
+	JLT     L6
 
 L5:
-	MOVQ AX, done+32(FP)
+	VMOVDQU Y0, (CX)(DX*8)
+	MOVQ    SI, done+32(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Add_1_avx2_c1_aligned(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Add_1_avx2_c1_aligned(SB), NOSPLIT, $0-40
 	// line 13 in 1 chain of 4 lanes, aligned, early tail
-	MOVQ    $+0, AX
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+4
-	JLT     L1
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    src_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	LEAQ    -4(CX), DI
-	VMOVDQU (SI)(DI*8), Y0
-	MOVQ    dst_3+24(FP), R8
-	ADDQ    R8, DX
-	VADDPD  (DX)(DI*8), Y0, Y0
-	MOVQ    DX, R9
-	ANDQ    $+31, R9
-	MOVQ    SI, R10
-	ANDQ    $+31, R10
-	ORQ     R10, R9
-	LEAQ    -1(CX), R10
-	MOVQ    $+0, R11
-	CMPQ    R9, $+0
-	CMOVQNE R11, R10
-	ADDQ    $-3, R10
-	MOVQ    R11, AX
-	CMPQ    AX, R10
-	JGE     L3
+	MOVQ    src_2+16(FP), AX
+	MOVQ    index_1+8(FP), CX
+	LEAQ    (AX)(CX*8), AX
+	MOVQ    count_0+0(FP), DX
+	ADDQ    $-4, DX
+	VMOVDQU (AX)(DX*8), Y0
+	MOVQ    dst_3+24(FP), BX
+	LEAQ    (BX)(CX*8), CX
+	VADDPD  (CX)(DX*8), Y0, Y0
+	MOVQ    CX, BX
+	ANDQ    $+31, BX
+	MOVQ    AX, SI
+	ANDQ    $+31, SI
+	ORQ     SI, BX
+	MOVQ    count_0+0(FP), SI
+	ADDQ    $-1, SI
+	MOVQ    $+0, DI
+	CMPQ    BX, $+0
+	CMOVQNE DI, SI
+	ADDQ    $-3, SI
+	CMPQ    DI, SI
+	JGE     L1
 	NOP
 	PCALIGN $0x20
 
-L4:
+L2:
 	// 1 chain of 4 lanes, aligned
 	// dst[i] += src[i]
-	VMOVDQA (SI)(AX*8), Y1
-	VMOVDQA (DX)(AX*8), Y2
+	VMOVDQA (AX)(DI*8), Y1
+	VMOVDQA (CX)(DI*8), Y2
 	VADDPD  Y2, Y1, Y1
-	VMOVDQA Y1, (DX)(AX*8)
-	ADDQ    $+4, AX
-	CMPQ    AX, R10
+	VMOVDQA Y1, (CX)(DI*8)
+	ADDQ    $+4, DI
+	CMPQ    DI, SI
+	JLT     L2
+
+L1:
+	CMPQ DI, DX
+	JGE  L3
+
+L4:
+	// 1 chain of 4 lanes
+	VMOVDQU (AX)(DI*8), Y1
+	VADDPD  (CX)(DI*8), Y1, Y1
+	VMOVDQU Y1, (CX)(DI*8)
+	ADDQ    $+4, DI
+	CMPQ    DI, DX
 	JLT     L4
 
 L3:
-	CMPQ AX, DI
-	JGE  L5
-
-L6:
-	// 1 chain of 4 lanes
-	VMOVDQU (SI)(AX*8), Y1
-	VADDPD  (DX)(AX*8), Y1, Y1
-	VMOVDQU Y1, (DX)(AX*8)
-	ADDQ    $+4, AX
-	CMPQ    AX, DI
-	JLT     L6
-
-L5:
-	VMOVDQU Y0, (DX)(DI*8)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+4
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    src_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	MOVQ    dst_3+24(FP), BX
-	ADDQ    BX, DX
-	CMPQ    AX, CX
-	JGE     L7
-
-L8:
-	// one at a time
-	VPBROADCASTQ (SI)(AX*8), Y0
-	VPBROADCASTQ (DX)(AX*8), Y1
-	VADDPD       Y1, Y0, Y0
-	VMOVQ        X0, (DX)(AX*8)
-	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L8
-
-L7:
-	MOVQ AX, done+32(FP)
+	VMOVDQU Y0, (CX)(DX*8)
+	MOVQ    count_0+0(FP), AX
+	MOVQ    AX, done+32(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Add_1_avx2_c2_unaligned(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Add_1_avx2_c2_unaligned(SB), NOSPLIT, $0-40
 	// line 13 in 2 chains of 4 lanes, unaligned, early tail
-	MOVQ    $+0, AX
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+4
-	JLT     L1
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    src_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	LEAQ    -4(CX), DI
-	VMOVDQU (SI)(DI*8), Y0
-	MOVQ    dst_3+24(FP), R8
-	ADDQ    R8, DX
-	VADDPD  (DX)(DI*8), Y0, Y0
-	LEAQ    -8(CX), R9
-	MOVQ    $+0, AX
-	CMPQ    AX, R9
-	JGE     L3
+	MOVQ    src_2+16(FP), AX
+	MOVQ    index_1+8(FP), CX
+	LEAQ    (AX)(CX*8), AX
+	MOVQ    count_0+0(FP), DX
+	ADDQ    $-4, DX
+	VMOVDQU (AX)(DX*8), Y0
+	MOVQ    dst_3+24(FP), BX
+	LEAQ    (BX)(CX*8), CX
+	VADDPD  (CX)(DX*8), Y0, Y0
+	MOVQ    count_0+0(FP), BX
+	ADDQ    $-8, BX
+	MOVQ    $+0, SI
+	CMPQ    SI, BX
+	JGE     L1
 	NOP
 	PCALIGN $0x20
 
-L4:
+L2:
 	// 2 chains of 4 lanes
 	// dst[i] += src[i]
-	VMOVDQU (SI)(AX*8), Y1
-	VADDPD  (DX)(AX*8), Y1, Y1
-	VMOVDQU 32(SI)(AX*8), Y2
-	VADDPD  32(DX)(AX*8), Y2, Y2
-	VMOVDQU Y1, (DX)(AX*8)
-	VMOVDQU Y2, 32(DX)(AX*8)
-	ADDQ    $+8, AX
-	CMPQ    AX, R9
+	VMOVDQU (AX)(SI*8), Y1
+	VADDPD  (CX)(SI*8), Y1, Y1
+	VMOVDQU 32(AX)(SI*8), Y2
+	VADDPD  32(CX)(SI*8), Y2, Y2
+	VMOVDQU Y1, (CX)(SI*8)
+	VMOVDQU Y2, 32(CX)(SI*8)
+	ADDQ    $+8, SI
+	CMPQ    SI, BX
+	JLT     L2
+
+L1:
+	CMPQ SI, DX
+	JGE  L3
+
+L4:
+	// 1 chain
+	VMOVDQU (AX)(SI*8), Y1
+	VADDPD  (CX)(SI*8), Y1, Y1
+	VMOVDQU Y1, (CX)(SI*8)
+	ADDQ    $+4, SI
+	CMPQ    SI, DX
 	JLT     L4
 
 L3:
-	CMPQ AX, DI
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU (SI)(AX*8), Y1
-	VADDPD  (DX)(AX*8), Y1, Y1
-	VMOVDQU Y1, (DX)(AX*8)
-	ADDQ    $+4, AX
-	CMPQ    AX, DI
-	JLT     L6
-
-L5:
-	VMOVDQU Y0, (DX)(DI*8)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+4
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    src_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	MOVQ    dst_3+24(FP), BX
-	ADDQ    BX, DX
-	CMPQ    AX, CX
-	JGE     L7
-
-L8:
-	// one at a time
-	VPBROADCASTQ (SI)(AX*8), Y0
-	VPBROADCASTQ (DX)(AX*8), Y1
-	VADDPD       Y1, Y0, Y0
-	VMOVQ        X0, (DX)(AX*8)
-	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L8
-
-L7:
-	MOVQ AX, done+32(FP)
+	VMOVDQU Y0, (CX)(DX*8)
+	MOVQ    count_0+0(FP), AX
+	MOVQ    AX, done+32(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Add_1_avx2_c2_peel(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Add_1_avx2_c2_peel(SB), NOSPLIT, $0-40
 	// line 13 in 2 chains of 4 lanes, peel, early tail
-	MOVQ    $+0, AX
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+4
+	MOVQ    src_2+16(FP), AX
+	MOVQ    index_1+8(FP), CX
+	LEAQ    (AX)(CX*8), AX
+	MOVQ    count_0+0(FP), DX
+	ADDQ    $-4, DX
+	VMOVDQU (AX)(DX*8), Y0
+	MOVQ    dst_3+24(FP), BX
+	LEAQ    (BX)(CX*8), CX
+	VADDPD  (CX)(DX*8), Y0, Y0
+	MOVQ    $+0, BX
+	MOVQ    count_0+0(FP), SI
+	CMPQ    SI, $+8
 	JLT     L1
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    src_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	LEAQ    -4(CX), DI
-	VMOVDQU (SI)(DI*8), Y0
-	MOVQ    dst_3+24(FP), R8
-	ADDQ    R8, DX
-	VADDPD  (DX)(DI*8), Y0, Y0
-	MOVQ    index_1+8(FP), R9
-	VMOVDQU (BX)(R9*8), Y1
-	VADDPD  (R8)(R9*8), Y1, Y1
-	LEAQ    -1(CX), R10
-	MOVQ    DX, R11
-	NEGQ    R11
-	ANDQ    $+31, R11
-	SHRQ    $0x03, R11
-	MOVQ    $+0, R12
-	CMPQ    R10, $+4
-	CMOVQLT R12, R11
-	LEAQ    -8(CX), R10
-	CMPQ    R11, R10
-	JGE     L3
+	MOVQ    CX, DI
+	NEGQ    DI
+	ANDQ    $+31, DI
+	SHRQ    $0x03, DI
+	MOVQ    $+0, BX
+	CMPQ    DI, $+0
+	JLE     L3
+
+	// head
+	VMOVDQU (AX), Y1
+	VADDPD  (CX), Y1, Y1
+	VMOVDQU (AX)(DI*8), Y2
+	VADDPD  (CX)(DI*8), Y2, Y2
+	VMOVDQU Y1, (CX)
+	VMOVDQU Y2, (CX)(DI*8)
+	LEAQ    4(DI), BX
+
+L3:
+L1:
+	LEAQ    -8(SI), DI
+	CMPQ    BX, DI
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 2 chains of 4 lanes
 	// dst[i] += src[i]
-	VMOVDQU (SI)(R11*8), Y2
-	VADDPD  (DX)(R11*8), Y2, Y2
-	VMOVDQU 32(SI)(R11*8), Y3
-	VADDPD  32(DX)(R11*8), Y3, Y3
-	VMOVDQU Y2, (DX)(R11*8)
-	VMOVDQU Y3, 32(DX)(R11*8)
-	ADDQ    $+8, R11
-	CMPQ    R11, R10
-	JLT     L4
-
-L3:
-	CMPQ R11, DI
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU (SI)(R11*8), Y2
-	VADDPD  (DX)(R11*8), Y2, Y2
-	VMOVDQU Y2, (DX)(R11*8)
-	ADDQ    $+4, R11
-	CMPQ    R11, DI
+	VMOVDQU (AX)(BX*8), Y1
+	VADDPD  (CX)(BX*8), Y1, Y1
+	VMOVDQU 32(AX)(BX*8), Y2
+	VADDPD  32(CX)(BX*8), Y2, Y2
+	VMOVDQU Y1, (CX)(BX*8)
+	VMOVDQU Y2, 32(CX)(BX*8)
+	ADDQ    $+8, BX
+	CMPQ    BX, DI
 	JLT     L6
 
 L5:
-	VMOVDQU Y0, (DX)(DI*8)
-	VMOVDQU Y1, (R8)(R9*8)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+4
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    src_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	MOVQ    dst_3+24(FP), BX
-	ADDQ    BX, DX
-	CMPQ    AX, CX
-	JGE     L7
+	CMPQ BX, DX
+	JGE  L7
 
 L8:
-	// one at a time
-	VPBROADCASTQ (SI)(AX*8), Y0
-	VPBROADCASTQ (DX)(AX*8), Y1
-	VADDPD       Y1, Y0, Y0
-	VMOVQ        X0, (DX)(AX*8)
-	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L8
+	// 1 chain
+	VMOVDQU (AX)(BX*8), Y1
+	VADDPD  (CX)(BX*8), Y1, Y1
+	VMOVDQU Y1, (CX)(BX*8)
+	ADDQ    $+4, BX
+	CMPQ    BX, DX
+	JLT     L8
 
 L7:
-	MOVQ AX, done+32(FP)
+	VMOVDQU Y0, (CX)(DX*8)
+	MOVQ    SI, done+32(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Add_1_avx2_c2_aligned(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Add_1_avx2_c2_aligned(SB), NOSPLIT, $0-40
 	// line 13 in 2 chains of 4 lanes, aligned, early tail
-	MOVQ    $+0, AX
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+4
-	JLT     L1
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    src_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	LEAQ    -4(CX), DI
-	VMOVDQU (SI)(DI*8), Y0
-	MOVQ    dst_3+24(FP), R8
-	ADDQ    R8, DX
-	VADDPD  (DX)(DI*8), Y0, Y0
-	MOVQ    DX, R9
-	ANDQ    $+31, R9
-	MOVQ    SI, R10
-	ANDQ    $+31, R10
-	ORQ     R10, R9
-	LEAQ    -1(CX), R10
-	MOVQ    $+0, R11
-	CMPQ    R9, $+0
-	CMOVQNE R11, R10
-	ADDQ    $-7, R10
-	MOVQ    R11, AX
-	CMPQ    AX, R10
-	JGE     L3
+	MOVQ    src_2+16(FP), AX
+	MOVQ    index_1+8(FP), CX
+	LEAQ    (AX)(CX*8), AX
+	MOVQ    count_0+0(FP), DX
+	ADDQ    $-4, DX
+	VMOVDQU (AX)(DX*8), Y0
+	MOVQ    dst_3+24(FP), BX
+	LEAQ    (BX)(CX*8), CX
+	VADDPD  (CX)(DX*8), Y0, Y0
+	MOVQ    CX, BX
+	ANDQ    $+31, BX
+	MOVQ    AX, SI
+	ANDQ    $+31, SI
+	ORQ     SI, BX
+	MOVQ    count_0+0(FP), SI
+	ADDQ    $-1, SI
+	MOVQ    $+0, DI
+	CMPQ    BX, $+0
+	CMOVQNE DI, SI
+	ADDQ    $-7, SI
+	CMPQ    DI, SI
+	JGE     L1
 	NOP
 	PCALIGN $0x20
 
-L4:
+L2:
 	// 2 chains of 4 lanes, aligned
 	// dst[i] += src[i]
-	VMOVDQA (SI)(AX*8), Y1
-	VMOVDQA (DX)(AX*8), Y2
+	VMOVDQA (AX)(DI*8), Y1
+	VMOVDQA (CX)(DI*8), Y2
 	VADDPD  Y2, Y1, Y1
-	VMOVDQA 32(SI)(AX*8), Y2
-	VMOVDQA 32(DX)(AX*8), Y3
+	VMOVDQA 32(AX)(DI*8), Y2
+	VMOVDQA 32(CX)(DI*8), Y3
 	VADDPD  Y3, Y2, Y2
-	VMOVDQA Y1, (DX)(AX*8)
-	VMOVDQA Y2, 32(DX)(AX*8)
-	ADDQ    $+8, AX
-	CMPQ    AX, R10
+	VMOVDQA Y1, (CX)(DI*8)
+	VMOVDQA Y2, 32(CX)(DI*8)
+	ADDQ    $+8, DI
+	CMPQ    DI, SI
+	JLT     L2
+
+L1:
+	MOVQ count_0+0(FP), BX
+	ADDQ $-8, BX
+	CMPQ DI, BX
+	JGE  L3
+
+L4:
+	// 2 chains of 4 lanes
+	VMOVDQU (AX)(DI*8), Y1
+	VADDPD  (CX)(DI*8), Y1, Y1
+	VMOVDQU 32(AX)(DI*8), Y2
+	VADDPD  32(CX)(DI*8), Y2, Y2
+	VMOVDQU Y1, (CX)(DI*8)
+	VMOVDQU Y2, 32(CX)(DI*8)
+	ADDQ    $+8, DI
+	CMPQ    DI, BX
 	JLT     L4
 
 L3:
-	LEAQ -8(CX), R9
-	CMPQ AX, R9
+	CMPQ DI, DX
 	JGE  L5
 
 L6:
-	// 2 chains of 4 lanes
-	VMOVDQU (SI)(AX*8), Y1
-	VADDPD  (DX)(AX*8), Y1, Y1
-	VMOVDQU 32(SI)(AX*8), Y2
-	VADDPD  32(DX)(AX*8), Y2, Y2
-	VMOVDQU Y1, (DX)(AX*8)
-	VMOVDQU Y2, 32(DX)(AX*8)
-	ADDQ    $+8, AX
-	CMPQ    AX, R9
+	// 1 chain
+	VMOVDQU (AX)(DI*8), Y1
+	VADDPD  (CX)(DI*8), Y1, Y1
+	VMOVDQU Y1, (CX)(DI*8)
+	ADDQ    $+4, DI
+	CMPQ    DI, DX
 	JLT     L6
 
 L5:
-	CMPQ AX, DI
-	JGE  L7
-
-L8:
-	// 1 chain
-	VMOVDQU (SI)(AX*8), Y1
-	VADDPD  (DX)(AX*8), Y1, Y1
-	VMOVDQU Y1, (DX)(AX*8)
-	ADDQ    $+4, AX
-	CMPQ    AX, DI
-	JLT     L8
-
-L7:
-	VMOVDQU Y0, (DX)(DI*8)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+4
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    src_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	MOVQ    dst_3+24(FP), BX
-	ADDQ    BX, DX
-	CMPQ    AX, CX
-	JGE     L9
-
-L10:
-	// one at a time
-	VPBROADCASTQ (SI)(AX*8), Y0
-	VPBROADCASTQ (DX)(AX*8), Y1
-	VADDPD       Y1, Y0, Y0
-	VMOVQ        X0, (DX)(AX*8)
-	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L10
-
-L9:
-	MOVQ AX, done+32(FP)
+	VMOVDQU Y0, (CX)(DX*8)
+	MOVQ    count_0+0(FP), AX
+	MOVQ    AX, done+32(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Add_1_avx2_c4_unaligned(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Add_1_avx2_c4_unaligned(SB), NOSPLIT, $0-40
 	// line 13 in 4 chains of 4 lanes, unaligned, early tail
-	MOVQ    $+0, AX
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+4
-	JLT     L1
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    src_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	LEAQ    -4(CX), DI
-	VMOVDQU (SI)(DI*8), Y0
-	MOVQ    dst_3+24(FP), R8
-	ADDQ    R8, DX
-	VADDPD  (DX)(DI*8), Y0, Y0
-	LEAQ    -16(CX), R9
-	MOVQ    $+0, AX
-	CMPQ    AX, R9
-	JGE     L3
+	MOVQ    src_2+16(FP), AX
+	MOVQ    index_1+8(FP), CX
+	LEAQ    (AX)(CX*8), AX
+	MOVQ    count_0+0(FP), DX
+	ADDQ    $-4, DX
+	VMOVDQU (AX)(DX*8), Y0
+	MOVQ    dst_3+24(FP), BX
+	LEAQ    (BX)(CX*8), CX
+	VADDPD  (CX)(DX*8), Y0, Y0
+	MOVQ    count_0+0(FP), BX
+	ADDQ    $-16, BX
+	MOVQ    $+0, SI
+	CMPQ    SI, BX
+	JGE     L1
 	NOP
 	PCALIGN $0x20
 
-L4:
+L2:
 	// 4 chains of 4 lanes
 	// dst[i] += src[i]
-	VMOVDQU (SI)(AX*8), Y1
-	VADDPD  (DX)(AX*8), Y1, Y1
-	VMOVDQU 32(SI)(AX*8), Y2
-	VADDPD  32(DX)(AX*8), Y2, Y2
-	VMOVDQU 64(SI)(AX*8), Y3
-	VADDPD  64(DX)(AX*8), Y3, Y3
-	VMOVDQU 96(SI)(AX*8), Y4
-	VADDPD  96(DX)(AX*8), Y4, Y4
-	VMOVDQU Y1, (DX)(AX*8)
-	VMOVDQU Y2, 32(DX)(AX*8)
-	VMOVDQU Y3, 64(DX)(AX*8)
-	VMOVDQU Y4, 96(DX)(AX*8)
-	ADDQ    $+16, AX
-	CMPQ    AX, R9
+	VMOVDQU (AX)(SI*8), Y1
+	VADDPD  (CX)(SI*8), Y1, Y1
+	VMOVDQU 32(AX)(SI*8), Y2
+	VADDPD  32(CX)(SI*8), Y2, Y2
+	VMOVDQU 64(AX)(SI*8), Y3
+	VADDPD  64(CX)(SI*8), Y3, Y3
+	VMOVDQU 96(AX)(SI*8), Y4
+	VADDPD  96(CX)(SI*8), Y4, Y4
+	VMOVDQU Y1, (CX)(SI*8)
+	VMOVDQU Y2, 32(CX)(SI*8)
+	VMOVDQU Y3, 64(CX)(SI*8)
+	VMOVDQU Y4, 96(CX)(SI*8)
+	ADDQ    $+16, SI
+	CMPQ    SI, BX
+	JLT     L2
+
+L1:
+	CMPQ SI, DX
+	JGE  L3
+
+L4:
+	// 1 chain
+	VMOVDQU (AX)(SI*8), Y1
+	VADDPD  (CX)(SI*8), Y1, Y1
+	VMOVDQU Y1, (CX)(SI*8)
+	ADDQ    $+4, SI
+	CMPQ    SI, DX
 	JLT     L4
 
 L3:
-	CMPQ AX, DI
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU (SI)(AX*8), Y1
-	VADDPD  (DX)(AX*8), Y1, Y1
-	VMOVDQU Y1, (DX)(AX*8)
-	ADDQ    $+4, AX
-	CMPQ    AX, DI
-	JLT     L6
-
-L5:
-	VMOVDQU Y0, (DX)(DI*8)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+4
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    src_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	MOVQ    dst_3+24(FP), BX
-	ADDQ    BX, DX
-	CMPQ    AX, CX
-	JGE     L7
-
-L8:
-	// one at a time
-	VPBROADCASTQ (SI)(AX*8), Y0
-	VPBROADCASTQ (DX)(AX*8), Y1
-	VADDPD       Y1, Y0, Y0
-	VMOVQ        X0, (DX)(AX*8)
-	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L8
-
-L7:
-	MOVQ AX, done+32(FP)
+	VMOVDQU Y0, (CX)(DX*8)
+	MOVQ    count_0+0(FP), AX
+	MOVQ    AX, done+32(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Add_1_avx2_c4_peel(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Add_1_avx2_c4_peel(SB), NOSPLIT, $0-40
 	// line 13 in 4 chains of 4 lanes, peel, early tail
-	MOVQ    $+0, AX
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+4
+	MOVQ    src_2+16(FP), AX
+	MOVQ    index_1+8(FP), CX
+	LEAQ    (AX)(CX*8), AX
+	MOVQ    count_0+0(FP), DX
+	ADDQ    $-4, DX
+	VMOVDQU (AX)(DX*8), Y0
+	MOVQ    dst_3+24(FP), BX
+	LEAQ    (BX)(CX*8), CX
+	VADDPD  (CX)(DX*8), Y0, Y0
+	MOVQ    $+0, BX
+	MOVQ    count_0+0(FP), SI
+	CMPQ    SI, $+8
 	JLT     L1
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    src_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	LEAQ    -4(CX), DI
-	VMOVDQU (SI)(DI*8), Y0
-	MOVQ    dst_3+24(FP), R8
-	ADDQ    R8, DX
-	VADDPD  (DX)(DI*8), Y0, Y0
-	MOVQ    index_1+8(FP), R9
-	VMOVDQU (BX)(R9*8), Y1
-	VADDPD  (R8)(R9*8), Y1, Y1
-	LEAQ    -1(CX), R10
-	MOVQ    DX, R11
-	NEGQ    R11
-	ANDQ    $+31, R11
-	SHRQ    $0x03, R11
-	MOVQ    $+0, R12
-	CMPQ    R10, $+4
-	CMOVQLT R12, R11
-	LEAQ    -16(CX), R10
-	CMPQ    R11, R10
-	JGE     L3
+	MOVQ    CX, DI
+	NEGQ    DI
+	ANDQ    $+31, DI
+	SHRQ    $0x03, DI
+	MOVQ    $+0, BX
+	CMPQ    DI, $+0
+	JLE     L3
+
+	// head
+	VMOVDQU (AX), Y1
+	VADDPD  (CX), Y1, Y1
+	VMOVDQU (AX)(DI*8), Y2
+	VADDPD  (CX)(DI*8), Y2, Y2
+	VMOVDQU Y1, (CX)
+	VMOVDQU Y2, (CX)(DI*8)
+	LEAQ    4(DI), BX
+
+L3:
+L1:
+	LEAQ    -16(SI), DI
+	CMPQ    BX, DI
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// dst[i] += src[i]
-	VMOVDQU (SI)(R11*8), Y2
-	VADDPD  (DX)(R11*8), Y2, Y2
-	VMOVDQU 32(SI)(R11*8), Y3
-	VADDPD  32(DX)(R11*8), Y3, Y3
-	VMOVDQU 64(SI)(R11*8), Y4
-	VADDPD  64(DX)(R11*8), Y4, Y4
-	VMOVDQU 96(SI)(R11*8), Y5
-	VADDPD  96(DX)(R11*8), Y5, Y5
-	VMOVDQU Y2, (DX)(R11*8)
-	VMOVDQU Y3, 32(DX)(R11*8)
-	VMOVDQU Y4, 64(DX)(R11*8)
-	VMOVDQU Y5, 96(DX)(R11*8)
-	ADDQ    $+16, R11
-	CMPQ    R11, R10
-	JLT     L4
-
-L3:
-	CMPQ R11, DI
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU (SI)(R11*8), Y2
-	VADDPD  (DX)(R11*8), Y2, Y2
-	VMOVDQU Y2, (DX)(R11*8)
-	ADDQ    $+4, R11
-	CMPQ    R11, DI
+	VMOVDQU (AX)(BX*8), Y1
+	VADDPD  (CX)(BX*8), Y1, Y1
+	VMOVDQU 32(AX)(BX*8), Y2
+	VADDPD  32(CX)(BX*8), Y2, Y2
+	VMOVDQU 64(AX)(BX*8), Y3
+	VADDPD  64(CX)(BX*8), Y3, Y3
+	VMOVDQU 96(AX)(BX*8), Y4
+	VADDPD  96(CX)(BX*8), Y4, Y4
+	VMOVDQU Y1, (CX)(BX*8)
+	VMOVDQU Y2, 32(CX)(BX*8)
+	VMOVDQU Y3, 64(CX)(BX*8)
+	VMOVDQU Y4, 96(CX)(BX*8)
+	ADDQ    $+16, BX
+	CMPQ    BX, DI
 	JLT     L6
 
 L5:
-	VMOVDQU Y0, (DX)(DI*8)
-	VMOVDQU Y1, (R8)(R9*8)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+4
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    src_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	MOVQ    dst_3+24(FP), BX
-	ADDQ    BX, DX
-	CMPQ    AX, CX
-	JGE     L7
+	CMPQ BX, DX
+	JGE  L7
 
 L8:
-	// one at a time
-	VPBROADCASTQ (SI)(AX*8), Y0
-	VPBROADCASTQ (DX)(AX*8), Y1
-	VADDPD       Y1, Y0, Y0
-	VMOVQ        X0, (DX)(AX*8)
-	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L8
+	// 1 chain
+	VMOVDQU (AX)(BX*8), Y1
+	VADDPD  (CX)(BX*8), Y1, Y1
+	VMOVDQU Y1, (CX)(BX*8)
+	ADDQ    $+4, BX
+	CMPQ    BX, DX
+	JLT     L8
 
 L7:
-	MOVQ AX, done+32(FP)
+	VMOVDQU Y0, (CX)(DX*8)
+	MOVQ    SI, done+32(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Add_1_avx2_c4_aligned(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Add_1_avx2_c4_aligned(SB), NOSPLIT, $0-40
 	// line 13 in 4 chains of 4 lanes, aligned, early tail
-	MOVQ    $+0, AX
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+4
-	JLT     L1
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    src_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	LEAQ    -4(CX), DI
-	VMOVDQU (SI)(DI*8), Y0
-	MOVQ    dst_3+24(FP), R8
-	ADDQ    R8, DX
-	VADDPD  (DX)(DI*8), Y0, Y0
-	MOVQ    DX, R9
-	ANDQ    $+31, R9
-	MOVQ    SI, R10
-	ANDQ    $+31, R10
-	ORQ     R10, R9
-	LEAQ    -1(CX), R10
-	MOVQ    $+0, R11
-	CMPQ    R9, $+0
-	CMOVQNE R11, R10
-	ADDQ    $-15, R10
-	MOVQ    R11, AX
-	CMPQ    AX, R10
-	JGE     L3
+	MOVQ    src_2+16(FP), AX
+	MOVQ    index_1+8(FP), CX
+	LEAQ    (AX)(CX*8), AX
+	MOVQ    count_0+0(FP), DX
+	ADDQ    $-4, DX
+	VMOVDQU (AX)(DX*8), Y0
+	MOVQ    dst_3+24(FP), BX
+	LEAQ    (BX)(CX*8), CX
+	VADDPD  (CX)(DX*8), Y0, Y0
+	MOVQ    CX, BX
+	ANDQ    $+31, BX
+	MOVQ    AX, SI
+	ANDQ    $+31, SI
+	ORQ     SI, BX
+	MOVQ    count_0+0(FP), SI
+	ADDQ    $-1, SI
+	MOVQ    $+0, DI
+	CMPQ    BX, $+0
+	CMOVQNE DI, SI
+	ADDQ    $-15, SI
+	CMPQ    DI, SI
+	JGE     L1
 	NOP
 	PCALIGN $0x20
 
-L4:
+L2:
 	// 4 chains of 4 lanes, aligned
 	// dst[i] += src[i]
-	VMOVDQA (SI)(AX*8), Y1
-	VMOVDQA (DX)(AX*8), Y2
+	VMOVDQA (AX)(DI*8), Y1
+	VMOVDQA (CX)(DI*8), Y2
 	VADDPD  Y2, Y1, Y1
-	VMOVDQA 32(SI)(AX*8), Y2
-	VMOVDQA 32(DX)(AX*8), Y3
+	VMOVDQA 32(AX)(DI*8), Y2
+	VMOVDQA 32(CX)(DI*8), Y3
 	VADDPD  Y3, Y2, Y2
-	VMOVDQA 64(SI)(AX*8), Y3
-	VMOVDQA 64(DX)(AX*8), Y4
+	VMOVDQA 64(AX)(DI*8), Y3
+	VMOVDQA 64(CX)(DI*8), Y4
 	VADDPD  Y4, Y3, Y3
-	VMOVDQA 96(SI)(AX*8), Y4
-	VMOVDQA 96(DX)(AX*8), Y5
+	VMOVDQA 96(AX)(DI*8), Y4
+	VMOVDQA 96(CX)(DI*8), Y5
 	VADDPD  Y5, Y4, Y4
-	VMOVDQA Y1, (DX)(AX*8)
-	VMOVDQA Y2, 32(DX)(AX*8)
-	VMOVDQA Y3, 64(DX)(AX*8)
-	VMOVDQA Y4, 96(DX)(AX*8)
-	ADDQ    $+16, AX
-	CMPQ    AX, R10
+	VMOVDQA Y1, (CX)(DI*8)
+	VMOVDQA Y2, 32(CX)(DI*8)
+	VMOVDQA Y3, 64(CX)(DI*8)
+	VMOVDQA Y4, 96(CX)(DI*8)
+	ADDQ    $+16, DI
+	CMPQ    DI, SI
+	JLT     L2
+
+L1:
+	MOVQ count_0+0(FP), BX
+	ADDQ $-16, BX
+	CMPQ DI, BX
+	JGE  L3
+
+L4:
+	// 4 chains of 4 lanes
+	VMOVDQU (AX)(DI*8), Y1
+	VADDPD  (CX)(DI*8), Y1, Y1
+	VMOVDQU 32(AX)(DI*8), Y2
+	VADDPD  32(CX)(DI*8), Y2, Y2
+	VMOVDQU 64(AX)(DI*8), Y3
+	VADDPD  64(CX)(DI*8), Y3, Y3
+	VMOVDQU 96(AX)(DI*8), Y4
+	VADDPD  96(CX)(DI*8), Y4, Y4
+	VMOVDQU Y1, (CX)(DI*8)
+	VMOVDQU Y2, 32(CX)(DI*8)
+	VMOVDQU Y3, 64(CX)(DI*8)
+	VMOVDQU Y4, 96(CX)(DI*8)
+	ADDQ    $+16, DI
+	CMPQ    DI, BX
 	JLT     L4
 
 L3:
-	LEAQ -16(CX), R9
-	CMPQ AX, R9
+	CMPQ DI, DX
 	JGE  L5
 
 L6:
-	// 4 chains of 4 lanes
-	VMOVDQU (SI)(AX*8), Y1
-	VADDPD  (DX)(AX*8), Y1, Y1
-	VMOVDQU 32(SI)(AX*8), Y2
-	VADDPD  32(DX)(AX*8), Y2, Y2
-	VMOVDQU 64(SI)(AX*8), Y3
-	VADDPD  64(DX)(AX*8), Y3, Y3
-	VMOVDQU 96(SI)(AX*8), Y4
-	VADDPD  96(DX)(AX*8), Y4, Y4
-	VMOVDQU Y1, (DX)(AX*8)
-	VMOVDQU Y2, 32(DX)(AX*8)
-	VMOVDQU Y3, 64(DX)(AX*8)
-	VMOVDQU Y4, 96(DX)(AX*8)
-	ADDQ    $+16, AX
-	CMPQ    AX, R9
+	// 1 chain
+	VMOVDQU (AX)(DI*8), Y1
+	VADDPD  (CX)(DI*8), Y1, Y1
+	VMOVDQU Y1, (CX)(DI*8)
+	ADDQ    $+4, DI
+	CMPQ    DI, DX
 	JLT     L6
 
 L5:
-	CMPQ AX, DI
-	JGE  L7
-
-L8:
-	// 1 chain
-	VMOVDQU (SI)(AX*8), Y1
-	VADDPD  (DX)(AX*8), Y1, Y1
-	VMOVDQU Y1, (DX)(AX*8)
-	ADDQ    $+4, AX
-	CMPQ    AX, DI
-	JLT     L8
-
-L7:
-	VMOVDQU Y0, (DX)(DI*8)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+4
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    src_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	MOVQ    dst_3+24(FP), BX
-	ADDQ    BX, DX
-	CMPQ    AX, CX
-	JGE     L9
-
-L10:
-	// one at a time
-	VPBROADCASTQ (SI)(AX*8), Y0
-	VPBROADCASTQ (DX)(AX*8), Y1
-	VADDPD       Y1, Y0, Y0
-	VMOVQ        X0, (DX)(AX*8)
-	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L10
-
-L9:
-	MOVQ AX, done+32(FP)
+	VMOVDQU Y0, (CX)(DX*8)
+	MOVQ    count_0+0(FP), AX
+	MOVQ    AX, done+32(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Add_1_avx2_c8_unaligned(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Add_1_avx2_c8_unaligned(SB), NOSPLIT, $0-40
 	// line 13 in 8 chains of 4 lanes, unaligned, early tail
-	MOVQ    $+0, AX
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+4
-	JLT     L1
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    src_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	LEAQ    -4(CX), DI
-	VMOVDQU (SI)(DI*8), Y0
-	MOVQ    dst_3+24(FP), R8
-	ADDQ    R8, DX
-	VADDPD  (DX)(DI*8), Y0, Y0
-	LEAQ    -32(CX), R9
-	MOVQ    $+0, AX
-	CMPQ    AX, R9
-	JGE     L3
+	MOVQ    src_2+16(FP), AX
+	MOVQ    index_1+8(FP), CX
+	LEAQ    (AX)(CX*8), AX
+	MOVQ    count_0+0(FP), DX
+	ADDQ    $-4, DX
+	VMOVDQU (AX)(DX*8), Y0
+	MOVQ    dst_3+24(FP), BX
+	LEAQ    (BX)(CX*8), CX
+	VADDPD  (CX)(DX*8), Y0, Y0
+	MOVQ    count_0+0(FP), BX
+	ADDQ    $-32, BX
+	MOVQ    $+0, SI
+	CMPQ    SI, BX
+	JGE     L1
 	NOP
 	PCALIGN $0x20
 
-L4:
+L2:
 	// 8 chains of 4 lanes
 	// dst[i] += src[i]
-	VMOVDQU (SI)(AX*8), Y1
-	VADDPD  (DX)(AX*8), Y1, Y1
-	VMOVDQU 32(SI)(AX*8), Y2
-	VADDPD  32(DX)(AX*8), Y2, Y2
-	VMOVDQU 64(SI)(AX*8), Y3
-	VADDPD  64(DX)(AX*8), Y3, Y3
-	VMOVDQU 96(SI)(AX*8), Y4
-	VADDPD  96(DX)(AX*8), Y4, Y4
-	VMOVDQU 128(SI)(AX*8), Y5
-	VADDPD  128(DX)(AX*8), Y5, Y5
-	VMOVDQU 160(SI)(AX*8), Y6
-	VADDPD  160(DX)(AX*8), Y6, Y6
-	VMOVDQU 192(SI)(AX*8), Y7
-	VADDPD  192(DX)(AX*8), Y7, Y7
-	VMOVDQU 224(SI)(AX*8), Y8
-	VADDPD  224(DX)(AX*8), Y8, Y8
-	VMOVDQU Y1, (DX)(AX*8)
-	VMOVDQU Y2, 32(DX)(AX*8)
-	VMOVDQU Y3, 64(DX)(AX*8)
-	VMOVDQU Y4, 96(DX)(AX*8)
-	VMOVDQU Y5, 128(DX)(AX*8)
-	VMOVDQU Y6, 160(DX)(AX*8)
-	VMOVDQU Y7, 192(DX)(AX*8)
-	VMOVDQU Y8, 224(DX)(AX*8)
-	ADDQ    $+32, AX
-	CMPQ    AX, R9
+	VMOVDQU (AX)(SI*8), Y1
+	VADDPD  (CX)(SI*8), Y1, Y1
+	VMOVDQU 32(AX)(SI*8), Y2
+	VADDPD  32(CX)(SI*8), Y2, Y2
+	VMOVDQU 64(AX)(SI*8), Y3
+	VADDPD  64(CX)(SI*8), Y3, Y3
+	VMOVDQU 96(AX)(SI*8), Y4
+	VADDPD  96(CX)(SI*8), Y4, Y4
+	VMOVDQU 128(AX)(SI*8), Y5
+	VADDPD  128(CX)(SI*8), Y5, Y5
+	VMOVDQU 160(AX)(SI*8), Y6
+	VADDPD  160(CX)(SI*8), Y6, Y6
+	VMOVDQU 192(AX)(SI*8), Y7
+	VADDPD  192(CX)(SI*8), Y7, Y7
+	VMOVDQU 224(AX)(SI*8), Y8
+	VADDPD  224(CX)(SI*8), Y8, Y8
+	VMOVDQU Y1, (CX)(SI*8)
+	VMOVDQU Y2, 32(CX)(SI*8)
+	VMOVDQU Y3, 64(CX)(SI*8)
+	VMOVDQU Y4, 96(CX)(SI*8)
+	VMOVDQU Y5, 128(CX)(SI*8)
+	VMOVDQU Y6, 160(CX)(SI*8)
+	VMOVDQU Y7, 192(CX)(SI*8)
+	VMOVDQU Y8, 224(CX)(SI*8)
+	ADDQ    $+32, SI
+	CMPQ    SI, BX
+	JLT     L2
+
+L1:
+	CMPQ SI, DX
+	JGE  L3
+
+L4:
+	// 1 chain
+	VMOVDQU (AX)(SI*8), Y1
+	VADDPD  (CX)(SI*8), Y1, Y1
+	VMOVDQU Y1, (CX)(SI*8)
+	ADDQ    $+4, SI
+	CMPQ    SI, DX
 	JLT     L4
 
 L3:
-	CMPQ AX, DI
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU (SI)(AX*8), Y1
-	VADDPD  (DX)(AX*8), Y1, Y1
-	VMOVDQU Y1, (DX)(AX*8)
-	ADDQ    $+4, AX
-	CMPQ    AX, DI
-	JLT     L6
-
-L5:
-	VMOVDQU Y0, (DX)(DI*8)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+4
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    src_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	MOVQ    dst_3+24(FP), BX
-	ADDQ    BX, DX
-	CMPQ    AX, CX
-	JGE     L7
-
-L8:
-	// one at a time
-	VPBROADCASTQ (SI)(AX*8), Y0
-	VPBROADCASTQ (DX)(AX*8), Y1
-	VADDPD       Y1, Y0, Y0
-	VMOVQ        X0, (DX)(AX*8)
-	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L8
-
-L7:
-	MOVQ AX, done+32(FP)
+	VMOVDQU Y0, (CX)(DX*8)
+	MOVQ    count_0+0(FP), AX
+	MOVQ    AX, done+32(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Add_1_avx2_c8_peel(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Add_1_avx2_c8_peel(SB), NOSPLIT, $0-40
 	// line 13 in 8 chains of 4 lanes, peel, early tail
-	MOVQ    $+0, AX
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+4
+	MOVQ    src_2+16(FP), AX
+	MOVQ    index_1+8(FP), CX
+	LEAQ    (AX)(CX*8), AX
+	MOVQ    count_0+0(FP), DX
+	ADDQ    $-4, DX
+	VMOVDQU (AX)(DX*8), Y0
+	MOVQ    dst_3+24(FP), BX
+	LEAQ    (BX)(CX*8), CX
+	VADDPD  (CX)(DX*8), Y0, Y0
+	MOVQ    $+0, BX
+	MOVQ    count_0+0(FP), SI
+	CMPQ    SI, $+8
 	JLT     L1
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    src_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	LEAQ    -4(CX), DI
-	VMOVDQU (SI)(DI*8), Y0
-	MOVQ    dst_3+24(FP), R8
-	ADDQ    R8, DX
-	VADDPD  (DX)(DI*8), Y0, Y0
-	MOVQ    index_1+8(FP), R9
-	VMOVDQU (BX)(R9*8), Y1
-	VADDPD  (R8)(R9*8), Y1, Y1
-	LEAQ    -1(CX), R10
-	MOVQ    DX, R11
-	NEGQ    R11
-	ANDQ    $+31, R11
-	SHRQ    $0x03, R11
-	MOVQ    $+0, R12
-	CMPQ    R10, $+4
-	CMOVQLT R12, R11
-	LEAQ    -32(CX), R10
-	CMPQ    R11, R10
-	JGE     L3
+	MOVQ    CX, DI
+	NEGQ    DI
+	ANDQ    $+31, DI
+	SHRQ    $0x03, DI
+	MOVQ    $+0, BX
+	CMPQ    DI, $+0
+	JLE     L3
+
+	// head
+	VMOVDQU (AX), Y1
+	VADDPD  (CX), Y1, Y1
+	VMOVDQU (AX)(DI*8), Y2
+	VADDPD  (CX)(DI*8), Y2, Y2
+	VMOVDQU Y1, (CX)
+	VMOVDQU Y2, (CX)(DI*8)
+	LEAQ    4(DI), BX
+
+L3:
+L1:
+	LEAQ    -32(SI), DI
+	CMPQ    BX, DI
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 8 chains of 4 lanes
 	// dst[i] += src[i]
-	VMOVDQU (SI)(R11*8), Y2
-	VADDPD  (DX)(R11*8), Y2, Y2
-	VMOVDQU 32(SI)(R11*8), Y3
-	VADDPD  32(DX)(R11*8), Y3, Y3
-	VMOVDQU 64(SI)(R11*8), Y4
-	VADDPD  64(DX)(R11*8), Y4, Y4
-	VMOVDQU 96(SI)(R11*8), Y5
-	VADDPD  96(DX)(R11*8), Y5, Y5
-	VMOVDQU 128(SI)(R11*8), Y6
-	VADDPD  128(DX)(R11*8), Y6, Y6
-	VMOVDQU 160(SI)(R11*8), Y7
-	VADDPD  160(DX)(R11*8), Y7, Y7
-	VMOVDQU 192(SI)(R11*8), Y8
-	VADDPD  192(DX)(R11*8), Y8, Y8
-	VMOVDQU 224(SI)(R11*8), Y9
-	VADDPD  224(DX)(R11*8), Y9, Y9
-	VMOVDQU Y2, (DX)(R11*8)
-	VMOVDQU Y3, 32(DX)(R11*8)
-	VMOVDQU Y4, 64(DX)(R11*8)
-	VMOVDQU Y5, 96(DX)(R11*8)
-	VMOVDQU Y6, 128(DX)(R11*8)
-	VMOVDQU Y7, 160(DX)(R11*8)
-	VMOVDQU Y8, 192(DX)(R11*8)
-	VMOVDQU Y9, 224(DX)(R11*8)
-	ADDQ    $+32, R11
-	CMPQ    R11, R10
-	JLT     L4
-
-L3:
-	CMPQ R11, DI
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU (SI)(R11*8), Y2
-	VADDPD  (DX)(R11*8), Y2, Y2
-	VMOVDQU Y2, (DX)(R11*8)
-	ADDQ    $+4, R11
-	CMPQ    R11, DI
+	VMOVDQU (AX)(BX*8), Y1
+	VADDPD  (CX)(BX*8), Y1, Y1
+	VMOVDQU 32(AX)(BX*8), Y2
+	VADDPD  32(CX)(BX*8), Y2, Y2
+	VMOVDQU 64(AX)(BX*8), Y3
+	VADDPD  64(CX)(BX*8), Y3, Y3
+	VMOVDQU 96(AX)(BX*8), Y4
+	VADDPD  96(CX)(BX*8), Y4, Y4
+	VMOVDQU 128(AX)(BX*8), Y5
+	VADDPD  128(CX)(BX*8), Y5, Y5
+	VMOVDQU 160(AX)(BX*8), Y6
+	VADDPD  160(CX)(BX*8), Y6, Y6
+	VMOVDQU 192(AX)(BX*8), Y7
+	VADDPD  192(CX)(BX*8), Y7, Y7
+	VMOVDQU 224(AX)(BX*8), Y8
+	VADDPD  224(CX)(BX*8), Y8, Y8
+	VMOVDQU Y1, (CX)(BX*8)
+	VMOVDQU Y2, 32(CX)(BX*8)
+	VMOVDQU Y3, 64(CX)(BX*8)
+	VMOVDQU Y4, 96(CX)(BX*8)
+	VMOVDQU Y5, 128(CX)(BX*8)
+	VMOVDQU Y6, 160(CX)(BX*8)
+	VMOVDQU Y7, 192(CX)(BX*8)
+	VMOVDQU Y8, 224(CX)(BX*8)
+	ADDQ    $+32, BX
+	CMPQ    BX, DI
 	JLT     L6
 
 L5:
-	VMOVDQU Y0, (DX)(DI*8)
-	VMOVDQU Y1, (R8)(R9*8)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+4
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    src_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	MOVQ    dst_3+24(FP), BX
-	ADDQ    BX, DX
-	CMPQ    AX, CX
-	JGE     L7
+	CMPQ BX, DX
+	JGE  L7
 
 L8:
-	// one at a time
-	VPBROADCASTQ (SI)(AX*8), Y0
-	VPBROADCASTQ (DX)(AX*8), Y1
-	VADDPD       Y1, Y0, Y0
-	VMOVQ        X0, (DX)(AX*8)
-	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L8
+	// 1 chain
+	VMOVDQU (AX)(BX*8), Y1
+	VADDPD  (CX)(BX*8), Y1, Y1
+	VMOVDQU Y1, (CX)(BX*8)
+	ADDQ    $+4, BX
+	CMPQ    BX, DX
+	JLT     L8
 
 L7:
-	MOVQ AX, done+32(FP)
+	VMOVDQU Y0, (CX)(DX*8)
+	MOVQ    SI, done+32(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Add_1_avx2_c8_aligned(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Add_1_avx2_c8_aligned(SB), NOSPLIT, $0-40
 	// line 13 in 8 chains of 4 lanes, aligned, early tail
-	MOVQ    $+0, AX
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+4
-	JLT     L1
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    src_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	LEAQ    -4(CX), DI
-	VMOVDQU (SI)(DI*8), Y0
-	MOVQ    dst_3+24(FP), R8
-	ADDQ    R8, DX
-	VADDPD  (DX)(DI*8), Y0, Y0
-	MOVQ    DX, R9
-	ANDQ    $+31, R9
-	MOVQ    SI, R10
-	ANDQ    $+31, R10
-	ORQ     R10, R9
-	LEAQ    -1(CX), R10
-	MOVQ    $+0, R11
-	CMPQ    R9, $+0
-	CMOVQNE R11, R10
-	ADDQ    $-31, R10
-	MOVQ    R11, AX
-	CMPQ    AX, R10
-	JGE     L3
+	MOVQ    src_2+16(FP), AX
+	MOVQ    index_1+8(FP), CX
+	LEAQ    (AX)(CX*8), AX
+	MOVQ    count_0+0(FP), DX
+	ADDQ    $-4, DX
+	VMOVDQU (AX)(DX*8), Y0
+	MOVQ    dst_3+24(FP), BX
+	LEAQ    (BX)(CX*8), CX
+	VADDPD  (CX)(DX*8), Y0, Y0
+	MOVQ    CX, BX
+	ANDQ    $+31, BX
+	MOVQ    AX, SI
+	ANDQ    $+31, SI
+	ORQ     SI, BX
+	MOVQ    count_0+0(FP), SI
+	ADDQ    $-1, SI
+	MOVQ    $+0, DI
+	CMPQ    BX, $+0
+	CMOVQNE DI, SI
+	ADDQ    $-31, SI
+	CMPQ    DI, SI
+	JGE     L1
 	NOP
 	PCALIGN $0x20
 
-L4:
+L2:
 	// 8 chains of 4 lanes, aligned
 	// dst[i] += src[i]
-	VMOVDQA (SI)(AX*8), Y1
-	VMOVDQA (DX)(AX*8), Y2
+	VMOVDQA (AX)(DI*8), Y1
+	VMOVDQA (CX)(DI*8), Y2
 	VADDPD  Y2, Y1, Y1
-	VMOVDQA 32(SI)(AX*8), Y2
-	VMOVDQA 32(DX)(AX*8), Y3
+	VMOVDQA 32(AX)(DI*8), Y2
+	VMOVDQA 32(CX)(DI*8), Y3
 	VADDPD  Y3, Y2, Y2
-	VMOVDQA 64(SI)(AX*8), Y3
-	VMOVDQA 64(DX)(AX*8), Y4
+	VMOVDQA 64(AX)(DI*8), Y3
+	VMOVDQA 64(CX)(DI*8), Y4
 	VADDPD  Y4, Y3, Y3
-	VMOVDQA 96(SI)(AX*8), Y4
-	VMOVDQA 96(DX)(AX*8), Y5
+	VMOVDQA 96(AX)(DI*8), Y4
+	VMOVDQA 96(CX)(DI*8), Y5
 	VADDPD  Y5, Y4, Y4
-	VMOVDQA 128(SI)(AX*8), Y5
-	VMOVDQA 128(DX)(AX*8), Y6
+	VMOVDQA 128(AX)(DI*8), Y5
+	VMOVDQA 128(CX)(DI*8), Y6
 	VADDPD  Y6, Y5, Y5
-	VMOVDQA 160(SI)(AX*8), Y6
-	VMOVDQA 160(DX)(AX*8), Y7
+	VMOVDQA 160(AX)(DI*8), Y6
+	VMOVDQA 160(CX)(DI*8), Y7
 	VADDPD  Y7, Y6, Y6
-	VMOVDQA 192(SI)(AX*8), Y7
-	VMOVDQA 192(DX)(AX*8), Y8
+	VMOVDQA 192(AX)(DI*8), Y7
+	VMOVDQA 192(CX)(DI*8), Y8
 	VADDPD  Y8, Y7, Y7
-	VMOVDQA 224(SI)(AX*8), Y8
-	VMOVDQA 224(DX)(AX*8), Y9
+	VMOVDQA 224(AX)(DI*8), Y8
+	VMOVDQA 224(CX)(DI*8), Y9
 	VADDPD  Y9, Y8, Y8
-	VMOVDQA Y1, (DX)(AX*8)
-	VMOVDQA Y2, 32(DX)(AX*8)
-	VMOVDQA Y3, 64(DX)(AX*8)
-	VMOVDQA Y4, 96(DX)(AX*8)
-	VMOVDQA Y5, 128(DX)(AX*8)
-	VMOVDQA Y6, 160(DX)(AX*8)
-	VMOVDQA Y7, 192(DX)(AX*8)
-	VMOVDQA Y8, 224(DX)(AX*8)
-	ADDQ    $+32, AX
-	CMPQ    AX, R10
+	VMOVDQA Y1, (CX)(DI*8)
+	VMOVDQA Y2, 32(CX)(DI*8)
+	VMOVDQA Y3, 64(CX)(DI*8)
+	VMOVDQA Y4, 96(CX)(DI*8)
+	VMOVDQA Y5, 128(CX)(DI*8)
+	VMOVDQA Y6, 160(CX)(DI*8)
+	VMOVDQA Y7, 192(CX)(DI*8)
+	VMOVDQA Y8, 224(CX)(DI*8)
+	ADDQ    $+32, DI
+	CMPQ    DI, SI
+	JLT     L2
+
+L1:
+	MOVQ count_0+0(FP), BX
+	ADDQ $-32, BX
+	CMPQ DI, BX
+	JGE  L3
+
+L4:
+	// 8 chains of 4 lanes
+	VMOVDQU (AX)(DI*8), Y1
+	VADDPD  (CX)(DI*8), Y1, Y1
+	VMOVDQU 32(AX)(DI*8), Y2
+	VADDPD  32(CX)(DI*8), Y2, Y2
+	VMOVDQU 64(AX)(DI*8), Y3
+	VADDPD  64(CX)(DI*8), Y3, Y3
+	VMOVDQU 96(AX)(DI*8), Y4
+	VADDPD  96(CX)(DI*8), Y4, Y4
+	VMOVDQU 128(AX)(DI*8), Y5
+	VADDPD  128(CX)(DI*8), Y5, Y5
+	VMOVDQU 160(AX)(DI*8), Y6
+	VADDPD  160(CX)(DI*8), Y6, Y6
+	VMOVDQU 192(AX)(DI*8), Y7
+	VADDPD  192(CX)(DI*8), Y7, Y7
+	VMOVDQU 224(AX)(DI*8), Y8
+	VADDPD  224(CX)(DI*8), Y8, Y8
+	VMOVDQU Y1, (CX)(DI*8)
+	VMOVDQU Y2, 32(CX)(DI*8)
+	VMOVDQU Y3, 64(CX)(DI*8)
+	VMOVDQU Y4, 96(CX)(DI*8)
+	VMOVDQU Y5, 128(CX)(DI*8)
+	VMOVDQU Y6, 160(CX)(DI*8)
+	VMOVDQU Y7, 192(CX)(DI*8)
+	VMOVDQU Y8, 224(CX)(DI*8)
+	ADDQ    $+32, DI
+	CMPQ    DI, BX
 	JLT     L4
 
 L3:
-	LEAQ -32(CX), R9
-	CMPQ AX, R9
+	CMPQ DI, DX
 	JGE  L5
 
 L6:
-	// 8 chains of 4 lanes
-	VMOVDQU (SI)(AX*8), Y1
-	VADDPD  (DX)(AX*8), Y1, Y1
-	VMOVDQU 32(SI)(AX*8), Y2
-	VADDPD  32(DX)(AX*8), Y2, Y2
-	VMOVDQU 64(SI)(AX*8), Y3
-	VADDPD  64(DX)(AX*8), Y3, Y3
-	VMOVDQU 96(SI)(AX*8), Y4
-	VADDPD  96(DX)(AX*8), Y4, Y4
-	VMOVDQU 128(SI)(AX*8), Y5
-	VADDPD  128(DX)(AX*8), Y5, Y5
-	VMOVDQU 160(SI)(AX*8), Y6
-	VADDPD  160(DX)(AX*8), Y6, Y6
-	VMOVDQU 192(SI)(AX*8), Y7
-	VADDPD  192(DX)(AX*8), Y7, Y7
-	VMOVDQU 224(SI)(AX*8), Y8
-	VADDPD  224(DX)(AX*8), Y8, Y8
-	VMOVDQU Y1, (DX)(AX*8)
-	VMOVDQU Y2, 32(DX)(AX*8)
-	VMOVDQU Y3, 64(DX)(AX*8)
-	VMOVDQU Y4, 96(DX)(AX*8)
-	VMOVDQU Y5, 128(DX)(AX*8)
-	VMOVDQU Y6, 160(DX)(AX*8)
-	VMOVDQU Y7, 192(DX)(AX*8)
-	VMOVDQU Y8, 224(DX)(AX*8)
-	ADDQ    $+32, AX
-	CMPQ    AX, R9
+	// 1 chain
+	VMOVDQU (AX)(DI*8), Y1
+	VADDPD  (CX)(DI*8), Y1, Y1
+	VMOVDQU Y1, (CX)(DI*8)
+	ADDQ    $+4, DI
+	CMPQ    DI, DX
 	JLT     L6
 
 L5:
-	CMPQ AX, DI
-	JGE  L7
-
-L8:
-	// 1 chain
-	VMOVDQU (SI)(AX*8), Y1
-	VADDPD  (DX)(AX*8), Y1, Y1
-	VMOVDQU Y1, (DX)(AX*8)
-	ADDQ    $+4, AX
-	CMPQ    AX, DI
-	JLT     L8
-
-L7:
-	VMOVDQU Y0, (DX)(DI*8)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+4
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    src_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	MOVQ    dst_3+24(FP), BX
-	ADDQ    BX, DX
-	CMPQ    AX, CX
-	JGE     L9
-
-L10:
-	// one at a time
-	VPBROADCASTQ (SI)(AX*8), Y0
-	VPBROADCASTQ (DX)(AX*8), Y1
-	VADDPD       Y1, Y0, Y0
-	VMOVQ        X0, (DX)(AX*8)
-	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L10
-
-L9:
-	MOVQ AX, done+32(FP)
+	VMOVDQU Y0, (CX)(DX*8)
+	MOVQ    count_0+0(FP), AX
+	MOVQ    AX, done+32(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Sum_1_avx512_c8(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx512_c8(SB), NOSPLIT, $0-48
 	// line 23 in 8 chains of 8 lanes, peel, masked tail
-	MOVQ         index_2+16(FP), AX
-	SHLQ         $0x03, AX
-	MOVQ         x_3+24(FP), CX
-	ADDQ         CX, AX
-	MOVQ         AX, CX
-	NEGQ         CX
-	ANDQ         $+63, CX
-	SHRQ         $0x03, CX
-	MOVQ         count_0+0(FP), DX
-	MOVQ         $+0, BX
-	CMPQ         DX, $+192
-	CMOVQLT      BX, CX
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+0(SB), Z0
-	CMPQ         CX, $+0
-	JLE          L1
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+192
+	JLT          L1
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_2+16(FP), BX
+	LEAQ         (DX)(BX*8), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+63, DI
+	SHRQ         $0x03, DI
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+0(SB), Z0
+	CMPQ         DI, $+0
+	JLE          L3
 
 	// head
-	LEAQ           -8(CX), SI
-	MOVQ           SI, DI
-	NEGQ           DI
-	VPBROADCASTQ   DI, Z1
+	LEAQ           -8(DI), R8
+	MOVQ           R8, R9
+	NEGQ           R9
+	VPBROADCASTQ   R9, Z1
 	VMOVDQU64      constants<>+0(SB), Z2
 	VPCMPQ         $0x01, Z1, Z2, K1
 	VPCMPQ         $0x05, Z1, Z2, K2
-	VMOVDQU64.Z    (AX)(SI*8), K2, Z1
+	VMOVDQU64.Z    (SI)(R8*8), K2, Z1
 	VPBLENDMQ.BCST words<>+0(SB), Z1, K1, Z0
-	MOVQ           CX, BX
+	MOVQ           DI, AX
 
+L3:
 L1:
-	LEAQ         -63(DX), CX
+	LEAQ         -63(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_2+16(FP), SI
+	LEAQ         (BX)(SI*8), BX
 	VPBROADCASTQ words<>+0(SB), Z1
 	VPBROADCASTQ words<>+0(SB), Z2
 	VPBROADCASTQ words<>+0(SB), Z3
@@ -2513,35 +2158,35 @@ L1:
 	VPBROADCASTQ words<>+0(SB), Z5
 	VPBROADCASTQ words<>+0(SB), Z6
 	VPBROADCASTQ words<>+0(SB), Z7
-	CMPQ         BX, CX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 8 chains of 8 lanes
 	// s += v
-	VADDPD (AX)(BX*8), Z1, Z1
-	VADDPD 64(AX)(BX*8), Z2, Z2
-	VADDPD 128(AX)(BX*8), Z3, Z3
-	VADDPD 192(AX)(BX*8), Z4, Z4
-	VADDPD 256(AX)(BX*8), Z5, Z5
-	VADDPD 320(AX)(BX*8), Z6, Z6
-	VADDPD 384(AX)(BX*8), Z7, Z7
-	VADDPD 448(AX)(BX*8), Z0, Z0
-	ADDQ   $+64, BX
-	CMPQ   BX, CX
-	JLT    L4
+	VADDPD (BX)(AX*8), Z1, Z1
+	VADDPD 64(BX)(AX*8), Z2, Z2
+	VADDPD 128(BX)(AX*8), Z3, Z3
+	VADDPD 192(BX)(AX*8), Z4, Z4
+	VADDPD 256(BX)(AX*8), Z5, Z5
+	VADDPD 320(BX)(AX*8), Z6, Z6
+	VADDPD 384(BX)(AX*8), Z7, Z7
+	VADDPD 448(BX)(AX*8), Z0, Z0
+	ADDQ   $+64, AX
+	CMPQ   AX, DX
+	JLT    L6
 
-L3:
-	LEAQ -7(DX), CX
-	CMPQ BX, CX
-	JGE  L5
+L5:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VADDPD    (AX)(BX*8), Z1, Z8
-	ADDQ      $+8, BX
+	VADDPD    (BX)(AX*8), Z1, Z8
+	ADDQ      $+8, AX
 	VMOVDQA64 Z2, Z1
 	VMOVDQA64 Z3, Z2
 	VMOVDQA64 Z4, Z3
@@ -2550,29 +2195,27 @@ L6:
 	VMOVDQA64 Z7, Z6
 	VMOVDQA64 Z0, Z7
 	VMOVDQA64 Z8, Z0
-	CMPQ      BX, CX
-	JLT       L6
-
-L5:
-	MOVQ      BX, CX
-	VMOVDQA64 Z1, Z8
-	CMPQ      BX, DX
-	JGE       L7
-
-	// tail
-	SUBQ         BX, DX
-	MOVQ         $+8, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	VPBROADCASTQ DX, Z9
-	VMOVDQU64    constants<>+0(SB), Z10
-	VPCMPQ       $0x01, Z9, Z10, K1
-	VMOVDQU64.Z  (AX)(BX*8), K1, Z9
-	VADDPD       Z9, Z1, K1, Z1
-	LEAQ         (BX)(DX*1), CX
-	VMOVDQA64    Z1, Z8
+	CMPQ      AX, DX
+	JLT       L8
 
 L7:
+	MOVQ      AX, DX
+	VMOVDQA64 Z1, Z8
+	CMPQ      AX, CX
+	JGE       L9
+
+	// tail
+	MOVQ         CX, SI
+	SUBQ         AX, SI
+	VPBROADCASTQ SI, Z9
+	VMOVDQU64    constants<>+0(SB), Z10
+	VPCMPQ       $0x01, Z9, Z10, K1
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z9
+	VADDPD       Z9, Z1, K1, Z1
+	MOVQ         CX, DX
+	VMOVDQA64    Z1, Z8
+
+L9:
 	VADDPD        Z6, Z2, Z1
 	VADDPD        Z7, Z3, Z2
 	VADDPD        Z0, Z4, Z0
@@ -2588,7 +2231,7 @@ L7:
 	VADDPD        Z1, Z0, Z0
 	VPBROADCASTQ  s_1+8(FP), Z1
 	VADDPD        Z1, Z0, Z0
-	MOVQ          CX, done+32(FP)
+	MOVQ          DX, done+32(FP)
 	VMOVSD        X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -2596,36 +2239,41 @@ L7:
 // func kerngen_Sum_1_avx2_c8(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx2_c8(SB), NOSPLIT, $0-48
 	// line 23 in 8 chains of 4 lanes, peel, masked tail
-	MOVQ    index_2+16(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    x_3+24(FP), CX
-	ADDQ    CX, AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+31, CX
-	SHRQ    $0x03, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+96
-	CMOVQLT BX, CX
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+64(SB), Y0
-	CMPQ    CX, $+0
-	JLE     L1
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+96
+	JLT     L1
+	MOVQ    x_3+24(FP), DX
+	MOVQ    index_2+16(FP), BX
+	LEAQ    (DX)(BX*8), SI
+	MOVQ    SI, DI
+	NEGQ    DI
+	ANDQ    $+31, DI
+	SHRQ    $0x03, DI
+	MOVQ    $+0, AX
+	VMOVDQU constants<>+64(SB), Y0
+	CMPQ    DI, $+0
+	JLE     L3
 
 	// head
-	LEAQ         -4(CX), SI
-	MOVQ         SI, DI
-	NEGQ         DI
-	VMOVQ        DI, X1
+	LEAQ         -4(DI), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	VMOVQ        R9, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+96(SB), Y1, Y1
 	VPXOR        constants<>+128(SB), Y1, Y2
-	VPMASKMOVQ   (AX)(SI*8), Y2, Y2
+	VPMASKMOVQ   (SI)(R8*8), Y2, Y2
 	VBLENDVPD    Y1, constants<>+64(SB), Y2, Y0
-	MOVQ         CX, BX
+	MOVQ         DI, AX
 
+L3:
 L1:
-	LEAQ    -31(DX), CX
+	LEAQ    -31(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_2+16(FP), SI
+	LEAQ    (BX)(SI*8), BX
 	VMOVDQU constants<>+64(SB), Y1
 	VMOVDQU constants<>+64(SB), Y2
 	VMOVDQU constants<>+64(SB), Y3
@@ -2633,35 +2281,35 @@ L1:
 	VMOVDQU constants<>+64(SB), Y5
 	VMOVDQU constants<>+64(SB), Y6
 	VMOVDQU constants<>+64(SB), Y7
-	CMPQ    BX, CX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 8 chains of 4 lanes
 	// s += v
-	VADDPD (AX)(BX*8), Y1, Y1
-	VADDPD 32(AX)(BX*8), Y2, Y2
-	VADDPD 64(AX)(BX*8), Y3, Y3
-	VADDPD 96(AX)(BX*8), Y4, Y4
-	VADDPD 128(AX)(BX*8), Y5, Y5
-	VADDPD 160(AX)(BX*8), Y6, Y6
-	VADDPD 192(AX)(BX*8), Y7, Y7
-	VADDPD 224(AX)(BX*8), Y0, Y0
-	ADDQ   $+32, BX
-	CMPQ   BX, CX
-	JLT    L4
+	VADDPD (BX)(AX*8), Y1, Y1
+	VADDPD 32(BX)(AX*8), Y2, Y2
+	VADDPD 64(BX)(AX*8), Y3, Y3
+	VADDPD 96(BX)(AX*8), Y4, Y4
+	VADDPD 128(BX)(AX*8), Y5, Y5
+	VADDPD 160(BX)(AX*8), Y6, Y6
+	VADDPD 192(BX)(AX*8), Y7, Y7
+	VADDPD 224(BX)(AX*8), Y0, Y0
+	ADDQ   $+32, AX
+	CMPQ   AX, DX
+	JLT    L6
 
-L3:
-	LEAQ -3(DX), CX
-	CMPQ BX, CX
-	JGE  L5
+L5:
+	LEAQ -3(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VADDPD  (AX)(BX*8), Y1, Y8
-	ADDQ    $+4, BX
+	VADDPD  (BX)(AX*8), Y1, Y8
+	ADDQ    $+4, AX
 	VMOVDQA Y2, Y1
 	VMOVDQA Y3, Y2
 	VMOVDQA Y4, Y3
@@ -2670,29 +2318,27 @@ L6:
 	VMOVDQA Y7, Y6
 	VMOVDQA Y0, Y7
 	VMOVDQA Y8, Y0
-	CMPQ    BX, CX
-	JLT     L6
-
-L5:
-	MOVQ    BX, CX
-	VMOVDQA Y1, Y8
-	CMPQ    BX, DX
-	JGE     L7
-
-	// tail
-	SUBQ         BX, DX
-	MOVQ         $+4, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	VMOVQ        DX, X9
-	VPBROADCASTQ X9, Y9
-	VPCMPGTQ     constants<>+96(SB), Y9, Y9
-	VPMASKMOVQ   (AX)(BX*8), Y9, Y10
-	VADDPD       Y10, Y1, Y10
-	VBLENDVPD    Y9, Y10, Y1, Y8
-	LEAQ         (BX)(DX*1), CX
+	CMPQ    AX, DX
+	JLT     L8
 
 L7:
+	MOVQ    AX, DX
+	VMOVDQA Y1, Y8
+	CMPQ    AX, CX
+	JGE     L9
+
+	// tail
+	MOVQ         CX, SI
+	SUBQ         AX, SI
+	VMOVQ        SI, X9
+	VPBROADCASTQ X9, Y9
+	VPCMPGTQ     constants<>+96(SB), Y9, Y9
+	VPMASKMOVQ   (BX)(AX*8), Y9, Y10
+	VADDPD       Y10, Y1, Y10
+	VBLENDVPD    Y9, Y10, Y1, Y8
+	MOVQ         CX, DX
+
+L9:
 	VADDPD       Y6, Y2, Y1
 	VADDPD       Y7, Y3, Y2
 	VADDPD       Y0, Y4, Y0
@@ -2706,7 +2352,7 @@ L7:
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ s_1+8(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         CX, done+32(FP)
+	MOVQ         DX, done+32(FP)
 	VMOVSD       X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -2716,10 +2362,9 @@ TEXT ·kerngen_Sum_1_avx512_c1_unaligned(SB), NOSPLIT, $0-48
 	// line 23 in 1 chain of 8 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-7, AX
-	MOVQ         index_2+16(FP), CX
-	SHLQ         $0x03, CX
-	MOVQ         x_3+24(FP), DX
-	ADDQ         DX, CX
+	MOVQ         x_3+24(FP), CX
+	MOVQ         index_2+16(FP), DX
+	LEAQ         (CX)(DX*8), CX
 	MOVQ         $+0, DX
 	VPBROADCASTQ words<>+0(SB), Z0
 	CMPQ         DX, AX
@@ -2743,16 +2388,14 @@ L1:
 	JGE       L3
 
 	// tail
-	SUBQ         DX, BX
-	MOVQ         $+8, SI
-	CMPQ         BX, SI
-	CMOVQGT      SI, BX
-	VPBROADCASTQ BX, Z2
+	MOVQ         BX, SI
+	SUBQ         DX, SI
+	VPBROADCASTQ SI, Z2
 	VMOVDQU64    constants<>+0(SB), Z3
 	VPCMPQ       $0x01, Z2, Z3, K1
 	VMOVDQU64.Z  (CX)(DX*8), K1, Z2
 	VADDPD       Z2, Z0, K1, Z0
-	LEAQ         (DX)(BX*1), AX
+	MOVQ         BX, AX
 	VMOVDQA64    Z0, Z1
 
 L3:
@@ -2772,69 +2415,72 @@ L3:
 // func kerngen_Sum_1_avx512_c1_peel(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx512_c1_peel(SB), NOSPLIT, $0-48
 	// line 23 in 1 chain of 8 lanes, peel, masked tail
-	MOVQ         index_2+16(FP), AX
-	SHLQ         $0x03, AX
-	MOVQ         x_3+24(FP), CX
-	ADDQ         CX, AX
-	MOVQ         AX, CX
-	NEGQ         CX
-	ANDQ         $+63, CX
-	SHRQ         $0x03, CX
-	MOVQ         count_0+0(FP), DX
-	MOVQ         $+0, BX
-	CMPQ         DX, $+8
-	CMOVQLT      BX, CX
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+0(SB), Z0
-	CMPQ         CX, $+0
-	JLE          L1
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+8
+	JLT          L1
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_2+16(FP), BX
+	LEAQ         (DX)(BX*8), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+63, DI
+	SHRQ         $0x03, DI
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+0(SB), Z0
+	CMPQ         DI, $+0
+	JLE          L3
 
 	// head
-	LEAQ           -8(CX), SI
-	MOVQ           SI, DI
-	NEGQ           DI
-	VPBROADCASTQ   DI, Z1
+	LEAQ           -8(DI), R8
+	MOVQ           R8, R9
+	NEGQ           R9
+	VPBROADCASTQ   R9, Z1
 	VMOVDQU64      constants<>+0(SB), Z2
 	VPCMPQ         $0x01, Z1, Z2, K1
 	VPCMPQ         $0x05, Z1, Z2, K2
-	VMOVDQU64.Z    (AX)(SI*8), K2, Z1
+	VMOVDQU64.Z    (SI)(R8*8), K2, Z1
 	VPBLENDMQ.BCST words<>+0(SB), Z1, K1, Z0
-	MOVQ           CX, BX
+	MOVQ           DI, AX
 
+L3:
 L1:
-	LEAQ    -7(DX), CX
-	CMPQ    BX, CX
-	JGE     L3
+	LEAQ    -7(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_2+16(FP), SI
+	LEAQ    (BX)(SI*8), BX
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 1 chain of 8 lanes
 	// s += v
-	VADDPD (AX)(BX*8), Z0, Z0
-	ADDQ   $+8, BX
-	CMPQ   BX, CX
-	JLT    L4
-
-L3:
-	MOVQ      BX, CX
-	VMOVDQA64 Z0, Z1
-	CMPQ      BX, DX
-	JGE       L5
-
-	// tail
-	SUBQ         BX, DX
-	MOVQ         $+8, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	VPBROADCASTQ DX, Z2
-	VMOVDQU64    constants<>+0(SB), Z3
-	VPCMPQ       $0x01, Z2, Z3, K1
-	VMOVDQU64.Z  (AX)(BX*8), K1, Z2
-	VADDPD       Z2, Z0, K1, Z0
-	LEAQ         (BX)(DX*1), CX
-	VMOVDQA64    Z0, Z1
+	VADDPD (BX)(AX*8), Z0, Z0
+	ADDQ   $+8, AX
+	CMPQ   AX, DX
+	JLT    L6
 
 L5:
+	MOVQ      AX, DX
+	VMOVDQA64 Z0, Z1
+	CMPQ      AX, CX
+	JGE       L7
+
+	// tail
+	MOVQ         CX, SI
+	SUBQ         AX, SI
+	VPBROADCASTQ SI, Z2
+	VMOVDQU64    constants<>+0(SB), Z3
+	VPCMPQ       $0x01, Z2, Z3, K1
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z2
+	VADDPD       Z2, Z0, K1, Z0
+	MOVQ         CX, DX
+	VMOVDQA64    Z0, Z1
+
+L7:
 	VEXTRACTI64X4 $0x01, Z1, Y0
 	VADDPD        Z0, Z1, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
@@ -2843,7 +2489,7 @@ L5:
 	VADDPD        Z1, Z0, Z0
 	VPBROADCASTQ  s_1+8(FP), Z1
 	VADDPD        Z1, Z0, Z0
-	MOVQ          CX, done+32(FP)
+	MOVQ          DX, done+32(FP)
 	VMOVSD        X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -2851,10 +2497,9 @@ L5:
 // func kerngen_Sum_1_avx512_c1_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx512_c1_aligned(SB), NOSPLIT, $0-48
 	// line 23 in 1 chain of 8 lanes, aligned, masked tail
-	MOVQ         index_2+16(FP), AX
-	SHLQ         $0x03, AX
-	MOVQ         x_3+24(FP), CX
-	ADDQ         CX, AX
+	MOVQ         x_3+24(FP), AX
+	MOVQ         index_2+16(FP), CX
+	LEAQ         (AX)(CX*8), AX
 	MOVQ         AX, CX
 	ANDQ         $+63, CX
 	MOVQ         count_0+0(FP), DX
@@ -2899,16 +2544,14 @@ L3:
 	JGE       L5
 
 	// tail
-	SUBQ         CX, DX
-	MOVQ         $+8, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	VPBROADCASTQ DX, Z2
+	MOVQ         DX, SI
+	SUBQ         CX, SI
+	VPBROADCASTQ SI, Z2
 	VMOVDQU64    constants<>+0(SB), Z3
 	VPCMPQ       $0x01, Z2, Z3, K1
 	VMOVDQU64.Z  (AX)(CX*8), K1, Z2
 	VADDPD       Z2, Z0, K1, Z0
-	LEAQ         (CX)(DX*1), BX
+	MOVQ         DX, BX
 	VMOVDQA64    Z0, Z1
 
 L5:
@@ -2930,10 +2573,9 @@ TEXT ·kerngen_Sum_1_avx512_c2_unaligned(SB), NOSPLIT, $0-48
 	// line 23 in 2 chains of 8 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-15, AX
-	MOVQ         index_2+16(FP), CX
-	SHLQ         $0x03, CX
-	MOVQ         x_3+24(FP), DX
-	ADDQ         DX, CX
+	MOVQ         x_3+24(FP), CX
+	MOVQ         index_2+16(FP), DX
+	LEAQ         (CX)(DX*8), CX
 	MOVQ         $+0, DX
 	VPBROADCASTQ words<>+0(SB), Z0
 	VPBROADCASTQ words<>+0(SB), Z1
@@ -2973,16 +2615,14 @@ L3:
 	JGE       L5
 
 	// tail
-	SUBQ         DX, BX
-	MOVQ         $+8, SI
-	CMPQ         BX, SI
-	CMOVQGT      SI, BX
-	VPBROADCASTQ BX, Z2
+	MOVQ         BX, SI
+	SUBQ         DX, SI
+	VPBROADCASTQ SI, Z2
 	VMOVDQU64    constants<>+0(SB), Z3
 	VPCMPQ       $0x01, Z2, Z3, K1
 	VMOVDQU64.Z  (CX)(DX*8), K1, Z2
 	VADDPD       Z2, Z0, K1, Z0
-	LEAQ         (DX)(BX*1), AX
+	MOVQ         BX, AX
 	VMOVDQA64    Z0, Z1
 
 L5:
@@ -3002,85 +2642,88 @@ L5:
 // func kerngen_Sum_1_avx512_c2_peel(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx512_c2_peel(SB), NOSPLIT, $0-48
 	// line 23 in 2 chains of 8 lanes, peel, masked tail
-	MOVQ         index_2+16(FP), AX
-	SHLQ         $0x03, AX
-	MOVQ         x_3+24(FP), CX
-	ADDQ         CX, AX
-	MOVQ         AX, CX
-	NEGQ         CX
-	ANDQ         $+63, CX
-	SHRQ         $0x03, CX
-	MOVQ         count_0+0(FP), DX
-	MOVQ         $+0, BX
-	CMPQ         DX, $+8
-	CMOVQLT      BX, CX
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+0(SB), Z0
-	CMPQ         CX, $+0
-	JLE          L1
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+8
+	JLT          L1
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_2+16(FP), BX
+	LEAQ         (DX)(BX*8), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+63, DI
+	SHRQ         $0x03, DI
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+0(SB), Z0
+	CMPQ         DI, $+0
+	JLE          L3
 
 	// head
-	LEAQ           -8(CX), SI
-	MOVQ           SI, DI
-	NEGQ           DI
-	VPBROADCASTQ   DI, Z1
+	LEAQ           -8(DI), R8
+	MOVQ           R8, R9
+	NEGQ           R9
+	VPBROADCASTQ   R9, Z1
 	VMOVDQU64      constants<>+0(SB), Z2
 	VPCMPQ         $0x01, Z1, Z2, K1
 	VPCMPQ         $0x05, Z1, Z2, K2
-	VMOVDQU64.Z    (AX)(SI*8), K2, Z1
+	VMOVDQU64.Z    (SI)(R8*8), K2, Z1
 	VPBLENDMQ.BCST words<>+0(SB), Z1, K1, Z0
-	MOVQ           CX, BX
+	MOVQ           DI, AX
 
+L3:
 L1:
-	LEAQ         -15(DX), CX
+	LEAQ         -15(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_2+16(FP), SI
+	LEAQ         (BX)(SI*8), BX
 	VPBROADCASTQ words<>+0(SB), Z1
-	CMPQ         BX, CX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 2 chains of 8 lanes
 	// s += v
-	VADDPD (AX)(BX*8), Z1, Z1
-	VADDPD 64(AX)(BX*8), Z0, Z0
-	ADDQ   $+16, BX
-	CMPQ   BX, CX
-	JLT    L4
-
-L3:
-	LEAQ -7(DX), CX
-	CMPQ BX, CX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VADDPD    (AX)(BX*8), Z1, Z2
-	ADDQ      $+8, BX
-	VMOVDQA64 Z0, Z1
-	VMOVDQA64 Z2, Z0
-	CMPQ      BX, CX
-	JLT       L6
+	VADDPD (BX)(AX*8), Z1, Z1
+	VADDPD 64(BX)(AX*8), Z0, Z0
+	ADDQ   $+16, AX
+	CMPQ   AX, DX
+	JLT    L6
 
 L5:
-	MOVQ      BX, CX
-	VMOVDQA64 Z1, Z2
-	CMPQ      BX, DX
-	JGE       L7
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-	// tail
-	SUBQ         BX, DX
-	MOVQ         $+8, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	VPBROADCASTQ DX, Z3
-	VMOVDQU64    constants<>+0(SB), Z4
-	VPCMPQ       $0x01, Z3, Z4, K1
-	VMOVDQU64.Z  (AX)(BX*8), K1, Z3
-	VADDPD       Z3, Z1, K1, Z1
-	LEAQ         (BX)(DX*1), CX
-	VMOVDQA64    Z1, Z2
+L8:
+	// 1 chain
+	VADDPD    (BX)(AX*8), Z1, Z2
+	ADDQ      $+8, AX
+	VMOVDQA64 Z0, Z1
+	VMOVDQA64 Z2, Z0
+	CMPQ      AX, DX
+	JLT       L8
 
 L7:
+	MOVQ      AX, DX
+	VMOVDQA64 Z1, Z2
+	CMPQ      AX, CX
+	JGE       L9
+
+	// tail
+	MOVQ         CX, SI
+	SUBQ         AX, SI
+	VPBROADCASTQ SI, Z3
+	VMOVDQU64    constants<>+0(SB), Z4
+	VPCMPQ       $0x01, Z3, Z4, K1
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z3
+	VADDPD       Z3, Z1, K1, Z1
+	MOVQ         CX, DX
+	VMOVDQA64    Z1, Z2
+
+L9:
 	VADDPD        Z2, Z0, Z0
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VADDPD        Z1, Z0, Z0
@@ -3090,7 +2733,7 @@ L7:
 	VADDPD        Z1, Z0, Z0
 	VPBROADCASTQ  s_1+8(FP), Z1
 	VADDPD        Z1, Z0, Z0
-	MOVQ          CX, done+32(FP)
+	MOVQ          DX, done+32(FP)
 	VMOVSD        X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -3098,10 +2741,9 @@ L7:
 // func kerngen_Sum_1_avx512_c2_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx512_c2_aligned(SB), NOSPLIT, $0-48
 	// line 23 in 2 chains of 8 lanes, aligned, masked tail
-	MOVQ         index_2+16(FP), AX
-	SHLQ         $0x03, AX
-	MOVQ         x_3+24(FP), CX
-	ADDQ         CX, AX
+	MOVQ         x_3+24(FP), AX
+	MOVQ         index_2+16(FP), CX
+	LEAQ         (AX)(CX*8), AX
 	MOVQ         AX, CX
 	ANDQ         $+63, CX
 	MOVQ         count_0+0(FP), DX
@@ -3163,16 +2805,14 @@ L5:
 	JGE       L7
 
 	// tail
-	SUBQ         CX, DX
-	MOVQ         $+8, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	VPBROADCASTQ DX, Z2
+	MOVQ         DX, SI
+	SUBQ         CX, SI
+	VPBROADCASTQ SI, Z2
 	VMOVDQU64    constants<>+0(SB), Z3
 	VPCMPQ       $0x01, Z2, Z3, K1
 	VMOVDQU64.Z  (AX)(CX*8), K1, Z2
 	VADDPD       Z2, Z0, K1, Z0
-	LEAQ         (CX)(DX*1), BX
+	MOVQ         DX, BX
 	VMOVDQA64    Z0, Z1
 
 L7:
@@ -3194,10 +2834,9 @@ TEXT ·kerngen_Sum_1_avx512_c4_unaligned(SB), NOSPLIT, $0-48
 	// line 23 in 4 chains of 8 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-31, AX
-	MOVQ         index_2+16(FP), CX
-	SHLQ         $0x03, CX
-	MOVQ         x_3+24(FP), DX
-	ADDQ         DX, CX
+	MOVQ         x_3+24(FP), CX
+	MOVQ         index_2+16(FP), DX
+	LEAQ         (CX)(DX*8), CX
 	MOVQ         $+0, DX
 	VPBROADCASTQ words<>+0(SB), Z0
 	VPBROADCASTQ words<>+0(SB), Z1
@@ -3243,16 +2882,14 @@ L3:
 	JGE       L5
 
 	// tail
-	SUBQ         DX, BX
-	MOVQ         $+8, SI
-	CMPQ         BX, SI
-	CMOVQGT      SI, BX
-	VPBROADCASTQ BX, Z2
+	MOVQ         BX, SI
+	SUBQ         DX, SI
+	VPBROADCASTQ SI, Z2
 	VMOVDQU64    constants<>+0(SB), Z3
 	VPCMPQ       $0x01, Z2, Z3, K1
 	VMOVDQU64.Z  (CX)(DX*8), K1, Z2
 	VADDPD       Z2, Z0, K1, Z0
-	LEAQ         (DX)(BX*1), AX
+	MOVQ         BX, AX
 	VMOVDQA64    Z0, Z1
 
 L5:
@@ -3272,91 +2909,94 @@ L5:
 // func kerngen_Sum_1_avx512_c4_peel(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx512_c4_peel(SB), NOSPLIT, $0-48
 	// line 23 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ         index_2+16(FP), AX
-	SHLQ         $0x03, AX
-	MOVQ         x_3+24(FP), CX
-	ADDQ         CX, AX
-	MOVQ         AX, CX
-	NEGQ         CX
-	ANDQ         $+63, CX
-	SHRQ         $0x03, CX
-	MOVQ         count_0+0(FP), DX
-	MOVQ         $+0, BX
-	CMPQ         DX, $+8
-	CMOVQLT      BX, CX
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+0(SB), Z0
-	CMPQ         CX, $+0
-	JLE          L1
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+8
+	JLT          L1
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_2+16(FP), BX
+	LEAQ         (DX)(BX*8), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+63, DI
+	SHRQ         $0x03, DI
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+0(SB), Z0
+	CMPQ         DI, $+0
+	JLE          L3
 
 	// head
-	LEAQ           -8(CX), SI
-	MOVQ           SI, DI
-	NEGQ           DI
-	VPBROADCASTQ   DI, Z1
+	LEAQ           -8(DI), R8
+	MOVQ           R8, R9
+	NEGQ           R9
+	VPBROADCASTQ   R9, Z1
 	VMOVDQU64      constants<>+0(SB), Z2
 	VPCMPQ         $0x01, Z1, Z2, K1
 	VPCMPQ         $0x05, Z1, Z2, K2
-	VMOVDQU64.Z    (AX)(SI*8), K2, Z1
+	VMOVDQU64.Z    (SI)(R8*8), K2, Z1
 	VPBLENDMQ.BCST words<>+0(SB), Z1, K1, Z0
-	MOVQ           CX, BX
+	MOVQ           DI, AX
 
+L3:
 L1:
-	LEAQ         -31(DX), CX
+	LEAQ         -31(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_2+16(FP), SI
+	LEAQ         (BX)(SI*8), BX
 	VPBROADCASTQ words<>+0(SB), Z1
 	VPBROADCASTQ words<>+0(SB), Z2
 	VPBROADCASTQ words<>+0(SB), Z3
-	CMPQ         BX, CX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// s += v
-	VADDPD (AX)(BX*8), Z1, Z1
-	VADDPD 64(AX)(BX*8), Z2, Z2
-	VADDPD 128(AX)(BX*8), Z3, Z3
-	VADDPD 192(AX)(BX*8), Z0, Z0
-	ADDQ   $+32, BX
-	CMPQ   BX, CX
-	JLT    L4
+	VADDPD (BX)(AX*8), Z1, Z1
+	VADDPD 64(BX)(AX*8), Z2, Z2
+	VADDPD 128(BX)(AX*8), Z3, Z3
+	VADDPD 192(BX)(AX*8), Z0, Z0
+	ADDQ   $+32, AX
+	CMPQ   AX, DX
+	JLT    L6
 
-L3:
-	LEAQ -7(DX), CX
-	CMPQ BX, CX
-	JGE  L5
+L5:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VADDPD    (AX)(BX*8), Z1, Z4
-	ADDQ      $+8, BX
+	VADDPD    (BX)(AX*8), Z1, Z4
+	ADDQ      $+8, AX
 	VMOVDQA64 Z2, Z1
 	VMOVDQA64 Z3, Z2
 	VMOVDQA64 Z0, Z3
 	VMOVDQA64 Z4, Z0
-	CMPQ      BX, CX
-	JLT       L6
-
-L5:
-	MOVQ      BX, CX
-	VMOVDQA64 Z1, Z4
-	CMPQ      BX, DX
-	JGE       L7
-
-	// tail
-	SUBQ         BX, DX
-	MOVQ         $+8, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	VPBROADCASTQ DX, Z5
-	VMOVDQU64    constants<>+0(SB), Z6
-	VPCMPQ       $0x01, Z5, Z6, K1
-	VMOVDQU64.Z  (AX)(BX*8), K1, Z5
-	VADDPD       Z5, Z1, K1, Z1
-	LEAQ         (BX)(DX*1), CX
-	VMOVDQA64    Z1, Z4
+	CMPQ      AX, DX
+	JLT       L8
 
 L7:
+	MOVQ      AX, DX
+	VMOVDQA64 Z1, Z4
+	CMPQ      AX, CX
+	JGE       L9
+
+	// tail
+	MOVQ         CX, SI
+	SUBQ         AX, SI
+	VPBROADCASTQ SI, Z5
+	VMOVDQU64    constants<>+0(SB), Z6
+	VPCMPQ       $0x01, Z5, Z6, K1
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z5
+	VADDPD       Z5, Z1, K1, Z1
+	MOVQ         CX, DX
+	VMOVDQA64    Z1, Z4
+
+L9:
 	VADDPD        Z0, Z2, Z0
 	VADDPD        Z4, Z3, Z1
 	VADDPD        Z1, Z0, Z0
@@ -3368,7 +3008,7 @@ L7:
 	VADDPD        Z1, Z0, Z0
 	VPBROADCASTQ  s_1+8(FP), Z1
 	VADDPD        Z1, Z0, Z0
-	MOVQ          CX, done+32(FP)
+	MOVQ          DX, done+32(FP)
 	VMOVSD        X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -3376,10 +3016,9 @@ L7:
 // func kerngen_Sum_1_avx512_c4_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx512_c4_aligned(SB), NOSPLIT, $0-48
 	// line 23 in 4 chains of 8 lanes, aligned, masked tail
-	MOVQ         index_2+16(FP), AX
-	SHLQ         $0x03, AX
-	MOVQ         x_3+24(FP), CX
-	ADDQ         CX, AX
+	MOVQ         x_3+24(FP), AX
+	MOVQ         index_2+16(FP), CX
+	LEAQ         (AX)(CX*8), AX
 	MOVQ         AX, CX
 	ANDQ         $+63, CX
 	MOVQ         count_0+0(FP), DX
@@ -3451,16 +3090,14 @@ L5:
 	JGE       L7
 
 	// tail
-	SUBQ         CX, DX
-	MOVQ         $+8, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	VPBROADCASTQ DX, Z2
+	MOVQ         DX, SI
+	SUBQ         CX, SI
+	VPBROADCASTQ SI, Z2
 	VMOVDQU64    constants<>+0(SB), Z3
 	VPCMPQ       $0x01, Z2, Z3, K1
 	VMOVDQU64.Z  (AX)(CX*8), K1, Z2
 	VADDPD       Z2, Z0, K1, Z0
-	LEAQ         (CX)(DX*1), BX
+	MOVQ         DX, BX
 	VMOVDQA64    Z0, Z1
 
 L7:
@@ -3482,10 +3119,9 @@ TEXT ·kerngen_Sum_1_avx512_c8_unaligned(SB), NOSPLIT, $0-48
 	// line 23 in 8 chains of 8 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-63, AX
-	MOVQ         index_2+16(FP), CX
-	SHLQ         $0x03, CX
-	MOVQ         x_3+24(FP), DX
-	ADDQ         DX, CX
+	MOVQ         x_3+24(FP), CX
+	MOVQ         index_2+16(FP), DX
+	LEAQ         (CX)(DX*8), CX
 	MOVQ         $+0, DX
 	VPBROADCASTQ words<>+0(SB), Z0
 	VPBROADCASTQ words<>+0(SB), Z1
@@ -3543,16 +3179,14 @@ L3:
 	JGE       L5
 
 	// tail
-	SUBQ         DX, BX
-	MOVQ         $+8, SI
-	CMPQ         BX, SI
-	CMOVQGT      SI, BX
-	VPBROADCASTQ BX, Z2
+	MOVQ         BX, SI
+	SUBQ         DX, SI
+	VPBROADCASTQ SI, Z2
 	VMOVDQU64    constants<>+0(SB), Z3
 	VPCMPQ       $0x01, Z2, Z3, K1
 	VMOVDQU64.Z  (CX)(DX*8), K1, Z2
 	VADDPD       Z2, Z0, K1, Z0
-	LEAQ         (DX)(BX*1), AX
+	MOVQ         BX, AX
 	VMOVDQA64    Z0, Z1
 
 L5:
@@ -3572,36 +3206,41 @@ L5:
 // func kerngen_Sum_1_avx512_c8_peel(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx512_c8_peel(SB), NOSPLIT, $0-48
 	// line 23 in 8 chains of 8 lanes, peel, masked tail
-	MOVQ         index_2+16(FP), AX
-	SHLQ         $0x03, AX
-	MOVQ         x_3+24(FP), CX
-	ADDQ         CX, AX
-	MOVQ         AX, CX
-	NEGQ         CX
-	ANDQ         $+63, CX
-	SHRQ         $0x03, CX
-	MOVQ         count_0+0(FP), DX
-	MOVQ         $+0, BX
-	CMPQ         DX, $+8
-	CMOVQLT      BX, CX
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+0(SB), Z0
-	CMPQ         CX, $+0
-	JLE          L1
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+8
+	JLT          L1
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_2+16(FP), BX
+	LEAQ         (DX)(BX*8), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+63, DI
+	SHRQ         $0x03, DI
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+0(SB), Z0
+	CMPQ         DI, $+0
+	JLE          L3
 
 	// head
-	LEAQ           -8(CX), SI
-	MOVQ           SI, DI
-	NEGQ           DI
-	VPBROADCASTQ   DI, Z1
+	LEAQ           -8(DI), R8
+	MOVQ           R8, R9
+	NEGQ           R9
+	VPBROADCASTQ   R9, Z1
 	VMOVDQU64      constants<>+0(SB), Z2
 	VPCMPQ         $0x01, Z1, Z2, K1
 	VPCMPQ         $0x05, Z1, Z2, K2
-	VMOVDQU64.Z    (AX)(SI*8), K2, Z1
+	VMOVDQU64.Z    (SI)(R8*8), K2, Z1
 	VPBLENDMQ.BCST words<>+0(SB), Z1, K1, Z0
-	MOVQ           CX, BX
+	MOVQ           DI, AX
 
+L3:
 L1:
-	LEAQ         -63(DX), CX
+	LEAQ         -63(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_2+16(FP), SI
+	LEAQ         (BX)(SI*8), BX
 	VPBROADCASTQ words<>+0(SB), Z1
 	VPBROADCASTQ words<>+0(SB), Z2
 	VPBROADCASTQ words<>+0(SB), Z3
@@ -3609,35 +3248,35 @@ L1:
 	VPBROADCASTQ words<>+0(SB), Z5
 	VPBROADCASTQ words<>+0(SB), Z6
 	VPBROADCASTQ words<>+0(SB), Z7
-	CMPQ         BX, CX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 8 chains of 8 lanes
 	// s += v
-	VADDPD (AX)(BX*8), Z1, Z1
-	VADDPD 64(AX)(BX*8), Z2, Z2
-	VADDPD 128(AX)(BX*8), Z3, Z3
-	VADDPD 192(AX)(BX*8), Z4, Z4
-	VADDPD 256(AX)(BX*8), Z5, Z5
-	VADDPD 320(AX)(BX*8), Z6, Z6
-	VADDPD 384(AX)(BX*8), Z7, Z7
-	VADDPD 448(AX)(BX*8), Z0, Z0
-	ADDQ   $+64, BX
-	CMPQ   BX, CX
-	JLT    L4
+	VADDPD (BX)(AX*8), Z1, Z1
+	VADDPD 64(BX)(AX*8), Z2, Z2
+	VADDPD 128(BX)(AX*8), Z3, Z3
+	VADDPD 192(BX)(AX*8), Z4, Z4
+	VADDPD 256(BX)(AX*8), Z5, Z5
+	VADDPD 320(BX)(AX*8), Z6, Z6
+	VADDPD 384(BX)(AX*8), Z7, Z7
+	VADDPD 448(BX)(AX*8), Z0, Z0
+	ADDQ   $+64, AX
+	CMPQ   AX, DX
+	JLT    L6
 
-L3:
-	LEAQ -7(DX), CX
-	CMPQ BX, CX
-	JGE  L5
+L5:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VADDPD    (AX)(BX*8), Z1, Z8
-	ADDQ      $+8, BX
+	VADDPD    (BX)(AX*8), Z1, Z8
+	ADDQ      $+8, AX
 	VMOVDQA64 Z2, Z1
 	VMOVDQA64 Z3, Z2
 	VMOVDQA64 Z4, Z3
@@ -3646,29 +3285,27 @@ L6:
 	VMOVDQA64 Z7, Z6
 	VMOVDQA64 Z0, Z7
 	VMOVDQA64 Z8, Z0
-	CMPQ      BX, CX
-	JLT       L6
-
-L5:
-	MOVQ      BX, CX
-	VMOVDQA64 Z1, Z8
-	CMPQ      BX, DX
-	JGE       L7
-
-	// tail
-	SUBQ         BX, DX
-	MOVQ         $+8, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	VPBROADCASTQ DX, Z9
-	VMOVDQU64    constants<>+0(SB), Z10
-	VPCMPQ       $0x01, Z9, Z10, K1
-	VMOVDQU64.Z  (AX)(BX*8), K1, Z9
-	VADDPD       Z9, Z1, K1, Z1
-	LEAQ         (BX)(DX*1), CX
-	VMOVDQA64    Z1, Z8
+	CMPQ      AX, DX
+	JLT       L8
 
 L7:
+	MOVQ      AX, DX
+	VMOVDQA64 Z1, Z8
+	CMPQ      AX, CX
+	JGE       L9
+
+	// tail
+	MOVQ         CX, SI
+	SUBQ         AX, SI
+	VPBROADCASTQ SI, Z9
+	VMOVDQU64    constants<>+0(SB), Z10
+	VPCMPQ       $0x01, Z9, Z10, K1
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z9
+	VADDPD       Z9, Z1, K1, Z1
+	MOVQ         CX, DX
+	VMOVDQA64    Z1, Z8
+
+L9:
 	VADDPD        Z6, Z2, Z1
 	VADDPD        Z7, Z3, Z2
 	VADDPD        Z0, Z4, Z0
@@ -3684,7 +3321,7 @@ L7:
 	VADDPD        Z1, Z0, Z0
 	VPBROADCASTQ  s_1+8(FP), Z1
 	VADDPD        Z1, Z0, Z0
-	MOVQ          CX, done+32(FP)
+	MOVQ          DX, done+32(FP)
 	VMOVSD        X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -3692,10 +3329,9 @@ L7:
 // func kerngen_Sum_1_avx512_c8_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx512_c8_aligned(SB), NOSPLIT, $0-48
 	// line 23 in 8 chains of 8 lanes, aligned, masked tail
-	MOVQ         index_2+16(FP), AX
-	SHLQ         $0x03, AX
-	MOVQ         x_3+24(FP), CX
-	ADDQ         CX, AX
+	MOVQ         x_3+24(FP), AX
+	MOVQ         index_2+16(FP), CX
+	LEAQ         (AX)(CX*8), AX
 	MOVQ         AX, CX
 	ANDQ         $+63, CX
 	MOVQ         count_0+0(FP), DX
@@ -3787,16 +3423,14 @@ L5:
 	JGE       L7
 
 	// tail
-	SUBQ         CX, DX
-	MOVQ         $+8, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	VPBROADCASTQ DX, Z2
+	MOVQ         DX, SI
+	SUBQ         CX, SI
+	VPBROADCASTQ SI, Z2
 	VMOVDQU64    constants<>+0(SB), Z3
 	VPCMPQ       $0x01, Z2, Z3, K1
 	VMOVDQU64.Z  (AX)(CX*8), K1, Z2
 	VADDPD       Z2, Z0, K1, Z0
-	LEAQ         (CX)(DX*1), BX
+	MOVQ         DX, BX
 	VMOVDQA64    Z0, Z1
 
 L7:
@@ -3818,10 +3452,9 @@ TEXT ·kerngen_Sum_1_avx2_c1_unaligned(SB), NOSPLIT, $0-48
 	// line 23 in 1 chain of 4 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-3, AX
-	MOVQ    index_2+16(FP), CX
-	SHLQ    $0x03, CX
-	MOVQ    x_3+24(FP), DX
-	ADDQ    DX, CX
+	MOVQ    x_3+24(FP), CX
+	MOVQ    index_2+16(FP), DX
+	LEAQ    (CX)(DX*8), CX
 	MOVQ    $+0, DX
 	VMOVDQU constants<>+64(SB), Y0
 	CMPQ    DX, AX
@@ -3845,17 +3478,15 @@ L1:
 	JGE     L3
 
 	// tail
-	SUBQ         DX, BX
-	MOVQ         $+4, SI
-	CMPQ         BX, SI
-	CMOVQGT      SI, BX
-	VMOVQ        BX, X2
+	MOVQ         BX, SI
+	SUBQ         DX, SI
+	VMOVQ        SI, X2
 	VPBROADCASTQ X2, Y2
 	VPCMPGTQ     constants<>+96(SB), Y2, Y2
 	VPMASKMOVQ   (CX)(DX*8), Y2, Y3
 	VADDPD       Y3, Y0, Y3
 	VBLENDVPD    Y2, Y3, Y0, Y1
-	LEAQ         (DX)(BX*1), AX
+	MOVQ         BX, AX
 
 L3:
 	VEXTRACTI128 $0x01, Y1, X0
@@ -3872,76 +3503,79 @@ L3:
 // func kerngen_Sum_1_avx2_c1_peel(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx2_c1_peel(SB), NOSPLIT, $0-48
 	// line 23 in 1 chain of 4 lanes, peel, masked tail
-	MOVQ    index_2+16(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    x_3+24(FP), CX
-	ADDQ    CX, AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+31, CX
-	SHRQ    $0x03, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+4
-	CMOVQLT BX, CX
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+64(SB), Y0
-	CMPQ    CX, $+0
-	JLE     L1
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+4
+	JLT     L1
+	MOVQ    x_3+24(FP), DX
+	MOVQ    index_2+16(FP), BX
+	LEAQ    (DX)(BX*8), SI
+	MOVQ    SI, DI
+	NEGQ    DI
+	ANDQ    $+31, DI
+	SHRQ    $0x03, DI
+	MOVQ    $+0, AX
+	VMOVDQU constants<>+64(SB), Y0
+	CMPQ    DI, $+0
+	JLE     L3
 
 	// head
-	LEAQ         -4(CX), SI
-	MOVQ         SI, DI
-	NEGQ         DI
-	VMOVQ        DI, X1
+	LEAQ         -4(DI), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	VMOVQ        R9, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+96(SB), Y1, Y1
 	VPXOR        constants<>+128(SB), Y1, Y2
-	VPMASKMOVQ   (AX)(SI*8), Y2, Y2
+	VPMASKMOVQ   (SI)(R8*8), Y2, Y2
 	VBLENDVPD    Y1, constants<>+64(SB), Y2, Y0
-	MOVQ         CX, BX
+	MOVQ         DI, AX
 
+L3:
 L1:
-	LEAQ    -3(DX), CX
-	CMPQ    BX, CX
-	JGE     L3
+	LEAQ    -3(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_2+16(FP), SI
+	LEAQ    (BX)(SI*8), BX
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 1 chain of 4 lanes
 	// s += v
-	VADDPD (AX)(BX*8), Y0, Y0
-	ADDQ   $+4, BX
-	CMPQ   BX, CX
-	JLT    L4
-
-L3:
-	MOVQ    BX, CX
-	VMOVDQA Y0, Y1
-	CMPQ    BX, DX
-	JGE     L5
-
-	// tail
-	SUBQ         BX, DX
-	MOVQ         $+4, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	VMOVQ        DX, X2
-	VPBROADCASTQ X2, Y2
-	VPCMPGTQ     constants<>+96(SB), Y2, Y2
-	VPMASKMOVQ   (AX)(BX*8), Y2, Y3
-	VADDPD       Y3, Y0, Y3
-	VBLENDVPD    Y2, Y3, Y0, Y1
-	LEAQ         (BX)(DX*1), CX
+	VADDPD (BX)(AX*8), Y0, Y0
+	ADDQ   $+4, AX
+	CMPQ   AX, DX
+	JLT    L6
 
 L5:
+	MOVQ    AX, DX
+	VMOVDQA Y0, Y1
+	CMPQ    AX, CX
+	JGE     L7
+
+	// tail
+	MOVQ         CX, SI
+	SUBQ         AX, SI
+	VMOVQ        SI, X2
+	VPBROADCASTQ X2, Y2
+	VPCMPGTQ     constants<>+96(SB), Y2, Y2
+	VPMASKMOVQ   (BX)(AX*8), Y2, Y3
+	VADDPD       Y3, Y0, Y3
+	VBLENDVPD    Y2, Y3, Y0, Y1
+	MOVQ         CX, DX
+
+L7:
 	VEXTRACTI128 $0x01, Y1, X0
 	VADDPD       Y0, Y1, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ s_1+8(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         CX, done+32(FP)
+	MOVQ         DX, done+32(FP)
 	VMOVSD       X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -3949,10 +3583,9 @@ L5:
 // func kerngen_Sum_1_avx2_c1_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx2_c1_aligned(SB), NOSPLIT, $0-48
 	// line 23 in 1 chain of 4 lanes, aligned, masked tail
-	MOVQ    index_2+16(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    x_3+24(FP), CX
-	ADDQ    CX, AX
+	MOVQ    x_3+24(FP), AX
+	MOVQ    index_2+16(FP), CX
+	LEAQ    (AX)(CX*8), AX
 	MOVQ    AX, CX
 	ANDQ    $+31, CX
 	MOVQ    count_0+0(FP), DX
@@ -3997,17 +3630,15 @@ L3:
 	JGE     L5
 
 	// tail
-	SUBQ         CX, DX
-	MOVQ         $+4, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	VMOVQ        DX, X2
+	MOVQ         DX, SI
+	SUBQ         CX, SI
+	VMOVQ        SI, X2
 	VPBROADCASTQ X2, Y2
 	VPCMPGTQ     constants<>+96(SB), Y2, Y2
 	VPMASKMOVQ   (AX)(CX*8), Y2, Y3
 	VADDPD       Y3, Y0, Y3
 	VBLENDVPD    Y2, Y3, Y0, Y1
-	LEAQ         (CX)(DX*1), BX
+	MOVQ         DX, BX
 
 L5:
 	VEXTRACTI128 $0x01, Y1, X0
@@ -4026,10 +3657,9 @@ TEXT ·kerngen_Sum_1_avx2_c2_unaligned(SB), NOSPLIT, $0-48
 	// line 23 in 2 chains of 4 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-7, AX
-	MOVQ    index_2+16(FP), CX
-	SHLQ    $0x03, CX
-	MOVQ    x_3+24(FP), DX
-	ADDQ    DX, CX
+	MOVQ    x_3+24(FP), CX
+	MOVQ    index_2+16(FP), DX
+	LEAQ    (CX)(DX*8), CX
 	MOVQ    $+0, DX
 	VMOVDQU constants<>+64(SB), Y0
 	VMOVDQU constants<>+64(SB), Y1
@@ -4069,17 +3699,15 @@ L3:
 	JGE     L5
 
 	// tail
-	SUBQ         DX, BX
-	MOVQ         $+4, SI
-	CMPQ         BX, SI
-	CMOVQGT      SI, BX
-	VMOVQ        BX, X2
+	MOVQ         BX, SI
+	SUBQ         DX, SI
+	VMOVQ        SI, X2
 	VPBROADCASTQ X2, Y2
 	VPCMPGTQ     constants<>+96(SB), Y2, Y2
 	VPMASKMOVQ   (CX)(DX*8), Y2, Y3
 	VADDPD       Y3, Y0, Y3
 	VBLENDVPD    Y2, Y3, Y0, Y1
-	LEAQ         (DX)(BX*1), AX
+	MOVQ         BX, AX
 
 L5:
 	VEXTRACTI128 $0x01, Y1, X0
@@ -4096,85 +3724,88 @@ L5:
 // func kerngen_Sum_1_avx2_c2_peel(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx2_c2_peel(SB), NOSPLIT, $0-48
 	// line 23 in 2 chains of 4 lanes, peel, masked tail
-	MOVQ    index_2+16(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    x_3+24(FP), CX
-	ADDQ    CX, AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+31, CX
-	SHRQ    $0x03, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+4
-	CMOVQLT BX, CX
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+64(SB), Y0
-	CMPQ    CX, $+0
-	JLE     L1
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+4
+	JLT     L1
+	MOVQ    x_3+24(FP), DX
+	MOVQ    index_2+16(FP), BX
+	LEAQ    (DX)(BX*8), SI
+	MOVQ    SI, DI
+	NEGQ    DI
+	ANDQ    $+31, DI
+	SHRQ    $0x03, DI
+	MOVQ    $+0, AX
+	VMOVDQU constants<>+64(SB), Y0
+	CMPQ    DI, $+0
+	JLE     L3
 
 	// head
-	LEAQ         -4(CX), SI
-	MOVQ         SI, DI
-	NEGQ         DI
-	VMOVQ        DI, X1
+	LEAQ         -4(DI), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	VMOVQ        R9, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+96(SB), Y1, Y1
 	VPXOR        constants<>+128(SB), Y1, Y2
-	VPMASKMOVQ   (AX)(SI*8), Y2, Y2
+	VPMASKMOVQ   (SI)(R8*8), Y2, Y2
 	VBLENDVPD    Y1, constants<>+64(SB), Y2, Y0
-	MOVQ         CX, BX
+	MOVQ         DI, AX
 
+L3:
 L1:
-	LEAQ    -7(DX), CX
+	LEAQ    -7(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_2+16(FP), SI
+	LEAQ    (BX)(SI*8), BX
 	VMOVDQU constants<>+64(SB), Y1
-	CMPQ    BX, CX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 2 chains of 4 lanes
 	// s += v
-	VADDPD (AX)(BX*8), Y1, Y1
-	VADDPD 32(AX)(BX*8), Y0, Y0
-	ADDQ   $+8, BX
-	CMPQ   BX, CX
-	JLT    L4
-
-L3:
-	LEAQ -3(DX), CX
-	CMPQ BX, CX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VADDPD  (AX)(BX*8), Y1, Y2
-	ADDQ    $+4, BX
-	VMOVDQA Y0, Y1
-	VMOVDQA Y2, Y0
-	CMPQ    BX, CX
-	JLT     L6
+	VADDPD (BX)(AX*8), Y1, Y1
+	VADDPD 32(BX)(AX*8), Y0, Y0
+	ADDQ   $+8, AX
+	CMPQ   AX, DX
+	JLT    L6
 
 L5:
-	MOVQ    BX, CX
-	VMOVDQA Y1, Y2
-	CMPQ    BX, DX
-	JGE     L7
+	LEAQ -3(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-	// tail
-	SUBQ         BX, DX
-	MOVQ         $+4, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	VMOVQ        DX, X3
-	VPBROADCASTQ X3, Y3
-	VPCMPGTQ     constants<>+96(SB), Y3, Y3
-	VPMASKMOVQ   (AX)(BX*8), Y3, Y4
-	VADDPD       Y4, Y1, Y4
-	VBLENDVPD    Y3, Y4, Y1, Y2
-	LEAQ         (BX)(DX*1), CX
+L8:
+	// 1 chain
+	VADDPD  (BX)(AX*8), Y1, Y2
+	ADDQ    $+4, AX
+	VMOVDQA Y0, Y1
+	VMOVDQA Y2, Y0
+	CMPQ    AX, DX
+	JLT     L8
 
 L7:
+	MOVQ    AX, DX
+	VMOVDQA Y1, Y2
+	CMPQ    AX, CX
+	JGE     L9
+
+	// tail
+	MOVQ         CX, SI
+	SUBQ         AX, SI
+	VMOVQ        SI, X3
+	VPBROADCASTQ X3, Y3
+	VPCMPGTQ     constants<>+96(SB), Y3, Y3
+	VPMASKMOVQ   (BX)(AX*8), Y3, Y4
+	VADDPD       Y4, Y1, Y4
+	VBLENDVPD    Y3, Y4, Y1, Y2
+	MOVQ         CX, DX
+
+L9:
 	VADDPD       Y2, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VADDPD       Y1, Y0, Y0
@@ -4182,7 +3813,7 @@ L7:
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ s_1+8(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         CX, done+32(FP)
+	MOVQ         DX, done+32(FP)
 	VMOVSD       X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -4190,10 +3821,9 @@ L7:
 // func kerngen_Sum_1_avx2_c2_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx2_c2_aligned(SB), NOSPLIT, $0-48
 	// line 23 in 2 chains of 4 lanes, aligned, masked tail
-	MOVQ    index_2+16(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    x_3+24(FP), CX
-	ADDQ    CX, AX
+	MOVQ    x_3+24(FP), AX
+	MOVQ    index_2+16(FP), CX
+	LEAQ    (AX)(CX*8), AX
 	MOVQ    AX, CX
 	ANDQ    $+31, CX
 	MOVQ    count_0+0(FP), DX
@@ -4255,17 +3885,15 @@ L5:
 	JGE     L7
 
 	// tail
-	SUBQ         CX, DX
-	MOVQ         $+4, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	VMOVQ        DX, X2
+	MOVQ         DX, SI
+	SUBQ         CX, SI
+	VMOVQ        SI, X2
 	VPBROADCASTQ X2, Y2
 	VPCMPGTQ     constants<>+96(SB), Y2, Y2
 	VPMASKMOVQ   (AX)(CX*8), Y2, Y3
 	VADDPD       Y3, Y0, Y3
 	VBLENDVPD    Y2, Y3, Y0, Y1
-	LEAQ         (CX)(DX*1), BX
+	MOVQ         DX, BX
 
 L7:
 	VEXTRACTI128 $0x01, Y1, X0
@@ -4284,10 +3912,9 @@ TEXT ·kerngen_Sum_1_avx2_c4_unaligned(SB), NOSPLIT, $0-48
 	// line 23 in 4 chains of 4 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-15, AX
-	MOVQ    index_2+16(FP), CX
-	SHLQ    $0x03, CX
-	MOVQ    x_3+24(FP), DX
-	ADDQ    DX, CX
+	MOVQ    x_3+24(FP), CX
+	MOVQ    index_2+16(FP), DX
+	LEAQ    (CX)(DX*8), CX
 	MOVQ    $+0, DX
 	VMOVDQU constants<>+64(SB), Y0
 	VMOVDQU constants<>+64(SB), Y1
@@ -4333,17 +3960,15 @@ L3:
 	JGE     L5
 
 	// tail
-	SUBQ         DX, BX
-	MOVQ         $+4, SI
-	CMPQ         BX, SI
-	CMOVQGT      SI, BX
-	VMOVQ        BX, X2
+	MOVQ         BX, SI
+	SUBQ         DX, SI
+	VMOVQ        SI, X2
 	VPBROADCASTQ X2, Y2
 	VPCMPGTQ     constants<>+96(SB), Y2, Y2
 	VPMASKMOVQ   (CX)(DX*8), Y2, Y3
 	VADDPD       Y3, Y0, Y3
 	VBLENDVPD    Y2, Y3, Y0, Y1
-	LEAQ         (DX)(BX*1), AX
+	MOVQ         BX, AX
 
 L5:
 	VEXTRACTI128 $0x01, Y1, X0
@@ -4360,91 +3985,94 @@ L5:
 // func kerngen_Sum_1_avx2_c4_peel(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx2_c4_peel(SB), NOSPLIT, $0-48
 	// line 23 in 4 chains of 4 lanes, peel, masked tail
-	MOVQ    index_2+16(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    x_3+24(FP), CX
-	ADDQ    CX, AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+31, CX
-	SHRQ    $0x03, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+4
-	CMOVQLT BX, CX
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+64(SB), Y0
-	CMPQ    CX, $+0
-	JLE     L1
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+4
+	JLT     L1
+	MOVQ    x_3+24(FP), DX
+	MOVQ    index_2+16(FP), BX
+	LEAQ    (DX)(BX*8), SI
+	MOVQ    SI, DI
+	NEGQ    DI
+	ANDQ    $+31, DI
+	SHRQ    $0x03, DI
+	MOVQ    $+0, AX
+	VMOVDQU constants<>+64(SB), Y0
+	CMPQ    DI, $+0
+	JLE     L3
 
 	// head
-	LEAQ         -4(CX), SI
-	MOVQ         SI, DI
-	NEGQ         DI
-	VMOVQ        DI, X1
+	LEAQ         -4(DI), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	VMOVQ        R9, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+96(SB), Y1, Y1
 	VPXOR        constants<>+128(SB), Y1, Y2
-	VPMASKMOVQ   (AX)(SI*8), Y2, Y2
+	VPMASKMOVQ   (SI)(R8*8), Y2, Y2
 	VBLENDVPD    Y1, constants<>+64(SB), Y2, Y0
-	MOVQ         CX, BX
+	MOVQ         DI, AX
 
+L3:
 L1:
-	LEAQ    -15(DX), CX
+	LEAQ    -15(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_2+16(FP), SI
+	LEAQ    (BX)(SI*8), BX
 	VMOVDQU constants<>+64(SB), Y1
 	VMOVDQU constants<>+64(SB), Y2
 	VMOVDQU constants<>+64(SB), Y3
-	CMPQ    BX, CX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// s += v
-	VADDPD (AX)(BX*8), Y1, Y1
-	VADDPD 32(AX)(BX*8), Y2, Y2
-	VADDPD 64(AX)(BX*8), Y3, Y3
-	VADDPD 96(AX)(BX*8), Y0, Y0
-	ADDQ   $+16, BX
-	CMPQ   BX, CX
-	JLT    L4
+	VADDPD (BX)(AX*8), Y1, Y1
+	VADDPD 32(BX)(AX*8), Y2, Y2
+	VADDPD 64(BX)(AX*8), Y3, Y3
+	VADDPD 96(BX)(AX*8), Y0, Y0
+	ADDQ   $+16, AX
+	CMPQ   AX, DX
+	JLT    L6
 
-L3:
-	LEAQ -3(DX), CX
-	CMPQ BX, CX
-	JGE  L5
+L5:
+	LEAQ -3(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VADDPD  (AX)(BX*8), Y1, Y4
-	ADDQ    $+4, BX
+	VADDPD  (BX)(AX*8), Y1, Y4
+	ADDQ    $+4, AX
 	VMOVDQA Y2, Y1
 	VMOVDQA Y3, Y2
 	VMOVDQA Y0, Y3
 	VMOVDQA Y4, Y0
-	CMPQ    BX, CX
-	JLT     L6
-
-L5:
-	MOVQ    BX, CX
-	VMOVDQA Y1, Y4
-	CMPQ    BX, DX
-	JGE     L7
-
-	// tail
-	SUBQ         BX, DX
-	MOVQ         $+4, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	VMOVQ        DX, X5
-	VPBROADCASTQ X5, Y5
-	VPCMPGTQ     constants<>+96(SB), Y5, Y5
-	VPMASKMOVQ   (AX)(BX*8), Y5, Y6
-	VADDPD       Y6, Y1, Y6
-	VBLENDVPD    Y5, Y6, Y1, Y4
-	LEAQ         (BX)(DX*1), CX
+	CMPQ    AX, DX
+	JLT     L8
 
 L7:
+	MOVQ    AX, DX
+	VMOVDQA Y1, Y4
+	CMPQ    AX, CX
+	JGE     L9
+
+	// tail
+	MOVQ         CX, SI
+	SUBQ         AX, SI
+	VMOVQ        SI, X5
+	VPBROADCASTQ X5, Y5
+	VPCMPGTQ     constants<>+96(SB), Y5, Y5
+	VPMASKMOVQ   (BX)(AX*8), Y5, Y6
+	VADDPD       Y6, Y1, Y6
+	VBLENDVPD    Y5, Y6, Y1, Y4
+	MOVQ         CX, DX
+
+L9:
 	VADDPD       Y0, Y2, Y0
 	VADDPD       Y4, Y3, Y1
 	VADDPD       Y1, Y0, Y0
@@ -4454,7 +4082,7 @@ L7:
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ s_1+8(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         CX, done+32(FP)
+	MOVQ         DX, done+32(FP)
 	VMOVSD       X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -4462,10 +4090,9 @@ L7:
 // func kerngen_Sum_1_avx2_c4_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx2_c4_aligned(SB), NOSPLIT, $0-48
 	// line 23 in 4 chains of 4 lanes, aligned, masked tail
-	MOVQ    index_2+16(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    x_3+24(FP), CX
-	ADDQ    CX, AX
+	MOVQ    x_3+24(FP), AX
+	MOVQ    index_2+16(FP), CX
+	LEAQ    (AX)(CX*8), AX
 	MOVQ    AX, CX
 	ANDQ    $+31, CX
 	MOVQ    count_0+0(FP), DX
@@ -4537,17 +4164,15 @@ L5:
 	JGE     L7
 
 	// tail
-	SUBQ         CX, DX
-	MOVQ         $+4, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	VMOVQ        DX, X2
+	MOVQ         DX, SI
+	SUBQ         CX, SI
+	VMOVQ        SI, X2
 	VPBROADCASTQ X2, Y2
 	VPCMPGTQ     constants<>+96(SB), Y2, Y2
 	VPMASKMOVQ   (AX)(CX*8), Y2, Y3
 	VADDPD       Y3, Y0, Y3
 	VBLENDVPD    Y2, Y3, Y0, Y1
-	LEAQ         (CX)(DX*1), BX
+	MOVQ         DX, BX
 
 L7:
 	VEXTRACTI128 $0x01, Y1, X0
@@ -4566,10 +4191,9 @@ TEXT ·kerngen_Sum_1_avx2_c8_unaligned(SB), NOSPLIT, $0-48
 	// line 23 in 8 chains of 4 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-31, AX
-	MOVQ    index_2+16(FP), CX
-	SHLQ    $0x03, CX
-	MOVQ    x_3+24(FP), DX
-	ADDQ    DX, CX
+	MOVQ    x_3+24(FP), CX
+	MOVQ    index_2+16(FP), DX
+	LEAQ    (CX)(DX*8), CX
 	MOVQ    $+0, DX
 	VMOVDQU constants<>+64(SB), Y0
 	VMOVDQU constants<>+64(SB), Y1
@@ -4627,17 +4251,15 @@ L3:
 	JGE     L5
 
 	// tail
-	SUBQ         DX, BX
-	MOVQ         $+4, SI
-	CMPQ         BX, SI
-	CMOVQGT      SI, BX
-	VMOVQ        BX, X2
+	MOVQ         BX, SI
+	SUBQ         DX, SI
+	VMOVQ        SI, X2
 	VPBROADCASTQ X2, Y2
 	VPCMPGTQ     constants<>+96(SB), Y2, Y2
 	VPMASKMOVQ   (CX)(DX*8), Y2, Y3
 	VADDPD       Y3, Y0, Y3
 	VBLENDVPD    Y2, Y3, Y0, Y1
-	LEAQ         (DX)(BX*1), AX
+	MOVQ         BX, AX
 
 L5:
 	VEXTRACTI128 $0x01, Y1, X0
@@ -4654,36 +4276,41 @@ L5:
 // func kerngen_Sum_1_avx2_c8_peel(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx2_c8_peel(SB), NOSPLIT, $0-48
 	// line 23 in 8 chains of 4 lanes, peel, masked tail
-	MOVQ    index_2+16(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    x_3+24(FP), CX
-	ADDQ    CX, AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+31, CX
-	SHRQ    $0x03, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+4
-	CMOVQLT BX, CX
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+64(SB), Y0
-	CMPQ    CX, $+0
-	JLE     L1
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+4
+	JLT     L1
+	MOVQ    x_3+24(FP), DX
+	MOVQ    index_2+16(FP), BX
+	LEAQ    (DX)(BX*8), SI
+	MOVQ    SI, DI
+	NEGQ    DI
+	ANDQ    $+31, DI
+	SHRQ    $0x03, DI
+	MOVQ    $+0, AX
+	VMOVDQU constants<>+64(SB), Y0
+	CMPQ    DI, $+0
+	JLE     L3
 
 	// head
-	LEAQ         -4(CX), SI
-	MOVQ         SI, DI
-	NEGQ         DI
-	VMOVQ        DI, X1
+	LEAQ         -4(DI), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	VMOVQ        R9, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+96(SB), Y1, Y1
 	VPXOR        constants<>+128(SB), Y1, Y2
-	VPMASKMOVQ   (AX)(SI*8), Y2, Y2
+	VPMASKMOVQ   (SI)(R8*8), Y2, Y2
 	VBLENDVPD    Y1, constants<>+64(SB), Y2, Y0
-	MOVQ         CX, BX
+	MOVQ         DI, AX
 
+L3:
 L1:
-	LEAQ    -31(DX), CX
+	LEAQ    -31(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_2+16(FP), SI
+	LEAQ    (BX)(SI*8), BX
 	VMOVDQU constants<>+64(SB), Y1
 	VMOVDQU constants<>+64(SB), Y2
 	VMOVDQU constants<>+64(SB), Y3
@@ -4691,35 +4318,35 @@ L1:
 	VMOVDQU constants<>+64(SB), Y5
 	VMOVDQU constants<>+64(SB), Y6
 	VMOVDQU constants<>+64(SB), Y7
-	CMPQ    BX, CX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 8 chains of 4 lanes
 	// s += v
-	VADDPD (AX)(BX*8), Y1, Y1
-	VADDPD 32(AX)(BX*8), Y2, Y2
-	VADDPD 64(AX)(BX*8), Y3, Y3
-	VADDPD 96(AX)(BX*8), Y4, Y4
-	VADDPD 128(AX)(BX*8), Y5, Y5
-	VADDPD 160(AX)(BX*8), Y6, Y6
-	VADDPD 192(AX)(BX*8), Y7, Y7
-	VADDPD 224(AX)(BX*8), Y0, Y0
-	ADDQ   $+32, BX
-	CMPQ   BX, CX
-	JLT    L4
+	VADDPD (BX)(AX*8), Y1, Y1
+	VADDPD 32(BX)(AX*8), Y2, Y2
+	VADDPD 64(BX)(AX*8), Y3, Y3
+	VADDPD 96(BX)(AX*8), Y4, Y4
+	VADDPD 128(BX)(AX*8), Y5, Y5
+	VADDPD 160(BX)(AX*8), Y6, Y6
+	VADDPD 192(BX)(AX*8), Y7, Y7
+	VADDPD 224(BX)(AX*8), Y0, Y0
+	ADDQ   $+32, AX
+	CMPQ   AX, DX
+	JLT    L6
 
-L3:
-	LEAQ -3(DX), CX
-	CMPQ BX, CX
-	JGE  L5
+L5:
+	LEAQ -3(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VADDPD  (AX)(BX*8), Y1, Y8
-	ADDQ    $+4, BX
+	VADDPD  (BX)(AX*8), Y1, Y8
+	ADDQ    $+4, AX
 	VMOVDQA Y2, Y1
 	VMOVDQA Y3, Y2
 	VMOVDQA Y4, Y3
@@ -4728,29 +4355,27 @@ L6:
 	VMOVDQA Y7, Y6
 	VMOVDQA Y0, Y7
 	VMOVDQA Y8, Y0
-	CMPQ    BX, CX
-	JLT     L6
-
-L5:
-	MOVQ    BX, CX
-	VMOVDQA Y1, Y8
-	CMPQ    BX, DX
-	JGE     L7
-
-	// tail
-	SUBQ         BX, DX
-	MOVQ         $+4, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	VMOVQ        DX, X9
-	VPBROADCASTQ X9, Y9
-	VPCMPGTQ     constants<>+96(SB), Y9, Y9
-	VPMASKMOVQ   (AX)(BX*8), Y9, Y10
-	VADDPD       Y10, Y1, Y10
-	VBLENDVPD    Y9, Y10, Y1, Y8
-	LEAQ         (BX)(DX*1), CX
+	CMPQ    AX, DX
+	JLT     L8
 
 L7:
+	MOVQ    AX, DX
+	VMOVDQA Y1, Y8
+	CMPQ    AX, CX
+	JGE     L9
+
+	// tail
+	MOVQ         CX, SI
+	SUBQ         AX, SI
+	VMOVQ        SI, X9
+	VPBROADCASTQ X9, Y9
+	VPCMPGTQ     constants<>+96(SB), Y9, Y9
+	VPMASKMOVQ   (BX)(AX*8), Y9, Y10
+	VADDPD       Y10, Y1, Y10
+	VBLENDVPD    Y9, Y10, Y1, Y8
+	MOVQ         CX, DX
+
+L9:
 	VADDPD       Y6, Y2, Y1
 	VADDPD       Y7, Y3, Y2
 	VADDPD       Y0, Y4, Y0
@@ -4764,7 +4389,7 @@ L7:
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ s_1+8(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         CX, done+32(FP)
+	MOVQ         DX, done+32(FP)
 	VMOVSD       X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -4772,10 +4397,9 @@ L7:
 // func kerngen_Sum_1_avx2_c8_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx2_c8_aligned(SB), NOSPLIT, $0-48
 	// line 23 in 8 chains of 4 lanes, aligned, masked tail
-	MOVQ    index_2+16(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    x_3+24(FP), CX
-	ADDQ    CX, AX
+	MOVQ    x_3+24(FP), AX
+	MOVQ    index_2+16(FP), CX
+	LEAQ    (AX)(CX*8), AX
 	MOVQ    AX, CX
 	ANDQ    $+31, CX
 	MOVQ    count_0+0(FP), DX
@@ -4867,17 +4491,15 @@ L5:
 	JGE     L7
 
 	// tail
-	SUBQ         CX, DX
-	MOVQ         $+4, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	VMOVQ        DX, X2
+	MOVQ         DX, SI
+	SUBQ         CX, SI
+	VMOVQ        SI, X2
 	VPBROADCASTQ X2, Y2
 	VPCMPGTQ     constants<>+96(SB), Y2, Y2
 	VPMASKMOVQ   (AX)(CX*8), Y2, Y3
 	VADDPD       Y3, Y0, Y3
 	VBLENDVPD    Y2, Y3, Y0, Y1
-	LEAQ         (CX)(DX*1), BX
+	MOVQ         DX, BX
 
 L7:
 	VEXTRACTI128 $0x01, Y1, X0
@@ -4894,87 +4516,90 @@ L7:
 // func kerngen_IntSum_1_avx512_c4(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx512_c4(SB), NOSPLIT, $0-44
 	// line 33 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ    index_2+16(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    x_3+24(FP), CX
-	ADDQ    CX, AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+63, CX
-	SHRQ    $0x02, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+384
-	CMOVQLT BX, CX
-	VPXORQ  X0, X0, X0
-	CMPQ    CX, $+0
-	JLE     L1
+	MOVQ   $+0, AX
+	VPXORQ X0, X0, X0
+	MOVQ   count_0+0(FP), CX
+	CMPQ   CX, $+384
+	JLT    L1
+	MOVQ   x_3+24(FP), DX
+	MOVQ   index_2+16(FP), BX
+	LEAQ   (DX)(BX*4), SI
+	MOVQ   SI, DI
+	NEGQ   DI
+	ANDQ   $+63, DI
+	SHRQ   $0x02, DI
+	MOVQ   $+0, AX
+	VPXORQ X0, X0, X0
+	CMPQ   DI, $+0
+	JLE    L3
 
 	// head
-	MOVLQSX      CX, SI
-	VPBROADCASTD SI, Z1
+	MOVLQSX      DI, R8
+	VPBROADCASTD R8, Z1
 	VMOVDQU64    constants<>+160(SB), Z2
 	VPCMPD       $0x01, Z1, Z2, K1
-	VMOVDQU32.Z  (AX), K1, Z0
-	MOVQ         CX, BX
+	VMOVDQU32.Z  (SI), K1, Z0
+	MOVQ         DI, AX
 
+L3:
 L1:
-	LEAQ    -63(DX), CX
+	LEAQ    -63(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_2+16(FP), SI
+	LEAQ    (BX)(SI*4), BX
 	VPXORQ  X1, X1, X1
 	VPXORQ  X2, X2, X2
 	VPXORQ  X3, X3, X3
-	CMPQ    BX, CX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 16 lanes
 	// s += v
-	VPADDD (AX)(BX*4), Z1, Z1
-	VPADDD 64(AX)(BX*4), Z2, Z2
-	VPADDD 128(AX)(BX*4), Z3, Z3
-	VPADDD 192(AX)(BX*4), Z0, Z0
-	ADDQ   $+64, BX
-	CMPQ   BX, CX
-	JLT    L4
-
-L3:
-	VPADDD Z3, Z1, Z1
-	VPADDD Z0, Z2, Z0
-	VPADDD Z0, Z1, Z0
-	LEAQ   -15(DX), CX
-	CMPQ   BX, CX
-	JGE    L5
-
-L6:
-	// 1 chain
-	VPADDD (AX)(BX*4), Z0, Z0
-	ADDQ   $+16, BX
-	CMPQ   BX, CX
+	VPADDD (BX)(AX*4), Z1, Z1
+	VPADDD 64(BX)(AX*4), Z2, Z2
+	VPADDD 128(BX)(AX*4), Z3, Z3
+	VPADDD 192(BX)(AX*4), Z0, Z0
+	ADDQ   $+64, AX
+	CMPQ   AX, DX
 	JLT    L6
 
 L5:
-	MOVQ      BX, CX
+	VPADDD Z3, Z1, Z1
+	VPADDD Z0, Z2, Z0
+	VPADDD Z0, Z1, Z0
+	LEAQ   -15(CX), DX
+	CMPQ   AX, DX
+	JGE    L7
+
+L8:
+	// 1 chain
+	VPADDD (BX)(AX*4), Z0, Z0
+	ADDQ   $+16, AX
+	CMPQ   AX, DX
+	JLT    L8
+
+L7:
+	MOVQ      AX, DX
 	VMOVDQA64 Z0, Z1
-	CMPQ      BX, DX
-	JGE       L7
+	CMPQ      AX, CX
+	JGE       L9
 
 	// tail
-	SUBQ         BX, DX
-	MOVQ         $+16, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	MOVLQSX      DX, SI
+	MOVQ         CX, SI
+	SUBQ         AX, SI
+	MOVLQSX      SI, SI
 	VPBROADCASTD SI, Z2
 	VMOVDQU64    constants<>+160(SB), Z3
 	VPCMPD       $0x01, Z2, Z3, K1
-	VMOVDQU32.Z  (AX)(BX*4), K1, Z2
+	VMOVDQU32.Z  (BX)(AX*4), K1, Z2
 	VPADDD       Z2, Z0, K1, Z0
-	LEAQ         (BX)(DX*1), CX
+	MOVQ         CX, DX
 	VMOVDQA64    Z0, Z1
 
-L7:
+L9:
 	VEXTRACTI64X4 $0x01, Z1, Y0
 	VPADDD        Z0, Z1, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
@@ -4985,10 +4610,10 @@ L7:
 	VPADDD        Z1, Z0, Z0
 	VMOVQ         X0, AX
 	MOVLQSX       AX, AX
-	MOVLQSX       s_1+8(FP), DX
-	ADDQ          DX, AX
+	MOVLQSX       s_1+8(FP), CX
+	ADDQ          CX, AX
 	MOVLQSX       AX, AX
-	MOVQ          CX, done+32(FP)
+	MOVQ          DX, done+32(FP)
 	MOVL          AX, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -4996,32 +4621,37 @@ L7:
 // func kerngen_IntSum_1_avx2_c8(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx2_c8(SB), NOSPLIT, $0-44
 	// line 33 in 8 chains of 8 lanes, peel, masked tail
-	MOVQ    index_2+16(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    x_3+24(FP), CX
-	ADDQ    CX, AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+31, CX
-	SHRQ    $0x02, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+192
-	CMOVQLT BX, CX
-	VPXOR   X0, X0, X0
-	CMPQ    CX, $+0
-	JLE     L1
+	MOVQ  $+0, AX
+	VPXOR X0, X0, X0
+	MOVQ  count_0+0(FP), CX
+	CMPQ  CX, $+192
+	JLT   L1
+	MOVQ  x_3+24(FP), DX
+	MOVQ  index_2+16(FP), BX
+	LEAQ  (DX)(BX*4), SI
+	MOVQ  SI, DI
+	NEGQ  DI
+	ANDQ  $+31, DI
+	SHRQ  $0x02, DI
+	MOVQ  $+0, AX
+	VPXOR X0, X0, X0
+	CMPQ  DI, $+0
+	JLE   L3
 
 	// head
-	MOVLQSX      CX, SI
-	VMOVQ        SI, X1
+	MOVLQSX      DI, R8
+	VMOVQ        R8, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     constants<>+224(SB), Y1, Y1
-	VPAND        (AX), Y1, Y0
-	MOVQ         CX, BX
+	VPAND        (SI), Y1, Y0
+	MOVQ         DI, AX
 
+L3:
 L1:
-	LEAQ    -63(DX), CX
+	LEAQ    -63(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_2+16(FP), SI
+	LEAQ    (BX)(SI*4), BX
 	VPXOR   X1, X1, X1
 	VPXOR   X2, X2, X2
 	VPXOR   X3, X3, X3
@@ -5029,27 +4659,27 @@ L1:
 	VPXOR   X5, X5, X5
 	VPXOR   X6, X6, X6
 	VPXOR   X7, X7, X7
-	CMPQ    BX, CX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 8 chains of 8 lanes
 	// s += v
-	VPADDD (AX)(BX*4), Y1, Y1
-	VPADDD 32(AX)(BX*4), Y2, Y2
-	VPADDD 64(AX)(BX*4), Y3, Y3
-	VPADDD 96(AX)(BX*4), Y4, Y4
-	VPADDD 128(AX)(BX*4), Y5, Y5
-	VPADDD 160(AX)(BX*4), Y6, Y6
-	VPADDD 192(AX)(BX*4), Y7, Y7
-	VPADDD 224(AX)(BX*4), Y0, Y0
-	ADDQ   $+64, BX
-	CMPQ   BX, CX
-	JLT    L4
+	VPADDD (BX)(AX*4), Y1, Y1
+	VPADDD 32(BX)(AX*4), Y2, Y2
+	VPADDD 64(BX)(AX*4), Y3, Y3
+	VPADDD 96(BX)(AX*4), Y4, Y4
+	VPADDD 128(BX)(AX*4), Y5, Y5
+	VPADDD 160(BX)(AX*4), Y6, Y6
+	VPADDD 192(BX)(AX*4), Y7, Y7
+	VPADDD 224(BX)(AX*4), Y0, Y0
+	ADDQ   $+64, AX
+	CMPQ   AX, DX
+	JLT    L6
 
-L3:
+L5:
 	VPADDD Y5, Y1, Y1
 	VPADDD Y6, Y2, Y2
 	VPADDD Y7, Y3, Y3
@@ -5057,38 +4687,36 @@ L3:
 	VPADDD Y3, Y1, Y1
 	VPADDD Y0, Y2, Y0
 	VPADDD Y0, Y1, Y0
-	LEAQ   -7(DX), CX
-	CMPQ   BX, CX
-	JGE    L5
+	LEAQ   -7(CX), DX
+	CMPQ   AX, DX
+	JGE    L7
 
-L6:
+L8:
 	// 1 chain
-	VPADDD (AX)(BX*4), Y0, Y0
-	ADDQ   $+8, BX
-	CMPQ   BX, CX
-	JLT    L6
+	VPADDD (BX)(AX*4), Y0, Y0
+	ADDQ   $+8, AX
+	CMPQ   AX, DX
+	JLT    L8
 
-L5:
-	MOVQ    BX, CX
+L7:
+	MOVQ    AX, DX
 	VMOVDQA Y0, Y1
-	CMPQ    BX, DX
-	JGE     L7
+	CMPQ    AX, CX
+	JGE     L9
 
 	// tail
-	SUBQ         BX, DX
-	MOVQ         $+8, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	MOVLQSX      DX, SI
+	MOVQ         CX, SI
+	SUBQ         AX, SI
+	MOVLQSX      SI, SI
 	VMOVQ        SI, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     constants<>+224(SB), Y2, Y2
-	VPMASKMOVD   (AX)(BX*4), Y2, Y3
+	VPMASKMOVD   (BX)(AX*4), Y2, Y3
 	VPADDD       Y3, Y0, Y3
 	VBLENDVPS    Y2, Y3, Y0, Y1
-	LEAQ         (BX)(DX*1), CX
+	MOVQ         CX, DX
 
-L7:
+L9:
 	VEXTRACTI128 $0x01, Y1, X0
 	VPADDD       Y0, Y1, Y0
 	VPSRLDQ      $0x08, X0, X1
@@ -5097,10 +4725,10 @@ L7:
 	VPADDD       Y1, Y0, Y0
 	VMOVQ        X0, AX
 	MOVLQSX      AX, AX
-	MOVLQSX      s_1+8(FP), DX
-	ADDQ         DX, AX
+	MOVLQSX      s_1+8(FP), CX
+	ADDQ         CX, AX
 	MOVLQSX      AX, AX
-	MOVQ         CX, done+32(FP)
+	MOVQ         DX, done+32(FP)
 	MOVL         AX, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -5110,10 +4738,9 @@ TEXT ·kerngen_IntSum_1_avx512_c1_unaligned(SB), NOSPLIT, $0-44
 	// line 33 in 1 chain of 16 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-15, AX
-	MOVQ    index_2+16(FP), CX
-	SHLQ    $0x02, CX
-	MOVQ    x_3+24(FP), DX
-	ADDQ    DX, CX
+	MOVQ    x_3+24(FP), CX
+	MOVQ    index_2+16(FP), DX
+	LEAQ    (CX)(DX*4), CX
 	MOVQ    $+0, DX
 	VPXORQ  X0, X0, X0
 	CMPQ    DX, AX
@@ -5137,17 +4764,15 @@ L1:
 	JGE       L3
 
 	// tail
-	SUBQ         DX, BX
-	MOVQ         $+16, SI
-	CMPQ         BX, SI
-	CMOVQGT      SI, BX
-	MOVLQSX      BX, SI
+	MOVQ         BX, SI
+	SUBQ         DX, SI
+	MOVLQSX      SI, SI
 	VPBROADCASTD SI, Z2
 	VMOVDQU64    constants<>+160(SB), Z3
 	VPCMPD       $0x01, Z2, Z3, K1
 	VMOVDQU32.Z  (CX)(DX*4), K1, Z2
 	VPADDD       Z2, Z0, K1, Z0
-	LEAQ         (DX)(BX*1), AX
+	MOVQ         BX, AX
 	VMOVDQA64    Z0, Z1
 
 L3:
@@ -5172,66 +4797,69 @@ L3:
 // func kerngen_IntSum_1_avx512_c1_peel(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx512_c1_peel(SB), NOSPLIT, $0-44
 	// line 33 in 1 chain of 16 lanes, peel, masked tail
-	MOVQ    index_2+16(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    x_3+24(FP), CX
-	ADDQ    CX, AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+63, CX
-	SHRQ    $0x02, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+16
-	CMOVQLT BX, CX
-	VPXORQ  X0, X0, X0
-	CMPQ    CX, $+0
-	JLE     L1
+	MOVQ   $+0, AX
+	VPXORQ X0, X0, X0
+	MOVQ   count_0+0(FP), CX
+	CMPQ   CX, $+16
+	JLT    L1
+	MOVQ   x_3+24(FP), DX
+	MOVQ   index_2+16(FP), BX
+	LEAQ   (DX)(BX*4), SI
+	MOVQ   SI, DI
+	NEGQ   DI
+	ANDQ   $+63, DI
+	SHRQ   $0x02, DI
+	MOVQ   $+0, AX
+	VPXORQ X0, X0, X0
+	CMPQ   DI, $+0
+	JLE    L3
 
 	// head
-	MOVLQSX      CX, SI
-	VPBROADCASTD SI, Z1
+	MOVLQSX      DI, R8
+	VPBROADCASTD R8, Z1
 	VMOVDQU64    constants<>+160(SB), Z2
 	VPCMPD       $0x01, Z1, Z2, K1
-	VMOVDQU32.Z  (AX), K1, Z0
-	MOVQ         CX, BX
+	VMOVDQU32.Z  (SI), K1, Z0
+	MOVQ         DI, AX
 
+L3:
 L1:
-	LEAQ    -15(DX), CX
-	CMPQ    BX, CX
-	JGE     L3
+	LEAQ    -15(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_2+16(FP), SI
+	LEAQ    (BX)(SI*4), BX
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 1 chain of 16 lanes
 	// s += v
-	VPADDD (AX)(BX*4), Z0, Z0
-	ADDQ   $+16, BX
-	CMPQ   BX, CX
-	JLT    L4
+	VPADDD (BX)(AX*4), Z0, Z0
+	ADDQ   $+16, AX
+	CMPQ   AX, DX
+	JLT    L6
 
-L3:
-	MOVQ      BX, CX
+L5:
+	MOVQ      AX, DX
 	VMOVDQA64 Z0, Z1
-	CMPQ      BX, DX
-	JGE       L5
+	CMPQ      AX, CX
+	JGE       L7
 
 	// tail
-	SUBQ         BX, DX
-	MOVQ         $+16, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	MOVLQSX      DX, SI
+	MOVQ         CX, SI
+	SUBQ         AX, SI
+	MOVLQSX      SI, SI
 	VPBROADCASTD SI, Z2
 	VMOVDQU64    constants<>+160(SB), Z3
 	VPCMPD       $0x01, Z2, Z3, K1
-	VMOVDQU32.Z  (AX)(BX*4), K1, Z2
+	VMOVDQU32.Z  (BX)(AX*4), K1, Z2
 	VPADDD       Z2, Z0, K1, Z0
-	LEAQ         (BX)(DX*1), CX
+	MOVQ         CX, DX
 	VMOVDQA64    Z0, Z1
 
-L5:
+L7:
 	VEXTRACTI64X4 $0x01, Z1, Y0
 	VPADDD        Z0, Z1, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
@@ -5242,10 +4870,10 @@ L5:
 	VPADDD        Z1, Z0, Z0
 	VMOVQ         X0, AX
 	MOVLQSX       AX, AX
-	MOVLQSX       s_1+8(FP), DX
-	ADDQ          DX, AX
+	MOVLQSX       s_1+8(FP), CX
+	ADDQ          CX, AX
 	MOVLQSX       AX, AX
-	MOVQ          CX, done+32(FP)
+	MOVQ          DX, done+32(FP)
 	MOVL          AX, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -5253,10 +4881,9 @@ L5:
 // func kerngen_IntSum_1_avx512_c1_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx512_c1_aligned(SB), NOSPLIT, $0-44
 	// line 33 in 1 chain of 16 lanes, aligned, masked tail
-	MOVQ    index_2+16(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    x_3+24(FP), CX
-	ADDQ    CX, AX
+	MOVQ    x_3+24(FP), AX
+	MOVQ    index_2+16(FP), CX
+	LEAQ    (AX)(CX*4), AX
 	MOVQ    AX, CX
 	ANDQ    $+63, CX
 	MOVQ    count_0+0(FP), DX
@@ -5301,17 +4928,15 @@ L3:
 	JGE       L5
 
 	// tail
-	SUBQ         CX, DX
-	MOVQ         $+16, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	MOVLQSX      DX, SI
+	MOVQ         DX, SI
+	SUBQ         CX, SI
+	MOVLQSX      SI, SI
 	VPBROADCASTD SI, Z2
 	VMOVDQU64    constants<>+160(SB), Z3
 	VPCMPD       $0x01, Z2, Z3, K1
 	VMOVDQU32.Z  (AX)(CX*4), K1, Z2
 	VPADDD       Z2, Z0, K1, Z0
-	LEAQ         (CX)(DX*1), BX
+	MOVQ         DX, BX
 	VMOVDQA64    Z0, Z1
 
 L5:
@@ -5338,10 +4963,9 @@ TEXT ·kerngen_IntSum_1_avx512_c2_unaligned(SB), NOSPLIT, $0-44
 	// line 33 in 2 chains of 16 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-31, AX
-	MOVQ    index_2+16(FP), CX
-	SHLQ    $0x02, CX
-	MOVQ    x_3+24(FP), DX
-	ADDQ    DX, CX
+	MOVQ    x_3+24(FP), CX
+	MOVQ    index_2+16(FP), DX
+	LEAQ    (CX)(DX*4), CX
 	MOVQ    $+0, DX
 	VPXORQ  X0, X0, X0
 	VPXORQ  X1, X1, X1
@@ -5381,17 +5005,15 @@ L3:
 	JGE       L5
 
 	// tail
-	SUBQ         DX, BX
-	MOVQ         $+16, SI
-	CMPQ         BX, SI
-	CMOVQGT      SI, BX
-	MOVLQSX      BX, SI
+	MOVQ         BX, SI
+	SUBQ         DX, SI
+	MOVLQSX      SI, SI
 	VPBROADCASTD SI, Z2
 	VMOVDQU64    constants<>+160(SB), Z3
 	VPCMPD       $0x01, Z2, Z3, K1
 	VMOVDQU32.Z  (CX)(DX*4), K1, Z2
 	VPADDD       Z2, Z0, K1, Z0
-	LEAQ         (DX)(BX*1), AX
+	MOVQ         BX, AX
 	VMOVDQA64    Z0, Z1
 
 L5:
@@ -5416,81 +5038,84 @@ L5:
 // func kerngen_IntSum_1_avx512_c2_peel(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx512_c2_peel(SB), NOSPLIT, $0-44
 	// line 33 in 2 chains of 16 lanes, peel, masked tail
-	MOVQ    index_2+16(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    x_3+24(FP), CX
-	ADDQ    CX, AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+63, CX
-	SHRQ    $0x02, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+16
-	CMOVQLT BX, CX
-	VPXORQ  X0, X0, X0
-	CMPQ    CX, $+0
-	JLE     L1
+	MOVQ   $+0, AX
+	VPXORQ X0, X0, X0
+	MOVQ   count_0+0(FP), CX
+	CMPQ   CX, $+16
+	JLT    L1
+	MOVQ   x_3+24(FP), DX
+	MOVQ   index_2+16(FP), BX
+	LEAQ   (DX)(BX*4), SI
+	MOVQ   SI, DI
+	NEGQ   DI
+	ANDQ   $+63, DI
+	SHRQ   $0x02, DI
+	MOVQ   $+0, AX
+	VPXORQ X0, X0, X0
+	CMPQ   DI, $+0
+	JLE    L3
 
 	// head
-	MOVLQSX      CX, SI
-	VPBROADCASTD SI, Z1
+	MOVLQSX      DI, R8
+	VPBROADCASTD R8, Z1
 	VMOVDQU64    constants<>+160(SB), Z2
 	VPCMPD       $0x01, Z1, Z2, K1
-	VMOVDQU32.Z  (AX), K1, Z0
-	MOVQ         CX, BX
+	VMOVDQU32.Z  (SI), K1, Z0
+	MOVQ         DI, AX
 
+L3:
 L1:
-	LEAQ    -31(DX), CX
+	LEAQ    -31(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_2+16(FP), SI
+	LEAQ    (BX)(SI*4), BX
 	VPXORQ  X1, X1, X1
-	CMPQ    BX, CX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 2 chains of 16 lanes
 	// s += v
-	VPADDD (AX)(BX*4), Z1, Z1
-	VPADDD 64(AX)(BX*4), Z0, Z0
-	ADDQ   $+32, BX
-	CMPQ   BX, CX
-	JLT    L4
-
-L3:
-	VPADDD Z0, Z1, Z0
-	LEAQ   -15(DX), CX
-	CMPQ   BX, CX
-	JGE    L5
-
-L6:
-	// 1 chain
-	VPADDD (AX)(BX*4), Z0, Z0
-	ADDQ   $+16, BX
-	CMPQ   BX, CX
+	VPADDD (BX)(AX*4), Z1, Z1
+	VPADDD 64(BX)(AX*4), Z0, Z0
+	ADDQ   $+32, AX
+	CMPQ   AX, DX
 	JLT    L6
 
 L5:
-	MOVQ      BX, CX
+	VPADDD Z0, Z1, Z0
+	LEAQ   -15(CX), DX
+	CMPQ   AX, DX
+	JGE    L7
+
+L8:
+	// 1 chain
+	VPADDD (BX)(AX*4), Z0, Z0
+	ADDQ   $+16, AX
+	CMPQ   AX, DX
+	JLT    L8
+
+L7:
+	MOVQ      AX, DX
 	VMOVDQA64 Z0, Z1
-	CMPQ      BX, DX
-	JGE       L7
+	CMPQ      AX, CX
+	JGE       L9
 
 	// tail
-	SUBQ         BX, DX
-	MOVQ         $+16, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	MOVLQSX      DX, SI
+	MOVQ         CX, SI
+	SUBQ         AX, SI
+	MOVLQSX      SI, SI
 	VPBROADCASTD SI, Z2
 	VMOVDQU64    constants<>+160(SB), Z3
 	VPCMPD       $0x01, Z2, Z3, K1
-	VMOVDQU32.Z  (AX)(BX*4), K1, Z2
+	VMOVDQU32.Z  (BX)(AX*4), K1, Z2
 	VPADDD       Z2, Z0, K1, Z0
-	LEAQ         (BX)(DX*1), CX
+	MOVQ         CX, DX
 	VMOVDQA64    Z0, Z1
 
-L7:
+L9:
 	VEXTRACTI64X4 $0x01, Z1, Y0
 	VPADDD        Z0, Z1, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
@@ -5501,10 +5126,10 @@ L7:
 	VPADDD        Z1, Z0, Z0
 	VMOVQ         X0, AX
 	MOVLQSX       AX, AX
-	MOVLQSX       s_1+8(FP), DX
-	ADDQ          DX, AX
+	MOVLQSX       s_1+8(FP), CX
+	ADDQ          CX, AX
 	MOVLQSX       AX, AX
-	MOVQ          CX, done+32(FP)
+	MOVQ          DX, done+32(FP)
 	MOVL          AX, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -5512,10 +5137,9 @@ L7:
 // func kerngen_IntSum_1_avx512_c2_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx512_c2_aligned(SB), NOSPLIT, $0-44
 	// line 33 in 2 chains of 16 lanes, aligned, masked tail
-	MOVQ    index_2+16(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    x_3+24(FP), CX
-	ADDQ    CX, AX
+	MOVQ    x_3+24(FP), AX
+	MOVQ    index_2+16(FP), CX
+	LEAQ    (AX)(CX*4), AX
 	MOVQ    AX, CX
 	ANDQ    $+63, CX
 	MOVQ    count_0+0(FP), DX
@@ -5577,17 +5201,15 @@ L5:
 	JGE       L7
 
 	// tail
-	SUBQ         CX, DX
-	MOVQ         $+16, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	MOVLQSX      DX, SI
+	MOVQ         DX, SI
+	SUBQ         CX, SI
+	MOVLQSX      SI, SI
 	VPBROADCASTD SI, Z2
 	VMOVDQU64    constants<>+160(SB), Z3
 	VPCMPD       $0x01, Z2, Z3, K1
 	VMOVDQU32.Z  (AX)(CX*4), K1, Z2
 	VPADDD       Z2, Z0, K1, Z0
-	LEAQ         (CX)(DX*1), BX
+	MOVQ         DX, BX
 	VMOVDQA64    Z0, Z1
 
 L7:
@@ -5614,10 +5236,9 @@ TEXT ·kerngen_IntSum_1_avx512_c4_unaligned(SB), NOSPLIT, $0-44
 	// line 33 in 4 chains of 16 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-63, AX
-	MOVQ    index_2+16(FP), CX
-	SHLQ    $0x02, CX
-	MOVQ    x_3+24(FP), DX
-	ADDQ    DX, CX
+	MOVQ    x_3+24(FP), CX
+	MOVQ    index_2+16(FP), DX
+	LEAQ    (CX)(DX*4), CX
 	MOVQ    $+0, DX
 	VPXORQ  X0, X0, X0
 	VPXORQ  X1, X1, X1
@@ -5663,17 +5284,15 @@ L3:
 	JGE       L5
 
 	// tail
-	SUBQ         DX, BX
-	MOVQ         $+16, SI
-	CMPQ         BX, SI
-	CMOVQGT      SI, BX
-	MOVLQSX      BX, SI
+	MOVQ         BX, SI
+	SUBQ         DX, SI
+	MOVLQSX      SI, SI
 	VPBROADCASTD SI, Z2
 	VMOVDQU64    constants<>+160(SB), Z3
 	VPCMPD       $0x01, Z2, Z3, K1
 	VMOVDQU32.Z  (CX)(DX*4), K1, Z2
 	VPADDD       Z2, Z0, K1, Z0
-	LEAQ         (DX)(BX*1), AX
+	MOVQ         BX, AX
 	VMOVDQA64    Z0, Z1
 
 L5:
@@ -5698,87 +5317,90 @@ L5:
 // func kerngen_IntSum_1_avx512_c4_peel(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx512_c4_peel(SB), NOSPLIT, $0-44
 	// line 33 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ    index_2+16(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    x_3+24(FP), CX
-	ADDQ    CX, AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+63, CX
-	SHRQ    $0x02, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+16
-	CMOVQLT BX, CX
-	VPXORQ  X0, X0, X0
-	CMPQ    CX, $+0
-	JLE     L1
+	MOVQ   $+0, AX
+	VPXORQ X0, X0, X0
+	MOVQ   count_0+0(FP), CX
+	CMPQ   CX, $+16
+	JLT    L1
+	MOVQ   x_3+24(FP), DX
+	MOVQ   index_2+16(FP), BX
+	LEAQ   (DX)(BX*4), SI
+	MOVQ   SI, DI
+	NEGQ   DI
+	ANDQ   $+63, DI
+	SHRQ   $0x02, DI
+	MOVQ   $+0, AX
+	VPXORQ X0, X0, X0
+	CMPQ   DI, $+0
+	JLE    L3
 
 	// head
-	MOVLQSX      CX, SI
-	VPBROADCASTD SI, Z1
+	MOVLQSX      DI, R8
+	VPBROADCASTD R8, Z1
 	VMOVDQU64    constants<>+160(SB), Z2
 	VPCMPD       $0x01, Z1, Z2, K1
-	VMOVDQU32.Z  (AX), K1, Z0
-	MOVQ         CX, BX
+	VMOVDQU32.Z  (SI), K1, Z0
+	MOVQ         DI, AX
 
+L3:
 L1:
-	LEAQ    -63(DX), CX
+	LEAQ    -63(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_2+16(FP), SI
+	LEAQ    (BX)(SI*4), BX
 	VPXORQ  X1, X1, X1
 	VPXORQ  X2, X2, X2
 	VPXORQ  X3, X3, X3
-	CMPQ    BX, CX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 16 lanes
 	// s += v
-	VPADDD (AX)(BX*4), Z1, Z1
-	VPADDD 64(AX)(BX*4), Z2, Z2
-	VPADDD 128(AX)(BX*4), Z3, Z3
-	VPADDD 192(AX)(BX*4), Z0, Z0
-	ADDQ   $+64, BX
-	CMPQ   BX, CX
-	JLT    L4
-
-L3:
-	VPADDD Z3, Z1, Z1
-	VPADDD Z0, Z2, Z0
-	VPADDD Z0, Z1, Z0
-	LEAQ   -15(DX), CX
-	CMPQ   BX, CX
-	JGE    L5
-
-L6:
-	// 1 chain
-	VPADDD (AX)(BX*4), Z0, Z0
-	ADDQ   $+16, BX
-	CMPQ   BX, CX
+	VPADDD (BX)(AX*4), Z1, Z1
+	VPADDD 64(BX)(AX*4), Z2, Z2
+	VPADDD 128(BX)(AX*4), Z3, Z3
+	VPADDD 192(BX)(AX*4), Z0, Z0
+	ADDQ   $+64, AX
+	CMPQ   AX, DX
 	JLT    L6
 
 L5:
-	MOVQ      BX, CX
+	VPADDD Z3, Z1, Z1
+	VPADDD Z0, Z2, Z0
+	VPADDD Z0, Z1, Z0
+	LEAQ   -15(CX), DX
+	CMPQ   AX, DX
+	JGE    L7
+
+L8:
+	// 1 chain
+	VPADDD (BX)(AX*4), Z0, Z0
+	ADDQ   $+16, AX
+	CMPQ   AX, DX
+	JLT    L8
+
+L7:
+	MOVQ      AX, DX
 	VMOVDQA64 Z0, Z1
-	CMPQ      BX, DX
-	JGE       L7
+	CMPQ      AX, CX
+	JGE       L9
 
 	// tail
-	SUBQ         BX, DX
-	MOVQ         $+16, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	MOVLQSX      DX, SI
+	MOVQ         CX, SI
+	SUBQ         AX, SI
+	MOVLQSX      SI, SI
 	VPBROADCASTD SI, Z2
 	VMOVDQU64    constants<>+160(SB), Z3
 	VPCMPD       $0x01, Z2, Z3, K1
-	VMOVDQU32.Z  (AX)(BX*4), K1, Z2
+	VMOVDQU32.Z  (BX)(AX*4), K1, Z2
 	VPADDD       Z2, Z0, K1, Z0
-	LEAQ         (BX)(DX*1), CX
+	MOVQ         CX, DX
 	VMOVDQA64    Z0, Z1
 
-L7:
+L9:
 	VEXTRACTI64X4 $0x01, Z1, Y0
 	VPADDD        Z0, Z1, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
@@ -5789,10 +5411,10 @@ L7:
 	VPADDD        Z1, Z0, Z0
 	VMOVQ         X0, AX
 	MOVLQSX       AX, AX
-	MOVLQSX       s_1+8(FP), DX
-	ADDQ          DX, AX
+	MOVLQSX       s_1+8(FP), CX
+	ADDQ          CX, AX
 	MOVLQSX       AX, AX
-	MOVQ          CX, done+32(FP)
+	MOVQ          DX, done+32(FP)
 	MOVL          AX, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -5800,10 +5422,9 @@ L7:
 // func kerngen_IntSum_1_avx512_c4_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx512_c4_aligned(SB), NOSPLIT, $0-44
 	// line 33 in 4 chains of 16 lanes, aligned, masked tail
-	MOVQ    index_2+16(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    x_3+24(FP), CX
-	ADDQ    CX, AX
+	MOVQ    x_3+24(FP), AX
+	MOVQ    index_2+16(FP), CX
+	LEAQ    (AX)(CX*4), AX
 	MOVQ    AX, CX
 	ANDQ    $+63, CX
 	MOVQ    count_0+0(FP), DX
@@ -5875,17 +5496,15 @@ L5:
 	JGE       L7
 
 	// tail
-	SUBQ         CX, DX
-	MOVQ         $+16, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	MOVLQSX      DX, SI
+	MOVQ         DX, SI
+	SUBQ         CX, SI
+	MOVLQSX      SI, SI
 	VPBROADCASTD SI, Z2
 	VMOVDQU64    constants<>+160(SB), Z3
 	VPCMPD       $0x01, Z2, Z3, K1
 	VMOVDQU32.Z  (AX)(CX*4), K1, Z2
 	VPADDD       Z2, Z0, K1, Z0
-	LEAQ         (CX)(DX*1), BX
+	MOVQ         DX, BX
 	VMOVDQA64    Z0, Z1
 
 L7:
@@ -5912,10 +5531,9 @@ TEXT ·kerngen_IntSum_1_avx512_c8_unaligned(SB), NOSPLIT, $0-44
 	// line 33 in 8 chains of 16 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-127, AX
-	MOVQ    index_2+16(FP), CX
-	SHLQ    $0x02, CX
-	MOVQ    x_3+24(FP), DX
-	ADDQ    DX, CX
+	MOVQ    x_3+24(FP), CX
+	MOVQ    index_2+16(FP), DX
+	LEAQ    (CX)(DX*4), CX
 	MOVQ    $+0, DX
 	VPXORQ  X0, X0, X0
 	VPXORQ  X1, X1, X1
@@ -5973,17 +5591,15 @@ L3:
 	JGE       L5
 
 	// tail
-	SUBQ         DX, BX
-	MOVQ         $+16, SI
-	CMPQ         BX, SI
-	CMOVQGT      SI, BX
-	MOVLQSX      BX, SI
+	MOVQ         BX, SI
+	SUBQ         DX, SI
+	MOVLQSX      SI, SI
 	VPBROADCASTD SI, Z2
 	VMOVDQU64    constants<>+160(SB), Z3
 	VPCMPD       $0x01, Z2, Z3, K1
 	VMOVDQU32.Z  (CX)(DX*4), K1, Z2
 	VPADDD       Z2, Z0, K1, Z0
-	LEAQ         (DX)(BX*1), AX
+	MOVQ         BX, AX
 	VMOVDQA64    Z0, Z1
 
 L5:
@@ -6008,32 +5624,37 @@ L5:
 // func kerngen_IntSum_1_avx512_c8_peel(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx512_c8_peel(SB), NOSPLIT, $0-44
 	// line 33 in 8 chains of 16 lanes, peel, masked tail
-	MOVQ    index_2+16(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    x_3+24(FP), CX
-	ADDQ    CX, AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+63, CX
-	SHRQ    $0x02, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+16
-	CMOVQLT BX, CX
-	VPXORQ  X0, X0, X0
-	CMPQ    CX, $+0
-	JLE     L1
+	MOVQ   $+0, AX
+	VPXORQ X0, X0, X0
+	MOVQ   count_0+0(FP), CX
+	CMPQ   CX, $+16
+	JLT    L1
+	MOVQ   x_3+24(FP), DX
+	MOVQ   index_2+16(FP), BX
+	LEAQ   (DX)(BX*4), SI
+	MOVQ   SI, DI
+	NEGQ   DI
+	ANDQ   $+63, DI
+	SHRQ   $0x02, DI
+	MOVQ   $+0, AX
+	VPXORQ X0, X0, X0
+	CMPQ   DI, $+0
+	JLE    L3
 
 	// head
-	MOVLQSX      CX, SI
-	VPBROADCASTD SI, Z1
+	MOVLQSX      DI, R8
+	VPBROADCASTD R8, Z1
 	VMOVDQU64    constants<>+160(SB), Z2
 	VPCMPD       $0x01, Z1, Z2, K1
-	VMOVDQU32.Z  (AX), K1, Z0
-	MOVQ         CX, BX
+	VMOVDQU32.Z  (SI), K1, Z0
+	MOVQ         DI, AX
 
+L3:
 L1:
-	LEAQ    -127(DX), CX
+	LEAQ    -127(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_2+16(FP), SI
+	LEAQ    (BX)(SI*4), BX
 	VPXORQ  X1, X1, X1
 	VPXORQ  X2, X2, X2
 	VPXORQ  X3, X3, X3
@@ -6041,27 +5662,27 @@ L1:
 	VPXORQ  X5, X5, X5
 	VPXORQ  X6, X6, X6
 	VPXORQ  X7, X7, X7
-	CMPQ    BX, CX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 8 chains of 16 lanes
 	// s += v
-	VPADDD (AX)(BX*4), Z1, Z1
-	VPADDD 64(AX)(BX*4), Z2, Z2
-	VPADDD 128(AX)(BX*4), Z3, Z3
-	VPADDD 192(AX)(BX*4), Z4, Z4
-	VPADDD 256(AX)(BX*4), Z5, Z5
-	VPADDD 320(AX)(BX*4), Z6, Z6
-	VPADDD 384(AX)(BX*4), Z7, Z7
-	VPADDD 448(AX)(BX*4), Z0, Z0
-	ADDQ   $+128, BX
-	CMPQ   BX, CX
-	JLT    L4
+	VPADDD (BX)(AX*4), Z1, Z1
+	VPADDD 64(BX)(AX*4), Z2, Z2
+	VPADDD 128(BX)(AX*4), Z3, Z3
+	VPADDD 192(BX)(AX*4), Z4, Z4
+	VPADDD 256(BX)(AX*4), Z5, Z5
+	VPADDD 320(BX)(AX*4), Z6, Z6
+	VPADDD 384(BX)(AX*4), Z7, Z7
+	VPADDD 448(BX)(AX*4), Z0, Z0
+	ADDQ   $+128, AX
+	CMPQ   AX, DX
+	JLT    L6
 
-L3:
+L5:
 	VPADDD Z5, Z1, Z1
 	VPADDD Z6, Z2, Z2
 	VPADDD Z7, Z3, Z3
@@ -6069,38 +5690,36 @@ L3:
 	VPADDD Z3, Z1, Z1
 	VPADDD Z0, Z2, Z0
 	VPADDD Z0, Z1, Z0
-	LEAQ   -15(DX), CX
-	CMPQ   BX, CX
-	JGE    L5
+	LEAQ   -15(CX), DX
+	CMPQ   AX, DX
+	JGE    L7
 
-L6:
+L8:
 	// 1 chain
-	VPADDD (AX)(BX*4), Z0, Z0
-	ADDQ   $+16, BX
-	CMPQ   BX, CX
-	JLT    L6
+	VPADDD (BX)(AX*4), Z0, Z0
+	ADDQ   $+16, AX
+	CMPQ   AX, DX
+	JLT    L8
 
-L5:
-	MOVQ      BX, CX
+L7:
+	MOVQ      AX, DX
 	VMOVDQA64 Z0, Z1
-	CMPQ      BX, DX
-	JGE       L7
+	CMPQ      AX, CX
+	JGE       L9
 
 	// tail
-	SUBQ         BX, DX
-	MOVQ         $+16, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	MOVLQSX      DX, SI
+	MOVQ         CX, SI
+	SUBQ         AX, SI
+	MOVLQSX      SI, SI
 	VPBROADCASTD SI, Z2
 	VMOVDQU64    constants<>+160(SB), Z3
 	VPCMPD       $0x01, Z2, Z3, K1
-	VMOVDQU32.Z  (AX)(BX*4), K1, Z2
+	VMOVDQU32.Z  (BX)(AX*4), K1, Z2
 	VPADDD       Z2, Z0, K1, Z0
-	LEAQ         (BX)(DX*1), CX
+	MOVQ         CX, DX
 	VMOVDQA64    Z0, Z1
 
-L7:
+L9:
 	VEXTRACTI64X4 $0x01, Z1, Y0
 	VPADDD        Z0, Z1, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
@@ -6111,10 +5730,10 @@ L7:
 	VPADDD        Z1, Z0, Z0
 	VMOVQ         X0, AX
 	MOVLQSX       AX, AX
-	MOVLQSX       s_1+8(FP), DX
-	ADDQ          DX, AX
+	MOVLQSX       s_1+8(FP), CX
+	ADDQ          CX, AX
 	MOVLQSX       AX, AX
-	MOVQ          CX, done+32(FP)
+	MOVQ          DX, done+32(FP)
 	MOVL          AX, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -6122,10 +5741,9 @@ L7:
 // func kerngen_IntSum_1_avx512_c8_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx512_c8_aligned(SB), NOSPLIT, $0-44
 	// line 33 in 8 chains of 16 lanes, aligned, masked tail
-	MOVQ    index_2+16(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    x_3+24(FP), CX
-	ADDQ    CX, AX
+	MOVQ    x_3+24(FP), AX
+	MOVQ    index_2+16(FP), CX
+	LEAQ    (AX)(CX*4), AX
 	MOVQ    AX, CX
 	ANDQ    $+63, CX
 	MOVQ    count_0+0(FP), DX
@@ -6217,17 +5835,15 @@ L5:
 	JGE       L7
 
 	// tail
-	SUBQ         CX, DX
-	MOVQ         $+16, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	MOVLQSX      DX, SI
+	MOVQ         DX, SI
+	SUBQ         CX, SI
+	MOVLQSX      SI, SI
 	VPBROADCASTD SI, Z2
 	VMOVDQU64    constants<>+160(SB), Z3
 	VPCMPD       $0x01, Z2, Z3, K1
 	VMOVDQU32.Z  (AX)(CX*4), K1, Z2
 	VPADDD       Z2, Z0, K1, Z0
-	LEAQ         (CX)(DX*1), BX
+	MOVQ         DX, BX
 	VMOVDQA64    Z0, Z1
 
 L7:
@@ -6254,10 +5870,9 @@ TEXT ·kerngen_IntSum_1_avx2_c1_unaligned(SB), NOSPLIT, $0-44
 	// line 33 in 1 chain of 8 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-7, AX
-	MOVQ    index_2+16(FP), CX
-	SHLQ    $0x02, CX
-	MOVQ    x_3+24(FP), DX
-	ADDQ    DX, CX
+	MOVQ    x_3+24(FP), CX
+	MOVQ    index_2+16(FP), DX
+	LEAQ    (CX)(DX*4), CX
 	MOVQ    $+0, DX
 	VPXOR   X0, X0, X0
 	CMPQ    DX, AX
@@ -6281,18 +5896,16 @@ L1:
 	JGE     L3
 
 	// tail
-	SUBQ         DX, BX
-	MOVQ         $+8, SI
-	CMPQ         BX, SI
-	CMOVQGT      SI, BX
-	MOVLQSX      BX, SI
+	MOVQ         BX, SI
+	SUBQ         DX, SI
+	MOVLQSX      SI, SI
 	VMOVQ        SI, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     constants<>+224(SB), Y2, Y2
 	VPMASKMOVD   (CX)(DX*4), Y2, Y3
 	VPADDD       Y3, Y0, Y3
 	VBLENDVPS    Y2, Y3, Y0, Y1
-	LEAQ         (DX)(BX*1), AX
+	MOVQ         BX, AX
 
 L3:
 	VEXTRACTI128 $0x01, Y1, X0
@@ -6314,66 +5927,69 @@ L3:
 // func kerngen_IntSum_1_avx2_c1_peel(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx2_c1_peel(SB), NOSPLIT, $0-44
 	// line 33 in 1 chain of 8 lanes, peel, masked tail
-	MOVQ    index_2+16(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    x_3+24(FP), CX
-	ADDQ    CX, AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+31, CX
-	SHRQ    $0x02, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+8
-	CMOVQLT BX, CX
-	VPXOR   X0, X0, X0
-	CMPQ    CX, $+0
-	JLE     L1
+	MOVQ  $+0, AX
+	VPXOR X0, X0, X0
+	MOVQ  count_0+0(FP), CX
+	CMPQ  CX, $+8
+	JLT   L1
+	MOVQ  x_3+24(FP), DX
+	MOVQ  index_2+16(FP), BX
+	LEAQ  (DX)(BX*4), SI
+	MOVQ  SI, DI
+	NEGQ  DI
+	ANDQ  $+31, DI
+	SHRQ  $0x02, DI
+	MOVQ  $+0, AX
+	VPXOR X0, X0, X0
+	CMPQ  DI, $+0
+	JLE   L3
 
 	// head
-	MOVLQSX      CX, SI
-	VMOVQ        SI, X1
+	MOVLQSX      DI, R8
+	VMOVQ        R8, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     constants<>+224(SB), Y1, Y1
-	VPAND        (AX), Y1, Y0
-	MOVQ         CX, BX
+	VPAND        (SI), Y1, Y0
+	MOVQ         DI, AX
 
+L3:
 L1:
-	LEAQ    -7(DX), CX
-	CMPQ    BX, CX
-	JGE     L3
+	LEAQ    -7(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_2+16(FP), SI
+	LEAQ    (BX)(SI*4), BX
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 1 chain of 8 lanes
 	// s += v
-	VPADDD (AX)(BX*4), Y0, Y0
-	ADDQ   $+8, BX
-	CMPQ   BX, CX
-	JLT    L4
+	VPADDD (BX)(AX*4), Y0, Y0
+	ADDQ   $+8, AX
+	CMPQ   AX, DX
+	JLT    L6
 
-L3:
-	MOVQ    BX, CX
+L5:
+	MOVQ    AX, DX
 	VMOVDQA Y0, Y1
-	CMPQ    BX, DX
-	JGE     L5
+	CMPQ    AX, CX
+	JGE     L7
 
 	// tail
-	SUBQ         BX, DX
-	MOVQ         $+8, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	MOVLQSX      DX, SI
+	MOVQ         CX, SI
+	SUBQ         AX, SI
+	MOVLQSX      SI, SI
 	VMOVQ        SI, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     constants<>+224(SB), Y2, Y2
-	VPMASKMOVD   (AX)(BX*4), Y2, Y3
+	VPMASKMOVD   (BX)(AX*4), Y2, Y3
 	VPADDD       Y3, Y0, Y3
 	VBLENDVPS    Y2, Y3, Y0, Y1
-	LEAQ         (BX)(DX*1), CX
+	MOVQ         CX, DX
 
-L5:
+L7:
 	VEXTRACTI128 $0x01, Y1, X0
 	VPADDD       Y0, Y1, Y0
 	VPSRLDQ      $0x08, X0, X1
@@ -6382,10 +5998,10 @@ L5:
 	VPADDD       Y1, Y0, Y0
 	VMOVQ        X0, AX
 	MOVLQSX      AX, AX
-	MOVLQSX      s_1+8(FP), DX
-	ADDQ         DX, AX
+	MOVLQSX      s_1+8(FP), CX
+	ADDQ         CX, AX
 	MOVLQSX      AX, AX
-	MOVQ         CX, done+32(FP)
+	MOVQ         DX, done+32(FP)
 	MOVL         AX, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -6393,10 +6009,9 @@ L5:
 // func kerngen_IntSum_1_avx2_c1_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx2_c1_aligned(SB), NOSPLIT, $0-44
 	// line 33 in 1 chain of 8 lanes, aligned, masked tail
-	MOVQ    index_2+16(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    x_3+24(FP), CX
-	ADDQ    CX, AX
+	MOVQ    x_3+24(FP), AX
+	MOVQ    index_2+16(FP), CX
+	LEAQ    (AX)(CX*4), AX
 	MOVQ    AX, CX
 	ANDQ    $+31, CX
 	MOVQ    count_0+0(FP), DX
@@ -6441,18 +6056,16 @@ L3:
 	JGE     L5
 
 	// tail
-	SUBQ         CX, DX
-	MOVQ         $+8, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	MOVLQSX      DX, SI
+	MOVQ         DX, SI
+	SUBQ         CX, SI
+	MOVLQSX      SI, SI
 	VMOVQ        SI, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     constants<>+224(SB), Y2, Y2
 	VPMASKMOVD   (AX)(CX*4), Y2, Y3
 	VPADDD       Y3, Y0, Y3
 	VBLENDVPS    Y2, Y3, Y0, Y1
-	LEAQ         (CX)(DX*1), BX
+	MOVQ         DX, BX
 
 L5:
 	VEXTRACTI128 $0x01, Y1, X0
@@ -6476,10 +6089,9 @@ TEXT ·kerngen_IntSum_1_avx2_c2_unaligned(SB), NOSPLIT, $0-44
 	// line 33 in 2 chains of 8 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-15, AX
-	MOVQ    index_2+16(FP), CX
-	SHLQ    $0x02, CX
-	MOVQ    x_3+24(FP), DX
-	ADDQ    DX, CX
+	MOVQ    x_3+24(FP), CX
+	MOVQ    index_2+16(FP), DX
+	LEAQ    (CX)(DX*4), CX
 	MOVQ    $+0, DX
 	VPXOR   X0, X0, X0
 	VPXOR   X1, X1, X1
@@ -6519,18 +6131,16 @@ L3:
 	JGE     L5
 
 	// tail
-	SUBQ         DX, BX
-	MOVQ         $+8, SI
-	CMPQ         BX, SI
-	CMOVQGT      SI, BX
-	MOVLQSX      BX, SI
+	MOVQ         BX, SI
+	SUBQ         DX, SI
+	MOVLQSX      SI, SI
 	VMOVQ        SI, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     constants<>+224(SB), Y2, Y2
 	VPMASKMOVD   (CX)(DX*4), Y2, Y3
 	VPADDD       Y3, Y0, Y3
 	VBLENDVPS    Y2, Y3, Y0, Y1
-	LEAQ         (DX)(BX*1), AX
+	MOVQ         BX, AX
 
 L5:
 	VEXTRACTI128 $0x01, Y1, X0
@@ -6552,81 +6162,84 @@ L5:
 // func kerngen_IntSum_1_avx2_c2_peel(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx2_c2_peel(SB), NOSPLIT, $0-44
 	// line 33 in 2 chains of 8 lanes, peel, masked tail
-	MOVQ    index_2+16(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    x_3+24(FP), CX
-	ADDQ    CX, AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+31, CX
-	SHRQ    $0x02, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+8
-	CMOVQLT BX, CX
-	VPXOR   X0, X0, X0
-	CMPQ    CX, $+0
-	JLE     L1
+	MOVQ  $+0, AX
+	VPXOR X0, X0, X0
+	MOVQ  count_0+0(FP), CX
+	CMPQ  CX, $+8
+	JLT   L1
+	MOVQ  x_3+24(FP), DX
+	MOVQ  index_2+16(FP), BX
+	LEAQ  (DX)(BX*4), SI
+	MOVQ  SI, DI
+	NEGQ  DI
+	ANDQ  $+31, DI
+	SHRQ  $0x02, DI
+	MOVQ  $+0, AX
+	VPXOR X0, X0, X0
+	CMPQ  DI, $+0
+	JLE   L3
 
 	// head
-	MOVLQSX      CX, SI
-	VMOVQ        SI, X1
+	MOVLQSX      DI, R8
+	VMOVQ        R8, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     constants<>+224(SB), Y1, Y1
-	VPAND        (AX), Y1, Y0
-	MOVQ         CX, BX
+	VPAND        (SI), Y1, Y0
+	MOVQ         DI, AX
 
+L3:
 L1:
-	LEAQ    -15(DX), CX
+	LEAQ    -15(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_2+16(FP), SI
+	LEAQ    (BX)(SI*4), BX
 	VPXOR   X1, X1, X1
-	CMPQ    BX, CX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 2 chains of 8 lanes
 	// s += v
-	VPADDD (AX)(BX*4), Y1, Y1
-	VPADDD 32(AX)(BX*4), Y0, Y0
-	ADDQ   $+16, BX
-	CMPQ   BX, CX
-	JLT    L4
-
-L3:
-	VPADDD Y0, Y1, Y0
-	LEAQ   -7(DX), CX
-	CMPQ   BX, CX
-	JGE    L5
-
-L6:
-	// 1 chain
-	VPADDD (AX)(BX*4), Y0, Y0
-	ADDQ   $+8, BX
-	CMPQ   BX, CX
+	VPADDD (BX)(AX*4), Y1, Y1
+	VPADDD 32(BX)(AX*4), Y0, Y0
+	ADDQ   $+16, AX
+	CMPQ   AX, DX
 	JLT    L6
 
 L5:
-	MOVQ    BX, CX
+	VPADDD Y0, Y1, Y0
+	LEAQ   -7(CX), DX
+	CMPQ   AX, DX
+	JGE    L7
+
+L8:
+	// 1 chain
+	VPADDD (BX)(AX*4), Y0, Y0
+	ADDQ   $+8, AX
+	CMPQ   AX, DX
+	JLT    L8
+
+L7:
+	MOVQ    AX, DX
 	VMOVDQA Y0, Y1
-	CMPQ    BX, DX
-	JGE     L7
+	CMPQ    AX, CX
+	JGE     L9
 
 	// tail
-	SUBQ         BX, DX
-	MOVQ         $+8, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	MOVLQSX      DX, SI
+	MOVQ         CX, SI
+	SUBQ         AX, SI
+	MOVLQSX      SI, SI
 	VMOVQ        SI, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     constants<>+224(SB), Y2, Y2
-	VPMASKMOVD   (AX)(BX*4), Y2, Y3
+	VPMASKMOVD   (BX)(AX*4), Y2, Y3
 	VPADDD       Y3, Y0, Y3
 	VBLENDVPS    Y2, Y3, Y0, Y1
-	LEAQ         (BX)(DX*1), CX
+	MOVQ         CX, DX
 
-L7:
+L9:
 	VEXTRACTI128 $0x01, Y1, X0
 	VPADDD       Y0, Y1, Y0
 	VPSRLDQ      $0x08, X0, X1
@@ -6635,10 +6248,10 @@ L7:
 	VPADDD       Y1, Y0, Y0
 	VMOVQ        X0, AX
 	MOVLQSX      AX, AX
-	MOVLQSX      s_1+8(FP), DX
-	ADDQ         DX, AX
+	MOVLQSX      s_1+8(FP), CX
+	ADDQ         CX, AX
 	MOVLQSX      AX, AX
-	MOVQ         CX, done+32(FP)
+	MOVQ         DX, done+32(FP)
 	MOVL         AX, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -6646,10 +6259,9 @@ L7:
 // func kerngen_IntSum_1_avx2_c2_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx2_c2_aligned(SB), NOSPLIT, $0-44
 	// line 33 in 2 chains of 8 lanes, aligned, masked tail
-	MOVQ    index_2+16(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    x_3+24(FP), CX
-	ADDQ    CX, AX
+	MOVQ    x_3+24(FP), AX
+	MOVQ    index_2+16(FP), CX
+	LEAQ    (AX)(CX*4), AX
 	MOVQ    AX, CX
 	ANDQ    $+31, CX
 	MOVQ    count_0+0(FP), DX
@@ -6711,18 +6323,16 @@ L5:
 	JGE     L7
 
 	// tail
-	SUBQ         CX, DX
-	MOVQ         $+8, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	MOVLQSX      DX, SI
+	MOVQ         DX, SI
+	SUBQ         CX, SI
+	MOVLQSX      SI, SI
 	VMOVQ        SI, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     constants<>+224(SB), Y2, Y2
 	VPMASKMOVD   (AX)(CX*4), Y2, Y3
 	VPADDD       Y3, Y0, Y3
 	VBLENDVPS    Y2, Y3, Y0, Y1
-	LEAQ         (CX)(DX*1), BX
+	MOVQ         DX, BX
 
 L7:
 	VEXTRACTI128 $0x01, Y1, X0
@@ -6746,10 +6356,9 @@ TEXT ·kerngen_IntSum_1_avx2_c4_unaligned(SB), NOSPLIT, $0-44
 	// line 33 in 4 chains of 8 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-31, AX
-	MOVQ    index_2+16(FP), CX
-	SHLQ    $0x02, CX
-	MOVQ    x_3+24(FP), DX
-	ADDQ    DX, CX
+	MOVQ    x_3+24(FP), CX
+	MOVQ    index_2+16(FP), DX
+	LEAQ    (CX)(DX*4), CX
 	MOVQ    $+0, DX
 	VPXOR   X0, X0, X0
 	VPXOR   X1, X1, X1
@@ -6795,18 +6404,16 @@ L3:
 	JGE     L5
 
 	// tail
-	SUBQ         DX, BX
-	MOVQ         $+8, SI
-	CMPQ         BX, SI
-	CMOVQGT      SI, BX
-	MOVLQSX      BX, SI
+	MOVQ         BX, SI
+	SUBQ         DX, SI
+	MOVLQSX      SI, SI
 	VMOVQ        SI, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     constants<>+224(SB), Y2, Y2
 	VPMASKMOVD   (CX)(DX*4), Y2, Y3
 	VPADDD       Y3, Y0, Y3
 	VBLENDVPS    Y2, Y3, Y0, Y1
-	LEAQ         (DX)(BX*1), AX
+	MOVQ         BX, AX
 
 L5:
 	VEXTRACTI128 $0x01, Y1, X0
@@ -6828,87 +6435,90 @@ L5:
 // func kerngen_IntSum_1_avx2_c4_peel(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx2_c4_peel(SB), NOSPLIT, $0-44
 	// line 33 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    index_2+16(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    x_3+24(FP), CX
-	ADDQ    CX, AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+31, CX
-	SHRQ    $0x02, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+8
-	CMOVQLT BX, CX
-	VPXOR   X0, X0, X0
-	CMPQ    CX, $+0
-	JLE     L1
+	MOVQ  $+0, AX
+	VPXOR X0, X0, X0
+	MOVQ  count_0+0(FP), CX
+	CMPQ  CX, $+8
+	JLT   L1
+	MOVQ  x_3+24(FP), DX
+	MOVQ  index_2+16(FP), BX
+	LEAQ  (DX)(BX*4), SI
+	MOVQ  SI, DI
+	NEGQ  DI
+	ANDQ  $+31, DI
+	SHRQ  $0x02, DI
+	MOVQ  $+0, AX
+	VPXOR X0, X0, X0
+	CMPQ  DI, $+0
+	JLE   L3
 
 	// head
-	MOVLQSX      CX, SI
-	VMOVQ        SI, X1
+	MOVLQSX      DI, R8
+	VMOVQ        R8, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     constants<>+224(SB), Y1, Y1
-	VPAND        (AX), Y1, Y0
-	MOVQ         CX, BX
+	VPAND        (SI), Y1, Y0
+	MOVQ         DI, AX
 
+L3:
 L1:
-	LEAQ    -31(DX), CX
+	LEAQ    -31(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_2+16(FP), SI
+	LEAQ    (BX)(SI*4), BX
 	VPXOR   X1, X1, X1
 	VPXOR   X2, X2, X2
 	VPXOR   X3, X3, X3
-	CMPQ    BX, CX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// s += v
-	VPADDD (AX)(BX*4), Y1, Y1
-	VPADDD 32(AX)(BX*4), Y2, Y2
-	VPADDD 64(AX)(BX*4), Y3, Y3
-	VPADDD 96(AX)(BX*4), Y0, Y0
-	ADDQ   $+32, BX
-	CMPQ   BX, CX
-	JLT    L4
-
-L3:
-	VPADDD Y3, Y1, Y1
-	VPADDD Y0, Y2, Y0
-	VPADDD Y0, Y1, Y0
-	LEAQ   -7(DX), CX
-	CMPQ   BX, CX
-	JGE    L5
-
-L6:
-	// 1 chain
-	VPADDD (AX)(BX*4), Y0, Y0
-	ADDQ   $+8, BX
-	CMPQ   BX, CX
+	VPADDD (BX)(AX*4), Y1, Y1
+	VPADDD 32(BX)(AX*4), Y2, Y2
+	VPADDD 64(BX)(AX*4), Y3, Y3
+	VPADDD 96(BX)(AX*4), Y0, Y0
+	ADDQ   $+32, AX
+	CMPQ   AX, DX
 	JLT    L6
 
 L5:
-	MOVQ    BX, CX
+	VPADDD Y3, Y1, Y1
+	VPADDD Y0, Y2, Y0
+	VPADDD Y0, Y1, Y0
+	LEAQ   -7(CX), DX
+	CMPQ   AX, DX
+	JGE    L7
+
+L8:
+	// 1 chain
+	VPADDD (BX)(AX*4), Y0, Y0
+	ADDQ   $+8, AX
+	CMPQ   AX, DX
+	JLT    L8
+
+L7:
+	MOVQ    AX, DX
 	VMOVDQA Y0, Y1
-	CMPQ    BX, DX
-	JGE     L7
+	CMPQ    AX, CX
+	JGE     L9
 
 	// tail
-	SUBQ         BX, DX
-	MOVQ         $+8, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	MOVLQSX      DX, SI
+	MOVQ         CX, SI
+	SUBQ         AX, SI
+	MOVLQSX      SI, SI
 	VMOVQ        SI, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     constants<>+224(SB), Y2, Y2
-	VPMASKMOVD   (AX)(BX*4), Y2, Y3
+	VPMASKMOVD   (BX)(AX*4), Y2, Y3
 	VPADDD       Y3, Y0, Y3
 	VBLENDVPS    Y2, Y3, Y0, Y1
-	LEAQ         (BX)(DX*1), CX
+	MOVQ         CX, DX
 
-L7:
+L9:
 	VEXTRACTI128 $0x01, Y1, X0
 	VPADDD       Y0, Y1, Y0
 	VPSRLDQ      $0x08, X0, X1
@@ -6917,10 +6527,10 @@ L7:
 	VPADDD       Y1, Y0, Y0
 	VMOVQ        X0, AX
 	MOVLQSX      AX, AX
-	MOVLQSX      s_1+8(FP), DX
-	ADDQ         DX, AX
+	MOVLQSX      s_1+8(FP), CX
+	ADDQ         CX, AX
 	MOVLQSX      AX, AX
-	MOVQ         CX, done+32(FP)
+	MOVQ         DX, done+32(FP)
 	MOVL         AX, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -6928,10 +6538,9 @@ L7:
 // func kerngen_IntSum_1_avx2_c4_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx2_c4_aligned(SB), NOSPLIT, $0-44
 	// line 33 in 4 chains of 8 lanes, aligned, masked tail
-	MOVQ    index_2+16(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    x_3+24(FP), CX
-	ADDQ    CX, AX
+	MOVQ    x_3+24(FP), AX
+	MOVQ    index_2+16(FP), CX
+	LEAQ    (AX)(CX*4), AX
 	MOVQ    AX, CX
 	ANDQ    $+31, CX
 	MOVQ    count_0+0(FP), DX
@@ -7003,18 +6612,16 @@ L5:
 	JGE     L7
 
 	// tail
-	SUBQ         CX, DX
-	MOVQ         $+8, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	MOVLQSX      DX, SI
+	MOVQ         DX, SI
+	SUBQ         CX, SI
+	MOVLQSX      SI, SI
 	VMOVQ        SI, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     constants<>+224(SB), Y2, Y2
 	VPMASKMOVD   (AX)(CX*4), Y2, Y3
 	VPADDD       Y3, Y0, Y3
 	VBLENDVPS    Y2, Y3, Y0, Y1
-	LEAQ         (CX)(DX*1), BX
+	MOVQ         DX, BX
 
 L7:
 	VEXTRACTI128 $0x01, Y1, X0
@@ -7038,10 +6645,9 @@ TEXT ·kerngen_IntSum_1_avx2_c8_unaligned(SB), NOSPLIT, $0-44
 	// line 33 in 8 chains of 8 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-63, AX
-	MOVQ    index_2+16(FP), CX
-	SHLQ    $0x02, CX
-	MOVQ    x_3+24(FP), DX
-	ADDQ    DX, CX
+	MOVQ    x_3+24(FP), CX
+	MOVQ    index_2+16(FP), DX
+	LEAQ    (CX)(DX*4), CX
 	MOVQ    $+0, DX
 	VPXOR   X0, X0, X0
 	VPXOR   X1, X1, X1
@@ -7099,18 +6705,16 @@ L3:
 	JGE     L5
 
 	// tail
-	SUBQ         DX, BX
-	MOVQ         $+8, SI
-	CMPQ         BX, SI
-	CMOVQGT      SI, BX
-	MOVLQSX      BX, SI
+	MOVQ         BX, SI
+	SUBQ         DX, SI
+	MOVLQSX      SI, SI
 	VMOVQ        SI, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     constants<>+224(SB), Y2, Y2
 	VPMASKMOVD   (CX)(DX*4), Y2, Y3
 	VPADDD       Y3, Y0, Y3
 	VBLENDVPS    Y2, Y3, Y0, Y1
-	LEAQ         (DX)(BX*1), AX
+	MOVQ         BX, AX
 
 L5:
 	VEXTRACTI128 $0x01, Y1, X0
@@ -7132,32 +6736,37 @@ L5:
 // func kerngen_IntSum_1_avx2_c8_peel(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx2_c8_peel(SB), NOSPLIT, $0-44
 	// line 33 in 8 chains of 8 lanes, peel, masked tail
-	MOVQ    index_2+16(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    x_3+24(FP), CX
-	ADDQ    CX, AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+31, CX
-	SHRQ    $0x02, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+8
-	CMOVQLT BX, CX
-	VPXOR   X0, X0, X0
-	CMPQ    CX, $+0
-	JLE     L1
+	MOVQ  $+0, AX
+	VPXOR X0, X0, X0
+	MOVQ  count_0+0(FP), CX
+	CMPQ  CX, $+8
+	JLT   L1
+	MOVQ  x_3+24(FP), DX
+	MOVQ  index_2+16(FP), BX
+	LEAQ  (DX)(BX*4), SI
+	MOVQ  SI, DI
+	NEGQ  DI
+	ANDQ  $+31, DI
+	SHRQ  $0x02, DI
+	MOVQ  $+0, AX
+	VPXOR X0, X0, X0
+	CMPQ  DI, $+0
+	JLE   L3
 
 	// head
-	MOVLQSX      CX, SI
-	VMOVQ        SI, X1
+	MOVLQSX      DI, R8
+	VMOVQ        R8, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     constants<>+224(SB), Y1, Y1
-	VPAND        (AX), Y1, Y0
-	MOVQ         CX, BX
+	VPAND        (SI), Y1, Y0
+	MOVQ         DI, AX
 
+L3:
 L1:
-	LEAQ    -63(DX), CX
+	LEAQ    -63(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_2+16(FP), SI
+	LEAQ    (BX)(SI*4), BX
 	VPXOR   X1, X1, X1
 	VPXOR   X2, X2, X2
 	VPXOR   X3, X3, X3
@@ -7165,27 +6774,27 @@ L1:
 	VPXOR   X5, X5, X5
 	VPXOR   X6, X6, X6
 	VPXOR   X7, X7, X7
-	CMPQ    BX, CX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 8 chains of 8 lanes
 	// s += v
-	VPADDD (AX)(BX*4), Y1, Y1
-	VPADDD 32(AX)(BX*4), Y2, Y2
-	VPADDD 64(AX)(BX*4), Y3, Y3
-	VPADDD 96(AX)(BX*4), Y4, Y4
-	VPADDD 128(AX)(BX*4), Y5, Y5
-	VPADDD 160(AX)(BX*4), Y6, Y6
-	VPADDD 192(AX)(BX*4), Y7, Y7
-	VPADDD 224(AX)(BX*4), Y0, Y0
-	ADDQ   $+64, BX
-	CMPQ   BX, CX
-	JLT    L4
+	VPADDD (BX)(AX*4), Y1, Y1
+	VPADDD 32(BX)(AX*4), Y2, Y2
+	VPADDD 64(BX)(AX*4), Y3, Y3
+	VPADDD 96(BX)(AX*4), Y4, Y4
+	VPADDD 128(BX)(AX*4), Y5, Y5
+	VPADDD 160(BX)(AX*4), Y6, Y6
+	VPADDD 192(BX)(AX*4), Y7, Y7
+	VPADDD 224(BX)(AX*4), Y0, Y0
+	ADDQ   $+64, AX
+	CMPQ   AX, DX
+	JLT    L6
 
-L3:
+L5:
 	VPADDD Y5, Y1, Y1
 	VPADDD Y6, Y2, Y2
 	VPADDD Y7, Y3, Y3
@@ -7193,38 +6802,36 @@ L3:
 	VPADDD Y3, Y1, Y1
 	VPADDD Y0, Y2, Y0
 	VPADDD Y0, Y1, Y0
-	LEAQ   -7(DX), CX
-	CMPQ   BX, CX
-	JGE    L5
+	LEAQ   -7(CX), DX
+	CMPQ   AX, DX
+	JGE    L7
 
-L6:
+L8:
 	// 1 chain
-	VPADDD (AX)(BX*4), Y0, Y0
-	ADDQ   $+8, BX
-	CMPQ   BX, CX
-	JLT    L6
+	VPADDD (BX)(AX*4), Y0, Y0
+	ADDQ   $+8, AX
+	CMPQ   AX, DX
+	JLT    L8
 
-L5:
-	MOVQ    BX, CX
+L7:
+	MOVQ    AX, DX
 	VMOVDQA Y0, Y1
-	CMPQ    BX, DX
-	JGE     L7
+	CMPQ    AX, CX
+	JGE     L9
 
 	// tail
-	SUBQ         BX, DX
-	MOVQ         $+8, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	MOVLQSX      DX, SI
+	MOVQ         CX, SI
+	SUBQ         AX, SI
+	MOVLQSX      SI, SI
 	VMOVQ        SI, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     constants<>+224(SB), Y2, Y2
-	VPMASKMOVD   (AX)(BX*4), Y2, Y3
+	VPMASKMOVD   (BX)(AX*4), Y2, Y3
 	VPADDD       Y3, Y0, Y3
 	VBLENDVPS    Y2, Y3, Y0, Y1
-	LEAQ         (BX)(DX*1), CX
+	MOVQ         CX, DX
 
-L7:
+L9:
 	VEXTRACTI128 $0x01, Y1, X0
 	VPADDD       Y0, Y1, Y0
 	VPSRLDQ      $0x08, X0, X1
@@ -7233,10 +6840,10 @@ L7:
 	VPADDD       Y1, Y0, Y0
 	VMOVQ        X0, AX
 	MOVLQSX      AX, AX
-	MOVLQSX      s_1+8(FP), DX
-	ADDQ         DX, AX
+	MOVLQSX      s_1+8(FP), CX
+	ADDQ         CX, AX
 	MOVLQSX      AX, AX
-	MOVQ         CX, done+32(FP)
+	MOVQ         DX, done+32(FP)
 	MOVL         AX, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -7244,10 +6851,9 @@ L7:
 // func kerngen_IntSum_1_avx2_c8_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx2_c8_aligned(SB), NOSPLIT, $0-44
 	// line 33 in 8 chains of 8 lanes, aligned, masked tail
-	MOVQ    index_2+16(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    x_3+24(FP), CX
-	ADDQ    CX, AX
+	MOVQ    x_3+24(FP), AX
+	MOVQ    index_2+16(FP), CX
+	LEAQ    (AX)(CX*4), AX
 	MOVQ    AX, CX
 	ANDQ    $+31, CX
 	MOVQ    count_0+0(FP), DX
@@ -7339,18 +6945,16 @@ L5:
 	JGE     L7
 
 	// tail
-	SUBQ         CX, DX
-	MOVQ         $+8, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	MOVLQSX      DX, SI
+	MOVQ         DX, SI
+	SUBQ         CX, SI
+	MOVLQSX      SI, SI
 	VMOVQ        SI, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     constants<>+224(SB), Y2, Y2
 	VPMASKMOVD   (AX)(CX*4), Y2, Y3
 	VPADDD       Y3, Y0, Y3
 	VBLENDVPS    Y2, Y3, Y0, Y1
-	LEAQ         (CX)(DX*1), BX
+	MOVQ         DX, BX
 
 L7:
 	VEXTRACTI128 $0x01, Y1, X0
@@ -7374,19 +6978,15 @@ TEXT ·kerngen_HornerDataFirst_1_avx512_c8(SB), NOSPLIT, $0-56
 	// line 45 in 8 chains of 8 lanes, unaligned, masked tail
 	MOVQ   count_0+0(FP), AX
 	ADDQ   $-63, AX
-	MOVQ   index_1+8(FP), CX
-	SHLQ   $0x03, CX
-	MOVQ   x_2+16(FP), DX
-	MOVQ   CX, BX
-	ADDQ   DX, BX
-	MOVQ   coefLen_3+24(FP), DX
-	SHLQ   $0x03, DX
-	MOVQ   coef_4+32(FP), SI
-	ADDQ   SI, DX
-	MOVQ   y_5+40(FP), SI
-	ADDQ   SI, CX
-	MOVQ   $+0, R8
+	MOVQ   x_2+16(FP), CX
+	MOVQ   index_1+8(FP), DX
+	LEAQ   (CX)(DX*8), CX
+	MOVQ   coef_4+32(FP), BX
 	MOVQ   coefLen_3+24(FP), SI
+	LEAQ   (BX)(SI*8), BX
+	MOVQ   y_5+40(FP), DI
+	LEAQ   (DI)(DX*8), DX
+	MOVQ   $+0, R8
 	MOVQ   $+0, DI
 	VPXORQ X0, X0, X0
 	CMPQ   R8, AX
@@ -7394,14 +6994,14 @@ TEXT ·kerngen_HornerDataFirst_1_avx512_c8(SB), NOSPLIT, $0-56
 
 L2:
 	// 8 chains of 8 lanes
-	VMOVDQU64 (BX)(R8*8), Z1
-	VMOVDQU64 64(BX)(R8*8), Z2
-	VMOVDQU64 128(BX)(R8*8), Z3
-	VMOVDQU64 192(BX)(R8*8), Z4
-	VMOVDQU64 256(BX)(R8*8), Z5
-	VMOVDQU64 320(BX)(R8*8), Z6
-	VMOVDQU64 384(BX)(R8*8), Z7
-	VMOVDQU64 448(BX)(R8*8), Z8
+	VMOVDQU64 (CX)(R8*8), Z1
+	VMOVDQU64 64(CX)(R8*8), Z2
+	VMOVDQU64 128(CX)(R8*8), Z3
+	VMOVDQU64 192(CX)(R8*8), Z4
+	VMOVDQU64 256(CX)(R8*8), Z5
+	VMOVDQU64 320(CX)(R8*8), Z6
+	VMOVDQU64 384(CX)(R8*8), Z7
+	VMOVDQU64 448(CX)(R8*8), Z8
 	MOVQ      DI, R9
 	VMOVDQA64 Z0, Z9
 	VMOVDQA64 Z0, Z10
@@ -7419,7 +7019,7 @@ L2:
 L4:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R9, R10
-	VPBROADCASTQ -8(DX)(R10*1), Z18
+	VPBROADCASTQ -8(BX)(R10*1), Z18
 	VFMADD213PD  Z18, Z1, Z9
 	VFMADD213PD  Z18, Z2, Z10
 	VFMADD213PD  Z18, Z3, Z11
@@ -7435,14 +7035,14 @@ L4:
 	JLT  L4
 
 L3:
-	VMOVDQU64 Z9, (CX)(R8*8)
-	VMOVDQU64 Z10, 64(CX)(R8*8)
-	VMOVDQU64 Z11, 128(CX)(R8*8)
-	VMOVDQU64 Z12, 192(CX)(R8*8)
-	VMOVDQU64 Z13, 256(CX)(R8*8)
-	VMOVDQU64 Z14, 320(CX)(R8*8)
-	VMOVDQU64 Z16, 384(CX)(R8*8)
-	VMOVDQU64 Z17, 448(CX)(R8*8)
+	VMOVDQU64 Z9, (DX)(R8*8)
+	VMOVDQU64 Z10, 64(DX)(R8*8)
+	VMOVDQU64 Z11, 128(DX)(R8*8)
+	VMOVDQU64 Z12, 192(DX)(R8*8)
+	VMOVDQU64 Z13, 256(DX)(R8*8)
+	VMOVDQU64 Z14, 320(DX)(R8*8)
+	VMOVDQU64 Z16, 384(DX)(R8*8)
+	VMOVDQU64 Z17, 448(DX)(R8*8)
 	ADDQ      $+64, R8
 	CMPQ      R8, AX
 	JLT       L2
@@ -7455,10 +7055,10 @@ L1:
 
 L6:
 	// 4 chains
-	VMOVDQU64 (BX)(R8*8), Z1
-	VMOVDQU64 64(BX)(R8*8), Z2
-	VMOVDQU64 128(BX)(R8*8), Z3
-	VMOVDQU64 192(BX)(R8*8), Z4
+	VMOVDQU64 (CX)(R8*8), Z1
+	VMOVDQU64 64(CX)(R8*8), Z2
+	VMOVDQU64 128(CX)(R8*8), Z3
+	VMOVDQU64 192(CX)(R8*8), Z4
 	MOVQ      DI, R9
 	VMOVDQA64 Z0, Z5
 	VMOVDQA64 Z0, Z6
@@ -7472,7 +7072,7 @@ L6:
 L8:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R9, R10
-	VPBROADCASTQ -8(DX)(R10*1), Z9
+	VPBROADCASTQ -8(BX)(R10*1), Z9
 	VFMADD213PD  Z9, Z1, Z5
 	VFMADD213PD  Z9, Z2, Z6
 	VFMADD213PD  Z9, Z3, Z7
@@ -7484,10 +7084,10 @@ L8:
 	JLT  L8
 
 L7:
-	VMOVDQU64 Z5, (CX)(R8*8)
-	VMOVDQU64 Z6, 64(CX)(R8*8)
-	VMOVDQU64 Z7, 128(CX)(R8*8)
-	VMOVDQU64 Z8, 192(CX)(R8*8)
+	VMOVDQU64 Z5, (DX)(R8*8)
+	VMOVDQU64 Z6, 64(DX)(R8*8)
+	VMOVDQU64 Z7, 128(DX)(R8*8)
+	VMOVDQU64 Z8, 192(DX)(R8*8)
 	ADDQ      $+32, R8
 	CMPQ      R8, AX
 	JLT       L6
@@ -7500,8 +7100,8 @@ L5:
 
 L10:
 	// 2 chains
-	VMOVDQU64 (BX)(R8*8), Z1
-	VMOVDQU64 64(BX)(R8*8), Z2
+	VMOVDQU64 (CX)(R8*8), Z1
+	VMOVDQU64 64(CX)(R8*8), Z2
 	MOVQ      DI, R9
 	VMOVDQA64 Z0, Z3
 	VMOVDQA64 Z0, Z4
@@ -7513,7 +7113,7 @@ L10:
 L12:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R9, R10
-	VPBROADCASTQ -8(DX)(R10*1), Z5
+	VPBROADCASTQ -8(BX)(R10*1), Z5
 	VFMADD213PD  Z5, Z1, Z3
 	VFMADD213PD  Z5, Z2, Z4
 
@@ -7523,8 +7123,8 @@ L12:
 	JLT  L12
 
 L11:
-	VMOVDQU64 Z3, (CX)(R8*8)
-	VMOVDQU64 Z4, 64(CX)(R8*8)
+	VMOVDQU64 Z3, (DX)(R8*8)
+	VMOVDQU64 Z4, 64(DX)(R8*8)
 	ADDQ      $+16, R8
 	CMPQ      R8, AX
 	JLT       L10
@@ -7537,7 +7137,7 @@ L9:
 
 L14:
 	// 1 chain
-	VMOVDQU64 (BX)(R8*8), Z1
+	VMOVDQU64 (CX)(R8*8), Z1
 	MOVQ      DI, R9
 	VMOVDQA64 Z0, Z2
 	CMPQ      R9, SI
@@ -7548,7 +7148,7 @@ L14:
 L16:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R9, R10
-	VPBROADCASTQ -8(DX)(R10*1), Z3
+	VPBROADCASTQ -8(BX)(R10*1), Z3
 	VFMADD213PD  Z3, Z1, Z2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -7557,7 +7157,7 @@ L16:
 	JLT  L16
 
 L15:
-	VMOVDQU64 Z2, (CX)(R8*8)
+	VMOVDQU64 Z2, (DX)(R8*8)
 	ADDQ      $+8, R8
 	CMPQ      R8, AX
 	JLT       L14
@@ -7569,14 +7169,12 @@ L13:
 	JGE  L17
 
 	// tail
-	SUBQ         R8, R9
-	MOVQ         $+8, R10
-	CMPQ         R9, R10
-	CMOVQGT      R10, R9
-	VPBROADCASTQ R9, Z1
+	MOVQ         R9, R10
+	SUBQ         R8, R10
+	VPBROADCASTQ R10, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
-	VMOVDQU64.Z  (BX)(R8*8), K1, Z1
+	VMOVDQU64.Z  (CX)(R8*8), K1, Z1
 	CMPQ         DI, SI
 	JGE          L19
 	NOP
@@ -7585,7 +7183,7 @@ L13:
 L20:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, DI, AX
-	VPBROADCASTQ -8(DX)(AX*1), Z2
+	VPBROADCASTQ -8(BX)(AX*1), Z2
 	VFMADD213PD  Z2, Z1, Z0
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -7594,8 +7192,8 @@ L20:
 	JLT  L20
 
 L19:
-	VMOVDQU64 Z0, K1, (CX)(R8*8)
-	LEAQ      (R8)(R9*1), AX
+	VMOVDQU64 Z0, K1, (DX)(R8*8)
+	MOVQ      R9, AX
 
 L17:
 	MOVQ AX, done+48(FP)
@@ -7610,34 +7208,30 @@ TEXT ·kerngen_HornerDataFirst_1_avx2_c8(SB), $96-56
 	// line 45 in 8 chains of 4 lanes, unaligned, masked tail
 	MOVQ count_0+0(FP), AX
 	ADDQ $-31, AX
-	MOVQ index_1+8(FP), CX
-	SHLQ $0x03, CX
-	MOVQ x_2+16(FP), DX
-	MOVQ CX, BX
-	ADDQ DX, BX
-	MOVQ coefLen_3+24(FP), DX
-	SHLQ $0x03, DX
-	MOVQ coef_4+32(FP), SI
-	ADDQ SI, DX
-	MOVQ y_5+40(FP), SI
-	ADDQ SI, CX
-	MOVQ $+0, R8
+	MOVQ x_2+16(FP), CX
+	MOVQ index_1+8(FP), DX
+	LEAQ (CX)(DX*8), CX
+	MOVQ coef_4+32(FP), BX
 	MOVQ coefLen_3+24(FP), SI
+	LEAQ (BX)(SI*8), BX
+	MOVQ y_5+40(FP), DI
+	LEAQ (DI)(DX*8), DX
+	MOVQ $+0, R8
 	MOVQ $+0, DI
 	CMPQ R8, AX
 	JGE  L1
 
 L2:
 	// 8 chains of 4 lanes
-	VMOVDQU (BX)(R8*8), Y0
-	VMOVDQU 32(BX)(R8*8), Y1
-	VMOVDQU 64(BX)(R8*8), Y2
-	VMOVDQU 96(BX)(R8*8), Y3
-	VMOVDQU 128(BX)(R8*8), Y4
-	VMOVDQU 160(BX)(R8*8), Y5
-	VMOVDQU 192(BX)(R8*8), Y6
+	VMOVDQU (CX)(R8*8), Y0
+	VMOVDQU 32(CX)(R8*8), Y1
+	VMOVDQU 64(CX)(R8*8), Y2
+	VMOVDQU 96(CX)(R8*8), Y3
+	VMOVDQU 128(CX)(R8*8), Y4
+	VMOVDQU 160(CX)(R8*8), Y5
+	VMOVDQU 192(CX)(R8*8), Y6
 	VMOVDQU Y6, (R14)
-	VMOVDQU 224(BX)(R8*8), Y7
+	VMOVDQU 224(CX)(R8*8), Y7
 	VMOVDQU Y7, 32(R14)
 	MOVQ    DI, R9
 	VPXOR   X6, X6, X6
@@ -7656,7 +7250,7 @@ L2:
 L4:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R9, R10
-	VPBROADCASTQ -8(DX)(R10*1), Y14
+	VPBROADCASTQ -8(BX)(R10*1), Y14
 	VFMADD213PD  Y14, Y0, Y6
 	VFMADD213PD  Y14, Y1, Y7
 	VFMADD213PD  Y14, Y2, Y8
@@ -7672,14 +7266,14 @@ L4:
 	JLT  L4
 
 L3:
-	VMOVDQU Y6, (CX)(R8*8)
-	VMOVDQU Y7, 32(CX)(R8*8)
-	VMOVDQU Y8, 64(CX)(R8*8)
-	VMOVDQU Y9, 96(CX)(R8*8)
-	VMOVDQU Y10, 128(CX)(R8*8)
-	VMOVDQU Y11, 160(CX)(R8*8)
-	VMOVDQU Y12, 192(CX)(R8*8)
-	VMOVDQU Y13, 224(CX)(R8*8)
+	VMOVDQU Y6, (DX)(R8*8)
+	VMOVDQU Y7, 32(DX)(R8*8)
+	VMOVDQU Y8, 64(DX)(R8*8)
+	VMOVDQU Y9, 96(DX)(R8*8)
+	VMOVDQU Y10, 128(DX)(R8*8)
+	VMOVDQU Y11, 160(DX)(R8*8)
+	VMOVDQU Y12, 192(DX)(R8*8)
+	VMOVDQU Y13, 224(DX)(R8*8)
 	ADDQ    $+32, R8
 	CMPQ    R8, AX
 	JLT     L2
@@ -7693,10 +7287,10 @@ L1:
 
 L6:
 	// 4 chains
-	VMOVDQU (BX)(R8*8), Y1
-	VMOVDQU 32(BX)(R8*8), Y2
-	VMOVDQU 64(BX)(R8*8), Y3
-	VMOVDQU 96(BX)(R8*8), Y4
+	VMOVDQU (CX)(R8*8), Y1
+	VMOVDQU 32(CX)(R8*8), Y2
+	VMOVDQU 64(CX)(R8*8), Y3
+	VMOVDQU 96(CX)(R8*8), Y4
 	MOVQ    DI, R9
 	VMOVDQA Y0, Y5
 	VMOVDQA Y0, Y6
@@ -7710,7 +7304,7 @@ L6:
 L8:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R9, R10
-	VPBROADCASTQ -8(DX)(R10*1), Y9
+	VPBROADCASTQ -8(BX)(R10*1), Y9
 	VFMADD213PD  Y9, Y1, Y5
 	VFMADD213PD  Y9, Y2, Y6
 	VFMADD213PD  Y9, Y3, Y7
@@ -7722,10 +7316,10 @@ L8:
 	JLT  L8
 
 L7:
-	VMOVDQU Y5, (CX)(R8*8)
-	VMOVDQU Y6, 32(CX)(R8*8)
-	VMOVDQU Y7, 64(CX)(R8*8)
-	VMOVDQU Y8, 96(CX)(R8*8)
+	VMOVDQU Y5, (DX)(R8*8)
+	VMOVDQU Y6, 32(DX)(R8*8)
+	VMOVDQU Y7, 64(DX)(R8*8)
+	VMOVDQU Y8, 96(DX)(R8*8)
 	ADDQ    $+16, R8
 	CMPQ    R8, AX
 	JLT     L6
@@ -7738,8 +7332,8 @@ L5:
 
 L10:
 	// 2 chains
-	VMOVDQU (BX)(R8*8), Y1
-	VMOVDQU 32(BX)(R8*8), Y2
+	VMOVDQU (CX)(R8*8), Y1
+	VMOVDQU 32(CX)(R8*8), Y2
 	MOVQ    DI, R9
 	VMOVDQA Y0, Y3
 	VMOVDQA Y0, Y4
@@ -7751,7 +7345,7 @@ L10:
 L12:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R9, R10
-	VPBROADCASTQ -8(DX)(R10*1), Y5
+	VPBROADCASTQ -8(BX)(R10*1), Y5
 	VFMADD213PD  Y5, Y1, Y3
 	VFMADD213PD  Y5, Y2, Y4
 
@@ -7761,8 +7355,8 @@ L12:
 	JLT  L12
 
 L11:
-	VMOVDQU Y3, (CX)(R8*8)
-	VMOVDQU Y4, 32(CX)(R8*8)
+	VMOVDQU Y3, (DX)(R8*8)
+	VMOVDQU Y4, 32(DX)(R8*8)
 	ADDQ    $+8, R8
 	CMPQ    R8, AX
 	JLT     L10
@@ -7775,7 +7369,7 @@ L9:
 
 L14:
 	// 1 chain
-	VMOVDQU (BX)(R8*8), Y1
+	VMOVDQU (CX)(R8*8), Y1
 	MOVQ    DI, R9
 	VMOVDQA Y0, Y2
 	CMPQ    R9, SI
@@ -7786,7 +7380,7 @@ L14:
 L16:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R9, R10
-	VPBROADCASTQ -8(DX)(R10*1), Y3
+	VPBROADCASTQ -8(BX)(R10*1), Y3
 	VFMADD213PD  Y3, Y1, Y2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -7795,7 +7389,7 @@ L16:
 	JLT  L16
 
 L15:
-	VMOVDQU Y2, (CX)(R8*8)
+	VMOVDQU Y2, (DX)(R8*8)
 	ADDQ    $+4, R8
 	CMPQ    R8, AX
 	JLT     L14
@@ -7807,14 +7401,12 @@ L13:
 	JGE  L17
 
 	// tail
-	SUBQ         R8, R9
-	MOVQ         $+4, R10
-	CMPQ         R9, R10
-	CMOVQGT      R10, R9
-	VMOVQ        R9, X1
+	MOVQ         R9, R10
+	SUBQ         R8, R10
+	VMOVQ        R10, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+96(SB), Y1, Y1
-	VPMASKMOVQ   (BX)(R8*8), Y1, Y2
+	VPMASKMOVQ   (CX)(R8*8), Y1, Y2
 	CMPQ         DI, SI
 	JGE          L19
 	NOP
@@ -7823,7 +7415,7 @@ L13:
 L20:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, DI, AX
-	VPBROADCASTQ -8(DX)(AX*1), Y3
+	VPBROADCASTQ -8(BX)(AX*1), Y3
 	VFMADD213PD  Y3, Y2, Y0
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -7832,8 +7424,8 @@ L20:
 	JLT  L20
 
 L19:
-	VPMASKMOVQ Y0, Y1, (CX)(R8*8)
-	LEAQ       (R8)(R9*1), AX
+	VPMASKMOVQ Y0, Y1, (DX)(R8*8)
+	MOVQ       R9, AX
 
 L17:
 	MOVQ AX, done+48(FP)
@@ -7845,19 +7437,15 @@ TEXT ·kerngen_HornerDataFirst_1_avx512_c1_unaligned(SB), NOSPLIT, $0-56
 	// line 45 in 1 chain of 8 lanes, unaligned, masked tail
 	MOVQ   count_0+0(FP), AX
 	ADDQ   $-7, AX
-	MOVQ   index_1+8(FP), CX
-	SHLQ   $0x03, CX
-	MOVQ   x_2+16(FP), DX
-	MOVQ   CX, BX
-	ADDQ   DX, BX
-	MOVQ   coefLen_3+24(FP), DX
-	SHLQ   $0x03, DX
-	MOVQ   coef_4+32(FP), SI
-	ADDQ   SI, DX
-	MOVQ   y_5+40(FP), SI
-	ADDQ   SI, CX
-	MOVQ   $+0, R8
+	MOVQ   x_2+16(FP), CX
+	MOVQ   index_1+8(FP), DX
+	LEAQ   (CX)(DX*8), CX
+	MOVQ   coef_4+32(FP), BX
 	MOVQ   coefLen_3+24(FP), SI
+	LEAQ   (BX)(SI*8), BX
+	MOVQ   y_5+40(FP), DI
+	LEAQ   (DI)(DX*8), DX
+	MOVQ   $+0, R8
 	MOVQ   $+0, DI
 	VPXORQ X0, X0, X0
 	CMPQ   R8, AX
@@ -7865,7 +7453,7 @@ TEXT ·kerngen_HornerDataFirst_1_avx512_c1_unaligned(SB), NOSPLIT, $0-56
 
 L2:
 	// 1 chain of 8 lanes
-	VMOVDQU64 (BX)(R8*8), Z1
+	VMOVDQU64 (CX)(R8*8), Z1
 	MOVQ      DI, R9
 	VMOVDQA64 Z0, Z2
 	CMPQ      R9, SI
@@ -7876,7 +7464,7 @@ L2:
 L4:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R9, R10
-	VPBROADCASTQ -8(DX)(R10*1), Z3
+	VPBROADCASTQ -8(BX)(R10*1), Z3
 	VFMADD213PD  Z3, Z1, Z2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -7885,7 +7473,7 @@ L4:
 	JLT  L4
 
 L3:
-	VMOVDQU64 Z2, (CX)(R8*8)
+	VMOVDQU64 Z2, (DX)(R8*8)
 	ADDQ      $+8, R8
 	CMPQ      R8, AX
 	JLT       L2
@@ -7897,14 +7485,12 @@ L1:
 	JGE  L5
 
 	// tail
-	SUBQ         R8, R9
-	MOVQ         $+8, R10
-	CMPQ         R9, R10
-	CMOVQGT      R10, R9
-	VPBROADCASTQ R9, Z1
+	MOVQ         R9, R10
+	SUBQ         R8, R10
+	VPBROADCASTQ R10, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
-	VMOVDQU64.Z  (BX)(R8*8), K1, Z1
+	VMOVDQU64.Z  (CX)(R8*8), K1, Z1
 	CMPQ         DI, SI
 	JGE          L7
 	NOP
@@ -7913,7 +7499,7 @@ L1:
 L8:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, DI, AX
-	VPBROADCASTQ -8(DX)(AX*1), Z2
+	VPBROADCASTQ -8(BX)(AX*1), Z2
 	VFMADD213PD  Z2, Z1, Z0
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -7922,8 +7508,8 @@ L8:
 	JLT  L8
 
 L7:
-	VMOVDQU64 Z0, K1, (CX)(R8*8)
-	LEAQ      (R8)(R9*1), AX
+	VMOVDQU64 Z0, K1, (DX)(R8*8)
+	MOVQ      R9, AX
 
 L5:
 	MOVQ AX, done+48(FP)
@@ -7933,132 +7519,131 @@ L5:
 // func kerngen_HornerDataFirst_1_avx512_c1_peel(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, y_5 uintptr) (done int64)
 TEXT ·kerngen_HornerDataFirst_1_avx512_c1_peel(SB), NOSPLIT, $0-56
 	// line 45 in 1 chain of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    y_5+40(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	SHRQ    $0x03, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+8
-	CMOVQLT SI, DX
-	MOVQ    SI, DI
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+8
+	JLT  L1
+	MOVQ index_1+8(FP), DX
+	SHLQ $0x03, DX
+	MOVQ y_5+40(FP), BX
+	MOVQ index_1+8(FP), SI
+	LEAQ (BX)(SI*8), DI
+	MOVQ DI, R8
+	NEGQ R8
+	ANDQ $+63, R8
+	SHRQ $0x03, R8
+	MOVQ $+0, AX
+	CMPQ R8, $+0
+	JLE  L3
 
 	// head
-	VPBROADCASTQ DX, Z0
+	VPBROADCASTQ R8, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), R8
-	MOVQ         AX, R9
-	ADDQ         R8, R9
-	VMOVDQU64    (R9), Z0
-	MOVQ         coefLen_3+24(FP), R9
-	SHLQ         $0x03, R9
-	MOVQ         coef_4+32(FP), R10
-	ADDQ         R10, R9
-	MOVQ         SI, R11
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, DX
+	VMOVDQU64    (DX), Z0
+	MOVQ         coef_4+32(FP), DX
+	MOVQ         coefLen_3+24(FP), R10
+	LEAQ         (DX)(R10*8), R11
+	MOVQ         $+0, AX
 	VPXORQ       X2, X2, X2
-	MOVQ         coefLen_3+24(FP), DI
-	CMPQ         R11, DI
-	JGE          L3
+	CMPQ         AX, R10
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, R11, R12
-	VPBROADCASTQ -8(R9)(R12*1), Z3
+	IMUL3Q       $-8, AX, R12
+	VPBROADCASTQ -8(R11)(R12*1), Z3
 	VFMADD213PD  Z3, Z0, Z2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, R11
-	CMPQ R11, DI
-	JLT  L4
+	ADDQ $+1, AX
+	CMPQ AX, R10
+	JLT  L6
+
+L5:
+	VMOVDQU64 Z2, K1, (DI)
+	MOVQ      R8, AX
 
 L3:
-	VMOVDQU64 Z2, K1, (CX)
-	MOVQ      DX, DI
-
 L1:
-	LEAQ   -7(BX), DX
-	MOVQ   x_2+16(FP), R8
-	ADDQ   R8, AX
+	LEAQ   -7(CX), DX
+	MOVQ   x_2+16(FP), BX
+	MOVQ   index_1+8(FP), SI
+	LEAQ   (BX)(SI*8), BX
+	MOVQ   coef_4+32(FP), DI
 	MOVQ   coefLen_3+24(FP), R8
-	SHLQ   $0x03, R8
-	MOVQ   coef_4+32(FP), R9
-	ADDQ   R9, R8
-	MOVQ   coefLen_3+24(FP), R9
+	LEAQ   (DI)(R8*8), DI
+	MOVQ   y_5+40(FP), R9
+	LEAQ   (R9)(SI*8), SI
+	MOVQ   $+0, R9
 	VPXORQ X0, X0, X0
-	CMPQ   DI, DX
-	JGE    L5
+	CMPQ   AX, DX
+	JGE    L7
 
-L6:
+L8:
 	// 1 chain of 8 lanes
-	VMOVDQU64 (AX)(DI*8), Z1
-	MOVQ      SI, R10
+	VMOVDQU64 (BX)(AX*8), Z1
+	MOVQ      R9, R10
 	VMOVDQA64 Z0, Z2
-	CMPQ      R10, R9
-	JGE       L7
+	CMPQ      R10, R8
+	JGE       L9
 	NOP
 	PCALIGN   $0x20
 
-L8:
+L10:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ -8(R8)(R11*1), Z3
+	VPBROADCASTQ -8(DI)(R11*1), Z3
 	VFMADD213PD  Z3, Z1, Z2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L8
+	CMPQ R10, R8
+	JLT  L10
+
+L9:
+	VMOVDQU64 Z2, (SI)(AX*8)
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L8
 
 L7:
-	VMOVDQU64 Z2, (CX)(DI*8)
-	ADDQ      $+8, DI
-	CMPQ      DI, DX
-	JLT       L6
-
-L5:
-	MOVQ DI, DX
-	CMPQ DI, BX
-	JGE  L9
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L11
 
 	// tail
-	SUBQ         DI, BX
-	MOVQ         $+8, R10
-	CMPQ         BX, R10
-	CMOVQGT      R10, BX
-	VPBROADCASTQ BX, Z1
+	MOVQ         CX, R10
+	SUBQ         AX, R10
+	VPBROADCASTQ R10, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
-	VMOVDQU64.Z  (AX)(DI*8), K1, Z1
-	CMPQ         SI, R9
-	JGE          L11
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z1
+	CMPQ         R9, R8
+	JGE          L13
 	NOP
 	PCALIGN      $0x20
 
-L12:
+L14:
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, SI, AX
-	VPBROADCASTQ -8(R8)(AX*1), Z2
+	IMUL3Q       $-8, R9, DX
+	VPBROADCASTQ -8(DI)(DX*1), Z2
 	VFMADD213PD  Z2, Z1, Z0
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, SI
-	CMPQ SI, R9
-	JLT  L12
+	ADDQ $+1, R9
+	CMPQ R9, R8
+	JLT  L14
+
+L13:
+	VMOVDQU64 Z0, K1, (SI)(AX*8)
+	MOVQ      CX, DX
 
 L11:
-	VMOVDQU64 Z0, K1, (CX)(DI*8)
-	LEAQ      (DI)(BX*1), DX
-
-L9:
 	MOVQ DX, done+48(FP)
 	VZEROUPPER
 	RET
@@ -8066,15 +7651,14 @@ L9:
 // func kerngen_HornerDataFirst_1_avx512_c1_aligned(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, y_5 uintptr) (done int64)
 TEXT ·kerngen_HornerDataFirst_1_avx512_c1_aligned(SB), NOSPLIT, $0-56
 	// line 45 in 1 chain of 8 lanes, aligned, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    y_5+40(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
+	MOVQ    y_5+40(FP), AX
+	MOVQ    index_1+8(FP), CX
+	LEAQ    (AX)(CX*8), AX
+	MOVQ    AX, DX
 	ANDQ    $+63, DX
 	MOVQ    x_2+16(FP), BX
-	ADDQ    BX, AX
-	MOVQ    AX, BX
+	LEAQ    (BX)(CX*8), CX
+	MOVQ    CX, BX
 	ANDQ    $+63, BX
 	ORQ     BX, DX
 	MOVQ    count_0+0(FP), BX
@@ -8082,12 +7666,10 @@ TEXT ·kerngen_HornerDataFirst_1_avx512_c1_aligned(SB), NOSPLIT, $0-56
 	CMPQ    DX, $+0
 	CMOVQEQ BX, SI
 	ADDQ    $-7, SI
-	MOVQ    coefLen_3+24(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    coef_4+32(FP), DI
-	ADDQ    DI, DX
-	MOVQ    $+0, R9
+	MOVQ    coef_4+32(FP), DX
 	MOVQ    coefLen_3+24(FP), DI
+	LEAQ    (DX)(DI*8), DX
+	MOVQ    $+0, R9
 	MOVQ    $+0, R8
 	VPXORQ  X0, X0, X0
 	CMPQ    R9, SI
@@ -8095,7 +7677,7 @@ TEXT ·kerngen_HornerDataFirst_1_avx512_c1_aligned(SB), NOSPLIT, $0-56
 
 L2:
 	// 1 chain of 8 lanes, aligned
-	VMOVDQA64 (AX)(R9*8), Z1
+	VMOVDQA64 (CX)(R9*8), Z1
 	MOVQ      R8, R10
 	VMOVDQA64 Z0, Z2
 	CMPQ      R10, DI
@@ -8115,7 +7697,7 @@ L4:
 	JLT  L4
 
 L3:
-	VMOVDQA64 Z2, (CX)(R9*8)
+	VMOVDQA64 Z2, (AX)(R9*8)
 	ADDQ      $+8, R9
 	CMPQ      R9, SI
 	JLT       L2
@@ -8127,7 +7709,7 @@ L1:
 
 L6:
 	// 1 chain of 8 lanes
-	VMOVDQU64 (AX)(R9*8), Z1
+	VMOVDQU64 (CX)(R9*8), Z1
 	MOVQ      R8, R10
 	VMOVDQA64 Z0, Z2
 	CMPQ      R10, DI
@@ -8147,7 +7729,7 @@ L8:
 	JLT  L8
 
 L7:
-	VMOVDQU64 Z2, (CX)(R9*8)
+	VMOVDQU64 Z2, (AX)(R9*8)
 	ADDQ      $+8, R9
 	CMPQ      R9, SI
 	JLT       L6
@@ -8158,14 +7740,12 @@ L5:
 	JGE  L9
 
 	// tail
-	SUBQ         R9, BX
-	MOVQ         $+8, R10
-	CMPQ         BX, R10
-	CMOVQGT      R10, BX
-	VPBROADCASTQ BX, Z1
+	MOVQ         BX, R10
+	SUBQ         R9, R10
+	VPBROADCASTQ R10, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
-	VMOVDQU64.Z  (AX)(R9*8), K1, Z1
+	VMOVDQU64.Z  (CX)(R9*8), K1, Z1
 	CMPQ         R8, DI
 	JGE          L11
 	NOP
@@ -8173,8 +7753,8 @@ L5:
 
 L12:
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, R8, AX
-	VPBROADCASTQ -8(DX)(AX*1), Z2
+	IMUL3Q       $-8, R8, CX
+	VPBROADCASTQ -8(DX)(CX*1), Z2
 	VFMADD213PD  Z2, Z1, Z0
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -8183,8 +7763,8 @@ L12:
 	JLT  L12
 
 L11:
-	VMOVDQU64 Z0, K1, (CX)(R9*8)
-	LEAQ      (R9)(BX*1), SI
+	VMOVDQU64 Z0, K1, (AX)(R9*8)
+	MOVQ      BX, SI
 
 L9:
 	MOVQ SI, done+48(FP)
@@ -8196,19 +7776,15 @@ TEXT ·kerngen_HornerDataFirst_1_avx512_c2_unaligned(SB), NOSPLIT, $0-56
 	// line 45 in 2 chains of 8 lanes, unaligned, masked tail
 	MOVQ   count_0+0(FP), AX
 	ADDQ   $-15, AX
-	MOVQ   index_1+8(FP), CX
-	SHLQ   $0x03, CX
-	MOVQ   x_2+16(FP), DX
-	MOVQ   CX, BX
-	ADDQ   DX, BX
-	MOVQ   coefLen_3+24(FP), DX
-	SHLQ   $0x03, DX
-	MOVQ   coef_4+32(FP), SI
-	ADDQ   SI, DX
-	MOVQ   y_5+40(FP), SI
-	ADDQ   SI, CX
-	MOVQ   $+0, R8
+	MOVQ   x_2+16(FP), CX
+	MOVQ   index_1+8(FP), DX
+	LEAQ   (CX)(DX*8), CX
+	MOVQ   coef_4+32(FP), BX
 	MOVQ   coefLen_3+24(FP), SI
+	LEAQ   (BX)(SI*8), BX
+	MOVQ   y_5+40(FP), DI
+	LEAQ   (DI)(DX*8), DX
+	MOVQ   $+0, R8
 	MOVQ   $+0, DI
 	VPXORQ X0, X0, X0
 	CMPQ   R8, AX
@@ -8216,8 +7792,8 @@ TEXT ·kerngen_HornerDataFirst_1_avx512_c2_unaligned(SB), NOSPLIT, $0-56
 
 L2:
 	// 2 chains of 8 lanes
-	VMOVDQU64 (BX)(R8*8), Z1
-	VMOVDQU64 64(BX)(R8*8), Z2
+	VMOVDQU64 (CX)(R8*8), Z1
+	VMOVDQU64 64(CX)(R8*8), Z2
 	MOVQ      DI, R9
 	VMOVDQA64 Z0, Z3
 	VMOVDQA64 Z0, Z4
@@ -8229,7 +7805,7 @@ L2:
 L4:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R9, R10
-	VPBROADCASTQ -8(DX)(R10*1), Z5
+	VPBROADCASTQ -8(BX)(R10*1), Z5
 	VFMADD213PD  Z5, Z1, Z3
 	VFMADD213PD  Z5, Z2, Z4
 
@@ -8239,8 +7815,8 @@ L4:
 	JLT  L4
 
 L3:
-	VMOVDQU64 Z3, (CX)(R8*8)
-	VMOVDQU64 Z4, 64(CX)(R8*8)
+	VMOVDQU64 Z3, (DX)(R8*8)
+	VMOVDQU64 Z4, 64(DX)(R8*8)
 	ADDQ      $+16, R8
 	CMPQ      R8, AX
 	JLT       L2
@@ -8253,7 +7829,7 @@ L1:
 
 L6:
 	// 1 chain
-	VMOVDQU64 (BX)(R8*8), Z1
+	VMOVDQU64 (CX)(R8*8), Z1
 	MOVQ      DI, R9
 	VMOVDQA64 Z0, Z2
 	CMPQ      R9, SI
@@ -8264,7 +7840,7 @@ L6:
 L8:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R9, R10
-	VPBROADCASTQ -8(DX)(R10*1), Z3
+	VPBROADCASTQ -8(BX)(R10*1), Z3
 	VFMADD213PD  Z3, Z1, Z2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -8273,7 +7849,7 @@ L8:
 	JLT  L8
 
 L7:
-	VMOVDQU64 Z2, (CX)(R8*8)
+	VMOVDQU64 Z2, (DX)(R8*8)
 	ADDQ      $+8, R8
 	CMPQ      R8, AX
 	JLT       L6
@@ -8285,14 +7861,12 @@ L5:
 	JGE  L9
 
 	// tail
-	SUBQ         R8, R9
-	MOVQ         $+8, R10
-	CMPQ         R9, R10
-	CMOVQGT      R10, R9
-	VPBROADCASTQ R9, Z1
+	MOVQ         R9, R10
+	SUBQ         R8, R10
+	VPBROADCASTQ R10, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
-	VMOVDQU64.Z  (BX)(R8*8), K1, Z1
+	VMOVDQU64.Z  (CX)(R8*8), K1, Z1
 	CMPQ         DI, SI
 	JGE          L11
 	NOP
@@ -8301,7 +7875,7 @@ L5:
 L12:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, DI, AX
-	VPBROADCASTQ -8(DX)(AX*1), Z2
+	VPBROADCASTQ -8(BX)(AX*1), Z2
 	VFMADD213PD  Z2, Z1, Z0
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -8310,8 +7884,8 @@ L12:
 	JLT  L12
 
 L11:
-	VMOVDQU64 Z0, K1, (CX)(R8*8)
-	LEAQ      (R8)(R9*1), AX
+	VMOVDQU64 Z0, K1, (DX)(R8*8)
+	MOVQ      R9, AX
 
 L9:
 	MOVQ AX, done+48(FP)
@@ -8321,168 +7895,167 @@ L9:
 // func kerngen_HornerDataFirst_1_avx512_c2_peel(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, y_5 uintptr) (done int64)
 TEXT ·kerngen_HornerDataFirst_1_avx512_c2_peel(SB), NOSPLIT, $0-56
 	// line 45 in 2 chains of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    y_5+40(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	SHRQ    $0x03, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+8
-	CMOVQLT SI, DX
-	MOVQ    SI, DI
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+8
+	JLT  L1
+	MOVQ index_1+8(FP), DX
+	SHLQ $0x03, DX
+	MOVQ y_5+40(FP), BX
+	MOVQ index_1+8(FP), SI
+	LEAQ (BX)(SI*8), DI
+	MOVQ DI, R8
+	NEGQ R8
+	ANDQ $+63, R8
+	SHRQ $0x03, R8
+	MOVQ $+0, AX
+	CMPQ R8, $+0
+	JLE  L3
 
 	// head
-	VPBROADCASTQ DX, Z0
+	VPBROADCASTQ R8, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), R8
-	MOVQ         AX, R9
-	ADDQ         R8, R9
-	VMOVDQU64    (R9), Z0
-	MOVQ         coefLen_3+24(FP), R9
-	SHLQ         $0x03, R9
-	MOVQ         coef_4+32(FP), R10
-	ADDQ         R10, R9
-	MOVQ         SI, R11
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, DX
+	VMOVDQU64    (DX), Z0
+	MOVQ         coef_4+32(FP), DX
+	MOVQ         coefLen_3+24(FP), R10
+	LEAQ         (DX)(R10*8), R11
+	MOVQ         $+0, AX
 	VPXORQ       X2, X2, X2
-	MOVQ         coefLen_3+24(FP), DI
-	CMPQ         R11, DI
-	JGE          L3
+	CMPQ         AX, R10
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, R11, R12
-	VPBROADCASTQ -8(R9)(R12*1), Z3
+	IMUL3Q       $-8, AX, R12
+	VPBROADCASTQ -8(R11)(R12*1), Z3
 	VFMADD213PD  Z3, Z0, Z2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, R11
-	CMPQ R11, DI
-	JLT  L4
+	ADDQ $+1, AX
+	CMPQ AX, R10
+	JLT  L6
+
+L5:
+	VMOVDQU64 Z2, K1, (DI)
+	MOVQ      R8, AX
 
 L3:
-	VMOVDQU64 Z2, K1, (CX)
-	MOVQ      DX, DI
-
 L1:
-	LEAQ   -15(BX), DX
-	MOVQ   x_2+16(FP), R8
-	ADDQ   R8, AX
+	LEAQ   -15(CX), DX
+	MOVQ   x_2+16(FP), BX
+	MOVQ   index_1+8(FP), SI
+	LEAQ   (BX)(SI*8), BX
+	MOVQ   coef_4+32(FP), DI
 	MOVQ   coefLen_3+24(FP), R8
-	SHLQ   $0x03, R8
-	MOVQ   coef_4+32(FP), R9
-	ADDQ   R9, R8
-	MOVQ   coefLen_3+24(FP), R9
+	LEAQ   (DI)(R8*8), DI
+	MOVQ   y_5+40(FP), R9
+	LEAQ   (R9)(SI*8), SI
+	MOVQ   $+0, R9
 	VPXORQ X0, X0, X0
-	CMPQ   DI, DX
-	JGE    L5
+	CMPQ   AX, DX
+	JGE    L7
 
-L6:
+L8:
 	// 2 chains of 8 lanes
-	VMOVDQU64 (AX)(DI*8), Z1
-	VMOVDQU64 64(AX)(DI*8), Z2
-	MOVQ      SI, R10
+	VMOVDQU64 (BX)(AX*8), Z1
+	VMOVDQU64 64(BX)(AX*8), Z2
+	MOVQ      R9, R10
 	VMOVDQA64 Z0, Z3
 	VMOVDQA64 Z0, Z4
-	CMPQ      R10, R9
-	JGE       L7
+	CMPQ      R10, R8
+	JGE       L9
 	NOP
 	PCALIGN   $0x20
 
-L8:
+L10:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ -8(R8)(R11*1), Z5
+	VPBROADCASTQ -8(DI)(R11*1), Z5
 	VFMADD213PD  Z5, Z1, Z3
 	VFMADD213PD  Z5, Z2, Z4
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L8
+	CMPQ R10, R8
+	JLT  L10
+
+L9:
+	VMOVDQU64 Z3, (SI)(AX*8)
+	VMOVDQU64 Z4, 64(SI)(AX*8)
+	ADDQ      $+16, AX
+	CMPQ      AX, DX
+	JLT       L8
 
 L7:
-	VMOVDQU64 Z3, (CX)(DI*8)
-	VMOVDQU64 Z4, 64(CX)(DI*8)
-	ADDQ      $+16, DI
-	CMPQ      DI, DX
-	JLT       L6
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L11
 
-L5:
-	LEAQ -7(BX), DX
-	CMPQ DI, DX
-	JGE  L9
-
-L10:
+L12:
 	// 1 chain
-	VMOVDQU64 (AX)(DI*8), Z1
-	MOVQ      SI, R10
+	VMOVDQU64 (BX)(AX*8), Z1
+	MOVQ      R9, R10
 	VMOVDQA64 Z0, Z2
-	CMPQ      R10, R9
-	JGE       L11
+	CMPQ      R10, R8
+	JGE       L13
 	NOP
 	PCALIGN   $0x20
 
-L12:
+L14:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ -8(R8)(R11*1), Z3
+	VPBROADCASTQ -8(DI)(R11*1), Z3
 	VFMADD213PD  Z3, Z1, Z2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L12
+	CMPQ R10, R8
+	JLT  L14
+
+L13:
+	VMOVDQU64 Z2, (SI)(AX*8)
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L12
 
 L11:
-	VMOVDQU64 Z2, (CX)(DI*8)
-	ADDQ      $+8, DI
-	CMPQ      DI, DX
-	JLT       L10
-
-L9:
-	MOVQ DI, DX
-	CMPQ DI, BX
-	JGE  L13
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L15
 
 	// tail
-	SUBQ         DI, BX
-	MOVQ         $+8, R10
-	CMPQ         BX, R10
-	CMOVQGT      R10, BX
-	VPBROADCASTQ BX, Z1
+	MOVQ         CX, R10
+	SUBQ         AX, R10
+	VPBROADCASTQ R10, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
-	VMOVDQU64.Z  (AX)(DI*8), K1, Z1
-	CMPQ         SI, R9
-	JGE          L15
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z1
+	CMPQ         R9, R8
+	JGE          L17
 	NOP
 	PCALIGN      $0x20
 
-L16:
+L18:
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, SI, AX
-	VPBROADCASTQ -8(R8)(AX*1), Z2
+	IMUL3Q       $-8, R9, DX
+	VPBROADCASTQ -8(DI)(DX*1), Z2
 	VFMADD213PD  Z2, Z1, Z0
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, SI
-	CMPQ SI, R9
-	JLT  L16
+	ADDQ $+1, R9
+	CMPQ R9, R8
+	JLT  L18
+
+L17:
+	VMOVDQU64 Z0, K1, (SI)(AX*8)
+	MOVQ      CX, DX
 
 L15:
-	VMOVDQU64 Z0, K1, (CX)(DI*8)
-	LEAQ      (DI)(BX*1), DX
-
-L13:
 	MOVQ DX, done+48(FP)
 	VZEROUPPER
 	RET
@@ -8490,15 +8063,14 @@ L13:
 // func kerngen_HornerDataFirst_1_avx512_c2_aligned(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, y_5 uintptr) (done int64)
 TEXT ·kerngen_HornerDataFirst_1_avx512_c2_aligned(SB), NOSPLIT, $0-56
 	// line 45 in 2 chains of 8 lanes, aligned, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    y_5+40(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
+	MOVQ    y_5+40(FP), AX
+	MOVQ    index_1+8(FP), CX
+	LEAQ    (AX)(CX*8), AX
+	MOVQ    AX, DX
 	ANDQ    $+63, DX
 	MOVQ    x_2+16(FP), BX
-	ADDQ    BX, AX
-	MOVQ    AX, BX
+	LEAQ    (BX)(CX*8), CX
+	MOVQ    CX, BX
 	ANDQ    $+63, BX
 	ORQ     BX, DX
 	MOVQ    count_0+0(FP), BX
@@ -8506,12 +8078,10 @@ TEXT ·kerngen_HornerDataFirst_1_avx512_c2_aligned(SB), NOSPLIT, $0-56
 	CMPQ    DX, $+0
 	CMOVQEQ BX, SI
 	ADDQ    $-15, SI
-	MOVQ    coefLen_3+24(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    coef_4+32(FP), DI
-	ADDQ    DI, DX
-	MOVQ    $+0, R9
+	MOVQ    coef_4+32(FP), DX
 	MOVQ    coefLen_3+24(FP), DI
+	LEAQ    (DX)(DI*8), DX
+	MOVQ    $+0, R9
 	MOVQ    $+0, R8
 	VPXORQ  X0, X0, X0
 	CMPQ    R9, SI
@@ -8519,8 +8089,8 @@ TEXT ·kerngen_HornerDataFirst_1_avx512_c2_aligned(SB), NOSPLIT, $0-56
 
 L2:
 	// 2 chains of 8 lanes, aligned
-	VMOVDQA64 (AX)(R9*8), Z1
-	VMOVDQA64 64(AX)(R9*8), Z2
+	VMOVDQA64 (CX)(R9*8), Z1
+	VMOVDQA64 64(CX)(R9*8), Z2
 	MOVQ      R8, R10
 	VMOVDQA64 Z0, Z3
 	VMOVDQA64 Z0, Z4
@@ -8542,8 +8112,8 @@ L4:
 	JLT  L4
 
 L3:
-	VMOVDQA64 Z3, (CX)(R9*8)
-	VMOVDQA64 Z4, 64(CX)(R9*8)
+	VMOVDQA64 Z3, (AX)(R9*8)
+	VMOVDQA64 Z4, 64(AX)(R9*8)
 	ADDQ      $+16, R9
 	CMPQ      R9, SI
 	JLT       L2
@@ -8555,8 +8125,8 @@ L1:
 
 L6:
 	// 2 chains of 8 lanes
-	VMOVDQU64 (AX)(R9*8), Z1
-	VMOVDQU64 64(AX)(R9*8), Z2
+	VMOVDQU64 (CX)(R9*8), Z1
+	VMOVDQU64 64(CX)(R9*8), Z2
 	MOVQ      R8, R10
 	VMOVDQA64 Z0, Z3
 	VMOVDQA64 Z0, Z4
@@ -8578,8 +8148,8 @@ L8:
 	JLT  L8
 
 L7:
-	VMOVDQU64 Z3, (CX)(R9*8)
-	VMOVDQU64 Z4, 64(CX)(R9*8)
+	VMOVDQU64 Z3, (AX)(R9*8)
+	VMOVDQU64 Z4, 64(AX)(R9*8)
 	ADDQ      $+16, R9
 	CMPQ      R9, SI
 	JLT       L6
@@ -8591,7 +8161,7 @@ L5:
 
 L10:
 	// 1 chain
-	VMOVDQU64 (AX)(R9*8), Z1
+	VMOVDQU64 (CX)(R9*8), Z1
 	MOVQ      R8, R10
 	VMOVDQA64 Z0, Z2
 	CMPQ      R10, DI
@@ -8611,7 +8181,7 @@ L12:
 	JLT  L12
 
 L11:
-	VMOVDQU64 Z2, (CX)(R9*8)
+	VMOVDQU64 Z2, (AX)(R9*8)
 	ADDQ      $+8, R9
 	CMPQ      R9, SI
 	JLT       L10
@@ -8622,14 +8192,12 @@ L9:
 	JGE  L13
 
 	// tail
-	SUBQ         R9, BX
-	MOVQ         $+8, R10
-	CMPQ         BX, R10
-	CMOVQGT      R10, BX
-	VPBROADCASTQ BX, Z1
+	MOVQ         BX, R10
+	SUBQ         R9, R10
+	VPBROADCASTQ R10, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
-	VMOVDQU64.Z  (AX)(R9*8), K1, Z1
+	VMOVDQU64.Z  (CX)(R9*8), K1, Z1
 	CMPQ         R8, DI
 	JGE          L15
 	NOP
@@ -8637,8 +8205,8 @@ L9:
 
 L16:
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, R8, AX
-	VPBROADCASTQ -8(DX)(AX*1), Z2
+	IMUL3Q       $-8, R8, CX
+	VPBROADCASTQ -8(DX)(CX*1), Z2
 	VFMADD213PD  Z2, Z1, Z0
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -8647,8 +8215,8 @@ L16:
 	JLT  L16
 
 L15:
-	VMOVDQU64 Z0, K1, (CX)(R9*8)
-	LEAQ      (R9)(BX*1), SI
+	VMOVDQU64 Z0, K1, (AX)(R9*8)
+	MOVQ      BX, SI
 
 L13:
 	MOVQ SI, done+48(FP)
@@ -8660,19 +8228,15 @@ TEXT ·kerngen_HornerDataFirst_1_avx512_c4_unaligned(SB), NOSPLIT, $0-56
 	// line 45 in 4 chains of 8 lanes, unaligned, masked tail
 	MOVQ   count_0+0(FP), AX
 	ADDQ   $-31, AX
-	MOVQ   index_1+8(FP), CX
-	SHLQ   $0x03, CX
-	MOVQ   x_2+16(FP), DX
-	MOVQ   CX, BX
-	ADDQ   DX, BX
-	MOVQ   coefLen_3+24(FP), DX
-	SHLQ   $0x03, DX
-	MOVQ   coef_4+32(FP), SI
-	ADDQ   SI, DX
-	MOVQ   y_5+40(FP), SI
-	ADDQ   SI, CX
-	MOVQ   $+0, R8
+	MOVQ   x_2+16(FP), CX
+	MOVQ   index_1+8(FP), DX
+	LEAQ   (CX)(DX*8), CX
+	MOVQ   coef_4+32(FP), BX
 	MOVQ   coefLen_3+24(FP), SI
+	LEAQ   (BX)(SI*8), BX
+	MOVQ   y_5+40(FP), DI
+	LEAQ   (DI)(DX*8), DX
+	MOVQ   $+0, R8
 	MOVQ   $+0, DI
 	VPXORQ X0, X0, X0
 	CMPQ   R8, AX
@@ -8680,10 +8244,10 @@ TEXT ·kerngen_HornerDataFirst_1_avx512_c4_unaligned(SB), NOSPLIT, $0-56
 
 L2:
 	// 4 chains of 8 lanes
-	VMOVDQU64 (BX)(R8*8), Z1
-	VMOVDQU64 64(BX)(R8*8), Z2
-	VMOVDQU64 128(BX)(R8*8), Z3
-	VMOVDQU64 192(BX)(R8*8), Z4
+	VMOVDQU64 (CX)(R8*8), Z1
+	VMOVDQU64 64(CX)(R8*8), Z2
+	VMOVDQU64 128(CX)(R8*8), Z3
+	VMOVDQU64 192(CX)(R8*8), Z4
 	MOVQ      DI, R9
 	VMOVDQA64 Z0, Z5
 	VMOVDQA64 Z0, Z6
@@ -8697,7 +8261,7 @@ L2:
 L4:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R9, R10
-	VPBROADCASTQ -8(DX)(R10*1), Z9
+	VPBROADCASTQ -8(BX)(R10*1), Z9
 	VFMADD213PD  Z9, Z1, Z5
 	VFMADD213PD  Z9, Z2, Z6
 	VFMADD213PD  Z9, Z3, Z7
@@ -8709,10 +8273,10 @@ L4:
 	JLT  L4
 
 L3:
-	VMOVDQU64 Z5, (CX)(R8*8)
-	VMOVDQU64 Z6, 64(CX)(R8*8)
-	VMOVDQU64 Z7, 128(CX)(R8*8)
-	VMOVDQU64 Z8, 192(CX)(R8*8)
+	VMOVDQU64 Z5, (DX)(R8*8)
+	VMOVDQU64 Z6, 64(DX)(R8*8)
+	VMOVDQU64 Z7, 128(DX)(R8*8)
+	VMOVDQU64 Z8, 192(DX)(R8*8)
 	ADDQ      $+32, R8
 	CMPQ      R8, AX
 	JLT       L2
@@ -8725,8 +8289,8 @@ L1:
 
 L6:
 	// 2 chains
-	VMOVDQU64 (BX)(R8*8), Z1
-	VMOVDQU64 64(BX)(R8*8), Z2
+	VMOVDQU64 (CX)(R8*8), Z1
+	VMOVDQU64 64(CX)(R8*8), Z2
 	MOVQ      DI, R9
 	VMOVDQA64 Z0, Z3
 	VMOVDQA64 Z0, Z4
@@ -8738,7 +8302,7 @@ L6:
 L8:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R9, R10
-	VPBROADCASTQ -8(DX)(R10*1), Z5
+	VPBROADCASTQ -8(BX)(R10*1), Z5
 	VFMADD213PD  Z5, Z1, Z3
 	VFMADD213PD  Z5, Z2, Z4
 
@@ -8748,8 +8312,8 @@ L8:
 	JLT  L8
 
 L7:
-	VMOVDQU64 Z3, (CX)(R8*8)
-	VMOVDQU64 Z4, 64(CX)(R8*8)
+	VMOVDQU64 Z3, (DX)(R8*8)
+	VMOVDQU64 Z4, 64(DX)(R8*8)
 	ADDQ      $+16, R8
 	CMPQ      R8, AX
 	JLT       L6
@@ -8762,7 +8326,7 @@ L5:
 
 L10:
 	// 1 chain
-	VMOVDQU64 (BX)(R8*8), Z1
+	VMOVDQU64 (CX)(R8*8), Z1
 	MOVQ      DI, R9
 	VMOVDQA64 Z0, Z2
 	CMPQ      R9, SI
@@ -8773,7 +8337,7 @@ L10:
 L12:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R9, R10
-	VPBROADCASTQ -8(DX)(R10*1), Z3
+	VPBROADCASTQ -8(BX)(R10*1), Z3
 	VFMADD213PD  Z3, Z1, Z2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -8782,7 +8346,7 @@ L12:
 	JLT  L12
 
 L11:
-	VMOVDQU64 Z2, (CX)(R8*8)
+	VMOVDQU64 Z2, (DX)(R8*8)
 	ADDQ      $+8, R8
 	CMPQ      R8, AX
 	JLT       L10
@@ -8794,14 +8358,12 @@ L9:
 	JGE  L13
 
 	// tail
-	SUBQ         R8, R9
-	MOVQ         $+8, R10
-	CMPQ         R9, R10
-	CMOVQGT      R10, R9
-	VPBROADCASTQ R9, Z1
+	MOVQ         R9, R10
+	SUBQ         R8, R10
+	VPBROADCASTQ R10, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
-	VMOVDQU64.Z  (BX)(R8*8), K1, Z1
+	VMOVDQU64.Z  (CX)(R8*8), K1, Z1
 	CMPQ         DI, SI
 	JGE          L15
 	NOP
@@ -8810,7 +8372,7 @@ L9:
 L16:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, DI, AX
-	VPBROADCASTQ -8(DX)(AX*1), Z2
+	VPBROADCASTQ -8(BX)(AX*1), Z2
 	VFMADD213PD  Z2, Z1, Z0
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -8819,8 +8381,8 @@ L16:
 	JLT  L16
 
 L15:
-	VMOVDQU64 Z0, K1, (CX)(R8*8)
-	LEAQ      (R8)(R9*1), AX
+	VMOVDQU64 Z0, K1, (DX)(R8*8)
+	MOVQ      R9, AX
 
 L13:
 	MOVQ AX, done+48(FP)
@@ -8830,90 +8392,91 @@ L13:
 // func kerngen_HornerDataFirst_1_avx512_c4_peel(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, y_5 uintptr) (done int64)
 TEXT ·kerngen_HornerDataFirst_1_avx512_c4_peel(SB), NOSPLIT, $0-56
 	// line 45 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    y_5+40(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	SHRQ    $0x03, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+8
-	CMOVQLT SI, DX
-	MOVQ    SI, DI
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+8
+	JLT  L1
+	MOVQ index_1+8(FP), DX
+	SHLQ $0x03, DX
+	MOVQ y_5+40(FP), BX
+	MOVQ index_1+8(FP), SI
+	LEAQ (BX)(SI*8), DI
+	MOVQ DI, R8
+	NEGQ R8
+	ANDQ $+63, R8
+	SHRQ $0x03, R8
+	MOVQ $+0, AX
+	CMPQ R8, $+0
+	JLE  L3
 
 	// head
-	VPBROADCASTQ DX, Z0
+	VPBROADCASTQ R8, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), R8
-	MOVQ         AX, R9
-	ADDQ         R8, R9
-	VMOVDQU64    (R9), Z0
-	MOVQ         coefLen_3+24(FP), R9
-	SHLQ         $0x03, R9
-	MOVQ         coef_4+32(FP), R10
-	ADDQ         R10, R9
-	MOVQ         SI, R11
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, DX
+	VMOVDQU64    (DX), Z0
+	MOVQ         coef_4+32(FP), DX
+	MOVQ         coefLen_3+24(FP), R10
+	LEAQ         (DX)(R10*8), R11
+	MOVQ         $+0, AX
 	VPXORQ       X2, X2, X2
-	MOVQ         coefLen_3+24(FP), DI
-	CMPQ         R11, DI
-	JGE          L3
+	CMPQ         AX, R10
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, R11, R12
-	VPBROADCASTQ -8(R9)(R12*1), Z3
+	IMUL3Q       $-8, AX, R12
+	VPBROADCASTQ -8(R11)(R12*1), Z3
 	VFMADD213PD  Z3, Z0, Z2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, R11
-	CMPQ R11, DI
-	JLT  L4
+	ADDQ $+1, AX
+	CMPQ AX, R10
+	JLT  L6
+
+L5:
+	VMOVDQU64 Z2, K1, (DI)
+	MOVQ      R8, AX
 
 L3:
-	VMOVDQU64 Z2, K1, (CX)
-	MOVQ      DX, DI
-
 L1:
-	LEAQ   -31(BX), DX
-	MOVQ   x_2+16(FP), R8
-	ADDQ   R8, AX
+	LEAQ   -31(CX), DX
+	MOVQ   x_2+16(FP), BX
+	MOVQ   index_1+8(FP), SI
+	LEAQ   (BX)(SI*8), BX
+	MOVQ   coef_4+32(FP), DI
 	MOVQ   coefLen_3+24(FP), R8
-	SHLQ   $0x03, R8
-	MOVQ   coef_4+32(FP), R9
-	ADDQ   R9, R8
-	MOVQ   coefLen_3+24(FP), R9
+	LEAQ   (DI)(R8*8), DI
+	MOVQ   y_5+40(FP), R9
+	LEAQ   (R9)(SI*8), SI
+	MOVQ   $+0, R9
 	VPXORQ X0, X0, X0
-	CMPQ   DI, DX
-	JGE    L5
+	CMPQ   AX, DX
+	JGE    L7
 
-L6:
+L8:
 	// 4 chains of 8 lanes
-	VMOVDQU64 (AX)(DI*8), Z1
-	VMOVDQU64 64(AX)(DI*8), Z2
-	VMOVDQU64 128(AX)(DI*8), Z3
-	VMOVDQU64 192(AX)(DI*8), Z4
-	MOVQ      SI, R10
+	VMOVDQU64 (BX)(AX*8), Z1
+	VMOVDQU64 64(BX)(AX*8), Z2
+	VMOVDQU64 128(BX)(AX*8), Z3
+	VMOVDQU64 192(BX)(AX*8), Z4
+	MOVQ      R9, R10
 	VMOVDQA64 Z0, Z5
 	VMOVDQA64 Z0, Z6
 	VMOVDQA64 Z0, Z7
 	VMOVDQA64 Z0, Z8
-	CMPQ      R10, R9
-	JGE       L7
+	CMPQ      R10, R8
+	JGE       L9
 	NOP
 	PCALIGN   $0x20
 
-L8:
+L10:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ -8(R8)(R11*1), Z9
+	VPBROADCASTQ -8(DI)(R11*1), Z9
 	VFMADD213PD  Z9, Z1, Z5
 	VFMADD213PD  Z9, Z2, Z6
 	VFMADD213PD  Z9, Z3, Z7
@@ -8921,121 +8484,119 @@ L8:
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L8
+	CMPQ R10, R8
+	JLT  L10
+
+L9:
+	VMOVDQU64 Z5, (SI)(AX*8)
+	VMOVDQU64 Z6, 64(SI)(AX*8)
+	VMOVDQU64 Z7, 128(SI)(AX*8)
+	VMOVDQU64 Z8, 192(SI)(AX*8)
+	ADDQ      $+32, AX
+	CMPQ      AX, DX
+	JLT       L8
 
 L7:
-	VMOVDQU64 Z5, (CX)(DI*8)
-	VMOVDQU64 Z6, 64(CX)(DI*8)
-	VMOVDQU64 Z7, 128(CX)(DI*8)
-	VMOVDQU64 Z8, 192(CX)(DI*8)
-	ADDQ      $+32, DI
-	CMPQ      DI, DX
-	JLT       L6
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
+	JGE  L11
 
-L5:
-	LEAQ -15(BX), DX
-	CMPQ DI, DX
-	JGE  L9
-
-L10:
+L12:
 	// 2 chains
-	VMOVDQU64 (AX)(DI*8), Z1
-	VMOVDQU64 64(AX)(DI*8), Z2
-	MOVQ      SI, R10
+	VMOVDQU64 (BX)(AX*8), Z1
+	VMOVDQU64 64(BX)(AX*8), Z2
+	MOVQ      R9, R10
 	VMOVDQA64 Z0, Z3
 	VMOVDQA64 Z0, Z4
-	CMPQ      R10, R9
-	JGE       L11
+	CMPQ      R10, R8
+	JGE       L13
 	NOP
 	PCALIGN   $0x20
 
-L12:
+L14:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ -8(R8)(R11*1), Z5
+	VPBROADCASTQ -8(DI)(R11*1), Z5
 	VFMADD213PD  Z5, Z1, Z3
 	VFMADD213PD  Z5, Z2, Z4
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L12
+	CMPQ R10, R8
+	JLT  L14
+
+L13:
+	VMOVDQU64 Z3, (SI)(AX*8)
+	VMOVDQU64 Z4, 64(SI)(AX*8)
+	ADDQ      $+16, AX
+	CMPQ      AX, DX
+	JLT       L12
 
 L11:
-	VMOVDQU64 Z3, (CX)(DI*8)
-	VMOVDQU64 Z4, 64(CX)(DI*8)
-	ADDQ      $+16, DI
-	CMPQ      DI, DX
-	JLT       L10
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L15
 
-L9:
-	LEAQ -7(BX), DX
-	CMPQ DI, DX
-	JGE  L13
-
-L14:
+L16:
 	// 1 chain
-	VMOVDQU64 (AX)(DI*8), Z1
-	MOVQ      SI, R10
+	VMOVDQU64 (BX)(AX*8), Z1
+	MOVQ      R9, R10
 	VMOVDQA64 Z0, Z2
-	CMPQ      R10, R9
-	JGE       L15
+	CMPQ      R10, R8
+	JGE       L17
 	NOP
 	PCALIGN   $0x20
 
-L16:
+L18:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ -8(R8)(R11*1), Z3
+	VPBROADCASTQ -8(DI)(R11*1), Z3
 	VFMADD213PD  Z3, Z1, Z2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L16
+	CMPQ R10, R8
+	JLT  L18
+
+L17:
+	VMOVDQU64 Z2, (SI)(AX*8)
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L16
 
 L15:
-	VMOVDQU64 Z2, (CX)(DI*8)
-	ADDQ      $+8, DI
-	CMPQ      DI, DX
-	JLT       L14
-
-L13:
-	MOVQ DI, DX
-	CMPQ DI, BX
-	JGE  L17
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L19
 
 	// tail
-	SUBQ         DI, BX
-	MOVQ         $+8, R10
-	CMPQ         BX, R10
-	CMOVQGT      R10, BX
-	VPBROADCASTQ BX, Z1
+	MOVQ         CX, R10
+	SUBQ         AX, R10
+	VPBROADCASTQ R10, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
-	VMOVDQU64.Z  (AX)(DI*8), K1, Z1
-	CMPQ         SI, R9
-	JGE          L19
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z1
+	CMPQ         R9, R8
+	JGE          L21
 	NOP
 	PCALIGN      $0x20
 
-L20:
+L22:
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, SI, AX
-	VPBROADCASTQ -8(R8)(AX*1), Z2
+	IMUL3Q       $-8, R9, DX
+	VPBROADCASTQ -8(DI)(DX*1), Z2
 	VFMADD213PD  Z2, Z1, Z0
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, SI
-	CMPQ SI, R9
-	JLT  L20
+	ADDQ $+1, R9
+	CMPQ R9, R8
+	JLT  L22
+
+L21:
+	VMOVDQU64 Z0, K1, (SI)(AX*8)
+	MOVQ      CX, DX
 
 L19:
-	VMOVDQU64 Z0, K1, (CX)(DI*8)
-	LEAQ      (DI)(BX*1), DX
-
-L17:
 	MOVQ DX, done+48(FP)
 	VZEROUPPER
 	RET
@@ -9043,15 +8604,14 @@ L17:
 // func kerngen_HornerDataFirst_1_avx512_c4_aligned(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, y_5 uintptr) (done int64)
 TEXT ·kerngen_HornerDataFirst_1_avx512_c4_aligned(SB), NOSPLIT, $0-56
 	// line 45 in 4 chains of 8 lanes, aligned, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    y_5+40(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
+	MOVQ    y_5+40(FP), AX
+	MOVQ    index_1+8(FP), CX
+	LEAQ    (AX)(CX*8), AX
+	MOVQ    AX, DX
 	ANDQ    $+63, DX
 	MOVQ    x_2+16(FP), BX
-	ADDQ    BX, AX
-	MOVQ    AX, BX
+	LEAQ    (BX)(CX*8), CX
+	MOVQ    CX, BX
 	ANDQ    $+63, BX
 	ORQ     BX, DX
 	MOVQ    count_0+0(FP), BX
@@ -9059,12 +8619,10 @@ TEXT ·kerngen_HornerDataFirst_1_avx512_c4_aligned(SB), NOSPLIT, $0-56
 	CMPQ    DX, $+0
 	CMOVQEQ BX, SI
 	ADDQ    $-31, SI
-	MOVQ    coefLen_3+24(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    coef_4+32(FP), DI
-	ADDQ    DI, DX
-	MOVQ    $+0, R9
+	MOVQ    coef_4+32(FP), DX
 	MOVQ    coefLen_3+24(FP), DI
+	LEAQ    (DX)(DI*8), DX
+	MOVQ    $+0, R9
 	MOVQ    $+0, R8
 	VPXORQ  X0, X0, X0
 	CMPQ    R9, SI
@@ -9072,10 +8630,10 @@ TEXT ·kerngen_HornerDataFirst_1_avx512_c4_aligned(SB), NOSPLIT, $0-56
 
 L2:
 	// 4 chains of 8 lanes, aligned
-	VMOVDQA64 (AX)(R9*8), Z1
-	VMOVDQA64 64(AX)(R9*8), Z2
-	VMOVDQA64 128(AX)(R9*8), Z3
-	VMOVDQA64 192(AX)(R9*8), Z4
+	VMOVDQA64 (CX)(R9*8), Z1
+	VMOVDQA64 64(CX)(R9*8), Z2
+	VMOVDQA64 128(CX)(R9*8), Z3
+	VMOVDQA64 192(CX)(R9*8), Z4
 	MOVQ      R8, R10
 	VMOVDQA64 Z0, Z5
 	VMOVDQA64 Z0, Z6
@@ -9101,10 +8659,10 @@ L4:
 	JLT  L4
 
 L3:
-	VMOVDQA64 Z5, (CX)(R9*8)
-	VMOVDQA64 Z6, 64(CX)(R9*8)
-	VMOVDQA64 Z7, 128(CX)(R9*8)
-	VMOVDQA64 Z8, 192(CX)(R9*8)
+	VMOVDQA64 Z5, (AX)(R9*8)
+	VMOVDQA64 Z6, 64(AX)(R9*8)
+	VMOVDQA64 Z7, 128(AX)(R9*8)
+	VMOVDQA64 Z8, 192(AX)(R9*8)
 	ADDQ      $+32, R9
 	CMPQ      R9, SI
 	JLT       L2
@@ -9116,10 +8674,10 @@ L1:
 
 L6:
 	// 4 chains of 8 lanes
-	VMOVDQU64 (AX)(R9*8), Z1
-	VMOVDQU64 64(AX)(R9*8), Z2
-	VMOVDQU64 128(AX)(R9*8), Z3
-	VMOVDQU64 192(AX)(R9*8), Z4
+	VMOVDQU64 (CX)(R9*8), Z1
+	VMOVDQU64 64(CX)(R9*8), Z2
+	VMOVDQU64 128(CX)(R9*8), Z3
+	VMOVDQU64 192(CX)(R9*8), Z4
 	MOVQ      R8, R10
 	VMOVDQA64 Z0, Z5
 	VMOVDQA64 Z0, Z6
@@ -9145,10 +8703,10 @@ L8:
 	JLT  L8
 
 L7:
-	VMOVDQU64 Z5, (CX)(R9*8)
-	VMOVDQU64 Z6, 64(CX)(R9*8)
-	VMOVDQU64 Z7, 128(CX)(R9*8)
-	VMOVDQU64 Z8, 192(CX)(R9*8)
+	VMOVDQU64 Z5, (AX)(R9*8)
+	VMOVDQU64 Z6, 64(AX)(R9*8)
+	VMOVDQU64 Z7, 128(AX)(R9*8)
+	VMOVDQU64 Z8, 192(AX)(R9*8)
 	ADDQ      $+32, R9
 	CMPQ      R9, SI
 	JLT       L6
@@ -9160,8 +8718,8 @@ L5:
 
 L10:
 	// 2 chains
-	VMOVDQU64 (AX)(R9*8), Z1
-	VMOVDQU64 64(AX)(R9*8), Z2
+	VMOVDQU64 (CX)(R9*8), Z1
+	VMOVDQU64 64(CX)(R9*8), Z2
 	MOVQ      R8, R10
 	VMOVDQA64 Z0, Z3
 	VMOVDQA64 Z0, Z4
@@ -9183,8 +8741,8 @@ L12:
 	JLT  L12
 
 L11:
-	VMOVDQU64 Z3, (CX)(R9*8)
-	VMOVDQU64 Z4, 64(CX)(R9*8)
+	VMOVDQU64 Z3, (AX)(R9*8)
+	VMOVDQU64 Z4, 64(AX)(R9*8)
 	ADDQ      $+16, R9
 	CMPQ      R9, SI
 	JLT       L10
@@ -9196,7 +8754,7 @@ L9:
 
 L14:
 	// 1 chain
-	VMOVDQU64 (AX)(R9*8), Z1
+	VMOVDQU64 (CX)(R9*8), Z1
 	MOVQ      R8, R10
 	VMOVDQA64 Z0, Z2
 	CMPQ      R10, DI
@@ -9216,7 +8774,7 @@ L16:
 	JLT  L16
 
 L15:
-	VMOVDQU64 Z2, (CX)(R9*8)
+	VMOVDQU64 Z2, (AX)(R9*8)
 	ADDQ      $+8, R9
 	CMPQ      R9, SI
 	JLT       L14
@@ -9227,14 +8785,12 @@ L13:
 	JGE  L17
 
 	// tail
-	SUBQ         R9, BX
-	MOVQ         $+8, R10
-	CMPQ         BX, R10
-	CMOVQGT      R10, BX
-	VPBROADCASTQ BX, Z1
+	MOVQ         BX, R10
+	SUBQ         R9, R10
+	VPBROADCASTQ R10, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
-	VMOVDQU64.Z  (AX)(R9*8), K1, Z1
+	VMOVDQU64.Z  (CX)(R9*8), K1, Z1
 	CMPQ         R8, DI
 	JGE          L19
 	NOP
@@ -9242,8 +8798,8 @@ L13:
 
 L20:
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, R8, AX
-	VPBROADCASTQ -8(DX)(AX*1), Z2
+	IMUL3Q       $-8, R8, CX
+	VPBROADCASTQ -8(DX)(CX*1), Z2
 	VFMADD213PD  Z2, Z1, Z0
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -9252,8 +8808,8 @@ L20:
 	JLT  L20
 
 L19:
-	VMOVDQU64 Z0, K1, (CX)(R9*8)
-	LEAQ      (R9)(BX*1), SI
+	VMOVDQU64 Z0, K1, (AX)(R9*8)
+	MOVQ      BX, SI
 
 L17:
 	MOVQ SI, done+48(FP)
@@ -9265,19 +8821,15 @@ TEXT ·kerngen_HornerDataFirst_1_avx512_c8_unaligned(SB), NOSPLIT, $0-56
 	// line 45 in 8 chains of 8 lanes, unaligned, masked tail
 	MOVQ   count_0+0(FP), AX
 	ADDQ   $-63, AX
-	MOVQ   index_1+8(FP), CX
-	SHLQ   $0x03, CX
-	MOVQ   x_2+16(FP), DX
-	MOVQ   CX, BX
-	ADDQ   DX, BX
-	MOVQ   coefLen_3+24(FP), DX
-	SHLQ   $0x03, DX
-	MOVQ   coef_4+32(FP), SI
-	ADDQ   SI, DX
-	MOVQ   y_5+40(FP), SI
-	ADDQ   SI, CX
-	MOVQ   $+0, R8
+	MOVQ   x_2+16(FP), CX
+	MOVQ   index_1+8(FP), DX
+	LEAQ   (CX)(DX*8), CX
+	MOVQ   coef_4+32(FP), BX
 	MOVQ   coefLen_3+24(FP), SI
+	LEAQ   (BX)(SI*8), BX
+	MOVQ   y_5+40(FP), DI
+	LEAQ   (DI)(DX*8), DX
+	MOVQ   $+0, R8
 	MOVQ   $+0, DI
 	VPXORQ X0, X0, X0
 	CMPQ   R8, AX
@@ -9285,14 +8837,14 @@ TEXT ·kerngen_HornerDataFirst_1_avx512_c8_unaligned(SB), NOSPLIT, $0-56
 
 L2:
 	// 8 chains of 8 lanes
-	VMOVDQU64 (BX)(R8*8), Z1
-	VMOVDQU64 64(BX)(R8*8), Z2
-	VMOVDQU64 128(BX)(R8*8), Z3
-	VMOVDQU64 192(BX)(R8*8), Z4
-	VMOVDQU64 256(BX)(R8*8), Z5
-	VMOVDQU64 320(BX)(R8*8), Z6
-	VMOVDQU64 384(BX)(R8*8), Z7
-	VMOVDQU64 448(BX)(R8*8), Z8
+	VMOVDQU64 (CX)(R8*8), Z1
+	VMOVDQU64 64(CX)(R8*8), Z2
+	VMOVDQU64 128(CX)(R8*8), Z3
+	VMOVDQU64 192(CX)(R8*8), Z4
+	VMOVDQU64 256(CX)(R8*8), Z5
+	VMOVDQU64 320(CX)(R8*8), Z6
+	VMOVDQU64 384(CX)(R8*8), Z7
+	VMOVDQU64 448(CX)(R8*8), Z8
 	MOVQ      DI, R9
 	VMOVDQA64 Z0, Z9
 	VMOVDQA64 Z0, Z10
@@ -9310,7 +8862,7 @@ L2:
 L4:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R9, R10
-	VPBROADCASTQ -8(DX)(R10*1), Z18
+	VPBROADCASTQ -8(BX)(R10*1), Z18
 	VFMADD213PD  Z18, Z1, Z9
 	VFMADD213PD  Z18, Z2, Z10
 	VFMADD213PD  Z18, Z3, Z11
@@ -9326,14 +8878,14 @@ L4:
 	JLT  L4
 
 L3:
-	VMOVDQU64 Z9, (CX)(R8*8)
-	VMOVDQU64 Z10, 64(CX)(R8*8)
-	VMOVDQU64 Z11, 128(CX)(R8*8)
-	VMOVDQU64 Z12, 192(CX)(R8*8)
-	VMOVDQU64 Z13, 256(CX)(R8*8)
-	VMOVDQU64 Z14, 320(CX)(R8*8)
-	VMOVDQU64 Z16, 384(CX)(R8*8)
-	VMOVDQU64 Z17, 448(CX)(R8*8)
+	VMOVDQU64 Z9, (DX)(R8*8)
+	VMOVDQU64 Z10, 64(DX)(R8*8)
+	VMOVDQU64 Z11, 128(DX)(R8*8)
+	VMOVDQU64 Z12, 192(DX)(R8*8)
+	VMOVDQU64 Z13, 256(DX)(R8*8)
+	VMOVDQU64 Z14, 320(DX)(R8*8)
+	VMOVDQU64 Z16, 384(DX)(R8*8)
+	VMOVDQU64 Z17, 448(DX)(R8*8)
 	ADDQ      $+64, R8
 	CMPQ      R8, AX
 	JLT       L2
@@ -9346,10 +8898,10 @@ L1:
 
 L6:
 	// 4 chains
-	VMOVDQU64 (BX)(R8*8), Z1
-	VMOVDQU64 64(BX)(R8*8), Z2
-	VMOVDQU64 128(BX)(R8*8), Z3
-	VMOVDQU64 192(BX)(R8*8), Z4
+	VMOVDQU64 (CX)(R8*8), Z1
+	VMOVDQU64 64(CX)(R8*8), Z2
+	VMOVDQU64 128(CX)(R8*8), Z3
+	VMOVDQU64 192(CX)(R8*8), Z4
 	MOVQ      DI, R9
 	VMOVDQA64 Z0, Z5
 	VMOVDQA64 Z0, Z6
@@ -9363,7 +8915,7 @@ L6:
 L8:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R9, R10
-	VPBROADCASTQ -8(DX)(R10*1), Z9
+	VPBROADCASTQ -8(BX)(R10*1), Z9
 	VFMADD213PD  Z9, Z1, Z5
 	VFMADD213PD  Z9, Z2, Z6
 	VFMADD213PD  Z9, Z3, Z7
@@ -9375,10 +8927,10 @@ L8:
 	JLT  L8
 
 L7:
-	VMOVDQU64 Z5, (CX)(R8*8)
-	VMOVDQU64 Z6, 64(CX)(R8*8)
-	VMOVDQU64 Z7, 128(CX)(R8*8)
-	VMOVDQU64 Z8, 192(CX)(R8*8)
+	VMOVDQU64 Z5, (DX)(R8*8)
+	VMOVDQU64 Z6, 64(DX)(R8*8)
+	VMOVDQU64 Z7, 128(DX)(R8*8)
+	VMOVDQU64 Z8, 192(DX)(R8*8)
 	ADDQ      $+32, R8
 	CMPQ      R8, AX
 	JLT       L6
@@ -9391,8 +8943,8 @@ L5:
 
 L10:
 	// 2 chains
-	VMOVDQU64 (BX)(R8*8), Z1
-	VMOVDQU64 64(BX)(R8*8), Z2
+	VMOVDQU64 (CX)(R8*8), Z1
+	VMOVDQU64 64(CX)(R8*8), Z2
 	MOVQ      DI, R9
 	VMOVDQA64 Z0, Z3
 	VMOVDQA64 Z0, Z4
@@ -9404,7 +8956,7 @@ L10:
 L12:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R9, R10
-	VPBROADCASTQ -8(DX)(R10*1), Z5
+	VPBROADCASTQ -8(BX)(R10*1), Z5
 	VFMADD213PD  Z5, Z1, Z3
 	VFMADD213PD  Z5, Z2, Z4
 
@@ -9414,8 +8966,8 @@ L12:
 	JLT  L12
 
 L11:
-	VMOVDQU64 Z3, (CX)(R8*8)
-	VMOVDQU64 Z4, 64(CX)(R8*8)
+	VMOVDQU64 Z3, (DX)(R8*8)
+	VMOVDQU64 Z4, 64(DX)(R8*8)
 	ADDQ      $+16, R8
 	CMPQ      R8, AX
 	JLT       L10
@@ -9428,7 +8980,7 @@ L9:
 
 L14:
 	// 1 chain
-	VMOVDQU64 (BX)(R8*8), Z1
+	VMOVDQU64 (CX)(R8*8), Z1
 	MOVQ      DI, R9
 	VMOVDQA64 Z0, Z2
 	CMPQ      R9, SI
@@ -9439,7 +8991,7 @@ L14:
 L16:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R9, R10
-	VPBROADCASTQ -8(DX)(R10*1), Z3
+	VPBROADCASTQ -8(BX)(R10*1), Z3
 	VFMADD213PD  Z3, Z1, Z2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -9448,7 +9000,7 @@ L16:
 	JLT  L16
 
 L15:
-	VMOVDQU64 Z2, (CX)(R8*8)
+	VMOVDQU64 Z2, (DX)(R8*8)
 	ADDQ      $+8, R8
 	CMPQ      R8, AX
 	JLT       L14
@@ -9460,14 +9012,12 @@ L13:
 	JGE  L17
 
 	// tail
-	SUBQ         R8, R9
-	MOVQ         $+8, R10
-	CMPQ         R9, R10
-	CMOVQGT      R10, R9
-	VPBROADCASTQ R9, Z1
+	MOVQ         R9, R10
+	SUBQ         R8, R10
+	VPBROADCASTQ R10, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
-	VMOVDQU64.Z  (BX)(R8*8), K1, Z1
+	VMOVDQU64.Z  (CX)(R8*8), K1, Z1
 	CMPQ         DI, SI
 	JGE          L19
 	NOP
@@ -9476,7 +9026,7 @@ L13:
 L20:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, DI, AX
-	VPBROADCASTQ -8(DX)(AX*1), Z2
+	VPBROADCASTQ -8(BX)(AX*1), Z2
 	VFMADD213PD  Z2, Z1, Z0
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -9485,8 +9035,8 @@ L20:
 	JLT  L20
 
 L19:
-	VMOVDQU64 Z0, K1, (CX)(R8*8)
-	LEAQ      (R8)(R9*1), AX
+	VMOVDQU64 Z0, K1, (DX)(R8*8)
+	MOVQ      R9, AX
 
 L17:
 	MOVQ AX, done+48(FP)
@@ -9496,81 +9046,82 @@ L17:
 // func kerngen_HornerDataFirst_1_avx512_c8_peel(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, y_5 uintptr) (done int64)
 TEXT ·kerngen_HornerDataFirst_1_avx512_c8_peel(SB), NOSPLIT, $0-56
 	// line 45 in 8 chains of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    y_5+40(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	SHRQ    $0x03, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+8
-	CMOVQLT SI, DX
-	MOVQ    SI, DI
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+8
+	JLT  L1
+	MOVQ index_1+8(FP), DX
+	SHLQ $0x03, DX
+	MOVQ y_5+40(FP), BX
+	MOVQ index_1+8(FP), SI
+	LEAQ (BX)(SI*8), DI
+	MOVQ DI, R8
+	NEGQ R8
+	ANDQ $+63, R8
+	SHRQ $0x03, R8
+	MOVQ $+0, AX
+	CMPQ R8, $+0
+	JLE  L3
 
 	// head
-	VPBROADCASTQ DX, Z0
+	VPBROADCASTQ R8, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), R8
-	MOVQ         AX, R9
-	ADDQ         R8, R9
-	VMOVDQU64    (R9), Z0
-	MOVQ         coefLen_3+24(FP), R9
-	SHLQ         $0x03, R9
-	MOVQ         coef_4+32(FP), R10
-	ADDQ         R10, R9
-	MOVQ         SI, R11
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, DX
+	VMOVDQU64    (DX), Z0
+	MOVQ         coef_4+32(FP), DX
+	MOVQ         coefLen_3+24(FP), R10
+	LEAQ         (DX)(R10*8), R11
+	MOVQ         $+0, AX
 	VPXORQ       X2, X2, X2
-	MOVQ         coefLen_3+24(FP), DI
-	CMPQ         R11, DI
-	JGE          L3
+	CMPQ         AX, R10
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, R11, R12
-	VPBROADCASTQ -8(R9)(R12*1), Z3
+	IMUL3Q       $-8, AX, R12
+	VPBROADCASTQ -8(R11)(R12*1), Z3
 	VFMADD213PD  Z3, Z0, Z2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, R11
-	CMPQ R11, DI
-	JLT  L4
+	ADDQ $+1, AX
+	CMPQ AX, R10
+	JLT  L6
+
+L5:
+	VMOVDQU64 Z2, K1, (DI)
+	MOVQ      R8, AX
 
 L3:
-	VMOVDQU64 Z2, K1, (CX)
-	MOVQ      DX, DI
-
 L1:
-	LEAQ   -63(BX), DX
-	MOVQ   x_2+16(FP), R8
-	ADDQ   R8, AX
+	LEAQ   -63(CX), DX
+	MOVQ   x_2+16(FP), BX
+	MOVQ   index_1+8(FP), SI
+	LEAQ   (BX)(SI*8), BX
+	MOVQ   coef_4+32(FP), DI
 	MOVQ   coefLen_3+24(FP), R8
-	SHLQ   $0x03, R8
-	MOVQ   coef_4+32(FP), R9
-	ADDQ   R9, R8
-	MOVQ   coefLen_3+24(FP), R9
+	LEAQ   (DI)(R8*8), DI
+	MOVQ   y_5+40(FP), R9
+	LEAQ   (R9)(SI*8), SI
+	MOVQ   $+0, R9
 	VPXORQ X0, X0, X0
-	CMPQ   DI, DX
-	JGE    L5
+	CMPQ   AX, DX
+	JGE    L7
 
-L6:
+L8:
 	// 8 chains of 8 lanes
-	VMOVDQU64 (AX)(DI*8), Z1
-	VMOVDQU64 64(AX)(DI*8), Z2
-	VMOVDQU64 128(AX)(DI*8), Z3
-	VMOVDQU64 192(AX)(DI*8), Z4
-	VMOVDQU64 256(AX)(DI*8), Z5
-	VMOVDQU64 320(AX)(DI*8), Z6
-	VMOVDQU64 384(AX)(DI*8), Z7
-	VMOVDQU64 448(AX)(DI*8), Z8
-	MOVQ      SI, R10
+	VMOVDQU64 (BX)(AX*8), Z1
+	VMOVDQU64 64(BX)(AX*8), Z2
+	VMOVDQU64 128(BX)(AX*8), Z3
+	VMOVDQU64 192(BX)(AX*8), Z4
+	VMOVDQU64 256(BX)(AX*8), Z5
+	VMOVDQU64 320(BX)(AX*8), Z6
+	VMOVDQU64 384(BX)(AX*8), Z7
+	VMOVDQU64 448(BX)(AX*8), Z8
+	MOVQ      R9, R10
 	VMOVDQA64 Z0, Z9
 	VMOVDQA64 Z0, Z10
 	VMOVDQA64 Z0, Z11
@@ -9579,15 +9130,15 @@ L6:
 	VMOVDQA64 Z0, Z14
 	VMOVDQA64 Z0, Z16
 	VMOVDQA64 Z0, Z17
-	CMPQ      R10, R9
-	JGE       L7
+	CMPQ      R10, R8
+	JGE       L9
 	NOP
 	PCALIGN   $0x20
 
-L8:
+L10:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ -8(R8)(R11*1), Z18
+	VPBROADCASTQ -8(DI)(R11*1), Z18
 	VFMADD213PD  Z18, Z1, Z9
 	VFMADD213PD  Z18, Z2, Z10
 	VFMADD213PD  Z18, Z3, Z11
@@ -9599,47 +9150,47 @@ L8:
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L8
+	CMPQ R10, R8
+	JLT  L10
+
+L9:
+	VMOVDQU64 Z9, (SI)(AX*8)
+	VMOVDQU64 Z10, 64(SI)(AX*8)
+	VMOVDQU64 Z11, 128(SI)(AX*8)
+	VMOVDQU64 Z12, 192(SI)(AX*8)
+	VMOVDQU64 Z13, 256(SI)(AX*8)
+	VMOVDQU64 Z14, 320(SI)(AX*8)
+	VMOVDQU64 Z16, 384(SI)(AX*8)
+	VMOVDQU64 Z17, 448(SI)(AX*8)
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
+	JLT       L8
 
 L7:
-	VMOVDQU64 Z9, (CX)(DI*8)
-	VMOVDQU64 Z10, 64(CX)(DI*8)
-	VMOVDQU64 Z11, 128(CX)(DI*8)
-	VMOVDQU64 Z12, 192(CX)(DI*8)
-	VMOVDQU64 Z13, 256(CX)(DI*8)
-	VMOVDQU64 Z14, 320(CX)(DI*8)
-	VMOVDQU64 Z16, 384(CX)(DI*8)
-	VMOVDQU64 Z17, 448(CX)(DI*8)
-	ADDQ      $+64, DI
-	CMPQ      DI, DX
-	JLT       L6
+	LEAQ -31(CX), DX
+	CMPQ AX, DX
+	JGE  L11
 
-L5:
-	LEAQ -31(BX), DX
-	CMPQ DI, DX
-	JGE  L9
-
-L10:
+L12:
 	// 4 chains
-	VMOVDQU64 (AX)(DI*8), Z1
-	VMOVDQU64 64(AX)(DI*8), Z2
-	VMOVDQU64 128(AX)(DI*8), Z3
-	VMOVDQU64 192(AX)(DI*8), Z4
-	MOVQ      SI, R10
+	VMOVDQU64 (BX)(AX*8), Z1
+	VMOVDQU64 64(BX)(AX*8), Z2
+	VMOVDQU64 128(BX)(AX*8), Z3
+	VMOVDQU64 192(BX)(AX*8), Z4
+	MOVQ      R9, R10
 	VMOVDQA64 Z0, Z5
 	VMOVDQA64 Z0, Z6
 	VMOVDQA64 Z0, Z7
 	VMOVDQA64 Z0, Z8
-	CMPQ      R10, R9
-	JGE       L11
+	CMPQ      R10, R8
+	JGE       L13
 	NOP
 	PCALIGN   $0x20
 
-L12:
+L14:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ -8(R8)(R11*1), Z9
+	VPBROADCASTQ -8(DI)(R11*1), Z9
 	VFMADD213PD  Z9, Z1, Z5
 	VFMADD213PD  Z9, Z2, Z6
 	VFMADD213PD  Z9, Z3, Z7
@@ -9647,121 +9198,119 @@ L12:
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L12
+	CMPQ R10, R8
+	JLT  L14
+
+L13:
+	VMOVDQU64 Z5, (SI)(AX*8)
+	VMOVDQU64 Z6, 64(SI)(AX*8)
+	VMOVDQU64 Z7, 128(SI)(AX*8)
+	VMOVDQU64 Z8, 192(SI)(AX*8)
+	ADDQ      $+32, AX
+	CMPQ      AX, DX
+	JLT       L12
 
 L11:
-	VMOVDQU64 Z5, (CX)(DI*8)
-	VMOVDQU64 Z6, 64(CX)(DI*8)
-	VMOVDQU64 Z7, 128(CX)(DI*8)
-	VMOVDQU64 Z8, 192(CX)(DI*8)
-	ADDQ      $+32, DI
-	CMPQ      DI, DX
-	JLT       L10
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
+	JGE  L15
 
-L9:
-	LEAQ -15(BX), DX
-	CMPQ DI, DX
-	JGE  L13
-
-L14:
+L16:
 	// 2 chains
-	VMOVDQU64 (AX)(DI*8), Z1
-	VMOVDQU64 64(AX)(DI*8), Z2
-	MOVQ      SI, R10
+	VMOVDQU64 (BX)(AX*8), Z1
+	VMOVDQU64 64(BX)(AX*8), Z2
+	MOVQ      R9, R10
 	VMOVDQA64 Z0, Z3
 	VMOVDQA64 Z0, Z4
-	CMPQ      R10, R9
-	JGE       L15
+	CMPQ      R10, R8
+	JGE       L17
 	NOP
 	PCALIGN   $0x20
 
-L16:
+L18:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ -8(R8)(R11*1), Z5
+	VPBROADCASTQ -8(DI)(R11*1), Z5
 	VFMADD213PD  Z5, Z1, Z3
 	VFMADD213PD  Z5, Z2, Z4
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L16
+	CMPQ R10, R8
+	JLT  L18
+
+L17:
+	VMOVDQU64 Z3, (SI)(AX*8)
+	VMOVDQU64 Z4, 64(SI)(AX*8)
+	ADDQ      $+16, AX
+	CMPQ      AX, DX
+	JLT       L16
 
 L15:
-	VMOVDQU64 Z3, (CX)(DI*8)
-	VMOVDQU64 Z4, 64(CX)(DI*8)
-	ADDQ      $+16, DI
-	CMPQ      DI, DX
-	JLT       L14
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L19
 
-L13:
-	LEAQ -7(BX), DX
-	CMPQ DI, DX
-	JGE  L17
-
-L18:
+L20:
 	// 1 chain
-	VMOVDQU64 (AX)(DI*8), Z1
-	MOVQ      SI, R10
+	VMOVDQU64 (BX)(AX*8), Z1
+	MOVQ      R9, R10
 	VMOVDQA64 Z0, Z2
-	CMPQ      R10, R9
-	JGE       L19
+	CMPQ      R10, R8
+	JGE       L21
 	NOP
 	PCALIGN   $0x20
 
-L20:
+L22:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ -8(R8)(R11*1), Z3
+	VPBROADCASTQ -8(DI)(R11*1), Z3
 	VFMADD213PD  Z3, Z1, Z2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L20
+	CMPQ R10, R8
+	JLT  L22
+
+L21:
+	VMOVDQU64 Z2, (SI)(AX*8)
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L20
 
 L19:
-	VMOVDQU64 Z2, (CX)(DI*8)
-	ADDQ      $+8, DI
-	CMPQ      DI, DX
-	JLT       L18
-
-L17:
-	MOVQ DI, DX
-	CMPQ DI, BX
-	JGE  L21
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L23
 
 	// tail
-	SUBQ         DI, BX
-	MOVQ         $+8, R10
-	CMPQ         BX, R10
-	CMOVQGT      R10, BX
-	VPBROADCASTQ BX, Z1
+	MOVQ         CX, R10
+	SUBQ         AX, R10
+	VPBROADCASTQ R10, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
-	VMOVDQU64.Z  (AX)(DI*8), K1, Z1
-	CMPQ         SI, R9
-	JGE          L23
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z1
+	CMPQ         R9, R8
+	JGE          L25
 	NOP
 	PCALIGN      $0x20
 
-L24:
+L26:
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, SI, AX
-	VPBROADCASTQ -8(R8)(AX*1), Z2
+	IMUL3Q       $-8, R9, DX
+	VPBROADCASTQ -8(DI)(DX*1), Z2
 	VFMADD213PD  Z2, Z1, Z0
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, SI
-	CMPQ SI, R9
-	JLT  L24
+	ADDQ $+1, R9
+	CMPQ R9, R8
+	JLT  L26
+
+L25:
+	VMOVDQU64 Z0, K1, (SI)(AX*8)
+	MOVQ      CX, DX
 
 L23:
-	VMOVDQU64 Z0, K1, (CX)(DI*8)
-	LEAQ      (DI)(BX*1), DX
-
-L21:
 	MOVQ DX, done+48(FP)
 	VZEROUPPER
 	RET
@@ -9769,15 +9318,14 @@ L21:
 // func kerngen_HornerDataFirst_1_avx512_c8_aligned(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, y_5 uintptr) (done int64)
 TEXT ·kerngen_HornerDataFirst_1_avx512_c8_aligned(SB), NOSPLIT, $0-56
 	// line 45 in 8 chains of 8 lanes, aligned, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    y_5+40(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
+	MOVQ    y_5+40(FP), AX
+	MOVQ    index_1+8(FP), CX
+	LEAQ    (AX)(CX*8), AX
+	MOVQ    AX, DX
 	ANDQ    $+63, DX
 	MOVQ    x_2+16(FP), BX
-	ADDQ    BX, AX
-	MOVQ    AX, BX
+	LEAQ    (BX)(CX*8), CX
+	MOVQ    CX, BX
 	ANDQ    $+63, BX
 	ORQ     BX, DX
 	MOVQ    count_0+0(FP), BX
@@ -9785,12 +9333,10 @@ TEXT ·kerngen_HornerDataFirst_1_avx512_c8_aligned(SB), NOSPLIT, $0-56
 	CMPQ    DX, $+0
 	CMOVQEQ BX, SI
 	ADDQ    $-63, SI
-	MOVQ    coefLen_3+24(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    coef_4+32(FP), DI
-	ADDQ    DI, DX
-	MOVQ    $+0, R9
+	MOVQ    coef_4+32(FP), DX
 	MOVQ    coefLen_3+24(FP), DI
+	LEAQ    (DX)(DI*8), DX
+	MOVQ    $+0, R9
 	MOVQ    $+0, R8
 	VPXORQ  X0, X0, X0
 	CMPQ    R9, SI
@@ -9798,14 +9344,14 @@ TEXT ·kerngen_HornerDataFirst_1_avx512_c8_aligned(SB), NOSPLIT, $0-56
 
 L2:
 	// 8 chains of 8 lanes, aligned
-	VMOVDQA64 (AX)(R9*8), Z1
-	VMOVDQA64 64(AX)(R9*8), Z2
-	VMOVDQA64 128(AX)(R9*8), Z3
-	VMOVDQA64 192(AX)(R9*8), Z4
-	VMOVDQA64 256(AX)(R9*8), Z5
-	VMOVDQA64 320(AX)(R9*8), Z6
-	VMOVDQA64 384(AX)(R9*8), Z7
-	VMOVDQA64 448(AX)(R9*8), Z8
+	VMOVDQA64 (CX)(R9*8), Z1
+	VMOVDQA64 64(CX)(R9*8), Z2
+	VMOVDQA64 128(CX)(R9*8), Z3
+	VMOVDQA64 192(CX)(R9*8), Z4
+	VMOVDQA64 256(CX)(R9*8), Z5
+	VMOVDQA64 320(CX)(R9*8), Z6
+	VMOVDQA64 384(CX)(R9*8), Z7
+	VMOVDQA64 448(CX)(R9*8), Z8
 	MOVQ      R8, R10
 	VMOVDQA64 Z0, Z9
 	VMOVDQA64 Z0, Z10
@@ -9839,14 +9385,14 @@ L4:
 	JLT  L4
 
 L3:
-	VMOVDQA64 Z9, (CX)(R9*8)
-	VMOVDQA64 Z10, 64(CX)(R9*8)
-	VMOVDQA64 Z11, 128(CX)(R9*8)
-	VMOVDQA64 Z12, 192(CX)(R9*8)
-	VMOVDQA64 Z13, 256(CX)(R9*8)
-	VMOVDQA64 Z14, 320(CX)(R9*8)
-	VMOVDQA64 Z16, 384(CX)(R9*8)
-	VMOVDQA64 Z17, 448(CX)(R9*8)
+	VMOVDQA64 Z9, (AX)(R9*8)
+	VMOVDQA64 Z10, 64(AX)(R9*8)
+	VMOVDQA64 Z11, 128(AX)(R9*8)
+	VMOVDQA64 Z12, 192(AX)(R9*8)
+	VMOVDQA64 Z13, 256(AX)(R9*8)
+	VMOVDQA64 Z14, 320(AX)(R9*8)
+	VMOVDQA64 Z16, 384(AX)(R9*8)
+	VMOVDQA64 Z17, 448(AX)(R9*8)
 	ADDQ      $+64, R9
 	CMPQ      R9, SI
 	JLT       L2
@@ -9858,14 +9404,14 @@ L1:
 
 L6:
 	// 8 chains of 8 lanes
-	VMOVDQU64 (AX)(R9*8), Z1
-	VMOVDQU64 64(AX)(R9*8), Z2
-	VMOVDQU64 128(AX)(R9*8), Z3
-	VMOVDQU64 192(AX)(R9*8), Z4
-	VMOVDQU64 256(AX)(R9*8), Z5
-	VMOVDQU64 320(AX)(R9*8), Z6
-	VMOVDQU64 384(AX)(R9*8), Z7
-	VMOVDQU64 448(AX)(R9*8), Z8
+	VMOVDQU64 (CX)(R9*8), Z1
+	VMOVDQU64 64(CX)(R9*8), Z2
+	VMOVDQU64 128(CX)(R9*8), Z3
+	VMOVDQU64 192(CX)(R9*8), Z4
+	VMOVDQU64 256(CX)(R9*8), Z5
+	VMOVDQU64 320(CX)(R9*8), Z6
+	VMOVDQU64 384(CX)(R9*8), Z7
+	VMOVDQU64 448(CX)(R9*8), Z8
 	MOVQ      R8, R10
 	VMOVDQA64 Z0, Z9
 	VMOVDQA64 Z0, Z10
@@ -9899,14 +9445,14 @@ L8:
 	JLT  L8
 
 L7:
-	VMOVDQU64 Z9, (CX)(R9*8)
-	VMOVDQU64 Z10, 64(CX)(R9*8)
-	VMOVDQU64 Z11, 128(CX)(R9*8)
-	VMOVDQU64 Z12, 192(CX)(R9*8)
-	VMOVDQU64 Z13, 256(CX)(R9*8)
-	VMOVDQU64 Z14, 320(CX)(R9*8)
-	VMOVDQU64 Z16, 384(CX)(R9*8)
-	VMOVDQU64 Z17, 448(CX)(R9*8)
+	VMOVDQU64 Z9, (AX)(R9*8)
+	VMOVDQU64 Z10, 64(AX)(R9*8)
+	VMOVDQU64 Z11, 128(AX)(R9*8)
+	VMOVDQU64 Z12, 192(AX)(R9*8)
+	VMOVDQU64 Z13, 256(AX)(R9*8)
+	VMOVDQU64 Z14, 320(AX)(R9*8)
+	VMOVDQU64 Z16, 384(AX)(R9*8)
+	VMOVDQU64 Z17, 448(AX)(R9*8)
 	ADDQ      $+64, R9
 	CMPQ      R9, SI
 	JLT       L6
@@ -9918,10 +9464,10 @@ L5:
 
 L10:
 	// 4 chains
-	VMOVDQU64 (AX)(R9*8), Z1
-	VMOVDQU64 64(AX)(R9*8), Z2
-	VMOVDQU64 128(AX)(R9*8), Z3
-	VMOVDQU64 192(AX)(R9*8), Z4
+	VMOVDQU64 (CX)(R9*8), Z1
+	VMOVDQU64 64(CX)(R9*8), Z2
+	VMOVDQU64 128(CX)(R9*8), Z3
+	VMOVDQU64 192(CX)(R9*8), Z4
 	MOVQ      R8, R10
 	VMOVDQA64 Z0, Z5
 	VMOVDQA64 Z0, Z6
@@ -9947,10 +9493,10 @@ L12:
 	JLT  L12
 
 L11:
-	VMOVDQU64 Z5, (CX)(R9*8)
-	VMOVDQU64 Z6, 64(CX)(R9*8)
-	VMOVDQU64 Z7, 128(CX)(R9*8)
-	VMOVDQU64 Z8, 192(CX)(R9*8)
+	VMOVDQU64 Z5, (AX)(R9*8)
+	VMOVDQU64 Z6, 64(AX)(R9*8)
+	VMOVDQU64 Z7, 128(AX)(R9*8)
+	VMOVDQU64 Z8, 192(AX)(R9*8)
 	ADDQ      $+32, R9
 	CMPQ      R9, SI
 	JLT       L10
@@ -9962,8 +9508,8 @@ L9:
 
 L14:
 	// 2 chains
-	VMOVDQU64 (AX)(R9*8), Z1
-	VMOVDQU64 64(AX)(R9*8), Z2
+	VMOVDQU64 (CX)(R9*8), Z1
+	VMOVDQU64 64(CX)(R9*8), Z2
 	MOVQ      R8, R10
 	VMOVDQA64 Z0, Z3
 	VMOVDQA64 Z0, Z4
@@ -9985,8 +9531,8 @@ L16:
 	JLT  L16
 
 L15:
-	VMOVDQU64 Z3, (CX)(R9*8)
-	VMOVDQU64 Z4, 64(CX)(R9*8)
+	VMOVDQU64 Z3, (AX)(R9*8)
+	VMOVDQU64 Z4, 64(AX)(R9*8)
 	ADDQ      $+16, R9
 	CMPQ      R9, SI
 	JLT       L14
@@ -9998,7 +9544,7 @@ L13:
 
 L18:
 	// 1 chain
-	VMOVDQU64 (AX)(R9*8), Z1
+	VMOVDQU64 (CX)(R9*8), Z1
 	MOVQ      R8, R10
 	VMOVDQA64 Z0, Z2
 	CMPQ      R10, DI
@@ -10018,7 +9564,7 @@ L20:
 	JLT  L20
 
 L19:
-	VMOVDQU64 Z2, (CX)(R9*8)
+	VMOVDQU64 Z2, (AX)(R9*8)
 	ADDQ      $+8, R9
 	CMPQ      R9, SI
 	JLT       L18
@@ -10029,14 +9575,12 @@ L17:
 	JGE  L21
 
 	// tail
-	SUBQ         R9, BX
-	MOVQ         $+8, R10
-	CMPQ         BX, R10
-	CMOVQGT      R10, BX
-	VPBROADCASTQ BX, Z1
+	MOVQ         BX, R10
+	SUBQ         R9, R10
+	VPBROADCASTQ R10, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
-	VMOVDQU64.Z  (AX)(R9*8), K1, Z1
+	VMOVDQU64.Z  (CX)(R9*8), K1, Z1
 	CMPQ         R8, DI
 	JGE          L23
 	NOP
@@ -10044,8 +9588,8 @@ L17:
 
 L24:
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, R8, AX
-	VPBROADCASTQ -8(DX)(AX*1), Z2
+	IMUL3Q       $-8, R8, CX
+	VPBROADCASTQ -8(DX)(CX*1), Z2
 	VFMADD213PD  Z2, Z1, Z0
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -10054,8 +9598,8 @@ L24:
 	JLT  L24
 
 L23:
-	VMOVDQU64 Z0, K1, (CX)(R9*8)
-	LEAQ      (R9)(BX*1), SI
+	VMOVDQU64 Z0, K1, (AX)(R9*8)
+	MOVQ      BX, SI
 
 L21:
 	MOVQ SI, done+48(FP)
@@ -10067,19 +9611,15 @@ TEXT ·kerngen_HornerDataFirst_1_avx2_c1_unaligned(SB), NOSPLIT, $0-56
 	// line 45 in 1 chain of 4 lanes, unaligned, masked tail
 	MOVQ  count_0+0(FP), AX
 	ADDQ  $-3, AX
-	MOVQ  index_1+8(FP), CX
-	SHLQ  $0x03, CX
-	MOVQ  x_2+16(FP), DX
-	MOVQ  CX, BX
-	ADDQ  DX, BX
-	MOVQ  coefLen_3+24(FP), DX
-	SHLQ  $0x03, DX
-	MOVQ  coef_4+32(FP), SI
-	ADDQ  SI, DX
-	MOVQ  y_5+40(FP), SI
-	ADDQ  SI, CX
-	MOVQ  $+0, R8
+	MOVQ  x_2+16(FP), CX
+	MOVQ  index_1+8(FP), DX
+	LEAQ  (CX)(DX*8), CX
+	MOVQ  coef_4+32(FP), BX
 	MOVQ  coefLen_3+24(FP), SI
+	LEAQ  (BX)(SI*8), BX
+	MOVQ  y_5+40(FP), DI
+	LEAQ  (DI)(DX*8), DX
+	MOVQ  $+0, R8
 	MOVQ  $+0, DI
 	VPXOR X0, X0, X0
 	CMPQ  R8, AX
@@ -10087,7 +9627,7 @@ TEXT ·kerngen_HornerDataFirst_1_avx2_c1_unaligned(SB), NOSPLIT, $0-56
 
 L2:
 	// 1 chain of 4 lanes
-	VMOVDQU (BX)(R8*8), Y1
+	VMOVDQU (CX)(R8*8), Y1
 	MOVQ    DI, R9
 	VMOVDQA Y0, Y2
 	CMPQ    R9, SI
@@ -10098,7 +9638,7 @@ L2:
 L4:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R9, R10
-	VPBROADCASTQ -8(DX)(R10*1), Y3
+	VPBROADCASTQ -8(BX)(R10*1), Y3
 	VFMADD213PD  Y3, Y1, Y2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -10107,7 +9647,7 @@ L4:
 	JLT  L4
 
 L3:
-	VMOVDQU Y2, (CX)(R8*8)
+	VMOVDQU Y2, (DX)(R8*8)
 	ADDQ    $+4, R8
 	CMPQ    R8, AX
 	JLT     L2
@@ -10119,14 +9659,12 @@ L1:
 	JGE  L5
 
 	// tail
-	SUBQ         R8, R9
-	MOVQ         $+4, R10
-	CMPQ         R9, R10
-	CMOVQGT      R10, R9
-	VMOVQ        R9, X1
+	MOVQ         R9, R10
+	SUBQ         R8, R10
+	VMOVQ        R10, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+96(SB), Y1, Y1
-	VPMASKMOVQ   (BX)(R8*8), Y1, Y2
+	VPMASKMOVQ   (CX)(R8*8), Y1, Y2
 	CMPQ         DI, SI
 	JGE          L7
 	NOP
@@ -10135,7 +9673,7 @@ L1:
 L8:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, DI, AX
-	VPBROADCASTQ -8(DX)(AX*1), Y3
+	VPBROADCASTQ -8(BX)(AX*1), Y3
 	VFMADD213PD  Y3, Y2, Y0
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -10144,8 +9682,8 @@ L8:
 	JLT  L8
 
 L7:
-	VPMASKMOVQ Y0, Y1, (CX)(R8*8)
-	LEAQ       (R8)(R9*1), AX
+	VPMASKMOVQ Y0, Y1, (DX)(R8*8)
+	MOVQ       R9, AX
 
 L5:
 	MOVQ AX, done+48(FP)
@@ -10155,134 +9693,133 @@ L5:
 // func kerngen_HornerDataFirst_1_avx2_c1_peel(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, y_5 uintptr) (done int64)
 TEXT ·kerngen_HornerDataFirst_1_avx2_c1_peel(SB), NOSPLIT, $0-56
 	// line 45 in 1 chain of 4 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    y_5+40(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+31, DX
-	SHRQ    $0x03, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+4
-	CMOVQLT SI, DX
-	MOVQ    SI, DI
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+4
+	JLT  L1
+	MOVQ index_1+8(FP), DX
+	SHLQ $0x03, DX
+	MOVQ y_5+40(FP), BX
+	MOVQ index_1+8(FP), SI
+	LEAQ (BX)(SI*8), DI
+	MOVQ DI, R8
+	NEGQ R8
+	ANDQ $+31, R8
+	SHRQ $0x03, R8
+	MOVQ $+0, AX
+	CMPQ R8, $+0
+	JLE  L3
 
 	// head
-	VMOVQ        DX, X0
+	VMOVQ        R8, X0
 	VPBROADCASTQ X0, Y0
 	VPCMPGTQ     constants<>+96(SB), Y0, Y0
-	MOVQ         x_2+16(FP), R8
-	MOVQ         AX, R9
-	ADDQ         R8, R9
-	VMOVDQU      (R9), Y1
-	MOVQ         coefLen_3+24(FP), R9
-	SHLQ         $0x03, R9
-	MOVQ         coef_4+32(FP), R10
-	ADDQ         R10, R9
-	MOVQ         SI, R11
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, DX
+	VMOVDQU      (DX), Y1
+	MOVQ         coef_4+32(FP), DX
+	MOVQ         coefLen_3+24(FP), R10
+	LEAQ         (DX)(R10*8), R11
+	MOVQ         $+0, AX
 	VPXOR        X2, X2, X2
-	MOVQ         coefLen_3+24(FP), DI
-	CMPQ         R11, DI
-	JGE          L3
+	CMPQ         AX, R10
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, R11, R12
-	VPBROADCASTQ -8(R9)(R12*1), Y3
+	IMUL3Q       $-8, AX, R12
+	VPBROADCASTQ -8(R11)(R12*1), Y3
 	VFMADD213PD  Y3, Y1, Y2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, R11
-	CMPQ R11, DI
-	JLT  L4
+	ADDQ $+1, AX
+	CMPQ AX, R10
+	JLT  L6
+
+L5:
+	VMOVDQU   (DI), Y1
+	VBLENDVPD Y0, Y2, Y1, Y0
+	VMOVDQU   Y0, (DI)
+	MOVQ      R8, AX
 
 L3:
-	VMOVDQU   (CX), Y1
-	VBLENDVPD Y0, Y2, Y1, Y0
-	VMOVDQU   Y0, (CX)
-	MOVQ      DX, DI
-
 L1:
-	LEAQ  -3(BX), DX
-	MOVQ  x_2+16(FP), R8
-	ADDQ  R8, AX
+	LEAQ  -3(CX), DX
+	MOVQ  x_2+16(FP), BX
+	MOVQ  index_1+8(FP), SI
+	LEAQ  (BX)(SI*8), BX
+	MOVQ  coef_4+32(FP), DI
 	MOVQ  coefLen_3+24(FP), R8
-	SHLQ  $0x03, R8
-	MOVQ  coef_4+32(FP), R9
-	ADDQ  R9, R8
-	MOVQ  coefLen_3+24(FP), R9
+	LEAQ  (DI)(R8*8), DI
+	MOVQ  y_5+40(FP), R9
+	LEAQ  (R9)(SI*8), SI
+	MOVQ  $+0, R9
 	VPXOR X0, X0, X0
-	CMPQ  DI, DX
-	JGE   L5
+	CMPQ  AX, DX
+	JGE   L7
 
-L6:
+L8:
 	// 1 chain of 4 lanes
-	VMOVDQU (AX)(DI*8), Y1
-	MOVQ    SI, R10
+	VMOVDQU (BX)(AX*8), Y1
+	MOVQ    R9, R10
 	VMOVDQA Y0, Y2
-	CMPQ    R10, R9
-	JGE     L7
+	CMPQ    R10, R8
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ -8(R8)(R11*1), Y3
+	VPBROADCASTQ -8(DI)(R11*1), Y3
 	VFMADD213PD  Y3, Y1, Y2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L8
+	CMPQ R10, R8
+	JLT  L10
+
+L9:
+	VMOVDQU Y2, (SI)(AX*8)
+	ADDQ    $+4, AX
+	CMPQ    AX, DX
+	JLT     L8
 
 L7:
-	VMOVDQU Y2, (CX)(DI*8)
-	ADDQ    $+4, DI
-	CMPQ    DI, DX
-	JLT     L6
-
-L5:
-	MOVQ DI, DX
-	CMPQ DI, BX
-	JGE  L9
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L11
 
 	// tail
-	SUBQ         DI, BX
-	MOVQ         $+4, R10
-	CMPQ         BX, R10
-	CMOVQGT      R10, BX
-	VMOVQ        BX, X1
+	MOVQ         CX, R10
+	SUBQ         AX, R10
+	VMOVQ        R10, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+96(SB), Y1, Y1
-	VPMASKMOVQ   (AX)(DI*8), Y1, Y2
-	CMPQ         SI, R9
-	JGE          L11
+	VPMASKMOVQ   (BX)(AX*8), Y1, Y2
+	CMPQ         R9, R8
+	JGE          L13
 	NOP
 	PCALIGN      $0x20
 
-L12:
+L14:
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, SI, AX
-	VPBROADCASTQ -8(R8)(AX*1), Y3
+	IMUL3Q       $-8, R9, DX
+	VPBROADCASTQ -8(DI)(DX*1), Y3
 	VFMADD213PD  Y3, Y2, Y0
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, SI
-	CMPQ SI, R9
-	JLT  L12
+	ADDQ $+1, R9
+	CMPQ R9, R8
+	JLT  L14
+
+L13:
+	VPMASKMOVQ Y0, Y1, (SI)(AX*8)
+	MOVQ       CX, DX
 
 L11:
-	VPMASKMOVQ Y0, Y1, (CX)(DI*8)
-	LEAQ       (DI)(BX*1), DX
-
-L9:
 	MOVQ DX, done+48(FP)
 	VZEROUPPER
 	RET
@@ -10290,15 +9827,14 @@ L9:
 // func kerngen_HornerDataFirst_1_avx2_c1_aligned(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, y_5 uintptr) (done int64)
 TEXT ·kerngen_HornerDataFirst_1_avx2_c1_aligned(SB), NOSPLIT, $0-56
 	// line 45 in 1 chain of 4 lanes, aligned, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    y_5+40(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
+	MOVQ    y_5+40(FP), AX
+	MOVQ    index_1+8(FP), CX
+	LEAQ    (AX)(CX*8), AX
+	MOVQ    AX, DX
 	ANDQ    $+31, DX
 	MOVQ    x_2+16(FP), BX
-	ADDQ    BX, AX
-	MOVQ    AX, BX
+	LEAQ    (BX)(CX*8), CX
+	MOVQ    CX, BX
 	ANDQ    $+31, BX
 	ORQ     BX, DX
 	MOVQ    count_0+0(FP), BX
@@ -10306,12 +9842,10 @@ TEXT ·kerngen_HornerDataFirst_1_avx2_c1_aligned(SB), NOSPLIT, $0-56
 	CMPQ    DX, $+0
 	CMOVQEQ BX, SI
 	ADDQ    $-3, SI
-	MOVQ    coefLen_3+24(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    coef_4+32(FP), DI
-	ADDQ    DI, DX
-	MOVQ    $+0, R9
+	MOVQ    coef_4+32(FP), DX
 	MOVQ    coefLen_3+24(FP), DI
+	LEAQ    (DX)(DI*8), DX
+	MOVQ    $+0, R9
 	MOVQ    $+0, R8
 	VPXOR   X0, X0, X0
 	CMPQ    R9, SI
@@ -10319,7 +9853,7 @@ TEXT ·kerngen_HornerDataFirst_1_avx2_c1_aligned(SB), NOSPLIT, $0-56
 
 L2:
 	// 1 chain of 4 lanes, aligned
-	VMOVDQA (AX)(R9*8), Y1
+	VMOVDQA (CX)(R9*8), Y1
 	MOVQ    R8, R10
 	VMOVDQA Y0, Y2
 	CMPQ    R10, DI
@@ -10339,7 +9873,7 @@ L4:
 	JLT  L4
 
 L3:
-	VMOVDQA Y2, (CX)(R9*8)
+	VMOVDQA Y2, (AX)(R9*8)
 	ADDQ    $+4, R9
 	CMPQ    R9, SI
 	JLT     L2
@@ -10351,7 +9885,7 @@ L1:
 
 L6:
 	// 1 chain of 4 lanes
-	VMOVDQU (AX)(R9*8), Y1
+	VMOVDQU (CX)(R9*8), Y1
 	MOVQ    R8, R10
 	VMOVDQA Y0, Y2
 	CMPQ    R10, DI
@@ -10371,7 +9905,7 @@ L8:
 	JLT  L8
 
 L7:
-	VMOVDQU Y2, (CX)(R9*8)
+	VMOVDQU Y2, (AX)(R9*8)
 	ADDQ    $+4, R9
 	CMPQ    R9, SI
 	JLT     L6
@@ -10382,14 +9916,12 @@ L5:
 	JGE  L9
 
 	// tail
-	SUBQ         R9, BX
-	MOVQ         $+4, R10
-	CMPQ         BX, R10
-	CMOVQGT      R10, BX
-	VMOVQ        BX, X1
+	MOVQ         BX, R10
+	SUBQ         R9, R10
+	VMOVQ        R10, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+96(SB), Y1, Y1
-	VPMASKMOVQ   (AX)(R9*8), Y1, Y2
+	VPMASKMOVQ   (CX)(R9*8), Y1, Y2
 	CMPQ         R8, DI
 	JGE          L11
 	NOP
@@ -10397,8 +9929,8 @@ L5:
 
 L12:
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, R8, AX
-	VPBROADCASTQ -8(DX)(AX*1), Y3
+	IMUL3Q       $-8, R8, CX
+	VPBROADCASTQ -8(DX)(CX*1), Y3
 	VFMADD213PD  Y3, Y2, Y0
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -10407,8 +9939,8 @@ L12:
 	JLT  L12
 
 L11:
-	VPMASKMOVQ Y0, Y1, (CX)(R9*8)
-	LEAQ       (R9)(BX*1), SI
+	VPMASKMOVQ Y0, Y1, (AX)(R9*8)
+	MOVQ       BX, SI
 
 L9:
 	MOVQ SI, done+48(FP)
@@ -10420,19 +9952,15 @@ TEXT ·kerngen_HornerDataFirst_1_avx2_c2_unaligned(SB), NOSPLIT, $0-56
 	// line 45 in 2 chains of 4 lanes, unaligned, masked tail
 	MOVQ  count_0+0(FP), AX
 	ADDQ  $-7, AX
-	MOVQ  index_1+8(FP), CX
-	SHLQ  $0x03, CX
-	MOVQ  x_2+16(FP), DX
-	MOVQ  CX, BX
-	ADDQ  DX, BX
-	MOVQ  coefLen_3+24(FP), DX
-	SHLQ  $0x03, DX
-	MOVQ  coef_4+32(FP), SI
-	ADDQ  SI, DX
-	MOVQ  y_5+40(FP), SI
-	ADDQ  SI, CX
-	MOVQ  $+0, R8
+	MOVQ  x_2+16(FP), CX
+	MOVQ  index_1+8(FP), DX
+	LEAQ  (CX)(DX*8), CX
+	MOVQ  coef_4+32(FP), BX
 	MOVQ  coefLen_3+24(FP), SI
+	LEAQ  (BX)(SI*8), BX
+	MOVQ  y_5+40(FP), DI
+	LEAQ  (DI)(DX*8), DX
+	MOVQ  $+0, R8
 	MOVQ  $+0, DI
 	VPXOR X0, X0, X0
 	CMPQ  R8, AX
@@ -10440,8 +9968,8 @@ TEXT ·kerngen_HornerDataFirst_1_avx2_c2_unaligned(SB), NOSPLIT, $0-56
 
 L2:
 	// 2 chains of 4 lanes
-	VMOVDQU (BX)(R8*8), Y1
-	VMOVDQU 32(BX)(R8*8), Y2
+	VMOVDQU (CX)(R8*8), Y1
+	VMOVDQU 32(CX)(R8*8), Y2
 	MOVQ    DI, R9
 	VMOVDQA Y0, Y3
 	VMOVDQA Y0, Y4
@@ -10453,7 +9981,7 @@ L2:
 L4:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R9, R10
-	VPBROADCASTQ -8(DX)(R10*1), Y5
+	VPBROADCASTQ -8(BX)(R10*1), Y5
 	VFMADD213PD  Y5, Y1, Y3
 	VFMADD213PD  Y5, Y2, Y4
 
@@ -10463,8 +9991,8 @@ L4:
 	JLT  L4
 
 L3:
-	VMOVDQU Y3, (CX)(R8*8)
-	VMOVDQU Y4, 32(CX)(R8*8)
+	VMOVDQU Y3, (DX)(R8*8)
+	VMOVDQU Y4, 32(DX)(R8*8)
 	ADDQ    $+8, R8
 	CMPQ    R8, AX
 	JLT     L2
@@ -10477,7 +10005,7 @@ L1:
 
 L6:
 	// 1 chain
-	VMOVDQU (BX)(R8*8), Y1
+	VMOVDQU (CX)(R8*8), Y1
 	MOVQ    DI, R9
 	VMOVDQA Y0, Y2
 	CMPQ    R9, SI
@@ -10488,7 +10016,7 @@ L6:
 L8:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R9, R10
-	VPBROADCASTQ -8(DX)(R10*1), Y3
+	VPBROADCASTQ -8(BX)(R10*1), Y3
 	VFMADD213PD  Y3, Y1, Y2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -10497,7 +10025,7 @@ L8:
 	JLT  L8
 
 L7:
-	VMOVDQU Y2, (CX)(R8*8)
+	VMOVDQU Y2, (DX)(R8*8)
 	ADDQ    $+4, R8
 	CMPQ    R8, AX
 	JLT     L6
@@ -10509,14 +10037,12 @@ L5:
 	JGE  L9
 
 	// tail
-	SUBQ         R8, R9
-	MOVQ         $+4, R10
-	CMPQ         R9, R10
-	CMOVQGT      R10, R9
-	VMOVQ        R9, X1
+	MOVQ         R9, R10
+	SUBQ         R8, R10
+	VMOVQ        R10, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+96(SB), Y1, Y1
-	VPMASKMOVQ   (BX)(R8*8), Y1, Y2
+	VPMASKMOVQ   (CX)(R8*8), Y1, Y2
 	CMPQ         DI, SI
 	JGE          L11
 	NOP
@@ -10525,7 +10051,7 @@ L5:
 L12:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, DI, AX
-	VPBROADCASTQ -8(DX)(AX*1), Y3
+	VPBROADCASTQ -8(BX)(AX*1), Y3
 	VFMADD213PD  Y3, Y2, Y0
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -10534,8 +10060,8 @@ L12:
 	JLT  L12
 
 L11:
-	VPMASKMOVQ Y0, Y1, (CX)(R8*8)
-	LEAQ       (R8)(R9*1), AX
+	VPMASKMOVQ Y0, Y1, (DX)(R8*8)
+	MOVQ       R9, AX
 
 L9:
 	MOVQ AX, done+48(FP)
@@ -10545,170 +10071,169 @@ L9:
 // func kerngen_HornerDataFirst_1_avx2_c2_peel(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, y_5 uintptr) (done int64)
 TEXT ·kerngen_HornerDataFirst_1_avx2_c2_peel(SB), NOSPLIT, $0-56
 	// line 45 in 2 chains of 4 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    y_5+40(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+31, DX
-	SHRQ    $0x03, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+4
-	CMOVQLT SI, DX
-	MOVQ    SI, DI
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+4
+	JLT  L1
+	MOVQ index_1+8(FP), DX
+	SHLQ $0x03, DX
+	MOVQ y_5+40(FP), BX
+	MOVQ index_1+8(FP), SI
+	LEAQ (BX)(SI*8), DI
+	MOVQ DI, R8
+	NEGQ R8
+	ANDQ $+31, R8
+	SHRQ $0x03, R8
+	MOVQ $+0, AX
+	CMPQ R8, $+0
+	JLE  L3
 
 	// head
-	VMOVQ        DX, X0
+	VMOVQ        R8, X0
 	VPBROADCASTQ X0, Y0
 	VPCMPGTQ     constants<>+96(SB), Y0, Y0
-	MOVQ         x_2+16(FP), R8
-	MOVQ         AX, R9
-	ADDQ         R8, R9
-	VMOVDQU      (R9), Y1
-	MOVQ         coefLen_3+24(FP), R9
-	SHLQ         $0x03, R9
-	MOVQ         coef_4+32(FP), R10
-	ADDQ         R10, R9
-	MOVQ         SI, R11
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, DX
+	VMOVDQU      (DX), Y1
+	MOVQ         coef_4+32(FP), DX
+	MOVQ         coefLen_3+24(FP), R10
+	LEAQ         (DX)(R10*8), R11
+	MOVQ         $+0, AX
 	VPXOR        X2, X2, X2
-	MOVQ         coefLen_3+24(FP), DI
-	CMPQ         R11, DI
-	JGE          L3
+	CMPQ         AX, R10
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, R11, R12
-	VPBROADCASTQ -8(R9)(R12*1), Y3
+	IMUL3Q       $-8, AX, R12
+	VPBROADCASTQ -8(R11)(R12*1), Y3
 	VFMADD213PD  Y3, Y1, Y2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, R11
-	CMPQ R11, DI
-	JLT  L4
+	ADDQ $+1, AX
+	CMPQ AX, R10
+	JLT  L6
+
+L5:
+	VMOVDQU   (DI), Y1
+	VBLENDVPD Y0, Y2, Y1, Y0
+	VMOVDQU   Y0, (DI)
+	MOVQ      R8, AX
 
 L3:
-	VMOVDQU   (CX), Y1
-	VBLENDVPD Y0, Y2, Y1, Y0
-	VMOVDQU   Y0, (CX)
-	MOVQ      DX, DI
-
 L1:
-	LEAQ  -7(BX), DX
-	MOVQ  x_2+16(FP), R8
-	ADDQ  R8, AX
+	LEAQ  -7(CX), DX
+	MOVQ  x_2+16(FP), BX
+	MOVQ  index_1+8(FP), SI
+	LEAQ  (BX)(SI*8), BX
+	MOVQ  coef_4+32(FP), DI
 	MOVQ  coefLen_3+24(FP), R8
-	SHLQ  $0x03, R8
-	MOVQ  coef_4+32(FP), R9
-	ADDQ  R9, R8
-	MOVQ  coefLen_3+24(FP), R9
+	LEAQ  (DI)(R8*8), DI
+	MOVQ  y_5+40(FP), R9
+	LEAQ  (R9)(SI*8), SI
+	MOVQ  $+0, R9
 	VPXOR X0, X0, X0
-	CMPQ  DI, DX
-	JGE   L5
+	CMPQ  AX, DX
+	JGE   L7
 
-L6:
+L8:
 	// 2 chains of 4 lanes
-	VMOVDQU (AX)(DI*8), Y1
-	VMOVDQU 32(AX)(DI*8), Y2
-	MOVQ    SI, R10
+	VMOVDQU (BX)(AX*8), Y1
+	VMOVDQU 32(BX)(AX*8), Y2
+	MOVQ    R9, R10
 	VMOVDQA Y0, Y3
 	VMOVDQA Y0, Y4
-	CMPQ    R10, R9
-	JGE     L7
+	CMPQ    R10, R8
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ -8(R8)(R11*1), Y5
+	VPBROADCASTQ -8(DI)(R11*1), Y5
 	VFMADD213PD  Y5, Y1, Y3
 	VFMADD213PD  Y5, Y2, Y4
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L8
+	CMPQ R10, R8
+	JLT  L10
+
+L9:
+	VMOVDQU Y3, (SI)(AX*8)
+	VMOVDQU Y4, 32(SI)(AX*8)
+	ADDQ    $+8, AX
+	CMPQ    AX, DX
+	JLT     L8
 
 L7:
-	VMOVDQU Y3, (CX)(DI*8)
-	VMOVDQU Y4, 32(CX)(DI*8)
-	ADDQ    $+8, DI
-	CMPQ    DI, DX
-	JLT     L6
+	LEAQ -3(CX), DX
+	CMPQ AX, DX
+	JGE  L11
 
-L5:
-	LEAQ -3(BX), DX
-	CMPQ DI, DX
-	JGE  L9
-
-L10:
+L12:
 	// 1 chain
-	VMOVDQU (AX)(DI*8), Y1
-	MOVQ    SI, R10
+	VMOVDQU (BX)(AX*8), Y1
+	MOVQ    R9, R10
 	VMOVDQA Y0, Y2
-	CMPQ    R10, R9
-	JGE     L11
+	CMPQ    R10, R8
+	JGE     L13
 	NOP
 	PCALIGN $0x20
 
-L12:
+L14:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ -8(R8)(R11*1), Y3
+	VPBROADCASTQ -8(DI)(R11*1), Y3
 	VFMADD213PD  Y3, Y1, Y2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L12
+	CMPQ R10, R8
+	JLT  L14
+
+L13:
+	VMOVDQU Y2, (SI)(AX*8)
+	ADDQ    $+4, AX
+	CMPQ    AX, DX
+	JLT     L12
 
 L11:
-	VMOVDQU Y2, (CX)(DI*8)
-	ADDQ    $+4, DI
-	CMPQ    DI, DX
-	JLT     L10
-
-L9:
-	MOVQ DI, DX
-	CMPQ DI, BX
-	JGE  L13
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L15
 
 	// tail
-	SUBQ         DI, BX
-	MOVQ         $+4, R10
-	CMPQ         BX, R10
-	CMOVQGT      R10, BX
-	VMOVQ        BX, X1
+	MOVQ         CX, R10
+	SUBQ         AX, R10
+	VMOVQ        R10, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+96(SB), Y1, Y1
-	VPMASKMOVQ   (AX)(DI*8), Y1, Y2
-	CMPQ         SI, R9
-	JGE          L15
+	VPMASKMOVQ   (BX)(AX*8), Y1, Y2
+	CMPQ         R9, R8
+	JGE          L17
 	NOP
 	PCALIGN      $0x20
 
-L16:
+L18:
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, SI, AX
-	VPBROADCASTQ -8(R8)(AX*1), Y3
+	IMUL3Q       $-8, R9, DX
+	VPBROADCASTQ -8(DI)(DX*1), Y3
 	VFMADD213PD  Y3, Y2, Y0
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, SI
-	CMPQ SI, R9
-	JLT  L16
+	ADDQ $+1, R9
+	CMPQ R9, R8
+	JLT  L18
+
+L17:
+	VPMASKMOVQ Y0, Y1, (SI)(AX*8)
+	MOVQ       CX, DX
 
 L15:
-	VPMASKMOVQ Y0, Y1, (CX)(DI*8)
-	LEAQ       (DI)(BX*1), DX
-
-L13:
 	MOVQ DX, done+48(FP)
 	VZEROUPPER
 	RET
@@ -10716,15 +10241,14 @@ L13:
 // func kerngen_HornerDataFirst_1_avx2_c2_aligned(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, y_5 uintptr) (done int64)
 TEXT ·kerngen_HornerDataFirst_1_avx2_c2_aligned(SB), NOSPLIT, $0-56
 	// line 45 in 2 chains of 4 lanes, aligned, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    y_5+40(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
+	MOVQ    y_5+40(FP), AX
+	MOVQ    index_1+8(FP), CX
+	LEAQ    (AX)(CX*8), AX
+	MOVQ    AX, DX
 	ANDQ    $+31, DX
 	MOVQ    x_2+16(FP), BX
-	ADDQ    BX, AX
-	MOVQ    AX, BX
+	LEAQ    (BX)(CX*8), CX
+	MOVQ    CX, BX
 	ANDQ    $+31, BX
 	ORQ     BX, DX
 	MOVQ    count_0+0(FP), BX
@@ -10732,12 +10256,10 @@ TEXT ·kerngen_HornerDataFirst_1_avx2_c2_aligned(SB), NOSPLIT, $0-56
 	CMPQ    DX, $+0
 	CMOVQEQ BX, SI
 	ADDQ    $-7, SI
-	MOVQ    coefLen_3+24(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    coef_4+32(FP), DI
-	ADDQ    DI, DX
-	MOVQ    $+0, R9
+	MOVQ    coef_4+32(FP), DX
 	MOVQ    coefLen_3+24(FP), DI
+	LEAQ    (DX)(DI*8), DX
+	MOVQ    $+0, R9
 	MOVQ    $+0, R8
 	VPXOR   X0, X0, X0
 	CMPQ    R9, SI
@@ -10745,8 +10267,8 @@ TEXT ·kerngen_HornerDataFirst_1_avx2_c2_aligned(SB), NOSPLIT, $0-56
 
 L2:
 	// 2 chains of 4 lanes, aligned
-	VMOVDQA (AX)(R9*8), Y1
-	VMOVDQA 32(AX)(R9*8), Y2
+	VMOVDQA (CX)(R9*8), Y1
+	VMOVDQA 32(CX)(R9*8), Y2
 	MOVQ    R8, R10
 	VMOVDQA Y0, Y3
 	VMOVDQA Y0, Y4
@@ -10768,8 +10290,8 @@ L4:
 	JLT  L4
 
 L3:
-	VMOVDQA Y3, (CX)(R9*8)
-	VMOVDQA Y4, 32(CX)(R9*8)
+	VMOVDQA Y3, (AX)(R9*8)
+	VMOVDQA Y4, 32(AX)(R9*8)
 	ADDQ    $+8, R9
 	CMPQ    R9, SI
 	JLT     L2
@@ -10781,8 +10303,8 @@ L1:
 
 L6:
 	// 2 chains of 4 lanes
-	VMOVDQU (AX)(R9*8), Y1
-	VMOVDQU 32(AX)(R9*8), Y2
+	VMOVDQU (CX)(R9*8), Y1
+	VMOVDQU 32(CX)(R9*8), Y2
 	MOVQ    R8, R10
 	VMOVDQA Y0, Y3
 	VMOVDQA Y0, Y4
@@ -10804,8 +10326,8 @@ L8:
 	JLT  L8
 
 L7:
-	VMOVDQU Y3, (CX)(R9*8)
-	VMOVDQU Y4, 32(CX)(R9*8)
+	VMOVDQU Y3, (AX)(R9*8)
+	VMOVDQU Y4, 32(AX)(R9*8)
 	ADDQ    $+8, R9
 	CMPQ    R9, SI
 	JLT     L6
@@ -10817,7 +10339,7 @@ L5:
 
 L10:
 	// 1 chain
-	VMOVDQU (AX)(R9*8), Y1
+	VMOVDQU (CX)(R9*8), Y1
 	MOVQ    R8, R10
 	VMOVDQA Y0, Y2
 	CMPQ    R10, DI
@@ -10837,7 +10359,7 @@ L12:
 	JLT  L12
 
 L11:
-	VMOVDQU Y2, (CX)(R9*8)
+	VMOVDQU Y2, (AX)(R9*8)
 	ADDQ    $+4, R9
 	CMPQ    R9, SI
 	JLT     L10
@@ -10848,14 +10370,12 @@ L9:
 	JGE  L13
 
 	// tail
-	SUBQ         R9, BX
-	MOVQ         $+4, R10
-	CMPQ         BX, R10
-	CMOVQGT      R10, BX
-	VMOVQ        BX, X1
+	MOVQ         BX, R10
+	SUBQ         R9, R10
+	VMOVQ        R10, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+96(SB), Y1, Y1
-	VPMASKMOVQ   (AX)(R9*8), Y1, Y2
+	VPMASKMOVQ   (CX)(R9*8), Y1, Y2
 	CMPQ         R8, DI
 	JGE          L15
 	NOP
@@ -10863,8 +10383,8 @@ L9:
 
 L16:
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, R8, AX
-	VPBROADCASTQ -8(DX)(AX*1), Y3
+	IMUL3Q       $-8, R8, CX
+	VPBROADCASTQ -8(DX)(CX*1), Y3
 	VFMADD213PD  Y3, Y2, Y0
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -10873,8 +10393,8 @@ L16:
 	JLT  L16
 
 L15:
-	VPMASKMOVQ Y0, Y1, (CX)(R9*8)
-	LEAQ       (R9)(BX*1), SI
+	VPMASKMOVQ Y0, Y1, (AX)(R9*8)
+	MOVQ       BX, SI
 
 L13:
 	MOVQ SI, done+48(FP)
@@ -10886,19 +10406,15 @@ TEXT ·kerngen_HornerDataFirst_1_avx2_c4_unaligned(SB), NOSPLIT, $0-56
 	// line 45 in 4 chains of 4 lanes, unaligned, masked tail
 	MOVQ  count_0+0(FP), AX
 	ADDQ  $-15, AX
-	MOVQ  index_1+8(FP), CX
-	SHLQ  $0x03, CX
-	MOVQ  x_2+16(FP), DX
-	MOVQ  CX, BX
-	ADDQ  DX, BX
-	MOVQ  coefLen_3+24(FP), DX
-	SHLQ  $0x03, DX
-	MOVQ  coef_4+32(FP), SI
-	ADDQ  SI, DX
-	MOVQ  y_5+40(FP), SI
-	ADDQ  SI, CX
-	MOVQ  $+0, R8
+	MOVQ  x_2+16(FP), CX
+	MOVQ  index_1+8(FP), DX
+	LEAQ  (CX)(DX*8), CX
+	MOVQ  coef_4+32(FP), BX
 	MOVQ  coefLen_3+24(FP), SI
+	LEAQ  (BX)(SI*8), BX
+	MOVQ  y_5+40(FP), DI
+	LEAQ  (DI)(DX*8), DX
+	MOVQ  $+0, R8
 	MOVQ  $+0, DI
 	VPXOR X0, X0, X0
 	CMPQ  R8, AX
@@ -10906,10 +10422,10 @@ TEXT ·kerngen_HornerDataFirst_1_avx2_c4_unaligned(SB), NOSPLIT, $0-56
 
 L2:
 	// 4 chains of 4 lanes
-	VMOVDQU (BX)(R8*8), Y1
-	VMOVDQU 32(BX)(R8*8), Y2
-	VMOVDQU 64(BX)(R8*8), Y3
-	VMOVDQU 96(BX)(R8*8), Y4
+	VMOVDQU (CX)(R8*8), Y1
+	VMOVDQU 32(CX)(R8*8), Y2
+	VMOVDQU 64(CX)(R8*8), Y3
+	VMOVDQU 96(CX)(R8*8), Y4
 	MOVQ    DI, R9
 	VMOVDQA Y0, Y5
 	VMOVDQA Y0, Y6
@@ -10923,7 +10439,7 @@ L2:
 L4:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R9, R10
-	VPBROADCASTQ -8(DX)(R10*1), Y9
+	VPBROADCASTQ -8(BX)(R10*1), Y9
 	VFMADD213PD  Y9, Y1, Y5
 	VFMADD213PD  Y9, Y2, Y6
 	VFMADD213PD  Y9, Y3, Y7
@@ -10935,10 +10451,10 @@ L4:
 	JLT  L4
 
 L3:
-	VMOVDQU Y5, (CX)(R8*8)
-	VMOVDQU Y6, 32(CX)(R8*8)
-	VMOVDQU Y7, 64(CX)(R8*8)
-	VMOVDQU Y8, 96(CX)(R8*8)
+	VMOVDQU Y5, (DX)(R8*8)
+	VMOVDQU Y6, 32(DX)(R8*8)
+	VMOVDQU Y7, 64(DX)(R8*8)
+	VMOVDQU Y8, 96(DX)(R8*8)
 	ADDQ    $+16, R8
 	CMPQ    R8, AX
 	JLT     L2
@@ -10951,8 +10467,8 @@ L1:
 
 L6:
 	// 2 chains
-	VMOVDQU (BX)(R8*8), Y1
-	VMOVDQU 32(BX)(R8*8), Y2
+	VMOVDQU (CX)(R8*8), Y1
+	VMOVDQU 32(CX)(R8*8), Y2
 	MOVQ    DI, R9
 	VMOVDQA Y0, Y3
 	VMOVDQA Y0, Y4
@@ -10964,7 +10480,7 @@ L6:
 L8:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R9, R10
-	VPBROADCASTQ -8(DX)(R10*1), Y5
+	VPBROADCASTQ -8(BX)(R10*1), Y5
 	VFMADD213PD  Y5, Y1, Y3
 	VFMADD213PD  Y5, Y2, Y4
 
@@ -10974,8 +10490,8 @@ L8:
 	JLT  L8
 
 L7:
-	VMOVDQU Y3, (CX)(R8*8)
-	VMOVDQU Y4, 32(CX)(R8*8)
+	VMOVDQU Y3, (DX)(R8*8)
+	VMOVDQU Y4, 32(DX)(R8*8)
 	ADDQ    $+8, R8
 	CMPQ    R8, AX
 	JLT     L6
@@ -10988,7 +10504,7 @@ L5:
 
 L10:
 	// 1 chain
-	VMOVDQU (BX)(R8*8), Y1
+	VMOVDQU (CX)(R8*8), Y1
 	MOVQ    DI, R9
 	VMOVDQA Y0, Y2
 	CMPQ    R9, SI
@@ -10999,7 +10515,7 @@ L10:
 L12:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R9, R10
-	VPBROADCASTQ -8(DX)(R10*1), Y3
+	VPBROADCASTQ -8(BX)(R10*1), Y3
 	VFMADD213PD  Y3, Y1, Y2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -11008,7 +10524,7 @@ L12:
 	JLT  L12
 
 L11:
-	VMOVDQU Y2, (CX)(R8*8)
+	VMOVDQU Y2, (DX)(R8*8)
 	ADDQ    $+4, R8
 	CMPQ    R8, AX
 	JLT     L10
@@ -11020,14 +10536,12 @@ L9:
 	JGE  L13
 
 	// tail
-	SUBQ         R8, R9
-	MOVQ         $+4, R10
-	CMPQ         R9, R10
-	CMOVQGT      R10, R9
-	VMOVQ        R9, X1
+	MOVQ         R9, R10
+	SUBQ         R8, R10
+	VMOVQ        R10, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+96(SB), Y1, Y1
-	VPMASKMOVQ   (BX)(R8*8), Y1, Y2
+	VPMASKMOVQ   (CX)(R8*8), Y1, Y2
 	CMPQ         DI, SI
 	JGE          L15
 	NOP
@@ -11036,7 +10550,7 @@ L9:
 L16:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, DI, AX
-	VPBROADCASTQ -8(DX)(AX*1), Y3
+	VPBROADCASTQ -8(BX)(AX*1), Y3
 	VFMADD213PD  Y3, Y2, Y0
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -11045,8 +10559,8 @@ L16:
 	JLT  L16
 
 L15:
-	VPMASKMOVQ Y0, Y1, (CX)(R8*8)
-	LEAQ       (R8)(R9*1), AX
+	VPMASKMOVQ Y0, Y1, (DX)(R8*8)
+	MOVQ       R9, AX
 
 L13:
 	MOVQ AX, done+48(FP)
@@ -11056,92 +10570,93 @@ L13:
 // func kerngen_HornerDataFirst_1_avx2_c4_peel(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, y_5 uintptr) (done int64)
 TEXT ·kerngen_HornerDataFirst_1_avx2_c4_peel(SB), NOSPLIT, $0-56
 	// line 45 in 4 chains of 4 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    y_5+40(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+31, DX
-	SHRQ    $0x03, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+4
-	CMOVQLT SI, DX
-	MOVQ    SI, DI
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+4
+	JLT  L1
+	MOVQ index_1+8(FP), DX
+	SHLQ $0x03, DX
+	MOVQ y_5+40(FP), BX
+	MOVQ index_1+8(FP), SI
+	LEAQ (BX)(SI*8), DI
+	MOVQ DI, R8
+	NEGQ R8
+	ANDQ $+31, R8
+	SHRQ $0x03, R8
+	MOVQ $+0, AX
+	CMPQ R8, $+0
+	JLE  L3
 
 	// head
-	VMOVQ        DX, X0
+	VMOVQ        R8, X0
 	VPBROADCASTQ X0, Y0
 	VPCMPGTQ     constants<>+96(SB), Y0, Y0
-	MOVQ         x_2+16(FP), R8
-	MOVQ         AX, R9
-	ADDQ         R8, R9
-	VMOVDQU      (R9), Y1
-	MOVQ         coefLen_3+24(FP), R9
-	SHLQ         $0x03, R9
-	MOVQ         coef_4+32(FP), R10
-	ADDQ         R10, R9
-	MOVQ         SI, R11
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, DX
+	VMOVDQU      (DX), Y1
+	MOVQ         coef_4+32(FP), DX
+	MOVQ         coefLen_3+24(FP), R10
+	LEAQ         (DX)(R10*8), R11
+	MOVQ         $+0, AX
 	VPXOR        X2, X2, X2
-	MOVQ         coefLen_3+24(FP), DI
-	CMPQ         R11, DI
-	JGE          L3
+	CMPQ         AX, R10
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, R11, R12
-	VPBROADCASTQ -8(R9)(R12*1), Y3
+	IMUL3Q       $-8, AX, R12
+	VPBROADCASTQ -8(R11)(R12*1), Y3
 	VFMADD213PD  Y3, Y1, Y2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, R11
-	CMPQ R11, DI
-	JLT  L4
+	ADDQ $+1, AX
+	CMPQ AX, R10
+	JLT  L6
+
+L5:
+	VMOVDQU   (DI), Y1
+	VBLENDVPD Y0, Y2, Y1, Y0
+	VMOVDQU   Y0, (DI)
+	MOVQ      R8, AX
 
 L3:
-	VMOVDQU   (CX), Y1
-	VBLENDVPD Y0, Y2, Y1, Y0
-	VMOVDQU   Y0, (CX)
-	MOVQ      DX, DI
-
 L1:
-	LEAQ  -15(BX), DX
-	MOVQ  x_2+16(FP), R8
-	ADDQ  R8, AX
+	LEAQ  -15(CX), DX
+	MOVQ  x_2+16(FP), BX
+	MOVQ  index_1+8(FP), SI
+	LEAQ  (BX)(SI*8), BX
+	MOVQ  coef_4+32(FP), DI
 	MOVQ  coefLen_3+24(FP), R8
-	SHLQ  $0x03, R8
-	MOVQ  coef_4+32(FP), R9
-	ADDQ  R9, R8
-	MOVQ  coefLen_3+24(FP), R9
+	LEAQ  (DI)(R8*8), DI
+	MOVQ  y_5+40(FP), R9
+	LEAQ  (R9)(SI*8), SI
+	MOVQ  $+0, R9
 	VPXOR X0, X0, X0
-	CMPQ  DI, DX
-	JGE   L5
+	CMPQ  AX, DX
+	JGE   L7
 
-L6:
+L8:
 	// 4 chains of 4 lanes
-	VMOVDQU (AX)(DI*8), Y1
-	VMOVDQU 32(AX)(DI*8), Y2
-	VMOVDQU 64(AX)(DI*8), Y3
-	VMOVDQU 96(AX)(DI*8), Y4
-	MOVQ    SI, R10
+	VMOVDQU (BX)(AX*8), Y1
+	VMOVDQU 32(BX)(AX*8), Y2
+	VMOVDQU 64(BX)(AX*8), Y3
+	VMOVDQU 96(BX)(AX*8), Y4
+	MOVQ    R9, R10
 	VMOVDQA Y0, Y5
 	VMOVDQA Y0, Y6
 	VMOVDQA Y0, Y7
 	VMOVDQA Y0, Y8
-	CMPQ    R10, R9
-	JGE     L7
+	CMPQ    R10, R8
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ -8(R8)(R11*1), Y9
+	VPBROADCASTQ -8(DI)(R11*1), Y9
 	VFMADD213PD  Y9, Y1, Y5
 	VFMADD213PD  Y9, Y2, Y6
 	VFMADD213PD  Y9, Y3, Y7
@@ -11149,121 +10664,119 @@ L8:
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L8
+	CMPQ R10, R8
+	JLT  L10
+
+L9:
+	VMOVDQU Y5, (SI)(AX*8)
+	VMOVDQU Y6, 32(SI)(AX*8)
+	VMOVDQU Y7, 64(SI)(AX*8)
+	VMOVDQU Y8, 96(SI)(AX*8)
+	ADDQ    $+16, AX
+	CMPQ    AX, DX
+	JLT     L8
 
 L7:
-	VMOVDQU Y5, (CX)(DI*8)
-	VMOVDQU Y6, 32(CX)(DI*8)
-	VMOVDQU Y7, 64(CX)(DI*8)
-	VMOVDQU Y8, 96(CX)(DI*8)
-	ADDQ    $+16, DI
-	CMPQ    DI, DX
-	JLT     L6
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L11
 
-L5:
-	LEAQ -7(BX), DX
-	CMPQ DI, DX
-	JGE  L9
-
-L10:
+L12:
 	// 2 chains
-	VMOVDQU (AX)(DI*8), Y1
-	VMOVDQU 32(AX)(DI*8), Y2
-	MOVQ    SI, R10
+	VMOVDQU (BX)(AX*8), Y1
+	VMOVDQU 32(BX)(AX*8), Y2
+	MOVQ    R9, R10
 	VMOVDQA Y0, Y3
 	VMOVDQA Y0, Y4
-	CMPQ    R10, R9
-	JGE     L11
+	CMPQ    R10, R8
+	JGE     L13
 	NOP
 	PCALIGN $0x20
 
-L12:
+L14:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ -8(R8)(R11*1), Y5
+	VPBROADCASTQ -8(DI)(R11*1), Y5
 	VFMADD213PD  Y5, Y1, Y3
 	VFMADD213PD  Y5, Y2, Y4
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L12
+	CMPQ R10, R8
+	JLT  L14
+
+L13:
+	VMOVDQU Y3, (SI)(AX*8)
+	VMOVDQU Y4, 32(SI)(AX*8)
+	ADDQ    $+8, AX
+	CMPQ    AX, DX
+	JLT     L12
 
 L11:
-	VMOVDQU Y3, (CX)(DI*8)
-	VMOVDQU Y4, 32(CX)(DI*8)
-	ADDQ    $+8, DI
-	CMPQ    DI, DX
-	JLT     L10
+	LEAQ -3(CX), DX
+	CMPQ AX, DX
+	JGE  L15
 
-L9:
-	LEAQ -3(BX), DX
-	CMPQ DI, DX
-	JGE  L13
-
-L14:
+L16:
 	// 1 chain
-	VMOVDQU (AX)(DI*8), Y1
-	MOVQ    SI, R10
+	VMOVDQU (BX)(AX*8), Y1
+	MOVQ    R9, R10
 	VMOVDQA Y0, Y2
-	CMPQ    R10, R9
-	JGE     L15
+	CMPQ    R10, R8
+	JGE     L17
 	NOP
 	PCALIGN $0x20
 
-L16:
+L18:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ -8(R8)(R11*1), Y3
+	VPBROADCASTQ -8(DI)(R11*1), Y3
 	VFMADD213PD  Y3, Y1, Y2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L16
+	CMPQ R10, R8
+	JLT  L18
+
+L17:
+	VMOVDQU Y2, (SI)(AX*8)
+	ADDQ    $+4, AX
+	CMPQ    AX, DX
+	JLT     L16
 
 L15:
-	VMOVDQU Y2, (CX)(DI*8)
-	ADDQ    $+4, DI
-	CMPQ    DI, DX
-	JLT     L14
-
-L13:
-	MOVQ DI, DX
-	CMPQ DI, BX
-	JGE  L17
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L19
 
 	// tail
-	SUBQ         DI, BX
-	MOVQ         $+4, R10
-	CMPQ         BX, R10
-	CMOVQGT      R10, BX
-	VMOVQ        BX, X1
+	MOVQ         CX, R10
+	SUBQ         AX, R10
+	VMOVQ        R10, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+96(SB), Y1, Y1
-	VPMASKMOVQ   (AX)(DI*8), Y1, Y2
-	CMPQ         SI, R9
-	JGE          L19
+	VPMASKMOVQ   (BX)(AX*8), Y1, Y2
+	CMPQ         R9, R8
+	JGE          L21
 	NOP
 	PCALIGN      $0x20
 
-L20:
+L22:
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, SI, AX
-	VPBROADCASTQ -8(R8)(AX*1), Y3
+	IMUL3Q       $-8, R9, DX
+	VPBROADCASTQ -8(DI)(DX*1), Y3
 	VFMADD213PD  Y3, Y2, Y0
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, SI
-	CMPQ SI, R9
-	JLT  L20
+	ADDQ $+1, R9
+	CMPQ R9, R8
+	JLT  L22
+
+L21:
+	VPMASKMOVQ Y0, Y1, (SI)(AX*8)
+	MOVQ       CX, DX
 
 L19:
-	VPMASKMOVQ Y0, Y1, (CX)(DI*8)
-	LEAQ       (DI)(BX*1), DX
-
-L17:
 	MOVQ DX, done+48(FP)
 	VZEROUPPER
 	RET
@@ -11271,15 +10784,14 @@ L17:
 // func kerngen_HornerDataFirst_1_avx2_c4_aligned(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, y_5 uintptr) (done int64)
 TEXT ·kerngen_HornerDataFirst_1_avx2_c4_aligned(SB), NOSPLIT, $0-56
 	// line 45 in 4 chains of 4 lanes, aligned, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    y_5+40(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
+	MOVQ    y_5+40(FP), AX
+	MOVQ    index_1+8(FP), CX
+	LEAQ    (AX)(CX*8), AX
+	MOVQ    AX, DX
 	ANDQ    $+31, DX
 	MOVQ    x_2+16(FP), BX
-	ADDQ    BX, AX
-	MOVQ    AX, BX
+	LEAQ    (BX)(CX*8), CX
+	MOVQ    CX, BX
 	ANDQ    $+31, BX
 	ORQ     BX, DX
 	MOVQ    count_0+0(FP), BX
@@ -11287,12 +10799,10 @@ TEXT ·kerngen_HornerDataFirst_1_avx2_c4_aligned(SB), NOSPLIT, $0-56
 	CMPQ    DX, $+0
 	CMOVQEQ BX, SI
 	ADDQ    $-15, SI
-	MOVQ    coefLen_3+24(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    coef_4+32(FP), DI
-	ADDQ    DI, DX
-	MOVQ    $+0, R9
+	MOVQ    coef_4+32(FP), DX
 	MOVQ    coefLen_3+24(FP), DI
+	LEAQ    (DX)(DI*8), DX
+	MOVQ    $+0, R9
 	MOVQ    $+0, R8
 	VPXOR   X0, X0, X0
 	CMPQ    R9, SI
@@ -11300,10 +10810,10 @@ TEXT ·kerngen_HornerDataFirst_1_avx2_c4_aligned(SB), NOSPLIT, $0-56
 
 L2:
 	// 4 chains of 4 lanes, aligned
-	VMOVDQA (AX)(R9*8), Y1
-	VMOVDQA 32(AX)(R9*8), Y2
-	VMOVDQA 64(AX)(R9*8), Y3
-	VMOVDQA 96(AX)(R9*8), Y4
+	VMOVDQA (CX)(R9*8), Y1
+	VMOVDQA 32(CX)(R9*8), Y2
+	VMOVDQA 64(CX)(R9*8), Y3
+	VMOVDQA 96(CX)(R9*8), Y4
 	MOVQ    R8, R10
 	VMOVDQA Y0, Y5
 	VMOVDQA Y0, Y6
@@ -11329,10 +10839,10 @@ L4:
 	JLT  L4
 
 L3:
-	VMOVDQA Y5, (CX)(R9*8)
-	VMOVDQA Y6, 32(CX)(R9*8)
-	VMOVDQA Y7, 64(CX)(R9*8)
-	VMOVDQA Y8, 96(CX)(R9*8)
+	VMOVDQA Y5, (AX)(R9*8)
+	VMOVDQA Y6, 32(AX)(R9*8)
+	VMOVDQA Y7, 64(AX)(R9*8)
+	VMOVDQA Y8, 96(AX)(R9*8)
 	ADDQ    $+16, R9
 	CMPQ    R9, SI
 	JLT     L2
@@ -11344,10 +10854,10 @@ L1:
 
 L6:
 	// 4 chains of 4 lanes
-	VMOVDQU (AX)(R9*8), Y1
-	VMOVDQU 32(AX)(R9*8), Y2
-	VMOVDQU 64(AX)(R9*8), Y3
-	VMOVDQU 96(AX)(R9*8), Y4
+	VMOVDQU (CX)(R9*8), Y1
+	VMOVDQU 32(CX)(R9*8), Y2
+	VMOVDQU 64(CX)(R9*8), Y3
+	VMOVDQU 96(CX)(R9*8), Y4
 	MOVQ    R8, R10
 	VMOVDQA Y0, Y5
 	VMOVDQA Y0, Y6
@@ -11373,10 +10883,10 @@ L8:
 	JLT  L8
 
 L7:
-	VMOVDQU Y5, (CX)(R9*8)
-	VMOVDQU Y6, 32(CX)(R9*8)
-	VMOVDQU Y7, 64(CX)(R9*8)
-	VMOVDQU Y8, 96(CX)(R9*8)
+	VMOVDQU Y5, (AX)(R9*8)
+	VMOVDQU Y6, 32(AX)(R9*8)
+	VMOVDQU Y7, 64(AX)(R9*8)
+	VMOVDQU Y8, 96(AX)(R9*8)
 	ADDQ    $+16, R9
 	CMPQ    R9, SI
 	JLT     L6
@@ -11388,8 +10898,8 @@ L5:
 
 L10:
 	// 2 chains
-	VMOVDQU (AX)(R9*8), Y1
-	VMOVDQU 32(AX)(R9*8), Y2
+	VMOVDQU (CX)(R9*8), Y1
+	VMOVDQU 32(CX)(R9*8), Y2
 	MOVQ    R8, R10
 	VMOVDQA Y0, Y3
 	VMOVDQA Y0, Y4
@@ -11411,8 +10921,8 @@ L12:
 	JLT  L12
 
 L11:
-	VMOVDQU Y3, (CX)(R9*8)
-	VMOVDQU Y4, 32(CX)(R9*8)
+	VMOVDQU Y3, (AX)(R9*8)
+	VMOVDQU Y4, 32(AX)(R9*8)
 	ADDQ    $+8, R9
 	CMPQ    R9, SI
 	JLT     L10
@@ -11424,7 +10934,7 @@ L9:
 
 L14:
 	// 1 chain
-	VMOVDQU (AX)(R9*8), Y1
+	VMOVDQU (CX)(R9*8), Y1
 	MOVQ    R8, R10
 	VMOVDQA Y0, Y2
 	CMPQ    R10, DI
@@ -11444,7 +10954,7 @@ L16:
 	JLT  L16
 
 L15:
-	VMOVDQU Y2, (CX)(R9*8)
+	VMOVDQU Y2, (AX)(R9*8)
 	ADDQ    $+4, R9
 	CMPQ    R9, SI
 	JLT     L14
@@ -11455,14 +10965,12 @@ L13:
 	JGE  L17
 
 	// tail
-	SUBQ         R9, BX
-	MOVQ         $+4, R10
-	CMPQ         BX, R10
-	CMOVQGT      R10, BX
-	VMOVQ        BX, X1
+	MOVQ         BX, R10
+	SUBQ         R9, R10
+	VMOVQ        R10, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+96(SB), Y1, Y1
-	VPMASKMOVQ   (AX)(R9*8), Y1, Y2
+	VPMASKMOVQ   (CX)(R9*8), Y1, Y2
 	CMPQ         R8, DI
 	JGE          L19
 	NOP
@@ -11470,8 +10978,8 @@ L13:
 
 L20:
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, R8, AX
-	VPBROADCASTQ -8(DX)(AX*1), Y3
+	IMUL3Q       $-8, R8, CX
+	VPBROADCASTQ -8(DX)(CX*1), Y3
 	VFMADD213PD  Y3, Y2, Y0
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -11480,8 +10988,8 @@ L20:
 	JLT  L20
 
 L19:
-	VPMASKMOVQ Y0, Y1, (CX)(R9*8)
-	LEAQ       (R9)(BX*1), SI
+	VPMASKMOVQ Y0, Y1, (AX)(R9*8)
+	MOVQ       BX, SI
 
 L17:
 	MOVQ SI, done+48(FP)
@@ -11496,34 +11004,30 @@ TEXT ·kerngen_HornerDataFirst_1_avx2_c8_unaligned(SB), $96-56
 	// line 45 in 8 chains of 4 lanes, unaligned, masked tail
 	MOVQ count_0+0(FP), AX
 	ADDQ $-31, AX
-	MOVQ index_1+8(FP), CX
-	SHLQ $0x03, CX
-	MOVQ x_2+16(FP), DX
-	MOVQ CX, BX
-	ADDQ DX, BX
-	MOVQ coefLen_3+24(FP), DX
-	SHLQ $0x03, DX
-	MOVQ coef_4+32(FP), SI
-	ADDQ SI, DX
-	MOVQ y_5+40(FP), SI
-	ADDQ SI, CX
-	MOVQ $+0, R8
+	MOVQ x_2+16(FP), CX
+	MOVQ index_1+8(FP), DX
+	LEAQ (CX)(DX*8), CX
+	MOVQ coef_4+32(FP), BX
 	MOVQ coefLen_3+24(FP), SI
+	LEAQ (BX)(SI*8), BX
+	MOVQ y_5+40(FP), DI
+	LEAQ (DI)(DX*8), DX
+	MOVQ $+0, R8
 	MOVQ $+0, DI
 	CMPQ R8, AX
 	JGE  L1
 
 L2:
 	// 8 chains of 4 lanes
-	VMOVDQU (BX)(R8*8), Y0
-	VMOVDQU 32(BX)(R8*8), Y1
-	VMOVDQU 64(BX)(R8*8), Y2
-	VMOVDQU 96(BX)(R8*8), Y3
-	VMOVDQU 128(BX)(R8*8), Y4
-	VMOVDQU 160(BX)(R8*8), Y5
-	VMOVDQU 192(BX)(R8*8), Y6
+	VMOVDQU (CX)(R8*8), Y0
+	VMOVDQU 32(CX)(R8*8), Y1
+	VMOVDQU 64(CX)(R8*8), Y2
+	VMOVDQU 96(CX)(R8*8), Y3
+	VMOVDQU 128(CX)(R8*8), Y4
+	VMOVDQU 160(CX)(R8*8), Y5
+	VMOVDQU 192(CX)(R8*8), Y6
 	VMOVDQU Y6, (R14)
-	VMOVDQU 224(BX)(R8*8), Y7
+	VMOVDQU 224(CX)(R8*8), Y7
 	VMOVDQU Y7, 32(R14)
 	MOVQ    DI, R9
 	VPXOR   X6, X6, X6
@@ -11542,7 +11046,7 @@ L2:
 L4:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R9, R10
-	VPBROADCASTQ -8(DX)(R10*1), Y14
+	VPBROADCASTQ -8(BX)(R10*1), Y14
 	VFMADD213PD  Y14, Y0, Y6
 	VFMADD213PD  Y14, Y1, Y7
 	VFMADD213PD  Y14, Y2, Y8
@@ -11558,14 +11062,14 @@ L4:
 	JLT  L4
 
 L3:
-	VMOVDQU Y6, (CX)(R8*8)
-	VMOVDQU Y7, 32(CX)(R8*8)
-	VMOVDQU Y8, 64(CX)(R8*8)
-	VMOVDQU Y9, 96(CX)(R8*8)
-	VMOVDQU Y10, 128(CX)(R8*8)
-	VMOVDQU Y11, 160(CX)(R8*8)
-	VMOVDQU Y12, 192(CX)(R8*8)
-	VMOVDQU Y13, 224(CX)(R8*8)
+	VMOVDQU Y6, (DX)(R8*8)
+	VMOVDQU Y7, 32(DX)(R8*8)
+	VMOVDQU Y8, 64(DX)(R8*8)
+	VMOVDQU Y9, 96(DX)(R8*8)
+	VMOVDQU Y10, 128(DX)(R8*8)
+	VMOVDQU Y11, 160(DX)(R8*8)
+	VMOVDQU Y12, 192(DX)(R8*8)
+	VMOVDQU Y13, 224(DX)(R8*8)
 	ADDQ    $+32, R8
 	CMPQ    R8, AX
 	JLT     L2
@@ -11579,10 +11083,10 @@ L1:
 
 L6:
 	// 4 chains
-	VMOVDQU (BX)(R8*8), Y1
-	VMOVDQU 32(BX)(R8*8), Y2
-	VMOVDQU 64(BX)(R8*8), Y3
-	VMOVDQU 96(BX)(R8*8), Y4
+	VMOVDQU (CX)(R8*8), Y1
+	VMOVDQU 32(CX)(R8*8), Y2
+	VMOVDQU 64(CX)(R8*8), Y3
+	VMOVDQU 96(CX)(R8*8), Y4
 	MOVQ    DI, R9
 	VMOVDQA Y0, Y5
 	VMOVDQA Y0, Y6
@@ -11596,7 +11100,7 @@ L6:
 L8:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R9, R10
-	VPBROADCASTQ -8(DX)(R10*1), Y9
+	VPBROADCASTQ -8(BX)(R10*1), Y9
 	VFMADD213PD  Y9, Y1, Y5
 	VFMADD213PD  Y9, Y2, Y6
 	VFMADD213PD  Y9, Y3, Y7
@@ -11608,10 +11112,10 @@ L8:
 	JLT  L8
 
 L7:
-	VMOVDQU Y5, (CX)(R8*8)
-	VMOVDQU Y6, 32(CX)(R8*8)
-	VMOVDQU Y7, 64(CX)(R8*8)
-	VMOVDQU Y8, 96(CX)(R8*8)
+	VMOVDQU Y5, (DX)(R8*8)
+	VMOVDQU Y6, 32(DX)(R8*8)
+	VMOVDQU Y7, 64(DX)(R8*8)
+	VMOVDQU Y8, 96(DX)(R8*8)
 	ADDQ    $+16, R8
 	CMPQ    R8, AX
 	JLT     L6
@@ -11624,8 +11128,8 @@ L5:
 
 L10:
 	// 2 chains
-	VMOVDQU (BX)(R8*8), Y1
-	VMOVDQU 32(BX)(R8*8), Y2
+	VMOVDQU (CX)(R8*8), Y1
+	VMOVDQU 32(CX)(R8*8), Y2
 	MOVQ    DI, R9
 	VMOVDQA Y0, Y3
 	VMOVDQA Y0, Y4
@@ -11637,7 +11141,7 @@ L10:
 L12:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R9, R10
-	VPBROADCASTQ -8(DX)(R10*1), Y5
+	VPBROADCASTQ -8(BX)(R10*1), Y5
 	VFMADD213PD  Y5, Y1, Y3
 	VFMADD213PD  Y5, Y2, Y4
 
@@ -11647,8 +11151,8 @@ L12:
 	JLT  L12
 
 L11:
-	VMOVDQU Y3, (CX)(R8*8)
-	VMOVDQU Y4, 32(CX)(R8*8)
+	VMOVDQU Y3, (DX)(R8*8)
+	VMOVDQU Y4, 32(DX)(R8*8)
 	ADDQ    $+8, R8
 	CMPQ    R8, AX
 	JLT     L10
@@ -11661,7 +11165,7 @@ L9:
 
 L14:
 	// 1 chain
-	VMOVDQU (BX)(R8*8), Y1
+	VMOVDQU (CX)(R8*8), Y1
 	MOVQ    DI, R9
 	VMOVDQA Y0, Y2
 	CMPQ    R9, SI
@@ -11672,7 +11176,7 @@ L14:
 L16:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R9, R10
-	VPBROADCASTQ -8(DX)(R10*1), Y3
+	VPBROADCASTQ -8(BX)(R10*1), Y3
 	VFMADD213PD  Y3, Y1, Y2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -11681,7 +11185,7 @@ L16:
 	JLT  L16
 
 L15:
-	VMOVDQU Y2, (CX)(R8*8)
+	VMOVDQU Y2, (DX)(R8*8)
 	ADDQ    $+4, R8
 	CMPQ    R8, AX
 	JLT     L14
@@ -11693,14 +11197,12 @@ L13:
 	JGE  L17
 
 	// tail
-	SUBQ         R8, R9
-	MOVQ         $+4, R10
-	CMPQ         R9, R10
-	CMOVQGT      R10, R9
-	VMOVQ        R9, X1
+	MOVQ         R9, R10
+	SUBQ         R8, R10
+	VMOVQ        R10, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+96(SB), Y1, Y1
-	VPMASKMOVQ   (BX)(R8*8), Y1, Y2
+	VPMASKMOVQ   (CX)(R8*8), Y1, Y2
 	CMPQ         DI, SI
 	JGE          L19
 	NOP
@@ -11709,7 +11211,7 @@ L13:
 L20:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, DI, AX
-	VPBROADCASTQ -8(DX)(AX*1), Y3
+	VPBROADCASTQ -8(BX)(AX*1), Y3
 	VFMADD213PD  Y3, Y2, Y0
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -11718,8 +11220,8 @@ L20:
 	JLT  L20
 
 L19:
-	VPMASKMOVQ Y0, Y1, (CX)(R8*8)
-	LEAQ       (R8)(R9*1), AX
+	VPMASKMOVQ Y0, Y1, (DX)(R8*8)
+	MOVQ       R9, AX
 
 L17:
 	MOVQ AX, done+48(FP)
@@ -11732,84 +11234,85 @@ TEXT ·kerngen_HornerDataFirst_1_avx2_c8_peel(SB), $96-56
 	ANDQ $-32, R14
 
 	// line 45 in 8 chains of 4 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    y_5+40(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+31, DX
-	SHRQ    $0x03, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+4
-	CMOVQLT SI, DX
-	MOVQ    SI, DI
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+4
+	JLT  L1
+	MOVQ index_1+8(FP), DX
+	SHLQ $0x03, DX
+	MOVQ y_5+40(FP), BX
+	MOVQ index_1+8(FP), SI
+	LEAQ (BX)(SI*8), DI
+	MOVQ DI, R8
+	NEGQ R8
+	ANDQ $+31, R8
+	SHRQ $0x03, R8
+	MOVQ $+0, AX
+	CMPQ R8, $+0
+	JLE  L3
 
 	// head
-	VMOVQ        DX, X0
+	VMOVQ        R8, X0
 	VPBROADCASTQ X0, Y0
 	VPCMPGTQ     constants<>+96(SB), Y0, Y0
-	MOVQ         x_2+16(FP), R8
-	MOVQ         AX, R9
-	ADDQ         R8, R9
-	VMOVDQU      (R9), Y1
-	MOVQ         coefLen_3+24(FP), R9
-	SHLQ         $0x03, R9
-	MOVQ         coef_4+32(FP), R10
-	ADDQ         R10, R9
-	MOVQ         SI, R11
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, DX
+	VMOVDQU      (DX), Y1
+	MOVQ         coef_4+32(FP), DX
+	MOVQ         coefLen_3+24(FP), R10
+	LEAQ         (DX)(R10*8), R11
+	MOVQ         $+0, AX
 	VPXOR        X2, X2, X2
-	MOVQ         coefLen_3+24(FP), DI
-	CMPQ         R11, DI
-	JGE          L3
+	CMPQ         AX, R10
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, R11, R12
-	VPBROADCASTQ -8(R9)(R12*1), Y3
+	IMUL3Q       $-8, AX, R12
+	VPBROADCASTQ -8(R11)(R12*1), Y3
 	VFMADD213PD  Y3, Y1, Y2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, R11
-	CMPQ R11, DI
-	JLT  L4
+	ADDQ $+1, AX
+	CMPQ AX, R10
+	JLT  L6
+
+L5:
+	VMOVDQU   (DI), Y1
+	VBLENDVPD Y0, Y2, Y1, Y0
+	VMOVDQU   Y0, (DI)
+	MOVQ      R8, AX
 
 L3:
-	VMOVDQU   (CX), Y1
-	VBLENDVPD Y0, Y2, Y1, Y0
-	VMOVDQU   Y0, (CX)
-	MOVQ      DX, DI
-
 L1:
-	LEAQ -31(BX), DX
-	MOVQ x_2+16(FP), R8
-	ADDQ R8, AX
+	LEAQ -31(CX), DX
+	MOVQ x_2+16(FP), BX
+	MOVQ index_1+8(FP), SI
+	LEAQ (BX)(SI*8), BX
+	MOVQ coef_4+32(FP), DI
 	MOVQ coefLen_3+24(FP), R8
-	SHLQ $0x03, R8
-	MOVQ coef_4+32(FP), R9
-	ADDQ R9, R8
-	MOVQ coefLen_3+24(FP), R9
-	CMPQ DI, DX
-	JGE  L5
+	LEAQ (DI)(R8*8), DI
+	MOVQ y_5+40(FP), R9
+	LEAQ (R9)(SI*8), SI
+	MOVQ $+0, R9
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 8 chains of 4 lanes
-	VMOVDQU (AX)(DI*8), Y0
-	VMOVDQU 32(AX)(DI*8), Y1
-	VMOVDQU 64(AX)(DI*8), Y2
-	VMOVDQU 96(AX)(DI*8), Y3
-	VMOVDQU 128(AX)(DI*8), Y4
-	VMOVDQU 160(AX)(DI*8), Y5
-	VMOVDQU 192(AX)(DI*8), Y6
+	VMOVDQU (BX)(AX*8), Y0
+	VMOVDQU 32(BX)(AX*8), Y1
+	VMOVDQU 64(BX)(AX*8), Y2
+	VMOVDQU 96(BX)(AX*8), Y3
+	VMOVDQU 128(BX)(AX*8), Y4
+	VMOVDQU 160(BX)(AX*8), Y5
+	VMOVDQU 192(BX)(AX*8), Y6
 	VMOVDQU Y6, (R14)
-	VMOVDQU 224(AX)(DI*8), Y7
+	VMOVDQU 224(BX)(AX*8), Y7
 	VMOVDQU Y7, 32(R14)
-	MOVQ    SI, R10
+	MOVQ    R9, R10
 	VPXOR   X6, X6, X6
 	VPXOR   X7, X7, X7
 	VPXOR   X8, X8, X8
@@ -11818,15 +11321,15 @@ L6:
 	VPXOR   X11, X11, X11
 	VPXOR   X12, X12, X12
 	VPXOR   X13, X13, X13
-	CMPQ    R10, R9
-	JGE     L7
+	CMPQ    R10, R8
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ -8(R8)(R11*1), Y14
+	VPBROADCASTQ -8(DI)(R11*1), Y14
 	VFMADD213PD  Y14, Y0, Y6
 	VFMADD213PD  Y14, Y1, Y7
 	VFMADD213PD  Y14, Y2, Y8
@@ -11838,48 +11341,48 @@ L8:
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L8
+	CMPQ R10, R8
+	JLT  L10
+
+L9:
+	VMOVDQU Y6, (SI)(AX*8)
+	VMOVDQU Y7, 32(SI)(AX*8)
+	VMOVDQU Y8, 64(SI)(AX*8)
+	VMOVDQU Y9, 96(SI)(AX*8)
+	VMOVDQU Y10, 128(SI)(AX*8)
+	VMOVDQU Y11, 160(SI)(AX*8)
+	VMOVDQU Y12, 192(SI)(AX*8)
+	VMOVDQU Y13, 224(SI)(AX*8)
+	ADDQ    $+32, AX
+	CMPQ    AX, DX
+	JLT     L8
 
 L7:
-	VMOVDQU Y6, (CX)(DI*8)
-	VMOVDQU Y7, 32(CX)(DI*8)
-	VMOVDQU Y8, 64(CX)(DI*8)
-	VMOVDQU Y9, 96(CX)(DI*8)
-	VMOVDQU Y10, 128(CX)(DI*8)
-	VMOVDQU Y11, 160(CX)(DI*8)
-	VMOVDQU Y12, 192(CX)(DI*8)
-	VMOVDQU Y13, 224(CX)(DI*8)
-	ADDQ    $+32, DI
-	CMPQ    DI, DX
-	JLT     L6
-
-L5:
-	LEAQ  -15(BX), DX
+	LEAQ  -15(CX), DX
 	VPXOR X0, X0, X0
-	CMPQ  DI, DX
-	JGE   L9
+	CMPQ  AX, DX
+	JGE   L11
 
-L10:
+L12:
 	// 4 chains
-	VMOVDQU (AX)(DI*8), Y1
-	VMOVDQU 32(AX)(DI*8), Y2
-	VMOVDQU 64(AX)(DI*8), Y3
-	VMOVDQU 96(AX)(DI*8), Y4
-	MOVQ    SI, R10
+	VMOVDQU (BX)(AX*8), Y1
+	VMOVDQU 32(BX)(AX*8), Y2
+	VMOVDQU 64(BX)(AX*8), Y3
+	VMOVDQU 96(BX)(AX*8), Y4
+	MOVQ    R9, R10
 	VMOVDQA Y0, Y5
 	VMOVDQA Y0, Y6
 	VMOVDQA Y0, Y7
 	VMOVDQA Y0, Y8
-	CMPQ    R10, R9
-	JGE     L11
+	CMPQ    R10, R8
+	JGE     L13
 	NOP
 	PCALIGN $0x20
 
-L12:
+L14:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ -8(R8)(R11*1), Y9
+	VPBROADCASTQ -8(DI)(R11*1), Y9
 	VFMADD213PD  Y9, Y1, Y5
 	VFMADD213PD  Y9, Y2, Y6
 	VFMADD213PD  Y9, Y3, Y7
@@ -11887,121 +11390,119 @@ L12:
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L12
+	CMPQ R10, R8
+	JLT  L14
+
+L13:
+	VMOVDQU Y5, (SI)(AX*8)
+	VMOVDQU Y6, 32(SI)(AX*8)
+	VMOVDQU Y7, 64(SI)(AX*8)
+	VMOVDQU Y8, 96(SI)(AX*8)
+	ADDQ    $+16, AX
+	CMPQ    AX, DX
+	JLT     L12
 
 L11:
-	VMOVDQU Y5, (CX)(DI*8)
-	VMOVDQU Y6, 32(CX)(DI*8)
-	VMOVDQU Y7, 64(CX)(DI*8)
-	VMOVDQU Y8, 96(CX)(DI*8)
-	ADDQ    $+16, DI
-	CMPQ    DI, DX
-	JLT     L10
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L15
 
-L9:
-	LEAQ -7(BX), DX
-	CMPQ DI, DX
-	JGE  L13
-
-L14:
+L16:
 	// 2 chains
-	VMOVDQU (AX)(DI*8), Y1
-	VMOVDQU 32(AX)(DI*8), Y2
-	MOVQ    SI, R10
+	VMOVDQU (BX)(AX*8), Y1
+	VMOVDQU 32(BX)(AX*8), Y2
+	MOVQ    R9, R10
 	VMOVDQA Y0, Y3
 	VMOVDQA Y0, Y4
-	CMPQ    R10, R9
-	JGE     L15
+	CMPQ    R10, R8
+	JGE     L17
 	NOP
 	PCALIGN $0x20
 
-L16:
+L18:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ -8(R8)(R11*1), Y5
+	VPBROADCASTQ -8(DI)(R11*1), Y5
 	VFMADD213PD  Y5, Y1, Y3
 	VFMADD213PD  Y5, Y2, Y4
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L16
+	CMPQ R10, R8
+	JLT  L18
+
+L17:
+	VMOVDQU Y3, (SI)(AX*8)
+	VMOVDQU Y4, 32(SI)(AX*8)
+	ADDQ    $+8, AX
+	CMPQ    AX, DX
+	JLT     L16
 
 L15:
-	VMOVDQU Y3, (CX)(DI*8)
-	VMOVDQU Y4, 32(CX)(DI*8)
-	ADDQ    $+8, DI
-	CMPQ    DI, DX
-	JLT     L14
+	LEAQ -3(CX), DX
+	CMPQ AX, DX
+	JGE  L19
 
-L13:
-	LEAQ -3(BX), DX
-	CMPQ DI, DX
-	JGE  L17
-
-L18:
+L20:
 	// 1 chain
-	VMOVDQU (AX)(DI*8), Y1
-	MOVQ    SI, R10
+	VMOVDQU (BX)(AX*8), Y1
+	MOVQ    R9, R10
 	VMOVDQA Y0, Y2
-	CMPQ    R10, R9
-	JGE     L19
+	CMPQ    R10, R8
+	JGE     L21
 	NOP
 	PCALIGN $0x20
 
-L20:
+L22:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ -8(R8)(R11*1), Y3
+	VPBROADCASTQ -8(DI)(R11*1), Y3
 	VFMADD213PD  Y3, Y1, Y2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L20
+	CMPQ R10, R8
+	JLT  L22
+
+L21:
+	VMOVDQU Y2, (SI)(AX*8)
+	ADDQ    $+4, AX
+	CMPQ    AX, DX
+	JLT     L20
 
 L19:
-	VMOVDQU Y2, (CX)(DI*8)
-	ADDQ    $+4, DI
-	CMPQ    DI, DX
-	JLT     L18
-
-L17:
-	MOVQ DI, DX
-	CMPQ DI, BX
-	JGE  L21
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L23
 
 	// tail
-	SUBQ         DI, BX
-	MOVQ         $+4, R10
-	CMPQ         BX, R10
-	CMOVQGT      R10, BX
-	VMOVQ        BX, X1
+	MOVQ         CX, R10
+	SUBQ         AX, R10
+	VMOVQ        R10, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+96(SB), Y1, Y1
-	VPMASKMOVQ   (AX)(DI*8), Y1, Y2
-	CMPQ         SI, R9
-	JGE          L23
+	VPMASKMOVQ   (BX)(AX*8), Y1, Y2
+	CMPQ         R9, R8
+	JGE          L25
 	NOP
 	PCALIGN      $0x20
 
-L24:
+L26:
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, SI, AX
-	VPBROADCASTQ -8(R8)(AX*1), Y3
+	IMUL3Q       $-8, R9, DX
+	VPBROADCASTQ -8(DI)(DX*1), Y3
 	VFMADD213PD  Y3, Y2, Y0
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, SI
-	CMPQ SI, R9
-	JLT  L24
+	ADDQ $+1, R9
+	CMPQ R9, R8
+	JLT  L26
+
+L25:
+	VPMASKMOVQ Y0, Y1, (SI)(AX*8)
+	MOVQ       CX, DX
 
 L23:
-	VPMASKMOVQ Y0, Y1, (CX)(DI*8)
-	LEAQ       (DI)(BX*1), DX
-
-L21:
 	MOVQ DX, done+48(FP)
 	VZEROUPPER
 	RET
@@ -12012,15 +11513,14 @@ TEXT ·kerngen_HornerDataFirst_1_avx2_c8_aligned(SB), $160-56
 	ANDQ $-32, R14
 
 	// line 45 in 8 chains of 4 lanes, aligned, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    y_5+40(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
+	MOVQ    y_5+40(FP), AX
+	MOVQ    index_1+8(FP), CX
+	LEAQ    (AX)(CX*8), AX
+	MOVQ    AX, DX
 	ANDQ    $+31, DX
 	MOVQ    x_2+16(FP), BX
-	ADDQ    BX, AX
-	MOVQ    AX, BX
+	LEAQ    (BX)(CX*8), CX
+	MOVQ    CX, BX
 	ANDQ    $+31, BX
 	ORQ     BX, DX
 	MOVQ    count_0+0(FP), BX
@@ -12028,27 +11528,25 @@ TEXT ·kerngen_HornerDataFirst_1_avx2_c8_aligned(SB), $160-56
 	CMPQ    DX, $+0
 	CMOVQEQ BX, SI
 	ADDQ    $-31, SI
-	MOVQ    coefLen_3+24(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    coef_4+32(FP), DI
-	ADDQ    DI, DX
-	MOVQ    $+0, R9
+	MOVQ    coef_4+32(FP), DX
 	MOVQ    coefLen_3+24(FP), DI
+	LEAQ    (DX)(DI*8), DX
+	MOVQ    $+0, R9
 	MOVQ    $+0, R8
 	CMPQ    R9, SI
 	JGE     L1
 
 L2:
 	// 8 chains of 4 lanes, aligned
-	VMOVDQA (AX)(R9*8), Y0
-	VMOVDQA 32(AX)(R9*8), Y1
-	VMOVDQA 64(AX)(R9*8), Y2
-	VMOVDQA 96(AX)(R9*8), Y3
-	VMOVDQA 128(AX)(R9*8), Y4
-	VMOVDQA 160(AX)(R9*8), Y5
-	VMOVDQA 192(AX)(R9*8), Y6
+	VMOVDQA (CX)(R9*8), Y0
+	VMOVDQA 32(CX)(R9*8), Y1
+	VMOVDQA 64(CX)(R9*8), Y2
+	VMOVDQA 96(CX)(R9*8), Y3
+	VMOVDQA 128(CX)(R9*8), Y4
+	VMOVDQA 160(CX)(R9*8), Y5
+	VMOVDQA 192(CX)(R9*8), Y6
 	VMOVDQU Y6, (R14)
-	VMOVDQA 224(AX)(R9*8), Y7
+	VMOVDQA 224(CX)(R9*8), Y7
 	VMOVDQU Y7, 32(R14)
 	MOVQ    R8, R10
 	VPXOR   X6, X6, X6
@@ -12083,14 +11581,14 @@ L4:
 	JLT  L4
 
 L3:
-	VMOVDQA Y6, (CX)(R9*8)
-	VMOVDQA Y7, 32(CX)(R9*8)
-	VMOVDQA Y8, 64(CX)(R9*8)
-	VMOVDQA Y9, 96(CX)(R9*8)
-	VMOVDQA Y10, 128(CX)(R9*8)
-	VMOVDQA Y11, 160(CX)(R9*8)
-	VMOVDQA Y12, 192(CX)(R9*8)
-	VMOVDQA Y13, 224(CX)(R9*8)
+	VMOVDQA Y6, (AX)(R9*8)
+	VMOVDQA Y7, 32(AX)(R9*8)
+	VMOVDQA Y8, 64(AX)(R9*8)
+	VMOVDQA Y9, 96(AX)(R9*8)
+	VMOVDQA Y10, 128(AX)(R9*8)
+	VMOVDQA Y11, 160(AX)(R9*8)
+	VMOVDQA Y12, 192(AX)(R9*8)
+	VMOVDQA Y13, 224(AX)(R9*8)
 	ADDQ    $+32, R9
 	CMPQ    R9, SI
 	JLT     L2
@@ -12102,15 +11600,15 @@ L1:
 
 L6:
 	// 8 chains of 4 lanes
-	VMOVDQU (AX)(R9*8), Y0
-	VMOVDQU 32(AX)(R9*8), Y1
-	VMOVDQU 64(AX)(R9*8), Y2
-	VMOVDQU 96(AX)(R9*8), Y3
-	VMOVDQU 128(AX)(R9*8), Y4
-	VMOVDQU 160(AX)(R9*8), Y5
-	VMOVDQU 192(AX)(R9*8), Y6
+	VMOVDQU (CX)(R9*8), Y0
+	VMOVDQU 32(CX)(R9*8), Y1
+	VMOVDQU 64(CX)(R9*8), Y2
+	VMOVDQU 96(CX)(R9*8), Y3
+	VMOVDQU 128(CX)(R9*8), Y4
+	VMOVDQU 160(CX)(R9*8), Y5
+	VMOVDQU 192(CX)(R9*8), Y6
 	VMOVDQU Y6, 64(R14)
-	VMOVDQU 224(AX)(R9*8), Y7
+	VMOVDQU 224(CX)(R9*8), Y7
 	VMOVDQU Y7, 96(R14)
 	MOVQ    R8, R10
 	VPXOR   X6, X6, X6
@@ -12145,14 +11643,14 @@ L8:
 	JLT  L8
 
 L7:
-	VMOVDQU Y6, (CX)(R9*8)
-	VMOVDQU Y7, 32(CX)(R9*8)
-	VMOVDQU Y8, 64(CX)(R9*8)
-	VMOVDQU Y9, 96(CX)(R9*8)
-	VMOVDQU Y10, 128(CX)(R9*8)
-	VMOVDQU Y11, 160(CX)(R9*8)
-	VMOVDQU Y12, 192(CX)(R9*8)
-	VMOVDQU Y13, 224(CX)(R9*8)
+	VMOVDQU Y6, (AX)(R9*8)
+	VMOVDQU Y7, 32(AX)(R9*8)
+	VMOVDQU Y8, 64(AX)(R9*8)
+	VMOVDQU Y9, 96(AX)(R9*8)
+	VMOVDQU Y10, 128(AX)(R9*8)
+	VMOVDQU Y11, 160(AX)(R9*8)
+	VMOVDQU Y12, 192(AX)(R9*8)
+	VMOVDQU Y13, 224(AX)(R9*8)
 	ADDQ    $+32, R9
 	CMPQ    R9, SI
 	JLT     L6
@@ -12165,10 +11663,10 @@ L5:
 
 L10:
 	// 4 chains
-	VMOVDQU (AX)(R9*8), Y1
-	VMOVDQU 32(AX)(R9*8), Y2
-	VMOVDQU 64(AX)(R9*8), Y3
-	VMOVDQU 96(AX)(R9*8), Y4
+	VMOVDQU (CX)(R9*8), Y1
+	VMOVDQU 32(CX)(R9*8), Y2
+	VMOVDQU 64(CX)(R9*8), Y3
+	VMOVDQU 96(CX)(R9*8), Y4
 	MOVQ    R8, R10
 	VMOVDQA Y0, Y5
 	VMOVDQA Y0, Y6
@@ -12194,10 +11692,10 @@ L12:
 	JLT  L12
 
 L11:
-	VMOVDQU Y5, (CX)(R9*8)
-	VMOVDQU Y6, 32(CX)(R9*8)
-	VMOVDQU Y7, 64(CX)(R9*8)
-	VMOVDQU Y8, 96(CX)(R9*8)
+	VMOVDQU Y5, (AX)(R9*8)
+	VMOVDQU Y6, 32(AX)(R9*8)
+	VMOVDQU Y7, 64(AX)(R9*8)
+	VMOVDQU Y8, 96(AX)(R9*8)
 	ADDQ    $+16, R9
 	CMPQ    R9, SI
 	JLT     L10
@@ -12209,8 +11707,8 @@ L9:
 
 L14:
 	// 2 chains
-	VMOVDQU (AX)(R9*8), Y1
-	VMOVDQU 32(AX)(R9*8), Y2
+	VMOVDQU (CX)(R9*8), Y1
+	VMOVDQU 32(CX)(R9*8), Y2
 	MOVQ    R8, R10
 	VMOVDQA Y0, Y3
 	VMOVDQA Y0, Y4
@@ -12232,8 +11730,8 @@ L16:
 	JLT  L16
 
 L15:
-	VMOVDQU Y3, (CX)(R9*8)
-	VMOVDQU Y4, 32(CX)(R9*8)
+	VMOVDQU Y3, (AX)(R9*8)
+	VMOVDQU Y4, 32(AX)(R9*8)
 	ADDQ    $+8, R9
 	CMPQ    R9, SI
 	JLT     L14
@@ -12245,7 +11743,7 @@ L13:
 
 L18:
 	// 1 chain
-	VMOVDQU (AX)(R9*8), Y1
+	VMOVDQU (CX)(R9*8), Y1
 	MOVQ    R8, R10
 	VMOVDQA Y0, Y2
 	CMPQ    R10, DI
@@ -12265,7 +11763,7 @@ L20:
 	JLT  L20
 
 L19:
-	VMOVDQU Y2, (CX)(R9*8)
+	VMOVDQU Y2, (AX)(R9*8)
 	ADDQ    $+4, R9
 	CMPQ    R9, SI
 	JLT     L18
@@ -12276,14 +11774,12 @@ L17:
 	JGE  L21
 
 	// tail
-	SUBQ         R9, BX
-	MOVQ         $+4, R10
-	CMPQ         BX, R10
-	CMOVQGT      R10, BX
-	VMOVQ        BX, X1
+	MOVQ         BX, R10
+	SUBQ         R9, R10
+	VMOVQ        R10, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+96(SB), Y1, Y1
-	VPMASKMOVQ   (AX)(R9*8), Y1, Y2
+	VPMASKMOVQ   (CX)(R9*8), Y1, Y2
 	CMPQ         R8, DI
 	JGE          L23
 	NOP
@@ -12291,8 +11787,8 @@ L17:
 
 L24:
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, R8, AX
-	VPBROADCASTQ -8(DX)(AX*1), Y3
+	IMUL3Q       $-8, R8, CX
+	VPBROADCASTQ -8(DX)(CX*1), Y3
 	VFMADD213PD  Y3, Y2, Y0
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -12301,8 +11797,8 @@ L24:
 	JLT  L24
 
 L23:
-	VPMASKMOVQ Y0, Y1, (CX)(R9*8)
-	LEAQ       (R9)(BX*1), SI
+	VPMASKMOVQ Y0, Y1, (AX)(R9*8)
+	MOVQ       BX, SI
 
 L21:
 	MOVQ SI, done+48(FP)
@@ -12312,157 +11808,147 @@ L21:
 // func kerngen_HornerCoefFirst_1_avx512_c4(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
 TEXT ·kerngen_HornerCoefFirst_1_avx512_c4(SB), NOSPLIT, $0-32
 	// line 60 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    y_2+16(FP), CX
-	ADDQ    CX, AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+63, CX
-	SHRQ    $0x03, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+192
-	CMOVQLT BX, CX
-	CMPQ    CX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+192
+	JLT  L1
+	MOVQ y_2+16(FP), DX
+	MOVQ index_1+8(FP), BX
+	LEAQ (DX)(BX*8), SI
+	MOVQ SI, DI
+	NEGQ DI
+	ANDQ $+63, DI
+	SHRQ $0x03, DI
+	MOVQ $+0, AX
+	CMPQ DI, $+0
+	JLE  L3
 
 	// head
-	VPBROADCASTQ CX, Z0
+	VPBROADCASTQ DI, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
 	VPXORQ       X0, X0, X0
-	VMOVDQU64    Z0, K1, (AX)
-	MOVQ         CX, BX
+	VMOVDQU64    Z0, K1, (SI)
+	MOVQ         DI, AX
 
+L3:
 L1:
-	LEAQ    -31(DX), CX
+	LEAQ    -31(CX), DX
+	MOVQ    y_2+16(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
 	VPXORQ  X0, X0, X0
-	CMPQ    BX, CX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// y[i] = 0
-	VMOVDQU64 Z0, (AX)(BX*8)
-	VMOVDQU64 Z0, 64(AX)(BX*8)
-	VMOVDQU64 Z0, 128(AX)(BX*8)
-	VMOVDQU64 Z0, 192(AX)(BX*8)
-	ADDQ      $+32, BX
-	CMPQ      BX, CX
-	JLT       L4
-
-L3:
-	LEAQ -7(DX), CX
-	CMPQ BX, CX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU64 Z0, (AX)(BX*8)
-	ADDQ      $+8, BX
-	CMPQ      BX, CX
+	VMOVDQU64 Z0, (BX)(AX*8)
+	VMOVDQU64 Z0, 64(BX)(AX*8)
+	VMOVDQU64 Z0, 128(BX)(AX*8)
+	VMOVDQU64 Z0, 192(BX)(AX*8)
+	ADDQ      $+32, AX
+	CMPQ      AX, DX
 	JLT       L6
 
 L5:
-	MOVQ BX, CX
-	CMPQ BX, DX
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
 	JGE  L7
 
-	// tail
-	SUBQ         BX, DX
-	MOVQ         $+8, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	VPBROADCASTQ DX, Z1
-	VMOVDQU64    constants<>+0(SB), Z2
-	VPCMPQ       $0x01, Z1, Z2, K1
-	VMOVDQU64    Z0, K1, (AX)(BX*8)
-	LEAQ         (BX)(DX*1), CX
+L8:
+	// 1 chain
+	VMOVDQU64 Z0, (BX)(AX*8)
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L8
 
 L7:
-	MOVQ CX, done+24(FP)
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L9
+
+	// tail
+	MOVQ         CX, SI
+	SUBQ         AX, SI
+	VPBROADCASTQ SI, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64    Z0, K1, (BX)(AX*8)
+	MOVQ         CX, DX
+
+L9:
+	MOVQ DX, done+24(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_HornerCoefFirst_1_avx2_c4(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
 TEXT ·kerngen_HornerCoefFirst_1_avx2_c4(SB), NOSPLIT, $0-32
 	// line 60 in 4 chains of 4 lanes, peel, early tail
-	MOVQ    $+0, AX
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+4
-	JLT     L1
-	LEAQ    -4(CX), DX
-	LEAQ    -1(CX), BX
-	MOVQ    index_1+8(FP), SI
-	SHLQ    $0x03, SI
-	MOVQ    y_2+16(FP), DI
-	ADDQ    DI, SI
-	MOVQ    SI, R8
-	NEGQ    R8
-	ANDQ    $+31, R8
-	SHRQ    $0x03, R8
-	MOVQ    $+0, R9
-	CMPQ    BX, $+96
-	CMOVQLT R9, R8
-	LEAQ    -16(CX), BX
+	MOVQ count_0+0(FP), AX
+	ADDQ $-4, AX
+	MOVQ index_1+8(FP), CX
+	SHLQ $0x03, CX
+	MOVQ $+0, DX
+	MOVQ count_0+0(FP), BX
+	CMPQ BX, $+96
+	JLT  L1
+	MOVQ y_2+16(FP), SI
+	ADDQ SI, CX
+	MOVQ CX, DI
+	NEGQ DI
+	ANDQ $+31, DI
+	SHRQ $0x03, DI
+	MOVQ $+0, DX
+	CMPQ DI, $+0
+	JLE  L3
+
+	// head
 	VPXOR   X0, X0, X0
-	CMPQ    R8, BX
-	JGE     L3
+	VMOVDQU Y0, (CX)
+	VMOVDQU Y0, (CX)(DI*8)
+	LEAQ    4(DI), DX
+
+L3:
+L1:
+	LEAQ    -16(BX), CX
+	MOVQ    y_2+16(FP), SI
+	MOVQ    index_1+8(FP), DI
+	LEAQ    (SI)(DI*8), SI
+	VPXOR   X0, X0, X0
+	CMPQ    DX, CX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// y[i] = 0
-	VMOVDQU Y0, (SI)(R8*8)
-	VMOVDQU Y0, 32(SI)(R8*8)
-	VMOVDQU Y0, 64(SI)(R8*8)
-	VMOVDQU Y0, 96(SI)(R8*8)
-	ADDQ    $+16, R8
-	CMPQ    R8, BX
-	JLT     L4
-
-L3:
-	CMPQ R8, DX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU Y0, (SI)(R8*8)
-	ADDQ    $+4, R8
-	CMPQ    R8, DX
+	VMOVDQU Y0, (SI)(DX*8)
+	VMOVDQU Y0, 32(SI)(DX*8)
+	VMOVDQU Y0, 64(SI)(DX*8)
+	VMOVDQU Y0, 96(SI)(DX*8)
+	ADDQ    $+16, DX
+	CMPQ    DX, CX
 	JLT     L6
 
 L5:
-	VMOVDQU Y0, (SI)(DX*8)
-	MOVQ    index_1+8(FP), DX
-	VMOVDQU Y0, (DI)(DX*8)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+4
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    y_2+16(FP), BX
-	ADDQ    BX, DX
-	VPXOR   X0, X0, X0
-	CMPQ    AX, CX
-	JGE     L7
+	CMPQ DX, AX
+	JGE  L7
 
 L8:
-	// one at a time
-	VMOVQ X0, (DX)(AX*8)
-	ADDQ  $+1, AX
-	CMPQ  AX, CX
-	JLT   L8
+	// 1 chain
+	VMOVDQU Y0, (SI)(DX*8)
+	ADDQ    $+4, DX
+	CMPQ    DX, AX
+	JLT     L8
 
 L7:
-	MOVQ AX, done+24(FP)
+	VMOVDQU Y0, (SI)(AX*8)
+	MOVQ    BX, done+24(FP)
 	VZEROUPPER
 	RET
 
@@ -12471,10 +11957,9 @@ TEXT ·kerngen_HornerCoefFirst_1_avx512_c1_unaligned(SB), NOSPLIT, $0-32
 	// line 60 in 1 chain of 8 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-7, AX
-	MOVQ    index_1+8(FP), CX
-	SHLQ    $0x03, CX
-	MOVQ    y_2+16(FP), DX
-	ADDQ    DX, CX
+	MOVQ    y_2+16(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*8), CX
 	MOVQ    $+0, DX
 	VPXORQ  X0, X0, X0
 	CMPQ    DX, AX
@@ -12497,15 +11982,13 @@ L1:
 	JGE  L3
 
 	// tail
-	SUBQ         DX, BX
-	MOVQ         $+8, SI
-	CMPQ         BX, SI
-	CMOVQGT      SI, BX
-	VPBROADCASTQ BX, Z1
+	MOVQ         BX, SI
+	SUBQ         DX, SI
+	VPBROADCASTQ SI, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VMOVDQU64    Z0, K1, (CX)(DX*8)
-	LEAQ         (DX)(BX*1), AX
+	MOVQ         BX, AX
 
 L3:
 	MOVQ AX, done+24(FP)
@@ -12515,73 +11998,74 @@ L3:
 // func kerngen_HornerCoefFirst_1_avx512_c1_peel(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
 TEXT ·kerngen_HornerCoefFirst_1_avx512_c1_peel(SB), NOSPLIT, $0-32
 	// line 60 in 1 chain of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    y_2+16(FP), CX
-	ADDQ    CX, AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+63, CX
-	SHRQ    $0x03, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+8
-	CMOVQLT BX, CX
-	CMPQ    CX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+8
+	JLT  L1
+	MOVQ y_2+16(FP), DX
+	MOVQ index_1+8(FP), BX
+	LEAQ (DX)(BX*8), SI
+	MOVQ SI, DI
+	NEGQ DI
+	ANDQ $+63, DI
+	SHRQ $0x03, DI
+	MOVQ $+0, AX
+	CMPQ DI, $+0
+	JLE  L3
 
 	// head
-	VPBROADCASTQ CX, Z0
+	VPBROADCASTQ DI, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
 	VPXORQ       X0, X0, X0
-	VMOVDQU64    Z0, K1, (AX)
-	MOVQ         CX, BX
+	VMOVDQU64    Z0, K1, (SI)
+	MOVQ         DI, AX
 
+L3:
 L1:
-	LEAQ    -7(DX), CX
+	LEAQ    -7(CX), DX
+	MOVQ    y_2+16(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
 	VPXORQ  X0, X0, X0
-	CMPQ    BX, CX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 1 chain of 8 lanes
 	// y[i] = 0
-	VMOVDQU64 Z0, (AX)(BX*8)
-	ADDQ      $+8, BX
-	CMPQ      BX, CX
-	JLT       L4
-
-L3:
-	MOVQ BX, CX
-	CMPQ BX, DX
-	JGE  L5
-
-	// tail
-	SUBQ         BX, DX
-	MOVQ         $+8, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	VPBROADCASTQ DX, Z1
-	VMOVDQU64    constants<>+0(SB), Z2
-	VPCMPQ       $0x01, Z1, Z2, K1
-	VMOVDQU64    Z0, K1, (AX)(BX*8)
-	LEAQ         (BX)(DX*1), CX
+	VMOVDQU64 Z0, (BX)(AX*8)
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L6
 
 L5:
-	MOVQ CX, done+24(FP)
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L7
+
+	// tail
+	MOVQ         CX, SI
+	SUBQ         AX, SI
+	VPBROADCASTQ SI, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64    Z0, K1, (BX)(AX*8)
+	MOVQ         CX, DX
+
+L7:
+	MOVQ DX, done+24(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_HornerCoefFirst_1_avx512_c1_aligned(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
 TEXT ·kerngen_HornerCoefFirst_1_avx512_c1_aligned(SB), NOSPLIT, $0-32
 	// line 60 in 1 chain of 8 lanes, aligned, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    y_2+16(FP), CX
-	ADDQ    CX, AX
+	MOVQ    y_2+16(FP), AX
+	MOVQ    index_1+8(FP), CX
+	LEAQ    (AX)(CX*8), AX
 	MOVQ    AX, CX
 	ANDQ    $+63, CX
 	MOVQ    count_0+0(FP), DX
@@ -12622,15 +12106,13 @@ L3:
 	JGE  L5
 
 	// tail
-	SUBQ         CX, DX
-	MOVQ         $+8, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	VPBROADCASTQ DX, Z1
+	MOVQ         DX, SI
+	SUBQ         CX, SI
+	VPBROADCASTQ SI, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VMOVDQU64    Z0, K1, (AX)(CX*8)
-	LEAQ         (CX)(DX*1), BX
+	MOVQ         DX, BX
 
 L5:
 	MOVQ BX, done+24(FP)
@@ -12642,10 +12124,9 @@ TEXT ·kerngen_HornerCoefFirst_1_avx512_c2_unaligned(SB), NOSPLIT, $0-32
 	// line 60 in 2 chains of 8 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-15, AX
-	MOVQ    index_1+8(FP), CX
-	SHLQ    $0x03, CX
-	MOVQ    y_2+16(FP), DX
-	ADDQ    DX, CX
+	MOVQ    y_2+16(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*8), CX
 	MOVQ    $+0, DX
 	VPXORQ  X0, X0, X0
 	CMPQ    DX, AX
@@ -12682,15 +12163,13 @@ L3:
 	JGE  L5
 
 	// tail
-	SUBQ         DX, BX
-	MOVQ         $+8, SI
-	CMPQ         BX, SI
-	CMOVQGT      SI, BX
-	VPBROADCASTQ BX, Z1
+	MOVQ         BX, SI
+	SUBQ         DX, SI
+	VPBROADCASTQ SI, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VMOVDQU64    Z0, K1, (CX)(DX*8)
-	LEAQ         (DX)(BX*1), AX
+	MOVQ         BX, AX
 
 L5:
 	MOVQ AX, done+24(FP)
@@ -12700,86 +12179,87 @@ L5:
 // func kerngen_HornerCoefFirst_1_avx512_c2_peel(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
 TEXT ·kerngen_HornerCoefFirst_1_avx512_c2_peel(SB), NOSPLIT, $0-32
 	// line 60 in 2 chains of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    y_2+16(FP), CX
-	ADDQ    CX, AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+63, CX
-	SHRQ    $0x03, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+8
-	CMOVQLT BX, CX
-	CMPQ    CX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+8
+	JLT  L1
+	MOVQ y_2+16(FP), DX
+	MOVQ index_1+8(FP), BX
+	LEAQ (DX)(BX*8), SI
+	MOVQ SI, DI
+	NEGQ DI
+	ANDQ $+63, DI
+	SHRQ $0x03, DI
+	MOVQ $+0, AX
+	CMPQ DI, $+0
+	JLE  L3
 
 	// head
-	VPBROADCASTQ CX, Z0
+	VPBROADCASTQ DI, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
 	VPXORQ       X0, X0, X0
-	VMOVDQU64    Z0, K1, (AX)
-	MOVQ         CX, BX
+	VMOVDQU64    Z0, K1, (SI)
+	MOVQ         DI, AX
 
+L3:
 L1:
-	LEAQ    -15(DX), CX
+	LEAQ    -15(CX), DX
+	MOVQ    y_2+16(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
 	VPXORQ  X0, X0, X0
-	CMPQ    BX, CX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 2 chains of 8 lanes
 	// y[i] = 0
-	VMOVDQU64 Z0, (AX)(BX*8)
-	VMOVDQU64 Z0, 64(AX)(BX*8)
-	ADDQ      $+16, BX
-	CMPQ      BX, CX
-	JLT       L4
-
-L3:
-	LEAQ -7(DX), CX
-	CMPQ BX, CX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU64 Z0, (AX)(BX*8)
-	ADDQ      $+8, BX
-	CMPQ      BX, CX
+	VMOVDQU64 Z0, (BX)(AX*8)
+	VMOVDQU64 Z0, 64(BX)(AX*8)
+	ADDQ      $+16, AX
+	CMPQ      AX, DX
 	JLT       L6
 
 L5:
-	MOVQ BX, CX
-	CMPQ BX, DX
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
 	JGE  L7
 
-	// tail
-	SUBQ         BX, DX
-	MOVQ         $+8, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	VPBROADCASTQ DX, Z1
-	VMOVDQU64    constants<>+0(SB), Z2
-	VPCMPQ       $0x01, Z1, Z2, K1
-	VMOVDQU64    Z0, K1, (AX)(BX*8)
-	LEAQ         (BX)(DX*1), CX
+L8:
+	// 1 chain
+	VMOVDQU64 Z0, (BX)(AX*8)
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L8
 
 L7:
-	MOVQ CX, done+24(FP)
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L9
+
+	// tail
+	MOVQ         CX, SI
+	SUBQ         AX, SI
+	VPBROADCASTQ SI, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64    Z0, K1, (BX)(AX*8)
+	MOVQ         CX, DX
+
+L9:
+	MOVQ DX, done+24(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_HornerCoefFirst_1_avx512_c2_aligned(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
 TEXT ·kerngen_HornerCoefFirst_1_avx512_c2_aligned(SB), NOSPLIT, $0-32
 	// line 60 in 2 chains of 8 lanes, aligned, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    y_2+16(FP), CX
-	ADDQ    CX, AX
+	MOVQ    y_2+16(FP), AX
+	MOVQ    index_1+8(FP), CX
+	LEAQ    (AX)(CX*8), AX
 	MOVQ    AX, CX
 	ANDQ    $+63, CX
 	MOVQ    count_0+0(FP), DX
@@ -12834,15 +12314,13 @@ L5:
 	JGE  L7
 
 	// tail
-	SUBQ         CX, DX
-	MOVQ         $+8, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	VPBROADCASTQ DX, Z1
+	MOVQ         DX, SI
+	SUBQ         CX, SI
+	VPBROADCASTQ SI, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VMOVDQU64    Z0, K1, (AX)(CX*8)
-	LEAQ         (CX)(DX*1), BX
+	MOVQ         DX, BX
 
 L7:
 	MOVQ BX, done+24(FP)
@@ -12854,10 +12332,9 @@ TEXT ·kerngen_HornerCoefFirst_1_avx512_c4_unaligned(SB), NOSPLIT, $0-32
 	// line 60 in 4 chains of 8 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-31, AX
-	MOVQ    index_1+8(FP), CX
-	SHLQ    $0x03, CX
-	MOVQ    y_2+16(FP), DX
-	ADDQ    DX, CX
+	MOVQ    y_2+16(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*8), CX
 	MOVQ    $+0, DX
 	VPXORQ  X0, X0, X0
 	CMPQ    DX, AX
@@ -12896,15 +12373,13 @@ L3:
 	JGE  L5
 
 	// tail
-	SUBQ         DX, BX
-	MOVQ         $+8, SI
-	CMPQ         BX, SI
-	CMOVQGT      SI, BX
-	VPBROADCASTQ BX, Z1
+	MOVQ         BX, SI
+	SUBQ         DX, SI
+	VPBROADCASTQ SI, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VMOVDQU64    Z0, K1, (CX)(DX*8)
-	LEAQ         (DX)(BX*1), AX
+	MOVQ         BX, AX
 
 L5:
 	MOVQ AX, done+24(FP)
@@ -12914,88 +12389,89 @@ L5:
 // func kerngen_HornerCoefFirst_1_avx512_c4_peel(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
 TEXT ·kerngen_HornerCoefFirst_1_avx512_c4_peel(SB), NOSPLIT, $0-32
 	// line 60 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    y_2+16(FP), CX
-	ADDQ    CX, AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+63, CX
-	SHRQ    $0x03, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+8
-	CMOVQLT BX, CX
-	CMPQ    CX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+8
+	JLT  L1
+	MOVQ y_2+16(FP), DX
+	MOVQ index_1+8(FP), BX
+	LEAQ (DX)(BX*8), SI
+	MOVQ SI, DI
+	NEGQ DI
+	ANDQ $+63, DI
+	SHRQ $0x03, DI
+	MOVQ $+0, AX
+	CMPQ DI, $+0
+	JLE  L3
 
 	// head
-	VPBROADCASTQ CX, Z0
+	VPBROADCASTQ DI, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
 	VPXORQ       X0, X0, X0
-	VMOVDQU64    Z0, K1, (AX)
-	MOVQ         CX, BX
+	VMOVDQU64    Z0, K1, (SI)
+	MOVQ         DI, AX
 
+L3:
 L1:
-	LEAQ    -31(DX), CX
+	LEAQ    -31(CX), DX
+	MOVQ    y_2+16(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
 	VPXORQ  X0, X0, X0
-	CMPQ    BX, CX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// y[i] = 0
-	VMOVDQU64 Z0, (AX)(BX*8)
-	VMOVDQU64 Z0, 64(AX)(BX*8)
-	VMOVDQU64 Z0, 128(AX)(BX*8)
-	VMOVDQU64 Z0, 192(AX)(BX*8)
-	ADDQ      $+32, BX
-	CMPQ      BX, CX
-	JLT       L4
-
-L3:
-	LEAQ -7(DX), CX
-	CMPQ BX, CX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU64 Z0, (AX)(BX*8)
-	ADDQ      $+8, BX
-	CMPQ      BX, CX
+	VMOVDQU64 Z0, (BX)(AX*8)
+	VMOVDQU64 Z0, 64(BX)(AX*8)
+	VMOVDQU64 Z0, 128(BX)(AX*8)
+	VMOVDQU64 Z0, 192(BX)(AX*8)
+	ADDQ      $+32, AX
+	CMPQ      AX, DX
 	JLT       L6
 
 L5:
-	MOVQ BX, CX
-	CMPQ BX, DX
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
 	JGE  L7
 
-	// tail
-	SUBQ         BX, DX
-	MOVQ         $+8, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	VPBROADCASTQ DX, Z1
-	VMOVDQU64    constants<>+0(SB), Z2
-	VPCMPQ       $0x01, Z1, Z2, K1
-	VMOVDQU64    Z0, K1, (AX)(BX*8)
-	LEAQ         (BX)(DX*1), CX
+L8:
+	// 1 chain
+	VMOVDQU64 Z0, (BX)(AX*8)
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L8
 
 L7:
-	MOVQ CX, done+24(FP)
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L9
+
+	// tail
+	MOVQ         CX, SI
+	SUBQ         AX, SI
+	VPBROADCASTQ SI, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64    Z0, K1, (BX)(AX*8)
+	MOVQ         CX, DX
+
+L9:
+	MOVQ DX, done+24(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_HornerCoefFirst_1_avx512_c4_aligned(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
 TEXT ·kerngen_HornerCoefFirst_1_avx512_c4_aligned(SB), NOSPLIT, $0-32
 	// line 60 in 4 chains of 8 lanes, aligned, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    y_2+16(FP), CX
-	ADDQ    CX, AX
+	MOVQ    y_2+16(FP), AX
+	MOVQ    index_1+8(FP), CX
+	LEAQ    (AX)(CX*8), AX
 	MOVQ    AX, CX
 	ANDQ    $+63, CX
 	MOVQ    count_0+0(FP), DX
@@ -13054,15 +12530,13 @@ L5:
 	JGE  L7
 
 	// tail
-	SUBQ         CX, DX
-	MOVQ         $+8, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	VPBROADCASTQ DX, Z1
+	MOVQ         DX, SI
+	SUBQ         CX, SI
+	VPBROADCASTQ SI, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VMOVDQU64    Z0, K1, (AX)(CX*8)
-	LEAQ         (CX)(DX*1), BX
+	MOVQ         DX, BX
 
 L7:
 	MOVQ BX, done+24(FP)
@@ -13074,10 +12548,9 @@ TEXT ·kerngen_HornerCoefFirst_1_avx512_c8_unaligned(SB), NOSPLIT, $0-32
 	// line 60 in 8 chains of 8 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-63, AX
-	MOVQ    index_1+8(FP), CX
-	SHLQ    $0x03, CX
-	MOVQ    y_2+16(FP), DX
-	ADDQ    DX, CX
+	MOVQ    y_2+16(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*8), CX
 	MOVQ    $+0, DX
 	VPXORQ  X0, X0, X0
 	CMPQ    DX, AX
@@ -13120,15 +12593,13 @@ L3:
 	JGE  L5
 
 	// tail
-	SUBQ         DX, BX
-	MOVQ         $+8, SI
-	CMPQ         BX, SI
-	CMOVQGT      SI, BX
-	VPBROADCASTQ BX, Z1
+	MOVQ         BX, SI
+	SUBQ         DX, SI
+	VPBROADCASTQ SI, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VMOVDQU64    Z0, K1, (CX)(DX*8)
-	LEAQ         (DX)(BX*1), AX
+	MOVQ         BX, AX
 
 L5:
 	MOVQ AX, done+24(FP)
@@ -13138,92 +12609,93 @@ L5:
 // func kerngen_HornerCoefFirst_1_avx512_c8_peel(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
 TEXT ·kerngen_HornerCoefFirst_1_avx512_c8_peel(SB), NOSPLIT, $0-32
 	// line 60 in 8 chains of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    y_2+16(FP), CX
-	ADDQ    CX, AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+63, CX
-	SHRQ    $0x03, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+8
-	CMOVQLT BX, CX
-	CMPQ    CX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+8
+	JLT  L1
+	MOVQ y_2+16(FP), DX
+	MOVQ index_1+8(FP), BX
+	LEAQ (DX)(BX*8), SI
+	MOVQ SI, DI
+	NEGQ DI
+	ANDQ $+63, DI
+	SHRQ $0x03, DI
+	MOVQ $+0, AX
+	CMPQ DI, $+0
+	JLE  L3
 
 	// head
-	VPBROADCASTQ CX, Z0
+	VPBROADCASTQ DI, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
 	VPXORQ       X0, X0, X0
-	VMOVDQU64    Z0, K1, (AX)
-	MOVQ         CX, BX
+	VMOVDQU64    Z0, K1, (SI)
+	MOVQ         DI, AX
 
+L3:
 L1:
-	LEAQ    -63(DX), CX
+	LEAQ    -63(CX), DX
+	MOVQ    y_2+16(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
 	VPXORQ  X0, X0, X0
-	CMPQ    BX, CX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 8 chains of 8 lanes
 	// y[i] = 0
-	VMOVDQU64 Z0, (AX)(BX*8)
-	VMOVDQU64 Z0, 64(AX)(BX*8)
-	VMOVDQU64 Z0, 128(AX)(BX*8)
-	VMOVDQU64 Z0, 192(AX)(BX*8)
-	VMOVDQU64 Z0, 256(AX)(BX*8)
-	VMOVDQU64 Z0, 320(AX)(BX*8)
-	VMOVDQU64 Z0, 384(AX)(BX*8)
-	VMOVDQU64 Z0, 448(AX)(BX*8)
-	ADDQ      $+64, BX
-	CMPQ      BX, CX
-	JLT       L4
-
-L3:
-	LEAQ -7(DX), CX
-	CMPQ BX, CX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU64 Z0, (AX)(BX*8)
-	ADDQ      $+8, BX
-	CMPQ      BX, CX
+	VMOVDQU64 Z0, (BX)(AX*8)
+	VMOVDQU64 Z0, 64(BX)(AX*8)
+	VMOVDQU64 Z0, 128(BX)(AX*8)
+	VMOVDQU64 Z0, 192(BX)(AX*8)
+	VMOVDQU64 Z0, 256(BX)(AX*8)
+	VMOVDQU64 Z0, 320(BX)(AX*8)
+	VMOVDQU64 Z0, 384(BX)(AX*8)
+	VMOVDQU64 Z0, 448(BX)(AX*8)
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
 	JLT       L6
 
 L5:
-	MOVQ BX, CX
-	CMPQ BX, DX
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
 	JGE  L7
 
-	// tail
-	SUBQ         BX, DX
-	MOVQ         $+8, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	VPBROADCASTQ DX, Z1
-	VMOVDQU64    constants<>+0(SB), Z2
-	VPCMPQ       $0x01, Z1, Z2, K1
-	VMOVDQU64    Z0, K1, (AX)(BX*8)
-	LEAQ         (BX)(DX*1), CX
+L8:
+	// 1 chain
+	VMOVDQU64 Z0, (BX)(AX*8)
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L8
 
 L7:
-	MOVQ CX, done+24(FP)
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L9
+
+	// tail
+	MOVQ         CX, SI
+	SUBQ         AX, SI
+	VPBROADCASTQ SI, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64    Z0, K1, (BX)(AX*8)
+	MOVQ         CX, DX
+
+L9:
+	MOVQ DX, done+24(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_HornerCoefFirst_1_avx512_c8_aligned(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
 TEXT ·kerngen_HornerCoefFirst_1_avx512_c8_aligned(SB), NOSPLIT, $0-32
 	// line 60 in 8 chains of 8 lanes, aligned, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    y_2+16(FP), CX
-	ADDQ    CX, AX
+	MOVQ    y_2+16(FP), AX
+	MOVQ    index_1+8(FP), CX
+	LEAQ    (AX)(CX*8), AX
 	MOVQ    AX, CX
 	ANDQ    $+63, CX
 	MOVQ    count_0+0(FP), DX
@@ -13290,15 +12762,13 @@ L5:
 	JGE  L7
 
 	// tail
-	SUBQ         CX, DX
-	MOVQ         $+8, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	VPBROADCASTQ DX, Z1
+	MOVQ         DX, SI
+	SUBQ         CX, SI
+	VPBROADCASTQ SI, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VMOVDQU64    Z0, K1, (AX)(CX*8)
-	LEAQ         (CX)(DX*1), BX
+	MOVQ         DX, BX
 
 L7:
 	MOVQ BX, done+24(FP)
@@ -13308,920 +12778,678 @@ L7:
 // func kerngen_HornerCoefFirst_1_avx2_c1_unaligned(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
 TEXT ·kerngen_HornerCoefFirst_1_avx2_c1_unaligned(SB), NOSPLIT, $0-32
 	// line 60 in 1 chain of 4 lanes, unaligned, early tail
-	MOVQ    $+0, AX
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+4
-	JLT     L1
-	LEAQ    -4(CX), DX
-	MOVQ    index_1+8(FP), BX
-	SHLQ    $0x03, BX
-	MOVQ    y_2+16(FP), SI
-	ADDQ    SI, BX
-	MOVQ    $+0, AX
+	MOVQ    count_0+0(FP), AX
+	ADDQ    $-4, AX
+	MOVQ    y_2+16(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    $+0, DX
 	VPXOR   X0, X0, X0
-	CMPQ    AX, DX
-	JGE     L3
+	CMPQ    DX, AX
+	JGE     L1
 	NOP
 	PCALIGN $0x20
 
-L4:
+L2:
 	// 1 chain of 4 lanes
 	// y[i] = 0
-	VMOVDQU Y0, (BX)(AX*8)
-	ADDQ    $+4, AX
-	CMPQ    AX, DX
-	JLT     L4
-
-L3:
-	VMOVDQU Y0, (BX)(DX*8)
-	MOVQ    CX, AX
+	VMOVDQU Y0, (CX)(DX*8)
+	ADDQ    $+4, DX
+	CMPQ    DX, AX
+	JLT     L2
 
 L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+4
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    y_2+16(FP), BX
-	ADDQ    BX, DX
-	VPXOR   X0, X0, X0
-	CMPQ    AX, CX
-	JGE     L5
-
-L6:
-	// one at a time
-	VMOVQ X0, (DX)(AX*8)
-	ADDQ  $+1, AX
-	CMPQ  AX, CX
-	JLT   L6
-
-L5:
-	MOVQ AX, done+24(FP)
+	VMOVDQU Y0, (CX)(AX*8)
+	MOVQ    count_0+0(FP), AX
+	MOVQ    AX, done+24(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_HornerCoefFirst_1_avx2_c1_peel(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
 TEXT ·kerngen_HornerCoefFirst_1_avx2_c1_peel(SB), NOSPLIT, $0-32
 	// line 60 in 1 chain of 4 lanes, peel, early tail
-	MOVQ    $+0, AX
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+4
-	JLT     L1
-	LEAQ    -4(CX), DX
-	LEAQ    -1(CX), BX
-	MOVQ    index_1+8(FP), SI
-	SHLQ    $0x03, SI
-	MOVQ    y_2+16(FP), DI
-	ADDQ    DI, SI
-	MOVQ    SI, R8
-	NEGQ    R8
-	ANDQ    $+31, R8
-	SHRQ    $0x03, R8
-	MOVQ    $+0, R9
-	CMPQ    BX, $+4
-	CMOVQLT R9, R8
+	MOVQ count_0+0(FP), AX
+	ADDQ $-4, AX
+	MOVQ index_1+8(FP), CX
+	SHLQ $0x03, CX
+	MOVQ $+0, DX
+	MOVQ count_0+0(FP), BX
+	CMPQ BX, $+8
+	JLT  L1
+	MOVQ y_2+16(FP), SI
+	ADDQ SI, CX
+	MOVQ CX, DI
+	NEGQ DI
+	ANDQ $+31, DI
+	SHRQ $0x03, DI
+	MOVQ $+0, DX
+	CMPQ DI, $+0
+	JLE  L3
+
+	// head
 	VPXOR   X0, X0, X0
-	CMPQ    R8, DX
-	JGE     L3
+	VMOVDQU Y0, (CX)
+	VMOVDQU Y0, (CX)(DI*8)
+	LEAQ    4(DI), DX
+
+L3:
+L1:
+	MOVQ    y_2+16(FP), CX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (CX)(SI*8), CX
+	VPXOR   X0, X0, X0
+	CMPQ    DX, AX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 1 chain of 4 lanes
 	// y[i] = 0
-	VMOVDQU Y0, (SI)(R8*8)
-	ADDQ    $+4, R8
-	CMPQ    R8, DX
-	JLT     L4
-
-L3:
-	VMOVDQU Y0, (SI)(DX*8)
-	MOVQ    index_1+8(FP), DX
-	VMOVDQU Y0, (DI)(DX*8)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+4
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    y_2+16(FP), BX
-	ADDQ    BX, DX
-	VPXOR   X0, X0, X0
-	CMPQ    AX, CX
-	JGE     L5
-
-L6:
-	// one at a time
-	VMOVQ X0, (DX)(AX*8)
-	ADDQ  $+1, AX
-	CMPQ  AX, CX
-	JLT   L6
+	VMOVDQU Y0, (CX)(DX*8)
+	ADDQ    $+4, DX
+	CMPQ    DX, AX
+	JLT     L6
 
 L5:
-	MOVQ AX, done+24(FP)
+	VMOVDQU Y0, (CX)(AX*8)
+	MOVQ    BX, done+24(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_HornerCoefFirst_1_avx2_c1_aligned(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
 TEXT ·kerngen_HornerCoefFirst_1_avx2_c1_aligned(SB), NOSPLIT, $0-32
 	// line 60 in 1 chain of 4 lanes, aligned, early tail
-	MOVQ    $+0, AX
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+4
-	JLT     L1
-	LEAQ    -4(CX), DX
-	MOVQ    index_1+8(FP), BX
-	SHLQ    $0x03, BX
-	MOVQ    y_2+16(FP), SI
-	ADDQ    SI, BX
-	MOVQ    BX, DI
-	ANDQ    $+31, DI
-	LEAQ    -1(CX), R8
-	MOVQ    $+0, R9
-	CMPQ    DI, $+0
-	CMOVQNE R9, R8
-	ADDQ    $-3, R8
-	MOVQ    R9, AX
+	MOVQ    count_0+0(FP), AX
+	ADDQ    $-4, AX
+	MOVQ    y_2+16(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, DX
+	ANDQ    $+31, DX
+	MOVQ    count_0+0(FP), BX
+	ADDQ    $-1, BX
+	MOVQ    $+0, SI
+	CMPQ    DX, $+0
+	CMOVQNE SI, BX
+	ADDQ    $-3, BX
 	VPXOR   X0, X0, X0
-	CMPQ    AX, R8
-	JGE     L3
+	CMPQ    SI, BX
+	JGE     L1
 	NOP
 	PCALIGN $0x20
 
-L4:
+L2:
 	// 1 chain of 4 lanes, aligned
 	// y[i] = 0
-	VMOVDQA Y0, (BX)(AX*8)
-	ADDQ    $+4, AX
-	CMPQ    AX, R8
+	VMOVDQA Y0, (CX)(SI*8)
+	ADDQ    $+4, SI
+	CMPQ    SI, BX
+	JLT     L2
+
+L1:
+	CMPQ SI, AX
+	JGE  L3
+
+L4:
+	// 1 chain of 4 lanes
+	VMOVDQU Y0, (CX)(SI*8)
+	ADDQ    $+4, SI
+	CMPQ    SI, AX
 	JLT     L4
 
 L3:
-	CMPQ AX, DX
-	JGE  L5
-
-L6:
-	// 1 chain of 4 lanes
-	VMOVDQU Y0, (BX)(AX*8)
-	ADDQ    $+4, AX
-	CMPQ    AX, DX
-	JLT     L6
-
-L5:
-	VMOVDQU Y0, (BX)(DX*8)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+4
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    y_2+16(FP), BX
-	ADDQ    BX, DX
-	VPXOR   X0, X0, X0
-	CMPQ    AX, CX
-	JGE     L7
-
-L8:
-	// one at a time
-	VMOVQ X0, (DX)(AX*8)
-	ADDQ  $+1, AX
-	CMPQ  AX, CX
-	JLT   L8
-
-L7:
-	MOVQ AX, done+24(FP)
+	VMOVDQU Y0, (CX)(AX*8)
+	MOVQ    count_0+0(FP), AX
+	MOVQ    AX, done+24(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_HornerCoefFirst_1_avx2_c2_unaligned(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
 TEXT ·kerngen_HornerCoefFirst_1_avx2_c2_unaligned(SB), NOSPLIT, $0-32
 	// line 60 in 2 chains of 4 lanes, unaligned, early tail
-	MOVQ    $+0, AX
+	MOVQ    count_0+0(FP), AX
+	ADDQ    $-4, AX
 	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+4
-	JLT     L1
-	LEAQ    -4(CX), DX
-	LEAQ    -8(CX), BX
-	MOVQ    index_1+8(FP), SI
-	SHLQ    $0x03, SI
-	MOVQ    y_2+16(FP), DI
-	ADDQ    DI, SI
-	MOVQ    $+0, AX
+	ADDQ    $-8, CX
+	MOVQ    y_2+16(FP), DX
+	MOVQ    index_1+8(FP), BX
+	LEAQ    (DX)(BX*8), DX
+	MOVQ    $+0, BX
 	VPXOR   X0, X0, X0
-	CMPQ    AX, BX
-	JGE     L3
+	CMPQ    BX, CX
+	JGE     L1
 	NOP
 	PCALIGN $0x20
 
-L4:
+L2:
 	// 2 chains of 4 lanes
 	// y[i] = 0
-	VMOVDQU Y0, (SI)(AX*8)
-	VMOVDQU Y0, 32(SI)(AX*8)
-	ADDQ    $+8, AX
-	CMPQ    AX, BX
+	VMOVDQU Y0, (DX)(BX*8)
+	VMOVDQU Y0, 32(DX)(BX*8)
+	ADDQ    $+8, BX
+	CMPQ    BX, CX
+	JLT     L2
+
+L1:
+	CMPQ BX, AX
+	JGE  L3
+
+L4:
+	// 1 chain
+	VMOVDQU Y0, (DX)(BX*8)
+	ADDQ    $+4, BX
+	CMPQ    BX, AX
 	JLT     L4
 
 L3:
-	CMPQ AX, DX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU Y0, (SI)(AX*8)
-	ADDQ    $+4, AX
-	CMPQ    AX, DX
-	JLT     L6
-
-L5:
-	VMOVDQU Y0, (SI)(DX*8)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+4
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    y_2+16(FP), BX
-	ADDQ    BX, DX
-	VPXOR   X0, X0, X0
-	CMPQ    AX, CX
-	JGE     L7
-
-L8:
-	// one at a time
-	VMOVQ X0, (DX)(AX*8)
-	ADDQ  $+1, AX
-	CMPQ  AX, CX
-	JLT   L8
-
-L7:
-	MOVQ AX, done+24(FP)
+	VMOVDQU Y0, (DX)(AX*8)
+	MOVQ    count_0+0(FP), AX
+	MOVQ    AX, done+24(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_HornerCoefFirst_1_avx2_c2_peel(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
 TEXT ·kerngen_HornerCoefFirst_1_avx2_c2_peel(SB), NOSPLIT, $0-32
 	// line 60 in 2 chains of 4 lanes, peel, early tail
-	MOVQ    $+0, AX
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+4
-	JLT     L1
-	LEAQ    -4(CX), DX
-	LEAQ    -1(CX), BX
-	MOVQ    index_1+8(FP), SI
-	SHLQ    $0x03, SI
-	MOVQ    y_2+16(FP), DI
-	ADDQ    DI, SI
-	MOVQ    SI, R8
-	NEGQ    R8
-	ANDQ    $+31, R8
-	SHRQ    $0x03, R8
-	MOVQ    $+0, R9
-	CMPQ    BX, $+4
-	CMOVQLT R9, R8
-	LEAQ    -8(CX), BX
+	MOVQ count_0+0(FP), AX
+	ADDQ $-4, AX
+	MOVQ index_1+8(FP), CX
+	SHLQ $0x03, CX
+	MOVQ $+0, DX
+	MOVQ count_0+0(FP), BX
+	CMPQ BX, $+8
+	JLT  L1
+	MOVQ y_2+16(FP), SI
+	ADDQ SI, CX
+	MOVQ CX, DI
+	NEGQ DI
+	ANDQ $+31, DI
+	SHRQ $0x03, DI
+	MOVQ $+0, DX
+	CMPQ DI, $+0
+	JLE  L3
+
+	// head
 	VPXOR   X0, X0, X0
-	CMPQ    R8, BX
-	JGE     L3
+	VMOVDQU Y0, (CX)
+	VMOVDQU Y0, (CX)(DI*8)
+	LEAQ    4(DI), DX
+
+L3:
+L1:
+	LEAQ    -8(BX), CX
+	MOVQ    y_2+16(FP), SI
+	MOVQ    index_1+8(FP), DI
+	LEAQ    (SI)(DI*8), SI
+	VPXOR   X0, X0, X0
+	CMPQ    DX, CX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 2 chains of 4 lanes
 	// y[i] = 0
-	VMOVDQU Y0, (SI)(R8*8)
-	VMOVDQU Y0, 32(SI)(R8*8)
-	ADDQ    $+8, R8
-	CMPQ    R8, BX
-	JLT     L4
-
-L3:
-	CMPQ R8, DX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU Y0, (SI)(R8*8)
-	ADDQ    $+4, R8
-	CMPQ    R8, DX
+	VMOVDQU Y0, (SI)(DX*8)
+	VMOVDQU Y0, 32(SI)(DX*8)
+	ADDQ    $+8, DX
+	CMPQ    DX, CX
 	JLT     L6
 
 L5:
-	VMOVDQU Y0, (SI)(DX*8)
-	MOVQ    index_1+8(FP), DX
-	VMOVDQU Y0, (DI)(DX*8)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+4
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    y_2+16(FP), BX
-	ADDQ    BX, DX
-	VPXOR   X0, X0, X0
-	CMPQ    AX, CX
-	JGE     L7
+	CMPQ DX, AX
+	JGE  L7
 
 L8:
-	// one at a time
-	VMOVQ X0, (DX)(AX*8)
-	ADDQ  $+1, AX
-	CMPQ  AX, CX
-	JLT   L8
+	// 1 chain
+	VMOVDQU Y0, (SI)(DX*8)
+	ADDQ    $+4, DX
+	CMPQ    DX, AX
+	JLT     L8
 
 L7:
-	MOVQ AX, done+24(FP)
+	VMOVDQU Y0, (SI)(AX*8)
+	MOVQ    BX, done+24(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_HornerCoefFirst_1_avx2_c2_aligned(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
 TEXT ·kerngen_HornerCoefFirst_1_avx2_c2_aligned(SB), NOSPLIT, $0-32
 	// line 60 in 2 chains of 4 lanes, aligned, early tail
-	MOVQ    $+0, AX
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+4
-	JLT     L1
-	LEAQ    -4(CX), DX
-	MOVQ    index_1+8(FP), BX
-	SHLQ    $0x03, BX
-	MOVQ    y_2+16(FP), SI
-	ADDQ    SI, BX
-	MOVQ    BX, DI
-	ANDQ    $+31, DI
-	LEAQ    -1(CX), R8
-	MOVQ    $+0, R9
-	CMPQ    DI, $+0
-	CMOVQNE R9, R8
-	ADDQ    $-7, R8
-	MOVQ    R9, AX
+	MOVQ    count_0+0(FP), AX
+	ADDQ    $-4, AX
+	MOVQ    y_2+16(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, DX
+	ANDQ    $+31, DX
+	MOVQ    count_0+0(FP), BX
+	ADDQ    $-1, BX
+	MOVQ    $+0, SI
+	CMPQ    DX, $+0
+	CMOVQNE SI, BX
+	ADDQ    $-7, BX
 	VPXOR   X0, X0, X0
-	CMPQ    AX, R8
-	JGE     L3
+	CMPQ    SI, BX
+	JGE     L1
 	NOP
 	PCALIGN $0x20
 
-L4:
+L2:
 	// 2 chains of 4 lanes, aligned
 	// y[i] = 0
-	VMOVDQA Y0, (BX)(AX*8)
-	VMOVDQA Y0, 32(BX)(AX*8)
-	ADDQ    $+8, AX
-	CMPQ    AX, R8
+	VMOVDQA Y0, (CX)(SI*8)
+	VMOVDQA Y0, 32(CX)(SI*8)
+	ADDQ    $+8, SI
+	CMPQ    SI, BX
+	JLT     L2
+
+L1:
+	MOVQ count_0+0(FP), DX
+	ADDQ $-8, DX
+	CMPQ SI, DX
+	JGE  L3
+
+L4:
+	// 2 chains of 4 lanes
+	VMOVDQU Y0, (CX)(SI*8)
+	VMOVDQU Y0, 32(CX)(SI*8)
+	ADDQ    $+8, SI
+	CMPQ    SI, DX
 	JLT     L4
 
 L3:
-	LEAQ -8(CX), DI
-	CMPQ AX, DI
+	CMPQ SI, AX
 	JGE  L5
 
 L6:
-	// 2 chains of 4 lanes
-	VMOVDQU Y0, (BX)(AX*8)
-	VMOVDQU Y0, 32(BX)(AX*8)
-	ADDQ    $+8, AX
-	CMPQ    AX, DI
+	// 1 chain
+	VMOVDQU Y0, (CX)(SI*8)
+	ADDQ    $+4, SI
+	CMPQ    SI, AX
 	JLT     L6
 
 L5:
-	CMPQ AX, DX
-	JGE  L7
-
-L8:
-	// 1 chain
-	VMOVDQU Y0, (BX)(AX*8)
-	ADDQ    $+4, AX
-	CMPQ    AX, DX
-	JLT     L8
-
-L7:
-	VMOVDQU Y0, (BX)(DX*8)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+4
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    y_2+16(FP), BX
-	ADDQ    BX, DX
-	VPXOR   X0, X0, X0
-	CMPQ    AX, CX
-	JGE     L9
-
-L10:
-	// one at a time
-	VMOVQ X0, (DX)(AX*8)
-	ADDQ  $+1, AX
-	CMPQ  AX, CX
-	JLT   L10
-
-L9:
-	MOVQ AX, done+24(FP)
+	VMOVDQU Y0, (CX)(AX*8)
+	MOVQ    count_0+0(FP), AX
+	MOVQ    AX, done+24(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_HornerCoefFirst_1_avx2_c4_unaligned(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
 TEXT ·kerngen_HornerCoefFirst_1_avx2_c4_unaligned(SB), NOSPLIT, $0-32
 	// line 60 in 4 chains of 4 lanes, unaligned, early tail
-	MOVQ    $+0, AX
+	MOVQ    count_0+0(FP), AX
+	ADDQ    $-4, AX
 	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+4
-	JLT     L1
-	LEAQ    -4(CX), DX
-	LEAQ    -16(CX), BX
-	MOVQ    index_1+8(FP), SI
-	SHLQ    $0x03, SI
-	MOVQ    y_2+16(FP), DI
-	ADDQ    DI, SI
-	MOVQ    $+0, AX
+	ADDQ    $-16, CX
+	MOVQ    y_2+16(FP), DX
+	MOVQ    index_1+8(FP), BX
+	LEAQ    (DX)(BX*8), DX
+	MOVQ    $+0, BX
 	VPXOR   X0, X0, X0
-	CMPQ    AX, BX
-	JGE     L3
+	CMPQ    BX, CX
+	JGE     L1
 	NOP
 	PCALIGN $0x20
 
-L4:
+L2:
 	// 4 chains of 4 lanes
 	// y[i] = 0
-	VMOVDQU Y0, (SI)(AX*8)
-	VMOVDQU Y0, 32(SI)(AX*8)
-	VMOVDQU Y0, 64(SI)(AX*8)
-	VMOVDQU Y0, 96(SI)(AX*8)
-	ADDQ    $+16, AX
-	CMPQ    AX, BX
+	VMOVDQU Y0, (DX)(BX*8)
+	VMOVDQU Y0, 32(DX)(BX*8)
+	VMOVDQU Y0, 64(DX)(BX*8)
+	VMOVDQU Y0, 96(DX)(BX*8)
+	ADDQ    $+16, BX
+	CMPQ    BX, CX
+	JLT     L2
+
+L1:
+	CMPQ BX, AX
+	JGE  L3
+
+L4:
+	// 1 chain
+	VMOVDQU Y0, (DX)(BX*8)
+	ADDQ    $+4, BX
+	CMPQ    BX, AX
 	JLT     L4
 
 L3:
-	CMPQ AX, DX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU Y0, (SI)(AX*8)
-	ADDQ    $+4, AX
-	CMPQ    AX, DX
-	JLT     L6
-
-L5:
-	VMOVDQU Y0, (SI)(DX*8)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+4
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    y_2+16(FP), BX
-	ADDQ    BX, DX
-	VPXOR   X0, X0, X0
-	CMPQ    AX, CX
-	JGE     L7
-
-L8:
-	// one at a time
-	VMOVQ X0, (DX)(AX*8)
-	ADDQ  $+1, AX
-	CMPQ  AX, CX
-	JLT   L8
-
-L7:
-	MOVQ AX, done+24(FP)
+	VMOVDQU Y0, (DX)(AX*8)
+	MOVQ    count_0+0(FP), AX
+	MOVQ    AX, done+24(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_HornerCoefFirst_1_avx2_c4_peel(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
 TEXT ·kerngen_HornerCoefFirst_1_avx2_c4_peel(SB), NOSPLIT, $0-32
 	// line 60 in 4 chains of 4 lanes, peel, early tail
-	MOVQ    $+0, AX
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+4
-	JLT     L1
-	LEAQ    -4(CX), DX
-	LEAQ    -1(CX), BX
-	MOVQ    index_1+8(FP), SI
-	SHLQ    $0x03, SI
-	MOVQ    y_2+16(FP), DI
-	ADDQ    DI, SI
-	MOVQ    SI, R8
-	NEGQ    R8
-	ANDQ    $+31, R8
-	SHRQ    $0x03, R8
-	MOVQ    $+0, R9
-	CMPQ    BX, $+4
-	CMOVQLT R9, R8
-	LEAQ    -16(CX), BX
+	MOVQ count_0+0(FP), AX
+	ADDQ $-4, AX
+	MOVQ index_1+8(FP), CX
+	SHLQ $0x03, CX
+	MOVQ $+0, DX
+	MOVQ count_0+0(FP), BX
+	CMPQ BX, $+8
+	JLT  L1
+	MOVQ y_2+16(FP), SI
+	ADDQ SI, CX
+	MOVQ CX, DI
+	NEGQ DI
+	ANDQ $+31, DI
+	SHRQ $0x03, DI
+	MOVQ $+0, DX
+	CMPQ DI, $+0
+	JLE  L3
+
+	// head
 	VPXOR   X0, X0, X0
-	CMPQ    R8, BX
-	JGE     L3
+	VMOVDQU Y0, (CX)
+	VMOVDQU Y0, (CX)(DI*8)
+	LEAQ    4(DI), DX
+
+L3:
+L1:
+	LEAQ    -16(BX), CX
+	MOVQ    y_2+16(FP), SI
+	MOVQ    index_1+8(FP), DI
+	LEAQ    (SI)(DI*8), SI
+	VPXOR   X0, X0, X0
+	CMPQ    DX, CX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// y[i] = 0
-	VMOVDQU Y0, (SI)(R8*8)
-	VMOVDQU Y0, 32(SI)(R8*8)
-	VMOVDQU Y0, 64(SI)(R8*8)
-	VMOVDQU Y0, 96(SI)(R8*8)
-	ADDQ    $+16, R8
-	CMPQ    R8, BX
-	JLT     L4
-
-L3:
-	CMPQ R8, DX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU Y0, (SI)(R8*8)
-	ADDQ    $+4, R8
-	CMPQ    R8, DX
+	VMOVDQU Y0, (SI)(DX*8)
+	VMOVDQU Y0, 32(SI)(DX*8)
+	VMOVDQU Y0, 64(SI)(DX*8)
+	VMOVDQU Y0, 96(SI)(DX*8)
+	ADDQ    $+16, DX
+	CMPQ    DX, CX
 	JLT     L6
 
 L5:
-	VMOVDQU Y0, (SI)(DX*8)
-	MOVQ    index_1+8(FP), DX
-	VMOVDQU Y0, (DI)(DX*8)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+4
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    y_2+16(FP), BX
-	ADDQ    BX, DX
-	VPXOR   X0, X0, X0
-	CMPQ    AX, CX
-	JGE     L7
+	CMPQ DX, AX
+	JGE  L7
 
 L8:
-	// one at a time
-	VMOVQ X0, (DX)(AX*8)
-	ADDQ  $+1, AX
-	CMPQ  AX, CX
-	JLT   L8
+	// 1 chain
+	VMOVDQU Y0, (SI)(DX*8)
+	ADDQ    $+4, DX
+	CMPQ    DX, AX
+	JLT     L8
 
 L7:
-	MOVQ AX, done+24(FP)
+	VMOVDQU Y0, (SI)(AX*8)
+	MOVQ    BX, done+24(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_HornerCoefFirst_1_avx2_c4_aligned(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
 TEXT ·kerngen_HornerCoefFirst_1_avx2_c4_aligned(SB), NOSPLIT, $0-32
 	// line 60 in 4 chains of 4 lanes, aligned, early tail
-	MOVQ    $+0, AX
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+4
-	JLT     L1
-	LEAQ    -4(CX), DX
-	MOVQ    index_1+8(FP), BX
-	SHLQ    $0x03, BX
-	MOVQ    y_2+16(FP), SI
-	ADDQ    SI, BX
-	MOVQ    BX, DI
-	ANDQ    $+31, DI
-	LEAQ    -1(CX), R8
-	MOVQ    $+0, R9
-	CMPQ    DI, $+0
-	CMOVQNE R9, R8
-	ADDQ    $-15, R8
-	MOVQ    R9, AX
+	MOVQ    count_0+0(FP), AX
+	ADDQ    $-4, AX
+	MOVQ    y_2+16(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, DX
+	ANDQ    $+31, DX
+	MOVQ    count_0+0(FP), BX
+	ADDQ    $-1, BX
+	MOVQ    $+0, SI
+	CMPQ    DX, $+0
+	CMOVQNE SI, BX
+	ADDQ    $-15, BX
 	VPXOR   X0, X0, X0
-	CMPQ    AX, R8
-	JGE     L3
+	CMPQ    SI, BX
+	JGE     L1
 	NOP
 	PCALIGN $0x20
 
-L4:
+L2:
 	// 4 chains of 4 lanes, aligned
 	// y[i] = 0
-	VMOVDQA Y0, (BX)(AX*8)
-	VMOVDQA Y0, 32(BX)(AX*8)
-	VMOVDQA Y0, 64(BX)(AX*8)
-	VMOVDQA Y0, 96(BX)(AX*8)
-	ADDQ    $+16, AX
-	CMPQ    AX, R8
+	VMOVDQA Y0, (CX)(SI*8)
+	VMOVDQA Y0, 32(CX)(SI*8)
+	VMOVDQA Y0, 64(CX)(SI*8)
+	VMOVDQA Y0, 96(CX)(SI*8)
+	ADDQ    $+16, SI
+	CMPQ    SI, BX
+	JLT     L2
+
+L1:
+	MOVQ count_0+0(FP), DX
+	ADDQ $-16, DX
+	CMPQ SI, DX
+	JGE  L3
+
+L4:
+	// 4 chains of 4 lanes
+	VMOVDQU Y0, (CX)(SI*8)
+	VMOVDQU Y0, 32(CX)(SI*8)
+	VMOVDQU Y0, 64(CX)(SI*8)
+	VMOVDQU Y0, 96(CX)(SI*8)
+	ADDQ    $+16, SI
+	CMPQ    SI, DX
 	JLT     L4
 
 L3:
-	LEAQ -16(CX), DI
-	CMPQ AX, DI
+	CMPQ SI, AX
 	JGE  L5
 
 L6:
-	// 4 chains of 4 lanes
-	VMOVDQU Y0, (BX)(AX*8)
-	VMOVDQU Y0, 32(BX)(AX*8)
-	VMOVDQU Y0, 64(BX)(AX*8)
-	VMOVDQU Y0, 96(BX)(AX*8)
-	ADDQ    $+16, AX
-	CMPQ    AX, DI
+	// 1 chain
+	VMOVDQU Y0, (CX)(SI*8)
+	ADDQ    $+4, SI
+	CMPQ    SI, AX
 	JLT     L6
 
 L5:
-	CMPQ AX, DX
-	JGE  L7
-
-L8:
-	// 1 chain
-	VMOVDQU Y0, (BX)(AX*8)
-	ADDQ    $+4, AX
-	CMPQ    AX, DX
-	JLT     L8
-
-L7:
-	VMOVDQU Y0, (BX)(DX*8)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+4
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    y_2+16(FP), BX
-	ADDQ    BX, DX
-	VPXOR   X0, X0, X0
-	CMPQ    AX, CX
-	JGE     L9
-
-L10:
-	// one at a time
-	VMOVQ X0, (DX)(AX*8)
-	ADDQ  $+1, AX
-	CMPQ  AX, CX
-	JLT   L10
-
-L9:
-	MOVQ AX, done+24(FP)
+	VMOVDQU Y0, (CX)(AX*8)
+	MOVQ    count_0+0(FP), AX
+	MOVQ    AX, done+24(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_HornerCoefFirst_1_avx2_c8_unaligned(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
 TEXT ·kerngen_HornerCoefFirst_1_avx2_c8_unaligned(SB), NOSPLIT, $0-32
 	// line 60 in 8 chains of 4 lanes, unaligned, early tail
-	MOVQ    $+0, AX
+	MOVQ    count_0+0(FP), AX
+	ADDQ    $-4, AX
 	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+4
-	JLT     L1
-	LEAQ    -4(CX), DX
-	LEAQ    -32(CX), BX
-	MOVQ    index_1+8(FP), SI
-	SHLQ    $0x03, SI
-	MOVQ    y_2+16(FP), DI
-	ADDQ    DI, SI
-	MOVQ    $+0, AX
+	ADDQ    $-32, CX
+	MOVQ    y_2+16(FP), DX
+	MOVQ    index_1+8(FP), BX
+	LEAQ    (DX)(BX*8), DX
+	MOVQ    $+0, BX
 	VPXOR   X0, X0, X0
-	CMPQ    AX, BX
-	JGE     L3
+	CMPQ    BX, CX
+	JGE     L1
 	NOP
 	PCALIGN $0x20
 
-L4:
+L2:
 	// 8 chains of 4 lanes
 	// y[i] = 0
-	VMOVDQU Y0, (SI)(AX*8)
-	VMOVDQU Y0, 32(SI)(AX*8)
-	VMOVDQU Y0, 64(SI)(AX*8)
-	VMOVDQU Y0, 96(SI)(AX*8)
-	VMOVDQU Y0, 128(SI)(AX*8)
-	VMOVDQU Y0, 160(SI)(AX*8)
-	VMOVDQU Y0, 192(SI)(AX*8)
-	VMOVDQU Y0, 224(SI)(AX*8)
-	ADDQ    $+32, AX
-	CMPQ    AX, BX
+	VMOVDQU Y0, (DX)(BX*8)
+	VMOVDQU Y0, 32(DX)(BX*8)
+	VMOVDQU Y0, 64(DX)(BX*8)
+	VMOVDQU Y0, 96(DX)(BX*8)
+	VMOVDQU Y0, 128(DX)(BX*8)
+	VMOVDQU Y0, 160(DX)(BX*8)
+	VMOVDQU Y0, 192(DX)(BX*8)
+	VMOVDQU Y0, 224(DX)(BX*8)
+	ADDQ    $+32, BX
+	CMPQ    BX, CX
+	JLT     L2
+
+L1:
+	CMPQ BX, AX
+	JGE  L3
+
+L4:
+	// 1 chain
+	VMOVDQU Y0, (DX)(BX*8)
+	ADDQ    $+4, BX
+	CMPQ    BX, AX
 	JLT     L4
 
 L3:
-	CMPQ AX, DX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU Y0, (SI)(AX*8)
-	ADDQ    $+4, AX
-	CMPQ    AX, DX
-	JLT     L6
-
-L5:
-	VMOVDQU Y0, (SI)(DX*8)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+4
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    y_2+16(FP), BX
-	ADDQ    BX, DX
-	VPXOR   X0, X0, X0
-	CMPQ    AX, CX
-	JGE     L7
-
-L8:
-	// one at a time
-	VMOVQ X0, (DX)(AX*8)
-	ADDQ  $+1, AX
-	CMPQ  AX, CX
-	JLT   L8
-
-L7:
-	MOVQ AX, done+24(FP)
+	VMOVDQU Y0, (DX)(AX*8)
+	MOVQ    count_0+0(FP), AX
+	MOVQ    AX, done+24(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_HornerCoefFirst_1_avx2_c8_peel(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
 TEXT ·kerngen_HornerCoefFirst_1_avx2_c8_peel(SB), NOSPLIT, $0-32
 	// line 60 in 8 chains of 4 lanes, peel, early tail
-	MOVQ    $+0, AX
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+4
-	JLT     L1
-	LEAQ    -4(CX), DX
-	LEAQ    -1(CX), BX
-	MOVQ    index_1+8(FP), SI
-	SHLQ    $0x03, SI
-	MOVQ    y_2+16(FP), DI
-	ADDQ    DI, SI
-	MOVQ    SI, R8
-	NEGQ    R8
-	ANDQ    $+31, R8
-	SHRQ    $0x03, R8
-	MOVQ    $+0, R9
-	CMPQ    BX, $+4
-	CMOVQLT R9, R8
-	LEAQ    -32(CX), BX
+	MOVQ count_0+0(FP), AX
+	ADDQ $-4, AX
+	MOVQ index_1+8(FP), CX
+	SHLQ $0x03, CX
+	MOVQ $+0, DX
+	MOVQ count_0+0(FP), BX
+	CMPQ BX, $+8
+	JLT  L1
+	MOVQ y_2+16(FP), SI
+	ADDQ SI, CX
+	MOVQ CX, DI
+	NEGQ DI
+	ANDQ $+31, DI
+	SHRQ $0x03, DI
+	MOVQ $+0, DX
+	CMPQ DI, $+0
+	JLE  L3
+
+	// head
 	VPXOR   X0, X0, X0
-	CMPQ    R8, BX
-	JGE     L3
+	VMOVDQU Y0, (CX)
+	VMOVDQU Y0, (CX)(DI*8)
+	LEAQ    4(DI), DX
+
+L3:
+L1:
+	LEAQ    -32(BX), CX
+	MOVQ    y_2+16(FP), SI
+	MOVQ    index_1+8(FP), DI
+	LEAQ    (SI)(DI*8), SI
+	VPXOR   X0, X0, X0
+	CMPQ    DX, CX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 8 chains of 4 lanes
 	// y[i] = 0
-	VMOVDQU Y0, (SI)(R8*8)
-	VMOVDQU Y0, 32(SI)(R8*8)
-	VMOVDQU Y0, 64(SI)(R8*8)
-	VMOVDQU Y0, 96(SI)(R8*8)
-	VMOVDQU Y0, 128(SI)(R8*8)
-	VMOVDQU Y0, 160(SI)(R8*8)
-	VMOVDQU Y0, 192(SI)(R8*8)
-	VMOVDQU Y0, 224(SI)(R8*8)
-	ADDQ    $+32, R8
-	CMPQ    R8, BX
-	JLT     L4
-
-L3:
-	CMPQ R8, DX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU Y0, (SI)(R8*8)
-	ADDQ    $+4, R8
-	CMPQ    R8, DX
+	VMOVDQU Y0, (SI)(DX*8)
+	VMOVDQU Y0, 32(SI)(DX*8)
+	VMOVDQU Y0, 64(SI)(DX*8)
+	VMOVDQU Y0, 96(SI)(DX*8)
+	VMOVDQU Y0, 128(SI)(DX*8)
+	VMOVDQU Y0, 160(SI)(DX*8)
+	VMOVDQU Y0, 192(SI)(DX*8)
+	VMOVDQU Y0, 224(SI)(DX*8)
+	ADDQ    $+32, DX
+	CMPQ    DX, CX
 	JLT     L6
 
 L5:
-	VMOVDQU Y0, (SI)(DX*8)
-	MOVQ    index_1+8(FP), DX
-	VMOVDQU Y0, (DI)(DX*8)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+4
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    y_2+16(FP), BX
-	ADDQ    BX, DX
-	VPXOR   X0, X0, X0
-	CMPQ    AX, CX
-	JGE     L7
+	CMPQ DX, AX
+	JGE  L7
 
 L8:
-	// one at a time
-	VMOVQ X0, (DX)(AX*8)
-	ADDQ  $+1, AX
-	CMPQ  AX, CX
-	JLT   L8
+	// 1 chain
+	VMOVDQU Y0, (SI)(DX*8)
+	ADDQ    $+4, DX
+	CMPQ    DX, AX
+	JLT     L8
 
 L7:
-	MOVQ AX, done+24(FP)
+	VMOVDQU Y0, (SI)(AX*8)
+	MOVQ    BX, done+24(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_HornerCoefFirst_1_avx2_c8_aligned(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
 TEXT ·kerngen_HornerCoefFirst_1_avx2_c8_aligned(SB), NOSPLIT, $0-32
 	// line 60 in 8 chains of 4 lanes, aligned, early tail
-	MOVQ    $+0, AX
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+4
-	JLT     L1
-	LEAQ    -4(CX), DX
-	MOVQ    index_1+8(FP), BX
-	SHLQ    $0x03, BX
-	MOVQ    y_2+16(FP), SI
-	ADDQ    SI, BX
-	MOVQ    BX, DI
-	ANDQ    $+31, DI
-	LEAQ    -1(CX), R8
-	MOVQ    $+0, R9
-	CMPQ    DI, $+0
-	CMOVQNE R9, R8
-	ADDQ    $-31, R8
-	MOVQ    R9, AX
+	MOVQ    count_0+0(FP), AX
+	ADDQ    $-4, AX
+	MOVQ    y_2+16(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, DX
+	ANDQ    $+31, DX
+	MOVQ    count_0+0(FP), BX
+	ADDQ    $-1, BX
+	MOVQ    $+0, SI
+	CMPQ    DX, $+0
+	CMOVQNE SI, BX
+	ADDQ    $-31, BX
 	VPXOR   X0, X0, X0
-	CMPQ    AX, R8
-	JGE     L3
+	CMPQ    SI, BX
+	JGE     L1
 	NOP
 	PCALIGN $0x20
 
-L4:
+L2:
 	// 8 chains of 4 lanes, aligned
 	// y[i] = 0
-	VMOVDQA Y0, (BX)(AX*8)
-	VMOVDQA Y0, 32(BX)(AX*8)
-	VMOVDQA Y0, 64(BX)(AX*8)
-	VMOVDQA Y0, 96(BX)(AX*8)
-	VMOVDQA Y0, 128(BX)(AX*8)
-	VMOVDQA Y0, 160(BX)(AX*8)
-	VMOVDQA Y0, 192(BX)(AX*8)
-	VMOVDQA Y0, 224(BX)(AX*8)
-	ADDQ    $+32, AX
-	CMPQ    AX, R8
+	VMOVDQA Y0, (CX)(SI*8)
+	VMOVDQA Y0, 32(CX)(SI*8)
+	VMOVDQA Y0, 64(CX)(SI*8)
+	VMOVDQA Y0, 96(CX)(SI*8)
+	VMOVDQA Y0, 128(CX)(SI*8)
+	VMOVDQA Y0, 160(CX)(SI*8)
+	VMOVDQA Y0, 192(CX)(SI*8)
+	VMOVDQA Y0, 224(CX)(SI*8)
+	ADDQ    $+32, SI
+	CMPQ    SI, BX
+	JLT     L2
+
+L1:
+	MOVQ count_0+0(FP), DX
+	ADDQ $-32, DX
+	CMPQ SI, DX
+	JGE  L3
+
+L4:
+	// 8 chains of 4 lanes
+	VMOVDQU Y0, (CX)(SI*8)
+	VMOVDQU Y0, 32(CX)(SI*8)
+	VMOVDQU Y0, 64(CX)(SI*8)
+	VMOVDQU Y0, 96(CX)(SI*8)
+	VMOVDQU Y0, 128(CX)(SI*8)
+	VMOVDQU Y0, 160(CX)(SI*8)
+	VMOVDQU Y0, 192(CX)(SI*8)
+	VMOVDQU Y0, 224(CX)(SI*8)
+	ADDQ    $+32, SI
+	CMPQ    SI, DX
 	JLT     L4
 
 L3:
-	LEAQ -32(CX), DI
-	CMPQ AX, DI
+	CMPQ SI, AX
 	JGE  L5
 
 L6:
-	// 8 chains of 4 lanes
-	VMOVDQU Y0, (BX)(AX*8)
-	VMOVDQU Y0, 32(BX)(AX*8)
-	VMOVDQU Y0, 64(BX)(AX*8)
-	VMOVDQU Y0, 96(BX)(AX*8)
-	VMOVDQU Y0, 128(BX)(AX*8)
-	VMOVDQU Y0, 160(BX)(AX*8)
-	VMOVDQU Y0, 192(BX)(AX*8)
-	VMOVDQU Y0, 224(BX)(AX*8)
-	ADDQ    $+32, AX
-	CMPQ    AX, DI
+	// 1 chain
+	VMOVDQU Y0, (CX)(SI*8)
+	ADDQ    $+4, SI
+	CMPQ    SI, AX
 	JLT     L6
 
 L5:
-	CMPQ AX, DX
-	JGE  L7
-
-L8:
-	// 1 chain
-	VMOVDQU Y0, (BX)(AX*8)
-	ADDQ    $+4, AX
-	CMPQ    AX, DX
-	JLT     L8
-
-L7:
-	VMOVDQU Y0, (BX)(DX*8)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+4
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    y_2+16(FP), BX
-	ADDQ    BX, DX
-	VPXOR   X0, X0, X0
-	CMPQ    AX, CX
-	JGE     L9
-
-L10:
-	// one at a time
-	VMOVQ X0, (DX)(AX*8)
-	ADDQ  $+1, AX
-	CMPQ  AX, CX
-	JLT   L10
-
-L9:
-	MOVQ AX, done+24(FP)
+	VMOVDQU Y0, (CX)(AX*8)
+	MOVQ    count_0+0(FP), AX
+	MOVQ    AX, done+24(FP)
 	VZEROUPPER
 	RET
 
@@ -14230,17 +13458,14 @@ TEXT ·kerngen_HornerCoefFirst_2_avx512_c8(SB), NOSPLIT, $0-64
 	// line 64 in 8 chains of 8 lanes, unaligned, masked tail
 	MOVQ columns_1+8(FP), AX
 	ADDQ $-63, AX
-	MOVQ column_0+0(FP), CX
-	SHLQ $0x03, CX
-	MOVQ x_2+16(FP), DX
-	MOVQ CX, BX
-	ADDQ DX, BX
-	MOVQ y_3+24(FP), DX
-	ADDQ DX, CX
-	MOVQ j_5+40(FP), DX
-	SHLQ $0x03, DX
-	MOVQ coef_6+48(FP), SI
-	ADDQ SI, DX
+	MOVQ x_2+16(FP), CX
+	MOVQ column_0+0(FP), DX
+	LEAQ (CX)(DX*8), CX
+	MOVQ y_3+24(FP), BX
+	LEAQ (BX)(DX*8), DX
+	MOVQ coef_6+48(FP), BX
+	MOVQ j_5+40(FP), SI
+	LEAQ (BX)(SI*8), BX
 	MOVQ $+0, R8
 	MOVQ value_4+32(FP), SI
 	MOVQ $+0, DI
@@ -14249,22 +13474,22 @@ TEXT ·kerngen_HornerCoefFirst_2_avx512_c8(SB), NOSPLIT, $0-64
 
 L2:
 	// 8 chains of 8 lanes
-	VMOVDQU64 (BX)(R8*8), Z0
-	VMOVDQU64 64(BX)(R8*8), Z1
-	VMOVDQU64 128(BX)(R8*8), Z2
-	VMOVDQU64 192(BX)(R8*8), Z3
-	VMOVDQU64 256(BX)(R8*8), Z4
-	VMOVDQU64 320(BX)(R8*8), Z5
-	VMOVDQU64 384(BX)(R8*8), Z6
-	VMOVDQU64 448(BX)(R8*8), Z7
-	VMOVDQU64 (CX)(R8*8), Z8
-	VMOVDQU64 64(CX)(R8*8), Z9
-	VMOVDQU64 128(CX)(R8*8), Z10
-	VMOVDQU64 192(CX)(R8*8), Z11
-	VMOVDQU64 256(CX)(R8*8), Z12
-	VMOVDQU64 320(CX)(R8*8), Z13
-	VMOVDQU64 384(CX)(R8*8), Z14
-	VMOVDQU64 448(CX)(R8*8), Z16
+	VMOVDQU64 (CX)(R8*8), Z0
+	VMOVDQU64 64(CX)(R8*8), Z1
+	VMOVDQU64 128(CX)(R8*8), Z2
+	VMOVDQU64 192(CX)(R8*8), Z3
+	VMOVDQU64 256(CX)(R8*8), Z4
+	VMOVDQU64 320(CX)(R8*8), Z5
+	VMOVDQU64 384(CX)(R8*8), Z6
+	VMOVDQU64 448(CX)(R8*8), Z7
+	VMOVDQU64 (DX)(R8*8), Z8
+	VMOVDQU64 64(DX)(R8*8), Z9
+	VMOVDQU64 128(DX)(R8*8), Z10
+	VMOVDQU64 192(DX)(R8*8), Z11
+	VMOVDQU64 256(DX)(R8*8), Z12
+	VMOVDQU64 320(DX)(R8*8), Z13
+	VMOVDQU64 384(DX)(R8*8), Z14
+	VMOVDQU64 448(DX)(R8*8), Z16
 	MOVQ      DI, R9
 	CMPQ      R9, SI
 	JGE       L3
@@ -14274,7 +13499,7 @@ L2:
 L4:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R9, R10
-	VPBROADCASTQ (DX)(R10*1), Z17
+	VPBROADCASTQ (BX)(R10*1), Z17
 	VFMADD213PD  Z17, Z0, Z8
 	VFMADD213PD  Z17, Z1, Z9
 	VFMADD213PD  Z17, Z2, Z10
@@ -14290,14 +13515,14 @@ L4:
 	JLT  L4
 
 L3:
-	VMOVDQU64 Z8, (CX)(R8*8)
-	VMOVDQU64 Z9, 64(CX)(R8*8)
-	VMOVDQU64 Z10, 128(CX)(R8*8)
-	VMOVDQU64 Z11, 192(CX)(R8*8)
-	VMOVDQU64 Z12, 256(CX)(R8*8)
-	VMOVDQU64 Z13, 320(CX)(R8*8)
-	VMOVDQU64 Z14, 384(CX)(R8*8)
-	VMOVDQU64 Z16, 448(CX)(R8*8)
+	VMOVDQU64 Z8, (DX)(R8*8)
+	VMOVDQU64 Z9, 64(DX)(R8*8)
+	VMOVDQU64 Z10, 128(DX)(R8*8)
+	VMOVDQU64 Z11, 192(DX)(R8*8)
+	VMOVDQU64 Z12, 256(DX)(R8*8)
+	VMOVDQU64 Z13, 320(DX)(R8*8)
+	VMOVDQU64 Z14, 384(DX)(R8*8)
+	VMOVDQU64 Z16, 448(DX)(R8*8)
 	ADDQ      $+64, R8
 	CMPQ      R8, AX
 	JLT       L2
@@ -14310,14 +13535,14 @@ L1:
 
 L6:
 	// 4 chains
-	VMOVDQU64 (BX)(R8*8), Z0
-	VMOVDQU64 64(BX)(R8*8), Z1
-	VMOVDQU64 128(BX)(R8*8), Z2
-	VMOVDQU64 192(BX)(R8*8), Z3
-	VMOVDQU64 (CX)(R8*8), Z4
-	VMOVDQU64 64(CX)(R8*8), Z5
-	VMOVDQU64 128(CX)(R8*8), Z6
-	VMOVDQU64 192(CX)(R8*8), Z7
+	VMOVDQU64 (CX)(R8*8), Z0
+	VMOVDQU64 64(CX)(R8*8), Z1
+	VMOVDQU64 128(CX)(R8*8), Z2
+	VMOVDQU64 192(CX)(R8*8), Z3
+	VMOVDQU64 (DX)(R8*8), Z4
+	VMOVDQU64 64(DX)(R8*8), Z5
+	VMOVDQU64 128(DX)(R8*8), Z6
+	VMOVDQU64 192(DX)(R8*8), Z7
 	MOVQ      DI, R9
 	CMPQ      R9, SI
 	JGE       L7
@@ -14327,7 +13552,7 @@ L6:
 L8:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R9, R10
-	VPBROADCASTQ (DX)(R10*1), Z8
+	VPBROADCASTQ (BX)(R10*1), Z8
 	VFMADD213PD  Z8, Z0, Z4
 	VFMADD213PD  Z8, Z1, Z5
 	VFMADD213PD  Z8, Z2, Z6
@@ -14339,10 +13564,10 @@ L8:
 	JLT  L8
 
 L7:
-	VMOVDQU64 Z4, (CX)(R8*8)
-	VMOVDQU64 Z5, 64(CX)(R8*8)
-	VMOVDQU64 Z6, 128(CX)(R8*8)
-	VMOVDQU64 Z7, 192(CX)(R8*8)
+	VMOVDQU64 Z4, (DX)(R8*8)
+	VMOVDQU64 Z5, 64(DX)(R8*8)
+	VMOVDQU64 Z6, 128(DX)(R8*8)
+	VMOVDQU64 Z7, 192(DX)(R8*8)
 	ADDQ      $+32, R8
 	CMPQ      R8, AX
 	JLT       L6
@@ -14355,10 +13580,10 @@ L5:
 
 L10:
 	// 2 chains
-	VMOVDQU64 (BX)(R8*8), Z0
-	VMOVDQU64 64(BX)(R8*8), Z1
-	VMOVDQU64 (CX)(R8*8), Z2
-	VMOVDQU64 64(CX)(R8*8), Z3
+	VMOVDQU64 (CX)(R8*8), Z0
+	VMOVDQU64 64(CX)(R8*8), Z1
+	VMOVDQU64 (DX)(R8*8), Z2
+	VMOVDQU64 64(DX)(R8*8), Z3
 	MOVQ      DI, R9
 	CMPQ      R9, SI
 	JGE       L11
@@ -14368,7 +13593,7 @@ L10:
 L12:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R9, R10
-	VPBROADCASTQ (DX)(R10*1), Z4
+	VPBROADCASTQ (BX)(R10*1), Z4
 	VFMADD213PD  Z4, Z0, Z2
 	VFMADD213PD  Z4, Z1, Z3
 
@@ -14378,8 +13603,8 @@ L12:
 	JLT  L12
 
 L11:
-	VMOVDQU64 Z2, (CX)(R8*8)
-	VMOVDQU64 Z3, 64(CX)(R8*8)
+	VMOVDQU64 Z2, (DX)(R8*8)
+	VMOVDQU64 Z3, 64(DX)(R8*8)
 	ADDQ      $+16, R8
 	CMPQ      R8, AX
 	JLT       L10
@@ -14392,8 +13617,8 @@ L9:
 
 L14:
 	// 1 chain
-	VMOVDQU64 (BX)(R8*8), Z0
-	VMOVDQU64 (CX)(R8*8), Z1
+	VMOVDQU64 (CX)(R8*8), Z0
+	VMOVDQU64 (DX)(R8*8), Z1
 	MOVQ      DI, R9
 	CMPQ      R9, SI
 	JGE       L15
@@ -14403,7 +13628,7 @@ L14:
 L16:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R9, R10
-	VPBROADCASTQ (DX)(R10*1), Z2
+	VPBROADCASTQ (BX)(R10*1), Z2
 	VFMADD213PD  Z2, Z0, Z1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -14412,7 +13637,7 @@ L16:
 	JLT  L16
 
 L15:
-	VMOVDQU64 Z1, (CX)(R8*8)
+	VMOVDQU64 Z1, (DX)(R8*8)
 	ADDQ      $+8, R8
 	CMPQ      R8, AX
 	JLT       L14
@@ -14424,15 +13649,13 @@ L13:
 	JGE  L17
 
 	// tail
-	SUBQ         R8, R9
-	MOVQ         $+8, R10
-	CMPQ         R9, R10
-	CMOVQGT      R10, R9
-	VPBROADCASTQ R9, Z0
+	MOVQ         R9, R10
+	SUBQ         R8, R10
+	VPBROADCASTQ R10, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	VMOVDQU64.Z  (BX)(R8*8), K1, Z0
-	VMOVDQU64.Z  (CX)(R8*8), K1, Z1
+	VMOVDQU64.Z  (CX)(R8*8), K1, Z0
+	VMOVDQU64.Z  (DX)(R8*8), K1, Z1
 	CMPQ         DI, SI
 	JGE          L19
 	NOP
@@ -14441,7 +13664,7 @@ L13:
 L20:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, DI, AX
-	VPBROADCASTQ (DX)(AX*1), Z2
+	VPBROADCASTQ (BX)(AX*1), Z2
 	VFMADD213PD  Z2, Z0, Z1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -14450,8 +13673,8 @@ L20:
 	JLT  L20
 
 L19:
-	VMOVDQU64 Z1, K1, (CX)(R8*8)
-	LEAQ      (R8)(R9*1), AX
+	VMOVDQU64 Z1, K1, (DX)(R8*8)
+	MOVQ      R9, AX
 
 L17:
 	MOVQ AX, done+56(FP)
@@ -14466,17 +13689,14 @@ TEXT ·kerngen_HornerCoefFirst_2_avx2_c8(SB), $96-64
 	// line 64 in 8 chains of 4 lanes, unaligned, masked tail
 	MOVQ columns_1+8(FP), AX
 	ADDQ $-31, AX
-	MOVQ column_0+0(FP), CX
-	SHLQ $0x03, CX
-	MOVQ x_2+16(FP), DX
-	MOVQ CX, BX
-	ADDQ DX, BX
-	MOVQ y_3+24(FP), DX
-	ADDQ DX, CX
-	MOVQ j_5+40(FP), DX
-	SHLQ $0x03, DX
-	MOVQ coef_6+48(FP), SI
-	ADDQ SI, DX
+	MOVQ x_2+16(FP), CX
+	MOVQ column_0+0(FP), DX
+	LEAQ (CX)(DX*8), CX
+	MOVQ y_3+24(FP), BX
+	LEAQ (BX)(DX*8), DX
+	MOVQ coef_6+48(FP), BX
+	MOVQ j_5+40(FP), SI
+	LEAQ (BX)(SI*8), BX
 	MOVQ $+0, R8
 	MOVQ value_4+32(FP), SI
 	MOVQ $+0, DI
@@ -14485,24 +13705,24 @@ TEXT ·kerngen_HornerCoefFirst_2_avx2_c8(SB), $96-64
 
 L2:
 	// 8 chains of 4 lanes
-	VMOVDQU (BX)(R8*8), Y0
-	VMOVDQU 32(BX)(R8*8), Y1
-	VMOVDQU 64(BX)(R8*8), Y2
-	VMOVDQU 96(BX)(R8*8), Y3
-	VMOVDQU 128(BX)(R8*8), Y4
-	VMOVDQU 160(BX)(R8*8), Y5
-	VMOVDQU 192(BX)(R8*8), Y6
+	VMOVDQU (CX)(R8*8), Y0
+	VMOVDQU 32(CX)(R8*8), Y1
+	VMOVDQU 64(CX)(R8*8), Y2
+	VMOVDQU 96(CX)(R8*8), Y3
+	VMOVDQU 128(CX)(R8*8), Y4
+	VMOVDQU 160(CX)(R8*8), Y5
+	VMOVDQU 192(CX)(R8*8), Y6
 	VMOVDQU Y6, (R14)
-	VMOVDQU 224(BX)(R8*8), Y7
+	VMOVDQU 224(CX)(R8*8), Y7
 	VMOVDQU Y7, 32(R14)
-	VMOVDQU (CX)(R8*8), Y8
-	VMOVDQU 32(CX)(R8*8), Y9
-	VMOVDQU 64(CX)(R8*8), Y10
-	VMOVDQU 96(CX)(R8*8), Y11
-	VMOVDQU 128(CX)(R8*8), Y12
-	VMOVDQU 160(CX)(R8*8), Y13
-	VMOVDQU 192(CX)(R8*8), Y14
-	VMOVDQU 224(CX)(R8*8), Y15
+	VMOVDQU (DX)(R8*8), Y8
+	VMOVDQU 32(DX)(R8*8), Y9
+	VMOVDQU 64(DX)(R8*8), Y10
+	VMOVDQU 96(DX)(R8*8), Y11
+	VMOVDQU 128(DX)(R8*8), Y12
+	VMOVDQU 160(DX)(R8*8), Y13
+	VMOVDQU 192(DX)(R8*8), Y14
+	VMOVDQU 224(DX)(R8*8), Y15
 	MOVQ    DI, R9
 	CMPQ    R9, SI
 	JGE     L3
@@ -14512,7 +13732,7 @@ L2:
 L4:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R9, R10
-	VPBROADCASTQ (DX)(R10*1), Y6
+	VPBROADCASTQ (BX)(R10*1), Y6
 	VFMADD213PD  Y6, Y0, Y8
 	VFMADD213PD  Y6, Y1, Y9
 	VFMADD213PD  Y6, Y2, Y10
@@ -14528,14 +13748,14 @@ L4:
 	JLT  L4
 
 L3:
-	VMOVDQU Y8, (CX)(R8*8)
-	VMOVDQU Y9, 32(CX)(R8*8)
-	VMOVDQU Y10, 64(CX)(R8*8)
-	VMOVDQU Y11, 96(CX)(R8*8)
-	VMOVDQU Y12, 128(CX)(R8*8)
-	VMOVDQU Y13, 160(CX)(R8*8)
-	VMOVDQU Y14, 192(CX)(R8*8)
-	VMOVDQU Y15, 224(CX)(R8*8)
+	VMOVDQU Y8, (DX)(R8*8)
+	VMOVDQU Y9, 32(DX)(R8*8)
+	VMOVDQU Y10, 64(DX)(R8*8)
+	VMOVDQU Y11, 96(DX)(R8*8)
+	VMOVDQU Y12, 128(DX)(R8*8)
+	VMOVDQU Y13, 160(DX)(R8*8)
+	VMOVDQU Y14, 192(DX)(R8*8)
+	VMOVDQU Y15, 224(DX)(R8*8)
 	ADDQ    $+32, R8
 	CMPQ    R8, AX
 	JLT     L2
@@ -14548,14 +13768,14 @@ L1:
 
 L6:
 	// 4 chains
-	VMOVDQU (BX)(R8*8), Y0
-	VMOVDQU 32(BX)(R8*8), Y1
-	VMOVDQU 64(BX)(R8*8), Y2
-	VMOVDQU 96(BX)(R8*8), Y3
-	VMOVDQU (CX)(R8*8), Y4
-	VMOVDQU 32(CX)(R8*8), Y5
-	VMOVDQU 64(CX)(R8*8), Y6
-	VMOVDQU 96(CX)(R8*8), Y7
+	VMOVDQU (CX)(R8*8), Y0
+	VMOVDQU 32(CX)(R8*8), Y1
+	VMOVDQU 64(CX)(R8*8), Y2
+	VMOVDQU 96(CX)(R8*8), Y3
+	VMOVDQU (DX)(R8*8), Y4
+	VMOVDQU 32(DX)(R8*8), Y5
+	VMOVDQU 64(DX)(R8*8), Y6
+	VMOVDQU 96(DX)(R8*8), Y7
 	MOVQ    DI, R9
 	CMPQ    R9, SI
 	JGE     L7
@@ -14565,7 +13785,7 @@ L6:
 L8:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R9, R10
-	VPBROADCASTQ (DX)(R10*1), Y8
+	VPBROADCASTQ (BX)(R10*1), Y8
 	VFMADD213PD  Y8, Y0, Y4
 	VFMADD213PD  Y8, Y1, Y5
 	VFMADD213PD  Y8, Y2, Y6
@@ -14577,10 +13797,10 @@ L8:
 	JLT  L8
 
 L7:
-	VMOVDQU Y4, (CX)(R8*8)
-	VMOVDQU Y5, 32(CX)(R8*8)
-	VMOVDQU Y6, 64(CX)(R8*8)
-	VMOVDQU Y7, 96(CX)(R8*8)
+	VMOVDQU Y4, (DX)(R8*8)
+	VMOVDQU Y5, 32(DX)(R8*8)
+	VMOVDQU Y6, 64(DX)(R8*8)
+	VMOVDQU Y7, 96(DX)(R8*8)
 	ADDQ    $+16, R8
 	CMPQ    R8, AX
 	JLT     L6
@@ -14593,10 +13813,10 @@ L5:
 
 L10:
 	// 2 chains
-	VMOVDQU (BX)(R8*8), Y0
-	VMOVDQU 32(BX)(R8*8), Y1
-	VMOVDQU (CX)(R8*8), Y2
-	VMOVDQU 32(CX)(R8*8), Y3
+	VMOVDQU (CX)(R8*8), Y0
+	VMOVDQU 32(CX)(R8*8), Y1
+	VMOVDQU (DX)(R8*8), Y2
+	VMOVDQU 32(DX)(R8*8), Y3
 	MOVQ    DI, R9
 	CMPQ    R9, SI
 	JGE     L11
@@ -14606,7 +13826,7 @@ L10:
 L12:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R9, R10
-	VPBROADCASTQ (DX)(R10*1), Y4
+	VPBROADCASTQ (BX)(R10*1), Y4
 	VFMADD213PD  Y4, Y0, Y2
 	VFMADD213PD  Y4, Y1, Y3
 
@@ -14616,8 +13836,8 @@ L12:
 	JLT  L12
 
 L11:
-	VMOVDQU Y2, (CX)(R8*8)
-	VMOVDQU Y3, 32(CX)(R8*8)
+	VMOVDQU Y2, (DX)(R8*8)
+	VMOVDQU Y3, 32(DX)(R8*8)
 	ADDQ    $+8, R8
 	CMPQ    R8, AX
 	JLT     L10
@@ -14630,8 +13850,8 @@ L9:
 
 L14:
 	// 1 chain
-	VMOVDQU (BX)(R8*8), Y0
-	VMOVDQU (CX)(R8*8), Y1
+	VMOVDQU (CX)(R8*8), Y0
+	VMOVDQU (DX)(R8*8), Y1
 	MOVQ    DI, R9
 	CMPQ    R9, SI
 	JGE     L15
@@ -14641,7 +13861,7 @@ L14:
 L16:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R9, R10
-	VPBROADCASTQ (DX)(R10*1), Y2
+	VPBROADCASTQ (BX)(R10*1), Y2
 	VFMADD213PD  Y2, Y0, Y1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -14650,7 +13870,7 @@ L16:
 	JLT  L16
 
 L15:
-	VMOVDQU Y1, (CX)(R8*8)
+	VMOVDQU Y1, (DX)(R8*8)
 	ADDQ    $+4, R8
 	CMPQ    R8, AX
 	JLT     L14
@@ -14662,15 +13882,13 @@ L13:
 	JGE  L17
 
 	// tail
-	SUBQ         R8, R9
-	MOVQ         $+4, R10
-	CMPQ         R9, R10
-	CMOVQGT      R10, R9
-	VMOVQ        R9, X0
+	MOVQ         R9, R10
+	SUBQ         R8, R10
+	VMOVQ        R10, X0
 	VPBROADCASTQ X0, Y0
 	VPCMPGTQ     constants<>+96(SB), Y0, Y0
-	VPMASKMOVQ   (BX)(R8*8), Y0, Y1
-	VPMASKMOVQ   (CX)(R8*8), Y0, Y2
+	VPMASKMOVQ   (CX)(R8*8), Y0, Y1
+	VPMASKMOVQ   (DX)(R8*8), Y0, Y2
 	CMPQ         DI, SI
 	JGE          L19
 	NOP
@@ -14679,7 +13897,7 @@ L13:
 L20:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, DI, AX
-	VPBROADCASTQ (DX)(AX*1), Y3
+	VPBROADCASTQ (BX)(AX*1), Y3
 	VFMADD213PD  Y3, Y1, Y2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -14688,8 +13906,8 @@ L20:
 	JLT  L20
 
 L19:
-	VPMASKMOVQ Y2, Y0, (CX)(R8*8)
-	LEAQ       (R8)(R9*1), AX
+	VPMASKMOVQ Y2, Y0, (DX)(R8*8)
+	MOVQ       R9, AX
 
 L17:
 	MOVQ AX, done+56(FP)
@@ -14701,17 +13919,14 @@ TEXT ·kerngen_HornerCoefFirst_2_avx512_c1_unaligned(SB), NOSPLIT, $0-64
 	// line 64 in 1 chain of 8 lanes, unaligned, masked tail
 	MOVQ columns_1+8(FP), AX
 	ADDQ $-7, AX
-	MOVQ column_0+0(FP), CX
-	SHLQ $0x03, CX
-	MOVQ x_2+16(FP), DX
-	MOVQ CX, BX
-	ADDQ DX, BX
-	MOVQ y_3+24(FP), DX
-	ADDQ DX, CX
-	MOVQ j_5+40(FP), DX
-	SHLQ $0x03, DX
-	MOVQ coef_6+48(FP), SI
-	ADDQ SI, DX
+	MOVQ x_2+16(FP), CX
+	MOVQ column_0+0(FP), DX
+	LEAQ (CX)(DX*8), CX
+	MOVQ y_3+24(FP), BX
+	LEAQ (BX)(DX*8), DX
+	MOVQ coef_6+48(FP), BX
+	MOVQ j_5+40(FP), SI
+	LEAQ (BX)(SI*8), BX
 	MOVQ $+0, R8
 	MOVQ value_4+32(FP), SI
 	MOVQ $+0, DI
@@ -14720,8 +13935,8 @@ TEXT ·kerngen_HornerCoefFirst_2_avx512_c1_unaligned(SB), NOSPLIT, $0-64
 
 L2:
 	// 1 chain of 8 lanes
-	VMOVDQU64 (BX)(R8*8), Z0
-	VMOVDQU64 (CX)(R8*8), Z1
+	VMOVDQU64 (CX)(R8*8), Z0
+	VMOVDQU64 (DX)(R8*8), Z1
 	MOVQ      DI, R9
 	CMPQ      R9, SI
 	JGE       L3
@@ -14731,7 +13946,7 @@ L2:
 L4:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R9, R10
-	VPBROADCASTQ (DX)(R10*1), Z2
+	VPBROADCASTQ (BX)(R10*1), Z2
 	VFMADD213PD  Z2, Z0, Z1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -14740,7 +13955,7 @@ L4:
 	JLT  L4
 
 L3:
-	VMOVDQU64 Z1, (CX)(R8*8)
+	VMOVDQU64 Z1, (DX)(R8*8)
 	ADDQ      $+8, R8
 	CMPQ      R8, AX
 	JLT       L2
@@ -14752,15 +13967,13 @@ L1:
 	JGE  L5
 
 	// tail
-	SUBQ         R8, R9
-	MOVQ         $+8, R10
-	CMPQ         R9, R10
-	CMOVQGT      R10, R9
-	VPBROADCASTQ R9, Z0
+	MOVQ         R9, R10
+	SUBQ         R8, R10
+	VPBROADCASTQ R10, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	VMOVDQU64.Z  (BX)(R8*8), K1, Z0
-	VMOVDQU64.Z  (CX)(R8*8), K1, Z1
+	VMOVDQU64.Z  (CX)(R8*8), K1, Z0
+	VMOVDQU64.Z  (DX)(R8*8), K1, Z1
 	CMPQ         DI, SI
 	JGE          L7
 	NOP
@@ -14769,7 +13982,7 @@ L1:
 L8:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, DI, AX
-	VPBROADCASTQ (DX)(AX*1), Z2
+	VPBROADCASTQ (BX)(AX*1), Z2
 	VFMADD213PD  Z2, Z0, Z1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -14778,8 +13991,8 @@ L8:
 	JLT  L8
 
 L7:
-	VMOVDQU64 Z1, K1, (CX)(R8*8)
-	LEAQ      (R8)(R9*1), AX
+	VMOVDQU64 Z1, K1, (DX)(R8*8)
+	MOVQ      R9, AX
 
 L5:
 	MOVQ AX, done+56(FP)
@@ -14789,132 +14002,133 @@ L5:
 // func kerngen_HornerCoefFirst_2_avx512_c1_peel(column_0 int64, columns_1 int64, x_2 uintptr, y_3 uintptr, value_4 int64, j_5 int64, coef_6 uintptr) (done int64)
 TEXT ·kerngen_HornerCoefFirst_2_avx512_c1_peel(SB), NOSPLIT, $0-64
 	// line 64 in 1 chain of 8 lanes, peel, masked tail
-	MOVQ    column_0+0(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    y_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	SHRQ    $0x03, DX
-	MOVQ    columns_1+8(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+8
-	CMOVQLT SI, DX
-	MOVQ    SI, DI
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ columns_1+8(FP), CX
+	CMPQ CX, $+8
+	JLT  L1
+	MOVQ column_0+0(FP), DX
+	SHLQ $0x03, DX
+	MOVQ y_3+24(FP), BX
+	MOVQ column_0+0(FP), SI
+	LEAQ (BX)(SI*8), DI
+	MOVQ DI, R8
+	NEGQ R8
+	ANDQ $+63, R8
+	SHRQ $0x03, R8
+	MOVQ $+0, AX
+	CMPQ R8, $+0
+	JLE  L3
 
 	// head
-	VPBROADCASTQ DX, Z0
+	VPBROADCASTQ R8, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), R8
-	MOVQ         AX, R9
-	ADDQ         R8, R9
-	VMOVDQU64    (R9), Z0
-	VMOVDQU64    (CX), Z2
-	MOVQ         j_5+40(FP), R9
-	SHLQ         $0x03, R9
-	MOVQ         coef_6+48(FP), R10
-	ADDQ         R10, R9
-	MOVQ         SI, R11
-	MOVQ         value_4+32(FP), DI
-	CMPQ         R11, DI
-	JGE          L3
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, DX
+	VMOVDQU64    (DX), Z0
+	VMOVDQU64    (DI), Z2
+	MOVQ         coef_6+48(FP), DX
+	MOVQ         j_5+40(FP), R10
+	LEAQ         (DX)(R10*8), R11
+	MOVQ         $+0, R12
+	MOVQ         value_4+32(FP), AX
+	CMPQ         R12, AX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// y[i] = y[i]*v + coef[j]
-	IMUL3Q       $-8, R11, R12
-	VPBROADCASTQ (R9)(R12*1), Z3
+	IMUL3Q       $-8, R12, R13
+	VPBROADCASTQ (R11)(R13*1), Z3
 	VFMADD213PD  Z3, Z0, Z2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, R11
-	CMPQ R11, DI
-	JLT  L4
+	ADDQ $+1, R12
+	CMPQ R12, AX
+	JLT  L6
+
+L5:
+	VMOVDQU64 Z2, K1, (DI)
+	MOVQ      R8, AX
 
 L3:
-	VMOVDQU64 Z2, K1, (CX)
-	MOVQ      DX, DI
-
 L1:
-	LEAQ -7(BX), DX
-	MOVQ x_2+16(FP), R8
-	ADDQ R8, AX
+	LEAQ -7(CX), DX
+	MOVQ x_2+16(FP), BX
+	MOVQ column_0+0(FP), SI
+	LEAQ (BX)(SI*8), BX
+	MOVQ y_3+24(FP), DI
+	LEAQ (DI)(SI*8), SI
+	MOVQ coef_6+48(FP), DI
 	MOVQ j_5+40(FP), R8
-	SHLQ $0x03, R8
-	MOVQ coef_6+48(FP), R9
-	ADDQ R9, R8
-	MOVQ value_4+32(FP), R9
-	CMPQ DI, DX
-	JGE  L5
+	LEAQ (DI)(R8*8), DI
+	MOVQ value_4+32(FP), R8
+	MOVQ $+0, R9
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain of 8 lanes
-	VMOVDQU64 (AX)(DI*8), Z0
-	VMOVDQU64 (CX)(DI*8), Z1
-	MOVQ      SI, R10
-	CMPQ      R10, R9
-	JGE       L7
+	VMOVDQU64 (BX)(AX*8), Z0
+	VMOVDQU64 (SI)(AX*8), Z1
+	MOVQ      R9, R10
+	CMPQ      R10, R8
+	JGE       L9
 	NOP
 	PCALIGN   $0x20
 
-L8:
+L10:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ (R8)(R11*1), Z2
+	VPBROADCASTQ (DI)(R11*1), Z2
 	VFMADD213PD  Z2, Z0, Z1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L8
+	CMPQ R10, R8
+	JLT  L10
+
+L9:
+	VMOVDQU64 Z1, (SI)(AX*8)
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L8
 
 L7:
-	VMOVDQU64 Z1, (CX)(DI*8)
-	ADDQ      $+8, DI
-	CMPQ      DI, DX
-	JLT       L6
-
-L5:
-	MOVQ DI, DX
-	CMPQ DI, BX
-	JGE  L9
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L11
 
 	// tail
-	SUBQ         DI, BX
-	MOVQ         $+8, R10
-	CMPQ         BX, R10
-	CMOVQGT      R10, BX
-	VPBROADCASTQ BX, Z0
+	MOVQ         CX, R10
+	SUBQ         AX, R10
+	VPBROADCASTQ R10, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	VMOVDQU64.Z  (AX)(DI*8), K1, Z0
-	VMOVDQU64.Z  (CX)(DI*8), K1, Z1
-	CMPQ         SI, R9
-	JGE          L11
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z0
+	VMOVDQU64.Z  (SI)(AX*8), K1, Z1
+	CMPQ         R9, R8
+	JGE          L13
 	NOP
 	PCALIGN      $0x20
 
-L12:
+L14:
 	// y[i] = y[i]*v + coef[j]
-	IMUL3Q       $-8, SI, AX
-	VPBROADCASTQ (R8)(AX*1), Z2
+	IMUL3Q       $-8, R9, DX
+	VPBROADCASTQ (DI)(DX*1), Z2
 	VFMADD213PD  Z2, Z0, Z1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, SI
-	CMPQ SI, R9
-	JLT  L12
+	ADDQ $+1, R9
+	CMPQ R9, R8
+	JLT  L14
+
+L13:
+	VMOVDQU64 Z1, K1, (SI)(AX*8)
+	MOVQ      CX, DX
 
 L11:
-	VMOVDQU64 Z1, K1, (CX)(DI*8)
-	LEAQ      (DI)(BX*1), DX
-
-L9:
 	MOVQ DX, done+56(FP)
 	VZEROUPPER
 	RET
@@ -14922,15 +14136,14 @@ L9:
 // func kerngen_HornerCoefFirst_2_avx512_c1_aligned(column_0 int64, columns_1 int64, x_2 uintptr, y_3 uintptr, value_4 int64, j_5 int64, coef_6 uintptr) (done int64)
 TEXT ·kerngen_HornerCoefFirst_2_avx512_c1_aligned(SB), NOSPLIT, $0-64
 	// line 64 in 1 chain of 8 lanes, aligned, masked tail
-	MOVQ    column_0+0(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    y_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
+	MOVQ    y_3+24(FP), AX
+	MOVQ    column_0+0(FP), CX
+	LEAQ    (AX)(CX*8), AX
+	MOVQ    AX, DX
 	ANDQ    $+63, DX
 	MOVQ    x_2+16(FP), BX
-	ADDQ    BX, AX
-	MOVQ    AX, BX
+	LEAQ    (BX)(CX*8), CX
+	MOVQ    CX, BX
 	ANDQ    $+63, BX
 	ORQ     BX, DX
 	MOVQ    columns_1+8(FP), BX
@@ -14938,10 +14151,9 @@ TEXT ·kerngen_HornerCoefFirst_2_avx512_c1_aligned(SB), NOSPLIT, $0-64
 	CMPQ    DX, $+0
 	CMOVQEQ BX, SI
 	ADDQ    $-7, SI
-	MOVQ    j_5+40(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    coef_6+48(FP), DI
-	ADDQ    DI, DX
+	MOVQ    coef_6+48(FP), DX
+	MOVQ    j_5+40(FP), DI
+	LEAQ    (DX)(DI*8), DX
 	MOVQ    $+0, R9
 	MOVQ    value_4+32(FP), DI
 	MOVQ    $+0, R8
@@ -14950,8 +14162,8 @@ TEXT ·kerngen_HornerCoefFirst_2_avx512_c1_aligned(SB), NOSPLIT, $0-64
 
 L2:
 	// 1 chain of 8 lanes, aligned
-	VMOVDQA64 (AX)(R9*8), Z0
-	VMOVDQA64 (CX)(R9*8), Z1
+	VMOVDQA64 (CX)(R9*8), Z0
+	VMOVDQA64 (AX)(R9*8), Z1
 	MOVQ      R8, R10
 	CMPQ      R10, DI
 	JGE       L3
@@ -14970,7 +14182,7 @@ L4:
 	JLT  L4
 
 L3:
-	VMOVDQA64 Z1, (CX)(R9*8)
+	VMOVDQA64 Z1, (AX)(R9*8)
 	ADDQ      $+8, R9
 	CMPQ      R9, SI
 	JLT       L2
@@ -14982,8 +14194,8 @@ L1:
 
 L6:
 	// 1 chain of 8 lanes
-	VMOVDQU64 (AX)(R9*8), Z0
-	VMOVDQU64 (CX)(R9*8), Z1
+	VMOVDQU64 (CX)(R9*8), Z0
+	VMOVDQU64 (AX)(R9*8), Z1
 	MOVQ      R8, R10
 	CMPQ      R10, DI
 	JGE       L7
@@ -15002,7 +14214,7 @@ L8:
 	JLT  L8
 
 L7:
-	VMOVDQU64 Z1, (CX)(R9*8)
+	VMOVDQU64 Z1, (AX)(R9*8)
 	ADDQ      $+8, R9
 	CMPQ      R9, SI
 	JLT       L6
@@ -15013,15 +14225,13 @@ L5:
 	JGE  L9
 
 	// tail
-	SUBQ         R9, BX
-	MOVQ         $+8, R10
-	CMPQ         BX, R10
-	CMOVQGT      R10, BX
-	VPBROADCASTQ BX, Z0
+	MOVQ         BX, R10
+	SUBQ         R9, R10
+	VPBROADCASTQ R10, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	VMOVDQU64.Z  (AX)(R9*8), K1, Z0
-	VMOVDQU64.Z  (CX)(R9*8), K1, Z1
+	VMOVDQU64.Z  (CX)(R9*8), K1, Z0
+	VMOVDQU64.Z  (AX)(R9*8), K1, Z1
 	CMPQ         R8, DI
 	JGE          L11
 	NOP
@@ -15029,8 +14239,8 @@ L5:
 
 L12:
 	// y[i] = y[i]*v + coef[j]
-	IMUL3Q       $-8, R8, AX
-	VPBROADCASTQ (DX)(AX*1), Z2
+	IMUL3Q       $-8, R8, CX
+	VPBROADCASTQ (DX)(CX*1), Z2
 	VFMADD213PD  Z2, Z0, Z1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -15039,8 +14249,8 @@ L12:
 	JLT  L12
 
 L11:
-	VMOVDQU64 Z1, K1, (CX)(R9*8)
-	LEAQ      (R9)(BX*1), SI
+	VMOVDQU64 Z1, K1, (AX)(R9*8)
+	MOVQ      BX, SI
 
 L9:
 	MOVQ SI, done+56(FP)
@@ -15052,17 +14262,14 @@ TEXT ·kerngen_HornerCoefFirst_2_avx512_c2_unaligned(SB), NOSPLIT, $0-64
 	// line 64 in 2 chains of 8 lanes, unaligned, masked tail
 	MOVQ columns_1+8(FP), AX
 	ADDQ $-15, AX
-	MOVQ column_0+0(FP), CX
-	SHLQ $0x03, CX
-	MOVQ x_2+16(FP), DX
-	MOVQ CX, BX
-	ADDQ DX, BX
-	MOVQ y_3+24(FP), DX
-	ADDQ DX, CX
-	MOVQ j_5+40(FP), DX
-	SHLQ $0x03, DX
-	MOVQ coef_6+48(FP), SI
-	ADDQ SI, DX
+	MOVQ x_2+16(FP), CX
+	MOVQ column_0+0(FP), DX
+	LEAQ (CX)(DX*8), CX
+	MOVQ y_3+24(FP), BX
+	LEAQ (BX)(DX*8), DX
+	MOVQ coef_6+48(FP), BX
+	MOVQ j_5+40(FP), SI
+	LEAQ (BX)(SI*8), BX
 	MOVQ $+0, R8
 	MOVQ value_4+32(FP), SI
 	MOVQ $+0, DI
@@ -15071,10 +14278,10 @@ TEXT ·kerngen_HornerCoefFirst_2_avx512_c2_unaligned(SB), NOSPLIT, $0-64
 
 L2:
 	// 2 chains of 8 lanes
-	VMOVDQU64 (BX)(R8*8), Z0
-	VMOVDQU64 64(BX)(R8*8), Z1
-	VMOVDQU64 (CX)(R8*8), Z2
-	VMOVDQU64 64(CX)(R8*8), Z3
+	VMOVDQU64 (CX)(R8*8), Z0
+	VMOVDQU64 64(CX)(R8*8), Z1
+	VMOVDQU64 (DX)(R8*8), Z2
+	VMOVDQU64 64(DX)(R8*8), Z3
 	MOVQ      DI, R9
 	CMPQ      R9, SI
 	JGE       L3
@@ -15084,7 +14291,7 @@ L2:
 L4:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R9, R10
-	VPBROADCASTQ (DX)(R10*1), Z4
+	VPBROADCASTQ (BX)(R10*1), Z4
 	VFMADD213PD  Z4, Z0, Z2
 	VFMADD213PD  Z4, Z1, Z3
 
@@ -15094,8 +14301,8 @@ L4:
 	JLT  L4
 
 L3:
-	VMOVDQU64 Z2, (CX)(R8*8)
-	VMOVDQU64 Z3, 64(CX)(R8*8)
+	VMOVDQU64 Z2, (DX)(R8*8)
+	VMOVDQU64 Z3, 64(DX)(R8*8)
 	ADDQ      $+16, R8
 	CMPQ      R8, AX
 	JLT       L2
@@ -15108,8 +14315,8 @@ L1:
 
 L6:
 	// 1 chain
-	VMOVDQU64 (BX)(R8*8), Z0
-	VMOVDQU64 (CX)(R8*8), Z1
+	VMOVDQU64 (CX)(R8*8), Z0
+	VMOVDQU64 (DX)(R8*8), Z1
 	MOVQ      DI, R9
 	CMPQ      R9, SI
 	JGE       L7
@@ -15119,7 +14326,7 @@ L6:
 L8:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R9, R10
-	VPBROADCASTQ (DX)(R10*1), Z2
+	VPBROADCASTQ (BX)(R10*1), Z2
 	VFMADD213PD  Z2, Z0, Z1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -15128,7 +14335,7 @@ L8:
 	JLT  L8
 
 L7:
-	VMOVDQU64 Z1, (CX)(R8*8)
+	VMOVDQU64 Z1, (DX)(R8*8)
 	ADDQ      $+8, R8
 	CMPQ      R8, AX
 	JLT       L6
@@ -15140,15 +14347,13 @@ L5:
 	JGE  L9
 
 	// tail
-	SUBQ         R8, R9
-	MOVQ         $+8, R10
-	CMPQ         R9, R10
-	CMOVQGT      R10, R9
-	VPBROADCASTQ R9, Z0
+	MOVQ         R9, R10
+	SUBQ         R8, R10
+	VPBROADCASTQ R10, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	VMOVDQU64.Z  (BX)(R8*8), K1, Z0
-	VMOVDQU64.Z  (CX)(R8*8), K1, Z1
+	VMOVDQU64.Z  (CX)(R8*8), K1, Z0
+	VMOVDQU64.Z  (DX)(R8*8), K1, Z1
 	CMPQ         DI, SI
 	JGE          L11
 	NOP
@@ -15157,7 +14362,7 @@ L5:
 L12:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, DI, AX
-	VPBROADCASTQ (DX)(AX*1), Z2
+	VPBROADCASTQ (BX)(AX*1), Z2
 	VFMADD213PD  Z2, Z0, Z1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -15166,8 +14371,8 @@ L12:
 	JLT  L12
 
 L11:
-	VMOVDQU64 Z1, K1, (CX)(R8*8)
-	LEAQ      (R8)(R9*1), AX
+	VMOVDQU64 Z1, K1, (DX)(R8*8)
+	MOVQ      R9, AX
 
 L9:
 	MOVQ AX, done+56(FP)
@@ -15177,168 +14382,169 @@ L9:
 // func kerngen_HornerCoefFirst_2_avx512_c2_peel(column_0 int64, columns_1 int64, x_2 uintptr, y_3 uintptr, value_4 int64, j_5 int64, coef_6 uintptr) (done int64)
 TEXT ·kerngen_HornerCoefFirst_2_avx512_c2_peel(SB), NOSPLIT, $0-64
 	// line 64 in 2 chains of 8 lanes, peel, masked tail
-	MOVQ    column_0+0(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    y_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	SHRQ    $0x03, DX
-	MOVQ    columns_1+8(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+8
-	CMOVQLT SI, DX
-	MOVQ    SI, DI
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ columns_1+8(FP), CX
+	CMPQ CX, $+8
+	JLT  L1
+	MOVQ column_0+0(FP), DX
+	SHLQ $0x03, DX
+	MOVQ y_3+24(FP), BX
+	MOVQ column_0+0(FP), SI
+	LEAQ (BX)(SI*8), DI
+	MOVQ DI, R8
+	NEGQ R8
+	ANDQ $+63, R8
+	SHRQ $0x03, R8
+	MOVQ $+0, AX
+	CMPQ R8, $+0
+	JLE  L3
 
 	// head
-	VPBROADCASTQ DX, Z0
+	VPBROADCASTQ R8, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), R8
-	MOVQ         AX, R9
-	ADDQ         R8, R9
-	VMOVDQU64    (R9), Z0
-	VMOVDQU64    (CX), Z2
-	MOVQ         j_5+40(FP), R9
-	SHLQ         $0x03, R9
-	MOVQ         coef_6+48(FP), R10
-	ADDQ         R10, R9
-	MOVQ         SI, R11
-	MOVQ         value_4+32(FP), DI
-	CMPQ         R11, DI
-	JGE          L3
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, DX
+	VMOVDQU64    (DX), Z0
+	VMOVDQU64    (DI), Z2
+	MOVQ         coef_6+48(FP), DX
+	MOVQ         j_5+40(FP), R10
+	LEAQ         (DX)(R10*8), R11
+	MOVQ         $+0, R12
+	MOVQ         value_4+32(FP), AX
+	CMPQ         R12, AX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// y[i] = y[i]*v + coef[j]
-	IMUL3Q       $-8, R11, R12
-	VPBROADCASTQ (R9)(R12*1), Z3
+	IMUL3Q       $-8, R12, R13
+	VPBROADCASTQ (R11)(R13*1), Z3
 	VFMADD213PD  Z3, Z0, Z2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, R11
-	CMPQ R11, DI
-	JLT  L4
+	ADDQ $+1, R12
+	CMPQ R12, AX
+	JLT  L6
+
+L5:
+	VMOVDQU64 Z2, K1, (DI)
+	MOVQ      R8, AX
 
 L3:
-	VMOVDQU64 Z2, K1, (CX)
-	MOVQ      DX, DI
-
 L1:
-	LEAQ -15(BX), DX
-	MOVQ x_2+16(FP), R8
-	ADDQ R8, AX
+	LEAQ -15(CX), DX
+	MOVQ x_2+16(FP), BX
+	MOVQ column_0+0(FP), SI
+	LEAQ (BX)(SI*8), BX
+	MOVQ y_3+24(FP), DI
+	LEAQ (DI)(SI*8), SI
+	MOVQ coef_6+48(FP), DI
 	MOVQ j_5+40(FP), R8
-	SHLQ $0x03, R8
-	MOVQ coef_6+48(FP), R9
-	ADDQ R9, R8
-	MOVQ value_4+32(FP), R9
-	CMPQ DI, DX
-	JGE  L5
+	LEAQ (DI)(R8*8), DI
+	MOVQ value_4+32(FP), R8
+	MOVQ $+0, R9
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 2 chains of 8 lanes
-	VMOVDQU64 (AX)(DI*8), Z0
-	VMOVDQU64 64(AX)(DI*8), Z1
-	VMOVDQU64 (CX)(DI*8), Z2
-	VMOVDQU64 64(CX)(DI*8), Z3
-	MOVQ      SI, R10
-	CMPQ      R10, R9
-	JGE       L7
+	VMOVDQU64 (BX)(AX*8), Z0
+	VMOVDQU64 64(BX)(AX*8), Z1
+	VMOVDQU64 (SI)(AX*8), Z2
+	VMOVDQU64 64(SI)(AX*8), Z3
+	MOVQ      R9, R10
+	CMPQ      R10, R8
+	JGE       L9
 	NOP
 	PCALIGN   $0x20
 
-L8:
+L10:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ (R8)(R11*1), Z4
+	VPBROADCASTQ (DI)(R11*1), Z4
 	VFMADD213PD  Z4, Z0, Z2
 	VFMADD213PD  Z4, Z1, Z3
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L8
+	CMPQ R10, R8
+	JLT  L10
+
+L9:
+	VMOVDQU64 Z2, (SI)(AX*8)
+	VMOVDQU64 Z3, 64(SI)(AX*8)
+	ADDQ      $+16, AX
+	CMPQ      AX, DX
+	JLT       L8
 
 L7:
-	VMOVDQU64 Z2, (CX)(DI*8)
-	VMOVDQU64 Z3, 64(CX)(DI*8)
-	ADDQ      $+16, DI
-	CMPQ      DI, DX
-	JLT       L6
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L11
 
-L5:
-	LEAQ -7(BX), DX
-	CMPQ DI, DX
-	JGE  L9
-
-L10:
+L12:
 	// 1 chain
-	VMOVDQU64 (AX)(DI*8), Z0
-	VMOVDQU64 (CX)(DI*8), Z1
-	MOVQ      SI, R10
-	CMPQ      R10, R9
-	JGE       L11
+	VMOVDQU64 (BX)(AX*8), Z0
+	VMOVDQU64 (SI)(AX*8), Z1
+	MOVQ      R9, R10
+	CMPQ      R10, R8
+	JGE       L13
 	NOP
 	PCALIGN   $0x20
 
-L12:
+L14:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ (R8)(R11*1), Z2
+	VPBROADCASTQ (DI)(R11*1), Z2
 	VFMADD213PD  Z2, Z0, Z1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L12
+	CMPQ R10, R8
+	JLT  L14
+
+L13:
+	VMOVDQU64 Z1, (SI)(AX*8)
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L12
 
 L11:
-	VMOVDQU64 Z1, (CX)(DI*8)
-	ADDQ      $+8, DI
-	CMPQ      DI, DX
-	JLT       L10
-
-L9:
-	MOVQ DI, DX
-	CMPQ DI, BX
-	JGE  L13
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L15
 
 	// tail
-	SUBQ         DI, BX
-	MOVQ         $+8, R10
-	CMPQ         BX, R10
-	CMOVQGT      R10, BX
-	VPBROADCASTQ BX, Z0
+	MOVQ         CX, R10
+	SUBQ         AX, R10
+	VPBROADCASTQ R10, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	VMOVDQU64.Z  (AX)(DI*8), K1, Z0
-	VMOVDQU64.Z  (CX)(DI*8), K1, Z1
-	CMPQ         SI, R9
-	JGE          L15
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z0
+	VMOVDQU64.Z  (SI)(AX*8), K1, Z1
+	CMPQ         R9, R8
+	JGE          L17
 	NOP
 	PCALIGN      $0x20
 
-L16:
+L18:
 	// y[i] = y[i]*v + coef[j]
-	IMUL3Q       $-8, SI, AX
-	VPBROADCASTQ (R8)(AX*1), Z2
+	IMUL3Q       $-8, R9, DX
+	VPBROADCASTQ (DI)(DX*1), Z2
 	VFMADD213PD  Z2, Z0, Z1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, SI
-	CMPQ SI, R9
-	JLT  L16
+	ADDQ $+1, R9
+	CMPQ R9, R8
+	JLT  L18
+
+L17:
+	VMOVDQU64 Z1, K1, (SI)(AX*8)
+	MOVQ      CX, DX
 
 L15:
-	VMOVDQU64 Z1, K1, (CX)(DI*8)
-	LEAQ      (DI)(BX*1), DX
-
-L13:
 	MOVQ DX, done+56(FP)
 	VZEROUPPER
 	RET
@@ -15346,15 +14552,14 @@ L13:
 // func kerngen_HornerCoefFirst_2_avx512_c2_aligned(column_0 int64, columns_1 int64, x_2 uintptr, y_3 uintptr, value_4 int64, j_5 int64, coef_6 uintptr) (done int64)
 TEXT ·kerngen_HornerCoefFirst_2_avx512_c2_aligned(SB), NOSPLIT, $0-64
 	// line 64 in 2 chains of 8 lanes, aligned, masked tail
-	MOVQ    column_0+0(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    y_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
+	MOVQ    y_3+24(FP), AX
+	MOVQ    column_0+0(FP), CX
+	LEAQ    (AX)(CX*8), AX
+	MOVQ    AX, DX
 	ANDQ    $+63, DX
 	MOVQ    x_2+16(FP), BX
-	ADDQ    BX, AX
-	MOVQ    AX, BX
+	LEAQ    (BX)(CX*8), CX
+	MOVQ    CX, BX
 	ANDQ    $+63, BX
 	ORQ     BX, DX
 	MOVQ    columns_1+8(FP), BX
@@ -15362,10 +14567,9 @@ TEXT ·kerngen_HornerCoefFirst_2_avx512_c2_aligned(SB), NOSPLIT, $0-64
 	CMPQ    DX, $+0
 	CMOVQEQ BX, SI
 	ADDQ    $-15, SI
-	MOVQ    j_5+40(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    coef_6+48(FP), DI
-	ADDQ    DI, DX
+	MOVQ    coef_6+48(FP), DX
+	MOVQ    j_5+40(FP), DI
+	LEAQ    (DX)(DI*8), DX
 	MOVQ    $+0, R9
 	MOVQ    value_4+32(FP), DI
 	MOVQ    $+0, R8
@@ -15374,10 +14578,10 @@ TEXT ·kerngen_HornerCoefFirst_2_avx512_c2_aligned(SB), NOSPLIT, $0-64
 
 L2:
 	// 2 chains of 8 lanes, aligned
-	VMOVDQA64 (AX)(R9*8), Z0
-	VMOVDQA64 64(AX)(R9*8), Z1
-	VMOVDQA64 (CX)(R9*8), Z2
-	VMOVDQA64 64(CX)(R9*8), Z3
+	VMOVDQA64 (CX)(R9*8), Z0
+	VMOVDQA64 64(CX)(R9*8), Z1
+	VMOVDQA64 (AX)(R9*8), Z2
+	VMOVDQA64 64(AX)(R9*8), Z3
 	MOVQ      R8, R10
 	CMPQ      R10, DI
 	JGE       L3
@@ -15397,8 +14601,8 @@ L4:
 	JLT  L4
 
 L3:
-	VMOVDQA64 Z2, (CX)(R9*8)
-	VMOVDQA64 Z3, 64(CX)(R9*8)
+	VMOVDQA64 Z2, (AX)(R9*8)
+	VMOVDQA64 Z3, 64(AX)(R9*8)
 	ADDQ      $+16, R9
 	CMPQ      R9, SI
 	JLT       L2
@@ -15410,10 +14614,10 @@ L1:
 
 L6:
 	// 2 chains of 8 lanes
-	VMOVDQU64 (AX)(R9*8), Z0
-	VMOVDQU64 64(AX)(R9*8), Z1
-	VMOVDQU64 (CX)(R9*8), Z2
-	VMOVDQU64 64(CX)(R9*8), Z3
+	VMOVDQU64 (CX)(R9*8), Z0
+	VMOVDQU64 64(CX)(R9*8), Z1
+	VMOVDQU64 (AX)(R9*8), Z2
+	VMOVDQU64 64(AX)(R9*8), Z3
 	MOVQ      R8, R10
 	CMPQ      R10, DI
 	JGE       L7
@@ -15433,8 +14637,8 @@ L8:
 	JLT  L8
 
 L7:
-	VMOVDQU64 Z2, (CX)(R9*8)
-	VMOVDQU64 Z3, 64(CX)(R9*8)
+	VMOVDQU64 Z2, (AX)(R9*8)
+	VMOVDQU64 Z3, 64(AX)(R9*8)
 	ADDQ      $+16, R9
 	CMPQ      R9, SI
 	JLT       L6
@@ -15446,8 +14650,8 @@ L5:
 
 L10:
 	// 1 chain
-	VMOVDQU64 (AX)(R9*8), Z0
-	VMOVDQU64 (CX)(R9*8), Z1
+	VMOVDQU64 (CX)(R9*8), Z0
+	VMOVDQU64 (AX)(R9*8), Z1
 	MOVQ      R8, R10
 	CMPQ      R10, DI
 	JGE       L11
@@ -15466,7 +14670,7 @@ L12:
 	JLT  L12
 
 L11:
-	VMOVDQU64 Z1, (CX)(R9*8)
+	VMOVDQU64 Z1, (AX)(R9*8)
 	ADDQ      $+8, R9
 	CMPQ      R9, SI
 	JLT       L10
@@ -15477,15 +14681,13 @@ L9:
 	JGE  L13
 
 	// tail
-	SUBQ         R9, BX
-	MOVQ         $+8, R10
-	CMPQ         BX, R10
-	CMOVQGT      R10, BX
-	VPBROADCASTQ BX, Z0
+	MOVQ         BX, R10
+	SUBQ         R9, R10
+	VPBROADCASTQ R10, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	VMOVDQU64.Z  (AX)(R9*8), K1, Z0
-	VMOVDQU64.Z  (CX)(R9*8), K1, Z1
+	VMOVDQU64.Z  (CX)(R9*8), K1, Z0
+	VMOVDQU64.Z  (AX)(R9*8), K1, Z1
 	CMPQ         R8, DI
 	JGE          L15
 	NOP
@@ -15493,8 +14695,8 @@ L9:
 
 L16:
 	// y[i] = y[i]*v + coef[j]
-	IMUL3Q       $-8, R8, AX
-	VPBROADCASTQ (DX)(AX*1), Z2
+	IMUL3Q       $-8, R8, CX
+	VPBROADCASTQ (DX)(CX*1), Z2
 	VFMADD213PD  Z2, Z0, Z1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -15503,8 +14705,8 @@ L16:
 	JLT  L16
 
 L15:
-	VMOVDQU64 Z1, K1, (CX)(R9*8)
-	LEAQ      (R9)(BX*1), SI
+	VMOVDQU64 Z1, K1, (AX)(R9*8)
+	MOVQ      BX, SI
 
 L13:
 	MOVQ SI, done+56(FP)
@@ -15516,17 +14718,14 @@ TEXT ·kerngen_HornerCoefFirst_2_avx512_c4_unaligned(SB), NOSPLIT, $0-64
 	// line 64 in 4 chains of 8 lanes, unaligned, masked tail
 	MOVQ columns_1+8(FP), AX
 	ADDQ $-31, AX
-	MOVQ column_0+0(FP), CX
-	SHLQ $0x03, CX
-	MOVQ x_2+16(FP), DX
-	MOVQ CX, BX
-	ADDQ DX, BX
-	MOVQ y_3+24(FP), DX
-	ADDQ DX, CX
-	MOVQ j_5+40(FP), DX
-	SHLQ $0x03, DX
-	MOVQ coef_6+48(FP), SI
-	ADDQ SI, DX
+	MOVQ x_2+16(FP), CX
+	MOVQ column_0+0(FP), DX
+	LEAQ (CX)(DX*8), CX
+	MOVQ y_3+24(FP), BX
+	LEAQ (BX)(DX*8), DX
+	MOVQ coef_6+48(FP), BX
+	MOVQ j_5+40(FP), SI
+	LEAQ (BX)(SI*8), BX
 	MOVQ $+0, R8
 	MOVQ value_4+32(FP), SI
 	MOVQ $+0, DI
@@ -15535,14 +14734,14 @@ TEXT ·kerngen_HornerCoefFirst_2_avx512_c4_unaligned(SB), NOSPLIT, $0-64
 
 L2:
 	// 4 chains of 8 lanes
-	VMOVDQU64 (BX)(R8*8), Z0
-	VMOVDQU64 64(BX)(R8*8), Z1
-	VMOVDQU64 128(BX)(R8*8), Z2
-	VMOVDQU64 192(BX)(R8*8), Z3
-	VMOVDQU64 (CX)(R8*8), Z4
-	VMOVDQU64 64(CX)(R8*8), Z5
-	VMOVDQU64 128(CX)(R8*8), Z6
-	VMOVDQU64 192(CX)(R8*8), Z7
+	VMOVDQU64 (CX)(R8*8), Z0
+	VMOVDQU64 64(CX)(R8*8), Z1
+	VMOVDQU64 128(CX)(R8*8), Z2
+	VMOVDQU64 192(CX)(R8*8), Z3
+	VMOVDQU64 (DX)(R8*8), Z4
+	VMOVDQU64 64(DX)(R8*8), Z5
+	VMOVDQU64 128(DX)(R8*8), Z6
+	VMOVDQU64 192(DX)(R8*8), Z7
 	MOVQ      DI, R9
 	CMPQ      R9, SI
 	JGE       L3
@@ -15552,7 +14751,7 @@ L2:
 L4:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R9, R10
-	VPBROADCASTQ (DX)(R10*1), Z8
+	VPBROADCASTQ (BX)(R10*1), Z8
 	VFMADD213PD  Z8, Z0, Z4
 	VFMADD213PD  Z8, Z1, Z5
 	VFMADD213PD  Z8, Z2, Z6
@@ -15564,10 +14763,10 @@ L4:
 	JLT  L4
 
 L3:
-	VMOVDQU64 Z4, (CX)(R8*8)
-	VMOVDQU64 Z5, 64(CX)(R8*8)
-	VMOVDQU64 Z6, 128(CX)(R8*8)
-	VMOVDQU64 Z7, 192(CX)(R8*8)
+	VMOVDQU64 Z4, (DX)(R8*8)
+	VMOVDQU64 Z5, 64(DX)(R8*8)
+	VMOVDQU64 Z6, 128(DX)(R8*8)
+	VMOVDQU64 Z7, 192(DX)(R8*8)
 	ADDQ      $+32, R8
 	CMPQ      R8, AX
 	JLT       L2
@@ -15580,10 +14779,10 @@ L1:
 
 L6:
 	// 2 chains
-	VMOVDQU64 (BX)(R8*8), Z0
-	VMOVDQU64 64(BX)(R8*8), Z1
-	VMOVDQU64 (CX)(R8*8), Z2
-	VMOVDQU64 64(CX)(R8*8), Z3
+	VMOVDQU64 (CX)(R8*8), Z0
+	VMOVDQU64 64(CX)(R8*8), Z1
+	VMOVDQU64 (DX)(R8*8), Z2
+	VMOVDQU64 64(DX)(R8*8), Z3
 	MOVQ      DI, R9
 	CMPQ      R9, SI
 	JGE       L7
@@ -15593,7 +14792,7 @@ L6:
 L8:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R9, R10
-	VPBROADCASTQ (DX)(R10*1), Z4
+	VPBROADCASTQ (BX)(R10*1), Z4
 	VFMADD213PD  Z4, Z0, Z2
 	VFMADD213PD  Z4, Z1, Z3
 
@@ -15603,8 +14802,8 @@ L8:
 	JLT  L8
 
 L7:
-	VMOVDQU64 Z2, (CX)(R8*8)
-	VMOVDQU64 Z3, 64(CX)(R8*8)
+	VMOVDQU64 Z2, (DX)(R8*8)
+	VMOVDQU64 Z3, 64(DX)(R8*8)
 	ADDQ      $+16, R8
 	CMPQ      R8, AX
 	JLT       L6
@@ -15617,8 +14816,8 @@ L5:
 
 L10:
 	// 1 chain
-	VMOVDQU64 (BX)(R8*8), Z0
-	VMOVDQU64 (CX)(R8*8), Z1
+	VMOVDQU64 (CX)(R8*8), Z0
+	VMOVDQU64 (DX)(R8*8), Z1
 	MOVQ      DI, R9
 	CMPQ      R9, SI
 	JGE       L11
@@ -15628,7 +14827,7 @@ L10:
 L12:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R9, R10
-	VPBROADCASTQ (DX)(R10*1), Z2
+	VPBROADCASTQ (BX)(R10*1), Z2
 	VFMADD213PD  Z2, Z0, Z1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -15637,7 +14836,7 @@ L12:
 	JLT  L12
 
 L11:
-	VMOVDQU64 Z1, (CX)(R8*8)
+	VMOVDQU64 Z1, (DX)(R8*8)
 	ADDQ      $+8, R8
 	CMPQ      R8, AX
 	JLT       L10
@@ -15649,15 +14848,13 @@ L9:
 	JGE  L13
 
 	// tail
-	SUBQ         R8, R9
-	MOVQ         $+8, R10
-	CMPQ         R9, R10
-	CMOVQGT      R10, R9
-	VPBROADCASTQ R9, Z0
+	MOVQ         R9, R10
+	SUBQ         R8, R10
+	VPBROADCASTQ R10, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	VMOVDQU64.Z  (BX)(R8*8), K1, Z0
-	VMOVDQU64.Z  (CX)(R8*8), K1, Z1
+	VMOVDQU64.Z  (CX)(R8*8), K1, Z0
+	VMOVDQU64.Z  (DX)(R8*8), K1, Z1
 	CMPQ         DI, SI
 	JGE          L15
 	NOP
@@ -15666,7 +14863,7 @@ L9:
 L16:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, DI, AX
-	VPBROADCASTQ (DX)(AX*1), Z2
+	VPBROADCASTQ (BX)(AX*1), Z2
 	VFMADD213PD  Z2, Z0, Z1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -15675,8 +14872,8 @@ L16:
 	JLT  L16
 
 L15:
-	VMOVDQU64 Z1, K1, (CX)(R8*8)
-	LEAQ      (R8)(R9*1), AX
+	VMOVDQU64 Z1, K1, (DX)(R8*8)
+	MOVQ      R9, AX
 
 L13:
 	MOVQ AX, done+56(FP)
@@ -15686,89 +14883,92 @@ L13:
 // func kerngen_HornerCoefFirst_2_avx512_c4_peel(column_0 int64, columns_1 int64, x_2 uintptr, y_3 uintptr, value_4 int64, j_5 int64, coef_6 uintptr) (done int64)
 TEXT ·kerngen_HornerCoefFirst_2_avx512_c4_peel(SB), NOSPLIT, $0-64
 	// line 64 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    column_0+0(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    y_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	SHRQ    $0x03, DX
-	MOVQ    columns_1+8(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+8
-	CMOVQLT SI, DX
-	MOVQ    SI, DI
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ columns_1+8(FP), CX
+	CMPQ CX, $+8
+	JLT  L1
+	MOVQ column_0+0(FP), DX
+	SHLQ $0x03, DX
+	MOVQ y_3+24(FP), BX
+	MOVQ column_0+0(FP), SI
+	LEAQ (BX)(SI*8), DI
+	MOVQ DI, R8
+	NEGQ R8
+	ANDQ $+63, R8
+	SHRQ $0x03, R8
+	MOVQ $+0, AX
+	CMPQ R8, $+0
+	JLE  L3
 
 	// head
-	VPBROADCASTQ DX, Z0
+	VPBROADCASTQ R8, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), R8
-	MOVQ         AX, R9
-	ADDQ         R8, R9
-	VMOVDQU64    (R9), Z0
-	VMOVDQU64    (CX), Z2
-	MOVQ         j_5+40(FP), R9
-	SHLQ         $0x03, R9
-	MOVQ         coef_6+48(FP), R10
-	ADDQ         R10, R9
-	MOVQ         SI, R11
-	MOVQ         value_4+32(FP), DI
-	CMPQ         R11, DI
-	JGE          L3
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, DX
+	VMOVDQU64    (DX), Z0
+	VMOVDQU64    (DI), Z2
+	MOVQ         coef_6+48(FP), DX
+	MOVQ         j_5+40(FP), R10
+	LEAQ         (DX)(R10*8), R11
+	MOVQ         $+0, R12
+	MOVQ         value_4+32(FP), AX
+	CMPQ         R12, AX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// y[i] = y[i]*v + coef[j]
-	IMUL3Q       $-8, R11, R12
-	VPBROADCASTQ (R9)(R12*1), Z3
+	IMUL3Q       $-8, R12, R13
+	VPBROADCASTQ (R11)(R13*1), Z3
 	VFMADD213PD  Z3, Z0, Z2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, R11
-	CMPQ R11, DI
-	JLT  L4
+	ADDQ $+1, R12
+	CMPQ R12, AX
+	JLT  L6
+
+L5:
+	VMOVDQU64 Z2, K1, (DI)
+	MOVQ      R8, AX
 
 L3:
-	VMOVDQU64 Z2, K1, (CX)
-	MOVQ      DX, DI
-
 L1:
-	LEAQ -31(BX), DX
-	MOVQ x_2+16(FP), R8
-	ADDQ R8, AX
+	LEAQ -31(CX), DX
+	MOVQ x_2+16(FP), BX
+	MOVQ column_0+0(FP), SI
+	LEAQ (BX)(SI*8), BX
+	MOVQ y_3+24(FP), DI
+	LEAQ (DI)(SI*8), SI
+	MOVQ coef_6+48(FP), DI
 	MOVQ j_5+40(FP), R8
-	SHLQ $0x03, R8
-	MOVQ coef_6+48(FP), R9
-	ADDQ R9, R8
-	MOVQ value_4+32(FP), R9
-	CMPQ DI, DX
-	JGE  L5
+	LEAQ (DI)(R8*8), DI
+	MOVQ value_4+32(FP), R8
+	MOVQ $+0, R9
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 4 chains of 8 lanes
-	VMOVDQU64 (AX)(DI*8), Z0
-	VMOVDQU64 64(AX)(DI*8), Z1
-	VMOVDQU64 128(AX)(DI*8), Z2
-	VMOVDQU64 192(AX)(DI*8), Z3
-	VMOVDQU64 (CX)(DI*8), Z4
-	VMOVDQU64 64(CX)(DI*8), Z5
-	VMOVDQU64 128(CX)(DI*8), Z6
-	VMOVDQU64 192(CX)(DI*8), Z7
-	MOVQ      SI, R10
-	CMPQ      R10, R9
-	JGE       L7
+	VMOVDQU64 (BX)(AX*8), Z0
+	VMOVDQU64 64(BX)(AX*8), Z1
+	VMOVDQU64 128(BX)(AX*8), Z2
+	VMOVDQU64 192(BX)(AX*8), Z3
+	VMOVDQU64 (SI)(AX*8), Z4
+	VMOVDQU64 64(SI)(AX*8), Z5
+	VMOVDQU64 128(SI)(AX*8), Z6
+	VMOVDQU64 192(SI)(AX*8), Z7
+	MOVQ      R9, R10
+	CMPQ      R10, R8
+	JGE       L9
 	NOP
 	PCALIGN   $0x20
 
-L8:
+L10:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ (R8)(R11*1), Z8
+	VPBROADCASTQ (DI)(R11*1), Z8
 	VFMADD213PD  Z8, Z0, Z4
 	VFMADD213PD  Z8, Z1, Z5
 	VFMADD213PD  Z8, Z2, Z6
@@ -15776,122 +14976,120 @@ L8:
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L8
+	CMPQ R10, R8
+	JLT  L10
+
+L9:
+	VMOVDQU64 Z4, (SI)(AX*8)
+	VMOVDQU64 Z5, 64(SI)(AX*8)
+	VMOVDQU64 Z6, 128(SI)(AX*8)
+	VMOVDQU64 Z7, 192(SI)(AX*8)
+	ADDQ      $+32, AX
+	CMPQ      AX, DX
+	JLT       L8
 
 L7:
-	VMOVDQU64 Z4, (CX)(DI*8)
-	VMOVDQU64 Z5, 64(CX)(DI*8)
-	VMOVDQU64 Z6, 128(CX)(DI*8)
-	VMOVDQU64 Z7, 192(CX)(DI*8)
-	ADDQ      $+32, DI
-	CMPQ      DI, DX
-	JLT       L6
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
+	JGE  L11
 
-L5:
-	LEAQ -15(BX), DX
-	CMPQ DI, DX
-	JGE  L9
-
-L10:
+L12:
 	// 2 chains
-	VMOVDQU64 (AX)(DI*8), Z0
-	VMOVDQU64 64(AX)(DI*8), Z1
-	VMOVDQU64 (CX)(DI*8), Z2
-	VMOVDQU64 64(CX)(DI*8), Z3
-	MOVQ      SI, R10
-	CMPQ      R10, R9
-	JGE       L11
+	VMOVDQU64 (BX)(AX*8), Z0
+	VMOVDQU64 64(BX)(AX*8), Z1
+	VMOVDQU64 (SI)(AX*8), Z2
+	VMOVDQU64 64(SI)(AX*8), Z3
+	MOVQ      R9, R10
+	CMPQ      R10, R8
+	JGE       L13
 	NOP
 	PCALIGN   $0x20
 
-L12:
+L14:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ (R8)(R11*1), Z4
+	VPBROADCASTQ (DI)(R11*1), Z4
 	VFMADD213PD  Z4, Z0, Z2
 	VFMADD213PD  Z4, Z1, Z3
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L12
+	CMPQ R10, R8
+	JLT  L14
+
+L13:
+	VMOVDQU64 Z2, (SI)(AX*8)
+	VMOVDQU64 Z3, 64(SI)(AX*8)
+	ADDQ      $+16, AX
+	CMPQ      AX, DX
+	JLT       L12
 
 L11:
-	VMOVDQU64 Z2, (CX)(DI*8)
-	VMOVDQU64 Z3, 64(CX)(DI*8)
-	ADDQ      $+16, DI
-	CMPQ      DI, DX
-	JLT       L10
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L15
 
-L9:
-	LEAQ -7(BX), DX
-	CMPQ DI, DX
-	JGE  L13
-
-L14:
+L16:
 	// 1 chain
-	VMOVDQU64 (AX)(DI*8), Z0
-	VMOVDQU64 (CX)(DI*8), Z1
-	MOVQ      SI, R10
-	CMPQ      R10, R9
-	JGE       L15
+	VMOVDQU64 (BX)(AX*8), Z0
+	VMOVDQU64 (SI)(AX*8), Z1
+	MOVQ      R9, R10
+	CMPQ      R10, R8
+	JGE       L17
 	NOP
 	PCALIGN   $0x20
 
-L16:
+L18:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ (R8)(R11*1), Z2
+	VPBROADCASTQ (DI)(R11*1), Z2
 	VFMADD213PD  Z2, Z0, Z1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L16
+	CMPQ R10, R8
+	JLT  L18
+
+L17:
+	VMOVDQU64 Z1, (SI)(AX*8)
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L16
 
 L15:
-	VMOVDQU64 Z1, (CX)(DI*8)
-	ADDQ      $+8, DI
-	CMPQ      DI, DX
-	JLT       L14
-
-L13:
-	MOVQ DI, DX
-	CMPQ DI, BX
-	JGE  L17
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L19
 
 	// tail
-	SUBQ         DI, BX
-	MOVQ         $+8, R10
-	CMPQ         BX, R10
-	CMOVQGT      R10, BX
-	VPBROADCASTQ BX, Z0
+	MOVQ         CX, R10
+	SUBQ         AX, R10
+	VPBROADCASTQ R10, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	VMOVDQU64.Z  (AX)(DI*8), K1, Z0
-	VMOVDQU64.Z  (CX)(DI*8), K1, Z1
-	CMPQ         SI, R9
-	JGE          L19
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z0
+	VMOVDQU64.Z  (SI)(AX*8), K1, Z1
+	CMPQ         R9, R8
+	JGE          L21
 	NOP
 	PCALIGN      $0x20
 
-L20:
+L22:
 	// y[i] = y[i]*v + coef[j]
-	IMUL3Q       $-8, SI, AX
-	VPBROADCASTQ (R8)(AX*1), Z2
+	IMUL3Q       $-8, R9, DX
+	VPBROADCASTQ (DI)(DX*1), Z2
 	VFMADD213PD  Z2, Z0, Z1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, SI
-	CMPQ SI, R9
-	JLT  L20
+	ADDQ $+1, R9
+	CMPQ R9, R8
+	JLT  L22
+
+L21:
+	VMOVDQU64 Z1, K1, (SI)(AX*8)
+	MOVQ      CX, DX
 
 L19:
-	VMOVDQU64 Z1, K1, (CX)(DI*8)
-	LEAQ      (DI)(BX*1), DX
-
-L17:
 	MOVQ DX, done+56(FP)
 	VZEROUPPER
 	RET
@@ -15899,15 +15097,14 @@ L17:
 // func kerngen_HornerCoefFirst_2_avx512_c4_aligned(column_0 int64, columns_1 int64, x_2 uintptr, y_3 uintptr, value_4 int64, j_5 int64, coef_6 uintptr) (done int64)
 TEXT ·kerngen_HornerCoefFirst_2_avx512_c4_aligned(SB), NOSPLIT, $0-64
 	// line 64 in 4 chains of 8 lanes, aligned, masked tail
-	MOVQ    column_0+0(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    y_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
+	MOVQ    y_3+24(FP), AX
+	MOVQ    column_0+0(FP), CX
+	LEAQ    (AX)(CX*8), AX
+	MOVQ    AX, DX
 	ANDQ    $+63, DX
 	MOVQ    x_2+16(FP), BX
-	ADDQ    BX, AX
-	MOVQ    AX, BX
+	LEAQ    (BX)(CX*8), CX
+	MOVQ    CX, BX
 	ANDQ    $+63, BX
 	ORQ     BX, DX
 	MOVQ    columns_1+8(FP), BX
@@ -15915,10 +15112,9 @@ TEXT ·kerngen_HornerCoefFirst_2_avx512_c4_aligned(SB), NOSPLIT, $0-64
 	CMPQ    DX, $+0
 	CMOVQEQ BX, SI
 	ADDQ    $-31, SI
-	MOVQ    j_5+40(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    coef_6+48(FP), DI
-	ADDQ    DI, DX
+	MOVQ    coef_6+48(FP), DX
+	MOVQ    j_5+40(FP), DI
+	LEAQ    (DX)(DI*8), DX
 	MOVQ    $+0, R9
 	MOVQ    value_4+32(FP), DI
 	MOVQ    $+0, R8
@@ -15927,14 +15123,14 @@ TEXT ·kerngen_HornerCoefFirst_2_avx512_c4_aligned(SB), NOSPLIT, $0-64
 
 L2:
 	// 4 chains of 8 lanes, aligned
-	VMOVDQA64 (AX)(R9*8), Z0
-	VMOVDQA64 64(AX)(R9*8), Z1
-	VMOVDQA64 128(AX)(R9*8), Z2
-	VMOVDQA64 192(AX)(R9*8), Z3
-	VMOVDQA64 (CX)(R9*8), Z4
-	VMOVDQA64 64(CX)(R9*8), Z5
-	VMOVDQA64 128(CX)(R9*8), Z6
-	VMOVDQA64 192(CX)(R9*8), Z7
+	VMOVDQA64 (CX)(R9*8), Z0
+	VMOVDQA64 64(CX)(R9*8), Z1
+	VMOVDQA64 128(CX)(R9*8), Z2
+	VMOVDQA64 192(CX)(R9*8), Z3
+	VMOVDQA64 (AX)(R9*8), Z4
+	VMOVDQA64 64(AX)(R9*8), Z5
+	VMOVDQA64 128(AX)(R9*8), Z6
+	VMOVDQA64 192(AX)(R9*8), Z7
 	MOVQ      R8, R10
 	CMPQ      R10, DI
 	JGE       L3
@@ -15956,10 +15152,10 @@ L4:
 	JLT  L4
 
 L3:
-	VMOVDQA64 Z4, (CX)(R9*8)
-	VMOVDQA64 Z5, 64(CX)(R9*8)
-	VMOVDQA64 Z6, 128(CX)(R9*8)
-	VMOVDQA64 Z7, 192(CX)(R9*8)
+	VMOVDQA64 Z4, (AX)(R9*8)
+	VMOVDQA64 Z5, 64(AX)(R9*8)
+	VMOVDQA64 Z6, 128(AX)(R9*8)
+	VMOVDQA64 Z7, 192(AX)(R9*8)
 	ADDQ      $+32, R9
 	CMPQ      R9, SI
 	JLT       L2
@@ -15971,14 +15167,14 @@ L1:
 
 L6:
 	// 4 chains of 8 lanes
-	VMOVDQU64 (AX)(R9*8), Z0
-	VMOVDQU64 64(AX)(R9*8), Z1
-	VMOVDQU64 128(AX)(R9*8), Z2
-	VMOVDQU64 192(AX)(R9*8), Z3
-	VMOVDQU64 (CX)(R9*8), Z4
-	VMOVDQU64 64(CX)(R9*8), Z5
-	VMOVDQU64 128(CX)(R9*8), Z6
-	VMOVDQU64 192(CX)(R9*8), Z7
+	VMOVDQU64 (CX)(R9*8), Z0
+	VMOVDQU64 64(CX)(R9*8), Z1
+	VMOVDQU64 128(CX)(R9*8), Z2
+	VMOVDQU64 192(CX)(R9*8), Z3
+	VMOVDQU64 (AX)(R9*8), Z4
+	VMOVDQU64 64(AX)(R9*8), Z5
+	VMOVDQU64 128(AX)(R9*8), Z6
+	VMOVDQU64 192(AX)(R9*8), Z7
 	MOVQ      R8, R10
 	CMPQ      R10, DI
 	JGE       L7
@@ -16000,10 +15196,10 @@ L8:
 	JLT  L8
 
 L7:
-	VMOVDQU64 Z4, (CX)(R9*8)
-	VMOVDQU64 Z5, 64(CX)(R9*8)
-	VMOVDQU64 Z6, 128(CX)(R9*8)
-	VMOVDQU64 Z7, 192(CX)(R9*8)
+	VMOVDQU64 Z4, (AX)(R9*8)
+	VMOVDQU64 Z5, 64(AX)(R9*8)
+	VMOVDQU64 Z6, 128(AX)(R9*8)
+	VMOVDQU64 Z7, 192(AX)(R9*8)
 	ADDQ      $+32, R9
 	CMPQ      R9, SI
 	JLT       L6
@@ -16015,10 +15211,10 @@ L5:
 
 L10:
 	// 2 chains
-	VMOVDQU64 (AX)(R9*8), Z0
-	VMOVDQU64 64(AX)(R9*8), Z1
-	VMOVDQU64 (CX)(R9*8), Z2
-	VMOVDQU64 64(CX)(R9*8), Z3
+	VMOVDQU64 (CX)(R9*8), Z0
+	VMOVDQU64 64(CX)(R9*8), Z1
+	VMOVDQU64 (AX)(R9*8), Z2
+	VMOVDQU64 64(AX)(R9*8), Z3
 	MOVQ      R8, R10
 	CMPQ      R10, DI
 	JGE       L11
@@ -16038,8 +15234,8 @@ L12:
 	JLT  L12
 
 L11:
-	VMOVDQU64 Z2, (CX)(R9*8)
-	VMOVDQU64 Z3, 64(CX)(R9*8)
+	VMOVDQU64 Z2, (AX)(R9*8)
+	VMOVDQU64 Z3, 64(AX)(R9*8)
 	ADDQ      $+16, R9
 	CMPQ      R9, SI
 	JLT       L10
@@ -16051,8 +15247,8 @@ L9:
 
 L14:
 	// 1 chain
-	VMOVDQU64 (AX)(R9*8), Z0
-	VMOVDQU64 (CX)(R9*8), Z1
+	VMOVDQU64 (CX)(R9*8), Z0
+	VMOVDQU64 (AX)(R9*8), Z1
 	MOVQ      R8, R10
 	CMPQ      R10, DI
 	JGE       L15
@@ -16071,7 +15267,7 @@ L16:
 	JLT  L16
 
 L15:
-	VMOVDQU64 Z1, (CX)(R9*8)
+	VMOVDQU64 Z1, (AX)(R9*8)
 	ADDQ      $+8, R9
 	CMPQ      R9, SI
 	JLT       L14
@@ -16082,15 +15278,13 @@ L13:
 	JGE  L17
 
 	// tail
-	SUBQ         R9, BX
-	MOVQ         $+8, R10
-	CMPQ         BX, R10
-	CMOVQGT      R10, BX
-	VPBROADCASTQ BX, Z0
+	MOVQ         BX, R10
+	SUBQ         R9, R10
+	VPBROADCASTQ R10, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	VMOVDQU64.Z  (AX)(R9*8), K1, Z0
-	VMOVDQU64.Z  (CX)(R9*8), K1, Z1
+	VMOVDQU64.Z  (CX)(R9*8), K1, Z0
+	VMOVDQU64.Z  (AX)(R9*8), K1, Z1
 	CMPQ         R8, DI
 	JGE          L19
 	NOP
@@ -16098,8 +15292,8 @@ L13:
 
 L20:
 	// y[i] = y[i]*v + coef[j]
-	IMUL3Q       $-8, R8, AX
-	VPBROADCASTQ (DX)(AX*1), Z2
+	IMUL3Q       $-8, R8, CX
+	VPBROADCASTQ (DX)(CX*1), Z2
 	VFMADD213PD  Z2, Z0, Z1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -16108,8 +15302,8 @@ L20:
 	JLT  L20
 
 L19:
-	VMOVDQU64 Z1, K1, (CX)(R9*8)
-	LEAQ      (R9)(BX*1), SI
+	VMOVDQU64 Z1, K1, (AX)(R9*8)
+	MOVQ      BX, SI
 
 L17:
 	MOVQ SI, done+56(FP)
@@ -16121,17 +15315,14 @@ TEXT ·kerngen_HornerCoefFirst_2_avx512_c8_unaligned(SB), NOSPLIT, $0-64
 	// line 64 in 8 chains of 8 lanes, unaligned, masked tail
 	MOVQ columns_1+8(FP), AX
 	ADDQ $-63, AX
-	MOVQ column_0+0(FP), CX
-	SHLQ $0x03, CX
-	MOVQ x_2+16(FP), DX
-	MOVQ CX, BX
-	ADDQ DX, BX
-	MOVQ y_3+24(FP), DX
-	ADDQ DX, CX
-	MOVQ j_5+40(FP), DX
-	SHLQ $0x03, DX
-	MOVQ coef_6+48(FP), SI
-	ADDQ SI, DX
+	MOVQ x_2+16(FP), CX
+	MOVQ column_0+0(FP), DX
+	LEAQ (CX)(DX*8), CX
+	MOVQ y_3+24(FP), BX
+	LEAQ (BX)(DX*8), DX
+	MOVQ coef_6+48(FP), BX
+	MOVQ j_5+40(FP), SI
+	LEAQ (BX)(SI*8), BX
 	MOVQ $+0, R8
 	MOVQ value_4+32(FP), SI
 	MOVQ $+0, DI
@@ -16140,22 +15331,22 @@ TEXT ·kerngen_HornerCoefFirst_2_avx512_c8_unaligned(SB), NOSPLIT, $0-64
 
 L2:
 	// 8 chains of 8 lanes
-	VMOVDQU64 (BX)(R8*8), Z0
-	VMOVDQU64 64(BX)(R8*8), Z1
-	VMOVDQU64 128(BX)(R8*8), Z2
-	VMOVDQU64 192(BX)(R8*8), Z3
-	VMOVDQU64 256(BX)(R8*8), Z4
-	VMOVDQU64 320(BX)(R8*8), Z5
-	VMOVDQU64 384(BX)(R8*8), Z6
-	VMOVDQU64 448(BX)(R8*8), Z7
-	VMOVDQU64 (CX)(R8*8), Z8
-	VMOVDQU64 64(CX)(R8*8), Z9
-	VMOVDQU64 128(CX)(R8*8), Z10
-	VMOVDQU64 192(CX)(R8*8), Z11
-	VMOVDQU64 256(CX)(R8*8), Z12
-	VMOVDQU64 320(CX)(R8*8), Z13
-	VMOVDQU64 384(CX)(R8*8), Z14
-	VMOVDQU64 448(CX)(R8*8), Z16
+	VMOVDQU64 (CX)(R8*8), Z0
+	VMOVDQU64 64(CX)(R8*8), Z1
+	VMOVDQU64 128(CX)(R8*8), Z2
+	VMOVDQU64 192(CX)(R8*8), Z3
+	VMOVDQU64 256(CX)(R8*8), Z4
+	VMOVDQU64 320(CX)(R8*8), Z5
+	VMOVDQU64 384(CX)(R8*8), Z6
+	VMOVDQU64 448(CX)(R8*8), Z7
+	VMOVDQU64 (DX)(R8*8), Z8
+	VMOVDQU64 64(DX)(R8*8), Z9
+	VMOVDQU64 128(DX)(R8*8), Z10
+	VMOVDQU64 192(DX)(R8*8), Z11
+	VMOVDQU64 256(DX)(R8*8), Z12
+	VMOVDQU64 320(DX)(R8*8), Z13
+	VMOVDQU64 384(DX)(R8*8), Z14
+	VMOVDQU64 448(DX)(R8*8), Z16
 	MOVQ      DI, R9
 	CMPQ      R9, SI
 	JGE       L3
@@ -16165,7 +15356,7 @@ L2:
 L4:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R9, R10
-	VPBROADCASTQ (DX)(R10*1), Z17
+	VPBROADCASTQ (BX)(R10*1), Z17
 	VFMADD213PD  Z17, Z0, Z8
 	VFMADD213PD  Z17, Z1, Z9
 	VFMADD213PD  Z17, Z2, Z10
@@ -16181,14 +15372,14 @@ L4:
 	JLT  L4
 
 L3:
-	VMOVDQU64 Z8, (CX)(R8*8)
-	VMOVDQU64 Z9, 64(CX)(R8*8)
-	VMOVDQU64 Z10, 128(CX)(R8*8)
-	VMOVDQU64 Z11, 192(CX)(R8*8)
-	VMOVDQU64 Z12, 256(CX)(R8*8)
-	VMOVDQU64 Z13, 320(CX)(R8*8)
-	VMOVDQU64 Z14, 384(CX)(R8*8)
-	VMOVDQU64 Z16, 448(CX)(R8*8)
+	VMOVDQU64 Z8, (DX)(R8*8)
+	VMOVDQU64 Z9, 64(DX)(R8*8)
+	VMOVDQU64 Z10, 128(DX)(R8*8)
+	VMOVDQU64 Z11, 192(DX)(R8*8)
+	VMOVDQU64 Z12, 256(DX)(R8*8)
+	VMOVDQU64 Z13, 320(DX)(R8*8)
+	VMOVDQU64 Z14, 384(DX)(R8*8)
+	VMOVDQU64 Z16, 448(DX)(R8*8)
 	ADDQ      $+64, R8
 	CMPQ      R8, AX
 	JLT       L2
@@ -16201,14 +15392,14 @@ L1:
 
 L6:
 	// 4 chains
-	VMOVDQU64 (BX)(R8*8), Z0
-	VMOVDQU64 64(BX)(R8*8), Z1
-	VMOVDQU64 128(BX)(R8*8), Z2
-	VMOVDQU64 192(BX)(R8*8), Z3
-	VMOVDQU64 (CX)(R8*8), Z4
-	VMOVDQU64 64(CX)(R8*8), Z5
-	VMOVDQU64 128(CX)(R8*8), Z6
-	VMOVDQU64 192(CX)(R8*8), Z7
+	VMOVDQU64 (CX)(R8*8), Z0
+	VMOVDQU64 64(CX)(R8*8), Z1
+	VMOVDQU64 128(CX)(R8*8), Z2
+	VMOVDQU64 192(CX)(R8*8), Z3
+	VMOVDQU64 (DX)(R8*8), Z4
+	VMOVDQU64 64(DX)(R8*8), Z5
+	VMOVDQU64 128(DX)(R8*8), Z6
+	VMOVDQU64 192(DX)(R8*8), Z7
 	MOVQ      DI, R9
 	CMPQ      R9, SI
 	JGE       L7
@@ -16218,7 +15409,7 @@ L6:
 L8:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R9, R10
-	VPBROADCASTQ (DX)(R10*1), Z8
+	VPBROADCASTQ (BX)(R10*1), Z8
 	VFMADD213PD  Z8, Z0, Z4
 	VFMADD213PD  Z8, Z1, Z5
 	VFMADD213PD  Z8, Z2, Z6
@@ -16230,10 +15421,10 @@ L8:
 	JLT  L8
 
 L7:
-	VMOVDQU64 Z4, (CX)(R8*8)
-	VMOVDQU64 Z5, 64(CX)(R8*8)
-	VMOVDQU64 Z6, 128(CX)(R8*8)
-	VMOVDQU64 Z7, 192(CX)(R8*8)
+	VMOVDQU64 Z4, (DX)(R8*8)
+	VMOVDQU64 Z5, 64(DX)(R8*8)
+	VMOVDQU64 Z6, 128(DX)(R8*8)
+	VMOVDQU64 Z7, 192(DX)(R8*8)
 	ADDQ      $+32, R8
 	CMPQ      R8, AX
 	JLT       L6
@@ -16246,10 +15437,10 @@ L5:
 
 L10:
 	// 2 chains
-	VMOVDQU64 (BX)(R8*8), Z0
-	VMOVDQU64 64(BX)(R8*8), Z1
-	VMOVDQU64 (CX)(R8*8), Z2
-	VMOVDQU64 64(CX)(R8*8), Z3
+	VMOVDQU64 (CX)(R8*8), Z0
+	VMOVDQU64 64(CX)(R8*8), Z1
+	VMOVDQU64 (DX)(R8*8), Z2
+	VMOVDQU64 64(DX)(R8*8), Z3
 	MOVQ      DI, R9
 	CMPQ      R9, SI
 	JGE       L11
@@ -16259,7 +15450,7 @@ L10:
 L12:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R9, R10
-	VPBROADCASTQ (DX)(R10*1), Z4
+	VPBROADCASTQ (BX)(R10*1), Z4
 	VFMADD213PD  Z4, Z0, Z2
 	VFMADD213PD  Z4, Z1, Z3
 
@@ -16269,8 +15460,8 @@ L12:
 	JLT  L12
 
 L11:
-	VMOVDQU64 Z2, (CX)(R8*8)
-	VMOVDQU64 Z3, 64(CX)(R8*8)
+	VMOVDQU64 Z2, (DX)(R8*8)
+	VMOVDQU64 Z3, 64(DX)(R8*8)
 	ADDQ      $+16, R8
 	CMPQ      R8, AX
 	JLT       L10
@@ -16283,8 +15474,8 @@ L9:
 
 L14:
 	// 1 chain
-	VMOVDQU64 (BX)(R8*8), Z0
-	VMOVDQU64 (CX)(R8*8), Z1
+	VMOVDQU64 (CX)(R8*8), Z0
+	VMOVDQU64 (DX)(R8*8), Z1
 	MOVQ      DI, R9
 	CMPQ      R9, SI
 	JGE       L15
@@ -16294,7 +15485,7 @@ L14:
 L16:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R9, R10
-	VPBROADCASTQ (DX)(R10*1), Z2
+	VPBROADCASTQ (BX)(R10*1), Z2
 	VFMADD213PD  Z2, Z0, Z1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -16303,7 +15494,7 @@ L16:
 	JLT  L16
 
 L15:
-	VMOVDQU64 Z1, (CX)(R8*8)
+	VMOVDQU64 Z1, (DX)(R8*8)
 	ADDQ      $+8, R8
 	CMPQ      R8, AX
 	JLT       L14
@@ -16315,15 +15506,13 @@ L13:
 	JGE  L17
 
 	// tail
-	SUBQ         R8, R9
-	MOVQ         $+8, R10
-	CMPQ         R9, R10
-	CMOVQGT      R10, R9
-	VPBROADCASTQ R9, Z0
+	MOVQ         R9, R10
+	SUBQ         R8, R10
+	VPBROADCASTQ R10, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	VMOVDQU64.Z  (BX)(R8*8), K1, Z0
-	VMOVDQU64.Z  (CX)(R8*8), K1, Z1
+	VMOVDQU64.Z  (CX)(R8*8), K1, Z0
+	VMOVDQU64.Z  (DX)(R8*8), K1, Z1
 	CMPQ         DI, SI
 	JGE          L19
 	NOP
@@ -16332,7 +15521,7 @@ L13:
 L20:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, DI, AX
-	VPBROADCASTQ (DX)(AX*1), Z2
+	VPBROADCASTQ (BX)(AX*1), Z2
 	VFMADD213PD  Z2, Z0, Z1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -16341,8 +15530,8 @@ L20:
 	JLT  L20
 
 L19:
-	VMOVDQU64 Z1, K1, (CX)(R8*8)
-	LEAQ      (R8)(R9*1), AX
+	VMOVDQU64 Z1, K1, (DX)(R8*8)
+	MOVQ      R9, AX
 
 L17:
 	MOVQ AX, done+56(FP)
@@ -16352,97 +15541,100 @@ L17:
 // func kerngen_HornerCoefFirst_2_avx512_c8_peel(column_0 int64, columns_1 int64, x_2 uintptr, y_3 uintptr, value_4 int64, j_5 int64, coef_6 uintptr) (done int64)
 TEXT ·kerngen_HornerCoefFirst_2_avx512_c8_peel(SB), NOSPLIT, $0-64
 	// line 64 in 8 chains of 8 lanes, peel, masked tail
-	MOVQ    column_0+0(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    y_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	SHRQ    $0x03, DX
-	MOVQ    columns_1+8(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+8
-	CMOVQLT SI, DX
-	MOVQ    SI, DI
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ columns_1+8(FP), CX
+	CMPQ CX, $+8
+	JLT  L1
+	MOVQ column_0+0(FP), DX
+	SHLQ $0x03, DX
+	MOVQ y_3+24(FP), BX
+	MOVQ column_0+0(FP), SI
+	LEAQ (BX)(SI*8), DI
+	MOVQ DI, R8
+	NEGQ R8
+	ANDQ $+63, R8
+	SHRQ $0x03, R8
+	MOVQ $+0, AX
+	CMPQ R8, $+0
+	JLE  L3
 
 	// head
-	VPBROADCASTQ DX, Z0
+	VPBROADCASTQ R8, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), R8
-	MOVQ         AX, R9
-	ADDQ         R8, R9
-	VMOVDQU64    (R9), Z0
-	VMOVDQU64    (CX), Z2
-	MOVQ         j_5+40(FP), R9
-	SHLQ         $0x03, R9
-	MOVQ         coef_6+48(FP), R10
-	ADDQ         R10, R9
-	MOVQ         SI, R11
-	MOVQ         value_4+32(FP), DI
-	CMPQ         R11, DI
-	JGE          L3
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, DX
+	VMOVDQU64    (DX), Z0
+	VMOVDQU64    (DI), Z2
+	MOVQ         coef_6+48(FP), DX
+	MOVQ         j_5+40(FP), R10
+	LEAQ         (DX)(R10*8), R11
+	MOVQ         $+0, R12
+	MOVQ         value_4+32(FP), AX
+	CMPQ         R12, AX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// y[i] = y[i]*v + coef[j]
-	IMUL3Q       $-8, R11, R12
-	VPBROADCASTQ (R9)(R12*1), Z3
+	IMUL3Q       $-8, R12, R13
+	VPBROADCASTQ (R11)(R13*1), Z3
 	VFMADD213PD  Z3, Z0, Z2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, R11
-	CMPQ R11, DI
-	JLT  L4
+	ADDQ $+1, R12
+	CMPQ R12, AX
+	JLT  L6
+
+L5:
+	VMOVDQU64 Z2, K1, (DI)
+	MOVQ      R8, AX
 
 L3:
-	VMOVDQU64 Z2, K1, (CX)
-	MOVQ      DX, DI
-
 L1:
-	LEAQ -63(BX), DX
-	MOVQ x_2+16(FP), R8
-	ADDQ R8, AX
+	LEAQ -63(CX), DX
+	MOVQ x_2+16(FP), BX
+	MOVQ column_0+0(FP), SI
+	LEAQ (BX)(SI*8), BX
+	MOVQ y_3+24(FP), DI
+	LEAQ (DI)(SI*8), SI
+	MOVQ coef_6+48(FP), DI
 	MOVQ j_5+40(FP), R8
-	SHLQ $0x03, R8
-	MOVQ coef_6+48(FP), R9
-	ADDQ R9, R8
-	MOVQ value_4+32(FP), R9
-	CMPQ DI, DX
-	JGE  L5
+	LEAQ (DI)(R8*8), DI
+	MOVQ value_4+32(FP), R8
+	MOVQ $+0, R9
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 8 chains of 8 lanes
-	VMOVDQU64 (AX)(DI*8), Z0
-	VMOVDQU64 64(AX)(DI*8), Z1
-	VMOVDQU64 128(AX)(DI*8), Z2
-	VMOVDQU64 192(AX)(DI*8), Z3
-	VMOVDQU64 256(AX)(DI*8), Z4
-	VMOVDQU64 320(AX)(DI*8), Z5
-	VMOVDQU64 384(AX)(DI*8), Z6
-	VMOVDQU64 448(AX)(DI*8), Z7
-	VMOVDQU64 (CX)(DI*8), Z8
-	VMOVDQU64 64(CX)(DI*8), Z9
-	VMOVDQU64 128(CX)(DI*8), Z10
-	VMOVDQU64 192(CX)(DI*8), Z11
-	VMOVDQU64 256(CX)(DI*8), Z12
-	VMOVDQU64 320(CX)(DI*8), Z13
-	VMOVDQU64 384(CX)(DI*8), Z14
-	VMOVDQU64 448(CX)(DI*8), Z16
-	MOVQ      SI, R10
-	CMPQ      R10, R9
-	JGE       L7
+	VMOVDQU64 (BX)(AX*8), Z0
+	VMOVDQU64 64(BX)(AX*8), Z1
+	VMOVDQU64 128(BX)(AX*8), Z2
+	VMOVDQU64 192(BX)(AX*8), Z3
+	VMOVDQU64 256(BX)(AX*8), Z4
+	VMOVDQU64 320(BX)(AX*8), Z5
+	VMOVDQU64 384(BX)(AX*8), Z6
+	VMOVDQU64 448(BX)(AX*8), Z7
+	VMOVDQU64 (SI)(AX*8), Z8
+	VMOVDQU64 64(SI)(AX*8), Z9
+	VMOVDQU64 128(SI)(AX*8), Z10
+	VMOVDQU64 192(SI)(AX*8), Z11
+	VMOVDQU64 256(SI)(AX*8), Z12
+	VMOVDQU64 320(SI)(AX*8), Z13
+	VMOVDQU64 384(SI)(AX*8), Z14
+	VMOVDQU64 448(SI)(AX*8), Z16
+	MOVQ      R9, R10
+	CMPQ      R10, R8
+	JGE       L9
 	NOP
 	PCALIGN   $0x20
 
-L8:
+L10:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ (R8)(R11*1), Z17
+	VPBROADCASTQ (DI)(R11*1), Z17
 	VFMADD213PD  Z17, Z0, Z8
 	VFMADD213PD  Z17, Z1, Z9
 	VFMADD213PD  Z17, Z2, Z10
@@ -16454,47 +15646,47 @@ L8:
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L8
+	CMPQ R10, R8
+	JLT  L10
+
+L9:
+	VMOVDQU64 Z8, (SI)(AX*8)
+	VMOVDQU64 Z9, 64(SI)(AX*8)
+	VMOVDQU64 Z10, 128(SI)(AX*8)
+	VMOVDQU64 Z11, 192(SI)(AX*8)
+	VMOVDQU64 Z12, 256(SI)(AX*8)
+	VMOVDQU64 Z13, 320(SI)(AX*8)
+	VMOVDQU64 Z14, 384(SI)(AX*8)
+	VMOVDQU64 Z16, 448(SI)(AX*8)
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
+	JLT       L8
 
 L7:
-	VMOVDQU64 Z8, (CX)(DI*8)
-	VMOVDQU64 Z9, 64(CX)(DI*8)
-	VMOVDQU64 Z10, 128(CX)(DI*8)
-	VMOVDQU64 Z11, 192(CX)(DI*8)
-	VMOVDQU64 Z12, 256(CX)(DI*8)
-	VMOVDQU64 Z13, 320(CX)(DI*8)
-	VMOVDQU64 Z14, 384(CX)(DI*8)
-	VMOVDQU64 Z16, 448(CX)(DI*8)
-	ADDQ      $+64, DI
-	CMPQ      DI, DX
-	JLT       L6
+	LEAQ -31(CX), DX
+	CMPQ AX, DX
+	JGE  L11
 
-L5:
-	LEAQ -31(BX), DX
-	CMPQ DI, DX
-	JGE  L9
-
-L10:
+L12:
 	// 4 chains
-	VMOVDQU64 (AX)(DI*8), Z0
-	VMOVDQU64 64(AX)(DI*8), Z1
-	VMOVDQU64 128(AX)(DI*8), Z2
-	VMOVDQU64 192(AX)(DI*8), Z3
-	VMOVDQU64 (CX)(DI*8), Z4
-	VMOVDQU64 64(CX)(DI*8), Z5
-	VMOVDQU64 128(CX)(DI*8), Z6
-	VMOVDQU64 192(CX)(DI*8), Z7
-	MOVQ      SI, R10
-	CMPQ      R10, R9
-	JGE       L11
+	VMOVDQU64 (BX)(AX*8), Z0
+	VMOVDQU64 64(BX)(AX*8), Z1
+	VMOVDQU64 128(BX)(AX*8), Z2
+	VMOVDQU64 192(BX)(AX*8), Z3
+	VMOVDQU64 (SI)(AX*8), Z4
+	VMOVDQU64 64(SI)(AX*8), Z5
+	VMOVDQU64 128(SI)(AX*8), Z6
+	VMOVDQU64 192(SI)(AX*8), Z7
+	MOVQ      R9, R10
+	CMPQ      R10, R8
+	JGE       L13
 	NOP
 	PCALIGN   $0x20
 
-L12:
+L14:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ (R8)(R11*1), Z8
+	VPBROADCASTQ (DI)(R11*1), Z8
 	VFMADD213PD  Z8, Z0, Z4
 	VFMADD213PD  Z8, Z1, Z5
 	VFMADD213PD  Z8, Z2, Z6
@@ -16502,122 +15694,120 @@ L12:
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L12
+	CMPQ R10, R8
+	JLT  L14
+
+L13:
+	VMOVDQU64 Z4, (SI)(AX*8)
+	VMOVDQU64 Z5, 64(SI)(AX*8)
+	VMOVDQU64 Z6, 128(SI)(AX*8)
+	VMOVDQU64 Z7, 192(SI)(AX*8)
+	ADDQ      $+32, AX
+	CMPQ      AX, DX
+	JLT       L12
 
 L11:
-	VMOVDQU64 Z4, (CX)(DI*8)
-	VMOVDQU64 Z5, 64(CX)(DI*8)
-	VMOVDQU64 Z6, 128(CX)(DI*8)
-	VMOVDQU64 Z7, 192(CX)(DI*8)
-	ADDQ      $+32, DI
-	CMPQ      DI, DX
-	JLT       L10
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
+	JGE  L15
 
-L9:
-	LEAQ -15(BX), DX
-	CMPQ DI, DX
-	JGE  L13
-
-L14:
+L16:
 	// 2 chains
-	VMOVDQU64 (AX)(DI*8), Z0
-	VMOVDQU64 64(AX)(DI*8), Z1
-	VMOVDQU64 (CX)(DI*8), Z2
-	VMOVDQU64 64(CX)(DI*8), Z3
-	MOVQ      SI, R10
-	CMPQ      R10, R9
-	JGE       L15
+	VMOVDQU64 (BX)(AX*8), Z0
+	VMOVDQU64 64(BX)(AX*8), Z1
+	VMOVDQU64 (SI)(AX*8), Z2
+	VMOVDQU64 64(SI)(AX*8), Z3
+	MOVQ      R9, R10
+	CMPQ      R10, R8
+	JGE       L17
 	NOP
 	PCALIGN   $0x20
 
-L16:
+L18:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ (R8)(R11*1), Z4
+	VPBROADCASTQ (DI)(R11*1), Z4
 	VFMADD213PD  Z4, Z0, Z2
 	VFMADD213PD  Z4, Z1, Z3
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L16
+	CMPQ R10, R8
+	JLT  L18
+
+L17:
+	VMOVDQU64 Z2, (SI)(AX*8)
+	VMOVDQU64 Z3, 64(SI)(AX*8)
+	ADDQ      $+16, AX
+	CMPQ      AX, DX
+	JLT       L16
 
 L15:
-	VMOVDQU64 Z2, (CX)(DI*8)
-	VMOVDQU64 Z3, 64(CX)(DI*8)
-	ADDQ      $+16, DI
-	CMPQ      DI, DX
-	JLT       L14
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L19
 
-L13:
-	LEAQ -7(BX), DX
-	CMPQ DI, DX
-	JGE  L17
-
-L18:
+L20:
 	// 1 chain
-	VMOVDQU64 (AX)(DI*8), Z0
-	VMOVDQU64 (CX)(DI*8), Z1
-	MOVQ      SI, R10
-	CMPQ      R10, R9
-	JGE       L19
+	VMOVDQU64 (BX)(AX*8), Z0
+	VMOVDQU64 (SI)(AX*8), Z1
+	MOVQ      R9, R10
+	CMPQ      R10, R8
+	JGE       L21
 	NOP
 	PCALIGN   $0x20
 
-L20:
+L22:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ (R8)(R11*1), Z2
+	VPBROADCASTQ (DI)(R11*1), Z2
 	VFMADD213PD  Z2, Z0, Z1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L20
+	CMPQ R10, R8
+	JLT  L22
+
+L21:
+	VMOVDQU64 Z1, (SI)(AX*8)
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L20
 
 L19:
-	VMOVDQU64 Z1, (CX)(DI*8)
-	ADDQ      $+8, DI
-	CMPQ      DI, DX
-	JLT       L18
-
-L17:
-	MOVQ DI, DX
-	CMPQ DI, BX
-	JGE  L21
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L23
 
 	// tail
-	SUBQ         DI, BX
-	MOVQ         $+8, R10
-	CMPQ         BX, R10
-	CMOVQGT      R10, BX
-	VPBROADCASTQ BX, Z0
+	MOVQ         CX, R10
+	SUBQ         AX, R10
+	VPBROADCASTQ R10, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	VMOVDQU64.Z  (AX)(DI*8), K1, Z0
-	VMOVDQU64.Z  (CX)(DI*8), K1, Z1
-	CMPQ         SI, R9
-	JGE          L23
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z0
+	VMOVDQU64.Z  (SI)(AX*8), K1, Z1
+	CMPQ         R9, R8
+	JGE          L25
 	NOP
 	PCALIGN      $0x20
 
-L24:
+L26:
 	// y[i] = y[i]*v + coef[j]
-	IMUL3Q       $-8, SI, AX
-	VPBROADCASTQ (R8)(AX*1), Z2
+	IMUL3Q       $-8, R9, DX
+	VPBROADCASTQ (DI)(DX*1), Z2
 	VFMADD213PD  Z2, Z0, Z1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, SI
-	CMPQ SI, R9
-	JLT  L24
+	ADDQ $+1, R9
+	CMPQ R9, R8
+	JLT  L26
+
+L25:
+	VMOVDQU64 Z1, K1, (SI)(AX*8)
+	MOVQ      CX, DX
 
 L23:
-	VMOVDQU64 Z1, K1, (CX)(DI*8)
-	LEAQ      (DI)(BX*1), DX
-
-L21:
 	MOVQ DX, done+56(FP)
 	VZEROUPPER
 	RET
@@ -16625,15 +15815,14 @@ L21:
 // func kerngen_HornerCoefFirst_2_avx512_c8_aligned(column_0 int64, columns_1 int64, x_2 uintptr, y_3 uintptr, value_4 int64, j_5 int64, coef_6 uintptr) (done int64)
 TEXT ·kerngen_HornerCoefFirst_2_avx512_c8_aligned(SB), NOSPLIT, $0-64
 	// line 64 in 8 chains of 8 lanes, aligned, masked tail
-	MOVQ    column_0+0(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    y_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
+	MOVQ    y_3+24(FP), AX
+	MOVQ    column_0+0(FP), CX
+	LEAQ    (AX)(CX*8), AX
+	MOVQ    AX, DX
 	ANDQ    $+63, DX
 	MOVQ    x_2+16(FP), BX
-	ADDQ    BX, AX
-	MOVQ    AX, BX
+	LEAQ    (BX)(CX*8), CX
+	MOVQ    CX, BX
 	ANDQ    $+63, BX
 	ORQ     BX, DX
 	MOVQ    columns_1+8(FP), BX
@@ -16641,10 +15830,9 @@ TEXT ·kerngen_HornerCoefFirst_2_avx512_c8_aligned(SB), NOSPLIT, $0-64
 	CMPQ    DX, $+0
 	CMOVQEQ BX, SI
 	ADDQ    $-63, SI
-	MOVQ    j_5+40(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    coef_6+48(FP), DI
-	ADDQ    DI, DX
+	MOVQ    coef_6+48(FP), DX
+	MOVQ    j_5+40(FP), DI
+	LEAQ    (DX)(DI*8), DX
 	MOVQ    $+0, R9
 	MOVQ    value_4+32(FP), DI
 	MOVQ    $+0, R8
@@ -16653,22 +15841,22 @@ TEXT ·kerngen_HornerCoefFirst_2_avx512_c8_aligned(SB), NOSPLIT, $0-64
 
 L2:
 	// 8 chains of 8 lanes, aligned
-	VMOVDQA64 (AX)(R9*8), Z0
-	VMOVDQA64 64(AX)(R9*8), Z1
-	VMOVDQA64 128(AX)(R9*8), Z2
-	VMOVDQA64 192(AX)(R9*8), Z3
-	VMOVDQA64 256(AX)(R9*8), Z4
-	VMOVDQA64 320(AX)(R9*8), Z5
-	VMOVDQA64 384(AX)(R9*8), Z6
-	VMOVDQA64 448(AX)(R9*8), Z7
-	VMOVDQA64 (CX)(R9*8), Z8
-	VMOVDQA64 64(CX)(R9*8), Z9
-	VMOVDQA64 128(CX)(R9*8), Z10
-	VMOVDQA64 192(CX)(R9*8), Z11
-	VMOVDQA64 256(CX)(R9*8), Z12
-	VMOVDQA64 320(CX)(R9*8), Z13
-	VMOVDQA64 384(CX)(R9*8), Z14
-	VMOVDQA64 448(CX)(R9*8), Z16
+	VMOVDQA64 (CX)(R9*8), Z0
+	VMOVDQA64 64(CX)(R9*8), Z1
+	VMOVDQA64 128(CX)(R9*8), Z2
+	VMOVDQA64 192(CX)(R9*8), Z3
+	VMOVDQA64 256(CX)(R9*8), Z4
+	VMOVDQA64 320(CX)(R9*8), Z5
+	VMOVDQA64 384(CX)(R9*8), Z6
+	VMOVDQA64 448(CX)(R9*8), Z7
+	VMOVDQA64 (AX)(R9*8), Z8
+	VMOVDQA64 64(AX)(R9*8), Z9
+	VMOVDQA64 128(AX)(R9*8), Z10
+	VMOVDQA64 192(AX)(R9*8), Z11
+	VMOVDQA64 256(AX)(R9*8), Z12
+	VMOVDQA64 320(AX)(R9*8), Z13
+	VMOVDQA64 384(AX)(R9*8), Z14
+	VMOVDQA64 448(AX)(R9*8), Z16
 	MOVQ      R8, R10
 	CMPQ      R10, DI
 	JGE       L3
@@ -16694,14 +15882,14 @@ L4:
 	JLT  L4
 
 L3:
-	VMOVDQA64 Z8, (CX)(R9*8)
-	VMOVDQA64 Z9, 64(CX)(R9*8)
-	VMOVDQA64 Z10, 128(CX)(R9*8)
-	VMOVDQA64 Z11, 192(CX)(R9*8)
-	VMOVDQA64 Z12, 256(CX)(R9*8)
-	VMOVDQA64 Z13, 320(CX)(R9*8)
-	VMOVDQA64 Z14, 384(CX)(R9*8)
-	VMOVDQA64 Z16, 448(CX)(R9*8)
+	VMOVDQA64 Z8, (AX)(R9*8)
+	VMOVDQA64 Z9, 64(AX)(R9*8)
+	VMOVDQA64 Z10, 128(AX)(R9*8)
+	VMOVDQA64 Z11, 192(AX)(R9*8)
+	VMOVDQA64 Z12, 256(AX)(R9*8)
+	VMOVDQA64 Z13, 320(AX)(R9*8)
+	VMOVDQA64 Z14, 384(AX)(R9*8)
+	VMOVDQA64 Z16, 448(AX)(R9*8)
 	ADDQ      $+64, R9
 	CMPQ      R9, SI
 	JLT       L2
@@ -16713,22 +15901,22 @@ L1:
 
 L6:
 	// 8 chains of 8 lanes
-	VMOVDQU64 (AX)(R9*8), Z0
-	VMOVDQU64 64(AX)(R9*8), Z1
-	VMOVDQU64 128(AX)(R9*8), Z2
-	VMOVDQU64 192(AX)(R9*8), Z3
-	VMOVDQU64 256(AX)(R9*8), Z4
-	VMOVDQU64 320(AX)(R9*8), Z5
-	VMOVDQU64 384(AX)(R9*8), Z6
-	VMOVDQU64 448(AX)(R9*8), Z7
-	VMOVDQU64 (CX)(R9*8), Z8
-	VMOVDQU64 64(CX)(R9*8), Z9
-	VMOVDQU64 128(CX)(R9*8), Z10
-	VMOVDQU64 192(CX)(R9*8), Z11
-	VMOVDQU64 256(CX)(R9*8), Z12
-	VMOVDQU64 320(CX)(R9*8), Z13
-	VMOVDQU64 384(CX)(R9*8), Z14
-	VMOVDQU64 448(CX)(R9*8), Z16
+	VMOVDQU64 (CX)(R9*8), Z0
+	VMOVDQU64 64(CX)(R9*8), Z1
+	VMOVDQU64 128(CX)(R9*8), Z2
+	VMOVDQU64 192(CX)(R9*8), Z3
+	VMOVDQU64 256(CX)(R9*8), Z4
+	VMOVDQU64 320(CX)(R9*8), Z5
+	VMOVDQU64 384(CX)(R9*8), Z6
+	VMOVDQU64 448(CX)(R9*8), Z7
+	VMOVDQU64 (AX)(R9*8), Z8
+	VMOVDQU64 64(AX)(R9*8), Z9
+	VMOVDQU64 128(AX)(R9*8), Z10
+	VMOVDQU64 192(AX)(R9*8), Z11
+	VMOVDQU64 256(AX)(R9*8), Z12
+	VMOVDQU64 320(AX)(R9*8), Z13
+	VMOVDQU64 384(AX)(R9*8), Z14
+	VMOVDQU64 448(AX)(R9*8), Z16
 	MOVQ      R8, R10
 	CMPQ      R10, DI
 	JGE       L7
@@ -16754,14 +15942,14 @@ L8:
 	JLT  L8
 
 L7:
-	VMOVDQU64 Z8, (CX)(R9*8)
-	VMOVDQU64 Z9, 64(CX)(R9*8)
-	VMOVDQU64 Z10, 128(CX)(R9*8)
-	VMOVDQU64 Z11, 192(CX)(R9*8)
-	VMOVDQU64 Z12, 256(CX)(R9*8)
-	VMOVDQU64 Z13, 320(CX)(R9*8)
-	VMOVDQU64 Z14, 384(CX)(R9*8)
-	VMOVDQU64 Z16, 448(CX)(R9*8)
+	VMOVDQU64 Z8, (AX)(R9*8)
+	VMOVDQU64 Z9, 64(AX)(R9*8)
+	VMOVDQU64 Z10, 128(AX)(R9*8)
+	VMOVDQU64 Z11, 192(AX)(R9*8)
+	VMOVDQU64 Z12, 256(AX)(R9*8)
+	VMOVDQU64 Z13, 320(AX)(R9*8)
+	VMOVDQU64 Z14, 384(AX)(R9*8)
+	VMOVDQU64 Z16, 448(AX)(R9*8)
 	ADDQ      $+64, R9
 	CMPQ      R9, SI
 	JLT       L6
@@ -16773,14 +15961,14 @@ L5:
 
 L10:
 	// 4 chains
-	VMOVDQU64 (AX)(R9*8), Z0
-	VMOVDQU64 64(AX)(R9*8), Z1
-	VMOVDQU64 128(AX)(R9*8), Z2
-	VMOVDQU64 192(AX)(R9*8), Z3
-	VMOVDQU64 (CX)(R9*8), Z4
-	VMOVDQU64 64(CX)(R9*8), Z5
-	VMOVDQU64 128(CX)(R9*8), Z6
-	VMOVDQU64 192(CX)(R9*8), Z7
+	VMOVDQU64 (CX)(R9*8), Z0
+	VMOVDQU64 64(CX)(R9*8), Z1
+	VMOVDQU64 128(CX)(R9*8), Z2
+	VMOVDQU64 192(CX)(R9*8), Z3
+	VMOVDQU64 (AX)(R9*8), Z4
+	VMOVDQU64 64(AX)(R9*8), Z5
+	VMOVDQU64 128(AX)(R9*8), Z6
+	VMOVDQU64 192(AX)(R9*8), Z7
 	MOVQ      R8, R10
 	CMPQ      R10, DI
 	JGE       L11
@@ -16802,10 +15990,10 @@ L12:
 	JLT  L12
 
 L11:
-	VMOVDQU64 Z4, (CX)(R9*8)
-	VMOVDQU64 Z5, 64(CX)(R9*8)
-	VMOVDQU64 Z6, 128(CX)(R9*8)
-	VMOVDQU64 Z7, 192(CX)(R9*8)
+	VMOVDQU64 Z4, (AX)(R9*8)
+	VMOVDQU64 Z5, 64(AX)(R9*8)
+	VMOVDQU64 Z6, 128(AX)(R9*8)
+	VMOVDQU64 Z7, 192(AX)(R9*8)
 	ADDQ      $+32, R9
 	CMPQ      R9, SI
 	JLT       L10
@@ -16817,10 +16005,10 @@ L9:
 
 L14:
 	// 2 chains
-	VMOVDQU64 (AX)(R9*8), Z0
-	VMOVDQU64 64(AX)(R9*8), Z1
-	VMOVDQU64 (CX)(R9*8), Z2
-	VMOVDQU64 64(CX)(R9*8), Z3
+	VMOVDQU64 (CX)(R9*8), Z0
+	VMOVDQU64 64(CX)(R9*8), Z1
+	VMOVDQU64 (AX)(R9*8), Z2
+	VMOVDQU64 64(AX)(R9*8), Z3
 	MOVQ      R8, R10
 	CMPQ      R10, DI
 	JGE       L15
@@ -16840,8 +16028,8 @@ L16:
 	JLT  L16
 
 L15:
-	VMOVDQU64 Z2, (CX)(R9*8)
-	VMOVDQU64 Z3, 64(CX)(R9*8)
+	VMOVDQU64 Z2, (AX)(R9*8)
+	VMOVDQU64 Z3, 64(AX)(R9*8)
 	ADDQ      $+16, R9
 	CMPQ      R9, SI
 	JLT       L14
@@ -16853,8 +16041,8 @@ L13:
 
 L18:
 	// 1 chain
-	VMOVDQU64 (AX)(R9*8), Z0
-	VMOVDQU64 (CX)(R9*8), Z1
+	VMOVDQU64 (CX)(R9*8), Z0
+	VMOVDQU64 (AX)(R9*8), Z1
 	MOVQ      R8, R10
 	CMPQ      R10, DI
 	JGE       L19
@@ -16873,7 +16061,7 @@ L20:
 	JLT  L20
 
 L19:
-	VMOVDQU64 Z1, (CX)(R9*8)
+	VMOVDQU64 Z1, (AX)(R9*8)
 	ADDQ      $+8, R9
 	CMPQ      R9, SI
 	JLT       L18
@@ -16884,15 +16072,13 @@ L17:
 	JGE  L21
 
 	// tail
-	SUBQ         R9, BX
-	MOVQ         $+8, R10
-	CMPQ         BX, R10
-	CMOVQGT      R10, BX
-	VPBROADCASTQ BX, Z0
+	MOVQ         BX, R10
+	SUBQ         R9, R10
+	VPBROADCASTQ R10, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	VMOVDQU64.Z  (AX)(R9*8), K1, Z0
-	VMOVDQU64.Z  (CX)(R9*8), K1, Z1
+	VMOVDQU64.Z  (CX)(R9*8), K1, Z0
+	VMOVDQU64.Z  (AX)(R9*8), K1, Z1
 	CMPQ         R8, DI
 	JGE          L23
 	NOP
@@ -16900,8 +16086,8 @@ L17:
 
 L24:
 	// y[i] = y[i]*v + coef[j]
-	IMUL3Q       $-8, R8, AX
-	VPBROADCASTQ (DX)(AX*1), Z2
+	IMUL3Q       $-8, R8, CX
+	VPBROADCASTQ (DX)(CX*1), Z2
 	VFMADD213PD  Z2, Z0, Z1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -16910,8 +16096,8 @@ L24:
 	JLT  L24
 
 L23:
-	VMOVDQU64 Z1, K1, (CX)(R9*8)
-	LEAQ      (R9)(BX*1), SI
+	VMOVDQU64 Z1, K1, (AX)(R9*8)
+	MOVQ      BX, SI
 
 L21:
 	MOVQ SI, done+56(FP)
@@ -16923,17 +16109,14 @@ TEXT ·kerngen_HornerCoefFirst_2_avx2_c1_unaligned(SB), NOSPLIT, $0-64
 	// line 64 in 1 chain of 4 lanes, unaligned, masked tail
 	MOVQ columns_1+8(FP), AX
 	ADDQ $-3, AX
-	MOVQ column_0+0(FP), CX
-	SHLQ $0x03, CX
-	MOVQ x_2+16(FP), DX
-	MOVQ CX, BX
-	ADDQ DX, BX
-	MOVQ y_3+24(FP), DX
-	ADDQ DX, CX
-	MOVQ j_5+40(FP), DX
-	SHLQ $0x03, DX
-	MOVQ coef_6+48(FP), SI
-	ADDQ SI, DX
+	MOVQ x_2+16(FP), CX
+	MOVQ column_0+0(FP), DX
+	LEAQ (CX)(DX*8), CX
+	MOVQ y_3+24(FP), BX
+	LEAQ (BX)(DX*8), DX
+	MOVQ coef_6+48(FP), BX
+	MOVQ j_5+40(FP), SI
+	LEAQ (BX)(SI*8), BX
 	MOVQ $+0, R8
 	MOVQ value_4+32(FP), SI
 	MOVQ $+0, DI
@@ -16942,8 +16125,8 @@ TEXT ·kerngen_HornerCoefFirst_2_avx2_c1_unaligned(SB), NOSPLIT, $0-64
 
 L2:
 	// 1 chain of 4 lanes
-	VMOVDQU (BX)(R8*8), Y0
-	VMOVDQU (CX)(R8*8), Y1
+	VMOVDQU (CX)(R8*8), Y0
+	VMOVDQU (DX)(R8*8), Y1
 	MOVQ    DI, R9
 	CMPQ    R9, SI
 	JGE     L3
@@ -16953,7 +16136,7 @@ L2:
 L4:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R9, R10
-	VPBROADCASTQ (DX)(R10*1), Y2
+	VPBROADCASTQ (BX)(R10*1), Y2
 	VFMADD213PD  Y2, Y0, Y1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -16962,7 +16145,7 @@ L4:
 	JLT  L4
 
 L3:
-	VMOVDQU Y1, (CX)(R8*8)
+	VMOVDQU Y1, (DX)(R8*8)
 	ADDQ    $+4, R8
 	CMPQ    R8, AX
 	JLT     L2
@@ -16974,15 +16157,13 @@ L1:
 	JGE  L5
 
 	// tail
-	SUBQ         R8, R9
-	MOVQ         $+4, R10
-	CMPQ         R9, R10
-	CMOVQGT      R10, R9
-	VMOVQ        R9, X0
+	MOVQ         R9, R10
+	SUBQ         R8, R10
+	VMOVQ        R10, X0
 	VPBROADCASTQ X0, Y0
 	VPCMPGTQ     constants<>+96(SB), Y0, Y0
-	VPMASKMOVQ   (BX)(R8*8), Y0, Y1
-	VPMASKMOVQ   (CX)(R8*8), Y0, Y2
+	VPMASKMOVQ   (CX)(R8*8), Y0, Y1
+	VPMASKMOVQ   (DX)(R8*8), Y0, Y2
 	CMPQ         DI, SI
 	JGE          L7
 	NOP
@@ -16991,7 +16172,7 @@ L1:
 L8:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, DI, AX
-	VPBROADCASTQ (DX)(AX*1), Y3
+	VPBROADCASTQ (BX)(AX*1), Y3
 	VFMADD213PD  Y3, Y1, Y2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -17000,8 +16181,8 @@ L8:
 	JLT  L8
 
 L7:
-	VPMASKMOVQ Y2, Y0, (CX)(R8*8)
-	LEAQ       (R8)(R9*1), AX
+	VPMASKMOVQ Y2, Y0, (DX)(R8*8)
+	MOVQ       R9, AX
 
 L5:
 	MOVQ AX, done+56(FP)
@@ -17011,134 +16192,135 @@ L5:
 // func kerngen_HornerCoefFirst_2_avx2_c1_peel(column_0 int64, columns_1 int64, x_2 uintptr, y_3 uintptr, value_4 int64, j_5 int64, coef_6 uintptr) (done int64)
 TEXT ·kerngen_HornerCoefFirst_2_avx2_c1_peel(SB), NOSPLIT, $0-64
 	// line 64 in 1 chain of 4 lanes, peel, masked tail
-	MOVQ    column_0+0(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    y_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+31, DX
-	SHRQ    $0x03, DX
-	MOVQ    columns_1+8(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+4
-	CMOVQLT SI, DX
-	MOVQ    SI, DI
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ columns_1+8(FP), CX
+	CMPQ CX, $+4
+	JLT  L1
+	MOVQ column_0+0(FP), DX
+	SHLQ $0x03, DX
+	MOVQ y_3+24(FP), BX
+	MOVQ column_0+0(FP), SI
+	LEAQ (BX)(SI*8), DI
+	MOVQ DI, R8
+	NEGQ R8
+	ANDQ $+31, R8
+	SHRQ $0x03, R8
+	MOVQ $+0, AX
+	CMPQ R8, $+0
+	JLE  L3
 
 	// head
-	VMOVQ        DX, X0
+	VMOVQ        R8, X0
 	VPBROADCASTQ X0, Y0
 	VPCMPGTQ     constants<>+96(SB), Y0, Y0
-	MOVQ         x_2+16(FP), R8
-	MOVQ         AX, R9
-	ADDQ         R8, R9
-	VMOVDQU      (R9), Y1
-	VMOVDQU      (CX), Y2
-	MOVQ         j_5+40(FP), R9
-	SHLQ         $0x03, R9
-	MOVQ         coef_6+48(FP), R10
-	ADDQ         R10, R9
-	MOVQ         SI, R11
-	MOVQ         value_4+32(FP), DI
-	CMPQ         R11, DI
-	JGE          L3
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, DX
+	VMOVDQU      (DX), Y1
+	VMOVDQU      (DI), Y2
+	MOVQ         coef_6+48(FP), DX
+	MOVQ         j_5+40(FP), R10
+	LEAQ         (DX)(R10*8), R11
+	MOVQ         $+0, R12
+	MOVQ         value_4+32(FP), AX
+	CMPQ         R12, AX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// y[i] = y[i]*v + coef[j]
-	IMUL3Q       $-8, R11, R12
-	VPBROADCASTQ (R9)(R12*1), Y3
+	IMUL3Q       $-8, R12, R13
+	VPBROADCASTQ (R11)(R13*1), Y3
 	VFMADD213PD  Y3, Y1, Y2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, R11
-	CMPQ R11, DI
-	JLT  L4
+	ADDQ $+1, R12
+	CMPQ R12, AX
+	JLT  L6
+
+L5:
+	VMOVDQU   (DI), Y1
+	VBLENDVPD Y0, Y2, Y1, Y0
+	VMOVDQU   Y0, (DI)
+	MOVQ      R8, AX
 
 L3:
-	VMOVDQU   (CX), Y1
-	VBLENDVPD Y0, Y2, Y1, Y0
-	VMOVDQU   Y0, (CX)
-	MOVQ      DX, DI
-
 L1:
-	LEAQ -3(BX), DX
-	MOVQ x_2+16(FP), R8
-	ADDQ R8, AX
+	LEAQ -3(CX), DX
+	MOVQ x_2+16(FP), BX
+	MOVQ column_0+0(FP), SI
+	LEAQ (BX)(SI*8), BX
+	MOVQ y_3+24(FP), DI
+	LEAQ (DI)(SI*8), SI
+	MOVQ coef_6+48(FP), DI
 	MOVQ j_5+40(FP), R8
-	SHLQ $0x03, R8
-	MOVQ coef_6+48(FP), R9
-	ADDQ R9, R8
-	MOVQ value_4+32(FP), R9
-	CMPQ DI, DX
-	JGE  L5
+	LEAQ (DI)(R8*8), DI
+	MOVQ value_4+32(FP), R8
+	MOVQ $+0, R9
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain of 4 lanes
-	VMOVDQU (AX)(DI*8), Y0
-	VMOVDQU (CX)(DI*8), Y1
-	MOVQ    SI, R10
-	CMPQ    R10, R9
-	JGE     L7
+	VMOVDQU (BX)(AX*8), Y0
+	VMOVDQU (SI)(AX*8), Y1
+	MOVQ    R9, R10
+	CMPQ    R10, R8
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ (R8)(R11*1), Y2
+	VPBROADCASTQ (DI)(R11*1), Y2
 	VFMADD213PD  Y2, Y0, Y1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L8
+	CMPQ R10, R8
+	JLT  L10
+
+L9:
+	VMOVDQU Y1, (SI)(AX*8)
+	ADDQ    $+4, AX
+	CMPQ    AX, DX
+	JLT     L8
 
 L7:
-	VMOVDQU Y1, (CX)(DI*8)
-	ADDQ    $+4, DI
-	CMPQ    DI, DX
-	JLT     L6
-
-L5:
-	MOVQ DI, DX
-	CMPQ DI, BX
-	JGE  L9
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L11
 
 	// tail
-	SUBQ         DI, BX
-	MOVQ         $+4, R10
-	CMPQ         BX, R10
-	CMOVQGT      R10, BX
-	VMOVQ        BX, X0
+	MOVQ         CX, R10
+	SUBQ         AX, R10
+	VMOVQ        R10, X0
 	VPBROADCASTQ X0, Y0
 	VPCMPGTQ     constants<>+96(SB), Y0, Y0
-	VPMASKMOVQ   (AX)(DI*8), Y0, Y1
-	VPMASKMOVQ   (CX)(DI*8), Y0, Y2
-	CMPQ         SI, R9
-	JGE          L11
+	VPMASKMOVQ   (BX)(AX*8), Y0, Y1
+	VPMASKMOVQ   (SI)(AX*8), Y0, Y2
+	CMPQ         R9, R8
+	JGE          L13
 	NOP
 	PCALIGN      $0x20
 
-L12:
+L14:
 	// y[i] = y[i]*v + coef[j]
-	IMUL3Q       $-8, SI, AX
-	VPBROADCASTQ (R8)(AX*1), Y3
+	IMUL3Q       $-8, R9, DX
+	VPBROADCASTQ (DI)(DX*1), Y3
 	VFMADD213PD  Y3, Y1, Y2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, SI
-	CMPQ SI, R9
-	JLT  L12
+	ADDQ $+1, R9
+	CMPQ R9, R8
+	JLT  L14
+
+L13:
+	VPMASKMOVQ Y2, Y0, (SI)(AX*8)
+	MOVQ       CX, DX
 
 L11:
-	VPMASKMOVQ Y2, Y0, (CX)(DI*8)
-	LEAQ       (DI)(BX*1), DX
-
-L9:
 	MOVQ DX, done+56(FP)
 	VZEROUPPER
 	RET
@@ -17146,15 +16328,14 @@ L9:
 // func kerngen_HornerCoefFirst_2_avx2_c1_aligned(column_0 int64, columns_1 int64, x_2 uintptr, y_3 uintptr, value_4 int64, j_5 int64, coef_6 uintptr) (done int64)
 TEXT ·kerngen_HornerCoefFirst_2_avx2_c1_aligned(SB), NOSPLIT, $0-64
 	// line 64 in 1 chain of 4 lanes, aligned, masked tail
-	MOVQ    column_0+0(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    y_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
+	MOVQ    y_3+24(FP), AX
+	MOVQ    column_0+0(FP), CX
+	LEAQ    (AX)(CX*8), AX
+	MOVQ    AX, DX
 	ANDQ    $+31, DX
 	MOVQ    x_2+16(FP), BX
-	ADDQ    BX, AX
-	MOVQ    AX, BX
+	LEAQ    (BX)(CX*8), CX
+	MOVQ    CX, BX
 	ANDQ    $+31, BX
 	ORQ     BX, DX
 	MOVQ    columns_1+8(FP), BX
@@ -17162,10 +16343,9 @@ TEXT ·kerngen_HornerCoefFirst_2_avx2_c1_aligned(SB), NOSPLIT, $0-64
 	CMPQ    DX, $+0
 	CMOVQEQ BX, SI
 	ADDQ    $-3, SI
-	MOVQ    j_5+40(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    coef_6+48(FP), DI
-	ADDQ    DI, DX
+	MOVQ    coef_6+48(FP), DX
+	MOVQ    j_5+40(FP), DI
+	LEAQ    (DX)(DI*8), DX
 	MOVQ    $+0, R9
 	MOVQ    value_4+32(FP), DI
 	MOVQ    $+0, R8
@@ -17174,8 +16354,8 @@ TEXT ·kerngen_HornerCoefFirst_2_avx2_c1_aligned(SB), NOSPLIT, $0-64
 
 L2:
 	// 1 chain of 4 lanes, aligned
-	VMOVDQA (AX)(R9*8), Y0
-	VMOVDQA (CX)(R9*8), Y1
+	VMOVDQA (CX)(R9*8), Y0
+	VMOVDQA (AX)(R9*8), Y1
 	MOVQ    R8, R10
 	CMPQ    R10, DI
 	JGE     L3
@@ -17194,7 +16374,7 @@ L4:
 	JLT  L4
 
 L3:
-	VMOVDQA Y1, (CX)(R9*8)
+	VMOVDQA Y1, (AX)(R9*8)
 	ADDQ    $+4, R9
 	CMPQ    R9, SI
 	JLT     L2
@@ -17206,8 +16386,8 @@ L1:
 
 L6:
 	// 1 chain of 4 lanes
-	VMOVDQU (AX)(R9*8), Y0
-	VMOVDQU (CX)(R9*8), Y1
+	VMOVDQU (CX)(R9*8), Y0
+	VMOVDQU (AX)(R9*8), Y1
 	MOVQ    R8, R10
 	CMPQ    R10, DI
 	JGE     L7
@@ -17226,7 +16406,7 @@ L8:
 	JLT  L8
 
 L7:
-	VMOVDQU Y1, (CX)(R9*8)
+	VMOVDQU Y1, (AX)(R9*8)
 	ADDQ    $+4, R9
 	CMPQ    R9, SI
 	JLT     L6
@@ -17237,15 +16417,13 @@ L5:
 	JGE  L9
 
 	// tail
-	SUBQ         R9, BX
-	MOVQ         $+4, R10
-	CMPQ         BX, R10
-	CMOVQGT      R10, BX
-	VMOVQ        BX, X0
+	MOVQ         BX, R10
+	SUBQ         R9, R10
+	VMOVQ        R10, X0
 	VPBROADCASTQ X0, Y0
 	VPCMPGTQ     constants<>+96(SB), Y0, Y0
-	VPMASKMOVQ   (AX)(R9*8), Y0, Y1
-	VPMASKMOVQ   (CX)(R9*8), Y0, Y2
+	VPMASKMOVQ   (CX)(R9*8), Y0, Y1
+	VPMASKMOVQ   (AX)(R9*8), Y0, Y2
 	CMPQ         R8, DI
 	JGE          L11
 	NOP
@@ -17253,8 +16431,8 @@ L5:
 
 L12:
 	// y[i] = y[i]*v + coef[j]
-	IMUL3Q       $-8, R8, AX
-	VPBROADCASTQ (DX)(AX*1), Y3
+	IMUL3Q       $-8, R8, CX
+	VPBROADCASTQ (DX)(CX*1), Y3
 	VFMADD213PD  Y3, Y1, Y2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -17263,8 +16441,8 @@ L12:
 	JLT  L12
 
 L11:
-	VPMASKMOVQ Y2, Y0, (CX)(R9*8)
-	LEAQ       (R9)(BX*1), SI
+	VPMASKMOVQ Y2, Y0, (AX)(R9*8)
+	MOVQ       BX, SI
 
 L9:
 	MOVQ SI, done+56(FP)
@@ -17276,17 +16454,14 @@ TEXT ·kerngen_HornerCoefFirst_2_avx2_c2_unaligned(SB), NOSPLIT, $0-64
 	// line 64 in 2 chains of 4 lanes, unaligned, masked tail
 	MOVQ columns_1+8(FP), AX
 	ADDQ $-7, AX
-	MOVQ column_0+0(FP), CX
-	SHLQ $0x03, CX
-	MOVQ x_2+16(FP), DX
-	MOVQ CX, BX
-	ADDQ DX, BX
-	MOVQ y_3+24(FP), DX
-	ADDQ DX, CX
-	MOVQ j_5+40(FP), DX
-	SHLQ $0x03, DX
-	MOVQ coef_6+48(FP), SI
-	ADDQ SI, DX
+	MOVQ x_2+16(FP), CX
+	MOVQ column_0+0(FP), DX
+	LEAQ (CX)(DX*8), CX
+	MOVQ y_3+24(FP), BX
+	LEAQ (BX)(DX*8), DX
+	MOVQ coef_6+48(FP), BX
+	MOVQ j_5+40(FP), SI
+	LEAQ (BX)(SI*8), BX
 	MOVQ $+0, R8
 	MOVQ value_4+32(FP), SI
 	MOVQ $+0, DI
@@ -17295,10 +16470,10 @@ TEXT ·kerngen_HornerCoefFirst_2_avx2_c2_unaligned(SB), NOSPLIT, $0-64
 
 L2:
 	// 2 chains of 4 lanes
-	VMOVDQU (BX)(R8*8), Y0
-	VMOVDQU 32(BX)(R8*8), Y1
-	VMOVDQU (CX)(R8*8), Y2
-	VMOVDQU 32(CX)(R8*8), Y3
+	VMOVDQU (CX)(R8*8), Y0
+	VMOVDQU 32(CX)(R8*8), Y1
+	VMOVDQU (DX)(R8*8), Y2
+	VMOVDQU 32(DX)(R8*8), Y3
 	MOVQ    DI, R9
 	CMPQ    R9, SI
 	JGE     L3
@@ -17308,7 +16483,7 @@ L2:
 L4:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R9, R10
-	VPBROADCASTQ (DX)(R10*1), Y4
+	VPBROADCASTQ (BX)(R10*1), Y4
 	VFMADD213PD  Y4, Y0, Y2
 	VFMADD213PD  Y4, Y1, Y3
 
@@ -17318,8 +16493,8 @@ L4:
 	JLT  L4
 
 L3:
-	VMOVDQU Y2, (CX)(R8*8)
-	VMOVDQU Y3, 32(CX)(R8*8)
+	VMOVDQU Y2, (DX)(R8*8)
+	VMOVDQU Y3, 32(DX)(R8*8)
 	ADDQ    $+8, R8
 	CMPQ    R8, AX
 	JLT     L2
@@ -17332,8 +16507,8 @@ L1:
 
 L6:
 	// 1 chain
-	VMOVDQU (BX)(R8*8), Y0
-	VMOVDQU (CX)(R8*8), Y1
+	VMOVDQU (CX)(R8*8), Y0
+	VMOVDQU (DX)(R8*8), Y1
 	MOVQ    DI, R9
 	CMPQ    R9, SI
 	JGE     L7
@@ -17343,7 +16518,7 @@ L6:
 L8:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R9, R10
-	VPBROADCASTQ (DX)(R10*1), Y2
+	VPBROADCASTQ (BX)(R10*1), Y2
 	VFMADD213PD  Y2, Y0, Y1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -17352,7 +16527,7 @@ L8:
 	JLT  L8
 
 L7:
-	VMOVDQU Y1, (CX)(R8*8)
+	VMOVDQU Y1, (DX)(R8*8)
 	ADDQ    $+4, R8
 	CMPQ    R8, AX
 	JLT     L6
@@ -17364,15 +16539,13 @@ L5:
 	JGE  L9
 
 	// tail
-	SUBQ         R8, R9
-	MOVQ         $+4, R10
-	CMPQ         R9, R10
-	CMOVQGT      R10, R9
-	VMOVQ        R9, X0
+	MOVQ         R9, R10
+	SUBQ         R8, R10
+	VMOVQ        R10, X0
 	VPBROADCASTQ X0, Y0
 	VPCMPGTQ     constants<>+96(SB), Y0, Y0
-	VPMASKMOVQ   (BX)(R8*8), Y0, Y1
-	VPMASKMOVQ   (CX)(R8*8), Y0, Y2
+	VPMASKMOVQ   (CX)(R8*8), Y0, Y1
+	VPMASKMOVQ   (DX)(R8*8), Y0, Y2
 	CMPQ         DI, SI
 	JGE          L11
 	NOP
@@ -17381,7 +16554,7 @@ L5:
 L12:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, DI, AX
-	VPBROADCASTQ (DX)(AX*1), Y3
+	VPBROADCASTQ (BX)(AX*1), Y3
 	VFMADD213PD  Y3, Y1, Y2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -17390,8 +16563,8 @@ L12:
 	JLT  L12
 
 L11:
-	VPMASKMOVQ Y2, Y0, (CX)(R8*8)
-	LEAQ       (R8)(R9*1), AX
+	VPMASKMOVQ Y2, Y0, (DX)(R8*8)
+	MOVQ       R9, AX
 
 L9:
 	MOVQ AX, done+56(FP)
@@ -17401,170 +16574,171 @@ L9:
 // func kerngen_HornerCoefFirst_2_avx2_c2_peel(column_0 int64, columns_1 int64, x_2 uintptr, y_3 uintptr, value_4 int64, j_5 int64, coef_6 uintptr) (done int64)
 TEXT ·kerngen_HornerCoefFirst_2_avx2_c2_peel(SB), NOSPLIT, $0-64
 	// line 64 in 2 chains of 4 lanes, peel, masked tail
-	MOVQ    column_0+0(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    y_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+31, DX
-	SHRQ    $0x03, DX
-	MOVQ    columns_1+8(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+4
-	CMOVQLT SI, DX
-	MOVQ    SI, DI
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ columns_1+8(FP), CX
+	CMPQ CX, $+4
+	JLT  L1
+	MOVQ column_0+0(FP), DX
+	SHLQ $0x03, DX
+	MOVQ y_3+24(FP), BX
+	MOVQ column_0+0(FP), SI
+	LEAQ (BX)(SI*8), DI
+	MOVQ DI, R8
+	NEGQ R8
+	ANDQ $+31, R8
+	SHRQ $0x03, R8
+	MOVQ $+0, AX
+	CMPQ R8, $+0
+	JLE  L3
 
 	// head
-	VMOVQ        DX, X0
+	VMOVQ        R8, X0
 	VPBROADCASTQ X0, Y0
 	VPCMPGTQ     constants<>+96(SB), Y0, Y0
-	MOVQ         x_2+16(FP), R8
-	MOVQ         AX, R9
-	ADDQ         R8, R9
-	VMOVDQU      (R9), Y1
-	VMOVDQU      (CX), Y2
-	MOVQ         j_5+40(FP), R9
-	SHLQ         $0x03, R9
-	MOVQ         coef_6+48(FP), R10
-	ADDQ         R10, R9
-	MOVQ         SI, R11
-	MOVQ         value_4+32(FP), DI
-	CMPQ         R11, DI
-	JGE          L3
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, DX
+	VMOVDQU      (DX), Y1
+	VMOVDQU      (DI), Y2
+	MOVQ         coef_6+48(FP), DX
+	MOVQ         j_5+40(FP), R10
+	LEAQ         (DX)(R10*8), R11
+	MOVQ         $+0, R12
+	MOVQ         value_4+32(FP), AX
+	CMPQ         R12, AX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// y[i] = y[i]*v + coef[j]
-	IMUL3Q       $-8, R11, R12
-	VPBROADCASTQ (R9)(R12*1), Y3
+	IMUL3Q       $-8, R12, R13
+	VPBROADCASTQ (R11)(R13*1), Y3
 	VFMADD213PD  Y3, Y1, Y2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, R11
-	CMPQ R11, DI
-	JLT  L4
+	ADDQ $+1, R12
+	CMPQ R12, AX
+	JLT  L6
+
+L5:
+	VMOVDQU   (DI), Y1
+	VBLENDVPD Y0, Y2, Y1, Y0
+	VMOVDQU   Y0, (DI)
+	MOVQ      R8, AX
 
 L3:
-	VMOVDQU   (CX), Y1
-	VBLENDVPD Y0, Y2, Y1, Y0
-	VMOVDQU   Y0, (CX)
-	MOVQ      DX, DI
-
 L1:
-	LEAQ -7(BX), DX
-	MOVQ x_2+16(FP), R8
-	ADDQ R8, AX
+	LEAQ -7(CX), DX
+	MOVQ x_2+16(FP), BX
+	MOVQ column_0+0(FP), SI
+	LEAQ (BX)(SI*8), BX
+	MOVQ y_3+24(FP), DI
+	LEAQ (DI)(SI*8), SI
+	MOVQ coef_6+48(FP), DI
 	MOVQ j_5+40(FP), R8
-	SHLQ $0x03, R8
-	MOVQ coef_6+48(FP), R9
-	ADDQ R9, R8
-	MOVQ value_4+32(FP), R9
-	CMPQ DI, DX
-	JGE  L5
+	LEAQ (DI)(R8*8), DI
+	MOVQ value_4+32(FP), R8
+	MOVQ $+0, R9
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 2 chains of 4 lanes
-	VMOVDQU (AX)(DI*8), Y0
-	VMOVDQU 32(AX)(DI*8), Y1
-	VMOVDQU (CX)(DI*8), Y2
-	VMOVDQU 32(CX)(DI*8), Y3
-	MOVQ    SI, R10
-	CMPQ    R10, R9
-	JGE     L7
+	VMOVDQU (BX)(AX*8), Y0
+	VMOVDQU 32(BX)(AX*8), Y1
+	VMOVDQU (SI)(AX*8), Y2
+	VMOVDQU 32(SI)(AX*8), Y3
+	MOVQ    R9, R10
+	CMPQ    R10, R8
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ (R8)(R11*1), Y4
+	VPBROADCASTQ (DI)(R11*1), Y4
 	VFMADD213PD  Y4, Y0, Y2
 	VFMADD213PD  Y4, Y1, Y3
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L8
+	CMPQ R10, R8
+	JLT  L10
+
+L9:
+	VMOVDQU Y2, (SI)(AX*8)
+	VMOVDQU Y3, 32(SI)(AX*8)
+	ADDQ    $+8, AX
+	CMPQ    AX, DX
+	JLT     L8
 
 L7:
-	VMOVDQU Y2, (CX)(DI*8)
-	VMOVDQU Y3, 32(CX)(DI*8)
-	ADDQ    $+8, DI
-	CMPQ    DI, DX
-	JLT     L6
+	LEAQ -3(CX), DX
+	CMPQ AX, DX
+	JGE  L11
 
-L5:
-	LEAQ -3(BX), DX
-	CMPQ DI, DX
-	JGE  L9
-
-L10:
+L12:
 	// 1 chain
-	VMOVDQU (AX)(DI*8), Y0
-	VMOVDQU (CX)(DI*8), Y1
-	MOVQ    SI, R10
-	CMPQ    R10, R9
-	JGE     L11
+	VMOVDQU (BX)(AX*8), Y0
+	VMOVDQU (SI)(AX*8), Y1
+	MOVQ    R9, R10
+	CMPQ    R10, R8
+	JGE     L13
 	NOP
 	PCALIGN $0x20
 
-L12:
+L14:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ (R8)(R11*1), Y2
+	VPBROADCASTQ (DI)(R11*1), Y2
 	VFMADD213PD  Y2, Y0, Y1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L12
+	CMPQ R10, R8
+	JLT  L14
+
+L13:
+	VMOVDQU Y1, (SI)(AX*8)
+	ADDQ    $+4, AX
+	CMPQ    AX, DX
+	JLT     L12
 
 L11:
-	VMOVDQU Y1, (CX)(DI*8)
-	ADDQ    $+4, DI
-	CMPQ    DI, DX
-	JLT     L10
-
-L9:
-	MOVQ DI, DX
-	CMPQ DI, BX
-	JGE  L13
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L15
 
 	// tail
-	SUBQ         DI, BX
-	MOVQ         $+4, R10
-	CMPQ         BX, R10
-	CMOVQGT      R10, BX
-	VMOVQ        BX, X0
+	MOVQ         CX, R10
+	SUBQ         AX, R10
+	VMOVQ        R10, X0
 	VPBROADCASTQ X0, Y0
 	VPCMPGTQ     constants<>+96(SB), Y0, Y0
-	VPMASKMOVQ   (AX)(DI*8), Y0, Y1
-	VPMASKMOVQ   (CX)(DI*8), Y0, Y2
-	CMPQ         SI, R9
-	JGE          L15
+	VPMASKMOVQ   (BX)(AX*8), Y0, Y1
+	VPMASKMOVQ   (SI)(AX*8), Y0, Y2
+	CMPQ         R9, R8
+	JGE          L17
 	NOP
 	PCALIGN      $0x20
 
-L16:
+L18:
 	// y[i] = y[i]*v + coef[j]
-	IMUL3Q       $-8, SI, AX
-	VPBROADCASTQ (R8)(AX*1), Y3
+	IMUL3Q       $-8, R9, DX
+	VPBROADCASTQ (DI)(DX*1), Y3
 	VFMADD213PD  Y3, Y1, Y2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, SI
-	CMPQ SI, R9
-	JLT  L16
+	ADDQ $+1, R9
+	CMPQ R9, R8
+	JLT  L18
+
+L17:
+	VPMASKMOVQ Y2, Y0, (SI)(AX*8)
+	MOVQ       CX, DX
 
 L15:
-	VPMASKMOVQ Y2, Y0, (CX)(DI*8)
-	LEAQ       (DI)(BX*1), DX
-
-L13:
 	MOVQ DX, done+56(FP)
 	VZEROUPPER
 	RET
@@ -17572,15 +16746,14 @@ L13:
 // func kerngen_HornerCoefFirst_2_avx2_c2_aligned(column_0 int64, columns_1 int64, x_2 uintptr, y_3 uintptr, value_4 int64, j_5 int64, coef_6 uintptr) (done int64)
 TEXT ·kerngen_HornerCoefFirst_2_avx2_c2_aligned(SB), NOSPLIT, $0-64
 	// line 64 in 2 chains of 4 lanes, aligned, masked tail
-	MOVQ    column_0+0(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    y_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
+	MOVQ    y_3+24(FP), AX
+	MOVQ    column_0+0(FP), CX
+	LEAQ    (AX)(CX*8), AX
+	MOVQ    AX, DX
 	ANDQ    $+31, DX
 	MOVQ    x_2+16(FP), BX
-	ADDQ    BX, AX
-	MOVQ    AX, BX
+	LEAQ    (BX)(CX*8), CX
+	MOVQ    CX, BX
 	ANDQ    $+31, BX
 	ORQ     BX, DX
 	MOVQ    columns_1+8(FP), BX
@@ -17588,10 +16761,9 @@ TEXT ·kerngen_HornerCoefFirst_2_avx2_c2_aligned(SB), NOSPLIT, $0-64
 	CMPQ    DX, $+0
 	CMOVQEQ BX, SI
 	ADDQ    $-7, SI
-	MOVQ    j_5+40(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    coef_6+48(FP), DI
-	ADDQ    DI, DX
+	MOVQ    coef_6+48(FP), DX
+	MOVQ    j_5+40(FP), DI
+	LEAQ    (DX)(DI*8), DX
 	MOVQ    $+0, R9
 	MOVQ    value_4+32(FP), DI
 	MOVQ    $+0, R8
@@ -17600,10 +16772,10 @@ TEXT ·kerngen_HornerCoefFirst_2_avx2_c2_aligned(SB), NOSPLIT, $0-64
 
 L2:
 	// 2 chains of 4 lanes, aligned
-	VMOVDQA (AX)(R9*8), Y0
-	VMOVDQA 32(AX)(R9*8), Y1
-	VMOVDQA (CX)(R9*8), Y2
-	VMOVDQA 32(CX)(R9*8), Y3
+	VMOVDQA (CX)(R9*8), Y0
+	VMOVDQA 32(CX)(R9*8), Y1
+	VMOVDQA (AX)(R9*8), Y2
+	VMOVDQA 32(AX)(R9*8), Y3
 	MOVQ    R8, R10
 	CMPQ    R10, DI
 	JGE     L3
@@ -17623,8 +16795,8 @@ L4:
 	JLT  L4
 
 L3:
-	VMOVDQA Y2, (CX)(R9*8)
-	VMOVDQA Y3, 32(CX)(R9*8)
+	VMOVDQA Y2, (AX)(R9*8)
+	VMOVDQA Y3, 32(AX)(R9*8)
 	ADDQ    $+8, R9
 	CMPQ    R9, SI
 	JLT     L2
@@ -17636,10 +16808,10 @@ L1:
 
 L6:
 	// 2 chains of 4 lanes
-	VMOVDQU (AX)(R9*8), Y0
-	VMOVDQU 32(AX)(R9*8), Y1
-	VMOVDQU (CX)(R9*8), Y2
-	VMOVDQU 32(CX)(R9*8), Y3
+	VMOVDQU (CX)(R9*8), Y0
+	VMOVDQU 32(CX)(R9*8), Y1
+	VMOVDQU (AX)(R9*8), Y2
+	VMOVDQU 32(AX)(R9*8), Y3
 	MOVQ    R8, R10
 	CMPQ    R10, DI
 	JGE     L7
@@ -17659,8 +16831,8 @@ L8:
 	JLT  L8
 
 L7:
-	VMOVDQU Y2, (CX)(R9*8)
-	VMOVDQU Y3, 32(CX)(R9*8)
+	VMOVDQU Y2, (AX)(R9*8)
+	VMOVDQU Y3, 32(AX)(R9*8)
 	ADDQ    $+8, R9
 	CMPQ    R9, SI
 	JLT     L6
@@ -17672,8 +16844,8 @@ L5:
 
 L10:
 	// 1 chain
-	VMOVDQU (AX)(R9*8), Y0
-	VMOVDQU (CX)(R9*8), Y1
+	VMOVDQU (CX)(R9*8), Y0
+	VMOVDQU (AX)(R9*8), Y1
 	MOVQ    R8, R10
 	CMPQ    R10, DI
 	JGE     L11
@@ -17692,7 +16864,7 @@ L12:
 	JLT  L12
 
 L11:
-	VMOVDQU Y1, (CX)(R9*8)
+	VMOVDQU Y1, (AX)(R9*8)
 	ADDQ    $+4, R9
 	CMPQ    R9, SI
 	JLT     L10
@@ -17703,15 +16875,13 @@ L9:
 	JGE  L13
 
 	// tail
-	SUBQ         R9, BX
-	MOVQ         $+4, R10
-	CMPQ         BX, R10
-	CMOVQGT      R10, BX
-	VMOVQ        BX, X0
+	MOVQ         BX, R10
+	SUBQ         R9, R10
+	VMOVQ        R10, X0
 	VPBROADCASTQ X0, Y0
 	VPCMPGTQ     constants<>+96(SB), Y0, Y0
-	VPMASKMOVQ   (AX)(R9*8), Y0, Y1
-	VPMASKMOVQ   (CX)(R9*8), Y0, Y2
+	VPMASKMOVQ   (CX)(R9*8), Y0, Y1
+	VPMASKMOVQ   (AX)(R9*8), Y0, Y2
 	CMPQ         R8, DI
 	JGE          L15
 	NOP
@@ -17719,8 +16889,8 @@ L9:
 
 L16:
 	// y[i] = y[i]*v + coef[j]
-	IMUL3Q       $-8, R8, AX
-	VPBROADCASTQ (DX)(AX*1), Y3
+	IMUL3Q       $-8, R8, CX
+	VPBROADCASTQ (DX)(CX*1), Y3
 	VFMADD213PD  Y3, Y1, Y2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -17729,8 +16899,8 @@ L16:
 	JLT  L16
 
 L15:
-	VPMASKMOVQ Y2, Y0, (CX)(R9*8)
-	LEAQ       (R9)(BX*1), SI
+	VPMASKMOVQ Y2, Y0, (AX)(R9*8)
+	MOVQ       BX, SI
 
 L13:
 	MOVQ SI, done+56(FP)
@@ -17742,17 +16912,14 @@ TEXT ·kerngen_HornerCoefFirst_2_avx2_c4_unaligned(SB), NOSPLIT, $0-64
 	// line 64 in 4 chains of 4 lanes, unaligned, masked tail
 	MOVQ columns_1+8(FP), AX
 	ADDQ $-15, AX
-	MOVQ column_0+0(FP), CX
-	SHLQ $0x03, CX
-	MOVQ x_2+16(FP), DX
-	MOVQ CX, BX
-	ADDQ DX, BX
-	MOVQ y_3+24(FP), DX
-	ADDQ DX, CX
-	MOVQ j_5+40(FP), DX
-	SHLQ $0x03, DX
-	MOVQ coef_6+48(FP), SI
-	ADDQ SI, DX
+	MOVQ x_2+16(FP), CX
+	MOVQ column_0+0(FP), DX
+	LEAQ (CX)(DX*8), CX
+	MOVQ y_3+24(FP), BX
+	LEAQ (BX)(DX*8), DX
+	MOVQ coef_6+48(FP), BX
+	MOVQ j_5+40(FP), SI
+	LEAQ (BX)(SI*8), BX
 	MOVQ $+0, R8
 	MOVQ value_4+32(FP), SI
 	MOVQ $+0, DI
@@ -17761,14 +16928,14 @@ TEXT ·kerngen_HornerCoefFirst_2_avx2_c4_unaligned(SB), NOSPLIT, $0-64
 
 L2:
 	// 4 chains of 4 lanes
-	VMOVDQU (BX)(R8*8), Y0
-	VMOVDQU 32(BX)(R8*8), Y1
-	VMOVDQU 64(BX)(R8*8), Y2
-	VMOVDQU 96(BX)(R8*8), Y3
-	VMOVDQU (CX)(R8*8), Y4
-	VMOVDQU 32(CX)(R8*8), Y5
-	VMOVDQU 64(CX)(R8*8), Y6
-	VMOVDQU 96(CX)(R8*8), Y7
+	VMOVDQU (CX)(R8*8), Y0
+	VMOVDQU 32(CX)(R8*8), Y1
+	VMOVDQU 64(CX)(R8*8), Y2
+	VMOVDQU 96(CX)(R8*8), Y3
+	VMOVDQU (DX)(R8*8), Y4
+	VMOVDQU 32(DX)(R8*8), Y5
+	VMOVDQU 64(DX)(R8*8), Y6
+	VMOVDQU 96(DX)(R8*8), Y7
 	MOVQ    DI, R9
 	CMPQ    R9, SI
 	JGE     L3
@@ -17778,7 +16945,7 @@ L2:
 L4:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R9, R10
-	VPBROADCASTQ (DX)(R10*1), Y8
+	VPBROADCASTQ (BX)(R10*1), Y8
 	VFMADD213PD  Y8, Y0, Y4
 	VFMADD213PD  Y8, Y1, Y5
 	VFMADD213PD  Y8, Y2, Y6
@@ -17790,10 +16957,10 @@ L4:
 	JLT  L4
 
 L3:
-	VMOVDQU Y4, (CX)(R8*8)
-	VMOVDQU Y5, 32(CX)(R8*8)
-	VMOVDQU Y6, 64(CX)(R8*8)
-	VMOVDQU Y7, 96(CX)(R8*8)
+	VMOVDQU Y4, (DX)(R8*8)
+	VMOVDQU Y5, 32(DX)(R8*8)
+	VMOVDQU Y6, 64(DX)(R8*8)
+	VMOVDQU Y7, 96(DX)(R8*8)
 	ADDQ    $+16, R8
 	CMPQ    R8, AX
 	JLT     L2
@@ -17806,10 +16973,10 @@ L1:
 
 L6:
 	// 2 chains
-	VMOVDQU (BX)(R8*8), Y0
-	VMOVDQU 32(BX)(R8*8), Y1
-	VMOVDQU (CX)(R8*8), Y2
-	VMOVDQU 32(CX)(R8*8), Y3
+	VMOVDQU (CX)(R8*8), Y0
+	VMOVDQU 32(CX)(R8*8), Y1
+	VMOVDQU (DX)(R8*8), Y2
+	VMOVDQU 32(DX)(R8*8), Y3
 	MOVQ    DI, R9
 	CMPQ    R9, SI
 	JGE     L7
@@ -17819,7 +16986,7 @@ L6:
 L8:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R9, R10
-	VPBROADCASTQ (DX)(R10*1), Y4
+	VPBROADCASTQ (BX)(R10*1), Y4
 	VFMADD213PD  Y4, Y0, Y2
 	VFMADD213PD  Y4, Y1, Y3
 
@@ -17829,8 +16996,8 @@ L8:
 	JLT  L8
 
 L7:
-	VMOVDQU Y2, (CX)(R8*8)
-	VMOVDQU Y3, 32(CX)(R8*8)
+	VMOVDQU Y2, (DX)(R8*8)
+	VMOVDQU Y3, 32(DX)(R8*8)
 	ADDQ    $+8, R8
 	CMPQ    R8, AX
 	JLT     L6
@@ -17843,8 +17010,8 @@ L5:
 
 L10:
 	// 1 chain
-	VMOVDQU (BX)(R8*8), Y0
-	VMOVDQU (CX)(R8*8), Y1
+	VMOVDQU (CX)(R8*8), Y0
+	VMOVDQU (DX)(R8*8), Y1
 	MOVQ    DI, R9
 	CMPQ    R9, SI
 	JGE     L11
@@ -17854,7 +17021,7 @@ L10:
 L12:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R9, R10
-	VPBROADCASTQ (DX)(R10*1), Y2
+	VPBROADCASTQ (BX)(R10*1), Y2
 	VFMADD213PD  Y2, Y0, Y1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -17863,7 +17030,7 @@ L12:
 	JLT  L12
 
 L11:
-	VMOVDQU Y1, (CX)(R8*8)
+	VMOVDQU Y1, (DX)(R8*8)
 	ADDQ    $+4, R8
 	CMPQ    R8, AX
 	JLT     L10
@@ -17875,15 +17042,13 @@ L9:
 	JGE  L13
 
 	// tail
-	SUBQ         R8, R9
-	MOVQ         $+4, R10
-	CMPQ         R9, R10
-	CMOVQGT      R10, R9
-	VMOVQ        R9, X0
+	MOVQ         R9, R10
+	SUBQ         R8, R10
+	VMOVQ        R10, X0
 	VPBROADCASTQ X0, Y0
 	VPCMPGTQ     constants<>+96(SB), Y0, Y0
-	VPMASKMOVQ   (BX)(R8*8), Y0, Y1
-	VPMASKMOVQ   (CX)(R8*8), Y0, Y2
+	VPMASKMOVQ   (CX)(R8*8), Y0, Y1
+	VPMASKMOVQ   (DX)(R8*8), Y0, Y2
 	CMPQ         DI, SI
 	JGE          L15
 	NOP
@@ -17892,7 +17057,7 @@ L9:
 L16:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, DI, AX
-	VPBROADCASTQ (DX)(AX*1), Y3
+	VPBROADCASTQ (BX)(AX*1), Y3
 	VFMADD213PD  Y3, Y1, Y2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -17901,8 +17066,8 @@ L16:
 	JLT  L16
 
 L15:
-	VPMASKMOVQ Y2, Y0, (CX)(R8*8)
-	LEAQ       (R8)(R9*1), AX
+	VPMASKMOVQ Y2, Y0, (DX)(R8*8)
+	MOVQ       R9, AX
 
 L13:
 	MOVQ AX, done+56(FP)
@@ -17912,91 +17077,94 @@ L13:
 // func kerngen_HornerCoefFirst_2_avx2_c4_peel(column_0 int64, columns_1 int64, x_2 uintptr, y_3 uintptr, value_4 int64, j_5 int64, coef_6 uintptr) (done int64)
 TEXT ·kerngen_HornerCoefFirst_2_avx2_c4_peel(SB), NOSPLIT, $0-64
 	// line 64 in 4 chains of 4 lanes, peel, masked tail
-	MOVQ    column_0+0(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    y_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+31, DX
-	SHRQ    $0x03, DX
-	MOVQ    columns_1+8(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+4
-	CMOVQLT SI, DX
-	MOVQ    SI, DI
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ columns_1+8(FP), CX
+	CMPQ CX, $+4
+	JLT  L1
+	MOVQ column_0+0(FP), DX
+	SHLQ $0x03, DX
+	MOVQ y_3+24(FP), BX
+	MOVQ column_0+0(FP), SI
+	LEAQ (BX)(SI*8), DI
+	MOVQ DI, R8
+	NEGQ R8
+	ANDQ $+31, R8
+	SHRQ $0x03, R8
+	MOVQ $+0, AX
+	CMPQ R8, $+0
+	JLE  L3
 
 	// head
-	VMOVQ        DX, X0
+	VMOVQ        R8, X0
 	VPBROADCASTQ X0, Y0
 	VPCMPGTQ     constants<>+96(SB), Y0, Y0
-	MOVQ         x_2+16(FP), R8
-	MOVQ         AX, R9
-	ADDQ         R8, R9
-	VMOVDQU      (R9), Y1
-	VMOVDQU      (CX), Y2
-	MOVQ         j_5+40(FP), R9
-	SHLQ         $0x03, R9
-	MOVQ         coef_6+48(FP), R10
-	ADDQ         R10, R9
-	MOVQ         SI, R11
-	MOVQ         value_4+32(FP), DI
-	CMPQ         R11, DI
-	JGE          L3
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, DX
+	VMOVDQU      (DX), Y1
+	VMOVDQU      (DI), Y2
+	MOVQ         coef_6+48(FP), DX
+	MOVQ         j_5+40(FP), R10
+	LEAQ         (DX)(R10*8), R11
+	MOVQ         $+0, R12
+	MOVQ         value_4+32(FP), AX
+	CMPQ         R12, AX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// y[i] = y[i]*v + coef[j]
-	IMUL3Q       $-8, R11, R12
-	VPBROADCASTQ (R9)(R12*1), Y3
+	IMUL3Q       $-8, R12, R13
+	VPBROADCASTQ (R11)(R13*1), Y3
 	VFMADD213PD  Y3, Y1, Y2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, R11
-	CMPQ R11, DI
-	JLT  L4
+	ADDQ $+1, R12
+	CMPQ R12, AX
+	JLT  L6
+
+L5:
+	VMOVDQU   (DI), Y1
+	VBLENDVPD Y0, Y2, Y1, Y0
+	VMOVDQU   Y0, (DI)
+	MOVQ      R8, AX
 
 L3:
-	VMOVDQU   (CX), Y1
-	VBLENDVPD Y0, Y2, Y1, Y0
-	VMOVDQU   Y0, (CX)
-	MOVQ      DX, DI
-
 L1:
-	LEAQ -15(BX), DX
-	MOVQ x_2+16(FP), R8
-	ADDQ R8, AX
+	LEAQ -15(CX), DX
+	MOVQ x_2+16(FP), BX
+	MOVQ column_0+0(FP), SI
+	LEAQ (BX)(SI*8), BX
+	MOVQ y_3+24(FP), DI
+	LEAQ (DI)(SI*8), SI
+	MOVQ coef_6+48(FP), DI
 	MOVQ j_5+40(FP), R8
-	SHLQ $0x03, R8
-	MOVQ coef_6+48(FP), R9
-	ADDQ R9, R8
-	MOVQ value_4+32(FP), R9
-	CMPQ DI, DX
-	JGE  L5
+	LEAQ (DI)(R8*8), DI
+	MOVQ value_4+32(FP), R8
+	MOVQ $+0, R9
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 4 chains of 4 lanes
-	VMOVDQU (AX)(DI*8), Y0
-	VMOVDQU 32(AX)(DI*8), Y1
-	VMOVDQU 64(AX)(DI*8), Y2
-	VMOVDQU 96(AX)(DI*8), Y3
-	VMOVDQU (CX)(DI*8), Y4
-	VMOVDQU 32(CX)(DI*8), Y5
-	VMOVDQU 64(CX)(DI*8), Y6
-	VMOVDQU 96(CX)(DI*8), Y7
-	MOVQ    SI, R10
-	CMPQ    R10, R9
-	JGE     L7
+	VMOVDQU (BX)(AX*8), Y0
+	VMOVDQU 32(BX)(AX*8), Y1
+	VMOVDQU 64(BX)(AX*8), Y2
+	VMOVDQU 96(BX)(AX*8), Y3
+	VMOVDQU (SI)(AX*8), Y4
+	VMOVDQU 32(SI)(AX*8), Y5
+	VMOVDQU 64(SI)(AX*8), Y6
+	VMOVDQU 96(SI)(AX*8), Y7
+	MOVQ    R9, R10
+	CMPQ    R10, R8
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ (R8)(R11*1), Y8
+	VPBROADCASTQ (DI)(R11*1), Y8
 	VFMADD213PD  Y8, Y0, Y4
 	VFMADD213PD  Y8, Y1, Y5
 	VFMADD213PD  Y8, Y2, Y6
@@ -18004,122 +17172,120 @@ L8:
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L8
+	CMPQ R10, R8
+	JLT  L10
+
+L9:
+	VMOVDQU Y4, (SI)(AX*8)
+	VMOVDQU Y5, 32(SI)(AX*8)
+	VMOVDQU Y6, 64(SI)(AX*8)
+	VMOVDQU Y7, 96(SI)(AX*8)
+	ADDQ    $+16, AX
+	CMPQ    AX, DX
+	JLT     L8
 
 L7:
-	VMOVDQU Y4, (CX)(DI*8)
-	VMOVDQU Y5, 32(CX)(DI*8)
-	VMOVDQU Y6, 64(CX)(DI*8)
-	VMOVDQU Y7, 96(CX)(DI*8)
-	ADDQ    $+16, DI
-	CMPQ    DI, DX
-	JLT     L6
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L11
 
-L5:
-	LEAQ -7(BX), DX
-	CMPQ DI, DX
-	JGE  L9
-
-L10:
+L12:
 	// 2 chains
-	VMOVDQU (AX)(DI*8), Y0
-	VMOVDQU 32(AX)(DI*8), Y1
-	VMOVDQU (CX)(DI*8), Y2
-	VMOVDQU 32(CX)(DI*8), Y3
-	MOVQ    SI, R10
-	CMPQ    R10, R9
-	JGE     L11
+	VMOVDQU (BX)(AX*8), Y0
+	VMOVDQU 32(BX)(AX*8), Y1
+	VMOVDQU (SI)(AX*8), Y2
+	VMOVDQU 32(SI)(AX*8), Y3
+	MOVQ    R9, R10
+	CMPQ    R10, R8
+	JGE     L13
 	NOP
 	PCALIGN $0x20
 
-L12:
+L14:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ (R8)(R11*1), Y4
+	VPBROADCASTQ (DI)(R11*1), Y4
 	VFMADD213PD  Y4, Y0, Y2
 	VFMADD213PD  Y4, Y1, Y3
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L12
+	CMPQ R10, R8
+	JLT  L14
+
+L13:
+	VMOVDQU Y2, (SI)(AX*8)
+	VMOVDQU Y3, 32(SI)(AX*8)
+	ADDQ    $+8, AX
+	CMPQ    AX, DX
+	JLT     L12
 
 L11:
-	VMOVDQU Y2, (CX)(DI*8)
-	VMOVDQU Y3, 32(CX)(DI*8)
-	ADDQ    $+8, DI
-	CMPQ    DI, DX
-	JLT     L10
+	LEAQ -3(CX), DX
+	CMPQ AX, DX
+	JGE  L15
 
-L9:
-	LEAQ -3(BX), DX
-	CMPQ DI, DX
-	JGE  L13
-
-L14:
+L16:
 	// 1 chain
-	VMOVDQU (AX)(DI*8), Y0
-	VMOVDQU (CX)(DI*8), Y1
-	MOVQ    SI, R10
-	CMPQ    R10, R9
-	JGE     L15
+	VMOVDQU (BX)(AX*8), Y0
+	VMOVDQU (SI)(AX*8), Y1
+	MOVQ    R9, R10
+	CMPQ    R10, R8
+	JGE     L17
 	NOP
 	PCALIGN $0x20
 
-L16:
+L18:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ (R8)(R11*1), Y2
+	VPBROADCASTQ (DI)(R11*1), Y2
 	VFMADD213PD  Y2, Y0, Y1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L16
+	CMPQ R10, R8
+	JLT  L18
+
+L17:
+	VMOVDQU Y1, (SI)(AX*8)
+	ADDQ    $+4, AX
+	CMPQ    AX, DX
+	JLT     L16
 
 L15:
-	VMOVDQU Y1, (CX)(DI*8)
-	ADDQ    $+4, DI
-	CMPQ    DI, DX
-	JLT     L14
-
-L13:
-	MOVQ DI, DX
-	CMPQ DI, BX
-	JGE  L17
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L19
 
 	// tail
-	SUBQ         DI, BX
-	MOVQ         $+4, R10
-	CMPQ         BX, R10
-	CMOVQGT      R10, BX
-	VMOVQ        BX, X0
+	MOVQ         CX, R10
+	SUBQ         AX, R10
+	VMOVQ        R10, X0
 	VPBROADCASTQ X0, Y0
 	VPCMPGTQ     constants<>+96(SB), Y0, Y0
-	VPMASKMOVQ   (AX)(DI*8), Y0, Y1
-	VPMASKMOVQ   (CX)(DI*8), Y0, Y2
-	CMPQ         SI, R9
-	JGE          L19
+	VPMASKMOVQ   (BX)(AX*8), Y0, Y1
+	VPMASKMOVQ   (SI)(AX*8), Y0, Y2
+	CMPQ         R9, R8
+	JGE          L21
 	NOP
 	PCALIGN      $0x20
 
-L20:
+L22:
 	// y[i] = y[i]*v + coef[j]
-	IMUL3Q       $-8, SI, AX
-	VPBROADCASTQ (R8)(AX*1), Y3
+	IMUL3Q       $-8, R9, DX
+	VPBROADCASTQ (DI)(DX*1), Y3
 	VFMADD213PD  Y3, Y1, Y2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, SI
-	CMPQ SI, R9
-	JLT  L20
+	ADDQ $+1, R9
+	CMPQ R9, R8
+	JLT  L22
+
+L21:
+	VPMASKMOVQ Y2, Y0, (SI)(AX*8)
+	MOVQ       CX, DX
 
 L19:
-	VPMASKMOVQ Y2, Y0, (CX)(DI*8)
-	LEAQ       (DI)(BX*1), DX
-
-L17:
 	MOVQ DX, done+56(FP)
 	VZEROUPPER
 	RET
@@ -18127,15 +17293,14 @@ L17:
 // func kerngen_HornerCoefFirst_2_avx2_c4_aligned(column_0 int64, columns_1 int64, x_2 uintptr, y_3 uintptr, value_4 int64, j_5 int64, coef_6 uintptr) (done int64)
 TEXT ·kerngen_HornerCoefFirst_2_avx2_c4_aligned(SB), NOSPLIT, $0-64
 	// line 64 in 4 chains of 4 lanes, aligned, masked tail
-	MOVQ    column_0+0(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    y_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
+	MOVQ    y_3+24(FP), AX
+	MOVQ    column_0+0(FP), CX
+	LEAQ    (AX)(CX*8), AX
+	MOVQ    AX, DX
 	ANDQ    $+31, DX
 	MOVQ    x_2+16(FP), BX
-	ADDQ    BX, AX
-	MOVQ    AX, BX
+	LEAQ    (BX)(CX*8), CX
+	MOVQ    CX, BX
 	ANDQ    $+31, BX
 	ORQ     BX, DX
 	MOVQ    columns_1+8(FP), BX
@@ -18143,10 +17308,9 @@ TEXT ·kerngen_HornerCoefFirst_2_avx2_c4_aligned(SB), NOSPLIT, $0-64
 	CMPQ    DX, $+0
 	CMOVQEQ BX, SI
 	ADDQ    $-15, SI
-	MOVQ    j_5+40(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    coef_6+48(FP), DI
-	ADDQ    DI, DX
+	MOVQ    coef_6+48(FP), DX
+	MOVQ    j_5+40(FP), DI
+	LEAQ    (DX)(DI*8), DX
 	MOVQ    $+0, R9
 	MOVQ    value_4+32(FP), DI
 	MOVQ    $+0, R8
@@ -18155,14 +17319,14 @@ TEXT ·kerngen_HornerCoefFirst_2_avx2_c4_aligned(SB), NOSPLIT, $0-64
 
 L2:
 	// 4 chains of 4 lanes, aligned
-	VMOVDQA (AX)(R9*8), Y0
-	VMOVDQA 32(AX)(R9*8), Y1
-	VMOVDQA 64(AX)(R9*8), Y2
-	VMOVDQA 96(AX)(R9*8), Y3
-	VMOVDQA (CX)(R9*8), Y4
-	VMOVDQA 32(CX)(R9*8), Y5
-	VMOVDQA 64(CX)(R9*8), Y6
-	VMOVDQA 96(CX)(R9*8), Y7
+	VMOVDQA (CX)(R9*8), Y0
+	VMOVDQA 32(CX)(R9*8), Y1
+	VMOVDQA 64(CX)(R9*8), Y2
+	VMOVDQA 96(CX)(R9*8), Y3
+	VMOVDQA (AX)(R9*8), Y4
+	VMOVDQA 32(AX)(R9*8), Y5
+	VMOVDQA 64(AX)(R9*8), Y6
+	VMOVDQA 96(AX)(R9*8), Y7
 	MOVQ    R8, R10
 	CMPQ    R10, DI
 	JGE     L3
@@ -18184,10 +17348,10 @@ L4:
 	JLT  L4
 
 L3:
-	VMOVDQA Y4, (CX)(R9*8)
-	VMOVDQA Y5, 32(CX)(R9*8)
-	VMOVDQA Y6, 64(CX)(R9*8)
-	VMOVDQA Y7, 96(CX)(R9*8)
+	VMOVDQA Y4, (AX)(R9*8)
+	VMOVDQA Y5, 32(AX)(R9*8)
+	VMOVDQA Y6, 64(AX)(R9*8)
+	VMOVDQA Y7, 96(AX)(R9*8)
 	ADDQ    $+16, R9
 	CMPQ    R9, SI
 	JLT     L2
@@ -18199,14 +17363,14 @@ L1:
 
 L6:
 	// 4 chains of 4 lanes
-	VMOVDQU (AX)(R9*8), Y0
-	VMOVDQU 32(AX)(R9*8), Y1
-	VMOVDQU 64(AX)(R9*8), Y2
-	VMOVDQU 96(AX)(R9*8), Y3
-	VMOVDQU (CX)(R9*8), Y4
-	VMOVDQU 32(CX)(R9*8), Y5
-	VMOVDQU 64(CX)(R9*8), Y6
-	VMOVDQU 96(CX)(R9*8), Y7
+	VMOVDQU (CX)(R9*8), Y0
+	VMOVDQU 32(CX)(R9*8), Y1
+	VMOVDQU 64(CX)(R9*8), Y2
+	VMOVDQU 96(CX)(R9*8), Y3
+	VMOVDQU (AX)(R9*8), Y4
+	VMOVDQU 32(AX)(R9*8), Y5
+	VMOVDQU 64(AX)(R9*8), Y6
+	VMOVDQU 96(AX)(R9*8), Y7
 	MOVQ    R8, R10
 	CMPQ    R10, DI
 	JGE     L7
@@ -18228,10 +17392,10 @@ L8:
 	JLT  L8
 
 L7:
-	VMOVDQU Y4, (CX)(R9*8)
-	VMOVDQU Y5, 32(CX)(R9*8)
-	VMOVDQU Y6, 64(CX)(R9*8)
-	VMOVDQU Y7, 96(CX)(R9*8)
+	VMOVDQU Y4, (AX)(R9*8)
+	VMOVDQU Y5, 32(AX)(R9*8)
+	VMOVDQU Y6, 64(AX)(R9*8)
+	VMOVDQU Y7, 96(AX)(R9*8)
 	ADDQ    $+16, R9
 	CMPQ    R9, SI
 	JLT     L6
@@ -18243,10 +17407,10 @@ L5:
 
 L10:
 	// 2 chains
-	VMOVDQU (AX)(R9*8), Y0
-	VMOVDQU 32(AX)(R9*8), Y1
-	VMOVDQU (CX)(R9*8), Y2
-	VMOVDQU 32(CX)(R9*8), Y3
+	VMOVDQU (CX)(R9*8), Y0
+	VMOVDQU 32(CX)(R9*8), Y1
+	VMOVDQU (AX)(R9*8), Y2
+	VMOVDQU 32(AX)(R9*8), Y3
 	MOVQ    R8, R10
 	CMPQ    R10, DI
 	JGE     L11
@@ -18266,8 +17430,8 @@ L12:
 	JLT  L12
 
 L11:
-	VMOVDQU Y2, (CX)(R9*8)
-	VMOVDQU Y3, 32(CX)(R9*8)
+	VMOVDQU Y2, (AX)(R9*8)
+	VMOVDQU Y3, 32(AX)(R9*8)
 	ADDQ    $+8, R9
 	CMPQ    R9, SI
 	JLT     L10
@@ -18279,8 +17443,8 @@ L9:
 
 L14:
 	// 1 chain
-	VMOVDQU (AX)(R9*8), Y0
-	VMOVDQU (CX)(R9*8), Y1
+	VMOVDQU (CX)(R9*8), Y0
+	VMOVDQU (AX)(R9*8), Y1
 	MOVQ    R8, R10
 	CMPQ    R10, DI
 	JGE     L15
@@ -18299,7 +17463,7 @@ L16:
 	JLT  L16
 
 L15:
-	VMOVDQU Y1, (CX)(R9*8)
+	VMOVDQU Y1, (AX)(R9*8)
 	ADDQ    $+4, R9
 	CMPQ    R9, SI
 	JLT     L14
@@ -18310,15 +17474,13 @@ L13:
 	JGE  L17
 
 	// tail
-	SUBQ         R9, BX
-	MOVQ         $+4, R10
-	CMPQ         BX, R10
-	CMOVQGT      R10, BX
-	VMOVQ        BX, X0
+	MOVQ         BX, R10
+	SUBQ         R9, R10
+	VMOVQ        R10, X0
 	VPBROADCASTQ X0, Y0
 	VPCMPGTQ     constants<>+96(SB), Y0, Y0
-	VPMASKMOVQ   (AX)(R9*8), Y0, Y1
-	VPMASKMOVQ   (CX)(R9*8), Y0, Y2
+	VPMASKMOVQ   (CX)(R9*8), Y0, Y1
+	VPMASKMOVQ   (AX)(R9*8), Y0, Y2
 	CMPQ         R8, DI
 	JGE          L19
 	NOP
@@ -18326,8 +17488,8 @@ L13:
 
 L20:
 	// y[i] = y[i]*v + coef[j]
-	IMUL3Q       $-8, R8, AX
-	VPBROADCASTQ (DX)(AX*1), Y3
+	IMUL3Q       $-8, R8, CX
+	VPBROADCASTQ (DX)(CX*1), Y3
 	VFMADD213PD  Y3, Y1, Y2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -18336,8 +17498,8 @@ L20:
 	JLT  L20
 
 L19:
-	VPMASKMOVQ Y2, Y0, (CX)(R9*8)
-	LEAQ       (R9)(BX*1), SI
+	VPMASKMOVQ Y2, Y0, (AX)(R9*8)
+	MOVQ       BX, SI
 
 L17:
 	MOVQ SI, done+56(FP)
@@ -18352,17 +17514,14 @@ TEXT ·kerngen_HornerCoefFirst_2_avx2_c8_unaligned(SB), $96-64
 	// line 64 in 8 chains of 4 lanes, unaligned, masked tail
 	MOVQ columns_1+8(FP), AX
 	ADDQ $-31, AX
-	MOVQ column_0+0(FP), CX
-	SHLQ $0x03, CX
-	MOVQ x_2+16(FP), DX
-	MOVQ CX, BX
-	ADDQ DX, BX
-	MOVQ y_3+24(FP), DX
-	ADDQ DX, CX
-	MOVQ j_5+40(FP), DX
-	SHLQ $0x03, DX
-	MOVQ coef_6+48(FP), SI
-	ADDQ SI, DX
+	MOVQ x_2+16(FP), CX
+	MOVQ column_0+0(FP), DX
+	LEAQ (CX)(DX*8), CX
+	MOVQ y_3+24(FP), BX
+	LEAQ (BX)(DX*8), DX
+	MOVQ coef_6+48(FP), BX
+	MOVQ j_5+40(FP), SI
+	LEAQ (BX)(SI*8), BX
 	MOVQ $+0, R8
 	MOVQ value_4+32(FP), SI
 	MOVQ $+0, DI
@@ -18371,24 +17530,24 @@ TEXT ·kerngen_HornerCoefFirst_2_avx2_c8_unaligned(SB), $96-64
 
 L2:
 	// 8 chains of 4 lanes
-	VMOVDQU (BX)(R8*8), Y0
-	VMOVDQU 32(BX)(R8*8), Y1
-	VMOVDQU 64(BX)(R8*8), Y2
-	VMOVDQU 96(BX)(R8*8), Y3
-	VMOVDQU 128(BX)(R8*8), Y4
-	VMOVDQU 160(BX)(R8*8), Y5
-	VMOVDQU 192(BX)(R8*8), Y6
+	VMOVDQU (CX)(R8*8), Y0
+	VMOVDQU 32(CX)(R8*8), Y1
+	VMOVDQU 64(CX)(R8*8), Y2
+	VMOVDQU 96(CX)(R8*8), Y3
+	VMOVDQU 128(CX)(R8*8), Y4
+	VMOVDQU 160(CX)(R8*8), Y5
+	VMOVDQU 192(CX)(R8*8), Y6
 	VMOVDQU Y6, (R14)
-	VMOVDQU 224(BX)(R8*8), Y7
+	VMOVDQU 224(CX)(R8*8), Y7
 	VMOVDQU Y7, 32(R14)
-	VMOVDQU (CX)(R8*8), Y8
-	VMOVDQU 32(CX)(R8*8), Y9
-	VMOVDQU 64(CX)(R8*8), Y10
-	VMOVDQU 96(CX)(R8*8), Y11
-	VMOVDQU 128(CX)(R8*8), Y12
-	VMOVDQU 160(CX)(R8*8), Y13
-	VMOVDQU 192(CX)(R8*8), Y14
-	VMOVDQU 224(CX)(R8*8), Y15
+	VMOVDQU (DX)(R8*8), Y8
+	VMOVDQU 32(DX)(R8*8), Y9
+	VMOVDQU 64(DX)(R8*8), Y10
+	VMOVDQU 96(DX)(R8*8), Y11
+	VMOVDQU 128(DX)(R8*8), Y12
+	VMOVDQU 160(DX)(R8*8), Y13
+	VMOVDQU 192(DX)(R8*8), Y14
+	VMOVDQU 224(DX)(R8*8), Y15
 	MOVQ    DI, R9
 	CMPQ    R9, SI
 	JGE     L3
@@ -18398,7 +17557,7 @@ L2:
 L4:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R9, R10
-	VPBROADCASTQ (DX)(R10*1), Y6
+	VPBROADCASTQ (BX)(R10*1), Y6
 	VFMADD213PD  Y6, Y0, Y8
 	VFMADD213PD  Y6, Y1, Y9
 	VFMADD213PD  Y6, Y2, Y10
@@ -18414,14 +17573,14 @@ L4:
 	JLT  L4
 
 L3:
-	VMOVDQU Y8, (CX)(R8*8)
-	VMOVDQU Y9, 32(CX)(R8*8)
-	VMOVDQU Y10, 64(CX)(R8*8)
-	VMOVDQU Y11, 96(CX)(R8*8)
-	VMOVDQU Y12, 128(CX)(R8*8)
-	VMOVDQU Y13, 160(CX)(R8*8)
-	VMOVDQU Y14, 192(CX)(R8*8)
-	VMOVDQU Y15, 224(CX)(R8*8)
+	VMOVDQU Y8, (DX)(R8*8)
+	VMOVDQU Y9, 32(DX)(R8*8)
+	VMOVDQU Y10, 64(DX)(R8*8)
+	VMOVDQU Y11, 96(DX)(R8*8)
+	VMOVDQU Y12, 128(DX)(R8*8)
+	VMOVDQU Y13, 160(DX)(R8*8)
+	VMOVDQU Y14, 192(DX)(R8*8)
+	VMOVDQU Y15, 224(DX)(R8*8)
 	ADDQ    $+32, R8
 	CMPQ    R8, AX
 	JLT     L2
@@ -18434,14 +17593,14 @@ L1:
 
 L6:
 	// 4 chains
-	VMOVDQU (BX)(R8*8), Y0
-	VMOVDQU 32(BX)(R8*8), Y1
-	VMOVDQU 64(BX)(R8*8), Y2
-	VMOVDQU 96(BX)(R8*8), Y3
-	VMOVDQU (CX)(R8*8), Y4
-	VMOVDQU 32(CX)(R8*8), Y5
-	VMOVDQU 64(CX)(R8*8), Y6
-	VMOVDQU 96(CX)(R8*8), Y7
+	VMOVDQU (CX)(R8*8), Y0
+	VMOVDQU 32(CX)(R8*8), Y1
+	VMOVDQU 64(CX)(R8*8), Y2
+	VMOVDQU 96(CX)(R8*8), Y3
+	VMOVDQU (DX)(R8*8), Y4
+	VMOVDQU 32(DX)(R8*8), Y5
+	VMOVDQU 64(DX)(R8*8), Y6
+	VMOVDQU 96(DX)(R8*8), Y7
 	MOVQ    DI, R9
 	CMPQ    R9, SI
 	JGE     L7
@@ -18451,7 +17610,7 @@ L6:
 L8:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R9, R10
-	VPBROADCASTQ (DX)(R10*1), Y8
+	VPBROADCASTQ (BX)(R10*1), Y8
 	VFMADD213PD  Y8, Y0, Y4
 	VFMADD213PD  Y8, Y1, Y5
 	VFMADD213PD  Y8, Y2, Y6
@@ -18463,10 +17622,10 @@ L8:
 	JLT  L8
 
 L7:
-	VMOVDQU Y4, (CX)(R8*8)
-	VMOVDQU Y5, 32(CX)(R8*8)
-	VMOVDQU Y6, 64(CX)(R8*8)
-	VMOVDQU Y7, 96(CX)(R8*8)
+	VMOVDQU Y4, (DX)(R8*8)
+	VMOVDQU Y5, 32(DX)(R8*8)
+	VMOVDQU Y6, 64(DX)(R8*8)
+	VMOVDQU Y7, 96(DX)(R8*8)
 	ADDQ    $+16, R8
 	CMPQ    R8, AX
 	JLT     L6
@@ -18479,10 +17638,10 @@ L5:
 
 L10:
 	// 2 chains
-	VMOVDQU (BX)(R8*8), Y0
-	VMOVDQU 32(BX)(R8*8), Y1
-	VMOVDQU (CX)(R8*8), Y2
-	VMOVDQU 32(CX)(R8*8), Y3
+	VMOVDQU (CX)(R8*8), Y0
+	VMOVDQU 32(CX)(R8*8), Y1
+	VMOVDQU (DX)(R8*8), Y2
+	VMOVDQU 32(DX)(R8*8), Y3
 	MOVQ    DI, R9
 	CMPQ    R9, SI
 	JGE     L11
@@ -18492,7 +17651,7 @@ L10:
 L12:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R9, R10
-	VPBROADCASTQ (DX)(R10*1), Y4
+	VPBROADCASTQ (BX)(R10*1), Y4
 	VFMADD213PD  Y4, Y0, Y2
 	VFMADD213PD  Y4, Y1, Y3
 
@@ -18502,8 +17661,8 @@ L12:
 	JLT  L12
 
 L11:
-	VMOVDQU Y2, (CX)(R8*8)
-	VMOVDQU Y3, 32(CX)(R8*8)
+	VMOVDQU Y2, (DX)(R8*8)
+	VMOVDQU Y3, 32(DX)(R8*8)
 	ADDQ    $+8, R8
 	CMPQ    R8, AX
 	JLT     L10
@@ -18516,8 +17675,8 @@ L9:
 
 L14:
 	// 1 chain
-	VMOVDQU (BX)(R8*8), Y0
-	VMOVDQU (CX)(R8*8), Y1
+	VMOVDQU (CX)(R8*8), Y0
+	VMOVDQU (DX)(R8*8), Y1
 	MOVQ    DI, R9
 	CMPQ    R9, SI
 	JGE     L15
@@ -18527,7 +17686,7 @@ L14:
 L16:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R9, R10
-	VPBROADCASTQ (DX)(R10*1), Y2
+	VPBROADCASTQ (BX)(R10*1), Y2
 	VFMADD213PD  Y2, Y0, Y1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -18536,7 +17695,7 @@ L16:
 	JLT  L16
 
 L15:
-	VMOVDQU Y1, (CX)(R8*8)
+	VMOVDQU Y1, (DX)(R8*8)
 	ADDQ    $+4, R8
 	CMPQ    R8, AX
 	JLT     L14
@@ -18548,15 +17707,13 @@ L13:
 	JGE  L17
 
 	// tail
-	SUBQ         R8, R9
-	MOVQ         $+4, R10
-	CMPQ         R9, R10
-	CMOVQGT      R10, R9
-	VMOVQ        R9, X0
+	MOVQ         R9, R10
+	SUBQ         R8, R10
+	VMOVQ        R10, X0
 	VPBROADCASTQ X0, Y0
 	VPCMPGTQ     constants<>+96(SB), Y0, Y0
-	VPMASKMOVQ   (BX)(R8*8), Y0, Y1
-	VPMASKMOVQ   (CX)(R8*8), Y0, Y2
+	VPMASKMOVQ   (CX)(R8*8), Y0, Y1
+	VPMASKMOVQ   (DX)(R8*8), Y0, Y2
 	CMPQ         DI, SI
 	JGE          L19
 	NOP
@@ -18565,7 +17722,7 @@ L13:
 L20:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, DI, AX
-	VPBROADCASTQ (DX)(AX*1), Y3
+	VPBROADCASTQ (BX)(AX*1), Y3
 	VFMADD213PD  Y3, Y1, Y2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -18574,8 +17731,8 @@ L20:
 	JLT  L20
 
 L19:
-	VPMASKMOVQ Y2, Y0, (CX)(R8*8)
-	LEAQ       (R8)(R9*1), AX
+	VPMASKMOVQ Y2, Y0, (DX)(R8*8)
+	MOVQ       R9, AX
 
 L17:
 	MOVQ AX, done+56(FP)
@@ -18588,101 +17745,104 @@ TEXT ·kerngen_HornerCoefFirst_2_avx2_c8_peel(SB), $96-64
 	ANDQ $-32, R14
 
 	// line 64 in 8 chains of 4 lanes, peel, masked tail
-	MOVQ    column_0+0(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    y_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+31, DX
-	SHRQ    $0x03, DX
-	MOVQ    columns_1+8(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+4
-	CMOVQLT SI, DX
-	MOVQ    SI, DI
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ columns_1+8(FP), CX
+	CMPQ CX, $+4
+	JLT  L1
+	MOVQ column_0+0(FP), DX
+	SHLQ $0x03, DX
+	MOVQ y_3+24(FP), BX
+	MOVQ column_0+0(FP), SI
+	LEAQ (BX)(SI*8), DI
+	MOVQ DI, R8
+	NEGQ R8
+	ANDQ $+31, R8
+	SHRQ $0x03, R8
+	MOVQ $+0, AX
+	CMPQ R8, $+0
+	JLE  L3
 
 	// head
-	VMOVQ        DX, X0
+	VMOVQ        R8, X0
 	VPBROADCASTQ X0, Y0
 	VPCMPGTQ     constants<>+96(SB), Y0, Y0
-	MOVQ         x_2+16(FP), R8
-	MOVQ         AX, R9
-	ADDQ         R8, R9
-	VMOVDQU      (R9), Y1
-	VMOVDQU      (CX), Y2
-	MOVQ         j_5+40(FP), R9
-	SHLQ         $0x03, R9
-	MOVQ         coef_6+48(FP), R10
-	ADDQ         R10, R9
-	MOVQ         SI, R11
-	MOVQ         value_4+32(FP), DI
-	CMPQ         R11, DI
-	JGE          L3
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, DX
+	VMOVDQU      (DX), Y1
+	VMOVDQU      (DI), Y2
+	MOVQ         coef_6+48(FP), DX
+	MOVQ         j_5+40(FP), R10
+	LEAQ         (DX)(R10*8), R11
+	MOVQ         $+0, R12
+	MOVQ         value_4+32(FP), AX
+	CMPQ         R12, AX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// y[i] = y[i]*v + coef[j]
-	IMUL3Q       $-8, R11, R12
-	VPBROADCASTQ (R9)(R12*1), Y3
+	IMUL3Q       $-8, R12, R13
+	VPBROADCASTQ (R11)(R13*1), Y3
 	VFMADD213PD  Y3, Y1, Y2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, R11
-	CMPQ R11, DI
-	JLT  L4
+	ADDQ $+1, R12
+	CMPQ R12, AX
+	JLT  L6
+
+L5:
+	VMOVDQU   (DI), Y1
+	VBLENDVPD Y0, Y2, Y1, Y0
+	VMOVDQU   Y0, (DI)
+	MOVQ      R8, AX
 
 L3:
-	VMOVDQU   (CX), Y1
-	VBLENDVPD Y0, Y2, Y1, Y0
-	VMOVDQU   Y0, (CX)
-	MOVQ      DX, DI
-
 L1:
-	LEAQ -31(BX), DX
-	MOVQ x_2+16(FP), R8
-	ADDQ R8, AX
+	LEAQ -31(CX), DX
+	MOVQ x_2+16(FP), BX
+	MOVQ column_0+0(FP), SI
+	LEAQ (BX)(SI*8), BX
+	MOVQ y_3+24(FP), DI
+	LEAQ (DI)(SI*8), SI
+	MOVQ coef_6+48(FP), DI
 	MOVQ j_5+40(FP), R8
-	SHLQ $0x03, R8
-	MOVQ coef_6+48(FP), R9
-	ADDQ R9, R8
-	MOVQ value_4+32(FP), R9
-	CMPQ DI, DX
-	JGE  L5
+	LEAQ (DI)(R8*8), DI
+	MOVQ value_4+32(FP), R8
+	MOVQ $+0, R9
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 8 chains of 4 lanes
-	VMOVDQU (AX)(DI*8), Y0
-	VMOVDQU 32(AX)(DI*8), Y1
-	VMOVDQU 64(AX)(DI*8), Y2
-	VMOVDQU 96(AX)(DI*8), Y3
-	VMOVDQU 128(AX)(DI*8), Y4
-	VMOVDQU 160(AX)(DI*8), Y5
-	VMOVDQU 192(AX)(DI*8), Y6
+	VMOVDQU (BX)(AX*8), Y0
+	VMOVDQU 32(BX)(AX*8), Y1
+	VMOVDQU 64(BX)(AX*8), Y2
+	VMOVDQU 96(BX)(AX*8), Y3
+	VMOVDQU 128(BX)(AX*8), Y4
+	VMOVDQU 160(BX)(AX*8), Y5
+	VMOVDQU 192(BX)(AX*8), Y6
 	VMOVDQU Y6, (R14)
-	VMOVDQU 224(AX)(DI*8), Y7
+	VMOVDQU 224(BX)(AX*8), Y7
 	VMOVDQU Y7, 32(R14)
-	VMOVDQU (CX)(DI*8), Y8
-	VMOVDQU 32(CX)(DI*8), Y9
-	VMOVDQU 64(CX)(DI*8), Y10
-	VMOVDQU 96(CX)(DI*8), Y11
-	VMOVDQU 128(CX)(DI*8), Y12
-	VMOVDQU 160(CX)(DI*8), Y13
-	VMOVDQU 192(CX)(DI*8), Y14
-	VMOVDQU 224(CX)(DI*8), Y15
-	MOVQ    SI, R10
-	CMPQ    R10, R9
-	JGE     L7
+	VMOVDQU (SI)(AX*8), Y8
+	VMOVDQU 32(SI)(AX*8), Y9
+	VMOVDQU 64(SI)(AX*8), Y10
+	VMOVDQU 96(SI)(AX*8), Y11
+	VMOVDQU 128(SI)(AX*8), Y12
+	VMOVDQU 160(SI)(AX*8), Y13
+	VMOVDQU 192(SI)(AX*8), Y14
+	VMOVDQU 224(SI)(AX*8), Y15
+	MOVQ    R9, R10
+	CMPQ    R10, R8
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ (R8)(R11*1), Y6
+	VPBROADCASTQ (DI)(R11*1), Y6
 	VFMADD213PD  Y6, Y0, Y8
 	VFMADD213PD  Y6, Y1, Y9
 	VFMADD213PD  Y6, Y2, Y10
@@ -18694,47 +17854,47 @@ L8:
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L8
+	CMPQ R10, R8
+	JLT  L10
+
+L9:
+	VMOVDQU Y8, (SI)(AX*8)
+	VMOVDQU Y9, 32(SI)(AX*8)
+	VMOVDQU Y10, 64(SI)(AX*8)
+	VMOVDQU Y11, 96(SI)(AX*8)
+	VMOVDQU Y12, 128(SI)(AX*8)
+	VMOVDQU Y13, 160(SI)(AX*8)
+	VMOVDQU Y14, 192(SI)(AX*8)
+	VMOVDQU Y15, 224(SI)(AX*8)
+	ADDQ    $+32, AX
+	CMPQ    AX, DX
+	JLT     L8
 
 L7:
-	VMOVDQU Y8, (CX)(DI*8)
-	VMOVDQU Y9, 32(CX)(DI*8)
-	VMOVDQU Y10, 64(CX)(DI*8)
-	VMOVDQU Y11, 96(CX)(DI*8)
-	VMOVDQU Y12, 128(CX)(DI*8)
-	VMOVDQU Y13, 160(CX)(DI*8)
-	VMOVDQU Y14, 192(CX)(DI*8)
-	VMOVDQU Y15, 224(CX)(DI*8)
-	ADDQ    $+32, DI
-	CMPQ    DI, DX
-	JLT     L6
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
+	JGE  L11
 
-L5:
-	LEAQ -15(BX), DX
-	CMPQ DI, DX
-	JGE  L9
-
-L10:
+L12:
 	// 4 chains
-	VMOVDQU (AX)(DI*8), Y0
-	VMOVDQU 32(AX)(DI*8), Y1
-	VMOVDQU 64(AX)(DI*8), Y2
-	VMOVDQU 96(AX)(DI*8), Y3
-	VMOVDQU (CX)(DI*8), Y4
-	VMOVDQU 32(CX)(DI*8), Y5
-	VMOVDQU 64(CX)(DI*8), Y6
-	VMOVDQU 96(CX)(DI*8), Y7
-	MOVQ    SI, R10
-	CMPQ    R10, R9
-	JGE     L11
+	VMOVDQU (BX)(AX*8), Y0
+	VMOVDQU 32(BX)(AX*8), Y1
+	VMOVDQU 64(BX)(AX*8), Y2
+	VMOVDQU 96(BX)(AX*8), Y3
+	VMOVDQU (SI)(AX*8), Y4
+	VMOVDQU 32(SI)(AX*8), Y5
+	VMOVDQU 64(SI)(AX*8), Y6
+	VMOVDQU 96(SI)(AX*8), Y7
+	MOVQ    R9, R10
+	CMPQ    R10, R8
+	JGE     L13
 	NOP
 	PCALIGN $0x20
 
-L12:
+L14:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ (R8)(R11*1), Y8
+	VPBROADCASTQ (DI)(R11*1), Y8
 	VFMADD213PD  Y8, Y0, Y4
 	VFMADD213PD  Y8, Y1, Y5
 	VFMADD213PD  Y8, Y2, Y6
@@ -18742,122 +17902,120 @@ L12:
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L12
+	CMPQ R10, R8
+	JLT  L14
+
+L13:
+	VMOVDQU Y4, (SI)(AX*8)
+	VMOVDQU Y5, 32(SI)(AX*8)
+	VMOVDQU Y6, 64(SI)(AX*8)
+	VMOVDQU Y7, 96(SI)(AX*8)
+	ADDQ    $+16, AX
+	CMPQ    AX, DX
+	JLT     L12
 
 L11:
-	VMOVDQU Y4, (CX)(DI*8)
-	VMOVDQU Y5, 32(CX)(DI*8)
-	VMOVDQU Y6, 64(CX)(DI*8)
-	VMOVDQU Y7, 96(CX)(DI*8)
-	ADDQ    $+16, DI
-	CMPQ    DI, DX
-	JLT     L10
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L15
 
-L9:
-	LEAQ -7(BX), DX
-	CMPQ DI, DX
-	JGE  L13
-
-L14:
+L16:
 	// 2 chains
-	VMOVDQU (AX)(DI*8), Y0
-	VMOVDQU 32(AX)(DI*8), Y1
-	VMOVDQU (CX)(DI*8), Y2
-	VMOVDQU 32(CX)(DI*8), Y3
-	MOVQ    SI, R10
-	CMPQ    R10, R9
-	JGE     L15
+	VMOVDQU (BX)(AX*8), Y0
+	VMOVDQU 32(BX)(AX*8), Y1
+	VMOVDQU (SI)(AX*8), Y2
+	VMOVDQU 32(SI)(AX*8), Y3
+	MOVQ    R9, R10
+	CMPQ    R10, R8
+	JGE     L17
 	NOP
 	PCALIGN $0x20
 
-L16:
+L18:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ (R8)(R11*1), Y4
+	VPBROADCASTQ (DI)(R11*1), Y4
 	VFMADD213PD  Y4, Y0, Y2
 	VFMADD213PD  Y4, Y1, Y3
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L16
+	CMPQ R10, R8
+	JLT  L18
+
+L17:
+	VMOVDQU Y2, (SI)(AX*8)
+	VMOVDQU Y3, 32(SI)(AX*8)
+	ADDQ    $+8, AX
+	CMPQ    AX, DX
+	JLT     L16
 
 L15:
-	VMOVDQU Y2, (CX)(DI*8)
-	VMOVDQU Y3, 32(CX)(DI*8)
-	ADDQ    $+8, DI
-	CMPQ    DI, DX
-	JLT     L14
+	LEAQ -3(CX), DX
+	CMPQ AX, DX
+	JGE  L19
 
-L13:
-	LEAQ -3(BX), DX
-	CMPQ DI, DX
-	JGE  L17
-
-L18:
+L20:
 	// 1 chain
-	VMOVDQU (AX)(DI*8), Y0
-	VMOVDQU (CX)(DI*8), Y1
-	MOVQ    SI, R10
-	CMPQ    R10, R9
-	JGE     L19
+	VMOVDQU (BX)(AX*8), Y0
+	VMOVDQU (SI)(AX*8), Y1
+	MOVQ    R9, R10
+	CMPQ    R10, R8
+	JGE     L21
 	NOP
 	PCALIGN $0x20
 
-L20:
+L22:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ (R8)(R11*1), Y2
+	VPBROADCASTQ (DI)(R11*1), Y2
 	VFMADD213PD  Y2, Y0, Y1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  L20
+	CMPQ R10, R8
+	JLT  L22
+
+L21:
+	VMOVDQU Y1, (SI)(AX*8)
+	ADDQ    $+4, AX
+	CMPQ    AX, DX
+	JLT     L20
 
 L19:
-	VMOVDQU Y1, (CX)(DI*8)
-	ADDQ    $+4, DI
-	CMPQ    DI, DX
-	JLT     L18
-
-L17:
-	MOVQ DI, DX
-	CMPQ DI, BX
-	JGE  L21
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L23
 
 	// tail
-	SUBQ         DI, BX
-	MOVQ         $+4, R10
-	CMPQ         BX, R10
-	CMOVQGT      R10, BX
-	VMOVQ        BX, X0
+	MOVQ         CX, R10
+	SUBQ         AX, R10
+	VMOVQ        R10, X0
 	VPBROADCASTQ X0, Y0
 	VPCMPGTQ     constants<>+96(SB), Y0, Y0
-	VPMASKMOVQ   (AX)(DI*8), Y0, Y1
-	VPMASKMOVQ   (CX)(DI*8), Y0, Y2
-	CMPQ         SI, R9
-	JGE          L23
+	VPMASKMOVQ   (BX)(AX*8), Y0, Y1
+	VPMASKMOVQ   (SI)(AX*8), Y0, Y2
+	CMPQ         R9, R8
+	JGE          L25
 	NOP
 	PCALIGN      $0x20
 
-L24:
+L26:
 	// y[i] = y[i]*v + coef[j]
-	IMUL3Q       $-8, SI, AX
-	VPBROADCASTQ (R8)(AX*1), Y3
+	IMUL3Q       $-8, R9, DX
+	VPBROADCASTQ (DI)(DX*1), Y3
 	VFMADD213PD  Y3, Y1, Y2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, SI
-	CMPQ SI, R9
-	JLT  L24
+	ADDQ $+1, R9
+	CMPQ R9, R8
+	JLT  L26
+
+L25:
+	VPMASKMOVQ Y2, Y0, (SI)(AX*8)
+	MOVQ       CX, DX
 
 L23:
-	VPMASKMOVQ Y2, Y0, (CX)(DI*8)
-	LEAQ       (DI)(BX*1), DX
-
-L21:
 	MOVQ DX, done+56(FP)
 	VZEROUPPER
 	RET
@@ -18868,15 +18026,14 @@ TEXT ·kerngen_HornerCoefFirst_2_avx2_c8_aligned(SB), $160-64
 	ANDQ $-32, R14
 
 	// line 64 in 8 chains of 4 lanes, aligned, masked tail
-	MOVQ    column_0+0(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    y_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
+	MOVQ    y_3+24(FP), AX
+	MOVQ    column_0+0(FP), CX
+	LEAQ    (AX)(CX*8), AX
+	MOVQ    AX, DX
 	ANDQ    $+31, DX
 	MOVQ    x_2+16(FP), BX
-	ADDQ    BX, AX
-	MOVQ    AX, BX
+	LEAQ    (BX)(CX*8), CX
+	MOVQ    CX, BX
 	ANDQ    $+31, BX
 	ORQ     BX, DX
 	MOVQ    columns_1+8(FP), BX
@@ -18884,10 +18041,9 @@ TEXT ·kerngen_HornerCoefFirst_2_avx2_c8_aligned(SB), $160-64
 	CMPQ    DX, $+0
 	CMOVQEQ BX, SI
 	ADDQ    $-31, SI
-	MOVQ    j_5+40(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    coef_6+48(FP), DI
-	ADDQ    DI, DX
+	MOVQ    coef_6+48(FP), DX
+	MOVQ    j_5+40(FP), DI
+	LEAQ    (DX)(DI*8), DX
 	MOVQ    $+0, R9
 	MOVQ    value_4+32(FP), DI
 	MOVQ    $+0, R8
@@ -18896,24 +18052,24 @@ TEXT ·kerngen_HornerCoefFirst_2_avx2_c8_aligned(SB), $160-64
 
 L2:
 	// 8 chains of 4 lanes, aligned
-	VMOVDQA (AX)(R9*8), Y0
-	VMOVDQA 32(AX)(R9*8), Y1
-	VMOVDQA 64(AX)(R9*8), Y2
-	VMOVDQA 96(AX)(R9*8), Y3
-	VMOVDQA 128(AX)(R9*8), Y4
-	VMOVDQA 160(AX)(R9*8), Y5
-	VMOVDQA 192(AX)(R9*8), Y6
+	VMOVDQA (CX)(R9*8), Y0
+	VMOVDQA 32(CX)(R9*8), Y1
+	VMOVDQA 64(CX)(R9*8), Y2
+	VMOVDQA 96(CX)(R9*8), Y3
+	VMOVDQA 128(CX)(R9*8), Y4
+	VMOVDQA 160(CX)(R9*8), Y5
+	VMOVDQA 192(CX)(R9*8), Y6
 	VMOVDQU Y6, (R14)
-	VMOVDQA 224(AX)(R9*8), Y7
+	VMOVDQA 224(CX)(R9*8), Y7
 	VMOVDQU Y7, 32(R14)
-	VMOVDQA (CX)(R9*8), Y8
-	VMOVDQA 32(CX)(R9*8), Y9
-	VMOVDQA 64(CX)(R9*8), Y10
-	VMOVDQA 96(CX)(R9*8), Y11
-	VMOVDQA 128(CX)(R9*8), Y12
-	VMOVDQA 160(CX)(R9*8), Y13
-	VMOVDQA 192(CX)(R9*8), Y14
-	VMOVDQA 224(CX)(R9*8), Y15
+	VMOVDQA (AX)(R9*8), Y8
+	VMOVDQA 32(AX)(R9*8), Y9
+	VMOVDQA 64(AX)(R9*8), Y10
+	VMOVDQA 96(AX)(R9*8), Y11
+	VMOVDQA 128(AX)(R9*8), Y12
+	VMOVDQA 160(AX)(R9*8), Y13
+	VMOVDQA 192(AX)(R9*8), Y14
+	VMOVDQA 224(AX)(R9*8), Y15
 	MOVQ    R8, R10
 	CMPQ    R10, DI
 	JGE     L3
@@ -18939,14 +18095,14 @@ L4:
 	JLT  L4
 
 L3:
-	VMOVDQA Y8, (CX)(R9*8)
-	VMOVDQA Y9, 32(CX)(R9*8)
-	VMOVDQA Y10, 64(CX)(R9*8)
-	VMOVDQA Y11, 96(CX)(R9*8)
-	VMOVDQA Y12, 128(CX)(R9*8)
-	VMOVDQA Y13, 160(CX)(R9*8)
-	VMOVDQA Y14, 192(CX)(R9*8)
-	VMOVDQA Y15, 224(CX)(R9*8)
+	VMOVDQA Y8, (AX)(R9*8)
+	VMOVDQA Y9, 32(AX)(R9*8)
+	VMOVDQA Y10, 64(AX)(R9*8)
+	VMOVDQA Y11, 96(AX)(R9*8)
+	VMOVDQA Y12, 128(AX)(R9*8)
+	VMOVDQA Y13, 160(AX)(R9*8)
+	VMOVDQA Y14, 192(AX)(R9*8)
+	VMOVDQA Y15, 224(AX)(R9*8)
 	ADDQ    $+32, R9
 	CMPQ    R9, SI
 	JLT     L2
@@ -18958,24 +18114,24 @@ L1:
 
 L6:
 	// 8 chains of 4 lanes
-	VMOVDQU (AX)(R9*8), Y0
-	VMOVDQU 32(AX)(R9*8), Y1
-	VMOVDQU 64(AX)(R9*8), Y2
-	VMOVDQU 96(AX)(R9*8), Y3
-	VMOVDQU 128(AX)(R9*8), Y4
-	VMOVDQU 160(AX)(R9*8), Y5
-	VMOVDQU 192(AX)(R9*8), Y6
+	VMOVDQU (CX)(R9*8), Y0
+	VMOVDQU 32(CX)(R9*8), Y1
+	VMOVDQU 64(CX)(R9*8), Y2
+	VMOVDQU 96(CX)(R9*8), Y3
+	VMOVDQU 128(CX)(R9*8), Y4
+	VMOVDQU 160(CX)(R9*8), Y5
+	VMOVDQU 192(CX)(R9*8), Y6
 	VMOVDQU Y6, 64(R14)
-	VMOVDQU 224(AX)(R9*8), Y7
+	VMOVDQU 224(CX)(R9*8), Y7
 	VMOVDQU Y7, 96(R14)
-	VMOVDQU (CX)(R9*8), Y8
-	VMOVDQU 32(CX)(R9*8), Y9
-	VMOVDQU 64(CX)(R9*8), Y10
-	VMOVDQU 96(CX)(R9*8), Y11
-	VMOVDQU 128(CX)(R9*8), Y12
-	VMOVDQU 160(CX)(R9*8), Y13
-	VMOVDQU 192(CX)(R9*8), Y14
-	VMOVDQU 224(CX)(R9*8), Y15
+	VMOVDQU (AX)(R9*8), Y8
+	VMOVDQU 32(AX)(R9*8), Y9
+	VMOVDQU 64(AX)(R9*8), Y10
+	VMOVDQU 96(AX)(R9*8), Y11
+	VMOVDQU 128(AX)(R9*8), Y12
+	VMOVDQU 160(AX)(R9*8), Y13
+	VMOVDQU 192(AX)(R9*8), Y14
+	VMOVDQU 224(AX)(R9*8), Y15
 	MOVQ    R8, R10
 	CMPQ    R10, DI
 	JGE     L7
@@ -19001,14 +18157,14 @@ L8:
 	JLT  L8
 
 L7:
-	VMOVDQU Y8, (CX)(R9*8)
-	VMOVDQU Y9, 32(CX)(R9*8)
-	VMOVDQU Y10, 64(CX)(R9*8)
-	VMOVDQU Y11, 96(CX)(R9*8)
-	VMOVDQU Y12, 128(CX)(R9*8)
-	VMOVDQU Y13, 160(CX)(R9*8)
-	VMOVDQU Y14, 192(CX)(R9*8)
-	VMOVDQU Y15, 224(CX)(R9*8)
+	VMOVDQU Y8, (AX)(R9*8)
+	VMOVDQU Y9, 32(AX)(R9*8)
+	VMOVDQU Y10, 64(AX)(R9*8)
+	VMOVDQU Y11, 96(AX)(R9*8)
+	VMOVDQU Y12, 128(AX)(R9*8)
+	VMOVDQU Y13, 160(AX)(R9*8)
+	VMOVDQU Y14, 192(AX)(R9*8)
+	VMOVDQU Y15, 224(AX)(R9*8)
 	ADDQ    $+32, R9
 	CMPQ    R9, SI
 	JLT     L6
@@ -19020,14 +18176,14 @@ L5:
 
 L10:
 	// 4 chains
-	VMOVDQU (AX)(R9*8), Y0
-	VMOVDQU 32(AX)(R9*8), Y1
-	VMOVDQU 64(AX)(R9*8), Y2
-	VMOVDQU 96(AX)(R9*8), Y3
-	VMOVDQU (CX)(R9*8), Y4
-	VMOVDQU 32(CX)(R9*8), Y5
-	VMOVDQU 64(CX)(R9*8), Y6
-	VMOVDQU 96(CX)(R9*8), Y7
+	VMOVDQU (CX)(R9*8), Y0
+	VMOVDQU 32(CX)(R9*8), Y1
+	VMOVDQU 64(CX)(R9*8), Y2
+	VMOVDQU 96(CX)(R9*8), Y3
+	VMOVDQU (AX)(R9*8), Y4
+	VMOVDQU 32(AX)(R9*8), Y5
+	VMOVDQU 64(AX)(R9*8), Y6
+	VMOVDQU 96(AX)(R9*8), Y7
 	MOVQ    R8, R10
 	CMPQ    R10, DI
 	JGE     L11
@@ -19049,10 +18205,10 @@ L12:
 	JLT  L12
 
 L11:
-	VMOVDQU Y4, (CX)(R9*8)
-	VMOVDQU Y5, 32(CX)(R9*8)
-	VMOVDQU Y6, 64(CX)(R9*8)
-	VMOVDQU Y7, 96(CX)(R9*8)
+	VMOVDQU Y4, (AX)(R9*8)
+	VMOVDQU Y5, 32(AX)(R9*8)
+	VMOVDQU Y6, 64(AX)(R9*8)
+	VMOVDQU Y7, 96(AX)(R9*8)
 	ADDQ    $+16, R9
 	CMPQ    R9, SI
 	JLT     L10
@@ -19064,10 +18220,10 @@ L9:
 
 L14:
 	// 2 chains
-	VMOVDQU (AX)(R9*8), Y0
-	VMOVDQU 32(AX)(R9*8), Y1
-	VMOVDQU (CX)(R9*8), Y2
-	VMOVDQU 32(CX)(R9*8), Y3
+	VMOVDQU (CX)(R9*8), Y0
+	VMOVDQU 32(CX)(R9*8), Y1
+	VMOVDQU (AX)(R9*8), Y2
+	VMOVDQU 32(AX)(R9*8), Y3
 	MOVQ    R8, R10
 	CMPQ    R10, DI
 	JGE     L15
@@ -19087,8 +18243,8 @@ L16:
 	JLT  L16
 
 L15:
-	VMOVDQU Y2, (CX)(R9*8)
-	VMOVDQU Y3, 32(CX)(R9*8)
+	VMOVDQU Y2, (AX)(R9*8)
+	VMOVDQU Y3, 32(AX)(R9*8)
 	ADDQ    $+8, R9
 	CMPQ    R9, SI
 	JLT     L14
@@ -19100,8 +18256,8 @@ L13:
 
 L18:
 	// 1 chain
-	VMOVDQU (AX)(R9*8), Y0
-	VMOVDQU (CX)(R9*8), Y1
+	VMOVDQU (CX)(R9*8), Y0
+	VMOVDQU (AX)(R9*8), Y1
 	MOVQ    R8, R10
 	CMPQ    R10, DI
 	JGE     L19
@@ -19120,7 +18276,7 @@ L20:
 	JLT  L20
 
 L19:
-	VMOVDQU Y1, (CX)(R9*8)
+	VMOVDQU Y1, (AX)(R9*8)
 	ADDQ    $+4, R9
 	CMPQ    R9, SI
 	JLT     L18
@@ -19131,15 +18287,13 @@ L17:
 	JGE  L21
 
 	// tail
-	SUBQ         R9, BX
-	MOVQ         $+4, R10
-	CMPQ         BX, R10
-	CMOVQGT      R10, BX
-	VMOVQ        BX, X0
+	MOVQ         BX, R10
+	SUBQ         R9, R10
+	VMOVQ        R10, X0
 	VPBROADCASTQ X0, Y0
 	VPCMPGTQ     constants<>+96(SB), Y0, Y0
-	VPMASKMOVQ   (AX)(R9*8), Y0, Y1
-	VPMASKMOVQ   (CX)(R9*8), Y0, Y2
+	VPMASKMOVQ   (CX)(R9*8), Y0, Y1
+	VPMASKMOVQ   (AX)(R9*8), Y0, Y2
 	CMPQ         R8, DI
 	JGE          L23
 	NOP
@@ -19147,8 +18301,8 @@ L17:
 
 L24:
 	// y[i] = y[i]*v + coef[j]
-	IMUL3Q       $-8, R8, AX
-	VPBROADCASTQ (DX)(AX*1), Y3
+	IMUL3Q       $-8, R8, CX
+	VPBROADCASTQ (DX)(CX*1), Y3
 	VFMADD213PD  Y3, Y1, Y2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -19157,8 +18311,8 @@ L24:
 	JLT  L24
 
 L23:
-	VPMASKMOVQ Y2, Y0, (CX)(R9*8)
-	LEAQ       (R9)(BX*1), SI
+	VPMASKMOVQ Y2, Y0, (AX)(R9*8)
+	MOVQ       BX, SI
 
 L21:
 	MOVQ SI, done+56(FP)
@@ -19171,97 +18325,100 @@ TEXT ·kerngen_HornerCoefFirst_3_avx512_c4(SB), NOSPLIT, $0-56
 	MOVQ         j_5+40(FP), AX
 	MOVQ         coef_4+32(FP), CX
 	VPBROADCASTQ (CX)(AX*8), Z0
-	MOVQ         index_1+8(FP), AX
-	SHLQ         $0x03, AX
-	MOVQ         y_3+24(FP), CX
-	ADDQ         AX, CX
-	MOVQ         CX, DX
-	NEGQ         DX
-	ANDQ         $+63, DX
-	SHRQ         $0x03, DX
-	MOVQ         count_0+0(FP), BX
-	MOVQ         $+0, SI
-	CMPQ         BX, $+192
-	CMOVQLT      SI, DX
-	CMPQ         DX, $+0
-	JLE          L1
+	MOVQ         $+0, AX
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+192
+	JLT          L1
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         y_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	SHRQ         $0x03, R8
+	MOVQ         $+0, AX
+	CMPQ         R8, $+0
+	JLE          L3
 
 	// head
-	VPBROADCASTQ DX, Z1
+	VPBROADCASTQ R8, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
-	MOVQ         x_2+16(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
-	VMOVDQU64    (R8), Z1
-	VFMADD132PD  (CX), Z0, Z1
-	VMOVDQU64    Z1, K1, (CX)
-	MOVQ         DX, SI
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, DX
+	VMOVDQU64    (DX), Z1
+	VFMADD132PD  (DI), Z0, Z1
+	VMOVDQU64    Z1, K1, (DI)
+	MOVQ         R8, AX
 
+L3:
 L1:
-	LEAQ    -31(BX), DX
-	MOVQ    x_2+16(FP), DI
-	ADDQ    DI, AX
-	CMPQ    SI, DX
-	JGE     L3
+	LEAQ    -31(CX), DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
+	MOVQ    y_3+24(FP), DI
+	LEAQ    (DI)(SI*8), SI
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (AX)(SI*8), Z1
+	VMOVDQU64 (BX)(AX*8), Z1
 
 	// y[i] = y[i]*v + coef[j]
-	VFMADD132PD (CX)(SI*8), Z0, Z1
-	VMOVDQU64   64(AX)(SI*8), Z2
-	VFMADD132PD 64(CX)(SI*8), Z0, Z2
-	VMOVDQU64   128(AX)(SI*8), Z3
-	VFMADD132PD 128(CX)(SI*8), Z0, Z3
-	VMOVDQU64   192(AX)(SI*8), Z4
-	VFMADD132PD 192(CX)(SI*8), Z0, Z4
-	VMOVDQU64   Z1, (CX)(SI*8)
-	VMOVDQU64   Z2, 64(CX)(SI*8)
-	VMOVDQU64   Z3, 128(CX)(SI*8)
-	VMOVDQU64   Z4, 192(CX)(SI*8)
-	ADDQ        $+32, SI
-	CMPQ        SI, DX
-	JLT         L4
-
-L3:
-	LEAQ -7(BX), DX
-	CMPQ SI, DX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU64   (AX)(SI*8), Z1
-	VFMADD132PD (CX)(SI*8), Z0, Z1
-	VMOVDQU64   Z1, (CX)(SI*8)
-	ADDQ        $+8, SI
-	CMPQ        SI, DX
+	VFMADD132PD (SI)(AX*8), Z0, Z1
+	VMOVDQU64   64(BX)(AX*8), Z2
+	VFMADD132PD 64(SI)(AX*8), Z0, Z2
+	VMOVDQU64   128(BX)(AX*8), Z3
+	VFMADD132PD 128(SI)(AX*8), Z0, Z3
+	VMOVDQU64   192(BX)(AX*8), Z4
+	VFMADD132PD 192(SI)(AX*8), Z0, Z4
+	VMOVDQU64   Z1, (SI)(AX*8)
+	VMOVDQU64   Z2, 64(SI)(AX*8)
+	VMOVDQU64   Z3, 128(SI)(AX*8)
+	VMOVDQU64   Z4, 192(SI)(AX*8)
+	ADDQ        $+32, AX
+	CMPQ        AX, DX
 	JLT         L6
 
 L5:
-	MOVQ SI, DX
-	CMPQ SI, BX
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
 	JGE  L7
 
-	// tail
-	SUBQ         SI, BX
-	MOVQ         $+8, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VPBROADCASTQ BX, Z1
-	VMOVDQU64    constants<>+0(SB), Z2
-	VPCMPQ       $0x01, Z1, Z2, K1
-	VMOVDQU64.Z  (AX)(SI*8), K1, Z1
-	VMOVDQU64.Z  (CX)(SI*8), K1, Z2
-	VFMADD231PD  Z2, Z1, Z0
-	VMOVDQU64    Z0, K1, (CX)(SI*8)
-	LEAQ         (SI)(BX*1), DX
+L8:
+	// 1 chain
+	VMOVDQU64   (BX)(AX*8), Z1
+	VFMADD132PD (SI)(AX*8), Z0, Z1
+	VMOVDQU64   Z1, (SI)(AX*8)
+	ADDQ        $+8, AX
+	CMPQ        AX, DX
+	JLT         L8
 
 L7:
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L9
+
+	// tail
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	VPBROADCASTQ DI, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z1
+	VMOVDQU64.Z  (SI)(AX*8), K1, Z2
+	VFMADD231PD  Z2, Z1, Z0
+	VMOVDQU64    Z0, K1, (SI)(AX*8)
+	MOVQ         CX, DX
+
+L9:
 	MOVQ DX, done+48(FP)
 	VZEROUPPER
 	RET
@@ -19269,105 +18426,84 @@ L7:
 // func kerngen_HornerCoefFirst_3_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
 TEXT ·kerngen_HornerCoefFirst_3_avx2_c4(SB), NOSPLIT, $0-56
 	// line 64 in 4 chains of 4 lanes, peel, early tail
-	MOVQ         j_5+40(FP), AX
-	MOVQ         coef_4+32(FP), CX
-	VPBROADCASTQ (CX)(AX*8), Y0
-	MOVQ         $+0, AX
-	MOVQ         count_0+0(FP), CX
-	CMPQ         CX, $+4
+	MOVQ         x_2+16(FP), AX
+	MOVQ         index_1+8(FP), CX
+	LEAQ         (AX)(CX*8), AX
+	MOVQ         count_0+0(FP), DX
+	ADDQ         $-4, DX
+	VMOVDQU      (AX)(DX*8), Y0
+	MOVQ         y_3+24(FP), BX
+	LEAQ         (BX)(CX*8), CX
+	MOVQ         j_5+40(FP), BX
+	MOVQ         coef_4+32(FP), SI
+	VPBROADCASTQ (SI)(BX*8), Y1
+	VFMADD132PD  (CX)(DX*8), Y1, Y0
+	MOVQ         $+0, BX
+	MOVQ         count_0+0(FP), SI
+	CMPQ         SI, $+96
 	JLT          L1
-	MOVQ         index_1+8(FP), DX
-	SHLQ         $0x03, DX
-	MOVQ         x_2+16(FP), BX
-	MOVQ         DX, SI
-	ADDQ         BX, SI
-	LEAQ         -4(CX), DI
-	VMOVDQU      (SI)(DI*8), Y1
-	MOVQ         y_3+24(FP), R8
-	ADDQ         R8, DX
-	VFMADD132PD  (DX)(DI*8), Y0, Y1
-	MOVQ         index_1+8(FP), R9
-	VMOVDQU      (BX)(R9*8), Y2
-	VFMADD132PD  (R8)(R9*8), Y0, Y2
-	LEAQ         -1(CX), R10
-	MOVQ         DX, R11
-	NEGQ         R11
-	ANDQ         $+31, R11
-	SHRQ         $0x03, R11
-	MOVQ         $+0, R12
-	CMPQ         R10, $+96
-	CMOVQLT      R12, R11
-	LEAQ         -16(CX), R10
-	CMPQ         R11, R10
-	JGE          L3
-	NOP
-	PCALIGN      $0x20
+	MOVQ         CX, DI
+	NEGQ         DI
+	ANDQ         $+31, DI
+	SHRQ         $0x03, DI
+	MOVQ         $+0, BX
+	CMPQ         DI, $+0
+	JLE          L3
 
-L4:
-	// 4 chains of 4 lanes
-	// for i, v := range x {
-	VMOVDQU (SI)(R11*8), Y3
-
-	// y[i] = y[i]*v + coef[j]
-	VFMADD132PD (DX)(R11*8), Y0, Y3
-	VMOVDQU     32(SI)(R11*8), Y4
-	VFMADD132PD 32(DX)(R11*8), Y0, Y4
-	VMOVDQU     64(SI)(R11*8), Y5
-	VFMADD132PD 64(DX)(R11*8), Y0, Y5
-	VMOVDQU     96(SI)(R11*8), Y6
-	VFMADD132PD 96(DX)(R11*8), Y0, Y6
-	VMOVDQU     Y3, (DX)(R11*8)
-	VMOVDQU     Y4, 32(DX)(R11*8)
-	VMOVDQU     Y5, 64(DX)(R11*8)
-	VMOVDQU     Y6, 96(DX)(R11*8)
-	ADDQ        $+16, R11
-	CMPQ        R11, R10
-	JLT         L4
+	// head
+	VMOVDQU     (AX), Y2
+	VFMADD132PD (CX), Y1, Y2
+	VMOVDQU     (AX)(DI*8), Y3
+	VFMADD132PD (CX)(DI*8), Y1, Y3
+	VMOVDQU     Y2, (CX)
+	VMOVDQU     Y3, (CX)(DI*8)
+	LEAQ        4(DI), BX
 
 L3:
-	CMPQ R11, DI
-	JGE  L5
+L1:
+	LEAQ    -16(SI), DI
+	CMPQ    BX, DI
+	JGE     L5
+	NOP
+	PCALIGN $0x20
 
 L6:
-	// 1 chain
-	VMOVDQU     (SI)(R11*8), Y3
-	VFMADD132PD (DX)(R11*8), Y0, Y3
-	VMOVDQU     Y3, (DX)(R11*8)
-	ADDQ        $+4, R11
-	CMPQ        R11, DI
+	// 4 chains of 4 lanes
+	// for i, v := range x {
+	VMOVDQU (AX)(BX*8), Y2
+
+	// y[i] = y[i]*v + coef[j]
+	VFMADD132PD (CX)(BX*8), Y1, Y2
+	VMOVDQU     32(AX)(BX*8), Y3
+	VFMADD132PD 32(CX)(BX*8), Y1, Y3
+	VMOVDQU     64(AX)(BX*8), Y4
+	VFMADD132PD 64(CX)(BX*8), Y1, Y4
+	VMOVDQU     96(AX)(BX*8), Y5
+	VFMADD132PD 96(CX)(BX*8), Y1, Y5
+	VMOVDQU     Y2, (CX)(BX*8)
+	VMOVDQU     Y3, 32(CX)(BX*8)
+	VMOVDQU     Y4, 64(CX)(BX*8)
+	VMOVDQU     Y5, 96(CX)(BX*8)
+	ADDQ        $+16, BX
+	CMPQ        BX, DI
 	JLT         L6
 
 L5:
-	VMOVDQU Y1, (DX)(DI*8)
-	VMOVDQU Y2, (R8)(R9*8)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+4
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	MOVQ    y_3+24(FP), BX
-	ADDQ    BX, DX
-	CMPQ    AX, CX
-	JGE     L7
+	CMPQ BX, DX
+	JGE  L7
 
 L8:
-	// one at a time
-	VPBROADCASTQ (SI)(AX*8), Y1
-	VPBROADCASTQ (DX)(AX*8), Y2
-	VFMADD213PD  Y0, Y2, Y1
-	VMOVQ        X1, (DX)(AX*8)
-	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L8
+	// 1 chain
+	VMOVDQU     (AX)(BX*8), Y2
+	VFMADD132PD (CX)(BX*8), Y1, Y2
+	VMOVDQU     Y2, (CX)(BX*8)
+	ADDQ        $+4, BX
+	CMPQ        BX, DX
+	JLT         L8
 
 L7:
-	MOVQ AX, done+48(FP)
+	VMOVDQU Y0, (CX)(DX*8)
+	MOVQ    SI, done+48(FP)
 	VZEROUPPER
 	RET
 
@@ -19379,15 +18515,13 @@ TEXT ·kerngen_HornerCoefFirst_3_avx512_c1_unaligned(SB), NOSPLIT, $0-56
 	VPBROADCASTQ (CX)(AX*8), Z0
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-7, AX
-	MOVQ         index_1+8(FP), CX
-	SHLQ         $0x03, CX
-	MOVQ         x_2+16(FP), DX
-	MOVQ         CX, BX
-	ADDQ         DX, BX
-	MOVQ         y_3+24(FP), DX
-	ADDQ         DX, CX
-	MOVQ         $+0, DX
-	CMPQ         DX, AX
+	MOVQ         x_2+16(FP), CX
+	MOVQ         index_1+8(FP), DX
+	LEAQ         (CX)(DX*8), CX
+	MOVQ         y_3+24(FP), BX
+	LEAQ         (BX)(DX*8), DX
+	MOVQ         $+0, BX
+	CMPQ         BX, AX
 	JGE          L1
 	NOP
 	PCALIGN      $0x20
@@ -19395,34 +18529,32 @@ TEXT ·kerngen_HornerCoefFirst_3_avx512_c1_unaligned(SB), NOSPLIT, $0-56
 L2:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (BX)(DX*8), Z1
+	VMOVDQU64 (CX)(BX*8), Z1
 
 	// y[i] = y[i]*v + coef[j]
-	VFMADD132PD (CX)(DX*8), Z0, Z1
-	VMOVDQU64   Z1, (CX)(DX*8)
-	ADDQ        $+8, DX
-	CMPQ        DX, AX
+	VFMADD132PD (DX)(BX*8), Z0, Z1
+	VMOVDQU64   Z1, (DX)(BX*8)
+	ADDQ        $+8, BX
+	CMPQ        BX, AX
 	JLT         L2
 
 L1:
-	MOVQ DX, AX
+	MOVQ BX, AX
 	MOVQ count_0+0(FP), SI
-	CMPQ DX, SI
+	CMPQ BX, SI
 	JGE  L3
 
 	// tail
-	SUBQ         DX, SI
-	MOVQ         $+8, DI
-	CMPQ         SI, DI
-	CMOVQGT      DI, SI
-	VPBROADCASTQ SI, Z1
+	MOVQ         SI, DI
+	SUBQ         BX, DI
+	VPBROADCASTQ DI, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
-	VMOVDQU64.Z  (BX)(DX*8), K1, Z1
-	VMOVDQU64.Z  (CX)(DX*8), K1, Z2
+	VMOVDQU64.Z  (CX)(BX*8), K1, Z1
+	VMOVDQU64.Z  (DX)(BX*8), K1, Z2
 	VFMADD231PD  Z2, Z1, Z0
-	VMOVDQU64    Z0, K1, (CX)(DX*8)
-	LEAQ         (DX)(SI*1), AX
+	VMOVDQU64    Z0, K1, (DX)(BX*8)
+	MOVQ         SI, AX
 
 L3:
 	MOVQ AX, done+48(FP)
@@ -19435,74 +18567,77 @@ TEXT ·kerngen_HornerCoefFirst_3_avx512_c1_peel(SB), NOSPLIT, $0-56
 	MOVQ         j_5+40(FP), AX
 	MOVQ         coef_4+32(FP), CX
 	VPBROADCASTQ (CX)(AX*8), Z0
-	MOVQ         index_1+8(FP), AX
-	SHLQ         $0x03, AX
-	MOVQ         y_3+24(FP), CX
-	ADDQ         AX, CX
-	MOVQ         CX, DX
-	NEGQ         DX
-	ANDQ         $+63, DX
-	SHRQ         $0x03, DX
-	MOVQ         count_0+0(FP), BX
-	MOVQ         $+0, SI
-	CMPQ         BX, $+8
-	CMOVQLT      SI, DX
-	CMPQ         DX, $+0
-	JLE          L1
+	MOVQ         $+0, AX
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+8
+	JLT          L1
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         y_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	SHRQ         $0x03, R8
+	MOVQ         $+0, AX
+	CMPQ         R8, $+0
+	JLE          L3
 
 	// head
-	VPBROADCASTQ DX, Z1
+	VPBROADCASTQ R8, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
-	MOVQ         x_2+16(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
-	VMOVDQU64    (R8), Z1
-	VFMADD132PD  (CX), Z0, Z1
-	VMOVDQU64    Z1, K1, (CX)
-	MOVQ         DX, SI
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, DX
+	VMOVDQU64    (DX), Z1
+	VFMADD132PD  (DI), Z0, Z1
+	VMOVDQU64    Z1, K1, (DI)
+	MOVQ         R8, AX
 
+L3:
 L1:
-	LEAQ    -7(BX), DX
-	MOVQ    x_2+16(FP), DI
-	ADDQ    DI, AX
-	CMPQ    SI, DX
-	JGE     L3
+	LEAQ    -7(CX), DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
+	MOVQ    y_3+24(FP), DI
+	LEAQ    (DI)(SI*8), SI
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (AX)(SI*8), Z1
+	VMOVDQU64 (BX)(AX*8), Z1
 
 	// y[i] = y[i]*v + coef[j]
-	VFMADD132PD (CX)(SI*8), Z0, Z1
-	VMOVDQU64   Z1, (CX)(SI*8)
-	ADDQ        $+8, SI
-	CMPQ        SI, DX
-	JLT         L4
-
-L3:
-	MOVQ SI, DX
-	CMPQ SI, BX
-	JGE  L5
-
-	// tail
-	SUBQ         SI, BX
-	MOVQ         $+8, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VPBROADCASTQ BX, Z1
-	VMOVDQU64    constants<>+0(SB), Z2
-	VPCMPQ       $0x01, Z1, Z2, K1
-	VMOVDQU64.Z  (AX)(SI*8), K1, Z1
-	VMOVDQU64.Z  (CX)(SI*8), K1, Z2
-	VFMADD231PD  Z2, Z1, Z0
-	VMOVDQU64    Z0, K1, (CX)(SI*8)
-	LEAQ         (SI)(BX*1), DX
+	VFMADD132PD (SI)(AX*8), Z0, Z1
+	VMOVDQU64   Z1, (SI)(AX*8)
+	ADDQ        $+8, AX
+	CMPQ        AX, DX
+	JLT         L6
 
 L5:
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L7
+
+	// tail
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	VPBROADCASTQ DI, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z1
+	VMOVDQU64.Z  (SI)(AX*8), K1, Z2
+	VFMADD231PD  Z2, Z1, Z0
+	VMOVDQU64    Z0, K1, (SI)(AX*8)
+	MOVQ         CX, DX
+
+L7:
 	MOVQ DX, done+48(FP)
 	VZEROUPPER
 	RET
@@ -19513,15 +18648,14 @@ TEXT ·kerngen_HornerCoefFirst_3_avx512_c1_aligned(SB), NOSPLIT, $0-56
 	MOVQ         j_5+40(FP), AX
 	MOVQ         coef_4+32(FP), CX
 	VPBROADCASTQ (CX)(AX*8), Z0
-	MOVQ         index_1+8(FP), AX
-	SHLQ         $0x03, AX
-	MOVQ         y_3+24(FP), CX
-	ADDQ         AX, CX
-	MOVQ         CX, DX
+	MOVQ         y_3+24(FP), AX
+	MOVQ         index_1+8(FP), CX
+	LEAQ         (AX)(CX*8), AX
+	MOVQ         AX, DX
 	ANDQ         $+63, DX
 	MOVQ         x_2+16(FP), BX
-	ADDQ         BX, AX
-	MOVQ         AX, BX
+	LEAQ         (BX)(CX*8), CX
+	MOVQ         CX, BX
 	ANDQ         $+63, BX
 	ORQ          BX, DX
 	MOVQ         count_0+0(FP), BX
@@ -19538,12 +18672,12 @@ TEXT ·kerngen_HornerCoefFirst_3_avx512_c1_aligned(SB), NOSPLIT, $0-56
 L2:
 	// 1 chain of 8 lanes, aligned
 	// for i, v := range x {
-	VMOVDQA64 (AX)(DX*8), Z1
+	VMOVDQA64 (CX)(DX*8), Z1
 
 	// y[i] = y[i]*v + coef[j]
-	VMOVDQA64   (CX)(DX*8), Z2
+	VMOVDQA64   (AX)(DX*8), Z2
 	VFMADD213PD Z0, Z2, Z1
-	VMOVDQA64   Z1, (CX)(DX*8)
+	VMOVDQA64   Z1, (AX)(DX*8)
 	ADDQ        $+8, DX
 	CMPQ        DX, SI
 	JLT         L2
@@ -19555,9 +18689,9 @@ L1:
 
 L4:
 	// 1 chain of 8 lanes
-	VMOVDQU64   (AX)(DX*8), Z1
-	VFMADD132PD (CX)(DX*8), Z0, Z1
-	VMOVDQU64   Z1, (CX)(DX*8)
+	VMOVDQU64   (CX)(DX*8), Z1
+	VFMADD132PD (AX)(DX*8), Z0, Z1
+	VMOVDQU64   Z1, (AX)(DX*8)
 	ADDQ        $+8, DX
 	CMPQ        DX, SI
 	JLT         L4
@@ -19568,18 +18702,16 @@ L3:
 	JGE  L5
 
 	// tail
-	SUBQ         DX, BX
-	MOVQ         $+8, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VPBROADCASTQ BX, Z1
+	MOVQ         BX, DI
+	SUBQ         DX, DI
+	VPBROADCASTQ DI, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
-	VMOVDQU64.Z  (AX)(DX*8), K1, Z1
-	VMOVDQU64.Z  (CX)(DX*8), K1, Z2
+	VMOVDQU64.Z  (CX)(DX*8), K1, Z1
+	VMOVDQU64.Z  (AX)(DX*8), K1, Z2
 	VFMADD231PD  Z2, Z1, Z0
-	VMOVDQU64    Z0, K1, (CX)(DX*8)
-	LEAQ         (DX)(BX*1), SI
+	VMOVDQU64    Z0, K1, (AX)(DX*8)
+	MOVQ         BX, SI
 
 L5:
 	MOVQ SI, done+48(FP)
@@ -19594,15 +18726,13 @@ TEXT ·kerngen_HornerCoefFirst_3_avx512_c2_unaligned(SB), NOSPLIT, $0-56
 	VPBROADCASTQ (CX)(AX*8), Z0
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-15, AX
-	MOVQ         index_1+8(FP), CX
-	SHLQ         $0x03, CX
-	MOVQ         x_2+16(FP), DX
-	MOVQ         CX, BX
-	ADDQ         DX, BX
-	MOVQ         y_3+24(FP), DX
-	ADDQ         DX, CX
-	MOVQ         $+0, DX
-	CMPQ         DX, AX
+	MOVQ         x_2+16(FP), CX
+	MOVQ         index_1+8(FP), DX
+	LEAQ         (CX)(DX*8), CX
+	MOVQ         y_3+24(FP), BX
+	LEAQ         (BX)(DX*8), DX
+	MOVQ         $+0, BX
+	CMPQ         BX, AX
 	JGE          L1
 	NOP
 	PCALIGN      $0x20
@@ -19610,52 +18740,50 @@ TEXT ·kerngen_HornerCoefFirst_3_avx512_c2_unaligned(SB), NOSPLIT, $0-56
 L2:
 	// 2 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (BX)(DX*8), Z1
+	VMOVDQU64 (CX)(BX*8), Z1
 
 	// y[i] = y[i]*v + coef[j]
-	VFMADD132PD (CX)(DX*8), Z0, Z1
-	VMOVDQU64   64(BX)(DX*8), Z2
-	VFMADD132PD 64(CX)(DX*8), Z0, Z2
-	VMOVDQU64   Z1, (CX)(DX*8)
-	VMOVDQU64   Z2, 64(CX)(DX*8)
-	ADDQ        $+16, DX
-	CMPQ        DX, AX
+	VFMADD132PD (DX)(BX*8), Z0, Z1
+	VMOVDQU64   64(CX)(BX*8), Z2
+	VFMADD132PD 64(DX)(BX*8), Z0, Z2
+	VMOVDQU64   Z1, (DX)(BX*8)
+	VMOVDQU64   Z2, 64(DX)(BX*8)
+	ADDQ        $+16, BX
+	CMPQ        BX, AX
 	JLT         L2
 
 L1:
 	MOVQ count_0+0(FP), AX
 	ADDQ $-7, AX
-	CMPQ DX, AX
+	CMPQ BX, AX
 	JGE  L3
 
 L4:
 	// 1 chain
-	VMOVDQU64   (BX)(DX*8), Z1
-	VFMADD132PD (CX)(DX*8), Z0, Z1
-	VMOVDQU64   Z1, (CX)(DX*8)
-	ADDQ        $+8, DX
-	CMPQ        DX, AX
+	VMOVDQU64   (CX)(BX*8), Z1
+	VFMADD132PD (DX)(BX*8), Z0, Z1
+	VMOVDQU64   Z1, (DX)(BX*8)
+	ADDQ        $+8, BX
+	CMPQ        BX, AX
 	JLT         L4
 
 L3:
-	MOVQ DX, AX
+	MOVQ BX, AX
 	MOVQ count_0+0(FP), SI
-	CMPQ DX, SI
+	CMPQ BX, SI
 	JGE  L5
 
 	// tail
-	SUBQ         DX, SI
-	MOVQ         $+8, DI
-	CMPQ         SI, DI
-	CMOVQGT      DI, SI
-	VPBROADCASTQ SI, Z1
+	MOVQ         SI, DI
+	SUBQ         BX, DI
+	VPBROADCASTQ DI, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
-	VMOVDQU64.Z  (BX)(DX*8), K1, Z1
-	VMOVDQU64.Z  (CX)(DX*8), K1, Z2
+	VMOVDQU64.Z  (CX)(BX*8), K1, Z1
+	VMOVDQU64.Z  (DX)(BX*8), K1, Z2
 	VFMADD231PD  Z2, Z1, Z0
-	VMOVDQU64    Z0, K1, (CX)(DX*8)
-	LEAQ         (DX)(SI*1), AX
+	VMOVDQU64    Z0, K1, (DX)(BX*8)
+	MOVQ         SI, AX
 
 L5:
 	MOVQ AX, done+48(FP)
@@ -19668,91 +18796,94 @@ TEXT ·kerngen_HornerCoefFirst_3_avx512_c2_peel(SB), NOSPLIT, $0-56
 	MOVQ         j_5+40(FP), AX
 	MOVQ         coef_4+32(FP), CX
 	VPBROADCASTQ (CX)(AX*8), Z0
-	MOVQ         index_1+8(FP), AX
-	SHLQ         $0x03, AX
-	MOVQ         y_3+24(FP), CX
-	ADDQ         AX, CX
-	MOVQ         CX, DX
-	NEGQ         DX
-	ANDQ         $+63, DX
-	SHRQ         $0x03, DX
-	MOVQ         count_0+0(FP), BX
-	MOVQ         $+0, SI
-	CMPQ         BX, $+8
-	CMOVQLT      SI, DX
-	CMPQ         DX, $+0
-	JLE          L1
+	MOVQ         $+0, AX
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+8
+	JLT          L1
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         y_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	SHRQ         $0x03, R8
+	MOVQ         $+0, AX
+	CMPQ         R8, $+0
+	JLE          L3
 
 	// head
-	VPBROADCASTQ DX, Z1
+	VPBROADCASTQ R8, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
-	MOVQ         x_2+16(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
-	VMOVDQU64    (R8), Z1
-	VFMADD132PD  (CX), Z0, Z1
-	VMOVDQU64    Z1, K1, (CX)
-	MOVQ         DX, SI
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, DX
+	VMOVDQU64    (DX), Z1
+	VFMADD132PD  (DI), Z0, Z1
+	VMOVDQU64    Z1, K1, (DI)
+	MOVQ         R8, AX
 
+L3:
 L1:
-	LEAQ    -15(BX), DX
-	MOVQ    x_2+16(FP), DI
-	ADDQ    DI, AX
-	CMPQ    SI, DX
-	JGE     L3
+	LEAQ    -15(CX), DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
+	MOVQ    y_3+24(FP), DI
+	LEAQ    (DI)(SI*8), SI
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 2 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (AX)(SI*8), Z1
+	VMOVDQU64 (BX)(AX*8), Z1
 
 	// y[i] = y[i]*v + coef[j]
-	VFMADD132PD (CX)(SI*8), Z0, Z1
-	VMOVDQU64   64(AX)(SI*8), Z2
-	VFMADD132PD 64(CX)(SI*8), Z0, Z2
-	VMOVDQU64   Z1, (CX)(SI*8)
-	VMOVDQU64   Z2, 64(CX)(SI*8)
-	ADDQ        $+16, SI
-	CMPQ        SI, DX
-	JLT         L4
-
-L3:
-	LEAQ -7(BX), DX
-	CMPQ SI, DX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU64   (AX)(SI*8), Z1
-	VFMADD132PD (CX)(SI*8), Z0, Z1
-	VMOVDQU64   Z1, (CX)(SI*8)
-	ADDQ        $+8, SI
-	CMPQ        SI, DX
+	VFMADD132PD (SI)(AX*8), Z0, Z1
+	VMOVDQU64   64(BX)(AX*8), Z2
+	VFMADD132PD 64(SI)(AX*8), Z0, Z2
+	VMOVDQU64   Z1, (SI)(AX*8)
+	VMOVDQU64   Z2, 64(SI)(AX*8)
+	ADDQ        $+16, AX
+	CMPQ        AX, DX
 	JLT         L6
 
 L5:
-	MOVQ SI, DX
-	CMPQ SI, BX
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
 	JGE  L7
 
-	// tail
-	SUBQ         SI, BX
-	MOVQ         $+8, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VPBROADCASTQ BX, Z1
-	VMOVDQU64    constants<>+0(SB), Z2
-	VPCMPQ       $0x01, Z1, Z2, K1
-	VMOVDQU64.Z  (AX)(SI*8), K1, Z1
-	VMOVDQU64.Z  (CX)(SI*8), K1, Z2
-	VFMADD231PD  Z2, Z1, Z0
-	VMOVDQU64    Z0, K1, (CX)(SI*8)
-	LEAQ         (SI)(BX*1), DX
+L8:
+	// 1 chain
+	VMOVDQU64   (BX)(AX*8), Z1
+	VFMADD132PD (SI)(AX*8), Z0, Z1
+	VMOVDQU64   Z1, (SI)(AX*8)
+	ADDQ        $+8, AX
+	CMPQ        AX, DX
+	JLT         L8
 
 L7:
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L9
+
+	// tail
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	VPBROADCASTQ DI, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z1
+	VMOVDQU64.Z  (SI)(AX*8), K1, Z2
+	VFMADD231PD  Z2, Z1, Z0
+	VMOVDQU64    Z0, K1, (SI)(AX*8)
+	MOVQ         CX, DX
+
+L9:
 	MOVQ DX, done+48(FP)
 	VZEROUPPER
 	RET
@@ -19763,15 +18894,14 @@ TEXT ·kerngen_HornerCoefFirst_3_avx512_c2_aligned(SB), NOSPLIT, $0-56
 	MOVQ         j_5+40(FP), AX
 	MOVQ         coef_4+32(FP), CX
 	VPBROADCASTQ (CX)(AX*8), Z0
-	MOVQ         index_1+8(FP), AX
-	SHLQ         $0x03, AX
-	MOVQ         y_3+24(FP), CX
-	ADDQ         AX, CX
-	MOVQ         CX, DX
+	MOVQ         y_3+24(FP), AX
+	MOVQ         index_1+8(FP), CX
+	LEAQ         (AX)(CX*8), AX
+	MOVQ         AX, DX
 	ANDQ         $+63, DX
 	MOVQ         x_2+16(FP), BX
-	ADDQ         BX, AX
-	MOVQ         AX, BX
+	LEAQ         (BX)(CX*8), CX
+	MOVQ         CX, BX
 	ANDQ         $+63, BX
 	ORQ          BX, DX
 	MOVQ         count_0+0(FP), BX
@@ -19788,16 +18918,16 @@ TEXT ·kerngen_HornerCoefFirst_3_avx512_c2_aligned(SB), NOSPLIT, $0-56
 L2:
 	// 2 chains of 8 lanes, aligned
 	// for i, v := range x {
-	VMOVDQA64 (AX)(DX*8), Z1
+	VMOVDQA64 (CX)(DX*8), Z1
 
 	// y[i] = y[i]*v + coef[j]
-	VMOVDQA64   (CX)(DX*8), Z2
+	VMOVDQA64   (AX)(DX*8), Z2
 	VFMADD213PD Z0, Z2, Z1
-	VMOVDQA64   64(AX)(DX*8), Z2
-	VMOVDQA64   64(CX)(DX*8), Z3
+	VMOVDQA64   64(CX)(DX*8), Z2
+	VMOVDQA64   64(AX)(DX*8), Z3
 	VFMADD213PD Z0, Z3, Z2
-	VMOVDQA64   Z1, (CX)(DX*8)
-	VMOVDQA64   Z2, 64(CX)(DX*8)
+	VMOVDQA64   Z1, (AX)(DX*8)
+	VMOVDQA64   Z2, 64(AX)(DX*8)
 	ADDQ        $+16, DX
 	CMPQ        DX, SI
 	JLT         L2
@@ -19809,12 +18939,12 @@ L1:
 
 L4:
 	// 2 chains of 8 lanes
-	VMOVDQU64   (AX)(DX*8), Z1
-	VFMADD132PD (CX)(DX*8), Z0, Z1
-	VMOVDQU64   64(AX)(DX*8), Z2
-	VFMADD132PD 64(CX)(DX*8), Z0, Z2
-	VMOVDQU64   Z1, (CX)(DX*8)
-	VMOVDQU64   Z2, 64(CX)(DX*8)
+	VMOVDQU64   (CX)(DX*8), Z1
+	VFMADD132PD (AX)(DX*8), Z0, Z1
+	VMOVDQU64   64(CX)(DX*8), Z2
+	VFMADD132PD 64(AX)(DX*8), Z0, Z2
+	VMOVDQU64   Z1, (AX)(DX*8)
+	VMOVDQU64   Z2, 64(AX)(DX*8)
 	ADDQ        $+16, DX
 	CMPQ        DX, SI
 	JLT         L4
@@ -19826,9 +18956,9 @@ L3:
 
 L6:
 	// 1 chain
-	VMOVDQU64   (AX)(DX*8), Z1
-	VFMADD132PD (CX)(DX*8), Z0, Z1
-	VMOVDQU64   Z1, (CX)(DX*8)
+	VMOVDQU64   (CX)(DX*8), Z1
+	VFMADD132PD (AX)(DX*8), Z0, Z1
+	VMOVDQU64   Z1, (AX)(DX*8)
 	ADDQ        $+8, DX
 	CMPQ        DX, SI
 	JLT         L6
@@ -19839,18 +18969,16 @@ L5:
 	JGE  L7
 
 	// tail
-	SUBQ         DX, BX
-	MOVQ         $+8, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VPBROADCASTQ BX, Z1
+	MOVQ         BX, DI
+	SUBQ         DX, DI
+	VPBROADCASTQ DI, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
-	VMOVDQU64.Z  (AX)(DX*8), K1, Z1
-	VMOVDQU64.Z  (CX)(DX*8), K1, Z2
+	VMOVDQU64.Z  (CX)(DX*8), K1, Z1
+	VMOVDQU64.Z  (AX)(DX*8), K1, Z2
 	VFMADD231PD  Z2, Z1, Z0
-	VMOVDQU64    Z0, K1, (CX)(DX*8)
-	LEAQ         (DX)(BX*1), SI
+	VMOVDQU64    Z0, K1, (AX)(DX*8)
+	MOVQ         BX, SI
 
 L7:
 	MOVQ SI, done+48(FP)
@@ -19865,15 +18993,13 @@ TEXT ·kerngen_HornerCoefFirst_3_avx512_c4_unaligned(SB), NOSPLIT, $0-56
 	VPBROADCASTQ (CX)(AX*8), Z0
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-31, AX
-	MOVQ         index_1+8(FP), CX
-	SHLQ         $0x03, CX
-	MOVQ         x_2+16(FP), DX
-	MOVQ         CX, BX
-	ADDQ         DX, BX
-	MOVQ         y_3+24(FP), DX
-	ADDQ         DX, CX
-	MOVQ         $+0, DX
-	CMPQ         DX, AX
+	MOVQ         x_2+16(FP), CX
+	MOVQ         index_1+8(FP), DX
+	LEAQ         (CX)(DX*8), CX
+	MOVQ         y_3+24(FP), BX
+	LEAQ         (BX)(DX*8), DX
+	MOVQ         $+0, BX
+	CMPQ         BX, AX
 	JGE          L1
 	NOP
 	PCALIGN      $0x20
@@ -19881,58 +19007,56 @@ TEXT ·kerngen_HornerCoefFirst_3_avx512_c4_unaligned(SB), NOSPLIT, $0-56
 L2:
 	// 4 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (BX)(DX*8), Z1
+	VMOVDQU64 (CX)(BX*8), Z1
 
 	// y[i] = y[i]*v + coef[j]
-	VFMADD132PD (CX)(DX*8), Z0, Z1
-	VMOVDQU64   64(BX)(DX*8), Z2
-	VFMADD132PD 64(CX)(DX*8), Z0, Z2
-	VMOVDQU64   128(BX)(DX*8), Z3
-	VFMADD132PD 128(CX)(DX*8), Z0, Z3
-	VMOVDQU64   192(BX)(DX*8), Z4
-	VFMADD132PD 192(CX)(DX*8), Z0, Z4
-	VMOVDQU64   Z1, (CX)(DX*8)
-	VMOVDQU64   Z2, 64(CX)(DX*8)
-	VMOVDQU64   Z3, 128(CX)(DX*8)
-	VMOVDQU64   Z4, 192(CX)(DX*8)
-	ADDQ        $+32, DX
-	CMPQ        DX, AX
+	VFMADD132PD (DX)(BX*8), Z0, Z1
+	VMOVDQU64   64(CX)(BX*8), Z2
+	VFMADD132PD 64(DX)(BX*8), Z0, Z2
+	VMOVDQU64   128(CX)(BX*8), Z3
+	VFMADD132PD 128(DX)(BX*8), Z0, Z3
+	VMOVDQU64   192(CX)(BX*8), Z4
+	VFMADD132PD 192(DX)(BX*8), Z0, Z4
+	VMOVDQU64   Z1, (DX)(BX*8)
+	VMOVDQU64   Z2, 64(DX)(BX*8)
+	VMOVDQU64   Z3, 128(DX)(BX*8)
+	VMOVDQU64   Z4, 192(DX)(BX*8)
+	ADDQ        $+32, BX
+	CMPQ        BX, AX
 	JLT         L2
 
 L1:
 	MOVQ count_0+0(FP), AX
 	ADDQ $-7, AX
-	CMPQ DX, AX
+	CMPQ BX, AX
 	JGE  L3
 
 L4:
 	// 1 chain
-	VMOVDQU64   (BX)(DX*8), Z1
-	VFMADD132PD (CX)(DX*8), Z0, Z1
-	VMOVDQU64   Z1, (CX)(DX*8)
-	ADDQ        $+8, DX
-	CMPQ        DX, AX
+	VMOVDQU64   (CX)(BX*8), Z1
+	VFMADD132PD (DX)(BX*8), Z0, Z1
+	VMOVDQU64   Z1, (DX)(BX*8)
+	ADDQ        $+8, BX
+	CMPQ        BX, AX
 	JLT         L4
 
 L3:
-	MOVQ DX, AX
+	MOVQ BX, AX
 	MOVQ count_0+0(FP), SI
-	CMPQ DX, SI
+	CMPQ BX, SI
 	JGE  L5
 
 	// tail
-	SUBQ         DX, SI
-	MOVQ         $+8, DI
-	CMPQ         SI, DI
-	CMOVQGT      DI, SI
-	VPBROADCASTQ SI, Z1
+	MOVQ         SI, DI
+	SUBQ         BX, DI
+	VPBROADCASTQ DI, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
-	VMOVDQU64.Z  (BX)(DX*8), K1, Z1
-	VMOVDQU64.Z  (CX)(DX*8), K1, Z2
+	VMOVDQU64.Z  (CX)(BX*8), K1, Z1
+	VMOVDQU64.Z  (DX)(BX*8), K1, Z2
 	VFMADD231PD  Z2, Z1, Z0
-	VMOVDQU64    Z0, K1, (CX)(DX*8)
-	LEAQ         (DX)(SI*1), AX
+	VMOVDQU64    Z0, K1, (DX)(BX*8)
+	MOVQ         SI, AX
 
 L5:
 	MOVQ AX, done+48(FP)
@@ -19945,97 +19069,100 @@ TEXT ·kerngen_HornerCoefFirst_3_avx512_c4_peel(SB), NOSPLIT, $0-56
 	MOVQ         j_5+40(FP), AX
 	MOVQ         coef_4+32(FP), CX
 	VPBROADCASTQ (CX)(AX*8), Z0
-	MOVQ         index_1+8(FP), AX
-	SHLQ         $0x03, AX
-	MOVQ         y_3+24(FP), CX
-	ADDQ         AX, CX
-	MOVQ         CX, DX
-	NEGQ         DX
-	ANDQ         $+63, DX
-	SHRQ         $0x03, DX
-	MOVQ         count_0+0(FP), BX
-	MOVQ         $+0, SI
-	CMPQ         BX, $+8
-	CMOVQLT      SI, DX
-	CMPQ         DX, $+0
-	JLE          L1
+	MOVQ         $+0, AX
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+8
+	JLT          L1
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         y_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	SHRQ         $0x03, R8
+	MOVQ         $+0, AX
+	CMPQ         R8, $+0
+	JLE          L3
 
 	// head
-	VPBROADCASTQ DX, Z1
+	VPBROADCASTQ R8, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
-	MOVQ         x_2+16(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
-	VMOVDQU64    (R8), Z1
-	VFMADD132PD  (CX), Z0, Z1
-	VMOVDQU64    Z1, K1, (CX)
-	MOVQ         DX, SI
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, DX
+	VMOVDQU64    (DX), Z1
+	VFMADD132PD  (DI), Z0, Z1
+	VMOVDQU64    Z1, K1, (DI)
+	MOVQ         R8, AX
 
+L3:
 L1:
-	LEAQ    -31(BX), DX
-	MOVQ    x_2+16(FP), DI
-	ADDQ    DI, AX
-	CMPQ    SI, DX
-	JGE     L3
+	LEAQ    -31(CX), DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
+	MOVQ    y_3+24(FP), DI
+	LEAQ    (DI)(SI*8), SI
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (AX)(SI*8), Z1
+	VMOVDQU64 (BX)(AX*8), Z1
 
 	// y[i] = y[i]*v + coef[j]
-	VFMADD132PD (CX)(SI*8), Z0, Z1
-	VMOVDQU64   64(AX)(SI*8), Z2
-	VFMADD132PD 64(CX)(SI*8), Z0, Z2
-	VMOVDQU64   128(AX)(SI*8), Z3
-	VFMADD132PD 128(CX)(SI*8), Z0, Z3
-	VMOVDQU64   192(AX)(SI*8), Z4
-	VFMADD132PD 192(CX)(SI*8), Z0, Z4
-	VMOVDQU64   Z1, (CX)(SI*8)
-	VMOVDQU64   Z2, 64(CX)(SI*8)
-	VMOVDQU64   Z3, 128(CX)(SI*8)
-	VMOVDQU64   Z4, 192(CX)(SI*8)
-	ADDQ        $+32, SI
-	CMPQ        SI, DX
-	JLT         L4
-
-L3:
-	LEAQ -7(BX), DX
-	CMPQ SI, DX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU64   (AX)(SI*8), Z1
-	VFMADD132PD (CX)(SI*8), Z0, Z1
-	VMOVDQU64   Z1, (CX)(SI*8)
-	ADDQ        $+8, SI
-	CMPQ        SI, DX
+	VFMADD132PD (SI)(AX*8), Z0, Z1
+	VMOVDQU64   64(BX)(AX*8), Z2
+	VFMADD132PD 64(SI)(AX*8), Z0, Z2
+	VMOVDQU64   128(BX)(AX*8), Z3
+	VFMADD132PD 128(SI)(AX*8), Z0, Z3
+	VMOVDQU64   192(BX)(AX*8), Z4
+	VFMADD132PD 192(SI)(AX*8), Z0, Z4
+	VMOVDQU64   Z1, (SI)(AX*8)
+	VMOVDQU64   Z2, 64(SI)(AX*8)
+	VMOVDQU64   Z3, 128(SI)(AX*8)
+	VMOVDQU64   Z4, 192(SI)(AX*8)
+	ADDQ        $+32, AX
+	CMPQ        AX, DX
 	JLT         L6
 
 L5:
-	MOVQ SI, DX
-	CMPQ SI, BX
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
 	JGE  L7
 
-	// tail
-	SUBQ         SI, BX
-	MOVQ         $+8, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VPBROADCASTQ BX, Z1
-	VMOVDQU64    constants<>+0(SB), Z2
-	VPCMPQ       $0x01, Z1, Z2, K1
-	VMOVDQU64.Z  (AX)(SI*8), K1, Z1
-	VMOVDQU64.Z  (CX)(SI*8), K1, Z2
-	VFMADD231PD  Z2, Z1, Z0
-	VMOVDQU64    Z0, K1, (CX)(SI*8)
-	LEAQ         (SI)(BX*1), DX
+L8:
+	// 1 chain
+	VMOVDQU64   (BX)(AX*8), Z1
+	VFMADD132PD (SI)(AX*8), Z0, Z1
+	VMOVDQU64   Z1, (SI)(AX*8)
+	ADDQ        $+8, AX
+	CMPQ        AX, DX
+	JLT         L8
 
 L7:
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L9
+
+	// tail
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	VPBROADCASTQ DI, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z1
+	VMOVDQU64.Z  (SI)(AX*8), K1, Z2
+	VFMADD231PD  Z2, Z1, Z0
+	VMOVDQU64    Z0, K1, (SI)(AX*8)
+	MOVQ         CX, DX
+
+L9:
 	MOVQ DX, done+48(FP)
 	VZEROUPPER
 	RET
@@ -20046,15 +19173,14 @@ TEXT ·kerngen_HornerCoefFirst_3_avx512_c4_aligned(SB), NOSPLIT, $0-56
 	MOVQ         j_5+40(FP), AX
 	MOVQ         coef_4+32(FP), CX
 	VPBROADCASTQ (CX)(AX*8), Z0
-	MOVQ         index_1+8(FP), AX
-	SHLQ         $0x03, AX
-	MOVQ         y_3+24(FP), CX
-	ADDQ         AX, CX
-	MOVQ         CX, DX
+	MOVQ         y_3+24(FP), AX
+	MOVQ         index_1+8(FP), CX
+	LEAQ         (AX)(CX*8), AX
+	MOVQ         AX, DX
 	ANDQ         $+63, DX
 	MOVQ         x_2+16(FP), BX
-	ADDQ         BX, AX
-	MOVQ         AX, BX
+	LEAQ         (BX)(CX*8), CX
+	MOVQ         CX, BX
 	ANDQ         $+63, BX
 	ORQ          BX, DX
 	MOVQ         count_0+0(FP), BX
@@ -20071,24 +19197,24 @@ TEXT ·kerngen_HornerCoefFirst_3_avx512_c4_aligned(SB), NOSPLIT, $0-56
 L2:
 	// 4 chains of 8 lanes, aligned
 	// for i, v := range x {
-	VMOVDQA64 (AX)(DX*8), Z1
+	VMOVDQA64 (CX)(DX*8), Z1
 
 	// y[i] = y[i]*v + coef[j]
-	VMOVDQA64   (CX)(DX*8), Z2
+	VMOVDQA64   (AX)(DX*8), Z2
 	VFMADD213PD Z0, Z2, Z1
-	VMOVDQA64   64(AX)(DX*8), Z2
-	VMOVDQA64   64(CX)(DX*8), Z3
+	VMOVDQA64   64(CX)(DX*8), Z2
+	VMOVDQA64   64(AX)(DX*8), Z3
 	VFMADD213PD Z0, Z3, Z2
-	VMOVDQA64   128(AX)(DX*8), Z3
-	VMOVDQA64   128(CX)(DX*8), Z4
+	VMOVDQA64   128(CX)(DX*8), Z3
+	VMOVDQA64   128(AX)(DX*8), Z4
 	VFMADD213PD Z0, Z4, Z3
-	VMOVDQA64   192(AX)(DX*8), Z4
-	VMOVDQA64   192(CX)(DX*8), Z5
+	VMOVDQA64   192(CX)(DX*8), Z4
+	VMOVDQA64   192(AX)(DX*8), Z5
 	VFMADD213PD Z0, Z5, Z4
-	VMOVDQA64   Z1, (CX)(DX*8)
-	VMOVDQA64   Z2, 64(CX)(DX*8)
-	VMOVDQA64   Z3, 128(CX)(DX*8)
-	VMOVDQA64   Z4, 192(CX)(DX*8)
+	VMOVDQA64   Z1, (AX)(DX*8)
+	VMOVDQA64   Z2, 64(AX)(DX*8)
+	VMOVDQA64   Z3, 128(AX)(DX*8)
+	VMOVDQA64   Z4, 192(AX)(DX*8)
 	ADDQ        $+32, DX
 	CMPQ        DX, SI
 	JLT         L2
@@ -20100,18 +19226,18 @@ L1:
 
 L4:
 	// 4 chains of 8 lanes
-	VMOVDQU64   (AX)(DX*8), Z1
-	VFMADD132PD (CX)(DX*8), Z0, Z1
-	VMOVDQU64   64(AX)(DX*8), Z2
-	VFMADD132PD 64(CX)(DX*8), Z0, Z2
-	VMOVDQU64   128(AX)(DX*8), Z3
-	VFMADD132PD 128(CX)(DX*8), Z0, Z3
-	VMOVDQU64   192(AX)(DX*8), Z4
-	VFMADD132PD 192(CX)(DX*8), Z0, Z4
-	VMOVDQU64   Z1, (CX)(DX*8)
-	VMOVDQU64   Z2, 64(CX)(DX*8)
-	VMOVDQU64   Z3, 128(CX)(DX*8)
-	VMOVDQU64   Z4, 192(CX)(DX*8)
+	VMOVDQU64   (CX)(DX*8), Z1
+	VFMADD132PD (AX)(DX*8), Z0, Z1
+	VMOVDQU64   64(CX)(DX*8), Z2
+	VFMADD132PD 64(AX)(DX*8), Z0, Z2
+	VMOVDQU64   128(CX)(DX*8), Z3
+	VFMADD132PD 128(AX)(DX*8), Z0, Z3
+	VMOVDQU64   192(CX)(DX*8), Z4
+	VFMADD132PD 192(AX)(DX*8), Z0, Z4
+	VMOVDQU64   Z1, (AX)(DX*8)
+	VMOVDQU64   Z2, 64(AX)(DX*8)
+	VMOVDQU64   Z3, 128(AX)(DX*8)
+	VMOVDQU64   Z4, 192(AX)(DX*8)
 	ADDQ        $+32, DX
 	CMPQ        DX, SI
 	JLT         L4
@@ -20123,9 +19249,9 @@ L3:
 
 L6:
 	// 1 chain
-	VMOVDQU64   (AX)(DX*8), Z1
-	VFMADD132PD (CX)(DX*8), Z0, Z1
-	VMOVDQU64   Z1, (CX)(DX*8)
+	VMOVDQU64   (CX)(DX*8), Z1
+	VFMADD132PD (AX)(DX*8), Z0, Z1
+	VMOVDQU64   Z1, (AX)(DX*8)
 	ADDQ        $+8, DX
 	CMPQ        DX, SI
 	JLT         L6
@@ -20136,18 +19262,16 @@ L5:
 	JGE  L7
 
 	// tail
-	SUBQ         DX, BX
-	MOVQ         $+8, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VPBROADCASTQ BX, Z1
+	MOVQ         BX, DI
+	SUBQ         DX, DI
+	VPBROADCASTQ DI, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
-	VMOVDQU64.Z  (AX)(DX*8), K1, Z1
-	VMOVDQU64.Z  (CX)(DX*8), K1, Z2
+	VMOVDQU64.Z  (CX)(DX*8), K1, Z1
+	VMOVDQU64.Z  (AX)(DX*8), K1, Z2
 	VFMADD231PD  Z2, Z1, Z0
-	VMOVDQU64    Z0, K1, (CX)(DX*8)
-	LEAQ         (DX)(BX*1), SI
+	VMOVDQU64    Z0, K1, (AX)(DX*8)
+	MOVQ         BX, SI
 
 L7:
 	MOVQ SI, done+48(FP)
@@ -20162,15 +19286,13 @@ TEXT ·kerngen_HornerCoefFirst_3_avx512_c8_unaligned(SB), NOSPLIT, $0-56
 	VPBROADCASTQ (CX)(AX*8), Z0
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-63, AX
-	MOVQ         index_1+8(FP), CX
-	SHLQ         $0x03, CX
-	MOVQ         x_2+16(FP), DX
-	MOVQ         CX, BX
-	ADDQ         DX, BX
-	MOVQ         y_3+24(FP), DX
-	ADDQ         DX, CX
-	MOVQ         $+0, DX
-	CMPQ         DX, AX
+	MOVQ         x_2+16(FP), CX
+	MOVQ         index_1+8(FP), DX
+	LEAQ         (CX)(DX*8), CX
+	MOVQ         y_3+24(FP), BX
+	LEAQ         (BX)(DX*8), DX
+	MOVQ         $+0, BX
+	CMPQ         BX, AX
 	JGE          L1
 	NOP
 	PCALIGN      $0x20
@@ -20178,70 +19300,68 @@ TEXT ·kerngen_HornerCoefFirst_3_avx512_c8_unaligned(SB), NOSPLIT, $0-56
 L2:
 	// 8 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (BX)(DX*8), Z1
+	VMOVDQU64 (CX)(BX*8), Z1
 
 	// y[i] = y[i]*v + coef[j]
-	VFMADD132PD (CX)(DX*8), Z0, Z1
-	VMOVDQU64   64(BX)(DX*8), Z2
-	VFMADD132PD 64(CX)(DX*8), Z0, Z2
-	VMOVDQU64   128(BX)(DX*8), Z3
-	VFMADD132PD 128(CX)(DX*8), Z0, Z3
-	VMOVDQU64   192(BX)(DX*8), Z4
-	VFMADD132PD 192(CX)(DX*8), Z0, Z4
-	VMOVDQU64   256(BX)(DX*8), Z5
-	VFMADD132PD 256(CX)(DX*8), Z0, Z5
-	VMOVDQU64   320(BX)(DX*8), Z6
-	VFMADD132PD 320(CX)(DX*8), Z0, Z6
-	VMOVDQU64   384(BX)(DX*8), Z7
-	VFMADD132PD 384(CX)(DX*8), Z0, Z7
-	VMOVDQU64   448(BX)(DX*8), Z8
-	VFMADD132PD 448(CX)(DX*8), Z0, Z8
-	VMOVDQU64   Z1, (CX)(DX*8)
-	VMOVDQU64   Z2, 64(CX)(DX*8)
-	VMOVDQU64   Z3, 128(CX)(DX*8)
-	VMOVDQU64   Z4, 192(CX)(DX*8)
-	VMOVDQU64   Z5, 256(CX)(DX*8)
-	VMOVDQU64   Z6, 320(CX)(DX*8)
-	VMOVDQU64   Z7, 384(CX)(DX*8)
-	VMOVDQU64   Z8, 448(CX)(DX*8)
-	ADDQ        $+64, DX
-	CMPQ        DX, AX
+	VFMADD132PD (DX)(BX*8), Z0, Z1
+	VMOVDQU64   64(CX)(BX*8), Z2
+	VFMADD132PD 64(DX)(BX*8), Z0, Z2
+	VMOVDQU64   128(CX)(BX*8), Z3
+	VFMADD132PD 128(DX)(BX*8), Z0, Z3
+	VMOVDQU64   192(CX)(BX*8), Z4
+	VFMADD132PD 192(DX)(BX*8), Z0, Z4
+	VMOVDQU64   256(CX)(BX*8), Z5
+	VFMADD132PD 256(DX)(BX*8), Z0, Z5
+	VMOVDQU64   320(CX)(BX*8), Z6
+	VFMADD132PD 320(DX)(BX*8), Z0, Z6
+	VMOVDQU64   384(CX)(BX*8), Z7
+	VFMADD132PD 384(DX)(BX*8), Z0, Z7
+	VMOVDQU64   448(CX)(BX*8), Z8
+	VFMADD132PD 448(DX)(BX*8), Z0, Z8
+	VMOVDQU64   Z1, (DX)(BX*8)
+	VMOVDQU64   Z2, 64(DX)(BX*8)
+	VMOVDQU64   Z3, 128(DX)(BX*8)
+	VMOVDQU64   Z4, 192(DX)(BX*8)
+	VMOVDQU64   Z5, 256(DX)(BX*8)
+	VMOVDQU64   Z6, 320(DX)(BX*8)
+	VMOVDQU64   Z7, 384(DX)(BX*8)
+	VMOVDQU64   Z8, 448(DX)(BX*8)
+	ADDQ        $+64, BX
+	CMPQ        BX, AX
 	JLT         L2
 
 L1:
 	MOVQ count_0+0(FP), AX
 	ADDQ $-7, AX
-	CMPQ DX, AX
+	CMPQ BX, AX
 	JGE  L3
 
 L4:
 	// 1 chain
-	VMOVDQU64   (BX)(DX*8), Z1
-	VFMADD132PD (CX)(DX*8), Z0, Z1
-	VMOVDQU64   Z1, (CX)(DX*8)
-	ADDQ        $+8, DX
-	CMPQ        DX, AX
+	VMOVDQU64   (CX)(BX*8), Z1
+	VFMADD132PD (DX)(BX*8), Z0, Z1
+	VMOVDQU64   Z1, (DX)(BX*8)
+	ADDQ        $+8, BX
+	CMPQ        BX, AX
 	JLT         L4
 
 L3:
-	MOVQ DX, AX
+	MOVQ BX, AX
 	MOVQ count_0+0(FP), SI
-	CMPQ DX, SI
+	CMPQ BX, SI
 	JGE  L5
 
 	// tail
-	SUBQ         DX, SI
-	MOVQ         $+8, DI
-	CMPQ         SI, DI
-	CMOVQGT      DI, SI
-	VPBROADCASTQ SI, Z1
+	MOVQ         SI, DI
+	SUBQ         BX, DI
+	VPBROADCASTQ DI, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
-	VMOVDQU64.Z  (BX)(DX*8), K1, Z1
-	VMOVDQU64.Z  (CX)(DX*8), K1, Z2
+	VMOVDQU64.Z  (CX)(BX*8), K1, Z1
+	VMOVDQU64.Z  (DX)(BX*8), K1, Z2
 	VFMADD231PD  Z2, Z1, Z0
-	VMOVDQU64    Z0, K1, (CX)(DX*8)
-	LEAQ         (DX)(SI*1), AX
+	VMOVDQU64    Z0, K1, (DX)(BX*8)
+	MOVQ         SI, AX
 
 L5:
 	MOVQ AX, done+48(FP)
@@ -20254,109 +19374,112 @@ TEXT ·kerngen_HornerCoefFirst_3_avx512_c8_peel(SB), NOSPLIT, $0-56
 	MOVQ         j_5+40(FP), AX
 	MOVQ         coef_4+32(FP), CX
 	VPBROADCASTQ (CX)(AX*8), Z0
-	MOVQ         index_1+8(FP), AX
-	SHLQ         $0x03, AX
-	MOVQ         y_3+24(FP), CX
-	ADDQ         AX, CX
-	MOVQ         CX, DX
-	NEGQ         DX
-	ANDQ         $+63, DX
-	SHRQ         $0x03, DX
-	MOVQ         count_0+0(FP), BX
-	MOVQ         $+0, SI
-	CMPQ         BX, $+8
-	CMOVQLT      SI, DX
-	CMPQ         DX, $+0
-	JLE          L1
+	MOVQ         $+0, AX
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+8
+	JLT          L1
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         y_3+24(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	SHRQ         $0x03, R8
+	MOVQ         $+0, AX
+	CMPQ         R8, $+0
+	JLE          L3
 
 	// head
-	VPBROADCASTQ DX, Z1
+	VPBROADCASTQ R8, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
-	MOVQ         x_2+16(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
-	VMOVDQU64    (R8), Z1
-	VFMADD132PD  (CX), Z0, Z1
-	VMOVDQU64    Z1, K1, (CX)
-	MOVQ         DX, SI
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, DX
+	VMOVDQU64    (DX), Z1
+	VFMADD132PD  (DI), Z0, Z1
+	VMOVDQU64    Z1, K1, (DI)
+	MOVQ         R8, AX
 
+L3:
 L1:
-	LEAQ    -63(BX), DX
-	MOVQ    x_2+16(FP), DI
-	ADDQ    DI, AX
-	CMPQ    SI, DX
-	JGE     L3
+	LEAQ    -63(CX), DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
+	MOVQ    y_3+24(FP), DI
+	LEAQ    (DI)(SI*8), SI
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 8 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (AX)(SI*8), Z1
+	VMOVDQU64 (BX)(AX*8), Z1
 
 	// y[i] = y[i]*v + coef[j]
-	VFMADD132PD (CX)(SI*8), Z0, Z1
-	VMOVDQU64   64(AX)(SI*8), Z2
-	VFMADD132PD 64(CX)(SI*8), Z0, Z2
-	VMOVDQU64   128(AX)(SI*8), Z3
-	VFMADD132PD 128(CX)(SI*8), Z0, Z3
-	VMOVDQU64   192(AX)(SI*8), Z4
-	VFMADD132PD 192(CX)(SI*8), Z0, Z4
-	VMOVDQU64   256(AX)(SI*8), Z5
-	VFMADD132PD 256(CX)(SI*8), Z0, Z5
-	VMOVDQU64   320(AX)(SI*8), Z6
-	VFMADD132PD 320(CX)(SI*8), Z0, Z6
-	VMOVDQU64   384(AX)(SI*8), Z7
-	VFMADD132PD 384(CX)(SI*8), Z0, Z7
-	VMOVDQU64   448(AX)(SI*8), Z8
-	VFMADD132PD 448(CX)(SI*8), Z0, Z8
-	VMOVDQU64   Z1, (CX)(SI*8)
-	VMOVDQU64   Z2, 64(CX)(SI*8)
-	VMOVDQU64   Z3, 128(CX)(SI*8)
-	VMOVDQU64   Z4, 192(CX)(SI*8)
-	VMOVDQU64   Z5, 256(CX)(SI*8)
-	VMOVDQU64   Z6, 320(CX)(SI*8)
-	VMOVDQU64   Z7, 384(CX)(SI*8)
-	VMOVDQU64   Z8, 448(CX)(SI*8)
-	ADDQ        $+64, SI
-	CMPQ        SI, DX
-	JLT         L4
-
-L3:
-	LEAQ -7(BX), DX
-	CMPQ SI, DX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU64   (AX)(SI*8), Z1
-	VFMADD132PD (CX)(SI*8), Z0, Z1
-	VMOVDQU64   Z1, (CX)(SI*8)
-	ADDQ        $+8, SI
-	CMPQ        SI, DX
+	VFMADD132PD (SI)(AX*8), Z0, Z1
+	VMOVDQU64   64(BX)(AX*8), Z2
+	VFMADD132PD 64(SI)(AX*8), Z0, Z2
+	VMOVDQU64   128(BX)(AX*8), Z3
+	VFMADD132PD 128(SI)(AX*8), Z0, Z3
+	VMOVDQU64   192(BX)(AX*8), Z4
+	VFMADD132PD 192(SI)(AX*8), Z0, Z4
+	VMOVDQU64   256(BX)(AX*8), Z5
+	VFMADD132PD 256(SI)(AX*8), Z0, Z5
+	VMOVDQU64   320(BX)(AX*8), Z6
+	VFMADD132PD 320(SI)(AX*8), Z0, Z6
+	VMOVDQU64   384(BX)(AX*8), Z7
+	VFMADD132PD 384(SI)(AX*8), Z0, Z7
+	VMOVDQU64   448(BX)(AX*8), Z8
+	VFMADD132PD 448(SI)(AX*8), Z0, Z8
+	VMOVDQU64   Z1, (SI)(AX*8)
+	VMOVDQU64   Z2, 64(SI)(AX*8)
+	VMOVDQU64   Z3, 128(SI)(AX*8)
+	VMOVDQU64   Z4, 192(SI)(AX*8)
+	VMOVDQU64   Z5, 256(SI)(AX*8)
+	VMOVDQU64   Z6, 320(SI)(AX*8)
+	VMOVDQU64   Z7, 384(SI)(AX*8)
+	VMOVDQU64   Z8, 448(SI)(AX*8)
+	ADDQ        $+64, AX
+	CMPQ        AX, DX
 	JLT         L6
 
 L5:
-	MOVQ SI, DX
-	CMPQ SI, BX
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
 	JGE  L7
 
-	// tail
-	SUBQ         SI, BX
-	MOVQ         $+8, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VPBROADCASTQ BX, Z1
-	VMOVDQU64    constants<>+0(SB), Z2
-	VPCMPQ       $0x01, Z1, Z2, K1
-	VMOVDQU64.Z  (AX)(SI*8), K1, Z1
-	VMOVDQU64.Z  (CX)(SI*8), K1, Z2
-	VFMADD231PD  Z2, Z1, Z0
-	VMOVDQU64    Z0, K1, (CX)(SI*8)
-	LEAQ         (SI)(BX*1), DX
+L8:
+	// 1 chain
+	VMOVDQU64   (BX)(AX*8), Z1
+	VFMADD132PD (SI)(AX*8), Z0, Z1
+	VMOVDQU64   Z1, (SI)(AX*8)
+	ADDQ        $+8, AX
+	CMPQ        AX, DX
+	JLT         L8
 
 L7:
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L9
+
+	// tail
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	VPBROADCASTQ DI, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z1
+	VMOVDQU64.Z  (SI)(AX*8), K1, Z2
+	VFMADD231PD  Z2, Z1, Z0
+	VMOVDQU64    Z0, K1, (SI)(AX*8)
+	MOVQ         CX, DX
+
+L9:
 	MOVQ DX, done+48(FP)
 	VZEROUPPER
 	RET
@@ -20367,15 +19490,14 @@ TEXT ·kerngen_HornerCoefFirst_3_avx512_c8_aligned(SB), NOSPLIT, $0-56
 	MOVQ         j_5+40(FP), AX
 	MOVQ         coef_4+32(FP), CX
 	VPBROADCASTQ (CX)(AX*8), Z0
-	MOVQ         index_1+8(FP), AX
-	SHLQ         $0x03, AX
-	MOVQ         y_3+24(FP), CX
-	ADDQ         AX, CX
-	MOVQ         CX, DX
+	MOVQ         y_3+24(FP), AX
+	MOVQ         index_1+8(FP), CX
+	LEAQ         (AX)(CX*8), AX
+	MOVQ         AX, DX
 	ANDQ         $+63, DX
 	MOVQ         x_2+16(FP), BX
-	ADDQ         BX, AX
-	MOVQ         AX, BX
+	LEAQ         (BX)(CX*8), CX
+	MOVQ         CX, BX
 	ANDQ         $+63, BX
 	ORQ          BX, DX
 	MOVQ         count_0+0(FP), BX
@@ -20392,40 +19514,40 @@ TEXT ·kerngen_HornerCoefFirst_3_avx512_c8_aligned(SB), NOSPLIT, $0-56
 L2:
 	// 8 chains of 8 lanes, aligned
 	// for i, v := range x {
-	VMOVDQA64 (AX)(DX*8), Z1
+	VMOVDQA64 (CX)(DX*8), Z1
 
 	// y[i] = y[i]*v + coef[j]
-	VMOVDQA64   (CX)(DX*8), Z2
+	VMOVDQA64   (AX)(DX*8), Z2
 	VFMADD213PD Z0, Z2, Z1
-	VMOVDQA64   64(AX)(DX*8), Z2
-	VMOVDQA64   64(CX)(DX*8), Z3
+	VMOVDQA64   64(CX)(DX*8), Z2
+	VMOVDQA64   64(AX)(DX*8), Z3
 	VFMADD213PD Z0, Z3, Z2
-	VMOVDQA64   128(AX)(DX*8), Z3
-	VMOVDQA64   128(CX)(DX*8), Z4
+	VMOVDQA64   128(CX)(DX*8), Z3
+	VMOVDQA64   128(AX)(DX*8), Z4
 	VFMADD213PD Z0, Z4, Z3
-	VMOVDQA64   192(AX)(DX*8), Z4
-	VMOVDQA64   192(CX)(DX*8), Z5
+	VMOVDQA64   192(CX)(DX*8), Z4
+	VMOVDQA64   192(AX)(DX*8), Z5
 	VFMADD213PD Z0, Z5, Z4
-	VMOVDQA64   256(AX)(DX*8), Z5
-	VMOVDQA64   256(CX)(DX*8), Z6
+	VMOVDQA64   256(CX)(DX*8), Z5
+	VMOVDQA64   256(AX)(DX*8), Z6
 	VFMADD213PD Z0, Z6, Z5
-	VMOVDQA64   320(AX)(DX*8), Z6
-	VMOVDQA64   320(CX)(DX*8), Z7
+	VMOVDQA64   320(CX)(DX*8), Z6
+	VMOVDQA64   320(AX)(DX*8), Z7
 	VFMADD213PD Z0, Z7, Z6
-	VMOVDQA64   384(AX)(DX*8), Z7
-	VMOVDQA64   384(CX)(DX*8), Z8
+	VMOVDQA64   384(CX)(DX*8), Z7
+	VMOVDQA64   384(AX)(DX*8), Z8
 	VFMADD213PD Z0, Z8, Z7
-	VMOVDQA64   448(AX)(DX*8), Z8
-	VMOVDQA64   448(CX)(DX*8), Z9
+	VMOVDQA64   448(CX)(DX*8), Z8
+	VMOVDQA64   448(AX)(DX*8), Z9
 	VFMADD213PD Z0, Z9, Z8
-	VMOVDQA64   Z1, (CX)(DX*8)
-	VMOVDQA64   Z2, 64(CX)(DX*8)
-	VMOVDQA64   Z3, 128(CX)(DX*8)
-	VMOVDQA64   Z4, 192(CX)(DX*8)
-	VMOVDQA64   Z5, 256(CX)(DX*8)
-	VMOVDQA64   Z6, 320(CX)(DX*8)
-	VMOVDQA64   Z7, 384(CX)(DX*8)
-	VMOVDQA64   Z8, 448(CX)(DX*8)
+	VMOVDQA64   Z1, (AX)(DX*8)
+	VMOVDQA64   Z2, 64(AX)(DX*8)
+	VMOVDQA64   Z3, 128(AX)(DX*8)
+	VMOVDQA64   Z4, 192(AX)(DX*8)
+	VMOVDQA64   Z5, 256(AX)(DX*8)
+	VMOVDQA64   Z6, 320(AX)(DX*8)
+	VMOVDQA64   Z7, 384(AX)(DX*8)
+	VMOVDQA64   Z8, 448(AX)(DX*8)
 	ADDQ        $+64, DX
 	CMPQ        DX, SI
 	JLT         L2
@@ -20437,30 +19559,30 @@ L1:
 
 L4:
 	// 8 chains of 8 lanes
-	VMOVDQU64   (AX)(DX*8), Z1
-	VFMADD132PD (CX)(DX*8), Z0, Z1
-	VMOVDQU64   64(AX)(DX*8), Z2
-	VFMADD132PD 64(CX)(DX*8), Z0, Z2
-	VMOVDQU64   128(AX)(DX*8), Z3
-	VFMADD132PD 128(CX)(DX*8), Z0, Z3
-	VMOVDQU64   192(AX)(DX*8), Z4
-	VFMADD132PD 192(CX)(DX*8), Z0, Z4
-	VMOVDQU64   256(AX)(DX*8), Z5
-	VFMADD132PD 256(CX)(DX*8), Z0, Z5
-	VMOVDQU64   320(AX)(DX*8), Z6
-	VFMADD132PD 320(CX)(DX*8), Z0, Z6
-	VMOVDQU64   384(AX)(DX*8), Z7
-	VFMADD132PD 384(CX)(DX*8), Z0, Z7
-	VMOVDQU64   448(AX)(DX*8), Z8
-	VFMADD132PD 448(CX)(DX*8), Z0, Z8
-	VMOVDQU64   Z1, (CX)(DX*8)
-	VMOVDQU64   Z2, 64(CX)(DX*8)
-	VMOVDQU64   Z3, 128(CX)(DX*8)
-	VMOVDQU64   Z4, 192(CX)(DX*8)
-	VMOVDQU64   Z5, 256(CX)(DX*8)
-	VMOVDQU64   Z6, 320(CX)(DX*8)
-	VMOVDQU64   Z7, 384(CX)(DX*8)
-	VMOVDQU64   Z8, 448(CX)(DX*8)
+	VMOVDQU64   (CX)(DX*8), Z1
+	VFMADD132PD (AX)(DX*8), Z0, Z1
+	VMOVDQU64   64(CX)(DX*8), Z2
+	VFMADD132PD 64(AX)(DX*8), Z0, Z2
+	VMOVDQU64   128(CX)(DX*8), Z3
+	VFMADD132PD 128(AX)(DX*8), Z0, Z3
+	VMOVDQU64   192(CX)(DX*8), Z4
+	VFMADD132PD 192(AX)(DX*8), Z0, Z4
+	VMOVDQU64   256(CX)(DX*8), Z5
+	VFMADD132PD 256(AX)(DX*8), Z0, Z5
+	VMOVDQU64   320(CX)(DX*8), Z6
+	VFMADD132PD 320(AX)(DX*8), Z0, Z6
+	VMOVDQU64   384(CX)(DX*8), Z7
+	VFMADD132PD 384(AX)(DX*8), Z0, Z7
+	VMOVDQU64   448(CX)(DX*8), Z8
+	VFMADD132PD 448(AX)(DX*8), Z0, Z8
+	VMOVDQU64   Z1, (AX)(DX*8)
+	VMOVDQU64   Z2, 64(AX)(DX*8)
+	VMOVDQU64   Z3, 128(AX)(DX*8)
+	VMOVDQU64   Z4, 192(AX)(DX*8)
+	VMOVDQU64   Z5, 256(AX)(DX*8)
+	VMOVDQU64   Z6, 320(AX)(DX*8)
+	VMOVDQU64   Z7, 384(AX)(DX*8)
+	VMOVDQU64   Z8, 448(AX)(DX*8)
 	ADDQ        $+64, DX
 	CMPQ        DX, SI
 	JLT         L4
@@ -20472,9 +19594,9 @@ L3:
 
 L6:
 	// 1 chain
-	VMOVDQU64   (AX)(DX*8), Z1
-	VFMADD132PD (CX)(DX*8), Z0, Z1
-	VMOVDQU64   Z1, (CX)(DX*8)
+	VMOVDQU64   (CX)(DX*8), Z1
+	VFMADD132PD (AX)(DX*8), Z0, Z1
+	VMOVDQU64   Z1, (AX)(DX*8)
 	ADDQ        $+8, DX
 	CMPQ        DX, SI
 	JLT         L6
@@ -20485,18 +19607,16 @@ L5:
 	JGE  L7
 
 	// tail
-	SUBQ         DX, BX
-	MOVQ         $+8, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VPBROADCASTQ BX, Z1
+	MOVQ         BX, DI
+	SUBQ         DX, DI
+	VPBROADCASTQ DI, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
-	VMOVDQU64.Z  (AX)(DX*8), K1, Z1
-	VMOVDQU64.Z  (CX)(DX*8), K1, Z2
+	VMOVDQU64.Z  (CX)(DX*8), K1, Z1
+	VMOVDQU64.Z  (AX)(DX*8), K1, Z2
 	VFMADD231PD  Z2, Z1, Z0
-	VMOVDQU64    Z0, K1, (CX)(DX*8)
-	LEAQ         (DX)(BX*1), SI
+	VMOVDQU64    Z0, K1, (AX)(DX*8)
+	MOVQ         BX, SI
 
 L7:
 	MOVQ SI, done+48(FP)
@@ -20506,1261 +19626,935 @@ L7:
 // func kerngen_HornerCoefFirst_3_avx2_c1_unaligned(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
 TEXT ·kerngen_HornerCoefFirst_3_avx2_c1_unaligned(SB), NOSPLIT, $0-56
 	// line 64 in 1 chain of 4 lanes, unaligned, early tail
-	MOVQ         j_5+40(FP), AX
-	MOVQ         coef_4+32(FP), CX
-	VPBROADCASTQ (CX)(AX*8), Y0
-	MOVQ         $+0, AX
-	MOVQ         count_0+0(FP), CX
-	CMPQ         CX, $+4
-	JLT          L1
-	MOVQ         index_1+8(FP), DX
-	SHLQ         $0x03, DX
-	MOVQ         x_2+16(FP), BX
-	MOVQ         DX, SI
-	ADDQ         BX, SI
-	LEAQ         -4(CX), DI
-	VMOVDQU      (SI)(DI*8), Y1
-	MOVQ         y_3+24(FP), R8
-	ADDQ         R8, DX
-	VFMADD132PD  (DX)(DI*8), Y0, Y1
-	MOVQ         $+0, AX
-	CMPQ         AX, DI
-	JGE          L3
+	MOVQ         x_2+16(FP), AX
+	MOVQ         index_1+8(FP), CX
+	LEAQ         (AX)(CX*8), AX
+	MOVQ         count_0+0(FP), DX
+	ADDQ         $-4, DX
+	VMOVDQU      (AX)(DX*8), Y0
+	MOVQ         y_3+24(FP), BX
+	LEAQ         (BX)(CX*8), CX
+	MOVQ         j_5+40(FP), BX
+	MOVQ         coef_4+32(FP), SI
+	VPBROADCASTQ (SI)(BX*8), Y1
+	VFMADD132PD  (CX)(DX*8), Y1, Y0
+	MOVQ         $+0, BX
+	CMPQ         BX, DX
+	JGE          L1
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L2:
 	// 1 chain of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (SI)(AX*8), Y2
+	VMOVDQU (AX)(BX*8), Y2
 
 	// y[i] = y[i]*v + coef[j]
-	VFMADD132PD (DX)(AX*8), Y0, Y2
-	VMOVDQU     Y2, (DX)(AX*8)
-	ADDQ        $+4, AX
-	CMPQ        AX, DI
-	JLT         L4
-
-L3:
-	VMOVDQU Y1, (DX)(DI*8)
-	MOVQ    CX, AX
+	VFMADD132PD (CX)(BX*8), Y1, Y2
+	VMOVDQU     Y2, (CX)(BX*8)
+	ADDQ        $+4, BX
+	CMPQ        BX, DX
+	JLT         L2
 
 L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+4
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	MOVQ    y_3+24(FP), BX
-	ADDQ    BX, DX
-	CMPQ    AX, CX
-	JGE     L5
-
-L6:
-	// one at a time
-	VPBROADCASTQ (SI)(AX*8), Y1
-	VPBROADCASTQ (DX)(AX*8), Y2
-	VFMADD213PD  Y0, Y2, Y1
-	VMOVQ        X1, (DX)(AX*8)
-	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L6
-
-L5:
-	MOVQ AX, done+48(FP)
+	VMOVDQU Y0, (CX)(DX*8)
+	MOVQ    count_0+0(FP), AX
+	MOVQ    AX, done+48(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_HornerCoefFirst_3_avx2_c1_peel(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
 TEXT ·kerngen_HornerCoefFirst_3_avx2_c1_peel(SB), NOSPLIT, $0-56
 	// line 64 in 1 chain of 4 lanes, peel, early tail
-	MOVQ         j_5+40(FP), AX
-	MOVQ         coef_4+32(FP), CX
-	VPBROADCASTQ (CX)(AX*8), Y0
-	MOVQ         $+0, AX
-	MOVQ         count_0+0(FP), CX
-	CMPQ         CX, $+4
+	MOVQ         x_2+16(FP), AX
+	MOVQ         index_1+8(FP), CX
+	LEAQ         (AX)(CX*8), AX
+	MOVQ         count_0+0(FP), DX
+	ADDQ         $-4, DX
+	VMOVDQU      (AX)(DX*8), Y0
+	MOVQ         y_3+24(FP), BX
+	LEAQ         (BX)(CX*8), CX
+	MOVQ         j_5+40(FP), BX
+	MOVQ         coef_4+32(FP), SI
+	VPBROADCASTQ (SI)(BX*8), Y1
+	VFMADD132PD  (CX)(DX*8), Y1, Y0
+	MOVQ         $+0, BX
+	MOVQ         count_0+0(FP), SI
+	CMPQ         SI, $+8
 	JLT          L1
-	MOVQ         index_1+8(FP), DX
-	SHLQ         $0x03, DX
-	MOVQ         x_2+16(FP), BX
-	MOVQ         DX, SI
-	ADDQ         BX, SI
-	LEAQ         -4(CX), DI
-	VMOVDQU      (SI)(DI*8), Y1
-	MOVQ         y_3+24(FP), R8
-	ADDQ         R8, DX
-	VFMADD132PD  (DX)(DI*8), Y0, Y1
-	MOVQ         index_1+8(FP), R9
-	VMOVDQU      (BX)(R9*8), Y2
-	VFMADD132PD  (R8)(R9*8), Y0, Y2
-	LEAQ         -1(CX), R10
-	MOVQ         DX, R11
-	NEGQ         R11
-	ANDQ         $+31, R11
-	SHRQ         $0x03, R11
-	MOVQ         $+0, R12
-	CMPQ         R10, $+4
-	CMOVQLT      R12, R11
-	CMPQ         R11, DI
-	JGE          L3
-	NOP
-	PCALIGN      $0x20
+	MOVQ         CX, DI
+	NEGQ         DI
+	ANDQ         $+31, DI
+	SHRQ         $0x03, DI
+	MOVQ         $+0, BX
+	CMPQ         DI, $+0
+	JLE          L3
 
-L4:
-	// 1 chain of 4 lanes
-	// for i, v := range x {
-	VMOVDQU (SI)(R11*8), Y3
-
-	// y[i] = y[i]*v + coef[j]
-	VFMADD132PD (DX)(R11*8), Y0, Y3
-	VMOVDQU     Y3, (DX)(R11*8)
-	ADDQ        $+4, R11
-	CMPQ        R11, DI
-	JLT         L4
+	// head
+	VMOVDQU     (AX), Y2
+	VFMADD132PD (CX), Y1, Y2
+	VMOVDQU     (AX)(DI*8), Y3
+	VFMADD132PD (CX)(DI*8), Y1, Y3
+	VMOVDQU     Y2, (CX)
+	VMOVDQU     Y3, (CX)(DI*8)
+	LEAQ        4(DI), BX
 
 L3:
-	VMOVDQU Y1, (DX)(DI*8)
-	VMOVDQU Y2, (R8)(R9*8)
-	MOVQ    CX, AX
-
 L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+4
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	MOVQ    y_3+24(FP), BX
-	ADDQ    BX, DX
-	CMPQ    AX, CX
+	CMPQ    BX, DX
 	JGE     L5
+	NOP
+	PCALIGN $0x20
 
 L6:
-	// one at a time
-	VPBROADCASTQ (SI)(AX*8), Y1
-	VPBROADCASTQ (DX)(AX*8), Y2
-	VFMADD213PD  Y0, Y2, Y1
-	VMOVQ        X1, (DX)(AX*8)
-	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L6
+	// 1 chain of 4 lanes
+	// for i, v := range x {
+	VMOVDQU (AX)(BX*8), Y2
+
+	// y[i] = y[i]*v + coef[j]
+	VFMADD132PD (CX)(BX*8), Y1, Y2
+	VMOVDQU     Y2, (CX)(BX*8)
+	ADDQ        $+4, BX
+	CMPQ        BX, DX
+	JLT         L6
 
 L5:
-	MOVQ AX, done+48(FP)
+	VMOVDQU Y0, (CX)(DX*8)
+	MOVQ    SI, done+48(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_HornerCoefFirst_3_avx2_c1_aligned(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
 TEXT ·kerngen_HornerCoefFirst_3_avx2_c1_aligned(SB), NOSPLIT, $0-56
 	// line 64 in 1 chain of 4 lanes, aligned, early tail
-	MOVQ         j_5+40(FP), AX
-	MOVQ         coef_4+32(FP), CX
-	VPBROADCASTQ (CX)(AX*8), Y0
-	MOVQ         $+0, AX
-	MOVQ         count_0+0(FP), CX
-	CMPQ         CX, $+4
-	JLT          L1
-	MOVQ         index_1+8(FP), DX
-	SHLQ         $0x03, DX
-	MOVQ         x_2+16(FP), BX
-	MOVQ         DX, SI
-	ADDQ         BX, SI
-	LEAQ         -4(CX), DI
-	VMOVDQU      (SI)(DI*8), Y1
-	MOVQ         y_3+24(FP), R8
-	ADDQ         R8, DX
-	VFMADD132PD  (DX)(DI*8), Y0, Y1
-	MOVQ         DX, R9
-	ANDQ         $+31, R9
-	MOVQ         SI, R10
-	ANDQ         $+31, R10
-	ORQ          R10, R9
-	LEAQ         -1(CX), R10
-	MOVQ         $+0, R11
-	CMPQ         R9, $+0
-	CMOVQNE      R11, R10
-	ADDQ         $-3, R10
-	MOVQ         R11, AX
-	CMPQ         AX, R10
-	JGE          L3
+	MOVQ         x_2+16(FP), AX
+	MOVQ         index_1+8(FP), CX
+	LEAQ         (AX)(CX*8), AX
+	MOVQ         count_0+0(FP), DX
+	ADDQ         $-4, DX
+	VMOVDQU      (AX)(DX*8), Y0
+	MOVQ         y_3+24(FP), BX
+	LEAQ         (BX)(CX*8), CX
+	MOVQ         j_5+40(FP), BX
+	MOVQ         coef_4+32(FP), SI
+	VPBROADCASTQ (SI)(BX*8), Y1
+	VFMADD132PD  (CX)(DX*8), Y1, Y0
+	MOVQ         CX, BX
+	ANDQ         $+31, BX
+	MOVQ         AX, SI
+	ANDQ         $+31, SI
+	ORQ          SI, BX
+	MOVQ         count_0+0(FP), SI
+	ADDQ         $-1, SI
+	MOVQ         $+0, DI
+	CMPQ         BX, $+0
+	CMOVQNE      DI, SI
+	ADDQ         $-3, SI
+	CMPQ         DI, SI
+	JGE          L1
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L2:
 	// 1 chain of 4 lanes, aligned
 	// for i, v := range x {
-	VMOVDQA (SI)(AX*8), Y2
+	VMOVDQA (AX)(DI*8), Y2
 
 	// y[i] = y[i]*v + coef[j]
-	VMOVDQA     (DX)(AX*8), Y3
-	VFMADD213PD Y0, Y3, Y2
-	VMOVDQA     Y2, (DX)(AX*8)
-	ADDQ        $+4, AX
-	CMPQ        AX, R10
+	VMOVDQA     (CX)(DI*8), Y3
+	VFMADD213PD Y1, Y3, Y2
+	VMOVDQA     Y2, (CX)(DI*8)
+	ADDQ        $+4, DI
+	CMPQ        DI, SI
+	JLT         L2
+
+L1:
+	CMPQ DI, DX
+	JGE  L3
+
+L4:
+	// 1 chain of 4 lanes
+	VMOVDQU     (AX)(DI*8), Y2
+	VFMADD132PD (CX)(DI*8), Y1, Y2
+	VMOVDQU     Y2, (CX)(DI*8)
+	ADDQ        $+4, DI
+	CMPQ        DI, DX
 	JLT         L4
 
 L3:
-	CMPQ AX, DI
-	JGE  L5
-
-L6:
-	// 1 chain of 4 lanes
-	VMOVDQU     (SI)(AX*8), Y2
-	VFMADD132PD (DX)(AX*8), Y0, Y2
-	VMOVDQU     Y2, (DX)(AX*8)
-	ADDQ        $+4, AX
-	CMPQ        AX, DI
-	JLT         L6
-
-L5:
-	VMOVDQU Y1, (DX)(DI*8)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+4
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	MOVQ    y_3+24(FP), BX
-	ADDQ    BX, DX
-	CMPQ    AX, CX
-	JGE     L7
-
-L8:
-	// one at a time
-	VPBROADCASTQ (SI)(AX*8), Y1
-	VPBROADCASTQ (DX)(AX*8), Y2
-	VFMADD213PD  Y0, Y2, Y1
-	VMOVQ        X1, (DX)(AX*8)
-	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L8
-
-L7:
-	MOVQ AX, done+48(FP)
+	VMOVDQU Y0, (CX)(DX*8)
+	MOVQ    count_0+0(FP), AX
+	MOVQ    AX, done+48(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_HornerCoefFirst_3_avx2_c2_unaligned(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
 TEXT ·kerngen_HornerCoefFirst_3_avx2_c2_unaligned(SB), NOSPLIT, $0-56
 	// line 64 in 2 chains of 4 lanes, unaligned, early tail
-	MOVQ         j_5+40(FP), AX
-	MOVQ         coef_4+32(FP), CX
-	VPBROADCASTQ (CX)(AX*8), Y0
-	MOVQ         $+0, AX
-	MOVQ         count_0+0(FP), CX
-	CMPQ         CX, $+4
-	JLT          L1
-	MOVQ         index_1+8(FP), DX
-	SHLQ         $0x03, DX
-	MOVQ         x_2+16(FP), BX
-	MOVQ         DX, SI
-	ADDQ         BX, SI
-	LEAQ         -4(CX), DI
-	VMOVDQU      (SI)(DI*8), Y1
-	MOVQ         y_3+24(FP), R8
-	ADDQ         R8, DX
-	VFMADD132PD  (DX)(DI*8), Y0, Y1
-	LEAQ         -8(CX), R9
-	MOVQ         $+0, AX
-	CMPQ         AX, R9
-	JGE          L3
+	MOVQ         x_2+16(FP), AX
+	MOVQ         index_1+8(FP), CX
+	LEAQ         (AX)(CX*8), AX
+	MOVQ         count_0+0(FP), DX
+	ADDQ         $-4, DX
+	VMOVDQU      (AX)(DX*8), Y0
+	MOVQ         y_3+24(FP), BX
+	LEAQ         (BX)(CX*8), CX
+	MOVQ         j_5+40(FP), BX
+	MOVQ         coef_4+32(FP), SI
+	VPBROADCASTQ (SI)(BX*8), Y1
+	VFMADD132PD  (CX)(DX*8), Y1, Y0
+	MOVQ         count_0+0(FP), BX
+	ADDQ         $-8, BX
+	MOVQ         $+0, SI
+	CMPQ         SI, BX
+	JGE          L1
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L2:
 	// 2 chains of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (SI)(AX*8), Y2
+	VMOVDQU (AX)(SI*8), Y2
 
 	// y[i] = y[i]*v + coef[j]
-	VFMADD132PD (DX)(AX*8), Y0, Y2
-	VMOVDQU     32(SI)(AX*8), Y3
-	VFMADD132PD 32(DX)(AX*8), Y0, Y3
-	VMOVDQU     Y2, (DX)(AX*8)
-	VMOVDQU     Y3, 32(DX)(AX*8)
-	ADDQ        $+8, AX
-	CMPQ        AX, R9
+	VFMADD132PD (CX)(SI*8), Y1, Y2
+	VMOVDQU     32(AX)(SI*8), Y3
+	VFMADD132PD 32(CX)(SI*8), Y1, Y3
+	VMOVDQU     Y2, (CX)(SI*8)
+	VMOVDQU     Y3, 32(CX)(SI*8)
+	ADDQ        $+8, SI
+	CMPQ        SI, BX
+	JLT         L2
+
+L1:
+	CMPQ SI, DX
+	JGE  L3
+
+L4:
+	// 1 chain
+	VMOVDQU     (AX)(SI*8), Y2
+	VFMADD132PD (CX)(SI*8), Y1, Y2
+	VMOVDQU     Y2, (CX)(SI*8)
+	ADDQ        $+4, SI
+	CMPQ        SI, DX
 	JLT         L4
 
 L3:
-	CMPQ AX, DI
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU     (SI)(AX*8), Y2
-	VFMADD132PD (DX)(AX*8), Y0, Y2
-	VMOVDQU     Y2, (DX)(AX*8)
-	ADDQ        $+4, AX
-	CMPQ        AX, DI
-	JLT         L6
-
-L5:
-	VMOVDQU Y1, (DX)(DI*8)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+4
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	MOVQ    y_3+24(FP), BX
-	ADDQ    BX, DX
-	CMPQ    AX, CX
-	JGE     L7
-
-L8:
-	// one at a time
-	VPBROADCASTQ (SI)(AX*8), Y1
-	VPBROADCASTQ (DX)(AX*8), Y2
-	VFMADD213PD  Y0, Y2, Y1
-	VMOVQ        X1, (DX)(AX*8)
-	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L8
-
-L7:
-	MOVQ AX, done+48(FP)
+	VMOVDQU Y0, (CX)(DX*8)
+	MOVQ    count_0+0(FP), AX
+	MOVQ    AX, done+48(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_HornerCoefFirst_3_avx2_c2_peel(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
 TEXT ·kerngen_HornerCoefFirst_3_avx2_c2_peel(SB), NOSPLIT, $0-56
 	// line 64 in 2 chains of 4 lanes, peel, early tail
-	MOVQ         j_5+40(FP), AX
-	MOVQ         coef_4+32(FP), CX
-	VPBROADCASTQ (CX)(AX*8), Y0
-	MOVQ         $+0, AX
-	MOVQ         count_0+0(FP), CX
-	CMPQ         CX, $+4
+	MOVQ         x_2+16(FP), AX
+	MOVQ         index_1+8(FP), CX
+	LEAQ         (AX)(CX*8), AX
+	MOVQ         count_0+0(FP), DX
+	ADDQ         $-4, DX
+	VMOVDQU      (AX)(DX*8), Y0
+	MOVQ         y_3+24(FP), BX
+	LEAQ         (BX)(CX*8), CX
+	MOVQ         j_5+40(FP), BX
+	MOVQ         coef_4+32(FP), SI
+	VPBROADCASTQ (SI)(BX*8), Y1
+	VFMADD132PD  (CX)(DX*8), Y1, Y0
+	MOVQ         $+0, BX
+	MOVQ         count_0+0(FP), SI
+	CMPQ         SI, $+8
 	JLT          L1
-	MOVQ         index_1+8(FP), DX
-	SHLQ         $0x03, DX
-	MOVQ         x_2+16(FP), BX
-	MOVQ         DX, SI
-	ADDQ         BX, SI
-	LEAQ         -4(CX), DI
-	VMOVDQU      (SI)(DI*8), Y1
-	MOVQ         y_3+24(FP), R8
-	ADDQ         R8, DX
-	VFMADD132PD  (DX)(DI*8), Y0, Y1
-	MOVQ         index_1+8(FP), R9
-	VMOVDQU      (BX)(R9*8), Y2
-	VFMADD132PD  (R8)(R9*8), Y0, Y2
-	LEAQ         -1(CX), R10
-	MOVQ         DX, R11
-	NEGQ         R11
-	ANDQ         $+31, R11
-	SHRQ         $0x03, R11
-	MOVQ         $+0, R12
-	CMPQ         R10, $+4
-	CMOVQLT      R12, R11
-	LEAQ         -8(CX), R10
-	CMPQ         R11, R10
-	JGE          L3
-	NOP
-	PCALIGN      $0x20
+	MOVQ         CX, DI
+	NEGQ         DI
+	ANDQ         $+31, DI
+	SHRQ         $0x03, DI
+	MOVQ         $+0, BX
+	CMPQ         DI, $+0
+	JLE          L3
 
-L4:
-	// 2 chains of 4 lanes
-	// for i, v := range x {
-	VMOVDQU (SI)(R11*8), Y3
-
-	// y[i] = y[i]*v + coef[j]
-	VFMADD132PD (DX)(R11*8), Y0, Y3
-	VMOVDQU     32(SI)(R11*8), Y4
-	VFMADD132PD 32(DX)(R11*8), Y0, Y4
-	VMOVDQU     Y3, (DX)(R11*8)
-	VMOVDQU     Y4, 32(DX)(R11*8)
-	ADDQ        $+8, R11
-	CMPQ        R11, R10
-	JLT         L4
+	// head
+	VMOVDQU     (AX), Y2
+	VFMADD132PD (CX), Y1, Y2
+	VMOVDQU     (AX)(DI*8), Y3
+	VFMADD132PD (CX)(DI*8), Y1, Y3
+	VMOVDQU     Y2, (CX)
+	VMOVDQU     Y3, (CX)(DI*8)
+	LEAQ        4(DI), BX
 
 L3:
-	CMPQ R11, DI
-	JGE  L5
+L1:
+	LEAQ    -8(SI), DI
+	CMPQ    BX, DI
+	JGE     L5
+	NOP
+	PCALIGN $0x20
 
 L6:
-	// 1 chain
-	VMOVDQU     (SI)(R11*8), Y3
-	VFMADD132PD (DX)(R11*8), Y0, Y3
-	VMOVDQU     Y3, (DX)(R11*8)
-	ADDQ        $+4, R11
-	CMPQ        R11, DI
+	// 2 chains of 4 lanes
+	// for i, v := range x {
+	VMOVDQU (AX)(BX*8), Y2
+
+	// y[i] = y[i]*v + coef[j]
+	VFMADD132PD (CX)(BX*8), Y1, Y2
+	VMOVDQU     32(AX)(BX*8), Y3
+	VFMADD132PD 32(CX)(BX*8), Y1, Y3
+	VMOVDQU     Y2, (CX)(BX*8)
+	VMOVDQU     Y3, 32(CX)(BX*8)
+	ADDQ        $+8, BX
+	CMPQ        BX, DI
 	JLT         L6
 
 L5:
-	VMOVDQU Y1, (DX)(DI*8)
-	VMOVDQU Y2, (R8)(R9*8)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+4
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	MOVQ    y_3+24(FP), BX
-	ADDQ    BX, DX
-	CMPQ    AX, CX
-	JGE     L7
+	CMPQ BX, DX
+	JGE  L7
 
 L8:
-	// one at a time
-	VPBROADCASTQ (SI)(AX*8), Y1
-	VPBROADCASTQ (DX)(AX*8), Y2
-	VFMADD213PD  Y0, Y2, Y1
-	VMOVQ        X1, (DX)(AX*8)
-	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L8
+	// 1 chain
+	VMOVDQU     (AX)(BX*8), Y2
+	VFMADD132PD (CX)(BX*8), Y1, Y2
+	VMOVDQU     Y2, (CX)(BX*8)
+	ADDQ        $+4, BX
+	CMPQ        BX, DX
+	JLT         L8
 
 L7:
-	MOVQ AX, done+48(FP)
+	VMOVDQU Y0, (CX)(DX*8)
+	MOVQ    SI, done+48(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_HornerCoefFirst_3_avx2_c2_aligned(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
 TEXT ·kerngen_HornerCoefFirst_3_avx2_c2_aligned(SB), NOSPLIT, $0-56
 	// line 64 in 2 chains of 4 lanes, aligned, early tail
-	MOVQ         j_5+40(FP), AX
-	MOVQ         coef_4+32(FP), CX
-	VPBROADCASTQ (CX)(AX*8), Y0
-	MOVQ         $+0, AX
-	MOVQ         count_0+0(FP), CX
-	CMPQ         CX, $+4
-	JLT          L1
-	MOVQ         index_1+8(FP), DX
-	SHLQ         $0x03, DX
-	MOVQ         x_2+16(FP), BX
-	MOVQ         DX, SI
-	ADDQ         BX, SI
-	LEAQ         -4(CX), DI
-	VMOVDQU      (SI)(DI*8), Y1
-	MOVQ         y_3+24(FP), R8
-	ADDQ         R8, DX
-	VFMADD132PD  (DX)(DI*8), Y0, Y1
-	MOVQ         DX, R9
-	ANDQ         $+31, R9
-	MOVQ         SI, R10
-	ANDQ         $+31, R10
-	ORQ          R10, R9
-	LEAQ         -1(CX), R10
-	MOVQ         $+0, R11
-	CMPQ         R9, $+0
-	CMOVQNE      R11, R10
-	ADDQ         $-7, R10
-	MOVQ         R11, AX
-	CMPQ         AX, R10
-	JGE          L3
+	MOVQ         x_2+16(FP), AX
+	MOVQ         index_1+8(FP), CX
+	LEAQ         (AX)(CX*8), AX
+	MOVQ         count_0+0(FP), DX
+	ADDQ         $-4, DX
+	VMOVDQU      (AX)(DX*8), Y0
+	MOVQ         y_3+24(FP), BX
+	LEAQ         (BX)(CX*8), CX
+	MOVQ         j_5+40(FP), BX
+	MOVQ         coef_4+32(FP), SI
+	VPBROADCASTQ (SI)(BX*8), Y1
+	VFMADD132PD  (CX)(DX*8), Y1, Y0
+	MOVQ         CX, BX
+	ANDQ         $+31, BX
+	MOVQ         AX, SI
+	ANDQ         $+31, SI
+	ORQ          SI, BX
+	MOVQ         count_0+0(FP), SI
+	ADDQ         $-1, SI
+	MOVQ         $+0, DI
+	CMPQ         BX, $+0
+	CMOVQNE      DI, SI
+	ADDQ         $-7, SI
+	CMPQ         DI, SI
+	JGE          L1
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L2:
 	// 2 chains of 4 lanes, aligned
 	// for i, v := range x {
-	VMOVDQA (SI)(AX*8), Y2
+	VMOVDQA (AX)(DI*8), Y2
 
 	// y[i] = y[i]*v + coef[j]
-	VMOVDQA     (DX)(AX*8), Y3
-	VFMADD213PD Y0, Y3, Y2
-	VMOVDQA     32(SI)(AX*8), Y3
-	VMOVDQA     32(DX)(AX*8), Y4
-	VFMADD213PD Y0, Y4, Y3
-	VMOVDQA     Y2, (DX)(AX*8)
-	VMOVDQA     Y3, 32(DX)(AX*8)
-	ADDQ        $+8, AX
-	CMPQ        AX, R10
+	VMOVDQA     (CX)(DI*8), Y3
+	VFMADD213PD Y1, Y3, Y2
+	VMOVDQA     32(AX)(DI*8), Y3
+	VMOVDQA     32(CX)(DI*8), Y4
+	VFMADD213PD Y1, Y4, Y3
+	VMOVDQA     Y2, (CX)(DI*8)
+	VMOVDQA     Y3, 32(CX)(DI*8)
+	ADDQ        $+8, DI
+	CMPQ        DI, SI
+	JLT         L2
+
+L1:
+	MOVQ count_0+0(FP), BX
+	ADDQ $-8, BX
+	CMPQ DI, BX
+	JGE  L3
+
+L4:
+	// 2 chains of 4 lanes
+	VMOVDQU     (AX)(DI*8), Y2
+	VFMADD132PD (CX)(DI*8), Y1, Y2
+	VMOVDQU     32(AX)(DI*8), Y3
+	VFMADD132PD 32(CX)(DI*8), Y1, Y3
+	VMOVDQU     Y2, (CX)(DI*8)
+	VMOVDQU     Y3, 32(CX)(DI*8)
+	ADDQ        $+8, DI
+	CMPQ        DI, BX
 	JLT         L4
 
 L3:
-	LEAQ -8(CX), R9
-	CMPQ AX, R9
+	CMPQ DI, DX
 	JGE  L5
 
 L6:
-	// 2 chains of 4 lanes
-	VMOVDQU     (SI)(AX*8), Y2
-	VFMADD132PD (DX)(AX*8), Y0, Y2
-	VMOVDQU     32(SI)(AX*8), Y3
-	VFMADD132PD 32(DX)(AX*8), Y0, Y3
-	VMOVDQU     Y2, (DX)(AX*8)
-	VMOVDQU     Y3, 32(DX)(AX*8)
-	ADDQ        $+8, AX
-	CMPQ        AX, R9
+	// 1 chain
+	VMOVDQU     (AX)(DI*8), Y2
+	VFMADD132PD (CX)(DI*8), Y1, Y2
+	VMOVDQU     Y2, (CX)(DI*8)
+	ADDQ        $+4, DI
+	CMPQ        DI, DX
 	JLT         L6
 
 L5:
-	CMPQ AX, DI
-	JGE  L7
-
-L8:
-	// 1 chain
-	VMOVDQU     (SI)(AX*8), Y2
-	VFMADD132PD (DX)(AX*8), Y0, Y2
-	VMOVDQU     Y2, (DX)(AX*8)
-	ADDQ        $+4, AX
-	CMPQ        AX, DI
-	JLT         L8
-
-L7:
-	VMOVDQU Y1, (DX)(DI*8)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+4
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	MOVQ    y_3+24(FP), BX
-	ADDQ    BX, DX
-	CMPQ    AX, CX
-	JGE     L9
-
-L10:
-	// one at a time
-	VPBROADCASTQ (SI)(AX*8), Y1
-	VPBROADCASTQ (DX)(AX*8), Y2
-	VFMADD213PD  Y0, Y2, Y1
-	VMOVQ        X1, (DX)(AX*8)
-	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L10
-
-L9:
-	MOVQ AX, done+48(FP)
+	VMOVDQU Y0, (CX)(DX*8)
+	MOVQ    count_0+0(FP), AX
+	MOVQ    AX, done+48(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_HornerCoefFirst_3_avx2_c4_unaligned(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
 TEXT ·kerngen_HornerCoefFirst_3_avx2_c4_unaligned(SB), NOSPLIT, $0-56
 	// line 64 in 4 chains of 4 lanes, unaligned, early tail
-	MOVQ         j_5+40(FP), AX
-	MOVQ         coef_4+32(FP), CX
-	VPBROADCASTQ (CX)(AX*8), Y0
-	MOVQ         $+0, AX
-	MOVQ         count_0+0(FP), CX
-	CMPQ         CX, $+4
-	JLT          L1
-	MOVQ         index_1+8(FP), DX
-	SHLQ         $0x03, DX
-	MOVQ         x_2+16(FP), BX
-	MOVQ         DX, SI
-	ADDQ         BX, SI
-	LEAQ         -4(CX), DI
-	VMOVDQU      (SI)(DI*8), Y1
-	MOVQ         y_3+24(FP), R8
-	ADDQ         R8, DX
-	VFMADD132PD  (DX)(DI*8), Y0, Y1
-	LEAQ         -16(CX), R9
-	MOVQ         $+0, AX
-	CMPQ         AX, R9
-	JGE          L3
+	MOVQ         x_2+16(FP), AX
+	MOVQ         index_1+8(FP), CX
+	LEAQ         (AX)(CX*8), AX
+	MOVQ         count_0+0(FP), DX
+	ADDQ         $-4, DX
+	VMOVDQU      (AX)(DX*8), Y0
+	MOVQ         y_3+24(FP), BX
+	LEAQ         (BX)(CX*8), CX
+	MOVQ         j_5+40(FP), BX
+	MOVQ         coef_4+32(FP), SI
+	VPBROADCASTQ (SI)(BX*8), Y1
+	VFMADD132PD  (CX)(DX*8), Y1, Y0
+	MOVQ         count_0+0(FP), BX
+	ADDQ         $-16, BX
+	MOVQ         $+0, SI
+	CMPQ         SI, BX
+	JGE          L1
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L2:
 	// 4 chains of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (SI)(AX*8), Y2
+	VMOVDQU (AX)(SI*8), Y2
 
 	// y[i] = y[i]*v + coef[j]
-	VFMADD132PD (DX)(AX*8), Y0, Y2
-	VMOVDQU     32(SI)(AX*8), Y3
-	VFMADD132PD 32(DX)(AX*8), Y0, Y3
-	VMOVDQU     64(SI)(AX*8), Y4
-	VFMADD132PD 64(DX)(AX*8), Y0, Y4
-	VMOVDQU     96(SI)(AX*8), Y5
-	VFMADD132PD 96(DX)(AX*8), Y0, Y5
-	VMOVDQU     Y2, (DX)(AX*8)
-	VMOVDQU     Y3, 32(DX)(AX*8)
-	VMOVDQU     Y4, 64(DX)(AX*8)
-	VMOVDQU     Y5, 96(DX)(AX*8)
-	ADDQ        $+16, AX
-	CMPQ        AX, R9
+	VFMADD132PD (CX)(SI*8), Y1, Y2
+	VMOVDQU     32(AX)(SI*8), Y3
+	VFMADD132PD 32(CX)(SI*8), Y1, Y3
+	VMOVDQU     64(AX)(SI*8), Y4
+	VFMADD132PD 64(CX)(SI*8), Y1, Y4
+	VMOVDQU     96(AX)(SI*8), Y5
+	VFMADD132PD 96(CX)(SI*8), Y1, Y5
+	VMOVDQU     Y2, (CX)(SI*8)
+	VMOVDQU     Y3, 32(CX)(SI*8)
+	VMOVDQU     Y4, 64(CX)(SI*8)
+	VMOVDQU     Y5, 96(CX)(SI*8)
+	ADDQ        $+16, SI
+	CMPQ        SI, BX
+	JLT         L2
+
+L1:
+	CMPQ SI, DX
+	JGE  L3
+
+L4:
+	// 1 chain
+	VMOVDQU     (AX)(SI*8), Y2
+	VFMADD132PD (CX)(SI*8), Y1, Y2
+	VMOVDQU     Y2, (CX)(SI*8)
+	ADDQ        $+4, SI
+	CMPQ        SI, DX
 	JLT         L4
 
 L3:
-	CMPQ AX, DI
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU     (SI)(AX*8), Y2
-	VFMADD132PD (DX)(AX*8), Y0, Y2
-	VMOVDQU     Y2, (DX)(AX*8)
-	ADDQ        $+4, AX
-	CMPQ        AX, DI
-	JLT         L6
-
-L5:
-	VMOVDQU Y1, (DX)(DI*8)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+4
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	MOVQ    y_3+24(FP), BX
-	ADDQ    BX, DX
-	CMPQ    AX, CX
-	JGE     L7
-
-L8:
-	// one at a time
-	VPBROADCASTQ (SI)(AX*8), Y1
-	VPBROADCASTQ (DX)(AX*8), Y2
-	VFMADD213PD  Y0, Y2, Y1
-	VMOVQ        X1, (DX)(AX*8)
-	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L8
-
-L7:
-	MOVQ AX, done+48(FP)
+	VMOVDQU Y0, (CX)(DX*8)
+	MOVQ    count_0+0(FP), AX
+	MOVQ    AX, done+48(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_HornerCoefFirst_3_avx2_c4_peel(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
 TEXT ·kerngen_HornerCoefFirst_3_avx2_c4_peel(SB), NOSPLIT, $0-56
 	// line 64 in 4 chains of 4 lanes, peel, early tail
-	MOVQ         j_5+40(FP), AX
-	MOVQ         coef_4+32(FP), CX
-	VPBROADCASTQ (CX)(AX*8), Y0
-	MOVQ         $+0, AX
-	MOVQ         count_0+0(FP), CX
-	CMPQ         CX, $+4
+	MOVQ         x_2+16(FP), AX
+	MOVQ         index_1+8(FP), CX
+	LEAQ         (AX)(CX*8), AX
+	MOVQ         count_0+0(FP), DX
+	ADDQ         $-4, DX
+	VMOVDQU      (AX)(DX*8), Y0
+	MOVQ         y_3+24(FP), BX
+	LEAQ         (BX)(CX*8), CX
+	MOVQ         j_5+40(FP), BX
+	MOVQ         coef_4+32(FP), SI
+	VPBROADCASTQ (SI)(BX*8), Y1
+	VFMADD132PD  (CX)(DX*8), Y1, Y0
+	MOVQ         $+0, BX
+	MOVQ         count_0+0(FP), SI
+	CMPQ         SI, $+8
 	JLT          L1
-	MOVQ         index_1+8(FP), DX
-	SHLQ         $0x03, DX
-	MOVQ         x_2+16(FP), BX
-	MOVQ         DX, SI
-	ADDQ         BX, SI
-	LEAQ         -4(CX), DI
-	VMOVDQU      (SI)(DI*8), Y1
-	MOVQ         y_3+24(FP), R8
-	ADDQ         R8, DX
-	VFMADD132PD  (DX)(DI*8), Y0, Y1
-	MOVQ         index_1+8(FP), R9
-	VMOVDQU      (BX)(R9*8), Y2
-	VFMADD132PD  (R8)(R9*8), Y0, Y2
-	LEAQ         -1(CX), R10
-	MOVQ         DX, R11
-	NEGQ         R11
-	ANDQ         $+31, R11
-	SHRQ         $0x03, R11
-	MOVQ         $+0, R12
-	CMPQ         R10, $+4
-	CMOVQLT      R12, R11
-	LEAQ         -16(CX), R10
-	CMPQ         R11, R10
-	JGE          L3
-	NOP
-	PCALIGN      $0x20
+	MOVQ         CX, DI
+	NEGQ         DI
+	ANDQ         $+31, DI
+	SHRQ         $0x03, DI
+	MOVQ         $+0, BX
+	CMPQ         DI, $+0
+	JLE          L3
 
-L4:
-	// 4 chains of 4 lanes
-	// for i, v := range x {
-	VMOVDQU (SI)(R11*8), Y3
-
-	// y[i] = y[i]*v + coef[j]
-	VFMADD132PD (DX)(R11*8), Y0, Y3
-	VMOVDQU     32(SI)(R11*8), Y4
-	VFMADD132PD 32(DX)(R11*8), Y0, Y4
-	VMOVDQU     64(SI)(R11*8), Y5
-	VFMADD132PD 64(DX)(R11*8), Y0, Y5
-	VMOVDQU     96(SI)(R11*8), Y6
-	VFMADD132PD 96(DX)(R11*8), Y0, Y6
-	VMOVDQU     Y3, (DX)(R11*8)
-	VMOVDQU     Y4, 32(DX)(R11*8)
-	VMOVDQU     Y5, 64(DX)(R11*8)
-	VMOVDQU     Y6, 96(DX)(R11*8)
-	ADDQ        $+16, R11
-	CMPQ        R11, R10
-	JLT         L4
+	// head
+	VMOVDQU     (AX), Y2
+	VFMADD132PD (CX), Y1, Y2
+	VMOVDQU     (AX)(DI*8), Y3
+	VFMADD132PD (CX)(DI*8), Y1, Y3
+	VMOVDQU     Y2, (CX)
+	VMOVDQU     Y3, (CX)(DI*8)
+	LEAQ        4(DI), BX
 
 L3:
-	CMPQ R11, DI
-	JGE  L5
+L1:
+	LEAQ    -16(SI), DI
+	CMPQ    BX, DI
+	JGE     L5
+	NOP
+	PCALIGN $0x20
 
 L6:
-	// 1 chain
-	VMOVDQU     (SI)(R11*8), Y3
-	VFMADD132PD (DX)(R11*8), Y0, Y3
-	VMOVDQU     Y3, (DX)(R11*8)
-	ADDQ        $+4, R11
-	CMPQ        R11, DI
+	// 4 chains of 4 lanes
+	// for i, v := range x {
+	VMOVDQU (AX)(BX*8), Y2
+
+	// y[i] = y[i]*v + coef[j]
+	VFMADD132PD (CX)(BX*8), Y1, Y2
+	VMOVDQU     32(AX)(BX*8), Y3
+	VFMADD132PD 32(CX)(BX*8), Y1, Y3
+	VMOVDQU     64(AX)(BX*8), Y4
+	VFMADD132PD 64(CX)(BX*8), Y1, Y4
+	VMOVDQU     96(AX)(BX*8), Y5
+	VFMADD132PD 96(CX)(BX*8), Y1, Y5
+	VMOVDQU     Y2, (CX)(BX*8)
+	VMOVDQU     Y3, 32(CX)(BX*8)
+	VMOVDQU     Y4, 64(CX)(BX*8)
+	VMOVDQU     Y5, 96(CX)(BX*8)
+	ADDQ        $+16, BX
+	CMPQ        BX, DI
 	JLT         L6
 
 L5:
-	VMOVDQU Y1, (DX)(DI*8)
-	VMOVDQU Y2, (R8)(R9*8)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+4
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	MOVQ    y_3+24(FP), BX
-	ADDQ    BX, DX
-	CMPQ    AX, CX
-	JGE     L7
+	CMPQ BX, DX
+	JGE  L7
 
 L8:
-	// one at a time
-	VPBROADCASTQ (SI)(AX*8), Y1
-	VPBROADCASTQ (DX)(AX*8), Y2
-	VFMADD213PD  Y0, Y2, Y1
-	VMOVQ        X1, (DX)(AX*8)
-	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L8
+	// 1 chain
+	VMOVDQU     (AX)(BX*8), Y2
+	VFMADD132PD (CX)(BX*8), Y1, Y2
+	VMOVDQU     Y2, (CX)(BX*8)
+	ADDQ        $+4, BX
+	CMPQ        BX, DX
+	JLT         L8
 
 L7:
-	MOVQ AX, done+48(FP)
+	VMOVDQU Y0, (CX)(DX*8)
+	MOVQ    SI, done+48(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_HornerCoefFirst_3_avx2_c4_aligned(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
 TEXT ·kerngen_HornerCoefFirst_3_avx2_c4_aligned(SB), NOSPLIT, $0-56
 	// line 64 in 4 chains of 4 lanes, aligned, early tail
-	MOVQ         j_5+40(FP), AX
-	MOVQ         coef_4+32(FP), CX
-	VPBROADCASTQ (CX)(AX*8), Y0
-	MOVQ         $+0, AX
-	MOVQ         count_0+0(FP), CX
-	CMPQ         CX, $+4
-	JLT          L1
-	MOVQ         index_1+8(FP), DX
-	SHLQ         $0x03, DX
-	MOVQ         x_2+16(FP), BX
-	MOVQ         DX, SI
-	ADDQ         BX, SI
-	LEAQ         -4(CX), DI
-	VMOVDQU      (SI)(DI*8), Y1
-	MOVQ         y_3+24(FP), R8
-	ADDQ         R8, DX
-	VFMADD132PD  (DX)(DI*8), Y0, Y1
-	MOVQ         DX, R9
-	ANDQ         $+31, R9
-	MOVQ         SI, R10
-	ANDQ         $+31, R10
-	ORQ          R10, R9
-	LEAQ         -1(CX), R10
-	MOVQ         $+0, R11
-	CMPQ         R9, $+0
-	CMOVQNE      R11, R10
-	ADDQ         $-15, R10
-	MOVQ         R11, AX
-	CMPQ         AX, R10
-	JGE          L3
+	MOVQ         x_2+16(FP), AX
+	MOVQ         index_1+8(FP), CX
+	LEAQ         (AX)(CX*8), AX
+	MOVQ         count_0+0(FP), DX
+	ADDQ         $-4, DX
+	VMOVDQU      (AX)(DX*8), Y0
+	MOVQ         y_3+24(FP), BX
+	LEAQ         (BX)(CX*8), CX
+	MOVQ         j_5+40(FP), BX
+	MOVQ         coef_4+32(FP), SI
+	VPBROADCASTQ (SI)(BX*8), Y1
+	VFMADD132PD  (CX)(DX*8), Y1, Y0
+	MOVQ         CX, BX
+	ANDQ         $+31, BX
+	MOVQ         AX, SI
+	ANDQ         $+31, SI
+	ORQ          SI, BX
+	MOVQ         count_0+0(FP), SI
+	ADDQ         $-1, SI
+	MOVQ         $+0, DI
+	CMPQ         BX, $+0
+	CMOVQNE      DI, SI
+	ADDQ         $-15, SI
+	CMPQ         DI, SI
+	JGE          L1
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L2:
 	// 4 chains of 4 lanes, aligned
 	// for i, v := range x {
-	VMOVDQA (SI)(AX*8), Y2
+	VMOVDQA (AX)(DI*8), Y2
 
 	// y[i] = y[i]*v + coef[j]
-	VMOVDQA     (DX)(AX*8), Y3
-	VFMADD213PD Y0, Y3, Y2
-	VMOVDQA     32(SI)(AX*8), Y3
-	VMOVDQA     32(DX)(AX*8), Y4
-	VFMADD213PD Y0, Y4, Y3
-	VMOVDQA     64(SI)(AX*8), Y4
-	VMOVDQA     64(DX)(AX*8), Y5
-	VFMADD213PD Y0, Y5, Y4
-	VMOVDQA     96(SI)(AX*8), Y5
-	VMOVDQA     96(DX)(AX*8), Y6
-	VFMADD213PD Y0, Y6, Y5
-	VMOVDQA     Y2, (DX)(AX*8)
-	VMOVDQA     Y3, 32(DX)(AX*8)
-	VMOVDQA     Y4, 64(DX)(AX*8)
-	VMOVDQA     Y5, 96(DX)(AX*8)
-	ADDQ        $+16, AX
-	CMPQ        AX, R10
+	VMOVDQA     (CX)(DI*8), Y3
+	VFMADD213PD Y1, Y3, Y2
+	VMOVDQA     32(AX)(DI*8), Y3
+	VMOVDQA     32(CX)(DI*8), Y4
+	VFMADD213PD Y1, Y4, Y3
+	VMOVDQA     64(AX)(DI*8), Y4
+	VMOVDQA     64(CX)(DI*8), Y5
+	VFMADD213PD Y1, Y5, Y4
+	VMOVDQA     96(AX)(DI*8), Y5
+	VMOVDQA     96(CX)(DI*8), Y6
+	VFMADD213PD Y1, Y6, Y5
+	VMOVDQA     Y2, (CX)(DI*8)
+	VMOVDQA     Y3, 32(CX)(DI*8)
+	VMOVDQA     Y4, 64(CX)(DI*8)
+	VMOVDQA     Y5, 96(CX)(DI*8)
+	ADDQ        $+16, DI
+	CMPQ        DI, SI
+	JLT         L2
+
+L1:
+	MOVQ count_0+0(FP), BX
+	ADDQ $-16, BX
+	CMPQ DI, BX
+	JGE  L3
+
+L4:
+	// 4 chains of 4 lanes
+	VMOVDQU     (AX)(DI*8), Y2
+	VFMADD132PD (CX)(DI*8), Y1, Y2
+	VMOVDQU     32(AX)(DI*8), Y3
+	VFMADD132PD 32(CX)(DI*8), Y1, Y3
+	VMOVDQU     64(AX)(DI*8), Y4
+	VFMADD132PD 64(CX)(DI*8), Y1, Y4
+	VMOVDQU     96(AX)(DI*8), Y5
+	VFMADD132PD 96(CX)(DI*8), Y1, Y5
+	VMOVDQU     Y2, (CX)(DI*8)
+	VMOVDQU     Y3, 32(CX)(DI*8)
+	VMOVDQU     Y4, 64(CX)(DI*8)
+	VMOVDQU     Y5, 96(CX)(DI*8)
+	ADDQ        $+16, DI
+	CMPQ        DI, BX
 	JLT         L4
 
 L3:
-	LEAQ -16(CX), R9
-	CMPQ AX, R9
+	CMPQ DI, DX
 	JGE  L5
 
 L6:
-	// 4 chains of 4 lanes
-	VMOVDQU     (SI)(AX*8), Y2
-	VFMADD132PD (DX)(AX*8), Y0, Y2
-	VMOVDQU     32(SI)(AX*8), Y3
-	VFMADD132PD 32(DX)(AX*8), Y0, Y3
-	VMOVDQU     64(SI)(AX*8), Y4
-	VFMADD132PD 64(DX)(AX*8), Y0, Y4
-	VMOVDQU     96(SI)(AX*8), Y5
-	VFMADD132PD 96(DX)(AX*8), Y0, Y5
-	VMOVDQU     Y2, (DX)(AX*8)
-	VMOVDQU     Y3, 32(DX)(AX*8)
-	VMOVDQU     Y4, 64(DX)(AX*8)
-	VMOVDQU     Y5, 96(DX)(AX*8)
-	ADDQ        $+16, AX
-	CMPQ        AX, R9
+	// 1 chain
+	VMOVDQU     (AX)(DI*8), Y2
+	VFMADD132PD (CX)(DI*8), Y1, Y2
+	VMOVDQU     Y2, (CX)(DI*8)
+	ADDQ        $+4, DI
+	CMPQ        DI, DX
 	JLT         L6
 
 L5:
-	CMPQ AX, DI
-	JGE  L7
-
-L8:
-	// 1 chain
-	VMOVDQU     (SI)(AX*8), Y2
-	VFMADD132PD (DX)(AX*8), Y0, Y2
-	VMOVDQU     Y2, (DX)(AX*8)
-	ADDQ        $+4, AX
-	CMPQ        AX, DI
-	JLT         L8
-
-L7:
-	VMOVDQU Y1, (DX)(DI*8)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+4
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	MOVQ    y_3+24(FP), BX
-	ADDQ    BX, DX
-	CMPQ    AX, CX
-	JGE     L9
-
-L10:
-	// one at a time
-	VPBROADCASTQ (SI)(AX*8), Y1
-	VPBROADCASTQ (DX)(AX*8), Y2
-	VFMADD213PD  Y0, Y2, Y1
-	VMOVQ        X1, (DX)(AX*8)
-	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L10
-
-L9:
-	MOVQ AX, done+48(FP)
+	VMOVDQU Y0, (CX)(DX*8)
+	MOVQ    count_0+0(FP), AX
+	MOVQ    AX, done+48(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_HornerCoefFirst_3_avx2_c8_unaligned(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
 TEXT ·kerngen_HornerCoefFirst_3_avx2_c8_unaligned(SB), NOSPLIT, $0-56
 	// line 64 in 8 chains of 4 lanes, unaligned, early tail
-	MOVQ         j_5+40(FP), AX
-	MOVQ         coef_4+32(FP), CX
-	VPBROADCASTQ (CX)(AX*8), Y0
-	MOVQ         $+0, AX
-	MOVQ         count_0+0(FP), CX
-	CMPQ         CX, $+4
-	JLT          L1
-	MOVQ         index_1+8(FP), DX
-	SHLQ         $0x03, DX
-	MOVQ         x_2+16(FP), BX
-	MOVQ         DX, SI
-	ADDQ         BX, SI
-	LEAQ         -4(CX), DI
-	VMOVDQU      (SI)(DI*8), Y1
-	MOVQ         y_3+24(FP), R8
-	ADDQ         R8, DX
-	VFMADD132PD  (DX)(DI*8), Y0, Y1
-	LEAQ         -32(CX), R9
-	MOVQ         $+0, AX
-	CMPQ         AX, R9
-	JGE          L3
+	MOVQ         x_2+16(FP), AX
+	MOVQ         index_1+8(FP), CX
+	LEAQ         (AX)(CX*8), AX
+	MOVQ         count_0+0(FP), DX
+	ADDQ         $-4, DX
+	VMOVDQU      (AX)(DX*8), Y0
+	MOVQ         y_3+24(FP), BX
+	LEAQ         (BX)(CX*8), CX
+	MOVQ         j_5+40(FP), BX
+	MOVQ         coef_4+32(FP), SI
+	VPBROADCASTQ (SI)(BX*8), Y1
+	VFMADD132PD  (CX)(DX*8), Y1, Y0
+	MOVQ         count_0+0(FP), BX
+	ADDQ         $-32, BX
+	MOVQ         $+0, SI
+	CMPQ         SI, BX
+	JGE          L1
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L2:
 	// 8 chains of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (SI)(AX*8), Y2
+	VMOVDQU (AX)(SI*8), Y2
 
 	// y[i] = y[i]*v + coef[j]
-	VFMADD132PD (DX)(AX*8), Y0, Y2
-	VMOVDQU     32(SI)(AX*8), Y3
-	VFMADD132PD 32(DX)(AX*8), Y0, Y3
-	VMOVDQU     64(SI)(AX*8), Y4
-	VFMADD132PD 64(DX)(AX*8), Y0, Y4
-	VMOVDQU     96(SI)(AX*8), Y5
-	VFMADD132PD 96(DX)(AX*8), Y0, Y5
-	VMOVDQU     128(SI)(AX*8), Y6
-	VFMADD132PD 128(DX)(AX*8), Y0, Y6
-	VMOVDQU     160(SI)(AX*8), Y7
-	VFMADD132PD 160(DX)(AX*8), Y0, Y7
-	VMOVDQU     192(SI)(AX*8), Y8
-	VFMADD132PD 192(DX)(AX*8), Y0, Y8
-	VMOVDQU     224(SI)(AX*8), Y9
-	VFMADD132PD 224(DX)(AX*8), Y0, Y9
-	VMOVDQU     Y2, (DX)(AX*8)
-	VMOVDQU     Y3, 32(DX)(AX*8)
-	VMOVDQU     Y4, 64(DX)(AX*8)
-	VMOVDQU     Y5, 96(DX)(AX*8)
-	VMOVDQU     Y6, 128(DX)(AX*8)
-	VMOVDQU     Y7, 160(DX)(AX*8)
-	VMOVDQU     Y8, 192(DX)(AX*8)
-	VMOVDQU     Y9, 224(DX)(AX*8)
-	ADDQ        $+32, AX
-	CMPQ        AX, R9
+	VFMADD132PD (CX)(SI*8), Y1, Y2
+	VMOVDQU     32(AX)(SI*8), Y3
+	VFMADD132PD 32(CX)(SI*8), Y1, Y3
+	VMOVDQU     64(AX)(SI*8), Y4
+	VFMADD132PD 64(CX)(SI*8), Y1, Y4
+	VMOVDQU     96(AX)(SI*8), Y5
+	VFMADD132PD 96(CX)(SI*8), Y1, Y5
+	VMOVDQU     128(AX)(SI*8), Y6
+	VFMADD132PD 128(CX)(SI*8), Y1, Y6
+	VMOVDQU     160(AX)(SI*8), Y7
+	VFMADD132PD 160(CX)(SI*8), Y1, Y7
+	VMOVDQU     192(AX)(SI*8), Y8
+	VFMADD132PD 192(CX)(SI*8), Y1, Y8
+	VMOVDQU     224(AX)(SI*8), Y9
+	VFMADD132PD 224(CX)(SI*8), Y1, Y9
+	VMOVDQU     Y2, (CX)(SI*8)
+	VMOVDQU     Y3, 32(CX)(SI*8)
+	VMOVDQU     Y4, 64(CX)(SI*8)
+	VMOVDQU     Y5, 96(CX)(SI*8)
+	VMOVDQU     Y6, 128(CX)(SI*8)
+	VMOVDQU     Y7, 160(CX)(SI*8)
+	VMOVDQU     Y8, 192(CX)(SI*8)
+	VMOVDQU     Y9, 224(CX)(SI*8)
+	ADDQ        $+32, SI
+	CMPQ        SI, BX
+	JLT         L2
+
+L1:
+	CMPQ SI, DX
+	JGE  L3
+
+L4:
+	// 1 chain
+	VMOVDQU     (AX)(SI*8), Y2
+	VFMADD132PD (CX)(SI*8), Y1, Y2
+	VMOVDQU     Y2, (CX)(SI*8)
+	ADDQ        $+4, SI
+	CMPQ        SI, DX
 	JLT         L4
 
 L3:
-	CMPQ AX, DI
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU     (SI)(AX*8), Y2
-	VFMADD132PD (DX)(AX*8), Y0, Y2
-	VMOVDQU     Y2, (DX)(AX*8)
-	ADDQ        $+4, AX
-	CMPQ        AX, DI
-	JLT         L6
-
-L5:
-	VMOVDQU Y1, (DX)(DI*8)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+4
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	MOVQ    y_3+24(FP), BX
-	ADDQ    BX, DX
-	CMPQ    AX, CX
-	JGE     L7
-
-L8:
-	// one at a time
-	VPBROADCASTQ (SI)(AX*8), Y1
-	VPBROADCASTQ (DX)(AX*8), Y2
-	VFMADD213PD  Y0, Y2, Y1
-	VMOVQ        X1, (DX)(AX*8)
-	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L8
-
-L7:
-	MOVQ AX, done+48(FP)
+	VMOVDQU Y0, (CX)(DX*8)
+	MOVQ    count_0+0(FP), AX
+	MOVQ    AX, done+48(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_HornerCoefFirst_3_avx2_c8_peel(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
 TEXT ·kerngen_HornerCoefFirst_3_avx2_c8_peel(SB), NOSPLIT, $0-56
 	// line 64 in 8 chains of 4 lanes, peel, early tail
-	MOVQ         j_5+40(FP), AX
-	MOVQ         coef_4+32(FP), CX
-	VPBROADCASTQ (CX)(AX*8), Y0
-	MOVQ         $+0, AX
-	MOVQ         count_0+0(FP), CX
-	CMPQ         CX, $+4
+	MOVQ         x_2+16(FP), AX
+	MOVQ         index_1+8(FP), CX
+	LEAQ         (AX)(CX*8), AX
+	MOVQ         count_0+0(FP), DX
+	ADDQ         $-4, DX
+	VMOVDQU      (AX)(DX*8), Y0
+	MOVQ         y_3+24(FP), BX
+	LEAQ         (BX)(CX*8), CX
+	MOVQ         j_5+40(FP), BX
+	MOVQ         coef_4+32(FP), SI
+	VPBROADCASTQ (SI)(BX*8), Y1
+	VFMADD132PD  (CX)(DX*8), Y1, Y0
+	MOVQ         $+0, BX
+	MOVQ         count_0+0(FP), SI
+	CMPQ         SI, $+8
 	JLT          L1
-	MOVQ         index_1+8(FP), DX
-	SHLQ         $0x03, DX
-	MOVQ         x_2+16(FP), BX
-	MOVQ         DX, SI
-	ADDQ         BX, SI
-	LEAQ         -4(CX), DI
-	VMOVDQU      (SI)(DI*8), Y1
-	MOVQ         y_3+24(FP), R8
-	ADDQ         R8, DX
-	VFMADD132PD  (DX)(DI*8), Y0, Y1
-	MOVQ         index_1+8(FP), R9
-	VMOVDQU      (BX)(R9*8), Y2
-	VFMADD132PD  (R8)(R9*8), Y0, Y2
-	LEAQ         -1(CX), R10
-	MOVQ         DX, R11
-	NEGQ         R11
-	ANDQ         $+31, R11
-	SHRQ         $0x03, R11
-	MOVQ         $+0, R12
-	CMPQ         R10, $+4
-	CMOVQLT      R12, R11
-	LEAQ         -32(CX), R10
-	CMPQ         R11, R10
-	JGE          L3
-	NOP
-	PCALIGN      $0x20
+	MOVQ         CX, DI
+	NEGQ         DI
+	ANDQ         $+31, DI
+	SHRQ         $0x03, DI
+	MOVQ         $+0, BX
+	CMPQ         DI, $+0
+	JLE          L3
 
-L4:
-	// 8 chains of 4 lanes
-	// for i, v := range x {
-	VMOVDQU (SI)(R11*8), Y3
-
-	// y[i] = y[i]*v + coef[j]
-	VFMADD132PD (DX)(R11*8), Y0, Y3
-	VMOVDQU     32(SI)(R11*8), Y4
-	VFMADD132PD 32(DX)(R11*8), Y0, Y4
-	VMOVDQU     64(SI)(R11*8), Y5
-	VFMADD132PD 64(DX)(R11*8), Y0, Y5
-	VMOVDQU     96(SI)(R11*8), Y6
-	VFMADD132PD 96(DX)(R11*8), Y0, Y6
-	VMOVDQU     128(SI)(R11*8), Y7
-	VFMADD132PD 128(DX)(R11*8), Y0, Y7
-	VMOVDQU     160(SI)(R11*8), Y8
-	VFMADD132PD 160(DX)(R11*8), Y0, Y8
-	VMOVDQU     192(SI)(R11*8), Y9
-	VFMADD132PD 192(DX)(R11*8), Y0, Y9
-	VMOVDQU     224(SI)(R11*8), Y10
-	VFMADD132PD 224(DX)(R11*8), Y0, Y10
-	VMOVDQU     Y3, (DX)(R11*8)
-	VMOVDQU     Y4, 32(DX)(R11*8)
-	VMOVDQU     Y5, 64(DX)(R11*8)
-	VMOVDQU     Y6, 96(DX)(R11*8)
-	VMOVDQU     Y7, 128(DX)(R11*8)
-	VMOVDQU     Y8, 160(DX)(R11*8)
-	VMOVDQU     Y9, 192(DX)(R11*8)
-	VMOVDQU     Y10, 224(DX)(R11*8)
-	ADDQ        $+32, R11
-	CMPQ        R11, R10
-	JLT         L4
+	// head
+	VMOVDQU     (AX), Y2
+	VFMADD132PD (CX), Y1, Y2
+	VMOVDQU     (AX)(DI*8), Y3
+	VFMADD132PD (CX)(DI*8), Y1, Y3
+	VMOVDQU     Y2, (CX)
+	VMOVDQU     Y3, (CX)(DI*8)
+	LEAQ        4(DI), BX
 
 L3:
-	CMPQ R11, DI
-	JGE  L5
+L1:
+	LEAQ    -32(SI), DI
+	CMPQ    BX, DI
+	JGE     L5
+	NOP
+	PCALIGN $0x20
 
 L6:
-	// 1 chain
-	VMOVDQU     (SI)(R11*8), Y3
-	VFMADD132PD (DX)(R11*8), Y0, Y3
-	VMOVDQU     Y3, (DX)(R11*8)
-	ADDQ        $+4, R11
-	CMPQ        R11, DI
+	// 8 chains of 4 lanes
+	// for i, v := range x {
+	VMOVDQU (AX)(BX*8), Y2
+
+	// y[i] = y[i]*v + coef[j]
+	VFMADD132PD (CX)(BX*8), Y1, Y2
+	VMOVDQU     32(AX)(BX*8), Y3
+	VFMADD132PD 32(CX)(BX*8), Y1, Y3
+	VMOVDQU     64(AX)(BX*8), Y4
+	VFMADD132PD 64(CX)(BX*8), Y1, Y4
+	VMOVDQU     96(AX)(BX*8), Y5
+	VFMADD132PD 96(CX)(BX*8), Y1, Y5
+	VMOVDQU     128(AX)(BX*8), Y6
+	VFMADD132PD 128(CX)(BX*8), Y1, Y6
+	VMOVDQU     160(AX)(BX*8), Y7
+	VFMADD132PD 160(CX)(BX*8), Y1, Y7
+	VMOVDQU     192(AX)(BX*8), Y8
+	VFMADD132PD 192(CX)(BX*8), Y1, Y8
+	VMOVDQU     224(AX)(BX*8), Y9
+	VFMADD132PD 224(CX)(BX*8), Y1, Y9
+	VMOVDQU     Y2, (CX)(BX*8)
+	VMOVDQU     Y3, 32(CX)(BX*8)
+	VMOVDQU     Y4, 64(CX)(BX*8)
+	VMOVDQU     Y5, 96(CX)(BX*8)
+	VMOVDQU     Y6, 128(CX)(BX*8)
+	VMOVDQU     Y7, 160(CX)(BX*8)
+	VMOVDQU     Y8, 192(CX)(BX*8)
+	VMOVDQU     Y9, 224(CX)(BX*8)
+	ADDQ        $+32, BX
+	CMPQ        BX, DI
 	JLT         L6
 
 L5:
-	VMOVDQU Y1, (DX)(DI*8)
-	VMOVDQU Y2, (R8)(R9*8)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+4
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	MOVQ    y_3+24(FP), BX
-	ADDQ    BX, DX
-	CMPQ    AX, CX
-	JGE     L7
+	CMPQ BX, DX
+	JGE  L7
 
 L8:
-	// one at a time
-	VPBROADCASTQ (SI)(AX*8), Y1
-	VPBROADCASTQ (DX)(AX*8), Y2
-	VFMADD213PD  Y0, Y2, Y1
-	VMOVQ        X1, (DX)(AX*8)
-	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L8
+	// 1 chain
+	VMOVDQU     (AX)(BX*8), Y2
+	VFMADD132PD (CX)(BX*8), Y1, Y2
+	VMOVDQU     Y2, (CX)(BX*8)
+	ADDQ        $+4, BX
+	CMPQ        BX, DX
+	JLT         L8
 
 L7:
-	MOVQ AX, done+48(FP)
+	VMOVDQU Y0, (CX)(DX*8)
+	MOVQ    SI, done+48(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_HornerCoefFirst_3_avx2_c8_aligned(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
 TEXT ·kerngen_HornerCoefFirst_3_avx2_c8_aligned(SB), NOSPLIT, $0-56
 	// line 64 in 8 chains of 4 lanes, aligned, early tail
-	MOVQ         j_5+40(FP), AX
-	MOVQ         coef_4+32(FP), CX
-	VPBROADCASTQ (CX)(AX*8), Y0
-	MOVQ         $+0, AX
-	MOVQ         count_0+0(FP), CX
-	CMPQ         CX, $+4
-	JLT          L1
-	MOVQ         index_1+8(FP), DX
-	SHLQ         $0x03, DX
-	MOVQ         x_2+16(FP), BX
-	MOVQ         DX, SI
-	ADDQ         BX, SI
-	LEAQ         -4(CX), DI
-	VMOVDQU      (SI)(DI*8), Y1
-	MOVQ         y_3+24(FP), R8
-	ADDQ         R8, DX
-	VFMADD132PD  (DX)(DI*8), Y0, Y1
-	MOVQ         DX, R9
-	ANDQ         $+31, R9
-	MOVQ         SI, R10
-	ANDQ         $+31, R10
-	ORQ          R10, R9
-	LEAQ         -1(CX), R10
-	MOVQ         $+0, R11
-	CMPQ         R9, $+0
-	CMOVQNE      R11, R10
-	ADDQ         $-31, R10
-	MOVQ         R11, AX
-	CMPQ         AX, R10
-	JGE          L3
+	MOVQ         x_2+16(FP), AX
+	MOVQ         index_1+8(FP), CX
+	LEAQ         (AX)(CX*8), AX
+	MOVQ         count_0+0(FP), DX
+	ADDQ         $-4, DX
+	VMOVDQU      (AX)(DX*8), Y0
+	MOVQ         y_3+24(FP), BX
+	LEAQ         (BX)(CX*8), CX
+	MOVQ         j_5+40(FP), BX
+	MOVQ         coef_4+32(FP), SI
+	VPBROADCASTQ (SI)(BX*8), Y1
+	VFMADD132PD  (CX)(DX*8), Y1, Y0
+	MOVQ         CX, BX
+	ANDQ         $+31, BX
+	MOVQ         AX, SI
+	ANDQ         $+31, SI
+	ORQ          SI, BX
+	MOVQ         count_0+0(FP), SI
+	ADDQ         $-1, SI
+	MOVQ         $+0, DI
+	CMPQ         BX, $+0
+	CMOVQNE      DI, SI
+	ADDQ         $-31, SI
+	CMPQ         DI, SI
+	JGE          L1
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L2:
 	// 8 chains of 4 lanes, aligned
 	// for i, v := range x {
-	VMOVDQA (SI)(AX*8), Y2
+	VMOVDQA (AX)(DI*8), Y2
 
 	// y[i] = y[i]*v + coef[j]
-	VMOVDQA     (DX)(AX*8), Y3
-	VFMADD213PD Y0, Y3, Y2
-	VMOVDQA     32(SI)(AX*8), Y3
-	VMOVDQA     32(DX)(AX*8), Y4
-	VFMADD213PD Y0, Y4, Y3
-	VMOVDQA     64(SI)(AX*8), Y4
-	VMOVDQA     64(DX)(AX*8), Y5
-	VFMADD213PD Y0, Y5, Y4
-	VMOVDQA     96(SI)(AX*8), Y5
-	VMOVDQA     96(DX)(AX*8), Y6
-	VFMADD213PD Y0, Y6, Y5
-	VMOVDQA     128(SI)(AX*8), Y6
-	VMOVDQA     128(DX)(AX*8), Y7
-	VFMADD213PD Y0, Y7, Y6
-	VMOVDQA     160(SI)(AX*8), Y7
-	VMOVDQA     160(DX)(AX*8), Y8
-	VFMADD213PD Y0, Y8, Y7
-	VMOVDQA     192(SI)(AX*8), Y8
-	VMOVDQA     192(DX)(AX*8), Y9
-	VFMADD213PD Y0, Y9, Y8
-	VMOVDQA     224(SI)(AX*8), Y9
-	VMOVDQA     224(DX)(AX*8), Y10
-	VFMADD213PD Y0, Y10, Y9
-	VMOVDQA     Y2, (DX)(AX*8)
-	VMOVDQA     Y3, 32(DX)(AX*8)
-	VMOVDQA     Y4, 64(DX)(AX*8)
-	VMOVDQA     Y5, 96(DX)(AX*8)
-	VMOVDQA     Y6, 128(DX)(AX*8)
-	VMOVDQA     Y7, 160(DX)(AX*8)
-	VMOVDQA     Y8, 192(DX)(AX*8)
-	VMOVDQA     Y9, 224(DX)(AX*8)
-	ADDQ        $+32, AX
-	CMPQ        AX, R10
+	VMOVDQA     (CX)(DI*8), Y3
+	VFMADD213PD Y1, Y3, Y2
+	VMOVDQA     32(AX)(DI*8), Y3
+	VMOVDQA     32(CX)(DI*8), Y4
+	VFMADD213PD Y1, Y4, Y3
+	VMOVDQA     64(AX)(DI*8), Y4
+	VMOVDQA     64(CX)(DI*8), Y5
+	VFMADD213PD Y1, Y5, Y4
+	VMOVDQA     96(AX)(DI*8), Y5
+	VMOVDQA     96(CX)(DI*8), Y6
+	VFMADD213PD Y1, Y6, Y5
+	VMOVDQA     128(AX)(DI*8), Y6
+	VMOVDQA     128(CX)(DI*8), Y7
+	VFMADD213PD Y1, Y7, Y6
+	VMOVDQA     160(AX)(DI*8), Y7
+	VMOVDQA     160(CX)(DI*8), Y8
+	VFMADD213PD Y1, Y8, Y7
+	VMOVDQA     192(AX)(DI*8), Y8
+	VMOVDQA     192(CX)(DI*8), Y9
+	VFMADD213PD Y1, Y9, Y8
+	VMOVDQA     224(AX)(DI*8), Y9
+	VMOVDQA     224(CX)(DI*8), Y10
+	VFMADD213PD Y1, Y10, Y9
+	VMOVDQA     Y2, (CX)(DI*8)
+	VMOVDQA     Y3, 32(CX)(DI*8)
+	VMOVDQA     Y4, 64(CX)(DI*8)
+	VMOVDQA     Y5, 96(CX)(DI*8)
+	VMOVDQA     Y6, 128(CX)(DI*8)
+	VMOVDQA     Y7, 160(CX)(DI*8)
+	VMOVDQA     Y8, 192(CX)(DI*8)
+	VMOVDQA     Y9, 224(CX)(DI*8)
+	ADDQ        $+32, DI
+	CMPQ        DI, SI
+	JLT         L2
+
+L1:
+	MOVQ count_0+0(FP), BX
+	ADDQ $-32, BX
+	CMPQ DI, BX
+	JGE  L3
+
+L4:
+	// 8 chains of 4 lanes
+	VMOVDQU     (AX)(DI*8), Y2
+	VFMADD132PD (CX)(DI*8), Y1, Y2
+	VMOVDQU     32(AX)(DI*8), Y3
+	VFMADD132PD 32(CX)(DI*8), Y1, Y3
+	VMOVDQU     64(AX)(DI*8), Y4
+	VFMADD132PD 64(CX)(DI*8), Y1, Y4
+	VMOVDQU     96(AX)(DI*8), Y5
+	VFMADD132PD 96(CX)(DI*8), Y1, Y5
+	VMOVDQU     128(AX)(DI*8), Y6
+	VFMADD132PD 128(CX)(DI*8), Y1, Y6
+	VMOVDQU     160(AX)(DI*8), Y7
+	VFMADD132PD 160(CX)(DI*8), Y1, Y7
+	VMOVDQU     192(AX)(DI*8), Y8
+	VFMADD132PD 192(CX)(DI*8), Y1, Y8
+	VMOVDQU     224(AX)(DI*8), Y9
+	VFMADD132PD 224(CX)(DI*8), Y1, Y9
+	VMOVDQU     Y2, (CX)(DI*8)
+	VMOVDQU     Y3, 32(CX)(DI*8)
+	VMOVDQU     Y4, 64(CX)(DI*8)
+	VMOVDQU     Y5, 96(CX)(DI*8)
+	VMOVDQU     Y6, 128(CX)(DI*8)
+	VMOVDQU     Y7, 160(CX)(DI*8)
+	VMOVDQU     Y8, 192(CX)(DI*8)
+	VMOVDQU     Y9, 224(CX)(DI*8)
+	ADDQ        $+32, DI
+	CMPQ        DI, BX
 	JLT         L4
 
 L3:
-	LEAQ -32(CX), R9
-	CMPQ AX, R9
+	CMPQ DI, DX
 	JGE  L5
 
 L6:
-	// 8 chains of 4 lanes
-	VMOVDQU     (SI)(AX*8), Y2
-	VFMADD132PD (DX)(AX*8), Y0, Y2
-	VMOVDQU     32(SI)(AX*8), Y3
-	VFMADD132PD 32(DX)(AX*8), Y0, Y3
-	VMOVDQU     64(SI)(AX*8), Y4
-	VFMADD132PD 64(DX)(AX*8), Y0, Y4
-	VMOVDQU     96(SI)(AX*8), Y5
-	VFMADD132PD 96(DX)(AX*8), Y0, Y5
-	VMOVDQU     128(SI)(AX*8), Y6
-	VFMADD132PD 128(DX)(AX*8), Y0, Y6
-	VMOVDQU     160(SI)(AX*8), Y7
-	VFMADD132PD 160(DX)(AX*8), Y0, Y7
-	VMOVDQU     192(SI)(AX*8), Y8
-	VFMADD132PD 192(DX)(AX*8), Y0, Y8
-	VMOVDQU     224(SI)(AX*8), Y9
-	VFMADD132PD 224(DX)(AX*8), Y0, Y9
-	VMOVDQU     Y2, (DX)(AX*8)
-	VMOVDQU     Y3, 32(DX)(AX*8)
-	VMOVDQU     Y4, 64(DX)(AX*8)
-	VMOVDQU     Y5, 96(DX)(AX*8)
-	VMOVDQU     Y6, 128(DX)(AX*8)
-	VMOVDQU     Y7, 160(DX)(AX*8)
-	VMOVDQU     Y8, 192(DX)(AX*8)
-	VMOVDQU     Y9, 224(DX)(AX*8)
-	ADDQ        $+32, AX
-	CMPQ        AX, R9
+	// 1 chain
+	VMOVDQU     (AX)(DI*8), Y2
+	VFMADD132PD (CX)(DI*8), Y1, Y2
+	VMOVDQU     Y2, (CX)(DI*8)
+	ADDQ        $+4, DI
+	CMPQ        DI, DX
 	JLT         L6
 
 L5:
-	CMPQ AX, DI
-	JGE  L7
-
-L8:
-	// 1 chain
-	VMOVDQU     (SI)(AX*8), Y2
-	VFMADD132PD (DX)(AX*8), Y0, Y2
-	VMOVDQU     Y2, (DX)(AX*8)
-	ADDQ        $+4, AX
-	CMPQ        AX, DI
-	JLT         L8
-
-L7:
-	VMOVDQU Y1, (DX)(DI*8)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+4
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	MOVQ    y_3+24(FP), BX
-	ADDQ    BX, DX
-	CMPQ    AX, CX
-	JGE     L9
-
-L10:
-	// one at a time
-	VPBROADCASTQ (SI)(AX*8), Y1
-	VPBROADCASTQ (DX)(AX*8), Y2
-	VFMADD213PD  Y0, Y2, Y1
-	VMOVQ        X1, (DX)(AX*8)
-	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L10
-
-L9:
-	MOVQ AX, done+48(FP)
+	VMOVDQU Y0, (CX)(DX*8)
+	MOVQ    count_0+0(FP), AX
+	MOVQ    AX, done+48(FP)
 	VZEROUPPER
 	RET
 

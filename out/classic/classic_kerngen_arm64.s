@@ -7,1342 +7,1000 @@
 // func kerngen_Add_1_neon_c4(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 TEXT ·kerngen_Add_1_neon_c4(SB), NOSPLIT, $0-40
 	// line 13 in 4 chains of 2 lanes, peel, early tail
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	MOVD src_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R4
-	ADD $-2, R1, R5
-	ADD R5<<3, R4, R6
-	FMOVQ (R6), F0
-	MOVD dst_3+24(FP), R6
-	ADD R3<<3, R6, R7
-	ADD R5<<3, R7, R8
-	FMOVQ (R8), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	MOVD src_2+16(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<3, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-2, R2, R3
+	ADD R3<<3, R0, R4
+	FMOVQ (R4), F0
+	MOVD dst_3+24(FP), R4
+	ADD R1<<3, R4, R1
+	ADD R3<<3, R1, R4
 	FMOVQ (R4), F1
-	FMOVQ (R7), F2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	MOVD $0, R5
+	CMP $48, R2
+	BLT L1
+	NEG R1, R6
+	AND $15, R6, R6
+	LSR $3, R6, R6
+	MOVD $0, R5
+	CMP $0, R6
+	BLE L3
+	// head
+	FMOVQ (R0), F1
+	FMOVQ (R1), F2
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	ADD $-1, R1, R9
-	NEG R7, R10
-	AND $15, R10, R10
-	LSR $3, R10, R10
-	MOVD $0, R11
-	CMP $48, R9
-	CSEL LT, R11, R10, R9
-	ADD $-8, R1, R10
-	CMP R10, R9
-	BGE L3
+	ADD R6<<3, R0, R7
+	FMOVQ (R7), F2
+	ADD R6<<3, R1, R7
+	FMOVQ (R7), F3
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	FMOVQ F1, (R1)
+	FMOVQ F2, (R7)
+	ADD $2, R6, R5
+
+L3:
+
+L1:
+	ADD $-8, R2, R6
+	CMP R6, R5
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 2 lanes
 	// dst[i] += src[i]
-	ADD R9<<3, R4, R0
-	FLDPQ (R0), (F2, F3)
-	ADD R9<<3, R7, R12
-	FLDPQ (R12), (F4, F5)
+	ADD R5<<3, R0, R7
+	FLDPQ (R7), (F1, F2)
+	ADD R5<<3, R1, R8
+	FLDPQ (R8), (F3, F4)
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	FLDPQ 32(R7), (F3, F4)
+	FLDPQ 32(R8), (F5, F6)
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	FLDPQ 32(R0), (F4, F5)
-	FLDPQ 32(R12), (F6, F7)
 	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
-	FSTPQ (F2, F3), (R12)
-	FSTPQ (F4, F5), 32(R12)
-	ADD $8, R9, R9
-	CMP R10, R9
-	BLT L4
-
-L3:
-	CMP R5, R9
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R9<<3, R4, R0
-	FMOVQ (R0), F2
-	ADD R9<<3, R7, R0
-	FMOVQ (R0), F3
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	FMOVQ F2, (R0)
-	ADD $2, R9, R9
-	CMP R5, R9
+	FSTPQ (F1, F2), (R8)
+	FSTPQ (F3, F4), 32(R8)
+	ADD $8, R5, R5
+	CMP R6, R5
 	BLT L6
 
 L5:
-	FMOVQ F0, (R8)
-	FMOVQ F1, (R7)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD src_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD dst_3+24(FP), R4
-	ADD R3<<3, R4, R3
-	CMP R1, R0
+	CMP R3, R5
 	BGE L7
 
 L8:
-	// one at a time
-	LSL $3, R0, R4
-	FMOVD (R4)(R2), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	FMOVD (R4)(R3), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, (R4)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
+	// 1 chain
+	ADD R5<<3, R0, R6
+	FMOVQ (R6), F1
+	ADD R5<<3, R1, R6
+	FMOVQ (R6), F2
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVQ F1, (R6)
+	ADD $2, R5, R5
+	CMP R3, R5
 	BLT L8
 
 L7:
-	MOVD R0, done+32(FP)
+	FMOVQ F0, (R4)
+	MOVD R2, done+32(FP)
 	RET
 
 // func kerngen_Add_1_neon_c1_unaligned(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 TEXT ·kerngen_Add_1_neon_c1_unaligned(SB), NOSPLIT, $0-40
 	// line 13 in 1 chain of 2 lanes, unaligned, early tail
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	MOVD src_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R4
-	ADD $-2, R1, R5
-	ADD R5<<3, R4, R6
-	FMOVQ (R6), F0
-	MOVD dst_3+24(FP), R6
-	ADD R3<<3, R6, R7
-	ADD R5<<3, R7, R8
-	FMOVQ (R8), F1
+	MOVD src_2+16(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<3, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-2, R2, R3
+	ADD R3<<3, R0, R4
+	FMOVQ (R4), F0
+	MOVD dst_3+24(FP), R4
+	ADD R1<<3, R4, R1
+	ADD R3<<3, R1, R4
+	FMOVQ (R4), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	MOVD $0, R0
-	CMP R5, R0
-	BGE L3
+	MOVD $0, R5
+	CMP R3, R5
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 1 chain of 2 lanes
 	// dst[i] += src[i]
-	ADD R0<<3, R4, R9
-	FMOVQ (R9), F1
-	ADD R0<<3, R7, R9
-	FMOVQ (R9), F2
+	ADD R5<<3, R0, R6
+	FMOVQ (R6), F1
+	ADD R5<<3, R1, R6
+	FMOVQ (R6), F2
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	FMOVQ F1, (R9)
-	ADD $2, R0, R0
-	CMP R5, R0
-	BLT L4
-
-L3:
-	FMOVQ F0, (R8)
-	MOVD R1, R0
+	FMOVQ F1, (R6)
+	ADD $2, R5, R5
+	CMP R3, R5
+	BLT L2
 
 L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD src_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD dst_3+24(FP), R4
-	ADD R3<<3, R4, R3
-	CMP R1, R0
-	BGE L5
-
-L6:
-	// one at a time
-	LSL $3, R0, R4
-	FMOVD (R4)(R2), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	FMOVD (R4)(R3), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, (R4)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L6
-
-L5:
-	MOVD R0, done+32(FP)
+	FMOVQ F0, (R4)
+	MOVD R2, done+32(FP)
 	RET
 
 // func kerngen_Add_1_neon_c1_peel(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 TEXT ·kerngen_Add_1_neon_c1_peel(SB), NOSPLIT, $0-40
 	// line 13 in 1 chain of 2 lanes, peel, early tail
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	MOVD src_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R4
-	ADD $-2, R1, R5
-	ADD R5<<3, R4, R6
-	FMOVQ (R6), F0
-	MOVD dst_3+24(FP), R6
-	ADD R3<<3, R6, R7
-	ADD R5<<3, R7, R8
-	FMOVQ (R8), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	MOVD src_2+16(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<3, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-2, R2, R3
+	ADD R3<<3, R0, R4
+	FMOVQ (R4), F0
+	MOVD dst_3+24(FP), R4
+	ADD R1<<3, R4, R1
+	ADD R3<<3, R1, R4
 	FMOVQ (R4), F1
-	FMOVQ (R7), F2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	MOVD $0, R5
+	CMP $4, R2
+	BLT L1
+	NEG R1, R6
+	AND $15, R6, R6
+	LSR $3, R6, R6
+	MOVD $0, R5
+	CMP $0, R6
+	BLE L3
+	// head
+	FMOVQ (R0), F1
+	FMOVQ (R1), F2
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	ADD $-1, R1, R9
-	NEG R7, R10
-	AND $15, R10, R10
-	LSR $3, R10, R10
-	MOVD $0, R11
-	CMP $2, R9
-	CSEL LT, R11, R10, R9
-	CMP R5, R9
-	BGE L3
+	ADD R6<<3, R0, R7
+	FMOVQ (R7), F2
+	ADD R6<<3, R1, R7
+	FMOVQ (R7), F3
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	FMOVQ F1, (R1)
+	FMOVQ F2, (R7)
+	ADD $2, R6, R5
+
+L3:
+
+L1:
+	CMP R3, R5
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 1 chain of 2 lanes
 	// dst[i] += src[i]
-	ADD R9<<3, R4, R0
-	FMOVQ (R0), F2
-	ADD R9<<3, R7, R0
-	FMOVQ (R0), F3
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	FMOVQ F2, (R0)
-	ADD $2, R9, R9
-	CMP R5, R9
-	BLT L4
-
-L3:
-	FMOVQ F0, (R8)
-	FMOVQ F1, (R7)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD src_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD dst_3+24(FP), R4
-	ADD R3<<3, R4, R3
-	CMP R1, R0
-	BGE L5
-
-L6:
-	// one at a time
-	LSL $3, R0, R4
-	FMOVD (R4)(R2), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	FMOVD (R4)(R3), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, (R4)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
+	ADD R5<<3, R0, R6
+	FMOVQ (R6), F1
+	ADD R5<<3, R1, R6
+	FMOVQ (R6), F2
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVQ F1, (R6)
+	ADD $2, R5, R5
+	CMP R3, R5
 	BLT L6
 
 L5:
-	MOVD R0, done+32(FP)
+	FMOVQ F0, (R4)
+	MOVD R2, done+32(FP)
 	RET
 
 // func kerngen_Add_1_neon_c1_aligned(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 TEXT ·kerngen_Add_1_neon_c1_aligned(SB), NOSPLIT, $0-40
 	// line 13 in 1 chain of 2 lanes, aligned, early tail
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	MOVD src_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R4
-	ADD $-2, R1, R5
-	ADD R5<<3, R4, R6
-	FMOVQ (R6), F0
-	MOVD dst_3+24(FP), R6
-	ADD R3<<3, R6, R7
-	ADD R5<<3, R7, R8
-	FMOVQ (R8), F1
+	MOVD src_2+16(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<3, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-2, R2, R3
+	ADD R3<<3, R0, R4
+	FMOVQ (R4), F0
+	MOVD dst_3+24(FP), R4
+	ADD R1<<3, R4, R1
+	ADD R3<<3, R1, R4
+	FMOVQ (R4), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	AND $15, R7, R9
-	AND $15, R4, R10
-	ORR R10, R9, R9
-	ADD $-1, R1, R10
-	MOVD $0, R11
-	CMP $0, R9
-	CSEL EQ, R10, R11, R9
-	ADD $-1, R9, R9
-	MOVD R11, R0
-	CMP R9, R0
-	BGE L3
+	AND $15, R1, R5
+	AND $15, R0, R6
+	ORR R6, R5, R5
+	ADD $-1, R2, R6
+	MOVD $0, R7
+	CMP $0, R5
+	CSEL EQ, R6, R7, R5
+	ADD $-1, R5, R5
+	CMP R5, R7
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 1 chain of 2 lanes, aligned
 	// dst[i] += src[i]
-	ADD R0<<3, R4, R10
-	FMOVQ (R10), F1
-	ADD R0<<3, R7, R10
-	FMOVQ (R10), F2
+	ADD R7<<3, R0, R6
+	FMOVQ (R6), F1
+	ADD R7<<3, R1, R6
+	FMOVQ (R6), F2
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	FMOVQ F1, (R10)
-	ADD $2, R0, R0
-	CMP R9, R0
+	FMOVQ F1, (R6)
+	ADD $2, R7, R7
+	CMP R5, R7
+	BLT L2
+
+L1:
+	CMP R3, R7
+	BGE L3
+
+L4:
+	// 1 chain of 2 lanes
+	ADD R7<<3, R0, R5
+	FMOVQ (R5), F1
+	ADD R7<<3, R1, R5
+	FMOVQ (R5), F2
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVQ F1, (R5)
+	ADD $2, R7, R7
+	CMP R3, R7
 	BLT L4
 
 L3:
-	CMP R5, R0
-	BGE L5
-
-L6:
-	// 1 chain of 2 lanes
-	ADD R0<<3, R4, R9
-	FMOVQ (R9), F1
-	ADD R0<<3, R7, R9
-	FMOVQ (R9), F2
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	FMOVQ F1, (R9)
-	ADD $2, R0, R0
-	CMP R5, R0
-	BLT L6
-
-L5:
-	FMOVQ F0, (R8)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD src_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD dst_3+24(FP), R4
-	ADD R3<<3, R4, R3
-	CMP R1, R0
-	BGE L7
-
-L8:
-	// one at a time
-	LSL $3, R0, R4
-	FMOVD (R4)(R2), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	FMOVD (R4)(R3), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, (R4)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L8
-
-L7:
-	MOVD R0, done+32(FP)
+	FMOVQ F0, (R4)
+	MOVD R2, done+32(FP)
 	RET
 
 // func kerngen_Add_1_neon_c2_unaligned(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 TEXT ·kerngen_Add_1_neon_c2_unaligned(SB), NOSPLIT, $0-40
 	// line 13 in 2 chains of 2 lanes, unaligned, early tail
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	MOVD src_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R4
-	ADD $-2, R1, R5
-	ADD R5<<3, R4, R6
-	FMOVQ (R6), F0
-	MOVD dst_3+24(FP), R6
-	ADD R3<<3, R6, R7
-	ADD R5<<3, R7, R8
-	FMOVQ (R8), F1
+	MOVD src_2+16(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<3, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-2, R2, R3
+	ADD R3<<3, R0, R4
+	FMOVQ (R4), F0
+	MOVD dst_3+24(FP), R4
+	ADD R1<<3, R4, R1
+	ADD R3<<3, R1, R4
+	FMOVQ (R4), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	ADD $-4, R1, R9
-	MOVD $0, R0
-	CMP R9, R0
-	BGE L3
+	ADD $-4, R2, R5
+	MOVD $0, R6
+	CMP R5, R6
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 2 chains of 2 lanes
 	// dst[i] += src[i]
-	ADD R0<<3, R4, R10
-	FLDPQ (R10), (F1, F2)
-	ADD R0<<3, R7, R10
-	FLDPQ (R10), (F3, F4)
+	ADD R6<<3, R0, R7
+	FLDPQ (R7), (F1, F2)
+	ADD R6<<3, R1, R7
+	FLDPQ (R7), (F3, F4)
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	FSTPQ (F1, F2), (R10)
-	ADD $4, R0, R0
-	CMP R9, R0
+	FSTPQ (F1, F2), (R7)
+	ADD $4, R6, R6
+	CMP R5, R6
+	BLT L2
+
+L1:
+	CMP R3, R6
+	BGE L3
+
+L4:
+	// 1 chain
+	ADD R6<<3, R0, R5
+	FMOVQ (R5), F1
+	ADD R6<<3, R1, R5
+	FMOVQ (R5), F2
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVQ F1, (R5)
+	ADD $2, R6, R6
+	CMP R3, R6
 	BLT L4
 
 L3:
-	CMP R5, R0
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R0<<3, R4, R9
-	FMOVQ (R9), F1
-	ADD R0<<3, R7, R9
-	FMOVQ (R9), F2
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	FMOVQ F1, (R9)
-	ADD $2, R0, R0
-	CMP R5, R0
-	BLT L6
-
-L5:
-	FMOVQ F0, (R8)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD src_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD dst_3+24(FP), R4
-	ADD R3<<3, R4, R3
-	CMP R1, R0
-	BGE L7
-
-L8:
-	// one at a time
-	LSL $3, R0, R4
-	FMOVD (R4)(R2), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	FMOVD (R4)(R3), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, (R4)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L8
-
-L7:
-	MOVD R0, done+32(FP)
+	FMOVQ F0, (R4)
+	MOVD R2, done+32(FP)
 	RET
 
 // func kerngen_Add_1_neon_c2_peel(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 TEXT ·kerngen_Add_1_neon_c2_peel(SB), NOSPLIT, $0-40
 	// line 13 in 2 chains of 2 lanes, peel, early tail
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	MOVD src_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R4
-	ADD $-2, R1, R5
-	ADD R5<<3, R4, R6
-	FMOVQ (R6), F0
-	MOVD dst_3+24(FP), R6
-	ADD R3<<3, R6, R7
-	ADD R5<<3, R7, R8
-	FMOVQ (R8), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	MOVD src_2+16(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<3, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-2, R2, R3
+	ADD R3<<3, R0, R4
+	FMOVQ (R4), F0
+	MOVD dst_3+24(FP), R4
+	ADD R1<<3, R4, R1
+	ADD R3<<3, R1, R4
 	FMOVQ (R4), F1
-	FMOVQ (R7), F2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	MOVD $0, R5
+	CMP $4, R2
+	BLT L1
+	NEG R1, R6
+	AND $15, R6, R6
+	LSR $3, R6, R6
+	MOVD $0, R5
+	CMP $0, R6
+	BLE L3
+	// head
+	FMOVQ (R0), F1
+	FMOVQ (R1), F2
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	ADD $-1, R1, R9
-	NEG R7, R10
-	AND $15, R10, R10
-	LSR $3, R10, R10
-	MOVD $0, R11
-	CMP $2, R9
-	CSEL LT, R11, R10, R9
-	ADD $-4, R1, R10
-	CMP R10, R9
-	BGE L3
+	ADD R6<<3, R0, R7
+	FMOVQ (R7), F2
+	ADD R6<<3, R1, R7
+	FMOVQ (R7), F3
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	FMOVQ F1, (R1)
+	FMOVQ F2, (R7)
+	ADD $2, R6, R5
+
+L3:
+
+L1:
+	ADD $-4, R2, R6
+	CMP R6, R5
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 2 chains of 2 lanes
 	// dst[i] += src[i]
-	ADD R9<<3, R4, R0
-	FLDPQ (R0), (F2, F3)
-	ADD R9<<3, R7, R0
-	FLDPQ (R0), (F4, F5)
+	ADD R5<<3, R0, R7
+	FLDPQ (R7), (F1, F2)
+	ADD R5<<3, R1, R7
+	FLDPQ (R7), (F3, F4)
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	FSTPQ (F2, F3), (R0)
-	ADD $4, R9, R9
-	CMP R10, R9
-	BLT L4
-
-L3:
-	CMP R5, R9
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R9<<3, R4, R0
-	FMOVQ (R0), F2
-	ADD R9<<3, R7, R0
-	FMOVQ (R0), F3
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	FMOVQ F2, (R0)
-	ADD $2, R9, R9
-	CMP R5, R9
+	FSTPQ (F1, F2), (R7)
+	ADD $4, R5, R5
+	CMP R6, R5
 	BLT L6
 
 L5:
-	FMOVQ F0, (R8)
-	FMOVQ F1, (R7)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD src_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD dst_3+24(FP), R4
-	ADD R3<<3, R4, R3
-	CMP R1, R0
+	CMP R3, R5
 	BGE L7
 
 L8:
-	// one at a time
-	LSL $3, R0, R4
-	FMOVD (R4)(R2), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	FMOVD (R4)(R3), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, (R4)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
+	// 1 chain
+	ADD R5<<3, R0, R6
+	FMOVQ (R6), F1
+	ADD R5<<3, R1, R6
+	FMOVQ (R6), F2
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVQ F1, (R6)
+	ADD $2, R5, R5
+	CMP R3, R5
 	BLT L8
 
 L7:
-	MOVD R0, done+32(FP)
+	FMOVQ F0, (R4)
+	MOVD R2, done+32(FP)
 	RET
 
 // func kerngen_Add_1_neon_c2_aligned(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 TEXT ·kerngen_Add_1_neon_c2_aligned(SB), NOSPLIT, $0-40
 	// line 13 in 2 chains of 2 lanes, aligned, early tail
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	MOVD src_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R4
-	ADD $-2, R1, R5
-	ADD R5<<3, R4, R6
-	FMOVQ (R6), F0
-	MOVD dst_3+24(FP), R6
-	ADD R3<<3, R6, R7
-	ADD R5<<3, R7, R8
-	FMOVQ (R8), F1
+	MOVD src_2+16(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<3, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-2, R2, R3
+	ADD R3<<3, R0, R4
+	FMOVQ (R4), F0
+	MOVD dst_3+24(FP), R4
+	ADD R1<<3, R4, R1
+	ADD R3<<3, R1, R4
+	FMOVQ (R4), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	AND $15, R7, R9
-	AND $15, R4, R10
-	ORR R10, R9, R9
-	ADD $-1, R1, R10
-	MOVD $0, R11
-	CMP $0, R9
-	CSEL EQ, R10, R11, R9
-	ADD $-3, R9, R9
-	MOVD R11, R0
-	CMP R9, R0
-	BGE L3
+	AND $15, R1, R5
+	AND $15, R0, R6
+	ORR R6, R5, R5
+	ADD $-1, R2, R6
+	MOVD $0, R7
+	CMP $0, R5
+	CSEL EQ, R6, R7, R5
+	ADD $-3, R5, R5
+	CMP R5, R7
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 2 chains of 2 lanes, aligned
 	// dst[i] += src[i]
-	ADD R0<<3, R4, R10
-	FLDPQ (R10), (F1, F2)
-	ADD R0<<3, R7, R10
-	FLDPQ (R10), (F3, F4)
+	ADD R7<<3, R0, R6
+	FLDPQ (R6), (F1, F2)
+	ADD R7<<3, R1, R6
+	FLDPQ (R6), (F3, F4)
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	FSTPQ (F1, F2), (R10)
-	ADD $4, R0, R0
-	CMP R9, R0
+	FSTPQ (F1, F2), (R6)
+	ADD $4, R7, R7
+	CMP R5, R7
+	BLT L2
+
+L1:
+	ADD $-4, R2, R5
+	CMP R5, R7
+	BGE L3
+
+L4:
+	// 2 chains of 2 lanes
+	ADD R7<<3, R0, R6
+	FLDPQ (R6), (F1, F2)
+	ADD R7<<3, R1, R6
+	FLDPQ (R6), (F3, F4)
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	FSTPQ (F1, F2), (R6)
+	ADD $4, R7, R7
+	CMP R5, R7
 	BLT L4
 
 L3:
-	ADD $-4, R1, R9
-	CMP R9, R0
+	CMP R3, R7
 	BGE L5
 
 L6:
-	// 2 chains of 2 lanes
-	ADD R0<<3, R4, R10
-	FLDPQ (R10), (F1, F2)
-	ADD R0<<3, R7, R10
-	FLDPQ (R10), (F3, F4)
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	FSTPQ (F1, F2), (R10)
-	ADD $4, R0, R0
-	CMP R9, R0
+	// 1 chain
+	ADD R7<<3, R0, R5
+	FMOVQ (R5), F1
+	ADD R7<<3, R1, R5
+	FMOVQ (R5), F2
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVQ F1, (R5)
+	ADD $2, R7, R7
+	CMP R3, R7
 	BLT L6
 
 L5:
-	CMP R5, R0
-	BGE L7
-
-L8:
-	// 1 chain
-	ADD R0<<3, R4, R9
-	FMOVQ (R9), F1
-	ADD R0<<3, R7, R9
-	FMOVQ (R9), F2
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	FMOVQ F1, (R9)
-	ADD $2, R0, R0
-	CMP R5, R0
-	BLT L8
-
-L7:
-	FMOVQ F0, (R8)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD src_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD dst_3+24(FP), R4
-	ADD R3<<3, R4, R3
-	CMP R1, R0
-	BGE L9
-
-L10:
-	// one at a time
-	LSL $3, R0, R4
-	FMOVD (R4)(R2), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	FMOVD (R4)(R3), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, (R4)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L10
-
-L9:
-	MOVD R0, done+32(FP)
+	FMOVQ F0, (R4)
+	MOVD R2, done+32(FP)
 	RET
 
 // func kerngen_Add_1_neon_c4_unaligned(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 TEXT ·kerngen_Add_1_neon_c4_unaligned(SB), NOSPLIT, $0-40
 	// line 13 in 4 chains of 2 lanes, unaligned, early tail
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	MOVD src_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R4
-	ADD $-2, R1, R5
-	ADD R5<<3, R4, R6
-	FMOVQ (R6), F0
-	MOVD dst_3+24(FP), R6
-	ADD R3<<3, R6, R7
-	ADD R5<<3, R7, R8
-	FMOVQ (R8), F1
+	MOVD src_2+16(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<3, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-2, R2, R3
+	ADD R3<<3, R0, R4
+	FMOVQ (R4), F0
+	MOVD dst_3+24(FP), R4
+	ADD R1<<3, R4, R1
+	ADD R3<<3, R1, R4
+	FMOVQ (R4), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	ADD $-8, R1, R9
-	MOVD $0, R0
-	CMP R9, R0
-	BGE L3
+	ADD $-8, R2, R5
+	MOVD $0, R6
+	CMP R5, R6
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 4 chains of 2 lanes
 	// dst[i] += src[i]
-	ADD R0<<3, R4, R10
-	FLDPQ (R10), (F1, F2)
-	ADD R0<<3, R7, R11
-	FLDPQ (R11), (F3, F4)
+	ADD R6<<3, R0, R7
+	FLDPQ (R7), (F1, F2)
+	ADD R6<<3, R1, R8
+	FLDPQ (R8), (F3, F4)
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	FLDPQ 32(R10), (F3, F4)
-	FLDPQ 32(R11), (F5, F6)
+	FLDPQ 32(R7), (F3, F4)
+	FLDPQ 32(R8), (F5, F6)
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
 	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	FSTPQ (F1, F2), (R11)
-	FSTPQ (F3, F4), 32(R11)
-	ADD $8, R0, R0
-	CMP R9, R0
+	FSTPQ (F1, F2), (R8)
+	FSTPQ (F3, F4), 32(R8)
+	ADD $8, R6, R6
+	CMP R5, R6
+	BLT L2
+
+L1:
+	CMP R3, R6
+	BGE L3
+
+L4:
+	// 1 chain
+	ADD R6<<3, R0, R5
+	FMOVQ (R5), F1
+	ADD R6<<3, R1, R5
+	FMOVQ (R5), F2
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVQ F1, (R5)
+	ADD $2, R6, R6
+	CMP R3, R6
 	BLT L4
 
 L3:
-	CMP R5, R0
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R0<<3, R4, R9
-	FMOVQ (R9), F1
-	ADD R0<<3, R7, R9
-	FMOVQ (R9), F2
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	FMOVQ F1, (R9)
-	ADD $2, R0, R0
-	CMP R5, R0
-	BLT L6
-
-L5:
-	FMOVQ F0, (R8)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD src_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD dst_3+24(FP), R4
-	ADD R3<<3, R4, R3
-	CMP R1, R0
-	BGE L7
-
-L8:
-	// one at a time
-	LSL $3, R0, R4
-	FMOVD (R4)(R2), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	FMOVD (R4)(R3), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, (R4)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L8
-
-L7:
-	MOVD R0, done+32(FP)
+	FMOVQ F0, (R4)
+	MOVD R2, done+32(FP)
 	RET
 
 // func kerngen_Add_1_neon_c4_peel(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 TEXT ·kerngen_Add_1_neon_c4_peel(SB), NOSPLIT, $0-40
 	// line 13 in 4 chains of 2 lanes, peel, early tail
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	MOVD src_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R4
-	ADD $-2, R1, R5
-	ADD R5<<3, R4, R6
-	FMOVQ (R6), F0
-	MOVD dst_3+24(FP), R6
-	ADD R3<<3, R6, R7
-	ADD R5<<3, R7, R8
-	FMOVQ (R8), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	MOVD src_2+16(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<3, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-2, R2, R3
+	ADD R3<<3, R0, R4
+	FMOVQ (R4), F0
+	MOVD dst_3+24(FP), R4
+	ADD R1<<3, R4, R1
+	ADD R3<<3, R1, R4
 	FMOVQ (R4), F1
-	FMOVQ (R7), F2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	MOVD $0, R5
+	CMP $4, R2
+	BLT L1
+	NEG R1, R6
+	AND $15, R6, R6
+	LSR $3, R6, R6
+	MOVD $0, R5
+	CMP $0, R6
+	BLE L3
+	// head
+	FMOVQ (R0), F1
+	FMOVQ (R1), F2
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	ADD $-1, R1, R9
-	NEG R7, R10
-	AND $15, R10, R10
-	LSR $3, R10, R10
-	MOVD $0, R11
-	CMP $2, R9
-	CSEL LT, R11, R10, R9
-	ADD $-8, R1, R10
-	CMP R10, R9
-	BGE L3
+	ADD R6<<3, R0, R7
+	FMOVQ (R7), F2
+	ADD R6<<3, R1, R7
+	FMOVQ (R7), F3
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	FMOVQ F1, (R1)
+	FMOVQ F2, (R7)
+	ADD $2, R6, R5
+
+L3:
+
+L1:
+	ADD $-8, R2, R6
+	CMP R6, R5
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 2 lanes
 	// dst[i] += src[i]
-	ADD R9<<3, R4, R0
-	FLDPQ (R0), (F2, F3)
-	ADD R9<<3, R7, R12
-	FLDPQ (R12), (F4, F5)
+	ADD R5<<3, R0, R7
+	FLDPQ (R7), (F1, F2)
+	ADD R5<<3, R1, R8
+	FLDPQ (R8), (F3, F4)
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	FLDPQ 32(R7), (F3, F4)
+	FLDPQ 32(R8), (F5, F6)
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	FLDPQ 32(R0), (F4, F5)
-	FLDPQ 32(R12), (F6, F7)
 	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
-	FSTPQ (F2, F3), (R12)
-	FSTPQ (F4, F5), 32(R12)
-	ADD $8, R9, R9
-	CMP R10, R9
-	BLT L4
-
-L3:
-	CMP R5, R9
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R9<<3, R4, R0
-	FMOVQ (R0), F2
-	ADD R9<<3, R7, R0
-	FMOVQ (R0), F3
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	FMOVQ F2, (R0)
-	ADD $2, R9, R9
-	CMP R5, R9
+	FSTPQ (F1, F2), (R8)
+	FSTPQ (F3, F4), 32(R8)
+	ADD $8, R5, R5
+	CMP R6, R5
 	BLT L6
 
 L5:
-	FMOVQ F0, (R8)
-	FMOVQ F1, (R7)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD src_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD dst_3+24(FP), R4
-	ADD R3<<3, R4, R3
-	CMP R1, R0
+	CMP R3, R5
 	BGE L7
 
 L8:
-	// one at a time
-	LSL $3, R0, R4
-	FMOVD (R4)(R2), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	FMOVD (R4)(R3), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, (R4)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
+	// 1 chain
+	ADD R5<<3, R0, R6
+	FMOVQ (R6), F1
+	ADD R5<<3, R1, R6
+	FMOVQ (R6), F2
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVQ F1, (R6)
+	ADD $2, R5, R5
+	CMP R3, R5
 	BLT L8
 
 L7:
-	MOVD R0, done+32(FP)
+	FMOVQ F0, (R4)
+	MOVD R2, done+32(FP)
 	RET
 
 // func kerngen_Add_1_neon_c4_aligned(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 TEXT ·kerngen_Add_1_neon_c4_aligned(SB), NOSPLIT, $0-40
 	// line 13 in 4 chains of 2 lanes, aligned, early tail
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	MOVD src_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R4
-	ADD $-2, R1, R5
-	ADD R5<<3, R4, R6
-	FMOVQ (R6), F0
-	MOVD dst_3+24(FP), R6
-	ADD R3<<3, R6, R7
-	ADD R5<<3, R7, R8
-	FMOVQ (R8), F1
+	MOVD src_2+16(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<3, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-2, R2, R3
+	ADD R3<<3, R0, R4
+	FMOVQ (R4), F0
+	MOVD dst_3+24(FP), R4
+	ADD R1<<3, R4, R1
+	ADD R3<<3, R1, R4
+	FMOVQ (R4), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	AND $15, R7, R9
-	AND $15, R4, R10
-	ORR R10, R9, R9
-	ADD $-1, R1, R10
-	MOVD $0, R11
-	CMP $0, R9
-	CSEL EQ, R10, R11, R9
-	ADD $-7, R9, R9
-	MOVD R11, R0
-	CMP R9, R0
-	BGE L3
+	AND $15, R1, R5
+	AND $15, R0, R6
+	ORR R6, R5, R5
+	ADD $-1, R2, R6
+	MOVD $0, R7
+	CMP $0, R5
+	CSEL EQ, R6, R7, R5
+	ADD $-7, R5, R5
+	CMP R5, R7
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 4 chains of 2 lanes, aligned
 	// dst[i] += src[i]
-	ADD R0<<3, R4, R10
-	FLDPQ (R10), (F1, F2)
-	ADD R0<<3, R7, R12
-	FLDPQ (R12), (F3, F4)
+	ADD R7<<3, R0, R6
+	FLDPQ (R6), (F1, F2)
+	ADD R7<<3, R1, R8
+	FLDPQ (R8), (F3, F4)
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	FLDPQ 32(R10), (F3, F4)
-	FLDPQ 32(R12), (F5, F6)
+	FLDPQ 32(R6), (F3, F4)
+	FLDPQ 32(R8), (F5, F6)
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
 	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	FSTPQ (F1, F2), (R12)
-	FSTPQ (F3, F4), 32(R12)
-	ADD $8, R0, R0
-	CMP R9, R0
+	FSTPQ (F1, F2), (R8)
+	FSTPQ (F3, F4), 32(R8)
+	ADD $8, R7, R7
+	CMP R5, R7
+	BLT L2
+
+L1:
+	ADD $-8, R2, R5
+	CMP R5, R7
+	BGE L3
+
+L4:
+	// 4 chains of 2 lanes
+	ADD R7<<3, R0, R6
+	FLDPQ (R6), (F1, F2)
+	ADD R7<<3, R1, R8
+	FLDPQ (R8), (F3, F4)
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	FLDPQ 32(R6), (F3, F4)
+	FLDPQ 32(R8), (F5, F6)
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	FSTPQ (F1, F2), (R8)
+	FSTPQ (F3, F4), 32(R8)
+	ADD $8, R7, R7
+	CMP R5, R7
 	BLT L4
 
 L3:
-	ADD $-8, R1, R9
-	CMP R9, R0
+	CMP R3, R7
 	BGE L5
 
 L6:
-	// 4 chains of 2 lanes
-	ADD R0<<3, R4, R10
-	FLDPQ (R10), (F1, F2)
-	ADD R0<<3, R7, R12
-	FLDPQ (R12), (F3, F4)
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	FLDPQ 32(R10), (F3, F4)
-	FLDPQ 32(R12), (F5, F6)
-	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	FSTPQ (F1, F2), (R12)
-	FSTPQ (F3, F4), 32(R12)
-	ADD $8, R0, R0
-	CMP R9, R0
+	// 1 chain
+	ADD R7<<3, R0, R5
+	FMOVQ (R5), F1
+	ADD R7<<3, R1, R5
+	FMOVQ (R5), F2
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVQ F1, (R5)
+	ADD $2, R7, R7
+	CMP R3, R7
 	BLT L6
 
 L5:
-	CMP R5, R0
-	BGE L7
-
-L8:
-	// 1 chain
-	ADD R0<<3, R4, R9
-	FMOVQ (R9), F1
-	ADD R0<<3, R7, R9
-	FMOVQ (R9), F2
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	FMOVQ F1, (R9)
-	ADD $2, R0, R0
-	CMP R5, R0
-	BLT L8
-
-L7:
-	FMOVQ F0, (R8)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD src_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD dst_3+24(FP), R4
-	ADD R3<<3, R4, R3
-	CMP R1, R0
-	BGE L9
-
-L10:
-	// one at a time
-	LSL $3, R0, R4
-	FMOVD (R4)(R2), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	FMOVD (R4)(R3), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, (R4)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L10
-
-L9:
-	MOVD R0, done+32(FP)
+	FMOVQ F0, (R4)
+	MOVD R2, done+32(FP)
 	RET
 
 // func kerngen_Add_1_neon_c8_unaligned(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 TEXT ·kerngen_Add_1_neon_c8_unaligned(SB), NOSPLIT, $0-40
 	// line 13 in 8 chains of 2 lanes, unaligned, early tail
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	MOVD src_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R4
-	ADD $-2, R1, R5
-	ADD R5<<3, R4, R6
-	FMOVQ (R6), F0
-	MOVD dst_3+24(FP), R6
-	ADD R3<<3, R6, R7
-	ADD R5<<3, R7, R8
-	FMOVQ (R8), F1
+	MOVD src_2+16(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<3, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-2, R2, R3
+	ADD R3<<3, R0, R4
+	FMOVQ (R4), F0
+	MOVD dst_3+24(FP), R4
+	ADD R1<<3, R4, R1
+	ADD R3<<3, R1, R4
+	FMOVQ (R4), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	ADD $-16, R1, R9
-	MOVD $0, R0
-	CMP R9, R0
-	BGE L3
+	ADD $-16, R2, R5
+	MOVD $0, R6
+	CMP R5, R6
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 8 chains of 2 lanes
 	// dst[i] += src[i]
-	ADD R0<<3, R4, R10
-	FLDPQ (R10), (F1, F2)
-	ADD R0<<3, R7, R11
-	FLDPQ (R11), (F3, F4)
+	ADD R6<<3, R0, R7
+	FLDPQ (R7), (F1, F2)
+	ADD R6<<3, R1, R8
+	FLDPQ (R8), (F3, F4)
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	FLDPQ 32(R10), (F3, F4)
-	FLDPQ 32(R11), (F5, F6)
+	FLDPQ 32(R7), (F3, F4)
+	FLDPQ 32(R8), (F5, F6)
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
 	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	FLDPQ 64(R10), (F5, F6)
-	FLDPQ 64(R11), (F7, F8)
+	FLDPQ 64(R7), (F5, F6)
+	FLDPQ 64(R8), (F7, F8)
 	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
 	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
-	FLDPQ 96(R10), (F7, F8)
-	FLDPQ 96(R11), (F9, F10)
+	FLDPQ 96(R7), (F7, F8)
+	FLDPQ 96(R8), (F9, F10)
 	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
 	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	FSTPQ (F1, F2), (R11)
-	FSTPQ (F3, F4), 32(R11)
-	FSTPQ (F5, F6), 64(R11)
-	FSTPQ (F7, F8), 96(R11)
-	ADD $16, R0, R0
-	CMP R9, R0
+	FSTPQ (F1, F2), (R8)
+	FSTPQ (F3, F4), 32(R8)
+	FSTPQ (F5, F6), 64(R8)
+	FSTPQ (F7, F8), 96(R8)
+	ADD $16, R6, R6
+	CMP R5, R6
+	BLT L2
+
+L1:
+	CMP R3, R6
+	BGE L3
+
+L4:
+	// 1 chain
+	ADD R6<<3, R0, R5
+	FMOVQ (R5), F1
+	ADD R6<<3, R1, R5
+	FMOVQ (R5), F2
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVQ F1, (R5)
+	ADD $2, R6, R6
+	CMP R3, R6
 	BLT L4
 
 L3:
-	CMP R5, R0
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R0<<3, R4, R9
-	FMOVQ (R9), F1
-	ADD R0<<3, R7, R9
-	FMOVQ (R9), F2
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	FMOVQ F1, (R9)
-	ADD $2, R0, R0
-	CMP R5, R0
-	BLT L6
-
-L5:
-	FMOVQ F0, (R8)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD src_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD dst_3+24(FP), R4
-	ADD R3<<3, R4, R3
-	CMP R1, R0
-	BGE L7
-
-L8:
-	// one at a time
-	LSL $3, R0, R4
-	FMOVD (R4)(R2), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	FMOVD (R4)(R3), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, (R4)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L8
-
-L7:
-	MOVD R0, done+32(FP)
+	FMOVQ F0, (R4)
+	MOVD R2, done+32(FP)
 	RET
 
 // func kerngen_Add_1_neon_c8_peel(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 TEXT ·kerngen_Add_1_neon_c8_peel(SB), NOSPLIT, $0-40
 	// line 13 in 8 chains of 2 lanes, peel, early tail
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	MOVD src_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R4
-	ADD $-2, R1, R5
-	ADD R5<<3, R4, R6
-	FMOVQ (R6), F0
-	MOVD dst_3+24(FP), R6
-	ADD R3<<3, R6, R7
-	ADD R5<<3, R7, R8
-	FMOVQ (R8), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	MOVD src_2+16(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<3, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-2, R2, R3
+	ADD R3<<3, R0, R4
+	FMOVQ (R4), F0
+	MOVD dst_3+24(FP), R4
+	ADD R1<<3, R4, R1
+	ADD R3<<3, R1, R4
 	FMOVQ (R4), F1
-	FMOVQ (R7), F2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	MOVD $0, R5
+	CMP $4, R2
+	BLT L1
+	NEG R1, R6
+	AND $15, R6, R6
+	LSR $3, R6, R6
+	MOVD $0, R5
+	CMP $0, R6
+	BLE L3
+	// head
+	FMOVQ (R0), F1
+	FMOVQ (R1), F2
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	ADD $-1, R1, R9
-	NEG R7, R10
-	AND $15, R10, R10
-	LSR $3, R10, R10
-	MOVD $0, R11
-	CMP $2, R9
-	CSEL LT, R11, R10, R9
-	ADD $-16, R1, R10
-	CMP R10, R9
-	BGE L3
+	ADD R6<<3, R0, R7
+	FMOVQ (R7), F2
+	ADD R6<<3, R1, R7
+	FMOVQ (R7), F3
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	FMOVQ F1, (R1)
+	FMOVQ F2, (R7)
+	ADD $2, R6, R5
+
+L3:
+
+L1:
+	ADD $-16, R2, R6
+	CMP R6, R5
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 8 chains of 2 lanes
 	// dst[i] += src[i]
-	ADD R9<<3, R4, R0
-	FLDPQ (R0), (F2, F3)
-	ADD R9<<3, R7, R12
-	FLDPQ (R12), (F4, F5)
+	ADD R5<<3, R0, R7
+	FLDPQ (R7), (F1, F2)
+	ADD R5<<3, R1, R8
+	FLDPQ (R8), (F3, F4)
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	FLDPQ 32(R7), (F3, F4)
+	FLDPQ 32(R8), (F5, F6)
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	FLDPQ 32(R0), (F4, F5)
-	FLDPQ 32(R12), (F6, F7)
 	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	FLDPQ 64(R7), (F5, F6)
+	FLDPQ 64(R8), (F7, F8)
 	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
-	FLDPQ 64(R0), (F6, F7)
-	FLDPQ 64(R12), (F8, F9)
 	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	FLDPQ 96(R7), (F7, F8)
+	FLDPQ 96(R8), (F9, F10)
 	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	FLDPQ 96(R0), (F8, F9)
-	FLDPQ 96(R12), (F10, F11)
 	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	FSTPQ (F2, F3), (R12)
-	FSTPQ (F4, F5), 32(R12)
-	FSTPQ (F6, F7), 64(R12)
-	FSTPQ (F8, F9), 96(R12)
-	ADD $16, R9, R9
-	CMP R10, R9
-	BLT L4
-
-L3:
-	CMP R5, R9
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R9<<3, R4, R0
-	FMOVQ (R0), F2
-	ADD R9<<3, R7, R0
-	FMOVQ (R0), F3
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	FMOVQ F2, (R0)
-	ADD $2, R9, R9
-	CMP R5, R9
+	FSTPQ (F1, F2), (R8)
+	FSTPQ (F3, F4), 32(R8)
+	FSTPQ (F5, F6), 64(R8)
+	FSTPQ (F7, F8), 96(R8)
+	ADD $16, R5, R5
+	CMP R6, R5
 	BLT L6
 
 L5:
-	FMOVQ F0, (R8)
-	FMOVQ F1, (R7)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD src_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD dst_3+24(FP), R4
-	ADD R3<<3, R4, R3
-	CMP R1, R0
+	CMP R3, R5
 	BGE L7
 
 L8:
-	// one at a time
-	LSL $3, R0, R4
-	FMOVD (R4)(R2), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	FMOVD (R4)(R3), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, (R4)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
+	// 1 chain
+	ADD R5<<3, R0, R6
+	FMOVQ (R6), F1
+	ADD R5<<3, R1, R6
+	FMOVQ (R6), F2
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVQ F1, (R6)
+	ADD $2, R5, R5
+	CMP R3, R5
 	BLT L8
 
 L7:
-	MOVD R0, done+32(FP)
+	FMOVQ F0, (R4)
+	MOVD R2, done+32(FP)
 	RET
 
 // func kerngen_Add_1_neon_c8_aligned(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 TEXT ·kerngen_Add_1_neon_c8_aligned(SB), NOSPLIT, $0-40
 	// line 13 in 8 chains of 2 lanes, aligned, early tail
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	MOVD src_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R4
-	ADD $-2, R1, R5
-	ADD R5<<3, R4, R6
-	FMOVQ (R6), F0
-	MOVD dst_3+24(FP), R6
-	ADD R3<<3, R6, R7
-	ADD R5<<3, R7, R8
-	FMOVQ (R8), F1
+	MOVD src_2+16(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<3, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-2, R2, R3
+	ADD R3<<3, R0, R4
+	FMOVQ (R4), F0
+	MOVD dst_3+24(FP), R4
+	ADD R1<<3, R4, R1
+	ADD R3<<3, R1, R4
+	FMOVQ (R4), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	AND $15, R7, R9
-	AND $15, R4, R10
-	ORR R10, R9, R9
-	ADD $-1, R1, R10
-	MOVD $0, R11
-	CMP $0, R9
-	CSEL EQ, R10, R11, R9
-	ADD $-15, R9, R9
-	MOVD R11, R0
-	CMP R9, R0
-	BGE L3
+	AND $15, R1, R5
+	AND $15, R0, R6
+	ORR R6, R5, R5
+	ADD $-1, R2, R6
+	MOVD $0, R7
+	CMP $0, R5
+	CSEL EQ, R6, R7, R5
+	ADD $-15, R5, R5
+	CMP R5, R7
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 8 chains of 2 lanes, aligned
 	// dst[i] += src[i]
-	ADD R0<<3, R4, R10
-	FLDPQ (R10), (F1, F2)
-	ADD R0<<3, R7, R12
-	FLDPQ (R12), (F3, F4)
+	ADD R7<<3, R0, R6
+	FLDPQ (R6), (F1, F2)
+	ADD R7<<3, R1, R8
+	FLDPQ (R8), (F3, F4)
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	FLDPQ 32(R10), (F3, F4)
-	FLDPQ 32(R12), (F5, F6)
+	FLDPQ 32(R6), (F3, F4)
+	FLDPQ 32(R8), (F5, F6)
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
 	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	FLDPQ 64(R10), (F5, F6)
-	FLDPQ 64(R12), (F7, F8)
+	FLDPQ 64(R6), (F5, F6)
+	FLDPQ 64(R8), (F7, F8)
 	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
 	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
-	FLDPQ 96(R10), (F7, F8)
-	FLDPQ 96(R12), (F9, F10)
+	FLDPQ 96(R6), (F7, F8)
+	FLDPQ 96(R8), (F9, F10)
 	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
 	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	FSTPQ (F1, F2), (R12)
-	FSTPQ (F3, F4), 32(R12)
-	FSTPQ (F5, F6), 64(R12)
-	FSTPQ (F7, F8), 96(R12)
-	ADD $16, R0, R0
-	CMP R9, R0
+	FSTPQ (F1, F2), (R8)
+	FSTPQ (F3, F4), 32(R8)
+	FSTPQ (F5, F6), 64(R8)
+	FSTPQ (F7, F8), 96(R8)
+	ADD $16, R7, R7
+	CMP R5, R7
+	BLT L2
+
+L1:
+	ADD $-16, R2, R5
+	CMP R5, R7
+	BGE L3
+
+L4:
+	// 8 chains of 2 lanes
+	ADD R7<<3, R0, R6
+	FLDPQ (R6), (F1, F2)
+	ADD R7<<3, R1, R8
+	FLDPQ (R8), (F3, F4)
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	FLDPQ 32(R6), (F3, F4)
+	FLDPQ 32(R8), (F5, F6)
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	FLDPQ 64(R6), (F5, F6)
+	FLDPQ 64(R8), (F7, F8)
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	FLDPQ 96(R6), (F7, F8)
+	FLDPQ 96(R8), (F9, F10)
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	FSTPQ (F1, F2), (R8)
+	FSTPQ (F3, F4), 32(R8)
+	FSTPQ (F5, F6), 64(R8)
+	FSTPQ (F7, F8), 96(R8)
+	ADD $16, R7, R7
+	CMP R5, R7
 	BLT L4
 
 L3:
-	ADD $-16, R1, R9
-	CMP R9, R0
+	CMP R3, R7
 	BGE L5
 
 L6:
-	// 8 chains of 2 lanes
-	ADD R0<<3, R4, R10
-	FLDPQ (R10), (F1, F2)
-	ADD R0<<3, R7, R12
-	FLDPQ (R12), (F3, F4)
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	FLDPQ 32(R10), (F3, F4)
-	FLDPQ 32(R12), (F5, F6)
-	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	FLDPQ 64(R10), (F5, F6)
-	FLDPQ 64(R12), (F7, F8)
-	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
-	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
-	FLDPQ 96(R10), (F7, F8)
-	FLDPQ 96(R12), (F9, F10)
-	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	FSTPQ (F1, F2), (R12)
-	FSTPQ (F3, F4), 32(R12)
-	FSTPQ (F5, F6), 64(R12)
-	FSTPQ (F7, F8), 96(R12)
-	ADD $16, R0, R0
-	CMP R9, R0
+	// 1 chain
+	ADD R7<<3, R0, R5
+	FMOVQ (R5), F1
+	ADD R7<<3, R1, R5
+	FMOVQ (R5), F2
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVQ F1, (R5)
+	ADD $2, R7, R7
+	CMP R3, R7
 	BLT L6
 
 L5:
-	CMP R5, R0
-	BGE L7
-
-L8:
-	// 1 chain
-	ADD R0<<3, R4, R9
-	FMOVQ (R9), F1
-	ADD R0<<3, R7, R9
-	FMOVQ (R9), F2
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	FMOVQ F1, (R9)
-	ADD $2, R0, R0
-	CMP R5, R0
-	BLT L8
-
-L7:
-	FMOVQ F0, (R8)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD src_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD dst_3+24(FP), R4
-	ADD R3<<3, R4, R3
-	CMP R1, R0
-	BGE L9
-
-L10:
-	// one at a time
-	LSL $3, R0, R4
-	FMOVD (R4)(R2), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	FMOVD (R4)(R3), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, (R4)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L10
-
-L9:
-	MOVD R0, done+32(FP)
+	FMOVQ F0, (R4)
+	MOVD R2, done+32(FP)
 	RET
 
 // func kerngen_Sum_1_neon_c12(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_neon_c12(SB), NOSPLIT, $0-48
 	// line 23 in 12 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	FMOVD s_1+8(FP), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	ADD $-23, R1, R2
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<3, R3, R5
-	MOVD $0, R0
+	MOVD count_0+0(FP), R0
+	ADD $-23, R0, R1
+	MOVD x_3+24(FP), R2
+	MOVD index_2+16(FP), R3
+	ADD R3<<3, R2, R2
+	MOVD $0, R3
 	FMOVQ 0(R17), F0
 	FMOVQ 0(R17), F1
 	FMOVQ 0(R17), F2
@@ -1355,117 +1013,94 @@ TEXT ·kerngen_Sum_1_neon_c12(SB), NOSPLIT, $0-48
 	FMOVQ 0(R17), F9
 	FMOVQ 0(R17), F10
 	FMOVQ 0(R17), F11
-	CMP R2, R0
-	BGE L3
+	CMP R1, R3
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 12 chains of 2 lanes
 	// for _, v := range x {
-	ADD R0<<3, R5, R6
-	FLDPQ (R6), (F12, F13)
+	ADD R3<<3, R2, R4
+	FLDPQ (R4), (F12, F13)
 	// s += v
 	WORD $0x4e6cd400 // fadd v0.2d, v0.2d, v12.2d
 	WORD $0x4e6dd421 // fadd v1.2d, v1.2d, v13.2d
-	FLDPQ 32(R6), (F12, F13)
+	FLDPQ 32(R4), (F12, F13)
 	WORD $0x4e6cd442 // fadd v2.2d, v2.2d, v12.2d
 	WORD $0x4e6dd463 // fadd v3.2d, v3.2d, v13.2d
-	FLDPQ 64(R6), (F12, F13)
+	FLDPQ 64(R4), (F12, F13)
 	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
 	WORD $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
-	FLDPQ 96(R6), (F12, F13)
+	FLDPQ 96(R4), (F12, F13)
 	WORD $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
 	WORD $0x4e6dd4e7 // fadd v7.2d, v7.2d, v13.2d
-	FLDPQ 128(R6), (F12, F13)
+	FLDPQ 128(R4), (F12, F13)
 	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
 	WORD $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
-	FLDPQ 160(R6), (F12, F13)
+	FLDPQ 160(R4), (F12, F13)
 	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
 	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	ADD $24, R0, R0
-	CMP R2, R0
-	BLT L4
+	ADD $24, R3, R3
+	CMP R1, R3
+	BLT L2
 
-L3:
-	WORD $0x4e66d406 // fadd v6.2d, v0.2d, v6.2d
+L1:
+	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
 	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
 	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
 	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
 	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
 	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
-	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
+	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
 	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	WORD $0x4e62d462 // fadd v2.2d, v3.2d, v2.2d
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	ADD $-1, R1, R2
-	CMP R2, R0
-	BGE L5
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	ADD $-1, R0, R1
+	CMP R1, R3
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 1 chain
 	// for _, v := range x {
-	ADD R0<<3, R5, R6
-	FMOVQ (R6), F0
+	ADD R3<<3, R2, R4
+	FMOVQ (R4), F1
 	// s += v
-	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
-	ADD $2, R0, R0
-	CMP R2, R0
-	BLT L6
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	ADD $2, R3, R3
+	CMP R1, R3
+	BLT L4
 
-L5:
-	MOVD R0, R2
-	VMOV V1.B16, V0.B16
-	CMP R1, R0
-	BGE L7
+L3:
+	MOVD R3, R1
+	VMOV V0.B16, V1.B16
+	CMP R0, R3
+	BGE L5
 	// tail
-	ADD $-2, R1, R6
-	CMP R6, R0
-	CSEL LT, R0, R6, R6
-	SUB R6, R0, R0
-	WORD $0x4e080c02 // dup v2.2d, x0
+	ADD $-2, R0, R0
+	CMP R0, R3
+	CSEL LT, R3, R0, R0
+	SUB R0, R3, R3
+	WORD $0x4e080c62 // dup v2.2d, x3
 	FMOVQ 16(R17), F3
 	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
-	ADD R6<<3, R5, R0
-	FMOVQ (R0), F3
-	WORD $0x4e63d423 // fadd v3.2d, v1.2d, v3.2d
-	WORD $0x6e631c22 // bsl v2.16b, v1.16b, v3.16b
-	ADD $2, R6, R2
-	VMOV V2.B16, V0.B16
+	ADD R0<<3, R2, R2
+	FMOVQ (R2), F3
+	WORD $0x4e63d403 // fadd v3.2d, v0.2d, v3.2d
+	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
+	ADD $2, R0, R1
+	VMOV V2.B16, V1.B16
 
-L7:
-	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVD s_1+8(FP), F2
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e61d440 // fadd v0.2d, v2.2d, v1.2d
-	MOVD R2, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
-	ADD R3<<3, R2, R2
-	CMP R1, R0
-	BGE L9
-
-L10:
-	// one at a time
-	LSL $3, R0, R3
-	FMOVD (R3)(R2), F1
+L5:
+	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	FMOVD s_1+8(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L10
-
-L9:
-	MOVD R0, done+32(FP)
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	MOVD R1, done+32(FP)
 	FMOVD F0, carried1+40(FP)
 	RET
 
@@ -1473,84 +1108,56 @@ L9:
 TEXT ·kerngen_Sum_1_neon_c1_unaligned(SB), NOSPLIT, $0-48
 	// line 23 in 1 chain of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	FMOVD s_1+8(FP), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	ADD $-1, R1, R2
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<3, R3, R5
-	MOVD $0, R0
-	FMOVQ 0(R17), F0
-	CMP R2, R0
-	BGE L3
-	NOP
-	PCALIGN $16
-
-L4:
-	// 1 chain of 2 lanes
-	// for _, v := range x {
-	ADD R0<<3, R5, R6
-	FMOVQ (R6), F1
-	// s += v
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	ADD $2, R0, R0
-	CMP R2, R0
-	BLT L4
-
-L3:
-	MOVD R0, R2
-	VMOV V0.B16, V1.B16
-	CMP R1, R0
-	BGE L5
-	// tail
-	ADD $-2, R1, R6
-	CMP R6, R0
-	CSEL LT, R0, R6, R6
-	SUB R6, R0, R0
-	WORD $0x4e080c02 // dup v2.2d, x0
-	FMOVQ 16(R17), F3
-	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
-	ADD R6<<3, R5, R0
-	FMOVQ (R0), F3
-	WORD $0x4e63d403 // fadd v3.2d, v0.2d, v3.2d
-	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
-	ADD $2, R6, R2
-	VMOV V2.B16, V1.B16
-
-L5:
-	WORD $0x6e014022 // ext v2.16b, v1.16b, v1.16b, #8
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	FMOVD s_1+8(FP), F2
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e61d440 // fadd v0.2d, v2.2d, v1.2d
-	MOVD R2, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
+	MOVD count_0+0(FP), R0
+	ADD $-1, R0, R1
 	MOVD x_3+24(FP), R2
 	MOVD index_2+16(FP), R3
 	ADD R3<<3, R2, R2
-	CMP R1, R0
-	BGE L7
+	MOVD $0, R3
+	FMOVQ 0(R17), F0
+	CMP R1, R3
+	BGE L1
+	NOP
+	PCALIGN $16
 
-L8:
-	// one at a time
-	LSL $3, R0, R3
-	FMOVD (R3)(R2), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
+L2:
+	// 1 chain of 2 lanes
+	// for _, v := range x {
+	ADD R3<<3, R2, R4
+	FMOVQ (R4), F1
+	// s += v
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L8
+	ADD $2, R3, R3
+	CMP R1, R3
+	BLT L2
 
-L7:
-	MOVD R0, done+32(FP)
+L1:
+	MOVD R3, R1
+	VMOV V0.B16, V1.B16
+	CMP R0, R3
+	BGE L3
+	// tail
+	ADD $-2, R0, R0
+	CMP R0, R3
+	CSEL LT, R3, R0, R0
+	SUB R0, R3, R3
+	WORD $0x4e080c62 // dup v2.2d, x3
+	FMOVQ 16(R17), F3
+	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
+	ADD R0<<3, R2, R2
+	FMOVQ (R2), F3
+	WORD $0x4e63d403 // fadd v3.2d, v0.2d, v3.2d
+	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
+	ADD $2, R0, R1
+	VMOV V2.B16, V1.B16
+
+L3:
+	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	FMOVD s_1+8(FP), F1
+	WORD $0x4e080421 // dup v1.2d, v1.d[0]
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	MOVD R1, done+32(FP)
 	FMOVD F0, carried1+40(FP)
 	RET
 
@@ -1558,84 +1165,56 @@ L7:
 TEXT ·kerngen_Sum_1_neon_c1_peel(SB), NOSPLIT, $0-48
 	// line 23 in 1 chain of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	FMOVD s_1+8(FP), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	ADD $-1, R1, R2
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<3, R3, R5
-	MOVD $0, R0
-	FMOVQ 0(R17), F0
-	CMP R2, R0
-	BGE L3
-	NOP
-	PCALIGN $16
-
-L4:
-	// 1 chain of 2 lanes
-	// for _, v := range x {
-	ADD R0<<3, R5, R6
-	FMOVQ (R6), F1
-	// s += v
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	ADD $2, R0, R0
-	CMP R2, R0
-	BLT L4
-
-L3:
-	MOVD R0, R2
-	VMOV V0.B16, V1.B16
-	CMP R1, R0
-	BGE L5
-	// tail
-	ADD $-2, R1, R6
-	CMP R6, R0
-	CSEL LT, R0, R6, R6
-	SUB R6, R0, R0
-	WORD $0x4e080c02 // dup v2.2d, x0
-	FMOVQ 16(R17), F3
-	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
-	ADD R6<<3, R5, R0
-	FMOVQ (R0), F3
-	WORD $0x4e63d403 // fadd v3.2d, v0.2d, v3.2d
-	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
-	ADD $2, R6, R2
-	VMOV V2.B16, V1.B16
-
-L5:
-	WORD $0x6e014022 // ext v2.16b, v1.16b, v1.16b, #8
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	FMOVD s_1+8(FP), F2
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e61d440 // fadd v0.2d, v2.2d, v1.2d
-	MOVD R2, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
+	MOVD count_0+0(FP), R0
+	ADD $-1, R0, R1
 	MOVD x_3+24(FP), R2
 	MOVD index_2+16(FP), R3
 	ADD R3<<3, R2, R2
-	CMP R1, R0
-	BGE L7
+	MOVD $0, R3
+	FMOVQ 0(R17), F0
+	CMP R1, R3
+	BGE L1
+	NOP
+	PCALIGN $16
 
-L8:
-	// one at a time
-	LSL $3, R0, R3
-	FMOVD (R3)(R2), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
+L2:
+	// 1 chain of 2 lanes
+	// for _, v := range x {
+	ADD R3<<3, R2, R4
+	FMOVQ (R4), F1
+	// s += v
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L8
+	ADD $2, R3, R3
+	CMP R1, R3
+	BLT L2
 
-L7:
-	MOVD R0, done+32(FP)
+L1:
+	MOVD R3, R1
+	VMOV V0.B16, V1.B16
+	CMP R0, R3
+	BGE L3
+	// tail
+	ADD $-2, R0, R0
+	CMP R0, R3
+	CSEL LT, R3, R0, R0
+	SUB R0, R3, R3
+	WORD $0x4e080c62 // dup v2.2d, x3
+	FMOVQ 16(R17), F3
+	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
+	ADD R0<<3, R2, R2
+	FMOVQ (R2), F3
+	WORD $0x4e63d403 // fadd v3.2d, v0.2d, v3.2d
+	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
+	ADD $2, R0, R1
+	VMOV V2.B16, V1.B16
+
+L3:
+	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	FMOVD s_1+8(FP), F1
+	WORD $0x4e080421 // dup v1.2d, v1.d[0]
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	MOVD R1, done+32(FP)
 	FMOVD F0, carried1+40(FP)
 	RET
 
@@ -1643,102 +1222,73 @@ L7:
 TEXT ·kerngen_Sum_1_neon_c1_aligned(SB), NOSPLIT, $0-48
 	// line 23 in 1 chain of 2 lanes, aligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	FMOVD s_1+8(FP), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
-	ADD R3<<3, R2, R4
-	AND $15, R4, R5
-	MOVD $0, R6
-	CMP $0, R5
-	CSEL EQ, R1, R6, R5
-	ADD $-1, R5, R5
-	MOVD R6, R0
+	MOVD x_3+24(FP), R0
+	MOVD index_2+16(FP), R1
+	ADD R1<<3, R0, R0
+	AND $15, R0, R1
+	MOVD count_0+0(FP), R2
+	MOVD $0, R3
+	CMP $0, R1
+	CSEL EQ, R2, R3, R1
+	ADD $-1, R1, R1
 	FMOVQ 0(R17), F0
-	CMP R5, R0
-	BGE L3
+	CMP R1, R3
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 1 chain of 2 lanes, aligned
 	// for _, v := range x {
-	ADD R0<<3, R4, R7
-	FMOVQ (R7), F1
+	ADD R3<<3, R0, R4
+	FMOVQ (R4), F1
 	// s += v
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	ADD $2, R0, R0
-	CMP R5, R0
+	ADD $2, R3, R3
+	CMP R1, R3
+	BLT L2
+
+L1:
+	ADD $-1, R2, R1
+	CMP R1, R3
+	BGE L3
+
+L4:
+	// 1 chain of 2 lanes
+	ADD R3<<3, R0, R4
+	FMOVQ (R4), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	ADD $2, R3, R3
+	CMP R1, R3
 	BLT L4
 
 L3:
-	ADD $-1, R1, R5
-	CMP R5, R0
-	BGE L5
-
-L6:
-	// 1 chain of 2 lanes
-	ADD R0<<3, R4, R7
-	FMOVQ (R7), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	ADD $2, R0, R0
-	CMP R5, R0
-	BLT L6
-
-L5:
-	MOVD R0, R5
+	MOVD R3, R1
 	VMOV V0.B16, V1.B16
-	CMP R1, R0
-	BGE L7
+	CMP R2, R3
+	BGE L5
 	// tail
-	ADD $-2, R1, R7
-	CMP R7, R0
-	CSEL LT, R0, R7, R7
-	SUB R7, R0, R0
-	WORD $0x4e080c02 // dup v2.2d, x0
+	ADD $-2, R2, R2
+	CMP R2, R3
+	CSEL LT, R3, R2, R2
+	SUB R2, R3, R3
+	WORD $0x4e080c62 // dup v2.2d, x3
 	FMOVQ 16(R17), F3
 	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
-	ADD R7<<3, R4, R0
+	ADD R2<<3, R0, R0
 	FMOVQ (R0), F3
 	WORD $0x4e63d403 // fadd v3.2d, v0.2d, v3.2d
 	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
-	ADD $2, R7, R5
+	ADD $2, R2, R1
 	VMOV V2.B16, V1.B16
 
-L7:
-	WORD $0x6e014022 // ext v2.16b, v1.16b, v1.16b, #8
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	FMOVD s_1+8(FP), F2
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e61d440 // fadd v0.2d, v2.2d, v1.2d
-	MOVD R5, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
-	ADD R3<<3, R2, R2
-	CMP R1, R0
-	BGE L9
-
-L10:
-	// one at a time
-	LSL $3, R0, R3
-	FMOVD (R3)(R2), F1
+L5:
+	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	FMOVD s_1+8(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L10
-
-L9:
-	MOVD R0, done+32(FP)
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	MOVD R1, done+32(FP)
 	FMOVD F0, carried1+40(FP)
 	RET
 
@@ -1746,101 +1296,73 @@ L9:
 TEXT ·kerngen_Sum_1_neon_c2_unaligned(SB), NOSPLIT, $0-48
 	// line 23 in 2 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	FMOVD s_1+8(FP), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	ADD $-3, R1, R2
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<3, R3, R5
-	MOVD $0, R0
-	FMOVQ 0(R17), F0
-	FMOVQ 0(R17), F1
-	CMP R2, R0
-	BGE L3
-	NOP
-	PCALIGN $16
-
-L4:
-	// 2 chains of 2 lanes
-	// for _, v := range x {
-	ADD R0<<3, R5, R6
-	FLDPQ (R6), (F2, F3)
-	// s += v
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	ADD $4, R0, R0
-	CMP R2, R0
-	BLT L4
-
-L3:
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	ADD $-1, R1, R2
-	CMP R2, R0
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R0<<3, R5, R6
-	FMOVQ (R6), F0
-	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
-	ADD $2, R0, R0
-	CMP R2, R0
-	BLT L6
-
-L5:
-	MOVD R0, R2
-	VMOV V1.B16, V0.B16
-	CMP R1, R0
-	BGE L7
-	// tail
-	ADD $-2, R1, R6
-	CMP R6, R0
-	CSEL LT, R0, R6, R6
-	SUB R6, R0, R0
-	WORD $0x4e080c02 // dup v2.2d, x0
-	FMOVQ 16(R17), F3
-	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
-	ADD R6<<3, R5, R0
-	FMOVQ (R0), F3
-	WORD $0x4e63d423 // fadd v3.2d, v1.2d, v3.2d
-	WORD $0x6e631c22 // bsl v2.16b, v1.16b, v3.16b
-	ADD $2, R6, R2
-	VMOV V2.B16, V0.B16
-
-L7:
-	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVD s_1+8(FP), F2
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e61d440 // fadd v0.2d, v2.2d, v1.2d
-	MOVD R2, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
+	MOVD count_0+0(FP), R0
+	ADD $-3, R0, R1
 	MOVD x_3+24(FP), R2
 	MOVD index_2+16(FP), R3
 	ADD R3<<3, R2, R2
-	CMP R1, R0
-	BGE L9
+	MOVD $0, R3
+	FMOVQ 0(R17), F0
+	FMOVQ 0(R17), F1
+	CMP R1, R3
+	BGE L1
+	NOP
+	PCALIGN $16
 
-L10:
-	// one at a time
-	LSL $3, R0, R3
-	FMOVD (R3)(R2), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
+L2:
+	// 2 chains of 2 lanes
+	// for _, v := range x {
+	ADD R3<<3, R2, R4
+	FLDPQ (R4), (F2, F3)
+	// s += v
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	ADD $4, R3, R3
+	CMP R1, R3
+	BLT L2
+
+L1:
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L10
+	ADD $-1, R0, R1
+	CMP R1, R3
+	BGE L3
 
-L9:
-	MOVD R0, done+32(FP)
+L4:
+	// 1 chain
+	ADD R3<<3, R2, R4
+	FMOVQ (R4), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	ADD $2, R3, R3
+	CMP R1, R3
+	BLT L4
+
+L3:
+	MOVD R3, R1
+	VMOV V0.B16, V1.B16
+	CMP R0, R3
+	BGE L5
+	// tail
+	ADD $-2, R0, R0
+	CMP R0, R3
+	CSEL LT, R3, R0, R0
+	SUB R0, R3, R3
+	WORD $0x4e080c62 // dup v2.2d, x3
+	FMOVQ 16(R17), F3
+	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
+	ADD R0<<3, R2, R2
+	FMOVQ (R2), F3
+	WORD $0x4e63d403 // fadd v3.2d, v0.2d, v3.2d
+	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
+	ADD $2, R0, R1
+	VMOV V2.B16, V1.B16
+
+L5:
+	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	FMOVD s_1+8(FP), F1
+	WORD $0x4e080421 // dup v1.2d, v1.d[0]
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	MOVD R1, done+32(FP)
 	FMOVD F0, carried1+40(FP)
 	RET
 
@@ -1848,101 +1370,73 @@ L9:
 TEXT ·kerngen_Sum_1_neon_c2_peel(SB), NOSPLIT, $0-48
 	// line 23 in 2 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	FMOVD s_1+8(FP), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	ADD $-3, R1, R2
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<3, R3, R5
-	MOVD $0, R0
-	FMOVQ 0(R17), F0
-	FMOVQ 0(R17), F1
-	CMP R2, R0
-	BGE L3
-	NOP
-	PCALIGN $16
-
-L4:
-	// 2 chains of 2 lanes
-	// for _, v := range x {
-	ADD R0<<3, R5, R6
-	FLDPQ (R6), (F2, F3)
-	// s += v
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	ADD $4, R0, R0
-	CMP R2, R0
-	BLT L4
-
-L3:
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	ADD $-1, R1, R2
-	CMP R2, R0
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R0<<3, R5, R6
-	FMOVQ (R6), F0
-	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
-	ADD $2, R0, R0
-	CMP R2, R0
-	BLT L6
-
-L5:
-	MOVD R0, R2
-	VMOV V1.B16, V0.B16
-	CMP R1, R0
-	BGE L7
-	// tail
-	ADD $-2, R1, R6
-	CMP R6, R0
-	CSEL LT, R0, R6, R6
-	SUB R6, R0, R0
-	WORD $0x4e080c02 // dup v2.2d, x0
-	FMOVQ 16(R17), F3
-	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
-	ADD R6<<3, R5, R0
-	FMOVQ (R0), F3
-	WORD $0x4e63d423 // fadd v3.2d, v1.2d, v3.2d
-	WORD $0x6e631c22 // bsl v2.16b, v1.16b, v3.16b
-	ADD $2, R6, R2
-	VMOV V2.B16, V0.B16
-
-L7:
-	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVD s_1+8(FP), F2
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e61d440 // fadd v0.2d, v2.2d, v1.2d
-	MOVD R2, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
+	MOVD count_0+0(FP), R0
+	ADD $-3, R0, R1
 	MOVD x_3+24(FP), R2
 	MOVD index_2+16(FP), R3
 	ADD R3<<3, R2, R2
-	CMP R1, R0
-	BGE L9
+	MOVD $0, R3
+	FMOVQ 0(R17), F0
+	FMOVQ 0(R17), F1
+	CMP R1, R3
+	BGE L1
+	NOP
+	PCALIGN $16
 
-L10:
-	// one at a time
-	LSL $3, R0, R3
-	FMOVD (R3)(R2), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
+L2:
+	// 2 chains of 2 lanes
+	// for _, v := range x {
+	ADD R3<<3, R2, R4
+	FLDPQ (R4), (F2, F3)
+	// s += v
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	ADD $4, R3, R3
+	CMP R1, R3
+	BLT L2
+
+L1:
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L10
+	ADD $-1, R0, R1
+	CMP R1, R3
+	BGE L3
 
-L9:
-	MOVD R0, done+32(FP)
+L4:
+	// 1 chain
+	ADD R3<<3, R2, R4
+	FMOVQ (R4), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	ADD $2, R3, R3
+	CMP R1, R3
+	BLT L4
+
+L3:
+	MOVD R3, R1
+	VMOV V0.B16, V1.B16
+	CMP R0, R3
+	BGE L5
+	// tail
+	ADD $-2, R0, R0
+	CMP R0, R3
+	CSEL LT, R3, R0, R0
+	SUB R0, R3, R3
+	WORD $0x4e080c62 // dup v2.2d, x3
+	FMOVQ 16(R17), F3
+	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
+	ADD R0<<3, R2, R2
+	FMOVQ (R2), F3
+	WORD $0x4e63d403 // fadd v3.2d, v0.2d, v3.2d
+	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
+	ADD $2, R0, R1
+	VMOV V2.B16, V1.B16
+
+L5:
+	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	FMOVD s_1+8(FP), F1
+	WORD $0x4e080421 // dup v1.2d, v1.d[0]
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	MOVD R1, done+32(FP)
 	FMOVD F0, carried1+40(FP)
 	RET
 
@@ -1950,120 +1444,91 @@ L9:
 TEXT ·kerngen_Sum_1_neon_c2_aligned(SB), NOSPLIT, $0-48
 	// line 23 in 2 chains of 2 lanes, aligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	FMOVD s_1+8(FP), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
-	ADD R3<<3, R2, R4
-	AND $15, R4, R5
-	MOVD $0, R6
-	CMP $0, R5
-	CSEL EQ, R1, R6, R5
-	ADD $-3, R5, R5
-	MOVD R6, R0
+	MOVD x_3+24(FP), R0
+	MOVD index_2+16(FP), R1
+	ADD R1<<3, R0, R0
+	AND $15, R0, R1
+	MOVD count_0+0(FP), R2
+	MOVD $0, R3
+	CMP $0, R1
+	CSEL EQ, R2, R3, R1
+	ADD $-3, R1, R1
 	FMOVQ 0(R17), F0
 	FMOVQ 0(R17), F1
-	CMP R5, R0
-	BGE L3
+	CMP R1, R3
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 2 chains of 2 lanes, aligned
 	// for _, v := range x {
-	ADD R0<<3, R4, R7
-	FLDPQ (R7), (F2, F3)
+	ADD R3<<3, R0, R4
+	FLDPQ (R4), (F2, F3)
 	// s += v
 	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	ADD $4, R0, R0
-	CMP R5, R0
+	ADD $4, R3, R3
+	CMP R1, R3
+	BLT L2
+
+L1:
+	ADD $-3, R2, R1
+	CMP R1, R3
+	BGE L3
+
+L4:
+	// 2 chains of 2 lanes
+	ADD R3<<3, R0, R4
+	FLDPQ (R4), (F2, F3)
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	ADD $4, R3, R3
+	CMP R1, R3
 	BLT L4
 
 L3:
-	ADD $-3, R1, R5
-	CMP R5, R0
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	ADD $-1, R2, R1
+	CMP R1, R3
 	BGE L5
 
 L6:
-	// 2 chains of 2 lanes
-	ADD R0<<3, R4, R7
-	FLDPQ (R7), (F2, F3)
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	ADD $4, R0, R0
-	CMP R5, R0
+	// 1 chain
+	ADD R3<<3, R0, R4
+	FMOVQ (R4), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	ADD $2, R3, R3
+	CMP R1, R3
 	BLT L6
 
 L5:
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	ADD $-1, R1, R5
-	CMP R5, R0
+	MOVD R3, R1
+	VMOV V0.B16, V1.B16
+	CMP R2, R3
 	BGE L7
-
-L8:
-	// 1 chain
-	ADD R0<<3, R4, R7
-	FMOVQ (R7), F0
-	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
-	ADD $2, R0, R0
-	CMP R5, R0
-	BLT L8
-
-L7:
-	MOVD R0, R5
-	VMOV V1.B16, V0.B16
-	CMP R1, R0
-	BGE L9
 	// tail
-	ADD $-2, R1, R7
-	CMP R7, R0
-	CSEL LT, R0, R7, R7
-	SUB R7, R0, R0
-	WORD $0x4e080c02 // dup v2.2d, x0
+	ADD $-2, R2, R2
+	CMP R2, R3
+	CSEL LT, R3, R2, R2
+	SUB R2, R3, R3
+	WORD $0x4e080c62 // dup v2.2d, x3
 	FMOVQ 16(R17), F3
 	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
-	ADD R7<<3, R4, R0
+	ADD R2<<3, R0, R0
 	FMOVQ (R0), F3
-	WORD $0x4e63d423 // fadd v3.2d, v1.2d, v3.2d
-	WORD $0x6e631c22 // bsl v2.16b, v1.16b, v3.16b
-	ADD $2, R7, R5
-	VMOV V2.B16, V0.B16
+	WORD $0x4e63d403 // fadd v3.2d, v0.2d, v3.2d
+	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
+	ADD $2, R2, R1
+	VMOV V2.B16, V1.B16
 
-L9:
-	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVD s_1+8(FP), F2
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e61d440 // fadd v0.2d, v2.2d, v1.2d
-	MOVD R5, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
-	ADD R3<<3, R2, R2
-	CMP R1, R0
-	BGE L11
-
-L12:
-	// one at a time
-	LSL $3, R0, R3
-	FMOVD (R3)(R2), F1
+L7:
+	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	FMOVD s_1+8(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L12
-
-L11:
-	MOVD R0, done+32(FP)
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	MOVD R1, done+32(FP)
 	FMOVD F0, carried1+40(FP)
 	RET
 
@@ -2071,108 +1536,80 @@ L11:
 TEXT ·kerngen_Sum_1_neon_c4_unaligned(SB), NOSPLIT, $0-48
 	// line 23 in 4 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	FMOVD s_1+8(FP), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	ADD $-7, R1, R2
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<3, R3, R5
-	MOVD $0, R0
+	MOVD count_0+0(FP), R0
+	ADD $-7, R0, R1
+	MOVD x_3+24(FP), R2
+	MOVD index_2+16(FP), R3
+	ADD R3<<3, R2, R2
+	MOVD $0, R3
 	FMOVQ 0(R17), F0
 	FMOVQ 0(R17), F1
 	FMOVQ 0(R17), F2
 	FMOVQ 0(R17), F3
-	CMP R2, R0
-	BGE L3
+	CMP R1, R3
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 4 chains of 2 lanes
 	// for _, v := range x {
-	ADD R0<<3, R5, R6
-	FLDPQ (R6), (F4, F5)
+	ADD R3<<3, R2, R4
+	FLDPQ (R4), (F4, F5)
 	// s += v
 	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
 	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	FLDPQ 32(R6), (F4, F5)
+	FLDPQ 32(R4), (F4, F5)
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	ADD $8, R0, R0
-	CMP R2, R0
+	ADD $8, R3, R3
+	CMP R1, R3
+	BLT L2
+
+L1:
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	ADD $-1, R0, R1
+	CMP R1, R3
+	BGE L3
+
+L4:
+	// 1 chain
+	ADD R3<<3, R2, R4
+	FMOVQ (R4), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	ADD $2, R3, R3
+	CMP R1, R3
 	BLT L4
 
 L3:
-	WORD $0x4e62d402 // fadd v2.2d, v0.2d, v2.2d
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
-	ADD $-1, R1, R2
-	CMP R2, R0
+	MOVD R3, R1
+	VMOV V0.B16, V1.B16
+	CMP R0, R3
 	BGE L5
-
-L6:
-	// 1 chain
-	ADD R0<<3, R5, R6
-	FMOVQ (R6), F0
-	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
-	ADD $2, R0, R0
-	CMP R2, R0
-	BLT L6
-
-L5:
-	MOVD R0, R2
-	VMOV V1.B16, V0.B16
-	CMP R1, R0
-	BGE L7
 	// tail
-	ADD $-2, R1, R6
-	CMP R6, R0
-	CSEL LT, R0, R6, R6
-	SUB R6, R0, R0
-	WORD $0x4e080c02 // dup v2.2d, x0
+	ADD $-2, R0, R0
+	CMP R0, R3
+	CSEL LT, R3, R0, R0
+	SUB R0, R3, R3
+	WORD $0x4e080c62 // dup v2.2d, x3
 	FMOVQ 16(R17), F3
 	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
-	ADD R6<<3, R5, R0
-	FMOVQ (R0), F3
-	WORD $0x4e63d423 // fadd v3.2d, v1.2d, v3.2d
-	WORD $0x6e631c22 // bsl v2.16b, v1.16b, v3.16b
-	ADD $2, R6, R2
-	VMOV V2.B16, V0.B16
+	ADD R0<<3, R2, R2
+	FMOVQ (R2), F3
+	WORD $0x4e63d403 // fadd v3.2d, v0.2d, v3.2d
+	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
+	ADD $2, R0, R1
+	VMOV V2.B16, V1.B16
 
-L7:
-	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVD s_1+8(FP), F2
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e61d440 // fadd v0.2d, v2.2d, v1.2d
-	MOVD R2, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
-	ADD R3<<3, R2, R2
-	CMP R1, R0
-	BGE L9
-
-L10:
-	// one at a time
-	LSL $3, R0, R3
-	FMOVD (R3)(R2), F1
+L5:
+	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	FMOVD s_1+8(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L10
-
-L9:
-	MOVD R0, done+32(FP)
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	MOVD R1, done+32(FP)
 	FMOVD F0, carried1+40(FP)
 	RET
 
@@ -2180,108 +1617,80 @@ L9:
 TEXT ·kerngen_Sum_1_neon_c4_peel(SB), NOSPLIT, $0-48
 	// line 23 in 4 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	FMOVD s_1+8(FP), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	ADD $-7, R1, R2
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<3, R3, R5
-	MOVD $0, R0
+	MOVD count_0+0(FP), R0
+	ADD $-7, R0, R1
+	MOVD x_3+24(FP), R2
+	MOVD index_2+16(FP), R3
+	ADD R3<<3, R2, R2
+	MOVD $0, R3
 	FMOVQ 0(R17), F0
 	FMOVQ 0(R17), F1
 	FMOVQ 0(R17), F2
 	FMOVQ 0(R17), F3
-	CMP R2, R0
-	BGE L3
+	CMP R1, R3
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 4 chains of 2 lanes
 	// for _, v := range x {
-	ADD R0<<3, R5, R6
-	FLDPQ (R6), (F4, F5)
+	ADD R3<<3, R2, R4
+	FLDPQ (R4), (F4, F5)
 	// s += v
 	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
 	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	FLDPQ 32(R6), (F4, F5)
+	FLDPQ 32(R4), (F4, F5)
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	ADD $8, R0, R0
-	CMP R2, R0
+	ADD $8, R3, R3
+	CMP R1, R3
+	BLT L2
+
+L1:
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	ADD $-1, R0, R1
+	CMP R1, R3
+	BGE L3
+
+L4:
+	// 1 chain
+	ADD R3<<3, R2, R4
+	FMOVQ (R4), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	ADD $2, R3, R3
+	CMP R1, R3
 	BLT L4
 
 L3:
-	WORD $0x4e62d402 // fadd v2.2d, v0.2d, v2.2d
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
-	ADD $-1, R1, R2
-	CMP R2, R0
+	MOVD R3, R1
+	VMOV V0.B16, V1.B16
+	CMP R0, R3
 	BGE L5
-
-L6:
-	// 1 chain
-	ADD R0<<3, R5, R6
-	FMOVQ (R6), F0
-	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
-	ADD $2, R0, R0
-	CMP R2, R0
-	BLT L6
-
-L5:
-	MOVD R0, R2
-	VMOV V1.B16, V0.B16
-	CMP R1, R0
-	BGE L7
 	// tail
-	ADD $-2, R1, R6
-	CMP R6, R0
-	CSEL LT, R0, R6, R6
-	SUB R6, R0, R0
-	WORD $0x4e080c02 // dup v2.2d, x0
+	ADD $-2, R0, R0
+	CMP R0, R3
+	CSEL LT, R3, R0, R0
+	SUB R0, R3, R3
+	WORD $0x4e080c62 // dup v2.2d, x3
 	FMOVQ 16(R17), F3
 	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
-	ADD R6<<3, R5, R0
-	FMOVQ (R0), F3
-	WORD $0x4e63d423 // fadd v3.2d, v1.2d, v3.2d
-	WORD $0x6e631c22 // bsl v2.16b, v1.16b, v3.16b
-	ADD $2, R6, R2
-	VMOV V2.B16, V0.B16
+	ADD R0<<3, R2, R2
+	FMOVQ (R2), F3
+	WORD $0x4e63d403 // fadd v3.2d, v0.2d, v3.2d
+	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
+	ADD $2, R0, R1
+	VMOV V2.B16, V1.B16
 
-L7:
-	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVD s_1+8(FP), F2
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e61d440 // fadd v0.2d, v2.2d, v1.2d
-	MOVD R2, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
-	ADD R3<<3, R2, R2
-	CMP R1, R0
-	BGE L9
-
-L10:
-	// one at a time
-	LSL $3, R0, R3
-	FMOVD (R3)(R2), F1
+L5:
+	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	FMOVD s_1+8(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L10
-
-L9:
-	MOVD R0, done+32(FP)
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	MOVD R1, done+32(FP)
 	FMOVD F0, carried1+40(FP)
 	RET
 
@@ -2289,130 +1698,101 @@ L9:
 TEXT ·kerngen_Sum_1_neon_c4_aligned(SB), NOSPLIT, $0-48
 	// line 23 in 4 chains of 2 lanes, aligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	FMOVD s_1+8(FP), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
-	ADD R3<<3, R2, R4
-	AND $15, R4, R5
-	MOVD $0, R6
-	CMP $0, R5
-	CSEL EQ, R1, R6, R5
-	ADD $-7, R5, R5
-	MOVD R6, R0
+	MOVD x_3+24(FP), R0
+	MOVD index_2+16(FP), R1
+	ADD R1<<3, R0, R0
+	AND $15, R0, R1
+	MOVD count_0+0(FP), R2
+	MOVD $0, R3
+	CMP $0, R1
+	CSEL EQ, R2, R3, R1
+	ADD $-7, R1, R1
 	FMOVQ 0(R17), F0
 	FMOVQ 0(R17), F1
 	FMOVQ 0(R17), F2
 	FMOVQ 0(R17), F3
-	CMP R5, R0
-	BGE L3
+	CMP R1, R3
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 4 chains of 2 lanes, aligned
 	// for _, v := range x {
-	ADD R0<<3, R4, R7
-	FLDPQ (R7), (F4, F5)
+	ADD R3<<3, R0, R4
+	FLDPQ (R4), (F4, F5)
 	// s += v
 	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
 	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	FLDPQ 32(R7), (F4, F5)
+	FLDPQ 32(R4), (F4, F5)
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	ADD $8, R0, R0
-	CMP R5, R0
+	ADD $8, R3, R3
+	CMP R1, R3
+	BLT L2
+
+L1:
+	ADD $-7, R2, R1
+	CMP R1, R3
+	BGE L3
+
+L4:
+	// 4 chains of 2 lanes
+	ADD R3<<3, R0, R4
+	FLDPQ (R4), (F4, F5)
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	FLDPQ 32(R4), (F4, F5)
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	ADD $8, R3, R3
+	CMP R1, R3
 	BLT L4
 
 L3:
-	ADD $-7, R1, R5
-	CMP R5, R0
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	ADD $-1, R2, R1
+	CMP R1, R3
 	BGE L5
 
 L6:
-	// 4 chains of 2 lanes
-	ADD R0<<3, R4, R7
-	FLDPQ (R7), (F4, F5)
-	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	FLDPQ 32(R7), (F4, F5)
-	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	ADD $8, R0, R0
-	CMP R5, R0
+	// 1 chain
+	ADD R3<<3, R0, R4
+	FMOVQ (R4), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	ADD $2, R3, R3
+	CMP R1, R3
 	BLT L6
 
 L5:
-	WORD $0x4e62d402 // fadd v2.2d, v0.2d, v2.2d
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
-	ADD $-1, R1, R5
-	CMP R5, R0
+	MOVD R3, R1
+	VMOV V0.B16, V1.B16
+	CMP R2, R3
 	BGE L7
-
-L8:
-	// 1 chain
-	ADD R0<<3, R4, R7
-	FMOVQ (R7), F0
-	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
-	ADD $2, R0, R0
-	CMP R5, R0
-	BLT L8
-
-L7:
-	MOVD R0, R5
-	VMOV V1.B16, V0.B16
-	CMP R1, R0
-	BGE L9
 	// tail
-	ADD $-2, R1, R7
-	CMP R7, R0
-	CSEL LT, R0, R7, R7
-	SUB R7, R0, R0
-	WORD $0x4e080c02 // dup v2.2d, x0
+	ADD $-2, R2, R2
+	CMP R2, R3
+	CSEL LT, R3, R2, R2
+	SUB R2, R3, R3
+	WORD $0x4e080c62 // dup v2.2d, x3
 	FMOVQ 16(R17), F3
 	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
-	ADD R7<<3, R4, R0
+	ADD R2<<3, R0, R0
 	FMOVQ (R0), F3
-	WORD $0x4e63d423 // fadd v3.2d, v1.2d, v3.2d
-	WORD $0x6e631c22 // bsl v2.16b, v1.16b, v3.16b
-	ADD $2, R7, R5
-	VMOV V2.B16, V0.B16
+	WORD $0x4e63d403 // fadd v3.2d, v0.2d, v3.2d
+	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
+	ADD $2, R2, R1
+	VMOV V2.B16, V1.B16
 
-L9:
-	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVD s_1+8(FP), F2
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e61d440 // fadd v0.2d, v2.2d, v1.2d
-	MOVD R5, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
-	ADD R3<<3, R2, R2
-	CMP R1, R0
-	BGE L11
-
-L12:
-	// one at a time
-	LSL $3, R0, R3
-	FMOVD (R3)(R2), F1
+L7:
+	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	FMOVD s_1+8(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L12
-
-L11:
-	MOVD R0, done+32(FP)
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	MOVD R1, done+32(FP)
 	FMOVD F0, carried1+40(FP)
 	RET
 
@@ -2420,17 +1800,12 @@ L11:
 TEXT ·kerngen_Sum_1_neon_c8_unaligned(SB), NOSPLIT, $0-48
 	// line 23 in 8 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	FMOVD s_1+8(FP), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	ADD $-15, R1, R2
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<3, R3, R5
-	MOVD $0, R0
+	MOVD count_0+0(FP), R0
+	ADD $-15, R0, R1
+	MOVD x_3+24(FP), R2
+	MOVD index_2+16(FP), R3
+	ADD R3<<3, R2, R2
+	MOVD $0, R3
 	FMOVQ 0(R17), F0
 	FMOVQ 0(R17), F1
 	FMOVQ 0(R17), F2
@@ -2439,103 +1814,80 @@ TEXT ·kerngen_Sum_1_neon_c8_unaligned(SB), NOSPLIT, $0-48
 	FMOVQ 0(R17), F5
 	FMOVQ 0(R17), F6
 	FMOVQ 0(R17), F7
-	CMP R2, R0
-	BGE L3
+	CMP R1, R3
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 8 chains of 2 lanes
 	// for _, v := range x {
-	ADD R0<<3, R5, R6
-	FLDPQ (R6), (F8, F9)
+	ADD R3<<3, R2, R4
+	FLDPQ (R4), (F8, F9)
 	// s += v
 	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
 	WORD $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
-	FLDPQ 32(R6), (F8, F9)
+	FLDPQ 32(R4), (F8, F9)
 	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
 	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
-	FLDPQ 64(R6), (F8, F9)
+	FLDPQ 64(R4), (F8, F9)
 	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
 	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
-	FLDPQ 96(R6), (F8, F9)
+	FLDPQ 96(R4), (F8, F9)
 	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
 	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	ADD $16, R0, R0
-	CMP R2, R0
-	BLT L4
+	ADD $16, R3, R3
+	CMP R1, R3
+	BLT L2
 
-L3:
-	WORD $0x4e64d404 // fadd v4.2d, v0.2d, v4.2d
+L1:
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
 	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
 	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
 	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
-	ADD $-1, R1, R2
-	CMP R2, R0
-	BGE L5
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	ADD $-1, R0, R1
+	CMP R1, R3
+	BGE L3
 
-L6:
+L4:
 	// 1 chain
-	ADD R0<<3, R5, R6
-	FMOVQ (R6), F0
-	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
-	ADD $2, R0, R0
-	CMP R2, R0
-	BLT L6
+	ADD R3<<3, R2, R4
+	FMOVQ (R4), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	ADD $2, R3, R3
+	CMP R1, R3
+	BLT L4
 
-L5:
-	MOVD R0, R2
-	VMOV V1.B16, V0.B16
-	CMP R1, R0
-	BGE L7
+L3:
+	MOVD R3, R1
+	VMOV V0.B16, V1.B16
+	CMP R0, R3
+	BGE L5
 	// tail
-	ADD $-2, R1, R6
-	CMP R6, R0
-	CSEL LT, R0, R6, R6
-	SUB R6, R0, R0
-	WORD $0x4e080c02 // dup v2.2d, x0
+	ADD $-2, R0, R0
+	CMP R0, R3
+	CSEL LT, R3, R0, R0
+	SUB R0, R3, R3
+	WORD $0x4e080c62 // dup v2.2d, x3
 	FMOVQ 16(R17), F3
 	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
-	ADD R6<<3, R5, R0
-	FMOVQ (R0), F3
-	WORD $0x4e63d423 // fadd v3.2d, v1.2d, v3.2d
-	WORD $0x6e631c22 // bsl v2.16b, v1.16b, v3.16b
-	ADD $2, R6, R2
-	VMOV V2.B16, V0.B16
+	ADD R0<<3, R2, R2
+	FMOVQ (R2), F3
+	WORD $0x4e63d403 // fadd v3.2d, v0.2d, v3.2d
+	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
+	ADD $2, R0, R1
+	VMOV V2.B16, V1.B16
 
-L7:
-	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVD s_1+8(FP), F2
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e61d440 // fadd v0.2d, v2.2d, v1.2d
-	MOVD R2, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
-	ADD R3<<3, R2, R2
-	CMP R1, R0
-	BGE L9
-
-L10:
-	// one at a time
-	LSL $3, R0, R3
-	FMOVD (R3)(R2), F1
+L5:
+	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	FMOVD s_1+8(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L10
-
-L9:
-	MOVD R0, done+32(FP)
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	MOVD R1, done+32(FP)
 	FMOVD F0, carried1+40(FP)
 	RET
 
@@ -2543,17 +1895,12 @@ L9:
 TEXT ·kerngen_Sum_1_neon_c8_peel(SB), NOSPLIT, $0-48
 	// line 23 in 8 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	FMOVD s_1+8(FP), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	ADD $-15, R1, R2
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<3, R3, R5
-	MOVD $0, R0
+	MOVD count_0+0(FP), R0
+	ADD $-15, R0, R1
+	MOVD x_3+24(FP), R2
+	MOVD index_2+16(FP), R3
+	ADD R3<<3, R2, R2
+	MOVD $0, R3
 	FMOVQ 0(R17), F0
 	FMOVQ 0(R17), F1
 	FMOVQ 0(R17), F2
@@ -2562,103 +1909,80 @@ TEXT ·kerngen_Sum_1_neon_c8_peel(SB), NOSPLIT, $0-48
 	FMOVQ 0(R17), F5
 	FMOVQ 0(R17), F6
 	FMOVQ 0(R17), F7
-	CMP R2, R0
-	BGE L3
+	CMP R1, R3
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 8 chains of 2 lanes
 	// for _, v := range x {
-	ADD R0<<3, R5, R6
-	FLDPQ (R6), (F8, F9)
+	ADD R3<<3, R2, R4
+	FLDPQ (R4), (F8, F9)
 	// s += v
 	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
 	WORD $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
-	FLDPQ 32(R6), (F8, F9)
+	FLDPQ 32(R4), (F8, F9)
 	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
 	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
-	FLDPQ 64(R6), (F8, F9)
+	FLDPQ 64(R4), (F8, F9)
 	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
 	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
-	FLDPQ 96(R6), (F8, F9)
+	FLDPQ 96(R4), (F8, F9)
 	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
 	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	ADD $16, R0, R0
-	CMP R2, R0
-	BLT L4
+	ADD $16, R3, R3
+	CMP R1, R3
+	BLT L2
 
-L3:
-	WORD $0x4e64d404 // fadd v4.2d, v0.2d, v4.2d
+L1:
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
 	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
 	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
 	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
-	ADD $-1, R1, R2
-	CMP R2, R0
-	BGE L5
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	ADD $-1, R0, R1
+	CMP R1, R3
+	BGE L3
 
-L6:
+L4:
 	// 1 chain
-	ADD R0<<3, R5, R6
-	FMOVQ (R6), F0
-	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
-	ADD $2, R0, R0
-	CMP R2, R0
-	BLT L6
+	ADD R3<<3, R2, R4
+	FMOVQ (R4), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	ADD $2, R3, R3
+	CMP R1, R3
+	BLT L4
 
-L5:
-	MOVD R0, R2
-	VMOV V1.B16, V0.B16
-	CMP R1, R0
-	BGE L7
+L3:
+	MOVD R3, R1
+	VMOV V0.B16, V1.B16
+	CMP R0, R3
+	BGE L5
 	// tail
-	ADD $-2, R1, R6
-	CMP R6, R0
-	CSEL LT, R0, R6, R6
-	SUB R6, R0, R0
-	WORD $0x4e080c02 // dup v2.2d, x0
+	ADD $-2, R0, R0
+	CMP R0, R3
+	CSEL LT, R3, R0, R0
+	SUB R0, R3, R3
+	WORD $0x4e080c62 // dup v2.2d, x3
 	FMOVQ 16(R17), F3
 	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
-	ADD R6<<3, R5, R0
-	FMOVQ (R0), F3
-	WORD $0x4e63d423 // fadd v3.2d, v1.2d, v3.2d
-	WORD $0x6e631c22 // bsl v2.16b, v1.16b, v3.16b
-	ADD $2, R6, R2
-	VMOV V2.B16, V0.B16
+	ADD R0<<3, R2, R2
+	FMOVQ (R2), F3
+	WORD $0x4e63d403 // fadd v3.2d, v0.2d, v3.2d
+	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
+	ADD $2, R0, R1
+	VMOV V2.B16, V1.B16
 
-L7:
-	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVD s_1+8(FP), F2
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e61d440 // fadd v0.2d, v2.2d, v1.2d
-	MOVD R2, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
-	ADD R3<<3, R2, R2
-	CMP R1, R0
-	BGE L9
-
-L10:
-	// one at a time
-	LSL $3, R0, R3
-	FMOVD (R3)(R2), F1
+L5:
+	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	FMOVD s_1+8(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L10
-
-L9:
-	MOVD R0, done+32(FP)
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	MOVD R1, done+32(FP)
 	FMOVD F0, carried1+40(FP)
 	RET
 
@@ -2666,21 +1990,15 @@ L9:
 TEXT ·kerngen_Sum_1_neon_c8_aligned(SB), NOSPLIT, $0-48
 	// line 23 in 8 chains of 2 lanes, aligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	FMOVD s_1+8(FP), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
-	ADD R3<<3, R2, R4
-	AND $15, R4, R5
-	MOVD $0, R6
-	CMP $0, R5
-	CSEL EQ, R1, R6, R5
-	ADD $-15, R5, R5
-	MOVD R6, R0
+	MOVD x_3+24(FP), R0
+	MOVD index_2+16(FP), R1
+	ADD R1<<3, R0, R0
+	AND $15, R0, R1
+	MOVD count_0+0(FP), R2
+	MOVD $0, R3
+	CMP $0, R1
+	CSEL EQ, R2, R3, R1
+	ADD $-15, R1, R1
 	FMOVQ 0(R17), F0
 	FMOVQ 0(R17), F1
 	FMOVQ 0(R17), F2
@@ -2689,127 +2007,104 @@ TEXT ·kerngen_Sum_1_neon_c8_aligned(SB), NOSPLIT, $0-48
 	FMOVQ 0(R17), F5
 	FMOVQ 0(R17), F6
 	FMOVQ 0(R17), F7
-	CMP R5, R0
-	BGE L3
+	CMP R1, R3
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 8 chains of 2 lanes, aligned
 	// for _, v := range x {
-	ADD R0<<3, R4, R7
-	FLDPQ (R7), (F8, F9)
+	ADD R3<<3, R0, R4
+	FLDPQ (R4), (F8, F9)
 	// s += v
 	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
 	WORD $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
-	FLDPQ 32(R7), (F8, F9)
+	FLDPQ 32(R4), (F8, F9)
 	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
 	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
-	FLDPQ 64(R7), (F8, F9)
+	FLDPQ 64(R4), (F8, F9)
 	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
 	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
-	FLDPQ 96(R7), (F8, F9)
+	FLDPQ 96(R4), (F8, F9)
 	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
 	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	ADD $16, R0, R0
-	CMP R5, R0
+	ADD $16, R3, R3
+	CMP R1, R3
+	BLT L2
+
+L1:
+	ADD $-15, R2, R1
+	CMP R1, R3
+	BGE L3
+
+L4:
+	// 8 chains of 2 lanes
+	ADD R3<<3, R0, R4
+	FLDPQ (R4), (F8, F9)
+	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
+	WORD $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
+	FLDPQ 32(R4), (F8, F9)
+	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
+	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
+	FLDPQ 64(R4), (F8, F9)
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	FLDPQ 96(R4), (F8, F9)
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	ADD $16, R3, R3
+	CMP R1, R3
 	BLT L4
 
 L3:
-	ADD $-15, R1, R5
-	CMP R5, R0
-	BGE L5
-
-L6:
-	// 8 chains of 2 lanes
-	ADD R0<<3, R4, R7
-	FLDPQ (R7), (F8, F9)
-	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
-	WORD $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
-	FLDPQ 32(R7), (F8, F9)
-	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
-	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
-	FLDPQ 64(R7), (F8, F9)
-	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
-	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
-	FLDPQ 96(R7), (F8, F9)
-	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
-	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	ADD $16, R0, R0
-	CMP R5, R0
-	BLT L6
-
-L5:
-	WORD $0x4e64d404 // fadd v4.2d, v0.2d, v4.2d
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
 	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
 	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
 	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
-	ADD $-1, R1, R5
-	CMP R5, R0
-	BGE L7
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	ADD $-1, R2, R1
+	CMP R1, R3
+	BGE L5
 
-L8:
+L6:
 	// 1 chain
-	ADD R0<<3, R4, R7
-	FMOVQ (R7), F0
-	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
-	ADD $2, R0, R0
-	CMP R5, R0
-	BLT L8
+	ADD R3<<3, R0, R4
+	FMOVQ (R4), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	ADD $2, R3, R3
+	CMP R1, R3
+	BLT L6
 
-L7:
-	MOVD R0, R5
-	VMOV V1.B16, V0.B16
-	CMP R1, R0
-	BGE L9
+L5:
+	MOVD R3, R1
+	VMOV V0.B16, V1.B16
+	CMP R2, R3
+	BGE L7
 	// tail
-	ADD $-2, R1, R7
-	CMP R7, R0
-	CSEL LT, R0, R7, R7
-	SUB R7, R0, R0
-	WORD $0x4e080c02 // dup v2.2d, x0
+	ADD $-2, R2, R2
+	CMP R2, R3
+	CSEL LT, R3, R2, R2
+	SUB R2, R3, R3
+	WORD $0x4e080c62 // dup v2.2d, x3
 	FMOVQ 16(R17), F3
 	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
-	ADD R7<<3, R4, R0
+	ADD R2<<3, R0, R0
 	FMOVQ (R0), F3
-	WORD $0x4e63d423 // fadd v3.2d, v1.2d, v3.2d
-	WORD $0x6e631c22 // bsl v2.16b, v1.16b, v3.16b
-	ADD $2, R7, R5
-	VMOV V2.B16, V0.B16
+	WORD $0x4e63d403 // fadd v3.2d, v0.2d, v3.2d
+	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
+	ADD $2, R2, R1
+	VMOV V2.B16, V1.B16
 
-L9:
-	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVD s_1+8(FP), F2
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e61d440 // fadd v0.2d, v2.2d, v1.2d
-	MOVD R5, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
-	ADD R3<<3, R2, R2
-	CMP R1, R0
-	BGE L11
-
-L12:
-	// one at a time
-	LSL $3, R0, R3
-	FMOVD (R3)(R2), F1
+L7:
+	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	FMOVD s_1+8(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L12
-
-L11:
-	MOVD R0, done+32(FP)
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	MOVD R1, done+32(FP)
 	FMOVD F0, carried1+40(FP)
 	RET
 
@@ -2818,34 +2113,36 @@ TEXT ·kerngen_IntSum_1_neon_c12(SB), NOSPLIT, $0-44
 	// line 33 in 12 chains of 4 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD $0, R0
-	MOVW s_1+8(FP), R1
-	MOVD count_0+0(FP), R2
-	CMP $4, R2
-	BLT L1
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<2, R3, R5
-	NEG R5, R6
-	AND $15, R6, R6
-	LSR $2, R6, R6
-	MOVD $0, R7
-	CMP $96, R2
-	CSEL LT, R7, R6, R6
-	MOVD R7, R0
 	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP $0, R6
+	MOVD count_0+0(FP), R1
+	CMP $96, R1
+	BLT L1
+	MOVD x_3+24(FP), R2
+	MOVD index_2+16(FP), R3
+	ADD R3<<2, R2, R4
+	NEG R4, R5
+	AND $15, R5, R5
+	LSR $2, R5, R5
+	MOVD $0, R0
+	WORD $0x6f00e400 // movi v0.2d, #0
+	CMP $0, R5
 	BLE L3
 	// head
-	MOVW R6, R1
-	WORD $0x4e040c21 // dup v1.4s, w1
+	MOVW R5, R6
+	WORD $0x4e040cc1 // dup v1.4s, w6
 	FMOVQ 32(R17), F2
 	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
-	FMOVQ (R5), F3
+	FMOVQ (R4), F3
 	WORD $0x4e211c60 // and v0.16b, v3.16b, v1.16b
-	MOVD R6, R0
+	MOVD R5, R0
 
 L3:
-	ADD $-47, R2, R6
+
+L1:
+	ADD $-47, R1, R2
+	MOVD x_3+24(FP), R3
+	MOVD index_2+16(FP), R4
+	ADD R4<<2, R3, R3
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
@@ -2857,7 +2154,7 @@ L3:
 	WORD $0x6f00e409 // movi v9.2d, #0
 	WORD $0x6f00e40a // movi v10.2d, #0
 	WORD $0x6f00e40b // movi v11.2d, #0
-	CMP R6, R0
+	CMP R2, R0
 	BGE L5
 	NOP
 	PCALIGN $16
@@ -2865,28 +2162,28 @@ L3:
 L6:
 	// 12 chains of 4 lanes
 	// for _, v := range x {
-	ADD R0<<2, R5, R1
-	FLDPQ (R1), (F12, F13)
+	ADD R0<<2, R3, R4
+	FLDPQ (R4), (F12, F13)
 	// s += v
 	WORD $0x4eac8421 // add v1.4s, v1.4s, v12.4s
 	WORD $0x4ead8442 // add v2.4s, v2.4s, v13.4s
-	FLDPQ 32(R1), (F12, F13)
+	FLDPQ 32(R4), (F12, F13)
 	WORD $0x4eac8463 // add v3.4s, v3.4s, v12.4s
 	WORD $0x4ead8484 // add v4.4s, v4.4s, v13.4s
-	FLDPQ 64(R1), (F12, F13)
+	FLDPQ 64(R4), (F12, F13)
 	WORD $0x4eac84a5 // add v5.4s, v5.4s, v12.4s
 	WORD $0x4ead84c6 // add v6.4s, v6.4s, v13.4s
-	FLDPQ 96(R1), (F12, F13)
+	FLDPQ 96(R4), (F12, F13)
 	WORD $0x4eac84e7 // add v7.4s, v7.4s, v12.4s
 	WORD $0x4ead8508 // add v8.4s, v8.4s, v13.4s
-	FLDPQ 128(R1), (F12, F13)
+	FLDPQ 128(R4), (F12, F13)
 	WORD $0x4eac8529 // add v9.4s, v9.4s, v12.4s
 	WORD $0x4ead854a // add v10.4s, v10.4s, v13.4s
-	FLDPQ 160(R1), (F12, F13)
+	FLDPQ 160(R4), (F12, F13)
 	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
 	WORD $0x4ead8400 // add v0.4s, v0.4s, v13.4s
 	ADD $48, R0, R0
-	CMP R6, R0
+	CMP R2, R0
 	BLT L6
 
 L5:
@@ -2901,8 +2198,8 @@ L5:
 	WORD $0x4ea08460 // add v0.4s, v3.4s, v0.4s
 	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
 	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
-	ADD $-3, R2, R6
-	CMP R6, R0
+	ADD $-3, R1, R2
+	CMP R2, R0
 	BGE L7
 	NOP
 	PCALIGN $16
@@ -2910,33 +2207,33 @@ L5:
 L8:
 	// 1 chain
 	// for _, v := range x {
-	ADD R0<<2, R5, R1
-	FMOVQ (R1), F1
+	ADD R0<<2, R3, R4
+	FMOVQ (R4), F1
 	// s += v
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	ADD $4, R0, R0
-	CMP R6, R0
+	CMP R2, R0
 	BLT L8
 
 L7:
-	MOVD R0, R1
+	MOVD R0, R2
 	VMOV V0.B16, V1.B16
-	CMP R2, R0
+	CMP R1, R0
 	BGE L9
 	// tail
-	ADD $-4, R2, R6
-	CMP R6, R0
-	CSEL LT, R0, R6, R6
-	SUB R6, R0, R0
+	ADD $-4, R1, R1
+	CMP R1, R0
+	CSEL LT, R0, R1, R1
+	SUB R1, R0, R0
 	MOVW R0, R0
 	WORD $0x4e040c02 // dup v2.4s, w0
 	FMOVQ 32(R17), F3
 	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
-	ADD R6<<2, R5, R0
+	ADD R1<<2, R3, R0
 	FMOVQ (R0), F3
 	WORD $0x4ea38403 // add v3.4s, v0.4s, v3.4s
 	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
-	ADD $4, R6, R1
+	ADD $4, R1, R2
 	VMOV V2.B16, V1.B16
 
 L9:
@@ -2944,125 +2241,73 @@ L9:
 	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4e042c05 // smov x5, v0.s[0]
-	MOVW s_1+8(FP), R6
-	ADD R5, R6, R5
-	MOVW R5, R5
-	MOVD R1, R0
-	MOVD R5, R1
-
-L1:
-	MOVD $0, R3
-	CMP $4, R2
-	CSEL LT, R2, R3, R2
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<2, R3, R3
-	CMP R2, R0
-	BGE L11
-
-L12:
-	// one at a time
-	LSL $2, R0, R4
-	MOVW (R4)(R3), R4
-	ADD R4, R1, R4
-	MOVW R4, R1
-	ADD $1, R0, R0
-	CMP R2, R0
-	BLT L12
-
-L11:
-	MOVD R0, done+32(FP)
-	MOVW R1, carried1+40(FP)
+	WORD $0x4e042c00 // smov x0, v0.s[0]
+	MOVW s_1+8(FP), R1
+	ADD R0, R1, R0
+	MOVW R0, R0
+	MOVD R2, done+32(FP)
+	MOVW R0, carried1+40(FP)
 	RET
 
 // func kerngen_IntSum_1_neon_c1_unaligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_neon_c1_unaligned(SB), NOSPLIT, $0-44
 	// line 33 in 1 chain of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	MOVW s_1+8(FP), R1
-	MOVD count_0+0(FP), R2
-	CMP $4, R2
-	BLT L1
-	ADD $-3, R2, R3
-	MOVD x_3+24(FP), R4
-	MOVD index_2+16(FP), R5
-	ADD R5<<2, R4, R6
-	MOVD $0, R0
+	MOVD count_0+0(FP), R0
+	ADD $-3, R0, R1
+	MOVD x_3+24(FP), R2
+	MOVD index_2+16(FP), R3
+	ADD R3<<2, R2, R2
+	MOVD $0, R3
 	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R3, R0
-	BGE L3
+	CMP R1, R3
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 1 chain of 4 lanes
 	// for _, v := range x {
-	ADD R0<<2, R6, R1
-	FMOVQ (R1), F1
+	ADD R3<<2, R2, R4
+	FMOVQ (R4), F1
 	// s += v
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	ADD $4, R0, R0
-	CMP R3, R0
-	BLT L4
+	ADD $4, R3, R3
+	CMP R1, R3
+	BLT L2
 
-L3:
-	MOVD R0, R1
+L1:
+	MOVD R3, R1
 	VMOV V0.B16, V1.B16
-	CMP R2, R0
-	BGE L5
+	CMP R0, R3
+	BGE L3
 	// tail
-	ADD $-4, R2, R3
-	CMP R3, R0
-	CSEL LT, R0, R3, R3
-	SUB R3, R0, R0
-	MOVW R0, R0
-	WORD $0x4e040c02 // dup v2.4s, w0
+	ADD $-4, R0, R0
+	CMP R0, R3
+	CSEL LT, R3, R0, R0
+	SUB R0, R3, R3
+	MOVW R3, R3
+	WORD $0x4e040c62 // dup v2.4s, w3
 	FMOVQ 32(R17), F3
 	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
-	ADD R3<<2, R6, R0
-	FMOVQ (R0), F3
+	ADD R0<<2, R2, R2
+	FMOVQ (R2), F3
 	WORD $0x4ea38403 // add v3.4s, v0.4s, v3.4s
 	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
-	ADD $4, R3, R1
+	ADD $4, R0, R1
 	VMOV V2.B16, V1.B16
 
-L5:
+L3:
 	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
 	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4e042c03 // smov x3, v0.s[0]
-	MOVW s_1+8(FP), R6
-	ADD R3, R6, R3
-	MOVW R3, R3
-	MOVD R1, R0
-	MOVD R3, R1
-
-L1:
-	MOVD $0, R3
-	CMP $4, R2
-	CSEL LT, R2, R3, R2
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<2, R3, R3
-	CMP R2, R0
-	BGE L7
-
-L8:
-	// one at a time
-	LSL $2, R0, R4
-	MOVW (R4)(R3), R4
-	ADD R4, R1, R4
-	MOVW R4, R1
-	ADD $1, R0, R0
-	CMP R2, R0
-	BLT L8
-
-L7:
-	MOVD R0, done+32(FP)
-	MOVW R1, carried1+40(FP)
+	WORD $0x4e042c00 // smov x0, v0.s[0]
+	MOVW s_1+8(FP), R2
+	ADD R0, R2, R0
+	MOVW R0, R0
+	MOVD R1, done+32(FP)
+	MOVW R0, carried1+40(FP)
 	RET
 
 // func kerngen_IntSum_1_neon_c1_peel(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
@@ -3070,35 +2315,37 @@ TEXT ·kerngen_IntSum_1_neon_c1_peel(SB), NOSPLIT, $0-44
 	// line 33 in 1 chain of 4 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD $0, R0
-	MOVW s_1+8(FP), R1
-	MOVD count_0+0(FP), R2
-	CMP $4, R2
-	BLT L1
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<2, R3, R5
-	NEG R5, R6
-	AND $15, R6, R6
-	LSR $2, R6, R6
-	MOVD $0, R7
-	CMP $4, R2
-	CSEL LT, R7, R6, R6
-	MOVD R7, R0
 	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP $0, R6
+	MOVD count_0+0(FP), R1
+	CMP $4, R1
+	BLT L1
+	MOVD x_3+24(FP), R2
+	MOVD index_2+16(FP), R3
+	ADD R3<<2, R2, R4
+	NEG R4, R5
+	AND $15, R5, R5
+	LSR $2, R5, R5
+	MOVD $0, R0
+	WORD $0x6f00e400 // movi v0.2d, #0
+	CMP $0, R5
 	BLE L3
 	// head
-	MOVW R6, R1
-	WORD $0x4e040c21 // dup v1.4s, w1
+	MOVW R5, R6
+	WORD $0x4e040cc1 // dup v1.4s, w6
 	FMOVQ 32(R17), F2
 	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
-	FMOVQ (R5), F3
+	FMOVQ (R4), F3
 	WORD $0x4e211c60 // and v0.16b, v3.16b, v1.16b
-	MOVD R6, R0
+	MOVD R5, R0
 
 L3:
-	ADD $-3, R2, R6
-	CMP R6, R0
+
+L1:
+	ADD $-3, R1, R2
+	MOVD x_3+24(FP), R3
+	MOVD index_2+16(FP), R4
+	ADD R4<<2, R3, R3
+	CMP R2, R0
 	BGE L5
 	NOP
 	PCALIGN $16
@@ -3106,33 +2353,33 @@ L3:
 L6:
 	// 1 chain of 4 lanes
 	// for _, v := range x {
-	ADD R0<<2, R5, R1
-	FMOVQ (R1), F1
+	ADD R0<<2, R3, R4
+	FMOVQ (R4), F1
 	// s += v
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	ADD $4, R0, R0
-	CMP R6, R0
+	CMP R2, R0
 	BLT L6
 
 L5:
-	MOVD R0, R1
+	MOVD R0, R2
 	VMOV V0.B16, V1.B16
-	CMP R2, R0
+	CMP R1, R0
 	BGE L7
 	// tail
-	ADD $-4, R2, R6
-	CMP R6, R0
-	CSEL LT, R0, R6, R6
-	SUB R6, R0, R0
+	ADD $-4, R1, R1
+	CMP R1, R0
+	CSEL LT, R0, R1, R1
+	SUB R1, R0, R0
 	MOVW R0, R0
 	WORD $0x4e040c02 // dup v2.4s, w0
 	FMOVQ 32(R17), F3
 	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
-	ADD R6<<2, R5, R0
+	ADD R1<<2, R3, R0
 	FMOVQ (R0), F3
 	WORD $0x4ea38403 // add v3.4s, v0.4s, v3.4s
 	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
-	ADD $4, R6, R1
+	ADD $4, R1, R2
 	VMOV V2.B16, V1.B16
 
 L7:
@@ -3140,249 +2387,168 @@ L7:
 	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4e042c05 // smov x5, v0.s[0]
-	MOVW s_1+8(FP), R6
-	ADD R5, R6, R5
-	MOVW R5, R5
-	MOVD R1, R0
-	MOVD R5, R1
-
-L1:
-	MOVD $0, R3
-	CMP $4, R2
-	CSEL LT, R2, R3, R2
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<2, R3, R3
-	CMP R2, R0
-	BGE L9
-
-L10:
-	// one at a time
-	LSL $2, R0, R4
-	MOVW (R4)(R3), R4
-	ADD R4, R1, R4
-	MOVW R4, R1
-	ADD $1, R0, R0
-	CMP R2, R0
-	BLT L10
-
-L9:
-	MOVD R0, done+32(FP)
-	MOVW R1, carried1+40(FP)
+	WORD $0x4e042c00 // smov x0, v0.s[0]
+	MOVW s_1+8(FP), R1
+	ADD R0, R1, R0
+	MOVW R0, R0
+	MOVD R2, done+32(FP)
+	MOVW R0, carried1+40(FP)
 	RET
 
 // func kerngen_IntSum_1_neon_c1_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_neon_c1_aligned(SB), NOSPLIT, $0-44
 	// line 33 in 1 chain of 4 lanes, aligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	MOVW s_1+8(FP), R1
+	MOVD x_3+24(FP), R0
+	MOVD index_2+16(FP), R1
+	ADD R1<<2, R0, R0
+	AND $15, R0, R1
 	MOVD count_0+0(FP), R2
-	CMP $4, R2
-	BLT L1
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<2, R3, R5
-	AND $15, R5, R6
-	MOVD $0, R7
-	CMP $0, R6
-	CSEL EQ, R2, R7, R6
-	ADD $-3, R6, R6
-	MOVD R7, R0
+	MOVD $0, R3
+	CMP $0, R1
+	CSEL EQ, R2, R3, R1
+	ADD $-3, R1, R1
 	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R6, R0
-	BGE L3
+	CMP R1, R3
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 1 chain of 4 lanes, aligned
 	// for _, v := range x {
-	ADD R0<<2, R5, R1
-	FMOVQ (R1), F1
+	ADD R3<<2, R0, R4
+	FMOVQ (R4), F1
 	// s += v
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	ADD $4, R0, R0
-	CMP R6, R0
+	ADD $4, R3, R3
+	CMP R1, R3
+	BLT L2
+
+L1:
+	ADD $-3, R2, R1
+	CMP R1, R3
+	BGE L3
+
+L4:
+	// 1 chain of 4 lanes
+	ADD R3<<2, R0, R4
+	FMOVQ (R4), F1
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	ADD $4, R3, R3
+	CMP R1, R3
 	BLT L4
 
 L3:
-	ADD $-3, R2, R6
-	CMP R6, R0
-	BGE L5
-
-L6:
-	// 1 chain of 4 lanes
-	ADD R0<<2, R5, R1
-	FMOVQ (R1), F1
-	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	ADD $4, R0, R0
-	CMP R6, R0
-	BLT L6
-
-L5:
-	MOVD R0, R1
+	MOVD R3, R1
 	VMOV V0.B16, V1.B16
-	CMP R2, R0
-	BGE L7
+	CMP R2, R3
+	BGE L5
 	// tail
-	ADD $-4, R2, R6
-	CMP R6, R0
-	CSEL LT, R0, R6, R6
-	SUB R6, R0, R0
-	MOVW R0, R0
-	WORD $0x4e040c02 // dup v2.4s, w0
+	ADD $-4, R2, R2
+	CMP R2, R3
+	CSEL LT, R3, R2, R2
+	SUB R2, R3, R3
+	MOVW R3, R3
+	WORD $0x4e040c62 // dup v2.4s, w3
 	FMOVQ 32(R17), F3
 	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
-	ADD R6<<2, R5, R0
+	ADD R2<<2, R0, R0
 	FMOVQ (R0), F3
 	WORD $0x4ea38403 // add v3.4s, v0.4s, v3.4s
 	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
-	ADD $4, R6, R1
+	ADD $4, R2, R1
 	VMOV V2.B16, V1.B16
 
-L7:
+L5:
 	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
 	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4e042c05 // smov x5, v0.s[0]
-	MOVW s_1+8(FP), R6
-	ADD R5, R6, R5
-	MOVW R5, R5
-	MOVD R1, R0
-	MOVD R5, R1
-
-L1:
-	MOVD $0, R3
-	CMP $4, R2
-	CSEL LT, R2, R3, R2
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<2, R3, R3
-	CMP R2, R0
-	BGE L9
-
-L10:
-	// one at a time
-	LSL $2, R0, R4
-	MOVW (R4)(R3), R4
-	ADD R4, R1, R4
-	MOVW R4, R1
-	ADD $1, R0, R0
-	CMP R2, R0
-	BLT L10
-
-L9:
-	MOVD R0, done+32(FP)
-	MOVW R1, carried1+40(FP)
+	WORD $0x4e042c00 // smov x0, v0.s[0]
+	MOVW s_1+8(FP), R2
+	ADD R0, R2, R0
+	MOVW R0, R0
+	MOVD R1, done+32(FP)
+	MOVW R0, carried1+40(FP)
 	RET
 
 // func kerngen_IntSum_1_neon_c2_unaligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_neon_c2_unaligned(SB), NOSPLIT, $0-44
 	// line 33 in 2 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	MOVW s_1+8(FP), R1
-	MOVD count_0+0(FP), R2
-	CMP $4, R2
-	BLT L1
-	ADD $-7, R2, R3
-	MOVD x_3+24(FP), R4
-	MOVD index_2+16(FP), R5
-	ADD R5<<2, R4, R6
-	MOVD $0, R0
+	MOVD count_0+0(FP), R0
+	ADD $-7, R0, R1
+	MOVD x_3+24(FP), R2
+	MOVD index_2+16(FP), R3
+	ADD R3<<2, R2, R2
+	MOVD $0, R3
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
-	CMP R3, R0
-	BGE L3
+	CMP R1, R3
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 2 chains of 4 lanes
 	// for _, v := range x {
-	ADD R0<<2, R6, R1
-	FLDPQ (R1), (F2, F3)
+	ADD R3<<2, R2, R4
+	FLDPQ (R4), (F2, F3)
 	// s += v
 	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
 	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	ADD $8, R0, R0
-	CMP R3, R0
+	ADD $8, R3, R3
+	CMP R1, R3
+	BLT L2
+
+L1:
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	ADD $-3, R0, R1
+	CMP R1, R3
+	BGE L3
+
+L4:
+	// 1 chain
+	ADD R3<<2, R2, R4
+	FMOVQ (R4), F1
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	ADD $4, R3, R3
+	CMP R1, R3
 	BLT L4
 
 L3:
-	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	ADD $-3, R2, R3
-	CMP R3, R0
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R0<<2, R6, R1
-	FMOVQ (R1), F1
-	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	ADD $4, R0, R0
-	CMP R3, R0
-	BLT L6
-
-L5:
-	MOVD R0, R1
+	MOVD R3, R1
 	VMOV V0.B16, V1.B16
-	CMP R2, R0
-	BGE L7
+	CMP R0, R3
+	BGE L5
 	// tail
-	ADD $-4, R2, R3
-	CMP R3, R0
-	CSEL LT, R0, R3, R3
-	SUB R3, R0, R0
-	MOVW R0, R0
-	WORD $0x4e040c02 // dup v2.4s, w0
+	ADD $-4, R0, R0
+	CMP R0, R3
+	CSEL LT, R3, R0, R0
+	SUB R0, R3, R3
+	MOVW R3, R3
+	WORD $0x4e040c62 // dup v2.4s, w3
 	FMOVQ 32(R17), F3
 	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
-	ADD R3<<2, R6, R0
-	FMOVQ (R0), F3
+	ADD R0<<2, R2, R2
+	FMOVQ (R2), F3
 	WORD $0x4ea38403 // add v3.4s, v0.4s, v3.4s
 	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
-	ADD $4, R3, R1
+	ADD $4, R0, R1
 	VMOV V2.B16, V1.B16
 
-L7:
+L5:
 	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
 	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4e042c03 // smov x3, v0.s[0]
-	MOVW s_1+8(FP), R6
-	ADD R3, R6, R3
-	MOVW R3, R3
-	MOVD R1, R0
-	MOVD R3, R1
-
-L1:
-	MOVD $0, R3
-	CMP $4, R2
-	CSEL LT, R2, R3, R2
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<2, R3, R3
-	CMP R2, R0
-	BGE L9
-
-L10:
-	// one at a time
-	LSL $2, R0, R4
-	MOVW (R4)(R3), R4
-	ADD R4, R1, R4
-	MOVW R4, R1
-	ADD $1, R0, R0
-	CMP R2, R0
-	BLT L10
-
-L9:
-	MOVD R0, done+32(FP)
-	MOVW R1, carried1+40(FP)
+	WORD $0x4e042c00 // smov x0, v0.s[0]
+	MOVW s_1+8(FP), R2
+	ADD R0, R2, R0
+	MOVW R0, R0
+	MOVD R1, done+32(FP)
+	MOVW R0, carried1+40(FP)
 	RET
 
 // func kerngen_IntSum_1_neon_c2_peel(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
@@ -3390,36 +2556,38 @@ TEXT ·kerngen_IntSum_1_neon_c2_peel(SB), NOSPLIT, $0-44
 	// line 33 in 2 chains of 4 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD $0, R0
-	MOVW s_1+8(FP), R1
-	MOVD count_0+0(FP), R2
-	CMP $4, R2
-	BLT L1
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<2, R3, R5
-	NEG R5, R6
-	AND $15, R6, R6
-	LSR $2, R6, R6
-	MOVD $0, R7
-	CMP $4, R2
-	CSEL LT, R7, R6, R6
-	MOVD R7, R0
 	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP $0, R6
+	MOVD count_0+0(FP), R1
+	CMP $4, R1
+	BLT L1
+	MOVD x_3+24(FP), R2
+	MOVD index_2+16(FP), R3
+	ADD R3<<2, R2, R4
+	NEG R4, R5
+	AND $15, R5, R5
+	LSR $2, R5, R5
+	MOVD $0, R0
+	WORD $0x6f00e400 // movi v0.2d, #0
+	CMP $0, R5
 	BLE L3
 	// head
-	MOVW R6, R1
-	WORD $0x4e040c21 // dup v1.4s, w1
+	MOVW R5, R6
+	WORD $0x4e040cc1 // dup v1.4s, w6
 	FMOVQ 32(R17), F2
 	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
-	FMOVQ (R5), F3
+	FMOVQ (R4), F3
 	WORD $0x4e211c60 // and v0.16b, v3.16b, v1.16b
-	MOVD R6, R0
+	MOVD R5, R0
 
 L3:
-	ADD $-7, R2, R6
+
+L1:
+	ADD $-7, R1, R2
+	MOVD x_3+24(FP), R3
+	MOVD index_2+16(FP), R4
+	ADD R4<<2, R3, R3
 	WORD $0x6f00e401 // movi v1.2d, #0
-	CMP R6, R0
+	CMP R2, R0
 	BGE L5
 	NOP
 	PCALIGN $16
@@ -3427,49 +2595,49 @@ L3:
 L6:
 	// 2 chains of 4 lanes
 	// for _, v := range x {
-	ADD R0<<2, R5, R1
-	FLDPQ (R1), (F2, F3)
+	ADD R0<<2, R3, R4
+	FLDPQ (R4), (F2, F3)
 	// s += v
 	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
 	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
 	ADD $8, R0, R0
-	CMP R6, R0
+	CMP R2, R0
 	BLT L6
 
 L5:
 	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
-	ADD $-3, R2, R6
-	CMP R6, R0
+	ADD $-3, R1, R2
+	CMP R2, R0
 	BGE L7
 
 L8:
 	// 1 chain
-	ADD R0<<2, R5, R1
-	FMOVQ (R1), F1
+	ADD R0<<2, R3, R4
+	FMOVQ (R4), F1
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	ADD $4, R0, R0
-	CMP R6, R0
+	CMP R2, R0
 	BLT L8
 
 L7:
-	MOVD R0, R1
+	MOVD R0, R2
 	VMOV V0.B16, V1.B16
-	CMP R2, R0
+	CMP R1, R0
 	BGE L9
 	// tail
-	ADD $-4, R2, R6
-	CMP R6, R0
-	CSEL LT, R0, R6, R6
-	SUB R6, R0, R0
+	ADD $-4, R1, R1
+	CMP R1, R0
+	CSEL LT, R0, R1, R1
+	SUB R1, R0, R0
 	MOVW R0, R0
 	WORD $0x4e040c02 // dup v2.4s, w0
 	FMOVQ 32(R17), F3
 	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
-	ADD R6<<2, R5, R0
+	ADD R1<<2, R3, R0
 	FMOVQ (R0), F3
 	WORD $0x4ea38403 // add v3.4s, v0.4s, v3.4s
 	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
-	ADD $4, R6, R1
+	ADD $4, R1, R2
 	VMOV V2.B16, V1.B16
 
 L9:
@@ -3477,274 +2645,193 @@ L9:
 	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4e042c05 // smov x5, v0.s[0]
-	MOVW s_1+8(FP), R6
-	ADD R5, R6, R5
-	MOVW R5, R5
-	MOVD R1, R0
-	MOVD R5, R1
-
-L1:
-	MOVD $0, R3
-	CMP $4, R2
-	CSEL LT, R2, R3, R2
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<2, R3, R3
-	CMP R2, R0
-	BGE L11
-
-L12:
-	// one at a time
-	LSL $2, R0, R4
-	MOVW (R4)(R3), R4
-	ADD R4, R1, R4
-	MOVW R4, R1
-	ADD $1, R0, R0
-	CMP R2, R0
-	BLT L12
-
-L11:
-	MOVD R0, done+32(FP)
-	MOVW R1, carried1+40(FP)
+	WORD $0x4e042c00 // smov x0, v0.s[0]
+	MOVW s_1+8(FP), R1
+	ADD R0, R1, R0
+	MOVW R0, R0
+	MOVD R2, done+32(FP)
+	MOVW R0, carried1+40(FP)
 	RET
 
 // func kerngen_IntSum_1_neon_c2_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_neon_c2_aligned(SB), NOSPLIT, $0-44
 	// line 33 in 2 chains of 4 lanes, aligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	MOVW s_1+8(FP), R1
+	MOVD x_3+24(FP), R0
+	MOVD index_2+16(FP), R1
+	ADD R1<<2, R0, R0
+	AND $15, R0, R1
 	MOVD count_0+0(FP), R2
-	CMP $4, R2
-	BLT L1
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<2, R3, R5
-	AND $15, R5, R6
-	MOVD $0, R7
-	CMP $0, R6
-	CSEL EQ, R2, R7, R6
-	ADD $-7, R6, R6
-	MOVD R7, R0
+	MOVD $0, R3
+	CMP $0, R1
+	CSEL EQ, R2, R3, R1
+	ADD $-7, R1, R1
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
-	CMP R6, R0
-	BGE L3
+	CMP R1, R3
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 2 chains of 4 lanes, aligned
 	// for _, v := range x {
-	ADD R0<<2, R5, R1
-	FLDPQ (R1), (F2, F3)
+	ADD R3<<2, R0, R4
+	FLDPQ (R4), (F2, F3)
 	// s += v
 	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
 	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	ADD $8, R0, R0
-	CMP R6, R0
+	ADD $8, R3, R3
+	CMP R1, R3
+	BLT L2
+
+L1:
+	ADD $-7, R2, R1
+	CMP R1, R3
+	BGE L3
+
+L4:
+	// 2 chains of 4 lanes
+	ADD R3<<2, R0, R4
+	FLDPQ (R4), (F2, F3)
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	ADD $8, R3, R3
+	CMP R1, R3
 	BLT L4
 
 L3:
-	ADD $-7, R2, R6
-	CMP R6, R0
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	ADD $-3, R2, R1
+	CMP R1, R3
 	BGE L5
 
 L6:
-	// 2 chains of 4 lanes
-	ADD R0<<2, R5, R1
-	FLDPQ (R1), (F2, F3)
-	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	ADD $8, R0, R0
-	CMP R6, R0
+	// 1 chain
+	ADD R3<<2, R0, R4
+	FMOVQ (R4), F1
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	ADD $4, R3, R3
+	CMP R1, R3
 	BLT L6
 
 L5:
-	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	ADD $-3, R2, R6
-	CMP R6, R0
-	BGE L7
-
-L8:
-	// 1 chain
-	ADD R0<<2, R5, R1
-	FMOVQ (R1), F1
-	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	ADD $4, R0, R0
-	CMP R6, R0
-	BLT L8
-
-L7:
-	MOVD R0, R1
+	MOVD R3, R1
 	VMOV V0.B16, V1.B16
-	CMP R2, R0
-	BGE L9
+	CMP R2, R3
+	BGE L7
 	// tail
-	ADD $-4, R2, R6
-	CMP R6, R0
-	CSEL LT, R0, R6, R6
-	SUB R6, R0, R0
-	MOVW R0, R0
-	WORD $0x4e040c02 // dup v2.4s, w0
+	ADD $-4, R2, R2
+	CMP R2, R3
+	CSEL LT, R3, R2, R2
+	SUB R2, R3, R3
+	MOVW R3, R3
+	WORD $0x4e040c62 // dup v2.4s, w3
 	FMOVQ 32(R17), F3
 	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
-	ADD R6<<2, R5, R0
+	ADD R2<<2, R0, R0
 	FMOVQ (R0), F3
 	WORD $0x4ea38403 // add v3.4s, v0.4s, v3.4s
 	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
-	ADD $4, R6, R1
+	ADD $4, R2, R1
 	VMOV V2.B16, V1.B16
 
-L9:
+L7:
 	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
 	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4e042c05 // smov x5, v0.s[0]
-	MOVW s_1+8(FP), R6
-	ADD R5, R6, R5
-	MOVW R5, R5
-	MOVD R1, R0
-	MOVD R5, R1
-
-L1:
-	MOVD $0, R3
-	CMP $4, R2
-	CSEL LT, R2, R3, R2
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<2, R3, R3
-	CMP R2, R0
-	BGE L11
-
-L12:
-	// one at a time
-	LSL $2, R0, R4
-	MOVW (R4)(R3), R4
-	ADD R4, R1, R4
-	MOVW R4, R1
-	ADD $1, R0, R0
-	CMP R2, R0
-	BLT L12
-
-L11:
-	MOVD R0, done+32(FP)
-	MOVW R1, carried1+40(FP)
+	WORD $0x4e042c00 // smov x0, v0.s[0]
+	MOVW s_1+8(FP), R2
+	ADD R0, R2, R0
+	MOVW R0, R0
+	MOVD R1, done+32(FP)
+	MOVW R0, carried1+40(FP)
 	RET
 
 // func kerngen_IntSum_1_neon_c4_unaligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_neon_c4_unaligned(SB), NOSPLIT, $0-44
 	// line 33 in 4 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	MOVW s_1+8(FP), R1
-	MOVD count_0+0(FP), R2
-	CMP $4, R2
-	BLT L1
-	ADD $-15, R2, R3
-	MOVD x_3+24(FP), R4
-	MOVD index_2+16(FP), R5
-	ADD R5<<2, R4, R6
-	MOVD $0, R0
+	MOVD count_0+0(FP), R0
+	ADD $-15, R0, R1
+	MOVD x_3+24(FP), R2
+	MOVD index_2+16(FP), R3
+	ADD R3<<2, R2, R2
+	MOVD $0, R3
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
-	CMP R3, R0
-	BGE L3
+	CMP R1, R3
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 4 chains of 4 lanes
 	// for _, v := range x {
-	ADD R0<<2, R6, R1
-	FLDPQ (R1), (F4, F5)
+	ADD R3<<2, R2, R4
+	FLDPQ (R4), (F4, F5)
 	// s += v
 	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
 	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
-	FLDPQ 32(R1), (F4, F5)
+	FLDPQ 32(R4), (F4, F5)
 	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
 	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	ADD $16, R0, R0
-	CMP R3, R0
-	BLT L4
+	ADD $16, R3, R3
+	CMP R1, R3
+	BLT L2
 
-L3:
+L1:
 	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
 	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	ADD $-3, R2, R3
-	CMP R3, R0
-	BGE L5
+	ADD $-3, R0, R1
+	CMP R1, R3
+	BGE L3
 
-L6:
+L4:
 	// 1 chain
-	ADD R0<<2, R6, R1
-	FMOVQ (R1), F1
+	ADD R3<<2, R2, R4
+	FMOVQ (R4), F1
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	ADD $4, R0, R0
-	CMP R3, R0
-	BLT L6
+	ADD $4, R3, R3
+	CMP R1, R3
+	BLT L4
 
-L5:
-	MOVD R0, R1
+L3:
+	MOVD R3, R1
 	VMOV V0.B16, V1.B16
-	CMP R2, R0
-	BGE L7
+	CMP R0, R3
+	BGE L5
 	// tail
-	ADD $-4, R2, R3
-	CMP R3, R0
-	CSEL LT, R0, R3, R3
-	SUB R3, R0, R0
-	MOVW R0, R0
-	WORD $0x4e040c02 // dup v2.4s, w0
+	ADD $-4, R0, R0
+	CMP R0, R3
+	CSEL LT, R3, R0, R0
+	SUB R0, R3, R3
+	MOVW R3, R3
+	WORD $0x4e040c62 // dup v2.4s, w3
 	FMOVQ 32(R17), F3
 	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
-	ADD R3<<2, R6, R0
-	FMOVQ (R0), F3
+	ADD R0<<2, R2, R2
+	FMOVQ (R2), F3
 	WORD $0x4ea38403 // add v3.4s, v0.4s, v3.4s
 	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
-	ADD $4, R3, R1
+	ADD $4, R0, R1
 	VMOV V2.B16, V1.B16
 
-L7:
+L5:
 	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
 	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4e042c03 // smov x3, v0.s[0]
-	MOVW s_1+8(FP), R6
-	ADD R3, R6, R3
-	MOVW R3, R3
-	MOVD R1, R0
-	MOVD R3, R1
-
-L1:
-	MOVD $0, R3
-	CMP $4, R2
-	CSEL LT, R2, R3, R2
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<2, R3, R3
-	CMP R2, R0
-	BGE L9
-
-L10:
-	// one at a time
-	LSL $2, R0, R4
-	MOVW (R4)(R3), R4
-	ADD R4, R1, R4
-	MOVW R4, R1
-	ADD $1, R0, R0
-	CMP R2, R0
-	BLT L10
-
-L9:
-	MOVD R0, done+32(FP)
-	MOVW R1, carried1+40(FP)
+	WORD $0x4e042c00 // smov x0, v0.s[0]
+	MOVW s_1+8(FP), R2
+	ADD R0, R2, R0
+	MOVW R0, R0
+	MOVD R1, done+32(FP)
+	MOVW R0, carried1+40(FP)
 	RET
 
 // func kerngen_IntSum_1_neon_c4_peel(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
@@ -3752,38 +2839,40 @@ TEXT ·kerngen_IntSum_1_neon_c4_peel(SB), NOSPLIT, $0-44
 	// line 33 in 4 chains of 4 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD $0, R0
-	MOVW s_1+8(FP), R1
-	MOVD count_0+0(FP), R2
-	CMP $4, R2
-	BLT L1
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<2, R3, R5
-	NEG R5, R6
-	AND $15, R6, R6
-	LSR $2, R6, R6
-	MOVD $0, R7
-	CMP $4, R2
-	CSEL LT, R7, R6, R6
-	MOVD R7, R0
 	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP $0, R6
+	MOVD count_0+0(FP), R1
+	CMP $4, R1
+	BLT L1
+	MOVD x_3+24(FP), R2
+	MOVD index_2+16(FP), R3
+	ADD R3<<2, R2, R4
+	NEG R4, R5
+	AND $15, R5, R5
+	LSR $2, R5, R5
+	MOVD $0, R0
+	WORD $0x6f00e400 // movi v0.2d, #0
+	CMP $0, R5
 	BLE L3
 	// head
-	MOVW R6, R1
-	WORD $0x4e040c21 // dup v1.4s, w1
+	MOVW R5, R6
+	WORD $0x4e040cc1 // dup v1.4s, w6
 	FMOVQ 32(R17), F2
 	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
-	FMOVQ (R5), F3
+	FMOVQ (R4), F3
 	WORD $0x4e211c60 // and v0.16b, v3.16b, v1.16b
-	MOVD R6, R0
+	MOVD R5, R0
 
 L3:
-	ADD $-15, R2, R6
+
+L1:
+	ADD $-15, R1, R2
+	MOVD x_3+24(FP), R3
+	MOVD index_2+16(FP), R4
+	ADD R4<<2, R3, R3
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
-	CMP R6, R0
+	CMP R2, R0
 	BGE L5
 	NOP
 	PCALIGN $16
@@ -3791,54 +2880,54 @@ L3:
 L6:
 	// 4 chains of 4 lanes
 	// for _, v := range x {
-	ADD R0<<2, R5, R1
-	FLDPQ (R1), (F4, F5)
+	ADD R0<<2, R3, R4
+	FLDPQ (R4), (F4, F5)
 	// s += v
 	WORD $0x4ea48421 // add v1.4s, v1.4s, v4.4s
 	WORD $0x4ea58442 // add v2.4s, v2.4s, v5.4s
-	FLDPQ 32(R1), (F4, F5)
+	FLDPQ 32(R4), (F4, F5)
 	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
 	WORD $0x4ea58400 // add v0.4s, v0.4s, v5.4s
 	ADD $16, R0, R0
-	CMP R6, R0
+	CMP R2, R0
 	BLT L6
 
 L5:
 	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
 	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
 	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
-	ADD $-3, R2, R6
-	CMP R6, R0
+	ADD $-3, R1, R2
+	CMP R2, R0
 	BGE L7
 
 L8:
 	// 1 chain
-	ADD R0<<2, R5, R1
-	FMOVQ (R1), F1
+	ADD R0<<2, R3, R4
+	FMOVQ (R4), F1
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	ADD $4, R0, R0
-	CMP R6, R0
+	CMP R2, R0
 	BLT L8
 
 L7:
-	MOVD R0, R1
+	MOVD R0, R2
 	VMOV V0.B16, V1.B16
-	CMP R2, R0
+	CMP R1, R0
 	BGE L9
 	// tail
-	ADD $-4, R2, R6
-	CMP R6, R0
-	CSEL LT, R0, R6, R6
-	SUB R6, R0, R0
+	ADD $-4, R1, R1
+	CMP R1, R0
+	CSEL LT, R0, R1, R1
+	SUB R1, R0, R0
 	MOVW R0, R0
 	WORD $0x4e040c02 // dup v2.4s, w0
 	FMOVQ 32(R17), F3
 	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
-	ADD R6<<2, R5, R0
+	ADD R1<<2, R3, R0
 	FMOVQ (R0), F3
 	WORD $0x4ea38403 // add v3.4s, v0.4s, v3.4s
 	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
-	ADD $4, R6, R1
+	ADD $4, R1, R2
 	VMOV V2.B16, V1.B16
 
 L9:
@@ -3846,187 +2935,130 @@ L9:
 	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4e042c05 // smov x5, v0.s[0]
-	MOVW s_1+8(FP), R6
-	ADD R5, R6, R5
-	MOVW R5, R5
-	MOVD R1, R0
-	MOVD R5, R1
-
-L1:
-	MOVD $0, R3
-	CMP $4, R2
-	CSEL LT, R2, R3, R2
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<2, R3, R3
-	CMP R2, R0
-	BGE L11
-
-L12:
-	// one at a time
-	LSL $2, R0, R4
-	MOVW (R4)(R3), R4
-	ADD R4, R1, R4
-	MOVW R4, R1
-	ADD $1, R0, R0
-	CMP R2, R0
-	BLT L12
-
-L11:
-	MOVD R0, done+32(FP)
-	MOVW R1, carried1+40(FP)
+	WORD $0x4e042c00 // smov x0, v0.s[0]
+	MOVW s_1+8(FP), R1
+	ADD R0, R1, R0
+	MOVW R0, R0
+	MOVD R2, done+32(FP)
+	MOVW R0, carried1+40(FP)
 	RET
 
 // func kerngen_IntSum_1_neon_c4_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_neon_c4_aligned(SB), NOSPLIT, $0-44
 	// line 33 in 4 chains of 4 lanes, aligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	MOVW s_1+8(FP), R1
+	MOVD x_3+24(FP), R0
+	MOVD index_2+16(FP), R1
+	ADD R1<<2, R0, R0
+	AND $15, R0, R1
 	MOVD count_0+0(FP), R2
-	CMP $4, R2
-	BLT L1
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<2, R3, R5
-	AND $15, R5, R6
-	MOVD $0, R7
-	CMP $0, R6
-	CSEL EQ, R2, R7, R6
-	ADD $-15, R6, R6
-	MOVD R7, R0
+	MOVD $0, R3
+	CMP $0, R1
+	CSEL EQ, R2, R3, R1
+	ADD $-15, R1, R1
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
-	CMP R6, R0
-	BGE L3
+	CMP R1, R3
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 4 chains of 4 lanes, aligned
 	// for _, v := range x {
-	ADD R0<<2, R5, R1
-	FLDPQ (R1), (F4, F5)
+	ADD R3<<2, R0, R4
+	FLDPQ (R4), (F4, F5)
 	// s += v
 	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
 	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
-	FLDPQ 32(R1), (F4, F5)
+	FLDPQ 32(R4), (F4, F5)
 	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
 	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	ADD $16, R0, R0
-	CMP R6, R0
+	ADD $16, R3, R3
+	CMP R1, R3
+	BLT L2
+
+L1:
+	ADD $-15, R2, R1
+	CMP R1, R3
+	BGE L3
+
+L4:
+	// 4 chains of 4 lanes
+	ADD R3<<2, R0, R4
+	FLDPQ (R4), (F4, F5)
+	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
+	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
+	FLDPQ 32(R4), (F4, F5)
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	ADD $16, R3, R3
+	CMP R1, R3
 	BLT L4
 
 L3:
-	ADD $-15, R2, R6
-	CMP R6, R0
-	BGE L5
-
-L6:
-	// 4 chains of 4 lanes
-	ADD R0<<2, R5, R1
-	FLDPQ (R1), (F4, F5)
-	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
-	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
-	FLDPQ 32(R1), (F4, F5)
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	ADD $16, R0, R0
-	CMP R6, R0
-	BLT L6
-
-L5:
 	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
 	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	ADD $-3, R2, R6
-	CMP R6, R0
-	BGE L7
+	ADD $-3, R2, R1
+	CMP R1, R3
+	BGE L5
 
-L8:
+L6:
 	// 1 chain
-	ADD R0<<2, R5, R1
-	FMOVQ (R1), F1
+	ADD R3<<2, R0, R4
+	FMOVQ (R4), F1
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	ADD $4, R0, R0
-	CMP R6, R0
-	BLT L8
+	ADD $4, R3, R3
+	CMP R1, R3
+	BLT L6
 
-L7:
-	MOVD R0, R1
+L5:
+	MOVD R3, R1
 	VMOV V0.B16, V1.B16
-	CMP R2, R0
-	BGE L9
+	CMP R2, R3
+	BGE L7
 	// tail
-	ADD $-4, R2, R6
-	CMP R6, R0
-	CSEL LT, R0, R6, R6
-	SUB R6, R0, R0
-	MOVW R0, R0
-	WORD $0x4e040c02 // dup v2.4s, w0
+	ADD $-4, R2, R2
+	CMP R2, R3
+	CSEL LT, R3, R2, R2
+	SUB R2, R3, R3
+	MOVW R3, R3
+	WORD $0x4e040c62 // dup v2.4s, w3
 	FMOVQ 32(R17), F3
 	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
-	ADD R6<<2, R5, R0
+	ADD R2<<2, R0, R0
 	FMOVQ (R0), F3
 	WORD $0x4ea38403 // add v3.4s, v0.4s, v3.4s
 	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
-	ADD $4, R6, R1
+	ADD $4, R2, R1
 	VMOV V2.B16, V1.B16
 
-L9:
+L7:
 	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
 	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4e042c05 // smov x5, v0.s[0]
-	MOVW s_1+8(FP), R6
-	ADD R5, R6, R5
-	MOVW R5, R5
-	MOVD R1, R0
-	MOVD R5, R1
-
-L1:
-	MOVD $0, R3
-	CMP $4, R2
-	CSEL LT, R2, R3, R2
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<2, R3, R3
-	CMP R2, R0
-	BGE L11
-
-L12:
-	// one at a time
-	LSL $2, R0, R4
-	MOVW (R4)(R3), R4
-	ADD R4, R1, R4
-	MOVW R4, R1
-	ADD $1, R0, R0
-	CMP R2, R0
-	BLT L12
-
-L11:
-	MOVD R0, done+32(FP)
-	MOVW R1, carried1+40(FP)
+	WORD $0x4e042c00 // smov x0, v0.s[0]
+	MOVW s_1+8(FP), R2
+	ADD R0, R2, R0
+	MOVW R0, R0
+	MOVD R1, done+32(FP)
+	MOVW R0, carried1+40(FP)
 	RET
 
 // func kerngen_IntSum_1_neon_c8_unaligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_neon_c8_unaligned(SB), NOSPLIT, $0-44
 	// line 33 in 8 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	MOVW s_1+8(FP), R1
-	MOVD count_0+0(FP), R2
-	CMP $4, R2
-	BLT L1
-	ADD $-31, R2, R3
-	MOVD x_3+24(FP), R4
-	MOVD index_2+16(FP), R5
-	ADD R5<<2, R4, R6
-	MOVD $0, R0
+	MOVD count_0+0(FP), R0
+	ADD $-31, R0, R1
+	MOVD x_3+24(FP), R2
+	MOVD index_2+16(FP), R3
+	ADD R3<<2, R2, R2
+	MOVD $0, R3
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
@@ -4035,33 +3067,33 @@ TEXT ·kerngen_IntSum_1_neon_c8_unaligned(SB), NOSPLIT, $0-44
 	WORD $0x6f00e405 // movi v5.2d, #0
 	WORD $0x6f00e406 // movi v6.2d, #0
 	WORD $0x6f00e407 // movi v7.2d, #0
-	CMP R3, R0
-	BGE L3
+	CMP R1, R3
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 8 chains of 4 lanes
 	// for _, v := range x {
-	ADD R0<<2, R6, R1
-	FLDPQ (R1), (F8, F9)
+	ADD R3<<2, R2, R4
+	FLDPQ (R4), (F8, F9)
 	// s += v
 	WORD $0x4ea88400 // add v0.4s, v0.4s, v8.4s
 	WORD $0x4ea98421 // add v1.4s, v1.4s, v9.4s
-	FLDPQ 32(R1), (F8, F9)
+	FLDPQ 32(R4), (F8, F9)
 	WORD $0x4ea88442 // add v2.4s, v2.4s, v8.4s
 	WORD $0x4ea98463 // add v3.4s, v3.4s, v9.4s
-	FLDPQ 64(R1), (F8, F9)
+	FLDPQ 64(R4), (F8, F9)
 	WORD $0x4ea88484 // add v4.4s, v4.4s, v8.4s
 	WORD $0x4ea984a5 // add v5.4s, v5.4s, v9.4s
-	FLDPQ 96(R1), (F8, F9)
+	FLDPQ 96(R4), (F8, F9)
 	WORD $0x4ea884c6 // add v6.4s, v6.4s, v8.4s
 	WORD $0x4ea984e7 // add v7.4s, v7.4s, v9.4s
-	ADD $32, R0, R0
-	CMP R3, R0
-	BLT L4
+	ADD $32, R3, R3
+	CMP R1, R3
+	BLT L2
 
-L3:
+L1:
 	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
 	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
 	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
@@ -4069,75 +3101,51 @@ L3:
 	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
 	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	ADD $-3, R2, R3
-	CMP R3, R0
-	BGE L5
+	ADD $-3, R0, R1
+	CMP R1, R3
+	BGE L3
 
-L6:
+L4:
 	// 1 chain
-	ADD R0<<2, R6, R1
-	FMOVQ (R1), F1
+	ADD R3<<2, R2, R4
+	FMOVQ (R4), F1
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	ADD $4, R0, R0
-	CMP R3, R0
-	BLT L6
+	ADD $4, R3, R3
+	CMP R1, R3
+	BLT L4
 
-L5:
-	MOVD R0, R1
+L3:
+	MOVD R3, R1
 	VMOV V0.B16, V1.B16
-	CMP R2, R0
-	BGE L7
+	CMP R0, R3
+	BGE L5
 	// tail
-	ADD $-4, R2, R3
-	CMP R3, R0
-	CSEL LT, R0, R3, R3
-	SUB R3, R0, R0
-	MOVW R0, R0
-	WORD $0x4e040c02 // dup v2.4s, w0
+	ADD $-4, R0, R0
+	CMP R0, R3
+	CSEL LT, R3, R0, R0
+	SUB R0, R3, R3
+	MOVW R3, R3
+	WORD $0x4e040c62 // dup v2.4s, w3
 	FMOVQ 32(R17), F3
 	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
-	ADD R3<<2, R6, R0
-	FMOVQ (R0), F3
+	ADD R0<<2, R2, R2
+	FMOVQ (R2), F3
 	WORD $0x4ea38403 // add v3.4s, v0.4s, v3.4s
 	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
-	ADD $4, R3, R1
+	ADD $4, R0, R1
 	VMOV V2.B16, V1.B16
 
-L7:
+L5:
 	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
 	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4e042c03 // smov x3, v0.s[0]
-	MOVW s_1+8(FP), R6
-	ADD R3, R6, R3
-	MOVW R3, R3
-	MOVD R1, R0
-	MOVD R3, R1
-
-L1:
-	MOVD $0, R3
-	CMP $4, R2
-	CSEL LT, R2, R3, R2
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<2, R3, R3
-	CMP R2, R0
-	BGE L9
-
-L10:
-	// one at a time
-	LSL $2, R0, R4
-	MOVW (R4)(R3), R4
-	ADD R4, R1, R4
-	MOVW R4, R1
-	ADD $1, R0, R0
-	CMP R2, R0
-	BLT L10
-
-L9:
-	MOVD R0, done+32(FP)
-	MOVW R1, carried1+40(FP)
+	WORD $0x4e042c00 // smov x0, v0.s[0]
+	MOVW s_1+8(FP), R2
+	ADD R0, R2, R0
+	MOVW R0, R0
+	MOVD R1, done+32(FP)
+	MOVW R0, carried1+40(FP)
 	RET
 
 // func kerngen_IntSum_1_neon_c8_peel(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
@@ -4145,34 +3153,36 @@ TEXT ·kerngen_IntSum_1_neon_c8_peel(SB), NOSPLIT, $0-44
 	// line 33 in 8 chains of 4 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD $0, R0
-	MOVW s_1+8(FP), R1
-	MOVD count_0+0(FP), R2
-	CMP $4, R2
-	BLT L1
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<2, R3, R5
-	NEG R5, R6
-	AND $15, R6, R6
-	LSR $2, R6, R6
-	MOVD $0, R7
-	CMP $4, R2
-	CSEL LT, R7, R6, R6
-	MOVD R7, R0
 	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP $0, R6
+	MOVD count_0+0(FP), R1
+	CMP $4, R1
+	BLT L1
+	MOVD x_3+24(FP), R2
+	MOVD index_2+16(FP), R3
+	ADD R3<<2, R2, R4
+	NEG R4, R5
+	AND $15, R5, R5
+	LSR $2, R5, R5
+	MOVD $0, R0
+	WORD $0x6f00e400 // movi v0.2d, #0
+	CMP $0, R5
 	BLE L3
 	// head
-	MOVW R6, R1
-	WORD $0x4e040c21 // dup v1.4s, w1
+	MOVW R5, R6
+	WORD $0x4e040cc1 // dup v1.4s, w6
 	FMOVQ 32(R17), F2
 	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
-	FMOVQ (R5), F3
+	FMOVQ (R4), F3
 	WORD $0x4e211c60 // and v0.16b, v3.16b, v1.16b
-	MOVD R6, R0
+	MOVD R5, R0
 
 L3:
-	ADD $-31, R2, R6
+
+L1:
+	ADD $-31, R1, R2
+	MOVD x_3+24(FP), R3
+	MOVD index_2+16(FP), R4
+	ADD R4<<2, R3, R3
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
@@ -4180,7 +3190,7 @@ L3:
 	WORD $0x6f00e405 // movi v5.2d, #0
 	WORD $0x6f00e406 // movi v6.2d, #0
 	WORD $0x6f00e407 // movi v7.2d, #0
-	CMP R6, R0
+	CMP R2, R0
 	BGE L5
 	NOP
 	PCALIGN $16
@@ -4188,22 +3198,22 @@ L3:
 L6:
 	// 8 chains of 4 lanes
 	// for _, v := range x {
-	ADD R0<<2, R5, R1
-	FLDPQ (R1), (F8, F9)
+	ADD R0<<2, R3, R4
+	FLDPQ (R4), (F8, F9)
 	// s += v
 	WORD $0x4ea88421 // add v1.4s, v1.4s, v8.4s
 	WORD $0x4ea98442 // add v2.4s, v2.4s, v9.4s
-	FLDPQ 32(R1), (F8, F9)
+	FLDPQ 32(R4), (F8, F9)
 	WORD $0x4ea88463 // add v3.4s, v3.4s, v8.4s
 	WORD $0x4ea98484 // add v4.4s, v4.4s, v9.4s
-	FLDPQ 64(R1), (F8, F9)
+	FLDPQ 64(R4), (F8, F9)
 	WORD $0x4ea884a5 // add v5.4s, v5.4s, v8.4s
 	WORD $0x4ea984c6 // add v6.4s, v6.4s, v9.4s
-	FLDPQ 96(R1), (F8, F9)
+	FLDPQ 96(R4), (F8, F9)
 	WORD $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
 	WORD $0x4ea98400 // add v0.4s, v0.4s, v9.4s
 	ADD $32, R0, R0
-	CMP R6, R0
+	CMP R2, R0
 	BLT L6
 
 L5:
@@ -4214,38 +3224,38 @@ L5:
 	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
 	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
 	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
-	ADD $-3, R2, R6
-	CMP R6, R0
+	ADD $-3, R1, R2
+	CMP R2, R0
 	BGE L7
 
 L8:
 	// 1 chain
-	ADD R0<<2, R5, R1
-	FMOVQ (R1), F1
+	ADD R0<<2, R3, R4
+	FMOVQ (R4), F1
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	ADD $4, R0, R0
-	CMP R6, R0
+	CMP R2, R0
 	BLT L8
 
 L7:
-	MOVD R0, R1
+	MOVD R0, R2
 	VMOV V0.B16, V1.B16
-	CMP R2, R0
+	CMP R1, R0
 	BGE L9
 	// tail
-	ADD $-4, R2, R6
-	CMP R6, R0
-	CSEL LT, R0, R6, R6
-	SUB R6, R0, R0
+	ADD $-4, R1, R1
+	CMP R1, R0
+	CSEL LT, R0, R1, R1
+	SUB R1, R0, R0
 	MOVW R0, R0
 	WORD $0x4e040c02 // dup v2.4s, w0
 	FMOVQ 32(R17), F3
 	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
-	ADD R6<<2, R5, R0
+	ADD R1<<2, R3, R0
 	FMOVQ (R0), F3
 	WORD $0x4ea38403 // add v3.4s, v0.4s, v3.4s
 	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
-	ADD $4, R6, R1
+	ADD $4, R1, R2
 	VMOV V2.B16, V1.B16
 
 L9:
@@ -4253,56 +3263,27 @@ L9:
 	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4e042c05 // smov x5, v0.s[0]
-	MOVW s_1+8(FP), R6
-	ADD R5, R6, R5
-	MOVW R5, R5
-	MOVD R1, R0
-	MOVD R5, R1
-
-L1:
-	MOVD $0, R3
-	CMP $4, R2
-	CSEL LT, R2, R3, R2
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<2, R3, R3
-	CMP R2, R0
-	BGE L11
-
-L12:
-	// one at a time
-	LSL $2, R0, R4
-	MOVW (R4)(R3), R4
-	ADD R4, R1, R4
-	MOVW R4, R1
-	ADD $1, R0, R0
-	CMP R2, R0
-	BLT L12
-
-L11:
-	MOVD R0, done+32(FP)
-	MOVW R1, carried1+40(FP)
+	WORD $0x4e042c00 // smov x0, v0.s[0]
+	MOVW s_1+8(FP), R1
+	ADD R0, R1, R0
+	MOVW R0, R0
+	MOVD R2, done+32(FP)
+	MOVW R0, carried1+40(FP)
 	RET
 
 // func kerngen_IntSum_1_neon_c8_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_neon_c8_aligned(SB), NOSPLIT, $0-44
 	// line 33 in 8 chains of 4 lanes, aligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	MOVW s_1+8(FP), R1
+	MOVD x_3+24(FP), R0
+	MOVD index_2+16(FP), R1
+	ADD R1<<2, R0, R0
+	AND $15, R0, R1
 	MOVD count_0+0(FP), R2
-	CMP $4, R2
-	BLT L1
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<2, R3, R5
-	AND $15, R5, R6
-	MOVD $0, R7
-	CMP $0, R6
-	CSEL EQ, R2, R7, R6
-	ADD $-31, R6, R6
-	MOVD R7, R0
+	MOVD $0, R3
+	CMP $0, R1
+	CSEL EQ, R2, R3, R1
+	ADD $-31, R1, R1
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
@@ -4311,57 +3292,57 @@ TEXT ·kerngen_IntSum_1_neon_c8_aligned(SB), NOSPLIT, $0-44
 	WORD $0x6f00e405 // movi v5.2d, #0
 	WORD $0x6f00e406 // movi v6.2d, #0
 	WORD $0x6f00e407 // movi v7.2d, #0
-	CMP R6, R0
-	BGE L3
+	CMP R1, R3
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 8 chains of 4 lanes, aligned
 	// for _, v := range x {
-	ADD R0<<2, R5, R1
-	FLDPQ (R1), (F8, F9)
+	ADD R3<<2, R0, R4
+	FLDPQ (R4), (F8, F9)
 	// s += v
 	WORD $0x4ea88400 // add v0.4s, v0.4s, v8.4s
 	WORD $0x4ea98421 // add v1.4s, v1.4s, v9.4s
-	FLDPQ 32(R1), (F8, F9)
+	FLDPQ 32(R4), (F8, F9)
 	WORD $0x4ea88442 // add v2.4s, v2.4s, v8.4s
 	WORD $0x4ea98463 // add v3.4s, v3.4s, v9.4s
-	FLDPQ 64(R1), (F8, F9)
+	FLDPQ 64(R4), (F8, F9)
 	WORD $0x4ea88484 // add v4.4s, v4.4s, v8.4s
 	WORD $0x4ea984a5 // add v5.4s, v5.4s, v9.4s
-	FLDPQ 96(R1), (F8, F9)
+	FLDPQ 96(R4), (F8, F9)
 	WORD $0x4ea884c6 // add v6.4s, v6.4s, v8.4s
 	WORD $0x4ea984e7 // add v7.4s, v7.4s, v9.4s
-	ADD $32, R0, R0
-	CMP R6, R0
+	ADD $32, R3, R3
+	CMP R1, R3
+	BLT L2
+
+L1:
+	ADD $-31, R2, R1
+	CMP R1, R3
+	BGE L3
+
+L4:
+	// 8 chains of 4 lanes
+	ADD R3<<2, R0, R4
+	FLDPQ (R4), (F8, F9)
+	WORD $0x4ea88400 // add v0.4s, v0.4s, v8.4s
+	WORD $0x4ea98421 // add v1.4s, v1.4s, v9.4s
+	FLDPQ 32(R4), (F8, F9)
+	WORD $0x4ea88442 // add v2.4s, v2.4s, v8.4s
+	WORD $0x4ea98463 // add v3.4s, v3.4s, v9.4s
+	FLDPQ 64(R4), (F8, F9)
+	WORD $0x4ea88484 // add v4.4s, v4.4s, v8.4s
+	WORD $0x4ea984a5 // add v5.4s, v5.4s, v9.4s
+	FLDPQ 96(R4), (F8, F9)
+	WORD $0x4ea884c6 // add v6.4s, v6.4s, v8.4s
+	WORD $0x4ea984e7 // add v7.4s, v7.4s, v9.4s
+	ADD $32, R3, R3
+	CMP R1, R3
 	BLT L4
 
 L3:
-	ADD $-31, R2, R6
-	CMP R6, R0
-	BGE L5
-
-L6:
-	// 8 chains of 4 lanes
-	ADD R0<<2, R5, R1
-	FLDPQ (R1), (F8, F9)
-	WORD $0x4ea88400 // add v0.4s, v0.4s, v8.4s
-	WORD $0x4ea98421 // add v1.4s, v1.4s, v9.4s
-	FLDPQ 32(R1), (F8, F9)
-	WORD $0x4ea88442 // add v2.4s, v2.4s, v8.4s
-	WORD $0x4ea98463 // add v3.4s, v3.4s, v9.4s
-	FLDPQ 64(R1), (F8, F9)
-	WORD $0x4ea88484 // add v4.4s, v4.4s, v8.4s
-	WORD $0x4ea984a5 // add v5.4s, v5.4s, v9.4s
-	FLDPQ 96(R1), (F8, F9)
-	WORD $0x4ea884c6 // add v6.4s, v6.4s, v8.4s
-	WORD $0x4ea984e7 // add v7.4s, v7.4s, v9.4s
-	ADD $32, R0, R0
-	CMP R6, R0
-	BLT L6
-
-L5:
 	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
 	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
 	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
@@ -4369,111 +3350,84 @@ L5:
 	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
 	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	ADD $-3, R2, R6
-	CMP R6, R0
-	BGE L7
+	ADD $-3, R2, R1
+	CMP R1, R3
+	BGE L5
 
-L8:
+L6:
 	// 1 chain
-	ADD R0<<2, R5, R1
-	FMOVQ (R1), F1
+	ADD R3<<2, R0, R4
+	FMOVQ (R4), F1
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	ADD $4, R0, R0
-	CMP R6, R0
-	BLT L8
+	ADD $4, R3, R3
+	CMP R1, R3
+	BLT L6
 
-L7:
-	MOVD R0, R1
+L5:
+	MOVD R3, R1
 	VMOV V0.B16, V1.B16
-	CMP R2, R0
-	BGE L9
+	CMP R2, R3
+	BGE L7
 	// tail
-	ADD $-4, R2, R6
-	CMP R6, R0
-	CSEL LT, R0, R6, R6
-	SUB R6, R0, R0
-	MOVW R0, R0
-	WORD $0x4e040c02 // dup v2.4s, w0
+	ADD $-4, R2, R2
+	CMP R2, R3
+	CSEL LT, R3, R2, R2
+	SUB R2, R3, R3
+	MOVW R3, R3
+	WORD $0x4e040c62 // dup v2.4s, w3
 	FMOVQ 32(R17), F3
 	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
-	ADD R6<<2, R5, R0
+	ADD R2<<2, R0, R0
 	FMOVQ (R0), F3
 	WORD $0x4ea38403 // add v3.4s, v0.4s, v3.4s
 	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
-	ADD $4, R6, R1
+	ADD $4, R2, R1
 	VMOV V2.B16, V1.B16
 
-L9:
+L7:
 	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
 	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4e042c05 // smov x5, v0.s[0]
-	MOVW s_1+8(FP), R6
-	ADD R5, R6, R5
-	MOVW R5, R5
-	MOVD R1, R0
-	MOVD R5, R1
-
-L1:
-	MOVD $0, R3
-	CMP $4, R2
-	CSEL LT, R2, R3, R2
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<2, R3, R3
-	CMP R2, R0
-	BGE L11
-
-L12:
-	// one at a time
-	LSL $2, R0, R4
-	MOVW (R4)(R3), R4
-	ADD R4, R1, R4
-	MOVW R4, R1
-	ADD $1, R0, R0
-	CMP R2, R0
-	BLT L12
-
-L11:
-	MOVD R0, done+32(FP)
-	MOVW R1, carried1+40(FP)
+	WORD $0x4e042c00 // smov x0, v0.s[0]
+	MOVW s_1+8(FP), R2
+	ADD R0, R2, R0
+	MOVW R0, R0
+	MOVD R1, done+32(FP)
+	MOVW R0, carried1+40(FP)
 	RET
 
 // func kerngen_HornerDataFirst_1_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, y_5 kerngenPointer) (done int64)
 TEXT ·kerngen_HornerDataFirst_1_neon_c12(SB), NOSPLIT, $0-56
 	// line 45 in 12 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	ADD $-23, R1, R2
-	MOVD x_2+16(FP), R3
-	MOVD index_1+8(FP), R4
-	ADD R4<<3, R3, R5
-	MOVD coef_4+32(FP), R6
-	MOVD coefLen_3+24(FP), R7
-	ADD R7<<3, R6, R8
-	MOVD y_5+40(FP), R9
-	ADD R4<<3, R9, R10
-	MOVD $0, R12
-	MOVD $-8, R0
-	MOVD $0, R11
+	MOVD count_0+0(FP), R0
+	ADD $-23, R0, R1
+	MOVD x_2+16(FP), R2
+	MOVD index_1+8(FP), R3
+	ADD R3<<3, R2, R2
+	MOVD coef_4+32(FP), R4
+	MOVD coefLen_3+24(FP), R5
+	ADD R5<<3, R4, R4
+	MOVD y_5+40(FP), R6
+	ADD R3<<3, R6, R3
+	MOVD $0, R8
+	MOVD $-8, R6
+	MOVD $0, R7
 	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R2, R12
-	BGE L3
+	CMP R1, R8
+	BGE L1
 
-L4:
+L2:
 	// 12 chains of 2 lanes
-	ADD R12<<3, R5, R13
-	FLDPQ (R13), (F1, F2)
-	FLDPQ 32(R13), (F3, F4)
-	FLDPQ 64(R13), (F5, F6)
-	FLDPQ 96(R13), (F7, F8)
-	FLDPQ 128(R13), (F9, F10)
-	FLDPQ 160(R13), (F11, F12)
-	MOVD R11, R13
+	ADD R8<<3, R2, R9
+	FLDPQ (R9), (F1, F2)
+	FLDPQ 32(R9), (F3, F4)
+	FLDPQ 64(R9), (F5, F6)
+	FLDPQ 96(R9), (F7, F8)
+	FLDPQ 128(R9), (F9, F10)
+	FLDPQ 160(R9), (F11, F12)
+	MOVD R7, R9
 	VMOV V0.B16, V13.B16
 	VMOV V0.B16, V14.B16
 	VMOV V0.B16, V15.B16
@@ -4486,16 +3440,16 @@ L4:
 	VMOV V0.B16, V22.B16
 	VMOV V0.B16, V23.B16
 	VMOV V0.B16, V24.B16
-	CMP R7, R13
-	BGE L5
+	CMP R5, R9
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// r = r*v + coef[j]
-	MUL R0, R13, R14
-	ADD R8, R14, R14
-	FMOVD -8(R14), F25
+	MUL R6, R9, R10
+	ADD R4, R10, R10
+	FMOVD -8(R10), F25
 	WORD $0x4e080739 // dup v25.2d, v25.d[0]
 	VMOV V25.B16, V26.B16
 	WORD $0x4e6dcc3a // fmla v26.2d, v1.2d, v13.2d
@@ -4521,7 +3475,7 @@ L6:
 	WORD $0x4e77cd71 // fmla v17.2d, v11.2d, v23.2d
 	WORD $0x4e78cd99 // fmla v25.2d, v12.2d, v24.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R13, R13
+	ADD $1, R9, R9
 	VMOV V31.B16, V18.B16
 	VMOV V13.B16, V19.B16
 	VMOV V26.B16, V13.B16
@@ -4534,49 +3488,49 @@ L6:
 	VMOV V17.B16, V23.B16
 	VMOV V30.B16, V17.B16
 	VMOV V25.B16, V24.B16
-	CMP R7, R13
-	BLT L6
-
-L5:
-	ADD R12<<3, R10, R13
-	FSTPQ (F13, F14), (R13)
-	FSTPQ (F15, F16), 32(R13)
-	FSTPQ (F17, F18), 64(R13)
-	FSTPQ (F19, F20), 96(R13)
-	FSTPQ (F21, F22), 128(R13)
-	FSTPQ (F23, F24), 160(R13)
-	ADD $24, R12, R12
-	CMP R2, R12
+	CMP R5, R9
 	BLT L4
 
 L3:
-	ADD $-11, R1, R2
-	CMP R2, R12
-	BGE L7
+	ADD R8<<3, R3, R9
+	FSTPQ (F13, F14), (R9)
+	FSTPQ (F15, F16), 32(R9)
+	FSTPQ (F17, F18), 64(R9)
+	FSTPQ (F19, F20), 96(R9)
+	FSTPQ (F21, F22), 128(R9)
+	FSTPQ (F23, F24), 160(R9)
+	ADD $24, R8, R8
+	CMP R1, R8
+	BLT L2
 
-L8:
+L1:
+	ADD $-11, R0, R1
+	CMP R1, R8
+	BGE L5
+
+L6:
 	// 6 chains
-	ADD R12<<3, R5, R13
-	FLDPQ (R13), (F1, F2)
-	FLDPQ 32(R13), (F3, F4)
-	FLDPQ 64(R13), (F5, F6)
-	MOVD R11, R13
+	ADD R8<<3, R2, R9
+	FLDPQ (R9), (F1, F2)
+	FLDPQ 32(R9), (F3, F4)
+	FLDPQ 64(R9), (F5, F6)
+	MOVD R7, R9
 	VMOV V0.B16, V7.B16
 	VMOV V0.B16, V8.B16
 	VMOV V0.B16, V9.B16
 	VMOV V0.B16, V10.B16
 	VMOV V0.B16, V11.B16
 	VMOV V0.B16, V12.B16
-	CMP R7, R13
-	BGE L9
+	CMP R5, R9
+	BGE L7
 	NOP
 	PCALIGN $16
 
-L10:
+L8:
 	// r = r*v + coef[j]
-	MUL R0, R13, R14
-	ADD R14, R8, R14
-	FMOVD -8(R14), F13
+	MUL R6, R9, R10
+	ADD R10, R4, R10
+	FMOVD -8(R10), F13
 	WORD $0x4e0805ad // dup v13.2d, v13.d[0]
 	VMOV V13.B16, V14.B16
 	WORD $0x4e67cc2e // fmla v14.2d, v1.2d, v7.2d
@@ -4590,49 +3544,49 @@ L10:
 	WORD $0x4e6bccb2 // fmla v18.2d, v5.2d, v11.2d
 	WORD $0x4e6ccccd // fmla v13.2d, v6.2d, v12.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R13, R13
+	ADD $1, R9, R9
 	VMOV V14.B16, V7.B16
 	VMOV V15.B16, V8.B16
 	VMOV V16.B16, V9.B16
 	VMOV V17.B16, V10.B16
 	VMOV V18.B16, V11.B16
 	VMOV V13.B16, V12.B16
-	CMP R7, R13
-	BLT L10
-
-L9:
-	ADD R12<<3, R10, R13
-	FSTPQ (F7, F8), (R13)
-	FSTPQ (F9, F10), 32(R13)
-	FSTPQ (F11, F12), 64(R13)
-	ADD $12, R12, R12
-	CMP R2, R12
+	CMP R5, R9
 	BLT L8
 
 L7:
-	ADD $-5, R1, R2
-	CMP R2, R12
-	BGE L11
+	ADD R8<<3, R3, R9
+	FSTPQ (F7, F8), (R9)
+	FSTPQ (F9, F10), 32(R9)
+	FSTPQ (F11, F12), 64(R9)
+	ADD $12, R8, R8
+	CMP R1, R8
+	BLT L6
 
-L12:
+L5:
+	ADD $-5, R0, R1
+	CMP R1, R8
+	BGE L9
+
+L10:
 	// 3 chains
-	ADD R12<<3, R5, R13
-	FLDPQ (R13), (F1, F2)
-	FMOVQ 32(R13), F3
-	MOVD R11, R13
+	ADD R8<<3, R2, R9
+	FLDPQ (R9), (F1, F2)
+	FMOVQ 32(R9), F3
+	MOVD R7, R9
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
-	CMP R7, R13
-	BGE L13
+	CMP R5, R9
+	BGE L11
 	NOP
 	PCALIGN $16
 
-L14:
+L12:
 	// r = r*v + coef[j]
-	MUL R0, R13, R14
-	ADD R14, R8, R14
-	FMOVD -8(R14), F7
+	MUL R6, R9, R10
+	ADD R10, R4, R10
+	FMOVD -8(R10), F7
 	WORD $0x4e0804e7 // dup v7.2d, v7.d[0]
 	VMOV V7.B16, V8.B16
 	WORD $0x4e64cc28 // fmla v8.2d, v1.2d, v4.2d
@@ -4640,342 +3594,233 @@ L14:
 	WORD $0x4e65cc49 // fmla v9.2d, v2.2d, v5.2d
 	WORD $0x4e66cc67 // fmla v7.2d, v3.2d, v6.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R13, R13
+	ADD $1, R9, R9
 	VMOV V8.B16, V4.B16
 	VMOV V9.B16, V5.B16
 	VMOV V7.B16, V6.B16
-	CMP R7, R13
-	BLT L14
-
-L13:
-	ADD R12<<3, R10, R13
-	FSTPQ (F4, F5), (R13)
-	FMOVQ F6, 32(R13)
-	ADD $6, R12, R12
-	CMP R2, R12
+	CMP R5, R9
 	BLT L12
 
 L11:
-	ADD $-3, R1, R2
-	CMP R2, R12
-	BGE L15
+	ADD R8<<3, R3, R9
+	FSTPQ (F4, F5), (R9)
+	FMOVQ F6, 32(R9)
+	ADD $6, R8, R8
+	CMP R1, R8
+	BLT L10
 
-L16:
+L9:
+	ADD $-3, R0, R1
+	CMP R1, R8
+	BGE L13
+
+L14:
 	// 2 chains
-	ADD R12<<3, R5, R13
-	FLDPQ (R13), (F1, F2)
-	MOVD R11, R13
+	ADD R8<<3, R2, R9
+	FLDPQ (R9), (F1, F2)
+	MOVD R7, R9
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
-	CMP R7, R13
-	BGE L17
+	CMP R5, R9
+	BGE L15
 	NOP
 	PCALIGN $16
 
-L18:
+L16:
 	// r = r*v + coef[j]
-	MUL R0, R13, R14
-	ADD R14, R8, R14
-	FMOVD -8(R14), F5
+	MUL R6, R9, R10
+	ADD R10, R4, R10
+	FMOVD -8(R10), F5
 	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
 	VMOV V5.B16, V6.B16
 	WORD $0x4e63cc26 // fmla v6.2d, v1.2d, v3.2d
 	WORD $0x4e64cc45 // fmla v5.2d, v2.2d, v4.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R13, R13
+	ADD $1, R9, R9
 	VMOV V6.B16, V3.B16
 	VMOV V5.B16, V4.B16
-	CMP R7, R13
-	BLT L18
-
-L17:
-	ADD R12<<3, R10, R13
-	FSTPQ (F3, F4), (R13)
-	ADD $4, R12, R12
-	CMP R2, R12
+	CMP R5, R9
 	BLT L16
 
 L15:
-	ADD $-1, R1, R2
-	CMP R2, R12
+	ADD R8<<3, R3, R9
+	FSTPQ (F3, F4), (R9)
+	ADD $4, R8, R8
+	CMP R1, R8
+	BLT L14
+
+L13:
+	ADD $-1, R0, R1
+	CMP R1, R8
+	BGE L17
+
+L18:
+	// 1 chain
+	ADD R8<<3, R2, R9
+	FMOVQ (R9), F1
+	MOVD R7, R9
+	VMOV V0.B16, V2.B16
+	CMP R5, R9
 	BGE L19
+	NOP
+	PCALIGN $16
 
 L20:
-	// 1 chain
-	ADD R12<<3, R5, R13
-	FMOVQ (R13), F1
-	MOVD R11, R13
-	VMOV V0.B16, V2.B16
-	CMP R7, R13
-	BGE L21
-	NOP
-	PCALIGN $16
-
-L22:
 	// r = r*v + coef[j]
-	MUL R0, R13, R14
-	ADD R14, R8, R14
-	FMOVD -8(R14), F3
-	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R13, R13
-	VMOV V3.B16, V2.B16
-	CMP R7, R13
-	BLT L22
-
-L21:
-	ADD R12<<3, R10, R13
-	FMOVQ F2, (R13)
-	ADD $2, R12, R12
-	CMP R2, R12
-	BLT L20
-
-L19:
-	MOVD R12, R2
-	CMP R1, R12
-	BGE L23
-	// tail
-	ADD $-2, R1, R13
-	CMP R13, R12
-	CSEL LT, R12, R13, R13
-	SUB R13, R12, R12
-	WORD $0x4e080d81 // dup v1.2d, x12
-	FMOVQ 16(R17), F2
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
-	ADD R13<<3, R5, R5
-	FMOVQ (R5), F2
-	MOVD R11, R2
-	VMOV V0.B16, V3.B16
-	CMP R7, R2
-	BGE L25
-	NOP
-	PCALIGN $16
-
-L26:
-	// r = r*v + coef[j]
-	MUL R0, R2, R5
-	ADD R5, R8, R5
-	FMOVD -8(R5), F4
-	WORD $0x4e080484 // dup v4.2d, v4.d[0]
-	WORD $0x4e63cc44 // fmla v4.2d, v2.2d, v3.2d
-	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R2, R2
-	VMOV V4.B16, V3.B16
-	CMP R7, R2
-	BLT L26
-
-L25:
-	ADD R13<<3, R10, R5
-	FMOVQ (R5), F2
-	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
-	FMOVQ F1, (R5)
-	ADD $2, R13, R2
-
-L23:
-	MOVD R2, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R3
-	MOVD index_1+8(FP), R4
-	ADD R4<<3, R3, R3
-	MOVD coef_4+32(FP), R5
-	MOVD coefLen_3+24(FP), R6
-	ADD R6<<3, R5, R5
-	MOVD y_5+40(FP), R7
-	ADD R4<<3, R7, R4
-	MOVD $-8, R7
-	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R1, R0
-	BGE L27
-
-L28:
-	// one at a time
-	LSL $3, R0, R8
-	FMOVD (R8)(R3), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	MOVD R2, R9
-	VMOV V0.B16, V2.B16
-	CMP R6, R9
-	BGE L29
-	NOP
-	PCALIGN $16
-
-L30:
-	// r = r*v + coef[j]
-	MUL R7, R9, R10
-	ADD R5, R10, R10
+	MUL R6, R9, R10
+	ADD R10, R4, R10
 	FMOVD -8(R10), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R9, R9
 	VMOV V3.B16, V2.B16
-	CMP R6, R9
-	BLT L30
+	CMP R5, R9
+	BLT L20
 
-L29:
-	FMOVD F2, (R8)(R4)
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L28
+L19:
+	ADD R8<<3, R3, R9
+	FMOVQ F2, (R9)
+	ADD $2, R8, R8
+	CMP R1, R8
+	BLT L18
 
-L27:
-	MOVD R0, done+48(FP)
+L17:
+	MOVD R8, R1
+	CMP R0, R8
+	BGE L21
+	// tail
+	ADD $-2, R0, R0
+	CMP R0, R8
+	CSEL LT, R8, R0, R0
+	SUB R0, R8, R8
+	WORD $0x4e080d01 // dup v1.2d, x8
+	FMOVQ 16(R17), F2
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
+	ADD R0<<3, R2, R2
+	FMOVQ (R2), F2
+	CMP R5, R7
+	BGE L23
+	NOP
+	PCALIGN $16
+
+L24:
+	// r = r*v + coef[j]
+	MUL R6, R7, R1
+	ADD R1, R4, R1
+	FMOVD -8(R1), F3
+	WORD $0x4e080463 // dup v3.2d, v3.d[0]
+	WORD $0x4e60cc43 // fmla v3.2d, v2.2d, v0.2d
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADD $1, R7, R7
+	VMOV V3.B16, V0.B16
+	CMP R5, R7
+	BLT L24
+
+L23:
+	ADD R0<<3, R3, R2
+	FMOVQ (R2), F2
+	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
+	FMOVQ F1, (R2)
+	ADD $2, R0, R1
+
+L21:
+	MOVD R1, done+48(FP)
 	RET
 
 // func kerngen_HornerDataFirst_1_neon_c1_unaligned(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, y_5 kerngenPointer) (done int64)
 TEXT ·kerngen_HornerDataFirst_1_neon_c1_unaligned(SB), NOSPLIT, $0-56
 	// line 45 in 1 chain of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	ADD $-1, R1, R2
-	MOVD x_2+16(FP), R3
-	MOVD index_1+8(FP), R4
-	ADD R4<<3, R3, R5
-	MOVD coef_4+32(FP), R6
-	MOVD coefLen_3+24(FP), R7
-	ADD R7<<3, R6, R8
-	MOVD y_5+40(FP), R9
-	ADD R4<<3, R9, R10
-	MOVD $0, R12
-	MOVD $-8, R0
-	MOVD $0, R11
+	MOVD count_0+0(FP), R0
+	ADD $-1, R0, R1
+	MOVD x_2+16(FP), R2
+	MOVD index_1+8(FP), R3
+	ADD R3<<3, R2, R2
+	MOVD coef_4+32(FP), R4
+	MOVD coefLen_3+24(FP), R5
+	ADD R5<<3, R4, R4
+	MOVD y_5+40(FP), R6
+	ADD R3<<3, R6, R3
+	MOVD $0, R8
+	MOVD $-8, R6
+	MOVD $0, R7
 	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R2, R12
+	CMP R1, R8
+	BGE L1
+
+L2:
+	// 1 chain of 2 lanes
+	ADD R8<<3, R2, R9
+	FMOVQ (R9), F1
+	MOVD R7, R9
+	VMOV V0.B16, V2.B16
+	CMP R5, R9
 	BGE L3
+	NOP
+	PCALIGN $16
 
 L4:
-	// 1 chain of 2 lanes
-	ADD R12<<3, R5, R13
-	FMOVQ (R13), F1
-	MOVD R11, R13
-	VMOV V0.B16, V2.B16
-	CMP R7, R13
-	BGE L5
-	NOP
-	PCALIGN $16
-
-L6:
 	// r = r*v + coef[j]
-	MUL R0, R13, R14
-	ADD R8, R14, R14
-	FMOVD -8(R14), F3
-	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R13, R13
-	VMOV V3.B16, V2.B16
-	CMP R7, R13
-	BLT L6
-
-L5:
-	ADD R12<<3, R10, R13
-	FMOVQ F2, (R13)
-	ADD $2, R12, R12
-	CMP R2, R12
-	BLT L4
-
-L3:
-	MOVD R12, R2
-	CMP R1, R12
-	BGE L7
-	// tail
-	ADD $-2, R1, R13
-	CMP R13, R12
-	CSEL LT, R12, R13, R13
-	SUB R13, R12, R12
-	WORD $0x4e080d81 // dup v1.2d, x12
-	FMOVQ 16(R17), F2
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
-	ADD R13<<3, R5, R5
-	FMOVQ (R5), F2
-	MOVD R11, R2
-	VMOV V0.B16, V3.B16
-	CMP R7, R2
-	BGE L9
-	NOP
-	PCALIGN $16
-
-L10:
-	// r = r*v + coef[j]
-	MUL R0, R2, R5
-	ADD R5, R8, R5
-	FMOVD -8(R5), F4
-	WORD $0x4e080484 // dup v4.2d, v4.d[0]
-	WORD $0x4e63cc44 // fmla v4.2d, v2.2d, v3.2d
-	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R2, R2
-	VMOV V4.B16, V3.B16
-	CMP R7, R2
-	BLT L10
-
-L9:
-	ADD R13<<3, R10, R5
-	FMOVQ (R5), F2
-	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
-	FMOVQ F1, (R5)
-	ADD $2, R13, R2
-
-L7:
-	MOVD R2, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R3
-	MOVD index_1+8(FP), R4
-	ADD R4<<3, R3, R3
-	MOVD coef_4+32(FP), R5
-	MOVD coefLen_3+24(FP), R6
-	ADD R6<<3, R5, R5
-	MOVD y_5+40(FP), R7
-	ADD R4<<3, R7, R4
-	MOVD $-8, R7
-	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R1, R0
-	BGE L11
-
-L12:
-	// one at a time
-	LSL $3, R0, R8
-	FMOVD (R8)(R3), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	MOVD R2, R9
-	VMOV V0.B16, V2.B16
-	CMP R6, R9
-	BGE L13
-	NOP
-	PCALIGN $16
-
-L14:
-	// r = r*v + coef[j]
-	MUL R7, R9, R10
-	ADD R5, R10, R10
+	MUL R6, R9, R10
+	ADD R4, R10, R10
 	FMOVD -8(R10), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R9, R9
 	VMOV V3.B16, V2.B16
-	CMP R6, R9
-	BLT L14
+	CMP R5, R9
+	BLT L4
 
-L13:
-	FMOVD F2, (R8)(R4)
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L12
+L3:
+	ADD R8<<3, R3, R9
+	FMOVQ F2, (R9)
+	ADD $2, R8, R8
+	CMP R1, R8
+	BLT L2
 
-L11:
-	MOVD R0, done+48(FP)
+L1:
+	MOVD R8, R1
+	CMP R0, R8
+	BGE L5
+	// tail
+	ADD $-2, R0, R0
+	CMP R0, R8
+	CSEL LT, R8, R0, R0
+	SUB R0, R8, R8
+	WORD $0x4e080d01 // dup v1.2d, x8
+	FMOVQ 16(R17), F2
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
+	ADD R0<<3, R2, R2
+	FMOVQ (R2), F2
+	CMP R5, R7
+	BGE L7
+	NOP
+	PCALIGN $16
+
+L8:
+	// r = r*v + coef[j]
+	MUL R6, R7, R1
+	ADD R1, R4, R1
+	FMOVD -8(R1), F3
+	WORD $0x4e080463 // dup v3.2d, v3.d[0]
+	WORD $0x4e60cc43 // fmla v3.2d, v2.2d, v0.2d
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADD $1, R7, R7
+	VMOV V3.B16, V0.B16
+	CMP R5, R7
+	BLT L8
+
+L7:
+	ADD R0<<3, R3, R2
+	FMOVQ (R2), F2
+	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
+	FMOVQ F1, (R2)
+	ADD $2, R0, R1
+
+L5:
+	MOVD R1, done+48(FP)
 	RET
 
 // func kerngen_HornerDataFirst_1_neon_c1_peel(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, y_5 kerngenPointer) (done int64)
@@ -4993,41 +3838,38 @@ TEXT ·kerngen_HornerDataFirst_1_neon_c1_peel(SB), NOSPLIT, $0-56
 	NEG R5, R6
 	AND $15, R6, R6
 	LSR $3, R6, R6
-	MOVD $0, R7
-	CMP $2, R1
-	CSEL LT, R7, R6, R6
-	MOVD R7, R0
+	MOVD $0, R0
 	CMP $0, R6
 	BLE L3
 	// head
 	WORD $0x4e080cc0 // dup v0.2d, x6
 	FMOVQ 16(R17), F1
 	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
-	MOVD x_2+16(FP), R8
-	ADD R8, R3, R3
+	MOVD x_2+16(FP), R7
+	ADD R7, R3, R3
 	FMOVQ (R3), F2
 	MOVD coef_4+32(FP), R3
-	MOVD coefLen_3+24(FP), R9
-	ADD R9<<3, R3, R10
-	MOVD R7, R11
+	MOVD coefLen_3+24(FP), R8
+	ADD R8<<3, R3, R9
+	MOVD $0, R10
 	WORD $0x6f00e403 // movi v3.2d, #0
 	MOVD $-8, R0
-	CMP R9, R11
+	CMP R8, R10
 	BGE L5
 	NOP
 	PCALIGN $16
 
 L6:
 	// r = r*v + coef[j]
-	MUL R0, R11, R12
-	ADD R10, R12, R12
-	FMOVD -8(R12), F4
+	MUL R0, R10, R11
+	ADD R9, R11, R11
+	FMOVD -8(R11), F4
 	WORD $0x4e080484 // dup v4.2d, v4.d[0]
 	WORD $0x4e63cc44 // fmla v4.2d, v2.2d, v3.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R11, R11
+	ADD $1, R10, R10
 	VMOV V4.B16, V3.B16
-	CMP R9, R11
+	CMP R8, R10
 	BLT L6
 
 L5:
@@ -5037,96 +3879,9 @@ L5:
 	MOVD R6, R0
 
 L3:
-	ADD $-1, R1, R3
-	MOVD x_2+16(FP), R6
-	ADD R2<<3, R6, R8
-	MOVD coef_4+32(FP), R9
-	MOVD coefLen_3+24(FP), R10
-	ADD R10<<3, R9, R11
-	MOVD $-8, R12
-	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R3, R0
-	BGE L7
-
-L8:
-	// 1 chain of 2 lanes
-	ADD R0<<3, R8, R13
-	FMOVQ (R13), F1
-	MOVD R7, R13
-	VMOV V0.B16, V2.B16
-	CMP R10, R13
-	BGE L9
-	NOP
-	PCALIGN $16
-
-L10:
-	// r = r*v + coef[j]
-	MUL R12, R13, R14
-	ADD R11, R14, R14
-	FMOVD -8(R14), F3
-	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R13, R13
-	VMOV V3.B16, V2.B16
-	CMP R10, R13
-	BLT L10
-
-L9:
-	ADD R0<<3, R5, R13
-	FMOVQ F2, (R13)
-	ADD $2, R0, R0
-	CMP R3, R0
-	BLT L8
-
-L7:
-	MOVD R0, R3
-	CMP R1, R0
-	BGE L11
-	// tail
-	ADD $-2, R1, R13
-	CMP R13, R0
-	CSEL LT, R0, R13, R13
-	SUB R13, R0, R0
-	WORD $0x4e080c01 // dup v1.2d, x0
-	FMOVQ 16(R17), F2
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
-	ADD R13<<3, R8, R0
-	FMOVQ (R0), F2
-	MOVD R7, R0
-	VMOV V0.B16, V3.B16
-	CMP R10, R0
-	BGE L13
-	NOP
-	PCALIGN $16
-
-L14:
-	// r = r*v + coef[j]
-	MUL R12, R0, R3
-	ADD R3, R11, R3
-	FMOVD -8(R3), F4
-	WORD $0x4e080484 // dup v4.2d, v4.d[0]
-	WORD $0x4e63cc44 // fmla v4.2d, v2.2d, v3.2d
-	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R0, R0
-	VMOV V4.B16, V3.B16
-	CMP R10, R0
-	BLT L14
-
-L13:
-	ADD R13<<3, R5, R0
-	FMOVQ (R0), F2
-	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
-	FMOVQ F1, (R0)
-	ADD $2, R13, R3
-
-L11:
-	MOVD R3, R0
 
 L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
+	ADD $-1, R1, R2
 	MOVD x_2+16(FP), R3
 	MOVD index_1+8(FP), R4
 	ADD R4<<3, R3, R3
@@ -5136,23 +3891,23 @@ L1:
 	MOVD y_5+40(FP), R7
 	ADD R4<<3, R7, R4
 	MOVD $-8, R7
+	MOVD $0, R8
 	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R1, R0
-	BGE L15
+	CMP R2, R0
+	BGE L7
 
-L16:
-	// one at a time
-	LSL $3, R0, R8
-	FMOVD (R8)(R3), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	MOVD R2, R9
+L8:
+	// 1 chain of 2 lanes
+	ADD R0<<3, R3, R9
+	FMOVQ (R9), F1
+	MOVD R8, R9
 	VMOV V0.B16, V2.B16
 	CMP R6, R9
-	BGE L17
+	BGE L9
 	NOP
 	PCALIGN $16
 
-L18:
+L10:
 	// r = r*v + coef[j]
 	MUL R7, R9, R10
 	ADD R5, R10, R10
@@ -5163,188 +3918,96 @@ L18:
 	ADD $1, R9, R9
 	VMOV V3.B16, V2.B16
 	CMP R6, R9
-	BLT L18
+	BLT L10
 
-L17:
-	FMOVD F2, (R8)(R4)
-	ADD $1, R0, R0
+L9:
+	ADD R0<<3, R4, R9
+	FMOVQ F2, (R9)
+	ADD $2, R0, R0
+	CMP R2, R0
+	BLT L8
+
+L7:
+	MOVD R0, R2
 	CMP R1, R0
-	BLT L16
+	BGE L11
+	// tail
+	ADD $-2, R1, R1
+	CMP R1, R0
+	CSEL LT, R0, R1, R1
+	SUB R1, R0, R0
+	WORD $0x4e080c01 // dup v1.2d, x0
+	FMOVQ 16(R17), F2
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
+	ADD R1<<3, R3, R0
+	FMOVQ (R0), F2
+	CMP R6, R8
+	BGE L13
+	NOP
+	PCALIGN $16
 
-L15:
-	MOVD R0, done+48(FP)
+L14:
+	// r = r*v + coef[j]
+	MUL R7, R8, R0
+	ADD R0, R5, R0
+	FMOVD -8(R0), F3
+	WORD $0x4e080463 // dup v3.2d, v3.d[0]
+	WORD $0x4e60cc43 // fmla v3.2d, v2.2d, v0.2d
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADD $1, R8, R8
+	VMOV V3.B16, V0.B16
+	CMP R6, R8
+	BLT L14
+
+L13:
+	ADD R1<<3, R4, R0
+	FMOVQ (R0), F2
+	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
+	FMOVQ F1, (R0)
+	ADD $2, R1, R2
+
+L11:
+	MOVD R2, done+48(FP)
 	RET
 
 // func kerngen_HornerDataFirst_1_neon_c1_aligned(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, y_5 kerngenPointer) (done int64)
 TEXT ·kerngen_HornerDataFirst_1_neon_c1_aligned(SB), NOSPLIT, $0-56
 	// line 45 in 1 chain of 2 lanes, aligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	MOVD y_5+40(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R4
-	AND $15, R4, R5
-	MOVD x_2+16(FP), R6
-	ADD R3<<3, R6, R7
-	AND $15, R7, R8
-	ORR R8, R5, R5
-	MOVD $0, R8
-	CMP $0, R5
-	CSEL EQ, R1, R8, R5
-	ADD $-1, R5, R5
-	MOVD coef_4+32(FP), R9
-	MOVD coefLen_3+24(FP), R10
-	ADD R10<<3, R9, R11
-	MOVD R8, R12
-	MOVD $-8, R0
-	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R5, R12
-	BGE L3
-
-L4:
-	// 1 chain of 2 lanes, aligned
-	ADD R12<<3, R7, R13
-	FMOVQ (R13), F1
-	MOVD R8, R13
-	VMOV V0.B16, V2.B16
-	CMP R10, R13
-	BGE L5
-	NOP
-	PCALIGN $16
-
-L6:
-	// r = r*v + coef[j]
-	MUL R0, R13, R14
-	ADD R11, R14, R14
-	FMOVD -8(R14), F3
-	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R13, R13
-	VMOV V3.B16, V2.B16
-	CMP R10, R13
-	BLT L6
-
-L5:
-	ADD R12<<3, R4, R13
-	FMOVQ F2, (R13)
-	ADD $2, R12, R12
-	CMP R5, R12
-	BLT L4
-
-L3:
-	ADD $-1, R1, R5
-	CMP R5, R12
-	BGE L7
-
-L8:
-	// 1 chain of 2 lanes
-	ADD R12<<3, R7, R13
-	FMOVQ (R13), F1
-	MOVD R8, R13
-	VMOV V0.B16, V2.B16
-	CMP R10, R13
-	BGE L9
-	NOP
-	PCALIGN $16
-
-L10:
-	// r = r*v + coef[j]
-	MUL R0, R13, R14
-	ADD R14, R11, R14
-	FMOVD -8(R14), F3
-	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R13, R13
-	VMOV V3.B16, V2.B16
-	CMP R10, R13
-	BLT L10
-
-L9:
-	ADD R12<<3, R4, R13
-	FMOVQ F2, (R13)
-	ADD $2, R12, R12
-	CMP R5, R12
-	BLT L8
-
-L7:
-	MOVD R12, R5
-	CMP R1, R12
-	BGE L11
-	// tail
-	ADD $-2, R1, R13
-	CMP R13, R12
-	CSEL LT, R12, R13, R13
-	SUB R13, R12, R12
-	WORD $0x4e080d81 // dup v1.2d, x12
-	FMOVQ 16(R17), F2
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
-	ADD R13<<3, R7, R7
-	FMOVQ (R7), F2
-	MOVD R8, R5
-	VMOV V0.B16, V3.B16
-	CMP R10, R5
-	BGE L13
-	NOP
-	PCALIGN $16
-
-L14:
-	// r = r*v + coef[j]
-	MUL R0, R5, R7
-	ADD R7, R11, R7
-	FMOVD -8(R7), F4
-	WORD $0x4e080484 // dup v4.2d, v4.d[0]
-	WORD $0x4e63cc44 // fmla v4.2d, v2.2d, v3.2d
-	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R5, R5
-	VMOV V4.B16, V3.B16
-	CMP R10, R5
-	BLT L14
-
-L13:
-	ADD R13<<3, R4, R4
-	FMOVQ (R4), F2
-	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
-	FMOVQ F1, (R4)
-	ADD $2, R13, R5
-
-L11:
-	MOVD R5, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
+	MOVD y_5+40(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<3, R0, R0
+	AND $15, R0, R2
 	MOVD x_2+16(FP), R3
-	MOVD index_1+8(FP), R4
-	ADD R4<<3, R3, R3
+	ADD R1<<3, R3, R1
+	AND $15, R1, R3
+	ORR R3, R2, R2
+	MOVD count_0+0(FP), R3
+	MOVD $0, R4
+	CMP $0, R2
+	CSEL EQ, R3, R4, R2
+	ADD $-1, R2, R2
 	MOVD coef_4+32(FP), R5
 	MOVD coefLen_3+24(FP), R6
 	ADD R6<<3, R5, R5
-	MOVD y_5+40(FP), R7
-	ADD R4<<3, R7, R4
+	MOVD R4, R8
 	MOVD $-8, R7
 	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R1, R0
-	BGE L15
+	CMP R2, R8
+	BGE L1
 
-L16:
-	// one at a time
-	LSL $3, R0, R8
-	FMOVD (R8)(R3), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	MOVD R2, R9
+L2:
+	// 1 chain of 2 lanes, aligned
+	ADD R8<<3, R1, R9
+	FMOVQ (R9), F1
+	MOVD R4, R9
 	VMOV V0.B16, V2.B16
 	CMP R6, R9
-	BGE L17
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L18:
+L4:
 	// r = r*v + coef[j]
 	MUL R7, R9, R10
 	ADD R5, R10, R10
@@ -5355,207 +4018,227 @@ L18:
 	ADD $1, R9, R9
 	VMOV V3.B16, V2.B16
 	CMP R6, R9
-	BLT L18
+	BLT L4
 
-L17:
-	FMOVD F2, (R8)(R4)
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L16
+L3:
+	ADD R8<<3, R0, R9
+	FMOVQ F2, (R9)
+	ADD $2, R8, R8
+	CMP R2, R8
+	BLT L2
 
-L15:
-	MOVD R0, done+48(FP)
+L1:
+	ADD $-1, R3, R2
+	CMP R2, R8
+	BGE L5
+
+L6:
+	// 1 chain of 2 lanes
+	ADD R8<<3, R1, R9
+	FMOVQ (R9), F1
+	MOVD R4, R9
+	VMOV V0.B16, V2.B16
+	CMP R6, R9
+	BGE L7
+	NOP
+	PCALIGN $16
+
+L8:
+	// r = r*v + coef[j]
+	MUL R7, R9, R10
+	ADD R10, R5, R10
+	FMOVD -8(R10), F3
+	WORD $0x4e080463 // dup v3.2d, v3.d[0]
+	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADD $1, R9, R9
+	VMOV V3.B16, V2.B16
+	CMP R6, R9
+	BLT L8
+
+L7:
+	ADD R8<<3, R0, R9
+	FMOVQ F2, (R9)
+	ADD $2, R8, R8
+	CMP R2, R8
+	BLT L6
+
+L5:
+	MOVD R8, R2
+	CMP R3, R8
+	BGE L9
+	// tail
+	ADD $-2, R3, R3
+	CMP R3, R8
+	CSEL LT, R8, R3, R3
+	SUB R3, R8, R8
+	WORD $0x4e080d01 // dup v1.2d, x8
+	FMOVQ 16(R17), F2
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
+	ADD R3<<3, R1, R1
+	FMOVQ (R1), F2
+	CMP R6, R4
+	BGE L11
+	NOP
+	PCALIGN $16
+
+L12:
+	// r = r*v + coef[j]
+	MUL R7, R4, R1
+	ADD R1, R5, R1
+	FMOVD -8(R1), F3
+	WORD $0x4e080463 // dup v3.2d, v3.d[0]
+	WORD $0x4e60cc43 // fmla v3.2d, v2.2d, v0.2d
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADD $1, R4, R4
+	VMOV V3.B16, V0.B16
+	CMP R6, R4
+	BLT L12
+
+L11:
+	ADD R3<<3, R0, R0
+	FMOVQ (R0), F2
+	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
+	FMOVQ F1, (R0)
+	ADD $2, R3, R2
+
+L9:
+	MOVD R2, done+48(FP)
 	RET
 
 // func kerngen_HornerDataFirst_1_neon_c2_unaligned(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, y_5 kerngenPointer) (done int64)
 TEXT ·kerngen_HornerDataFirst_1_neon_c2_unaligned(SB), NOSPLIT, $0-56
 	// line 45 in 2 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	ADD $-3, R1, R2
-	MOVD x_2+16(FP), R3
-	MOVD index_1+8(FP), R4
-	ADD R4<<3, R3, R5
-	MOVD coef_4+32(FP), R6
-	MOVD coefLen_3+24(FP), R7
-	ADD R7<<3, R6, R8
-	MOVD y_5+40(FP), R9
-	ADD R4<<3, R9, R10
-	MOVD $0, R12
-	MOVD $-8, R0
-	MOVD $0, R11
+	MOVD count_0+0(FP), R0
+	ADD $-3, R0, R1
+	MOVD x_2+16(FP), R2
+	MOVD index_1+8(FP), R3
+	ADD R3<<3, R2, R2
+	MOVD coef_4+32(FP), R4
+	MOVD coefLen_3+24(FP), R5
+	ADD R5<<3, R4, R4
+	MOVD y_5+40(FP), R6
+	ADD R3<<3, R6, R3
+	MOVD $0, R8
+	MOVD $-8, R6
+	MOVD $0, R7
 	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R2, R12
-	BGE L3
+	CMP R1, R8
+	BGE L1
 
-L4:
+L2:
 	// 2 chains of 2 lanes
-	ADD R12<<3, R5, R13
-	FLDPQ (R13), (F1, F2)
-	MOVD R11, R13
+	ADD R8<<3, R2, R9
+	FLDPQ (R9), (F1, F2)
+	MOVD R7, R9
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
-	CMP R7, R13
-	BGE L5
+	CMP R5, R9
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// r = r*v + coef[j]
-	MUL R0, R13, R14
-	ADD R8, R14, R14
-	FMOVD -8(R14), F5
+	MUL R6, R9, R10
+	ADD R4, R10, R10
+	FMOVD -8(R10), F5
 	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
 	VMOV V5.B16, V6.B16
 	WORD $0x4e63cc26 // fmla v6.2d, v1.2d, v3.2d
 	WORD $0x4e64cc45 // fmla v5.2d, v2.2d, v4.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R13, R13
+	ADD $1, R9, R9
 	VMOV V6.B16, V3.B16
 	VMOV V5.B16, V4.B16
-	CMP R7, R13
-	BLT L6
-
-L5:
-	ADD R12<<3, R10, R13
-	FSTPQ (F3, F4), (R13)
-	ADD $4, R12, R12
-	CMP R2, R12
+	CMP R5, R9
 	BLT L4
 
 L3:
-	ADD $-1, R1, R2
-	CMP R2, R12
-	BGE L7
-
-L8:
-	// 1 chain
-	ADD R12<<3, R5, R13
-	FMOVQ (R13), F1
-	MOVD R11, R13
-	VMOV V0.B16, V2.B16
-	CMP R7, R13
-	BGE L9
-	NOP
-	PCALIGN $16
-
-L10:
-	// r = r*v + coef[j]
-	MUL R0, R13, R14
-	ADD R14, R8, R14
-	FMOVD -8(R14), F3
-	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R13, R13
-	VMOV V3.B16, V2.B16
-	CMP R7, R13
-	BLT L10
-
-L9:
-	ADD R12<<3, R10, R13
-	FMOVQ F2, (R13)
-	ADD $2, R12, R12
-	CMP R2, R12
-	BLT L8
-
-L7:
-	MOVD R12, R2
-	CMP R1, R12
-	BGE L11
-	// tail
-	ADD $-2, R1, R13
-	CMP R13, R12
-	CSEL LT, R12, R13, R13
-	SUB R13, R12, R12
-	WORD $0x4e080d81 // dup v1.2d, x12
-	FMOVQ 16(R17), F2
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
-	ADD R13<<3, R5, R5
-	FMOVQ (R5), F2
-	MOVD R11, R2
-	VMOV V0.B16, V3.B16
-	CMP R7, R2
-	BGE L13
-	NOP
-	PCALIGN $16
-
-L14:
-	// r = r*v + coef[j]
-	MUL R0, R2, R5
-	ADD R5, R8, R5
-	FMOVD -8(R5), F4
-	WORD $0x4e080484 // dup v4.2d, v4.d[0]
-	WORD $0x4e63cc44 // fmla v4.2d, v2.2d, v3.2d
-	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R2, R2
-	VMOV V4.B16, V3.B16
-	CMP R7, R2
-	BLT L14
-
-L13:
-	ADD R13<<3, R10, R5
-	FMOVQ (R5), F2
-	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
-	FMOVQ F1, (R5)
-	ADD $2, R13, R2
-
-L11:
-	MOVD R2, R0
+	ADD R8<<3, R3, R9
+	FSTPQ (F3, F4), (R9)
+	ADD $4, R8, R8
+	CMP R1, R8
+	BLT L2
 
 L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R3
-	MOVD index_1+8(FP), R4
-	ADD R4<<3, R3, R3
-	MOVD coef_4+32(FP), R5
-	MOVD coefLen_3+24(FP), R6
-	ADD R6<<3, R5, R5
-	MOVD y_5+40(FP), R7
-	ADD R4<<3, R7, R4
-	MOVD $-8, R7
-	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R1, R0
-	BGE L15
+	ADD $-1, R0, R1
+	CMP R1, R8
+	BGE L5
 
-L16:
-	// one at a time
-	LSL $3, R0, R8
-	FMOVD (R8)(R3), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	MOVD R2, R9
+L6:
+	// 1 chain
+	ADD R8<<3, R2, R9
+	FMOVQ (R9), F1
+	MOVD R7, R9
 	VMOV V0.B16, V2.B16
-	CMP R6, R9
-	BGE L17
+	CMP R5, R9
+	BGE L7
 	NOP
 	PCALIGN $16
 
-L18:
+L8:
 	// r = r*v + coef[j]
-	MUL R7, R9, R10
-	ADD R5, R10, R10
+	MUL R6, R9, R10
+	ADD R10, R4, R10
 	FMOVD -8(R10), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R9, R9
 	VMOV V3.B16, V2.B16
-	CMP R6, R9
-	BLT L18
+	CMP R5, R9
+	BLT L8
 
-L17:
-	FMOVD F2, (R8)(R4)
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L16
+L7:
+	ADD R8<<3, R3, R9
+	FMOVQ F2, (R9)
+	ADD $2, R8, R8
+	CMP R1, R8
+	BLT L6
 
-L15:
-	MOVD R0, done+48(FP)
+L5:
+	MOVD R8, R1
+	CMP R0, R8
+	BGE L9
+	// tail
+	ADD $-2, R0, R0
+	CMP R0, R8
+	CSEL LT, R8, R0, R0
+	SUB R0, R8, R8
+	WORD $0x4e080d01 // dup v1.2d, x8
+	FMOVQ 16(R17), F2
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
+	ADD R0<<3, R2, R2
+	FMOVQ (R2), F2
+	CMP R5, R7
+	BGE L11
+	NOP
+	PCALIGN $16
+
+L12:
+	// r = r*v + coef[j]
+	MUL R6, R7, R1
+	ADD R1, R4, R1
+	FMOVD -8(R1), F3
+	WORD $0x4e080463 // dup v3.2d, v3.d[0]
+	WORD $0x4e60cc43 // fmla v3.2d, v2.2d, v0.2d
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADD $1, R7, R7
+	VMOV V3.B16, V0.B16
+	CMP R5, R7
+	BLT L12
+
+L11:
+	ADD R0<<3, R3, R2
+	FMOVQ (R2), F2
+	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
+	FMOVQ F1, (R2)
+	ADD $2, R0, R1
+
+L9:
+	MOVD R1, done+48(FP)
 	RET
 
 // func kerngen_HornerDataFirst_1_neon_c2_peel(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, y_5 kerngenPointer) (done int64)
@@ -5573,41 +4256,38 @@ TEXT ·kerngen_HornerDataFirst_1_neon_c2_peel(SB), NOSPLIT, $0-56
 	NEG R5, R6
 	AND $15, R6, R6
 	LSR $3, R6, R6
-	MOVD $0, R7
-	CMP $2, R1
-	CSEL LT, R7, R6, R6
-	MOVD R7, R0
+	MOVD $0, R0
 	CMP $0, R6
 	BLE L3
 	// head
 	WORD $0x4e080cc0 // dup v0.2d, x6
 	FMOVQ 16(R17), F1
 	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
-	MOVD x_2+16(FP), R8
-	ADD R8, R3, R3
+	MOVD x_2+16(FP), R7
+	ADD R7, R3, R3
 	FMOVQ (R3), F2
 	MOVD coef_4+32(FP), R3
-	MOVD coefLen_3+24(FP), R9
-	ADD R9<<3, R3, R10
-	MOVD R7, R11
+	MOVD coefLen_3+24(FP), R8
+	ADD R8<<3, R3, R9
+	MOVD $0, R10
 	WORD $0x6f00e403 // movi v3.2d, #0
 	MOVD $-8, R0
-	CMP R9, R11
+	CMP R8, R10
 	BGE L5
 	NOP
 	PCALIGN $16
 
 L6:
 	// r = r*v + coef[j]
-	MUL R0, R11, R12
-	ADD R10, R12, R12
-	FMOVD -8(R12), F4
+	MUL R0, R10, R11
+	ADD R9, R11, R11
+	FMOVD -8(R11), F4
 	WORD $0x4e080484 // dup v4.2d, v4.d[0]
 	WORD $0x4e63cc44 // fmla v4.2d, v2.2d, v3.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R11, R11
+	ADD $1, R10, R10
 	VMOV V4.B16, V3.B16
-	CMP R9, R11
+	CMP R8, R10
 	BLT L6
 
 L5:
@@ -5617,136 +4297,9 @@ L5:
 	MOVD R6, R0
 
 L3:
-	ADD $-3, R1, R3
-	MOVD x_2+16(FP), R6
-	ADD R2<<3, R6, R8
-	MOVD coef_4+32(FP), R9
-	MOVD coefLen_3+24(FP), R10
-	ADD R10<<3, R9, R11
-	MOVD $-8, R12
-	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R3, R0
-	BGE L7
-
-L8:
-	// 2 chains of 2 lanes
-	ADD R0<<3, R8, R13
-	FLDPQ (R13), (F1, F2)
-	MOVD R7, R13
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V4.B16
-	CMP R10, R13
-	BGE L9
-	NOP
-	PCALIGN $16
-
-L10:
-	// r = r*v + coef[j]
-	MUL R12, R13, R14
-	ADD R11, R14, R14
-	FMOVD -8(R14), F5
-	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
-	VMOV V5.B16, V6.B16
-	WORD $0x4e63cc26 // fmla v6.2d, v1.2d, v3.2d
-	WORD $0x4e64cc45 // fmla v5.2d, v2.2d, v4.2d
-	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R13, R13
-	VMOV V6.B16, V3.B16
-	VMOV V5.B16, V4.B16
-	CMP R10, R13
-	BLT L10
-
-L9:
-	ADD R0<<3, R5, R13
-	FSTPQ (F3, F4), (R13)
-	ADD $4, R0, R0
-	CMP R3, R0
-	BLT L8
-
-L7:
-	ADD $-1, R1, R3
-	CMP R3, R0
-	BGE L11
-
-L12:
-	// 1 chain
-	ADD R0<<3, R8, R13
-	FMOVQ (R13), F1
-	MOVD R7, R13
-	VMOV V0.B16, V2.B16
-	CMP R10, R13
-	BGE L13
-	NOP
-	PCALIGN $16
-
-L14:
-	// r = r*v + coef[j]
-	MUL R12, R13, R14
-	ADD R14, R11, R14
-	FMOVD -8(R14), F3
-	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R13, R13
-	VMOV V3.B16, V2.B16
-	CMP R10, R13
-	BLT L14
-
-L13:
-	ADD R0<<3, R5, R13
-	FMOVQ F2, (R13)
-	ADD $2, R0, R0
-	CMP R3, R0
-	BLT L12
-
-L11:
-	MOVD R0, R3
-	CMP R1, R0
-	BGE L15
-	// tail
-	ADD $-2, R1, R13
-	CMP R13, R0
-	CSEL LT, R0, R13, R13
-	SUB R13, R0, R0
-	WORD $0x4e080c01 // dup v1.2d, x0
-	FMOVQ 16(R17), F2
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
-	ADD R13<<3, R8, R0
-	FMOVQ (R0), F2
-	MOVD R7, R0
-	VMOV V0.B16, V3.B16
-	CMP R10, R0
-	BGE L17
-	NOP
-	PCALIGN $16
-
-L18:
-	// r = r*v + coef[j]
-	MUL R12, R0, R3
-	ADD R3, R11, R3
-	FMOVD -8(R3), F4
-	WORD $0x4e080484 // dup v4.2d, v4.d[0]
-	WORD $0x4e63cc44 // fmla v4.2d, v2.2d, v3.2d
-	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R0, R0
-	VMOV V4.B16, V3.B16
-	CMP R10, R0
-	BLT L18
-
-L17:
-	ADD R13<<3, R5, R0
-	FMOVQ (R0), F2
-	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
-	FMOVQ F1, (R0)
-	ADD $2, R13, R3
-
-L15:
-	MOVD R3, R0
 
 L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
+	ADD $-3, R1, R2
 	MOVD x_2+16(FP), R3
 	MOVD index_1+8(FP), R4
 	ADD R4<<3, R3, R3
@@ -5756,26 +4309,66 @@ L1:
 	MOVD y_5+40(FP), R7
 	ADD R4<<3, R7, R4
 	MOVD $-8, R7
+	MOVD $0, R8
 	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R1, R0
-	BGE L19
+	CMP R2, R0
+	BGE L7
 
-L20:
-	// one at a time
-	LSL $3, R0, R8
-	FMOVD (R8)(R3), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	MOVD R2, R9
-	VMOV V0.B16, V2.B16
+L8:
+	// 2 chains of 2 lanes
+	ADD R0<<3, R3, R9
+	FLDPQ (R9), (F1, F2)
+	MOVD R8, R9
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
 	CMP R6, R9
-	BGE L21
+	BGE L9
 	NOP
 	PCALIGN $16
 
-L22:
+L10:
 	// r = r*v + coef[j]
 	MUL R7, R9, R10
 	ADD R5, R10, R10
+	FMOVD -8(R10), F5
+	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
+	VMOV V5.B16, V6.B16
+	WORD $0x4e63cc26 // fmla v6.2d, v1.2d, v3.2d
+	WORD $0x4e64cc45 // fmla v5.2d, v2.2d, v4.2d
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADD $1, R9, R9
+	VMOV V6.B16, V3.B16
+	VMOV V5.B16, V4.B16
+	CMP R6, R9
+	BLT L10
+
+L9:
+	ADD R0<<3, R4, R9
+	FSTPQ (F3, F4), (R9)
+	ADD $4, R0, R0
+	CMP R2, R0
+	BLT L8
+
+L7:
+	ADD $-1, R1, R2
+	CMP R2, R0
+	BGE L11
+
+L12:
+	// 1 chain
+	ADD R0<<3, R3, R9
+	FMOVQ (R9), F1
+	MOVD R8, R9
+	VMOV V0.B16, V2.B16
+	CMP R6, R9
+	BGE L13
+	NOP
+	PCALIGN $16
+
+L14:
+	// r = r*v + coef[j]
+	MUL R7, R9, R10
+	ADD R10, R5, R10
 	FMOVD -8(R10), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
@@ -5783,235 +4376,179 @@ L22:
 	ADD $1, R9, R9
 	VMOV V3.B16, V2.B16
 	CMP R6, R9
-	BLT L22
+	BLT L14
 
-L21:
-	FMOVD F2, (R8)(R4)
-	ADD $1, R0, R0
+L13:
+	ADD R0<<3, R4, R9
+	FMOVQ F2, (R9)
+	ADD $2, R0, R0
+	CMP R2, R0
+	BLT L12
+
+L11:
+	MOVD R0, R2
 	CMP R1, R0
-	BLT L20
+	BGE L15
+	// tail
+	ADD $-2, R1, R1
+	CMP R1, R0
+	CSEL LT, R0, R1, R1
+	SUB R1, R0, R0
+	WORD $0x4e080c01 // dup v1.2d, x0
+	FMOVQ 16(R17), F2
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
+	ADD R1<<3, R3, R0
+	FMOVQ (R0), F2
+	CMP R6, R8
+	BGE L17
+	NOP
+	PCALIGN $16
 
-L19:
-	MOVD R0, done+48(FP)
+L18:
+	// r = r*v + coef[j]
+	MUL R7, R8, R0
+	ADD R0, R5, R0
+	FMOVD -8(R0), F3
+	WORD $0x4e080463 // dup v3.2d, v3.d[0]
+	WORD $0x4e60cc43 // fmla v3.2d, v2.2d, v0.2d
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADD $1, R8, R8
+	VMOV V3.B16, V0.B16
+	CMP R6, R8
+	BLT L18
+
+L17:
+	ADD R1<<3, R4, R0
+	FMOVQ (R0), F2
+	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
+	FMOVQ F1, (R0)
+	ADD $2, R1, R2
+
+L15:
+	MOVD R2, done+48(FP)
 	RET
 
 // func kerngen_HornerDataFirst_1_neon_c2_aligned(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, y_5 kerngenPointer) (done int64)
 TEXT ·kerngen_HornerDataFirst_1_neon_c2_aligned(SB), NOSPLIT, $0-56
 	// line 45 in 2 chains of 2 lanes, aligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	MOVD y_5+40(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R4
-	AND $15, R4, R5
-	MOVD x_2+16(FP), R6
-	ADD R3<<3, R6, R7
-	AND $15, R7, R8
-	ORR R8, R5, R5
-	MOVD $0, R8
-	CMP $0, R5
-	CSEL EQ, R1, R8, R5
-	ADD $-3, R5, R5
-	MOVD coef_4+32(FP), R9
-	MOVD coefLen_3+24(FP), R10
-	ADD R10<<3, R9, R11
-	MOVD R8, R12
-	MOVD $-8, R0
-	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R5, R12
-	BGE L3
-
-L4:
-	// 2 chains of 2 lanes, aligned
-	ADD R12<<3, R7, R13
-	FLDPQ (R13), (F1, F2)
-	MOVD R8, R13
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V4.B16
-	CMP R10, R13
-	BGE L5
-	NOP
-	PCALIGN $16
-
-L6:
-	// r = r*v + coef[j]
-	MUL R0, R13, R14
-	ADD R11, R14, R14
-	FMOVD -8(R14), F5
-	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
-	VMOV V5.B16, V6.B16
-	WORD $0x4e63cc26 // fmla v6.2d, v1.2d, v3.2d
-	WORD $0x4e64cc45 // fmla v5.2d, v2.2d, v4.2d
-	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R13, R13
-	VMOV V6.B16, V3.B16
-	VMOV V5.B16, V4.B16
-	CMP R10, R13
-	BLT L6
-
-L5:
-	ADD R12<<3, R4, R13
-	FSTPQ (F3, F4), (R13)
-	ADD $4, R12, R12
-	CMP R5, R12
-	BLT L4
-
-L3:
-	ADD $-3, R1, R5
-	CMP R5, R12
-	BGE L7
-
-L8:
-	// 2 chains of 2 lanes
-	ADD R12<<3, R7, R13
-	FLDPQ (R13), (F1, F2)
-	MOVD R8, R13
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V4.B16
-	CMP R10, R13
-	BGE L9
-	NOP
-	PCALIGN $16
-
-L10:
-	// r = r*v + coef[j]
-	MUL R0, R13, R14
-	ADD R14, R11, R14
-	FMOVD -8(R14), F5
-	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
-	VMOV V5.B16, V6.B16
-	WORD $0x4e63cc26 // fmla v6.2d, v1.2d, v3.2d
-	WORD $0x4e64cc45 // fmla v5.2d, v2.2d, v4.2d
-	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R13, R13
-	VMOV V6.B16, V3.B16
-	VMOV V5.B16, V4.B16
-	CMP R10, R13
-	BLT L10
-
-L9:
-	ADD R12<<3, R4, R13
-	FSTPQ (F3, F4), (R13)
-	ADD $4, R12, R12
-	CMP R5, R12
-	BLT L8
-
-L7:
-	ADD $-1, R1, R5
-	CMP R5, R12
-	BGE L11
-
-L12:
-	// 1 chain
-	ADD R12<<3, R7, R13
-	FMOVQ (R13), F1
-	MOVD R8, R13
-	VMOV V0.B16, V2.B16
-	CMP R10, R13
-	BGE L13
-	NOP
-	PCALIGN $16
-
-L14:
-	// r = r*v + coef[j]
-	MUL R0, R13, R14
-	ADD R14, R11, R14
-	FMOVD -8(R14), F3
-	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R13, R13
-	VMOV V3.B16, V2.B16
-	CMP R10, R13
-	BLT L14
-
-L13:
-	ADD R12<<3, R4, R13
-	FMOVQ F2, (R13)
-	ADD $2, R12, R12
-	CMP R5, R12
-	BLT L12
-
-L11:
-	MOVD R12, R5
-	CMP R1, R12
-	BGE L15
-	// tail
-	ADD $-2, R1, R13
-	CMP R13, R12
-	CSEL LT, R12, R13, R13
-	SUB R13, R12, R12
-	WORD $0x4e080d81 // dup v1.2d, x12
-	FMOVQ 16(R17), F2
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
-	ADD R13<<3, R7, R7
-	FMOVQ (R7), F2
-	MOVD R8, R5
-	VMOV V0.B16, V3.B16
-	CMP R10, R5
-	BGE L17
-	NOP
-	PCALIGN $16
-
-L18:
-	// r = r*v + coef[j]
-	MUL R0, R5, R7
-	ADD R7, R11, R7
-	FMOVD -8(R7), F4
-	WORD $0x4e080484 // dup v4.2d, v4.d[0]
-	WORD $0x4e63cc44 // fmla v4.2d, v2.2d, v3.2d
-	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R5, R5
-	VMOV V4.B16, V3.B16
-	CMP R10, R5
-	BLT L18
-
-L17:
-	ADD R13<<3, R4, R4
-	FMOVQ (R4), F2
-	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
-	FMOVQ F1, (R4)
-	ADD $2, R13, R5
-
-L15:
-	MOVD R5, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
+	MOVD y_5+40(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<3, R0, R0
+	AND $15, R0, R2
 	MOVD x_2+16(FP), R3
-	MOVD index_1+8(FP), R4
-	ADD R4<<3, R3, R3
+	ADD R1<<3, R3, R1
+	AND $15, R1, R3
+	ORR R3, R2, R2
+	MOVD count_0+0(FP), R3
+	MOVD $0, R4
+	CMP $0, R2
+	CSEL EQ, R3, R4, R2
+	ADD $-3, R2, R2
 	MOVD coef_4+32(FP), R5
 	MOVD coefLen_3+24(FP), R6
 	ADD R6<<3, R5, R5
-	MOVD y_5+40(FP), R7
-	ADD R4<<3, R7, R4
+	MOVD R4, R8
 	MOVD $-8, R7
 	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R1, R0
-	BGE L19
+	CMP R2, R8
+	BGE L1
 
-L20:
-	// one at a time
-	LSL $3, R0, R8
-	FMOVD (R8)(R3), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	MOVD R2, R9
-	VMOV V0.B16, V2.B16
+L2:
+	// 2 chains of 2 lanes, aligned
+	ADD R8<<3, R1, R9
+	FLDPQ (R9), (F1, F2)
+	MOVD R4, R9
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
 	CMP R6, R9
-	BGE L21
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L22:
+L4:
 	// r = r*v + coef[j]
 	MUL R7, R9, R10
 	ADD R5, R10, R10
+	FMOVD -8(R10), F5
+	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
+	VMOV V5.B16, V6.B16
+	WORD $0x4e63cc26 // fmla v6.2d, v1.2d, v3.2d
+	WORD $0x4e64cc45 // fmla v5.2d, v2.2d, v4.2d
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADD $1, R9, R9
+	VMOV V6.B16, V3.B16
+	VMOV V5.B16, V4.B16
+	CMP R6, R9
+	BLT L4
+
+L3:
+	ADD R8<<3, R0, R9
+	FSTPQ (F3, F4), (R9)
+	ADD $4, R8, R8
+	CMP R2, R8
+	BLT L2
+
+L1:
+	ADD $-3, R3, R2
+	CMP R2, R8
+	BGE L5
+
+L6:
+	// 2 chains of 2 lanes
+	ADD R8<<3, R1, R9
+	FLDPQ (R9), (F1, F2)
+	MOVD R4, R9
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	CMP R6, R9
+	BGE L7
+	NOP
+	PCALIGN $16
+
+L8:
+	// r = r*v + coef[j]
+	MUL R7, R9, R10
+	ADD R10, R5, R10
+	FMOVD -8(R10), F5
+	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
+	VMOV V5.B16, V6.B16
+	WORD $0x4e63cc26 // fmla v6.2d, v1.2d, v3.2d
+	WORD $0x4e64cc45 // fmla v5.2d, v2.2d, v4.2d
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADD $1, R9, R9
+	VMOV V6.B16, V3.B16
+	VMOV V5.B16, V4.B16
+	CMP R6, R9
+	BLT L8
+
+L7:
+	ADD R8<<3, R0, R9
+	FSTPQ (F3, F4), (R9)
+	ADD $4, R8, R8
+	CMP R2, R8
+	BLT L6
+
+L5:
+	ADD $-1, R3, R2
+	CMP R2, R8
+	BGE L9
+
+L10:
+	// 1 chain
+	ADD R8<<3, R1, R9
+	FMOVQ (R9), F1
+	MOVD R4, R9
+	VMOV V0.B16, V2.B16
+	CMP R6, R9
+	BGE L11
+	NOP
+	PCALIGN $16
+
+L12:
+	// r = r*v + coef[j]
+	MUL R7, R9, R10
+	ADD R10, R5, R10
 	FMOVD -8(R10), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
@@ -6019,62 +4556,99 @@ L22:
 	ADD $1, R9, R9
 	VMOV V3.B16, V2.B16
 	CMP R6, R9
-	BLT L22
+	BLT L12
 
-L21:
-	FMOVD F2, (R8)(R4)
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L20
+L11:
+	ADD R8<<3, R0, R9
+	FMOVQ F2, (R9)
+	ADD $2, R8, R8
+	CMP R2, R8
+	BLT L10
 
-L19:
-	MOVD R0, done+48(FP)
+L9:
+	MOVD R8, R2
+	CMP R3, R8
+	BGE L13
+	// tail
+	ADD $-2, R3, R3
+	CMP R3, R8
+	CSEL LT, R8, R3, R3
+	SUB R3, R8, R8
+	WORD $0x4e080d01 // dup v1.2d, x8
+	FMOVQ 16(R17), F2
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
+	ADD R3<<3, R1, R1
+	FMOVQ (R1), F2
+	CMP R6, R4
+	BGE L15
+	NOP
+	PCALIGN $16
+
+L16:
+	// r = r*v + coef[j]
+	MUL R7, R4, R1
+	ADD R1, R5, R1
+	FMOVD -8(R1), F3
+	WORD $0x4e080463 // dup v3.2d, v3.d[0]
+	WORD $0x4e60cc43 // fmla v3.2d, v2.2d, v0.2d
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADD $1, R4, R4
+	VMOV V3.B16, V0.B16
+	CMP R6, R4
+	BLT L16
+
+L15:
+	ADD R3<<3, R0, R0
+	FMOVQ (R0), F2
+	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
+	FMOVQ F1, (R0)
+	ADD $2, R3, R2
+
+L13:
+	MOVD R2, done+48(FP)
 	RET
 
 // func kerngen_HornerDataFirst_1_neon_c4_unaligned(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, y_5 kerngenPointer) (done int64)
 TEXT ·kerngen_HornerDataFirst_1_neon_c4_unaligned(SB), NOSPLIT, $0-56
 	// line 45 in 4 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	ADD $-7, R1, R2
-	MOVD x_2+16(FP), R3
-	MOVD index_1+8(FP), R4
-	ADD R4<<3, R3, R5
-	MOVD coef_4+32(FP), R6
-	MOVD coefLen_3+24(FP), R7
-	ADD R7<<3, R6, R8
-	MOVD y_5+40(FP), R9
-	ADD R4<<3, R9, R10
-	MOVD $0, R12
-	MOVD $-8, R0
-	MOVD $0, R11
+	MOVD count_0+0(FP), R0
+	ADD $-7, R0, R1
+	MOVD x_2+16(FP), R2
+	MOVD index_1+8(FP), R3
+	ADD R3<<3, R2, R2
+	MOVD coef_4+32(FP), R4
+	MOVD coefLen_3+24(FP), R5
+	ADD R5<<3, R4, R4
+	MOVD y_5+40(FP), R6
+	ADD R3<<3, R6, R3
+	MOVD $0, R8
+	MOVD $-8, R6
+	MOVD $0, R7
 	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R2, R12
-	BGE L3
+	CMP R1, R8
+	BGE L1
 
-L4:
+L2:
 	// 4 chains of 2 lanes
-	ADD R12<<3, R5, R13
-	FLDPQ (R13), (F1, F2)
-	FLDPQ 32(R13), (F3, F4)
-	MOVD R11, R13
+	ADD R8<<3, R2, R9
+	FLDPQ (R9), (F1, F2)
+	FLDPQ 32(R9), (F3, F4)
+	MOVD R7, R9
 	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
 	VMOV V0.B16, V7.B16
 	VMOV V0.B16, V8.B16
-	CMP R7, R13
-	BGE L5
+	CMP R5, R9
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// r = r*v + coef[j]
-	MUL R0, R13, R14
-	ADD R8, R14, R14
-	FMOVD -8(R14), F9
+	MUL R6, R9, R10
+	ADD R4, R10, R10
+	FMOVD -8(R10), F9
 	WORD $0x4e080529 // dup v9.2d, v9.d[0]
 	VMOV V9.B16, V10.B16
 	WORD $0x4e65cc2a // fmla v10.2d, v1.2d, v5.2d
@@ -6084,192 +4658,139 @@ L6:
 	WORD $0x4e67cc6c // fmla v12.2d, v3.2d, v7.2d
 	WORD $0x4e68cc89 // fmla v9.2d, v4.2d, v8.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R13, R13
+	ADD $1, R9, R9
 	VMOV V10.B16, V5.B16
 	VMOV V11.B16, V6.B16
 	VMOV V12.B16, V7.B16
 	VMOV V9.B16, V8.B16
-	CMP R7, R13
-	BLT L6
-
-L5:
-	ADD R12<<3, R10, R13
-	FSTPQ (F5, F6), (R13)
-	FSTPQ (F7, F8), 32(R13)
-	ADD $8, R12, R12
-	CMP R2, R12
+	CMP R5, R9
 	BLT L4
 
 L3:
-	ADD $-3, R1, R2
-	CMP R2, R12
-	BGE L7
+	ADD R8<<3, R3, R9
+	FSTPQ (F5, F6), (R9)
+	FSTPQ (F7, F8), 32(R9)
+	ADD $8, R8, R8
+	CMP R1, R8
+	BLT L2
 
-L8:
+L1:
+	ADD $-3, R0, R1
+	CMP R1, R8
+	BGE L5
+
+L6:
 	// 2 chains
-	ADD R12<<3, R5, R13
-	FLDPQ (R13), (F1, F2)
-	MOVD R11, R13
+	ADD R8<<3, R2, R9
+	FLDPQ (R9), (F1, F2)
+	MOVD R7, R9
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
-	CMP R7, R13
-	BGE L9
+	CMP R5, R9
+	BGE L7
 	NOP
 	PCALIGN $16
 
-L10:
+L8:
 	// r = r*v + coef[j]
-	MUL R0, R13, R14
-	ADD R14, R8, R14
-	FMOVD -8(R14), F5
+	MUL R6, R9, R10
+	ADD R10, R4, R10
+	FMOVD -8(R10), F5
 	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
 	VMOV V5.B16, V6.B16
 	WORD $0x4e63cc26 // fmla v6.2d, v1.2d, v3.2d
 	WORD $0x4e64cc45 // fmla v5.2d, v2.2d, v4.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R13, R13
+	ADD $1, R9, R9
 	VMOV V6.B16, V3.B16
 	VMOV V5.B16, V4.B16
-	CMP R7, R13
-	BLT L10
-
-L9:
-	ADD R12<<3, R10, R13
-	FSTPQ (F3, F4), (R13)
-	ADD $4, R12, R12
-	CMP R2, R12
+	CMP R5, R9
 	BLT L8
 
 L7:
-	ADD $-1, R1, R2
-	CMP R2, R12
+	ADD R8<<3, R3, R9
+	FSTPQ (F3, F4), (R9)
+	ADD $4, R8, R8
+	CMP R1, R8
+	BLT L6
+
+L5:
+	ADD $-1, R0, R1
+	CMP R1, R8
+	BGE L9
+
+L10:
+	// 1 chain
+	ADD R8<<3, R2, R9
+	FMOVQ (R9), F1
+	MOVD R7, R9
+	VMOV V0.B16, V2.B16
+	CMP R5, R9
 	BGE L11
+	NOP
+	PCALIGN $16
 
 L12:
-	// 1 chain
-	ADD R12<<3, R5, R13
-	FMOVQ (R13), F1
-	MOVD R11, R13
-	VMOV V0.B16, V2.B16
-	CMP R7, R13
-	BGE L13
-	NOP
-	PCALIGN $16
-
-L14:
 	// r = r*v + coef[j]
-	MUL R0, R13, R14
-	ADD R14, R8, R14
-	FMOVD -8(R14), F3
-	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R13, R13
-	VMOV V3.B16, V2.B16
-	CMP R7, R13
-	BLT L14
-
-L13:
-	ADD R12<<3, R10, R13
-	FMOVQ F2, (R13)
-	ADD $2, R12, R12
-	CMP R2, R12
-	BLT L12
-
-L11:
-	MOVD R12, R2
-	CMP R1, R12
-	BGE L15
-	// tail
-	ADD $-2, R1, R13
-	CMP R13, R12
-	CSEL LT, R12, R13, R13
-	SUB R13, R12, R12
-	WORD $0x4e080d81 // dup v1.2d, x12
-	FMOVQ 16(R17), F2
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
-	ADD R13<<3, R5, R5
-	FMOVQ (R5), F2
-	MOVD R11, R2
-	VMOV V0.B16, V3.B16
-	CMP R7, R2
-	BGE L17
-	NOP
-	PCALIGN $16
-
-L18:
-	// r = r*v + coef[j]
-	MUL R0, R2, R5
-	ADD R5, R8, R5
-	FMOVD -8(R5), F4
-	WORD $0x4e080484 // dup v4.2d, v4.d[0]
-	WORD $0x4e63cc44 // fmla v4.2d, v2.2d, v3.2d
-	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R2, R2
-	VMOV V4.B16, V3.B16
-	CMP R7, R2
-	BLT L18
-
-L17:
-	ADD R13<<3, R10, R5
-	FMOVQ (R5), F2
-	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
-	FMOVQ F1, (R5)
-	ADD $2, R13, R2
-
-L15:
-	MOVD R2, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R3
-	MOVD index_1+8(FP), R4
-	ADD R4<<3, R3, R3
-	MOVD coef_4+32(FP), R5
-	MOVD coefLen_3+24(FP), R6
-	ADD R6<<3, R5, R5
-	MOVD y_5+40(FP), R7
-	ADD R4<<3, R7, R4
-	MOVD $-8, R7
-	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R1, R0
-	BGE L19
-
-L20:
-	// one at a time
-	LSL $3, R0, R8
-	FMOVD (R8)(R3), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	MOVD R2, R9
-	VMOV V0.B16, V2.B16
-	CMP R6, R9
-	BGE L21
-	NOP
-	PCALIGN $16
-
-L22:
-	// r = r*v + coef[j]
-	MUL R7, R9, R10
-	ADD R5, R10, R10
+	MUL R6, R9, R10
+	ADD R10, R4, R10
 	FMOVD -8(R10), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R9, R9
 	VMOV V3.B16, V2.B16
-	CMP R6, R9
-	BLT L22
+	CMP R5, R9
+	BLT L12
 
-L21:
-	FMOVD F2, (R8)(R4)
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L20
+L11:
+	ADD R8<<3, R3, R9
+	FMOVQ F2, (R9)
+	ADD $2, R8, R8
+	CMP R1, R8
+	BLT L10
 
-L19:
-	MOVD R0, done+48(FP)
+L9:
+	MOVD R8, R1
+	CMP R0, R8
+	BGE L13
+	// tail
+	ADD $-2, R0, R0
+	CMP R0, R8
+	CSEL LT, R8, R0, R0
+	SUB R0, R8, R8
+	WORD $0x4e080d01 // dup v1.2d, x8
+	FMOVQ 16(R17), F2
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
+	ADD R0<<3, R2, R2
+	FMOVQ (R2), F2
+	CMP R5, R7
+	BGE L15
+	NOP
+	PCALIGN $16
+
+L16:
+	// r = r*v + coef[j]
+	MUL R6, R7, R1
+	ADD R1, R4, R1
+	FMOVD -8(R1), F3
+	WORD $0x4e080463 // dup v3.2d, v3.d[0]
+	WORD $0x4e60cc43 // fmla v3.2d, v2.2d, v0.2d
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADD $1, R7, R7
+	VMOV V3.B16, V0.B16
+	CMP R5, R7
+	BLT L16
+
+L15:
+	ADD R0<<3, R3, R2
+	FMOVQ (R2), F2
+	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
+	FMOVQ F1, (R2)
+	ADD $2, R0, R1
+
+L13:
+	MOVD R1, done+48(FP)
 	RET
 
 // func kerngen_HornerDataFirst_1_neon_c4_peel(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, y_5 kerngenPointer) (done int64)
@@ -6287,41 +4808,38 @@ TEXT ·kerngen_HornerDataFirst_1_neon_c4_peel(SB), NOSPLIT, $0-56
 	NEG R5, R6
 	AND $15, R6, R6
 	LSR $3, R6, R6
-	MOVD $0, R7
-	CMP $2, R1
-	CSEL LT, R7, R6, R6
-	MOVD R7, R0
+	MOVD $0, R0
 	CMP $0, R6
 	BLE L3
 	// head
 	WORD $0x4e080cc0 // dup v0.2d, x6
 	FMOVQ 16(R17), F1
 	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
-	MOVD x_2+16(FP), R8
-	ADD R8, R3, R3
+	MOVD x_2+16(FP), R7
+	ADD R7, R3, R3
 	FMOVQ (R3), F2
 	MOVD coef_4+32(FP), R3
-	MOVD coefLen_3+24(FP), R9
-	ADD R9<<3, R3, R10
-	MOVD R7, R11
+	MOVD coefLen_3+24(FP), R8
+	ADD R8<<3, R3, R9
+	MOVD $0, R10
 	WORD $0x6f00e403 // movi v3.2d, #0
 	MOVD $-8, R0
-	CMP R9, R11
+	CMP R8, R10
 	BGE L5
 	NOP
 	PCALIGN $16
 
 L6:
 	// r = r*v + coef[j]
-	MUL R0, R11, R12
-	ADD R10, R12, R12
-	FMOVD -8(R12), F4
+	MUL R0, R10, R11
+	ADD R9, R11, R11
+	FMOVD -8(R11), F4
 	WORD $0x4e080484 // dup v4.2d, v4.d[0]
 	WORD $0x4e63cc44 // fmla v4.2d, v2.2d, v3.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R11, R11
+	ADD $1, R10, R10
 	VMOV V4.B16, V3.B16
-	CMP R9, R11
+	CMP R8, R10
 	BLT L6
 
 L5:
@@ -6331,186 +4849,9 @@ L5:
 	MOVD R6, R0
 
 L3:
-	ADD $-7, R1, R3
-	MOVD x_2+16(FP), R6
-	ADD R2<<3, R6, R8
-	MOVD coef_4+32(FP), R9
-	MOVD coefLen_3+24(FP), R10
-	ADD R10<<3, R9, R11
-	MOVD $-8, R12
-	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R3, R0
-	BGE L7
-
-L8:
-	// 4 chains of 2 lanes
-	ADD R0<<3, R8, R13
-	FLDPQ (R13), (F1, F2)
-	FLDPQ 32(R13), (F3, F4)
-	MOVD R7, R13
-	VMOV V0.B16, V5.B16
-	VMOV V0.B16, V6.B16
-	VMOV V0.B16, V7.B16
-	VMOV V0.B16, V8.B16
-	CMP R10, R13
-	BGE L9
-	NOP
-	PCALIGN $16
-
-L10:
-	// r = r*v + coef[j]
-	MUL R12, R13, R14
-	ADD R11, R14, R14
-	FMOVD -8(R14), F9
-	WORD $0x4e080529 // dup v9.2d, v9.d[0]
-	VMOV V9.B16, V10.B16
-	WORD $0x4e65cc2a // fmla v10.2d, v1.2d, v5.2d
-	VMOV V9.B16, V11.B16
-	WORD $0x4e66cc4b // fmla v11.2d, v2.2d, v6.2d
-	VMOV V9.B16, V12.B16
-	WORD $0x4e67cc6c // fmla v12.2d, v3.2d, v7.2d
-	WORD $0x4e68cc89 // fmla v9.2d, v4.2d, v8.2d
-	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R13, R13
-	VMOV V10.B16, V5.B16
-	VMOV V11.B16, V6.B16
-	VMOV V12.B16, V7.B16
-	VMOV V9.B16, V8.B16
-	CMP R10, R13
-	BLT L10
-
-L9:
-	ADD R0<<3, R5, R13
-	FSTPQ (F5, F6), (R13)
-	FSTPQ (F7, F8), 32(R13)
-	ADD $8, R0, R0
-	CMP R3, R0
-	BLT L8
-
-L7:
-	ADD $-3, R1, R3
-	CMP R3, R0
-	BGE L11
-
-L12:
-	// 2 chains
-	ADD R0<<3, R8, R13
-	FLDPQ (R13), (F1, F2)
-	MOVD R7, R13
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V4.B16
-	CMP R10, R13
-	BGE L13
-	NOP
-	PCALIGN $16
-
-L14:
-	// r = r*v + coef[j]
-	MUL R12, R13, R14
-	ADD R14, R11, R14
-	FMOVD -8(R14), F5
-	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
-	VMOV V5.B16, V6.B16
-	WORD $0x4e63cc26 // fmla v6.2d, v1.2d, v3.2d
-	WORD $0x4e64cc45 // fmla v5.2d, v2.2d, v4.2d
-	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R13, R13
-	VMOV V6.B16, V3.B16
-	VMOV V5.B16, V4.B16
-	CMP R10, R13
-	BLT L14
-
-L13:
-	ADD R0<<3, R5, R13
-	FSTPQ (F3, F4), (R13)
-	ADD $4, R0, R0
-	CMP R3, R0
-	BLT L12
-
-L11:
-	ADD $-1, R1, R3
-	CMP R3, R0
-	BGE L15
-
-L16:
-	// 1 chain
-	ADD R0<<3, R8, R13
-	FMOVQ (R13), F1
-	MOVD R7, R13
-	VMOV V0.B16, V2.B16
-	CMP R10, R13
-	BGE L17
-	NOP
-	PCALIGN $16
-
-L18:
-	// r = r*v + coef[j]
-	MUL R12, R13, R14
-	ADD R14, R11, R14
-	FMOVD -8(R14), F3
-	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R13, R13
-	VMOV V3.B16, V2.B16
-	CMP R10, R13
-	BLT L18
-
-L17:
-	ADD R0<<3, R5, R13
-	FMOVQ F2, (R13)
-	ADD $2, R0, R0
-	CMP R3, R0
-	BLT L16
-
-L15:
-	MOVD R0, R3
-	CMP R1, R0
-	BGE L19
-	// tail
-	ADD $-2, R1, R13
-	CMP R13, R0
-	CSEL LT, R0, R13, R13
-	SUB R13, R0, R0
-	WORD $0x4e080c01 // dup v1.2d, x0
-	FMOVQ 16(R17), F2
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
-	ADD R13<<3, R8, R0
-	FMOVQ (R0), F2
-	MOVD R7, R0
-	VMOV V0.B16, V3.B16
-	CMP R10, R0
-	BGE L21
-	NOP
-	PCALIGN $16
-
-L22:
-	// r = r*v + coef[j]
-	MUL R12, R0, R3
-	ADD R3, R11, R3
-	FMOVD -8(R3), F4
-	WORD $0x4e080484 // dup v4.2d, v4.d[0]
-	WORD $0x4e63cc44 // fmla v4.2d, v2.2d, v3.2d
-	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R0, R0
-	VMOV V4.B16, V3.B16
-	CMP R10, R0
-	BLT L22
-
-L21:
-	ADD R13<<3, R5, R0
-	FMOVQ (R0), F2
-	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
-	FMOVQ F1, (R0)
-	ADD $2, R13, R3
-
-L19:
-	MOVD R3, R0
 
 L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
+	ADD $-7, R1, R2
 	MOVD x_2+16(FP), R3
 	MOVD index_1+8(FP), R4
 	ADD R4<<3, R3, R3
@@ -6520,26 +4861,116 @@ L1:
 	MOVD y_5+40(FP), R7
 	ADD R4<<3, R7, R4
 	MOVD $-8, R7
+	MOVD $0, R8
 	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R1, R0
-	BGE L23
+	CMP R2, R0
+	BGE L7
 
-L24:
-	// one at a time
-	LSL $3, R0, R8
-	FMOVD (R8)(R3), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	MOVD R2, R9
-	VMOV V0.B16, V2.B16
+L8:
+	// 4 chains of 2 lanes
+	ADD R0<<3, R3, R9
+	FLDPQ (R9), (F1, F2)
+	FLDPQ 32(R9), (F3, F4)
+	MOVD R8, R9
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
+	VMOV V0.B16, V8.B16
 	CMP R6, R9
-	BGE L25
+	BGE L9
 	NOP
 	PCALIGN $16
 
-L26:
+L10:
 	// r = r*v + coef[j]
 	MUL R7, R9, R10
 	ADD R5, R10, R10
+	FMOVD -8(R10), F9
+	WORD $0x4e080529 // dup v9.2d, v9.d[0]
+	VMOV V9.B16, V10.B16
+	WORD $0x4e65cc2a // fmla v10.2d, v1.2d, v5.2d
+	VMOV V9.B16, V11.B16
+	WORD $0x4e66cc4b // fmla v11.2d, v2.2d, v6.2d
+	VMOV V9.B16, V12.B16
+	WORD $0x4e67cc6c // fmla v12.2d, v3.2d, v7.2d
+	WORD $0x4e68cc89 // fmla v9.2d, v4.2d, v8.2d
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADD $1, R9, R9
+	VMOV V10.B16, V5.B16
+	VMOV V11.B16, V6.B16
+	VMOV V12.B16, V7.B16
+	VMOV V9.B16, V8.B16
+	CMP R6, R9
+	BLT L10
+
+L9:
+	ADD R0<<3, R4, R9
+	FSTPQ (F5, F6), (R9)
+	FSTPQ (F7, F8), 32(R9)
+	ADD $8, R0, R0
+	CMP R2, R0
+	BLT L8
+
+L7:
+	ADD $-3, R1, R2
+	CMP R2, R0
+	BGE L11
+
+L12:
+	// 2 chains
+	ADD R0<<3, R3, R9
+	FLDPQ (R9), (F1, F2)
+	MOVD R8, R9
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	CMP R6, R9
+	BGE L13
+	NOP
+	PCALIGN $16
+
+L14:
+	// r = r*v + coef[j]
+	MUL R7, R9, R10
+	ADD R10, R5, R10
+	FMOVD -8(R10), F5
+	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
+	VMOV V5.B16, V6.B16
+	WORD $0x4e63cc26 // fmla v6.2d, v1.2d, v3.2d
+	WORD $0x4e64cc45 // fmla v5.2d, v2.2d, v4.2d
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADD $1, R9, R9
+	VMOV V6.B16, V3.B16
+	VMOV V5.B16, V4.B16
+	CMP R6, R9
+	BLT L14
+
+L13:
+	ADD R0<<3, R4, R9
+	FSTPQ (F3, F4), (R9)
+	ADD $4, R0, R0
+	CMP R2, R0
+	BLT L12
+
+L11:
+	ADD $-1, R1, R2
+	CMP R2, R0
+	BGE L15
+
+L16:
+	// 1 chain
+	ADD R0<<3, R3, R9
+	FMOVQ (R9), F1
+	MOVD R8, R9
+	VMOV V0.B16, V2.B16
+	CMP R6, R9
+	BGE L17
+	NOP
+	PCALIGN $16
+
+L18:
+	// r = r*v + coef[j]
+	MUL R7, R9, R10
+	ADD R10, R5, R10
 	FMOVD -8(R10), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
@@ -6547,67 +4978,104 @@ L26:
 	ADD $1, R9, R9
 	VMOV V3.B16, V2.B16
 	CMP R6, R9
-	BLT L26
+	BLT L18
 
-L25:
-	FMOVD F2, (R8)(R4)
-	ADD $1, R0, R0
+L17:
+	ADD R0<<3, R4, R9
+	FMOVQ F2, (R9)
+	ADD $2, R0, R0
+	CMP R2, R0
+	BLT L16
+
+L15:
+	MOVD R0, R2
 	CMP R1, R0
-	BLT L24
+	BGE L19
+	// tail
+	ADD $-2, R1, R1
+	CMP R1, R0
+	CSEL LT, R0, R1, R1
+	SUB R1, R0, R0
+	WORD $0x4e080c01 // dup v1.2d, x0
+	FMOVQ 16(R17), F2
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
+	ADD R1<<3, R3, R0
+	FMOVQ (R0), F2
+	CMP R6, R8
+	BGE L21
+	NOP
+	PCALIGN $16
 
-L23:
-	MOVD R0, done+48(FP)
+L22:
+	// r = r*v + coef[j]
+	MUL R7, R8, R0
+	ADD R0, R5, R0
+	FMOVD -8(R0), F3
+	WORD $0x4e080463 // dup v3.2d, v3.d[0]
+	WORD $0x4e60cc43 // fmla v3.2d, v2.2d, v0.2d
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADD $1, R8, R8
+	VMOV V3.B16, V0.B16
+	CMP R6, R8
+	BLT L22
+
+L21:
+	ADD R1<<3, R4, R0
+	FMOVQ (R0), F2
+	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
+	FMOVQ F1, (R0)
+	ADD $2, R1, R2
+
+L19:
+	MOVD R2, done+48(FP)
 	RET
 
 // func kerngen_HornerDataFirst_1_neon_c4_aligned(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, y_5 kerngenPointer) (done int64)
 TEXT ·kerngen_HornerDataFirst_1_neon_c4_aligned(SB), NOSPLIT, $0-56
 	// line 45 in 4 chains of 2 lanes, aligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	MOVD y_5+40(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R4
-	AND $15, R4, R5
-	MOVD x_2+16(FP), R6
-	ADD R3<<3, R6, R7
-	AND $15, R7, R8
-	ORR R8, R5, R5
-	MOVD $0, R8
-	CMP $0, R5
-	CSEL EQ, R1, R8, R5
-	ADD $-7, R5, R5
-	MOVD coef_4+32(FP), R9
-	MOVD coefLen_3+24(FP), R10
-	ADD R10<<3, R9, R11
-	MOVD R8, R12
-	MOVD $-8, R0
+	MOVD y_5+40(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<3, R0, R0
+	AND $15, R0, R2
+	MOVD x_2+16(FP), R3
+	ADD R1<<3, R3, R1
+	AND $15, R1, R3
+	ORR R3, R2, R2
+	MOVD count_0+0(FP), R3
+	MOVD $0, R4
+	CMP $0, R2
+	CSEL EQ, R3, R4, R2
+	ADD $-7, R2, R2
+	MOVD coef_4+32(FP), R5
+	MOVD coefLen_3+24(FP), R6
+	ADD R6<<3, R5, R5
+	MOVD R4, R8
+	MOVD $-8, R7
 	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R5, R12
-	BGE L3
+	CMP R2, R8
+	BGE L1
 
-L4:
+L2:
 	// 4 chains of 2 lanes, aligned
-	ADD R12<<3, R7, R13
-	FLDPQ (R13), (F1, F2)
-	FLDPQ 32(R13), (F3, F4)
-	MOVD R8, R13
+	ADD R8<<3, R1, R9
+	FLDPQ (R9), (F1, F2)
+	FLDPQ 32(R9), (F3, F4)
+	MOVD R4, R9
 	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
 	VMOV V0.B16, V7.B16
 	VMOV V0.B16, V8.B16
-	CMP R10, R13
-	BGE L5
+	CMP R6, R9
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// r = r*v + coef[j]
-	MUL R0, R13, R14
-	ADD R11, R14, R14
-	FMOVD -8(R14), F9
+	MUL R7, R9, R10
+	ADD R5, R10, R10
+	FMOVD -8(R10), F9
 	WORD $0x4e080529 // dup v9.2d, v9.d[0]
 	VMOV V9.B16, V10.B16
 	WORD $0x4e65cc2a // fmla v10.2d, v1.2d, v5.2d
@@ -6617,47 +5085,47 @@ L6:
 	WORD $0x4e67cc6c // fmla v12.2d, v3.2d, v7.2d
 	WORD $0x4e68cc89 // fmla v9.2d, v4.2d, v8.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R13, R13
+	ADD $1, R9, R9
 	VMOV V10.B16, V5.B16
 	VMOV V11.B16, V6.B16
 	VMOV V12.B16, V7.B16
 	VMOV V9.B16, V8.B16
-	CMP R10, R13
-	BLT L6
-
-L5:
-	ADD R12<<3, R4, R13
-	FSTPQ (F5, F6), (R13)
-	FSTPQ (F7, F8), 32(R13)
-	ADD $8, R12, R12
-	CMP R5, R12
+	CMP R6, R9
 	BLT L4
 
 L3:
-	ADD $-7, R1, R5
-	CMP R5, R12
-	BGE L7
+	ADD R8<<3, R0, R9
+	FSTPQ (F5, F6), (R9)
+	FSTPQ (F7, F8), 32(R9)
+	ADD $8, R8, R8
+	CMP R2, R8
+	BLT L2
 
-L8:
+L1:
+	ADD $-7, R3, R2
+	CMP R2, R8
+	BGE L5
+
+L6:
 	// 4 chains of 2 lanes
-	ADD R12<<3, R7, R13
-	FLDPQ (R13), (F1, F2)
-	FLDPQ 32(R13), (F3, F4)
-	MOVD R8, R13
+	ADD R8<<3, R1, R9
+	FLDPQ (R9), (F1, F2)
+	FLDPQ 32(R9), (F3, F4)
+	MOVD R4, R9
 	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
 	VMOV V0.B16, V7.B16
 	VMOV V0.B16, V8.B16
-	CMP R10, R13
-	BGE L9
+	CMP R6, R9
+	BGE L7
 	NOP
 	PCALIGN $16
 
-L10:
+L8:
 	// r = r*v + coef[j]
-	MUL R0, R13, R14
-	ADD R14, R11, R14
-	FMOVD -8(R14), F9
+	MUL R7, R9, R10
+	ADD R10, R5, R10
+	FMOVD -8(R10), F9
 	WORD $0x4e080529 // dup v9.2d, v9.d[0]
 	VMOV V9.B16, V10.B16
 	WORD $0x4e65cc2a // fmla v10.2d, v1.2d, v5.2d
@@ -6667,175 +5135,82 @@ L10:
 	WORD $0x4e67cc6c // fmla v12.2d, v3.2d, v7.2d
 	WORD $0x4e68cc89 // fmla v9.2d, v4.2d, v8.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R13, R13
+	ADD $1, R9, R9
 	VMOV V10.B16, V5.B16
 	VMOV V11.B16, V6.B16
 	VMOV V12.B16, V7.B16
 	VMOV V9.B16, V8.B16
-	CMP R10, R13
-	BLT L10
-
-L9:
-	ADD R12<<3, R4, R13
-	FSTPQ (F5, F6), (R13)
-	FSTPQ (F7, F8), 32(R13)
-	ADD $8, R12, R12
-	CMP R5, R12
+	CMP R6, R9
 	BLT L8
 
 L7:
-	ADD $-3, R1, R5
-	CMP R5, R12
-	BGE L11
+	ADD R8<<3, R0, R9
+	FSTPQ (F5, F6), (R9)
+	FSTPQ (F7, F8), 32(R9)
+	ADD $8, R8, R8
+	CMP R2, R8
+	BLT L6
 
-L12:
+L5:
+	ADD $-3, R3, R2
+	CMP R2, R8
+	BGE L9
+
+L10:
 	// 2 chains
-	ADD R12<<3, R7, R13
-	FLDPQ (R13), (F1, F2)
-	MOVD R8, R13
+	ADD R8<<3, R1, R9
+	FLDPQ (R9), (F1, F2)
+	MOVD R4, R9
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
-	CMP R10, R13
-	BGE L13
+	CMP R6, R9
+	BGE L11
 	NOP
 	PCALIGN $16
 
-L14:
+L12:
 	// r = r*v + coef[j]
-	MUL R0, R13, R14
-	ADD R14, R11, R14
-	FMOVD -8(R14), F5
+	MUL R7, R9, R10
+	ADD R10, R5, R10
+	FMOVD -8(R10), F5
 	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
 	VMOV V5.B16, V6.B16
 	WORD $0x4e63cc26 // fmla v6.2d, v1.2d, v3.2d
 	WORD $0x4e64cc45 // fmla v5.2d, v2.2d, v4.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R13, R13
+	ADD $1, R9, R9
 	VMOV V6.B16, V3.B16
 	VMOV V5.B16, V4.B16
-	CMP R10, R13
-	BLT L14
-
-L13:
-	ADD R12<<3, R4, R13
-	FSTPQ (F3, F4), (R13)
-	ADD $4, R12, R12
-	CMP R5, R12
+	CMP R6, R9
 	BLT L12
 
 L11:
-	ADD $-1, R1, R5
-	CMP R5, R12
-	BGE L15
+	ADD R8<<3, R0, R9
+	FSTPQ (F3, F4), (R9)
+	ADD $4, R8, R8
+	CMP R2, R8
+	BLT L10
 
-L16:
+L9:
+	ADD $-1, R3, R2
+	CMP R2, R8
+	BGE L13
+
+L14:
 	// 1 chain
-	ADD R12<<3, R7, R13
-	FMOVQ (R13), F1
-	MOVD R8, R13
-	VMOV V0.B16, V2.B16
-	CMP R10, R13
-	BGE L17
-	NOP
-	PCALIGN $16
-
-L18:
-	// r = r*v + coef[j]
-	MUL R0, R13, R14
-	ADD R14, R11, R14
-	FMOVD -8(R14), F3
-	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R13, R13
-	VMOV V3.B16, V2.B16
-	CMP R10, R13
-	BLT L18
-
-L17:
-	ADD R12<<3, R4, R13
-	FMOVQ F2, (R13)
-	ADD $2, R12, R12
-	CMP R5, R12
-	BLT L16
-
-L15:
-	MOVD R12, R5
-	CMP R1, R12
-	BGE L19
-	// tail
-	ADD $-2, R1, R13
-	CMP R13, R12
-	CSEL LT, R12, R13, R13
-	SUB R13, R12, R12
-	WORD $0x4e080d81 // dup v1.2d, x12
-	FMOVQ 16(R17), F2
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
-	ADD R13<<3, R7, R7
-	FMOVQ (R7), F2
-	MOVD R8, R5
-	VMOV V0.B16, V3.B16
-	CMP R10, R5
-	BGE L21
-	NOP
-	PCALIGN $16
-
-L22:
-	// r = r*v + coef[j]
-	MUL R0, R5, R7
-	ADD R7, R11, R7
-	FMOVD -8(R7), F4
-	WORD $0x4e080484 // dup v4.2d, v4.d[0]
-	WORD $0x4e63cc44 // fmla v4.2d, v2.2d, v3.2d
-	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R5, R5
-	VMOV V4.B16, V3.B16
-	CMP R10, R5
-	BLT L22
-
-L21:
-	ADD R13<<3, R4, R4
-	FMOVQ (R4), F2
-	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
-	FMOVQ F1, (R4)
-	ADD $2, R13, R5
-
-L19:
-	MOVD R5, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R3
-	MOVD index_1+8(FP), R4
-	ADD R4<<3, R3, R3
-	MOVD coef_4+32(FP), R5
-	MOVD coefLen_3+24(FP), R6
-	ADD R6<<3, R5, R5
-	MOVD y_5+40(FP), R7
-	ADD R4<<3, R7, R4
-	MOVD $-8, R7
-	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R1, R0
-	BGE L23
-
-L24:
-	// one at a time
-	LSL $3, R0, R8
-	FMOVD (R8)(R3), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	MOVD R2, R9
+	ADD R8<<3, R1, R9
+	FMOVQ (R9), F1
+	MOVD R4, R9
 	VMOV V0.B16, V2.B16
 	CMP R6, R9
-	BGE L25
+	BGE L15
 	NOP
 	PCALIGN $16
 
-L26:
+L16:
 	// r = r*v + coef[j]
 	MUL R7, R9, R10
-	ADD R5, R10, R10
+	ADD R10, R5, R10
 	FMOVD -8(R10), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
@@ -6843,50 +5218,87 @@ L26:
 	ADD $1, R9, R9
 	VMOV V3.B16, V2.B16
 	CMP R6, R9
-	BLT L26
+	BLT L16
 
-L25:
-	FMOVD F2, (R8)(R4)
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L24
+L15:
+	ADD R8<<3, R0, R9
+	FMOVQ F2, (R9)
+	ADD $2, R8, R8
+	CMP R2, R8
+	BLT L14
 
-L23:
-	MOVD R0, done+48(FP)
+L13:
+	MOVD R8, R2
+	CMP R3, R8
+	BGE L17
+	// tail
+	ADD $-2, R3, R3
+	CMP R3, R8
+	CSEL LT, R8, R3, R3
+	SUB R3, R8, R8
+	WORD $0x4e080d01 // dup v1.2d, x8
+	FMOVQ 16(R17), F2
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
+	ADD R3<<3, R1, R1
+	FMOVQ (R1), F2
+	CMP R6, R4
+	BGE L19
+	NOP
+	PCALIGN $16
+
+L20:
+	// r = r*v + coef[j]
+	MUL R7, R4, R1
+	ADD R1, R5, R1
+	FMOVD -8(R1), F3
+	WORD $0x4e080463 // dup v3.2d, v3.d[0]
+	WORD $0x4e60cc43 // fmla v3.2d, v2.2d, v0.2d
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADD $1, R4, R4
+	VMOV V3.B16, V0.B16
+	CMP R6, R4
+	BLT L20
+
+L19:
+	ADD R3<<3, R0, R0
+	FMOVQ (R0), F2
+	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
+	FMOVQ F1, (R0)
+	ADD $2, R3, R2
+
+L17:
+	MOVD R2, done+48(FP)
 	RET
 
 // func kerngen_HornerDataFirst_1_neon_c8_unaligned(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, y_5 kerngenPointer) (done int64)
 TEXT ·kerngen_HornerDataFirst_1_neon_c8_unaligned(SB), NOSPLIT, $0-56
 	// line 45 in 8 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	ADD $-15, R1, R2
-	MOVD x_2+16(FP), R3
-	MOVD index_1+8(FP), R4
-	ADD R4<<3, R3, R5
-	MOVD coef_4+32(FP), R6
-	MOVD coefLen_3+24(FP), R7
-	ADD R7<<3, R6, R8
-	MOVD y_5+40(FP), R9
-	ADD R4<<3, R9, R10
-	MOVD $0, R12
-	MOVD $-8, R0
-	MOVD $0, R11
+	MOVD count_0+0(FP), R0
+	ADD $-15, R0, R1
+	MOVD x_2+16(FP), R2
+	MOVD index_1+8(FP), R3
+	ADD R3<<3, R2, R2
+	MOVD coef_4+32(FP), R4
+	MOVD coefLen_3+24(FP), R5
+	ADD R5<<3, R4, R4
+	MOVD y_5+40(FP), R6
+	ADD R3<<3, R6, R3
+	MOVD $0, R8
+	MOVD $-8, R6
+	MOVD $0, R7
 	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R2, R12
-	BGE L3
+	CMP R1, R8
+	BGE L1
 
-L4:
+L2:
 	// 8 chains of 2 lanes
-	ADD R12<<3, R5, R13
-	FLDPQ (R13), (F1, F2)
-	FLDPQ 32(R13), (F3, F4)
-	FLDPQ 64(R13), (F5, F6)
-	FLDPQ 96(R13), (F7, F8)
-	MOVD R11, R13
+	ADD R8<<3, R2, R9
+	FLDPQ (R9), (F1, F2)
+	FLDPQ 32(R9), (F3, F4)
+	FLDPQ 64(R9), (F5, F6)
+	FLDPQ 96(R9), (F7, F8)
+	MOVD R7, R9
 	VMOV V0.B16, V9.B16
 	VMOV V0.B16, V10.B16
 	VMOV V0.B16, V11.B16
@@ -6895,16 +5307,16 @@ L4:
 	VMOV V0.B16, V14.B16
 	VMOV V0.B16, V15.B16
 	VMOV V0.B16, V16.B16
-	CMP R7, R13
-	BGE L5
+	CMP R5, R9
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// r = r*v + coef[j]
-	MUL R0, R13, R14
-	ADD R8, R14, R14
-	FMOVD -8(R14), F17
+	MUL R6, R9, R10
+	ADD R4, R10, R10
+	FMOVD -8(R10), F17
 	WORD $0x4e080631 // dup v17.2d, v17.d[0]
 	VMOV V17.B16, V18.B16
 	WORD $0x4e69cc32 // fmla v18.2d, v1.2d, v9.2d
@@ -6922,7 +5334,7 @@ L6:
 	WORD $0x4e6fccf8 // fmla v24.2d, v7.2d, v15.2d
 	WORD $0x4e70cd11 // fmla v17.2d, v8.2d, v16.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R13, R13
+	ADD $1, R9, R9
 	VMOV V18.B16, V9.B16
 	VMOV V19.B16, V10.B16
 	VMOV V20.B16, V11.B16
@@ -6931,44 +5343,44 @@ L6:
 	VMOV V23.B16, V14.B16
 	VMOV V24.B16, V15.B16
 	VMOV V17.B16, V16.B16
-	CMP R7, R13
-	BLT L6
-
-L5:
-	ADD R12<<3, R10, R13
-	FSTPQ (F9, F10), (R13)
-	FSTPQ (F11, F12), 32(R13)
-	FSTPQ (F13, F14), 64(R13)
-	FSTPQ (F15, F16), 96(R13)
-	ADD $16, R12, R12
-	CMP R2, R12
+	CMP R5, R9
 	BLT L4
 
 L3:
-	ADD $-7, R1, R2
-	CMP R2, R12
-	BGE L7
+	ADD R8<<3, R3, R9
+	FSTPQ (F9, F10), (R9)
+	FSTPQ (F11, F12), 32(R9)
+	FSTPQ (F13, F14), 64(R9)
+	FSTPQ (F15, F16), 96(R9)
+	ADD $16, R8, R8
+	CMP R1, R8
+	BLT L2
 
-L8:
+L1:
+	ADD $-7, R0, R1
+	CMP R1, R8
+	BGE L5
+
+L6:
 	// 4 chains
-	ADD R12<<3, R5, R13
-	FLDPQ (R13), (F1, F2)
-	FLDPQ 32(R13), (F3, F4)
-	MOVD R11, R13
+	ADD R8<<3, R2, R9
+	FLDPQ (R9), (F1, F2)
+	FLDPQ 32(R9), (F3, F4)
+	MOVD R7, R9
 	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
 	VMOV V0.B16, V7.B16
 	VMOV V0.B16, V8.B16
-	CMP R7, R13
-	BGE L9
+	CMP R5, R9
+	BGE L7
 	NOP
 	PCALIGN $16
 
-L10:
+L8:
 	// r = r*v + coef[j]
-	MUL R0, R13, R14
-	ADD R14, R8, R14
-	FMOVD -8(R14), F9
+	MUL R6, R9, R10
+	ADD R10, R4, R10
+	FMOVD -8(R10), F9
 	WORD $0x4e080529 // dup v9.2d, v9.d[0]
 	VMOV V9.B16, V10.B16
 	WORD $0x4e65cc2a // fmla v10.2d, v1.2d, v5.2d
@@ -6978,192 +5390,139 @@ L10:
 	WORD $0x4e67cc6c // fmla v12.2d, v3.2d, v7.2d
 	WORD $0x4e68cc89 // fmla v9.2d, v4.2d, v8.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R13, R13
+	ADD $1, R9, R9
 	VMOV V10.B16, V5.B16
 	VMOV V11.B16, V6.B16
 	VMOV V12.B16, V7.B16
 	VMOV V9.B16, V8.B16
-	CMP R7, R13
-	BLT L10
-
-L9:
-	ADD R12<<3, R10, R13
-	FSTPQ (F5, F6), (R13)
-	FSTPQ (F7, F8), 32(R13)
-	ADD $8, R12, R12
-	CMP R2, R12
+	CMP R5, R9
 	BLT L8
 
 L7:
-	ADD $-3, R1, R2
-	CMP R2, R12
-	BGE L11
+	ADD R8<<3, R3, R9
+	FSTPQ (F5, F6), (R9)
+	FSTPQ (F7, F8), 32(R9)
+	ADD $8, R8, R8
+	CMP R1, R8
+	BLT L6
 
-L12:
+L5:
+	ADD $-3, R0, R1
+	CMP R1, R8
+	BGE L9
+
+L10:
 	// 2 chains
-	ADD R12<<3, R5, R13
-	FLDPQ (R13), (F1, F2)
-	MOVD R11, R13
+	ADD R8<<3, R2, R9
+	FLDPQ (R9), (F1, F2)
+	MOVD R7, R9
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
-	CMP R7, R13
-	BGE L13
+	CMP R5, R9
+	BGE L11
 	NOP
 	PCALIGN $16
 
-L14:
+L12:
 	// r = r*v + coef[j]
-	MUL R0, R13, R14
-	ADD R14, R8, R14
-	FMOVD -8(R14), F5
+	MUL R6, R9, R10
+	ADD R10, R4, R10
+	FMOVD -8(R10), F5
 	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
 	VMOV V5.B16, V6.B16
 	WORD $0x4e63cc26 // fmla v6.2d, v1.2d, v3.2d
 	WORD $0x4e64cc45 // fmla v5.2d, v2.2d, v4.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R13, R13
+	ADD $1, R9, R9
 	VMOV V6.B16, V3.B16
 	VMOV V5.B16, V4.B16
-	CMP R7, R13
-	BLT L14
-
-L13:
-	ADD R12<<3, R10, R13
-	FSTPQ (F3, F4), (R13)
-	ADD $4, R12, R12
-	CMP R2, R12
+	CMP R5, R9
 	BLT L12
 
 L11:
-	ADD $-1, R1, R2
-	CMP R2, R12
+	ADD R8<<3, R3, R9
+	FSTPQ (F3, F4), (R9)
+	ADD $4, R8, R8
+	CMP R1, R8
+	BLT L10
+
+L9:
+	ADD $-1, R0, R1
+	CMP R1, R8
+	BGE L13
+
+L14:
+	// 1 chain
+	ADD R8<<3, R2, R9
+	FMOVQ (R9), F1
+	MOVD R7, R9
+	VMOV V0.B16, V2.B16
+	CMP R5, R9
 	BGE L15
+	NOP
+	PCALIGN $16
 
 L16:
-	// 1 chain
-	ADD R12<<3, R5, R13
-	FMOVQ (R13), F1
-	MOVD R11, R13
-	VMOV V0.B16, V2.B16
-	CMP R7, R13
-	BGE L17
-	NOP
-	PCALIGN $16
-
-L18:
 	// r = r*v + coef[j]
-	MUL R0, R13, R14
-	ADD R14, R8, R14
-	FMOVD -8(R14), F3
-	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R13, R13
-	VMOV V3.B16, V2.B16
-	CMP R7, R13
-	BLT L18
-
-L17:
-	ADD R12<<3, R10, R13
-	FMOVQ F2, (R13)
-	ADD $2, R12, R12
-	CMP R2, R12
-	BLT L16
-
-L15:
-	MOVD R12, R2
-	CMP R1, R12
-	BGE L19
-	// tail
-	ADD $-2, R1, R13
-	CMP R13, R12
-	CSEL LT, R12, R13, R13
-	SUB R13, R12, R12
-	WORD $0x4e080d81 // dup v1.2d, x12
-	FMOVQ 16(R17), F2
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
-	ADD R13<<3, R5, R5
-	FMOVQ (R5), F2
-	MOVD R11, R2
-	VMOV V0.B16, V3.B16
-	CMP R7, R2
-	BGE L21
-	NOP
-	PCALIGN $16
-
-L22:
-	// r = r*v + coef[j]
-	MUL R0, R2, R5
-	ADD R5, R8, R5
-	FMOVD -8(R5), F4
-	WORD $0x4e080484 // dup v4.2d, v4.d[0]
-	WORD $0x4e63cc44 // fmla v4.2d, v2.2d, v3.2d
-	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R2, R2
-	VMOV V4.B16, V3.B16
-	CMP R7, R2
-	BLT L22
-
-L21:
-	ADD R13<<3, R10, R5
-	FMOVQ (R5), F2
-	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
-	FMOVQ F1, (R5)
-	ADD $2, R13, R2
-
-L19:
-	MOVD R2, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R3
-	MOVD index_1+8(FP), R4
-	ADD R4<<3, R3, R3
-	MOVD coef_4+32(FP), R5
-	MOVD coefLen_3+24(FP), R6
-	ADD R6<<3, R5, R5
-	MOVD y_5+40(FP), R7
-	ADD R4<<3, R7, R4
-	MOVD $-8, R7
-	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R1, R0
-	BGE L23
-
-L24:
-	// one at a time
-	LSL $3, R0, R8
-	FMOVD (R8)(R3), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	MOVD R2, R9
-	VMOV V0.B16, V2.B16
-	CMP R6, R9
-	BGE L25
-	NOP
-	PCALIGN $16
-
-L26:
-	// r = r*v + coef[j]
-	MUL R7, R9, R10
-	ADD R5, R10, R10
+	MUL R6, R9, R10
+	ADD R10, R4, R10
 	FMOVD -8(R10), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R9, R9
 	VMOV V3.B16, V2.B16
-	CMP R6, R9
-	BLT L26
+	CMP R5, R9
+	BLT L16
 
-L25:
-	FMOVD F2, (R8)(R4)
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L24
+L15:
+	ADD R8<<3, R3, R9
+	FMOVQ F2, (R9)
+	ADD $2, R8, R8
+	CMP R1, R8
+	BLT L14
 
-L23:
-	MOVD R0, done+48(FP)
+L13:
+	MOVD R8, R1
+	CMP R0, R8
+	BGE L17
+	// tail
+	ADD $-2, R0, R0
+	CMP R0, R8
+	CSEL LT, R8, R0, R0
+	SUB R0, R8, R8
+	WORD $0x4e080d01 // dup v1.2d, x8
+	FMOVQ 16(R17), F2
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
+	ADD R0<<3, R2, R2
+	FMOVQ (R2), F2
+	CMP R5, R7
+	BGE L19
+	NOP
+	PCALIGN $16
+
+L20:
+	// r = r*v + coef[j]
+	MUL R6, R7, R1
+	ADD R1, R4, R1
+	FMOVD -8(R1), F3
+	WORD $0x4e080463 // dup v3.2d, v3.d[0]
+	WORD $0x4e60cc43 // fmla v3.2d, v2.2d, v0.2d
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADD $1, R7, R7
+	VMOV V3.B16, V0.B16
+	CMP R5, R7
+	BLT L20
+
+L19:
+	ADD R0<<3, R3, R2
+	FMOVQ (R2), F2
+	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
+	FMOVQ F1, (R2)
+	ADD $2, R0, R1
+
+L17:
+	MOVD R1, done+48(FP)
 	RET
 
 // func kerngen_HornerDataFirst_1_neon_c8_peel(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, y_5 kerngenPointer) (done int64)
@@ -7181,41 +5540,38 @@ TEXT ·kerngen_HornerDataFirst_1_neon_c8_peel(SB), NOSPLIT, $0-56
 	NEG R5, R6
 	AND $15, R6, R6
 	LSR $3, R6, R6
-	MOVD $0, R7
-	CMP $2, R1
-	CSEL LT, R7, R6, R6
-	MOVD R7, R0
+	MOVD $0, R0
 	CMP $0, R6
 	BLE L3
 	// head
 	WORD $0x4e080cc0 // dup v0.2d, x6
 	FMOVQ 16(R17), F1
 	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
-	MOVD x_2+16(FP), R8
-	ADD R8, R3, R3
+	MOVD x_2+16(FP), R7
+	ADD R7, R3, R3
 	FMOVQ (R3), F2
 	MOVD coef_4+32(FP), R3
-	MOVD coefLen_3+24(FP), R9
-	ADD R9<<3, R3, R10
-	MOVD R7, R11
+	MOVD coefLen_3+24(FP), R8
+	ADD R8<<3, R3, R9
+	MOVD $0, R10
 	WORD $0x6f00e403 // movi v3.2d, #0
 	MOVD $-8, R0
-	CMP R9, R11
+	CMP R8, R10
 	BGE L5
 	NOP
 	PCALIGN $16
 
 L6:
 	// r = r*v + coef[j]
-	MUL R0, R11, R12
-	ADD R10, R12, R12
-	FMOVD -8(R12), F4
+	MUL R0, R10, R11
+	ADD R9, R11, R11
+	FMOVD -8(R11), F4
 	WORD $0x4e080484 // dup v4.2d, v4.d[0]
 	WORD $0x4e63cc44 // fmla v4.2d, v2.2d, v3.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R11, R11
+	ADD $1, R10, R10
 	VMOV V4.B16, V3.B16
-	CMP R9, R11
+	CMP R8, R10
 	BLT L6
 
 L5:
@@ -7225,25 +5581,31 @@ L5:
 	MOVD R6, R0
 
 L3:
-	ADD $-15, R1, R3
-	MOVD x_2+16(FP), R6
-	ADD R2<<3, R6, R8
-	MOVD coef_4+32(FP), R9
-	MOVD coefLen_3+24(FP), R10
-	ADD R10<<3, R9, R11
-	MOVD $-8, R12
+
+L1:
+	ADD $-15, R1, R2
+	MOVD x_2+16(FP), R3
+	MOVD index_1+8(FP), R4
+	ADD R4<<3, R3, R3
+	MOVD coef_4+32(FP), R5
+	MOVD coefLen_3+24(FP), R6
+	ADD R6<<3, R5, R5
+	MOVD y_5+40(FP), R7
+	ADD R4<<3, R7, R4
+	MOVD $-8, R7
+	MOVD $0, R8
 	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R3, R0
+	CMP R2, R0
 	BGE L7
 
 L8:
 	// 8 chains of 2 lanes
-	ADD R0<<3, R8, R13
-	FLDPQ (R13), (F1, F2)
-	FLDPQ 32(R13), (F3, F4)
-	FLDPQ 64(R13), (F5, F6)
-	FLDPQ 96(R13), (F7, F8)
-	MOVD R7, R13
+	ADD R0<<3, R3, R9
+	FLDPQ (R9), (F1, F2)
+	FLDPQ 32(R9), (F3, F4)
+	FLDPQ 64(R9), (F5, F6)
+	FLDPQ 96(R9), (F7, F8)
+	MOVD R8, R9
 	VMOV V0.B16, V9.B16
 	VMOV V0.B16, V10.B16
 	VMOV V0.B16, V11.B16
@@ -7252,16 +5614,16 @@ L8:
 	VMOV V0.B16, V14.B16
 	VMOV V0.B16, V15.B16
 	VMOV V0.B16, V16.B16
-	CMP R10, R13
+	CMP R6, R9
 	BGE L9
 	NOP
 	PCALIGN $16
 
 L10:
 	// r = r*v + coef[j]
-	MUL R12, R13, R14
-	ADD R11, R14, R14
-	FMOVD -8(R14), F17
+	MUL R7, R9, R10
+	ADD R5, R10, R10
+	FMOVD -8(R10), F17
 	WORD $0x4e080631 // dup v17.2d, v17.d[0]
 	VMOV V17.B16, V18.B16
 	WORD $0x4e69cc32 // fmla v18.2d, v1.2d, v9.2d
@@ -7279,7 +5641,7 @@ L10:
 	WORD $0x4e6fccf8 // fmla v24.2d, v7.2d, v15.2d
 	WORD $0x4e70cd11 // fmla v17.2d, v8.2d, v16.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R13, R13
+	ADD $1, R9, R9
 	VMOV V18.B16, V9.B16
 	VMOV V19.B16, V10.B16
 	VMOV V20.B16, V11.B16
@@ -7288,44 +5650,44 @@ L10:
 	VMOV V23.B16, V14.B16
 	VMOV V24.B16, V15.B16
 	VMOV V17.B16, V16.B16
-	CMP R10, R13
+	CMP R6, R9
 	BLT L10
 
 L9:
-	ADD R0<<3, R5, R13
-	FSTPQ (F9, F10), (R13)
-	FSTPQ (F11, F12), 32(R13)
-	FSTPQ (F13, F14), 64(R13)
-	FSTPQ (F15, F16), 96(R13)
+	ADD R0<<3, R4, R9
+	FSTPQ (F9, F10), (R9)
+	FSTPQ (F11, F12), 32(R9)
+	FSTPQ (F13, F14), 64(R9)
+	FSTPQ (F15, F16), 96(R9)
 	ADD $16, R0, R0
-	CMP R3, R0
+	CMP R2, R0
 	BLT L8
 
 L7:
-	ADD $-7, R1, R3
-	CMP R3, R0
+	ADD $-7, R1, R2
+	CMP R2, R0
 	BGE L11
 
 L12:
 	// 4 chains
-	ADD R0<<3, R8, R13
-	FLDPQ (R13), (F1, F2)
-	FLDPQ 32(R13), (F3, F4)
-	MOVD R7, R13
+	ADD R0<<3, R3, R9
+	FLDPQ (R9), (F1, F2)
+	FLDPQ 32(R9), (F3, F4)
+	MOVD R8, R9
 	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
 	VMOV V0.B16, V7.B16
 	VMOV V0.B16, V8.B16
-	CMP R10, R13
+	CMP R6, R9
 	BGE L13
 	NOP
 	PCALIGN $16
 
 L14:
 	// r = r*v + coef[j]
-	MUL R12, R13, R14
-	ADD R14, R11, R14
-	FMOVD -8(R14), F9
+	MUL R7, R9, R10
+	ADD R10, R5, R10
+	FMOVD -8(R10), F9
 	WORD $0x4e080529 // dup v9.2d, v9.d[0]
 	VMOV V9.B16, V10.B16
 	WORD $0x4e65cc2a // fmla v10.2d, v1.2d, v5.2d
@@ -7335,175 +5697,82 @@ L14:
 	WORD $0x4e67cc6c // fmla v12.2d, v3.2d, v7.2d
 	WORD $0x4e68cc89 // fmla v9.2d, v4.2d, v8.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R13, R13
+	ADD $1, R9, R9
 	VMOV V10.B16, V5.B16
 	VMOV V11.B16, V6.B16
 	VMOV V12.B16, V7.B16
 	VMOV V9.B16, V8.B16
-	CMP R10, R13
+	CMP R6, R9
 	BLT L14
 
 L13:
-	ADD R0<<3, R5, R13
-	FSTPQ (F5, F6), (R13)
-	FSTPQ (F7, F8), 32(R13)
+	ADD R0<<3, R4, R9
+	FSTPQ (F5, F6), (R9)
+	FSTPQ (F7, F8), 32(R9)
 	ADD $8, R0, R0
-	CMP R3, R0
+	CMP R2, R0
 	BLT L12
 
 L11:
-	ADD $-3, R1, R3
-	CMP R3, R0
+	ADD $-3, R1, R2
+	CMP R2, R0
 	BGE L15
 
 L16:
 	// 2 chains
-	ADD R0<<3, R8, R13
-	FLDPQ (R13), (F1, F2)
-	MOVD R7, R13
+	ADD R0<<3, R3, R9
+	FLDPQ (R9), (F1, F2)
+	MOVD R8, R9
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
-	CMP R10, R13
+	CMP R6, R9
 	BGE L17
 	NOP
 	PCALIGN $16
 
 L18:
 	// r = r*v + coef[j]
-	MUL R12, R13, R14
-	ADD R14, R11, R14
-	FMOVD -8(R14), F5
+	MUL R7, R9, R10
+	ADD R10, R5, R10
+	FMOVD -8(R10), F5
 	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
 	VMOV V5.B16, V6.B16
 	WORD $0x4e63cc26 // fmla v6.2d, v1.2d, v3.2d
 	WORD $0x4e64cc45 // fmla v5.2d, v2.2d, v4.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R13, R13
+	ADD $1, R9, R9
 	VMOV V6.B16, V3.B16
 	VMOV V5.B16, V4.B16
-	CMP R10, R13
+	CMP R6, R9
 	BLT L18
 
 L17:
-	ADD R0<<3, R5, R13
-	FSTPQ (F3, F4), (R13)
+	ADD R0<<3, R4, R9
+	FSTPQ (F3, F4), (R9)
 	ADD $4, R0, R0
-	CMP R3, R0
+	CMP R2, R0
 	BLT L16
 
 L15:
-	ADD $-1, R1, R3
-	CMP R3, R0
+	ADD $-1, R1, R2
+	CMP R2, R0
 	BGE L19
 
 L20:
 	// 1 chain
-	ADD R0<<3, R8, R13
-	FMOVQ (R13), F1
-	MOVD R7, R13
+	ADD R0<<3, R3, R9
+	FMOVQ (R9), F1
+	MOVD R8, R9
 	VMOV V0.B16, V2.B16
-	CMP R10, R13
+	CMP R6, R9
 	BGE L21
 	NOP
 	PCALIGN $16
 
 L22:
 	// r = r*v + coef[j]
-	MUL R12, R13, R14
-	ADD R14, R11, R14
-	FMOVD -8(R14), F3
-	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R13, R13
-	VMOV V3.B16, V2.B16
-	CMP R10, R13
-	BLT L22
-
-L21:
-	ADD R0<<3, R5, R13
-	FMOVQ F2, (R13)
-	ADD $2, R0, R0
-	CMP R3, R0
-	BLT L20
-
-L19:
-	MOVD R0, R3
-	CMP R1, R0
-	BGE L23
-	// tail
-	ADD $-2, R1, R13
-	CMP R13, R0
-	CSEL LT, R0, R13, R13
-	SUB R13, R0, R0
-	WORD $0x4e080c01 // dup v1.2d, x0
-	FMOVQ 16(R17), F2
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
-	ADD R13<<3, R8, R0
-	FMOVQ (R0), F2
-	MOVD R7, R0
-	VMOV V0.B16, V3.B16
-	CMP R10, R0
-	BGE L25
-	NOP
-	PCALIGN $16
-
-L26:
-	// r = r*v + coef[j]
-	MUL R12, R0, R3
-	ADD R3, R11, R3
-	FMOVD -8(R3), F4
-	WORD $0x4e080484 // dup v4.2d, v4.d[0]
-	WORD $0x4e63cc44 // fmla v4.2d, v2.2d, v3.2d
-	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R0, R0
-	VMOV V4.B16, V3.B16
-	CMP R10, R0
-	BLT L26
-
-L25:
-	ADD R13<<3, R5, R0
-	FMOVQ (R0), F2
-	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
-	FMOVQ F1, (R0)
-	ADD $2, R13, R3
-
-L23:
-	MOVD R3, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R3
-	MOVD index_1+8(FP), R4
-	ADD R4<<3, R3, R3
-	MOVD coef_4+32(FP), R5
-	MOVD coefLen_3+24(FP), R6
-	ADD R6<<3, R5, R5
-	MOVD y_5+40(FP), R7
-	ADD R4<<3, R7, R4
-	MOVD $-8, R7
-	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R1, R0
-	BGE L27
-
-L28:
-	// one at a time
-	LSL $3, R0, R8
-	FMOVD (R8)(R3), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	MOVD R2, R9
-	VMOV V0.B16, V2.B16
-	CMP R6, R9
-	BGE L29
-	NOP
-	PCALIGN $16
-
-L30:
-	// r = r*v + coef[j]
 	MUL R7, R9, R10
-	ADD R5, R10, R10
+	ADD R10, R5, R10
 	FMOVD -8(R10), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
@@ -7511,55 +5780,92 @@ L30:
 	ADD $1, R9, R9
 	VMOV V3.B16, V2.B16
 	CMP R6, R9
-	BLT L30
+	BLT L22
 
-L29:
-	FMOVD F2, (R8)(R4)
-	ADD $1, R0, R0
+L21:
+	ADD R0<<3, R4, R9
+	FMOVQ F2, (R9)
+	ADD $2, R0, R0
+	CMP R2, R0
+	BLT L20
+
+L19:
+	MOVD R0, R2
 	CMP R1, R0
-	BLT L28
+	BGE L23
+	// tail
+	ADD $-2, R1, R1
+	CMP R1, R0
+	CSEL LT, R0, R1, R1
+	SUB R1, R0, R0
+	WORD $0x4e080c01 // dup v1.2d, x0
+	FMOVQ 16(R17), F2
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
+	ADD R1<<3, R3, R0
+	FMOVQ (R0), F2
+	CMP R6, R8
+	BGE L25
+	NOP
+	PCALIGN $16
 
-L27:
-	MOVD R0, done+48(FP)
+L26:
+	// r = r*v + coef[j]
+	MUL R7, R8, R0
+	ADD R0, R5, R0
+	FMOVD -8(R0), F3
+	WORD $0x4e080463 // dup v3.2d, v3.d[0]
+	WORD $0x4e60cc43 // fmla v3.2d, v2.2d, v0.2d
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADD $1, R8, R8
+	VMOV V3.B16, V0.B16
+	CMP R6, R8
+	BLT L26
+
+L25:
+	ADD R1<<3, R4, R0
+	FMOVQ (R0), F2
+	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
+	FMOVQ F1, (R0)
+	ADD $2, R1, R2
+
+L23:
+	MOVD R2, done+48(FP)
 	RET
 
 // func kerngen_HornerDataFirst_1_neon_c8_aligned(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, y_5 kerngenPointer) (done int64)
 TEXT ·kerngen_HornerDataFirst_1_neon_c8_aligned(SB), NOSPLIT, $0-56
 	// line 45 in 8 chains of 2 lanes, aligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	MOVD y_5+40(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R4
-	AND $15, R4, R5
-	MOVD x_2+16(FP), R6
-	ADD R3<<3, R6, R7
-	AND $15, R7, R8
-	ORR R8, R5, R5
-	MOVD $0, R8
-	CMP $0, R5
-	CSEL EQ, R1, R8, R5
-	ADD $-15, R5, R5
-	MOVD coef_4+32(FP), R9
-	MOVD coefLen_3+24(FP), R10
-	ADD R10<<3, R9, R11
-	MOVD R8, R12
-	MOVD $-8, R0
+	MOVD y_5+40(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<3, R0, R0
+	AND $15, R0, R2
+	MOVD x_2+16(FP), R3
+	ADD R1<<3, R3, R1
+	AND $15, R1, R3
+	ORR R3, R2, R2
+	MOVD count_0+0(FP), R3
+	MOVD $0, R4
+	CMP $0, R2
+	CSEL EQ, R3, R4, R2
+	ADD $-15, R2, R2
+	MOVD coef_4+32(FP), R5
+	MOVD coefLen_3+24(FP), R6
+	ADD R6<<3, R5, R5
+	MOVD R4, R8
+	MOVD $-8, R7
 	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R5, R12
-	BGE L3
+	CMP R2, R8
+	BGE L1
 
-L4:
+L2:
 	// 8 chains of 2 lanes, aligned
-	ADD R12<<3, R7, R13
-	FLDPQ (R13), (F1, F2)
-	FLDPQ 32(R13), (F3, F4)
-	FLDPQ 64(R13), (F5, F6)
-	FLDPQ 96(R13), (F7, F8)
-	MOVD R8, R13
+	ADD R8<<3, R1, R9
+	FLDPQ (R9), (F1, F2)
+	FLDPQ 32(R9), (F3, F4)
+	FLDPQ 64(R9), (F5, F6)
+	FLDPQ 96(R9), (F7, F8)
+	MOVD R4, R9
 	VMOV V0.B16, V9.B16
 	VMOV V0.B16, V10.B16
 	VMOV V0.B16, V11.B16
@@ -7568,16 +5874,16 @@ L4:
 	VMOV V0.B16, V14.B16
 	VMOV V0.B16, V15.B16
 	VMOV V0.B16, V16.B16
-	CMP R10, R13
-	BGE L5
+	CMP R6, R9
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// r = r*v + coef[j]
-	MUL R0, R13, R14
-	ADD R11, R14, R14
-	FMOVD -8(R14), F17
+	MUL R7, R9, R10
+	ADD R5, R10, R10
+	FMOVD -8(R10), F17
 	WORD $0x4e080631 // dup v17.2d, v17.d[0]
 	VMOV V17.B16, V18.B16
 	WORD $0x4e69cc32 // fmla v18.2d, v1.2d, v9.2d
@@ -7595,7 +5901,7 @@ L6:
 	WORD $0x4e6fccf8 // fmla v24.2d, v7.2d, v15.2d
 	WORD $0x4e70cd11 // fmla v17.2d, v8.2d, v16.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R13, R13
+	ADD $1, R9, R9
 	VMOV V18.B16, V9.B16
 	VMOV V19.B16, V10.B16
 	VMOV V20.B16, V11.B16
@@ -7604,32 +5910,32 @@ L6:
 	VMOV V23.B16, V14.B16
 	VMOV V24.B16, V15.B16
 	VMOV V17.B16, V16.B16
-	CMP R10, R13
-	BLT L6
-
-L5:
-	ADD R12<<3, R4, R13
-	FSTPQ (F9, F10), (R13)
-	FSTPQ (F11, F12), 32(R13)
-	FSTPQ (F13, F14), 64(R13)
-	FSTPQ (F15, F16), 96(R13)
-	ADD $16, R12, R12
-	CMP R5, R12
+	CMP R6, R9
 	BLT L4
 
 L3:
-	ADD $-15, R1, R5
-	CMP R5, R12
-	BGE L7
+	ADD R8<<3, R0, R9
+	FSTPQ (F9, F10), (R9)
+	FSTPQ (F11, F12), 32(R9)
+	FSTPQ (F13, F14), 64(R9)
+	FSTPQ (F15, F16), 96(R9)
+	ADD $16, R8, R8
+	CMP R2, R8
+	BLT L2
 
-L8:
+L1:
+	ADD $-15, R3, R2
+	CMP R2, R8
+	BGE L5
+
+L6:
 	// 8 chains of 2 lanes
-	ADD R12<<3, R7, R13
-	FLDPQ (R13), (F1, F2)
-	FLDPQ 32(R13), (F3, F4)
-	FLDPQ 64(R13), (F5, F6)
-	FLDPQ 96(R13), (F7, F8)
-	MOVD R8, R13
+	ADD R8<<3, R1, R9
+	FLDPQ (R9), (F1, F2)
+	FLDPQ 32(R9), (F3, F4)
+	FLDPQ 64(R9), (F5, F6)
+	FLDPQ 96(R9), (F7, F8)
+	MOVD R4, R9
 	VMOV V0.B16, V9.B16
 	VMOV V0.B16, V10.B16
 	VMOV V0.B16, V11.B16
@@ -7638,16 +5944,16 @@ L8:
 	VMOV V0.B16, V14.B16
 	VMOV V0.B16, V15.B16
 	VMOV V0.B16, V16.B16
-	CMP R10, R13
-	BGE L9
+	CMP R6, R9
+	BGE L7
 	NOP
 	PCALIGN $16
 
-L10:
+L8:
 	// r = r*v + coef[j]
-	MUL R0, R13, R14
-	ADD R14, R11, R14
-	FMOVD -8(R14), F17
+	MUL R7, R9, R10
+	ADD R10, R5, R10
+	FMOVD -8(R10), F17
 	WORD $0x4e080631 // dup v17.2d, v17.d[0]
 	VMOV V17.B16, V18.B16
 	WORD $0x4e69cc32 // fmla v18.2d, v1.2d, v9.2d
@@ -7665,7 +5971,7 @@ L10:
 	WORD $0x4e6fccf8 // fmla v24.2d, v7.2d, v15.2d
 	WORD $0x4e70cd11 // fmla v17.2d, v8.2d, v16.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R13, R13
+	ADD $1, R9, R9
 	VMOV V18.B16, V9.B16
 	VMOV V19.B16, V10.B16
 	VMOV V20.B16, V11.B16
@@ -7674,44 +5980,44 @@ L10:
 	VMOV V23.B16, V14.B16
 	VMOV V24.B16, V15.B16
 	VMOV V17.B16, V16.B16
-	CMP R10, R13
-	BLT L10
-
-L9:
-	ADD R12<<3, R4, R13
-	FSTPQ (F9, F10), (R13)
-	FSTPQ (F11, F12), 32(R13)
-	FSTPQ (F13, F14), 64(R13)
-	FSTPQ (F15, F16), 96(R13)
-	ADD $16, R12, R12
-	CMP R5, R12
+	CMP R6, R9
 	BLT L8
 
 L7:
-	ADD $-7, R1, R5
-	CMP R5, R12
-	BGE L11
+	ADD R8<<3, R0, R9
+	FSTPQ (F9, F10), (R9)
+	FSTPQ (F11, F12), 32(R9)
+	FSTPQ (F13, F14), 64(R9)
+	FSTPQ (F15, F16), 96(R9)
+	ADD $16, R8, R8
+	CMP R2, R8
+	BLT L6
 
-L12:
+L5:
+	ADD $-7, R3, R2
+	CMP R2, R8
+	BGE L9
+
+L10:
 	// 4 chains
-	ADD R12<<3, R7, R13
-	FLDPQ (R13), (F1, F2)
-	FLDPQ 32(R13), (F3, F4)
-	MOVD R8, R13
+	ADD R8<<3, R1, R9
+	FLDPQ (R9), (F1, F2)
+	FLDPQ 32(R9), (F3, F4)
+	MOVD R4, R9
 	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
 	VMOV V0.B16, V7.B16
 	VMOV V0.B16, V8.B16
-	CMP R10, R13
-	BGE L13
+	CMP R6, R9
+	BGE L11
 	NOP
 	PCALIGN $16
 
-L14:
+L12:
 	// r = r*v + coef[j]
-	MUL R0, R13, R14
-	ADD R14, R11, R14
-	FMOVD -8(R14), F9
+	MUL R7, R9, R10
+	ADD R10, R5, R10
+	FMOVD -8(R10), F9
 	WORD $0x4e080529 // dup v9.2d, v9.d[0]
 	VMOV V9.B16, V10.B16
 	WORD $0x4e65cc2a // fmla v10.2d, v1.2d, v5.2d
@@ -7721,175 +6027,82 @@ L14:
 	WORD $0x4e67cc6c // fmla v12.2d, v3.2d, v7.2d
 	WORD $0x4e68cc89 // fmla v9.2d, v4.2d, v8.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R13, R13
+	ADD $1, R9, R9
 	VMOV V10.B16, V5.B16
 	VMOV V11.B16, V6.B16
 	VMOV V12.B16, V7.B16
 	VMOV V9.B16, V8.B16
-	CMP R10, R13
-	BLT L14
-
-L13:
-	ADD R12<<3, R4, R13
-	FSTPQ (F5, F6), (R13)
-	FSTPQ (F7, F8), 32(R13)
-	ADD $8, R12, R12
-	CMP R5, R12
+	CMP R6, R9
 	BLT L12
 
 L11:
-	ADD $-3, R1, R5
-	CMP R5, R12
-	BGE L15
+	ADD R8<<3, R0, R9
+	FSTPQ (F5, F6), (R9)
+	FSTPQ (F7, F8), 32(R9)
+	ADD $8, R8, R8
+	CMP R2, R8
+	BLT L10
 
-L16:
+L9:
+	ADD $-3, R3, R2
+	CMP R2, R8
+	BGE L13
+
+L14:
 	// 2 chains
-	ADD R12<<3, R7, R13
-	FLDPQ (R13), (F1, F2)
-	MOVD R8, R13
+	ADD R8<<3, R1, R9
+	FLDPQ (R9), (F1, F2)
+	MOVD R4, R9
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
-	CMP R10, R13
-	BGE L17
+	CMP R6, R9
+	BGE L15
 	NOP
 	PCALIGN $16
 
-L18:
+L16:
 	// r = r*v + coef[j]
-	MUL R0, R13, R14
-	ADD R14, R11, R14
-	FMOVD -8(R14), F5
+	MUL R7, R9, R10
+	ADD R10, R5, R10
+	FMOVD -8(R10), F5
 	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
 	VMOV V5.B16, V6.B16
 	WORD $0x4e63cc26 // fmla v6.2d, v1.2d, v3.2d
 	WORD $0x4e64cc45 // fmla v5.2d, v2.2d, v4.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R13, R13
+	ADD $1, R9, R9
 	VMOV V6.B16, V3.B16
 	VMOV V5.B16, V4.B16
-	CMP R10, R13
-	BLT L18
-
-L17:
-	ADD R12<<3, R4, R13
-	FSTPQ (F3, F4), (R13)
-	ADD $4, R12, R12
-	CMP R5, R12
+	CMP R6, R9
 	BLT L16
 
 L15:
-	ADD $-1, R1, R5
-	CMP R5, R12
-	BGE L19
+	ADD R8<<3, R0, R9
+	FSTPQ (F3, F4), (R9)
+	ADD $4, R8, R8
+	CMP R2, R8
+	BLT L14
 
-L20:
+L13:
+	ADD $-1, R3, R2
+	CMP R2, R8
+	BGE L17
+
+L18:
 	// 1 chain
-	ADD R12<<3, R7, R13
-	FMOVQ (R13), F1
-	MOVD R8, R13
-	VMOV V0.B16, V2.B16
-	CMP R10, R13
-	BGE L21
-	NOP
-	PCALIGN $16
-
-L22:
-	// r = r*v + coef[j]
-	MUL R0, R13, R14
-	ADD R14, R11, R14
-	FMOVD -8(R14), F3
-	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R13, R13
-	VMOV V3.B16, V2.B16
-	CMP R10, R13
-	BLT L22
-
-L21:
-	ADD R12<<3, R4, R13
-	FMOVQ F2, (R13)
-	ADD $2, R12, R12
-	CMP R5, R12
-	BLT L20
-
-L19:
-	MOVD R12, R5
-	CMP R1, R12
-	BGE L23
-	// tail
-	ADD $-2, R1, R13
-	CMP R13, R12
-	CSEL LT, R12, R13, R13
-	SUB R13, R12, R12
-	WORD $0x4e080d81 // dup v1.2d, x12
-	FMOVQ 16(R17), F2
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
-	ADD R13<<3, R7, R7
-	FMOVQ (R7), F2
-	MOVD R8, R5
-	VMOV V0.B16, V3.B16
-	CMP R10, R5
-	BGE L25
-	NOP
-	PCALIGN $16
-
-L26:
-	// r = r*v + coef[j]
-	MUL R0, R5, R7
-	ADD R7, R11, R7
-	FMOVD -8(R7), F4
-	WORD $0x4e080484 // dup v4.2d, v4.d[0]
-	WORD $0x4e63cc44 // fmla v4.2d, v2.2d, v3.2d
-	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R5, R5
-	VMOV V4.B16, V3.B16
-	CMP R10, R5
-	BLT L26
-
-L25:
-	ADD R13<<3, R4, R4
-	FMOVQ (R4), F2
-	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
-	FMOVQ F1, (R4)
-	ADD $2, R13, R5
-
-L23:
-	MOVD R5, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R3
-	MOVD index_1+8(FP), R4
-	ADD R4<<3, R3, R3
-	MOVD coef_4+32(FP), R5
-	MOVD coefLen_3+24(FP), R6
-	ADD R6<<3, R5, R5
-	MOVD y_5+40(FP), R7
-	ADD R4<<3, R7, R4
-	MOVD $-8, R7
-	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R1, R0
-	BGE L27
-
-L28:
-	// one at a time
-	LSL $3, R0, R8
-	FMOVD (R8)(R3), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	MOVD R2, R9
+	ADD R8<<3, R1, R9
+	FMOVQ (R9), F1
+	MOVD R4, R9
 	VMOV V0.B16, V2.B16
 	CMP R6, R9
-	BGE L29
+	BGE L19
 	NOP
 	PCALIGN $16
 
-L30:
+L20:
 	// r = r*v + coef[j]
 	MUL R7, R9, R10
-	ADD R5, R10, R10
+	ADD R10, R5, R10
 	FMOVD -8(R10), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
@@ -7897,984 +6110,765 @@ L30:
 	ADD $1, R9, R9
 	VMOV V3.B16, V2.B16
 	CMP R6, R9
-	BLT L30
+	BLT L20
 
-L29:
-	FMOVD F2, (R8)(R4)
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L28
+L19:
+	ADD R8<<3, R0, R9
+	FMOVQ F2, (R9)
+	ADD $2, R8, R8
+	CMP R2, R8
+	BLT L18
 
-L27:
-	MOVD R0, done+48(FP)
+L17:
+	MOVD R8, R2
+	CMP R3, R8
+	BGE L21
+	// tail
+	ADD $-2, R3, R3
+	CMP R3, R8
+	CSEL LT, R8, R3, R3
+	SUB R3, R8, R8
+	WORD $0x4e080d01 // dup v1.2d, x8
+	FMOVQ 16(R17), F2
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
+	ADD R3<<3, R1, R1
+	FMOVQ (R1), F2
+	CMP R6, R4
+	BGE L23
+	NOP
+	PCALIGN $16
+
+L24:
+	// r = r*v + coef[j]
+	MUL R7, R4, R1
+	ADD R1, R5, R1
+	FMOVD -8(R1), F3
+	WORD $0x4e080463 // dup v3.2d, v3.d[0]
+	WORD $0x4e60cc43 // fmla v3.2d, v2.2d, v0.2d
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADD $1, R4, R4
+	VMOV V3.B16, V0.B16
+	CMP R6, R4
+	BLT L24
+
+L23:
+	ADD R3<<3, R0, R0
+	FMOVQ (R0), F2
+	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
+	FMOVQ F1, (R0)
+	ADD $2, R3, R2
+
+L21:
+	MOVD R2, done+48(FP)
 	RET
 
 // func kerngen_HornerCoefFirst_1_neon_c4(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
 TEXT ·kerngen_HornerCoefFirst_1_neon_c4(SB), NOSPLIT, $0-32
 	// line 60 in 4 chains of 2 lanes, peel, early tail
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
+	MOVD count_0+0(FP), R0
+	ADD $-2, R0, R1
+	MOVD index_1+8(FP), R2
+	LSL $3, R2, R3
+	MOVD $0, R4
+	CMP $48, R0
 	BLT L1
-	ADD $-2, R1, R2
-	ADD $-1, R1, R3
-	MOVD y_2+16(FP), R4
-	MOVD index_1+8(FP), R5
-	ADD R5<<3, R4, R6
-	NEG R6, R7
-	AND $15, R7, R7
-	LSR $3, R7, R7
-	MOVD $0, R8
-	CMP $48, R3
-	CSEL LT, R8, R7, R3
-	ADD $-8, R1, R7
+	MOVD y_2+16(FP), R5
+	ADD R5, R3, R3
+	NEG R3, R6
+	AND $15, R6, R6
+	LSR $3, R6, R6
+	MOVD $0, R4
+	CMP $0, R6
+	BLE L3
+	// head
 	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R7, R3
-	BGE L3
+	FMOVQ F0, (R3)
+	ADD R6<<3, R3, R3
+	FMOVQ F0, (R3)
+	ADD $2, R6, R4
+
+L3:
+
+L1:
+	ADD $-8, R0, R3
+	MOVD y_2+16(FP), R5
+	ADD R2<<3, R5, R2
+	WORD $0x6f00e400 // movi v0.2d, #0
+	CMP R3, R4
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 2 lanes
 	// y[i] = 0
-	ADD R3<<3, R6, R0
-	FSTPQ (F0, F0), (R0)
-	FSTPQ (F0, F0), 32(R0)
-	ADD $8, R3, R3
-	CMP R7, R3
-	BLT L4
-
-L3:
-	CMP R2, R3
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R3<<3, R6, R0
-	FMOVQ F0, (R0)
-	ADD $2, R3, R3
-	CMP R2, R3
+	ADD R4<<3, R2, R5
+	FSTPQ (F0, F0), (R5)
+	FSTPQ (F0, F0), 32(R5)
+	ADD $8, R4, R4
+	CMP R3, R4
 	BLT L6
 
 L5:
-	ADD R2<<3, R6, R2
-	FMOVQ F0, (R2)
-	FMOVQ F0, (R6)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD y_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R2
-	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R1, R0
+	CMP R1, R4
 	BGE L7
 
 L8:
-	// one at a time
-	LSL $3, R0, R3
-	FMOVD F0, (R3)(R2)
-	ADD $1, R0, R0
-	CMP R1, R0
+	// 1 chain
+	ADD R4<<3, R2, R3
+	FMOVQ F0, (R3)
+	ADD $2, R4, R4
+	CMP R1, R4
 	BLT L8
 
 L7:
+	ADD R1<<3, R2, R1
+	FMOVQ F0, (R1)
 	MOVD R0, done+24(FP)
 	RET
 
 // func kerngen_HornerCoefFirst_1_neon_c1_unaligned(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
 TEXT ·kerngen_HornerCoefFirst_1_neon_c1_unaligned(SB), NOSPLIT, $0-32
 	// line 60 in 1 chain of 2 lanes, unaligned, early tail
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	ADD $-2, R1, R2
-	MOVD y_2+16(FP), R3
-	MOVD index_1+8(FP), R4
-	ADD R4<<3, R3, R5
-	MOVD $0, R0
-	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R2, R0
-	BGE L3
-	NOP
-	PCALIGN $16
-
-L4:
-	// 1 chain of 2 lanes
-	// y[i] = 0
-	ADD R0<<3, R5, R6
-	FMOVQ F0, (R6)
-	ADD $2, R0, R0
-	CMP R2, R0
-	BLT L4
-
-L3:
-	ADD R2<<3, R5, R2
-	FMOVQ F0, (R2)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
+	MOVD count_0+0(FP), R0
+	ADD $-2, R0, R1
 	MOVD y_2+16(FP), R2
 	MOVD index_1+8(FP), R3
 	ADD R3<<3, R2, R2
+	MOVD $0, R3
 	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R1, R0
-	BGE L5
+	CMP R1, R3
+	BGE L1
+	NOP
+	PCALIGN $16
 
-L6:
-	// one at a time
-	LSL $3, R0, R3
-	FMOVD F0, (R3)(R2)
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L6
+L2:
+	// 1 chain of 2 lanes
+	// y[i] = 0
+	ADD R3<<3, R2, R4
+	FMOVQ F0, (R4)
+	ADD $2, R3, R3
+	CMP R1, R3
+	BLT L2
 
-L5:
+L1:
+	ADD R1<<3, R2, R1
+	FMOVQ F0, (R1)
 	MOVD R0, done+24(FP)
 	RET
 
 // func kerngen_HornerCoefFirst_1_neon_c1_peel(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
 TEXT ·kerngen_HornerCoefFirst_1_neon_c1_peel(SB), NOSPLIT, $0-32
 	// line 60 in 1 chain of 2 lanes, peel, early tail
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
+	MOVD count_0+0(FP), R0
+	ADD $-2, R0, R1
+	MOVD index_1+8(FP), R2
+	LSL $3, R2, R3
+	MOVD $0, R4
+	CMP $4, R0
 	BLT L1
-	ADD $-2, R1, R2
-	ADD $-1, R1, R3
-	MOVD y_2+16(FP), R4
-	MOVD index_1+8(FP), R5
-	ADD R5<<3, R4, R6
-	NEG R6, R7
-	AND $15, R7, R7
-	LSR $3, R7, R7
-	MOVD $0, R8
-	CMP $2, R3
-	CSEL LT, R8, R7, R3
+	MOVD y_2+16(FP), R5
+	ADD R5, R3, R3
+	NEG R3, R6
+	AND $15, R6, R6
+	LSR $3, R6, R6
+	MOVD $0, R4
+	CMP $0, R6
+	BLE L3
+	// head
 	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R2, R3
-	BGE L3
+	FMOVQ F0, (R3)
+	ADD R6<<3, R3, R3
+	FMOVQ F0, (R3)
+	ADD $2, R6, R4
+
+L3:
+
+L1:
+	MOVD y_2+16(FP), R3
+	ADD R2<<3, R3, R2
+	WORD $0x6f00e400 // movi v0.2d, #0
+	CMP R1, R4
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 1 chain of 2 lanes
 	// y[i] = 0
-	ADD R3<<3, R6, R0
-	FMOVQ F0, (R0)
-	ADD $2, R3, R3
-	CMP R2, R3
-	BLT L4
-
-L3:
-	ADD R2<<3, R6, R2
-	FMOVQ F0, (R2)
-	FMOVQ F0, (R6)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD y_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R2
-	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R1, R0
-	BGE L5
-
-L6:
-	// one at a time
-	LSL $3, R0, R3
-	FMOVD F0, (R3)(R2)
-	ADD $1, R0, R0
-	CMP R1, R0
+	ADD R4<<3, R2, R3
+	FMOVQ F0, (R3)
+	ADD $2, R4, R4
+	CMP R1, R4
 	BLT L6
 
 L5:
+	ADD R1<<3, R2, R1
+	FMOVQ F0, (R1)
 	MOVD R0, done+24(FP)
 	RET
 
 // func kerngen_HornerCoefFirst_1_neon_c1_aligned(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
 TEXT ·kerngen_HornerCoefFirst_1_neon_c1_aligned(SB), NOSPLIT, $0-32
 	// line 60 in 1 chain of 2 lanes, aligned, early tail
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	ADD $-2, R1, R2
-	MOVD y_2+16(FP), R3
-	MOVD index_1+8(FP), R4
-	ADD R4<<3, R3, R5
-	AND $15, R5, R6
-	ADD $-1, R1, R7
-	MOVD $0, R8
-	CMP $0, R6
-	CSEL EQ, R7, R8, R6
-	ADD $-1, R6, R6
-	MOVD R8, R0
-	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R6, R0
-	BGE L3
-	NOP
-	PCALIGN $16
-
-L4:
-	// 1 chain of 2 lanes, aligned
-	// y[i] = 0
-	ADD R0<<3, R5, R7
-	FMOVQ F0, (R7)
-	ADD $2, R0, R0
-	CMP R6, R0
-	BLT L4
-
-L3:
-	CMP R2, R0
-	BGE L5
-
-L6:
-	// 1 chain of 2 lanes
-	ADD R0<<3, R5, R6
-	FMOVQ F0, (R6)
-	ADD $2, R0, R0
-	CMP R2, R0
-	BLT L6
-
-L5:
-	ADD R2<<3, R5, R2
-	FMOVQ F0, (R2)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
+	MOVD count_0+0(FP), R0
+	ADD $-2, R0, R1
 	MOVD y_2+16(FP), R2
 	MOVD index_1+8(FP), R3
 	ADD R3<<3, R2, R2
+	AND $15, R2, R3
+	ADD $-1, R0, R4
+	MOVD $0, R5
+	CMP $0, R3
+	CSEL EQ, R4, R5, R3
+	ADD $-1, R3, R3
 	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R1, R0
-	BGE L7
+	CMP R3, R5
+	BGE L1
+	NOP
+	PCALIGN $16
 
-L8:
-	// one at a time
-	LSL $3, R0, R3
-	FMOVD F0, (R3)(R2)
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L8
+L2:
+	// 1 chain of 2 lanes, aligned
+	// y[i] = 0
+	ADD R5<<3, R2, R4
+	FMOVQ F0, (R4)
+	ADD $2, R5, R5
+	CMP R3, R5
+	BLT L2
 
-L7:
+L1:
+	CMP R1, R5
+	BGE L3
+
+L4:
+	// 1 chain of 2 lanes
+	ADD R5<<3, R2, R3
+	FMOVQ F0, (R3)
+	ADD $2, R5, R5
+	CMP R1, R5
+	BLT L4
+
+L3:
+	ADD R1<<3, R2, R1
+	FMOVQ F0, (R1)
 	MOVD R0, done+24(FP)
 	RET
 
 // func kerngen_HornerCoefFirst_1_neon_c2_unaligned(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
 TEXT ·kerngen_HornerCoefFirst_1_neon_c2_unaligned(SB), NOSPLIT, $0-32
 	// line 60 in 2 chains of 2 lanes, unaligned, early tail
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	ADD $-2, R1, R2
-	ADD $-4, R1, R3
-	MOVD y_2+16(FP), R4
-	MOVD index_1+8(FP), R5
-	ADD R5<<3, R4, R6
-	MOVD $0, R0
+	MOVD count_0+0(FP), R0
+	ADD $-2, R0, R1
+	ADD $-4, R0, R2
+	MOVD y_2+16(FP), R3
+	MOVD index_1+8(FP), R4
+	ADD R4<<3, R3, R3
+	MOVD $0, R4
 	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R3, R0
-	BGE L3
+	CMP R2, R4
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 2 chains of 2 lanes
 	// y[i] = 0
-	ADD R0<<3, R6, R7
-	FSTPQ (F0, F0), (R7)
-	ADD $4, R0, R0
-	CMP R3, R0
+	ADD R4<<3, R3, R5
+	FSTPQ (F0, F0), (R5)
+	ADD $4, R4, R4
+	CMP R2, R4
+	BLT L2
+
+L1:
+	CMP R1, R4
+	BGE L3
+
+L4:
+	// 1 chain
+	ADD R4<<3, R3, R2
+	FMOVQ F0, (R2)
+	ADD $2, R4, R4
+	CMP R1, R4
 	BLT L4
 
 L3:
-	CMP R2, R0
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R0<<3, R6, R3
-	FMOVQ F0, (R3)
-	ADD $2, R0, R0
-	CMP R2, R0
-	BLT L6
-
-L5:
-	ADD R2<<3, R6, R2
-	FMOVQ F0, (R2)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD y_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R2
-	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R1, R0
-	BGE L7
-
-L8:
-	// one at a time
-	LSL $3, R0, R3
-	FMOVD F0, (R3)(R2)
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L8
-
-L7:
+	ADD R1<<3, R3, R1
+	FMOVQ F0, (R1)
 	MOVD R0, done+24(FP)
 	RET
 
 // func kerngen_HornerCoefFirst_1_neon_c2_peel(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
 TEXT ·kerngen_HornerCoefFirst_1_neon_c2_peel(SB), NOSPLIT, $0-32
 	// line 60 in 2 chains of 2 lanes, peel, early tail
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
+	MOVD count_0+0(FP), R0
+	ADD $-2, R0, R1
+	MOVD index_1+8(FP), R2
+	LSL $3, R2, R3
+	MOVD $0, R4
+	CMP $4, R0
 	BLT L1
-	ADD $-2, R1, R2
-	ADD $-1, R1, R3
-	MOVD y_2+16(FP), R4
-	MOVD index_1+8(FP), R5
-	ADD R5<<3, R4, R6
-	NEG R6, R7
-	AND $15, R7, R7
-	LSR $3, R7, R7
-	MOVD $0, R8
-	CMP $2, R3
-	CSEL LT, R8, R7, R3
-	ADD $-4, R1, R7
+	MOVD y_2+16(FP), R5
+	ADD R5, R3, R3
+	NEG R3, R6
+	AND $15, R6, R6
+	LSR $3, R6, R6
+	MOVD $0, R4
+	CMP $0, R6
+	BLE L3
+	// head
 	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R7, R3
-	BGE L3
+	FMOVQ F0, (R3)
+	ADD R6<<3, R3, R3
+	FMOVQ F0, (R3)
+	ADD $2, R6, R4
+
+L3:
+
+L1:
+	ADD $-4, R0, R3
+	MOVD y_2+16(FP), R5
+	ADD R2<<3, R5, R2
+	WORD $0x6f00e400 // movi v0.2d, #0
+	CMP R3, R4
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 2 chains of 2 lanes
 	// y[i] = 0
-	ADD R3<<3, R6, R0
-	FSTPQ (F0, F0), (R0)
-	ADD $4, R3, R3
-	CMP R7, R3
-	BLT L4
-
-L3:
-	CMP R2, R3
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R3<<3, R6, R0
-	FMOVQ F0, (R0)
-	ADD $2, R3, R3
-	CMP R2, R3
+	ADD R4<<3, R2, R5
+	FSTPQ (F0, F0), (R5)
+	ADD $4, R4, R4
+	CMP R3, R4
 	BLT L6
 
 L5:
-	ADD R2<<3, R6, R2
-	FMOVQ F0, (R2)
-	FMOVQ F0, (R6)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD y_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R2
-	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R1, R0
+	CMP R1, R4
 	BGE L7
 
 L8:
-	// one at a time
-	LSL $3, R0, R3
-	FMOVD F0, (R3)(R2)
-	ADD $1, R0, R0
-	CMP R1, R0
+	// 1 chain
+	ADD R4<<3, R2, R3
+	FMOVQ F0, (R3)
+	ADD $2, R4, R4
+	CMP R1, R4
 	BLT L8
 
 L7:
+	ADD R1<<3, R2, R1
+	FMOVQ F0, (R1)
 	MOVD R0, done+24(FP)
 	RET
 
 // func kerngen_HornerCoefFirst_1_neon_c2_aligned(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
 TEXT ·kerngen_HornerCoefFirst_1_neon_c2_aligned(SB), NOSPLIT, $0-32
 	// line 60 in 2 chains of 2 lanes, aligned, early tail
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	ADD $-2, R1, R2
-	MOVD y_2+16(FP), R3
-	MOVD index_1+8(FP), R4
-	ADD R4<<3, R3, R5
-	AND $15, R5, R6
-	ADD $-1, R1, R7
-	MOVD $0, R8
-	CMP $0, R6
-	CSEL EQ, R7, R8, R6
-	ADD $-3, R6, R6
-	MOVD R8, R0
-	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R6, R0
-	BGE L3
-	NOP
-	PCALIGN $16
-
-L4:
-	// 2 chains of 2 lanes, aligned
-	// y[i] = 0
-	ADD R0<<3, R5, R7
-	FSTPQ (F0, F0), (R7)
-	ADD $4, R0, R0
-	CMP R6, R0
-	BLT L4
-
-L3:
-	ADD $-4, R1, R6
-	CMP R6, R0
-	BGE L5
-
-L6:
-	// 2 chains of 2 lanes
-	ADD R0<<3, R5, R7
-	FSTPQ (F0, F0), (R7)
-	ADD $4, R0, R0
-	CMP R6, R0
-	BLT L6
-
-L5:
-	CMP R2, R0
-	BGE L7
-
-L8:
-	// 1 chain
-	ADD R0<<3, R5, R6
-	FMOVQ F0, (R6)
-	ADD $2, R0, R0
-	CMP R2, R0
-	BLT L8
-
-L7:
-	ADD R2<<3, R5, R2
-	FMOVQ F0, (R2)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
+	MOVD count_0+0(FP), R0
+	ADD $-2, R0, R1
 	MOVD y_2+16(FP), R2
 	MOVD index_1+8(FP), R3
 	ADD R3<<3, R2, R2
+	AND $15, R2, R3
+	ADD $-1, R0, R4
+	MOVD $0, R5
+	CMP $0, R3
+	CSEL EQ, R4, R5, R3
+	ADD $-3, R3, R3
 	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R1, R0
-	BGE L9
+	CMP R3, R5
+	BGE L1
+	NOP
+	PCALIGN $16
 
-L10:
-	// one at a time
-	LSL $3, R0, R3
-	FMOVD F0, (R3)(R2)
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L10
+L2:
+	// 2 chains of 2 lanes, aligned
+	// y[i] = 0
+	ADD R5<<3, R2, R4
+	FSTPQ (F0, F0), (R4)
+	ADD $4, R5, R5
+	CMP R3, R5
+	BLT L2
 
-L9:
+L1:
+	ADD $-4, R0, R3
+	CMP R3, R5
+	BGE L3
+
+L4:
+	// 2 chains of 2 lanes
+	ADD R5<<3, R2, R4
+	FSTPQ (F0, F0), (R4)
+	ADD $4, R5, R5
+	CMP R3, R5
+	BLT L4
+
+L3:
+	CMP R1, R5
+	BGE L5
+
+L6:
+	// 1 chain
+	ADD R5<<3, R2, R3
+	FMOVQ F0, (R3)
+	ADD $2, R5, R5
+	CMP R1, R5
+	BLT L6
+
+L5:
+	ADD R1<<3, R2, R1
+	FMOVQ F0, (R1)
 	MOVD R0, done+24(FP)
 	RET
 
 // func kerngen_HornerCoefFirst_1_neon_c4_unaligned(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
 TEXT ·kerngen_HornerCoefFirst_1_neon_c4_unaligned(SB), NOSPLIT, $0-32
 	// line 60 in 4 chains of 2 lanes, unaligned, early tail
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	ADD $-2, R1, R2
-	ADD $-8, R1, R3
-	MOVD y_2+16(FP), R4
-	MOVD index_1+8(FP), R5
-	ADD R5<<3, R4, R6
-	MOVD $0, R0
+	MOVD count_0+0(FP), R0
+	ADD $-2, R0, R1
+	ADD $-8, R0, R2
+	MOVD y_2+16(FP), R3
+	MOVD index_1+8(FP), R4
+	ADD R4<<3, R3, R3
+	MOVD $0, R4
 	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R3, R0
-	BGE L3
+	CMP R2, R4
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 4 chains of 2 lanes
 	// y[i] = 0
-	ADD R0<<3, R6, R7
-	FSTPQ (F0, F0), (R7)
-	FSTPQ (F0, F0), 32(R7)
-	ADD $8, R0, R0
-	CMP R3, R0
+	ADD R4<<3, R3, R5
+	FSTPQ (F0, F0), (R5)
+	FSTPQ (F0, F0), 32(R5)
+	ADD $8, R4, R4
+	CMP R2, R4
+	BLT L2
+
+L1:
+	CMP R1, R4
+	BGE L3
+
+L4:
+	// 1 chain
+	ADD R4<<3, R3, R2
+	FMOVQ F0, (R2)
+	ADD $2, R4, R4
+	CMP R1, R4
 	BLT L4
 
 L3:
-	CMP R2, R0
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R0<<3, R6, R3
-	FMOVQ F0, (R3)
-	ADD $2, R0, R0
-	CMP R2, R0
-	BLT L6
-
-L5:
-	ADD R2<<3, R6, R2
-	FMOVQ F0, (R2)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD y_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R2
-	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R1, R0
-	BGE L7
-
-L8:
-	// one at a time
-	LSL $3, R0, R3
-	FMOVD F0, (R3)(R2)
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L8
-
-L7:
+	ADD R1<<3, R3, R1
+	FMOVQ F0, (R1)
 	MOVD R0, done+24(FP)
 	RET
 
 // func kerngen_HornerCoefFirst_1_neon_c4_peel(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
 TEXT ·kerngen_HornerCoefFirst_1_neon_c4_peel(SB), NOSPLIT, $0-32
 	// line 60 in 4 chains of 2 lanes, peel, early tail
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
+	MOVD count_0+0(FP), R0
+	ADD $-2, R0, R1
+	MOVD index_1+8(FP), R2
+	LSL $3, R2, R3
+	MOVD $0, R4
+	CMP $4, R0
 	BLT L1
-	ADD $-2, R1, R2
-	ADD $-1, R1, R3
-	MOVD y_2+16(FP), R4
-	MOVD index_1+8(FP), R5
-	ADD R5<<3, R4, R6
-	NEG R6, R7
-	AND $15, R7, R7
-	LSR $3, R7, R7
-	MOVD $0, R8
-	CMP $2, R3
-	CSEL LT, R8, R7, R3
-	ADD $-8, R1, R7
+	MOVD y_2+16(FP), R5
+	ADD R5, R3, R3
+	NEG R3, R6
+	AND $15, R6, R6
+	LSR $3, R6, R6
+	MOVD $0, R4
+	CMP $0, R6
+	BLE L3
+	// head
 	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R7, R3
-	BGE L3
+	FMOVQ F0, (R3)
+	ADD R6<<3, R3, R3
+	FMOVQ F0, (R3)
+	ADD $2, R6, R4
+
+L3:
+
+L1:
+	ADD $-8, R0, R3
+	MOVD y_2+16(FP), R5
+	ADD R2<<3, R5, R2
+	WORD $0x6f00e400 // movi v0.2d, #0
+	CMP R3, R4
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 2 lanes
 	// y[i] = 0
-	ADD R3<<3, R6, R0
-	FSTPQ (F0, F0), (R0)
-	FSTPQ (F0, F0), 32(R0)
-	ADD $8, R3, R3
-	CMP R7, R3
-	BLT L4
-
-L3:
-	CMP R2, R3
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R3<<3, R6, R0
-	FMOVQ F0, (R0)
-	ADD $2, R3, R3
-	CMP R2, R3
+	ADD R4<<3, R2, R5
+	FSTPQ (F0, F0), (R5)
+	FSTPQ (F0, F0), 32(R5)
+	ADD $8, R4, R4
+	CMP R3, R4
 	BLT L6
 
 L5:
-	ADD R2<<3, R6, R2
-	FMOVQ F0, (R2)
-	FMOVQ F0, (R6)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD y_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R2
-	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R1, R0
+	CMP R1, R4
 	BGE L7
 
 L8:
-	// one at a time
-	LSL $3, R0, R3
-	FMOVD F0, (R3)(R2)
-	ADD $1, R0, R0
-	CMP R1, R0
+	// 1 chain
+	ADD R4<<3, R2, R3
+	FMOVQ F0, (R3)
+	ADD $2, R4, R4
+	CMP R1, R4
 	BLT L8
 
 L7:
+	ADD R1<<3, R2, R1
+	FMOVQ F0, (R1)
 	MOVD R0, done+24(FP)
 	RET
 
 // func kerngen_HornerCoefFirst_1_neon_c4_aligned(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
 TEXT ·kerngen_HornerCoefFirst_1_neon_c4_aligned(SB), NOSPLIT, $0-32
 	// line 60 in 4 chains of 2 lanes, aligned, early tail
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	ADD $-2, R1, R2
-	MOVD y_2+16(FP), R3
-	MOVD index_1+8(FP), R4
-	ADD R4<<3, R3, R5
-	AND $15, R5, R6
-	ADD $-1, R1, R7
-	MOVD $0, R8
-	CMP $0, R6
-	CSEL EQ, R7, R8, R6
-	ADD $-7, R6, R6
-	MOVD R8, R0
-	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R6, R0
-	BGE L3
-	NOP
-	PCALIGN $16
-
-L4:
-	// 4 chains of 2 lanes, aligned
-	// y[i] = 0
-	ADD R0<<3, R5, R7
-	FSTPQ (F0, F0), (R7)
-	FSTPQ (F0, F0), 32(R7)
-	ADD $8, R0, R0
-	CMP R6, R0
-	BLT L4
-
-L3:
-	ADD $-8, R1, R6
-	CMP R6, R0
-	BGE L5
-
-L6:
-	// 4 chains of 2 lanes
-	ADD R0<<3, R5, R7
-	FSTPQ (F0, F0), (R7)
-	FSTPQ (F0, F0), 32(R7)
-	ADD $8, R0, R0
-	CMP R6, R0
-	BLT L6
-
-L5:
-	CMP R2, R0
-	BGE L7
-
-L8:
-	// 1 chain
-	ADD R0<<3, R5, R6
-	FMOVQ F0, (R6)
-	ADD $2, R0, R0
-	CMP R2, R0
-	BLT L8
-
-L7:
-	ADD R2<<3, R5, R2
-	FMOVQ F0, (R2)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
+	MOVD count_0+0(FP), R0
+	ADD $-2, R0, R1
 	MOVD y_2+16(FP), R2
 	MOVD index_1+8(FP), R3
 	ADD R3<<3, R2, R2
+	AND $15, R2, R3
+	ADD $-1, R0, R4
+	MOVD $0, R5
+	CMP $0, R3
+	CSEL EQ, R4, R5, R3
+	ADD $-7, R3, R3
 	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R1, R0
-	BGE L9
+	CMP R3, R5
+	BGE L1
+	NOP
+	PCALIGN $16
 
-L10:
-	// one at a time
-	LSL $3, R0, R3
-	FMOVD F0, (R3)(R2)
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L10
+L2:
+	// 4 chains of 2 lanes, aligned
+	// y[i] = 0
+	ADD R5<<3, R2, R4
+	FSTPQ (F0, F0), (R4)
+	FSTPQ (F0, F0), 32(R4)
+	ADD $8, R5, R5
+	CMP R3, R5
+	BLT L2
 
-L9:
+L1:
+	ADD $-8, R0, R3
+	CMP R3, R5
+	BGE L3
+
+L4:
+	// 4 chains of 2 lanes
+	ADD R5<<3, R2, R4
+	FSTPQ (F0, F0), (R4)
+	FSTPQ (F0, F0), 32(R4)
+	ADD $8, R5, R5
+	CMP R3, R5
+	BLT L4
+
+L3:
+	CMP R1, R5
+	BGE L5
+
+L6:
+	// 1 chain
+	ADD R5<<3, R2, R3
+	FMOVQ F0, (R3)
+	ADD $2, R5, R5
+	CMP R1, R5
+	BLT L6
+
+L5:
+	ADD R1<<3, R2, R1
+	FMOVQ F0, (R1)
 	MOVD R0, done+24(FP)
 	RET
 
 // func kerngen_HornerCoefFirst_1_neon_c8_unaligned(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
 TEXT ·kerngen_HornerCoefFirst_1_neon_c8_unaligned(SB), NOSPLIT, $0-32
 	// line 60 in 8 chains of 2 lanes, unaligned, early tail
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	ADD $-2, R1, R2
-	ADD $-16, R1, R3
-	MOVD y_2+16(FP), R4
-	MOVD index_1+8(FP), R5
-	ADD R5<<3, R4, R6
-	MOVD $0, R0
+	MOVD count_0+0(FP), R0
+	ADD $-2, R0, R1
+	ADD $-16, R0, R2
+	MOVD y_2+16(FP), R3
+	MOVD index_1+8(FP), R4
+	ADD R4<<3, R3, R3
+	MOVD $0, R4
 	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R3, R0
-	BGE L3
+	CMP R2, R4
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 8 chains of 2 lanes
 	// y[i] = 0
-	ADD R0<<3, R6, R7
-	FSTPQ (F0, F0), (R7)
-	FSTPQ (F0, F0), 32(R7)
-	FSTPQ (F0, F0), 64(R7)
-	FSTPQ (F0, F0), 96(R7)
-	ADD $16, R0, R0
-	CMP R3, R0
+	ADD R4<<3, R3, R5
+	FSTPQ (F0, F0), (R5)
+	FSTPQ (F0, F0), 32(R5)
+	FSTPQ (F0, F0), 64(R5)
+	FSTPQ (F0, F0), 96(R5)
+	ADD $16, R4, R4
+	CMP R2, R4
+	BLT L2
+
+L1:
+	CMP R1, R4
+	BGE L3
+
+L4:
+	// 1 chain
+	ADD R4<<3, R3, R2
+	FMOVQ F0, (R2)
+	ADD $2, R4, R4
+	CMP R1, R4
 	BLT L4
 
 L3:
-	CMP R2, R0
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R0<<3, R6, R3
-	FMOVQ F0, (R3)
-	ADD $2, R0, R0
-	CMP R2, R0
-	BLT L6
-
-L5:
-	ADD R2<<3, R6, R2
-	FMOVQ F0, (R2)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD y_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R2
-	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R1, R0
-	BGE L7
-
-L8:
-	// one at a time
-	LSL $3, R0, R3
-	FMOVD F0, (R3)(R2)
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L8
-
-L7:
+	ADD R1<<3, R3, R1
+	FMOVQ F0, (R1)
 	MOVD R0, done+24(FP)
 	RET
 
 // func kerngen_HornerCoefFirst_1_neon_c8_peel(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
 TEXT ·kerngen_HornerCoefFirst_1_neon_c8_peel(SB), NOSPLIT, $0-32
 	// line 60 in 8 chains of 2 lanes, peel, early tail
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
+	MOVD count_0+0(FP), R0
+	ADD $-2, R0, R1
+	MOVD index_1+8(FP), R2
+	LSL $3, R2, R3
+	MOVD $0, R4
+	CMP $4, R0
 	BLT L1
-	ADD $-2, R1, R2
-	ADD $-1, R1, R3
-	MOVD y_2+16(FP), R4
-	MOVD index_1+8(FP), R5
-	ADD R5<<3, R4, R6
-	NEG R6, R7
-	AND $15, R7, R7
-	LSR $3, R7, R7
-	MOVD $0, R8
-	CMP $2, R3
-	CSEL LT, R8, R7, R3
-	ADD $-16, R1, R7
+	MOVD y_2+16(FP), R5
+	ADD R5, R3, R3
+	NEG R3, R6
+	AND $15, R6, R6
+	LSR $3, R6, R6
+	MOVD $0, R4
+	CMP $0, R6
+	BLE L3
+	// head
 	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R7, R3
-	BGE L3
+	FMOVQ F0, (R3)
+	ADD R6<<3, R3, R3
+	FMOVQ F0, (R3)
+	ADD $2, R6, R4
+
+L3:
+
+L1:
+	ADD $-16, R0, R3
+	MOVD y_2+16(FP), R5
+	ADD R2<<3, R5, R2
+	WORD $0x6f00e400 // movi v0.2d, #0
+	CMP R3, R4
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 8 chains of 2 lanes
 	// y[i] = 0
-	ADD R3<<3, R6, R0
-	FSTPQ (F0, F0), (R0)
-	FSTPQ (F0, F0), 32(R0)
-	FSTPQ (F0, F0), 64(R0)
-	FSTPQ (F0, F0), 96(R0)
-	ADD $16, R3, R3
-	CMP R7, R3
-	BLT L4
-
-L3:
-	CMP R2, R3
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R3<<3, R6, R0
-	FMOVQ F0, (R0)
-	ADD $2, R3, R3
-	CMP R2, R3
+	ADD R4<<3, R2, R5
+	FSTPQ (F0, F0), (R5)
+	FSTPQ (F0, F0), 32(R5)
+	FSTPQ (F0, F0), 64(R5)
+	FSTPQ (F0, F0), 96(R5)
+	ADD $16, R4, R4
+	CMP R3, R4
 	BLT L6
 
 L5:
-	ADD R2<<3, R6, R2
-	FMOVQ F0, (R2)
-	FMOVQ F0, (R6)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD y_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R2
-	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R1, R0
+	CMP R1, R4
 	BGE L7
 
 L8:
-	// one at a time
-	LSL $3, R0, R3
-	FMOVD F0, (R3)(R2)
-	ADD $1, R0, R0
-	CMP R1, R0
+	// 1 chain
+	ADD R4<<3, R2, R3
+	FMOVQ F0, (R3)
+	ADD $2, R4, R4
+	CMP R1, R4
 	BLT L8
 
 L7:
+	ADD R1<<3, R2, R1
+	FMOVQ F0, (R1)
 	MOVD R0, done+24(FP)
 	RET
 
 // func kerngen_HornerCoefFirst_1_neon_c8_aligned(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
 TEXT ·kerngen_HornerCoefFirst_1_neon_c8_aligned(SB), NOSPLIT, $0-32
 	// line 60 in 8 chains of 2 lanes, aligned, early tail
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	ADD $-2, R1, R2
-	MOVD y_2+16(FP), R3
-	MOVD index_1+8(FP), R4
-	ADD R4<<3, R3, R5
-	AND $15, R5, R6
-	ADD $-1, R1, R7
-	MOVD $0, R8
-	CMP $0, R6
-	CSEL EQ, R7, R8, R6
-	ADD $-15, R6, R6
-	MOVD R8, R0
-	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R6, R0
-	BGE L3
-	NOP
-	PCALIGN $16
-
-L4:
-	// 8 chains of 2 lanes, aligned
-	// y[i] = 0
-	ADD R0<<3, R5, R7
-	FSTPQ (F0, F0), (R7)
-	FSTPQ (F0, F0), 32(R7)
-	FSTPQ (F0, F0), 64(R7)
-	FSTPQ (F0, F0), 96(R7)
-	ADD $16, R0, R0
-	CMP R6, R0
-	BLT L4
-
-L3:
-	ADD $-16, R1, R6
-	CMP R6, R0
-	BGE L5
-
-L6:
-	// 8 chains of 2 lanes
-	ADD R0<<3, R5, R7
-	FSTPQ (F0, F0), (R7)
-	FSTPQ (F0, F0), 32(R7)
-	FSTPQ (F0, F0), 64(R7)
-	FSTPQ (F0, F0), 96(R7)
-	ADD $16, R0, R0
-	CMP R6, R0
-	BLT L6
-
-L5:
-	CMP R2, R0
-	BGE L7
-
-L8:
-	// 1 chain
-	ADD R0<<3, R5, R6
-	FMOVQ F0, (R6)
-	ADD $2, R0, R0
-	CMP R2, R0
-	BLT L8
-
-L7:
-	ADD R2<<3, R5, R2
-	FMOVQ F0, (R2)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
+	MOVD count_0+0(FP), R0
+	ADD $-2, R0, R1
 	MOVD y_2+16(FP), R2
 	MOVD index_1+8(FP), R3
 	ADD R3<<3, R2, R2
+	AND $15, R2, R3
+	ADD $-1, R0, R4
+	MOVD $0, R5
+	CMP $0, R3
+	CSEL EQ, R4, R5, R3
+	ADD $-15, R3, R3
 	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R1, R0
-	BGE L9
+	CMP R3, R5
+	BGE L1
+	NOP
+	PCALIGN $16
 
-L10:
-	// one at a time
-	LSL $3, R0, R3
-	FMOVD F0, (R3)(R2)
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L10
+L2:
+	// 8 chains of 2 lanes, aligned
+	// y[i] = 0
+	ADD R5<<3, R2, R4
+	FSTPQ (F0, F0), (R4)
+	FSTPQ (F0, F0), 32(R4)
+	FSTPQ (F0, F0), 64(R4)
+	FSTPQ (F0, F0), 96(R4)
+	ADD $16, R5, R5
+	CMP R3, R5
+	BLT L2
 
-L9:
+L1:
+	ADD $-16, R0, R3
+	CMP R3, R5
+	BGE L3
+
+L4:
+	// 8 chains of 2 lanes
+	ADD R5<<3, R2, R4
+	FSTPQ (F0, F0), (R4)
+	FSTPQ (F0, F0), 32(R4)
+	FSTPQ (F0, F0), 64(R4)
+	FSTPQ (F0, F0), 96(R4)
+	ADD $16, R5, R5
+	CMP R3, R5
+	BLT L4
+
+L3:
+	CMP R1, R5
+	BGE L5
+
+L6:
+	// 1 chain
+	ADD R5<<3, R2, R3
+	FMOVQ F0, (R3)
+	ADD $2, R5, R5
+	CMP R1, R5
+	BLT L6
+
+L5:
+	ADD R1<<3, R2, R1
+	FMOVQ F0, (R1)
 	MOVD R0, done+24(FP)
 	RET
 
@@ -9197,9 +7191,9 @@ L23:
 	MOVD R2, R0
 
 L1:
-	MOVD $0, R2
+	MOVD R0, R2
 	CMP $2, R1
-	CSEL LT, R1, R2, R1
+	BGE L27
 	MOVD x_2+16(FP), R3
 	MOVD column_0+0(FP), R4
 	ADD R4<<3, R3, R3
@@ -9208,44 +7202,48 @@ L1:
 	MOVD coef_6+48(FP), R5
 	MOVD j_5+40(FP), R6
 	ADD R6<<3, R5, R5
-	MOVD value_4+32(FP), R6
-	MOVD $-8, R7
+	MOVD value_4+32(FP), R2
+	MOVD $-8, R6
+	MOVD $0, R7
 	CMP R1, R0
-	BGE L27
+	BGE L29
 
-L28:
+L30:
 	// one at a time
 	LSL $3, R0, R8
 	FMOVD (R8)(R3), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
 	FMOVD (R8)(R4), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	MOVD R2, R9
-	CMP R6, R9
-	BGE L29
+	MOVD R7, R9
+	CMP R2, R9
+	BGE L31
 	NOP
 	PCALIGN $16
 
-L30:
+L32:
 	// y[i] = y[i]*v + coef[j]
-	MUL R7, R9, R10
+	MUL R6, R9, R10
 	FMOVD (R10)(R5), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R9, R9
 	VMOV V2.B16, V1.B16
-	CMP R6, R9
-	BLT L30
+	CMP R2, R9
+	BLT L32
 
-L29:
+L31:
 	FMOVD F1, (R8)(R4)
 	ADD $1, R0, R0
 	CMP R1, R0
-	BLT L28
+	BLT L30
+
+L29:
+	MOVD R0, R2
 
 L27:
-	MOVD R0, done+56(FP)
+	MOVD R2, done+56(FP)
 	RET
 
 // func kerngen_HornerCoefFirst_2_neon_c1_unaligned(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64)
@@ -9346,9 +7344,9 @@ L7:
 	MOVD R2, R0
 
 L1:
-	MOVD $0, R2
+	MOVD R0, R2
 	CMP $2, R1
-	CSEL LT, R1, R2, R1
+	BGE L11
 	MOVD x_2+16(FP), R3
 	MOVD column_0+0(FP), R4
 	ADD R4<<3, R3, R3
@@ -9357,44 +7355,48 @@ L1:
 	MOVD coef_6+48(FP), R5
 	MOVD j_5+40(FP), R6
 	ADD R6<<3, R5, R5
-	MOVD value_4+32(FP), R6
-	MOVD $-8, R7
+	MOVD value_4+32(FP), R2
+	MOVD $-8, R6
+	MOVD $0, R7
 	CMP R1, R0
-	BGE L11
+	BGE L13
 
-L12:
+L14:
 	// one at a time
 	LSL $3, R0, R8
 	FMOVD (R8)(R3), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
 	FMOVD (R8)(R4), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	MOVD R2, R9
-	CMP R6, R9
-	BGE L13
+	MOVD R7, R9
+	CMP R2, R9
+	BGE L15
 	NOP
 	PCALIGN $16
 
-L14:
+L16:
 	// y[i] = y[i]*v + coef[j]
-	MUL R7, R9, R10
+	MUL R6, R9, R10
 	FMOVD (R10)(R5), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R9, R9
 	VMOV V2.B16, V1.B16
-	CMP R6, R9
-	BLT L14
+	CMP R2, R9
+	BLT L16
 
-L13:
+L15:
 	FMOVD F1, (R8)(R4)
 	ADD $1, R0, R0
 	CMP R1, R0
-	BLT L12
+	BLT L14
+
+L13:
+	MOVD R0, R2
 
 L11:
-	MOVD R0, done+56(FP)
+	MOVD R2, done+56(FP)
 	RET
 
 // func kerngen_HornerCoefFirst_2_neon_c1_peel(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64)
@@ -9405,6 +7407,9 @@ TEXT ·kerngen_HornerCoefFirst_2_neon_c1_peel(SB), NOSPLIT, $0-64
 	MOVD columns_1+8(FP), R1
 	CMP $2, R1
 	BLT L1
+	MOVD $0, R0
+	CMP $2, R1
+	BLT L3
 	MOVD column_0+0(FP), R2
 	LSL $3, R2, R3
 	MOVD y_3+24(FP), R4
@@ -9412,95 +7417,98 @@ TEXT ·kerngen_HornerCoefFirst_2_neon_c1_peel(SB), NOSPLIT, $0-64
 	NEG R5, R6
 	AND $15, R6, R6
 	LSR $3, R6, R6
-	MOVD $0, R7
-	CMP $2, R1
-	CSEL LT, R7, R6, R6
-	MOVD R7, R0
+	MOVD $0, R0
 	CMP $0, R6
-	BLE L3
+	BLE L5
 	// head
 	WORD $0x4e080cc0 // dup v0.2d, x6
 	FMOVQ 16(R17), F1
 	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
-	MOVD x_2+16(FP), R8
-	ADD R8, R3, R3
+	MOVD x_2+16(FP), R7
+	ADD R7, R3, R3
 	FMOVQ (R3), F2
 	FMOVQ (R5), F3
 	MOVD coef_6+48(FP), R3
-	MOVD j_5+40(FP), R9
-	ADD R9<<3, R3, R10
-	MOVD R7, R12
+	MOVD j_5+40(FP), R8
+	ADD R8<<3, R3, R9
+	MOVD $0, R11
 	MOVD value_4+32(FP), R0
-	MOVD $-8, R11
-	CMP R0, R12
-	BGE L5
+	MOVD $-8, R10
+	CMP R0, R11
+	BGE L7
 	NOP
 	PCALIGN $16
 
-L6:
+L8:
 	// y[i] = y[i]*v + coef[j]
-	MUL R11, R12, R13
-	FMOVD (R13)(R10), F4
+	MUL R10, R11, R12
+	FMOVD (R12)(R9), F4
 	WORD $0x4e080484 // dup v4.2d, v4.d[0]
 	WORD $0x4e63cc44 // fmla v4.2d, v2.2d, v3.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R12, R12
+	ADD $1, R11, R11
 	VMOV V4.B16, V3.B16
-	CMP R0, R12
-	BLT L6
+	CMP R0, R11
+	BLT L8
 
-L5:
+L7:
 	FMOVQ (R5), F2
 	WORD $0x6e621c60 // bsl v0.16b, v3.16b, v2.16b
 	FMOVQ F0, (R5)
 	MOVD R6, R0
 
-L3:
-	ADD $-1, R1, R3
-	MOVD x_2+16(FP), R6
-	ADD R2<<3, R6, R8
-	MOVD coef_6+48(FP), R9
-	MOVD j_5+40(FP), R10
-	ADD R10<<3, R9, R11
-	MOVD value_4+32(FP), R12
-	MOVD $-8, R13
-	CMP R3, R0
-	BGE L7
+L5:
 
-L8:
-	// 1 chain of 2 lanes
-	ADD R0<<3, R8, R14
-	FMOVQ (R14), F0
-	ADD R0<<3, R5, R14
-	FMOVQ (R14), F1
-	MOVD R7, R15
-	CMP R12, R15
+L3:
+	ADD $-1, R1, R2
+	MOVD x_2+16(FP), R3
+	MOVD column_0+0(FP), R4
+	ADD R4<<3, R3, R5
+	MOVD y_3+24(FP), R6
+	ADD R4<<3, R6, R7
+	MOVD coef_6+48(FP), R8
+	MOVD j_5+40(FP), R9
+	ADD R9<<3, R8, R10
+	MOVD value_4+32(FP), R11
+	MOVD $-8, R12
+	MOVD $0, R13
+	CMP R2, R0
 	BGE L9
+
+L10:
+	// 1 chain of 2 lanes
+	ADD R0<<3, R5, R14
+	FMOVQ (R14), F0
+	ADD R0<<3, R7, R14
+	FMOVQ (R14), F1
+	MOVD R13, R15
+	CMP R11, R15
+	BGE L11
 	NOP
 	PCALIGN $16
 
-L10:
+L12:
 	// y[i] = y[i]*v + coef[j]
-	MUL R13, R15, R16
-	FMOVD (R16)(R11), F2
+	MUL R12, R15, R16
+	FMOVD (R16)(R10), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R15, R15
 	VMOV V2.B16, V1.B16
-	CMP R12, R15
+	CMP R11, R15
+	BLT L12
+
+L11:
+	FMOVQ F1, (R14)
+	ADD $2, R0, R0
+	CMP R2, R0
 	BLT L10
 
 L9:
-	FMOVQ F1, (R14)
-	ADD $2, R0, R0
-	CMP R3, R0
-	BLT L8
-
-L7:
-	MOVD R0, R3
+	MOVD R0, R2
 	CMP R1, R0
-	BGE L11
+	BGE L13
 	// tail
 	ADD $-2, R1, R14
 	CMP R14, R0
@@ -9509,41 +7517,41 @@ L7:
 	WORD $0x4e080c00 // dup v0.2d, x0
 	FMOVQ 16(R17), F1
 	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
-	ADD R14<<3, R8, R0
-	FMOVQ (R0), F1
 	ADD R14<<3, R5, R0
+	FMOVQ (R0), F1
+	ADD R14<<3, R7, R0
 	FMOVQ (R0), F2
-	MOVD R7, R3
-	CMP R12, R3
-	BGE L13
+	MOVD R13, R2
+	CMP R11, R2
+	BGE L15
 	NOP
 	PCALIGN $16
 
-L14:
+L16:
 	// y[i] = y[i]*v + coef[j]
-	MUL R13, R3, R5
-	FMOVD (R11)(R5), F3
+	MUL R12, R2, R5
+	FMOVD (R10)(R5), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R3, R3
+	ADD $1, R2, R2
 	VMOV V3.B16, V2.B16
-	CMP R12, R3
-	BLT L14
+	CMP R11, R2
+	BLT L16
 
-L13:
+L15:
 	FMOVQ (R0), F1
 	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
 	FMOVQ F0, (R0)
-	ADD $2, R14, R3
+	ADD $2, R14, R2
 
-L11:
-	MOVD R3, R0
+L13:
+	MOVD R2, R0
 
 L1:
-	MOVD $0, R2
+	MOVD R0, R2
 	CMP $2, R1
-	CSEL LT, R1, R2, R1
+	BGE L17
 	MOVD x_2+16(FP), R3
 	MOVD column_0+0(FP), R4
 	ADD R4<<3, R3, R3
@@ -9552,44 +7560,48 @@ L1:
 	MOVD coef_6+48(FP), R5
 	MOVD j_5+40(FP), R6
 	ADD R6<<3, R5, R5
-	MOVD value_4+32(FP), R6
-	MOVD $-8, R7
+	MOVD value_4+32(FP), R2
+	MOVD $-8, R6
+	MOVD $0, R7
 	CMP R1, R0
-	BGE L15
+	BGE L19
 
-L16:
+L20:
 	// one at a time
 	LSL $3, R0, R8
 	FMOVD (R8)(R3), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
 	FMOVD (R8)(R4), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	MOVD R2, R9
-	CMP R6, R9
-	BGE L17
+	MOVD R7, R9
+	CMP R2, R9
+	BGE L21
 	NOP
 	PCALIGN $16
 
-L18:
+L22:
 	// y[i] = y[i]*v + coef[j]
-	MUL R7, R9, R10
+	MUL R6, R9, R10
 	FMOVD (R10)(R5), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R9, R9
 	VMOV V2.B16, V1.B16
-	CMP R6, R9
-	BLT L18
+	CMP R2, R9
+	BLT L22
 
-L17:
+L21:
 	FMOVD F1, (R8)(R4)
 	ADD $1, R0, R0
 	CMP R1, R0
-	BLT L16
+	BLT L20
 
-L15:
-	MOVD R0, done+56(FP)
+L19:
+	MOVD R0, R2
+
+L17:
+	MOVD R2, done+56(FP)
 	RET
 
 // func kerngen_HornerCoefFirst_2_neon_c1_aligned(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64)
@@ -9730,9 +7742,9 @@ L11:
 	MOVD R5, R0
 
 L1:
-	MOVD $0, R2
+	MOVD R0, R2
 	CMP $2, R1
-	CSEL LT, R1, R2, R1
+	BGE L15
 	MOVD x_2+16(FP), R3
 	MOVD column_0+0(FP), R4
 	ADD R4<<3, R3, R3
@@ -9741,44 +7753,48 @@ L1:
 	MOVD coef_6+48(FP), R5
 	MOVD j_5+40(FP), R6
 	ADD R6<<3, R5, R5
-	MOVD value_4+32(FP), R6
-	MOVD $-8, R7
+	MOVD value_4+32(FP), R2
+	MOVD $-8, R6
+	MOVD $0, R7
 	CMP R1, R0
-	BGE L15
+	BGE L17
 
-L16:
+L18:
 	// one at a time
 	LSL $3, R0, R8
 	FMOVD (R8)(R3), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
 	FMOVD (R8)(R4), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	MOVD R2, R9
-	CMP R6, R9
-	BGE L17
+	MOVD R7, R9
+	CMP R2, R9
+	BGE L19
 	NOP
 	PCALIGN $16
 
-L18:
+L20:
 	// y[i] = y[i]*v + coef[j]
-	MUL R7, R9, R10
+	MUL R6, R9, R10
 	FMOVD (R10)(R5), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R9, R9
 	VMOV V2.B16, V1.B16
-	CMP R6, R9
-	BLT L18
+	CMP R2, R9
+	BLT L20
 
-L17:
+L19:
 	FMOVD F1, (R8)(R4)
 	ADD $1, R0, R0
 	CMP R1, R0
-	BLT L16
+	BLT L18
+
+L17:
+	MOVD R0, R2
 
 L15:
-	MOVD R0, done+56(FP)
+	MOVD R2, done+56(FP)
 	RET
 
 // func kerngen_HornerCoefFirst_2_neon_c2_unaligned(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64)
@@ -9917,9 +7933,9 @@ L11:
 	MOVD R2, R0
 
 L1:
-	MOVD $0, R2
+	MOVD R0, R2
 	CMP $2, R1
-	CSEL LT, R1, R2, R1
+	BGE L15
 	MOVD x_2+16(FP), R3
 	MOVD column_0+0(FP), R4
 	ADD R4<<3, R3, R3
@@ -9928,44 +7944,48 @@ L1:
 	MOVD coef_6+48(FP), R5
 	MOVD j_5+40(FP), R6
 	ADD R6<<3, R5, R5
-	MOVD value_4+32(FP), R6
-	MOVD $-8, R7
+	MOVD value_4+32(FP), R2
+	MOVD $-8, R6
+	MOVD $0, R7
 	CMP R1, R0
-	BGE L15
+	BGE L17
 
-L16:
+L18:
 	// one at a time
 	LSL $3, R0, R8
 	FMOVD (R8)(R3), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
 	FMOVD (R8)(R4), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	MOVD R2, R9
-	CMP R6, R9
-	BGE L17
+	MOVD R7, R9
+	CMP R2, R9
+	BGE L19
 	NOP
 	PCALIGN $16
 
-L18:
+L20:
 	// y[i] = y[i]*v + coef[j]
-	MUL R7, R9, R10
+	MUL R6, R9, R10
 	FMOVD (R10)(R5), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R9, R9
 	VMOV V2.B16, V1.B16
-	CMP R6, R9
-	BLT L18
+	CMP R2, R9
+	BLT L20
 
-L17:
+L19:
 	FMOVD F1, (R8)(R4)
 	ADD $1, R0, R0
 	CMP R1, R0
-	BLT L16
+	BLT L18
+
+L17:
+	MOVD R0, R2
 
 L15:
-	MOVD R0, done+56(FP)
+	MOVD R2, done+56(FP)
 	RET
 
 // func kerngen_HornerCoefFirst_2_neon_c2_peel(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64)
@@ -9976,6 +7996,9 @@ TEXT ·kerngen_HornerCoefFirst_2_neon_c2_peel(SB), NOSPLIT, $0-64
 	MOVD columns_1+8(FP), R1
 	CMP $2, R1
 	BLT L1
+	MOVD $0, R0
+	CMP $2, R1
+	BLT L3
 	MOVD column_0+0(FP), R2
 	LSL $3, R2, R3
 	MOVD y_3+24(FP), R4
@@ -9983,77 +8006,80 @@ TEXT ·kerngen_HornerCoefFirst_2_neon_c2_peel(SB), NOSPLIT, $0-64
 	NEG R5, R6
 	AND $15, R6, R6
 	LSR $3, R6, R6
-	MOVD $0, R7
-	CMP $2, R1
-	CSEL LT, R7, R6, R6
-	MOVD R7, R0
+	MOVD $0, R0
 	CMP $0, R6
-	BLE L3
+	BLE L5
 	// head
 	WORD $0x4e080cc0 // dup v0.2d, x6
 	FMOVQ 16(R17), F1
 	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
-	MOVD x_2+16(FP), R8
-	ADD R8, R3, R3
+	MOVD x_2+16(FP), R7
+	ADD R7, R3, R3
 	FMOVQ (R3), F2
 	FMOVQ (R5), F3
 	MOVD coef_6+48(FP), R3
-	MOVD j_5+40(FP), R9
-	ADD R9<<3, R3, R10
-	MOVD R7, R12
+	MOVD j_5+40(FP), R8
+	ADD R8<<3, R3, R9
+	MOVD $0, R11
 	MOVD value_4+32(FP), R0
-	MOVD $-8, R11
-	CMP R0, R12
-	BGE L5
+	MOVD $-8, R10
+	CMP R0, R11
+	BGE L7
 	NOP
 	PCALIGN $16
 
-L6:
+L8:
 	// y[i] = y[i]*v + coef[j]
-	MUL R11, R12, R13
-	FMOVD (R13)(R10), F4
+	MUL R10, R11, R12
+	FMOVD (R12)(R9), F4
 	WORD $0x4e080484 // dup v4.2d, v4.d[0]
 	WORD $0x4e63cc44 // fmla v4.2d, v2.2d, v3.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R12, R12
+	ADD $1, R11, R11
 	VMOV V4.B16, V3.B16
-	CMP R0, R12
-	BLT L6
+	CMP R0, R11
+	BLT L8
 
-L5:
+L7:
 	FMOVQ (R5), F2
 	WORD $0x6e621c60 // bsl v0.16b, v3.16b, v2.16b
 	FMOVQ F0, (R5)
 	MOVD R6, R0
 
-L3:
-	ADD $-3, R1, R3
-	MOVD x_2+16(FP), R6
-	ADD R2<<3, R6, R8
-	MOVD coef_6+48(FP), R9
-	MOVD j_5+40(FP), R10
-	ADD R10<<3, R9, R11
-	MOVD value_4+32(FP), R12
-	MOVD $-8, R13
-	CMP R3, R0
-	BGE L7
+L5:
 
-L8:
-	// 2 chains of 2 lanes
-	ADD R0<<3, R8, R14
-	FLDPQ (R14), (F0, F1)
-	ADD R0<<3, R5, R14
-	FLDPQ (R14), (F2, F3)
-	MOVD R7, R15
-	CMP R12, R15
+L3:
+	ADD $-3, R1, R2
+	MOVD x_2+16(FP), R3
+	MOVD column_0+0(FP), R4
+	ADD R4<<3, R3, R5
+	MOVD y_3+24(FP), R6
+	ADD R4<<3, R6, R7
+	MOVD coef_6+48(FP), R8
+	MOVD j_5+40(FP), R9
+	ADD R9<<3, R8, R10
+	MOVD value_4+32(FP), R11
+	MOVD $-8, R12
+	MOVD $0, R13
+	CMP R2, R0
 	BGE L9
+
+L10:
+	// 2 chains of 2 lanes
+	ADD R0<<3, R5, R14
+	FLDPQ (R14), (F0, F1)
+	ADD R0<<3, R7, R14
+	FLDPQ (R14), (F2, F3)
+	MOVD R13, R15
+	CMP R11, R15
+	BGE L11
 	NOP
 	PCALIGN $16
 
-L10:
+L12:
 	// y[i] = y[i]*v + coef[j]
-	MUL R13, R15, R16
-	FMOVD (R16)(R11), F4
+	MUL R12, R15, R16
+	FMOVD (R16)(R10), F4
 	WORD $0x4e080484 // dup v4.2d, v4.d[0]
 	VMOV V4.B16, V5.B16
 	WORD $0x4e62cc05 // fmla v5.2d, v0.2d, v2.2d
@@ -10062,54 +8088,54 @@ L10:
 	ADD $1, R15, R15
 	VMOV V5.B16, V2.B16
 	VMOV V4.B16, V3.B16
-	CMP R12, R15
+	CMP R11, R15
+	BLT L12
+
+L11:
+	FSTPQ (F2, F3), (R14)
+	ADD $4, R0, R0
+	CMP R2, R0
 	BLT L10
 
 L9:
-	FSTPQ (F2, F3), (R14)
-	ADD $4, R0, R0
-	CMP R3, R0
-	BLT L8
-
-L7:
-	ADD $-1, R1, R3
-	CMP R3, R0
-	BGE L11
-
-L12:
-	// 1 chain
-	ADD R0<<3, R8, R14
-	FMOVQ (R14), F0
-	ADD R0<<3, R5, R14
-	FMOVQ (R14), F1
-	MOVD R7, R15
-	CMP R12, R15
+	ADD $-1, R1, R2
+	CMP R2, R0
 	BGE L13
+
+L14:
+	// 1 chain
+	ADD R0<<3, R5, R14
+	FMOVQ (R14), F0
+	ADD R0<<3, R7, R14
+	FMOVQ (R14), F1
+	MOVD R13, R15
+	CMP R11, R15
+	BGE L15
 	NOP
 	PCALIGN $16
 
-L14:
+L16:
 	// y[i] = y[i]*v + coef[j]
-	MUL R13, R15, R16
-	FMOVD (R11)(R16), F2
+	MUL R12, R15, R16
+	FMOVD (R10)(R16), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R15, R15
 	VMOV V2.B16, V1.B16
-	CMP R12, R15
+	CMP R11, R15
+	BLT L16
+
+L15:
+	FMOVQ F1, (R14)
+	ADD $2, R0, R0
+	CMP R2, R0
 	BLT L14
 
 L13:
-	FMOVQ F1, (R14)
-	ADD $2, R0, R0
-	CMP R3, R0
-	BLT L12
-
-L11:
-	MOVD R0, R3
+	MOVD R0, R2
 	CMP R1, R0
-	BGE L15
+	BGE L17
 	// tail
 	ADD $-2, R1, R14
 	CMP R14, R0
@@ -10118,41 +8144,41 @@ L11:
 	WORD $0x4e080c00 // dup v0.2d, x0
 	FMOVQ 16(R17), F1
 	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
-	ADD R14<<3, R8, R0
-	FMOVQ (R0), F1
 	ADD R14<<3, R5, R0
+	FMOVQ (R0), F1
+	ADD R14<<3, R7, R0
 	FMOVQ (R0), F2
-	MOVD R7, R3
-	CMP R12, R3
-	BGE L17
+	MOVD R13, R2
+	CMP R11, R2
+	BGE L19
 	NOP
 	PCALIGN $16
 
-L18:
+L20:
 	// y[i] = y[i]*v + coef[j]
-	MUL R13, R3, R5
-	FMOVD (R11)(R5), F3
+	MUL R12, R2, R5
+	FMOVD (R10)(R5), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R3, R3
+	ADD $1, R2, R2
 	VMOV V3.B16, V2.B16
-	CMP R12, R3
-	BLT L18
+	CMP R11, R2
+	BLT L20
 
-L17:
+L19:
 	FMOVQ (R0), F1
 	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
 	FMOVQ F0, (R0)
-	ADD $2, R14, R3
+	ADD $2, R14, R2
 
-L15:
-	MOVD R3, R0
+L17:
+	MOVD R2, R0
 
 L1:
-	MOVD $0, R2
+	MOVD R0, R2
 	CMP $2, R1
-	CSEL LT, R1, R2, R1
+	BGE L21
 	MOVD x_2+16(FP), R3
 	MOVD column_0+0(FP), R4
 	ADD R4<<3, R3, R3
@@ -10161,44 +8187,48 @@ L1:
 	MOVD coef_6+48(FP), R5
 	MOVD j_5+40(FP), R6
 	ADD R6<<3, R5, R5
-	MOVD value_4+32(FP), R6
-	MOVD $-8, R7
+	MOVD value_4+32(FP), R2
+	MOVD $-8, R6
+	MOVD $0, R7
 	CMP R1, R0
-	BGE L19
+	BGE L23
 
-L20:
+L24:
 	// one at a time
 	LSL $3, R0, R8
 	FMOVD (R8)(R3), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
 	FMOVD (R8)(R4), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	MOVD R2, R9
-	CMP R6, R9
-	BGE L21
+	MOVD R7, R9
+	CMP R2, R9
+	BGE L25
 	NOP
 	PCALIGN $16
 
-L22:
+L26:
 	// y[i] = y[i]*v + coef[j]
-	MUL R7, R9, R10
+	MUL R6, R9, R10
 	FMOVD (R10)(R5), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R9, R9
 	VMOV V2.B16, V1.B16
-	CMP R6, R9
-	BLT L22
+	CMP R2, R9
+	BLT L26
 
-L21:
+L25:
 	FMOVD F1, (R8)(R4)
 	ADD $1, R0, R0
 	CMP R1, R0
-	BLT L20
+	BLT L24
 
-L19:
-	MOVD R0, done+56(FP)
+L23:
+	MOVD R0, R2
+
+L21:
+	MOVD R2, done+56(FP)
 	RET
 
 // func kerngen_HornerCoefFirst_2_neon_c2_aligned(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64)
@@ -10380,9 +8410,9 @@ L15:
 	MOVD R5, R0
 
 L1:
-	MOVD $0, R2
+	MOVD R0, R2
 	CMP $2, R1
-	CSEL LT, R1, R2, R1
+	BGE L19
 	MOVD x_2+16(FP), R3
 	MOVD column_0+0(FP), R4
 	ADD R4<<3, R3, R3
@@ -10391,44 +8421,48 @@ L1:
 	MOVD coef_6+48(FP), R5
 	MOVD j_5+40(FP), R6
 	ADD R6<<3, R5, R5
-	MOVD value_4+32(FP), R6
-	MOVD $-8, R7
+	MOVD value_4+32(FP), R2
+	MOVD $-8, R6
+	MOVD $0, R7
 	CMP R1, R0
-	BGE L19
+	BGE L21
 
-L20:
+L22:
 	// one at a time
 	LSL $3, R0, R8
 	FMOVD (R8)(R3), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
 	FMOVD (R8)(R4), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	MOVD R2, R9
-	CMP R6, R9
-	BGE L21
+	MOVD R7, R9
+	CMP R2, R9
+	BGE L23
 	NOP
 	PCALIGN $16
 
-L22:
+L24:
 	// y[i] = y[i]*v + coef[j]
-	MUL R7, R9, R10
+	MUL R6, R9, R10
 	FMOVD (R10)(R5), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R9, R9
 	VMOV V2.B16, V1.B16
-	CMP R6, R9
-	BLT L22
+	CMP R2, R9
+	BLT L24
 
-L21:
+L23:
 	FMOVD F1, (R8)(R4)
 	ADD $1, R0, R0
 	CMP R1, R0
-	BLT L20
+	BLT L22
+
+L21:
+	MOVD R0, R2
 
 L19:
-	MOVD R0, done+56(FP)
+	MOVD R2, done+56(FP)
 	RET
 
 // func kerngen_HornerCoefFirst_2_neon_c4_unaligned(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64)
@@ -10614,9 +8648,9 @@ L15:
 	MOVD R2, R0
 
 L1:
-	MOVD $0, R2
+	MOVD R0, R2
 	CMP $2, R1
-	CSEL LT, R1, R2, R1
+	BGE L19
 	MOVD x_2+16(FP), R3
 	MOVD column_0+0(FP), R4
 	ADD R4<<3, R3, R3
@@ -10625,44 +8659,48 @@ L1:
 	MOVD coef_6+48(FP), R5
 	MOVD j_5+40(FP), R6
 	ADD R6<<3, R5, R5
-	MOVD value_4+32(FP), R6
-	MOVD $-8, R7
+	MOVD value_4+32(FP), R2
+	MOVD $-8, R6
+	MOVD $0, R7
 	CMP R1, R0
-	BGE L19
+	BGE L21
 
-L20:
+L22:
 	// one at a time
 	LSL $3, R0, R8
 	FMOVD (R8)(R3), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
 	FMOVD (R8)(R4), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	MOVD R2, R9
-	CMP R6, R9
-	BGE L21
+	MOVD R7, R9
+	CMP R2, R9
+	BGE L23
 	NOP
 	PCALIGN $16
 
-L22:
+L24:
 	// y[i] = y[i]*v + coef[j]
-	MUL R7, R9, R10
+	MUL R6, R9, R10
 	FMOVD (R10)(R5), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R9, R9
 	VMOV V2.B16, V1.B16
-	CMP R6, R9
-	BLT L22
+	CMP R2, R9
+	BLT L24
 
-L21:
+L23:
 	FMOVD F1, (R8)(R4)
 	ADD $1, R0, R0
 	CMP R1, R0
-	BLT L20
+	BLT L22
+
+L21:
+	MOVD R0, R2
 
 L19:
-	MOVD R0, done+56(FP)
+	MOVD R2, done+56(FP)
 	RET
 
 // func kerngen_HornerCoefFirst_2_neon_c4_peel(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64)
@@ -10673,6 +8711,9 @@ TEXT ·kerngen_HornerCoefFirst_2_neon_c4_peel(SB), NOSPLIT, $0-64
 	MOVD columns_1+8(FP), R1
 	CMP $2, R1
 	BLT L1
+	MOVD $0, R0
+	CMP $2, R1
+	BLT L3
 	MOVD column_0+0(FP), R2
 	LSL $3, R2, R3
 	MOVD y_3+24(FP), R4
@@ -10680,79 +8721,82 @@ TEXT ·kerngen_HornerCoefFirst_2_neon_c4_peel(SB), NOSPLIT, $0-64
 	NEG R5, R6
 	AND $15, R6, R6
 	LSR $3, R6, R6
-	MOVD $0, R7
-	CMP $2, R1
-	CSEL LT, R7, R6, R6
-	MOVD R7, R0
+	MOVD $0, R0
 	CMP $0, R6
-	BLE L3
+	BLE L5
 	// head
 	WORD $0x4e080cc0 // dup v0.2d, x6
 	FMOVQ 16(R17), F1
 	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
-	MOVD x_2+16(FP), R8
-	ADD R8, R3, R3
+	MOVD x_2+16(FP), R7
+	ADD R7, R3, R3
 	FMOVQ (R3), F2
 	FMOVQ (R5), F3
 	MOVD coef_6+48(FP), R3
-	MOVD j_5+40(FP), R9
-	ADD R9<<3, R3, R10
-	MOVD R7, R12
+	MOVD j_5+40(FP), R8
+	ADD R8<<3, R3, R9
+	MOVD $0, R11
 	MOVD value_4+32(FP), R0
-	MOVD $-8, R11
-	CMP R0, R12
-	BGE L5
+	MOVD $-8, R10
+	CMP R0, R11
+	BGE L7
 	NOP
 	PCALIGN $16
 
-L6:
+L8:
 	// y[i] = y[i]*v + coef[j]
-	MUL R11, R12, R13
-	FMOVD (R13)(R10), F4
+	MUL R10, R11, R12
+	FMOVD (R12)(R9), F4
 	WORD $0x4e080484 // dup v4.2d, v4.d[0]
 	WORD $0x4e63cc44 // fmla v4.2d, v2.2d, v3.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R12, R12
+	ADD $1, R11, R11
 	VMOV V4.B16, V3.B16
-	CMP R0, R12
-	BLT L6
+	CMP R0, R11
+	BLT L8
 
-L5:
+L7:
 	FMOVQ (R5), F2
 	WORD $0x6e621c60 // bsl v0.16b, v3.16b, v2.16b
 	FMOVQ F0, (R5)
 	MOVD R6, R0
 
-L3:
-	ADD $-7, R1, R3
-	MOVD x_2+16(FP), R6
-	ADD R2<<3, R6, R8
-	MOVD coef_6+48(FP), R9
-	MOVD j_5+40(FP), R10
-	ADD R10<<3, R9, R11
-	MOVD value_4+32(FP), R12
-	MOVD $-8, R13
-	CMP R3, R0
-	BGE L7
+L5:
 
-L8:
+L3:
+	ADD $-7, R1, R2
+	MOVD x_2+16(FP), R3
+	MOVD column_0+0(FP), R4
+	ADD R4<<3, R3, R5
+	MOVD y_3+24(FP), R6
+	ADD R4<<3, R6, R7
+	MOVD coef_6+48(FP), R8
+	MOVD j_5+40(FP), R9
+	ADD R9<<3, R8, R10
+	MOVD value_4+32(FP), R11
+	MOVD $-8, R12
+	MOVD $0, R13
+	CMP R2, R0
+	BGE L9
+
+L10:
 	// 4 chains of 2 lanes
-	ADD R0<<3, R8, R14
+	ADD R0<<3, R5, R14
 	FLDPQ (R14), (F0, F1)
 	FLDPQ 32(R14), (F2, F3)
-	ADD R0<<3, R5, R14
+	ADD R0<<3, R7, R14
 	FLDPQ (R14), (F4, F5)
 	FLDPQ 32(R14), (F6, F7)
-	MOVD R7, R15
-	CMP R12, R15
-	BGE L9
+	MOVD R13, R15
+	CMP R11, R15
+	BGE L11
 	NOP
 	PCALIGN $16
 
-L10:
+L12:
 	// y[i] = y[i]*v + coef[j]
-	MUL R13, R15, R16
-	FMOVD (R16)(R11), F8
+	MUL R12, R15, R16
+	FMOVD (R16)(R10), F8
 	WORD $0x4e080508 // dup v8.2d, v8.d[0]
 	VMOV V8.B16, V9.B16
 	WORD $0x4e64cc09 // fmla v9.2d, v0.2d, v4.2d
@@ -10767,37 +8811,37 @@ L10:
 	VMOV V10.B16, V5.B16
 	VMOV V11.B16, V6.B16
 	VMOV V8.B16, V7.B16
-	CMP R12, R15
-	BLT L10
+	CMP R11, R15
+	BLT L12
 
-L9:
+L11:
 	FSTPQ (F4, F5), (R14)
 	FSTPQ (F6, F7), 32(R14)
 	ADD $8, R0, R0
-	CMP R3, R0
-	BLT L8
+	CMP R2, R0
+	BLT L10
 
-L7:
-	ADD $-3, R1, R3
-	CMP R3, R0
-	BGE L11
-
-L12:
-	// 2 chains
-	ADD R0<<3, R8, R14
-	FLDPQ (R14), (F0, F1)
-	ADD R0<<3, R5, R14
-	FLDPQ (R14), (F2, F3)
-	MOVD R7, R15
-	CMP R12, R15
+L9:
+	ADD $-3, R1, R2
+	CMP R2, R0
 	BGE L13
+
+L14:
+	// 2 chains
+	ADD R0<<3, R5, R14
+	FLDPQ (R14), (F0, F1)
+	ADD R0<<3, R7, R14
+	FLDPQ (R14), (F2, F3)
+	MOVD R13, R15
+	CMP R11, R15
+	BGE L15
 	NOP
 	PCALIGN $16
 
-L14:
+L16:
 	// y[i] = y[i]*v + coef[j]
-	MUL R13, R15, R16
-	FMOVD (R11)(R16), F4
+	MUL R12, R15, R16
+	FMOVD (R10)(R16), F4
 	WORD $0x4e080484 // dup v4.2d, v4.d[0]
 	VMOV V4.B16, V5.B16
 	WORD $0x4e62cc05 // fmla v5.2d, v0.2d, v2.2d
@@ -10806,54 +8850,54 @@ L14:
 	ADD $1, R15, R15
 	VMOV V5.B16, V2.B16
 	VMOV V4.B16, V3.B16
-	CMP R12, R15
+	CMP R11, R15
+	BLT L16
+
+L15:
+	FSTPQ (F2, F3), (R14)
+	ADD $4, R0, R0
+	CMP R2, R0
 	BLT L14
 
 L13:
-	FSTPQ (F2, F3), (R14)
-	ADD $4, R0, R0
-	CMP R3, R0
-	BLT L12
-
-L11:
-	ADD $-1, R1, R3
-	CMP R3, R0
-	BGE L15
-
-L16:
-	// 1 chain
-	ADD R0<<3, R8, R14
-	FMOVQ (R14), F0
-	ADD R0<<3, R5, R14
-	FMOVQ (R14), F1
-	MOVD R7, R15
-	CMP R12, R15
+	ADD $-1, R1, R2
+	CMP R2, R0
 	BGE L17
+
+L18:
+	// 1 chain
+	ADD R0<<3, R5, R14
+	FMOVQ (R14), F0
+	ADD R0<<3, R7, R14
+	FMOVQ (R14), F1
+	MOVD R13, R15
+	CMP R11, R15
+	BGE L19
 	NOP
 	PCALIGN $16
 
-L18:
+L20:
 	// y[i] = y[i]*v + coef[j]
-	MUL R13, R15, R16
-	FMOVD (R11)(R16), F2
+	MUL R12, R15, R16
+	FMOVD (R10)(R16), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R15, R15
 	VMOV V2.B16, V1.B16
-	CMP R12, R15
+	CMP R11, R15
+	BLT L20
+
+L19:
+	FMOVQ F1, (R14)
+	ADD $2, R0, R0
+	CMP R2, R0
 	BLT L18
 
 L17:
-	FMOVQ F1, (R14)
-	ADD $2, R0, R0
-	CMP R3, R0
-	BLT L16
-
-L15:
-	MOVD R0, R3
+	MOVD R0, R2
 	CMP R1, R0
-	BGE L19
+	BGE L21
 	// tail
 	ADD $-2, R1, R14
 	CMP R14, R0
@@ -10862,41 +8906,41 @@ L15:
 	WORD $0x4e080c00 // dup v0.2d, x0
 	FMOVQ 16(R17), F1
 	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
-	ADD R14<<3, R8, R0
-	FMOVQ (R0), F1
 	ADD R14<<3, R5, R0
+	FMOVQ (R0), F1
+	ADD R14<<3, R7, R0
 	FMOVQ (R0), F2
-	MOVD R7, R3
-	CMP R12, R3
-	BGE L21
+	MOVD R13, R2
+	CMP R11, R2
+	BGE L23
 	NOP
 	PCALIGN $16
 
-L22:
+L24:
 	// y[i] = y[i]*v + coef[j]
-	MUL R13, R3, R5
-	FMOVD (R11)(R5), F3
+	MUL R12, R2, R5
+	FMOVD (R10)(R5), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R3, R3
+	ADD $1, R2, R2
 	VMOV V3.B16, V2.B16
-	CMP R12, R3
-	BLT L22
+	CMP R11, R2
+	BLT L24
 
-L21:
+L23:
 	FMOVQ (R0), F1
 	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
 	FMOVQ F0, (R0)
-	ADD $2, R14, R3
+	ADD $2, R14, R2
 
-L19:
-	MOVD R3, R0
+L21:
+	MOVD R2, R0
 
 L1:
-	MOVD $0, R2
+	MOVD R0, R2
 	CMP $2, R1
-	CSEL LT, R1, R2, R1
+	BGE L25
 	MOVD x_2+16(FP), R3
 	MOVD column_0+0(FP), R4
 	ADD R4<<3, R3, R3
@@ -10905,44 +8949,48 @@ L1:
 	MOVD coef_6+48(FP), R5
 	MOVD j_5+40(FP), R6
 	ADD R6<<3, R5, R5
-	MOVD value_4+32(FP), R6
-	MOVD $-8, R7
+	MOVD value_4+32(FP), R2
+	MOVD $-8, R6
+	MOVD $0, R7
 	CMP R1, R0
-	BGE L23
+	BGE L27
 
-L24:
+L28:
 	// one at a time
 	LSL $3, R0, R8
 	FMOVD (R8)(R3), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
 	FMOVD (R8)(R4), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	MOVD R2, R9
-	CMP R6, R9
-	BGE L25
+	MOVD R7, R9
+	CMP R2, R9
+	BGE L29
 	NOP
 	PCALIGN $16
 
-L26:
+L30:
 	// y[i] = y[i]*v + coef[j]
-	MUL R7, R9, R10
+	MUL R6, R9, R10
 	FMOVD (R10)(R5), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R9, R9
 	VMOV V2.B16, V1.B16
-	CMP R6, R9
-	BLT L26
+	CMP R2, R9
+	BLT L30
 
-L25:
+L29:
 	FMOVD F1, (R8)(R4)
 	ADD $1, R0, R0
 	CMP R1, R0
-	BLT L24
+	BLT L28
 
-L23:
-	MOVD R0, done+56(FP)
+L27:
+	MOVD R0, R2
+
+L25:
+	MOVD R2, done+56(FP)
 	RET
 
 // func kerngen_HornerCoefFirst_2_neon_c4_aligned(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64)
@@ -11180,9 +9228,9 @@ L19:
 	MOVD R5, R0
 
 L1:
-	MOVD $0, R2
+	MOVD R0, R2
 	CMP $2, R1
-	CSEL LT, R1, R2, R1
+	BGE L23
 	MOVD x_2+16(FP), R3
 	MOVD column_0+0(FP), R4
 	ADD R4<<3, R3, R3
@@ -11191,44 +9239,48 @@ L1:
 	MOVD coef_6+48(FP), R5
 	MOVD j_5+40(FP), R6
 	ADD R6<<3, R5, R5
-	MOVD value_4+32(FP), R6
-	MOVD $-8, R7
+	MOVD value_4+32(FP), R2
+	MOVD $-8, R6
+	MOVD $0, R7
 	CMP R1, R0
-	BGE L23
+	BGE L25
 
-L24:
+L26:
 	// one at a time
 	LSL $3, R0, R8
 	FMOVD (R8)(R3), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
 	FMOVD (R8)(R4), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	MOVD R2, R9
-	CMP R6, R9
-	BGE L25
+	MOVD R7, R9
+	CMP R2, R9
+	BGE L27
 	NOP
 	PCALIGN $16
 
-L26:
+L28:
 	// y[i] = y[i]*v + coef[j]
-	MUL R7, R9, R10
+	MUL R6, R9, R10
 	FMOVD (R10)(R5), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R9, R9
 	VMOV V2.B16, V1.B16
-	CMP R6, R9
-	BLT L26
+	CMP R2, R9
+	BLT L28
 
-L25:
+L27:
 	FMOVD F1, (R8)(R4)
 	ADD $1, R0, R0
 	CMP R1, R0
-	BLT L24
+	BLT L26
+
+L25:
+	MOVD R0, R2
 
 L23:
-	MOVD R0, done+56(FP)
+	MOVD R2, done+56(FP)
 	RET
 
 // func kerngen_HornerCoefFirst_2_neon_c8_unaligned(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64)
@@ -11479,9 +9531,9 @@ L19:
 	MOVD R2, R0
 
 L1:
-	MOVD $0, R2
+	MOVD R0, R2
 	CMP $2, R1
-	CSEL LT, R1, R2, R1
+	BGE L23
 	MOVD x_2+16(FP), R3
 	MOVD column_0+0(FP), R4
 	ADD R4<<3, R3, R3
@@ -11490,44 +9542,48 @@ L1:
 	MOVD coef_6+48(FP), R5
 	MOVD j_5+40(FP), R6
 	ADD R6<<3, R5, R5
-	MOVD value_4+32(FP), R6
-	MOVD $-8, R7
+	MOVD value_4+32(FP), R2
+	MOVD $-8, R6
+	MOVD $0, R7
 	CMP R1, R0
-	BGE L23
+	BGE L25
 
-L24:
+L26:
 	// one at a time
 	LSL $3, R0, R8
 	FMOVD (R8)(R3), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
 	FMOVD (R8)(R4), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	MOVD R2, R9
-	CMP R6, R9
-	BGE L25
+	MOVD R7, R9
+	CMP R2, R9
+	BGE L27
 	NOP
 	PCALIGN $16
 
-L26:
+L28:
 	// y[i] = y[i]*v + coef[j]
-	MUL R7, R9, R10
+	MUL R6, R9, R10
 	FMOVD (R10)(R5), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R9, R9
 	VMOV V2.B16, V1.B16
-	CMP R6, R9
-	BLT L26
+	CMP R2, R9
+	BLT L28
 
-L25:
+L27:
 	FMOVD F1, (R8)(R4)
 	ADD $1, R0, R0
 	CMP R1, R0
-	BLT L24
+	BLT L26
+
+L25:
+	MOVD R0, R2
 
 L23:
-	MOVD R0, done+56(FP)
+	MOVD R2, done+56(FP)
 	RET
 
 // func kerngen_HornerCoefFirst_2_neon_c8_peel(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64)
@@ -11538,6 +9594,9 @@ TEXT ·kerngen_HornerCoefFirst_2_neon_c8_peel(SB), NOSPLIT, $0-64
 	MOVD columns_1+8(FP), R1
 	CMP $2, R1
 	BLT L1
+	MOVD $0, R0
+	CMP $2, R1
+	BLT L3
 	MOVD column_0+0(FP), R2
 	LSL $3, R2, R3
 	MOVD y_3+24(FP), R4
@@ -11545,83 +9604,86 @@ TEXT ·kerngen_HornerCoefFirst_2_neon_c8_peel(SB), NOSPLIT, $0-64
 	NEG R5, R6
 	AND $15, R6, R6
 	LSR $3, R6, R6
-	MOVD $0, R7
-	CMP $2, R1
-	CSEL LT, R7, R6, R6
-	MOVD R7, R0
+	MOVD $0, R0
 	CMP $0, R6
-	BLE L3
+	BLE L5
 	// head
 	WORD $0x4e080cc0 // dup v0.2d, x6
 	FMOVQ 16(R17), F1
 	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
-	MOVD x_2+16(FP), R8
-	ADD R8, R3, R3
+	MOVD x_2+16(FP), R7
+	ADD R7, R3, R3
 	FMOVQ (R3), F2
 	FMOVQ (R5), F3
 	MOVD coef_6+48(FP), R3
-	MOVD j_5+40(FP), R9
-	ADD R9<<3, R3, R10
-	MOVD R7, R12
+	MOVD j_5+40(FP), R8
+	ADD R8<<3, R3, R9
+	MOVD $0, R11
 	MOVD value_4+32(FP), R0
-	MOVD $-8, R11
-	CMP R0, R12
-	BGE L5
+	MOVD $-8, R10
+	CMP R0, R11
+	BGE L7
 	NOP
 	PCALIGN $16
 
-L6:
+L8:
 	// y[i] = y[i]*v + coef[j]
-	MUL R11, R12, R13
-	FMOVD (R13)(R10), F4
+	MUL R10, R11, R12
+	FMOVD (R12)(R9), F4
 	WORD $0x4e080484 // dup v4.2d, v4.d[0]
 	WORD $0x4e63cc44 // fmla v4.2d, v2.2d, v3.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R12, R12
+	ADD $1, R11, R11
 	VMOV V4.B16, V3.B16
-	CMP R0, R12
-	BLT L6
+	CMP R0, R11
+	BLT L8
 
-L5:
+L7:
 	FMOVQ (R5), F2
 	WORD $0x6e621c60 // bsl v0.16b, v3.16b, v2.16b
 	FMOVQ F0, (R5)
 	MOVD R6, R0
 
-L3:
-	ADD $-15, R1, R3
-	MOVD x_2+16(FP), R6
-	ADD R2<<3, R6, R8
-	MOVD coef_6+48(FP), R9
-	MOVD j_5+40(FP), R10
-	ADD R10<<3, R9, R11
-	MOVD value_4+32(FP), R12
-	MOVD $-8, R13
-	CMP R3, R0
-	BGE L7
+L5:
 
-L8:
+L3:
+	ADD $-15, R1, R2
+	MOVD x_2+16(FP), R3
+	MOVD column_0+0(FP), R4
+	ADD R4<<3, R3, R5
+	MOVD y_3+24(FP), R6
+	ADD R4<<3, R6, R7
+	MOVD coef_6+48(FP), R8
+	MOVD j_5+40(FP), R9
+	ADD R9<<3, R8, R10
+	MOVD value_4+32(FP), R11
+	MOVD $-8, R12
+	MOVD $0, R13
+	CMP R2, R0
+	BGE L9
+
+L10:
 	// 8 chains of 2 lanes
-	ADD R0<<3, R8, R14
+	ADD R0<<3, R5, R14
 	FLDPQ (R14), (F0, F1)
 	FLDPQ 32(R14), (F2, F3)
 	FLDPQ 64(R14), (F4, F5)
 	FLDPQ 96(R14), (F6, F7)
-	ADD R0<<3, R5, R14
+	ADD R0<<3, R7, R14
 	FLDPQ (R14), (F8, F9)
 	FLDPQ 32(R14), (F10, F11)
 	FLDPQ 64(R14), (F12, F13)
 	FLDPQ 96(R14), (F14, F15)
-	MOVD R7, R15
-	CMP R12, R15
-	BGE L9
+	MOVD R13, R15
+	CMP R11, R15
+	BGE L11
 	NOP
 	PCALIGN $16
 
-L10:
+L12:
 	// y[i] = y[i]*v + coef[j]
-	MUL R13, R15, R16
-	FMOVD (R16)(R11), F16
+	MUL R12, R15, R16
+	FMOVD (R16)(R10), F16
 	WORD $0x4e080610 // dup v16.2d, v16.d[0]
 	VMOV V16.B16, V17.B16
 	WORD $0x4e68cc11 // fmla v17.2d, v0.2d, v8.2d
@@ -11648,41 +9710,41 @@ L10:
 	VMOV V22.B16, V13.B16
 	VMOV V23.B16, V14.B16
 	VMOV V16.B16, V15.B16
-	CMP R12, R15
-	BLT L10
+	CMP R11, R15
+	BLT L12
 
-L9:
+L11:
 	FSTPQ (F8, F9), (R14)
 	FSTPQ (F10, F11), 32(R14)
 	FSTPQ (F12, F13), 64(R14)
 	FSTPQ (F14, F15), 96(R14)
 	ADD $16, R0, R0
-	CMP R3, R0
-	BLT L8
+	CMP R2, R0
+	BLT L10
 
-L7:
-	ADD $-7, R1, R3
-	CMP R3, R0
-	BGE L11
+L9:
+	ADD $-7, R1, R2
+	CMP R2, R0
+	BGE L13
 
-L12:
+L14:
 	// 4 chains
-	ADD R0<<3, R8, R14
+	ADD R0<<3, R5, R14
 	FLDPQ (R14), (F0, F1)
 	FLDPQ 32(R14), (F2, F3)
-	ADD R0<<3, R5, R14
+	ADD R0<<3, R7, R14
 	FLDPQ (R14), (F4, F5)
 	FLDPQ 32(R14), (F6, F7)
-	MOVD R7, R15
-	CMP R12, R15
-	BGE L13
+	MOVD R13, R15
+	CMP R11, R15
+	BGE L15
 	NOP
 	PCALIGN $16
 
-L14:
+L16:
 	// y[i] = y[i]*v + coef[j]
-	MUL R13, R15, R16
-	FMOVD (R11)(R16), F8
+	MUL R12, R15, R16
+	FMOVD (R10)(R16), F8
 	WORD $0x4e080508 // dup v8.2d, v8.d[0]
 	VMOV V8.B16, V9.B16
 	WORD $0x4e64cc09 // fmla v9.2d, v0.2d, v4.2d
@@ -11697,37 +9759,37 @@ L14:
 	VMOV V10.B16, V5.B16
 	VMOV V11.B16, V6.B16
 	VMOV V8.B16, V7.B16
-	CMP R12, R15
-	BLT L14
+	CMP R11, R15
+	BLT L16
 
-L13:
+L15:
 	FSTPQ (F4, F5), (R14)
 	FSTPQ (F6, F7), 32(R14)
 	ADD $8, R0, R0
-	CMP R3, R0
-	BLT L12
+	CMP R2, R0
+	BLT L14
 
-L11:
-	ADD $-3, R1, R3
-	CMP R3, R0
-	BGE L15
-
-L16:
-	// 2 chains
-	ADD R0<<3, R8, R14
-	FLDPQ (R14), (F0, F1)
-	ADD R0<<3, R5, R14
-	FLDPQ (R14), (F2, F3)
-	MOVD R7, R15
-	CMP R12, R15
+L13:
+	ADD $-3, R1, R2
+	CMP R2, R0
 	BGE L17
+
+L18:
+	// 2 chains
+	ADD R0<<3, R5, R14
+	FLDPQ (R14), (F0, F1)
+	ADD R0<<3, R7, R14
+	FLDPQ (R14), (F2, F3)
+	MOVD R13, R15
+	CMP R11, R15
+	BGE L19
 	NOP
 	PCALIGN $16
 
-L18:
+L20:
 	// y[i] = y[i]*v + coef[j]
-	MUL R13, R15, R16
-	FMOVD (R11)(R16), F4
+	MUL R12, R15, R16
+	FMOVD (R10)(R16), F4
 	WORD $0x4e080484 // dup v4.2d, v4.d[0]
 	VMOV V4.B16, V5.B16
 	WORD $0x4e62cc05 // fmla v5.2d, v0.2d, v2.2d
@@ -11736,54 +9798,54 @@ L18:
 	ADD $1, R15, R15
 	VMOV V5.B16, V2.B16
 	VMOV V4.B16, V3.B16
-	CMP R12, R15
+	CMP R11, R15
+	BLT L20
+
+L19:
+	FSTPQ (F2, F3), (R14)
+	ADD $4, R0, R0
+	CMP R2, R0
 	BLT L18
 
 L17:
-	FSTPQ (F2, F3), (R14)
-	ADD $4, R0, R0
-	CMP R3, R0
-	BLT L16
-
-L15:
-	ADD $-1, R1, R3
-	CMP R3, R0
-	BGE L19
-
-L20:
-	// 1 chain
-	ADD R0<<3, R8, R14
-	FMOVQ (R14), F0
-	ADD R0<<3, R5, R14
-	FMOVQ (R14), F1
-	MOVD R7, R15
-	CMP R12, R15
+	ADD $-1, R1, R2
+	CMP R2, R0
 	BGE L21
+
+L22:
+	// 1 chain
+	ADD R0<<3, R5, R14
+	FMOVQ (R14), F0
+	ADD R0<<3, R7, R14
+	FMOVQ (R14), F1
+	MOVD R13, R15
+	CMP R11, R15
+	BGE L23
 	NOP
 	PCALIGN $16
 
-L22:
+L24:
 	// y[i] = y[i]*v + coef[j]
-	MUL R13, R15, R16
-	FMOVD (R11)(R16), F2
+	MUL R12, R15, R16
+	FMOVD (R10)(R16), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R15, R15
 	VMOV V2.B16, V1.B16
-	CMP R12, R15
+	CMP R11, R15
+	BLT L24
+
+L23:
+	FMOVQ F1, (R14)
+	ADD $2, R0, R0
+	CMP R2, R0
 	BLT L22
 
 L21:
-	FMOVQ F1, (R14)
-	ADD $2, R0, R0
-	CMP R3, R0
-	BLT L20
-
-L19:
-	MOVD R0, R3
+	MOVD R0, R2
 	CMP R1, R0
-	BGE L23
+	BGE L25
 	// tail
 	ADD $-2, R1, R14
 	CMP R14, R0
@@ -11792,41 +9854,41 @@ L19:
 	WORD $0x4e080c00 // dup v0.2d, x0
 	FMOVQ 16(R17), F1
 	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
-	ADD R14<<3, R8, R0
-	FMOVQ (R0), F1
 	ADD R14<<3, R5, R0
+	FMOVQ (R0), F1
+	ADD R14<<3, R7, R0
 	FMOVQ (R0), F2
-	MOVD R7, R3
-	CMP R12, R3
-	BGE L25
+	MOVD R13, R2
+	CMP R11, R2
+	BGE L27
 	NOP
 	PCALIGN $16
 
-L26:
+L28:
 	// y[i] = y[i]*v + coef[j]
-	MUL R13, R3, R5
-	FMOVD (R11)(R5), F3
+	MUL R12, R2, R5
+	FMOVD (R10)(R5), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R3, R3
+	ADD $1, R2, R2
 	VMOV V3.B16, V2.B16
-	CMP R12, R3
-	BLT L26
+	CMP R11, R2
+	BLT L28
 
-L25:
+L27:
 	FMOVQ (R0), F1
 	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
 	FMOVQ F0, (R0)
-	ADD $2, R14, R3
+	ADD $2, R14, R2
 
-L23:
-	MOVD R3, R0
+L25:
+	MOVD R2, R0
 
 L1:
-	MOVD $0, R2
+	MOVD R0, R2
 	CMP $2, R1
-	CSEL LT, R1, R2, R1
+	BGE L29
 	MOVD x_2+16(FP), R3
 	MOVD column_0+0(FP), R4
 	ADD R4<<3, R3, R3
@@ -11835,44 +9897,48 @@ L1:
 	MOVD coef_6+48(FP), R5
 	MOVD j_5+40(FP), R6
 	ADD R6<<3, R5, R5
-	MOVD value_4+32(FP), R6
-	MOVD $-8, R7
+	MOVD value_4+32(FP), R2
+	MOVD $-8, R6
+	MOVD $0, R7
 	CMP R1, R0
-	BGE L27
+	BGE L31
 
-L28:
+L32:
 	// one at a time
 	LSL $3, R0, R8
 	FMOVD (R8)(R3), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
 	FMOVD (R8)(R4), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	MOVD R2, R9
-	CMP R6, R9
-	BGE L29
+	MOVD R7, R9
+	CMP R2, R9
+	BGE L33
 	NOP
 	PCALIGN $16
 
-L30:
+L34:
 	// y[i] = y[i]*v + coef[j]
-	MUL R7, R9, R10
+	MUL R6, R9, R10
 	FMOVD (R10)(R5), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R9, R9
 	VMOV V2.B16, V1.B16
-	CMP R6, R9
-	BLT L30
+	CMP R2, R9
+	BLT L34
 
-L29:
+L33:
 	FMOVD F1, (R8)(R4)
 	ADD $1, R0, R0
 	CMP R1, R0
-	BLT L28
+	BLT L32
 
-L27:
-	MOVD R0, done+56(FP)
+L31:
+	MOVD R0, R2
+
+L29:
+	MOVD R2, done+56(FP)
 	RET
 
 // func kerngen_HornerCoefFirst_2_neon_c8_aligned(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64)
@@ -12193,9 +10259,9 @@ L23:
 	MOVD R5, R0
 
 L1:
-	MOVD $0, R2
+	MOVD R0, R2
 	CMP $2, R1
-	CSEL LT, R1, R2, R1
+	BGE L27
 	MOVD x_2+16(FP), R3
 	MOVD column_0+0(FP), R4
 	ADD R4<<3, R3, R3
@@ -12204,44 +10270,48 @@ L1:
 	MOVD coef_6+48(FP), R5
 	MOVD j_5+40(FP), R6
 	ADD R6<<3, R5, R5
-	MOVD value_4+32(FP), R6
-	MOVD $-8, R7
+	MOVD value_4+32(FP), R2
+	MOVD $-8, R6
+	MOVD $0, R7
 	CMP R1, R0
-	BGE L27
+	BGE L29
 
-L28:
+L30:
 	// one at a time
 	LSL $3, R0, R8
 	FMOVD (R8)(R3), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
 	FMOVD (R8)(R4), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	MOVD R2, R9
-	CMP R6, R9
-	BGE L29
+	MOVD R7, R9
+	CMP R2, R9
+	BGE L31
 	NOP
 	PCALIGN $16
 
-L30:
+L32:
 	// y[i] = y[i]*v + coef[j]
-	MUL R7, R9, R10
+	MUL R6, R9, R10
 	FMOVD (R10)(R5), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R9, R9
 	VMOV V2.B16, V1.B16
-	CMP R6, R9
-	BLT L30
+	CMP R2, R9
+	BLT L32
 
-L29:
+L31:
 	FMOVD F1, (R8)(R4)
 	ADD $1, R0, R0
 	CMP R1, R0
-	BLT L28
+	BLT L30
+
+L29:
+	MOVD R0, R2
 
 L27:
-	MOVD R0, done+56(FP)
+	MOVD R2, done+56(FP)
 	RET
 
 // func kerngen_HornerCoefFirst_3_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64)
@@ -12252,112 +10322,96 @@ TEXT ·kerngen_HornerCoefFirst_3_neon_c4(SB), NOSPLIT, $0-56
 	MOVD coef_4+32(FP), R1
 	FMOVD (R0)(R1), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R4
-	ADD $-2, R1, R5
-	ADD R5<<3, R4, R6
-	FMOVQ (R6), F1
-	MOVD y_3+24(FP), R6
-	ADD R3<<3, R6, R7
-	ADD R5<<3, R7, R8
-	FMOVQ (R8), F2
+	MOVD x_2+16(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<3, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-2, R2, R3
+	ADD R3<<3, R0, R4
+	FMOVQ (R4), F1
+	MOVD y_3+24(FP), R4
+	ADD R1<<3, R4, R1
+	ADD R3<<3, R1, R4
+	FMOVQ (R4), F2
 	VMOV V0.B16, V3.B16
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	FMOVQ (R4), F1
-	FMOVQ (R7), F2
+	MOVD $0, R5
+	CMP $48, R2
+	BLT L1
+	NEG R1, R6
+	AND $15, R6, R6
+	LSR $3, R6, R6
+	MOVD $0, R5
+	CMP $0, R6
+	BLE L3
+	// head
+	FMOVQ (R0), F1
+	FMOVQ (R1), F2
 	VMOV V0.B16, V4.B16
 	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
-	ADD $-1, R1, R9
-	NEG R7, R10
-	AND $15, R10, R10
-	LSR $3, R10, R10
-	MOVD $0, R11
-	CMP $48, R9
-	CSEL LT, R11, R10, R9
-	ADD $-8, R1, R10
-	CMP R10, R9
-	BGE L3
+	ADD R6<<3, R0, R7
+	FMOVQ (R7), F1
+	ADD R6<<3, R1, R7
+	FMOVQ (R7), F2
+	VMOV V0.B16, V5.B16
+	WORD $0x4e62cc25 // fmla v5.2d, v1.2d, v2.2d
+	FMOVQ F4, (R1)
+	FMOVQ F5, (R7)
+	ADD $2, R6, R5
+
+L3:
+
+L1:
+	ADD $-8, R2, R6
+	CMP R6, R5
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 2 lanes
 	// for i, v := range x {
-	ADD R9<<3, R4, R0
-	FLDPQ (R0), (F1, F2)
+	ADD R5<<3, R0, R7
+	FLDPQ (R7), (F1, F2)
 	// y[i] = y[i]*v + coef[j]
-	ADD R9<<3, R7, R12
-	FLDPQ (R12), (F5, F6)
-	VMOV V0.B16, V7.B16
-	WORD $0x4e65cc27 // fmla v7.2d, v1.2d, v5.2d
+	ADD R5<<3, R1, R8
+	FLDPQ (R8), (F4, F5)
+	VMOV V0.B16, V6.B16
+	WORD $0x4e64cc26 // fmla v6.2d, v1.2d, v4.2d
 	VMOV V0.B16, V1.B16
-	WORD $0x4e66cc41 // fmla v1.2d, v2.2d, v6.2d
-	FLDPQ 32(R0), (F2, F5)
-	FLDPQ 32(R12), (F6, F8)
-	VMOV V0.B16, V9.B16
-	WORD $0x4e66cc49 // fmla v9.2d, v2.2d, v6.2d
+	WORD $0x4e65cc41 // fmla v1.2d, v2.2d, v5.2d
+	FLDPQ 32(R7), (F2, F4)
+	FLDPQ 32(R8), (F5, F7)
+	VMOV V0.B16, V8.B16
+	WORD $0x4e65cc48 // fmla v8.2d, v2.2d, v5.2d
 	VMOV V0.B16, V2.B16
-	WORD $0x4e68cca2 // fmla v2.2d, v5.2d, v8.2d
-	FSTPQ (F7, F1), (R12)
-	FSTPQ (F9, F2), 32(R12)
-	ADD $8, R9, R9
-	CMP R10, R9
-	BLT L4
-
-L3:
-	CMP R5, R9
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R9<<3, R4, R0
-	FMOVQ (R0), F1
-	ADD R9<<3, R7, R0
-	FMOVQ (R0), F2
-	VMOV V0.B16, V5.B16
-	WORD $0x4e62cc25 // fmla v5.2d, v1.2d, v2.2d
-	FMOVQ F5, (R0)
-	ADD $2, R9, R9
-	CMP R5, R9
+	WORD $0x4e67cc82 // fmla v2.2d, v4.2d, v7.2d
+	FSTPQ (F6, F1), (R8)
+	FSTPQ (F8, F2), 32(R8)
+	ADD $8, R5, R5
+	CMP R6, R5
 	BLT L6
 
 L5:
-	FMOVQ F3, (R8)
-	FMOVQ F4, (R7)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD y_3+24(FP), R4
-	ADD R3<<3, R4, R3
-	CMP R1, R0
+	CMP R3, R5
 	BGE L7
 
 L8:
-	// one at a time
-	LSL $3, R0, R4
-	FMOVD (R4)(R3), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	FMOVD (R4)(R2), F2
-	VMOV V0.B16, V3.B16
-	WORD $0x4fc21023 // fmla v3.2d, v1.2d, v2.d[0]
-	FMOVD F3, (R4)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
+	// 1 chain
+	ADD R5<<3, R0, R6
+	FMOVQ (R6), F1
+	ADD R5<<3, R1, R6
+	FMOVQ (R6), F2
+	VMOV V0.B16, V4.B16
+	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
+	FMOVQ F4, (R6)
+	ADD $2, R5, R5
+	CMP R3, R5
 	BLT L8
 
 L7:
-	MOVD R0, done+48(FP)
+	FMOVQ F3, (R4)
+	MOVD R2, done+48(FP)
 	RET
 
 // func kerngen_HornerCoefFirst_3_neon_c1_unaligned(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64)
@@ -12368,74 +10422,43 @@ TEXT ·kerngen_HornerCoefFirst_3_neon_c1_unaligned(SB), NOSPLIT, $0-56
 	MOVD coef_4+32(FP), R1
 	FMOVD (R0)(R1), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R4
-	ADD $-2, R1, R5
-	ADD R5<<3, R4, R6
-	FMOVQ (R6), F1
-	MOVD y_3+24(FP), R6
-	ADD R3<<3, R6, R7
-	ADD R5<<3, R7, R8
-	FMOVQ (R8), F2
+	MOVD x_2+16(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<3, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-2, R2, R3
+	ADD R3<<3, R0, R4
+	FMOVQ (R4), F1
+	MOVD y_3+24(FP), R4
+	ADD R1<<3, R4, R1
+	ADD R3<<3, R1, R4
+	FMOVQ (R4), F2
 	VMOV V0.B16, V3.B16
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	MOVD $0, R0
-	CMP R5, R0
-	BGE L3
+	MOVD $0, R5
+	CMP R3, R5
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 1 chain of 2 lanes
 	// for i, v := range x {
-	ADD R0<<3, R4, R9
-	FMOVQ (R9), F1
+	ADD R5<<3, R0, R6
+	FMOVQ (R6), F1
 	// y[i] = y[i]*v + coef[j]
-	ADD R0<<3, R7, R9
-	FMOVQ (R9), F2
+	ADD R5<<3, R1, R6
+	FMOVQ (R6), F2
 	VMOV V0.B16, V4.B16
 	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
-	FMOVQ F4, (R9)
-	ADD $2, R0, R0
-	CMP R5, R0
-	BLT L4
-
-L3:
-	FMOVQ F3, (R8)
-	MOVD R1, R0
+	FMOVQ F4, (R6)
+	ADD $2, R5, R5
+	CMP R3, R5
+	BLT L2
 
 L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD y_3+24(FP), R4
-	ADD R3<<3, R4, R3
-	CMP R1, R0
-	BGE L5
-
-L6:
-	// one at a time
-	LSL $3, R0, R4
-	FMOVD (R4)(R3), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	FMOVD (R4)(R2), F2
-	VMOV V0.B16, V3.B16
-	WORD $0x4fc21023 // fmla v3.2d, v1.2d, v2.d[0]
-	FMOVD F3, (R4)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L6
-
-L5:
-	MOVD R0, done+48(FP)
+	FMOVQ F3, (R4)
+	MOVD R2, done+48(FP)
 	RET
 
 // func kerngen_HornerCoefFirst_3_neon_c1_peel(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64)
@@ -12446,85 +10469,69 @@ TEXT ·kerngen_HornerCoefFirst_3_neon_c1_peel(SB), NOSPLIT, $0-56
 	MOVD coef_4+32(FP), R1
 	FMOVD (R0)(R1), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R4
-	ADD $-2, R1, R5
-	ADD R5<<3, R4, R6
-	FMOVQ (R6), F1
-	MOVD y_3+24(FP), R6
-	ADD R3<<3, R6, R7
-	ADD R5<<3, R7, R8
-	FMOVQ (R8), F2
+	MOVD x_2+16(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<3, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-2, R2, R3
+	ADD R3<<3, R0, R4
+	FMOVQ (R4), F1
+	MOVD y_3+24(FP), R4
+	ADD R1<<3, R4, R1
+	ADD R3<<3, R1, R4
+	FMOVQ (R4), F2
 	VMOV V0.B16, V3.B16
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	FMOVQ (R4), F1
-	FMOVQ (R7), F2
+	MOVD $0, R5
+	CMP $4, R2
+	BLT L1
+	NEG R1, R6
+	AND $15, R6, R6
+	LSR $3, R6, R6
+	MOVD $0, R5
+	CMP $0, R6
+	BLE L3
+	// head
+	FMOVQ (R0), F1
+	FMOVQ (R1), F2
 	VMOV V0.B16, V4.B16
 	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
-	ADD $-1, R1, R9
-	NEG R7, R10
-	AND $15, R10, R10
-	LSR $3, R10, R10
-	MOVD $0, R11
-	CMP $2, R9
-	CSEL LT, R11, R10, R9
-	CMP R5, R9
-	BGE L3
+	ADD R6<<3, R0, R7
+	FMOVQ (R7), F1
+	ADD R6<<3, R1, R7
+	FMOVQ (R7), F2
+	VMOV V0.B16, V5.B16
+	WORD $0x4e62cc25 // fmla v5.2d, v1.2d, v2.2d
+	FMOVQ F4, (R1)
+	FMOVQ F5, (R7)
+	ADD $2, R6, R5
+
+L3:
+
+L1:
+	CMP R3, R5
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 1 chain of 2 lanes
 	// for i, v := range x {
-	ADD R9<<3, R4, R0
-	FMOVQ (R0), F1
+	ADD R5<<3, R0, R6
+	FMOVQ (R6), F1
 	// y[i] = y[i]*v + coef[j]
-	ADD R9<<3, R7, R0
-	FMOVQ (R0), F2
-	VMOV V0.B16, V5.B16
-	WORD $0x4e62cc25 // fmla v5.2d, v1.2d, v2.2d
-	FMOVQ F5, (R0)
-	ADD $2, R9, R9
-	CMP R5, R9
-	BLT L4
-
-L3:
-	FMOVQ F3, (R8)
-	FMOVQ F4, (R7)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD y_3+24(FP), R4
-	ADD R3<<3, R4, R3
-	CMP R1, R0
-	BGE L5
-
-L6:
-	// one at a time
-	LSL $3, R0, R4
-	FMOVD (R4)(R3), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	FMOVD (R4)(R2), F2
-	VMOV V0.B16, V3.B16
-	WORD $0x4fc21023 // fmla v3.2d, v1.2d, v2.d[0]
-	FMOVD F3, (R4)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
+	ADD R5<<3, R1, R6
+	FMOVQ (R6), F2
+	VMOV V0.B16, V4.B16
+	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
+	FMOVQ F4, (R6)
+	ADD $2, R5, R5
+	CMP R3, R5
 	BLT L6
 
 L5:
-	MOVD R0, done+48(FP)
+	FMOVQ F3, (R4)
+	MOVD R2, done+48(FP)
 	RET
 
 // func kerngen_HornerCoefFirst_3_neon_c1_aligned(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64)
@@ -12535,99 +10542,67 @@ TEXT ·kerngen_HornerCoefFirst_3_neon_c1_aligned(SB), NOSPLIT, $0-56
 	MOVD coef_4+32(FP), R1
 	FMOVD (R0)(R1), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R4
-	ADD $-2, R1, R5
-	ADD R5<<3, R4, R6
-	FMOVQ (R6), F1
-	MOVD y_3+24(FP), R6
-	ADD R3<<3, R6, R7
-	ADD R5<<3, R7, R8
-	FMOVQ (R8), F2
+	MOVD x_2+16(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<3, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-2, R2, R3
+	ADD R3<<3, R0, R4
+	FMOVQ (R4), F1
+	MOVD y_3+24(FP), R4
+	ADD R1<<3, R4, R1
+	ADD R3<<3, R1, R4
+	FMOVQ (R4), F2
 	VMOV V0.B16, V3.B16
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	AND $15, R7, R9
-	AND $15, R4, R10
-	ORR R10, R9, R9
-	ADD $-1, R1, R10
-	MOVD $0, R11
-	CMP $0, R9
-	CSEL EQ, R10, R11, R9
-	ADD $-1, R9, R9
-	MOVD R11, R0
-	CMP R9, R0
-	BGE L3
+	AND $15, R1, R5
+	AND $15, R0, R6
+	ORR R6, R5, R5
+	ADD $-1, R2, R6
+	MOVD $0, R7
+	CMP $0, R5
+	CSEL EQ, R6, R7, R5
+	ADD $-1, R5, R5
+	CMP R5, R7
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 1 chain of 2 lanes, aligned
 	// for i, v := range x {
-	ADD R0<<3, R4, R10
-	FMOVQ (R10), F1
+	ADD R7<<3, R0, R6
+	FMOVQ (R6), F1
 	// y[i] = y[i]*v + coef[j]
-	ADD R0<<3, R7, R10
-	FMOVQ (R10), F2
+	ADD R7<<3, R1, R6
+	FMOVQ (R6), F2
 	VMOV V0.B16, V4.B16
 	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
-	FMOVQ F4, (R10)
-	ADD $2, R0, R0
-	CMP R9, R0
+	FMOVQ F4, (R6)
+	ADD $2, R7, R7
+	CMP R5, R7
+	BLT L2
+
+L1:
+	CMP R3, R7
+	BGE L3
+
+L4:
+	// 1 chain of 2 lanes
+	ADD R7<<3, R0, R5
+	FMOVQ (R5), F1
+	ADD R7<<3, R1, R5
+	FMOVQ (R5), F2
+	VMOV V0.B16, V4.B16
+	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
+	FMOVQ F4, (R5)
+	ADD $2, R7, R7
+	CMP R3, R7
 	BLT L4
 
 L3:
-	CMP R5, R0
-	BGE L5
-
-L6:
-	// 1 chain of 2 lanes
-	ADD R0<<3, R4, R9
-	FMOVQ (R9), F1
-	ADD R0<<3, R7, R9
-	FMOVQ (R9), F2
-	VMOV V0.B16, V4.B16
-	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
-	FMOVQ F4, (R9)
-	ADD $2, R0, R0
-	CMP R5, R0
-	BLT L6
-
-L5:
-	FMOVQ F3, (R8)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD y_3+24(FP), R4
-	ADD R3<<3, R4, R3
-	CMP R1, R0
-	BGE L7
-
-L8:
-	// one at a time
-	LSL $3, R0, R4
-	FMOVD (R4)(R3), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	FMOVD (R4)(R2), F2
-	VMOV V0.B16, V3.B16
-	WORD $0x4fc21023 // fmla v3.2d, v1.2d, v2.d[0]
-	FMOVD F3, (R4)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L8
-
-L7:
-	MOVD R0, done+48(FP)
+	FMOVQ F3, (R4)
+	MOVD R2, done+48(FP)
 	RET
 
 // func kerngen_HornerCoefFirst_3_neon_c2_unaligned(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64)
@@ -12638,94 +10613,63 @@ TEXT ·kerngen_HornerCoefFirst_3_neon_c2_unaligned(SB), NOSPLIT, $0-56
 	MOVD coef_4+32(FP), R1
 	FMOVD (R0)(R1), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R4
-	ADD $-2, R1, R5
-	ADD R5<<3, R4, R6
-	FMOVQ (R6), F1
-	MOVD y_3+24(FP), R6
-	ADD R3<<3, R6, R7
-	ADD R5<<3, R7, R8
-	FMOVQ (R8), F2
+	MOVD x_2+16(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<3, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-2, R2, R3
+	ADD R3<<3, R0, R4
+	FMOVQ (R4), F1
+	MOVD y_3+24(FP), R4
+	ADD R1<<3, R4, R1
+	ADD R3<<3, R1, R4
+	FMOVQ (R4), F2
 	VMOV V0.B16, V3.B16
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	ADD $-4, R1, R9
-	MOVD $0, R0
-	CMP R9, R0
-	BGE L3
+	ADD $-4, R2, R5
+	MOVD $0, R6
+	CMP R5, R6
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 2 chains of 2 lanes
 	// for i, v := range x {
-	ADD R0<<3, R4, R10
-	FLDPQ (R10), (F1, F2)
+	ADD R6<<3, R0, R7
+	FLDPQ (R7), (F1, F2)
 	// y[i] = y[i]*v + coef[j]
-	ADD R0<<3, R7, R10
-	FLDPQ (R10), (F4, F5)
+	ADD R6<<3, R1, R7
+	FLDPQ (R7), (F4, F5)
 	VMOV V0.B16, V6.B16
 	WORD $0x4e64cc26 // fmla v6.2d, v1.2d, v4.2d
 	VMOV V0.B16, V1.B16
 	WORD $0x4e65cc41 // fmla v1.2d, v2.2d, v5.2d
-	FSTPQ (F6, F1), (R10)
-	ADD $4, R0, R0
-	CMP R9, R0
+	FSTPQ (F6, F1), (R7)
+	ADD $4, R6, R6
+	CMP R5, R6
+	BLT L2
+
+L1:
+	CMP R3, R6
+	BGE L3
+
+L4:
+	// 1 chain
+	ADD R6<<3, R0, R5
+	FMOVQ (R5), F1
+	ADD R6<<3, R1, R5
+	FMOVQ (R5), F2
+	VMOV V0.B16, V4.B16
+	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
+	FMOVQ F4, (R5)
+	ADD $2, R6, R6
+	CMP R3, R6
 	BLT L4
 
 L3:
-	CMP R5, R0
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R0<<3, R4, R9
-	FMOVQ (R9), F1
-	ADD R0<<3, R7, R9
-	FMOVQ (R9), F2
-	VMOV V0.B16, V4.B16
-	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
-	FMOVQ F4, (R9)
-	ADD $2, R0, R0
-	CMP R5, R0
-	BLT L6
-
-L5:
-	FMOVQ F3, (R8)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD y_3+24(FP), R4
-	ADD R3<<3, R4, R3
-	CMP R1, R0
-	BGE L7
-
-L8:
-	// one at a time
-	LSL $3, R0, R4
-	FMOVD (R4)(R3), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	FMOVD (R4)(R2), F2
-	VMOV V0.B16, V3.B16
-	WORD $0x4fc21023 // fmla v3.2d, v1.2d, v2.d[0]
-	FMOVD F3, (R4)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L8
-
-L7:
-	MOVD R0, done+48(FP)
+	FMOVQ F3, (R4)
+	MOVD R2, done+48(FP)
 	RET
 
 // func kerngen_HornerCoefFirst_3_neon_c2_peel(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64)
@@ -12736,105 +10680,89 @@ TEXT ·kerngen_HornerCoefFirst_3_neon_c2_peel(SB), NOSPLIT, $0-56
 	MOVD coef_4+32(FP), R1
 	FMOVD (R0)(R1), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R4
-	ADD $-2, R1, R5
-	ADD R5<<3, R4, R6
-	FMOVQ (R6), F1
-	MOVD y_3+24(FP), R6
-	ADD R3<<3, R6, R7
-	ADD R5<<3, R7, R8
-	FMOVQ (R8), F2
+	MOVD x_2+16(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<3, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-2, R2, R3
+	ADD R3<<3, R0, R4
+	FMOVQ (R4), F1
+	MOVD y_3+24(FP), R4
+	ADD R1<<3, R4, R1
+	ADD R3<<3, R1, R4
+	FMOVQ (R4), F2
 	VMOV V0.B16, V3.B16
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	FMOVQ (R4), F1
-	FMOVQ (R7), F2
+	MOVD $0, R5
+	CMP $4, R2
+	BLT L1
+	NEG R1, R6
+	AND $15, R6, R6
+	LSR $3, R6, R6
+	MOVD $0, R5
+	CMP $0, R6
+	BLE L3
+	// head
+	FMOVQ (R0), F1
+	FMOVQ (R1), F2
 	VMOV V0.B16, V4.B16
 	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
-	ADD $-1, R1, R9
-	NEG R7, R10
-	AND $15, R10, R10
-	LSR $3, R10, R10
-	MOVD $0, R11
-	CMP $2, R9
-	CSEL LT, R11, R10, R9
-	ADD $-4, R1, R10
-	CMP R10, R9
-	BGE L3
+	ADD R6<<3, R0, R7
+	FMOVQ (R7), F1
+	ADD R6<<3, R1, R7
+	FMOVQ (R7), F2
+	VMOV V0.B16, V5.B16
+	WORD $0x4e62cc25 // fmla v5.2d, v1.2d, v2.2d
+	FMOVQ F4, (R1)
+	FMOVQ F5, (R7)
+	ADD $2, R6, R5
+
+L3:
+
+L1:
+	ADD $-4, R2, R6
+	CMP R6, R5
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 2 chains of 2 lanes
 	// for i, v := range x {
-	ADD R9<<3, R4, R0
-	FLDPQ (R0), (F1, F2)
+	ADD R5<<3, R0, R7
+	FLDPQ (R7), (F1, F2)
 	// y[i] = y[i]*v + coef[j]
-	ADD R9<<3, R7, R0
-	FLDPQ (R0), (F5, F6)
-	VMOV V0.B16, V7.B16
-	WORD $0x4e65cc27 // fmla v7.2d, v1.2d, v5.2d
+	ADD R5<<3, R1, R7
+	FLDPQ (R7), (F4, F5)
+	VMOV V0.B16, V6.B16
+	WORD $0x4e64cc26 // fmla v6.2d, v1.2d, v4.2d
 	VMOV V0.B16, V1.B16
-	WORD $0x4e66cc41 // fmla v1.2d, v2.2d, v6.2d
-	FSTPQ (F7, F1), (R0)
-	ADD $4, R9, R9
-	CMP R10, R9
-	BLT L4
-
-L3:
-	CMP R5, R9
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R9<<3, R4, R0
-	FMOVQ (R0), F1
-	ADD R9<<3, R7, R0
-	FMOVQ (R0), F2
-	VMOV V0.B16, V5.B16
-	WORD $0x4e62cc25 // fmla v5.2d, v1.2d, v2.2d
-	FMOVQ F5, (R0)
-	ADD $2, R9, R9
-	CMP R5, R9
+	WORD $0x4e65cc41 // fmla v1.2d, v2.2d, v5.2d
+	FSTPQ (F6, F1), (R7)
+	ADD $4, R5, R5
+	CMP R6, R5
 	BLT L6
 
 L5:
-	FMOVQ F3, (R8)
-	FMOVQ F4, (R7)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD y_3+24(FP), R4
-	ADD R3<<3, R4, R3
-	CMP R1, R0
+	CMP R3, R5
 	BGE L7
 
 L8:
-	// one at a time
-	LSL $3, R0, R4
-	FMOVD (R4)(R3), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	FMOVD (R4)(R2), F2
-	VMOV V0.B16, V3.B16
-	WORD $0x4fc21023 // fmla v3.2d, v1.2d, v2.d[0]
-	FMOVD F3, (R4)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
+	// 1 chain
+	ADD R5<<3, R0, R6
+	FMOVQ (R6), F1
+	ADD R5<<3, R1, R6
+	FMOVQ (R6), F2
+	VMOV V0.B16, V4.B16
+	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
+	FMOVQ F4, (R6)
+	ADD $2, R5, R5
+	CMP R3, R5
 	BLT L8
 
 L7:
-	MOVD R0, done+48(FP)
+	FMOVQ F3, (R4)
+	MOVD R2, done+48(FP)
 	RET
 
 // func kerngen_HornerCoefFirst_3_neon_c2_aligned(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64)
@@ -12845,121 +10773,89 @@ TEXT ·kerngen_HornerCoefFirst_3_neon_c2_aligned(SB), NOSPLIT, $0-56
 	MOVD coef_4+32(FP), R1
 	FMOVD (R0)(R1), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R4
-	ADD $-2, R1, R5
-	ADD R5<<3, R4, R6
-	FMOVQ (R6), F1
-	MOVD y_3+24(FP), R6
-	ADD R3<<3, R6, R7
-	ADD R5<<3, R7, R8
-	FMOVQ (R8), F2
+	MOVD x_2+16(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<3, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-2, R2, R3
+	ADD R3<<3, R0, R4
+	FMOVQ (R4), F1
+	MOVD y_3+24(FP), R4
+	ADD R1<<3, R4, R1
+	ADD R3<<3, R1, R4
+	FMOVQ (R4), F2
 	VMOV V0.B16, V3.B16
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	AND $15, R7, R9
-	AND $15, R4, R10
-	ORR R10, R9, R9
-	ADD $-1, R1, R10
-	MOVD $0, R11
-	CMP $0, R9
-	CSEL EQ, R10, R11, R9
-	ADD $-3, R9, R9
-	MOVD R11, R0
-	CMP R9, R0
-	BGE L3
+	AND $15, R1, R5
+	AND $15, R0, R6
+	ORR R6, R5, R5
+	ADD $-1, R2, R6
+	MOVD $0, R7
+	CMP $0, R5
+	CSEL EQ, R6, R7, R5
+	ADD $-3, R5, R5
+	CMP R5, R7
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 2 chains of 2 lanes, aligned
 	// for i, v := range x {
-	ADD R0<<3, R4, R10
-	FLDPQ (R10), (F1, F2)
+	ADD R7<<3, R0, R6
+	FLDPQ (R6), (F1, F2)
 	// y[i] = y[i]*v + coef[j]
-	ADD R0<<3, R7, R10
-	FLDPQ (R10), (F4, F5)
+	ADD R7<<3, R1, R6
+	FLDPQ (R6), (F4, F5)
 	VMOV V0.B16, V6.B16
 	WORD $0x4e64cc26 // fmla v6.2d, v1.2d, v4.2d
 	VMOV V0.B16, V1.B16
 	WORD $0x4e65cc41 // fmla v1.2d, v2.2d, v5.2d
-	FSTPQ (F6, F1), (R10)
-	ADD $4, R0, R0
-	CMP R9, R0
+	FSTPQ (F6, F1), (R6)
+	ADD $4, R7, R7
+	CMP R5, R7
+	BLT L2
+
+L1:
+	ADD $-4, R2, R5
+	CMP R5, R7
+	BGE L3
+
+L4:
+	// 2 chains of 2 lanes
+	ADD R7<<3, R0, R6
+	FLDPQ (R6), (F1, F2)
+	ADD R7<<3, R1, R6
+	FLDPQ (R6), (F4, F5)
+	VMOV V0.B16, V6.B16
+	WORD $0x4e64cc26 // fmla v6.2d, v1.2d, v4.2d
+	VMOV V0.B16, V1.B16
+	WORD $0x4e65cc41 // fmla v1.2d, v2.2d, v5.2d
+	FSTPQ (F6, F1), (R6)
+	ADD $4, R7, R7
+	CMP R5, R7
 	BLT L4
 
 L3:
-	ADD $-4, R1, R9
-	CMP R9, R0
+	CMP R3, R7
 	BGE L5
 
 L6:
-	// 2 chains of 2 lanes
-	ADD R0<<3, R4, R10
-	FLDPQ (R10), (F1, F2)
-	ADD R0<<3, R7, R10
-	FLDPQ (R10), (F4, F5)
-	VMOV V0.B16, V6.B16
-	WORD $0x4e64cc26 // fmla v6.2d, v1.2d, v4.2d
-	VMOV V0.B16, V1.B16
-	WORD $0x4e65cc41 // fmla v1.2d, v2.2d, v5.2d
-	FSTPQ (F6, F1), (R10)
-	ADD $4, R0, R0
-	CMP R9, R0
+	// 1 chain
+	ADD R7<<3, R0, R5
+	FMOVQ (R5), F1
+	ADD R7<<3, R1, R5
+	FMOVQ (R5), F2
+	VMOV V0.B16, V4.B16
+	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
+	FMOVQ F4, (R5)
+	ADD $2, R7, R7
+	CMP R3, R7
 	BLT L6
 
 L5:
-	CMP R5, R0
-	BGE L7
-
-L8:
-	// 1 chain
-	ADD R0<<3, R4, R9
-	FMOVQ (R9), F1
-	ADD R0<<3, R7, R9
-	FMOVQ (R9), F2
-	VMOV V0.B16, V4.B16
-	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
-	FMOVQ F4, (R9)
-	ADD $2, R0, R0
-	CMP R5, R0
-	BLT L8
-
-L7:
-	FMOVQ F3, (R8)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD y_3+24(FP), R4
-	ADD R3<<3, R4, R3
-	CMP R1, R0
-	BGE L9
-
-L10:
-	// one at a time
-	LSL $3, R0, R4
-	FMOVD (R4)(R3), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	FMOVD (R4)(R2), F2
-	VMOV V0.B16, V3.B16
-	WORD $0x4fc21023 // fmla v3.2d, v1.2d, v2.d[0]
-	FMOVD F3, (R4)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L10
-
-L9:
-	MOVD R0, done+48(FP)
+	FMOVQ F3, (R4)
+	MOVD R2, done+48(FP)
 	RET
 
 // func kerngen_HornerCoefFirst_3_neon_c4_unaligned(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64)
@@ -12970,101 +10866,70 @@ TEXT ·kerngen_HornerCoefFirst_3_neon_c4_unaligned(SB), NOSPLIT, $0-56
 	MOVD coef_4+32(FP), R1
 	FMOVD (R0)(R1), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R4
-	ADD $-2, R1, R5
-	ADD R5<<3, R4, R6
-	FMOVQ (R6), F1
-	MOVD y_3+24(FP), R6
-	ADD R3<<3, R6, R7
-	ADD R5<<3, R7, R8
-	FMOVQ (R8), F2
+	MOVD x_2+16(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<3, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-2, R2, R3
+	ADD R3<<3, R0, R4
+	FMOVQ (R4), F1
+	MOVD y_3+24(FP), R4
+	ADD R1<<3, R4, R1
+	ADD R3<<3, R1, R4
+	FMOVQ (R4), F2
 	VMOV V0.B16, V3.B16
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	ADD $-8, R1, R9
-	MOVD $0, R0
-	CMP R9, R0
-	BGE L3
+	ADD $-8, R2, R5
+	MOVD $0, R6
+	CMP R5, R6
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 4 chains of 2 lanes
 	// for i, v := range x {
-	ADD R0<<3, R4, R10
-	FLDPQ (R10), (F1, F2)
+	ADD R6<<3, R0, R7
+	FLDPQ (R7), (F1, F2)
 	// y[i] = y[i]*v + coef[j]
-	ADD R0<<3, R7, R11
-	FLDPQ (R11), (F4, F5)
+	ADD R6<<3, R1, R8
+	FLDPQ (R8), (F4, F5)
 	VMOV V0.B16, V6.B16
 	WORD $0x4e64cc26 // fmla v6.2d, v1.2d, v4.2d
 	VMOV V0.B16, V1.B16
 	WORD $0x4e65cc41 // fmla v1.2d, v2.2d, v5.2d
-	FLDPQ 32(R10), (F2, F4)
-	FLDPQ 32(R11), (F5, F7)
+	FLDPQ 32(R7), (F2, F4)
+	FLDPQ 32(R8), (F5, F7)
 	VMOV V0.B16, V8.B16
 	WORD $0x4e65cc48 // fmla v8.2d, v2.2d, v5.2d
 	VMOV V0.B16, V2.B16
 	WORD $0x4e67cc82 // fmla v2.2d, v4.2d, v7.2d
-	FSTPQ (F6, F1), (R11)
-	FSTPQ (F8, F2), 32(R11)
-	ADD $8, R0, R0
-	CMP R9, R0
+	FSTPQ (F6, F1), (R8)
+	FSTPQ (F8, F2), 32(R8)
+	ADD $8, R6, R6
+	CMP R5, R6
+	BLT L2
+
+L1:
+	CMP R3, R6
+	BGE L3
+
+L4:
+	// 1 chain
+	ADD R6<<3, R0, R5
+	FMOVQ (R5), F1
+	ADD R6<<3, R1, R5
+	FMOVQ (R5), F2
+	VMOV V0.B16, V4.B16
+	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
+	FMOVQ F4, (R5)
+	ADD $2, R6, R6
+	CMP R3, R6
 	BLT L4
 
 L3:
-	CMP R5, R0
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R0<<3, R4, R9
-	FMOVQ (R9), F1
-	ADD R0<<3, R7, R9
-	FMOVQ (R9), F2
-	VMOV V0.B16, V4.B16
-	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
-	FMOVQ F4, (R9)
-	ADD $2, R0, R0
-	CMP R5, R0
-	BLT L6
-
-L5:
-	FMOVQ F3, (R8)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD y_3+24(FP), R4
-	ADD R3<<3, R4, R3
-	CMP R1, R0
-	BGE L7
-
-L8:
-	// one at a time
-	LSL $3, R0, R4
-	FMOVD (R4)(R3), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	FMOVD (R4)(R2), F2
-	VMOV V0.B16, V3.B16
-	WORD $0x4fc21023 // fmla v3.2d, v1.2d, v2.d[0]
-	FMOVD F3, (R4)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L8
-
-L7:
-	MOVD R0, done+48(FP)
+	FMOVQ F3, (R4)
+	MOVD R2, done+48(FP)
 	RET
 
 // func kerngen_HornerCoefFirst_3_neon_c4_peel(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64)
@@ -13075,112 +10940,96 @@ TEXT ·kerngen_HornerCoefFirst_3_neon_c4_peel(SB), NOSPLIT, $0-56
 	MOVD coef_4+32(FP), R1
 	FMOVD (R0)(R1), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R4
-	ADD $-2, R1, R5
-	ADD R5<<3, R4, R6
-	FMOVQ (R6), F1
-	MOVD y_3+24(FP), R6
-	ADD R3<<3, R6, R7
-	ADD R5<<3, R7, R8
-	FMOVQ (R8), F2
+	MOVD x_2+16(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<3, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-2, R2, R3
+	ADD R3<<3, R0, R4
+	FMOVQ (R4), F1
+	MOVD y_3+24(FP), R4
+	ADD R1<<3, R4, R1
+	ADD R3<<3, R1, R4
+	FMOVQ (R4), F2
 	VMOV V0.B16, V3.B16
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	FMOVQ (R4), F1
-	FMOVQ (R7), F2
+	MOVD $0, R5
+	CMP $4, R2
+	BLT L1
+	NEG R1, R6
+	AND $15, R6, R6
+	LSR $3, R6, R6
+	MOVD $0, R5
+	CMP $0, R6
+	BLE L3
+	// head
+	FMOVQ (R0), F1
+	FMOVQ (R1), F2
 	VMOV V0.B16, V4.B16
 	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
-	ADD $-1, R1, R9
-	NEG R7, R10
-	AND $15, R10, R10
-	LSR $3, R10, R10
-	MOVD $0, R11
-	CMP $2, R9
-	CSEL LT, R11, R10, R9
-	ADD $-8, R1, R10
-	CMP R10, R9
-	BGE L3
+	ADD R6<<3, R0, R7
+	FMOVQ (R7), F1
+	ADD R6<<3, R1, R7
+	FMOVQ (R7), F2
+	VMOV V0.B16, V5.B16
+	WORD $0x4e62cc25 // fmla v5.2d, v1.2d, v2.2d
+	FMOVQ F4, (R1)
+	FMOVQ F5, (R7)
+	ADD $2, R6, R5
+
+L3:
+
+L1:
+	ADD $-8, R2, R6
+	CMP R6, R5
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 2 lanes
 	// for i, v := range x {
-	ADD R9<<3, R4, R0
-	FLDPQ (R0), (F1, F2)
+	ADD R5<<3, R0, R7
+	FLDPQ (R7), (F1, F2)
 	// y[i] = y[i]*v + coef[j]
-	ADD R9<<3, R7, R12
-	FLDPQ (R12), (F5, F6)
-	VMOV V0.B16, V7.B16
-	WORD $0x4e65cc27 // fmla v7.2d, v1.2d, v5.2d
+	ADD R5<<3, R1, R8
+	FLDPQ (R8), (F4, F5)
+	VMOV V0.B16, V6.B16
+	WORD $0x4e64cc26 // fmla v6.2d, v1.2d, v4.2d
 	VMOV V0.B16, V1.B16
-	WORD $0x4e66cc41 // fmla v1.2d, v2.2d, v6.2d
-	FLDPQ 32(R0), (F2, F5)
-	FLDPQ 32(R12), (F6, F8)
-	VMOV V0.B16, V9.B16
-	WORD $0x4e66cc49 // fmla v9.2d, v2.2d, v6.2d
+	WORD $0x4e65cc41 // fmla v1.2d, v2.2d, v5.2d
+	FLDPQ 32(R7), (F2, F4)
+	FLDPQ 32(R8), (F5, F7)
+	VMOV V0.B16, V8.B16
+	WORD $0x4e65cc48 // fmla v8.2d, v2.2d, v5.2d
 	VMOV V0.B16, V2.B16
-	WORD $0x4e68cca2 // fmla v2.2d, v5.2d, v8.2d
-	FSTPQ (F7, F1), (R12)
-	FSTPQ (F9, F2), 32(R12)
-	ADD $8, R9, R9
-	CMP R10, R9
-	BLT L4
-
-L3:
-	CMP R5, R9
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R9<<3, R4, R0
-	FMOVQ (R0), F1
-	ADD R9<<3, R7, R0
-	FMOVQ (R0), F2
-	VMOV V0.B16, V5.B16
-	WORD $0x4e62cc25 // fmla v5.2d, v1.2d, v2.2d
-	FMOVQ F5, (R0)
-	ADD $2, R9, R9
-	CMP R5, R9
+	WORD $0x4e67cc82 // fmla v2.2d, v4.2d, v7.2d
+	FSTPQ (F6, F1), (R8)
+	FSTPQ (F8, F2), 32(R8)
+	ADD $8, R5, R5
+	CMP R6, R5
 	BLT L6
 
 L5:
-	FMOVQ F3, (R8)
-	FMOVQ F4, (R7)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD y_3+24(FP), R4
-	ADD R3<<3, R4, R3
-	CMP R1, R0
+	CMP R3, R5
 	BGE L7
 
 L8:
-	// one at a time
-	LSL $3, R0, R4
-	FMOVD (R4)(R3), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	FMOVD (R4)(R2), F2
-	VMOV V0.B16, V3.B16
-	WORD $0x4fc21023 // fmla v3.2d, v1.2d, v2.d[0]
-	FMOVD F3, (R4)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
+	// 1 chain
+	ADD R5<<3, R0, R6
+	FMOVQ (R6), F1
+	ADD R5<<3, R1, R6
+	FMOVQ (R6), F2
+	VMOV V0.B16, V4.B16
+	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
+	FMOVQ F4, (R6)
+	ADD $2, R5, R5
+	CMP R3, R5
 	BLT L8
 
 L7:
-	MOVD R0, done+48(FP)
+	FMOVQ F3, (R4)
+	MOVD R2, done+48(FP)
 	RET
 
 // func kerngen_HornerCoefFirst_3_neon_c4_aligned(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64)
@@ -13191,135 +11040,103 @@ TEXT ·kerngen_HornerCoefFirst_3_neon_c4_aligned(SB), NOSPLIT, $0-56
 	MOVD coef_4+32(FP), R1
 	FMOVD (R0)(R1), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R4
-	ADD $-2, R1, R5
-	ADD R5<<3, R4, R6
-	FMOVQ (R6), F1
-	MOVD y_3+24(FP), R6
-	ADD R3<<3, R6, R7
-	ADD R5<<3, R7, R8
-	FMOVQ (R8), F2
+	MOVD x_2+16(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<3, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-2, R2, R3
+	ADD R3<<3, R0, R4
+	FMOVQ (R4), F1
+	MOVD y_3+24(FP), R4
+	ADD R1<<3, R4, R1
+	ADD R3<<3, R1, R4
+	FMOVQ (R4), F2
 	VMOV V0.B16, V3.B16
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	AND $15, R7, R9
-	AND $15, R4, R10
-	ORR R10, R9, R9
-	ADD $-1, R1, R10
-	MOVD $0, R11
-	CMP $0, R9
-	CSEL EQ, R10, R11, R9
-	ADD $-7, R9, R9
-	MOVD R11, R0
-	CMP R9, R0
-	BGE L3
+	AND $15, R1, R5
+	AND $15, R0, R6
+	ORR R6, R5, R5
+	ADD $-1, R2, R6
+	MOVD $0, R7
+	CMP $0, R5
+	CSEL EQ, R6, R7, R5
+	ADD $-7, R5, R5
+	CMP R5, R7
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 4 chains of 2 lanes, aligned
 	// for i, v := range x {
-	ADD R0<<3, R4, R10
-	FLDPQ (R10), (F1, F2)
+	ADD R7<<3, R0, R6
+	FLDPQ (R6), (F1, F2)
 	// y[i] = y[i]*v + coef[j]
-	ADD R0<<3, R7, R12
-	FLDPQ (R12), (F4, F5)
+	ADD R7<<3, R1, R8
+	FLDPQ (R8), (F4, F5)
 	VMOV V0.B16, V6.B16
 	WORD $0x4e64cc26 // fmla v6.2d, v1.2d, v4.2d
 	VMOV V0.B16, V1.B16
 	WORD $0x4e65cc41 // fmla v1.2d, v2.2d, v5.2d
-	FLDPQ 32(R10), (F2, F4)
-	FLDPQ 32(R12), (F5, F7)
+	FLDPQ 32(R6), (F2, F4)
+	FLDPQ 32(R8), (F5, F7)
 	VMOV V0.B16, V8.B16
 	WORD $0x4e65cc48 // fmla v8.2d, v2.2d, v5.2d
 	VMOV V0.B16, V2.B16
 	WORD $0x4e67cc82 // fmla v2.2d, v4.2d, v7.2d
-	FSTPQ (F6, F1), (R12)
-	FSTPQ (F8, F2), 32(R12)
-	ADD $8, R0, R0
-	CMP R9, R0
+	FSTPQ (F6, F1), (R8)
+	FSTPQ (F8, F2), 32(R8)
+	ADD $8, R7, R7
+	CMP R5, R7
+	BLT L2
+
+L1:
+	ADD $-8, R2, R5
+	CMP R5, R7
+	BGE L3
+
+L4:
+	// 4 chains of 2 lanes
+	ADD R7<<3, R0, R6
+	FLDPQ (R6), (F1, F2)
+	ADD R7<<3, R1, R8
+	FLDPQ (R8), (F4, F5)
+	VMOV V0.B16, V6.B16
+	WORD $0x4e64cc26 // fmla v6.2d, v1.2d, v4.2d
+	VMOV V0.B16, V1.B16
+	WORD $0x4e65cc41 // fmla v1.2d, v2.2d, v5.2d
+	FLDPQ 32(R6), (F2, F4)
+	FLDPQ 32(R8), (F5, F7)
+	VMOV V0.B16, V8.B16
+	WORD $0x4e65cc48 // fmla v8.2d, v2.2d, v5.2d
+	VMOV V0.B16, V2.B16
+	WORD $0x4e67cc82 // fmla v2.2d, v4.2d, v7.2d
+	FSTPQ (F6, F1), (R8)
+	FSTPQ (F8, F2), 32(R8)
+	ADD $8, R7, R7
+	CMP R5, R7
 	BLT L4
 
 L3:
-	ADD $-8, R1, R9
-	CMP R9, R0
+	CMP R3, R7
 	BGE L5
 
 L6:
-	// 4 chains of 2 lanes
-	ADD R0<<3, R4, R10
-	FLDPQ (R10), (F1, F2)
-	ADD R0<<3, R7, R12
-	FLDPQ (R12), (F4, F5)
-	VMOV V0.B16, V6.B16
-	WORD $0x4e64cc26 // fmla v6.2d, v1.2d, v4.2d
-	VMOV V0.B16, V1.B16
-	WORD $0x4e65cc41 // fmla v1.2d, v2.2d, v5.2d
-	FLDPQ 32(R10), (F2, F4)
-	FLDPQ 32(R12), (F5, F7)
-	VMOV V0.B16, V8.B16
-	WORD $0x4e65cc48 // fmla v8.2d, v2.2d, v5.2d
-	VMOV V0.B16, V2.B16
-	WORD $0x4e67cc82 // fmla v2.2d, v4.2d, v7.2d
-	FSTPQ (F6, F1), (R12)
-	FSTPQ (F8, F2), 32(R12)
-	ADD $8, R0, R0
-	CMP R9, R0
+	// 1 chain
+	ADD R7<<3, R0, R5
+	FMOVQ (R5), F1
+	ADD R7<<3, R1, R5
+	FMOVQ (R5), F2
+	VMOV V0.B16, V4.B16
+	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
+	FMOVQ F4, (R5)
+	ADD $2, R7, R7
+	CMP R3, R7
 	BLT L6
 
 L5:
-	CMP R5, R0
-	BGE L7
-
-L8:
-	// 1 chain
-	ADD R0<<3, R4, R9
-	FMOVQ (R9), F1
-	ADD R0<<3, R7, R9
-	FMOVQ (R9), F2
-	VMOV V0.B16, V4.B16
-	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
-	FMOVQ F4, (R9)
-	ADD $2, R0, R0
-	CMP R5, R0
-	BLT L8
-
-L7:
-	FMOVQ F3, (R8)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD y_3+24(FP), R4
-	ADD R3<<3, R4, R3
-	CMP R1, R0
-	BGE L9
-
-L10:
-	// one at a time
-	LSL $3, R0, R4
-	FMOVD (R4)(R3), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	FMOVD (R4)(R2), F2
-	VMOV V0.B16, V3.B16
-	WORD $0x4fc21023 // fmla v3.2d, v1.2d, v2.d[0]
-	FMOVD F3, (R4)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L10
-
-L9:
-	MOVD R0, done+48(FP)
+	FMOVQ F3, (R4)
+	MOVD R2, done+48(FP)
 	RET
 
 // func kerngen_HornerCoefFirst_3_neon_c8_unaligned(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64)
@@ -13330,115 +11147,84 @@ TEXT ·kerngen_HornerCoefFirst_3_neon_c8_unaligned(SB), NOSPLIT, $0-56
 	MOVD coef_4+32(FP), R1
 	FMOVD (R0)(R1), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R4
-	ADD $-2, R1, R5
-	ADD R5<<3, R4, R6
-	FMOVQ (R6), F1
-	MOVD y_3+24(FP), R6
-	ADD R3<<3, R6, R7
-	ADD R5<<3, R7, R8
-	FMOVQ (R8), F2
+	MOVD x_2+16(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<3, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-2, R2, R3
+	ADD R3<<3, R0, R4
+	FMOVQ (R4), F1
+	MOVD y_3+24(FP), R4
+	ADD R1<<3, R4, R1
+	ADD R3<<3, R1, R4
+	FMOVQ (R4), F2
 	VMOV V0.B16, V3.B16
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	ADD $-16, R1, R9
-	MOVD $0, R0
-	CMP R9, R0
-	BGE L3
+	ADD $-16, R2, R5
+	MOVD $0, R6
+	CMP R5, R6
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 8 chains of 2 lanes
 	// for i, v := range x {
-	ADD R0<<3, R4, R10
-	FLDPQ (R10), (F1, F2)
+	ADD R6<<3, R0, R7
+	FLDPQ (R7), (F1, F2)
 	// y[i] = y[i]*v + coef[j]
-	ADD R0<<3, R7, R11
-	FLDPQ (R11), (F4, F5)
+	ADD R6<<3, R1, R8
+	FLDPQ (R8), (F4, F5)
 	VMOV V0.B16, V6.B16
 	WORD $0x4e64cc26 // fmla v6.2d, v1.2d, v4.2d
 	VMOV V0.B16, V1.B16
 	WORD $0x4e65cc41 // fmla v1.2d, v2.2d, v5.2d
-	FLDPQ 32(R10), (F2, F4)
-	FLDPQ 32(R11), (F5, F7)
+	FLDPQ 32(R7), (F2, F4)
+	FLDPQ 32(R8), (F5, F7)
 	VMOV V0.B16, V8.B16
 	WORD $0x4e65cc48 // fmla v8.2d, v2.2d, v5.2d
 	VMOV V0.B16, V2.B16
 	WORD $0x4e67cc82 // fmla v2.2d, v4.2d, v7.2d
-	FLDPQ 64(R10), (F4, F5)
-	FLDPQ 64(R11), (F7, F9)
+	FLDPQ 64(R7), (F4, F5)
+	FLDPQ 64(R8), (F7, F9)
 	VMOV V0.B16, V10.B16
 	WORD $0x4e67cc8a // fmla v10.2d, v4.2d, v7.2d
 	VMOV V0.B16, V4.B16
 	WORD $0x4e69cca4 // fmla v4.2d, v5.2d, v9.2d
-	FLDPQ 96(R10), (F5, F7)
-	FLDPQ 96(R11), (F9, F11)
+	FLDPQ 96(R7), (F5, F7)
+	FLDPQ 96(R8), (F9, F11)
 	VMOV V0.B16, V12.B16
 	WORD $0x4e69ccac // fmla v12.2d, v5.2d, v9.2d
 	VMOV V0.B16, V5.B16
 	WORD $0x4e6bcce5 // fmla v5.2d, v7.2d, v11.2d
-	FSTPQ (F6, F1), (R11)
-	FSTPQ (F8, F2), 32(R11)
-	FSTPQ (F10, F4), 64(R11)
-	FSTPQ (F12, F5), 96(R11)
-	ADD $16, R0, R0
-	CMP R9, R0
+	FSTPQ (F6, F1), (R8)
+	FSTPQ (F8, F2), 32(R8)
+	FSTPQ (F10, F4), 64(R8)
+	FSTPQ (F12, F5), 96(R8)
+	ADD $16, R6, R6
+	CMP R5, R6
+	BLT L2
+
+L1:
+	CMP R3, R6
+	BGE L3
+
+L4:
+	// 1 chain
+	ADD R6<<3, R0, R5
+	FMOVQ (R5), F1
+	ADD R6<<3, R1, R5
+	FMOVQ (R5), F2
+	VMOV V0.B16, V4.B16
+	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
+	FMOVQ F4, (R5)
+	ADD $2, R6, R6
+	CMP R3, R6
 	BLT L4
 
 L3:
-	CMP R5, R0
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R0<<3, R4, R9
-	FMOVQ (R9), F1
-	ADD R0<<3, R7, R9
-	FMOVQ (R9), F2
-	VMOV V0.B16, V4.B16
-	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
-	FMOVQ F4, (R9)
-	ADD $2, R0, R0
-	CMP R5, R0
-	BLT L6
-
-L5:
-	FMOVQ F3, (R8)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD y_3+24(FP), R4
-	ADD R3<<3, R4, R3
-	CMP R1, R0
-	BGE L7
-
-L8:
-	// one at a time
-	LSL $3, R0, R4
-	FMOVD (R4)(R3), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	FMOVD (R4)(R2), F2
-	VMOV V0.B16, V3.B16
-	WORD $0x4fc21023 // fmla v3.2d, v1.2d, v2.d[0]
-	FMOVD F3, (R4)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L8
-
-L7:
-	MOVD R0, done+48(FP)
+	FMOVQ F3, (R4)
+	MOVD R2, done+48(FP)
 	RET
 
 // func kerngen_HornerCoefFirst_3_neon_c8_peel(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64)
@@ -13449,126 +11235,110 @@ TEXT ·kerngen_HornerCoefFirst_3_neon_c8_peel(SB), NOSPLIT, $0-56
 	MOVD coef_4+32(FP), R1
 	FMOVD (R0)(R1), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R4
-	ADD $-2, R1, R5
-	ADD R5<<3, R4, R6
-	FMOVQ (R6), F1
-	MOVD y_3+24(FP), R6
-	ADD R3<<3, R6, R7
-	ADD R5<<3, R7, R8
-	FMOVQ (R8), F2
+	MOVD x_2+16(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<3, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-2, R2, R3
+	ADD R3<<3, R0, R4
+	FMOVQ (R4), F1
+	MOVD y_3+24(FP), R4
+	ADD R1<<3, R4, R1
+	ADD R3<<3, R1, R4
+	FMOVQ (R4), F2
 	VMOV V0.B16, V3.B16
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	FMOVQ (R4), F1
-	FMOVQ (R7), F2
+	MOVD $0, R5
+	CMP $4, R2
+	BLT L1
+	NEG R1, R6
+	AND $15, R6, R6
+	LSR $3, R6, R6
+	MOVD $0, R5
+	CMP $0, R6
+	BLE L3
+	// head
+	FMOVQ (R0), F1
+	FMOVQ (R1), F2
 	VMOV V0.B16, V4.B16
 	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
-	ADD $-1, R1, R9
-	NEG R7, R10
-	AND $15, R10, R10
-	LSR $3, R10, R10
-	MOVD $0, R11
-	CMP $2, R9
-	CSEL LT, R11, R10, R9
-	ADD $-16, R1, R10
-	CMP R10, R9
-	BGE L3
+	ADD R6<<3, R0, R7
+	FMOVQ (R7), F1
+	ADD R6<<3, R1, R7
+	FMOVQ (R7), F2
+	VMOV V0.B16, V5.B16
+	WORD $0x4e62cc25 // fmla v5.2d, v1.2d, v2.2d
+	FMOVQ F4, (R1)
+	FMOVQ F5, (R7)
+	ADD $2, R6, R5
+
+L3:
+
+L1:
+	ADD $-16, R2, R6
+	CMP R6, R5
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 8 chains of 2 lanes
 	// for i, v := range x {
-	ADD R9<<3, R4, R0
-	FLDPQ (R0), (F1, F2)
+	ADD R5<<3, R0, R7
+	FLDPQ (R7), (F1, F2)
 	// y[i] = y[i]*v + coef[j]
-	ADD R9<<3, R7, R12
-	FLDPQ (R12), (F5, F6)
-	VMOV V0.B16, V7.B16
-	WORD $0x4e65cc27 // fmla v7.2d, v1.2d, v5.2d
-	VMOV V0.B16, V1.B16
-	WORD $0x4e66cc41 // fmla v1.2d, v2.2d, v6.2d
-	FLDPQ 32(R0), (F2, F5)
-	FLDPQ 32(R12), (F6, F8)
-	VMOV V0.B16, V9.B16
-	WORD $0x4e66cc49 // fmla v9.2d, v2.2d, v6.2d
-	VMOV V0.B16, V2.B16
-	WORD $0x4e68cca2 // fmla v2.2d, v5.2d, v8.2d
-	FLDPQ 64(R0), (F5, F6)
-	FLDPQ 64(R12), (F8, F10)
-	VMOV V0.B16, V11.B16
-	WORD $0x4e68ccab // fmla v11.2d, v5.2d, v8.2d
-	VMOV V0.B16, V5.B16
-	WORD $0x4e6accc5 // fmla v5.2d, v6.2d, v10.2d
-	FLDPQ 96(R0), (F6, F8)
-	FLDPQ 96(R12), (F10, F12)
-	VMOV V0.B16, V13.B16
-	WORD $0x4e6acccd // fmla v13.2d, v6.2d, v10.2d
+	ADD R5<<3, R1, R8
+	FLDPQ (R8), (F4, F5)
 	VMOV V0.B16, V6.B16
-	WORD $0x4e6ccd06 // fmla v6.2d, v8.2d, v12.2d
-	FSTPQ (F7, F1), (R12)
-	FSTPQ (F9, F2), 32(R12)
-	FSTPQ (F11, F5), 64(R12)
-	FSTPQ (F13, F6), 96(R12)
-	ADD $16, R9, R9
-	CMP R10, R9
-	BLT L4
-
-L3:
-	CMP R5, R9
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R9<<3, R4, R0
-	FMOVQ (R0), F1
-	ADD R9<<3, R7, R0
-	FMOVQ (R0), F2
+	WORD $0x4e64cc26 // fmla v6.2d, v1.2d, v4.2d
+	VMOV V0.B16, V1.B16
+	WORD $0x4e65cc41 // fmla v1.2d, v2.2d, v5.2d
+	FLDPQ 32(R7), (F2, F4)
+	FLDPQ 32(R8), (F5, F7)
+	VMOV V0.B16, V8.B16
+	WORD $0x4e65cc48 // fmla v8.2d, v2.2d, v5.2d
+	VMOV V0.B16, V2.B16
+	WORD $0x4e67cc82 // fmla v2.2d, v4.2d, v7.2d
+	FLDPQ 64(R7), (F4, F5)
+	FLDPQ 64(R8), (F7, F9)
+	VMOV V0.B16, V10.B16
+	WORD $0x4e67cc8a // fmla v10.2d, v4.2d, v7.2d
+	VMOV V0.B16, V4.B16
+	WORD $0x4e69cca4 // fmla v4.2d, v5.2d, v9.2d
+	FLDPQ 96(R7), (F5, F7)
+	FLDPQ 96(R8), (F9, F11)
+	VMOV V0.B16, V12.B16
+	WORD $0x4e69ccac // fmla v12.2d, v5.2d, v9.2d
 	VMOV V0.B16, V5.B16
-	WORD $0x4e62cc25 // fmla v5.2d, v1.2d, v2.2d
-	FMOVQ F5, (R0)
-	ADD $2, R9, R9
-	CMP R5, R9
+	WORD $0x4e6bcce5 // fmla v5.2d, v7.2d, v11.2d
+	FSTPQ (F6, F1), (R8)
+	FSTPQ (F8, F2), 32(R8)
+	FSTPQ (F10, F4), 64(R8)
+	FSTPQ (F12, F5), 96(R8)
+	ADD $16, R5, R5
+	CMP R6, R5
 	BLT L6
 
 L5:
-	FMOVQ F3, (R8)
-	FMOVQ F4, (R7)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD y_3+24(FP), R4
-	ADD R3<<3, R4, R3
-	CMP R1, R0
+	CMP R3, R5
 	BGE L7
 
 L8:
-	// one at a time
-	LSL $3, R0, R4
-	FMOVD (R4)(R3), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	FMOVD (R4)(R2), F2
-	VMOV V0.B16, V3.B16
-	WORD $0x4fc21023 // fmla v3.2d, v1.2d, v2.d[0]
-	FMOVD F3, (R4)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
+	// 1 chain
+	ADD R5<<3, R0, R6
+	FMOVQ (R6), F1
+	ADD R5<<3, R1, R6
+	FMOVQ (R6), F2
+	VMOV V0.B16, V4.B16
+	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
+	FMOVQ F4, (R6)
+	ADD $2, R5, R5
+	CMP R3, R5
 	BLT L8
 
 L7:
-	MOVD R0, done+48(FP)
+	FMOVQ F3, (R4)
+	MOVD R2, done+48(FP)
 	RET
 
 // func kerngen_HornerCoefFirst_3_neon_c8_aligned(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64)
@@ -13579,163 +11349,131 @@ TEXT ·kerngen_HornerCoefFirst_3_neon_c8_aligned(SB), NOSPLIT, $0-56
 	MOVD coef_4+32(FP), R1
 	FMOVD (R0)(R1), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R4
-	ADD $-2, R1, R5
-	ADD R5<<3, R4, R6
-	FMOVQ (R6), F1
-	MOVD y_3+24(FP), R6
-	ADD R3<<3, R6, R7
-	ADD R5<<3, R7, R8
-	FMOVQ (R8), F2
+	MOVD x_2+16(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<3, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-2, R2, R3
+	ADD R3<<3, R0, R4
+	FMOVQ (R4), F1
+	MOVD y_3+24(FP), R4
+	ADD R1<<3, R4, R1
+	ADD R3<<3, R1, R4
+	FMOVQ (R4), F2
 	VMOV V0.B16, V3.B16
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	AND $15, R7, R9
-	AND $15, R4, R10
-	ORR R10, R9, R9
-	ADD $-1, R1, R10
-	MOVD $0, R11
-	CMP $0, R9
-	CSEL EQ, R10, R11, R9
-	ADD $-15, R9, R9
-	MOVD R11, R0
-	CMP R9, R0
-	BGE L3
+	AND $15, R1, R5
+	AND $15, R0, R6
+	ORR R6, R5, R5
+	ADD $-1, R2, R6
+	MOVD $0, R7
+	CMP $0, R5
+	CSEL EQ, R6, R7, R5
+	ADD $-15, R5, R5
+	CMP R5, R7
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 8 chains of 2 lanes, aligned
 	// for i, v := range x {
-	ADD R0<<3, R4, R10
-	FLDPQ (R10), (F1, F2)
+	ADD R7<<3, R0, R6
+	FLDPQ (R6), (F1, F2)
 	// y[i] = y[i]*v + coef[j]
-	ADD R0<<3, R7, R12
-	FLDPQ (R12), (F4, F5)
+	ADD R7<<3, R1, R8
+	FLDPQ (R8), (F4, F5)
 	VMOV V0.B16, V6.B16
 	WORD $0x4e64cc26 // fmla v6.2d, v1.2d, v4.2d
 	VMOV V0.B16, V1.B16
 	WORD $0x4e65cc41 // fmla v1.2d, v2.2d, v5.2d
-	FLDPQ 32(R10), (F2, F4)
-	FLDPQ 32(R12), (F5, F7)
+	FLDPQ 32(R6), (F2, F4)
+	FLDPQ 32(R8), (F5, F7)
 	VMOV V0.B16, V8.B16
 	WORD $0x4e65cc48 // fmla v8.2d, v2.2d, v5.2d
 	VMOV V0.B16, V2.B16
 	WORD $0x4e67cc82 // fmla v2.2d, v4.2d, v7.2d
-	FLDPQ 64(R10), (F4, F5)
-	FLDPQ 64(R12), (F7, F9)
+	FLDPQ 64(R6), (F4, F5)
+	FLDPQ 64(R8), (F7, F9)
 	VMOV V0.B16, V10.B16
 	WORD $0x4e67cc8a // fmla v10.2d, v4.2d, v7.2d
 	VMOV V0.B16, V4.B16
 	WORD $0x4e69cca4 // fmla v4.2d, v5.2d, v9.2d
-	FLDPQ 96(R10), (F5, F7)
-	FLDPQ 96(R12), (F9, F11)
+	FLDPQ 96(R6), (F5, F7)
+	FLDPQ 96(R8), (F9, F11)
 	VMOV V0.B16, V12.B16
 	WORD $0x4e69ccac // fmla v12.2d, v5.2d, v9.2d
 	VMOV V0.B16, V5.B16
 	WORD $0x4e6bcce5 // fmla v5.2d, v7.2d, v11.2d
-	FSTPQ (F6, F1), (R12)
-	FSTPQ (F8, F2), 32(R12)
-	FSTPQ (F10, F4), 64(R12)
-	FSTPQ (F12, F5), 96(R12)
-	ADD $16, R0, R0
-	CMP R9, R0
+	FSTPQ (F6, F1), (R8)
+	FSTPQ (F8, F2), 32(R8)
+	FSTPQ (F10, F4), 64(R8)
+	FSTPQ (F12, F5), 96(R8)
+	ADD $16, R7, R7
+	CMP R5, R7
+	BLT L2
+
+L1:
+	ADD $-16, R2, R5
+	CMP R5, R7
+	BGE L3
+
+L4:
+	// 8 chains of 2 lanes
+	ADD R7<<3, R0, R6
+	FLDPQ (R6), (F1, F2)
+	ADD R7<<3, R1, R8
+	FLDPQ (R8), (F4, F5)
+	VMOV V0.B16, V6.B16
+	WORD $0x4e64cc26 // fmla v6.2d, v1.2d, v4.2d
+	VMOV V0.B16, V1.B16
+	WORD $0x4e65cc41 // fmla v1.2d, v2.2d, v5.2d
+	FLDPQ 32(R6), (F2, F4)
+	FLDPQ 32(R8), (F5, F7)
+	VMOV V0.B16, V8.B16
+	WORD $0x4e65cc48 // fmla v8.2d, v2.2d, v5.2d
+	VMOV V0.B16, V2.B16
+	WORD $0x4e67cc82 // fmla v2.2d, v4.2d, v7.2d
+	FLDPQ 64(R6), (F4, F5)
+	FLDPQ 64(R8), (F7, F9)
+	VMOV V0.B16, V10.B16
+	WORD $0x4e67cc8a // fmla v10.2d, v4.2d, v7.2d
+	VMOV V0.B16, V4.B16
+	WORD $0x4e69cca4 // fmla v4.2d, v5.2d, v9.2d
+	FLDPQ 96(R6), (F5, F7)
+	FLDPQ 96(R8), (F9, F11)
+	VMOV V0.B16, V12.B16
+	WORD $0x4e69ccac // fmla v12.2d, v5.2d, v9.2d
+	VMOV V0.B16, V5.B16
+	WORD $0x4e6bcce5 // fmla v5.2d, v7.2d, v11.2d
+	FSTPQ (F6, F1), (R8)
+	FSTPQ (F8, F2), 32(R8)
+	FSTPQ (F10, F4), 64(R8)
+	FSTPQ (F12, F5), 96(R8)
+	ADD $16, R7, R7
+	CMP R5, R7
 	BLT L4
 
 L3:
-	ADD $-16, R1, R9
-	CMP R9, R0
+	CMP R3, R7
 	BGE L5
 
 L6:
-	// 8 chains of 2 lanes
-	ADD R0<<3, R4, R10
-	FLDPQ (R10), (F1, F2)
-	ADD R0<<3, R7, R12
-	FLDPQ (R12), (F4, F5)
-	VMOV V0.B16, V6.B16
-	WORD $0x4e64cc26 // fmla v6.2d, v1.2d, v4.2d
-	VMOV V0.B16, V1.B16
-	WORD $0x4e65cc41 // fmla v1.2d, v2.2d, v5.2d
-	FLDPQ 32(R10), (F2, F4)
-	FLDPQ 32(R12), (F5, F7)
-	VMOV V0.B16, V8.B16
-	WORD $0x4e65cc48 // fmla v8.2d, v2.2d, v5.2d
-	VMOV V0.B16, V2.B16
-	WORD $0x4e67cc82 // fmla v2.2d, v4.2d, v7.2d
-	FLDPQ 64(R10), (F4, F5)
-	FLDPQ 64(R12), (F7, F9)
-	VMOV V0.B16, V10.B16
-	WORD $0x4e67cc8a // fmla v10.2d, v4.2d, v7.2d
+	// 1 chain
+	ADD R7<<3, R0, R5
+	FMOVQ (R5), F1
+	ADD R7<<3, R1, R5
+	FMOVQ (R5), F2
 	VMOV V0.B16, V4.B16
-	WORD $0x4e69cca4 // fmla v4.2d, v5.2d, v9.2d
-	FLDPQ 96(R10), (F5, F7)
-	FLDPQ 96(R12), (F9, F11)
-	VMOV V0.B16, V12.B16
-	WORD $0x4e69ccac // fmla v12.2d, v5.2d, v9.2d
-	VMOV V0.B16, V5.B16
-	WORD $0x4e6bcce5 // fmla v5.2d, v7.2d, v11.2d
-	FSTPQ (F6, F1), (R12)
-	FSTPQ (F8, F2), 32(R12)
-	FSTPQ (F10, F4), 64(R12)
-	FSTPQ (F12, F5), 96(R12)
-	ADD $16, R0, R0
-	CMP R9, R0
+	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
+	FMOVQ F4, (R5)
+	ADD $2, R7, R7
+	CMP R3, R7
 	BLT L6
 
 L5:
-	CMP R5, R0
-	BGE L7
-
-L8:
-	// 1 chain
-	ADD R0<<3, R4, R9
-	FMOVQ (R9), F1
-	ADD R0<<3, R7, R9
-	FMOVQ (R9), F2
-	VMOV V0.B16, V4.B16
-	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
-	FMOVQ F4, (R9)
-	ADD $2, R0, R0
-	CMP R5, R0
-	BLT L8
-
-L7:
-	FMOVQ F3, (R8)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD y_3+24(FP), R4
-	ADD R3<<3, R4, R3
-	CMP R1, R0
-	BGE L9
-
-L10:
-	// one at a time
-	LSL $3, R0, R4
-	FMOVD (R4)(R3), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	FMOVD (R4)(R2), F2
-	VMOV V0.B16, V3.B16
-	WORD $0x4fc21023 // fmla v3.2d, v1.2d, v2.d[0]
-	FMOVD F3, (R4)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L10
-
-L9:
-	MOVD R0, done+48(FP)
+	FMOVQ F3, (R4)
+	MOVD R2, done+48(FP)
 	RET
 
 DATA constants<>+0(SB)/8, $0x8000000000000000

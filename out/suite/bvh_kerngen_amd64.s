@@ -383,46 +383,46 @@ L5:
 	MOVQ DX, AX
 
 L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+16
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	IMUL3Q  $+36, DX, BX
-	MOVQ    triangles_2+16(FP), SI
-	ADDQ    SI, BX
-	IMUL3Q  $+24, DX, DX
-	MOVQ    boxes_3+24(FP), SI
-	ADDQ    SI, DX
-	CMPQ    AX, CX
-	JGE     L7
+	MOVQ   AX, DX
+	CMPQ   CX, $+16
+	JGE    L7
+	MOVQ   index_1+8(FP), BX
+	IMUL3Q $+36, BX, SI
+	MOVQ   triangles_2+16(FP), DI
+	ADDQ   DI, SI
+	IMUL3Q $+24, BX, BX
+	MOVQ   boxes_3+24(FP), DI
+	ADDQ   DI, BX
+	CMPQ   AX, CX
+	JGE    L9
 
-L8:
+L10:
 	// one at a time
-	IMUL3Q       $+9, AX, SI
-	VPBROADCASTD (BX)(SI*4), Z0
-	VPBROADCASTD 12(BX)(SI*4), Z1
+	IMUL3Q       $+9, AX, DX
+	VPBROADCASTD (SI)(DX*4), Z0
+	VPBROADCASTD 12(SI)(DX*4), Z1
 	VMINPS       Z1, Z0, Z2
 	VMINPS       Z0, Z1, Z3
 	VPORQ        Z3, Z2, Z2
-	VPBROADCASTD 24(BX)(SI*4), Z3
+	VPBROADCASTD 24(SI)(DX*4), Z3
 	VMINPS       Z2, Z3, Z4
 	VMINPS       Z3, Z2, Z2
 	VPORQ        Z2, Z4, Z2
-	VPBROADCASTD 4(BX)(SI*4), Z4
-	VPBROADCASTD 16(BX)(SI*4), Z5
+	VPBROADCASTD 4(SI)(DX*4), Z4
+	VPBROADCASTD 16(SI)(DX*4), Z5
 	VMINPS       Z5, Z4, Z6
 	VMINPS       Z4, Z5, Z7
 	VPORQ        Z7, Z6, Z6
-	VPBROADCASTD 28(BX)(SI*4), Z7
+	VPBROADCASTD 28(SI)(DX*4), Z7
 	VMINPS       Z6, Z7, Z8
 	VMINPS       Z7, Z6, Z6
 	VPORQ        Z6, Z8, Z6
-	VPBROADCASTD 8(BX)(SI*4), Z8
-	VPBROADCASTD 20(BX)(SI*4), Z9
+	VPBROADCASTD 8(SI)(DX*4), Z8
+	VPBROADCASTD 20(SI)(DX*4), Z9
 	VMINPS       Z9, Z8, Z10
 	VMINPS       Z8, Z9, Z11
 	VPORQ        Z11, Z10, Z10
-	VPBROADCASTD 32(BX)(SI*4), Z11
+	VPBROADCASTD 32(SI)(DX*4), Z11
 	VMINPS       Z10, Z11, Z12
 	VMINPS       Z11, Z10, Z10
 	VPORQ        Z10, Z12, Z10
@@ -456,19 +456,22 @@ L8:
 	VPORQ        Z3, Z4, Z5
 	VPXORQ       Z3, Z4, Z3
 	VSUBPS       Z3, Z5, Z3
-	IMUL3Q       $+3, AX, SI
-	VMOVD        X2, (DX)(SI*8)
-	VMOVD        X6, 4(DX)(SI*8)
-	VMOVD        X10, 8(DX)(SI*8)
-	VMOVD        X0, 12(DX)(SI*8)
-	VMOVD        X1, 16(DX)(SI*8)
-	VMOVD        X3, 20(DX)(SI*8)
+	IMUL3Q       $+3, AX, DX
+	VMOVD        X2, (BX)(DX*8)
+	VMOVD        X6, 4(BX)(DX*8)
+	VMOVD        X10, 8(BX)(DX*8)
+	VMOVD        X0, 12(BX)(DX*8)
+	VMOVD        X1, 16(BX)(DX*8)
+	VMOVD        X3, 20(BX)(DX*8)
 	ADDQ         $+1, AX
 	CMPQ         AX, CX
-	JLT          L8
+	JLT          L10
+
+L9:
+	MOVQ AX, DX
 
 L7:
-	MOVQ AX, done+32(FP)
+	MOVQ DX, done+32(FP)
 	VZEROUPPER
 	RET
 
@@ -478,54 +481,51 @@ TEXT ·kerngen_TriangleBounds_1_avx2_c1(SB), $128-40
 	ANDQ $-32, R14
 
 	// line 18 in 1 chain of 8 lanes, unaligned, early tail
-	MOVQ        $+0, AX
-	MOVQ        count_0+0(FP), CX
-	CMPQ        CX, $+8
-	JLT         L1
-	MOVQ        index_1+8(FP), DX
-	IMUL3Q      $+36, DX, BX
-	MOVQ        triangles_2+16(FP), SI
-	ADDQ        SI, BX
-	LEAQ        -8(CX), DI
-	IMUL3Q      $+9, DI, R8
-	VMOVDQU     (BX)(R8*4), X0
-	VINSERTI128 $0x01, 144(BX)(R8*4), Y0, Y0
-	VMOVDQU     32(BX)(R8*4), X1
-	VINSERTI128 $0x01, 176(BX)(R8*4), Y1, Y1
+	MOVQ        index_1+8(FP), AX
+	IMUL3Q      $+36, AX, CX
+	MOVQ        triangles_2+16(FP), DX
+	ADDQ        DX, CX
+	MOVQ        count_0+0(FP), DX
+	ADDQ        $-8, DX
+	IMUL3Q      $+9, DX, BX
+	VMOVDQU     (CX)(BX*4), X0
+	VINSERTI128 $0x01, 144(CX)(BX*4), Y0, Y0
+	VMOVDQU     32(CX)(BX*4), X1
+	VINSERTI128 $0x01, 176(CX)(BX*4), Y1, Y1
 	VPBLENDD    $0x22, Y1, Y0, Y2
-	VMOVDQU     64(BX)(R8*4), X3
-	VINSERTI128 $0x01, 208(BX)(R8*4), Y3, Y3
+	VMOVDQU     64(CX)(BX*4), X3
+	VINSERTI128 $0x01, 208(CX)(BX*4), Y3, Y3
 	VPBLENDD    $0x44, Y3, Y2, Y2
-	VMOVDQU     96(BX)(R8*4), X4
-	VINSERTI128 $0x01, 240(BX)(R8*4), Y4, Y4
+	VMOVDQU     96(CX)(BX*4), X4
+	VINSERTI128 $0x01, 240(CX)(BX*4), Y4, Y4
 	VPBLENDD    $0x88, Y4, Y2, Y2
 	VPBLENDD    $0x44, Y1, Y0, Y5
 	VPBLENDD    $0x88, Y3, Y5, Y5
-	VMOVDQU     112(BX)(R8*4), X6
-	VINSERTI128 $0x01, 256(BX)(R8*4), Y6, Y6
+	VMOVDQU     112(CX)(BX*4), X6
+	VINSERTI128 $0x01, 256(CX)(BX*4), Y6, Y6
 	VPBLENDD    $0x11, Y6, Y5, Y5
 	VPSHUFD     $0x39, Y5, Y5
 	VPBLENDD    $0x88, Y1, Y0, Y7
-	VMOVDQU     80(BX)(R8*4), X8
-	VINSERTI128 $0x01, 224(BX)(R8*4), Y8, Y8
+	VMOVDQU     80(CX)(BX*4), X8
+	VINSERTI128 $0x01, 224(CX)(BX*4), Y8, Y8
 	VPBLENDD    $0x11, Y8, Y7, Y7
 	VPBLENDD    $0x22, Y6, Y7, Y7
 	VPSHUFD     $0x4e, Y7, Y7
-	VMOVDQU     48(BX)(R8*4), X9
-	VINSERTI128 $0x01, 192(BX)(R8*4), Y9, Y9
+	VMOVDQU     48(CX)(BX*4), X9
+	VINSERTI128 $0x01, 192(CX)(BX*4), Y9, Y9
 	VPBLENDD    $0x11, Y9, Y0, Y0
 	VPBLENDD    $0x22, Y8, Y0, Y0
 	VPBLENDD    $0x44, Y6, Y0, Y0
 	VPSHUFD     $0x93, Y0, Y0
-	VMOVDQU     16(BX)(R8*4), X10
-	VINSERTI128 $0x01, 160(BX)(R8*4), Y10, Y10
+	VMOVDQU     16(CX)(BX*4), X10
+	VINSERTI128 $0x01, 160(CX)(BX*4), Y10, Y10
 	VPBLENDD    $0x22, Y9, Y10, Y11
 	VPBLENDD    $0x44, Y8, Y11, Y11
 	VPBLENDD    $0x88, Y6, Y11, Y6
 	VPBLENDD    $0x44, Y9, Y10, Y11
 	VPBLENDD    $0x88, Y8, Y11, Y8
-	VMOVDQU     128(BX)(R8*4), X11
-	VINSERTI128 $0x01, 272(BX)(R8*4), Y11, Y11
+	VMOVDQU     128(CX)(BX*4), X11
+	VINSERTI128 $0x01, 272(CX)(BX*4), Y11, Y11
 	VPBLENDD    $0x11, Y11, Y8, Y8
 	VPSHUFD     $0x39, Y8, Y8
 	VPBLENDD    $0x88, Y9, Y10, Y9
@@ -590,57 +590,57 @@ TEXT ·kerngen_TriangleBounds_1_avx2_c1(SB), $128-40
 	VPXOR       Y1, Y6, Y1
 	VSUBPS      Y1, Y5, Y1
 	VMOVDQU     Y1, 64(R14)
-	IMUL3Q      $+24, DX, R8
-	MOVQ        boxes_3+24(FP), R9
-	ADDQ        R9, R8
-	MOVQ        $+0, AX
-	CMPQ        AX, DI
-	JGE         L3
+	IMUL3Q      $+24, AX, AX
+	MOVQ        boxes_3+24(FP), BX
+	ADDQ        BX, AX
+	MOVQ        $+0, BX
+	CMPQ        BX, DX
+	JGE         L1
 	NOP
 	PCALIGN     $0x20
 
-L4:
+L2:
 	// 1 chain of 8 lanes
 	// for i, t := range triangles {
-	IMUL3Q      $+9, AX, R10
-	VMOVDQU     (BX)(R10*4), X0
-	VINSERTI128 $0x01, 144(BX)(R10*4), Y0, Y0
-	VMOVDQU     32(BX)(R10*4), X1
-	VINSERTI128 $0x01, 176(BX)(R10*4), Y1, Y1
+	IMUL3Q      $+9, BX, SI
+	VMOVDQU     (CX)(SI*4), X0
+	VINSERTI128 $0x01, 144(CX)(SI*4), Y0, Y0
+	VMOVDQU     32(CX)(SI*4), X1
+	VINSERTI128 $0x01, 176(CX)(SI*4), Y1, Y1
 	VPBLENDD    $0x22, Y1, Y0, Y2
-	VMOVDQU     64(BX)(R10*4), X5
-	VINSERTI128 $0x01, 208(BX)(R10*4), Y5, Y5
+	VMOVDQU     64(CX)(SI*4), X5
+	VINSERTI128 $0x01, 208(CX)(SI*4), Y5, Y5
 	VPBLENDD    $0x44, Y5, Y2, Y2
-	VMOVDQU     96(BX)(R10*4), X6
-	VINSERTI128 $0x01, 240(BX)(R10*4), Y6, Y6
+	VMOVDQU     96(CX)(SI*4), X6
+	VINSERTI128 $0x01, 240(CX)(SI*4), Y6, Y6
 	VPBLENDD    $0x88, Y6, Y2, Y2
 	VPBLENDD    $0x44, Y1, Y0, Y7
 	VPBLENDD    $0x88, Y5, Y7, Y7
-	VMOVDQU     112(BX)(R10*4), X8
-	VINSERTI128 $0x01, 256(BX)(R10*4), Y8, Y8
+	VMOVDQU     112(CX)(SI*4), X8
+	VINSERTI128 $0x01, 256(CX)(SI*4), Y8, Y8
 	VPBLENDD    $0x11, Y8, Y7, Y7
 	VPSHUFD     $0x39, Y7, Y7
 	VPBLENDD    $0x88, Y1, Y0, Y9
-	VMOVDQU     80(BX)(R10*4), X10
-	VINSERTI128 $0x01, 224(BX)(R10*4), Y10, Y10
+	VMOVDQU     80(CX)(SI*4), X10
+	VINSERTI128 $0x01, 224(CX)(SI*4), Y10, Y10
 	VPBLENDD    $0x11, Y10, Y9, Y9
 	VPBLENDD    $0x22, Y8, Y9, Y9
 	VPSHUFD     $0x4e, Y9, Y9
-	VMOVDQU     48(BX)(R10*4), X12
-	VINSERTI128 $0x01, 192(BX)(R10*4), Y12, Y12
+	VMOVDQU     48(CX)(SI*4), X12
+	VINSERTI128 $0x01, 192(CX)(SI*4), Y12, Y12
 	VPBLENDD    $0x11, Y12, Y0, Y0
 	VPBLENDD    $0x22, Y10, Y0, Y0
 	VPBLENDD    $0x44, Y8, Y0, Y0
 	VPSHUFD     $0x93, Y0, Y0
-	VMOVDQU     16(BX)(R10*4), X13
-	VINSERTI128 $0x01, 160(BX)(R10*4), Y13, Y13
+	VMOVDQU     16(CX)(SI*4), X13
+	VINSERTI128 $0x01, 160(CX)(SI*4), Y13, Y13
 	VPBLENDD    $0x22, Y12, Y13, Y14
 	VPBLENDD    $0x44, Y10, Y14, Y14
 	VPBLENDD    $0x88, Y8, Y14, Y8
 	VPBLENDD    $0x44, Y12, Y13, Y14
 	VPBLENDD    $0x88, Y10, Y14, Y10
-	VMOVDQU     128(BX)(R10*4), X14
-	VINSERTI128 $0x01, 272(BX)(R10*4), Y14, Y14
+	VMOVDQU     128(CX)(SI*4), X14
+	VINSERTI128 $0x01, 272(CX)(SI*4), Y14, Y14
 	VPBLENDD    $0x11, Y14, Y10, Y10
 	VPSHUFD     $0x39, Y10, Y10
 	VPBLENDD    $0x88, Y12, Y13, Y12
@@ -733,23 +733,23 @@ L4:
 	VPUNPCKLDQ  Y0, Y2, Y8
 	VPUNPCKHDQ  Y0, Y2, Y0
 	VINSERTI128 $0x01, X5, Y1, Y2
-	IMUL3Q      $+3, AX, R10
-	VMOVDQU     Y2, (R8)(R10*8)
+	IMUL3Q      $+3, BX, SI
+	VMOVDQU     Y2, (AX)(SI*8)
 	VINSERTI128 $0x01, X7, Y6, Y2
-	VMOVDQU     Y2, 32(R8)(R10*8)
+	VMOVDQU     Y2, 32(AX)(SI*8)
 	VINSERTI128 $0x01, X0, Y8, Y2
-	VMOVDQU     Y2, 64(R8)(R10*8)
+	VMOVDQU     Y2, 64(AX)(SI*8)
 	VPERM2I128  $0x31, Y5, Y1, Y1
-	VMOVDQU     Y1, 96(R8)(R10*8)
+	VMOVDQU     Y1, 96(AX)(SI*8)
 	VPERM2I128  $0x31, Y7, Y6, Y1
-	VMOVDQU     Y1, 128(R8)(R10*8)
+	VMOVDQU     Y1, 128(AX)(SI*8)
 	VPERM2I128  $0x31, Y0, Y8, Y0
-	VMOVDQU     Y0, 160(R8)(R10*8)
-	ADDQ        $+8, AX
-	CMPQ        AX, DI
-	JLT         L4
+	VMOVDQU     Y0, 160(AX)(SI*8)
+	ADDQ        $+8, BX
+	CMPQ        BX, DX
+	JLT         L2
 
-L3:
+L1:
 	VPSHUFD     $0x6c, Y3, Y0
 	VPSHUFD     $0xb1, Y11, Y1
 	VPSHUFD     $0xc6, (R14), Y2
@@ -775,107 +775,20 @@ L3:
 	VPUNPCKLDQ  Y1, Y0, Y6
 	VPUNPCKHDQ  Y1, Y0, Y0
 	VINSERTI128 $0x01, X3, Y2, Y1
-	IMUL3Q      $+3, DI, BX
-	VMOVDQU     Y1, (R8)(BX*8)
+	IMUL3Q      $+3, DX, CX
+	VMOVDQU     Y1, (AX)(CX*8)
 	VINSERTI128 $0x01, X5, Y4, Y1
-	VMOVDQU     Y1, 32(R8)(BX*8)
+	VMOVDQU     Y1, 32(AX)(CX*8)
 	VINSERTI128 $0x01, X0, Y6, Y1
-	VMOVDQU     Y1, 64(R8)(BX*8)
+	VMOVDQU     Y1, 64(AX)(CX*8)
 	VPERM2I128  $0x31, Y3, Y2, Y1
-	VMOVDQU     Y1, 96(R8)(BX*8)
+	VMOVDQU     Y1, 96(AX)(CX*8)
 	VPERM2I128  $0x31, Y5, Y4, Y1
-	VMOVDQU     Y1, 128(R8)(BX*8)
+	VMOVDQU     Y1, 128(AX)(CX*8)
 	VPERM2I128  $0x31, Y0, Y6, Y0
-	VMOVDQU     Y0, 160(R8)(BX*8)
-	MOVQ        CX, AX
-
-L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+8
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	IMUL3Q  $+36, DX, BX
-	MOVQ    triangles_2+16(FP), SI
-	ADDQ    SI, BX
-	IMUL3Q  $+24, DX, DX
-	MOVQ    boxes_3+24(FP), SI
-	ADDQ    SI, DX
-	CMPQ    AX, CX
-	JGE     L5
-
-L6:
-	// one at a time
-	IMUL3Q       $+9, AX, SI
-	VPBROADCASTD (BX)(SI*4), Y0
-	VPBROADCASTD 12(BX)(SI*4), Y1
-	VMINPS       Y1, Y0, Y2
-	VMINPS       Y0, Y1, Y3
-	VPOR         Y3, Y2, Y2
-	VPBROADCASTD 24(BX)(SI*4), Y3
-	VMINPS       Y2, Y3, Y4
-	VMINPS       Y3, Y2, Y2
-	VPOR         Y2, Y4, Y2
-	VPBROADCASTD 4(BX)(SI*4), Y4
-	VPBROADCASTD 16(BX)(SI*4), Y5
-	VMINPS       Y5, Y4, Y6
-	VMINPS       Y4, Y5, Y7
-	VPOR         Y7, Y6, Y6
-	VPBROADCASTD 28(BX)(SI*4), Y7
-	VMINPS       Y6, Y7, Y8
-	VMINPS       Y7, Y6, Y6
-	VPOR         Y6, Y8, Y6
-	VPBROADCASTD 8(BX)(SI*4), Y8
-	VPBROADCASTD 20(BX)(SI*4), Y9
-	VMINPS       Y9, Y8, Y10
-	VMINPS       Y8, Y9, Y11
-	VPOR         Y11, Y10, Y10
-	VPBROADCASTD 32(BX)(SI*4), Y11
-	VMINPS       Y10, Y11, Y12
-	VMINPS       Y11, Y10, Y10
-	VPOR         Y10, Y12, Y10
-	VMAXPS       Y1, Y0, Y12
-	VMAXPS       Y0, Y1, Y0
-	VPOR         Y0, Y12, Y1
-	VPXOR        Y0, Y12, Y0
-	VSUBPS       Y0, Y1, Y0
-	VMAXPS       Y0, Y3, Y1
-	VMAXPS       Y3, Y0, Y0
-	VPOR         Y0, Y1, Y3
-	VPXOR        Y0, Y1, Y0
-	VSUBPS       Y0, Y3, Y0
-	VMAXPS       Y5, Y4, Y1
-	VMAXPS       Y4, Y5, Y3
-	VPOR         Y3, Y1, Y4
-	VPXOR        Y3, Y1, Y1
-	VSUBPS       Y1, Y4, Y1
-	VMAXPS       Y1, Y7, Y3
-	VMAXPS       Y7, Y1, Y1
-	VPOR         Y1, Y3, Y4
-	VPXOR        Y1, Y3, Y1
-	VSUBPS       Y1, Y4, Y1
-	VMAXPS       Y9, Y8, Y3
-	VMAXPS       Y8, Y9, Y4
-	VPOR         Y4, Y3, Y5
-	VPXOR        Y4, Y3, Y3
-	VSUBPS       Y3, Y5, Y3
-	VMAXPS       Y3, Y11, Y4
-	VMAXPS       Y11, Y3, Y3
-	VPOR         Y3, Y4, Y5
-	VPXOR        Y3, Y4, Y3
-	VSUBPS       Y3, Y5, Y3
-	IMUL3Q       $+3, AX, SI
-	VMOVD        X2, (DX)(SI*8)
-	VMOVD        X6, 4(DX)(SI*8)
-	VMOVD        X10, 8(DX)(SI*8)
-	VMOVD        X0, 12(DX)(SI*8)
-	VMOVD        X1, 16(DX)(SI*8)
-	VMOVD        X3, 20(DX)(SI*8)
-	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L6
-
-L5:
-	MOVQ AX, done+32(FP)
+	VMOVDQU     Y0, 160(AX)(CX*8)
+	MOVQ        count_0+0(FP), AX
+	MOVQ        AX, done+32(FP)
 	VZEROUPPER
 	RET
 
@@ -887,22 +800,22 @@ TEXT ·kerngen_BitonicPass_1_avx512_c1(SB), $32-48
 	MOVQ      AX, (SP)
 	MOVQ      gap_1+8(FP), CX
 	ADDQ      $-15, CX
-	MOVQ      gap_1+8(FP), DX
-	SHLQ      $0x03, DX
-	MOVQ      DX, 8(SP)
-	MOVQ      base_2+16(FP), BX
-	SHLQ      $0x02, BX
-	MOVQ      BX, 16(SP)
+	MOVQ      base_2+16(FP), DX
+	SHLQ      $0x02, DX
+	MOVQ      DX, 16(SP)
+	MOVQ      gap_1+8(FP), BX
+	SHLQ      $0x03, BX
+	MOVQ      BX, 8(SP)
 	MOVQ      gap_1+8(FP), SI
 	SHLQ      $0x02, SI
-	ADDQ      BX, SI
+	MOVQ      base_2+16(FP), DI
+	LEAQ      (SI)(DI*4), SI
 	MOVQ      SI, 24(SP)
 	MOVQ      $+0, R9
 	MOVQ      count_0+0(FP), AX
 	MOVQ      gap_1+8(FP), DX
 	MOVQ      keys_4+32(FP), BX
 	MOVQ      $+0, SI
-	MOVQ      base_2+16(FP), DI
 	MOVQ      run_3+24(FP), R8
 	VMOVDQU64 constants<>+896(SB), Z0
 	CMPQ      R9, AX
@@ -951,9 +864,6 @@ L3:
 	// tail
 	MOVQ         DX, R13
 	SUBQ         R12, R13
-	MOVQ         $+16, R14
-	CMPQ         R13, R14
-	CMOVQGT      R14, R13
 	MOVLQSX      R13, R13
 	VPBROADCASTD R13, Z1
 	VPCMPD       $0x01, Z1, Z0, K2
@@ -977,70 +887,67 @@ L1:
 	RET
 
 // func kerngen_BitonicPass_1_avx2_c1(count_0 int64, gap_1 int64, base_2 int64, run_3 int64, keys_4 uintptr) (done int64)
-TEXT ·kerngen_BitonicPass_1_avx2_c1(SB), $48-48
+TEXT ·kerngen_BitonicPass_1_avx2_c1(SB), $8-48
 	// line 35 in 1 chain of 8 lanes, unaligned, early tail
 	MOVQ    gap_1+8(FP), AX
 	SHLQ    $0x01, AX
 	MOVQ    AX, (SP)
-	MOVQ    gap_1+8(FP), CX
-	MOVQ    $+0, DX
-	CMPQ    CX, $+8
-	CMOVQLT CX, DX
-	MOVQ    DX, 32(SP)
-	MOVQ    CX, BX
-	SHLQ    $0x03, BX
-	MOVQ    BX, 8(SP)
-	MOVQ    base_2+16(FP), SI
-	SHLQ    $0x02, SI
-	MOVQ    SI, 16(SP)
-	MOVQ    CX, DI
-	SHLQ    $0x02, DI
-	ADDQ    SI, DI
-	MOVQ    DI, 24(SP)
 	MOVQ    $+0, SI
 	MOVQ    count_0+0(FP), AX
+	MOVQ    gap_1+8(FP), CX
 	MOVQ    keys_4+32(FP), DX
-	MOVQ    $+0, BX
+	MOVQ    base_2+16(FP), BX
 	CMPQ    SI, AX
 	JGE     L1
+	NOP
+	PCALIGN $0x20
 
 L2:
-	MOVQ         SI, 40(SP)
-	MOVQ         (SP), DI
-	IMULQ        SI, DI
-	MOVQ         base_2+16(FP), R8
-	ADDQ         R8, DI
-	MOVQ         run_3+24(FP), R9
-	ANDQ         R9, DI
-	CMPQ         DI, $+0
-	SETEQ        R10
-	MOVBLZX      R10, R10
-	MOVQ         BX, R11
-	CMPQ         CX, $+8
-	JLT          L3
-	MOVQ         8(SP), R12
-	IMULQ        SI, R12
-	MOVQ         16(SP), R13
-	ADDQ         R12, R13
-	ADDQ         DX, R13
-	LEAQ         -8(CX), R14
-	VMOVDQU      (R13)(R14*4), Y0
-	MOVQ         R14, R11
-	SHLQ         $0x02, R11
-	ADDQ         24(SP), R12
-	ADDQ         R12, R11
-	VMOVDQU      (DX)(R11*1), Y1
-	VPMINUD      Y1, Y0, Y2
-	VPMAXUD      Y1, Y0, Y0
-	NEGQ         R10
-	MOVLQSX      R10, R10
-	VMOVQ        R10, X1
+	MOVQ (SP), DI
+
+	// for base := 0; base+2*gap <= len(keys); base += 2 * gap {
+	IMULQ SI, DI
+	ADDQ  BX, DI
+	MOVQ  run_3+24(FP), R8
+
+	// ascending := base&run == 0
+	ANDQ    R8, DI
+	CMPQ    DI, $+0
+	SETEQ   R9
+	MOVBLZX R9, R9
+	MOVQ    $+0, R10
+
+	// for i := base; i < base+gap; i++ {
+	CMPQ CX, $+8
+	JLT  L3
+	MOVQ CX, R11
+
+	// lo, hi := min(keys[i], keys[i+gap]), max(keys[i], keys[i+gap])
+	SHLQ    $0x03, R11
+	IMULQ   SI, R11
+	LEAQ    (R11)(BX*4), R12
+	ADDQ    DX, R12
+	LEAQ    -8(CX), R13
+	VMOVDQU (R12)(R13*4), Y0
+	MOVQ    CX, R14
+	SHLQ    $0x02, R14
+	LEAQ    (R14)(BX*4), R14
+	ADDQ    R14, R11
+	LEAQ    (R11)(R13*4), R14
+	VMOVDQU (DX)(R14*1), Y1
+	VPMINUD Y1, Y0, Y2
+	VPMAXUD Y1, Y0, Y0
+
+	// lo, hi = hi, lo
+	NEGQ         R9
+	MOVLQSX      R9, R9
+	VMOVQ        R9, X1
 	VPBROADCASTD X1, Y1
 	VBLENDVPS    Y1, Y2, Y0, Y3
 	VBLENDVPS    Y1, Y0, Y2, Y0
-	ADDQ         DX, R12
-	MOVQ         BX, R10
-	CMPQ         R10, R14
+	ADDQ         DX, R11
+	MOVQ         $+0, R9
+	CMPQ         R9, R13
 	JGE          L5
 	NOP
 	PCALIGN      $0x20
@@ -1048,8 +955,8 @@ L2:
 L6:
 	// 1 chain of 8 lanes
 	// lo, hi := min(keys[i], keys[i+gap]), max(keys[i], keys[i+gap])
-	VMOVDQU (R13)(R10*4), Y2
-	VMOVDQU (R12)(R10*4), Y4
+	VMOVDQU (R12)(R9*4), Y2
+	VMOVDQU (R11)(R9*4), Y4
 	VPMINUD Y4, Y2, Y5
 	VPMAXUD Y4, Y2, Y2
 
@@ -1058,53 +965,56 @@ L6:
 	VBLENDVPS Y1, Y2, Y5, Y2
 
 	// keys[i], keys[i+gap] = lo, hi
-	VMOVDQU Y4, (R13)(R10*4)
-	VMOVDQU Y2, (R12)(R10*4)
-	ADDQ    $+8, R10
-	CMPQ    R10, R14
+	VMOVDQU Y4, (R12)(R9*4)
+	VMOVDQU Y2, (R11)(R9*4)
+	ADDQ    $+8, R9
+	CMPQ    R9, R13
 	JLT     L6
 
 L5:
-	VMOVDQU Y3, (R13)(R14*4)
-	VMOVDQU Y0, (DX)(R11*1)
-	MOVQ    CX, R11
+	VMOVDQU Y3, (R12)(R13*4)
+	VMOVDQU Y0, (DX)(R14*1)
+	MOVQ    CX, R10
 
 L3:
-	MOVQ  8(SP), R10
-	IMULQ SI, R10
-	MOVQ  16(SP), R12
-	ADDQ  R10, R12
-	ADDQ  DX, R12
-	ADDQ  24(SP), R10
-	ADDQ  DX, R10
-	MOVQ  32(SP), BX
-	CMPQ  R11, BX
+	CMPQ  CX, $+8
 	JGE   L7
+	MOVQ  CX, R9
+	SHLQ  $0x03, R9
+	IMULQ SI, R9
+	LEAQ  (R9)(BX*4), R11
+	ADDQ  DX, R11
+	MOVQ  CX, R12
+	SHLQ  $0x02, R12
+	LEAQ  (R12)(BX*4), R12
+	ADDQ  R12, R9
+	ADDQ  DX, R9
+	CMPQ  R10, CX
+	JGE   L9
 
-L8:
+L10:
 	// one at a time
-	MOVLQZX (R12)(R11*4), SI
-	MOVLQZX (R10)(R11*4), R13
-	MOVQ    SI, R14
+	MOVLQZX (R11)(R10*4), R12
+	MOVLQZX (R9)(R10*4), R13
+	MOVQ    R12, R14
 	CMPQ    R14, R13
 	CMOVQHI R13, R14
-	CMPQ    SI, R13
-	CMOVQCS R13, SI
-	MOVQ    SI, R13
+	CMPQ    R12, R13
+	CMOVQCS R13, R12
+	MOVQ    R12, R13
 	CMPQ    DI, $+0
 	CMOVQEQ R14, R13
-	MOVL    R13, (R12)(R11*4)
+	MOVL    R13, (R11)(R10*4)
 	CMPQ    DI, $+0
-	CMOVQEQ SI, R14
-	MOVL    R14, (R10)(R11*4)
-	ADDQ    $+1, R11
-	CMPQ    R11, BX
-	JLT     L8
+	CMOVQEQ R12, R14
+	MOVL    R14, (R9)(R10*4)
+	ADDQ    $+1, R10
+	CMPQ    R10, CX
+	JLT     L10
 
+L9:
 L7:
-	MOVQ 40(SP), SI
 	ADDQ $+1, SI
-	MOVQ $+0, BX
 	CMPQ SI, AX
 	JLT  L2
 
@@ -1116,71 +1026,74 @@ L1:
 // func kerngen_BitonicPass_2_avx512_c4(count_0 int64, i_1 int64, keys_2 uintptr, gap_3 int64, ascending_4 bool) (done int64)
 TEXT ·kerngen_BitonicPass_2_avx512_c4(SB), NOSPLIT, $0-48
 	// line 35 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ    i_1+8(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    keys_2+16(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	SHRQ    $0x02, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+384
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+384
+	JLT  L1
+	MOVQ keys_2+16(FP), DX
+	MOVQ i_1+8(FP), BX
+	LEAQ (DX)(BX*4), SI
+	MOVQ SI, DI
+	NEGQ DI
+	ANDQ $+63, DI
+	SHRQ $0x02, DI
+	MOVQ $+0, AX
+	CMPQ DI, $+0
+	JLE  L3
 
 	// head
-	MOVLQSX      DX, DI
-	VPBROADCASTD DI, Z0
+	MOVLQSX      DI, R8
+	VPBROADCASTD R8, Z0
 	VMOVDQU64    constants<>+896(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
-	VMOVDQU64    (CX), Z0
-	MOVQ         gap_3+24(FP), DI
-	VMOVDQU64    (CX)(DI*4), Z2
+	VMOVDQU64    (SI), Z0
+	MOVQ         gap_3+24(FP), R8
+	VMOVDQU64    (SI)(R8*4), Z2
 	VPMINUD      Z2, Z0, Z3
 	VPMAXUD      Z2, Z0, Z0
-	MOVBQZX      ascending_4+32(FP), R8
-	NEGQ         R8
-	MOVLQSX      R8, R8
-	KMOVQ        R8, K2
+	MOVBQZX      ascending_4+32(FP), R9
+	NEGQ         R9
+	MOVLQSX      R9, R9
+	KMOVQ        R9, K2
 	VPBLENDMD    Z3, Z0, K2, Z2
 	VPBLENDMD    Z0, Z3, K2, Z0
-	VMOVDQU32    Z2, K1, (CX)
-	VMOVDQU32    Z0, K1, (CX)(DI*4)
-	MOVQ         DX, SI
+	VMOVDQU32    Z2, K1, (SI)
+	VMOVDQU32    Z0, K1, (SI)(R8*4)
+	MOVQ         DI, AX
 
+L3:
 L1:
 	MOVBQZX ascending_4+32(FP), DX
 	NEGQ    DX
 	MOVLQSX DX, DX
 	KMOVQ   DX, K1
-	LEAQ    -63(BX), DX
-	MOVQ    gap_3+24(FP), DI
-	SHLQ    $0x02, DI
-	ADDQ    DI, AX
-	MOVQ    keys_2+16(FP), DI
-	ADDQ    DI, AX
-	CMPQ    SI, DX
-	JGE     L3
+	LEAQ    -63(CX), DX
+	MOVQ    keys_2+16(FP), BX
+	MOVQ    i_1+8(FP), SI
+	LEAQ    (BX)(SI*4), DI
+	MOVQ    gap_3+24(FP), R8
+	SHLQ    $0x02, R8
+	LEAQ    (R8)(SI*4), SI
+	ADDQ    BX, SI
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 16 lanes
 	// lo, hi := min(keys[i], keys[i+gap]), max(keys[i], keys[i+gap])
-	VMOVDQU64 (CX)(SI*4), Z0
-	VMOVDQU64 (AX)(SI*4), Z1
+	VMOVDQU64 (DI)(AX*4), Z0
+	VMOVDQU64 (SI)(AX*4), Z1
 	VPMINUD   Z1, Z0, Z2
-	VMOVDQU64 64(CX)(SI*4), Z3
-	VMOVDQU64 64(AX)(SI*4), Z4
+	VMOVDQU64 64(DI)(AX*4), Z3
+	VMOVDQU64 64(SI)(AX*4), Z4
 	VPMINUD   Z4, Z3, Z5
-	VMOVDQU64 128(CX)(SI*4), Z6
-	VMOVDQU64 128(AX)(SI*4), Z7
+	VMOVDQU64 128(DI)(AX*4), Z6
+	VMOVDQU64 128(SI)(AX*4), Z7
 	VPMINUD   Z7, Z6, Z8
-	VMOVDQU64 192(CX)(SI*4), Z9
-	VMOVDQU64 192(AX)(SI*4), Z10
+	VMOVDQU64 192(DI)(AX*4), Z9
+	VMOVDQU64 192(SI)(AX*4), Z10
 	VPMINUD   Z10, Z9, Z11
 	VPMAXUD   Z1, Z0, Z0
 	VPMAXUD   Z4, Z3, Z1
@@ -1198,231 +1111,194 @@ L4:
 	VPBLENDMD Z4, Z11, K1, Z3
 
 	// keys[i], keys[i+gap] = lo, hi
-	VMOVDQU64 Z6, (CX)(SI*4)
-	VMOVDQU64 Z7, 64(CX)(SI*4)
-	VMOVDQU64 Z9, 128(CX)(SI*4)
-	VMOVDQU64 Z10, 192(CX)(SI*4)
-	VMOVDQU64 Z0, (AX)(SI*4)
-	VMOVDQU64 Z1, 64(AX)(SI*4)
-	VMOVDQU64 Z2, 128(AX)(SI*4)
-	VMOVDQU64 Z3, 192(AX)(SI*4)
-	ADDQ      $+64, SI
-	CMPQ      SI, DX
-	JLT       L4
+	VMOVDQU64 Z6, (DI)(AX*4)
+	VMOVDQU64 Z7, 64(DI)(AX*4)
+	VMOVDQU64 Z9, 128(DI)(AX*4)
+	VMOVDQU64 Z10, 192(DI)(AX*4)
+	VMOVDQU64 Z0, (SI)(AX*4)
+	VMOVDQU64 Z1, 64(SI)(AX*4)
+	VMOVDQU64 Z2, 128(SI)(AX*4)
+	VMOVDQU64 Z3, 192(SI)(AX*4)
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
+	JLT       L6
 
-L3:
-	LEAQ -15(BX), DX
-	CMPQ SI, DX
-	JGE  L5
+L5:
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VMOVDQU64 (CX)(SI*4), Z0
-	VMOVDQU64 (AX)(SI*4), Z1
+	VMOVDQU64 (DI)(AX*4), Z0
+	VMOVDQU64 (SI)(AX*4), Z1
 	VPMINUD   Z1, Z0, Z2
 	VPMAXUD   Z1, Z0, Z0
 	VPBLENDMD Z2, Z0, K1, Z1
 	VPBLENDMD Z0, Z2, K1, Z0
-	VMOVDQU64 Z1, (CX)(SI*4)
-	VMOVDQU64 Z0, (AX)(SI*4)
-	ADDQ      $+16, SI
-	CMPQ      SI, DX
-	JLT       L6
+	VMOVDQU64 Z1, (DI)(AX*4)
+	VMOVDQU64 Z0, (SI)(AX*4)
+	ADDQ      $+16, AX
+	CMPQ      AX, DX
+	JLT       L8
 
-L5:
-	MOVQ SI, DX
-	CMPQ SI, BX
-	JGE  L7
+L7:
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+16, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	MOVLQSX      BX, DI
-	VPBROADCASTD DI, Z0
+	MOVQ         CX, BX
+	SUBQ         AX, BX
+	MOVLQSX      BX, BX
+	VPBROADCASTD BX, Z0
 	VMOVDQU64    constants<>+896(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K2
-	VMOVDQU32.Z  (CX)(SI*4), K2, Z0
-	VMOVDQU32.Z  (AX)(SI*4), K2, Z1
+	VMOVDQU32.Z  (DI)(AX*4), K2, Z0
+	VMOVDQU32.Z  (SI)(AX*4), K2, Z1
 	VPMINUD      Z1, Z0, Z2
 	VPMAXUD      Z1, Z0, Z0
 	VPBLENDMD    Z2, Z0, K1, Z1
 	VPBLENDMD    Z0, Z2, K1, Z0
-	VMOVDQU32    Z1, K2, (CX)(SI*4)
-	VMOVDQU32    Z0, K2, (AX)(SI*4)
-	LEAQ         (SI)(BX*1), DX
+	VMOVDQU32    Z1, K2, (DI)(AX*4)
+	VMOVDQU32    Z0, K2, (SI)(AX*4)
+	MOVQ         CX, DX
 
-L7:
+L9:
 	MOVQ DX, done+40(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_BitonicPass_2_avx2_c4(count_0 int64, i_1 int64, keys_2 uintptr, gap_3 int64, ascending_4 bool) (done int64)
-TEXT ·kerngen_BitonicPass_2_avx2_c4(SB), $64-48
-	LEAQ 31(SP), R14
-	ANDQ $-32, R14
-
+TEXT ·kerngen_BitonicPass_2_avx2_c4(SB), NOSPLIT, $0-48
 	// line 35 in 4 chains of 8 lanes, peel, early tail
-	MOVQ         $+0, AX
-	MOVQ         count_0+0(FP), CX
-	CMPQ         CX, $+8
-	JLT          L1
-	MOVQ         i_1+8(FP), DX
-	SHLQ         $0x02, DX
-	MOVQ         keys_2+16(FP), BX
-	MOVQ         DX, SI
-	ADDQ         BX, SI
-	LEAQ         -8(CX), DI
-	VMOVDQU      (SI)(DI*4), Y0
-	MOVQ         DI, R8
-	SHLQ         $0x02, R8
-	MOVQ         gap_3+24(FP), R9
-	SHLQ         $0x02, R9
-	ADDQ         R9, DX
-	ADDQ         DX, R8
-	VMOVDQU      (BX)(R8*1), Y1
+	MOVQ         keys_2+16(FP), AX
+	MOVQ         i_1+8(FP), CX
+	LEAQ         (AX)(CX*4), DX
+	MOVQ         count_0+0(FP), BX
+	ADDQ         $-8, BX
+	VMOVDQU      (DX)(BX*4), Y0
+	MOVQ         gap_3+24(FP), SI
+	SHLQ         $0x02, SI
+	LEAQ         (SI)(CX*4), CX
+	LEAQ         (CX)(BX*4), DI
+	VMOVDQU      (AX)(DI*1), Y1
 	VPMINUD      Y1, Y0, Y2
 	VPMAXUD      Y1, Y0, Y0
-	MOVBQZX      ascending_4+32(FP), R9
-	NEGQ         R9
-	MOVLQSX      R9, R9
-	VMOVQ        R9, X1
+	MOVBQZX      ascending_4+32(FP), R8
+	NEGQ         R8
+	MOVLQSX      R8, R8
+	VMOVQ        R8, X1
 	VPBROADCASTD X1, Y1
 	VBLENDVPS    Y1, Y2, Y0, Y3
 	VBLENDVPS    Y1, Y0, Y2, Y0
-	MOVQ         i_1+8(FP), R9
-	VMOVDQU      (BX)(R9*4), Y2
-	MOVQ         gap_3+24(FP), R10
-	VMOVDQU      (SI)(R10*4), Y4
-	VPMINUD      Y4, Y2, Y5
-	VPMAXUD      Y4, Y2, Y2
-	VBLENDVPS    Y1, Y5, Y2, Y4
-	VBLENDVPS    Y1, Y2, Y5, Y2
-	VMOVDQU      Y2, (R14)
-	LEAQ         -1(CX), R11
-	MOVQ         SI, R12
-	NEGQ         R12
-	ANDQ         $+31, R12
-	SHRQ         $0x02, R12
-	MOVQ         $+0, R13
-	CMPQ         R11, $+192
-	CMOVQLT      R13, R12
-	LEAQ         -32(CX), R11
-	ADDQ         BX, DX
-	CMPQ         R12, R11
-	JGE          L3
-	NOP
-	PCALIGN      $0x20
+	MOVQ         $+0, R8
+	MOVQ         count_0+0(FP), R9
+	CMPQ         R9, $+192
+	JLT          L1
+	MOVQ         DX, R10
+	NEGQ         R10
+	ANDQ         $+31, R10
+	SHRQ         $0x02, R10
+	MOVQ         $+0, R8
+	CMPQ         R10, $+0
+	JLE          L3
 
-L4:
-	// 4 chains of 8 lanes
-	// lo, hi := min(keys[i], keys[i+gap]), max(keys[i], keys[i+gap])
-	VMOVDQU (SI)(R12*4), Y2
-	VMOVDQU (DX)(R12*4), Y5
-	VPMINUD Y5, Y2, Y6
-	VMOVDQU 32(SI)(R12*4), Y7
-	VMOVDQU 32(DX)(R12*4), Y8
-	VPMINUD Y8, Y7, Y9
-	VMOVDQU 64(SI)(R12*4), Y10
-	VMOVDQU 64(DX)(R12*4), Y11
-	VPMINUD Y11, Y10, Y12
-	VMOVDQU 96(SI)(R12*4), Y13
-	VMOVDQU 96(DX)(R12*4), Y14
-	VPMINUD Y14, Y13, Y15
-	VPMAXUD Y5, Y2, Y2
-	VPMAXUD Y8, Y7, Y5
-	VPMAXUD Y11, Y10, Y7
-	VPMAXUD Y14, Y13, Y8
-
-	// lo, hi = hi, lo
-	VBLENDVPS Y1, Y6, Y2, Y10
-	VBLENDVPS Y1, Y9, Y5, Y11
-	VBLENDVPS Y1, Y12, Y7, Y13
-	VBLENDVPS Y1, Y15, Y8, Y14
-	VBLENDVPS Y1, Y2, Y6, Y2
-	VBLENDVPS Y1, Y5, Y9, Y5
-	VBLENDVPS Y1, Y7, Y12, Y6
-	VBLENDVPS Y1, Y8, Y15, Y7
-
-	// keys[i], keys[i+gap] = lo, hi
-	VMOVDQU Y10, (SI)(R12*4)
-	VMOVDQU Y11, 32(SI)(R12*4)
-	VMOVDQU Y13, 64(SI)(R12*4)
-	VMOVDQU Y14, 96(SI)(R12*4)
-	VMOVDQU Y2, (DX)(R12*4)
-	VMOVDQU Y5, 32(DX)(R12*4)
-	VMOVDQU Y6, 64(DX)(R12*4)
-	VMOVDQU Y7, 96(DX)(R12*4)
-	ADDQ    $+32, R12
-	CMPQ    R12, R11
-	JLT     L4
+	// head
+	VMOVDQU   (DX), Y2
+	ADDQ      DX, SI
+	VMOVDQU   (SI), Y4
+	VPMINUD   Y4, Y2, Y5
+	VPMAXUD   Y4, Y2, Y2
+	VBLENDVPS Y1, Y5, Y2, Y4
+	VBLENDVPS Y1, Y2, Y5, Y2
+	VMOVDQU   (DX)(R10*4), Y5
+	LEAQ      (AX)(CX*1), R11
+	VMOVDQU   (R11)(R10*4), Y6
+	VPMINUD   Y6, Y5, Y7
+	VPMAXUD   Y6, Y5, Y5
+	VBLENDVPS Y1, Y7, Y5, Y6
+	VBLENDVPS Y1, Y5, Y7, Y5
+	VMOVDQU   Y4, (DX)
+	VMOVDQU   Y2, (SI)
+	VMOVDQU   Y6, (DX)(R10*4)
+	VMOVDQU   Y5, (R11)(R10*4)
+	LEAQ      8(R10), R8
 
 L3:
-	CMPQ R12, DI
-	JGE  L5
+L1:
+	LEAQ    -32(R9), SI
+	ADDQ    AX, CX
+	CMPQ    R8, SI
+	JGE     L5
+	NOP
+	PCALIGN $0x20
 
 L6:
-	// 1 chain
-	VMOVDQU   (SI)(R12*4), Y2
-	VMOVDQU   (DX)(R12*4), Y5
-	VPMINUD   Y5, Y2, Y6
-	VPMAXUD   Y5, Y2, Y2
-	VBLENDVPS Y1, Y6, Y2, Y5
-	VBLENDVPS Y1, Y2, Y6, Y2
-	VMOVDQU   Y5, (SI)(R12*4)
-	VMOVDQU   Y2, (DX)(R12*4)
-	ADDQ      $+8, R12
-	CMPQ      R12, DI
-	JLT       L6
+	// 4 chains of 8 lanes
+	// lo, hi := min(keys[i], keys[i+gap]), max(keys[i], keys[i+gap])
+	VMOVDQU (DX)(R8*4), Y2
+	VMOVDQU (CX)(R8*4), Y4
+	VPMINUD Y4, Y2, Y5
+	VMOVDQU 32(DX)(R8*4), Y6
+	VMOVDQU 32(CX)(R8*4), Y7
+	VPMINUD Y7, Y6, Y8
+	VMOVDQU 64(DX)(R8*4), Y9
+	VMOVDQU 64(CX)(R8*4), Y10
+	VPMINUD Y10, Y9, Y11
+	VMOVDQU 96(DX)(R8*4), Y12
+	VMOVDQU 96(CX)(R8*4), Y13
+	VPMINUD Y13, Y12, Y14
+	VPMAXUD Y4, Y2, Y2
+	VPMAXUD Y7, Y6, Y4
+	VPMAXUD Y10, Y9, Y6
+	VPMAXUD Y13, Y12, Y7
+
+	// lo, hi = hi, lo
+	VBLENDVPS Y1, Y5, Y2, Y9
+	VBLENDVPS Y1, Y8, Y4, Y10
+	VBLENDVPS Y1, Y11, Y6, Y12
+	VBLENDVPS Y1, Y14, Y7, Y13
+	VBLENDVPS Y1, Y2, Y5, Y2
+	VBLENDVPS Y1, Y4, Y8, Y4
+	VBLENDVPS Y1, Y6, Y11, Y5
+	VBLENDVPS Y1, Y7, Y14, Y6
+
+	// keys[i], keys[i+gap] = lo, hi
+	VMOVDQU Y9, (DX)(R8*4)
+	VMOVDQU Y10, 32(DX)(R8*4)
+	VMOVDQU Y12, 64(DX)(R8*4)
+	VMOVDQU Y13, 96(DX)(R8*4)
+	VMOVDQU Y2, (CX)(R8*4)
+	VMOVDQU Y4, 32(CX)(R8*4)
+	VMOVDQU Y5, 64(CX)(R8*4)
+	VMOVDQU Y6, 96(CX)(R8*4)
+	ADDQ    $+32, R8
+	CMPQ    R8, SI
+	JLT     L6
 
 L5:
-	VMOVDQU Y3, (SI)(DI*4)
-	VMOVDQU Y0, (BX)(R8*1)
-	VMOVDQU Y4, (BX)(R9*4)
-	VMOVDQU (R14), Y0
-	VMOVDQU Y0, (SI)(R10*4)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+8
-	CMOVQGE DX, CX
-	MOVQ    i_1+8(FP), DX
-	SHLQ    $0x02, DX
-	MOVQ    keys_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	MOVQ    gap_3+24(FP), DI
-	SHLQ    $0x02, DI
-	ADDQ    DI, DX
-	ADDQ    BX, DX
-	MOVBQZX ascending_4+32(FP), BX
-	CMPQ    AX, CX
-	JGE     L7
+	CMPQ R8, BX
+	JGE  L7
 
 L8:
-	// one at a time
-	MOVLQZX (SI)(AX*4), DI
-	MOVLQZX (DX)(AX*4), R8
-	MOVQ    DI, R9
-	CMPQ    R9, R8
-	CMOVQHI R8, R9
-	CMPQ    DI, R8
-	CMOVQCS R8, DI
-	MOVQ    DI, R8
-	TESTQ   BX, BX
-	CMOVQNE R9, R8
-	MOVL    R8, (SI)(AX*4)
-	TESTQ   BX, BX
-	CMOVQNE DI, R9
-	MOVL    R9, (DX)(AX*4)
-	ADDQ    $+1, AX
-	CMPQ    AX, CX
-	JLT     L8
+	// 1 chain
+	VMOVDQU   (DX)(R8*4), Y2
+	VMOVDQU   (CX)(R8*4), Y4
+	VPMINUD   Y4, Y2, Y5
+	VPMAXUD   Y4, Y2, Y2
+	VBLENDVPS Y1, Y5, Y2, Y4
+	VBLENDVPS Y1, Y2, Y5, Y2
+	VMOVDQU   Y4, (DX)(R8*4)
+	VMOVDQU   Y2, (CX)(R8*4)
+	ADDQ      $+8, R8
+	CMPQ      R8, BX
+	JLT       L8
 
 L7:
-	MOVQ AX, done+40(FP)
+	VMOVDQU Y3, (DX)(BX*4)
+	VMOVDQU Y0, (AX)(DI*1)
+	MOVQ    R9, done+40(FP)
 	VZEROUPPER
 	RET
 
@@ -1431,21 +1307,17 @@ TEXT ·kerngen_NearestBox_1_avx512_c1(SB), NOSPLIT, $0-72
 	// line 57 in 1 chain of 16 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-15, AX
-	MOVQ         index_1+8(FP), CX
-	SHLQ         $0x02, CX
-	MOVQ         invX_2+16(FP), DX
-	MOVQ         CX, BX
-	ADDQ         DX, BX
-	MOVQ         invY_3+24(FP), DX
-	MOVQ         CX, SI
-	ADDQ         DX, SI
-	MOVQ         invZ_4+32(FP), DX
-	MOVQ         CX, DI
-	ADDQ         DX, DI
-	MOVQ         hit_7+56(FP), DX
-	ADDQ         DX, CX
+	MOVQ         invX_2+16(FP), CX
+	MOVQ         index_1+8(FP), DX
+	LEAQ         (CX)(DX*4), CX
+	MOVQ         invY_3+24(FP), BX
+	LEAQ         (BX)(DX*4), BX
+	MOVQ         invZ_4+32(FP), SI
+	LEAQ         (SI)(DX*4), SI
+	MOVQ         hit_7+56(FP), DI
+	LEAQ         (DI)(DX*4), DX
 	MOVQ         $+0, R10
-	MOVQ         boxes_6+48(FP), DX
+	MOVQ         boxes_6+48(FP), DI
 	MOVQ         boxesLen_5+40(FP), R8
 	MOVQ         $+0, R9
 	VPBROADCASTQ words<>+0(SB), Z0
@@ -1457,9 +1329,9 @@ TEXT ·kerngen_NearestBox_1_avx512_c1(SB), NOSPLIT, $0-72
 
 L2:
 	// 1 chain of 16 lanes
-	VMOVDQU64 (BX)(R10*4), Z4
-	VMOVDQU64 (SI)(R10*4), Z5
-	VMOVDQU64 (DI)(R10*4), Z6
+	VMOVDQU64 (CX)(R10*4), Z4
+	VMOVDQU64 (BX)(R10*4), Z5
+	VMOVDQU64 (SI)(R10*4), Z6
 	MOVQ      R9, R11
 	VMOVDQA64 Z3, Z7
 	VMOVDQA64 Z0, Z8
@@ -1471,11 +1343,11 @@ L2:
 L4:
 	// near, far := slab(b.Lo.X, b.Hi.X, invX[r], 0, math.MaxFloat32)
 	IMUL3Q       $+3, R11, R12
-	VPBROADCASTD (DX)(R12*8), Z9
+	VPBROADCASTD (DI)(R12*8), Z9
 
 	// a, b := lo*inv, hi*inv
 	VMULPS       Z9, Z4, Z9
-	VPBROADCASTD 12(DX)(R12*8), Z10
+	VPBROADCASTD 12(DI)(R12*8), Z10
 	VMULPS       Z10, Z4, Z10
 
 	// return max(near, min(a, b)), min(far, max(a, b))
@@ -1492,9 +1364,9 @@ L4:
 	VMINPS Z9, Z0, Z9
 
 	// near, far = slab(b.Lo.Y, b.Hi.Y, invY[r], near, far)
-	VPBROADCASTD 4(DX)(R12*8), Z10
+	VPBROADCASTD 4(DI)(R12*8), Z10
 	VMULPS       Z10, Z5, Z10
-	VPBROADCASTD 16(DX)(R12*8), Z12
+	VPBROADCASTD 16(DI)(R12*8), Z12
 	VMULPS       Z12, Z5, Z12
 	VMINPS       Z12, Z10, Z13
 	VMINPS       Z10, Z12, Z14
@@ -1514,9 +1386,9 @@ L4:
 	VPORQ        Z9, Z12, Z9
 
 	// near, far = slab(b.Lo.Z, b.Hi.Z, invZ[r], near, far)
-	VPBROADCASTD 8(DX)(R12*8), Z10
+	VPBROADCASTD 8(DI)(R12*8), Z10
 	VMULPS       Z10, Z6, Z10
-	VPBROADCASTD 20(DX)(R12*8), Z12
+	VPBROADCASTD 20(DI)(R12*8), Z12
 	VMULPS       Z12, Z6, Z12
 	VMINPS       Z12, Z10, Z13
 	VMINPS       Z10, Z12, Z14
@@ -1549,7 +1421,7 @@ L4:
 	JLT          L4
 
 L3:
-	VMOVDQU64 Z7, (CX)(R10*4)
+	VMOVDQU64 Z7, (DX)(R10*4)
 	ADDQ      $+16, R10
 	CMPQ      R10, AX
 	JLT       L2
@@ -1561,17 +1433,15 @@ L1:
 	JGE  L5
 
 	// tail
-	SUBQ         R10, R11
-	MOVQ         $+16, R12
-	CMPQ         R11, R12
-	CMOVQGT      R12, R11
-	MOVLQSX      R11, R12
+	MOVQ         R11, R12
+	SUBQ         R10, R12
+	MOVLQSX      R12, R12
 	VPBROADCASTD R12, Z4
 	VMOVDQU64    constants<>+896(SB), Z5
 	VPCMPD       $0x01, Z4, Z5, K1
-	VMOVDQU32.Z  (BX)(R10*4), K1, Z4
-	VMOVDQU32.Z  (SI)(R10*4), K1, Z5
-	VMOVDQU32.Z  (DI)(R10*4), K1, Z6
+	VMOVDQU32.Z  (CX)(R10*4), K1, Z4
+	VMOVDQU32.Z  (BX)(R10*4), K1, Z5
+	VMOVDQU32.Z  (SI)(R10*4), K1, Z6
 	VMOVDQA64    Z0, Z7
 	CMPQ         R9, R8
 	JGE          L7
@@ -1581,11 +1451,11 @@ L1:
 L8:
 	// near, far := slab(b.Lo.X, b.Hi.X, invX[r], 0, math.MaxFloat32)
 	IMUL3Q       $+3, R9, AX
-	VPBROADCASTD (DX)(AX*8), Z8
+	VPBROADCASTD (DI)(AX*8), Z8
 
 	// a, b := lo*inv, hi*inv
 	VMULPS       Z8, Z4, Z8
-	VPBROADCASTD 12(DX)(AX*8), Z9
+	VPBROADCASTD 12(DI)(AX*8), Z9
 	VMULPS       Z9, Z4, Z9
 
 	// return max(near, min(a, b)), min(far, max(a, b))
@@ -1602,9 +1472,9 @@ L8:
 	VMINPS Z8, Z0, Z8
 
 	// near, far = slab(b.Lo.Y, b.Hi.Y, invY[r], near, far)
-	VPBROADCASTD 4(DX)(AX*8), Z9
+	VPBROADCASTD 4(DI)(AX*8), Z9
 	VMULPS       Z9, Z5, Z9
-	VPBROADCASTD 16(DX)(AX*8), Z11
+	VPBROADCASTD 16(DI)(AX*8), Z11
 	VMULPS       Z11, Z5, Z11
 	VMINPS       Z11, Z9, Z12
 	VMINPS       Z9, Z11, Z13
@@ -1624,9 +1494,9 @@ L8:
 	VPORQ        Z8, Z11, Z8
 
 	// near, far = slab(b.Lo.Z, b.Hi.Z, invZ[r], near, far)
-	VPBROADCASTD 8(DX)(AX*8), Z9
+	VPBROADCASTD 8(DI)(AX*8), Z9
 	VMULPS       Z9, Z6, Z9
-	VPBROADCASTD 20(DX)(AX*8), Z11
+	VPBROADCASTD 20(DI)(AX*8), Z11
 	VMULPS       Z11, Z6, Z11
 	VMINPS       Z11, Z9, Z12
 	VMINPS       Z9, Z11, Z13
@@ -1659,8 +1529,8 @@ L8:
 	JLT          L8
 
 L7:
-	VMOVDQU32 Z3, K1, (CX)(R10*4)
-	LEAQ      (R10)(R11*1), AX
+	VMOVDQU32 Z3, K1, (DX)(R10*4)
+	MOVQ      R11, AX
 
 L5:
 	MOVQ AX, done+64(FP)
@@ -1675,21 +1545,17 @@ TEXT ·kerngen_NearestBox_1_avx2_c2(SB), $224-72
 	// line 57 in 2 chains of 8 lanes, unaligned, masked tail
 	MOVQ count_0+0(FP), AX
 	ADDQ $-15, AX
-	MOVQ index_1+8(FP), CX
-	SHLQ $0x02, CX
-	MOVQ invX_2+16(FP), DX
-	MOVQ CX, BX
-	ADDQ DX, BX
-	MOVQ invY_3+24(FP), DX
-	MOVQ CX, SI
-	ADDQ DX, SI
-	MOVQ invZ_4+32(FP), DX
-	MOVQ CX, DI
-	ADDQ DX, DI
-	MOVQ hit_7+56(FP), DX
-	ADDQ DX, CX
+	MOVQ invX_2+16(FP), CX
+	MOVQ index_1+8(FP), DX
+	LEAQ (CX)(DX*4), CX
+	MOVQ invY_3+24(FP), BX
+	LEAQ (BX)(DX*4), BX
+	MOVQ invZ_4+32(FP), SI
+	LEAQ (SI)(DX*4), SI
+	MOVQ hit_7+56(FP), DI
+	LEAQ (DI)(DX*4), DX
 	MOVQ $+0, R10
-	MOVQ boxes_6+48(FP), DX
+	MOVQ boxes_6+48(FP), DI
 	MOVQ boxesLen_5+40(FP), R8
 	MOVQ $+0, R9
 	CMPQ R10, AX
@@ -1697,17 +1563,17 @@ TEXT ·kerngen_NearestBox_1_avx2_c2(SB), $224-72
 
 L2:
 	// 2 chains of 8 lanes
-	VMOVDQU (BX)(R10*4), Y0
+	VMOVDQU (CX)(R10*4), Y0
 	VMOVDQU Y0, (R14)
-	VMOVDQU 32(BX)(R10*4), Y1
+	VMOVDQU 32(CX)(R10*4), Y1
 	VMOVDQU Y1, 32(R14)
-	VMOVDQU (SI)(R10*4), Y2
+	VMOVDQU (BX)(R10*4), Y2
 	VMOVDQU Y2, 64(R14)
-	VMOVDQU 32(SI)(R10*4), Y3
+	VMOVDQU 32(BX)(R10*4), Y3
 	VMOVDQU Y3, 96(R14)
-	VMOVDQU (DI)(R10*4), Y4
+	VMOVDQU (SI)(R10*4), Y4
 	VMOVDQU Y4, 128(R14)
-	VMOVDQU 32(DI)(R10*4), Y5
+	VMOVDQU 32(SI)(R10*4), Y5
 	VMOVDQU Y5, 160(R14)
 	MOVQ    R9, R11
 	VMOVDQU constants<>+1088(SB), Y0
@@ -1722,12 +1588,12 @@ L2:
 L4:
 	// near, far := slab(b.Lo.X, b.Hi.X, invX[r], 0, math.MaxFloat32)
 	IMUL3Q       $+3, R11, R12
-	VPBROADCASTD (DX)(R12*8), Y4
+	VPBROADCASTD (DI)(R12*8), Y4
 
 	// a, b := lo*inv, hi*inv
 	VMULPS       (R14), Y4, Y5
 	VMULPS       32(R14), Y4, Y4
-	VPBROADCASTD 12(DX)(R12*8), Y6
+	VPBROADCASTD 12(DI)(R12*8), Y6
 	VMULPS       (R14), Y6, Y7
 	VMULPS       32(R14), Y6, Y6
 
@@ -1758,10 +1624,10 @@ L4:
 	VMINPS  Y4, Y6, Y4
 
 	// near, far = slab(b.Lo.Y, b.Hi.Y, invY[r], near, far)
-	VPBROADCASTD 4(DX)(R12*8), Y7
+	VPBROADCASTD 4(DI)(R12*8), Y7
 	VMULPS       64(R14), Y7, Y11
 	VMULPS       96(R14), Y7, Y7
-	VPBROADCASTD 16(DX)(R12*8), Y12
+	VPBROADCASTD 16(DI)(R12*8), Y12
 	VMULPS       64(R14), Y12, Y13
 	VMULPS       96(R14), Y12, Y12
 	VMINPS       Y13, Y11, Y14
@@ -1798,10 +1664,10 @@ L4:
 	VPOR         Y4, Y9, Y4
 
 	// near, far = slab(b.Lo.Z, b.Hi.Z, invZ[r], near, far)
-	VPBROADCASTD 8(DX)(R12*8), Y7
+	VPBROADCASTD 8(DI)(R12*8), Y7
 	VMULPS       128(R14), Y7, Y9
 	VMULPS       160(R14), Y7, Y7
-	VPBROADCASTD 20(DX)(R12*8), Y11
+	VPBROADCASTD 20(DI)(R12*8), Y11
 	VMULPS       128(R14), Y11, Y12
 	VMULPS       160(R14), Y11, Y11
 	VMINPS       Y12, Y9, Y13
@@ -1858,8 +1724,8 @@ L4:
 	JLT          L4
 
 L3:
-	VMOVDQU Y0, (CX)(R10*4)
-	VMOVDQU Y1, 32(CX)(R10*4)
+	VMOVDQU Y0, (DX)(R10*4)
+	VMOVDQU Y1, 32(DX)(R10*4)
 	ADDQ    $+16, R10
 	CMPQ    R10, AX
 	JLT     L2
@@ -1876,9 +1742,9 @@ L1:
 
 L6:
 	// 1 chain
-	VMOVDQU (BX)(R10*4), Y4
-	VMOVDQU (SI)(R10*4), Y5
-	VMOVDQU (DI)(R10*4), Y6
+	VMOVDQU (CX)(R10*4), Y4
+	VMOVDQU (BX)(R10*4), Y5
+	VMOVDQU (SI)(R10*4), Y6
 	MOVQ    R9, R11
 	VMOVDQA Y3, Y7
 	VMOVDQA Y0, Y8
@@ -1890,11 +1756,11 @@ L6:
 L8:
 	// near, far := slab(b.Lo.X, b.Hi.X, invX[r], 0, math.MaxFloat32)
 	IMUL3Q       $+3, R11, R12
-	VPBROADCASTD (DX)(R12*8), Y9
+	VPBROADCASTD (DI)(R12*8), Y9
 
 	// a, b := lo*inv, hi*inv
 	VMULPS       Y9, Y4, Y9
-	VPBROADCASTD 12(DX)(R12*8), Y10
+	VPBROADCASTD 12(DI)(R12*8), Y10
 	VMULPS       Y10, Y4, Y10
 
 	// return max(near, min(a, b)), min(far, max(a, b))
@@ -1911,9 +1777,9 @@ L8:
 	VMINPS Y9, Y0, Y9
 
 	// near, far = slab(b.Lo.Y, b.Hi.Y, invY[r], near, far)
-	VPBROADCASTD 4(DX)(R12*8), Y10
+	VPBROADCASTD 4(DI)(R12*8), Y10
 	VMULPS       Y10, Y5, Y10
-	VPBROADCASTD 16(DX)(R12*8), Y12
+	VPBROADCASTD 16(DI)(R12*8), Y12
 	VMULPS       Y12, Y5, Y12
 	VMINPS       Y12, Y10, Y13
 	VMINPS       Y10, Y12, Y14
@@ -1933,9 +1799,9 @@ L8:
 	VPOR         Y9, Y12, Y9
 
 	// near, far = slab(b.Lo.Z, b.Hi.Z, invZ[r], near, far)
-	VPBROADCASTD 8(DX)(R12*8), Y10
+	VPBROADCASTD 8(DI)(R12*8), Y10
 	VMULPS       Y10, Y6, Y10
-	VPBROADCASTD 20(DX)(R12*8), Y12
+	VPBROADCASTD 20(DI)(R12*8), Y12
 	VMULPS       Y12, Y6, Y12
 	VMINPS       Y12, Y10, Y13
 	VMINPS       Y10, Y12, Y14
@@ -1970,7 +1836,7 @@ L8:
 	JLT          L8
 
 L7:
-	VMOVDQU Y7, (CX)(R10*4)
+	VMOVDQU Y7, (DX)(R10*4)
 	ADDQ    $+8, R10
 	CMPQ    R10, AX
 	JLT     L6
@@ -1982,17 +1848,15 @@ L5:
 	JGE  L9
 
 	// tail
-	SUBQ         R10, R11
-	MOVQ         $+8, R12
-	CMPQ         R11, R12
-	CMOVQGT      R12, R11
-	MOVLQSX      R11, R12
+	MOVQ         R11, R12
+	SUBQ         R10, R12
+	MOVLQSX      R12, R12
 	VMOVQ        R12, X4
 	VPBROADCASTD X4, Y4
 	VPCMPGTD     constants<>+1184(SB), Y4, Y4
-	VPMASKMOVD   (BX)(R10*4), Y4, Y5
-	VPMASKMOVD   (SI)(R10*4), Y4, Y6
-	VPMASKMOVD   (DI)(R10*4), Y4, Y7
+	VPMASKMOVD   (CX)(R10*4), Y4, Y5
+	VPMASKMOVD   (BX)(R10*4), Y4, Y6
+	VPMASKMOVD   (SI)(R10*4), Y4, Y7
 	VMOVDQA      Y0, Y8
 	CMPQ         R9, R8
 	JGE          L11
@@ -2002,11 +1866,11 @@ L5:
 L12:
 	// near, far := slab(b.Lo.X, b.Hi.X, invX[r], 0, math.MaxFloat32)
 	IMUL3Q       $+3, R9, AX
-	VPBROADCASTD (DX)(AX*8), Y9
+	VPBROADCASTD (DI)(AX*8), Y9
 
 	// a, b := lo*inv, hi*inv
 	VMULPS       Y9, Y5, Y9
-	VPBROADCASTD 12(DX)(AX*8), Y10
+	VPBROADCASTD 12(DI)(AX*8), Y10
 	VMULPS       Y10, Y5, Y10
 
 	// return max(near, min(a, b)), min(far, max(a, b))
@@ -2023,9 +1887,9 @@ L12:
 	VMINPS Y9, Y0, Y9
 
 	// near, far = slab(b.Lo.Y, b.Hi.Y, invY[r], near, far)
-	VPBROADCASTD 4(DX)(AX*8), Y10
+	VPBROADCASTD 4(DI)(AX*8), Y10
 	VMULPS       Y10, Y6, Y10
-	VPBROADCASTD 16(DX)(AX*8), Y12
+	VPBROADCASTD 16(DI)(AX*8), Y12
 	VMULPS       Y12, Y6, Y12
 	VMINPS       Y12, Y10, Y13
 	VMINPS       Y10, Y12, Y14
@@ -2045,9 +1909,9 @@ L12:
 	VPOR         Y9, Y12, Y9
 
 	// near, far = slab(b.Lo.Z, b.Hi.Z, invZ[r], near, far)
-	VPBROADCASTD 8(DX)(AX*8), Y10
+	VPBROADCASTD 8(DI)(AX*8), Y10
 	VMULPS       Y10, Y7, Y10
-	VPBROADCASTD 20(DX)(AX*8), Y12
+	VPBROADCASTD 20(DI)(AX*8), Y12
 	VMULPS       Y12, Y7, Y12
 	VMINPS       Y12, Y10, Y13
 	VMINPS       Y10, Y12, Y14
@@ -2082,8 +1946,8 @@ L12:
 	JLT          L12
 
 L11:
-	VPMASKMOVD Y3, Y4, (CX)(R10*4)
-	LEAQ       (R10)(R11*1), AX
+	VPMASKMOVD Y3, Y4, (DX)(R10*4)
+	MOVQ       R11, AX
 
 L9:
 	MOVQ AX, done+64(FP)
@@ -2379,25 +2243,27 @@ L5:
 	MOVQ      DI, CX
 
 L1:
-	MOVQ         $+0, BX
+	MOVQ         AX, BX
+	MOVQ         CX, SI
+	VMOVDQA64    Z3, Z4
 	CMPQ         DX, $+16
-	CMOVQGE      BX, DX
-	MOVQ         index_3+16(FP), BX
-	IMUL3Q       $+24, BX, SI
-	MOVQ         boxes_4+24(FP), DI
-	ADDQ         DI, SI
+	JGE          L7
+	MOVQ         index_3+16(FP), DI
+	IMUL3Q       $+24, DI, R8
+	MOVQ         boxes_4+24(FP), R9
+	ADDQ         R9, R8
 	VPXORQ       X4, X4, X4
 	VPBROADCASTQ words<>+0(SB), Z5
 	VPBROADCASTQ words<>+8(SB), Z6
 	CMPQ         AX, DX
-	JGE          L7
+	JGE          L9
 
-L8:
+L10:
 	// one at a time
-	IMUL3Q       $+3, AX, DI
-	VPBROADCASTD (SI)(DI*8), Z7
+	IMUL3Q       $+3, AX, BX
+	VPBROADCASTD (R8)(BX*8), Z7
 	VMULPS       Z7, Z0, Z7
-	VPBROADCASTD 12(SI)(DI*8), Z8
+	VPBROADCASTD 12(R8)(BX*8), Z8
 	VMULPS       Z8, Z0, Z8
 	VMINPS       Z8, Z7, Z9
 	VMINPS       Z7, Z8, Z10
@@ -2410,9 +2276,9 @@ L8:
 	VPXORQ       Z7, Z10, Z7
 	VSUBPS       Z7, Z8, Z7
 	VMINPS       Z7, Z5, Z7
-	VPBROADCASTD 4(SI)(DI*8), Z8
+	VPBROADCASTD 4(R8)(BX*8), Z8
 	VMULPS       Z8, Z1, Z8
-	VPBROADCASTD 16(SI)(DI*8), Z10
+	VPBROADCASTD 16(R8)(BX*8), Z10
 	VMULPS       Z10, Z1, Z10
 	VMINPS       Z10, Z8, Z11
 	VMINPS       Z8, Z10, Z12
@@ -2430,9 +2296,9 @@ L8:
 	VMINPS       Z8, Z7, Z10
 	VMINPS       Z7, Z8, Z7
 	VPORQ        Z7, Z10, Z7
-	VPBROADCASTD 8(SI)(DI*8), Z8
+	VPBROADCASTD 8(R8)(BX*8), Z8
 	VMULPS       Z8, Z2, Z8
-	VPBROADCASTD 20(SI)(DI*8), Z10
+	VPBROADCASTD 20(R8)(BX*8), Z10
 	VMULPS       Z10, Z2, Z10
 	VMINPS       Z10, Z8, Z11
 	VMINPS       Z8, Z10, Z12
@@ -2452,21 +2318,26 @@ L8:
 	VPORQ        Z7, Z10, Z7
 	VCMPPS       $0x12, Z7, Z9, K1
 	VCMPPS       $0x11, Z3, Z9, K1, K1
-	KMOVW        K1, DI
-	ANDQ         $+1, DI
+	KMOVW        K1, BX
+	ANDQ         $+1, BX
 	VPBLENDMD    Z9, Z3, K1, Z3
-	LEAQ         (BX)(AX*1), R8
-	MOVLQSX      R8, R8
-	CMPQ         DI, $+0
-	CMOVQNE      R8, CX
+	LEAQ         (DI)(AX*1), SI
+	MOVLQSX      SI, SI
+	CMPQ         BX, $+0
+	CMOVQNE      SI, CX
 	ADDQ         $+1, AX
 	CMPQ         AX, DX
-	JLT          L8
+	JLT          L10
+
+L9:
+	MOVQ      AX, BX
+	MOVQ      CX, SI
+	VMOVDQA64 Z3, Z4
 
 L7:
-	MOVQ   AX, done+64(FP)
-	MOVL   CX, carried1+72(FP)
-	VMOVSS X3, carried2+76(FP)
+	MOVQ   BX, done+64(FP)
+	MOVL   SI, carried1+72(FP)
+	VMOVSS X4, carried2+76(FP)
 	VZEROUPPER
 	RET
 
@@ -2486,47 +2357,42 @@ TEXT ·kerngen_NearestBox_2_avx2_c2(SB), $160-80
 	MOVQ         invZ_8+56(FP), CX
 	VPBROADCASTD (CX)(AX*4), Y2
 	VMOVDQU      Y2, 64(R14)
-	MOVQ         $+0, AX
-	MOVLQSX      best_1+8(FP), CX
-	VBROADCASTSS nearest_2+12(FP), Y3
-	MOVQ         count_0+0(FP), DX
-	CMPQ         DX, $+8
-	JLT          L1
-	LEAQ         -15(DX), BX
-	MOVQ         index_3+16(FP), SI
-	IMUL3Q       $+24, SI, DI
-	MOVQ         boxes_4+24(FP), R8
-	ADDQ         R8, DI
-	MOVQ         $+0, AX
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-15, AX
+	MOVQ         index_3+16(FP), CX
+	IMUL3Q       $+24, CX, DX
+	MOVQ         boxes_4+24(FP), BX
+	ADDQ         BX, DX
+	MOVQ         $+0, BX
 	VBROADCASTSS nearest_2+12(FP), Y0
 	VMOVDQU      constants<>+1216(SB), Y1
 	VBROADCASTSS nearest_2+12(FP), Y2
 	VMOVDQU      constants<>+1216(SB), Y3
-	CMPQ         AX, BX
-	JGE          L3
+	CMPQ         BX, AX
+	JGE          L1
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L2:
 	// 2 chains of 8 lanes
 	VMOVDQU Y3, 96(R14)
 
 	// near, far := slab(b.Lo.X, b.Hi.X, invX[r], 0, math.MaxFloat32)
-	IMUL3Q      $+3, AX, CX
-	VMOVDQU     (DI)(CX*8), X4
-	VINSERTI128 $0x01, 96(DI)(CX*8), Y4, Y4
-	VMOVDQU     16(DI)(CX*8), X5
-	VINSERTI128 $0x01, 112(DI)(CX*8), Y5, Y5
+	IMUL3Q      $+3, BX, SI
+	VMOVDQU     (DX)(SI*8), X4
+	VINSERTI128 $0x01, 96(DX)(SI*8), Y4, Y4
+	VMOVDQU     16(DX)(SI*8), X5
+	VINSERTI128 $0x01, 112(DX)(SI*8), Y5, Y5
 	VSHUFPS     $0x88, Y5, Y4, Y6
-	VMOVDQU     32(DI)(CX*8), X7
-	VINSERTI128 $0x01, 128(DI)(CX*8), Y7, Y7
-	VMOVDQU     48(DI)(CX*8), X8
-	VINSERTI128 $0x01, 144(DI)(CX*8), Y8, Y8
+	VMOVDQU     32(DX)(SI*8), X7
+	VINSERTI128 $0x01, 128(DX)(SI*8), Y7, Y7
+	VMOVDQU     48(DX)(SI*8), X8
+	VINSERTI128 $0x01, 144(DX)(SI*8), Y8, Y8
 	VSHUFPS     $0x88, Y8, Y7, Y9
-	VMOVDQU     64(DI)(CX*8), X10
-	VINSERTI128 $0x01, 160(DI)(CX*8), Y10, Y10
-	VMOVDQU     80(DI)(CX*8), X11
-	VINSERTI128 $0x01, 176(DI)(CX*8), Y11, Y11
+	VMOVDQU     64(DX)(SI*8), X10
+	VINSERTI128 $0x01, 160(DX)(SI*8), Y10, Y10
+	VMOVDQU     80(DX)(SI*8), X11
+	VINSERTI128 $0x01, 176(DX)(SI*8), Y11, Y11
 	VSHUFPS     $0x88, Y11, Y10, Y12
 	VPBLENDD    $0x44, Y9, Y6, Y13
 	VPBLENDD    $0x22, Y12, Y13, Y13
@@ -2549,10 +2415,10 @@ L4:
 	VPBLENDD    $0x22, Y7, Y4, Y4
 	VPBLENDD    $0x99, Y8, Y4, Y4
 	VPSHUFD     $0xc6, Y4, Y4
-	VMOVDQU     192(DI)(CX*8), X7
-	VINSERTI128 $0x01, 288(DI)(CX*8), Y7, Y7
-	VMOVDQU     208(DI)(CX*8), X8
-	VINSERTI128 $0x01, 304(DI)(CX*8), Y8, Y8
+	VMOVDQU     192(DX)(SI*8), X7
+	VINSERTI128 $0x01, 288(DX)(SI*8), Y7, Y7
+	VMOVDQU     208(DX)(SI*8), X8
+	VINSERTI128 $0x01, 304(DX)(SI*8), Y8, Y8
 	VSHUFPS     $0x88, Y8, Y7, Y11
 	VSHUFPS     $0xdd, Y8, Y7, Y7
 
@@ -2599,10 +2465,10 @@ L4:
 	VPOR        Y6, Y14, Y9
 	VPXOR       Y6, Y14, Y6
 	VSUBPS      Y6, Y9, Y6
-	VMOVDQU     224(DI)(CX*8), X9
-	VINSERTI128 $0x01, 320(DI)(CX*8), Y9, Y9
-	VMOVDQU     240(DI)(CX*8), X14
-	VINSERTI128 $0x01, 336(DI)(CX*8), Y14, Y14
+	VMOVDQU     224(DX)(SI*8), X9
+	VINSERTI128 $0x01, 320(DX)(SI*8), Y9, Y9
+	VMOVDQU     240(DX)(SI*8), X14
+	VINSERTI128 $0x01, 336(DX)(SI*8), Y14, Y14
 	VSHUFPS     $0x88, Y14, Y9, Y15
 	VSHUFPS     $0xdd, Y14, Y9, Y9
 	VMINPS      Y6, Y8, Y14
@@ -2613,10 +2479,10 @@ L4:
 	VPOR        Y4, Y8, Y5
 	VPXOR       Y4, Y8, Y4
 	VSUBPS      Y4, Y5, Y4
-	VMOVDQU     256(DI)(CX*8), X5
-	VINSERTI128 $0x01, 352(DI)(CX*8), Y5, Y5
-	VMOVDQU     272(DI)(CX*8), X8
-	VINSERTI128 $0x01, 368(DI)(CX*8), Y8, Y8
+	VMOVDQU     256(DX)(SI*8), X5
+	VINSERTI128 $0x01, 352(DX)(SI*8), Y5, Y5
+	VMOVDQU     272(DX)(SI*8), X8
+	VINSERTI128 $0x01, 368(DX)(SI*8), Y8, Y8
 	VSHUFPS     $0x88, Y8, Y5, Y14
 	VSHUFPS     $0xdd, Y8, Y5, Y5
 	VPBLENDD    $0x44, Y15, Y11, Y8
@@ -2701,50 +2567,51 @@ L4:
 	// best, nearest = int32(k), near
 	VBLENDVPS    Y4, Y12, Y0, Y0
 	VBLENDVPS    Y5, Y8, Y2, Y2
-	MOVLQSX      AX, CX
-	VMOVQ        CX, X6
+	MOVLQSX      BX, SI
+	VMOVQ        SI, X6
 	VPBROADCASTD X6, Y6
 	VBLENDVPS    Y4, Y6, Y1, Y1
 	VMOVDQU      96(R14), Y4
 	VBLENDVPS    Y5, Y6, Y4, Y3
-	ADDQ         $+16, AX
-	CMPQ         AX, BX
-	JLT          L4
+	ADDQ         $+16, BX
+	CMPQ         BX, AX
+	JLT          L2
 
-L3:
-	VPADDD    constants<>+1248(SB), Y3, Y4
-	VPXOR     constants<>+1280(SB), Y4, Y5
-	VPXOR     constants<>+1280(SB), Y1, Y6
-	VPCMPGTD  Y5, Y6, Y5
-	VCMPPS    $0x11, Y0, Y2, Y6
-	VCMPPS    $0x00, Y2, Y0, Y7
-	VPAND     Y7, Y5, Y5
-	VPOR      Y5, Y6, Y5
-	VBLENDVPS Y5, Y2, Y0, Y0
-	VBLENDVPS Y5, Y4, Y1, Y1
-	LEAQ      -7(DX), BX
+L1:
+	VPADDD    constants<>+1248(SB), Y3, Y3
+	VPXOR     constants<>+1280(SB), Y3, Y4
+	VPXOR     constants<>+1280(SB), Y1, Y5
+	VPCMPGTD  Y4, Y5, Y4
+	VCMPPS    $0x11, Y0, Y2, Y5
+	VCMPPS    $0x00, Y2, Y0, Y6
+	VPAND     Y6, Y4, Y4
+	VPOR      Y4, Y5, Y4
+	VBLENDVPS Y4, Y2, Y0, Y0
+	VBLENDVPS Y4, Y3, Y1, Y1
+	MOVQ      count_0+0(FP), AX
+	ADDQ      $-7, AX
 	VMOVDQU   (R14), Y2
 	VMOVDQU   32(R14), Y3
-	CMPQ      AX, BX
-	JGE       L5
+	CMPQ      BX, AX
+	JGE       L3
 
-L6:
+L4:
 	// 1 chain
-	IMUL3Q       $+3, AX, CX
-	VMOVDQU      (DI)(CX*8), X4
-	VINSERTI128  $0x01, 96(DI)(CX*8), Y4, Y4
-	VMOVDQU      16(DI)(CX*8), X5
-	VINSERTI128  $0x01, 112(DI)(CX*8), Y5, Y5
+	IMUL3Q       $+3, BX, SI
+	VMOVDQU      (DX)(SI*8), X4
+	VINSERTI128  $0x01, 96(DX)(SI*8), Y4, Y4
+	VMOVDQU      16(DX)(SI*8), X5
+	VINSERTI128  $0x01, 112(DX)(SI*8), Y5, Y5
 	VSHUFPS      $0x88, Y5, Y4, Y6
-	VMOVDQU      32(DI)(CX*8), X7
-	VINSERTI128  $0x01, 128(DI)(CX*8), Y7, Y7
-	VMOVDQU      48(DI)(CX*8), X8
-	VINSERTI128  $0x01, 144(DI)(CX*8), Y8, Y8
+	VMOVDQU      32(DX)(SI*8), X7
+	VINSERTI128  $0x01, 128(DX)(SI*8), Y7, Y7
+	VMOVDQU      48(DX)(SI*8), X8
+	VINSERTI128  $0x01, 144(DX)(SI*8), Y8, Y8
 	VSHUFPS      $0x88, Y8, Y7, Y9
-	VMOVDQU      64(DI)(CX*8), X10
-	VINSERTI128  $0x01, 160(DI)(CX*8), Y10, Y10
-	VMOVDQU      80(DI)(CX*8), X11
-	VINSERTI128  $0x01, 176(DI)(CX*8), Y11, Y11
+	VMOVDQU      64(DX)(SI*8), X10
+	VINSERTI128  $0x01, 160(DX)(SI*8), Y10, Y10
+	VMOVDQU      80(DX)(SI*8), X11
+	VINSERTI128  $0x01, 176(DX)(SI*8), Y11, Y11
 	VSHUFPS      $0x88, Y11, Y10, Y12
 	VPBLENDD     $0x44, Y9, Y6, Y13
 	VPBLENDD     $0x22, Y12, Y13, Y13
@@ -2822,45 +2689,46 @@ L6:
 	VCMPPS       $0x11, Y0, Y8, Y5
 	VPAND        Y5, Y4, Y4
 	VBLENDVPS    Y4, Y8, Y0, Y0
-	MOVLQSX      AX, CX
-	VMOVQ        CX, X5
+	MOVLQSX      BX, SI
+	VMOVQ        SI, X5
 	VPBROADCASTD X5, Y5
 	VBLENDVPS    Y4, Y5, Y1, Y1
-	ADDQ         $+8, AX
-	CMPQ         AX, BX
-	JLT          L6
+	ADDQ         $+8, BX
+	CMPQ         BX, AX
+	JLT          L4
 
-L5:
-	MOVQ    AX, CX
+L3:
+	MOVQ    BX, AX
 	VMOVDQA Y0, Y4
 	VMOVDQA Y1, Y5
-	CMPQ    AX, DX
-	JGE     L7
+	MOVQ    count_0+0(FP), SI
+	CMPQ    BX, SI
+	JGE     L5
 
 	// tail
-	LEAQ         -8(DX), BX
-	CMPQ         BX, AX
-	CMOVQGT      AX, BX
-	SUBQ         BX, AX
-	MOVLQSX      AX, AX
-	VMOVQ        AX, X6
+	ADDQ         $-8, SI
+	CMPQ         SI, BX
+	CMOVQGT      BX, SI
+	SUBQ         SI, BX
+	MOVLQSX      BX, BX
+	VMOVQ        BX, X6
 	VPBROADCASTD X6, Y6
 	VPCMPGTD     constants<>+1184(SB), Y6, Y6
-	IMUL3Q       $+3, BX, AX
-	VMOVDQU      (DI)(AX*8), X7
-	VINSERTI128  $0x01, 96(DI)(AX*8), Y7, Y7
-	VMOVDQU      16(DI)(AX*8), X8
-	VINSERTI128  $0x01, 112(DI)(AX*8), Y8, Y8
+	IMUL3Q       $+3, SI, BX
+	VMOVDQU      (DX)(BX*8), X7
+	VINSERTI128  $0x01, 96(DX)(BX*8), Y7, Y7
+	VMOVDQU      16(DX)(BX*8), X8
+	VINSERTI128  $0x01, 112(DX)(BX*8), Y8, Y8
 	VSHUFPS      $0x88, Y8, Y7, Y9
-	VMOVDQU      32(DI)(AX*8), X10
-	VINSERTI128  $0x01, 128(DI)(AX*8), Y10, Y10
-	VMOVDQU      48(DI)(AX*8), X11
-	VINSERTI128  $0x01, 144(DI)(AX*8), Y11, Y11
+	VMOVDQU      32(DX)(BX*8), X10
+	VINSERTI128  $0x01, 128(DX)(BX*8), Y10, Y10
+	VMOVDQU      48(DX)(BX*8), X11
+	VINSERTI128  $0x01, 144(DX)(BX*8), Y11, Y11
 	VSHUFPS      $0x88, Y11, Y10, Y12
-	VMOVDQU      64(DI)(AX*8), X13
-	VINSERTI128  $0x01, 160(DI)(AX*8), Y13, Y13
-	VMOVDQU      80(DI)(AX*8), X14
-	VINSERTI128  $0x01, 176(DI)(AX*8), Y14, Y14
+	VMOVDQU      64(DX)(BX*8), X13
+	VINSERTI128  $0x01, 160(DX)(BX*8), Y13, Y13
+	VMOVDQU      80(DX)(BX*8), X14
+	VINSERTI128  $0x01, 176(DX)(BX*8), Y14, Y14
 	VSHUFPS      $0x88, Y14, Y13, Y15
 	VPBLENDD     $0x44, Y12, Y9, Y4
 	VPBLENDD     $0x22, Y15, Y4, Y4
@@ -2884,211 +2752,116 @@ L5:
 	VPBLENDD     $0x99, Y10, Y7, Y7
 	VPSHUFD      $0xc6, Y7, Y7
 	VMULPS       Y4, Y2, Y8
-	VMULPS       Y12, Y2, Y10
-	VMINPS       Y10, Y8, Y12
-	VMINPS       Y8, Y10, Y13
-	VPOR         Y13, Y12, Y12
-	VPXOR        X13, X13, X13
-	VMAXPS       Y12, Y13, Y12
-	VPAND        constants<>+1152(SB), Y12, Y12
-	VMAXPS       Y10, Y8, Y14
-	VMAXPS       Y8, Y10, Y8
-	VPOR         Y8, Y14, Y10
-	VPXOR        Y8, Y14, Y8
-	VSUBPS       Y8, Y10, Y8
-	VMOVDQU      constants<>+1120(SB), Y10
-	VMINPS       Y8, Y10, Y8
-	VMULPS       Y11, Y3, Y11
-	VMULPS       Y9, Y3, Y9
-	VMINPS       Y9, Y11, Y14
-	VMINPS       Y11, Y9, Y15
-	VPOR         Y15, Y14, Y14
-	VMAXPS       Y14, Y12, Y15
-	VMAXPS       Y12, Y14, Y12
-	VPOR         Y12, Y15, Y14
-	VPXOR        Y12, Y15, Y12
-	VSUBPS       Y12, Y14, Y12
-	VMAXPS       Y9, Y11, Y14
-	VMAXPS       Y11, Y9, Y9
-	VPOR         Y9, Y14, Y11
-	VPXOR        Y9, Y14, Y9
-	VSUBPS       Y9, Y11, Y9
-	VMINPS       Y9, Y8, Y11
-	VMINPS       Y8, Y9, Y8
-	VPOR         Y8, Y11, Y8
-	VMULPS       64(R14), Y5, Y9
+	VMULPS       Y12, Y2, Y2
+	VMINPS       Y2, Y8, Y10
+	VMINPS       Y8, Y2, Y12
+	VPOR         Y12, Y10, Y10
+	VPXOR        X12, X12, X12
+	VMAXPS       Y10, Y12, Y10
+	VPAND        constants<>+1152(SB), Y10, Y10
+	VMAXPS       Y2, Y8, Y12
+	VMAXPS       Y8, Y2, Y2
+	VPOR         Y2, Y12, Y8
+	VPXOR        Y2, Y12, Y2
+	VSUBPS       Y2, Y8, Y2
+	VMOVDQU      constants<>+1120(SB), Y8
+	VMINPS       Y2, Y8, Y2
+	VMULPS       Y11, Y3, Y8
+	VMULPS       Y9, Y3, Y3
+	VMINPS       Y3, Y8, Y9
+	VMINPS       Y8, Y3, Y11
+	VPOR         Y11, Y9, Y9
+	VMAXPS       Y9, Y10, Y11
+	VMAXPS       Y10, Y9, Y9
+	VPOR         Y9, Y11, Y10
+	VPXOR        Y9, Y11, Y9
+	VSUBPS       Y9, Y10, Y9
+	VMAXPS       Y3, Y8, Y10
+	VMAXPS       Y8, Y3, Y3
+	VPOR         Y3, Y10, Y8
+	VPXOR        Y3, Y10, Y3
+	VSUBPS       Y3, Y8, Y3
+	VMINPS       Y3, Y2, Y8
+	VMINPS       Y2, Y3, Y2
+	VPOR         Y2, Y8, Y2
+	VMULPS       64(R14), Y5, Y3
 	VMULPS       64(R14), Y7, Y7
-	VMINPS       Y7, Y9, Y11
-	VMINPS       Y9, Y7, Y14
-	VPOR         Y14, Y11, Y11
-	VMAXPS       Y11, Y12, Y14
-	VMAXPS       Y12, Y11, Y11
-	VPOR         Y11, Y14, Y12
-	VPXOR        Y11, Y14, Y11
-	VSUBPS       Y11, Y12, Y11
-	VMAXPS       Y7, Y9, Y12
-	VMAXPS       Y9, Y7, Y7
-	VPOR         Y7, Y12, Y9
-	VPXOR        Y7, Y12, Y7
-	VSUBPS       Y7, Y9, Y7
-	VMINPS       Y7, Y8, Y9
-	VMINPS       Y8, Y7, Y7
-	VPOR         Y7, Y9, Y7
-	VCMPPS       $0x12, Y7, Y11, Y7
-	VCMPPS       $0x11, Y0, Y11, Y8
-	VPAND        Y8, Y7, Y7
-	MOVLQSX      BX, AX
-	VMOVQ        AX, X8
-	VPBROADCASTD X8, Y8
-	VPANDN       Y7, Y6, Y6
-	VBLENDVPS    Y6, Y11, Y0, Y4
-	VBLENDVPS    Y6, Y8, Y1, Y5
-	LEAQ         8(BX), CX
+	VMINPS       Y7, Y3, Y8
+	VMINPS       Y3, Y7, Y10
+	VPOR         Y10, Y8, Y8
+	VMAXPS       Y8, Y9, Y10
+	VMAXPS       Y9, Y8, Y8
+	VPOR         Y8, Y10, Y9
+	VPXOR        Y8, Y10, Y8
+	VSUBPS       Y8, Y9, Y8
+	VMAXPS       Y7, Y3, Y9
+	VMAXPS       Y3, Y7, Y3
+	VPOR         Y3, Y9, Y7
+	VPXOR        Y3, Y9, Y3
+	VSUBPS       Y3, Y7, Y3
+	VMINPS       Y3, Y2, Y7
+	VMINPS       Y2, Y3, Y2
+	VPOR         Y2, Y7, Y2
+	VCMPPS       $0x12, Y2, Y8, Y2
+	VCMPPS       $0x11, Y0, Y8, Y3
+	VPAND        Y3, Y2, Y2
+	MOVLQSX      SI, DX
+	VMOVQ        DX, X3
+	VPBROADCASTD X3, Y3
+	VPANDN       Y2, Y6, Y2
+	VBLENDVPS    Y2, Y8, Y0, Y4
+	VBLENDVPS    Y2, Y3, Y1, Y5
+	LEAQ         8(SI), AX
 
-L7:
+L5:
 	VPADDD     constants<>+1184(SB), Y5, Y0
 	VPERM2I128 $0x21, Y4, Y4, Y1
-	VPERM2I128 $0x21, Y0, Y0, Y5
-	VPXOR      constants<>+1280(SB), Y5, Y6
-	VPXOR      constants<>+1280(SB), Y0, Y7
-	VPCMPGTD   Y6, Y7, Y6
-	VCMPPS     $0x11, Y4, Y1, Y7
-	VCMPPS     $0x00, Y1, Y4, Y8
-	VPAND      Y8, Y6, Y6
-	VPOR       Y6, Y7, Y6
-	VBLENDVPS  Y6, Y1, Y4, Y1
-	VBLENDVPS  Y6, Y5, Y0, Y0
-	VPERM2I128 $0x21, Y1, Y1, Y4
-	VPALIGNR   $0x08, Y1, Y4, Y4
-	VPERM2I128 $0x21, Y0, Y0, Y5
-	VPALIGNR   $0x08, Y0, Y5, Y5
-	VPXOR      constants<>+1280(SB), Y5, Y6
-	VPXOR      constants<>+1280(SB), Y0, Y7
-	VPCMPGTD   Y6, Y7, Y6
-	VCMPPS     $0x11, Y1, Y4, Y7
-	VCMPPS     $0x00, Y4, Y1, Y8
-	VPAND      Y8, Y6, Y6
-	VPOR       Y6, Y7, Y6
-	VBLENDVPS  Y6, Y4, Y1, Y1
-	VBLENDVPS  Y6, Y5, Y0, Y0
-	VPERM2I128 $0x21, Y1, Y1, Y4
-	VPALIGNR   $0x04, Y1, Y4, Y4
-	VPERM2I128 $0x21, Y0, Y0, Y5
-	VPALIGNR   $0x04, Y0, Y5, Y5
-	VPXOR      constants<>+1280(SB), Y5, Y6
-	VPXOR      constants<>+1280(SB), Y0, Y7
-	VPCMPGTD   Y6, Y7, Y6
-	VCMPPS     $0x11, Y1, Y4, Y7
-	VCMPPS     $0x00, Y4, Y1, Y8
-	VPAND      Y8, Y6, Y6
-	VPOR       Y6, Y7, Y6
-	VBLENDVPS  Y6, Y4, Y1, Y1
-	VBLENDVPS  Y6, Y5, Y0, Y0
-	VMOVQ      X0, BX
-	MOVLQSX    BX, BX
-	LEAQ       (SI)(BX*1), DI
-	MOVLQSX    DI, DI
-	MOVLQSX    best_1+8(FP), R9
-	CMPQ       BX, $+0
-	CMOVQLT    R9, DI
-	MOVQ       CX, AX
-	MOVQ       DI, CX
-	VMOVDQA    Y2, Y0
-	VMOVDQU    64(R14), Y2
-	VMOVDQA    Y3, Y4
-	VMOVDQA    Y1, Y3
-	VMOVDQA    Y4, Y1
-
-L1:
-	MOVQ    $+0, BX
-	CMPQ    DX, $+8
-	CMOVQGE BX, DX
-	MOVQ    index_3+16(FP), BX
-	IMUL3Q  $+24, BX, SI
-	MOVQ    boxes_4+24(FP), DI
-	ADDQ    DI, SI
-	VPXOR   X4, X4, X4
-	VMOVDQU constants<>+1120(SB), Y5
-	VMOVDQU constants<>+1152(SB), Y6
-	CMPQ    AX, DX
-	JGE     L9
-
-L10:
-	// one at a time
-	IMUL3Q       $+3, AX, DI
-	VPBROADCASTD (SI)(DI*8), Y7
-	VMULPS       Y7, Y0, Y7
-	VPBROADCASTD 12(SI)(DI*8), Y8
-	VMULPS       Y8, Y0, Y8
-	VMINPS       Y8, Y7, Y9
-	VMINPS       Y7, Y8, Y10
-	VPOR         Y10, Y9, Y9
-	VMAXPS       Y9, Y4, Y9
-	VPAND        Y6, Y9, Y9
-	VMAXPS       Y8, Y7, Y10
-	VMAXPS       Y7, Y8, Y7
-	VPOR         Y7, Y10, Y8
-	VPXOR        Y7, Y10, Y7
-	VSUBPS       Y7, Y8, Y7
-	VMINPS       Y7, Y5, Y7
-	VPBROADCASTD 4(SI)(DI*8), Y8
-	VMULPS       Y8, Y1, Y8
-	VPBROADCASTD 16(SI)(DI*8), Y10
-	VMULPS       Y10, Y1, Y10
-	VMINPS       Y10, Y8, Y11
-	VMINPS       Y8, Y10, Y12
-	VPOR         Y12, Y11, Y11
-	VMAXPS       Y11, Y9, Y12
-	VMAXPS       Y9, Y11, Y9
-	VPOR         Y9, Y12, Y11
-	VPXOR        Y9, Y12, Y9
-	VSUBPS       Y9, Y11, Y9
-	VMAXPS       Y10, Y8, Y11
-	VMAXPS       Y8, Y10, Y8
-	VPOR         Y8, Y11, Y10
-	VPXOR        Y8, Y11, Y8
-	VSUBPS       Y8, Y10, Y8
-	VMINPS       Y8, Y7, Y10
-	VMINPS       Y7, Y8, Y7
-	VPOR         Y7, Y10, Y7
-	VPBROADCASTD 8(SI)(DI*8), Y8
-	VMULPS       Y8, Y2, Y8
-	VPBROADCASTD 20(SI)(DI*8), Y10
-	VMULPS       Y10, Y2, Y10
-	VMINPS       Y10, Y8, Y11
-	VMINPS       Y8, Y10, Y12
-	VPOR         Y12, Y11, Y11
-	VMAXPS       Y11, Y9, Y12
-	VMAXPS       Y9, Y11, Y9
-	VPOR         Y9, Y12, Y11
-	VPXOR        Y9, Y12, Y9
-	VSUBPS       Y9, Y11, Y9
-	VMAXPS       Y10, Y8, Y11
-	VMAXPS       Y8, Y10, Y8
-	VPOR         Y8, Y11, Y10
-	VPXOR        Y8, Y11, Y8
-	VSUBPS       Y8, Y10, Y8
-	VMINPS       Y8, Y7, Y10
-	VMINPS       Y7, Y8, Y7
-	VPOR         Y7, Y10, Y7
-	VCMPPS       $0x12, Y7, Y9, Y7
-	VCMPPS       $0x11, Y3, Y9, Y8
-	VPAND        Y8, Y7, Y7
-	VMOVMSKPS    Y7, DI
-	ANDQ         $+1, DI
-	VBLENDVPS    Y7, Y9, Y3, Y3
-	LEAQ         (BX)(AX*1), R8
-	MOVLQSX      R8, R8
-	CMPQ         DI, $+0
-	CMOVQNE      R8, CX
-	ADDQ         $+1, AX
-	CMPQ         AX, DX
-	JLT          L10
-
-L9:
-	MOVQ   AX, done+64(FP)
-	MOVL   CX, carried1+72(FP)
-	VMOVSS X3, carried2+76(FP)
+	VPERM2I128 $0x21, Y0, Y0, Y2
+	VPXOR      constants<>+1280(SB), Y2, Y3
+	VPXOR      constants<>+1280(SB), Y0, Y5
+	VPCMPGTD   Y3, Y5, Y3
+	VCMPPS     $0x11, Y4, Y1, Y5
+	VCMPPS     $0x00, Y1, Y4, Y6
+	VPAND      Y6, Y3, Y3
+	VPOR       Y3, Y5, Y3
+	VBLENDVPS  Y3, Y1, Y4, Y1
+	VBLENDVPS  Y3, Y2, Y0, Y0
+	VPERM2I128 $0x21, Y1, Y1, Y2
+	VPALIGNR   $0x08, Y1, Y2, Y2
+	VPERM2I128 $0x21, Y0, Y0, Y3
+	VPALIGNR   $0x08, Y0, Y3, Y3
+	VPXOR      constants<>+1280(SB), Y3, Y4
+	VPXOR      constants<>+1280(SB), Y0, Y5
+	VPCMPGTD   Y4, Y5, Y4
+	VCMPPS     $0x11, Y1, Y2, Y5
+	VCMPPS     $0x00, Y2, Y1, Y6
+	VPAND      Y6, Y4, Y4
+	VPOR       Y4, Y5, Y4
+	VBLENDVPS  Y4, Y2, Y1, Y1
+	VBLENDVPS  Y4, Y3, Y0, Y0
+	VPERM2I128 $0x21, Y1, Y1, Y2
+	VPALIGNR   $0x04, Y1, Y2, Y2
+	VPERM2I128 $0x21, Y0, Y0, Y3
+	VPALIGNR   $0x04, Y0, Y3, Y3
+	VPXOR      constants<>+1280(SB), Y3, Y4
+	VPXOR      constants<>+1280(SB), Y0, Y5
+	VPCMPGTD   Y4, Y5, Y4
+	VCMPPS     $0x11, Y1, Y2, Y5
+	VCMPPS     $0x00, Y2, Y1, Y6
+	VPAND      Y6, Y4, Y4
+	VPOR       Y4, Y5, Y4
+	VBLENDVPS  Y4, Y2, Y1, Y1
+	VBLENDVPS  Y4, Y3, Y0, Y0
+	VMOVQ      X0, DX
+	MOVLQSX    DX, DX
+	ADDQ       DX, CX
+	MOVLQSX    CX, CX
+	MOVLQSX    best_1+8(FP), BX
+	CMPQ       DX, $+0
+	CMOVQLT    BX, CX
+	MOVQ       AX, done+64(FP)
+	MOVL       CX, carried1+72(FP)
+	VMOVSS     X1, carried2+76(FP)
 	VZEROUPPER
 	RET
 

@@ -8,26 +8,23 @@
 TEXT ·kerngen_TriangleBounds_1_neon_c2(SB), $104-40
 	// line 18 in 2 chains of 4 lanes, unaligned, early tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $4, R1
-	BLT L1
-	ADD $-4, R1, R2
-	MOVD $36, R3
-	MUL R3, R2, R4
-	MOVD index_1+8(FP), R5
-	MUL R3, R5, R6
-	MOVD triangles_2+16(FP), R7
-	ADD R7, R6, R6
-	ADD R6, R4, R4
-	FLDPQ 32(R4), (F0, F1)
-	FLDPQ (R4), (F2, F3)
+	MOVD count_0+0(FP), R0
+	ADD $-4, R0, R1
+	MOVD $36, R2
+	MUL R2, R1, R3
+	MOVD index_1+8(FP), R4
+	MUL R2, R4, R5
+	MOVD triangles_2+16(FP), R6
+	ADD R6, R5, R5
+	ADD R5, R3, R3
+	FLDPQ 32(R3), (F0, F1)
+	FLDPQ (R3), (F2, F3)
 	FMOVQ 0(R17), F4
 	WORD $0x6e621c04 // bsl v4.16b, v0.16b, v2.16b
-	FLDPQ 64(R4), (F5, F6)
+	FLDPQ 64(R3), (F5, F6)
 	FMOVQ 16(R17), F7
 	WORD $0x6e641ca7 // bsl v7.16b, v5.16b, v4.16b
-	FLDPQ 96(R4), (F4, F8)
+	FLDPQ 96(R3), (F4, F8)
 	FMOVQ 32(R17), F9
 	WORD $0x6e671c89 // bsl v9.16b, v4.16b, v7.16b
 	FMOVQ 16(R17), F7
@@ -64,7 +61,7 @@ TEXT ·kerngen_TriangleBounds_1_neon_c2(SB), $104-40
 	WORD $0x6e631c28 // bsl v8.16b, v1.16b, v3.16b
 	FMOVQ 32(R17), F15
 	WORD $0x6e681ccf // bsl v15.16b, v6.16b, v8.16b
-	FMOVQ 128(R4), F6
+	FMOVQ 128(R3), F6
 	FMOVQ 48(R17), F8
 	WORD $0x6e6f1cc8 // bsl v8.16b, v6.16b, v15.16b
 	WORD $0x4e0a0108 // tbl v8.16b, {v8.16b}, v10.16b
@@ -106,35 +103,35 @@ TEXT ·kerngen_TriangleBounds_1_neon_c2(SB), $104-40
 	WORD $0x4e28f567 // fmax v7.4s, v11.4s, v8.4s
 	WORD $0x4e27f484 // fmax v4.4s, v4.4s, v7.4s
 	FMOVQ F4, 96(RSP)
-	MOVD $24, R4
-	MUL R4, R2, R8
-	ADD $-8, R1, R9
-	MUL R4, R5, R10
-	MOVD boxes_3+24(FP), R11
-	ADD R11, R10, R10
-	MOVD $0, R0
+	MOVD $24, R3
+	MUL R3, R1, R6
+	ADD $-8, R0, R7
+	MUL R3, R4, R4
+	MOVD boxes_3+24(FP), R8
+	ADD R8, R4, R4
+	MOVD $0, R8
 	FMOVQ 0(R17), F0
 	FMOVQ 16(R17), F1
 	FMOVQ 32(R17), F2
 	FMOVQ 48(R17), F3
 	FMOVQ 112(R17), F4
-	CMP R9, R0
-	BGE L3
+	CMP R7, R8
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 2 chains of 4 lanes
 	// for i, t := range triangles {
-	MUL R3, R0, R12
-	ADD R12, R6, R12
-	FLDPQ 32(R12), (F5, F6)
-	FLDPQ (R12), (F7, F8)
+	MUL R2, R8, R9
+	ADD R9, R5, R9
+	FLDPQ 32(R9), (F5, F6)
+	FLDPQ (R9), (F7, F8)
 	VMOV V0.B16, V9.B16
 	WORD $0x6e671ca9 // bsl v9.16b, v5.16b, v7.16b
-	FLDPQ 64(R12), (F11, F13)
+	FLDPQ 64(R9), (F11, F13)
 	WORD $0x6ea11d69 // bit v9.16b, v11.16b, v1.16b
-	FLDPQ 96(R12), (F14, F15)
+	FLDPQ 96(R9), (F14, F15)
 	WORD $0x6ea21dc9 // bit v9.16b, v14.16b, v2.16b
 	VMOV V1.B16, V16.B16
 	WORD $0x6e671cb0 // bsl v16.16b, v5.16b, v7.16b
@@ -158,7 +155,7 @@ L4:
 	VMOV V1.B16, V19.B16
 	WORD $0x6e681cd3 // bsl v19.16b, v6.16b, v8.16b
 	WORD $0x6ee21e6d // bif v13.16b, v19.16b, v2.16b
-	FLDPQ 128(R12), (F19, F20)
+	FLDPQ 128(R9), (F19, F20)
 	WORD $0x6ea31e6d // bit v13.16b, v19.16b, v3.16b
 	WORD $0x4e0a01ad // tbl v13.16b, {v13.16b}, v10.16b
 	WORD $0x6ee21d06 // bif v6.16b, v8.16b, v2.16b
@@ -172,31 +169,31 @@ L4:
 	WORD $0x6ee01cab // bif v11.16b, v5.16b, v0.16b
 	WORD $0x6ee11d6e // bif v14.16b, v11.16b, v1.16b
 	WORD $0x6ee21dd3 // bif v19.16b, v14.16b, v2.16b
-	FMOVQ 176(R12), F5
+	FMOVQ 176(R9), F5
 	VMOV V0.B16, V11.B16
 	WORD $0x6e741cab // bsl v11.16b, v5.16b, v20.16b
-	FMOVQ 208(R12), F14
+	FMOVQ 208(R9), F14
 	WORD $0x6ea11dcb // bit v11.16b, v14.16b, v1.16b
-	FMOVQ 240(R12), F21
+	FMOVQ 240(R9), F21
 	WORD $0x6ea21eab // bit v11.16b, v21.16b, v2.16b
 	VMOV V1.B16, V22.B16
 	WORD $0x6e741cb6 // bsl v22.16b, v5.16b, v20.16b
 	WORD $0x6ea21dd6 // bit v22.16b, v14.16b, v2.16b
-	FLDPQ 256(R12), (F23, F24)
+	FLDPQ 256(R9), (F23, F24)
 	WORD $0x6ea31ef6 // bit v22.16b, v23.16b, v3.16b
 	WORD $0x4e0a02d6 // tbl v22.16b, {v22.16b}, v10.16b
 	VMOV V2.B16, V25.B16
 	WORD $0x6e741cb9 // bsl v25.16b, v5.16b, v20.16b
-	FMOVQ 224(R12), F26
+	FMOVQ 224(R9), F26
 	WORD $0x6ea31f59 // bit v25.16b, v26.16b, v3.16b
 	WORD $0x6ea01ef9 // bit v25.16b, v23.16b, v0.16b
 	WORD $0x4e0c0339 // tbl v25.16b, {v25.16b}, v12.16b
-	FMOVQ 192(R12), F27
+	FMOVQ 192(R9), F27
 	WORD $0x6ea31f74 // bit v20.16b, v27.16b, v3.16b
 	WORD $0x6ea01f54 // bit v20.16b, v26.16b, v0.16b
 	WORD $0x6ea11ef4 // bit v20.16b, v23.16b, v1.16b
 	WORD $0x4e120294 // tbl v20.16b, {v20.16b}, v18.16b
-	FMOVQ 160(R12), F28
+	FMOVQ 160(R9), F28
 	VMOV V0.B16, V29.B16
 	WORD $0x6e7c1f7d // bsl v29.16b, v27.16b, v28.16b
 	WORD $0x6ea11f5d // bit v29.16b, v26.16b, v1.16b
@@ -275,11 +272,11 @@ L4:
 	WORD $0x4e957ad4 // zip2 v20.4s, v22.4s, v21.4s
 	WORD $0x4e8b3915 // zip1 v21.4s, v8.4s, v11.4s
 	WORD $0x4e8b7908 // zip2 v8.4s, v8.4s, v11.4s
-	MUL R4, R0, R12
-	ADD R10, R12, R12
-	FSTPQ (F5, F6), (R12)
-	FSTPQ (F17, F20), 32(R12)
-	FSTPQ (F21, F8), 64(R12)
+	MUL R3, R8, R9
+	ADD R4, R9, R9
+	FSTPQ (F5, F6), (R9)
+	FSTPQ (F17, F20), 32(R9)
+	FSTPQ (F21, F8), 64(R9)
 	WORD $0x4e0f01c5 // tbl v5.16b, {v14.16b}, v15.16b
 	WORD $0x4e1003e6 // tbl v6.16b, {v31.16b}, v16.16b
 	WORD $0x4e130128 // tbl v8.16b, {v9.16b}, v19.16b
@@ -308,32 +305,32 @@ L4:
 	WORD $0x4e8e796b // zip2 v11.4s, v11.4s, v14.4s
 	WORD $0x4e87390d // zip1 v13.4s, v8.4s, v7.4s
 	WORD $0x4e877907 // zip2 v7.4s, v8.4s, v7.4s
-	FSTPQ (F5, F6), 96(R12)
-	FSTPQ (F9, F11), 128(R12)
-	FSTPQ (F13, F7), 160(R12)
-	ADD $8, R0, R0
-	CMP R9, R0
-	BLT L4
+	FSTPQ (F5, F6), 96(R9)
+	FSTPQ (F9, F11), 128(R9)
+	FSTPQ (F13, F7), 160(R9)
+	ADD $8, R8, R8
+	CMP R7, R8
+	BLT L2
 
-L3:
+L1:
 	FMOVQ 96(R17), F5
 	FMOVQ 128(R17), F6
 	FMOVQ 144(R17), F7
 	FMOVQ 160(R17), F8
-	CMP R2, R0
-	BGE L5
+	CMP R1, R8
+	BGE L3
 
-L6:
+L4:
 	// 1 chain
-	MUL R3, R0, R9
-	ADD R9, R6, R9
-	FLDPQ 32(R9), (F9, F11)
-	FLDPQ (R9), (F13, F14)
+	MUL R2, R8, R7
+	ADD R7, R5, R7
+	FLDPQ 32(R7), (F9, F11)
+	FLDPQ (R7), (F13, F14)
 	VMOV V0.B16, V15.B16
 	WORD $0x6e6d1d2f // bsl v15.16b, v9.16b, v13.16b
-	FLDPQ 64(R9), (F16, F17)
+	FLDPQ 64(R7), (F16, F17)
 	WORD $0x6ea11e0f // bit v15.16b, v16.16b, v1.16b
-	FLDPQ 96(R9), (F18, F19)
+	FLDPQ 96(R7), (F18, F19)
 	WORD $0x6ea21e4f // bit v15.16b, v18.16b, v2.16b
 	VMOV V1.B16, V20.B16
 	WORD $0x6e6d1d34 // bsl v20.16b, v9.16b, v13.16b
@@ -356,7 +353,7 @@ L6:
 	VMOV V1.B16, V22.B16
 	WORD $0x6e6e1d76 // bsl v22.16b, v11.16b, v14.16b
 	WORD $0x6ee21ed1 // bif v17.16b, v22.16b, v2.16b
-	FMOVQ 128(R9), F22
+	FMOVQ 128(R7), F22
 	WORD $0x6ea31ed1 // bit v17.16b, v22.16b, v3.16b
 	WORD $0x4e0a0231 // tbl v17.16b, {v17.16b}, v10.16b
 	WORD $0x6ee21dcb // bif v11.16b, v14.16b, v2.16b
@@ -410,16 +407,16 @@ L6:
 	WORD $0x4e907a50 // zip2 v16.4s, v18.4s, v16.4s
 	WORD $0x4e8e39b1 // zip1 v17.4s, v13.4s, v14.4s
 	WORD $0x4e8e79ad // zip2 v13.4s, v13.4s, v14.4s
-	MUL R4, R0, R9
-	ADD R9, R10, R9
-	FSTPQ (F9, F11), (R9)
-	FSTPQ (F15, F16), 32(R9)
-	FSTPQ (F17, F13), 64(R9)
-	ADD $4, R0, R0
-	CMP R2, R0
-	BLT L6
+	MUL R3, R8, R7
+	ADD R7, R4, R7
+	FSTPQ (F9, F11), (R7)
+	FSTPQ (F15, F16), 32(R7)
+	FSTPQ (F17, F13), 64(R7)
+	ADD $4, R8, R8
+	CMP R1, R8
+	BLT L4
 
-L5:
+L3:
 	FMOVQ 16(RSP), F2
 	WORD $0x4e060042 // tbl v2.16b, {v2.16b}, v6.16b
 	FMOVQ 32(RSP), F3
@@ -454,75 +451,10 @@ L5:
 	WORD $0x4e807940 // zip2 v0.4s, v10.4s, v0.4s
 	WORD $0x4e8438a6 // zip1 v6.4s, v5.4s, v4.4s
 	WORD $0x4e8478a4 // zip2 v4.4s, v5.4s, v4.4s
-	ADD R10, R8, R2
-	FSTPQ (F1, F2), (R2)
-	FSTPQ (F3, F0), 32(R2)
-	FSTPQ (F6, F4), 64(R2)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $4, R1
-	CSEL LT, R1, R2, R1
-	MOVD index_1+8(FP), R2
-	MOVD $36, R3
-	MUL R3, R2, R4
-	MOVD triangles_2+16(FP), R5
-	ADD R5, R4, R4
-	MOVD $24, R5
-	MUL R5, R2, R2
-	MOVD boxes_3+24(FP), R6
-	ADD R6, R2, R2
-	CMP R1, R0
-	BGE L7
-
-L8:
-	// one at a time
-	MUL R3, R0, R6
-	FMOVS (R6)(R4), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	ADD R4, R6, R6
-	FMOVS 4(R6), F1
-	FMOVS 20(R6), F2
-	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	FMOVS 8(R6), F3
-	FMOVS 24(R6), F4
-	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	FMOVS 12(R6), F5
-	FMOVS 28(R6), F6
-	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	FMOVS 16(R6), F7
-	FMOVS 32(R6), F8
-	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
-	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	WORD $0x4ea5f409 // fmin v9.4s, v0.4s, v5.4s
-	WORD $0x4ea9f489 // fmin v9.4s, v4.4s, v9.4s
-	WORD $0x4ea7f42a // fmin v10.4s, v1.4s, v7.4s
-	WORD $0x4eaaf4ca // fmin v10.4s, v6.4s, v10.4s
-	WORD $0x4ea2f46b // fmin v11.4s, v3.4s, v2.4s
-	WORD $0x4eabf50b // fmin v11.4s, v8.4s, v11.4s
-	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
-	WORD $0x4e20f480 // fmax v0.4s, v4.4s, v0.4s
-	WORD $0x4e27f421 // fmax v1.4s, v1.4s, v7.4s
-	WORD $0x4e21f4c1 // fmax v1.4s, v6.4s, v1.4s
-	WORD $0x4e22f462 // fmax v2.4s, v3.4s, v2.4s
-	WORD $0x4e22f502 // fmax v2.4s, v8.4s, v2.4s
-	MUL R5, R0, R6
-	FMOVS F9, (R6)(R2)
-	ADD R2, R6, R6
-	FMOVS F10, 4(R6)
-	FMOVS F11, 8(R6)
-	FMOVS F0, 12(R6)
-	FMOVS F1, 16(R6)
-	FMOVS F2, 20(R6)
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L8
-
-L7:
+	ADD R4, R6, R1
+	FSTPQ (F1, F2), (R1)
+	FSTPQ (F3, F0), 32(R1)
+	FSTPQ (F6, F4), 64(R1)
 	MOVD R0, done+32(FP)
 	RET
 
@@ -531,64 +463,69 @@ TEXT ·kerngen_BitonicPass_1_neon_c4(SB), NOSPLIT, $0-48
 	// line 35 in 4 chains of 4 lanes, unaligned, early tail
 	MOVD gap_1+8(FP), R0
 	LSL $1, R0, R1
-	MOVD $0, R2
-	CMP $4, R0
-	CSEL LT, R0, R2, R3
-	MOVD base_2+16(FP), R4
-	LSL $2, R4, R5
-	LSL $3, R0, R6
-	LSL $2, R0, R7
-	ADD R4<<2, R7, R7
-	MOVD R2, R11
-	MOVD count_0+0(FP), R8
-	MOVD keys_4+32(FP), R9
-	MOVD run_3+24(FP), R10
-	CMP R8, R11
+	MOVD $0, R7
+	MOVD count_0+0(FP), R2
+	MOVD base_2+16(FP), R3
+	MOVD keys_4+32(FP), R4
+	MOVD $0, R5
+	MOVD run_3+24(FP), R6
+	CMP R2, R7
 	BGE L1
+	NOP
+	PCALIGN $16
 
 L2:
-	MUL R11, R1, R12
-	ADD R12, R4, R12
-	AND R12, R10, R12
-	CMP $0, R12
-	CSET EQ, R13
-	MOVD R2, R14
+	// for base := 0; base+2*gap <= len(keys); base += 2 * gap {
+	MUL R7, R1, R8
+	ADD R8, R3, R8
+	// ascending := base&run == 0
+	AND R8, R6, R8
+	CMP $0, R8
+	CSET EQ, R9
+	MOVD R5, R10
+	// for i := base; i < base+gap; i++ {
 	CMP $4, R0
 	BLT L3
-	MUL R11, R6, R15
-	ADD R15, R5, R16
-	ADD R9, R16, R16
-	ADD $-4, R0, R19
-	ADD R19<<2, R16, R20
-	FMOVQ (R20), F0
-	ADD R15, R7, R15
-	ADD R19<<2, R15, R21
-	ADD R21, R9, R21
-	FMOVQ (R21), F1
+	// lo, hi := min(keys[i], keys[i+gap]), max(keys[i], keys[i+gap])
+	LSL $3, R0, R11
+	MUL R11, R7, R11
+	ADD R3<<2, R11, R12
+	ADD R4, R12, R12
+	ADD $-4, R0, R13
+	ADD R13<<2, R12, R14
+	FMOVQ (R14), F0
+	LSL $2, R0, R15
+	ADD R3<<2, R15, R15
+	ADD R15, R11, R11
+	ADD R13<<2, R11, R15
+	ADD R15, R4, R15
+	FMOVQ (R15), F1
 	WORD $0x6ea16c02 // umin v2.4s, v0.4s, v1.4s
 	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
-	NEG R13, R13
-	MOVW R13, R13
-	WORD $0x4e040da1 // dup v1.4s, w13
+	// lo, hi = hi, lo
+	NEG R9, R9
+	MOVW R9, R9
+	WORD $0x4e040d21 // dup v1.4s, w9
 	VMOV V1.B16, V3.B16
 	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
 	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
-	ADD $-16, R0, R13
-	ADD R15, R9, R15
-	MOVD R2, R14
-	CMP R13, R14
+	// keys[i], keys[i+gap] = lo, hi
+	ADD $-16, R0, R9
+	ADD R11, R4, R11
+	MOVD R5, R10
+	CMP R9, R10
 	BGE L5
 
 L6:
 	// 4 chains of 4 lanes
-	ADD R14<<2, R16, R22
-	FLDPQ (R22), (F2, F4)
-	ADD R14<<2, R15, R23
-	FLDPQ (R23), (F5, F6)
+	ADD R10<<2, R12, R16
+	FLDPQ (R16), (F2, F4)
+	ADD R10<<2, R11, R19
+	FLDPQ (R19), (F5, F6)
 	WORD $0x6ea56c47 // umin v7.4s, v2.4s, v5.4s
 	WORD $0x6ea66c88 // umin v8.4s, v4.4s, v6.4s
-	FLDPQ 32(R22), (F9, F10)
-	FLDPQ 32(R23), (F11, F12)
+	FLDPQ 32(R16), (F9, F10)
+	FLDPQ 32(R19), (F11, F12)
 	WORD $0x6eab6d2d // umin v13.4s, v9.4s, v11.4s
 	WORD $0x6eac6d4e // umin v14.4s, v10.4s, v12.4s
 	WORD $0x6ea56442 // umax v2.4s, v2.4s, v5.4s
@@ -607,258 +544,245 @@ L6:
 	WORD $0x6ee11d04 // bif v4.16b, v8.16b, v1.16b
 	WORD $0x6ee11da5 // bif v5.16b, v13.16b, v1.16b
 	WORD $0x6ee11dc6 // bif v6.16b, v14.16b, v1.16b
-	FSTPQ (F9, F10), (R22)
-	FSTPQ (F11, F12), 32(R22)
-	FSTPQ (F2, F4), (R23)
-	FSTPQ (F5, F6), 32(R23)
-	ADD $16, R14, R14
-	CMP R13, R14
+	FSTPQ (F9, F10), (R16)
+	FSTPQ (F11, F12), 32(R16)
+	FSTPQ (F2, F4), (R19)
+	FSTPQ (F5, F6), 32(R19)
+	ADD $16, R10, R10
+	CMP R9, R10
 	BLT L6
 
 L5:
-	CMP R19, R14
+	CMP R13, R10
 	BGE L7
 
 L8:
 	// 1 chain
-	ADD R14<<2, R16, R13
-	FMOVQ (R13), F2
-	ADD R14<<2, R15, R22
-	FMOVQ (R22), F4
+	ADD R10<<2, R12, R9
+	FMOVQ (R9), F2
+	ADD R10<<2, R11, R16
+	FMOVQ (R16), F4
 	WORD $0x6ea46c45 // umin v5.4s, v2.4s, v4.4s
 	WORD $0x6ea46442 // umax v2.4s, v2.4s, v4.4s
 	VMOV V1.B16, V4.B16
 	WORD $0x6e621ca4 // bsl v4.16b, v5.16b, v2.16b
 	WORD $0x6ee11ca2 // bif v2.16b, v5.16b, v1.16b
-	FMOVQ F4, (R13)
-	FMOVQ F2, (R22)
-	ADD $4, R14, R14
-	CMP R19, R14
+	FMOVQ F4, (R9)
+	FMOVQ F2, (R16)
+	ADD $4, R10, R10
+	CMP R13, R10
 	BLT L8
 
 L7:
-	FMOVQ F3, (R20)
-	FMOVQ F0, (R21)
-	MOVD R0, R14
+	FMOVQ F3, (R14)
+	FMOVQ F0, (R15)
+	MOVD R0, R10
 
 L3:
-	MUL R11, R6, R13
-	ADD R13, R5, R15
-	ADD R9, R15, R15
-	ADD R13, R7, R13
-	ADD R9, R13, R13
-	CMP R3, R14
+	CMP $4, R0
 	BGE L9
+	LSL $3, R0, R9
+	MUL R9, R7, R9
+	ADD R3<<2, R9, R11
+	ADD R4, R11, R11
+	LSL $2, R0, R12
+	ADD R3<<2, R12, R12
+	ADD R12, R9, R9
+	ADD R4, R9, R9
+	CMP R0, R10
+	BGE L11
 
-L10:
+L12:
 	// one at a time
-	LSL $2, R14, R16
-	MOVWU (R16)(R15), R19
-	MOVWU (R16)(R13), R20
-	CMP R20, R19
-	CSEL LO, R19, R20, R21
-	CMP R20, R19
-	CSEL HI, R19, R20, R19
-	CMP $0, R12
-	CSEL EQ, R21, R19, R20
-	MOVW R20, (R16)(R15)
-	CMP $0, R12
-	CSEL EQ, R19, R21, R19
-	MOVW R19, (R16)(R13)
-	ADD $1, R14, R14
-	CMP R3, R14
-	BLT L10
+	LSL $2, R10, R12
+	MOVWU (R12)(R11), R13
+	MOVWU (R12)(R9), R14
+	CMP R14, R13
+	CSEL LO, R13, R14, R15
+	CMP R14, R13
+	CSEL HI, R13, R14, R13
+	CMP $0, R8
+	CSEL EQ, R15, R13, R14
+	MOVW R14, (R12)(R11)
+	CMP $0, R8
+	CSEL EQ, R13, R15, R13
+	MOVW R13, (R12)(R9)
+	ADD $1, R10, R10
+	CMP R0, R10
+	BLT L12
+
+L11:
 
 L9:
-	ADD $1, R11, R11
-	CMP R8, R11
+	ADD $1, R7, R7
+	CMP R2, R7
 	BLT L2
 
 L1:
-	MOVD R11, done+40(FP)
+	MOVD R7, done+40(FP)
 	RET
 
 // func kerngen_BitonicPass_2_neon_c8(count_0 int64, i_1 int64, keys_2 kerngenPointer, gap_3 int64, ascending_4 bool) (done int64)
 TEXT ·kerngen_BitonicPass_2_neon_c8(SB), NOSPLIT, $0-48
 	// line 35 in 8 chains of 4 lanes, peel, early tail
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $4, R1
-	BLT L1
-	MOVD keys_2+16(FP), R2
-	MOVD i_1+8(FP), R3
-	ADD R3<<2, R2, R4
-	ADD $-4, R1, R5
-	ADD R5<<2, R4, R6
-	FMOVQ (R6), F0
-	MOVD gap_3+24(FP), R7
-	LSL $2, R7, R8
-	ADD R3<<2, R8, R8
-	ADD R5<<2, R8, R9
-	ADD R9, R2, R9
-	FMOVQ (R9), F1
+	MOVD keys_2+16(FP), R0
+	MOVD i_1+8(FP), R1
+	ADD R1<<2, R0, R2
+	MOVD count_0+0(FP), R3
+	ADD $-4, R3, R4
+	ADD R4<<2, R2, R5
+	FMOVQ (R5), F0
+	MOVD gap_3+24(FP), R6
+	LSL $2, R6, R6
+	ADD R1<<2, R6, R1
+	ADD R4<<2, R1, R7
+	ADD R7, R0, R7
+	FMOVQ (R7), F1
 	WORD $0x6ea16c02 // umin v2.4s, v0.4s, v1.4s
 	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
-	MOVBU ascending_4+32(FP), R10
-	NEG R10, R11
-	MOVW R11, R11
-	WORD $0x4e040d61 // dup v1.4s, w11
+	MOVBU ascending_4+32(FP), R8
+	NEG R8, R8
+	MOVW R8, R8
+	WORD $0x4e040d01 // dup v1.4s, w8
 	VMOV V1.B16, V3.B16
 	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
 	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
-	FMOVQ (R4), F2
-	ADD R7<<2, R4, R11
-	FMOVQ (R11), F4
+	MOVD $0, R8
+	CMP $96, R3
+	BLT L1
+	NEG R2, R9
+	AND $15, R9, R9
+	LSR $2, R9, R9
+	MOVD $0, R8
+	CMP $0, R9
+	BLE L3
+	// head
+	FMOVQ (R2), F2
+	ADD R6, R2, R6
+	FMOVQ (R6), F4
 	WORD $0x6ea46c45 // umin v5.4s, v2.4s, v4.4s
 	WORD $0x6ea46442 // umax v2.4s, v2.4s, v4.4s
 	VMOV V1.B16, V4.B16
 	WORD $0x6e621ca4 // bsl v4.16b, v5.16b, v2.16b
 	WORD $0x6ee11ca2 // bif v2.16b, v5.16b, v1.16b
-	ADD $-1, R1, R12
-	NEG R4, R13
-	AND $15, R13, R13
-	LSR $2, R13, R13
-	MOVD $0, R14
-	CMP $96, R12
-	CSEL LT, R14, R13, R12
-	ADD $-32, R1, R13
-	ADD R8, R2, R8
-	CMP R13, R12
-	BGE L3
-	NOP
-	PCALIGN $16
-
-L4:
-	// 8 chains of 4 lanes
-	// lo, hi := min(keys[i], keys[i+gap]), max(keys[i], keys[i+gap])
-	ADD R12<<2, R4, R0
-	FLDPQ (R0), (F5, F6)
-	ADD R12<<2, R8, R15
-	FLDPQ (R15), (F7, F8)
-	WORD $0x6ea76ca9 // umin v9.4s, v5.4s, v7.4s
-	WORD $0x6ea86cca // umin v10.4s, v6.4s, v8.4s
-	FLDPQ 32(R0), (F11, F12)
-	FLDPQ 32(R15), (F13, F14)
-	WORD $0x6ead6d6f // umin v15.4s, v11.4s, v13.4s
-	WORD $0x6eae6d90 // umin v16.4s, v12.4s, v14.4s
-	FLDPQ 64(R0), (F17, F18)
-	FLDPQ 64(R15), (F19, F20)
-	WORD $0x6eb36e35 // umin v21.4s, v17.4s, v19.4s
-	WORD $0x6eb46e56 // umin v22.4s, v18.4s, v20.4s
-	FLDPQ 96(R0), (F23, F24)
-	FLDPQ 96(R15), (F25, F26)
-	WORD $0x6eb96efb // umin v27.4s, v23.4s, v25.4s
-	WORD $0x6eba6f1c // umin v28.4s, v24.4s, v26.4s
-	WORD $0x6ea764a5 // umax v5.4s, v5.4s, v7.4s
-	WORD $0x6ea864c6 // umax v6.4s, v6.4s, v8.4s
-	WORD $0x6ead6567 // umax v7.4s, v11.4s, v13.4s
-	WORD $0x6eae6588 // umax v8.4s, v12.4s, v14.4s
-	WORD $0x6eb3662b // umax v11.4s, v17.4s, v19.4s
-	WORD $0x6eb4664c // umax v12.4s, v18.4s, v20.4s
-	WORD $0x6eb966ed // umax v13.4s, v23.4s, v25.4s
-	WORD $0x6eba670e // umax v14.4s, v24.4s, v26.4s
-	VMOV V1.B16, V17.B16
-	// lo, hi = hi, lo
-	WORD $0x6e651d31 // bsl v17.16b, v9.16b, v5.16b
-	VMOV V1.B16, V18.B16
-	WORD $0x6e661d52 // bsl v18.16b, v10.16b, v6.16b
-	VMOV V1.B16, V19.B16
-	WORD $0x6e671df3 // bsl v19.16b, v15.16b, v7.16b
-	VMOV V1.B16, V20.B16
-	WORD $0x6e681e14 // bsl v20.16b, v16.16b, v8.16b
-	VMOV V1.B16, V23.B16
-	WORD $0x6e6b1eb7 // bsl v23.16b, v21.16b, v11.16b
-	VMOV V1.B16, V24.B16
-	WORD $0x6e6c1ed8 // bsl v24.16b, v22.16b, v12.16b
-	VMOV V1.B16, V25.B16
-	WORD $0x6e6d1f79 // bsl v25.16b, v27.16b, v13.16b
-	VMOV V1.B16, V26.B16
-	WORD $0x6e6e1f9a // bsl v26.16b, v28.16b, v14.16b
-	WORD $0x6ee11d25 // bif v5.16b, v9.16b, v1.16b
-	WORD $0x6ee11d46 // bif v6.16b, v10.16b, v1.16b
-	WORD $0x6ee11de7 // bif v7.16b, v15.16b, v1.16b
-	WORD $0x6ee11e08 // bif v8.16b, v16.16b, v1.16b
-	WORD $0x6ee11eab // bif v11.16b, v21.16b, v1.16b
-	WORD $0x6ee11ecc // bif v12.16b, v22.16b, v1.16b
-	WORD $0x6ee11f6d // bif v13.16b, v27.16b, v1.16b
-	WORD $0x6ee11f8e // bif v14.16b, v28.16b, v1.16b
-	// keys[i], keys[i+gap] = lo, hi
-	FSTPQ (F17, F18), (R0)
-	FSTPQ (F19, F20), 32(R0)
-	FSTPQ (F23, F24), 64(R0)
-	FSTPQ (F25, F26), 96(R0)
-	FSTPQ (F5, F6), (R15)
-	FSTPQ (F7, F8), 32(R15)
-	FSTPQ (F11, F12), 64(R15)
-	FSTPQ (F13, F14), 96(R15)
-	ADD $32, R12, R12
-	CMP R13, R12
-	BLT L4
-
-L3:
-	CMP R5, R12
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R12<<2, R4, R0
-	FMOVQ (R0), F5
-	ADD R12<<2, R8, R13
-	FMOVQ (R13), F6
+	ADD R9<<2, R2, R10
+	FMOVQ (R10), F5
+	ADD R1, R0, R11
+	ADD R9<<2, R11, R11
+	FMOVQ (R11), F6
 	WORD $0x6ea66ca7 // umin v7.4s, v5.4s, v6.4s
 	WORD $0x6ea664a5 // umax v5.4s, v5.4s, v6.4s
 	VMOV V1.B16, V6.B16
 	WORD $0x6e651ce6 // bsl v6.16b, v7.16b, v5.16b
 	WORD $0x6ee11ce5 // bif v5.16b, v7.16b, v1.16b
-	FMOVQ F6, (R0)
-	FMOVQ F5, (R13)
-	ADD $4, R12, R12
-	CMP R5, R12
+	FMOVQ F4, (R2)
+	FMOVQ F2, (R6)
+	FMOVQ F6, (R10)
+	FMOVQ F5, (R11)
+	ADD $4, R9, R8
+
+L3:
+
+L1:
+	ADD $-32, R3, R6
+	ADD R1, R0, R0
+	CMP R6, R8
+	BGE L5
+	NOP
+	PCALIGN $16
+
+L6:
+	// 8 chains of 4 lanes
+	// lo, hi := min(keys[i], keys[i+gap]), max(keys[i], keys[i+gap])
+	ADD R8<<2, R2, R1
+	FLDPQ (R1), (F2, F4)
+	ADD R8<<2, R0, R9
+	FLDPQ (R9), (F5, F6)
+	WORD $0x6ea56c47 // umin v7.4s, v2.4s, v5.4s
+	WORD $0x6ea66c88 // umin v8.4s, v4.4s, v6.4s
+	FLDPQ 32(R1), (F9, F10)
+	FLDPQ 32(R9), (F11, F12)
+	WORD $0x6eab6d2d // umin v13.4s, v9.4s, v11.4s
+	WORD $0x6eac6d4e // umin v14.4s, v10.4s, v12.4s
+	FLDPQ 64(R1), (F15, F16)
+	FLDPQ 64(R9), (F17, F18)
+	WORD $0x6eb16df3 // umin v19.4s, v15.4s, v17.4s
+	WORD $0x6eb26e14 // umin v20.4s, v16.4s, v18.4s
+	FLDPQ 96(R1), (F21, F22)
+	FLDPQ 96(R9), (F23, F24)
+	WORD $0x6eb76eb9 // umin v25.4s, v21.4s, v23.4s
+	WORD $0x6eb86eda // umin v26.4s, v22.4s, v24.4s
+	WORD $0x6ea56442 // umax v2.4s, v2.4s, v5.4s
+	WORD $0x6ea66484 // umax v4.4s, v4.4s, v6.4s
+	WORD $0x6eab6525 // umax v5.4s, v9.4s, v11.4s
+	WORD $0x6eac6546 // umax v6.4s, v10.4s, v12.4s
+	WORD $0x6eb165e9 // umax v9.4s, v15.4s, v17.4s
+	WORD $0x6eb2660a // umax v10.4s, v16.4s, v18.4s
+	WORD $0x6eb766ab // umax v11.4s, v21.4s, v23.4s
+	WORD $0x6eb866cc // umax v12.4s, v22.4s, v24.4s
+	VMOV V1.B16, V15.B16
+	// lo, hi = hi, lo
+	WORD $0x6e621cef // bsl v15.16b, v7.16b, v2.16b
+	VMOV V1.B16, V16.B16
+	WORD $0x6e641d10 // bsl v16.16b, v8.16b, v4.16b
+	VMOV V1.B16, V17.B16
+	WORD $0x6e651db1 // bsl v17.16b, v13.16b, v5.16b
+	VMOV V1.B16, V18.B16
+	WORD $0x6e661dd2 // bsl v18.16b, v14.16b, v6.16b
+	VMOV V1.B16, V21.B16
+	WORD $0x6e691e75 // bsl v21.16b, v19.16b, v9.16b
+	VMOV V1.B16, V22.B16
+	WORD $0x6e6a1e96 // bsl v22.16b, v20.16b, v10.16b
+	VMOV V1.B16, V23.B16
+	WORD $0x6e6b1f37 // bsl v23.16b, v25.16b, v11.16b
+	VMOV V1.B16, V24.B16
+	WORD $0x6e6c1f58 // bsl v24.16b, v26.16b, v12.16b
+	WORD $0x6ee11ce2 // bif v2.16b, v7.16b, v1.16b
+	WORD $0x6ee11d04 // bif v4.16b, v8.16b, v1.16b
+	WORD $0x6ee11da5 // bif v5.16b, v13.16b, v1.16b
+	WORD $0x6ee11dc6 // bif v6.16b, v14.16b, v1.16b
+	WORD $0x6ee11e69 // bif v9.16b, v19.16b, v1.16b
+	WORD $0x6ee11e8a // bif v10.16b, v20.16b, v1.16b
+	WORD $0x6ee11f2b // bif v11.16b, v25.16b, v1.16b
+	WORD $0x6ee11f4c // bif v12.16b, v26.16b, v1.16b
+	// keys[i], keys[i+gap] = lo, hi
+	FSTPQ (F15, F16), (R1)
+	FSTPQ (F17, F18), 32(R1)
+	FSTPQ (F21, F22), 64(R1)
+	FSTPQ (F23, F24), 96(R1)
+	FSTPQ (F2, F4), (R9)
+	FSTPQ (F5, F6), 32(R9)
+	FSTPQ (F9, F10), 64(R9)
+	FSTPQ (F11, F12), 96(R9)
+	ADD $32, R8, R8
+	CMP R6, R8
 	BLT L6
 
 L5:
-	FMOVQ F3, (R6)
-	FMOVQ F0, (R9)
-	FMOVQ F4, (R4)
-	FMOVQ F2, (R11)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $4, R1
-	CSEL LT, R1, R2, R1
-	MOVD keys_2+16(FP), R2
-	MOVD i_1+8(FP), R3
-	ADD R3<<2, R2, R4
-	MOVD gap_3+24(FP), R5
-	LSL $2, R5, R5
-	ADD R3<<2, R5, R3
-	ADD R2, R3, R2
-	MOVBU ascending_4+32(FP), R3
-	CMP R1, R0
+	CMP R4, R8
 	BGE L7
 
 L8:
-	// one at a time
-	LSL $2, R0, R5
-	MOVWU (R5)(R4), R6
-	MOVWU (R5)(R2), R7
-	CMP R7, R6
-	CSEL LO, R6, R7, R8
-	CMP R7, R6
-	CSEL HI, R6, R7, R6
-	CMP $0, R3
-	CSEL NE, R8, R6, R7
-	MOVW R7, (R5)(R4)
-	CMP $0, R3
-	CSEL NE, R6, R8, R6
-	MOVW R6, (R5)(R2)
-	ADD $1, R0, R0
-	CMP R1, R0
+	// 1 chain
+	ADD R8<<2, R2, R1
+	FMOVQ (R1), F2
+	ADD R8<<2, R0, R6
+	FMOVQ (R6), F4
+	WORD $0x6ea46c45 // umin v5.4s, v2.4s, v4.4s
+	WORD $0x6ea46442 // umax v2.4s, v2.4s, v4.4s
+	VMOV V1.B16, V4.B16
+	WORD $0x6e621ca4 // bsl v4.16b, v5.16b, v2.16b
+	WORD $0x6ee11ca2 // bif v2.16b, v5.16b, v1.16b
+	FMOVQ F4, (R1)
+	FMOVQ F2, (R6)
+	ADD $4, R8, R8
+	CMP R4, R8
 	BLT L8
 
 L7:
-	MOVD R0, done+40(FP)
+	FMOVQ F3, (R5)
+	FMOVQ F0, (R7)
+	MOVD R3, done+40(FP)
 	RET
 
 // func kerngen_NearestBox_1_neon_c4(count_0 int64, index_1 int64, invX_2 kerngenPointer, invY_3 kerngenPointer, invZ_4 kerngenPointer, boxesLen_5 int64, boxes_6 kerngenPointer, hit_7 kerngenPointer) (done int64)
@@ -1326,9 +1250,9 @@ L15:
 	MOVD R2, R0
 
 L1:
-	MOVD $0, R2
+	MOVD R0, R2
 	CMP $4, R1
-	CSEL LT, R1, R2, R1
+	BGE L19
 	MOVD invX_2+16(FP), R3
 	MOVD index_1+8(FP), R4
 	ADD R4<<2, R3, R3
@@ -1338,17 +1262,18 @@ L1:
 	ADD R4<<2, R6, R6
 	MOVD hit_7+56(FP), R7
 	ADD R4<<2, R7, R4
-	MOVD boxes_6+48(FP), R7
-	MOVD boxesLen_5+40(FP), R8
-	MOVD $24, R9
+	MOVD boxes_6+48(FP), R2
+	MOVD boxesLen_5+40(FP), R7
+	MOVD $24, R8
+	MOVD $0, R9
 	MOVD $-1, R10
 	FMOVQ 176(R17), F0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	FMOVQ 208(R17), F2
 	CMP R1, R0
-	BGE L19
+	BGE L21
 
-L20:
+L22:
 	// one at a time
 	LSL $2, R0, R11
 	FMOVS (R11)(R3), F3
@@ -1357,22 +1282,22 @@ L20:
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
 	FMOVS (R11)(R6), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	MOVD R2, R12
+	MOVD R9, R12
 	MOVD R10, R13
 	VMOV V0.B16, V6.B16
-	CMP R8, R12
-	BGE L21
+	CMP R7, R12
+	BGE L23
 	NOP
 	PCALIGN $16
 
-L22:
+L24:
 	// b := &boxes[k]
-	MUL R9, R12, R14
+	MUL R8, R12, R14
 	// near, far := slab(b.Lo.X, b.Hi.X, invX[r], 0, math.MaxFloat32)
-	FMOVS (R14)(R7), F7
+	FMOVS (R14)(R2), F7
 	// a, b := lo*inv, hi*inv
 	WORD $0x4f879067 // fmul v7.4s, v3.4s, v7.s[0]
-	ADD R7, R14, R14
+	ADD R2, R14, R14
 	FMOVS 12(R14), F8
 	WORD $0x4f889068 // fmul v8.4s, v3.4s, v8.s[0]
 	// return max(near, min(a, b)), min(far, max(a, b))
@@ -1413,17 +1338,20 @@ L22:
 	CMP $0, R14
 	CSEL EQ, R13, R15, R13
 	ADD $1, R12, R12
-	CMP R8, R12
-	BLT L22
+	CMP R7, R12
+	BLT L24
 
-L21:
+L23:
 	MOVW R13, (R11)(R4)
 	ADD $1, R0, R0
 	CMP R1, R0
-	BLT L20
+	BLT L22
+
+L21:
+	MOVD R0, R2
 
 L19:
-	MOVD R0, done+64(FP)
+	MOVD R2, done+64(FP)
 	RET
 
 // func kerngen_NearestBox_2_neon_c2(count_0 int64, best_1 int32, nearest_2 float32, index_3 int64, boxes_4 kerngenPointer, invX_5 kerngenPointer, r_6 int64, invY_7 kerngenPointer, invZ_8 kerngenPointer) (done int64, carried1 int32, carried2 float32)
@@ -1441,20 +1369,14 @@ TEXT ·kerngen_NearestBox_2_neon_c2(SB), NOSPLIT, $0-80
 	MOVD invZ_8+56(FP), R1
 	FMOVS (R0)(R1), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	MOVD $0, R0
-	MOVW best_1+8(FP), R1
-	FMOVS nearest_2+12(FP), F3
-	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	MOVD count_0+0(FP), R2
-	CMP $4, R2
-	BLT L1
-	ADD $-7, R2, R3
-	MOVD index_3+16(FP), R4
-	MOVD $24, R5
-	MUL R5, R4, R6
-	MOVD boxes_4+24(FP), R7
-	ADD R7, R6, R6
-	MOVD $0, R0
+	MOVD count_0+0(FP), R0
+	ADD $-7, R0, R1
+	MOVD index_3+16(FP), R2
+	MOVD $24, R3
+	MUL R3, R2, R4
+	MOVD boxes_4+24(FP), R5
+	ADD R5, R4, R4
+	MOVD $0, R5
 	FMOVS nearest_2+12(FP), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
 	FMOVQ 224(R17), F12
@@ -1469,22 +1391,22 @@ TEXT ·kerngen_NearestBox_2_neon_c2(SB), NOSPLIT, $0-80
 	FMOVQ 160(R17), F8
 	WORD $0x6f00e409 // movi v9.2d, #0
 	FMOVQ 176(R17), F10
-	CMP R3, R0
-	BGE L3
+	CMP R1, R5
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 2 chains of 4 lanes
 	// b := &boxes[k]
-	MUL R5, R0, R1
+	MUL R3, R5, R6
 	// near, far := slab(b.Lo.X, b.Hi.X, invX[r], 0, math.MaxFloat32)
-	ADD R6, R1, R1
-	FLDPQ (R1), (F15, F16)
+	ADD R4, R6, R6
+	FLDPQ (R6), (F15, F16)
 	WORD $0x4e9019f1 // uzp1 v17.4s, v15.4s, v16.4s
-	FLDPQ 32(R1), (F18, F19)
+	FLDPQ 32(R6), (F18, F19)
 	WORD $0x4e931a54 // uzp1 v20.4s, v18.4s, v19.4s
-	FLDPQ 64(R1), (F21, F22)
+	FLDPQ 64(R6), (F21, F22)
 	WORD $0x4e961ab7 // uzp1 v23.4s, v21.4s, v22.4s
 	VMOV V3.B16, V24.B16
 	WORD $0x6e711e98 // bsl v24.16b, v20.16b, v17.16b
@@ -1511,11 +1433,11 @@ L4:
 	WORD $0x6ee41df0 // bif v16.16b, v15.16b, v4.16b
 	WORD $0x6ee51e12 // bif v18.16b, v16.16b, v5.16b
 	WORD $0x4e08024f // tbl v15.16b, {v18.16b}, v8.16b
-	FLDPQ 96(R1), (F16, F18)
+	FLDPQ 96(R6), (F16, F18)
 	WORD $0x4e921a15 // uzp1 v21.4s, v16.4s, v18.4s
-	FLDPQ 128(R1), (F22, F23)
+	FLDPQ 128(R6), (F22, F23)
 	WORD $0x4e971ada // uzp1 v26.4s, v22.4s, v23.4s
-	FLDPQ 160(R1), (F27, F28)
+	FLDPQ 160(R6), (F27, F28)
 	WORD $0x4e9c1b7d // uzp1 v29.4s, v27.4s, v28.4s
 	VMOV V3.B16, V30.B16
 	WORD $0x6e751f5e // bsl v30.16b, v26.16b, v21.16b
@@ -1590,15 +1512,15 @@ L4:
 	// best, nearest = int32(k), near
 	WORD $0x6eaf1eab // bit v11.16b, v21.16b, v15.16b
 	WORD $0x6eb01ecd // bit v13.16b, v22.16b, v16.16b
-	MOVW R0, R1
-	WORD $0x4e040c31 // dup v17.4s, w1
+	MOVW R5, R6
+	WORD $0x4e040cd1 // dup v17.4s, w6
 	WORD $0x6eaf1e2c // bit v12.16b, v17.16b, v15.16b
 	WORD $0x6eb01e2e // bit v14.16b, v17.16b, v16.16b
-	ADD $8, R0, R0
-	CMP R3, R0
-	BLT L4
+	ADD $8, R5, R5
+	CMP R1, R5
+	BLT L2
 
-L3:
+L1:
 	FMOVQ 240(R17), F15
 	WORD $0x4eaf85ce // add v14.4s, v14.4s, v15.4s
 	WORD $0x6eae358f // cmhi v15.4s, v12.4s, v14.4s
@@ -1608,19 +1530,19 @@ L3:
 	WORD $0x4eaf1e0f // orr v15.16b, v16.16b, v15.16b
 	WORD $0x6eef1d6d // bif v13.16b, v11.16b, v15.16b
 	WORD $0x6e6c1dcf // bsl v15.16b, v14.16b, v12.16b
-	ADD $-3, R2, R3
-	CMP R3, R0
-	BGE L5
+	ADD $-3, R0, R1
+	CMP R1, R5
+	BGE L3
 
-L6:
+L4:
 	// 1 chain
-	MUL R5, R0, R1
-	ADD R1, R6, R1
-	FLDPQ (R1), (F11, F12)
+	MUL R3, R5, R6
+	ADD R6, R4, R6
+	FLDPQ (R6), (F11, F12)
 	WORD $0x4e8c196e // uzp1 v14.4s, v11.4s, v12.4s
-	FLDPQ 32(R1), (F16, F17)
+	FLDPQ 32(R6), (F16, F17)
 	WORD $0x4e911a12 // uzp1 v18.4s, v16.4s, v17.4s
-	FLDPQ 64(R1), (F19, F20)
+	FLDPQ 64(R6), (F19, F20)
 	WORD $0x4e941a75 // uzp1 v21.4s, v19.4s, v20.4s
 	VMOV V3.B16, V22.B16
 	WORD $0x6e6e1e56 // bsl v22.16b, v18.16b, v14.16b
@@ -1669,35 +1591,35 @@ L6:
 	WORD $0x6eb0e5ac // fcmgt v12.4s, v13.4s, v16.4s
 	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
 	WORD $0x6eab1e0d // bit v13.16b, v16.16b, v11.16b
-	MOVW R0, R1
-	WORD $0x4e040c2c // dup v12.4s, w1
+	MOVW R5, R6
+	WORD $0x4e040ccc // dup v12.4s, w6
 	WORD $0x6eab1d8f // bit v15.16b, v12.16b, v11.16b
-	ADD $4, R0, R0
-	CMP R3, R0
-	BLT L6
+	ADD $4, R5, R5
+	CMP R1, R5
+	BLT L4
 
-L5:
-	MOVD R0, R1
+L3:
+	MOVD R5, R1
 	VMOV V13.B16, V11.B16
 	VMOV V15.B16, V12.B16
-	CMP R2, R0
-	BGE L7
+	CMP R0, R5
+	BGE L5
 	// tail
-	ADD $-4, R2, R3
-	CMP R3, R0
-	CSEL LT, R0, R3, R3
-	SUB R3, R0, R0
-	MOVW R0, R0
-	WORD $0x4e040c0e // dup v14.4s, w0
+	ADD $-4, R0, R0
+	CMP R0, R5
+	CSEL LT, R5, R0, R0
+	SUB R0, R5, R5
+	MOVW R5, R5
+	WORD $0x4e040cae // dup v14.4s, w5
 	FMOVQ 192(R17), F16
 	WORD $0x4eb035ce // cmgt v14.4s, v14.4s, v16.4s
-	MUL R5, R3, R0
-	ADD R0, R6, R0
-	FLDPQ (R0), (F17, F18)
+	MUL R3, R0, R3
+	ADD R3, R4, R3
+	FLDPQ (R3), (F17, F18)
 	WORD $0x4e921a33 // uzp1 v19.4s, v17.4s, v18.4s
-	FLDPQ 32(R0), (F20, F21)
+	FLDPQ 32(R3), (F20, F21)
 	WORD $0x4e951a96 // uzp1 v22.4s, v20.4s, v21.4s
-	FLDPQ 64(R0), (F23, F24)
+	FLDPQ 64(R3), (F23, F24)
 	WORD $0x4e981af9 // uzp1 v25.4s, v23.4s, v24.4s
 	VMOV V3.B16, V26.B16
 	WORD $0x6e731eda // bsl v26.16b, v22.16b, v19.16b
@@ -1725,130 +1647,65 @@ L5:
 	WORD $0x6e641e85 // bsl v5.16b, v20.16b, v4.16b
 	WORD $0x4e0800a4 // tbl v4.16b, {v5.16b}, v8.16b
 	WORD $0x6e3adc05 // fmul v5.4s, v0.4s, v26.4s
-	WORD $0x6e23dc03 // fmul v3.4s, v0.4s, v3.4s
-	WORD $0x4ea3f4a7 // fmin v7.4s, v5.4s, v3.4s
-	WORD $0x4e29f4e7 // fmax v7.4s, v7.4s, v9.4s
-	WORD $0x4e23f4a3 // fmax v3.4s, v5.4s, v3.4s
-	WORD $0x4eaaf463 // fmin v3.4s, v3.4s, v10.4s
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	WORD $0x4ea0f4a3 // fmin v3.4s, v5.4s, v0.4s
+	WORD $0x4e29f463 // fmax v3.4s, v3.4s, v9.4s
+	WORD $0x4e20f4a0 // fmax v0.4s, v5.4s, v0.4s
+	WORD $0x4eaaf400 // fmin v0.4s, v0.4s, v10.4s
 	WORD $0x6e26dc25 // fmul v5.4s, v1.4s, v6.4s
-	WORD $0x6e33dc26 // fmul v6.4s, v1.4s, v19.4s
-	WORD $0x4ea6f4a8 // fmin v8.4s, v5.4s, v6.4s
-	WORD $0x4e28f4e7 // fmax v7.4s, v7.4s, v8.4s
-	WORD $0x4e26f4a5 // fmax v5.4s, v5.4s, v6.4s
-	WORD $0x4ea5f463 // fmin v3.4s, v3.4s, v5.4s
-	WORD $0x6e3bdc45 // fmul v5.4s, v2.4s, v27.4s
-	WORD $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
-	WORD $0x4ea4f4a6 // fmin v6.4s, v5.4s, v4.4s
-	WORD $0x4e26f4e6 // fmax v6.4s, v7.4s, v6.4s
-	WORD $0x4e24f4a4 // fmax v4.4s, v5.4s, v4.4s
-	WORD $0x4ea4f463 // fmin v3.4s, v3.4s, v4.4s
-	WORD $0x6e26e463 // fcmge v3.4s, v3.4s, v6.4s
-	WORD $0x6ea6e5a4 // fcmgt v4.4s, v13.4s, v6.4s
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	MOVW R3, R0
-	WORD $0x4e040c04 // dup v4.4s, w0
-	WORD $0x4e6e1c63 // bic v3.16b, v3.16b, v14.16b
-	WORD $0x6ee31da6 // bif v6.16b, v13.16b, v3.16b
-	WORD $0x6e6f1c83 // bsl v3.16b, v4.16b, v15.16b
-	ADD $4, R3, R1
-	VMOV V6.B16, V11.B16
-	VMOV V3.B16, V12.B16
+	WORD $0x6e33dc21 // fmul v1.4s, v1.4s, v19.4s
+	WORD $0x4ea1f4a6 // fmin v6.4s, v5.4s, v1.4s
+	WORD $0x4e26f463 // fmax v3.4s, v3.4s, v6.4s
+	WORD $0x4e21f4a1 // fmax v1.4s, v5.4s, v1.4s
+	WORD $0x4ea1f400 // fmin v0.4s, v0.4s, v1.4s
+	WORD $0x6e3bdc41 // fmul v1.4s, v2.4s, v27.4s
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x4ea2f424 // fmin v4.4s, v1.4s, v2.4s
+	WORD $0x4e24f463 // fmax v3.4s, v3.4s, v4.4s
+	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
+	WORD $0x4ea1f400 // fmin v0.4s, v0.4s, v1.4s
+	WORD $0x6e23e400 // fcmge v0.4s, v0.4s, v3.4s
+	WORD $0x6ea3e5a1 // fcmgt v1.4s, v13.4s, v3.4s
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	MOVW R0, R3
+	WORD $0x4e040c61 // dup v1.4s, w3
+	WORD $0x4e6e1c00 // bic v0.16b, v0.16b, v14.16b
+	WORD $0x6ee01da3 // bif v3.16b, v13.16b, v0.16b
+	WORD $0x6e6f1c20 // bsl v0.16b, v1.16b, v15.16b
+	ADD $4, R0, R1
+	VMOV V3.B16, V11.B16
+	VMOV V0.B16, V12.B16
 
-L7:
-	FMOVQ 192(R17), F4
-	WORD $0x4eac8484 // add v4.4s, v4.4s, v12.4s
-	WORD $0x6e0b4165 // ext v5.16b, v11.16b, v11.16b, #8
-	WORD $0x6e044086 // ext v6.16b, v4.16b, v4.16b, #8
-	WORD $0x6ea63487 // cmhi v7.4s, v4.4s, v6.4s
-	WORD $0x6ea5e568 // fcmgt v8.4s, v11.4s, v5.4s
-	WORD $0x4e25e56c // fcmeq v12.4s, v11.4s, v5.4s
-	WORD $0x4e2c1ce7 // and v7.16b, v7.16b, v12.16b
-	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
-	WORD $0x6ee71d65 // bif v5.16b, v11.16b, v7.16b
-	WORD $0x6e641cc7 // bsl v7.16b, v6.16b, v4.16b
-	WORD $0x6e0520a4 // ext v4.16b, v5.16b, v5.16b, #4
-	WORD $0x6e0720e6 // ext v6.16b, v7.16b, v7.16b, #4
-	WORD $0x6ea634e8 // cmhi v8.4s, v7.4s, v6.4s
-	WORD $0x6ea4e4ab // fcmgt v11.4s, v5.4s, v4.4s
-	WORD $0x4e24e4ac // fcmeq v12.4s, v5.4s, v4.4s
-	WORD $0x4e2c1d08 // and v8.16b, v8.16b, v12.16b
-	WORD $0x4ea81d68 // orr v8.16b, v11.16b, v8.16b
-	WORD $0x6ee81ca4 // bif v4.16b, v5.16b, v8.16b
-	WORD $0x6e671cc8 // bsl v8.16b, v6.16b, v7.16b
-	WORD $0x4e042d03 // smov x3, v8.s[0]
-	ADD R3, R4, R6
-	MOVW R6, R6
-	MOVW best_1+8(FP), R8
-	CMP $0, R3
-	CSEL LT, R8, R6, R3
-	MOVD R1, R0
-	MOVD R3, R1
-	VMOV V4.B16, V3.B16
-
-L1:
-	MOVD $0, R3
-	CMP $4, R2
-	CSEL LT, R2, R3, R2
-	MOVD index_3+16(FP), R3
-	MOVD $24, R4
-	MUL R4, R3, R5
-	MOVD boxes_4+24(FP), R6
-	ADD R6, R5, R5
-	WORD $0x6f00e404 // movi v4.2d, #0
-	FMOVQ 176(R17), F5
-	FMOVQ 208(R17), F6
-	CMP R2, R0
-	BGE L9
-
-L10:
-	// one at a time
-	MUL R4, R0, R6
-	FMOVS (R6)(R5), F7
-	WORD $0x4f879007 // fmul v7.4s, v0.4s, v7.s[0]
-	ADD R5, R6, R6
-	FMOVS 12(R6), F8
-	WORD $0x4f889008 // fmul v8.4s, v0.4s, v8.s[0]
-	WORD $0x4ea8f4e9 // fmin v9.4s, v7.4s, v8.4s
-	WORD $0x4e24f529 // fmax v9.4s, v9.4s, v4.4s
-	WORD $0x4e28f4e7 // fmax v7.4s, v7.4s, v8.4s
-	WORD $0x4ea5f4e7 // fmin v7.4s, v7.4s, v5.4s
-	FMOVS 4(R6), F8
-	FMOVS 20(R6), F10
-	WORD $0x4f889028 // fmul v8.4s, v1.4s, v8.s[0]
-	FMOVS 16(R6), F11
-	WORD $0x4f8b902b // fmul v11.4s, v1.4s, v11.s[0]
-	WORD $0x4eabf50c // fmin v12.4s, v8.4s, v11.4s
-	WORD $0x4e2cf529 // fmax v9.4s, v9.4s, v12.4s
-	WORD $0x4e2bf508 // fmax v8.4s, v8.4s, v11.4s
-	WORD $0x4ea8f4e7 // fmin v7.4s, v7.4s, v8.4s
-	FMOVS 8(R6), F8
-	WORD $0x4f889048 // fmul v8.4s, v2.4s, v8.s[0]
-	WORD $0x4f8a904a // fmul v10.4s, v2.4s, v10.s[0]
-	WORD $0x4eaaf50b // fmin v11.4s, v8.4s, v10.4s
-	WORD $0x4e2bf529 // fmax v9.4s, v9.4s, v11.4s
-	WORD $0x4e2af508 // fmax v8.4s, v8.4s, v10.4s
-	WORD $0x4ea8f4e7 // fmin v7.4s, v7.4s, v8.4s
-	WORD $0x6e29e4e7 // fcmge v7.4s, v7.4s, v9.4s
-	WORD $0x6ea9e468 // fcmgt v8.4s, v3.4s, v9.4s
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	WORD $0x4e261ce8 // and v8.16b, v7.16b, v6.16b
-	WORD $0x4ea8bd08 // addp v8.4s, v8.4s, v8.4s
-	WORD $0x4ea8bd08 // addp v8.4s, v8.4s, v8.4s
-	WORD $0x0e023d06 // umov w6, v8.h[0]
-	AND $1, R6, R6
-	WORD $0x6ea71d23 // bit v3.16b, v9.16b, v7.16b
-	ADD R0, R3, R7
-	MOVW R7, R7
-	CMP $0, R6
-	CSEL EQ, R1, R7, R1
-	ADD $1, R0, R0
-	CMP R2, R0
-	BLT L10
-
-L9:
-	MOVD R0, done+64(FP)
-	MOVW R1, carried1+72(FP)
-	FMOVS F3, carried2+76(FP)
+L5:
+	FMOVQ 192(R17), F0
+	WORD $0x4eac8400 // add v0.4s, v0.4s, v12.4s
+	WORD $0x6e0b4161 // ext v1.16b, v11.16b, v11.16b, #8
+	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
+	WORD $0x6ea23403 // cmhi v3.4s, v0.4s, v2.4s
+	WORD $0x6ea1e564 // fcmgt v4.4s, v11.4s, v1.4s
+	WORD $0x4e21e565 // fcmeq v5.4s, v11.4s, v1.4s
+	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
+	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
+	WORD $0x6ee31d61 // bif v1.16b, v11.16b, v3.16b
+	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
+	WORD $0x6e012020 // ext v0.16b, v1.16b, v1.16b, #4
+	WORD $0x6e032062 // ext v2.16b, v3.16b, v3.16b, #4
+	WORD $0x6ea23464 // cmhi v4.4s, v3.4s, v2.4s
+	WORD $0x6ea0e425 // fcmgt v5.4s, v1.4s, v0.4s
+	WORD $0x4e20e426 // fcmeq v6.4s, v1.4s, v0.4s
+	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
+	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	WORD $0x6ee41c20 // bif v0.16b, v1.16b, v4.16b
+	WORD $0x6e631c44 // bsl v4.16b, v2.16b, v3.16b
+	WORD $0x4e042c80 // smov x0, v4.s[0]
+	ADD R0, R2, R2
+	MOVW R2, R2
+	MOVW best_1+8(FP), R3
+	CMP $0, R0
+	CSEL LT, R3, R2, R0
+	MOVD R1, done+64(FP)
+	MOVW R0, carried1+72(FP)
+	FMOVS F0, carried2+76(FP)
 	RET
 
 DATA constants<>+0(SB)/8, $0xffffffff00000000

@@ -35,30 +35,29 @@ func kerngen_TriangleBounds_gpu(kgGPU *kerngenGPUCall, kgVariant int, boxes []Bo
 			if kgLaunch1 {
 				kgLaunch1 = false
 				for kerngenCanRun {
-					kgV1 := int64(len(triangles)) - int64(kgIndex1)
-					kgV2 := min(min(kgV1, min(kgV1, 1073741824)), (int64(len(boxes)) - int64(kgIndex1)))
-					kgV3 := kgV2 + -1
-					kgV4 := int64(kgIndex1) * 24
-					kgV5 := ((kgV3 * 24) + kgV4) + 24
-					kgV6 := int64(kgIndex1) * 36
-					kgV7 := ((kgV3 * 36) + kgV6) + 36
-					kgV8 := kgV5 - kgV4
-					if !(!(uint64(((int64(uintptr(kerngenData(boxes))-uintptr(kerngenData(triangles)))+(kgV4-kgV6))+kgV8)+-1) < uint64((kgV8+(kgV7-kgV6))+-1)) && (int64(0) < kgV2)) {
+					kgV1 := min(min(int64(len(triangles))-int64(kgIndex1), 1073741824), (int64(len(boxes)) - int64(kgIndex1)))
+					kgV2 := kgV1 + -1
+					kgV3 := int64(kgIndex1) * 24
+					kgV4 := ((kgV2 * 24) + kgV3) + 24
+					kgV5 := int64(kgIndex1) * 36
+					kgV6 := ((kgV2 * 36) + kgV5) + 36
+					kgV7 := kgV4 - kgV3
+					if !(!(uint64(((int64(uintptr(kerngenData(boxes))-uintptr(kerngenData(triangles)))+(kgV3-kgV5))+kgV7)+-1) < uint64((kgV7+(kgV6-kgV5))+-1)) && (int64(0) < kgV1)) {
 						break
 					}
-					kgV9, _ := kgGPU.launch(
-						&kerngen_TriangleBounds_gpu1, kgV2, int64(1),
-						kerngenWord(kgV2),
+					kgV8, _ := kgGPU.launch(
+						&kerngen_TriangleBounds_gpu1, kgV1, int64(1),
+						kerngenWord(kgV1),
 						kerngenWord(int64(len(triangles))),
 						kerngenWord(int64(len(boxes))),
 						kerngenWord(int64(kgIndex1)),
-						kerngenArrayArg(kerngenData(triangles), int64(len(triangles))*36, kgV6, kgV7, int64(9223372036854775807), int64(0), false),
-						kerngenArrayArg(kerngenData(boxes), int64(len(boxes))*24, int64(9223372036854775807), int64(0), kgV4, kgV5, true),
+						kerngenArrayArg(kerngenData(triangles), int64(len(triangles))*36, kgV5, kgV6, int64(9223372036854775807), int64(0), false),
+						kerngenArrayArg(kerngenData(boxes), int64(len(boxes))*24, int64(9223372036854775807), int64(0), kgV3, kgV4, true),
 					)
-					if kgV9 == 0 {
+					if kgV8 == 0 {
 						break
 					}
-					kgIndex1 = int(int64(kgIndex1) + kgV9)
+					kgIndex1 = int(int64(kgIndex1) + kgV8)
 					break
 				}
 				if !(kgIndex1 < len(triangles)) {
@@ -71,32 +70,27 @@ func kerngen_TriangleBounds_gpu(kgGPU *kerngenGPUCall, kgVariant int, boxes []Bo
 				if kgV1 < 8 {
 					break
 				}
-				kgV2 := min(min(kgV1, min(kgV1, 6720)), (int64(len(boxes)) - int64(kgIndex1)))
+				kgV2 := min(min(kgV1, 6720), (int64(len(boxes)) - int64(kgIndex1)))
 				kgV3 := kgV2 + -1
 				kgV4 := int64(kgIndex1) * 24
 				kgV5 := int64(kgIndex1) * 36
 				kgV6 := (((kgV3 * 24) + kgV4) + 24) - kgV4
-				if !(!(uint64(((int64(uintptr(kerngenData(boxes))-uintptr(kerngenData(triangles)))+(kgV4-kgV5))+kgV6)+-1) < uint64((kgV6+((((kgV3*36)+kgV5)+36)-kgV5))+-1)) && !(kgV2 < 8)) {
+				if !(!(uint64(((int64(uintptr(kerngenData(boxes))-uintptr(kerngenData(triangles)))+(kgV4-kgV5))+kgV6)+-1) < uint64((kgV6+((((kgV3*36)+kgV5)+36)-kgV5))+-1)) && (kgV2 >= 8)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
-				var kgV7 int64
 				switch kgVariant {
 				case 1:
-					kgV7 = kerngen_TriangleBounds_1_avx512_c1(kgV2, int64(kgIndex1), kerngenData(triangles), kerngenData(boxes))
+					_ = kerngen_TriangleBounds_1_avx512_c1(kgV2, int64(kgIndex1), kerngenData(triangles), kerngenData(boxes))
 				case 2:
-					kgV7 = kerngen_TriangleBounds_1_avx2_c1(kgV2, int64(kgIndex1), kerngenData(triangles), kerngenData(boxes))
+					_ = kerngen_TriangleBounds_1_avx2_c1(kgV2, int64(kgIndex1), kerngenData(triangles), kerngenData(boxes))
 				case 3:
-					kgV7 = kerngen_TriangleBounds_1_neon_c2(kgV2, int64(kgIndex1), kerngenData(triangles), kerngenData(boxes))
+					_ = kerngen_TriangleBounds_1_neon_c2(kgV2, int64(kgIndex1), kerngenData(triangles), kerngenData(boxes))
 				case 4:
-					kgV7 = kerngen_TriangleBounds_1_go_c3(kgV2, int64(kgIndex1), kerngenData(triangles), kerngenData(boxes))
+					_ = kerngen_TriangleBounds_1_go_c3(kgV2, int64(kgIndex1), kerngenData(triangles), kerngenData(boxes))
 				}
-				kgIndex1 = int(int64(kgIndex1) + kgV7)
-				if kgV7 == kgV1 {
-					break
-				}
-				if kgV7 < kgV2 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV7)
+				kgIndex1 = int(int64(kgIndex1) + kgV2)
+				if kgV2 == kgV1 {
 					break
 				}
 				kerngenYield()
@@ -208,88 +202,86 @@ func kerngen_BitonicPass_gpu(kgGPU *kerngenGPUCall, kgVariant int, keys []uint32
 					kgV1 := int64(gap) * 2
 					kgV2 := int64(base) + kgV1
 					kgV3 := int64(0)
-					if !(int64(len(keys)) < kgV2) && (int64(0) < kgV1) {
+					if (int64(len(keys)) >= kgV2) && (int64(0) < kgV1) {
 						kgV3 = int64(min((uint64(int64(len(keys)))-uint64(kgV2))/kerngenNonZero(uint64(max(kgV1, 1))), 4611686018427387903)) + 1
 					}
-					kgV4 := int64(gap) + 1152921504606846976
-					kgV5 := int64(base) + int64(gap)
-					kgV6 := min(kgV3, 1073741824)
-					kgV7 := int64(gap) + -1
-					kgV8 := kgV7 * 4
-					kgV9 := kgV8 + 4
-					kgV10 := int64(gap) * 8
-					kgV11 := uint64(kgV10+536870912) < uint64(1073741825)
-					kgV12 := max(kgV10, (-kgV10))
-					kgV13 := !(kgV12 < kgV9)
-					kgV14 := int64(base) + 1152921504606846976
-					kgV15 := min(kgV1, 0)
-					kgV16 := kgV6
-					if (kgV14 + ((kgV6 + -1) * kgV15)) < 0 {
-						kgV16 = (kgV14 / kerngenNonZero(-kgV1)) + 1
+					kgV4 := int64(base) + int64(gap)
+					kgV5 := min(kgV3, 1073741824)
+					kgV6 := int64(gap) + -1
+					kgV7 := kgV6 * 4
+					kgV8 := kgV7 + 4
+					kgV9 := int64(gap) * 8
+					kgV10 := uint64(kgV9+536870912) < uint64(1073741825)
+					kgV11 := max(kgV9, (-kgV9))
+					kgV12 := kgV11 >= kgV8
+					kgV13 := int64(base) + 1152921504606846976
+					kgV14 := min(kgV1, 0)
+					kgV15 := kgV5
+					if (kgV13 + ((kgV5 + -1) * kgV14)) < 0 {
+						kgV15 = (kgV13 / kerngenNonZero(-kgV1)) + 1
 					}
-					kgV17 := int64(gap) * -2
-					kgV18 := min(min(kgV6, kgV16), 1073741824)
-					kgV19 := -int64(base)
-					kgV20 := kgV19 + 1152921504606846975
-					kgV21 := min(kgV17, 0)
-					kgV22 := kgV18
-					if (kgV20 + ((kgV18 + -1) * kgV21)) < 0 {
-						kgV22 = (kgV20 / kerngenNonZero(-kgV17)) + 1
+					kgV16 := int64(gap) * -2
+					kgV17 := min(min(kgV5, kgV15), 1073741824)
+					kgV18 := -int64(base)
+					kgV19 := kgV18 + 1152921504606846975
+					kgV20 := min(kgV16, 0)
+					kgV21 := kgV17
+					if (kgV19 + ((kgV17 + -1) * kgV20)) < 0 {
+						kgV21 = (kgV19 / kerngenNonZero(-kgV16)) + 1
 					}
-					kgV23 := (-int64(gap)) + 1152921504606846975
-					kgV24 := min(min(kgV18, kgV22), 1073741824)
-					kgV25 := kgV24
-					if (int64(base) + (kgV15 * (kgV24 + -1))) < 0 {
-						kgV25 = (int64(base) / kerngenNonZero(-kgV1)) + 1
+					kgV22 := min(min(kgV17, kgV21), 1073741824)
+					kgV23 := kgV22
+					if (int64(base) + (kgV14 * (kgV22 + -1))) < 0 {
+						kgV23 = (int64(base) / kerngenNonZero(-kgV1)) + 1
 					}
-					kgV26 := min(min(kgV24, kgV25), 1073741824)
-					kgV27 := (int64(len(keys)) - int64(base)) + -1
-					kgV28 := kgV27 - kgV7
-					kgV29 := kgV26
-					if (kgV28 + (kgV21 * (kgV26 + -1))) < 0 {
-						kgV29 = (kgV28 / kerngenNonZero(-kgV17)) + 1
+					kgV24 := min(min(kgV22, kgV23), 1073741824)
+					kgV25 := (int64(len(keys)) - int64(base)) + -1
+					kgV26 := kgV25 - kgV6
+					kgV27 := kgV24
+					if (kgV26 + (kgV20 * (kgV24 + -1))) < 0 {
+						kgV27 = (kgV26 / kerngenNonZero(-kgV16)) + 1
 					}
-					kgV30 := min(min(kgV26, kgV29), 1073741824)
-					kgV31 := kgV30
-					if (kgV5 + (kgV15 * (kgV30 + -1))) < 0 {
-						kgV31 = (kgV5 / kerngenNonZero(-kgV1)) + 1
+					kgV28 := min(min(kgV24, kgV27), 1073741824)
+					kgV29 := kgV28
+					if (kgV4 + (kgV14 * (kgV28 + -1))) < 0 {
+						kgV29 = (kgV4 / kerngenNonZero(-kgV1)) + 1
 					}
-					kgV32 := min(min(kgV30, kgV31), 1073741824)
-					kgV33 := (int64(len(keys)) + (kgV19 - int64(gap))) + -1
-					kgV34 := kgV33 - kgV7
-					kgV35 := kgV32
-					if (kgV34 + (kgV21 * (kgV32 + -1))) < 0 {
-						kgV35 = (kgV34 / kerngenNonZero(-kgV17)) + 1
+					kgV30 := min(min(kgV28, kgV29), 1073741824)
+					kgV31 := (int64(len(keys)) + (kgV18 - int64(gap))) + -1
+					kgV32 := kgV31 - kgV6
+					kgV33 := kgV30
+					if (kgV32 + (kgV20 * (kgV30 + -1))) < 0 {
+						kgV33 = (kgV32 / kerngenNonZero(-kgV16)) + 1
 					}
-					kgV36 := min(min(kgV32, kgV35), 1073741824)
-					kgV37 := kgV36 + -1
-					kgV38 := kgV37 * min(kgV10, 0)
-					kgV39 := kgV8 + (kgV37 * max(kgV10, 0))
-					kgV40 := int64(base) * 4
-					kgV41 := kgV38 + kgV40
-					kgV42 := (kgV39 + kgV40) + 4
-					kgV43 := kgV40 + (int64(gap) * 4)
-					kgV44 := kgV38 + kgV43
-					kgV45 := (kgV39 + kgV43) + 4
-					kgV46 := kgV42 - kgV41
-					if !(kgV13 && kgV11 && !(uint64(((int64(gap)*-4)+kgV9)+-1) < uint64((kgV9+kgV9)+-1)) && (uint64(kgV7) < uint64(1073741824)) && (uint64(kgV1+536870912) < uint64(1073741825)) && (uint64(kgV17+536870912) < uint64(1073741825)) && (!(uint64(((kgV41-kgV44)+kgV46)+-1) < uint64((kgV46+(kgV45-kgV44))+-1)) || !(kgV12 < (max((kgV8+kgV40)+4, ((kgV8+kgV43)+4)) - min(kgV40, kgV43)))) && !((kgV34 | ((kgV5 | (kgV5 | (kgV28 | ((int64(base) | (int64(base) | (kgV23 | ((kgV4 | (kgV4 | (kgV20 | (kgV14 | kgV20)))) | kgV23)))) | kgV27)))) | kgV33)) < 0) && (int64(0) < kgV36)) {
+					kgV34 := min(min(kgV30, kgV33), 1073741824)
+					kgV35 := kgV34 + -1
+					kgV36 := kgV35 * min(kgV9, 0)
+					kgV37 := kgV7 + (kgV35 * max(kgV9, 0))
+					kgV38 := int64(base) * 4
+					kgV39 := kgV36 + kgV38
+					kgV40 := (kgV37 + kgV38) + 4
+					kgV41 := kgV38 + (int64(gap) * 4)
+					kgV42 := kgV36 + kgV41
+					kgV43 := (kgV37 + kgV41) + 4
+					kgV44 := kgV40 - kgV39
+					if !(kgV12 && kgV10 && !(uint64(((int64(gap)*-4)+kgV8)+-1) < uint64((kgV8+kgV8)+-1)) && (uint64(kgV6) < uint64(1073741824)) && (uint64(kgV1+536870912) < uint64(1073741825)) && (uint64(kgV16+536870912) < uint64(1073741825)) && (!(uint64(((kgV39-kgV42)+kgV44)+-1) < uint64((kgV44+(kgV43-kgV42))+-1)) || (kgV11 >= (max((kgV7+kgV38)+4, ((kgV7+kgV41)+4)) - min(kgV38, kgV41)))) && ((kgV32 | ((kgV4 | (kgV26 | ((int64(base) | (((int64(gap) + 1152921504606846976) | (kgV13 | kgV19)) | ((-int64(gap)) + 1152921504606846975))) | kgV25))) | kgV31)) >= 0) && (int64(0) < kgV34)) {
 						break
 					}
-					kgV47 := min(kgV41, kgV44)
-					kgV48 := max(kgV42, kgV45)
-					kgV49, _ := kgGPU.launch(
-						&kerngen_BitonicPass_gpu1, kgV36, int64(gap),
-						kerngenWord(kgV36),
+					kgV45 := min(kgV39, kgV42)
+					kgV46 := max(kgV40, kgV43)
+					kgV47, _ := kgGPU.launch(
+						&kerngen_BitonicPass_gpu1, kgV34, int64(gap),
+						kerngenWord(kgV34),
 						kerngenWord(int64(gap)),
 						kerngenWord(int64(len(keys))),
 						kerngenWord(int64(base)),
 						kerngenWord(int64(run)),
-						kerngenArrayArg(kerngenData(keys), int64(len(keys))*4, kgV47, kgV48, kgV47, kgV48, false),
+						kerngenArrayArg(kerngenData(keys), int64(len(keys))*4, kgV45, kgV46, kgV45, kgV46, false),
 					)
-					if kgV49 == 0 {
+					if kgV47 == 0 {
 						break
 					}
-					base = int(int64(base) + (kgV1 * kgV49))
+					base = int(int64(base) + (kgV1 * kgV47))
 					break
 				}
 				if !(base+2*gap <= len(keys)) {
@@ -301,88 +293,81 @@ func kerngen_BitonicPass_gpu(kgGPU *kerngenGPUCall, kgVariant int, keys []uint32
 				kgV1 := int64(gap) * 2
 				kgV2 := int64(base) + kgV1
 				kgV3 := int64(0)
-				if !(int64(len(keys)) < kgV2) && (int64(0) < kgV1) {
+				if (int64(len(keys)) >= kgV2) && (int64(0) < kgV1) {
 					kgV3 = int64(min((uint64(int64(len(keys)))-uint64(kgV2))/kerngenNonZero(uint64(max(kgV1, 1))), 4611686018427387903)) + 1
 				}
 				if kgV3 < 1 {
 					break
 				}
-				kgV4 := int64(gap) + 1152921504606846976
-				kgV5 := int64(base) + int64(gap)
-				kgV6 := int64(gap) + -1
-				kgV7 := min((max(min(int64(gap), 131072), 1)*2129)+801, 1099511627776)
-				kgV8 := min(kgV3, 131072)
-				kgV9 := kgV8
-				if int64(400000000) < (kgV7 * kgV8) {
-					kgV10 := min(int64(400000000)/kerngenNonZero(kgV7), 131072)
-					kgV11 := kgV10 - (kgV10 % 12)
-					if kgV10 < 12 {
-						kgV11 = kgV10
+				kgV4 := int64(base) + int64(gap)
+				kgV5 := int64(gap) + -1
+				kgV6 := min((max(min(int64(gap), 131072), 1)*2129)+801, 1099511627776)
+				kgV7 := min(kgV3, 131072)
+				kgV8 := kgV7
+				if int64(400000000) < (kgV6 * kgV7) {
+					kgV9 := min(int64(400000000)/kerngenNonZero(kgV6), 131072)
+					kgV10 := kgV9 - (kgV9 % 12)
+					if kgV9 < 12 {
+						kgV10 = kgV9
 					}
-					kgV9 = kgV11
+					kgV8 = kgV10
 				}
-				kgV12 := min(kgV9, 1073741824)
-				kgV13 := int64(base) + 1152921504606846976
-				kgV14 := min(kgV1, 0)
-				kgV15 := kgV12
-				if (kgV13 + ((kgV12 + -1) * kgV14)) < 0 {
-					kgV15 = (kgV13 / kerngenNonZero(-kgV1)) + 1
+				kgV11 := min(kgV8, 1073741824)
+				kgV12 := int64(base) + 1152921504606846976
+				kgV13 := min(kgV1, 0)
+				kgV14 := kgV11
+				if (kgV12 + ((kgV11 + -1) * kgV13)) < 0 {
+					kgV14 = (kgV12 / kerngenNonZero(-kgV1)) + 1
 				}
-				kgV16 := int64(gap) * -2
-				kgV17 := min(min(kgV12, kgV15), 1073741824)
-				kgV18 := -int64(base)
-				kgV19 := kgV18 + 1152921504606846975
-				kgV20 := min(kgV16, 0)
-				kgV21 := kgV17
-				if (kgV19 + ((kgV17 + -1) * kgV20)) < 0 {
-					kgV21 = (kgV19 / kerngenNonZero(-kgV16)) + 1
+				kgV15 := int64(gap) * -2
+				kgV16 := min(min(kgV11, kgV14), 1073741824)
+				kgV17 := -int64(base)
+				kgV18 := kgV17 + 1152921504606846975
+				kgV19 := min(kgV15, 0)
+				kgV20 := kgV16
+				if (kgV18 + ((kgV16 + -1) * kgV19)) < 0 {
+					kgV20 = (kgV18 / kerngenNonZero(-kgV15)) + 1
 				}
-				kgV22 := (-int64(gap)) + 1152921504606846975
-				kgV23 := min(min(kgV17, kgV21), 1073741824)
-				kgV24 := kgV23
-				if (int64(base) + (kgV14 * (kgV23 + -1))) < 0 {
-					kgV24 = (int64(base) / kerngenNonZero(-kgV1)) + 1
+				kgV21 := min(min(kgV16, kgV20), 1073741824)
+				kgV22 := kgV21
+				if (int64(base) + (kgV13 * (kgV21 + -1))) < 0 {
+					kgV22 = (int64(base) / kerngenNonZero(-kgV1)) + 1
 				}
-				kgV25 := min(min(kgV23, kgV24), 1073741824)
-				kgV26 := (int64(len(keys)) - int64(base)) + -1
-				kgV27 := kgV26 - kgV6
-				kgV28 := kgV25
-				if (kgV27 + (kgV20 * (kgV25 + -1))) < 0 {
-					kgV28 = (kgV27 / kerngenNonZero(-kgV16)) + 1
+				kgV23 := min(min(kgV21, kgV22), 1073741824)
+				kgV24 := (int64(len(keys)) - int64(base)) + -1
+				kgV25 := kgV24 - kgV5
+				kgV26 := kgV23
+				if (kgV25 + (kgV19 * (kgV23 + -1))) < 0 {
+					kgV26 = (kgV25 / kerngenNonZero(-kgV15)) + 1
 				}
-				kgV29 := min(min(kgV25, kgV28), 1073741824)
-				kgV30 := kgV29
-				if (kgV5 + (kgV14 * (kgV29 + -1))) < 0 {
-					kgV30 = (kgV5 / kerngenNonZero(-kgV1)) + 1
+				kgV27 := min(min(kgV23, kgV26), 1073741824)
+				kgV28 := kgV27
+				if (kgV4 + (kgV13 * (kgV27 + -1))) < 0 {
+					kgV28 = (kgV4 / kerngenNonZero(-kgV1)) + 1
 				}
-				kgV31 := min(min(kgV29, kgV30), 1073741824)
-				kgV32 := (int64(len(keys)) + (kgV18 - int64(gap))) + -1
-				kgV33 := kgV32 - kgV6
-				kgV34 := kgV31
-				if (kgV33 + (kgV20 * (kgV31 + -1))) < 0 {
-					kgV34 = (kgV33 / kerngenNonZero(-kgV16)) + 1
+				kgV29 := min(min(kgV27, kgV28), 1073741824)
+				kgV30 := (int64(len(keys)) + (kgV17 - int64(gap))) + -1
+				kgV31 := kgV30 - kgV5
+				kgV32 := kgV29
+				if (kgV31 + (kgV19 * (kgV29 + -1))) < 0 {
+					kgV32 = (kgV31 / kerngenNonZero(-kgV15)) + 1
 				}
-				kgV35 := min(kgV31, kgV34)
-				kgV36 := (kgV6 * 4) + 4
-				if !((uint64(kgV6) < uint64(131072)) && (uint64(kgV1+536870912) < uint64(1073741825)) && (uint64(kgV16+536870912) < uint64(1073741825)) && !(uint64(((int64(gap)*-4)+kgV36)+-1) < uint64((kgV36+kgV36)+-1)) && !((kgV33 | ((kgV5 | (kgV5 | (kgV27 | ((int64(base) | (int64(base) | (kgV22 | ((kgV4 | (kgV4 | (kgV19 | (kgV13 | kgV19)))) | kgV22)))) | kgV26)))) | kgV32)) < 0) && !(kgV35 < 1)) {
+				kgV33 := min(kgV29, kgV32)
+				kgV34 := (kgV5 * 4) + 4
+				if !((uint64(kgV5) < uint64(131072)) && (uint64(kgV1+536870912) < uint64(1073741825)) && (uint64(kgV15+536870912) < uint64(1073741825)) && !(uint64(((int64(gap)*-4)+kgV34)+-1) < uint64((kgV34+kgV34)+-1)) && ((kgV31 | ((kgV4 | (kgV25 | ((int64(base) | (((int64(gap) + 1152921504606846976) | (kgV12 | kgV18)) | ((-int64(gap)) + 1152921504606846975))) | kgV24))) | kgV30)) >= 0) && (kgV33 >= 1)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
-				var kgV37 int64
 				switch kgVariant {
 				case 1:
-					kgV37 = kerngen_BitonicPass_1_avx512_c1(kgV35, int64(gap), int64(base), int64(run), kerngenData(keys))
+					_ = kerngen_BitonicPass_1_avx512_c1(kgV33, int64(gap), int64(base), int64(run), kerngenData(keys))
 				case 2:
-					kgV37 = kerngen_BitonicPass_1_avx2_c1(kgV35, int64(gap), int64(base), int64(run), kerngenData(keys))
+					_ = kerngen_BitonicPass_1_avx2_c1(kgV33, int64(gap), int64(base), int64(run), kerngenData(keys))
 				case 3:
-					kgV37 = kerngen_BitonicPass_1_neon_c4(kgV35, int64(gap), int64(base), int64(run), kerngenData(keys))
+					_ = kerngen_BitonicPass_1_neon_c4(kgV33, int64(gap), int64(base), int64(run), kerngenData(keys))
 				}
-				base = int(int64(base) + (kgV1 * kgV37))
-				if kgV37 == kgV3 {
-					break
-				}
-				if kgV37 < kgV35 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV37)
+				base = int(int64(base) + (kgV1 * kgV33))
+				if kgV33 == kgV3 {
 					break
 				}
 				kerngenYield()
@@ -406,28 +391,22 @@ func kerngen_BitonicPass_gpu(kgGPU *kerngenGPUCall, kgVariant int, keys []uint32
 					if kgV2 < 13 {
 						break
 					}
-					kgV3 := int64(i) + int64(gap)
-					kgV4 := min(min(min(kgV2, 130944), (int64(len(keys))-int64(i))), (int64(len(keys)) + ((-int64(i)) - int64(gap))))
-					kgV5 := ((kgV4 + -1) * 4) + 4
-					if !(!(uint64(((int64(gap)*-4)+kgV5)+-1) < uint64((kgV5+kgV5)+-1)) && !((kgV3 | (int64(i) | kgV3)) < 0) && !(kgV4 < 8)) {
+					kgV3 := min(min(min(kgV2, 130944), (int64(len(keys))-int64(i))), (int64(len(keys)) + ((-int64(i)) - int64(gap))))
+					kgV4 := ((kgV3 + -1) * 4) + 4
+					if !(!(uint64(((int64(gap)*-4)+kgV4)+-1) < uint64((kgV4+kgV4)+-1)) && ((int64(i) | (int64(i) + int64(gap))) >= 0) && (kgV3 >= 13)) {
 						kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 						break
 					}
-					var kgV6 int64
 					switch kgVariant {
 					case 1:
-						kgV6 = kerngen_BitonicPass_2_avx512_c4(kgV4, int64(i), kerngenData(keys), int64(gap), bool(ascending))
+						_ = kerngen_BitonicPass_2_avx512_c4(kgV3, int64(i), kerngenData(keys), int64(gap), bool(ascending))
 					case 2:
-						kgV6 = kerngen_BitonicPass_2_avx2_c4(kgV4, int64(i), kerngenData(keys), int64(gap), bool(ascending))
+						_ = kerngen_BitonicPass_2_avx2_c4(kgV3, int64(i), kerngenData(keys), int64(gap), bool(ascending))
 					case 3:
-						kgV6 = kerngen_BitonicPass_2_neon_c8(kgV4, int64(i), kerngenData(keys), int64(gap), bool(ascending))
+						_ = kerngen_BitonicPass_2_neon_c8(kgV3, int64(i), kerngenData(keys), int64(gap), bool(ascending))
 					}
-					i = int(int64(i) + kgV6)
-					if kgV6 == kgV2 {
-						break
-					}
-					if kgV6 < kgV4 {
-						kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV6)
+					i = int(int64(i) + kgV3)
+					if kgV3 == kgV2 {
 						break
 					}
 					kerngenYield()
@@ -533,7 +512,7 @@ func kerngen_NearestBox_gpu(kgGPU *kerngenGPUCall, kgVariant int, hit []int32, i
 					kgV9 := int64(uintptr(kerngenData(hit)) - uintptr(kerngenData(invY)))
 					kgV10 := int64(uintptr(kerngenData(hit)) - uintptr(kerngenData(invZ)))
 					kgV11 := (kgV2 * 24) + 24
-					if !((uint64(kgV2) < uint64(1073741824)) && (!(uint64((kgV6+kgV7)+-1) < uint64(kgV8)) || (kgV6 == 0)) && (!(uint64((kgV7+kgV9)+-1) < uint64(kgV8)) || (kgV9 == 0)) && (!(uint64((kgV7+kgV10)+-1) < uint64(kgV8)) || (kgV10 == 0)) && !(uint64((kgV7+(kgV4+int64(uintptr(kerngenData(hit))-uintptr(kerngenData(boxes)))))+-1) < uint64((kgV7+kgV11)+-1)) && !(kgV2 < 0) && (int64(0) < kgV3)) {
+					if !((uint64(kgV2) < uint64(1073741824)) && (!(uint64((kgV6+kgV7)+-1) < uint64(kgV8)) || (kgV6 == 0)) && (!(uint64((kgV7+kgV9)+-1) < uint64(kgV8)) || (kgV9 == 0)) && (!(uint64((kgV7+kgV10)+-1) < uint64(kgV8)) || (kgV10 == 0)) && !(uint64((kgV7+(kgV4+int64(uintptr(kerngenData(hit))-uintptr(kerngenData(boxes)))))+-1) < uint64((kgV7+kgV11)+-1)) && (kgV2 >= 0) && (int64(0) < kgV3)) {
 						break
 					}
 					kgV12, _ := kgGPU.launch(
@@ -604,25 +583,20 @@ func kerngen_NearestBox_gpu(kgGPU *kerngenGPUCall, kgVariant int, hit []int32, i
 				kgV18 := min(kgV15, kgV17)
 				kgV19 := int64(kgIndex1) * 4
 				kgV20 := ((((kgV18 + -1) * 4) + kgV19) + 4) - kgV19
-				if !((uint64(kgV2) < uint64(131072)) && (uint64(kgV3) < uint64(50000001)) && !(uint64(((kgV19+int64(uintptr(kerngenData(hit))-uintptr(kerngenData(boxes))))+kgV20)+-1) < uint64((((kgV2*24)+24)+kgV20)+-1)) && !(kgV2 < 0) && !(kgV18 < 2)) {
+				if !((uint64(kgV2) < uint64(131072)) && (uint64(kgV3) < uint64(50000001)) && !(uint64(((kgV19+int64(uintptr(kerngenData(hit))-uintptr(kerngenData(boxes))))+kgV20)+-1) < uint64((((kgV2*24)+24)+kgV20)+-1)) && (kgV2 >= 0) && (kgV18 >= 2)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
-				var kgV21 int64
 				switch kgVariant {
 				case 1:
-					kgV21 = kerngen_NearestBox_1_avx512_c1(kgV18, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
+					_ = kerngen_NearestBox_1_avx512_c1(kgV18, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
 				case 2:
-					kgV21 = kerngen_NearestBox_1_avx2_c2(kgV18, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
+					_ = kerngen_NearestBox_1_avx2_c2(kgV18, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
 				case 3:
-					kgV21 = kerngen_NearestBox_1_neon_c4(kgV18, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
+					_ = kerngen_NearestBox_1_neon_c4(kgV18, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
 				}
-				kgIndex1 = int(int64(kgIndex1) + kgV21)
-				if kgV21 == kgV1 {
-					break
-				}
-				if kgV21 < kgV18 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV21)
+				kgIndex1 = int(int64(kgIndex1) + kgV18)
+				if kgV18 == kgV1 {
 					break
 				}
 				kerngenYield()
@@ -643,31 +617,23 @@ func kerngen_NearestBox_gpu(kgGPU *kerngenGPUCall, kgVariant int, hit []int32, i
 						if kgV1 < 8 {
 							break
 						}
-						kgV2 := min(kgV1, min(kgV1, 21312))
-						kgV3 := (int64(len(invX)) - int64(r)) + -1
-						kgV4 := (int64(len(invY)) - int64(r)) + -1
-						kgV5 := (int64(len(invZ)) - int64(r)) + -1
-						if !(!((kgV5 | ((kgV4 | ((kgV3 | (int64(r) | kgV3)) | kgV4)) | kgV5)) < 0) && !(kgV2 < 8)) {
+						kgV2 := min(kgV1, 21312)
+						if !(((((int64(r) | ((int64(len(invX)) - int64(r)) + -1)) | ((int64(len(invY)) - int64(r)) + -1)) | ((int64(len(invZ)) - int64(r)) + -1)) >= 0) && (kgV2 >= 8)) {
 							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 							break
 						}
-						var kgV6 int64
-						var kgV7 int32
-						var kgV8 float32
+						var kgV3 int32
+						var kgV4 float32
 						switch kgVariant {
 						case 1:
-							kgV6, kgV7, kgV8 = kerngen_NearestBox_2_avx512_c1(kgV2, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
+							_, kgV3, kgV4 = kerngen_NearestBox_2_avx512_c1(kgV2, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
 						case 2:
-							kgV6, kgV7, kgV8 = kerngen_NearestBox_2_avx2_c2(kgV2, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
+							_, kgV3, kgV4 = kerngen_NearestBox_2_avx2_c2(kgV2, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
 						case 3:
-							kgV6, kgV7, kgV8 = kerngen_NearestBox_2_neon_c2(kgV2, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
+							_, kgV3, kgV4 = kerngen_NearestBox_2_neon_c2(kgV2, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
 						}
-						best, nearest, kgIndex2 = int32(kgV7), float32(kgV8), int(int64(kgIndex2)+kgV6)
-						if kgV6 == kgV1 {
-							break
-						}
-						if kgV6 < kgV2 {
-							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV6)
+						best, nearest, kgIndex2 = int32(kgV3), float32(kgV4), int(int64(kgIndex2)+kgV2)
+						if kgV2 == kgV1 {
 							break
 						}
 						kerngenYield()

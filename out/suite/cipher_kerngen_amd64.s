@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func kerngen_Crypt_1_avx512_c1(count_0 int64, i_1 int64, src_2 uintptr, key_3 uintptr, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Crypt_1_avx512_c1(SB), $392-48
+TEXT ·kerngen_Crypt_1_avx512_c1(SB), $384-48
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
 
@@ -1266,12 +1266,11 @@ L7:
 	MOVQ 280(R14), SI
 
 L1:
+	MOVQ         DI, R9
+	CMPQ         R8, $+64
+	JGE          L11
 	VPBROADCASTW CX, Z0
 	VPBROADCASTW SI, Z1
-	MOVQ         $+0, R9
-	CMPQ         R8, $+64
-	CMOVQGE      R9, R8
-	MOVQ         R8, 320(R14)
 	MOVQ         src_2+16(FP), R10
 	MOVQ         i_1+8(FP), R11
 	ADDQ         R10, R11
@@ -1281,9 +1280,9 @@ L1:
 	ADDQ         R10, R12
 	MOVQ         R12, 312(R14)
 	CMPQ         DI, R8
-	JGE          L11
+	JGE          L13
 
-L12:
+L14:
 	// one at a time
 	MOVQ    DI, 304(R14)
 	MOVQ    288(R14), AX
@@ -1310,11 +1309,11 @@ L12:
 	MOVQ    $+0, DI
 	MOVQ    $+8, AX
 	CMPQ    DI, AX
-	JGE     L13
+	JGE     L15
 	NOP
 	PCALIGN $0x20
 
-L14:
+L16:
 	MOVQ DI, 296(R14)
 
 	// a, b, c, d = times(a, key[k]), b+key[k+1], c+key[k+2], times(d, key[k+3])
@@ -1488,9 +1487,9 @@ L14:
 	MOVQ R11, SI
 	MOVQ $+8, AX
 	CMPQ DI, AX
-	JLT  L14
+	JLT  L16
 
-L13:
+L15:
 	VPBROADCASTW CX, Z2
 	VPMULHUW     Z2, Z0, Z2
 	VMOVQ        X2, R8
@@ -1582,17 +1581,20 @@ L13:
 	MOVB         R9, 6(R11)(R10*8)
 	MOVB         CL, 7(R11)(R10*8)
 	LEAQ         1(R10), DI
-	MOVQ         320(R14), R8
+	MOVQ         count_0+0(FP), R8
 	CMPQ         DI, R8
-	JLT          L12
+	JLT          L14
+
+L13:
+	MOVQ DI, R9
 
 L11:
-	MOVQ DI, done+40(FP)
+	MOVQ R9, done+40(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Crypt_1_avx2_c1(count_0 int64, i_1 int64, src_2 uintptr, key_3 uintptr, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Crypt_1_avx2_c1(SB), $1256-48
+TEXT ·kerngen_Crypt_1_avx2_c1(SB), $1248-48
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
@@ -2982,14 +2984,13 @@ L7:
 	MOVQ 1176(R14), SI
 
 L1:
+	MOVQ         DI, R9
+	CMPQ         R8, $+32
+	JGE          L11
 	VMOVQ        CX, X0
 	VPBROADCASTW X0, Y0
 	VMOVQ        SI, X1
 	VPBROADCASTW X1, Y1
-	MOVQ         $+0, R9
-	CMPQ         R8, $+32
-	CMOVQGE      R9, R8
-	MOVQ         R8, 1216(R14)
 	MOVQ         src_2+16(FP), R10
 	MOVQ         i_1+8(FP), R11
 	ADDQ         R10, R11
@@ -2999,9 +3000,9 @@ L1:
 	ADDQ         R10, R12
 	MOVQ         R12, 1208(R14)
 	CMPQ         DI, R8
-	JGE          L11
+	JGE          L13
 
-L12:
+L14:
 	// one at a time
 	MOVQ    DI, 1200(R14)
 	MOVQ    1184(R14), AX
@@ -3028,11 +3029,11 @@ L12:
 	MOVQ    $+0, DI
 	MOVQ    $+8, AX
 	CMPQ    DI, AX
-	JGE     L13
+	JGE     L15
 	NOP
 	PCALIGN $0x20
 
-L14:
+L16:
 	MOVQ DI, 1192(R14)
 
 	// a, b, c, d = times(a, key[k]), b+key[k+1], c+key[k+2], times(d, key[k+3])
@@ -3214,9 +3215,9 @@ L14:
 	MOVQ R11, SI
 	MOVQ $+8, AX
 	CMPQ DI, AX
-	JLT  L14
+	JLT  L16
 
-L13:
+L15:
 	VMOVQ        CX, X2
 	VPBROADCASTW X2, Y2
 	VPMULHUW     Y2, Y0, Y2
@@ -3310,12 +3311,15 @@ L13:
 	MOVB         R9, 6(R11)(R10*8)
 	MOVB         CL, 7(R11)(R10*8)
 	LEAQ         1(R10), DI
-	MOVQ         1216(R14), R8
+	MOVQ         count_0+0(FP), R8
 	CMPQ         DI, R8
-	JLT          L12
+	JLT          L14
+
+L13:
+	MOVQ DI, R9
 
 L11:
-	MOVQ DI, done+40(FP)
+	MOVQ R9, done+40(FP)
 	VZEROUPPER
 	RET
 

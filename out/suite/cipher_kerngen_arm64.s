@@ -917,11 +917,11 @@ L7:
 	MOVD R7, R5
 
 L1:
+	MOVD R5, R7
+	CMP $16, R6
+	BGE L11
 	WORD $0x4e020c20 // dup v0.8h, w1
 	WORD $0x4e020c81 // dup v1.8h, w4
-	MOVD $0, R7
-	CMP $16, R6
-	CSEL LT, R6, R7, R6
 	MOVD i_1+8(FP), R8
 	MOVD src_2+16(FP), R9
 	ADD R9, R8, R9
@@ -931,9 +931,9 @@ L1:
 	MOVD $8, R3
 	MOVD $12, R7
 	CMP R6, R5
-	BGE L11
+	BGE L13
 
-L12:
+L14:
 	// one at a time
 	LSL $3, R5, R10
 	MOVBU (R10)(R9), R11
@@ -959,11 +959,11 @@ L12:
 	ORR R12, R15, R12
 	MOVD $0, R15
 	CMP R3, R15
-	BGE L13
+	BGE L15
 	NOP
 	PCALIGN $16
 
-L14:
+L16:
 	// a, b, c, d = times(a, key[k]), b+key[k+1], c+key[k+2], times(d, key[k+3])
 	MUL R7, R15, R16
 	MOVHU (R16)(R0), R19
@@ -1104,9 +1104,9 @@ L14:
 	// for k := 0; k < 48; k += 6 {
 	ADD $1, R15, R15
 	CMP R3, R15
-	BLT L14
+	BLT L16
 
-L13:
+L15:
 	WORD $0x4e020d62 // dup v2.8h, w11
 	WORD $0x2e62c003 // umull v3.4s, v0.4h, v2.4h
 	WORD $0x6e62c002 // umull2 v2.4s, v0.8h, v2.8h
@@ -1186,10 +1186,13 @@ L13:
 	MOVB R12, 7(R10)
 	ADD $1, R5, R5
 	CMP R6, R5
-	BLT L12
+	BLT L14
+
+L13:
+	MOVD R5, R7
 
 L11:
-	MOVD R5, done+40(FP)
+	MOVD R7, done+40(FP)
 	RET
 
 DATA constants<>+0(SB)/8, $0x0001000100010001

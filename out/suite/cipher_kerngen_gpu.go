@@ -38,32 +38,31 @@ func kerngen_Crypt_gpu(kgGPU *kerngenGPUCall, kgVariant int, dst []byte, src []b
 						kgV2 = int64(0)
 					}
 					kgV3 := (int64(len(src)) - int64(i)) + -8
-					kgV4 := int64(len(key)) + -52
-					kgV5 := (int64(len(dst)) - int64(i)) + -8
-					kgV6 := min(min(min(kgV2, 1073741824), ((kgV3/8)+1)), ((kgV5 / 8) + 1))
-					kgV7 := (int64(i) + ((kgV6 + -1) * 8)) + 8
-					kgV8 := kgV7 - int64(i)
-					kgV9 := ((int64(i) + int64(uintptr(kerngenData(dst))-uintptr(kerngenData(key)))) + kgV8) + -1
-					kgV10 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(src)))
-					if !(!(uint64(kgV9) < uint64((int64(len(key))*2+kgV8)+-1)) && (!(uint64((kgV8+kgV10)+-1) < uint64((kgV8+kgV8)+-1)) || (kgV10 == 0)) && !(uint64(kgV9) < uint64(kgV8+95)) && !((kgV5 | ((kgV4 | (((int64(len(key)) + -48) | ((kgV3 | (int64(i) | kgV3)) | (int64(len(key)) + -6))) | kgV4)) | kgV5)) < 0) && (int64(0) < kgV6)) {
+					kgV4 := (int64(len(dst)) - int64(i)) + -8
+					kgV5 := min(min(min(kgV2, 1073741824), ((kgV3/8)+1)), ((kgV4 / 8) + 1))
+					kgV6 := (int64(i) + ((kgV5 + -1) * 8)) + 8
+					kgV7 := kgV6 - int64(i)
+					kgV8 := ((int64(i) + int64(uintptr(kerngenData(dst))-uintptr(kerngenData(key)))) + kgV7) + -1
+					kgV9 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(src)))
+					if !(!(uint64(kgV8) < uint64((int64(len(key))*2+kgV7)+-1)) && (!(uint64((kgV7+kgV9)+-1) < uint64((kgV7+kgV7)+-1)) || (kgV9 == 0)) && !(uint64(kgV8) < uint64(kgV7+95)) && (((((int64(len(key)) + -48) | ((int64(i) | kgV3) | (int64(len(key)) + -6))) | (int64(len(key)) + -52)) | kgV4) >= 0) && (int64(0) < kgV5)) {
 						break
 					}
-					kgV11 := max(int64(len(key))*2, 96)
-					kgV12, _ := kgGPU.launch(
-						&kerngen_Crypt_gpu1, kgV6, int64(1),
-						kerngenWord(kgV6),
+					kgV10 := max(int64(len(key))*2, 96)
+					kgV11, _ := kgGPU.launch(
+						&kerngen_Crypt_gpu1, kgV5, int64(1),
+						kerngenWord(kgV5),
 						kerngenWord(int64(len(src))),
 						kerngenWord(int64(len(key))),
 						kerngenWord(int64(len(dst))),
 						kerngenWord(int64(i)),
-						kerngenArrayArg(kerngenData(src), int64(len(src))*1, int64(i), kgV7, int64(9223372036854775807), int64(0), false),
-						kerngenArrayArg(kerngenData(key), int64(len(key))*2, int64(0), kgV11, int64(9223372036854775807), int64(0), false),
-						kerngenArrayArg(kerngenData(dst), int64(len(dst))*1, int64(9223372036854775807), int64(0), int64(i), kgV7, true),
+						kerngenArrayArg(kerngenData(src), int64(len(src))*1, int64(i), kgV6, int64(9223372036854775807), int64(0), false),
+						kerngenArrayArg(kerngenData(key), int64(len(key))*2, int64(0), kgV10, int64(9223372036854775807), int64(0), false),
+						kerngenArrayArg(kerngenData(dst), int64(len(dst))*1, int64(9223372036854775807), int64(0), int64(i), kgV6, true),
 					)
-					if kgV12 == 0 {
+					if kgV11 == 0 {
 						break
 					}
-					i = int(int64(i) + (kgV12 * 8))
+					i = int(int64(i) + (kgV11 * 8))
 					break
 				}
 				if !(i+8 <= len(src)) {
@@ -81,37 +80,31 @@ func kerngen_Crypt_gpu(kgGPU *kerngenGPUCall, kgVariant int, dst []byte, src []b
 					break
 				}
 				kgV3 := (int64(len(src)) - int64(i)) + -8
-				kgV4 := int64(len(key)) + -52
-				kgV5 := (int64(len(dst)) - int64(i)) + -8
-				kgV6 := min(min(min(kgV2, 7872), ((kgV3/8)+1)), ((kgV5 / 8) + 1))
-				kgV7 := int64(i) + int64(uintptr(kerngenData(dst))-uintptr(kerngenData(key)))
-				kgV8 := ((int64(i) + ((kgV6 + -1) * 8)) + 8) - int64(i)
-				kgV9 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(src)))
-				kgV10 := kgV6
-				if int64(0) < kgV9 {
-					kgV10 = int64(uint64(max(kgV9, 0)) >> 3)
+				kgV4 := (int64(len(dst)) - int64(i)) + -8
+				kgV5 := min(min(min(kgV2, 7872), ((kgV3/8)+1)), ((kgV4 / 8) + 1))
+				kgV6 := int64(i) + int64(uintptr(kerngenData(dst))-uintptr(kerngenData(key)))
+				kgV7 := ((int64(i) + ((kgV5 + -1) * 8)) + 8) - int64(i)
+				kgV8 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(src)))
+				kgV9 := kgV5
+				if int64(0) < kgV8 {
+					kgV9 = int64(uint64(max(kgV8, 0)) >> 3)
 				}
-				kgV11 := min(kgV6, kgV10)
-				kgV12 := ((int64(i) + ((kgV11 + -1) * 8)) + 8) - int64(i)
-				if !(!(uint64((kgV7+kgV8)+-1) < uint64((int64(len(key))*2+kgV8)+-1)) && !(uint64((kgV7+kgV12)+-1) < uint64(kgV12+95)) && !((kgV5 | ((kgV4 | (((int64(len(key)) + -48) | ((kgV3 | (int64(i) | kgV3)) | (int64(len(key)) + -6))) | kgV4)) | kgV5)) < 0) && !(kgV11 < 2)) {
+				kgV10 := min(kgV5, kgV9)
+				kgV11 := ((int64(i) + ((kgV10 + -1) * 8)) + 8) - int64(i)
+				if !(!(uint64((kgV6+kgV7)+-1) < uint64((int64(len(key))*2+kgV7)+-1)) && !(uint64((kgV6+kgV11)+-1) < uint64(kgV11+95)) && (((((int64(len(key)) + -48) | ((int64(i) | kgV3) | (int64(len(key)) + -6))) | (int64(len(key)) + -52)) | kgV4) >= 0) && (kgV10 >= 2)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
-				var kgV13 int64
 				switch kgVariant {
 				case 1:
-					kgV13 = kerngen_Crypt_1_avx512_c1(kgV11, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
+					_ = kerngen_Crypt_1_avx512_c1(kgV10, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
 				case 2:
-					kgV13 = kerngen_Crypt_1_avx2_c1(kgV11, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
+					_ = kerngen_Crypt_1_avx2_c1(kgV10, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
 				case 3:
-					kgV13 = kerngen_Crypt_1_neon_c1(kgV11, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
+					_ = kerngen_Crypt_1_neon_c1(kgV10, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
 				}
-				i = int(int64(i) + (kgV13 * 8))
-				if kgV13 == kgV2 {
-					break
-				}
-				if kgV13 < kgV11 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV13)
+				i = int(int64(i) + (kgV10 * 8))
+				if kgV10 == kgV2 {
 					break
 				}
 				kerngenYield()

@@ -52,91 +52,124 @@ func kerngen_BlackScholes(kgVariant int, call []float64, put []float64, spot []f
 		return
 	}
 	var kgWait1, kgDelay1 int
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (spot), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 {
-				kgV1 := int64(len(spot)) - int64(kgIndex1)
-				if kgV1 < 4 {
-					break
-				}
+	{
+		kgRange1, kgIndex1 := (spot), 0
+		if kgVariant != 0 && (kgIndex1 < len(spot)) {
+			kgV1 := int64(len(spot)) - int64(kgIndex1)
+			if kgV1 >= 4 {
 				kgV2 := float64(rate) + (float64((float64(float64(vol) * float64(vol))) * float64(0.5)))
 				kgV3 := -float64(rate)
-				kgV4 := min(min(min(min(min(kgV1, min(kgV1, 20736)), (int64(len(strike))-int64(kgIndex1))), (int64(len(years))-int64(kgIndex1))), (int64(len(call))-int64(kgIndex1))), (int64(len(put)) - int64(kgIndex1)))
-				kgV5 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(spot)))
-				kgV6 := kgV4
-				if int64(0) < kgV5 {
-					kgV6 = int64(uint64(max(kgV5, 0)) >> 3)
+				kgV4 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(spot)))
+				kgV5 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(strike)))
+				kgV6 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(years)))
+				kgV7 := ((kgV1 + -1) * 8) + 8
+				kgV8 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(spot)))
+				kgV9 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(strike)))
+				kgV10 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(years)))
+				if !(uint64((int64(uintptr(kerngenData(call))-uintptr(kerngenData(put)))+kgV7)+-1) < uint64((kgV7+kgV7)+-1)) && ((int64(uint64(max(kgV10, 0))>>3) >= kgV1) || (int64(0) >= kgV10)) && ((int64(uint64(max(kgV9, 0))>>3) >= kgV1) || (int64(0) >= kgV9)) && ((int64(uint64(max(kgV8, 0))>>3) >= kgV1) || (int64(0) >= kgV8)) && ((int64(uint64(max(kgV6, 0))>>3) >= kgV1) || (int64(0) >= kgV6)) && ((int64(uint64(max(kgV5, 0))>>3) >= kgV1) || (int64(0) >= kgV5)) && ((int64(uint64(max(kgV4, 0))>>3) >= kgV1) || (int64(0) >= kgV4)) && ((int64(len(put)) - int64(kgIndex1)) >= kgV1) && ((int64(len(call)) - int64(kgIndex1)) >= kgV1) && ((int64(len(years)) - int64(kgIndex1)) >= kgV1) && (int64(20736) >= kgV1) && ((int64(len(strike)) - int64(kgIndex1)) >= kgV1) {
+					var kgV11 int64
+					switch kgVariant {
+					case 1:
+						kgV11 = kerngen_BlackScholes_1_avx512_c1(kgV1, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV2, kgV3, kerngenData(call), kerngenData(put))
+					case 2:
+						kgV11 = kerngen_BlackScholes_1_avx2_c2(kgV1, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV2, kgV3, kerngenData(call), kerngenData(put))
+					case 3:
+						kgV11 = kerngen_BlackScholes_1_neon_c1(kgV1, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV2, kgV3, kerngenData(call), kerngenData(put))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV11)
+					if !(kgIndex1 < len(spot)) {
+						goto kgDone1
+					}
 				}
-				kgV7 := min(kgV4, kgV6)
-				kgV8 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(strike)))
-				kgV9 := kgV7
-				if int64(0) < kgV8 {
-					kgV9 = int64(uint64(max(kgV8, 0)) >> 3)
-				}
-				kgV10 := min(kgV7, kgV9)
-				kgV11 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(years)))
-				kgV12 := kgV10
-				if int64(0) < kgV11 {
-					kgV12 = int64(uint64(max(kgV11, 0)) >> 3)
-				}
-				kgV13 := min(kgV10, kgV12)
-				kgV14 := ((kgV13 + -1) * 8) + 8
-				kgV15 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(spot)))
-				kgV16 := kgV13
-				if int64(0) < kgV15 {
-					kgV16 = int64(uint64(max(kgV15, 0)) >> 3)
-				}
-				kgV17 := min(kgV13, kgV16)
-				kgV18 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(strike)))
-				kgV19 := kgV17
-				if int64(0) < kgV18 {
-					kgV19 = int64(uint64(max(kgV18, 0)) >> 3)
-				}
-				kgV20 := min(kgV17, kgV19)
-				kgV21 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(years)))
-				kgV22 := kgV20
-				if int64(0) < kgV21 {
-					kgV22 = int64(uint64(max(kgV21, 0)) >> 3)
-				}
-				kgV23 := min(kgV20, kgV22)
-				if !(!(uint64((int64(uintptr(kerngenData(call))-uintptr(kerngenData(put)))+kgV14)+-1) < uint64((kgV14+kgV14)+-1)) && !(kgV23 < 4)) {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV24 int64
-				switch kgVariant {
-				case 1:
-					kgV24 = kerngen_BlackScholes_1_avx512_c1(kgV23, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV2, kgV3, kerngenData(call), kerngenData(put))
-				case 2:
-					kgV24 = kerngen_BlackScholes_1_avx2_c2(kgV23, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV2, kgV3, kerngenData(call), kerngenData(put))
-				case 3:
-					kgV24 = kerngen_BlackScholes_1_neon_c1(kgV23, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV2, kgV3, kerngenData(call), kerngenData(put))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV24)
-				if kgV24 == kgV1 {
-					break
-				}
-				if kgV24 < kgV23 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV24)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(spot)) {
-				break
 			}
 		}
-		i, s := kgIndex1, kgRange1[kgIndex1]
-		{
-			k, t := strike[i], years[i]
-			spread := vol * math.Sqrt(t)
-			d1 := (math.Log(s/k) + (rate+vol*vol/2)*t) / spread
-			discounted := k * math.Exp(-rate*t)
-			call[i] = s*normalCDF(d1) - discounted*normalCDF(d1-spread)
-			put[i] = call[i] - s + discounted
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 {
+					kgV1 := int64(len(spot)) - int64(kgIndex1)
+					if kgV1 < 4 {
+						break
+					}
+					kgV2 := float64(rate) + (float64((float64(float64(vol) * float64(vol))) * float64(0.5)))
+					kgV3 := -float64(rate)
+					kgV4 := min(min(min(min(min(kgV1, 20736), (int64(len(strike))-int64(kgIndex1))), (int64(len(years))-int64(kgIndex1))), (int64(len(call))-int64(kgIndex1))), (int64(len(put)) - int64(kgIndex1)))
+					kgV5 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(spot)))
+					kgV6 := kgV4
+					if int64(0) < kgV5 {
+						kgV6 = int64(uint64(max(kgV5, 0)) >> 3)
+					}
+					kgV7 := min(kgV4, kgV6)
+					kgV8 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(strike)))
+					kgV9 := kgV7
+					if int64(0) < kgV8 {
+						kgV9 = int64(uint64(max(kgV8, 0)) >> 3)
+					}
+					kgV10 := min(kgV7, kgV9)
+					kgV11 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(years)))
+					kgV12 := kgV10
+					if int64(0) < kgV11 {
+						kgV12 = int64(uint64(max(kgV11, 0)) >> 3)
+					}
+					kgV13 := min(kgV10, kgV12)
+					kgV14 := ((kgV13 + -1) * 8) + 8
+					kgV15 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(spot)))
+					kgV16 := kgV13
+					if int64(0) < kgV15 {
+						kgV16 = int64(uint64(max(kgV15, 0)) >> 3)
+					}
+					kgV17 := min(kgV13, kgV16)
+					kgV18 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(strike)))
+					kgV19 := kgV17
+					if int64(0) < kgV18 {
+						kgV19 = int64(uint64(max(kgV18, 0)) >> 3)
+					}
+					kgV20 := min(kgV17, kgV19)
+					kgV21 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(years)))
+					kgV22 := kgV20
+					if int64(0) < kgV21 {
+						kgV22 = int64(uint64(max(kgV21, 0)) >> 3)
+					}
+					kgV23 := min(kgV20, kgV22)
+					if !(!(uint64((int64(uintptr(kerngenData(call))-uintptr(kerngenData(put)))+kgV14)+-1) < uint64((kgV14+kgV14)+-1)) && (kgV23 >= 4)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					var kgV24 int64
+					switch kgVariant {
+					case 1:
+						kgV24 = kerngen_BlackScholes_1_avx512_c1(kgV23, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV2, kgV3, kerngenData(call), kerngenData(put))
+					case 2:
+						kgV24 = kerngen_BlackScholes_1_avx2_c2(kgV23, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV2, kgV3, kerngenData(call), kerngenData(put))
+					case 3:
+						kgV24 = kerngen_BlackScholes_1_neon_c1(kgV23, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV2, kgV3, kerngenData(call), kerngenData(put))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV24)
+					if kgV24 == kgV1 {
+						break
+					}
+					if kgV24 < kgV23 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV24)
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(spot)) {
+					break
+				}
+			}
+			i, s := kgIndex1, kgRange1[kgIndex1]
+			{
+				k, t := strike[i], years[i]
+				spread := vol * math.Sqrt(t)
+				d1 := (math.Log(s/k) + (rate+vol*vol/2)*t) / spread
+				discounted := k * math.Exp(-rate*t)
+				call[i] = s*normalCDF(d1) - discounted*normalCDF(d1-spread)
+				put[i] = call[i] - s + discounted
+			}
 		}
+	kgDone1:
 	}
 }
 
@@ -163,7 +196,7 @@ func kerngen_BlackScholes_parallel(kgVariant int, kgThreshold int64, call []floa
 				if (min(kgG1, 2147483647) * 15761) < kgThreshold {
 					break
 				}
-				kgG2 := min(min(min(min(min(kgG1, min(kgG1, 274877906944)), (int64(len(strike))-int64(kgIndex1))), (int64(len(years))-int64(kgIndex1))), (int64(len(call))-int64(kgIndex1))), (int64(len(put)) - int64(kgIndex1)))
+				kgG2 := min(min(min(min(min(kgG1, 274877906944), (int64(len(strike))-int64(kgIndex1))), (int64(len(years))-int64(kgIndex1))), (int64(len(call))-int64(kgIndex1))), (int64(len(put)) - int64(kgIndex1)))
 				kgG3 := int64(kgIndex1) * 8
 				kgG4 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(spot)))
 				kgG5 := ((((kgG2 + -1) * 8) + kgG3) + 8) - kgG3
@@ -238,7 +271,7 @@ func kerngen_BlackScholes_parallel(kgVariant int, kgThreshold int64, call []floa
 										kgV23 = int64(uint64(max(kgV22, 0)) >> 3)
 									}
 									kgV24 := min(kgV21, kgV23)
-									if !(!(uint64((int64(uintptr(kerngenData(call))-uintptr(kerngenData(put)))+kgV15)+-1) < uint64((kgV15+kgV15)+-1)) && !(kgV24 < 4)) {
+									if !(!(uint64((int64(uintptr(kerngenData(call))-uintptr(kerngenData(put)))+kgV15)+-1) < uint64((kgV15+kgV15)+-1)) && (kgV24 >= 4)) {
 										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 										break
 									}
@@ -290,7 +323,7 @@ func kerngen_BlackScholes_parallel(kgVariant int, kgThreshold int64, call []floa
 				}
 				kgV2 := float64(rate) + (float64((float64(float64(vol) * float64(vol))) * float64(0.5)))
 				kgV3 := -float64(rate)
-				kgV4 := min(min(min(min(min(kgV1, min(kgV1, 20736)), (int64(len(strike))-int64(kgIndex1))), (int64(len(years))-int64(kgIndex1))), (int64(len(call))-int64(kgIndex1))), (int64(len(put)) - int64(kgIndex1)))
+				kgV4 := min(min(min(min(min(kgV1, 20736), (int64(len(strike))-int64(kgIndex1))), (int64(len(years))-int64(kgIndex1))), (int64(len(call))-int64(kgIndex1))), (int64(len(put)) - int64(kgIndex1)))
 				kgV5 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(spot)))
 				kgV6 := kgV4
 				if int64(0) < kgV5 {
@@ -328,7 +361,7 @@ func kerngen_BlackScholes_parallel(kgVariant int, kgThreshold int64, call []floa
 					kgV22 = int64(uint64(max(kgV21, 0)) >> 3)
 				}
 				kgV23 := min(kgV20, kgV22)
-				if !(!(uint64((int64(uintptr(kerngenData(call))-uintptr(kerngenData(put)))+kgV14)+-1) < uint64((kgV14+kgV14)+-1)) && !(kgV23 < 4)) {
+				if !(!(uint64((int64(uintptr(kerngenData(call))-uintptr(kerngenData(put)))+kgV14)+-1) < uint64((kgV14+kgV14)+-1)) && (kgV23 >= 4)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}

@@ -12,23 +12,18 @@ TEXT ·kerngen_BlackScholes_1_avx512_c1(SB), $128-88
 	// line 12 in 1 chain of 8 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-7, AX
-	MOVQ         index_1+8(FP), CX
-	SHLQ         $0x03, CX
-	MOVQ         spot_2+16(FP), DX
-	MOVQ         CX, BX
-	ADDQ         DX, BX
-	MOVQ         strike_3+24(FP), DX
-	MOVQ         CX, SI
-	ADDQ         DX, SI
-	MOVQ         years_4+32(FP), DX
-	MOVQ         CX, DI
-	ADDQ         DX, DI
-	MOVQ         call_8+64(FP), DX
-	MOVQ         CX, R8
-	ADDQ         DX, R8
-	MOVQ         put_9+72(FP), DX
-	ADDQ         DX, CX
-	MOVQ         $+0, DX
+	MOVQ         spot_2+16(FP), CX
+	MOVQ         index_1+8(FP), DX
+	LEAQ         (CX)(DX*8), CX
+	MOVQ         strike_3+24(FP), BX
+	LEAQ         (BX)(DX*8), BX
+	MOVQ         years_4+32(FP), SI
+	LEAQ         (SI)(DX*8), SI
+	MOVQ         call_8+64(FP), DI
+	LEAQ         (DI)(DX*8), DI
+	MOVQ         put_9+72(FP), R8
+	LEAQ         (R8)(DX*8), DX
+	MOVQ         $+0, R8
 	VPBROADCASTQ words<>+0(SB), Z0
 	VPBROADCASTQ words<>+8(SB), Z1
 	VPBROADCASTQ words<>+16(SB), Z2
@@ -49,7 +44,7 @@ TEXT ·kerngen_BlackScholes_1_avx512_c1(SB), $128-88
 	VPBROADCASTQ words<>+136(SB), Z18
 	VPBROADCASTQ words<>+144(SB), Z19
 	VPBROADCASTQ words<>+152(SB), Z20
-	CMPQ         DX, AX
+	CMPQ         R8, AX
 	JGE          L1
 	NOP
 	PCALIGN      $0x20
@@ -57,7 +52,7 @@ TEXT ·kerngen_BlackScholes_1_avx512_c1(SB), $128-88
 L2:
 	// 1 chain of 8 lanes
 	// k, t := strike[i], years[i]
-	VMOVDQU64 (DI)(DX*8), Z21
+	VMOVDQU64 (SI)(R8*8), Z21
 
 	// spread := vol * math.Sqrt(t)
 	VSQRTPD      Z21, Z22
@@ -65,8 +60,8 @@ L2:
 	VMULPD       Z23, Z22, Z22
 
 	// for i, s := range spot {
-	VMOVDQU64 (BX)(DX*8), Z24
-	VMOVDQU64 (SI)(DX*8), Z25
+	VMOVDQU64 (CX)(R8*8), Z24
+	VMOVDQU64 (BX)(R8*8), Z25
 
 	// d1 := (math.Log(s/k) + (rate+vol*vol/2)*t) / spread
 	VDIVPD           Z25, Z24, Z26
@@ -217,30 +212,30 @@ L2:
 	// put[i] = call[i] - s + discounted
 	VSUBPD    Z24, Z23, Z22
 	VADDPD    Z22, Z21, Z21
-	VMOVDQU64 Z23, (R8)(DX*8)
-	VMOVDQU64 Z21, (CX)(DX*8)
-	ADDQ      $+8, DX
-	CMPQ      DX, AX
+	VMOVDQU64 Z23, (DI)(R8*8)
+	VMOVDQU64 Z21, (DX)(R8*8)
+	ADDQ      $+8, R8
+	CMPQ      R8, AX
 	JLT       L2
 
 L1:
-	MOVQ DX, AX
+	MOVQ R8, AX
 	MOVQ count_0+0(FP), R9
-	CMPQ DX, R9
+	CMPQ R8, R9
 	JGE  L3
 
 	// tail
-	SUBQ             DX, R9
+	SUBQ             R8, R9
 	MOVQ             $+8, R10
 	CMPQ             R9, R10
 	CMOVQGT          R10, R9
 	VPBROADCASTQ     R9, Z21
 	VMOVDQU64        constants<>+0(SB), Z22
 	VPCMPQ           $0x01, Z21, Z22, K1
-	VMOVDQU64.Z      (BX)(DX*8), K1, Z23
+	VMOVDQU64.Z      (CX)(R8*8), K1, Z23
 	VMOVDQU64        Z23, (R14)
-	VMOVDQU64.Z      (SI)(DX*8), K1, Z24
-	VMOVDQU64.Z      (DI)(DX*8), K1, Z25
+	VMOVDQU64.Z      (BX)(R8*8), K1, Z24
+	VMOVDQU64.Z      (SI)(R8*8), K1, Z25
 	VSQRTPD          Z25, Z26
 	VPBROADCASTQ     vol_5+40(FP), Z27
 	VMULPD           Z27, Z26, Z26
@@ -294,10 +289,10 @@ L1:
 	VCMPPD.BCST      $0x15, words<>+304(SB), Z23, K3
 	KORB             K2, K3, K2
 	VPCMPQ           $0x01, Z21, Z22, K2, K2
-	KMOVB            K2, BX
-	TZCNTQ           BX, BX
-	CMPQ             R9, BX
-	CMOVQGT          BX, R9
+	KMOVB            K2, CX
+	TZCNTQ           CX, CX
+	CMPQ             R9, CX
+	CMOVQGT          CX, R9
 	VPBROADCASTQ     R9, Z13
 	VPCMPQ           $0x01, Z13, Z22, K1, K1
 	VMULPD           Z12, Z24, Z12
@@ -387,9 +382,9 @@ L1:
 	VFNMADD231PD     Z0, Z12, Z13
 	VSUBPD           (R14), Z13, Z0
 	VADDPD           Z0, Z12, Z0
-	VMOVDQU64        Z13, K1, (R8)(DX*8)
-	VMOVDQU64        Z0, K1, (CX)(DX*8)
-	LEAQ             (DX)(R9*1), AX
+	VMOVDQU64        Z13, K1, (DI)(R8*8)
+	VMOVDQU64        Z0, K1, (DX)(R8*8)
+	LEAQ             (R8)(R9*1), AX
 
 L3:
 	MOVQ AX, done+80(FP)
@@ -404,24 +399,19 @@ TEXT ·kerngen_BlackScholes_1_avx2_c2(SB), $160-88
 	// line 12 in 2 chains of 4 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-7, AX
-	MOVQ    index_1+8(FP), CX
-	SHLQ    $0x03, CX
-	MOVQ    spot_2+16(FP), DX
-	MOVQ    CX, BX
-	ADDQ    DX, BX
-	MOVQ    strike_3+24(FP), DX
-	MOVQ    CX, SI
-	ADDQ    DX, SI
-	MOVQ    years_4+32(FP), DX
-	MOVQ    CX, DI
-	ADDQ    DX, DI
-	MOVQ    call_8+64(FP), DX
-	MOVQ    CX, R8
-	ADDQ    DX, R8
-	MOVQ    put_9+72(FP), DX
-	ADDQ    DX, CX
-	MOVQ    $+0, DX
-	CMPQ    DX, AX
+	MOVQ    spot_2+16(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    strike_3+24(FP), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    years_4+32(FP), SI
+	LEAQ    (SI)(DX*8), SI
+	MOVQ    call_8+64(FP), DI
+	LEAQ    (DI)(DX*8), DI
+	MOVQ    put_9+72(FP), R8
+	LEAQ    (R8)(DX*8), DX
+	MOVQ    $+0, R8
+	CMPQ    R8, AX
 	JGE     L1
 	NOP
 	PCALIGN $0x20
@@ -429,26 +419,26 @@ TEXT ·kerngen_BlackScholes_1_avx2_c2(SB), $160-88
 L2:
 	// 2 chains of 4 lanes
 	// k, t := strike[i], years[i]
-	VMOVDQU (DI)(DX*8), Y0
+	VMOVDQU (SI)(R8*8), Y0
 
 	// spread := vol * math.Sqrt(t)
 	VSQRTPD      Y0, Y1
-	VMOVDQU      32(DI)(DX*8), Y2
+	VMOVDQU      32(SI)(R8*8), Y2
 	VSQRTPD      Y2, Y3
 	VPBROADCASTQ vol_5+40(FP), Y4
 	VMULPD       Y4, Y1, Y1
 	VMULPD       Y3, Y4, Y3
 
 	// for i, s := range spot {
-	VMOVDQU (BX)(DX*8), Y5
+	VMOVDQU (CX)(R8*8), Y5
 	VMOVDQU Y5, (R14)
-	VMOVDQU (SI)(DX*8), Y6
+	VMOVDQU (BX)(R8*8), Y6
 
 	// d1 := (math.Log(s/k) + (rate+vol*vol/2)*t) / spread
 	VDIVPD       Y6, Y5, Y7
-	VMOVDQU      32(BX)(DX*8), Y8
+	VMOVDQU      32(CX)(R8*8), Y8
 	VMOVDQU      Y8, 32(R14)
-	VMOVDQU      32(SI)(DX*8), Y9
+	VMOVDQU      32(BX)(R8*8), Y9
 	VDIVPD       Y9, Y8, Y10
 	VPADDQ       constants<>+64(SB), Y7, Y11
 	VPADDQ       constants<>+64(SB), Y10, Y12
@@ -748,12 +738,12 @@ L2:
 	VSUBPD  32(R14), Y4, Y3
 	VADDPD  64(R14), Y1, Y1
 	VADDPD  96(R14), Y3, Y3
-	VMOVDQU Y2, (R8)(DX*8)
-	VMOVDQU Y4, 32(R8)(DX*8)
-	VMOVDQU Y1, (CX)(DX*8)
-	VMOVDQU Y3, 32(CX)(DX*8)
-	ADDQ    $+8, DX
-	CMPQ    DX, AX
+	VMOVDQU Y2, (DI)(R8*8)
+	VMOVDQU Y4, 32(DI)(R8*8)
+	VMOVDQU Y1, (DX)(R8*8)
+	VMOVDQU Y3, 32(DX)(R8*8)
+	ADDQ    $+8, R8
+	CMPQ    R8, AX
 	JLT     L2
 
 L1:
@@ -764,17 +754,17 @@ L1:
 	VMOVDQU constants<>+1120(SB), Y2
 	VMOVDQU constants<>+1664(SB), Y3
 	VMOVDQU constants<>+704(SB), Y4
-	CMPQ    DX, AX
+	CMPQ    R8, AX
 	JGE     L3
 
 L4:
 	// 1 chain
-	VMOVDQU      (DI)(DX*8), Y5
+	VMOVDQU      (SI)(R8*8), Y5
 	VSQRTPD      Y5, Y6
 	VPBROADCASTQ vol_5+40(FP), Y7
 	VMULPD       Y7, Y6, Y6
-	VMOVDQU      (BX)(DX*8), Y8
-	VMOVDQU      (SI)(DX*8), Y9
+	VMOVDQU      (CX)(R8*8), Y8
+	VMOVDQU      (BX)(R8*8), Y9
 	VDIVPD       Y9, Y8, Y10
 	VPADDQ       constants<>+64(SB), Y10, Y11
 	VPSRLQ       $0x34, Y11, Y12
@@ -921,29 +911,29 @@ L4:
 	VFNMADD231PD Y6, Y5, Y7
 	VSUBPD       Y8, Y7, Y6
 	VADDPD       Y6, Y5, Y5
-	VMOVDQU      Y7, (R8)(DX*8)
-	VMOVDQU      Y5, (CX)(DX*8)
-	ADDQ         $+4, DX
-	CMPQ         DX, AX
+	VMOVDQU      Y7, (DI)(R8*8)
+	VMOVDQU      Y5, (DX)(R8*8)
+	ADDQ         $+4, R8
+	CMPQ         R8, AX
 	JLT          L4
 
 L3:
-	MOVQ DX, AX
+	MOVQ R8, AX
 	MOVQ count_0+0(FP), R9
-	CMPQ DX, R9
+	CMPQ R8, R9
 	JGE  L5
 
 	// tail
-	SUBQ         DX, R9
+	SUBQ         R8, R9
 	MOVQ         $+4, R10
 	CMPQ         R9, R10
 	CMOVQGT      R10, R9
 	VMOVQ        R9, X5
 	VPBROADCASTQ X5, Y5
 	VPCMPGTQ     constants<>+1792(SB), Y5, Y5
-	VPMASKMOVQ   (BX)(DX*8), Y5, Y6
-	VPMASKMOVQ   (SI)(DX*8), Y5, Y7
-	VPMASKMOVQ   (DI)(DX*8), Y5, Y8
+	VPMASKMOVQ   (CX)(R8*8), Y5, Y6
+	VPMASKMOVQ   (BX)(R8*8), Y5, Y7
+	VPMASKMOVQ   (SI)(R8*8), Y5, Y8
 	VSQRTPD      Y8, Y9
 	VPBROADCASTQ vol_5+40(FP), Y10
 	VMULPD       Y10, Y9, Y9
@@ -999,10 +989,10 @@ L3:
 	VCMPPD       $0x15, constants<>+640(SB), Y8, Y8
 	VPOR         Y8, Y10, Y8
 	VPAND        Y8, Y5, Y8
-	VMOVMSKPD    Y8, BX
-	TZCNTQ       BX, BX
-	CMPQ         R9, BX
-	CMOVQGT      BX, R9
+	VMOVMSKPD    Y8, CX
+	TZCNTQ       CX, CX
+	CMPQ         R9, CX
+	CMOVQGT      CX, R9
 	VMOVQ        R9, X8
 	VPBROADCASTQ X8, Y8
 	VPCMPGTQ     constants<>+1792(SB), Y8, Y8
@@ -1098,9 +1088,9 @@ L3:
 	VFNMADD231PD Y0, Y7, Y8
 	VSUBPD       Y6, Y8, Y0
 	VADDPD       Y0, Y7, Y0
-	VPMASKMOVQ   Y8, Y5, (R8)(DX*8)
-	VPMASKMOVQ   Y0, Y5, (CX)(DX*8)
-	LEAQ         (DX)(R9*1), AX
+	VPMASKMOVQ   Y8, Y5, (DI)(R8*8)
+	VPMASKMOVQ   Y0, Y5, (DX)(R8*8)
+	LEAQ         (R8)(R9*1), AX
 
 L5:
 	MOVQ AX, done+80(FP)

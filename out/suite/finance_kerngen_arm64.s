@@ -8,24 +8,21 @@
 TEXT ·kerngen_BlackScholes_1_neon_c1(SB), $56-88
 	// line 12 in 1 chain of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	ADD $-1, R1, R2
-	MOVD index_1+8(FP), R3
-	LSL $3, R3, R4
-	MOVD spot_2+16(FP), R5
-	ADD R3<<3, R5, R6
-	MOVD strike_3+24(FP), R7
-	ADD R3<<3, R7, R8
-	MOVD years_4+32(FP), R9
-	ADD R3<<3, R9, R10
-	MOVD call_8+64(FP), R11
-	ADD R3<<3, R11, R12
-	MOVD put_9+72(FP), R13
-	ADD R3<<3, R13, R14
-	MOVD $0, R0
+	MOVD count_0+0(FP), R0
+	ADD $-1, R0, R1
+	MOVD index_1+8(FP), R2
+	LSL $3, R2, R3
+	MOVD spot_2+16(FP), R4
+	ADD R2<<3, R4, R4
+	MOVD strike_3+24(FP), R5
+	ADD R2<<3, R5, R5
+	MOVD years_4+32(FP), R6
+	ADD R2<<3, R6, R6
+	MOVD call_8+64(FP), R7
+	ADD R2<<3, R7, R8
+	MOVD put_9+72(FP), R9
+	ADD R2<<3, R9, R2
+	MOVD $0, R10
 	FMOVQ 0(R17), F0
 	FMOVQ 16(R17), F1
 	FMOVQ 32(R17), F2
@@ -46,26 +43,26 @@ TEXT ·kerngen_BlackScholes_1_neon_c1(SB), $56-88
 	FMOVQ 272(R17), F17
 	FMOVQ 288(R17), F18
 	FMOVQ 304(R17), F19
-	CMP R2, R0
-	BGE L3
+	CMP R1, R10
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 1 chain of 2 lanes
 	// k, t := strike[i], years[i]
-	ADD R0<<3, R10, R15
-	FMOVQ (R15), F20
+	ADD R10<<3, R6, R11
+	FMOVQ (R11), F20
 	// spread := vol * math.Sqrt(t)
 	WORD $0x6ee1fa95 // fsqrt v21.2d, v20.2d
 	FMOVD vol_5+40(FP), F22
 	WORD $0x4e0806d6 // dup v22.2d, v22.d[0]
 	WORD $0x6e75ded5 // fmul v21.2d, v22.2d, v21.2d
 	// for i, s := range spot {
-	ADD R0<<3, R6, R15
-	FMOVQ (R15), F23
-	ADD R0<<3, R8, R15
-	FMOVQ (R15), F24
+	ADD R10<<3, R4, R11
+	FMOVQ (R11), F23
+	ADD R10<<3, R5, R11
+	FMOVQ (R11), F24
 	// d1 := (math.Log(s/k) + (rate+vol*vol/2)*t) / spread
 	WORD $0x6e78fef9 // fdiv v25.2d, v23.2d, v24.2d
 	FMOVQ 320(R17), F26
@@ -145,9 +142,9 @@ L4:
 	WORD $0x6e205b7a // mvn v26.16b, v27.16b
 	WORD $0x4ef91f59 // orn v25.16b, v26.16b, v25.16b
 	WORD $0x6eb9a739 // umaxp v25.4s, v25.4s, v25.4s
-	WORD $0x4e083f2f // umov x15, v25.d[0]
-	CMP $0, R15
-	BNE L3
+	WORD $0x4e083f2b // umov x11, v25.d[0]
+	CMP $0, R11
+	BNE L1
 	WORD $0x6e74df14 // fmul v20.2d, v24.2d, v20.2d
 	// func normalCDF(x float64) float64 { return 0.5 * (1 + math.Erf(x/math.Sqrt2)) }
 	WORD $0x6e6cfed8 // fdiv v24.2d, v22.2d, v12.2d
@@ -285,629 +282,323 @@ L4:
 	// put[i] = call[i] - s + discounted
 	WORD $0x4ef7d715 // fsub v21.2d, v24.2d, v23.2d
 	WORD $0x4e75d694 // fadd v20.2d, v20.2d, v21.2d
-	ADD R0<<3, R12, R15
-	FMOVQ F24, (R15)
-	ADD R0<<3, R14, R15
-	FMOVQ F20, (R15)
-	ADD $2, R0, R0
-	CMP R2, R0
-	BLT L4
+	ADD R10<<3, R8, R11
+	FMOVQ F24, (R11)
+	ADD R10<<3, R2, R11
+	FMOVQ F20, (R11)
+	ADD $2, R10, R10
+	CMP R1, R10
+	BLT L2
 
-L3:
-	MOVD R0, R2
-	CMP R1, R0
-	BGE L5
+L1:
+	MOVD R10, R1
+	CMP R0, R10
+	BGE L3
 	// tail
-	ADD $-2, R1, R15
-	CMP R15, R0
-	CSEL LT, R0, R15, R15
-	SUB R15, R0, R0
-	WORD $0x4e080c14 // dup v20.2d, x0
+	ADD $-2, R0, R0
+	CMP R0, R10
+	CSEL LT, R10, R0, R0
+	SUB R0, R10, R10
+	WORD $0x4e080d54 // dup v20.2d, x10
 	FMOVQ 832(R17), F21
 	WORD $0x4ef53694 // cmgt v20.2d, v20.2d, v21.2d
-	ADD R15<<3, R10, R0
-	FMOVQ (R0), F22
+	ADD R0<<3, R6, R6
+	FMOVQ (R6), F22
 	WORD $0x6ee1fad7 // fsqrt v23.2d, v22.2d
 	FMOVD vol_5+40(FP), F24
 	WORD $0x4e080718 // dup v24.2d, v24.d[0]
 	WORD $0x6e77df17 // fmul v23.2d, v24.2d, v23.2d
-	ADD R15<<3, R6, R0
-	FMOVQ (R0), F25
-	FMOVQ F25, 16(RSP)
-	ADD R15<<3, R8, R0
-	FMOVQ (R0), F26
-	WORD $0x6e7aff3b // fdiv v27.2d, v25.2d, v26.2d
-	FMOVQ 320(R17), F28
-	WORD $0x4efc877c // add v28.2d, v27.2d, v28.2d
-	WORD $0x6f4c079d // ushr v29.2d, v28.2d, #52
-	FMOVQ 336(R17), F30
-	WORD $0x4ebe1fbd // orr v29.16b, v29.16b, v30.16b
-	FMOVQ 352(R17), F30
-	WORD $0x4efed7bd // fsub v29.2d, v29.2d, v30.2d
-	FMOVQ 368(R17), F31
-	WORD $0x4e3f1f9c // and v28.16b, v28.16b, v31.16b
-	FMOVQ 384(R17), F31
-	WORD $0x4eff879c // add v28.2d, v28.2d, v31.2d
-	WORD $0x4ee0d79f // fsub v31.2d, v28.2d, v0.2d
-	WORD $0x4e60d79c // fadd v28.2d, v28.2d, v0.2d
-	WORD $0x6e7cfffc // fdiv v28.2d, v31.2d, v28.2d
-	WORD $0x6e7cdf9e // fmul v30.2d, v28.2d, v28.2d
-	FMOVQ 400(R17), F24
-	FMOVQ 416(R17), F25
-	WORD $0x4e78cfd9 // fmla v25.2d, v30.2d, v24.2d
-	FMOVQ 432(R17), F24
-	WORD $0x4e7ecf38 // fmla v24.2d, v25.2d, v30.2d
-	FMOVQ 448(R17), F25
-	WORD $0x4e7ecf19 // fmla v25.2d, v24.2d, v30.2d
-	FMOVQ 464(R17), F24
-	WORD $0x4e7ecf38 // fmla v24.2d, v25.2d, v30.2d
-	FMOVQ 480(R17), F25
-	WORD $0x4e7ecf19 // fmla v25.2d, v24.2d, v30.2d
-	FMOVQ 496(R17), F24
-	WORD $0x4e7ecf38 // fmla v24.2d, v25.2d, v30.2d
-	WORD $0x6ee0fbf9 // fneg v25.2d, v31.2d
-	WORD $0x4e78cfd9 // fmla v25.2d, v30.2d, v24.2d
-	WORD $0x4e79cf9f // fmla v31.2d, v28.2d, v25.2d
-	FMOVQ 512(R17), F24
-	WORD $0x4e78cfbf // fmla v31.2d, v29.2d, v24.2d
-	FMOVQ 528(R17), F25
-	WORD $0x4ef98779 // add v25.2d, v27.2d, v25.2d
-	FMOVQ 544(R17), F27
-	WORD $0x4efb3739 // cmgt v25.2d, v25.2d, v27.2d
-	FMOVD value_6+48(FP), F27
-	WORD $0x4e08077b // dup v27.2d, v27.d[0]
-	WORD $0x4e76cf7f // fmla v31.2d, v27.2d, v22.2d
-	WORD $0x6e77fffc // fdiv v28.2d, v31.2d, v23.2d
-	FMOVD value_7+56(FP), F29
-	WORD $0x4e0807bd // dup v29.2d, v29.d[0]
-	WORD $0x6e76dfb6 // fmul v22.2d, v29.2d, v22.2d
-	FMOVQ 560(R17), F30
-	WORD $0x6ef6e7df // fcmgt v31.2d, v30.2d, v22.2d
-	WORD $0x6ef6e55e // fcmgt v30.2d, v10.2d, v22.2d
-	WORD $0x6e761d5e // bsl v30.16b, v10.16b, v22.16b
-	VMOV V11.B16, V22.B16
-	WORD $0x4e63cfd6 // fmla v22.2d, v30.2d, v3.2d
-	WORD $0x4eebd6dd // fsub v29.2d, v22.2d, v11.2d
-	FMOVQ 576(R17), F27
-	WORD $0x4e7bcfbe // fmla v30.2d, v29.2d, v27.2d
-	FMOVQ 592(R17), F27
-	WORD $0x4e7bcfbe // fmla v30.2d, v29.2d, v27.2d
-	WORD $0x6e7edfdd // fmul v29.2d, v30.2d, v30.2d
-	VMOV V5.B16, V27.B16
-	WORD $0x4e64cfbb // fmla v27.2d, v29.2d, v4.2d
-	VMOV V6.B16, V24.B16
-	WORD $0x4e7dcf78 // fmla v24.2d, v27.2d, v29.2d
-	VMOV V7.B16, V27.B16
-	WORD $0x4e7dcf1b // fmla v27.2d, v24.2d, v29.2d
-	VMOV V8.B16, V24.B16
-	WORD $0x4e7dcf78 // fmla v24.2d, v27.2d, v29.2d
-	VMOV V30.B16, V27.B16
-	WORD $0x4e78cfbb // fmla v27.2d, v29.2d, v24.2d
-	WORD $0x4efbd538 // fsub v24.2d, v9.2d, v27.2d
-	WORD $0x6e78ffd8 // fdiv v24.2d, v30.2d, v24.2d
-	FMOVQ 608(R17), F27
-	FMOVQ 624(R17), F29
-	WORD $0x4e7bcf1d // fmla v29.2d, v24.2d, v27.2d
-	WORD $0x4f7456d6 // shl v22.2d, v22.2d, #52
-	WORD $0x6e76dfb6 // fmul v22.2d, v29.2d, v22.2d
-	WORD $0x6e205bf8 // mvn v24.16b, v31.16b
-	WORD $0x4ef91f18 // orn v24.16b, v24.16b, v25.16b
-	WORD $0x4e741f18 // bic v24.16b, v24.16b, v20.16b
-	FMOVQ 848(R17), F25
-	WORD $0x4e391f18 // and v24.16b, v24.16b, v25.16b
-	WORD $0x4ef8bf18 // addp v24.2d, v24.2d, v24.2d
-	WORD $0x0e023f00 // umov w0, v24.h[0]
-	RBIT R0, R0
-	CLZ R0, R0
-	MOVD $2, R6
-	CMP R6, R0
-	CSEL LT, R0, R6, R0
-	WORD $0x4e080c18 // dup v24.2d, x0
-	WORD $0x4ef53715 // cmgt v21.2d, v24.2d, v21.2d
-	WORD $0x4e741eb4 // bic v20.16b, v21.16b, v20.16b
-	WORD $0x6e76df55 // fmul v21.2d, v26.2d, v22.2d
-	WORD $0x6e6cff96 // fdiv v22.2d, v28.2d, v12.2d
-	WORD $0x4ee0fad8 // fabs v24.2d, v22.2d
-	WORD $0x6ee1e71a // fcmgt v26.2d, v24.2d, v1.2d
-	WORD $0x6e781c3a // bsl v26.16b, v1.16b, v24.16b
-	VMOV V14.B16, V24.B16
-	WORD $0x4e6dcf58 // fmla v24.2d, v26.2d, v13.2d
-	VMOV V15.B16, V29.B16
-	WORD $0x4e7acf1d // fmla v29.2d, v24.2d, v26.2d
-	VMOV V16.B16, V24.B16
-	WORD $0x4e7acfb8 // fmla v24.2d, v29.2d, v26.2d
-	VMOV V17.B16, V29.B16
-	WORD $0x4e7acf1d // fmla v29.2d, v24.2d, v26.2d
-	VMOV V18.B16, V24.B16
-	WORD $0x4e7acfb8 // fmla v24.2d, v29.2d, v26.2d
-	VMOV V19.B16, V29.B16
-	WORD $0x4e7acf1d // fmla v29.2d, v24.2d, v26.2d
-	FMOVQ 640(R17), F24
-	WORD $0x4e7acfb8 // fmla v24.2d, v29.2d, v26.2d
-	FMOVQ 656(R17), F29
-	WORD $0x4e7acf1d // fmla v29.2d, v24.2d, v26.2d
-	FMOVQ 672(R17), F24
-	FMOVQ 688(R17), F30
-	WORD $0x4e78cf5e // fmla v30.2d, v26.2d, v24.2d
-	FMOVQ 704(R17), F31
-	WORD $0x4e7acfdf // fmla v31.2d, v30.2d, v26.2d
-	FMOVQ 720(R17), F30
-	WORD $0x4e7acffe // fmla v30.2d, v31.2d, v26.2d
-	FMOVQ 736(R17), F31
-	WORD $0x4e7acfdf // fmla v31.2d, v30.2d, v26.2d
-	FMOVQ 752(R17), F30
-	WORD $0x4e7acffe // fmla v30.2d, v31.2d, v26.2d
-	FMOVQ 768(R17), F31
-	WORD $0x4e7acfdf // fmla v31.2d, v30.2d, v26.2d
-	VMOV V0.B16, V30.B16
-	WORD $0x4e7acffe // fmla v30.2d, v31.2d, v26.2d
-	WORD $0x6ee0fb5f // fneg v31.2d, v26.2d
-	WORD $0x6e7effbd // fdiv v29.2d, v29.2d, v30.2d
-	WORD $0x4efdcf5f // fmls v31.2d, v26.2d, v29.2d
-	VMOV V2.B16, V26.B16
-	WORD $0x4e63cffa // fmla v26.2d, v31.2d, v3.2d
-	WORD $0x4ee2d75d // fsub v29.2d, v26.2d, v2.2d
-	FMOVQ 784(R17), F30
-	WORD $0x4e7ecfbf // fmla v31.2d, v29.2d, v30.2d
-	WORD $0x4f74575a // shl v26.2d, v26.2d, #52
-	WORD $0x6e7fdffd // fmul v29.2d, v31.2d, v31.2d
-	VMOV V5.B16, V27.B16
-	WORD $0x4e64cfbb // fmla v27.2d, v29.2d, v4.2d
-	VMOV V6.B16, V10.B16
-	WORD $0x4e7dcf6a // fmla v10.2d, v27.2d, v29.2d
-	VMOV V7.B16, V27.B16
-	WORD $0x4e7dcd5b // fmla v27.2d, v10.2d, v29.2d
-	VMOV V8.B16, V10.B16
-	WORD $0x4e7dcf6a // fmla v10.2d, v27.2d, v29.2d
-	VMOV V31.B16, V27.B16
-	WORD $0x4e6acfbb // fmla v27.2d, v29.2d, v10.2d
-	WORD $0x4efbd52a // fsub v10.2d, v9.2d, v27.2d
-	WORD $0x6e6aff6a // fdiv v10.2d, v27.2d, v10.2d
-	WORD $0x4e6acfff // fmla v31.2d, v31.2d, v10.2d
-	WORD $0x4efad40a // fsub v10.2d, v0.2d, v26.2d
-	WORD $0x4effcf4a // fmls v10.2d, v26.2d, v31.2d
-	FMOVQ 800(R17), F26
-	WORD $0x4e3a1ed6 // and v22.16b, v22.16b, v26.16b
-	WORD $0x4eb61d4a // orr v10.16b, v10.16b, v22.16b
-	WORD $0x4e60d54a // fadd v10.2d, v10.2d, v0.2d
-	FMOVQ 816(R17), F22
-	WORD $0x6e76dd4a // fmul v10.2d, v10.2d, v22.2d
-	FMOVQ 16(RSP), F27
-	WORD $0x6e6adf6a // fmul v10.2d, v27.2d, v10.2d
-	WORD $0x4ef7d797 // fsub v23.2d, v28.2d, v23.2d
-	WORD $0x6e6cfef7 // fdiv v23.2d, v23.2d, v12.2d
-	WORD $0x4ee0fafc // fabs v28.2d, v23.2d
-	WORD $0x6ee1e79d // fcmgt v29.2d, v28.2d, v1.2d
-	WORD $0x6e7c1c3d // bsl v29.16b, v1.16b, v28.16b
-	VMOV V14.B16, V28.B16
-	WORD $0x4e6dcfbc // fmla v28.2d, v29.2d, v13.2d
-	VMOV V15.B16, V31.B16
-	WORD $0x4e7dcf9f // fmla v31.2d, v28.2d, v29.2d
-	VMOV V16.B16, V28.B16
-	WORD $0x4e7dcffc // fmla v28.2d, v31.2d, v29.2d
-	VMOV V17.B16, V31.B16
-	WORD $0x4e7dcf9f // fmla v31.2d, v28.2d, v29.2d
-	VMOV V18.B16, V28.B16
-	WORD $0x4e7dcffc // fmla v28.2d, v31.2d, v29.2d
-	VMOV V19.B16, V31.B16
-	WORD $0x4e7dcf9f // fmla v31.2d, v28.2d, v29.2d
-	FMOVQ 640(R17), F28
-	WORD $0x4e7dcffc // fmla v28.2d, v31.2d, v29.2d
-	FMOVQ 656(R17), F31
-	WORD $0x4e7dcf9f // fmla v31.2d, v28.2d, v29.2d
-	FMOVQ 688(R17), F28
-	WORD $0x4e78cfbc // fmla v28.2d, v29.2d, v24.2d
-	FMOVQ 704(R17), F24
-	WORD $0x4e7dcf98 // fmla v24.2d, v28.2d, v29.2d
-	FMOVQ 720(R17), F28
-	WORD $0x4e7dcf1c // fmla v28.2d, v24.2d, v29.2d
-	FMOVQ 736(R17), F24
-	WORD $0x4e7dcf98 // fmla v24.2d, v28.2d, v29.2d
-	FMOVQ 752(R17), F28
-	WORD $0x4e7dcf1c // fmla v28.2d, v24.2d, v29.2d
-	FMOVQ 768(R17), F24
-	WORD $0x4e7dcf98 // fmla v24.2d, v28.2d, v29.2d
-	VMOV V0.B16, V28.B16
-	WORD $0x4e7dcf1c // fmla v28.2d, v24.2d, v29.2d
+	ADD R0<<3, R4, R4
+	FMOVQ (R4), F24
+	FMOVQ F24, 16(RSP)
+	ADD R0<<3, R5, R4
+	FMOVQ (R4), F25
+	WORD $0x6e79ff1a // fdiv v26.2d, v24.2d, v25.2d
+	FMOVQ 320(R17), F27
+	WORD $0x4efb875b // add v27.2d, v26.2d, v27.2d
+	WORD $0x6f4c077c // ushr v28.2d, v27.2d, #52
+	FMOVQ 336(R17), F29
+	WORD $0x4ebd1f9c // orr v28.16b, v28.16b, v29.16b
+	FMOVQ 352(R17), F29
+	WORD $0x4efdd79c // fsub v28.2d, v28.2d, v29.2d
+	FMOVQ 368(R17), F29
+	WORD $0x4e3d1f7b // and v27.16b, v27.16b, v29.16b
+	FMOVQ 384(R17), F29
+	WORD $0x4efd877b // add v27.2d, v27.2d, v29.2d
+	WORD $0x4ee0d77d // fsub v29.2d, v27.2d, v0.2d
+	WORD $0x4e60d77b // fadd v27.2d, v27.2d, v0.2d
+	WORD $0x6e7bffbb // fdiv v27.2d, v29.2d, v27.2d
+	WORD $0x6e7bdf7e // fmul v30.2d, v27.2d, v27.2d
+	FMOVQ 400(R17), F31
+	FMOVQ 416(R17), F24
+	WORD $0x4e7fcfd8 // fmla v24.2d, v30.2d, v31.2d
+	FMOVQ 432(R17), F31
+	WORD $0x4e7ecf1f // fmla v31.2d, v24.2d, v30.2d
+	FMOVQ 448(R17), F24
+	WORD $0x4e7ecff8 // fmla v24.2d, v31.2d, v30.2d
+	FMOVQ 464(R17), F31
+	WORD $0x4e7ecf1f // fmla v31.2d, v24.2d, v30.2d
+	FMOVQ 480(R17), F24
+	WORD $0x4e7ecff8 // fmla v24.2d, v31.2d, v30.2d
+	FMOVQ 496(R17), F31
+	WORD $0x4e7ecf1f // fmla v31.2d, v24.2d, v30.2d
 	WORD $0x6ee0fbb8 // fneg v24.2d, v29.2d
-	WORD $0x6e7cfffc // fdiv v28.2d, v31.2d, v28.2d
-	WORD $0x4efccfb8 // fmls v24.2d, v29.2d, v28.2d
-	VMOV V2.B16, V28.B16
-	WORD $0x4e63cf1c // fmla v28.2d, v24.2d, v3.2d
-	WORD $0x4ee2d79d // fsub v29.2d, v28.2d, v2.2d
-	WORD $0x4e7ecfb8 // fmla v24.2d, v29.2d, v30.2d
-	WORD $0x4f74579c // shl v28.2d, v28.2d, #52
-	WORD $0x6e78df1d // fmul v29.2d, v24.2d, v24.2d
-	VMOV V5.B16, V31.B16
-	WORD $0x4e64cfbf // fmla v31.2d, v29.2d, v4.2d
+	WORD $0x4e7fcfd8 // fmla v24.2d, v30.2d, v31.2d
+	WORD $0x4e78cf7d // fmla v29.2d, v27.2d, v24.2d
+	FMOVQ 512(R17), F24
+	WORD $0x4e78cf9d // fmla v29.2d, v28.2d, v24.2d
+	FMOVQ 528(R17), F24
+	WORD $0x4ef88758 // add v24.2d, v26.2d, v24.2d
+	FMOVQ 544(R17), F26
+	WORD $0x4efa3718 // cmgt v24.2d, v24.2d, v26.2d
+	FMOVD value_6+48(FP), F26
+	WORD $0x4e08075a // dup v26.2d, v26.d[0]
+	WORD $0x4e76cf5d // fmla v29.2d, v26.2d, v22.2d
+	WORD $0x6e77ffba // fdiv v26.2d, v29.2d, v23.2d
+	FMOVD value_7+56(FP), F27
+	WORD $0x4e08077b // dup v27.2d, v27.d[0]
+	WORD $0x6e76df76 // fmul v22.2d, v27.2d, v22.2d
+	FMOVQ 560(R17), F27
+	WORD $0x6ef6e77b // fcmgt v27.2d, v27.2d, v22.2d
+	WORD $0x6ef6e55c // fcmgt v28.2d, v10.2d, v22.2d
+	WORD $0x6e761d5c // bsl v28.16b, v10.16b, v22.16b
+	VMOV V11.B16, V10.B16
+	WORD $0x4e63cf8a // fmla v10.2d, v28.2d, v3.2d
+	WORD $0x4eebd54b // fsub v11.2d, v10.2d, v11.2d
+	FMOVQ 576(R17), F22
+	WORD $0x4e76cd7c // fmla v28.2d, v11.2d, v22.2d
+	FMOVQ 592(R17), F22
+	WORD $0x4e76cd7c // fmla v28.2d, v11.2d, v22.2d
+	WORD $0x6e7cdf8b // fmul v11.2d, v28.2d, v28.2d
+	VMOV V5.B16, V22.B16
+	WORD $0x4e64cd76 // fmla v22.2d, v11.2d, v4.2d
+	VMOV V6.B16, V29.B16
+	WORD $0x4e6bcedd // fmla v29.2d, v22.2d, v11.2d
+	VMOV V7.B16, V22.B16
+	WORD $0x4e6bcfb6 // fmla v22.2d, v29.2d, v11.2d
+	VMOV V8.B16, V29.B16
+	WORD $0x4e6bcedd // fmla v29.2d, v22.2d, v11.2d
+	VMOV V28.B16, V22.B16
+	WORD $0x4e7dcd76 // fmla v22.2d, v11.2d, v29.2d
+	WORD $0x4ef6d52b // fsub v11.2d, v9.2d, v22.2d
+	WORD $0x6e6bff8b // fdiv v11.2d, v28.2d, v11.2d
+	FMOVQ 608(R17), F22
+	FMOVQ 624(R17), F28
+	WORD $0x4e76cd7c // fmla v28.2d, v11.2d, v22.2d
+	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
+	WORD $0x6e6adf8a // fmul v10.2d, v28.2d, v10.2d
+	WORD $0x6e205b6b // mvn v11.16b, v27.16b
+	WORD $0x4ef81d6b // orn v11.16b, v11.16b, v24.16b
+	WORD $0x4e741d6b // bic v11.16b, v11.16b, v20.16b
+	FMOVQ 848(R17), F22
+	WORD $0x4e361d6b // and v11.16b, v11.16b, v22.16b
+	WORD $0x4eebbd6b // addp v11.2d, v11.2d, v11.2d
+	WORD $0x0e023d64 // umov w4, v11.h[0]
+	RBIT R4, R4
+	CLZ R4, R4
+	MOVD $2, R5
+	CMP R5, R4
+	CSEL LT, R4, R5, R4
+	WORD $0x4e080c8b // dup v11.2d, x4
+	WORD $0x4ef5356b // cmgt v11.2d, v11.2d, v21.2d
+	WORD $0x4e741d6b // bic v11.16b, v11.16b, v20.16b
+	WORD $0x6e6adf2a // fmul v10.2d, v25.2d, v10.2d
+	WORD $0x6e6cff54 // fdiv v20.2d, v26.2d, v12.2d
+	WORD $0x4ee0fa95 // fabs v21.2d, v20.2d
+	WORD $0x6ee1e6b8 // fcmgt v24.2d, v21.2d, v1.2d
+	WORD $0x6e751c38 // bsl v24.16b, v1.16b, v21.16b
+	VMOV V14.B16, V21.B16
+	WORD $0x4e6dcf15 // fmla v21.2d, v24.2d, v13.2d
+	VMOV V15.B16, V25.B16
+	WORD $0x4e78ceb9 // fmla v25.2d, v21.2d, v24.2d
+	VMOV V16.B16, V21.B16
+	WORD $0x4e78cf35 // fmla v21.2d, v25.2d, v24.2d
+	VMOV V17.B16, V25.B16
+	WORD $0x4e78ceb9 // fmla v25.2d, v21.2d, v24.2d
+	VMOV V18.B16, V21.B16
+	WORD $0x4e78cf35 // fmla v21.2d, v25.2d, v24.2d
+	VMOV V19.B16, V25.B16
+	WORD $0x4e78ceb9 // fmla v25.2d, v21.2d, v24.2d
+	FMOVQ 640(R17), F21
+	WORD $0x4e78cf35 // fmla v21.2d, v25.2d, v24.2d
+	FMOVQ 656(R17), F25
+	WORD $0x4e78ceb9 // fmla v25.2d, v21.2d, v24.2d
+	FMOVQ 672(R17), F21
+	FMOVQ 688(R17), F27
+	WORD $0x4e75cf1b // fmla v27.2d, v24.2d, v21.2d
+	FMOVQ 704(R17), F28
+	WORD $0x4e78cf7c // fmla v28.2d, v27.2d, v24.2d
+	FMOVQ 720(R17), F27
+	WORD $0x4e78cf9b // fmla v27.2d, v28.2d, v24.2d
+	FMOVQ 736(R17), F28
+	WORD $0x4e78cf7c // fmla v28.2d, v27.2d, v24.2d
+	FMOVQ 752(R17), F27
+	WORD $0x4e78cf9b // fmla v27.2d, v28.2d, v24.2d
+	FMOVQ 768(R17), F28
+	WORD $0x4e78cf7c // fmla v28.2d, v27.2d, v24.2d
+	VMOV V0.B16, V27.B16
+	WORD $0x4e78cf9b // fmla v27.2d, v28.2d, v24.2d
+	WORD $0x6ee0fb1c // fneg v28.2d, v24.2d
+	WORD $0x6e7bff39 // fdiv v25.2d, v25.2d, v27.2d
+	WORD $0x4ef9cf1c // fmls v28.2d, v24.2d, v25.2d
+	VMOV V2.B16, V24.B16
+	WORD $0x4e63cf98 // fmla v24.2d, v28.2d, v3.2d
+	WORD $0x4ee2d719 // fsub v25.2d, v24.2d, v2.2d
+	FMOVQ 784(R17), F27
+	WORD $0x4e7bcf3c // fmla v28.2d, v25.2d, v27.2d
+	WORD $0x4f745718 // shl v24.2d, v24.2d, #52
+	WORD $0x6e7cdf99 // fmul v25.2d, v28.2d, v28.2d
+	VMOV V5.B16, V29.B16
+	WORD $0x4e64cf3d // fmla v29.2d, v25.2d, v4.2d
 	VMOV V6.B16, V30.B16
-	WORD $0x4e7dcffe // fmla v30.2d, v31.2d, v29.2d
-	VMOV V7.B16, V31.B16
-	WORD $0x4e7dcfdf // fmla v31.2d, v30.2d, v29.2d
+	WORD $0x4e79cfbe // fmla v30.2d, v29.2d, v25.2d
+	VMOV V7.B16, V29.B16
+	WORD $0x4e79cfdd // fmla v29.2d, v30.2d, v25.2d
 	VMOV V8.B16, V30.B16
-	WORD $0x4e7dcffe // fmla v30.2d, v31.2d, v29.2d
-	VMOV V24.B16, V31.B16
-	WORD $0x4e7ecfbf // fmla v31.2d, v29.2d, v30.2d
-	WORD $0x4effd53d // fsub v29.2d, v9.2d, v31.2d
-	WORD $0x6e7dfffd // fdiv v29.2d, v31.2d, v29.2d
-	WORD $0x4e7dcf18 // fmla v24.2d, v24.2d, v29.2d
-	WORD $0x4efcd41d // fsub v29.2d, v0.2d, v28.2d
-	WORD $0x4ef8cf9d // fmls v29.2d, v28.2d, v24.2d
-	WORD $0x4e3a1ef7 // and v23.16b, v23.16b, v26.16b
-	WORD $0x4eb71fb7 // orr v23.16b, v29.16b, v23.16b
-	WORD $0x4e60d6f7 // fadd v23.2d, v23.2d, v0.2d
-	WORD $0x6e76def7 // fmul v23.2d, v23.2d, v22.2d
-	WORD $0x4ef7ceaa // fmls v10.2d, v21.2d, v23.2d
-	WORD $0x4efbd557 // fsub v23.2d, v10.2d, v27.2d
-	WORD $0x4e77d6b5 // fadd v21.2d, v21.2d, v23.2d
-	WORD $0x4e391e94 // and v20.16b, v20.16b, v25.16b
-	WORD $0x4ef4be94 // addp v20.2d, v20.2d, v20.2d
-	LSL $3, R15, R6
-	ADD R15<<3, R4, R4
-	WORD $0x0e023e88 // umov w8, v20.h[0]
-	CMP $3, R8
-	BNE L7
-	ADD R6, R12, R2
-	FMOVQ F10, (R2)
-
-L7:
-	MOVD $32(RSP), R10
-	FMOVQ F10, (R10)
-	MOVD $0, R12
-	CMP $3, R8
-	CSEL EQ, R12, R8, R16
-	WORD $0x4e080e0a // dup v10.2d, x16
-	WORD $0x4e20594a // cnt v10.16b, v10.16b
-	WORD $0x4e2abd4a // addp v10.16b, v10.16b, v10.16b
-	WORD $0x4e2abd4a // addp v10.16b, v10.16b, v10.16b
-	WORD $0x4e2abd4a // addp v10.16b, v10.16b, v10.16b
-	ADD R4, R11, R19
-	WORD $0x0e013d54 // umov w20, v10.b[0]
-	MOVD R12, R2
-	MOVD R16, R21
-	CMP R20, R2
-	BGE L9
-
-L10:
-	// store lane by lane
-	RBIT R21, R22
-	CLZ R22, R22
-	LSL $3, R22, R23
-	MOVD (R23)(R10), R23
-	MOVD R23, (R19)(R22<<3)
-	ADD $1, R2, R2
-	ADD $-1, R21, R22
-	AND R22, R21, R21
-	CMP R20, R2
-	BLT L10
-
-L9:
-	CMP $3, R8
-	BNE L11
-	ADD R6, R14, R2
-	FMOVQ F21, (R2)
-
-L11:
-	MOVD $48(RSP), R6
-	FMOVQ F21, (R6)
-	ADD R4, R13, R4
-	MOVD R12, R2
-	CMP R20, R2
-	BGE L13
-
-L14:
-	// store lane by lane
-	RBIT R16, R8
-	CLZ R8, R8
-	LSL $3, R8, R10
-	MOVD (R10)(R6), R10
-	MOVD R10, (R4)(R8<<3)
-	ADD $1, R2, R2
-	ADD $-1, R16, R8
-	AND R8, R16, R16
-	CMP R20, R2
-	BLT L14
-
-L13:
-	ADD R0, R15, R2
-	FMOVQ 160(R17), F10
+	WORD $0x4e79cfbe // fmla v30.2d, v29.2d, v25.2d
+	VMOV V28.B16, V29.B16
+	WORD $0x4e7ecf3d // fmla v29.2d, v25.2d, v30.2d
+	WORD $0x4efdd539 // fsub v25.2d, v9.2d, v29.2d
+	WORD $0x6e79ffb9 // fdiv v25.2d, v29.2d, v25.2d
+	WORD $0x4e79cf9c // fmla v28.2d, v28.2d, v25.2d
+	WORD $0x4ef8d419 // fsub v25.2d, v0.2d, v24.2d
+	WORD $0x4efccf19 // fmls v25.2d, v24.2d, v28.2d
+	FMOVQ 800(R17), F24
+	WORD $0x4e381e94 // and v20.16b, v20.16b, v24.16b
+	WORD $0x4eb41f34 // orr v20.16b, v25.16b, v20.16b
+	WORD $0x4e60d694 // fadd v20.2d, v20.2d, v0.2d
+	FMOVQ 816(R17), F25
+	WORD $0x6e79de94 // fmul v20.2d, v20.2d, v25.2d
+	FMOVQ 16(RSP), F28
+	WORD $0x6e74df94 // fmul v20.2d, v28.2d, v20.2d
+	WORD $0x4ef7d757 // fsub v23.2d, v26.2d, v23.2d
+	WORD $0x6e6cfeec // fdiv v12.2d, v23.2d, v12.2d
+	WORD $0x4ee0f997 // fabs v23.2d, v12.2d
+	WORD $0x6ee1e6fa // fcmgt v26.2d, v23.2d, v1.2d
+	WORD $0x6e771c3a // bsl v26.16b, v1.16b, v23.16b
+	WORD $0x4e6dcf4e // fmla v14.2d, v26.2d, v13.2d
+	WORD $0x4e7acdcf // fmla v15.2d, v14.2d, v26.2d
+	WORD $0x4e7acdf0 // fmla v16.2d, v15.2d, v26.2d
+	WORD $0x4e7ace11 // fmla v17.2d, v16.2d, v26.2d
+	WORD $0x4e7ace32 // fmla v18.2d, v17.2d, v26.2d
+	WORD $0x4e7ace53 // fmla v19.2d, v18.2d, v26.2d
+	FMOVQ 640(R17), F1
+	WORD $0x4e7ace61 // fmla v1.2d, v19.2d, v26.2d
+	FMOVQ 656(R17), F13
+	WORD $0x4e7acc2d // fmla v13.2d, v1.2d, v26.2d
+	FMOVQ 688(R17), F1
+	WORD $0x4e75cf41 // fmla v1.2d, v26.2d, v21.2d
+	FMOVQ 704(R17), F14
+	WORD $0x4e7acc2e // fmla v14.2d, v1.2d, v26.2d
+	FMOVQ 720(R17), F1
+	WORD $0x4e7acdc1 // fmla v1.2d, v14.2d, v26.2d
+	FMOVQ 736(R17), F14
+	WORD $0x4e7acc2e // fmla v14.2d, v1.2d, v26.2d
+	FMOVQ 752(R17), F1
+	WORD $0x4e7acdc1 // fmla v1.2d, v14.2d, v26.2d
+	FMOVQ 768(R17), F14
+	WORD $0x4e7acc2e // fmla v14.2d, v1.2d, v26.2d
+	VMOV V0.B16, V1.B16
+	WORD $0x4e7acdc1 // fmla v1.2d, v14.2d, v26.2d
+	WORD $0x6ee0fb4e // fneg v14.2d, v26.2d
+	WORD $0x6e61fda1 // fdiv v1.2d, v13.2d, v1.2d
+	WORD $0x4ee1cf4e // fmls v14.2d, v26.2d, v1.2d
+	VMOV V2.B16, V1.B16
+	WORD $0x4e63cdc1 // fmla v1.2d, v14.2d, v3.2d
+	WORD $0x4ee2d422 // fsub v2.2d, v1.2d, v2.2d
+	WORD $0x4e7bcc4e // fmla v14.2d, v2.2d, v27.2d
+	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
+	WORD $0x6e6eddc2 // fmul v2.2d, v14.2d, v14.2d
+	WORD $0x4e64cc45 // fmla v5.2d, v2.2d, v4.2d
+	WORD $0x4e62cca6 // fmla v6.2d, v5.2d, v2.2d
+	WORD $0x4e62ccc7 // fmla v7.2d, v6.2d, v2.2d
+	WORD $0x4e62cce8 // fmla v8.2d, v7.2d, v2.2d
+	VMOV V14.B16, V3.B16
+	WORD $0x4e68cc43 // fmla v3.2d, v2.2d, v8.2d
+	WORD $0x4ee3d522 // fsub v2.2d, v9.2d, v3.2d
+	WORD $0x6e62fc62 // fdiv v2.2d, v3.2d, v2.2d
+	WORD $0x4e62cdce // fmla v14.2d, v14.2d, v2.2d
+	WORD $0x4ee1d402 // fsub v2.2d, v0.2d, v1.2d
+	WORD $0x4eeecc22 // fmls v2.2d, v1.2d, v14.2d
+	WORD $0x4e381d81 // and v1.16b, v12.16b, v24.16b
+	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	WORD $0x6e79dc00 // fmul v0.2d, v0.2d, v25.2d
+	WORD $0x4ee0cd54 // fmls v20.2d, v10.2d, v0.2d
+	WORD $0x4efcd680 // fsub v0.2d, v20.2d, v28.2d
+	WORD $0x4e60d540 // fadd v0.2d, v10.2d, v0.2d
+	WORD $0x4e361d61 // and v1.16b, v11.16b, v22.16b
+	WORD $0x4ee1bc21 // addp v1.2d, v1.2d, v1.2d
+	LSL $3, R0, R5
+	ADD R0<<3, R3, R3
+	WORD $0x0e023c26 // umov w6, v1.h[0]
+	CMP $3, R6
+	BNE L5
+	ADD R5, R8, R1
+	FMOVQ F20, (R1)
 
 L5:
-	MOVD R2, R0
+	MOVD $32(RSP), R8
+	FMOVQ F20, (R8)
+	MOVD $0, R10
+	CMP $3, R6
+	CSEL EQ, R10, R6, R11
+	WORD $0x4e080d61 // dup v1.2d, x11
+	WORD $0x4e205821 // cnt v1.16b, v1.16b
+	WORD $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
+	WORD $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
+	WORD $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
+	ADD R3, R7, R7
+	WORD $0x0e013c2c // umov w12, v1.b[0]
+	MOVD R10, R1
+	MOVD R11, R13
+	CMP R12, R1
+	BGE L7
 
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD spot_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD strike_3+24(FP), R4
-	ADD R3<<3, R4, R4
-	MOVD years_4+32(FP), R5
-	ADD R3<<3, R5, R5
-	MOVD call_8+64(FP), R6
-	ADD R3<<3, R6, R6
-	MOVD put_9+72(FP), R7
-	ADD R3<<3, R7, R3
-	MOVD $2638147582215219, R7
-	MOVD $4841369599423283200, R8
-	MOVD $4604544271217802189, R9
-	MOVD $4503599627370496, R10
-	MOVD $9007199254740991, R11
-	FMOVQ 0(R17), F0
-	FMOVQ 16(R17), F1
-	FMOVQ 32(R17), F2
-	FMOVQ 48(R17), F3
-	FMOVQ 64(R17), F4
-	FMOVQ 80(R17), F5
-	FMOVQ 96(R17), F6
-	FMOVQ 112(R17), F7
-	FMOVQ 128(R17), F8
-	FMOVQ 144(R17), F9
-	FMOVQ 160(R17), F10
-	FMOVQ 176(R17), F11
-	FMOVQ 192(R17), F12
-	FMOVQ 208(R17), F13
-	FMOVQ 224(R17), F14
-	FMOVQ 240(R17), F15
-	FMOVQ 256(R17), F16
-	FMOVQ 272(R17), F17
-	FMOVQ 288(R17), F18
-	FMOVQ 304(R17), F19
-	CMP R1, R0
-	BGE L15
+L8:
+	// store lane by lane
+	RBIT R13, R14
+	CLZ R14, R14
+	LSL $3, R14, R15
+	MOVD (R15)(R8), R15
+	MOVD R15, (R7)(R14<<3)
+	ADD $1, R1, R1
+	ADD $-1, R13, R14
+	AND R14, R13, R13
+	CMP R12, R1
+	BLT L8
 
-L16:
-	// one at a time
-	LSL $3, R0, R12
-	FMOVD (R12)(R2), F20
-	WORD $0x4e080695 // dup v21.2d, v20.d[0]
-	FMOVD (R12)(R4), F22
-	WORD $0x4e0806d7 // dup v23.2d, v22.d[0]
-	FMOVD (R12)(R5), F24
-	WORD $0x4e080719 // dup v25.2d, v24.d[0]
-	WORD $0x6ee1fb39 // fsqrt v25.2d, v25.2d
-	FMOVD vol_5+40(FP), F26
-	WORD $0x4e08075a // dup v26.2d, v26.d[0]
-	WORD $0x6e79df59 // fmul v25.2d, v26.2d, v25.2d
-	WORD $0x6e77feb7 // fdiv v23.2d, v21.2d, v23.2d
-	WORD $0x4e083eed // umov x13, v23.d[0]
-	ADD R7, R13, R14
-	LSR $52, R14, R15
-	ORR R8, R15, R15
-	WORD $0x4e080df7 // dup v23.2d, x15
-	FMOVQ 352(R17), F27
-	WORD $0x4efbd6f7 // fsub v23.2d, v23.2d, v27.2d
-	AND $4503599627370495, R14, R14
-	ADD R9, R14, R14
-	WORD $0x4e080ddc // dup v28.2d, x14
-	WORD $0x4ee0d79d // fsub v29.2d, v28.2d, v0.2d
-	WORD $0x4e60d79c // fadd v28.2d, v28.2d, v0.2d
-	WORD $0x6e7cffbc // fdiv v28.2d, v29.2d, v28.2d
-	WORD $0x6e7cdf9e // fmul v30.2d, v28.2d, v28.2d
-	FMOVQ 400(R17), F31
-	FMOVQ 416(R17), F26
-	WORD $0x4e7fcfda // fmla v26.2d, v30.2d, v31.2d
-	FMOVQ 432(R17), F27
-	WORD $0x4e7ecf5b // fmla v27.2d, v26.2d, v30.2d
-	FMOVQ 448(R17), F26
-	WORD $0x4e7ecf7a // fmla v26.2d, v27.2d, v30.2d
-	FMOVQ 464(R17), F27
-	WORD $0x4e7ecf5b // fmla v27.2d, v26.2d, v30.2d
-	FMOVQ 480(R17), F26
-	WORD $0x4e7ecf7a // fmla v26.2d, v27.2d, v30.2d
-	FMOVQ 496(R17), F27
-	WORD $0x4e7ecf5b // fmla v27.2d, v26.2d, v30.2d
-	WORD $0x6ee0fbba // fneg v26.2d, v29.2d
-	WORD $0x4e7bcfda // fmla v26.2d, v30.2d, v27.2d
-	WORD $0x4e7acf9d // fmla v29.2d, v28.2d, v26.2d
-	FMOVQ 512(R17), F26
-	WORD $0x4e7acefd // fmla v29.2d, v23.2d, v26.2d
-	ADD R10, R13, R13
-	CMP R13, R11
-	CSET GE, R13
-	FMOVD value_6+48(FP), F23
-	WORD $0x4e0806f7 // dup v23.2d, v23.d[0]
-	WORD $0x4fd812fd // fmla v29.2d, v23.2d, v24.d[0]
-	WORD $0x6e79ffbb // fdiv v27.2d, v29.2d, v25.2d
-	FMOVD value_7+56(FP), F28
-	WORD $0x4e08079c // dup v28.2d, v28.d[0]
-	WORD $0x4fd89398 // fmul v24.2d, v28.2d, v24.d[0]
-	FMOVQ 560(R17), F29
-	WORD $0x6ef8e7be // fcmgt v30.2d, v29.2d, v24.2d
-	WORD $0x6ef8e557 // fcmgt v23.2d, v10.2d, v24.2d
-	WORD $0x6e781d57 // bsl v23.16b, v10.16b, v24.16b
-	VMOV V11.B16, V24.B16
-	WORD $0x4e63cef8 // fmla v24.2d, v23.2d, v3.2d
-	WORD $0x4eebd71a // fsub v26.2d, v24.2d, v11.2d
-	FMOVQ 576(R17), F28
-	WORD $0x4e7ccf57 // fmla v23.2d, v26.2d, v28.2d
-	FMOVQ 592(R17), F28
-	WORD $0x4e7ccf57 // fmla v23.2d, v26.2d, v28.2d
-	WORD $0x6e77defa // fmul v26.2d, v23.2d, v23.2d
-	VMOV V5.B16, V28.B16
-	WORD $0x4e64cf5c // fmla v28.2d, v26.2d, v4.2d
-	VMOV V6.B16, V29.B16
-	WORD $0x4e7acf9d // fmla v29.2d, v28.2d, v26.2d
-	VMOV V7.B16, V28.B16
-	WORD $0x4e7acfbc // fmla v28.2d, v29.2d, v26.2d
-	VMOV V8.B16, V29.B16
-	WORD $0x4e7acf9d // fmla v29.2d, v28.2d, v26.2d
-	VMOV V23.B16, V28.B16
-	WORD $0x4e7dcf5c // fmla v28.2d, v26.2d, v29.2d
-	WORD $0x4efcd53a // fsub v26.2d, v9.2d, v28.2d
-	WORD $0x6e7afef7 // fdiv v23.2d, v23.2d, v26.2d
-	FMOVQ 608(R17), F26
-	FMOVQ 624(R17), F28
-	WORD $0x4e7acefc // fmla v28.2d, v23.2d, v26.2d
-	WORD $0x4e083f0e // umov x14, v24.d[0]
-	LSL $52, R14, R14
-	WORD $0x4e080dd7 // dup v23.2d, x14
-	WORD $0x6e77df97 // fmul v23.2d, v28.2d, v23.2d
-	WORD $0x6e205bd8 // mvn v24.16b, v30.16b
-	FMOVQ 848(R17), F28
-	WORD $0x4e3c1f18 // and v24.16b, v24.16b, v28.16b
-	WORD $0x4ef8bf18 // addp v24.2d, v24.2d, v24.2d
-	WORD $0x0e023f0e // umov w14, v24.h[0]
-	AND $1, R14, R14
-	CMP $0, R14
-	CSET NE, R14
-	ORR R14, R13, R13
-	CMP $0, R13
-	BNE L15
-	WORD $0x4fd692f6 // fmul v22.2d, v23.2d, v22.d[0]
-	WORD $0x6e6cff77 // fdiv v23.2d, v27.2d, v12.2d
-	WORD $0x4ee0faf8 // fabs v24.2d, v23.2d
-	WORD $0x6ee1e71d // fcmgt v29.2d, v24.2d, v1.2d
-	WORD $0x6e781c3d // bsl v29.16b, v1.16b, v24.16b
-	VMOV V14.B16, V24.B16
-	WORD $0x4e6dcfb8 // fmla v24.2d, v29.2d, v13.2d
-	VMOV V15.B16, V30.B16
-	WORD $0x4e7dcf1e // fmla v30.2d, v24.2d, v29.2d
-	VMOV V16.B16, V24.B16
-	WORD $0x4e7dcfd8 // fmla v24.2d, v30.2d, v29.2d
-	VMOV V17.B16, V30.B16
-	WORD $0x4e7dcf1e // fmla v30.2d, v24.2d, v29.2d
-	VMOV V18.B16, V24.B16
-	WORD $0x4e7dcfd8 // fmla v24.2d, v30.2d, v29.2d
-	VMOV V19.B16, V30.B16
-	WORD $0x4e7dcf1e // fmla v30.2d, v24.2d, v29.2d
-	FMOVQ 640(R17), F24
-	WORD $0x4e7dcfd8 // fmla v24.2d, v30.2d, v29.2d
-	FMOVQ 656(R17), F30
-	WORD $0x4e7dcf1e // fmla v30.2d, v24.2d, v29.2d
-	FMOVQ 672(R17), F24
-	FMOVQ 688(R17), F26
-	WORD $0x4e78cfba // fmla v26.2d, v29.2d, v24.2d
-	FMOVQ 704(R17), F28
-	WORD $0x4e7dcf5c // fmla v28.2d, v26.2d, v29.2d
-	FMOVQ 720(R17), F26
-	WORD $0x4e7dcf9a // fmla v26.2d, v28.2d, v29.2d
-	FMOVQ 736(R17), F28
-	WORD $0x4e7dcf5c // fmla v28.2d, v26.2d, v29.2d
-	FMOVQ 752(R17), F26
-	WORD $0x4e7dcf9a // fmla v26.2d, v28.2d, v29.2d
-	FMOVQ 768(R17), F28
-	WORD $0x4e7dcf5c // fmla v28.2d, v26.2d, v29.2d
-	VMOV V0.B16, V26.B16
-	WORD $0x4e7dcf9a // fmla v26.2d, v28.2d, v29.2d
-	WORD $0x6ee0fbbc // fneg v28.2d, v29.2d
-	WORD $0x6e7affda // fdiv v26.2d, v30.2d, v26.2d
-	WORD $0x4efacfbc // fmls v28.2d, v29.2d, v26.2d
-	VMOV V2.B16, V26.B16
-	WORD $0x4e63cf9a // fmla v26.2d, v28.2d, v3.2d
-	WORD $0x4ee2d75d // fsub v29.2d, v26.2d, v2.2d
-	FMOVQ 784(R17), F30
-	WORD $0x4e7ecfbc // fmla v28.2d, v29.2d, v30.2d
-	WORD $0x4e083f4d // umov x13, v26.d[0]
-	LSL $52, R13, R13
-	WORD $0x4e080dba // dup v26.2d, x13
-	WORD $0x6e7cdf9d // fmul v29.2d, v28.2d, v28.2d
-	VMOV V5.B16, V31.B16
-	WORD $0x4e64cfbf // fmla v31.2d, v29.2d, v4.2d
-	VMOV V6.B16, V10.B16
-	WORD $0x4e7dcfea // fmla v10.2d, v31.2d, v29.2d
-	VMOV V7.B16, V31.B16
-	WORD $0x4e7dcd5f // fmla v31.2d, v10.2d, v29.2d
-	VMOV V8.B16, V10.B16
-	WORD $0x4e7dcfea // fmla v10.2d, v31.2d, v29.2d
-	VMOV V28.B16, V31.B16
-	WORD $0x4e6acfbf // fmla v31.2d, v29.2d, v10.2d
-	WORD $0x4effd52a // fsub v10.2d, v9.2d, v31.2d
-	WORD $0x6e6affea // fdiv v10.2d, v31.2d, v10.2d
-	WORD $0x4e6acf9c // fmla v28.2d, v28.2d, v10.2d
-	WORD $0x4efad40a // fsub v10.2d, v0.2d, v26.2d
-	WORD $0x4efccf4a // fmls v10.2d, v26.2d, v28.2d
-	WORD $0x4e083eed // umov x13, v23.d[0]
-	AND $-9223372036854775808, R13, R13
-	WORD $0x4e083d4e // umov x14, v10.d[0]
-	ORR R14, R13, R13
-	WORD $0x4e080daa // dup v10.2d, x13
-	WORD $0x4e60d54a // fadd v10.2d, v10.2d, v0.2d
-	FMOVQ 816(R17), F23
-	WORD $0x6e77dd4a // fmul v10.2d, v10.2d, v23.2d
-	WORD $0x4fd4914a // fmul v10.2d, v10.2d, v20.d[0]
-	WORD $0x4ef9d774 // fsub v20.2d, v27.2d, v25.2d
-	WORD $0x6e6cfe94 // fdiv v20.2d, v20.2d, v12.2d
-	WORD $0x4ee0fa99 // fabs v25.2d, v20.2d
-	WORD $0x6ee1e73a // fcmgt v26.2d, v25.2d, v1.2d
-	WORD $0x6e791c3a // bsl v26.16b, v1.16b, v25.16b
-	VMOV V14.B16, V25.B16
-	WORD $0x4e6dcf59 // fmla v25.2d, v26.2d, v13.2d
-	VMOV V15.B16, V27.B16
-	WORD $0x4e7acf3b // fmla v27.2d, v25.2d, v26.2d
-	VMOV V16.B16, V25.B16
-	WORD $0x4e7acf79 // fmla v25.2d, v27.2d, v26.2d
-	VMOV V17.B16, V27.B16
-	WORD $0x4e7acf3b // fmla v27.2d, v25.2d, v26.2d
-	VMOV V18.B16, V25.B16
-	WORD $0x4e7acf79 // fmla v25.2d, v27.2d, v26.2d
-	VMOV V19.B16, V27.B16
-	WORD $0x4e7acf3b // fmla v27.2d, v25.2d, v26.2d
-	FMOVQ 640(R17), F25
-	WORD $0x4e7acf79 // fmla v25.2d, v27.2d, v26.2d
-	FMOVQ 656(R17), F27
-	WORD $0x4e7acf3b // fmla v27.2d, v25.2d, v26.2d
-	FMOVQ 688(R17), F25
-	WORD $0x4e78cf59 // fmla v25.2d, v26.2d, v24.2d
-	FMOVQ 704(R17), F28
-	WORD $0x4e7acf3c // fmla v28.2d, v25.2d, v26.2d
-	FMOVQ 720(R17), F25
-	WORD $0x4e7acf99 // fmla v25.2d, v28.2d, v26.2d
-	FMOVQ 736(R17), F28
-	WORD $0x4e7acf3c // fmla v28.2d, v25.2d, v26.2d
-	FMOVQ 752(R17), F25
-	WORD $0x4e7acf99 // fmla v25.2d, v28.2d, v26.2d
-	FMOVQ 768(R17), F28
-	WORD $0x4e7acf3c // fmla v28.2d, v25.2d, v26.2d
-	VMOV V0.B16, V25.B16
-	WORD $0x4e7acf99 // fmla v25.2d, v28.2d, v26.2d
-	WORD $0x6ee0fb5c // fneg v28.2d, v26.2d
-	WORD $0x6e79ff79 // fdiv v25.2d, v27.2d, v25.2d
-	WORD $0x4ef9cf5c // fmls v28.2d, v26.2d, v25.2d
-	VMOV V2.B16, V25.B16
-	WORD $0x4e63cf99 // fmla v25.2d, v28.2d, v3.2d
-	WORD $0x4ee2d73a // fsub v26.2d, v25.2d, v2.2d
-	WORD $0x4e7ecf5c // fmla v28.2d, v26.2d, v30.2d
-	WORD $0x4e083f2d // umov x13, v25.d[0]
-	LSL $52, R13, R13
-	WORD $0x4e080db9 // dup v25.2d, x13
-	WORD $0x6e7cdf9a // fmul v26.2d, v28.2d, v28.2d
-	VMOV V5.B16, V27.B16
-	WORD $0x4e64cf5b // fmla v27.2d, v26.2d, v4.2d
-	VMOV V6.B16, V29.B16
-	WORD $0x4e7acf7d // fmla v29.2d, v27.2d, v26.2d
-	VMOV V7.B16, V27.B16
-	WORD $0x4e7acfbb // fmla v27.2d, v29.2d, v26.2d
-	VMOV V8.B16, V29.B16
-	WORD $0x4e7acf7d // fmla v29.2d, v27.2d, v26.2d
-	VMOV V28.B16, V27.B16
-	WORD $0x4e7dcf5b // fmla v27.2d, v26.2d, v29.2d
-	WORD $0x4efbd53a // fsub v26.2d, v9.2d, v27.2d
-	WORD $0x6e7aff7a // fdiv v26.2d, v27.2d, v26.2d
-	WORD $0x4e7acf9c // fmla v28.2d, v28.2d, v26.2d
-	WORD $0x4ef9d41a // fsub v26.2d, v0.2d, v25.2d
-	WORD $0x4efccf3a // fmls v26.2d, v25.2d, v28.2d
-	WORD $0x4e083e8d // umov x13, v20.d[0]
-	AND $-9223372036854775808, R13, R13
-	WORD $0x4e083f4e // umov x14, v26.d[0]
-	ORR R14, R13, R13
-	WORD $0x4e080db4 // dup v20.2d, x13
-	WORD $0x4e60d694 // fadd v20.2d, v20.2d, v0.2d
-	WORD $0x6e77de94 // fmul v20.2d, v20.2d, v23.2d
-	WORD $0x4ef4ceca // fmls v10.2d, v22.2d, v20.2d
-	WORD $0x4ef5d554 // fsub v20.2d, v10.2d, v21.2d
-	WORD $0x4e74d6d4 // fadd v20.2d, v22.2d, v20.2d
-	FMOVD F10, (R12)(R6)
-	FMOVD F20, (R12)(R3)
-	ADD $1, R0, R0
-	FMOVQ 160(R17), F10
-	CMP R1, R0
-	BLT L16
+L7:
+	CMP $3, R6
+	BNE L9
+	ADD R5, R2, R1
+	FMOVQ F0, (R1)
 
-L15:
-	MOVD R0, done+80(FP)
+L9:
+	MOVD $48(RSP), R2
+	FMOVQ F0, (R2)
+	ADD R3, R9, R3
+	CMP R12, R10
+	BGE L11
+
+L12:
+	// store lane by lane
+	RBIT R11, R1
+	CLZ R1, R1
+	LSL $3, R1, R5
+	MOVD (R5)(R2), R5
+	MOVD R5, (R3)(R1<<3)
+	ADD $1, R10, R10
+	ADD $-1, R11, R1
+	AND R1, R11, R11
+	CMP R12, R10
+	BLT L12
+
+L11:
+	ADD R4, R0, R1
+
+L3:
+	MOVD R1, done+80(FP)
 	RET
 
 DATA constants<>+0(SB)/8, $0x3ff0000000000000

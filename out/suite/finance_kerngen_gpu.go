@@ -40,43 +40,42 @@ func kerngen_BlackScholes_gpu(kgGPU *kerngenGPUCall, kgVariant int, call []float
 				for kerngenCanRun {
 					kgV1 := float64(rate) + (float64((float64(float64(vol) * float64(vol))) * float64(0.5)))
 					kgV2 := -float64(rate)
-					kgV3 := int64(len(spot)) - int64(kgIndex1)
-					kgV4 := min(min(min(min(min(kgV3, min(kgV3, 1073741824)), (int64(len(strike))-int64(kgIndex1))), (int64(len(years))-int64(kgIndex1))), (int64(len(call))-int64(kgIndex1))), (int64(len(put)) - int64(kgIndex1)))
-					kgV5 := int64(kgIndex1) * 8
-					kgV6 := (((kgV4 + -1) * 8) + kgV5) + 8
-					kgV7 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(spot)))
-					kgV8 := kgV6 - kgV5
-					kgV9 := (kgV8 + kgV8) + -1
-					kgV10 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(strike)))
-					kgV11 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(years)))
-					kgV12 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(spot)))
-					kgV13 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(strike)))
-					kgV14 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(years)))
-					if !((!(uint64((kgV7+kgV8)+-1) < uint64(kgV9)) || (kgV7 == 0)) && (!(uint64((kgV8+kgV10)+-1) < uint64(kgV9)) || (kgV10 == 0)) && (!(uint64((kgV8+kgV11)+-1) < uint64(kgV9)) || (kgV11 == 0)) && !(uint64((kgV8+int64(uintptr(kerngenData(call))-uintptr(kerngenData(put))))+-1) < uint64(kgV9)) && (!(uint64((kgV8+kgV12)+-1) < uint64(kgV9)) || (kgV12 == 0)) && (!(uint64((kgV8+kgV13)+-1) < uint64(kgV9)) || (kgV13 == 0)) && (!(uint64((kgV8+kgV14)+-1) < uint64(kgV9)) || (kgV14 == 0)) && (int64(0) < kgV4)) {
+					kgV3 := min(min(min(min(min(int64(len(spot))-int64(kgIndex1), 1073741824), (int64(len(strike))-int64(kgIndex1))), (int64(len(years))-int64(kgIndex1))), (int64(len(call))-int64(kgIndex1))), (int64(len(put)) - int64(kgIndex1)))
+					kgV4 := int64(kgIndex1) * 8
+					kgV5 := (((kgV3 + -1) * 8) + kgV4) + 8
+					kgV6 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(spot)))
+					kgV7 := kgV5 - kgV4
+					kgV8 := (kgV7 + kgV7) + -1
+					kgV9 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(strike)))
+					kgV10 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(years)))
+					kgV11 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(spot)))
+					kgV12 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(strike)))
+					kgV13 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(years)))
+					if !((!(uint64((kgV6+kgV7)+-1) < uint64(kgV8)) || (kgV6 == 0)) && (!(uint64((kgV7+kgV9)+-1) < uint64(kgV8)) || (kgV9 == 0)) && (!(uint64((kgV7+kgV10)+-1) < uint64(kgV8)) || (kgV10 == 0)) && !(uint64((kgV7+int64(uintptr(kerngenData(call))-uintptr(kerngenData(put))))+-1) < uint64(kgV8)) && (!(uint64((kgV7+kgV11)+-1) < uint64(kgV8)) || (kgV11 == 0)) && (!(uint64((kgV7+kgV12)+-1) < uint64(kgV8)) || (kgV12 == 0)) && (!(uint64((kgV7+kgV13)+-1) < uint64(kgV8)) || (kgV13 == 0)) && (int64(0) < kgV3)) {
 						break
 					}
-					kgV15, _ := kgGPU.launch(
-						&kerngen_BlackScholes_gpu1, kgV4, int64(1),
-						kerngenWord(kgV4),
+					kgV14, _ := kgGPU.launch(
+						&kerngen_BlackScholes_gpu1, kgV3, int64(1),
+						kerngenWord(kgV3),
 						kerngenWord(int64(len(spot))),
 						kerngenWord(int64(len(strike))),
 						kerngenWord(int64(len(years))),
 						kerngenWord(int64(len(call))),
 						kerngenWord(int64(len(put))),
 						kerngenWord(int64(kgIndex1)),
-						kerngenArrayArg(kerngenData(spot), int64(len(spot))*8, kgV5, kgV6, int64(9223372036854775807), int64(0), false),
-						kerngenArrayArg(kerngenData(strike), int64(len(strike))*8, kgV5, kgV6, int64(9223372036854775807), int64(0), false),
-						kerngenArrayArg(kerngenData(years), int64(len(years))*8, kgV5, kgV6, int64(9223372036854775807), int64(0), false),
+						kerngenArrayArg(kerngenData(spot), int64(len(spot))*8, kgV4, kgV5, int64(9223372036854775807), int64(0), false),
+						kerngenArrayArg(kerngenData(strike), int64(len(strike))*8, kgV4, kgV5, int64(9223372036854775807), int64(0), false),
+						kerngenArrayArg(kerngenData(years), int64(len(years))*8, kgV4, kgV5, int64(9223372036854775807), int64(0), false),
 						kerngenWord(float64(vol)),
 						kerngenWord(kgV1),
 						kerngenWord(kgV2),
-						kerngenArrayArg(kerngenData(call), int64(len(call))*8, kgV5, kgV6, kgV5, kgV6, true),
-						kerngenArrayArg(kerngenData(put), int64(len(put))*8, int64(9223372036854775807), int64(0), kgV5, kgV6, true),
+						kerngenArrayArg(kerngenData(call), int64(len(call))*8, kgV4, kgV5, kgV4, kgV5, true),
+						kerngenArrayArg(kerngenData(put), int64(len(put))*8, int64(9223372036854775807), int64(0), kgV4, kgV5, true),
 					)
-					if kgV15 == 0 {
+					if kgV14 == 0 {
 						break
 					}
-					kgIndex1 = int(int64(kgIndex1) + kgV15)
+					kgIndex1 = int(int64(kgIndex1) + kgV14)
 					break
 				}
 				if !(kgIndex1 < len(spot)) {
@@ -91,7 +90,7 @@ func kerngen_BlackScholes_gpu(kgGPU *kerngenGPUCall, kgVariant int, call []float
 				}
 				kgV2 := float64(rate) + (float64((float64(float64(vol) * float64(vol))) * float64(0.5)))
 				kgV3 := -float64(rate)
-				kgV4 := min(min(min(min(min(kgV1, min(kgV1, 20736)), (int64(len(strike))-int64(kgIndex1))), (int64(len(years))-int64(kgIndex1))), (int64(len(call))-int64(kgIndex1))), (int64(len(put)) - int64(kgIndex1)))
+				kgV4 := min(min(min(min(min(kgV1, 20736), (int64(len(strike))-int64(kgIndex1))), (int64(len(years))-int64(kgIndex1))), (int64(len(call))-int64(kgIndex1))), (int64(len(put)) - int64(kgIndex1)))
 				kgV5 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(spot)))
 				kgV6 := kgV4
 				if int64(0) < kgV5 {
@@ -129,7 +128,7 @@ func kerngen_BlackScholes_gpu(kgGPU *kerngenGPUCall, kgVariant int, call []float
 					kgV22 = int64(uint64(max(kgV21, 0)) >> 3)
 				}
 				kgV23 := min(kgV20, kgV22)
-				if !(!(uint64((int64(uintptr(kerngenData(call))-uintptr(kerngenData(put)))+kgV14)+-1) < uint64((kgV14+kgV14)+-1)) && !(kgV23 < 4)) {
+				if !(!(uint64((int64(uintptr(kerngenData(call))-uintptr(kerngenData(put)))+kgV14)+-1) < uint64((kgV14+kgV14)+-1)) && (kgV23 >= 4)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}

@@ -12,20 +12,17 @@ TEXT ·kerngen_Series_1_avx512_c4(SB), $704-72
 	// line 13 in 4 chains of 8 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-31, AX
-	MOVQ         index_1+8(FP), CX
-	SHLQ         $0x03, CX
-	MOVQ         a_6+48(FP), DX
-	MOVQ         CX, BX
-	ADDQ         DX, BX
-	MOVQ         b_7+56(FP), DX
-	ADDQ         DX, CX
-	MOVQ         CX, 448(R14)
+	MOVQ         a_6+48(FP), CX
+	MOVQ         index_1+8(FP), DX
+	LEAQ         (CX)(DX*8), CX
+	MOVQ         b_7+56(FP), BX
+	LEAQ         (BX)(DX*8), BX
+	MOVQ         BX, 448(R14)
 	MOVQ         $+0, R10
-	MOVQ         fLen_2+16(FP), DX
-	MOVQ         f_3+24(FP), SI
-	MOVLQSX      value_4+32(FP), DI
-	MOVQ         $+0, R8
-	MOVQ         index_1+8(FP), R9
+	MOVQ         fLen_2+16(FP), SI
+	MOVQ         f_3+24(FP), DI
+	MOVLQSX      value_4+32(FP), R8
+	MOVQ         $+0, R9
 	VPBROADCASTQ words<>+0(SB), Z0
 	VPBROADCASTQ words<>+8(SB), Z1
 	VPXORQ       X2, X2, X2
@@ -39,7 +36,7 @@ TEXT ·kerngen_Series_1_avx512_c4(SB), $704-72
 
 L2:
 	// 4 chains of 8 lanes
-	LEAQ         (R9)(R10*1), R11
+	LEAQ         (DX)(R10*1), R11
 	MOVLQSX      R11, R11
 	VPBROADCASTD R11, Z7
 	VPADDD       constants<>+0(SB), Z7, Z8
@@ -58,7 +55,7 @@ L2:
 	VMOVDQU64    Z10, 128(R14)
 	VMULPD.BCST  words<>+48(SB), Z7, Z7
 	VMOVDQU64    Z7, 192(R14)
-	MOVQ         R8, R11
+	MOVQ         R9, R11
 	VMOVDQA64    Z2, Z11
 	VMOVDQA64    Z2, Z12
 	VMOVDQA64    Z2, Z13
@@ -75,14 +72,14 @@ L2:
 	VPBROADCASTQ words<>+64(SB), Z8
 	VPBROADCASTQ words<>+72(SB), Z9
 	VPBROADCASTQ words<>+80(SB), Z10
-	CMPQ         R11, DX
+	CMPQ         R11, SI
 	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
 L4:
 	// for j, v := range f {
-	VPBROADCASTQ (SI)(R11*8), Z20
+	VPBROADCASTQ (DI)(R11*8), Z20
 
 	// v /= 2
 	VMULPD.BCST words<>+88(SB), Z20, Z21
@@ -116,7 +113,7 @@ L4:
 	CMPQ             R12, $+0
 	SETEQ            R13
 	MOVBLZX          R13, R13
-	CMPQ             DI, R12
+	CMPQ             R8, R12
 	SETEQ            R12
 	MOVBLZX          R12, R12
 	ORQ              R12, R13
@@ -258,7 +255,7 @@ L4:
 	VFMADD231PD      Z27, Z20, Z14
 	VFMADD231PD      Z26, Z20, Z19
 	ADDQ             $+1, R11
-	CMPQ             R11, DX
+	CMPQ             R11, SI
 	JLT              L4
 
 L3:
@@ -275,14 +272,14 @@ L3:
 	VMULPD       Z17, Z20, Z17
 	VMULPD       Z18, Z20, Z18
 	VMULPD       Z19, Z20, Z19
-	VMOVDQU64    Z11, (BX)(R10*8)
-	VMOVDQU64    Z12, 64(BX)(R10*8)
-	VMOVDQU64    Z13, 128(BX)(R10*8)
-	VMOVDQU64    Z14, 192(BX)(R10*8)
-	VMOVDQU64    Z16, (CX)(R10*8)
-	VMOVDQU64    Z17, 64(CX)(R10*8)
-	VMOVDQU64    Z18, 128(CX)(R10*8)
-	VMOVDQU64    Z19, 192(CX)(R10*8)
+	VMOVDQU64    Z11, (CX)(R10*8)
+	VMOVDQU64    Z12, 64(CX)(R10*8)
+	VMOVDQU64    Z13, 128(CX)(R10*8)
+	VMOVDQU64    Z14, 192(CX)(R10*8)
+	VMOVDQU64    Z16, (BX)(R10*8)
+	VMOVDQU64    Z17, 64(BX)(R10*8)
+	VMOVDQU64    Z18, 128(BX)(R10*8)
+	VMOVDQU64    Z19, 192(BX)(R10*8)
 	ADDQ         $+32, R10
 	CMPQ         R10, AX
 	JLT          L2
@@ -297,10 +294,10 @@ L1:
 
 L6:
 	// 2 chains
-	MOVQ         index_1+8(FP), R8
-	ADDQ         R10, R8
-	MOVLQSX      R8, R8
-	VPBROADCASTD R8, Z9
+	MOVQ         index_1+8(FP), DX
+	ADDQ         R10, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z9
 	VPADDD       constants<>+0(SB), Z9, Z10
 	VPADDD       constants<>+64(SB), Z9, Z9
 	VCVTDQ2PD    Y10, Z10
@@ -309,7 +306,7 @@ L6:
 	VMOVDQU64    Z10, 256(R14)
 	VMULPD.BCST  words<>+48(SB), Z9, Z9
 	VMOVDQU64    Z9, 320(R14)
-	MOVQ         $+0, R8
+	MOVQ         $+0, DX
 	VMOVDQA64    Z2, Z11
 	VMOVDQA64    Z2, Z12
 	VMOVDQA64    Z2, Z13
@@ -318,24 +315,24 @@ L6:
 	KMOVQ        K1, K3
 	VPBROADCASTQ words<>+72(SB), Z9
 	VPBROADCASTQ words<>+80(SB), Z10
-	CMPQ         R8, DX
+	CMPQ         DX, SI
 	JGE          L7
 	NOP
 	PCALIGN      $0x20
 
 L8:
 	// for j, v := range f {
-	VPBROADCASTQ (SI)(R8*8), Z16
+	VPBROADCASTQ (DI)(DX*8), Z16
 
 	// v /= 2
 	VMULPD.BCST words<>+88(SB), Z16, Z17
 
 	// if j == 0 || j == last {
-	MOVLQSX   R8, R9
+	MOVLQSX   DX, R9
 	CMPQ      R9, $+0
 	SETEQ     R11
 	MOVBLZX   R11, R11
-	CMPQ      DI, R9
+	CMPQ      R8, R9
 	SETEQ     R12
 	MOVBLZX   R12, R12
 	ORQ       R12, R11
@@ -428,8 +425,8 @@ L8:
 	// s += v * math.Sin(omega*x)
 	VFMADD231PD Z20, Z16, Z13
 	VFMADD231PD Z21, Z16, Z14
-	ADDQ        $+1, R8
-	CMPQ        R8, DX
+	ADDQ        $+1, DX
+	CMPQ        DX, SI
 	JLT         L8
 
 L7:
@@ -440,10 +437,10 @@ L7:
 	VMULPD       Z12, Z16, Z12
 	VMULPD       Z13, Z16, Z13
 	VMULPD       Z14, Z16, Z14
-	VMOVDQU64    Z11, (BX)(R10*8)
-	VMOVDQU64    Z12, 64(BX)(R10*8)
-	VMOVDQU64    Z13, (CX)(R10*8)
-	VMOVDQU64    Z14, 64(CX)(R10*8)
+	VMOVDQU64    Z11, (CX)(R10*8)
+	VMOVDQU64    Z12, 64(CX)(R10*8)
+	VMOVDQU64    Z13, (BX)(R10*8)
+	VMOVDQU64    Z14, 64(BX)(R10*8)
 	ADDQ         $+16, R10
 	CMPQ         R10, AX
 	JLT          L6
@@ -451,7 +448,7 @@ L7:
 L5:
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-7, AX
-	MOVQ         $+0, CX
+	MOVQ         $+0, DX
 	VPBROADCASTQ dx_5+40(FP), Z9
 	VPBROADCASTQ words<>+88(SB), Z10
 	VPBROADCASTQ words<>+72(SB), Z11
@@ -467,37 +464,37 @@ L5:
 
 L10:
 	// 1 chain
-	MOVQ         index_1+8(FP), R8
-	ADDQ         R10, R8
-	MOVLQSX      R8, R8
-	VPBROADCASTD R8, Z20
+	MOVQ         index_1+8(FP), BX
+	ADDQ         R10, BX
+	MOVLQSX      BX, BX
+	VPBROADCASTD BX, Z20
 	VPADDD       constants<>+0(SB), Z20, Z20
 	VCVTDQ2PD    Y20, Z20
 	VMULPD.BCST  words<>+48(SB), Z20, Z20
 	VMOVDQU64    Z20, 384(R14)
-	MOVQ         CX, R8
+	MOVQ         DX, BX
 	VMOVDQA64    Z2, Z21
 	VMOVDQA64    Z2, Z22
 	KMOVQ        K1, K2
 	VPBROADCASTQ words<>+168(SB), Z20
-	CMPQ         R8, DX
+	CMPQ         BX, SI
 	JGE          L11
 	NOP
 	PCALIGN      $0x20
 
 L12:
 	// for j, v := range f {
-	VPBROADCASTQ (SI)(R8*8), Z23
+	VPBROADCASTQ (DI)(BX*8), Z23
 
 	// v /= 2
 	VMULPD Z10, Z23, Z24
 
 	// if j == 0 || j == last {
-	MOVLQSX   R8, R9
+	MOVLQSX   BX, R9
 	CMPQ      R9, $+0
 	SETEQ     R11
 	MOVBLZX   R11, R11
-	CMPQ      DI, R9
+	CMPQ      R8, R9
 	SETEQ     R12
 	MOVBLZX   R12, R12
 	ORQ       R12, R11
@@ -551,8 +548,8 @@ L12:
 
 	// s += v * math.Sin(omega*x)
 	VFMADD231PD Z25, Z23, Z22
-	ADDQ        $+1, R8
-	CMPQ        R8, DX
+	ADDQ        $+1, BX
+	CMPQ        BX, SI
 	JLT         L12
 
 L11:
@@ -560,25 +557,25 @@ L11:
 	JNE       L9
 	VMULPD    Z21, Z9, Z21
 	VMULPD    Z22, Z9, Z22
-	VMOVDQU64 Z21, (BX)(R10*8)
-	MOVQ      448(R14), R8
-	VMOVDQU64 Z22, (R8)(R10*8)
+	VMOVDQU64 Z21, (CX)(R10*8)
+	MOVQ      448(R14), BX
+	VMOVDQU64 Z22, (BX)(R10*8)
 	ADDQ      $+8, R10
 	CMPQ      R10, AX
 	JLT       L10
 
 L9:
 	MOVQ R10, AX
-	MOVQ count_0+0(FP), R8
-	CMPQ R10, R8
+	MOVQ count_0+0(FP), BX
+	CMPQ R10, BX
 	JGE  L13
 
 	// tail
-	SUBQ         R10, R8
+	SUBQ         R10, BX
 	MOVQ         $+8, R9
-	CMPQ         R8, R9
-	CMOVQGT      R9, R8
-	VPBROADCASTQ R8, Z20
+	CMPQ         BX, R9
+	CMOVQGT      R9, BX
+	VPBROADCASTQ BX, Z20
 	VMOVDQU64    Z20, 576(R14)
 	VMOVDQU64    constants<>+256(SB), Z21
 	VPCMPQ       $0x01, Z20, Z21, K2
@@ -593,24 +590,24 @@ L9:
 	VMOVDQA64    Z2, Z21
 	VMOVDQA64    Z2, Z22
 	VPBROADCASTQ words<>+168(SB), Z20
-	CMPQ         CX, DX
+	CMPQ         DX, SI
 	JGE          L15
 	NOP
 	PCALIGN      $0x20
 
 L16:
 	// for j, v := range f {
-	VPBROADCASTQ (SI)(CX*8), Z23
+	VPBROADCASTQ (DI)(DX*8), Z23
 
 	// v /= 2
 	VMULPD Z10, Z23, Z24
 
 	// if j == 0 || j == last {
-	MOVLQSX   CX, AX
+	MOVLQSX   DX, AX
 	CMPQ      AX, $+0
 	SETEQ     R9
 	MOVBLZX   R9, R9
-	CMPQ      DI, AX
+	CMPQ      R8, AX
 	SETEQ     R11
 	MOVBLZX   R11, R11
 	ORQ       R11, R9
@@ -664,25 +661,25 @@ L16:
 
 	// s += v * math.Sin(omega*x)
 	VFMADD231PD Z25, Z23, Z22
-	ADDQ        $+1, CX
-	CMPQ        CX, DX
+	ADDQ        $+1, DX
+	CMPQ        DX, SI
 	JLT         L16
 
 L15:
 	VMOVDQU64    constants<>+256(SB), Z0
 	VPCMPQ       $0x01, 576(R14), Z0, K1, K1
-	KMOVB        K1, CX
-	TZCNTQ       CX, CX
-	CMPQ         R8, CX
-	CMOVQGT      CX, R8
-	VPBROADCASTQ R8, Z1
+	KMOVB        K1, DX
+	TZCNTQ       DX, DX
+	CMPQ         BX, DX
+	CMOVQGT      DX, BX
+	VPBROADCASTQ BX, Z1
 	VPCMPQ       $0x01, Z1, Z0, K2, K1
 	VMULPD       Z21, Z9, Z0
 	VMULPD       Z22, Z9, Z1
-	VMOVDQU64    Z0, K1, (BX)(R10*8)
+	VMOVDQU64    Z0, K1, (CX)(R10*8)
 	MOVQ         448(R14), CX
 	VMOVDQU64    Z1, K1, (CX)(R10*8)
-	LEAQ         (R10)(R8*1), AX
+	LEAQ         (R10)(BX*1), AX
 
 L13:
 	MOVQ AX, done+64(FP)
@@ -697,26 +694,23 @@ TEXT ·kerngen_Series_1_avx2_c4(SB), $544-72
 	// line 13 in 4 chains of 4 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-15, AX
-	MOVQ    index_1+8(FP), CX
-	SHLQ    $0x03, CX
-	MOVQ    a_6+48(FP), DX
-	MOVQ    CX, BX
-	ADDQ    DX, BX
-	MOVQ    b_7+56(FP), DX
-	ADDQ    DX, CX
-	MOVQ    CX, 416(R14)
+	MOVQ    a_6+48(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    b_7+56(FP), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    BX, 416(R14)
 	MOVQ    $+0, R10
-	MOVQ    fLen_2+16(FP), DX
-	MOVQ    f_3+24(FP), SI
-	MOVLQSX value_4+32(FP), DI
-	MOVQ    $+0, R8
-	MOVQ    index_1+8(FP), R9
+	MOVQ    fLen_2+16(FP), SI
+	MOVQ    f_3+24(FP), DI
+	MOVLQSX value_4+32(FP), R8
+	MOVQ    $+0, R9
 	CMPQ    R10, AX
 	JGE     L1
 
 L2:
 	// 4 chains of 4 lanes
-	LEAQ         (R9)(R10*1), R11
+	LEAQ         (DX)(R10*1), R11
 	MOVLQSX      R11, R11
 	VMOVQ        R11, X0
 	VPBROADCASTD X0, Y0
@@ -736,7 +730,7 @@ L2:
 	VMOVDQU      Y3, 64(R14)
 	VMULPD       constants<>+448(SB), Y0, Y0
 	VMOVDQU      Y0, 96(R14)
-	MOVQ         R8, R11
+	MOVQ         R9, R11
 	VPXOR        X0, X0, X0
 	VPXOR        X1, X1, X1
 	VPXOR        X2, X2, X2
@@ -749,7 +743,7 @@ L2:
 	VPXOR        X9, X9, X9
 	VPXOR        X10, X10, X10
 	VPXOR        X11, X11, X11
-	CMPQ         R11, DX
+	CMPQ         R11, SI
 	JGE          L3
 	NOP
 	PCALIGN      $0x20
@@ -759,7 +753,7 @@ L4:
 	VMOVDQU Y7, 160(R14)
 
 	// for j, v := range f {
-	VPBROADCASTQ (SI)(R11*8), Y12
+	VPBROADCASTQ (DI)(R11*8), Y12
 
 	// v /= 2
 	VMULPD constants<>+480(SB), Y12, Y13
@@ -798,7 +792,7 @@ L4:
 	CMPQ         R12, $+0
 	SETEQ        R13
 	MOVBLZX      R13, R13
-	CMPQ         DI, R12
+	CMPQ         R8, R12
 	SETEQ        R12
 	MOVBLZX      R12, R12
 	ORQ          R12, R13
@@ -947,7 +941,7 @@ L4:
 	VMOVDQU     224(R14), Y9
 	VMOVDQU     256(R14), Y10
 	VMOVDQU     288(R14), Y11
-	CMPQ        R11, DX
+	CMPQ        R11, SI
 	JLT         L4
 
 L3:
@@ -966,14 +960,14 @@ L3:
 	VMULPD       Y5, Y8, Y5
 	VMULPD       Y6, Y8, Y6
 	VMULPD       Y7, Y8, Y7
-	VMOVDQU      Y0, (BX)(R10*8)
-	VMOVDQU      Y1, 32(BX)(R10*8)
-	VMOVDQU      Y2, 64(BX)(R10*8)
-	VMOVDQU      Y3, 96(BX)(R10*8)
-	VMOVDQU      Y4, (CX)(R10*8)
-	VMOVDQU      Y5, 32(CX)(R10*8)
-	VMOVDQU      Y6, 64(CX)(R10*8)
-	VMOVDQU      Y7, 96(CX)(R10*8)
+	VMOVDQU      Y0, (CX)(R10*8)
+	VMOVDQU      Y1, 32(CX)(R10*8)
+	VMOVDQU      Y2, 64(CX)(R10*8)
+	VMOVDQU      Y3, 96(CX)(R10*8)
+	VMOVDQU      Y4, (BX)(R10*8)
+	VMOVDQU      Y5, 32(BX)(R10*8)
+	VMOVDQU      Y6, 64(BX)(R10*8)
+	VMOVDQU      Y7, 96(BX)(R10*8)
 	ADDQ         $+16, R10
 	CMPQ         R10, AX
 	JLT          L2
@@ -986,10 +980,10 @@ L1:
 
 L6:
 	// 2 chains
-	MOVQ         index_1+8(FP), R8
-	ADDQ         R10, R8
-	MOVLQSX      R8, R8
-	VMOVQ        R8, X0
+	MOVQ         index_1+8(FP), DX
+	ADDQ         R10, DX
+	MOVLQSX      DX, DX
+	VMOVQ        DX, X0
 	VPBROADCASTD X0, Y0
 	VPADDD       constants<>+320(SB), Y0, Y1
 	VPADDD       constants<>+352(SB), Y0, Y0
@@ -999,31 +993,31 @@ L6:
 	VMOVDQU      Y1, 320(R14)
 	VMULPD       constants<>+448(SB), Y0, Y0
 	VMOVDQU      Y0, 352(R14)
-	MOVQ         $+0, R8
+	MOVQ         $+0, DX
 	VPXOR        X0, X0, X0
 	VPXOR        X1, X1, X1
 	VPXOR        X2, X2, X2
 	VPXOR        X3, X3, X3
 	VPXOR        X4, X4, X4
 	VPXOR        X5, X5, X5
-	CMPQ         R8, DX
+	CMPQ         DX, SI
 	JGE          L7
 	NOP
 	PCALIGN      $0x20
 
 L8:
 	// for j, v := range f {
-	VPBROADCASTQ (SI)(R8*8), Y6
+	VPBROADCASTQ (DI)(DX*8), Y6
 
 	// v /= 2
 	VMULPD constants<>+480(SB), Y6, Y7
 
 	// if j == 0 || j == last {
-	MOVLQSX      R8, R9
+	MOVLQSX      DX, R9
 	CMPQ         R9, $+0
 	SETEQ        R11
 	MOVBLZX      R11, R11
-	CMPQ         DI, R9
+	CMPQ         R8, R9
 	SETEQ        R12
 	MOVBLZX      R12, R12
 	ORQ          R12, R11
@@ -1118,24 +1112,24 @@ L8:
 	// s += v * math.Sin(omega*x)
 	VFMADD231PD Y8, Y6, Y2
 	VFMADD231PD Y10, Y6, Y3
-	ADDQ        $+1, R8
-	CMPQ        R8, DX
+	ADDQ        $+1, DX
+	CMPQ        DX, SI
 	JLT         L8
 
 L7:
 	VPOR         Y5, Y4, Y4
-	VPMOVMSKB    Y4, R8
-	TESTL        R8, R8
+	VPMOVMSKB    Y4, DX
+	TESTL        DX, DX
 	JNE          L5
 	VPBROADCASTQ dx_5+40(FP), Y4
 	VMULPD       Y4, Y0, Y0
 	VMULPD       Y1, Y4, Y1
 	VMULPD       Y2, Y4, Y2
 	VMULPD       Y3, Y4, Y3
-	VMOVDQU      Y0, (BX)(R10*8)
-	VMOVDQU      Y1, 32(BX)(R10*8)
-	VMOVDQU      Y2, (CX)(R10*8)
-	VMOVDQU      Y3, 32(CX)(R10*8)
+	VMOVDQU      Y0, (CX)(R10*8)
+	VMOVDQU      Y1, 32(CX)(R10*8)
+	VMOVDQU      Y2, (BX)(R10*8)
+	VMOVDQU      Y3, 32(BX)(R10*8)
 	ADDQ         $+8, R10
 	CMPQ         R10, AX
 	JLT          L6
@@ -1143,7 +1137,7 @@ L7:
 L5:
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-3, AX
-	MOVQ         $+0, CX
+	MOVQ         $+0, DX
 	VMOVDQU      constants<>+576(SB), Y0
 	VPXOR        X1, X1, X1
 	VPBROADCASTQ dx_5+40(FP), Y2
@@ -1152,38 +1146,38 @@ L5:
 
 L10:
 	// 1 chain
-	MOVQ         index_1+8(FP), R8
-	ADDQ         R10, R8
-	MOVLQSX      R8, R8
-	VMOVQ        R8, X3
+	MOVQ         index_1+8(FP), BX
+	ADDQ         R10, BX
+	MOVLQSX      BX, BX
+	VMOVQ        BX, X3
 	VPBROADCASTD X3, Y3
 	VPADDD       constants<>+320(SB), Y3, Y3
 	VCVTDQ2PD    X3, Y3
 	VMULPD       constants<>+448(SB), Y3, Y3
 	VMOVDQU      Y3, 384(R14)
-	MOVQ         CX, R8
+	MOVQ         DX, BX
 	VMOVDQA      Y1, Y4
 	VMOVDQA      Y1, Y5
 	VPXOR        X6, X6, X6
 	VMOVDQU      constants<>+480(SB), Y3
-	CMPQ         R8, DX
+	CMPQ         BX, SI
 	JGE          L11
 	NOP
 	PCALIGN      $0x20
 
 L12:
 	// for j, v := range f {
-	VPBROADCASTQ (SI)(R8*8), Y7
+	VPBROADCASTQ (DI)(BX*8), Y7
 
 	// v /= 2
 	VMULPD Y3, Y7, Y8
 
 	// if j == 0 || j == last {
-	MOVLQSX      R8, R9
+	MOVLQSX      BX, R9
 	CMPQ         R9, $+0
 	SETEQ        R11
 	MOVBLZX      R11, R11
-	CMPQ         DI, R9
+	CMPQ         R8, R9
 	SETEQ        R12
 	MOVBLZX      R12, R12
 	ORQ          R12, R11
@@ -1239,35 +1233,35 @@ L12:
 
 	// s += v * math.Sin(omega*x)
 	VFMADD231PD Y11, Y7, Y5
-	ADDQ        $+1, R8
-	CMPQ        R8, DX
+	ADDQ        $+1, BX
+	CMPQ        BX, SI
 	JLT         L12
 
 L11:
-	VPMOVMSKB Y6, R8
-	TESTL     R8, R8
+	VPMOVMSKB Y6, BX
+	TESTL     BX, BX
 	JNE       L9
 	VMULPD    Y4, Y2, Y4
 	VMULPD    Y5, Y2, Y5
-	VMOVDQU   Y4, (BX)(R10*8)
-	MOVQ      416(R14), R8
-	VMOVDQU   Y5, (R8)(R10*8)
+	VMOVDQU   Y4, (CX)(R10*8)
+	MOVQ      416(R14), BX
+	VMOVDQU   Y5, (BX)(R10*8)
 	ADDQ      $+4, R10
 	CMPQ      R10, AX
 	JLT       L10
 
 L9:
 	MOVQ R10, AX
-	MOVQ count_0+0(FP), R8
-	CMPQ R10, R8
+	MOVQ count_0+0(FP), BX
+	CMPQ R10, BX
 	JGE  L13
 
 	// tail
-	SUBQ         R10, R8
+	SUBQ         R10, BX
 	MOVQ         $+4, R9
-	CMPQ         R8, R9
-	CMOVQGT      R9, R8
-	VMOVQ        R8, X3
+	CMPQ         BX, R9
+	CMOVQGT      R9, BX
+	VMOVQ        BX, X3
 	VPBROADCASTQ X3, Y3
 	VPCMPGTQ     constants<>+1184(SB), Y3, Y3
 	VMOVDQU      Y3, 480(R14)
@@ -1284,24 +1278,24 @@ L9:
 	VMOVDQA      Y1, Y5
 	VPXOR        X6, X6, X6
 	VMOVDQU      constants<>+480(SB), Y3
-	CMPQ         CX, DX
+	CMPQ         DX, SI
 	JGE          L15
 	NOP
 	PCALIGN      $0x20
 
 L16:
 	// for j, v := range f {
-	VPBROADCASTQ (SI)(CX*8), Y7
+	VPBROADCASTQ (DI)(DX*8), Y7
 
 	// v /= 2
 	VMULPD Y3, Y7, Y8
 
 	// if j == 0 || j == last {
-	MOVLQSX      CX, AX
+	MOVLQSX      DX, AX
 	CMPQ         AX, $+0
 	SETEQ        R9
 	MOVBLZX      R9, R9
-	CMPQ         DI, AX
+	CMPQ         R8, AX
 	SETEQ        R11
 	MOVBLZX      R11, R11
 	ORQ          R11, R9
@@ -1357,26 +1351,26 @@ L16:
 
 	// s += v * math.Sin(omega*x)
 	VFMADD231PD Y11, Y7, Y5
-	ADDQ        $+1, CX
-	CMPQ        CX, DX
+	ADDQ        $+1, DX
+	CMPQ        DX, SI
 	JLT         L16
 
 L15:
 	VPAND        480(R14), Y6, Y0
-	VMOVMSKPD    Y0, CX
-	TZCNTQ       CX, CX
-	CMPQ         R8, CX
-	CMOVQGT      CX, R8
-	VMOVQ        R8, X0
+	VMOVMSKPD    Y0, DX
+	TZCNTQ       DX, DX
+	CMPQ         BX, DX
+	CMOVQGT      DX, BX
+	VMOVQ        BX, X0
 	VPBROADCASTQ X0, Y0
 	VPCMPGTQ     constants<>+1184(SB), Y0, Y0
 	VPAND        480(R14), Y0, Y0
 	VMULPD       Y4, Y2, Y1
 	VMULPD       Y5, Y2, Y2
-	VPMASKMOVQ   Y1, Y0, (BX)(R10*8)
+	VPMASKMOVQ   Y1, Y0, (CX)(R10*8)
 	MOVQ         416(R14), CX
 	VPMASKMOVQ   Y2, Y0, (CX)(R10*8)
-	LEAQ         (R10)(R8*1), AX
+	LEAQ         (R10)(BX*1), AX
 
 L13:
 	MOVQ AX, done+64(FP)
@@ -1394,10 +1388,9 @@ TEXT ·kerngen_Series_2_avx512_c4(SB), $128-88
 	VMOVDQU64    Z0, (R14)
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-31, AX
-	MOVQ         index_3+24(FP), CX
-	SHLQ         $0x03, CX
-	MOVQ         f_4+32(FP), DX
-	ADDQ         DX, CX
+	MOVQ         f_4+32(FP), CX
+	MOVQ         index_3+24(FP), DX
+	LEAQ         (CX)(DX*8), CX
 	MOVQ         $+0, BX
 	VPBROADCASTQ words<>+0(SB), Z1
 	VPBROADCASTQ words<>+0(SB), Z2
@@ -1407,7 +1400,6 @@ TEXT ·kerngen_Series_2_avx512_c4(SB), $128-88
 	VPBROADCASTQ words<>+0(SB), Z6
 	VPBROADCASTQ words<>+0(SB), Z7
 	VPBROADCASTQ words<>+0(SB), Z8
-	MOVQ         index_3+24(FP), DX
 	VPBROADCASTQ words<>+0(SB), Z0
 	CMPQ         BX, AX
 	JGE          L1
@@ -1828,10 +1820,9 @@ TEXT ·kerngen_Series_2_avx2_c4(SB), $416-88
 	VMOVDQU      Y0, (R14)
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-15, AX
-	MOVQ         index_3+24(FP), CX
-	SHLQ         $0x03, CX
-	MOVQ         f_4+32(FP), DX
-	ADDQ         DX, CX
+	MOVQ         f_4+32(FP), CX
+	MOVQ         index_3+24(FP), DX
+	LEAQ         (CX)(DX*8), CX
 	MOVQ         $+0, BX
 	VMOVDQU      constants<>+640(SB), Y0
 	VMOVDQU      constants<>+640(SB), Y1
@@ -1841,7 +1832,6 @@ TEXT ·kerngen_Series_2_avx2_c4(SB), $416-88
 	VMOVDQU      constants<>+640(SB), Y5
 	VMOVDQU      constants<>+640(SB), Y6
 	VMOVDQU      constants<>+640(SB), Y7
-	MOVQ         index_3+24(FP), DX
 	CMPQ         BX, AX
 	JGE          L1
 	NOP
@@ -2282,24 +2272,19 @@ TEXT ·kerngen_MRIQ_1_avx512_c4(SB), $1280-80
 	// line 37 in 4 chains of 16 lanes, unaligned, masked tail
 	MOVQ  count_0+0(FP), AX
 	ADDQ  $-63, AX
-	MOVQ  index_1+8(FP), CX
-	SHLQ  $0x02, CX
-	MOVQ  x_2+16(FP), DX
-	MOVQ  CX, BX
-	ADDQ  DX, BX
-	MOVQ  y_3+24(FP), DX
-	MOVQ  CX, SI
-	ADDQ  DX, SI
-	MOVQ  z_4+32(FP), DX
-	MOVQ  CX, DI
-	ADDQ  DX, DI
-	MOVQ  re_7+56(FP), DX
-	MOVQ  CX, R8
-	ADDQ  DX, R8
-	MOVQ  im_8+64(FP), DX
-	ADDQ  DX, CX
+	MOVQ  x_2+16(FP), CX
+	MOVQ  index_1+8(FP), DX
+	LEAQ  (CX)(DX*4), CX
+	MOVQ  y_3+24(FP), BX
+	LEAQ  (BX)(DX*4), BX
+	MOVQ  z_4+32(FP), SI
+	LEAQ  (SI)(DX*4), SI
+	MOVQ  re_7+56(FP), DI
+	LEAQ  (DI)(DX*4), DI
+	MOVQ  im_8+64(FP), R8
+	LEAQ  (R8)(DX*4), DX
 	MOVQ  $+0, R11
-	MOVQ  samples_6+48(FP), DX
+	MOVQ  samples_6+48(FP), R8
 	MOVQ  samplesLen_5+40(FP), R9
 	MOVQ  $+0, R10
 	KXORQ K1, K1, K1
@@ -2308,29 +2293,29 @@ TEXT ·kerngen_MRIQ_1_avx512_c4(SB), $1280-80
 
 L2:
 	// 4 chains of 16 lanes
-	VMOVDQU64    (BX)(R11*4), Z0
+	VMOVDQU64    (CX)(R11*4), Z0
 	VMOVDQU64    Z0, (R14)
-	VMOVDQU64    64(BX)(R11*4), Z1
+	VMOVDQU64    64(CX)(R11*4), Z1
 	VMOVDQU64    Z1, 64(R14)
-	VMOVDQU64    128(BX)(R11*4), Z2
+	VMOVDQU64    128(CX)(R11*4), Z2
 	VMOVDQU64    Z2, 128(R14)
-	VMOVDQU64    192(BX)(R11*4), Z3
+	VMOVDQU64    192(CX)(R11*4), Z3
 	VMOVDQU64    Z3, 192(R14)
-	VMOVDQU64    (SI)(R11*4), Z4
+	VMOVDQU64    (BX)(R11*4), Z4
 	VMOVDQU64    Z4, 256(R14)
-	VMOVDQU64    64(SI)(R11*4), Z5
+	VMOVDQU64    64(BX)(R11*4), Z5
 	VMOVDQU64    Z5, 320(R14)
-	VMOVDQU64    128(SI)(R11*4), Z6
+	VMOVDQU64    128(BX)(R11*4), Z6
 	VMOVDQU64    Z6, 384(R14)
-	VMOVDQU64    192(SI)(R11*4), Z7
+	VMOVDQU64    192(BX)(R11*4), Z7
 	VMOVDQU64    Z7, 448(R14)
-	VMOVDQU64    (DI)(R11*4), Z8
+	VMOVDQU64    (SI)(R11*4), Z8
 	VMOVDQU64    Z8, 512(R14)
-	VMOVDQU64    64(DI)(R11*4), Z9
+	VMOVDQU64    64(SI)(R11*4), Z9
 	VMOVDQU64    Z9, 576(R14)
-	VMOVDQU64    128(DI)(R11*4), Z10
+	VMOVDQU64    128(SI)(R11*4), Z10
 	VMOVDQU64    Z10, 640(R14)
-	VMOVDQU64    192(DI)(R11*4), Z11
+	VMOVDQU64    192(SI)(R11*4), Z11
 	VMOVDQU64    Z11, 704(R14)
 	MOVQ         R10, R12
 	VPXORQ       X12, X12, X12
@@ -2367,19 +2352,19 @@ L4:
 
 	// for _, s := range samples {
 	SHLQ         $0x01, R13
-	VPBROADCASTD (DX)(R13*8), Z21
+	VPBROADCASTD (R8)(R13*8), Z21
 
 	// phase := 2 * math.Pi * (s.KX*x[i] + s.KY*y[i] + s.KZ*z[i])
 	VMULPS       (R14), Z21, Z22
 	VMULPS       64(R14), Z21, Z23
 	VMULPS       128(R14), Z21, Z24
 	VMULPS       192(R14), Z21, Z21
-	VPBROADCASTD 4(DX)(R13*8), Z25
+	VPBROADCASTD 4(R8)(R13*8), Z25
 	VFMADD231PS  256(R14), Z25, Z22
 	VFMADD231PS  320(R14), Z25, Z23
 	VFMADD231PS  384(R14), Z25, Z24
 	VFMADD231PS  448(R14), Z25, Z21
-	VPBROADCASTD 8(DX)(R13*8), Z25
+	VPBROADCASTD 8(R8)(R13*8), Z25
 	VFMADD231PS  512(R14), Z25, Z22
 	VFMADD231PS  576(R14), Z25, Z23
 	VFMADD231PS  640(R14), Z25, Z24
@@ -2427,7 +2412,7 @@ L4:
 	VPBLENDMD        Z25, Z22, K6, Z22
 	VPTERNLOGQ       $0x96, Z28, Z29, Z27
 	VPTERNLOGQ       $0x6a, Z22, Z0, Z26
-	VPBROADCASTD     12(DX)(R13*8), Z22
+	VPBROADCASTD     12(R8)(R13*8), Z22
 
 	// qr += s.Magnitude * float32(cos)
 	VFMADD231PS Z27, Z22, Z12
@@ -2524,14 +2509,14 @@ L3:
 	KORW      K3, K5, K3
 	KORTESTW  K2, K3
 	JNE       L1
-	VMOVDQU64 Z12, (R8)(R11*4)
-	VMOVDQU64 Z13, 64(R8)(R11*4)
-	VMOVDQU64 Z14, 128(R8)(R11*4)
-	VMOVDQU64 Z16, 192(R8)(R11*4)
-	VMOVDQU64 Z17, (CX)(R11*4)
-	VMOVDQU64 Z18, 64(CX)(R11*4)
-	VMOVDQU64 Z19, 128(CX)(R11*4)
-	VMOVDQU64 Z20, 192(CX)(R11*4)
+	VMOVDQU64 Z12, (DI)(R11*4)
+	VMOVDQU64 Z13, 64(DI)(R11*4)
+	VMOVDQU64 Z14, 128(DI)(R11*4)
+	VMOVDQU64 Z16, 192(DI)(R11*4)
+	VMOVDQU64 Z17, (DX)(R11*4)
+	VMOVDQU64 Z18, 64(DX)(R11*4)
+	VMOVDQU64 Z19, 128(DX)(R11*4)
+	VMOVDQU64 Z20, 192(DX)(R11*4)
 	ADDQ      $+64, R11
 	CMPQ      R11, AX
 	JLT       L2
@@ -2550,17 +2535,17 @@ L1:
 
 L6:
 	// 2 chains
-	VMOVDQU64    (BX)(R11*4), Z6
+	VMOVDQU64    (CX)(R11*4), Z6
 	VMOVDQU64    Z6, 768(R14)
-	VMOVDQU64    64(BX)(R11*4), Z7
+	VMOVDQU64    64(CX)(R11*4), Z7
 	VMOVDQU64    Z7, 832(R14)
-	VMOVDQU64    (SI)(R11*4), Z8
+	VMOVDQU64    (BX)(R11*4), Z8
 	VMOVDQU64    Z8, 896(R14)
-	VMOVDQU64    64(SI)(R11*4), Z9
+	VMOVDQU64    64(BX)(R11*4), Z9
 	VMOVDQU64    Z9, 960(R14)
-	VMOVDQU64    (DI)(R11*4), Z10
+	VMOVDQU64    (SI)(R11*4), Z10
 	VMOVDQU64    Z10, 1024(R14)
-	VMOVDQU64    64(DI)(R11*4), Z11
+	VMOVDQU64    64(SI)(R11*4), Z11
 	VMOVDQU64    Z11, 1088(R14)
 	MOVQ         R10, R12
 	VMOVDQA64    Z2, Z12
@@ -2585,15 +2570,15 @@ L8:
 
 	// for _, s := range samples {
 	SHLQ         $0x01, R13
-	VPBROADCASTD (DX)(R13*8), Z17
+	VPBROADCASTD (R8)(R13*8), Z17
 
 	// phase := 2 * math.Pi * (s.KX*x[i] + s.KY*y[i] + s.KZ*z[i])
 	VMULPS       768(R14), Z17, Z18
 	VMULPS       832(R14), Z17, Z17
-	VPBROADCASTD 4(DX)(R13*8), Z19
+	VPBROADCASTD 4(R8)(R13*8), Z19
 	VFMADD231PS  896(R14), Z19, Z18
 	VFMADD231PS  960(R14), Z19, Z17
-	VPBROADCASTD 8(DX)(R13*8), Z19
+	VPBROADCASTD 8(R8)(R13*8), Z19
 	VFMADD231PS  1024(R14), Z19, Z18
 	VFMADD231PS  1088(R14), Z19, Z17
 
@@ -2658,7 +2643,7 @@ L8:
 	VPTERNLOGQ       $0x6a, Z21, Z0, Z20
 	VPTERNLOGQ       $0x96, Z25, Z18, Z23
 	VPTERNLOGQ       $0x96, Z26, Z22, Z24
-	VPBROADCASTD     12(DX)(R13*8), Z17
+	VPBROADCASTD     12(R8)(R13*8), Z17
 
 	// qr += s.Magnitude * float32(cos)
 	VFMADD231PS Z23, Z17, Z12
@@ -2674,10 +2659,10 @@ L8:
 L7:
 	KORTESTW  K2, K3
 	JNE       L5
-	VMOVDQU64 Z12, (R8)(R11*4)
-	VMOVDQU64 Z13, 64(R8)(R11*4)
-	VMOVDQU64 Z14, (CX)(R11*4)
-	VMOVDQU64 Z16, 64(CX)(R11*4)
+	VMOVDQU64 Z12, (DI)(R11*4)
+	VMOVDQU64 Z13, 64(DI)(R11*4)
+	VMOVDQU64 Z14, (DX)(R11*4)
+	VMOVDQU64 Z16, 64(DX)(R11*4)
 	ADDQ      $+32, R11
 	CMPQ      R11, AX
 	JLT       L6
@@ -2702,9 +2687,9 @@ L5:
 
 L10:
 	// 1 chain
-	VMOVDQU64 (BX)(R11*4), Z19
-	VMOVDQU64 (SI)(R11*4), Z20
-	VMOVDQU64 (DI)(R11*4), Z21
+	VMOVDQU64 (CX)(R11*4), Z19
+	VMOVDQU64 (BX)(R11*4), Z20
+	VMOVDQU64 (SI)(R11*4), Z21
 	MOVQ      R10, R12
 	VMOVDQA64 Z2, Z22
 	VMOVDQA64 Z2, Z23
@@ -2719,13 +2704,13 @@ L12:
 
 	// for _, s := range samples {
 	SHLQ         $0x01, R13
-	VPBROADCASTD (DX)(R13*8), Z24
+	VPBROADCASTD (R8)(R13*8), Z24
 
 	// phase := 2 * math.Pi * (s.KX*x[i] + s.KY*y[i] + s.KZ*z[i])
 	VMULPS       Z24, Z19, Z24
-	VPBROADCASTD 4(DX)(R13*8), Z25
+	VPBROADCASTD 4(R8)(R13*8), Z25
 	VFMADD231PS  Z25, Z20, Z24
-	VPBROADCASTD 8(DX)(R13*8), Z25
+	VPBROADCASTD 8(R8)(R13*8), Z25
 	VFMADD231PS  Z25, Z21, Z24
 
 	// sin, cos := math.Sincos(float64(phase))
@@ -2759,7 +2744,7 @@ L12:
 	VPANDQ       Z18, Z24, Z24
 	VCMPPS       $0x15, Z17, Z24, K3
 	KORW         K2, K3, K2
-	VPBROADCASTD 12(DX)(R13*8), Z24
+	VPBROADCASTD 12(R8)(R13*8), Z24
 
 	// qr += s.Magnitude * float32(cos)
 	VFMADD231PS Z27, Z24, Z22
@@ -2773,8 +2758,8 @@ L12:
 L11:
 	KORTESTW  K2, K2
 	JNE       L9
-	VMOVDQU64 Z22, (R8)(R11*4)
-	VMOVDQU64 Z23, (CX)(R11*4)
+	VMOVDQU64 Z22, (DI)(R11*4)
+	VMOVDQU64 Z23, (DX)(R11*4)
 	ADDQ      $+16, R11
 	CMPQ      R11, AX
 	JLT       L10
@@ -2795,9 +2780,9 @@ L9:
 	VMOVDQU64    Z19, 1152(R14)
 	VMOVDQU64    constants<>+1248(SB), Z20
 	VPCMPD       $0x01, Z19, Z20, K2
-	VMOVDQU32.Z  (BX)(R11*4), K2, Z21
-	VMOVDQU32.Z  (SI)(R11*4), K2, Z22
-	VMOVDQU32.Z  (DI)(R11*4), K2, Z23
+	VMOVDQU32.Z  (CX)(R11*4), K2, Z21
+	VMOVDQU32.Z  (BX)(R11*4), K2, Z22
+	VMOVDQU32.Z  (SI)(R11*4), K2, Z23
 	VMOVDQA64    Z2, Z19
 	VMOVDQA64    Z2, Z24
 	CMPQ         R10, R9
@@ -2810,13 +2795,13 @@ L16:
 
 	// for _, s := range samples {
 	SHLQ         $0x01, AX
-	VPBROADCASTD (DX)(AX*8), Z25
+	VPBROADCASTD (R8)(AX*8), Z25
 
 	// phase := 2 * math.Pi * (s.KX*x[i] + s.KY*y[i] + s.KZ*z[i])
 	VMULPS       Z25, Z21, Z25
-	VPBROADCASTD 4(DX)(AX*8), Z26
+	VPBROADCASTD 4(R8)(AX*8), Z26
 	VFMADD231PS  Z26, Z22, Z25
-	VPBROADCASTD 8(DX)(AX*8), Z26
+	VPBROADCASTD 8(R8)(AX*8), Z26
 	VFMADD231PS  Z26, Z23, Z25
 
 	// sin, cos := math.Sincos(float64(phase))
@@ -2850,7 +2835,7 @@ L16:
 	VPANDQ       Z18, Z25, Z25
 	VCMPPS       $0x15, Z17, Z25, K3
 	KORW         K1, K3, K1
-	VPBROADCASTD 12(DX)(AX*8), Z25
+	VPBROADCASTD 12(R8)(AX*8), Z25
 
 	// qr += s.Magnitude * float32(cos)
 	VFMADD231PS Z28, Z25, Z19
@@ -2863,15 +2848,15 @@ L16:
 
 L15:
 	VPCMPD       $0x01, 1152(R14), Z20, K1, K1
-	KMOVW        K1, DX
-	TZCNTQ       DX, DX
-	CMPQ         R12, DX
-	CMOVQGT      DX, R12
-	MOVLQSX      R12, DX
-	VPBROADCASTD DX, Z0
+	KMOVW        K1, CX
+	TZCNTQ       CX, CX
+	CMPQ         R12, CX
+	CMOVQGT      CX, R12
+	MOVLQSX      R12, CX
+	VPBROADCASTD CX, Z0
 	VPCMPD       $0x01, Z0, Z20, K2, K1
-	VMOVDQU32    Z19, K1, (R8)(R11*4)
-	VMOVDQU32    Z24, K1, (CX)(R11*4)
+	VMOVDQU32    Z19, K1, (DI)(R11*4)
+	VMOVDQU32    Z24, K1, (DX)(R11*4)
 	LEAQ         (R11)(R12*1), AX
 
 L13:
@@ -2887,24 +2872,19 @@ TEXT ·kerngen_MRIQ_1_avx2_c4(SB), $992-80
 	// line 37 in 4 chains of 8 lanes, unaligned, masked tail
 	MOVQ count_0+0(FP), AX
 	ADDQ $-31, AX
-	MOVQ index_1+8(FP), CX
-	SHLQ $0x02, CX
-	MOVQ x_2+16(FP), DX
-	MOVQ CX, BX
-	ADDQ DX, BX
-	MOVQ y_3+24(FP), DX
-	MOVQ CX, SI
-	ADDQ DX, SI
-	MOVQ z_4+32(FP), DX
-	MOVQ CX, DI
-	ADDQ DX, DI
-	MOVQ re_7+56(FP), DX
-	MOVQ CX, R8
-	ADDQ DX, R8
-	MOVQ im_8+64(FP), DX
-	ADDQ DX, CX
+	MOVQ x_2+16(FP), CX
+	MOVQ index_1+8(FP), DX
+	LEAQ (CX)(DX*4), CX
+	MOVQ y_3+24(FP), BX
+	LEAQ (BX)(DX*4), BX
+	MOVQ z_4+32(FP), SI
+	LEAQ (SI)(DX*4), SI
+	MOVQ re_7+56(FP), DI
+	LEAQ (DI)(DX*4), DI
+	MOVQ im_8+64(FP), R8
+	LEAQ (R8)(DX*4), DX
 	MOVQ $+0, R11
-	MOVQ samples_6+48(FP), DX
+	MOVQ samples_6+48(FP), R8
 	MOVQ samplesLen_5+40(FP), R9
 	MOVQ $+0, R10
 	CMPQ R11, AX
@@ -2912,29 +2892,29 @@ TEXT ·kerngen_MRIQ_1_avx2_c4(SB), $992-80
 
 L2:
 	// 4 chains of 8 lanes
-	VMOVDQU (BX)(R11*4), Y0
+	VMOVDQU (CX)(R11*4), Y0
 	VMOVDQU Y0, (R14)
-	VMOVDQU 32(BX)(R11*4), Y1
+	VMOVDQU 32(CX)(R11*4), Y1
 	VMOVDQU Y1, 96(R14)
-	VMOVDQU 64(BX)(R11*4), Y2
+	VMOVDQU 64(CX)(R11*4), Y2
 	VMOVDQU Y2, 192(R14)
-	VMOVDQU 96(BX)(R11*4), Y3
+	VMOVDQU 96(CX)(R11*4), Y3
 	VMOVDQU Y3, 288(R14)
-	VMOVDQU (SI)(R11*4), Y4
+	VMOVDQU (BX)(R11*4), Y4
 	VMOVDQU Y4, 32(R14)
-	VMOVDQU 32(SI)(R11*4), Y5
+	VMOVDQU 32(BX)(R11*4), Y5
 	VMOVDQU Y5, 128(R14)
-	VMOVDQU 64(SI)(R11*4), Y6
+	VMOVDQU 64(BX)(R11*4), Y6
 	VMOVDQU Y6, 224(R14)
-	VMOVDQU 96(SI)(R11*4), Y7
+	VMOVDQU 96(BX)(R11*4), Y7
 	VMOVDQU Y7, 320(R14)
-	VMOVDQU (DI)(R11*4), Y8
+	VMOVDQU (SI)(R11*4), Y8
 	VMOVDQU Y8, 64(R14)
-	VMOVDQU 32(DI)(R11*4), Y9
+	VMOVDQU 32(SI)(R11*4), Y9
 	VMOVDQU Y9, 160(R14)
-	VMOVDQU 64(DI)(R11*4), Y10
+	VMOVDQU 64(SI)(R11*4), Y10
 	VMOVDQU Y10, 256(R14)
-	VMOVDQU 96(DI)(R11*4), Y11
+	VMOVDQU 96(SI)(R11*4), Y11
 	VMOVDQU Y11, 352(R14)
 	MOVQ    R10, R12
 	VPXOR   X0, X0, X0
@@ -2960,13 +2940,13 @@ L4:
 
 	// for _, s := range samples {
 	SHLQ         $0x01, R13
-	VPBROADCASTD (DX)(R13*8), Y12
+	VPBROADCASTD (R8)(R13*8), Y12
 
 	// phase := 2 * math.Pi * (s.KX*x[i] + s.KY*y[i] + s.KZ*z[i])
 	VMULPS       (R14), Y12, Y13
-	VPBROADCASTD 4(DX)(R13*8), Y14
+	VPBROADCASTD 4(R8)(R13*8), Y14
 	VFMADD231PS  32(R14), Y14, Y13
-	VPBROADCASTD 8(DX)(R13*8), Y15
+	VPBROADCASTD 8(R8)(R13*8), Y15
 	VFMADD231PS  64(R14), Y15, Y13
 
 	// sin, cos := math.Sincos(float64(phase))
@@ -3024,7 +3004,7 @@ L4:
 	VPXOR        Y10, Y9, Y14
 	VPXOR        Y14, Y15, Y14
 	VPXOR        Y13, Y9, Y13
-	VPBROADCASTD 12(DX)(R13*8), Y15
+	VPBROADCASTD 12(R8)(R13*8), Y15
 
 	// qr += s.Magnitude * float32(cos)
 	VFMADD231PS Y14, Y15, Y0
@@ -3128,14 +3108,14 @@ L3:
 	VPMOVMSKB Y8, R12
 	TESTL     R12, R12
 	JNE       L1
-	VMOVDQU   Y0, (R8)(R11*4)
-	VMOVDQU   Y1, 32(R8)(R11*4)
-	VMOVDQU   Y2, 64(R8)(R11*4)
-	VMOVDQU   Y3, 96(R8)(R11*4)
-	VMOVDQU   Y4, (CX)(R11*4)
-	VMOVDQU   Y5, 32(CX)(R11*4)
-	VMOVDQU   Y6, 64(CX)(R11*4)
-	VMOVDQU   Y7, 96(CX)(R11*4)
+	VMOVDQU   Y0, (DI)(R11*4)
+	VMOVDQU   Y1, 32(DI)(R11*4)
+	VMOVDQU   Y2, 64(DI)(R11*4)
+	VMOVDQU   Y3, 96(DI)(R11*4)
+	VMOVDQU   Y4, (DX)(R11*4)
+	VMOVDQU   Y5, 32(DX)(R11*4)
+	VMOVDQU   Y6, 64(DX)(R11*4)
+	VMOVDQU   Y7, 96(DX)(R11*4)
 	ADDQ      $+32, R11
 	CMPQ      R11, AX
 	JLT       L2
@@ -3148,17 +3128,17 @@ L1:
 
 L6:
 	// 2 chains
-	VMOVDQU (BX)(R11*4), Y0
+	VMOVDQU (CX)(R11*4), Y0
 	VMOVDQU Y0, 544(R14)
-	VMOVDQU 32(BX)(R11*4), Y1
+	VMOVDQU 32(CX)(R11*4), Y1
 	VMOVDQU Y1, 576(R14)
-	VMOVDQU (SI)(R11*4), Y2
+	VMOVDQU (BX)(R11*4), Y2
 	VMOVDQU Y2, 608(R14)
-	VMOVDQU 32(SI)(R11*4), Y3
+	VMOVDQU 32(BX)(R11*4), Y3
 	VMOVDQU Y3, 640(R14)
-	VMOVDQU (DI)(R11*4), Y4
+	VMOVDQU (SI)(R11*4), Y4
 	VMOVDQU Y4, 672(R14)
-	VMOVDQU 32(DI)(R11*4), Y5
+	VMOVDQU 32(SI)(R11*4), Y5
 	VMOVDQU Y5, 704(R14)
 	MOVQ    R10, R12
 	VPXOR   X0, X0, X0
@@ -3177,15 +3157,15 @@ L8:
 
 	// for _, s := range samples {
 	SHLQ         $0x01, R13
-	VPBROADCASTD (DX)(R13*8), Y6
+	VPBROADCASTD (R8)(R13*8), Y6
 
 	// phase := 2 * math.Pi * (s.KX*x[i] + s.KY*y[i] + s.KZ*z[i])
 	VMULPS       544(R14), Y6, Y7
 	VMULPS       576(R14), Y6, Y6
-	VPBROADCASTD 4(DX)(R13*8), Y8
+	VPBROADCASTD 4(R8)(R13*8), Y8
 	VFMADD231PS  608(R14), Y8, Y7
 	VFMADD231PS  640(R14), Y8, Y6
-	VPBROADCASTD 8(DX)(R13*8), Y8
+	VPBROADCASTD 8(R8)(R13*8), Y8
 	VFMADD231PS  672(R14), Y8, Y7
 	VFMADD231PS  704(R14), Y8, Y6
 
@@ -3250,7 +3230,7 @@ L8:
 	VPXOR        Y10, Y9, Y10
 	VPXOR        Y11, Y9, Y9
 	VPXOR        Y9, Y6, Y6
-	VPBROADCASTD 12(DX)(R13*8), Y9
+	VPBROADCASTD 12(R8)(R13*8), Y9
 
 	// qr += s.Magnitude * float32(cos)
 	VFMADD231PS Y7, Y9, Y0
@@ -3268,10 +3248,10 @@ L7:
 	VPMOVMSKB Y4, R12
 	TESTL     R12, R12
 	JNE       L5
-	VMOVDQU   Y0, (R8)(R11*4)
-	VMOVDQU   Y1, 32(R8)(R11*4)
-	VMOVDQU   Y2, (CX)(R11*4)
-	VMOVDQU   Y3, 32(CX)(R11*4)
+	VMOVDQU   Y0, (DI)(R11*4)
+	VMOVDQU   Y1, 32(DI)(R11*4)
+	VMOVDQU   Y2, (DX)(R11*4)
+	VMOVDQU   Y3, 32(DX)(R11*4)
 	ADDQ      $+16, R11
 	CMPQ      R11, AX
 	JLT       L6
@@ -3286,11 +3266,11 @@ L5:
 
 L10:
 	// 1 chain
-	VMOVDQU (BX)(R11*4), Y2
+	VMOVDQU (CX)(R11*4), Y2
 	VMOVDQU Y2, 736(R14)
-	VMOVDQU (SI)(R11*4), Y3
+	VMOVDQU (BX)(R11*4), Y3
 	VMOVDQU Y3, 768(R14)
-	VMOVDQU (DI)(R11*4), Y4
+	VMOVDQU (SI)(R11*4), Y4
 	VMOVDQU Y4, 800(R14)
 	MOVQ    R10, R12
 	VMOVDQA Y1, Y5
@@ -3309,13 +3289,13 @@ L12:
 
 	// for _, s := range samples {
 	SHLQ         $0x01, R13
-	VPBROADCASTD (DX)(R13*8), Y8
+	VPBROADCASTD (R8)(R13*8), Y8
 
 	// phase := 2 * math.Pi * (s.KX*x[i] + s.KY*y[i] + s.KZ*z[i])
 	VMULPS       736(R14), Y8, Y8
-	VPBROADCASTD 4(DX)(R13*8), Y9
+	VPBROADCASTD 4(R8)(R13*8), Y9
 	VFMADD231PS  768(R14), Y9, Y8
-	VPBROADCASTD 8(DX)(R13*8), Y9
+	VPBROADCASTD 8(R8)(R13*8), Y9
 	VFMADD231PS  800(R14), Y9, Y8
 
 	// sin, cos := math.Sincos(float64(phase))
@@ -3349,7 +3329,7 @@ L12:
 	VPAND        constants<>+1344(SB), Y8, Y8
 	VCMPPS       $0x15, constants<>+1376(SB), Y8, Y8
 	VPOR         Y8, Y7, Y7
-	VPBROADCASTD 12(DX)(R13*8), Y8
+	VPBROADCASTD 12(R8)(R13*8), Y8
 
 	// qr += s.Magnitude * float32(cos)
 	VFMADD231PS Y9, Y8, Y5
@@ -3364,8 +3344,8 @@ L11:
 	VPMOVMSKB Y7, R12
 	TESTL     R12, R12
 	JNE       L9
-	VMOVDQU   Y5, (R8)(R11*4)
-	VMOVDQU   Y6, (CX)(R11*4)
+	VMOVDQU   Y5, (DI)(R11*4)
+	VMOVDQU   Y6, (DX)(R11*4)
 	ADDQ      $+8, R11
 	CMPQ      R11, AX
 	JLT       L10
@@ -3386,11 +3366,11 @@ L9:
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     constants<>+1824(SB), Y2, Y2
 	VMOVDQU      Y2, 928(R14)
-	VPMASKMOVD   (BX)(R11*4), Y2, Y3
+	VPMASKMOVD   (CX)(R11*4), Y2, Y3
 	VMOVDQU      Y3, 832(R14)
-	VPMASKMOVD   (SI)(R11*4), Y2, Y4
+	VPMASKMOVD   (BX)(R11*4), Y2, Y4
 	VMOVDQU      Y4, 864(R14)
-	VPMASKMOVD   (DI)(R11*4), Y2, Y5
+	VPMASKMOVD   (SI)(R11*4), Y2, Y5
 	VMOVDQU      Y5, 896(R14)
 	VMOVDQA      Y1, Y5
 	VMOVDQA      Y1, Y6
@@ -3408,13 +3388,13 @@ L16:
 
 	// for _, s := range samples {
 	SHLQ         $0x01, AX
-	VPBROADCASTD (DX)(AX*8), Y8
+	VPBROADCASTD (R8)(AX*8), Y8
 
 	// phase := 2 * math.Pi * (s.KX*x[i] + s.KY*y[i] + s.KZ*z[i])
 	VMULPS       832(R14), Y8, Y8
-	VPBROADCASTD 4(DX)(AX*8), Y9
+	VPBROADCASTD 4(R8)(AX*8), Y9
 	VFMADD231PS  864(R14), Y9, Y8
-	VPBROADCASTD 8(DX)(AX*8), Y9
+	VPBROADCASTD 8(R8)(AX*8), Y9
 	VFMADD231PS  896(R14), Y9, Y8
 
 	// sin, cos := math.Sincos(float64(phase))
@@ -3448,7 +3428,7 @@ L16:
 	VPAND        constants<>+1344(SB), Y8, Y8
 	VCMPPS       $0x15, constants<>+1376(SB), Y8, Y8
 	VPOR         Y8, Y7, Y7
-	VPBROADCASTD 12(DX)(AX*8), Y8
+	VPBROADCASTD 12(R8)(AX*8), Y8
 
 	// qr += s.Magnitude * float32(cos)
 	VFMADD231PS Y9, Y8, Y5
@@ -3461,17 +3441,17 @@ L16:
 
 L15:
 	VPAND        928(R14), Y7, Y0
-	VMOVMSKPS    Y0, DX
-	TZCNTQ       DX, DX
-	CMPQ         R12, DX
-	CMOVQGT      DX, R12
-	MOVLQSX      R12, DX
-	VMOVQ        DX, X0
+	VMOVMSKPS    Y0, CX
+	TZCNTQ       CX, CX
+	CMPQ         R12, CX
+	CMOVQGT      CX, R12
+	MOVLQSX      R12, CX
+	VMOVQ        CX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     constants<>+1824(SB), Y0, Y0
 	VPAND        928(R14), Y0, Y0
-	VPMASKMOVD   Y5, Y0, (R8)(R11*4)
-	VPMASKMOVD   Y6, Y0, (CX)(R11*4)
+	VPMASKMOVD   Y5, Y0, (DI)(R11*4)
+	VPMASKMOVD   Y6, Y0, (DX)(R11*4)
 	LEAQ         (R11)(R12*1), AX
 
 L13:
@@ -3965,14 +3945,16 @@ L7:
 	VMOVDQA64     Z8, Z2
 
 L1:
-	MOVQ         $+0, DX
+	MOVQ         AX, DX
+	VMOVDQA64    Z3, Z5
+	VMOVDQA64    Z4, Z6
 	CMPQ         CX, $+16
-	CMOVQGE      DX, CX
-	MOVQ         index_3+16(FP), DX
-	SHLQ         $0x04, DX
-	MOVQ         samples_4+24(FP), BX
-	ADDQ         BX, DX
-	MOVQ         $+2147483648, BX
+	JGE          L9
+	MOVQ         index_3+16(FP), BX
+	SHLQ         $0x04, BX
+	MOVQ         samples_4+24(FP), SI
+	ADDQ         SI, BX
+	MOVQ         $+2147483648, DX
 	VPBROADCASTQ words<>+200(SB), Z5
 	VPBROADCASTQ words<>+208(SB), Z6
 	VPBROADCASTQ words<>+216(SB), Z7
@@ -3990,17 +3972,17 @@ L1:
 	VPBROADCASTQ words<>+288(SB), Z20
 	VPBROADCASTQ words<>+280(SB), Z21
 	CMPQ         AX, CX
-	JGE          L9
+	JGE          L11
 
-L10:
+L12:
 	// one at a time
 	MOVQ         AX, SI
 	SHLQ         $0x01, SI
-	VPBROADCASTD (DX)(SI*8), Z22
+	VPBROADCASTD (BX)(SI*8), Z22
 	VMULPS       Z22, Z0, Z22
-	VPBROADCASTD 4(DX)(SI*8), Z23
+	VPBROADCASTD 4(BX)(SI*8), Z23
 	VFMADD231PS  Z23, Z1, Z22
-	VPBROADCASTD 8(DX)(SI*8), Z23
+	VPBROADCASTD 8(BX)(SI*8), Z23
 	VFMADD231PS  Z23, Z2, Z22
 	VMULPS       Z6, Z22, Z22
 	VMOVDQA64    Z5, Z23
@@ -4037,7 +4019,7 @@ L10:
 	VPBLENDMD    Z25, Z24, K1, Z24
 	SHLQ         $0x1e, DI
 	MOVL         DI, DI
-	ANDQ         BX, DI
+	ANDQ         DX, DI
 	VMOVQ        X23, R9
 	MOVL         R9, R9
 	XORQ         DI, R9
@@ -4049,22 +4031,27 @@ L10:
 	VPBROADCASTD R8, Z24
 	VPANDQ       Z21, Z22, Z22
 	VCMPPS       $0x15, Z20, Z22, K1
-	VPBROADCASTD 12(DX)(SI*8), Z22
+	VPBROADCASTD 12(BX)(SI*8), Z22
 	VFMADD213PS  Z3, Z22, Z24
 	KMOVW        K1, SI
 	ANDQ         $+1, SI
 	CMPQ         SI, $+0
-	JNE          L9
+	JNE          L11
 	VFMADD231PS  Z23, Z22, Z4
 	ADDQ         $+1, AX
 	VMOVDQA64    Z24, Z3
 	CMPQ         AX, CX
-	JLT          L10
+	JLT          L12
+
+L11:
+	MOVQ      AX, DX
+	VMOVDQA64 Z3, Z5
+	VMOVDQA64 Z4, Z6
 
 L9:
-	MOVQ   AX, done+64(FP)
-	VMOVSS X3, carried1+72(FP)
-	VMOVSS X4, carried2+76(FP)
+	MOVQ   DX, done+64(FP)
+	VMOVSS X5, carried1+72(FP)
+	VMOVSS X6, carried2+76(FP)
 	VZEROUPPER
 	RET
 
@@ -4084,18 +4071,13 @@ TEXT ·kerngen_MRIQ_2_avx2_c4(SB), $448-80
 	MOVQ         z_8+56(FP), CX
 	VPBROADCASTD (CX)(AX*4), Y2
 	VMOVDQU      Y2, 64(R14)
-	MOVQ         $+0, AX
-	VBROADCASTSS qr_1+8(FP), Y3
-	VBROADCASTSS qi_2+12(FP), Y4
-	MOVQ         count_0+0(FP), CX
-	CMPQ         CX, $+8
-	JLT          L1
-	LEAQ         -31(CX), DX
-	MOVQ         index_3+16(FP), BX
-	SHLQ         $0x04, BX
-	MOVQ         samples_4+24(FP), SI
-	ADDQ         SI, BX
-	MOVQ         $+0, AX
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-31, AX
+	MOVQ         index_3+16(FP), CX
+	SHLQ         $0x04, CX
+	MOVQ         samples_4+24(FP), DX
+	ADDQ         DX, CX
+	MOVQ         $+0, DX
 	VMOVDQU      constants<>+1472(SB), Y0
 	VMOVDQU      constants<>+1472(SB), Y1
 	VMOVDQU      constants<>+1472(SB), Y2
@@ -4104,29 +4086,29 @@ TEXT ·kerngen_MRIQ_2_avx2_c4(SB), $448-80
 	VMOVDQU      constants<>+1472(SB), Y5
 	VMOVDQU      constants<>+1472(SB), Y6
 	VMOVDQU      constants<>+1472(SB), Y7
-	CMPQ         AX, DX
-	JGE          L3
+	CMPQ         DX, AX
+	JGE          L1
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L2:
 	// 4 chains of 8 lanes
 	VMOVDQU Y4, 96(R14)
 	VMOVDQU Y5, 128(R14)
 	VMOVDQU Y6, 160(R14)
-	MOVQ    AX, DI
+	MOVQ    DX, BX
 
 	// for _, s := range samples {
-	SHLQ        $0x01, DI
-	VMOVDQU     (BX)(DI*8), X8
-	VINSERTI128 $0x01, 64(BX)(DI*8), Y8, Y8
-	VMOVDQU     16(BX)(DI*8), X9
-	VINSERTI128 $0x01, 80(BX)(DI*8), Y9, Y9
+	SHLQ        $0x01, BX
+	VMOVDQU     (CX)(BX*8), X8
+	VINSERTI128 $0x01, 64(CX)(BX*8), Y8, Y8
+	VMOVDQU     16(CX)(BX*8), X9
+	VINSERTI128 $0x01, 80(CX)(BX*8), Y9, Y9
 	VSHUFPS     $0x88, Y9, Y8, Y10
-	VMOVDQU     32(BX)(DI*8), X11
-	VINSERTI128 $0x01, 96(BX)(DI*8), Y11, Y11
-	VMOVDQU     48(BX)(DI*8), X12
-	VINSERTI128 $0x01, 112(BX)(DI*8), Y12, Y12
+	VMOVDQU     32(CX)(BX*8), X11
+	VINSERTI128 $0x01, 96(CX)(BX*8), Y11, Y11
+	VMOVDQU     48(CX)(BX*8), X12
+	VINSERTI128 $0x01, 112(CX)(BX*8), Y12, Y12
 	VSHUFPS     $0x88, Y12, Y11, Y13
 	VSHUFPS     $0xdd, Y9, Y8, Y8
 	VSHUFPS     $0x88, Y13, Y10, Y9
@@ -4139,10 +4121,10 @@ L4:
 	// phase := 2 * math.Pi * (s.KX*x[i] + s.KY*y[i] + s.KZ*z[i])
 	VMULPS      (R14), Y9, Y9
 	VFMADD231PS 32(R14), Y12, Y9
-	VMOVDQU     128(BX)(DI*8), X11
-	VINSERTI128 $0x01, 192(BX)(DI*8), Y11, Y11
-	VMOVDQU     144(BX)(DI*8), X12
-	VINSERTI128 $0x01, 208(BX)(DI*8), Y12, Y12
+	VMOVDQU     128(CX)(BX*8), X11
+	VINSERTI128 $0x01, 192(CX)(BX*8), Y11, Y11
+	VMOVDQU     144(CX)(BX*8), X12
+	VINSERTI128 $0x01, 208(CX)(BX*8), Y12, Y12
 	VSHUFPS     $0x88, Y12, Y11, Y13
 	VFMADD231PS 64(R14), Y10, Y9
 	VSHUFPS     $0xdd, Y12, Y11, Y10
@@ -4181,10 +4163,10 @@ L4:
 	// qr += s.Magnitude * float32(cos)
 	VFMADD213PS Y0, Y8, Y12
 	VMOVDQU     Y12, 320(R14)
-	VMOVDQU     160(BX)(DI*8), X14
-	VINSERTI128 $0x01, 224(BX)(DI*8), Y14, Y14
-	VMOVDQU     176(BX)(DI*8), X15
-	VINSERTI128 $0x01, 240(BX)(DI*8), Y15, Y15
+	VMOVDQU     160(CX)(BX*8), X14
+	VINSERTI128 $0x01, 224(CX)(BX*8), Y14, Y14
+	VMOVDQU     176(CX)(BX*8), X15
+	VINSERTI128 $0x01, 240(CX)(BX*8), Y15, Y15
 	VSHUFPS     $0x88, Y15, Y14, Y4
 	VSHUFPS     $0xdd, Y15, Y14, Y14
 	VSHUFPS     $0xdd, Y4, Y13, Y15
@@ -4227,16 +4209,16 @@ L4:
 	VPXOR       Y12, Y4, Y12
 	VFMADD213PS Y1, Y10, Y12
 	VMOVDQU     Y12, 352(R14)
-	VMOVDQU     256(BX)(DI*8), X14
-	VINSERTI128 $0x01, 320(BX)(DI*8), Y14, Y14
-	VMOVDQU     272(BX)(DI*8), X15
-	VINSERTI128 $0x01, 336(BX)(DI*8), Y15, Y15
+	VMOVDQU     256(CX)(BX*8), X14
+	VINSERTI128 $0x01, 320(CX)(BX*8), Y14, Y14
+	VMOVDQU     272(CX)(BX*8), X15
+	VINSERTI128 $0x01, 336(CX)(BX*8), Y15, Y15
 	VSHUFPS     $0x88, Y15, Y14, Y4
 	VSHUFPS     $0xdd, Y15, Y14, Y14
-	VMOVDQU     288(BX)(DI*8), X15
-	VINSERTI128 $0x01, 352(BX)(DI*8), Y15, Y15
-	VMOVDQU     304(BX)(DI*8), X5
-	VINSERTI128 $0x01, 368(BX)(DI*8), Y5, Y5
+	VMOVDQU     288(CX)(BX*8), X15
+	VINSERTI128 $0x01, 352(CX)(BX*8), Y15, Y15
+	VMOVDQU     304(CX)(BX*8), X5
+	VINSERTI128 $0x01, 368(CX)(BX*8), Y5, Y5
 	VSHUFPS     $0x88, Y5, Y15, Y6
 	VSHUFPS     $0xdd, Y5, Y15, Y15
 	VSHUFPS     $0xdd, Y6, Y4, Y5
@@ -4279,16 +4261,16 @@ L4:
 	VPXOR       Y10, Y6, Y10
 	VFMADD213PS Y2, Y14, Y10
 	VMOVDQU     Y10, 384(R14)
-	VMOVDQU     384(BX)(DI*8), X12
-	VINSERTI128 $0x01, 448(BX)(DI*8), Y12, Y12
-	VMOVDQU     400(BX)(DI*8), X15
-	VINSERTI128 $0x01, 464(BX)(DI*8), Y15, Y15
+	VMOVDQU     384(CX)(BX*8), X12
+	VINSERTI128 $0x01, 448(CX)(BX*8), Y12, Y12
+	VMOVDQU     400(CX)(BX*8), X15
+	VINSERTI128 $0x01, 464(CX)(BX*8), Y15, Y15
 	VSHUFPS     $0x88, Y15, Y12, Y4
 	VSHUFPS     $0xdd, Y15, Y12, Y12
-	VMOVDQU     416(BX)(DI*8), X15
-	VINSERTI128 $0x01, 480(BX)(DI*8), Y15, Y15
-	VMOVDQU     432(BX)(DI*8), X5
-	VINSERTI128 $0x01, 496(BX)(DI*8), Y5, Y5
+	VMOVDQU     416(CX)(BX*8), X15
+	VINSERTI128 $0x01, 480(CX)(BX*8), Y15, Y15
+	VMOVDQU     432(CX)(BX*8), X5
+	VINSERTI128 $0x01, 496(CX)(BX*8), Y5, Y5
 	VSHUFPS     $0x88, Y5, Y15, Y6
 	VSHUFPS     $0xdd, Y5, Y15, Y15
 	VSHUFPS     $0xdd, Y6, Y4, Y5
@@ -4330,9 +4312,9 @@ L4:
 	VPXOR       Y10, Y5, Y10
 	VPXOR       Y10, Y6, Y10
 	VFMADD213PS Y3, Y12, Y10
-	VPMOVMSKB   Y9, DI
-	TESTL       DI, DI
-	JNE         L5
+	VPMOVMSKB   Y9, BX
+	TESTL       BX, BX
+	JNE         L3
 	VMOVDQU     96(R14), Y4
 
 	// qi += s.Magnitude * float32(sin)
@@ -4343,43 +4325,44 @@ L4:
 	VMOVDQU     160(R14), Y6
 	VFMADD231PS 288(R14), Y14, Y6
 	VFMADD231PS Y8, Y12, Y7
-	ADDQ        $+32, AX
+	ADDQ        $+32, DX
 	VMOVDQU     320(R14), Y0
 	VMOVDQU     352(R14), Y1
 	VMOVDQU     384(R14), Y2
 	VMOVDQA     Y10, Y3
-	CMPQ        AX, DX
-	JLT         L4
+	CMPQ        DX, AX
+	JLT         L2
 
-L3:
+L1:
 	VADDPS  Y2, Y0, Y0
 	VADDPS  Y3, Y1, Y1
 	VADDPS  Y1, Y0, Y0
 	VADDPS  Y6, Y4, Y1
 	VADDPS  Y7, Y5, Y2
 	VADDPS  Y2, Y1, Y1
-	LEAQ    -7(CX), DX
+	MOVQ    count_0+0(FP), AX
+	ADDQ    $-7, AX
 	VMOVDQU constants<>+1408(SB), Y2
 	VMOVDQU (R14), Y3
 	VMOVDQU 32(R14), Y4
 	VMOVDQU 64(R14), Y5
 	VMOVDQU constants<>+1312(SB), Y6
-	CMPQ    AX, DX
-	JGE     L6
+	CMPQ    DX, AX
+	JGE     L4
 
-L7:
+L5:
 	// 1 chain
-	MOVQ        AX, DI
-	SHLQ        $0x01, DI
-	VMOVDQU     (BX)(DI*8), X7
-	VINSERTI128 $0x01, 64(BX)(DI*8), Y7, Y7
-	VMOVDQU     16(BX)(DI*8), X8
-	VINSERTI128 $0x01, 80(BX)(DI*8), Y8, Y8
+	MOVQ        DX, BX
+	SHLQ        $0x01, BX
+	VMOVDQU     (CX)(BX*8), X7
+	VINSERTI128 $0x01, 64(CX)(BX*8), Y7, Y7
+	VMOVDQU     16(CX)(BX*8), X8
+	VINSERTI128 $0x01, 80(CX)(BX*8), Y8, Y8
 	VSHUFPS     $0x88, Y8, Y7, Y9
-	VMOVDQU     32(BX)(DI*8), X10
-	VINSERTI128 $0x01, 96(BX)(DI*8), Y10, Y10
-	VMOVDQU     48(BX)(DI*8), X11
-	VINSERTI128 $0x01, 112(BX)(DI*8), Y11, Y11
+	VMOVDQU     32(CX)(BX*8), X10
+	VINSERTI128 $0x01, 96(CX)(BX*8), Y10, Y10
+	VMOVDQU     48(CX)(BX*8), X11
+	VINSERTI128 $0x01, 112(CX)(BX*8), Y11, Y11
 	VSHUFPS     $0x88, Y11, Y10, Y12
 	VSHUFPS     $0x88, Y12, Y9, Y13
 	VSHUFPS     $0xdd, Y12, Y9, Y9
@@ -4420,43 +4403,44 @@ L7:
 	VPAND       constants<>+1344(SB), Y8, Y8
 	VCMPPS      $0x15, constants<>+1376(SB), Y8, Y8
 	VFMADD213PS Y0, Y7, Y9
-	VPMOVMSKB   Y8, DI
-	TESTL       DI, DI
-	JNE         L6
+	VPMOVMSKB   Y8, BX
+	TESTL       BX, BX
+	JNE         L4
 	VFMADD231PS Y11, Y7, Y1
-	ADDQ        $+8, AX
+	ADDQ        $+8, DX
 	VMOVDQA     Y9, Y0
-	CMPQ        AX, DX
-	JLT         L7
+	CMPQ        DX, AX
+	JLT         L5
 
-L6:
-	MOVQ    AX, DX
+L4:
+	MOVQ    DX, AX
 	VMOVDQA Y0, Y7
 	VMOVDQA Y1, Y8
-	CMPQ    AX, CX
-	JGE     L8
+	MOVQ    count_0+0(FP), BX
+	CMPQ    DX, BX
+	JGE     L6
 
 	// tail
-	LEAQ         -8(CX), DI
-	CMPQ         DI, AX
-	CMOVQGT      AX, DI
-	SUBQ         DI, AX
-	MOVLQSX      AX, AX
-	VMOVQ        AX, X9
+	ADDQ         $-8, BX
+	CMPQ         BX, DX
+	CMOVQGT      DX, BX
+	SUBQ         BX, DX
+	MOVLQSX      DX, DX
+	VMOVQ        DX, X9
 	VPBROADCASTD X9, Y9
 	VPCMPGTD     constants<>+1824(SB), Y9, Y9
 	VPXOR        constants<>+1984(SB), Y9, Y10
-	MOVQ         DI, AX
-	SHLQ         $0x01, AX
-	VMOVDQU      (BX)(AX*8), X11
-	VINSERTI128  $0x01, 64(BX)(AX*8), Y11, Y11
-	VMOVDQU      16(BX)(AX*8), X12
-	VINSERTI128  $0x01, 80(BX)(AX*8), Y12, Y12
+	MOVQ         BX, DX
+	SHLQ         $0x01, DX
+	VMOVDQU      (CX)(DX*8), X11
+	VINSERTI128  $0x01, 64(CX)(DX*8), Y11, Y11
+	VMOVDQU      16(CX)(DX*8), X12
+	VINSERTI128  $0x01, 80(CX)(DX*8), Y12, Y12
 	VSHUFPS      $0x88, Y12, Y11, Y13
-	VMOVDQU      32(BX)(AX*8), X14
-	VINSERTI128  $0x01, 96(BX)(AX*8), Y14, Y14
-	VMOVDQU      48(BX)(AX*8), X15
-	VINSERTI128  $0x01, 112(BX)(AX*8), Y15, Y15
+	VMOVDQU      32(CX)(DX*8), X14
+	VINSERTI128  $0x01, 96(CX)(DX*8), Y14, Y14
+	VMOVDQU      48(CX)(DX*8), X15
+	VINSERTI128  $0x01, 112(CX)(DX*8), Y15, Y15
 	VSHUFPS      $0x88, Y15, Y14, Y7
 	VSHUFPS      $0x88, Y7, Y13, Y8
 	VSHUFPS      $0xdd, Y7, Y13, Y13
@@ -4464,57 +4448,56 @@ L6:
 	VSHUFPS      $0xdd, Y15, Y14, Y12
 	VSHUFPS      $0x88, Y12, Y11, Y14
 	VSHUFPS      $0xdd, Y12, Y11, Y11
-	VMULPS       Y8, Y3, Y12
-	VFMADD231PS  Y14, Y4, Y12
-	VFMADD231PS  Y13, Y5, Y12
-	VMULPS       Y6, Y12, Y12
-	VMOVDQA      Y2, Y13
-	VFMADD231PS  constants<>+1440(SB), Y12, Y13
-	VSUBPS       Y2, Y13, Y14
-	VMOVDQA      Y12, Y15
-	VFMADD231PS  constants<>+1504(SB), Y14, Y15
-	VFMADD231PS  constants<>+1536(SB), Y14, Y15
-	VFMADD231PS  constants<>+1568(SB), Y14, Y15
-	VMULPS       Y15, Y15, Y14
-	VMOVDQU      constants<>+1600(SB), Y7
-	VFMADD231PS  constants<>+1632(SB), Y14, Y7
-	VFMADD213PS  constants<>+1664(SB), Y14, Y7
-	VMOVDQU      constants<>+1696(SB), Y8
-	VFMADD231PS  constants<>+1728(SB), Y14, Y8
-	VFMADD213PS  constants<>+1760(SB), Y14, Y8
-	VPXOR        X2, X2, X2
-	VFMADD231PS  Y14, Y15, Y2
-	VFMADD231PS  Y7, Y2, Y15
-	VFMADD213PS  constants<>+1792(SB), Y8, Y14
-	VPSLLD       $0x1f, Y13, Y2
-	VBLENDVPS    Y2, Y14, Y15, Y7
-	VBLENDVPS    Y2, Y15, Y14, Y14
-	VPSLLD       $0x1e, Y13, Y13
-	VPAND        constants<>+1472(SB), Y13, Y13
-	VPXOR        Y7, Y13, Y15
-	VPXOR        Y14, Y13, Y13
-	VPXOR        Y13, Y2, Y2
-	VPAND        constants<>+1344(SB), Y12, Y12
-	VCMPPS       $0x11, constants<>+1376(SB), Y12, Y12
+	VMULPS       Y8, Y3, Y3
+	VFMADD231PS  Y14, Y4, Y3
+	VFMADD231PS  Y13, Y5, Y3
+	VMULPS       Y6, Y3, Y3
+	VMOVDQA      Y2, Y4
+	VFMADD231PS  constants<>+1440(SB), Y3, Y4
+	VSUBPS       Y2, Y4, Y2
+	VMOVDQA      Y3, Y5
+	VFMADD231PS  constants<>+1504(SB), Y2, Y5
+	VFMADD231PS  constants<>+1536(SB), Y2, Y5
+	VFMADD231PS  constants<>+1568(SB), Y2, Y5
+	VMULPS       Y5, Y5, Y2
+	VMOVDQU      constants<>+1600(SB), Y6
+	VFMADD231PS  constants<>+1632(SB), Y2, Y6
+	VFMADD213PS  constants<>+1664(SB), Y2, Y6
+	VMOVDQU      constants<>+1696(SB), Y12
+	VFMADD231PS  constants<>+1728(SB), Y2, Y12
+	VFMADD213PS  constants<>+1760(SB), Y2, Y12
+	VPXOR        X13, X13, X13
+	VFMADD231PS  Y2, Y5, Y13
+	VFMADD231PS  Y6, Y13, Y5
+	VFMADD213PS  constants<>+1792(SB), Y12, Y2
+	VPSLLD       $0x1f, Y4, Y6
+	VBLENDVPS    Y6, Y2, Y5, Y12
+	VBLENDVPS    Y6, Y5, Y2, Y2
+	VPSLLD       $0x1e, Y4, Y4
+	VPAND        constants<>+1472(SB), Y4, Y4
+	VPXOR        Y12, Y4, Y5
+	VPXOR        Y2, Y4, Y2
+	VPXOR        Y2, Y6, Y2
+	VPAND        constants<>+1344(SB), Y3, Y3
+	VCMPPS       $0x11, constants<>+1376(SB), Y3, Y3
 	VFMADD213PS  Y0, Y11, Y2
-	VPANDN       Y10, Y12, Y10
-	VMOVMSKPS    Y10, AX
-	TZCNTQ       AX, AX
-	MOVQ         $+8, BX
-	CMPQ         AX, BX
-	CMOVQGT      BX, AX
-	MOVLQSX      AX, BX
-	VMOVQ        BX, X10
-	VPBROADCASTD X10, Y10
-	VPCMPGTD     constants<>+1824(SB), Y10, Y10
-	VPANDN       Y10, Y9, Y9
-	VFMADD213PS  Y1, Y15, Y11
-	VBLENDVPS    Y9, Y2, Y0, Y7
-	VBLENDVPS    Y9, Y11, Y1, Y8
-	LEAQ         (DI)(AX*1), DX
-	VMOVDQU      constants<>+1408(SB), Y2
+	VPANDN       Y10, Y3, Y3
+	VMOVMSKPS    Y3, CX
+	TZCNTQ       CX, CX
+	MOVQ         $+8, DX
+	CMPQ         CX, DX
+	CMOVQGT      DX, CX
+	MOVLQSX      CX, DX
+	VMOVQ        DX, X3
+	VPBROADCASTD X3, Y3
+	VPCMPGTD     constants<>+1824(SB), Y3, Y3
+	VPANDN       Y3, Y9, Y3
+	VFMADD213PS  Y1, Y5, Y11
+	VBLENDVPS    Y3, Y2, Y0, Y7
+	VBLENDVPS    Y3, Y11, Y1, Y8
+	LEAQ         (BX)(CX*1), AX
 
-L8:
+L6:
 	VEXTRACTI128 $0x01, Y7, X0
 	VADDPS       Y0, Y7, Y0
 	VPSRLDQ      $0x08, X0, X1
@@ -4525,120 +4508,23 @@ L8:
 	VADDPS       Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y8, X1
 	VADDPS       Y1, Y8, Y1
-	VPSRLDQ      $0x08, X1, X7
-	VADDPS       Y7, Y1, Y1
-	VPSRLDQ      $0x04, X1, X7
-	VADDPS       Y7, Y1, Y1
-	VBROADCASTSS qi_2+12(FP), Y7
-	VADDPS       Y7, Y1, Y1
-	MOVQ         DX, AX
-	VMOVDQA      Y5, Y2
-	VMOVDQA      Y3, Y7
-	VMOVDQA      Y0, Y3
-	VMOVDQA      Y7, Y0
-	VMOVDQA      Y4, Y8
-	VMOVDQA      Y1, Y4
-	VMOVDQA      Y8, Y1
-
-L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+8
-	CMOVQGE DX, CX
-	MOVQ    index_3+16(FP), DX
-	SHLQ    $0x04, DX
-	MOVQ    samples_4+24(FP), BX
-	ADDQ    BX, DX
-	MOVQ    $+2147483648, BX
-	VMOVDQU constants<>+1408(SB), Y5
-	VMOVDQU constants<>+1312(SB), Y6
-	VMOVDQU constants<>+1440(SB), Y7
-	CMPQ    AX, CX
-	JGE     L10
-
-L11:
-	// one at a time
-	MOVQ         AX, SI
-	SHLQ         $0x01, SI
-	VPBROADCASTD (DX)(SI*8), Y8
-	VMULPS       Y8, Y0, Y8
-	VPBROADCASTD 4(DX)(SI*8), Y9
-	VFMADD231PS  Y9, Y1, Y8
-	VPBROADCASTD 8(DX)(SI*8), Y9
-	VFMADD231PS  Y9, Y2, Y8
-	VMULPS       Y6, Y8, Y8
-	VMOVDQA      Y5, Y9
-	VFMADD231PS  Y7, Y8, Y9
-	VSUBPS       Y5, Y9, Y10
-	VMOVDQA      Y8, Y11
-	VFMADD231PS  constants<>+1504(SB), Y10, Y11
-	VFMADD231PS  constants<>+1536(SB), Y10, Y11
-	VFMADD231PS  constants<>+1568(SB), Y10, Y11
-	VMULPS       Y11, Y11, Y10
-	VMOVDQU      constants<>+1600(SB), Y12
-	VFMADD231PS  constants<>+1632(SB), Y10, Y12
-	VFMADD213PS  constants<>+1664(SB), Y10, Y12
-	VMOVDQU      constants<>+1696(SB), Y13
-	VFMADD231PS  constants<>+1728(SB), Y10, Y13
-	VFMADD213PS  constants<>+1760(SB), Y10, Y13
-	VPXOR        X14, X14, X14
-	VFMADD231PS  Y10, Y11, Y14
-	VFMADD231PS  Y12, Y14, Y11
-	VFMADD213PS  constants<>+1792(SB), Y13, Y10
-	VMOVQ        X9, DI
-	MOVL         DI, DI
-	MOVQ         DI, R8
-	SHLQ         $0x1f, R8
-	MOVL         R8, R8
-	MOVLQSX      R8, R9
-	CMPQ         R9, $+0
-	SETLT        R9
-	MOVBLZX      R9, R9
-	NEGQ         R9
-	MOVLQSX      R9, R9
-	VMOVQ        R9, X9
-	VPBROADCASTD X9, Y9
-	VBLENDVPS    Y9, Y10, Y11, Y12
-	VBLENDVPS    Y9, Y11, Y10, Y9
-	SHLQ         $0x1e, DI
-	MOVL         DI, DI
-	ANDQ         BX, DI
-	VMOVQ        X12, R9
-	MOVL         R9, R9
-	XORQ         DI, R9
-	VMOVQ        R9, X10
-	VPBROADCASTD X10, Y10
-	VMOVQ        X9, R9
-	MOVL         R9, R9
-	XORQ         R9, DI
-	XORQ         DI, R8
-	VMOVQ        R8, X9
-	VPBROADCASTD X9, Y9
-	VPAND        constants<>+1344(SB), Y8, Y8
-	VCMPPS       $0x15, constants<>+1376(SB), Y8, Y8
-	VPBROADCASTD 12(DX)(SI*8), Y11
-	VFMADD213PS  Y3, Y11, Y9
-	VMOVMSKPS    Y8, SI
-	ANDQ         $+1, SI
-	CMPQ         SI, $+0
-	JNE          L10
-	VFMADD231PS  Y10, Y11, Y4
-	ADDQ         $+1, AX
-	VMOVDQA      Y9, Y3
-	CMPQ         AX, CX
-	JLT          L11
-
-L10:
-	MOVQ   AX, done+64(FP)
-	VMOVSS X3, carried1+72(FP)
-	VMOVSS X4, carried2+76(FP)
+	VPSRLDQ      $0x08, X1, X2
+	VADDPS       Y2, Y1, Y1
+	VPSRLDQ      $0x04, X1, X2
+	VADDPS       Y2, Y1, Y1
+	VBROADCASTSS qi_2+12(FP), Y2
+	VADDPS       Y2, Y1, Y1
+	MOVQ         AX, done+64(FP)
+	VMOVSS       X0, carried1+72(FP)
+	VMOVSS       X1, carried2+76(FP)
 	VZEROUPPER
 	RET
 
-L5:
+L3:
 	VMOVDQU 96(R14), Y4
 	VMOVDQU 128(R14), Y5
 	VMOVDQU 160(R14), Y6
-	JMP     L3
+	JMP     L1
 
 DATA constants<>+0(SB)/8, $0x0000000100000000
 DATA constants<>+8(SB)/8, $0x0000000300000002

@@ -5,31 +5,28 @@
 #include "textflag.h"
 
 // func kerngen_Series_1_neon_c4(count_0 int64, index_1 int64, fLen_2 int64, f_3 kerngenPointer, value_4 int32, dx_5 float64, a_6 kerngenPointer, b_7 kerngenPointer) (done int64)
-TEXT ·kerngen_Series_1_neon_c4(SB), $200-72
+TEXT ·kerngen_Series_1_neon_c4(SB), $184-72
 	// line 13 in 4 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	ADD $-7, R1, R2
-	MOVD index_1+8(FP), R3
-	LSL $3, R3, R4
-	MOVD a_6+48(FP), R5
-	ADD R3<<3, R5, R6
-	MOVD b_7+56(FP), R7
-	ADD R3<<3, R7, R8
+	MOVD count_0+0(FP), R0
+	ADD $-7, R0, R1
+	MOVD index_1+8(FP), R2
+	LSL $3, R2, R3
+	MOVD a_6+48(FP), R4
+	ADD R2<<3, R4, R5
+	MOVD b_7+56(FP), R6
+	ADD R2<<3, R6, R7
 	MOVD $0, R12
-	MOVD fLen_2+16(FP), R0
+	MOVD fLen_2+16(FP), R8
 	MOVD f_3+24(FP), R9
 	MOVW value_4+32(FP), R10
 	MOVD $0, R11
-	CMP R2, R12
-	BGE L3
+	CMP R1, R12
+	BGE L1
 
-L4:
+L2:
 	// 4 chains of 2 lanes
-	ADD R12, R3, R13
+	ADD R12, R2, R13
 	MOVW R13, R13
 	WORD $0x4e040da0 // dup v0.4s, w13
 	FMOVQ 0(R17), F1
@@ -70,12 +67,12 @@ L4:
 	WORD $0x6f00e409 // movi v9.2d, #0
 	WORD $0x6f00e40a // movi v10.2d, #0
 	WORD $0x6f00e40b // movi v11.2d, #0
-	CMP R0, R13
-	BGE L5
+	CMP R8, R13
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// for j, v := range f {
 	LSL $3, R13, R14
 	FMOVD (R14)(R9), F12
@@ -313,17 +310,17 @@ L6:
 	WORD $0x4e6ecde6 // fmla v6.2d, v15.2d, v14.2d
 	WORD $0x4e72cde7 // fmla v7.2d, v15.2d, v18.2d
 	ADD $1, R13, R13
-	CMP R0, R13
-	BLT L6
+	CMP R8, R13
+	BLT L4
 
-L5:
+L3:
 	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
 	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
 	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
 	WORD $0x6ea8a508 // umaxp v8.4s, v8.4s, v8.4s
 	WORD $0x4e083d0d // umov x13, v8.d[0]
 	CMP $0, R13
-	BNE L3
+	BNE L1
 	FMOVD dx_5+40(FP), F8
 	WORD $0x4e080508 // dup v8.2d, v8.d[0]
 	WORD $0x6e60dd00 // fmul v0.2d, v8.2d, v0.2d
@@ -334,18 +331,18 @@ L5:
 	WORD $0x6e65dd05 // fmul v5.2d, v8.2d, v5.2d
 	WORD $0x6e66dd06 // fmul v6.2d, v8.2d, v6.2d
 	WORD $0x6e67dd07 // fmul v7.2d, v8.2d, v7.2d
-	ADD R12<<3, R6, R13
+	ADD R12<<3, R5, R13
 	FSTPQ (F0, F1), (R13)
 	FSTPQ (F2, F3), 32(R13)
-	ADD R12<<3, R8, R13
+	ADD R12<<3, R7, R13
 	FSTPQ (F4, F5), (R13)
 	FSTPQ (F6, F7), 32(R13)
 	ADD $8, R12, R12
-	CMP R2, R12
-	BLT L4
+	CMP R1, R12
+	BLT L2
 
-L3:
-	ADD $-3, R1, R2
+L1:
+	ADD $-3, R0, R1
 	FMOVQ 112(R17), F0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	FMOVQ 96(R17), F2
@@ -354,12 +351,12 @@ L3:
 	FMOVQ 160(R17), F5
 	FMOVQ 176(R17), F6
 	FMOVQ 192(R17), F7
-	CMP R2, R12
-	BGE L7
+	CMP R1, R12
+	BGE L5
 
-L8:
+L6:
 	// 2 chains
-	ADD R12, R3, R13
+	ADD R12, R2, R13
 	MOVW R13, R13
 	WORD $0x4e040da8 // dup v8.4s, w13
 	FMOVQ 0(R17), F9
@@ -384,12 +381,12 @@ L8:
 	WORD $0x6f00e40f // movi v15.2d, #0
 	FMOVQ 224(R17), F8
 	FMOVQ 240(R17), F9
-	CMP R0, R13
-	BGE L9
+	CMP R8, R13
+	BGE L7
 	NOP
 	PCALIGN $16
 
-L10:
+L8:
 	// for j, v := range f {
 	FMOVD (R9)(R13<<3), F16
 	WORD $0x4e080611 // dup v17.2d, v16.d[0]
@@ -520,31 +517,31 @@ L10:
 	WORD $0x4e78ce6c // fmla v12.2d, v19.2d, v24.2d
 	WORD $0x4e79ce6d // fmla v13.2d, v19.2d, v25.2d
 	ADD $1, R13, R13
-	CMP R0, R13
-	BLT L10
+	CMP R8, R13
+	BLT L8
 
-L9:
+L7:
 	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
 	WORD $0x6eaea5ce // umaxp v14.4s, v14.4s, v14.4s
 	WORD $0x4e083dcd // umov x13, v14.d[0]
 	CMP $0, R13
-	BNE L7
+	BNE L5
 	FMOVD dx_5+40(FP), F14
 	WORD $0x4e0805ce // dup v14.2d, v14.d[0]
 	WORD $0x6e6addca // fmul v10.2d, v14.2d, v10.2d
 	WORD $0x6e6bddcb // fmul v11.2d, v14.2d, v11.2d
 	WORD $0x6e6cddcc // fmul v12.2d, v14.2d, v12.2d
 	WORD $0x6e6dddcd // fmul v13.2d, v14.2d, v13.2d
-	ADD R12<<3, R6, R13
+	ADD R12<<3, R5, R13
 	FSTPQ (F10, F11), (R13)
-	ADD R12<<3, R8, R13
+	ADD R12<<3, R7, R13
 	FSTPQ (F12, F13), (R13)
 	ADD $4, R12, R12
-	CMP R2, R12
-	BLT L8
+	CMP R1, R12
+	BLT L6
 
-L7:
-	ADD $-1, R1, R2
+L5:
+	ADD $-1, R0, R1
 	FMOVD dx_5+40(FP), F8
 	WORD $0x4e080508 // dup v8.2d, v8.d[0]
 	FMOVQ 80(R17), F9
@@ -557,12 +554,12 @@ L7:
 	FMOVQ 320(R17), F16
 	FMOVQ 336(R17), F17
 	FMOVQ 352(R17), F18
-	CMP R2, R12
-	BGE L11
+	CMP R1, R12
+	BGE L9
 
-L12:
+L10:
 	// 1 chain
-	ADD R12, R3, R13
+	ADD R12, R2, R13
 	MOVW R13, R13
 	WORD $0x4e040db3 // dup v19.4s, w13
 	FMOVQ 0(R17), F20
@@ -577,12 +574,12 @@ L12:
 	VMOV V1.B16, V21.B16
 	WORD $0x6f00e416 // movi v22.2d, #0
 	FMOVQ 368(R17), F19
-	CMP R0, R13
-	BGE L13
+	CMP R8, R13
+	BGE L11
 	NOP
 	PCALIGN $16
 
-L14:
+L12:
 	// for j, v := range f {
 	FMOVD (R9)(R13<<3), F23
 	WORD $0x4e0806f8 // dup v24.2d, v23.d[0]
@@ -659,40 +656,40 @@ L14:
 	// s += v * math.Sin(omega*x)
 	WORD $0x4e78cf35 // fmla v21.2d, v25.2d, v24.2d
 	ADD $1, R13, R13
-	CMP R0, R13
-	BLT L14
-
-L13:
-	WORD $0x6eb6a6d6 // umaxp v22.4s, v22.4s, v22.4s
-	WORD $0x4e083ecd // umov x13, v22.d[0]
-	CMP $0, R13
-	BNE L11
-	WORD $0x6e74dd14 // fmul v20.2d, v8.2d, v20.2d
-	WORD $0x6e75dd15 // fmul v21.2d, v8.2d, v21.2d
-	ADD R12<<3, R6, R13
-	FMOVQ F20, (R13)
-	ADD R12<<3, R8, R13
-	FMOVQ F21, (R13)
-	ADD $2, R12, R12
-	CMP R2, R12
+	CMP R8, R13
 	BLT L12
 
 L11:
-	MOVD R12, R2
+	WORD $0x6eb6a6d6 // umaxp v22.4s, v22.4s, v22.4s
+	WORD $0x4e083ecd // umov x13, v22.d[0]
+	CMP $0, R13
+	BNE L9
+	WORD $0x6e74dd14 // fmul v20.2d, v8.2d, v20.2d
+	WORD $0x6e75dd15 // fmul v21.2d, v8.2d, v21.2d
+	ADD R12<<3, R5, R13
+	FMOVQ F20, (R13)
+	ADD R12<<3, R7, R13
+	FMOVQ F21, (R13)
+	ADD $2, R12, R12
 	CMP R1, R12
-	BGE L15
+	BLT L10
+
+L9:
+	MOVD R12, R1
+	CMP R0, R12
+	BGE L13
 	// tail
-	ADD $-2, R1, R13
-	CMP R13, R12
-	CSEL LT, R12, R13, R13
-	SUB R13, R12, R12
+	ADD $-2, R0, R0
+	CMP R0, R12
+	CSEL LT, R12, R0, R0
+	SUB R0, R12, R12
 	WORD $0x4e080d93 // dup v19.2d, x12
 	FMOVQ 416(R17), F20
 	WORD $0x4ef43673 // cmgt v19.2d, v19.2d, v20.2d
 	FMOVQ F19, 144(RSP)
-	ADD R13, R3, R12
-	MOVW R12, R12
-	WORD $0x4e040d95 // dup v21.4s, w12
+	ADD R0, R2, R2
+	MOVW R2, R2
+	WORD $0x4e040c55 // dup v21.4s, w2
 	FMOVQ 0(R17), F22
 	WORD $0x4eb586d5 // add v21.4s, v22.4s, v21.4s
 	WORD $0x0f20a6b5 // sxtl v21.2d, v21.2s
@@ -700,34 +697,34 @@ L11:
 	FMOVQ 64(R17), F22
 	WORD $0x6e76deb5 // fmul v21.2d, v21.2d, v22.2d
 	FMOVQ F21, 128(RSP)
-	MOVD R11, R2
+	MOVD R11, R1
 	VMOV V1.B16, V20.B16
 	VMOV V1.B16, V21.B16
 	WORD $0x6f00e416 // movi v22.2d, #0
 	FMOVQ 368(R17), F19
-	CMP R0, R2
-	BGE L17
+	CMP R8, R1
+	BGE L15
 	NOP
 	PCALIGN $16
 
-L18:
+L16:
 	// for j, v := range f {
-	FMOVD (R9)(R2<<3), F23
+	FMOVD (R9)(R1<<3), F23
 	WORD $0x4e0806f8 // dup v24.2d, v23.d[0]
 	// v /= 2
 	WORD $0x4fd79137 // fmul v23.2d, v9.2d, v23.d[0]
 	// if j == 0 || j == last {
-	MOVW R2, R12
-	CMP $0, R12
-	CSET EQ, R14
-	CMP R12, R10
-	CSET EQ, R15
-	ORR R15, R14, R14
-	NEG R14, R14
-	WORD $0x4e080dd9 // dup v25.2d, x14
+	MOVW R1, R2
+	CMP $0, R2
+	CSET EQ, R12
+	CMP R2, R10
+	CSET EQ, R13
+	ORR R13, R12, R12
+	NEG R12, R12
+	WORD $0x4e080d99 // dup v25.2d, x12
 	WORD $0x6e781ef9 // bsl v25.16b, v23.16b, v24.16b
 	// x := float64(j) * dx
-	WORD $0x4e040d97 // dup v23.4s, w12
+	WORD $0x4e040c57 // dup v23.4s, w2
 	WORD $0x0f20a6f7 // sxtl v23.2d, v23.2s
 	WORD $0x4e61daf7 // scvtf v23.2d, v23.2d
 	WORD $0x6e77dd17 // fmul v23.2d, v8.2d, v23.2d
@@ -786,289 +783,114 @@ L18:
 	WORD $0x4e7acf34 // fmla v20.2d, v25.2d, v26.2d
 	// s += v * math.Sin(omega*x)
 	WORD $0x4e78cf35 // fmla v21.2d, v25.2d, v24.2d
-	ADD $1, R2, R2
-	CMP R0, R2
-	BLT L18
-
-L17:
-	FMOVQ 144(RSP), F23
-	WORD $0x4e771ed6 // bic v22.16b, v22.16b, v23.16b
-	FMOVQ 432(R17), F24
-	WORD $0x4e381ed6 // and v22.16b, v22.16b, v24.16b
-	WORD $0x4ef6bed6 // addp v22.2d, v22.2d, v22.2d
-	WORD $0x0e023ecc // umov w12, v22.h[0]
-	RBIT R12, R12
-	CLZ R12, R12
-	MOVD $2, R14
-	CMP R14, R12
-	CSEL LT, R12, R14, R12
-	WORD $0x4e080d96 // dup v22.2d, x12
-	FMOVQ 416(R17), F25
-	WORD $0x4ef936d6 // cmgt v22.2d, v22.2d, v25.2d
-	WORD $0x4e771ed6 // bic v22.16b, v22.16b, v23.16b
-	WORD $0x6e74dd14 // fmul v20.2d, v8.2d, v20.2d
-	WORD $0x6e75dd15 // fmul v21.2d, v8.2d, v21.2d
-	WORD $0x4e381ed6 // and v22.16b, v22.16b, v24.16b
-	WORD $0x4ef6bed6 // addp v22.2d, v22.2d, v22.2d
-	LSL $3, R13, R14
-	ADD R13<<3, R4, R4
-	WORD $0x0e023ecf // umov w15, v22.h[0]
-	CMP $3, R15
-	BNE L19
-	ADD R14, R6, R2
-	FMOVQ F20, (R2)
-
-L19:
-	MOVD $160(RSP), R6
-	FMOVQ F20, (R6)
-	CMP $3, R15
-	CSEL EQ, R11, R15, R16
-	WORD $0x4e080e14 // dup v20.2d, x16
-	WORD $0x4e205a94 // cnt v20.16b, v20.16b
-	WORD $0x4e34be94 // addp v20.16b, v20.16b, v20.16b
-	WORD $0x4e34be94 // addp v20.16b, v20.16b, v20.16b
-	WORD $0x4e34be94 // addp v20.16b, v20.16b, v20.16b
-	ADD R4, R5, R19
-	WORD $0x0e013e94 // umov w20, v20.b[0]
-	MOVD R11, R2
-	MOVD R16, R21
-	CMP R20, R2
-	BGE L21
-
-L22:
-	// store lane by lane
-	RBIT R21, R22
-	CLZ R22, R22
-	LSL $3, R22, R23
-	MOVD (R23)(R6), R23
-	MOVD R23, (R19)(R22<<3)
-	ADD $1, R2, R2
-	ADD $-1, R21, R22
-	AND R22, R21, R21
-	CMP R20, R2
-	BLT L22
-
-L21:
-	CMP $3, R15
-	BNE L23
-	ADD R14, R8, R2
-	FMOVQ F21, (R2)
-
-L23:
-	MOVD $176(RSP), R6
-	FMOVQ F21, (R6)
-	ADD R4, R7, R4
-	MOVD R11, R2
-	CMP R20, R2
-	BGE L25
-
-L26:
-	// store lane by lane
-	RBIT R16, R8
-	CLZ R8, R8
-	LSL $3, R8, R14
-	MOVD (R14)(R6), R14
-	MOVD R14, (R4)(R8<<3)
-	ADD $1, R2, R2
-	ADD $-1, R16, R8
-	AND R8, R16, R16
-	CMP R20, R2
-	BLT L26
-
-L25:
-	ADD R12, R13, R2
+	ADD $1, R1, R1
+	CMP R8, R1
+	BLT L16
 
 L15:
-	MOVD R2, R0
+	FMOVQ 144(RSP), F0
+	WORD $0x4e601ec1 // bic v1.16b, v22.16b, v0.16b
+	FMOVQ 432(R17), F2
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x4ee1bc21 // addp v1.2d, v1.2d, v1.2d
+	WORD $0x0e023c22 // umov w2, v1.h[0]
+	RBIT R2, R2
+	CLZ R2, R2
+	MOVD $2, R8
+	CMP R8, R2
+	CSEL LT, R2, R8, R2
+	WORD $0x4e080c41 // dup v1.2d, x2
+	FMOVQ 416(R17), F3
+	WORD $0x4ee33421 // cmgt v1.2d, v1.2d, v3.2d
+	WORD $0x4e601c20 // bic v0.16b, v1.16b, v0.16b
+	WORD $0x6e74dd01 // fmul v1.2d, v8.2d, v20.2d
+	WORD $0x6e75dd03 // fmul v3.2d, v8.2d, v21.2d
+	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	WORD $0x4ee0bc00 // addp v0.2d, v0.2d, v0.2d
+	LSL $3, R0, R8
+	ADD R0<<3, R3, R3
+	WORD $0x0e023c09 // umov w9, v0.h[0]
+	CMP $3, R9
+	BNE L17
+	ADD R8, R5, R1
+	FMOVQ F1, (R1)
 
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD a_6+48(FP), R3
-	MOVD index_1+8(FP), R4
-	ADD R4<<3, R3, R3
-	MOVD b_7+56(FP), R5
-	ADD R4<<3, R5, R5
-	MOVD fLen_2+16(FP), R6
-	MOVD f_3+24(FP), R7
-	MOVW value_4+32(FP), R8
-	MOVD $0, R9
-	FMOVQ 112(R17), F0
-	FMOVD dx_5+40(FP), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	WORD $0x6f00e402 // movi v2.2d, #0
-	FMOVQ 80(R17), F3
-	FMOVQ 96(R17), F4
-	FMOVQ 128(R17), F5
-	FMOVQ 144(R17), F6
-	FMOVQ 160(R17), F7
-	FMOVQ 176(R17), F8
-	FMOVQ 192(R17), F9
-	FMOVQ 224(R17), F10
-	FMOVQ 240(R17), F11
-	FMOVQ 256(R17), F12
-	FMOVQ 272(R17), F13
-	FMOVQ 288(R17), F14
-	FMOVQ 304(R17), F15
-	FMOVQ 320(R17), F16
-	FMOVQ 336(R17), F17
-	FMOVQ 352(R17), F18
-	FMOVQ 368(R17), F19
-	CMP R1, R0
-	BGE L27
+L17:
+	MOVD $160(RSP), R5
+	FMOVQ F1, (R5)
+	CMP $3, R9
+	CSEL EQ, R11, R9, R10
+	WORD $0x4e080d40 // dup v0.2d, x10
+	WORD $0x4e205800 // cnt v0.16b, v0.16b
+	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	ADD R3, R4, R4
+	WORD $0x0e013c0c // umov w12, v0.b[0]
+	MOVD R11, R1
+	MOVD R10, R13
+	CMP R12, R1
+	BGE L19
 
-L28:
-	// one at a time
-	ADD R0, R4, R10
-	MOVW R10, R10
-	WORD $0x4e040d54 // dup v20.4s, w10
-	WORD $0x0f20a694 // sxtl v20.2d, v20.2s
-	WORD $0x4e61da94 // scvtf v20.2d, v20.2d
-	FMOVQ 64(R17), F21
-	WORD $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
-	FMOVQ F20, 192(RSP)
-	MOVD R2, R10
-	VMOV V2.B16, V21.B16
-	VMOV V2.B16, V22.B16
-	MOVD R9, R11
-	FMOVQ 384(R17), F20
-	CMP R6, R10
-	BGE L29
-	NOP
-	PCALIGN $16
+L20:
+	// store lane by lane
+	RBIT R13, R14
+	CLZ R14, R14
+	LSL $3, R14, R15
+	MOVD (R15)(R5), R15
+	MOVD R15, (R4)(R14<<3)
+	ADD $1, R1, R1
+	ADD $-1, R13, R14
+	AND R14, R13, R13
+	CMP R12, R1
+	BLT L20
 
-L30:
-	// for j, v := range f {
-	LSL $3, R10, R12
-	FMOVD (R12)(R7), F23
-	WORD $0x4e0806f8 // dup v24.2d, v23.d[0]
-	// v /= 2
-	WORD $0x4fd79077 // fmul v23.2d, v3.2d, v23.d[0]
-	// if j == 0 || j == last {
-	MOVW R10, R12
-	CMP $0, R12
-	CSET EQ, R13
-	CMP R12, R8
-	CSET EQ, R14
-	ORR R14, R13, R13
-	NEG R13, R13
-	WORD $0x4e080db9 // dup v25.2d, x13
-	WORD $0x6e781ef9 // bsl v25.16b, v23.16b, v24.16b
-	// x := float64(j) * dx
-	WORD $0x4e040d97 // dup v23.4s, w12
-	WORD $0x0f20a6f7 // sxtl v23.2d, v23.2s
-	WORD $0x4e61daf7 // scvtf v23.2d, v23.2d
-	WORD $0x6e77dc37 // fmul v23.2d, v1.2d, v23.2d
-	FMOVQ 192(RSP), F24
-	// c += v * math.Cos(omega*x)
-	WORD $0x6e77df17 // fmul v23.2d, v24.2d, v23.2d
-	VMOV V0.B16, V26.B16
-	WORD $0x4e64cefa // fmla v26.2d, v23.2d, v4.2d
-	WORD $0x4ee0d75b // fsub v27.2d, v26.2d, v0.2d
-	VMOV V23.B16, V28.B16
-	WORD $0x4e65cf7c // fmla v28.2d, v27.2d, v5.2d
-	WORD $0x4e66cf7c // fmla v28.2d, v27.2d, v6.2d
-	WORD $0x4e67cf7c // fmla v28.2d, v27.2d, v7.2d
-	WORD $0x6e7cdf9b // fmul v27.2d, v28.2d, v28.2d
-	VMOV V9.B16, V29.B16
-	WORD $0x4e68cf7d // fmla v29.2d, v27.2d, v8.2d
-	VMOV V10.B16, V30.B16
-	WORD $0x4e7bcfbe // fmla v30.2d, v29.2d, v27.2d
-	VMOV V11.B16, V29.B16
-	WORD $0x4e7bcfdd // fmla v29.2d, v30.2d, v27.2d
-	VMOV V12.B16, V30.B16
-	WORD $0x4e7bcfbe // fmla v30.2d, v29.2d, v27.2d
-	VMOV V13.B16, V29.B16
-	WORD $0x4e7bcfdd // fmla v29.2d, v30.2d, v27.2d
-	VMOV V15.B16, V30.B16
-	WORD $0x4e6ecf7e // fmla v30.2d, v27.2d, v14.2d
-	VMOV V16.B16, V31.B16
-	WORD $0x4e7bcfdf // fmla v31.2d, v30.2d, v27.2d
-	VMOV V17.B16, V30.B16
-	WORD $0x4e7bcffe // fmla v30.2d, v31.2d, v27.2d
-	VMOV V18.B16, V31.B16
-	WORD $0x4e7bcfdf // fmla v31.2d, v30.2d, v27.2d
-	VMOV V19.B16, V30.B16
-	WORD $0x4e7bcffe // fmla v30.2d, v31.2d, v27.2d
-	VMOV V2.B16, V31.B16
-	WORD $0x4e7bcf9f // fmla v31.2d, v28.2d, v27.2d
-	WORD $0x4e7dcffc // fmla v28.2d, v31.2d, v29.2d
-	VMOV V20.B16, V29.B16
-	WORD $0x4e7ecf7d // fmla v29.2d, v27.2d, v30.2d
-	WORD $0x4e083f4c // umov x12, v26.d[0]
-	LSL $63, R12, R13
-	CMP $0, R13
-	CSET LT, R13
-	NEG R13, R13
-	WORD $0x4e080dba // dup v26.2d, x13
-	VMOV V26.B16, V27.B16
-	WORD $0x6e7c1fbb // bsl v27.16b, v29.16b, v28.16b
-	WORD $0x6e7d1f9a // bsl v26.16b, v28.16b, v29.16b
-	LSL $62, R12, R13
-	AND $-9223372036854775808, R13, R13
-	WORD $0x4e083f6e // umov x14, v27.d[0]
-	EOR R14, R13, R14
-	WORD $0x4e080ddb // dup v27.2d, x14
-	WORD $0x4e083f4e // umov x14, v26.d[0]
-	EOR R14, R13, R13
-	EOR R12<<63, R13, R12
-	WORD $0x4e080d9a // dup v26.2d, x12
-	WORD $0x4ee0faf7 // fabs v23.2d, v23.2d
-	FMOVQ 208(R17), F28
-	WORD $0x6ef7e797 // fcmgt v23.2d, v28.2d, v23.2d
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
-	FMOVQ 432(R17), F29
-	WORD $0x4e3d1ef7 // and v23.16b, v23.16b, v29.16b
-	WORD $0x4ef7bef7 // addp v23.2d, v23.2d, v23.2d
-	WORD $0x0e023eec // umov w12, v23.h[0]
-	AND $1, R12, R12
-	CMP $0, R12
-	CSET NE, R12
-	WORD $0x4e7acf35 // fmla v21.2d, v25.2d, v26.2d
-	// s += v * math.Sin(omega*x)
-	WORD $0x4e7bcf36 // fmla v22.2d, v25.2d, v27.2d
-	ORR R12, R11, R11
-	ADD $1, R10, R10
-	CMP R6, R10
-	BLT L30
+L19:
+	CMP $3, R9
+	BNE L21
+	ADD R8, R7, R1
+	FMOVQ F3, (R1)
 
-L29:
-	CMP $0, R11
-	BNE L27
-	WORD $0x6e75dc35 // fmul v21.2d, v1.2d, v21.2d
-	WORD $0x6e76dc36 // fmul v22.2d, v1.2d, v22.2d
-	LSL $3, R0, R10
-	FMOVD F21, (R10)(R3)
-	FMOVD F22, (R10)(R5)
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L28
+L21:
+	MOVD $176(RSP), R4
+	FMOVQ F3, (R4)
+	ADD R3, R6, R3
+	CMP R12, R11
+	BGE L23
 
-L27:
-	MOVD R0, done+64(FP)
+L24:
+	// store lane by lane
+	RBIT R10, R1
+	CLZ R1, R1
+	LSL $3, R1, R5
+	MOVD (R5)(R4), R5
+	MOVD R5, (R3)(R1<<3)
+	ADD $1, R11, R11
+	ADD $-1, R10, R1
+	AND R1, R10, R10
+	CMP R12, R11
+	BLT L24
+
+L23:
+	ADD R2, R0, R1
+
+L13:
+	MOVD R1, done+64(FP)
 	RET
 
 // func kerngen_Series_2_neon_c4(count_0 int64, c_1 float64, s_2 float64, index_3 int64, f_4 kerngenPointer, value_5 int32, dx_6 float64, omega_7 float64) (done int64, carried1 float64, carried2 float64)
 TEXT ·kerngen_Series_2_neon_c4(SB), $24-88
 	// line 16 in 4 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	FMOVD c_1+8(FP), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	FMOVD s_2+16(FP), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	MOVW value_5+40(FP), R2
-	WORD $0x4e040c42 // dup v2.4s, w2
-	FMOVQ F2, 16(RSP)
-	ADD $-7, R1, R3
-	MOVD f_4+32(FP), R4
-	MOVD index_3+24(FP), R5
-	ADD R5<<3, R4, R6
-	MOVD $0, R0
+	MOVW value_5+40(FP), R0
+	WORD $0x4e040c00 // dup v0.4s, w0
+	FMOVQ F0, 16(RSP)
+	MOVD count_0+0(FP), R0
+	ADD $-7, R0, R1
+	MOVD f_4+32(FP), R2
+	MOVD index_3+24(FP), R3
+	ADD R3<<3, R2, R2
+	MOVD $0, R4
 	FMOVQ 400(R17), F0
 	FMOVQ 400(R17), F1
 	FMOVQ 400(R17), F2
@@ -1077,18 +899,18 @@ TEXT ·kerngen_Series_2_neon_c4(SB), $24-88
 	FMOVQ 400(R17), F5
 	FMOVQ 400(R17), F6
 	FMOVQ 400(R17), F7
-	CMP R3, R0
-	BGE L3
+	CMP R1, R4
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 4 chains of 2 lanes
 	// for j, v := range f {
-	ADD R0, R5, R7
+	ADD R4, R3, R5
 	// if j == 0 || j == last {
-	MOVW R7, R7
-	WORD $0x4e040ce8 // dup v8.4s, w7
+	MOVW R5, R5
+	WORD $0x4e040ca8 // dup v8.4s, w5
 	FMOVQ 0(R17), F9
 	WORD $0x4ea8852a // add v10.4s, v9.4s, v8.4s
 	FMOVQ 16(R17), F11
@@ -1111,13 +933,13 @@ L4:
 	WORD $0x4eb71e52 // orr v18.16b, v18.16b, v23.16b
 	WORD $0x4eb81e73 // orr v19.16b, v19.16b, v24.16b
 	WORD $0x4eb91e94 // orr v20.16b, v20.16b, v25.16b
-	ADD R0<<3, R6, R7
-	FLDPQ (R7), (F22, F23)
+	ADD R4<<3, R2, R5
+	FLDPQ (R5), (F22, F23)
 	FMOVQ 80(R17), F24
 	// v /= 2
 	WORD $0x6e78ded9 // fmul v25.2d, v22.2d, v24.2d
 	WORD $0x6e78defa // fmul v26.2d, v23.2d, v24.2d
-	FLDPQ 32(R7), (F27, F28)
+	FLDPQ 32(R5), (F27, F28)
 	WORD $0x6e78df7d // fmul v29.2d, v27.2d, v24.2d
 	WORD $0x6e78df9e // fmul v30.2d, v28.2d, v24.2d
 	WORD $0x0f20a631 // sxtl v17.2d, v17.2s
@@ -1355,380 +1177,240 @@ L4:
 	WORD $0x4e6ece6d // fmla v13.2d, v19.2d, v14.2d
 	VMOV V3.B16, V14.B16
 	WORD $0x4e6fce8e // fmla v14.2d, v20.2d, v15.2d
-	WORD $0x4e083d07 // umov x7, v8.d[0]
-	CMP $0, R7
-	BNE L3
+	WORD $0x4e083d05 // umov x5, v8.d[0]
+	CMP $0, R5
+	BNE L1
 	WORD $0x4e6ace24 // fmla v4.2d, v17.2d, v10.2d
 	WORD $0x4e69ce45 // fmla v5.2d, v18.2d, v9.2d
 	WORD $0x4e6bce66 // fmla v6.2d, v19.2d, v11.2d
 	WORD $0x4e6cce87 // fmla v7.2d, v20.2d, v12.2d
-	ADD $8, R0, R0
+	ADD $8, R4, R4
 	VMOV V31.B16, V0.B16
 	VMOV V16.B16, V1.B16
 	VMOV V13.B16, V2.B16
 	VMOV V14.B16, V3.B16
-	CMP R3, R0
-	BLT L4
-
-L3:
-	WORD $0x4e62d402 // fadd v2.2d, v0.2d, v2.2d
-	WORD $0x4e63d423 // fadd v3.2d, v1.2d, v3.2d
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	WORD $0x4e66d483 // fadd v3.2d, v4.2d, v6.2d
-	WORD $0x4e67d4a4 // fadd v4.2d, v5.2d, v7.2d
-	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	ADD $-1, R1, R3
-	FMOVQ 112(R17), F0
-	FMOVD dx_6+48(FP), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	FMOVD omega_7+56(FP), F4
-	WORD $0x4e080484 // dup v4.2d, v4.d[0]
-	FMOVQ 0(R17), F5
-	WORD $0x6f00e406 // movi v6.2d, #0
-	FMOVQ 80(R17), F7
-	FMOVQ 96(R17), F8
-	FMOVQ 128(R17), F9
-	FMOVQ 144(R17), F10
-	FMOVQ 160(R17), F11
-	FMOVQ 176(R17), F12
-	FMOVQ 192(R17), F13
-	FMOVQ 224(R17), F14
-	FMOVQ 240(R17), F15
-	FMOVQ 256(R17), F16
-	FMOVQ 272(R17), F17
-	FMOVQ 288(R17), F18
-	FMOVQ 304(R17), F19
-	FMOVQ 320(R17), F20
-	FMOVQ 336(R17), F21
-	FMOVQ 352(R17), F22
-	CMP R3, R0
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R0, R5, R7
-	MOVW R7, R7
-	WORD $0x4e040cf7 // dup v23.4s, w7
-	WORD $0x4eb784b7 // add v23.4s, v5.4s, v23.4s
-	WORD $0x6ea68ef8 // cmeq v24.4s, v23.4s, v6.4s
-	FMOVQ 16(RSP), F25
-	WORD $0x6eb78f3a // cmeq v26.4s, v25.4s, v23.4s
-	WORD $0x4eba1f18 // orr v24.16b, v24.16b, v26.16b
-	ADD R0<<3, R6, R7
-	FMOVQ (R7), F26
-	WORD $0x6e67df5b // fmul v27.2d, v26.2d, v7.2d
-	WORD $0x0f20a718 // sxtl v24.2d, v24.2s
-	WORD $0x6e7a1f78 // bsl v24.16b, v27.16b, v26.16b
-	WORD $0x0f20a6f7 // sxtl v23.2d, v23.2s
-	WORD $0x4e61daf7 // scvtf v23.2d, v23.2d
-	WORD $0x6e77dc37 // fmul v23.2d, v1.2d, v23.2d
-	WORD $0x6e77dc97 // fmul v23.2d, v4.2d, v23.2d
-	VMOV V0.B16, V26.B16
-	WORD $0x4e68cefa // fmla v26.2d, v23.2d, v8.2d
-	WORD $0x4ee0d75b // fsub v27.2d, v26.2d, v0.2d
-	VMOV V23.B16, V28.B16
-	WORD $0x4e69cf7c // fmla v28.2d, v27.2d, v9.2d
-	WORD $0x4e6acf7c // fmla v28.2d, v27.2d, v10.2d
-	WORD $0x4e6bcf7c // fmla v28.2d, v27.2d, v11.2d
-	WORD $0x6e7cdf9b // fmul v27.2d, v28.2d, v28.2d
-	VMOV V13.B16, V29.B16
-	WORD $0x4e6ccf7d // fmla v29.2d, v27.2d, v12.2d
-	VMOV V14.B16, V30.B16
-	WORD $0x4e7bcfbe // fmla v30.2d, v29.2d, v27.2d
-	VMOV V15.B16, V29.B16
-	WORD $0x4e7bcfdd // fmla v29.2d, v30.2d, v27.2d
-	VMOV V16.B16, V30.B16
-	WORD $0x4e7bcfbe // fmla v30.2d, v29.2d, v27.2d
-	VMOV V17.B16, V29.B16
-	WORD $0x4e7bcfdd // fmla v29.2d, v30.2d, v27.2d
-	VMOV V19.B16, V30.B16
-	WORD $0x4e72cf7e // fmla v30.2d, v27.2d, v18.2d
-	VMOV V20.B16, V31.B16
-	WORD $0x4e7bcfdf // fmla v31.2d, v30.2d, v27.2d
-	VMOV V21.B16, V30.B16
-	WORD $0x4e7bcffe // fmla v30.2d, v31.2d, v27.2d
-	VMOV V22.B16, V31.B16
-	WORD $0x4e7bcfdf // fmla v31.2d, v30.2d, v27.2d
-	FMOVQ 368(R17), F30
-	WORD $0x4e7bcffe // fmla v30.2d, v31.2d, v27.2d
-	WORD $0x6f00e41f // movi v31.2d, #0
-	WORD $0x4e7bcf9f // fmla v31.2d, v28.2d, v27.2d
-	WORD $0x4e7dcffc // fmla v28.2d, v31.2d, v29.2d
-	FMOVQ 384(R17), F29
-	WORD $0x4e7ecf7d // fmla v29.2d, v27.2d, v30.2d
-	WORD $0x4f7f575b // shl v27.2d, v26.2d, #63
-	WORD $0x6f00e41e // movi v30.2d, #0
-	WORD $0x4efb37df // cmgt v31.2d, v30.2d, v27.2d
-	VMOV V31.B16, V25.B16
-	WORD $0x6e7c1fb9 // bsl v25.16b, v29.16b, v28.16b
-	WORD $0x6e7d1f9f // bsl v31.16b, v28.16b, v29.16b
-	WORD $0x4f7e575a // shl v26.2d, v26.2d, #62
-	FMOVQ 400(R17), F28
-	WORD $0x4e3c1f5a // and v26.16b, v26.16b, v28.16b
-	WORD $0x6e391f59 // eor v25.16b, v26.16b, v25.16b
-	WORD $0x6e3f1f5a // eor v26.16b, v26.16b, v31.16b
-	WORD $0x6e3a1f7a // eor v26.16b, v27.16b, v26.16b
-	WORD $0x4ee0faf7 // fabs v23.2d, v23.2d
-	FMOVQ 208(R17), F27
-	WORD $0x6ef7e777 // fcmgt v23.2d, v27.2d, v23.2d
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
-	VMOV V2.B16, V29.B16
-	WORD $0x4e7acf1d // fmla v29.2d, v24.2d, v26.2d
-	WORD $0x6eb7a6f7 // umaxp v23.4s, v23.4s, v23.4s
-	WORD $0x4e083ee7 // umov x7, v23.d[0]
-	CMP $0, R7
-	BNE L5
-	WORD $0x4e79cf03 // fmla v3.2d, v24.2d, v25.2d
-	ADD $2, R0, R0
-	VMOV V29.B16, V2.B16
-	CMP R3, R0
-	BLT L6
-
-L5:
-	MOVD R0, R3
-	VMOV V2.B16, V23.B16
-	VMOV V3.B16, V24.B16
-	CMP R1, R0
-	BGE L7
-	// tail
-	ADD $-2, R1, R7
-	CMP R7, R0
-	CSEL LT, R0, R7, R7
-	SUB R7, R0, R0
-	WORD $0x4e080c19 // dup v25.2d, x0
-	FMOVQ 416(R17), F26
-	WORD $0x4efa373b // cmgt v27.2d, v25.2d, v26.2d
-	WORD $0x4ef93f59 // cmge v25.2d, v26.2d, v25.2d
-	ADD R7, R5, R0
-	MOVW R0, R0
-	WORD $0x4e040c1c // dup v28.4s, w0
-	WORD $0x4ebc84a5 // add v5.4s, v5.4s, v28.4s
-	WORD $0x6ea68ca6 // cmeq v6.4s, v5.4s, v6.4s
-	FMOVQ 16(RSP), F28
-	WORD $0x6ea58f9c // cmeq v28.4s, v28.4s, v5.4s
-	WORD $0x4ebc1cc6 // orr v6.16b, v6.16b, v28.16b
-	ADD R7<<3, R6, R0
-	FMOVQ (R0), F28
-	WORD $0x6e67df9d // fmul v29.2d, v28.2d, v7.2d
-	WORD $0x0f20a4c6 // sxtl v6.2d, v6.2s
-	WORD $0x6e7c1fa6 // bsl v6.16b, v29.16b, v28.16b
-	WORD $0x0f20a4a5 // sxtl v5.2d, v5.2s
-	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	WORD $0x6e65dc25 // fmul v5.2d, v1.2d, v5.2d
-	WORD $0x6e65dc85 // fmul v5.2d, v4.2d, v5.2d
-	VMOV V0.B16, V28.B16
-	WORD $0x4e68ccbc // fmla v28.2d, v5.2d, v8.2d
-	WORD $0x4ee0d79d // fsub v29.2d, v28.2d, v0.2d
-	VMOV V5.B16, V30.B16
-	WORD $0x4e69cfbe // fmla v30.2d, v29.2d, v9.2d
-	WORD $0x4e6acfbe // fmla v30.2d, v29.2d, v10.2d
-	WORD $0x4e6bcfbe // fmla v30.2d, v29.2d, v11.2d
-	WORD $0x6e7edfdd // fmul v29.2d, v30.2d, v30.2d
-	VMOV V13.B16, V31.B16
-	WORD $0x4e6ccfbf // fmla v31.2d, v29.2d, v12.2d
-	VMOV V14.B16, V23.B16
-	WORD $0x4e7dcff7 // fmla v23.2d, v31.2d, v29.2d
-	VMOV V15.B16, V31.B16
-	WORD $0x4e7dceff // fmla v31.2d, v23.2d, v29.2d
-	VMOV V16.B16, V23.B16
-	WORD $0x4e7dcff7 // fmla v23.2d, v31.2d, v29.2d
-	VMOV V17.B16, V31.B16
-	WORD $0x4e7dceff // fmla v31.2d, v23.2d, v29.2d
-	VMOV V19.B16, V23.B16
-	WORD $0x4e72cfb7 // fmla v23.2d, v29.2d, v18.2d
-	VMOV V20.B16, V24.B16
-	WORD $0x4e7dcef8 // fmla v24.2d, v23.2d, v29.2d
-	VMOV V21.B16, V23.B16
-	WORD $0x4e7dcf17 // fmla v23.2d, v24.2d, v29.2d
-	VMOV V22.B16, V24.B16
-	WORD $0x4e7dcef8 // fmla v24.2d, v23.2d, v29.2d
-	FMOVQ 368(R17), F23
-	WORD $0x4e7dcf17 // fmla v23.2d, v24.2d, v29.2d
-	WORD $0x6f00e418 // movi v24.2d, #0
-	WORD $0x4e7dcfd8 // fmla v24.2d, v30.2d, v29.2d
-	WORD $0x4e7fcf1e // fmla v30.2d, v24.2d, v31.2d
-	FMOVQ 384(R17), F31
-	WORD $0x4e77cfbf // fmla v31.2d, v29.2d, v23.2d
-	WORD $0x4f7f579d // shl v29.2d, v28.2d, #63
-	WORD $0x6f00e417 // movi v23.2d, #0
-	WORD $0x4efd36f7 // cmgt v23.2d, v23.2d, v29.2d
-	VMOV V23.B16, V24.B16
-	WORD $0x6e7e1ff8 // bsl v24.16b, v31.16b, v30.16b
-	WORD $0x6e7f1fd7 // bsl v23.16b, v30.16b, v31.16b
-	WORD $0x4f7e579c // shl v28.2d, v28.2d, #62
-	FMOVQ 400(R17), F30
-	WORD $0x4e3e1f9c // and v28.16b, v28.16b, v30.16b
-	WORD $0x6e381f9e // eor v30.16b, v28.16b, v24.16b
-	WORD $0x6e371f9c // eor v28.16b, v28.16b, v23.16b
-	WORD $0x6e3c1fbc // eor v28.16b, v29.16b, v28.16b
-	WORD $0x4ee0f8a5 // fabs v5.2d, v5.2d
-	FMOVQ 208(R17), F29
-	WORD $0x6ee5e7a5 // fcmgt v5.2d, v29.2d, v5.2d
-	VMOV V2.B16, V31.B16
-	WORD $0x4e7cccdf // fmla v31.2d, v6.2d, v28.2d
-	WORD $0x4e651f25 // bic v5.16b, v25.16b, v5.16b
-	FMOVQ 432(R17), F25
-	WORD $0x4e391ca5 // and v5.16b, v5.16b, v25.16b
-	WORD $0x4ee5bca5 // addp v5.2d, v5.2d, v5.2d
-	WORD $0x0e023ca0 // umov w0, v5.h[0]
-	RBIT R0, R0
-	CLZ R0, R0
-	MOVD $2, R6
-	CMP R6, R0
-	CSEL LT, R0, R6, R0
-	WORD $0x4e080c05 // dup v5.2d, x0
-	WORD $0x4efa34a5 // cmgt v5.2d, v5.2d, v26.2d
-	WORD $0x4e7b1ca5 // bic v5.16b, v5.16b, v27.16b
-	VMOV V3.B16, V26.B16
-	WORD $0x4e7eccda // fmla v26.2d, v6.2d, v30.2d
-	WORD $0x6ee51c5f // bif v31.16b, v2.16b, v5.16b
-	WORD $0x6e631f45 // bsl v5.16b, v26.16b, v3.16b
-	ADD R0, R7, R3
-	VMOV V31.B16, V23.B16
-	VMOV V5.B16, V24.B16
-
-L7:
-	WORD $0x6e1742e2 // ext v2.16b, v23.16b, v23.16b, #8
-	WORD $0x4e62d6e2 // fadd v2.2d, v23.2d, v2.2d
-	FMOVD c_1+8(FP), F3
-	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	WORD $0x4e62d462 // fadd v2.2d, v3.2d, v2.2d
-	WORD $0x6e184303 // ext v3.16b, v24.16b, v24.16b, #8
-	WORD $0x4e63d703 // fadd v3.2d, v24.2d, v3.2d
-	FMOVD s_2+16(FP), F5
-	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
-	WORD $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
-	MOVD R3, R0
-	VMOV V2.B16, V0.B16
-	VMOV V3.B16, V1.B16
+	CMP R1, R4
+	BLT L2
 
 L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD f_4+32(FP), R2
-	MOVD index_3+24(FP), R3
-	ADD R3<<3, R2, R2
-	MOVW value_5+40(FP), R4
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x4e66d481 // fadd v1.2d, v4.2d, v6.2d
+	WORD $0x4e67d4a2 // fadd v2.2d, v5.2d, v7.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	ADD $-1, R0, R1
 	FMOVQ 112(R17), F2
 	FMOVD dx_6+48(FP), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	FMOVD omega_7+56(FP), F4
 	WORD $0x4e080484 // dup v4.2d, v4.d[0]
-	FMOVQ 80(R17), F5
-	FMOVQ 96(R17), F6
-	FMOVQ 128(R17), F7
-	FMOVQ 144(R17), F8
-	FMOVQ 160(R17), F9
-	FMOVQ 176(R17), F10
-	FMOVQ 192(R17), F11
-	FMOVQ 224(R17), F12
-	FMOVQ 240(R17), F13
-	FMOVQ 256(R17), F14
-	FMOVQ 272(R17), F15
-	FMOVQ 288(R17), F16
-	FMOVQ 304(R17), F17
-	FMOVQ 320(R17), F18
-	FMOVQ 336(R17), F19
-	FMOVQ 352(R17), F20
-	FMOVQ 368(R17), F21
-	WORD $0x6f00e416 // movi v22.2d, #0
-	CMP R1, R0
-	BGE L9
+	FMOVQ 16(RSP), F5
+	FMOVQ 0(R17), F6
+	WORD $0x6f00e407 // movi v7.2d, #0
+	FMOVQ 80(R17), F8
+	FMOVQ 96(R17), F9
+	FMOVQ 128(R17), F10
+	FMOVQ 144(R17), F11
+	FMOVQ 160(R17), F12
+	FMOVQ 176(R17), F13
+	FMOVQ 192(R17), F14
+	FMOVQ 224(R17), F15
+	FMOVQ 240(R17), F16
+	FMOVQ 256(R17), F17
+	FMOVQ 272(R17), F18
+	FMOVQ 288(R17), F19
+	FMOVQ 304(R17), F20
+	FMOVQ 320(R17), F21
+	FMOVQ 336(R17), F22
+	CMP R1, R4
+	BGE L3
 
-L10:
-	// one at a time
-	LSL $3, R0, R5
-	FMOVD (R5)(R2), F23
-	WORD $0x4e0806f8 // dup v24.2d, v23.d[0]
-	WORD $0x4fd790b7 // fmul v23.2d, v5.2d, v23.d[0]
-	ADD R0, R3, R5
+L4:
+	// 1 chain
+	ADD R4, R3, R5
 	MOVW R5, R5
-	CMP $0, R5
-	CSET EQ, R6
-	CMP R5, R4
-	CSET EQ, R7
-	ORR R7, R6, R6
-	NEG R6, R6
-	WORD $0x4e080cd9 // dup v25.2d, x6
-	WORD $0x6e781ef9 // bsl v25.16b, v23.16b, v24.16b
 	WORD $0x4e040cb7 // dup v23.4s, w5
+	WORD $0x4eb784d7 // add v23.4s, v6.4s, v23.4s
+	WORD $0x6ea78ef8 // cmeq v24.4s, v23.4s, v7.4s
+	WORD $0x6eb78cb9 // cmeq v25.4s, v5.4s, v23.4s
+	WORD $0x4eb91f18 // orr v24.16b, v24.16b, v25.16b
+	ADD R4<<3, R2, R5
+	FMOVQ (R5), F25
+	WORD $0x6e68df3a // fmul v26.2d, v25.2d, v8.2d
+	WORD $0x0f20a718 // sxtl v24.2d, v24.2s
+	WORD $0x6e791f58 // bsl v24.16b, v26.16b, v25.16b
 	WORD $0x0f20a6f7 // sxtl v23.2d, v23.2s
 	WORD $0x4e61daf7 // scvtf v23.2d, v23.2d
 	WORD $0x6e77dc77 // fmul v23.2d, v3.2d, v23.2d
 	WORD $0x6e77dc97 // fmul v23.2d, v4.2d, v23.2d
-	VMOV V2.B16, V24.B16
-	WORD $0x4e66cef8 // fmla v24.2d, v23.2d, v6.2d
-	WORD $0x4ee2d71a // fsub v26.2d, v24.2d, v2.2d
+	VMOV V2.B16, V25.B16
+	WORD $0x4e69cef9 // fmla v25.2d, v23.2d, v9.2d
+	WORD $0x4ee2d73a // fsub v26.2d, v25.2d, v2.2d
 	VMOV V23.B16, V27.B16
-	WORD $0x4e67cf5b // fmla v27.2d, v26.2d, v7.2d
-	WORD $0x4e68cf5b // fmla v27.2d, v26.2d, v8.2d
-	WORD $0x4e69cf5b // fmla v27.2d, v26.2d, v9.2d
+	WORD $0x4e6acf5b // fmla v27.2d, v26.2d, v10.2d
+	WORD $0x4e6bcf5b // fmla v27.2d, v26.2d, v11.2d
+	WORD $0x4e6ccf5b // fmla v27.2d, v26.2d, v12.2d
 	WORD $0x6e7bdf7a // fmul v26.2d, v27.2d, v27.2d
-	VMOV V11.B16, V28.B16
-	WORD $0x4e6acf5c // fmla v28.2d, v26.2d, v10.2d
-	VMOV V12.B16, V29.B16
+	VMOV V14.B16, V28.B16
+	WORD $0x4e6dcf5c // fmla v28.2d, v26.2d, v13.2d
+	VMOV V15.B16, V29.B16
 	WORD $0x4e7acf9d // fmla v29.2d, v28.2d, v26.2d
-	VMOV V13.B16, V28.B16
-	WORD $0x4e7acfbc // fmla v28.2d, v29.2d, v26.2d
-	VMOV V14.B16, V29.B16
-	WORD $0x4e7acf9d // fmla v29.2d, v28.2d, v26.2d
-	VMOV V15.B16, V28.B16
+	VMOV V16.B16, V28.B16
 	WORD $0x4e7acfbc // fmla v28.2d, v29.2d, v26.2d
 	VMOV V17.B16, V29.B16
-	WORD $0x4e70cf5d // fmla v29.2d, v26.2d, v16.2d
-	VMOV V18.B16, V30.B16
+	WORD $0x4e7acf9d // fmla v29.2d, v28.2d, v26.2d
+	VMOV V18.B16, V28.B16
+	WORD $0x4e7acfbc // fmla v28.2d, v29.2d, v26.2d
+	VMOV V20.B16, V29.B16
+	WORD $0x4e73cf5d // fmla v29.2d, v26.2d, v19.2d
+	VMOV V21.B16, V30.B16
 	WORD $0x4e7acfbe // fmla v30.2d, v29.2d, v26.2d
-	VMOV V19.B16, V29.B16
+	VMOV V22.B16, V29.B16
 	WORD $0x4e7acfdd // fmla v29.2d, v30.2d, v26.2d
-	VMOV V20.B16, V30.B16
+	FMOVQ 352(R17), F30
 	WORD $0x4e7acfbe // fmla v30.2d, v29.2d, v26.2d
-	VMOV V21.B16, V29.B16
+	FMOVQ 368(R17), F29
 	WORD $0x4e7acfdd // fmla v29.2d, v30.2d, v26.2d
-	VMOV V22.B16, V30.B16
+	WORD $0x6f00e41e // movi v30.2d, #0
 	WORD $0x4e7acf7e // fmla v30.2d, v27.2d, v26.2d
 	WORD $0x4e7ccfdb // fmla v27.2d, v30.2d, v28.2d
 	FMOVQ 384(R17), F28
 	WORD $0x4e7dcf5c // fmla v28.2d, v26.2d, v29.2d
-	WORD $0x4e083f05 // umov x5, v24.d[0]
-	LSL $63, R5, R6
-	CMP $0, R6
-	CSET LT, R6
-	NEG R6, R6
-	WORD $0x4e080cd8 // dup v24.2d, x6
-	VMOV V24.B16, V26.B16
-	WORD $0x6e7b1f9a // bsl v26.16b, v28.16b, v27.16b
-	WORD $0x6e7c1f78 // bsl v24.16b, v27.16b, v28.16b
-	LSL $62, R5, R6
-	AND $-9223372036854775808, R6, R6
-	WORD $0x4e083f47 // umov x7, v26.d[0]
-	EOR R7, R6, R7
-	WORD $0x4e080cfa // dup v26.2d, x7
-	WORD $0x4e083f07 // umov x7, v24.d[0]
-	EOR R7, R6, R6
-	EOR R5<<63, R6, R5
-	WORD $0x4e080cb8 // dup v24.2d, x5
+	WORD $0x4f7f573a // shl v26.2d, v25.2d, #63
+	WORD $0x6f00e41d // movi v29.2d, #0
+	WORD $0x4efa37be // cmgt v30.2d, v29.2d, v26.2d
+	VMOV V30.B16, V31.B16
+	WORD $0x6e7b1f9f // bsl v31.16b, v28.16b, v27.16b
+	WORD $0x6e7c1f7e // bsl v30.16b, v27.16b, v28.16b
+	WORD $0x4f7e5739 // shl v25.2d, v25.2d, #62
+	FMOVQ 400(R17), F27
+	WORD $0x4e3b1f39 // and v25.16b, v25.16b, v27.16b
+	WORD $0x6e3f1f3c // eor v28.16b, v25.16b, v31.16b
+	WORD $0x6e3e1f39 // eor v25.16b, v25.16b, v30.16b
+	WORD $0x6e391f59 // eor v25.16b, v26.16b, v25.16b
 	WORD $0x4ee0faf7 // fabs v23.2d, v23.2d
-	FMOVQ 208(R17), F27
-	WORD $0x6ef7e777 // fcmgt v23.2d, v27.2d, v23.2d
+	FMOVQ 208(R17), F26
+	WORD $0x6ef7e757 // fcmgt v23.2d, v26.2d, v23.2d
 	WORD $0x6e205af7 // mvn v23.16b, v23.16b
-	VMOV V0.B16, V28.B16
-	WORD $0x4e78cf3c // fmla v28.2d, v25.2d, v24.2d
-	FMOVQ 432(R17), F24
-	WORD $0x4e381ef7 // and v23.16b, v23.16b, v24.16b
-	WORD $0x4ef7bef7 // addp v23.2d, v23.2d, v23.2d
-	WORD $0x0e023ee5 // umov w5, v23.h[0]
-	AND $1, R5, R5
+	VMOV V0.B16, V30.B16
+	WORD $0x4e79cf1e // fmla v30.2d, v24.2d, v25.2d
+	WORD $0x6eb7a6f7 // umaxp v23.4s, v23.4s, v23.4s
+	WORD $0x4e083ee5 // umov x5, v23.d[0]
 	CMP $0, R5
-	BNE L9
-	WORD $0x4e7acf21 // fmla v1.2d, v25.2d, v26.2d
-	ADD $1, R0, R0
-	VMOV V28.B16, V0.B16
-	CMP R1, R0
-	BLT L10
+	BNE L3
+	WORD $0x4e7ccf01 // fmla v1.2d, v24.2d, v28.2d
+	ADD $2, R4, R4
+	VMOV V30.B16, V0.B16
+	CMP R1, R4
+	BLT L4
 
-L9:
-	MOVD R0, done+64(FP)
+L3:
+	MOVD R4, R1
+	VMOV V0.B16, V23.B16
+	VMOV V1.B16, V24.B16
+	CMP R0, R4
+	BGE L5
+	// tail
+	ADD $-2, R0, R0
+	CMP R0, R4
+	CSEL LT, R4, R0, R0
+	SUB R0, R4, R4
+	WORD $0x4e080c99 // dup v25.2d, x4
+	FMOVQ 416(R17), F26
+	WORD $0x4efa373b // cmgt v27.2d, v25.2d, v26.2d
+	WORD $0x4ef93f59 // cmge v25.2d, v26.2d, v25.2d
+	ADD R0, R3, R3
+	MOVW R3, R3
+	WORD $0x4e040c7c // dup v28.4s, w3
+	WORD $0x4ebc84c6 // add v6.4s, v6.4s, v28.4s
+	WORD $0x6ea78cc7 // cmeq v7.4s, v6.4s, v7.4s
+	WORD $0x6ea68ca5 // cmeq v5.4s, v5.4s, v6.4s
+	WORD $0x4ea51ce5 // orr v5.16b, v7.16b, v5.16b
+	ADD R0<<3, R2, R2
+	FMOVQ (R2), F7
+	WORD $0x6e68dce8 // fmul v8.2d, v7.2d, v8.2d
+	WORD $0x0f20a4a5 // sxtl v5.2d, v5.2s
+	WORD $0x6e671d05 // bsl v5.16b, v8.16b, v7.16b
+	WORD $0x0f20a4c6 // sxtl v6.2d, v6.2s
+	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
+	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
+	WORD $0x6e63dc83 // fmul v3.2d, v4.2d, v3.2d
+	VMOV V2.B16, V4.B16
+	WORD $0x4e69cc64 // fmla v4.2d, v3.2d, v9.2d
+	WORD $0x4ee2d482 // fsub v2.2d, v4.2d, v2.2d
+	VMOV V3.B16, V6.B16
+	WORD $0x4e6acc46 // fmla v6.2d, v2.2d, v10.2d
+	WORD $0x4e6bcc46 // fmla v6.2d, v2.2d, v11.2d
+	WORD $0x4e6ccc46 // fmla v6.2d, v2.2d, v12.2d
+	WORD $0x6e66dcc2 // fmul v2.2d, v6.2d, v6.2d
+	WORD $0x4e6dcc4e // fmla v14.2d, v2.2d, v13.2d
+	WORD $0x4e62cdcf // fmla v15.2d, v14.2d, v2.2d
+	WORD $0x4e62cdf0 // fmla v16.2d, v15.2d, v2.2d
+	WORD $0x4e62ce11 // fmla v17.2d, v16.2d, v2.2d
+	WORD $0x4e62ce32 // fmla v18.2d, v17.2d, v2.2d
+	WORD $0x4e73cc54 // fmla v20.2d, v2.2d, v19.2d
+	WORD $0x4e62ce95 // fmla v21.2d, v20.2d, v2.2d
+	WORD $0x4e62ceb6 // fmla v22.2d, v21.2d, v2.2d
+	FMOVQ 352(R17), F7
+	WORD $0x4e62cec7 // fmla v7.2d, v22.2d, v2.2d
+	FMOVQ 368(R17), F8
+	WORD $0x4e62cce8 // fmla v8.2d, v7.2d, v2.2d
+	WORD $0x6f00e407 // movi v7.2d, #0
+	WORD $0x4e62ccc7 // fmla v7.2d, v6.2d, v2.2d
+	WORD $0x4e72cce6 // fmla v6.2d, v7.2d, v18.2d
+	FMOVQ 384(R17), F7
+	WORD $0x4e68cc47 // fmla v7.2d, v2.2d, v8.2d
+	WORD $0x4f7f5482 // shl v2.2d, v4.2d, #63
+	WORD $0x6f00e408 // movi v8.2d, #0
+	WORD $0x4ee23508 // cmgt v8.2d, v8.2d, v2.2d
+	VMOV V8.B16, V9.B16
+	WORD $0x6e661ce9 // bsl v9.16b, v7.16b, v6.16b
+	WORD $0x6e671cc8 // bsl v8.16b, v6.16b, v7.16b
+	WORD $0x4f7e5484 // shl v4.2d, v4.2d, #62
+	FMOVQ 400(R17), F6
+	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
+	WORD $0x6e291c86 // eor v6.16b, v4.16b, v9.16b
+	WORD $0x6e281c84 // eor v4.16b, v4.16b, v8.16b
+	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
+	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
+	FMOVQ 208(R17), F4
+	WORD $0x6ee3e483 // fcmgt v3.2d, v4.2d, v3.2d
+	VMOV V0.B16, V4.B16
+	WORD $0x4e62cca4 // fmla v4.2d, v5.2d, v2.2d
+	WORD $0x4e631f22 // bic v2.16b, v25.16b, v3.16b
+	FMOVQ 432(R17), F3
+	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	WORD $0x4ee2bc42 // addp v2.2d, v2.2d, v2.2d
+	WORD $0x0e023c42 // umov w2, v2.h[0]
+	RBIT R2, R2
+	CLZ R2, R2
+	MOVD $2, R3
+	CMP R3, R2
+	CSEL LT, R2, R3, R2
+	WORD $0x4e080c42 // dup v2.2d, x2
+	WORD $0x4efa3442 // cmgt v2.2d, v2.2d, v26.2d
+	WORD $0x4e7b1c42 // bic v2.16b, v2.16b, v27.16b
+	VMOV V1.B16, V3.B16
+	WORD $0x4e66cca3 // fmla v3.2d, v5.2d, v6.2d
+	WORD $0x6ee21c04 // bif v4.16b, v0.16b, v2.16b
+	WORD $0x6e611c62 // bsl v2.16b, v3.16b, v1.16b
+	ADD R2, R0, R1
+	VMOV V4.B16, V23.B16
+	VMOV V2.B16, V24.B16
+
+L5:
+	WORD $0x6e1742e0 // ext v0.16b, v23.16b, v23.16b, #8
+	WORD $0x4e60d6e0 // fadd v0.2d, v23.2d, v0.2d
+	FMOVD c_1+8(FP), F1
+	WORD $0x4e080421 // dup v1.2d, v1.d[0]
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	WORD $0x6e184301 // ext v1.16b, v24.16b, v24.16b, #8
+	WORD $0x4e61d701 // fadd v1.2d, v24.2d, v1.2d
+	FMOVD s_2+16(FP), F2
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
+	MOVD R1, done+64(FP)
 	FMOVD F0, carried1+72(FP)
 	FMOVD F1, carried2+80(FP)
 	RET
@@ -2979,9 +2661,9 @@ L19:
 	MOVD R2, R0
 
 L1:
-	MOVD $0, R2
+	MOVD R0, R2
 	CMP $4, R1
-	CSEL LT, R1, R2, R1
+	BGE L31
 	MOVD x_2+16(FP), R3
 	MOVD index_1+8(FP), R4
 	ADD R4<<2, R3, R3
@@ -2993,8 +2675,9 @@ L1:
 	ADD R4<<2, R7, R7
 	MOVD im_8+64(FP), R8
 	ADD R4<<2, R8, R4
-	MOVD samples_6+48(FP), R8
-	MOVD samplesLen_5+40(FP), R9
+	MOVD samples_6+48(FP), R2
+	MOVD samplesLen_5+40(FP), R8
+	MOVD $0, R9
 	MOVD $0, R10
 	FMOVQ 496(R17), F0
 	WORD $0x6f00e401 // movi v1.2d, #0
@@ -3013,9 +2696,9 @@ L1:
 	FMOVQ 464(R17), F14
 	FMOVQ 704(R17), F15
 	CMP R1, R0
-	BGE L31
+	BGE L33
 
-L32:
+L34:
 	// one at a time
 	LSL $2, R0, R11
 	FMOVS (R11)(R3), F16
@@ -3024,22 +2707,22 @@ L32:
 	WORD $0x4e040631 // dup v17.4s, v17.s[0]
 	FMOVS (R11)(R6), F18
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
-	MOVD R2, R12
+	MOVD R9, R12
 	VMOV V1.B16, V19.B16
 	VMOV V1.B16, V20.B16
 	MOVD R10, R13
-	CMP R9, R12
-	BGE L33
+	CMP R8, R12
+	BGE L35
 	NOP
 	PCALIGN $16
 
-L34:
+L36:
 	// for _, s := range samples {
 	LSL $4, R12, R14
-	FMOVS (R14)(R8), F21
+	FMOVS (R14)(R2), F21
 	// phase := 2 * math.Pi * (s.KX*x[i] + s.KY*y[i] + s.KZ*z[i])
 	WORD $0x4f959215 // fmul v21.4s, v16.4s, v21.s[0]
-	ADD R12<<4, R8, R14
+	ADD R12<<4, R2, R14
 	FMOVS 4(R14), F22
 	WORD $0x4f961235 // fmla v21.4s, v17.4s, v22.s[0]
 	FMOVS 8(R14), F22
@@ -3106,20 +2789,23 @@ L34:
 	WORD $0x4f9512f4 // fmla v20.4s, v23.4s, v21.s[0]
 	ORR R15, R13, R13
 	ADD $1, R12, R12
-	CMP R9, R12
-	BLT L34
+	CMP R8, R12
+	BLT L36
 
-L33:
+L35:
 	CMP $0, R13
-	BNE L31
+	BNE L33
 	FMOVS F19, (R11)(R7)
 	FMOVS F20, (R11)(R4)
 	ADD $1, R0, R0
 	CMP R1, R0
-	BLT L32
+	BLT L34
+
+L33:
+	MOVD R0, R2
 
 L31:
-	MOVD R0, done+72(FP)
+	MOVD R2, done+72(FP)
 	RET
 
 // func kerngen_MRIQ_2_neon_c4(count_0 int64, qr_1 float32, qi_2 float32, index_3 int64, samples_4 kerngenPointer, x_5 kerngenPointer, i_6 int64, y_7 kerngenPointer, z_8 kerngenPointer) (done int64, carried1 float32, carried2 float32)
@@ -3140,19 +2826,12 @@ TEXT ·kerngen_MRIQ_2_neon_c4(SB), $152-80
 	FMOVS (R0)(R1), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
 	FMOVQ F2, 48(RSP)
-	MOVD $0, R0
-	FMOVS qr_1+8(FP), F3
-	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	FMOVS qi_2+12(FP), F4
-	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	MOVD count_0+0(FP), R1
-	CMP $4, R1
-	BLT L1
-	ADD $-15, R1, R2
-	MOVD samples_4+24(FP), R3
-	MOVD index_3+16(FP), R4
-	ADD R4<<4, R3, R5
-	MOVD $0, R0
+	MOVD count_0+0(FP), R0
+	ADD $-15, R0, R1
+	MOVD samples_4+24(FP), R2
+	MOVD index_3+16(FP), R3
+	ADD R3<<4, R2, R2
+	MOVD $0, R3
 	FMOVQ 512(R17), F0
 	FMOVQ 512(R17), F1
 	FMOVQ 512(R17), F2
@@ -3161,12 +2840,12 @@ TEXT ·kerngen_MRIQ_2_neon_c4(SB), $152-80
 	FMOVQ 512(R17), F5
 	FMOVQ 512(R17), F6
 	FMOVQ 512(R17), F7
-	CMP R2, R0
-	BGE L3
+	CMP R1, R3
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 4 chains of 4 lanes
 	FMOVQ F3, 64(RSP)
 	FMOVQ F4, 96(RSP)
@@ -3174,14 +2853,14 @@ L4:
 	FMOVQ F6, 128(RSP)
 	FMOVQ F7, 144(RSP)
 	// for _, s := range samples {
-	ADD R0<<4, R5, R6
-	VLD4 (R6), [V8.S4, V9.S4, V10.S4, V11.S4]
-	ADD $64, R6, R7
-	VLD4 (R7), [V12.S4, V13.S4, V14.S4, V15.S4]
-	ADD $128, R6, R7
-	VLD4 (R7), [V16.S4, V17.S4, V18.S4, V19.S4]
-	ADD $192, R6, R6
-	VLD4 (R6), [V20.S4, V21.S4, V22.S4, V23.S4]
+	ADD R3<<4, R2, R4
+	VLD4 (R4), [V8.S4, V9.S4, V10.S4, V11.S4]
+	ADD $64, R4, R5
+	VLD4 (R5), [V12.S4, V13.S4, V14.S4, V15.S4]
+	ADD $128, R4, R5
+	VLD4 (R5), [V16.S4, V17.S4, V18.S4, V19.S4]
+	ADD $192, R4, R4
+	VLD4 (R4), [V20.S4, V21.S4, V22.S4, V23.S4]
 	FMOVQ 16(RSP), F24
 	// phase := 2 * math.Pi * (s.KX*x[i] + s.KY*y[i] + s.KZ*z[i])
 	WORD $0x6e28df08 // fmul v8.4s, v24.4s, v8.4s
@@ -3363,9 +3042,9 @@ L4:
 	FMOVQ 64(RSP), F12
 	WORD $0x4e2dceec // fmla v12.4s, v23.4s, v13.4s
 	FMOVQ 80(RSP), F13
-	WORD $0x4e083da6 // umov x6, v13.d[0]
-	CMP $0, R6
-	BNE L5
+	WORD $0x4e083da4 // umov x4, v13.d[0]
+	CMP $0, R4
+	BNE L3
 	FMOVQ 96(RSP), F4
 	// qi += s.Magnitude * float32(sin)
 	WORD $0x4e28cd64 // fmla v4.4s, v11.4s, v8.4s
@@ -3375,23 +3054,23 @@ L4:
 	WORD $0x4e34ce66 // fmla v6.4s, v19.4s, v20.4s
 	FMOVQ 144(RSP), F8
 	WORD $0x4e29cee8 // fmla v8.4s, v23.4s, v9.4s
-	ADD $16, R0, R0
+	ADD $16, R3, R3
 	VMOV V3.B16, V0.B16
 	VMOV V18.B16, V1.B16
 	VMOV V14.B16, V2.B16
 	VMOV V12.B16, V3.B16
 	VMOV V8.B16, V7.B16
-	CMP R2, R0
-	BLT L4
+	CMP R1, R3
+	BLT L2
 
-L3:
+L1:
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x4e26d481 // fadd v1.4s, v4.4s, v6.4s
 	WORD $0x4e27d4a2 // fadd v2.4s, v5.4s, v7.4s
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	ADD $-3, R1, R2
+	ADD $-3, R0, R1
 	FMOVQ 496(R17), F2
 	FMOVQ 16(RSP), F3
 	FMOVQ 32(RSP), F4
@@ -3409,13 +3088,13 @@ L3:
 	FMOVQ 656(R17), F16
 	WORD $0x6f00e411 // movi v17.2d, #0
 	FMOVQ 672(R17), F18
-	CMP R2, R0
-	BGE L6
+	CMP R1, R3
+	BGE L4
 
-L7:
+L5:
 	// 1 chain
-	ADD R0<<4, R5, R6
-	VLD4 (R6), [V19.S4, V20.S4, V21.S4, V22.S4]
+	ADD R3<<4, R2, R4
+	VLD4 (R4), [V19.S4, V20.S4, V21.S4, V22.S4]
 	WORD $0x6e33dc73 // fmul v19.4s, v3.4s, v19.4s
 	WORD $0x4e34cc93 // fmla v19.4s, v4.4s, v20.4s
 	WORD $0x4e35ccb3 // fmla v19.4s, v5.4s, v21.4s
@@ -3460,101 +3139,93 @@ L7:
 	VMOV V0.B16, V26.B16
 	WORD $0x4e34ceda // fmla v26.4s, v22.4s, v20.4s
 	WORD $0x6eb3a673 // umaxp v19.4s, v19.4s, v19.4s
-	WORD $0x4e083e66 // umov x6, v19.d[0]
-	CMP $0, R6
-	BNE L6
+	WORD $0x4e083e64 // umov x4, v19.d[0]
+	CMP $0, R4
+	BNE L4
 	WORD $0x4e38cec1 // fmla v1.4s, v22.4s, v24.4s
-	ADD $4, R0, R0
+	ADD $4, R3, R3
 	VMOV V26.B16, V0.B16
-	CMP R2, R0
-	BLT L7
+	CMP R1, R3
+	BLT L5
 
-L6:
-	MOVD R0, R2
+L4:
+	MOVD R3, R1
 	VMOV V0.B16, V19.B16
 	VMOV V1.B16, V20.B16
-	CMP R1, R0
-	BGE L8
+	CMP R0, R3
+	BGE L6
 	// tail
-	ADD $-4, R1, R6
-	CMP R6, R0
-	CSEL LT, R0, R6, R6
-	SUB R6, R0, R0
-	MOVW R0, R0
-	WORD $0x4e040c15 // dup v21.4s, w0
+	ADD $-4, R0, R0
+	CMP R0, R3
+	CSEL LT, R3, R0, R0
+	SUB R0, R3, R3
+	MOVW R3, R3
+	WORD $0x4e040c75 // dup v21.4s, w3
 	FMOVQ 688(R17), F22
 	WORD $0x4eb636b7 // cmgt v23.4s, v21.4s, v22.4s
 	WORD $0x4eb53ed5 // cmge v21.4s, v22.4s, v21.4s
-	ADD R6<<4, R5, R0
-	VLD4 (R0), [V24.S4, V25.S4, V26.S4, V27.S4]
-	WORD $0x6e38dc78 // fmul v24.4s, v3.4s, v24.4s
-	WORD $0x4e39cc98 // fmla v24.4s, v4.4s, v25.4s
-	WORD $0x4e3accb8 // fmla v24.4s, v5.4s, v26.4s
-	WORD $0x6e26df18 // fmul v24.4s, v24.4s, v6.4s
-	VMOV V2.B16, V25.B16
-	WORD $0x4e27cf19 // fmla v25.4s, v24.4s, v7.4s
-	WORD $0x4ea2d73a // fsub v26.4s, v25.4s, v2.4s
-	VMOV V24.B16, V19.B16
-	WORD $0x4e28cf53 // fmla v19.4s, v26.4s, v8.4s
-	WORD $0x4e29cf53 // fmla v19.4s, v26.4s, v9.4s
-	WORD $0x4e2acf53 // fmla v19.4s, v26.4s, v10.4s
-	WORD $0x6e33de7a // fmul v26.4s, v19.4s, v19.4s
-	VMOV V12.B16, V20.B16
-	WORD $0x4e2bcf54 // fmla v20.4s, v26.4s, v11.4s
-	VMOV V13.B16, V2.B16
-	WORD $0x4e3ace82 // fmla v2.4s, v20.4s, v26.4s
-	VMOV V15.B16, V20.B16
-	WORD $0x4e2ecf54 // fmla v20.4s, v26.4s, v14.4s
-	VMOV V16.B16, V3.B16
-	WORD $0x4e3ace83 // fmla v3.4s, v20.4s, v26.4s
-	VMOV V17.B16, V20.B16
-	WORD $0x4e3ace74 // fmla v20.4s, v19.4s, v26.4s
-	WORD $0x4e22ce93 // fmla v19.4s, v20.4s, v2.4s
-	VMOV V18.B16, V2.B16
-	WORD $0x4e23cf42 // fmla v2.4s, v26.4s, v3.4s
-	WORD $0x4f3f5723 // shl v3.4s, v25.4s, #31
-	WORD $0x6f00e41a // movi v26.2d, #0
-	WORD $0x4ea3375a // cmgt v26.4s, v26.4s, v3.4s
-	VMOV V26.B16, V20.B16
-	WORD $0x6e731c54 // bsl v20.16b, v2.16b, v19.16b
-	WORD $0x6e621e7a // bsl v26.16b, v19.16b, v2.16b
-	WORD $0x4f3e5722 // shl v2.4s, v25.4s, #30
-	FMOVQ 512(R17), F25
-	WORD $0x4e391c42 // and v2.16b, v2.16b, v25.16b
-	WORD $0x6e341c59 // eor v25.16b, v2.16b, v20.16b
-	WORD $0x6e3a1c42 // eor v2.16b, v2.16b, v26.16b
-	WORD $0x6e221c62 // eor v2.16b, v3.16b, v2.16b
-	WORD $0x4ea0fb03 // fabs v3.4s, v24.4s
-	FMOVQ 464(R17), F24
-	WORD $0x6ea3e703 // fcmgt v3.4s, v24.4s, v3.4s
-	VMOV V0.B16, V26.B16
-	WORD $0x4e22cf7a // fmla v26.4s, v27.4s, v2.4s
+	ADD R0<<4, R2, R2
+	VLD4 (R2), [V24.S4, V25.S4, V26.S4, V27.S4]
+	WORD $0x6e38dc63 // fmul v3.4s, v3.4s, v24.4s
+	WORD $0x4e39cc83 // fmla v3.4s, v4.4s, v25.4s
+	WORD $0x4e3acca3 // fmla v3.4s, v5.4s, v26.4s
+	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
+	VMOV V2.B16, V4.B16
+	WORD $0x4e27cc64 // fmla v4.4s, v3.4s, v7.4s
+	WORD $0x4ea2d482 // fsub v2.4s, v4.4s, v2.4s
+	VMOV V3.B16, V5.B16
+	WORD $0x4e28cc45 // fmla v5.4s, v2.4s, v8.4s
+	WORD $0x4e29cc45 // fmla v5.4s, v2.4s, v9.4s
+	WORD $0x4e2acc45 // fmla v5.4s, v2.4s, v10.4s
+	WORD $0x6e25dca2 // fmul v2.4s, v5.4s, v5.4s
+	WORD $0x4e2bcc4c // fmla v12.4s, v2.4s, v11.4s
+	WORD $0x4e22cd8d // fmla v13.4s, v12.4s, v2.4s
+	WORD $0x4e2ecc4f // fmla v15.4s, v2.4s, v14.4s
+	WORD $0x4e22cdf0 // fmla v16.4s, v15.4s, v2.4s
+	WORD $0x4e22ccb1 // fmla v17.4s, v5.4s, v2.4s
+	WORD $0x4e2dce25 // fmla v5.4s, v17.4s, v13.4s
+	WORD $0x4e30cc52 // fmla v18.4s, v2.4s, v16.4s
+	WORD $0x4f3f5482 // shl v2.4s, v4.4s, #31
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x4ea234c6 // cmgt v6.4s, v6.4s, v2.4s
+	VMOV V6.B16, V7.B16
+	WORD $0x6e651e47 // bsl v7.16b, v18.16b, v5.16b
+	WORD $0x6e721ca6 // bsl v6.16b, v5.16b, v18.16b
+	WORD $0x4f3e5484 // shl v4.4s, v4.4s, #30
+	FMOVQ 512(R17), F5
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	WORD $0x6e271c85 // eor v5.16b, v4.16b, v7.16b
+	WORD $0x6e261c84 // eor v4.16b, v4.16b, v6.16b
+	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
+	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
+	FMOVQ 464(R17), F4
+	WORD $0x6ea3e483 // fcmgt v3.4s, v4.4s, v3.4s
+	VMOV V0.B16, V4.B16
+	WORD $0x4e22cf64 // fmla v4.4s, v27.4s, v2.4s
 	WORD $0x4e631ea2 // bic v2.16b, v21.16b, v3.16b
 	FMOVQ 704(R17), F3
 	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
 	WORD $0x4ea2bc42 // addp v2.4s, v2.4s, v2.4s
 	WORD $0x4ea2bc42 // addp v2.4s, v2.4s, v2.4s
-	WORD $0x0e023c40 // umov w0, v2.h[0]
-	RBIT R0, R0
-	CLZ R0, R0
-	MOVD $4, R5
-	CMP R5, R0
-	CSEL LT, R0, R5, R0
-	MOVW R0, R5
-	WORD $0x4e040ca2 // dup v2.4s, w5
+	WORD $0x0e023c42 // umov w2, v2.h[0]
+	RBIT R2, R2
+	CLZ R2, R2
+	MOVD $4, R3
+	CMP R3, R2
+	CSEL LT, R2, R3, R2
+	MOVW R2, R3
+	WORD $0x4e040c62 // dup v2.4s, w3
 	WORD $0x4eb63442 // cmgt v2.4s, v2.4s, v22.4s
 	WORD $0x4e771c42 // bic v2.16b, v2.16b, v23.16b
-	VMOV V1.B16, V21.B16
-	WORD $0x4e39cf75 // fmla v21.4s, v27.4s, v25.4s
-	WORD $0x6ee21c1a // bif v26.16b, v0.16b, v2.16b
-	WORD $0x6e611ea2 // bsl v2.16b, v21.16b, v1.16b
-	ADD R0, R6, R2
-	VMOV V26.B16, V19.B16
+	VMOV V1.B16, V3.B16
+	WORD $0x4e25cf63 // fmla v3.4s, v27.4s, v5.4s
+	WORD $0x6ee21c04 // bif v4.16b, v0.16b, v2.16b
+	WORD $0x6e611c62 // bsl v2.16b, v3.16b, v1.16b
+	ADD R2, R0, R1
+	VMOV V4.B16, V19.B16
 	VMOV V2.B16, V20.B16
-	FMOVQ 496(R17), F2
-	FMOVQ 16(RSP), F3
 
-L8:
+L6:
 	WORD $0x6e134260 // ext v0.16b, v19.16b, v19.16b, #8
 	WORD $0x4e20d660 // fadd v0.4s, v19.4s, v0.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
@@ -3564,132 +3235,23 @@ L8:
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
 	WORD $0x6e144281 // ext v1.16b, v20.16b, v20.16b, #8
 	WORD $0x4e21d681 // fadd v1.4s, v20.4s, v1.4s
-	WORD $0x6e012033 // ext v19.16b, v1.16b, v1.16b, #4
-	WORD $0x4e33d421 // fadd v1.4s, v1.4s, v19.4s
-	FMOVS qi_2+12(FP), F19
-	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	WORD $0x4e21d661 // fadd v1.4s, v19.4s, v1.4s
-	MOVD R2, R0
-	VMOV V5.B16, V2.B16
-	VMOV V3.B16, V19.B16
-	VMOV V0.B16, V3.B16
-	VMOV V19.B16, V0.B16
-	VMOV V4.B16, V20.B16
-	VMOV V1.B16, V4.B16
-	VMOV V20.B16, V1.B16
-
-L1:
-	MOVD $0, R2
-	CMP $4, R1
-	CSEL LT, R1, R2, R1
-	MOVD samples_4+24(FP), R2
-	MOVD index_3+16(FP), R3
-	ADD R3<<4, R2, R2
-	FMOVQ 496(R17), F5
-	FMOVQ 448(R17), F6
-	FMOVQ 480(R17), F7
-	FMOVQ 528(R17), F8
-	FMOVQ 544(R17), F9
-	FMOVQ 560(R17), F10
-	FMOVQ 576(R17), F11
-	FMOVQ 592(R17), F12
-	FMOVQ 608(R17), F13
-	FMOVQ 624(R17), F14
-	FMOVQ 640(R17), F15
-	FMOVQ 656(R17), F16
-	WORD $0x6f00e411 // movi v17.2d, #0
-	FMOVQ 672(R17), F18
-	FMOVQ 464(R17), F19
-	FMOVQ 704(R17), F20
-	CMP R1, R0
-	BGE L10
-
-L11:
-	// one at a time
-	LSL $4, R0, R3
-	FMOVS (R3)(R2), F21
-	WORD $0x4f959015 // fmul v21.4s, v0.4s, v21.s[0]
-	ADD R0<<4, R2, R3
-	FMOVS 4(R3), F22
-	WORD $0x4f961035 // fmla v21.4s, v1.4s, v22.s[0]
-	FMOVS 8(R3), F22
-	WORD $0x4f961055 // fmla v21.4s, v2.4s, v22.s[0]
-	WORD $0x6e26deb5 // fmul v21.4s, v21.4s, v6.4s
-	VMOV V5.B16, V22.B16
-	WORD $0x4e27ceb6 // fmla v22.4s, v21.4s, v7.4s
-	WORD $0x4ea5d6d7 // fsub v23.4s, v22.4s, v5.4s
-	VMOV V21.B16, V24.B16
-	WORD $0x4e28cef8 // fmla v24.4s, v23.4s, v8.4s
-	WORD $0x4e29cef8 // fmla v24.4s, v23.4s, v9.4s
-	WORD $0x4e2acef8 // fmla v24.4s, v23.4s, v10.4s
-	WORD $0x6e38df17 // fmul v23.4s, v24.4s, v24.4s
-	VMOV V12.B16, V25.B16
-	WORD $0x4e2bcef9 // fmla v25.4s, v23.4s, v11.4s
-	VMOV V13.B16, V26.B16
-	WORD $0x4e37cf3a // fmla v26.4s, v25.4s, v23.4s
-	VMOV V15.B16, V25.B16
-	WORD $0x4e2ecef9 // fmla v25.4s, v23.4s, v14.4s
-	VMOV V16.B16, V27.B16
-	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
-	VMOV V17.B16, V25.B16
-	WORD $0x4e37cf19 // fmla v25.4s, v24.4s, v23.4s
-	WORD $0x4e3acf38 // fmla v24.4s, v25.4s, v26.4s
-	VMOV V18.B16, V25.B16
-	WORD $0x4e3bcef9 // fmla v25.4s, v23.4s, v27.4s
-	WORD $0x0e043ec4 // umov w4, v22.s[0]
-	LSL $31, R4, R5
-	MOVWU R5, R5
-	MOVW R5, R6
-	CMP $0, R6
-	CSET LT, R6
-	NEG R6, R6
-	MOVW R6, R6
-	WORD $0x4e040cd6 // dup v22.4s, w6
-	VMOV V22.B16, V23.B16
-	WORD $0x6e781f37 // bsl v23.16b, v25.16b, v24.16b
-	WORD $0x6e791f16 // bsl v22.16b, v24.16b, v25.16b
-	LSL $30, R4, R4
-	MOVWU R4, R4
-	AND $2147483648, R4, R4
-	WORD $0x0e043ee6 // umov w6, v23.s[0]
-	EOR R6, R4, R6
-	WORD $0x4e040cd7 // dup v23.4s, w6
-	WORD $0x0e043ec6 // umov w6, v22.s[0]
-	EOR R6, R4, R4
-	EOR R4, R5, R4
-	WORD $0x4e040c96 // dup v22.4s, w4
-	WORD $0x4ea0fab5 // fabs v21.4s, v21.4s
-	WORD $0x6eb5e675 // fcmgt v21.4s, v19.4s, v21.4s
-	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
-	FMOVS 12(R3), F24
-	VMOV V3.B16, V25.B16
-	WORD $0x4f9812d9 // fmla v25.4s, v22.4s, v24.s[0]
-	WORD $0x4e341eb5 // and v21.16b, v21.16b, v20.16b
-	WORD $0x4eb5beb5 // addp v21.4s, v21.4s, v21.4s
-	WORD $0x4eb5beb5 // addp v21.4s, v21.4s, v21.4s
-	WORD $0x0e023ea3 // umov w3, v21.h[0]
-	AND $1, R3, R3
-	CMP $0, R3
-	BNE L10
-	WORD $0x4f9812e4 // fmla v4.4s, v23.4s, v24.s[0]
-	ADD $1, R0, R0
-	VMOV V25.B16, V3.B16
-	CMP R1, R0
-	BLT L11
-
-L10:
-	MOVD R0, done+64(FP)
-	FMOVS F3, carried1+72(FP)
-	FMOVS F4, carried2+76(FP)
+	WORD $0x6e012022 // ext v2.16b, v1.16b, v1.16b, #4
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	FMOVS qi_2+12(FP), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
+	MOVD R1, done+64(FP)
+	FMOVS F0, carried1+72(FP)
+	FMOVS F1, carried2+76(FP)
 	RET
 
-L5:
+L3:
 	FMOVQ 64(RSP), F3
 	FMOVQ 96(RSP), F4
 	FMOVQ 112(RSP), F5
 	FMOVQ 128(RSP), F6
 	FMOVQ 144(RSP), F7
-	B L3
+	B L1
 
 DATA constants<>+0(SB)/8, $0x0000000100000000
 DATA constants<>+8(SB)/8, $0x0000000100000000

@@ -38,34 +38,33 @@ func kerngen_Series_gpu(kgGPU *kerngenGPUCall, kgVariant int, a []float64, b []f
 			if kgLaunch1 {
 				kgLaunch1 = false
 				for kerngenCanRun {
-					kgV1 := int64(len(a)) - int64(kgIndex1)
-					kgV2 := int64(len(f)) + -1
-					kgV3 := min(min(kgV1, min(kgV1, 1073741824)), (int64(len(b)) - int64(kgIndex1)))
-					kgV4 := int64(kgIndex1) * 8
-					kgV5 := (((kgV3 + -1) * 8) + kgV4) + 8
-					kgV6 := (kgV2 * 8) + 8
-					kgV7 := kgV5 - kgV4
-					kgV8 := (kgV6 + kgV7) + -1
-					if !((uint64(kgV2) < uint64(1073741824)) && !(uint64(((kgV4+int64(uintptr(kerngenData(a))-uintptr(kerngenData(f))))+kgV7)+-1) < uint64(kgV8)) && !(uint64((kgV7+int64(uintptr(kerngenData(a))-uintptr(kerngenData(b))))+-1) < uint64((kgV7+kgV7)+-1)) && !(uint64((kgV7+(kgV4+int64(uintptr(kerngenData(b))-uintptr(kerngenData(f)))))+-1) < uint64(kgV8)) && !(kgV2 < 0) && (int64(0) < kgV3)) {
+					kgV1 := int64(len(f)) + -1
+					kgV2 := min(min(int64(len(a))-int64(kgIndex1), 1073741824), (int64(len(b)) - int64(kgIndex1)))
+					kgV3 := int64(kgIndex1) * 8
+					kgV4 := (((kgV2 + -1) * 8) + kgV3) + 8
+					kgV5 := (kgV1 * 8) + 8
+					kgV6 := kgV4 - kgV3
+					kgV7 := (kgV5 + kgV6) + -1
+					if !((uint64(kgV1) < uint64(1073741824)) && !(uint64(((kgV3+int64(uintptr(kerngenData(a))-uintptr(kerngenData(f))))+kgV6)+-1) < uint64(kgV7)) && !(uint64((kgV6+int64(uintptr(kerngenData(a))-uintptr(kerngenData(b))))+-1) < uint64((kgV6+kgV6)+-1)) && !(uint64((kgV6+(kgV3+int64(uintptr(kerngenData(b))-uintptr(kerngenData(f)))))+-1) < uint64(kgV7)) && (kgV1 >= 0) && (int64(0) < kgV2)) {
 						break
 					}
-					kgV9, _ := kgGPU.launch(
-						&kerngen_Series_gpu1, kgV3, int64(1),
-						kerngenWord(kgV3),
+					kgV8, _ := kgGPU.launch(
+						&kerngen_Series_gpu1, kgV2, int64(1),
+						kerngenWord(kgV2),
 						kerngenWord(int64(len(f))),
 						kerngenWord(int64(len(a))),
 						kerngenWord(int64(len(b))),
 						kerngenWord(int64(kgIndex1)),
-						kerngenArrayArg(kerngenData(f), int64(len(f))*8, int64(0), kgV6, int64(9223372036854775807), int64(0), false),
+						kerngenArrayArg(kerngenData(f), int64(len(f))*8, int64(0), kgV5, int64(9223372036854775807), int64(0), false),
 						kerngenWord(int64(last)),
 						kerngenWord(float64(dx)),
-						kerngenArrayArg(kerngenData(a), int64(len(a))*8, int64(9223372036854775807), int64(0), kgV4, kgV5, true),
-						kerngenArrayArg(kerngenData(b), int64(len(b))*8, int64(9223372036854775807), int64(0), kgV4, kgV5, true),
+						kerngenArrayArg(kerngenData(a), int64(len(a))*8, int64(9223372036854775807), int64(0), kgV3, kgV4, true),
+						kerngenArrayArg(kerngenData(b), int64(len(b))*8, int64(9223372036854775807), int64(0), kgV3, kgV4, true),
 					)
-					if kgV9 == 0 {
+					if kgV8 == 0 {
 						break
 					}
-					kgIndex1 = int(int64(kgIndex1) + kgV9)
+					kgIndex1 = int(int64(kgIndex1) + kgV8)
 					break
 				}
 				if !(kgIndex1 < len(a)) {
@@ -101,7 +100,7 @@ func kerngen_Series_gpu(kgGPU *kerngenGPUCall, kgVariant int, a []float64, b []f
 				kgV13 := int64(kgIndex1) * 8
 				kgV14 := ((kgV11 + kgV13) + 8) - kgV13
 				kgV15 := (((kgV3 * 8) + 8) + kgV14) + -1
-				if !((uint64(kgV3) < uint64(131072)) && (uint64(kgV4) < uint64(50000001)) && !(uint64(((kgV13+int64(uintptr(kerngenData(a))-uintptr(kerngenData(f))))+kgV14)+-1) < uint64(kgV15)) && !(uint64((kgV12+int64(uintptr(kerngenData(a))-uintptr(kerngenData(b))))+-1) < uint64((kgV12+kgV12)+-1)) && !(uint64((kgV14+(kgV13+int64(uintptr(kerngenData(b))-uintptr(kerngenData(f)))))+-1) < uint64(kgV15)) && !((kgV3 | ((-kgV3) + 2147483646)) < 0) && !(kgV10 < 2)) {
+				if !((uint64(kgV3) < uint64(131072)) && (uint64(kgV4) < uint64(50000001)) && !(uint64(((kgV13+int64(uintptr(kerngenData(a))-uintptr(kerngenData(f))))+kgV14)+-1) < uint64(kgV15)) && !(uint64((kgV12+int64(uintptr(kerngenData(a))-uintptr(kerngenData(b))))+-1) < uint64((kgV12+kgV12)+-1)) && !(uint64((kgV14+(kgV13+int64(uintptr(kerngenData(b))-uintptr(kerngenData(f)))))+-1) < uint64(kgV15)) && ((kgV3 | ((-kgV3) + 2147483646)) >= 0) && (kgV10 >= 2)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
@@ -142,7 +141,7 @@ func kerngen_Series_gpu(kgGPU *kerngenGPUCall, kgVariant int, a []float64, b []f
 							break
 						}
 						kgV2 := int32(max(min(int64(last), 2147483647), -2147483648))
-						kgV3 := min(min(kgV1, min(kgV1, 105216)), ((-int64(kgIndex2)) + 2147483647))
+						kgV3 := min(min(kgV1, 105216), ((-int64(kgIndex2)) + 2147483647))
 						if kgV3 < 4 {
 							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 							break
@@ -313,27 +312,26 @@ func kerngen_MRIQ_gpu(kgGPU *kerngenGPUCall, kgVariant int, re []float32, im []f
 			if kgLaunch1 {
 				kgLaunch1 = false
 				for kerngenCanRun {
-					kgV1 := int64(len(x)) - int64(kgIndex1)
-					kgV2 := int64(len(samples)) + -1
-					kgV3 := min(min(min(min(min(kgV1, min(kgV1, 1073741824)), (int64(len(y))-int64(kgIndex1))), (int64(len(z))-int64(kgIndex1))), (int64(len(re))-int64(kgIndex1))), (int64(len(im)) - int64(kgIndex1)))
-					kgV4 := int64(kgIndex1) * 4
-					kgV5 := (((kgV3 + -1) * 4) + kgV4) + 4
-					kgV6 := int64(uintptr(kerngenData(re)) - uintptr(kerngenData(x)))
-					kgV7 := kgV5 - kgV4
-					kgV8 := (kgV7 + kgV7) + -1
-					kgV9 := int64(uintptr(kerngenData(re)) - uintptr(kerngenData(y)))
-					kgV10 := int64(uintptr(kerngenData(re)) - uintptr(kerngenData(z)))
-					kgV11 := (kgV2 * 16) + 16
-					kgV12 := (kgV7 + kgV11) + -1
-					kgV13 := int64(uintptr(kerngenData(im)) - uintptr(kerngenData(x)))
-					kgV14 := int64(uintptr(kerngenData(im)) - uintptr(kerngenData(y)))
-					kgV15 := int64(uintptr(kerngenData(im)) - uintptr(kerngenData(z)))
-					if !((uint64(kgV2) < uint64(1073741824)) && (!(uint64((kgV6+kgV7)+-1) < uint64(kgV8)) || (kgV6 == 0)) && (!(uint64((kgV7+kgV9)+-1) < uint64(kgV8)) || (kgV9 == 0)) && (!(uint64((kgV7+kgV10)+-1) < uint64(kgV8)) || (kgV10 == 0)) && !(uint64((kgV7+(kgV4+int64(uintptr(kerngenData(re))-uintptr(kerngenData(samples)))))+-1) < uint64(kgV12)) && !(uint64((kgV7+int64(uintptr(kerngenData(re))-uintptr(kerngenData(im))))+-1) < uint64(kgV8)) && (!(uint64((kgV7+kgV13)+-1) < uint64(kgV8)) || (kgV13 == 0)) && (!(uint64((kgV7+kgV14)+-1) < uint64(kgV8)) || (kgV14 == 0)) && (!(uint64((kgV7+kgV15)+-1) < uint64(kgV8)) || (kgV15 == 0)) && !(uint64((kgV7+(kgV4+int64(uintptr(kerngenData(im))-uintptr(kerngenData(samples)))))+-1) < uint64(kgV12)) && !(kgV2 < 0) && (int64(0) < kgV3)) {
+					kgV1 := int64(len(samples)) + -1
+					kgV2 := min(min(min(min(min(int64(len(x))-int64(kgIndex1), 1073741824), (int64(len(y))-int64(kgIndex1))), (int64(len(z))-int64(kgIndex1))), (int64(len(re))-int64(kgIndex1))), (int64(len(im)) - int64(kgIndex1)))
+					kgV3 := int64(kgIndex1) * 4
+					kgV4 := (((kgV2 + -1) * 4) + kgV3) + 4
+					kgV5 := int64(uintptr(kerngenData(re)) - uintptr(kerngenData(x)))
+					kgV6 := kgV4 - kgV3
+					kgV7 := (kgV6 + kgV6) + -1
+					kgV8 := int64(uintptr(kerngenData(re)) - uintptr(kerngenData(y)))
+					kgV9 := int64(uintptr(kerngenData(re)) - uintptr(kerngenData(z)))
+					kgV10 := (kgV1 * 16) + 16
+					kgV11 := (kgV6 + kgV10) + -1
+					kgV12 := int64(uintptr(kerngenData(im)) - uintptr(kerngenData(x)))
+					kgV13 := int64(uintptr(kerngenData(im)) - uintptr(kerngenData(y)))
+					kgV14 := int64(uintptr(kerngenData(im)) - uintptr(kerngenData(z)))
+					if !((uint64(kgV1) < uint64(1073741824)) && (!(uint64((kgV5+kgV6)+-1) < uint64(kgV7)) || (kgV5 == 0)) && (!(uint64((kgV6+kgV8)+-1) < uint64(kgV7)) || (kgV8 == 0)) && (!(uint64((kgV6+kgV9)+-1) < uint64(kgV7)) || (kgV9 == 0)) && !(uint64((kgV6+(kgV3+int64(uintptr(kerngenData(re))-uintptr(kerngenData(samples)))))+-1) < uint64(kgV11)) && !(uint64((kgV6+int64(uintptr(kerngenData(re))-uintptr(kerngenData(im))))+-1) < uint64(kgV7)) && (!(uint64((kgV6+kgV12)+-1) < uint64(kgV7)) || (kgV12 == 0)) && (!(uint64((kgV6+kgV13)+-1) < uint64(kgV7)) || (kgV13 == 0)) && (!(uint64((kgV6+kgV14)+-1) < uint64(kgV7)) || (kgV14 == 0)) && !(uint64((kgV6+(kgV3+int64(uintptr(kerngenData(im))-uintptr(kerngenData(samples)))))+-1) < uint64(kgV11)) && (kgV1 >= 0) && (int64(0) < kgV2)) {
 						break
 					}
-					kgV16, _ := kgGPU.launch(
-						&kerngen_MRIQ_gpu1, kgV3, int64(1),
-						kerngenWord(kgV3),
+					kgV15, _ := kgGPU.launch(
+						&kerngen_MRIQ_gpu1, kgV2, int64(1),
+						kerngenWord(kgV2),
 						kerngenWord(int64(len(x))),
 						kerngenWord(int64(len(y))),
 						kerngenWord(int64(len(z))),
@@ -341,17 +339,17 @@ func kerngen_MRIQ_gpu(kgGPU *kerngenGPUCall, kgVariant int, re []float32, im []f
 						kerngenWord(int64(len(re))),
 						kerngenWord(int64(len(im))),
 						kerngenWord(int64(kgIndex1)),
-						kerngenArrayArg(kerngenData(x), int64(len(x))*4, kgV4, kgV5, int64(9223372036854775807), int64(0), false),
-						kerngenArrayArg(kerngenData(y), int64(len(y))*4, kgV4, kgV5, int64(9223372036854775807), int64(0), false),
-						kerngenArrayArg(kerngenData(z), int64(len(z))*4, kgV4, kgV5, int64(9223372036854775807), int64(0), false),
-						kerngenArrayArg(kerngenData(samples), int64(len(samples))*16, int64(0), kgV11, int64(9223372036854775807), int64(0), false),
-						kerngenArrayArg(kerngenData(re), int64(len(re))*4, int64(9223372036854775807), int64(0), kgV4, kgV5, true),
-						kerngenArrayArg(kerngenData(im), int64(len(im))*4, int64(9223372036854775807), int64(0), kgV4, kgV5, true),
+						kerngenArrayArg(kerngenData(x), int64(len(x))*4, kgV3, kgV4, int64(9223372036854775807), int64(0), false),
+						kerngenArrayArg(kerngenData(y), int64(len(y))*4, kgV3, kgV4, int64(9223372036854775807), int64(0), false),
+						kerngenArrayArg(kerngenData(z), int64(len(z))*4, kgV3, kgV4, int64(9223372036854775807), int64(0), false),
+						kerngenArrayArg(kerngenData(samples), int64(len(samples))*16, int64(0), kgV10, int64(9223372036854775807), int64(0), false),
+						kerngenArrayArg(kerngenData(re), int64(len(re))*4, int64(9223372036854775807), int64(0), kgV3, kgV4, true),
+						kerngenArrayArg(kerngenData(im), int64(len(im))*4, int64(9223372036854775807), int64(0), kgV3, kgV4, true),
 					)
-					if kgV16 == 0 {
+					if kgV15 == 0 {
 						break
 					}
-					kgIndex1 = int(int64(kgIndex1) + kgV16)
+					kgIndex1 = int(int64(kgIndex1) + kgV15)
 					break
 				}
 				if !(kgIndex1 < len(x)) {
@@ -423,7 +421,7 @@ func kerngen_MRIQ_gpu(kgGPU *kerngenGPUCall, kgVariant int, re []float32, im []f
 				}
 				kgV32 := min(kgV29, kgV31)
 				kgV33 := ((kgV20 + ((kgV32 + -1) * 4)) + 4) - kgV20
-				if !((uint64(kgV2) < uint64(131072)) && (uint64(kgV3) < uint64(50000001)) && !(uint64(((kgV20+int64(uintptr(kerngenData(re))-uintptr(kerngenData(samples))))+kgV22)+-1) < uint64((kgV21+kgV22)+-1)) && !(uint64((int64(uintptr(kerngenData(re))-uintptr(kerngenData(im)))+kgV23)+-1) < uint64((kgV23+kgV23)+-1)) && !(uint64(((kgV20+int64(uintptr(kerngenData(im))-uintptr(kerngenData(samples))))+kgV33)+-1) < uint64((kgV21+kgV33)+-1)) && !(kgV2 < 0) && !(kgV32 < 2)) {
+				if !((uint64(kgV2) < uint64(131072)) && (uint64(kgV3) < uint64(50000001)) && !(uint64(((kgV20+int64(uintptr(kerngenData(re))-uintptr(kerngenData(samples))))+kgV22)+-1) < uint64((kgV21+kgV22)+-1)) && !(uint64((int64(uintptr(kerngenData(re))-uintptr(kerngenData(im)))+kgV23)+-1) < uint64((kgV23+kgV23)+-1)) && !(uint64(((kgV20+int64(uintptr(kerngenData(im))-uintptr(kerngenData(samples))))+kgV33)+-1) < uint64((kgV21+kgV33)+-1)) && (kgV2 >= 0) && (kgV32 >= 2)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
@@ -462,31 +460,28 @@ func kerngen_MRIQ_gpu(kgGPU *kerngenGPUCall, kgVariant int, re []float32, im []f
 						if kgV1 < 8 {
 							break
 						}
-						kgV2 := min(kgV1, min(kgV1, 43584))
-						kgV3 := (int64(len(x)) - int64(i)) + -1
-						kgV4 := (int64(len(y)) - int64(i)) + -1
-						kgV5 := (int64(len(z)) - int64(i)) + -1
-						if !(!((kgV5 | ((kgV4 | ((kgV3 | (int64(i) | kgV3)) | kgV4)) | kgV5)) < 0) && !(kgV2 < 8)) {
+						kgV2 := min(kgV1, 43584)
+						if !(((((int64(i) | ((int64(len(x)) - int64(i)) + -1)) | ((int64(len(y)) - int64(i)) + -1)) | ((int64(len(z)) - int64(i)) + -1)) >= 0) && (kgV2 >= 8)) {
 							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 							break
 						}
-						var kgV6 int64
-						var kgV7 float32
-						var kgV8 float32
+						var kgV3 int64
+						var kgV4 float32
+						var kgV5 float32
 						switch kgVariant {
 						case 1:
-							kgV6, kgV7, kgV8 = kerngen_MRIQ_2_avx512_c4(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
+							kgV3, kgV4, kgV5 = kerngen_MRIQ_2_avx512_c4(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
 						case 2:
-							kgV6, kgV7, kgV8 = kerngen_MRIQ_2_avx2_c4(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
+							kgV3, kgV4, kgV5 = kerngen_MRIQ_2_avx2_c4(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
 						case 3:
-							kgV6, kgV7, kgV8 = kerngen_MRIQ_2_neon_c4(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
+							kgV3, kgV4, kgV5 = kerngen_MRIQ_2_neon_c4(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
 						}
-						qr, qi, kgIndex2 = float32(kgV7), float32(kgV8), int(int64(kgIndex2)+kgV6)
-						if kgV6 == kgV1 {
+						qr, qi, kgIndex2 = float32(kgV4), float32(kgV5), int(int64(kgIndex2)+kgV3)
+						if kgV3 == kgV1 {
 							break
 						}
-						if kgV6 < kgV2 {
-							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV6)
+						if kgV3 < kgV2 {
+							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV3)
 							break
 						}
 						kerngenYield()

@@ -98,7 +98,7 @@ func kerngen_MatMul(kgVariant int, c []float64, a []float64, b []float64, n int)
 				if (kgV20 + ((kgV17 + -1) * kgV21)) < 0 {
 					kgV22 = (kgV20 / kerngenNonZero(int64(n))) + 1
 				}
-				kgV23 := !(int64(1073741824) < int64(n))
+				kgV23 := int64(1073741824) >= int64(n)
 				kgV24 := int64(len(b)) + -1
 				kgV25 := min(min(kgV17, kgV22), 1073741824)
 				kgV26 := kgV25
@@ -122,11 +122,11 @@ func kerngen_MatMul(kgVariant int, c []float64, a []float64, b []float64, n int)
 				kgV38 := (kgV34 * kgV35) + kgV37
 				kgV39 := (((kgV33 + (kgV34 * kgV36)) + kgV37) + 8) - kgV38
 				kgV40 := kgV3 * kgV35
-				if !(kgV23 && kgV31 && (uint64(kgV3) < uint64(1073741824)) && (uint64(kgV3) < uint64(131072)) && (uint64(kgV8) < uint64(400000001)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV16+536870912) < uint64(1073741825)) && !(max(kgV4, (-kgV4)) < (kgV33 + 8)) && !(uint64((int64(uintptr(kerngenData(c))-uintptr(kerngenData(a)))+kgV39)+-1) < uint64((kgV39+kgV39)+-1)) && !(uint64((kgV39+(int64(uintptr(kerngenData(c))-uintptr(kerngenData(b)))+(kgV38-kgV40)))+-1) < uint64((kgV39+(((kgV33+(kgV3*kgV36))+8)-kgV40))+-1)) && !((kgV29 | ((kgV2 | (kgV2 | ((kgV24 + ((kgV3 * kgV21) - kgV3)) | (((kgV20 | (kgV2 | kgV19)) | (kgV3 * kgV14)) | kgV24)))) | kgV28)) < 0) && !(kgV32 < 1)) {
+				if !(kgV23 && kgV31 && (uint64(kgV3) < uint64(1073741824)) && (uint64(kgV3) < uint64(131072)) && (uint64(kgV8) < uint64(400000001)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV16+536870912) < uint64(1073741825)) && (max(kgV4, (-kgV4)) >= (kgV33 + 8)) && !(uint64((int64(uintptr(kerngenData(c))-uintptr(kerngenData(a)))+kgV39)+-1) < uint64((kgV39+kgV39)+-1)) && !(uint64((kgV39+(int64(uintptr(kerngenData(c))-uintptr(kerngenData(b)))+(kgV38-kgV40)))+-1) < uint64((kgV39+(((kgV33+(kgV3*kgV36))+8)-kgV40))+-1)) && ((kgV29 | ((kgV2 | ((kgV24 + ((kgV3 * kgV21) - kgV3)) | (((kgV20 | (kgV2 | kgV19)) | (kgV3 * kgV14)) | kgV24))) | kgV28)) >= 0) && (kgV32 >= 1)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
-				kgV41 := (int64(24576) < kgV5) && !(kgV32 < 16)
+				kgV41 := (int64(24576) < kgV5) && (kgV32 >= 16)
 				kgV42 := int64(0)
 				if kgV41 {
 					kgV42 = kgV4 * ((kgV7 + 127) & -64)
@@ -193,58 +193,52 @@ func kerngen_MatMul(kgVariant int, c []float64, a []float64, b []float64, n int)
 							break
 						}
 						kgV2 := int64(n) * int64(i)
-						kgV3 := int64(kgIndex2) + kgV2
-						kgV4 := int64(n) + -1
-						kgV5 := min((max(min(int64(n), 131072), 1)*1161)+1001, 1099511627776)
-						kgV6 := min(kgV1, 131072)
-						kgV7 := kgV6
-						if int64(400000000) < (kgV5 * kgV6) {
-							kgV8 := min(int64(400000000)/kerngenNonZero(kgV5), 131072)
-							kgV9 := kgV8 - (kgV8 % 8)
-							if kgV8 < 8 {
+						kgV3 := int64(n) + -1
+						kgV4 := min((max(min(int64(n), 131072), 1)*1161)+1001, 1099511627776)
+						kgV5 := min(kgV1, 131072)
+						kgV6 := kgV5
+						if int64(400000000) < (kgV4 * kgV5) {
+							kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
+							kgV8 := kgV7 - (kgV7 % 8)
+							if kgV7 < 8 {
+								kgV8 = kgV7
+							}
+							kgV9 := kgV8 - (kgV8 % 192)
+							if kgV8 < 192 {
 								kgV9 = kgV8
 							}
-							kgV10 := kgV9 - (kgV9 % 192)
-							if kgV9 < 192 {
-								kgV10 = kgV9
-							}
-							kgV7 = kgV10
+							kgV6 = kgV9
 						}
-						kgV11 := -int64(n)
-						kgV12 := int64(i) * kgV11
-						kgV13 := (int64(len(a)) + kgV12) + -1
-						kgV14 := !(int64(1073741824) < int64(n))
-						kgV15 := (int64(len(b)) - int64(kgIndex2)) + -1
-						kgV16 := kgV15 + (kgV4 * min(kgV11, 0))
-						kgV17 := min(min(kgV7, (kgV16+1)), (int64(len(c)) + (kgV12 - int64(kgIndex2))))
-						kgV18 := (kgV17 + -1) * 8
-						kgV19 := int64(kgIndex2) * 8
-						kgV20 := int64(n) * 8
-						kgV21 := int64(i) * kgV20
-						kgV22 := kgV19 + kgV21
-						kgV23 := ((kgV18 + kgV22) + 8) - kgV22
-						kgV24 := kgV19 + (kgV4 * min(kgV20, 0))
-						if !(kgV14 && (uint64(kgV4) < uint64(131072)) && (uint64(kgV5) < uint64(50000001)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV11+536870912) < uint64(1073741825)) && !(uint64(((kgV19+int64(uintptr(kerngenData(c))-uintptr(kerngenData(a))))+kgV23)+-1) < uint64((kgV23+(((kgV21+(kgV4*8))+8)-kgV21))+-1)) && (uint64(kgV20+536870912) < uint64(1073741825)) && !(uint64((kgV23+(int64(uintptr(kerngenData(c))-uintptr(kerngenData(b)))+(kgV22-kgV24)))+-1) < uint64((kgV23+(((kgV19+(kgV18+(kgV4*max(kgV20, 0))))+8)-kgV24))+-1)) && !((kgV3 | (kgV3 | (kgV16 | ((((kgV13 - kgV4) | (kgV2 | kgV13)) | (int64(kgIndex2) + (kgV4 * min(int64(n), 0)))) | kgV15)))) < 0) && !(kgV17 < 2)) {
+						kgV10 := -int64(n)
+						kgV11 := int64(i) * kgV10
+						kgV12 := (int64(len(a)) + kgV11) + -1
+						kgV13 := int64(1073741824) >= int64(n)
+						kgV14 := (int64(len(b)) - int64(kgIndex2)) + -1
+						kgV15 := kgV14 + (kgV3 * min(kgV10, 0))
+						kgV16 := min(min(kgV6, (kgV15+1)), (int64(len(c)) + (kgV11 - int64(kgIndex2))))
+						kgV17 := (kgV16 + -1) * 8
+						kgV18 := int64(kgIndex2) * 8
+						kgV19 := int64(n) * 8
+						kgV20 := int64(i) * kgV19
+						kgV21 := kgV18 + kgV20
+						kgV22 := ((kgV17 + kgV21) + 8) - kgV21
+						kgV23 := kgV18 + (kgV3 * min(kgV19, 0))
+						if !(kgV13 && (uint64(kgV3) < uint64(131072)) && (uint64(kgV4) < uint64(50000001)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV10+536870912) < uint64(1073741825)) && !(uint64(((kgV18+int64(uintptr(kerngenData(c))-uintptr(kerngenData(a))))+kgV22)+-1) < uint64((kgV22+(((kgV20+(kgV3*8))+8)-kgV20))+-1)) && (uint64(kgV19+536870912) < uint64(1073741825)) && !(uint64((kgV22+(int64(uintptr(kerngenData(c))-uintptr(kerngenData(b)))+(kgV21-kgV23)))+-1) < uint64((kgV22+(((kgV18+(kgV17+(kgV3*max(kgV19, 0))))+8)-kgV23))+-1)) && (((int64(kgIndex2) + kgV2) | (kgV15 | ((((kgV12 - kgV3) | (kgV2 | kgV12)) | (int64(kgIndex2) + (kgV3 * min(int64(n), 0)))) | kgV14))) >= 0) && (kgV16 >= 2)) {
 							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 							break
 						}
-						var kgV25 int64
 						switch kgVariant {
 						case 1:
-							kgV25 = kerngen_MatMul_2_avx512_c12(kgV17, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
+							_ = kerngen_MatMul_2_avx512_c12(kgV16, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
 						case 2:
-							kgV25 = kerngen_MatMul_2_avx2_c12(kgV17, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
+							_ = kerngen_MatMul_2_avx2_c12(kgV16, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
 						case 3:
-							kgV25 = kerngen_MatMul_2_neon_c12(kgV17, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
+							_ = kerngen_MatMul_2_neon_c12(kgV16, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
 						case 4:
-							kgV25 = kerngen_MatMul_2_go_c4(kgV17, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
+							_ = kerngen_MatMul_2_go_c4(kgV16, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
 						}
-						kgIndex2 = int(int64(kgIndex2) + kgV25)
-						if kgV25 == kgV1 {
-							break
-						}
-						if kgV25 < kgV17 {
-							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV25)
+						kgIndex2 = int(int64(kgIndex2) + kgV16)
+						if kgV16 == kgV1 {
 							break
 						}
 						kerngenYield()
@@ -279,28 +273,23 @@ func kerngen_MatMul(kgVariant int, c []float64, a []float64, b []float64, n int)
 									kgV8 = (kgV7 / kerngenNonZero(int64(n))) + 1
 								}
 								kgV9 := min(kgV6, kgV8)
-								if !((uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV5+536870912) < uint64(1073741825)) && !((kgV7 | ((kgV2 | ((int64(kgIndex3) + (int64(i) * int64(n))) | kgV2)) | kgV7)) < 0) && !(kgV9 < 8)) {
+								if !((uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV5+536870912) < uint64(1073741825)) && ((((int64(kgIndex3) + (int64(i) * int64(n))) | kgV2) | kgV7) >= 0) && (kgV9 >= 24)) {
 									kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
 									break
 								}
-								var kgV10 int64
-								var kgV11 float64
+								var kgV10 float64
 								switch kgVariant {
 								case 1:
-									kgV10, kgV11 = kerngen_MatMul_3_avx512_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+									_, kgV10 = kerngen_MatMul_3_avx512_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 								case 2:
-									kgV10, kgV11 = kerngen_MatMul_3_avx2_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+									_, kgV10 = kerngen_MatMul_3_avx2_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 								case 3:
-									kgV10, kgV11 = kerngen_MatMul_3_neon_c8(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+									_, kgV10 = kerngen_MatMul_3_neon_c8(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 								case 4:
-									kgV10, kgV11 = kerngen_MatMul_3_go_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+									_, kgV10 = kerngen_MatMul_3_go_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 								}
-								s, kgIndex3 = float64(kgV11), int(int64(kgIndex3)+kgV10)
-								if kgV10 == kgV1 {
-									break
-								}
-								if kgV10 < kgV9 {
-									kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, kgV10)
+								s, kgIndex3 = float64(kgV10), int(int64(kgIndex3)+kgV9)
+								if kgV9 == kgV1 {
 									break
 								}
 								kerngenYield()
@@ -364,7 +353,7 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 				if (kgG13 + ((kgG10 + -1) * kgG14)) < 0 {
 					kgG15 = (kgG13 / kerngenNonZero(int64(n))) + 1
 				}
-				kgG16 := !(int64(1073741824) < int64(n))
+				kgG16 := int64(1073741824) >= int64(n)
 				kgG17 := int64(len(b)) + -1
 				kgG18 := min(min(kgG10, kgG15), 1073741824)
 				kgG19 := kgG18
@@ -389,7 +378,7 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 				kgG32 := (kgG28 * kgG29) + kgG31
 				kgG33 := (((kgG27 + (kgG28 * kgG30)) + kgG31) + 8) - kgG32
 				kgG34 := kgG5 * kgG29
-				if !(kgG16 && kgG25 && (uint64(kgG5) < uint64(1073741824)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgG9+536870912) < uint64(1073741825)) && !(max(kgG24, (-kgG24)) < (kgG27 + 8)) && !(uint64((int64(uintptr(kerngenData(c))-uintptr(kerngenData(a)))+kgG33)+-1) < uint64((kgG33+kgG33)+-1)) && !(uint64((kgG33+(int64(uintptr(kerngenData(c))-uintptr(kerngenData(b)))+(kgG32-kgG34)))+-1) < uint64((kgG33+(((kgG27+(kgG5*kgG30))+8)-kgG34))+-1)) && !((kgG22 | ((kgG4 | (kgG4 | ((kgG17 + ((kgG5 * kgG14) - kgG5)) | (((kgG13 | (kgG4 | kgG12)) | (kgG5 * kgG7)) | kgG17)))) | kgG21)) < 0) && (int64(0) < kgG26)) {
+				if !(kgG16 && kgG25 && (uint64(kgG5) < uint64(1073741824)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgG9+536870912) < uint64(1073741825)) && (max(kgG24, (-kgG24)) >= (kgG27 + 8)) && !(uint64((int64(uintptr(kerngenData(c))-uintptr(kerngenData(a)))+kgG33)+-1) < uint64((kgG33+kgG33)+-1)) && !(uint64((kgG33+(int64(uintptr(kerngenData(c))-uintptr(kerngenData(b)))+(kgG32-kgG34)))+-1) < uint64((kgG33+(((kgG27+(kgG5*kgG30))+8)-kgG34))+-1)) && ((kgG22 | ((kgG4 | ((kgG17 + ((kgG5 * kgG14) - kgG5)) | (((kgG13 | (kgG4 | kgG12)) | (kgG5 * kgG7)) | kgG17))) | kgG21)) >= 0) && (int64(0) < kgG26)) {
 					break
 				}
 				kgBlocks := kerngenCut(kgG26, kgG3, kgThreshold, 12, 1).coarse(12)
@@ -448,7 +437,7 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 									if (kgV20 + ((kgV17 + -1) * kgV21)) < 0 {
 										kgV22 = (kgV20 / kerngenNonZero(int64(n))) + 1
 									}
-									kgV23 := !(int64(1073741824) < int64(n))
+									kgV23 := int64(1073741824) >= int64(n)
 									kgV24 := int64(len(b)) + -1
 									kgV25 := min(min(kgV17, kgV22), 1073741824)
 									kgV26 := kgV25
@@ -472,11 +461,11 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 									kgV38 := (kgV34 * kgV35) + kgV37
 									kgV39 := (((kgV33 + (kgV34 * kgV36)) + kgV37) + 8) - kgV38
 									kgV40 := kgV3 * kgV35
-									if !(kgV23 && kgV31 && (uint64(kgV3) < uint64(1073741824)) && (uint64(kgV3) < uint64(131072)) && (uint64(kgV8) < uint64(400000001)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV16+536870912) < uint64(1073741825)) && !(max(kgV4, (-kgV4)) < (kgV33 + 8)) && !(uint64((int64(uintptr(kerngenData(c))-uintptr(kerngenData(a)))+kgV39)+-1) < uint64((kgV39+kgV39)+-1)) && !(uint64((kgV39+(int64(uintptr(kerngenData(c))-uintptr(kerngenData(b)))+(kgV38-kgV40)))+-1) < uint64((kgV39+(((kgV33+(kgV3*kgV36))+8)-kgV40))+-1)) && !((kgV29 | ((kgV2 | (kgV2 | ((kgV24 + ((kgV3 * kgV21) - kgV3)) | (((kgV20 | (kgV2 | kgV19)) | (kgV3 * kgV14)) | kgV24)))) | kgV28)) < 0) && !(kgV32 < 1)) {
+									if !(kgV23 && kgV31 && (uint64(kgV3) < uint64(1073741824)) && (uint64(kgV3) < uint64(131072)) && (uint64(kgV8) < uint64(400000001)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV16+536870912) < uint64(1073741825)) && (max(kgV4, (-kgV4)) >= (kgV33 + 8)) && !(uint64((int64(uintptr(kerngenData(c))-uintptr(kerngenData(a)))+kgV39)+-1) < uint64((kgV39+kgV39)+-1)) && !(uint64((kgV39+(int64(uintptr(kerngenData(c))-uintptr(kerngenData(b)))+(kgV38-kgV40)))+-1) < uint64((kgV39+(((kgV33+(kgV3*kgV36))+8)-kgV40))+-1)) && ((kgV29 | ((kgV2 | ((kgV24 + ((kgV3 * kgV21) - kgV3)) | (((kgV20 | (kgV2 | kgV19)) | (kgV3 * kgV14)) | kgV24))) | kgV28)) >= 0) && (kgV32 >= 1)) {
 										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 										break
 									}
-									kgV41 := (int64(24576) < kgV5) && !(kgV32 < 16)
+									kgV41 := (int64(24576) < kgV5) && (kgV32 >= 16)
 									kgV42 := int64(0)
 									if kgV41 {
 										kgV42 = kgV4 * ((kgV7 + 127) & -64)
@@ -545,58 +534,52 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 												break
 											}
 											kgV2 := int64(n) * int64(i)
-											kgV3 := int64(kgIndex2) + kgV2
-											kgV4 := int64(n) + -1
-											kgV5 := min((max(min(int64(n), 131072), 1)*1161)+1001, 1099511627776)
-											kgV6 := min(kgV1, 131072)
-											kgV7 := kgV6
-											if int64(400000000) < (kgV5 * kgV6) {
-												kgV8 := min(int64(400000000)/kerngenNonZero(kgV5), 131072)
-												kgV9 := kgV8 - (kgV8 % 8)
-												if kgV8 < 8 {
+											kgV3 := int64(n) + -1
+											kgV4 := min((max(min(int64(n), 131072), 1)*1161)+1001, 1099511627776)
+											kgV5 := min(kgV1, 131072)
+											kgV6 := kgV5
+											if int64(400000000) < (kgV4 * kgV5) {
+												kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
+												kgV8 := kgV7 - (kgV7 % 8)
+												if kgV7 < 8 {
+													kgV8 = kgV7
+												}
+												kgV9 := kgV8 - (kgV8 % 192)
+												if kgV8 < 192 {
 													kgV9 = kgV8
 												}
-												kgV10 := kgV9 - (kgV9 % 192)
-												if kgV9 < 192 {
-													kgV10 = kgV9
-												}
-												kgV7 = kgV10
+												kgV6 = kgV9
 											}
-											kgV11 := -int64(n)
-											kgV12 := int64(i) * kgV11
-											kgV13 := (int64(len(a)) + kgV12) + -1
-											kgV14 := !(int64(1073741824) < int64(n))
-											kgV15 := (int64(len(b)) - int64(kgIndex2)) + -1
-											kgV16 := kgV15 + (kgV4 * min(kgV11, 0))
-											kgV17 := min(min(kgV7, (kgV16+1)), (int64(len(c)) + (kgV12 - int64(kgIndex2))))
-											kgV18 := (kgV17 + -1) * 8
-											kgV19 := int64(kgIndex2) * 8
-											kgV20 := int64(n) * 8
-											kgV21 := int64(i) * kgV20
-											kgV22 := kgV19 + kgV21
-											kgV23 := ((kgV18 + kgV22) + 8) - kgV22
-											kgV24 := kgV19 + (kgV4 * min(kgV20, 0))
-											if !(kgV14 && (uint64(kgV4) < uint64(131072)) && (uint64(kgV5) < uint64(50000001)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV11+536870912) < uint64(1073741825)) && !(uint64(((kgV19+int64(uintptr(kerngenData(c))-uintptr(kerngenData(a))))+kgV23)+-1) < uint64((kgV23+(((kgV21+(kgV4*8))+8)-kgV21))+-1)) && (uint64(kgV20+536870912) < uint64(1073741825)) && !(uint64((kgV23+(int64(uintptr(kerngenData(c))-uintptr(kerngenData(b)))+(kgV22-kgV24)))+-1) < uint64((kgV23+(((kgV19+(kgV18+(kgV4*max(kgV20, 0))))+8)-kgV24))+-1)) && !((kgV3 | (kgV3 | (kgV16 | ((((kgV13 - kgV4) | (kgV2 | kgV13)) | (int64(kgIndex2) + (kgV4 * min(int64(n), 0)))) | kgV15)))) < 0) && !(kgV17 < 2)) {
+											kgV10 := -int64(n)
+											kgV11 := int64(i) * kgV10
+											kgV12 := (int64(len(a)) + kgV11) + -1
+											kgV13 := int64(1073741824) >= int64(n)
+											kgV14 := (int64(len(b)) - int64(kgIndex2)) + -1
+											kgV15 := kgV14 + (kgV3 * min(kgV10, 0))
+											kgV16 := min(min(kgV6, (kgV15+1)), (int64(len(c)) + (kgV11 - int64(kgIndex2))))
+											kgV17 := (kgV16 + -1) * 8
+											kgV18 := int64(kgIndex2) * 8
+											kgV19 := int64(n) * 8
+											kgV20 := int64(i) * kgV19
+											kgV21 := kgV18 + kgV20
+											kgV22 := ((kgV17 + kgV21) + 8) - kgV21
+											kgV23 := kgV18 + (kgV3 * min(kgV19, 0))
+											if !(kgV13 && (uint64(kgV3) < uint64(131072)) && (uint64(kgV4) < uint64(50000001)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV10+536870912) < uint64(1073741825)) && !(uint64(((kgV18+int64(uintptr(kerngenData(c))-uintptr(kerngenData(a))))+kgV22)+-1) < uint64((kgV22+(((kgV20+(kgV3*8))+8)-kgV20))+-1)) && (uint64(kgV19+536870912) < uint64(1073741825)) && !(uint64((kgV22+(int64(uintptr(kerngenData(c))-uintptr(kerngenData(b)))+(kgV21-kgV23)))+-1) < uint64((kgV22+(((kgV18+(kgV17+(kgV3*max(kgV19, 0))))+8)-kgV23))+-1)) && (((int64(kgIndex2) + kgV2) | (kgV15 | ((((kgV12 - kgV3) | (kgV2 | kgV12)) | (int64(kgIndex2) + (kgV3 * min(int64(n), 0)))) | kgV14))) >= 0) && (kgV16 >= 2)) {
 												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 												break
 											}
-											var kgV25 int64
 											switch kgVariant {
 											case 1:
-												kgV25 = kerngen_MatMul_2_avx512_c12(kgV17, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
+												_ = kerngen_MatMul_2_avx512_c12(kgV16, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
 											case 2:
-												kgV25 = kerngen_MatMul_2_avx2_c12(kgV17, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
+												_ = kerngen_MatMul_2_avx2_c12(kgV16, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
 											case 3:
-												kgV25 = kerngen_MatMul_2_neon_c12(kgV17, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
+												_ = kerngen_MatMul_2_neon_c12(kgV16, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
 											case 4:
-												kgV25 = kerngen_MatMul_2_go_c4(kgV17, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
+												_ = kerngen_MatMul_2_go_c4(kgV16, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
 											}
-											kgIndex2 = int(int64(kgIndex2) + kgV25)
-											if kgV25 == kgV1 {
-												break
-											}
-											if kgV25 < kgV17 {
-												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV25)
+											kgIndex2 = int(int64(kgIndex2) + kgV16)
+											if kgV16 == kgV1 {
 												break
 											}
 											kerngenYield()
@@ -631,28 +614,23 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 														kgV8 = (kgV7 / kerngenNonZero(int64(n))) + 1
 													}
 													kgV9 := min(kgV6, kgV8)
-													if !((uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV5+536870912) < uint64(1073741825)) && !((kgV7 | ((kgV2 | ((int64(kgIndex3) + (int64(i) * int64(n))) | kgV2)) | kgV7)) < 0) && !(kgV9 < 8)) {
+													if !((uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV5+536870912) < uint64(1073741825)) && ((((int64(kgIndex3) + (int64(i) * int64(n))) | kgV2) | kgV7) >= 0) && (kgV9 >= 24)) {
 														kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
 														break
 													}
-													var kgV10 int64
-													var kgV11 float64
+													var kgV10 float64
 													switch kgVariant {
 													case 1:
-														kgV10, kgV11 = kerngen_MatMul_3_avx512_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+														_, kgV10 = kerngen_MatMul_3_avx512_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 													case 2:
-														kgV10, kgV11 = kerngen_MatMul_3_avx2_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+														_, kgV10 = kerngen_MatMul_3_avx2_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 													case 3:
-														kgV10, kgV11 = kerngen_MatMul_3_neon_c8(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+														_, kgV10 = kerngen_MatMul_3_neon_c8(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 													case 4:
-														kgV10, kgV11 = kerngen_MatMul_3_go_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+														_, kgV10 = kerngen_MatMul_3_go_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 													}
-													s, kgIndex3 = float64(kgV11), int(int64(kgIndex3)+kgV10)
-													if kgV10 == kgV1 {
-														break
-													}
-													if kgV10 < kgV9 {
-														kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, kgV10)
+													s, kgIndex3 = float64(kgV10), int(int64(kgIndex3)+kgV9)
+													if kgV9 == kgV1 {
 														break
 													}
 													kerngenYield()
@@ -718,7 +696,7 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 				if (kgV20 + ((kgV17 + -1) * kgV21)) < 0 {
 					kgV22 = (kgV20 / kerngenNonZero(int64(n))) + 1
 				}
-				kgV23 := !(int64(1073741824) < int64(n))
+				kgV23 := int64(1073741824) >= int64(n)
 				kgV24 := int64(len(b)) + -1
 				kgV25 := min(min(kgV17, kgV22), 1073741824)
 				kgV26 := kgV25
@@ -742,11 +720,11 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 				kgV38 := (kgV34 * kgV35) + kgV37
 				kgV39 := (((kgV33 + (kgV34 * kgV36)) + kgV37) + 8) - kgV38
 				kgV40 := kgV3 * kgV35
-				if !(kgV23 && kgV31 && (uint64(kgV3) < uint64(1073741824)) && (uint64(kgV3) < uint64(131072)) && (uint64(kgV8) < uint64(400000001)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV16+536870912) < uint64(1073741825)) && !(max(kgV4, (-kgV4)) < (kgV33 + 8)) && !(uint64((int64(uintptr(kerngenData(c))-uintptr(kerngenData(a)))+kgV39)+-1) < uint64((kgV39+kgV39)+-1)) && !(uint64((kgV39+(int64(uintptr(kerngenData(c))-uintptr(kerngenData(b)))+(kgV38-kgV40)))+-1) < uint64((kgV39+(((kgV33+(kgV3*kgV36))+8)-kgV40))+-1)) && !((kgV29 | ((kgV2 | (kgV2 | ((kgV24 + ((kgV3 * kgV21) - kgV3)) | (((kgV20 | (kgV2 | kgV19)) | (kgV3 * kgV14)) | kgV24)))) | kgV28)) < 0) && !(kgV32 < 1)) {
+				if !(kgV23 && kgV31 && (uint64(kgV3) < uint64(1073741824)) && (uint64(kgV3) < uint64(131072)) && (uint64(kgV8) < uint64(400000001)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV16+536870912) < uint64(1073741825)) && (max(kgV4, (-kgV4)) >= (kgV33 + 8)) && !(uint64((int64(uintptr(kerngenData(c))-uintptr(kerngenData(a)))+kgV39)+-1) < uint64((kgV39+kgV39)+-1)) && !(uint64((kgV39+(int64(uintptr(kerngenData(c))-uintptr(kerngenData(b)))+(kgV38-kgV40)))+-1) < uint64((kgV39+(((kgV33+(kgV3*kgV36))+8)-kgV40))+-1)) && ((kgV29 | ((kgV2 | ((kgV24 + ((kgV3 * kgV21) - kgV3)) | (((kgV20 | (kgV2 | kgV19)) | (kgV3 * kgV14)) | kgV24))) | kgV28)) >= 0) && (kgV32 >= 1)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
-				kgV41 := (int64(24576) < kgV5) && !(kgV32 < 16)
+				kgV41 := (int64(24576) < kgV5) && (kgV32 >= 16)
 				kgV42 := int64(0)
 				if kgV41 {
 					kgV42 = kgV4 * ((kgV7 + 127) & -64)
@@ -814,25 +792,24 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 							break
 						}
 						kgG3 := int64(n) * int64(i)
-						kgG4 := int64(kgIndex2) + kgG3
-						kgG5 := int64(n) + -1
-						kgG6 := -int64(n)
-						kgG7 := int64(i) * kgG6
-						kgG8 := (int64(len(a)) + kgG7) + -1
-						kgG9 := (int64(len(b)) - int64(kgIndex2)) + -1
-						kgG10 := kgG9 + (kgG5 * min(kgG6, 0))
-						kgG11 := min(min(min(kgG1, 274877906944), (kgG10+1)), (int64(len(c)) + (kgG7 - int64(kgIndex2))))
-						kgG12 := (kgG11 + -1) * 8
-						kgG13 := int64(kgIndex2) * 8
-						kgG14 := int64(n) * 8
-						kgG15 := int64(i) * kgG14
-						kgG16 := kgG13 + kgG15
-						kgG17 := ((kgG12 + kgG16) + 8) - kgG16
-						kgG18 := kgG13 + (kgG5 * min(kgG14, 0))
-						if !((uint64(kgG5) < uint64(1073741824)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && !(int64(1073741824) < int64(n)) && (uint64(kgG6+536870912) < uint64(1073741825)) && !(uint64(((kgG13+int64(uintptr(kerngenData(c))-uintptr(kerngenData(a))))+kgG17)+-1) < uint64((kgG17+(((kgG15+(kgG5*8))+8)-kgG15))+-1)) && (uint64(kgG14+536870912) < uint64(1073741825)) && !(uint64((kgG17+(int64(uintptr(kerngenData(c))-uintptr(kerngenData(b)))+(kgG16-kgG18)))+-1) < uint64((kgG17+(((kgG13+(kgG12+(kgG5*max(kgG14, 0))))+8)-kgG18))+-1)) && !((kgG4 | (kgG4 | (kgG10 | ((((kgG8 - kgG5) | (kgG3 | kgG8)) | (int64(kgIndex2) + (kgG5 * min(int64(n), 0)))) | kgG9)))) < 0) && (int64(0) < kgG11)) {
+						kgG4 := int64(n) + -1
+						kgG5 := -int64(n)
+						kgG6 := int64(i) * kgG5
+						kgG7 := (int64(len(a)) + kgG6) + -1
+						kgG8 := (int64(len(b)) - int64(kgIndex2)) + -1
+						kgG9 := kgG8 + (kgG4 * min(kgG5, 0))
+						kgG10 := min(min(min(kgG1, 274877906944), (kgG9+1)), (int64(len(c)) + (kgG6 - int64(kgIndex2))))
+						kgG11 := (kgG10 + -1) * 8
+						kgG12 := int64(kgIndex2) * 8
+						kgG13 := int64(n) * 8
+						kgG14 := int64(i) * kgG13
+						kgG15 := kgG12 + kgG14
+						kgG16 := ((kgG11 + kgG15) + 8) - kgG15
+						kgG17 := kgG12 + (kgG4 * min(kgG13, 0))
+						if !((uint64(kgG4) < uint64(1073741824)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (int64(1073741824) >= int64(n)) && (uint64(kgG5+536870912) < uint64(1073741825)) && !(uint64(((kgG12+int64(uintptr(kerngenData(c))-uintptr(kerngenData(a))))+kgG16)+-1) < uint64((kgG16+(((kgG14+(kgG4*8))+8)-kgG14))+-1)) && (uint64(kgG13+536870912) < uint64(1073741825)) && !(uint64((kgG16+(int64(uintptr(kerngenData(c))-uintptr(kerngenData(b)))+(kgG15-kgG17)))+-1) < uint64((kgG16+(((kgG12+(kgG11+(kgG4*max(kgG13, 0))))+8)-kgG17))+-1)) && (((int64(kgIndex2) + kgG3) | (kgG9 | ((((kgG7 - kgG4) | (kgG3 | kgG7)) | (int64(kgIndex2) + (kgG4 * min(int64(n), 0)))) | kgG8))) >= 0) && (int64(0) < kgG10)) {
 							break
 						}
-						kgBlocks := kerngenCut(kgG11, kgG2, kgThreshold, 192, 96)
+						kgBlocks := kerngenCut(kgG10, kgG2, kgThreshold, 192, 96)
 						if kgBlocks.count < 2 {
 							break
 						}
@@ -853,59 +830,53 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 												break
 											}
 											kgV2 := int64(n) * int64(i)
-											kgV3 := int64(kgIndex2) + kgV2
-											kgV4 := int64(n) + -1
-											kgV5 := min((max(min(int64(n), 131072), 1)*1161)+1001, 1099511627776)
-											kgV6 := min(kgV1, 131072)
-											kgV7 := kgV6
-											if int64(400000000) < (kgV5 * kgV6) {
-												kgV8 := min(int64(400000000)/kerngenNonZero(kgV5), 131072)
-												kgV9 := kgV8 - (kgV8 % 8)
-												if kgV8 < 8 {
+											kgV3 := int64(n) + -1
+											kgV4 := min((max(min(int64(n), 131072), 1)*1161)+1001, 1099511627776)
+											kgV5 := min(kgV1, 131072)
+											kgV6 := kgV5
+											if int64(400000000) < (kgV4 * kgV5) {
+												kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
+												kgV8 := kgV7 - (kgV7 % 8)
+												if kgV7 < 8 {
+													kgV8 = kgV7
+												}
+												kgV9 := kgV8 - (kgV8 % 192)
+												if kgV8 < 192 {
 													kgV9 = kgV8
 												}
-												kgV10 := kgV9 - (kgV9 % 192)
-												if kgV9 < 192 {
-													kgV10 = kgV9
-												}
-												kgV7 = kgV10
+												kgV6 = kgV9
 											}
-											kgV11 := -int64(n)
-											kgV12 := int64(i) * kgV11
-											kgV13 := (int64(len(a)) + kgV12) + -1
-											kgV14 := !(int64(1073741824) < int64(n))
-											kgV15 := (int64(len(b)) - int64(kgIndex2)) + -1
-											kgV16 := kgV15 + (kgV4 * min(kgV11, 0))
-											kgV17 := min(min(kgV7, (kgV16+1)), (int64(len(c)) + (kgV12 - int64(kgIndex2))))
-											kgV18 := (kgV17 + -1) * 8
-											kgV19 := int64(kgIndex2) * 8
-											kgV20 := int64(n) * 8
-											kgV21 := int64(i) * kgV20
-											kgV22 := kgV19 + kgV21
-											kgV23 := ((kgV18 + kgV22) + 8) - kgV22
-											kgV24 := kgV19 + (kgV4 * min(kgV20, 0))
-											if !(kgV14 && (uint64(kgV4) < uint64(131072)) && (uint64(kgV5) < uint64(50000001)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV11+536870912) < uint64(1073741825)) && !(uint64(((kgV19+int64(uintptr(kerngenData(c))-uintptr(kerngenData(a))))+kgV23)+-1) < uint64((kgV23+(((kgV21+(kgV4*8))+8)-kgV21))+-1)) && (uint64(kgV20+536870912) < uint64(1073741825)) && !(uint64((kgV23+(int64(uintptr(kerngenData(c))-uintptr(kerngenData(b)))+(kgV22-kgV24)))+-1) < uint64((kgV23+(((kgV19+(kgV18+(kgV4*max(kgV20, 0))))+8)-kgV24))+-1)) && !((kgV3 | (kgV3 | (kgV16 | ((((kgV13 - kgV4) | (kgV2 | kgV13)) | (int64(kgIndex2) + (kgV4 * min(int64(n), 0)))) | kgV15)))) < 0) && !(kgV17 < 2)) {
+											kgV10 := -int64(n)
+											kgV11 := int64(i) * kgV10
+											kgV12 := (int64(len(a)) + kgV11) + -1
+											kgV13 := int64(1073741824) >= int64(n)
+											kgV14 := (int64(len(b)) - int64(kgIndex2)) + -1
+											kgV15 := kgV14 + (kgV3 * min(kgV10, 0))
+											kgV16 := min(min(kgV6, (kgV15+1)), (int64(len(c)) + (kgV11 - int64(kgIndex2))))
+											kgV17 := (kgV16 + -1) * 8
+											kgV18 := int64(kgIndex2) * 8
+											kgV19 := int64(n) * 8
+											kgV20 := int64(i) * kgV19
+											kgV21 := kgV18 + kgV20
+											kgV22 := ((kgV17 + kgV21) + 8) - kgV21
+											kgV23 := kgV18 + (kgV3 * min(kgV19, 0))
+											if !(kgV13 && (uint64(kgV3) < uint64(131072)) && (uint64(kgV4) < uint64(50000001)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV10+536870912) < uint64(1073741825)) && !(uint64(((kgV18+int64(uintptr(kerngenData(c))-uintptr(kerngenData(a))))+kgV22)+-1) < uint64((kgV22+(((kgV20+(kgV3*8))+8)-kgV20))+-1)) && (uint64(kgV19+536870912) < uint64(1073741825)) && !(uint64((kgV22+(int64(uintptr(kerngenData(c))-uintptr(kerngenData(b)))+(kgV21-kgV23)))+-1) < uint64((kgV22+(((kgV18+(kgV17+(kgV3*max(kgV19, 0))))+8)-kgV23))+-1)) && (((int64(kgIndex2) + kgV2) | (kgV15 | ((((kgV12 - kgV3) | (kgV2 | kgV12)) | (int64(kgIndex2) + (kgV3 * min(int64(n), 0)))) | kgV14))) >= 0) && (kgV16 >= 2)) {
 												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 												break
 											}
-											var kgV25 int64
 											switch kgVariant {
 											case 1:
-												kgV25 = kerngen_MatMul_2_avx512_c12(kgV17, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
+												_ = kerngen_MatMul_2_avx512_c12(kgV16, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
 											case 2:
-												kgV25 = kerngen_MatMul_2_avx2_c12(kgV17, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
+												_ = kerngen_MatMul_2_avx2_c12(kgV16, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
 											case 3:
-												kgV25 = kerngen_MatMul_2_neon_c12(kgV17, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
+												_ = kerngen_MatMul_2_neon_c12(kgV16, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
 											case 4:
-												kgV25 = kerngen_MatMul_2_go_c4(kgV17, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
+												_ = kerngen_MatMul_2_go_c4(kgV16, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
 											}
-											kgIndex2 = int(int64(kgIndex2) + kgV25)
-											kgLeft -= kgV25
-											if kgV25 == kgV1 {
-												break
-											}
-											if kgV25 < kgV17 {
-												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV25)
+											kgIndex2 = int(int64(kgIndex2) + kgV16)
+											kgLeft -= kgV16
+											if kgV16 == kgV1 {
 												break
 											}
 											kerngenYield()
@@ -941,28 +912,23 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 														kgV8 = (kgV7 / kerngenNonZero(int64(n))) + 1
 													}
 													kgV9 := min(kgV6, kgV8)
-													if !((uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV5+536870912) < uint64(1073741825)) && !((kgV7 | ((kgV2 | ((int64(kgIndex3) + (int64(i) * int64(n))) | kgV2)) | kgV7)) < 0) && !(kgV9 < 8)) {
+													if !((uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV5+536870912) < uint64(1073741825)) && ((((int64(kgIndex3) + (int64(i) * int64(n))) | kgV2) | kgV7) >= 0) && (kgV9 >= 24)) {
 														kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
 														break
 													}
-													var kgV10 int64
-													var kgV11 float64
+													var kgV10 float64
 													switch kgVariant {
 													case 1:
-														kgV10, kgV11 = kerngen_MatMul_3_avx512_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+														_, kgV10 = kerngen_MatMul_3_avx512_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 													case 2:
-														kgV10, kgV11 = kerngen_MatMul_3_avx2_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+														_, kgV10 = kerngen_MatMul_3_avx2_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 													case 3:
-														kgV10, kgV11 = kerngen_MatMul_3_neon_c8(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+														_, kgV10 = kerngen_MatMul_3_neon_c8(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 													case 4:
-														kgV10, kgV11 = kerngen_MatMul_3_go_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+														_, kgV10 = kerngen_MatMul_3_go_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 													}
-													s, kgIndex3 = float64(kgV11), int(int64(kgIndex3)+kgV10)
-													if kgV10 == kgV1 {
-														break
-													}
-													if kgV10 < kgV9 {
-														kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, kgV10)
+													s, kgIndex3 = float64(kgV10), int(int64(kgIndex3)+kgV9)
+													if kgV9 == kgV1 {
 														break
 													}
 													kerngenYield()
@@ -991,58 +957,52 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 							break
 						}
 						kgV2 := int64(n) * int64(i)
-						kgV3 := int64(kgIndex2) + kgV2
-						kgV4 := int64(n) + -1
-						kgV5 := min((max(min(int64(n), 131072), 1)*1161)+1001, 1099511627776)
-						kgV6 := min(kgV1, 131072)
-						kgV7 := kgV6
-						if int64(400000000) < (kgV5 * kgV6) {
-							kgV8 := min(int64(400000000)/kerngenNonZero(kgV5), 131072)
-							kgV9 := kgV8 - (kgV8 % 8)
-							if kgV8 < 8 {
+						kgV3 := int64(n) + -1
+						kgV4 := min((max(min(int64(n), 131072), 1)*1161)+1001, 1099511627776)
+						kgV5 := min(kgV1, 131072)
+						kgV6 := kgV5
+						if int64(400000000) < (kgV4 * kgV5) {
+							kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
+							kgV8 := kgV7 - (kgV7 % 8)
+							if kgV7 < 8 {
+								kgV8 = kgV7
+							}
+							kgV9 := kgV8 - (kgV8 % 192)
+							if kgV8 < 192 {
 								kgV9 = kgV8
 							}
-							kgV10 := kgV9 - (kgV9 % 192)
-							if kgV9 < 192 {
-								kgV10 = kgV9
-							}
-							kgV7 = kgV10
+							kgV6 = kgV9
 						}
-						kgV11 := -int64(n)
-						kgV12 := int64(i) * kgV11
-						kgV13 := (int64(len(a)) + kgV12) + -1
-						kgV14 := !(int64(1073741824) < int64(n))
-						kgV15 := (int64(len(b)) - int64(kgIndex2)) + -1
-						kgV16 := kgV15 + (kgV4 * min(kgV11, 0))
-						kgV17 := min(min(kgV7, (kgV16+1)), (int64(len(c)) + (kgV12 - int64(kgIndex2))))
-						kgV18 := (kgV17 + -1) * 8
-						kgV19 := int64(kgIndex2) * 8
-						kgV20 := int64(n) * 8
-						kgV21 := int64(i) * kgV20
-						kgV22 := kgV19 + kgV21
-						kgV23 := ((kgV18 + kgV22) + 8) - kgV22
-						kgV24 := kgV19 + (kgV4 * min(kgV20, 0))
-						if !(kgV14 && (uint64(kgV4) < uint64(131072)) && (uint64(kgV5) < uint64(50000001)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV11+536870912) < uint64(1073741825)) && !(uint64(((kgV19+int64(uintptr(kerngenData(c))-uintptr(kerngenData(a))))+kgV23)+-1) < uint64((kgV23+(((kgV21+(kgV4*8))+8)-kgV21))+-1)) && (uint64(kgV20+536870912) < uint64(1073741825)) && !(uint64((kgV23+(int64(uintptr(kerngenData(c))-uintptr(kerngenData(b)))+(kgV22-kgV24)))+-1) < uint64((kgV23+(((kgV19+(kgV18+(kgV4*max(kgV20, 0))))+8)-kgV24))+-1)) && !((kgV3 | (kgV3 | (kgV16 | ((((kgV13 - kgV4) | (kgV2 | kgV13)) | (int64(kgIndex2) + (kgV4 * min(int64(n), 0)))) | kgV15)))) < 0) && !(kgV17 < 2)) {
+						kgV10 := -int64(n)
+						kgV11 := int64(i) * kgV10
+						kgV12 := (int64(len(a)) + kgV11) + -1
+						kgV13 := int64(1073741824) >= int64(n)
+						kgV14 := (int64(len(b)) - int64(kgIndex2)) + -1
+						kgV15 := kgV14 + (kgV3 * min(kgV10, 0))
+						kgV16 := min(min(kgV6, (kgV15+1)), (int64(len(c)) + (kgV11 - int64(kgIndex2))))
+						kgV17 := (kgV16 + -1) * 8
+						kgV18 := int64(kgIndex2) * 8
+						kgV19 := int64(n) * 8
+						kgV20 := int64(i) * kgV19
+						kgV21 := kgV18 + kgV20
+						kgV22 := ((kgV17 + kgV21) + 8) - kgV21
+						kgV23 := kgV18 + (kgV3 * min(kgV19, 0))
+						if !(kgV13 && (uint64(kgV3) < uint64(131072)) && (uint64(kgV4) < uint64(50000001)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV10+536870912) < uint64(1073741825)) && !(uint64(((kgV18+int64(uintptr(kerngenData(c))-uintptr(kerngenData(a))))+kgV22)+-1) < uint64((kgV22+(((kgV20+(kgV3*8))+8)-kgV20))+-1)) && (uint64(kgV19+536870912) < uint64(1073741825)) && !(uint64((kgV22+(int64(uintptr(kerngenData(c))-uintptr(kerngenData(b)))+(kgV21-kgV23)))+-1) < uint64((kgV22+(((kgV18+(kgV17+(kgV3*max(kgV19, 0))))+8)-kgV23))+-1)) && (((int64(kgIndex2) + kgV2) | (kgV15 | ((((kgV12 - kgV3) | (kgV2 | kgV12)) | (int64(kgIndex2) + (kgV3 * min(int64(n), 0)))) | kgV14))) >= 0) && (kgV16 >= 2)) {
 							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 							break
 						}
-						var kgV25 int64
 						switch kgVariant {
 						case 1:
-							kgV25 = kerngen_MatMul_2_avx512_c12(kgV17, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
+							_ = kerngen_MatMul_2_avx512_c12(kgV16, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
 						case 2:
-							kgV25 = kerngen_MatMul_2_avx2_c12(kgV17, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
+							_ = kerngen_MatMul_2_avx2_c12(kgV16, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
 						case 3:
-							kgV25 = kerngen_MatMul_2_neon_c12(kgV17, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
+							_ = kerngen_MatMul_2_neon_c12(kgV16, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
 						case 4:
-							kgV25 = kerngen_MatMul_2_go_c4(kgV17, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
+							_ = kerngen_MatMul_2_go_c4(kgV16, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
 						}
-						kgIndex2 = int(int64(kgIndex2) + kgV25)
-						if kgV25 == kgV1 {
-							break
-						}
-						if kgV25 < kgV17 {
-							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV25)
+						kgIndex2 = int(int64(kgIndex2) + kgV16)
+						if kgV16 == kgV1 {
 							break
 						}
 						kerngenYield()
@@ -1077,7 +1037,7 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 									kgG8 = (kgG7 / kerngenNonZero(int64(n))) + 1
 								}
 								kgG9 := min(kgG6, kgG8)
-								if !((uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgG5+536870912) < uint64(1073741825)) && !((kgG7 | ((kgG2 | ((int64(kgIndex3) + (int64(i) * int64(n))) | kgG2)) | kgG7)) < 0) && (int64(0) < kgG9)) {
+								if !((uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgG5+536870912) < uint64(1073741825)) && ((((int64(kgIndex3) + (int64(i) * int64(n))) | kgG2) | kgG7) >= 0) && (int64(0) < kgG9)) {
 									break
 								}
 								kgBlocks := kerngenCut(kgG9, int64(9129), kgThreshold, 192, 96)
@@ -1118,29 +1078,24 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 														kgV8 = (kgV7 / kerngenNonZero(int64(n))) + 1
 													}
 													kgV9 := min(kgV6, kgV8)
-													if !((uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV5+536870912) < uint64(1073741825)) && !((kgV7 | ((kgV2 | ((int64(kgIndex3) + (int64(i) * int64(n))) | kgV2)) | kgV7)) < 0) && !(kgV9 < 8)) {
+													if !((uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV5+536870912) < uint64(1073741825)) && ((((int64(kgIndex3) + (int64(i) * int64(n))) | kgV2) | kgV7) >= 0) && (kgV9 >= 24)) {
 														kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
 														break
 													}
-													var kgV10 int64
-													var kgV11 float64
+													var kgV10 float64
 													switch kgVariant {
 													case 1:
-														kgV10, kgV11 = kerngen_MatMul_3_avx512_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+														_, kgV10 = kerngen_MatMul_3_avx512_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 													case 2:
-														kgV10, kgV11 = kerngen_MatMul_3_avx2_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+														_, kgV10 = kerngen_MatMul_3_avx2_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 													case 3:
-														kgV10, kgV11 = kerngen_MatMul_3_neon_c8(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+														_, kgV10 = kerngen_MatMul_3_neon_c8(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 													case 4:
-														kgV10, kgV11 = kerngen_MatMul_3_go_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+														_, kgV10 = kerngen_MatMul_3_go_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 													}
-													s, kgIndex3 = float64(kgV11), int(int64(kgIndex3)+kgV10)
-													kgLeft -= kgV10
-													if kgV10 == kgV1 {
-														break
-													}
-													if kgV10 < kgV9 {
-														kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, kgV10)
+													s, kgIndex3 = float64(kgV10), int(int64(kgIndex3)+kgV9)
+													kgLeft -= kgV9
+													if kgV9 == kgV1 {
 														break
 													}
 													kerngenYield()
@@ -1184,28 +1139,23 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 									kgV8 = (kgV7 / kerngenNonZero(int64(n))) + 1
 								}
 								kgV9 := min(kgV6, kgV8)
-								if !((uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV5+536870912) < uint64(1073741825)) && !((kgV7 | ((kgV2 | ((int64(kgIndex3) + (int64(i) * int64(n))) | kgV2)) | kgV7)) < 0) && !(kgV9 < 8)) {
+								if !((uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV5+536870912) < uint64(1073741825)) && ((((int64(kgIndex3) + (int64(i) * int64(n))) | kgV2) | kgV7) >= 0) && (kgV9 >= 24)) {
 									kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
 									break
 								}
-								var kgV10 int64
-								var kgV11 float64
+								var kgV10 float64
 								switch kgVariant {
 								case 1:
-									kgV10, kgV11 = kerngen_MatMul_3_avx512_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+									_, kgV10 = kerngen_MatMul_3_avx512_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 								case 2:
-									kgV10, kgV11 = kerngen_MatMul_3_avx2_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+									_, kgV10 = kerngen_MatMul_3_avx2_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 								case 3:
-									kgV10, kgV11 = kerngen_MatMul_3_neon_c8(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+									_, kgV10 = kerngen_MatMul_3_neon_c8(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 								case 4:
-									kgV10, kgV11 = kerngen_MatMul_3_go_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+									_, kgV10 = kerngen_MatMul_3_go_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 								}
-								s, kgIndex3 = float64(kgV11), int(int64(kgIndex3)+kgV10)
-								if kgV10 == kgV1 {
-									break
-								}
-								if kgV10 < kgV9 {
-									kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, kgV10)
+								s, kgIndex3 = float64(kgV10), int(int64(kgIndex3)+kgV9)
+								if kgV9 == kgV1 {
 									break
 								}
 								kerngenYield()
@@ -1632,7 +1582,7 @@ func kerngen_Gemm(kgVariant int, c []int32, a []int32, b []int32, rows int, cols
 				if (kgV46 + ((kgV44 + -1) * min(kgV43, 0))) < 0 {
 					kgV47 = (kgV46 / kerngenNonZero(int64(depth))) + 1
 				}
-				kgV48 := !(int64(1073741824) < int64(depth))
+				kgV48 := int64(1073741824) >= int64(depth)
 				kgV49 := int64(len(b)) + -1
 				kgV50 := min(min(kgV44, kgV47), 1073741824)
 				kgV51 := kgV50 + -1
@@ -1642,11 +1592,11 @@ func kerngen_Gemm(kgVariant int, c []int32, a []int32, b []int32, rows int, cols
 				kgV55 := (kgV51 * min(kgV10, 0)) + kgV54
 				kgV56 := ((kgV6 + (kgV33 + (kgV51 * kgV52))) + 4) - kgV53
 				kgV57 := kgV9 * kgV34
-				if !(kgV48 && kgV31 && kgV23 && kgV18 && (uint64(kgV8) < uint64(1073741824)) && (uint64(kgV9) < uint64(131072)) && (uint64(kgV13) < uint64(400000001)) && (uint64(kgV36+536870912) < uint64(1073741825)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgV43+536870912) < uint64(1073741825)) && !(max(kgV7, (-kgV7)) < (kgV33 + 4)) && (uint64(kgV10+536870912) < uint64(1073741825)) && !(uint64(((int64(uintptr(kerngenData(c))-uintptr(kerngenData(a)))+(kgV53-kgV55))+kgV56)+-1) < uint64((kgV56+(((((kgV9*4)+(kgV51*max(kgV10, 0)))+kgV54)+4)-kgV55))+-1)) && !(uint64((kgV56+(int64(uintptr(kerngenData(c))-uintptr(kerngenData(b)))+(kgV53-kgV57)))+-1) < uint64((kgV56+(((kgV33+(kgV9*kgV52))+4)-kgV57))+-1)) && !(((kgV49 + ((kgV9 * kgV27) - kgV8)) | (((kgV46 | ((kgV4 | (kgV4 | (kgV39 | ((kgV6 | (kgV6 | (kgV8 | (int64(cols) | (int64(cols) | (kgV3 | (kgV3 | (kgV26 | (kgV2 | kgV26))))))))) | kgV38)))) | kgV45)) | (kgV9 * kgV20)) | kgV49)) < 0) && !(kgV50 < 1)) {
+				if !(kgV48 && kgV31 && kgV23 && kgV18 && (uint64(kgV8) < uint64(1073741824)) && (uint64(kgV9) < uint64(131072)) && (uint64(kgV13) < uint64(400000001)) && (uint64(kgV36+536870912) < uint64(1073741825)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgV43+536870912) < uint64(1073741825)) && (max(kgV7, (-kgV7)) >= (kgV33 + 4)) && (uint64(kgV10+536870912) < uint64(1073741825)) && !(uint64(((int64(uintptr(kerngenData(c))-uintptr(kerngenData(a)))+(kgV53-kgV55))+kgV56)+-1) < uint64((kgV56+(((((kgV9*4)+(kgV51*max(kgV10, 0)))+kgV54)+4)-kgV55))+-1)) && !(uint64((kgV56+(int64(uintptr(kerngenData(c))-uintptr(kerngenData(b)))+(kgV53-kgV57)))+-1) < uint64((kgV56+(((kgV33+(kgV9*kgV52))+4)-kgV57))+-1)) && (((kgV49 + ((kgV9 * kgV27) - kgV8)) | (((kgV46 | ((kgV4 | (kgV39 | ((kgV6 | (kgV8 | (int64(cols) | (kgV3 | (kgV2 | kgV26))))) | kgV38))) | kgV45)) | (kgV9 * kgV20)) | kgV49)) >= 0) && (kgV50 >= 1)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
-				kgV58 := (int64(24576) < (int64(depth) * kgV7)) && !(kgV50 < 16)
+				kgV58 := (int64(24576) < (int64(depth) * kgV7)) && (kgV50 >= 16)
 				kgV59 := int64(0)
 				if kgV58 {
 					kgV59 = kgV10 * ((kgV12 + 127) & -64)
@@ -1712,28 +1662,23 @@ func kerngen_Gemm(kgVariant int, c []int32, a []int32, b []int32, rows int, cols
 					if kgV1 < 16 {
 						break
 					}
-					kgV2 := min(kgV1, min(kgV1, 130944))
-					if kgV2 < 8 {
+					kgV2 := min(kgV1, 130944)
+					if kgV2 < 16 {
 						kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 						break
 					}
-					var kgV3 int64
 					switch kgVariant {
 					case 1:
-						kgV3 = kerngen_Gemm_2_avx512_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
+						_ = kerngen_Gemm_2_avx512_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
 					case 2:
-						kgV3 = kerngen_Gemm_2_avx2_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
+						_ = kerngen_Gemm_2_avx2_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
 					case 3:
-						kgV3 = kerngen_Gemm_2_neon_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
+						_ = kerngen_Gemm_2_neon_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
 					case 4:
-						kgV3 = kerngen_Gemm_2_go_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
+						_ = kerngen_Gemm_2_go_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
 					}
-					kgIndex2 = int(int64(kgIndex2) + kgV3)
-					if kgV3 == kgV1 {
-						break
-					}
-					if kgV3 < kgV2 {
-						kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV3)
+					kgIndex2 = int(int64(kgIndex2) + kgV2)
+					if kgV2 == kgV1 {
 						break
 					}
 					kerngenYield()
@@ -1759,56 +1704,55 @@ func kerngen_Gemm(kgVariant int, c []int32, a []int32, b []int32, rows int, cols
 					if int64(k) < int64(depth) {
 						kgV1 = int64(min((uint64(int64(depth))-uint64(int64(k)))+18446744073709551615, 4611686018427387903)) + 1
 					}
-					kgV2 := int64(k) + (int64(depth) * int64(i))
-					kgV3 := int64(k) * int64(cols)
-					kgV4 := kgV1 + -1
-					kgV5 := min((max(min(kgV1, 131072), 1)*645)+1001, 1099511627776)
-					kgV6 := min(int64(len(row)), 131072)
-					kgV7 := kgV6
-					if int64(400000000) < (kgV5 * kgV6) {
-						kgV8 := min(int64(400000000)/kerngenNonZero(kgV5), 131072)
-						kgV9 := kgV8 - (kgV8 % 8)
-						if kgV8 < 8 {
+					kgV2 := int64(k) * int64(cols)
+					kgV3 := kgV1 + -1
+					kgV4 := min((max(min(kgV1, 131072), 1)*645)+1001, 1099511627776)
+					kgV5 := min(int64(len(row)), 131072)
+					kgV6 := kgV5
+					if int64(400000000) < (kgV4 * kgV5) {
+						kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
+						kgV8 := kgV7 - (kgV7 % 8)
+						if kgV7 < 8 {
+							kgV8 = kgV7
+						}
+						kgV9 := kgV8 - (kgV8 % 192)
+						if kgV8 < 192 {
 							kgV9 = kgV8
 						}
-						kgV10 := kgV9 - (kgV9 % 192)
-						if kgV9 < 192 {
-							kgV10 = kgV9
-						}
-						kgV7 = kgV10
+						kgV6 = kgV9
 					}
-					kgV11 := max(int64(len(row))*4+-3, 0) + -1
-					kgV12 := (int64(len(a)) + ((int64(i) * (-int64(depth))) - int64(k))) + -1
-					kgV13 := !(int64(1073741824) < kgV1)
-					kgV14 := -int64(cols)
-					kgV15 := (int64(len(b)) + (int64(cols) * (-int64(k)))) + -1
-					kgV16 := kgV15 + (kgV4 * min(kgV14, 0))
-					kgV17 := (int64(len(row)) + -1) * 4
-					kgV18 := kgV17 + 4
-					kgV19 := int64(k) * 4
-					kgV20 := kgV19 + (int64(i) * (int64(depth) * 4))
-					kgV21 := int64(cols) * 4
-					kgV22 := int64(cols) * kgV19
-					kgV23 := (kgV4 * min(kgV21, 0)) + kgV22
-					if !(kgV13 && (uint64(kgV4) < uint64(131072)) && !(int64(274877906944) < int64(len(row))) && (uint64(kgV5) < uint64(50000001)) && !(((kgV11 / 4) + 1) < int64(len(row))) && (uint64(int64(cols)+536870912) < uint64(1073741825)) && (uint64(kgV14+536870912) < uint64(1073741825)) && !((kgV16 + 1) < int64(len(row))) && !(uint64((kgV18+(int64(uintptr(kerngenData(row))-uintptr(kerngenData(a)))-kgV20))+-1) < uint64((kgV18+((((kgV4*4)+kgV20)+4)-kgV20))+-1)) && (uint64(kgV21+536870912) < uint64(1073741825)) && !(uint64((kgV18+(int64(uintptr(kerngenData(row))-uintptr(kerngenData(b)))-kgV23))+-1) < uint64((kgV18+((((kgV17+(kgV4*max(kgV21, 0)))+kgV22)+4)-kgV23))+-1)) && !((kgV16 | (((kgV3 + (kgV4 * min(int64(cols), 0))) | (kgV3 | ((kgV12 - kgV4) | ((kgV2 | (kgV2 | kgV11)) | kgV12)))) | kgV15)) < 0)) {
+					kgV10 := max(int64(len(row))*4+-3, 0) + -1
+					kgV11 := (int64(len(a)) + ((int64(i) * (-int64(depth))) - int64(k))) + -1
+					kgV12 := int64(1073741824) >= kgV1
+					kgV13 := -int64(cols)
+					kgV14 := (int64(len(b)) + (int64(cols) * (-int64(k)))) + -1
+					kgV15 := kgV14 + (kgV3 * min(kgV13, 0))
+					kgV16 := (int64(len(row)) + -1) * 4
+					kgV17 := kgV16 + 4
+					kgV18 := int64(k) * 4
+					kgV19 := kgV18 + (int64(i) * (int64(depth) * 4))
+					kgV20 := int64(cols) * 4
+					kgV21 := int64(cols) * kgV18
+					kgV22 := (kgV3 * min(kgV20, 0)) + kgV21
+					if !(kgV12 && (uint64(kgV3) < uint64(131072)) && (int64(274877906944) >= int64(len(row))) && (uint64(kgV4) < uint64(50000001)) && (((kgV10 / 4) + 1) >= int64(len(row))) && (uint64(int64(cols)+536870912) < uint64(1073741825)) && (uint64(kgV13+536870912) < uint64(1073741825)) && ((kgV15 + 1) >= int64(len(row))) && !(uint64((kgV17+(int64(uintptr(kerngenData(row))-uintptr(kerngenData(a)))-kgV19))+-1) < uint64((kgV17+((((kgV3*4)+kgV19)+4)-kgV19))+-1)) && (uint64(kgV20+536870912) < uint64(1073741825)) && !(uint64((kgV17+(int64(uintptr(kerngenData(row))-uintptr(kerngenData(b)))-kgV22))+-1) < uint64((kgV17+((((kgV16+(kgV3*max(kgV20, 0)))+kgV21)+4)-kgV22))+-1)) && ((kgV15 | (((kgV2 + (kgV3 * min(int64(cols), 0))) | (kgV2 | ((kgV11 - kgV3) | (((int64(k) + (int64(depth) * int64(i))) | kgV10) | kgV11)))) | kgV14)) >= 0)) {
 						kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
 						break
 					}
-					kgV24 := int64(0)
-					for kgV24 < int64(len(row)) {
-						kgV25 := min(kgV7, (int64(len(row)) - kgV24))
+					kgV23 := int64(0)
+					for kgV23 < int64(len(row)) {
+						kgV24 := min(kgV6, (int64(len(row)) - kgV23))
 						switch kgVariant {
 						case 1:
-							_ = kerngen_Gemm_3_avx512_c8(kgV24, kgV25, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
+							_ = kerngen_Gemm_3_avx512_c8(kgV23, kgV24, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
 						case 2:
-							_ = kerngen_Gemm_3_avx2_c8(kgV24, kgV25, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
+							_ = kerngen_Gemm_3_avx2_c8(kgV23, kgV24, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
 						case 3:
-							_ = kerngen_Gemm_3_neon_c12(kgV24, kgV25, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
+							_ = kerngen_Gemm_3_neon_c12(kgV23, kgV24, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
 						case 4:
-							_ = kerngen_Gemm_3_go_c4(kgV24, kgV25, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
+							_ = kerngen_Gemm_3_go_c4(kgV23, kgV24, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
 						}
 						kerngenYield()
-						kgV24 = kgV7 + kgV24
+						kgV23 = kgV6 + kgV23
 					}
 					k = int(int64(k) + kgV1)
 					_ = kgV1
@@ -1829,34 +1773,29 @@ func kerngen_Gemm(kgVariant int, c []int32, a []int32, b []int32, rows int, cols
 						if kgV1 < 16 {
 							break
 						}
-						kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(b)) + ((int64(cols) * (-int64(k))) - int64(kgIndex4))))
+						kgV2 := min(min(kgV1, 130944), (int64(len(b)) + ((int64(cols) * (-int64(k))) - int64(kgIndex4))))
 						kgV3 := int64(uintptr(kerngenData(row))-uintptr(kerngenData(b))) + (int64(cols) * (int64(k) * -4))
 						kgV4 := kgV2
 						if int64(0) < kgV3 {
 							kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 						}
 						kgV5 := min(kgV2, kgV4)
-						if !(!((int64(kgIndex4) + (int64(k) * int64(cols))) < 0) && !(kgV5 < 8)) {
+						if !(((int64(kgIndex4) + (int64(k) * int64(cols))) >= 0) && (kgV5 >= 16)) {
 							kgWait4, kgDelay4 = kerngenBackOff(kgDelay4, 0)
 							break
 						}
-						var kgV6 int64
 						switch kgVariant {
 						case 1:
-							kgV6 = kerngen_Gemm_4_avx512_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+							_ = kerngen_Gemm_4_avx512_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 						case 2:
-							kgV6 = kerngen_Gemm_4_avx2_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+							_ = kerngen_Gemm_4_avx2_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 						case 3:
-							kgV6 = kerngen_Gemm_4_neon_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+							_ = kerngen_Gemm_4_neon_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 						case 4:
-							kgV6 = kerngen_Gemm_4_go_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+							_ = kerngen_Gemm_4_go_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 						}
-						kgIndex4 = int(int64(kgIndex4) + kgV6)
-						if kgV6 == kgV1 {
-							break
-						}
-						if kgV6 < kgV5 {
-							kgWait4, kgDelay4 = kerngenBackOff(kgDelay4, kgV6)
+						kgIndex4 = int(int64(kgIndex4) + kgV5)
+						if kgV5 == kgV1 {
 							break
 						}
 						kerngenYield()
@@ -1941,14 +1880,14 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 				if (kgG26 + ((kgG24 + -1) * min(kgG23, 0))) < 0 {
 					kgG27 = (kgG26 / kerngenNonZero(int64(depth))) + 1
 				}
-				kgG28 := !(int64(1073741824) < int64(depth))
+				kgG28 := int64(1073741824) >= int64(depth)
 				kgG29 := int64(len(b)) + -1
 				kgG30 := int64(cols) * 4
 				kgG31 := uint64(kgG30+536870912) < uint64(1073741825)
 				kgG32 := min(min(kgG24, kgG27), 1073741824)
 				kgG33 := kgG7 * 4
 				kgG34 := max(kgG30, (-kgG30))
-				kgG35 := !(kgG34 < (kgG33 + 4))
+				kgG35 := kgG34 >= (kgG33 + 4)
 				kgG36 := kgG32 + -1
 				kgG37 := min(kgG30, 0)
 				kgG38 := max(kgG30, 0)
@@ -1963,7 +1902,7 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 				kgG47 := !(uint64(((int64(uintptr(kerngenData(c))-uintptr(kerngenData(a)))+(kgG41-kgG45))+kgG46)+-1) < uint64((kgG46+(((((kgG8*4)+(kgG36*max(kgG42, 0)))+kgG44)+4)-kgG45))+-1))
 				kgG48 := kgG8 * kgG37
 				kgG49 := !(uint64((kgG46+(int64(uintptr(kerngenData(c))-uintptr(kerngenData(b)))+(kgG41-kgG48)))+-1) < uint64((kgG46+(((kgG33+(kgG8*kgG38))+4)-kgG48))+-1))
-				if !(kgG49 && kgG28 && kgG31 && kgG47 && kgG43 && kgG35 && kgG13 && (uint64(kgG7) < uint64(1073741824)) && (uint64(kgG8) < uint64(1073741824)) && (uint64(int64(cols)+536870912) < uint64(1073741825)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgG23+536870912) < uint64(1073741825)) && (!(uint64(kgG46+-1) < uint64((kgG46+kgG46)+-1)) || !(kgG34 < (((kgG33 + kgG40) + 4) - kgG40))) && !(((kgG29 + ((kgG8 * kgG17) - kgG7)) | (((kgG7 | (kgG26 | ((kgG6 | (kgG6 | (kgG7 | (int64(cols) | (int64(cols) | (kgG5 | (kgG5 | (kgG16 | (kgG4 | kgG16))))))))) | kgG25))) | (kgG8 * kgG10)) | kgG29)) < 0) && (int64(0) < kgG32)) {
+				if !(kgG49 && kgG28 && kgG31 && kgG47 && kgG43 && kgG35 && kgG13 && (uint64(kgG7) < uint64(1073741824)) && (uint64(kgG8) < uint64(1073741824)) && (uint64(int64(cols)+536870912) < uint64(1073741825)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgG23+536870912) < uint64(1073741825)) && (!(uint64(kgG46+-1) < uint64((kgG46+kgG46)+-1)) || (kgG34 >= (((kgG33 + kgG40) + 4) - kgG40))) && (((kgG29 + ((kgG8 * kgG17) - kgG7)) | (((kgG7 | (kgG26 | ((kgG6 | (kgG7 | (int64(cols) | (kgG5 | (kgG4 | kgG16))))) | kgG25))) | (kgG8 * kgG10)) | kgG29)) >= 0) && (int64(0) < kgG32)) {
 					break
 				}
 				kgBlocks := kerngenCut(kgG32, kgG3, kgThreshold, 12, 1).coarse(12)
@@ -2066,7 +2005,7 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 									if (kgV47 + ((kgV45 + -1) * min(kgV44, 0))) < 0 {
 										kgV48 = (kgV47 / kerngenNonZero(int64(depth))) + 1
 									}
-									kgV49 := !(int64(1073741824) < int64(depth))
+									kgV49 := int64(1073741824) >= int64(depth)
 									kgV50 := int64(len(b)) + -1
 									kgV51 := min(min(kgV45, kgV48), 1073741824)
 									kgV52 := kgV51 + -1
@@ -2076,11 +2015,11 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 									kgV56 := (kgV52 * min(kgV11, 0)) + kgV55
 									kgV57 := ((kgV7 + (kgV34 + (kgV52 * kgV53))) + 4) - kgV54
 									kgV58 := kgV10 * kgV35
-									if !(kgV49 && kgV32 && kgV24 && kgV19 && (uint64(kgV9) < uint64(1073741824)) && (uint64(kgV10) < uint64(131072)) && (uint64(kgV14) < uint64(400000001)) && (uint64(kgV37+536870912) < uint64(1073741825)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgV44+536870912) < uint64(1073741825)) && !(max(kgV8, (-kgV8)) < (kgV34 + 4)) && (uint64(kgV11+536870912) < uint64(1073741825)) && !(uint64(((int64(uintptr(kerngenData(c))-uintptr(kerngenData(a)))+(kgV54-kgV56))+kgV57)+-1) < uint64((kgV57+(((((kgV10*4)+(kgV52*max(kgV11, 0)))+kgV55)+4)-kgV56))+-1)) && !(uint64((kgV57+(int64(uintptr(kerngenData(c))-uintptr(kerngenData(b)))+(kgV54-kgV58)))+-1) < uint64((kgV57+(((kgV34+(kgV10*kgV53))+4)-kgV58))+-1)) && !(((kgV50 + ((kgV10 * kgV28) - kgV9)) | (((kgV47 | ((kgV5 | (kgV5 | (kgV40 | ((kgV7 | (kgV7 | (kgV9 | (int64(cols) | (int64(cols) | (kgV4 | (kgV4 | (kgV27 | (kgV3 | kgV27))))))))) | kgV39)))) | kgV46)) | (kgV10 * kgV21)) | kgV50)) < 0) && !(kgV51 < 1)) {
+									if !(kgV49 && kgV32 && kgV24 && kgV19 && (uint64(kgV9) < uint64(1073741824)) && (uint64(kgV10) < uint64(131072)) && (uint64(kgV14) < uint64(400000001)) && (uint64(kgV37+536870912) < uint64(1073741825)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgV44+536870912) < uint64(1073741825)) && (max(kgV8, (-kgV8)) >= (kgV34 + 4)) && (uint64(kgV11+536870912) < uint64(1073741825)) && !(uint64(((int64(uintptr(kerngenData(c))-uintptr(kerngenData(a)))+(kgV54-kgV56))+kgV57)+-1) < uint64((kgV57+(((((kgV10*4)+(kgV52*max(kgV11, 0)))+kgV55)+4)-kgV56))+-1)) && !(uint64((kgV57+(int64(uintptr(kerngenData(c))-uintptr(kerngenData(b)))+(kgV54-kgV58)))+-1) < uint64((kgV57+(((kgV34+(kgV10*kgV53))+4)-kgV58))+-1)) && (((kgV50 + ((kgV10 * kgV28) - kgV9)) | (((kgV47 | ((kgV5 | (kgV40 | ((kgV7 | (kgV9 | (int64(cols) | (kgV4 | (kgV3 | kgV27))))) | kgV39))) | kgV46)) | (kgV10 * kgV21)) | kgV50)) >= 0) && (kgV51 >= 1)) {
 										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 										break
 									}
-									kgV59 := (int64(24576) < (int64(depth) * kgV8)) && !(kgV51 < 16)
+									kgV59 := (int64(24576) < (int64(depth) * kgV8)) && (kgV51 >= 16)
 									kgV60 := int64(0)
 									if kgV59 {
 										kgV60 = kgV11 * ((kgV13 + 127) & -64)
@@ -2148,28 +2087,23 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 										if kgV1 < 16 {
 											break
 										}
-										kgV2 := min(kgV1, min(kgV1, 130944))
-										if kgV2 < 8 {
+										kgV2 := min(kgV1, 130944)
+										if kgV2 < 16 {
 											kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 											break
 										}
-										var kgV3 int64
 										switch kgVariant {
 										case 1:
-											kgV3 = kerngen_Gemm_2_avx512_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
+											_ = kerngen_Gemm_2_avx512_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
 										case 2:
-											kgV3 = kerngen_Gemm_2_avx2_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
+											_ = kerngen_Gemm_2_avx2_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
 										case 3:
-											kgV3 = kerngen_Gemm_2_neon_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
+											_ = kerngen_Gemm_2_neon_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
 										case 4:
-											kgV3 = kerngen_Gemm_2_go_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
+											_ = kerngen_Gemm_2_go_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
 										}
-										kgIndex2 = int(int64(kgIndex2) + kgV3)
-										if kgV3 == kgV1 {
-											break
-										}
-										if kgV3 < kgV2 {
-											kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV3)
+										kgIndex2 = int(int64(kgIndex2) + kgV2)
+										if kgV2 == kgV1 {
 											break
 										}
 										kerngenYield()
@@ -2195,56 +2129,55 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 										if int64(k) < int64(depth) {
 											kgV1 = int64(min((uint64(int64(depth))-uint64(int64(k)))+18446744073709551615, 4611686018427387903)) + 1
 										}
-										kgV2 := int64(k) + (int64(depth) * int64(i))
-										kgV3 := int64(k) * int64(cols)
-										kgV4 := kgV1 + -1
-										kgV5 := min((max(min(kgV1, 131072), 1)*645)+1001, 1099511627776)
-										kgV6 := min(int64(len(row)), 131072)
-										kgV7 := kgV6
-										if int64(400000000) < (kgV5 * kgV6) {
-											kgV8 := min(int64(400000000)/kerngenNonZero(kgV5), 131072)
-											kgV9 := kgV8 - (kgV8 % 8)
-											if kgV8 < 8 {
+										kgV2 := int64(k) * int64(cols)
+										kgV3 := kgV1 + -1
+										kgV4 := min((max(min(kgV1, 131072), 1)*645)+1001, 1099511627776)
+										kgV5 := min(int64(len(row)), 131072)
+										kgV6 := kgV5
+										if int64(400000000) < (kgV4 * kgV5) {
+											kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
+											kgV8 := kgV7 - (kgV7 % 8)
+											if kgV7 < 8 {
+												kgV8 = kgV7
+											}
+											kgV9 := kgV8 - (kgV8 % 192)
+											if kgV8 < 192 {
 												kgV9 = kgV8
 											}
-											kgV10 := kgV9 - (kgV9 % 192)
-											if kgV9 < 192 {
-												kgV10 = kgV9
-											}
-											kgV7 = kgV10
+											kgV6 = kgV9
 										}
-										kgV11 := max(int64(len(row))*4+-3, 0) + -1
-										kgV12 := (int64(len(a)) + ((int64(i) * (-int64(depth))) - int64(k))) + -1
-										kgV13 := !(int64(1073741824) < kgV1)
-										kgV14 := -int64(cols)
-										kgV15 := (int64(len(b)) + (int64(cols) * (-int64(k)))) + -1
-										kgV16 := kgV15 + (kgV4 * min(kgV14, 0))
-										kgV17 := (int64(len(row)) + -1) * 4
-										kgV18 := kgV17 + 4
-										kgV19 := int64(k) * 4
-										kgV20 := kgV19 + (int64(i) * (int64(depth) * 4))
-										kgV21 := int64(cols) * 4
-										kgV22 := int64(cols) * kgV19
-										kgV23 := (kgV4 * min(kgV21, 0)) + kgV22
-										if !(kgV13 && (uint64(kgV4) < uint64(131072)) && !(int64(274877906944) < int64(len(row))) && (uint64(kgV5) < uint64(50000001)) && !(((kgV11 / 4) + 1) < int64(len(row))) && (uint64(int64(cols)+536870912) < uint64(1073741825)) && (uint64(kgV14+536870912) < uint64(1073741825)) && !((kgV16 + 1) < int64(len(row))) && !(uint64((kgV18+(int64(uintptr(kerngenData(row))-uintptr(kerngenData(a)))-kgV20))+-1) < uint64((kgV18+((((kgV4*4)+kgV20)+4)-kgV20))+-1)) && (uint64(kgV21+536870912) < uint64(1073741825)) && !(uint64((kgV18+(int64(uintptr(kerngenData(row))-uintptr(kerngenData(b)))-kgV23))+-1) < uint64((kgV18+((((kgV17+(kgV4*max(kgV21, 0)))+kgV22)+4)-kgV23))+-1)) && !((kgV16 | (((kgV3 + (kgV4 * min(int64(cols), 0))) | (kgV3 | ((kgV12 - kgV4) | ((kgV2 | (kgV2 | kgV11)) | kgV12)))) | kgV15)) < 0)) {
+										kgV10 := max(int64(len(row))*4+-3, 0) + -1
+										kgV11 := (int64(len(a)) + ((int64(i) * (-int64(depth))) - int64(k))) + -1
+										kgV12 := int64(1073741824) >= kgV1
+										kgV13 := -int64(cols)
+										kgV14 := (int64(len(b)) + (int64(cols) * (-int64(k)))) + -1
+										kgV15 := kgV14 + (kgV3 * min(kgV13, 0))
+										kgV16 := (int64(len(row)) + -1) * 4
+										kgV17 := kgV16 + 4
+										kgV18 := int64(k) * 4
+										kgV19 := kgV18 + (int64(i) * (int64(depth) * 4))
+										kgV20 := int64(cols) * 4
+										kgV21 := int64(cols) * kgV18
+										kgV22 := (kgV3 * min(kgV20, 0)) + kgV21
+										if !(kgV12 && (uint64(kgV3) < uint64(131072)) && (int64(274877906944) >= int64(len(row))) && (uint64(kgV4) < uint64(50000001)) && (((kgV10 / 4) + 1) >= int64(len(row))) && (uint64(int64(cols)+536870912) < uint64(1073741825)) && (uint64(kgV13+536870912) < uint64(1073741825)) && ((kgV15 + 1) >= int64(len(row))) && !(uint64((kgV17+(int64(uintptr(kerngenData(row))-uintptr(kerngenData(a)))-kgV19))+-1) < uint64((kgV17+((((kgV3*4)+kgV19)+4)-kgV19))+-1)) && (uint64(kgV20+536870912) < uint64(1073741825)) && !(uint64((kgV17+(int64(uintptr(kerngenData(row))-uintptr(kerngenData(b)))-kgV22))+-1) < uint64((kgV17+((((kgV16+(kgV3*max(kgV20, 0)))+kgV21)+4)-kgV22))+-1)) && ((kgV15 | (((kgV2 + (kgV3 * min(int64(cols), 0))) | (kgV2 | ((kgV11 - kgV3) | (((int64(k) + (int64(depth) * int64(i))) | kgV10) | kgV11)))) | kgV14)) >= 0)) {
 											kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
 											break
 										}
-										kgV24 := int64(0)
-										for kgV24 < int64(len(row)) {
-											kgV25 := min(kgV7, (int64(len(row)) - kgV24))
+										kgV23 := int64(0)
+										for kgV23 < int64(len(row)) {
+											kgV24 := min(kgV6, (int64(len(row)) - kgV23))
 											switch kgVariant {
 											case 1:
-												_ = kerngen_Gemm_3_avx512_c8(kgV24, kgV25, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
+												_ = kerngen_Gemm_3_avx512_c8(kgV23, kgV24, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
 											case 2:
-												_ = kerngen_Gemm_3_avx2_c8(kgV24, kgV25, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
+												_ = kerngen_Gemm_3_avx2_c8(kgV23, kgV24, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
 											case 3:
-												_ = kerngen_Gemm_3_neon_c12(kgV24, kgV25, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
+												_ = kerngen_Gemm_3_neon_c12(kgV23, kgV24, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
 											case 4:
-												_ = kerngen_Gemm_3_go_c4(kgV24, kgV25, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
+												_ = kerngen_Gemm_3_go_c4(kgV23, kgV24, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
 											}
 											kerngenYield()
-											kgV24 = kgV7 + kgV24
+											kgV23 = kgV6 + kgV23
 										}
 										k = int(int64(k) + kgV1)
 										_ = kgV1
@@ -2265,34 +2198,29 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 											if kgV1 < 16 {
 												break
 											}
-											kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(b)) + ((int64(cols) * (-int64(k))) - int64(kgIndex4))))
+											kgV2 := min(min(kgV1, 130944), (int64(len(b)) + ((int64(cols) * (-int64(k))) - int64(kgIndex4))))
 											kgV3 := int64(uintptr(kerngenData(row))-uintptr(kerngenData(b))) + (int64(cols) * (int64(k) * -4))
 											kgV4 := kgV2
 											if int64(0) < kgV3 {
 												kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 											}
 											kgV5 := min(kgV2, kgV4)
-											if !(!((int64(kgIndex4) + (int64(k) * int64(cols))) < 0) && !(kgV5 < 8)) {
+											if !(((int64(kgIndex4) + (int64(k) * int64(cols))) >= 0) && (kgV5 >= 16)) {
 												kgWait4, kgDelay4 = kerngenBackOff(kgDelay4, 0)
 												break
 											}
-											var kgV6 int64
 											switch kgVariant {
 											case 1:
-												kgV6 = kerngen_Gemm_4_avx512_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+												_ = kerngen_Gemm_4_avx512_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 											case 2:
-												kgV6 = kerngen_Gemm_4_avx2_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+												_ = kerngen_Gemm_4_avx2_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 											case 3:
-												kgV6 = kerngen_Gemm_4_neon_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+												_ = kerngen_Gemm_4_neon_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 											case 4:
-												kgV6 = kerngen_Gemm_4_go_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+												_ = kerngen_Gemm_4_go_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 											}
-											kgIndex4 = int(int64(kgIndex4) + kgV6)
-											if kgV6 == kgV1 {
-												break
-											}
-											if kgV6 < kgV5 {
-												kgWait4, kgDelay4 = kerngenBackOff(kgDelay4, kgV6)
+											kgIndex4 = int(int64(kgIndex4) + kgV5)
+											if kgV5 == kgV1 {
 												break
 											}
 											kerngenYield()
@@ -2398,7 +2326,7 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 				if (kgV46 + ((kgV44 + -1) * min(kgV43, 0))) < 0 {
 					kgV47 = (kgV46 / kerngenNonZero(int64(depth))) + 1
 				}
-				kgV48 := !(int64(1073741824) < int64(depth))
+				kgV48 := int64(1073741824) >= int64(depth)
 				kgV49 := int64(len(b)) + -1
 				kgV50 := min(min(kgV44, kgV47), 1073741824)
 				kgV51 := kgV50 + -1
@@ -2408,11 +2336,11 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 				kgV55 := (kgV51 * min(kgV10, 0)) + kgV54
 				kgV56 := ((kgV6 + (kgV33 + (kgV51 * kgV52))) + 4) - kgV53
 				kgV57 := kgV9 * kgV34
-				if !(kgV48 && kgV31 && kgV23 && kgV18 && (uint64(kgV8) < uint64(1073741824)) && (uint64(kgV9) < uint64(131072)) && (uint64(kgV13) < uint64(400000001)) && (uint64(kgV36+536870912) < uint64(1073741825)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgV43+536870912) < uint64(1073741825)) && !(max(kgV7, (-kgV7)) < (kgV33 + 4)) && (uint64(kgV10+536870912) < uint64(1073741825)) && !(uint64(((int64(uintptr(kerngenData(c))-uintptr(kerngenData(a)))+(kgV53-kgV55))+kgV56)+-1) < uint64((kgV56+(((((kgV9*4)+(kgV51*max(kgV10, 0)))+kgV54)+4)-kgV55))+-1)) && !(uint64((kgV56+(int64(uintptr(kerngenData(c))-uintptr(kerngenData(b)))+(kgV53-kgV57)))+-1) < uint64((kgV56+(((kgV33+(kgV9*kgV52))+4)-kgV57))+-1)) && !(((kgV49 + ((kgV9 * kgV27) - kgV8)) | (((kgV46 | ((kgV4 | (kgV4 | (kgV39 | ((kgV6 | (kgV6 | (kgV8 | (int64(cols) | (int64(cols) | (kgV3 | (kgV3 | (kgV26 | (kgV2 | kgV26))))))))) | kgV38)))) | kgV45)) | (kgV9 * kgV20)) | kgV49)) < 0) && !(kgV50 < 1)) {
+				if !(kgV48 && kgV31 && kgV23 && kgV18 && (uint64(kgV8) < uint64(1073741824)) && (uint64(kgV9) < uint64(131072)) && (uint64(kgV13) < uint64(400000001)) && (uint64(kgV36+536870912) < uint64(1073741825)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgV43+536870912) < uint64(1073741825)) && (max(kgV7, (-kgV7)) >= (kgV33 + 4)) && (uint64(kgV10+536870912) < uint64(1073741825)) && !(uint64(((int64(uintptr(kerngenData(c))-uintptr(kerngenData(a)))+(kgV53-kgV55))+kgV56)+-1) < uint64((kgV56+(((((kgV9*4)+(kgV51*max(kgV10, 0)))+kgV54)+4)-kgV55))+-1)) && !(uint64((kgV56+(int64(uintptr(kerngenData(c))-uintptr(kerngenData(b)))+(kgV53-kgV57)))+-1) < uint64((kgV56+(((kgV33+(kgV9*kgV52))+4)-kgV57))+-1)) && (((kgV49 + ((kgV9 * kgV27) - kgV8)) | (((kgV46 | ((kgV4 | (kgV39 | ((kgV6 | (kgV8 | (int64(cols) | (kgV3 | (kgV2 | kgV26))))) | kgV38))) | kgV45)) | (kgV9 * kgV20)) | kgV49)) >= 0) && (kgV50 >= 1)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
-				kgV58 := (int64(24576) < (int64(depth) * kgV7)) && !(kgV50 < 16)
+				kgV58 := (int64(24576) < (int64(depth) * kgV7)) && (kgV50 >= 16)
 				kgV59 := int64(0)
 				if kgV58 {
 					kgV59 = kgV10 * ((kgV12 + 127) & -64)
@@ -2478,8 +2406,8 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 					if (min(kgG1, 2147483647) * 1033) < kgThreshold {
 						break
 					}
-					kgG2 := min(kgG1, min(kgG1, 274877906944))
-					if !(int64(0) < kgG2) {
+					kgG2 := min(kgG1, 274877906944)
+					if int64(0) >= kgG2 {
 						break
 					}
 					kgBlocks := kerngenCut(kgG2, int64(1033), kgThreshold, 192, 96)
@@ -2505,28 +2433,23 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 											break
 										}
 										kgV3 := min(kgV1, min(kgV2, 130944))
-										if kgV3 < 8 {
+										if kgV3 < 16 {
 											kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 											break
 										}
-										var kgV4 int64
 										switch kgVariant {
 										case 1:
-											kgV4 = kerngen_Gemm_2_avx512_c4(kgV3, int64(kgIndex2), kerngenData(row), int32(beta))
+											_ = kerngen_Gemm_2_avx512_c4(kgV3, int64(kgIndex2), kerngenData(row), int32(beta))
 										case 2:
-											kgV4 = kerngen_Gemm_2_avx2_c4(kgV3, int64(kgIndex2), kerngenData(row), int32(beta))
+											_ = kerngen_Gemm_2_avx2_c4(kgV3, int64(kgIndex2), kerngenData(row), int32(beta))
 										case 3:
-											kgV4 = kerngen_Gemm_2_neon_c4(kgV3, int64(kgIndex2), kerngenData(row), int32(beta))
+											_ = kerngen_Gemm_2_neon_c4(kgV3, int64(kgIndex2), kerngenData(row), int32(beta))
 										case 4:
-											kgV4 = kerngen_Gemm_2_go_c4(kgV3, int64(kgIndex2), kerngenData(row), int32(beta))
+											_ = kerngen_Gemm_2_go_c4(kgV3, int64(kgIndex2), kerngenData(row), int32(beta))
 										}
-										kgIndex2 = int(int64(kgIndex2) + kgV4)
-										kgLeft -= kgV4
-										if kgV4 == kgV2 {
-											break
-										}
-										if kgV4 < kgV3 {
-											kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV4)
+										kgIndex2 = int(int64(kgIndex2) + kgV3)
+										kgLeft -= kgV3
+										if kgV3 == kgV2 {
 											break
 										}
 										kerngenYield()
@@ -2552,28 +2475,23 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 					if kgV1 < 16 {
 						break
 					}
-					kgV2 := min(kgV1, min(kgV1, 130944))
-					if kgV2 < 8 {
+					kgV2 := min(kgV1, 130944)
+					if kgV2 < 16 {
 						kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 						break
 					}
-					var kgV3 int64
 					switch kgVariant {
 					case 1:
-						kgV3 = kerngen_Gemm_2_avx512_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
+						_ = kerngen_Gemm_2_avx512_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
 					case 2:
-						kgV3 = kerngen_Gemm_2_avx2_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
+						_ = kerngen_Gemm_2_avx2_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
 					case 3:
-						kgV3 = kerngen_Gemm_2_neon_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
+						_ = kerngen_Gemm_2_neon_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
 					case 4:
-						kgV3 = kerngen_Gemm_2_go_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
+						_ = kerngen_Gemm_2_go_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
 					}
-					kgIndex2 = int(int64(kgIndex2) + kgV3)
-					if kgV3 == kgV1 {
-						break
-					}
-					if kgV3 < kgV2 {
-						kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV3)
+					kgIndex2 = int(int64(kgIndex2) + kgV2)
+					if kgV2 == kgV1 {
 						break
 					}
 					kerngenYield()
@@ -2599,89 +2517,88 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 					if int64(k) < int64(depth) {
 						kgV1 = int64(min((uint64(int64(depth))-uint64(int64(k)))+18446744073709551615, 4611686018427387903)) + 1
 					}
-					kgV2 := int64(k) + (int64(depth) * int64(i))
-					kgV3 := int64(k) * int64(cols)
-					kgV4 := kgV1 + -1
-					kgV5 := min((max(min(kgV1, 131072), 1)*645)+1001, 1099511627776)
-					kgV6 := min(int64(len(row)), 131072)
-					kgV7 := kgV6
-					if int64(400000000) < (kgV5 * kgV6) {
-						kgV8 := min(int64(400000000)/kerngenNonZero(kgV5), 131072)
-						kgV9 := kgV8 - (kgV8 % 8)
-						if kgV8 < 8 {
+					kgV2 := int64(k) * int64(cols)
+					kgV3 := kgV1 + -1
+					kgV4 := min((max(min(kgV1, 131072), 1)*645)+1001, 1099511627776)
+					kgV5 := min(int64(len(row)), 131072)
+					kgV6 := kgV5
+					if int64(400000000) < (kgV4 * kgV5) {
+						kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
+						kgV8 := kgV7 - (kgV7 % 8)
+						if kgV7 < 8 {
+							kgV8 = kgV7
+						}
+						kgV9 := kgV8 - (kgV8 % 192)
+						if kgV8 < 192 {
 							kgV9 = kgV8
 						}
-						kgV10 := kgV9 - (kgV9 % 192)
-						if kgV9 < 192 {
-							kgV10 = kgV9
-						}
-						kgV7 = kgV10
+						kgV6 = kgV9
 					}
-					kgV11 := max(int64(len(row))*4+-3, 0) + -1
-					kgV12 := (int64(len(a)) + ((int64(i) * (-int64(depth))) - int64(k))) + -1
-					kgV13 := !(int64(1073741824) < kgV1)
-					kgV14 := -int64(cols)
-					kgV15 := (int64(len(b)) + (int64(cols) * (-int64(k)))) + -1
-					kgV16 := kgV15 + (kgV4 * min(kgV14, 0))
-					kgV17 := (int64(len(row)) + -1) * 4
-					kgV18 := kgV17 + 4
-					kgV19 := int64(k) * 4
-					kgV20 := kgV19 + (int64(i) * (int64(depth) * 4))
-					kgV21 := int64(cols) * 4
-					kgV22 := int64(cols) * kgV19
-					kgV23 := (kgV4 * min(kgV21, 0)) + kgV22
-					if !(kgV13 && (uint64(kgV4) < uint64(131072)) && !(int64(274877906944) < int64(len(row))) && (uint64(kgV5) < uint64(50000001)) && !(((kgV11 / 4) + 1) < int64(len(row))) && (uint64(int64(cols)+536870912) < uint64(1073741825)) && (uint64(kgV14+536870912) < uint64(1073741825)) && !((kgV16 + 1) < int64(len(row))) && !(uint64((kgV18+(int64(uintptr(kerngenData(row))-uintptr(kerngenData(a)))-kgV20))+-1) < uint64((kgV18+((((kgV4*4)+kgV20)+4)-kgV20))+-1)) && (uint64(kgV21+536870912) < uint64(1073741825)) && !(uint64((kgV18+(int64(uintptr(kerngenData(row))-uintptr(kerngenData(b)))-kgV23))+-1) < uint64((kgV18+((((kgV17+(kgV4*max(kgV21, 0)))+kgV22)+4)-kgV23))+-1)) && !((kgV16 | (((kgV3 + (kgV4 * min(int64(cols), 0))) | (kgV3 | ((kgV12 - kgV4) | ((kgV2 | (kgV2 | kgV11)) | kgV12)))) | kgV15)) < 0)) {
+					kgV10 := max(int64(len(row))*4+-3, 0) + -1
+					kgV11 := (int64(len(a)) + ((int64(i) * (-int64(depth))) - int64(k))) + -1
+					kgV12 := int64(1073741824) >= kgV1
+					kgV13 := -int64(cols)
+					kgV14 := (int64(len(b)) + (int64(cols) * (-int64(k)))) + -1
+					kgV15 := kgV14 + (kgV3 * min(kgV13, 0))
+					kgV16 := (int64(len(row)) + -1) * 4
+					kgV17 := kgV16 + 4
+					kgV18 := int64(k) * 4
+					kgV19 := kgV18 + (int64(i) * (int64(depth) * 4))
+					kgV20 := int64(cols) * 4
+					kgV21 := int64(cols) * kgV18
+					kgV22 := (kgV3 * min(kgV20, 0)) + kgV21
+					if !(kgV12 && (uint64(kgV3) < uint64(131072)) && (int64(274877906944) >= int64(len(row))) && (uint64(kgV4) < uint64(50000001)) && (((kgV10 / 4) + 1) >= int64(len(row))) && (uint64(int64(cols)+536870912) < uint64(1073741825)) && (uint64(kgV13+536870912) < uint64(1073741825)) && ((kgV15 + 1) >= int64(len(row))) && !(uint64((kgV17+(int64(uintptr(kerngenData(row))-uintptr(kerngenData(a)))-kgV19))+-1) < uint64((kgV17+((((kgV3*4)+kgV19)+4)-kgV19))+-1)) && (uint64(kgV20+536870912) < uint64(1073741825)) && !(uint64((kgV17+(int64(uintptr(kerngenData(row))-uintptr(kerngenData(b)))-kgV22))+-1) < uint64((kgV17+((((kgV16+(kgV3*max(kgV20, 0)))+kgV21)+4)-kgV22))+-1)) && ((kgV15 | (((kgV2 + (kgV3 * min(int64(cols), 0))) | (kgV2 | ((kgV11 - kgV3) | (((int64(k) + (int64(depth) * int64(i))) | kgV10) | kgV11)))) | kgV14)) >= 0)) {
 						kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
 						break
 					}
-					if kgV7 < int64(len(row)) {
+					if kgV6 < int64(len(row)) {
 						// The workers get copies, so that the variables of a short call stay on its stack.
 						kgVariant := kgVariant
-						kgBlocks := kerngenCut((int64(len(row))-1)/kgV7+1, 400000000, kgThreshold, 1, 1)
-						kgV24 := int64(len(row))
-						kgV25 := kgV7
-						kgV26 := kerngenData(row)
-						kgV27 := kgV1
-						kgV28 := int64(k)
-						kgV29 := int64(depth)
-						kgV30 := int64(i)
-						kgV31 := kerngenData(a)
-						kgV32 := int32(alpha)
-						kgV33 := int64(cols)
-						kgV34 := kerngenData(b)
+						kgBlocks := kerngenCut((int64(len(row))-1)/kgV6+1, 400000000, kgThreshold, 1, 1)
+						kgV23 := int64(len(row))
+						kgV24 := kgV6
+						kgV25 := kerngenData(row)
+						kgV26 := kgV1
+						kgV27 := int64(k)
+						kgV28 := int64(depth)
+						kgV29 := int64(i)
+						kgV30 := kerngenData(a)
+						kgV31 := int32(alpha)
+						kgV32 := int64(cols)
+						kgV33 := kerngenData(b)
 						kgBlocks.run(func(_ int, kgFrom, kgLeft int64) {
 							for ; kgLeft > 0; kgFrom, kgLeft = kgFrom+1, kgLeft-1 {
-								kgV35 := kgFrom * kgV25
-								kgV36 := min(kgV25, (kgV24 - kgV35))
+								kgV34 := kgFrom * kgV24
+								kgV35 := min(kgV24, (kgV23 - kgV34))
 								switch kgVariant {
 								case 1:
-									_ = kerngen_Gemm_3_avx512_c8(kgV35, kgV36, kgV26, kgV27, kgV28, kgV29, kgV30, kgV31, kgV32, kgV33, kgV34)
+									_ = kerngen_Gemm_3_avx512_c8(kgV34, kgV35, kgV25, kgV26, kgV27, kgV28, kgV29, kgV30, kgV31, kgV32, kgV33)
 								case 2:
-									_ = kerngen_Gemm_3_avx2_c8(kgV35, kgV36, kgV26, kgV27, kgV28, kgV29, kgV30, kgV31, kgV32, kgV33, kgV34)
+									_ = kerngen_Gemm_3_avx2_c8(kgV34, kgV35, kgV25, kgV26, kgV27, kgV28, kgV29, kgV30, kgV31, kgV32, kgV33)
 								case 3:
-									_ = kerngen_Gemm_3_neon_c12(kgV35, kgV36, kgV26, kgV27, kgV28, kgV29, kgV30, kgV31, kgV32, kgV33, kgV34)
+									_ = kerngen_Gemm_3_neon_c12(kgV34, kgV35, kgV25, kgV26, kgV27, kgV28, kgV29, kgV30, kgV31, kgV32, kgV33)
 								case 4:
-									_ = kerngen_Gemm_3_go_c4(kgV35, kgV36, kgV26, kgV27, kgV28, kgV29, kgV30, kgV31, kgV32, kgV33, kgV34)
+									_ = kerngen_Gemm_3_go_c4(kgV34, kgV35, kgV25, kgV26, kgV27, kgV28, kgV29, kgV30, kgV31, kgV32, kgV33)
 								}
 								kerngenYield()
 							}
 						})
 					} else {
-						kgV37 := int64(0)
-						for kgV37 < int64(len(row)) {
-							kgV38 := min(kgV7, (int64(len(row)) - kgV37))
+						kgV36 := int64(0)
+						for kgV36 < int64(len(row)) {
+							kgV37 := min(kgV6, (int64(len(row)) - kgV36))
 							switch kgVariant {
 							case 1:
-								_ = kerngen_Gemm_3_avx512_c8(kgV37, kgV38, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
+								_ = kerngen_Gemm_3_avx512_c8(kgV36, kgV37, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
 							case 2:
-								_ = kerngen_Gemm_3_avx2_c8(kgV37, kgV38, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
+								_ = kerngen_Gemm_3_avx2_c8(kgV36, kgV37, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
 							case 3:
-								_ = kerngen_Gemm_3_neon_c12(kgV37, kgV38, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
+								_ = kerngen_Gemm_3_neon_c12(kgV36, kgV37, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
 							case 4:
-								_ = kerngen_Gemm_3_go_c4(kgV37, kgV38, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
+								_ = kerngen_Gemm_3_go_c4(kgV36, kgV37, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
 							}
 							kerngenYield()
-							kgV37 = kgV7 + kgV37
+							kgV36 = kgV6 + kgV36
 						}
 					}
 					k = int(int64(k) + kgV1)
@@ -2703,13 +2620,13 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 						if (min(kgG1, 2147483647) * 1565) < kgThreshold {
 							break
 						}
-						kgG2 := min(min(kgG1, min(kgG1, 274877906944)), (int64(len(b)) + ((int64(cols) * (-int64(k))) - int64(kgIndex4))))
+						kgG2 := min(min(kgG1, 274877906944), (int64(len(b)) + ((int64(cols) * (-int64(k))) - int64(kgIndex4))))
 						kgG3 := (kgG2 + -1) * 4
 						kgG4 := int64(kgIndex4) * 4
 						kgG5 := kgG4 + (int64(cols) * (int64(k) * 4))
 						kgG6 := int64(uintptr(kerngenData(row)) - uintptr(kerngenData(b)))
 						kgG7 := ((kgG3 + kgG4) + 4) - kgG4
-						if !((!(uint64(((kgG6+(kgG4-kgG5))+kgG7)+-1) < uint64((kgG7+(((kgG3+kgG5)+4)-kgG5))+-1)) || ((kgG6 + (int64(cols) * (int64(k) * -4))) == 0)) && !((int64(kgIndex4) + (int64(k) * int64(cols))) < 0) && (int64(0) < kgG2)) {
+						if !((!(uint64(((kgG6+(kgG4-kgG5))+kgG7)+-1) < uint64((kgG7+(((kgG3+kgG5)+4)-kgG5))+-1)) || ((kgG6 + (int64(cols) * (int64(k) * -4))) == 0)) && ((int64(kgIndex4) + (int64(k) * int64(cols))) >= 0) && (int64(0) < kgG2)) {
 							break
 						}
 						kgBlocks := kerngenCut(kgG2, int64(1565), kgThreshold, 192, 96)
@@ -2741,28 +2658,23 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 												kgV5 = int64(uint64(max(kgV4, 0)) >> 2)
 											}
 											kgV6 := min(kgV3, kgV5)
-											if !(!((int64(kgIndex4) + (int64(k) * int64(cols))) < 0) && !(kgV6 < 8)) {
+											if !(((int64(kgIndex4) + (int64(k) * int64(cols))) >= 0) && (kgV6 >= 16)) {
 												kgWait4, kgDelay4 = kerngenBackOff(kgDelay4, 0)
 												break
 											}
-											var kgV7 int64
 											switch kgVariant {
 											case 1:
-												kgV7 = kerngen_Gemm_4_avx512_c4(kgV6, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+												_ = kerngen_Gemm_4_avx512_c4(kgV6, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 											case 2:
-												kgV7 = kerngen_Gemm_4_avx2_c4(kgV6, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+												_ = kerngen_Gemm_4_avx2_c4(kgV6, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 											case 3:
-												kgV7 = kerngen_Gemm_4_neon_c4(kgV6, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+												_ = kerngen_Gemm_4_neon_c4(kgV6, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 											case 4:
-												kgV7 = kerngen_Gemm_4_go_c4(kgV6, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+												_ = kerngen_Gemm_4_go_c4(kgV6, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 											}
-											kgIndex4 = int(int64(kgIndex4) + kgV7)
-											kgLeft -= kgV7
-											if kgV7 == kgV2 {
-												break
-											}
-											if kgV7 < kgV6 {
-												kgWait4, kgDelay4 = kerngenBackOff(kgDelay4, kgV7)
+											kgIndex4 = int(int64(kgIndex4) + kgV6)
+											kgLeft -= kgV6
+											if kgV6 == kgV2 {
 												break
 											}
 											kerngenYield()
@@ -2788,34 +2700,29 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 						if kgV1 < 16 {
 							break
 						}
-						kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(b)) + ((int64(cols) * (-int64(k))) - int64(kgIndex4))))
+						kgV2 := min(min(kgV1, 130944), (int64(len(b)) + ((int64(cols) * (-int64(k))) - int64(kgIndex4))))
 						kgV3 := int64(uintptr(kerngenData(row))-uintptr(kerngenData(b))) + (int64(cols) * (int64(k) * -4))
 						kgV4 := kgV2
 						if int64(0) < kgV3 {
 							kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 						}
 						kgV5 := min(kgV2, kgV4)
-						if !(!((int64(kgIndex4) + (int64(k) * int64(cols))) < 0) && !(kgV5 < 8)) {
+						if !(((int64(kgIndex4) + (int64(k) * int64(cols))) >= 0) && (kgV5 >= 16)) {
 							kgWait4, kgDelay4 = kerngenBackOff(kgDelay4, 0)
 							break
 						}
-						var kgV6 int64
 						switch kgVariant {
 						case 1:
-							kgV6 = kerngen_Gemm_4_avx512_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+							_ = kerngen_Gemm_4_avx512_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 						case 2:
-							kgV6 = kerngen_Gemm_4_avx2_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+							_ = kerngen_Gemm_4_avx2_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 						case 3:
-							kgV6 = kerngen_Gemm_4_neon_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+							_ = kerngen_Gemm_4_neon_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 						case 4:
-							kgV6 = kerngen_Gemm_4_go_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+							_ = kerngen_Gemm_4_go_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 						}
-						kgIndex4 = int(int64(kgIndex4) + kgV6)
-						if kgV6 == kgV1 {
-							break
-						}
-						if kgV6 < kgV5 {
-							kgWait4, kgDelay4 = kerngenBackOff(kgDelay4, kgV6)
+						kgIndex4 = int(int64(kgIndex4) + kgV5)
+						if kgV5 == kgV1 {
 							break
 						}
 						kerngenYield()
@@ -3170,15 +3077,11 @@ func kerngen_Gesummv(kgVariant int, y []int32, a []int32, b []int32, x []int32, 
 	}
 	var kgWait1, kgDelay1, kgWait2, kgDelay2 int
 	n := len(x)
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (y), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 {
-				kgV1 := int64(len(y)) - int64(kgIndex1)
-				if kgV1 < 1 {
-					break
-				}
+	{
+		kgRange1, kgIndex1 := (y), 0
+		if kgVariant != 0 && (kgIndex1 < len(y)) {
+			kgV1 := int64(len(y)) - int64(kgIndex1)
+			if kgV1 >= 1 {
 				kgV2 := int64(kgIndex1) * int64(n)
 				kgV3 := int64(len(x)) + -1
 				kgV4 := min((max(min(int64(len(x)), 131072), 1)*1177)+1701, 1099511627776)
@@ -3192,122 +3095,182 @@ func kerngen_Gesummv(kgVariant int, y []int32, a []int32, b []int32, x []int32, 
 					}
 					kgV6 = kgV8
 				}
-				kgV9 := min(kgV6, 1073741824)
-				kgV10 := kgV9
-				if (kgV2 + ((kgV9 + -1) * min(int64(n), 0))) < 0 {
+				kgV9 := kgV1 + -1
+				kgV10 := kgV1
+				if (kgV2 + (kgV9 * min(int64(n), 0))) < 0 {
 					kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
 				}
 				kgV11 := -int64(n)
-				kgV12 := min(min(kgV9, kgV10), 1073741824)
-				kgV13 := int64(n) * (-int64(kgIndex1))
-				kgV14 := (int64(len(a)) + kgV13) + -1
-				kgV15 := kgV14 - kgV3
-				kgV16 := min(kgV11, 0)
-				kgV17 := kgV12
-				if (kgV15 + ((kgV12 + -1) * kgV16)) < 0 {
-					kgV17 = (kgV15 / kerngenNonZero(int64(n))) + 1
+				kgV12 := int64(n) * (-int64(kgIndex1))
+				kgV13 := (int64(len(a)) + kgV12) + -1
+				kgV14 := kgV13 - kgV3
+				kgV15 := kgV9 * min(kgV11, 0)
+				kgV16 := kgV1
+				if (kgV14 + kgV15) < 0 {
+					kgV16 = (kgV14 / kerngenNonZero(int64(n))) + 1
 				}
-				kgV18 := min(min(kgV12, kgV17), 1073741824)
-				kgV19 := (int64(len(b)) + kgV13) + -1
-				kgV20 := kgV19 - kgV3
-				kgV21 := kgV18
-				if (kgV20 + (kgV16 * (kgV18 + -1))) < 0 {
-					kgV21 = (kgV20 / kerngenNonZero(int64(n))) + 1
+				kgV17 := (int64(len(b)) + kgV12) + -1
+				kgV18 := kgV17 - kgV3
+				kgV19 := kgV1
+				if (kgV15 + kgV18) < 0 {
+					kgV19 = (kgV18 / kerngenNonZero(int64(n))) + 1
 				}
-				kgV22 := min(kgV1, min(kgV18, kgV21))
-				kgV23 := int64(kgIndex1) * 4
-				kgV24 := kgV3 * 4
-				kgV25 := ((((kgV22 + -1) * 4) + kgV23) + 4) - kgV23
-				kgV26 := int64(n) * 4
-				kgV27 := min(kgV22, 1073741824)
-				kgV28 := kgV27 + -1
-				kgV29 := int64(n) * kgV23
-				kgV30 := (kgV28 * min(kgV26, 0)) + kgV29
-				kgV31 := kgV23 - kgV30
-				kgV32 := (((kgV24 + (kgV28 * max(kgV26, 0))) + kgV29) + 4) - kgV30
-				kgV33 := ((kgV23 + (kgV28 * 4)) + 4) - kgV23
-				if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV11+536870912) < uint64(1073741825)) && !(uint64(((kgV23+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x))))+kgV25)+-1) < uint64(((kgV24+4)+kgV25)+-1)) && (uint64(kgV26+536870912) < uint64(1073741825)) && !(uint64((kgV25+(int64(uintptr(kerngenData(y))-uintptr(kerngenData(a)))+kgV31))+-1) < uint64((kgV25+kgV32)+-1)) && !(uint64(((kgV31+int64(uintptr(kerngenData(y))-uintptr(kerngenData(b))))+kgV33)+-1) < uint64((kgV32+kgV33)+-1)) && !((kgV20 | ((kgV15 | ((kgV2 | (kgV2 | kgV3)) | kgV14)) | kgV19)) < 0) && !(kgV27 < 1)) {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
+				kgV20 := int64(kgIndex1) * 4
+				kgV21 := kgV3 * 4
+				kgV22 := (((kgV9 * 4) + kgV20) + 4) - kgV20
+				kgV23 := int64(n) * 4
+				kgV24 := int64(n) * kgV20
+				kgV25 := (kgV9 * min(kgV23, 0)) + kgV24
+				kgV26 := kgV20 - kgV25
+				kgV27 := (kgV22 + ((((kgV21 + (kgV9 * max(kgV23, 0))) + kgV24) + 4) - kgV25)) + -1
+				if ((kgV18 | ((kgV14 | ((kgV2 | kgV3) | kgV13)) | kgV17)) >= 0) && !(uint64((kgV22+(kgV26+int64(uintptr(kerngenData(y))-uintptr(kerngenData(b)))))+-1) < uint64(kgV27)) && !(uint64((kgV22+(int64(uintptr(kerngenData(y))-uintptr(kerngenData(a)))+kgV26))+-1) < uint64(kgV27)) && (uint64(kgV23+536870912) < uint64(1073741825)) && !(uint64(((kgV20+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x))))+kgV22)+-1) < uint64(((kgV21+4)+kgV22)+-1)) && (uint64(kgV11+536870912) < uint64(1073741825)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV3) < uint64(131072)) && (kgV19 >= kgV1) && (kgV16 >= kgV1) && (kgV10 >= kgV1) && (kgV6 >= kgV1) && (int64(1073741824) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Gesummv_1_avx512_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+					case 2:
+						_ = kerngen_Gesummv_1_avx2_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+					case 3:
+						_ = kerngen_Gesummv_1_neon_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+					case 4:
+						_ = kerngen_Gesummv_1_go_r2_c3(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+					}
+					kgIndex1 = int(int64(len(y)))
+					if !(kgIndex1 < len(y)) {
+						goto kgDone1
+					}
 				}
-				var kgV34 int64
-				switch kgVariant {
-				case 1:
-					kgV34 = kerngen_Gesummv_1_avx512_r4_c1(kgV27, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
-				case 2:
-					kgV34 = kerngen_Gesummv_1_avx2_r4_c1(kgV27, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
-				case 3:
-					kgV34 = kerngen_Gesummv_1_neon_r4_c1(kgV27, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
-				case 4:
-					kgV34 = kerngen_Gesummv_1_go_r2_c3(kgV27, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV34)
-				if kgV34 == kgV1 {
-					break
-				}
-				if kgV34 < kgV27 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV34)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(y)) {
-				break
 			}
 		}
-		i := kgIndex1
-		{
-			var ax, bx int32
-			kgWait2, kgDelay2 = 0, 0
-			for kgRange2, kgIndex2 := (x), 0; kgIndex2 < len(kgRange2); kgIndex2++ {
-				if kgWait2--; kgWait2 < 0 {
-					kgWait2 = kerngenNever
-					for kgVariant != 0 {
-						kgV1 := int64(len(x)) - int64(kgIndex2)
-						if kgV1 < 24 {
-							break
-						}
-						kgV2 := (int64(n) * (-int64(i))) - int64(kgIndex2)
-						kgV3 := min(min(min(kgV1, min(kgV1, 130944)), (int64(len(a))+kgV2)), (int64(len(b)) + kgV2))
-						if !(!((int64(kgIndex2) + (int64(i) * int64(n))) < 0) && !(kgV3 < 8)) {
-							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
-							break
-						}
-						var kgV4 int64
-						var kgV5 int32
-						var kgV6 int32
-						switch kgVariant {
-						case 1:
-							kgV4, kgV5, kgV6 = kerngen_Gesummv_2_avx512_c2(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
-						case 2:
-							kgV4, kgV5, kgV6 = kerngen_Gesummv_2_avx2_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
-						case 3:
-							kgV4, kgV5, kgV6 = kerngen_Gesummv_2_neon_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
-						case 4:
-							kgV4, kgV5, kgV6 = kerngen_Gesummv_2_go_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
-						}
-						ax, bx, kgIndex2 = int32(kgV5), int32(kgV6), int(int64(kgIndex2)+kgV4)
-						if kgV4 == kgV1 {
-							break
-						}
-						if kgV4 < kgV3 {
-							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV4)
-							break
-						}
-						kerngenYield()
-					}
-					if !(kgIndex2 < len(x)) {
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 {
+					kgV1 := int64(len(y)) - int64(kgIndex1)
+					if kgV1 < 1 {
 						break
 					}
+					kgV2 := int64(kgIndex1) * int64(n)
+					kgV3 := int64(len(x)) + -1
+					kgV4 := min((max(min(int64(len(x)), 131072), 1)*1177)+1701, 1099511627776)
+					kgV5 := min(kgV1, 131072)
+					kgV6 := kgV5
+					if int64(400000000) < (kgV4 * kgV5) {
+						kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
+						kgV8 := kgV7 - (kgV7 % 12)
+						if kgV7 < 12 {
+							kgV8 = kgV7
+						}
+						kgV6 = kgV8
+					}
+					kgV9 := min(kgV6, 1073741824)
+					kgV10 := kgV9
+					if (kgV2 + ((kgV9 + -1) * min(int64(n), 0))) < 0 {
+						kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
+					}
+					kgV11 := -int64(n)
+					kgV12 := min(min(kgV9, kgV10), 1073741824)
+					kgV13 := int64(n) * (-int64(kgIndex1))
+					kgV14 := (int64(len(a)) + kgV13) + -1
+					kgV15 := kgV14 - kgV3
+					kgV16 := min(kgV11, 0)
+					kgV17 := kgV12
+					if (kgV15 + ((kgV12 + -1) * kgV16)) < 0 {
+						kgV17 = (kgV15 / kerngenNonZero(int64(n))) + 1
+					}
+					kgV18 := min(min(kgV12, kgV17), 1073741824)
+					kgV19 := (int64(len(b)) + kgV13) + -1
+					kgV20 := kgV19 - kgV3
+					kgV21 := kgV18
+					if (kgV20 + (kgV16 * (kgV18 + -1))) < 0 {
+						kgV21 = (kgV20 / kerngenNonZero(int64(n))) + 1
+					}
+					kgV22 := min(kgV1, min(kgV18, kgV21))
+					kgV23 := int64(kgIndex1) * 4
+					kgV24 := kgV3 * 4
+					kgV25 := ((((kgV22 + -1) * 4) + kgV23) + 4) - kgV23
+					kgV26 := int64(n) * 4
+					kgV27 := min(kgV22, 1073741824)
+					kgV28 := kgV27 + -1
+					kgV29 := int64(n) * kgV23
+					kgV30 := (kgV28 * min(kgV26, 0)) + kgV29
+					kgV31 := kgV23 - kgV30
+					kgV32 := (((kgV24 + (kgV28 * max(kgV26, 0))) + kgV29) + 4) - kgV30
+					kgV33 := ((kgV23 + (kgV28 * 4)) + 4) - kgV23
+					if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV11+536870912) < uint64(1073741825)) && !(uint64(((kgV23+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x))))+kgV25)+-1) < uint64(((kgV24+4)+kgV25)+-1)) && (uint64(kgV26+536870912) < uint64(1073741825)) && !(uint64((kgV25+(int64(uintptr(kerngenData(y))-uintptr(kerngenData(a)))+kgV31))+-1) < uint64((kgV25+kgV32)+-1)) && !(uint64(((kgV31+int64(uintptr(kerngenData(y))-uintptr(kerngenData(b))))+kgV33)+-1) < uint64((kgV32+kgV33)+-1)) && ((kgV20 | ((kgV15 | ((kgV2 | kgV3) | kgV14)) | kgV19)) >= 0) && (kgV27 >= 1)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Gesummv_1_avx512_r4_c1(kgV27, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+					case 2:
+						_ = kerngen_Gesummv_1_avx2_r4_c1(kgV27, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+					case 3:
+						_ = kerngen_Gesummv_1_neon_r4_c1(kgV27, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+					case 4:
+						_ = kerngen_Gesummv_1_go_r2_c3(kgV27, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV27)
+					if kgV27 == kgV1 {
+						break
+					}
+					kerngenYield()
 				}
-				j, v := kgIndex2, kgRange2[kgIndex2]
-				{
-					ax += a[i*n+j] * v
-					bx += b[i*n+j] * v
+				if !(kgIndex1 < len(y)) {
+					break
 				}
 			}
-			y[i] = alpha*ax + beta*bx
+			i := kgIndex1
+			{
+				var ax, bx int32
+				kgWait2, kgDelay2 = 0, 0
+				for kgRange2, kgIndex2 := (x), 0; kgIndex2 < len(kgRange2); kgIndex2++ {
+					if kgWait2--; kgWait2 < 0 {
+						kgWait2 = kerngenNever
+						for kgVariant != 0 {
+							kgV1 := int64(len(x)) - int64(kgIndex2)
+							if kgV1 < 24 {
+								break
+							}
+							kgV2 := (int64(n) * (-int64(i))) - int64(kgIndex2)
+							kgV3 := min(min(min(kgV1, 130944), (int64(len(a))+kgV2)), (int64(len(b)) + kgV2))
+							if !(((int64(kgIndex2) + (int64(i) * int64(n))) >= 0) && (kgV3 >= 24)) {
+								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+								break
+							}
+							var kgV4 int32
+							var kgV5 int32
+							switch kgVariant {
+							case 1:
+								_, kgV4, kgV5 = kerngen_Gesummv_2_avx512_c2(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
+							case 2:
+								_, kgV4, kgV5 = kerngen_Gesummv_2_avx2_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
+							case 3:
+								_, kgV4, kgV5 = kerngen_Gesummv_2_neon_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
+							case 4:
+								_, kgV4, kgV5 = kerngen_Gesummv_2_go_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
+							}
+							ax, bx, kgIndex2 = int32(kgV4), int32(kgV5), int(int64(kgIndex2)+kgV3)
+							if kgV3 == kgV1 {
+								break
+							}
+							kerngenYield()
+						}
+						if !(kgIndex2 < len(x)) {
+							break
+						}
+					}
+					j, v := kgIndex2, kgRange2[kgIndex2]
+					{
+						ax += a[i*n+j] * v
+						bx += b[i*n+j] * v
+					}
+				}
+				y[i] = alpha*ax + beta*bx
+			}
 		}
+	kgDone1:
 	}
 }
 
@@ -3372,7 +3335,7 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 				kgG27 := kgG19 - kgG26
 				kgG28 := (((kgG20 + (kgG24 * max(kgG22, 0))) + kgG25) + 4) - kgG26
 				kgG29 := ((kgG19 + (kgG24 * 4)) + 4) - kgG19
-				if !((uint64(kgG4) < uint64(1073741824)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgG7+536870912) < uint64(1073741825)) && !(uint64(((kgG19+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x))))+kgG21)+-1) < uint64(((kgG20+4)+kgG21)+-1)) && (uint64(kgG22+536870912) < uint64(1073741825)) && !(uint64((kgG21+(int64(uintptr(kerngenData(y))-uintptr(kerngenData(a)))+kgG27))+-1) < uint64((kgG21+kgG28)+-1)) && !(uint64(((kgG27+int64(uintptr(kerngenData(y))-uintptr(kerngenData(b))))+kgG29)+-1) < uint64((kgG28+kgG29)+-1)) && !((kgG16 | ((kgG11 | ((kgG3 | (kgG3 | kgG4)) | kgG10)) | kgG15)) < 0) && (int64(0) < kgG23)) {
+				if !((uint64(kgG4) < uint64(1073741824)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgG7+536870912) < uint64(1073741825)) && !(uint64(((kgG19+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x))))+kgG21)+-1) < uint64(((kgG20+4)+kgG21)+-1)) && (uint64(kgG22+536870912) < uint64(1073741825)) && !(uint64((kgG21+(int64(uintptr(kerngenData(y))-uintptr(kerngenData(a)))+kgG27))+-1) < uint64((kgG21+kgG28)+-1)) && !(uint64(((kgG27+int64(uintptr(kerngenData(y))-uintptr(kerngenData(b))))+kgG29)+-1) < uint64((kgG28+kgG29)+-1)) && ((kgG16 | ((kgG11 | ((kgG3 | kgG4) | kgG10)) | kgG15)) >= 0) && (int64(0) < kgG23)) {
 					break
 				}
 				kgBlocks := kerngenCut(kgG23, kgG2, kgThreshold, 12, 1)
@@ -3444,28 +3407,23 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 									kgV32 := kgV24 - kgV31
 									kgV33 := (((kgV25 + (kgV29 * max(kgV27, 0))) + kgV30) + 4) - kgV31
 									kgV34 := ((kgV24 + (kgV29 * 4)) + 4) - kgV24
-									if !((uint64(kgV4) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV12+536870912) < uint64(1073741825)) && !(uint64(((kgV24+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x))))+kgV26)+-1) < uint64(((kgV25+4)+kgV26)+-1)) && (uint64(kgV27+536870912) < uint64(1073741825)) && !(uint64((kgV26+(int64(uintptr(kerngenData(y))-uintptr(kerngenData(a)))+kgV32))+-1) < uint64((kgV26+kgV33)+-1)) && !(uint64(((kgV32+int64(uintptr(kerngenData(y))-uintptr(kerngenData(b))))+kgV34)+-1) < uint64((kgV33+kgV34)+-1)) && !((kgV21 | ((kgV16 | ((kgV3 | (kgV3 | kgV4)) | kgV15)) | kgV20)) < 0) && !(kgV28 < 1)) {
+									if !((uint64(kgV4) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV12+536870912) < uint64(1073741825)) && !(uint64(((kgV24+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x))))+kgV26)+-1) < uint64(((kgV25+4)+kgV26)+-1)) && (uint64(kgV27+536870912) < uint64(1073741825)) && !(uint64((kgV26+(int64(uintptr(kerngenData(y))-uintptr(kerngenData(a)))+kgV32))+-1) < uint64((kgV26+kgV33)+-1)) && !(uint64(((kgV32+int64(uintptr(kerngenData(y))-uintptr(kerngenData(b))))+kgV34)+-1) < uint64((kgV33+kgV34)+-1)) && ((kgV21 | ((kgV16 | ((kgV3 | kgV4) | kgV15)) | kgV20)) >= 0) && (kgV28 >= 1)) {
 										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 										break
 									}
-									var kgV35 int64
 									switch kgVariant {
 									case 1:
-										kgV35 = kerngen_Gesummv_1_avx512_r4_c1(kgV28, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+										_ = kerngen_Gesummv_1_avx512_r4_c1(kgV28, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
 									case 2:
-										kgV35 = kerngen_Gesummv_1_avx2_r4_c1(kgV28, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+										_ = kerngen_Gesummv_1_avx2_r4_c1(kgV28, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
 									case 3:
-										kgV35 = kerngen_Gesummv_1_neon_r4_c1(kgV28, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+										_ = kerngen_Gesummv_1_neon_r4_c1(kgV28, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
 									case 4:
-										kgV35 = kerngen_Gesummv_1_go_r2_c3(kgV28, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+										_ = kerngen_Gesummv_1_go_r2_c3(kgV28, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
 									}
-									kgIndex1 = int(int64(kgIndex1) + kgV35)
-									kgLeft -= kgV35
-									if kgV35 == kgV2 {
-										break
-									}
-									if kgV35 < kgV28 {
-										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV35)
+									kgIndex1 = int(int64(kgIndex1) + kgV28)
+									kgLeft -= kgV28
+									if kgV28 == kgV2 {
 										break
 									}
 									kerngenYield()
@@ -3488,30 +3446,25 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 												break
 											}
 											kgV2 := (int64(n) * (-int64(i))) - int64(kgIndex2)
-											kgV3 := min(min(min(kgV1, min(kgV1, 130944)), (int64(len(a))+kgV2)), (int64(len(b)) + kgV2))
-											if !(!((int64(kgIndex2) + (int64(i) * int64(n))) < 0) && !(kgV3 < 8)) {
+											kgV3 := min(min(min(kgV1, 130944), (int64(len(a))+kgV2)), (int64(len(b)) + kgV2))
+											if !(((int64(kgIndex2) + (int64(i) * int64(n))) >= 0) && (kgV3 >= 24)) {
 												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 												break
 											}
-											var kgV4 int64
+											var kgV4 int32
 											var kgV5 int32
-											var kgV6 int32
 											switch kgVariant {
 											case 1:
-												kgV4, kgV5, kgV6 = kerngen_Gesummv_2_avx512_c2(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
+												_, kgV4, kgV5 = kerngen_Gesummv_2_avx512_c2(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
 											case 2:
-												kgV4, kgV5, kgV6 = kerngen_Gesummv_2_avx2_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
+												_, kgV4, kgV5 = kerngen_Gesummv_2_avx2_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
 											case 3:
-												kgV4, kgV5, kgV6 = kerngen_Gesummv_2_neon_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
+												_, kgV4, kgV5 = kerngen_Gesummv_2_neon_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
 											case 4:
-												kgV4, kgV5, kgV6 = kerngen_Gesummv_2_go_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
+												_, kgV4, kgV5 = kerngen_Gesummv_2_go_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
 											}
-											ax, bx, kgIndex2 = int32(kgV5), int32(kgV6), int(int64(kgIndex2)+kgV4)
-											if kgV4 == kgV1 {
-												break
-											}
-											if kgV4 < kgV3 {
-												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV4)
+											ax, bx, kgIndex2 = int32(kgV4), int32(kgV5), int(int64(kgIndex2)+kgV3)
+											if kgV3 == kgV1 {
 												break
 											}
 											kerngenYield()
@@ -3587,27 +3540,22 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 				kgV31 := kgV23 - kgV30
 				kgV32 := (((kgV24 + (kgV28 * max(kgV26, 0))) + kgV29) + 4) - kgV30
 				kgV33 := ((kgV23 + (kgV28 * 4)) + 4) - kgV23
-				if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV11+536870912) < uint64(1073741825)) && !(uint64(((kgV23+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x))))+kgV25)+-1) < uint64(((kgV24+4)+kgV25)+-1)) && (uint64(kgV26+536870912) < uint64(1073741825)) && !(uint64((kgV25+(int64(uintptr(kerngenData(y))-uintptr(kerngenData(a)))+kgV31))+-1) < uint64((kgV25+kgV32)+-1)) && !(uint64(((kgV31+int64(uintptr(kerngenData(y))-uintptr(kerngenData(b))))+kgV33)+-1) < uint64((kgV32+kgV33)+-1)) && !((kgV20 | ((kgV15 | ((kgV2 | (kgV2 | kgV3)) | kgV14)) | kgV19)) < 0) && !(kgV27 < 1)) {
+				if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV11+536870912) < uint64(1073741825)) && !(uint64(((kgV23+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x))))+kgV25)+-1) < uint64(((kgV24+4)+kgV25)+-1)) && (uint64(kgV26+536870912) < uint64(1073741825)) && !(uint64((kgV25+(int64(uintptr(kerngenData(y))-uintptr(kerngenData(a)))+kgV31))+-1) < uint64((kgV25+kgV32)+-1)) && !(uint64(((kgV31+int64(uintptr(kerngenData(y))-uintptr(kerngenData(b))))+kgV33)+-1) < uint64((kgV32+kgV33)+-1)) && ((kgV20 | ((kgV15 | ((kgV2 | kgV3) | kgV14)) | kgV19)) >= 0) && (kgV27 >= 1)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
-				var kgV34 int64
 				switch kgVariant {
 				case 1:
-					kgV34 = kerngen_Gesummv_1_avx512_r4_c1(kgV27, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+					_ = kerngen_Gesummv_1_avx512_r4_c1(kgV27, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
 				case 2:
-					kgV34 = kerngen_Gesummv_1_avx2_r4_c1(kgV27, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+					_ = kerngen_Gesummv_1_avx2_r4_c1(kgV27, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
 				case 3:
-					kgV34 = kerngen_Gesummv_1_neon_r4_c1(kgV27, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+					_ = kerngen_Gesummv_1_neon_r4_c1(kgV27, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
 				case 4:
-					kgV34 = kerngen_Gesummv_1_go_r2_c3(kgV27, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+					_ = kerngen_Gesummv_1_go_r2_c3(kgV27, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
 				}
-				kgIndex1 = int(int64(kgIndex1) + kgV34)
-				if kgV34 == kgV1 {
-					break
-				}
-				if kgV34 < kgV27 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV34)
+				kgIndex1 = int(int64(kgIndex1) + kgV27)
+				if kgV27 == kgV1 {
 					break
 				}
 				kerngenYield()
@@ -3629,8 +3577,8 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 							break
 						}
 						kgG2 := (int64(n) * (-int64(i))) - int64(kgIndex2)
-						kgG3 := min(min(min(kgG1, min(kgG1, 274877906944)), (int64(len(a))+kgG2)), (int64(len(b)) + kgG2))
-						if !(!((int64(kgIndex2) + (int64(i) * int64(n))) < 0) && (int64(0) < kgG3)) {
+						kgG3 := min(min(min(kgG1, 274877906944), (int64(len(a))+kgG2)), (int64(len(b)) + kgG2))
+						if !(((int64(kgIndex2) + (int64(i) * int64(n))) >= 0) && (int64(0) < kgG3)) {
 							break
 						}
 						kgBlocks := kerngenCut(kgG3, int64(1629), kgThreshold, 192, 96)
@@ -3662,30 +3610,25 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 											}
 											kgV3 := (int64(n) * (-int64(i))) - int64(kgIndex2)
 											kgV4 := min(min(min(kgV1, min(kgV2, 130944)), (int64(len(a))+kgV3)), (int64(len(b)) + kgV3))
-											if !(!((int64(kgIndex2) + (int64(i) * int64(n))) < 0) && !(kgV4 < 8)) {
+											if !(((int64(kgIndex2) + (int64(i) * int64(n))) >= 0) && (kgV4 >= 24)) {
 												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 												break
 											}
-											var kgV5 int64
+											var kgV5 int32
 											var kgV6 int32
-											var kgV7 int32
 											switch kgVariant {
 											case 1:
-												kgV5, kgV6, kgV7 = kerngen_Gesummv_2_avx512_c2(kgV4, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
+												_, kgV5, kgV6 = kerngen_Gesummv_2_avx512_c2(kgV4, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
 											case 2:
-												kgV5, kgV6, kgV7 = kerngen_Gesummv_2_avx2_c4(kgV4, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
+												_, kgV5, kgV6 = kerngen_Gesummv_2_avx2_c4(kgV4, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
 											case 3:
-												kgV5, kgV6, kgV7 = kerngen_Gesummv_2_neon_c4(kgV4, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
+												_, kgV5, kgV6 = kerngen_Gesummv_2_neon_c4(kgV4, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
 											case 4:
-												kgV5, kgV6, kgV7 = kerngen_Gesummv_2_go_c4(kgV4, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
+												_, kgV5, kgV6 = kerngen_Gesummv_2_go_c4(kgV4, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
 											}
-											ax, bx, kgIndex2 = int32(kgV6), int32(kgV7), int(int64(kgIndex2)+kgV5)
-											kgLeft -= kgV5
-											if kgV5 == kgV2 {
-												break
-											}
-											if kgV5 < kgV4 {
-												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV5)
+											ax, bx, kgIndex2 = int32(kgV5), int32(kgV6), int(int64(kgIndex2)+kgV4)
+											kgLeft -= kgV4
+											if kgV4 == kgV2 {
 												break
 											}
 											kerngenYield()
@@ -3718,30 +3661,25 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 							break
 						}
 						kgV2 := (int64(n) * (-int64(i))) - int64(kgIndex2)
-						kgV3 := min(min(min(kgV1, min(kgV1, 130944)), (int64(len(a))+kgV2)), (int64(len(b)) + kgV2))
-						if !(!((int64(kgIndex2) + (int64(i) * int64(n))) < 0) && !(kgV3 < 8)) {
+						kgV3 := min(min(min(kgV1, 130944), (int64(len(a))+kgV2)), (int64(len(b)) + kgV2))
+						if !(((int64(kgIndex2) + (int64(i) * int64(n))) >= 0) && (kgV3 >= 24)) {
 							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 							break
 						}
-						var kgV4 int64
+						var kgV4 int32
 						var kgV5 int32
-						var kgV6 int32
 						switch kgVariant {
 						case 1:
-							kgV4, kgV5, kgV6 = kerngen_Gesummv_2_avx512_c2(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
+							_, kgV4, kgV5 = kerngen_Gesummv_2_avx512_c2(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
 						case 2:
-							kgV4, kgV5, kgV6 = kerngen_Gesummv_2_avx2_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
+							_, kgV4, kgV5 = kerngen_Gesummv_2_avx2_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
 						case 3:
-							kgV4, kgV5, kgV6 = kerngen_Gesummv_2_neon_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
+							_, kgV4, kgV5 = kerngen_Gesummv_2_neon_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
 						case 4:
-							kgV4, kgV5, kgV6 = kerngen_Gesummv_2_go_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
+							_, kgV4, kgV5 = kerngen_Gesummv_2_go_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
 						}
-						ax, bx, kgIndex2 = int32(kgV5), int32(kgV6), int(int64(kgIndex2)+kgV4)
-						if kgV4 == kgV1 {
-							break
-						}
-						if kgV4 < kgV3 {
-							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV4)
+						ax, bx, kgIndex2 = int32(kgV4), int32(kgV5), int(int64(kgIndex2)+kgV3)
+						if kgV3 == kgV1 {
 							break
 						}
 						kerngenYield()
@@ -3941,108 +3879,141 @@ func kerngen_SparseMul(kgVariant int, y []float64, x []float64, values []float64
 		return
 	}
 	var kgWait1, kgDelay1, kgWait2, kgDelay2 int
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (y), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 {
-				kgV1 := int64(len(y)) - int64(kgIndex1)
-				if kgV1 < 1 {
-					break
-				}
+	{
+		kgRange1, kgIndex1 := (y), 0
+		if kgVariant != 0 && (kgIndex1 < len(y)) {
+			kgV1 := int64(len(y)) - int64(kgIndex1)
+			if kgV1 >= 1 {
 				kgV2 := int64(len(values)) + -1
 				kgV3 := uint32(min(kgV2, 2147483647))
 				kgV4 := int64(len(cols)) + -1
 				kgV5 := uint32(min(kgV4, 2147483647))
 				kgV6 := int64(len(x)) + -1
 				kgV7 := uint32(min(kgV6, 2147483647))
-				kgV8 := min(kgV1, min(min(kgV1, 17736), ((int64(len(rowStart))-int64(kgIndex1))+-1)))
-				kgV9 := kgV8 + -1
-				kgV10 := int64(kgIndex1) * 8
-				kgV11 := int64(kgIndex1) * 4
-				kgV12 := (((kgV9 * 8) + kgV10) + 8) - kgV10
-				if !(!(int64(len(x))*8 < 8) && !(uint64(((int64(uintptr(kerngenData(y))-uintptr(kerngenData(rowStart)))+(kgV10-kgV11))+kgV12)+-1) < uint64((kgV12+((((kgV9*4)+kgV11)+8)-kgV11))+-1)) && !(uint64((kgV12+(kgV10+int64(uintptr(kerngenData(y))-uintptr(kerngenData(values)))))+-1) < uint64((int64(len(values))*8+kgV12)+-1)) && !(uint64((kgV12+(kgV10+int64(uintptr(kerngenData(y))-uintptr(kerngenData(cols)))))+-1) < uint64((int64(len(cols))*4+kgV12)+-1)) && !(uint64((kgV12+(kgV10+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x)))))+-1) < uint64((int64(len(x))*8+kgV12)+-1)) && !((kgV6 | (kgV6 | (kgV4 | (kgV2 | kgV4)))) < 0) && !(kgV8 < 1)) {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
+				kgV8 := kgV1 + -1
+				kgV9 := int64(kgIndex1) * 8
+				kgV10 := int64(kgIndex1) * 4
+				kgV11 := (((kgV8 * 8) + kgV9) + 8) - kgV9
+				if ((kgV6 | (kgV2 | kgV4)) >= 0) && !(uint64((kgV11+(kgV9+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x)))))+-1) < uint64((int64(len(x))*8+kgV11)+-1)) && !(uint64((kgV11+(kgV9+int64(uintptr(kerngenData(y))-uintptr(kerngenData(cols)))))+-1) < uint64((int64(len(cols))*4+kgV11)+-1)) && !(uint64((kgV11+(kgV9+int64(uintptr(kerngenData(y))-uintptr(kerngenData(values)))))+-1) < uint64((int64(len(values))*8+kgV11)+-1)) && !(uint64(((int64(uintptr(kerngenData(y))-uintptr(kerngenData(rowStart)))+(kgV9-kgV10))+kgV11)+-1) < uint64((kgV11+((((kgV8*4)+kgV10)+8)-kgV10))+-1)) && (int64(len(x))*8 >= 8) && (int64(17736) >= kgV1) && (((int64(len(rowStart)) - int64(kgIndex1)) + -1) >= kgV1) {
+					var kgV12 int64
+					switch kgVariant {
+					case 1:
+						kgV12 = kerngen_SparseMul_1_avx512_c1(kgV1, int64(kgIndex1), kerngenData(rowStart), kgV3, int64(len(values)), kgV5, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV7, kerngenData(x), kerngenData(y))
+					case 2:
+						kgV12 = kerngen_SparseMul_1_avx2_c2(kgV1, int64(kgIndex1), kerngenData(rowStart), kgV3, int64(len(values)), kgV5, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV7, kerngenData(x), kerngenData(y))
+					case 3:
+						kgV12 = kerngen_SparseMul_1_neon_c1(kgV1, int64(kgIndex1), kerngenData(rowStart), kgV3, int64(len(values)), kgV5, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV7, kerngenData(x), kerngenData(y))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV12)
+					if !(kgIndex1 < len(y)) {
+						goto kgDone1
+					}
 				}
-				var kgV13 int64
-				switch kgVariant {
-				case 1:
-					kgV13 = kerngen_SparseMul_1_avx512_c1(kgV8, int64(kgIndex1), kerngenData(rowStart), kgV3, int64(len(values)), kgV5, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV7, kerngenData(x), kerngenData(y))
-				case 2:
-					kgV13 = kerngen_SparseMul_1_avx2_c2(kgV8, int64(kgIndex1), kerngenData(rowStart), kgV3, int64(len(values)), kgV5, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV7, kerngenData(x), kerngenData(y))
-				case 3:
-					kgV13 = kerngen_SparseMul_1_neon_c1(kgV8, int64(kgIndex1), kerngenData(rowStart), kgV3, int64(len(values)), kgV5, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV7, kerngenData(x), kerngenData(y))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV13)
-				if kgV13 == kgV1 {
-					break
-				}
-				if kgV13 < kgV8 && kgV13 == 0 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV13)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(y)) {
-				break
 			}
 		}
-		r := kgIndex1
-		{
-			var s float64
-			kgWait2, kgDelay2 = 0, 0
-			for k := rowStart[r]; k < rowStart[r+1]; k++ {
-				if kgWait2--; kgWait2 < 0 {
-					kgWait2 = kerngenNever
-					for kgVariant != 0 {
-						kgV1 := int64(r) + 1
-						var kgV2 int32
-						if uint64(kgV1) < uint64(int64(len(rowStart))) {
-							kgV2 = *(*int32)(unsafe.Add(kerngenData(rowStart), (kgV1 * 4)))
-						}
-						kgV3 := int64(int32(k))
-						kgV4 := int64(kgV2) - kgV3
-						if kgV4 < 16 {
-							break
-						}
-						kgV5 := int64(len(x)) + -1
-						kgV6 := uint32(min(kgV5, 2147483647))
-						kgV7 := (int64(len(rowStart)) - int64(r)) + -2
-						kgV8 := min(min(min(kgV4, 41088), (int64(len(values))-kgV3)), (int64(len(cols)) - kgV3))
-						if !(!(int64(len(x))*8 < 8) && !((kgV5 | (kgV5 | (kgV3 | (kgV3 | (kgV7 | (kgV1 | kgV7)))))) < 0) && !(kgV8 < 8)) {
-							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
-							break
-						}
-						var kgV9 int64
-						var kgV10 float64
-						switch kgVariant {
-						case 1:
-							kgV9, kgV10 = kerngen_SparseMul_2_avx512_c2(kgV8, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
-						case 2:
-							kgV9, kgV10 = kerngen_SparseMul_2_avx2_c2(kgV8, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
-						case 3:
-							kgV9, kgV10 = kerngen_SparseMul_2_neon_c4(kgV8, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
-						}
-						s, k = float64(kgV10), int32(int32(k)+int32(kgV9))
-						if kgV9 == kgV4 {
-							break
-						}
-						if kgV9 < kgV8 {
-							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV9)
-							break
-						}
-						kerngenYield()
-					}
-					if !(k < rowStart[r+1]) {
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 {
+					kgV1 := int64(len(y)) - int64(kgIndex1)
+					if kgV1 < 1 {
 						break
 					}
+					kgV2 := int64(len(values)) + -1
+					kgV3 := uint32(min(kgV2, 2147483647))
+					kgV4 := int64(len(cols)) + -1
+					kgV5 := uint32(min(kgV4, 2147483647))
+					kgV6 := int64(len(x)) + -1
+					kgV7 := uint32(min(kgV6, 2147483647))
+					kgV8 := min(kgV1, min(min(kgV1, 17736), ((int64(len(rowStart))-int64(kgIndex1))+-1)))
+					kgV9 := kgV8 + -1
+					kgV10 := int64(kgIndex1) * 8
+					kgV11 := int64(kgIndex1) * 4
+					kgV12 := (((kgV9 * 8) + kgV10) + 8) - kgV10
+					if !((int64(len(x))*8 >= 8) && !(uint64(((int64(uintptr(kerngenData(y))-uintptr(kerngenData(rowStart)))+(kgV10-kgV11))+kgV12)+-1) < uint64((kgV12+((((kgV9*4)+kgV11)+8)-kgV11))+-1)) && !(uint64((kgV12+(kgV10+int64(uintptr(kerngenData(y))-uintptr(kerngenData(values)))))+-1) < uint64((int64(len(values))*8+kgV12)+-1)) && !(uint64((kgV12+(kgV10+int64(uintptr(kerngenData(y))-uintptr(kerngenData(cols)))))+-1) < uint64((int64(len(cols))*4+kgV12)+-1)) && !(uint64((kgV12+(kgV10+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x)))))+-1) < uint64((int64(len(x))*8+kgV12)+-1)) && ((kgV6 | (kgV2 | kgV4)) >= 0) && (kgV8 >= 1)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					var kgV13 int64
+					switch kgVariant {
+					case 1:
+						kgV13 = kerngen_SparseMul_1_avx512_c1(kgV8, int64(kgIndex1), kerngenData(rowStart), kgV3, int64(len(values)), kgV5, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV7, kerngenData(x), kerngenData(y))
+					case 2:
+						kgV13 = kerngen_SparseMul_1_avx2_c2(kgV8, int64(kgIndex1), kerngenData(rowStart), kgV3, int64(len(values)), kgV5, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV7, kerngenData(x), kerngenData(y))
+					case 3:
+						kgV13 = kerngen_SparseMul_1_neon_c1(kgV8, int64(kgIndex1), kerngenData(rowStart), kgV3, int64(len(values)), kgV5, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV7, kerngenData(x), kerngenData(y))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV13)
+					if kgV13 == kgV1 {
+						break
+					}
+					if kgV13 < kgV8 && kgV13 == 0 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV13)
+						break
+					}
+					kerngenYield()
 				}
-
-				s += values[k] * x[cols[k]]
+				if !(kgIndex1 < len(y)) {
+					break
+				}
 			}
-			y[r] = s
+			r := kgIndex1
+			{
+				var s float64
+				kgWait2, kgDelay2 = 0, 0
+				for k := rowStart[r]; k < rowStart[r+1]; k++ {
+					if kgWait2--; kgWait2 < 0 {
+						kgWait2 = kerngenNever
+						for kgVariant != 0 {
+							kgV1 := int64(r) + 1
+							var kgV2 int32
+							if uint64(kgV1) < uint64(int64(len(rowStart))) {
+								kgV2 = *(*int32)(unsafe.Add(kerngenData(rowStart), (kgV1 * 4)))
+							}
+							kgV3 := int64(int32(k))
+							kgV4 := int64(kgV2) - kgV3
+							if kgV4 < 16 {
+								break
+							}
+							kgV5 := int64(len(x)) + -1
+							kgV6 := uint32(min(kgV5, 2147483647))
+							kgV7 := min(min(min(kgV4, 41088), (int64(len(values))-kgV3)), (int64(len(cols)) - kgV3))
+							if !((int64(len(x))*8 >= 8) && ((kgV5 | (kgV3 | (kgV1 | ((int64(len(rowStart)) - int64(r)) + -2)))) >= 0) && (kgV7 >= 16)) {
+								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+								break
+							}
+							var kgV8 int64
+							var kgV9 float64
+							switch kgVariant {
+							case 1:
+								kgV8, kgV9 = kerngen_SparseMul_2_avx512_c2(kgV7, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
+							case 2:
+								kgV8, kgV9 = kerngen_SparseMul_2_avx2_c2(kgV7, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
+							case 3:
+								kgV8, kgV9 = kerngen_SparseMul_2_neon_c4(kgV7, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
+							}
+							s, k = float64(kgV9), int32(int32(k)+int32(kgV8))
+							if kgV8 == kgV4 {
+								break
+							}
+							if kgV8 < kgV7 {
+								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV8)
+								break
+							}
+							kerngenYield()
+						}
+						if !(k < rowStart[r+1]) {
+							break
+						}
+					}
+
+					s += values[k] * x[cols[k]]
+				}
+				y[r] = s
+			}
 		}
+	kgDone1:
 	}
 }
 
@@ -4074,7 +4045,7 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 				kgG4 := int64(kgIndex1) * 8
 				kgG5 := int64(kgIndex1) * 4
 				kgG6 := (((kgG3 * 8) + kgG4) + 8) - kgG4
-				if !(!(int64(len(x))*8 < 8) && !(uint64(((int64(uintptr(kerngenData(y))-uintptr(kerngenData(rowStart)))+(kgG4-kgG5))+kgG6)+-1) < uint64((kgG6+((((kgG3*4)+kgG5)+8)-kgG5))+-1)) && !(uint64((kgG6+(kgG4+int64(uintptr(kerngenData(y))-uintptr(kerngenData(values)))))+-1) < uint64((int64(len(values))*8+kgG6)+-1)) && !(uint64((kgG6+(kgG4+int64(uintptr(kerngenData(y))-uintptr(kerngenData(cols)))))+-1) < uint64((int64(len(cols))*4+kgG6)+-1)) && !(uint64((kgG6+(kgG4+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x)))))+-1) < uint64((int64(len(x))*8+kgG6)+-1)) && (int64(0) < kgG2)) {
+				if !((int64(len(x))*8 >= 8) && !(uint64(((int64(uintptr(kerngenData(y))-uintptr(kerngenData(rowStart)))+(kgG4-kgG5))+kgG6)+-1) < uint64((kgG6+((((kgG3*4)+kgG5)+8)-kgG5))+-1)) && !(uint64((kgG6+(kgG4+int64(uintptr(kerngenData(y))-uintptr(kerngenData(values)))))+-1) < uint64((int64(len(values))*8+kgG6)+-1)) && !(uint64((kgG6+(kgG4+int64(uintptr(kerngenData(y))-uintptr(kerngenData(cols)))))+-1) < uint64((int64(len(cols))*4+kgG6)+-1)) && !(uint64((kgG6+(kgG4+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x)))))+-1) < uint64((int64(len(x))*8+kgG6)+-1)) && (int64(0) < kgG2)) {
 					break
 				}
 				kgBlocks := kerngenCut(kgG2, int64(455952), kgThreshold, 1, 1)
@@ -4102,7 +4073,7 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 							kgV7 := int64(len(x)) + -1
 							kgV8 := uint32(min(kgV7, 2147483647))
 							kgV9 := min(kgV1, min(min(kgV2, 32316), ((int64(len(rowStart))-int64(kgIndex1))+-1)))
-							if !(!((kgV7 | (kgV7 | (kgV5 | (kgV3 | kgV5)))) < 0) && !(kgV9 < 1)) {
+							if !(((kgV7 | (kgV3 | kgV5)) >= 0) && (kgV9 >= 1)) {
 								break
 							}
 							var kgV10 int64
@@ -4151,7 +4122,7 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 									kgV11 := int64(kgIndex1) * 8
 									kgV12 := int64(kgIndex1) * 4
 									kgV13 := (((kgV10 * 8) + kgV11) + 8) - kgV11
-									if !(!(int64(len(x))*8 < 8) && !(uint64(((int64(uintptr(kerngenData(y))-uintptr(kerngenData(rowStart)))+(kgV11-kgV12))+kgV13)+-1) < uint64((kgV13+((((kgV10*4)+kgV12)+8)-kgV12))+-1)) && !(uint64((kgV13+(kgV11+int64(uintptr(kerngenData(y))-uintptr(kerngenData(values)))))+-1) < uint64((int64(len(values))*8+kgV13)+-1)) && !(uint64((kgV13+(kgV11+int64(uintptr(kerngenData(y))-uintptr(kerngenData(cols)))))+-1) < uint64((int64(len(cols))*4+kgV13)+-1)) && !(uint64((kgV13+(kgV11+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x)))))+-1) < uint64((int64(len(x))*8+kgV13)+-1)) && !((kgV7 | (kgV7 | (kgV5 | (kgV3 | kgV5)))) < 0) && !(kgV9 < 1)) {
+									if !((int64(len(x))*8 >= 8) && !(uint64(((int64(uintptr(kerngenData(y))-uintptr(kerngenData(rowStart)))+(kgV11-kgV12))+kgV13)+-1) < uint64((kgV13+((((kgV10*4)+kgV12)+8)-kgV12))+-1)) && !(uint64((kgV13+(kgV11+int64(uintptr(kerngenData(y))-uintptr(kerngenData(values)))))+-1) < uint64((int64(len(values))*8+kgV13)+-1)) && !(uint64((kgV13+(kgV11+int64(uintptr(kerngenData(y))-uintptr(kerngenData(cols)))))+-1) < uint64((int64(len(cols))*4+kgV13)+-1)) && !(uint64((kgV13+(kgV11+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x)))))+-1) < uint64((int64(len(x))*8+kgV13)+-1)) && ((kgV7 | (kgV3 | kgV5)) >= 0) && (kgV9 >= 1)) {
 										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 										break
 									}
@@ -4200,28 +4171,27 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 											}
 											kgV5 := int64(len(x)) + -1
 											kgV6 := uint32(min(kgV5, 2147483647))
-											kgV7 := (int64(len(rowStart)) - int64(r)) + -2
-											kgV8 := min(min(min(kgV4, 41088), (int64(len(values))-kgV3)), (int64(len(cols)) - kgV3))
-											if !(!(int64(len(x))*8 < 8) && !((kgV5 | (kgV5 | (kgV3 | (kgV3 | (kgV7 | (kgV1 | kgV7)))))) < 0) && !(kgV8 < 8)) {
+											kgV7 := min(min(min(kgV4, 41088), (int64(len(values))-kgV3)), (int64(len(cols)) - kgV3))
+											if !((int64(len(x))*8 >= 8) && ((kgV5 | (kgV3 | (kgV1 | ((int64(len(rowStart)) - int64(r)) + -2)))) >= 0) && (kgV7 >= 16)) {
 												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 												break
 											}
-											var kgV9 int64
-											var kgV10 float64
+											var kgV8 int64
+											var kgV9 float64
 											switch kgVariant {
 											case 1:
-												kgV9, kgV10 = kerngen_SparseMul_2_avx512_c2(kgV8, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
+												kgV8, kgV9 = kerngen_SparseMul_2_avx512_c2(kgV7, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
 											case 2:
-												kgV9, kgV10 = kerngen_SparseMul_2_avx2_c2(kgV8, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
+												kgV8, kgV9 = kerngen_SparseMul_2_avx2_c2(kgV7, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
 											case 3:
-												kgV9, kgV10 = kerngen_SparseMul_2_neon_c4(kgV8, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
+												kgV8, kgV9 = kerngen_SparseMul_2_neon_c4(kgV7, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
 											}
-											s, k = float64(kgV10), int32(int32(k)+int32(kgV9))
-											if kgV9 == kgV4 {
+											s, k = float64(kgV9), int32(int32(k)+int32(kgV8))
+											if kgV8 == kgV4 {
 												break
 											}
-											if kgV9 < kgV8 {
-												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV9)
+											if kgV8 < kgV7 {
+												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV8)
 												break
 											}
 											kerngenYield()
@@ -4258,7 +4228,7 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 				kgV10 := int64(kgIndex1) * 8
 				kgV11 := int64(kgIndex1) * 4
 				kgV12 := (((kgV9 * 8) + kgV10) + 8) - kgV10
-				if !(!(int64(len(x))*8 < 8) && !(uint64(((int64(uintptr(kerngenData(y))-uintptr(kerngenData(rowStart)))+(kgV10-kgV11))+kgV12)+-1) < uint64((kgV12+((((kgV9*4)+kgV11)+8)-kgV11))+-1)) && !(uint64((kgV12+(kgV10+int64(uintptr(kerngenData(y))-uintptr(kerngenData(values)))))+-1) < uint64((int64(len(values))*8+kgV12)+-1)) && !(uint64((kgV12+(kgV10+int64(uintptr(kerngenData(y))-uintptr(kerngenData(cols)))))+-1) < uint64((int64(len(cols))*4+kgV12)+-1)) && !(uint64((kgV12+(kgV10+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x)))))+-1) < uint64((int64(len(x))*8+kgV12)+-1)) && !((kgV6 | (kgV6 | (kgV4 | (kgV2 | kgV4)))) < 0) && !(kgV8 < 1)) {
+				if !((int64(len(x))*8 >= 8) && !(uint64(((int64(uintptr(kerngenData(y))-uintptr(kerngenData(rowStart)))+(kgV10-kgV11))+kgV12)+-1) < uint64((kgV12+((((kgV9*4)+kgV11)+8)-kgV11))+-1)) && !(uint64((kgV12+(kgV10+int64(uintptr(kerngenData(y))-uintptr(kerngenData(values)))))+-1) < uint64((int64(len(values))*8+kgV12)+-1)) && !(uint64((kgV12+(kgV10+int64(uintptr(kerngenData(y))-uintptr(kerngenData(cols)))))+-1) < uint64((int64(len(cols))*4+kgV12)+-1)) && !(uint64((kgV12+(kgV10+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x)))))+-1) < uint64((int64(len(x))*8+kgV12)+-1)) && ((kgV6 | (kgV2 | kgV4)) >= 0) && (kgV8 >= 1)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
@@ -4305,28 +4275,27 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 						}
 						kgV5 := int64(len(x)) + -1
 						kgV6 := uint32(min(kgV5, 2147483647))
-						kgV7 := (int64(len(rowStart)) - int64(r)) + -2
-						kgV8 := min(min(min(kgV4, 41088), (int64(len(values))-kgV3)), (int64(len(cols)) - kgV3))
-						if !(!(int64(len(x))*8 < 8) && !((kgV5 | (kgV5 | (kgV3 | (kgV3 | (kgV7 | (kgV1 | kgV7)))))) < 0) && !(kgV8 < 8)) {
+						kgV7 := min(min(min(kgV4, 41088), (int64(len(values))-kgV3)), (int64(len(cols)) - kgV3))
+						if !((int64(len(x))*8 >= 8) && ((kgV5 | (kgV3 | (kgV1 | ((int64(len(rowStart)) - int64(r)) + -2)))) >= 0) && (kgV7 >= 16)) {
 							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 							break
 						}
-						var kgV9 int64
-						var kgV10 float64
+						var kgV8 int64
+						var kgV9 float64
 						switch kgVariant {
 						case 1:
-							kgV9, kgV10 = kerngen_SparseMul_2_avx512_c2(kgV8, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
+							kgV8, kgV9 = kerngen_SparseMul_2_avx512_c2(kgV7, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
 						case 2:
-							kgV9, kgV10 = kerngen_SparseMul_2_avx2_c2(kgV8, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
+							kgV8, kgV9 = kerngen_SparseMul_2_avx2_c2(kgV7, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
 						case 3:
-							kgV9, kgV10 = kerngen_SparseMul_2_neon_c4(kgV8, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
+							kgV8, kgV9 = kerngen_SparseMul_2_neon_c4(kgV7, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
 						}
-						s, k = float64(kgV10), int32(int32(k)+int32(kgV9))
-						if kgV9 == kgV4 {
+						s, k = float64(kgV9), int32(int32(k)+int32(kgV8))
+						if kgV8 == kgV4 {
 							break
 						}
-						if kgV9 < kgV8 {
-							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV9)
+						if kgV8 < kgV7 {
+							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV8)
 							break
 						}
 						kerngenYield()

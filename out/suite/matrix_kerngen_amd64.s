@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func kerngen_MatMul_1_avx512_r6_c2(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 uintptr, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, index_8 int64, n_9 int64, a_10 uintptr, b_11 uintptr, c_12 uintptr) (done int64)
-TEXT ·kerngen_MatMul_1_avx512_r6_c2(SB), $224-112
+TEXT ·kerngen_MatMul_1_avx512_r6_c2(SB), $208-112
 	// line 8 in tiles of 6 rows by 2 chains of 8 lanes, unaligned, masked tail
 	MOVQ      n_9+72(FP), AX
 	SHLQ      $0x03, AX
@@ -73,14 +73,10 @@ L5:
 	// tail
 	MOVQ         DX, R14
 	SUBQ         R13, R14
-	MOVQ         $+8, AX
-	CMPQ         R14, AX
-	CMOVQGT      AX, R14
 	VPBROADCASTQ R14, Z1
 	VPCMPQ       $0x01, Z1, Z0, K1
 	VMOVDQU64.Z  (R10)(R13*8), K1, Z1
 	VMOVDQU64    Z1, K1, (R12)(R13*8)
-	MOVQ         packRows_7+56(FP), AX
 
 L7:
 	ADDQ $+1, R9
@@ -91,16 +87,15 @@ L1:
 	MOVQ   rows_3+24(FP), AX
 	ADDQ   $-5, AX
 	MOVQ   AX, 128(SP)
-	MOVQ   row_2+16(FP), R9
+	MOVQ   index_8+64(FP), R9
 	SHLQ   $0x03, R9
-	MOVQ   index_8+64(FP), R10
-	SHLQ   $0x03, R10
-	ADDQ   R10, R9
+	MOVQ   row_2+16(FP), R10
+	LEAQ   (R9)(R10*8), R9
 	MOVQ   n_9+72(FP), R10
 	IMULQ  R10, R9
 	MOVQ   R9, 16(SP)
-	MOVQ   8(SP), R11
-	ADDQ   R9, R11
+	MOVQ   column_0+0(FP), R11
+	LEAQ   (R9)(R11*8), R11
 	MOVQ   R11, 24(SP)
 	VPXORQ X1, X1, X1
 	CMPQ   SI, AX
@@ -168,12 +163,10 @@ L10:
 L12:
 	// 2 chains of 8 lanes
 	MOVQ      BX, 40(SP)
-	MOVQ      BX, DI
-	SHLQ      $0x03, DI
-	MOVQ      panelStart_5+40(FP), R9
-	ADDQ      R9, DI
+	MOVQ      panelStart_5+40(FP), DI
+	LEAQ      (DI)(BX*8), R9
 	MOVQ      panel_4+32(FP), R11
-	ADDQ      R11, DI
+	ADDQ      R11, R9
 	MOVQ      $+0, BX
 	VMOVDQA64 Z1, Z2
 	VMOVDQA64 Z1, Z3
@@ -198,9 +191,9 @@ L14:
 	VPBROADCASTQ (DX)(BX*8), Z14
 	MOVQ         AX, R13
 	IMULQ        BX, R13
-	VMOVDQU64    (DI)(R13*1), Z16
+	VMOVDQU64    (R9)(R13*1), Z16
 	VFMADD231PD  Z16, Z14, Z2
-	VMOVDQU64    64(DI)(R13*1), Z17
+	VMOVDQU64    64(R9)(R13*1), Z17
 	VFMADD231PD  Z17, Z14, Z3
 	VPBROADCASTQ (R8)(BX*8), Z14
 	VFMADD231PD  Z16, Z14, Z4
@@ -222,27 +215,27 @@ L14:
 	JLT          L14
 
 L13:
-	MOVQ      40(SP), DI
+	MOVQ      40(SP), R9
 	MOVQ      48(SP), R13
-	VMOVDQU64 Z2, (R13)(DI*8)
-	VMOVDQU64 Z3, 64(R13)(DI*8)
+	VMOVDQU64 Z2, (R13)(R9*8)
+	VMOVDQU64 Z3, 64(R13)(R9*8)
 	MOVQ      56(SP), BX
-	VMOVDQU64 Z4, (BX)(DI*8)
-	VMOVDQU64 Z5, 64(BX)(DI*8)
+	VMOVDQU64 Z4, (BX)(R9*8)
+	VMOVDQU64 Z5, 64(BX)(R9*8)
 	MOVQ      64(SP), AX
-	VMOVDQU64 Z6, (AX)(DI*8)
-	VMOVDQU64 Z7, 64(AX)(DI*8)
+	VMOVDQU64 Z6, (AX)(R9*8)
+	VMOVDQU64 Z7, 64(AX)(R9*8)
 	MOVQ      72(SP), AX
-	VMOVDQU64 Z8, (AX)(DI*8)
-	VMOVDQU64 Z9, 64(AX)(DI*8)
+	VMOVDQU64 Z8, (AX)(R9*8)
+	VMOVDQU64 Z9, 64(AX)(R9*8)
 	MOVQ      80(SP), AX
-	VMOVDQU64 Z10, (AX)(DI*8)
-	VMOVDQU64 Z11, 64(AX)(DI*8)
+	VMOVDQU64 Z10, (AX)(R9*8)
+	VMOVDQU64 Z11, 64(AX)(R9*8)
 	MOVQ      88(SP), AX
-	VMOVDQU64 Z12, (AX)(DI*8)
-	VMOVDQU64 Z13, 64(AX)(DI*8)
-	LEAQ      16(DI), DI
-	MOVQ      DI, BX
+	VMOVDQU64 Z12, (AX)(R9*8)
+	VMOVDQU64 Z13, 64(AX)(R9*8)
+	LEAQ      16(R9), R9
+	MOVQ      R9, BX
 	MOVQ      32(SP), AX
 	CMPQ      BX, AX
 	JLT       L12
@@ -255,12 +248,10 @@ L11:
 L16:
 	// 1 chain
 	MOVQ      BX, 104(SP)
-	MOVQ      BX, DI
-	SHLQ      $0x03, DI
-	MOVQ      panelStart_5+40(FP), R9
-	ADDQ      R9, DI
+	MOVQ      panelStart_5+40(FP), DI
+	LEAQ      (DI)(BX*8), R9
 	MOVQ      panel_4+32(FP), R11
-	ADDQ      R11, DI
+	ADDQ      R11, R9
 	MOVQ      $+0, BX
 	VMOVDQA64 Z1, Z2
 	VMOVDQA64 Z1, Z3
@@ -279,7 +270,7 @@ L18:
 	VPBROADCASTQ (DX)(BX*8), Z8
 	MOVQ         AX, R13
 	IMULQ        BX, R13
-	VMOVDQU64    (DI)(R13*1), Z9
+	VMOVDQU64    (R9)(R13*1), Z9
 	VFMADD231PD  Z9, Z8, Z2
 	VPBROADCASTQ (R8)(BX*8), Z8
 	VFMADD231PD  Z9, Z8, Z3
@@ -296,21 +287,21 @@ L18:
 	JLT          L18
 
 L17:
-	MOVQ      104(SP), DI
+	MOVQ      104(SP), R9
 	MOVQ      48(SP), R13
-	VMOVDQU64 Z2, (R13)(DI*8)
+	VMOVDQU64 Z2, (R13)(R9*8)
 	MOVQ      56(SP), BX
-	VMOVDQU64 Z3, (BX)(DI*8)
+	VMOVDQU64 Z3, (BX)(R9*8)
 	MOVQ      64(SP), AX
-	VMOVDQU64 Z4, (AX)(DI*8)
+	VMOVDQU64 Z4, (AX)(R9*8)
 	MOVQ      72(SP), AX
-	VMOVDQU64 Z5, (AX)(DI*8)
+	VMOVDQU64 Z5, (AX)(R9*8)
 	MOVQ      80(SP), AX
-	VMOVDQU64 Z6, (AX)(DI*8)
+	VMOVDQU64 Z6, (AX)(R9*8)
 	MOVQ      88(SP), AX
-	VMOVDQU64 Z7, (AX)(DI*8)
-	LEAQ      8(DI), DI
-	MOVQ      DI, BX
+	VMOVDQU64 Z7, (AX)(R9*8)
+	LEAQ      8(R9), R9
+	MOVQ      R9, BX
 	MOVQ      96(SP), AX
 	CMPQ      BX, AX
 	JLT       L16
@@ -324,17 +315,12 @@ L15:
 	// tail
 	MOVQ         DI, R9
 	SUBQ         BX, R9
-	MOVQ         $+8, R11
-	CMPQ         R9, R11
-	CMOVQGT      R11, R9
 	VPBROADCASTQ R9, Z2
 	VPCMPQ       $0x01, Z2, Z0, K1
-	MOVQ         BX, R9
-	SHLQ         $0x03, R9
-	MOVQ         panelStart_5+40(FP), R13
-	ADDQ         R13, R9
-	MOVQ         panel_4+32(FP), R11
-	ADDQ         R11, R9
+	MOVQ         panelStart_5+40(FP), R9
+	LEAQ         (R9)(BX*8), R11
+	MOVQ         panel_4+32(FP), R13
+	ADDQ         R13, R11
 	MOVQ         $+0, BX
 	VMOVDQA64    Z1, Z2
 	VMOVDQA64    Z1, Z3
@@ -351,9 +337,9 @@ L15:
 L22:
 	// s += a[i*n+k] * b[k*n+j]
 	VPBROADCASTQ (DX)(BX*8), Z8
-	MOVQ         AX, R13
-	IMULQ        BX, R13
-	VMOVDQU64.Z  (R9)(R13*1), K1, Z9
+	MOVQ         AX, R9
+	IMULQ        BX, R9
+	VMOVDQU64.Z  (R11)(R9*1), K1, Z9
 	VFMADD231PD  Z9, Z8, Z2
 	VPBROADCASTQ (R8)(BX*8), Z8
 	VFMADD231PD  Z9, Z8, Z3
@@ -395,13 +381,13 @@ L19:
 L9:
 	MOVQ rows_3+24(FP), AX
 	ADDQ $-2, AX
-	MOVQ AX, 192(SP)
+	MOVQ AX, 184(SP)
 	CMPQ SI, AX
 	JGE  L23
 
 L24:
 	// 3 rows
-	MOVQ  SI, 184(SP)
+	MOVQ  SI, 176(SP)
 	MOVQ  (SP), CX
 	IMULQ SI, CX
 	MOVQ  16(SP), DX
@@ -421,7 +407,7 @@ L24:
 	ADDQ  24(SP), CX
 	MOVQ  c_12+96(FP), R11
 	ADDQ  R11, CX
-	MOVQ  CX, 176(SP)
+	MOVQ  CX, 152(SP)
 	ADDQ  24(SP), DI
 	ADDQ  R11, DI
 	MOVQ  DI, 160(SP)
@@ -438,12 +424,10 @@ L24:
 L26:
 	// 2 chains of 8 lanes
 	MOVQ      R9, 136(SP)
-	MOVQ      R9, R11
-	SHLQ      $0x03, R11
-	MOVQ      panelStart_5+40(FP), R12
-	ADDQ      R12, R11
+	MOVQ      panelStart_5+40(FP), R11
+	LEAQ      (R11)(R9*8), R12
 	MOVQ      panel_4+32(FP), R13
-	ADDQ      R13, R11
+	ADDQ      R13, R12
 	MOVQ      $+0, R9
 	VMOVDQA64 Z1, Z2
 	VMOVDQA64 Z1, Z3
@@ -461,9 +445,9 @@ L28:
 	VPBROADCASTQ (DX)(R9*8), Z8
 	MOVQ         SI, R14
 	IMULQ        R9, R14
-	VMOVDQU64    (R11)(R14*1), Z9
+	VMOVDQU64    (R12)(R14*1), Z9
 	VFMADD231PD  Z9, Z8, Z2
-	VMOVDQU64    64(R11)(R14*1), Z10
+	VMOVDQU64    64(R12)(R14*1), Z10
 	VFMADD231PD  Z10, Z8, Z3
 	VPBROADCASTQ (R8)(R9*8), Z8
 	VFMADD231PD  Z9, Z8, Z4
@@ -476,66 +460,62 @@ L28:
 	JLT          L28
 
 L27:
-	MOVQ      136(SP), R11
-	VMOVDQU64 Z2, (CX)(R11*8)
-	VMOVDQU64 Z3, 64(CX)(R11*8)
-	VMOVDQU64 Z4, (DI)(R11*8)
-	VMOVDQU64 Z5, 64(DI)(R11*8)
+	MOVQ      136(SP), R12
+	VMOVDQU64 Z2, (CX)(R12*8)
+	VMOVDQU64 Z3, 64(CX)(R12*8)
+	VMOVDQU64 Z4, (DI)(R12*8)
+	VMOVDQU64 Z5, 64(DI)(R12*8)
 	MOVQ      144(SP), R14
-	VMOVDQU64 Z6, (R14)(R11*8)
-	VMOVDQU64 Z7, 64(R14)(R11*8)
-	LEAQ      16(R11), R9
+	VMOVDQU64 Z6, (R14)(R12*8)
+	VMOVDQU64 Z7, 64(R14)(R12*8)
+	LEAQ      16(R12), R9
 	CMPQ      R9, AX
 	JLT       L26
 
 L25:
 	MOVQ 96(SP), AX
+	MOVQ panelStart_5+40(FP), CX
 	MOVQ $+0, DI
 	CMPQ R9, AX
 	JGE  L29
 
 L30:
 	// 1 chain
-	MOVQ      R9, 152(SP)
-	MOVQ      R9, R11
-	SHLQ      $0x03, R11
-	MOVQ      panelStart_5+40(FP), R12
+	LEAQ      (CX)(R9*8), R11
+	MOVQ      panel_4+32(FP), R12
 	ADDQ      R12, R11
-	MOVQ      panel_4+32(FP), R13
-	ADDQ      R13, R11
-	MOVQ      DI, R9
+	MOVQ      DI, R13
 	VMOVDQA64 Z1, Z2
 	VMOVDQA64 Z1, Z3
 	VMOVDQA64 Z1, Z4
-	CMPQ      R9, BX
+	CMPQ      R13, BX
 	JGE       L31
 	NOP
 	PCALIGN   $0x20
 
 L32:
 	// s += a[i*n+k] * b[k*n+j]
-	VPBROADCASTQ (DX)(R9*8), Z5
+	VPBROADCASTQ (DX)(R13*8), Z5
 	MOVQ         SI, R14
-	IMULQ        R9, R14
+	IMULQ        R13, R14
 	VMOVDQU64    (R11)(R14*1), Z6
 	VFMADD231PD  Z6, Z5, Z2
-	VPBROADCASTQ (R8)(R9*8), Z5
+	VPBROADCASTQ (R8)(R13*8), Z5
 	VFMADD231PD  Z6, Z5, Z3
-	VPBROADCASTQ (R10)(R9*8), Z5
+	VPBROADCASTQ (R10)(R13*8), Z5
 	VFMADD231PD  Z6, Z5, Z4
-	ADDQ         $+1, R9
-	CMPQ         R9, BX
+	ADDQ         $+1, R13
+	CMPQ         R13, BX
 	JLT          L32
 
 L31:
 	MOVQ      152(SP), R11
-	VMOVDQU64 Z2, (CX)(R11*8)
-	MOVQ      160(SP), R14
-	VMOVDQU64 Z3, (R14)(R11*8)
-	MOVQ      144(SP), R9
-	VMOVDQU64 Z4, (R9)(R11*8)
-	LEAQ      8(R11), R11
-	MOVQ      R11, R9
+	VMOVDQU64 Z2, (R11)(R9*8)
+	MOVQ      160(SP), R13
+	VMOVDQU64 Z3, (R13)(R9*8)
+	MOVQ      144(SP), R14
+	VMOVDQU64 Z4, (R14)(R9*8)
+	ADDQ      $+8, R9
 	CMPQ      R9, AX
 	JLT       L30
 
@@ -548,55 +528,49 @@ L29:
 	// tail
 	MOVQ         R11, R12
 	SUBQ         R9, R12
-	MOVQ         $+8, R13
-	CMPQ         R12, R13
-	CMOVQGT      R13, R12
 	VPBROADCASTQ R12, Z2
 	VPCMPQ       $0x01, Z2, Z0, K1
-	MOVQ         R9, R12
-	SHLQ         $0x03, R12
-	MOVQ         panelStart_5+40(FP), R14
-	ADDQ         R14, R12
+	LEAQ         (CX)(R9*8), R12
 	MOVQ         panel_4+32(FP), R13
 	ADDQ         R13, R12
-	MOVQ         DI, CX
+	MOVQ         DI, R9
 	VMOVDQA64    Z1, Z2
 	VMOVDQA64    Z1, Z3
 	VMOVDQA64    Z1, Z4
-	CMPQ         CX, BX
+	CMPQ         R9, BX
 	JGE          L35
 	NOP
 	PCALIGN      $0x20
 
 L36:
 	// s += a[i*n+k] * b[k*n+j]
-	VPBROADCASTQ (DX)(CX*8), Z5
-	MOVQ         SI, R9
-	IMULQ        CX, R9
-	VMOVDQU64.Z  (R12)(R9*1), K1, Z6
+	VPBROADCASTQ (DX)(R9*8), Z5
+	MOVQ         SI, R14
+	IMULQ        R9, R14
+	VMOVDQU64.Z  (R12)(R14*1), K1, Z6
 	VFMADD231PD  Z6, Z5, Z2
-	VPBROADCASTQ (R8)(CX*8), Z5
+	VPBROADCASTQ (R8)(R9*8), Z5
 	VFMADD231PD  Z6, Z5, Z3
-	VPBROADCASTQ (R10)(CX*8), Z5
+	VPBROADCASTQ (R10)(R9*8), Z5
 	VFMADD231PD  Z6, Z5, Z4
-	ADDQ         $+1, CX
-	CMPQ         CX, BX
+	ADDQ         $+1, R9
+	CMPQ         R9, BX
 	JLT          L36
 
 L35:
-	MOVQ      168(SP), CX
-	MOVQ      176(SP), DX
-	VMOVDQU64 Z2, K1, (DX)(CX*8)
-	MOVQ      160(SP), DX
-	VMOVDQU64 Z3, K1, (DX)(CX*8)
-	MOVQ      144(SP), DX
-	VMOVDQU64 Z4, K1, (DX)(CX*8)
+	MOVQ      168(SP), DX
+	MOVQ      152(SP), R8
+	VMOVDQU64 Z2, K1, (R8)(DX*8)
+	MOVQ      160(SP), R8
+	VMOVDQU64 Z3, K1, (R8)(DX*8)
+	MOVQ      144(SP), R8
+	VMOVDQU64 Z4, K1, (R8)(DX*8)
 
 L33:
-	MOVQ 184(SP), CX
-	ADDQ $+3, CX
-	MOVQ CX, SI
-	MOVQ 192(SP), AX
+	MOVQ 176(SP), DX
+	ADDQ $+3, DX
+	MOVQ DX, SI
+	MOVQ 184(SP), AX
 	CMPQ SI, AX
 	JLT  L24
 
@@ -605,13 +579,13 @@ L23:
 	MOVQ n_9+72(FP), CX
 	MOVQ panelStride_6+48(FP), DX
 	MOVQ $+0, BX
-	MOVQ 32(SP), DI
+	MOVQ panelStart_5+40(FP), DI
 	CMPQ SI, AX
 	JGE  L37
 
 L38:
 	// 1 row
-	MOVQ  SI, 216(SP)
+	MOVQ  SI, 200(SP)
 	MOVQ  (SP), R8
 	IMULQ SI, R8
 	MOVQ  16(SP), R9
@@ -621,19 +595,16 @@ L38:
 	ADDQ  24(SP), R8
 	MOVQ  c_12+96(FP), R11
 	ADDQ  R11, R8
-	MOVQ  R8, 208(SP)
 	MOVQ  BX, R11
-	MOVQ  panel_4+32(FP), SI
-	MOVQ  panelStart_5+40(FP), R10
-	CMPQ  R11, DI
+	MOVQ  32(SP), SI
+	MOVQ  panel_4+32(FP), R10
+	CMPQ  R11, SI
 	JGE   L39
 
 L40:
 	// 2 chains of 8 lanes
-	MOVQ      R11, R12
-	SHLQ      $0x03, R12
+	LEAQ      (DI)(R11*8), R12
 	ADDQ      R10, R12
-	ADDQ      SI, R12
 	MOVQ      BX, R13
 	VMOVDQA64 Z1, Z2
 	VMOVDQA64 Z1, Z3
@@ -657,20 +628,18 @@ L41:
 	VMOVDQU64 Z2, (R8)(R11*8)
 	VMOVDQU64 Z3, 64(R8)(R11*8)
 	ADDQ      $+16, R11
-	CMPQ      R11, DI
+	CMPQ      R11, SI
 	JLT       L40
 
 L39:
-	MOVQ 96(SP), DI
-	CMPQ R11, DI
+	MOVQ 96(SP), SI
+	CMPQ R11, SI
 	JGE  L43
 
 L44:
 	// 1 chain
-	MOVQ      R11, R12
-	SHLQ      $0x03, R12
+	LEAQ      (DI)(R11*8), R12
 	ADDQ      R10, R12
-	ADDQ      SI, R12
 	MOVQ      BX, R13
 	VMOVDQA64 Z1, Z2
 	CMPQ      R13, CX
@@ -691,11 +660,11 @@ L46:
 L45:
 	VMOVDQU64 Z2, (R8)(R11*8)
 	ADDQ      $+8, R11
-	CMPQ      R11, DI
+	CMPQ      R11, SI
 	JLT       L44
 
 L43:
-	MOVQ R11, 200(SP)
+	MOVQ R11, 192(SP)
 	MOVQ columns_1+8(FP), R12
 	CMPQ R11, R12
 	JGE  L47
@@ -703,43 +672,36 @@ L43:
 	// tail
 	MOVQ         R12, R13
 	SUBQ         R11, R13
-	MOVQ         $+8, R14
-	CMPQ         R13, R14
-	CMOVQGT      R14, R13
 	VPBROADCASTQ R13, Z2
 	VPCMPQ       $0x01, Z2, Z0, K1
-	MOVQ         R11, R13
-	SHLQ         $0x03, R13
+	LEAQ         (DI)(R11*8), R13
 	ADDQ         R10, R13
-	ADDQ         SI, R13
-	MOVQ         BX, R8
+	MOVQ         BX, R11
 	VMOVDQA64    Z1, Z2
-	CMPQ         R8, CX
+	CMPQ         R11, CX
 	JGE          L49
 	NOP
 	PCALIGN      $0x20
 
 L50:
 	// s += a[i*n+k] * b[k*n+j]
-	VPBROADCASTQ (R9)(R8*8), Z3
-	MOVQ         DX, R11
-	IMULQ        R8, R11
-	VMOVDQU64.Z  (R13)(R11*1), K1, Z4
+	VPBROADCASTQ (R9)(R11*8), Z3
+	MOVQ         DX, R14
+	IMULQ        R11, R14
+	VMOVDQU64.Z  (R13)(R14*1), K1, Z4
 	VFMADD231PD  Z4, Z3, Z2
-	ADDQ         $+1, R8
-	CMPQ         R8, CX
+	ADDQ         $+1, R11
+	CMPQ         R11, CX
 	JLT          L50
 
 L49:
-	MOVQ      200(SP), R8
-	MOVQ      208(SP), R9
-	VMOVDQU64 Z2, K1, (R9)(R8*8)
+	MOVQ      192(SP), R9
+	VMOVDQU64 Z2, K1, (R8)(R9*8)
 
 L47:
-	MOVQ 216(SP), R8
+	MOVQ 200(SP), R8
 	ADDQ $+1, R8
 	MOVQ R8, SI
-	MOVQ 32(SP), DI
 	CMPQ SI, AX
 	JLT  L38
 
@@ -749,25 +711,18 @@ L37:
 	RET
 
 // func kerngen_MatMul_1_avx2_r6_c2(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 uintptr, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, index_8 int64, n_9 int64, a_10 uintptr, b_11 uintptr, c_12 uintptr) (done int64)
-TEXT ·kerngen_MatMul_1_avx2_r6_c2(SB), $240-112
+TEXT ·kerngen_MatMul_1_avx2_r6_c2(SB), $208-112
 	// line 8 in tiles of 6 rows by 2 chains of 4 lanes, unaligned, masked tail
-	MOVQ    n_9+72(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    AX, (SP)
-	MOVQ    columns_1+8(FP), CX
-	MOVQ    $+0, DX
-	CMPQ    CX, $+4
-	CMOVQLT CX, DX
-	MOVQ    DX, 24(SP)
-	MOVQ    column_0+0(FP), BX
-	SHLQ    $0x03, BX
-	MOVQ    BX, 8(SP)
-	MOVQ    $+0, SI
-	MOVQ    packRows_7+56(FP), AX
-	MOVQ    b_11+88(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    SI, AX
-	JGE     L1
+	MOVQ n_9+72(FP), AX
+	SHLQ $0x03, AX
+	MOVQ AX, (SP)
+	MOVQ $+0, SI
+	MOVQ packRows_7+56(FP), AX
+	MOVQ columns_1+8(FP), CX
+	MOVQ $+0, DX
+	MOVQ b_11+88(FP), BX
+	CMPQ SI, AX
+	JGE  L1
 
 L2:
 	// pack b
@@ -777,70 +732,71 @@ L2:
 	IMULQ   SI, R8
 	MOVQ    panelStart_5+40(FP), R9
 	ADDQ    R9, R8
-	MOVQ    BX, R10
+	MOVQ    DX, R10
 	CMPQ    CX, $+4
 	JLT     L3
-	LEAQ    -4(CX), R11
-	MOVQ    R11, 16(SP)
-	MOVQ    R11, R12
-	SHLQ    $0x03, R12
-	MOVQ    8(SP), R13
-	ADDQ    DI, R13
-	ADDQ    R13, R12
-	VMOVDQU (DX)(R12*1), Y0
-	LEAQ    -8(CX), R12
-	ADDQ    DX, R13
-	MOVQ    panel_4+32(FP), R14
-	MOVQ    R8, R10
-	ADDQ    R14, R10
-	MOVQ    BX, R11
-	CMPQ    R11, R12
+	MOVQ    column_0+0(FP), R11
+	LEAQ    (DI)(R11*8), R12
+	LEAQ    -4(CX), R13
+	MOVQ    R13, 8(SP)
+	LEAQ    (R12)(R13*8), R14
+	VMOVDQU (BX)(R14*1), Y0
+	LEAQ    -8(CX), R14
+	ADDQ    BX, R12
+	MOVQ    panel_4+32(FP), R10
+	MOVQ    R8, R11
+	ADDQ    R10, R11
+	MOVQ    DX, R13
+	CMPQ    R13, R14
 	JGE     L5
 
 L6:
 	// 2 chains of 4 lanes
-	VMOVDQU (R13)(R11*8), Y1
-	VMOVDQU 32(R13)(R11*8), Y2
-	VMOVDQU Y1, (R10)(R11*8)
-	VMOVDQU Y2, 32(R10)(R11*8)
-	ADDQ    $+8, R11
-	CMPQ    R11, R12
+	VMOVDQU (R12)(R13*8), Y1
+	VMOVDQU 32(R12)(R13*8), Y2
+	VMOVDQU Y1, (R11)(R13*8)
+	VMOVDQU Y2, 32(R11)(R13*8)
+	ADDQ    $+8, R13
+	CMPQ    R13, R14
 	JLT     L6
 
 L5:
-	MOVQ 16(SP), R12
-	CMPQ R11, R12
+	MOVQ 8(SP), R14
+	CMPQ R13, R14
 	JGE  L7
 
 L8:
 	// 1 chain
-	VMOVDQU (R13)(R11*8), Y1
-	VMOVDQU Y1, (R10)(R11*8)
-	ADDQ    $+4, R11
-	CMPQ    R11, R12
+	VMOVDQU (R12)(R13*8), Y1
+	VMOVDQU Y1, (R11)(R13*8)
+	ADDQ    $+4, R13
+	CMPQ    R13, R14
 	JLT     L8
 
 L7:
-	VMOVDQU Y0, (R10)(R12*8)
+	VMOVDQU Y0, (R11)(R14*8)
 	MOVQ    CX, R10
 
 L3:
-	ADDQ 8(SP), DI
-	ADDQ DX, DI
-	MOVQ panel_4+32(FP), R11
-	ADDQ R11, R8
-	MOVQ 24(SP), R12
-	CMPQ R10, R12
+	CMPQ CX, $+4
 	JGE  L9
+	MOVQ column_0+0(FP), R11
+	LEAQ (DI)(R11*8), DI
+	ADDQ BX, DI
+	MOVQ panel_4+32(FP), R12
+	ADDQ R12, R8
+	CMPQ R10, CX
+	JGE  L11
 
-L10:
+L12:
 	// one at a time
 	VPBROADCASTQ (DI)(R10*8), Y0
 	VMOVQ        X0, (R8)(R10*8)
 	ADDQ         $+1, R10
-	CMPQ         R10, R12
-	JLT          L10
+	CMPQ         R10, CX
+	JLT          L12
 
+L11:
 L9:
 	ADDQ $+1, SI
 	CMPQ SI, AX
@@ -849,94 +805,91 @@ L9:
 L1:
 	MOVQ  rows_3+24(FP), AX
 	ADDQ  $-5, AX
-	MOVQ  AX, 144(SP)
-	LEAQ  -7(CX), DX
-	MOVQ  DX, 48(SP)
-	MOVQ  row_2+16(FP), SI
+	MOVQ  AX, 128(SP)
+	LEAQ  -7(CX), BX
+	MOVQ  BX, 32(SP)
+	MOVQ  index_8+64(FP), SI
 	SHLQ  $0x03, SI
-	MOVQ  index_8+64(FP), DI
-	SHLQ  $0x03, DI
-	ADDQ  DI, SI
+	MOVQ  row_2+16(FP), DI
+	LEAQ  (SI)(DI*8), SI
 	MOVQ  n_9+72(FP), DI
 	IMULQ DI, SI
-	MOVQ  SI, 32(SP)
-	MOVQ  8(SP), R8
-	ADDQ  SI, R8
-	MOVQ  R8, 40(SP)
+	MOVQ  SI, 16(SP)
+	MOVQ  column_0+0(FP), R8
+	LEAQ  (SI)(R8*8), R8
+	MOVQ  R8, 24(SP)
 	LEAQ  -3(CX), R9
-	MOVQ  R9, 112(SP)
-	CMPQ  BX, AX
-	JGE   L11
-
-L12:
-	// 6 rows
-	MOVQ  BX, 136(SP)
-	MOVQ  (SP), CX
-	IMULQ BX, CX
-	MOVQ  32(SP), DX
-	ADDQ  CX, DX
-	MOVQ  a_10+80(FP), SI
-	ADDQ  SI, DX
-	LEAQ  1(BX), DI
-	IMULQ (SP), DI
-	MOVQ  32(SP), R8
-	ADDQ  DI, R8
-	ADDQ  SI, R8
-	LEAQ  2(BX), R9
-	IMULQ (SP), R9
-	MOVQ  32(SP), R10
-	ADDQ  R9, R10
-	ADDQ  SI, R10
-	LEAQ  3(BX), R11
-	IMULQ (SP), R11
-	MOVQ  32(SP), R12
-	ADDQ  R11, R12
-	ADDQ  SI, R12
-	LEAQ  4(BX), R13
-	IMULQ (SP), R13
-	MOVQ  32(SP), R14
-	ADDQ  R13, R14
-	ADDQ  SI, R14
-	LEAQ  5(BX), AX
-	IMULQ (SP), AX
-	MOVQ  32(SP), BX
-	ADDQ  AX, BX
-	ADDQ  SI, BX
-	ADDQ  40(SP), CX
-	MOVQ  c_12+96(FP), SI
-	ADDQ  SI, CX
-	MOVQ  CX, 64(SP)
-	ADDQ  40(SP), DI
-	ADDQ  SI, DI
-	MOVQ  DI, 72(SP)
-	ADDQ  40(SP), R9
-	ADDQ  SI, R9
-	MOVQ  R9, 80(SP)
-	ADDQ  40(SP), R11
-	ADDQ  SI, R11
-	MOVQ  R11, 88(SP)
-	ADDQ  40(SP), R13
-	ADDQ  SI, R13
-	MOVQ  R13, 96(SP)
-	ADDQ  40(SP), AX
-	ADDQ  SI, AX
-	MOVQ  AX, 104(SP)
-	MOVQ  $+0, SI
-	MOVQ  48(SP), AX
-	MOVQ  n_9+72(FP), CX
-	VPXOR X0, X0, X0
-	CMPQ  SI, AX
+	MOVQ  R9, 96(SP)
+	CMPQ  DX, AX
 	JGE   L13
 
 L14:
+	// 6 rows
+	MOVQ  DX, 120(SP)
+	MOVQ  (SP), CX
+	IMULQ DX, CX
+	MOVQ  16(SP), BX
+	ADDQ  CX, BX
+	MOVQ  a_10+80(FP), SI
+	ADDQ  SI, BX
+	LEAQ  1(DX), DI
+	IMULQ (SP), DI
+	MOVQ  16(SP), R8
+	ADDQ  DI, R8
+	ADDQ  SI, R8
+	LEAQ  2(DX), R9
+	IMULQ (SP), R9
+	MOVQ  16(SP), R10
+	ADDQ  R9, R10
+	ADDQ  SI, R10
+	LEAQ  3(DX), R11
+	IMULQ (SP), R11
+	MOVQ  16(SP), R12
+	ADDQ  R11, R12
+	ADDQ  SI, R12
+	LEAQ  4(DX), R13
+	IMULQ (SP), R13
+	MOVQ  16(SP), R14
+	ADDQ  R13, R14
+	ADDQ  SI, R14
+	LEAQ  5(DX), AX
+	IMULQ (SP), AX
+	MOVQ  16(SP), DX
+	ADDQ  AX, DX
+	ADDQ  SI, DX
+	ADDQ  24(SP), CX
+	MOVQ  c_12+96(FP), SI
+	ADDQ  SI, CX
+	MOVQ  CX, 48(SP)
+	ADDQ  24(SP), DI
+	ADDQ  SI, DI
+	MOVQ  DI, 56(SP)
+	ADDQ  24(SP), R9
+	ADDQ  SI, R9
+	MOVQ  R9, 64(SP)
+	ADDQ  24(SP), R11
+	ADDQ  SI, R11
+	MOVQ  R11, 72(SP)
+	ADDQ  24(SP), R13
+	ADDQ  SI, R13
+	MOVQ  R13, 80(SP)
+	ADDQ  24(SP), AX
+	ADDQ  SI, AX
+	MOVQ  AX, 88(SP)
+	MOVQ  $+0, SI
+	MOVQ  32(SP), AX
+	MOVQ  n_9+72(FP), CX
+	VPXOR X0, X0, X0
+	CMPQ  SI, AX
+	JGE   L15
+
+L16:
 	// 2 chains of 4 lanes
-	MOVQ    SI, 56(SP)
-	MOVQ    SI, DI
-	SHLQ    $0x03, DI
-	MOVQ    panelStart_5+40(FP), R9
-	ADDQ    R9, DI
+	MOVQ    SI, 40(SP)
+	MOVQ    panelStart_5+40(FP), DI
+	LEAQ    (DI)(SI*8), R9
 	MOVQ    panel_4+32(FP), R11
-	ADDQ    R11, DI
+	ADDQ    R11, R9
 	MOVQ    $+0, SI
 	VMOVDQA Y0, Y1
 	VMOVDQA Y0, Y2
@@ -952,18 +905,18 @@ L14:
 	VMOVDQA Y0, Y12
 	MOVQ    panelStride_6+48(FP), AX
 	CMPQ    SI, CX
-	JGE     L15
+	JGE     L17
 	NOP
 	PCALIGN $0x20
 
-L16:
+L18:
 	// s += a[i*n+k] * b[k*n+j]
-	VPBROADCASTQ (DX)(SI*8), Y13
+	VPBROADCASTQ (BX)(SI*8), Y13
 	MOVQ         AX, R13
 	IMULQ        SI, R13
-	VMOVDQU      (DI)(R13*1), Y14
+	VMOVDQU      (R9)(R13*1), Y14
 	VFMADD231PD  Y14, Y13, Y1
-	VMOVDQU      32(DI)(R13*1), Y15
+	VMOVDQU      32(R9)(R13*1), Y15
 	VFMADD231PD  Y15, Y13, Y2
 	VPBROADCASTQ (R8)(SI*8), Y13
 	VFMADD231PD  Y14, Y13, Y3
@@ -977,53 +930,51 @@ L16:
 	VPBROADCASTQ (R14)(SI*8), Y13
 	VFMADD231PD  Y14, Y13, Y9
 	VFMADD231PD  Y15, Y13, Y10
-	VPBROADCASTQ (BX)(SI*8), Y13
+	VPBROADCASTQ (DX)(SI*8), Y13
 	VFMADD231PD  Y14, Y13, Y11
 	VFMADD231PD  Y15, Y13, Y12
 	ADDQ         $+1, SI
 	CMPQ         SI, CX
-	JLT          L16
+	JLT          L18
+
+L17:
+	MOVQ    40(SP), R9
+	MOVQ    48(SP), R13
+	VMOVDQU Y1, (R13)(R9*8)
+	VMOVDQU Y2, 32(R13)(R9*8)
+	MOVQ    56(SP), SI
+	VMOVDQU Y3, (SI)(R9*8)
+	VMOVDQU Y4, 32(SI)(R9*8)
+	MOVQ    64(SP), AX
+	VMOVDQU Y5, (AX)(R9*8)
+	VMOVDQU Y6, 32(AX)(R9*8)
+	MOVQ    72(SP), AX
+	VMOVDQU Y7, (AX)(R9*8)
+	VMOVDQU Y8, 32(AX)(R9*8)
+	MOVQ    80(SP), AX
+	VMOVDQU Y9, (AX)(R9*8)
+	VMOVDQU Y10, 32(AX)(R9*8)
+	MOVQ    88(SP), AX
+	VMOVDQU Y11, (AX)(R9*8)
+	VMOVDQU Y12, 32(AX)(R9*8)
+	LEAQ    8(R9), R9
+	MOVQ    R9, SI
+	MOVQ    32(SP), AX
+	CMPQ    SI, AX
+	JLT     L16
 
 L15:
-	MOVQ    56(SP), DI
-	MOVQ    64(SP), R13
-	VMOVDQU Y1, (R13)(DI*8)
-	VMOVDQU Y2, 32(R13)(DI*8)
-	MOVQ    72(SP), SI
-	VMOVDQU Y3, (SI)(DI*8)
-	VMOVDQU Y4, 32(SI)(DI*8)
-	MOVQ    80(SP), AX
-	VMOVDQU Y5, (AX)(DI*8)
-	VMOVDQU Y6, 32(AX)(DI*8)
-	MOVQ    88(SP), AX
-	VMOVDQU Y7, (AX)(DI*8)
-	VMOVDQU Y8, 32(AX)(DI*8)
-	MOVQ    96(SP), AX
-	VMOVDQU Y9, (AX)(DI*8)
-	VMOVDQU Y10, 32(AX)(DI*8)
-	MOVQ    104(SP), AX
-	VMOVDQU Y11, (AX)(DI*8)
-	VMOVDQU Y12, 32(AX)(DI*8)
-	LEAQ    8(DI), DI
-	MOVQ    DI, SI
-	MOVQ    48(SP), AX
-	CMPQ    SI, AX
-	JLT     L14
-
-L13:
-	MOVQ 112(SP), AX
+	MOVQ 96(SP), AX
 	CMPQ SI, AX
-	JGE  L17
+	JGE  L19
 
-L18:
+L20:
 	// 1 chain
-	MOVQ    SI, 120(SP)
-	MOVQ    SI, DI
-	SHLQ    $0x03, DI
-	MOVQ    panelStart_5+40(FP), R9
-	ADDQ    R9, DI
+	MOVQ    SI, 104(SP)
+	MOVQ    panelStart_5+40(FP), DI
+	LEAQ    (DI)(SI*8), R9
 	MOVQ    panel_4+32(FP), R11
-	ADDQ    R11, DI
+	ADDQ    R11, R9
 	MOVQ    $+0, SI
 	VMOVDQA Y0, Y1
 	VMOVDQA Y0, Y2
@@ -1033,16 +984,16 @@ L18:
 	VMOVDQA Y0, Y6
 	MOVQ    panelStride_6+48(FP), AX
 	CMPQ    SI, CX
-	JGE     L19
+	JGE     L21
 	NOP
 	PCALIGN $0x20
 
-L20:
+L22:
 	// s += a[i*n+k] * b[k*n+j]
-	VPBROADCASTQ (DX)(SI*8), Y7
+	VPBROADCASTQ (BX)(SI*8), Y7
 	MOVQ         AX, R13
 	IMULQ        SI, R13
-	VMOVDQU      (DI)(R13*1), Y8
+	VMOVDQU      (R9)(R13*1), Y8
 	VFMADD231PD  Y8, Y7, Y1
 	VPBROADCASTQ (R8)(SI*8), Y7
 	VFMADD231PD  Y8, Y7, Y2
@@ -1052,53 +1003,48 @@ L20:
 	VFMADD231PD  Y8, Y7, Y4
 	VPBROADCASTQ (R14)(SI*8), Y7
 	VFMADD231PD  Y8, Y7, Y5
-	VPBROADCASTQ (BX)(SI*8), Y7
+	VPBROADCASTQ (DX)(SI*8), Y7
 	VFMADD231PD  Y8, Y7, Y6
 	ADDQ         $+1, SI
 	CMPQ         SI, CX
-	JLT          L20
+	JLT          L22
+
+L21:
+	MOVQ    104(SP), R9
+	MOVQ    48(SP), R13
+	VMOVDQU Y1, (R13)(R9*8)
+	MOVQ    56(SP), SI
+	VMOVDQU Y2, (SI)(R9*8)
+	MOVQ    64(SP), AX
+	VMOVDQU Y3, (AX)(R9*8)
+	MOVQ    72(SP), AX
+	VMOVDQU Y4, (AX)(R9*8)
+	MOVQ    80(SP), AX
+	VMOVDQU Y5, (AX)(R9*8)
+	MOVQ    88(SP), AX
+	VMOVDQU Y6, (AX)(R9*8)
+	LEAQ    4(R9), R9
+	MOVQ    R9, SI
+	MOVQ    96(SP), AX
+	CMPQ    SI, AX
+	JLT     L20
 
 L19:
-	MOVQ    120(SP), DI
-	MOVQ    64(SP), R13
-	VMOVDQU Y1, (R13)(DI*8)
-	MOVQ    72(SP), SI
-	VMOVDQU Y2, (SI)(DI*8)
-	MOVQ    80(SP), AX
-	VMOVDQU Y3, (AX)(DI*8)
-	MOVQ    88(SP), AX
-	VMOVDQU Y4, (AX)(DI*8)
-	MOVQ    96(SP), AX
-	VMOVDQU Y5, (AX)(DI*8)
-	MOVQ    104(SP), AX
-	VMOVDQU Y6, (AX)(DI*8)
-	LEAQ    4(DI), DI
-	MOVQ    DI, SI
-	MOVQ    112(SP), AX
-	CMPQ    SI, AX
-	JLT     L18
-
-L17:
-	MOVQ SI, 128(SP)
+	MOVQ SI, 112(SP)
 	MOVQ columns_1+8(FP), DI
 	CMPQ SI, DI
-	JGE  L21
+	JGE  L23
 
 	// tail
 	MOVQ         DI, R9
 	SUBQ         SI, R9
-	MOVQ         $+4, R11
-	CMPQ         R9, R11
-	CMOVQGT      R11, R9
 	VMOVQ        R9, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+64(SB), Y1, Y1
-	MOVQ         SI, R9
-	SHLQ         $0x03, R9
-	MOVQ         panelStart_5+40(FP), R13
-	ADDQ         R13, R9
-	MOVQ         panel_4+32(FP), R11
-	ADDQ         R11, R9
+	MOVQ         panelStart_5+40(FP), R9
+	LEAQ         (R9)(SI*8), R11
+	MOVQ         panel_4+32(FP), R13
+	ADDQ         R13, R11
 	MOVQ         $+0, SI
 	VMOVDQA      Y0, Y2
 	VMOVDQA      Y0, Y3
@@ -1108,16 +1054,16 @@ L17:
 	VMOVDQA      Y0, Y7
 	MOVQ         panelStride_6+48(FP), AX
 	CMPQ         SI, CX
-	JGE          L23
+	JGE          L25
 	NOP
 	PCALIGN      $0x20
 
-L24:
+L26:
 	// s += a[i*n+k] * b[k*n+j]
-	VPBROADCASTQ (DX)(SI*8), Y8
-	MOVQ         AX, R13
-	IMULQ        SI, R13
-	VPMASKMOVQ   (R9)(R13*1), Y1, Y9
+	VPBROADCASTQ (BX)(SI*8), Y8
+	MOVQ         AX, R9
+	IMULQ        SI, R9
+	VPMASKMOVQ   (R11)(R9*1), Y1, Y9
 	VFMADD231PD  Y9, Y8, Y2
 	VPBROADCASTQ (R8)(SI*8), Y8
 	VFMADD231PD  Y9, Y8, Y3
@@ -1127,89 +1073,87 @@ L24:
 	VFMADD231PD  Y9, Y8, Y5
 	VPBROADCASTQ (R14)(SI*8), Y8
 	VFMADD231PD  Y9, Y8, Y6
-	VPBROADCASTQ (BX)(SI*8), Y8
+	VPBROADCASTQ (DX)(SI*8), Y8
 	VFMADD231PD  Y9, Y8, Y7
 	ADDQ         $+1, SI
 	CMPQ         SI, CX
-	JLT          L24
+	JLT          L26
+
+L25:
+	MOVQ       112(SP), DX
+	MOVQ       48(SP), BX
+	VPMASKMOVQ Y2, Y1, (BX)(DX*8)
+	MOVQ       56(SP), BX
+	VPMASKMOVQ Y3, Y1, (BX)(DX*8)
+	MOVQ       64(SP), BX
+	VPMASKMOVQ Y4, Y1, (BX)(DX*8)
+	MOVQ       72(SP), BX
+	VPMASKMOVQ Y5, Y1, (BX)(DX*8)
+	MOVQ       80(SP), BX
+	VPMASKMOVQ Y6, Y1, (BX)(DX*8)
+	MOVQ       88(SP), BX
+	VPMASKMOVQ Y7, Y1, (BX)(DX*8)
+	MOVQ       96(SP), AX
 
 L23:
-	MOVQ       128(SP), DX
-	MOVQ       64(SP), BX
-	VPMASKMOVQ Y2, Y1, (BX)(DX*8)
-	MOVQ       72(SP), BX
-	VPMASKMOVQ Y3, Y1, (BX)(DX*8)
-	MOVQ       80(SP), BX
-	VPMASKMOVQ Y4, Y1, (BX)(DX*8)
-	MOVQ       88(SP), BX
-	VPMASKMOVQ Y5, Y1, (BX)(DX*8)
-	MOVQ       96(SP), BX
-	VPMASKMOVQ Y6, Y1, (BX)(DX*8)
-	MOVQ       104(SP), BX
-	VPMASKMOVQ Y7, Y1, (BX)(DX*8)
-	MOVQ       112(SP), AX
+	MOVQ 120(SP), DX
+	ADDQ $+6, DX
+	MOVQ 128(SP), AX
+	CMPQ DX, AX
+	JLT  L14
 
-L21:
-	MOVQ 136(SP), BX
-	ADDQ $+6, BX
-	MOVQ 144(SP), AX
-	CMPQ BX, AX
-	JLT  L12
-
-L11:
+L13:
 	MOVQ    rows_3+24(FP), AX
 	ADDQ    $-2, AX
-	MOVQ    AX, 208(SP)
+	MOVQ    AX, 184(SP)
 	VPXOR   X0, X0, X0
 	VMOVDQU constants<>+64(SB), Y1
-	CMPQ    BX, AX
-	JGE     L25
-
-L26:
-	// 3 rows
-	MOVQ  BX, 200(SP)
-	MOVQ  (SP), CX
-	IMULQ BX, CX
-	MOVQ  32(SP), DX
-	ADDQ  CX, DX
-	MOVQ  a_10+80(FP), SI
-	ADDQ  SI, DX
-	LEAQ  1(BX), DI
-	IMULQ (SP), DI
-	MOVQ  32(SP), R8
-	ADDQ  DI, R8
-	ADDQ  SI, R8
-	LEAQ  2(BX), R9
-	IMULQ (SP), R9
-	MOVQ  32(SP), R10
-	ADDQ  R9, R10
-	ADDQ  SI, R10
-	ADDQ  40(SP), CX
-	MOVQ  c_12+96(FP), R11
-	ADDQ  R11, CX
-	MOVQ  CX, 192(SP)
-	ADDQ  40(SP), DI
-	ADDQ  R11, DI
-	MOVQ  DI, 176(SP)
-	ADDQ  40(SP), R9
-	ADDQ  R11, R9
-	MOVQ  R9, 160(SP)
-	MOVQ  $+0, R9
-	MOVQ  48(SP), AX
-	MOVQ  n_9+72(FP), BX
-	MOVQ  panelStride_6+48(FP), SI
-	CMPQ  R9, AX
-	JGE   L27
+	CMPQ    DX, AX
+	JGE     L27
 
 L28:
+	// 3 rows
+	MOVQ  DX, 176(SP)
+	MOVQ  (SP), CX
+	IMULQ DX, CX
+	MOVQ  16(SP), BX
+	ADDQ  CX, BX
+	MOVQ  a_10+80(FP), SI
+	ADDQ  SI, BX
+	LEAQ  1(DX), DI
+	IMULQ (SP), DI
+	MOVQ  16(SP), R8
+	ADDQ  DI, R8
+	ADDQ  SI, R8
+	LEAQ  2(DX), R9
+	IMULQ (SP), R9
+	MOVQ  16(SP), R10
+	ADDQ  R9, R10
+	ADDQ  SI, R10
+	ADDQ  24(SP), CX
+	MOVQ  c_12+96(FP), R11
+	ADDQ  R11, CX
+	MOVQ  CX, 152(SP)
+	ADDQ  24(SP), DI
+	ADDQ  R11, DI
+	MOVQ  DI, 160(SP)
+	ADDQ  24(SP), R9
+	ADDQ  R11, R9
+	MOVQ  R9, 144(SP)
+	MOVQ  $+0, R9
+	MOVQ  32(SP), AX
+	MOVQ  n_9+72(FP), DX
+	MOVQ  panelStride_6+48(FP), SI
+	CMPQ  R9, AX
+	JGE   L29
+
+L30:
 	// 2 chains of 4 lanes
-	MOVQ    R9, 152(SP)
-	MOVQ    R9, R11
-	SHLQ    $0x03, R11
-	MOVQ    panelStart_5+40(FP), R12
-	ADDQ    R12, R11
+	MOVQ    R9, 136(SP)
+	MOVQ    panelStart_5+40(FP), R11
+	LEAQ    (R11)(R9*8), R12
 	MOVQ    panel_4+32(FP), R13
-	ADDQ    R13, R11
+	ADDQ    R13, R12
 	MOVQ    $+0, R9
 	VMOVDQA Y0, Y2
 	VMOVDQA Y0, Y3
@@ -1217,19 +1161,19 @@ L28:
 	VMOVDQA Y0, Y5
 	VMOVDQA Y0, Y6
 	VMOVDQA Y0, Y7
-	CMPQ    R9, BX
-	JGE     L29
+	CMPQ    R9, DX
+	JGE     L31
 	NOP
 	PCALIGN $0x20
 
-L30:
+L32:
 	// s += a[i*n+k] * b[k*n+j]
-	VPBROADCASTQ (DX)(R9*8), Y8
+	VPBROADCASTQ (BX)(R9*8), Y8
 	MOVQ         SI, R14
 	IMULQ        R9, R14
-	VMOVDQU      (R11)(R14*1), Y9
+	VMOVDQU      (R12)(R14*1), Y9
 	VFMADD231PD  Y9, Y8, Y2
-	VMOVDQU      32(R11)(R14*1), Y10
+	VMOVDQU      32(R12)(R14*1), Y10
 	VFMADD231PD  Y10, Y8, Y3
 	VPBROADCASTQ (R8)(R9*8), Y8
 	VFMADD231PD  Y9, Y8, Y4
@@ -1238,281 +1182,259 @@ L30:
 	VFMADD231PD  Y9, Y8, Y6
 	VFMADD231PD  Y10, Y8, Y7
 	ADDQ         $+1, R9
-	CMPQ         R9, BX
-	JLT          L30
+	CMPQ         R9, DX
+	JLT          L32
+
+L31:
+	MOVQ    136(SP), R12
+	VMOVDQU Y2, (CX)(R12*8)
+	VMOVDQU Y3, 32(CX)(R12*8)
+	VMOVDQU Y4, (DI)(R12*8)
+	VMOVDQU Y5, 32(DI)(R12*8)
+	MOVQ    144(SP), R14
+	VMOVDQU Y6, (R14)(R12*8)
+	VMOVDQU Y7, 32(R14)(R12*8)
+	LEAQ    8(R12), R9
+	CMPQ    R9, AX
+	JLT     L30
 
 L29:
-	MOVQ    152(SP), R11
-	VMOVDQU Y2, (CX)(R11*8)
-	VMOVDQU Y3, 32(CX)(R11*8)
-	VMOVDQU Y4, (DI)(R11*8)
-	VMOVDQU Y5, 32(DI)(R11*8)
-	MOVQ    160(SP), R14
-	VMOVDQU Y6, (R14)(R11*8)
-	VMOVDQU Y7, 32(R14)(R11*8)
-	LEAQ    8(R11), R9
-	CMPQ    R9, AX
-	JLT     L28
-
-L27:
-	MOVQ 112(SP), AX
+	MOVQ 96(SP), AX
+	MOVQ panelStart_5+40(FP), CX
 	MOVQ $+0, DI
 	CMPQ R9, AX
-	JGE  L31
+	JGE  L33
 
-L32:
+L34:
 	// 1 chain
-	MOVQ    R9, 168(SP)
-	MOVQ    R9, R11
-	SHLQ    $0x03, R11
-	MOVQ    panelStart_5+40(FP), R12
+	LEAQ    (CX)(R9*8), R11
+	MOVQ    panel_4+32(FP), R12
 	ADDQ    R12, R11
-	MOVQ    panel_4+32(FP), R13
-	ADDQ    R13, R11
-	MOVQ    DI, R9
+	MOVQ    DI, R13
 	VMOVDQA Y0, Y2
 	VMOVDQA Y0, Y3
 	VMOVDQA Y0, Y4
-	CMPQ    R9, BX
-	JGE     L33
+	CMPQ    R13, DX
+	JGE     L35
 	NOP
 	PCALIGN $0x20
 
-L34:
+L36:
 	// s += a[i*n+k] * b[k*n+j]
-	VPBROADCASTQ (DX)(R9*8), Y5
+	VPBROADCASTQ (BX)(R13*8), Y5
 	MOVQ         SI, R14
-	IMULQ        R9, R14
+	IMULQ        R13, R14
 	VMOVDQU      (R11)(R14*1), Y6
 	VFMADD231PD  Y6, Y5, Y2
-	VPBROADCASTQ (R8)(R9*8), Y5
+	VPBROADCASTQ (R8)(R13*8), Y5
 	VFMADD231PD  Y6, Y5, Y3
-	VPBROADCASTQ (R10)(R9*8), Y5
+	VPBROADCASTQ (R10)(R13*8), Y5
 	VFMADD231PD  Y6, Y5, Y4
-	ADDQ         $+1, R9
-	CMPQ         R9, BX
-	JLT          L34
+	ADDQ         $+1, R13
+	CMPQ         R13, DX
+	JLT          L36
+
+L35:
+	MOVQ    152(SP), R11
+	VMOVDQU Y2, (R11)(R9*8)
+	MOVQ    160(SP), R13
+	VMOVDQU Y3, (R13)(R9*8)
+	MOVQ    144(SP), R14
+	VMOVDQU Y4, (R14)(R9*8)
+	ADDQ    $+4, R9
+	CMPQ    R9, AX
+	JLT     L34
 
 L33:
-	MOVQ    168(SP), R11
-	VMOVDQU Y2, (CX)(R11*8)
-	MOVQ    176(SP), R14
-	VMOVDQU Y3, (R14)(R11*8)
-	MOVQ    160(SP), R9
-	VMOVDQU Y4, (R9)(R11*8)
-	LEAQ    4(R11), R11
-	MOVQ    R11, R9
-	CMPQ    R9, AX
-	JLT     L32
-
-L31:
-	MOVQ R9, 184(SP)
+	MOVQ R9, 168(SP)
 	MOVQ columns_1+8(FP), R11
 	CMPQ R9, R11
-	JGE  L35
+	JGE  L37
 
 	// tail
 	MOVQ         R11, R12
 	SUBQ         R9, R12
-	MOVQ         $+4, R13
-	CMPQ         R12, R13
-	CMOVQGT      R13, R12
 	VMOVQ        R12, X2
 	VPBROADCASTQ X2, Y2
 	VPCMPGTQ     Y1, Y2, Y2
-	MOVQ         R9, R12
-	SHLQ         $0x03, R12
-	MOVQ         panelStart_5+40(FP), R14
-	ADDQ         R14, R12
+	LEAQ         (CX)(R9*8), R12
 	MOVQ         panel_4+32(FP), R13
 	ADDQ         R13, R12
-	MOVQ         DI, CX
+	MOVQ         DI, R9
 	VMOVDQA      Y0, Y3
 	VMOVDQA      Y0, Y4
 	VMOVDQA      Y0, Y5
-	CMPQ         CX, BX
-	JGE          L37
+	CMPQ         R9, DX
+	JGE          L39
 	NOP
 	PCALIGN      $0x20
 
-L38:
+L40:
 	// s += a[i*n+k] * b[k*n+j]
-	VPBROADCASTQ (DX)(CX*8), Y6
-	MOVQ         SI, R9
-	IMULQ        CX, R9
-	VPMASKMOVQ   (R12)(R9*1), Y2, Y7
+	VPBROADCASTQ (BX)(R9*8), Y6
+	MOVQ         SI, R14
+	IMULQ        R9, R14
+	VPMASKMOVQ   (R12)(R14*1), Y2, Y7
 	VFMADD231PD  Y7, Y6, Y3
-	VPBROADCASTQ (R8)(CX*8), Y6
+	VPBROADCASTQ (R8)(R9*8), Y6
 	VFMADD231PD  Y7, Y6, Y4
-	VPBROADCASTQ (R10)(CX*8), Y6
+	VPBROADCASTQ (R10)(R9*8), Y6
 	VFMADD231PD  Y7, Y6, Y5
-	ADDQ         $+1, CX
-	CMPQ         CX, BX
-	JLT          L38
+	ADDQ         $+1, R9
+	CMPQ         R9, DX
+	JLT          L40
+
+L39:
+	MOVQ       168(SP), BX
+	MOVQ       152(SP), R8
+	VPMASKMOVQ Y3, Y2, (R8)(BX*8)
+	MOVQ       160(SP), R8
+	VPMASKMOVQ Y4, Y2, (R8)(BX*8)
+	MOVQ       144(SP), R8
+	VPMASKMOVQ Y5, Y2, (R8)(BX*8)
 
 L37:
-	MOVQ       184(SP), CX
-	MOVQ       192(SP), DX
-	VPMASKMOVQ Y3, Y2, (DX)(CX*8)
-	MOVQ       176(SP), DX
-	VPMASKMOVQ Y4, Y2, (DX)(CX*8)
-	MOVQ       160(SP), DX
-	VPMASKMOVQ Y5, Y2, (DX)(CX*8)
+	MOVQ 176(SP), BX
+	ADDQ $+3, BX
+	MOVQ BX, DX
+	MOVQ 184(SP), AX
+	CMPQ DX, AX
+	JLT  L28
 
-L35:
-	MOVQ 200(SP), CX
-	ADDQ $+3, CX
-	MOVQ CX, BX
-	MOVQ 208(SP), AX
-	CMPQ BX, AX
-	JLT  L26
-
-L25:
+L27:
 	MOVQ rows_3+24(FP), AX
 	MOVQ n_9+72(FP), CX
-	MOVQ panelStride_6+48(FP), DX
+	MOVQ panelStride_6+48(FP), BX
 	MOVQ $+0, SI
-	MOVQ 48(SP), DI
-	CMPQ BX, AX
-	JGE  L39
+	MOVQ panelStart_5+40(FP), DI
+	CMPQ DX, AX
+	JGE  L41
 
-L40:
+L42:
 	// 1 row
-	MOVQ  BX, 232(SP)
+	MOVQ  DX, 200(SP)
 	MOVQ  (SP), R8
-	IMULQ BX, R8
-	MOVQ  32(SP), R9
+	IMULQ DX, R8
+	MOVQ  16(SP), R9
 	ADDQ  R8, R9
 	MOVQ  a_10+80(FP), R10
 	ADDQ  R10, R9
-	ADDQ  40(SP), R8
+	ADDQ  24(SP), R8
 	MOVQ  c_12+96(FP), R11
 	ADDQ  R11, R8
-	MOVQ  R8, 224(SP)
 	MOVQ  SI, R11
-	MOVQ  panel_4+32(FP), BX
-	MOVQ  panelStart_5+40(FP), R10
-	CMPQ  R11, DI
-	JGE   L41
+	MOVQ  32(SP), DX
+	MOVQ  panel_4+32(FP), R10
+	CMPQ  R11, DX
+	JGE   L43
 
-L42:
+L44:
 	// 2 chains of 4 lanes
-	MOVQ    R11, R12
-	SHLQ    $0x03, R12
+	LEAQ    (DI)(R11*8), R12
 	ADDQ    R10, R12
-	ADDQ    BX, R12
 	MOVQ    SI, R13
 	VMOVDQA Y0, Y2
 	VMOVDQA Y0, Y3
 	CMPQ    R13, CX
-	JGE     L43
+	JGE     L45
 	NOP
 	PCALIGN $0x20
 
-L44:
+L46:
 	// s += a[i*n+k] * b[k*n+j]
 	VPBROADCASTQ (R9)(R13*8), Y4
-	MOVQ         DX, R14
+	MOVQ         BX, R14
 	IMULQ        R13, R14
 	VFMADD231PD  (R12)(R14*1), Y4, Y2
 	VFMADD231PD  32(R12)(R14*1), Y4, Y3
 	ADDQ         $+1, R13
 	CMPQ         R13, CX
-	JLT          L44
+	JLT          L46
 
-L43:
+L45:
 	VMOVDQU Y2, (R8)(R11*8)
 	VMOVDQU Y3, 32(R8)(R11*8)
 	ADDQ    $+8, R11
-	CMPQ    R11, DI
-	JLT     L42
+	CMPQ    R11, DX
+	JLT     L44
 
-L41:
-	MOVQ 112(SP), DI
-	CMPQ R11, DI
-	JGE  L45
+L43:
+	MOVQ 96(SP), DX
+	CMPQ R11, DX
+	JGE  L47
 
-L46:
+L48:
 	// 1 chain
-	MOVQ    R11, R12
-	SHLQ    $0x03, R12
+	LEAQ    (DI)(R11*8), R12
 	ADDQ    R10, R12
-	ADDQ    BX, R12
 	MOVQ    SI, R13
 	VMOVDQA Y0, Y2
 	CMPQ    R13, CX
-	JGE     L47
+	JGE     L49
 	NOP
 	PCALIGN $0x20
 
-L48:
+L50:
 	// s += a[i*n+k] * b[k*n+j]
 	VPBROADCASTQ (R9)(R13*8), Y3
-	MOVQ         DX, R14
+	MOVQ         BX, R14
 	IMULQ        R13, R14
 	VFMADD231PD  (R12)(R14*1), Y3, Y2
 	ADDQ         $+1, R13
 	CMPQ         R13, CX
-	JLT          L48
+	JLT          L50
 
-L47:
+L49:
 	VMOVDQU Y2, (R8)(R11*8)
 	ADDQ    $+4, R11
-	CMPQ    R11, DI
-	JLT     L46
+	CMPQ    R11, DX
+	JLT     L48
 
-L45:
-	MOVQ R11, 216(SP)
+L47:
+	MOVQ R11, 192(SP)
 	MOVQ columns_1+8(FP), R12
 	CMPQ R11, R12
-	JGE  L49
+	JGE  L51
 
 	// tail
 	MOVQ         R12, R13
 	SUBQ         R11, R13
-	MOVQ         $+4, R14
-	CMPQ         R13, R14
-	CMOVQGT      R14, R13
 	VMOVQ        R13, X2
 	VPBROADCASTQ X2, Y2
 	VPCMPGTQ     Y1, Y2, Y2
-	MOVQ         R11, R13
-	SHLQ         $0x03, R13
+	LEAQ         (DI)(R11*8), R13
 	ADDQ         R10, R13
-	ADDQ         BX, R13
-	MOVQ         SI, R8
+	MOVQ         SI, R11
 	VMOVDQA      Y0, Y3
-	CMPQ         R8, CX
-	JGE          L51
+	CMPQ         R11, CX
+	JGE          L53
 	NOP
 	PCALIGN      $0x20
 
-L52:
+L54:
 	// s += a[i*n+k] * b[k*n+j]
-	VPBROADCASTQ (R9)(R8*8), Y4
-	MOVQ         DX, R11
-	IMULQ        R8, R11
-	VPMASKMOVQ   (R13)(R11*1), Y2, Y5
+	VPBROADCASTQ (R9)(R11*8), Y4
+	MOVQ         BX, R14
+	IMULQ        R11, R14
+	VPMASKMOVQ   (R13)(R14*1), Y2, Y5
 	VFMADD231PD  Y5, Y4, Y3
-	ADDQ         $+1, R8
-	CMPQ         R8, CX
-	JLT          L52
+	ADDQ         $+1, R11
+	CMPQ         R11, CX
+	JLT          L54
+
+L53:
+	MOVQ       192(SP), R9
+	VPMASKMOVQ Y3, Y2, (R8)(R9*8)
 
 L51:
-	MOVQ       216(SP), R8
-	MOVQ       224(SP), R9
-	VPMASKMOVQ Y3, Y2, (R9)(R8*8)
-
-L49:
-	MOVQ 232(SP), R8
+	MOVQ 200(SP), R8
 	ADDQ $+1, R8
-	MOVQ R8, BX
-	MOVQ 48(SP), DI
-	CMPQ BX, AX
-	JLT  L40
+	MOVQ R8, DX
+	CMPQ DX, AX
+	JLT  L42
 
-L39:
-	MOVQ BX, done+104(FP)
+L41:
+	MOVQ DX, done+104(FP)
 	VZEROUPPER
 	RET
 
@@ -1521,20 +1443,21 @@ TEXT ·kerngen_MatMul_2_avx512_c12(SB), NOSPLIT, $0-64
 	// line 8 in 12 chains of 8 lanes, unaligned, masked tail
 	MOVQ   count_0+0(FP), AX
 	ADDQ   $-95, AX
-	MOVQ   n_2+16(FP), CX
+	MOVQ   index_1+8(FP), CX
 	SHLQ   $0x03, CX
-	MOVQ   i_3+24(FP), DX
-	IMULQ  CX, DX
-	MOVQ   a_4+32(FP), BX
-	MOVQ   DX, SI
-	ADDQ   BX, SI
-	MOVQ   index_1+8(FP), BX
-	SHLQ   $0x03, BX
-	ADDQ   BX, DX
-	MOVQ   c_6+48(FP), DI
-	ADDQ   DI, DX
+	MOVQ   n_2+16(FP), DX
+	SHLQ   $0x03, DX
+	MOVQ   i_3+24(FP), BX
+	IMULQ  DX, BX
+	MOVQ   a_4+32(FP), SI
+	MOVQ   BX, DI
+	ADDQ   SI, DI
+	MOVQ   index_1+8(FP), SI
+	LEAQ   (BX)(SI*8), BX
+	MOVQ   c_6+48(FP), SI
+	ADDQ   SI, BX
 	MOVQ   $+0, R10
-	MOVQ   n_2+16(FP), DI
+	MOVQ   n_2+16(FP), SI
 	MOVQ   $+0, R8
 	MOVQ   b_5+40(FP), R9
 	VPXORQ X0, X0, X0
@@ -1543,9 +1466,7 @@ TEXT ·kerngen_MatMul_2_avx512_c12(SB), NOSPLIT, $0-64
 
 L2:
 	// 12 chains of 8 lanes
-	MOVQ      R10, R11
-	SHLQ      $0x03, R11
-	ADDQ      BX, R11
+	LEAQ      (CX)(R10*8), R11
 	ADDQ      R9, R11
 	MOVQ      R8, R12
 	VMOVDQA64 Z0, Z1
@@ -1560,15 +1481,15 @@ L2:
 	VMOVDQA64 Z0, Z10
 	VMOVDQA64 Z0, Z11
 	VMOVDQA64 Z0, Z12
-	CMPQ      R12, DI
+	CMPQ      R12, SI
 	JGE       L3
 	NOP
 	PCALIGN   $0x20
 
 L4:
 	// s += a[i*n+k] * b[k*n+j]
-	VPBROADCASTQ (SI)(R12*8), Z13
-	MOVQ         CX, R13
+	VPBROADCASTQ (DI)(R12*8), Z13
+	MOVQ         DX, R13
 	IMULQ        R12, R13
 	VFMADD231PD  (R11)(R13*1), Z13, Z1
 	VFMADD231PD  64(R11)(R13*1), Z13, Z2
@@ -1583,22 +1504,22 @@ L4:
 	VFMADD231PD  640(R11)(R13*1), Z13, Z11
 	VFMADD231PD  704(R11)(R13*1), Z13, Z12
 	ADDQ         $+1, R12
-	CMPQ         R12, DI
+	CMPQ         R12, SI
 	JLT          L4
 
 L3:
-	VMOVDQU64 Z1, (DX)(R10*8)
-	VMOVDQU64 Z2, 64(DX)(R10*8)
-	VMOVDQU64 Z3, 128(DX)(R10*8)
-	VMOVDQU64 Z4, 192(DX)(R10*8)
-	VMOVDQU64 Z5, 256(DX)(R10*8)
-	VMOVDQU64 Z6, 320(DX)(R10*8)
-	VMOVDQU64 Z7, 384(DX)(R10*8)
-	VMOVDQU64 Z8, 448(DX)(R10*8)
-	VMOVDQU64 Z9, 512(DX)(R10*8)
-	VMOVDQU64 Z10, 576(DX)(R10*8)
-	VMOVDQU64 Z11, 640(DX)(R10*8)
-	VMOVDQU64 Z12, 704(DX)(R10*8)
+	VMOVDQU64 Z1, (BX)(R10*8)
+	VMOVDQU64 Z2, 64(BX)(R10*8)
+	VMOVDQU64 Z3, 128(BX)(R10*8)
+	VMOVDQU64 Z4, 192(BX)(R10*8)
+	VMOVDQU64 Z5, 256(BX)(R10*8)
+	VMOVDQU64 Z6, 320(BX)(R10*8)
+	VMOVDQU64 Z7, 384(BX)(R10*8)
+	VMOVDQU64 Z8, 448(BX)(R10*8)
+	VMOVDQU64 Z9, 512(BX)(R10*8)
+	VMOVDQU64 Z10, 576(BX)(R10*8)
+	VMOVDQU64 Z11, 640(BX)(R10*8)
+	VMOVDQU64 Z12, 704(BX)(R10*8)
 	ADDQ      $+96, R10
 	CMPQ      R10, AX
 	JLT       L2
@@ -1611,9 +1532,7 @@ L1:
 
 L6:
 	// 6 chains
-	MOVQ      R10, R11
-	SHLQ      $0x03, R11
-	ADDQ      BX, R11
+	LEAQ      (CX)(R10*8), R11
 	ADDQ      R9, R11
 	MOVQ      R8, R12
 	VMOVDQA64 Z0, Z1
@@ -1622,15 +1541,15 @@ L6:
 	VMOVDQA64 Z0, Z4
 	VMOVDQA64 Z0, Z5
 	VMOVDQA64 Z0, Z6
-	CMPQ      R12, DI
+	CMPQ      R12, SI
 	JGE       L7
 	NOP
 	PCALIGN   $0x20
 
 L8:
 	// s += a[i*n+k] * b[k*n+j]
-	VPBROADCASTQ (SI)(R12*8), Z7
-	MOVQ         CX, R13
+	VPBROADCASTQ (DI)(R12*8), Z7
+	MOVQ         DX, R13
 	IMULQ        R12, R13
 	VFMADD231PD  (R11)(R13*1), Z7, Z1
 	VFMADD231PD  64(R11)(R13*1), Z7, Z2
@@ -1639,16 +1558,16 @@ L8:
 	VFMADD231PD  256(R11)(R13*1), Z7, Z5
 	VFMADD231PD  320(R11)(R13*1), Z7, Z6
 	ADDQ         $+1, R12
-	CMPQ         R12, DI
+	CMPQ         R12, SI
 	JLT          L8
 
 L7:
-	VMOVDQU64 Z1, (DX)(R10*8)
-	VMOVDQU64 Z2, 64(DX)(R10*8)
-	VMOVDQU64 Z3, 128(DX)(R10*8)
-	VMOVDQU64 Z4, 192(DX)(R10*8)
-	VMOVDQU64 Z5, 256(DX)(R10*8)
-	VMOVDQU64 Z6, 320(DX)(R10*8)
+	VMOVDQU64 Z1, (BX)(R10*8)
+	VMOVDQU64 Z2, 64(BX)(R10*8)
+	VMOVDQU64 Z3, 128(BX)(R10*8)
+	VMOVDQU64 Z4, 192(BX)(R10*8)
+	VMOVDQU64 Z5, 256(BX)(R10*8)
+	VMOVDQU64 Z6, 320(BX)(R10*8)
 	ADDQ      $+48, R10
 	CMPQ      R10, AX
 	JLT       L6
@@ -1661,35 +1580,33 @@ L5:
 
 L10:
 	// 3 chains
-	MOVQ      R10, R11
-	SHLQ      $0x03, R11
-	ADDQ      BX, R11
+	LEAQ      (CX)(R10*8), R11
 	ADDQ      R9, R11
 	MOVQ      R8, R12
 	VMOVDQA64 Z0, Z1
 	VMOVDQA64 Z0, Z2
 	VMOVDQA64 Z0, Z3
-	CMPQ      R12, DI
+	CMPQ      R12, SI
 	JGE       L11
 	NOP
 	PCALIGN   $0x20
 
 L12:
 	// s += a[i*n+k] * b[k*n+j]
-	VPBROADCASTQ (SI)(R12*8), Z4
-	MOVQ         CX, R13
+	VPBROADCASTQ (DI)(R12*8), Z4
+	MOVQ         DX, R13
 	IMULQ        R12, R13
 	VFMADD231PD  (R11)(R13*1), Z4, Z1
 	VFMADD231PD  64(R11)(R13*1), Z4, Z2
 	VFMADD231PD  128(R11)(R13*1), Z4, Z3
 	ADDQ         $+1, R12
-	CMPQ         R12, DI
+	CMPQ         R12, SI
 	JLT          L12
 
 L11:
-	VMOVDQU64 Z1, (DX)(R10*8)
-	VMOVDQU64 Z2, 64(DX)(R10*8)
-	VMOVDQU64 Z3, 128(DX)(R10*8)
+	VMOVDQU64 Z1, (BX)(R10*8)
+	VMOVDQU64 Z2, 64(BX)(R10*8)
+	VMOVDQU64 Z3, 128(BX)(R10*8)
 	ADDQ      $+24, R10
 	CMPQ      R10, AX
 	JLT       L10
@@ -1702,32 +1619,30 @@ L9:
 
 L14:
 	// 2 chains
-	MOVQ      R10, R11
-	SHLQ      $0x03, R11
-	ADDQ      BX, R11
+	LEAQ      (CX)(R10*8), R11
 	ADDQ      R9, R11
 	MOVQ      R8, R12
 	VMOVDQA64 Z0, Z1
 	VMOVDQA64 Z0, Z2
-	CMPQ      R12, DI
+	CMPQ      R12, SI
 	JGE       L15
 	NOP
 	PCALIGN   $0x20
 
 L16:
 	// s += a[i*n+k] * b[k*n+j]
-	VPBROADCASTQ (SI)(R12*8), Z3
-	MOVQ         CX, R13
+	VPBROADCASTQ (DI)(R12*8), Z3
+	MOVQ         DX, R13
 	IMULQ        R12, R13
 	VFMADD231PD  (R11)(R13*1), Z3, Z1
 	VFMADD231PD  64(R11)(R13*1), Z3, Z2
 	ADDQ         $+1, R12
-	CMPQ         R12, DI
+	CMPQ         R12, SI
 	JLT          L16
 
 L15:
-	VMOVDQU64 Z1, (DX)(R10*8)
-	VMOVDQU64 Z2, 64(DX)(R10*8)
+	VMOVDQU64 Z1, (BX)(R10*8)
+	VMOVDQU64 Z2, 64(BX)(R10*8)
 	ADDQ      $+16, R10
 	CMPQ      R10, AX
 	JLT       L14
@@ -1740,29 +1655,27 @@ L13:
 
 L18:
 	// 1 chain
-	MOVQ      R10, R11
-	SHLQ      $0x03, R11
-	ADDQ      BX, R11
+	LEAQ      (CX)(R10*8), R11
 	ADDQ      R9, R11
 	MOVQ      R8, R12
 	VMOVDQA64 Z0, Z1
-	CMPQ      R12, DI
+	CMPQ      R12, SI
 	JGE       L19
 	NOP
 	PCALIGN   $0x20
 
 L20:
 	// s += a[i*n+k] * b[k*n+j]
-	VPBROADCASTQ (SI)(R12*8), Z2
-	MOVQ         CX, R13
+	VPBROADCASTQ (DI)(R12*8), Z2
+	MOVQ         DX, R13
 	IMULQ        R12, R13
 	VFMADD231PD  (R11)(R13*1), Z2, Z1
 	ADDQ         $+1, R12
-	CMPQ         R12, DI
+	CMPQ         R12, SI
 	JLT          L20
 
 L19:
-	VMOVDQU64 Z1, (DX)(R10*8)
+	VMOVDQU64 Z1, (BX)(R10*8)
 	ADDQ      $+8, R10
 	CMPQ      R10, AX
 	JLT       L18
@@ -1774,36 +1687,32 @@ L17:
 	JGE  L21
 
 	// tail
-	SUBQ         R10, R11
-	MOVQ         $+8, R12
-	CMPQ         R11, R12
-	CMOVQGT      R12, R11
-	VPBROADCASTQ R11, Z1
+	MOVQ         R11, R12
+	SUBQ         R10, R12
+	VPBROADCASTQ R12, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
-	MOVQ         R10, R12
-	SHLQ         $0x03, R12
-	ADDQ         R12, BX
-	ADDQ         BX, R9
-	CMPQ         R8, DI
+	LEAQ         (CX)(R10*8), CX
+	ADDQ         CX, R9
+	CMPQ         R8, SI
 	JGE          L23
 	NOP
 	PCALIGN      $0x20
 
 L24:
 	// s += a[i*n+k] * b[k*n+j]
-	VPBROADCASTQ (SI)(R8*8), Z1
-	MOVQ         CX, AX
+	VPBROADCASTQ (DI)(R8*8), Z1
+	MOVQ         DX, AX
 	IMULQ        R8, AX
 	VMOVDQU64.Z  (R9)(AX*1), K1, Z2
 	VFMADD231PD  Z2, Z1, Z0
 	ADDQ         $+1, R8
-	CMPQ         R8, DI
+	CMPQ         R8, SI
 	JLT          L24
 
 L23:
-	VMOVDQU64 Z0, K1, (DX)(R10*8)
-	LEAQ      (R10)(R11*1), AX
+	VMOVDQU64 Z0, K1, (BX)(R10*8)
+	MOVQ      R11, AX
 
 L21:
 	MOVQ AX, done+56(FP)
@@ -1815,20 +1724,21 @@ TEXT ·kerngen_MatMul_2_avx2_c12(SB), NOSPLIT, $0-64
 	// line 8 in 12 chains of 4 lanes, unaligned, masked tail
 	MOVQ  count_0+0(FP), AX
 	ADDQ  $-47, AX
-	MOVQ  n_2+16(FP), CX
+	MOVQ  index_1+8(FP), CX
 	SHLQ  $0x03, CX
-	MOVQ  i_3+24(FP), DX
-	IMULQ CX, DX
-	MOVQ  a_4+32(FP), BX
-	MOVQ  DX, SI
-	ADDQ  BX, SI
-	MOVQ  index_1+8(FP), BX
-	SHLQ  $0x03, BX
-	ADDQ  BX, DX
-	MOVQ  c_6+48(FP), DI
-	ADDQ  DI, DX
+	MOVQ  n_2+16(FP), DX
+	SHLQ  $0x03, DX
+	MOVQ  i_3+24(FP), BX
+	IMULQ DX, BX
+	MOVQ  a_4+32(FP), SI
+	MOVQ  BX, DI
+	ADDQ  SI, DI
+	MOVQ  index_1+8(FP), SI
+	LEAQ  (BX)(SI*8), BX
+	MOVQ  c_6+48(FP), SI
+	ADDQ  SI, BX
 	MOVQ  $+0, R10
-	MOVQ  n_2+16(FP), DI
+	MOVQ  n_2+16(FP), SI
 	MOVQ  $+0, R8
 	MOVQ  b_5+40(FP), R9
 	VPXOR X0, X0, X0
@@ -1837,9 +1747,7 @@ TEXT ·kerngen_MatMul_2_avx2_c12(SB), NOSPLIT, $0-64
 
 L2:
 	// 12 chains of 4 lanes
-	MOVQ    R10, R11
-	SHLQ    $0x03, R11
-	ADDQ    BX, R11
+	LEAQ    (CX)(R10*8), R11
 	ADDQ    R9, R11
 	MOVQ    R8, R12
 	VMOVDQA Y0, Y1
@@ -1854,15 +1762,15 @@ L2:
 	VMOVDQA Y0, Y10
 	VMOVDQA Y0, Y11
 	VMOVDQA Y0, Y12
-	CMPQ    R12, DI
+	CMPQ    R12, SI
 	JGE     L3
 	NOP
 	PCALIGN $0x20
 
 L4:
 	// s += a[i*n+k] * b[k*n+j]
-	VPBROADCASTQ (SI)(R12*8), Y13
-	MOVQ         CX, R13
+	VPBROADCASTQ (DI)(R12*8), Y13
+	MOVQ         DX, R13
 	IMULQ        R12, R13
 	VFMADD231PD  (R11)(R13*1), Y13, Y1
 	VFMADD231PD  32(R11)(R13*1), Y13, Y2
@@ -1877,22 +1785,22 @@ L4:
 	VFMADD231PD  320(R11)(R13*1), Y13, Y11
 	VFMADD231PD  352(R11)(R13*1), Y13, Y12
 	ADDQ         $+1, R12
-	CMPQ         R12, DI
+	CMPQ         R12, SI
 	JLT          L4
 
 L3:
-	VMOVDQU Y1, (DX)(R10*8)
-	VMOVDQU Y2, 32(DX)(R10*8)
-	VMOVDQU Y3, 64(DX)(R10*8)
-	VMOVDQU Y4, 96(DX)(R10*8)
-	VMOVDQU Y5, 128(DX)(R10*8)
-	VMOVDQU Y6, 160(DX)(R10*8)
-	VMOVDQU Y7, 192(DX)(R10*8)
-	VMOVDQU Y8, 224(DX)(R10*8)
-	VMOVDQU Y9, 256(DX)(R10*8)
-	VMOVDQU Y10, 288(DX)(R10*8)
-	VMOVDQU Y11, 320(DX)(R10*8)
-	VMOVDQU Y12, 352(DX)(R10*8)
+	VMOVDQU Y1, (BX)(R10*8)
+	VMOVDQU Y2, 32(BX)(R10*8)
+	VMOVDQU Y3, 64(BX)(R10*8)
+	VMOVDQU Y4, 96(BX)(R10*8)
+	VMOVDQU Y5, 128(BX)(R10*8)
+	VMOVDQU Y6, 160(BX)(R10*8)
+	VMOVDQU Y7, 192(BX)(R10*8)
+	VMOVDQU Y8, 224(BX)(R10*8)
+	VMOVDQU Y9, 256(BX)(R10*8)
+	VMOVDQU Y10, 288(BX)(R10*8)
+	VMOVDQU Y11, 320(BX)(R10*8)
+	VMOVDQU Y12, 352(BX)(R10*8)
 	ADDQ    $+48, R10
 	CMPQ    R10, AX
 	JLT     L2
@@ -1905,9 +1813,7 @@ L1:
 
 L6:
 	// 6 chains
-	MOVQ    R10, R11
-	SHLQ    $0x03, R11
-	ADDQ    BX, R11
+	LEAQ    (CX)(R10*8), R11
 	ADDQ    R9, R11
 	MOVQ    R8, R12
 	VMOVDQA Y0, Y1
@@ -1916,15 +1822,15 @@ L6:
 	VMOVDQA Y0, Y4
 	VMOVDQA Y0, Y5
 	VMOVDQA Y0, Y6
-	CMPQ    R12, DI
+	CMPQ    R12, SI
 	JGE     L7
 	NOP
 	PCALIGN $0x20
 
 L8:
 	// s += a[i*n+k] * b[k*n+j]
-	VPBROADCASTQ (SI)(R12*8), Y7
-	MOVQ         CX, R13
+	VPBROADCASTQ (DI)(R12*8), Y7
+	MOVQ         DX, R13
 	IMULQ        R12, R13
 	VFMADD231PD  (R11)(R13*1), Y7, Y1
 	VFMADD231PD  32(R11)(R13*1), Y7, Y2
@@ -1933,16 +1839,16 @@ L8:
 	VFMADD231PD  128(R11)(R13*1), Y7, Y5
 	VFMADD231PD  160(R11)(R13*1), Y7, Y6
 	ADDQ         $+1, R12
-	CMPQ         R12, DI
+	CMPQ         R12, SI
 	JLT          L8
 
 L7:
-	VMOVDQU Y1, (DX)(R10*8)
-	VMOVDQU Y2, 32(DX)(R10*8)
-	VMOVDQU Y3, 64(DX)(R10*8)
-	VMOVDQU Y4, 96(DX)(R10*8)
-	VMOVDQU Y5, 128(DX)(R10*8)
-	VMOVDQU Y6, 160(DX)(R10*8)
+	VMOVDQU Y1, (BX)(R10*8)
+	VMOVDQU Y2, 32(BX)(R10*8)
+	VMOVDQU Y3, 64(BX)(R10*8)
+	VMOVDQU Y4, 96(BX)(R10*8)
+	VMOVDQU Y5, 128(BX)(R10*8)
+	VMOVDQU Y6, 160(BX)(R10*8)
 	ADDQ    $+24, R10
 	CMPQ    R10, AX
 	JLT     L6
@@ -1955,35 +1861,33 @@ L5:
 
 L10:
 	// 3 chains
-	MOVQ    R10, R11
-	SHLQ    $0x03, R11
-	ADDQ    BX, R11
+	LEAQ    (CX)(R10*8), R11
 	ADDQ    R9, R11
 	MOVQ    R8, R12
 	VMOVDQA Y0, Y1
 	VMOVDQA Y0, Y2
 	VMOVDQA Y0, Y3
-	CMPQ    R12, DI
+	CMPQ    R12, SI
 	JGE     L11
 	NOP
 	PCALIGN $0x20
 
 L12:
 	// s += a[i*n+k] * b[k*n+j]
-	VPBROADCASTQ (SI)(R12*8), Y4
-	MOVQ         CX, R13
+	VPBROADCASTQ (DI)(R12*8), Y4
+	MOVQ         DX, R13
 	IMULQ        R12, R13
 	VFMADD231PD  (R11)(R13*1), Y4, Y1
 	VFMADD231PD  32(R11)(R13*1), Y4, Y2
 	VFMADD231PD  64(R11)(R13*1), Y4, Y3
 	ADDQ         $+1, R12
-	CMPQ         R12, DI
+	CMPQ         R12, SI
 	JLT          L12
 
 L11:
-	VMOVDQU Y1, (DX)(R10*8)
-	VMOVDQU Y2, 32(DX)(R10*8)
-	VMOVDQU Y3, 64(DX)(R10*8)
+	VMOVDQU Y1, (BX)(R10*8)
+	VMOVDQU Y2, 32(BX)(R10*8)
+	VMOVDQU Y3, 64(BX)(R10*8)
 	ADDQ    $+12, R10
 	CMPQ    R10, AX
 	JLT     L10
@@ -1996,32 +1900,30 @@ L9:
 
 L14:
 	// 2 chains
-	MOVQ    R10, R11
-	SHLQ    $0x03, R11
-	ADDQ    BX, R11
+	LEAQ    (CX)(R10*8), R11
 	ADDQ    R9, R11
 	MOVQ    R8, R12
 	VMOVDQA Y0, Y1
 	VMOVDQA Y0, Y2
-	CMPQ    R12, DI
+	CMPQ    R12, SI
 	JGE     L15
 	NOP
 	PCALIGN $0x20
 
 L16:
 	// s += a[i*n+k] * b[k*n+j]
-	VPBROADCASTQ (SI)(R12*8), Y3
-	MOVQ         CX, R13
+	VPBROADCASTQ (DI)(R12*8), Y3
+	MOVQ         DX, R13
 	IMULQ        R12, R13
 	VFMADD231PD  (R11)(R13*1), Y3, Y1
 	VFMADD231PD  32(R11)(R13*1), Y3, Y2
 	ADDQ         $+1, R12
-	CMPQ         R12, DI
+	CMPQ         R12, SI
 	JLT          L16
 
 L15:
-	VMOVDQU Y1, (DX)(R10*8)
-	VMOVDQU Y2, 32(DX)(R10*8)
+	VMOVDQU Y1, (BX)(R10*8)
+	VMOVDQU Y2, 32(BX)(R10*8)
 	ADDQ    $+8, R10
 	CMPQ    R10, AX
 	JLT     L14
@@ -2034,29 +1936,27 @@ L13:
 
 L18:
 	// 1 chain
-	MOVQ    R10, R11
-	SHLQ    $0x03, R11
-	ADDQ    BX, R11
+	LEAQ    (CX)(R10*8), R11
 	ADDQ    R9, R11
 	MOVQ    R8, R12
 	VMOVDQA Y0, Y1
-	CMPQ    R12, DI
+	CMPQ    R12, SI
 	JGE     L19
 	NOP
 	PCALIGN $0x20
 
 L20:
 	// s += a[i*n+k] * b[k*n+j]
-	VPBROADCASTQ (SI)(R12*8), Y2
-	MOVQ         CX, R13
+	VPBROADCASTQ (DI)(R12*8), Y2
+	MOVQ         DX, R13
 	IMULQ        R12, R13
 	VFMADD231PD  (R11)(R13*1), Y2, Y1
 	ADDQ         $+1, R12
-	CMPQ         R12, DI
+	CMPQ         R12, SI
 	JLT          L20
 
 L19:
-	VMOVDQU Y1, (DX)(R10*8)
+	VMOVDQU Y1, (BX)(R10*8)
 	ADDQ    $+4, R10
 	CMPQ    R10, AX
 	JLT     L18
@@ -2068,36 +1968,32 @@ L17:
 	JGE  L21
 
 	// tail
-	SUBQ         R10, R11
-	MOVQ         $+4, R12
-	CMPQ         R11, R12
-	CMOVQGT      R12, R11
-	VMOVQ        R11, X1
+	MOVQ         R11, R12
+	SUBQ         R10, R12
+	VMOVQ        R12, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+64(SB), Y1, Y1
-	MOVQ         R10, R12
-	SHLQ         $0x03, R12
-	ADDQ         R12, BX
-	ADDQ         BX, R9
-	CMPQ         R8, DI
+	LEAQ         (CX)(R10*8), CX
+	ADDQ         CX, R9
+	CMPQ         R8, SI
 	JGE          L23
 	NOP
 	PCALIGN      $0x20
 
 L24:
 	// s += a[i*n+k] * b[k*n+j]
-	VPBROADCASTQ (SI)(R8*8), Y2
-	MOVQ         CX, AX
+	VPBROADCASTQ (DI)(R8*8), Y2
+	MOVQ         DX, AX
 	IMULQ        R8, AX
 	VPMASKMOVQ   (R9)(AX*1), Y1, Y3
 	VFMADD231PD  Y3, Y2, Y0
 	ADDQ         $+1, R8
-	CMPQ         R8, DI
+	CMPQ         R8, SI
 	JLT          L24
 
 L23:
-	VPMASKMOVQ Y0, Y1, (DX)(R10*8)
-	LEAQ       (R10)(R11*1), AX
+	VPMASKMOVQ Y0, Y1, (BX)(R10*8)
+	MOVQ       R11, AX
 
 L21:
 	MOVQ AX, done+56(FP)
@@ -2107,161 +2003,169 @@ L21:
 // func kerngen_MatMul_3_avx512_c4(count_0 int64, s_1 float64, index_2 int64, i_3 int64, n_4 int64, a_5 uintptr, j_6 int64, b_7 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_MatMul_3_avx512_c4(SB), NOSPLIT, $0-80
 	// line 10 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ         index_2+16(FP), AX
-	SHLQ         $0x03, AX
-	MOVQ         i_3+24(FP), CX
-	SHLQ         $0x03, CX
-	MOVQ         n_4+32(FP), DX
-	IMULQ        DX, CX
-	ADDQ         AX, CX
-	MOVQ         a_5+40(FP), BX
-	ADDQ         BX, CX
-	MOVQ         CX, BX
-	NEGQ         BX
-	ANDQ         $+63, BX
-	SHRQ         $0x03, BX
-	MOVQ         count_0+0(FP), SI
-	MOVQ         $+0, DI
-	CMPQ         SI, $+192
-	CMOVQLT      DI, BX
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+0(SB), Z0
-	CMPQ         BX, $+0
-	JLE          L1
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+192
+	JLT          L1
+	MOVQ         index_2+16(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         i_3+24(FP), BX
+	SHLQ         $0x03, BX
+	MOVQ         n_4+32(FP), SI
+	IMULQ        SI, BX
+	MOVQ         index_2+16(FP), DI
+	LEAQ         (BX)(DI*8), BX
+	MOVQ         a_5+40(FP), R8
+	ADDQ         R8, BX
+	MOVQ         BX, R9
+	NEGQ         R9
+	ANDQ         $+63, R9
+	SHRQ         $0x03, R9
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+0(SB), Z0
+	CMPQ         R9, $+0
+	JLE          L3
 
 	// head
-	LEAQ             -8(BX), R8
-	MOVQ             R8, R9
-	NEGQ             R9
-	VPBROADCASTQ     R9, Z1
+	LEAQ             -8(R9), R10
+	MOVQ             R10, R11
+	NEGQ             R11
+	VPBROADCASTQ     R11, Z1
 	VMOVDQU64        constants<>+0(SB), Z2
 	VPCMPQ           $0x01, Z1, Z2, K1
 	VPCMPQ           $0x05, Z1, Z2, K2
-	VMOVDQU64.Z      (CX)(R8*8), K2, Z1
-	MOVQ             DX, R9
-	SHLQ             $0x03, R9
-	VPBROADCASTQ     R9, Z3
+	VMOVDQU64.Z      (BX)(R10*8), K2, Z1
+	MOVQ             SI, BX
+	SHLQ             $0x03, BX
+	VPBROADCASTQ     BX, Z3
 	VPMULLQ          Z3, Z2, Z3
-	IMULQ            R9, R8
-	MOVQ             DX, R9
-	IMULQ            AX, R9
-	MOVQ             j_6+48(FP), R10
-	SHLQ             $0x03, R10
-	ADDQ             R10, R9
-	MOVQ             b_7+56(FP), R10
-	ADDQ             R10, R9
-	ADDQ             R9, R8
+	IMULQ            BX, R10
+	IMULQ            SI, DX
+	MOVQ             j_6+48(FP), BX
+	LEAQ             (DX)(BX*8), DX
+	MOVQ             b_7+56(FP), R11
+	ADDQ             R11, DX
+	ADDQ             DX, R10
 	KMOVW            K2, K3
 	VPXORQ           X4, X4, X4
-	VPGATHERQQ       (R8)(Z3*1), K3, Z4
+	VPGATHERQQ       (R10)(Z3*1), K3, Z4
 	VFMADD213PD.BCST words<>+0(SB), Z4, Z1
 	VPBLENDMQ.BCST   words<>+0(SB), Z1, K1, Z0
-	MOVQ             BX, DI
+	MOVQ             R9, AX
 
+L3:
 L1:
-	MOVQ         DX, BX
-	SHLQ         $0x03, BX
-	VPBROADCASTQ BX, Z1
+	MOVQ         n_4+32(FP), DX
+	SHLQ         $0x03, DX
+	VPBROADCASTQ DX, Z1
 	VPMULLQ      constants<>+0(SB), Z1, Z1
-	LEAQ         -31(SI), R8
-	IMULQ        AX, DX
-	MOVQ         j_6+48(FP), AX
-	SHLQ         $0x03, AX
-	ADDQ         AX, DX
-	MOVQ         b_7+56(FP), AX
-	ADDQ         AX, DX
+	LEAQ         -31(CX), BX
+	MOVQ         i_3+24(FP), SI
+	SHLQ         $0x03, SI
+	MOVQ         n_4+32(FP), DI
+	IMULQ        DI, SI
+	MOVQ         index_2+16(FP), R8
+	LEAQ         (SI)(R8*8), SI
+	MOVQ         a_5+40(FP), R9
+	ADDQ         R9, SI
+	SHLQ         $0x03, R8
+	IMULQ        R8, DI
+	MOVQ         j_6+48(FP), R8
+	LEAQ         (DI)(R8*8), DI
+	MOVQ         b_7+56(FP), R8
+	ADDQ         R8, DI
 	VPBROADCASTQ words<>+0(SB), Z2
 	VPBROADCASTQ words<>+0(SB), Z3
 	VPBROADCASTQ words<>+0(SB), Z4
 	KXNORQ       K1, K1, K1
-	CMPQ         DI, R8
-	JGE          L3
+	CMPQ         AX, BX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
-	MOVQ BX, AX
+	MOVQ DX, R8
 
 	// s += a[i*n+k] * b[k*n+j]
-	IMULQ       DI, AX
-	ADDQ        DX, AX
-	KMOVW       K1, K2
-	VPXORQ      X5, X5, X5
-	VPGATHERQQ  (AX)(Z1*1), K2, Z5
-	VFMADD231PD (CX)(DI*8), Z5, Z2
-	LEAQ        8(DI), AX
-	IMULQ       BX, AX
-	ADDQ        DX, AX
-	KMOVW       K1, K2
-	VPXORQ      X5, X5, X5
-	VPGATHERQQ  (AX)(Z1*1), K2, Z5
-	VFMADD231PD 64(CX)(DI*8), Z5, Z3
-	LEAQ        16(DI), AX
-	IMULQ       BX, AX
-	ADDQ        DX, AX
-	KMOVW       K1, K2
-	VPXORQ      X5, X5, X5
-	VPGATHERQQ  (AX)(Z1*1), K2, Z5
-	VFMADD231PD 128(CX)(DI*8), Z5, Z4
-	LEAQ        24(DI), AX
-	IMULQ       BX, AX
-	ADDQ        DX, AX
-	KMOVW       K1, K2
-	VPXORQ      X5, X5, X5
-	VPGATHERQQ  (AX)(Z1*1), K2, Z5
-	VFMADD231PD 192(CX)(DI*8), Z5, Z0
-	ADDQ        $+32, DI
-	CMPQ        DI, R8
-	JLT         L4
-
-L3:
-	LEAQ -7(SI), AX
-	CMPQ DI, AX
-	JGE  L5
-
-L6:
-	// 1 chain
-	MOVQ        BX, R8
-	IMULQ       DI, R8
-	ADDQ        DX, R8
+	IMULQ       AX, R8
+	ADDQ        DI, R8
 	KMOVW       K1, K2
 	VPXORQ      X5, X5, X5
 	VPGATHERQQ  (R8)(Z1*1), K2, Z5
-	VFMADD231PD (CX)(DI*8), Z5, Z2
-	ADDQ        $+8, DI
+	VFMADD231PD (SI)(AX*8), Z5, Z2
+	LEAQ        8(AX), R8
+	IMULQ       DX, R8
+	ADDQ        DI, R8
+	KMOVW       K1, K2
+	VPXORQ      X5, X5, X5
+	VPGATHERQQ  (R8)(Z1*1), K2, Z5
+	VFMADD231PD 64(SI)(AX*8), Z5, Z3
+	LEAQ        16(AX), R8
+	IMULQ       DX, R8
+	ADDQ        DI, R8
+	KMOVW       K1, K2
+	VPXORQ      X5, X5, X5
+	VPGATHERQQ  (R8)(Z1*1), K2, Z5
+	VFMADD231PD 128(SI)(AX*8), Z5, Z4
+	LEAQ        24(AX), R8
+	IMULQ       DX, R8
+	ADDQ        DI, R8
+	KMOVW       K1, K2
+	VPXORQ      X5, X5, X5
+	VPGATHERQQ  (R8)(Z1*1), K2, Z5
+	VFMADD231PD 192(SI)(AX*8), Z5, Z0
+	ADDQ        $+32, AX
+	CMPQ        AX, BX
+	JLT         L6
+
+L5:
+	LEAQ -7(CX), BX
+	CMPQ AX, BX
+	JGE  L7
+
+L8:
+	// 1 chain
+	MOVQ        DX, R8
+	IMULQ       AX, R8
+	ADDQ        DI, R8
+	KMOVW       K1, K2
+	VPXORQ      X5, X5, X5
+	VPGATHERQQ  (R8)(Z1*1), K2, Z5
+	VFMADD231PD (SI)(AX*8), Z5, Z2
+	ADDQ        $+8, AX
 	VMOVDQA64   Z2, Z5
 	VMOVDQA64   Z3, Z2
 	VMOVDQA64   Z4, Z3
 	VMOVDQA64   Z0, Z4
 	VMOVDQA64   Z5, Z0
-	CMPQ        DI, AX
-	JLT         L6
-
-L5:
-	MOVQ      DI, AX
-	VMOVDQA64 Z2, Z5
-	CMPQ      DI, SI
-	JGE       L7
-
-	// tail
-	SUBQ         DI, SI
-	MOVQ         $+8, R8
-	CMPQ         SI, R8
-	CMOVQGT      R8, SI
-	VPBROADCASTQ SI, Z6
-	VMOVDQU64    constants<>+0(SB), Z7
-	VPCMPQ       $0x01, Z6, Z7, K1
-	VMOVDQU64.Z  (CX)(DI*8), K1, Z6
-	IMULQ        DI, BX
-	ADDQ         BX, DX
-	KMOVW        K1, K2
-	VPXORQ       X7, X7, X7
-	VPGATHERQQ   (DX)(Z1*1), K2, Z7
-	VFMADD213PD  Z2, Z7, Z6
-	VPBLENDMQ    Z6, Z2, K1, Z5
-	LEAQ         (DI)(SI*1), AX
+	CMPQ        AX, BX
+	JLT         L8
 
 L7:
+	MOVQ      AX, BX
+	VMOVDQA64 Z2, Z5
+	CMPQ      AX, CX
+	JGE       L9
+
+	// tail
+	MOVQ         CX, R8
+	SUBQ         AX, R8
+	VPBROADCASTQ R8, Z6
+	VMOVDQU64    constants<>+0(SB), Z7
+	VPCMPQ       $0x01, Z6, Z7, K1
+	VMOVDQU64.Z  (SI)(AX*8), K1, Z6
+	IMULQ        AX, DX
+	ADDQ         DX, DI
+	KMOVW        K1, K2
+	VPXORQ       X7, X7, X7
+	VPGATHERQQ   (DI)(Z1*1), K2, Z7
+	VFMADD213PD  Z2, Z7, Z6
+	VPBLENDMQ    Z6, Z2, K1, Z5
+	MOVQ         CX, BX
+
+L9:
 	VADDPD        Z0, Z3, Z0
 	VADDPD        Z5, Z4, Z1
 	VADDPD        Z1, Z0, Z0
@@ -2273,7 +2177,7 @@ L7:
 	VADDPD        Z1, Z0, Z0
 	VPBROADCASTQ  s_1+8(FP), Z1
 	VADDPD        Z1, Z0, Z0
-	MOVQ          AX, done+64(FP)
+	MOVQ          BX, done+64(FP)
 	VMOVSD        X0, carried1+72(FP)
 	VZEROUPPER
 	RET
@@ -2281,39 +2185,42 @@ L7:
 // func kerngen_MatMul_3_avx2_c4(count_0 int64, s_1 float64, index_2 int64, i_3 int64, n_4 int64, a_5 uintptr, j_6 int64, b_7 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_MatMul_3_avx2_c4(SB), NOSPLIT, $0-80
 	// line 10 in 4 chains of 4 lanes, peel, masked tail
-	MOVQ    index_2+16(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    i_3+24(FP), CX
-	SHLQ    $0x03, CX
-	MOVQ    n_4+32(FP), DX
-	IMULQ   DX, CX
-	ADDQ    AX, CX
-	MOVQ    a_5+40(FP), BX
-	ADDQ    BX, CX
-	MOVQ    CX, BX
-	NEGQ    BX
-	ANDQ    $+31, BX
-	SHRQ    $0x03, BX
-	MOVQ    count_0+0(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    SI, $+96
-	CMOVQLT DI, BX
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+96(SB), Y0
-	CMPQ    BX, $+0
-	JLE     L1
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+96
+	JLT     L1
+	MOVQ    index_2+16(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    i_3+24(FP), BX
+	SHLQ    $0x03, BX
+	MOVQ    n_4+32(FP), SI
+	IMULQ   SI, BX
+	MOVQ    index_2+16(FP), DI
+	LEAQ    (BX)(DI*8), BX
+	MOVQ    a_5+40(FP), R8
+	ADDQ    R8, BX
+	MOVQ    BX, R9
+	NEGQ    R9
+	ANDQ    $+31, R9
+	SHRQ    $0x03, R9
+	MOVQ    $+0, AX
+	VMOVDQU constants<>+96(SB), Y0
+	CMPQ    R9, $+0
+	JLE     L3
 
 	// head
-	LEAQ         -4(BX), R8
-	MOVQ         R8, R9
-	NEGQ         R9
-	VMOVQ        R9, X1
+	LEAQ         -4(R9), R10
+	MOVQ         R10, R11
+	NEGQ         R11
+	VMOVQ        R11, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+64(SB), Y1, Y1
 	VPXOR        constants<>+128(SB), Y1, Y2
-	VPMASKMOVQ   (CX)(R8*8), Y2, Y3
-	MOVQ         DX, R9
-	SHLQ         $0x03, R9
-	VMOVQ        R9, X4
+	VPMASKMOVQ   (BX)(R10*8), Y2, Y3
+	MOVQ         SI, BX
+	SHLQ         $0x03, BX
+	VMOVQ        BX, X4
 	VPBROADCASTQ X4, Y4
 	VPMULUDQ     constants<>+64(SB), Y4, Y5
 	VMOVDQU      constants<>+64(SB), Y6
@@ -2324,26 +2231,25 @@ TEXT ·kerngen_MatMul_3_avx2_c4(SB), NOSPLIT, $0-80
 	VPADDQ       Y4, Y7, Y4
 	VPSLLQ       $0x20, Y4, Y4
 	VPADDQ       Y4, Y5, Y4
-	IMULQ        R9, R8
-	MOVQ         DX, R9
-	IMULQ        AX, R9
-	MOVQ         j_6+48(FP), R10
-	SHLQ         $0x03, R10
-	ADDQ         R10, R9
-	MOVQ         b_7+56(FP), R10
-	ADDQ         R10, R9
-	ADDQ         R9, R8
+	IMULQ        BX, R10
+	IMULQ        SI, DX
+	MOVQ         j_6+48(FP), BX
+	LEAQ         (DX)(BX*8), DX
+	MOVQ         b_7+56(FP), R11
+	ADDQ         R11, DX
+	ADDQ         DX, R10
 	VMOVDQA      Y2, Y5
 	VPXOR        X7, X7, X7
-	VPGATHERQQ   Y5, (R8)(Y4*1), Y7
+	VPGATHERQQ   Y5, (R10)(Y4*1), Y7
 	VFMADD213PD  constants<>+96(SB), Y7, Y3
 	VBLENDVPD    Y1, constants<>+96(SB), Y3, Y0
-	MOVQ         BX, DI
+	MOVQ         R9, AX
 
+L3:
 L1:
-	MOVQ         DX, BX
-	SHLQ         $0x03, BX
-	VMOVQ        BX, X1
+	MOVQ         n_4+32(FP), DX
+	SHLQ         $0x03, DX
+	VMOVQ        DX, X1
 	VPBROADCASTQ X1, Y1
 	VPMULUDQ     constants<>+64(SB), Y1, Y2
 	VMOVDQU      constants<>+64(SB), Y3
@@ -2354,106 +2260,112 @@ L1:
 	VPADDQ       Y1, Y4, Y1
 	VPSLLQ       $0x20, Y1, Y1
 	VPADDQ       Y1, Y2, Y1
-	LEAQ         -15(SI), R8
-	IMULQ        AX, DX
-	MOVQ         j_6+48(FP), AX
-	SHLQ         $0x03, AX
-	ADDQ         AX, DX
-	MOVQ         b_7+56(FP), AX
-	ADDQ         AX, DX
+	LEAQ         -15(CX), BX
+	MOVQ         i_3+24(FP), SI
+	SHLQ         $0x03, SI
+	MOVQ         n_4+32(FP), DI
+	IMULQ        DI, SI
+	MOVQ         index_2+16(FP), R8
+	LEAQ         (SI)(R8*8), SI
+	MOVQ         a_5+40(FP), R9
+	ADDQ         R9, SI
+	SHLQ         $0x03, R8
+	IMULQ        R8, DI
+	MOVQ         j_6+48(FP), R8
+	LEAQ         (DI)(R8*8), DI
+	MOVQ         b_7+56(FP), R8
+	ADDQ         R8, DI
 	VMOVDQU      constants<>+96(SB), Y4
 	VMOVDQU      constants<>+96(SB), Y5
 	VMOVDQU      constants<>+96(SB), Y6
 	VMOVDQU      constants<>+128(SB), Y2
-	CMPQ         DI, R8
-	JGE          L3
+	CMPQ         AX, BX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 4 chains of 4 lanes
-	MOVQ BX, AX
+	MOVQ DX, R8
 
 	// s += a[i*n+k] * b[k*n+j]
-	IMULQ       DI, AX
-	ADDQ        DX, AX
-	VMOVDQA     Y2, Y7
-	VPXOR       X8, X8, X8
-	VPGATHERQQ  Y7, (AX)(Y1*1), Y8
-	VFMADD231PD (CX)(DI*8), Y8, Y4
-	LEAQ        4(DI), AX
-	IMULQ       BX, AX
-	ADDQ        DX, AX
-	VMOVDQA     Y2, Y7
-	VPXOR       X8, X8, X8
-	VPGATHERQQ  Y7, (AX)(Y1*1), Y8
-	VFMADD231PD 32(CX)(DI*8), Y8, Y5
-	LEAQ        8(DI), AX
-	IMULQ       BX, AX
-	ADDQ        DX, AX
-	VMOVDQA     Y2, Y7
-	VPXOR       X8, X8, X8
-	VPGATHERQQ  Y7, (AX)(Y1*1), Y8
-	VFMADD231PD 64(CX)(DI*8), Y8, Y6
-	LEAQ        12(DI), AX
-	IMULQ       BX, AX
-	ADDQ        DX, AX
-	VMOVDQA     Y2, Y7
-	VPXOR       X8, X8, X8
-	VPGATHERQQ  Y7, (AX)(Y1*1), Y8
-	VFMADD231PD 96(CX)(DI*8), Y8, Y0
-	ADDQ        $+16, DI
-	CMPQ        DI, R8
-	JLT         L4
-
-L3:
-	LEAQ -3(SI), AX
-	CMPQ DI, AX
-	JGE  L5
-
-L6:
-	// 1 chain
-	MOVQ        BX, R8
-	IMULQ       DI, R8
-	ADDQ        DX, R8
+	IMULQ       AX, R8
+	ADDQ        DI, R8
 	VMOVDQA     Y2, Y7
 	VPXOR       X8, X8, X8
 	VPGATHERQQ  Y7, (R8)(Y1*1), Y8
-	VFMADD231PD (CX)(DI*8), Y8, Y4
-	ADDQ        $+4, DI
+	VFMADD231PD (SI)(AX*8), Y8, Y4
+	LEAQ        4(AX), R8
+	IMULQ       DX, R8
+	ADDQ        DI, R8
+	VMOVDQA     Y2, Y7
+	VPXOR       X8, X8, X8
+	VPGATHERQQ  Y7, (R8)(Y1*1), Y8
+	VFMADD231PD 32(SI)(AX*8), Y8, Y5
+	LEAQ        8(AX), R8
+	IMULQ       DX, R8
+	ADDQ        DI, R8
+	VMOVDQA     Y2, Y7
+	VPXOR       X8, X8, X8
+	VPGATHERQQ  Y7, (R8)(Y1*1), Y8
+	VFMADD231PD 64(SI)(AX*8), Y8, Y6
+	LEAQ        12(AX), R8
+	IMULQ       DX, R8
+	ADDQ        DI, R8
+	VMOVDQA     Y2, Y7
+	VPXOR       X8, X8, X8
+	VPGATHERQQ  Y7, (R8)(Y1*1), Y8
+	VFMADD231PD 96(SI)(AX*8), Y8, Y0
+	ADDQ        $+16, AX
+	CMPQ        AX, BX
+	JLT         L6
+
+L5:
+	LEAQ -3(CX), BX
+	CMPQ AX, BX
+	JGE  L7
+
+L8:
+	// 1 chain
+	MOVQ        DX, R8
+	IMULQ       AX, R8
+	ADDQ        DI, R8
+	VMOVDQA     Y2, Y7
+	VPXOR       X8, X8, X8
+	VPGATHERQQ  Y7, (R8)(Y1*1), Y8
+	VFMADD231PD (SI)(AX*8), Y8, Y4
+	ADDQ        $+4, AX
 	VMOVDQA     Y4, Y7
 	VMOVDQA     Y5, Y4
 	VMOVDQA     Y6, Y5
 	VMOVDQA     Y0, Y6
 	VMOVDQA     Y7, Y0
-	CMPQ        DI, AX
-	JLT         L6
-
-L5:
-	MOVQ    DI, AX
-	VMOVDQA Y4, Y2
-	CMPQ    DI, SI
-	JGE     L7
-
-	// tail
-	SUBQ         DI, SI
-	MOVQ         $+4, R8
-	CMPQ         SI, R8
-	CMOVQGT      R8, SI
-	VMOVQ        SI, X7
-	VPBROADCASTQ X7, Y7
-	VPCMPGTQ     Y3, Y7, Y3
-	VPMASKMOVQ   (CX)(DI*8), Y3, Y7
-	IMULQ        DI, BX
-	ADDQ         BX, DX
-	VMOVDQA      Y3, Y8
-	VPXOR        X9, X9, X9
-	VPGATHERQQ   Y8, (DX)(Y1*1), Y9
-	VFMADD213PD  Y4, Y9, Y7
-	VBLENDVPD    Y3, Y7, Y4, Y2
-	LEAQ         (DI)(SI*1), AX
+	CMPQ        AX, BX
+	JLT         L8
 
 L7:
+	MOVQ    AX, BX
+	VMOVDQA Y4, Y2
+	CMPQ    AX, CX
+	JGE     L9
+
+	// tail
+	MOVQ         CX, R8
+	SUBQ         AX, R8
+	VMOVQ        R8, X7
+	VPBROADCASTQ X7, Y7
+	VPCMPGTQ     Y3, Y7, Y3
+	VPMASKMOVQ   (SI)(AX*8), Y3, Y7
+	IMULQ        AX, DX
+	ADDQ         DX, DI
+	VMOVDQA      Y3, Y8
+	VPXOR        X9, X9, X9
+	VPGATHERQQ   Y8, (DI)(Y1*1), Y9
+	VFMADD213PD  Y4, Y9, Y7
+	VBLENDVPD    Y3, Y7, Y4, Y2
+	MOVQ         CX, BX
+
+L9:
 	VADDPD       Y0, Y5, Y0
 	VADDPD       Y2, Y6, Y1
 	VADDPD       Y1, Y0, Y0
@@ -2463,13 +2375,13 @@ L7:
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ s_1+8(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         AX, done+64(FP)
+	MOVQ         BX, done+64(FP)
 	VMOVSD       X0, carried1+72(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Gemm_1_avx512_r4_c4(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 uintptr, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, i_8 int64, cols_9 int64, depth_10 int64, c_11 uintptr, beta_12 int32, a_13 uintptr, alpha_14 int32, b_15 uintptr) (done int64)
-TEXT ·kerngen_Gemm_1_avx512_r4_c4(SB), $224-136
+TEXT ·kerngen_Gemm_1_avx512_r4_c4(SB), $216-136
 	// line 25 in tiles of 4 rows by 4 chains of 16 lanes, unaligned, masked tail
 	MOVQ      cols_9+72(FP), AX
 	SHLQ      $0x02, AX
@@ -2537,15 +2449,11 @@ L5:
 	// tail
 	MOVQ         DX, R14
 	SUBQ         R13, R14
-	MOVQ         $+16, AX
-	CMPQ         R14, AX
-	CMOVQGT      AX, R14
 	MOVLQSX      R14, R14
 	VPBROADCASTD R14, Z1
 	VPCMPD       $0x01, Z1, Z0, K1
 	VMOVDQU32.Z  (R10)(R13*4), K1, Z1
 	VMOVDQU32    Z1, K1, (R12)(R13*4)
-	MOVQ         packRows_7+56(FP), AX
 
 L7:
 	ADDQ $+1, R9
@@ -2560,14 +2468,14 @@ L1:
 	MOVQ         AX, 136(SP)
 	LEAQ         -63(DX), R9
 	MOVQ         R9, 40(SP)
-	MOVQ         row_2+16(FP), R10
+	MOVQ         i_8+64(FP), R10
 	SHLQ         $0x02, R10
-	MOVQ         i_8+64(FP), R11
-	SHLQ         $0x02, R11
-	ADDQ         R11, R10
+	MOVQ         row_2+16(FP), R11
+	LEAQ         (R10)(R11*4), R10
 	MOVQ         cols_9+72(FP), R11
 	IMULQ        R10, R11
-	ADDQ         8(SP), R11
+	MOVQ         column_0+0(FP), R12
+	LEAQ         (R11)(R12*4), R11
 	MOVQ         R11, 16(SP)
 	MOVQ         depth_10+80(FP), R12
 	IMULQ        R12, R10
@@ -2650,12 +2558,10 @@ L12:
 	VPMULLD 64(R14)(DI*4), Z1, Z16
 	VPMULLD 128(R14)(DI*4), Z1, Z17
 	VPMULLD 192(R14)(DI*4), Z1, Z18
-	MOVQ    DI, AX
-	SHLQ    $0x02, AX
-	MOVQ    panelStart_5+40(FP), R14
-	ADDQ    R14, AX
-	MOVQ    panel_4+32(FP), R14
-	ADDQ    R14, AX
+	MOVQ    panelStart_5+40(FP), AX
+	LEAQ    (AX)(DI*4), R14
+	MOVQ    panel_4+32(FP), AX
+	ADDQ    AX, R14
 	MOVQ    $+0, DI
 	CMPQ    DI, DX
 	JGE     L13
@@ -2684,13 +2590,13 @@ L14:
 	VPBROADCASTD R13, Z22
 	MOVQ         SI, R13
 	IMULQ        DI, R13
-	VMOVDQU64    (AX)(R13*1), Z23
+	VMOVDQU64    (R14)(R13*1), Z23
 	VPMULLD      Z19, Z23, Z24
-	VMOVDQU64    64(AX)(R13*1), Z25
+	VMOVDQU64    64(R14)(R13*1), Z25
 	VPMULLD      Z19, Z25, Z26
-	VMOVDQU64    128(AX)(R13*1), Z27
+	VMOVDQU64    128(R14)(R13*1), Z27
 	VPMULLD      Z19, Z27, Z28
-	VMOVDQU64    192(AX)(R13*1), Z29
+	VMOVDQU64    192(R14)(R13*1), Z29
 	VPMULLD      Z19, Z29, Z19
 	VPMULLD      Z20, Z23, Z30
 	VPMULLD      Z20, Z25, Z31
@@ -2727,27 +2633,27 @@ L14:
 	JLT  L14
 
 L13:
-	MOVQ      80(SP), AX
-	VMOVDQU64 Z2, (R9)(AX*4)
-	VMOVDQU64 Z3, 64(R9)(AX*4)
-	VMOVDQU64 Z4, 128(R9)(AX*4)
-	VMOVDQU64 Z5, 192(R9)(AX*4)
-	VMOVDQU64 Z6, (R11)(AX*4)
-	VMOVDQU64 Z7, 64(R11)(AX*4)
-	VMOVDQU64 Z8, 128(R11)(AX*4)
-	VMOVDQU64 Z9, 192(R11)(AX*4)
-	MOVQ      64(SP), R13
-	VMOVDQU64 Z10, (R13)(AX*4)
-	VMOVDQU64 Z11, 64(R13)(AX*4)
-	VMOVDQU64 Z12, 128(R13)(AX*4)
-	VMOVDQU64 Z13, 192(R13)(AX*4)
+	MOVQ      80(SP), R13
+	VMOVDQU64 Z2, (R9)(R13*4)
+	VMOVDQU64 Z3, 64(R9)(R13*4)
+	VMOVDQU64 Z4, 128(R9)(R13*4)
+	VMOVDQU64 Z5, 192(R9)(R13*4)
+	VMOVDQU64 Z6, (R11)(R13*4)
+	VMOVDQU64 Z7, 64(R11)(R13*4)
+	VMOVDQU64 Z8, 128(R11)(R13*4)
+	VMOVDQU64 Z9, 192(R11)(R13*4)
+	MOVQ      64(SP), R14
+	VMOVDQU64 Z10, (R14)(R13*4)
+	VMOVDQU64 Z11, 64(R14)(R13*4)
+	VMOVDQU64 Z12, 128(R14)(R13*4)
+	VMOVDQU64 Z13, 192(R14)(R13*4)
 	MOVQ      72(SP), DI
-	VMOVDQU64 Z14, (DI)(AX*4)
-	VMOVDQU64 Z16, 64(DI)(AX*4)
-	VMOVDQU64 Z17, 128(DI)(AX*4)
-	VMOVDQU64 Z18, 192(DI)(AX*4)
-	LEAQ      64(AX), AX
-	MOVQ      AX, DI
+	VMOVDQU64 Z14, (DI)(R13*4)
+	VMOVDQU64 Z16, 64(DI)(R13*4)
+	VMOVDQU64 Z17, 128(DI)(R13*4)
+	VMOVDQU64 Z18, 192(DI)(R13*4)
+	LEAQ      64(R13), R13
+	MOVQ      R13, DI
 	MOVQ      40(SP), AX
 	CMPQ      DI, AX
 	JLT       L12
@@ -2772,12 +2678,10 @@ L16:
 	MOVQ    72(SP), R14
 	VPMULLD (R14)(DI*4), Z1, Z8
 	VPMULLD 64(R14)(DI*4), Z1, Z9
-	MOVQ    DI, AX
-	SHLQ    $0x02, AX
-	MOVQ    panelStart_5+40(FP), R14
-	ADDQ    R14, AX
-	MOVQ    panel_4+32(FP), R14
-	ADDQ    R14, AX
+	MOVQ    panelStart_5+40(FP), AX
+	LEAQ    (AX)(DI*4), R14
+	MOVQ    panel_4+32(FP), AX
+	ADDQ    AX, R14
 	MOVQ    $+0, DI
 	CMPQ    DI, DX
 	JGE     L17
@@ -2806,9 +2710,9 @@ L18:
 	VPBROADCASTD R13, Z13
 	MOVQ         SI, R13
 	IMULQ        DI, R13
-	VMOVDQU64    (AX)(R13*1), Z14
+	VMOVDQU64    (R14)(R13*1), Z14
 	VPMULLD      Z10, Z14, Z16
-	VMOVDQU64    64(AX)(R13*1), Z17
+	VMOVDQU64    64(R14)(R13*1), Z17
 	VPMULLD      Z10, Z17, Z10
 	VPMULLD      Z11, Z14, Z18
 	VPMULLD      Z11, Z17, Z11
@@ -2831,19 +2735,19 @@ L18:
 	JLT  L18
 
 L17:
-	MOVQ      96(SP), AX
-	VMOVDQU64 Z2, (R9)(AX*4)
-	VMOVDQU64 Z3, 64(R9)(AX*4)
-	VMOVDQU64 Z4, (R11)(AX*4)
-	VMOVDQU64 Z5, 64(R11)(AX*4)
-	MOVQ      64(SP), R13
-	VMOVDQU64 Z6, (R13)(AX*4)
-	VMOVDQU64 Z7, 64(R13)(AX*4)
+	MOVQ      96(SP), R13
+	VMOVDQU64 Z2, (R9)(R13*4)
+	VMOVDQU64 Z3, 64(R9)(R13*4)
+	VMOVDQU64 Z4, (R11)(R13*4)
+	VMOVDQU64 Z5, 64(R11)(R13*4)
+	MOVQ      64(SP), R14
+	VMOVDQU64 Z6, (R14)(R13*4)
+	VMOVDQU64 Z7, 64(R14)(R13*4)
 	MOVQ      72(SP), DI
-	VMOVDQU64 Z8, (DI)(AX*4)
-	VMOVDQU64 Z9, 64(DI)(AX*4)
-	LEAQ      32(AX), AX
-	MOVQ      AX, DI
+	VMOVDQU64 Z8, (DI)(R13*4)
+	VMOVDQU64 Z9, 64(DI)(R13*4)
+	LEAQ      32(R13), R13
+	MOVQ      R13, DI
 	MOVQ      88(SP), AX
 	CMPQ      DI, AX
 	JLT       L16
@@ -2864,12 +2768,10 @@ L20:
 	VPMULLD (R13)(DI*4), Z1, Z4
 	MOVQ    72(SP), R14
 	VPMULLD (R14)(DI*4), Z1, Z5
-	MOVQ    DI, AX
-	SHLQ    $0x02, AX
-	MOVQ    panelStart_5+40(FP), R14
-	ADDQ    R14, AX
-	MOVQ    panel_4+32(FP), R14
-	ADDQ    R14, AX
+	MOVQ    panelStart_5+40(FP), AX
+	LEAQ    (AX)(DI*4), R14
+	MOVQ    panel_4+32(FP), AX
+	ADDQ    AX, R14
 	MOVQ    $+0, DI
 	CMPQ    DI, DX
 	JGE     L21
@@ -2898,7 +2800,7 @@ L22:
 	VPBROADCASTD R13, Z9
 	MOVQ         SI, R13
 	IMULQ        DI, R13
-	VMOVDQU64    (AX)(R13*1), Z10
+	VMOVDQU64    (R14)(R13*1), Z10
 	VPMULLD      Z6, Z10, Z6
 	VPMULLD      Z7, Z10, Z7
 	VPMULLD      Z8, Z10, Z8
@@ -2914,15 +2816,15 @@ L22:
 	JLT  L22
 
 L21:
-	MOVQ      112(SP), AX
-	VMOVDQU64 Z2, (R9)(AX*4)
-	VMOVDQU64 Z3, (R11)(AX*4)
-	MOVQ      64(SP), R13
-	VMOVDQU64 Z4, (R13)(AX*4)
+	MOVQ      112(SP), R13
+	VMOVDQU64 Z2, (R9)(R13*4)
+	VMOVDQU64 Z3, (R11)(R13*4)
+	MOVQ      64(SP), R14
+	VMOVDQU64 Z4, (R14)(R13*4)
 	MOVQ      72(SP), DI
-	VMOVDQU64 Z5, (DI)(AX*4)
-	LEAQ      16(AX), AX
-	MOVQ      AX, DI
+	VMOVDQU64 Z5, (DI)(R13*4)
+	LEAQ      16(R13), R13
+	MOVQ      R13, DI
 	MOVQ      104(SP), AX
 	CMPQ      DI, AX
 	JLT       L20
@@ -2936,30 +2838,25 @@ L19:
 	// tail
 	MOVQ         R9, R11
 	SUBQ         DI, R11
-	MOVQ         $+16, R13
-	CMPQ         R11, R13
-	CMOVQGT      R13, R11
 	MOVLQSX      R11, R11
 	VPBROADCASTD R11, Z2
 	VPCMPD       $0x01, Z2, Z0, K1
 	MOVQ         48(SP), R11
 	VMOVDQU32.Z  (R11)(DI*4), K1, Z2
-	MOVQ         56(SP), R14
-	VMOVDQU32.Z  (R14)(DI*4), K1, Z3
-	MOVQ         64(SP), R13
-	VMOVDQU32.Z  (R13)(DI*4), K1, Z4
+	MOVQ         56(SP), R13
+	VMOVDQU32.Z  (R13)(DI*4), K1, Z3
+	MOVQ         64(SP), R14
+	VMOVDQU32.Z  (R14)(DI*4), K1, Z4
 	MOVQ         72(SP), AX
 	VMOVDQU32.Z  (AX)(DI*4), K1, Z5
 	VPMULLD      Z2, Z1, Z2
 	VPMULLD      Z3, Z1, Z3
 	VPMULLD      Z4, Z1, Z4
 	VPMULLD      Z5, Z1, Z5
-	MOVQ         DI, R9
-	SHLQ         $0x02, R9
-	MOVQ         panelStart_5+40(FP), AX
-	ADDQ         AX, R9
-	MOVQ         panel_4+32(FP), AX
-	ADDQ         AX, R9
+	MOVQ         panelStart_5+40(FP), R9
+	LEAQ         (R9)(DI*4), AX
+	MOVQ         panel_4+32(FP), R9
+	ADDQ         R9, AX
 	MOVQ         $+0, DI
 	CMPQ         DI, DX
 	JGE          L25
@@ -2968,27 +2865,27 @@ L19:
 
 L26:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R12)(DI*4), R13
-	IMULQ   CX, R13
-	MOVLQSX R13, R13
+	MOVLQSX (R12)(DI*4), R14
+	IMULQ   CX, R14
+	MOVLQSX R14, R14
 
 	// row[j] += scaled * b[k*cols+j]
-	VPBROADCASTD R13, Z6
-	MOVLQSX      (BX)(DI*4), R13
-	IMULQ        CX, R13
-	MOVLQSX      R13, R13
-	VPBROADCASTD R13, Z7
-	MOVLQSX      (R8)(DI*4), R13
-	IMULQ        CX, R13
-	MOVLQSX      R13, R13
-	VPBROADCASTD R13, Z8
-	MOVLQSX      (R10)(DI*4), R13
-	IMULQ        CX, R13
-	MOVLQSX      R13, R13
-	VPBROADCASTD R13, Z9
-	MOVQ         SI, R13
-	IMULQ        DI, R13
-	VMOVDQU32.Z  (R9)(R13*1), K1, Z10
+	VPBROADCASTD R14, Z6
+	MOVLQSX      (BX)(DI*4), R14
+	IMULQ        CX, R14
+	MOVLQSX      R14, R14
+	VPBROADCASTD R14, Z7
+	MOVLQSX      (R8)(DI*4), R14
+	IMULQ        CX, R14
+	MOVLQSX      R14, R14
+	VPBROADCASTD R14, Z8
+	MOVLQSX      (R10)(DI*4), R14
+	IMULQ        CX, R14
+	MOVLQSX      R14, R14
+	VPBROADCASTD R14, Z9
+	MOVQ         SI, R14
+	IMULQ        DI, R14
+	VMOVDQU32.Z  (AX)(R14*1), K1, Z10
 	VPMULLD      Z6, Z10, Z6
 	VPMULLD      Z7, Z10, Z7
 	VPMULLD      Z8, Z10, Z8
@@ -3004,13 +2901,13 @@ L26:
 	JLT  L26
 
 L25:
-	MOVQ      120(SP), BX
-	VMOVDQU32 Z2, K1, (R11)(BX*4)
-	VMOVDQU32 Z3, K1, (R14)(BX*4)
-	MOVQ      64(SP), DI
-	VMOVDQU32 Z4, K1, (DI)(BX*4)
-	MOVQ      72(SP), DI
-	VMOVDQU32 Z5, K1, (DI)(BX*4)
+	MOVQ      120(SP), AX
+	VMOVDQU32 Z2, K1, (R11)(AX*4)
+	VMOVDQU32 Z3, K1, (R13)(AX*4)
+	MOVQ      64(SP), BX
+	VMOVDQU32 Z4, K1, (BX)(AX*4)
+	MOVQ      72(SP), BX
+	VMOVDQU32 Z5, K1, (BX)(AX*4)
 	MOVQ      104(SP), AX
 	MOVQ      columns_1+8(FP), R9
 
@@ -3070,12 +2967,10 @@ L30:
 	VPMULLD 64(R9)(DI*4), Z1, Z7
 	VPMULLD 128(R9)(DI*4), Z1, Z8
 	VPMULLD 192(R9)(DI*4), Z1, Z9
-	MOVQ    DI, R11
-	SHLQ    $0x02, R11
-	MOVQ    panelStart_5+40(FP), R12
-	ADDQ    R12, R11
+	MOVQ    panelStart_5+40(FP), R11
+	LEAQ    (R11)(DI*4), R12
 	MOVQ    panel_4+32(FP), R13
-	ADDQ    R13, R11
+	ADDQ    R13, R12
 	MOVQ    $+0, DI
 	CMPQ    DI, CX
 	JGE     L31
@@ -3096,13 +2991,13 @@ L32:
 	VPBROADCASTD R14, Z11
 	MOVQ         SI, R14
 	IMULQ        DI, R14
-	VMOVDQU64    (R11)(R14*1), Z12
+	VMOVDQU64    (R12)(R14*1), Z12
 	VPMULLD      Z10, Z12, Z13
-	VMOVDQU64    64(R11)(R14*1), Z14
+	VMOVDQU64    64(R12)(R14*1), Z14
 	VPMULLD      Z10, Z14, Z16
-	VMOVDQU64    128(R11)(R14*1), Z17
+	VMOVDQU64    128(R12)(R14*1), Z17
 	VPMULLD      Z10, Z17, Z18
-	VMOVDQU64    192(R11)(R14*1), Z19
+	VMOVDQU64    192(R12)(R14*1), Z19
 	VPMULLD      Z10, Z19, Z10
 	VPMULLD      Z11, Z12, Z12
 	VPMULLD      Z11, Z14, Z14
@@ -3123,16 +3018,16 @@ L32:
 	JLT  L32
 
 L31:
-	MOVQ      144(SP), R11
-	VMOVDQU64 Z2, (BX)(R11*4)
-	VMOVDQU64 Z3, 64(BX)(R11*4)
-	VMOVDQU64 Z4, 128(BX)(R11*4)
-	VMOVDQU64 Z5, 192(BX)(R11*4)
-	VMOVDQU64 Z6, (R9)(R11*4)
-	VMOVDQU64 Z7, 64(R9)(R11*4)
-	VMOVDQU64 Z8, 128(R9)(R11*4)
-	VMOVDQU64 Z9, 192(R9)(R11*4)
-	LEAQ      64(R11), DI
+	MOVQ      144(SP), R12
+	VMOVDQU64 Z2, (BX)(R12*4)
+	VMOVDQU64 Z3, 64(BX)(R12*4)
+	VMOVDQU64 Z4, 128(BX)(R12*4)
+	VMOVDQU64 Z5, 192(BX)(R12*4)
+	VMOVDQU64 Z6, (R9)(R12*4)
+	VMOVDQU64 Z7, 64(R9)(R12*4)
+	VMOVDQU64 Z8, 128(R9)(R12*4)
+	VMOVDQU64 Z9, 192(R9)(R12*4)
+	LEAQ      64(R12), DI
 	CMPQ      DI, AX
 	JLT       L30
 
@@ -3148,12 +3043,10 @@ L34:
 	VPMULLD 64(BX)(DI*4), Z1, Z3
 	VPMULLD (R9)(DI*4), Z1, Z4
 	VPMULLD 64(R9)(DI*4), Z1, Z5
-	MOVQ    DI, R11
-	SHLQ    $0x02, R11
-	MOVQ    panelStart_5+40(FP), R12
-	ADDQ    R12, R11
+	MOVQ    panelStart_5+40(FP), R11
+	LEAQ    (R11)(DI*4), R12
 	MOVQ    panel_4+32(FP), R13
-	ADDQ    R13, R11
+	ADDQ    R13, R12
 	MOVQ    $+0, DI
 	CMPQ    DI, CX
 	JGE     L35
@@ -3174,9 +3067,9 @@ L36:
 	VPBROADCASTD R14, Z7
 	MOVQ         SI, R14
 	IMULQ        DI, R14
-	VMOVDQU64    (R11)(R14*1), Z8
+	VMOVDQU64    (R12)(R14*1), Z8
 	VPMULLD      Z6, Z8, Z9
-	VMOVDQU64    64(R11)(R14*1), Z10
+	VMOVDQU64    64(R12)(R14*1), Z10
 	VPMULLD      Z6, Z10, Z6
 	VPMULLD      Z7, Z8, Z8
 	VPMULLD      Z7, Z10, Z7
@@ -3191,12 +3084,12 @@ L36:
 	JLT  L36
 
 L35:
-	MOVQ      152(SP), R11
-	VMOVDQU64 Z2, (BX)(R11*4)
-	VMOVDQU64 Z3, 64(BX)(R11*4)
-	VMOVDQU64 Z4, (R9)(R11*4)
-	VMOVDQU64 Z5, 64(R9)(R11*4)
-	LEAQ      32(R11), DI
+	MOVQ      152(SP), R12
+	VMOVDQU64 Z2, (BX)(R12*4)
+	VMOVDQU64 Z3, 64(BX)(R12*4)
+	VMOVDQU64 Z4, (R9)(R12*4)
+	VMOVDQU64 Z5, 64(R9)(R12*4)
+	LEAQ      32(R12), DI
 	CMPQ      DI, AX
 	JLT       L34
 
@@ -3210,12 +3103,10 @@ L38:
 	MOVQ    DI, 160(SP)
 	VPMULLD (BX)(DI*4), Z1, Z2
 	VPMULLD (R9)(DI*4), Z1, Z3
-	MOVQ    DI, R11
-	SHLQ    $0x02, R11
-	MOVQ    panelStart_5+40(FP), R12
-	ADDQ    R12, R11
+	MOVQ    panelStart_5+40(FP), R11
+	LEAQ    (R11)(DI*4), R12
 	MOVQ    panel_4+32(FP), R13
-	ADDQ    R13, R11
+	ADDQ    R13, R12
 	MOVQ    $+0, DI
 	CMPQ    DI, CX
 	JGE     L39
@@ -3236,7 +3127,7 @@ L40:
 	VPBROADCASTD R14, Z5
 	MOVQ         SI, R14
 	IMULQ        DI, R14
-	VMOVDQU64    (R11)(R14*1), Z6
+	VMOVDQU64    (R12)(R14*1), Z6
 	VPMULLD      Z4, Z6, Z4
 	VPMULLD      Z5, Z6, Z5
 	VPADDD       Z4, Z2, Z2
@@ -3248,10 +3139,10 @@ L40:
 	JLT  L40
 
 L39:
-	MOVQ      160(SP), R11
-	VMOVDQU64 Z2, (BX)(R11*4)
-	VMOVDQU64 Z3, (R9)(R11*4)
-	LEAQ      16(R11), DI
+	MOVQ      160(SP), R12
+	VMOVDQU64 Z2, (BX)(R12*4)
+	VMOVDQU64 Z3, (R9)(R12*4)
+	LEAQ      16(R12), DI
 	CMPQ      DI, AX
 	JLT       L38
 
@@ -3264,9 +3155,6 @@ L37:
 	// tail
 	MOVQ         R11, R12
 	SUBQ         DI, R12
-	MOVQ         $+16, R13
-	CMPQ         R12, R13
-	CMOVQGT      R13, R12
 	MOVLQSX      R12, R12
 	VPBROADCASTD R12, Z2
 	VPCMPD       $0x01, Z2, Z0, K1
@@ -3274,12 +3162,10 @@ L37:
 	VMOVDQU32.Z  (R9)(DI*4), K1, Z3
 	VPMULLD      Z2, Z1, Z2
 	VPMULLD      Z3, Z1, Z3
-	MOVQ         DI, R12
-	SHLQ         $0x02, R12
-	MOVQ         panelStart_5+40(FP), R14
-	ADDQ         R14, R12
-	MOVQ         panel_4+32(FP), R13
-	ADDQ         R13, R12
+	MOVQ         panelStart_5+40(FP), R12
+	LEAQ         (R12)(DI*4), R13
+	MOVQ         panel_4+32(FP), R14
+	ADDQ         R14, R13
 	MOVQ         $+0, DI
 	CMPQ         DI, CX
 	JGE          L43
@@ -3300,7 +3186,7 @@ L44:
 	VPBROADCASTD R9, Z5
 	MOVQ         SI, R9
 	IMULQ        DI, R9
-	VMOVDQU32.Z  (R12)(R9*1), K1, Z6
+	VMOVDQU32.Z  (R13)(R9*1), K1, Z6
 	VPMULLD      Z4, Z6, Z4
 	VPMULLD      Z5, Z6, Z5
 	VPADDD       Z4, Z2, Z2
@@ -3334,13 +3220,12 @@ L27:
 
 L46:
 	// 1 row
-	MOVQ  SI, 216(SP)
+	MOVQ  SI, 208(SP)
 	MOVQ  (SP), R8
 	IMULQ SI, R8
 	ADDQ  16(SP), R8
 	MOVQ  c_11+88(FP), R9
 	ADDQ  R9, R8
-	MOVQ  R8, 208(SP)
 	MOVQ  24(SP), R10
 	IMULQ SI, R10
 	ADDQ  32(SP), R10
@@ -3348,8 +3233,8 @@ L46:
 	ADDQ  R11, R10
 	MOVQ  DI, R11
 	MOVQ  40(SP), AX
-	MOVQ  panel_4+32(FP), SI
-	MOVQ  panelStart_5+40(FP), R9
+	MOVQ  panelStart_5+40(FP), SI
+	MOVQ  panel_4+32(FP), R9
 	CMPQ  R11, AX
 	JGE   L47
 
@@ -3359,10 +3244,8 @@ L48:
 	VPMULLD 64(R8)(R11*4), Z1, Z3
 	VPMULLD 128(R8)(R11*4), Z1, Z4
 	VPMULLD 192(R8)(R11*4), Z1, Z5
-	MOVQ    R11, R12
-	SHLQ    $0x02, R12
+	LEAQ    (SI)(R11*4), R12
 	ADDQ    R9, R12
-	ADDQ    SI, R12
 	MOVQ    DI, R13
 	CMPQ    R13, CX
 	JGE     L49
@@ -3411,10 +3294,8 @@ L52:
 	// 2 chains
 	VPMULLD (R8)(R11*4), Z1, Z2
 	VPMULLD 64(R8)(R11*4), Z1, Z3
-	MOVQ    R11, R12
-	SHLQ    $0x02, R12
+	LEAQ    (SI)(R11*4), R12
 	ADDQ    R9, R12
-	ADDQ    SI, R12
 	MOVQ    DI, R13
 	CMPQ    R13, CX
 	JGE     L53
@@ -3456,10 +3337,8 @@ L51:
 L56:
 	// 1 chain
 	VPMULLD (R8)(R11*4), Z1, Z2
-	MOVQ    R11, R12
-	SHLQ    $0x02, R12
+	LEAQ    (SI)(R11*4), R12
 	ADDQ    R9, R12
-	ADDQ    SI, R12
 	MOVQ    DI, R13
 	CMPQ    R13, CX
 	JGE     L57
@@ -3499,50 +3378,44 @@ L55:
 	// tail
 	MOVQ         R12, R13
 	SUBQ         R11, R13
-	MOVQ         $+16, R14
-	CMPQ         R13, R14
-	CMOVQGT      R14, R13
 	MOVLQSX      R13, R13
 	VPBROADCASTD R13, Z2
 	VPCMPD       $0x01, Z2, Z0, K1
 	VMOVDQU32.Z  (R8)(R11*4), K1, Z2
 	VPMULLD      Z2, Z1, Z2
-	MOVQ         R11, R13
-	SHLQ         $0x02, R13
+	LEAQ         (SI)(R11*4), R13
 	ADDQ         R9, R13
-	ADDQ         SI, R13
-	MOVQ         DI, R8
-	CMPQ         R8, CX
+	MOVQ         DI, R11
+	CMPQ         R11, CX
 	JGE          L61
 	NOP
 	PCALIGN      $0x20
 
 L62:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R10)(R8*4), R11
-	IMULQ   DX, R11
-	MOVLQSX R11, R11
+	MOVLQSX (R10)(R11*4), R14
+	IMULQ   DX, R14
+	MOVLQSX R14, R14
 
 	// row[j] += scaled * b[k*cols+j]
-	VPBROADCASTD R11, Z3
-	MOVQ         BX, R11
-	IMULQ        R8, R11
-	VMOVDQU32.Z  (R13)(R11*1), K1, Z4
+	VPBROADCASTD R14, Z3
+	MOVQ         BX, R14
+	IMULQ        R11, R14
+	VMOVDQU32.Z  (R13)(R14*1), K1, Z4
 	VPMULLD      Z3, Z4, Z3
 	VPADDD       Z3, Z2, Z2
 
 	// for k := 0; k < depth; k++ {
-	ADDQ $+1, R8
-	CMPQ R8, CX
+	ADDQ $+1, R11
+	CMPQ R11, CX
 	JLT  L62
 
 L61:
-	MOVQ      200(SP), R8
-	MOVQ      208(SP), R10
-	VMOVDQU32 Z2, K1, (R10)(R8*4)
+	MOVQ      200(SP), R10
+	VMOVDQU32 Z2, K1, (R8)(R10*4)
 
 L59:
-	MOVQ 216(SP), R8
+	MOVQ 208(SP), R8
 	ADDQ $+1, R8
 	MOVQ R8, SI
 	MOVQ rows_3+24(FP), AX
@@ -3555,27 +3428,20 @@ L45:
 	RET
 
 // func kerngen_Gemm_1_avx2_r6_c2(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 uintptr, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, i_8 int64, cols_9 int64, depth_10 int64, c_11 uintptr, beta_12 int32, a_13 uintptr, alpha_14 int32, b_15 uintptr) (done int64)
-TEXT ·kerngen_Gemm_1_avx2_r6_c2(SB), $344-136
+TEXT ·kerngen_Gemm_1_avx2_r6_c2(SB), $320-136
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
 	// line 25 in tiles of 6 rows by 2 chains of 8 lanes, unaligned, masked tail
-	MOVQ    cols_9+72(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    AX, (R14)
-	MOVQ    columns_1+8(FP), CX
-	MOVQ    $+0, DX
-	CMPQ    CX, $+8
-	CMOVQLT CX, DX
-	MOVQ    DX, 24(R14)
-	MOVQ    column_0+0(FP), BX
-	SHLQ    $0x02, BX
-	MOVQ    BX, 8(R14)
-	MOVQ    $+0, BX
-	MOVQ    packRows_7+56(FP), AX
-	MOVQ    b_15+120(FP), DX
-	CMPQ    BX, AX
-	JGE     L1
+	MOVQ cols_9+72(FP), AX
+	SHLQ $0x02, AX
+	MOVQ AX, (R14)
+	MOVQ $+0, BX
+	MOVQ packRows_7+56(FP), AX
+	MOVQ columns_1+8(FP), CX
+	MOVQ $+0, DX
+	CMPQ BX, AX
+	JGE  L1
 
 L2:
 	// pack b
@@ -3585,70 +3451,73 @@ L2:
 	IMULQ   BX, DI
 	MOVQ    panelStart_5+40(FP), R8
 	ADDQ    R8, DI
-	MOVQ    $+0, R9
+	MOVQ    DX, R9
 	CMPQ    CX, $+8
 	JLT     L3
-	LEAQ    -8(CX), R10
-	MOVQ    R10, 16(R14)
-	MOVQ    R10, R11
-	SHLQ    $0x02, R11
-	MOVQ    8(R14), R12
-	ADDQ    SI, R12
-	ADDQ    R12, R11
-	VMOVDQU (DX)(R11*1), Y0
-	LEAQ    -16(CX), R11
-	ADDQ    DX, R12
-	MOVQ    panel_4+32(FP), R13
-	MOVQ    DI, R9
-	ADDQ    R13, R9
-	MOVQ    $+0, R10
-	CMPQ    R10, R11
+	MOVQ    column_0+0(FP), R10
+	LEAQ    (SI)(R10*4), R11
+	LEAQ    -8(CX), R12
+	MOVQ    R12, 8(R14)
+	LEAQ    (R11)(R12*4), R13
+	MOVQ    b_15+120(FP), R9
+	VMOVDQU (R9)(R13*1), Y0
+	LEAQ    -16(CX), R13
+	ADDQ    R9, R11
+	MOVQ    panel_4+32(FP), R9
+	MOVQ    DI, R10
+	ADDQ    R9, R10
+	MOVQ    DX, R12
+	CMPQ    R12, R13
 	JGE     L5
 
 L6:
 	// 2 chains of 8 lanes
-	VMOVDQU (R12)(R10*4), Y1
-	VMOVDQU 32(R12)(R10*4), Y2
-	VMOVDQU Y1, (R9)(R10*4)
-	VMOVDQU Y2, 32(R9)(R10*4)
-	ADDQ    $+16, R10
-	CMPQ    R10, R11
+	VMOVDQU (R11)(R12*4), Y1
+	VMOVDQU 32(R11)(R12*4), Y2
+	VMOVDQU Y1, (R10)(R12*4)
+	VMOVDQU Y2, 32(R10)(R12*4)
+	ADDQ    $+16, R12
+	CMPQ    R12, R13
 	JLT     L6
 
 L5:
-	MOVQ 16(R14), R11
-	CMPQ R10, R11
+	MOVQ 8(R14), R13
+	CMPQ R12, R13
 	JGE  L7
 
 L8:
 	// 1 chain
-	VMOVDQU (R12)(R10*4), Y1
-	VMOVDQU Y1, (R9)(R10*4)
-	ADDQ    $+8, R10
-	CMPQ    R10, R11
+	VMOVDQU (R11)(R12*4), Y1
+	VMOVDQU Y1, (R10)(R12*4)
+	ADDQ    $+8, R12
+	CMPQ    R12, R13
 	JLT     L8
 
 L7:
-	VMOVDQU Y0, (R9)(R11*4)
+	VMOVDQU Y0, (R10)(R13*4)
 	MOVQ    CX, R9
 
 L3:
-	ADDQ 8(R14), SI
-	ADDQ DX, SI
-	MOVQ panel_4+32(FP), R10
-	ADDQ R10, DI
-	MOVQ 24(R14), R11
-	CMPQ R9, R11
+	CMPQ CX, $+8
 	JGE  L9
+	MOVQ column_0+0(FP), R10
+	LEAQ (SI)(R10*4), SI
+	MOVQ b_15+120(FP), R11
+	ADDQ R11, SI
+	MOVQ panel_4+32(FP), R12
+	ADDQ R12, DI
+	CMPQ R9, CX
+	JGE  L11
 
-L10:
+L12:
 	// one at a time
-	MOVLQSX (SI)(R9*4), R12
-	MOVL    R12, (DI)(R9*4)
+	MOVLQSX (SI)(R9*4), R13
+	MOVL    R13, (DI)(R9*4)
 	ADDQ    $+1, R9
-	CMPQ    R9, R11
-	JLT     L10
+	CMPQ    R9, CX
+	JLT     L12
 
+L11:
 L9:
 	ADDQ $+1, BX
 	CMPQ BX, AX
@@ -3662,98 +3531,97 @@ L1:
 	MOVQ         rows_3+24(FP), AX
 	ADDQ         $-5, AX
 	MOVQ         AX, 200(R14)
-	LEAQ         -15(CX), DX
-	MOVQ         DX, 56(R14)
-	MOVQ         row_2+16(FP), BX
-	SHLQ         $0x02, BX
+	LEAQ         -15(CX), BX
+	MOVQ         BX, 40(R14)
 	MOVQ         i_8+64(FP), SI
 	SHLQ         $0x02, SI
-	ADDQ         SI, BX
-	MOVQ         cols_9+72(FP), SI
-	IMULQ        BX, SI
-	ADDQ         8(R14), SI
+	MOVQ         row_2+16(FP), DI
+	LEAQ         (SI)(DI*4), SI
+	MOVQ         cols_9+72(FP), DI
+	IMULQ        SI, DI
+	MOVQ         column_0+0(FP), R8
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         DI, 16(R14)
+	MOVQ         depth_10+80(FP), R8
+	IMULQ        R8, SI
 	MOVQ         SI, 32(R14)
-	MOVQ         depth_10+80(FP), DI
-	IMULQ        DI, BX
-	MOVQ         BX, 48(R14)
-	MOVQ         DI, R8
-	SHLQ         $0x02, R8
-	MOVQ         R8, 40(R14)
-	LEAQ         -7(CX), R9
-	MOVQ         R9, 168(R14)
-	MOVQ         $+0, CX
-	CMPQ         CX, AX
-	JGE          L11
+	MOVQ         R8, R9
+	SHLQ         $0x02, R9
+	MOVQ         R9, 24(R14)
+	LEAQ         -7(CX), R10
+	MOVQ         R10, 168(R14)
+	CMPQ         DX, AX
+	JGE          L13
 
-L12:
+L14:
 	// 6 rows
-	MOVQ    CX, 192(R14)
-	MOVQ    (R14), DX
-	IMULQ   CX, DX
-	ADDQ    32(R14), DX
+	MOVQ    DX, 192(R14)
+	MOVQ    (R14), CX
+	IMULQ   DX, CX
+	ADDQ    16(R14), CX
 	MOVQ    c_11+88(FP), BX
-	ADDQ    BX, DX
-	MOVQ    DX, 96(R14)
-	LEAQ    1(CX), SI
+	ADDQ    BX, CX
+	MOVQ    CX, 96(R14)
+	LEAQ    1(DX), SI
 	MOVQ    (R14), DI
 	IMULQ   SI, DI
-	ADDQ    32(R14), DI
+	ADDQ    16(R14), DI
 	ADDQ    BX, DI
 	MOVQ    DI, 104(R14)
-	LEAQ    2(CX), R8
+	LEAQ    2(DX), R8
 	MOVQ    (R14), R9
 	IMULQ   R8, R9
-	ADDQ    32(R14), R9
+	ADDQ    16(R14), R9
 	ADDQ    BX, R9
 	MOVQ    R9, 112(R14)
-	LEAQ    3(CX), R10
+	LEAQ    3(DX), R10
 	MOVQ    (R14), R11
 	IMULQ   R10, R11
-	ADDQ    32(R14), R11
+	ADDQ    16(R14), R11
 	ADDQ    BX, R11
 	MOVQ    R11, 120(R14)
-	LEAQ    4(CX), R12
+	LEAQ    4(DX), R12
 	MOVQ    (R14), R13
 	IMULQ   R12, R13
-	ADDQ    32(R14), R13
+	ADDQ    16(R14), R13
 	ADDQ    BX, R13
 	MOVQ    R13, 128(R14)
-	LEAQ    5(CX), AX
+	LEAQ    5(DX), AX
 	MOVQ    (R14), R13
 	IMULQ   AX, R13
-	ADDQ    32(R14), R13
+	ADDQ    16(R14), R13
 	ADDQ    BX, R13
 	MOVQ    R13, 136(R14)
-	MOVQ    40(R14), BX
-	IMULQ   CX, BX
-	ADDQ    48(R14), BX
-	MOVQ    a_13+104(FP), CX
-	ADDQ    CX, BX
-	IMULQ   40(R14), SI
-	ADDQ    48(R14), SI
-	ADDQ    CX, SI
-	IMULQ   40(R14), R8
-	ADDQ    48(R14), R8
-	ADDQ    CX, R8
-	IMULQ   40(R14), R10
-	ADDQ    48(R14), R10
-	ADDQ    CX, R10
-	IMULQ   40(R14), R12
-	ADDQ    48(R14), R12
-	ADDQ    CX, R12
+	MOVQ    24(R14), BX
+	IMULQ   DX, BX
+	ADDQ    32(R14), BX
+	MOVQ    a_13+104(FP), DX
+	ADDQ    DX, BX
+	IMULQ   24(R14), SI
+	ADDQ    32(R14), SI
+	ADDQ    DX, SI
+	IMULQ   24(R14), R8
+	ADDQ    32(R14), R8
+	ADDQ    DX, R8
+	IMULQ   24(R14), R10
+	ADDQ    32(R14), R10
+	ADDQ    DX, R10
+	IMULQ   24(R14), R12
+	ADDQ    32(R14), R12
+	ADDQ    DX, R12
 	MOVQ    R12, 144(R14)
-	IMULQ   40(R14), AX
-	ADDQ    48(R14), AX
-	ADDQ    CX, AX
+	IMULQ   24(R14), AX
+	ADDQ    32(R14), AX
+	ADDQ    DX, AX
 	MOVQ    AX, 152(R14)
 	MOVQ    $+0, DI
-	MOVQ    56(R14), AX
+	MOVQ    40(R14), AX
 	MOVLQSX alpha_14+112(FP), CX
 	MOVQ    depth_10+80(FP), DX
 	CMPQ    DI, AX
-	JGE     L13
+	JGE     L15
 
-L14:
+L16:
 	// 2 chains of 8 lanes
 	MOVQ    DI, 160(R14)
 	VMOVDQU 64(R14), Y0
@@ -3775,78 +3643,76 @@ L14:
 	MOVQ    136(R14), AX
 	VPMULLD (AX)(DI*4), Y0, Y11
 	VPMULLD 32(AX)(DI*4), Y0, Y12
-	MOVQ    DI, AX
-	SHLQ    $0x02, AX
-	MOVQ    panelStart_5+40(FP), R13
-	ADDQ    R13, AX
-	MOVQ    panel_4+32(FP), R13
-	ADDQ    R13, AX
-	MOVQ    $+0, R12
-	MOVQ    144(R14), DI
-	MOVQ    152(R14), R9
-	MOVQ    panelStride_6+48(FP), R11
-	CMPQ    R12, DX
-	JGE     L15
+	MOVQ    panelStart_5+40(FP), AX
+	LEAQ    (AX)(DI*4), R13
+	MOVQ    panel_4+32(FP), AX
+	ADDQ    AX, R13
+	MOVQ    $+0, R11
+	MOVQ    144(R14), AX
+	MOVQ    152(R14), DI
+	MOVQ    panelStride_6+48(FP), R9
+	CMPQ    R11, DX
+	JGE     L17
 	NOP
 	PCALIGN $0x20
 
-L16:
+L18:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (BX)(R12*4), R13
-	IMULQ   CX, R13
-	MOVLQSX R13, R13
+	MOVLQSX (BX)(R11*4), R12
+	IMULQ   CX, R12
+	MOVLQSX R12, R12
 
 	// row[j] += scaled * b[k*cols+j]
-	VMOVQ        R13, X0
+	VMOVQ        R12, X0
 	VPBROADCASTD X0, Y0
-	MOVLQSX      (SI)(R12*4), R13
-	IMULQ        CX, R13
-	MOVLQSX      R13, R13
-	VMOVQ        R13, X13
+	MOVLQSX      (SI)(R11*4), R12
+	IMULQ        CX, R12
+	MOVLQSX      R12, R12
+	VMOVQ        R12, X13
 	VPBROADCASTD X13, Y13
-	MOVQ         R11, R13
-	IMULQ        R12, R13
-	VMOVDQU      (AX)(R13*1), Y14
+	MOVQ         R9, R12
+	IMULQ        R11, R12
+	VMOVDQU      (R13)(R12*1), Y14
 	VPMULLD      Y0, Y14, Y15
 	VPADDD       Y15, Y1, Y1
-	VMOVDQU      32(AX)(R13*1), Y15
+	VMOVDQU      32(R13)(R12*1), Y15
 	VPMULLD      Y0, Y15, Y0
 	VPADDD       Y0, Y2, Y2
 	VPMULLD      Y13, Y14, Y0
 	VPADDD       Y0, Y3, Y3
 	VPMULLD      Y13, Y15, Y0
 	VPADDD       Y0, Y4, Y4
-	MOVLQSX      (R8)(R12*4), R13
-	IMULQ        CX, R13
-	MOVLQSX      R13, R13
-	VMOVQ        R13, X0
+	MOVLQSX      (R8)(R11*4), R12
+	IMULQ        CX, R12
+	MOVLQSX      R12, R12
+	VMOVQ        R12, X0
 	VPBROADCASTD X0, Y0
 	VPMULLD      Y0, Y14, Y13
 	VPADDD       Y13, Y5, Y5
 	VPMULLD      Y0, Y15, Y0
 	VPADDD       Y0, Y6, Y6
-	MOVLQSX      (R10)(R12*4), R13
-	IMULQ        CX, R13
-	MOVLQSX      R13, R13
-	VMOVQ        R13, X0
+	MOVLQSX      (R10)(R11*4), R12
+	IMULQ        CX, R12
+	MOVLQSX      R12, R12
+	VMOVQ        R12, X0
 	VPBROADCASTD X0, Y0
 	VPMULLD      Y0, Y14, Y13
 	VPADDD       Y13, Y7, Y7
 	VPMULLD      Y0, Y15, Y0
 	VPADDD       Y0, Y8, Y8
-	MOVLQSX      (DI)(R12*4), R13
-	IMULQ        CX, R13
-	MOVLQSX      R13, R13
-	VMOVQ        R13, X0
+	MOVLQSX      (AX)(R11*4), R12
+	IMULQ        CX, R12
+	MOVLQSX      R12, R12
+	VMOVQ        R12, X0
 	VPBROADCASTD X0, Y0
 	VPMULLD      Y0, Y14, Y13
 	VPADDD       Y13, Y9, Y9
 	VPMULLD      Y0, Y15, Y0
 	VPADDD       Y0, Y10, Y10
-	MOVLQSX      (R9)(R12*4), R13
-	IMULQ        CX, R13
-	MOVLQSX      R13, R13
-	VMOVQ        R13, X0
+	MOVLQSX      (DI)(R11*4), R12
+	IMULQ        CX, R12
+	MOVLQSX      R12, R12
+	VMOVQ        R12, X0
 	VPBROADCASTD X0, Y0
 	VPMULLD      Y0, Y14, Y13
 	VPMULLD      Y0, Y15, Y0
@@ -3854,43 +3720,43 @@ L16:
 	VPADDD       Y0, Y12, Y12
 
 	// for k := 0; k < depth; k++ {
-	ADDQ $+1, R12
-	CMPQ R12, DX
-	JLT  L16
+	ADDQ $+1, R11
+	CMPQ R11, DX
+	JLT  L18
+
+L17:
+	MOVQ    160(R14), R11
+	MOVQ    96(R14), R12
+	VMOVDQU Y1, (R12)(R11*4)
+	VMOVDQU Y2, 32(R12)(R11*4)
+	MOVQ    104(R14), R13
+	VMOVDQU Y3, (R13)(R11*4)
+	VMOVDQU Y4, 32(R13)(R11*4)
+	MOVQ    112(R14), AX
+	VMOVDQU Y5, (AX)(R11*4)
+	VMOVDQU Y6, 32(AX)(R11*4)
+	MOVQ    120(R14), AX
+	VMOVDQU Y7, (AX)(R11*4)
+	VMOVDQU Y8, 32(AX)(R11*4)
+	MOVQ    128(R14), AX
+	VMOVDQU Y9, (AX)(R11*4)
+	VMOVDQU Y10, 32(AX)(R11*4)
+	MOVQ    136(R14), AX
+	VMOVDQU Y11, (AX)(R11*4)
+	VMOVDQU Y12, 32(AX)(R11*4)
+	LEAQ    16(R11), R11
+	MOVQ    R11, DI
+	MOVQ    40(R14), AX
+	CMPQ    DI, AX
+	JLT     L16
 
 L15:
-	MOVQ    160(R14), AX
-	MOVQ    96(R14), R12
-	VMOVDQU Y1, (R12)(AX*4)
-	VMOVDQU Y2, 32(R12)(AX*4)
-	MOVQ    104(R14), R13
-	VMOVDQU Y3, (R13)(AX*4)
-	VMOVDQU Y4, 32(R13)(AX*4)
-	MOVQ    112(R14), DI
-	VMOVDQU Y5, (DI)(AX*4)
-	VMOVDQU Y6, 32(DI)(AX*4)
-	MOVQ    120(R14), DI
-	VMOVDQU Y7, (DI)(AX*4)
-	VMOVDQU Y8, 32(DI)(AX*4)
-	MOVQ    128(R14), DI
-	VMOVDQU Y9, (DI)(AX*4)
-	VMOVDQU Y10, 32(DI)(AX*4)
-	MOVQ    136(R14), DI
-	VMOVDQU Y11, (DI)(AX*4)
-	VMOVDQU Y12, 32(DI)(AX*4)
-	LEAQ    16(AX), AX
-	MOVQ    AX, DI
-	MOVQ    56(R14), AX
-	CMPQ    DI, AX
-	JLT     L14
-
-L13:
 	MOVQ    168(R14), AX
 	VMOVDQU 64(R14), Y0
 	CMPQ    DI, AX
-	JGE     L17
+	JGE     L19
 
-L18:
+L20:
 	// 1 chain
 	MOVQ    DI, 176(R14)
 	MOVQ    96(R14), R9
@@ -3905,58 +3771,56 @@ L18:
 	VPMULLD (AX)(DI*4), Y0, Y5
 	MOVQ    136(R14), AX
 	VPMULLD (AX)(DI*4), Y0, Y6
-	MOVQ    DI, AX
-	SHLQ    $0x02, AX
-	MOVQ    panelStart_5+40(FP), R13
-	ADDQ    R13, AX
-	MOVQ    panel_4+32(FP), R13
-	ADDQ    R13, AX
-	MOVQ    $+0, R12
-	MOVQ    144(R14), DI
-	MOVQ    152(R14), R9
-	MOVQ    panelStride_6+48(FP), R11
-	CMPQ    R12, DX
-	JGE     L19
+	MOVQ    panelStart_5+40(FP), AX
+	LEAQ    (AX)(DI*4), R13
+	MOVQ    panel_4+32(FP), AX
+	ADDQ    AX, R13
+	MOVQ    $+0, R11
+	MOVQ    144(R14), AX
+	MOVQ    152(R14), DI
+	MOVQ    panelStride_6+48(FP), R9
+	CMPQ    R11, DX
+	JGE     L21
 	NOP
 	PCALIGN $0x20
 
-L20:
+L22:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (BX)(R12*4), R13
-	IMULQ   CX, R13
-	MOVLQSX R13, R13
+	MOVLQSX (BX)(R11*4), R12
+	IMULQ   CX, R12
+	MOVLQSX R12, R12
 
 	// row[j] += scaled * b[k*cols+j]
-	VMOVQ        R13, X7
+	VMOVQ        R12, X7
 	VPBROADCASTD X7, Y7
-	MOVLQSX      (SI)(R12*4), R13
-	IMULQ        CX, R13
-	MOVLQSX      R13, R13
-	VMOVQ        R13, X8
+	MOVLQSX      (SI)(R11*4), R12
+	IMULQ        CX, R12
+	MOVLQSX      R12, R12
+	VMOVQ        R12, X8
 	VPBROADCASTD X8, Y8
-	MOVLQSX      (R8)(R12*4), R13
-	IMULQ        CX, R13
-	MOVLQSX      R13, R13
-	VMOVQ        R13, X9
+	MOVLQSX      (R8)(R11*4), R12
+	IMULQ        CX, R12
+	MOVLQSX      R12, R12
+	VMOVQ        R12, X9
 	VPBROADCASTD X9, Y9
-	MOVLQSX      (R10)(R12*4), R13
-	IMULQ        CX, R13
-	MOVLQSX      R13, R13
-	VMOVQ        R13, X10
+	MOVLQSX      (R10)(R11*4), R12
+	IMULQ        CX, R12
+	MOVLQSX      R12, R12
+	VMOVQ        R12, X10
 	VPBROADCASTD X10, Y10
-	MOVLQSX      (DI)(R12*4), R13
-	IMULQ        CX, R13
-	MOVLQSX      R13, R13
-	VMOVQ        R13, X11
+	MOVLQSX      (AX)(R11*4), R12
+	IMULQ        CX, R12
+	MOVLQSX      R12, R12
+	VMOVQ        R12, X11
 	VPBROADCASTD X11, Y11
-	MOVLQSX      (R9)(R12*4), R13
-	IMULQ        CX, R13
-	MOVLQSX      R13, R13
-	VMOVQ        R13, X12
+	MOVLQSX      (DI)(R11*4), R12
+	IMULQ        CX, R12
+	MOVLQSX      R12, R12
+	VMOVQ        R12, X12
 	VPBROADCASTD X12, Y12
-	MOVQ         R11, R13
-	IMULQ        R12, R13
-	VMOVDQU      (AX)(R13*1), Y13
+	MOVQ         R9, R12
+	IMULQ        R11, R12
+	VMOVDQU      (R13)(R12*1), Y13
 	VPMULLD      Y7, Y13, Y7
 	VPMULLD      Y8, Y13, Y8
 	VPMULLD      Y9, Y13, Y9
@@ -3971,52 +3835,49 @@ L20:
 	VPADDD       Y12, Y6, Y6
 
 	// for k := 0; k < depth; k++ {
-	ADDQ $+1, R12
-	CMPQ R12, DX
-	JLT  L20
+	ADDQ $+1, R11
+	CMPQ R11, DX
+	JLT  L22
 
-L19:
-	MOVQ    176(R14), AX
+L21:
+	MOVQ    176(R14), R11
 	MOVQ    96(R14), R12
-	VMOVDQU Y1, (R12)(AX*4)
+	VMOVDQU Y1, (R12)(R11*4)
 	MOVQ    104(R14), R13
-	VMOVDQU Y2, (R13)(AX*4)
-	MOVQ    112(R14), DI
-	VMOVDQU Y3, (DI)(AX*4)
-	MOVQ    120(R14), DI
-	VMOVDQU Y4, (DI)(AX*4)
-	MOVQ    128(R14), DI
-	VMOVDQU Y5, (DI)(AX*4)
-	MOVQ    136(R14), DI
-	VMOVDQU Y6, (DI)(AX*4)
-	LEAQ    8(AX), AX
-	MOVQ    AX, DI
+	VMOVDQU Y2, (R13)(R11*4)
+	MOVQ    112(R14), AX
+	VMOVDQU Y3, (AX)(R11*4)
+	MOVQ    120(R14), AX
+	VMOVDQU Y4, (AX)(R11*4)
+	MOVQ    128(R14), AX
+	VMOVDQU Y5, (AX)(R11*4)
+	MOVQ    136(R14), AX
+	VMOVDQU Y6, (AX)(R11*4)
+	LEAQ    8(R11), R11
+	MOVQ    R11, DI
 	MOVQ    168(R14), AX
 	CMPQ    DI, AX
-	JLT     L18
+	JLT     L20
 
-L17:
+L19:
 	MOVQ DI, 184(R14)
 	MOVQ columns_1+8(FP), R9
 	CMPQ DI, R9
-	JGE  L21
+	JGE  L23
 
 	// tail
 	MOVQ         R9, R11
 	SUBQ         DI, R11
-	MOVQ         $+8, R12
-	CMPQ         R11, R12
-	CMOVQGT      R12, R11
 	MOVLQSX      R11, R11
 	VMOVQ        R11, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     constants<>+224(SB), Y1, Y1
 	MOVQ         96(R14), R11
 	VPMASKMOVD   (R11)(DI*4), Y1, Y2
-	MOVQ         104(R14), R13
-	VPMASKMOVD   (R13)(DI*4), Y1, Y3
-	MOVQ         112(R14), R12
-	VPMASKMOVD   (R12)(DI*4), Y1, Y4
+	MOVQ         104(R14), R12
+	VPMASKMOVD   (R12)(DI*4), Y1, Y3
+	MOVQ         112(R14), R13
+	VPMASKMOVD   (R13)(DI*4), Y1, Y4
 	MOVQ         120(R14), AX
 	VPMASKMOVD   (AX)(DI*4), Y1, Y5
 	MOVQ         128(R14), R9
@@ -4029,22 +3890,20 @@ L17:
 	VPMULLD      Y5, Y0, Y5
 	VPMULLD      Y6, Y0, Y6
 	VPMULLD      Y7, Y0, Y7
-	MOVQ         DI, R9
-	SHLQ         $0x02, R9
-	MOVQ         panelStart_5+40(FP), AX
-	ADDQ         AX, R9
-	MOVQ         panel_4+32(FP), AX
-	ADDQ         AX, R9
+	MOVQ         panelStart_5+40(FP), R9
+	LEAQ         (R9)(DI*4), AX
+	MOVQ         panel_4+32(FP), R9
+	ADDQ         R9, AX
 	MOVQ         $+0, R12
-	MOVQ         144(R14), AX
-	MOVQ         152(R14), DI
+	MOVQ         144(R14), DI
+	MOVQ         152(R14), R9
 	MOVQ         panelStride_6+48(FP), R11
 	CMPQ         R12, DX
-	JGE          L23
+	JGE          L25
 	NOP
 	PCALIGN      $0x20
 
-L24:
+L26:
 	// scaled := alpha * a[i*depth+k]
 	MOVLQSX (BX)(R12*4), R13
 	IMULQ   CX, R13
@@ -4068,19 +3927,19 @@ L24:
 	MOVLQSX      R13, R13
 	VMOVQ        R13, X11
 	VPBROADCASTD X11, Y11
-	MOVLQSX      (AX)(R12*4), R13
+	MOVLQSX      (DI)(R12*4), R13
 	IMULQ        CX, R13
 	MOVLQSX      R13, R13
 	VMOVQ        R13, X12
 	VPBROADCASTD X12, Y12
-	MOVLQSX      (DI)(R12*4), R13
+	MOVLQSX      (R9)(R12*4), R13
 	IMULQ        CX, R13
 	MOVLQSX      R13, R13
 	VMOVQ        R13, X13
 	VPBROADCASTD X13, Y13
 	MOVQ         R11, R13
 	IMULQ        R12, R13
-	VPMASKMOVD   (R9)(R13*1), Y1, Y14
+	VPMASKMOVD   (AX)(R13*1), Y1, Y14
 	VPMULLD      Y8, Y14, Y8
 	VPMULLD      Y9, Y14, Y9
 	VPMULLD      Y10, Y14, Y10
@@ -4097,9 +3956,9 @@ L24:
 	// for k := 0; k < depth; k++ {
 	ADDQ $+1, R12
 	CMPQ R12, DX
-	JLT  L24
+	JLT  L26
 
-L23:
+L25:
 	MOVQ       184(R14), AX
 	MOVQ       96(R14), BX
 	VPMASKMOVD Y2, Y1, (BX)(AX*4)
@@ -4116,64 +3975,64 @@ L23:
 	MOVQ       168(R14), AX
 	MOVQ       columns_1+8(FP), R9
 
-L21:
+L23:
 	MOVQ 192(R14), BX
 	ADDQ $+6, BX
-	MOVQ BX, CX
+	MOVQ BX, DX
 	MOVQ 200(R14), AX
-	CMPQ CX, AX
-	JLT  L12
+	CMPQ DX, AX
+	JLT  L14
 
-L11:
+L13:
 	MOVQ    rows_3+24(FP), AX
 	ADDQ    $-2, AX
 	MOVQ    AX, 264(R14)
 	VMOVDQU 64(R14), Y0
 	VMOVDQU constants<>+224(SB), Y1
-	CMPQ    CX, AX
-	JGE     L25
+	CMPQ    DX, AX
+	JGE     L27
 
-L26:
+L28:
 	// 3 rows
-	MOVQ    CX, 256(R14)
-	MOVQ    (R14), DX
-	IMULQ   CX, DX
-	ADDQ    32(R14), DX
+	MOVQ    DX, 256(R14)
+	MOVQ    (R14), CX
+	IMULQ   DX, CX
+	ADDQ    16(R14), CX
 	MOVQ    c_11+88(FP), BX
-	ADDQ    BX, DX
-	MOVQ    DX, 208(R14)
-	LEAQ    1(CX), SI
+	ADDQ    BX, CX
+	MOVQ    CX, 208(R14)
+	LEAQ    1(DX), SI
 	MOVQ    (R14), DI
 	IMULQ   SI, DI
-	ADDQ    32(R14), DI
+	ADDQ    16(R14), DI
 	ADDQ    BX, DI
 	MOVQ    DI, 216(R14)
-	LEAQ    2(CX), R8
+	LEAQ    2(DX), R8
 	MOVQ    (R14), R9
 	IMULQ   R8, R9
-	ADDQ    32(R14), R9
+	ADDQ    16(R14), R9
 	ADDQ    BX, R9
 	MOVQ    R9, 224(R14)
-	MOVQ    40(R14), R10
-	IMULQ   CX, R10
-	ADDQ    48(R14), R10
+	MOVQ    24(R14), R10
+	IMULQ   DX, R10
+	ADDQ    32(R14), R10
 	MOVQ    a_13+104(FP), R11
 	ADDQ    R11, R10
-	IMULQ   40(R14), SI
-	ADDQ    48(R14), SI
+	IMULQ   24(R14), SI
+	ADDQ    32(R14), SI
 	ADDQ    R11, SI
-	IMULQ   40(R14), R8
-	ADDQ    48(R14), R8
+	IMULQ   24(R14), R8
+	ADDQ    32(R14), R8
 	ADDQ    R11, R8
 	MOVQ    $+0, DI
-	MOVQ    56(R14), AX
+	MOVQ    40(R14), AX
 	MOVLQSX alpha_14+112(FP), CX
 	MOVQ    depth_10+80(FP), DX
 	MOVQ    panelStride_6+48(FP), BX
 	CMPQ    DI, AX
-	JGE     L27
+	JGE     L29
 
-L28:
+L30:
 	// 2 chains of 8 lanes
 	MOVQ    DI, 232(R14)
 	MOVQ    208(R14), R9
@@ -4185,19 +4044,17 @@ L28:
 	MOVQ    224(R14), R12
 	VPMULLD (R12)(DI*4), Y0, Y6
 	VPMULLD 32(R12)(DI*4), Y0, Y7
-	MOVQ    DI, R13
-	SHLQ    $0x02, R13
-	MOVQ    panelStart_5+40(FP), AX
-	ADDQ    AX, R13
-	MOVQ    panel_4+32(FP), AX
-	ADDQ    AX, R13
+	MOVQ    panelStart_5+40(FP), R13
+	LEAQ    (R13)(DI*4), AX
+	MOVQ    panel_4+32(FP), R13
+	ADDQ    R13, AX
 	MOVQ    $+0, DI
 	CMPQ    DI, DX
-	JGE     L29
+	JGE     L31
 	NOP
 	PCALIGN $0x20
 
-L30:
+L32:
 	// scaled := alpha * a[i*depth+k]
 	MOVLQSX (R10)(DI*4), R12
 	IMULQ   CX, R12
@@ -4218,9 +4075,9 @@ L30:
 	VPBROADCASTD X10, Y10
 	MOVQ         BX, R12
 	IMULQ        DI, R12
-	VMOVDQU      (R13)(R12*1), Y11
+	VMOVDQU      (AX)(R12*1), Y11
 	VPMULLD      Y8, Y11, Y12
-	VMOVDQU      32(R13)(R12*1), Y13
+	VMOVDQU      32(AX)(R12*1), Y13
 	VPMULLD      Y8, Y13, Y8
 	VPMULLD      Y9, Y11, Y14
 	VPMULLD      Y9, Y13, Y9
@@ -4236,28 +4093,28 @@ L30:
 	// for k := 0; k < depth; k++ {
 	ADDQ $+1, DI
 	CMPQ DI, DX
-	JLT  L30
+	JLT  L32
+
+L31:
+	MOVQ    232(R14), AX
+	VMOVDQU Y2, (R9)(AX*4)
+	VMOVDQU Y3, 32(R9)(AX*4)
+	VMOVDQU Y4, (R11)(AX*4)
+	VMOVDQU Y5, 32(R11)(AX*4)
+	MOVQ    224(R14), R12
+	VMOVDQU Y6, (R12)(AX*4)
+	VMOVDQU Y7, 32(R12)(AX*4)
+	LEAQ    16(AX), DI
+	MOVQ    40(R14), AX
+	CMPQ    DI, AX
+	JLT     L30
 
 L29:
-	MOVQ    232(R14), R12
-	VMOVDQU Y2, (R9)(R12*4)
-	VMOVDQU Y3, 32(R9)(R12*4)
-	VMOVDQU Y4, (R11)(R12*4)
-	VMOVDQU Y5, 32(R11)(R12*4)
-	MOVQ    224(R14), R13
-	VMOVDQU Y6, (R13)(R12*4)
-	VMOVDQU Y7, 32(R13)(R12*4)
-	LEAQ    16(R12), DI
-	MOVQ    56(R14), AX
-	CMPQ    DI, AX
-	JLT     L28
-
-L27:
 	MOVQ 168(R14), AX
 	CMPQ DI, AX
-	JGE  L31
+	JGE  L33
 
-L32:
+L34:
 	// 1 chain
 	MOVQ    DI, 240(R14)
 	MOVQ    208(R14), R9
@@ -4266,19 +4123,17 @@ L32:
 	VPMULLD (R11)(DI*4), Y0, Y3
 	MOVQ    224(R14), R12
 	VPMULLD (R12)(DI*4), Y0, Y4
-	MOVQ    DI, R13
-	SHLQ    $0x02, R13
-	MOVQ    panelStart_5+40(FP), AX
-	ADDQ    AX, R13
-	MOVQ    panel_4+32(FP), AX
-	ADDQ    AX, R13
+	MOVQ    panelStart_5+40(FP), R13
+	LEAQ    (R13)(DI*4), AX
+	MOVQ    panel_4+32(FP), R13
+	ADDQ    R13, AX
 	MOVQ    $+0, DI
 	CMPQ    DI, DX
-	JGE     L33
+	JGE     L35
 	NOP
 	PCALIGN $0x20
 
-L34:
+L36:
 	// scaled := alpha * a[i*depth+k]
 	MOVLQSX (R10)(DI*4), R12
 	IMULQ   CX, R12
@@ -4299,7 +4154,7 @@ L34:
 	VPBROADCASTD X7, Y7
 	MOVQ         BX, R12
 	IMULQ        DI, R12
-	VMOVDQU      (R13)(R12*1), Y8
+	VMOVDQU      (AX)(R12*1), Y8
 	VPMULLD      Y5, Y8, Y5
 	VPMULLD      Y6, Y8, Y6
 	VPMULLD      Y7, Y8, Y7
@@ -4310,78 +4165,73 @@ L34:
 	// for k := 0; k < depth; k++ {
 	ADDQ $+1, DI
 	CMPQ DI, DX
-	JLT  L34
+	JLT  L36
 
-L33:
-	MOVQ    240(R14), R12
-	VMOVDQU Y2, (R9)(R12*4)
-	VMOVDQU Y3, (R11)(R12*4)
-	MOVQ    224(R14), R13
-	VMOVDQU Y4, (R13)(R12*4)
-	LEAQ    8(R12), DI
+L35:
+	MOVQ    240(R14), AX
+	VMOVDQU Y2, (R9)(AX*4)
+	VMOVDQU Y3, (R11)(AX*4)
+	MOVQ    224(R14), R12
+	VMOVDQU Y4, (R12)(AX*4)
+	LEAQ    8(AX), DI
 	MOVQ    168(R14), AX
 	CMPQ    DI, AX
-	JLT     L32
+	JLT     L34
 
-L31:
+L33:
 	MOVQ DI, 248(R14)
 	MOVQ columns_1+8(FP), R9
 	CMPQ DI, R9
-	JGE  L35
+	JGE  L37
 
 	// tail
 	MOVQ         R9, R11
 	SUBQ         DI, R11
-	MOVQ         $+8, R12
-	CMPQ         R11, R12
-	CMOVQGT      R12, R11
 	MOVLQSX      R11, R11
 	VMOVQ        R11, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     Y1, Y2, Y2
 	MOVQ         208(R14), R11
 	VPMASKMOVD   (R11)(DI*4), Y2, Y3
-	MOVQ         216(R14), R13
-	VPMASKMOVD   (R13)(DI*4), Y2, Y4
-	MOVQ         224(R14), R12
-	VPMASKMOVD   (R12)(DI*4), Y2, Y5
+	MOVQ         216(R14), R12
+	VPMASKMOVD   (R12)(DI*4), Y2, Y4
+	MOVQ         224(R14), R13
+	VPMASKMOVD   (R13)(DI*4), Y2, Y5
 	VPMULLD      Y3, Y0, Y3
 	VPMULLD      Y4, Y0, Y4
 	VPMULLD      Y5, Y0, Y5
-	MOVQ         DI, AX
-	SHLQ         $0x02, AX
-	MOVQ         panelStart_5+40(FP), R9
-	ADDQ         R9, AX
-	MOVQ         panel_4+32(FP), R9
-	ADDQ         R9, AX
+	MOVQ         panelStart_5+40(FP), AX
+	LEAQ         (AX)(DI*4), R9
+	MOVQ         panel_4+32(FP), AX
+	ADDQ         AX, R9
 	MOVQ         $+0, DI
 	CMPQ         DI, DX
-	JGE          L37
+	JGE          L39
 	NOP
 	PCALIGN      $0x20
 
-L38:
+L40:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R10)(DI*4), R12
-	IMULQ   CX, R12
-	MOVLQSX R12, R12
+	MOVLQSX (R10)(DI*4), R13
+	IMULQ   CX, R13
+	MOVLQSX R13, R13
 
 	// row[j] += scaled * b[k*cols+j]
-	VMOVQ        R12, X6
+	VMOVQ        R13, X6
 	VPBROADCASTD X6, Y6
-	MOVLQSX      (SI)(DI*4), R12
-	IMULQ        CX, R12
-	MOVLQSX      R12, R12
-	VMOVQ        R12, X7
+	MOVLQSX      (SI)(DI*4), R13
+	IMULQ        CX, R13
+	MOVLQSX      R13, R13
+	VMOVQ        R13, X7
 	VPBROADCASTD X7, Y7
-	MOVLQSX      (R8)(DI*4), R12
-	IMULQ        CX, R12
-	MOVLQSX      R12, R12
-	VMOVQ        R12, X8
+	MOVLQSX      (R8)(DI*4), R13
+	IMULQ        CX, R13
+	MOVLQSX      R13, R13
+	VMOVQ        R13, X8
 	VPBROADCASTD X8, Y8
-	MOVQ         BX, R12
-	IMULQ        DI, R12
-	VPMASKMOVD   (AX)(R12*1), Y2, Y9
+	MOVQ         BX, R13
+	IMULQ        DI, R13
+	VPMASKMOVD   (R9)(R13*1), Y2, Y9
 	VPMULLD      Y6, Y9, Y6
 	VPMULLD      Y7, Y9, Y7
 	VPMULLD      Y8, Y9, Y8
@@ -4392,71 +4242,160 @@ L38:
 	// for k := 0; k < depth; k++ {
 	ADDQ $+1, DI
 	CMPQ DI, DX
-	JLT  L38
+	JLT  L40
 
-L37:
-	MOVQ       248(R14), AX
-	VPMASKMOVD Y3, Y2, (R11)(AX*4)
-	VPMASKMOVD Y4, Y2, (R13)(AX*4)
-	MOVQ       224(R14), SI
-	VPMASKMOVD Y5, Y2, (SI)(AX*4)
+L39:
+	MOVQ       248(R14), SI
+	VPMASKMOVD Y3, Y2, (R11)(SI*4)
+	VPMASKMOVD Y4, Y2, (R12)(SI*4)
+	MOVQ       224(R14), DI
+	VPMASKMOVD Y5, Y2, (DI)(SI*4)
 	MOVQ       168(R14), AX
 	MOVQ       columns_1+8(FP), R9
 
-L35:
+L37:
 	MOVQ 256(R14), SI
 	ADDQ $+3, SI
-	MOVQ SI, CX
+	MOVQ SI, DX
 	MOVQ 264(R14), AX
-	CMPQ CX, AX
-	JLT  L26
+	CMPQ DX, AX
+	JLT  L28
 
-L25:
+L27:
 	MOVQ    rows_3+24(FP), AX
-	MOVQ    depth_10+80(FP), DX
+	MOVQ    depth_10+80(FP), CX
 	MOVQ    panelStride_6+48(FP), BX
 	MOVLQSX alpha_14+112(FP), SI
-	CMPQ    CX, AX
-	JGE     L39
+	CMPQ    DX, AX
+	JGE     L41
 
-L40:
+L42:
 	// 1 row
-	MOVQ  CX, 304(R14)
+	MOVQ  DX, 280(R14)
 	MOVQ  (R14), DI
-	IMULQ CX, DI
-	ADDQ  32(R14), DI
+	IMULQ DX, DI
+	ADDQ  16(R14), DI
 	MOVQ  c_11+88(FP), R8
 	ADDQ  R8, DI
-	MOVQ  DI, 296(R14)
-	MOVQ  40(R14), R9
-	IMULQ CX, R9
-	ADDQ  48(R14), R9
+	MOVQ  24(R14), R9
+	IMULQ DX, R9
+	ADDQ  32(R14), R9
 	MOVQ  a_13+104(FP), R10
 	ADDQ  R10, R9
 	MOVQ  $+0, R8
-	MOVQ  56(R14), AX
-	MOVQ  $+0, CX
+	MOVQ  40(R14), AX
+	MOVQ  panelStart_5+40(FP), DX
 	CMPQ  R8, AX
-	JGE   L41
+	JGE   L43
 
-L42:
+L44:
 	// 2 chains of 8 lanes
-	MOVQ    R8, 272(R14)
 	VPMULLD (DI)(R8*4), Y0, Y2
 	VPMULLD 32(DI)(R8*4), Y0, Y3
-	MOVQ    R8, R10
-	SHLQ    $0x02, R10
-	MOVQ    panelStart_5+40(FP), R11
+	LEAQ    (DX)(R8*4), R10
+	MOVQ    panel_4+32(FP), R11
 	ADDQ    R11, R10
-	MOVQ    panel_4+32(FP), R12
-	ADDQ    R12, R10
-	MOVQ    CX, R8
-	CMPQ    R8, DX
-	JGE     L43
+	MOVQ    $+0, R12
+	CMPQ    R12, CX
+	JGE     L45
 	NOP
 	PCALIGN $0x20
 
-L44:
+L46:
+	// scaled := alpha * a[i*depth+k]
+	MOVLQSX (R9)(R12*4), R13
+	IMULQ   SI, R13
+	MOVLQSX R13, R13
+
+	// row[j] += scaled * b[k*cols+j]
+	VMOVQ        R13, X4
+	VPBROADCASTD X4, Y4
+	MOVQ         BX, R13
+	IMULQ        R12, R13
+	VPMULLD      (R10)(R13*1), Y4, Y5
+	VPMULLD      32(R10)(R13*1), Y4, Y4
+	VPADDD       Y5, Y2, Y2
+	VPADDD       Y4, Y3, Y3
+
+	// for k := 0; k < depth; k++ {
+	ADDQ $+1, R12
+	CMPQ R12, CX
+	JLT  L46
+
+L45:
+	VMOVDQU Y2, (DI)(R8*4)
+	VMOVDQU Y3, 32(DI)(R8*4)
+	ADDQ    $+16, R8
+	CMPQ    R8, AX
+	JLT     L44
+
+L43:
+	MOVQ 168(R14), AX
+	CMPQ R8, AX
+	JGE  L47
+
+L48:
+	// 1 chain
+	VPMULLD (DI)(R8*4), Y0, Y2
+	LEAQ    (DX)(R8*4), R10
+	MOVQ    panel_4+32(FP), R11
+	ADDQ    R11, R10
+	MOVQ    $+0, R12
+	CMPQ    R12, CX
+	JGE     L49
+	NOP
+	PCALIGN $0x20
+
+L50:
+	// scaled := alpha * a[i*depth+k]
+	MOVLQSX (R9)(R12*4), R13
+	IMULQ   SI, R13
+	MOVLQSX R13, R13
+
+	// row[j] += scaled * b[k*cols+j]
+	VMOVQ        R13, X3
+	VPBROADCASTD X3, Y3
+	MOVQ         BX, R13
+	IMULQ        R12, R13
+	VPMULLD      (R10)(R13*1), Y3, Y3
+	VPADDD       Y3, Y2, Y2
+
+	// for k := 0; k < depth; k++ {
+	ADDQ $+1, R12
+	CMPQ R12, CX
+	JLT  L50
+
+L49:
+	VMOVDQU Y2, (DI)(R8*4)
+	ADDQ    $+8, R8
+	CMPQ    R8, AX
+	JLT     L48
+
+L47:
+	MOVQ R8, 272(R14)
+	MOVQ columns_1+8(FP), R10
+	CMPQ R8, R10
+	JGE  L51
+
+	// tail
+	MOVQ         R10, R11
+	SUBQ         R8, R11
+	MOVLQSX      R11, R11
+	VMOVQ        R11, X2
+	VPBROADCASTD X2, Y2
+	VPCMPGTD     Y1, Y2, Y2
+	VPMASKMOVD   (DI)(R8*4), Y2, Y3
+	VPMULLD      Y3, Y0, Y3
+	LEAQ         (DX)(R8*4), R11
+	MOVQ         panel_4+32(FP), R12
+	ADDQ         R12, R11
+	MOVQ         $+0, R8
+	CMPQ         R8, CX
+	JGE          L53
+	NOP
+	PCALIGN      $0x20
+
+L54:
 	// scaled := alpha * a[i*depth+k]
 	MOVLQSX (R9)(R8*4), R13
 	IMULQ   SI, R13
@@ -4467,317 +4406,193 @@ L44:
 	VPBROADCASTD X4, Y4
 	MOVQ         BX, R13
 	IMULQ        R8, R13
-	VPMULLD      (R10)(R13*1), Y4, Y5
-	VPMULLD      32(R10)(R13*1), Y4, Y4
-	VPADDD       Y5, Y2, Y2
-	VPADDD       Y4, Y3, Y3
-
-	// for k := 0; k < depth; k++ {
-	ADDQ $+1, R8
-	CMPQ R8, DX
-	JLT  L44
-
-L43:
-	MOVQ    272(R14), R10
-	VMOVDQU Y2, (DI)(R10*4)
-	VMOVDQU Y3, 32(DI)(R10*4)
-	LEAQ    16(R10), R8
-	CMPQ    R8, AX
-	JLT     L42
-
-L41:
-	MOVQ 168(R14), AX
-	CMPQ R8, AX
-	JGE  L45
-
-L46:
-	// 1 chain
-	MOVQ    R8, 280(R14)
-	VPMULLD (DI)(R8*4), Y0, Y2
-	MOVQ    R8, R10
-	SHLQ    $0x02, R10
-	MOVQ    panelStart_5+40(FP), R11
-	ADDQ    R11, R10
-	MOVQ    panel_4+32(FP), R12
-	ADDQ    R12, R10
-	MOVQ    CX, R8
-	CMPQ    R8, DX
-	JGE     L47
-	NOP
-	PCALIGN $0x20
-
-L48:
-	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R9)(R8*4), R13
-	IMULQ   SI, R13
-	MOVLQSX R13, R13
-
-	// row[j] += scaled * b[k*cols+j]
-	VMOVQ        R13, X3
-	VPBROADCASTD X3, Y3
-	MOVQ         BX, R13
-	IMULQ        R8, R13
-	VPMULLD      (R10)(R13*1), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-
-	// for k := 0; k < depth; k++ {
-	ADDQ $+1, R8
-	CMPQ R8, DX
-	JLT  L48
-
-L47:
-	MOVQ    280(R14), R10
-	VMOVDQU Y2, (DI)(R10*4)
-	LEAQ    8(R10), R8
-	CMPQ    R8, AX
-	JLT     L46
-
-L45:
-	MOVQ R8, 288(R14)
-	MOVQ columns_1+8(FP), R10
-	CMPQ R8, R10
-	JGE  L49
-
-	// tail
-	MOVQ         R10, R11
-	SUBQ         R8, R11
-	MOVQ         $+8, R12
-	CMPQ         R11, R12
-	CMOVQGT      R12, R11
-	MOVLQSX      R11, R11
-	VMOVQ        R11, X2
-	VPBROADCASTD X2, Y2
-	VPCMPGTD     Y1, Y2, Y2
-	VPMASKMOVD   (DI)(R8*4), Y2, Y3
-	VPMULLD      Y3, Y0, Y3
-	MOVQ         R8, R11
-	SHLQ         $0x02, R11
-	MOVQ         panelStart_5+40(FP), R13
-	ADDQ         R13, R11
-	MOVQ         panel_4+32(FP), R12
-	ADDQ         R12, R11
-	MOVQ         CX, DI
-	CMPQ         DI, DX
-	JGE          L51
-	NOP
-	PCALIGN      $0x20
-
-L52:
-	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R9)(DI*4), R8
-	IMULQ   SI, R8
-	MOVLQSX R8, R8
-
-	// row[j] += scaled * b[k*cols+j]
-	VMOVQ        R8, X4
-	VPBROADCASTD X4, Y4
-	MOVQ         BX, R8
-	IMULQ        DI, R8
-	VPMASKMOVD   (R11)(R8*1), Y2, Y5
+	VPMASKMOVD   (R11)(R13*1), Y2, Y5
 	VPMULLD      Y4, Y5, Y4
 	VPADDD       Y4, Y3, Y3
 
 	// for k := 0; k < depth; k++ {
-	ADDQ $+1, DI
-	CMPQ DI, DX
-	JLT  L52
+	ADDQ $+1, R8
+	CMPQ R8, CX
+	JLT  L54
+
+L53:
+	MOVQ       272(R14), R8
+	VPMASKMOVD Y3, Y2, (DI)(R8*4)
 
 L51:
-	MOVQ       288(R14), DI
-	MOVQ       296(R14), R8
-	VPMASKMOVD Y3, Y2, (R8)(DI*4)
-
-L49:
-	MOVQ 304(R14), DI
+	MOVQ 280(R14), DI
 	ADDQ $+1, DI
-	MOVQ DI, CX
+	MOVQ DI, DX
 	MOVQ rows_3+24(FP), AX
-	CMPQ CX, AX
-	JLT  L40
+	CMPQ DX, AX
+	JLT  L42
 
-L39:
-	MOVQ CX, done+128(FP)
+L41:
+	MOVQ DX, done+128(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Gemm_2_avx512_c4(count_0 int64, index_1 int64, row_2 uintptr, beta_3 int32) (done int64)
 TEXT ·kerngen_Gemm_2_avx512_c4(SB), NOSPLIT, $0-40
 	// line 25 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    row_2+16(FP), CX
-	ADDQ    CX, AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+63, CX
-	SHRQ    $0x02, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+384
-	CMOVQLT BX, CX
-	CMPQ    CX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+384
+	JLT  L1
+	MOVQ row_2+16(FP), DX
+	MOVQ index_1+8(FP), BX
+	LEAQ (DX)(BX*4), SI
+	MOVQ SI, DI
+	NEGQ DI
+	ANDQ $+63, DI
+	SHRQ $0x02, DI
+	MOVQ $+0, AX
+	CMPQ DI, $+0
+	JLE  L3
 
 	// head
-	MOVLQSX      CX, SI
-	VPBROADCASTD SI, Z0
+	MOVLQSX      DI, R8
+	VPBROADCASTD R8, Z0
 	VMOVDQU64    constants<>+160(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
-	MOVLQSX      beta_3+24(FP), SI
-	VPBROADCASTD SI, Z0
-	VPMULLD      (AX), Z0, Z0
-	VMOVDQU32    Z0, K1, (AX)
-	MOVQ         CX, BX
+	MOVLQSX      beta_3+24(FP), R8
+	VPBROADCASTD R8, Z0
+	VPMULLD      (SI), Z0, Z0
+	VMOVDQU32    Z0, K1, (SI)
+	MOVQ         DI, AX
 
+L3:
 L1:
-	MOVLQSX      beta_3+24(FP), CX
-	VPBROADCASTD CX, Z0
-	LEAQ         -63(DX), CX
-	CMPQ         BX, CX
-	JGE          L3
+	MOVLQSX      beta_3+24(FP), DX
+	VPBROADCASTD DX, Z0
+	LEAQ         -63(CX), DX
+	MOVQ         row_2+16(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), BX
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 4 chains of 16 lanes
 	// row[j] *= beta
-	VPMULLD   (AX)(BX*4), Z0, Z1
-	VPMULLD   64(AX)(BX*4), Z0, Z2
-	VPMULLD   128(AX)(BX*4), Z0, Z3
-	VPMULLD   192(AX)(BX*4), Z0, Z4
-	VMOVDQU64 Z1, (AX)(BX*4)
-	VMOVDQU64 Z2, 64(AX)(BX*4)
-	VMOVDQU64 Z3, 128(AX)(BX*4)
-	VMOVDQU64 Z4, 192(AX)(BX*4)
-	ADDQ      $+64, BX
-	CMPQ      BX, CX
-	JLT       L4
-
-L3:
-	LEAQ -15(DX), CX
-	CMPQ BX, CX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VPMULLD   (AX)(BX*4), Z0, Z1
-	VMOVDQU64 Z1, (AX)(BX*4)
-	ADDQ      $+16, BX
-	CMPQ      BX, CX
+	VPMULLD   (BX)(AX*4), Z0, Z1
+	VPMULLD   64(BX)(AX*4), Z0, Z2
+	VPMULLD   128(BX)(AX*4), Z0, Z3
+	VPMULLD   192(BX)(AX*4), Z0, Z4
+	VMOVDQU64 Z1, (BX)(AX*4)
+	VMOVDQU64 Z2, 64(BX)(AX*4)
+	VMOVDQU64 Z3, 128(BX)(AX*4)
+	VMOVDQU64 Z4, 192(BX)(AX*4)
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
 	JLT       L6
 
 L5:
-	MOVQ BX, CX
-	CMPQ BX, DX
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
 	JGE  L7
 
+L8:
+	// 1 chain
+	VPMULLD   (BX)(AX*4), Z0, Z1
+	VMOVDQU64 Z1, (BX)(AX*4)
+	ADDQ      $+16, AX
+	CMPQ      AX, DX
+	JLT       L8
+
+L7:
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L9
+
 	// tail
-	SUBQ         BX, DX
-	MOVQ         $+16, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	MOVLQSX      DX, SI
+	MOVQ         CX, SI
+	SUBQ         AX, SI
+	MOVLQSX      SI, SI
 	VPBROADCASTD SI, Z1
 	VMOVDQU64    constants<>+160(SB), Z2
 	VPCMPD       $0x01, Z1, Z2, K1
-	VMOVDQU32.Z  (AX)(BX*4), K1, Z1
+	VMOVDQU32.Z  (BX)(AX*4), K1, Z1
 	VPMULLD      Z1, Z0, Z0
-	VMOVDQU32    Z0, K1, (AX)(BX*4)
-	LEAQ         (BX)(DX*1), CX
+	VMOVDQU32    Z0, K1, (BX)(AX*4)
+	MOVQ         CX, DX
 
-L7:
-	MOVQ CX, done+32(FP)
+L9:
+	MOVQ DX, done+32(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Gemm_2_avx2_c4(count_0 int64, index_1 int64, row_2 uintptr, beta_3 int32) (done int64)
 TEXT ·kerngen_Gemm_2_avx2_c4(SB), NOSPLIT, $0-40
 	// line 25 in 4 chains of 8 lanes, peel, early tail
-	MOVQ         $+0, AX
+	MOVQ         row_2+16(FP), AX
+	MOVQ         index_1+8(FP), CX
+	LEAQ         (AX)(CX*4), AX
 	MOVQ         count_0+0(FP), CX
-	CMPQ         CX, $+8
-	JLT          L1
-	MOVQ         index_1+8(FP), DX
-	SHLQ         $0x02, DX
-	MOVQ         row_2+16(FP), BX
-	ADDQ         BX, DX
-	LEAQ         -8(CX), SI
-	MOVLQSX      beta_3+24(FP), DI
-	VMOVQ        DI, X0
+	ADDQ         $-8, CX
+	MOVLQSX      beta_3+24(FP), DX
+	VMOVQ        DX, X0
 	VPBROADCASTD X0, Y0
-	VPMULLD      (DX)(SI*4), Y0, Y1
-	MOVQ         index_1+8(FP), R8
-	VPMULLD      (BX)(R8*4), Y0, Y2
-	LEAQ         -1(CX), R9
-	MOVQ         DX, R10
-	NEGQ         R10
-	ANDQ         $+31, R10
-	SHRQ         $0x02, R10
-	MOVQ         $+0, R11
-	CMPQ         R9, $+192
-	CMOVQLT      R11, R10
-	LEAQ         -32(CX), R9
-	CMPQ         R10, R9
-	JGE          L3
-	NOP
-	PCALIGN      $0x20
+	VPMULLD      (AX)(CX*4), Y0, Y1
+	MOVQ         $+0, DX
+	MOVQ         count_0+0(FP), BX
+	CMPQ         BX, $+192
+	JLT          L1
+	MOVQ         AX, SI
+	NEGQ         SI
+	ANDQ         $+31, SI
+	SHRQ         $0x02, SI
+	MOVQ         $+0, DX
+	CMPQ         SI, $+0
+	JLE          L3
 
-L4:
-	// 4 chains of 8 lanes
-	// row[j] *= beta
-	VPMULLD (DX)(R10*4), Y0, Y3
-	VPMULLD 32(DX)(R10*4), Y0, Y4
-	VPMULLD 64(DX)(R10*4), Y0, Y5
-	VPMULLD 96(DX)(R10*4), Y0, Y6
-	VMOVDQU Y3, (DX)(R10*4)
-	VMOVDQU Y4, 32(DX)(R10*4)
-	VMOVDQU Y5, 64(DX)(R10*4)
-	VMOVDQU Y6, 96(DX)(R10*4)
-	ADDQ    $+32, R10
-	CMPQ    R10, R9
-	JLT     L4
+	// head
+	VPMULLD (AX), Y0, Y2
+	VPMULLD (AX)(SI*4), Y0, Y3
+	VMOVDQU Y2, (AX)
+	VMOVDQU Y3, (AX)(SI*4)
+	LEAQ    8(SI), DX
 
 L3:
-	CMPQ R10, SI
-	JGE  L5
+L1:
+	LEAQ    -32(BX), SI
+	CMPQ    DX, SI
+	JGE     L5
+	NOP
+	PCALIGN $0x20
 
 L6:
-	// 1 chain
-	VPMULLD (DX)(R10*4), Y0, Y3
-	VMOVDQU Y3, (DX)(R10*4)
-	ADDQ    $+8, R10
-	CMPQ    R10, SI
+	// 4 chains of 8 lanes
+	// row[j] *= beta
+	VPMULLD (AX)(DX*4), Y0, Y2
+	VPMULLD 32(AX)(DX*4), Y0, Y3
+	VPMULLD 64(AX)(DX*4), Y0, Y4
+	VPMULLD 96(AX)(DX*4), Y0, Y5
+	VMOVDQU Y2, (AX)(DX*4)
+	VMOVDQU Y3, 32(AX)(DX*4)
+	VMOVDQU Y4, 64(AX)(DX*4)
+	VMOVDQU Y5, 96(AX)(DX*4)
+	ADDQ    $+32, DX
+	CMPQ    DX, SI
 	JLT     L6
 
 L5:
-	VMOVDQU Y1, (DX)(SI*4)
-	VMOVDQU Y2, (BX)(R8*4)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+8
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x02, DX
-	MOVQ    row_2+16(FP), BX
-	ADDQ    BX, DX
-	MOVLQSX beta_3+24(FP), BX
-	CMPQ    AX, CX
-	JGE     L7
+	CMPQ DX, CX
+	JGE  L7
 
 L8:
-	// one at a time
-	MOVLQSX (DX)(AX*4), SI
-	IMULQ   BX, SI
-	MOVLQSX SI, SI
-	MOVL    SI, (DX)(AX*4)
-	ADDQ    $+1, AX
-	CMPQ    AX, CX
+	// 1 chain
+	VPMULLD (AX)(DX*4), Y0, Y2
+	VMOVDQU Y2, (AX)(DX*4)
+	ADDQ    $+8, DX
+	CMPQ    DX, CX
 	JLT     L8
 
 L7:
-	MOVQ AX, done+32(FP)
+	VMOVDQU Y1, (AX)(CX*4)
+	MOVQ    BX, done+32(FP)
 	VZEROUPPER
 	RET
 
@@ -4786,24 +4601,23 @@ TEXT ·kerngen_Gemm_3_avx512_c8(SB), NOSPLIT, $0-96
 	// line 30 in 8 chains of 16 lanes, unaligned, masked tail
 	MOVQ    columns_1+8(FP), AX
 	ADDQ    $-127, AX
-	MOVQ    column_0+0(FP), CX
+	MOVQ    k_4+32(FP), CX
 	SHLQ    $0x02, CX
-	MOVQ    k_4+32(FP), DX
+	MOVQ    cols_9+72(FP), DX
+	IMULQ   DX, CX
+	MOVQ    column_0+0(FP), BX
+	LEAQ    (CX)(BX*4), CX
 	SHLQ    $0x02, DX
-	MOVQ    cols_9+72(FP), BX
-	IMULQ   DX, BX
-	ADDQ    CX, BX
-	MOVQ    cols_9+72(FP), SI
+	MOVQ    row_2+16(FP), SI
+	LEAQ    (SI)(BX*4), BX
+	MOVQ    depth_5+40(FP), SI
 	SHLQ    $0x02, SI
-	MOVQ    row_2+16(FP), DI
-	ADDQ    DI, CX
-	MOVQ    depth_5+40(FP), DI
-	SHLQ    $0x02, DI
-	MOVQ    i_6+48(FP), R8
-	IMULQ   R8, DI
-	ADDQ    DI, DX
+	MOVQ    i_6+48(FP), DI
+	IMULQ   DI, SI
+	MOVQ    k_4+32(FP), DI
+	LEAQ    (SI)(DI*4), SI
 	MOVQ    a_7+56(FP), DI
-	ADDQ    DI, DX
+	ADDQ    DI, SI
 	MOVQ    $+0, R11
 	MOVQ    value_3+24(FP), DI
 	MOVLQSX alpha_8+64(FP), R8
@@ -4814,17 +4628,15 @@ TEXT ·kerngen_Gemm_3_avx512_c8(SB), NOSPLIT, $0-96
 
 L2:
 	// 8 chains of 16 lanes
-	VMOVDQU64 (CX)(R11*4), Z0
-	VMOVDQU64 64(CX)(R11*4), Z1
-	VMOVDQU64 128(CX)(R11*4), Z2
-	VMOVDQU64 192(CX)(R11*4), Z3
-	VMOVDQU64 256(CX)(R11*4), Z4
-	VMOVDQU64 320(CX)(R11*4), Z5
-	VMOVDQU64 384(CX)(R11*4), Z6
-	VMOVDQU64 448(CX)(R11*4), Z7
-	MOVQ      R11, R12
-	SHLQ      $0x02, R12
-	ADDQ      BX, R12
+	VMOVDQU64 (BX)(R11*4), Z0
+	VMOVDQU64 64(BX)(R11*4), Z1
+	VMOVDQU64 128(BX)(R11*4), Z2
+	VMOVDQU64 192(BX)(R11*4), Z3
+	VMOVDQU64 256(BX)(R11*4), Z4
+	VMOVDQU64 320(BX)(R11*4), Z5
+	VMOVDQU64 384(BX)(R11*4), Z6
+	VMOVDQU64 448(BX)(R11*4), Z7
+	LEAQ      (CX)(R11*4), R12
 	ADDQ      R10, R12
 	MOVQ      R9, R13
 	CMPQ      R13, DI
@@ -4834,13 +4646,13 @@ L2:
 
 L4:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (DX)(R13*4), R14
+	MOVLQSX (SI)(R13*4), R14
 	IMULQ   R8, R14
 	MOVLQSX R14, R14
 
 	// row[j] += scaled * b[k*cols+j]
 	VPBROADCASTD R14, Z8
-	MOVQ         SI, R14
+	MOVQ         DX, R14
 	IMULQ        R13, R14
 	VPMULLD      (R12)(R14*1), Z8, Z9
 	VPMULLD      64(R12)(R14*1), Z8, Z10
@@ -4865,14 +4677,14 @@ L4:
 	JLT  L4
 
 L3:
-	VMOVDQU64 Z0, (CX)(R11*4)
-	VMOVDQU64 Z1, 64(CX)(R11*4)
-	VMOVDQU64 Z2, 128(CX)(R11*4)
-	VMOVDQU64 Z3, 192(CX)(R11*4)
-	VMOVDQU64 Z4, 256(CX)(R11*4)
-	VMOVDQU64 Z5, 320(CX)(R11*4)
-	VMOVDQU64 Z6, 384(CX)(R11*4)
-	VMOVDQU64 Z7, 448(CX)(R11*4)
+	VMOVDQU64 Z0, (BX)(R11*4)
+	VMOVDQU64 Z1, 64(BX)(R11*4)
+	VMOVDQU64 Z2, 128(BX)(R11*4)
+	VMOVDQU64 Z3, 192(BX)(R11*4)
+	VMOVDQU64 Z4, 256(BX)(R11*4)
+	VMOVDQU64 Z5, 320(BX)(R11*4)
+	VMOVDQU64 Z6, 384(BX)(R11*4)
+	VMOVDQU64 Z7, 448(BX)(R11*4)
 	ADDQ      $+128, R11
 	CMPQ      R11, AX
 	JLT       L2
@@ -4885,13 +4697,11 @@ L1:
 
 L6:
 	// 4 chains
-	VMOVDQU64 (CX)(R11*4), Z0
-	VMOVDQU64 64(CX)(R11*4), Z1
-	VMOVDQU64 128(CX)(R11*4), Z2
-	VMOVDQU64 192(CX)(R11*4), Z3
-	MOVQ      R11, R12
-	SHLQ      $0x02, R12
-	ADDQ      BX, R12
+	VMOVDQU64 (BX)(R11*4), Z0
+	VMOVDQU64 64(BX)(R11*4), Z1
+	VMOVDQU64 128(BX)(R11*4), Z2
+	VMOVDQU64 192(BX)(R11*4), Z3
+	LEAQ      (CX)(R11*4), R12
 	ADDQ      R10, R12
 	MOVQ      R9, R13
 	CMPQ      R13, DI
@@ -4901,13 +4711,13 @@ L6:
 
 L8:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (DX)(R13*4), R14
+	MOVLQSX (SI)(R13*4), R14
 	IMULQ   R8, R14
 	MOVLQSX R14, R14
 
 	// row[j] += scaled * b[k*cols+j]
 	VPBROADCASTD R14, Z4
-	MOVQ         SI, R14
+	MOVQ         DX, R14
 	IMULQ        R13, R14
 	VPMULLD      (R12)(R14*1), Z4, Z5
 	VPMULLD      64(R12)(R14*1), Z4, Z6
@@ -4924,10 +4734,10 @@ L8:
 	JLT  L8
 
 L7:
-	VMOVDQU64 Z0, (CX)(R11*4)
-	VMOVDQU64 Z1, 64(CX)(R11*4)
-	VMOVDQU64 Z2, 128(CX)(R11*4)
-	VMOVDQU64 Z3, 192(CX)(R11*4)
+	VMOVDQU64 Z0, (BX)(R11*4)
+	VMOVDQU64 Z1, 64(BX)(R11*4)
+	VMOVDQU64 Z2, 128(BX)(R11*4)
+	VMOVDQU64 Z3, 192(BX)(R11*4)
 	ADDQ      $+64, R11
 	CMPQ      R11, AX
 	JLT       L6
@@ -4940,11 +4750,9 @@ L5:
 
 L10:
 	// 2 chains
-	VMOVDQU64 (CX)(R11*4), Z0
-	VMOVDQU64 64(CX)(R11*4), Z1
-	MOVQ      R11, R12
-	SHLQ      $0x02, R12
-	ADDQ      BX, R12
+	VMOVDQU64 (BX)(R11*4), Z0
+	VMOVDQU64 64(BX)(R11*4), Z1
+	LEAQ      (CX)(R11*4), R12
 	ADDQ      R10, R12
 	MOVQ      R9, R13
 	CMPQ      R13, DI
@@ -4954,13 +4762,13 @@ L10:
 
 L12:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (DX)(R13*4), R14
+	MOVLQSX (SI)(R13*4), R14
 	IMULQ   R8, R14
 	MOVLQSX R14, R14
 
 	// row[j] += scaled * b[k*cols+j]
 	VPBROADCASTD R14, Z2
-	MOVQ         SI, R14
+	MOVQ         DX, R14
 	IMULQ        R13, R14
 	VPMULLD      (R12)(R14*1), Z2, Z3
 	VPMULLD      64(R12)(R14*1), Z2, Z2
@@ -4973,8 +4781,8 @@ L12:
 	JLT  L12
 
 L11:
-	VMOVDQU64 Z0, (CX)(R11*4)
-	VMOVDQU64 Z1, 64(CX)(R11*4)
+	VMOVDQU64 Z0, (BX)(R11*4)
+	VMOVDQU64 Z1, 64(BX)(R11*4)
 	ADDQ      $+32, R11
 	CMPQ      R11, AX
 	JLT       L10
@@ -4987,10 +4795,8 @@ L9:
 
 L14:
 	// 1 chain
-	VMOVDQU64 (CX)(R11*4), Z0
-	MOVQ      R11, R12
-	SHLQ      $0x02, R12
-	ADDQ      BX, R12
+	VMOVDQU64 (BX)(R11*4), Z0
+	LEAQ      (CX)(R11*4), R12
 	ADDQ      R10, R12
 	MOVQ      R9, R13
 	CMPQ      R13, DI
@@ -5000,13 +4806,13 @@ L14:
 
 L16:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (DX)(R13*4), R14
+	MOVLQSX (SI)(R13*4), R14
 	IMULQ   R8, R14
 	MOVLQSX R14, R14
 
 	// row[j] += scaled * b[k*cols+j]
 	VPBROADCASTD R14, Z1
-	MOVQ         SI, R14
+	MOVQ         DX, R14
 	IMULQ        R13, R14
 	VPMULLD      (R12)(R14*1), Z1, Z1
 	VPADDD       Z1, Z0, Z0
@@ -5017,7 +4823,7 @@ L16:
 	JLT  L16
 
 L15:
-	VMOVDQU64 Z0, (CX)(R11*4)
+	VMOVDQU64 Z0, (BX)(R11*4)
 	ADDQ      $+16, R11
 	CMPQ      R11, AX
 	JLT       L14
@@ -5029,19 +4835,15 @@ L13:
 	JGE  L17
 
 	// tail
-	SUBQ         R11, R12
-	MOVQ         $+16, R13
-	CMPQ         R12, R13
-	CMOVQGT      R13, R12
-	MOVLQSX      R12, R13
+	MOVQ         R12, R13
+	SUBQ         R11, R13
+	MOVLQSX      R13, R13
 	VPBROADCASTD R13, Z0
 	VMOVDQU64    constants<>+160(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
-	VMOVDQU32.Z  (CX)(R11*4), K1, Z0
-	MOVQ         R11, R13
-	SHLQ         $0x02, R13
-	ADDQ         R13, BX
-	ADDQ         BX, R10
+	VMOVDQU32.Z  (BX)(R11*4), K1, Z0
+	LEAQ         (CX)(R11*4), CX
+	ADDQ         CX, R10
 	CMPQ         R9, DI
 	JGE          L19
 	NOP
@@ -5049,13 +4851,13 @@ L13:
 
 L20:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (DX)(R9*4), AX
+	MOVLQSX (SI)(R9*4), AX
 	IMULQ   R8, AX
 	MOVLQSX AX, AX
 
 	// row[j] += scaled * b[k*cols+j]
 	VPBROADCASTD AX, Z1
-	MOVQ         SI, AX
+	MOVQ         DX, AX
 	IMULQ        R9, AX
 	VMOVDQU32.Z  (R10)(AX*1), K1, Z2
 	VPMULLD      Z1, Z2, Z1
@@ -5067,8 +4869,8 @@ L20:
 	JLT  L20
 
 L19:
-	VMOVDQU32 Z0, K1, (CX)(R11*4)
-	LEAQ      (R11)(R12*1), AX
+	VMOVDQU32 Z0, K1, (BX)(R11*4)
+	MOVQ      R12, AX
 
 L17:
 	MOVQ AX, done+88(FP)
@@ -5080,24 +4882,23 @@ TEXT ·kerngen_Gemm_3_avx2_c8(SB), NOSPLIT, $0-96
 	// line 30 in 8 chains of 8 lanes, unaligned, masked tail
 	MOVQ    columns_1+8(FP), AX
 	ADDQ    $-63, AX
-	MOVQ    column_0+0(FP), CX
+	MOVQ    k_4+32(FP), CX
 	SHLQ    $0x02, CX
-	MOVQ    k_4+32(FP), DX
+	MOVQ    cols_9+72(FP), DX
+	IMULQ   DX, CX
+	MOVQ    column_0+0(FP), BX
+	LEAQ    (CX)(BX*4), CX
 	SHLQ    $0x02, DX
-	MOVQ    cols_9+72(FP), BX
-	IMULQ   DX, BX
-	ADDQ    CX, BX
-	MOVQ    cols_9+72(FP), SI
+	MOVQ    row_2+16(FP), SI
+	LEAQ    (SI)(BX*4), BX
+	MOVQ    depth_5+40(FP), SI
 	SHLQ    $0x02, SI
-	MOVQ    row_2+16(FP), DI
-	ADDQ    DI, CX
-	MOVQ    depth_5+40(FP), DI
-	SHLQ    $0x02, DI
-	MOVQ    i_6+48(FP), R8
-	IMULQ   R8, DI
-	ADDQ    DI, DX
+	MOVQ    i_6+48(FP), DI
+	IMULQ   DI, SI
+	MOVQ    k_4+32(FP), DI
+	LEAQ    (SI)(DI*4), SI
 	MOVQ    a_7+56(FP), DI
-	ADDQ    DI, DX
+	ADDQ    DI, SI
 	MOVQ    $+0, R11
 	MOVQ    value_3+24(FP), DI
 	MOVLQSX alpha_8+64(FP), R8
@@ -5108,17 +4909,15 @@ TEXT ·kerngen_Gemm_3_avx2_c8(SB), NOSPLIT, $0-96
 
 L2:
 	// 8 chains of 8 lanes
-	VMOVDQU (CX)(R11*4), Y0
-	VMOVDQU 32(CX)(R11*4), Y1
-	VMOVDQU 64(CX)(R11*4), Y2
-	VMOVDQU 96(CX)(R11*4), Y3
-	VMOVDQU 128(CX)(R11*4), Y4
-	VMOVDQU 160(CX)(R11*4), Y5
-	VMOVDQU 192(CX)(R11*4), Y6
-	VMOVDQU 224(CX)(R11*4), Y7
-	MOVQ    R11, R12
-	SHLQ    $0x02, R12
-	ADDQ    BX, R12
+	VMOVDQU (BX)(R11*4), Y0
+	VMOVDQU 32(BX)(R11*4), Y1
+	VMOVDQU 64(BX)(R11*4), Y2
+	VMOVDQU 96(BX)(R11*4), Y3
+	VMOVDQU 128(BX)(R11*4), Y4
+	VMOVDQU 160(BX)(R11*4), Y5
+	VMOVDQU 192(BX)(R11*4), Y6
+	VMOVDQU 224(BX)(R11*4), Y7
+	LEAQ    (CX)(R11*4), R12
 	ADDQ    R10, R12
 	MOVQ    R9, R13
 	CMPQ    R13, DI
@@ -5128,14 +4927,14 @@ L2:
 
 L4:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (DX)(R13*4), R14
+	MOVLQSX (SI)(R13*4), R14
 	IMULQ   R8, R14
 	MOVLQSX R14, R14
 
 	// row[j] += scaled * b[k*cols+j]
 	VMOVQ        R14, X8
 	VPBROADCASTD X8, Y8
-	MOVQ         SI, R14
+	MOVQ         DX, R14
 	IMULQ        R13, R14
 	VPMULLD      (R12)(R14*1), Y8, Y9
 	VPMULLD      32(R12)(R14*1), Y8, Y10
@@ -5160,14 +4959,14 @@ L4:
 	JLT  L4
 
 L3:
-	VMOVDQU Y0, (CX)(R11*4)
-	VMOVDQU Y1, 32(CX)(R11*4)
-	VMOVDQU Y2, 64(CX)(R11*4)
-	VMOVDQU Y3, 96(CX)(R11*4)
-	VMOVDQU Y4, 128(CX)(R11*4)
-	VMOVDQU Y5, 160(CX)(R11*4)
-	VMOVDQU Y6, 192(CX)(R11*4)
-	VMOVDQU Y7, 224(CX)(R11*4)
+	VMOVDQU Y0, (BX)(R11*4)
+	VMOVDQU Y1, 32(BX)(R11*4)
+	VMOVDQU Y2, 64(BX)(R11*4)
+	VMOVDQU Y3, 96(BX)(R11*4)
+	VMOVDQU Y4, 128(BX)(R11*4)
+	VMOVDQU Y5, 160(BX)(R11*4)
+	VMOVDQU Y6, 192(BX)(R11*4)
+	VMOVDQU Y7, 224(BX)(R11*4)
 	ADDQ    $+64, R11
 	CMPQ    R11, AX
 	JLT     L2
@@ -5180,13 +4979,11 @@ L1:
 
 L6:
 	// 4 chains
-	VMOVDQU (CX)(R11*4), Y0
-	VMOVDQU 32(CX)(R11*4), Y1
-	VMOVDQU 64(CX)(R11*4), Y2
-	VMOVDQU 96(CX)(R11*4), Y3
-	MOVQ    R11, R12
-	SHLQ    $0x02, R12
-	ADDQ    BX, R12
+	VMOVDQU (BX)(R11*4), Y0
+	VMOVDQU 32(BX)(R11*4), Y1
+	VMOVDQU 64(BX)(R11*4), Y2
+	VMOVDQU 96(BX)(R11*4), Y3
+	LEAQ    (CX)(R11*4), R12
 	ADDQ    R10, R12
 	MOVQ    R9, R13
 	CMPQ    R13, DI
@@ -5196,14 +4993,14 @@ L6:
 
 L8:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (DX)(R13*4), R14
+	MOVLQSX (SI)(R13*4), R14
 	IMULQ   R8, R14
 	MOVLQSX R14, R14
 
 	// row[j] += scaled * b[k*cols+j]
 	VMOVQ        R14, X4
 	VPBROADCASTD X4, Y4
-	MOVQ         SI, R14
+	MOVQ         DX, R14
 	IMULQ        R13, R14
 	VPMULLD      (R12)(R14*1), Y4, Y5
 	VPMULLD      32(R12)(R14*1), Y4, Y6
@@ -5220,10 +5017,10 @@ L8:
 	JLT  L8
 
 L7:
-	VMOVDQU Y0, (CX)(R11*4)
-	VMOVDQU Y1, 32(CX)(R11*4)
-	VMOVDQU Y2, 64(CX)(R11*4)
-	VMOVDQU Y3, 96(CX)(R11*4)
+	VMOVDQU Y0, (BX)(R11*4)
+	VMOVDQU Y1, 32(BX)(R11*4)
+	VMOVDQU Y2, 64(BX)(R11*4)
+	VMOVDQU Y3, 96(BX)(R11*4)
 	ADDQ    $+32, R11
 	CMPQ    R11, AX
 	JLT     L6
@@ -5236,11 +5033,9 @@ L5:
 
 L10:
 	// 2 chains
-	VMOVDQU (CX)(R11*4), Y0
-	VMOVDQU 32(CX)(R11*4), Y1
-	MOVQ    R11, R12
-	SHLQ    $0x02, R12
-	ADDQ    BX, R12
+	VMOVDQU (BX)(R11*4), Y0
+	VMOVDQU 32(BX)(R11*4), Y1
+	LEAQ    (CX)(R11*4), R12
 	ADDQ    R10, R12
 	MOVQ    R9, R13
 	CMPQ    R13, DI
@@ -5250,14 +5045,14 @@ L10:
 
 L12:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (DX)(R13*4), R14
+	MOVLQSX (SI)(R13*4), R14
 	IMULQ   R8, R14
 	MOVLQSX R14, R14
 
 	// row[j] += scaled * b[k*cols+j]
 	VMOVQ        R14, X2
 	VPBROADCASTD X2, Y2
-	MOVQ         SI, R14
+	MOVQ         DX, R14
 	IMULQ        R13, R14
 	VPMULLD      (R12)(R14*1), Y2, Y3
 	VPMULLD      32(R12)(R14*1), Y2, Y2
@@ -5270,8 +5065,8 @@ L12:
 	JLT  L12
 
 L11:
-	VMOVDQU Y0, (CX)(R11*4)
-	VMOVDQU Y1, 32(CX)(R11*4)
+	VMOVDQU Y0, (BX)(R11*4)
+	VMOVDQU Y1, 32(BX)(R11*4)
 	ADDQ    $+16, R11
 	CMPQ    R11, AX
 	JLT     L10
@@ -5284,10 +5079,8 @@ L9:
 
 L14:
 	// 1 chain
-	VMOVDQU (CX)(R11*4), Y0
-	MOVQ    R11, R12
-	SHLQ    $0x02, R12
-	ADDQ    BX, R12
+	VMOVDQU (BX)(R11*4), Y0
+	LEAQ    (CX)(R11*4), R12
 	ADDQ    R10, R12
 	MOVQ    R9, R13
 	CMPQ    R13, DI
@@ -5297,14 +5090,14 @@ L14:
 
 L16:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (DX)(R13*4), R14
+	MOVLQSX (SI)(R13*4), R14
 	IMULQ   R8, R14
 	MOVLQSX R14, R14
 
 	// row[j] += scaled * b[k*cols+j]
 	VMOVQ        R14, X1
 	VPBROADCASTD X1, Y1
-	MOVQ         SI, R14
+	MOVQ         DX, R14
 	IMULQ        R13, R14
 	VPMULLD      (R12)(R14*1), Y1, Y1
 	VPADDD       Y1, Y0, Y0
@@ -5315,7 +5108,7 @@ L16:
 	JLT  L16
 
 L15:
-	VMOVDQU Y0, (CX)(R11*4)
+	VMOVDQU Y0, (BX)(R11*4)
 	ADDQ    $+8, R11
 	CMPQ    R11, AX
 	JLT     L14
@@ -5327,19 +5120,15 @@ L13:
 	JGE  L17
 
 	// tail
-	SUBQ         R11, R12
-	MOVQ         $+8, R13
-	CMPQ         R12, R13
-	CMOVQGT      R13, R12
-	MOVLQSX      R12, R13
+	MOVQ         R12, R13
+	SUBQ         R11, R13
+	MOVLQSX      R13, R13
 	VMOVQ        R13, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     constants<>+224(SB), Y0, Y0
-	VPMASKMOVD   (CX)(R11*4), Y0, Y1
-	MOVQ         R11, R13
-	SHLQ         $0x02, R13
-	ADDQ         R13, BX
-	ADDQ         BX, R10
+	VPMASKMOVD   (BX)(R11*4), Y0, Y1
+	LEAQ         (CX)(R11*4), CX
+	ADDQ         CX, R10
 	CMPQ         R9, DI
 	JGE          L19
 	NOP
@@ -5347,14 +5136,14 @@ L13:
 
 L20:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (DX)(R9*4), AX
+	MOVLQSX (SI)(R9*4), AX
 	IMULQ   R8, AX
 	MOVLQSX AX, AX
 
 	// row[j] += scaled * b[k*cols+j]
 	VMOVQ        AX, X2
 	VPBROADCASTD X2, Y2
-	MOVQ         SI, AX
+	MOVQ         DX, AX
 	IMULQ        R9, AX
 	VPMASKMOVD   (R10)(AX*1), Y0, Y3
 	VPMULLD      Y2, Y3, Y2
@@ -5366,8 +5155,8 @@ L20:
 	JLT  L20
 
 L19:
-	VPMASKMOVD Y1, Y0, (CX)(R11*4)
-	LEAQ       (R11)(R12*1), AX
+	VPMASKMOVD Y1, Y0, (BX)(R11*4)
+	MOVQ       R12, AX
 
 L17:
 	MOVQ AX, done+88(FP)
@@ -5377,111 +5166,114 @@ L17:
 // func kerngen_Gemm_4_avx512_c4(count_0 int64, index_1 int64, k_2 int64, cols_3 int64, b_4 uintptr, scaled_5 int32, row_6 uintptr) (done int64)
 TEXT ·kerngen_Gemm_4_avx512_c4(SB), NOSPLIT, $0-64
 	// line 30 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    row_6+48(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	SHRQ    $0x02, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+384
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+384
+	JLT  L1
+	MOVQ index_1+8(FP), DX
+	SHLQ $0x02, DX
+	MOVQ row_6+48(FP), BX
+	MOVQ index_1+8(FP), SI
+	LEAQ (BX)(SI*4), DI
+	MOVQ DI, R8
+	NEGQ R8
+	ANDQ $+63, R8
+	SHRQ $0x02, R8
+	MOVQ $+0, AX
+	CMPQ R8, $+0
+	JLE  L3
 
 	// head
-	MOVLQSX      DX, DI
-	VPBROADCASTD DI, Z0
+	MOVLQSX      R8, R9
+	VPBROADCASTD R9, Z0
 	VMOVDQU64    constants<>+160(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
-	MOVQ         b_4+32(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
-	MOVQ         k_2+16(FP), R9
-	SHLQ         $0x02, R9
-	MOVQ         cols_3+24(FP), R10
-	IMULQ        R10, R9
-	MOVLQSX      scaled_5+40(FP), R11
-	VPBROADCASTD R11, Z0
-	VPMULLD      (R8)(R9*1), Z0, Z0
-	VPADDD       (CX), Z0, Z0
-	VMOVDQU32    Z0, K1, (CX)
-	MOVQ         DX, SI
+	MOVQ         b_4+32(FP), R9
+	ADDQ         R9, DX
+	MOVQ         k_2+16(FP), R10
+	SHLQ         $0x02, R10
+	MOVQ         cols_3+24(FP), R11
+	IMULQ        R11, R10
+	MOVLQSX      scaled_5+40(FP), R12
+	VPBROADCASTD R12, Z0
+	VPMULLD      (DX)(R10*1), Z0, Z0
+	VPADDD       (DI), Z0, Z0
+	VMOVDQU32    Z0, K1, (DI)
+	MOVQ         R8, AX
 
+L3:
 L1:
 	MOVLQSX      scaled_5+40(FP), DX
 	VPBROADCASTD DX, Z0
-	LEAQ         -63(BX), DX
-	MOVQ         k_2+16(FP), DI
-	SHLQ         $0x02, DI
-	MOVQ         cols_3+24(FP), R8
-	IMULQ        R8, DI
-	ADDQ         DI, AX
+	LEAQ         -63(CX), DX
+	MOVQ         k_2+16(FP), BX
+	SHLQ         $0x02, BX
+	MOVQ         cols_3+24(FP), SI
+	IMULQ        SI, BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), BX
 	MOVQ         b_4+32(FP), DI
-	ADDQ         DI, AX
-	CMPQ         SI, DX
-	JGE          L3
+	ADDQ         DI, BX
+	MOVQ         row_6+48(FP), DI
+	LEAQ         (DI)(SI*4), SI
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 4 chains of 16 lanes
 	// row[j] += scaled * b[k*cols+j]
-	VPMULLD   (AX)(SI*4), Z0, Z1
-	VPADDD    (CX)(SI*4), Z1, Z1
-	VPMULLD   64(AX)(SI*4), Z0, Z2
-	VPADDD    64(CX)(SI*4), Z2, Z2
-	VPMULLD   128(AX)(SI*4), Z0, Z3
-	VPADDD    128(CX)(SI*4), Z3, Z3
-	VPMULLD   192(AX)(SI*4), Z0, Z4
-	VPADDD    192(CX)(SI*4), Z4, Z4
-	VMOVDQU64 Z1, (CX)(SI*4)
-	VMOVDQU64 Z2, 64(CX)(SI*4)
-	VMOVDQU64 Z3, 128(CX)(SI*4)
-	VMOVDQU64 Z4, 192(CX)(SI*4)
-	ADDQ      $+64, SI
-	CMPQ      SI, DX
-	JLT       L4
-
-L3:
-	LEAQ -15(BX), DX
-	CMPQ SI, DX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VPMULLD   (AX)(SI*4), Z0, Z1
-	VPADDD    (CX)(SI*4), Z1, Z1
-	VMOVDQU64 Z1, (CX)(SI*4)
-	ADDQ      $+16, SI
-	CMPQ      SI, DX
+	VPMULLD   (BX)(AX*4), Z0, Z1
+	VPADDD    (SI)(AX*4), Z1, Z1
+	VPMULLD   64(BX)(AX*4), Z0, Z2
+	VPADDD    64(SI)(AX*4), Z2, Z2
+	VPMULLD   128(BX)(AX*4), Z0, Z3
+	VPADDD    128(SI)(AX*4), Z3, Z3
+	VPMULLD   192(BX)(AX*4), Z0, Z4
+	VPADDD    192(SI)(AX*4), Z4, Z4
+	VMOVDQU64 Z1, (SI)(AX*4)
+	VMOVDQU64 Z2, 64(SI)(AX*4)
+	VMOVDQU64 Z3, 128(SI)(AX*4)
+	VMOVDQU64 Z4, 192(SI)(AX*4)
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
 	JLT       L6
 
 L5:
-	MOVQ SI, DX
-	CMPQ SI, BX
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
 	JGE  L7
 
+L8:
+	// 1 chain
+	VPMULLD   (BX)(AX*4), Z0, Z1
+	VPADDD    (SI)(AX*4), Z1, Z1
+	VMOVDQU64 Z1, (SI)(AX*4)
+	ADDQ      $+16, AX
+	CMPQ      AX, DX
+	JLT       L8
+
+L7:
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L9
+
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+16, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	MOVLQSX      BX, DI
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	MOVLQSX      DI, DI
 	VPBROADCASTD DI, Z1
 	VMOVDQU64    constants<>+160(SB), Z2
 	VPCMPD       $0x01, Z1, Z2, K1
-	VMOVDQU32.Z  (AX)(SI*4), K1, Z1
+	VMOVDQU32.Z  (BX)(AX*4), K1, Z1
 	VPMULLD      Z1, Z0, Z0
-	VMOVDQU32.Z  (CX)(SI*4), K1, Z1
+	VMOVDQU32.Z  (SI)(AX*4), K1, Z1
 	VPADDD       Z1, Z0, Z0
-	VMOVDQU32    Z0, K1, (CX)(SI*4)
-	LEAQ         (SI)(BX*1), DX
+	VMOVDQU32    Z0, K1, (SI)(AX*4)
+	MOVQ         CX, DX
 
-L7:
+L9:
 	MOVQ DX, done+56(FP)
 	VZEROUPPER
 	RET
@@ -5489,125 +5281,96 @@ L7:
 // func kerngen_Gemm_4_avx2_c4(count_0 int64, index_1 int64, k_2 int64, cols_3 int64, b_4 uintptr, scaled_5 int32, row_6 uintptr) (done int64)
 TEXT ·kerngen_Gemm_4_avx2_c4(SB), NOSPLIT, $0-64
 	// line 30 in 4 chains of 8 lanes, peel, early tail
-	MOVQ         $+0, AX
-	MOVQ         count_0+0(FP), CX
-	CMPQ         CX, $+8
-	JLT          L1
-	LEAQ         -8(CX), DX
-	MOVQ         DX, BX
-	SHLQ         $0x02, BX
-	MOVQ         index_1+8(FP), SI
-	SHLQ         $0x02, SI
-	MOVQ         k_2+16(FP), DI
-	SHLQ         $0x02, DI
-	MOVQ         cols_3+24(FP), R8
-	IMULQ        R8, DI
-	LEAQ         (SI)(DI*1), R9
-	ADDQ         R9, BX
-	MOVLQSX      scaled_5+40(FP), R10
-	VMOVQ        R10, X0
+	MOVQ         k_2+16(FP), AX
+	SHLQ         $0x02, AX
+	MOVQ         cols_3+24(FP), CX
+	IMULQ        CX, AX
+	MOVQ         index_1+8(FP), CX
+	LEAQ         (AX)(CX*4), DX
+	MOVQ         count_0+0(FP), BX
+	ADDQ         $-8, BX
+	LEAQ         (DX)(BX*4), SI
+	MOVLQSX      scaled_5+40(FP), DI
+	VMOVQ        DI, X0
 	VPBROADCASTD X0, Y0
-	MOVQ         b_4+32(FP), R11
-	VPMULLD      (R11)(BX*1), Y0, Y1
-	MOVQ         row_6+48(FP), BX
-	MOVQ         SI, R12
-	ADDQ         BX, R12
-	VPADDD       (R12)(DX*4), Y1, Y1
-	ADDQ         R11, SI
-	VPMULLD      (SI)(DI*1), Y0, Y2
-	MOVQ         index_1+8(FP), SI
-	VPADDD       (BX)(SI*4), Y2, Y2
-	LEAQ         -1(CX), DI
-	MOVQ         R12, R13
-	NEGQ         R13
-	ANDQ         $+31, R13
-	SHRQ         $0x02, R13
-	MOVQ         $+0, R14
-	CMPQ         DI, $+192
-	CMOVQLT      R14, R13
-	LEAQ         -32(CX), DI
-	ADDQ         R11, R9
-	CMPQ         R13, DI
-	JGE          L3
-	NOP
-	PCALIGN      $0x20
+	MOVQ         b_4+32(FP), DI
+	VPMULLD      (DI)(SI*1), Y0, Y1
+	MOVQ         row_6+48(FP), SI
+	LEAQ         (SI)(CX*4), SI
+	VPADDD       (SI)(BX*4), Y1, Y1
+	SHLQ         $0x02, CX
+	MOVQ         $+0, R8
+	MOVQ         count_0+0(FP), R9
+	CMPQ         R9, $+192
+	JLT          L1
+	MOVQ         SI, R10
+	NEGQ         R10
+	ANDQ         $+31, R10
+	SHRQ         $0x02, R10
+	MOVQ         $+0, R8
+	CMPQ         R10, $+0
+	JLE          L3
 
-L4:
-	// 4 chains of 8 lanes
-	// row[j] += scaled * b[k*cols+j]
-	VPMULLD (R9)(R13*4), Y0, Y3
-	VPADDD  (R12)(R13*4), Y3, Y3
-	VPMULLD 32(R9)(R13*4), Y0, Y4
-	VPADDD  32(R12)(R13*4), Y4, Y4
-	VPMULLD 64(R9)(R13*4), Y0, Y5
-	VPADDD  64(R12)(R13*4), Y5, Y5
-	VPMULLD 96(R9)(R13*4), Y0, Y6
-	VPADDD  96(R12)(R13*4), Y6, Y6
-	VMOVDQU Y3, (R12)(R13*4)
-	VMOVDQU Y4, 32(R12)(R13*4)
-	VMOVDQU Y5, 64(R12)(R13*4)
-	VMOVDQU Y6, 96(R12)(R13*4)
-	ADDQ    $+32, R13
-	CMPQ    R13, DI
-	JLT     L4
+	// head
+	ADDQ    DI, CX
+	VPMULLD (CX)(AX*1), Y0, Y2
+	VPADDD  (SI), Y2, Y2
+	LEAQ    (DX)(DI*1), AX
+	VPMULLD (AX)(R10*4), Y0, Y3
+	VPADDD  (SI)(R10*4), Y3, Y3
+	VMOVDQU Y2, (SI)
+	VMOVDQU Y3, (SI)(R10*4)
+	LEAQ    8(R10), R8
 
 L3:
-	CMPQ R13, DX
-	JGE  L5
+L1:
+	LEAQ    -32(R9), AX
+	ADDQ    DI, DX
+	CMPQ    R8, AX
+	JGE     L5
+	NOP
+	PCALIGN $0x20
 
 L6:
-	// 1 chain
-	VPMULLD (R9)(R13*4), Y0, Y3
-	VPADDD  (R12)(R13*4), Y3, Y3
-	VMOVDQU Y3, (R12)(R13*4)
-	ADDQ    $+8, R13
-	CMPQ    R13, DX
+	// 4 chains of 8 lanes
+	// row[j] += scaled * b[k*cols+j]
+	VPMULLD (DX)(R8*4), Y0, Y2
+	VPADDD  (SI)(R8*4), Y2, Y2
+	VPMULLD 32(DX)(R8*4), Y0, Y3
+	VPADDD  32(SI)(R8*4), Y3, Y3
+	VPMULLD 64(DX)(R8*4), Y0, Y4
+	VPADDD  64(SI)(R8*4), Y4, Y4
+	VPMULLD 96(DX)(R8*4), Y0, Y5
+	VPADDD  96(SI)(R8*4), Y5, Y5
+	VMOVDQU Y2, (SI)(R8*4)
+	VMOVDQU Y3, 32(SI)(R8*4)
+	VMOVDQU Y4, 64(SI)(R8*4)
+	VMOVDQU Y5, 96(SI)(R8*4)
+	ADDQ    $+32, R8
+	CMPQ    R8, AX
 	JLT     L6
 
 L5:
-	VMOVDQU Y1, (R12)(DX*4)
-	VMOVDQU Y2, (BX)(SI*4)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+8
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x02, DX
-	MOVQ    k_2+16(FP), BX
-	SHLQ    $0x02, BX
-	MOVQ    cols_3+24(FP), SI
-	IMULQ   SI, BX
-	ADDQ    DX, BX
-	MOVQ    b_4+32(FP), SI
-	ADDQ    SI, BX
-	MOVQ    row_6+48(FP), SI
-	ADDQ    SI, DX
-	MOVLQSX scaled_5+40(FP), SI
-	CMPQ    AX, CX
-	JGE     L7
+	CMPQ R8, BX
+	JGE  L7
 
 L8:
-	// one at a time
-	MOVLQSX (BX)(AX*4), DI
-	IMULQ   SI, DI
-	MOVLQSX DI, DI
-	MOVLQSX (DX)(AX*4), R8
-	ADDQ    R8, DI
-	MOVLQSX DI, DI
-	MOVL    DI, (DX)(AX*4)
-	ADDQ    $+1, AX
-	CMPQ    AX, CX
+	// 1 chain
+	VPMULLD (DX)(R8*4), Y0, Y2
+	VPADDD  (SI)(R8*4), Y2, Y2
+	VMOVDQU Y2, (SI)(R8*4)
+	ADDQ    $+8, R8
+	CMPQ    R8, BX
 	JLT     L8
 
 L7:
-	MOVQ AX, done+56(FP)
+	VMOVDQU Y1, (SI)(BX*4)
+	MOVQ    R9, done+56(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Gesummv_1_avx512_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, a_5 uintptr, b_6 uintptr, alpha_7 int32, beta_8 int32, y_9 uintptr) (done int64)
-TEXT ·kerngen_Gesummv_1_avx512_r4_c1(SB), $80-80
+TEXT ·kerngen_Gesummv_1_avx512_r4_c1(SB), $72-80
 	// line 45 in tiles of 4 rows by 1 chain of 16 lanes, unaligned, masked tail
 	MOVQ      count_0+0(FP), AX
 	ADDQ      $-3, AX
@@ -5618,14 +5381,14 @@ TEXT ·kerngen_Gesummv_1_avx512_r4_c1(SB), $80-80
 	MOVQ      index_1+8(FP), DX
 	SHLQ      $0x02, DX
 	MOVQ      n_2+16(FP), BX
-	IMULQ     DX, BX
-	MOVQ      BX, 8(SP)
-	MOVQ      n_2+16(FP), SI
-	SHLQ      $0x02, SI
-	MOVQ      SI, (SP)
-	MOVQ      y_9+64(FP), DI
-	ADDQ      DI, DX
-	MOVQ      DX, 32(SP)
+	IMULQ     BX, DX
+	MOVQ      DX, 8(SP)
+	SHLQ      $0x02, BX
+	MOVQ      BX, (SP)
+	MOVQ      y_9+64(FP), SI
+	MOVQ      index_1+8(FP), DI
+	LEAQ      (SI)(DI*4), SI
+	MOVQ      SI, 32(SP)
 	MOVQ      $+0, CX
 	VPXORQ    X0, X0, X0
 	VMOVDQU64 constants<>+160(SB), Z1
@@ -5717,9 +5480,6 @@ L3:
 	// tail
 	MOVQ         BX, CX
 	SUBQ         R13, CX
-	MOVQ         $+16, BX
-	CMPQ         CX, BX
-	CMOVQGT      BX, CX
 	MOVLQSX      CX, CX
 	VPBROADCASTD CX, Z19
 	VPCMPD       $0x01, Z19, Z1, K1
@@ -5757,7 +5517,6 @@ L3:
 	VMOVDQA64    Z8, Z17
 	VMOVDQA64    Z9, Z18
 	MOVQ         24(SP), CX
-	MOVQ         xLen_3+24(FP), BX
 
 L5:
 	VEXTRACTI64X4 $0x01, Z10, Y2
@@ -5882,7 +5641,6 @@ L5:
 L1:
 	MOVQ count_0+0(FP), AX
 	ADDQ $-1, AX
-	MOVQ AX, 72(SP)
 	MOVQ x_4+32(FP), DX
 	MOVQ 16(SP), BX
 	MOVQ xLen_3+24(FP), SI
@@ -5939,9 +5697,6 @@ L9:
 	// tail
 	MOVQ         SI, R14
 	SUBQ         R13, R14
-	MOVQ         $+16, AX
-	CMPQ         R14, AX
-	CMOVQGT      AX, R14
 	MOVLQSX      R14, R14
 	VPBROADCASTD R14, Z10
 	VPCMPD       $0x01, Z10, Z1, K1
@@ -5962,7 +5717,6 @@ L9:
 	VMOVDQA64    Z3, Z7
 	VMOVDQA64    Z4, Z8
 	VMOVDQA64    Z5, Z9
-	MOVQ         72(SP), AX
 
 L11:
 	VEXTRACTI64X4 $0x01, Z6, Y2
@@ -6068,9 +5822,6 @@ L15:
 	// tail
 	MOVQ         SI, R14
 	SUBQ         R13, R14
-	MOVQ         $+16, AX
-	CMPQ         R14, AX
-	CMOVQGT      AX, R14
 	MOVLQSX      R14, R14
 	VPBROADCASTD R14, Z6
 	VPCMPD       $0x01, Z6, Z1, K1
@@ -6083,7 +5834,6 @@ L15:
 	VPADDD       Z6, Z3, K1, Z3
 	VMOVDQA64    Z2, Z4
 	VMOVDQA64    Z3, Z5
-	MOVQ         count_0+0(FP), AX
 
 L17:
 	VEXTRACTI64X4 $0x01, Z4, Y2
@@ -6125,7 +5875,7 @@ L13:
 	RET
 
 // func kerngen_Gesummv_1_avx2_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, a_5 uintptr, b_6 uintptr, alpha_7 int32, beta_8 int32, y_9 uintptr) (done int64)
-TEXT ·kerngen_Gesummv_1_avx2_r4_c1(SB), $192-80
+TEXT ·kerngen_Gesummv_1_avx2_r4_c1(SB), $184-80
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
@@ -6139,14 +5889,14 @@ TEXT ·kerngen_Gesummv_1_avx2_r4_c1(SB), $192-80
 	MOVQ  index_1+8(FP), DX
 	SHLQ  $0x02, DX
 	MOVQ  n_2+16(FP), BX
-	IMULQ DX, BX
-	MOVQ  BX, 8(R14)
-	MOVQ  n_2+16(FP), SI
-	SHLQ  $0x02, SI
-	MOVQ  SI, (R14)
-	MOVQ  y_9+64(FP), DI
-	ADDQ  DI, DX
-	MOVQ  DX, 104(R14)
+	IMULQ BX, DX
+	MOVQ  DX, 8(R14)
+	SHLQ  $0x02, BX
+	MOVQ  BX, (R14)
+	MOVQ  y_9+64(FP), SI
+	MOVQ  index_1+8(FP), DI
+	LEAQ  (SI)(DI*4), SI
+	MOVQ  SI, 104(R14)
 	MOVQ  $+0, CX
 	CMPQ  CX, AX
 	JGE   L1
@@ -6244,9 +5994,6 @@ L3:
 	// tail
 	MOVQ         CX, BX
 	SUBQ         R10, BX
-	MOVQ         $+8, CX
-	CMPQ         BX, CX
-	CMOVQGT      CX, BX
 	MOVLQSX      BX, BX
 	VMOVQ        BX, X8
 	VPBROADCASTD X8, Y8
@@ -6288,7 +6035,6 @@ L3:
 	VBLENDVPS    Y8, Y9, Y7, Y15
 	VMOVDQA      Y0, Y8
 	VMOVDQA      Y1, Y9
-	MOVQ         xLen_3+24(FP), CX
 	MOVQ         b_6+48(FP), BX
 
 L5:
@@ -6409,7 +6155,6 @@ L1:
 
 L8:
 	// 2 rows
-	MOVQ    CX, 152(R14)
 	MOVQ    (R14), SI
 	IMULQ   CX, SI
 	ADDQ    8(R14), SI
@@ -6466,9 +6211,6 @@ L9:
 	// tail
 	MOVQ         R13, AX
 	SUBQ         R12, AX
-	MOVQ         $+8, CX
-	CMPQ         AX, CX
-	CMOVQGT      CX, AX
 	MOVLQSX      AX, AX
 	VMOVQ        AX, X10
 	VPBROADCASTD X10, Y10
@@ -6491,7 +6233,6 @@ L9:
 	VBLENDVPS    Y10, Y13, Y4, Y8
 	VBLENDVPS    Y10, Y11, Y5, Y9
 	MOVQ         144(R14), AX
-	MOVQ         152(R14), CX
 
 L11:
 	VEXTRACTI128 $0x01, Y6, X2
@@ -6597,9 +6338,6 @@ L15:
 	// tail
 	MOVQ         SI, R13
 	SUBQ         R12, R13
-	MOVQ         $+8, AX
-	CMPQ         R13, AX
-	CMOVQGT      AX, R13
 	MOVLQSX      R13, R13
 	VMOVQ        R13, X6
 	VPBROADCASTD X6, Y6
@@ -6613,7 +6351,6 @@ L15:
 	VPADDD       Y7, Y3, Y7
 	VBLENDVPS    Y6, Y8, Y2, Y4
 	VBLENDVPS    Y6, Y7, Y3, Y5
-	MOVQ         count_0+0(FP), AX
 
 L17:
 	VEXTRACTI128 $0x01, Y4, X2
@@ -6653,131 +6390,136 @@ L13:
 // func kerngen_Gesummv_2_avx512_c2(count_0 int64, ax_1 int32, bx_2 int32, index_3 int64, x_4 uintptr, i_5 int64, n_6 int64, a_7 uintptr, b_8 uintptr) (done int64, carried1 int32, carried2 int32)
 TEXT ·kerngen_Gesummv_2_avx512_c2(SB), NOSPLIT, $0-80
 	// line 45 in 2 chains of 16 lanes, peel, masked tail
-	MOVQ    index_3+16(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    x_4+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	SHRQ    $0x02, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+384
-	CMOVQLT SI, DX
-	VPXORQ  X0, X0, X0
-	VPXORQ  X1, X1, X1
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ   $+0, AX
+	VPXORQ X0, X0, X0
+	VPXORQ X1, X1, X1
+	MOVQ   count_0+0(FP), CX
+	CMPQ   CX, $+384
+	JLT    L1
+	MOVQ   index_3+16(FP), DX
+	SHLQ   $0x02, DX
+	MOVQ   x_4+24(FP), BX
+	MOVQ   index_3+16(FP), SI
+	LEAQ   (BX)(SI*4), DI
+	MOVQ   DI, R8
+	NEGQ   R8
+	ANDQ   $+63, R8
+	SHRQ   $0x02, R8
+	MOVQ   $+0, AX
+	VPXORQ X0, X0, X0
+	VPXORQ X1, X1, X1
+	CMPQ   R8, $+0
+	JLE    L3
 
 	// head
-	MOVLQSX      DX, DI
-	VPBROADCASTD DI, Z2
+	MOVLQSX      R8, R9
+	VPBROADCASTD R9, Z2
 	VMOVDQU64    constants<>+160(SB), Z3
 	VPCMPD       $0x01, Z2, Z3, K1
-	VMOVDQU64    (CX), Z2
+	VMOVDQU64    (DI), Z2
 	MOVQ         a_7+48(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
-	MOVQ         i_5+32(FP), R9
-	SHLQ         $0x02, R9
-	MOVQ         n_6+40(FP), R10
-	IMULQ        R10, R9
-	VPMULLD      (R8)(R9*1), Z2, Z4
-	MOVQ         b_8+56(FP), R8
-	MOVQ         AX, R11
-	ADDQ         R8, R11
-	VPMULLD      (R11)(R9*1), Z2, Z2
+	MOVQ         DX, R9
+	ADDQ         DI, R9
+	MOVQ         i_5+32(FP), R10
+	SHLQ         $0x02, R10
+	MOVQ         n_6+40(FP), R11
+	IMULQ        R11, R10
+	VPMULLD      (R9)(R10*1), Z2, Z4
+	MOVQ         b_8+56(FP), R9
+	ADDQ         R9, DX
+	VPMULLD      (DX)(R10*1), Z2, Z2
 	VMOVDQU32.Z  Z4, K1, Z0
 	VMOVDQU32.Z  Z2, K1, Z1
-	MOVQ         DX, SI
+	MOVQ         R8, AX
 
+L3:
 L1:
-	LEAQ    -31(BX), DX
+	LEAQ    -31(CX), DX
+	MOVQ    x_4+24(FP), BX
+	MOVQ    index_3+16(FP), SI
+	LEAQ    (BX)(SI*4), BX
 	MOVQ    i_5+32(FP), DI
 	SHLQ    $0x02, DI
 	MOVQ    n_6+40(FP), R8
 	IMULQ   R8, DI
-	ADDQ    DI, AX
+	LEAQ    (DI)(SI*4), SI
 	MOVQ    a_7+48(FP), DI
-	MOVQ    AX, R8
+	MOVQ    SI, R8
 	ADDQ    DI, R8
 	MOVQ    b_8+56(FP), DI
-	ADDQ    DI, AX
+	ADDQ    DI, SI
 	VPXORQ  X2, X2, X2
 	VPXORQ  X3, X3, X3
-	CMPQ    SI, DX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 2 chains of 16 lanes
 	// for j, v := range x {
-	VMOVDQU64 (CX)(SI*4), Z4
+	VMOVDQU64 (BX)(AX*4), Z4
 
 	// ax += a[i*n+j] * v
-	VPMULLD   (R8)(SI*4), Z4, Z5
-	VMOVDQU64 64(CX)(SI*4), Z6
-	VPMULLD   64(R8)(SI*4), Z6, Z7
+	VPMULLD   (R8)(AX*4), Z4, Z5
+	VMOVDQU64 64(BX)(AX*4), Z6
+	VPMULLD   64(R8)(AX*4), Z6, Z7
 	VPADDD    Z5, Z2, Z2
 	VPADDD    Z7, Z0, Z0
 
 	// bx += b[i*n+j] * v
-	VPMULLD (AX)(SI*4), Z4, Z4
-	VPMULLD 64(AX)(SI*4), Z6, Z5
+	VPMULLD (SI)(AX*4), Z4, Z4
+	VPMULLD 64(SI)(AX*4), Z6, Z5
 	VPADDD  Z4, Z3, Z3
 	VPADDD  Z5, Z1, Z1
-	ADDQ    $+32, SI
-	CMPQ    SI, DX
-	JLT     L4
-
-L3:
-	VPADDD Z0, Z2, Z0
-	VPADDD Z1, Z3, Z1
-	LEAQ   -15(BX), DX
-	CMPQ   SI, DX
-	JGE    L5
-
-L6:
-	// 1 chain
-	VMOVDQU64 (CX)(SI*4), Z2
-	VPMULLD   (R8)(SI*4), Z2, Z3
-	VPADDD    Z3, Z0, Z0
-	VPMULLD   (AX)(SI*4), Z2, Z2
-	VPADDD    Z2, Z1, Z1
-	ADDQ      $+16, SI
-	CMPQ      SI, DX
-	JLT       L6
+	ADDQ    $+32, AX
+	CMPQ    AX, DX
+	JLT     L6
 
 L5:
-	MOVQ      SI, DX
+	VPADDD Z0, Z2, Z0
+	VPADDD Z1, Z3, Z1
+	LEAQ   -15(CX), DX
+	CMPQ   AX, DX
+	JGE    L7
+
+L8:
+	// 1 chain
+	VMOVDQU64 (BX)(AX*4), Z2
+	VPMULLD   (R8)(AX*4), Z2, Z3
+	VPADDD    Z3, Z0, Z0
+	VPMULLD   (SI)(AX*4), Z2, Z2
+	VPADDD    Z2, Z1, Z1
+	ADDQ      $+16, AX
+	CMPQ      AX, DX
+	JLT       L8
+
+L7:
+	MOVQ      AX, DX
 	VMOVDQA64 Z0, Z2
 	VMOVDQA64 Z1, Z3
-	CMPQ      SI, BX
-	JGE       L7
+	CMPQ      AX, CX
+	JGE       L9
 
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+16, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	MOVLQSX      BX, DI
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	MOVLQSX      DI, DI
 	VPBROADCASTD DI, Z4
 	VMOVDQU64    constants<>+160(SB), Z5
 	VPCMPD       $0x01, Z4, Z5, K1
-	VMOVDQU32.Z  (CX)(SI*4), K1, Z4
-	VMOVDQU32.Z  (R8)(SI*4), K1, Z5
+	VMOVDQU32.Z  (BX)(AX*4), K1, Z4
+	VMOVDQU32.Z  (R8)(AX*4), K1, Z5
 	VPMULLD      Z5, Z4, Z5
-	VMOVDQU32.Z  (AX)(SI*4), K1, Z6
+	VMOVDQU32.Z  (SI)(AX*4), K1, Z6
 	VPMULLD      Z6, Z4, Z4
 	VPADDD       Z5, Z0, K1, Z0
 	VPADDD       Z4, Z1, K1, Z1
-	LEAQ         (SI)(BX*1), DX
+	MOVQ         CX, DX
 	VMOVDQA64    Z0, Z2
 	VMOVDQA64    Z1, Z3
 
-L7:
+L9:
 	VEXTRACTI64X4 $0x01, Z2, Y0
 	VPADDD        Z0, Z2, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
@@ -6813,149 +6555,154 @@ L7:
 // func kerngen_Gesummv_2_avx2_c4(count_0 int64, ax_1 int32, bx_2 int32, index_3 int64, x_4 uintptr, i_5 int64, n_6 int64, a_7 uintptr, b_8 uintptr) (done int64, carried1 int32, carried2 int32)
 TEXT ·kerngen_Gesummv_2_avx2_c4(SB), NOSPLIT, $0-80
 	// line 45 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    index_3+16(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    x_4+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+31, DX
-	SHRQ    $0x02, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+192
-	CMOVQLT SI, DX
-	VPXOR   X0, X0, X0
-	VPXOR   X1, X1, X1
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ  $+0, AX
+	VPXOR X0, X0, X0
+	VPXOR X1, X1, X1
+	MOVQ  count_0+0(FP), CX
+	CMPQ  CX, $+192
+	JLT   L1
+	MOVQ  index_3+16(FP), DX
+	SHLQ  $0x02, DX
+	MOVQ  x_4+24(FP), BX
+	MOVQ  index_3+16(FP), SI
+	LEAQ  (BX)(SI*4), DI
+	MOVQ  DI, R8
+	NEGQ  R8
+	ANDQ  $+31, R8
+	SHRQ  $0x02, R8
+	MOVQ  $+0, AX
+	VPXOR X0, X0, X0
+	VPXOR X1, X1, X1
+	CMPQ  R8, $+0
+	JLE   L3
 
 	// head
-	MOVLQSX      DX, DI
-	VMOVQ        DI, X2
+	MOVLQSX      R8, R9
+	VMOVQ        R9, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     constants<>+224(SB), Y2, Y2
-	VMOVDQU      (CX), Y3
+	VMOVDQU      (DI), Y3
 	MOVQ         a_7+48(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
-	MOVQ         i_5+32(FP), R9
-	SHLQ         $0x02, R9
-	MOVQ         n_6+40(FP), R10
-	IMULQ        R10, R9
-	VPMULLD      (R8)(R9*1), Y3, Y4
-	MOVQ         b_8+56(FP), R8
-	MOVQ         AX, R11
-	ADDQ         R8, R11
-	VPMULLD      (R11)(R9*1), Y3, Y3
+	MOVQ         DX, R9
+	ADDQ         DI, R9
+	MOVQ         i_5+32(FP), R10
+	SHLQ         $0x02, R10
+	MOVQ         n_6+40(FP), R11
+	IMULQ        R11, R10
+	VPMULLD      (R9)(R10*1), Y3, Y4
+	MOVQ         b_8+56(FP), R9
+	ADDQ         R9, DX
+	VPMULLD      (DX)(R10*1), Y3, Y3
 	VPAND        Y2, Y4, Y0
 	VPAND        Y2, Y3, Y1
-	MOVQ         DX, SI
+	MOVQ         R8, AX
 
+L3:
 L1:
-	LEAQ    -31(BX), DX
+	LEAQ    -31(CX), DX
+	MOVQ    x_4+24(FP), BX
+	MOVQ    index_3+16(FP), SI
+	LEAQ    (BX)(SI*4), BX
 	MOVQ    i_5+32(FP), DI
 	SHLQ    $0x02, DI
 	MOVQ    n_6+40(FP), R8
 	IMULQ   R8, DI
-	ADDQ    DI, AX
+	LEAQ    (DI)(SI*4), SI
 	MOVQ    a_7+48(FP), DI
-	MOVQ    AX, R8
+	MOVQ    SI, R8
 	ADDQ    DI, R8
 	MOVQ    b_8+56(FP), DI
-	ADDQ    DI, AX
+	ADDQ    DI, SI
 	VPXOR   X2, X2, X2
 	VPXOR   X3, X3, X3
 	VPXOR   X4, X4, X4
 	VPXOR   X5, X5, X5
 	VPXOR   X6, X6, X6
 	VPXOR   X7, X7, X7
-	CMPQ    SI, DX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// for j, v := range x {
-	VMOVDQU (CX)(SI*4), Y8
+	VMOVDQU (BX)(AX*4), Y8
 
 	// ax += a[i*n+j] * v
-	VPMULLD (R8)(SI*4), Y8, Y9
-	VMOVDQU 32(CX)(SI*4), Y10
-	VPMULLD 32(R8)(SI*4), Y10, Y11
-	VMOVDQU 64(CX)(SI*4), Y12
-	VPMULLD 64(R8)(SI*4), Y12, Y13
+	VPMULLD (R8)(AX*4), Y8, Y9
+	VMOVDQU 32(BX)(AX*4), Y10
+	VPMULLD 32(R8)(AX*4), Y10, Y11
+	VMOVDQU 64(BX)(AX*4), Y12
+	VPMULLD 64(R8)(AX*4), Y12, Y13
 	VPADDD  Y9, Y2, Y2
 	VPADDD  Y11, Y3, Y3
-	VMOVDQU 96(CX)(SI*4), Y9
-	VPMULLD 96(R8)(SI*4), Y9, Y11
+	VMOVDQU 96(BX)(AX*4), Y9
+	VPMULLD 96(R8)(AX*4), Y9, Y11
 	VPADDD  Y13, Y4, Y4
 	VPADDD  Y11, Y0, Y0
 
 	// bx += b[i*n+j] * v
-	VPMULLD (AX)(SI*4), Y8, Y8
-	VPMULLD 32(AX)(SI*4), Y10, Y10
-	VPMULLD 64(AX)(SI*4), Y12, Y11
-	VPMULLD 96(AX)(SI*4), Y9, Y9
+	VPMULLD (SI)(AX*4), Y8, Y8
+	VPMULLD 32(SI)(AX*4), Y10, Y10
+	VPMULLD 64(SI)(AX*4), Y12, Y11
+	VPMULLD 96(SI)(AX*4), Y9, Y9
 	VPADDD  Y8, Y5, Y5
 	VPADDD  Y10, Y6, Y6
 	VPADDD  Y11, Y7, Y7
 	VPADDD  Y9, Y1, Y1
-	ADDQ    $+32, SI
-	CMPQ    SI, DX
-	JLT     L4
+	ADDQ    $+32, AX
+	CMPQ    AX, DX
+	JLT     L6
 
-L3:
+L5:
 	VPADDD Y4, Y2, Y2
 	VPADDD Y0, Y3, Y0
 	VPADDD Y0, Y2, Y0
 	VPADDD Y7, Y5, Y2
 	VPADDD Y1, Y6, Y1
 	VPADDD Y1, Y2, Y1
-	LEAQ   -7(BX), DX
-	CMPQ   SI, DX
-	JGE    L5
+	LEAQ   -7(CX), DX
+	CMPQ   AX, DX
+	JGE    L7
 
-L6:
+L8:
 	// 1 chain
-	VMOVDQU (CX)(SI*4), Y2
-	VPMULLD (R8)(SI*4), Y2, Y3
+	VMOVDQU (BX)(AX*4), Y2
+	VPMULLD (R8)(AX*4), Y2, Y3
 	VPADDD  Y3, Y0, Y0
-	VPMULLD (AX)(SI*4), Y2, Y2
+	VPMULLD (SI)(AX*4), Y2, Y2
 	VPADDD  Y2, Y1, Y1
-	ADDQ    $+8, SI
-	CMPQ    SI, DX
-	JLT     L6
+	ADDQ    $+8, AX
+	CMPQ    AX, DX
+	JLT     L8
 
-L5:
-	MOVQ    SI, DX
+L7:
+	MOVQ    AX, DX
 	VMOVDQA Y0, Y2
 	VMOVDQA Y1, Y3
-	CMPQ    SI, BX
-	JGE     L7
+	CMPQ    AX, CX
+	JGE     L9
 
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+8, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	MOVLQSX      BX, DI
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	MOVLQSX      DI, DI
 	VMOVQ        DI, X4
 	VPBROADCASTD X4, Y4
 	VPCMPGTD     constants<>+224(SB), Y4, Y4
-	VPMASKMOVD   (CX)(SI*4), Y4, Y5
-	VPMASKMOVD   (R8)(SI*4), Y4, Y6
+	VPMASKMOVD   (BX)(AX*4), Y4, Y5
+	VPMASKMOVD   (R8)(AX*4), Y4, Y6
 	VPMULLD      Y6, Y5, Y6
 	VPADDD       Y6, Y0, Y6
-	VPMASKMOVD   (AX)(SI*4), Y4, Y7
+	VPMASKMOVD   (SI)(AX*4), Y4, Y7
 	VPMULLD      Y7, Y5, Y5
 	VPADDD       Y5, Y1, Y5
 	VBLENDVPS    Y4, Y6, Y0, Y2
 	VBLENDVPS    Y4, Y5, Y1, Y3
-	LEAQ         (SI)(BX*1), DX
+	MOVQ         CX, DX
 
-L7:
+L9:
 	VEXTRACTI128 $0x01, Y2, X0
 	VPADDD       Y0, Y2, Y0
 	VPSRLDQ      $0x08, X0, X1
@@ -6989,15 +6736,12 @@ TEXT ·kerngen_SparseMul_1_avx512_c1(SB), $32-104
 	// line 61 in 1 chain of 16 lanes, unaligned, masked tail
 	MOVLQZX      value_9+72(FP), AX
 	VPBROADCASTD AX, Z0
-	MOVQ         index_1+8(FP), AX
-	SHLQ         $0x02, AX
-	MOVQ         rowStart_2+16(FP), CX
-	ADDQ         CX, AX
-	MOVQ         AX, (SP)
+	MOVQ         rowStart_2+16(FP), AX
 	MOVQ         index_1+8(FP), CX
-	SHLQ         $0x03, CX
+	LEAQ         (AX)(CX*4), AX
+	MOVQ         AX, (SP)
 	MOVQ         y_11+88(FP), DX
-	ADDQ         DX, CX
+	LEAQ         (DX)(CX*8), CX
 	MOVQ         CX, 24(SP)
 	MOVQ         $+0, BX
 	MOVQ         $+0, SI
@@ -7062,13 +6806,10 @@ L2:
 	CMOVQEQ   DX, R8
 	MOVQ      R8, 8(SP)
 	LEAQ      -15(R8), R11
-	MOVQ      R9, R13
-	SHLQ      $0x03, R13
-	MOVQ      values_7+56(FP), R14
-	ADDQ      R14, R13
-	SHLQ      $0x02, R9
+	MOVQ      values_7+56(FP), R13
+	LEAQ      (R13)(R9*8), R14
 	MOVQ      cols_8+64(FP), DI
-	ADDQ      DI, R9
+	LEAQ      (DI)(R9*4), R9
 	MOVQ      DX, R8
 	VMOVDQA64 Z1, Z4
 	VMOVDQA64 Z1, Z5
@@ -7091,8 +6832,8 @@ L4:
 	KMOVW         K3, K4
 	VPXORQ        X6, X6, X6
 	VPGATHERDQ    (CX)(Y7*8), K4, Z6
-	VFMADD231PD   (R13)(R8*8), Z8, Z4
-	VFMADD231PD   64(R13)(R8*8), Z6, Z5
+	VFMADD231PD   (R14)(R8*8), Z8, Z4
+	VFMADD231PD   64(R14)(R8*8), Z6, Z5
 	ADDQ          $+16, R8
 	CMPQ          R8, R11
 	JLT           L4
@@ -7108,16 +6849,14 @@ L3:
 	JGE       L5
 
 	// tail
-	SUBQ          R8, R12
-	MOVQ          $+16, DI
-	CMPQ          R12, DI
-	CMOVQGT       DI, R12
-	MOVLQSX       R12, R11
-	VPBROADCASTD  R11, Z8
+	MOVQ          R12, DI
+	SUBQ          R8, DI
+	MOVLQSX       DI, DI
+	VPBROADCASTD  DI, Z8
 	VPCMPD        $0x01, Z8, Z2, K4
 	KSHIFTRW      $0x08, K4, K5
-	VMOVDQU64.Z   (R13)(R8*8), K4, Z8
-	VMOVDQU64.Z   64(R13)(R8*8), K5, Z9
+	VMOVDQU64.Z   (R14)(R8*8), K4, Z8
+	VMOVDQU64.Z   64(R14)(R8*8), K5, Z9
 	VMOVDQU32.Z   (R9)(R8*4), K4, Z10
 	VPCMPUD       $0x01, Z10, Z0, K6
 	KORW          K2, K6, K6
@@ -7137,8 +6876,7 @@ L3:
 	KANDW         K6, K4, K1
 	KANDNW        K2, K4, K2
 	KORW          K1, K2, K3
-	LEAQ          (R8)(R12*1), R8
-	MOVQ          R8, DI
+	MOVQ          R12, DI
 	MOVQ          R10, R11
 	KXORQ         K1, K1, K1
 
@@ -7181,15 +6919,12 @@ TEXT ·kerngen_SparseMul_1_avx2_c2(SB), $152-104
 	VPBROADCASTD X0, Y0
 	VPXOR        constants<>+256(SB), Y0, Y0
 	VMOVDQU      Y0, 32(R14)
-	MOVQ         index_1+8(FP), AX
-	SHLQ         $0x02, AX
-	MOVQ         rowStart_2+16(FP), CX
-	ADDQ         CX, AX
-	MOVQ         AX, (R14)
+	MOVQ         rowStart_2+16(FP), AX
 	MOVQ         index_1+8(FP), CX
-	SHLQ         $0x03, CX
+	LEAQ         (AX)(CX*4), AX
+	MOVQ         AX, (R14)
 	MOVQ         y_11+88(FP), DX
-	ADDQ         DX, CX
+	LEAQ         (DX)(CX*8), CX
 	MOVQ         CX, 112(R14)
 	MOVQ         $+0, DX
 	MOVQ         $+0, BX
@@ -7252,13 +6987,10 @@ L2:
 	CMOVQEQ R10, DI
 	MOVQ    DI, 96(R14)
 	LEAQ    -15(DI), R12
-	MOVQ    R8, R13
-	SHLQ    $0x03, R13
-	MOVQ    values_7+56(FP), SI
-	ADDQ    SI, R13
-	SHLQ    $0x02, R8
-	MOVQ    cols_8+64(FP), SI
-	ADDQ    SI, R8
+	MOVQ    values_7+56(FP), R13
+	LEAQ    (R13)(R8*8), SI
+	MOVQ    cols_8+64(FP), R11
+	LEAQ    (R11)(R8*4), R8
 	MOVQ    R10, DI
 	VMOVDQA Y0, Y5
 	VMOVDQA Y0, Y6
@@ -7305,10 +7037,10 @@ L4:
 	VMOVDQA      Y13, Y11
 	VPXOR        X12, X12, X12
 	VPGATHERDQ   Y11, (CX)(X0*8), Y12
-	VFMADD231PD  (R13)(DI*8), Y1, Y5
-	VFMADD231PD  32(R13)(DI*8), Y10, Y6
-	VFMADD231PD  64(R13)(DI*8), Y15, Y7
-	VFMADD231PD  96(R13)(DI*8), Y12, Y8
+	VFMADD231PD  (SI)(DI*8), Y1, Y5
+	VFMADD231PD  32(SI)(DI*8), Y10, Y6
+	VFMADD231PD  64(SI)(DI*8), Y15, Y7
+	VFMADD231PD  96(SI)(DI*8), Y12, Y8
 	ADDQ         $+16, DI
 	VMOVDQU      64(R14), Y1
 	VMOVDQU      constants<>+96(SB), Y0
@@ -7341,8 +7073,8 @@ L6:
 	VMOVDQA      Y9, Y7
 	VPXOR        X10, X10, X10
 	VPGATHERDQ   Y7, (CX)(X8*8), Y10
-	VFMADD231PD  (R13)(DI*8), Y12, Y5
-	VFMADD231PD  32(R13)(DI*8), Y10, Y6
+	VFMADD231PD  (SI)(DI*8), Y12, Y5
+	VFMADD231PD  32(SI)(DI*8), Y10, Y6
 	ADDQ         $+8, DI
 	CMPQ         DI, R12
 	JLT          L6
@@ -7353,24 +7085,22 @@ L5:
 	VMOVDQA Y6, Y8
 	VMOVDQA Y1, Y9
 	MOVQ    R9, R12
-	MOVQ    96(R14), SI
-	CMPQ    DI, SI
+	MOVQ    96(R14), R11
+	CMPQ    DI, R11
 	JGE     L7
 
 	// tail
-	SUBQ         DI, SI
-	MOVQ         $+8, R10
-	CMPQ         SI, R10
-	CMOVQGT      R10, SI
-	MOVLQSX      SI, R12
-	VMOVQ        R12, X10
+	MOVQ         R11, R10
+	SUBQ         DI, R10
+	MOVLQSX      R10, R10
+	VMOVQ        R10, X10
 	VPBROADCASTD X10, Y10
 	VPCMPGTD     constants<>+224(SB), Y10, Y10
 	VPMOVSXDQ    X10, Y11
 	VEXTRACTI128 $0x01, Y10, X12
 	VPMOVSXDQ    X12, Y12
-	VPMASKMOVQ   (R13)(DI*8), Y11, Y13
-	VPMASKMOVQ   32(R13)(DI*8), Y12, Y14
+	VPMASKMOVQ   (SI)(DI*8), Y11, Y13
+	VPMASKMOVQ   32(SI)(DI*8), Y12, Y14
 	VPMASKMOVD   (R8)(DI*4), Y10, Y15
 	VPXOR        Y2, Y15, Y7
 	VPCMPGTD     Y3, Y7, Y7
@@ -7391,8 +7121,7 @@ L5:
 	VBLENDVPD    Y11, Y13, Y5, Y7
 	VBLENDVPD    Y12, Y14, Y6, Y0
 	VBLENDVPS    Y10, Y8, Y1, Y9
-	LEAQ         (DI)(SI*1), SI
-	MOVQ         SI, R10
+	MOVQ         R11, R10
 	VMOVDQA      Y0, Y8
 	MOVQ         R9, R12
 	VMOVDQU      constants<>+96(SB), Y0
@@ -7434,14 +7163,11 @@ TEXT ·kerngen_SparseMul_2_avx512_c2(SB), NOSPLIT, $0-72
 	VPBROADCASTD AX, Z0
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-31, AX
-	MOVQ         value_2+16(FP), CX
-	SHLQ         $0x03, CX
-	MOVQ         values_3+24(FP), DX
-	ADDQ         DX, CX
+	MOVQ         values_3+24(FP), CX
 	MOVQ         value_2+16(FP), DX
-	SHLQ         $0x02, DX
+	LEAQ         (CX)(DX*8), CX
 	MOVQ         cols_4+32(FP), BX
-	ADDQ         BX, DX
+	LEAQ         (BX)(DX*4), DX
 	MOVQ         $+0, SI
 	VPBROADCASTQ words<>+0(SB), Z1
 	VPBROADCASTQ words<>+0(SB), Z2
@@ -7588,14 +7314,11 @@ TEXT ·kerngen_SparseMul_2_avx2_c2(SB), NOSPLIT, $0-72
 	VPXOR        constants<>+256(SB), Y0, Y0
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-15, AX
-	MOVQ         value_2+16(FP), CX
-	SHLQ         $0x03, CX
-	MOVQ         values_3+24(FP), DX
-	ADDQ         DX, CX
+	MOVQ         values_3+24(FP), CX
 	MOVQ         value_2+16(FP), DX
-	SHLQ         $0x02, DX
+	LEAQ         (CX)(DX*8), CX
 	MOVQ         cols_4+32(FP), BX
-	ADDQ         BX, DX
+	LEAQ         (BX)(DX*4), DX
 	MOVQ         $+0, SI
 	VMOVDQU      constants<>+96(SB), Y3
 	VMOVDQU      constants<>+96(SB), Y4
@@ -7760,10 +7483,9 @@ TEXT ·kerngen_SparseMul_1_avx512_c1_ahead(SB), $8-80
 	// line 61 in 1 chain of 16 lanes, unaligned, masked tail
 	MOVLQZX      value_8+64(FP), AX
 	VPBROADCASTD AX, Z0
-	MOVQ         index_1+8(FP), AX
-	SHLQ         $0x02, AX
-	MOVQ         rowStart_2+16(FP), CX
-	ADDQ         CX, AX
+	MOVQ         rowStart_2+16(FP), AX
+	MOVQ         index_1+8(FP), CX
+	LEAQ         (AX)(CX*4), AX
 	MOVQ         $+0, BX
 	MOVQ         $+0, SI
 	MOVQ         count_0+0(FP), CX
@@ -7822,9 +7544,8 @@ L2:
 	CMOVQEQ DX, DI
 	MOVQ    DI, (SP)
 	LEAQ    -15(DI), R10
-	SHLQ    $0x02, R8
 	MOVQ    cols_7+56(FP), R12
-	ADDQ    R12, R8
+	LEAQ    (R12)(R8*4), R8
 	MOVQ    DX, DI
 	KMOVQ   K1, K2
 	MOVQ    SI, R13
@@ -7848,12 +7569,10 @@ L3:
 	JGE   L5
 
 	// tail
-	SUBQ         DI, R11
-	MOVQ         $+16, R10
-	CMPQ         R11, R10
-	CMOVQGT      R10, R11
-	MOVLQSX      R11, R12
-	VPBROADCASTD R12, Z2
+	MOVQ         R11, R10
+	SUBQ         DI, R10
+	MOVLQSX      R10, R10
+	VPBROADCASTD R10, Z2
 	VPCMPD       $0x01, Z2, Z1, K4
 	VMOVDQU32.Z  (R8)(DI*4), K4, Z2
 	VPCMPUD      $0x01, Z2, Z0, K5
@@ -7861,8 +7580,7 @@ L3:
 	KANDW        K5, K4, K5
 	KANDNW       K2, K4, K2
 	KORW         K5, K2, K3
-	LEAQ         (DI)(R11*1), DI
-	MOVQ         DI, R10
+	MOVQ         R11, R10
 	MOVQ         R13, R12
 
 L5:
@@ -7890,10 +7608,9 @@ TEXT ·kerngen_SparseMul_1_avx2_c1_ahead(SB), $8-80
 	VMOVQ        AX, X0
 	VPBROADCASTD X0, Y0
 	VPXOR        constants<>+256(SB), Y0, Y0
-	MOVQ         index_1+8(FP), AX
-	SHLQ         $0x02, AX
-	MOVQ         rowStart_2+16(FP), CX
-	ADDQ         CX, AX
+	MOVQ         rowStart_2+16(FP), AX
+	MOVQ         index_1+8(FP), CX
+	LEAQ         (AX)(CX*4), AX
 	MOVQ         $+0, BX
 	MOVQ         $+0, SI
 	MOVQ         count_0+0(FP), CX
@@ -7953,9 +7670,8 @@ L2:
 	CMOVQEQ DX, DI
 	MOVQ    DI, (SP)
 	LEAQ    -7(DI), R10
-	SHLQ    $0x02, R8
 	MOVQ    cols_7+56(FP), R12
-	ADDQ    R12, R8
+	LEAQ    (R12)(R8*4), R8
 	MOVQ    DX, DI
 	VMOVDQA Y2, Y4
 	MOVQ    SI, R13
@@ -7980,12 +7696,10 @@ L3:
 	JGE     L5
 
 	// tail
-	SUBQ         DI, R11
-	MOVQ         $+8, R10
-	CMPQ         R11, R10
-	CMOVQGT      R10, R11
-	MOVLQSX      R11, R12
-	VMOVQ        R12, X6
+	MOVQ         R11, R10
+	SUBQ         DI, R10
+	MOVLQSX      R10, R10
+	VMOVQ        R10, X6
 	VPBROADCASTD X6, Y6
 	VPCMPGTD     Y3, Y6, Y6
 	VPMASKMOVD   (R8)(DI*4), Y6, Y7
@@ -7993,8 +7707,7 @@ L3:
 	VPCMPGTD     Y0, Y7, Y7
 	VPOR         Y7, Y4, Y7
 	VBLENDVPS    Y6, Y7, Y4, Y5
-	LEAQ         (DI)(R11*1), DI
-	MOVQ         DI, R10
+	MOVQ         R11, R10
 	MOVQ         R13, R12
 
 L5:

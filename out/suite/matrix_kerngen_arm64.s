@@ -5,185 +5,188 @@
 #include "textflag.h"
 
 // func kerngen_MatMul_1_neon_r6_c4(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 kerngenPointer, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, index_8 int64, n_9 int64, a_10 kerngenPointer, b_11 kerngenPointer, c_12 kerngenPointer) (done int64)
-TEXT ·kerngen_MatMul_1_neon_r6_c4(SB), $120-112
+TEXT ·kerngen_MatMul_1_neon_r6_c4(SB), $104-112
 	// line 8 in tiles of 6 rows by 4 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD n_9+72(FP), R0
 	LSL $3, R0, R1
 	MOVD R1, 16(RSP)
-	MOVD columns_1+8(FP), R2
-	MOVD $0, R3
-	CMP $2, R2
-	CSEL LT, R2, R3, R4
-	MOVD R4, 96(RSP)
-	MOVD column_0+0(FP), R5
-	LSL $3, R5, R6
-	MOVD R3, R12
-	MOVD packRows_7+56(FP), R7
-	MOVD b_11+88(FP), R8
-	MOVD panel_4+32(FP), R9
-	MOVD panelStart_5+40(FP), R10
-	MOVD panelStride_6+48(FP), R11
-	CMP R7, R12
+	MOVD $0, R10
+	MOVD packRows_7+56(FP), R2
+	MOVD columns_1+8(FP), R3
+	MOVD b_11+88(FP), R4
+	MOVD $0, R5
+	MOVD column_0+0(FP), R6
+	MOVD panel_4+32(FP), R7
+	MOVD panelStart_5+40(FP), R8
+	MOVD panelStride_6+48(FP), R9
+	CMP R2, R10
 	BGE L1
 
 L2:
 	// pack b
-	MUL R12, R1, R13
-	MUL R12, R11, R14
-	ADD R14, R10, R14
-	MOVD R3, R15
-	CMP $2, R2
+	MUL R10, R1, R11
+	MUL R10, R9, R12
+	ADD R12, R8, R12
+	MOVD R5, R13
+	CMP $2, R3
 	BLT L3
-	ADD R13, R6, R16
-	ADD $-2, R2, R19
-	ADD R19<<3, R16, R20
-	ADD R8, R20, R20
-	FMOVQ (R20), F0
-	ADD $-4, R2, R20
-	ADD R8, R16, R16
-	ADD R9, R14, R21
-	MOVD R3, R15
-	CMP R20, R15
+	ADD R6<<3, R11, R14
+	ADD $-2, R3, R15
+	ADD R15<<3, R14, R16
+	ADD R4, R16, R16
+	FMOVQ (R16), F0
+	ADD $-4, R3, R16
+	ADD R4, R14, R14
+	ADD R7, R12, R19
+	MOVD R5, R13
+	CMP R16, R13
 	BGE L5
 	NOP
 	PCALIGN $16
 
 L6:
 	// 2 chains of 2 lanes
-	ADD R15<<3, R16, R22
-	FLDPQ (R22), (F1, F2)
-	ADD R15<<3, R21, R22
-	FSTPQ (F1, F2), (R22)
-	ADD $4, R15, R15
-	CMP R20, R15
+	ADD R13<<3, R14, R20
+	FLDPQ (R20), (F1, F2)
+	ADD R13<<3, R19, R20
+	FSTPQ (F1, F2), (R20)
+	ADD $4, R13, R13
+	CMP R16, R13
 	BLT L6
 
 L5:
-	CMP R19, R15
+	CMP R15, R13
 	BGE L7
 
 L8:
 	// 1 chain
-	ADD R15<<3, R16, R20
-	FMOVQ (R20), F1
-	ADD R15<<3, R21, R20
-	FMOVQ F1, (R20)
-	ADD $2, R15, R15
-	CMP R19, R15
+	ADD R13<<3, R14, R16
+	FMOVQ (R16), F1
+	ADD R13<<3, R19, R16
+	FMOVQ F1, (R16)
+	ADD $2, R13, R13
+	CMP R15, R13
 	BLT L8
 
 L7:
-	ADD R19<<3, R21, R16
-	FMOVQ F0, (R16)
-	MOVD R2, R15
+	ADD R15<<3, R19, R14
+	FMOVQ F0, (R14)
+	MOVD R3, R13
 
 L3:
-	ADD R13, R6, R13
-	ADD R8, R13, R13
-	ADD R9, R14, R14
-	CMP R4, R15
+	CMP $2, R3
 	BGE L9
-
-L10:
-	// one at a time
-	LSL $3, R15, R16
-	FMOVD (R16)(R13), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	FMOVD F0, (R16)(R14)
-	ADD $1, R15, R15
-	CMP R4, R15
-	BLT L10
-
-L9:
-	ADD $1, R12, R12
-	CMP R7, R12
-	BLT L2
-
-L1:
-	MOVD rows_3+24(FP), R6
-	ADD $-5, R6, R7
-	MOVD R7, 88(RSP)
-	MOVD index_8+64(FP), R8
-	LSL $3, R8, R8
-	MOVD row_2+16(FP), R12
-	ADD R12<<3, R8, R8
-	MUL R8, R0, R8
-	MOVD R8, 24(RSP)
-	ADD R5<<3, R8, R5
-	MOVD R5, 32(RSP)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FMOVQ 0(R17), F1
-	CMP R7, R3
+	ADD R6<<3, R11, R11
+	ADD R4, R11, R11
+	ADD R7, R12, R12
+	CMP R3, R13
 	BGE L11
 
 L12:
+	// one at a time
+	LSL $3, R13, R14
+	FMOVD (R14)(R11), F0
+	WORD $0x4e080400 // dup v0.2d, v0.d[0]
+	FMOVD F0, (R14)(R12)
+	ADD $1, R13, R13
+	CMP R3, R13
+	BLT L12
+
+L11:
+
+L9:
+	ADD $1, R10, R10
+	CMP R2, R10
+	BLT L2
+
+L1:
+	MOVD rows_3+24(FP), R2
+	ADD $-5, R2, R4
+	MOVD R4, 56(RSP)
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FMOVQ 0(R17), F1
+	CMP R4, R5
+	BGE L13
+	NOP
+	PCALIGN $16
+
+L14:
 	// 6 rows
-	MOVD R3, 64(RSP)
-	ADD $1, R3, R0
-	MOVD R0, 40(RSP)
-	ADD $2, R3, R1
-	MOVD R1, 48(RSP)
-	ADD $3, R3, R2
-	MOVD R2, 56(RSP)
-	ADD $4, R3, R4
-	MOVD R4, 72(RSP)
-	ADD $5, R3, R5
-	MOVD R5, 80(RSP)
-	MOVD $0, R6
+	MOVD R5, 64(RSP)
+	// for i := range n {
+	ADD $1, R5, R0
+	MOVD R0, 24(RSP)
+	ADD $2, R5, R1
+	MOVD R1, 32(RSP)
+	ADD $3, R5, R2
+	MOVD R2, 40(RSP)
+	ADD $4, R5, R3
+	MOVD R3, 48(RSP)
+	ADD $5, R5, R6
+	MOVD R6, 72(RSP)
+	MOVD $0, R7
 	MOVD columns_1+8(FP), R8
 	CMP $2, R8
-	BLT L13
+	BLT L15
+	// for j := range n {
 	ADD $-7, R8, R9
-	MOVD 16(RSP), R10
-	MUL R3, R10, R11
-	MOVD 24(RSP), R12
-	ADD R11, R12, R13
-	MOVD a_10+80(FP), R14
-	ADD R14, R13, R13
-	MUL R0, R10, R15
-	ADD R15, R12, R16
-	ADD R14, R16, R16
-	MUL R1, R10, R19
-	ADD R19, R12, R20
-	ADD R14, R20, R20
-	MUL R2, R10, R21
-	ADD R21, R12, R22
-	ADD R14, R22, R22
-	MUL R4, R10, R23
-	ADD R23, R12, R24
-	ADD R14, R24, R24
-	MUL R5, R10, R25
-	ADD R25, R12, R6
-	ADD R14, R6, R6
-	MOVD 32(RSP), R14
-	ADD R11, R14, R11
-	MOVD c_12+96(FP), R12
-	ADD R12, R11, R11
-	ADD R15, R14, R15
-	ADD R12, R15, R15
-	ADD R19, R14, R19
-	ADD R12, R19, R19
-	ADD R21, R14, R21
-	ADD R12, R21, R21
-	ADD R23, R14, R23
-	ADD R12, R23, R23
-	ADD R25, R14, R25
-	ADD R12, R25, R25
-	MOVD $0, R5
-	MOVD n_9+72(FP), R0
-	MOVD panelStride_6+48(FP), R1
-	MOVD panel_4+32(FP), R2
-	MOVD panelStart_5+40(FP), R3
+	MOVD index_8+64(FP), R10
+	// s += a[i*n+k] * b[k*n+j]
+	LSL $3, R10, R11
+	MOVD row_2+16(FP), R12
+	ADD R12<<3, R11, R11
+	MOVD n_9+72(FP), R13
+	MUL R11, R13, R11
+	MOVD 16(RSP), R14
+	MUL R5, R14, R15
+	ADD R15, R11, R16
+	MOVD a_10+80(FP), R19
+	ADD R19, R16, R16
+	MUL R0, R14, R20
+	ADD R20, R11, R21
+	ADD R19, R21, R21
+	MUL R1, R14, R22
+	ADD R22, R11, R23
+	ADD R19, R23, R23
+	MUL R2, R14, R24
+	ADD R24, R11, R25
+	ADD R19, R25, R25
+	MUL R3, R14, R7
+	ADD R7, R11, R12
+	ADD R19, R12, R12
+	MUL R6, R14, R10
+	ADD R10, R11, R14
+	ADD R19, R14, R14
+	MOVD column_0+0(FP), R19
+	// c[i*n+j] = s
+	ADD R19<<3, R11, R11
+	ADD R11, R15, R15
+	MOVD c_12+96(FP), R19
+	ADD R19, R15, R15
+	ADD R11, R20, R20
+	ADD R19, R20, R20
+	ADD R11, R22, R22
+	ADD R19, R22, R22
+	ADD R11, R24, R24
+	ADD R19, R24, R24
+	ADD R11, R7, R7
+	ADD R19, R7, R7
+	ADD R11, R10, R10
+	ADD R19, R10, R10
 	MOVD $0, R4
-	CMP R9, R5
-	BGE L15
+	MOVD panelStride_6+48(FP), R0
+	MOVD panel_4+32(FP), R1
+	MOVD panelStart_5+40(FP), R2
+	MOVD $0, R3
+	CMP R9, R4
+	BGE L17
 
-L16:
+L18:
 	// 4 chains of 2 lanes
-	ADD R5<<3, R3, R7
-	ADD R7, R2, R7
-	MOVD R4, R10
+	ADD R4<<3, R2, R5
+	ADD R1, R5, R5
+	MOVD R3, R6
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
@@ -208,443 +211,85 @@ L16:
 	VMOV V0.B16, V23.B16
 	VMOV V0.B16, V24.B16
 	VMOV V0.B16, V25.B16
-	CMP R0, R10
-	BGE L17
+	CMP R13, R6
+	BGE L19
 	NOP
 	PCALIGN $16
 
-L18:
+L20:
 	// s += a[i*n+k] * b[k*n+j]
-	MUL R10, R1, R12
-	ADD R7, R12, R12
-	FLDPQ (R12), (F26, F27)
-	LSL $3, R10, R14
-	FMOVD (R14)(R13), F28
+	MUL R6, R0, R11
+	ADD R5, R11, R11
+	FLDPQ (R11), (F26, F27)
+	LSL $3, R6, R19
+	FMOVD (R19)(R16), F28
 	WORD $0x4fdc1342 // fmla v2.2d, v26.2d, v28.d[0]
 	WORD $0x4fdc1363 // fmla v3.2d, v27.2d, v28.d[0]
-	FLDPQ 32(R12), (F29, F30)
+	FLDPQ 32(R11), (F29, F30)
 	WORD $0x4fdc13a4 // fmla v4.2d, v29.2d, v28.d[0]
 	WORD $0x4fdc13c5 // fmla v5.2d, v30.2d, v28.d[0]
-	FMOVD (R14)(R16), F28
+	FMOVD (R19)(R21), F28
 	WORD $0x4fdc1346 // fmla v6.2d, v26.2d, v28.d[0]
 	WORD $0x4fdc1367 // fmla v7.2d, v27.2d, v28.d[0]
 	WORD $0x4fdc13a8 // fmla v8.2d, v29.2d, v28.d[0]
 	WORD $0x4fdc13c9 // fmla v9.2d, v30.2d, v28.d[0]
-	FMOVD (R14)(R20), F28
+	FMOVD (R19)(R23), F28
 	WORD $0x4fdc134a // fmla v10.2d, v26.2d, v28.d[0]
 	WORD $0x4fdc136b // fmla v11.2d, v27.2d, v28.d[0]
 	WORD $0x4fdc13ac // fmla v12.2d, v29.2d, v28.d[0]
 	WORD $0x4fdc13cd // fmla v13.2d, v30.2d, v28.d[0]
-	FMOVD (R14)(R22), F28
+	FMOVD (R19)(R25), F28
 	WORD $0x4fdc134e // fmla v14.2d, v26.2d, v28.d[0]
 	WORD $0x4fdc136f // fmla v15.2d, v27.2d, v28.d[0]
 	WORD $0x4fdc13b0 // fmla v16.2d, v29.2d, v28.d[0]
 	WORD $0x4fdc13d1 // fmla v17.2d, v30.2d, v28.d[0]
-	FMOVD (R14)(R24), F28
+	FMOVD (R19)(R12), F28
 	WORD $0x4fdc1352 // fmla v18.2d, v26.2d, v28.d[0]
 	WORD $0x4fdc1373 // fmla v19.2d, v27.2d, v28.d[0]
 	WORD $0x4fdc13b4 // fmla v20.2d, v29.2d, v28.d[0]
 	WORD $0x4fdc13d5 // fmla v21.2d, v30.2d, v28.d[0]
-	FMOVD (R14)(R6), F28
+	FMOVD (R19)(R14), F28
 	WORD $0x4fdc1356 // fmla v22.2d, v26.2d, v28.d[0]
 	WORD $0x4fdc1377 // fmla v23.2d, v27.2d, v28.d[0]
 	WORD $0x4fdc13b8 // fmla v24.2d, v29.2d, v28.d[0]
 	WORD $0x4fdc13d9 // fmla v25.2d, v30.2d, v28.d[0]
-	ADD $1, R10, R10
-	CMP R0, R10
-	BLT L18
-
-L17:
-	ADD R5<<3, R11, R7
-	FSTPQ (F2, F3), (R7)
-	FSTPQ (F4, F5), 32(R7)
-	ADD R5<<3, R15, R7
-	FSTPQ (F6, F7), (R7)
-	FSTPQ (F8, F9), 32(R7)
-	ADD R5<<3, R19, R7
-	FSTPQ (F10, F11), (R7)
-	FSTPQ (F12, F13), 32(R7)
-	ADD R5<<3, R21, R7
-	FSTPQ (F14, F15), (R7)
-	FSTPQ (F16, F17), 32(R7)
-	ADD R5<<3, R23, R7
-	FSTPQ (F18, F19), (R7)
-	FSTPQ (F20, F21), 32(R7)
-	ADD R5<<3, R25, R7
-	FSTPQ (F22, F23), (R7)
-	FSTPQ (F24, F25), 32(R7)
-	ADD $8, R5, R5
-	CMP R9, R5
-	BLT L16
-
-L15:
-	ADD $-3, R8, R7
-	CMP R7, R5
-	BGE L19
-
-L20:
-	// 2 chains
-	ADD R5<<3, R3, R9
-	ADD R9, R2, R9
-	MOVD R4, R10
-	VMOV V0.B16, V2.B16
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V4.B16
-	VMOV V0.B16, V5.B16
-	VMOV V0.B16, V6.B16
-	VMOV V0.B16, V7.B16
-	VMOV V0.B16, V8.B16
-	VMOV V0.B16, V9.B16
-	VMOV V0.B16, V10.B16
-	VMOV V0.B16, V11.B16
-	VMOV V0.B16, V12.B16
-	VMOV V0.B16, V13.B16
-	CMP R0, R10
-	BGE L21
-	NOP
-	PCALIGN $16
-
-L22:
-	// s += a[i*n+k] * b[k*n+j]
-	MUL R10, R1, R12
-	ADD R9, R12, R12
-	FLDPQ (R12), (F14, F15)
-	FMOVD (R13)(R10<<3), F16
-	WORD $0x4fd011c2 // fmla v2.2d, v14.2d, v16.d[0]
-	WORD $0x4fd011e3 // fmla v3.2d, v15.2d, v16.d[0]
-	FMOVD (R16)(R10<<3), F16
-	WORD $0x4fd011c4 // fmla v4.2d, v14.2d, v16.d[0]
-	WORD $0x4fd011e5 // fmla v5.2d, v15.2d, v16.d[0]
-	FMOVD (R20)(R10<<3), F16
-	WORD $0x4fd011c6 // fmla v6.2d, v14.2d, v16.d[0]
-	WORD $0x4fd011e7 // fmla v7.2d, v15.2d, v16.d[0]
-	FMOVD (R22)(R10<<3), F16
-	WORD $0x4fd011c8 // fmla v8.2d, v14.2d, v16.d[0]
-	WORD $0x4fd011e9 // fmla v9.2d, v15.2d, v16.d[0]
-	FMOVD (R24)(R10<<3), F16
-	WORD $0x4fd011ca // fmla v10.2d, v14.2d, v16.d[0]
-	WORD $0x4fd011eb // fmla v11.2d, v15.2d, v16.d[0]
-	FMOVD (R6)(R10<<3), F16
-	WORD $0x4fd011cc // fmla v12.2d, v14.2d, v16.d[0]
-	WORD $0x4fd011ed // fmla v13.2d, v15.2d, v16.d[0]
-	ADD $1, R10, R10
-	CMP R0, R10
-	BLT L22
-
-L21:
-	ADD R5<<3, R11, R9
-	FSTPQ (F2, F3), (R9)
-	ADD R5<<3, R15, R9
-	FSTPQ (F4, F5), (R9)
-	ADD R5<<3, R19, R9
-	FSTPQ (F6, F7), (R9)
-	ADD R5<<3, R21, R9
-	FSTPQ (F8, F9), (R9)
-	ADD R5<<3, R23, R9
-	FSTPQ (F10, F11), (R9)
-	ADD R5<<3, R25, R9
-	FSTPQ (F12, F13), (R9)
-	ADD $4, R5, R5
-	CMP R7, R5
+	ADD $1, R6, R6
+	CMP R13, R6
 	BLT L20
 
 L19:
-	ADD $-1, R8, R7
-	CMP R7, R5
-	BGE L23
+	ADD R4<<3, R15, R5
+	FSTPQ (F2, F3), (R5)
+	FSTPQ (F4, F5), 32(R5)
+	ADD R4<<3, R20, R5
+	FSTPQ (F6, F7), (R5)
+	FSTPQ (F8, F9), 32(R5)
+	ADD R4<<3, R22, R5
+	FSTPQ (F10, F11), (R5)
+	FSTPQ (F12, F13), 32(R5)
+	ADD R4<<3, R24, R5
+	FSTPQ (F14, F15), (R5)
+	FSTPQ (F16, F17), 32(R5)
+	ADD R4<<3, R7, R5
+	FSTPQ (F18, F19), (R5)
+	FSTPQ (F20, F21), 32(R5)
+	ADD R4<<3, R10, R5
+	FSTPQ (F22, F23), (R5)
+	FSTPQ (F24, F25), 32(R5)
+	ADD $8, R4, R4
+	CMP R9, R4
+	BLT L18
 
-L24:
-	// 1 chain
-	ADD R5<<3, R3, R9
-	ADD R9, R2, R9
-	MOVD R4, R10
-	VMOV V0.B16, V2.B16
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V4.B16
-	VMOV V0.B16, V5.B16
-	VMOV V0.B16, V6.B16
-	VMOV V0.B16, V7.B16
-	CMP R0, R10
-	BGE L25
-	NOP
-	PCALIGN $16
+L17:
+	ADD $-3, R8, R5
+	CMP R5, R4
+	BGE L21
 
-L26:
-	// s += a[i*n+k] * b[k*n+j]
-	MUL R10, R1, R12
-	ADD R9, R12, R12
-	FMOVQ (R12), F8
-	FMOVD (R13)(R10<<3), F9
-	WORD $0x4fc91102 // fmla v2.2d, v8.2d, v9.d[0]
-	FMOVD (R16)(R10<<3), F9
-	WORD $0x4fc91103 // fmla v3.2d, v8.2d, v9.d[0]
-	FMOVD (R20)(R10<<3), F9
-	WORD $0x4fc91104 // fmla v4.2d, v8.2d, v9.d[0]
-	FMOVD (R22)(R10<<3), F9
-	WORD $0x4fc91105 // fmla v5.2d, v8.2d, v9.d[0]
-	FMOVD (R24)(R10<<3), F9
-	WORD $0x4fc91106 // fmla v6.2d, v8.2d, v9.d[0]
-	FMOVD (R6)(R10<<3), F9
-	WORD $0x4fc91107 // fmla v7.2d, v8.2d, v9.d[0]
-	ADD $1, R10, R10
-	CMP R0, R10
-	BLT L26
-
-L25:
-	ADD R5<<3, R11, R9
-	FMOVQ F2, (R9)
-	ADD R5<<3, R15, R9
-	FMOVQ F3, (R9)
-	ADD R5<<3, R19, R9
-	FMOVQ F4, (R9)
-	ADD R5<<3, R21, R9
-	FMOVQ F5, (R9)
-	ADD R5<<3, R23, R9
-	FMOVQ F6, (R9)
-	ADD R5<<3, R25, R9
-	FMOVQ F7, (R9)
-	ADD $2, R5, R5
-	CMP R7, R5
-	BLT L24
-
-L23:
-	MOVD R5, R7
-	CMP R8, R5
-	BGE L27
-	// tail
-	ADD $-2, R8, R9
-	CMP R9, R5
-	CSEL LT, R5, R9, R9
-	SUB R9, R5, R5
-	WORD $0x4e080ca2 // dup v2.2d, x5
-	WORD $0x4ee13442 // cmgt v2.2d, v2.2d, v1.2d
-	ADD R9<<3, R3, R5
-	ADD R5, R2, R5
-	MOVD R4, R7
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V4.B16
-	VMOV V0.B16, V5.B16
-	VMOV V0.B16, V6.B16
-	VMOV V0.B16, V7.B16
-	VMOV V0.B16, V8.B16
-	CMP R0, R7
-	BGE L29
-	NOP
-	PCALIGN $16
-
-L30:
-	// s += a[i*n+k] * b[k*n+j]
-	MUL R7, R1, R10
-	ADD R5, R10, R10
-	FMOVQ (R10), F9
-	FMOVD (R13)(R7<<3), F10
-	WORD $0x4fca1123 // fmla v3.2d, v9.2d, v10.d[0]
-	FMOVD (R16)(R7<<3), F10
-	WORD $0x4fca1124 // fmla v4.2d, v9.2d, v10.d[0]
-	FMOVD (R20)(R7<<3), F10
-	WORD $0x4fca1125 // fmla v5.2d, v9.2d, v10.d[0]
-	FMOVD (R22)(R7<<3), F10
-	WORD $0x4fca1126 // fmla v6.2d, v9.2d, v10.d[0]
-	FMOVD (R24)(R7<<3), F10
-	WORD $0x4fca1127 // fmla v7.2d, v9.2d, v10.d[0]
-	FMOVD (R6)(R7<<3), F10
-	WORD $0x4fca1128 // fmla v8.2d, v9.2d, v10.d[0]
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT L30
-
-L29:
-	ADD R9<<3, R11, R5
-	FMOVQ (R5), F9
-	WORD $0x6ee21c69 // bif v9.16b, v3.16b, v2.16b
-	FMOVQ F9, (R5)
-	ADD R9<<3, R15, R5
-	FMOVQ (R5), F3
-	WORD $0x6ee21c83 // bif v3.16b, v4.16b, v2.16b
-	FMOVQ F3, (R5)
-	ADD R9<<3, R19, R5
-	FMOVQ (R5), F3
-	WORD $0x6ee21ca3 // bif v3.16b, v5.16b, v2.16b
-	FMOVQ F3, (R5)
-	ADD R9<<3, R21, R5
-	FMOVQ (R5), F3
-	WORD $0x6ee21cc3 // bif v3.16b, v6.16b, v2.16b
-	FMOVQ F3, (R5)
-	ADD R9<<3, R23, R5
-	FMOVQ (R5), F3
-	WORD $0x6ee21ce3 // bif v3.16b, v7.16b, v2.16b
-	FMOVQ F3, (R5)
-	ADD R9<<3, R25, R5
-	FMOVQ (R5), F3
-	WORD $0x6e681c62 // bsl v2.16b, v3.16b, v8.16b
-	FMOVQ F2, (R5)
-	ADD $2, R9, R7
-
-L27:
-	MOVD R7, R6
-	MOVD 40(RSP), R0
-	MOVD 48(RSP), R1
-	MOVD 56(RSP), R2
-	MOVD 64(RSP), R3
-	MOVD 72(RSP), R4
-	MOVD 80(RSP), R5
-	MOVD 88(RSP), R7
-
-L13:
-	MOVD 16(RSP), R9
-	MUL R3, R9, R10
-	MOVD 24(RSP), R11
-	ADD R10, R11, R12
-	MOVD a_10+80(FP), R13
-	ADD R13, R12, R12
-	MUL R0, R9, R0
-	ADD R0, R11, R14
-	ADD R13, R14, R14
-	MUL R1, R9, R1
-	ADD R1, R11, R15
-	ADD R13, R15, R15
-	MUL R2, R9, R2
-	ADD R2, R11, R16
-	ADD R13, R16, R16
-	MUL R4, R9, R4
-	ADD R4, R11, R19
-	ADD R13, R19, R19
-	MUL R5, R9, R5
-	ADD R5, R11, R20
-	ADD R13, R20, R20
-	MOVD 32(RSP), R21
-	ADD R10, R21, R10
-	MOVD c_12+96(FP), R22
-	ADD R22, R10, R10
-	ADD R0, R21, R0
-	ADD R22, R0, R0
-	ADD R1, R21, R1
-	ADD R22, R1, R1
-	ADD R2, R21, R2
-	ADD R22, R2, R2
-	ADD R4, R21, R4
-	ADD R22, R4, R4
-	ADD R5, R21, R5
-	ADD R22, R5, R5
-	MOVD 96(RSP), R3
-	MOVD n_9+72(FP), R7
-	MOVD panelStride_6+48(FP), R9
-	MOVD panel_4+32(FP), R11
-	MOVD panelStart_5+40(FP), R13
-	MOVD $0, R21
-	CMP R3, R6
-	BGE L31
-
-L32:
-	// one at a time
-	LSL $3, R6, R22
-	ADD R6<<3, R13, R23
-	ADD R23, R11, R23
-	MOVD R21, R24
-	VMOV V0.B16, V2.B16
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V4.B16
-	VMOV V0.B16, V5.B16
-	VMOV V0.B16, V6.B16
-	VMOV V0.B16, V7.B16
-	CMP R7, R24
-	BGE L33
-	NOP
-	PCALIGN $16
-
-L34:
-	// s += a[i*n+k] * b[k*n+j]
-	MUL R24, R9, R25
-	FMOVD (R25)(R23), F8
-	WORD $0x4e080508 // dup v8.2d, v8.d[0]
-	LSL $3, R24, R25
-	FMOVD (R25)(R12), F9
-	WORD $0x4fc91102 // fmla v2.2d, v8.2d, v9.d[0]
-	FMOVD (R25)(R14), F9
-	WORD $0x4fc91103 // fmla v3.2d, v8.2d, v9.d[0]
-	FMOVD (R25)(R15), F9
-	WORD $0x4fc91104 // fmla v4.2d, v8.2d, v9.d[0]
-	FMOVD (R25)(R16), F9
-	WORD $0x4fc91105 // fmla v5.2d, v8.2d, v9.d[0]
-	FMOVD (R25)(R19), F9
-	WORD $0x4fc91106 // fmla v6.2d, v8.2d, v9.d[0]
-	FMOVD (R25)(R20), F9
-	WORD $0x4fc91107 // fmla v7.2d, v8.2d, v9.d[0]
-	ADD $1, R24, R24
-	CMP R7, R24
-	BLT L34
-
-L33:
-	FMOVD F2, (R22)(R10)
-	FMOVD F3, (R22)(R0)
-	FMOVD F4, (R22)(R1)
-	FMOVD F5, (R22)(R2)
-	FMOVD F6, (R22)(R4)
-	FMOVD F7, (R22)(R5)
-	ADD $1, R6, R6
-	CMP R3, R6
-	BLT L32
-
-L31:
-	MOVD 64(RSP), R0
-	ADD $6, R0, R0
-	MOVD R0, R3
-	MOVD 88(RSP), R7
-	CMP R7, R3
-	BLT L12
-
-L11:
-	MOVD rows_3+24(FP), R0
-	ADD $-2, R0, R1
-	MOVD n_9+72(FP), R0
-	MOVD panelStride_6+48(FP), R2
-	MOVD $0, R4
-	MOVD panel_4+32(FP), R5
-	MOVD panelStart_5+40(FP), R6
-	MOVD columns_1+8(FP), R7
-	MOVD a_10+80(FP), R8
-	CMP R1, R3
-	BGE L35
-
-L36:
-	// 3 rows
-	MOVD R3, 104(RSP)
-	ADD $1, R3, R9
-	MOVD R9, 112(RSP)
-	ADD $2, R3, R10
-	MOVD R10, 120(RSP)
-	MOVD R4, R11
-	CMP $2, R7
-	BLT L37
-	ADD $-7, R7, R12
-	MOVD 16(RSP), R13
-	MUL R3, R13, R14
-	MOVD 24(RSP), R15
-	ADD R14, R15, R16
-	ADD R16, R8, R16
-	MUL R9, R13, R19
-	ADD R19, R15, R20
-	ADD R20, R8, R20
-	MUL R10, R13, R21
-	ADD R21, R15, R22
-	ADD R22, R8, R22
-	MOVD 32(RSP), R23
-	ADD R14, R23, R14
-	MOVD c_12+96(FP), R24
-	ADD R14, R24, R14
-	ADD R19, R23, R19
-	ADD R19, R24, R19
-	ADD R21, R23, R21
-	ADD R21, R24, R21
-	MOVD R4, R3
-	CMP R12, R3
-	BGE L39
-
-L40:
-	// 4 chains of 2 lanes
-	ADD R3<<3, R6, R9
-	ADD R9, R5, R9
-	MOVD R4, R10
+L22:
+	// 2 chains
+	ADD R4<<3, R2, R6
+	ADD R6, R1, R6
+	MOVD R3, R9
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
@@ -657,318 +302,701 @@ L40:
 	VMOV V0.B16, V11.B16
 	VMOV V0.B16, V12.B16
 	VMOV V0.B16, V13.B16
-	CMP R0, R10
-	BGE L41
+	CMP R13, R9
+	BGE L23
 	NOP
 	PCALIGN $16
 
-L42:
+L24:
 	// s += a[i*n+k] * b[k*n+j]
-	MUL R10, R2, R11
-	ADD R9, R11, R11
+	MUL R9, R0, R11
+	ADD R6, R11, R11
 	FLDPQ (R11), (F14, F15)
-	LSL $3, R10, R25
-	FMOVD (R25)(R16), F16
+	FMOVD (R16)(R9<<3), F16
 	WORD $0x4fd011c2 // fmla v2.2d, v14.2d, v16.d[0]
 	WORD $0x4fd011e3 // fmla v3.2d, v15.2d, v16.d[0]
-	FLDPQ 32(R11), (F17, F18)
-	WORD $0x4fd01224 // fmla v4.2d, v17.2d, v16.d[0]
-	WORD $0x4fd01245 // fmla v5.2d, v18.2d, v16.d[0]
-	FMOVD (R25)(R20), F16
+	FMOVD (R21)(R9<<3), F16
+	WORD $0x4fd011c4 // fmla v4.2d, v14.2d, v16.d[0]
+	WORD $0x4fd011e5 // fmla v5.2d, v15.2d, v16.d[0]
+	FMOVD (R23)(R9<<3), F16
 	WORD $0x4fd011c6 // fmla v6.2d, v14.2d, v16.d[0]
 	WORD $0x4fd011e7 // fmla v7.2d, v15.2d, v16.d[0]
-	WORD $0x4fd01228 // fmla v8.2d, v17.2d, v16.d[0]
-	WORD $0x4fd01249 // fmla v9.2d, v18.2d, v16.d[0]
-	FMOVD (R25)(R22), F16
+	FMOVD (R25)(R9<<3), F16
+	WORD $0x4fd011c8 // fmla v8.2d, v14.2d, v16.d[0]
+	WORD $0x4fd011e9 // fmla v9.2d, v15.2d, v16.d[0]
+	FMOVD (R12)(R9<<3), F16
 	WORD $0x4fd011ca // fmla v10.2d, v14.2d, v16.d[0]
 	WORD $0x4fd011eb // fmla v11.2d, v15.2d, v16.d[0]
-	WORD $0x4fd0122c // fmla v12.2d, v17.2d, v16.d[0]
-	WORD $0x4fd0124d // fmla v13.2d, v18.2d, v16.d[0]
-	ADD $1, R10, R10
-	CMP R0, R10
-	BLT L42
+	FMOVD (R14)(R9<<3), F16
+	WORD $0x4fd011cc // fmla v12.2d, v14.2d, v16.d[0]
+	WORD $0x4fd011ed // fmla v13.2d, v15.2d, v16.d[0]
+	ADD $1, R9, R9
+	CMP R13, R9
+	BLT L24
 
-L41:
-	ADD R3<<3, R14, R9
-	FSTPQ (F2, F3), (R9)
-	FSTPQ (F4, F5), 32(R9)
-	ADD R3<<3, R19, R9
-	FSTPQ (F6, F7), (R9)
-	FSTPQ (F8, F9), 32(R9)
-	ADD R3<<3, R21, R9
-	FSTPQ (F10, F11), (R9)
-	FSTPQ (F12, F13), 32(R9)
-	ADD $8, R3, R3
-	CMP R12, R3
-	BLT L40
+L23:
+	ADD R4<<3, R15, R6
+	FSTPQ (F2, F3), (R6)
+	ADD R4<<3, R20, R6
+	FSTPQ (F4, F5), (R6)
+	ADD R4<<3, R22, R6
+	FSTPQ (F6, F7), (R6)
+	ADD R4<<3, R24, R6
+	FSTPQ (F8, F9), (R6)
+	ADD R4<<3, R7, R6
+	FSTPQ (F10, F11), (R6)
+	ADD R4<<3, R10, R6
+	FSTPQ (F12, F13), (R6)
+	ADD $4, R4, R4
+	CMP R5, R4
+	BLT L22
 
-L39:
-	ADD $-3, R7, R9
-	CMP R9, R3
-	BGE L43
+L21:
+	ADD $-1, R8, R5
+	CMP R5, R4
+	BGE L25
 
-L44:
-	// 2 chains
-	ADD R3<<3, R6, R10
-	ADD R10, R5, R10
-	MOVD R4, R11
+L26:
+	// 1 chain
+	ADD R4<<3, R2, R6
+	ADD R6, R1, R6
+	MOVD R3, R9
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
 	VMOV V0.B16, V7.B16
-	CMP R0, R11
+	CMP R13, R9
+	BGE L27
+	NOP
+	PCALIGN $16
+
+L28:
+	// s += a[i*n+k] * b[k*n+j]
+	MUL R9, R0, R11
+	ADD R6, R11, R11
+	FMOVQ (R11), F8
+	FMOVD (R16)(R9<<3), F9
+	WORD $0x4fc91102 // fmla v2.2d, v8.2d, v9.d[0]
+	FMOVD (R21)(R9<<3), F9
+	WORD $0x4fc91103 // fmla v3.2d, v8.2d, v9.d[0]
+	FMOVD (R23)(R9<<3), F9
+	WORD $0x4fc91104 // fmla v4.2d, v8.2d, v9.d[0]
+	FMOVD (R25)(R9<<3), F9
+	WORD $0x4fc91105 // fmla v5.2d, v8.2d, v9.d[0]
+	FMOVD (R12)(R9<<3), F9
+	WORD $0x4fc91106 // fmla v6.2d, v8.2d, v9.d[0]
+	FMOVD (R14)(R9<<3), F9
+	WORD $0x4fc91107 // fmla v7.2d, v8.2d, v9.d[0]
+	ADD $1, R9, R9
+	CMP R13, R9
+	BLT L28
+
+L27:
+	ADD R4<<3, R15, R6
+	FMOVQ F2, (R6)
+	ADD R4<<3, R20, R6
+	FMOVQ F3, (R6)
+	ADD R4<<3, R22, R6
+	FMOVQ F4, (R6)
+	ADD R4<<3, R24, R6
+	FMOVQ F5, (R6)
+	ADD R4<<3, R7, R6
+	FMOVQ F6, (R6)
+	ADD R4<<3, R10, R6
+	FMOVQ F7, (R6)
+	ADD $2, R4, R4
+	CMP R5, R4
+	BLT L26
+
+L25:
+	MOVD R4, R5
+	CMP R8, R4
+	BGE L29
+	// tail
+	ADD $-2, R8, R6
+	CMP R6, R4
+	CSEL LT, R4, R6, R6
+	SUB R6, R4, R4
+	WORD $0x4e080c82 // dup v2.2d, x4
+	WORD $0x4ee13442 // cmgt v2.2d, v2.2d, v1.2d
+	ADD R6<<3, R2, R4
+	ADD R4, R1, R4
+	MOVD R3, R5
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	CMP R13, R5
+	BGE L31
+	NOP
+	PCALIGN $16
+
+L32:
+	// s += a[i*n+k] * b[k*n+j]
+	MUL R5, R0, R9
+	ADD R4, R9, R9
+	FMOVQ (R9), F9
+	FMOVD (R16)(R5<<3), F10
+	WORD $0x4fca1123 // fmla v3.2d, v9.2d, v10.d[0]
+	FMOVD (R21)(R5<<3), F10
+	WORD $0x4fca1124 // fmla v4.2d, v9.2d, v10.d[0]
+	FMOVD (R23)(R5<<3), F10
+	WORD $0x4fca1125 // fmla v5.2d, v9.2d, v10.d[0]
+	FMOVD (R25)(R5<<3), F10
+	WORD $0x4fca1126 // fmla v6.2d, v9.2d, v10.d[0]
+	FMOVD (R12)(R5<<3), F10
+	WORD $0x4fca1127 // fmla v7.2d, v9.2d, v10.d[0]
+	FMOVD (R14)(R5<<3), F10
+	WORD $0x4fca1128 // fmla v8.2d, v9.2d, v10.d[0]
+	ADD $1, R5, R5
+	CMP R13, R5
+	BLT L32
+
+L31:
+	ADD R6<<3, R15, R4
+	FMOVQ (R4), F9
+	WORD $0x6ee21c69 // bif v9.16b, v3.16b, v2.16b
+	FMOVQ F9, (R4)
+	ADD R6<<3, R20, R4
+	FMOVQ (R4), F3
+	WORD $0x6ee21c83 // bif v3.16b, v4.16b, v2.16b
+	FMOVQ F3, (R4)
+	ADD R6<<3, R22, R4
+	FMOVQ (R4), F3
+	WORD $0x6ee21ca3 // bif v3.16b, v5.16b, v2.16b
+	FMOVQ F3, (R4)
+	ADD R6<<3, R24, R4
+	FMOVQ (R4), F3
+	WORD $0x6ee21cc3 // bif v3.16b, v6.16b, v2.16b
+	FMOVQ F3, (R4)
+	ADD R6<<3, R7, R4
+	FMOVQ (R4), F3
+	WORD $0x6ee21ce3 // bif v3.16b, v7.16b, v2.16b
+	FMOVQ F3, (R4)
+	ADD R6<<3, R10, R4
+	FMOVQ (R4), F3
+	WORD $0x6e681c62 // bsl v2.16b, v3.16b, v8.16b
+	FMOVQ F2, (R4)
+	ADD $2, R6, R5
+
+L29:
+	MOVD R5, R7
+	MOVD 24(RSP), R0
+	MOVD 32(RSP), R1
+	MOVD 40(RSP), R2
+	MOVD 48(RSP), R3
+	MOVD 56(RSP), R4
+	MOVD 64(RSP), R5
+	MOVD 72(RSP), R6
+
+L15:
+	CMP $2, R8
+	BGE L33
+	MOVD index_8+64(FP), R9
+	LSL $3, R9, R10
+	MOVD row_2+16(FP), R11
+	ADD R11<<3, R10, R10
+	MOVD n_9+72(FP), R12
+	MUL R10, R12, R10
+	MOVD 16(RSP), R13
+	MUL R5, R13, R14
+	ADD R14, R10, R15
+	MOVD a_10+80(FP), R16
+	ADD R16, R15, R15
+	MUL R0, R13, R0
+	ADD R0, R10, R19
+	ADD R16, R19, R19
+	MUL R1, R13, R1
+	ADD R1, R10, R20
+	ADD R16, R20, R20
+	MUL R2, R13, R2
+	ADD R2, R10, R21
+	ADD R16, R21, R21
+	MUL R3, R13, R3
+	ADD R3, R10, R22
+	ADD R16, R22, R22
+	MUL R6, R13, R6
+	ADD R6, R10, R23
+	ADD R16, R23, R23
+	MOVD column_0+0(FP), R24
+	ADD R24<<3, R10, R10
+	ADD R10, R14, R14
+	MOVD c_12+96(FP), R25
+	ADD R25, R14, R14
+	ADD R10, R0, R0
+	ADD R25, R0, R0
+	ADD R10, R1, R1
+	ADD R25, R1, R1
+	ADD R10, R2, R2
+	ADD R25, R2, R2
+	ADD R10, R3, R3
+	ADD R25, R3, R3
+	ADD R10, R6, R6
+	ADD R25, R6, R6
+	MOVD panelStride_6+48(FP), R4
+	MOVD panel_4+32(FP), R5
+	MOVD panelStart_5+40(FP), R9
+	MOVD $0, R10
+	CMP R8, R7
+	BGE L35
+
+L36:
+	// one at a time
+	LSL $3, R7, R11
+	ADD R7<<3, R9, R13
+	ADD R5, R13, R13
+	MOVD R10, R16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
+	CMP R12, R16
+	BGE L37
+	NOP
+	PCALIGN $16
+
+L38:
+	// s += a[i*n+k] * b[k*n+j]
+	MUL R16, R4, R25
+	FMOVD (R25)(R13), F8
+	WORD $0x4e080508 // dup v8.2d, v8.d[0]
+	LSL $3, R16, R25
+	FMOVD (R25)(R15), F9
+	WORD $0x4fc91102 // fmla v2.2d, v8.2d, v9.d[0]
+	FMOVD (R25)(R19), F9
+	WORD $0x4fc91103 // fmla v3.2d, v8.2d, v9.d[0]
+	FMOVD (R25)(R20), F9
+	WORD $0x4fc91104 // fmla v4.2d, v8.2d, v9.d[0]
+	FMOVD (R25)(R21), F9
+	WORD $0x4fc91105 // fmla v5.2d, v8.2d, v9.d[0]
+	FMOVD (R25)(R22), F9
+	WORD $0x4fc91106 // fmla v6.2d, v8.2d, v9.d[0]
+	FMOVD (R25)(R23), F9
+	WORD $0x4fc91107 // fmla v7.2d, v8.2d, v9.d[0]
+	ADD $1, R16, R16
+	CMP R12, R16
+	BLT L38
+
+L37:
+	FMOVD F2, (R11)(R14)
+	FMOVD F3, (R11)(R0)
+	FMOVD F4, (R11)(R1)
+	FMOVD F5, (R11)(R2)
+	FMOVD F6, (R11)(R3)
+	FMOVD F7, (R11)(R6)
+	ADD $1, R7, R7
+	CMP R8, R7
+	BLT L36
+
+L35:
+	MOVD 56(RSP), R4
+	MOVD 64(RSP), R5
+
+L33:
+	ADD $6, R5, R5
+	CMP R4, R5
+	BLT L14
+
+L13:
+	MOVD rows_3+24(FP), R0
+	ADD $-2, R0, R1
+	MOVD R1, 80(RSP)
+	MOVD n_9+72(FP), R0
+	MOVD panelStride_6+48(FP), R2
+	MOVD $0, R3
+	MOVD panel_4+32(FP), R4
+	MOVD panelStart_5+40(FP), R6
+	MOVD columns_1+8(FP), R7
+	MOVD a_10+80(FP), R8
+	CMP R1, R5
+	BGE L39
+
+L40:
+	// 3 rows
+	MOVD R5, 88(RSP)
+	ADD $1, R5, R9
+	MOVD R9, 96(RSP)
+	ADD $2, R5, R10
+	MOVD R10, 104(RSP)
+	MOVD R3, R11
+	CMP $2, R7
+	BLT L41
+	ADD $-7, R7, R12
+	MOVD index_8+64(FP), R13
+	LSL $3, R13, R14
+	MOVD row_2+16(FP), R15
+	ADD R15<<3, R14, R14
+	MUL R14, R0, R14
+	MOVD 16(RSP), R16
+	MUL R5, R16, R19
+	ADD R19, R14, R20
+	ADD R8, R20, R20
+	MUL R9, R16, R21
+	ADD R21, R14, R22
+	ADD R8, R22, R22
+	MUL R10, R16, R23
+	ADD R23, R14, R24
+	ADD R8, R24, R24
+	MOVD column_0+0(FP), R25
+	ADD R25<<3, R14, R14
+	ADD R14, R19, R19
+	MOVD c_12+96(FP), R11
+	ADD R11, R19, R19
+	ADD R14, R21, R21
+	ADD R11, R21, R21
+	ADD R14, R23, R14
+	ADD R11, R14, R14
+	MOVD R3, R1
+	CMP R12, R1
+	BGE L43
+
+L44:
+	// 4 chains of 2 lanes
+	ADD R1<<3, R6, R5
+	ADD R4, R5, R5
+	MOVD R3, R9
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V0.B16, V9.B16
+	VMOV V0.B16, V10.B16
+	VMOV V0.B16, V11.B16
+	VMOV V0.B16, V12.B16
+	VMOV V0.B16, V13.B16
+	CMP R0, R9
 	BGE L45
 	NOP
 	PCALIGN $16
 
 L46:
 	// s += a[i*n+k] * b[k*n+j]
-	MUL R11, R2, R12
-	ADD R10, R12, R12
-	FLDPQ (R12), (F8, F9)
-	FMOVD (R16)(R11<<3), F10
-	WORD $0x4fca1102 // fmla v2.2d, v8.2d, v10.d[0]
-	WORD $0x4fca1123 // fmla v3.2d, v9.2d, v10.d[0]
-	FMOVD (R20)(R11<<3), F10
-	WORD $0x4fca1104 // fmla v4.2d, v8.2d, v10.d[0]
-	WORD $0x4fca1125 // fmla v5.2d, v9.2d, v10.d[0]
-	FMOVD (R22)(R11<<3), F10
-	WORD $0x4fca1106 // fmla v6.2d, v8.2d, v10.d[0]
-	WORD $0x4fca1127 // fmla v7.2d, v9.2d, v10.d[0]
-	ADD $1, R11, R11
-	CMP R0, R11
+	MUL R9, R2, R10
+	ADD R5, R10, R10
+	FLDPQ (R10), (F14, F15)
+	LSL $3, R9, R23
+	FMOVD (R23)(R20), F16
+	WORD $0x4fd011c2 // fmla v2.2d, v14.2d, v16.d[0]
+	WORD $0x4fd011e3 // fmla v3.2d, v15.2d, v16.d[0]
+	FLDPQ 32(R10), (F17, F18)
+	WORD $0x4fd01224 // fmla v4.2d, v17.2d, v16.d[0]
+	WORD $0x4fd01245 // fmla v5.2d, v18.2d, v16.d[0]
+	FMOVD (R23)(R22), F16
+	WORD $0x4fd011c6 // fmla v6.2d, v14.2d, v16.d[0]
+	WORD $0x4fd011e7 // fmla v7.2d, v15.2d, v16.d[0]
+	WORD $0x4fd01228 // fmla v8.2d, v17.2d, v16.d[0]
+	WORD $0x4fd01249 // fmla v9.2d, v18.2d, v16.d[0]
+	FMOVD (R23)(R24), F16
+	WORD $0x4fd011ca // fmla v10.2d, v14.2d, v16.d[0]
+	WORD $0x4fd011eb // fmla v11.2d, v15.2d, v16.d[0]
+	WORD $0x4fd0122c // fmla v12.2d, v17.2d, v16.d[0]
+	WORD $0x4fd0124d // fmla v13.2d, v18.2d, v16.d[0]
+	ADD $1, R9, R9
+	CMP R0, R9
 	BLT L46
 
 L45:
-	ADD R3<<3, R14, R10
-	FSTPQ (F2, F3), (R10)
-	ADD R3<<3, R19, R10
-	FSTPQ (F4, F5), (R10)
-	ADD R3<<3, R21, R10
-	FSTPQ (F6, F7), (R10)
-	ADD $4, R3, R3
-	CMP R9, R3
+	ADD R1<<3, R19, R5
+	FSTPQ (F2, F3), (R5)
+	FSTPQ (F4, F5), 32(R5)
+	ADD R1<<3, R21, R5
+	FSTPQ (F6, F7), (R5)
+	FSTPQ (F8, F9), 32(R5)
+	ADD R1<<3, R14, R5
+	FSTPQ (F10, F11), (R5)
+	FSTPQ (F12, F13), 32(R5)
+	ADD $8, R1, R1
+	CMP R12, R1
 	BLT L44
 
 L43:
-	ADD $-1, R7, R9
-	CMP R9, R3
+	ADD $-3, R7, R5
+	CMP R5, R1
 	BGE L47
 
 L48:
-	// 1 chain
-	ADD R3<<3, R6, R10
-	ADD R10, R5, R10
-	MOVD R4, R11
+	// 2 chains
+	ADD R1<<3, R6, R9
+	ADD R9, R4, R9
+	MOVD R3, R10
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
-	CMP R0, R11
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
+	CMP R0, R10
 	BGE L49
 	NOP
 	PCALIGN $16
 
 L50:
 	// s += a[i*n+k] * b[k*n+j]
-	MUL R11, R2, R12
-	ADD R10, R12, R12
-	FMOVQ (R12), F5
-	FMOVD (R16)(R11<<3), F6
-	WORD $0x4fc610a2 // fmla v2.2d, v5.2d, v6.d[0]
-	FMOVD (R20)(R11<<3), F6
-	WORD $0x4fc610a3 // fmla v3.2d, v5.2d, v6.d[0]
-	FMOVD (R22)(R11<<3), F6
-	WORD $0x4fc610a4 // fmla v4.2d, v5.2d, v6.d[0]
-	ADD $1, R11, R11
-	CMP R0, R11
+	MUL R10, R2, R12
+	ADD R9, R12, R12
+	FLDPQ (R12), (F8, F9)
+	FMOVD (R20)(R10<<3), F10
+	WORD $0x4fca1102 // fmla v2.2d, v8.2d, v10.d[0]
+	WORD $0x4fca1123 // fmla v3.2d, v9.2d, v10.d[0]
+	FMOVD (R22)(R10<<3), F10
+	WORD $0x4fca1104 // fmla v4.2d, v8.2d, v10.d[0]
+	WORD $0x4fca1125 // fmla v5.2d, v9.2d, v10.d[0]
+	FMOVD (R24)(R10<<3), F10
+	WORD $0x4fca1106 // fmla v6.2d, v8.2d, v10.d[0]
+	WORD $0x4fca1127 // fmla v7.2d, v9.2d, v10.d[0]
+	ADD $1, R10, R10
+	CMP R0, R10
 	BLT L50
 
 L49:
-	ADD R3<<3, R14, R10
-	FMOVQ F2, (R10)
-	ADD R3<<3, R19, R10
-	FMOVQ F3, (R10)
-	ADD R3<<3, R21, R10
-	FMOVQ F4, (R10)
-	ADD $2, R3, R3
-	CMP R9, R3
+	ADD R1<<3, R19, R9
+	FSTPQ (F2, F3), (R9)
+	ADD R1<<3, R21, R9
+	FSTPQ (F4, F5), (R9)
+	ADD R1<<3, R14, R9
+	FSTPQ (F6, F7), (R9)
+	ADD $4, R1, R1
+	CMP R5, R1
 	BLT L48
 
 L47:
-	MOVD R3, R9
-	CMP R7, R3
+	ADD $-1, R7, R5
+	CMP R5, R1
 	BGE L51
-	// tail
-	ADD $-2, R7, R10
-	CMP R10, R3
-	CSEL LT, R3, R10, R10
-	SUB R10, R3, R3
-	WORD $0x4e080c62 // dup v2.2d, x3
-	WORD $0x4ee13442 // cmgt v2.2d, v2.2d, v1.2d
-	ADD R10<<3, R6, R3
-	ADD R3, R5, R3
-	MOVD R4, R9
+
+L52:
+	// 1 chain
+	ADD R1<<3, R6, R9
+	ADD R9, R4, R9
+	MOVD R3, R10
+	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
-	VMOV V0.B16, V5.B16
-	CMP R0, R9
+	CMP R0, R10
 	BGE L53
 	NOP
 	PCALIGN $16
 
 L54:
 	// s += a[i*n+k] * b[k*n+j]
-	MUL R9, R2, R11
-	ADD R3, R11, R11
-	FMOVQ (R11), F6
-	FMOVD (R16)(R9<<3), F7
-	WORD $0x4fc710c3 // fmla v3.2d, v6.2d, v7.d[0]
-	FMOVD (R20)(R9<<3), F7
-	WORD $0x4fc710c4 // fmla v4.2d, v6.2d, v7.d[0]
-	FMOVD (R22)(R9<<3), F7
-	WORD $0x4fc710c5 // fmla v5.2d, v6.2d, v7.d[0]
-	ADD $1, R9, R9
-	CMP R0, R9
+	MUL R10, R2, R12
+	ADD R9, R12, R12
+	FMOVQ (R12), F5
+	FMOVD (R20)(R10<<3), F6
+	WORD $0x4fc610a2 // fmla v2.2d, v5.2d, v6.d[0]
+	FMOVD (R22)(R10<<3), F6
+	WORD $0x4fc610a3 // fmla v3.2d, v5.2d, v6.d[0]
+	FMOVD (R24)(R10<<3), F6
+	WORD $0x4fc610a4 // fmla v4.2d, v5.2d, v6.d[0]
+	ADD $1, R10, R10
+	CMP R0, R10
 	BLT L54
 
 L53:
-	ADD R10<<3, R14, R3
-	FMOVQ (R3), F6
-	WORD $0x6ee21c66 // bif v6.16b, v3.16b, v2.16b
-	FMOVQ F6, (R3)
-	ADD R10<<3, R19, R3
-	FMOVQ (R3), F3
-	WORD $0x6ee21c83 // bif v3.16b, v4.16b, v2.16b
-	FMOVQ F3, (R3)
-	ADD R10<<3, R21, R3
-	FMOVQ (R3), F3
-	WORD $0x6e651c62 // bsl v2.16b, v3.16b, v5.16b
-	FMOVQ F2, (R3)
-	ADD $2, R10, R9
+	ADD R1<<3, R19, R9
+	FMOVQ F2, (R9)
+	ADD R1<<3, R21, R9
+	FMOVQ F3, (R9)
+	ADD R1<<3, R14, R9
+	FMOVQ F4, (R9)
+	ADD $2, R1, R1
+	CMP R5, R1
+	BLT L52
 
 L51:
-	MOVD R9, R11
-	MOVD 104(RSP), R3
-	MOVD 112(RSP), R9
-	MOVD 120(RSP), R10
-
-L37:
-	MOVD 16(RSP), R12
-	MUL R3, R12, R13
-	MOVD 24(RSP), R14
-	ADD R13, R14, R15
-	ADD R15, R8, R15
-	MUL R9, R12, R9
-	ADD R9, R14, R16
-	ADD R16, R8, R16
-	MUL R10, R12, R10
-	ADD R10, R14, R19
-	ADD R19, R8, R19
-	MOVD 32(RSP), R20
-	ADD R13, R20, R13
-	MOVD c_12+96(FP), R21
-	ADD R13, R21, R13
-	ADD R9, R20, R9
-	ADD R9, R21, R9
-	ADD R10, R20, R10
-	ADD R10, R21, R10
-	MOVD 96(RSP), R3
-	CMP R3, R11
+	MOVD R1, R5
+	CMP R7, R1
 	BGE L55
-
-L56:
-	// one at a time
-	LSL $3, R11, R22
-	ADD R11<<3, R6, R23
-	ADD R23, R5, R23
-	MOVD R4, R24
-	VMOV V0.B16, V2.B16
+	// tail
+	ADD $-2, R7, R9
+	CMP R9, R1
+	CSEL LT, R1, R9, R9
+	SUB R9, R1, R1
+	WORD $0x4e080c22 // dup v2.2d, x1
+	WORD $0x4ee13442 // cmgt v2.2d, v2.2d, v1.2d
+	ADD R9<<3, R6, R1
+	ADD R1, R4, R1
+	MOVD R3, R5
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
-	CMP R0, R24
+	VMOV V0.B16, V5.B16
+	CMP R0, R5
 	BGE L57
 	NOP
 	PCALIGN $16
 
 L58:
 	// s += a[i*n+k] * b[k*n+j]
-	MUL R24, R2, R25
-	FMOVD (R25)(R23), F5
-	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
-	LSL $3, R24, R25
-	FMOVD (R25)(R15), F6
-	WORD $0x4fc610a2 // fmla v2.2d, v5.2d, v6.d[0]
-	FMOVD (R25)(R16), F6
-	WORD $0x4fc610a3 // fmla v3.2d, v5.2d, v6.d[0]
-	FMOVD (R25)(R19), F6
-	WORD $0x4fc610a4 // fmla v4.2d, v5.2d, v6.d[0]
-	ADD $1, R24, R24
-	CMP R0, R24
+	MUL R5, R2, R10
+	ADD R1, R10, R10
+	FMOVQ (R10), F6
+	FMOVD (R20)(R5<<3), F7
+	WORD $0x4fc710c3 // fmla v3.2d, v6.2d, v7.d[0]
+	FMOVD (R22)(R5<<3), F7
+	WORD $0x4fc710c4 // fmla v4.2d, v6.2d, v7.d[0]
+	FMOVD (R24)(R5<<3), F7
+	WORD $0x4fc710c5 // fmla v5.2d, v6.2d, v7.d[0]
+	ADD $1, R5, R5
+	CMP R0, R5
 	BLT L58
 
 L57:
-	FMOVD F2, (R22)(R13)
-	FMOVD F3, (R22)(R9)
-	FMOVD F4, (R22)(R10)
-	ADD $1, R11, R11
-	CMP R3, R11
-	BLT L56
+	ADD R9<<3, R19, R1
+	FMOVQ (R1), F6
+	WORD $0x6ee21c66 // bif v6.16b, v3.16b, v2.16b
+	FMOVQ F6, (R1)
+	ADD R9<<3, R21, R1
+	FMOVQ (R1), F3
+	WORD $0x6ee21c83 // bif v3.16b, v4.16b, v2.16b
+	FMOVQ F3, (R1)
+	ADD R9<<3, R14, R1
+	FMOVQ (R1), F3
+	WORD $0x6e651c62 // bsl v2.16b, v3.16b, v5.16b
+	FMOVQ F2, (R1)
+	ADD $2, R9, R5
 
 L55:
-	MOVD 104(RSP), R9
-	ADD $3, R9, R9
-	MOVD R9, R3
-	CMP R1, R3
-	BLT L36
+	MOVD R5, R11
+	MOVD 80(RSP), R1
+	MOVD 88(RSP), R5
+	MOVD 96(RSP), R9
+	MOVD 104(RSP), R10
 
-L35:
-	MOVD rows_3+24(FP), R1
-	MOVD c_12+96(FP), R9
-	MOVD 16(RSP), R10
-	MOVD 24(RSP), R11
-	MOVD 32(RSP), R12
-	MOVD 96(RSP), R13
-	CMP R1, R3
-	BGE L59
-
-L60:
-	// 1 row
-	MOVD R4, R14
+L41:
 	CMP $2, R7
-	BLT L61
-	ADD $-7, R7, R15
-	MUL R3, R10, R16
-	ADD R16, R11, R19
-	ADD R19, R8, R19
-	ADD R16, R12, R16
-	ADD R16, R9, R16
-	MOVD R4, R14
-	CMP R15, R14
+	BGE L59
+	MOVD index_8+64(FP), R12
+	LSL $3, R12, R13
+	MOVD row_2+16(FP), R14
+	ADD R14<<3, R13, R13
+	MUL R13, R0, R13
+	MOVD 16(RSP), R15
+	MUL R5, R15, R16
+	ADD R16, R13, R19
+	ADD R8, R19, R19
+	MUL R9, R15, R9
+	ADD R9, R13, R20
+	ADD R8, R20, R20
+	MUL R10, R15, R10
+	ADD R10, R13, R21
+	ADD R8, R21, R21
+	MOVD column_0+0(FP), R22
+	ADD R22<<3, R13, R13
+	ADD R13, R16, R16
+	MOVD c_12+96(FP), R23
+	ADD R23, R16, R16
+	ADD R13, R9, R9
+	ADD R23, R9, R9
+	ADD R13, R10, R10
+	ADD R23, R10, R10
+	CMP R7, R11
+	BGE L61
+
+L62:
+	// one at a time
+	LSL $3, R11, R5
+	ADD R11<<3, R6, R13
+	ADD R4, R13, R13
+	MOVD R3, R24
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	CMP R0, R24
 	BGE L63
+	NOP
+	PCALIGN $16
 
 L64:
+	// s += a[i*n+k] * b[k*n+j]
+	MUL R24, R2, R25
+	FMOVD (R25)(R13), F5
+	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
+	LSL $3, R24, R25
+	FMOVD (R25)(R19), F6
+	WORD $0x4fc610a2 // fmla v2.2d, v5.2d, v6.d[0]
+	FMOVD (R25)(R20), F6
+	WORD $0x4fc610a3 // fmla v3.2d, v5.2d, v6.d[0]
+	FMOVD (R25)(R21), F6
+	WORD $0x4fc610a4 // fmla v4.2d, v5.2d, v6.d[0]
+	ADD $1, R24, R24
+	CMP R0, R24
+	BLT L64
+
+L63:
+	FMOVD F2, (R5)(R16)
+	FMOVD F3, (R5)(R9)
+	FMOVD F4, (R5)(R10)
+	ADD $1, R11, R11
+	CMP R7, R11
+	BLT L62
+
+L61:
+	MOVD 88(RSP), R5
+
+L59:
+	ADD $3, R5, R5
+	CMP R1, R5
+	BLT L40
+
+L39:
+	MOVD rows_3+24(FP), R1
+	MOVD column_0+0(FP), R9
+	MOVD row_2+16(FP), R10
+	MOVD index_8+64(FP), R11
+	MOVD c_12+96(FP), R12
+	MOVD 16(RSP), R13
+	CMP R1, R5
+	BGE L65
+
+L66:
+	// 1 row
+	MOVD R3, R14
+	CMP $2, R7
+	BLT L67
+	ADD $-7, R7, R15
+	LSL $3, R11, R16
+	ADD R10<<3, R16, R16
+	MUL R16, R0, R16
+	MUL R5, R13, R19
+	ADD R19, R16, R20
+	ADD R8, R20, R20
+	ADD R9<<3, R16, R16
+	ADD R16, R19, R16
+	ADD R12, R16, R16
+	MOVD R3, R14
+	CMP R15, R14
+	BGE L69
+
+L70:
 	// 4 chains of 2 lanes
-	ADD R14<<3, R6, R20
-	ADD R20, R5, R20
-	MOVD R4, R21
+	ADD R14<<3, R6, R19
+	ADD R4, R19, R19
+	MOVD R3, R21
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
 	CMP R0, R21
-	BGE L65
+	BGE L71
 	NOP
 	PCALIGN $16
 
-L66:
+L72:
 	// s += a[i*n+k] * b[k*n+j]
 	MUL R21, R2, R22
-	ADD R20, R22, R22
+	ADD R19, R22, R22
 	FLDPQ (R22), (F6, F7)
 	LSL $3, R21, R23
-	FMOVD (R23)(R19), F8
+	FMOVD (R23)(R20), F8
 	WORD $0x4fc810c2 // fmla v2.2d, v6.2d, v8.d[0]
 	WORD $0x4fc810e3 // fmla v3.2d, v7.2d, v8.d[0]
 	FLDPQ 32(R22), (F6, F7)
@@ -976,207 +1004,212 @@ L66:
 	WORD $0x4fc810e5 // fmla v5.2d, v7.2d, v8.d[0]
 	ADD $1, R21, R21
 	CMP R0, R21
-	BLT L66
+	BLT L72
 
-L65:
-	ADD R14<<3, R16, R20
-	FSTPQ (F2, F3), (R20)
-	FSTPQ (F4, F5), 32(R20)
+L71:
+	ADD R14<<3, R16, R19
+	FSTPQ (F2, F3), (R19)
+	FSTPQ (F4, F5), 32(R19)
 	ADD $8, R14, R14
 	CMP R15, R14
-	BLT L64
+	BLT L70
 
-L63:
+L69:
 	ADD $-3, R7, R15
 	CMP R15, R14
-	BGE L67
+	BGE L73
 
-L68:
+L74:
 	// 2 chains
-	ADD R14<<3, R6, R20
-	ADD R20, R5, R20
-	MOVD R4, R21
+	ADD R14<<3, R6, R19
+	ADD R19, R4, R19
+	MOVD R3, R21
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	CMP R0, R21
-	BGE L69
+	BGE L75
 	NOP
 	PCALIGN $16
 
-L70:
+L76:
 	// s += a[i*n+k] * b[k*n+j]
 	MUL R21, R2, R22
-	ADD R20, R22, R22
+	ADD R19, R22, R22
 	FLDPQ (R22), (F4, F5)
-	FMOVD (R19)(R21<<3), F6
+	FMOVD (R20)(R21<<3), F6
 	WORD $0x4fc61082 // fmla v2.2d, v4.2d, v6.d[0]
 	WORD $0x4fc610a3 // fmla v3.2d, v5.2d, v6.d[0]
 	ADD $1, R21, R21
 	CMP R0, R21
-	BLT L70
+	BLT L76
 
-L69:
-	ADD R14<<3, R16, R20
-	FSTPQ (F2, F3), (R20)
+L75:
+	ADD R14<<3, R16, R19
+	FSTPQ (F2, F3), (R19)
 	ADD $4, R14, R14
 	CMP R15, R14
-	BLT L68
-
-L67:
-	ADD $-1, R7, R15
-	CMP R15, R14
-	BGE L71
-
-L72:
-	// 1 chain
-	ADD R14<<3, R6, R20
-	ADD R20, R5, R20
-	MOVD R4, R21
-	VMOV V0.B16, V2.B16
-	CMP R0, R21
-	BGE L73
-	NOP
-	PCALIGN $16
-
-L74:
-	// s += a[i*n+k] * b[k*n+j]
-	MUL R21, R2, R22
-	ADD R20, R22, R22
-	FMOVQ (R22), F3
-	FMOVD (R19)(R21<<3), F4
-	WORD $0x4fc41062 // fmla v2.2d, v3.2d, v4.d[0]
-	ADD $1, R21, R21
-	CMP R0, R21
 	BLT L74
 
 L73:
-	ADD R14<<3, R16, R20
-	FMOVQ F2, (R20)
-	ADD $2, R14, R14
+	ADD $-1, R7, R15
 	CMP R15, R14
-	BLT L72
-
-L71:
-	MOVD R14, R15
-	CMP R7, R14
-	BGE L75
-	// tail
-	ADD $-2, R7, R20
-	CMP R20, R14
-	CSEL LT, R14, R20, R20
-	SUB R20, R14, R14
-	WORD $0x4e080dc2 // dup v2.2d, x14
-	WORD $0x4ee13442 // cmgt v2.2d, v2.2d, v1.2d
-	ADD R20<<3, R6, R14
-	ADD R14, R5, R14
-	MOVD R4, R15
-	VMOV V0.B16, V3.B16
-	CMP R0, R15
 	BGE L77
+
+L78:
+	// 1 chain
+	ADD R14<<3, R6, R19
+	ADD R19, R4, R19
+	MOVD R3, R21
+	VMOV V0.B16, V2.B16
+	CMP R0, R21
+	BGE L79
 	NOP
 	PCALIGN $16
 
-L78:
+L80:
+	// s += a[i*n+k] * b[k*n+j]
+	MUL R21, R2, R22
+	ADD R19, R22, R22
+	FMOVQ (R22), F3
+	FMOVD (R20)(R21<<3), F4
+	WORD $0x4fc41062 // fmla v2.2d, v3.2d, v4.d[0]
+	ADD $1, R21, R21
+	CMP R0, R21
+	BLT L80
+
+L79:
+	ADD R14<<3, R16, R19
+	FMOVQ F2, (R19)
+	ADD $2, R14, R14
+	CMP R15, R14
+	BLT L78
+
+L77:
+	MOVD R14, R15
+	CMP R7, R14
+	BGE L81
+	// tail
+	ADD $-2, R7, R19
+	CMP R19, R14
+	CSEL LT, R14, R19, R19
+	SUB R19, R14, R14
+	WORD $0x4e080dc2 // dup v2.2d, x14
+	WORD $0x4ee13442 // cmgt v2.2d, v2.2d, v1.2d
+	ADD R19<<3, R6, R14
+	ADD R14, R4, R14
+	MOVD R3, R15
+	VMOV V0.B16, V3.B16
+	CMP R0, R15
+	BGE L83
+	NOP
+	PCALIGN $16
+
+L84:
 	// s += a[i*n+k] * b[k*n+j]
 	MUL R15, R2, R21
 	ADD R14, R21, R21
 	FMOVQ (R21), F4
-	FMOVD (R19)(R15<<3), F5
+	FMOVD (R20)(R15<<3), F5
 	WORD $0x4fc51083 // fmla v3.2d, v4.2d, v5.d[0]
 	ADD $1, R15, R15
 	CMP R0, R15
-	BLT L78
+	BLT L84
 
-L77:
-	ADD R20<<3, R16, R14
+L83:
+	ADD R19<<3, R16, R14
 	FMOVQ (R14), F4
 	WORD $0x6e631c82 // bsl v2.16b, v4.16b, v3.16b
 	FMOVQ F2, (R14)
-	ADD $2, R20, R15
+	ADD $2, R19, R15
 
-L75:
+L81:
 	MOVD R15, R14
 
-L61:
-	MUL R3, R10, R15
-	ADD R15, R11, R16
-	ADD R16, R8, R16
-	ADD R15, R12, R15
-	ADD R15, R9, R15
-	CMP R13, R14
-	BGE L79
+L67:
+	CMP $2, R7
+	BGE L85
+	LSL $3, R11, R15
+	ADD R10<<3, R15, R15
+	MUL R15, R0, R15
+	MUL R5, R13, R16
+	ADD R16, R15, R19
+	ADD R8, R19, R19
+	ADD R9<<3, R15, R15
+	ADD R15, R16, R15
+	ADD R12, R15, R15
+	CMP R7, R14
+	BGE L87
 
-L80:
+L88:
 	// one at a time
-	LSL $3, R14, R19
+	LSL $3, R14, R16
 	ADD R14<<3, R6, R20
-	ADD R20, R5, R20
-	MOVD R4, R21
+	ADD R4, R20, R20
+	MOVD R3, R21
 	VMOV V0.B16, V2.B16
 	CMP R0, R21
-	BGE L81
+	BGE L89
 	NOP
 	PCALIGN $16
 
-L82:
+L90:
 	// s += a[i*n+k] * b[k*n+j]
 	MUL R21, R2, R22
 	FMOVD (R22)(R20), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	LSL $3, R21, R22
-	FMOVD (R22)(R16), F4
+	FMOVD (R22)(R19), F4
 	WORD $0x4fc41062 // fmla v2.2d, v3.2d, v4.d[0]
 	ADD $1, R21, R21
 	CMP R0, R21
-	BLT L82
+	BLT L90
 
-L81:
-	FMOVD F2, (R19)(R15)
+L89:
+	FMOVD F2, (R16)(R15)
 	ADD $1, R14, R14
-	CMP R13, R14
-	BLT L80
+	CMP R7, R14
+	BLT L88
 
-L79:
-	ADD $1, R3, R3
-	CMP R1, R3
-	BLT L60
+L87:
 
-L59:
-	MOVD R3, done+104(FP)
+L85:
+	ADD $1, R5, R5
+	CMP R1, R5
+	BLT L66
+
+L65:
+	MOVD R5, done+104(FP)
 	RET
 
 // func kerngen_MatMul_2_neon_c12(count_0 int64, index_1 int64, n_2 int64, i_3 int64, a_4 kerngenPointer, b_5 kerngenPointer, c_6 kerngenPointer) (done int64)
 TEXT ·kerngen_MatMul_2_neon_c12(SB), NOSPLIT, $0-64
 	// line 8 in 12 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	ADD $-23, R1, R2
-	MOVD index_1+8(FP), R3
-	LSL $3, R3, R4
-	MOVD n_2+16(FP), R5
-	LSL $3, R5, R6
-	MOVD i_3+24(FP), R7
-	MUL R6, R7, R8
-	MOVD a_4+32(FP), R9
-	ADD R9, R8, R10
-	ADD R3<<3, R8, R8
-	MOVD c_6+48(FP), R11
-	ADD R11, R8, R8
-	MOVD $0, R13
-	MOVD b_5+40(FP), R0
-	MOVD $0, R12
+	MOVD count_0+0(FP), R0
+	ADD $-23, R0, R1
+	MOVD index_1+8(FP), R2
+	LSL $3, R2, R3
+	MOVD n_2+16(FP), R4
+	LSL $3, R4, R5
+	MOVD i_3+24(FP), R6
+	MUL R5, R6, R6
+	MOVD a_4+32(FP), R7
+	ADD R7, R6, R7
+	ADD R2<<3, R6, R2
+	MOVD c_6+48(FP), R6
+	ADD R6, R2, R2
+	MOVD $0, R9
+	MOVD b_5+40(FP), R6
+	MOVD $0, R8
 	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R2, R13
-	BGE L3
+	CMP R1, R9
+	BGE L1
 
-L4:
+L2:
 	// 12 chains of 2 lanes
-	ADD R13<<3, R4, R14
-	ADD R0, R14, R14
-	MOVD R12, R15
+	ADD R9<<3, R3, R10
+	ADD R6, R10, R10
+	MOVD R8, R11
 	VMOV V0.B16, V1.B16
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
@@ -1189,828 +1222,732 @@ L4:
 	VMOV V0.B16, V10.B16
 	VMOV V0.B16, V11.B16
 	VMOV V0.B16, V12.B16
-	CMP R5, R15
-	BGE L5
+	CMP R4, R11
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// s += a[i*n+k] * b[k*n+j]
-	MUL R15, R6, R16
-	ADD R14, R16, R16
-	FLDPQ (R16), (F13, F14)
-	LSL $3, R15, R19
-	FMOVD (R19)(R10), F15
+	MUL R11, R5, R12
+	ADD R10, R12, R12
+	FLDPQ (R12), (F13, F14)
+	LSL $3, R11, R13
+	FMOVD (R13)(R7), F15
 	WORD $0x4fcf11a1 // fmla v1.2d, v13.2d, v15.d[0]
 	WORD $0x4fcf11c2 // fmla v2.2d, v14.2d, v15.d[0]
-	FLDPQ 32(R16), (F13, F14)
+	FLDPQ 32(R12), (F13, F14)
 	WORD $0x4fcf11a3 // fmla v3.2d, v13.2d, v15.d[0]
 	WORD $0x4fcf11c4 // fmla v4.2d, v14.2d, v15.d[0]
-	FLDPQ 64(R16), (F13, F14)
+	FLDPQ 64(R12), (F13, F14)
 	WORD $0x4fcf11a5 // fmla v5.2d, v13.2d, v15.d[0]
 	WORD $0x4fcf11c6 // fmla v6.2d, v14.2d, v15.d[0]
-	FLDPQ 96(R16), (F13, F14)
+	FLDPQ 96(R12), (F13, F14)
 	WORD $0x4fcf11a7 // fmla v7.2d, v13.2d, v15.d[0]
 	WORD $0x4fcf11c8 // fmla v8.2d, v14.2d, v15.d[0]
-	FLDPQ 128(R16), (F13, F14)
+	FLDPQ 128(R12), (F13, F14)
 	WORD $0x4fcf11a9 // fmla v9.2d, v13.2d, v15.d[0]
 	WORD $0x4fcf11ca // fmla v10.2d, v14.2d, v15.d[0]
-	FLDPQ 160(R16), (F13, F14)
+	FLDPQ 160(R12), (F13, F14)
 	WORD $0x4fcf11ab // fmla v11.2d, v13.2d, v15.d[0]
 	WORD $0x4fcf11cc // fmla v12.2d, v14.2d, v15.d[0]
-	ADD $1, R15, R15
-	CMP R5, R15
-	BLT L6
-
-L5:
-	ADD R13<<3, R8, R14
-	FSTPQ (F1, F2), (R14)
-	FSTPQ (F3, F4), 32(R14)
-	FSTPQ (F5, F6), 64(R14)
-	FSTPQ (F7, F8), 96(R14)
-	FSTPQ (F9, F10), 128(R14)
-	FSTPQ (F11, F12), 160(R14)
-	ADD $24, R13, R13
-	CMP R2, R13
+	ADD $1, R11, R11
+	CMP R4, R11
 	BLT L4
 
 L3:
-	ADD $-11, R1, R2
-	CMP R2, R13
-	BGE L7
+	ADD R9<<3, R2, R10
+	FSTPQ (F1, F2), (R10)
+	FSTPQ (F3, F4), 32(R10)
+	FSTPQ (F5, F6), 64(R10)
+	FSTPQ (F7, F8), 96(R10)
+	FSTPQ (F9, F10), 128(R10)
+	FSTPQ (F11, F12), 160(R10)
+	ADD $24, R9, R9
+	CMP R1, R9
+	BLT L2
 
-L8:
+L1:
+	ADD $-11, R0, R1
+	CMP R1, R9
+	BGE L5
+
+L6:
 	// 6 chains
-	ADD R13<<3, R4, R14
-	ADD R14, R0, R14
-	MOVD R12, R15
+	ADD R9<<3, R3, R10
+	ADD R10, R6, R10
+	MOVD R8, R11
 	VMOV V0.B16, V1.B16
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
-	CMP R5, R15
-	BGE L9
+	CMP R4, R11
+	BGE L7
 	NOP
 	PCALIGN $16
 
-L10:
+L8:
 	// s += a[i*n+k] * b[k*n+j]
-	MUL R15, R6, R16
-	ADD R14, R16, R16
-	FLDPQ (R16), (F7, F8)
-	FMOVD (R10)(R15<<3), F9
+	MUL R11, R5, R12
+	ADD R10, R12, R12
+	FLDPQ (R12), (F7, F8)
+	FMOVD (R7)(R11<<3), F9
 	WORD $0x4fc910e1 // fmla v1.2d, v7.2d, v9.d[0]
 	WORD $0x4fc91102 // fmla v2.2d, v8.2d, v9.d[0]
-	FLDPQ 32(R16), (F7, F8)
+	FLDPQ 32(R12), (F7, F8)
 	WORD $0x4fc910e3 // fmla v3.2d, v7.2d, v9.d[0]
 	WORD $0x4fc91104 // fmla v4.2d, v8.2d, v9.d[0]
-	FLDPQ 64(R16), (F7, F8)
+	FLDPQ 64(R12), (F7, F8)
 	WORD $0x4fc910e5 // fmla v5.2d, v7.2d, v9.d[0]
 	WORD $0x4fc91106 // fmla v6.2d, v8.2d, v9.d[0]
-	ADD $1, R15, R15
-	CMP R5, R15
-	BLT L10
-
-L9:
-	ADD R13<<3, R8, R14
-	FSTPQ (F1, F2), (R14)
-	FSTPQ (F3, F4), 32(R14)
-	FSTPQ (F5, F6), 64(R14)
-	ADD $12, R13, R13
-	CMP R2, R13
+	ADD $1, R11, R11
+	CMP R4, R11
 	BLT L8
 
 L7:
-	ADD $-5, R1, R2
-	CMP R2, R13
-	BGE L11
+	ADD R9<<3, R2, R10
+	FSTPQ (F1, F2), (R10)
+	FSTPQ (F3, F4), 32(R10)
+	FSTPQ (F5, F6), 64(R10)
+	ADD $12, R9, R9
+	CMP R1, R9
+	BLT L6
 
-L12:
+L5:
+	ADD $-5, R0, R1
+	CMP R1, R9
+	BGE L9
+
+L10:
 	// 3 chains
-	ADD R13<<3, R4, R14
-	ADD R14, R0, R14
-	MOVD R12, R15
+	ADD R9<<3, R3, R10
+	ADD R10, R6, R10
+	MOVD R8, R11
 	VMOV V0.B16, V1.B16
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
-	CMP R5, R15
-	BGE L13
+	CMP R4, R11
+	BGE L11
 	NOP
 	PCALIGN $16
 
-L14:
+L12:
 	// s += a[i*n+k] * b[k*n+j]
-	MUL R15, R6, R16
-	ADD R14, R16, R16
-	FLDPQ (R16), (F4, F5)
-	FMOVD (R10)(R15<<3), F6
+	MUL R11, R5, R12
+	ADD R10, R12, R12
+	FLDPQ (R12), (F4, F5)
+	FMOVD (R7)(R11<<3), F6
 	WORD $0x4fc61081 // fmla v1.2d, v4.2d, v6.d[0]
 	WORD $0x4fc610a2 // fmla v2.2d, v5.2d, v6.d[0]
-	FMOVQ 32(R16), F4
+	FMOVQ 32(R12), F4
 	WORD $0x4fc61083 // fmla v3.2d, v4.2d, v6.d[0]
-	ADD $1, R15, R15
-	CMP R5, R15
-	BLT L14
-
-L13:
-	ADD R13<<3, R8, R14
-	FSTPQ (F1, F2), (R14)
-	FMOVQ F3, 32(R14)
-	ADD $6, R13, R13
-	CMP R2, R13
+	ADD $1, R11, R11
+	CMP R4, R11
 	BLT L12
 
 L11:
-	ADD $-3, R1, R2
-	CMP R2, R13
-	BGE L15
+	ADD R9<<3, R2, R10
+	FSTPQ (F1, F2), (R10)
+	FMOVQ F3, 32(R10)
+	ADD $6, R9, R9
+	CMP R1, R9
+	BLT L10
 
-L16:
+L9:
+	ADD $-3, R0, R1
+	CMP R1, R9
+	BGE L13
+
+L14:
 	// 2 chains
-	ADD R13<<3, R4, R14
-	ADD R14, R0, R14
-	MOVD R12, R15
+	ADD R9<<3, R3, R10
+	ADD R10, R6, R10
+	MOVD R8, R11
 	VMOV V0.B16, V1.B16
 	VMOV V0.B16, V2.B16
-	CMP R5, R15
-	BGE L17
+	CMP R4, R11
+	BGE L15
 	NOP
 	PCALIGN $16
 
-L18:
+L16:
 	// s += a[i*n+k] * b[k*n+j]
-	MUL R15, R6, R16
-	ADD R14, R16, R16
-	FLDPQ (R16), (F3, F4)
-	FMOVD (R10)(R15<<3), F5
+	MUL R11, R5, R12
+	ADD R10, R12, R12
+	FLDPQ (R12), (F3, F4)
+	FMOVD (R7)(R11<<3), F5
 	WORD $0x4fc51061 // fmla v1.2d, v3.2d, v5.d[0]
 	WORD $0x4fc51082 // fmla v2.2d, v4.2d, v5.d[0]
-	ADD $1, R15, R15
-	CMP R5, R15
-	BLT L18
-
-L17:
-	ADD R13<<3, R8, R14
-	FSTPQ (F1, F2), (R14)
-	ADD $4, R13, R13
-	CMP R2, R13
+	ADD $1, R11, R11
+	CMP R4, R11
 	BLT L16
 
 L15:
-	ADD $-1, R1, R2
-	CMP R2, R13
-	BGE L19
+	ADD R9<<3, R2, R10
+	FSTPQ (F1, F2), (R10)
+	ADD $4, R9, R9
+	CMP R1, R9
+	BLT L14
 
-L20:
+L13:
+	ADD $-1, R0, R1
+	CMP R1, R9
+	BGE L17
+
+L18:
 	// 1 chain
-	ADD R13<<3, R4, R14
-	ADD R14, R0, R14
-	MOVD R12, R15
+	ADD R9<<3, R3, R10
+	ADD R10, R6, R10
+	MOVD R8, R11
 	VMOV V0.B16, V1.B16
-	CMP R5, R15
-	BGE L21
+	CMP R4, R11
+	BGE L19
 	NOP
 	PCALIGN $16
 
-L22:
+L20:
 	// s += a[i*n+k] * b[k*n+j]
-	MUL R15, R6, R16
-	ADD R14, R16, R16
-	FMOVQ (R16), F2
-	FMOVD (R10)(R15<<3), F3
+	MUL R11, R5, R12
+	ADD R10, R12, R12
+	FMOVQ (R12), F2
+	FMOVD (R7)(R11<<3), F3
 	WORD $0x4fc31041 // fmla v1.2d, v2.2d, v3.d[0]
-	ADD $1, R15, R15
-	CMP R5, R15
-	BLT L22
-
-L21:
-	ADD R13<<3, R8, R14
-	FMOVQ F1, (R14)
-	ADD $2, R13, R13
-	CMP R2, R13
+	ADD $1, R11, R11
+	CMP R4, R11
 	BLT L20
 
 L19:
-	MOVD R13, R2
-	CMP R1, R13
-	BGE L23
+	ADD R9<<3, R2, R10
+	FMOVQ F1, (R10)
+	ADD $2, R9, R9
+	CMP R1, R9
+	BLT L18
+
+L17:
+	MOVD R9, R1
+	CMP R0, R9
+	BGE L21
 	// tail
-	ADD $-2, R1, R14
-	CMP R14, R13
-	CSEL LT, R13, R14, R14
-	SUB R14, R13, R13
-	WORD $0x4e080da1 // dup v1.2d, x13
+	ADD $-2, R0, R0
+	CMP R0, R9
+	CSEL LT, R9, R0, R0
+	SUB R0, R9, R9
+	WORD $0x4e080d21 // dup v1.2d, x9
 	FMOVQ 0(R17), F2
 	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
-	ADD R14<<3, R4, R4
-	ADD R4, R0, R4
-	MOVD R12, R2
-	VMOV V0.B16, V2.B16
-	CMP R5, R2
-	BGE L25
+	ADD R0<<3, R3, R3
+	ADD R3, R6, R3
+	CMP R4, R8
+	BGE L23
 	NOP
 	PCALIGN $16
 
-L26:
+L24:
 	// s += a[i*n+k] * b[k*n+j]
-	MUL R2, R6, R13
-	ADD R4, R13, R13
-	FMOVQ (R13), F3
-	FMOVD (R10)(R2<<3), F4
-	WORD $0x4fc41062 // fmla v2.2d, v3.2d, v4.d[0]
-	ADD $1, R2, R2
-	CMP R5, R2
-	BLT L26
-
-L25:
-	ADD R14<<3, R8, R4
-	FMOVQ (R4), F3
-	WORD $0x6e621c61 // bsl v1.16b, v3.16b, v2.16b
-	FMOVQ F1, (R4)
-	ADD $2, R14, R2
+	MUL R8, R5, R1
+	ADD R3, R1, R1
+	FMOVQ (R1), F2
+	FMOVD (R7)(R8<<3), F3
+	WORD $0x4fc31040 // fmla v0.2d, v2.2d, v3.d[0]
+	ADD $1, R8, R8
+	CMP R4, R8
+	BLT L24
 
 L23:
-	MOVD R2, R0
+	ADD R0<<3, R2, R2
+	FMOVQ (R2), F2
+	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
+	FMOVQ F1, (R2)
+	ADD $2, R0, R1
 
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD index_1+8(FP), R3
-	LSL $3, R3, R4
-	MOVD n_2+16(FP), R5
-	LSL $3, R5, R6
-	MOVD i_3+24(FP), R7
-	MUL R6, R7, R7
-	MOVD a_4+32(FP), R8
-	ADD R8, R7, R8
-	ADD R3<<3, R7, R3
-	MOVD c_6+48(FP), R7
-	ADD R7, R3, R3
-	MOVD b_5+40(FP), R7
-	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R1, R0
-	BGE L27
-
-L28:
-	// one at a time
-	LSL $3, R0, R9
-	ADD R0<<3, R4, R10
-	ADD R7, R10, R10
-	MOVD R2, R11
-	VMOV V0.B16, V1.B16
-	CMP R5, R11
-	BGE L29
-	NOP
-	PCALIGN $16
-
-L30:
-	// s += a[i*n+k] * b[k*n+j]
-	MUL R11, R6, R12
-	FMOVD (R12)(R10), F2
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	LSL $3, R11, R12
-	FMOVD (R12)(R8), F3
-	WORD $0x4fc31041 // fmla v1.2d, v2.2d, v3.d[0]
-	ADD $1, R11, R11
-	CMP R5, R11
-	BLT L30
-
-L29:
-	FMOVD F1, (R9)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L28
-
-L27:
-	MOVD R0, done+56(FP)
+L21:
+	MOVD R1, done+56(FP)
 	RET
 
 // func kerngen_MatMul_3_neon_c8(count_0 int64, s_1 float64, index_2 int64, i_3 int64, n_4 int64, a_5 kerngenPointer, j_6 int64, b_7 kerngenPointer) (done int64, carried1 float64)
 TEXT ·kerngen_MatMul_3_neon_c8(SB), $168-80
 	// line 10 in 8 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	FMOVD s_1+8(FP), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	MOVD n_4+32(FP), R2
-	LSL $3, R2, R3
-	WORD $0x4e080c61 // dup v1.2d, x3
+	MOVD n_4+32(FP), R0
+	LSL $3, R0, R1
+	WORD $0x4e080c20 // dup v0.2d, x1
+	FMOVQ 0(R17), F1
 	WORD $0x4ea00822 // rev64 v2.4s, v1.4s
-	FMOVQ 0(R17), F3
-	WORD $0x4ea29c62 // mul v2.4s, v3.4s, v2.4s
+	WORD $0x4ea29c02 // mul v2.4s, v0.4s, v2.4s
 	WORD $0x6ea02842 // uaddlp v2.2d, v2.4s
 	WORD $0x4f605442 // shl v2.2d, v2.2d, #32
-	WORD $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD $0x0ea12864 // xtn v4.2s, v3.2d
-	WORD $0x2ea18082 // umlal v2.2d, v4.2s, v1.2s
-	ADD $-15, R1, R4
-	MOVD index_2+16(FP), R5
-	LSL $3, R5, R6
-	MUL R6, R2, R6
-	MOVD j_6+48(FP), R7
-	ADD R7<<3, R6, R6
-	MOVD i_3+24(FP), R8
-	LSL $3, R8, R9
-	MUL R9, R2, R9
-	ADD R5<<3, R9, R9
-	MOVD a_5+40(FP), R10
-	ADD R10, R9, R9
-	MOVD $0, R21
+	WORD $0x0ea12800 // xtn v0.2s, v0.2d
+	WORD $0x0ea12823 // xtn v3.2s, v1.2d
+	WORD $0x2ea38002 // umlal v2.2d, v0.2s, v3.2s
+	MOVD count_0+0(FP), R2
+	ADD $-15, R2, R3
+	MOVD index_2+16(FP), R4
+	LSL $3, R4, R5
+	MUL R5, R0, R5
+	MOVD j_6+48(FP), R6
+	ADD R6<<3, R5, R5
+	MOVD i_3+24(FP), R6
+	LSL $3, R6, R6
+	MUL R6, R0, R0
+	ADD R4<<3, R0, R0
+	MOVD a_5+40(FP), R4
+	ADD R4, R0, R0
+	MOVD $0, R14
 	FMOVQ 16(R17), F0
-	FMOVQ 16(R17), F1
+	FMOVQ 16(R17), F3
 	FMOVQ 16(R17), F4
 	FMOVQ 16(R17), F5
 	FMOVQ 16(R17), F6
 	FMOVQ 16(R17), F7
 	FMOVQ 16(R17), F8
 	FMOVQ 16(R17), F9
-	MOVD b_7+56(FP), R0
-	MOVD $16(RSP), R11
-	MOVD $32(RSP), R12
-	MOVD $48(RSP), R13
-	MOVD $64(RSP), R14
-	MOVD $80(RSP), R15
-	MOVD $96(RSP), R16
-	MOVD $112(RSP), R19
-	MOVD $128(RSP), R20
-	CMP R4, R21
-	BGE L3
+	MOVD b_7+56(FP), R4
+	MOVD $16(RSP), R6
+	MOVD $32(RSP), R7
+	MOVD $48(RSP), R8
+	MOVD $64(RSP), R9
+	MOVD $80(RSP), R10
+	MOVD $96(RSP), R11
+	MOVD $112(RSP), R12
+	MOVD $128(RSP), R13
+	CMP R3, R14
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 8 chains of 2 lanes
 	// s += a[i*n+k] * b[k*n+j]
-	ADD R21<<3, R9, R22
-	FLDPQ (R22), (F10, F11)
-	FLDPQ 32(R22), (F12, F13)
-	FLDPQ 64(R22), (F14, F15)
-	FLDPQ 96(R22), (F16, F17)
-	FMOVQ F2, (R11)
-	MOVD (R11), R22
-	MUL R21, R3, R23
-	ADD R23, R6, R23
-	ADD R23, R0, R23
-	FMOVD (R23)(R22), F18
-	MOVD 8(R11), R22
-	FMOVD (R23)(R22), F19
+	ADD R14<<3, R0, R15
+	FLDPQ (R15), (F10, F11)
+	FLDPQ 32(R15), (F12, F13)
+	FLDPQ 64(R15), (F14, F15)
+	FLDPQ 96(R15), (F16, F17)
+	FMOVQ F2, (R6)
+	MOVD (R6), R15
+	MUL R14, R1, R16
+	ADD R16, R5, R16
+	ADD R16, R4, R16
+	FMOVD (R16)(R15), F18
+	MOVD 8(R6), R15
+	FMOVD (R16)(R15), F19
 	WORD $0x4ed33a52 // zip1 v18.2d, v18.2d, v19.2d
-	FMOVQ F2, (R12)
-	MOVD (R12), R22
-	ADD $2, R21, R23
-	MUL R23, R3, R23
-	ADD R23, R6, R23
-	ADD R23, R0, R23
-	FMOVD (R23)(R22), F19
-	MOVD 8(R12), R22
-	FMOVD (R23)(R22), F20
+	FMOVQ F2, (R7)
+	MOVD (R7), R15
+	ADD $2, R14, R16
+	MUL R16, R1, R16
+	ADD R16, R5, R16
+	ADD R16, R4, R16
+	FMOVD (R16)(R15), F19
+	MOVD 8(R7), R15
+	FMOVD (R16)(R15), F20
 	WORD $0x4ed43a73 // zip1 v19.2d, v19.2d, v20.2d
-	FMOVQ F2, (R13)
-	MOVD (R13), R22
-	ADD $4, R21, R23
-	MUL R23, R3, R23
-	ADD R23, R6, R23
-	ADD R23, R0, R23
-	FMOVD (R23)(R22), F20
-	MOVD 8(R13), R22
-	FMOVD (R23)(R22), F21
+	FMOVQ F2, (R8)
+	MOVD (R8), R15
+	ADD $4, R14, R16
+	MUL R16, R1, R16
+	ADD R16, R5, R16
+	ADD R16, R4, R16
+	FMOVD (R16)(R15), F20
+	MOVD 8(R8), R15
+	FMOVD (R16)(R15), F21
 	WORD $0x4ed53a94 // zip1 v20.2d, v20.2d, v21.2d
-	FMOVQ F2, (R14)
-	MOVD (R14), R22
-	ADD $6, R21, R23
-	MUL R23, R3, R23
-	ADD R23, R6, R23
-	ADD R23, R0, R23
-	FMOVD (R23)(R22), F21
-	MOVD 8(R14), R22
-	FMOVD (R23)(R22), F22
+	FMOVQ F2, (R9)
+	MOVD (R9), R15
+	ADD $6, R14, R16
+	MUL R16, R1, R16
+	ADD R16, R5, R16
+	ADD R16, R4, R16
+	FMOVD (R16)(R15), F21
+	MOVD 8(R9), R15
+	FMOVD (R16)(R15), F22
 	WORD $0x4ed63ab5 // zip1 v21.2d, v21.2d, v22.2d
-	FMOVQ F2, (R15)
-	MOVD (R15), R22
-	ADD $8, R21, R23
-	MUL R23, R3, R23
-	ADD R23, R6, R23
-	ADD R23, R0, R23
-	FMOVD (R23)(R22), F22
-	MOVD 8(R15), R22
-	FMOVD (R23)(R22), F23
+	FMOVQ F2, (R10)
+	MOVD (R10), R15
+	ADD $8, R14, R16
+	MUL R16, R1, R16
+	ADD R16, R5, R16
+	ADD R16, R4, R16
+	FMOVD (R16)(R15), F22
+	MOVD 8(R10), R15
+	FMOVD (R16)(R15), F23
 	WORD $0x4ed73ad6 // zip1 v22.2d, v22.2d, v23.2d
-	FMOVQ F2, (R16)
-	MOVD (R16), R22
-	ADD $10, R21, R23
-	MUL R23, R3, R23
-	ADD R23, R6, R23
-	ADD R23, R0, R23
-	FMOVD (R23)(R22), F23
-	MOVD 8(R16), R22
-	FMOVD (R23)(R22), F24
+	FMOVQ F2, (R11)
+	MOVD (R11), R15
+	ADD $10, R14, R16
+	MUL R16, R1, R16
+	ADD R16, R5, R16
+	ADD R16, R4, R16
+	FMOVD (R16)(R15), F23
+	MOVD 8(R11), R15
+	FMOVD (R16)(R15), F24
 	WORD $0x4ed83af7 // zip1 v23.2d, v23.2d, v24.2d
-	FMOVQ F2, (R19)
-	MOVD (R19), R22
-	ADD $12, R21, R23
-	MUL R23, R3, R23
-	ADD R23, R6, R23
-	ADD R23, R0, R23
-	FMOVD (R23)(R22), F24
-	MOVD 8(R19), R22
-	FMOVD (R23)(R22), F25
+	FMOVQ F2, (R12)
+	MOVD (R12), R15
+	ADD $12, R14, R16
+	MUL R16, R1, R16
+	ADD R16, R5, R16
+	ADD R16, R4, R16
+	FMOVD (R16)(R15), F24
+	MOVD 8(R12), R15
+	FMOVD (R16)(R15), F25
 	WORD $0x4ed93b18 // zip1 v24.2d, v24.2d, v25.2d
-	FMOVQ F2, (R20)
-	MOVD (R20), R22
-	ADD $14, R21, R23
-	MUL R23, R3, R23
-	ADD R23, R6, R23
-	ADD R23, R0, R23
-	FMOVD (R23)(R22), F25
-	MOVD 8(R20), R22
-	FMOVD (R23)(R22), F26
+	FMOVQ F2, (R13)
+	MOVD (R13), R15
+	ADD $14, R14, R16
+	MUL R16, R1, R16
+	ADD R16, R5, R16
+	ADD R16, R4, R16
+	FMOVD (R16)(R15), F25
+	MOVD 8(R13), R15
+	FMOVD (R16)(R15), F26
 	WORD $0x4eda3b39 // zip1 v25.2d, v25.2d, v26.2d
 	WORD $0x4e72cd40 // fmla v0.2d, v10.2d, v18.2d
-	WORD $0x4e73cd61 // fmla v1.2d, v11.2d, v19.2d
+	WORD $0x4e73cd63 // fmla v3.2d, v11.2d, v19.2d
 	WORD $0x4e74cd84 // fmla v4.2d, v12.2d, v20.2d
 	WORD $0x4e75cda5 // fmla v5.2d, v13.2d, v21.2d
 	WORD $0x4e76cdc6 // fmla v6.2d, v14.2d, v22.2d
 	WORD $0x4e77cde7 // fmla v7.2d, v15.2d, v23.2d
 	WORD $0x4e78ce08 // fmla v8.2d, v16.2d, v24.2d
 	WORD $0x4e79ce29 // fmla v9.2d, v17.2d, v25.2d
-	ADD $16, R21, R21
-	CMP R4, R21
+	ADD $16, R14, R14
+	CMP R3, R14
+	BLT L2
+
+L1:
+	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
+	ADD $-1, R2, R3
+	MOVD $144(RSP), R6
+	CMP R3, R14
+	BGE L3
+
+L4:
+	// 1 chain
+	ADD R14<<3, R0, R7
+	FMOVQ (R7), F3
+	FMOVQ F2, (R6)
+	MOVD (R6), R7
+	MUL R14, R1, R8
+	ADD R8, R5, R8
+	ADD R8, R4, R8
+	FMOVD (R8)(R7), F4
+	MOVD 8(R6), R7
+	FMOVD (R8)(R7), F5
+	WORD $0x4ec53884 // zip1 v4.2d, v4.2d, v5.2d
+	WORD $0x4e64cc60 // fmla v0.2d, v3.2d, v4.2d
+	ADD $2, R14, R14
+	CMP R3, R14
 	BLT L4
 
 L3:
-	WORD $0x4e66d406 // fadd v6.2d, v0.2d, v6.2d
-	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
-	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
-	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
-	WORD $0x4e64d4c4 // fadd v4.2d, v6.2d, v4.2d
-	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
-	ADD $-1, R1, R4
-	MOVD $144(RSP), R11
-	CMP R4, R21
+	MOVD R14, R3
+	VMOV V0.B16, V3.B16
+	CMP R2, R14
 	BGE L5
-
-L6:
-	// 1 chain
-	ADD R21<<3, R9, R12
-	FMOVQ (R12), F0
-	FMOVQ F2, (R11)
-	MOVD (R11), R12
-	MUL R21, R3, R13
-	ADD R13, R6, R13
-	ADD R13, R0, R13
-	FMOVD (R13)(R12), F4
-	MOVD 8(R11), R12
-	FMOVD (R13)(R12), F5
-	WORD $0x4ec53884 // zip1 v4.2d, v4.2d, v5.2d
-	WORD $0x4e64cc01 // fmla v1.2d, v0.2d, v4.2d
-	ADD $2, R21, R21
-	CMP R4, R21
-	BLT L6
+	// tail
+	ADD $-2, R2, R2
+	CMP R2, R14
+	CSEL LT, R14, R2, R2
+	SUB R2, R14, R6
+	WORD $0x4e080cc4 // dup v4.2d, x6
+	WORD $0x4ee13481 // cmgt v1.2d, v4.2d, v1.2d
+	ADD R2<<3, R0, R0
+	FMOVQ (R0), F4
+	MOVD $160(RSP), R0
+	FMOVQ F2, (R0)
+	MOVD (R0), R6
+	MUL R2, R1, R1
+	ADD R1, R5, R1
+	ADD R1, R4, R1
+	FMOVD (R1)(R6), F2
+	MOVD 8(R0), R0
+	FMOVD (R1)(R0), F5
+	WORD $0x4ec53842 // zip1 v2.2d, v2.2d, v5.2d
+	VMOV V0.B16, V5.B16
+	WORD $0x4e62cc85 // fmla v5.2d, v4.2d, v2.2d
+	WORD $0x6e651c01 // bsl v1.16b, v0.16b, v5.16b
+	ADD $2, R2, R3
+	VMOV V1.B16, V3.B16
 
 L5:
-	MOVD R21, R4
-	VMOV V1.B16, V0.B16
-	CMP R1, R21
-	BGE L7
-	// tail
-	ADD $-2, R1, R11
-	CMP R11, R21
-	CSEL LT, R21, R11, R11
-	SUB R11, R21, R12
-	WORD $0x4e080d84 // dup v4.2d, x12
-	WORD $0x4ee33483 // cmgt v3.2d, v4.2d, v3.2d
-	ADD R11<<3, R9, R9
-	FMOVQ (R9), F4
-	MOVD $160(RSP), R9
-	FMOVQ F2, (R9)
-	MOVD (R9), R12
-	MUL R11, R3, R3
-	ADD R3, R6, R3
-	ADD R3, R0, R3
-	FMOVD (R3)(R12), F2
-	MOVD 8(R9), R6
-	FMOVD (R3)(R6), F5
-	WORD $0x4ec53842 // zip1 v2.2d, v2.2d, v5.2d
-	VMOV V1.B16, V5.B16
-	WORD $0x4e62cc85 // fmla v5.2d, v4.2d, v2.2d
-	WORD $0x6e651c23 // bsl v3.16b, v1.16b, v5.16b
-	ADD $2, R11, R4
-	VMOV V3.B16, V0.B16
-
-L7:
-	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVD s_1+8(FP), F2
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e61d440 // fadd v0.2d, v2.2d, v1.2d
-	MOVD R4, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD n_4+32(FP), R2
-	LSL $3, R2, R3
-	MOVD i_3+24(FP), R4
-	LSL $3, R4, R4
-	MUL R4, R2, R4
-	MOVD index_2+16(FP), R5
-	ADD R5<<3, R4, R4
-	MOVD a_5+40(FP), R6
-	ADD R6, R4, R4
-	LSL $3, R5, R5
-	MUL R5, R2, R2
-	MOVD j_6+48(FP), R5
-	ADD R5<<3, R2, R2
-	MOVD b_7+56(FP), R5
-	ADD R5, R2, R2
-	CMP R1, R0
-	BGE L9
-
-L10:
-	// one at a time
-	MUL R0, R3, R5
-	FMOVD (R5)(R2), F1
+	WORD $0x6e034060 // ext v0.16b, v3.16b, v3.16b, #8
+	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
+	FMOVD s_1+8(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	LSL $3, R0, R5
-	FMOVD (R5)(R4), F2
-	WORD $0x4fc21020 // fmla v0.2d, v1.2d, v2.d[0]
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L10
-
-L9:
-	MOVD R0, done+64(FP)
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	MOVD R3, done+64(FP)
 	FMOVD F0, carried1+72(FP)
 	RET
 
 // func kerngen_Gemm_1_neon_r4_c6(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 kerngenPointer, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, i_8 int64, cols_9 int64, depth_10 int64, c_11 kerngenPointer, beta_12 int32, a_13 kerngenPointer, alpha_14 int32, b_15 kerngenPointer) (done int64)
-TEXT ·kerngen_Gemm_1_neon_r4_c6(SB), $144-136
+TEXT ·kerngen_Gemm_1_neon_r4_c6(SB), $112-136
 	// line 25 in tiles of 4 rows by 6 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD cols_9+72(FP), R0
 	LSL $2, R0, R1
 	MOVD R1, 16(RSP)
-	MOVD columns_1+8(FP), R2
-	MOVD $0, R3
-	CMP $4, R2
-	CSEL LT, R2, R3, R4
-	MOVD R4, 88(RSP)
-	MOVD column_0+0(FP), R5
-	LSL $2, R5, R6
-	MOVD R3, R12
-	MOVD packRows_7+56(FP), R7
-	MOVD b_15+120(FP), R8
-	MOVD panel_4+32(FP), R9
-	MOVD panelStart_5+40(FP), R10
-	MOVD panelStride_6+48(FP), R11
-	CMP R7, R12
+	MOVD $0, R10
+	MOVD packRows_7+56(FP), R2
+	MOVD columns_1+8(FP), R3
+	MOVD b_15+120(FP), R4
+	MOVD $0, R5
+	MOVD column_0+0(FP), R6
+	MOVD panel_4+32(FP), R7
+	MOVD panelStart_5+40(FP), R8
+	MOVD panelStride_6+48(FP), R9
+	CMP R2, R10
 	BGE L1
 
 L2:
 	// pack b
-	MUL R12, R1, R13
-	MUL R12, R11, R14
-	ADD R14, R10, R14
-	MOVD R3, R15
-	CMP $4, R2
+	MUL R10, R1, R11
+	MUL R10, R9, R12
+	ADD R12, R8, R12
+	MOVD R5, R13
+	CMP $4, R3
 	BLT L3
-	ADD R13, R6, R16
-	ADD $-4, R2, R19
-	ADD R19<<2, R16, R20
-	ADD R8, R20, R20
-	FMOVQ (R20), F0
-	ADD $-8, R2, R20
-	ADD R8, R16, R16
-	ADD R9, R14, R21
-	MOVD R3, R15
-	CMP R20, R15
+	ADD R6<<2, R11, R14
+	ADD $-4, R3, R15
+	ADD R15<<2, R14, R16
+	ADD R4, R16, R16
+	FMOVQ (R16), F0
+	ADD $-8, R3, R16
+	ADD R4, R14, R14
+	ADD R7, R12, R19
+	MOVD R5, R13
+	CMP R16, R13
 	BGE L5
 
 L6:
 	// 2 chains of 4 lanes
-	ADD R15<<2, R16, R22
-	FLDPQ (R22), (F1, F2)
-	ADD R15<<2, R21, R22
-	FSTPQ (F1, F2), (R22)
-	ADD $8, R15, R15
-	CMP R20, R15
+	ADD R13<<2, R14, R20
+	FLDPQ (R20), (F1, F2)
+	ADD R13<<2, R19, R20
+	FSTPQ (F1, F2), (R20)
+	ADD $8, R13, R13
+	CMP R16, R13
 	BLT L6
 
 L5:
-	CMP R19, R15
+	CMP R15, R13
 	BGE L7
 
 L8:
 	// 1 chain
-	ADD R15<<2, R16, R20
-	FMOVQ (R20), F1
-	ADD R15<<2, R21, R20
-	FMOVQ F1, (R20)
-	ADD $4, R15, R15
-	CMP R19, R15
+	ADD R13<<2, R14, R16
+	FMOVQ (R16), F1
+	ADD R13<<2, R19, R16
+	FMOVQ F1, (R16)
+	ADD $4, R13, R13
+	CMP R15, R13
 	BLT L8
 
 L7:
-	ADD R19<<2, R21, R16
-	FMOVQ F0, (R16)
-	MOVD R2, R15
+	ADD R15<<2, R19, R14
+	FMOVQ F0, (R14)
+	MOVD R3, R13
 
 L3:
-	ADD R13, R6, R13
-	ADD R8, R13, R13
-	ADD R9, R14, R14
-	CMP R4, R15
+	CMP $4, R3
 	BGE L9
-
-L10:
-	// one at a time
-	LSL $2, R15, R16
-	MOVW (R16)(R13), R19
-	MOVW R19, (R16)(R14)
-	ADD $1, R15, R15
-	CMP R4, R15
-	BLT L10
-
-L9:
-	ADD $1, R12, R12
-	CMP R7, R12
-	BLT L2
-
-L1:
-	MOVD rows_3+24(FP), R6
-	ADD $-3, R6, R7
-	MOVD R7, 80(RSP)
-	MOVD i_8+64(FP), R8
-	LSL $2, R8, R8
-	MOVD row_2+16(FP), R12
-	ADD R12<<2, R8, R8
-	MUL R8, R0, R0
-	ADD R5<<2, R0, R0
-	MOVD R0, 24(RSP)
-	MOVD depth_10+80(FP), R5
-	MUL R8, R5, R8
-	MOVD R8, 40(RSP)
-	LSL $2, R5, R12
-	MOVD R12, 32(RSP)
-	CMP R7, R3
+	ADD R6<<2, R11, R11
+	ADD R4, R11, R11
+	ADD R7, R12, R12
+	CMP R3, R13
 	BGE L11
 
 L12:
-	// 4 rows
-	MOVD R3, 72(RSP)
-	ADD $1, R3, R0
-	MOVD R0, 48(RSP)
-	ADD $2, R3, R1
-	MOVD R1, 56(RSP)
-	ADD $3, R3, R2
-	MOVD R2, 64(RSP)
-	MOVD $0, R4
-	MOVD columns_1+8(FP), R5
-	CMP $4, R5
-	BLT L13
-	MOVW beta_12+96(FP), R6
-	WORD $0x4e040cc0 // dup v0.4s, w6
-	ADD $-23, R5, R8
-	MOVD 16(RSP), R9
-	MUL R3, R9, R10
-	MOVD 24(RSP), R11
-	ADD R10, R11, R10
-	MOVD c_11+88(FP), R12
-	ADD R12, R10, R10
-	MUL R0, R9, R13
-	ADD R13, R11, R13
-	ADD R12, R13, R13
-	MUL R1, R9, R14
-	ADD R14, R11, R14
-	ADD R12, R14, R14
-	MUL R2, R9, R15
-	ADD R15, R11, R15
-	ADD R12, R15, R15
-	MOVD 32(RSP), R16
-	MUL R3, R16, R19
-	MOVD 40(RSP), R20
-	ADD R19, R20, R19
-	MOVD a_13+104(FP), R21
-	ADD R21, R19, R19
-	MUL R0, R16, R22
-	ADD R22, R20, R22
-	ADD R21, R22, R22
-	MUL R1, R16, R23
-	ADD R23, R20, R23
-	ADD R21, R23, R23
-	MUL R2, R16, R24
-	ADD R24, R20, R24
-	ADD R21, R24, R24
-	MOVD $0, R6
-	MOVW alpha_14+112(FP), R0
-	MOVD depth_10+80(FP), R1
-	MOVD panelStride_6+48(FP), R2
-	MOVD panel_4+32(FP), R3
-	MOVD panelStart_5+40(FP), R4
-	MOVD $0, R5
-	CMP R8, R6
-	BGE L15
+	// one at a time
+	LSL $2, R13, R14
+	MOVW (R14)(R11), R15
+	MOVW R15, (R14)(R12)
+	ADD $1, R13, R13
+	CMP R3, R13
+	BLT L12
 
-L16:
-	// 6 chains of 4 lanes
-	ADD R6<<2, R10, R7
-	FLDPQ (R7), (F1, F2)
-	WORD $0x4ea19c01 // mul v1.4s, v0.4s, v1.4s
-	WORD $0x4ea29c02 // mul v2.4s, v0.4s, v2.4s
-	FLDPQ 32(R7), (F3, F4)
-	WORD $0x4ea39c03 // mul v3.4s, v0.4s, v3.4s
-	WORD $0x4ea49c04 // mul v4.4s, v0.4s, v4.4s
-	FLDPQ 64(R7), (F5, F6)
-	WORD $0x4ea59c05 // mul v5.4s, v0.4s, v5.4s
-	WORD $0x4ea69c06 // mul v6.4s, v0.4s, v6.4s
-	ADD R6<<2, R13, R9
-	FLDPQ (R9), (F7, F8)
-	WORD $0x4ea79c07 // mul v7.4s, v0.4s, v7.4s
-	WORD $0x4ea89c08 // mul v8.4s, v0.4s, v8.4s
-	FLDPQ 32(R9), (F9, F10)
-	WORD $0x4ea99c09 // mul v9.4s, v0.4s, v9.4s
-	WORD $0x4eaa9c0a // mul v10.4s, v0.4s, v10.4s
-	FLDPQ 64(R9), (F11, F12)
-	WORD $0x4eab9c0b // mul v11.4s, v0.4s, v11.4s
-	WORD $0x4eac9c0c // mul v12.4s, v0.4s, v12.4s
-	ADD R6<<2, R14, R11
-	FLDPQ (R11), (F13, F14)
-	WORD $0x4ead9c0d // mul v13.4s, v0.4s, v13.4s
-	WORD $0x4eae9c0e // mul v14.4s, v0.4s, v14.4s
-	FLDPQ 32(R11), (F15, F16)
-	WORD $0x4eaf9c0f // mul v15.4s, v0.4s, v15.4s
-	WORD $0x4eb09c10 // mul v16.4s, v0.4s, v16.4s
-	FLDPQ 64(R11), (F17, F18)
-	WORD $0x4eb19c11 // mul v17.4s, v0.4s, v17.4s
-	WORD $0x4eb29c12 // mul v18.4s, v0.4s, v18.4s
-	ADD R6<<2, R15, R12
-	FLDPQ (R12), (F19, F20)
-	WORD $0x4eb39c13 // mul v19.4s, v0.4s, v19.4s
-	WORD $0x4eb49c14 // mul v20.4s, v0.4s, v20.4s
-	FLDPQ 32(R12), (F21, F22)
-	WORD $0x4eb59c15 // mul v21.4s, v0.4s, v21.4s
-	WORD $0x4eb69c16 // mul v22.4s, v0.4s, v22.4s
-	FLDPQ 64(R12), (F23, F24)
-	WORD $0x4eb79c17 // mul v23.4s, v0.4s, v23.4s
-	WORD $0x4eb89c18 // mul v24.4s, v0.4s, v24.4s
-	ADD R6<<2, R4, R16
-	ADD R16, R3, R16
-	MOVD R5, R20
-	CMP R1, R20
-	BGE L17
+L11:
+
+L9:
+	ADD $1, R10, R10
+	CMP R2, R10
+	BLT L2
+
+L1:
+	MOVD rows_3+24(FP), R2
+	ADD $-3, R2, R4
+	MOVD R4, 48(RSP)
+	CMP R4, R5
+	BGE L13
 	NOP
 	PCALIGN $16
 
-L18:
+L14:
+	// 4 rows
+	MOVD R5, 56(RSP)
+	// for i := 0; i < rows; i++ {
+	ADD $1, R5, R0
+	MOVD R0, 24(RSP)
+	ADD $2, R5, R1
+	MOVD R1, 32(RSP)
+	ADD $3, R5, R2
+	MOVD R2, 40(RSP)
+	MOVD $0, R3
+	MOVD columns_1+8(FP), R6
+	CMP $4, R6
+	BLT L15
+	MOVW beta_12+96(FP), R7
+	// row[j] *= beta
+	WORD $0x4e040ce0 // dup v0.4s, w7
+	// for j := range row {
+	ADD $-23, R6, R8
+	MOVD i_8+64(FP), R9
+	LSL $2, R9, R10
+	MOVD row_2+16(FP), R11
+	ADD R11<<2, R10, R10
+	MOVD cols_9+72(FP), R12
+	MUL R10, R12, R13
+	MOVD column_0+0(FP), R14
+	ADD R14<<2, R13, R13
+	MOVD 16(RSP), R15
+	MUL R5, R15, R16
+	ADD R16, R13, R16
+	MOVD c_11+88(FP), R19
+	ADD R19, R16, R16
+	MUL R0, R15, R20
+	ADD R20, R13, R20
+	ADD R19, R20, R20
+	MUL R1, R15, R21
+	ADD R21, R13, R21
+	ADD R19, R21, R21
+	MUL R2, R15, R22
+	ADD R22, R13, R13
+	ADD R19, R13, R13
+	MOVD depth_10+80(FP), R22
 	// scaled := alpha * a[i*depth+k]
-	LSL $2, R20, R21
-	MOVW (R21)(R19), R25
+	MUL R10, R22, R10
+	LSL $2, R22, R23
+	MUL R23, R5, R24
+	ADD R24, R10, R24
+	MOVD a_13+104(FP), R25
+	ADD R25, R24, R24
+	MUL R23, R0, R3
+	ADD R3, R10, R3
+	ADD R25, R3, R3
+	MUL R23, R1, R7
+	ADD R7, R10, R7
+	ADD R25, R7, R7
+	MUL R23, R2, R23
+	ADD R23, R10, R10
+	ADD R25, R10, R10
+	MOVD $0, R6
+	MOVW alpha_14+112(FP), R0
+	MOVD panelStride_6+48(FP), R1
+	MOVD panel_4+32(FP), R2
+	MOVD panelStart_5+40(FP), R4
+	MOVD $0, R5
+	CMP R8, R6
+	BGE L17
+
+L18:
+	// 6 chains of 4 lanes
+	ADD R6<<2, R16, R9
+	FLDPQ (R9), (F1, F2)
+	WORD $0x4ea19c01 // mul v1.4s, v0.4s, v1.4s
+	WORD $0x4ea29c02 // mul v2.4s, v0.4s, v2.4s
+	FLDPQ 32(R9), (F3, F4)
+	WORD $0x4ea39c03 // mul v3.4s, v0.4s, v3.4s
+	WORD $0x4ea49c04 // mul v4.4s, v0.4s, v4.4s
+	FLDPQ 64(R9), (F5, F6)
+	WORD $0x4ea59c05 // mul v5.4s, v0.4s, v5.4s
+	WORD $0x4ea69c06 // mul v6.4s, v0.4s, v6.4s
+	ADD R6<<2, R20, R11
+	FLDPQ (R11), (F7, F8)
+	WORD $0x4ea79c07 // mul v7.4s, v0.4s, v7.4s
+	WORD $0x4ea89c08 // mul v8.4s, v0.4s, v8.4s
+	FLDPQ 32(R11), (F9, F10)
+	WORD $0x4ea99c09 // mul v9.4s, v0.4s, v9.4s
+	WORD $0x4eaa9c0a // mul v10.4s, v0.4s, v10.4s
+	FLDPQ 64(R11), (F11, F12)
+	WORD $0x4eab9c0b // mul v11.4s, v0.4s, v11.4s
+	WORD $0x4eac9c0c // mul v12.4s, v0.4s, v12.4s
+	ADD R6<<2, R21, R12
+	FLDPQ (R12), (F13, F14)
+	WORD $0x4ead9c0d // mul v13.4s, v0.4s, v13.4s
+	WORD $0x4eae9c0e // mul v14.4s, v0.4s, v14.4s
+	FLDPQ 32(R12), (F15, F16)
+	WORD $0x4eaf9c0f // mul v15.4s, v0.4s, v15.4s
+	WORD $0x4eb09c10 // mul v16.4s, v0.4s, v16.4s
+	FLDPQ 64(R12), (F17, F18)
+	WORD $0x4eb19c11 // mul v17.4s, v0.4s, v17.4s
+	WORD $0x4eb29c12 // mul v18.4s, v0.4s, v18.4s
+	ADD R6<<2, R13, R14
+	FLDPQ (R14), (F19, F20)
+	WORD $0x4eb39c13 // mul v19.4s, v0.4s, v19.4s
+	WORD $0x4eb49c14 // mul v20.4s, v0.4s, v20.4s
+	FLDPQ 32(R14), (F21, F22)
+	WORD $0x4eb59c15 // mul v21.4s, v0.4s, v21.4s
+	WORD $0x4eb69c16 // mul v22.4s, v0.4s, v22.4s
+	FLDPQ 64(R14), (F23, F24)
+	WORD $0x4eb79c17 // mul v23.4s, v0.4s, v23.4s
+	WORD $0x4eb89c18 // mul v24.4s, v0.4s, v24.4s
+	ADD R6<<2, R4, R15
+	ADD R2, R15, R15
+	MOVD R5, R19
+	CMP R22, R19
+	BGE L19
+	NOP
+	PCALIGN $16
+
+L20:
+	// scaled := alpha * a[i*depth+k]
+	LSL $2, R19, R23
+	MOVW (R23)(R24), R25
 	MUL R25, R0, R25
 	MOVW R25, R25
 	// row[j] += scaled * b[k*cols+j]
 	WORD $0x4e040f39 // dup v25.4s, w25
-	MOVW (R21)(R22), R25
+	MOVW (R23)(R3), R25
 	MUL R25, R0, R25
 	MOVW R25, R25
 	WORD $0x4e040f3a // dup v26.4s, w25
-	MOVW (R21)(R23), R25
+	MOVW (R23)(R7), R25
 	MUL R25, R0, R25
 	MOVW R25, R25
 	WORD $0x4e040f3b // dup v27.4s, w25
-	MOVW (R21)(R24), R21
-	MUL R21, R0, R21
-	MOVW R21, R21
-	WORD $0x4e040ebc // dup v28.4s, w21
-	MUL R20, R2, R21
-	ADD R16, R21, R21
-	FLDPQ (R21), (F29, F30)
+	MOVW (R23)(R10), R23
+	MUL R23, R0, R23
+	MOVW R23, R23
+	WORD $0x4e040efc // dup v28.4s, w23
+	MUL R19, R1, R23
+	ADD R15, R23, R23
+	FLDPQ (R23), (F29, F30)
 	WORD $0x4eb997a1 // mla v1.4s, v29.4s, v25.4s
 	WORD $0x4eb997c2 // mla v2.4s, v30.4s, v25.4s
 	WORD $0x4eba97a7 // mla v7.4s, v29.4s, v26.4s
 	WORD $0x4eba97c8 // mla v8.4s, v30.4s, v26.4s
 	WORD $0x4ebb97ad // mla v13.4s, v29.4s, v27.4s
 	WORD $0x4ebc97b3 // mla v19.4s, v29.4s, v28.4s
-	FMOVQ 32(R21), F29
+	FMOVQ 32(R23), F29
 	WORD $0x4eb997a3 // mla v3.4s, v29.4s, v25.4s
 	WORD $0x4eba97a9 // mla v9.4s, v29.4s, v26.4s
 	WORD $0x4ebb97ce // mla v14.4s, v30.4s, v27.4s
 	WORD $0x4ebc97d4 // mla v20.4s, v30.4s, v28.4s
-	FMOVQ 48(R21), F30
+	FMOVQ 48(R23), F30
 	WORD $0x4eb997c4 // mla v4.4s, v30.4s, v25.4s
 	WORD $0x4eba97ca // mla v10.4s, v30.4s, v26.4s
 	WORD $0x4ebb97af // mla v15.4s, v29.4s, v27.4s
 	WORD $0x4ebc97b5 // mla v21.4s, v29.4s, v28.4s
-	FMOVQ 64(R21), F29
+	FMOVQ 64(R23), F29
 	WORD $0x4eb997a5 // mla v5.4s, v29.4s, v25.4s
-	FMOVQ 80(R21), F31
+	FMOVQ 80(R23), F31
 	WORD $0x4eb997e6 // mla v6.4s, v31.4s, v25.4s
 	WORD $0x4eba97ab // mla v11.4s, v29.4s, v26.4s
 	WORD $0x4eba97ec // mla v12.4s, v31.4s, v26.4s
@@ -2021,88 +1958,88 @@ L18:
 	WORD $0x4ebc97b7 // mla v23.4s, v29.4s, v28.4s
 	WORD $0x4ebc97f8 // mla v24.4s, v31.4s, v28.4s
 	// for k := 0; k < depth; k++ {
-	ADD $1, R20, R20
-	CMP R1, R20
+	ADD $1, R19, R19
+	CMP R22, R19
+	BLT L20
+
+L19:
+	FSTPQ (F1, F2), (R9)
+	FSTPQ (F3, F4), 32(R9)
+	FSTPQ (F5, F6), 64(R9)
+	FSTPQ (F7, F8), (R11)
+	FSTPQ (F9, F10), 32(R11)
+	FSTPQ (F11, F12), 64(R11)
+	FSTPQ (F13, F14), (R12)
+	FSTPQ (F15, F16), 32(R12)
+	FSTPQ (F17, F18), 64(R12)
+	FSTPQ (F19, F20), (R14)
+	FSTPQ (F21, F22), 32(R14)
+	FSTPQ (F23, F24), 64(R14)
+	ADD $24, R6, R6
+	CMP R8, R6
 	BLT L18
 
 L17:
-	FSTPQ (F1, F2), (R7)
-	FSTPQ (F3, F4), 32(R7)
-	FSTPQ (F5, F6), 64(R7)
-	FSTPQ (F7, F8), (R9)
-	FSTPQ (F9, F10), 32(R9)
-	FSTPQ (F11, F12), 64(R9)
-	FSTPQ (F13, F14), (R11)
-	FSTPQ (F15, F16), 32(R11)
-	FSTPQ (F17, F18), 64(R11)
-	FSTPQ (F19, F20), (R12)
-	FSTPQ (F21, F22), 32(R12)
-	FSTPQ (F23, F24), 64(R12)
-	ADD $24, R6, R6
-	CMP R8, R6
-	BLT L16
+	MOVD columns_1+8(FP), R8
+	ADD $-11, R8, R9
+	CMP R9, R6
+	BGE L21
 
-L15:
-	MOVD columns_1+8(FP), R7
-	ADD $-11, R7, R8
-	CMP R8, R6
-	BGE L19
-
-L20:
+L22:
 	// 3 chains
-	ADD R6<<2, R10, R9
-	FLDPQ (R9), (F1, F2)
+	ADD R6<<2, R16, R11
+	FLDPQ (R11), (F1, F2)
 	WORD $0x4ea19c01 // mul v1.4s, v0.4s, v1.4s
 	WORD $0x4ea29c02 // mul v2.4s, v0.4s, v2.4s
-	FMOVQ 32(R9), F3
+	FMOVQ 32(R11), F3
 	WORD $0x4ea39c03 // mul v3.4s, v0.4s, v3.4s
-	ADD R6<<2, R13, R11
-	FLDPQ (R11), (F4, F5)
+	ADD R6<<2, R20, R12
+	FLDPQ (R12), (F4, F5)
 	WORD $0x4ea49c04 // mul v4.4s, v0.4s, v4.4s
 	WORD $0x4ea59c05 // mul v5.4s, v0.4s, v5.4s
-	FMOVQ 32(R11), F6
+	FMOVQ 32(R12), F6
 	WORD $0x4ea69c06 // mul v6.4s, v0.4s, v6.4s
-	ADD R6<<2, R14, R12
-	FLDPQ (R12), (F7, F8)
+	ADD R6<<2, R21, R14
+	FLDPQ (R14), (F7, F8)
 	WORD $0x4ea79c07 // mul v7.4s, v0.4s, v7.4s
 	WORD $0x4ea89c08 // mul v8.4s, v0.4s, v8.4s
-	FMOVQ 32(R12), F9
+	FMOVQ 32(R14), F9
 	WORD $0x4ea99c09 // mul v9.4s, v0.4s, v9.4s
-	ADD R6<<2, R15, R16
-	FLDPQ (R16), (F10, F11)
+	ADD R6<<2, R13, R15
+	FLDPQ (R15), (F10, F11)
 	WORD $0x4eaa9c0a // mul v10.4s, v0.4s, v10.4s
 	WORD $0x4eab9c0b // mul v11.4s, v0.4s, v11.4s
-	FMOVQ 32(R16), F12
+	FMOVQ 32(R15), F12
 	WORD $0x4eac9c0c // mul v12.4s, v0.4s, v12.4s
-	ADD R6<<2, R4, R20
-	ADD R20, R3, R20
-	MOVD R5, R21
-	CMP R1, R21
-	BGE L21
+	ADD R6<<2, R4, R19
+	ADD R19, R2, R19
+	MOVD R5, R23
+	CMP R22, R23
+	BGE L23
 	NOP
 	PCALIGN $16
 
-L22:
+L24:
 	// scaled := alpha * a[i*depth+k]
-	MOVW (R19)(R21<<2), R25
+	MOVW (R24)(R23<<2), R25
 	MUL R25, R0, R25
 	MOVW R25, R25
 	// row[j] += scaled * b[k*cols+j]
 	WORD $0x4e040f2d // dup v13.4s, w25
-	MOVW (R22)(R21<<2), R25
+	MOVW (R3)(R23<<2), R25
 	MUL R25, R0, R25
 	MOVW R25, R25
 	WORD $0x4e040f2e // dup v14.4s, w25
-	MOVW (R23)(R21<<2), R25
+	MOVW (R7)(R23<<2), R25
 	MUL R25, R0, R25
 	MOVW R25, R25
 	WORD $0x4e040f2f // dup v15.4s, w25
-	MOVW (R24)(R21<<2), R25
+	MOVW (R10)(R23<<2), R25
 	MUL R25, R0, R25
 	MOVW R25, R25
 	WORD $0x4e040f30 // dup v16.4s, w25
-	MUL R21, R2, R25
-	ADD R20, R25, R25
+	MUL R23, R1, R25
+	ADD R19, R25, R25
 	FLDPQ (R25), (F17, F18)
 	WORD $0x4ead9621 // mla v1.4s, v17.4s, v13.4s
 	WORD $0x4ead9642 // mla v2.4s, v18.4s, v13.4s
@@ -2118,75 +2055,75 @@ L22:
 	WORD $0x4eb0964b // mla v11.4s, v18.4s, v16.4s
 	WORD $0x4eb0966c // mla v12.4s, v19.4s, v16.4s
 	// for k := 0; k < depth; k++ {
-	ADD $1, R21, R21
-	CMP R1, R21
+	ADD $1, R23, R23
+	CMP R22, R23
+	BLT L24
+
+L23:
+	FSTPQ (F1, F2), (R11)
+	FMOVQ F3, 32(R11)
+	FSTPQ (F4, F5), (R12)
+	FMOVQ F6, 32(R12)
+	FSTPQ (F7, F8), (R14)
+	FMOVQ F9, 32(R14)
+	FSTPQ (F10, F11), (R15)
+	FMOVQ F12, 32(R15)
+	ADD $12, R6, R6
+	CMP R9, R6
 	BLT L22
 
 L21:
-	FSTPQ (F1, F2), (R9)
-	FMOVQ F3, 32(R9)
-	FSTPQ (F4, F5), (R11)
-	FMOVQ F6, 32(R11)
-	FSTPQ (F7, F8), (R12)
-	FMOVQ F9, 32(R12)
-	FSTPQ (F10, F11), (R16)
-	FMOVQ F12, 32(R16)
-	ADD $12, R6, R6
-	CMP R8, R6
-	BLT L20
+	ADD $-7, R8, R9
+	CMP R9, R6
+	BGE L25
 
-L19:
-	ADD $-7, R7, R8
-	CMP R8, R6
-	BGE L23
-
-L24:
+L26:
 	// 2 chains
-	ADD R6<<2, R10, R9
-	FLDPQ (R9), (F1, F2)
+	ADD R6<<2, R16, R11
+	FLDPQ (R11), (F1, F2)
 	WORD $0x4ea19c01 // mul v1.4s, v0.4s, v1.4s
 	WORD $0x4ea29c02 // mul v2.4s, v0.4s, v2.4s
-	ADD R6<<2, R13, R11
-	FLDPQ (R11), (F3, F4)
+	ADD R6<<2, R20, R12
+	FLDPQ (R12), (F3, F4)
 	WORD $0x4ea39c03 // mul v3.4s, v0.4s, v3.4s
 	WORD $0x4ea49c04 // mul v4.4s, v0.4s, v4.4s
-	ADD R6<<2, R14, R12
-	FLDPQ (R12), (F5, F6)
+	ADD R6<<2, R21, R14
+	FLDPQ (R14), (F5, F6)
 	WORD $0x4ea59c05 // mul v5.4s, v0.4s, v5.4s
 	WORD $0x4ea69c06 // mul v6.4s, v0.4s, v6.4s
-	ADD R6<<2, R15, R16
-	FLDPQ (R16), (F7, F8)
+	ADD R6<<2, R13, R15
+	FLDPQ (R15), (F7, F8)
 	WORD $0x4ea79c07 // mul v7.4s, v0.4s, v7.4s
 	WORD $0x4ea89c08 // mul v8.4s, v0.4s, v8.4s
-	ADD R6<<2, R4, R20
-	ADD R20, R3, R20
-	MOVD R5, R21
-	CMP R1, R21
-	BGE L25
+	ADD R6<<2, R4, R19
+	ADD R19, R2, R19
+	MOVD R5, R23
+	CMP R22, R23
+	BGE L27
 	NOP
 	PCALIGN $16
 
-L26:
+L28:
 	// scaled := alpha * a[i*depth+k]
-	MOVW (R19)(R21<<2), R25
+	MOVW (R24)(R23<<2), R25
 	MUL R25, R0, R25
 	MOVW R25, R25
 	// row[j] += scaled * b[k*cols+j]
 	WORD $0x4e040f29 // dup v9.4s, w25
-	MOVW (R22)(R21<<2), R25
+	MOVW (R3)(R23<<2), R25
 	MUL R25, R0, R25
 	MOVW R25, R25
 	WORD $0x4e040f2a // dup v10.4s, w25
-	MOVW (R23)(R21<<2), R25
+	MOVW (R7)(R23<<2), R25
 	MUL R25, R0, R25
 	MOVW R25, R25
 	WORD $0x4e040f2b // dup v11.4s, w25
-	MOVW (R24)(R21<<2), R25
+	MOVW (R10)(R23<<2), R25
 	MUL R25, R0, R25
 	MOVW R25, R25
 	WORD $0x4e040f2c // dup v12.4s, w25
-	MUL R21, R2, R25
-	ADD R20, R25, R25
+	MUL R23, R1, R25
+	ADD R19, R25, R25
 	FLDPQ (R25), (F13, F14)
 	WORD $0x4ea995a1 // mla v1.4s, v13.4s, v9.4s
 	WORD $0x4ea995c2 // mla v2.4s, v14.4s, v9.4s
@@ -2197,399 +2134,415 @@ L26:
 	WORD $0x4eac95a7 // mla v7.4s, v13.4s, v12.4s
 	WORD $0x4eac95c8 // mla v8.4s, v14.4s, v12.4s
 	// for k := 0; k < depth; k++ {
-	ADD $1, R21, R21
-	CMP R1, R21
+	ADD $1, R23, R23
+	CMP R22, R23
+	BLT L28
+
+L27:
+	FSTPQ (F1, F2), (R11)
+	FSTPQ (F3, F4), (R12)
+	FSTPQ (F5, F6), (R14)
+	FSTPQ (F7, F8), (R15)
+	ADD $8, R6, R6
+	CMP R9, R6
 	BLT L26
 
 L25:
-	FSTPQ (F1, F2), (R9)
-	FSTPQ (F3, F4), (R11)
-	FSTPQ (F5, F6), (R12)
-	FSTPQ (F7, F8), (R16)
-	ADD $8, R6, R6
-	CMP R8, R6
-	BLT L24
-
-L23:
-	ADD $-3, R7, R8
-	CMP R8, R6
-	BGE L27
-
-L28:
-	// 1 chain
-	ADD R6<<2, R10, R9
-	FMOVQ (R9), F1
-	WORD $0x4ea19c01 // mul v1.4s, v0.4s, v1.4s
-	ADD R6<<2, R13, R11
-	FMOVQ (R11), F2
-	WORD $0x4ea29c02 // mul v2.4s, v0.4s, v2.4s
-	ADD R6<<2, R14, R12
-	FMOVQ (R12), F3
-	WORD $0x4ea39c03 // mul v3.4s, v0.4s, v3.4s
-	ADD R6<<2, R15, R16
-	FMOVQ (R16), F4
-	WORD $0x4ea49c04 // mul v4.4s, v0.4s, v4.4s
-	ADD R6<<2, R4, R20
-	ADD R20, R3, R20
-	MOVD R5, R21
-	CMP R1, R21
+	ADD $-3, R8, R9
+	CMP R9, R6
 	BGE L29
+
+L30:
+	// 1 chain
+	ADD R6<<2, R16, R11
+	FMOVQ (R11), F1
+	WORD $0x4ea19c01 // mul v1.4s, v0.4s, v1.4s
+	ADD R6<<2, R20, R12
+	FMOVQ (R12), F2
+	WORD $0x4ea29c02 // mul v2.4s, v0.4s, v2.4s
+	ADD R6<<2, R21, R14
+	FMOVQ (R14), F3
+	WORD $0x4ea39c03 // mul v3.4s, v0.4s, v3.4s
+	ADD R6<<2, R13, R15
+	FMOVQ (R15), F4
+	WORD $0x4ea49c04 // mul v4.4s, v0.4s, v4.4s
+	ADD R6<<2, R4, R19
+	ADD R19, R2, R19
+	MOVD R5, R23
+	CMP R22, R23
+	BGE L31
 	NOP
 	PCALIGN $16
 
-L30:
+L32:
 	// scaled := alpha * a[i*depth+k]
-	MOVW (R19)(R21<<2), R25
+	MOVW (R24)(R23<<2), R25
 	MUL R25, R0, R25
 	MOVW R25, R25
 	// row[j] += scaled * b[k*cols+j]
 	WORD $0x4e040f25 // dup v5.4s, w25
-	MOVW (R22)(R21<<2), R25
+	MOVW (R3)(R23<<2), R25
 	MUL R25, R0, R25
 	MOVW R25, R25
 	WORD $0x4e040f26 // dup v6.4s, w25
-	MOVW (R23)(R21<<2), R25
+	MOVW (R7)(R23<<2), R25
 	MUL R25, R0, R25
 	MOVW R25, R25
 	WORD $0x4e040f27 // dup v7.4s, w25
-	MOVW (R24)(R21<<2), R25
+	MOVW (R10)(R23<<2), R25
 	MUL R25, R0, R25
 	MOVW R25, R25
 	WORD $0x4e040f28 // dup v8.4s, w25
-	MUL R21, R2, R25
-	ADD R20, R25, R25
+	MUL R23, R1, R25
+	ADD R19, R25, R25
 	FMOVQ (R25), F9
 	WORD $0x4ea59521 // mla v1.4s, v9.4s, v5.4s
 	WORD $0x4ea69522 // mla v2.4s, v9.4s, v6.4s
 	WORD $0x4ea79523 // mla v3.4s, v9.4s, v7.4s
 	WORD $0x4ea89524 // mla v4.4s, v9.4s, v8.4s
 	// for k := 0; k < depth; k++ {
-	ADD $1, R21, R21
-	CMP R1, R21
+	ADD $1, R23, R23
+	CMP R22, R23
+	BLT L32
+
+L31:
+	FMOVQ F1, (R11)
+	FMOVQ F2, (R12)
+	FMOVQ F3, (R14)
+	FMOVQ F4, (R15)
+	ADD $4, R6, R6
+	CMP R9, R6
 	BLT L30
 
 L29:
-	FMOVQ F1, (R9)
-	FMOVQ F2, (R11)
-	FMOVQ F3, (R12)
-	FMOVQ F4, (R16)
-	ADD $4, R6, R6
+	MOVD R6, R9
 	CMP R8, R6
-	BLT L28
-
-L27:
-	MOVD R6, R8
-	CMP R7, R6
-	BGE L31
+	BGE L33
 	// tail
-	ADD $-4, R7, R9
-	CMP R9, R6
-	CSEL LT, R6, R9, R9
-	SUB R9, R6, R6
+	ADD $-4, R8, R11
+	CMP R11, R6
+	CSEL LT, R6, R11, R11
+	SUB R11, R6, R6
 	MOVW R6, R6
 	WORD $0x4e040cc1 // dup v1.4s, w6
 	FMOVQ 32(R17), F2
 	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
-	ADD R9<<2, R10, R6
+	ADD R11<<2, R16, R6
 	FMOVQ (R6), F3
 	WORD $0x4ea39c03 // mul v3.4s, v0.4s, v3.4s
-	ADD R9<<2, R13, R10
-	FMOVQ (R10), F4
+	ADD R11<<2, R20, R12
+	FMOVQ (R12), F4
 	WORD $0x4ea49c04 // mul v4.4s, v0.4s, v4.4s
-	ADD R9<<2, R14, R11
-	FMOVQ (R11), F5
+	ADD R11<<2, R21, R14
+	FMOVQ (R14), F5
 	WORD $0x4ea59c05 // mul v5.4s, v0.4s, v5.4s
-	ADD R9<<2, R15, R12
-	FMOVQ (R12), F6
+	ADD R11<<2, R13, R13
+	FMOVQ (R13), F6
 	WORD $0x4ea69c00 // mul v0.4s, v0.4s, v6.4s
-	ADD R9<<2, R4, R13
-	ADD R13, R3, R13
-	MOVD R5, R8
-	CMP R1, R8
-	BGE L33
+	ADD R11<<2, R4, R15
+	ADD R15, R2, R15
+	MOVD R5, R9
+	CMP R22, R9
+	BGE L35
 	NOP
 	PCALIGN $16
 
-L34:
+L36:
 	// scaled := alpha * a[i*depth+k]
-	MOVW (R19)(R8<<2), R14
-	MUL R14, R0, R14
-	MOVW R14, R14
+	MOVW (R24)(R9<<2), R16
+	MUL R16, R0, R16
+	MOVW R16, R16
 	// row[j] += scaled * b[k*cols+j]
-	WORD $0x4e040dc6 // dup v6.4s, w14
-	MOVW (R22)(R8<<2), R14
-	MUL R14, R0, R14
-	MOVW R14, R14
-	WORD $0x4e040dc7 // dup v7.4s, w14
-	MOVW (R23)(R8<<2), R14
-	MUL R14, R0, R14
-	MOVW R14, R14
-	WORD $0x4e040dc8 // dup v8.4s, w14
-	MOVW (R24)(R8<<2), R14
-	MUL R14, R0, R14
-	MOVW R14, R14
-	WORD $0x4e040dc9 // dup v9.4s, w14
-	MUL R8, R2, R14
-	ADD R13, R14, R14
-	FMOVQ (R14), F10
+	WORD $0x4e040e06 // dup v6.4s, w16
+	MOVW (R3)(R9<<2), R16
+	MUL R16, R0, R16
+	MOVW R16, R16
+	WORD $0x4e040e07 // dup v7.4s, w16
+	MOVW (R7)(R9<<2), R16
+	MUL R16, R0, R16
+	MOVW R16, R16
+	WORD $0x4e040e08 // dup v8.4s, w16
+	MOVW (R10)(R9<<2), R16
+	MUL R16, R0, R16
+	MOVW R16, R16
+	WORD $0x4e040e09 // dup v9.4s, w16
+	MUL R9, R1, R16
+	ADD R15, R16, R16
+	FMOVQ (R16), F10
 	WORD $0x4ea69543 // mla v3.4s, v10.4s, v6.4s
 	WORD $0x4ea79544 // mla v4.4s, v10.4s, v7.4s
 	WORD $0x4ea89545 // mla v5.4s, v10.4s, v8.4s
 	WORD $0x4ea99540 // mla v0.4s, v10.4s, v9.4s
 	// for k := 0; k < depth; k++ {
-	ADD $1, R8, R8
-	CMP R1, R8
-	BLT L34
-
-L33:
-	FMOVQ (R6), F6
-	WORD $0x6ee11c66 // bif v6.16b, v3.16b, v1.16b
-	FMOVQ F6, (R6)
-	FMOVQ (R10), F3
-	WORD $0x6ee11c83 // bif v3.16b, v4.16b, v1.16b
-	FMOVQ F3, (R10)
-	FMOVQ (R11), F3
-	WORD $0x6ee11ca3 // bif v3.16b, v5.16b, v1.16b
-	FMOVQ F3, (R11)
-	FMOVQ (R12), F3
-	WORD $0x6e601c61 // bsl v1.16b, v3.16b, v0.16b
-	FMOVQ F1, (R12)
-	ADD $4, R9, R8
-
-L31:
-	MOVD R8, R4
-	MOVD 48(RSP), R0
-	MOVD 56(RSP), R1
-	MOVD 64(RSP), R2
-	MOVD 72(RSP), R3
-	MOVD R7, R5
-	MOVD 80(RSP), R7
-
-L13:
-	MOVD 16(RSP), R6
-	MUL R3, R6, R8
-	MOVD 24(RSP), R9
-	ADD R8, R9, R8
-	MOVD c_11+88(FP), R10
-	ADD R10, R8, R8
-	MUL R0, R6, R11
-	ADD R11, R9, R11
-	ADD R10, R11, R11
-	MUL R1, R6, R12
-	ADD R12, R9, R12
-	ADD R10, R12, R12
-	MUL R2, R6, R13
-	ADD R13, R9, R13
-	ADD R10, R13, R13
-	MOVD R13, 96(RSP)
-	MOVD 32(RSP), R14
-	MUL R3, R14, R15
-	MOVD 40(RSP), R16
-	ADD R15, R16, R15
-	MOVD a_13+104(FP), R19
-	ADD R19, R15, R15
-	MUL R0, R14, R0
-	ADD R0, R16, R0
-	ADD R19, R0, R0
-	MUL R1, R14, R1
-	ADD R1, R16, R1
-	ADD R19, R1, R1
-	MUL R2, R14, R2
-	ADD R2, R16, R2
-	ADD R19, R2, R2
-	MOVD 88(RSP), R3
-	MOVW alpha_14+112(FP), R5
-	MOVD depth_10+80(FP), R6
-	MOVD panelStride_6+48(FP), R7
-	MOVW beta_12+96(FP), R9
-	CMP R3, R4
-	BGE L35
-
-L36:
-	// one at a time
-	MOVD R4, 112(RSP)
-	LSL $2, R4, R10
-	MOVD R10, 104(RSP)
-	MOVW (R10)(R8), R13
-	MUL R13, R9, R13
-	MOVW R13, R13
-	MOVW (R10)(R11), R14
-	MUL R14, R9, R14
-	MOVW R14, R14
-	MOVW (R10)(R12), R16
-	MUL R16, R9, R16
-	MOVW R16, R16
-	MOVD 96(RSP), R19
-	MOVW (R10)(R19), R20
-	MUL R20, R9, R20
-	MOVW R20, R20
-	MOVD panelStart_5+40(FP), R21
-	ADD R4<<2, R21, R22
-	MOVD panel_4+32(FP), R23
-	ADD R22, R23, R22
-	MOVD $0, R4
-	CMP R6, R4
-	BGE L37
-	NOP
-	PCALIGN $16
-
-L38:
-	// scaled := alpha * a[i*depth+k]
-	LSL $2, R4, R10
-	MOVW (R10)(R15), R24
-	MUL R24, R5, R24
-	MOVW R24, R24
-	// row[j] += scaled * b[k*cols+j]
-	MUL R4, R7, R25
-	MOVW (R25)(R22), R25
-	MUL R25, R24, R24
-	MOVW R24, R24
-	ADD R24, R13, R24
-	MOVW R24, R13
-	MOVW (R10)(R0), R24
-	MUL R24, R5, R24
-	MOVW R24, R24
-	MUL R25, R24, R24
-	MOVW R24, R24
-	ADD R24, R14, R24
-	MOVW R24, R14
-	MOVW (R10)(R1), R24
-	MUL R24, R5, R24
-	MOVW R24, R24
-	MUL R25, R24, R24
-	MOVW R24, R24
-	ADD R24, R16, R24
-	MOVW R24, R16
-	MOVW (R10)(R2), R10
-	MUL R10, R5, R10
-	MOVW R10, R10
-	MUL R25, R10, R10
-	MOVW R10, R10
-	ADD R10, R20, R10
-	MOVW R10, R20
-	// for k := 0; k < depth; k++ {
-	ADD $1, R4, R4
-	CMP R6, R4
-	BLT L38
-
-L37:
-	MOVD 104(RSP), R10
-	MOVW R13, (R10)(R8)
-	MOVW R14, (R10)(R11)
-	MOVW R16, (R10)(R12)
-	MOVW R20, (R10)(R19)
-	MOVD 112(RSP), R10
-	ADD $1, R10, R4
-	CMP R3, R4
+	ADD $1, R9, R9
+	CMP R22, R9
 	BLT L36
 
 L35:
-	MOVD 72(RSP), R0
-	ADD $4, R0, R0
-	MOVD R0, R3
-	MOVD 80(RSP), R7
-	CMP R7, R3
-	BLT L12
+	FMOVQ (R6), F6
+	WORD $0x6ee11c66 // bif v6.16b, v3.16b, v1.16b
+	FMOVQ F6, (R6)
+	FMOVQ (R12), F3
+	WORD $0x6ee11c83 // bif v3.16b, v4.16b, v1.16b
+	FMOVQ F3, (R12)
+	FMOVQ (R14), F3
+	WORD $0x6ee11ca3 // bif v3.16b, v5.16b, v1.16b
+	FMOVQ F3, (R14)
+	FMOVQ (R13), F3
+	WORD $0x6e601c61 // bsl v1.16b, v3.16b, v0.16b
+	FMOVQ F1, (R13)
+	ADD $4, R11, R9
 
-L11:
-	MOVD rows_3+24(FP), R0
-	ADD $-1, R0, R1
-	MOVD R1, 120(RSP)
-	MOVW alpha_14+112(FP), R0
-	MOVD depth_10+80(FP), R2
-	MOVD panelStride_6+48(FP), R4
-	MOVD columns_1+8(FP), R5
-	MOVD $0, R6
-	MOVD c_11+88(FP), R7
-	MOVD a_13+104(FP), R8
-	MOVD 16(RSP), R9
-	FMOVQ 32(R17), F0
-	CMP R1, R3
+L33:
+	MOVD R9, R3
+	MOVD 24(RSP), R0
+	MOVD 32(RSP), R1
+	MOVD 40(RSP), R2
+	MOVD 48(RSP), R4
+	MOVD 56(RSP), R5
+	MOVD R8, R6
+
+L15:
+	CMP $4, R6
+	BGE L37
+	MOVD i_8+64(FP), R7
+	LSL $2, R7, R8
+	MOVD row_2+16(FP), R9
+	ADD R9<<2, R8, R8
+	MOVD cols_9+72(FP), R10
+	MUL R8, R10, R11
+	MOVD column_0+0(FP), R12
+	ADD R12<<2, R11, R11
+	MOVD 16(RSP), R13
+	MUL R5, R13, R14
+	ADD R14, R11, R14
+	MOVD c_11+88(FP), R15
+	ADD R15, R14, R14
+	MUL R0, R13, R16
+	ADD R16, R11, R16
+	ADD R15, R16, R16
+	MUL R1, R13, R19
+	ADD R19, R11, R19
+	ADD R15, R19, R19
+	MUL R2, R13, R20
+	ADD R20, R11, R11
+	ADD R15, R11, R11
+	MOVD R11, 64(RSP)
+	MOVD depth_10+80(FP), R20
+	MUL R8, R20, R8
+	LSL $2, R20, R21
+	MUL R21, R5, R22
+	ADD R22, R8, R22
+	MOVD a_13+104(FP), R23
+	ADD R23, R22, R22
+	MUL R21, R0, R0
+	ADD R0, R8, R0
+	ADD R23, R0, R0
+	MUL R21, R1, R1
+	ADD R1, R8, R1
+	ADD R23, R1, R1
+	MUL R21, R2, R2
+	ADD R2, R8, R2
+	ADD R23, R2, R2
+	MOVW alpha_14+112(FP), R4
+	MOVD panelStride_6+48(FP), R5
+	MOVW beta_12+96(FP), R7
+	CMP R6, R3
 	BGE L39
 
 L40:
-	// 2 rows
-	MOVD R3, 128(RSP)
-	ADD $1, R3, R10
-	MOVD R10, 136(RSP)
-	MOVD R6, R11
-	CMP $4, R5
-	BLT L41
-	MOVW beta_12+96(FP), R12
-	WORD $0x4e040d81 // dup v1.4s, w12
-	ADD $-23, R5, R13
-	MUL R3, R9, R14
-	MOVD 24(RSP), R15
-	ADD R14, R15, R14
-	ADD R14, R7, R14
-	MUL R10, R9, R16
-	ADD R16, R15, R16
-	ADD R16, R7, R16
-	MOVD 32(RSP), R19
-	MUL R3, R19, R20
-	MOVD 40(RSP), R21
-	ADD R20, R21, R20
-	ADD R20, R8, R20
-	MUL R10, R19, R22
-	ADD R22, R21, R22
-	ADD R22, R8, R22
-	MOVD R6, R10
-	MOVD panel_4+32(FP), R1
-	MOVD panelStart_5+40(FP), R3
-	CMP R13, R10
-	BGE L43
-
-L44:
-	// 6 chains of 4 lanes
-	ADD R10<<2, R14, R11
-	FLDPQ (R11), (F2, F3)
-	WORD $0x4ea29c22 // mul v2.4s, v1.4s, v2.4s
-	WORD $0x4ea39c23 // mul v3.4s, v1.4s, v3.4s
-	FLDPQ 32(R11), (F4, F5)
-	WORD $0x4ea49c24 // mul v4.4s, v1.4s, v4.4s
-	WORD $0x4ea59c25 // mul v5.4s, v1.4s, v5.4s
-	FLDPQ 64(R11), (F6, F7)
-	WORD $0x4ea69c26 // mul v6.4s, v1.4s, v6.4s
-	WORD $0x4ea79c27 // mul v7.4s, v1.4s, v7.4s
-	ADD R10<<2, R16, R19
-	FLDPQ (R19), (F8, F9)
-	WORD $0x4ea89c28 // mul v8.4s, v1.4s, v8.4s
-	WORD $0x4ea99c29 // mul v9.4s, v1.4s, v9.4s
-	FLDPQ 32(R19), (F10, F11)
-	WORD $0x4eaa9c2a // mul v10.4s, v1.4s, v10.4s
-	WORD $0x4eab9c2b // mul v11.4s, v1.4s, v11.4s
-	FLDPQ 64(R19), (F12, F13)
-	WORD $0x4eac9c2c // mul v12.4s, v1.4s, v12.4s
-	WORD $0x4ead9c2d // mul v13.4s, v1.4s, v13.4s
-	ADD R10<<2, R3, R21
-	ADD R21, R1, R21
-	MOVD R6, R23
-	CMP R2, R23
-	BGE L45
+	// one at a time
+	MOVD R3, 80(RSP)
+	LSL $2, R3, R8
+	MOVD R8, 72(RSP)
+	MOVW (R8)(R14), R9
+	MUL R9, R7, R9
+	MOVW R9, R9
+	MOVW (R8)(R16), R10
+	MUL R10, R7, R10
+	MOVW R10, R10
+	MOVW (R8)(R19), R11
+	MUL R11, R7, R11
+	MOVW R11, R11
+	MOVD 64(RSP), R12
+	MOVW (R8)(R12), R13
+	MUL R13, R7, R13
+	MOVW R13, R13
+	MOVD panelStart_5+40(FP), R15
+	ADD R3<<2, R15, R21
+	MOVD panel_4+32(FP), R23
+	ADD R23, R21, R21
+	MOVD $0, R3
+	CMP R20, R3
+	BGE L41
 	NOP
 	PCALIGN $16
 
-L46:
+L42:
 	// scaled := alpha * a[i*depth+k]
-	LSL $2, R23, R24
-	MOVW (R24)(R20), R25
-	MUL R25, R0, R25
-	MOVW R25, R25
+	LSL $2, R3, R8
+	MOVW (R8)(R22), R24
+	MUL R24, R4, R24
+	MOVW R24, R24
 	// row[j] += scaled * b[k*cols+j]
-	WORD $0x4e040f2e // dup v14.4s, w25
-	MOVW (R24)(R22), R24
+	MUL R3, R5, R25
+	MOVW (R25)(R21), R25
+	MUL R25, R24, R24
+	MOVW R24, R24
+	ADD R24, R9, R24
+	MOVW R24, R9
+	MOVW (R8)(R0), R24
+	MUL R24, R4, R24
+	MOVW R24, R24
+	MUL R25, R24, R24
+	MOVW R24, R24
+	ADD R24, R10, R24
+	MOVW R24, R10
+	MOVW (R8)(R1), R24
+	MUL R24, R4, R24
+	MOVW R24, R24
+	MUL R25, R24, R24
+	MOVW R24, R24
+	ADD R24, R11, R24
+	MOVW R24, R11
+	MOVW (R8)(R2), R8
+	MUL R8, R4, R8
+	MOVW R8, R8
+	MUL R25, R8, R8
+	MOVW R8, R8
+	ADD R8, R13, R8
+	MOVW R8, R13
+	// for k := 0; k < depth; k++ {
+	ADD $1, R3, R3
+	CMP R20, R3
+	BLT L42
+
+L41:
+	MOVD 72(RSP), R8
+	MOVW R9, (R8)(R14)
+	MOVW R10, (R8)(R16)
+	MOVW R11, (R8)(R19)
+	MOVW R13, (R8)(R12)
+	MOVD 80(RSP), R8
+	ADD $1, R8, R3
+	CMP R6, R3
+	BLT L40
+
+L39:
+	MOVD 48(RSP), R4
+	MOVD 56(RSP), R5
+
+L37:
+	ADD $4, R5, R5
+	CMP R4, R5
+	BLT L14
+
+L13:
+	MOVD rows_3+24(FP), R0
+	ADD $-1, R0, R1
+	MOVD R1, 88(RSP)
+	MOVW alpha_14+112(FP), R0
+	MOVD depth_10+80(FP), R2
+	MOVD panelStride_6+48(FP), R3
+	MOVD columns_1+8(FP), R4
+	MOVD $0, R6
+	MOVD panel_4+32(FP), R7
+	MOVD panelStart_5+40(FP), R8
+	MOVD c_11+88(FP), R9
+	FMOVQ 32(R17), F0
+	CMP R1, R5
+	BGE L43
+
+L44:
+	// 2 rows
+	MOVD R5, 96(RSP)
+	ADD $1, R5, R10
+	MOVD R10, 104(RSP)
+	MOVD R6, R11
+	CMP $4, R4
+	BLT L45
+	MOVW beta_12+96(FP), R12
+	WORD $0x4e040d81 // dup v1.4s, w12
+	ADD $-23, R4, R13
+	MOVD i_8+64(FP), R14
+	LSL $2, R14, R15
+	MOVD row_2+16(FP), R16
+	ADD R16<<2, R15, R15
+	MOVD cols_9+72(FP), R19
+	MUL R15, R19, R20
+	MOVD column_0+0(FP), R21
+	ADD R21<<2, R20, R20
+	MOVD 16(RSP), R22
+	MUL R5, R22, R23
+	ADD R23, R20, R23
+	ADD R9, R23, R23
+	MUL R10, R22, R24
+	ADD R24, R20, R20
+	ADD R9, R20, R20
+	MUL R15, R2, R15
+	LSL $2, R2, R24
+	MUL R24, R5, R25
+	ADD R25, R15, R25
+	MOVD a_13+104(FP), R11
+	ADD R11, R25, R25
+	MUL R24, R10, R24
+	ADD R24, R15, R15
+	ADD R11, R15, R15
+	MOVD R6, R1
+	CMP R13, R1
+	BGE L47
+
+L48:
+	// 6 chains of 4 lanes
+	ADD R1<<2, R23, R5
+	FLDPQ (R5), (F2, F3)
+	WORD $0x4ea29c22 // mul v2.4s, v1.4s, v2.4s
+	WORD $0x4ea39c23 // mul v3.4s, v1.4s, v3.4s
+	FLDPQ 32(R5), (F4, F5)
+	WORD $0x4ea49c24 // mul v4.4s, v1.4s, v4.4s
+	WORD $0x4ea59c25 // mul v5.4s, v1.4s, v5.4s
+	FLDPQ 64(R5), (F6, F7)
+	WORD $0x4ea69c26 // mul v6.4s, v1.4s, v6.4s
+	WORD $0x4ea79c27 // mul v7.4s, v1.4s, v7.4s
+	ADD R1<<2, R20, R10
+	FLDPQ (R10), (F8, F9)
+	WORD $0x4ea89c28 // mul v8.4s, v1.4s, v8.4s
+	WORD $0x4ea99c29 // mul v9.4s, v1.4s, v9.4s
+	FLDPQ 32(R10), (F10, F11)
+	WORD $0x4eaa9c2a // mul v10.4s, v1.4s, v10.4s
+	WORD $0x4eab9c2b // mul v11.4s, v1.4s, v11.4s
+	FLDPQ 64(R10), (F12, F13)
+	WORD $0x4eac9c2c // mul v12.4s, v1.4s, v12.4s
+	WORD $0x4ead9c2d // mul v13.4s, v1.4s, v13.4s
+	ADD R1<<2, R8, R11
+	ADD R7, R11, R11
+	MOVD R6, R12
+	CMP R2, R12
+	BGE L49
+	NOP
+	PCALIGN $16
+
+L50:
+	// scaled := alpha * a[i*depth+k]
+	LSL $2, R12, R22
+	MOVW (R22)(R25), R24
 	MUL R24, R0, R24
 	MOVW R24, R24
-	WORD $0x4e040f0f // dup v15.4s, w24
-	MUL R23, R4, R24
-	ADD R21, R24, R24
-	FLDPQ (R24), (F16, F17)
+	// row[j] += scaled * b[k*cols+j]
+	WORD $0x4e040f0e // dup v14.4s, w24
+	MOVW (R22)(R15), R22
+	MUL R22, R0, R22
+	MOVW R22, R22
+	WORD $0x4e040ecf // dup v15.4s, w22
+	MUL R12, R3, R22
+	ADD R11, R22, R22
+	FLDPQ (R22), (F16, F17)
 	WORD $0x4eae9602 // mla v2.4s, v16.4s, v14.4s
 	WORD $0x4eae9623 // mla v3.4s, v17.4s, v14.4s
-	FLDPQ 32(R24), (F18, F19)
+	FLDPQ 32(R22), (F18, F19)
 	WORD $0x4eae9644 // mla v4.4s, v18.4s, v14.4s
 	WORD $0x4eae9665 // mla v5.4s, v19.4s, v14.4s
-	FLDPQ 64(R24), (F20, F21)
+	FLDPQ 64(R22), (F20, F21)
 	WORD $0x4eae9686 // mla v6.4s, v20.4s, v14.4s
 	WORD $0x4eae96a7 // mla v7.4s, v21.4s, v14.4s
 	WORD $0x4eaf9608 // mla v8.4s, v16.4s, v15.4s
@@ -2599,385 +2552,402 @@ L46:
 	WORD $0x4eaf968c // mla v12.4s, v20.4s, v15.4s
 	WORD $0x4eaf96ad // mla v13.4s, v21.4s, v15.4s
 	// for k := 0; k < depth; k++ {
-	ADD $1, R23, R23
-	CMP R2, R23
-	BLT L46
-
-L45:
-	FSTPQ (F2, F3), (R11)
-	FSTPQ (F4, F5), 32(R11)
-	FSTPQ (F6, F7), 64(R11)
-	FSTPQ (F8, F9), (R19)
-	FSTPQ (F10, F11), 32(R19)
-	FSTPQ (F12, F13), 64(R19)
-	ADD $24, R10, R10
-	CMP R13, R10
-	BLT L44
-
-L43:
-	ADD $-11, R5, R13
-	CMP R13, R10
-	BGE L47
-
-L48:
-	// 3 chains
-	ADD R10<<2, R14, R11
-	FLDPQ (R11), (F2, F3)
-	WORD $0x4ea29c22 // mul v2.4s, v1.4s, v2.4s
-	WORD $0x4ea39c23 // mul v3.4s, v1.4s, v3.4s
-	FMOVQ 32(R11), F4
-	WORD $0x4ea49c24 // mul v4.4s, v1.4s, v4.4s
-	ADD R10<<2, R16, R19
-	FLDPQ (R19), (F5, F6)
-	WORD $0x4ea59c25 // mul v5.4s, v1.4s, v5.4s
-	WORD $0x4ea69c26 // mul v6.4s, v1.4s, v6.4s
-	FMOVQ 32(R19), F7
-	WORD $0x4ea79c27 // mul v7.4s, v1.4s, v7.4s
-	ADD R10<<2, R3, R21
-	ADD R21, R1, R21
-	MOVD R6, R23
-	CMP R2, R23
-	BGE L49
-	NOP
-	PCALIGN $16
-
-L50:
-	// scaled := alpha * a[i*depth+k]
-	MOVW (R20)(R23<<2), R24
-	MUL R24, R0, R24
-	MOVW R24, R24
-	// row[j] += scaled * b[k*cols+j]
-	WORD $0x4e040f08 // dup v8.4s, w24
-	MOVW (R22)(R23<<2), R24
-	MUL R24, R0, R24
-	MOVW R24, R24
-	WORD $0x4e040f09 // dup v9.4s, w24
-	MUL R23, R4, R24
-	ADD R21, R24, R24
-	FLDPQ (R24), (F10, F11)
-	WORD $0x4ea89542 // mla v2.4s, v10.4s, v8.4s
-	WORD $0x4ea89563 // mla v3.4s, v11.4s, v8.4s
-	FMOVQ 32(R24), F12
-	WORD $0x4ea89584 // mla v4.4s, v12.4s, v8.4s
-	WORD $0x4ea99545 // mla v5.4s, v10.4s, v9.4s
-	WORD $0x4ea99566 // mla v6.4s, v11.4s, v9.4s
-	WORD $0x4ea99587 // mla v7.4s, v12.4s, v9.4s
-	// for k := 0; k < depth; k++ {
-	ADD $1, R23, R23
-	CMP R2, R23
+	ADD $1, R12, R12
+	CMP R2, R12
 	BLT L50
 
 L49:
-	FSTPQ (F2, F3), (R11)
-	FMOVQ F4, 32(R11)
-	FSTPQ (F5, F6), (R19)
-	FMOVQ F7, 32(R19)
-	ADD $12, R10, R10
-	CMP R13, R10
+	FSTPQ (F2, F3), (R5)
+	FSTPQ (F4, F5), 32(R5)
+	FSTPQ (F6, F7), 64(R5)
+	FSTPQ (F8, F9), (R10)
+	FSTPQ (F10, F11), 32(R10)
+	FSTPQ (F12, F13), 64(R10)
+	ADD $24, R1, R1
+	CMP R13, R1
 	BLT L48
 
 L47:
-	ADD $-7, R5, R13
-	CMP R13, R10
+	ADD $-11, R4, R5
+	CMP R5, R1
 	BGE L51
 
 L52:
-	// 2 chains
-	ADD R10<<2, R14, R11
-	FLDPQ (R11), (F2, F3)
+	// 3 chains
+	ADD R1<<2, R23, R10
+	FLDPQ (R10), (F2, F3)
 	WORD $0x4ea29c22 // mul v2.4s, v1.4s, v2.4s
 	WORD $0x4ea39c23 // mul v3.4s, v1.4s, v3.4s
-	ADD R10<<2, R16, R19
-	FLDPQ (R19), (F4, F5)
+	FMOVQ 32(R10), F4
 	WORD $0x4ea49c24 // mul v4.4s, v1.4s, v4.4s
+	ADD R1<<2, R20, R11
+	FLDPQ (R11), (F5, F6)
 	WORD $0x4ea59c25 // mul v5.4s, v1.4s, v5.4s
-	ADD R10<<2, R3, R21
-	ADD R21, R1, R21
-	MOVD R6, R23
-	CMP R2, R23
+	WORD $0x4ea69c26 // mul v6.4s, v1.4s, v6.4s
+	FMOVQ 32(R11), F7
+	WORD $0x4ea79c27 // mul v7.4s, v1.4s, v7.4s
+	ADD R1<<2, R8, R12
+	ADD R12, R7, R12
+	MOVD R6, R13
+	CMP R2, R13
 	BGE L53
 	NOP
 	PCALIGN $16
 
 L54:
 	// scaled := alpha * a[i*depth+k]
-	MOVW (R20)(R23<<2), R24
-	MUL R24, R0, R24
-	MOVW R24, R24
+	MOVW (R25)(R13<<2), R22
+	MUL R22, R0, R22
+	MOVW R22, R22
 	// row[j] += scaled * b[k*cols+j]
-	WORD $0x4e040f06 // dup v6.4s, w24
-	MOVW (R22)(R23<<2), R24
-	MUL R24, R0, R24
-	MOVW R24, R24
-	WORD $0x4e040f07 // dup v7.4s, w24
-	MUL R23, R4, R24
-	ADD R21, R24, R24
-	FLDPQ (R24), (F8, F9)
-	WORD $0x4ea69502 // mla v2.4s, v8.4s, v6.4s
-	WORD $0x4ea69523 // mla v3.4s, v9.4s, v6.4s
-	WORD $0x4ea79504 // mla v4.4s, v8.4s, v7.4s
-	WORD $0x4ea79525 // mla v5.4s, v9.4s, v7.4s
+	WORD $0x4e040ec8 // dup v8.4s, w22
+	MOVW (R15)(R13<<2), R22
+	MUL R22, R0, R22
+	MOVW R22, R22
+	WORD $0x4e040ec9 // dup v9.4s, w22
+	MUL R13, R3, R22
+	ADD R12, R22, R22
+	FLDPQ (R22), (F10, F11)
+	WORD $0x4ea89542 // mla v2.4s, v10.4s, v8.4s
+	WORD $0x4ea89563 // mla v3.4s, v11.4s, v8.4s
+	FMOVQ 32(R22), F12
+	WORD $0x4ea89584 // mla v4.4s, v12.4s, v8.4s
+	WORD $0x4ea99545 // mla v5.4s, v10.4s, v9.4s
+	WORD $0x4ea99566 // mla v6.4s, v11.4s, v9.4s
+	WORD $0x4ea99587 // mla v7.4s, v12.4s, v9.4s
 	// for k := 0; k < depth; k++ {
-	ADD $1, R23, R23
-	CMP R2, R23
+	ADD $1, R13, R13
+	CMP R2, R13
 	BLT L54
 
 L53:
-	FSTPQ (F2, F3), (R11)
-	FSTPQ (F4, F5), (R19)
-	ADD $8, R10, R10
-	CMP R13, R10
+	FSTPQ (F2, F3), (R10)
+	FMOVQ F4, 32(R10)
+	FSTPQ (F5, F6), (R11)
+	FMOVQ F7, 32(R11)
+	ADD $12, R1, R1
+	CMP R5, R1
 	BLT L52
 
 L51:
-	ADD $-3, R5, R13
-	CMP R13, R10
+	ADD $-7, R4, R5
+	CMP R5, R1
 	BGE L55
 
 L56:
-	// 1 chain
-	ADD R10<<2, R14, R11
-	FMOVQ (R11), F2
+	// 2 chains
+	ADD R1<<2, R23, R10
+	FLDPQ (R10), (F2, F3)
 	WORD $0x4ea29c22 // mul v2.4s, v1.4s, v2.4s
-	ADD R10<<2, R16, R19
-	FMOVQ (R19), F3
 	WORD $0x4ea39c23 // mul v3.4s, v1.4s, v3.4s
-	ADD R10<<2, R3, R21
-	ADD R21, R1, R21
-	MOVD R6, R23
-	CMP R2, R23
+	ADD R1<<2, R20, R11
+	FLDPQ (R11), (F4, F5)
+	WORD $0x4ea49c24 // mul v4.4s, v1.4s, v4.4s
+	WORD $0x4ea59c25 // mul v5.4s, v1.4s, v5.4s
+	ADD R1<<2, R8, R12
+	ADD R12, R7, R12
+	MOVD R6, R13
+	CMP R2, R13
 	BGE L57
 	NOP
 	PCALIGN $16
 
 L58:
 	// scaled := alpha * a[i*depth+k]
-	MOVW (R20)(R23<<2), R24
-	MUL R24, R0, R24
-	MOVW R24, R24
+	MOVW (R25)(R13<<2), R22
+	MUL R22, R0, R22
+	MOVW R22, R22
 	// row[j] += scaled * b[k*cols+j]
-	WORD $0x4e040f04 // dup v4.4s, w24
-	MOVW (R22)(R23<<2), R24
-	MUL R24, R0, R24
-	MOVW R24, R24
-	WORD $0x4e040f05 // dup v5.4s, w24
-	MUL R23, R4, R24
-	ADD R21, R24, R24
-	FMOVQ (R24), F6
-	WORD $0x4ea494c2 // mla v2.4s, v6.4s, v4.4s
-	WORD $0x4ea594c3 // mla v3.4s, v6.4s, v5.4s
+	WORD $0x4e040ec6 // dup v6.4s, w22
+	MOVW (R15)(R13<<2), R22
+	MUL R22, R0, R22
+	MOVW R22, R22
+	WORD $0x4e040ec7 // dup v7.4s, w22
+	MUL R13, R3, R22
+	ADD R12, R22, R22
+	FLDPQ (R22), (F8, F9)
+	WORD $0x4ea69502 // mla v2.4s, v8.4s, v6.4s
+	WORD $0x4ea69523 // mla v3.4s, v9.4s, v6.4s
+	WORD $0x4ea79504 // mla v4.4s, v8.4s, v7.4s
+	WORD $0x4ea79525 // mla v5.4s, v9.4s, v7.4s
 	// for k := 0; k < depth; k++ {
-	ADD $1, R23, R23
-	CMP R2, R23
+	ADD $1, R13, R13
+	CMP R2, R13
 	BLT L58
 
 L57:
-	FMOVQ F2, (R11)
-	FMOVQ F3, (R19)
-	ADD $4, R10, R10
-	CMP R13, R10
+	FSTPQ (F2, F3), (R10)
+	FSTPQ (F4, F5), (R11)
+	ADD $8, R1, R1
+	CMP R5, R1
 	BLT L56
 
 L55:
-	MOVD R10, R11
-	CMP R5, R10
+	ADD $-3, R4, R5
+	CMP R5, R1
 	BGE L59
-	// tail
-	ADD $-4, R5, R13
-	CMP R13, R10
-	CSEL LT, R10, R13, R13
-	SUB R13, R10, R10
-	MOVW R10, R10
-	WORD $0x4e040d42 // dup v2.4s, w10
-	WORD $0x4ea03442 // cmgt v2.4s, v2.4s, v0.4s
-	ADD R13<<2, R14, R10
-	FMOVQ (R10), F3
+
+L60:
+	// 1 chain
+	ADD R1<<2, R23, R10
+	FMOVQ (R10), F2
+	WORD $0x4ea29c22 // mul v2.4s, v1.4s, v2.4s
+	ADD R1<<2, R20, R11
+	FMOVQ (R11), F3
 	WORD $0x4ea39c23 // mul v3.4s, v1.4s, v3.4s
-	ADD R13<<2, R16, R14
-	FMOVQ (R14), F4
-	WORD $0x4ea49c21 // mul v1.4s, v1.4s, v4.4s
-	ADD R13<<2, R3, R16
-	ADD R16, R1, R16
-	MOVD R6, R11
-	CMP R2, R11
+	ADD R1<<2, R8, R12
+	ADD R12, R7, R12
+	MOVD R6, R13
+	CMP R2, R13
 	BGE L61
 	NOP
 	PCALIGN $16
 
 L62:
 	// scaled := alpha * a[i*depth+k]
-	MOVW (R20)(R11<<2), R19
-	MUL R19, R0, R19
-	MOVW R19, R19
+	MOVW (R25)(R13<<2), R22
+	MUL R22, R0, R22
+	MOVW R22, R22
 	// row[j] += scaled * b[k*cols+j]
-	WORD $0x4e040e64 // dup v4.4s, w19
-	MOVW (R22)(R11<<2), R19
-	MUL R19, R0, R19
-	MOVW R19, R19
-	WORD $0x4e040e65 // dup v5.4s, w19
-	MUL R11, R4, R19
-	ADD R16, R19, R19
-	FMOVQ (R19), F6
-	WORD $0x4ea494c3 // mla v3.4s, v6.4s, v4.4s
-	WORD $0x4ea594c1 // mla v1.4s, v6.4s, v5.4s
+	WORD $0x4e040ec4 // dup v4.4s, w22
+	MOVW (R15)(R13<<2), R22
+	MUL R22, R0, R22
+	MOVW R22, R22
+	WORD $0x4e040ec5 // dup v5.4s, w22
+	MUL R13, R3, R22
+	ADD R12, R22, R22
+	FMOVQ (R22), F6
+	WORD $0x4ea494c2 // mla v2.4s, v6.4s, v4.4s
+	WORD $0x4ea594c3 // mla v3.4s, v6.4s, v5.4s
 	// for k := 0; k < depth; k++ {
-	ADD $1, R11, R11
-	CMP R2, R11
+	ADD $1, R13, R13
+	CMP R2, R13
 	BLT L62
 
 L61:
-	FMOVQ (R10), F4
-	WORD $0x6ee21c64 // bif v4.16b, v3.16b, v2.16b
-	FMOVQ F4, (R10)
-	FMOVQ (R14), F3
-	WORD $0x6e611c62 // bsl v2.16b, v3.16b, v1.16b
-	FMOVQ F2, (R14)
-	ADD $4, R13, R11
+	FMOVQ F2, (R10)
+	FMOVQ F3, (R11)
+	ADD $4, R1, R1
+	CMP R5, R1
+	BLT L60
 
 L59:
-	MOVD 120(RSP), R1
-	MOVD 128(RSP), R3
-	MOVD 136(RSP), R10
-
-L41:
-	MUL R3, R9, R12
-	MOVD 24(RSP), R13
-	ADD R12, R13, R12
-	ADD R12, R7, R12
-	MUL R10, R9, R14
-	ADD R14, R13, R14
-	ADD R14, R7, R14
-	MOVD 32(RSP), R15
-	MUL R3, R15, R16
-	MOVD 40(RSP), R19
-	ADD R16, R19, R16
-	ADD R16, R8, R16
-	MUL R10, R15, R10
-	ADD R10, R19, R10
-	ADD R10, R8, R10
-	MOVD 88(RSP), R1
-	MOVW beta_12+96(FP), R3
-	MOVD panel_4+32(FP), R9
-	MOVD panelStart_5+40(FP), R13
-	CMP R1, R11
+	MOVD R1, R5
+	CMP R4, R1
 	BGE L63
-
-L64:
-	// one at a time
-	LSL $2, R11, R15
-	MOVW (R15)(R12), R19
-	MUL R19, R3, R19
-	MOVW R19, R19
-	MOVW (R15)(R14), R20
-	MUL R20, R3, R20
-	MOVW R20, R20
-	ADD R11<<2, R13, R21
-	ADD R21, R9, R21
-	MOVD R6, R22
-	CMP R2, R22
+	// tail
+	ADD $-4, R4, R10
+	CMP R10, R1
+	CSEL LT, R1, R10, R10
+	SUB R10, R1, R1
+	MOVW R1, R1
+	WORD $0x4e040c22 // dup v2.4s, w1
+	WORD $0x4ea03442 // cmgt v2.4s, v2.4s, v0.4s
+	ADD R10<<2, R23, R1
+	FMOVQ (R1), F3
+	WORD $0x4ea39c23 // mul v3.4s, v1.4s, v3.4s
+	ADD R10<<2, R20, R11
+	FMOVQ (R11), F4
+	WORD $0x4ea49c21 // mul v1.4s, v1.4s, v4.4s
+	ADD R10<<2, R8, R12
+	ADD R12, R7, R12
+	MOVD R6, R5
+	CMP R2, R5
 	BGE L65
 	NOP
 	PCALIGN $16
 
 L66:
 	// scaled := alpha * a[i*depth+k]
-	LSL $2, R22, R23
-	MOVW (R23)(R16), R24
-	MUL R24, R0, R24
-	MOVW R24, R24
+	MOVW (R25)(R5<<2), R13
+	MUL R13, R0, R13
+	MOVW R13, R13
 	// row[j] += scaled * b[k*cols+j]
-	MUL R22, R4, R25
-	MOVW (R25)(R21), R25
-	MUL R25, R24, R24
-	MOVW R24, R24
-	ADD R24, R19, R24
-	MOVW R24, R19
-	MOVW (R23)(R10), R23
-	MUL R23, R0, R23
-	MOVW R23, R23
-	MUL R25, R23, R23
-	MOVW R23, R23
-	ADD R23, R20, R23
-	MOVW R23, R20
+	WORD $0x4e040da4 // dup v4.4s, w13
+	MOVW (R15)(R5<<2), R13
+	MUL R13, R0, R13
+	MOVW R13, R13
+	WORD $0x4e040da5 // dup v5.4s, w13
+	MUL R5, R3, R13
+	ADD R12, R13, R13
+	FMOVQ (R13), F6
+	WORD $0x4ea494c3 // mla v3.4s, v6.4s, v4.4s
+	WORD $0x4ea594c1 // mla v1.4s, v6.4s, v5.4s
 	// for k := 0; k < depth; k++ {
-	ADD $1, R22, R22
-	CMP R2, R22
+	ADD $1, R5, R5
+	CMP R2, R5
 	BLT L66
 
 L65:
-	MOVW R19, (R15)(R12)
-	MOVW R20, (R15)(R14)
-	ADD $1, R11, R11
-	CMP R1, R11
-	BLT L64
+	FMOVQ (R1), F4
+	WORD $0x6ee21c64 // bif v4.16b, v3.16b, v2.16b
+	FMOVQ F4, (R1)
+	FMOVQ (R11), F3
+	WORD $0x6e611c62 // bsl v2.16b, v3.16b, v1.16b
+	FMOVQ F2, (R11)
+	ADD $4, R10, R5
 
 L63:
-	MOVD 128(RSP), R10
-	ADD $2, R10, R10
-	MOVD R10, R3
-	MOVD 120(RSP), R1
-	MOVD 16(RSP), R9
-	CMP R1, R3
-	BLT L40
+	MOVD R5, R11
+	MOVD 88(RSP), R1
+	MOVD 96(RSP), R5
+	MOVD 104(RSP), R10
 
-L39:
-	MOVD rows_3+24(FP), R1
-	MOVD panel_4+32(FP), R10
-	MOVD panelStart_5+40(FP), R11
-	MOVD 24(RSP), R12
-	MOVD 40(RSP), R13
-	CMP R1, R3
+L45:
+	CMP $4, R4
 	BGE L67
+	MOVD i_8+64(FP), R12
+	LSL $2, R12, R13
+	MOVD row_2+16(FP), R14
+	ADD R14<<2, R13, R13
+	MOVD cols_9+72(FP), R15
+	MUL R13, R15, R16
+	MOVD column_0+0(FP), R19
+	ADD R19<<2, R16, R16
+	MOVD 16(RSP), R20
+	MUL R5, R20, R21
+	ADD R21, R16, R21
+	ADD R9, R21, R21
+	MUL R10, R20, R22
+	ADD R22, R16, R16
+	ADD R9, R16, R16
+	MUL R13, R2, R13
+	LSL $2, R2, R22
+	MUL R22, R5, R23
+	ADD R23, R13, R23
+	MOVD a_13+104(FP), R24
+	ADD R24, R23, R23
+	MUL R22, R10, R10
+	ADD R10, R13, R10
+	ADD R24, R10, R10
+	MOVW beta_12+96(FP), R1
+	CMP R4, R11
+	BGE L69
 
-L68:
-	// 1 row
-	MOVD R3, 144(RSP)
-	MOVD R6, R14
-	CMP $4, R5
-	BLT L69
-	MOVW beta_12+96(FP), R15
-	WORD $0x4e040de1 // dup v1.4s, w15
-	ADD $-23, R5, R16
-	MUL R3, R9, R19
-	ADD R19, R12, R19
-	ADD R19, R7, R19
-	MOVD 32(RSP), R20
-	MUL R3, R20, R21
-	ADD R21, R13, R21
-	ADD R21, R8, R21
-	MOVD R6, R14
-	CMP R16, R14
+L70:
+	// one at a time
+	LSL $2, R11, R5
+	MOVW (R5)(R21), R9
+	MUL R9, R1, R9
+	MOVW R9, R9
+	MOVW (R5)(R16), R13
+	MUL R13, R1, R13
+	MOVW R13, R13
+	ADD R11<<2, R8, R15
+	ADD R7, R15, R15
+	MOVD R6, R20
+	CMP R2, R20
 	BGE L71
-
-L72:
-	// 6 chains of 4 lanes
-	ADD R14<<2, R19, R22
-	FLDPQ (R22), (F2, F3)
-	WORD $0x4ea29c22 // mul v2.4s, v1.4s, v2.4s
-	WORD $0x4ea39c23 // mul v3.4s, v1.4s, v3.4s
-	FLDPQ 32(R22), (F4, F5)
-	WORD $0x4ea49c24 // mul v4.4s, v1.4s, v4.4s
-	WORD $0x4ea59c25 // mul v5.4s, v1.4s, v5.4s
-	FLDPQ 64(R22), (F6, F7)
-	WORD $0x4ea69c26 // mul v6.4s, v1.4s, v6.4s
-	WORD $0x4ea79c27 // mul v7.4s, v1.4s, v7.4s
-	ADD R14<<2, R11, R23
-	ADD R23, R10, R23
-	MOVD R6, R24
-	CMP R2, R24
-	BGE L73
 	NOP
 	PCALIGN $16
 
+L72:
+	// scaled := alpha * a[i*depth+k]
+	LSL $2, R20, R22
+	MOVW (R22)(R23), R24
+	MUL R24, R0, R24
+	MOVW R24, R24
+	// row[j] += scaled * b[k*cols+j]
+	MUL R20, R3, R25
+	MOVW (R25)(R15), R25
+	MUL R25, R24, R24
+	MOVW R24, R24
+	ADD R24, R9, R24
+	MOVW R24, R9
+	MOVW (R22)(R10), R22
+	MUL R22, R0, R22
+	MOVW R22, R22
+	MUL R25, R22, R22
+	MOVW R22, R22
+	ADD R22, R13, R22
+	MOVW R22, R13
+	// for k := 0; k < depth; k++ {
+	ADD $1, R20, R20
+	CMP R2, R20
+	BLT L72
+
+L71:
+	MOVW R9, (R5)(R21)
+	MOVW R13, (R5)(R16)
+	ADD $1, R11, R11
+	CMP R4, R11
+	BLT L70
+
+L69:
+	MOVD 88(RSP), R1
+	MOVD 96(RSP), R5
+	MOVD c_11+88(FP), R9
+
+L67:
+	ADD $2, R5, R5
+	CMP R1, R5
+	BLT L44
+
+L43:
+	MOVD rows_3+24(FP), R1
+	MOVD column_0+0(FP), R10
+	MOVD row_2+16(FP), R11
+	MOVD i_8+64(FP), R12
+	MOVD cols_9+72(FP), R13
+	CMP R1, R5
+	BGE L73
+
 L74:
+	// 1 row
+	MOVD R5, 112(RSP)
+	MOVD R6, R14
+	CMP $4, R4
+	BLT L75
+	MOVW beta_12+96(FP), R15
+	WORD $0x4e040de1 // dup v1.4s, w15
+	ADD $-23, R4, R16
+	LSL $2, R12, R19
+	ADD R11<<2, R19, R19
+	MUL R19, R13, R20
+	ADD R10<<2, R20, R20
+	MOVD 16(RSP), R21
+	MUL R5, R21, R22
+	ADD R22, R20, R20
+	ADD R9, R20, R20
+	MUL R19, R2, R19
+	LSL $2, R2, R22
+	MUL R22, R5, R22
+	ADD R22, R19, R19
+	MOVD a_13+104(FP), R22
+	ADD R22, R19, R19
+	MOVD R6, R5
+	CMP R16, R5
+	BGE L77
+
+L78:
+	// 6 chains of 4 lanes
+	ADD R5<<2, R20, R14
+	FLDPQ (R14), (F2, F3)
+	WORD $0x4ea29c22 // mul v2.4s, v1.4s, v2.4s
+	WORD $0x4ea39c23 // mul v3.4s, v1.4s, v3.4s
+	FLDPQ 32(R14), (F4, F5)
+	WORD $0x4ea49c24 // mul v4.4s, v1.4s, v4.4s
+	WORD $0x4ea59c25 // mul v5.4s, v1.4s, v5.4s
+	FLDPQ 64(R14), (F6, F7)
+	WORD $0x4ea69c26 // mul v6.4s, v1.4s, v6.4s
+	WORD $0x4ea79c27 // mul v7.4s, v1.4s, v7.4s
+	ADD R5<<2, R8, R23
+	ADD R7, R23, R23
+	MOVD R6, R24
+	CMP R2, R24
+	BGE L79
+	NOP
+	PCALIGN $16
+
+L80:
 	// scaled := alpha * a[i*depth+k]
 	LSL $2, R24, R25
-	MOVW (R25)(R21), R25
+	MOVW (R25)(R19), R25
 	MUL R25, R0, R25
 	MOVW R25, R25
 	// row[j] += scaled * b[k*cols+j]
 	WORD $0x4e040f28 // dup v8.4s, w25
-	MUL R24, R4, R25
+	MUL R24, R3, R25
 	ADD R23, R25, R25
 	FLDPQ (R25), (F9, F10)
 	WORD $0x4ea89522 // mla v2.4s, v9.4s, v8.4s
@@ -2991,45 +2961,45 @@ L74:
 	// for k := 0; k < depth; k++ {
 	ADD $1, R24, R24
 	CMP R2, R24
-	BLT L74
+	BLT L80
 
-L73:
-	FSTPQ (F2, F3), (R22)
-	FSTPQ (F4, F5), 32(R22)
-	FSTPQ (F6, F7), 64(R22)
-	ADD $24, R14, R14
-	CMP R16, R14
-	BLT L72
+L79:
+	FSTPQ (F2, F3), (R14)
+	FSTPQ (F4, F5), 32(R14)
+	FSTPQ (F6, F7), 64(R14)
+	ADD $24, R5, R5
+	CMP R16, R5
+	BLT L78
 
-L71:
-	ADD $-11, R5, R16
-	CMP R16, R14
-	BGE L75
+L77:
+	ADD $-11, R4, R16
+	CMP R16, R5
+	BGE L81
 
-L76:
+L82:
 	// 3 chains
-	ADD R14<<2, R19, R22
-	FLDPQ (R22), (F2, F3)
+	ADD R5<<2, R20, R14
+	FLDPQ (R14), (F2, F3)
 	WORD $0x4ea29c22 // mul v2.4s, v1.4s, v2.4s
 	WORD $0x4ea39c23 // mul v3.4s, v1.4s, v3.4s
-	FMOVQ 32(R22), F4
+	FMOVQ 32(R14), F4
 	WORD $0x4ea49c24 // mul v4.4s, v1.4s, v4.4s
-	ADD R14<<2, R11, R23
-	ADD R23, R10, R23
+	ADD R5<<2, R8, R23
+	ADD R23, R7, R23
 	MOVD R6, R24
 	CMP R2, R24
-	BGE L77
+	BGE L83
 	NOP
 	PCALIGN $16
 
-L78:
+L84:
 	// scaled := alpha * a[i*depth+k]
-	MOVW (R21)(R24<<2), R25
+	MOVW (R19)(R24<<2), R25
 	MUL R25, R0, R25
 	MOVW R25, R25
 	// row[j] += scaled * b[k*cols+j]
 	WORD $0x4e040f25 // dup v5.4s, w25
-	MUL R24, R4, R25
+	MUL R24, R3, R25
 	ADD R23, R25, R25
 	FLDPQ (R25), (F6, F7)
 	WORD $0x4ea594c2 // mla v2.4s, v6.4s, v5.4s
@@ -3039,42 +3009,42 @@ L78:
 	// for k := 0; k < depth; k++ {
 	ADD $1, R24, R24
 	CMP R2, R24
-	BLT L78
+	BLT L84
 
-L77:
-	FSTPQ (F2, F3), (R22)
-	FMOVQ F4, 32(R22)
-	ADD $12, R14, R14
-	CMP R16, R14
-	BLT L76
+L83:
+	FSTPQ (F2, F3), (R14)
+	FMOVQ F4, 32(R14)
+	ADD $12, R5, R5
+	CMP R16, R5
+	BLT L82
 
-L75:
-	ADD $-7, R5, R16
-	CMP R16, R14
-	BGE L79
+L81:
+	ADD $-7, R4, R16
+	CMP R16, R5
+	BGE L85
 
-L80:
+L86:
 	// 2 chains
-	ADD R14<<2, R19, R22
-	FLDPQ (R22), (F2, F3)
+	ADD R5<<2, R20, R14
+	FLDPQ (R14), (F2, F3)
 	WORD $0x4ea29c22 // mul v2.4s, v1.4s, v2.4s
 	WORD $0x4ea39c23 // mul v3.4s, v1.4s, v3.4s
-	ADD R14<<2, R11, R23
-	ADD R23, R10, R23
+	ADD R5<<2, R8, R23
+	ADD R23, R7, R23
 	MOVD R6, R24
 	CMP R2, R24
-	BGE L81
+	BGE L87
 	NOP
 	PCALIGN $16
 
-L82:
+L88:
 	// scaled := alpha * a[i*depth+k]
-	MOVW (R21)(R24<<2), R25
+	MOVW (R19)(R24<<2), R25
 	MUL R25, R0, R25
 	MOVW R25, R25
 	// row[j] += scaled * b[k*cols+j]
 	WORD $0x4e040f24 // dup v4.4s, w25
-	MUL R24, R4, R25
+	MUL R24, R3, R25
 	ADD R23, R25, R25
 	FLDPQ (R25), (F5, F6)
 	WORD $0x4ea494a2 // mla v2.4s, v5.4s, v4.4s
@@ -3082,137 +3052,145 @@ L82:
 	// for k := 0; k < depth; k++ {
 	ADD $1, R24, R24
 	CMP R2, R24
-	BLT L82
+	BLT L88
 
-L81:
-	FSTPQ (F2, F3), (R22)
-	ADD $8, R14, R14
-	CMP R16, R14
-	BLT L80
+L87:
+	FSTPQ (F2, F3), (R14)
+	ADD $8, R5, R5
+	CMP R16, R5
+	BLT L86
 
-L79:
-	ADD $-3, R5, R16
-	CMP R16, R14
-	BGE L83
+L85:
+	ADD $-3, R4, R16
+	CMP R16, R5
+	BGE L89
 
-L84:
+L90:
 	// 1 chain
-	ADD R14<<2, R19, R22
-	FMOVQ (R22), F2
+	ADD R5<<2, R20, R14
+	FMOVQ (R14), F2
 	WORD $0x4ea29c22 // mul v2.4s, v1.4s, v2.4s
-	ADD R14<<2, R11, R23
-	ADD R23, R10, R23
+	ADD R5<<2, R8, R23
+	ADD R23, R7, R23
 	MOVD R6, R24
 	CMP R2, R24
-	BGE L85
+	BGE L91
 	NOP
 	PCALIGN $16
 
-L86:
+L92:
 	// scaled := alpha * a[i*depth+k]
-	MOVW (R21)(R24<<2), R25
+	MOVW (R19)(R24<<2), R25
 	MUL R25, R0, R25
 	MOVW R25, R25
 	// row[j] += scaled * b[k*cols+j]
 	WORD $0x4e040f23 // dup v3.4s, w25
-	MUL R24, R4, R25
+	MUL R24, R3, R25
 	ADD R23, R25, R25
 	FMOVQ (R25), F4
 	WORD $0x4ea39482 // mla v2.4s, v4.4s, v3.4s
 	// for k := 0; k < depth; k++ {
 	ADD $1, R24, R24
 	CMP R2, R24
-	BLT L86
+	BLT L92
 
-L85:
-	FMOVQ F2, (R22)
-	ADD $4, R14, R14
-	CMP R16, R14
-	BLT L84
+L91:
+	FMOVQ F2, (R14)
+	ADD $4, R5, R5
+	CMP R16, R5
+	BLT L90
 
-L83:
-	MOVD R14, R16
-	CMP R5, R14
-	BGE L87
+L89:
+	MOVD R5, R14
+	CMP R4, R5
+	BGE L93
 	// tail
-	ADD $-4, R5, R22
-	CMP R22, R14
-	CSEL LT, R14, R22, R22
-	SUB R22, R14, R14
-	MOVW R14, R14
-	WORD $0x4e040dc2 // dup v2.4s, w14
+	ADD $-4, R4, R16
+	CMP R16, R5
+	CSEL LT, R5, R16, R16
+	SUB R16, R5, R5
+	MOVW R5, R5
+	WORD $0x4e040ca2 // dup v2.4s, w5
 	WORD $0x4ea03442 // cmgt v2.4s, v2.4s, v0.4s
-	ADD R22<<2, R19, R14
-	FMOVQ (R14), F3
+	ADD R16<<2, R20, R5
+	FMOVQ (R5), F3
 	WORD $0x4ea39c21 // mul v1.4s, v1.4s, v3.4s
-	ADD R22<<2, R11, R19
-	ADD R19, R10, R19
-	MOVD R6, R16
-	CMP R2, R16
-	BGE L89
+	ADD R16<<2, R8, R20
+	ADD R20, R7, R20
+	MOVD R6, R14
+	CMP R2, R14
+	BGE L95
 	NOP
 	PCALIGN $16
 
-L90:
+L96:
 	// scaled := alpha * a[i*depth+k]
-	MOVW (R21)(R16<<2), R23
+	MOVW (R19)(R14<<2), R23
 	MUL R23, R0, R23
 	MOVW R23, R23
 	// row[j] += scaled * b[k*cols+j]
 	WORD $0x4e040ee3 // dup v3.4s, w23
-	MUL R16, R4, R23
-	ADD R19, R23, R23
+	MUL R14, R3, R23
+	ADD R20, R23, R23
 	FMOVQ (R23), F4
 	WORD $0x4ea39481 // mla v1.4s, v4.4s, v3.4s
 	// for k := 0; k < depth; k++ {
-	ADD $1, R16, R16
-	CMP R2, R16
-	BLT L90
+	ADD $1, R14, R14
+	CMP R2, R14
+	BLT L96
 
-L89:
-	FMOVQ (R14), F3
+L95:
+	FMOVQ (R5), F3
 	WORD $0x6e611c62 // bsl v2.16b, v3.16b, v1.16b
-	FMOVQ F2, (R14)
-	ADD $4, R22, R16
+	FMOVQ F2, (R5)
+	ADD $4, R16, R14
 
-L87:
-	MOVD R16, R14
+L93:
+	MOVD 112(RSP), R5
 
-L69:
-	MUL R3, R9, R15
-	ADD R15, R12, R15
-	ADD R15, R7, R15
-	MOVD 32(RSP), R16
-	MUL R3, R16, R19
-	ADD R19, R13, R19
-	ADD R19, R8, R19
-	MOVD 88(RSP), R3
-	MOVW beta_12+96(FP), R16
-	CMP R3, R14
-	BGE L91
+L75:
+	CMP $4, R4
+	BGE L97
+	LSL $2, R12, R15
+	ADD R11<<2, R15, R15
+	MUL R15, R13, R16
+	ADD R10<<2, R16, R16
+	MOVD 16(RSP), R19
+	MUL R5, R19, R20
+	ADD R20, R16, R16
+	ADD R9, R16, R16
+	MUL R15, R2, R15
+	LSL $2, R2, R20
+	MUL R20, R5, R20
+	ADD R20, R15, R15
+	MOVD a_13+104(FP), R20
+	ADD R20, R15, R15
+	MOVW beta_12+96(FP), R5
+	CMP R4, R14
+	BGE L99
 
-L92:
+L100:
 	// one at a time
-	LSL $2, R14, R20
-	MOVW (R20)(R15), R21
-	MUL R21, R16, R21
+	LSL $2, R14, R19
+	MOVW (R19)(R16), R21
+	MUL R21, R5, R21
 	MOVW R21, R21
-	ADD R14<<2, R11, R22
-	ADD R22, R10, R22
+	ADD R14<<2, R8, R22
+	ADD R7, R22, R22
 	MOVD R6, R23
 	CMP R2, R23
-	BGE L93
+	BGE L101
 	NOP
 	PCALIGN $16
 
-L94:
+L102:
 	// scaled := alpha * a[i*depth+k]
 	LSL $2, R23, R24
-	MOVW (R24)(R19), R24
+	MOVW (R24)(R15), R24
 	MUL R24, R0, R24
 	MOVW R24, R24
 	// row[j] += scaled * b[k*cols+j]
-	MUL R23, R4, R25
+	MUL R23, R3, R25
 	MOVW (R25)(R22), R25
 	MUL R25, R24, R24
 	MOVW R24, R24
@@ -3221,115 +3199,100 @@ L94:
 	// for k := 0; k < depth; k++ {
 	ADD $1, R23, R23
 	CMP R2, R23
-	BLT L94
+	BLT L102
 
-L93:
-	MOVW R21, (R20)(R15)
+L101:
+	MOVW R21, (R19)(R16)
 	ADD $1, R14, R14
-	CMP R3, R14
-	BLT L92
+	CMP R4, R14
+	BLT L100
 
-L91:
-	MOVD 144(RSP), R14
-	ADD $1, R14, R14
-	MOVD R14, R3
-	CMP R1, R3
-	BLT L68
+L99:
+	MOVD 112(RSP), R5
 
-L67:
-	MOVD R3, done+128(FP)
+L97:
+	ADD $1, R5, R5
+	CMP R1, R5
+	BLT L74
+
+L73:
+	MOVD R5, done+128(FP)
 	RET
 
 // func kerngen_Gemm_2_neon_c4(count_0 int64, index_1 int64, row_2 kerngenPointer, beta_3 int32) (done int64)
 TEXT ·kerngen_Gemm_2_neon_c4(SB), NOSPLIT, $0-40
 	// line 25 in 4 chains of 4 lanes, peel, early tail
-	MOVD $0, R0
+	MOVD row_2+16(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<2, R0, R0
 	MOVD count_0+0(FP), R1
-	CMP $4, R1
-	BLT L1
-	MOVD row_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<2, R2, R4
-	ADD $-4, R1, R5
-	ADD R5<<2, R4, R6
-	FMOVQ (R6), F0
-	MOVW beta_3+24(FP), R7
-	WORD $0x4e040ce1 // dup v1.4s, w7
+	ADD $-4, R1, R2
+	ADD R2<<2, R0, R3
+	FMOVQ (R3), F0
+	MOVW beta_3+24(FP), R4
+	WORD $0x4e040c81 // dup v1.4s, w4
 	WORD $0x4ea19c00 // mul v0.4s, v0.4s, v1.4s
-	FMOVQ (R4), F2
+	MOVD $0, R4
+	CMP $96, R1
+	BLT L1
+	NEG R0, R5
+	AND $15, R5, R5
+	LSR $2, R5, R5
+	MOVD $0, R4
+	CMP $0, R5
+	BLE L3
+	// head
+	FMOVQ (R0), F2
 	WORD $0x4ea29c22 // mul v2.4s, v1.4s, v2.4s
-	ADD $-1, R1, R8
-	NEG R4, R9
-	AND $15, R9, R9
-	LSR $2, R9, R9
-	MOVD $0, R10
-	CMP $96, R8
-	CSEL LT, R10, R9, R8
-	ADD $-16, R1, R9
-	CMP R9, R8
-	BGE L3
+	ADD R5<<2, R0, R6
+	FMOVQ (R6), F3
+	WORD $0x4ea39c23 // mul v3.4s, v1.4s, v3.4s
+	FMOVQ F2, (R0)
+	FMOVQ F3, (R6)
+	ADD $4, R5, R4
+
+L3:
+
+L1:
+	ADD $-16, R1, R5
+	CMP R5, R4
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// row[j] *= beta
-	ADD R8<<2, R4, R0
-	FLDPQ (R0), (F3, F4)
+	ADD R4<<2, R0, R6
+	FLDPQ (R6), (F2, F3)
+	WORD $0x4ea29c22 // mul v2.4s, v1.4s, v2.4s
 	WORD $0x4ea39c23 // mul v3.4s, v1.4s, v3.4s
+	FLDPQ 32(R6), (F4, F5)
 	WORD $0x4ea49c24 // mul v4.4s, v1.4s, v4.4s
-	FLDPQ 32(R0), (F5, F6)
 	WORD $0x4ea59c25 // mul v5.4s, v1.4s, v5.4s
-	WORD $0x4ea69c26 // mul v6.4s, v1.4s, v6.4s
-	FSTPQ (F3, F4), (R0)
-	FSTPQ (F5, F6), 32(R0)
-	ADD $16, R8, R8
-	CMP R9, R8
-	BLT L4
-
-L3:
-	CMP R5, R8
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R8<<2, R4, R0
-	FMOVQ (R0), F3
-	WORD $0x4ea39c23 // mul v3.4s, v1.4s, v3.4s
-	FMOVQ F3, (R0)
-	ADD $4, R8, R8
-	CMP R5, R8
+	FSTPQ (F2, F3), (R6)
+	FSTPQ (F4, F5), 32(R6)
+	ADD $16, R4, R4
+	CMP R5, R4
 	BLT L6
 
 L5:
-	FMOVQ F0, (R6)
-	FMOVQ F2, (R4)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $4, R1
-	CSEL LT, R1, R2, R1
-	MOVD row_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<2, R2, R2
-	MOVW beta_3+24(FP), R3
-	CMP R1, R0
+	CMP R2, R4
 	BGE L7
 
 L8:
-	// one at a time
-	LSL $2, R0, R4
-	MOVW (R4)(R2), R5
-	MUL R5, R3, R5
-	MOVW R5, R5
-	MOVW R5, (R4)(R2)
-	ADD $1, R0, R0
-	CMP R1, R0
+	// 1 chain
+	ADD R4<<2, R0, R5
+	FMOVQ (R5), F2
+	WORD $0x4ea29c22 // mul v2.4s, v1.4s, v2.4s
+	FMOVQ F2, (R5)
+	ADD $4, R4, R4
+	CMP R2, R4
 	BLT L8
 
 L7:
-	MOVD R0, done+32(FP)
+	FMOVQ F0, (R3)
+	MOVD R1, done+32(FP)
 	RET
 
 // func kerngen_Gemm_3_neon_c12(column_0 int64, columns_1 int64, row_2 kerngenPointer, value_3 int64, k_4 int64, depth_5 int64, i_6 int64, a_7 kerngenPointer, alpha_8 int32, cols_9 int64, b_10 kerngenPointer) (done int64)
@@ -3648,9 +3611,9 @@ L23:
 	MOVD R2, R0
 
 L1:
-	MOVD $0, R2
+	MOVD R0, R2
 	CMP $4, R1
-	CSEL LT, R1, R2, R1
+	BGE L27
 	MOVD k_4+32(FP), R3
 	LSL $2, R3, R4
 	MOVD cols_9+72(FP), R5
@@ -3667,29 +3630,30 @@ L1:
 	ADD R3<<2, R7, R3
 	MOVD a_7+56(FP), R7
 	ADD R7, R3, R3
-	MOVD value_3+24(FP), R7
-	MOVW alpha_8+64(FP), R8
-	MOVD b_10+80(FP), R9
+	MOVD value_3+24(FP), R2
+	MOVW alpha_8+64(FP), R7
+	MOVD b_10+80(FP), R8
+	MOVD $0, R9
 	CMP R1, R0
-	BGE L27
+	BGE L29
 
-L28:
+L30:
 	// one at a time
 	LSL $2, R0, R10
 	MOVW (R10)(R6), R11
 	ADD R0<<2, R4, R12
-	ADD R9, R12, R12
-	MOVD R2, R13
-	CMP R7, R13
-	BGE L29
+	ADD R8, R12, R12
+	MOVD R9, R13
+	CMP R2, R13
+	BGE L31
 	NOP
 	PCALIGN $16
 
-L30:
+L32:
 	// scaled := alpha * a[i*depth+k]
 	LSL $2, R13, R14
 	MOVW (R14)(R3), R14
-	MUL R14, R8, R14
+	MUL R14, R7, R14
 	MOVW R14, R14
 	// row[j] += scaled * b[k*cols+j]
 	MUL R13, R5, R15
@@ -3700,175 +3664,150 @@ L30:
 	MOVW R14, R11
 	// for k := 0; k < depth; k++ {
 	ADD $1, R13, R13
-	CMP R7, R13
-	BLT L30
+	CMP R2, R13
+	BLT L32
 
-L29:
+L31:
 	MOVW R11, (R10)(R6)
 	ADD $1, R0, R0
 	CMP R1, R0
-	BLT L28
+	BLT L30
+
+L29:
+	MOVD R0, R2
 
 L27:
-	MOVD R0, done+88(FP)
+	MOVD R2, done+88(FP)
 	RET
 
 // func kerngen_Gemm_4_neon_c4(count_0 int64, index_1 int64, k_2 int64, cols_3 int64, b_4 kerngenPointer, scaled_5 int32, row_6 kerngenPointer) (done int64)
 TEXT ·kerngen_Gemm_4_neon_c4(SB), NOSPLIT, $0-64
 	// line 30 in 4 chains of 4 lanes, peel, early tail
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $4, R1
-	BLT L1
-	MOVD row_6+48(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<2, R2, R4
-	ADD $-4, R1, R5
-	ADD R5<<2, R4, R6
-	FMOVQ (R6), F0
-	MOVD k_2+16(FP), R7
-	LSL $2, R7, R8
-	MOVD cols_3+24(FP), R9
-	MUL R8, R9, R8
-	ADD R3<<2, R8, R10
-	ADD R5<<2, R10, R11
-	MOVD b_4+32(FP), R12
-	ADD R12, R11, R11
-	FMOVQ (R11), F1
-	MOVW scaled_5+40(FP), R11
-	WORD $0x4e040d62 // dup v2.4s, w11
+	MOVD row_6+48(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<2, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-4, R2, R3
+	ADD R3<<2, R0, R4
+	FMOVQ (R4), F0
+	MOVD k_2+16(FP), R5
+	LSL $2, R5, R5
+	MOVD cols_3+24(FP), R6
+	MUL R5, R6, R5
+	ADD R1<<2, R5, R6
+	ADD R3<<2, R6, R7
+	MOVD b_4+32(FP), R8
+	ADD R8, R7, R7
+	FMOVQ (R7), F1
+	MOVW scaled_5+40(FP), R7
+	WORD $0x4e040ce2 // dup v2.4s, w7
 	WORD $0x4ea29420 // mla v0.4s, v1.4s, v2.4s
-	FMOVQ (R4), F1
-	ADD R3<<2, R12, R13
-	ADD R13, R8, R8
-	FMOVQ (R8), F3
+	LSL $2, R1, R1
+	MOVD $0, R7
+	CMP $96, R2
+	BLT L1
+	NEG R0, R9
+	AND $15, R9, R9
+	LSR $2, R9, R9
+	MOVD $0, R7
+	CMP $0, R9
+	BLE L3
+	// head
+	FMOVQ (R0), F1
+	ADD R8, R1, R1
+	ADD R1, R5, R1
+	FMOVQ (R1), F3
 	WORD $0x4ea39441 // mla v1.4s, v2.4s, v3.4s
-	ADD $-1, R1, R8
-	NEG R4, R13
-	AND $15, R13, R13
-	LSR $2, R13, R13
-	MOVD $0, R14
-	CMP $96, R8
-	CSEL LT, R14, R13, R8
-	ADD $-16, R1, R13
-	ADD R12, R10, R10
-	CMP R13, R8
-	BGE L3
+	ADD R9<<2, R0, R1
+	FMOVQ (R1), F3
+	ADD R8, R6, R5
+	ADD R9<<2, R5, R5
+	FMOVQ (R5), F4
+	WORD $0x4ea49443 // mla v3.4s, v2.4s, v4.4s
+	FMOVQ F1, (R0)
+	FMOVQ F3, (R1)
+	ADD $4, R9, R7
+
+L3:
+
+L1:
+	ADD $-16, R2, R1
+	ADD R8, R6, R5
+	CMP R1, R7
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// row[j] += scaled * b[k*cols+j]
-	ADD R8<<2, R4, R0
-	FLDPQ (R0), (F3, F4)
-	ADD R8<<2, R10, R15
-	FLDPQ (R15), (F5, F6)
+	ADD R7<<2, R0, R6
+	FLDPQ (R6), (F1, F3)
+	ADD R7<<2, R5, R8
+	FLDPQ (R8), (F4, F5)
+	WORD $0x4ea49441 // mla v1.4s, v2.4s, v4.4s
 	WORD $0x4ea59443 // mla v3.4s, v2.4s, v5.4s
+	FLDPQ 32(R6), (F4, F5)
+	FLDPQ 32(R8), (F6, F7)
 	WORD $0x4ea69444 // mla v4.4s, v2.4s, v6.4s
-	FLDPQ 32(R0), (F5, F6)
-	FLDPQ 32(R15), (F7, F8)
 	WORD $0x4ea79445 // mla v5.4s, v2.4s, v7.4s
-	WORD $0x4ea89446 // mla v6.4s, v2.4s, v8.4s
-	FSTPQ (F3, F4), (R0)
-	FSTPQ (F5, F6), 32(R0)
-	ADD $16, R8, R8
-	CMP R13, R8
-	BLT L4
-
-L3:
-	CMP R5, R8
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R8<<2, R4, R0
-	FMOVQ (R0), F3
-	ADD R8<<2, R10, R13
-	FMOVQ (R13), F4
-	WORD $0x4ea49443 // mla v3.4s, v2.4s, v4.4s
-	FMOVQ F3, (R0)
-	ADD $4, R8, R8
-	CMP R5, R8
+	FSTPQ (F1, F3), (R6)
+	FSTPQ (F4, F5), 32(R6)
+	ADD $16, R7, R7
+	CMP R1, R7
 	BLT L6
 
 L5:
-	FMOVQ F0, (R6)
-	FMOVQ F1, (R4)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $4, R1
-	CSEL LT, R1, R2, R1
-	MOVD k_2+16(FP), R2
-	LSL $2, R2, R2
-	MOVD cols_3+24(FP), R3
-	MUL R2, R3, R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<2, R2, R2
-	MOVD b_4+32(FP), R4
-	ADD R4, R2, R2
-	MOVD row_6+48(FP), R4
-	ADD R3<<2, R4, R3
-	MOVW scaled_5+40(FP), R4
-	CMP R1, R0
+	CMP R3, R7
 	BGE L7
 
 L8:
-	// one at a time
-	LSL $2, R0, R5
-	MOVW (R5)(R2), R6
-	MUL R6, R4, R6
-	MOVW R6, R6
-	MOVW (R5)(R3), R7
-	ADD R7, R6, R6
-	MOVW R6, R6
-	MOVW R6, (R5)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
+	// 1 chain
+	ADD R7<<2, R0, R1
+	FMOVQ (R1), F1
+	ADD R7<<2, R5, R6
+	FMOVQ (R6), F3
+	WORD $0x4ea39441 // mla v1.4s, v2.4s, v3.4s
+	FMOVQ F1, (R1)
+	ADD $4, R7, R7
+	CMP R3, R7
 	BLT L8
 
 L7:
-	MOVD R0, done+56(FP)
+	FMOVQ F0, (R4)
+	MOVD R2, done+56(FP)
 	RET
 
 // func kerngen_Gesummv_1_neon_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, a_5 kerngenPointer, b_6 kerngenPointer, alpha_7 int32, beta_8 int32, y_9 kerngenPointer) (done int64)
-TEXT ·kerngen_Gesummv_1_neon_r4_c1(SB), $80-80
+TEXT ·kerngen_Gesummv_1_neon_r4_c1(SB), $56-80
 	// line 45 in tiles of 4 rows by 1 chain of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
 	ADD $-3, R0, R1
-	MOVD R1, 80(RSP)
-	MOVD xLen_3+24(FP), R2
-	MOVD $0, R3
-	CMP $4, R2
-	CSEL LT, R2, R3, R4
-	MOVD R4, 32(RSP)
-	MOVD index_1+8(FP), R5
-	LSL $2, R5, R6
-	MOVD n_2+16(FP), R7
-	MUL R6, R7, R6
-	MOVD R6, 24(RSP)
-	LSL $2, R7, R7
-	MOVD R7, 16(RSP)
-	MOVD y_9+64(FP), R8
-	ADD R5<<2, R8, R5
-	MOVD R5, 48(RSP)
+	MOVD index_1+8(FP), R2
+	LSL $2, R2, R3
+	MOVD R3, 16(RSP)
+	MOVD y_9+64(FP), R4
+	ADD R2<<2, R4, R2
+	MOVD R2, 56(RSP)
+	MOVD $0, R0
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FMOVQ 32(R17), F1
-	CMP R1, R3
+	CMP R1, R0
 	BGE L1
+	NOP
+	PCALIGN $16
 
 L2:
 	// 4 rows
+	MOVD R0, 24(RSP)
+	// for i := range y {
+	ADD $1, R0, R2
+	MOVD R2, 32(RSP)
+	ADD $2, R0, R3
 	MOVD R3, 40(RSP)
-	ADD $1, R3, R0
-	MOVD R0, 56(RSP)
-	ADD $2, R3, R2
-	MOVD R2, 64(RSP)
-	ADD $3, R3, R4
-	MOVD R4, 72(RSP)
+	ADD $3, R0, R4
+	MOVD R4, 48(RSP)
 	MOVD $0, R5
 	MOVD $0, R6
 	MOVD $0, R7
@@ -3879,29 +3818,34 @@ L2:
 	MOVD $0, R12
 	MOVD $0, R13
 	MOVD xLen_3+24(FP), R14
+	// for j, v := range x {
 	CMP $4, R14
 	BLT L3
 	ADD $-3, R14, R15
-	MOVD 16(RSP), R16
-	MUL R3, R16, R19
-	MOVD 24(RSP), R20
-	ADD R19, R20, R19
-	MOVD a_5+40(FP), R21
-	ADD R21, R19, R22
-	MUL R0, R16, R23
-	ADD R23, R20, R23
-	ADD R21, R23, R24
-	MUL R2, R16, R25
+	MOVD n_2+16(FP), R16
+	MOVD 16(RSP), R19
+	// ax += a[i*n+j] * v
+	MUL R19, R16, R20
+	LSL $2, R16, R21
+	MUL R21, R0, R22
+	ADD R22, R20, R22
+	MOVD a_5+40(FP), R23
+	ADD R23, R22, R24
+	MUL R21, R2, R25
 	ADD R25, R20, R25
-	ADD R21, R25, R5
-	MUL R4, R16, R6
+	ADD R23, R25, R5
+	MUL R21, R3, R6
 	ADD R6, R20, R6
-	ADD R21, R6, R7
+	ADD R23, R6, R7
+	MUL R21, R4, R21
+	ADD R21, R20, R20
+	ADD R23, R20, R21
 	MOVD b_6+48(FP), R8
-	ADD R8, R19, R19
-	ADD R8, R23, R23
+	// bx += b[i*n+j] * v
+	ADD R8, R22, R22
 	ADD R8, R25, R25
 	ADD R8, R6, R6
+	ADD R8, R20, R20
 	MOVD $0, R10
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
@@ -3923,29 +3867,29 @@ L6:
 	ADD R10<<2, R9, R11
 	FMOVQ (R11), F10
 	// ax += a[i*n+j] * v
-	ADD R10<<2, R22, R11
-	FMOVQ (R11), F11
-	WORD $0x4eab9542 // mla v2.4s, v10.4s, v11.4s
 	ADD R10<<2, R24, R11
 	FMOVQ (R11), F11
-	WORD $0x4eab9544 // mla v4.4s, v10.4s, v11.4s
+	WORD $0x4eab9542 // mla v2.4s, v10.4s, v11.4s
 	ADD R10<<2, R5, R11
 	FMOVQ (R11), F11
-	WORD $0x4eab9546 // mla v6.4s, v10.4s, v11.4s
+	WORD $0x4eab9544 // mla v4.4s, v10.4s, v11.4s
 	ADD R10<<2, R7, R11
+	FMOVQ (R11), F11
+	WORD $0x4eab9546 // mla v6.4s, v10.4s, v11.4s
+	ADD R10<<2, R21, R11
 	FMOVQ (R11), F11
 	WORD $0x4eab9548 // mla v8.4s, v10.4s, v11.4s
 	// bx += b[i*n+j] * v
-	ADD R10<<2, R19, R11
+	ADD R10<<2, R22, R11
 	FMOVQ (R11), F11
 	WORD $0x4eab9543 // mla v3.4s, v10.4s, v11.4s
-	ADD R10<<2, R23, R11
-	FMOVQ (R11), F11
-	WORD $0x4eab9545 // mla v5.4s, v10.4s, v11.4s
 	ADD R10<<2, R25, R11
 	FMOVQ (R11), F11
-	WORD $0x4eab9547 // mla v7.4s, v10.4s, v11.4s
+	WORD $0x4eab9545 // mla v5.4s, v10.4s, v11.4s
 	ADD R10<<2, R6, R11
+	FMOVQ (R11), F11
+	WORD $0x4eab9547 // mla v7.4s, v10.4s, v11.4s
+	ADD R10<<2, R20, R11
 	FMOVQ (R11), F11
 	WORD $0x4eab9549 // mla v9.4s, v10.4s, v11.4s
 	ADD $4, R10, R10
@@ -3974,35 +3918,35 @@ L5:
 	WORD $0x4ea13652 // cmgt v18.4s, v18.4s, v1.4s
 	ADD R12<<2, R9, R10
 	FMOVQ (R10), F19
-	ADD R12<<2, R22, R10
+	ADD R12<<2, R24, R10
 	FMOVQ (R10), F20
 	VMOV V2.B16, V21.B16
 	WORD $0x4eb49675 // mla v21.4s, v19.4s, v20.4s
-	ADD R12<<2, R24, R10
-	FMOVQ (R10), F20
+	ADD R12<<2, R5, R5
+	FMOVQ (R5), F20
 	VMOV V4.B16, V22.B16
 	WORD $0x4eb49676 // mla v22.4s, v19.4s, v20.4s
-	ADD R12<<2, R5, R5
+	ADD R12<<2, R7, R5
 	FMOVQ (R5), F20
 	VMOV V6.B16, V23.B16
 	WORD $0x4eb49677 // mla v23.4s, v19.4s, v20.4s
-	ADD R12<<2, R7, R5
+	ADD R12<<2, R21, R5
 	FMOVQ (R5), F20
 	VMOV V8.B16, V24.B16
 	WORD $0x4eb49678 // mla v24.4s, v19.4s, v20.4s
-	ADD R12<<2, R19, R5
+	ADD R12<<2, R22, R5
 	FMOVQ (R5), F20
 	VMOV V3.B16, V25.B16
 	WORD $0x4eb49679 // mla v25.4s, v19.4s, v20.4s
-	ADD R12<<2, R23, R5
+	ADD R12<<2, R25, R5
 	FMOVQ (R5), F20
 	VMOV V5.B16, V26.B16
 	WORD $0x4eb4967a // mla v26.4s, v19.4s, v20.4s
-	ADD R12<<2, R25, R5
+	ADD R12<<2, R6, R5
 	FMOVQ (R5), F20
 	VMOV V7.B16, V27.B16
 	WORD $0x4eb4967b // mla v27.4s, v19.4s, v20.4s
-	ADD R12<<2, R6, R5
+	ADD R12<<2, R20, R5
 	FMOVQ (R5), F20
 	VMOV V9.B16, V28.B16
 	WORD $0x4eb4967c // mla v28.4s, v19.4s, v20.4s
@@ -4060,52 +4004,63 @@ L7:
 	WORD $0x4e042c46 // smov x6, v2.s[0]
 	WORD $0x4e042c87 // smov x7, v4.s[0]
 	WORD $0x4e042ccf // smov x15, v6.s[0]
-	WORD $0x4e042d13 // smov x19, v8.s[0]
+	WORD $0x4e042d14 // smov x20, v8.s[0]
 	WORD $0x4e042c6a // smov x10, v3.s[0]
-	WORD $0x4e042cb6 // smov x22, v5.s[0]
+	WORD $0x4e042cb5 // smov x21, v5.s[0]
 	WORD $0x4e042cec // smov x12, v7.s[0]
 	WORD $0x4e042d2d // smov x13, v9.s[0]
 	MOVD R11, R5
 	MOVD R15, R8
-	MOVD R19, R9
-	MOVD R22, R11
+	MOVD R20, R9
+	MOVD R21, R11
 
 L3:
-	MOVD 16(RSP), R15
-	MUL R3, R15, R16
-	MOVD 24(RSP), R19
-	ADD R16, R19, R16
-	MOVD a_5+40(FP), R20
-	ADD R20, R16, R21
-	MUL R0, R15, R22
-	ADD R22, R19, R22
-	ADD R20, R22, R23
-	MUL R2, R15, R24
-	ADD R24, R19, R24
-	ADD R20, R24, R25
-	MUL R4, R15, R14
-	ADD R14, R19, R14
-	ADD R20, R14, R15
-	MOVD b_6+48(FP), R19
-	ADD R19, R16, R16
-	ADD R19, R22, R22
-	ADD R19, R24, R24
-	ADD R19, R14, R14
-	MOVD 32(RSP), R0
-	MOVD x_4+32(FP), R1
-	CMP R0, R5
+	MOVD R6, R15
+	MOVD R7, R16
+	MOVD R8, R19
+	MOVD R9, R20
+	MOVD R10, R21
+	MOVD R11, R22
+	MOVD R12, R23
+	MOVD R13, R24
+	CMP $4, R14
 	BGE L9
+	MOVD n_2+16(FP), R25
+	MOVD 16(RSP), R15
+	MUL R15, R25, R16
+	LSL $2, R25, R19
+	MUL R19, R0, R20
+	ADD R20, R16, R20
+	MOVD a_5+40(FP), R21
+	ADD R21, R20, R22
+	MUL R19, R2, R23
+	ADD R23, R16, R23
+	ADD R21, R23, R24
+	MUL R19, R3, R15
+	ADD R15, R16, R15
+	ADD R21, R15, R25
+	MUL R19, R4, R19
+	ADD R19, R16, R16
+	ADD R21, R16, R19
+	MOVD b_6+48(FP), R21
+	ADD R21, R20, R20
+	ADD R21, R23, R23
+	ADD R21, R15, R15
+	ADD R21, R16, R16
+	MOVD x_4+32(FP), R0
+	CMP R14, R5
+	BGE L11
 
-L10:
+L12:
 	// one at a time
 	LSL $2, R5, R2
-	MOVW (R2)(R1), R3
-	MOVW (R2)(R21), R4
+	MOVW (R2)(R0), R3
+	MOVW (R2)(R22), R4
 	MUL R4, R3, R4
 	MOVW R4, R4
 	ADD R4, R6, R4
 	MOVW R4, R6
-	MOVW (R2)(R23), R4
+	MOVW (R2)(R24), R4
 	MUL R4, R3, R4
 	MOVW R4, R4
 	ADD R4, R7, R4
@@ -4115,174 +4070,186 @@ L10:
 	MOVW R4, R4
 	ADD R4, R8, R4
 	MOVW R4, R8
-	MOVW (R2)(R15), R4
+	MOVW (R2)(R19), R4
 	MUL R4, R3, R4
 	MOVW R4, R4
 	ADD R4, R9, R4
 	MOVW R4, R9
-	MOVW (R2)(R16), R4
+	MOVW (R2)(R20), R4
 	MUL R4, R3, R4
 	MOVW R4, R4
 	ADD R4, R10, R4
 	MOVW R4, R10
-	MOVW (R2)(R22), R4
+	MOVW (R2)(R23), R4
 	MUL R4, R3, R4
 	MOVW R4, R4
 	ADD R4, R11, R4
 	MOVW R4, R11
-	MOVW (R2)(R24), R4
+	MOVW (R2)(R15), R4
 	MUL R4, R3, R4
 	MOVW R4, R4
 	ADD R4, R12, R4
 	MOVW R4, R12
-	MOVW (R2)(R14), R2
+	MOVW (R2)(R16), R2
 	MUL R2, R3, R2
 	MOVW R2, R2
 	ADD R2, R13, R2
 	MOVW R2, R13
 	ADD $1, R5, R5
-	CMP R0, R5
-	BLT L10
+	CMP R14, R5
+	BLT L12
+
+L11:
+	MOVD R6, R15
+	MOVD R7, R16
+	MOVD R8, R19
+	MOVD R9, R20
+	MOVD R10, R21
+	MOVD R11, R22
+	MOVD R12, R23
+	MOVD R13, R24
+	MOVD 24(RSP), R0
+	MOVD 32(RSP), R2
+	MOVD 40(RSP), R3
+	MOVD 48(RSP), R4
 
 L9:
-	MOVW alpha_7+56(FP), R2
-	MUL R6, R2, R4
-	MOVW R4, R4
-	MOVW beta_8+60(FP), R5
-	MUL R10, R5, R6
+	MOVW alpha_7+56(FP), R5
+	MUL R15, R5, R6
 	MOVW R6, R6
-	ADD R6, R4, R4
-	MOVW R4, R4
-	MOVD 40(RSP), R6
-	LSL $2, R6, R10
-	MOVD 48(RSP), R14
-	MOVW R4, (R10)(R14)
-	MUL R7, R2, R4
-	MOVW R4, R4
-	MUL R11, R5, R7
-	MOVW R7, R7
-	ADD R7, R4, R4
-	MOVW R4, R4
-	MOVD 56(RSP), R7
-	MOVW R4, (R14)(R7<<2)
-	MUL R8, R2, R4
-	MOVW R4, R4
-	MUL R12, R5, R7
-	MOVW R7, R7
-	ADD R7, R4, R4
-	MOVW R4, R4
-	MOVD 64(RSP), R7
-	MOVW R4, (R14)(R7<<2)
-	MUL R9, R2, R4
-	MOVW R4, R4
-	MUL R13, R5, R7
-	MOVW R7, R7
-	ADD R7, R4, R4
-	MOVW R4, R4
-	MOVD 72(RSP), R7
-	MOVW R4, (R14)(R7<<2)
-	ADD $4, R6, R3
-	MOVD 80(RSP), R1
-	CMP R1, R3
+	MOVW beta_8+60(FP), R7
+	MUL R21, R7, R8
+	MOVW R8, R8
+	ADD R8, R6, R6
+	MOVW R6, R6
+	LSL $2, R0, R8
+	MOVD 56(RSP), R9
+	MOVW R6, (R8)(R9)
+	MUL R16, R5, R6
+	MOVW R6, R6
+	MUL R22, R7, R8
+	MOVW R8, R8
+	ADD R8, R6, R6
+	MOVW R6, R6
+	MOVW R6, (R9)(R2<<2)
+	MUL R19, R5, R2
+	MOVW R2, R2
+	MUL R23, R7, R6
+	MOVW R6, R6
+	ADD R6, R2, R2
+	MOVW R2, R2
+	MOVW R2, (R9)(R3<<2)
+	MUL R20, R5, R2
+	MOVW R2, R2
+	MUL R24, R7, R3
+	MOVW R3, R3
+	ADD R3, R2, R2
+	MOVW R2, R2
+	MOVW R2, (R9)(R4<<2)
+	ADD $4, R0, R0
+	CMP R1, R0
 	BLT L2
 
 L1:
-	MOVD count_0+0(FP), R0
-	ADD $-1, R0, R1
-	MOVD x_4+32(FP), R0
-	MOVD xLen_3+24(FP), R2
-	MOVD a_5+40(FP), R4
-	MOVD b_6+48(FP), R5
-	MOVD 24(RSP), R6
-	MOVD 16(RSP), R7
-	MOVD $0, R8
-	MOVW alpha_7+56(FP), R9
-	CMP R1, R3
-	BGE L11
+	MOVD count_0+0(FP), R1
+	ADD $-1, R1, R2
+	MOVD x_4+32(FP), R1
+	MOVD xLen_3+24(FP), R3
+	MOVD $0, R4
+	MOVD n_2+16(FP), R5
+	MOVD a_5+40(FP), R6
+	MOVD b_6+48(FP), R7
+	MOVW alpha_7+56(FP), R8
+	MOVW beta_8+60(FP), R9
+	CMP R2, R0
+	BGE L13
 
-L12:
+L14:
 	// 2 rows
-	ADD $1, R3, R10
+	ADD $1, R0, R10
 	MOVD $0, R11
-	MOVD R8, R12
-	MOVD R8, R13
-	MOVD R8, R14
-	MOVD R8, R15
-	CMP $4, R2
-	BLT L13
-	ADD $-3, R2, R16
-	MUL R3, R7, R19
-	ADD R19, R6, R19
-	ADD R19, R4, R20
-	MUL R10, R7, R21
-	ADD R21, R6, R21
-	ADD R21, R4, R22
-	ADD R19, R5, R19
-	ADD R21, R5, R21
+	MOVD R4, R12
+	MOVD R4, R13
+	MOVD R4, R14
+	MOVD R4, R15
+	CMP $4, R3
+	BLT L15
+	ADD $-3, R3, R16
+	MOVD 16(RSP), R19
+	MUL R19, R5, R20
+	LSL $2, R5, R21
+	MUL R21, R0, R22
+	ADD R22, R20, R22
+	ADD R6, R22, R23
+	MUL R21, R10, R21
+	ADD R21, R20, R20
+	ADD R6, R20, R21
+	ADD R7, R22, R22
+	ADD R7, R20, R20
 	MOVD $0, R11
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
 	CMP R16, R11
-	BGE L15
+	BGE L17
 	NOP
 	PCALIGN $16
 
-L16:
+L18:
 	// 1 chain of 4 lanes
 	// for j, v := range x {
-	ADD R11<<2, R0, R12
+	ADD R11<<2, R1, R12
 	FMOVQ (R12), F6
 	// ax += a[i*n+j] * v
-	ADD R11<<2, R20, R12
+	ADD R11<<2, R23, R12
 	FMOVQ (R12), F7
 	WORD $0x4ea794c2 // mla v2.4s, v6.4s, v7.4s
-	ADD R11<<2, R22, R12
+	ADD R11<<2, R21, R12
 	FMOVQ (R12), F7
 	WORD $0x4ea794c4 // mla v4.4s, v6.4s, v7.4s
 	// bx += b[i*n+j] * v
-	ADD R11<<2, R19, R12
+	ADD R11<<2, R22, R12
 	FMOVQ (R12), F7
 	WORD $0x4ea794c3 // mla v3.4s, v6.4s, v7.4s
-	ADD R11<<2, R21, R12
+	ADD R11<<2, R20, R12
 	FMOVQ (R12), F7
 	WORD $0x4ea794c5 // mla v5.4s, v6.4s, v7.4s
 	ADD $4, R11, R11
 	CMP R16, R11
-	BLT L16
+	BLT L18
 
-L15:
+L17:
 	MOVD R11, R12
 	VMOV V2.B16, V6.B16
 	VMOV V3.B16, V7.B16
 	VMOV V4.B16, V8.B16
 	VMOV V5.B16, V9.B16
-	CMP R2, R11
-	BGE L17
+	CMP R3, R11
+	BGE L19
 	// tail
-	ADD $-4, R2, R13
+	ADD $-4, R3, R13
 	CMP R13, R11
 	CSEL LT, R11, R13, R13
 	SUB R13, R11, R11
 	MOVW R11, R11
 	WORD $0x4e040d6a // dup v10.4s, w11
 	WORD $0x4ea1354a // cmgt v10.4s, v10.4s, v1.4s
-	ADD R13<<2, R0, R11
+	ADD R13<<2, R1, R11
 	FMOVQ (R11), F11
-	ADD R13<<2, R20, R11
+	ADD R13<<2, R23, R11
 	FMOVQ (R11), F12
 	VMOV V2.B16, V13.B16
 	WORD $0x4eac956d // mla v13.4s, v11.4s, v12.4s
-	ADD R13<<2, R22, R11
+	ADD R13<<2, R21, R11
 	FMOVQ (R11), F12
 	VMOV V4.B16, V14.B16
 	WORD $0x4eac956e // mla v14.4s, v11.4s, v12.4s
-	ADD R13<<2, R19, R11
+	ADD R13<<2, R22, R11
 	FMOVQ (R11), F12
 	VMOV V3.B16, V15.B16
 	WORD $0x4eac956f // mla v15.4s, v11.4s, v12.4s
-	ADD R13<<2, R21, R11
+	ADD R13<<2, R20, R11
 	FMOVQ (R11), F12
 	VMOV V5.B16, V16.B16
 	WORD $0x4eac9570 // mla v16.4s, v11.4s, v12.4s
@@ -4296,7 +4263,7 @@ L15:
 	VMOV V4.B16, V8.B16
 	VMOV V10.B16, V9.B16
 
-L17:
+L19:
 	WORD $0x6e0640c2 // ext v2.16b, v6.16b, v6.16b, #8
 	WORD $0x4ea284c2 // add v2.4s, v6.4s, v2.4s
 	WORD $0x6e022043 // ext v3.16b, v2.16b, v2.16b, #4
@@ -4320,145 +4287,159 @@ L17:
 	MOVD R12, R11
 	MOVD R16, R12
 
-L13:
-	MUL R3, R7, R16
-	ADD R16, R6, R16
-	ADD R16, R4, R19
-	MUL R10, R7, R20
-	ADD R20, R6, R20
-	ADD R20, R4, R21
-	ADD R16, R5, R16
-	ADD R20, R5, R20
-	MOVD 32(RSP), R22
-	CMP R22, R11
-	BGE L19
+L15:
+	MOVD R12, R16
+	MOVD R13, R19
+	MOVD R14, R20
+	MOVD R15, R21
+	CMP $4, R3
+	BGE L21
+	MOVD 16(RSP), R22
+	MUL R22, R5, R23
+	LSL $2, R5, R24
+	MUL R24, R0, R25
+	ADD R25, R23, R25
+	ADD R6, R25, R16
+	MUL R24, R10, R24
+	ADD R24, R23, R23
+	ADD R6, R23, R24
+	ADD R7, R25, R25
+	ADD R7, R23, R23
+	CMP R3, R11
+	BGE L23
 
-L20:
+L24:
 	// one at a time
-	MOVW (R0)(R11<<2), R23
-	LSL $2, R11, R24
-	MOVW (R24)(R19), R25
-	MUL R25, R23, R25
-	MOVW R25, R25
-	ADD R25, R12, R25
-	MOVW R25, R12
-	MOVW (R24)(R21), R25
-	MUL R25, R23, R25
-	MOVW R25, R25
-	ADD R25, R13, R25
-	MOVW R25, R13
-	MOVW (R24)(R16), R25
-	MUL R25, R23, R25
-	MOVW R25, R25
-	ADD R25, R14, R25
-	MOVW R25, R14
-	MOVW (R24)(R20), R24
-	MUL R24, R23, R23
-	MOVW R23, R23
-	ADD R23, R15, R23
-	MOVW R23, R15
+	LSL $2, R11, R19
+	MOVW (R19)(R1), R20
+	MOVW (R19)(R16), R21
+	MUL R21, R20, R21
+	MOVW R21, R21
+	ADD R21, R12, R21
+	MOVW R21, R12
+	MOVW (R19)(R24), R21
+	MUL R21, R20, R21
+	MOVW R21, R21
+	ADD R21, R13, R21
+	MOVW R21, R13
+	MOVW (R19)(R25), R21
+	MUL R21, R20, R21
+	MOVW R21, R21
+	ADD R21, R14, R21
+	MOVW R21, R14
+	MOVW (R19)(R23), R19
+	MUL R19, R20, R19
+	MOVW R19, R19
+	ADD R19, R15, R19
+	MOVW R19, R15
 	ADD $1, R11, R11
-	CMP R22, R11
-	BLT L20
+	CMP R3, R11
+	BLT L24
 
-L19:
-	MUL R12, R9, R11
+L23:
+	MOVD R12, R16
+	MOVD R13, R19
+	MOVD R14, R20
+	MOVD R15, R21
+
+L21:
+	MUL R16, R8, R11
 	MOVW R11, R11
-	MOVW beta_8+60(FP), R12
-	MUL R14, R12, R14
-	MOVW R14, R14
-	ADD R14, R11, R11
+	MUL R20, R9, R12
+	MOVW R12, R12
+	ADD R12, R11, R11
 	MOVW R11, R11
-	MOVD 48(RSP), R14
-	MOVW R11, (R14)(R3<<2)
-	MUL R13, R9, R11
+	MOVD 56(RSP), R12
+	MOVW R11, (R12)(R0<<2)
+	MUL R19, R8, R11
 	MOVW R11, R11
-	MUL R15, R12, R13
+	MUL R21, R9, R13
 	MOVW R13, R13
 	ADD R13, R11, R11
 	MOVW R11, R11
-	MOVW R11, (R14)(R10<<2)
-	ADD $2, R3, R3
-	CMP R1, R3
-	BLT L12
+	MOVW R11, (R12)(R10<<2)
+	ADD $2, R0, R0
+	CMP R2, R0
+	BLT L14
 
-L11:
-	MOVD count_0+0(FP), R1
+L13:
+	MOVD count_0+0(FP), R2
 	MOVD $0, R10
-	MOVD 32(RSP), R11
-	MOVW beta_8+60(FP), R12
-	MOVD 48(RSP), R13
-	CMP R1, R3
-	BGE L21
+	MOVD 16(RSP), R11
+	MOVD 56(RSP), R12
+	CMP R2, R0
+	BGE L25
 
-L22:
+L26:
 	// 1 row
-	MOVD R10, R14
-	MOVD R8, R15
-	MOVD R8, R16
-	CMP $4, R2
-	BLT L23
-	ADD $-3, R2, R19
-	MUL R3, R7, R20
-	ADD R20, R6, R20
-	ADD R20, R4, R21
-	ADD R20, R5, R20
-	MOVD R10, R14
+	MOVD R10, R13
+	MOVD R4, R14
+	MOVD R4, R15
+	CMP $4, R3
+	BLT L27
+	ADD $-3, R3, R16
+	MUL R11, R5, R19
+	LSL $2, R5, R20
+	MUL R20, R0, R20
+	ADD R20, R19, R19
+	ADD R6, R19, R20
+	ADD R7, R19, R19
+	MOVD R10, R13
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
-	CMP R19, R14
-	BGE L25
+	CMP R16, R13
+	BGE L29
 	NOP
 	PCALIGN $16
 
-L26:
+L30:
 	// 1 chain of 4 lanes
 	// for j, v := range x {
-	ADD R14<<2, R0, R15
-	FMOVQ (R15), F4
+	ADD R13<<2, R1, R14
+	FMOVQ (R14), F4
 	// ax += a[i*n+j] * v
-	ADD R14<<2, R21, R15
-	FMOVQ (R15), F5
+	ADD R13<<2, R20, R14
+	FMOVQ (R14), F5
 	WORD $0x4ea59482 // mla v2.4s, v4.4s, v5.4s
 	// bx += b[i*n+j] * v
-	ADD R14<<2, R20, R15
-	FMOVQ (R15), F5
+	ADD R13<<2, R19, R14
+	FMOVQ (R14), F5
 	WORD $0x4ea59483 // mla v3.4s, v4.4s, v5.4s
-	ADD $4, R14, R14
-	CMP R19, R14
-	BLT L26
+	ADD $4, R13, R13
+	CMP R16, R13
+	BLT L30
 
-L25:
-	MOVD R14, R15
+L29:
+	MOVD R13, R14
 	VMOV V2.B16, V4.B16
 	VMOV V3.B16, V5.B16
-	CMP R2, R14
-	BGE L27
+	CMP R3, R13
+	BGE L31
 	// tail
-	ADD $-4, R2, R16
-	CMP R16, R14
-	CSEL LT, R14, R16, R16
-	SUB R16, R14, R14
-	MOVW R14, R14
-	WORD $0x4e040dc6 // dup v6.4s, w14
+	ADD $-4, R3, R15
+	CMP R15, R13
+	CSEL LT, R13, R15, R15
+	SUB R15, R13, R13
+	MOVW R13, R13
+	WORD $0x4e040da6 // dup v6.4s, w13
 	WORD $0x4ea134c6 // cmgt v6.4s, v6.4s, v1.4s
-	ADD R16<<2, R0, R14
-	FMOVQ (R14), F7
-	ADD R16<<2, R21, R14
-	FMOVQ (R14), F8
+	ADD R15<<2, R1, R13
+	FMOVQ (R13), F7
+	ADD R15<<2, R20, R13
+	FMOVQ (R13), F8
 	VMOV V2.B16, V9.B16
 	WORD $0x4ea894e9 // mla v9.4s, v7.4s, v8.4s
-	ADD R16<<2, R20, R14
-	FMOVQ (R14), F8
+	ADD R15<<2, R19, R13
+	FMOVQ (R13), F8
 	VMOV V3.B16, V10.B16
 	WORD $0x4ea894ea // mla v10.4s, v7.4s, v8.4s
 	WORD $0x6ee61d22 // bif v2.16b, v9.16b, v6.16b
 	WORD $0x6e6a1c66 // bsl v6.16b, v3.16b, v10.16b
-	ADD $4, R16, R15
+	ADD $4, R15, R14
 	VMOV V2.B16, V4.B16
 	VMOV V6.B16, V5.B16
 
-L27:
+L31:
 	WORD $0x6e044082 // ext v2.16b, v4.16b, v4.16b, #8
 	WORD $0x4ea28482 // add v2.4s, v4.4s, v2.4s
 	WORD $0x6e022043 // ext v3.16b, v2.16b, v2.16b, #4
@@ -4467,51 +4448,61 @@ L27:
 	WORD $0x4ea384a3 // add v3.4s, v5.4s, v3.4s
 	WORD $0x6e032064 // ext v4.16b, v3.16b, v3.16b, #4
 	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
-	WORD $0x4e042c53 // smov x19, v2.s[0]
-	WORD $0x4e042c70 // smov x16, v3.s[0]
-	MOVD R15, R14
-	MOVD R19, R15
+	WORD $0x4e042c50 // smov x16, v2.s[0]
+	WORD $0x4e042c6f // smov x15, v3.s[0]
+	MOVD R14, R13
+	MOVD R16, R14
 
-L23:
-	MUL R3, R7, R19
-	ADD R19, R6, R19
-	ADD R19, R4, R20
-	ADD R19, R5, R19
-	CMP R11, R14
-	BGE L29
+L27:
+	MOVD R14, R16
+	MOVD R15, R19
+	CMP $4, R3
+	BGE L33
+	MUL R11, R5, R20
+	LSL $2, R5, R21
+	MUL R21, R0, R21
+	ADD R21, R20, R20
+	ADD R6, R20, R21
+	ADD R7, R20, R20
+	CMP R3, R13
+	BGE L35
 
-L30:
+L36:
 	// one at a time
-	MOVW (R0)(R14<<2), R21
-	LSL $2, R14, R22
-	MOVW (R22)(R20), R23
-	MUL R23, R21, R23
-	MOVW R23, R23
-	ADD R23, R15, R23
-	MOVW R23, R15
-	MOVW (R22)(R19), R22
-	MUL R22, R21, R21
-	MOVW R21, R21
-	ADD R21, R16, R21
-	MOVW R21, R16
-	ADD $1, R14, R14
-	CMP R11, R14
-	BLT L30
+	LSL $2, R13, R16
+	MOVW (R16)(R1), R19
+	MOVW (R16)(R21), R22
+	MUL R22, R19, R22
+	MOVW R22, R22
+	ADD R22, R14, R22
+	MOVW R22, R14
+	MOVW (R16)(R20), R16
+	MUL R16, R19, R16
+	MOVW R16, R16
+	ADD R16, R15, R16
+	MOVW R16, R15
+	ADD $1, R13, R13
+	CMP R3, R13
+	BLT L36
 
-L29:
-	MUL R15, R9, R14
-	MOVW R14, R14
-	MUL R16, R12, R15
-	MOVW R15, R15
-	ADD R15, R14, R14
-	MOVW R14, R14
-	MOVW R14, (R13)(R3<<2)
-	ADD $1, R3, R3
-	CMP R1, R3
-	BLT L22
+L35:
+	MOVD R14, R16
+	MOVD R15, R19
 
-L21:
-	MOVD R3, done+72(FP)
+L33:
+	MUL R16, R8, R13
+	MOVW R13, R13
+	MUL R19, R9, R14
+	MOVW R14, R14
+	ADD R14, R13, R13
+	MOVW R13, R13
+	MOVW R13, (R12)(R0<<2)
+	ADD $1, R0, R0
+	CMP R2, R0
+	BLT L26
+
+L25:
+	MOVD R0, done+72(FP)
 	RET
 
 // func kerngen_Gesummv_2_neon_c4(count_0 int64, ax_1 int32, bx_2 int32, index_3 int64, x_4 kerngenPointer, i_5 int64, n_6 int64, a_7 kerngenPointer, b_8 kerngenPointer) (done int64, carried1 int32, carried2 int32)
@@ -4519,68 +4510,70 @@ TEXT ·kerngen_Gesummv_2_neon_c4(SB), NOSPLIT, $0-80
 	// line 45 in 4 chains of 4 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD $0, R0
-	MOVW ax_1+8(FP), R1
-	MOVW bx_2+12(FP), R2
-	MOVD count_0+0(FP), R3
-	CMP $4, R3
-	BLT L1
-	MOVD index_3+16(FP), R4
-	LSL $2, R4, R5
-	MOVD x_4+24(FP), R6
-	ADD R4<<2, R6, R7
-	NEG R7, R8
-	AND $15, R8, R8
-	LSR $2, R8, R8
-	MOVD $0, R9
-	CMP $96, R3
-	CSEL LT, R9, R8, R8
-	MOVD R9, R0
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
-	CMP $0, R8
+	MOVD count_0+0(FP), R1
+	CMP $96, R1
+	BLT L1
+	MOVD index_3+16(FP), R2
+	LSL $2, R2, R3
+	MOVD x_4+24(FP), R4
+	ADD R2<<2, R4, R5
+	NEG R5, R6
+	AND $15, R6, R6
+	LSR $2, R6, R6
+	MOVD $0, R0
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	CMP $0, R6
 	BLE L3
 	// head
-	MOVW R8, R1
-	WORD $0x4e040c22 // dup v2.4s, w1
+	MOVW R6, R7
+	WORD $0x4e040ce2 // dup v2.4s, w7
 	FMOVQ 32(R17), F3
 	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
-	FMOVQ (R7), F4
-	MOVD i_5+32(FP), R1
-	LSL $2, R1, R2
-	MOVD n_6+40(FP), R10
-	MUL R2, R10, R2
-	MOVD a_7+48(FP), R11
-	ADD R11, R5, R12
-	ADD R12, R2, R12
-	FMOVQ (R12), F5
+	FMOVQ (R5), F4
+	MOVD i_5+32(FP), R5
+	LSL $2, R5, R7
+	MOVD n_6+40(FP), R8
+	MUL R7, R8, R7
+	MOVD a_7+48(FP), R9
+	ADD R9, R3, R10
+	ADD R10, R7, R10
+	FMOVQ (R10), F5
 	WORD $0x4ea59c85 // mul v5.4s, v4.4s, v5.4s
-	MOVD b_8+56(FP), R12
-	ADD R12, R5, R5
-	ADD R5, R2, R2
-	FMOVQ (R2), F6
+	MOVD b_8+56(FP), R10
+	ADD R10, R3, R3
+	ADD R3, R7, R3
+	FMOVQ (R3), F6
 	WORD $0x4ea69c84 // mul v4.4s, v4.4s, v6.4s
 	WORD $0x4e221ca0 // and v0.16b, v5.16b, v2.16b
 	WORD $0x4e221c81 // and v1.16b, v4.16b, v2.16b
-	MOVD R8, R0
+	MOVD R6, R0
 
 L3:
-	ADD $-15, R3, R5
-	MOVD i_5+32(FP), R8
-	LSL $2, R8, R10
-	MOVD n_6+40(FP), R11
-	MUL R10, R11, R10
-	ADD R4<<2, R10, R10
-	MOVD a_7+48(FP), R12
-	ADD R12, R10, R13
-	MOVD b_8+56(FP), R14
-	ADD R14, R10, R10
+
+L1:
+	ADD $-15, R1, R2
+	MOVD x_4+24(FP), R3
+	MOVD index_3+16(FP), R4
+	ADD R4<<2, R3, R3
+	MOVD i_5+32(FP), R5
+	LSL $2, R5, R5
+	MOVD n_6+40(FP), R6
+	MUL R5, R6, R5
+	ADD R4<<2, R5, R4
+	MOVD a_7+48(FP), R5
+	ADD R5, R4, R5
+	MOVD b_8+56(FP), R6
+	ADD R6, R4, R4
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
 	WORD $0x6f00e404 // movi v4.2d, #0
 	WORD $0x6f00e405 // movi v5.2d, #0
 	WORD $0x6f00e406 // movi v6.2d, #0
 	WORD $0x6f00e407 // movi v7.2d, #0
-	CMP R5, R0
+	CMP R2, R0
 	BGE L5
 	NOP
 	PCALIGN $16
@@ -4588,27 +4581,27 @@ L3:
 L6:
 	// 4 chains of 4 lanes
 	// for j, v := range x {
-	ADD R0<<2, R7, R1
-	FLDPQ (R1), (F8, F9)
+	ADD R0<<2, R3, R6
+	FLDPQ (R6), (F8, F9)
 	// ax += a[i*n+j] * v
-	ADD R0<<2, R13, R2
-	FLDPQ (R2), (F10, F11)
+	ADD R0<<2, R5, R7
+	FLDPQ (R7), (F10, F11)
 	WORD $0x4eaa9502 // mla v2.4s, v8.4s, v10.4s
 	WORD $0x4eab9523 // mla v3.4s, v9.4s, v11.4s
-	FLDPQ 32(R1), (F10, F11)
-	FLDPQ 32(R2), (F12, F13)
+	FLDPQ 32(R6), (F10, F11)
+	FLDPQ 32(R7), (F12, F13)
 	WORD $0x4eac9544 // mla v4.4s, v10.4s, v12.4s
 	WORD $0x4ead9560 // mla v0.4s, v11.4s, v13.4s
 	// bx += b[i*n+j] * v
-	ADD R0<<2, R10, R1
-	FLDPQ (R1), (F12, F13)
+	ADD R0<<2, R4, R6
+	FLDPQ (R6), (F12, F13)
 	WORD $0x4eac9505 // mla v5.4s, v8.4s, v12.4s
 	WORD $0x4ead9526 // mla v6.4s, v9.4s, v13.4s
-	FLDPQ 32(R1), (F8, F9)
+	FLDPQ 32(R6), (F8, F9)
 	WORD $0x4ea89547 // mla v7.4s, v10.4s, v8.4s
 	WORD $0x4ea99561 // mla v1.4s, v11.4s, v9.4s
 	ADD $16, R0, R0
-	CMP R5, R0
+	CMP R2, R0
 	BLT L6
 
 L5:
@@ -4618,52 +4611,52 @@ L5:
 	WORD $0x4ea784a2 // add v2.4s, v5.4s, v7.4s
 	WORD $0x4ea184c1 // add v1.4s, v6.4s, v1.4s
 	WORD $0x4ea18441 // add v1.4s, v2.4s, v1.4s
-	ADD $-3, R3, R5
-	CMP R5, R0
+	ADD $-3, R1, R2
+	CMP R2, R0
 	BGE L7
 
 L8:
 	// 1 chain
-	ADD R0<<2, R7, R1
-	FMOVQ (R1), F2
-	ADD R0<<2, R13, R1
-	FMOVQ (R1), F3
+	ADD R0<<2, R3, R6
+	FMOVQ (R6), F2
+	ADD R0<<2, R5, R6
+	FMOVQ (R6), F3
 	WORD $0x4ea39440 // mla v0.4s, v2.4s, v3.4s
-	ADD R0<<2, R10, R1
-	FMOVQ (R1), F3
+	ADD R0<<2, R4, R6
+	FMOVQ (R6), F3
 	WORD $0x4ea39441 // mla v1.4s, v2.4s, v3.4s
 	ADD $4, R0, R0
-	CMP R5, R0
+	CMP R2, R0
 	BLT L8
 
 L7:
-	MOVD R0, R1
+	MOVD R0, R2
 	VMOV V0.B16, V2.B16
 	VMOV V1.B16, V3.B16
-	CMP R3, R0
+	CMP R1, R0
 	BGE L9
 	// tail
-	ADD $-4, R3, R2
-	CMP R2, R0
-	CSEL LT, R0, R2, R2
-	SUB R2, R0, R0
+	ADD $-4, R1, R1
+	CMP R1, R0
+	CSEL LT, R0, R1, R1
+	SUB R1, R0, R0
 	MOVW R0, R0
 	WORD $0x4e040c04 // dup v4.4s, w0
 	FMOVQ 32(R17), F5
 	WORD $0x4ea53484 // cmgt v4.4s, v4.4s, v5.4s
-	ADD R2<<2, R7, R0
+	ADD R1<<2, R3, R0
 	FMOVQ (R0), F5
-	ADD R2<<2, R13, R0
+	ADD R1<<2, R5, R0
 	FMOVQ (R0), F6
 	VMOV V0.B16, V7.B16
 	WORD $0x4ea694a7 // mla v7.4s, v5.4s, v6.4s
-	ADD R2<<2, R10, R0
+	ADD R1<<2, R4, R0
 	FMOVQ (R0), F6
 	VMOV V1.B16, V8.B16
 	WORD $0x4ea694a8 // mla v8.4s, v5.4s, v6.4s
 	WORD $0x6ee41ce0 // bif v0.16b, v7.16b, v4.16b
 	WORD $0x6e681c24 // bsl v4.16b, v1.16b, v8.16b
-	ADD $4, R2, R1
+	ADD $4, R1, R2
 	VMOV V0.B16, V2.B16
 	VMOV V4.B16, V3.B16
 
@@ -4672,66 +4665,25 @@ L9:
 	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4e042c05 // smov x5, v0.s[0]
-	MOVW ax_1+8(FP), R7
-	ADD R5, R7, R5
+	WORD $0x4e042c00 // smov x0, v0.s[0]
+	MOVW ax_1+8(FP), R1
+	ADD R0, R1, R0
 	WORD $0x6e034060 // ext v0.16b, v3.16b, v3.16b, #8
 	WORD $0x4ea08460 // add v0.4s, v3.4s, v0.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4e042c07 // smov x7, v0.s[0]
-	MOVW bx_2+12(FP), R10
-	ADD R7, R10, R7
-	MOVW R5, R5
-	MOVW R7, R2
-	MOVD R1, R0
-	MOVD R5, R1
-
-L1:
-	MOVD $0, R4
-	CMP $4, R3
-	CSEL LT, R3, R4, R3
-	MOVD x_4+24(FP), R4
-	MOVD index_3+16(FP), R5
-	ADD R5<<2, R4, R4
-	MOVD i_5+32(FP), R6
-	LSL $2, R6, R6
-	MOVD n_6+40(FP), R7
-	MUL R6, R7, R6
-	ADD R5<<2, R6, R5
-	MOVD a_7+48(FP), R6
-	ADD R6, R5, R6
-	MOVD b_8+56(FP), R7
-	ADD R7, R5, R5
-	CMP R3, R0
-	BGE L11
-
-L12:
-	// one at a time
-	LSL $2, R0, R7
-	MOVW (R7)(R4), R8
-	MOVW (R7)(R6), R9
-	MUL R9, R8, R9
-	MOVW R9, R9
-	ADD R9, R1, R9
-	MOVW R9, R1
-	MOVW (R7)(R5), R7
-	MUL R7, R8, R7
-	MOVW R7, R7
-	ADD R7, R2, R7
-	MOVW R7, R2
-	ADD $1, R0, R0
-	CMP R3, R0
-	BLT L12
-
-L11:
-	MOVD R0, done+64(FP)
-	MOVW R1, carried1+72(FP)
-	MOVW R2, carried2+76(FP)
+	WORD $0x4e042c01 // smov x1, v0.s[0]
+	MOVW bx_2+12(FP), R3
+	ADD R1, R3, R1
+	MOVW R0, R0
+	MOVW R1, R1
+	MOVD R2, done+64(FP)
+	MOVW R0, carried1+72(FP)
+	MOVW R1, carried2+76(FP)
 	RET
 
 // func kerngen_SparseMul_1_neon_c1(count_0 int64, index_1 int64, rowStart_2 kerngenPointer, value_3 uint32, valuesLen_4 int64, value_5 uint32, colsLen_6 int64, values_7 kerngenPointer, cols_8 kerngenPointer, value_9 uint32, x_10 kerngenPointer, y_11 kerngenPointer) (done int64)
-TEXT ·kerngen_SparseMul_1_neon_c1(SB), $104-104
+TEXT ·kerngen_SparseMul_1_neon_c1(SB), $80-104
 	// line 61 in 1 chain of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD rowStart_2+16(FP), R0
@@ -4740,87 +4692,87 @@ TEXT ·kerngen_SparseMul_1_neon_c1(SB), $104-104
 	MOVD R0, 56(RSP)
 	MOVD y_11+88(FP), R2
 	ADD R1<<3, R2, R1
-	MOVD R1, 104(RSP)
-	MOVD $0, R9
-	MOVD $0, R10
+	MOVD R1, 80(RSP)
+	MOVD $0, R12
+	MOVD $0, R13
 	MOVD count_0+0(FP), R1
 	MOVD $16(RSP), R2
 	MOVD x_10+80(FP), R3
-	MOVD $0, R4
-	MOVD $32(RSP), R5
+	MOVD $32(RSP), R4
+	MOVD $0, R5
 	MOVD $19803, R6
 	MOVD values_7+56(FP), R7
 	MOVD cols_8+64(FP), R8
+	MOVWU value_9+72(FP), R9
+	MOVWU value_3+24(FP), R10
+	MOVD valuesLen_4+32(FP), R11
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FMOVQ 16(R17), F1
 	WORD $0x6f00e402 // movi v2.2d, #0
 	FMOVQ 32(R17), F3
-	CMP R1, R9
+	CMP R1, R12
 	BGE L1
+	NOP
+	PCALIGN $16
 
 L2:
-	MOVD R10, 96(RSP)
-	CMP R10, R6
+	// for r := range y {
+	CMP R13, R6
 	BLT L1
-	ADD R9<<2, R0, R11
-	MOVW 4(R11), R11
-	LSL $2, R9, R12
-	MOVW (R12)(R0), R12
-	SUB R12, R11, R11
-	CMP $0, R11
-	CSET GT, R13
-	MOVWU R12, R14
-	MOVWU value_3+24(FP), R15
-	CMP R14, R15
-	CSET HS, R16
-	ADD $-1, R11, R19
-	ADD R19, R12, R19
-	MOVD valuesLen_4+32(FP), R20
-	CMP R20, R19
+	// for k := rowStart[r]; k < rowStart[r+1]; k++ {
+	ADD R12<<2, R0, R14
+	MOVW 4(R14), R14
+	LSL $2, R12, R15
+	MOVW (R15)(R0), R15
+	SUB R15, R14, R14
+	CMP $0, R14
+	CSET GT, R16
+	MOVWU R15, R19
+	CMP R19, R10
+	CSET HS, R20
+	ADD $-1, R14, R21
+	ADD R21, R15, R21
+	CMP R11, R21
+	CSET LO, R22
+	AND R22, R20, R20
+	MOVWU value_5+40(FP), R22
+	CMP R19, R22
+	CSET HS, R19
+	MOVD colsLen_6+48(FP), R23
+	CMP R23, R21
 	CSET LO, R21
-	AND R21, R16, R16
-	MOVWU value_5+40(FP), R21
-	CMP R14, R21
-	CSET HS, R14
-	MOVD colsLen_6+48(FP), R22
-	CMP R22, R19
-	CSET LO, R19
-	AND R19, R14, R14
-	AND R14, R16, R14
-	EOR $1, R14, R16
-	AND R16, R13, R13
-	CMP $0, R14
-	CSEL NE, R11, R4, R16
-	CMP R16, R6
-	CSET LT, R19
-	ORR R19, R13, R13
-	MOVD R13, 88(RSP)
-	CMP R16, R6
-	CSET GE, R16
-	AND R16, R14, R14
-	MOVD R14, 64(RSP)
-	CMP $0, R14
-	CSEL NE, R11, R4, R16
-	MOVD R16, 48(RSP)
-	CMP $4, R16
-	CSET LT, R19
-	MOVD R19, 72(RSP)
-	MOVD R4, R23
+	AND R21, R19, R19
+	AND R19, R20, R19
+	EOR $1, R19, R20
+	AND R20, R16, R16
+	CMP $0, R19
+	CSEL NE, R14, R5, R20
+	CMP R20, R6
+	CSET LT, R21
+	ORR R21, R16, R16
+	MOVD R16, 72(RSP)
+	CMP R20, R6
+	CSET GE, R20
+	AND R20, R19, R19
+	CMP $0, R19
+	CSEL NE, R14, R5, R14
+	MOVD R14, 48(RSP)
+	MOVD R5, R19
 	VMOV V0.B16, V4.B16
-	MOVD $0, R24
-	MOVD R10, R25
-	CMP $4, R16
+	MOVD $0, R20
+	MOVD R13, R21
+	CMP $4, R14
 	BLT L3
-	MOVWU value_9+72(FP), R23
-	WORD $0x4e040ee5 // dup v5.4s, w23
-	ADD $-3, R16, R24
-	ADD R12<<3, R7, R25
-	ADD R12<<2, R8, R23
-	MOVD R4, R14
+	// s += values[k] * x[cols[k]]
+	WORD $0x4e040d25 // dup v5.4s, w9
+	ADD $-3, R14, R24
+	ADD R15<<3, R7, R25
+	ADD R15<<2, R8, R19
+	MOVD R5, R14
 	VMOV V1.B16, V4.B16
 	VMOV V1.B16, V6.B16
 	VMOV V2.B16, V7.B16
-	MOVD R10, R16
+	MOVD R13, R20
 	CMP R24, R14
 	BGE L5
 	NOP
@@ -4829,23 +4781,23 @@ L2:
 L6:
 	// 1 chain of 4 lanes
 	// s += values[k] * x[cols[k]]
-	ADD R14<<2, R23, R19
-	FMOVQ (R19), F8
+	ADD R14<<2, R19, R21
+	FMOVQ (R21), F8
 	WORD $0x6ea53509 // cmhi v9.4s, v8.4s, v5.4s
 	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
 	WORD $0x4e691d08 // bic v8.16b, v8.16b, v9.16b
-	ADD R14<<3, R25, R19
-	FLDPQ (R19), (F9, F10)
+	ADD R14<<3, R25, R21
+	FLDPQ (R21), (F9, F10)
 	FMOVQ F8, (R2)
-	MOVW (R2), R19
-	FMOVD (R3)(R19<<3), F8
-	MOVW 4(R2), R19
-	FMOVD (R3)(R19<<3), F11
+	MOVW (R2), R21
+	FMOVD (R3)(R21<<3), F8
+	MOVW 4(R2), R21
+	FMOVD (R3)(R21<<3), F11
 	WORD $0x4ecb3908 // zip1 v8.2d, v8.2d, v11.2d
-	MOVW 8(R2), R19
-	FMOVD (R3)(R19<<3), F11
-	MOVW 12(R2), R19
-	FMOVD (R3)(R19<<3), F12
+	MOVW 8(R2), R21
+	FMOVD (R3)(R21<<3), F11
+	MOVW 12(R2), R21
+	FMOVD (R3)(R21<<3), F12
 	WORD $0x4ecc396b // zip1 v11.2d, v11.2d, v12.2d
 	WORD $0x4e68cd24 // fmla v4.2d, v9.2d, v8.2d
 	WORD $0x4e6bcd46 // fmla v6.2d, v10.2d, v11.2d
@@ -4855,38 +4807,38 @@ L6:
 	BLT L6
 
 L5:
-	MOVD R14, R19
+	MOVD R14, R21
 	VMOV V4.B16, V8.B16
 	VMOV V6.B16, V9.B16
 	VMOV V7.B16, V10.B16
-	MOVD R16, R24
+	MOVD R20, R24
 	MOVD 48(RSP), R0
 	CMP R0, R14
 	BGE L7
 	// tail
-	ADD $-4, R0, R0
-	CMP R0, R14
-	CSEL LT, R14, R0, R0
-	SUB R0, R14, R14
+	ADD $-4, R0, R21
+	CMP R21, R14
+	CSEL LT, R14, R21, R21
+	SUB R21, R14, R14
 	MOVW R14, R14
 	WORD $0x4e040dcb // dup v11.4s, w14
 	WORD $0x4ea3356b // cmgt v11.4s, v11.4s, v3.4s
-	ADD R0<<2, R23, R14
+	ADD R21<<2, R19, R14
 	FMOVQ (R14), F12
 	WORD $0x6ea53585 // cmhi v5.4s, v12.4s, v5.4s
 	WORD $0x4ea51ced // orr v13.16b, v7.16b, v5.16b
 	WORD $0x4e651d85 // bic v5.16b, v12.16b, v5.16b
-	ADD R0<<3, R25, R14
+	ADD R21<<3, R25, R14
 	FLDPQ (R14), (F12, F14)
-	FMOVQ F5, (R5)
-	MOVW (R5), R14
+	FMOVQ F5, (R4)
+	MOVW (R4), R14
 	FMOVD (R3)(R14<<3), F5
-	MOVW 4(R5), R14
+	MOVW 4(R4), R14
 	FMOVD (R3)(R14<<3), F15
 	WORD $0x4ecf38a5 // zip1 v5.2d, v5.2d, v15.2d
-	MOVW 8(R5), R14
+	MOVW 8(R4), R14
 	FMOVD (R3)(R14<<3), F15
-	MOVW 12(R5), R14
+	MOVW 12(R4), R14
 	FMOVD (R3)(R14<<3), F16
 	WORD $0x4ed039ef // zip1 v15.2d, v15.2d, v16.2d
 	VMOV V4.B16, V16.B16
@@ -4898,11 +4850,11 @@ L5:
 	WORD $0x6e701c8c // bsl v12.16b, v4.16b, v16.16b
 	WORD $0x6e651cce // bsl v14.16b, v6.16b, v5.16b
 	WORD $0x6e6d1ceb // bsl v11.16b, v7.16b, v13.16b
-	ADD $4, R0, R19
+	ADD $4, R21, R21
 	VMOV V12.B16, V8.B16
 	VMOV V14.B16, V9.B16
 	VMOV V11.B16, V10.B16
-	MOVD R16, R24
+	MOVD R20, R24
 
 L7:
 	WORD $0x4e69d505 // fadd v5.2d, v8.2d, v9.2d
@@ -4910,89 +4862,86 @@ L7:
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	WORD $0x4e60d4a4 // fadd v4.2d, v5.2d, v0.2d
 	WORD $0x6eaaa545 // umaxp v5.4s, v10.4s, v10.4s
-	WORD $0x4e083ca0 // umov x0, v5.d[0]
-	CMP $0, R0
-	CSET NE, R0
-	MOVD R19, R23
-	MOVD R24, R25
-	MOVD R0, R24
+	WORD $0x4e083cae // umov x14, v5.d[0]
+	CMP $0, R14
+	CSET NE, R20
+	MOVD R21, R19
+	MOVD R24, R21
+	MOVD R0, R14
 	MOVD 56(RSP), R0
-	MOVD 64(RSP), R14
-	MOVD 72(RSP), R19
 
 L3:
-	AND R19, R14, R14
-	CMP $0, R14
-	CSEL NE, R11, R4, R11
-	ADD R12<<3, R7, R14
-	ADD R12<<2, R8, R12
-	MOVWU value_9+72(FP), R10
-	MOVD $80(RSP), R13
-	CMP R11, R23
+	MOVD R19, R23
+	VMOV V4.B16, V5.B16
+	MOVD R20, R24
+	MOVD R21, R25
+	CMP $4, R14
 	BGE L9
+	ADD R15<<3, R7, R23
+	ADD R15<<2, R8, R15
+	MOVD $64(RSP), R16
+	CMP R14, R19
+	BGE L11
 
-L10:
+L12:
 	// one at a time
-	LSL $2, R23, R16
-	MOVW (R16)(R12), R16
-	MOVWU R16, R19
-	ADD R16<<3, R3, R16
-	CMP R19, R10
-	CSEL LO, R13, R16, R16
-	FMOVD (R16), F5
+	LSL $2, R19, R24
+	MOVW (R24)(R15), R24
+	MOVWU R24, R25
+	ADD R24<<3, R3, R24
+	CMP R25, R9
+	CSEL LO, R16, R24, R24
+	FMOVD (R24), F5
 	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
-	LSL $3, R23, R16
-	FMOVD (R16)(R14), F6
+	LSL $3, R19, R24
+	FMOVD (R24)(R23), F6
 	WORD $0x4fc610a4 // fmla v4.2d, v5.2d, v6.d[0]
-	CMP R19, R10
-	CSET LO, R16
-	ORR R16, R24, R24
-	ADD $1, R23, R23
-	CMP R11, R23
-	BLT L10
+	CMP R25, R9
+	CSET LO, R24
+	ORR R24, R20, R20
+	ADD $1, R19, R19
+	CMP R14, R19
+	BLT L12
+
+L11:
+	MOVD R19, R23
+	VMOV V4.B16, V5.B16
+	MOVD R20, R24
+	MOVD R21, R25
+	MOVD 72(RSP), R16
 
 L9:
-	ADD R25, R23, R11
-	MOVD 88(RSP), R12
-	ORR R24, R12, R12
-	CMP $0, R12
-	BNE L11
-	LSL $3, R9, R12
-	MOVD 104(RSP), R14
-	FMOVD F4, (R12)(R14)
-	ADD $1, R9, R9
-	MOVD R11, R10
-	CMP R1, R9
+	ADD R25, R23, R14
+	ORR R24, R16, R15
+	CMP $0, R15
+	BNE L1
+	LSL $3, R12, R15
+	MOVD 80(RSP), R16
+	FMOVD F5, (R15)(R16)
+	ADD $1, R12, R12
+	MOVD R14, R13
+	CMP R1, R12
 	BLT L2
 
 L1:
-	MOVD R9, done+96(FP)
+	MOVD R12, done+96(FP)
 	RET
 
-L11:
-	MOVD 96(RSP), R10
-	B L1
-
 // func kerngen_SparseMul_2_neon_c4(count_0 int64, s_1 float64, value_2 int64, values_3 kerngenPointer, cols_4 kerngenPointer, value_5 uint32, x_6 kerngenPointer) (done int64, carried1 float64)
-TEXT ·kerngen_SparseMul_2_neon_c4(SB), $112-72
+TEXT ·kerngen_SparseMul_2_neon_c4(SB), $104-72
 	// line 61 in 4 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	FMOVD s_1+8(FP), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	MOVD count_0+0(FP), R1
-	CMP $4, R1
-	BLT L1
-	MOVWU value_5+40(FP), R2
-	WORD $0x4e040c41 // dup v1.4s, w2
-	ADD $-15, R1, R3
-	MOVD values_3+24(FP), R4
-	MOVD value_2+16(FP), R5
-	ADD R5<<3, R4, R6
-	MOVD cols_4+32(FP), R7
-	ADD R5<<2, R7, R8
-	MOVD $0, R13
-	FMOVQ 16(R17), F0
+	MOVWU value_5+40(FP), R0
+	WORD $0x4e040c00 // dup v0.4s, w0
+	MOVD count_0+0(FP), R0
+	ADD $-15, R0, R1
+	MOVD values_3+24(FP), R2
+	MOVD value_2+16(FP), R3
+	ADD R3<<3, R2, R2
+	MOVD cols_4+32(FP), R4
+	ADD R3<<2, R4, R3
+	MOVD $0, R9
+	FMOVQ 16(R17), F1
 	FMOVQ 16(R17), F2
 	FMOVQ 16(R17), F3
 	FMOVQ 16(R17), F4
@@ -5000,87 +4949,87 @@ TEXT ·kerngen_SparseMul_2_neon_c4(SB), $112-72
 	FMOVQ 16(R17), F6
 	FMOVQ 16(R17), F7
 	FMOVQ 16(R17), F8
-	MOVD x_6+48(FP), R0
-	MOVD $16(RSP), R9
-	MOVD $32(RSP), R10
-	MOVD $48(RSP), R11
-	MOVD $64(RSP), R12
-	CMP R3, R13
-	BGE L3
+	MOVD x_6+48(FP), R4
+	MOVD $16(RSP), R5
+	MOVD $32(RSP), R6
+	MOVD $48(RSP), R7
+	MOVD $64(RSP), R8
+	CMP R1, R9
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 4 chains of 4 lanes
 	// s += values[k] * x[cols[k]]
-	ADD R13<<3, R6, R14
-	FLDPQ (R14), (F9, F10)
-	FLDPQ 32(R14), (F11, F12)
-	FLDPQ 64(R14), (F13, F14)
-	FLDPQ 96(R14), (F15, F16)
-	ADD R13<<2, R8, R14
-	FLDPQ (R14), (F17, F18)
-	WORD $0x6ea13633 // cmhi v19.4s, v17.4s, v1.4s
-	WORD $0x6ea13654 // cmhi v20.4s, v18.4s, v1.4s
-	FLDPQ 32(R14), (F21, F22)
-	WORD $0x6ea136b7 // cmhi v23.4s, v21.4s, v1.4s
-	WORD $0x6ea136d8 // cmhi v24.4s, v22.4s, v1.4s
+	ADD R9<<3, R2, R10
+	FLDPQ (R10), (F9, F10)
+	FLDPQ 32(R10), (F11, F12)
+	FLDPQ 64(R10), (F13, F14)
+	FLDPQ 96(R10), (F15, F16)
+	ADD R9<<2, R3, R10
+	FLDPQ (R10), (F17, F18)
+	WORD $0x6ea03633 // cmhi v19.4s, v17.4s, v0.4s
+	WORD $0x6ea03654 // cmhi v20.4s, v18.4s, v0.4s
+	FLDPQ 32(R10), (F21, F22)
+	WORD $0x6ea036b7 // cmhi v23.4s, v21.4s, v0.4s
+	WORD $0x6ea036d8 // cmhi v24.4s, v22.4s, v0.4s
 	WORD $0x4eb71e79 // orr v25.16b, v19.16b, v23.16b
 	WORD $0x4eb81e9a // orr v26.16b, v20.16b, v24.16b
 	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
 	WORD $0x6eb9a739 // umaxp v25.4s, v25.4s, v25.4s
-	WORD $0x4e083f2e // umov x14, v25.d[0]
-	CMP $0, R14
-	BNE L3
+	WORD $0x4e083f2a // umov x10, v25.d[0]
+	CMP $0, R10
+	BNE L1
 	WORD $0x4e731e31 // bic v17.16b, v17.16b, v19.16b
-	FMOVQ F17, (R9)
-	MOVW (R9), R14
-	FMOVD (R0)(R14<<3), F17
-	MOVW 4(R9), R14
-	FMOVD (R0)(R14<<3), F19
+	FMOVQ F17, (R5)
+	MOVW (R5), R10
+	FMOVD (R4)(R10<<3), F17
+	MOVW 4(R5), R10
+	FMOVD (R4)(R10<<3), F19
 	WORD $0x4ed33a31 // zip1 v17.2d, v17.2d, v19.2d
-	MOVW 8(R9), R14
-	FMOVD (R0)(R14<<3), F19
-	MOVW 12(R9), R14
-	FMOVD (R0)(R14<<3), F25
+	MOVW 8(R5), R10
+	FMOVD (R4)(R10<<3), F19
+	MOVW 12(R5), R10
+	FMOVD (R4)(R10<<3), F25
 	WORD $0x4ed93a73 // zip1 v19.2d, v19.2d, v25.2d
 	WORD $0x4e741e52 // bic v18.16b, v18.16b, v20.16b
-	FMOVQ F18, (R10)
-	MOVW (R10), R14
-	FMOVD (R0)(R14<<3), F18
-	MOVW 4(R10), R14
-	FMOVD (R0)(R14<<3), F20
+	FMOVQ F18, (R6)
+	MOVW (R6), R10
+	FMOVD (R4)(R10<<3), F18
+	MOVW 4(R6), R10
+	FMOVD (R4)(R10<<3), F20
 	WORD $0x4ed43a52 // zip1 v18.2d, v18.2d, v20.2d
-	MOVW 8(R10), R14
-	FMOVD (R0)(R14<<3), F20
-	MOVW 12(R10), R14
-	FMOVD (R0)(R14<<3), F25
+	MOVW 8(R6), R10
+	FMOVD (R4)(R10<<3), F20
+	MOVW 12(R6), R10
+	FMOVD (R4)(R10<<3), F25
 	WORD $0x4ed93a94 // zip1 v20.2d, v20.2d, v25.2d
 	WORD $0x4e771eb5 // bic v21.16b, v21.16b, v23.16b
-	FMOVQ F21, (R11)
-	MOVW (R11), R14
-	FMOVD (R0)(R14<<3), F21
-	MOVW 4(R11), R14
-	FMOVD (R0)(R14<<3), F23
+	FMOVQ F21, (R7)
+	MOVW (R7), R10
+	FMOVD (R4)(R10<<3), F21
+	MOVW 4(R7), R10
+	FMOVD (R4)(R10<<3), F23
 	WORD $0x4ed73ab5 // zip1 v21.2d, v21.2d, v23.2d
-	MOVW 8(R11), R14
-	FMOVD (R0)(R14<<3), F23
-	MOVW 12(R11), R14
-	FMOVD (R0)(R14<<3), F25
+	MOVW 8(R7), R10
+	FMOVD (R4)(R10<<3), F23
+	MOVW 12(R7), R10
+	FMOVD (R4)(R10<<3), F25
 	WORD $0x4ed93af7 // zip1 v23.2d, v23.2d, v25.2d
 	WORD $0x4e781ed6 // bic v22.16b, v22.16b, v24.16b
-	FMOVQ F22, (R12)
-	MOVW (R12), R14
-	FMOVD (R0)(R14<<3), F22
-	MOVW 4(R12), R14
-	FMOVD (R0)(R14<<3), F24
+	FMOVQ F22, (R8)
+	MOVW (R8), R10
+	FMOVD (R4)(R10<<3), F22
+	MOVW 4(R8), R10
+	FMOVD (R4)(R10<<3), F24
 	WORD $0x4ed83ad6 // zip1 v22.2d, v22.2d, v24.2d
-	MOVW 8(R12), R14
-	FMOVD (R0)(R14<<3), F24
-	MOVW 12(R12), R14
-	FMOVD (R0)(R14<<3), F25
+	MOVW 8(R8), R10
+	FMOVD (R4)(R10<<3), F24
+	MOVW 12(R8), R10
+	FMOVD (R4)(R10<<3), F25
 	WORD $0x4ed93b18 // zip1 v24.2d, v24.2d, v25.2d
-	WORD $0x4e71cd20 // fmla v0.2d, v9.2d, v17.2d
+	WORD $0x4e71cd21 // fmla v1.2d, v9.2d, v17.2d
 	WORD $0x4e73cd42 // fmla v2.2d, v10.2d, v19.2d
 	WORD $0x4e72cd63 // fmla v3.2d, v11.2d, v18.2d
 	WORD $0x4e74cd84 // fmla v4.2d, v12.2d, v20.2d
@@ -5089,156 +5038,119 @@ L4:
 	WORD $0x4e76cde7 // fmla v7.2d, v15.2d, v22.2d
 	WORD $0x4e78ce08 // fmla v8.2d, v16.2d, v24.2d
 	// for k := rowStart[r]; k < rowStart[r+1]; k++ {
-	ADD $16, R13, R13
-	CMP R3, R13
-	BLT L4
+	ADD $16, R9, R9
+	CMP R1, R9
+	BLT L2
 
-L3:
-	WORD $0x4e65d405 // fadd v5.2d, v0.2d, v5.2d
+L1:
+	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
 	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
 	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
 	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
-	WORD $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	ADD $-3, R1, R3
-	MOVD $80(RSP), R9
-	CMP R3, R13
-	BGE L5
+	ADD $-3, R0, R1
+	MOVD $80(RSP), R5
+	CMP R1, R9
+	BGE L3
 
-L6:
+L4:
 	// 1 chain
-	ADD R13<<3, R6, R10
-	FLDPQ (R10), (F0, F4)
-	ADD R13<<2, R8, R10
-	FMOVQ (R10), F5
-	WORD $0x6ea134a6 // cmhi v6.4s, v5.4s, v1.4s
+	ADD R9<<3, R2, R6
+	FLDPQ (R6), (F3, F4)
+	ADD R9<<2, R3, R6
+	FMOVQ (R6), F5
+	WORD $0x6ea034a6 // cmhi v6.4s, v5.4s, v0.4s
 	WORD $0x6ea6a4c7 // umaxp v7.4s, v6.4s, v6.4s
-	WORD $0x4e083cea // umov x10, v7.d[0]
-	CMP $0, R10
-	BNE L5
+	WORD $0x4e083ce6 // umov x6, v7.d[0]
+	CMP $0, R6
+	BNE L3
 	WORD $0x4e661ca5 // bic v5.16b, v5.16b, v6.16b
-	FMOVQ F5, (R9)
-	MOVW (R9), R10
-	FMOVD (R0)(R10<<3), F5
-	MOVW 4(R9), R10
-	FMOVD (R0)(R10<<3), F6
+	FMOVQ F5, (R5)
+	MOVW (R5), R6
+	FMOVD (R4)(R6<<3), F5
+	MOVW 4(R5), R6
+	FMOVD (R4)(R6<<3), F6
 	WORD $0x4ec638a5 // zip1 v5.2d, v5.2d, v6.2d
-	MOVW 8(R9), R10
-	FMOVD (R0)(R10<<3), F6
-	MOVW 12(R9), R10
-	FMOVD (R0)(R10<<3), F7
+	MOVW 8(R5), R6
+	FMOVD (R4)(R6<<3), F6
+	MOVW 12(R5), R6
+	FMOVD (R4)(R6<<3), F7
 	WORD $0x4ec738c6 // zip1 v6.2d, v6.2d, v7.2d
-	WORD $0x4e65cc03 // fmla v3.2d, v0.2d, v5.2d
+	WORD $0x4e65cc61 // fmla v1.2d, v3.2d, v5.2d
 	WORD $0x4e66cc82 // fmla v2.2d, v4.2d, v6.2d
-	ADD $4, R13, R13
-	CMP R3, R13
-	BLT L6
+	ADD $4, R9, R9
+	CMP R1, R9
+	BLT L4
 
-L5:
-	MOVD R13, R3
-	VMOV V3.B16, V0.B16
+L3:
+	MOVD R9, R1
+	VMOV V1.B16, V3.B16
 	VMOV V2.B16, V4.B16
-	CMP R1, R13
-	BGE L7
+	CMP R0, R9
+	BGE L5
 	// tail
-	ADD $-4, R1, R9
-	CMP R9, R13
-	CSEL LT, R13, R9, R9
-	SUB R9, R13, R10
-	MOVW R10, R10
-	WORD $0x4e040d45 // dup v5.4s, w10
+	ADD $-4, R0, R0
+	CMP R0, R9
+	CSEL LT, R9, R0, R0
+	SUB R0, R9, R5
+	MOVW R5, R5
+	WORD $0x4e040ca5 // dup v5.4s, w5
 	FMOVQ 32(R17), F6
 	WORD $0x4ea634a5 // cmgt v5.4s, v5.4s, v6.4s
-	ADD R9<<2, R8, R8
-	FMOVQ (R8), F7
-	WORD $0x6ea134e1 // cmhi v1.4s, v7.4s, v1.4s
-	WORD $0x4e651c28 // bic v8.16b, v1.16b, v5.16b
+	ADD R0<<2, R3, R3
+	FMOVQ (R3), F7
+	WORD $0x6ea034e0 // cmhi v0.4s, v7.4s, v0.4s
+	WORD $0x4e651c08 // bic v8.16b, v0.16b, v5.16b
 	FMOVQ 48(R17), F9
 	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
 	WORD $0x4ea8bd08 // addp v8.4s, v8.4s, v8.4s
 	WORD $0x4ea8bd08 // addp v8.4s, v8.4s, v8.4s
-	WORD $0x0e023d08 // umov w8, v8.h[0]
-	RBIT R8, R8
-	CLZ R8, R8
-	MOVD $4, R10
-	CMP R10, R8
-	CSEL LT, R8, R10, R8
-	MOVW R8, R10
-	WORD $0x4e040d48 // dup v8.4s, w10
+	WORD $0x0e023d03 // umov w3, v8.h[0]
+	RBIT R3, R3
+	CLZ R3, R3
+	MOVD $4, R5
+	CMP R5, R3
+	CSEL LT, R3, R5, R3
+	MOVW R3, R5
+	WORD $0x4e040ca8 // dup v8.4s, w5
 	WORD $0x4ea63506 // cmgt v6.4s, v8.4s, v6.4s
 	WORD $0x4e651cc5 // bic v5.16b, v6.16b, v5.16b
-	WORD $0x4e611ce1 // bic v1.16b, v7.16b, v1.16b
-	ADD R9<<3, R6, R6
-	FLDPQ (R6), (F6, F7)
-	MOVD $96(RSP), R6
-	FMOVQ F1, (R6)
-	MOVW (R6), R10
-	FMOVD (R0)(R10<<3), F1
-	MOVW 4(R6), R10
-	FMOVD (R0)(R10<<3), F8
-	WORD $0x4ec83821 // zip1 v1.2d, v1.2d, v8.2d
-	MOVW 8(R6), R10
-	FMOVD (R0)(R10<<3), F8
-	MOVW 12(R6), R6
-	FMOVD (R0)(R6<<3), F9
+	WORD $0x4e601ce0 // bic v0.16b, v7.16b, v0.16b
+	ADD R0<<3, R2, R2
+	FLDPQ (R2), (F6, F7)
+	MOVD $96(RSP), R2
+	FMOVQ F0, (R2)
+	MOVW (R2), R5
+	FMOVD (R4)(R5<<3), F0
+	MOVW 4(R2), R5
+	FMOVD (R4)(R5<<3), F8
+	WORD $0x4ec83800 // zip1 v0.2d, v0.2d, v8.2d
+	MOVW 8(R2), R5
+	FMOVD (R4)(R5<<3), F8
+	MOVW 12(R2), R2
+	FMOVD (R4)(R2<<3), F9
 	WORD $0x4ec93908 // zip1 v8.2d, v8.2d, v9.2d
-	VMOV V3.B16, V9.B16
-	WORD $0x4e61ccc9 // fmla v9.2d, v6.2d, v1.2d
-	VMOV V2.B16, V1.B16
-	WORD $0x4e68cce1 // fmla v1.2d, v7.2d, v8.2d
+	VMOV V1.B16, V9.B16
+	WORD $0x4e60ccc9 // fmla v9.2d, v6.2d, v0.2d
+	VMOV V2.B16, V0.B16
+	WORD $0x4e68cce0 // fmla v0.2d, v7.2d, v8.2d
 	WORD $0x0f20a4a6 // sxtl v6.2d, v5.2s
 	WORD $0x4f20a4a5 // sxtl2 v5.2d, v5.4s
-	WORD $0x6e631d26 // bsl v6.16b, v9.16b, v3.16b
-	WORD $0x6e621c25 // bsl v5.16b, v1.16b, v2.16b
-	ADD R8, R9, R3
-	VMOV V6.B16, V0.B16
+	WORD $0x6e611d26 // bsl v6.16b, v9.16b, v1.16b
+	WORD $0x6e621c05 // bsl v5.16b, v0.16b, v2.16b
+	ADD R3, R0, R1
+	VMOV V6.B16, V3.B16
 	VMOV V5.B16, V4.B16
 
-L7:
-	WORD $0x4e64d401 // fadd v1.2d, v0.2d, v4.2d
-	WORD $0x6e014022 // ext v2.16b, v1.16b, v1.16b, #8
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	FMOVD s_1+8(FP), F2
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e61d440 // fadd v0.2d, v2.2d, v1.2d
-	MOVD R3, R0
-
-L1:
-	MOVD $0, R2
-	CMP $4, R1
-	CSEL LT, R1, R2, R1
-	MOVD values_3+24(FP), R2
-	MOVD value_2+16(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD cols_4+32(FP), R4
-	ADD R3<<2, R4, R3
-	MOVWU value_5+40(FP), R4
-	MOVD x_6+48(FP), R5
-	MOVD $112(RSP), R6
-	CMP R1, R0
-	BGE L9
-
-L10:
-	// one at a time
-	LSL $3, R0, R7
-	FMOVD (R7)(R2), F1
-	LSL $2, R0, R7
-	MOVW (R7)(R3), R7
-	MOVWU R7, R8
-	CMP R8, R4
-	BLO L9
-	ADD R7<<3, R5, R7
-	CMP R8, R4
-	CSEL LO, R6, R7, R7
-	FMOVD (R7), F2
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4fc11040 // fmla v0.2d, v2.2d, v1.d[0]
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L10
-
-L9:
-	MOVD R0, done+56(FP)
+L5:
+	WORD $0x4e64d460 // fadd v0.2d, v3.2d, v4.2d
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD s_1+8(FP), F1
+	WORD $0x4e080421 // dup v1.2d, v1.d[0]
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	MOVD R1, done+56(FP)
 	FMOVD F0, carried1+64(FP)
 	RET
 
@@ -5265,10 +5177,14 @@ TEXT ·kerngen_SparseMul_1_neon_c3_ahead(SB), NOSPLIT, $0-80
 	FMOVQ 32(R17), F1
 	CMP R1, R11
 	BGE L1
+	NOP
+	PCALIGN $16
 
 L2:
+	// for r := range y {
 	CMP R12, R3
 	BLT L1
+	// for k := rowStart[r]; k < rowStart[r+1]; k++ {
 	ADD R11<<2, R0, R13
 	MOVW 4(R13), R13
 	LSL $2, R11, R14
@@ -5301,107 +5217,113 @@ L2:
 	CSET GE, R19
 	AND R19, R16, R16
 	CMP $0, R16
-	CSEL NE, R13, R2, R19
-	CMP $4, R19
-	CSET LT, R20
-	MOVD R2, R21
-	MOVD R10, R22
-	MOVD R12, R23
-	CMP $4, R19
+	CSEL NE, R13, R2, R13
+	MOVD R2, R16
+	MOVD R10, R19
+	MOVD R12, R20
+	CMP $4, R13
 	BLT L3
+	// s += values[k] * x[cols[k]]
 	WORD $0x4e040ca2 // dup v2.4s, w5
-	ADD $-11, R19, R24
-	ADD R14<<2, R4, R25
-	MOVD R2, R21
+	ADD $-11, R13, R21
+	ADD R14<<2, R4, R22
+	MOVD R2, R16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
-	MOVD R12, R22
-	CMP R24, R21
+	MOVD R12, R19
+	CMP R21, R16
 	BGE L5
 
 L6:
 	// 3 chains of 4 lanes
-	ADD R21<<2, R25, R23
-	FLDPQ (R23), (F6, F7)
+	ADD R16<<2, R22, R20
+	FLDPQ (R20), (F6, F7)
 	WORD $0x6ea234c6 // cmhi v6.4s, v6.4s, v2.4s
 	WORD $0x6ea234e7 // cmhi v7.4s, v7.4s, v2.4s
-	FMOVQ 32(R23), F8
+	FMOVQ 32(R20), F8
 	WORD $0x6ea23508 // cmhi v8.4s, v8.4s, v2.4s
 	WORD $0x4ea61c63 // orr v3.16b, v3.16b, v6.16b
 	WORD $0x4ea71c84 // orr v4.16b, v4.16b, v7.16b
 	WORD $0x4ea81ca5 // orr v5.16b, v5.16b, v8.16b
-	ADD $12, R21, R21
-	CMP R24, R21
+	ADD $12, R16, R16
+	CMP R21, R16
 	BLT L6
 
 L5:
 	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
 	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	ADD $-3, R19, R24
-	CMP R24, R21
+	ADD $-3, R13, R21
+	CMP R21, R16
 	BGE L7
 
 L8:
 	// 1 chain
-	ADD R21<<2, R25, R23
-	FMOVQ (R23), F4
+	ADD R16<<2, R22, R20
+	FMOVQ (R20), F4
 	WORD $0x6ea23484 // cmhi v4.4s, v4.4s, v2.4s
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	ADD $4, R21, R21
-	CMP R24, R21
+	ADD $4, R16, R16
+	CMP R21, R16
 	BLT L8
 
 L7:
-	MOVD R21, R23
+	MOVD R16, R20
 	VMOV V3.B16, V4.B16
-	MOVD R22, R24
-	CMP R19, R21
+	MOVD R19, R21
+	CMP R13, R16
 	BGE L9
 	// tail
-	ADD $-4, R19, R19
-	CMP R19, R21
-	CSEL LT, R21, R19, R19
-	SUB R19, R21, R21
-	MOVW R21, R21
-	WORD $0x4e040ea5 // dup v5.4s, w21
+	ADD $-4, R13, R23
+	CMP R23, R16
+	CSEL LT, R16, R23, R23
+	SUB R23, R16, R16
+	MOVW R16, R16
+	WORD $0x4e040e05 // dup v5.4s, w16
 	WORD $0x4ea134a5 // cmgt v5.4s, v5.4s, v1.4s
-	ADD R19<<2, R25, R21
-	FMOVQ (R21), F6
+	ADD R23<<2, R22, R16
+	FMOVQ (R16), F6
 	WORD $0x6ea234c2 // cmhi v2.4s, v6.4s, v2.4s
 	WORD $0x4ea21c62 // orr v2.16b, v3.16b, v2.16b
 	WORD $0x6e621c65 // bsl v5.16b, v3.16b, v2.16b
-	ADD $4, R19, R23
+	ADD $4, R23, R20
 	VMOV V5.B16, V4.B16
-	MOVD R22, R24
+	MOVD R19, R21
 
 L9:
 	WORD $0x6ea4a482 // umaxp v2.4s, v4.4s, v4.4s
-	WORD $0x4e083c53 // umov x19, v2.d[0]
-	CMP $0, R19
-	CSET NE, R22
-	MOVD R23, R21
-	MOVD R24, R23
+	WORD $0x4e083c56 // umov x22, v2.d[0]
+	CMP $0, R22
+	CSET NE, R19
+	MOVD R20, R16
+	MOVD R21, R20
 
 L3:
-	AND R20, R16, R16
-	CMP $0, R16
-	CSEL NE, R13, R2, R13
-	ADD R14<<2, R4, R14
-	CMP R13, R21
+	MOVD R16, R21
+	MOVD R19, R22
+	MOVD R20, R23
+	CMP $4, R13
 	BGE L11
+	ADD R14<<2, R4, R14
+	CMP R13, R16
+	BGE L13
 
-L12:
+L14:
 	// one at a time
-	LSL $2, R21, R16
-	MOVW (R16)(R14), R16
-	MOVWU R16, R16
-	CMP R16, R5
-	CSET LO, R16
-	ORR R16, R22, R22
-	ADD $1, R21, R21
-	CMP R13, R21
-	BLT L12
+	LSL $2, R16, R21
+	MOVW (R21)(R14), R21
+	MOVWU R21, R21
+	CMP R21, R5
+	CSET LO, R21
+	ORR R21, R19, R19
+	ADD $1, R16, R16
+	CMP R13, R16
+	BLT L14
+
+L13:
+	MOVD R16, R21
+	MOVD R19, R22
+	MOVD R20, R23
 
 L11:
 	ADD R23, R21, R13

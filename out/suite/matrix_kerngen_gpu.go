@@ -49,13 +49,13 @@ func kerngen_MatMul_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []float64, a []f
 					kgV11 := (kgV7 * kgV8) + kgV10
 					kgV12 := int64(uintptr(kerngenData(c)) - uintptr(kerngenData(a)))
 					kgV13 := (((kgV4 + (kgV7 * kgV9)) + kgV10) + 8) - kgV11
-					kgV14 := !(int64(1073741824) < int64(n))
+					kgV14 := int64(1073741824) >= int64(n)
 					kgV15 := kgV3 * kgV8
 					kgV16 := (kgV4 + (kgV3 * kgV9)) + 8
 					kgV17 := int64(uintptr(kerngenData(c)) - uintptr(kerngenData(b)))
 					kgV18 := kgV16 - kgV15
 					kgV19 := max(kgV5, (-kgV5))
-					kgV20 := !(kgV19 < (kgV4 + 8))
+					kgV20 := kgV19 >= (kgV4 + 8)
 					kgV21 := uint64(int64(n)+536870912) < uint64(1073741825)
 					kgV22 := min(int64(n), 0)
 					kgV23 := kgV2
@@ -91,7 +91,7 @@ func kerngen_MatMul_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []float64, a []f
 					kgV41 := kgV10 + (kgV8 * kgV40)
 					kgV42 := (kgV10 + (kgV4 + (kgV9 * kgV40))) + 8
 					kgV43 := kgV42 - kgV41
-					if !(kgV14 && kgV6 && kgV20 && kgV25 && kgV21 && !(uint64((kgV12+kgV13)+-1) < uint64((kgV13+kgV13)+-1)) && !(uint64((kgV13+(kgV17+(kgV11-kgV15)))+-1) < uint64((kgV13+kgV18)+-1)) && (uint64(kgV3) < uint64(1073741824)) && !(uint64((kgV12+kgV43)+-1) < uint64((kgV43+kgV43)+-1)) && !(uint64((kgV43+(kgV17+(kgV41-kgV15)))+-1) < uint64((kgV18+kgV43)+-1)) && !((kgV37 | ((kgV1 | (kgV1 | ((kgV32 + ((kgV3 * kgV30) - kgV3)) | (((kgV29 | (kgV1 | kgV28)) | (kgV3 * kgV22)) | kgV32)))) | kgV36)) < 0) && (int64(0) < kgV39)) {
+					if !(kgV14 && kgV6 && kgV20 && kgV25 && kgV21 && !(uint64((kgV12+kgV13)+-1) < uint64((kgV13+kgV13)+-1)) && !(uint64((kgV13+(kgV17+(kgV11-kgV15)))+-1) < uint64((kgV13+kgV18)+-1)) && (uint64(kgV3) < uint64(1073741824)) && !(uint64((kgV12+kgV43)+-1) < uint64((kgV43+kgV43)+-1)) && !(uint64((kgV43+(kgV17+(kgV41-kgV15)))+-1) < uint64((kgV18+kgV43)+-1)) && ((kgV37 | ((kgV1 | ((kgV32 + ((kgV3 * kgV30) - kgV3)) | (((kgV29 | (kgV1 | kgV28)) | (kgV3 * kgV22)) | kgV32))) | kgV36)) >= 0) && (int64(0) < kgV39)) {
 						break
 					}
 					kgV44 := kgV5 == kgV19
@@ -159,7 +159,7 @@ func kerngen_MatMul_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []float64, a []f
 				if (kgV20 + ((kgV17 + -1) * kgV21)) < 0 {
 					kgV22 = (kgV20 / kerngenNonZero(int64(n))) + 1
 				}
-				kgV23 := !(int64(1073741824) < int64(n))
+				kgV23 := int64(1073741824) >= int64(n)
 				kgV24 := int64(len(b)) + -1
 				kgV25 := min(min(kgV17, kgV22), 1073741824)
 				kgV26 := kgV25
@@ -183,11 +183,11 @@ func kerngen_MatMul_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []float64, a []f
 				kgV38 := (kgV34 * kgV35) + kgV37
 				kgV39 := (((kgV33 + (kgV34 * kgV36)) + kgV37) + 8) - kgV38
 				kgV40 := kgV3 * kgV35
-				if !(kgV23 && kgV31 && (uint64(kgV3) < uint64(1073741824)) && (uint64(kgV3) < uint64(131072)) && (uint64(kgV8) < uint64(400000001)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV16+536870912) < uint64(1073741825)) && !(max(kgV4, (-kgV4)) < (kgV33 + 8)) && !(uint64((int64(uintptr(kerngenData(c))-uintptr(kerngenData(a)))+kgV39)+-1) < uint64((kgV39+kgV39)+-1)) && !(uint64((kgV39+(int64(uintptr(kerngenData(c))-uintptr(kerngenData(b)))+(kgV38-kgV40)))+-1) < uint64((kgV39+(((kgV33+(kgV3*kgV36))+8)-kgV40))+-1)) && !((kgV29 | ((kgV2 | (kgV2 | ((kgV24 + ((kgV3 * kgV21) - kgV3)) | (((kgV20 | (kgV2 | kgV19)) | (kgV3 * kgV14)) | kgV24)))) | kgV28)) < 0) && !(kgV32 < 1)) {
+				if !(kgV23 && kgV31 && (uint64(kgV3) < uint64(1073741824)) && (uint64(kgV3) < uint64(131072)) && (uint64(kgV8) < uint64(400000001)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV16+536870912) < uint64(1073741825)) && (max(kgV4, (-kgV4)) >= (kgV33 + 8)) && !(uint64((int64(uintptr(kerngenData(c))-uintptr(kerngenData(a)))+kgV39)+-1) < uint64((kgV39+kgV39)+-1)) && !(uint64((kgV39+(int64(uintptr(kerngenData(c))-uintptr(kerngenData(b)))+(kgV38-kgV40)))+-1) < uint64((kgV39+(((kgV33+(kgV3*kgV36))+8)-kgV40))+-1)) && ((kgV29 | ((kgV2 | ((kgV24 + ((kgV3 * kgV21) - kgV3)) | (((kgV20 | (kgV2 | kgV19)) | (kgV3 * kgV14)) | kgV24))) | kgV28)) >= 0) && (kgV32 >= 1)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
-				kgV41 := (int64(24576) < kgV5) && !(kgV32 < 16)
+				kgV41 := (int64(24576) < kgV5) && (kgV32 >= 16)
 				kgV42 := int64(0)
 				if kgV41 {
 					kgV42 = kgV4 * ((kgV7 + 127) & -64)
@@ -254,58 +254,52 @@ func kerngen_MatMul_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []float64, a []f
 							break
 						}
 						kgV2 := int64(n) * int64(i)
-						kgV3 := int64(kgIndex2) + kgV2
-						kgV4 := int64(n) + -1
-						kgV5 := min((max(min(int64(n), 131072), 1)*1161)+1001, 1099511627776)
-						kgV6 := min(kgV1, 131072)
-						kgV7 := kgV6
-						if int64(400000000) < (kgV5 * kgV6) {
-							kgV8 := min(int64(400000000)/kerngenNonZero(kgV5), 131072)
-							kgV9 := kgV8 - (kgV8 % 8)
-							if kgV8 < 8 {
+						kgV3 := int64(n) + -1
+						kgV4 := min((max(min(int64(n), 131072), 1)*1161)+1001, 1099511627776)
+						kgV5 := min(kgV1, 131072)
+						kgV6 := kgV5
+						if int64(400000000) < (kgV4 * kgV5) {
+							kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
+							kgV8 := kgV7 - (kgV7 % 8)
+							if kgV7 < 8 {
+								kgV8 = kgV7
+							}
+							kgV9 := kgV8 - (kgV8 % 192)
+							if kgV8 < 192 {
 								kgV9 = kgV8
 							}
-							kgV10 := kgV9 - (kgV9 % 192)
-							if kgV9 < 192 {
-								kgV10 = kgV9
-							}
-							kgV7 = kgV10
+							kgV6 = kgV9
 						}
-						kgV11 := -int64(n)
-						kgV12 := int64(i) * kgV11
-						kgV13 := (int64(len(a)) + kgV12) + -1
-						kgV14 := !(int64(1073741824) < int64(n))
-						kgV15 := (int64(len(b)) - int64(kgIndex2)) + -1
-						kgV16 := kgV15 + (kgV4 * min(kgV11, 0))
-						kgV17 := min(min(kgV7, (kgV16+1)), (int64(len(c)) + (kgV12 - int64(kgIndex2))))
-						kgV18 := (kgV17 + -1) * 8
-						kgV19 := int64(kgIndex2) * 8
-						kgV20 := int64(n) * 8
-						kgV21 := int64(i) * kgV20
-						kgV22 := kgV19 + kgV21
-						kgV23 := ((kgV18 + kgV22) + 8) - kgV22
-						kgV24 := kgV19 + (kgV4 * min(kgV20, 0))
-						if !(kgV14 && (uint64(kgV4) < uint64(131072)) && (uint64(kgV5) < uint64(50000001)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV11+536870912) < uint64(1073741825)) && !(uint64(((kgV19+int64(uintptr(kerngenData(c))-uintptr(kerngenData(a))))+kgV23)+-1) < uint64((kgV23+(((kgV21+(kgV4*8))+8)-kgV21))+-1)) && (uint64(kgV20+536870912) < uint64(1073741825)) && !(uint64((kgV23+(int64(uintptr(kerngenData(c))-uintptr(kerngenData(b)))+(kgV22-kgV24)))+-1) < uint64((kgV23+(((kgV19+(kgV18+(kgV4*max(kgV20, 0))))+8)-kgV24))+-1)) && !((kgV3 | (kgV3 | (kgV16 | ((((kgV13 - kgV4) | (kgV2 | kgV13)) | (int64(kgIndex2) + (kgV4 * min(int64(n), 0)))) | kgV15)))) < 0) && !(kgV17 < 2)) {
+						kgV10 := -int64(n)
+						kgV11 := int64(i) * kgV10
+						kgV12 := (int64(len(a)) + kgV11) + -1
+						kgV13 := int64(1073741824) >= int64(n)
+						kgV14 := (int64(len(b)) - int64(kgIndex2)) + -1
+						kgV15 := kgV14 + (kgV3 * min(kgV10, 0))
+						kgV16 := min(min(kgV6, (kgV15+1)), (int64(len(c)) + (kgV11 - int64(kgIndex2))))
+						kgV17 := (kgV16 + -1) * 8
+						kgV18 := int64(kgIndex2) * 8
+						kgV19 := int64(n) * 8
+						kgV20 := int64(i) * kgV19
+						kgV21 := kgV18 + kgV20
+						kgV22 := ((kgV17 + kgV21) + 8) - kgV21
+						kgV23 := kgV18 + (kgV3 * min(kgV19, 0))
+						if !(kgV13 && (uint64(kgV3) < uint64(131072)) && (uint64(kgV4) < uint64(50000001)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV10+536870912) < uint64(1073741825)) && !(uint64(((kgV18+int64(uintptr(kerngenData(c))-uintptr(kerngenData(a))))+kgV22)+-1) < uint64((kgV22+(((kgV20+(kgV3*8))+8)-kgV20))+-1)) && (uint64(kgV19+536870912) < uint64(1073741825)) && !(uint64((kgV22+(int64(uintptr(kerngenData(c))-uintptr(kerngenData(b)))+(kgV21-kgV23)))+-1) < uint64((kgV22+(((kgV18+(kgV17+(kgV3*max(kgV19, 0))))+8)-kgV23))+-1)) && (((int64(kgIndex2) + kgV2) | (kgV15 | ((((kgV12 - kgV3) | (kgV2 | kgV12)) | (int64(kgIndex2) + (kgV3 * min(int64(n), 0)))) | kgV14))) >= 0) && (kgV16 >= 2)) {
 							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 							break
 						}
-						var kgV25 int64
 						switch kgVariant {
 						case 1:
-							kgV25 = kerngen_MatMul_2_avx512_c12(kgV17, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
+							_ = kerngen_MatMul_2_avx512_c12(kgV16, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
 						case 2:
-							kgV25 = kerngen_MatMul_2_avx2_c12(kgV17, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
+							_ = kerngen_MatMul_2_avx2_c12(kgV16, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
 						case 3:
-							kgV25 = kerngen_MatMul_2_neon_c12(kgV17, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
+							_ = kerngen_MatMul_2_neon_c12(kgV16, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
 						case 4:
-							kgV25 = kerngen_MatMul_2_go_c4(kgV17, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
+							_ = kerngen_MatMul_2_go_c4(kgV16, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
 						}
-						kgIndex2 = int(int64(kgIndex2) + kgV25)
-						if kgV25 == kgV1 {
-							break
-						}
-						if kgV25 < kgV17 {
-							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV25)
+						kgIndex2 = int(int64(kgIndex2) + kgV16)
+						if kgV16 == kgV1 {
 							break
 						}
 						kerngenYield()
@@ -340,28 +334,23 @@ func kerngen_MatMul_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []float64, a []f
 									kgV8 = (kgV7 / kerngenNonZero(int64(n))) + 1
 								}
 								kgV9 := min(kgV6, kgV8)
-								if !((uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV5+536870912) < uint64(1073741825)) && !((kgV7 | ((kgV2 | ((int64(kgIndex3) + (int64(i) * int64(n))) | kgV2)) | kgV7)) < 0) && !(kgV9 < 8)) {
+								if !((uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV5+536870912) < uint64(1073741825)) && ((((int64(kgIndex3) + (int64(i) * int64(n))) | kgV2) | kgV7) >= 0) && (kgV9 >= 24)) {
 									kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
 									break
 								}
-								var kgV10 int64
-								var kgV11 float64
+								var kgV10 float64
 								switch kgVariant {
 								case 1:
-									kgV10, kgV11 = kerngen_MatMul_3_avx512_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+									_, kgV10 = kerngen_MatMul_3_avx512_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 								case 2:
-									kgV10, kgV11 = kerngen_MatMul_3_avx2_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+									_, kgV10 = kerngen_MatMul_3_avx2_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 								case 3:
-									kgV10, kgV11 = kerngen_MatMul_3_neon_c8(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+									_, kgV10 = kerngen_MatMul_3_neon_c8(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 								case 4:
-									kgV10, kgV11 = kerngen_MatMul_3_go_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+									_, kgV10 = kerngen_MatMul_3_go_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 								}
-								s, kgIndex3 = float64(kgV11), int(int64(kgIndex3)+kgV10)
-								if kgV10 == kgV1 {
-									break
-								}
-								if kgV10 < kgV9 {
-									kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, kgV10)
+								s, kgIndex3 = float64(kgV10), int(int64(kgIndex3)+kgV9)
+								if kgV9 == kgV1 {
 									break
 								}
 								kerngenYield()
@@ -509,14 +498,14 @@ func kerngen_Gemm_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []int32, a []int32
 					kgV24 := (kgV13 * kgV21) + kgV23
 					kgV25 := int64(uintptr(kerngenData(c)) - uintptr(kerngenData(a)))
 					kgV26 := ((kgV6 + (kgV11 + (kgV13 * kgV15))) + 4) - kgV16
-					kgV27 := !(int64(1073741824) < int64(depth))
+					kgV27 := int64(1073741824) >= int64(depth)
 					kgV28 := kgV14 * kgV19
 					kgV29 := (kgV11 + (kgV15 * kgV19)) + 4
 					kgV30 := int64(uintptr(kerngenData(c)) - uintptr(kerngenData(b)))
 					kgV31 := kgV29 - kgV28
 					kgV32 := -kgV7
 					kgV33 := max(kgV7, kgV32)
-					kgV34 := !(kgV33 < (kgV11 + 4))
+					kgV34 := kgV33 >= (kgV11 + 4)
 					kgV35 := uint64(int64(cols)+536870912) < uint64(1073741825)
 					kgV36 := min(int64(cols), 0)
 					kgV37 := kgV9
@@ -572,7 +561,7 @@ func kerngen_Gemm_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []int32, a []int32
 					kgV66 := kgV23 + (kgV21 * kgV63)
 					kgV67 := (kgV23 + (kgV20 + (kgV22 * kgV63))) + 4
 					kgV68 := kgV65 - kgV64
-					if !(kgV27 && kgV12 && kgV18 && kgV34 && kgV39 && kgV35 && !(uint64(((kgV25+(kgV16-kgV24))+kgV26)+-1) < uint64((kgV26+((((kgV20+(kgV13*kgV22))+kgV23)+4)-kgV24))+-1)) && !(uint64((kgV26+(kgV30+(kgV16-kgV28)))+-1) < uint64((kgV26+kgV31)+-1)) && (uint64(kgV10) < uint64(1073741824)) && (uint64(kgV19) < uint64(1073741824)) && (uint64(kgV49+536870912) < uint64(1073741825)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgV56+536870912) < uint64(1073741825)) && !(uint64(((kgV25+(kgV64-kgV66))+kgV68)+-1) < uint64((kgV68+(kgV67-kgV66))+-1)) && !(uint64((kgV68+(kgV30+(kgV64-kgV28)))+-1) < uint64((kgV31+kgV68)+-1)) && !(((kgV61 + ((kgV19 * kgV43) - kgV10)) | (((kgV59 | ((kgV4 | (kgV4 | (kgV52 | ((kgV6 | (kgV6 | (kgV10 | (int64(cols) | (int64(cols) | (kgV3 | (kgV3 | (kgV42 | (kgV2 | kgV42))))))))) | kgV51)))) | kgV58)) | (kgV19 * kgV36)) | kgV61)) < 0) && (int64(0) < kgV62)) {
+					if !(kgV27 && kgV12 && kgV18 && kgV34 && kgV39 && kgV35 && !(uint64(((kgV25+(kgV16-kgV24))+kgV26)+-1) < uint64((kgV26+((((kgV20+(kgV13*kgV22))+kgV23)+4)-kgV24))+-1)) && !(uint64((kgV26+(kgV30+(kgV16-kgV28)))+-1) < uint64((kgV26+kgV31)+-1)) && (uint64(kgV10) < uint64(1073741824)) && (uint64(kgV19) < uint64(1073741824)) && (uint64(kgV49+536870912) < uint64(1073741825)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgV56+536870912) < uint64(1073741825)) && !(uint64(((kgV25+(kgV64-kgV66))+kgV68)+-1) < uint64((kgV68+(kgV67-kgV66))+-1)) && !(uint64((kgV68+(kgV30+(kgV64-kgV28)))+-1) < uint64((kgV31+kgV68)+-1)) && (((kgV61 + ((kgV19 * kgV43) - kgV10)) | (((kgV59 | ((kgV4 | (kgV52 | ((kgV6 | (kgV10 | (int64(cols) | (kgV3 | (kgV2 | kgV42))))) | kgV51))) | kgV58)) | (kgV19 * kgV36)) | kgV61)) >= 0) && (int64(0) < kgV62)) {
 						break
 					}
 					kgV69 := kgV7 == kgV33
@@ -687,7 +676,7 @@ func kerngen_Gemm_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []int32, a []int32
 				if (kgV46 + ((kgV44 + -1) * min(kgV43, 0))) < 0 {
 					kgV47 = (kgV46 / kerngenNonZero(int64(depth))) + 1
 				}
-				kgV48 := !(int64(1073741824) < int64(depth))
+				kgV48 := int64(1073741824) >= int64(depth)
 				kgV49 := int64(len(b)) + -1
 				kgV50 := min(min(kgV44, kgV47), 1073741824)
 				kgV51 := kgV50 + -1
@@ -697,11 +686,11 @@ func kerngen_Gemm_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []int32, a []int32
 				kgV55 := (kgV51 * min(kgV10, 0)) + kgV54
 				kgV56 := ((kgV6 + (kgV33 + (kgV51 * kgV52))) + 4) - kgV53
 				kgV57 := kgV9 * kgV34
-				if !(kgV48 && kgV31 && kgV23 && kgV18 && (uint64(kgV8) < uint64(1073741824)) && (uint64(kgV9) < uint64(131072)) && (uint64(kgV13) < uint64(400000001)) && (uint64(kgV36+536870912) < uint64(1073741825)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgV43+536870912) < uint64(1073741825)) && !(max(kgV7, (-kgV7)) < (kgV33 + 4)) && (uint64(kgV10+536870912) < uint64(1073741825)) && !(uint64(((int64(uintptr(kerngenData(c))-uintptr(kerngenData(a)))+(kgV53-kgV55))+kgV56)+-1) < uint64((kgV56+(((((kgV9*4)+(kgV51*max(kgV10, 0)))+kgV54)+4)-kgV55))+-1)) && !(uint64((kgV56+(int64(uintptr(kerngenData(c))-uintptr(kerngenData(b)))+(kgV53-kgV57)))+-1) < uint64((kgV56+(((kgV33+(kgV9*kgV52))+4)-kgV57))+-1)) && !(((kgV49 + ((kgV9 * kgV27) - kgV8)) | (((kgV46 | ((kgV4 | (kgV4 | (kgV39 | ((kgV6 | (kgV6 | (kgV8 | (int64(cols) | (int64(cols) | (kgV3 | (kgV3 | (kgV26 | (kgV2 | kgV26))))))))) | kgV38)))) | kgV45)) | (kgV9 * kgV20)) | kgV49)) < 0) && !(kgV50 < 1)) {
+				if !(kgV48 && kgV31 && kgV23 && kgV18 && (uint64(kgV8) < uint64(1073741824)) && (uint64(kgV9) < uint64(131072)) && (uint64(kgV13) < uint64(400000001)) && (uint64(kgV36+536870912) < uint64(1073741825)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgV43+536870912) < uint64(1073741825)) && (max(kgV7, (-kgV7)) >= (kgV33 + 4)) && (uint64(kgV10+536870912) < uint64(1073741825)) && !(uint64(((int64(uintptr(kerngenData(c))-uintptr(kerngenData(a)))+(kgV53-kgV55))+kgV56)+-1) < uint64((kgV56+(((((kgV9*4)+(kgV51*max(kgV10, 0)))+kgV54)+4)-kgV55))+-1)) && !(uint64((kgV56+(int64(uintptr(kerngenData(c))-uintptr(kerngenData(b)))+(kgV53-kgV57)))+-1) < uint64((kgV56+(((kgV33+(kgV9*kgV52))+4)-kgV57))+-1)) && (((kgV49 + ((kgV9 * kgV27) - kgV8)) | (((kgV46 | ((kgV4 | (kgV39 | ((kgV6 | (kgV8 | (int64(cols) | (kgV3 | (kgV2 | kgV26))))) | kgV38))) | kgV45)) | (kgV9 * kgV20)) | kgV49)) >= 0) && (kgV50 >= 1)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
-				kgV58 := (int64(24576) < (int64(depth) * kgV7)) && !(kgV50 < 16)
+				kgV58 := (int64(24576) < (int64(depth) * kgV7)) && (kgV50 >= 16)
 				kgV59 := int64(0)
 				if kgV58 {
 					kgV59 = kgV10 * ((kgV12 + 127) & -64)
@@ -767,28 +756,23 @@ func kerngen_Gemm_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []int32, a []int32
 					if kgV1 < 16 {
 						break
 					}
-					kgV2 := min(kgV1, min(kgV1, 130944))
-					if kgV2 < 8 {
+					kgV2 := min(kgV1, 130944)
+					if kgV2 < 16 {
 						kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 						break
 					}
-					var kgV3 int64
 					switch kgVariant {
 					case 1:
-						kgV3 = kerngen_Gemm_2_avx512_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
+						_ = kerngen_Gemm_2_avx512_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
 					case 2:
-						kgV3 = kerngen_Gemm_2_avx2_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
+						_ = kerngen_Gemm_2_avx2_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
 					case 3:
-						kgV3 = kerngen_Gemm_2_neon_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
+						_ = kerngen_Gemm_2_neon_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
 					case 4:
-						kgV3 = kerngen_Gemm_2_go_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
+						_ = kerngen_Gemm_2_go_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
 					}
-					kgIndex2 = int(int64(kgIndex2) + kgV3)
-					if kgV3 == kgV1 {
-						break
-					}
-					if kgV3 < kgV2 {
-						kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV3)
+					kgIndex2 = int(int64(kgIndex2) + kgV2)
+					if kgV2 == kgV1 {
 						break
 					}
 					kerngenYield()
@@ -814,56 +798,55 @@ func kerngen_Gemm_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []int32, a []int32
 					if int64(k) < int64(depth) {
 						kgV1 = int64(min((uint64(int64(depth))-uint64(int64(k)))+18446744073709551615, 4611686018427387903)) + 1
 					}
-					kgV2 := int64(k) + (int64(depth) * int64(i))
-					kgV3 := int64(k) * int64(cols)
-					kgV4 := kgV1 + -1
-					kgV5 := min((max(min(kgV1, 131072), 1)*645)+1001, 1099511627776)
-					kgV6 := min(int64(len(row)), 131072)
-					kgV7 := kgV6
-					if int64(400000000) < (kgV5 * kgV6) {
-						kgV8 := min(int64(400000000)/kerngenNonZero(kgV5), 131072)
-						kgV9 := kgV8 - (kgV8 % 8)
-						if kgV8 < 8 {
+					kgV2 := int64(k) * int64(cols)
+					kgV3 := kgV1 + -1
+					kgV4 := min((max(min(kgV1, 131072), 1)*645)+1001, 1099511627776)
+					kgV5 := min(int64(len(row)), 131072)
+					kgV6 := kgV5
+					if int64(400000000) < (kgV4 * kgV5) {
+						kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
+						kgV8 := kgV7 - (kgV7 % 8)
+						if kgV7 < 8 {
+							kgV8 = kgV7
+						}
+						kgV9 := kgV8 - (kgV8 % 192)
+						if kgV8 < 192 {
 							kgV9 = kgV8
 						}
-						kgV10 := kgV9 - (kgV9 % 192)
-						if kgV9 < 192 {
-							kgV10 = kgV9
-						}
-						kgV7 = kgV10
+						kgV6 = kgV9
 					}
-					kgV11 := max(int64(len(row))*4+-3, 0) + -1
-					kgV12 := (int64(len(a)) + ((int64(i) * (-int64(depth))) - int64(k))) + -1
-					kgV13 := !(int64(1073741824) < kgV1)
-					kgV14 := -int64(cols)
-					kgV15 := (int64(len(b)) + (int64(cols) * (-int64(k)))) + -1
-					kgV16 := kgV15 + (kgV4 * min(kgV14, 0))
-					kgV17 := (int64(len(row)) + -1) * 4
-					kgV18 := kgV17 + 4
-					kgV19 := int64(k) * 4
-					kgV20 := kgV19 + (int64(i) * (int64(depth) * 4))
-					kgV21 := int64(cols) * 4
-					kgV22 := int64(cols) * kgV19
-					kgV23 := (kgV4 * min(kgV21, 0)) + kgV22
-					if !(kgV13 && (uint64(kgV4) < uint64(131072)) && !(int64(274877906944) < int64(len(row))) && (uint64(kgV5) < uint64(50000001)) && !(((kgV11 / 4) + 1) < int64(len(row))) && (uint64(int64(cols)+536870912) < uint64(1073741825)) && (uint64(kgV14+536870912) < uint64(1073741825)) && !((kgV16 + 1) < int64(len(row))) && !(uint64((kgV18+(int64(uintptr(kerngenData(row))-uintptr(kerngenData(a)))-kgV20))+-1) < uint64((kgV18+((((kgV4*4)+kgV20)+4)-kgV20))+-1)) && (uint64(kgV21+536870912) < uint64(1073741825)) && !(uint64((kgV18+(int64(uintptr(kerngenData(row))-uintptr(kerngenData(b)))-kgV23))+-1) < uint64((kgV18+((((kgV17+(kgV4*max(kgV21, 0)))+kgV22)+4)-kgV23))+-1)) && !((kgV16 | (((kgV3 + (kgV4 * min(int64(cols), 0))) | (kgV3 | ((kgV12 - kgV4) | ((kgV2 | (kgV2 | kgV11)) | kgV12)))) | kgV15)) < 0)) {
+					kgV10 := max(int64(len(row))*4+-3, 0) + -1
+					kgV11 := (int64(len(a)) + ((int64(i) * (-int64(depth))) - int64(k))) + -1
+					kgV12 := int64(1073741824) >= kgV1
+					kgV13 := -int64(cols)
+					kgV14 := (int64(len(b)) + (int64(cols) * (-int64(k)))) + -1
+					kgV15 := kgV14 + (kgV3 * min(kgV13, 0))
+					kgV16 := (int64(len(row)) + -1) * 4
+					kgV17 := kgV16 + 4
+					kgV18 := int64(k) * 4
+					kgV19 := kgV18 + (int64(i) * (int64(depth) * 4))
+					kgV20 := int64(cols) * 4
+					kgV21 := int64(cols) * kgV18
+					kgV22 := (kgV3 * min(kgV20, 0)) + kgV21
+					if !(kgV12 && (uint64(kgV3) < uint64(131072)) && (int64(274877906944) >= int64(len(row))) && (uint64(kgV4) < uint64(50000001)) && (((kgV10 / 4) + 1) >= int64(len(row))) && (uint64(int64(cols)+536870912) < uint64(1073741825)) && (uint64(kgV13+536870912) < uint64(1073741825)) && ((kgV15 + 1) >= int64(len(row))) && !(uint64((kgV17+(int64(uintptr(kerngenData(row))-uintptr(kerngenData(a)))-kgV19))+-1) < uint64((kgV17+((((kgV3*4)+kgV19)+4)-kgV19))+-1)) && (uint64(kgV20+536870912) < uint64(1073741825)) && !(uint64((kgV17+(int64(uintptr(kerngenData(row))-uintptr(kerngenData(b)))-kgV22))+-1) < uint64((kgV17+((((kgV16+(kgV3*max(kgV20, 0)))+kgV21)+4)-kgV22))+-1)) && ((kgV15 | (((kgV2 + (kgV3 * min(int64(cols), 0))) | (kgV2 | ((kgV11 - kgV3) | (((int64(k) + (int64(depth) * int64(i))) | kgV10) | kgV11)))) | kgV14)) >= 0)) {
 						kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
 						break
 					}
-					kgV24 := int64(0)
-					for kgV24 < int64(len(row)) {
-						kgV25 := min(kgV7, (int64(len(row)) - kgV24))
+					kgV23 := int64(0)
+					for kgV23 < int64(len(row)) {
+						kgV24 := min(kgV6, (int64(len(row)) - kgV23))
 						switch kgVariant {
 						case 1:
-							_ = kerngen_Gemm_3_avx512_c8(kgV24, kgV25, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
+							_ = kerngen_Gemm_3_avx512_c8(kgV23, kgV24, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
 						case 2:
-							_ = kerngen_Gemm_3_avx2_c8(kgV24, kgV25, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
+							_ = kerngen_Gemm_3_avx2_c8(kgV23, kgV24, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
 						case 3:
-							_ = kerngen_Gemm_3_neon_c12(kgV24, kgV25, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
+							_ = kerngen_Gemm_3_neon_c12(kgV23, kgV24, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
 						case 4:
-							_ = kerngen_Gemm_3_go_c4(kgV24, kgV25, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
+							_ = kerngen_Gemm_3_go_c4(kgV23, kgV24, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
 						}
 						kerngenYield()
-						kgV24 = kgV7 + kgV24
+						kgV23 = kgV6 + kgV23
 					}
 					k = int(int64(k) + kgV1)
 					_ = kgV1
@@ -884,34 +867,29 @@ func kerngen_Gemm_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []int32, a []int32
 						if kgV1 < 16 {
 							break
 						}
-						kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(b)) + ((int64(cols) * (-int64(k))) - int64(kgIndex4))))
+						kgV2 := min(min(kgV1, 130944), (int64(len(b)) + ((int64(cols) * (-int64(k))) - int64(kgIndex4))))
 						kgV3 := int64(uintptr(kerngenData(row))-uintptr(kerngenData(b))) + (int64(cols) * (int64(k) * -4))
 						kgV4 := kgV2
 						if int64(0) < kgV3 {
 							kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 						}
 						kgV5 := min(kgV2, kgV4)
-						if !(!((int64(kgIndex4) + (int64(k) * int64(cols))) < 0) && !(kgV5 < 8)) {
+						if !(((int64(kgIndex4) + (int64(k) * int64(cols))) >= 0) && (kgV5 >= 16)) {
 							kgWait4, kgDelay4 = kerngenBackOff(kgDelay4, 0)
 							break
 						}
-						var kgV6 int64
 						switch kgVariant {
 						case 1:
-							kgV6 = kerngen_Gemm_4_avx512_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+							_ = kerngen_Gemm_4_avx512_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 						case 2:
-							kgV6 = kerngen_Gemm_4_avx2_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+							_ = kerngen_Gemm_4_avx2_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 						case 3:
-							kgV6 = kerngen_Gemm_4_neon_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+							_ = kerngen_Gemm_4_neon_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 						case 4:
-							kgV6 = kerngen_Gemm_4_go_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+							_ = kerngen_Gemm_4_go_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 						}
-						kgIndex4 = int(int64(kgIndex4) + kgV6)
-						if kgV6 == kgV1 {
-							break
-						}
-						if kgV6 < kgV5 {
-							kgWait4, kgDelay4 = kerngenBackOff(kgDelay4, kgV6)
+						kgIndex4 = int(int64(kgIndex4) + kgV5)
+						if kgV5 == kgV1 {
 							break
 						}
 						kerngenYield()
@@ -1098,7 +1076,7 @@ func kerngen_Gesummv_gpu(kgGPU *kerngenGPUCall, kgVariant int, y []int32, a []in
 					kgV29 := kgV27 - kgV26
 					kgV30 := (kgV18 + (kgV24 * 4)) + 4
 					kgV31 := kgV30 - kgV18
-					if !((uint64(kgV4) < uint64(1073741824)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV6+536870912) < uint64(1073741825)) && !(uint64(((kgV18+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x))))+kgV21)+-1) < uint64((kgV20+kgV21)+-1)) && (uint64(kgV22+536870912) < uint64(1073741825)) && !(uint64((kgV21+(int64(uintptr(kerngenData(y))-uintptr(kerngenData(a)))+kgV28))+-1) < uint64((kgV21+kgV29)+-1)) && !(uint64(((kgV28+int64(uintptr(kerngenData(y))-uintptr(kerngenData(b))))+kgV31)+-1) < uint64((kgV29+kgV31)+-1)) && !((kgV15 | ((kgV10 | ((kgV1 | (kgV1 | kgV4)) | kgV9)) | kgV14)) < 0) && (int64(0) < kgV23)) {
+					if !((uint64(kgV4) < uint64(1073741824)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV6+536870912) < uint64(1073741825)) && !(uint64(((kgV18+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x))))+kgV21)+-1) < uint64((kgV20+kgV21)+-1)) && (uint64(kgV22+536870912) < uint64(1073741825)) && !(uint64((kgV21+(int64(uintptr(kerngenData(y))-uintptr(kerngenData(a)))+kgV28))+-1) < uint64((kgV21+kgV29)+-1)) && !(uint64(((kgV28+int64(uintptr(kerngenData(y))-uintptr(kerngenData(b))))+kgV31)+-1) < uint64((kgV29+kgV31)+-1)) && ((kgV15 | ((kgV10 | ((kgV1 | kgV4) | kgV9)) | kgV14)) >= 0) && (int64(0) < kgV23)) {
 						break
 					}
 					kgV32, _ := kgGPU.launch(
@@ -1180,27 +1158,22 @@ func kerngen_Gesummv_gpu(kgGPU *kerngenGPUCall, kgVariant int, y []int32, a []in
 				kgV31 := kgV23 - kgV30
 				kgV32 := (((kgV24 + (kgV28 * max(kgV26, 0))) + kgV29) + 4) - kgV30
 				kgV33 := ((kgV23 + (kgV28 * 4)) + 4) - kgV23
-				if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV11+536870912) < uint64(1073741825)) && !(uint64(((kgV23+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x))))+kgV25)+-1) < uint64(((kgV24+4)+kgV25)+-1)) && (uint64(kgV26+536870912) < uint64(1073741825)) && !(uint64((kgV25+(int64(uintptr(kerngenData(y))-uintptr(kerngenData(a)))+kgV31))+-1) < uint64((kgV25+kgV32)+-1)) && !(uint64(((kgV31+int64(uintptr(kerngenData(y))-uintptr(kerngenData(b))))+kgV33)+-1) < uint64((kgV32+kgV33)+-1)) && !((kgV20 | ((kgV15 | ((kgV2 | (kgV2 | kgV3)) | kgV14)) | kgV19)) < 0) && !(kgV27 < 1)) {
+				if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV11+536870912) < uint64(1073741825)) && !(uint64(((kgV23+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x))))+kgV25)+-1) < uint64(((kgV24+4)+kgV25)+-1)) && (uint64(kgV26+536870912) < uint64(1073741825)) && !(uint64((kgV25+(int64(uintptr(kerngenData(y))-uintptr(kerngenData(a)))+kgV31))+-1) < uint64((kgV25+kgV32)+-1)) && !(uint64(((kgV31+int64(uintptr(kerngenData(y))-uintptr(kerngenData(b))))+kgV33)+-1) < uint64((kgV32+kgV33)+-1)) && ((kgV20 | ((kgV15 | ((kgV2 | kgV3) | kgV14)) | kgV19)) >= 0) && (kgV27 >= 1)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
-				var kgV34 int64
 				switch kgVariant {
 				case 1:
-					kgV34 = kerngen_Gesummv_1_avx512_r4_c1(kgV27, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+					_ = kerngen_Gesummv_1_avx512_r4_c1(kgV27, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
 				case 2:
-					kgV34 = kerngen_Gesummv_1_avx2_r4_c1(kgV27, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+					_ = kerngen_Gesummv_1_avx2_r4_c1(kgV27, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
 				case 3:
-					kgV34 = kerngen_Gesummv_1_neon_r4_c1(kgV27, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+					_ = kerngen_Gesummv_1_neon_r4_c1(kgV27, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
 				case 4:
-					kgV34 = kerngen_Gesummv_1_go_r2_c3(kgV27, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+					_ = kerngen_Gesummv_1_go_r2_c3(kgV27, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
 				}
-				kgIndex1 = int(int64(kgIndex1) + kgV34)
-				if kgV34 == kgV1 {
-					break
-				}
-				if kgV34 < kgV27 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV34)
+				kgIndex1 = int(int64(kgIndex1) + kgV27)
+				if kgV27 == kgV1 {
 					break
 				}
 				kerngenYield()
@@ -1222,30 +1195,25 @@ func kerngen_Gesummv_gpu(kgGPU *kerngenGPUCall, kgVariant int, y []int32, a []in
 							break
 						}
 						kgV2 := (int64(n) * (-int64(i))) - int64(kgIndex2)
-						kgV3 := min(min(min(kgV1, min(kgV1, 130944)), (int64(len(a))+kgV2)), (int64(len(b)) + kgV2))
-						if !(!((int64(kgIndex2) + (int64(i) * int64(n))) < 0) && !(kgV3 < 8)) {
+						kgV3 := min(min(min(kgV1, 130944), (int64(len(a))+kgV2)), (int64(len(b)) + kgV2))
+						if !(((int64(kgIndex2) + (int64(i) * int64(n))) >= 0) && (kgV3 >= 24)) {
 							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 							break
 						}
-						var kgV4 int64
+						var kgV4 int32
 						var kgV5 int32
-						var kgV6 int32
 						switch kgVariant {
 						case 1:
-							kgV4, kgV5, kgV6 = kerngen_Gesummv_2_avx512_c2(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
+							_, kgV4, kgV5 = kerngen_Gesummv_2_avx512_c2(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
 						case 2:
-							kgV4, kgV5, kgV6 = kerngen_Gesummv_2_avx2_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
+							_, kgV4, kgV5 = kerngen_Gesummv_2_avx2_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
 						case 3:
-							kgV4, kgV5, kgV6 = kerngen_Gesummv_2_neon_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
+							_, kgV4, kgV5 = kerngen_Gesummv_2_neon_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
 						case 4:
-							kgV4, kgV5, kgV6 = kerngen_Gesummv_2_go_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
+							_, kgV4, kgV5 = kerngen_Gesummv_2_go_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
 						}
-						ax, bx, kgIndex2 = int32(kgV5), int32(kgV6), int(int64(kgIndex2)+kgV4)
-						if kgV4 == kgV1 {
-							break
-						}
-						if kgV4 < kgV3 {
-							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV4)
+						ax, bx, kgIndex2 = int32(kgV4), int32(kgV5), int(int64(kgIndex2)+kgV3)
+						if kgV3 == kgV1 {
 							break
 						}
 						kerngenYield()
@@ -1363,7 +1331,7 @@ func kerngen_SparseMul_gpu(kgGPU *kerngenGPUCall, kgVariant int, y []float64, x 
 					kgV6 := int64(kgIndex1) * 4
 					kgV7 := ((kgV3 * 4) + kgV6) + 8
 					kgV8 := kgV5 - kgV4
-					if !(!(int64(len(x))*8 < 8) && !(uint64(((int64(uintptr(kerngenData(y))-uintptr(kerngenData(rowStart)))+(kgV4-kgV6))+kgV8)+-1) < uint64((kgV8+(kgV7-kgV6))+-1)) && !(uint64((kgV8+(kgV4+int64(uintptr(kerngenData(y))-uintptr(kerngenData(values)))))+-1) < uint64((int64(len(values))*8+kgV8)+-1)) && !(uint64((kgV8+(kgV4+int64(uintptr(kerngenData(y))-uintptr(kerngenData(cols)))))+-1) < uint64((int64(len(cols))*4+kgV8)+-1)) && !(uint64((kgV8+(kgV4+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x)))))+-1) < uint64((int64(len(x))*8+kgV8)+-1)) && (int64(0) < kgV2)) {
+					if !((int64(len(x))*8 >= 8) && !(uint64(((int64(uintptr(kerngenData(y))-uintptr(kerngenData(rowStart)))+(kgV4-kgV6))+kgV8)+-1) < uint64((kgV8+(kgV7-kgV6))+-1)) && !(uint64((kgV8+(kgV4+int64(uintptr(kerngenData(y))-uintptr(kerngenData(values)))))+-1) < uint64((int64(len(values))*8+kgV8)+-1)) && !(uint64((kgV8+(kgV4+int64(uintptr(kerngenData(y))-uintptr(kerngenData(cols)))))+-1) < uint64((int64(len(cols))*4+kgV8)+-1)) && !(uint64((kgV8+(kgV4+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x)))))+-1) < uint64((int64(len(x))*8+kgV8)+-1)) && (int64(0) < kgV2)) {
 						break
 					}
 					kgV9, _ := kgGPU.launch(
@@ -1408,7 +1376,7 @@ func kerngen_SparseMul_gpu(kgGPU *kerngenGPUCall, kgVariant int, y []float64, x 
 				kgV10 := int64(kgIndex1) * 8
 				kgV11 := int64(kgIndex1) * 4
 				kgV12 := (((kgV9 * 8) + kgV10) + 8) - kgV10
-				if !(!(int64(len(x))*8 < 8) && !(uint64(((int64(uintptr(kerngenData(y))-uintptr(kerngenData(rowStart)))+(kgV10-kgV11))+kgV12)+-1) < uint64((kgV12+((((kgV9*4)+kgV11)+8)-kgV11))+-1)) && !(uint64((kgV12+(kgV10+int64(uintptr(kerngenData(y))-uintptr(kerngenData(values)))))+-1) < uint64((int64(len(values))*8+kgV12)+-1)) && !(uint64((kgV12+(kgV10+int64(uintptr(kerngenData(y))-uintptr(kerngenData(cols)))))+-1) < uint64((int64(len(cols))*4+kgV12)+-1)) && !(uint64((kgV12+(kgV10+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x)))))+-1) < uint64((int64(len(x))*8+kgV12)+-1)) && !((kgV6 | (kgV6 | (kgV4 | (kgV2 | kgV4)))) < 0) && !(kgV8 < 1)) {
+				if !((int64(len(x))*8 >= 8) && !(uint64(((int64(uintptr(kerngenData(y))-uintptr(kerngenData(rowStart)))+(kgV10-kgV11))+kgV12)+-1) < uint64((kgV12+((((kgV9*4)+kgV11)+8)-kgV11))+-1)) && !(uint64((kgV12+(kgV10+int64(uintptr(kerngenData(y))-uintptr(kerngenData(values)))))+-1) < uint64((int64(len(values))*8+kgV12)+-1)) && !(uint64((kgV12+(kgV10+int64(uintptr(kerngenData(y))-uintptr(kerngenData(cols)))))+-1) < uint64((int64(len(cols))*4+kgV12)+-1)) && !(uint64((kgV12+(kgV10+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x)))))+-1) < uint64((int64(len(x))*8+kgV12)+-1)) && ((kgV6 | (kgV2 | kgV4)) >= 0) && (kgV8 >= 1)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
@@ -1455,28 +1423,27 @@ func kerngen_SparseMul_gpu(kgGPU *kerngenGPUCall, kgVariant int, y []float64, x 
 						}
 						kgV5 := int64(len(x)) + -1
 						kgV6 := uint32(min(kgV5, 2147483647))
-						kgV7 := (int64(len(rowStart)) - int64(r)) + -2
-						kgV8 := min(min(min(kgV4, 41088), (int64(len(values))-kgV3)), (int64(len(cols)) - kgV3))
-						if !(!(int64(len(x))*8 < 8) && !((kgV5 | (kgV5 | (kgV3 | (kgV3 | (kgV7 | (kgV1 | kgV7)))))) < 0) && !(kgV8 < 8)) {
+						kgV7 := min(min(min(kgV4, 41088), (int64(len(values))-kgV3)), (int64(len(cols)) - kgV3))
+						if !((int64(len(x))*8 >= 8) && ((kgV5 | (kgV3 | (kgV1 | ((int64(len(rowStart)) - int64(r)) + -2)))) >= 0) && (kgV7 >= 16)) {
 							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 							break
 						}
-						var kgV9 int64
-						var kgV10 float64
+						var kgV8 int64
+						var kgV9 float64
 						switch kgVariant {
 						case 1:
-							kgV9, kgV10 = kerngen_SparseMul_2_avx512_c2(kgV8, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
+							kgV8, kgV9 = kerngen_SparseMul_2_avx512_c2(kgV7, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
 						case 2:
-							kgV9, kgV10 = kerngen_SparseMul_2_avx2_c2(kgV8, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
+							kgV8, kgV9 = kerngen_SparseMul_2_avx2_c2(kgV7, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
 						case 3:
-							kgV9, kgV10 = kerngen_SparseMul_2_neon_c4(kgV8, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
+							kgV8, kgV9 = kerngen_SparseMul_2_neon_c4(kgV7, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
 						}
-						s, k = float64(kgV10), int32(int32(k)+int32(kgV9))
-						if kgV9 == kgV4 {
+						s, k = float64(kgV9), int32(int32(k)+int32(kgV8))
+						if kgV8 == kgV4 {
 							break
 						}
-						if kgV9 < kgV8 {
-							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV9)
+						if kgV8 < kgV7 {
+							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV8)
 							break
 						}
 						kerngenYield()

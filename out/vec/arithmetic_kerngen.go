@@ -38,7 +38,7 @@ func AddVariants[T Float]() KernelVariants[func(dst []T, x []T, y []T)] {
 var kerngen_Add_available = [...]bool{
 	true,
 	kerngenCanRun && kerngen_Add_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
-	kerngenCanRun && kerngen_Add_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
+	kerngenCanRun && kerngen_Add_has_amd64 && cpu.X86.HasAVX,
 	kerngenCanRun && kerngen_Add_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 }
@@ -53,104 +53,145 @@ func kerngen_Add[T Float](kgVariant int, dst []T, x []T, y []T) {
 		return
 	}
 	var kgWait1, kgDelay1 int
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 16 {
-					break
+	{
+		kgRange1, kgIndex1 := (dst), 0
+		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 16 {
+				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
+				if ((int64(uint64(max(kgV3, 0))>>2) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Add_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 2:
+						_ = kerngen_Add_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 3:
+						_ = kerngen_Add_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 4:
+						_ = kerngen_Add_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
 				}
-				kgV2 := min(min(min(kgV1, min(kgV1, 130944)), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
-				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
-				kgV4 := kgV2
-				if int64(0) < kgV3 {
-					kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
-				}
-				kgV5 := min(kgV2, kgV4)
-				kgV6 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
-				kgV7 := kgV5
-				if int64(0) < kgV6 {
-					kgV7 = int64(uint64(max(kgV6, 0)) >> 2)
-				}
-				kgV8 := min(kgV5, kgV7)
-				if kgV8 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV9 int64
-				switch kgVariant {
-				case 1:
-					kgV9 = kerngen_Add_1float32_avx512_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				case 2:
-					kgV9 = kerngen_Add_1float32_avx2_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				case 3:
-					kgV9 = kerngen_Add_1float32_neon_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				case 4:
-					kgV9 = kerngen_Add_1float32_go_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV9)
-				if kgV9 == kgV1 {
-					break
-				}
-				if kgV9 < kgV8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV9)
-					break
-				}
-				kerngenYield()
-			}
-			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 16 {
-					break
-				}
-				kgV2 := min(min(min(kgV1, min(kgV1, 130368)), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
-				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
-				kgV4 := kgV2
-				if int64(0) < kgV3 {
-					kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
-				}
-				kgV5 := min(kgV2, kgV4)
-				kgV6 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
-				kgV7 := kgV5
-				if int64(0) < kgV6 {
-					kgV7 = int64(uint64(max(kgV6, 0)) >> 3)
-				}
-				kgV8 := min(kgV5, kgV7)
-				if kgV8 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV9 int64
-				switch kgVariant {
-				case 1:
-					kgV9 = kerngen_Add_1float64_avx512_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				case 2:
-					kgV9 = kerngen_Add_1float64_avx2_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				case 3:
-					kgV9 = kerngen_Add_1float64_neon_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				case 4:
-					kgV9 = kerngen_Add_1float64_go_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV9)
-				if kgV9 == kgV1 {
-					break
-				}
-				if kgV9 < kgV8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV9)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(dst)) {
-				break
 			}
 		}
-		i := kgIndex1
-		{
-			dst[i] = x[i] + y[i]
+
+		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 16 {
+				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
+				if ((int64(uint64(max(kgV3, 0))>>3) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130368) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Add_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 2:
+						_ = kerngen_Add_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 3:
+						_ = kerngen_Add_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 4:
+						_ = kerngen_Add_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
+				}
+			}
 		}
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 && kerngenIsFloat[T](4) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 16 {
+						break
+					}
+					kgV2 := min(min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
+					kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+					kgV4 := kgV2
+					if int64(0) < kgV3 {
+						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
+					}
+					kgV5 := min(kgV2, kgV4)
+					kgV6 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
+					kgV7 := kgV5
+					if int64(0) < kgV6 {
+						kgV7 = int64(uint64(max(kgV6, 0)) >> 2)
+					}
+					kgV8 := min(kgV5, kgV7)
+					if kgV8 < 16 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Add_1float32_avx512_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 2:
+						_ = kerngen_Add_1float32_avx2_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 3:
+						_ = kerngen_Add_1float32_neon_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 4:
+						_ = kerngen_Add_1float32_go_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV8)
+					if kgV8 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				for kgVariant != 0 && kerngenIsFloat[T](8) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 16 {
+						break
+					}
+					kgV2 := min(min(min(kgV1, 130368), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
+					kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+					kgV4 := kgV2
+					if int64(0) < kgV3 {
+						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
+					}
+					kgV5 := min(kgV2, kgV4)
+					kgV6 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
+					kgV7 := kgV5
+					if int64(0) < kgV6 {
+						kgV7 = int64(uint64(max(kgV6, 0)) >> 3)
+					}
+					kgV8 := min(kgV5, kgV7)
+					if kgV8 < 16 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Add_1float64_avx512_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 2:
+						_ = kerngen_Add_1float64_avx2_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 3:
+						_ = kerngen_Add_1float64_neon_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 4:
+						_ = kerngen_Add_1float64_go_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV8)
+					if kgV8 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(dst)) {
+					break
+				}
+			}
+			i := kgIndex1
+			{
+				dst[i] = x[i] + y[i]
+			}
+		}
+	kgDone1:
 	}
 }
 
@@ -251,7 +292,7 @@ func SubVariants[T Float]() KernelVariants[func(dst []T, x []T, y []T)] {
 var kerngen_Sub_available = [...]bool{
 	true,
 	kerngenCanRun && kerngen_Sub_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
-	kerngenCanRun && kerngen_Sub_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
+	kerngenCanRun && kerngen_Sub_has_amd64 && cpu.X86.HasAVX,
 	kerngenCanRun && kerngen_Sub_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 }
@@ -266,104 +307,145 @@ func kerngen_Sub[T Float](kgVariant int, dst []T, x []T, y []T) {
 		return
 	}
 	var kgWait1, kgDelay1 int
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 16 {
-					break
+	{
+		kgRange1, kgIndex1 := (dst), 0
+		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 16 {
+				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
+				if ((int64(uint64(max(kgV3, 0))>>2) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Sub_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 2:
+						_ = kerngen_Sub_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 3:
+						_ = kerngen_Sub_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 4:
+						_ = kerngen_Sub_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
 				}
-				kgV2 := min(min(min(kgV1, min(kgV1, 130944)), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
-				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
-				kgV4 := kgV2
-				if int64(0) < kgV3 {
-					kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
-				}
-				kgV5 := min(kgV2, kgV4)
-				kgV6 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
-				kgV7 := kgV5
-				if int64(0) < kgV6 {
-					kgV7 = int64(uint64(max(kgV6, 0)) >> 2)
-				}
-				kgV8 := min(kgV5, kgV7)
-				if kgV8 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV9 int64
-				switch kgVariant {
-				case 1:
-					kgV9 = kerngen_Sub_1float32_avx512_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				case 2:
-					kgV9 = kerngen_Sub_1float32_avx2_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				case 3:
-					kgV9 = kerngen_Sub_1float32_neon_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				case 4:
-					kgV9 = kerngen_Sub_1float32_go_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV9)
-				if kgV9 == kgV1 {
-					break
-				}
-				if kgV9 < kgV8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV9)
-					break
-				}
-				kerngenYield()
-			}
-			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 16 {
-					break
-				}
-				kgV2 := min(min(min(kgV1, min(kgV1, 130368)), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
-				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
-				kgV4 := kgV2
-				if int64(0) < kgV3 {
-					kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
-				}
-				kgV5 := min(kgV2, kgV4)
-				kgV6 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
-				kgV7 := kgV5
-				if int64(0) < kgV6 {
-					kgV7 = int64(uint64(max(kgV6, 0)) >> 3)
-				}
-				kgV8 := min(kgV5, kgV7)
-				if kgV8 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV9 int64
-				switch kgVariant {
-				case 1:
-					kgV9 = kerngen_Sub_1float64_avx512_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				case 2:
-					kgV9 = kerngen_Sub_1float64_avx2_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				case 3:
-					kgV9 = kerngen_Sub_1float64_neon_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				case 4:
-					kgV9 = kerngen_Sub_1float64_go_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV9)
-				if kgV9 == kgV1 {
-					break
-				}
-				if kgV9 < kgV8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV9)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(dst)) {
-				break
 			}
 		}
-		i := kgIndex1
-		{
-			dst[i] = x[i] - y[i]
+
+		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 16 {
+				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
+				if ((int64(uint64(max(kgV3, 0))>>3) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130368) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Sub_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 2:
+						_ = kerngen_Sub_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 3:
+						_ = kerngen_Sub_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 4:
+						_ = kerngen_Sub_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
+				}
+			}
 		}
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 && kerngenIsFloat[T](4) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 16 {
+						break
+					}
+					kgV2 := min(min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
+					kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+					kgV4 := kgV2
+					if int64(0) < kgV3 {
+						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
+					}
+					kgV5 := min(kgV2, kgV4)
+					kgV6 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
+					kgV7 := kgV5
+					if int64(0) < kgV6 {
+						kgV7 = int64(uint64(max(kgV6, 0)) >> 2)
+					}
+					kgV8 := min(kgV5, kgV7)
+					if kgV8 < 16 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Sub_1float32_avx512_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 2:
+						_ = kerngen_Sub_1float32_avx2_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 3:
+						_ = kerngen_Sub_1float32_neon_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 4:
+						_ = kerngen_Sub_1float32_go_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV8)
+					if kgV8 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				for kgVariant != 0 && kerngenIsFloat[T](8) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 16 {
+						break
+					}
+					kgV2 := min(min(min(kgV1, 130368), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
+					kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+					kgV4 := kgV2
+					if int64(0) < kgV3 {
+						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
+					}
+					kgV5 := min(kgV2, kgV4)
+					kgV6 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
+					kgV7 := kgV5
+					if int64(0) < kgV6 {
+						kgV7 = int64(uint64(max(kgV6, 0)) >> 3)
+					}
+					kgV8 := min(kgV5, kgV7)
+					if kgV8 < 16 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Sub_1float64_avx512_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 2:
+						_ = kerngen_Sub_1float64_avx2_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 3:
+						_ = kerngen_Sub_1float64_neon_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 4:
+						_ = kerngen_Sub_1float64_go_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV8)
+					if kgV8 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(dst)) {
+					break
+				}
+			}
+			i := kgIndex1
+			{
+				dst[i] = x[i] - y[i]
+			}
+		}
+	kgDone1:
 	}
 }
 
@@ -464,7 +546,7 @@ func MulVariants[T Float]() KernelVariants[func(dst []T, x []T, y []T)] {
 var kerngen_Mul_available = [...]bool{
 	true,
 	kerngenCanRun && kerngen_Mul_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
-	kerngenCanRun && kerngen_Mul_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
+	kerngenCanRun && kerngen_Mul_has_amd64 && cpu.X86.HasAVX,
 	kerngenCanRun && kerngen_Mul_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 }
@@ -479,104 +561,145 @@ func kerngen_Mul[T Float](kgVariant int, dst []T, x []T, y []T) {
 		return
 	}
 	var kgWait1, kgDelay1 int
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 16 {
-					break
+	{
+		kgRange1, kgIndex1 := (dst), 0
+		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 16 {
+				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
+				if ((int64(uint64(max(kgV3, 0))>>2) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Mul_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 2:
+						_ = kerngen_Mul_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 3:
+						_ = kerngen_Mul_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 4:
+						_ = kerngen_Mul_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
 				}
-				kgV2 := min(min(min(kgV1, min(kgV1, 130944)), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
-				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
-				kgV4 := kgV2
-				if int64(0) < kgV3 {
-					kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
-				}
-				kgV5 := min(kgV2, kgV4)
-				kgV6 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
-				kgV7 := kgV5
-				if int64(0) < kgV6 {
-					kgV7 = int64(uint64(max(kgV6, 0)) >> 2)
-				}
-				kgV8 := min(kgV5, kgV7)
-				if kgV8 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV9 int64
-				switch kgVariant {
-				case 1:
-					kgV9 = kerngen_Mul_1float32_avx512_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				case 2:
-					kgV9 = kerngen_Mul_1float32_avx2_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				case 3:
-					kgV9 = kerngen_Mul_1float32_neon_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				case 4:
-					kgV9 = kerngen_Mul_1float32_go_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV9)
-				if kgV9 == kgV1 {
-					break
-				}
-				if kgV9 < kgV8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV9)
-					break
-				}
-				kerngenYield()
-			}
-			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 16 {
-					break
-				}
-				kgV2 := min(min(min(kgV1, min(kgV1, 130368)), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
-				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
-				kgV4 := kgV2
-				if int64(0) < kgV3 {
-					kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
-				}
-				kgV5 := min(kgV2, kgV4)
-				kgV6 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
-				kgV7 := kgV5
-				if int64(0) < kgV6 {
-					kgV7 = int64(uint64(max(kgV6, 0)) >> 3)
-				}
-				kgV8 := min(kgV5, kgV7)
-				if kgV8 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV9 int64
-				switch kgVariant {
-				case 1:
-					kgV9 = kerngen_Mul_1float64_avx512_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				case 2:
-					kgV9 = kerngen_Mul_1float64_avx2_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				case 3:
-					kgV9 = kerngen_Mul_1float64_neon_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				case 4:
-					kgV9 = kerngen_Mul_1float64_go_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV9)
-				if kgV9 == kgV1 {
-					break
-				}
-				if kgV9 < kgV8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV9)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(dst)) {
-				break
 			}
 		}
-		i := kgIndex1
-		{
-			dst[i] = x[i] * y[i]
+
+		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 16 {
+				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
+				if ((int64(uint64(max(kgV3, 0))>>3) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130368) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Mul_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 2:
+						_ = kerngen_Mul_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 3:
+						_ = kerngen_Mul_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 4:
+						_ = kerngen_Mul_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
+				}
+			}
 		}
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 && kerngenIsFloat[T](4) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 16 {
+						break
+					}
+					kgV2 := min(min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
+					kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+					kgV4 := kgV2
+					if int64(0) < kgV3 {
+						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
+					}
+					kgV5 := min(kgV2, kgV4)
+					kgV6 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
+					kgV7 := kgV5
+					if int64(0) < kgV6 {
+						kgV7 = int64(uint64(max(kgV6, 0)) >> 2)
+					}
+					kgV8 := min(kgV5, kgV7)
+					if kgV8 < 16 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Mul_1float32_avx512_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 2:
+						_ = kerngen_Mul_1float32_avx2_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 3:
+						_ = kerngen_Mul_1float32_neon_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 4:
+						_ = kerngen_Mul_1float32_go_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV8)
+					if kgV8 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				for kgVariant != 0 && kerngenIsFloat[T](8) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 16 {
+						break
+					}
+					kgV2 := min(min(min(kgV1, 130368), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
+					kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+					kgV4 := kgV2
+					if int64(0) < kgV3 {
+						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
+					}
+					kgV5 := min(kgV2, kgV4)
+					kgV6 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
+					kgV7 := kgV5
+					if int64(0) < kgV6 {
+						kgV7 = int64(uint64(max(kgV6, 0)) >> 3)
+					}
+					kgV8 := min(kgV5, kgV7)
+					if kgV8 < 16 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Mul_1float64_avx512_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 2:
+						_ = kerngen_Mul_1float64_avx2_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 3:
+						_ = kerngen_Mul_1float64_neon_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 4:
+						_ = kerngen_Mul_1float64_go_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV8)
+					if kgV8 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(dst)) {
+					break
+				}
+			}
+			i := kgIndex1
+			{
+				dst[i] = x[i] * y[i]
+			}
+		}
+	kgDone1:
 	}
 }
 
@@ -677,7 +800,7 @@ func DivVariants[T Float]() KernelVariants[func(dst []T, x []T, y []T)] {
 var kerngen_Div_available = [...]bool{
 	true,
 	kerngenCanRun && kerngen_Div_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
-	kerngenCanRun && kerngen_Div_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
+	kerngenCanRun && kerngen_Div_has_amd64 && cpu.X86.HasAVX,
 	kerngenCanRun && kerngen_Div_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 }
@@ -692,104 +815,145 @@ func kerngen_Div[T Float](kgVariant int, dst []T, x []T, y []T) {
 		return
 	}
 	var kgWait1, kgDelay1 int
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 16 {
-					break
+	{
+		kgRange1, kgIndex1 := (dst), 0
+		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 16 {
+				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
+				if ((int64(uint64(max(kgV3, 0))>>2) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Div_1float32_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 2:
+						_ = kerngen_Div_1float32_avx2_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 3:
+						_ = kerngen_Div_1float32_neon_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 4:
+						_ = kerngen_Div_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
 				}
-				kgV2 := min(min(min(kgV1, min(kgV1, 130944)), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
-				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
-				kgV4 := kgV2
-				if int64(0) < kgV3 {
-					kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
-				}
-				kgV5 := min(kgV2, kgV4)
-				kgV6 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
-				kgV7 := kgV5
-				if int64(0) < kgV6 {
-					kgV7 = int64(uint64(max(kgV6, 0)) >> 2)
-				}
-				kgV8 := min(kgV5, kgV7)
-				if kgV8 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV9 int64
-				switch kgVariant {
-				case 1:
-					kgV9 = kerngen_Div_1float32_avx512_c1(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				case 2:
-					kgV9 = kerngen_Div_1float32_avx2_c2(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				case 3:
-					kgV9 = kerngen_Div_1float32_neon_c2(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				case 4:
-					kgV9 = kerngen_Div_1float32_go_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV9)
-				if kgV9 == kgV1 {
-					break
-				}
-				if kgV9 < kgV8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV9)
-					break
-				}
-				kerngenYield()
-			}
-			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 16 {
-					break
-				}
-				kgV2 := min(min(min(kgV1, min(kgV1, 114816)), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
-				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
-				kgV4 := kgV2
-				if int64(0) < kgV3 {
-					kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
-				}
-				kgV5 := min(kgV2, kgV4)
-				kgV6 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
-				kgV7 := kgV5
-				if int64(0) < kgV6 {
-					kgV7 = int64(uint64(max(kgV6, 0)) >> 3)
-				}
-				kgV8 := min(kgV5, kgV7)
-				if kgV8 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV9 int64
-				switch kgVariant {
-				case 1:
-					kgV9 = kerngen_Div_1float64_avx512_c1(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				case 2:
-					kgV9 = kerngen_Div_1float64_avx2_c2(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				case 3:
-					kgV9 = kerngen_Div_1float64_neon_c2(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				case 4:
-					kgV9 = kerngen_Div_1float64_go_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV9)
-				if kgV9 == kgV1 {
-					break
-				}
-				if kgV9 < kgV8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV9)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(dst)) {
-				break
 			}
 		}
-		i := kgIndex1
-		{
-			dst[i] = x[i] / y[i]
+
+		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 16 {
+				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
+				if ((int64(uint64(max(kgV3, 0))>>3) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(114816) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Div_1float64_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 2:
+						_ = kerngen_Div_1float64_avx2_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 3:
+						_ = kerngen_Div_1float64_neon_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 4:
+						_ = kerngen_Div_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
+				}
+			}
 		}
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 && kerngenIsFloat[T](4) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 16 {
+						break
+					}
+					kgV2 := min(min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
+					kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+					kgV4 := kgV2
+					if int64(0) < kgV3 {
+						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
+					}
+					kgV5 := min(kgV2, kgV4)
+					kgV6 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
+					kgV7 := kgV5
+					if int64(0) < kgV6 {
+						kgV7 = int64(uint64(max(kgV6, 0)) >> 2)
+					}
+					kgV8 := min(kgV5, kgV7)
+					if kgV8 < 16 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Div_1float32_avx512_c1(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 2:
+						_ = kerngen_Div_1float32_avx2_c2(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 3:
+						_ = kerngen_Div_1float32_neon_c2(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 4:
+						_ = kerngen_Div_1float32_go_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV8)
+					if kgV8 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				for kgVariant != 0 && kerngenIsFloat[T](8) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 16 {
+						break
+					}
+					kgV2 := min(min(min(kgV1, 114816), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
+					kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+					kgV4 := kgV2
+					if int64(0) < kgV3 {
+						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
+					}
+					kgV5 := min(kgV2, kgV4)
+					kgV6 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
+					kgV7 := kgV5
+					if int64(0) < kgV6 {
+						kgV7 = int64(uint64(max(kgV6, 0)) >> 3)
+					}
+					kgV8 := min(kgV5, kgV7)
+					if kgV8 < 16 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Div_1float64_avx512_c1(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 2:
+						_ = kerngen_Div_1float64_avx2_c2(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 3:
+						_ = kerngen_Div_1float64_neon_c2(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 4:
+						_ = kerngen_Div_1float64_go_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV8)
+					if kgV8 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(dst)) {
+					break
+				}
+			}
+			i := kgIndex1
+			{
+				dst[i] = x[i] / y[i]
+			}
+		}
+	kgDone1:
 	}
 }
 
@@ -905,92 +1069,131 @@ func kerngen_AddScalar[T Float](kgVariant int, dst []T, x []T, a T) {
 		return
 	}
 	var kgWait1, kgDelay1 int
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 16 {
-					break
+	{
+		kgRange1, kgIndex1 := (dst), 0
+		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 16 {
+				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+				if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_AddScalar_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
+					case 2:
+						_ = kerngen_AddScalar_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
+					case 3:
+						_ = kerngen_AddScalar_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
+					case 4:
+						_ = kerngen_AddScalar_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
 				}
-				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(x)) - int64(kgIndex1)))
-				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
-				kgV4 := kgV2
-				if int64(0) < kgV3 {
-					kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
-				}
-				kgV5 := min(kgV2, kgV4)
-				if kgV5 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV6 int64
-				switch kgVariant {
-				case 1:
-					kgV6 = kerngen_AddScalar_1float32_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
-				case 2:
-					kgV6 = kerngen_AddScalar_1float32_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
-				case 3:
-					kgV6 = kerngen_AddScalar_1float32_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
-				case 4:
-					kgV6 = kerngen_AddScalar_1float32_go_c4(kgV5, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV6)
-				if kgV6 == kgV1 {
-					break
-				}
-				if kgV6 < kgV5 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6)
-					break
-				}
-				kerngenYield()
-			}
-			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 16 {
-					break
-				}
-				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(x)) - int64(kgIndex1)))
-				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
-				kgV4 := kgV2
-				if int64(0) < kgV3 {
-					kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
-				}
-				kgV5 := min(kgV2, kgV4)
-				if kgV5 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV6 int64
-				switch kgVariant {
-				case 1:
-					kgV6 = kerngen_AddScalar_1float64_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
-				case 2:
-					kgV6 = kerngen_AddScalar_1float64_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
-				case 3:
-					kgV6 = kerngen_AddScalar_1float64_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
-				case 4:
-					kgV6 = kerngen_AddScalar_1float64_go_c4(kgV5, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV6)
-				if kgV6 == kgV1 {
-					break
-				}
-				if kgV6 < kgV5 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(dst)) {
-				break
 			}
 		}
-		i := kgIndex1
-		{
-			dst[i] = x[i] + a
+
+		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 16 {
+				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+				if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_AddScalar_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
+					case 2:
+						_ = kerngen_AddScalar_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
+					case 3:
+						_ = kerngen_AddScalar_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
+					case 4:
+						_ = kerngen_AddScalar_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
+				}
+			}
 		}
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 && kerngenIsFloat[T](4) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 16 {
+						break
+					}
+					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
+					kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+					kgV4 := kgV2
+					if int64(0) < kgV3 {
+						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
+					}
+					kgV5 := min(kgV2, kgV4)
+					if kgV5 < 16 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_AddScalar_1float32_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
+					case 2:
+						_ = kerngen_AddScalar_1float32_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
+					case 3:
+						_ = kerngen_AddScalar_1float32_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
+					case 4:
+						_ = kerngen_AddScalar_1float32_go_c4(kgV5, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV5)
+					if kgV5 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				for kgVariant != 0 && kerngenIsFloat[T](8) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 16 {
+						break
+					}
+					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
+					kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+					kgV4 := kgV2
+					if int64(0) < kgV3 {
+						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
+					}
+					kgV5 := min(kgV2, kgV4)
+					if kgV5 < 16 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_AddScalar_1float64_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
+					case 2:
+						_ = kerngen_AddScalar_1float64_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
+					case 3:
+						_ = kerngen_AddScalar_1float64_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
+					case 4:
+						_ = kerngen_AddScalar_1float64_go_c4(kgV5, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV5)
+					if kgV5 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(dst)) {
+					break
+				}
+			}
+			i := kgIndex1
+			{
+				dst[i] = x[i] + a
+			}
+		}
+	kgDone1:
 	}
 }
 
@@ -1096,92 +1299,131 @@ func kerngen_Scale[T Float](kgVariant int, dst []T, x []T, a T) {
 		return
 	}
 	var kgWait1, kgDelay1 int
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 16 {
-					break
+	{
+		kgRange1, kgIndex1 := (dst), 0
+		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 16 {
+				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+				if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Scale_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
+					case 2:
+						_ = kerngen_Scale_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
+					case 3:
+						_ = kerngen_Scale_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
+					case 4:
+						_ = kerngen_Scale_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
 				}
-				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(x)) - int64(kgIndex1)))
-				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
-				kgV4 := kgV2
-				if int64(0) < kgV3 {
-					kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
-				}
-				kgV5 := min(kgV2, kgV4)
-				if kgV5 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV6 int64
-				switch kgVariant {
-				case 1:
-					kgV6 = kerngen_Scale_1float32_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
-				case 2:
-					kgV6 = kerngen_Scale_1float32_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
-				case 3:
-					kgV6 = kerngen_Scale_1float32_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
-				case 4:
-					kgV6 = kerngen_Scale_1float32_go_c4(kgV5, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV6)
-				if kgV6 == kgV1 {
-					break
-				}
-				if kgV6 < kgV5 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6)
-					break
-				}
-				kerngenYield()
-			}
-			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 16 {
-					break
-				}
-				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(x)) - int64(kgIndex1)))
-				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
-				kgV4 := kgV2
-				if int64(0) < kgV3 {
-					kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
-				}
-				kgV5 := min(kgV2, kgV4)
-				if kgV5 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV6 int64
-				switch kgVariant {
-				case 1:
-					kgV6 = kerngen_Scale_1float64_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
-				case 2:
-					kgV6 = kerngen_Scale_1float64_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
-				case 3:
-					kgV6 = kerngen_Scale_1float64_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
-				case 4:
-					kgV6 = kerngen_Scale_1float64_go_c4(kgV5, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV6)
-				if kgV6 == kgV1 {
-					break
-				}
-				if kgV6 < kgV5 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(dst)) {
-				break
 			}
 		}
-		i := kgIndex1
-		{
-			dst[i] = x[i] * a
+
+		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 16 {
+				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+				if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Scale_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
+					case 2:
+						_ = kerngen_Scale_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
+					case 3:
+						_ = kerngen_Scale_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
+					case 4:
+						_ = kerngen_Scale_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
+				}
+			}
 		}
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 && kerngenIsFloat[T](4) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 16 {
+						break
+					}
+					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
+					kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+					kgV4 := kgV2
+					if int64(0) < kgV3 {
+						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
+					}
+					kgV5 := min(kgV2, kgV4)
+					if kgV5 < 16 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Scale_1float32_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
+					case 2:
+						_ = kerngen_Scale_1float32_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
+					case 3:
+						_ = kerngen_Scale_1float32_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
+					case 4:
+						_ = kerngen_Scale_1float32_go_c4(kgV5, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV5)
+					if kgV5 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				for kgVariant != 0 && kerngenIsFloat[T](8) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 16 {
+						break
+					}
+					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
+					kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+					kgV4 := kgV2
+					if int64(0) < kgV3 {
+						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
+					}
+					kgV5 := min(kgV2, kgV4)
+					if kgV5 < 16 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Scale_1float64_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
+					case 2:
+						_ = kerngen_Scale_1float64_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
+					case 3:
+						_ = kerngen_Scale_1float64_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
+					case 4:
+						_ = kerngen_Scale_1float64_go_c4(kgV5, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV5)
+					if kgV5 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(dst)) {
+					break
+				}
+			}
+			i := kgIndex1
+			{
+				dst[i] = x[i] * a
+			}
+		}
+	kgDone1:
 	}
 }
 
@@ -1287,92 +1529,131 @@ func kerngen_Axpy[T Float](kgVariant int, dst []T, x []T, a T) {
 		return
 	}
 	var kgWait1, kgDelay1 int
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 16 {
-					break
+	{
+		kgRange1, kgIndex1 := (dst), 0
+		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 16 {
+				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+				if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Axpy_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), float32(a))
+					case 2:
+						_ = kerngen_Axpy_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), float32(a))
+					case 3:
+						_ = kerngen_Axpy_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), float32(a))
+					case 4:
+						_ = kerngen_Axpy_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), float32(a))
+					}
+					kgIndex1 = int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
 				}
-				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(x)) - int64(kgIndex1)))
-				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
-				kgV4 := kgV2
-				if int64(0) < kgV3 {
-					kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
-				}
-				kgV5 := min(kgV2, kgV4)
-				if kgV5 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV6 int64
-				switch kgVariant {
-				case 1:
-					kgV6 = kerngen_Axpy_1float32_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), float32(a))
-				case 2:
-					kgV6 = kerngen_Axpy_1float32_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), float32(a))
-				case 3:
-					kgV6 = kerngen_Axpy_1float32_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), float32(a))
-				case 4:
-					kgV6 = kerngen_Axpy_1float32_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), float32(a))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV6)
-				if kgV6 == kgV1 {
-					break
-				}
-				if kgV6 < kgV5 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6)
-					break
-				}
-				kerngenYield()
-			}
-			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 16 {
-					break
-				}
-				kgV2 := min(min(kgV1, min(kgV1, 130368)), (int64(len(x)) - int64(kgIndex1)))
-				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
-				kgV4 := kgV2
-				if int64(0) < kgV3 {
-					kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
-				}
-				kgV5 := min(kgV2, kgV4)
-				if kgV5 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV6 int64
-				switch kgVariant {
-				case 1:
-					kgV6 = kerngen_Axpy_1float64_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), float64(a))
-				case 2:
-					kgV6 = kerngen_Axpy_1float64_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), float64(a))
-				case 3:
-					kgV6 = kerngen_Axpy_1float64_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), float64(a))
-				case 4:
-					kgV6 = kerngen_Axpy_1float64_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), float64(a))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV6)
-				if kgV6 == kgV1 {
-					break
-				}
-				if kgV6 < kgV5 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(dst)) {
-				break
 			}
 		}
-		i := kgIndex1
-		{
-			dst[i] += a * x[i]
+
+		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 16 {
+				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+				if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(130368) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Axpy_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), float64(a))
+					case 2:
+						_ = kerngen_Axpy_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), float64(a))
+					case 3:
+						_ = kerngen_Axpy_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), float64(a))
+					case 4:
+						_ = kerngen_Axpy_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), float64(a))
+					}
+					kgIndex1 = int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
+				}
+			}
 		}
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 && kerngenIsFloat[T](4) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 16 {
+						break
+					}
+					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
+					kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+					kgV4 := kgV2
+					if int64(0) < kgV3 {
+						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
+					}
+					kgV5 := min(kgV2, kgV4)
+					if kgV5 < 16 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Axpy_1float32_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), float32(a))
+					case 2:
+						_ = kerngen_Axpy_1float32_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), float32(a))
+					case 3:
+						_ = kerngen_Axpy_1float32_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), float32(a))
+					case 4:
+						_ = kerngen_Axpy_1float32_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), float32(a))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV5)
+					if kgV5 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				for kgVariant != 0 && kerngenIsFloat[T](8) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 16 {
+						break
+					}
+					kgV2 := min(min(kgV1, 130368), (int64(len(x)) - int64(kgIndex1)))
+					kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+					kgV4 := kgV2
+					if int64(0) < kgV3 {
+						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
+					}
+					kgV5 := min(kgV2, kgV4)
+					if kgV5 < 16 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Axpy_1float64_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), float64(a))
+					case 2:
+						_ = kerngen_Axpy_1float64_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), float64(a))
+					case 3:
+						_ = kerngen_Axpy_1float64_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), float64(a))
+					case 4:
+						_ = kerngen_Axpy_1float64_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), float64(a))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV5)
+					if kgV5 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(dst)) {
+					break
+				}
+			}
+			i := kgIndex1
+			{
+				dst[i] += a * x[i]
+			}
+		}
+	kgDone1:
 	}
 }
 
@@ -1473,7 +1754,7 @@ func MulAddVariants[T Float]() KernelVariants[func(dst []T, x []T, y []T, z []T)
 var kerngen_MulAdd_available = [...]bool{
 	true,
 	kerngenCanRun && kerngen_MulAdd_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
-	kerngenCanRun && kerngen_MulAdd_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasFMA,
+	kerngenCanRun && kerngen_MulAdd_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasFMA,
 	kerngenCanRun && kerngen_MulAdd_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 }
@@ -1488,116 +1769,159 @@ func kerngen_MulAdd[T Float](kgVariant int, dst []T, x []T, y []T, z []T) {
 		return
 	}
 	var kgWait1, kgDelay1 int
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 16 {
-					break
+	{
+		kgRange1, kgIndex1 := (dst), 0
+		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 16 {
+				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
+				kgV4 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(z)))
+				if ((int64(uint64(max(kgV4, 0))>>2) >= kgV1) || (int64(0) >= kgV4)) && ((int64(uint64(max(kgV3, 0))>>2) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(z)) - int64(kgIndex1)) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_MulAdd_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst))
+					case 2:
+						_ = kerngen_MulAdd_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst))
+					case 3:
+						_ = kerngen_MulAdd_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst))
+					case 4:
+						_ = kerngen_MulAdd_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
 				}
-				kgV2 := min(min(min(min(kgV1, min(kgV1, 130944)), (int64(len(x))-int64(kgIndex1))), (int64(len(y))-int64(kgIndex1))), (int64(len(z)) - int64(kgIndex1)))
-				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
-				kgV4 := kgV2
-				if int64(0) < kgV3 {
-					kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
-				}
-				kgV5 := min(kgV2, kgV4)
-				kgV6 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
-				kgV7 := kgV5
-				if int64(0) < kgV6 {
-					kgV7 = int64(uint64(max(kgV6, 0)) >> 2)
-				}
-				kgV8 := min(kgV5, kgV7)
-				kgV9 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(z)))
-				kgV10 := kgV8
-				if int64(0) < kgV9 {
-					kgV10 = int64(uint64(max(kgV9, 0)) >> 2)
-				}
-				kgV11 := min(kgV8, kgV10)
-				if kgV11 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV12 int64
-				switch kgVariant {
-				case 1:
-					kgV12 = kerngen_MulAdd_1float32_avx512_c4(kgV11, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst))
-				case 2:
-					kgV12 = kerngen_MulAdd_1float32_avx2_c4(kgV11, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst))
-				case 3:
-					kgV12 = kerngen_MulAdd_1float32_neon_c4(kgV11, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst))
-				case 4:
-					kgV12 = kerngen_MulAdd_1float32_go_c4(kgV11, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV12)
-				if kgV12 == kgV1 {
-					break
-				}
-				if kgV12 < kgV11 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV12)
-					break
-				}
-				kerngenYield()
-			}
-			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 16 {
-					break
-				}
-				kgV2 := min(min(min(min(kgV1, min(kgV1, 98304)), (int64(len(x))-int64(kgIndex1))), (int64(len(y))-int64(kgIndex1))), (int64(len(z)) - int64(kgIndex1)))
-				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
-				kgV4 := kgV2
-				if int64(0) < kgV3 {
-					kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
-				}
-				kgV5 := min(kgV2, kgV4)
-				kgV6 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
-				kgV7 := kgV5
-				if int64(0) < kgV6 {
-					kgV7 = int64(uint64(max(kgV6, 0)) >> 3)
-				}
-				kgV8 := min(kgV5, kgV7)
-				kgV9 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(z)))
-				kgV10 := kgV8
-				if int64(0) < kgV9 {
-					kgV10 = int64(uint64(max(kgV9, 0)) >> 3)
-				}
-				kgV11 := min(kgV8, kgV10)
-				if kgV11 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV12 int64
-				switch kgVariant {
-				case 1:
-					kgV12 = kerngen_MulAdd_1float64_avx512_c4(kgV11, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst))
-				case 2:
-					kgV12 = kerngen_MulAdd_1float64_avx2_c4(kgV11, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst))
-				case 3:
-					kgV12 = kerngen_MulAdd_1float64_neon_c4(kgV11, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst))
-				case 4:
-					kgV12 = kerngen_MulAdd_1float64_go_c4(kgV11, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV12)
-				if kgV12 == kgV1 {
-					break
-				}
-				if kgV12 < kgV11 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV12)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(dst)) {
-				break
 			}
 		}
-		i := kgIndex1
-		{
-			dst[i] = x[i]*y[i] + z[i]
+
+		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 16 {
+				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
+				kgV4 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(z)))
+				if ((int64(uint64(max(kgV4, 0))>>3) >= kgV1) || (int64(0) >= kgV4)) && ((int64(uint64(max(kgV3, 0))>>3) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(z)) - int64(kgIndex1)) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(98304) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_MulAdd_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst))
+					case 2:
+						_ = kerngen_MulAdd_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst))
+					case 3:
+						_ = kerngen_MulAdd_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst))
+					case 4:
+						_ = kerngen_MulAdd_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
+				}
+			}
 		}
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 && kerngenIsFloat[T](4) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 16 {
+						break
+					}
+					kgV2 := min(min(min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))), (int64(len(y))-int64(kgIndex1))), (int64(len(z)) - int64(kgIndex1)))
+					kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+					kgV4 := kgV2
+					if int64(0) < kgV3 {
+						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
+					}
+					kgV5 := min(kgV2, kgV4)
+					kgV6 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
+					kgV7 := kgV5
+					if int64(0) < kgV6 {
+						kgV7 = int64(uint64(max(kgV6, 0)) >> 2)
+					}
+					kgV8 := min(kgV5, kgV7)
+					kgV9 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(z)))
+					kgV10 := kgV8
+					if int64(0) < kgV9 {
+						kgV10 = int64(uint64(max(kgV9, 0)) >> 2)
+					}
+					kgV11 := min(kgV8, kgV10)
+					if kgV11 < 16 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_MulAdd_1float32_avx512_c4(kgV11, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst))
+					case 2:
+						_ = kerngen_MulAdd_1float32_avx2_c4(kgV11, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst))
+					case 3:
+						_ = kerngen_MulAdd_1float32_neon_c4(kgV11, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst))
+					case 4:
+						_ = kerngen_MulAdd_1float32_go_c4(kgV11, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV11)
+					if kgV11 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				for kgVariant != 0 && kerngenIsFloat[T](8) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 16 {
+						break
+					}
+					kgV2 := min(min(min(min(kgV1, 98304), (int64(len(x))-int64(kgIndex1))), (int64(len(y))-int64(kgIndex1))), (int64(len(z)) - int64(kgIndex1)))
+					kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+					kgV4 := kgV2
+					if int64(0) < kgV3 {
+						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
+					}
+					kgV5 := min(kgV2, kgV4)
+					kgV6 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
+					kgV7 := kgV5
+					if int64(0) < kgV6 {
+						kgV7 = int64(uint64(max(kgV6, 0)) >> 3)
+					}
+					kgV8 := min(kgV5, kgV7)
+					kgV9 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(z)))
+					kgV10 := kgV8
+					if int64(0) < kgV9 {
+						kgV10 = int64(uint64(max(kgV9, 0)) >> 3)
+					}
+					kgV11 := min(kgV8, kgV10)
+					if kgV11 < 16 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_MulAdd_1float64_avx512_c4(kgV11, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst))
+					case 2:
+						_ = kerngen_MulAdd_1float64_avx2_c4(kgV11, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst))
+					case 3:
+						_ = kerngen_MulAdd_1float64_neon_c4(kgV11, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst))
+					case 4:
+						_ = kerngen_MulAdd_1float64_go_c4(kgV11, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV11)
+					if kgV11 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(dst)) {
+					break
+				}
+			}
+			i := kgIndex1
+			{
+				dst[i] = x[i]*y[i] + z[i]
+			}
+		}
+	kgDone1:
 	}
 }
 
@@ -1723,92 +2047,131 @@ func kerngen_Neg[T Float](kgVariant int, dst []T, x []T) {
 		return
 	}
 	var kgWait1, kgDelay1 int
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 16 {
-					break
+	{
+		kgRange1, kgIndex1 := (dst), 0
+		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 16 {
+				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+				if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Neg_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 2:
+						_ = kerngen_Neg_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 3:
+						_ = kerngen_Neg_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 4:
+						_ = kerngen_Neg_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
 				}
-				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(x)) - int64(kgIndex1)))
-				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
-				kgV4 := kgV2
-				if int64(0) < kgV3 {
-					kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
-				}
-				kgV5 := min(kgV2, kgV4)
-				if kgV5 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV6 int64
-				switch kgVariant {
-				case 1:
-					kgV6 = kerngen_Neg_1float32_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 2:
-					kgV6 = kerngen_Neg_1float32_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 3:
-					kgV6 = kerngen_Neg_1float32_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 4:
-					kgV6 = kerngen_Neg_1float32_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV6)
-				if kgV6 == kgV1 {
-					break
-				}
-				if kgV6 < kgV5 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6)
-					break
-				}
-				kerngenYield()
-			}
-			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 16 {
-					break
-				}
-				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(x)) - int64(kgIndex1)))
-				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
-				kgV4 := kgV2
-				if int64(0) < kgV3 {
-					kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
-				}
-				kgV5 := min(kgV2, kgV4)
-				if kgV5 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV6 int64
-				switch kgVariant {
-				case 1:
-					kgV6 = kerngen_Neg_1float64_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 2:
-					kgV6 = kerngen_Neg_1float64_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 3:
-					kgV6 = kerngen_Neg_1float64_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 4:
-					kgV6 = kerngen_Neg_1float64_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV6)
-				if kgV6 == kgV1 {
-					break
-				}
-				if kgV6 < kgV5 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(dst)) {
-				break
 			}
 		}
-		i := kgIndex1
-		{
-			dst[i] = -x[i]
+
+		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 16 {
+				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+				if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Neg_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 2:
+						_ = kerngen_Neg_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 3:
+						_ = kerngen_Neg_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 4:
+						_ = kerngen_Neg_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
+				}
+			}
 		}
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 && kerngenIsFloat[T](4) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 16 {
+						break
+					}
+					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
+					kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+					kgV4 := kgV2
+					if int64(0) < kgV3 {
+						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
+					}
+					kgV5 := min(kgV2, kgV4)
+					if kgV5 < 16 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Neg_1float32_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 2:
+						_ = kerngen_Neg_1float32_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 3:
+						_ = kerngen_Neg_1float32_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 4:
+						_ = kerngen_Neg_1float32_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV5)
+					if kgV5 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				for kgVariant != 0 && kerngenIsFloat[T](8) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 16 {
+						break
+					}
+					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
+					kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+					kgV4 := kgV2
+					if int64(0) < kgV3 {
+						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
+					}
+					kgV5 := min(kgV2, kgV4)
+					if kgV5 < 16 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Neg_1float64_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 2:
+						_ = kerngen_Neg_1float64_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 3:
+						_ = kerngen_Neg_1float64_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 4:
+						_ = kerngen_Neg_1float64_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV5)
+					if kgV5 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(dst)) {
+					break
+				}
+			}
+			i := kgIndex1
+			{
+				dst[i] = -x[i]
+			}
+		}
+	kgDone1:
 	}
 }
 
@@ -1914,92 +2277,131 @@ func kerngen_Abs[T Float](kgVariant int, dst []T, x []T) {
 		return
 	}
 	var kgWait1, kgDelay1 int
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 16 {
-					break
+	{
+		kgRange1, kgIndex1 := (dst), 0
+		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 16 {
+				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+				if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Abs_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 2:
+						_ = kerngen_Abs_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 3:
+						_ = kerngen_Abs_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 4:
+						_ = kerngen_Abs_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
 				}
-				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(x)) - int64(kgIndex1)))
-				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
-				kgV4 := kgV2
-				if int64(0) < kgV3 {
-					kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
-				}
-				kgV5 := min(kgV2, kgV4)
-				if kgV5 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV6 int64
-				switch kgVariant {
-				case 1:
-					kgV6 = kerngen_Abs_1float32_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 2:
-					kgV6 = kerngen_Abs_1float32_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 3:
-					kgV6 = kerngen_Abs_1float32_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 4:
-					kgV6 = kerngen_Abs_1float32_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV6)
-				if kgV6 == kgV1 {
-					break
-				}
-				if kgV6 < kgV5 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6)
-					break
-				}
-				kerngenYield()
-			}
-			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 16 {
-					break
-				}
-				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(x)) - int64(kgIndex1)))
-				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
-				kgV4 := kgV2
-				if int64(0) < kgV3 {
-					kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
-				}
-				kgV5 := min(kgV2, kgV4)
-				if kgV5 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV6 int64
-				switch kgVariant {
-				case 1:
-					kgV6 = kerngen_Abs_1float64_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 2:
-					kgV6 = kerngen_Abs_1float64_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 3:
-					kgV6 = kerngen_Abs_1float64_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 4:
-					kgV6 = kerngen_Abs_1float64_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV6)
-				if kgV6 == kgV1 {
-					break
-				}
-				if kgV6 < kgV5 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(dst)) {
-				break
 			}
 		}
-		i := kgIndex1
-		{
-			dst[i] = T(math.Abs(float64(x[i])))
+
+		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 16 {
+				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+				if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Abs_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 2:
+						_ = kerngen_Abs_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 3:
+						_ = kerngen_Abs_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 4:
+						_ = kerngen_Abs_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
+				}
+			}
 		}
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 && kerngenIsFloat[T](4) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 16 {
+						break
+					}
+					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
+					kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+					kgV4 := kgV2
+					if int64(0) < kgV3 {
+						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
+					}
+					kgV5 := min(kgV2, kgV4)
+					if kgV5 < 16 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Abs_1float32_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 2:
+						_ = kerngen_Abs_1float32_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 3:
+						_ = kerngen_Abs_1float32_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 4:
+						_ = kerngen_Abs_1float32_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV5)
+					if kgV5 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				for kgVariant != 0 && kerngenIsFloat[T](8) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 16 {
+						break
+					}
+					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
+					kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+					kgV4 := kgV2
+					if int64(0) < kgV3 {
+						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
+					}
+					kgV5 := min(kgV2, kgV4)
+					if kgV5 < 16 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Abs_1float64_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 2:
+						_ = kerngen_Abs_1float64_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 3:
+						_ = kerngen_Abs_1float64_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 4:
+						_ = kerngen_Abs_1float64_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV5)
+					if kgV5 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(dst)) {
+					break
+				}
+			}
+			i := kgIndex1
+			{
+				dst[i] = T(math.Abs(float64(x[i])))
+			}
+		}
+	kgDone1:
 	}
 }
 
@@ -2090,7 +2492,7 @@ func SqrtVariants[T Float]() KernelVariants[func(dst []T, x []T)] {
 var kerngen_Sqrt_available = [...]bool{
 	true,
 	kerngenCanRun && kerngen_Sqrt_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
-	kerngenCanRun && kerngen_Sqrt_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
+	kerngenCanRun && kerngen_Sqrt_has_amd64 && cpu.X86.HasAVX,
 	kerngenCanRun && kerngen_Sqrt_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 }
@@ -2105,92 +2507,131 @@ func kerngen_Sqrt[T Float](kgVariant int, dst []T, x []T) {
 		return
 	}
 	var kgWait1, kgDelay1 int
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 16 {
-					break
+	{
+		kgRange1, kgIndex1 := (dst), 0
+		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 16 {
+				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+				if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Sqrt_1float32_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 2:
+						_ = kerngen_Sqrt_1float32_avx2_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 3:
+						_ = kerngen_Sqrt_1float32_neon_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 4:
+						_ = kerngen_Sqrt_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
 				}
-				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(x)) - int64(kgIndex1)))
-				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
-				kgV4 := kgV2
-				if int64(0) < kgV3 {
-					kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
-				}
-				kgV5 := min(kgV2, kgV4)
-				if kgV5 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV6 int64
-				switch kgVariant {
-				case 1:
-					kgV6 = kerngen_Sqrt_1float32_avx512_c1(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 2:
-					kgV6 = kerngen_Sqrt_1float32_avx2_c2(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 3:
-					kgV6 = kerngen_Sqrt_1float32_neon_c2(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 4:
-					kgV6 = kerngen_Sqrt_1float32_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV6)
-				if kgV6 == kgV1 {
-					break
-				}
-				if kgV6 < kgV5 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6)
-					break
-				}
-				kerngenYield()
-			}
-			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 16 {
-					break
-				}
-				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(x)) - int64(kgIndex1)))
-				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
-				kgV4 := kgV2
-				if int64(0) < kgV3 {
-					kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
-				}
-				kgV5 := min(kgV2, kgV4)
-				if kgV5 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV6 int64
-				switch kgVariant {
-				case 1:
-					kgV6 = kerngen_Sqrt_1float64_avx512_c1(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 2:
-					kgV6 = kerngen_Sqrt_1float64_avx2_c1(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 3:
-					kgV6 = kerngen_Sqrt_1float64_neon_c2(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 4:
-					kgV6 = kerngen_Sqrt_1float64_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV6)
-				if kgV6 == kgV1 {
-					break
-				}
-				if kgV6 < kgV5 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(dst)) {
-				break
 			}
 		}
-		i := kgIndex1
-		{
-			dst[i] = T(math.Sqrt(float64(x[i])))
+
+		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 16 {
+				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+				if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Sqrt_1float64_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 2:
+						_ = kerngen_Sqrt_1float64_avx2_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 3:
+						_ = kerngen_Sqrt_1float64_neon_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 4:
+						_ = kerngen_Sqrt_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
+				}
+			}
 		}
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 && kerngenIsFloat[T](4) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 16 {
+						break
+					}
+					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
+					kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+					kgV4 := kgV2
+					if int64(0) < kgV3 {
+						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
+					}
+					kgV5 := min(kgV2, kgV4)
+					if kgV5 < 16 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Sqrt_1float32_avx512_c1(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 2:
+						_ = kerngen_Sqrt_1float32_avx2_c2(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 3:
+						_ = kerngen_Sqrt_1float32_neon_c2(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 4:
+						_ = kerngen_Sqrt_1float32_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV5)
+					if kgV5 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				for kgVariant != 0 && kerngenIsFloat[T](8) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 16 {
+						break
+					}
+					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
+					kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+					kgV4 := kgV2
+					if int64(0) < kgV3 {
+						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
+					}
+					kgV5 := min(kgV2, kgV4)
+					if kgV5 < 16 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Sqrt_1float64_avx512_c1(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 2:
+						_ = kerngen_Sqrt_1float64_avx2_c1(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 3:
+						_ = kerngen_Sqrt_1float64_neon_c2(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 4:
+						_ = kerngen_Sqrt_1float64_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV5)
+					if kgV5 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(dst)) {
+					break
+				}
+			}
+			i := kgIndex1
+			{
+				dst[i] = T(math.Sqrt(float64(x[i])))
+			}
+		}
+	kgDone1:
 	}
 }
 
@@ -2296,104 +2737,145 @@ func kerngen_Minimum[T Float](kgVariant int, dst []T, x []T, y []T) {
 		return
 	}
 	var kgWait1, kgDelay1 int
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 16 {
-					break
+	{
+		kgRange1, kgIndex1 := (dst), 0
+		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 16 {
+				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
+				if ((int64(uint64(max(kgV3, 0))>>2) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Minimum_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 2:
+						_ = kerngen_Minimum_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 3:
+						_ = kerngen_Minimum_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 4:
+						_ = kerngen_Minimum_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
 				}
-				kgV2 := min(min(min(kgV1, min(kgV1, 130944)), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
-				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
-				kgV4 := kgV2
-				if int64(0) < kgV3 {
-					kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
-				}
-				kgV5 := min(kgV2, kgV4)
-				kgV6 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
-				kgV7 := kgV5
-				if int64(0) < kgV6 {
-					kgV7 = int64(uint64(max(kgV6, 0)) >> 2)
-				}
-				kgV8 := min(kgV5, kgV7)
-				if kgV8 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV9 int64
-				switch kgVariant {
-				case 1:
-					kgV9 = kerngen_Minimum_1float32_avx512_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				case 2:
-					kgV9 = kerngen_Minimum_1float32_avx2_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				case 3:
-					kgV9 = kerngen_Minimum_1float32_neon_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				case 4:
-					kgV9 = kerngen_Minimum_1float32_go_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV9)
-				if kgV9 == kgV1 {
-					break
-				}
-				if kgV9 < kgV8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV9)
-					break
-				}
-				kerngenYield()
-			}
-			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 16 {
-					break
-				}
-				kgV2 := min(min(min(kgV1, min(kgV1, 130368)), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
-				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
-				kgV4 := kgV2
-				if int64(0) < kgV3 {
-					kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
-				}
-				kgV5 := min(kgV2, kgV4)
-				kgV6 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
-				kgV7 := kgV5
-				if int64(0) < kgV6 {
-					kgV7 = int64(uint64(max(kgV6, 0)) >> 3)
-				}
-				kgV8 := min(kgV5, kgV7)
-				if kgV8 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV9 int64
-				switch kgVariant {
-				case 1:
-					kgV9 = kerngen_Minimum_1float64_avx512_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				case 2:
-					kgV9 = kerngen_Minimum_1float64_avx2_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				case 3:
-					kgV9 = kerngen_Minimum_1float64_neon_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				case 4:
-					kgV9 = kerngen_Minimum_1float64_go_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV9)
-				if kgV9 == kgV1 {
-					break
-				}
-				if kgV9 < kgV8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV9)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(dst)) {
-				break
 			}
 		}
-		i := kgIndex1
-		{
-			dst[i] = min(x[i], y[i])
+
+		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 16 {
+				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
+				if ((int64(uint64(max(kgV3, 0))>>3) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130368) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Minimum_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 2:
+						_ = kerngen_Minimum_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 3:
+						_ = kerngen_Minimum_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 4:
+						_ = kerngen_Minimum_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
+				}
+			}
 		}
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 && kerngenIsFloat[T](4) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 16 {
+						break
+					}
+					kgV2 := min(min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
+					kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+					kgV4 := kgV2
+					if int64(0) < kgV3 {
+						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
+					}
+					kgV5 := min(kgV2, kgV4)
+					kgV6 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
+					kgV7 := kgV5
+					if int64(0) < kgV6 {
+						kgV7 = int64(uint64(max(kgV6, 0)) >> 2)
+					}
+					kgV8 := min(kgV5, kgV7)
+					if kgV8 < 16 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Minimum_1float32_avx512_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 2:
+						_ = kerngen_Minimum_1float32_avx2_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 3:
+						_ = kerngen_Minimum_1float32_neon_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 4:
+						_ = kerngen_Minimum_1float32_go_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV8)
+					if kgV8 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				for kgVariant != 0 && kerngenIsFloat[T](8) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 16 {
+						break
+					}
+					kgV2 := min(min(min(kgV1, 130368), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
+					kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+					kgV4 := kgV2
+					if int64(0) < kgV3 {
+						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
+					}
+					kgV5 := min(kgV2, kgV4)
+					kgV6 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
+					kgV7 := kgV5
+					if int64(0) < kgV6 {
+						kgV7 = int64(uint64(max(kgV6, 0)) >> 3)
+					}
+					kgV8 := min(kgV5, kgV7)
+					if kgV8 < 16 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Minimum_1float64_avx512_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 2:
+						_ = kerngen_Minimum_1float64_avx2_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 3:
+						_ = kerngen_Minimum_1float64_neon_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 4:
+						_ = kerngen_Minimum_1float64_go_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV8)
+					if kgV8 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(dst)) {
+					break
+				}
+			}
+			i := kgIndex1
+			{
+				dst[i] = min(x[i], y[i])
+			}
+		}
+	kgDone1:
 	}
 }
 
@@ -2509,104 +2991,145 @@ func kerngen_Maximum[T Float](kgVariant int, dst []T, x []T, y []T) {
 		return
 	}
 	var kgWait1, kgDelay1 int
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 16 {
-					break
+	{
+		kgRange1, kgIndex1 := (dst), 0
+		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 16 {
+				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
+				if ((int64(uint64(max(kgV3, 0))>>2) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Maximum_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 2:
+						_ = kerngen_Maximum_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 3:
+						_ = kerngen_Maximum_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 4:
+						_ = kerngen_Maximum_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
 				}
-				kgV2 := min(min(min(kgV1, min(kgV1, 130944)), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
-				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
-				kgV4 := kgV2
-				if int64(0) < kgV3 {
-					kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
-				}
-				kgV5 := min(kgV2, kgV4)
-				kgV6 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
-				kgV7 := kgV5
-				if int64(0) < kgV6 {
-					kgV7 = int64(uint64(max(kgV6, 0)) >> 2)
-				}
-				kgV8 := min(kgV5, kgV7)
-				if kgV8 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV9 int64
-				switch kgVariant {
-				case 1:
-					kgV9 = kerngen_Maximum_1float32_avx512_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				case 2:
-					kgV9 = kerngen_Maximum_1float32_avx2_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				case 3:
-					kgV9 = kerngen_Maximum_1float32_neon_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				case 4:
-					kgV9 = kerngen_Maximum_1float32_go_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV9)
-				if kgV9 == kgV1 {
-					break
-				}
-				if kgV9 < kgV8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV9)
-					break
-				}
-				kerngenYield()
-			}
-			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 16 {
-					break
-				}
-				kgV2 := min(min(min(kgV1, min(kgV1, 130368)), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
-				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
-				kgV4 := kgV2
-				if int64(0) < kgV3 {
-					kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
-				}
-				kgV5 := min(kgV2, kgV4)
-				kgV6 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
-				kgV7 := kgV5
-				if int64(0) < kgV6 {
-					kgV7 = int64(uint64(max(kgV6, 0)) >> 3)
-				}
-				kgV8 := min(kgV5, kgV7)
-				if kgV8 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV9 int64
-				switch kgVariant {
-				case 1:
-					kgV9 = kerngen_Maximum_1float64_avx512_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				case 2:
-					kgV9 = kerngen_Maximum_1float64_avx2_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				case 3:
-					kgV9 = kerngen_Maximum_1float64_neon_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				case 4:
-					kgV9 = kerngen_Maximum_1float64_go_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV9)
-				if kgV9 == kgV1 {
-					break
-				}
-				if kgV9 < kgV8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV9)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(dst)) {
-				break
 			}
 		}
-		i := kgIndex1
-		{
-			dst[i] = max(x[i], y[i])
+
+		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 16 {
+				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
+				if ((int64(uint64(max(kgV3, 0))>>3) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130368) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Maximum_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 2:
+						_ = kerngen_Maximum_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 3:
+						_ = kerngen_Maximum_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 4:
+						_ = kerngen_Maximum_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
+				}
+			}
 		}
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 && kerngenIsFloat[T](4) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 16 {
+						break
+					}
+					kgV2 := min(min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
+					kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+					kgV4 := kgV2
+					if int64(0) < kgV3 {
+						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
+					}
+					kgV5 := min(kgV2, kgV4)
+					kgV6 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
+					kgV7 := kgV5
+					if int64(0) < kgV6 {
+						kgV7 = int64(uint64(max(kgV6, 0)) >> 2)
+					}
+					kgV8 := min(kgV5, kgV7)
+					if kgV8 < 16 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Maximum_1float32_avx512_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 2:
+						_ = kerngen_Maximum_1float32_avx2_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 3:
+						_ = kerngen_Maximum_1float32_neon_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 4:
+						_ = kerngen_Maximum_1float32_go_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV8)
+					if kgV8 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				for kgVariant != 0 && kerngenIsFloat[T](8) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 16 {
+						break
+					}
+					kgV2 := min(min(min(kgV1, 130368), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
+					kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+					kgV4 := kgV2
+					if int64(0) < kgV3 {
+						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
+					}
+					kgV5 := min(kgV2, kgV4)
+					kgV6 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
+					kgV7 := kgV5
+					if int64(0) < kgV6 {
+						kgV7 = int64(uint64(max(kgV6, 0)) >> 3)
+					}
+					kgV8 := min(kgV5, kgV7)
+					if kgV8 < 16 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Maximum_1float64_avx512_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 2:
+						_ = kerngen_Maximum_1float64_avx2_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 3:
+						_ = kerngen_Maximum_1float64_neon_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 4:
+						_ = kerngen_Maximum_1float64_go_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV8)
+					if kgV8 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(dst)) {
+					break
+				}
+			}
+			i := kgIndex1
+			{
+				dst[i] = max(x[i], y[i])
+			}
+		}
+	kgDone1:
 	}
 }
 
@@ -2721,95 +3244,130 @@ func kerngen_Clamp[T Float](kgVariant int, dst []T, x []T, lo T, hi T) {
 		return
 	}
 	var kgWait1, kgDelay1 int
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 16 {
-					break
+	{
+		kgRange1, kgIndex1 := (dst), 0
+		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 16 {
+				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+				if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Clamp_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(lo), float32(hi), kerngenData(dst))
+					case 2:
+						_ = kerngen_Clamp_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(lo), float32(hi), kerngenData(dst))
+					case 3:
+						_ = kerngen_Clamp_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(lo), float32(hi), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
 				}
-				kgV2 := min(kgV1, min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))))
-				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
-				kgV4 := kgV2
-				if int64(0) < kgV3 {
-					kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
-				}
-				kgV5 := min(kgV2, kgV4)
-				if kgV5 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV6 int64
-				switch kgVariant {
-				case 1:
-					kgV6 = kerngen_Clamp_1float32_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), float32(lo), float32(hi), kerngenData(dst))
-				case 2:
-					kgV6 = kerngen_Clamp_1float32_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), float32(lo), float32(hi), kerngenData(dst))
-				case 3:
-					kgV6 = kerngen_Clamp_1float32_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), float32(lo), float32(hi), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV6)
-				if kgV6 == kgV1 {
-					break
-				}
-				if kgV6 < kgV5 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6)
-					break
-				}
-				kerngenYield()
-			}
-			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 16 {
-					break
-				}
-				kgV2 := min(kgV1, min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))))
-				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
-				kgV4 := kgV2
-				if int64(0) < kgV3 {
-					kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
-				}
-				kgV5 := min(kgV2, kgV4)
-				if kgV5 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV6 int64
-				switch kgVariant {
-				case 1:
-					kgV6 = kerngen_Clamp_1float64_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), float64(lo), float64(hi), kerngenData(dst))
-				case 2:
-					kgV6 = kerngen_Clamp_1float64_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), float64(lo), float64(hi), kerngenData(dst))
-				case 3:
-					kgV6 = kerngen_Clamp_1float64_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), float64(lo), float64(hi), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV6)
-				if kgV6 == kgV1 {
-					break
-				}
-				if kgV6 < kgV5 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(dst)) {
-				break
 			}
 		}
-		i := kgIndex1
-		{
-			v := x[i]
-			if v < lo {
-				v = lo
+
+		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 16 {
+				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+				if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Clamp_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(lo), float64(hi), kerngenData(dst))
+					case 2:
+						_ = kerngen_Clamp_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(lo), float64(hi), kerngenData(dst))
+					case 3:
+						_ = kerngen_Clamp_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(lo), float64(hi), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
+				}
 			}
-			if v > hi {
-				v = hi
-			}
-			dst[i] = v
 		}
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 && kerngenIsFloat[T](4) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 16 {
+						break
+					}
+					kgV2 := min(kgV1, min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))))
+					kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+					kgV4 := kgV2
+					if int64(0) < kgV3 {
+						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
+					}
+					kgV5 := min(kgV2, kgV4)
+					if kgV5 < 16 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Clamp_1float32_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), float32(lo), float32(hi), kerngenData(dst))
+					case 2:
+						_ = kerngen_Clamp_1float32_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), float32(lo), float32(hi), kerngenData(dst))
+					case 3:
+						_ = kerngen_Clamp_1float32_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), float32(lo), float32(hi), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV5)
+					if kgV5 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				for kgVariant != 0 && kerngenIsFloat[T](8) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 16 {
+						break
+					}
+					kgV2 := min(kgV1, min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))))
+					kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+					kgV4 := kgV2
+					if int64(0) < kgV3 {
+						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
+					}
+					kgV5 := min(kgV2, kgV4)
+					if kgV5 < 16 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Clamp_1float64_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), float64(lo), float64(hi), kerngenData(dst))
+					case 2:
+						_ = kerngen_Clamp_1float64_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), float64(lo), float64(hi), kerngenData(dst))
+					case 3:
+						_ = kerngen_Clamp_1float64_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), float64(lo), float64(hi), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV5)
+					if kgV5 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(dst)) {
+					break
+				}
+			}
+			i := kgIndex1
+			{
+				v := x[i]
+				if v < lo {
+					v = lo
+				}
+				if v > hi {
+					v = hi
+				}
+				dst[i] = v
+			}
+		}
+	kgDone1:
 	}
 }
 
@@ -2842,7 +3400,7 @@ func FloorVariants[T Float]() KernelVariants[func(dst []T, x []T)] {
 var kerngen_Floor_available = [...]bool{
 	true,
 	kerngenCanRun && kerngen_Floor_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
-	kerngenCanRun && kerngen_Floor_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
+	kerngenCanRun && kerngen_Floor_has_amd64 && cpu.X86.HasAVX,
 	kerngenCanRun && kerngen_Floor_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 }
@@ -2857,92 +3415,131 @@ func kerngen_Floor[T Float](kgVariant int, dst []T, x []T) {
 		return
 	}
 	var kgWait1, kgDelay1 int
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 16 {
-					break
+	{
+		kgRange1, kgIndex1 := (dst), 0
+		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 16 {
+				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+				if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Floor_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 2:
+						_ = kerngen_Floor_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 3:
+						_ = kerngen_Floor_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 4:
+						_ = kerngen_Floor_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
 				}
-				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(x)) - int64(kgIndex1)))
-				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
-				kgV4 := kgV2
-				if int64(0) < kgV3 {
-					kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
-				}
-				kgV5 := min(kgV2, kgV4)
-				if kgV5 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV6 int64
-				switch kgVariant {
-				case 1:
-					kgV6 = kerngen_Floor_1float32_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 2:
-					kgV6 = kerngen_Floor_1float32_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 3:
-					kgV6 = kerngen_Floor_1float32_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 4:
-					kgV6 = kerngen_Floor_1float32_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV6)
-				if kgV6 == kgV1 {
-					break
-				}
-				if kgV6 < kgV5 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6)
-					break
-				}
-				kerngenYield()
-			}
-			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 16 {
-					break
-				}
-				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(x)) - int64(kgIndex1)))
-				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
-				kgV4 := kgV2
-				if int64(0) < kgV3 {
-					kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
-				}
-				kgV5 := min(kgV2, kgV4)
-				if kgV5 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV6 int64
-				switch kgVariant {
-				case 1:
-					kgV6 = kerngen_Floor_1float64_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 2:
-					kgV6 = kerngen_Floor_1float64_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 3:
-					kgV6 = kerngen_Floor_1float64_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 4:
-					kgV6 = kerngen_Floor_1float64_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV6)
-				if kgV6 == kgV1 {
-					break
-				}
-				if kgV6 < kgV5 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(dst)) {
-				break
 			}
 		}
-		i := kgIndex1
-		{
-			dst[i] = T(math.Floor(float64(x[i])))
+
+		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 16 {
+				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+				if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Floor_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 2:
+						_ = kerngen_Floor_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 3:
+						_ = kerngen_Floor_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 4:
+						_ = kerngen_Floor_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
+				}
+			}
 		}
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 && kerngenIsFloat[T](4) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 16 {
+						break
+					}
+					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
+					kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+					kgV4 := kgV2
+					if int64(0) < kgV3 {
+						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
+					}
+					kgV5 := min(kgV2, kgV4)
+					if kgV5 < 16 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Floor_1float32_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 2:
+						_ = kerngen_Floor_1float32_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 3:
+						_ = kerngen_Floor_1float32_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 4:
+						_ = kerngen_Floor_1float32_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV5)
+					if kgV5 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				for kgVariant != 0 && kerngenIsFloat[T](8) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 16 {
+						break
+					}
+					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
+					kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+					kgV4 := kgV2
+					if int64(0) < kgV3 {
+						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
+					}
+					kgV5 := min(kgV2, kgV4)
+					if kgV5 < 16 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Floor_1float64_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 2:
+						_ = kerngen_Floor_1float64_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 3:
+						_ = kerngen_Floor_1float64_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 4:
+						_ = kerngen_Floor_1float64_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV5)
+					if kgV5 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(dst)) {
+					break
+				}
+			}
+			i := kgIndex1
+			{
+				dst[i] = T(math.Floor(float64(x[i])))
+			}
+		}
+	kgDone1:
 	}
 }
 
@@ -3033,7 +3630,7 @@ func CeilVariants[T Float]() KernelVariants[func(dst []T, x []T)] {
 var kerngen_Ceil_available = [...]bool{
 	true,
 	kerngenCanRun && kerngen_Ceil_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
-	kerngenCanRun && kerngen_Ceil_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
+	kerngenCanRun && kerngen_Ceil_has_amd64 && cpu.X86.HasAVX,
 	kerngenCanRun && kerngen_Ceil_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 }
@@ -3048,92 +3645,131 @@ func kerngen_Ceil[T Float](kgVariant int, dst []T, x []T) {
 		return
 	}
 	var kgWait1, kgDelay1 int
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 16 {
-					break
+	{
+		kgRange1, kgIndex1 := (dst), 0
+		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 16 {
+				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+				if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Ceil_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 2:
+						_ = kerngen_Ceil_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 3:
+						_ = kerngen_Ceil_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 4:
+						_ = kerngen_Ceil_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
 				}
-				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(x)) - int64(kgIndex1)))
-				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
-				kgV4 := kgV2
-				if int64(0) < kgV3 {
-					kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
-				}
-				kgV5 := min(kgV2, kgV4)
-				if kgV5 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV6 int64
-				switch kgVariant {
-				case 1:
-					kgV6 = kerngen_Ceil_1float32_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 2:
-					kgV6 = kerngen_Ceil_1float32_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 3:
-					kgV6 = kerngen_Ceil_1float32_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 4:
-					kgV6 = kerngen_Ceil_1float32_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV6)
-				if kgV6 == kgV1 {
-					break
-				}
-				if kgV6 < kgV5 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6)
-					break
-				}
-				kerngenYield()
-			}
-			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 16 {
-					break
-				}
-				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(x)) - int64(kgIndex1)))
-				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
-				kgV4 := kgV2
-				if int64(0) < kgV3 {
-					kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
-				}
-				kgV5 := min(kgV2, kgV4)
-				if kgV5 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV6 int64
-				switch kgVariant {
-				case 1:
-					kgV6 = kerngen_Ceil_1float64_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 2:
-					kgV6 = kerngen_Ceil_1float64_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 3:
-					kgV6 = kerngen_Ceil_1float64_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 4:
-					kgV6 = kerngen_Ceil_1float64_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV6)
-				if kgV6 == kgV1 {
-					break
-				}
-				if kgV6 < kgV5 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(dst)) {
-				break
 			}
 		}
-		i := kgIndex1
-		{
-			dst[i] = T(math.Ceil(float64(x[i])))
+
+		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 16 {
+				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+				if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Ceil_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 2:
+						_ = kerngen_Ceil_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 3:
+						_ = kerngen_Ceil_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 4:
+						_ = kerngen_Ceil_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
+				}
+			}
 		}
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 && kerngenIsFloat[T](4) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 16 {
+						break
+					}
+					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
+					kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+					kgV4 := kgV2
+					if int64(0) < kgV3 {
+						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
+					}
+					kgV5 := min(kgV2, kgV4)
+					if kgV5 < 16 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Ceil_1float32_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 2:
+						_ = kerngen_Ceil_1float32_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 3:
+						_ = kerngen_Ceil_1float32_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 4:
+						_ = kerngen_Ceil_1float32_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV5)
+					if kgV5 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				for kgVariant != 0 && kerngenIsFloat[T](8) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 16 {
+						break
+					}
+					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
+					kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+					kgV4 := kgV2
+					if int64(0) < kgV3 {
+						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
+					}
+					kgV5 := min(kgV2, kgV4)
+					if kgV5 < 16 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Ceil_1float64_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 2:
+						_ = kerngen_Ceil_1float64_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 3:
+						_ = kerngen_Ceil_1float64_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 4:
+						_ = kerngen_Ceil_1float64_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV5)
+					if kgV5 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(dst)) {
+					break
+				}
+			}
+			i := kgIndex1
+			{
+				dst[i] = T(math.Ceil(float64(x[i])))
+			}
+		}
+	kgDone1:
 	}
 }
 
@@ -3239,92 +3875,131 @@ func kerngen_Round[T Float](kgVariant int, dst []T, x []T) {
 		return
 	}
 	var kgWait1, kgDelay1 int
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 13 {
-					break
+	{
+		kgRange1, kgIndex1 := (dst), 0
+		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 13 {
+				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+				if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Round_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 2:
+						_ = kerngen_Round_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 3:
+						_ = kerngen_Round_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 4:
+						_ = kerngen_Round_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
 				}
-				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(x)) - int64(kgIndex1)))
-				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
-				kgV4 := kgV2
-				if int64(0) < kgV3 {
-					kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
-				}
-				kgV5 := min(kgV2, kgV4)
-				if kgV5 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV6 int64
-				switch kgVariant {
-				case 1:
-					kgV6 = kerngen_Round_1float32_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 2:
-					kgV6 = kerngen_Round_1float32_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 3:
-					kgV6 = kerngen_Round_1float32_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 4:
-					kgV6 = kerngen_Round_1float32_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV6)
-				if kgV6 == kgV1 {
-					break
-				}
-				if kgV6 < kgV5 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6)
-					break
-				}
-				kerngenYield()
-			}
-			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 13 {
-					break
-				}
-				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(x)) - int64(kgIndex1)))
-				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
-				kgV4 := kgV2
-				if int64(0) < kgV3 {
-					kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
-				}
-				kgV5 := min(kgV2, kgV4)
-				if kgV5 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV6 int64
-				switch kgVariant {
-				case 1:
-					kgV6 = kerngen_Round_1float64_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 2:
-					kgV6 = kerngen_Round_1float64_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 3:
-					kgV6 = kerngen_Round_1float64_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 4:
-					kgV6 = kerngen_Round_1float64_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV6)
-				if kgV6 == kgV1 {
-					break
-				}
-				if kgV6 < kgV5 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(dst)) {
-				break
 			}
 		}
-		i := kgIndex1
-		{
-			dst[i] = T(math.Round(float64(x[i])))
+
+		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 13 {
+				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+				if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Round_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 2:
+						_ = kerngen_Round_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 3:
+						_ = kerngen_Round_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 4:
+						_ = kerngen_Round_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
+				}
+			}
 		}
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 && kerngenIsFloat[T](4) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 13 {
+						break
+					}
+					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
+					kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+					kgV4 := kgV2
+					if int64(0) < kgV3 {
+						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
+					}
+					kgV5 := min(kgV2, kgV4)
+					if kgV5 < 13 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Round_1float32_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 2:
+						_ = kerngen_Round_1float32_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 3:
+						_ = kerngen_Round_1float32_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 4:
+						_ = kerngen_Round_1float32_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV5)
+					if kgV5 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				for kgVariant != 0 && kerngenIsFloat[T](8) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 13 {
+						break
+					}
+					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
+					kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+					kgV4 := kgV2
+					if int64(0) < kgV3 {
+						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
+					}
+					kgV5 := min(kgV2, kgV4)
+					if kgV5 < 13 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Round_1float64_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 2:
+						_ = kerngen_Round_1float64_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 3:
+						_ = kerngen_Round_1float64_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 4:
+						_ = kerngen_Round_1float64_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV5)
+					if kgV5 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(dst)) {
+					break
+				}
+			}
+			i := kgIndex1
+			{
+				dst[i] = T(math.Round(float64(x[i])))
+			}
+		}
+	kgDone1:
 	}
 }
 

@@ -7,103 +7,105 @@
 // func kerngen_Add_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
 TEXT ·kerngen_Add_1float32_avx512_c4(SB), NOSPLIT, $0-48
 	// line 9 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    dst_4+32(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	SHRQ    $0x02, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+384
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+384
+	JLT  L1
+	MOVQ index_1+8(FP), DX
+	SHLQ $0x02, DX
+	MOVQ dst_4+32(FP), BX
+	MOVQ index_1+8(FP), SI
+	LEAQ (BX)(SI*4), DI
+	MOVQ DI, R8
+	NEGQ R8
+	ANDQ $+63, R8
+	SHRQ $0x02, R8
+	MOVQ $+0, AX
+	CMPQ R8, $+0
+	JLE  L3
 
 	// head
-	MOVLQSX      DX, DI
-	VPBROADCASTD DI, Z0
+	MOVLQSX      R8, R9
+	VPBROADCASTD R9, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
-	VMOVDQU64    (R8), Z0
-	MOVQ         y_3+24(FP), R8
-	MOVQ         AX, R9
-	ADDQ         R8, R9
-	VADDPS       (R9), Z0, Z0
-	VMOVDQU32    Z0, K1, (CX)
-	MOVQ         DX, SI
+	MOVQ         x_2+16(FP), R9
+	MOVQ         DX, R10
+	ADDQ         R9, R10
+	VMOVDQU64    (R10), Z0
+	MOVQ         y_3+24(FP), R10
+	ADDQ         R10, DX
+	VADDPS       (DX), Z0, Z0
+	VMOVDQU32    Z0, K1, (DI)
+	MOVQ         R8, AX
 
+L3:
 L1:
-	LEAQ    -63(BX), DX
-	MOVQ    x_2+16(FP), DI
-	MOVQ    AX, R8
-	ADDQ    DI, R8
+	LEAQ    -63(CX), DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*4), BX
 	MOVQ    y_3+24(FP), DI
-	ADDQ    DI, AX
-	CMPQ    SI, DX
-	JGE     L3
+	LEAQ    (DI)(SI*4), DI
+	MOVQ    dst_4+32(FP), R8
+	LEAQ    (R8)(SI*4), SI
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 16 lanes
 	// dst[i] = x[i] + y[i]
-	VMOVDQU64 (R8)(SI*4), Z0
-	VADDPS    (AX)(SI*4), Z0, Z0
-	VMOVDQU64 64(R8)(SI*4), Z1
-	VADDPS    64(AX)(SI*4), Z1, Z1
-	VMOVDQU64 128(R8)(SI*4), Z2
-	VADDPS    128(AX)(SI*4), Z2, Z2
-	VMOVDQU64 192(R8)(SI*4), Z3
-	VADDPS    192(AX)(SI*4), Z3, Z3
-	VMOVDQU64 Z0, (CX)(SI*4)
-	VMOVDQU64 Z1, 64(CX)(SI*4)
-	VMOVDQU64 Z2, 128(CX)(SI*4)
-	VMOVDQU64 Z3, 192(CX)(SI*4)
-	ADDQ      $+64, SI
-	CMPQ      SI, DX
-	JLT       L4
-
-L3:
-	LEAQ -15(BX), DX
-	CMPQ SI, DX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU64 (R8)(SI*4), Z0
-	VADDPS    (AX)(SI*4), Z0, Z0
-	VMOVDQU64 Z0, (CX)(SI*4)
-	ADDQ      $+16, SI
-	CMPQ      SI, DX
+	VMOVDQU64 (BX)(AX*4), Z0
+	VADDPS    (DI)(AX*4), Z0, Z0
+	VMOVDQU64 64(BX)(AX*4), Z1
+	VADDPS    64(DI)(AX*4), Z1, Z1
+	VMOVDQU64 128(BX)(AX*4), Z2
+	VADDPS    128(DI)(AX*4), Z2, Z2
+	VMOVDQU64 192(BX)(AX*4), Z3
+	VADDPS    192(DI)(AX*4), Z3, Z3
+	VMOVDQU64 Z0, (SI)(AX*4)
+	VMOVDQU64 Z1, 64(SI)(AX*4)
+	VMOVDQU64 Z2, 128(SI)(AX*4)
+	VMOVDQU64 Z3, 192(SI)(AX*4)
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
 	JLT       L6
 
 L5:
-	MOVQ SI, DX
-	CMPQ SI, BX
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
 	JGE  L7
 
-	// tail
-	SUBQ         SI, BX
-	MOVQ         $+16, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	MOVLQSX      BX, DI
-	VPBROADCASTD DI, Z0
-	VMOVDQU64    constants<>+0(SB), Z1
-	VPCMPD       $0x01, Z0, Z1, K1
-	VMOVDQU32.Z  (R8)(SI*4), K1, Z0
-	VMOVDQU32.Z  (AX)(SI*4), K1, Z1
-	VADDPS       Z1, Z0, Z0
-	VMOVDQU32    Z0, K1, (CX)(SI*4)
-	LEAQ         (SI)(BX*1), DX
+L8:
+	// 1 chain
+	VMOVDQU64 (BX)(AX*4), Z0
+	VADDPS    (DI)(AX*4), Z0, Z0
+	VMOVDQU64 Z0, (SI)(AX*4)
+	ADDQ      $+16, AX
+	CMPQ      AX, DX
+	JLT       L8
 
 L7:
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L9
+
+	// tail
+	MOVQ         CX, R8
+	SUBQ         AX, R8
+	MOVLQSX      R8, R8
+	VPBROADCASTD R8, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
+	VMOVDQU32.Z  (BX)(AX*4), K1, Z0
+	VMOVDQU32.Z  (DI)(AX*4), K1, Z1
+	VADDPS       Z1, Z0, Z0
+	VMOVDQU32    Z0, K1, (SI)(AX*4)
+	MOVQ         CX, DX
+
+L9:
 	MOVQ DX, done+40(FP)
 	VZEROUPPER
 	RET
@@ -111,207 +113,188 @@ L7:
 // func kerngen_Add_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
 TEXT ·kerngen_Add_1float32_avx2_c4(SB), NOSPLIT, $0-48
 	// line 9 in 4 chains of 8 lanes, peel, early tail
-	MOVQ    $+0, AX
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+8
+	MOVQ    x_2+16(FP), AX
+	MOVQ    index_1+8(FP), CX
+	LEAQ    (AX)(CX*4), AX
+	MOVQ    count_0+0(FP), DX
+	ADDQ    $-8, DX
+	VMOVDQU (AX)(DX*4), Y0
+	MOVQ    y_3+24(FP), BX
+	LEAQ    (BX)(CX*4), BX
+	VADDPS  (BX)(DX*4), Y0, Y0
+	MOVQ    CX, SI
+	SHLQ    $0x02, SI
+	MOVQ    $+0, DI
+	MOVQ    count_0+0(FP), R8
+	CMPQ    R8, $+192
 	JLT     L1
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x02, DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	LEAQ    -8(CX), DI
-	VMOVDQU (SI)(DI*4), Y0
-	MOVQ    y_3+24(FP), R8
-	MOVQ    DX, R9
-	ADDQ    R8, R9
-	VADDPS  (R9)(DI*4), Y0, Y0
-	MOVQ    index_1+8(FP), R10
-	VMOVDQU (BX)(R10*4), Y1
-	VADDPS  (R8)(R10*4), Y1, Y1
-	LEAQ    -1(CX), R11
-	MOVQ    dst_4+32(FP), R12
-	ADDQ    R12, DX
-	MOVQ    DX, R13
-	NEGQ    R13
-	ANDQ    $+31, R13
-	SHRQ    $0x02, R13
-	MOVQ    $+0, R14
-	CMPQ    R11, $+192
-	CMOVQLT R14, R13
-	LEAQ    -32(CX), R11
-	CMPQ    R13, R11
-	JGE     L3
+	MOVQ    dst_4+32(FP), R9
+	ADDQ    R9, SI
+	MOVQ    SI, R10
+	NEGQ    R10
+	ANDQ    $+31, R10
+	SHRQ    $0x02, R10
+	MOVQ    $+0, DI
+	CMPQ    R10, $+0
+	JLE     L3
+
+	// head
+	VMOVDQU (AX), Y1
+	VADDPS  (BX), Y1, Y1
+	VMOVDQU (AX)(R10*4), Y2
+	VADDPS  (BX)(R10*4), Y2, Y2
+	VMOVDQU Y1, (SI)
+	VMOVDQU Y2, (SI)(R10*4)
+	LEAQ    8(R10), DI
+
+L3:
+L1:
+	LEAQ    -32(R8), SI
+	MOVQ    dst_4+32(FP), R9
+	LEAQ    (R9)(CX*4), CX
+	CMPQ    DI, SI
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// dst[i] = x[i] + y[i]
-	VMOVDQU (SI)(R13*4), Y2
-	VADDPS  (R9)(R13*4), Y2, Y2
-	VMOVDQU 32(SI)(R13*4), Y3
-	VADDPS  32(R9)(R13*4), Y3, Y3
-	VMOVDQU 64(SI)(R13*4), Y4
-	VADDPS  64(R9)(R13*4), Y4, Y4
-	VMOVDQU 96(SI)(R13*4), Y5
-	VADDPS  96(R9)(R13*4), Y5, Y5
-	VMOVDQU Y2, (DX)(R13*4)
-	VMOVDQU Y3, 32(DX)(R13*4)
-	VMOVDQU Y4, 64(DX)(R13*4)
-	VMOVDQU Y5, 96(DX)(R13*4)
-	ADDQ    $+32, R13
-	CMPQ    R13, R11
-	JLT     L4
-
-L3:
-	CMPQ R13, DI
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU (SI)(R13*4), Y2
-	VADDPS  (R9)(R13*4), Y2, Y2
-	VMOVDQU Y2, (DX)(R13*4)
-	ADDQ    $+8, R13
-	CMPQ    R13, DI
+	VMOVDQU (AX)(DI*4), Y1
+	VADDPS  (BX)(DI*4), Y1, Y1
+	VMOVDQU 32(AX)(DI*4), Y2
+	VADDPS  32(BX)(DI*4), Y2, Y2
+	VMOVDQU 64(AX)(DI*4), Y3
+	VADDPS  64(BX)(DI*4), Y3, Y3
+	VMOVDQU 96(AX)(DI*4), Y4
+	VADDPS  96(BX)(DI*4), Y4, Y4
+	VMOVDQU Y1, (CX)(DI*4)
+	VMOVDQU Y2, 32(CX)(DI*4)
+	VMOVDQU Y3, 64(CX)(DI*4)
+	VMOVDQU Y4, 96(CX)(DI*4)
+	ADDQ    $+32, DI
+	CMPQ    DI, SI
 	JLT     L6
 
 L5:
-	VMOVDQU Y0, (DX)(DI*4)
-	VMOVDQU Y1, (R12)(R10*4)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+8
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x02, DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	MOVQ    y_3+24(FP), BX
-	MOVQ    DX, DI
-	ADDQ    BX, DI
-	MOVQ    dst_4+32(FP), BX
-	ADDQ    BX, DX
-	CMPQ    AX, CX
-	JGE     L7
+	CMPQ DI, DX
+	JGE  L7
 
 L8:
-	// one at a time
-	VPBROADCASTD (SI)(AX*4), Y0
-	VPBROADCASTD (DI)(AX*4), Y1
-	VADDPS       Y1, Y0, Y0
-	VMOVD        X0, (DX)(AX*4)
-	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L8
+	// 1 chain
+	VMOVDQU (AX)(DI*4), Y1
+	VADDPS  (BX)(DI*4), Y1, Y1
+	VMOVDQU Y1, (CX)(DI*4)
+	ADDQ    $+8, DI
+	CMPQ    DI, DX
+	JLT     L8
 
 L7:
-	MOVQ AX, done+40(FP)
+	VMOVDQU Y0, (CX)(DX*4)
+	MOVQ    R8, done+40(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Add_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
 TEXT ·kerngen_Add_1float64_avx512_c4(SB), NOSPLIT, $0-48
 	// line 9 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_4+32(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	SHRQ    $0x03, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+192
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+192
+	JLT  L1
+	MOVQ index_1+8(FP), DX
+	SHLQ $0x03, DX
+	MOVQ dst_4+32(FP), BX
+	MOVQ index_1+8(FP), SI
+	LEAQ (BX)(SI*8), DI
+	MOVQ DI, R8
+	NEGQ R8
+	ANDQ $+63, R8
+	SHRQ $0x03, R8
+	MOVQ $+0, AX
+	CMPQ R8, $+0
+	JLE  L3
 
 	// head
-	VPBROADCASTQ DX, Z0
+	VPBROADCASTQ R8, Z0
 	VMOVDQU64    constants<>+64(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
-	VMOVDQU64    (R8), Z0
-	MOVQ         y_3+24(FP), R8
-	MOVQ         AX, R9
-	ADDQ         R8, R9
-	VADDPD       (R9), Z0, Z0
-	VMOVDQU64    Z0, K1, (CX)
-	MOVQ         DX, SI
+	MOVQ         x_2+16(FP), R9
+	MOVQ         DX, R10
+	ADDQ         R9, R10
+	VMOVDQU64    (R10), Z0
+	MOVQ         y_3+24(FP), R10
+	ADDQ         R10, DX
+	VADDPD       (DX), Z0, Z0
+	VMOVDQU64    Z0, K1, (DI)
+	MOVQ         R8, AX
 
+L3:
 L1:
-	LEAQ    -31(BX), DX
-	MOVQ    x_2+16(FP), DI
-	MOVQ    AX, R8
-	ADDQ    DI, R8
+	LEAQ    -31(CX), DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
 	MOVQ    y_3+24(FP), DI
-	ADDQ    DI, AX
-	CMPQ    SI, DX
-	JGE     L3
+	LEAQ    (DI)(SI*8), DI
+	MOVQ    dst_4+32(FP), R8
+	LEAQ    (R8)(SI*8), SI
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// dst[i] = x[i] + y[i]
-	VMOVDQU64 (R8)(SI*8), Z0
-	VADDPD    (AX)(SI*8), Z0, Z0
-	VMOVDQU64 64(R8)(SI*8), Z1
-	VADDPD    64(AX)(SI*8), Z1, Z1
-	VMOVDQU64 128(R8)(SI*8), Z2
-	VADDPD    128(AX)(SI*8), Z2, Z2
-	VMOVDQU64 192(R8)(SI*8), Z3
-	VADDPD    192(AX)(SI*8), Z3, Z3
-	VMOVDQU64 Z0, (CX)(SI*8)
-	VMOVDQU64 Z1, 64(CX)(SI*8)
-	VMOVDQU64 Z2, 128(CX)(SI*8)
-	VMOVDQU64 Z3, 192(CX)(SI*8)
-	ADDQ      $+32, SI
-	CMPQ      SI, DX
-	JLT       L4
-
-L3:
-	LEAQ -7(BX), DX
-	CMPQ SI, DX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU64 (R8)(SI*8), Z0
-	VADDPD    (AX)(SI*8), Z0, Z0
-	VMOVDQU64 Z0, (CX)(SI*8)
-	ADDQ      $+8, SI
-	CMPQ      SI, DX
+	VMOVDQU64 (BX)(AX*8), Z0
+	VADDPD    (DI)(AX*8), Z0, Z0
+	VMOVDQU64 64(BX)(AX*8), Z1
+	VADDPD    64(DI)(AX*8), Z1, Z1
+	VMOVDQU64 128(BX)(AX*8), Z2
+	VADDPD    128(DI)(AX*8), Z2, Z2
+	VMOVDQU64 192(BX)(AX*8), Z3
+	VADDPD    192(DI)(AX*8), Z3, Z3
+	VMOVDQU64 Z0, (SI)(AX*8)
+	VMOVDQU64 Z1, 64(SI)(AX*8)
+	VMOVDQU64 Z2, 128(SI)(AX*8)
+	VMOVDQU64 Z3, 192(SI)(AX*8)
+	ADDQ      $+32, AX
+	CMPQ      AX, DX
 	JLT       L6
 
 L5:
-	MOVQ SI, DX
-	CMPQ SI, BX
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
 	JGE  L7
 
-	// tail
-	SUBQ         SI, BX
-	MOVQ         $+8, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VPBROADCASTQ BX, Z0
-	VMOVDQU64    constants<>+64(SB), Z1
-	VPCMPQ       $0x01, Z0, Z1, K1
-	VMOVDQU64.Z  (R8)(SI*8), K1, Z0
-	VMOVDQU64.Z  (AX)(SI*8), K1, Z1
-	VADDPD       Z1, Z0, Z0
-	VMOVDQU64    Z0, K1, (CX)(SI*8)
-	LEAQ         (SI)(BX*1), DX
+L8:
+	// 1 chain
+	VMOVDQU64 (BX)(AX*8), Z0
+	VADDPD    (DI)(AX*8), Z0, Z0
+	VMOVDQU64 Z0, (SI)(AX*8)
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L8
 
 L7:
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L9
+
+	// tail
+	MOVQ         CX, R8
+	SUBQ         AX, R8
+	VPBROADCASTQ R8, Z0
+	VMOVDQU64    constants<>+64(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z0
+	VMOVDQU64.Z  (DI)(AX*8), K1, Z1
+	VADDPD       Z1, Z0, Z0
+	VMOVDQU64    Z0, K1, (SI)(AX*8)
+	MOVQ         CX, DX
+
+L9:
 	MOVQ DX, done+40(FP)
 	VZEROUPPER
 	RET
@@ -319,209 +302,190 @@ L7:
 // func kerngen_Add_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
 TEXT ·kerngen_Add_1float64_avx2_c4(SB), NOSPLIT, $0-48
 	// line 9 in 4 chains of 4 lanes, peel, early tail
-	MOVQ    $+0, AX
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+4
+	MOVQ    x_2+16(FP), AX
+	MOVQ    index_1+8(FP), CX
+	LEAQ    (AX)(CX*8), AX
+	MOVQ    count_0+0(FP), DX
+	ADDQ    $-4, DX
+	VMOVDQU (AX)(DX*8), Y0
+	MOVQ    y_3+24(FP), BX
+	LEAQ    (BX)(CX*8), BX
+	VADDPD  (BX)(DX*8), Y0, Y0
+	MOVQ    CX, SI
+	SHLQ    $0x03, SI
+	MOVQ    $+0, DI
+	MOVQ    count_0+0(FP), R8
+	CMPQ    R8, $+96
 	JLT     L1
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	LEAQ    -4(CX), DI
-	VMOVDQU (SI)(DI*8), Y0
-	MOVQ    y_3+24(FP), R8
-	MOVQ    DX, R9
-	ADDQ    R8, R9
-	VADDPD  (R9)(DI*8), Y0, Y0
-	MOVQ    index_1+8(FP), R10
-	VMOVDQU (BX)(R10*8), Y1
-	VADDPD  (R8)(R10*8), Y1, Y1
-	LEAQ    -1(CX), R11
-	MOVQ    dst_4+32(FP), R12
-	ADDQ    R12, DX
-	MOVQ    DX, R13
-	NEGQ    R13
-	ANDQ    $+31, R13
-	SHRQ    $0x03, R13
-	MOVQ    $+0, R14
-	CMPQ    R11, $+96
-	CMOVQLT R14, R13
-	LEAQ    -16(CX), R11
-	CMPQ    R13, R11
-	JGE     L3
+	MOVQ    dst_4+32(FP), R9
+	ADDQ    R9, SI
+	MOVQ    SI, R10
+	NEGQ    R10
+	ANDQ    $+31, R10
+	SHRQ    $0x03, R10
+	MOVQ    $+0, DI
+	CMPQ    R10, $+0
+	JLE     L3
+
+	// head
+	VMOVDQU (AX), Y1
+	VADDPD  (BX), Y1, Y1
+	VMOVDQU (AX)(R10*8), Y2
+	VADDPD  (BX)(R10*8), Y2, Y2
+	VMOVDQU Y1, (SI)
+	VMOVDQU Y2, (SI)(R10*8)
+	LEAQ    4(R10), DI
+
+L3:
+L1:
+	LEAQ    -16(R8), SI
+	MOVQ    dst_4+32(FP), R9
+	LEAQ    (R9)(CX*8), CX
+	CMPQ    DI, SI
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// dst[i] = x[i] + y[i]
-	VMOVDQU (SI)(R13*8), Y2
-	VADDPD  (R9)(R13*8), Y2, Y2
-	VMOVDQU 32(SI)(R13*8), Y3
-	VADDPD  32(R9)(R13*8), Y3, Y3
-	VMOVDQU 64(SI)(R13*8), Y4
-	VADDPD  64(R9)(R13*8), Y4, Y4
-	VMOVDQU 96(SI)(R13*8), Y5
-	VADDPD  96(R9)(R13*8), Y5, Y5
-	VMOVDQU Y2, (DX)(R13*8)
-	VMOVDQU Y3, 32(DX)(R13*8)
-	VMOVDQU Y4, 64(DX)(R13*8)
-	VMOVDQU Y5, 96(DX)(R13*8)
-	ADDQ    $+16, R13
-	CMPQ    R13, R11
-	JLT     L4
-
-L3:
-	CMPQ R13, DI
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU (SI)(R13*8), Y2
-	VADDPD  (R9)(R13*8), Y2, Y2
-	VMOVDQU Y2, (DX)(R13*8)
-	ADDQ    $+4, R13
-	CMPQ    R13, DI
+	VMOVDQU (AX)(DI*8), Y1
+	VADDPD  (BX)(DI*8), Y1, Y1
+	VMOVDQU 32(AX)(DI*8), Y2
+	VADDPD  32(BX)(DI*8), Y2, Y2
+	VMOVDQU 64(AX)(DI*8), Y3
+	VADDPD  64(BX)(DI*8), Y3, Y3
+	VMOVDQU 96(AX)(DI*8), Y4
+	VADDPD  96(BX)(DI*8), Y4, Y4
+	VMOVDQU Y1, (CX)(DI*8)
+	VMOVDQU Y2, 32(CX)(DI*8)
+	VMOVDQU Y3, 64(CX)(DI*8)
+	VMOVDQU Y4, 96(CX)(DI*8)
+	ADDQ    $+16, DI
+	CMPQ    DI, SI
 	JLT     L6
 
 L5:
-	VMOVDQU Y0, (DX)(DI*8)
-	VMOVDQU Y1, (R12)(R10*8)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+4
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	MOVQ    y_3+24(FP), BX
-	MOVQ    DX, DI
-	ADDQ    BX, DI
-	MOVQ    dst_4+32(FP), BX
-	ADDQ    BX, DX
-	CMPQ    AX, CX
-	JGE     L7
+	CMPQ DI, DX
+	JGE  L7
 
 L8:
-	// one at a time
-	VPBROADCASTQ (SI)(AX*8), Y0
-	VPBROADCASTQ (DI)(AX*8), Y1
-	VADDPD       Y1, Y0, Y0
-	VMOVQ        X0, (DX)(AX*8)
-	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L8
+	// 1 chain
+	VMOVDQU (AX)(DI*8), Y1
+	VADDPD  (BX)(DI*8), Y1, Y1
+	VMOVDQU Y1, (CX)(DI*8)
+	ADDQ    $+4, DI
+	CMPQ    DI, DX
+	JLT     L8
 
 L7:
-	MOVQ AX, done+40(FP)
+	VMOVDQU Y0, (CX)(DX*8)
+	MOVQ    R8, done+40(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Sub_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
 TEXT ·kerngen_Sub_1float32_avx512_c4(SB), NOSPLIT, $0-48
 	// line 18 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    dst_4+32(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	SHRQ    $0x02, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+384
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+384
+	JLT  L1
+	MOVQ index_1+8(FP), DX
+	SHLQ $0x02, DX
+	MOVQ dst_4+32(FP), BX
+	MOVQ index_1+8(FP), SI
+	LEAQ (BX)(SI*4), DI
+	MOVQ DI, R8
+	NEGQ R8
+	ANDQ $+63, R8
+	SHRQ $0x02, R8
+	MOVQ $+0, AX
+	CMPQ R8, $+0
+	JLE  L3
 
 	// head
-	MOVLQSX      DX, DI
-	VPBROADCASTD DI, Z0
+	MOVLQSX      R8, R9
+	VPBROADCASTD R9, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
-	VMOVDQU64    (R8), Z0
-	MOVQ         y_3+24(FP), R8
-	MOVQ         AX, R9
-	ADDQ         R8, R9
-	VSUBPS       (R9), Z0, Z0
-	VMOVDQU32    Z0, K1, (CX)
-	MOVQ         DX, SI
+	MOVQ         x_2+16(FP), R9
+	MOVQ         DX, R10
+	ADDQ         R9, R10
+	VMOVDQU64    (R10), Z0
+	MOVQ         y_3+24(FP), R10
+	ADDQ         R10, DX
+	VSUBPS       (DX), Z0, Z0
+	VMOVDQU32    Z0, K1, (DI)
+	MOVQ         R8, AX
 
+L3:
 L1:
-	LEAQ    -63(BX), DX
-	MOVQ    x_2+16(FP), DI
-	MOVQ    AX, R8
-	ADDQ    DI, R8
+	LEAQ    -63(CX), DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*4), BX
 	MOVQ    y_3+24(FP), DI
-	ADDQ    DI, AX
-	CMPQ    SI, DX
-	JGE     L3
+	LEAQ    (DI)(SI*4), DI
+	MOVQ    dst_4+32(FP), R8
+	LEAQ    (R8)(SI*4), SI
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 16 lanes
 	// dst[i] = x[i] - y[i]
-	VMOVDQU64 (R8)(SI*4), Z0
-	VSUBPS    (AX)(SI*4), Z0, Z0
-	VMOVDQU64 64(R8)(SI*4), Z1
-	VSUBPS    64(AX)(SI*4), Z1, Z1
-	VMOVDQU64 128(R8)(SI*4), Z2
-	VSUBPS    128(AX)(SI*4), Z2, Z2
-	VMOVDQU64 192(R8)(SI*4), Z3
-	VSUBPS    192(AX)(SI*4), Z3, Z3
-	VMOVDQU64 Z0, (CX)(SI*4)
-	VMOVDQU64 Z1, 64(CX)(SI*4)
-	VMOVDQU64 Z2, 128(CX)(SI*4)
-	VMOVDQU64 Z3, 192(CX)(SI*4)
-	ADDQ      $+64, SI
-	CMPQ      SI, DX
-	JLT       L4
-
-L3:
-	LEAQ -15(BX), DX
-	CMPQ SI, DX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU64 (R8)(SI*4), Z0
-	VSUBPS    (AX)(SI*4), Z0, Z0
-	VMOVDQU64 Z0, (CX)(SI*4)
-	ADDQ      $+16, SI
-	CMPQ      SI, DX
+	VMOVDQU64 (BX)(AX*4), Z0
+	VSUBPS    (DI)(AX*4), Z0, Z0
+	VMOVDQU64 64(BX)(AX*4), Z1
+	VSUBPS    64(DI)(AX*4), Z1, Z1
+	VMOVDQU64 128(BX)(AX*4), Z2
+	VSUBPS    128(DI)(AX*4), Z2, Z2
+	VMOVDQU64 192(BX)(AX*4), Z3
+	VSUBPS    192(DI)(AX*4), Z3, Z3
+	VMOVDQU64 Z0, (SI)(AX*4)
+	VMOVDQU64 Z1, 64(SI)(AX*4)
+	VMOVDQU64 Z2, 128(SI)(AX*4)
+	VMOVDQU64 Z3, 192(SI)(AX*4)
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
 	JLT       L6
 
 L5:
-	MOVQ SI, DX
-	CMPQ SI, BX
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
 	JGE  L7
 
-	// tail
-	SUBQ         SI, BX
-	MOVQ         $+16, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	MOVLQSX      BX, DI
-	VPBROADCASTD DI, Z0
-	VMOVDQU64    constants<>+0(SB), Z1
-	VPCMPD       $0x01, Z0, Z1, K1
-	VMOVDQU32.Z  (R8)(SI*4), K1, Z0
-	VMOVDQU32.Z  (AX)(SI*4), K1, Z1
-	VSUBPS       Z1, Z0, Z0
-	VMOVDQU32    Z0, K1, (CX)(SI*4)
-	LEAQ         (SI)(BX*1), DX
+L8:
+	// 1 chain
+	VMOVDQU64 (BX)(AX*4), Z0
+	VSUBPS    (DI)(AX*4), Z0, Z0
+	VMOVDQU64 Z0, (SI)(AX*4)
+	ADDQ      $+16, AX
+	CMPQ      AX, DX
+	JLT       L8
 
 L7:
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L9
+
+	// tail
+	MOVQ         CX, R8
+	SUBQ         AX, R8
+	MOVLQSX      R8, R8
+	VPBROADCASTD R8, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
+	VMOVDQU32.Z  (BX)(AX*4), K1, Z0
+	VMOVDQU32.Z  (DI)(AX*4), K1, Z1
+	VSUBPS       Z1, Z0, Z0
+	VMOVDQU32    Z0, K1, (SI)(AX*4)
+	MOVQ         CX, DX
+
+L9:
 	MOVQ DX, done+40(FP)
 	VZEROUPPER
 	RET
@@ -529,207 +493,188 @@ L7:
 // func kerngen_Sub_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
 TEXT ·kerngen_Sub_1float32_avx2_c4(SB), NOSPLIT, $0-48
 	// line 18 in 4 chains of 8 lanes, peel, early tail
-	MOVQ    $+0, AX
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+8
+	MOVQ    x_2+16(FP), AX
+	MOVQ    index_1+8(FP), CX
+	LEAQ    (AX)(CX*4), AX
+	MOVQ    count_0+0(FP), DX
+	ADDQ    $-8, DX
+	VMOVDQU (AX)(DX*4), Y0
+	MOVQ    y_3+24(FP), BX
+	LEAQ    (BX)(CX*4), BX
+	VSUBPS  (BX)(DX*4), Y0, Y0
+	MOVQ    CX, SI
+	SHLQ    $0x02, SI
+	MOVQ    $+0, DI
+	MOVQ    count_0+0(FP), R8
+	CMPQ    R8, $+192
 	JLT     L1
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x02, DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	LEAQ    -8(CX), DI
-	VMOVDQU (SI)(DI*4), Y0
-	MOVQ    y_3+24(FP), R8
-	MOVQ    DX, R9
-	ADDQ    R8, R9
-	VSUBPS  (R9)(DI*4), Y0, Y0
-	MOVQ    index_1+8(FP), R10
-	VMOVDQU (BX)(R10*4), Y1
-	VSUBPS  (R8)(R10*4), Y1, Y1
-	LEAQ    -1(CX), R11
-	MOVQ    dst_4+32(FP), R12
-	ADDQ    R12, DX
-	MOVQ    DX, R13
-	NEGQ    R13
-	ANDQ    $+31, R13
-	SHRQ    $0x02, R13
-	MOVQ    $+0, R14
-	CMPQ    R11, $+192
-	CMOVQLT R14, R13
-	LEAQ    -32(CX), R11
-	CMPQ    R13, R11
-	JGE     L3
+	MOVQ    dst_4+32(FP), R9
+	ADDQ    R9, SI
+	MOVQ    SI, R10
+	NEGQ    R10
+	ANDQ    $+31, R10
+	SHRQ    $0x02, R10
+	MOVQ    $+0, DI
+	CMPQ    R10, $+0
+	JLE     L3
+
+	// head
+	VMOVDQU (AX), Y1
+	VSUBPS  (BX), Y1, Y1
+	VMOVDQU (AX)(R10*4), Y2
+	VSUBPS  (BX)(R10*4), Y2, Y2
+	VMOVDQU Y1, (SI)
+	VMOVDQU Y2, (SI)(R10*4)
+	LEAQ    8(R10), DI
+
+L3:
+L1:
+	LEAQ    -32(R8), SI
+	MOVQ    dst_4+32(FP), R9
+	LEAQ    (R9)(CX*4), CX
+	CMPQ    DI, SI
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// dst[i] = x[i] - y[i]
-	VMOVDQU (SI)(R13*4), Y2
-	VSUBPS  (R9)(R13*4), Y2, Y2
-	VMOVDQU 32(SI)(R13*4), Y3
-	VSUBPS  32(R9)(R13*4), Y3, Y3
-	VMOVDQU 64(SI)(R13*4), Y4
-	VSUBPS  64(R9)(R13*4), Y4, Y4
-	VMOVDQU 96(SI)(R13*4), Y5
-	VSUBPS  96(R9)(R13*4), Y5, Y5
-	VMOVDQU Y2, (DX)(R13*4)
-	VMOVDQU Y3, 32(DX)(R13*4)
-	VMOVDQU Y4, 64(DX)(R13*4)
-	VMOVDQU Y5, 96(DX)(R13*4)
-	ADDQ    $+32, R13
-	CMPQ    R13, R11
-	JLT     L4
-
-L3:
-	CMPQ R13, DI
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU (SI)(R13*4), Y2
-	VSUBPS  (R9)(R13*4), Y2, Y2
-	VMOVDQU Y2, (DX)(R13*4)
-	ADDQ    $+8, R13
-	CMPQ    R13, DI
+	VMOVDQU (AX)(DI*4), Y1
+	VSUBPS  (BX)(DI*4), Y1, Y1
+	VMOVDQU 32(AX)(DI*4), Y2
+	VSUBPS  32(BX)(DI*4), Y2, Y2
+	VMOVDQU 64(AX)(DI*4), Y3
+	VSUBPS  64(BX)(DI*4), Y3, Y3
+	VMOVDQU 96(AX)(DI*4), Y4
+	VSUBPS  96(BX)(DI*4), Y4, Y4
+	VMOVDQU Y1, (CX)(DI*4)
+	VMOVDQU Y2, 32(CX)(DI*4)
+	VMOVDQU Y3, 64(CX)(DI*4)
+	VMOVDQU Y4, 96(CX)(DI*4)
+	ADDQ    $+32, DI
+	CMPQ    DI, SI
 	JLT     L6
 
 L5:
-	VMOVDQU Y0, (DX)(DI*4)
-	VMOVDQU Y1, (R12)(R10*4)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+8
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x02, DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	MOVQ    y_3+24(FP), BX
-	MOVQ    DX, DI
-	ADDQ    BX, DI
-	MOVQ    dst_4+32(FP), BX
-	ADDQ    BX, DX
-	CMPQ    AX, CX
-	JGE     L7
+	CMPQ DI, DX
+	JGE  L7
 
 L8:
-	// one at a time
-	VPBROADCASTD (SI)(AX*4), Y0
-	VPBROADCASTD (DI)(AX*4), Y1
-	VSUBPS       Y1, Y0, Y0
-	VMOVD        X0, (DX)(AX*4)
-	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L8
+	// 1 chain
+	VMOVDQU (AX)(DI*4), Y1
+	VSUBPS  (BX)(DI*4), Y1, Y1
+	VMOVDQU Y1, (CX)(DI*4)
+	ADDQ    $+8, DI
+	CMPQ    DI, DX
+	JLT     L8
 
 L7:
-	MOVQ AX, done+40(FP)
+	VMOVDQU Y0, (CX)(DX*4)
+	MOVQ    R8, done+40(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Sub_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
 TEXT ·kerngen_Sub_1float64_avx512_c4(SB), NOSPLIT, $0-48
 	// line 18 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_4+32(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	SHRQ    $0x03, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+192
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+192
+	JLT  L1
+	MOVQ index_1+8(FP), DX
+	SHLQ $0x03, DX
+	MOVQ dst_4+32(FP), BX
+	MOVQ index_1+8(FP), SI
+	LEAQ (BX)(SI*8), DI
+	MOVQ DI, R8
+	NEGQ R8
+	ANDQ $+63, R8
+	SHRQ $0x03, R8
+	MOVQ $+0, AX
+	CMPQ R8, $+0
+	JLE  L3
 
 	// head
-	VPBROADCASTQ DX, Z0
+	VPBROADCASTQ R8, Z0
 	VMOVDQU64    constants<>+64(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
-	VMOVDQU64    (R8), Z0
-	MOVQ         y_3+24(FP), R8
-	MOVQ         AX, R9
-	ADDQ         R8, R9
-	VSUBPD       (R9), Z0, Z0
-	VMOVDQU64    Z0, K1, (CX)
-	MOVQ         DX, SI
+	MOVQ         x_2+16(FP), R9
+	MOVQ         DX, R10
+	ADDQ         R9, R10
+	VMOVDQU64    (R10), Z0
+	MOVQ         y_3+24(FP), R10
+	ADDQ         R10, DX
+	VSUBPD       (DX), Z0, Z0
+	VMOVDQU64    Z0, K1, (DI)
+	MOVQ         R8, AX
 
+L3:
 L1:
-	LEAQ    -31(BX), DX
-	MOVQ    x_2+16(FP), DI
-	MOVQ    AX, R8
-	ADDQ    DI, R8
+	LEAQ    -31(CX), DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
 	MOVQ    y_3+24(FP), DI
-	ADDQ    DI, AX
-	CMPQ    SI, DX
-	JGE     L3
+	LEAQ    (DI)(SI*8), DI
+	MOVQ    dst_4+32(FP), R8
+	LEAQ    (R8)(SI*8), SI
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// dst[i] = x[i] - y[i]
-	VMOVDQU64 (R8)(SI*8), Z0
-	VSUBPD    (AX)(SI*8), Z0, Z0
-	VMOVDQU64 64(R8)(SI*8), Z1
-	VSUBPD    64(AX)(SI*8), Z1, Z1
-	VMOVDQU64 128(R8)(SI*8), Z2
-	VSUBPD    128(AX)(SI*8), Z2, Z2
-	VMOVDQU64 192(R8)(SI*8), Z3
-	VSUBPD    192(AX)(SI*8), Z3, Z3
-	VMOVDQU64 Z0, (CX)(SI*8)
-	VMOVDQU64 Z1, 64(CX)(SI*8)
-	VMOVDQU64 Z2, 128(CX)(SI*8)
-	VMOVDQU64 Z3, 192(CX)(SI*8)
-	ADDQ      $+32, SI
-	CMPQ      SI, DX
-	JLT       L4
-
-L3:
-	LEAQ -7(BX), DX
-	CMPQ SI, DX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU64 (R8)(SI*8), Z0
-	VSUBPD    (AX)(SI*8), Z0, Z0
-	VMOVDQU64 Z0, (CX)(SI*8)
-	ADDQ      $+8, SI
-	CMPQ      SI, DX
+	VMOVDQU64 (BX)(AX*8), Z0
+	VSUBPD    (DI)(AX*8), Z0, Z0
+	VMOVDQU64 64(BX)(AX*8), Z1
+	VSUBPD    64(DI)(AX*8), Z1, Z1
+	VMOVDQU64 128(BX)(AX*8), Z2
+	VSUBPD    128(DI)(AX*8), Z2, Z2
+	VMOVDQU64 192(BX)(AX*8), Z3
+	VSUBPD    192(DI)(AX*8), Z3, Z3
+	VMOVDQU64 Z0, (SI)(AX*8)
+	VMOVDQU64 Z1, 64(SI)(AX*8)
+	VMOVDQU64 Z2, 128(SI)(AX*8)
+	VMOVDQU64 Z3, 192(SI)(AX*8)
+	ADDQ      $+32, AX
+	CMPQ      AX, DX
 	JLT       L6
 
 L5:
-	MOVQ SI, DX
-	CMPQ SI, BX
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
 	JGE  L7
 
-	// tail
-	SUBQ         SI, BX
-	MOVQ         $+8, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VPBROADCASTQ BX, Z0
-	VMOVDQU64    constants<>+64(SB), Z1
-	VPCMPQ       $0x01, Z0, Z1, K1
-	VMOVDQU64.Z  (R8)(SI*8), K1, Z0
-	VMOVDQU64.Z  (AX)(SI*8), K1, Z1
-	VSUBPD       Z1, Z0, Z0
-	VMOVDQU64    Z0, K1, (CX)(SI*8)
-	LEAQ         (SI)(BX*1), DX
+L8:
+	// 1 chain
+	VMOVDQU64 (BX)(AX*8), Z0
+	VSUBPD    (DI)(AX*8), Z0, Z0
+	VMOVDQU64 Z0, (SI)(AX*8)
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L8
 
 L7:
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L9
+
+	// tail
+	MOVQ         CX, R8
+	SUBQ         AX, R8
+	VPBROADCASTQ R8, Z0
+	VMOVDQU64    constants<>+64(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z0
+	VMOVDQU64.Z  (DI)(AX*8), K1, Z1
+	VSUBPD       Z1, Z0, Z0
+	VMOVDQU64    Z0, K1, (SI)(AX*8)
+	MOVQ         CX, DX
+
+L9:
 	MOVQ DX, done+40(FP)
 	VZEROUPPER
 	RET
@@ -737,209 +682,190 @@ L7:
 // func kerngen_Sub_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
 TEXT ·kerngen_Sub_1float64_avx2_c4(SB), NOSPLIT, $0-48
 	// line 18 in 4 chains of 4 lanes, peel, early tail
-	MOVQ    $+0, AX
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+4
+	MOVQ    x_2+16(FP), AX
+	MOVQ    index_1+8(FP), CX
+	LEAQ    (AX)(CX*8), AX
+	MOVQ    count_0+0(FP), DX
+	ADDQ    $-4, DX
+	VMOVDQU (AX)(DX*8), Y0
+	MOVQ    y_3+24(FP), BX
+	LEAQ    (BX)(CX*8), BX
+	VSUBPD  (BX)(DX*8), Y0, Y0
+	MOVQ    CX, SI
+	SHLQ    $0x03, SI
+	MOVQ    $+0, DI
+	MOVQ    count_0+0(FP), R8
+	CMPQ    R8, $+96
 	JLT     L1
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	LEAQ    -4(CX), DI
-	VMOVDQU (SI)(DI*8), Y0
-	MOVQ    y_3+24(FP), R8
-	MOVQ    DX, R9
-	ADDQ    R8, R9
-	VSUBPD  (R9)(DI*8), Y0, Y0
-	MOVQ    index_1+8(FP), R10
-	VMOVDQU (BX)(R10*8), Y1
-	VSUBPD  (R8)(R10*8), Y1, Y1
-	LEAQ    -1(CX), R11
-	MOVQ    dst_4+32(FP), R12
-	ADDQ    R12, DX
-	MOVQ    DX, R13
-	NEGQ    R13
-	ANDQ    $+31, R13
-	SHRQ    $0x03, R13
-	MOVQ    $+0, R14
-	CMPQ    R11, $+96
-	CMOVQLT R14, R13
-	LEAQ    -16(CX), R11
-	CMPQ    R13, R11
-	JGE     L3
+	MOVQ    dst_4+32(FP), R9
+	ADDQ    R9, SI
+	MOVQ    SI, R10
+	NEGQ    R10
+	ANDQ    $+31, R10
+	SHRQ    $0x03, R10
+	MOVQ    $+0, DI
+	CMPQ    R10, $+0
+	JLE     L3
+
+	// head
+	VMOVDQU (AX), Y1
+	VSUBPD  (BX), Y1, Y1
+	VMOVDQU (AX)(R10*8), Y2
+	VSUBPD  (BX)(R10*8), Y2, Y2
+	VMOVDQU Y1, (SI)
+	VMOVDQU Y2, (SI)(R10*8)
+	LEAQ    4(R10), DI
+
+L3:
+L1:
+	LEAQ    -16(R8), SI
+	MOVQ    dst_4+32(FP), R9
+	LEAQ    (R9)(CX*8), CX
+	CMPQ    DI, SI
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// dst[i] = x[i] - y[i]
-	VMOVDQU (SI)(R13*8), Y2
-	VSUBPD  (R9)(R13*8), Y2, Y2
-	VMOVDQU 32(SI)(R13*8), Y3
-	VSUBPD  32(R9)(R13*8), Y3, Y3
-	VMOVDQU 64(SI)(R13*8), Y4
-	VSUBPD  64(R9)(R13*8), Y4, Y4
-	VMOVDQU 96(SI)(R13*8), Y5
-	VSUBPD  96(R9)(R13*8), Y5, Y5
-	VMOVDQU Y2, (DX)(R13*8)
-	VMOVDQU Y3, 32(DX)(R13*8)
-	VMOVDQU Y4, 64(DX)(R13*8)
-	VMOVDQU Y5, 96(DX)(R13*8)
-	ADDQ    $+16, R13
-	CMPQ    R13, R11
-	JLT     L4
-
-L3:
-	CMPQ R13, DI
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU (SI)(R13*8), Y2
-	VSUBPD  (R9)(R13*8), Y2, Y2
-	VMOVDQU Y2, (DX)(R13*8)
-	ADDQ    $+4, R13
-	CMPQ    R13, DI
+	VMOVDQU (AX)(DI*8), Y1
+	VSUBPD  (BX)(DI*8), Y1, Y1
+	VMOVDQU 32(AX)(DI*8), Y2
+	VSUBPD  32(BX)(DI*8), Y2, Y2
+	VMOVDQU 64(AX)(DI*8), Y3
+	VSUBPD  64(BX)(DI*8), Y3, Y3
+	VMOVDQU 96(AX)(DI*8), Y4
+	VSUBPD  96(BX)(DI*8), Y4, Y4
+	VMOVDQU Y1, (CX)(DI*8)
+	VMOVDQU Y2, 32(CX)(DI*8)
+	VMOVDQU Y3, 64(CX)(DI*8)
+	VMOVDQU Y4, 96(CX)(DI*8)
+	ADDQ    $+16, DI
+	CMPQ    DI, SI
 	JLT     L6
 
 L5:
-	VMOVDQU Y0, (DX)(DI*8)
-	VMOVDQU Y1, (R12)(R10*8)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+4
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	MOVQ    y_3+24(FP), BX
-	MOVQ    DX, DI
-	ADDQ    BX, DI
-	MOVQ    dst_4+32(FP), BX
-	ADDQ    BX, DX
-	CMPQ    AX, CX
-	JGE     L7
+	CMPQ DI, DX
+	JGE  L7
 
 L8:
-	// one at a time
-	VPBROADCASTQ (SI)(AX*8), Y0
-	VPBROADCASTQ (DI)(AX*8), Y1
-	VSUBPD       Y1, Y0, Y0
-	VMOVQ        X0, (DX)(AX*8)
-	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L8
+	// 1 chain
+	VMOVDQU (AX)(DI*8), Y1
+	VSUBPD  (BX)(DI*8), Y1, Y1
+	VMOVDQU Y1, (CX)(DI*8)
+	ADDQ    $+4, DI
+	CMPQ    DI, DX
+	JLT     L8
 
 L7:
-	MOVQ AX, done+40(FP)
+	VMOVDQU Y0, (CX)(DX*8)
+	MOVQ    R8, done+40(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Mul_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
 TEXT ·kerngen_Mul_1float32_avx512_c4(SB), NOSPLIT, $0-48
 	// line 27 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    dst_4+32(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	SHRQ    $0x02, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+384
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+384
+	JLT  L1
+	MOVQ index_1+8(FP), DX
+	SHLQ $0x02, DX
+	MOVQ dst_4+32(FP), BX
+	MOVQ index_1+8(FP), SI
+	LEAQ (BX)(SI*4), DI
+	MOVQ DI, R8
+	NEGQ R8
+	ANDQ $+63, R8
+	SHRQ $0x02, R8
+	MOVQ $+0, AX
+	CMPQ R8, $+0
+	JLE  L3
 
 	// head
-	MOVLQSX      DX, DI
-	VPBROADCASTD DI, Z0
+	MOVLQSX      R8, R9
+	VPBROADCASTD R9, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
-	VMOVDQU64    (R8), Z0
-	MOVQ         y_3+24(FP), R8
-	MOVQ         AX, R9
-	ADDQ         R8, R9
-	VMULPS       (R9), Z0, Z0
-	VMOVDQU32    Z0, K1, (CX)
-	MOVQ         DX, SI
+	MOVQ         x_2+16(FP), R9
+	MOVQ         DX, R10
+	ADDQ         R9, R10
+	VMOVDQU64    (R10), Z0
+	MOVQ         y_3+24(FP), R10
+	ADDQ         R10, DX
+	VMULPS       (DX), Z0, Z0
+	VMOVDQU32    Z0, K1, (DI)
+	MOVQ         R8, AX
 
+L3:
 L1:
-	LEAQ    -63(BX), DX
-	MOVQ    x_2+16(FP), DI
-	MOVQ    AX, R8
-	ADDQ    DI, R8
+	LEAQ    -63(CX), DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*4), BX
 	MOVQ    y_3+24(FP), DI
-	ADDQ    DI, AX
-	CMPQ    SI, DX
-	JGE     L3
+	LEAQ    (DI)(SI*4), DI
+	MOVQ    dst_4+32(FP), R8
+	LEAQ    (R8)(SI*4), SI
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 16 lanes
 	// dst[i] = x[i] * y[i]
-	VMOVDQU64 (R8)(SI*4), Z0
-	VMULPS    (AX)(SI*4), Z0, Z0
-	VMOVDQU64 64(R8)(SI*4), Z1
-	VMULPS    64(AX)(SI*4), Z1, Z1
-	VMOVDQU64 128(R8)(SI*4), Z2
-	VMULPS    128(AX)(SI*4), Z2, Z2
-	VMOVDQU64 192(R8)(SI*4), Z3
-	VMULPS    192(AX)(SI*4), Z3, Z3
-	VMOVDQU64 Z0, (CX)(SI*4)
-	VMOVDQU64 Z1, 64(CX)(SI*4)
-	VMOVDQU64 Z2, 128(CX)(SI*4)
-	VMOVDQU64 Z3, 192(CX)(SI*4)
-	ADDQ      $+64, SI
-	CMPQ      SI, DX
-	JLT       L4
-
-L3:
-	LEAQ -15(BX), DX
-	CMPQ SI, DX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU64 (R8)(SI*4), Z0
-	VMULPS    (AX)(SI*4), Z0, Z0
-	VMOVDQU64 Z0, (CX)(SI*4)
-	ADDQ      $+16, SI
-	CMPQ      SI, DX
+	VMOVDQU64 (BX)(AX*4), Z0
+	VMULPS    (DI)(AX*4), Z0, Z0
+	VMOVDQU64 64(BX)(AX*4), Z1
+	VMULPS    64(DI)(AX*4), Z1, Z1
+	VMOVDQU64 128(BX)(AX*4), Z2
+	VMULPS    128(DI)(AX*4), Z2, Z2
+	VMOVDQU64 192(BX)(AX*4), Z3
+	VMULPS    192(DI)(AX*4), Z3, Z3
+	VMOVDQU64 Z0, (SI)(AX*4)
+	VMOVDQU64 Z1, 64(SI)(AX*4)
+	VMOVDQU64 Z2, 128(SI)(AX*4)
+	VMOVDQU64 Z3, 192(SI)(AX*4)
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
 	JLT       L6
 
 L5:
-	MOVQ SI, DX
-	CMPQ SI, BX
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
 	JGE  L7
 
-	// tail
-	SUBQ         SI, BX
-	MOVQ         $+16, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	MOVLQSX      BX, DI
-	VPBROADCASTD DI, Z0
-	VMOVDQU64    constants<>+0(SB), Z1
-	VPCMPD       $0x01, Z0, Z1, K1
-	VMOVDQU32.Z  (R8)(SI*4), K1, Z0
-	VMOVDQU32.Z  (AX)(SI*4), K1, Z1
-	VMULPS       Z1, Z0, Z0
-	VMOVDQU32    Z0, K1, (CX)(SI*4)
-	LEAQ         (SI)(BX*1), DX
+L8:
+	// 1 chain
+	VMOVDQU64 (BX)(AX*4), Z0
+	VMULPS    (DI)(AX*4), Z0, Z0
+	VMOVDQU64 Z0, (SI)(AX*4)
+	ADDQ      $+16, AX
+	CMPQ      AX, DX
+	JLT       L8
 
 L7:
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L9
+
+	// tail
+	MOVQ         CX, R8
+	SUBQ         AX, R8
+	MOVLQSX      R8, R8
+	VPBROADCASTD R8, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
+	VMOVDQU32.Z  (BX)(AX*4), K1, Z0
+	VMOVDQU32.Z  (DI)(AX*4), K1, Z1
+	VMULPS       Z1, Z0, Z0
+	VMOVDQU32    Z0, K1, (SI)(AX*4)
+	MOVQ         CX, DX
+
+L9:
 	MOVQ DX, done+40(FP)
 	VZEROUPPER
 	RET
@@ -947,207 +873,188 @@ L7:
 // func kerngen_Mul_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
 TEXT ·kerngen_Mul_1float32_avx2_c4(SB), NOSPLIT, $0-48
 	// line 27 in 4 chains of 8 lanes, peel, early tail
-	MOVQ    $+0, AX
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+8
+	MOVQ    x_2+16(FP), AX
+	MOVQ    index_1+8(FP), CX
+	LEAQ    (AX)(CX*4), AX
+	MOVQ    count_0+0(FP), DX
+	ADDQ    $-8, DX
+	VMOVDQU (AX)(DX*4), Y0
+	MOVQ    y_3+24(FP), BX
+	LEAQ    (BX)(CX*4), BX
+	VMULPS  (BX)(DX*4), Y0, Y0
+	MOVQ    CX, SI
+	SHLQ    $0x02, SI
+	MOVQ    $+0, DI
+	MOVQ    count_0+0(FP), R8
+	CMPQ    R8, $+192
 	JLT     L1
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x02, DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	LEAQ    -8(CX), DI
-	VMOVDQU (SI)(DI*4), Y0
-	MOVQ    y_3+24(FP), R8
-	MOVQ    DX, R9
-	ADDQ    R8, R9
-	VMULPS  (R9)(DI*4), Y0, Y0
-	MOVQ    index_1+8(FP), R10
-	VMOVDQU (BX)(R10*4), Y1
-	VMULPS  (R8)(R10*4), Y1, Y1
-	LEAQ    -1(CX), R11
-	MOVQ    dst_4+32(FP), R12
-	ADDQ    R12, DX
-	MOVQ    DX, R13
-	NEGQ    R13
-	ANDQ    $+31, R13
-	SHRQ    $0x02, R13
-	MOVQ    $+0, R14
-	CMPQ    R11, $+192
-	CMOVQLT R14, R13
-	LEAQ    -32(CX), R11
-	CMPQ    R13, R11
-	JGE     L3
+	MOVQ    dst_4+32(FP), R9
+	ADDQ    R9, SI
+	MOVQ    SI, R10
+	NEGQ    R10
+	ANDQ    $+31, R10
+	SHRQ    $0x02, R10
+	MOVQ    $+0, DI
+	CMPQ    R10, $+0
+	JLE     L3
+
+	// head
+	VMOVDQU (AX), Y1
+	VMULPS  (BX), Y1, Y1
+	VMOVDQU (AX)(R10*4), Y2
+	VMULPS  (BX)(R10*4), Y2, Y2
+	VMOVDQU Y1, (SI)
+	VMOVDQU Y2, (SI)(R10*4)
+	LEAQ    8(R10), DI
+
+L3:
+L1:
+	LEAQ    -32(R8), SI
+	MOVQ    dst_4+32(FP), R9
+	LEAQ    (R9)(CX*4), CX
+	CMPQ    DI, SI
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// dst[i] = x[i] * y[i]
-	VMOVDQU (SI)(R13*4), Y2
-	VMULPS  (R9)(R13*4), Y2, Y2
-	VMOVDQU 32(SI)(R13*4), Y3
-	VMULPS  32(R9)(R13*4), Y3, Y3
-	VMOVDQU 64(SI)(R13*4), Y4
-	VMULPS  64(R9)(R13*4), Y4, Y4
-	VMOVDQU 96(SI)(R13*4), Y5
-	VMULPS  96(R9)(R13*4), Y5, Y5
-	VMOVDQU Y2, (DX)(R13*4)
-	VMOVDQU Y3, 32(DX)(R13*4)
-	VMOVDQU Y4, 64(DX)(R13*4)
-	VMOVDQU Y5, 96(DX)(R13*4)
-	ADDQ    $+32, R13
-	CMPQ    R13, R11
-	JLT     L4
-
-L3:
-	CMPQ R13, DI
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU (SI)(R13*4), Y2
-	VMULPS  (R9)(R13*4), Y2, Y2
-	VMOVDQU Y2, (DX)(R13*4)
-	ADDQ    $+8, R13
-	CMPQ    R13, DI
+	VMOVDQU (AX)(DI*4), Y1
+	VMULPS  (BX)(DI*4), Y1, Y1
+	VMOVDQU 32(AX)(DI*4), Y2
+	VMULPS  32(BX)(DI*4), Y2, Y2
+	VMOVDQU 64(AX)(DI*4), Y3
+	VMULPS  64(BX)(DI*4), Y3, Y3
+	VMOVDQU 96(AX)(DI*4), Y4
+	VMULPS  96(BX)(DI*4), Y4, Y4
+	VMOVDQU Y1, (CX)(DI*4)
+	VMOVDQU Y2, 32(CX)(DI*4)
+	VMOVDQU Y3, 64(CX)(DI*4)
+	VMOVDQU Y4, 96(CX)(DI*4)
+	ADDQ    $+32, DI
+	CMPQ    DI, SI
 	JLT     L6
 
 L5:
-	VMOVDQU Y0, (DX)(DI*4)
-	VMOVDQU Y1, (R12)(R10*4)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+8
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x02, DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	MOVQ    y_3+24(FP), BX
-	MOVQ    DX, DI
-	ADDQ    BX, DI
-	MOVQ    dst_4+32(FP), BX
-	ADDQ    BX, DX
-	CMPQ    AX, CX
-	JGE     L7
+	CMPQ DI, DX
+	JGE  L7
 
 L8:
-	// one at a time
-	VPBROADCASTD (SI)(AX*4), Y0
-	VPBROADCASTD (DI)(AX*4), Y1
-	VMULPS       Y1, Y0, Y0
-	VMOVD        X0, (DX)(AX*4)
-	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L8
+	// 1 chain
+	VMOVDQU (AX)(DI*4), Y1
+	VMULPS  (BX)(DI*4), Y1, Y1
+	VMOVDQU Y1, (CX)(DI*4)
+	ADDQ    $+8, DI
+	CMPQ    DI, DX
+	JLT     L8
 
 L7:
-	MOVQ AX, done+40(FP)
+	VMOVDQU Y0, (CX)(DX*4)
+	MOVQ    R8, done+40(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Mul_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
 TEXT ·kerngen_Mul_1float64_avx512_c4(SB), NOSPLIT, $0-48
 	// line 27 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_4+32(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	SHRQ    $0x03, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+192
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+192
+	JLT  L1
+	MOVQ index_1+8(FP), DX
+	SHLQ $0x03, DX
+	MOVQ dst_4+32(FP), BX
+	MOVQ index_1+8(FP), SI
+	LEAQ (BX)(SI*8), DI
+	MOVQ DI, R8
+	NEGQ R8
+	ANDQ $+63, R8
+	SHRQ $0x03, R8
+	MOVQ $+0, AX
+	CMPQ R8, $+0
+	JLE  L3
 
 	// head
-	VPBROADCASTQ DX, Z0
+	VPBROADCASTQ R8, Z0
 	VMOVDQU64    constants<>+64(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
-	VMOVDQU64    (R8), Z0
-	MOVQ         y_3+24(FP), R8
-	MOVQ         AX, R9
-	ADDQ         R8, R9
-	VMULPD       (R9), Z0, Z0
-	VMOVDQU64    Z0, K1, (CX)
-	MOVQ         DX, SI
+	MOVQ         x_2+16(FP), R9
+	MOVQ         DX, R10
+	ADDQ         R9, R10
+	VMOVDQU64    (R10), Z0
+	MOVQ         y_3+24(FP), R10
+	ADDQ         R10, DX
+	VMULPD       (DX), Z0, Z0
+	VMOVDQU64    Z0, K1, (DI)
+	MOVQ         R8, AX
 
+L3:
 L1:
-	LEAQ    -31(BX), DX
-	MOVQ    x_2+16(FP), DI
-	MOVQ    AX, R8
-	ADDQ    DI, R8
+	LEAQ    -31(CX), DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
 	MOVQ    y_3+24(FP), DI
-	ADDQ    DI, AX
-	CMPQ    SI, DX
-	JGE     L3
+	LEAQ    (DI)(SI*8), DI
+	MOVQ    dst_4+32(FP), R8
+	LEAQ    (R8)(SI*8), SI
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// dst[i] = x[i] * y[i]
-	VMOVDQU64 (R8)(SI*8), Z0
-	VMULPD    (AX)(SI*8), Z0, Z0
-	VMOVDQU64 64(R8)(SI*8), Z1
-	VMULPD    64(AX)(SI*8), Z1, Z1
-	VMOVDQU64 128(R8)(SI*8), Z2
-	VMULPD    128(AX)(SI*8), Z2, Z2
-	VMOVDQU64 192(R8)(SI*8), Z3
-	VMULPD    192(AX)(SI*8), Z3, Z3
-	VMOVDQU64 Z0, (CX)(SI*8)
-	VMOVDQU64 Z1, 64(CX)(SI*8)
-	VMOVDQU64 Z2, 128(CX)(SI*8)
-	VMOVDQU64 Z3, 192(CX)(SI*8)
-	ADDQ      $+32, SI
-	CMPQ      SI, DX
-	JLT       L4
-
-L3:
-	LEAQ -7(BX), DX
-	CMPQ SI, DX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU64 (R8)(SI*8), Z0
-	VMULPD    (AX)(SI*8), Z0, Z0
-	VMOVDQU64 Z0, (CX)(SI*8)
-	ADDQ      $+8, SI
-	CMPQ      SI, DX
+	VMOVDQU64 (BX)(AX*8), Z0
+	VMULPD    (DI)(AX*8), Z0, Z0
+	VMOVDQU64 64(BX)(AX*8), Z1
+	VMULPD    64(DI)(AX*8), Z1, Z1
+	VMOVDQU64 128(BX)(AX*8), Z2
+	VMULPD    128(DI)(AX*8), Z2, Z2
+	VMOVDQU64 192(BX)(AX*8), Z3
+	VMULPD    192(DI)(AX*8), Z3, Z3
+	VMOVDQU64 Z0, (SI)(AX*8)
+	VMOVDQU64 Z1, 64(SI)(AX*8)
+	VMOVDQU64 Z2, 128(SI)(AX*8)
+	VMOVDQU64 Z3, 192(SI)(AX*8)
+	ADDQ      $+32, AX
+	CMPQ      AX, DX
 	JLT       L6
 
 L5:
-	MOVQ SI, DX
-	CMPQ SI, BX
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
 	JGE  L7
 
-	// tail
-	SUBQ         SI, BX
-	MOVQ         $+8, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VPBROADCASTQ BX, Z0
-	VMOVDQU64    constants<>+64(SB), Z1
-	VPCMPQ       $0x01, Z0, Z1, K1
-	VMOVDQU64.Z  (R8)(SI*8), K1, Z0
-	VMOVDQU64.Z  (AX)(SI*8), K1, Z1
-	VMULPD       Z1, Z0, Z0
-	VMOVDQU64    Z0, K1, (CX)(SI*8)
-	LEAQ         (SI)(BX*1), DX
+L8:
+	// 1 chain
+	VMOVDQU64 (BX)(AX*8), Z0
+	VMULPD    (DI)(AX*8), Z0, Z0
+	VMOVDQU64 Z0, (SI)(AX*8)
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L8
 
 L7:
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L9
+
+	// tail
+	MOVQ         CX, R8
+	SUBQ         AX, R8
+	VPBROADCASTQ R8, Z0
+	VMOVDQU64    constants<>+64(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z0
+	VMOVDQU64.Z  (DI)(AX*8), K1, Z1
+	VMULPD       Z1, Z0, Z0
+	VMOVDQU64    Z0, K1, (SI)(AX*8)
+	MOVQ         CX, DX
+
+L9:
 	MOVQ DX, done+40(FP)
 	VZEROUPPER
 	RET
@@ -1155,186 +1062,167 @@ L7:
 // func kerngen_Mul_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
 TEXT ·kerngen_Mul_1float64_avx2_c4(SB), NOSPLIT, $0-48
 	// line 27 in 4 chains of 4 lanes, peel, early tail
-	MOVQ    $+0, AX
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+4
+	MOVQ    x_2+16(FP), AX
+	MOVQ    index_1+8(FP), CX
+	LEAQ    (AX)(CX*8), AX
+	MOVQ    count_0+0(FP), DX
+	ADDQ    $-4, DX
+	VMOVDQU (AX)(DX*8), Y0
+	MOVQ    y_3+24(FP), BX
+	LEAQ    (BX)(CX*8), BX
+	VMULPD  (BX)(DX*8), Y0, Y0
+	MOVQ    CX, SI
+	SHLQ    $0x03, SI
+	MOVQ    $+0, DI
+	MOVQ    count_0+0(FP), R8
+	CMPQ    R8, $+96
 	JLT     L1
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	LEAQ    -4(CX), DI
-	VMOVDQU (SI)(DI*8), Y0
-	MOVQ    y_3+24(FP), R8
-	MOVQ    DX, R9
-	ADDQ    R8, R9
-	VMULPD  (R9)(DI*8), Y0, Y0
-	MOVQ    index_1+8(FP), R10
-	VMOVDQU (BX)(R10*8), Y1
-	VMULPD  (R8)(R10*8), Y1, Y1
-	LEAQ    -1(CX), R11
-	MOVQ    dst_4+32(FP), R12
-	ADDQ    R12, DX
-	MOVQ    DX, R13
-	NEGQ    R13
-	ANDQ    $+31, R13
-	SHRQ    $0x03, R13
-	MOVQ    $+0, R14
-	CMPQ    R11, $+96
-	CMOVQLT R14, R13
-	LEAQ    -16(CX), R11
-	CMPQ    R13, R11
-	JGE     L3
+	MOVQ    dst_4+32(FP), R9
+	ADDQ    R9, SI
+	MOVQ    SI, R10
+	NEGQ    R10
+	ANDQ    $+31, R10
+	SHRQ    $0x03, R10
+	MOVQ    $+0, DI
+	CMPQ    R10, $+0
+	JLE     L3
+
+	// head
+	VMOVDQU (AX), Y1
+	VMULPD  (BX), Y1, Y1
+	VMOVDQU (AX)(R10*8), Y2
+	VMULPD  (BX)(R10*8), Y2, Y2
+	VMOVDQU Y1, (SI)
+	VMOVDQU Y2, (SI)(R10*8)
+	LEAQ    4(R10), DI
+
+L3:
+L1:
+	LEAQ    -16(R8), SI
+	MOVQ    dst_4+32(FP), R9
+	LEAQ    (R9)(CX*8), CX
+	CMPQ    DI, SI
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// dst[i] = x[i] * y[i]
-	VMOVDQU (SI)(R13*8), Y2
-	VMULPD  (R9)(R13*8), Y2, Y2
-	VMOVDQU 32(SI)(R13*8), Y3
-	VMULPD  32(R9)(R13*8), Y3, Y3
-	VMOVDQU 64(SI)(R13*8), Y4
-	VMULPD  64(R9)(R13*8), Y4, Y4
-	VMOVDQU 96(SI)(R13*8), Y5
-	VMULPD  96(R9)(R13*8), Y5, Y5
-	VMOVDQU Y2, (DX)(R13*8)
-	VMOVDQU Y3, 32(DX)(R13*8)
-	VMOVDQU Y4, 64(DX)(R13*8)
-	VMOVDQU Y5, 96(DX)(R13*8)
-	ADDQ    $+16, R13
-	CMPQ    R13, R11
-	JLT     L4
-
-L3:
-	CMPQ R13, DI
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU (SI)(R13*8), Y2
-	VMULPD  (R9)(R13*8), Y2, Y2
-	VMOVDQU Y2, (DX)(R13*8)
-	ADDQ    $+4, R13
-	CMPQ    R13, DI
+	VMOVDQU (AX)(DI*8), Y1
+	VMULPD  (BX)(DI*8), Y1, Y1
+	VMOVDQU 32(AX)(DI*8), Y2
+	VMULPD  32(BX)(DI*8), Y2, Y2
+	VMOVDQU 64(AX)(DI*8), Y3
+	VMULPD  64(BX)(DI*8), Y3, Y3
+	VMOVDQU 96(AX)(DI*8), Y4
+	VMULPD  96(BX)(DI*8), Y4, Y4
+	VMOVDQU Y1, (CX)(DI*8)
+	VMOVDQU Y2, 32(CX)(DI*8)
+	VMOVDQU Y3, 64(CX)(DI*8)
+	VMOVDQU Y4, 96(CX)(DI*8)
+	ADDQ    $+16, DI
+	CMPQ    DI, SI
 	JLT     L6
 
 L5:
-	VMOVDQU Y0, (DX)(DI*8)
-	VMOVDQU Y1, (R12)(R10*8)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+4
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	MOVQ    y_3+24(FP), BX
-	MOVQ    DX, DI
-	ADDQ    BX, DI
-	MOVQ    dst_4+32(FP), BX
-	ADDQ    BX, DX
-	CMPQ    AX, CX
-	JGE     L7
+	CMPQ DI, DX
+	JGE  L7
 
 L8:
-	// one at a time
-	VPBROADCASTQ (SI)(AX*8), Y0
-	VPBROADCASTQ (DI)(AX*8), Y1
-	VMULPD       Y1, Y0, Y0
-	VMOVQ        X0, (DX)(AX*8)
-	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L8
+	// 1 chain
+	VMOVDQU (AX)(DI*8), Y1
+	VMULPD  (BX)(DI*8), Y1, Y1
+	VMOVDQU Y1, (CX)(DI*8)
+	ADDQ    $+4, DI
+	CMPQ    DI, DX
+	JLT     L8
 
 L7:
-	MOVQ AX, done+40(FP)
+	VMOVDQU Y0, (CX)(DX*8)
+	MOVQ    R8, done+40(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Div_1float32_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
 TEXT ·kerngen_Div_1float32_avx512_c1(SB), NOSPLIT, $0-48
 	// line 36 in 1 chain of 16 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    dst_4+32(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	SHRQ    $0x02, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+384
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+384
+	JLT  L1
+	MOVQ index_1+8(FP), DX
+	SHLQ $0x02, DX
+	MOVQ dst_4+32(FP), BX
+	MOVQ index_1+8(FP), SI
+	LEAQ (BX)(SI*4), DI
+	MOVQ DI, R8
+	NEGQ R8
+	ANDQ $+63, R8
+	SHRQ $0x02, R8
+	MOVQ $+0, AX
+	CMPQ R8, $+0
+	JLE  L3
 
 	// head
-	MOVLQSX      DX, DI
-	VPBROADCASTD DI, Z0
+	MOVLQSX      R8, R9
+	VPBROADCASTD R9, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
-	VMOVDQU64    (R8), Z0
-	MOVQ         y_3+24(FP), R8
-	MOVQ         AX, R9
-	ADDQ         R8, R9
-	VDIVPS       (R9), Z0, Z0
-	VMOVDQU32    Z0, K1, (CX)
-	MOVQ         DX, SI
+	MOVQ         x_2+16(FP), R9
+	MOVQ         DX, R10
+	ADDQ         R9, R10
+	VMOVDQU64    (R10), Z0
+	MOVQ         y_3+24(FP), R10
+	ADDQ         R10, DX
+	VDIVPS       (DX), Z0, Z0
+	VMOVDQU32    Z0, K1, (DI)
+	MOVQ         R8, AX
 
+L3:
 L1:
-	LEAQ    -15(BX), DX
-	MOVQ    x_2+16(FP), DI
-	MOVQ    AX, R8
-	ADDQ    DI, R8
+	LEAQ    -15(CX), DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*4), BX
 	MOVQ    y_3+24(FP), DI
-	ADDQ    DI, AX
-	CMPQ    SI, DX
-	JGE     L3
+	LEAQ    (DI)(SI*4), DI
+	MOVQ    dst_4+32(FP), R8
+	LEAQ    (R8)(SI*4), SI
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 1 chain of 16 lanes
 	// dst[i] = x[i] / y[i]
-	VMOVDQU64 (R8)(SI*4), Z0
-	VDIVPS    (AX)(SI*4), Z0, Z0
-	VMOVDQU64 Z0, (CX)(SI*4)
-	ADDQ      $+16, SI
-	CMPQ      SI, DX
-	JLT       L4
-
-L3:
-	MOVQ SI, DX
-	CMPQ SI, BX
-	JGE  L5
-
-	// tail
-	SUBQ         SI, BX
-	MOVQ         $+16, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	MOVLQSX      BX, DI
-	VPBROADCASTD DI, Z0
-	VMOVDQU64    constants<>+0(SB), Z1
-	VPCMPD       $0x01, Z0, Z1, K1
-	VMOVDQU32.Z  (R8)(SI*4), K1, Z0
-	VMOVDQU32.Z  (AX)(SI*4), K1, Z1
-	VDIVPS       Z1, Z0, Z0
-	VMOVDQU32    Z0, K1, (CX)(SI*4)
-	LEAQ         (SI)(BX*1), DX
+	VMOVDQU64 (BX)(AX*4), Z0
+	VDIVPS    (DI)(AX*4), Z0, Z0
+	VMOVDQU64 Z0, (SI)(AX*4)
+	ADDQ      $+16, AX
+	CMPQ      AX, DX
+	JLT       L6
 
 L5:
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L7
+
+	// tail
+	MOVQ         CX, R8
+	SUBQ         AX, R8
+	MOVLQSX      R8, R8
+	VPBROADCASTD R8, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
+	VMOVDQU32.Z  (BX)(AX*4), K1, Z0
+	VMOVDQU32.Z  (DI)(AX*4), K1, Z1
+	VDIVPS       Z1, Z0, Z0
+	VMOVDQU32    Z0, K1, (SI)(AX*4)
+	MOVQ         CX, DX
+
+L7:
 	MOVQ DX, done+40(FP)
 	VZEROUPPER
 	RET
@@ -1342,178 +1230,159 @@ L5:
 // func kerngen_Div_1float32_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
 TEXT ·kerngen_Div_1float32_avx2_c2(SB), NOSPLIT, $0-48
 	// line 36 in 2 chains of 8 lanes, peel, early tail
-	MOVQ    $+0, AX
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+8
+	MOVQ    x_2+16(FP), AX
+	MOVQ    index_1+8(FP), CX
+	LEAQ    (AX)(CX*4), AX
+	MOVQ    count_0+0(FP), DX
+	ADDQ    $-8, DX
+	VMOVDQU (AX)(DX*4), Y0
+	MOVQ    y_3+24(FP), BX
+	LEAQ    (BX)(CX*4), BX
+	VDIVPS  (BX)(DX*4), Y0, Y0
+	MOVQ    CX, SI
+	SHLQ    $0x02, SI
+	MOVQ    $+0, DI
+	MOVQ    count_0+0(FP), R8
+	CMPQ    R8, $+192
 	JLT     L1
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x02, DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	LEAQ    -8(CX), DI
-	VMOVDQU (SI)(DI*4), Y0
-	MOVQ    y_3+24(FP), R8
-	MOVQ    DX, R9
-	ADDQ    R8, R9
-	VDIVPS  (R9)(DI*4), Y0, Y0
-	MOVQ    index_1+8(FP), R10
-	VMOVDQU (BX)(R10*4), Y1
-	VDIVPS  (R8)(R10*4), Y1, Y1
-	LEAQ    -1(CX), R11
-	MOVQ    dst_4+32(FP), R12
-	ADDQ    R12, DX
-	MOVQ    DX, R13
-	NEGQ    R13
-	ANDQ    $+31, R13
-	SHRQ    $0x02, R13
-	MOVQ    $+0, R14
-	CMPQ    R11, $+192
-	CMOVQLT R14, R13
-	LEAQ    -16(CX), R11
-	CMPQ    R13, R11
-	JGE     L3
+	MOVQ    dst_4+32(FP), R9
+	ADDQ    R9, SI
+	MOVQ    SI, R10
+	NEGQ    R10
+	ANDQ    $+31, R10
+	SHRQ    $0x02, R10
+	MOVQ    $+0, DI
+	CMPQ    R10, $+0
+	JLE     L3
+
+	// head
+	VMOVDQU (AX), Y1
+	VDIVPS  (BX), Y1, Y1
+	VMOVDQU (AX)(R10*4), Y2
+	VDIVPS  (BX)(R10*4), Y2, Y2
+	VMOVDQU Y1, (SI)
+	VMOVDQU Y2, (SI)(R10*4)
+	LEAQ    8(R10), DI
+
+L3:
+L1:
+	LEAQ    -16(R8), SI
+	MOVQ    dst_4+32(FP), R9
+	LEAQ    (R9)(CX*4), CX
+	CMPQ    DI, SI
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 2 chains of 8 lanes
 	// dst[i] = x[i] / y[i]
-	VMOVDQU (SI)(R13*4), Y2
-	VDIVPS  (R9)(R13*4), Y2, Y2
-	VMOVDQU 32(SI)(R13*4), Y3
-	VDIVPS  32(R9)(R13*4), Y3, Y3
-	VMOVDQU Y2, (DX)(R13*4)
-	VMOVDQU Y3, 32(DX)(R13*4)
-	ADDQ    $+16, R13
-	CMPQ    R13, R11
-	JLT     L4
-
-L3:
-	CMPQ R13, DI
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU (SI)(R13*4), Y2
-	VDIVPS  (R9)(R13*4), Y2, Y2
-	VMOVDQU Y2, (DX)(R13*4)
-	ADDQ    $+8, R13
-	CMPQ    R13, DI
+	VMOVDQU (AX)(DI*4), Y1
+	VDIVPS  (BX)(DI*4), Y1, Y1
+	VMOVDQU 32(AX)(DI*4), Y2
+	VDIVPS  32(BX)(DI*4), Y2, Y2
+	VMOVDQU Y1, (CX)(DI*4)
+	VMOVDQU Y2, 32(CX)(DI*4)
+	ADDQ    $+16, DI
+	CMPQ    DI, SI
 	JLT     L6
 
 L5:
-	VMOVDQU Y0, (DX)(DI*4)
-	VMOVDQU Y1, (R12)(R10*4)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+8
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x02, DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	MOVQ    y_3+24(FP), BX
-	MOVQ    DX, DI
-	ADDQ    BX, DI
-	MOVQ    dst_4+32(FP), BX
-	ADDQ    BX, DX
-	CMPQ    AX, CX
-	JGE     L7
+	CMPQ DI, DX
+	JGE  L7
 
 L8:
-	// one at a time
-	VPBROADCASTD (SI)(AX*4), Y0
-	VPBROADCASTD (DI)(AX*4), Y1
-	VDIVPS       Y1, Y0, Y0
-	VMOVD        X0, (DX)(AX*4)
-	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L8
+	// 1 chain
+	VMOVDQU (AX)(DI*4), Y1
+	VDIVPS  (BX)(DI*4), Y1, Y1
+	VMOVDQU Y1, (CX)(DI*4)
+	ADDQ    $+8, DI
+	CMPQ    DI, DX
+	JLT     L8
 
 L7:
-	MOVQ AX, done+40(FP)
+	VMOVDQU Y0, (CX)(DX*4)
+	MOVQ    R8, done+40(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Div_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
 TEXT ·kerngen_Div_1float64_avx512_c1(SB), NOSPLIT, $0-48
 	// line 36 in 1 chain of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_4+32(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	SHRQ    $0x03, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+192
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+192
+	JLT  L1
+	MOVQ index_1+8(FP), DX
+	SHLQ $0x03, DX
+	MOVQ dst_4+32(FP), BX
+	MOVQ index_1+8(FP), SI
+	LEAQ (BX)(SI*8), DI
+	MOVQ DI, R8
+	NEGQ R8
+	ANDQ $+63, R8
+	SHRQ $0x03, R8
+	MOVQ $+0, AX
+	CMPQ R8, $+0
+	JLE  L3
 
 	// head
-	VPBROADCASTQ DX, Z0
+	VPBROADCASTQ R8, Z0
 	VMOVDQU64    constants<>+64(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
-	VMOVDQU64    (R8), Z0
-	MOVQ         y_3+24(FP), R8
-	MOVQ         AX, R9
-	ADDQ         R8, R9
-	VDIVPD       (R9), Z0, Z0
-	VMOVDQU64    Z0, K1, (CX)
-	MOVQ         DX, SI
+	MOVQ         x_2+16(FP), R9
+	MOVQ         DX, R10
+	ADDQ         R9, R10
+	VMOVDQU64    (R10), Z0
+	MOVQ         y_3+24(FP), R10
+	ADDQ         R10, DX
+	VDIVPD       (DX), Z0, Z0
+	VMOVDQU64    Z0, K1, (DI)
+	MOVQ         R8, AX
 
+L3:
 L1:
-	LEAQ    -7(BX), DX
-	MOVQ    x_2+16(FP), DI
-	MOVQ    AX, R8
-	ADDQ    DI, R8
+	LEAQ    -7(CX), DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
 	MOVQ    y_3+24(FP), DI
-	ADDQ    DI, AX
-	CMPQ    SI, DX
-	JGE     L3
+	LEAQ    (DI)(SI*8), DI
+	MOVQ    dst_4+32(FP), R8
+	LEAQ    (R8)(SI*8), SI
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 1 chain of 8 lanes
 	// dst[i] = x[i] / y[i]
-	VMOVDQU64 (R8)(SI*8), Z0
-	VDIVPD    (AX)(SI*8), Z0, Z0
-	VMOVDQU64 Z0, (CX)(SI*8)
-	ADDQ      $+8, SI
-	CMPQ      SI, DX
-	JLT       L4
-
-L3:
-	MOVQ SI, DX
-	CMPQ SI, BX
-	JGE  L5
-
-	// tail
-	SUBQ         SI, BX
-	MOVQ         $+8, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VPBROADCASTQ BX, Z0
-	VMOVDQU64    constants<>+64(SB), Z1
-	VPCMPQ       $0x01, Z0, Z1, K1
-	VMOVDQU64.Z  (R8)(SI*8), K1, Z0
-	VMOVDQU64.Z  (AX)(SI*8), K1, Z1
-	VDIVPD       Z1, Z0, Z0
-	VMOVDQU64    Z0, K1, (CX)(SI*8)
-	LEAQ         (SI)(BX*1), DX
+	VMOVDQU64 (BX)(AX*8), Z0
+	VDIVPD    (DI)(AX*8), Z0, Z0
+	VMOVDQU64 Z0, (SI)(AX*8)
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L6
 
 L5:
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L7
+
+	// tail
+	MOVQ         CX, R8
+	SUBQ         AX, R8
+	VPBROADCASTQ R8, Z0
+	VMOVDQU64    constants<>+64(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z0
+	VMOVDQU64.Z  (DI)(AX*8), K1, Z1
+	VDIVPD       Z1, Z0, Z0
+	VMOVDQU64    Z0, K1, (SI)(AX*8)
+	MOVQ         CX, DX
+
+L7:
 	MOVQ DX, done+40(FP)
 	VZEROUPPER
 	RET
@@ -1521,192 +1390,174 @@ L5:
 // func kerngen_Div_1float64_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
 TEXT ·kerngen_Div_1float64_avx2_c2(SB), NOSPLIT, $0-48
 	// line 36 in 2 chains of 4 lanes, peel, early tail
-	MOVQ    $+0, AX
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+4
+	MOVQ    x_2+16(FP), AX
+	MOVQ    index_1+8(FP), CX
+	LEAQ    (AX)(CX*8), AX
+	MOVQ    count_0+0(FP), DX
+	ADDQ    $-4, DX
+	VMOVDQU (AX)(DX*8), Y0
+	MOVQ    y_3+24(FP), BX
+	LEAQ    (BX)(CX*8), BX
+	VDIVPD  (BX)(DX*8), Y0, Y0
+	MOVQ    CX, SI
+	SHLQ    $0x03, SI
+	MOVQ    $+0, DI
+	MOVQ    count_0+0(FP), R8
+	CMPQ    R8, $+96
 	JLT     L1
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	LEAQ    -4(CX), DI
-	VMOVDQU (SI)(DI*8), Y0
-	MOVQ    y_3+24(FP), R8
-	MOVQ    DX, R9
-	ADDQ    R8, R9
-	VDIVPD  (R9)(DI*8), Y0, Y0
-	MOVQ    index_1+8(FP), R10
-	VMOVDQU (BX)(R10*8), Y1
-	VDIVPD  (R8)(R10*8), Y1, Y1
-	LEAQ    -1(CX), R11
-	MOVQ    dst_4+32(FP), R12
-	ADDQ    R12, DX
-	MOVQ    DX, R13
-	NEGQ    R13
-	ANDQ    $+31, R13
-	SHRQ    $0x03, R13
-	MOVQ    $+0, R14
-	CMPQ    R11, $+96
-	CMOVQLT R14, R13
-	LEAQ    -8(CX), R11
-	CMPQ    R13, R11
-	JGE     L3
+	MOVQ    dst_4+32(FP), R9
+	ADDQ    R9, SI
+	MOVQ    SI, R10
+	NEGQ    R10
+	ANDQ    $+31, R10
+	SHRQ    $0x03, R10
+	MOVQ    $+0, DI
+	CMPQ    R10, $+0
+	JLE     L3
+
+	// head
+	VMOVDQU (AX), Y1
+	VDIVPD  (BX), Y1, Y1
+	VMOVDQU (AX)(R10*8), Y2
+	VDIVPD  (BX)(R10*8), Y2, Y2
+	VMOVDQU Y1, (SI)
+	VMOVDQU Y2, (SI)(R10*8)
+	LEAQ    4(R10), DI
+
+L3:
+L1:
+	LEAQ    -8(R8), SI
+	MOVQ    dst_4+32(FP), R9
+	LEAQ    (R9)(CX*8), CX
+	CMPQ    DI, SI
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 2 chains of 4 lanes
 	// dst[i] = x[i] / y[i]
-	VMOVDQU (SI)(R13*8), Y2
-	VDIVPD  (R9)(R13*8), Y2, Y2
-	VMOVDQU 32(SI)(R13*8), Y3
-	VDIVPD  32(R9)(R13*8), Y3, Y3
-	VMOVDQU Y2, (DX)(R13*8)
-	VMOVDQU Y3, 32(DX)(R13*8)
-	ADDQ    $+8, R13
-	CMPQ    R13, R11
-	JLT     L4
-
-L3:
-	CMPQ R13, DI
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU (SI)(R13*8), Y2
-	VDIVPD  (R9)(R13*8), Y2, Y2
-	VMOVDQU Y2, (DX)(R13*8)
-	ADDQ    $+4, R13
-	CMPQ    R13, DI
+	VMOVDQU (AX)(DI*8), Y1
+	VDIVPD  (BX)(DI*8), Y1, Y1
+	VMOVDQU 32(AX)(DI*8), Y2
+	VDIVPD  32(BX)(DI*8), Y2, Y2
+	VMOVDQU Y1, (CX)(DI*8)
+	VMOVDQU Y2, 32(CX)(DI*8)
+	ADDQ    $+8, DI
+	CMPQ    DI, SI
 	JLT     L6
 
 L5:
-	VMOVDQU Y0, (DX)(DI*8)
-	VMOVDQU Y1, (R12)(R10*8)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+4
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	MOVQ    y_3+24(FP), BX
-	MOVQ    DX, DI
-	ADDQ    BX, DI
-	MOVQ    dst_4+32(FP), BX
-	ADDQ    BX, DX
-	CMPQ    AX, CX
-	JGE     L7
+	CMPQ DI, DX
+	JGE  L7
 
 L8:
-	// one at a time
-	VPBROADCASTQ (SI)(AX*8), Y0
-	VPBROADCASTQ (DI)(AX*8), Y1
-	VDIVPD       Y1, Y0, Y0
-	VMOVQ        X0, (DX)(AX*8)
-	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L8
+	// 1 chain
+	VMOVDQU (AX)(DI*8), Y1
+	VDIVPD  (BX)(DI*8), Y1, Y1
+	VMOVDQU Y1, (CX)(DI*8)
+	ADDQ    $+4, DI
+	CMPQ    DI, DX
+	JLT     L8
 
 L7:
-	MOVQ AX, done+40(FP)
+	VMOVDQU Y0, (CX)(DX*8)
+	MOVQ    R8, done+40(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_AddScalar_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, a_3 float32, dst_4 uintptr) (done int64)
 TEXT ·kerngen_AddScalar_1float32_avx512_c4(SB), NOSPLIT, $0-48
 	// line 45 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    dst_4+32(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	SHRQ    $0x02, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+384
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+384
+	JLT  L1
+	MOVQ index_1+8(FP), DX
+	SHLQ $0x02, DX
+	MOVQ dst_4+32(FP), BX
+	MOVQ index_1+8(FP), SI
+	LEAQ (BX)(SI*4), DI
+	MOVQ DI, R8
+	NEGQ R8
+	ANDQ $+63, R8
+	SHRQ $0x02, R8
+	MOVQ $+0, AX
+	CMPQ R8, $+0
+	JLE  L3
 
 	// head
-	MOVLQSX      DX, DI
-	VPBROADCASTD DI, Z0
+	MOVLQSX      R8, R9
+	VPBROADCASTD R9, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, DX
 	VBROADCASTSS a_3+24(FP), Z0
-	VADDPS       (R8), Z0, Z2
-	VMOVDQU32    Z2, K1, (CX)
-	MOVQ         DX, SI
+	VADDPS       (DX), Z0, Z2
+	VMOVDQU32    Z2, K1, (DI)
+	MOVQ         R8, AX
 
+L3:
 L1:
-	LEAQ         -63(BX), DX
-	MOVQ         x_2+16(FP), DI
-	ADDQ         DI, AX
+	LEAQ         -63(CX), DX
+	MOVQ         x_2+16(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), BX
+	MOVQ         dst_4+32(FP), DI
+	LEAQ         (DI)(SI*4), SI
 	VBROADCASTSS a_3+24(FP), Z0
-	CMPQ         SI, DX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 4 chains of 16 lanes
 	// dst[i] = x[i] + a
-	VADDPS    (AX)(SI*4), Z0, Z1
-	VADDPS    64(AX)(SI*4), Z0, Z2
-	VADDPS    128(AX)(SI*4), Z0, Z3
-	VADDPS    192(AX)(SI*4), Z0, Z4
-	VMOVDQU64 Z1, (CX)(SI*4)
-	VMOVDQU64 Z2, 64(CX)(SI*4)
-	VMOVDQU64 Z3, 128(CX)(SI*4)
-	VMOVDQU64 Z4, 192(CX)(SI*4)
-	ADDQ      $+64, SI
-	CMPQ      SI, DX
-	JLT       L4
-
-L3:
-	LEAQ -15(BX), DX
-	CMPQ SI, DX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VADDPS    (AX)(SI*4), Z0, Z1
-	VMOVDQU64 Z1, (CX)(SI*4)
-	ADDQ      $+16, SI
-	CMPQ      SI, DX
+	VADDPS    (BX)(AX*4), Z0, Z1
+	VADDPS    64(BX)(AX*4), Z0, Z2
+	VADDPS    128(BX)(AX*4), Z0, Z3
+	VADDPS    192(BX)(AX*4), Z0, Z4
+	VMOVDQU64 Z1, (SI)(AX*4)
+	VMOVDQU64 Z2, 64(SI)(AX*4)
+	VMOVDQU64 Z3, 128(SI)(AX*4)
+	VMOVDQU64 Z4, 192(SI)(AX*4)
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
 	JLT       L6
 
 L5:
-	MOVQ SI, DX
-	CMPQ SI, BX
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
 	JGE  L7
 
+L8:
+	// 1 chain
+	VADDPS    (BX)(AX*4), Z0, Z1
+	VMOVDQU64 Z1, (SI)(AX*4)
+	ADDQ      $+16, AX
+	CMPQ      AX, DX
+	JLT       L8
+
+L7:
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L9
+
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+16, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	MOVLQSX      BX, DI
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	MOVLQSX      DI, DI
 	VPBROADCASTD DI, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPD       $0x01, Z1, Z2, K1
-	VMOVDQU32.Z  (AX)(SI*4), K1, Z1
+	VMOVDQU32.Z  (BX)(AX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVDQU32    Z0, K1, (CX)(SI*4)
-	LEAQ         (SI)(BX*1), DX
+	VMOVDQU32    Z0, K1, (SI)(AX*4)
+	MOVQ         CX, DX
 
-L7:
+L9:
 	MOVQ DX, done+40(FP)
 	VZEROUPPER
 	RET
@@ -1714,184 +1565,169 @@ L7:
 // func kerngen_AddScalar_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, a_3 float32, dst_4 uintptr) (done int64)
 TEXT ·kerngen_AddScalar_1float32_avx2_c4(SB), NOSPLIT, $0-48
 	// line 45 in 4 chains of 8 lanes, peel, early tail
-	MOVQ         $+0, AX
-	MOVQ         count_0+0(FP), CX
-	CMPQ         CX, $+8
-	JLT          L1
-	MOVQ         index_1+8(FP), DX
-	SHLQ         $0x02, DX
-	MOVQ         x_2+16(FP), BX
-	MOVQ         DX, SI
-	ADDQ         BX, SI
-	LEAQ         -8(CX), DI
+	MOVQ         x_2+16(FP), AX
+	MOVQ         index_1+8(FP), CX
+	LEAQ         (AX)(CX*4), AX
+	MOVQ         count_0+0(FP), DX
+	ADDQ         $-8, DX
 	VBROADCASTSS a_3+24(FP), Y0
-	VADDPS       (SI)(DI*4), Y0, Y1
-	MOVQ         index_1+8(FP), R8
-	VADDPS       (BX)(R8*4), Y0, Y2
-	LEAQ         -1(CX), R9
-	MOVQ         dst_4+32(FP), R10
-	ADDQ         R10, DX
-	MOVQ         DX, R11
-	NEGQ         R11
-	ANDQ         $+31, R11
-	SHRQ         $0x02, R11
-	MOVQ         $+0, R12
-	CMPQ         R9, $+192
-	CMOVQLT      R12, R11
-	LEAQ         -32(CX), R9
-	CMPQ         R11, R9
-	JGE          L3
-	NOP
-	PCALIGN      $0x20
+	VADDPS       (AX)(DX*4), Y0, Y1
+	MOVQ         CX, BX
+	SHLQ         $0x02, BX
+	MOVQ         $+0, SI
+	MOVQ         count_0+0(FP), DI
+	CMPQ         DI, $+192
+	JLT          L1
+	MOVQ         dst_4+32(FP), R8
+	ADDQ         R8, BX
+	MOVQ         BX, R9
+	NEGQ         R9
+	ANDQ         $+31, R9
+	SHRQ         $0x02, R9
+	MOVQ         $+0, SI
+	CMPQ         R9, $+0
+	JLE          L3
 
-L4:
-	// 4 chains of 8 lanes
-	// dst[i] = x[i] + a
-	VADDPS  (SI)(R11*4), Y0, Y3
-	VADDPS  32(SI)(R11*4), Y0, Y4
-	VADDPS  64(SI)(R11*4), Y0, Y5
-	VADDPS  96(SI)(R11*4), Y0, Y6
-	VMOVDQU Y3, (DX)(R11*4)
-	VMOVDQU Y4, 32(DX)(R11*4)
-	VMOVDQU Y5, 64(DX)(R11*4)
-	VMOVDQU Y6, 96(DX)(R11*4)
-	ADDQ    $+32, R11
-	CMPQ    R11, R9
-	JLT     L4
+	// head
+	VADDPS  (AX), Y0, Y2
+	VADDPS  (AX)(R9*4), Y0, Y3
+	VMOVDQU Y2, (BX)
+	VMOVDQU Y3, (BX)(R9*4)
+	LEAQ    8(R9), SI
 
 L3:
-	CMPQ R11, DI
-	JGE  L5
+L1:
+	LEAQ    -32(DI), BX
+	MOVQ    dst_4+32(FP), R8
+	LEAQ    (R8)(CX*4), CX
+	CMPQ    SI, BX
+	JGE     L5
+	NOP
+	PCALIGN $0x20
 
 L6:
-	// 1 chain
-	VADDPS  (SI)(R11*4), Y0, Y3
-	VMOVDQU Y3, (DX)(R11*4)
-	ADDQ    $+8, R11
-	CMPQ    R11, DI
+	// 4 chains of 8 lanes
+	// dst[i] = x[i] + a
+	VADDPS  (AX)(SI*4), Y0, Y2
+	VADDPS  32(AX)(SI*4), Y0, Y3
+	VADDPS  64(AX)(SI*4), Y0, Y4
+	VADDPS  96(AX)(SI*4), Y0, Y5
+	VMOVDQU Y2, (CX)(SI*4)
+	VMOVDQU Y3, 32(CX)(SI*4)
+	VMOVDQU Y4, 64(CX)(SI*4)
+	VMOVDQU Y5, 96(CX)(SI*4)
+	ADDQ    $+32, SI
+	CMPQ    SI, BX
 	JLT     L6
 
 L5:
-	VMOVDQU Y1, (DX)(DI*4)
-	VMOVDQU Y2, (R10)(R8*4)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ         $+0, DX
-	CMPQ         CX, $+8
-	CMOVQGE      DX, CX
-	MOVQ         index_1+8(FP), DX
-	SHLQ         $0x02, DX
-	MOVQ         x_2+16(FP), BX
-	MOVQ         DX, SI
-	ADDQ         BX, SI
-	MOVQ         dst_4+32(FP), BX
-	ADDQ         BX, DX
-	VBROADCASTSS a_3+24(FP), Y0
-	CMPQ         AX, CX
-	JGE          L7
+	CMPQ SI, DX
+	JGE  L7
 
 L8:
-	// one at a time
-	VPBROADCASTD (SI)(AX*4), Y1
-	VADDPS       Y1, Y0, Y1
-	VMOVD        X1, (DX)(AX*4)
-	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L8
+	// 1 chain
+	VADDPS  (AX)(SI*4), Y0, Y2
+	VMOVDQU Y2, (CX)(SI*4)
+	ADDQ    $+8, SI
+	CMPQ    SI, DX
+	JLT     L8
 
 L7:
-	MOVQ AX, done+40(FP)
+	VMOVDQU Y1, (CX)(DX*4)
+	MOVQ    DI, done+40(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_AddScalar_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, a_3 float64, dst_4 uintptr) (done int64)
 TEXT ·kerngen_AddScalar_1float64_avx512_c4(SB), NOSPLIT, $0-48
 	// line 45 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_4+32(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	SHRQ    $0x03, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+192
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+192
+	JLT  L1
+	MOVQ index_1+8(FP), DX
+	SHLQ $0x03, DX
+	MOVQ dst_4+32(FP), BX
+	MOVQ index_1+8(FP), SI
+	LEAQ (BX)(SI*8), DI
+	MOVQ DI, R8
+	NEGQ R8
+	ANDQ $+63, R8
+	SHRQ $0x03, R8
+	MOVQ $+0, AX
+	CMPQ R8, $+0
+	JLE  L3
 
 	// head
-	VPBROADCASTQ DX, Z0
+	VPBROADCASTQ R8, Z0
 	VMOVDQU64    constants<>+64(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, DX
 	VPBROADCASTQ a_3+24(FP), Z0
-	VADDPD       (R8), Z0, Z2
-	VMOVDQU64    Z2, K1, (CX)
-	MOVQ         DX, SI
+	VADDPD       (DX), Z0, Z2
+	VMOVDQU64    Z2, K1, (DI)
+	MOVQ         R8, AX
 
+L3:
 L1:
-	LEAQ         -31(BX), DX
-	MOVQ         x_2+16(FP), DI
-	ADDQ         DI, AX
+	LEAQ         -31(CX), DX
+	MOVQ         x_2+16(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), BX
+	MOVQ         dst_4+32(FP), DI
+	LEAQ         (DI)(SI*8), SI
 	VPBROADCASTQ a_3+24(FP), Z0
-	CMPQ         SI, DX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// dst[i] = x[i] + a
-	VADDPD    (AX)(SI*8), Z0, Z1
-	VADDPD    64(AX)(SI*8), Z0, Z2
-	VADDPD    128(AX)(SI*8), Z0, Z3
-	VADDPD    192(AX)(SI*8), Z0, Z4
-	VMOVDQU64 Z1, (CX)(SI*8)
-	VMOVDQU64 Z2, 64(CX)(SI*8)
-	VMOVDQU64 Z3, 128(CX)(SI*8)
-	VMOVDQU64 Z4, 192(CX)(SI*8)
-	ADDQ      $+32, SI
-	CMPQ      SI, DX
-	JLT       L4
-
-L3:
-	LEAQ -7(BX), DX
-	CMPQ SI, DX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VADDPD    (AX)(SI*8), Z0, Z1
-	VMOVDQU64 Z1, (CX)(SI*8)
-	ADDQ      $+8, SI
-	CMPQ      SI, DX
+	VADDPD    (BX)(AX*8), Z0, Z1
+	VADDPD    64(BX)(AX*8), Z0, Z2
+	VADDPD    128(BX)(AX*8), Z0, Z3
+	VADDPD    192(BX)(AX*8), Z0, Z4
+	VMOVDQU64 Z1, (SI)(AX*8)
+	VMOVDQU64 Z2, 64(SI)(AX*8)
+	VMOVDQU64 Z3, 128(SI)(AX*8)
+	VMOVDQU64 Z4, 192(SI)(AX*8)
+	ADDQ      $+32, AX
+	CMPQ      AX, DX
 	JLT       L6
 
 L5:
-	MOVQ SI, DX
-	CMPQ SI, BX
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
 	JGE  L7
 
-	// tail
-	SUBQ         SI, BX
-	MOVQ         $+8, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VPBROADCASTQ BX, Z1
-	VMOVDQU64    constants<>+64(SB), Z2
-	VPCMPQ       $0x01, Z1, Z2, K1
-	VMOVDQU64.Z  (AX)(SI*8), K1, Z1
-	VADDPD       Z1, Z0, Z0
-	VMOVDQU64    Z0, K1, (CX)(SI*8)
-	LEAQ         (SI)(BX*1), DX
+L8:
+	// 1 chain
+	VADDPD    (BX)(AX*8), Z0, Z1
+	VMOVDQU64 Z1, (SI)(AX*8)
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L8
 
 L7:
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L9
+
+	// tail
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	VPBROADCASTQ DI, Z1
+	VMOVDQU64    constants<>+64(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z1
+	VADDPD       Z1, Z0, Z0
+	VMOVDQU64    Z0, K1, (SI)(AX*8)
+	MOVQ         CX, DX
+
+L9:
 	MOVQ DX, done+40(FP)
 	VZEROUPPER
 	RET
@@ -1899,186 +1735,171 @@ L7:
 // func kerngen_AddScalar_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, a_3 float64, dst_4 uintptr) (done int64)
 TEXT ·kerngen_AddScalar_1float64_avx2_c4(SB), NOSPLIT, $0-48
 	// line 45 in 4 chains of 4 lanes, peel, early tail
-	MOVQ         $+0, AX
-	MOVQ         count_0+0(FP), CX
-	CMPQ         CX, $+4
-	JLT          L1
-	MOVQ         index_1+8(FP), DX
-	SHLQ         $0x03, DX
-	MOVQ         x_2+16(FP), BX
-	MOVQ         DX, SI
-	ADDQ         BX, SI
-	LEAQ         -4(CX), DI
+	MOVQ         x_2+16(FP), AX
+	MOVQ         index_1+8(FP), CX
+	LEAQ         (AX)(CX*8), AX
+	MOVQ         count_0+0(FP), DX
+	ADDQ         $-4, DX
 	VPBROADCASTQ a_3+24(FP), Y0
-	VADDPD       (SI)(DI*8), Y0, Y1
-	MOVQ         index_1+8(FP), R8
-	VADDPD       (BX)(R8*8), Y0, Y2
-	LEAQ         -1(CX), R9
-	MOVQ         dst_4+32(FP), R10
-	ADDQ         R10, DX
-	MOVQ         DX, R11
-	NEGQ         R11
-	ANDQ         $+31, R11
-	SHRQ         $0x03, R11
-	MOVQ         $+0, R12
-	CMPQ         R9, $+96
-	CMOVQLT      R12, R11
-	LEAQ         -16(CX), R9
-	CMPQ         R11, R9
-	JGE          L3
-	NOP
-	PCALIGN      $0x20
+	VADDPD       (AX)(DX*8), Y0, Y1
+	MOVQ         CX, BX
+	SHLQ         $0x03, BX
+	MOVQ         $+0, SI
+	MOVQ         count_0+0(FP), DI
+	CMPQ         DI, $+96
+	JLT          L1
+	MOVQ         dst_4+32(FP), R8
+	ADDQ         R8, BX
+	MOVQ         BX, R9
+	NEGQ         R9
+	ANDQ         $+31, R9
+	SHRQ         $0x03, R9
+	MOVQ         $+0, SI
+	CMPQ         R9, $+0
+	JLE          L3
 
-L4:
-	// 4 chains of 4 lanes
-	// dst[i] = x[i] + a
-	VADDPD  (SI)(R11*8), Y0, Y3
-	VADDPD  32(SI)(R11*8), Y0, Y4
-	VADDPD  64(SI)(R11*8), Y0, Y5
-	VADDPD  96(SI)(R11*8), Y0, Y6
-	VMOVDQU Y3, (DX)(R11*8)
-	VMOVDQU Y4, 32(DX)(R11*8)
-	VMOVDQU Y5, 64(DX)(R11*8)
-	VMOVDQU Y6, 96(DX)(R11*8)
-	ADDQ    $+16, R11
-	CMPQ    R11, R9
-	JLT     L4
+	// head
+	VADDPD  (AX), Y0, Y2
+	VADDPD  (AX)(R9*8), Y0, Y3
+	VMOVDQU Y2, (BX)
+	VMOVDQU Y3, (BX)(R9*8)
+	LEAQ    4(R9), SI
 
 L3:
-	CMPQ R11, DI
-	JGE  L5
+L1:
+	LEAQ    -16(DI), BX
+	MOVQ    dst_4+32(FP), R8
+	LEAQ    (R8)(CX*8), CX
+	CMPQ    SI, BX
+	JGE     L5
+	NOP
+	PCALIGN $0x20
 
 L6:
-	// 1 chain
-	VADDPD  (SI)(R11*8), Y0, Y3
-	VMOVDQU Y3, (DX)(R11*8)
-	ADDQ    $+4, R11
-	CMPQ    R11, DI
+	// 4 chains of 4 lanes
+	// dst[i] = x[i] + a
+	VADDPD  (AX)(SI*8), Y0, Y2
+	VADDPD  32(AX)(SI*8), Y0, Y3
+	VADDPD  64(AX)(SI*8), Y0, Y4
+	VADDPD  96(AX)(SI*8), Y0, Y5
+	VMOVDQU Y2, (CX)(SI*8)
+	VMOVDQU Y3, 32(CX)(SI*8)
+	VMOVDQU Y4, 64(CX)(SI*8)
+	VMOVDQU Y5, 96(CX)(SI*8)
+	ADDQ    $+16, SI
+	CMPQ    SI, BX
 	JLT     L6
 
 L5:
-	VMOVDQU Y1, (DX)(DI*8)
-	VMOVDQU Y2, (R10)(R8*8)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ         $+0, DX
-	CMPQ         CX, $+4
-	CMOVQGE      DX, CX
-	MOVQ         index_1+8(FP), DX
-	SHLQ         $0x03, DX
-	MOVQ         x_2+16(FP), BX
-	MOVQ         DX, SI
-	ADDQ         BX, SI
-	MOVQ         dst_4+32(FP), BX
-	ADDQ         BX, DX
-	VPBROADCASTQ a_3+24(FP), Y0
-	CMPQ         AX, CX
-	JGE          L7
+	CMPQ SI, DX
+	JGE  L7
 
 L8:
-	// one at a time
-	VPBROADCASTQ (SI)(AX*8), Y1
-	VADDPD       Y1, Y0, Y1
-	VMOVQ        X1, (DX)(AX*8)
-	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L8
+	// 1 chain
+	VADDPD  (AX)(SI*8), Y0, Y2
+	VMOVDQU Y2, (CX)(SI*8)
+	ADDQ    $+4, SI
+	CMPQ    SI, DX
+	JLT     L8
 
 L7:
-	MOVQ AX, done+40(FP)
+	VMOVDQU Y1, (CX)(DX*8)
+	MOVQ    DI, done+40(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Scale_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, a_3 float32, dst_4 uintptr) (done int64)
 TEXT ·kerngen_Scale_1float32_avx512_c4(SB), NOSPLIT, $0-48
 	// line 54 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    dst_4+32(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	SHRQ    $0x02, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+384
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+384
+	JLT  L1
+	MOVQ index_1+8(FP), DX
+	SHLQ $0x02, DX
+	MOVQ dst_4+32(FP), BX
+	MOVQ index_1+8(FP), SI
+	LEAQ (BX)(SI*4), DI
+	MOVQ DI, R8
+	NEGQ R8
+	ANDQ $+63, R8
+	SHRQ $0x02, R8
+	MOVQ $+0, AX
+	CMPQ R8, $+0
+	JLE  L3
 
 	// head
-	MOVLQSX      DX, DI
-	VPBROADCASTD DI, Z0
+	MOVLQSX      R8, R9
+	VPBROADCASTD R9, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, DX
 	VBROADCASTSS a_3+24(FP), Z0
-	VMULPS       (R8), Z0, Z2
-	VMOVDQU32    Z2, K1, (CX)
-	MOVQ         DX, SI
+	VMULPS       (DX), Z0, Z2
+	VMOVDQU32    Z2, K1, (DI)
+	MOVQ         R8, AX
 
+L3:
 L1:
-	LEAQ         -63(BX), DX
-	MOVQ         x_2+16(FP), DI
-	ADDQ         DI, AX
+	LEAQ         -63(CX), DX
+	MOVQ         x_2+16(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), BX
+	MOVQ         dst_4+32(FP), DI
+	LEAQ         (DI)(SI*4), SI
 	VBROADCASTSS a_3+24(FP), Z0
-	CMPQ         SI, DX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 4 chains of 16 lanes
 	// dst[i] = x[i] * a
-	VMULPS    (AX)(SI*4), Z0, Z1
-	VMULPS    64(AX)(SI*4), Z0, Z2
-	VMULPS    128(AX)(SI*4), Z0, Z3
-	VMULPS    192(AX)(SI*4), Z0, Z4
-	VMOVDQU64 Z1, (CX)(SI*4)
-	VMOVDQU64 Z2, 64(CX)(SI*4)
-	VMOVDQU64 Z3, 128(CX)(SI*4)
-	VMOVDQU64 Z4, 192(CX)(SI*4)
-	ADDQ      $+64, SI
-	CMPQ      SI, DX
-	JLT       L4
-
-L3:
-	LEAQ -15(BX), DX
-	CMPQ SI, DX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMULPS    (AX)(SI*4), Z0, Z1
-	VMOVDQU64 Z1, (CX)(SI*4)
-	ADDQ      $+16, SI
-	CMPQ      SI, DX
+	VMULPS    (BX)(AX*4), Z0, Z1
+	VMULPS    64(BX)(AX*4), Z0, Z2
+	VMULPS    128(BX)(AX*4), Z0, Z3
+	VMULPS    192(BX)(AX*4), Z0, Z4
+	VMOVDQU64 Z1, (SI)(AX*4)
+	VMOVDQU64 Z2, 64(SI)(AX*4)
+	VMOVDQU64 Z3, 128(SI)(AX*4)
+	VMOVDQU64 Z4, 192(SI)(AX*4)
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
 	JLT       L6
 
 L5:
-	MOVQ SI, DX
-	CMPQ SI, BX
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
 	JGE  L7
 
+L8:
+	// 1 chain
+	VMULPS    (BX)(AX*4), Z0, Z1
+	VMOVDQU64 Z1, (SI)(AX*4)
+	ADDQ      $+16, AX
+	CMPQ      AX, DX
+	JLT       L8
+
+L7:
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L9
+
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+16, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	MOVLQSX      BX, DI
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	MOVLQSX      DI, DI
 	VPBROADCASTD DI, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPD       $0x01, Z1, Z2, K1
-	VMOVDQU32.Z  (AX)(SI*4), K1, Z1
+	VMOVDQU32.Z  (BX)(AX*4), K1, Z1
 	VMULPS       Z1, Z0, Z0
-	VMOVDQU32    Z0, K1, (CX)(SI*4)
-	LEAQ         (SI)(BX*1), DX
+	VMOVDQU32    Z0, K1, (SI)(AX*4)
+	MOVQ         CX, DX
 
-L7:
+L9:
 	MOVQ DX, done+40(FP)
 	VZEROUPPER
 	RET
@@ -2086,184 +1907,169 @@ L7:
 // func kerngen_Scale_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, a_3 float32, dst_4 uintptr) (done int64)
 TEXT ·kerngen_Scale_1float32_avx2_c4(SB), NOSPLIT, $0-48
 	// line 54 in 4 chains of 8 lanes, peel, early tail
-	MOVQ         $+0, AX
-	MOVQ         count_0+0(FP), CX
-	CMPQ         CX, $+8
-	JLT          L1
-	MOVQ         index_1+8(FP), DX
-	SHLQ         $0x02, DX
-	MOVQ         x_2+16(FP), BX
-	MOVQ         DX, SI
-	ADDQ         BX, SI
-	LEAQ         -8(CX), DI
+	MOVQ         x_2+16(FP), AX
+	MOVQ         index_1+8(FP), CX
+	LEAQ         (AX)(CX*4), AX
+	MOVQ         count_0+0(FP), DX
+	ADDQ         $-8, DX
 	VBROADCASTSS a_3+24(FP), Y0
-	VMULPS       (SI)(DI*4), Y0, Y1
-	MOVQ         index_1+8(FP), R8
-	VMULPS       (BX)(R8*4), Y0, Y2
-	LEAQ         -1(CX), R9
-	MOVQ         dst_4+32(FP), R10
-	ADDQ         R10, DX
-	MOVQ         DX, R11
-	NEGQ         R11
-	ANDQ         $+31, R11
-	SHRQ         $0x02, R11
-	MOVQ         $+0, R12
-	CMPQ         R9, $+192
-	CMOVQLT      R12, R11
-	LEAQ         -32(CX), R9
-	CMPQ         R11, R9
-	JGE          L3
-	NOP
-	PCALIGN      $0x20
+	VMULPS       (AX)(DX*4), Y0, Y1
+	MOVQ         CX, BX
+	SHLQ         $0x02, BX
+	MOVQ         $+0, SI
+	MOVQ         count_0+0(FP), DI
+	CMPQ         DI, $+192
+	JLT          L1
+	MOVQ         dst_4+32(FP), R8
+	ADDQ         R8, BX
+	MOVQ         BX, R9
+	NEGQ         R9
+	ANDQ         $+31, R9
+	SHRQ         $0x02, R9
+	MOVQ         $+0, SI
+	CMPQ         R9, $+0
+	JLE          L3
 
-L4:
-	// 4 chains of 8 lanes
-	// dst[i] = x[i] * a
-	VMULPS  (SI)(R11*4), Y0, Y3
-	VMULPS  32(SI)(R11*4), Y0, Y4
-	VMULPS  64(SI)(R11*4), Y0, Y5
-	VMULPS  96(SI)(R11*4), Y0, Y6
-	VMOVDQU Y3, (DX)(R11*4)
-	VMOVDQU Y4, 32(DX)(R11*4)
-	VMOVDQU Y5, 64(DX)(R11*4)
-	VMOVDQU Y6, 96(DX)(R11*4)
-	ADDQ    $+32, R11
-	CMPQ    R11, R9
-	JLT     L4
+	// head
+	VMULPS  (AX), Y0, Y2
+	VMULPS  (AX)(R9*4), Y0, Y3
+	VMOVDQU Y2, (BX)
+	VMOVDQU Y3, (BX)(R9*4)
+	LEAQ    8(R9), SI
 
 L3:
-	CMPQ R11, DI
-	JGE  L5
+L1:
+	LEAQ    -32(DI), BX
+	MOVQ    dst_4+32(FP), R8
+	LEAQ    (R8)(CX*4), CX
+	CMPQ    SI, BX
+	JGE     L5
+	NOP
+	PCALIGN $0x20
 
 L6:
-	// 1 chain
-	VMULPS  (SI)(R11*4), Y0, Y3
-	VMOVDQU Y3, (DX)(R11*4)
-	ADDQ    $+8, R11
-	CMPQ    R11, DI
+	// 4 chains of 8 lanes
+	// dst[i] = x[i] * a
+	VMULPS  (AX)(SI*4), Y0, Y2
+	VMULPS  32(AX)(SI*4), Y0, Y3
+	VMULPS  64(AX)(SI*4), Y0, Y4
+	VMULPS  96(AX)(SI*4), Y0, Y5
+	VMOVDQU Y2, (CX)(SI*4)
+	VMOVDQU Y3, 32(CX)(SI*4)
+	VMOVDQU Y4, 64(CX)(SI*4)
+	VMOVDQU Y5, 96(CX)(SI*4)
+	ADDQ    $+32, SI
+	CMPQ    SI, BX
 	JLT     L6
 
 L5:
-	VMOVDQU Y1, (DX)(DI*4)
-	VMOVDQU Y2, (R10)(R8*4)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ         $+0, DX
-	CMPQ         CX, $+8
-	CMOVQGE      DX, CX
-	MOVQ         index_1+8(FP), DX
-	SHLQ         $0x02, DX
-	MOVQ         x_2+16(FP), BX
-	MOVQ         DX, SI
-	ADDQ         BX, SI
-	MOVQ         dst_4+32(FP), BX
-	ADDQ         BX, DX
-	VBROADCASTSS a_3+24(FP), Y0
-	CMPQ         AX, CX
-	JGE          L7
+	CMPQ SI, DX
+	JGE  L7
 
 L8:
-	// one at a time
-	VPBROADCASTD (SI)(AX*4), Y1
-	VMULPS       Y1, Y0, Y1
-	VMOVD        X1, (DX)(AX*4)
-	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L8
+	// 1 chain
+	VMULPS  (AX)(SI*4), Y0, Y2
+	VMOVDQU Y2, (CX)(SI*4)
+	ADDQ    $+8, SI
+	CMPQ    SI, DX
+	JLT     L8
 
 L7:
-	MOVQ AX, done+40(FP)
+	VMOVDQU Y1, (CX)(DX*4)
+	MOVQ    DI, done+40(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Scale_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, a_3 float64, dst_4 uintptr) (done int64)
 TEXT ·kerngen_Scale_1float64_avx512_c4(SB), NOSPLIT, $0-48
 	// line 54 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_4+32(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	SHRQ    $0x03, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+192
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+192
+	JLT  L1
+	MOVQ index_1+8(FP), DX
+	SHLQ $0x03, DX
+	MOVQ dst_4+32(FP), BX
+	MOVQ index_1+8(FP), SI
+	LEAQ (BX)(SI*8), DI
+	MOVQ DI, R8
+	NEGQ R8
+	ANDQ $+63, R8
+	SHRQ $0x03, R8
+	MOVQ $+0, AX
+	CMPQ R8, $+0
+	JLE  L3
 
 	// head
-	VPBROADCASTQ DX, Z0
+	VPBROADCASTQ R8, Z0
 	VMOVDQU64    constants<>+64(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, DX
 	VPBROADCASTQ a_3+24(FP), Z0
-	VMULPD       (R8), Z0, Z2
-	VMOVDQU64    Z2, K1, (CX)
-	MOVQ         DX, SI
+	VMULPD       (DX), Z0, Z2
+	VMOVDQU64    Z2, K1, (DI)
+	MOVQ         R8, AX
 
+L3:
 L1:
-	LEAQ         -31(BX), DX
-	MOVQ         x_2+16(FP), DI
-	ADDQ         DI, AX
+	LEAQ         -31(CX), DX
+	MOVQ         x_2+16(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), BX
+	MOVQ         dst_4+32(FP), DI
+	LEAQ         (DI)(SI*8), SI
 	VPBROADCASTQ a_3+24(FP), Z0
-	CMPQ         SI, DX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// dst[i] = x[i] * a
-	VMULPD    (AX)(SI*8), Z0, Z1
-	VMULPD    64(AX)(SI*8), Z0, Z2
-	VMULPD    128(AX)(SI*8), Z0, Z3
-	VMULPD    192(AX)(SI*8), Z0, Z4
-	VMOVDQU64 Z1, (CX)(SI*8)
-	VMOVDQU64 Z2, 64(CX)(SI*8)
-	VMOVDQU64 Z3, 128(CX)(SI*8)
-	VMOVDQU64 Z4, 192(CX)(SI*8)
-	ADDQ      $+32, SI
-	CMPQ      SI, DX
-	JLT       L4
-
-L3:
-	LEAQ -7(BX), DX
-	CMPQ SI, DX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMULPD    (AX)(SI*8), Z0, Z1
-	VMOVDQU64 Z1, (CX)(SI*8)
-	ADDQ      $+8, SI
-	CMPQ      SI, DX
+	VMULPD    (BX)(AX*8), Z0, Z1
+	VMULPD    64(BX)(AX*8), Z0, Z2
+	VMULPD    128(BX)(AX*8), Z0, Z3
+	VMULPD    192(BX)(AX*8), Z0, Z4
+	VMOVDQU64 Z1, (SI)(AX*8)
+	VMOVDQU64 Z2, 64(SI)(AX*8)
+	VMOVDQU64 Z3, 128(SI)(AX*8)
+	VMOVDQU64 Z4, 192(SI)(AX*8)
+	ADDQ      $+32, AX
+	CMPQ      AX, DX
 	JLT       L6
 
 L5:
-	MOVQ SI, DX
-	CMPQ SI, BX
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
 	JGE  L7
 
-	// tail
-	SUBQ         SI, BX
-	MOVQ         $+8, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VPBROADCASTQ BX, Z1
-	VMOVDQU64    constants<>+64(SB), Z2
-	VPCMPQ       $0x01, Z1, Z2, K1
-	VMOVDQU64.Z  (AX)(SI*8), K1, Z1
-	VMULPD       Z1, Z0, Z0
-	VMOVDQU64    Z0, K1, (CX)(SI*8)
-	LEAQ         (SI)(BX*1), DX
+L8:
+	// 1 chain
+	VMULPD    (BX)(AX*8), Z0, Z1
+	VMOVDQU64 Z1, (SI)(AX*8)
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L8
 
 L7:
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L9
+
+	// tail
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	VPBROADCASTQ DI, Z1
+	VMOVDQU64    constants<>+64(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z1
+	VMULPD       Z1, Z0, Z0
+	VMOVDQU64    Z0, K1, (SI)(AX*8)
+	MOVQ         CX, DX
+
+L9:
 	MOVQ DX, done+40(FP)
 	VZEROUPPER
 	RET
@@ -2271,193 +2077,178 @@ L7:
 // func kerngen_Scale_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, a_3 float64, dst_4 uintptr) (done int64)
 TEXT ·kerngen_Scale_1float64_avx2_c4(SB), NOSPLIT, $0-48
 	// line 54 in 4 chains of 4 lanes, peel, early tail
-	MOVQ         $+0, AX
-	MOVQ         count_0+0(FP), CX
-	CMPQ         CX, $+4
-	JLT          L1
-	MOVQ         index_1+8(FP), DX
-	SHLQ         $0x03, DX
-	MOVQ         x_2+16(FP), BX
-	MOVQ         DX, SI
-	ADDQ         BX, SI
-	LEAQ         -4(CX), DI
+	MOVQ         x_2+16(FP), AX
+	MOVQ         index_1+8(FP), CX
+	LEAQ         (AX)(CX*8), AX
+	MOVQ         count_0+0(FP), DX
+	ADDQ         $-4, DX
 	VPBROADCASTQ a_3+24(FP), Y0
-	VMULPD       (SI)(DI*8), Y0, Y1
-	MOVQ         index_1+8(FP), R8
-	VMULPD       (BX)(R8*8), Y0, Y2
-	LEAQ         -1(CX), R9
-	MOVQ         dst_4+32(FP), R10
-	ADDQ         R10, DX
-	MOVQ         DX, R11
-	NEGQ         R11
-	ANDQ         $+31, R11
-	SHRQ         $0x03, R11
-	MOVQ         $+0, R12
-	CMPQ         R9, $+96
-	CMOVQLT      R12, R11
-	LEAQ         -16(CX), R9
-	CMPQ         R11, R9
-	JGE          L3
-	NOP
-	PCALIGN      $0x20
+	VMULPD       (AX)(DX*8), Y0, Y1
+	MOVQ         CX, BX
+	SHLQ         $0x03, BX
+	MOVQ         $+0, SI
+	MOVQ         count_0+0(FP), DI
+	CMPQ         DI, $+96
+	JLT          L1
+	MOVQ         dst_4+32(FP), R8
+	ADDQ         R8, BX
+	MOVQ         BX, R9
+	NEGQ         R9
+	ANDQ         $+31, R9
+	SHRQ         $0x03, R9
+	MOVQ         $+0, SI
+	CMPQ         R9, $+0
+	JLE          L3
 
-L4:
-	// 4 chains of 4 lanes
-	// dst[i] = x[i] * a
-	VMULPD  (SI)(R11*8), Y0, Y3
-	VMULPD  32(SI)(R11*8), Y0, Y4
-	VMULPD  64(SI)(R11*8), Y0, Y5
-	VMULPD  96(SI)(R11*8), Y0, Y6
-	VMOVDQU Y3, (DX)(R11*8)
-	VMOVDQU Y4, 32(DX)(R11*8)
-	VMOVDQU Y5, 64(DX)(R11*8)
-	VMOVDQU Y6, 96(DX)(R11*8)
-	ADDQ    $+16, R11
-	CMPQ    R11, R9
-	JLT     L4
+	// head
+	VMULPD  (AX), Y0, Y2
+	VMULPD  (AX)(R9*8), Y0, Y3
+	VMOVDQU Y2, (BX)
+	VMOVDQU Y3, (BX)(R9*8)
+	LEAQ    4(R9), SI
 
 L3:
-	CMPQ R11, DI
-	JGE  L5
+L1:
+	LEAQ    -16(DI), BX
+	MOVQ    dst_4+32(FP), R8
+	LEAQ    (R8)(CX*8), CX
+	CMPQ    SI, BX
+	JGE     L5
+	NOP
+	PCALIGN $0x20
 
 L6:
-	// 1 chain
-	VMULPD  (SI)(R11*8), Y0, Y3
-	VMOVDQU Y3, (DX)(R11*8)
-	ADDQ    $+4, R11
-	CMPQ    R11, DI
+	// 4 chains of 4 lanes
+	// dst[i] = x[i] * a
+	VMULPD  (AX)(SI*8), Y0, Y2
+	VMULPD  32(AX)(SI*8), Y0, Y3
+	VMULPD  64(AX)(SI*8), Y0, Y4
+	VMULPD  96(AX)(SI*8), Y0, Y5
+	VMOVDQU Y2, (CX)(SI*8)
+	VMOVDQU Y3, 32(CX)(SI*8)
+	VMOVDQU Y4, 64(CX)(SI*8)
+	VMOVDQU Y5, 96(CX)(SI*8)
+	ADDQ    $+16, SI
+	CMPQ    SI, BX
 	JLT     L6
 
 L5:
-	VMOVDQU Y1, (DX)(DI*8)
-	VMOVDQU Y2, (R10)(R8*8)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ         $+0, DX
-	CMPQ         CX, $+4
-	CMOVQGE      DX, CX
-	MOVQ         index_1+8(FP), DX
-	SHLQ         $0x03, DX
-	MOVQ         x_2+16(FP), BX
-	MOVQ         DX, SI
-	ADDQ         BX, SI
-	MOVQ         dst_4+32(FP), BX
-	ADDQ         BX, DX
-	VPBROADCASTQ a_3+24(FP), Y0
-	CMPQ         AX, CX
-	JGE          L7
+	CMPQ SI, DX
+	JGE  L7
 
 L8:
-	// one at a time
-	VPBROADCASTQ (SI)(AX*8), Y1
-	VMULPD       Y1, Y0, Y1
-	VMOVQ        X1, (DX)(AX*8)
-	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L8
+	// 1 chain
+	VMULPD  (AX)(SI*8), Y0, Y2
+	VMOVDQU Y2, (CX)(SI*8)
+	ADDQ    $+4, SI
+	CMPQ    SI, DX
+	JLT     L8
 
 L7:
-	MOVQ AX, done+40(FP)
+	VMOVDQU Y1, (CX)(DX*8)
+	MOVQ    DI, done+40(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Axpy_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, a_4 float32) (done int64)
 TEXT ·kerngen_Axpy_1float32_avx512_c4(SB), NOSPLIT, $0-48
 	// line 63 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    dst_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	SHRQ    $0x02, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+384
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+384
+	JLT  L1
+	MOVQ index_1+8(FP), DX
+	SHLQ $0x02, DX
+	MOVQ dst_3+24(FP), BX
+	MOVQ index_1+8(FP), SI
+	LEAQ (BX)(SI*4), DI
+	MOVQ DI, R8
+	NEGQ R8
+	ANDQ $+63, R8
+	SHRQ $0x02, R8
+	MOVQ $+0, AX
+	CMPQ R8, $+0
+	JLE  L3
 
 	// head
-	MOVLQSX      DX, DI
-	VPBROADCASTD DI, Z0
+	MOVLQSX      R8, R9
+	VPBROADCASTD R9, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
-	VMOVDQU64    (CX), Z0
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, DX
+	VMOVDQU64    (DI), Z0
 	VBROADCASTSS a_4+32(FP), Z2
-	VFMADD132PS  (R8), Z0, Z2
-	VMOVDQU32    Z2, K1, (CX)
-	MOVQ         DX, SI
+	VFMADD132PS  (DX), Z0, Z2
+	VMOVDQU32    Z2, K1, (DI)
+	MOVQ         R8, AX
 
+L3:
 L1:
-	LEAQ         -63(BX), DX
-	MOVQ         x_2+16(FP), DI
-	ADDQ         DI, AX
+	LEAQ         -63(CX), DX
+	MOVQ         x_2+16(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), BX
+	MOVQ         dst_3+24(FP), DI
+	LEAQ         (DI)(SI*4), SI
 	VBROADCASTSS a_4+32(FP), Z0
-	CMPQ         SI, DX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 4 chains of 16 lanes
 	// dst[i] += a * x[i]
-	VMOVDQU64   (CX)(SI*4), Z1
-	VFMADD231PS (AX)(SI*4), Z0, Z1
-	VMOVDQU64   64(CX)(SI*4), Z2
-	VFMADD231PS 64(AX)(SI*4), Z0, Z2
-	VMOVDQU64   128(CX)(SI*4), Z3
-	VFMADD231PS 128(AX)(SI*4), Z0, Z3
-	VMOVDQU64   192(CX)(SI*4), Z4
-	VFMADD231PS 192(AX)(SI*4), Z0, Z4
-	VMOVDQU64   Z1, (CX)(SI*4)
-	VMOVDQU64   Z2, 64(CX)(SI*4)
-	VMOVDQU64   Z3, 128(CX)(SI*4)
-	VMOVDQU64   Z4, 192(CX)(SI*4)
-	ADDQ        $+64, SI
-	CMPQ        SI, DX
-	JLT         L4
-
-L3:
-	LEAQ -15(BX), DX
-	CMPQ SI, DX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU64   (CX)(SI*4), Z1
-	VFMADD231PS (AX)(SI*4), Z0, Z1
-	VMOVDQU64   Z1, (CX)(SI*4)
-	ADDQ        $+16, SI
-	CMPQ        SI, DX
+	VMOVDQU64   (SI)(AX*4), Z1
+	VFMADD231PS (BX)(AX*4), Z0, Z1
+	VMOVDQU64   64(SI)(AX*4), Z2
+	VFMADD231PS 64(BX)(AX*4), Z0, Z2
+	VMOVDQU64   128(SI)(AX*4), Z3
+	VFMADD231PS 128(BX)(AX*4), Z0, Z3
+	VMOVDQU64   192(SI)(AX*4), Z4
+	VFMADD231PS 192(BX)(AX*4), Z0, Z4
+	VMOVDQU64   Z1, (SI)(AX*4)
+	VMOVDQU64   Z2, 64(SI)(AX*4)
+	VMOVDQU64   Z3, 128(SI)(AX*4)
+	VMOVDQU64   Z4, 192(SI)(AX*4)
+	ADDQ        $+64, AX
+	CMPQ        AX, DX
 	JLT         L6
 
 L5:
-	MOVQ SI, DX
-	CMPQ SI, BX
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
 	JGE  L7
 
+L8:
+	// 1 chain
+	VMOVDQU64   (SI)(AX*4), Z1
+	VFMADD231PS (BX)(AX*4), Z0, Z1
+	VMOVDQU64   Z1, (SI)(AX*4)
+	ADDQ        $+16, AX
+	CMPQ        AX, DX
+	JLT         L8
+
+L7:
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L9
+
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+16, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	MOVLQSX      BX, DI
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	MOVLQSX      DI, DI
 	VPBROADCASTD DI, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPD       $0x01, Z1, Z2, K1
-	VMOVDQU32.Z  (AX)(SI*4), K1, Z1
-	VMOVDQU32.Z  (CX)(SI*4), K1, Z2
+	VMOVDQU32.Z  (BX)(AX*4), K1, Z1
+	VMOVDQU32.Z  (SI)(AX*4), K1, Z2
 	VFMADD231PS  Z1, Z0, Z2
-	VMOVDQU32    Z2, K1, (CX)(SI*4)
-	LEAQ         (SI)(BX*1), DX
+	VMOVDQU32    Z2, K1, (SI)(AX*4)
+	MOVQ         CX, DX
 
-L7:
+L9:
 	MOVQ DX, done+40(FP)
 	VZEROUPPER
 	RET
@@ -2465,201 +2256,183 @@ L7:
 // func kerngen_Axpy_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, a_4 float32) (done int64)
 TEXT ·kerngen_Axpy_1float32_avx2_c4(SB), NOSPLIT, $0-48
 	// line 63 in 4 chains of 8 lanes, peel, early tail
-	MOVQ         $+0, AX
-	MOVQ         count_0+0(FP), CX
-	CMPQ         CX, $+8
-	JLT          L1
-	MOVQ         index_1+8(FP), DX
-	SHLQ         $0x02, DX
-	MOVQ         x_2+16(FP), BX
-	MOVQ         DX, SI
-	ADDQ         BX, SI
-	LEAQ         -8(CX), DI
-	MOVQ         dst_3+24(FP), R8
-	ADDQ         R8, DX
-	VMOVDQU      (DX)(DI*4), Y0
+	MOVQ         x_2+16(FP), AX
+	MOVQ         index_1+8(FP), CX
+	LEAQ         (AX)(CX*4), AX
+	MOVQ         count_0+0(FP), DX
+	ADDQ         $-8, DX
+	MOVQ         dst_3+24(FP), BX
+	LEAQ         (BX)(CX*4), CX
+	VMOVDQU      (CX)(DX*4), Y0
 	VBROADCASTSS a_4+32(FP), Y1
-	VFMADD132PS  (SI)(DI*4), Y0, Y1
-	MOVQ         index_1+8(FP), R9
-	VMOVDQU      (R8)(R9*4), Y0
+	VFMADD132PS  (AX)(DX*4), Y0, Y1
+	MOVQ         $+0, BX
+	MOVQ         count_0+0(FP), SI
+	CMPQ         SI, $+192
+	JLT          L1
+	MOVQ         CX, DI
+	NEGQ         DI
+	ANDQ         $+31, DI
+	SHRQ         $0x02, DI
+	MOVQ         $+0, BX
+	CMPQ         DI, $+0
+	JLE          L3
+
+	// head
+	VMOVDQU      (CX), Y0
 	VBROADCASTSS a_4+32(FP), Y2
-	VFMADD132PS  (BX)(R9*4), Y0, Y2
-	LEAQ         -1(CX), R10
-	MOVQ         DX, R11
-	NEGQ         R11
-	ANDQ         $+31, R11
-	SHRQ         $0x02, R11
-	MOVQ         $+0, R12
-	CMPQ         R10, $+192
-	CMOVQLT      R12, R11
-	LEAQ         -32(CX), R10
+	VFMADD132PS  (AX), Y0, Y2
+	VMOVDQU      (CX)(DI*4), Y0
+	VBROADCASTSS a_4+32(FP), Y3
+	VFMADD132PS  (AX)(DI*4), Y0, Y3
+	VMOVDQU      Y2, (CX)
+	VMOVDQU      Y3, (CX)(DI*4)
+	LEAQ         8(DI), BX
+
+L3:
+L1:
+	LEAQ         -32(SI), DI
 	VBROADCASTSS a_4+32(FP), Y0
-	CMPQ         R11, R10
-	JGE          L3
+	CMPQ         BX, DI
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// dst[i] += a * x[i]
-	VMOVDQU     (DX)(R11*4), Y3
-	VFMADD231PS (SI)(R11*4), Y0, Y3
-	VMOVDQU     32(DX)(R11*4), Y4
-	VFMADD231PS 32(SI)(R11*4), Y0, Y4
-	VMOVDQU     64(DX)(R11*4), Y5
-	VFMADD231PS 64(SI)(R11*4), Y0, Y5
-	VMOVDQU     96(DX)(R11*4), Y6
-	VFMADD231PS 96(SI)(R11*4), Y0, Y6
-	VMOVDQU     Y3, (DX)(R11*4)
-	VMOVDQU     Y4, 32(DX)(R11*4)
-	VMOVDQU     Y5, 64(DX)(R11*4)
-	VMOVDQU     Y6, 96(DX)(R11*4)
-	ADDQ        $+32, R11
-	CMPQ        R11, R10
-	JLT         L4
-
-L3:
-	CMPQ R11, DI
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU     (DX)(R11*4), Y3
-	VFMADD231PS (SI)(R11*4), Y0, Y3
-	VMOVDQU     Y3, (DX)(R11*4)
-	ADDQ        $+8, R11
-	CMPQ        R11, DI
+	VMOVDQU     (CX)(BX*4), Y2
+	VFMADD231PS (AX)(BX*4), Y0, Y2
+	VMOVDQU     32(CX)(BX*4), Y3
+	VFMADD231PS 32(AX)(BX*4), Y0, Y3
+	VMOVDQU     64(CX)(BX*4), Y4
+	VFMADD231PS 64(AX)(BX*4), Y0, Y4
+	VMOVDQU     96(CX)(BX*4), Y5
+	VFMADD231PS 96(AX)(BX*4), Y0, Y5
+	VMOVDQU     Y2, (CX)(BX*4)
+	VMOVDQU     Y3, 32(CX)(BX*4)
+	VMOVDQU     Y4, 64(CX)(BX*4)
+	VMOVDQU     Y5, 96(CX)(BX*4)
+	ADDQ        $+32, BX
+	CMPQ        BX, DI
 	JLT         L6
 
 L5:
-	VMOVDQU Y1, (DX)(DI*4)
-	VMOVDQU Y2, (R8)(R9*4)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ         $+0, DX
-	CMPQ         CX, $+8
-	CMOVQGE      DX, CX
-	MOVQ         index_1+8(FP), DX
-	SHLQ         $0x02, DX
-	MOVQ         x_2+16(FP), BX
-	MOVQ         DX, SI
-	ADDQ         BX, SI
-	MOVQ         dst_3+24(FP), BX
-	ADDQ         BX, DX
-	VBROADCASTSS a_4+32(FP), Y0
-	CMPQ         AX, CX
-	JGE          L7
+	CMPQ BX, DX
+	JGE  L7
 
 L8:
-	// one at a time
-	VPBROADCASTD (SI)(AX*4), Y1
-	VPBROADCASTD (DX)(AX*4), Y2
-	VFMADD231PS  Y1, Y0, Y2
-	VMOVD        X2, (DX)(AX*4)
-	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L8
+	// 1 chain
+	VMOVDQU     (CX)(BX*4), Y2
+	VFMADD231PS (AX)(BX*4), Y0, Y2
+	VMOVDQU     Y2, (CX)(BX*4)
+	ADDQ        $+8, BX
+	CMPQ        BX, DX
+	JLT         L8
 
 L7:
-	MOVQ AX, done+40(FP)
+	VMOVDQU Y1, (CX)(DX*4)
+	MOVQ    SI, done+40(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Axpy_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, a_4 float64) (done int64)
 TEXT ·kerngen_Axpy_1float64_avx512_c4(SB), NOSPLIT, $0-48
 	// line 63 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	SHRQ    $0x03, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+192
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+192
+	JLT  L1
+	MOVQ index_1+8(FP), DX
+	SHLQ $0x03, DX
+	MOVQ dst_3+24(FP), BX
+	MOVQ index_1+8(FP), SI
+	LEAQ (BX)(SI*8), DI
+	MOVQ DI, R8
+	NEGQ R8
+	ANDQ $+63, R8
+	SHRQ $0x03, R8
+	MOVQ $+0, AX
+	CMPQ R8, $+0
+	JLE  L3
 
 	// head
-	VPBROADCASTQ DX, Z0
+	VPBROADCASTQ R8, Z0
 	VMOVDQU64    constants<>+64(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
-	VMOVDQU64    (CX), Z0
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, DX
+	VMOVDQU64    (DI), Z0
 	VPBROADCASTQ a_4+32(FP), Z2
-	VFMADD132PD  (R8), Z0, Z2
-	VMOVDQU64    Z2, K1, (CX)
-	MOVQ         DX, SI
+	VFMADD132PD  (DX), Z0, Z2
+	VMOVDQU64    Z2, K1, (DI)
+	MOVQ         R8, AX
 
+L3:
 L1:
-	LEAQ         -31(BX), DX
-	MOVQ         x_2+16(FP), DI
-	ADDQ         DI, AX
+	LEAQ         -31(CX), DX
+	MOVQ         x_2+16(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), BX
+	MOVQ         dst_3+24(FP), DI
+	LEAQ         (DI)(SI*8), SI
 	VPBROADCASTQ a_4+32(FP), Z0
-	CMPQ         SI, DX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// dst[i] += a * x[i]
-	VMOVDQU64   (CX)(SI*8), Z1
-	VFMADD231PD (AX)(SI*8), Z0, Z1
-	VMOVDQU64   64(CX)(SI*8), Z2
-	VFMADD231PD 64(AX)(SI*8), Z0, Z2
-	VMOVDQU64   128(CX)(SI*8), Z3
-	VFMADD231PD 128(AX)(SI*8), Z0, Z3
-	VMOVDQU64   192(CX)(SI*8), Z4
-	VFMADD231PD 192(AX)(SI*8), Z0, Z4
-	VMOVDQU64   Z1, (CX)(SI*8)
-	VMOVDQU64   Z2, 64(CX)(SI*8)
-	VMOVDQU64   Z3, 128(CX)(SI*8)
-	VMOVDQU64   Z4, 192(CX)(SI*8)
-	ADDQ        $+32, SI
-	CMPQ        SI, DX
-	JLT         L4
-
-L3:
-	LEAQ -7(BX), DX
-	CMPQ SI, DX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU64   (CX)(SI*8), Z1
-	VFMADD231PD (AX)(SI*8), Z0, Z1
-	VMOVDQU64   Z1, (CX)(SI*8)
-	ADDQ        $+8, SI
-	CMPQ        SI, DX
+	VMOVDQU64   (SI)(AX*8), Z1
+	VFMADD231PD (BX)(AX*8), Z0, Z1
+	VMOVDQU64   64(SI)(AX*8), Z2
+	VFMADD231PD 64(BX)(AX*8), Z0, Z2
+	VMOVDQU64   128(SI)(AX*8), Z3
+	VFMADD231PD 128(BX)(AX*8), Z0, Z3
+	VMOVDQU64   192(SI)(AX*8), Z4
+	VFMADD231PD 192(BX)(AX*8), Z0, Z4
+	VMOVDQU64   Z1, (SI)(AX*8)
+	VMOVDQU64   Z2, 64(SI)(AX*8)
+	VMOVDQU64   Z3, 128(SI)(AX*8)
+	VMOVDQU64   Z4, 192(SI)(AX*8)
+	ADDQ        $+32, AX
+	CMPQ        AX, DX
 	JLT         L6
 
 L5:
-	MOVQ SI, DX
-	CMPQ SI, BX
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
 	JGE  L7
 
-	// tail
-	SUBQ         SI, BX
-	MOVQ         $+8, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VPBROADCASTQ BX, Z1
-	VMOVDQU64    constants<>+64(SB), Z2
-	VPCMPQ       $0x01, Z1, Z2, K1
-	VMOVDQU64.Z  (AX)(SI*8), K1, Z1
-	VMOVDQU64.Z  (CX)(SI*8), K1, Z2
-	VFMADD231PD  Z1, Z0, Z2
-	VMOVDQU64    Z2, K1, (CX)(SI*8)
-	LEAQ         (SI)(BX*1), DX
+L8:
+	// 1 chain
+	VMOVDQU64   (SI)(AX*8), Z1
+	VFMADD231PD (BX)(AX*8), Z0, Z1
+	VMOVDQU64   Z1, (SI)(AX*8)
+	ADDQ        $+8, AX
+	CMPQ        AX, DX
+	JLT         L8
 
 L7:
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L9
+
+	// tail
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	VPBROADCASTQ DI, Z1
+	VMOVDQU64    constants<>+64(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z1
+	VMOVDQU64.Z  (SI)(AX*8), K1, Z2
+	VFMADD231PD  Z1, Z0, Z2
+	VMOVDQU64    Z2, K1, (SI)(AX*8)
+	MOVQ         CX, DX
+
+L9:
 	MOVQ DX, done+40(FP)
 	VZEROUPPER
 	RET
@@ -2667,220 +2440,200 @@ L7:
 // func kerngen_Axpy_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, a_4 float64) (done int64)
 TEXT ·kerngen_Axpy_1float64_avx2_c4(SB), NOSPLIT, $0-48
 	// line 63 in 4 chains of 4 lanes, peel, early tail
-	MOVQ         $+0, AX
-	MOVQ         count_0+0(FP), CX
-	CMPQ         CX, $+4
-	JLT          L1
-	MOVQ         index_1+8(FP), DX
-	SHLQ         $0x03, DX
-	MOVQ         x_2+16(FP), BX
-	MOVQ         DX, SI
-	ADDQ         BX, SI
-	LEAQ         -4(CX), DI
-	MOVQ         dst_3+24(FP), R8
-	ADDQ         R8, DX
-	VMOVDQU      (DX)(DI*8), Y0
+	MOVQ         x_2+16(FP), AX
+	MOVQ         index_1+8(FP), CX
+	LEAQ         (AX)(CX*8), AX
+	MOVQ         count_0+0(FP), DX
+	ADDQ         $-4, DX
+	MOVQ         dst_3+24(FP), BX
+	LEAQ         (BX)(CX*8), CX
+	VMOVDQU      (CX)(DX*8), Y0
 	VPBROADCASTQ a_4+32(FP), Y1
-	VFMADD132PD  (SI)(DI*8), Y0, Y1
-	MOVQ         index_1+8(FP), R9
-	VMOVDQU      (R8)(R9*8), Y0
+	VFMADD132PD  (AX)(DX*8), Y0, Y1
+	MOVQ         $+0, BX
+	MOVQ         count_0+0(FP), SI
+	CMPQ         SI, $+96
+	JLT          L1
+	MOVQ         CX, DI
+	NEGQ         DI
+	ANDQ         $+31, DI
+	SHRQ         $0x03, DI
+	MOVQ         $+0, BX
+	CMPQ         DI, $+0
+	JLE          L3
+
+	// head
+	VMOVDQU      (CX), Y0
 	VPBROADCASTQ a_4+32(FP), Y2
-	VFMADD132PD  (BX)(R9*8), Y0, Y2
-	LEAQ         -1(CX), R10
-	MOVQ         DX, R11
-	NEGQ         R11
-	ANDQ         $+31, R11
-	SHRQ         $0x03, R11
-	MOVQ         $+0, R12
-	CMPQ         R10, $+96
-	CMOVQLT      R12, R11
-	LEAQ         -16(CX), R10
+	VFMADD132PD  (AX), Y0, Y2
+	VMOVDQU      (CX)(DI*8), Y0
+	VPBROADCASTQ a_4+32(FP), Y3
+	VFMADD132PD  (AX)(DI*8), Y0, Y3
+	VMOVDQU      Y2, (CX)
+	VMOVDQU      Y3, (CX)(DI*8)
+	LEAQ         4(DI), BX
+
+L3:
+L1:
+	LEAQ         -16(SI), DI
 	VPBROADCASTQ a_4+32(FP), Y0
-	CMPQ         R11, R10
-	JGE          L3
+	CMPQ         BX, DI
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// dst[i] += a * x[i]
-	VMOVDQU     (DX)(R11*8), Y3
-	VFMADD231PD (SI)(R11*8), Y0, Y3
-	VMOVDQU     32(DX)(R11*8), Y4
-	VFMADD231PD 32(SI)(R11*8), Y0, Y4
-	VMOVDQU     64(DX)(R11*8), Y5
-	VFMADD231PD 64(SI)(R11*8), Y0, Y5
-	VMOVDQU     96(DX)(R11*8), Y6
-	VFMADD231PD 96(SI)(R11*8), Y0, Y6
-	VMOVDQU     Y3, (DX)(R11*8)
-	VMOVDQU     Y4, 32(DX)(R11*8)
-	VMOVDQU     Y5, 64(DX)(R11*8)
-	VMOVDQU     Y6, 96(DX)(R11*8)
-	ADDQ        $+16, R11
-	CMPQ        R11, R10
-	JLT         L4
-
-L3:
-	CMPQ R11, DI
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU     (DX)(R11*8), Y3
-	VFMADD231PD (SI)(R11*8), Y0, Y3
-	VMOVDQU     Y3, (DX)(R11*8)
-	ADDQ        $+4, R11
-	CMPQ        R11, DI
+	VMOVDQU     (CX)(BX*8), Y2
+	VFMADD231PD (AX)(BX*8), Y0, Y2
+	VMOVDQU     32(CX)(BX*8), Y3
+	VFMADD231PD 32(AX)(BX*8), Y0, Y3
+	VMOVDQU     64(CX)(BX*8), Y4
+	VFMADD231PD 64(AX)(BX*8), Y0, Y4
+	VMOVDQU     96(CX)(BX*8), Y5
+	VFMADD231PD 96(AX)(BX*8), Y0, Y5
+	VMOVDQU     Y2, (CX)(BX*8)
+	VMOVDQU     Y3, 32(CX)(BX*8)
+	VMOVDQU     Y4, 64(CX)(BX*8)
+	VMOVDQU     Y5, 96(CX)(BX*8)
+	ADDQ        $+16, BX
+	CMPQ        BX, DI
 	JLT         L6
 
 L5:
-	VMOVDQU Y1, (DX)(DI*8)
-	VMOVDQU Y2, (R8)(R9*8)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ         $+0, DX
-	CMPQ         CX, $+4
-	CMOVQGE      DX, CX
-	MOVQ         index_1+8(FP), DX
-	SHLQ         $0x03, DX
-	MOVQ         x_2+16(FP), BX
-	MOVQ         DX, SI
-	ADDQ         BX, SI
-	MOVQ         dst_3+24(FP), BX
-	ADDQ         BX, DX
-	VPBROADCASTQ a_4+32(FP), Y0
-	CMPQ         AX, CX
-	JGE          L7
+	CMPQ BX, DX
+	JGE  L7
 
 L8:
-	// one at a time
-	VPBROADCASTQ (SI)(AX*8), Y1
-	VPBROADCASTQ (DX)(AX*8), Y2
-	VFMADD231PD  Y1, Y0, Y2
-	VMOVQ        X2, (DX)(AX*8)
-	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L8
+	// 1 chain
+	VMOVDQU     (CX)(BX*8), Y2
+	VFMADD231PD (AX)(BX*8), Y0, Y2
+	VMOVDQU     Y2, (CX)(BX*8)
+	ADDQ        $+4, BX
+	CMPQ        BX, DX
+	JLT         L8
 
 L7:
-	MOVQ AX, done+40(FP)
+	VMOVDQU Y1, (CX)(DX*8)
+	MOVQ    SI, done+40(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_MulAdd_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, z_4 uintptr, dst_5 uintptr) (done int64)
 TEXT ·kerngen_MulAdd_1float32_avx512_c4(SB), NOSPLIT, $0-56
 	// line 72 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    dst_5+40(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	SHRQ    $0x02, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+384
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+384
+	JLT  L1
+	MOVQ index_1+8(FP), DX
+	SHLQ $0x02, DX
+	MOVQ dst_5+40(FP), BX
+	MOVQ index_1+8(FP), SI
+	LEAQ (BX)(SI*4), DI
+	MOVQ DI, R8
+	NEGQ R8
+	ANDQ $+63, R8
+	SHRQ $0x02, R8
+	MOVQ $+0, AX
+	CMPQ R8, $+0
+	JLE  L3
 
 	// head
-	MOVLQSX      DX, DI
-	VPBROADCASTD DI, Z0
+	MOVLQSX      R8, R9
+	VPBROADCASTD R9, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
-	VMOVDQU64    (R8), Z0
-	MOVQ         y_3+24(FP), R8
-	MOVQ         AX, R9
-	ADDQ         R8, R9
-	MOVQ         z_4+32(FP), R10
-	MOVQ         AX, R11
+	MOVQ         x_2+16(FP), R9
+	MOVQ         DX, R10
+	ADDQ         R9, R10
+	VMOVDQU64    (R10), Z0
+	MOVQ         y_3+24(FP), R10
+	MOVQ         DX, R11
 	ADDQ         R10, R11
-	VMOVDQU64    (R11), Z2
-	VFMADD231PS  (R9), Z0, Z2
-	VMOVDQU32    Z2, K1, (CX)
-	MOVQ         DX, SI
+	MOVQ         z_4+32(FP), R12
+	ADDQ         R12, DX
+	VMOVDQU64    (DX), Z2
+	VFMADD231PS  (R11), Z0, Z2
+	VMOVDQU32    Z2, K1, (DI)
+	MOVQ         R8, AX
 
+L3:
 L1:
-	LEAQ    -63(BX), DX
-	MOVQ    x_2+16(FP), DI
-	MOVQ    AX, R8
-	ADDQ    DI, R8
+	LEAQ    -63(CX), DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*4), BX
 	MOVQ    y_3+24(FP), DI
-	MOVQ    AX, R9
-	ADDQ    DI, R9
-	MOVQ    z_4+32(FP), DI
-	ADDQ    DI, AX
-	CMPQ    SI, DX
-	JGE     L3
+	LEAQ    (DI)(SI*4), DI
+	MOVQ    z_4+32(FP), R8
+	LEAQ    (R8)(SI*4), R8
+	MOVQ    dst_5+40(FP), R9
+	LEAQ    (R9)(SI*4), SI
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 16 lanes
 	// dst[i] = x[i]*y[i] + z[i]
-	VMOVDQU64   (R8)(SI*4), Z0
-	VMOVDQU64   (AX)(SI*4), Z1
-	VFMADD231PS (R9)(SI*4), Z0, Z1
-	VMOVDQU64   64(R8)(SI*4), Z0
-	VMOVDQU64   64(AX)(SI*4), Z2
-	VFMADD231PS 64(R9)(SI*4), Z0, Z2
-	VMOVDQU64   128(R8)(SI*4), Z0
-	VMOVDQU64   128(AX)(SI*4), Z3
-	VFMADD231PS 128(R9)(SI*4), Z0, Z3
-	VMOVDQU64   192(R8)(SI*4), Z0
-	VMOVDQU64   192(AX)(SI*4), Z4
-	VFMADD231PS 192(R9)(SI*4), Z0, Z4
-	VMOVDQU64   Z1, (CX)(SI*4)
-	VMOVDQU64   Z2, 64(CX)(SI*4)
-	VMOVDQU64   Z3, 128(CX)(SI*4)
-	VMOVDQU64   Z4, 192(CX)(SI*4)
-	ADDQ        $+64, SI
-	CMPQ        SI, DX
-	JLT         L4
-
-L3:
-	LEAQ -15(BX), DX
-	CMPQ SI, DX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU64   (R8)(SI*4), Z0
-	VMOVDQU64   (AX)(SI*4), Z1
-	VFMADD231PS (R9)(SI*4), Z0, Z1
-	VMOVDQU64   Z1, (CX)(SI*4)
-	ADDQ        $+16, SI
-	CMPQ        SI, DX
+	VMOVDQU64   (BX)(AX*4), Z0
+	VMOVDQU64   (R8)(AX*4), Z1
+	VFMADD231PS (DI)(AX*4), Z0, Z1
+	VMOVDQU64   64(BX)(AX*4), Z0
+	VMOVDQU64   64(R8)(AX*4), Z2
+	VFMADD231PS 64(DI)(AX*4), Z0, Z2
+	VMOVDQU64   128(BX)(AX*4), Z0
+	VMOVDQU64   128(R8)(AX*4), Z3
+	VFMADD231PS 128(DI)(AX*4), Z0, Z3
+	VMOVDQU64   192(BX)(AX*4), Z0
+	VMOVDQU64   192(R8)(AX*4), Z4
+	VFMADD231PS 192(DI)(AX*4), Z0, Z4
+	VMOVDQU64   Z1, (SI)(AX*4)
+	VMOVDQU64   Z2, 64(SI)(AX*4)
+	VMOVDQU64   Z3, 128(SI)(AX*4)
+	VMOVDQU64   Z4, 192(SI)(AX*4)
+	ADDQ        $+64, AX
+	CMPQ        AX, DX
 	JLT         L6
 
 L5:
-	MOVQ SI, DX
-	CMPQ SI, BX
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
 	JGE  L7
 
-	// tail
-	SUBQ         SI, BX
-	MOVQ         $+16, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	MOVLQSX      BX, DI
-	VPBROADCASTD DI, Z0
-	VMOVDQU64    constants<>+0(SB), Z1
-	VPCMPD       $0x01, Z0, Z1, K1
-	VMOVDQU32.Z  (R8)(SI*4), K1, Z0
-	VMOVDQU32.Z  (R9)(SI*4), K1, Z1
-	VMOVDQU32.Z  (AX)(SI*4), K1, Z2
-	VFMADD231PS  Z1, Z0, Z2
-	VMOVDQU32    Z2, K1, (CX)(SI*4)
-	LEAQ         (SI)(BX*1), DX
+L8:
+	// 1 chain
+	VMOVDQU64   (BX)(AX*4), Z0
+	VMOVDQU64   (R8)(AX*4), Z1
+	VFMADD231PS (DI)(AX*4), Z0, Z1
+	VMOVDQU64   Z1, (SI)(AX*4)
+	ADDQ        $+16, AX
+	CMPQ        AX, DX
+	JLT         L8
 
 L7:
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L9
+
+	// tail
+	MOVQ         CX, R9
+	SUBQ         AX, R9
+	MOVLQSX      R9, R9
+	VPBROADCASTD R9, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
+	VMOVDQU32.Z  (BX)(AX*4), K1, Z0
+	VMOVDQU32.Z  (DI)(AX*4), K1, Z1
+	VMOVDQU32.Z  (R8)(AX*4), K1, Z2
+	VFMADD231PS  Z1, Z0, Z2
+	VMOVDQU32    Z2, K1, (SI)(AX*4)
+	MOVQ         CX, DX
+
+L9:
 	MOVQ DX, done+48(FP)
 	VZEROUPPER
 	RET
@@ -2888,234 +2641,210 @@ L7:
 // func kerngen_MulAdd_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, z_4 uintptr, dst_5 uintptr) (done int64)
 TEXT ·kerngen_MulAdd_1float32_avx2_c4(SB), NOSPLIT, $0-56
 	// line 72 in 4 chains of 8 lanes, peel, early tail
-	MOVQ        $+0, AX
-	MOVQ        count_0+0(FP), CX
-	CMPQ        CX, $+8
+	MOVQ        x_2+16(FP), AX
+	MOVQ        index_1+8(FP), CX
+	LEAQ        (AX)(CX*4), AX
+	MOVQ        count_0+0(FP), DX
+	ADDQ        $-8, DX
+	VMOVDQU     (AX)(DX*4), Y0
+	MOVQ        y_3+24(FP), BX
+	LEAQ        (BX)(CX*4), BX
+	MOVQ        z_4+32(FP), SI
+	LEAQ        (SI)(CX*4), SI
+	VMOVDQU     (SI)(DX*4), Y1
+	VFMADD231PS (BX)(DX*4), Y0, Y1
+	MOVQ        CX, DI
+	SHLQ        $0x02, DI
+	MOVQ        $+0, R8
+	MOVQ        count_0+0(FP), R9
+	CMPQ        R9, $+192
 	JLT         L1
-	MOVQ        index_1+8(FP), DX
-	SHLQ        $0x02, DX
-	MOVQ        x_2+16(FP), BX
-	MOVQ        DX, SI
-	ADDQ        BX, SI
-	LEAQ        -8(CX), DI
-	VMOVDQU     (SI)(DI*4), Y0
-	MOVQ        y_3+24(FP), R8
-	MOVQ        DX, R9
-	ADDQ        R8, R9
-	MOVQ        z_4+32(FP), R10
-	MOVQ        DX, R11
-	ADDQ        R10, R11
-	VMOVDQU     (R11)(DI*4), Y1
-	VFMADD231PS (R9)(DI*4), Y0, Y1
-	MOVQ        index_1+8(FP), R12
-	VMOVDQU     (BX)(R12*4), Y0
-	VMOVDQU     (R10)(R12*4), Y2
-	VFMADD231PS (R8)(R12*4), Y0, Y2
-	LEAQ        -1(CX), R13
-	MOVQ        dst_5+40(FP), R14
-	ADDQ        R14, DX
-	MOVQ        DX, AX
-	NEGQ        AX
-	ANDQ        $+31, AX
-	SHRQ        $0x02, AX
-	MOVQ        $+0, R10
-	CMPQ        R13, $+192
-	CMOVQLT     R10, AX
-	LEAQ        -32(CX), R13
-	CMPQ        AX, R13
-	JGE         L3
-	NOP
-	PCALIGN     $0x20
+	MOVQ        dst_5+40(FP), R10
+	ADDQ        R10, DI
+	MOVQ        DI, R11
+	NEGQ        R11
+	ANDQ        $+31, R11
+	SHRQ        $0x02, R11
+	MOVQ        $+0, R8
+	CMPQ        R11, $+0
+	JLE         L3
 
-L4:
-	// 4 chains of 8 lanes
-	// dst[i] = x[i]*y[i] + z[i]
-	VMOVDQU     (SI)(AX*4), Y0
-	VMOVDQU     (R11)(AX*4), Y3
-	VFMADD231PS (R9)(AX*4), Y0, Y3
-	VMOVDQU     32(SI)(AX*4), Y0
-	VMOVDQU     32(R11)(AX*4), Y4
-	VFMADD231PS 32(R9)(AX*4), Y0, Y4
-	VMOVDQU     64(SI)(AX*4), Y0
-	VMOVDQU     64(R11)(AX*4), Y5
-	VFMADD231PS 64(R9)(AX*4), Y0, Y5
-	VMOVDQU     96(SI)(AX*4), Y0
-	VMOVDQU     96(R11)(AX*4), Y6
-	VFMADD231PS 96(R9)(AX*4), Y0, Y6
-	VMOVDQU     Y3, (DX)(AX*4)
-	VMOVDQU     Y4, 32(DX)(AX*4)
-	VMOVDQU     Y5, 64(DX)(AX*4)
-	VMOVDQU     Y6, 96(DX)(AX*4)
-	ADDQ        $+32, AX
-	CMPQ        AX, R13
-	JLT         L4
+	// head
+	VMOVDQU     (AX), Y0
+	VMOVDQU     (SI), Y2
+	VFMADD231PS (BX), Y0, Y2
+	VMOVDQU     (AX)(R11*4), Y0
+	VMOVDQU     (SI)(R11*4), Y3
+	VFMADD231PS (BX)(R11*4), Y0, Y3
+	VMOVDQU     Y2, (DI)
+	VMOVDQU     Y3, (DI)(R11*4)
+	LEAQ        8(R11), R8
 
 L3:
-	CMPQ AX, DI
-	JGE  L5
+L1:
+	LEAQ    -32(R9), DI
+	MOVQ    dst_5+40(FP), R10
+	LEAQ    (R10)(CX*4), CX
+	CMPQ    R8, DI
+	JGE     L5
+	NOP
+	PCALIGN $0x20
 
 L6:
-	// 1 chain
-	VMOVDQU     (SI)(AX*4), Y0
-	VMOVDQU     (R11)(AX*4), Y3
-	VFMADD231PS (R9)(AX*4), Y0, Y3
-	VMOVDQU     Y3, (DX)(AX*4)
-	ADDQ        $+8, AX
-	CMPQ        AX, DI
+	// 4 chains of 8 lanes
+	// dst[i] = x[i]*y[i] + z[i]
+	VMOVDQU     (AX)(R8*4), Y0
+	VMOVDQU     (SI)(R8*4), Y2
+	VFMADD231PS (BX)(R8*4), Y0, Y2
+	VMOVDQU     32(AX)(R8*4), Y0
+	VMOVDQU     32(SI)(R8*4), Y3
+	VFMADD231PS 32(BX)(R8*4), Y0, Y3
+	VMOVDQU     64(AX)(R8*4), Y0
+	VMOVDQU     64(SI)(R8*4), Y4
+	VFMADD231PS 64(BX)(R8*4), Y0, Y4
+	VMOVDQU     96(AX)(R8*4), Y0
+	VMOVDQU     96(SI)(R8*4), Y5
+	VFMADD231PS 96(BX)(R8*4), Y0, Y5
+	VMOVDQU     Y2, (CX)(R8*4)
+	VMOVDQU     Y3, 32(CX)(R8*4)
+	VMOVDQU     Y4, 64(CX)(R8*4)
+	VMOVDQU     Y5, 96(CX)(R8*4)
+	ADDQ        $+32, R8
+	CMPQ        R8, DI
 	JLT         L6
 
 L5:
-	VMOVDQU Y1, (DX)(DI*4)
-	VMOVDQU Y2, (R14)(R12*4)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+8
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x02, DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	MOVQ    y_3+24(FP), BX
-	MOVQ    DX, DI
-	ADDQ    BX, DI
-	MOVQ    z_4+32(FP), BX
-	MOVQ    DX, R8
-	ADDQ    BX, R8
-	MOVQ    dst_5+40(FP), BX
-	ADDQ    BX, DX
-	CMPQ    AX, CX
-	JGE     L7
+	CMPQ R8, DX
+	JGE  L7
 
 L8:
-	// one at a time
-	VPBROADCASTD (SI)(AX*4), Y0
-	VPBROADCASTD (DI)(AX*4), Y1
-	VPBROADCASTD (R8)(AX*4), Y2
-	VFMADD231PS  Y1, Y0, Y2
-	VMOVD        X2, (DX)(AX*4)
-	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L8
+	// 1 chain
+	VMOVDQU     (AX)(R8*4), Y0
+	VMOVDQU     (SI)(R8*4), Y2
+	VFMADD231PS (BX)(R8*4), Y0, Y2
+	VMOVDQU     Y2, (CX)(R8*4)
+	ADDQ        $+8, R8
+	CMPQ        R8, DX
+	JLT         L8
 
 L7:
-	MOVQ AX, done+48(FP)
+	VMOVDQU Y1, (CX)(DX*4)
+	MOVQ    R9, done+48(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_MulAdd_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, z_4 uintptr, dst_5 uintptr) (done int64)
 TEXT ·kerngen_MulAdd_1float64_avx512_c4(SB), NOSPLIT, $0-56
 	// line 72 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_5+40(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	SHRQ    $0x03, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+192
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+192
+	JLT  L1
+	MOVQ index_1+8(FP), DX
+	SHLQ $0x03, DX
+	MOVQ dst_5+40(FP), BX
+	MOVQ index_1+8(FP), SI
+	LEAQ (BX)(SI*8), DI
+	MOVQ DI, R8
+	NEGQ R8
+	ANDQ $+63, R8
+	SHRQ $0x03, R8
+	MOVQ $+0, AX
+	CMPQ R8, $+0
+	JLE  L3
 
 	// head
-	VPBROADCASTQ DX, Z0
+	VPBROADCASTQ R8, Z0
 	VMOVDQU64    constants<>+64(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
-	VMOVDQU64    (R8), Z0
-	MOVQ         y_3+24(FP), R8
-	MOVQ         AX, R9
-	ADDQ         R8, R9
-	MOVQ         z_4+32(FP), R10
-	MOVQ         AX, R11
+	MOVQ         x_2+16(FP), R9
+	MOVQ         DX, R10
+	ADDQ         R9, R10
+	VMOVDQU64    (R10), Z0
+	MOVQ         y_3+24(FP), R10
+	MOVQ         DX, R11
 	ADDQ         R10, R11
-	VMOVDQU64    (R11), Z2
-	VFMADD231PD  (R9), Z0, Z2
-	VMOVDQU64    Z2, K1, (CX)
-	MOVQ         DX, SI
+	MOVQ         z_4+32(FP), R12
+	ADDQ         R12, DX
+	VMOVDQU64    (DX), Z2
+	VFMADD231PD  (R11), Z0, Z2
+	VMOVDQU64    Z2, K1, (DI)
+	MOVQ         R8, AX
 
+L3:
 L1:
-	LEAQ    -31(BX), DX
-	MOVQ    x_2+16(FP), DI
-	MOVQ    AX, R8
-	ADDQ    DI, R8
+	LEAQ    -31(CX), DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
 	MOVQ    y_3+24(FP), DI
-	MOVQ    AX, R9
-	ADDQ    DI, R9
-	MOVQ    z_4+32(FP), DI
-	ADDQ    DI, AX
-	CMPQ    SI, DX
-	JGE     L3
+	LEAQ    (DI)(SI*8), DI
+	MOVQ    z_4+32(FP), R8
+	LEAQ    (R8)(SI*8), R8
+	MOVQ    dst_5+40(FP), R9
+	LEAQ    (R9)(SI*8), SI
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// dst[i] = x[i]*y[i] + z[i]
-	VMOVDQU64   (R8)(SI*8), Z0
-	VMOVDQU64   (AX)(SI*8), Z1
-	VFMADD231PD (R9)(SI*8), Z0, Z1
-	VMOVDQU64   64(R8)(SI*8), Z0
-	VMOVDQU64   64(AX)(SI*8), Z2
-	VFMADD231PD 64(R9)(SI*8), Z0, Z2
-	VMOVDQU64   128(R8)(SI*8), Z0
-	VMOVDQU64   128(AX)(SI*8), Z3
-	VFMADD231PD 128(R9)(SI*8), Z0, Z3
-	VMOVDQU64   192(R8)(SI*8), Z0
-	VMOVDQU64   192(AX)(SI*8), Z4
-	VFMADD231PD 192(R9)(SI*8), Z0, Z4
-	VMOVDQU64   Z1, (CX)(SI*8)
-	VMOVDQU64   Z2, 64(CX)(SI*8)
-	VMOVDQU64   Z3, 128(CX)(SI*8)
-	VMOVDQU64   Z4, 192(CX)(SI*8)
-	ADDQ        $+32, SI
-	CMPQ        SI, DX
-	JLT         L4
-
-L3:
-	LEAQ -7(BX), DX
-	CMPQ SI, DX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU64   (R8)(SI*8), Z0
-	VMOVDQU64   (AX)(SI*8), Z1
-	VFMADD231PD (R9)(SI*8), Z0, Z1
-	VMOVDQU64   Z1, (CX)(SI*8)
-	ADDQ        $+8, SI
-	CMPQ        SI, DX
+	VMOVDQU64   (BX)(AX*8), Z0
+	VMOVDQU64   (R8)(AX*8), Z1
+	VFMADD231PD (DI)(AX*8), Z0, Z1
+	VMOVDQU64   64(BX)(AX*8), Z0
+	VMOVDQU64   64(R8)(AX*8), Z2
+	VFMADD231PD 64(DI)(AX*8), Z0, Z2
+	VMOVDQU64   128(BX)(AX*8), Z0
+	VMOVDQU64   128(R8)(AX*8), Z3
+	VFMADD231PD 128(DI)(AX*8), Z0, Z3
+	VMOVDQU64   192(BX)(AX*8), Z0
+	VMOVDQU64   192(R8)(AX*8), Z4
+	VFMADD231PD 192(DI)(AX*8), Z0, Z4
+	VMOVDQU64   Z1, (SI)(AX*8)
+	VMOVDQU64   Z2, 64(SI)(AX*8)
+	VMOVDQU64   Z3, 128(SI)(AX*8)
+	VMOVDQU64   Z4, 192(SI)(AX*8)
+	ADDQ        $+32, AX
+	CMPQ        AX, DX
 	JLT         L6
 
 L5:
-	MOVQ SI, DX
-	CMPQ SI, BX
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
 	JGE  L7
 
-	// tail
-	SUBQ         SI, BX
-	MOVQ         $+8, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VPBROADCASTQ BX, Z0
-	VMOVDQU64    constants<>+64(SB), Z1
-	VPCMPQ       $0x01, Z0, Z1, K1
-	VMOVDQU64.Z  (R8)(SI*8), K1, Z0
-	VMOVDQU64.Z  (R9)(SI*8), K1, Z1
-	VMOVDQU64.Z  (AX)(SI*8), K1, Z2
-	VFMADD231PD  Z1, Z0, Z2
-	VMOVDQU64    Z2, K1, (CX)(SI*8)
-	LEAQ         (SI)(BX*1), DX
+L8:
+	// 1 chain
+	VMOVDQU64   (BX)(AX*8), Z0
+	VMOVDQU64   (R8)(AX*8), Z1
+	VFMADD231PD (DI)(AX*8), Z0, Z1
+	VMOVDQU64   Z1, (SI)(AX*8)
+	ADDQ        $+8, AX
+	CMPQ        AX, DX
+	JLT         L8
 
 L7:
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L9
+
+	// tail
+	MOVQ         CX, R9
+	SUBQ         AX, R9
+	VPBROADCASTQ R9, Z0
+	VMOVDQU64    constants<>+64(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z0
+	VMOVDQU64.Z  (DI)(AX*8), K1, Z1
+	VMOVDQU64.Z  (R8)(AX*8), K1, Z2
+	VFMADD231PD  Z1, Z0, Z2
+	VMOVDQU64    Z2, K1, (SI)(AX*8)
+	MOVQ         CX, DX
+
+L9:
 	MOVQ DX, done+48(FP)
 	VZEROUPPER
 	RET
@@ -3123,212 +2852,190 @@ L7:
 // func kerngen_MulAdd_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, z_4 uintptr, dst_5 uintptr) (done int64)
 TEXT ·kerngen_MulAdd_1float64_avx2_c4(SB), NOSPLIT, $0-56
 	// line 72 in 4 chains of 4 lanes, peel, early tail
-	MOVQ        $+0, AX
-	MOVQ        count_0+0(FP), CX
-	CMPQ        CX, $+4
+	MOVQ        x_2+16(FP), AX
+	MOVQ        index_1+8(FP), CX
+	LEAQ        (AX)(CX*8), AX
+	MOVQ        count_0+0(FP), DX
+	ADDQ        $-4, DX
+	VMOVDQU     (AX)(DX*8), Y0
+	MOVQ        y_3+24(FP), BX
+	LEAQ        (BX)(CX*8), BX
+	MOVQ        z_4+32(FP), SI
+	LEAQ        (SI)(CX*8), SI
+	VMOVDQU     (SI)(DX*8), Y1
+	VFMADD231PD (BX)(DX*8), Y0, Y1
+	MOVQ        CX, DI
+	SHLQ        $0x03, DI
+	MOVQ        $+0, R8
+	MOVQ        count_0+0(FP), R9
+	CMPQ        R9, $+96
 	JLT         L1
-	MOVQ        index_1+8(FP), DX
-	SHLQ        $0x03, DX
-	MOVQ        x_2+16(FP), BX
-	MOVQ        DX, SI
-	ADDQ        BX, SI
-	LEAQ        -4(CX), DI
-	VMOVDQU     (SI)(DI*8), Y0
-	MOVQ        y_3+24(FP), R8
-	MOVQ        DX, R9
-	ADDQ        R8, R9
-	MOVQ        z_4+32(FP), R10
-	MOVQ        DX, R11
-	ADDQ        R10, R11
-	VMOVDQU     (R11)(DI*8), Y1
-	VFMADD231PD (R9)(DI*8), Y0, Y1
-	MOVQ        index_1+8(FP), R12
-	VMOVDQU     (BX)(R12*8), Y0
-	VMOVDQU     (R10)(R12*8), Y2
-	VFMADD231PD (R8)(R12*8), Y0, Y2
-	LEAQ        -1(CX), R13
-	MOVQ        dst_5+40(FP), R14
-	ADDQ        R14, DX
-	MOVQ        DX, AX
-	NEGQ        AX
-	ANDQ        $+31, AX
-	SHRQ        $0x03, AX
-	MOVQ        $+0, R10
-	CMPQ        R13, $+96
-	CMOVQLT     R10, AX
-	LEAQ        -16(CX), R13
-	CMPQ        AX, R13
-	JGE         L3
-	NOP
-	PCALIGN     $0x20
+	MOVQ        dst_5+40(FP), R10
+	ADDQ        R10, DI
+	MOVQ        DI, R11
+	NEGQ        R11
+	ANDQ        $+31, R11
+	SHRQ        $0x03, R11
+	MOVQ        $+0, R8
+	CMPQ        R11, $+0
+	JLE         L3
 
-L4:
-	// 4 chains of 4 lanes
-	// dst[i] = x[i]*y[i] + z[i]
-	VMOVDQU     (SI)(AX*8), Y0
-	VMOVDQU     (R11)(AX*8), Y3
-	VFMADD231PD (R9)(AX*8), Y0, Y3
-	VMOVDQU     32(SI)(AX*8), Y0
-	VMOVDQU     32(R11)(AX*8), Y4
-	VFMADD231PD 32(R9)(AX*8), Y0, Y4
-	VMOVDQU     64(SI)(AX*8), Y0
-	VMOVDQU     64(R11)(AX*8), Y5
-	VFMADD231PD 64(R9)(AX*8), Y0, Y5
-	VMOVDQU     96(SI)(AX*8), Y0
-	VMOVDQU     96(R11)(AX*8), Y6
-	VFMADD231PD 96(R9)(AX*8), Y0, Y6
-	VMOVDQU     Y3, (DX)(AX*8)
-	VMOVDQU     Y4, 32(DX)(AX*8)
-	VMOVDQU     Y5, 64(DX)(AX*8)
-	VMOVDQU     Y6, 96(DX)(AX*8)
-	ADDQ        $+16, AX
-	CMPQ        AX, R13
-	JLT         L4
+	// head
+	VMOVDQU     (AX), Y0
+	VMOVDQU     (SI), Y2
+	VFMADD231PD (BX), Y0, Y2
+	VMOVDQU     (AX)(R11*8), Y0
+	VMOVDQU     (SI)(R11*8), Y3
+	VFMADD231PD (BX)(R11*8), Y0, Y3
+	VMOVDQU     Y2, (DI)
+	VMOVDQU     Y3, (DI)(R11*8)
+	LEAQ        4(R11), R8
 
 L3:
-	CMPQ AX, DI
-	JGE  L5
+L1:
+	LEAQ    -16(R9), DI
+	MOVQ    dst_5+40(FP), R10
+	LEAQ    (R10)(CX*8), CX
+	CMPQ    R8, DI
+	JGE     L5
+	NOP
+	PCALIGN $0x20
 
 L6:
-	// 1 chain
-	VMOVDQU     (SI)(AX*8), Y0
-	VMOVDQU     (R11)(AX*8), Y3
-	VFMADD231PD (R9)(AX*8), Y0, Y3
-	VMOVDQU     Y3, (DX)(AX*8)
-	ADDQ        $+4, AX
-	CMPQ        AX, DI
+	// 4 chains of 4 lanes
+	// dst[i] = x[i]*y[i] + z[i]
+	VMOVDQU     (AX)(R8*8), Y0
+	VMOVDQU     (SI)(R8*8), Y2
+	VFMADD231PD (BX)(R8*8), Y0, Y2
+	VMOVDQU     32(AX)(R8*8), Y0
+	VMOVDQU     32(SI)(R8*8), Y3
+	VFMADD231PD 32(BX)(R8*8), Y0, Y3
+	VMOVDQU     64(AX)(R8*8), Y0
+	VMOVDQU     64(SI)(R8*8), Y4
+	VFMADD231PD 64(BX)(R8*8), Y0, Y4
+	VMOVDQU     96(AX)(R8*8), Y0
+	VMOVDQU     96(SI)(R8*8), Y5
+	VFMADD231PD 96(BX)(R8*8), Y0, Y5
+	VMOVDQU     Y2, (CX)(R8*8)
+	VMOVDQU     Y3, 32(CX)(R8*8)
+	VMOVDQU     Y4, 64(CX)(R8*8)
+	VMOVDQU     Y5, 96(CX)(R8*8)
+	ADDQ        $+16, R8
+	CMPQ        R8, DI
 	JLT         L6
 
 L5:
-	VMOVDQU Y1, (DX)(DI*8)
-	VMOVDQU Y2, (R14)(R12*8)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+4
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	MOVQ    y_3+24(FP), BX
-	MOVQ    DX, DI
-	ADDQ    BX, DI
-	MOVQ    z_4+32(FP), BX
-	MOVQ    DX, R8
-	ADDQ    BX, R8
-	MOVQ    dst_5+40(FP), BX
-	ADDQ    BX, DX
-	CMPQ    AX, CX
-	JGE     L7
+	CMPQ R8, DX
+	JGE  L7
 
 L8:
-	// one at a time
-	VPBROADCASTQ (SI)(AX*8), Y0
-	VPBROADCASTQ (DI)(AX*8), Y1
-	VPBROADCASTQ (R8)(AX*8), Y2
-	VFMADD231PD  Y1, Y0, Y2
-	VMOVQ        X2, (DX)(AX*8)
-	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L8
+	// 1 chain
+	VMOVDQU     (AX)(R8*8), Y0
+	VMOVDQU     (SI)(R8*8), Y2
+	VFMADD231PD (BX)(R8*8), Y0, Y2
+	VMOVDQU     Y2, (CX)(R8*8)
+	ADDQ        $+4, R8
+	CMPQ        R8, DX
+	JLT         L8
 
 L7:
-	MOVQ AX, done+48(FP)
+	VMOVDQU Y1, (CX)(DX*8)
+	MOVQ    R9, done+48(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Neg_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Neg_1float32_avx512_c4(SB), NOSPLIT, $0-40
 	// line 81 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    dst_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	SHRQ    $0x02, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+384
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+384
+	JLT  L1
+	MOVQ index_1+8(FP), DX
+	SHLQ $0x02, DX
+	MOVQ dst_3+24(FP), BX
+	MOVQ index_1+8(FP), SI
+	LEAQ (BX)(SI*4), DI
+	MOVQ DI, R8
+	NEGQ R8
+	ANDQ $+63, R8
+	SHRQ $0x02, R8
+	MOVQ $+0, AX
+	CMPQ R8, $+0
+	JLE  L3
 
 	// head
-	MOVLQSX      DX, DI
-	VPBROADCASTD DI, Z0
+	MOVLQSX      R8, R9
+	VPBROADCASTD R9, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, DX
 	VPBROADCASTQ words<>+0(SB), Z0
-	VPXORQ       (R8), Z0, Z2
-	VMOVDQU32    Z2, K1, (CX)
-	MOVQ         DX, SI
+	VPXORQ       (DX), Z0, Z2
+	VMOVDQU32    Z2, K1, (DI)
+	MOVQ         R8, AX
 
+L3:
 L1:
-	LEAQ         -63(BX), DX
-	MOVQ         x_2+16(FP), DI
-	ADDQ         DI, AX
+	LEAQ         -63(CX), DX
+	MOVQ         x_2+16(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), BX
+	MOVQ         dst_3+24(FP), DI
+	LEAQ         (DI)(SI*4), SI
 	VPBROADCASTQ words<>+0(SB), Z0
-	CMPQ         SI, DX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 4 chains of 16 lanes
 	// dst[i] = -x[i]
-	VPXORQ    (AX)(SI*4), Z0, Z1
-	VPXORQ    64(AX)(SI*4), Z0, Z2
-	VPXORQ    128(AX)(SI*4), Z0, Z3
-	VPXORQ    192(AX)(SI*4), Z0, Z4
-	VMOVDQU64 Z1, (CX)(SI*4)
-	VMOVDQU64 Z2, 64(CX)(SI*4)
-	VMOVDQU64 Z3, 128(CX)(SI*4)
-	VMOVDQU64 Z4, 192(CX)(SI*4)
-	ADDQ      $+64, SI
-	CMPQ      SI, DX
-	JLT       L4
-
-L3:
-	LEAQ -15(BX), DX
-	CMPQ SI, DX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VPXORQ    (AX)(SI*4), Z0, Z1
-	VMOVDQU64 Z1, (CX)(SI*4)
-	ADDQ      $+16, SI
-	CMPQ      SI, DX
+	VPXORQ    (BX)(AX*4), Z0, Z1
+	VPXORQ    64(BX)(AX*4), Z0, Z2
+	VPXORQ    128(BX)(AX*4), Z0, Z3
+	VPXORQ    192(BX)(AX*4), Z0, Z4
+	VMOVDQU64 Z1, (SI)(AX*4)
+	VMOVDQU64 Z2, 64(SI)(AX*4)
+	VMOVDQU64 Z3, 128(SI)(AX*4)
+	VMOVDQU64 Z4, 192(SI)(AX*4)
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
 	JLT       L6
 
 L5:
-	MOVQ SI, DX
-	CMPQ SI, BX
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
 	JGE  L7
 
+L8:
+	// 1 chain
+	VPXORQ    (BX)(AX*4), Z0, Z1
+	VMOVDQU64 Z1, (SI)(AX*4)
+	ADDQ      $+16, AX
+	CMPQ      AX, DX
+	JLT       L8
+
+L7:
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L9
+
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+16, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	MOVLQSX      BX, DI
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	MOVLQSX      DI, DI
 	VPBROADCASTD DI, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPD       $0x01, Z1, Z2, K1
-	VMOVDQU32.Z  (AX)(SI*4), K1, Z1
+	VMOVDQU32.Z  (BX)(AX*4), K1, Z1
 	VPXORQ       Z0, Z1, Z0
-	VMOVDQU32    Z0, K1, (CX)(SI*4)
-	LEAQ         (SI)(BX*1), DX
+	VMOVDQU32    Z0, K1, (SI)(AX*4)
+	MOVQ         CX, DX
 
-L7:
+L9:
 	MOVQ DX, done+32(FP)
 	VZEROUPPER
 	RET
@@ -3336,184 +3043,169 @@ L7:
 // func kerngen_Neg_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Neg_1float32_avx2_c4(SB), NOSPLIT, $0-40
 	// line 81 in 4 chains of 8 lanes, peel, early tail
-	MOVQ    $+0, AX
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+8
-	JLT     L1
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x02, DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	LEAQ    -8(CX), DI
+	MOVQ    x_2+16(FP), AX
+	MOVQ    index_1+8(FP), CX
+	LEAQ    (AX)(CX*4), AX
+	MOVQ    count_0+0(FP), DX
+	ADDQ    $-8, DX
 	VMOVDQU constants<>+128(SB), Y0
-	VPXOR   (SI)(DI*4), Y0, Y1
-	MOVQ    index_1+8(FP), R8
-	VPXOR   (BX)(R8*4), Y0, Y2
-	LEAQ    -1(CX), R9
-	MOVQ    dst_3+24(FP), R10
-	ADDQ    R10, DX
-	MOVQ    DX, R11
-	NEGQ    R11
-	ANDQ    $+31, R11
-	SHRQ    $0x02, R11
-	MOVQ    $+0, R12
-	CMPQ    R9, $+192
-	CMOVQLT R12, R11
-	LEAQ    -32(CX), R9
-	CMPQ    R11, R9
-	JGE     L3
+	VPXOR   (AX)(DX*4), Y0, Y1
+	MOVQ    CX, BX
+	SHLQ    $0x02, BX
+	MOVQ    $+0, SI
+	MOVQ    count_0+0(FP), DI
+	CMPQ    DI, $+192
+	JLT     L1
+	MOVQ    dst_3+24(FP), R8
+	ADDQ    R8, BX
+	MOVQ    BX, R9
+	NEGQ    R9
+	ANDQ    $+31, R9
+	SHRQ    $0x02, R9
+	MOVQ    $+0, SI
+	CMPQ    R9, $+0
+	JLE     L3
+
+	// head
+	VPXOR   (AX), Y0, Y2
+	VPXOR   (AX)(R9*4), Y0, Y3
+	VMOVDQU Y2, (BX)
+	VMOVDQU Y3, (BX)(R9*4)
+	LEAQ    8(R9), SI
+
+L3:
+L1:
+	LEAQ    -32(DI), BX
+	MOVQ    dst_3+24(FP), R8
+	LEAQ    (R8)(CX*4), CX
+	CMPQ    SI, BX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// dst[i] = -x[i]
-	VPXOR   (SI)(R11*4), Y0, Y3
-	VPXOR   32(SI)(R11*4), Y0, Y4
-	VPXOR   64(SI)(R11*4), Y0, Y5
-	VPXOR   96(SI)(R11*4), Y0, Y6
-	VMOVDQU Y3, (DX)(R11*4)
-	VMOVDQU Y4, 32(DX)(R11*4)
-	VMOVDQU Y5, 64(DX)(R11*4)
-	VMOVDQU Y6, 96(DX)(R11*4)
-	ADDQ    $+32, R11
-	CMPQ    R11, R9
-	JLT     L4
-
-L3:
-	CMPQ R11, DI
-	JGE  L5
-
-L6:
-	// 1 chain
-	VPXOR   (SI)(R11*4), Y0, Y3
-	VMOVDQU Y3, (DX)(R11*4)
-	ADDQ    $+8, R11
-	CMPQ    R11, DI
+	VPXOR   (AX)(SI*4), Y0, Y2
+	VPXOR   32(AX)(SI*4), Y0, Y3
+	VPXOR   64(AX)(SI*4), Y0, Y4
+	VPXOR   96(AX)(SI*4), Y0, Y5
+	VMOVDQU Y2, (CX)(SI*4)
+	VMOVDQU Y3, 32(CX)(SI*4)
+	VMOVDQU Y4, 64(CX)(SI*4)
+	VMOVDQU Y5, 96(CX)(SI*4)
+	ADDQ    $+32, SI
+	CMPQ    SI, BX
 	JLT     L6
 
 L5:
-	VMOVDQU Y1, (DX)(DI*4)
-	VMOVDQU Y2, (R10)(R8*4)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+8
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x02, DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	MOVQ    dst_3+24(FP), BX
-	ADDQ    BX, DX
-	VMOVDQU constants<>+128(SB), Y0
-	CMPQ    AX, CX
-	JGE     L7
+	CMPQ SI, DX
+	JGE  L7
 
 L8:
-	// one at a time
-	VPBROADCASTD (SI)(AX*4), Y1
-	VPXOR        Y0, Y1, Y1
-	VMOVD        X1, (DX)(AX*4)
-	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L8
+	// 1 chain
+	VPXOR   (AX)(SI*4), Y0, Y2
+	VMOVDQU Y2, (CX)(SI*4)
+	ADDQ    $+8, SI
+	CMPQ    SI, DX
+	JLT     L8
 
 L7:
-	MOVQ AX, done+32(FP)
+	VMOVDQU Y1, (CX)(DX*4)
+	MOVQ    DI, done+32(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Neg_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Neg_1float64_avx512_c4(SB), NOSPLIT, $0-40
 	// line 81 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	SHRQ    $0x03, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+192
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+192
+	JLT  L1
+	MOVQ index_1+8(FP), DX
+	SHLQ $0x03, DX
+	MOVQ dst_3+24(FP), BX
+	MOVQ index_1+8(FP), SI
+	LEAQ (BX)(SI*8), DI
+	MOVQ DI, R8
+	NEGQ R8
+	ANDQ $+63, R8
+	SHRQ $0x03, R8
+	MOVQ $+0, AX
+	CMPQ R8, $+0
+	JLE  L3
 
 	// head
-	VPBROADCASTQ DX, Z0
+	VPBROADCASTQ R8, Z0
 	VMOVDQU64    constants<>+64(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, DX
 	VPBROADCASTQ words<>+8(SB), Z0
-	VPXORQ       (R8), Z0, Z2
-	VMOVDQU64    Z2, K1, (CX)
-	MOVQ         DX, SI
+	VPXORQ       (DX), Z0, Z2
+	VMOVDQU64    Z2, K1, (DI)
+	MOVQ         R8, AX
 
+L3:
 L1:
-	LEAQ         -31(BX), DX
-	MOVQ         x_2+16(FP), DI
-	ADDQ         DI, AX
+	LEAQ         -31(CX), DX
+	MOVQ         x_2+16(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), BX
+	MOVQ         dst_3+24(FP), DI
+	LEAQ         (DI)(SI*8), SI
 	VPBROADCASTQ words<>+8(SB), Z0
-	CMPQ         SI, DX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// dst[i] = -x[i]
-	VPXORQ    (AX)(SI*8), Z0, Z1
-	VPXORQ    64(AX)(SI*8), Z0, Z2
-	VPXORQ    128(AX)(SI*8), Z0, Z3
-	VPXORQ    192(AX)(SI*8), Z0, Z4
-	VMOVDQU64 Z1, (CX)(SI*8)
-	VMOVDQU64 Z2, 64(CX)(SI*8)
-	VMOVDQU64 Z3, 128(CX)(SI*8)
-	VMOVDQU64 Z4, 192(CX)(SI*8)
-	ADDQ      $+32, SI
-	CMPQ      SI, DX
-	JLT       L4
-
-L3:
-	LEAQ -7(BX), DX
-	CMPQ SI, DX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VPXORQ    (AX)(SI*8), Z0, Z1
-	VMOVDQU64 Z1, (CX)(SI*8)
-	ADDQ      $+8, SI
-	CMPQ      SI, DX
+	VPXORQ    (BX)(AX*8), Z0, Z1
+	VPXORQ    64(BX)(AX*8), Z0, Z2
+	VPXORQ    128(BX)(AX*8), Z0, Z3
+	VPXORQ    192(BX)(AX*8), Z0, Z4
+	VMOVDQU64 Z1, (SI)(AX*8)
+	VMOVDQU64 Z2, 64(SI)(AX*8)
+	VMOVDQU64 Z3, 128(SI)(AX*8)
+	VMOVDQU64 Z4, 192(SI)(AX*8)
+	ADDQ      $+32, AX
+	CMPQ      AX, DX
 	JLT       L6
 
 L5:
-	MOVQ SI, DX
-	CMPQ SI, BX
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
 	JGE  L7
 
-	// tail
-	SUBQ         SI, BX
-	MOVQ         $+8, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VPBROADCASTQ BX, Z1
-	VMOVDQU64    constants<>+64(SB), Z2
-	VPCMPQ       $0x01, Z1, Z2, K1
-	VMOVDQU64.Z  (AX)(SI*8), K1, Z1
-	VPXORQ       Z0, Z1, Z0
-	VMOVDQU64    Z0, K1, (CX)(SI*8)
-	LEAQ         (SI)(BX*1), DX
+L8:
+	// 1 chain
+	VPXORQ    (BX)(AX*8), Z0, Z1
+	VMOVDQU64 Z1, (SI)(AX*8)
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L8
 
 L7:
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L9
+
+	// tail
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	VPBROADCASTQ DI, Z1
+	VMOVDQU64    constants<>+64(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z1
+	VPXORQ       Z0, Z1, Z0
+	VMOVDQU64    Z0, K1, (SI)(AX*8)
+	MOVQ         CX, DX
+
+L9:
 	MOVQ DX, done+32(FP)
 	VZEROUPPER
 	RET
@@ -3521,186 +3213,171 @@ L7:
 // func kerngen_Neg_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Neg_1float64_avx2_c4(SB), NOSPLIT, $0-40
 	// line 81 in 4 chains of 4 lanes, peel, early tail
-	MOVQ    $+0, AX
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+4
-	JLT     L1
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	LEAQ    -4(CX), DI
+	MOVQ    x_2+16(FP), AX
+	MOVQ    index_1+8(FP), CX
+	LEAQ    (AX)(CX*8), AX
+	MOVQ    count_0+0(FP), DX
+	ADDQ    $-4, DX
 	VMOVDQU constants<>+160(SB), Y0
-	VPXOR   (SI)(DI*8), Y0, Y1
-	MOVQ    index_1+8(FP), R8
-	VPXOR   (BX)(R8*8), Y0, Y2
-	LEAQ    -1(CX), R9
-	MOVQ    dst_3+24(FP), R10
-	ADDQ    R10, DX
-	MOVQ    DX, R11
-	NEGQ    R11
-	ANDQ    $+31, R11
-	SHRQ    $0x03, R11
-	MOVQ    $+0, R12
-	CMPQ    R9, $+96
-	CMOVQLT R12, R11
-	LEAQ    -16(CX), R9
-	CMPQ    R11, R9
-	JGE     L3
+	VPXOR   (AX)(DX*8), Y0, Y1
+	MOVQ    CX, BX
+	SHLQ    $0x03, BX
+	MOVQ    $+0, SI
+	MOVQ    count_0+0(FP), DI
+	CMPQ    DI, $+96
+	JLT     L1
+	MOVQ    dst_3+24(FP), R8
+	ADDQ    R8, BX
+	MOVQ    BX, R9
+	NEGQ    R9
+	ANDQ    $+31, R9
+	SHRQ    $0x03, R9
+	MOVQ    $+0, SI
+	CMPQ    R9, $+0
+	JLE     L3
+
+	// head
+	VPXOR   (AX), Y0, Y2
+	VPXOR   (AX)(R9*8), Y0, Y3
+	VMOVDQU Y2, (BX)
+	VMOVDQU Y3, (BX)(R9*8)
+	LEAQ    4(R9), SI
+
+L3:
+L1:
+	LEAQ    -16(DI), BX
+	MOVQ    dst_3+24(FP), R8
+	LEAQ    (R8)(CX*8), CX
+	CMPQ    SI, BX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// dst[i] = -x[i]
-	VPXOR   (SI)(R11*8), Y0, Y3
-	VPXOR   32(SI)(R11*8), Y0, Y4
-	VPXOR   64(SI)(R11*8), Y0, Y5
-	VPXOR   96(SI)(R11*8), Y0, Y6
-	VMOVDQU Y3, (DX)(R11*8)
-	VMOVDQU Y4, 32(DX)(R11*8)
-	VMOVDQU Y5, 64(DX)(R11*8)
-	VMOVDQU Y6, 96(DX)(R11*8)
-	ADDQ    $+16, R11
-	CMPQ    R11, R9
-	JLT     L4
-
-L3:
-	CMPQ R11, DI
-	JGE  L5
-
-L6:
-	// 1 chain
-	VPXOR   (SI)(R11*8), Y0, Y3
-	VMOVDQU Y3, (DX)(R11*8)
-	ADDQ    $+4, R11
-	CMPQ    R11, DI
+	VPXOR   (AX)(SI*8), Y0, Y2
+	VPXOR   32(AX)(SI*8), Y0, Y3
+	VPXOR   64(AX)(SI*8), Y0, Y4
+	VPXOR   96(AX)(SI*8), Y0, Y5
+	VMOVDQU Y2, (CX)(SI*8)
+	VMOVDQU Y3, 32(CX)(SI*8)
+	VMOVDQU Y4, 64(CX)(SI*8)
+	VMOVDQU Y5, 96(CX)(SI*8)
+	ADDQ    $+16, SI
+	CMPQ    SI, BX
 	JLT     L6
 
 L5:
-	VMOVDQU Y1, (DX)(DI*8)
-	VMOVDQU Y2, (R10)(R8*8)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+4
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	MOVQ    dst_3+24(FP), BX
-	ADDQ    BX, DX
-	VMOVDQU constants<>+160(SB), Y0
-	CMPQ    AX, CX
-	JGE     L7
+	CMPQ SI, DX
+	JGE  L7
 
 L8:
-	// one at a time
-	VPBROADCASTQ (SI)(AX*8), Y1
-	VPXOR        Y0, Y1, Y1
-	VMOVQ        X1, (DX)(AX*8)
-	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L8
+	// 1 chain
+	VPXOR   (AX)(SI*8), Y0, Y2
+	VMOVDQU Y2, (CX)(SI*8)
+	ADDQ    $+4, SI
+	CMPQ    SI, DX
+	JLT     L8
 
 L7:
-	MOVQ AX, done+32(FP)
+	VMOVDQU Y1, (CX)(DX*8)
+	MOVQ    DI, done+32(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Abs_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Abs_1float32_avx512_c4(SB), NOSPLIT, $0-40
 	// line 90 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    dst_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	SHRQ    $0x02, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+384
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+384
+	JLT  L1
+	MOVQ index_1+8(FP), DX
+	SHLQ $0x02, DX
+	MOVQ dst_3+24(FP), BX
+	MOVQ index_1+8(FP), SI
+	LEAQ (BX)(SI*4), DI
+	MOVQ DI, R8
+	NEGQ R8
+	ANDQ $+63, R8
+	SHRQ $0x02, R8
+	MOVQ $+0, AX
+	CMPQ R8, $+0
+	JLE  L3
 
 	// head
-	MOVLQSX      DX, DI
-	VPBROADCASTD DI, Z0
+	MOVLQSX      R8, R9
+	VPBROADCASTD R9, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, DX
 	VPBROADCASTQ words<>+16(SB), Z0
-	VPANDQ       (R8), Z0, Z2
-	VMOVDQU32    Z2, K1, (CX)
-	MOVQ         DX, SI
+	VPANDQ       (DX), Z0, Z2
+	VMOVDQU32    Z2, K1, (DI)
+	MOVQ         R8, AX
 
+L3:
 L1:
-	LEAQ         -63(BX), DX
-	MOVQ         x_2+16(FP), DI
-	ADDQ         DI, AX
+	LEAQ         -63(CX), DX
+	MOVQ         x_2+16(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), BX
+	MOVQ         dst_3+24(FP), DI
+	LEAQ         (DI)(SI*4), SI
 	VPBROADCASTQ words<>+16(SB), Z0
-	CMPQ         SI, DX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 4 chains of 16 lanes
 	// dst[i] = T(math.Abs(float64(x[i])))
-	VPANDQ    (AX)(SI*4), Z0, Z1
-	VPANDQ    64(AX)(SI*4), Z0, Z2
-	VPANDQ    128(AX)(SI*4), Z0, Z3
-	VPANDQ    192(AX)(SI*4), Z0, Z4
-	VMOVDQU64 Z1, (CX)(SI*4)
-	VMOVDQU64 Z2, 64(CX)(SI*4)
-	VMOVDQU64 Z3, 128(CX)(SI*4)
-	VMOVDQU64 Z4, 192(CX)(SI*4)
-	ADDQ      $+64, SI
-	CMPQ      SI, DX
-	JLT       L4
-
-L3:
-	LEAQ -15(BX), DX
-	CMPQ SI, DX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VPANDQ    (AX)(SI*4), Z0, Z1
-	VMOVDQU64 Z1, (CX)(SI*4)
-	ADDQ      $+16, SI
-	CMPQ      SI, DX
+	VPANDQ    (BX)(AX*4), Z0, Z1
+	VPANDQ    64(BX)(AX*4), Z0, Z2
+	VPANDQ    128(BX)(AX*4), Z0, Z3
+	VPANDQ    192(BX)(AX*4), Z0, Z4
+	VMOVDQU64 Z1, (SI)(AX*4)
+	VMOVDQU64 Z2, 64(SI)(AX*4)
+	VMOVDQU64 Z3, 128(SI)(AX*4)
+	VMOVDQU64 Z4, 192(SI)(AX*4)
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
 	JLT       L6
 
 L5:
-	MOVQ SI, DX
-	CMPQ SI, BX
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
 	JGE  L7
 
+L8:
+	// 1 chain
+	VPANDQ    (BX)(AX*4), Z0, Z1
+	VMOVDQU64 Z1, (SI)(AX*4)
+	ADDQ      $+16, AX
+	CMPQ      AX, DX
+	JLT       L8
+
+L7:
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L9
+
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+16, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	MOVLQSX      BX, DI
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	MOVLQSX      DI, DI
 	VPBROADCASTD DI, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPD       $0x01, Z1, Z2, K1
-	VMOVDQU32.Z  (AX)(SI*4), K1, Z1
+	VMOVDQU32.Z  (BX)(AX*4), K1, Z1
 	VPANDQ       Z0, Z1, Z0
-	VMOVDQU32    Z0, K1, (CX)(SI*4)
-	LEAQ         (SI)(BX*1), DX
+	VMOVDQU32    Z0, K1, (SI)(AX*4)
+	MOVQ         CX, DX
 
-L7:
+L9:
 	MOVQ DX, done+32(FP)
 	VZEROUPPER
 	RET
@@ -3708,184 +3385,169 @@ L7:
 // func kerngen_Abs_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Abs_1float32_avx2_c4(SB), NOSPLIT, $0-40
 	// line 90 in 4 chains of 8 lanes, peel, early tail
-	MOVQ    $+0, AX
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+8
-	JLT     L1
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x02, DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	LEAQ    -8(CX), DI
+	MOVQ    x_2+16(FP), AX
+	MOVQ    index_1+8(FP), CX
+	LEAQ    (AX)(CX*4), AX
+	MOVQ    count_0+0(FP), DX
+	ADDQ    $-8, DX
 	VMOVDQU constants<>+192(SB), Y0
-	VPAND   (SI)(DI*4), Y0, Y1
-	MOVQ    index_1+8(FP), R8
-	VPAND   (BX)(R8*4), Y0, Y2
-	LEAQ    -1(CX), R9
-	MOVQ    dst_3+24(FP), R10
-	ADDQ    R10, DX
-	MOVQ    DX, R11
-	NEGQ    R11
-	ANDQ    $+31, R11
-	SHRQ    $0x02, R11
-	MOVQ    $+0, R12
-	CMPQ    R9, $+192
-	CMOVQLT R12, R11
-	LEAQ    -32(CX), R9
-	CMPQ    R11, R9
-	JGE     L3
+	VPAND   (AX)(DX*4), Y0, Y1
+	MOVQ    CX, BX
+	SHLQ    $0x02, BX
+	MOVQ    $+0, SI
+	MOVQ    count_0+0(FP), DI
+	CMPQ    DI, $+192
+	JLT     L1
+	MOVQ    dst_3+24(FP), R8
+	ADDQ    R8, BX
+	MOVQ    BX, R9
+	NEGQ    R9
+	ANDQ    $+31, R9
+	SHRQ    $0x02, R9
+	MOVQ    $+0, SI
+	CMPQ    R9, $+0
+	JLE     L3
+
+	// head
+	VPAND   (AX), Y0, Y2
+	VPAND   (AX)(R9*4), Y0, Y3
+	VMOVDQU Y2, (BX)
+	VMOVDQU Y3, (BX)(R9*4)
+	LEAQ    8(R9), SI
+
+L3:
+L1:
+	LEAQ    -32(DI), BX
+	MOVQ    dst_3+24(FP), R8
+	LEAQ    (R8)(CX*4), CX
+	CMPQ    SI, BX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// dst[i] = T(math.Abs(float64(x[i])))
-	VPAND   (SI)(R11*4), Y0, Y3
-	VPAND   32(SI)(R11*4), Y0, Y4
-	VPAND   64(SI)(R11*4), Y0, Y5
-	VPAND   96(SI)(R11*4), Y0, Y6
-	VMOVDQU Y3, (DX)(R11*4)
-	VMOVDQU Y4, 32(DX)(R11*4)
-	VMOVDQU Y5, 64(DX)(R11*4)
-	VMOVDQU Y6, 96(DX)(R11*4)
-	ADDQ    $+32, R11
-	CMPQ    R11, R9
-	JLT     L4
-
-L3:
-	CMPQ R11, DI
-	JGE  L5
-
-L6:
-	// 1 chain
-	VPAND   (SI)(R11*4), Y0, Y3
-	VMOVDQU Y3, (DX)(R11*4)
-	ADDQ    $+8, R11
-	CMPQ    R11, DI
+	VPAND   (AX)(SI*4), Y0, Y2
+	VPAND   32(AX)(SI*4), Y0, Y3
+	VPAND   64(AX)(SI*4), Y0, Y4
+	VPAND   96(AX)(SI*4), Y0, Y5
+	VMOVDQU Y2, (CX)(SI*4)
+	VMOVDQU Y3, 32(CX)(SI*4)
+	VMOVDQU Y4, 64(CX)(SI*4)
+	VMOVDQU Y5, 96(CX)(SI*4)
+	ADDQ    $+32, SI
+	CMPQ    SI, BX
 	JLT     L6
 
 L5:
-	VMOVDQU Y1, (DX)(DI*4)
-	VMOVDQU Y2, (R10)(R8*4)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+8
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x02, DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	MOVQ    dst_3+24(FP), BX
-	ADDQ    BX, DX
-	VMOVDQU constants<>+192(SB), Y0
-	CMPQ    AX, CX
-	JGE     L7
+	CMPQ SI, DX
+	JGE  L7
 
 L8:
-	// one at a time
-	VPBROADCASTD (SI)(AX*4), Y1
-	VPAND        Y0, Y1, Y1
-	VMOVD        X1, (DX)(AX*4)
-	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L8
+	// 1 chain
+	VPAND   (AX)(SI*4), Y0, Y2
+	VMOVDQU Y2, (CX)(SI*4)
+	ADDQ    $+8, SI
+	CMPQ    SI, DX
+	JLT     L8
 
 L7:
-	MOVQ AX, done+32(FP)
+	VMOVDQU Y1, (CX)(DX*4)
+	MOVQ    DI, done+32(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Abs_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Abs_1float64_avx512_c4(SB), NOSPLIT, $0-40
 	// line 90 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	SHRQ    $0x03, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+192
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+192
+	JLT  L1
+	MOVQ index_1+8(FP), DX
+	SHLQ $0x03, DX
+	MOVQ dst_3+24(FP), BX
+	MOVQ index_1+8(FP), SI
+	LEAQ (BX)(SI*8), DI
+	MOVQ DI, R8
+	NEGQ R8
+	ANDQ $+63, R8
+	SHRQ $0x03, R8
+	MOVQ $+0, AX
+	CMPQ R8, $+0
+	JLE  L3
 
 	// head
-	VPBROADCASTQ DX, Z0
+	VPBROADCASTQ R8, Z0
 	VMOVDQU64    constants<>+64(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, DX
 	VPBROADCASTQ words<>+24(SB), Z0
-	VPANDQ       (R8), Z0, Z2
-	VMOVDQU64    Z2, K1, (CX)
-	MOVQ         DX, SI
+	VPANDQ       (DX), Z0, Z2
+	VMOVDQU64    Z2, K1, (DI)
+	MOVQ         R8, AX
 
+L3:
 L1:
-	LEAQ         -31(BX), DX
-	MOVQ         x_2+16(FP), DI
-	ADDQ         DI, AX
+	LEAQ         -31(CX), DX
+	MOVQ         x_2+16(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), BX
+	MOVQ         dst_3+24(FP), DI
+	LEAQ         (DI)(SI*8), SI
 	VPBROADCASTQ words<>+24(SB), Z0
-	CMPQ         SI, DX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// dst[i] = T(math.Abs(float64(x[i])))
-	VPANDQ    (AX)(SI*8), Z0, Z1
-	VPANDQ    64(AX)(SI*8), Z0, Z2
-	VPANDQ    128(AX)(SI*8), Z0, Z3
-	VPANDQ    192(AX)(SI*8), Z0, Z4
-	VMOVDQU64 Z1, (CX)(SI*8)
-	VMOVDQU64 Z2, 64(CX)(SI*8)
-	VMOVDQU64 Z3, 128(CX)(SI*8)
-	VMOVDQU64 Z4, 192(CX)(SI*8)
-	ADDQ      $+32, SI
-	CMPQ      SI, DX
-	JLT       L4
-
-L3:
-	LEAQ -7(BX), DX
-	CMPQ SI, DX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VPANDQ    (AX)(SI*8), Z0, Z1
-	VMOVDQU64 Z1, (CX)(SI*8)
-	ADDQ      $+8, SI
-	CMPQ      SI, DX
+	VPANDQ    (BX)(AX*8), Z0, Z1
+	VPANDQ    64(BX)(AX*8), Z0, Z2
+	VPANDQ    128(BX)(AX*8), Z0, Z3
+	VPANDQ    192(BX)(AX*8), Z0, Z4
+	VMOVDQU64 Z1, (SI)(AX*8)
+	VMOVDQU64 Z2, 64(SI)(AX*8)
+	VMOVDQU64 Z3, 128(SI)(AX*8)
+	VMOVDQU64 Z4, 192(SI)(AX*8)
+	ADDQ      $+32, AX
+	CMPQ      AX, DX
 	JLT       L6
 
 L5:
-	MOVQ SI, DX
-	CMPQ SI, BX
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
 	JGE  L7
 
-	// tail
-	SUBQ         SI, BX
-	MOVQ         $+8, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VPBROADCASTQ BX, Z1
-	VMOVDQU64    constants<>+64(SB), Z2
-	VPCMPQ       $0x01, Z1, Z2, K1
-	VMOVDQU64.Z  (AX)(SI*8), K1, Z1
-	VPANDQ       Z0, Z1, Z0
-	VMOVDQU64    Z0, K1, (CX)(SI*8)
-	LEAQ         (SI)(BX*1), DX
+L8:
+	// 1 chain
+	VPANDQ    (BX)(AX*8), Z0, Z1
+	VMOVDQU64 Z1, (SI)(AX*8)
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L8
 
 L7:
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L9
+
+	// tail
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	VPBROADCASTQ DI, Z1
+	VMOVDQU64    constants<>+64(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z1
+	VPANDQ       Z0, Z1, Z0
+	VMOVDQU64    Z0, K1, (SI)(AX*8)
+	MOVQ         CX, DX
+
+L9:
 	MOVQ DX, done+32(FP)
 	VZEROUPPER
 	RET
@@ -3893,165 +3555,150 @@ L7:
 // func kerngen_Abs_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Abs_1float64_avx2_c4(SB), NOSPLIT, $0-40
 	// line 90 in 4 chains of 4 lanes, peel, early tail
-	MOVQ    $+0, AX
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+4
-	JLT     L1
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	LEAQ    -4(CX), DI
+	MOVQ    x_2+16(FP), AX
+	MOVQ    index_1+8(FP), CX
+	LEAQ    (AX)(CX*8), AX
+	MOVQ    count_0+0(FP), DX
+	ADDQ    $-4, DX
 	VMOVDQU constants<>+224(SB), Y0
-	VPAND   (SI)(DI*8), Y0, Y1
-	MOVQ    index_1+8(FP), R8
-	VPAND   (BX)(R8*8), Y0, Y2
-	LEAQ    -1(CX), R9
-	MOVQ    dst_3+24(FP), R10
-	ADDQ    R10, DX
-	MOVQ    DX, R11
-	NEGQ    R11
-	ANDQ    $+31, R11
-	SHRQ    $0x03, R11
-	MOVQ    $+0, R12
-	CMPQ    R9, $+96
-	CMOVQLT R12, R11
-	LEAQ    -16(CX), R9
-	CMPQ    R11, R9
-	JGE     L3
+	VPAND   (AX)(DX*8), Y0, Y1
+	MOVQ    CX, BX
+	SHLQ    $0x03, BX
+	MOVQ    $+0, SI
+	MOVQ    count_0+0(FP), DI
+	CMPQ    DI, $+96
+	JLT     L1
+	MOVQ    dst_3+24(FP), R8
+	ADDQ    R8, BX
+	MOVQ    BX, R9
+	NEGQ    R9
+	ANDQ    $+31, R9
+	SHRQ    $0x03, R9
+	MOVQ    $+0, SI
+	CMPQ    R9, $+0
+	JLE     L3
+
+	// head
+	VPAND   (AX), Y0, Y2
+	VPAND   (AX)(R9*8), Y0, Y3
+	VMOVDQU Y2, (BX)
+	VMOVDQU Y3, (BX)(R9*8)
+	LEAQ    4(R9), SI
+
+L3:
+L1:
+	LEAQ    -16(DI), BX
+	MOVQ    dst_3+24(FP), R8
+	LEAQ    (R8)(CX*8), CX
+	CMPQ    SI, BX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// dst[i] = T(math.Abs(float64(x[i])))
-	VPAND   (SI)(R11*8), Y0, Y3
-	VPAND   32(SI)(R11*8), Y0, Y4
-	VPAND   64(SI)(R11*8), Y0, Y5
-	VPAND   96(SI)(R11*8), Y0, Y6
-	VMOVDQU Y3, (DX)(R11*8)
-	VMOVDQU Y4, 32(DX)(R11*8)
-	VMOVDQU Y5, 64(DX)(R11*8)
-	VMOVDQU Y6, 96(DX)(R11*8)
-	ADDQ    $+16, R11
-	CMPQ    R11, R9
-	JLT     L4
-
-L3:
-	CMPQ R11, DI
-	JGE  L5
-
-L6:
-	// 1 chain
-	VPAND   (SI)(R11*8), Y0, Y3
-	VMOVDQU Y3, (DX)(R11*8)
-	ADDQ    $+4, R11
-	CMPQ    R11, DI
+	VPAND   (AX)(SI*8), Y0, Y2
+	VPAND   32(AX)(SI*8), Y0, Y3
+	VPAND   64(AX)(SI*8), Y0, Y4
+	VPAND   96(AX)(SI*8), Y0, Y5
+	VMOVDQU Y2, (CX)(SI*8)
+	VMOVDQU Y3, 32(CX)(SI*8)
+	VMOVDQU Y4, 64(CX)(SI*8)
+	VMOVDQU Y5, 96(CX)(SI*8)
+	ADDQ    $+16, SI
+	CMPQ    SI, BX
 	JLT     L6
 
 L5:
-	VMOVDQU Y1, (DX)(DI*8)
-	VMOVDQU Y2, (R10)(R8*8)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+4
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	MOVQ    dst_3+24(FP), BX
-	ADDQ    BX, DX
-	VMOVDQU constants<>+224(SB), Y0
-	CMPQ    AX, CX
-	JGE     L7
+	CMPQ SI, DX
+	JGE  L7
 
 L8:
-	// one at a time
-	VPBROADCASTQ (SI)(AX*8), Y1
-	VPAND        Y0, Y1, Y1
-	VMOVQ        X1, (DX)(AX*8)
-	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L8
+	// 1 chain
+	VPAND   (AX)(SI*8), Y0, Y2
+	VMOVDQU Y2, (CX)(SI*8)
+	ADDQ    $+4, SI
+	CMPQ    SI, DX
+	JLT     L8
 
 L7:
-	MOVQ AX, done+32(FP)
+	VMOVDQU Y1, (CX)(DX*8)
+	MOVQ    DI, done+32(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Sqrt_1float32_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Sqrt_1float32_avx512_c1(SB), NOSPLIT, $0-40
 	// line 99 in 1 chain of 16 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    dst_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	SHRQ    $0x02, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+384
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+384
+	JLT  L1
+	MOVQ index_1+8(FP), DX
+	SHLQ $0x02, DX
+	MOVQ dst_3+24(FP), BX
+	MOVQ index_1+8(FP), SI
+	LEAQ (BX)(SI*4), DI
+	MOVQ DI, R8
+	NEGQ R8
+	ANDQ $+63, R8
+	SHRQ $0x02, R8
+	MOVQ $+0, AX
+	CMPQ R8, $+0
+	JLE  L3
 
 	// head
-	MOVLQSX      DX, DI
-	VPBROADCASTD DI, Z0
+	MOVLQSX      R8, R9
+	VPBROADCASTD R9, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
-	VSQRTPS      (R8), Z0
-	VMOVDQU32    Z0, K1, (CX)
-	MOVQ         DX, SI
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, DX
+	VSQRTPS      (DX), Z0
+	VMOVDQU32    Z0, K1, (DI)
+	MOVQ         R8, AX
 
+L3:
 L1:
-	LEAQ    -15(BX), DX
-	MOVQ    x_2+16(FP), DI
-	ADDQ    DI, AX
-	CMPQ    SI, DX
-	JGE     L3
+	LEAQ    -15(CX), DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*4), BX
+	MOVQ    dst_3+24(FP), DI
+	LEAQ    (DI)(SI*4), SI
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 1 chain of 16 lanes
 	// dst[i] = T(math.Sqrt(float64(x[i])))
-	VSQRTPS   (AX)(SI*4), Z0
-	VMOVDQU64 Z0, (CX)(SI*4)
-	ADDQ      $+16, SI
-	CMPQ      SI, DX
-	JLT       L4
+	VSQRTPS   (BX)(AX*4), Z0
+	VMOVDQU64 Z0, (SI)(AX*4)
+	ADDQ      $+16, AX
+	CMPQ      AX, DX
+	JLT       L6
 
-L3:
-	MOVQ SI, DX
-	CMPQ SI, BX
-	JGE  L5
+L5:
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L7
 
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+16, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	MOVLQSX      BX, DI
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	MOVLQSX      DI, DI
 	VPBROADCASTD DI, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
-	VMOVDQU32.Z  (AX)(SI*4), K1, Z0
+	VMOVDQU32.Z  (BX)(AX*4), K1, Z0
 	VSQRTPS      Z0, Z0
-	VMOVDQU32    Z0, K1, (CX)(SI*4)
-	LEAQ         (SI)(BX*1), DX
+	VMOVDQU32    Z0, K1, (SI)(AX*4)
+	MOVQ         CX, DX
 
-L5:
+L7:
 	MOVQ DX, done+32(FP)
 	VZEROUPPER
 	RET
@@ -4059,157 +3706,143 @@ L5:
 // func kerngen_Sqrt_1float32_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Sqrt_1float32_avx2_c2(SB), NOSPLIT, $0-40
 	// line 99 in 2 chains of 8 lanes, peel, early tail
-	MOVQ    $+0, AX
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+8
+	MOVQ    x_2+16(FP), AX
+	MOVQ    index_1+8(FP), CX
+	LEAQ    (AX)(CX*4), AX
+	MOVQ    count_0+0(FP), DX
+	ADDQ    $-8, DX
+	VSQRTPS (AX)(DX*4), Y0
+	MOVQ    CX, BX
+	SHLQ    $0x02, BX
+	MOVQ    $+0, SI
+	MOVQ    count_0+0(FP), DI
+	CMPQ    DI, $+192
 	JLT     L1
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x02, DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	LEAQ    -8(CX), DI
-	VSQRTPS (SI)(DI*4), Y0
-	MOVQ    index_1+8(FP), R8
-	VSQRTPS (BX)(R8*4), Y1
-	LEAQ    -1(CX), R9
-	MOVQ    dst_3+24(FP), R10
-	ADDQ    R10, DX
-	MOVQ    DX, R11
-	NEGQ    R11
-	ANDQ    $+31, R11
-	SHRQ    $0x02, R11
-	MOVQ    $+0, R12
-	CMPQ    R9, $+192
-	CMOVQLT R12, R11
-	LEAQ    -16(CX), R9
-	CMPQ    R11, R9
-	JGE     L3
+	MOVQ    dst_3+24(FP), R8
+	ADDQ    R8, BX
+	MOVQ    BX, R9
+	NEGQ    R9
+	ANDQ    $+31, R9
+	SHRQ    $0x02, R9
+	MOVQ    $+0, SI
+	CMPQ    R9, $+0
+	JLE     L3
+
+	// head
+	VSQRTPS (AX), Y1
+	VSQRTPS (AX)(R9*4), Y2
+	VMOVDQU Y1, (BX)
+	VMOVDQU Y2, (BX)(R9*4)
+	LEAQ    8(R9), SI
+
+L3:
+L1:
+	LEAQ    -16(DI), BX
+	MOVQ    dst_3+24(FP), R8
+	LEAQ    (R8)(CX*4), CX
+	CMPQ    SI, BX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 2 chains of 8 lanes
 	// dst[i] = T(math.Sqrt(float64(x[i])))
-	VSQRTPS (SI)(R11*4), Y2
-	VSQRTPS 32(SI)(R11*4), Y3
-	VMOVDQU Y2, (DX)(R11*4)
-	VMOVDQU Y3, 32(DX)(R11*4)
-	ADDQ    $+16, R11
-	CMPQ    R11, R9
-	JLT     L4
-
-L3:
-	CMPQ R11, DI
-	JGE  L5
-
-L6:
-	// 1 chain
-	VSQRTPS (SI)(R11*4), Y2
-	VMOVDQU Y2, (DX)(R11*4)
-	ADDQ    $+8, R11
-	CMPQ    R11, DI
+	VSQRTPS (AX)(SI*4), Y1
+	VSQRTPS 32(AX)(SI*4), Y2
+	VMOVDQU Y1, (CX)(SI*4)
+	VMOVDQU Y2, 32(CX)(SI*4)
+	ADDQ    $+16, SI
+	CMPQ    SI, BX
 	JLT     L6
 
 L5:
-	VMOVDQU Y0, (DX)(DI*4)
-	VMOVDQU Y1, (R10)(R8*4)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+8
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x02, DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	MOVQ    dst_3+24(FP), BX
-	ADDQ    BX, DX
-	CMPQ    AX, CX
-	JGE     L7
+	CMPQ SI, DX
+	JGE  L7
 
 L8:
-	// one at a time
-	VPBROADCASTD (SI)(AX*4), Y0
-	VSQRTPS      Y0, Y0
-	VMOVD        X0, (DX)(AX*4)
-	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L8
+	// 1 chain
+	VSQRTPS (AX)(SI*4), Y1
+	VMOVDQU Y1, (CX)(SI*4)
+	ADDQ    $+8, SI
+	CMPQ    SI, DX
+	JLT     L8
 
 L7:
-	MOVQ AX, done+32(FP)
+	VMOVDQU Y0, (CX)(DX*4)
+	MOVQ    DI, done+32(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Sqrt_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Sqrt_1float64_avx512_c1(SB), NOSPLIT, $0-40
 	// line 99 in 1 chain of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	SHRQ    $0x03, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+192
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+192
+	JLT  L1
+	MOVQ index_1+8(FP), DX
+	SHLQ $0x03, DX
+	MOVQ dst_3+24(FP), BX
+	MOVQ index_1+8(FP), SI
+	LEAQ (BX)(SI*8), DI
+	MOVQ DI, R8
+	NEGQ R8
+	ANDQ $+63, R8
+	SHRQ $0x03, R8
+	MOVQ $+0, AX
+	CMPQ R8, $+0
+	JLE  L3
 
 	// head
-	VPBROADCASTQ DX, Z0
+	VPBROADCASTQ R8, Z0
 	VMOVDQU64    constants<>+64(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
-	VSQRTPD      (R8), Z0
-	VMOVDQU64    Z0, K1, (CX)
-	MOVQ         DX, SI
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, DX
+	VSQRTPD      (DX), Z0
+	VMOVDQU64    Z0, K1, (DI)
+	MOVQ         R8, AX
 
+L3:
 L1:
-	LEAQ    -7(BX), DX
-	MOVQ    x_2+16(FP), DI
-	ADDQ    DI, AX
-	CMPQ    SI, DX
-	JGE     L3
+	LEAQ    -7(CX), DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
+	MOVQ    dst_3+24(FP), DI
+	LEAQ    (DI)(SI*8), SI
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 1 chain of 8 lanes
 	// dst[i] = T(math.Sqrt(float64(x[i])))
-	VSQRTPD   (AX)(SI*8), Z0
-	VMOVDQU64 Z0, (CX)(SI*8)
-	ADDQ      $+8, SI
-	CMPQ      SI, DX
-	JLT       L4
-
-L3:
-	MOVQ SI, DX
-	CMPQ SI, BX
-	JGE  L5
-
-	// tail
-	SUBQ         SI, BX
-	MOVQ         $+8, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VPBROADCASTQ BX, Z0
-	VMOVDQU64    constants<>+64(SB), Z1
-	VPCMPQ       $0x01, Z0, Z1, K1
-	VMOVDQU64.Z  (AX)(SI*8), K1, Z0
-	VSQRTPD      Z0, Z0
-	VMOVDQU64    Z0, K1, (CX)(SI*8)
-	LEAQ         (SI)(BX*1), DX
+	VSQRTPD   (BX)(AX*8), Z0
+	VMOVDQU64 Z0, (SI)(AX*8)
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L6
 
 L5:
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L7
+
+	// tail
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	VPBROADCASTQ DI, Z0
+	VMOVDQU64    constants<>+64(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z0
+	VSQRTPD      Z0, Z0
+	VMOVDQU64    Z0, K1, (SI)(AX*8)
+	MOVQ         CX, DX
+
+L7:
 	MOVQ DX, done+32(FP)
 	VZEROUPPER
 	RET
@@ -4217,196 +3850,181 @@ L5:
 // func kerngen_Sqrt_1float64_avx2_c1(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Sqrt_1float64_avx2_c1(SB), NOSPLIT, $0-40
 	// line 99 in 1 chain of 4 lanes, peel, early tail
-	MOVQ    $+0, AX
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+4
+	MOVQ    x_2+16(FP), AX
+	MOVQ    index_1+8(FP), CX
+	LEAQ    (AX)(CX*8), AX
+	MOVQ    count_0+0(FP), DX
+	ADDQ    $-4, DX
+	VSQRTPD (AX)(DX*8), Y0
+	MOVQ    CX, BX
+	SHLQ    $0x03, BX
+	MOVQ    $+0, SI
+	MOVQ    count_0+0(FP), DI
+	CMPQ    DI, $+96
 	JLT     L1
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	LEAQ    -4(CX), DI
-	VSQRTPD (SI)(DI*8), Y0
-	MOVQ    index_1+8(FP), R8
-	VSQRTPD (BX)(R8*8), Y1
-	LEAQ    -1(CX), R9
-	MOVQ    dst_3+24(FP), R10
-	ADDQ    R10, DX
-	MOVQ    DX, R11
-	NEGQ    R11
-	ANDQ    $+31, R11
-	SHRQ    $0x03, R11
-	MOVQ    $+0, R12
-	CMPQ    R9, $+96
-	CMOVQLT R12, R11
-	CMPQ    R11, DI
-	JGE     L3
+	MOVQ    dst_3+24(FP), R8
+	ADDQ    R8, BX
+	MOVQ    BX, R9
+	NEGQ    R9
+	ANDQ    $+31, R9
+	SHRQ    $0x03, R9
+	MOVQ    $+0, SI
+	CMPQ    R9, $+0
+	JLE     L3
+
+	// head
+	VSQRTPD (AX), Y1
+	VSQRTPD (AX)(R9*8), Y2
+	VMOVDQU Y1, (BX)
+	VMOVDQU Y2, (BX)(R9*8)
+	LEAQ    4(R9), SI
+
+L3:
+L1:
+	MOVQ    dst_3+24(FP), BX
+	LEAQ    (BX)(CX*8), CX
+	CMPQ    SI, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 1 chain of 4 lanes
 	// dst[i] = T(math.Sqrt(float64(x[i])))
-	VSQRTPD (SI)(R11*8), Y2
-	VMOVDQU Y2, (DX)(R11*8)
-	ADDQ    $+4, R11
-	CMPQ    R11, DI
-	JLT     L4
-
-L3:
-	VMOVDQU Y0, (DX)(DI*8)
-	VMOVDQU Y1, (R10)(R8*8)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+4
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	MOVQ    dst_3+24(FP), BX
-	ADDQ    BX, DX
-	CMPQ    AX, CX
-	JGE     L5
-
-L6:
-	// one at a time
-	VPBROADCASTQ (SI)(AX*8), Y0
-	VSQRTPD      Y0, Y0
-	VMOVQ        X0, (DX)(AX*8)
-	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L6
+	VSQRTPD (AX)(SI*8), Y1
+	VMOVDQU Y1, (CX)(SI*8)
+	ADDQ    $+4, SI
+	CMPQ    SI, DX
+	JLT     L6
 
 L5:
-	MOVQ AX, done+32(FP)
+	VMOVDQU Y0, (CX)(DX*8)
+	MOVQ    DI, done+32(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Minimum_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
 TEXT ·kerngen_Minimum_1float32_avx512_c4(SB), NOSPLIT, $0-48
 	// line 108 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    dst_4+32(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	SHRQ    $0x02, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+384
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+384
+	JLT  L1
+	MOVQ index_1+8(FP), DX
+	SHLQ $0x02, DX
+	MOVQ dst_4+32(FP), BX
+	MOVQ index_1+8(FP), SI
+	LEAQ (BX)(SI*4), DI
+	MOVQ DI, R8
+	NEGQ R8
+	ANDQ $+63, R8
+	SHRQ $0x02, R8
+	MOVQ $+0, AX
+	CMPQ R8, $+0
+	JLE  L3
 
 	// head
-	MOVLQSX      DX, DI
-	VPBROADCASTD DI, Z0
+	MOVLQSX      R8, R9
+	VPBROADCASTD R9, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
-	VMOVDQU64    (R8), Z0
-	MOVQ         y_3+24(FP), R8
-	MOVQ         AX, R9
-	ADDQ         R8, R9
-	VMOVDQU64    (R9), Z2
+	MOVQ         x_2+16(FP), R9
+	MOVQ         DX, R10
+	ADDQ         R9, R10
+	VMOVDQU64    (R10), Z0
+	MOVQ         y_3+24(FP), R10
+	ADDQ         R10, DX
+	VMOVDQU64    (DX), Z2
 	VMINPS       Z2, Z0, Z3
 	VMINPS       Z0, Z2, Z0
 	VPORQ        Z0, Z3, Z0
-	VMOVDQU32    Z0, K1, (CX)
-	MOVQ         DX, SI
+	VMOVDQU32    Z0, K1, (DI)
+	MOVQ         R8, AX
 
+L3:
 L1:
-	LEAQ    -63(BX), DX
-	MOVQ    x_2+16(FP), DI
-	MOVQ    AX, R8
-	ADDQ    DI, R8
+	LEAQ    -63(CX), DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*4), BX
 	MOVQ    y_3+24(FP), DI
-	ADDQ    DI, AX
-	CMPQ    SI, DX
-	JGE     L3
+	LEAQ    (DI)(SI*4), DI
+	MOVQ    dst_4+32(FP), R8
+	LEAQ    (R8)(SI*4), SI
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 16 lanes
 	// dst[i] = min(x[i], y[i])
-	VMOVDQU64 (R8)(SI*4), Z0
-	VMOVDQU64 (AX)(SI*4), Z1
+	VMOVDQU64 (BX)(AX*4), Z0
+	VMOVDQU64 (DI)(AX*4), Z1
 	VMINPS    Z1, Z0, Z2
 	VMINPS    Z0, Z1, Z0
 	VPORQ     Z0, Z2, Z0
-	VMOVDQU64 64(R8)(SI*4), Z1
-	VMOVDQU64 64(AX)(SI*4), Z2
+	VMOVDQU64 64(BX)(AX*4), Z1
+	VMOVDQU64 64(DI)(AX*4), Z2
 	VMINPS    Z2, Z1, Z3
 	VMINPS    Z1, Z2, Z1
 	VPORQ     Z1, Z3, Z1
-	VMOVDQU64 128(R8)(SI*4), Z2
-	VMOVDQU64 128(AX)(SI*4), Z3
+	VMOVDQU64 128(BX)(AX*4), Z2
+	VMOVDQU64 128(DI)(AX*4), Z3
 	VMINPS    Z3, Z2, Z4
 	VMINPS    Z2, Z3, Z2
 	VPORQ     Z2, Z4, Z2
-	VMOVDQU64 192(R8)(SI*4), Z3
-	VMOVDQU64 192(AX)(SI*4), Z4
+	VMOVDQU64 192(BX)(AX*4), Z3
+	VMOVDQU64 192(DI)(AX*4), Z4
 	VMINPS    Z4, Z3, Z5
 	VMINPS    Z3, Z4, Z3
 	VPORQ     Z3, Z5, Z3
-	VMOVDQU64 Z0, (CX)(SI*4)
-	VMOVDQU64 Z1, 64(CX)(SI*4)
-	VMOVDQU64 Z2, 128(CX)(SI*4)
-	VMOVDQU64 Z3, 192(CX)(SI*4)
-	ADDQ      $+64, SI
-	CMPQ      SI, DX
-	JLT       L4
-
-L3:
-	LEAQ -15(BX), DX
-	CMPQ SI, DX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU64 (R8)(SI*4), Z0
-	VMOVDQU64 (AX)(SI*4), Z1
-	VMINPS    Z1, Z0, Z2
-	VMINPS    Z0, Z1, Z0
-	VPORQ     Z0, Z2, Z0
-	VMOVDQU64 Z0, (CX)(SI*4)
-	ADDQ      $+16, SI
-	CMPQ      SI, DX
+	VMOVDQU64 Z0, (SI)(AX*4)
+	VMOVDQU64 Z1, 64(SI)(AX*4)
+	VMOVDQU64 Z2, 128(SI)(AX*4)
+	VMOVDQU64 Z3, 192(SI)(AX*4)
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
 	JLT       L6
 
 L5:
-	MOVQ SI, DX
-	CMPQ SI, BX
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
 	JGE  L7
 
+L8:
+	// 1 chain
+	VMOVDQU64 (BX)(AX*4), Z0
+	VMOVDQU64 (DI)(AX*4), Z1
+	VMINPS    Z1, Z0, Z2
+	VMINPS    Z0, Z1, Z0
+	VPORQ     Z0, Z2, Z0
+	VMOVDQU64 Z0, (SI)(AX*4)
+	ADDQ      $+16, AX
+	CMPQ      AX, DX
+	JLT       L8
+
+L7:
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L9
+
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+16, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	MOVLQSX      BX, DI
-	VPBROADCASTD DI, Z0
+	MOVQ         CX, R8
+	SUBQ         AX, R8
+	MOVLQSX      R8, R8
+	VPBROADCASTD R8, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
-	VMOVDQU32.Z  (R8)(SI*4), K1, Z0
-	VMOVDQU32.Z  (AX)(SI*4), K1, Z1
+	VMOVDQU32.Z  (BX)(AX*4), K1, Z0
+	VMOVDQU32.Z  (DI)(AX*4), K1, Z1
 	VMINPS       Z1, Z0, Z2
 	VMINPS       Z0, Z1, Z0
 	VPORQ        Z0, Z2, Z0
-	VMOVDQU32    Z0, K1, (CX)(SI*4)
-	LEAQ         (SI)(BX*1), DX
+	VMOVDQU32    Z0, K1, (SI)(AX*4)
+	MOVQ         CX, DX
 
-L7:
+L9:
 	MOVQ DX, done+40(FP)
 	VZEROUPPER
 	RET
@@ -4414,250 +4032,232 @@ L7:
 // func kerngen_Minimum_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
 TEXT ·kerngen_Minimum_1float32_avx2_c4(SB), NOSPLIT, $0-48
 	// line 108 in 4 chains of 8 lanes, peel, early tail
-	MOVQ    $+0, AX
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+8
-	JLT     L1
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x02, DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	LEAQ    -8(CX), DI
-	VMOVDQU (SI)(DI*4), Y0
-	MOVQ    y_3+24(FP), R8
-	MOVQ    DX, R9
-	ADDQ    R8, R9
-	VMOVDQU (R9)(DI*4), Y1
+	MOVQ    x_2+16(FP), AX
+	MOVQ    index_1+8(FP), CX
+	LEAQ    (AX)(CX*4), AX
+	MOVQ    count_0+0(FP), DX
+	ADDQ    $-8, DX
+	VMOVDQU (AX)(DX*4), Y0
+	MOVQ    y_3+24(FP), BX
+	LEAQ    (BX)(CX*4), BX
+	VMOVDQU (BX)(DX*4), Y1
 	VMINPS  Y1, Y0, Y2
 	VMINPS  Y0, Y1, Y0
 	VPOR    Y0, Y2, Y0
-	MOVQ    index_1+8(FP), R10
-	VMOVDQU (BX)(R10*4), Y1
-	VMOVDQU (R8)(R10*4), Y2
+	MOVQ    CX, SI
+	SHLQ    $0x02, SI
+	MOVQ    $+0, DI
+	MOVQ    count_0+0(FP), R8
+	CMPQ    R8, $+192
+	JLT     L1
+	MOVQ    dst_4+32(FP), R9
+	ADDQ    R9, SI
+	MOVQ    SI, R10
+	NEGQ    R10
+	ANDQ    $+31, R10
+	SHRQ    $0x02, R10
+	MOVQ    $+0, DI
+	CMPQ    R10, $+0
+	JLE     L3
+
+	// head
+	VMOVDQU (AX), Y1
+	VMOVDQU (BX), Y2
 	VMINPS  Y2, Y1, Y3
 	VMINPS  Y1, Y2, Y1
 	VPOR    Y1, Y3, Y1
-	LEAQ    -1(CX), R11
-	MOVQ    dst_4+32(FP), R12
-	ADDQ    R12, DX
-	MOVQ    DX, R13
-	NEGQ    R13
-	ANDQ    $+31, R13
-	SHRQ    $0x02, R13
-	MOVQ    $+0, R14
-	CMPQ    R11, $+192
-	CMOVQLT R14, R13
-	LEAQ    -32(CX), R11
-	CMPQ    R13, R11
-	JGE     L3
+	VMOVDQU (AX)(R10*4), Y2
+	VMOVDQU (BX)(R10*4), Y3
+	VMINPS  Y3, Y2, Y4
+	VMINPS  Y2, Y3, Y2
+	VPOR    Y2, Y4, Y2
+	VMOVDQU Y1, (SI)
+	VMOVDQU Y2, (SI)(R10*4)
+	LEAQ    8(R10), DI
+
+L3:
+L1:
+	LEAQ    -32(R8), SI
+	MOVQ    dst_4+32(FP), R9
+	LEAQ    (R9)(CX*4), CX
+	CMPQ    DI, SI
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// dst[i] = min(x[i], y[i])
-	VMOVDQU (SI)(R13*4), Y2
-	VMOVDQU (R9)(R13*4), Y3
+	VMOVDQU (AX)(DI*4), Y1
+	VMOVDQU (BX)(DI*4), Y2
+	VMINPS  Y2, Y1, Y3
+	VMINPS  Y1, Y2, Y1
+	VPOR    Y1, Y3, Y1
+	VMOVDQU 32(AX)(DI*4), Y2
+	VMOVDQU 32(BX)(DI*4), Y3
 	VMINPS  Y3, Y2, Y4
 	VMINPS  Y2, Y3, Y2
 	VPOR    Y2, Y4, Y2
-	VMOVDQU 32(SI)(R13*4), Y3
-	VMOVDQU 32(R9)(R13*4), Y4
+	VMOVDQU 64(AX)(DI*4), Y3
+	VMOVDQU 64(BX)(DI*4), Y4
 	VMINPS  Y4, Y3, Y5
 	VMINPS  Y3, Y4, Y3
 	VPOR    Y3, Y5, Y3
-	VMOVDQU 64(SI)(R13*4), Y4
-	VMOVDQU 64(R9)(R13*4), Y5
+	VMOVDQU 96(AX)(DI*4), Y4
+	VMOVDQU 96(BX)(DI*4), Y5
 	VMINPS  Y5, Y4, Y6
 	VMINPS  Y4, Y5, Y4
 	VPOR    Y4, Y6, Y4
-	VMOVDQU 96(SI)(R13*4), Y5
-	VMOVDQU 96(R9)(R13*4), Y6
-	VMINPS  Y6, Y5, Y7
-	VMINPS  Y5, Y6, Y5
-	VPOR    Y5, Y7, Y5
-	VMOVDQU Y2, (DX)(R13*4)
-	VMOVDQU Y3, 32(DX)(R13*4)
-	VMOVDQU Y4, 64(DX)(R13*4)
-	VMOVDQU Y5, 96(DX)(R13*4)
-	ADDQ    $+32, R13
-	CMPQ    R13, R11
-	JLT     L4
-
-L3:
-	CMPQ R13, DI
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU (SI)(R13*4), Y2
-	VMOVDQU (R9)(R13*4), Y3
-	VMINPS  Y3, Y2, Y4
-	VMINPS  Y2, Y3, Y2
-	VPOR    Y2, Y4, Y2
-	VMOVDQU Y2, (DX)(R13*4)
-	ADDQ    $+8, R13
-	CMPQ    R13, DI
+	VMOVDQU Y1, (CX)(DI*4)
+	VMOVDQU Y2, 32(CX)(DI*4)
+	VMOVDQU Y3, 64(CX)(DI*4)
+	VMOVDQU Y4, 96(CX)(DI*4)
+	ADDQ    $+32, DI
+	CMPQ    DI, SI
 	JLT     L6
 
 L5:
-	VMOVDQU Y0, (DX)(DI*4)
-	VMOVDQU Y1, (R12)(R10*4)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+8
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x02, DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	MOVQ    y_3+24(FP), BX
-	MOVQ    DX, DI
-	ADDQ    BX, DI
-	MOVQ    dst_4+32(FP), BX
-	ADDQ    BX, DX
-	CMPQ    AX, CX
-	JGE     L7
+	CMPQ DI, DX
+	JGE  L7
 
 L8:
-	// one at a time
-	VPBROADCASTD (SI)(AX*4), Y0
-	VPBROADCASTD (DI)(AX*4), Y1
-	VMINPS       Y1, Y0, Y2
-	VMINPS       Y0, Y1, Y0
-	VPOR         Y0, Y2, Y0
-	VMOVD        X0, (DX)(AX*4)
-	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L8
+	// 1 chain
+	VMOVDQU (AX)(DI*4), Y1
+	VMOVDQU (BX)(DI*4), Y2
+	VMINPS  Y2, Y1, Y3
+	VMINPS  Y1, Y2, Y1
+	VPOR    Y1, Y3, Y1
+	VMOVDQU Y1, (CX)(DI*4)
+	ADDQ    $+8, DI
+	CMPQ    DI, DX
+	JLT     L8
 
 L7:
-	MOVQ AX, done+40(FP)
+	VMOVDQU Y0, (CX)(DX*4)
+	MOVQ    R8, done+40(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Minimum_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
 TEXT ·kerngen_Minimum_1float64_avx512_c4(SB), NOSPLIT, $0-48
 	// line 108 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_4+32(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	SHRQ    $0x03, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+192
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+192
+	JLT  L1
+	MOVQ index_1+8(FP), DX
+	SHLQ $0x03, DX
+	MOVQ dst_4+32(FP), BX
+	MOVQ index_1+8(FP), SI
+	LEAQ (BX)(SI*8), DI
+	MOVQ DI, R8
+	NEGQ R8
+	ANDQ $+63, R8
+	SHRQ $0x03, R8
+	MOVQ $+0, AX
+	CMPQ R8, $+0
+	JLE  L3
 
 	// head
-	VPBROADCASTQ DX, Z0
+	VPBROADCASTQ R8, Z0
 	VMOVDQU64    constants<>+64(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
-	VMOVDQU64    (R8), Z0
-	MOVQ         y_3+24(FP), R8
-	MOVQ         AX, R9
-	ADDQ         R8, R9
-	VMOVDQU64    (R9), Z2
+	MOVQ         x_2+16(FP), R9
+	MOVQ         DX, R10
+	ADDQ         R9, R10
+	VMOVDQU64    (R10), Z0
+	MOVQ         y_3+24(FP), R10
+	ADDQ         R10, DX
+	VMOVDQU64    (DX), Z2
 	VMINPD       Z2, Z0, Z3
 	VMINPD       Z0, Z2, Z0
 	VPORQ        Z0, Z3, Z0
-	VMOVDQU64    Z0, K1, (CX)
-	MOVQ         DX, SI
+	VMOVDQU64    Z0, K1, (DI)
+	MOVQ         R8, AX
 
+L3:
 L1:
-	LEAQ    -31(BX), DX
-	MOVQ    x_2+16(FP), DI
-	MOVQ    AX, R8
-	ADDQ    DI, R8
+	LEAQ    -31(CX), DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
 	MOVQ    y_3+24(FP), DI
-	ADDQ    DI, AX
-	CMPQ    SI, DX
-	JGE     L3
+	LEAQ    (DI)(SI*8), DI
+	MOVQ    dst_4+32(FP), R8
+	LEAQ    (R8)(SI*8), SI
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// dst[i] = min(x[i], y[i])
-	VMOVDQU64 (R8)(SI*8), Z0
-	VMOVDQU64 (AX)(SI*8), Z1
+	VMOVDQU64 (BX)(AX*8), Z0
+	VMOVDQU64 (DI)(AX*8), Z1
 	VMINPD    Z1, Z0, Z2
 	VMINPD    Z0, Z1, Z0
 	VPORQ     Z0, Z2, Z0
-	VMOVDQU64 64(R8)(SI*8), Z1
-	VMOVDQU64 64(AX)(SI*8), Z2
+	VMOVDQU64 64(BX)(AX*8), Z1
+	VMOVDQU64 64(DI)(AX*8), Z2
 	VMINPD    Z2, Z1, Z3
 	VMINPD    Z1, Z2, Z1
 	VPORQ     Z1, Z3, Z1
-	VMOVDQU64 128(R8)(SI*8), Z2
-	VMOVDQU64 128(AX)(SI*8), Z3
+	VMOVDQU64 128(BX)(AX*8), Z2
+	VMOVDQU64 128(DI)(AX*8), Z3
 	VMINPD    Z3, Z2, Z4
 	VMINPD    Z2, Z3, Z2
 	VPORQ     Z2, Z4, Z2
-	VMOVDQU64 192(R8)(SI*8), Z3
-	VMOVDQU64 192(AX)(SI*8), Z4
+	VMOVDQU64 192(BX)(AX*8), Z3
+	VMOVDQU64 192(DI)(AX*8), Z4
 	VMINPD    Z4, Z3, Z5
 	VMINPD    Z3, Z4, Z3
 	VPORQ     Z3, Z5, Z3
-	VMOVDQU64 Z0, (CX)(SI*8)
-	VMOVDQU64 Z1, 64(CX)(SI*8)
-	VMOVDQU64 Z2, 128(CX)(SI*8)
-	VMOVDQU64 Z3, 192(CX)(SI*8)
-	ADDQ      $+32, SI
-	CMPQ      SI, DX
-	JLT       L4
-
-L3:
-	LEAQ -7(BX), DX
-	CMPQ SI, DX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU64 (R8)(SI*8), Z0
-	VMOVDQU64 (AX)(SI*8), Z1
-	VMINPD    Z1, Z0, Z2
-	VMINPD    Z0, Z1, Z0
-	VPORQ     Z0, Z2, Z0
-	VMOVDQU64 Z0, (CX)(SI*8)
-	ADDQ      $+8, SI
-	CMPQ      SI, DX
+	VMOVDQU64 Z0, (SI)(AX*8)
+	VMOVDQU64 Z1, 64(SI)(AX*8)
+	VMOVDQU64 Z2, 128(SI)(AX*8)
+	VMOVDQU64 Z3, 192(SI)(AX*8)
+	ADDQ      $+32, AX
+	CMPQ      AX, DX
 	JLT       L6
 
 L5:
-	MOVQ SI, DX
-	CMPQ SI, BX
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
 	JGE  L7
 
+L8:
+	// 1 chain
+	VMOVDQU64 (BX)(AX*8), Z0
+	VMOVDQU64 (DI)(AX*8), Z1
+	VMINPD    Z1, Z0, Z2
+	VMINPD    Z0, Z1, Z0
+	VPORQ     Z0, Z2, Z0
+	VMOVDQU64 Z0, (SI)(AX*8)
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L8
+
+L7:
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L9
+
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+8, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VPBROADCASTQ BX, Z0
+	MOVQ         CX, R8
+	SUBQ         AX, R8
+	VPBROADCASTQ R8, Z0
 	VMOVDQU64    constants<>+64(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	VMOVDQU64.Z  (R8)(SI*8), K1, Z0
-	VMOVDQU64.Z  (AX)(SI*8), K1, Z1
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z0
+	VMOVDQU64.Z  (DI)(AX*8), K1, Z1
 	VMINPD       Z1, Z0, Z2
 	VMINPD       Z0, Z1, Z0
 	VPORQ        Z0, Z2, Z0
-	VMOVDQU64    Z0, K1, (CX)(SI*8)
-	LEAQ         (SI)(BX*1), DX
+	VMOVDQU64    Z0, K1, (SI)(AX*8)
+	MOVQ         CX, DX
 
-L7:
+L9:
 	MOVQ DX, done+40(FP)
 	VZEROUPPER
 	RET
@@ -4665,266 +4265,248 @@ L7:
 // func kerngen_Minimum_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
 TEXT ·kerngen_Minimum_1float64_avx2_c4(SB), NOSPLIT, $0-48
 	// line 108 in 4 chains of 4 lanes, peel, early tail
-	MOVQ    $+0, AX
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+4
-	JLT     L1
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	LEAQ    -4(CX), DI
-	VMOVDQU (SI)(DI*8), Y0
-	MOVQ    y_3+24(FP), R8
-	MOVQ    DX, R9
-	ADDQ    R8, R9
-	VMOVDQU (R9)(DI*8), Y1
+	MOVQ    x_2+16(FP), AX
+	MOVQ    index_1+8(FP), CX
+	LEAQ    (AX)(CX*8), AX
+	MOVQ    count_0+0(FP), DX
+	ADDQ    $-4, DX
+	VMOVDQU (AX)(DX*8), Y0
+	MOVQ    y_3+24(FP), BX
+	LEAQ    (BX)(CX*8), BX
+	VMOVDQU (BX)(DX*8), Y1
 	VMINPD  Y1, Y0, Y2
 	VMINPD  Y0, Y1, Y0
 	VPOR    Y0, Y2, Y0
-	MOVQ    index_1+8(FP), R10
-	VMOVDQU (BX)(R10*8), Y1
-	VMOVDQU (R8)(R10*8), Y2
+	MOVQ    CX, SI
+	SHLQ    $0x03, SI
+	MOVQ    $+0, DI
+	MOVQ    count_0+0(FP), R8
+	CMPQ    R8, $+96
+	JLT     L1
+	MOVQ    dst_4+32(FP), R9
+	ADDQ    R9, SI
+	MOVQ    SI, R10
+	NEGQ    R10
+	ANDQ    $+31, R10
+	SHRQ    $0x03, R10
+	MOVQ    $+0, DI
+	CMPQ    R10, $+0
+	JLE     L3
+
+	// head
+	VMOVDQU (AX), Y1
+	VMOVDQU (BX), Y2
 	VMINPD  Y2, Y1, Y3
 	VMINPD  Y1, Y2, Y1
 	VPOR    Y1, Y3, Y1
-	LEAQ    -1(CX), R11
-	MOVQ    dst_4+32(FP), R12
-	ADDQ    R12, DX
-	MOVQ    DX, R13
-	NEGQ    R13
-	ANDQ    $+31, R13
-	SHRQ    $0x03, R13
-	MOVQ    $+0, R14
-	CMPQ    R11, $+96
-	CMOVQLT R14, R13
-	LEAQ    -16(CX), R11
-	CMPQ    R13, R11
-	JGE     L3
+	VMOVDQU (AX)(R10*8), Y2
+	VMOVDQU (BX)(R10*8), Y3
+	VMINPD  Y3, Y2, Y4
+	VMINPD  Y2, Y3, Y2
+	VPOR    Y2, Y4, Y2
+	VMOVDQU Y1, (SI)
+	VMOVDQU Y2, (SI)(R10*8)
+	LEAQ    4(R10), DI
+
+L3:
+L1:
+	LEAQ    -16(R8), SI
+	MOVQ    dst_4+32(FP), R9
+	LEAQ    (R9)(CX*8), CX
+	CMPQ    DI, SI
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// dst[i] = min(x[i], y[i])
-	VMOVDQU (SI)(R13*8), Y2
-	VMOVDQU (R9)(R13*8), Y3
+	VMOVDQU (AX)(DI*8), Y1
+	VMOVDQU (BX)(DI*8), Y2
+	VMINPD  Y2, Y1, Y3
+	VMINPD  Y1, Y2, Y1
+	VPOR    Y1, Y3, Y1
+	VMOVDQU 32(AX)(DI*8), Y2
+	VMOVDQU 32(BX)(DI*8), Y3
 	VMINPD  Y3, Y2, Y4
 	VMINPD  Y2, Y3, Y2
 	VPOR    Y2, Y4, Y2
-	VMOVDQU 32(SI)(R13*8), Y3
-	VMOVDQU 32(R9)(R13*8), Y4
+	VMOVDQU 64(AX)(DI*8), Y3
+	VMOVDQU 64(BX)(DI*8), Y4
 	VMINPD  Y4, Y3, Y5
 	VMINPD  Y3, Y4, Y3
 	VPOR    Y3, Y5, Y3
-	VMOVDQU 64(SI)(R13*8), Y4
-	VMOVDQU 64(R9)(R13*8), Y5
+	VMOVDQU 96(AX)(DI*8), Y4
+	VMOVDQU 96(BX)(DI*8), Y5
 	VMINPD  Y5, Y4, Y6
 	VMINPD  Y4, Y5, Y4
 	VPOR    Y4, Y6, Y4
-	VMOVDQU 96(SI)(R13*8), Y5
-	VMOVDQU 96(R9)(R13*8), Y6
-	VMINPD  Y6, Y5, Y7
-	VMINPD  Y5, Y6, Y5
-	VPOR    Y5, Y7, Y5
-	VMOVDQU Y2, (DX)(R13*8)
-	VMOVDQU Y3, 32(DX)(R13*8)
-	VMOVDQU Y4, 64(DX)(R13*8)
-	VMOVDQU Y5, 96(DX)(R13*8)
-	ADDQ    $+16, R13
-	CMPQ    R13, R11
-	JLT     L4
-
-L3:
-	CMPQ R13, DI
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU (SI)(R13*8), Y2
-	VMOVDQU (R9)(R13*8), Y3
-	VMINPD  Y3, Y2, Y4
-	VMINPD  Y2, Y3, Y2
-	VPOR    Y2, Y4, Y2
-	VMOVDQU Y2, (DX)(R13*8)
-	ADDQ    $+4, R13
-	CMPQ    R13, DI
+	VMOVDQU Y1, (CX)(DI*8)
+	VMOVDQU Y2, 32(CX)(DI*8)
+	VMOVDQU Y3, 64(CX)(DI*8)
+	VMOVDQU Y4, 96(CX)(DI*8)
+	ADDQ    $+16, DI
+	CMPQ    DI, SI
 	JLT     L6
 
 L5:
-	VMOVDQU Y0, (DX)(DI*8)
-	VMOVDQU Y1, (R12)(R10*8)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+4
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	MOVQ    y_3+24(FP), BX
-	MOVQ    DX, DI
-	ADDQ    BX, DI
-	MOVQ    dst_4+32(FP), BX
-	ADDQ    BX, DX
-	CMPQ    AX, CX
-	JGE     L7
+	CMPQ DI, DX
+	JGE  L7
 
 L8:
-	// one at a time
-	VPBROADCASTQ (SI)(AX*8), Y0
-	VPBROADCASTQ (DI)(AX*8), Y1
-	VMINPD       Y1, Y0, Y2
-	VMINPD       Y0, Y1, Y0
-	VPOR         Y0, Y2, Y0
-	VMOVQ        X0, (DX)(AX*8)
-	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L8
+	// 1 chain
+	VMOVDQU (AX)(DI*8), Y1
+	VMOVDQU (BX)(DI*8), Y2
+	VMINPD  Y2, Y1, Y3
+	VMINPD  Y1, Y2, Y1
+	VPOR    Y1, Y3, Y1
+	VMOVDQU Y1, (CX)(DI*8)
+	ADDQ    $+4, DI
+	CMPQ    DI, DX
+	JLT     L8
 
 L7:
-	MOVQ AX, done+40(FP)
+	VMOVDQU Y0, (CX)(DX*8)
+	MOVQ    R8, done+40(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Maximum_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
 TEXT ·kerngen_Maximum_1float32_avx512_c4(SB), NOSPLIT, $0-48
 	// line 117 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    dst_4+32(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	SHRQ    $0x02, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+384
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+384
+	JLT  L1
+	MOVQ index_1+8(FP), DX
+	SHLQ $0x02, DX
+	MOVQ dst_4+32(FP), BX
+	MOVQ index_1+8(FP), SI
+	LEAQ (BX)(SI*4), DI
+	MOVQ DI, R8
+	NEGQ R8
+	ANDQ $+63, R8
+	SHRQ $0x02, R8
+	MOVQ $+0, AX
+	CMPQ R8, $+0
+	JLE  L3
 
 	// head
-	MOVLQSX      DX, DI
-	VPBROADCASTD DI, Z0
+	MOVLQSX      R8, R9
+	VPBROADCASTD R9, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
-	VMOVDQU64    (R8), Z0
-	MOVQ         y_3+24(FP), R8
-	MOVQ         AX, R9
-	ADDQ         R8, R9
-	VMOVDQU64    (R9), Z2
+	MOVQ         x_2+16(FP), R9
+	MOVQ         DX, R10
+	ADDQ         R9, R10
+	VMOVDQU64    (R10), Z0
+	MOVQ         y_3+24(FP), R10
+	ADDQ         R10, DX
+	VMOVDQU64    (DX), Z2
 	VMAXPS       Z2, Z0, Z3
 	VMAXPS       Z0, Z2, Z0
 	VPORQ        Z0, Z3, Z2
 	VPXORQ       Z0, Z3, Z0
 	VSUBPS       Z0, Z2, Z0
-	VMOVDQU32    Z0, K1, (CX)
-	MOVQ         DX, SI
+	VMOVDQU32    Z0, K1, (DI)
+	MOVQ         R8, AX
 
+L3:
 L1:
-	LEAQ    -63(BX), DX
-	MOVQ    x_2+16(FP), DI
-	MOVQ    AX, R8
-	ADDQ    DI, R8
+	LEAQ    -63(CX), DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*4), BX
 	MOVQ    y_3+24(FP), DI
-	ADDQ    DI, AX
-	CMPQ    SI, DX
-	JGE     L3
+	LEAQ    (DI)(SI*4), DI
+	MOVQ    dst_4+32(FP), R8
+	LEAQ    (R8)(SI*4), SI
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 16 lanes
 	// dst[i] = max(x[i], y[i])
-	VMOVDQU64 (R8)(SI*4), Z0
-	VMOVDQU64 (AX)(SI*4), Z1
+	VMOVDQU64 (BX)(AX*4), Z0
+	VMOVDQU64 (DI)(AX*4), Z1
 	VMAXPS    Z1, Z0, Z2
 	VMAXPS    Z0, Z1, Z0
 	VPORQ     Z0, Z2, Z1
 	VPXORQ    Z0, Z2, Z0
 	VSUBPS    Z0, Z1, Z0
-	VMOVDQU64 64(R8)(SI*4), Z1
-	VMOVDQU64 64(AX)(SI*4), Z2
+	VMOVDQU64 64(BX)(AX*4), Z1
+	VMOVDQU64 64(DI)(AX*4), Z2
 	VMAXPS    Z2, Z1, Z3
 	VMAXPS    Z1, Z2, Z1
 	VPORQ     Z1, Z3, Z2
 	VPXORQ    Z1, Z3, Z1
 	VSUBPS    Z1, Z2, Z1
-	VMOVDQU64 128(R8)(SI*4), Z2
-	VMOVDQU64 128(AX)(SI*4), Z3
+	VMOVDQU64 128(BX)(AX*4), Z2
+	VMOVDQU64 128(DI)(AX*4), Z3
 	VMAXPS    Z3, Z2, Z4
 	VMAXPS    Z2, Z3, Z2
 	VPORQ     Z2, Z4, Z3
 	VPXORQ    Z2, Z4, Z2
 	VSUBPS    Z2, Z3, Z2
-	VMOVDQU64 192(R8)(SI*4), Z3
-	VMOVDQU64 192(AX)(SI*4), Z4
+	VMOVDQU64 192(BX)(AX*4), Z3
+	VMOVDQU64 192(DI)(AX*4), Z4
 	VMAXPS    Z4, Z3, Z5
 	VMAXPS    Z3, Z4, Z3
 	VPORQ     Z3, Z5, Z4
 	VPXORQ    Z3, Z5, Z3
 	VSUBPS    Z3, Z4, Z3
-	VMOVDQU64 Z0, (CX)(SI*4)
-	VMOVDQU64 Z1, 64(CX)(SI*4)
-	VMOVDQU64 Z2, 128(CX)(SI*4)
-	VMOVDQU64 Z3, 192(CX)(SI*4)
-	ADDQ      $+64, SI
-	CMPQ      SI, DX
-	JLT       L4
+	VMOVDQU64 Z0, (SI)(AX*4)
+	VMOVDQU64 Z1, 64(SI)(AX*4)
+	VMOVDQU64 Z2, 128(SI)(AX*4)
+	VMOVDQU64 Z3, 192(SI)(AX*4)
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
+	JLT       L6
 
-L3:
-	LEAQ -15(BX), DX
-	CMPQ SI, DX
-	JGE  L5
+L5:
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VMOVDQU64 (R8)(SI*4), Z0
-	VMOVDQU64 (AX)(SI*4), Z1
+	VMOVDQU64 (BX)(AX*4), Z0
+	VMOVDQU64 (DI)(AX*4), Z1
 	VMAXPS    Z1, Z0, Z2
 	VMAXPS    Z0, Z1, Z0
 	VPORQ     Z0, Z2, Z1
 	VPXORQ    Z0, Z2, Z0
 	VSUBPS    Z0, Z1, Z0
-	VMOVDQU64 Z0, (CX)(SI*4)
-	ADDQ      $+16, SI
-	CMPQ      SI, DX
-	JLT       L6
+	VMOVDQU64 Z0, (SI)(AX*4)
+	ADDQ      $+16, AX
+	CMPQ      AX, DX
+	JLT       L8
 
-L5:
-	MOVQ SI, DX
-	CMPQ SI, BX
-	JGE  L7
+L7:
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+16, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	MOVLQSX      BX, DI
-	VPBROADCASTD DI, Z0
+	MOVQ         CX, R8
+	SUBQ         AX, R8
+	MOVLQSX      R8, R8
+	VPBROADCASTD R8, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
-	VMOVDQU32.Z  (R8)(SI*4), K1, Z0
-	VMOVDQU32.Z  (AX)(SI*4), K1, Z1
+	VMOVDQU32.Z  (BX)(AX*4), K1, Z0
+	VMOVDQU32.Z  (DI)(AX*4), K1, Z1
 	VMAXPS       Z1, Z0, Z2
 	VMAXPS       Z0, Z1, Z0
 	VPORQ        Z0, Z2, Z1
 	VPXORQ       Z0, Z2, Z0
 	VSUBPS       Z0, Z1, Z0
-	VMOVDQU32    Z0, K1, (CX)(SI*4)
-	LEAQ         (SI)(BX*1), DX
+	VMOVDQU32    Z0, K1, (SI)(AX*4)
+	MOVQ         CX, DX
 
-L7:
+L9:
 	MOVQ DX, done+40(FP)
 	VZEROUPPER
 	RET
@@ -4932,280 +4514,262 @@ L7:
 // func kerngen_Maximum_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
 TEXT ·kerngen_Maximum_1float32_avx2_c4(SB), NOSPLIT, $0-48
 	// line 117 in 4 chains of 8 lanes, peel, early tail
-	MOVQ    $+0, AX
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+8
-	JLT     L1
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x02, DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	LEAQ    -8(CX), DI
-	VMOVDQU (SI)(DI*4), Y0
-	MOVQ    y_3+24(FP), R8
-	MOVQ    DX, R9
-	ADDQ    R8, R9
-	VMOVDQU (R9)(DI*4), Y1
+	MOVQ    x_2+16(FP), AX
+	MOVQ    index_1+8(FP), CX
+	LEAQ    (AX)(CX*4), AX
+	MOVQ    count_0+0(FP), DX
+	ADDQ    $-8, DX
+	VMOVDQU (AX)(DX*4), Y0
+	MOVQ    y_3+24(FP), BX
+	LEAQ    (BX)(CX*4), BX
+	VMOVDQU (BX)(DX*4), Y1
 	VMAXPS  Y1, Y0, Y2
 	VMAXPS  Y0, Y1, Y0
 	VPOR    Y0, Y2, Y1
 	VPXOR   Y0, Y2, Y0
 	VSUBPS  Y0, Y1, Y0
-	MOVQ    index_1+8(FP), R10
-	VMOVDQU (BX)(R10*4), Y1
-	VMOVDQU (R8)(R10*4), Y2
+	MOVQ    CX, SI
+	SHLQ    $0x02, SI
+	MOVQ    $+0, DI
+	MOVQ    count_0+0(FP), R8
+	CMPQ    R8, $+192
+	JLT     L1
+	MOVQ    dst_4+32(FP), R9
+	ADDQ    R9, SI
+	MOVQ    SI, R10
+	NEGQ    R10
+	ANDQ    $+31, R10
+	SHRQ    $0x02, R10
+	MOVQ    $+0, DI
+	CMPQ    R10, $+0
+	JLE     L3
+
+	// head
+	VMOVDQU (AX), Y1
+	VMOVDQU (BX), Y2
 	VMAXPS  Y2, Y1, Y3
 	VMAXPS  Y1, Y2, Y1
 	VPOR    Y1, Y3, Y2
 	VPXOR   Y1, Y3, Y1
 	VSUBPS  Y1, Y2, Y1
-	LEAQ    -1(CX), R11
-	MOVQ    dst_4+32(FP), R12
-	ADDQ    R12, DX
-	MOVQ    DX, R13
-	NEGQ    R13
-	ANDQ    $+31, R13
-	SHRQ    $0x02, R13
-	MOVQ    $+0, R14
-	CMPQ    R11, $+192
-	CMOVQLT R14, R13
-	LEAQ    -32(CX), R11
-	CMPQ    R13, R11
-	JGE     L3
-	NOP
-	PCALIGN $0x20
-
-L4:
-	// 4 chains of 8 lanes
-	// dst[i] = max(x[i], y[i])
-	VMOVDQU (SI)(R13*4), Y2
-	VMOVDQU (R9)(R13*4), Y3
+	VMOVDQU (AX)(R10*4), Y2
+	VMOVDQU (BX)(R10*4), Y3
 	VMAXPS  Y3, Y2, Y4
 	VMAXPS  Y2, Y3, Y2
 	VPOR    Y2, Y4, Y3
 	VPXOR   Y2, Y4, Y2
 	VSUBPS  Y2, Y3, Y2
-	VMOVDQU 32(SI)(R13*4), Y3
-	VMOVDQU 32(R9)(R13*4), Y4
+	VMOVDQU Y1, (SI)
+	VMOVDQU Y2, (SI)(R10*4)
+	LEAQ    8(R10), DI
+
+L3:
+L1:
+	LEAQ    -32(R8), SI
+	MOVQ    dst_4+32(FP), R9
+	LEAQ    (R9)(CX*4), CX
+	CMPQ    DI, SI
+	JGE     L5
+	NOP
+	PCALIGN $0x20
+
+L6:
+	// 4 chains of 8 lanes
+	// dst[i] = max(x[i], y[i])
+	VMOVDQU (AX)(DI*4), Y1
+	VMOVDQU (BX)(DI*4), Y2
+	VMAXPS  Y2, Y1, Y3
+	VMAXPS  Y1, Y2, Y1
+	VPOR    Y1, Y3, Y2
+	VPXOR   Y1, Y3, Y1
+	VSUBPS  Y1, Y2, Y1
+	VMOVDQU 32(AX)(DI*4), Y2
+	VMOVDQU 32(BX)(DI*4), Y3
+	VMAXPS  Y3, Y2, Y4
+	VMAXPS  Y2, Y3, Y2
+	VPOR    Y2, Y4, Y3
+	VPXOR   Y2, Y4, Y2
+	VSUBPS  Y2, Y3, Y2
+	VMOVDQU 64(AX)(DI*4), Y3
+	VMOVDQU 64(BX)(DI*4), Y4
 	VMAXPS  Y4, Y3, Y5
 	VMAXPS  Y3, Y4, Y3
 	VPOR    Y3, Y5, Y4
 	VPXOR   Y3, Y5, Y3
 	VSUBPS  Y3, Y4, Y3
-	VMOVDQU 64(SI)(R13*4), Y4
-	VMOVDQU 64(R9)(R13*4), Y5
+	VMOVDQU 96(AX)(DI*4), Y4
+	VMOVDQU 96(BX)(DI*4), Y5
 	VMAXPS  Y5, Y4, Y6
 	VMAXPS  Y4, Y5, Y4
 	VPOR    Y4, Y6, Y5
 	VPXOR   Y4, Y6, Y4
 	VSUBPS  Y4, Y5, Y4
-	VMOVDQU 96(SI)(R13*4), Y5
-	VMOVDQU 96(R9)(R13*4), Y6
-	VMAXPS  Y6, Y5, Y7
-	VMAXPS  Y5, Y6, Y5
-	VPOR    Y5, Y7, Y6
-	VPXOR   Y5, Y7, Y5
-	VSUBPS  Y5, Y6, Y5
-	VMOVDQU Y2, (DX)(R13*4)
-	VMOVDQU Y3, 32(DX)(R13*4)
-	VMOVDQU Y4, 64(DX)(R13*4)
-	VMOVDQU Y5, 96(DX)(R13*4)
-	ADDQ    $+32, R13
-	CMPQ    R13, R11
-	JLT     L4
-
-L3:
-	CMPQ R13, DI
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU (SI)(R13*4), Y2
-	VMOVDQU (R9)(R13*4), Y3
-	VMAXPS  Y3, Y2, Y4
-	VMAXPS  Y2, Y3, Y2
-	VPOR    Y2, Y4, Y3
-	VPXOR   Y2, Y4, Y2
-	VSUBPS  Y2, Y3, Y2
-	VMOVDQU Y2, (DX)(R13*4)
-	ADDQ    $+8, R13
-	CMPQ    R13, DI
+	VMOVDQU Y1, (CX)(DI*4)
+	VMOVDQU Y2, 32(CX)(DI*4)
+	VMOVDQU Y3, 64(CX)(DI*4)
+	VMOVDQU Y4, 96(CX)(DI*4)
+	ADDQ    $+32, DI
+	CMPQ    DI, SI
 	JLT     L6
 
 L5:
-	VMOVDQU Y0, (DX)(DI*4)
-	VMOVDQU Y1, (R12)(R10*4)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+8
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x02, DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	MOVQ    y_3+24(FP), BX
-	MOVQ    DX, DI
-	ADDQ    BX, DI
-	MOVQ    dst_4+32(FP), BX
-	ADDQ    BX, DX
-	CMPQ    AX, CX
-	JGE     L7
+	CMPQ DI, DX
+	JGE  L7
 
 L8:
-	// one at a time
-	VPBROADCASTD (SI)(AX*4), Y0
-	VPBROADCASTD (DI)(AX*4), Y1
-	VMAXPS       Y1, Y0, Y2
-	VMAXPS       Y0, Y1, Y0
-	VPOR         Y0, Y2, Y1
-	VPXOR        Y0, Y2, Y0
-	VSUBPS       Y0, Y1, Y0
-	VMOVD        X0, (DX)(AX*4)
-	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L8
+	// 1 chain
+	VMOVDQU (AX)(DI*4), Y1
+	VMOVDQU (BX)(DI*4), Y2
+	VMAXPS  Y2, Y1, Y3
+	VMAXPS  Y1, Y2, Y1
+	VPOR    Y1, Y3, Y2
+	VPXOR   Y1, Y3, Y1
+	VSUBPS  Y1, Y2, Y1
+	VMOVDQU Y1, (CX)(DI*4)
+	ADDQ    $+8, DI
+	CMPQ    DI, DX
+	JLT     L8
 
 L7:
-	MOVQ AX, done+40(FP)
+	VMOVDQU Y0, (CX)(DX*4)
+	MOVQ    R8, done+40(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Maximum_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
 TEXT ·kerngen_Maximum_1float64_avx512_c4(SB), NOSPLIT, $0-48
 	// line 117 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_4+32(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	SHRQ    $0x03, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+192
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+192
+	JLT  L1
+	MOVQ index_1+8(FP), DX
+	SHLQ $0x03, DX
+	MOVQ dst_4+32(FP), BX
+	MOVQ index_1+8(FP), SI
+	LEAQ (BX)(SI*8), DI
+	MOVQ DI, R8
+	NEGQ R8
+	ANDQ $+63, R8
+	SHRQ $0x03, R8
+	MOVQ $+0, AX
+	CMPQ R8, $+0
+	JLE  L3
 
 	// head
-	VPBROADCASTQ DX, Z0
+	VPBROADCASTQ R8, Z0
 	VMOVDQU64    constants<>+64(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
-	VMOVDQU64    (R8), Z0
-	MOVQ         y_3+24(FP), R8
-	MOVQ         AX, R9
-	ADDQ         R8, R9
-	VMOVDQU64    (R9), Z2
+	MOVQ         x_2+16(FP), R9
+	MOVQ         DX, R10
+	ADDQ         R9, R10
+	VMOVDQU64    (R10), Z0
+	MOVQ         y_3+24(FP), R10
+	ADDQ         R10, DX
+	VMOVDQU64    (DX), Z2
 	VMAXPD       Z2, Z0, Z3
 	VMAXPD       Z0, Z2, Z0
 	VPORQ        Z0, Z3, Z2
 	VPXORQ       Z0, Z3, Z0
 	VSUBPD       Z0, Z2, Z0
-	VMOVDQU64    Z0, K1, (CX)
-	MOVQ         DX, SI
+	VMOVDQU64    Z0, K1, (DI)
+	MOVQ         R8, AX
 
+L3:
 L1:
-	LEAQ    -31(BX), DX
-	MOVQ    x_2+16(FP), DI
-	MOVQ    AX, R8
-	ADDQ    DI, R8
+	LEAQ    -31(CX), DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
 	MOVQ    y_3+24(FP), DI
-	ADDQ    DI, AX
-	CMPQ    SI, DX
-	JGE     L3
+	LEAQ    (DI)(SI*8), DI
+	MOVQ    dst_4+32(FP), R8
+	LEAQ    (R8)(SI*8), SI
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// dst[i] = max(x[i], y[i])
-	VMOVDQU64 (R8)(SI*8), Z0
-	VMOVDQU64 (AX)(SI*8), Z1
+	VMOVDQU64 (BX)(AX*8), Z0
+	VMOVDQU64 (DI)(AX*8), Z1
 	VMAXPD    Z1, Z0, Z2
 	VMAXPD    Z0, Z1, Z0
 	VPORQ     Z0, Z2, Z1
 	VPXORQ    Z0, Z2, Z0
 	VSUBPD    Z0, Z1, Z0
-	VMOVDQU64 64(R8)(SI*8), Z1
-	VMOVDQU64 64(AX)(SI*8), Z2
+	VMOVDQU64 64(BX)(AX*8), Z1
+	VMOVDQU64 64(DI)(AX*8), Z2
 	VMAXPD    Z2, Z1, Z3
 	VMAXPD    Z1, Z2, Z1
 	VPORQ     Z1, Z3, Z2
 	VPXORQ    Z1, Z3, Z1
 	VSUBPD    Z1, Z2, Z1
-	VMOVDQU64 128(R8)(SI*8), Z2
-	VMOVDQU64 128(AX)(SI*8), Z3
+	VMOVDQU64 128(BX)(AX*8), Z2
+	VMOVDQU64 128(DI)(AX*8), Z3
 	VMAXPD    Z3, Z2, Z4
 	VMAXPD    Z2, Z3, Z2
 	VPORQ     Z2, Z4, Z3
 	VPXORQ    Z2, Z4, Z2
 	VSUBPD    Z2, Z3, Z2
-	VMOVDQU64 192(R8)(SI*8), Z3
-	VMOVDQU64 192(AX)(SI*8), Z4
+	VMOVDQU64 192(BX)(AX*8), Z3
+	VMOVDQU64 192(DI)(AX*8), Z4
 	VMAXPD    Z4, Z3, Z5
 	VMAXPD    Z3, Z4, Z3
 	VPORQ     Z3, Z5, Z4
 	VPXORQ    Z3, Z5, Z3
 	VSUBPD    Z3, Z4, Z3
-	VMOVDQU64 Z0, (CX)(SI*8)
-	VMOVDQU64 Z1, 64(CX)(SI*8)
-	VMOVDQU64 Z2, 128(CX)(SI*8)
-	VMOVDQU64 Z3, 192(CX)(SI*8)
-	ADDQ      $+32, SI
-	CMPQ      SI, DX
-	JLT       L4
+	VMOVDQU64 Z0, (SI)(AX*8)
+	VMOVDQU64 Z1, 64(SI)(AX*8)
+	VMOVDQU64 Z2, 128(SI)(AX*8)
+	VMOVDQU64 Z3, 192(SI)(AX*8)
+	ADDQ      $+32, AX
+	CMPQ      AX, DX
+	JLT       L6
 
-L3:
-	LEAQ -7(BX), DX
-	CMPQ SI, DX
-	JGE  L5
+L5:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VMOVDQU64 (R8)(SI*8), Z0
-	VMOVDQU64 (AX)(SI*8), Z1
+	VMOVDQU64 (BX)(AX*8), Z0
+	VMOVDQU64 (DI)(AX*8), Z1
 	VMAXPD    Z1, Z0, Z2
 	VMAXPD    Z0, Z1, Z0
 	VPORQ     Z0, Z2, Z1
 	VPXORQ    Z0, Z2, Z0
 	VSUBPD    Z0, Z1, Z0
-	VMOVDQU64 Z0, (CX)(SI*8)
-	ADDQ      $+8, SI
-	CMPQ      SI, DX
-	JLT       L6
+	VMOVDQU64 Z0, (SI)(AX*8)
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L8
 
-L5:
-	MOVQ SI, DX
-	CMPQ SI, BX
-	JGE  L7
+L7:
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+8, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VPBROADCASTQ BX, Z0
+	MOVQ         CX, R8
+	SUBQ         AX, R8
+	VPBROADCASTQ R8, Z0
 	VMOVDQU64    constants<>+64(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	VMOVDQU64.Z  (R8)(SI*8), K1, Z0
-	VMOVDQU64.Z  (AX)(SI*8), K1, Z1
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z0
+	VMOVDQU64.Z  (DI)(AX*8), K1, Z1
 	VMAXPD       Z1, Z0, Z2
 	VMAXPD       Z0, Z1, Z0
 	VPORQ        Z0, Z2, Z1
 	VPXORQ       Z0, Z2, Z0
 	VSUBPD       Z0, Z1, Z0
-	VMOVDQU64    Z0, K1, (CX)(SI*8)
-	LEAQ         (SI)(BX*1), DX
+	VMOVDQU64    Z0, K1, (SI)(AX*8)
+	MOVQ         CX, DX
 
-L7:
+L9:
 	MOVQ DX, done+40(FP)
 	VZEROUPPER
 	RET
@@ -5213,250 +4777,233 @@ L7:
 // func kerngen_Maximum_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
 TEXT ·kerngen_Maximum_1float64_avx2_c4(SB), NOSPLIT, $0-48
 	// line 117 in 4 chains of 4 lanes, peel, early tail
-	MOVQ    $+0, AX
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+4
-	JLT     L1
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	LEAQ    -4(CX), DI
-	VMOVDQU (SI)(DI*8), Y0
-	MOVQ    y_3+24(FP), R8
-	MOVQ    DX, R9
-	ADDQ    R8, R9
-	VMOVDQU (R9)(DI*8), Y1
+	MOVQ    x_2+16(FP), AX
+	MOVQ    index_1+8(FP), CX
+	LEAQ    (AX)(CX*8), AX
+	MOVQ    count_0+0(FP), DX
+	ADDQ    $-4, DX
+	VMOVDQU (AX)(DX*8), Y0
+	MOVQ    y_3+24(FP), BX
+	LEAQ    (BX)(CX*8), BX
+	VMOVDQU (BX)(DX*8), Y1
 	VMAXPD  Y1, Y0, Y2
 	VMAXPD  Y0, Y1, Y0
 	VPOR    Y0, Y2, Y1
 	VPXOR   Y0, Y2, Y0
 	VSUBPD  Y0, Y1, Y0
-	MOVQ    index_1+8(FP), R10
-	VMOVDQU (BX)(R10*8), Y1
-	VMOVDQU (R8)(R10*8), Y2
+	MOVQ    CX, SI
+	SHLQ    $0x03, SI
+	MOVQ    $+0, DI
+	MOVQ    count_0+0(FP), R8
+	CMPQ    R8, $+96
+	JLT     L1
+	MOVQ    dst_4+32(FP), R9
+	ADDQ    R9, SI
+	MOVQ    SI, R10
+	NEGQ    R10
+	ANDQ    $+31, R10
+	SHRQ    $0x03, R10
+	MOVQ    $+0, DI
+	CMPQ    R10, $+0
+	JLE     L3
+
+	// head
+	VMOVDQU (AX), Y1
+	VMOVDQU (BX), Y2
 	VMAXPD  Y2, Y1, Y3
 	VMAXPD  Y1, Y2, Y1
 	VPOR    Y1, Y3, Y2
 	VPXOR   Y1, Y3, Y1
 	VSUBPD  Y1, Y2, Y1
-	LEAQ    -1(CX), R11
-	MOVQ    dst_4+32(FP), R12
-	ADDQ    R12, DX
-	MOVQ    DX, R13
-	NEGQ    R13
-	ANDQ    $+31, R13
-	SHRQ    $0x03, R13
-	MOVQ    $+0, R14
-	CMPQ    R11, $+96
-	CMOVQLT R14, R13
-	LEAQ    -16(CX), R11
-	CMPQ    R13, R11
-	JGE     L3
-	NOP
-	PCALIGN $0x20
-
-L4:
-	// 4 chains of 4 lanes
-	// dst[i] = max(x[i], y[i])
-	VMOVDQU (SI)(R13*8), Y2
-	VMOVDQU (R9)(R13*8), Y3
+	VMOVDQU (AX)(R10*8), Y2
+	VMOVDQU (BX)(R10*8), Y3
 	VMAXPD  Y3, Y2, Y4
 	VMAXPD  Y2, Y3, Y2
 	VPOR    Y2, Y4, Y3
 	VPXOR   Y2, Y4, Y2
 	VSUBPD  Y2, Y3, Y2
-	VMOVDQU 32(SI)(R13*8), Y3
-	VMOVDQU 32(R9)(R13*8), Y4
+	VMOVDQU Y1, (SI)
+	VMOVDQU Y2, (SI)(R10*8)
+	LEAQ    4(R10), DI
+
+L3:
+L1:
+	LEAQ    -16(R8), SI
+	MOVQ    dst_4+32(FP), R9
+	LEAQ    (R9)(CX*8), CX
+	CMPQ    DI, SI
+	JGE     L5
+	NOP
+	PCALIGN $0x20
+
+L6:
+	// 4 chains of 4 lanes
+	// dst[i] = max(x[i], y[i])
+	VMOVDQU (AX)(DI*8), Y1
+	VMOVDQU (BX)(DI*8), Y2
+	VMAXPD  Y2, Y1, Y3
+	VMAXPD  Y1, Y2, Y1
+	VPOR    Y1, Y3, Y2
+	VPXOR   Y1, Y3, Y1
+	VSUBPD  Y1, Y2, Y1
+	VMOVDQU 32(AX)(DI*8), Y2
+	VMOVDQU 32(BX)(DI*8), Y3
+	VMAXPD  Y3, Y2, Y4
+	VMAXPD  Y2, Y3, Y2
+	VPOR    Y2, Y4, Y3
+	VPXOR   Y2, Y4, Y2
+	VSUBPD  Y2, Y3, Y2
+	VMOVDQU 64(AX)(DI*8), Y3
+	VMOVDQU 64(BX)(DI*8), Y4
 	VMAXPD  Y4, Y3, Y5
 	VMAXPD  Y3, Y4, Y3
 	VPOR    Y3, Y5, Y4
 	VPXOR   Y3, Y5, Y3
 	VSUBPD  Y3, Y4, Y3
-	VMOVDQU 64(SI)(R13*8), Y4
-	VMOVDQU 64(R9)(R13*8), Y5
+	VMOVDQU 96(AX)(DI*8), Y4
+	VMOVDQU 96(BX)(DI*8), Y5
 	VMAXPD  Y5, Y4, Y6
 	VMAXPD  Y4, Y5, Y4
 	VPOR    Y4, Y6, Y5
 	VPXOR   Y4, Y6, Y4
 	VSUBPD  Y4, Y5, Y4
-	VMOVDQU 96(SI)(R13*8), Y5
-	VMOVDQU 96(R9)(R13*8), Y6
-	VMAXPD  Y6, Y5, Y7
-	VMAXPD  Y5, Y6, Y5
-	VPOR    Y5, Y7, Y6
-	VPXOR   Y5, Y7, Y5
-	VSUBPD  Y5, Y6, Y5
-	VMOVDQU Y2, (DX)(R13*8)
-	VMOVDQU Y3, 32(DX)(R13*8)
-	VMOVDQU Y4, 64(DX)(R13*8)
-	VMOVDQU Y5, 96(DX)(R13*8)
-	ADDQ    $+16, R13
-	CMPQ    R13, R11
-	JLT     L4
-
-L3:
-	CMPQ R13, DI
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU (SI)(R13*8), Y2
-	VMOVDQU (R9)(R13*8), Y3
-	VMAXPD  Y3, Y2, Y4
-	VMAXPD  Y2, Y3, Y2
-	VPOR    Y2, Y4, Y3
-	VPXOR   Y2, Y4, Y2
-	VSUBPD  Y2, Y3, Y2
-	VMOVDQU Y2, (DX)(R13*8)
-	ADDQ    $+4, R13
-	CMPQ    R13, DI
+	VMOVDQU Y1, (CX)(DI*8)
+	VMOVDQU Y2, 32(CX)(DI*8)
+	VMOVDQU Y3, 64(CX)(DI*8)
+	VMOVDQU Y4, 96(CX)(DI*8)
+	ADDQ    $+16, DI
+	CMPQ    DI, SI
 	JLT     L6
 
 L5:
-	VMOVDQU Y0, (DX)(DI*8)
-	VMOVDQU Y1, (R12)(R10*8)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+4
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	MOVQ    y_3+24(FP), BX
-	MOVQ    DX, DI
-	ADDQ    BX, DI
-	MOVQ    dst_4+32(FP), BX
-	ADDQ    BX, DX
-	CMPQ    AX, CX
-	JGE     L7
+	CMPQ DI, DX
+	JGE  L7
 
 L8:
-	// one at a time
-	VPBROADCASTQ (SI)(AX*8), Y0
-	VPBROADCASTQ (DI)(AX*8), Y1
-	VMAXPD       Y1, Y0, Y2
-	VMAXPD       Y0, Y1, Y0
-	VPOR         Y0, Y2, Y1
-	VPXOR        Y0, Y2, Y0
-	VSUBPD       Y0, Y1, Y0
-	VMOVQ        X0, (DX)(AX*8)
-	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L8
+	// 1 chain
+	VMOVDQU (AX)(DI*8), Y1
+	VMOVDQU (BX)(DI*8), Y2
+	VMAXPD  Y2, Y1, Y3
+	VMAXPD  Y1, Y2, Y1
+	VPOR    Y1, Y3, Y2
+	VPXOR   Y1, Y3, Y1
+	VSUBPD  Y1, Y2, Y1
+	VMOVDQU Y1, (CX)(DI*8)
+	ADDQ    $+4, DI
+	CMPQ    DI, DX
+	JLT     L8
 
 L7:
-	MOVQ AX, done+40(FP)
+	VMOVDQU Y0, (CX)(DX*8)
+	MOVQ    R8, done+40(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Clamp_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, lo_3 float32, hi_4 float32, dst_5 uintptr) (done int64)
 TEXT ·kerngen_Clamp_1float32_avx512_c4(SB), NOSPLIT, $0-48
 	// line 126 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    dst_5+32(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	SHRQ    $0x02, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+384
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+384
+	JLT  L1
+	MOVQ index_1+8(FP), DX
+	SHLQ $0x02, DX
+	MOVQ dst_5+32(FP), BX
+	MOVQ index_1+8(FP), SI
+	LEAQ (BX)(SI*4), DI
+	MOVQ DI, R8
+	NEGQ R8
+	ANDQ $+63, R8
+	SHRQ $0x02, R8
+	MOVQ $+0, AX
+	CMPQ R8, $+0
+	JLE  L3
 
 	// head
-	MOVLQSX      DX, DI
-	VPBROADCASTD DI, Z0
+	MOVLQSX      R8, R9
+	VPBROADCASTD R9, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, DX
 	VBROADCASTSS lo_3+24(FP), Z0
-	VMAXPS       (R8), Z0, Z2
+	VMAXPS       (DX), Z0, Z2
 	VBROADCASTSS hi_4+28(FP), Z3
 	VMINPS       Z2, Z3, Z2
-	VMOVDQU32    Z2, K1, (CX)
-	MOVQ         DX, SI
+	VMOVDQU32    Z2, K1, (DI)
+	MOVQ         R8, AX
 
+L3:
 L1:
-	LEAQ         -63(BX), DX
-	MOVQ         x_2+16(FP), DI
-	ADDQ         DI, AX
+	LEAQ         -63(CX), DX
+	MOVQ         x_2+16(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), BX
+	MOVQ         dst_5+32(FP), DI
+	LEAQ         (DI)(SI*4), SI
 	VBROADCASTSS lo_3+24(FP), Z0
 	VBROADCASTSS hi_4+28(FP), Z1
-	CMPQ         SI, DX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 4 chains of 16 lanes
 	// v = lo
-	VMAXPS (AX)(SI*4), Z0, Z2
+	VMAXPS (BX)(AX*4), Z0, Z2
 
 	// v = hi
 	VMINPS Z2, Z1, Z2
-	VMAXPS 64(AX)(SI*4), Z0, Z3
+	VMAXPS 64(BX)(AX*4), Z0, Z3
 	VMINPS Z3, Z1, Z3
-	VMAXPS 128(AX)(SI*4), Z0, Z4
+	VMAXPS 128(BX)(AX*4), Z0, Z4
 	VMINPS Z4, Z1, Z4
-	VMAXPS 192(AX)(SI*4), Z0, Z5
+	VMAXPS 192(BX)(AX*4), Z0, Z5
 	VMINPS Z5, Z1, Z5
 
 	// dst[i] = v
-	VMOVDQU64 Z2, (CX)(SI*4)
-	VMOVDQU64 Z3, 64(CX)(SI*4)
-	VMOVDQU64 Z4, 128(CX)(SI*4)
-	VMOVDQU64 Z5, 192(CX)(SI*4)
-	ADDQ      $+64, SI
-	CMPQ      SI, DX
-	JLT       L4
-
-L3:
-	LEAQ -15(BX), DX
-	CMPQ SI, DX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMAXPS    (AX)(SI*4), Z0, Z2
-	VMINPS    Z2, Z1, Z2
-	VMOVDQU64 Z2, (CX)(SI*4)
-	ADDQ      $+16, SI
-	CMPQ      SI, DX
+	VMOVDQU64 Z2, (SI)(AX*4)
+	VMOVDQU64 Z3, 64(SI)(AX*4)
+	VMOVDQU64 Z4, 128(SI)(AX*4)
+	VMOVDQU64 Z5, 192(SI)(AX*4)
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
 	JLT       L6
 
 L5:
-	MOVQ SI, DX
-	CMPQ SI, BX
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
 	JGE  L7
 
+L8:
+	// 1 chain
+	VMAXPS    (BX)(AX*4), Z0, Z2
+	VMINPS    Z2, Z1, Z2
+	VMOVDQU64 Z2, (SI)(AX*4)
+	ADDQ      $+16, AX
+	CMPQ      AX, DX
+	JLT       L8
+
+L7:
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L9
+
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+16, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	MOVLQSX      BX, DI
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	MOVLQSX      DI, DI
 	VPBROADCASTD DI, Z2
 	VMOVDQU64    constants<>+0(SB), Z3
 	VPCMPD       $0x01, Z2, Z3, K1
-	VMOVDQU32.Z  (AX)(SI*4), K1, Z2
+	VMOVDQU32.Z  (BX)(AX*4), K1, Z2
 	VMAXPS       Z2, Z0, Z0
 	VMINPS       Z0, Z1, Z0
-	VMOVDQU32    Z0, K1, (CX)(SI*4)
-	LEAQ         (SI)(BX*1), DX
+	VMOVDQU32    Z0, K1, (SI)(AX*4)
+	MOVQ         CX, DX
 
-L7:
+L9:
 	MOVQ DX, done+40(FP)
 	VZEROUPPER
 	RET
@@ -5464,211 +5011,195 @@ L7:
 // func kerngen_Clamp_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, lo_3 float32, hi_4 float32, dst_5 uintptr) (done int64)
 TEXT ·kerngen_Clamp_1float32_avx2_c4(SB), NOSPLIT, $0-48
 	// line 126 in 4 chains of 8 lanes, peel, early tail
-	MOVQ         $+0, AX
-	MOVQ         count_0+0(FP), CX
-	CMPQ         CX, $+8
-	JLT          L1
-	MOVQ         index_1+8(FP), DX
-	SHLQ         $0x02, DX
-	MOVQ         x_2+16(FP), BX
-	MOVQ         DX, SI
-	ADDQ         BX, SI
-	LEAQ         -8(CX), DI
+	MOVQ         x_2+16(FP), AX
+	MOVQ         index_1+8(FP), CX
+	LEAQ         (AX)(CX*4), AX
+	MOVQ         count_0+0(FP), DX
+	ADDQ         $-8, DX
 	VBROADCASTSS lo_3+24(FP), Y0
-	VMAXPS       (SI)(DI*4), Y0, Y1
+	VMAXPS       (AX)(DX*4), Y0, Y1
 	VBROADCASTSS hi_4+28(FP), Y2
 	VMINPS       Y1, Y2, Y1
-	MOVQ         index_1+8(FP), R8
-	VMAXPS       (BX)(R8*4), Y0, Y3
-	VMINPS       Y3, Y2, Y3
-	LEAQ         -1(CX), R9
-	MOVQ         dst_5+32(FP), R10
-	ADDQ         R10, DX
-	MOVQ         DX, R11
-	NEGQ         R11
-	ANDQ         $+31, R11
-	SHRQ         $0x02, R11
-	MOVQ         $+0, R12
-	CMPQ         R9, $+192
-	CMOVQLT      R12, R11
-	LEAQ         -32(CX), R9
-	CMPQ         R11, R9
-	JGE          L3
-	NOP
-	PCALIGN      $0x20
+	MOVQ         CX, BX
+	SHLQ         $0x02, BX
+	MOVQ         $+0, SI
+	MOVQ         count_0+0(FP), DI
+	CMPQ         DI, $+192
+	JLT          L1
+	MOVQ         dst_5+32(FP), R8
+	ADDQ         R8, BX
+	MOVQ         BX, R9
+	NEGQ         R9
+	ANDQ         $+31, R9
+	SHRQ         $0x02, R9
+	MOVQ         $+0, SI
+	CMPQ         R9, $+0
+	JLE          L3
 
-L4:
-	// 4 chains of 8 lanes
-	// v = lo
-	VMAXPS (SI)(R11*4), Y0, Y4
-
-	// v = hi
-	VMINPS Y4, Y2, Y4
-	VMAXPS 32(SI)(R11*4), Y0, Y5
-	VMINPS Y5, Y2, Y5
-	VMAXPS 64(SI)(R11*4), Y0, Y6
-	VMINPS Y6, Y2, Y6
-	VMAXPS 96(SI)(R11*4), Y0, Y7
-	VMINPS Y7, Y2, Y7
-
-	// dst[i] = v
-	VMOVDQU Y4, (DX)(R11*4)
-	VMOVDQU Y5, 32(DX)(R11*4)
-	VMOVDQU Y6, 64(DX)(R11*4)
-	VMOVDQU Y7, 96(DX)(R11*4)
-	ADDQ    $+32, R11
-	CMPQ    R11, R9
-	JLT     L4
+	// head
+	VMAXPS  (AX), Y0, Y3
+	VMINPS  Y3, Y2, Y3
+	VMAXPS  (AX)(R9*4), Y0, Y4
+	VMINPS  Y4, Y2, Y4
+	VMOVDQU Y3, (BX)
+	VMOVDQU Y4, (BX)(R9*4)
+	LEAQ    8(R9), SI
 
 L3:
-	CMPQ R11, DI
-	JGE  L5
+L1:
+	LEAQ    -32(DI), BX
+	MOVQ    dst_5+32(FP), R8
+	LEAQ    (R8)(CX*4), CX
+	CMPQ    SI, BX
+	JGE     L5
+	NOP
+	PCALIGN $0x20
 
 L6:
-	// 1 chain
-	VMAXPS  (SI)(R11*4), Y0, Y4
-	VMINPS  Y4, Y2, Y4
-	VMOVDQU Y4, (DX)(R11*4)
-	ADDQ    $+8, R11
-	CMPQ    R11, DI
+	// 4 chains of 8 lanes
+	// v = lo
+	VMAXPS (AX)(SI*4), Y0, Y3
+
+	// v = hi
+	VMINPS Y3, Y2, Y3
+	VMAXPS 32(AX)(SI*4), Y0, Y4
+	VMINPS Y4, Y2, Y4
+	VMAXPS 64(AX)(SI*4), Y0, Y5
+	VMINPS Y5, Y2, Y5
+	VMAXPS 96(AX)(SI*4), Y0, Y6
+	VMINPS Y6, Y2, Y6
+
+	// dst[i] = v
+	VMOVDQU Y3, (CX)(SI*4)
+	VMOVDQU Y4, 32(CX)(SI*4)
+	VMOVDQU Y5, 64(CX)(SI*4)
+	VMOVDQU Y6, 96(CX)(SI*4)
+	ADDQ    $+32, SI
+	CMPQ    SI, BX
 	JLT     L6
 
 L5:
-	VMOVDQU Y1, (DX)(DI*4)
-	VMOVDQU Y3, (R10)(R8*4)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ         $+0, DX
-	CMPQ         CX, $+8
-	CMOVQGE      DX, CX
-	MOVQ         index_1+8(FP), DX
-	SHLQ         $0x02, DX
-	MOVQ         x_2+16(FP), BX
-	MOVQ         DX, SI
-	ADDQ         BX, SI
-	MOVQ         dst_5+32(FP), BX
-	ADDQ         BX, DX
-	VBROADCASTSS lo_3+24(FP), Y0
-	VBROADCASTSS hi_4+28(FP), Y1
-	CMPQ         AX, CX
-	JGE          L7
+	CMPQ SI, DX
+	JGE  L7
 
 L8:
-	// one at a time
-	VPBROADCASTD (SI)(AX*4), Y2
-	VMAXPS       Y2, Y0, Y2
-	VMINPS       Y2, Y1, Y2
-	VMOVD        X2, (DX)(AX*4)
-	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L8
+	// 1 chain
+	VMAXPS  (AX)(SI*4), Y0, Y3
+	VMINPS  Y3, Y2, Y3
+	VMOVDQU Y3, (CX)(SI*4)
+	ADDQ    $+8, SI
+	CMPQ    SI, DX
+	JLT     L8
 
 L7:
-	MOVQ AX, done+40(FP)
+	VMOVDQU Y1, (CX)(DX*4)
+	MOVQ    DI, done+40(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Clamp_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, lo_3 float64, hi_4 float64, dst_5 uintptr) (done int64)
 TEXT ·kerngen_Clamp_1float64_avx512_c4(SB), NOSPLIT, $0-56
 	// line 126 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_5+40(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	SHRQ    $0x03, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+192
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+192
+	JLT  L1
+	MOVQ index_1+8(FP), DX
+	SHLQ $0x03, DX
+	MOVQ dst_5+40(FP), BX
+	MOVQ index_1+8(FP), SI
+	LEAQ (BX)(SI*8), DI
+	MOVQ DI, R8
+	NEGQ R8
+	ANDQ $+63, R8
+	SHRQ $0x03, R8
+	MOVQ $+0, AX
+	CMPQ R8, $+0
+	JLE  L3
 
 	// head
-	VPBROADCASTQ DX, Z0
+	VPBROADCASTQ R8, Z0
 	VMOVDQU64    constants<>+64(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, DX
 	VPBROADCASTQ lo_3+24(FP), Z0
-	VMAXPD       (R8), Z0, Z2
+	VMAXPD       (DX), Z0, Z2
 	VPBROADCASTQ hi_4+32(FP), Z3
 	VMINPD       Z2, Z3, Z2
-	VMOVDQU64    Z2, K1, (CX)
-	MOVQ         DX, SI
+	VMOVDQU64    Z2, K1, (DI)
+	MOVQ         R8, AX
 
+L3:
 L1:
-	LEAQ         -31(BX), DX
-	MOVQ         x_2+16(FP), DI
-	ADDQ         DI, AX
+	LEAQ         -31(CX), DX
+	MOVQ         x_2+16(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), BX
+	MOVQ         dst_5+40(FP), DI
+	LEAQ         (DI)(SI*8), SI
 	VPBROADCASTQ lo_3+24(FP), Z0
 	VPBROADCASTQ hi_4+32(FP), Z1
-	CMPQ         SI, DX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// v = lo
-	VMAXPD (AX)(SI*8), Z0, Z2
+	VMAXPD (BX)(AX*8), Z0, Z2
 
 	// v = hi
 	VMINPD Z2, Z1, Z2
-	VMAXPD 64(AX)(SI*8), Z0, Z3
+	VMAXPD 64(BX)(AX*8), Z0, Z3
 	VMINPD Z3, Z1, Z3
-	VMAXPD 128(AX)(SI*8), Z0, Z4
+	VMAXPD 128(BX)(AX*8), Z0, Z4
 	VMINPD Z4, Z1, Z4
-	VMAXPD 192(AX)(SI*8), Z0, Z5
+	VMAXPD 192(BX)(AX*8), Z0, Z5
 	VMINPD Z5, Z1, Z5
 
 	// dst[i] = v
-	VMOVDQU64 Z2, (CX)(SI*8)
-	VMOVDQU64 Z3, 64(CX)(SI*8)
-	VMOVDQU64 Z4, 128(CX)(SI*8)
-	VMOVDQU64 Z5, 192(CX)(SI*8)
-	ADDQ      $+32, SI
-	CMPQ      SI, DX
-	JLT       L4
-
-L3:
-	LEAQ -7(BX), DX
-	CMPQ SI, DX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMAXPD    (AX)(SI*8), Z0, Z2
-	VMINPD    Z2, Z1, Z2
-	VMOVDQU64 Z2, (CX)(SI*8)
-	ADDQ      $+8, SI
-	CMPQ      SI, DX
+	VMOVDQU64 Z2, (SI)(AX*8)
+	VMOVDQU64 Z3, 64(SI)(AX*8)
+	VMOVDQU64 Z4, 128(SI)(AX*8)
+	VMOVDQU64 Z5, 192(SI)(AX*8)
+	ADDQ      $+32, AX
+	CMPQ      AX, DX
 	JLT       L6
 
 L5:
-	MOVQ SI, DX
-	CMPQ SI, BX
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
 	JGE  L7
 
-	// tail
-	SUBQ         SI, BX
-	MOVQ         $+8, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VPBROADCASTQ BX, Z2
-	VMOVDQU64    constants<>+64(SB), Z3
-	VPCMPQ       $0x01, Z2, Z3, K1
-	VMOVDQU64.Z  (AX)(SI*8), K1, Z2
-	VMAXPD       Z2, Z0, Z0
-	VMINPD       Z0, Z1, Z0
-	VMOVDQU64    Z0, K1, (CX)(SI*8)
-	LEAQ         (SI)(BX*1), DX
+L8:
+	// 1 chain
+	VMAXPD    (BX)(AX*8), Z0, Z2
+	VMINPD    Z2, Z1, Z2
+	VMOVDQU64 Z2, (SI)(AX*8)
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L8
 
 L7:
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L9
+
+	// tail
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	VPBROADCASTQ DI, Z2
+	VMOVDQU64    constants<>+64(SB), Z3
+	VPCMPQ       $0x01, Z2, Z3, K1
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z2
+	VMAXPD       Z2, Z0, Z0
+	VMINPD       Z0, Z1, Z0
+	VMOVDQU64    Z0, K1, (SI)(AX*8)
+	MOVQ         CX, DX
+
+L9:
 	MOVQ DX, done+48(FP)
 	VZEROUPPER
 	RET
@@ -5676,198 +5207,182 @@ L7:
 // func kerngen_Clamp_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, lo_3 float64, hi_4 float64, dst_5 uintptr) (done int64)
 TEXT ·kerngen_Clamp_1float64_avx2_c4(SB), NOSPLIT, $0-56
 	// line 126 in 4 chains of 4 lanes, peel, early tail
-	MOVQ         $+0, AX
-	MOVQ         count_0+0(FP), CX
-	CMPQ         CX, $+4
-	JLT          L1
-	MOVQ         index_1+8(FP), DX
-	SHLQ         $0x03, DX
-	MOVQ         x_2+16(FP), BX
-	MOVQ         DX, SI
-	ADDQ         BX, SI
-	LEAQ         -4(CX), DI
+	MOVQ         x_2+16(FP), AX
+	MOVQ         index_1+8(FP), CX
+	LEAQ         (AX)(CX*8), AX
+	MOVQ         count_0+0(FP), DX
+	ADDQ         $-4, DX
 	VPBROADCASTQ lo_3+24(FP), Y0
-	VMAXPD       (SI)(DI*8), Y0, Y1
+	VMAXPD       (AX)(DX*8), Y0, Y1
 	VPBROADCASTQ hi_4+32(FP), Y2
 	VMINPD       Y1, Y2, Y1
-	MOVQ         index_1+8(FP), R8
-	VMAXPD       (BX)(R8*8), Y0, Y3
-	VMINPD       Y3, Y2, Y3
-	LEAQ         -1(CX), R9
-	MOVQ         dst_5+40(FP), R10
-	ADDQ         R10, DX
-	MOVQ         DX, R11
-	NEGQ         R11
-	ANDQ         $+31, R11
-	SHRQ         $0x03, R11
-	MOVQ         $+0, R12
-	CMPQ         R9, $+96
-	CMOVQLT      R12, R11
-	LEAQ         -16(CX), R9
-	CMPQ         R11, R9
-	JGE          L3
-	NOP
-	PCALIGN      $0x20
+	MOVQ         CX, BX
+	SHLQ         $0x03, BX
+	MOVQ         $+0, SI
+	MOVQ         count_0+0(FP), DI
+	CMPQ         DI, $+96
+	JLT          L1
+	MOVQ         dst_5+40(FP), R8
+	ADDQ         R8, BX
+	MOVQ         BX, R9
+	NEGQ         R9
+	ANDQ         $+31, R9
+	SHRQ         $0x03, R9
+	MOVQ         $+0, SI
+	CMPQ         R9, $+0
+	JLE          L3
 
-L4:
-	// 4 chains of 4 lanes
-	// v = lo
-	VMAXPD (SI)(R11*8), Y0, Y4
-
-	// v = hi
-	VMINPD Y4, Y2, Y4
-	VMAXPD 32(SI)(R11*8), Y0, Y5
-	VMINPD Y5, Y2, Y5
-	VMAXPD 64(SI)(R11*8), Y0, Y6
-	VMINPD Y6, Y2, Y6
-	VMAXPD 96(SI)(R11*8), Y0, Y7
-	VMINPD Y7, Y2, Y7
-
-	// dst[i] = v
-	VMOVDQU Y4, (DX)(R11*8)
-	VMOVDQU Y5, 32(DX)(R11*8)
-	VMOVDQU Y6, 64(DX)(R11*8)
-	VMOVDQU Y7, 96(DX)(R11*8)
-	ADDQ    $+16, R11
-	CMPQ    R11, R9
-	JLT     L4
+	// head
+	VMAXPD  (AX), Y0, Y3
+	VMINPD  Y3, Y2, Y3
+	VMAXPD  (AX)(R9*8), Y0, Y4
+	VMINPD  Y4, Y2, Y4
+	VMOVDQU Y3, (BX)
+	VMOVDQU Y4, (BX)(R9*8)
+	LEAQ    4(R9), SI
 
 L3:
-	CMPQ R11, DI
-	JGE  L5
+L1:
+	LEAQ    -16(DI), BX
+	MOVQ    dst_5+40(FP), R8
+	LEAQ    (R8)(CX*8), CX
+	CMPQ    SI, BX
+	JGE     L5
+	NOP
+	PCALIGN $0x20
 
 L6:
-	// 1 chain
-	VMAXPD  (SI)(R11*8), Y0, Y4
-	VMINPD  Y4, Y2, Y4
-	VMOVDQU Y4, (DX)(R11*8)
-	ADDQ    $+4, R11
-	CMPQ    R11, DI
+	// 4 chains of 4 lanes
+	// v = lo
+	VMAXPD (AX)(SI*8), Y0, Y3
+
+	// v = hi
+	VMINPD Y3, Y2, Y3
+	VMAXPD 32(AX)(SI*8), Y0, Y4
+	VMINPD Y4, Y2, Y4
+	VMAXPD 64(AX)(SI*8), Y0, Y5
+	VMINPD Y5, Y2, Y5
+	VMAXPD 96(AX)(SI*8), Y0, Y6
+	VMINPD Y6, Y2, Y6
+
+	// dst[i] = v
+	VMOVDQU Y3, (CX)(SI*8)
+	VMOVDQU Y4, 32(CX)(SI*8)
+	VMOVDQU Y5, 64(CX)(SI*8)
+	VMOVDQU Y6, 96(CX)(SI*8)
+	ADDQ    $+16, SI
+	CMPQ    SI, BX
 	JLT     L6
 
 L5:
-	VMOVDQU Y1, (DX)(DI*8)
-	VMOVDQU Y3, (R10)(R8*8)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ         $+0, DX
-	CMPQ         CX, $+4
-	CMOVQGE      DX, CX
-	MOVQ         index_1+8(FP), DX
-	SHLQ         $0x03, DX
-	MOVQ         x_2+16(FP), BX
-	MOVQ         DX, SI
-	ADDQ         BX, SI
-	MOVQ         dst_5+40(FP), BX
-	ADDQ         BX, DX
-	VPBROADCASTQ lo_3+24(FP), Y0
-	VPBROADCASTQ hi_4+32(FP), Y1
-	CMPQ         AX, CX
-	JGE          L7
+	CMPQ SI, DX
+	JGE  L7
 
 L8:
-	// one at a time
-	VPBROADCASTQ (SI)(AX*8), Y2
-	VMAXPD       Y2, Y0, Y2
-	VMINPD       Y2, Y1, Y2
-	VMOVQ        X2, (DX)(AX*8)
-	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L8
+	// 1 chain
+	VMAXPD  (AX)(SI*8), Y0, Y3
+	VMINPD  Y3, Y2, Y3
+	VMOVDQU Y3, (CX)(SI*8)
+	ADDQ    $+4, SI
+	CMPQ    SI, DX
+	JLT     L8
 
 L7:
-	MOVQ AX, done+48(FP)
+	VMOVDQU Y1, (CX)(DX*8)
+	MOVQ    DI, done+48(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Floor_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Floor_1float32_avx512_c4(SB), NOSPLIT, $0-40
 	// line 142 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    dst_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	SHRQ    $0x02, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+384
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+384
+	JLT  L1
+	MOVQ index_1+8(FP), DX
+	SHLQ $0x02, DX
+	MOVQ dst_3+24(FP), BX
+	MOVQ index_1+8(FP), SI
+	LEAQ (BX)(SI*4), DI
+	MOVQ DI, R8
+	NEGQ R8
+	ANDQ $+63, R8
+	SHRQ $0x02, R8
+	MOVQ $+0, AX
+	CMPQ R8, $+0
+	JLE  L3
 
 	// head
-	MOVLQSX      DX, DI
-	VPBROADCASTD DI, Z0
+	MOVLQSX      R8, R9
+	VPBROADCASTD R9, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
-	VRNDSCALEPS  $0x09, (R8), Z0
-	VMOVDQU32    Z0, K1, (CX)
-	MOVQ         DX, SI
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, DX
+	VRNDSCALEPS  $0x09, (DX), Z0
+	VMOVDQU32    Z0, K1, (DI)
+	MOVQ         R8, AX
 
+L3:
 L1:
-	LEAQ    -63(BX), DX
-	MOVQ    x_2+16(FP), DI
-	ADDQ    DI, AX
-	CMPQ    SI, DX
-	JGE     L3
+	LEAQ    -63(CX), DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*4), BX
+	MOVQ    dst_3+24(FP), DI
+	LEAQ    (DI)(SI*4), SI
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 16 lanes
 	// dst[i] = T(math.Floor(float64(x[i])))
-	VRNDSCALEPS $0x09, (AX)(SI*4), Z0
-	VRNDSCALEPS $0x09, 64(AX)(SI*4), Z1
-	VRNDSCALEPS $0x09, 128(AX)(SI*4), Z2
-	VRNDSCALEPS $0x09, 192(AX)(SI*4), Z3
-	VMOVDQU64   Z0, (CX)(SI*4)
-	VMOVDQU64   Z1, 64(CX)(SI*4)
-	VMOVDQU64   Z2, 128(CX)(SI*4)
-	VMOVDQU64   Z3, 192(CX)(SI*4)
-	ADDQ        $+64, SI
-	CMPQ        SI, DX
-	JLT         L4
-
-L3:
-	LEAQ -15(BX), DX
-	CMPQ SI, DX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VRNDSCALEPS $0x09, (AX)(SI*4), Z0
-	VMOVDQU64   Z0, (CX)(SI*4)
-	ADDQ        $+16, SI
-	CMPQ        SI, DX
+	VRNDSCALEPS $0x09, (BX)(AX*4), Z0
+	VRNDSCALEPS $0x09, 64(BX)(AX*4), Z1
+	VRNDSCALEPS $0x09, 128(BX)(AX*4), Z2
+	VRNDSCALEPS $0x09, 192(BX)(AX*4), Z3
+	VMOVDQU64   Z0, (SI)(AX*4)
+	VMOVDQU64   Z1, 64(SI)(AX*4)
+	VMOVDQU64   Z2, 128(SI)(AX*4)
+	VMOVDQU64   Z3, 192(SI)(AX*4)
+	ADDQ        $+64, AX
+	CMPQ        AX, DX
 	JLT         L6
 
 L5:
-	MOVQ SI, DX
-	CMPQ SI, BX
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
 	JGE  L7
 
+L8:
+	// 1 chain
+	VRNDSCALEPS $0x09, (BX)(AX*4), Z0
+	VMOVDQU64   Z0, (SI)(AX*4)
+	ADDQ        $+16, AX
+	CMPQ        AX, DX
+	JLT         L8
+
+L7:
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L9
+
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+16, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	MOVLQSX      BX, DI
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	MOVLQSX      DI, DI
 	VPBROADCASTD DI, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
-	VMOVDQU32.Z  (AX)(SI*4), K1, Z0
+	VMOVDQU32.Z  (BX)(AX*4), K1, Z0
 	VRNDSCALEPS  $0x09, Z0, Z0
-	VMOVDQU32    Z0, K1, (CX)(SI*4)
-	LEAQ         (SI)(BX*1), DX
+	VMOVDQU32    Z0, K1, (SI)(AX*4)
+	MOVQ         CX, DX
 
-L7:
+L9:
 	MOVQ DX, done+32(FP)
 	VZEROUPPER
 	RET
@@ -5875,180 +5390,166 @@ L7:
 // func kerngen_Floor_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Floor_1float32_avx2_c4(SB), NOSPLIT, $0-40
 	// line 142 in 4 chains of 8 lanes, peel, early tail
-	MOVQ     $+0, AX
-	MOVQ     count_0+0(FP), CX
-	CMPQ     CX, $+8
+	MOVQ     x_2+16(FP), AX
+	MOVQ     index_1+8(FP), CX
+	LEAQ     (AX)(CX*4), AX
+	MOVQ     count_0+0(FP), DX
+	ADDQ     $-8, DX
+	VROUNDPS $0x09, (AX)(DX*4), Y0
+	MOVQ     CX, BX
+	SHLQ     $0x02, BX
+	MOVQ     $+0, SI
+	MOVQ     count_0+0(FP), DI
+	CMPQ     DI, $+192
 	JLT      L1
-	MOVQ     index_1+8(FP), DX
-	SHLQ     $0x02, DX
-	MOVQ     x_2+16(FP), BX
-	MOVQ     DX, SI
-	ADDQ     BX, SI
-	LEAQ     -8(CX), DI
-	VROUNDPS $0x09, (SI)(DI*4), Y0
-	MOVQ     index_1+8(FP), R8
-	VROUNDPS $0x09, (BX)(R8*4), Y1
-	LEAQ     -1(CX), R9
-	MOVQ     dst_3+24(FP), R10
-	ADDQ     R10, DX
-	MOVQ     DX, R11
-	NEGQ     R11
-	ANDQ     $+31, R11
-	SHRQ     $0x02, R11
-	MOVQ     $+0, R12
-	CMPQ     R9, $+192
-	CMOVQLT  R12, R11
-	LEAQ     -32(CX), R9
-	CMPQ     R11, R9
-	JGE      L3
-	NOP
-	PCALIGN  $0x20
+	MOVQ     dst_3+24(FP), R8
+	ADDQ     R8, BX
+	MOVQ     BX, R9
+	NEGQ     R9
+	ANDQ     $+31, R9
+	SHRQ     $0x02, R9
+	MOVQ     $+0, SI
+	CMPQ     R9, $+0
+	JLE      L3
 
-L4:
-	// 4 chains of 8 lanes
-	// dst[i] = T(math.Floor(float64(x[i])))
-	VROUNDPS $0x09, (SI)(R11*4), Y2
-	VROUNDPS $0x09, 32(SI)(R11*4), Y3
-	VROUNDPS $0x09, 64(SI)(R11*4), Y4
-	VROUNDPS $0x09, 96(SI)(R11*4), Y5
-	VMOVDQU  Y2, (DX)(R11*4)
-	VMOVDQU  Y3, 32(DX)(R11*4)
-	VMOVDQU  Y4, 64(DX)(R11*4)
-	VMOVDQU  Y5, 96(DX)(R11*4)
-	ADDQ     $+32, R11
-	CMPQ     R11, R9
-	JLT      L4
+	// head
+	VROUNDPS $0x09, (AX), Y1
+	VROUNDPS $0x09, (AX)(R9*4), Y2
+	VMOVDQU  Y1, (BX)
+	VMOVDQU  Y2, (BX)(R9*4)
+	LEAQ     8(R9), SI
 
 L3:
-	CMPQ R11, DI
-	JGE  L5
+L1:
+	LEAQ    -32(DI), BX
+	MOVQ    dst_3+24(FP), R8
+	LEAQ    (R8)(CX*4), CX
+	CMPQ    SI, BX
+	JGE     L5
+	NOP
+	PCALIGN $0x20
 
 L6:
-	// 1 chain
-	VROUNDPS $0x09, (SI)(R11*4), Y2
-	VMOVDQU  Y2, (DX)(R11*4)
-	ADDQ     $+8, R11
-	CMPQ     R11, DI
+	// 4 chains of 8 lanes
+	// dst[i] = T(math.Floor(float64(x[i])))
+	VROUNDPS $0x09, (AX)(SI*4), Y1
+	VROUNDPS $0x09, 32(AX)(SI*4), Y2
+	VROUNDPS $0x09, 64(AX)(SI*4), Y3
+	VROUNDPS $0x09, 96(AX)(SI*4), Y4
+	VMOVDQU  Y1, (CX)(SI*4)
+	VMOVDQU  Y2, 32(CX)(SI*4)
+	VMOVDQU  Y3, 64(CX)(SI*4)
+	VMOVDQU  Y4, 96(CX)(SI*4)
+	ADDQ     $+32, SI
+	CMPQ     SI, BX
 	JLT      L6
 
 L5:
-	VMOVDQU Y0, (DX)(DI*4)
-	VMOVDQU Y1, (R10)(R8*4)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+8
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x02, DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	MOVQ    dst_3+24(FP), BX
-	ADDQ    BX, DX
-	CMPQ    AX, CX
-	JGE     L7
+	CMPQ SI, DX
+	JGE  L7
 
 L8:
-	// one at a time
-	VPBROADCASTD (SI)(AX*4), Y0
-	VROUNDPS     $0x09, Y0, Y0
-	VMOVD        X0, (DX)(AX*4)
-	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L8
+	// 1 chain
+	VROUNDPS $0x09, (AX)(SI*4), Y1
+	VMOVDQU  Y1, (CX)(SI*4)
+	ADDQ     $+8, SI
+	CMPQ     SI, DX
+	JLT      L8
 
 L7:
-	MOVQ AX, done+32(FP)
+	VMOVDQU Y0, (CX)(DX*4)
+	MOVQ    DI, done+32(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Floor_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Floor_1float64_avx512_c4(SB), NOSPLIT, $0-40
 	// line 142 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	SHRQ    $0x03, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+192
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+192
+	JLT  L1
+	MOVQ index_1+8(FP), DX
+	SHLQ $0x03, DX
+	MOVQ dst_3+24(FP), BX
+	MOVQ index_1+8(FP), SI
+	LEAQ (BX)(SI*8), DI
+	MOVQ DI, R8
+	NEGQ R8
+	ANDQ $+63, R8
+	SHRQ $0x03, R8
+	MOVQ $+0, AX
+	CMPQ R8, $+0
+	JLE  L3
 
 	// head
-	VPBROADCASTQ DX, Z0
+	VPBROADCASTQ R8, Z0
 	VMOVDQU64    constants<>+64(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
-	VRNDSCALEPD  $0x09, (R8), Z0
-	VMOVDQU64    Z0, K1, (CX)
-	MOVQ         DX, SI
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, DX
+	VRNDSCALEPD  $0x09, (DX), Z0
+	VMOVDQU64    Z0, K1, (DI)
+	MOVQ         R8, AX
 
+L3:
 L1:
-	LEAQ    -31(BX), DX
-	MOVQ    x_2+16(FP), DI
-	ADDQ    DI, AX
-	CMPQ    SI, DX
-	JGE     L3
+	LEAQ    -31(CX), DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
+	MOVQ    dst_3+24(FP), DI
+	LEAQ    (DI)(SI*8), SI
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// dst[i] = T(math.Floor(float64(x[i])))
-	VRNDSCALEPD $0x09, (AX)(SI*8), Z0
-	VRNDSCALEPD $0x09, 64(AX)(SI*8), Z1
-	VRNDSCALEPD $0x09, 128(AX)(SI*8), Z2
-	VRNDSCALEPD $0x09, 192(AX)(SI*8), Z3
-	VMOVDQU64   Z0, (CX)(SI*8)
-	VMOVDQU64   Z1, 64(CX)(SI*8)
-	VMOVDQU64   Z2, 128(CX)(SI*8)
-	VMOVDQU64   Z3, 192(CX)(SI*8)
-	ADDQ        $+32, SI
-	CMPQ        SI, DX
-	JLT         L4
-
-L3:
-	LEAQ -7(BX), DX
-	CMPQ SI, DX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VRNDSCALEPD $0x09, (AX)(SI*8), Z0
-	VMOVDQU64   Z0, (CX)(SI*8)
-	ADDQ        $+8, SI
-	CMPQ        SI, DX
+	VRNDSCALEPD $0x09, (BX)(AX*8), Z0
+	VRNDSCALEPD $0x09, 64(BX)(AX*8), Z1
+	VRNDSCALEPD $0x09, 128(BX)(AX*8), Z2
+	VRNDSCALEPD $0x09, 192(BX)(AX*8), Z3
+	VMOVDQU64   Z0, (SI)(AX*8)
+	VMOVDQU64   Z1, 64(SI)(AX*8)
+	VMOVDQU64   Z2, 128(SI)(AX*8)
+	VMOVDQU64   Z3, 192(SI)(AX*8)
+	ADDQ        $+32, AX
+	CMPQ        AX, DX
 	JLT         L6
 
 L5:
-	MOVQ SI, DX
-	CMPQ SI, BX
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
 	JGE  L7
 
-	// tail
-	SUBQ         SI, BX
-	MOVQ         $+8, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VPBROADCASTQ BX, Z0
-	VMOVDQU64    constants<>+64(SB), Z1
-	VPCMPQ       $0x01, Z0, Z1, K1
-	VMOVDQU64.Z  (AX)(SI*8), K1, Z0
-	VRNDSCALEPD  $0x09, Z0, Z0
-	VMOVDQU64    Z0, K1, (CX)(SI*8)
-	LEAQ         (SI)(BX*1), DX
+L8:
+	// 1 chain
+	VRNDSCALEPD $0x09, (BX)(AX*8), Z0
+	VMOVDQU64   Z0, (SI)(AX*8)
+	ADDQ        $+8, AX
+	CMPQ        AX, DX
+	JLT         L8
 
 L7:
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L9
+
+	// tail
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	VPBROADCASTQ DI, Z0
+	VMOVDQU64    constants<>+64(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z0
+	VRNDSCALEPD  $0x09, Z0, Z0
+	VMOVDQU64    Z0, K1, (SI)(AX*8)
+	MOVQ         CX, DX
+
+L9:
 	MOVQ DX, done+32(FP)
 	VZEROUPPER
 	RET
@@ -6056,182 +5557,168 @@ L7:
 // func kerngen_Floor_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Floor_1float64_avx2_c4(SB), NOSPLIT, $0-40
 	// line 142 in 4 chains of 4 lanes, peel, early tail
-	MOVQ     $+0, AX
-	MOVQ     count_0+0(FP), CX
-	CMPQ     CX, $+4
+	MOVQ     x_2+16(FP), AX
+	MOVQ     index_1+8(FP), CX
+	LEAQ     (AX)(CX*8), AX
+	MOVQ     count_0+0(FP), DX
+	ADDQ     $-4, DX
+	VROUNDPD $0x09, (AX)(DX*8), Y0
+	MOVQ     CX, BX
+	SHLQ     $0x03, BX
+	MOVQ     $+0, SI
+	MOVQ     count_0+0(FP), DI
+	CMPQ     DI, $+96
 	JLT      L1
-	MOVQ     index_1+8(FP), DX
-	SHLQ     $0x03, DX
-	MOVQ     x_2+16(FP), BX
-	MOVQ     DX, SI
-	ADDQ     BX, SI
-	LEAQ     -4(CX), DI
-	VROUNDPD $0x09, (SI)(DI*8), Y0
-	MOVQ     index_1+8(FP), R8
-	VROUNDPD $0x09, (BX)(R8*8), Y1
-	LEAQ     -1(CX), R9
-	MOVQ     dst_3+24(FP), R10
-	ADDQ     R10, DX
-	MOVQ     DX, R11
-	NEGQ     R11
-	ANDQ     $+31, R11
-	SHRQ     $0x03, R11
-	MOVQ     $+0, R12
-	CMPQ     R9, $+96
-	CMOVQLT  R12, R11
-	LEAQ     -16(CX), R9
-	CMPQ     R11, R9
-	JGE      L3
-	NOP
-	PCALIGN  $0x20
+	MOVQ     dst_3+24(FP), R8
+	ADDQ     R8, BX
+	MOVQ     BX, R9
+	NEGQ     R9
+	ANDQ     $+31, R9
+	SHRQ     $0x03, R9
+	MOVQ     $+0, SI
+	CMPQ     R9, $+0
+	JLE      L3
 
-L4:
-	// 4 chains of 4 lanes
-	// dst[i] = T(math.Floor(float64(x[i])))
-	VROUNDPD $0x09, (SI)(R11*8), Y2
-	VROUNDPD $0x09, 32(SI)(R11*8), Y3
-	VROUNDPD $0x09, 64(SI)(R11*8), Y4
-	VROUNDPD $0x09, 96(SI)(R11*8), Y5
-	VMOVDQU  Y2, (DX)(R11*8)
-	VMOVDQU  Y3, 32(DX)(R11*8)
-	VMOVDQU  Y4, 64(DX)(R11*8)
-	VMOVDQU  Y5, 96(DX)(R11*8)
-	ADDQ     $+16, R11
-	CMPQ     R11, R9
-	JLT      L4
+	// head
+	VROUNDPD $0x09, (AX), Y1
+	VROUNDPD $0x09, (AX)(R9*8), Y2
+	VMOVDQU  Y1, (BX)
+	VMOVDQU  Y2, (BX)(R9*8)
+	LEAQ     4(R9), SI
 
 L3:
-	CMPQ R11, DI
-	JGE  L5
+L1:
+	LEAQ    -16(DI), BX
+	MOVQ    dst_3+24(FP), R8
+	LEAQ    (R8)(CX*8), CX
+	CMPQ    SI, BX
+	JGE     L5
+	NOP
+	PCALIGN $0x20
 
 L6:
-	// 1 chain
-	VROUNDPD $0x09, (SI)(R11*8), Y2
-	VMOVDQU  Y2, (DX)(R11*8)
-	ADDQ     $+4, R11
-	CMPQ     R11, DI
+	// 4 chains of 4 lanes
+	// dst[i] = T(math.Floor(float64(x[i])))
+	VROUNDPD $0x09, (AX)(SI*8), Y1
+	VROUNDPD $0x09, 32(AX)(SI*8), Y2
+	VROUNDPD $0x09, 64(AX)(SI*8), Y3
+	VROUNDPD $0x09, 96(AX)(SI*8), Y4
+	VMOVDQU  Y1, (CX)(SI*8)
+	VMOVDQU  Y2, 32(CX)(SI*8)
+	VMOVDQU  Y3, 64(CX)(SI*8)
+	VMOVDQU  Y4, 96(CX)(SI*8)
+	ADDQ     $+16, SI
+	CMPQ     SI, BX
 	JLT      L6
 
 L5:
-	VMOVDQU Y0, (DX)(DI*8)
-	VMOVDQU Y1, (R10)(R8*8)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+4
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	MOVQ    dst_3+24(FP), BX
-	ADDQ    BX, DX
-	CMPQ    AX, CX
-	JGE     L7
+	CMPQ SI, DX
+	JGE  L7
 
 L8:
-	// one at a time
-	VPBROADCASTQ (SI)(AX*8), Y0
-	VROUNDPD     $0x09, Y0, Y0
-	VMOVQ        X0, (DX)(AX*8)
-	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L8
+	// 1 chain
+	VROUNDPD $0x09, (AX)(SI*8), Y1
+	VMOVDQU  Y1, (CX)(SI*8)
+	ADDQ     $+4, SI
+	CMPQ     SI, DX
+	JLT      L8
 
 L7:
-	MOVQ AX, done+32(FP)
+	VMOVDQU Y0, (CX)(DX*8)
+	MOVQ    DI, done+32(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Ceil_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Ceil_1float32_avx512_c4(SB), NOSPLIT, $0-40
 	// line 151 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    dst_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	SHRQ    $0x02, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+384
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+384
+	JLT  L1
+	MOVQ index_1+8(FP), DX
+	SHLQ $0x02, DX
+	MOVQ dst_3+24(FP), BX
+	MOVQ index_1+8(FP), SI
+	LEAQ (BX)(SI*4), DI
+	MOVQ DI, R8
+	NEGQ R8
+	ANDQ $+63, R8
+	SHRQ $0x02, R8
+	MOVQ $+0, AX
+	CMPQ R8, $+0
+	JLE  L3
 
 	// head
-	MOVLQSX      DX, DI
-	VPBROADCASTD DI, Z0
+	MOVLQSX      R8, R9
+	VPBROADCASTD R9, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
-	VRNDSCALEPS  $0x0a, (R8), Z0
-	VMOVDQU32    Z0, K1, (CX)
-	MOVQ         DX, SI
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, DX
+	VRNDSCALEPS  $0x0a, (DX), Z0
+	VMOVDQU32    Z0, K1, (DI)
+	MOVQ         R8, AX
 
+L3:
 L1:
-	LEAQ    -63(BX), DX
-	MOVQ    x_2+16(FP), DI
-	ADDQ    DI, AX
-	CMPQ    SI, DX
-	JGE     L3
+	LEAQ    -63(CX), DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*4), BX
+	MOVQ    dst_3+24(FP), DI
+	LEAQ    (DI)(SI*4), SI
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 16 lanes
 	// dst[i] = T(math.Ceil(float64(x[i])))
-	VRNDSCALEPS $0x0a, (AX)(SI*4), Z0
-	VRNDSCALEPS $0x0a, 64(AX)(SI*4), Z1
-	VRNDSCALEPS $0x0a, 128(AX)(SI*4), Z2
-	VRNDSCALEPS $0x0a, 192(AX)(SI*4), Z3
-	VMOVDQU64   Z0, (CX)(SI*4)
-	VMOVDQU64   Z1, 64(CX)(SI*4)
-	VMOVDQU64   Z2, 128(CX)(SI*4)
-	VMOVDQU64   Z3, 192(CX)(SI*4)
-	ADDQ        $+64, SI
-	CMPQ        SI, DX
-	JLT         L4
-
-L3:
-	LEAQ -15(BX), DX
-	CMPQ SI, DX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VRNDSCALEPS $0x0a, (AX)(SI*4), Z0
-	VMOVDQU64   Z0, (CX)(SI*4)
-	ADDQ        $+16, SI
-	CMPQ        SI, DX
+	VRNDSCALEPS $0x0a, (BX)(AX*4), Z0
+	VRNDSCALEPS $0x0a, 64(BX)(AX*4), Z1
+	VRNDSCALEPS $0x0a, 128(BX)(AX*4), Z2
+	VRNDSCALEPS $0x0a, 192(BX)(AX*4), Z3
+	VMOVDQU64   Z0, (SI)(AX*4)
+	VMOVDQU64   Z1, 64(SI)(AX*4)
+	VMOVDQU64   Z2, 128(SI)(AX*4)
+	VMOVDQU64   Z3, 192(SI)(AX*4)
+	ADDQ        $+64, AX
+	CMPQ        AX, DX
 	JLT         L6
 
 L5:
-	MOVQ SI, DX
-	CMPQ SI, BX
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
 	JGE  L7
 
+L8:
+	// 1 chain
+	VRNDSCALEPS $0x0a, (BX)(AX*4), Z0
+	VMOVDQU64   Z0, (SI)(AX*4)
+	ADDQ        $+16, AX
+	CMPQ        AX, DX
+	JLT         L8
+
+L7:
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L9
+
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+16, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	MOVLQSX      BX, DI
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	MOVLQSX      DI, DI
 	VPBROADCASTD DI, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
-	VMOVDQU32.Z  (AX)(SI*4), K1, Z0
+	VMOVDQU32.Z  (BX)(AX*4), K1, Z0
 	VRNDSCALEPS  $0x0a, Z0, Z0
-	VMOVDQU32    Z0, K1, (CX)(SI*4)
-	LEAQ         (SI)(BX*1), DX
+	VMOVDQU32    Z0, K1, (SI)(AX*4)
+	MOVQ         CX, DX
 
-L7:
+L9:
 	MOVQ DX, done+32(FP)
 	VZEROUPPER
 	RET
@@ -6239,180 +5726,166 @@ L7:
 // func kerngen_Ceil_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Ceil_1float32_avx2_c4(SB), NOSPLIT, $0-40
 	// line 151 in 4 chains of 8 lanes, peel, early tail
-	MOVQ     $+0, AX
-	MOVQ     count_0+0(FP), CX
-	CMPQ     CX, $+8
+	MOVQ     x_2+16(FP), AX
+	MOVQ     index_1+8(FP), CX
+	LEAQ     (AX)(CX*4), AX
+	MOVQ     count_0+0(FP), DX
+	ADDQ     $-8, DX
+	VROUNDPS $0x0a, (AX)(DX*4), Y0
+	MOVQ     CX, BX
+	SHLQ     $0x02, BX
+	MOVQ     $+0, SI
+	MOVQ     count_0+0(FP), DI
+	CMPQ     DI, $+192
 	JLT      L1
-	MOVQ     index_1+8(FP), DX
-	SHLQ     $0x02, DX
-	MOVQ     x_2+16(FP), BX
-	MOVQ     DX, SI
-	ADDQ     BX, SI
-	LEAQ     -8(CX), DI
-	VROUNDPS $0x0a, (SI)(DI*4), Y0
-	MOVQ     index_1+8(FP), R8
-	VROUNDPS $0x0a, (BX)(R8*4), Y1
-	LEAQ     -1(CX), R9
-	MOVQ     dst_3+24(FP), R10
-	ADDQ     R10, DX
-	MOVQ     DX, R11
-	NEGQ     R11
-	ANDQ     $+31, R11
-	SHRQ     $0x02, R11
-	MOVQ     $+0, R12
-	CMPQ     R9, $+192
-	CMOVQLT  R12, R11
-	LEAQ     -32(CX), R9
-	CMPQ     R11, R9
-	JGE      L3
-	NOP
-	PCALIGN  $0x20
+	MOVQ     dst_3+24(FP), R8
+	ADDQ     R8, BX
+	MOVQ     BX, R9
+	NEGQ     R9
+	ANDQ     $+31, R9
+	SHRQ     $0x02, R9
+	MOVQ     $+0, SI
+	CMPQ     R9, $+0
+	JLE      L3
 
-L4:
-	// 4 chains of 8 lanes
-	// dst[i] = T(math.Ceil(float64(x[i])))
-	VROUNDPS $0x0a, (SI)(R11*4), Y2
-	VROUNDPS $0x0a, 32(SI)(R11*4), Y3
-	VROUNDPS $0x0a, 64(SI)(R11*4), Y4
-	VROUNDPS $0x0a, 96(SI)(R11*4), Y5
-	VMOVDQU  Y2, (DX)(R11*4)
-	VMOVDQU  Y3, 32(DX)(R11*4)
-	VMOVDQU  Y4, 64(DX)(R11*4)
-	VMOVDQU  Y5, 96(DX)(R11*4)
-	ADDQ     $+32, R11
-	CMPQ     R11, R9
-	JLT      L4
+	// head
+	VROUNDPS $0x0a, (AX), Y1
+	VROUNDPS $0x0a, (AX)(R9*4), Y2
+	VMOVDQU  Y1, (BX)
+	VMOVDQU  Y2, (BX)(R9*4)
+	LEAQ     8(R9), SI
 
 L3:
-	CMPQ R11, DI
-	JGE  L5
+L1:
+	LEAQ    -32(DI), BX
+	MOVQ    dst_3+24(FP), R8
+	LEAQ    (R8)(CX*4), CX
+	CMPQ    SI, BX
+	JGE     L5
+	NOP
+	PCALIGN $0x20
 
 L6:
-	// 1 chain
-	VROUNDPS $0x0a, (SI)(R11*4), Y2
-	VMOVDQU  Y2, (DX)(R11*4)
-	ADDQ     $+8, R11
-	CMPQ     R11, DI
+	// 4 chains of 8 lanes
+	// dst[i] = T(math.Ceil(float64(x[i])))
+	VROUNDPS $0x0a, (AX)(SI*4), Y1
+	VROUNDPS $0x0a, 32(AX)(SI*4), Y2
+	VROUNDPS $0x0a, 64(AX)(SI*4), Y3
+	VROUNDPS $0x0a, 96(AX)(SI*4), Y4
+	VMOVDQU  Y1, (CX)(SI*4)
+	VMOVDQU  Y2, 32(CX)(SI*4)
+	VMOVDQU  Y3, 64(CX)(SI*4)
+	VMOVDQU  Y4, 96(CX)(SI*4)
+	ADDQ     $+32, SI
+	CMPQ     SI, BX
 	JLT      L6
 
 L5:
-	VMOVDQU Y0, (DX)(DI*4)
-	VMOVDQU Y1, (R10)(R8*4)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+8
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x02, DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	MOVQ    dst_3+24(FP), BX
-	ADDQ    BX, DX
-	CMPQ    AX, CX
-	JGE     L7
+	CMPQ SI, DX
+	JGE  L7
 
 L8:
-	// one at a time
-	VPBROADCASTD (SI)(AX*4), Y0
-	VROUNDPS     $0x0a, Y0, Y0
-	VMOVD        X0, (DX)(AX*4)
-	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L8
+	// 1 chain
+	VROUNDPS $0x0a, (AX)(SI*4), Y1
+	VMOVDQU  Y1, (CX)(SI*4)
+	ADDQ     $+8, SI
+	CMPQ     SI, DX
+	JLT      L8
 
 L7:
-	MOVQ AX, done+32(FP)
+	VMOVDQU Y0, (CX)(DX*4)
+	MOVQ    DI, done+32(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Ceil_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Ceil_1float64_avx512_c4(SB), NOSPLIT, $0-40
 	// line 151 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	SHRQ    $0x03, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+192
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+192
+	JLT  L1
+	MOVQ index_1+8(FP), DX
+	SHLQ $0x03, DX
+	MOVQ dst_3+24(FP), BX
+	MOVQ index_1+8(FP), SI
+	LEAQ (BX)(SI*8), DI
+	MOVQ DI, R8
+	NEGQ R8
+	ANDQ $+63, R8
+	SHRQ $0x03, R8
+	MOVQ $+0, AX
+	CMPQ R8, $+0
+	JLE  L3
 
 	// head
-	VPBROADCASTQ DX, Z0
+	VPBROADCASTQ R8, Z0
 	VMOVDQU64    constants<>+64(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
-	VRNDSCALEPD  $0x0a, (R8), Z0
-	VMOVDQU64    Z0, K1, (CX)
-	MOVQ         DX, SI
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, DX
+	VRNDSCALEPD  $0x0a, (DX), Z0
+	VMOVDQU64    Z0, K1, (DI)
+	MOVQ         R8, AX
 
+L3:
 L1:
-	LEAQ    -31(BX), DX
-	MOVQ    x_2+16(FP), DI
-	ADDQ    DI, AX
-	CMPQ    SI, DX
-	JGE     L3
+	LEAQ    -31(CX), DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
+	MOVQ    dst_3+24(FP), DI
+	LEAQ    (DI)(SI*8), SI
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// dst[i] = T(math.Ceil(float64(x[i])))
-	VRNDSCALEPD $0x0a, (AX)(SI*8), Z0
-	VRNDSCALEPD $0x0a, 64(AX)(SI*8), Z1
-	VRNDSCALEPD $0x0a, 128(AX)(SI*8), Z2
-	VRNDSCALEPD $0x0a, 192(AX)(SI*8), Z3
-	VMOVDQU64   Z0, (CX)(SI*8)
-	VMOVDQU64   Z1, 64(CX)(SI*8)
-	VMOVDQU64   Z2, 128(CX)(SI*8)
-	VMOVDQU64   Z3, 192(CX)(SI*8)
-	ADDQ        $+32, SI
-	CMPQ        SI, DX
-	JLT         L4
-
-L3:
-	LEAQ -7(BX), DX
-	CMPQ SI, DX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VRNDSCALEPD $0x0a, (AX)(SI*8), Z0
-	VMOVDQU64   Z0, (CX)(SI*8)
-	ADDQ        $+8, SI
-	CMPQ        SI, DX
+	VRNDSCALEPD $0x0a, (BX)(AX*8), Z0
+	VRNDSCALEPD $0x0a, 64(BX)(AX*8), Z1
+	VRNDSCALEPD $0x0a, 128(BX)(AX*8), Z2
+	VRNDSCALEPD $0x0a, 192(BX)(AX*8), Z3
+	VMOVDQU64   Z0, (SI)(AX*8)
+	VMOVDQU64   Z1, 64(SI)(AX*8)
+	VMOVDQU64   Z2, 128(SI)(AX*8)
+	VMOVDQU64   Z3, 192(SI)(AX*8)
+	ADDQ        $+32, AX
+	CMPQ        AX, DX
 	JLT         L6
 
 L5:
-	MOVQ SI, DX
-	CMPQ SI, BX
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
 	JGE  L7
 
-	// tail
-	SUBQ         SI, BX
-	MOVQ         $+8, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VPBROADCASTQ BX, Z0
-	VMOVDQU64    constants<>+64(SB), Z1
-	VPCMPQ       $0x01, Z0, Z1, K1
-	VMOVDQU64.Z  (AX)(SI*8), K1, Z0
-	VRNDSCALEPD  $0x0a, Z0, Z0
-	VMOVDQU64    Z0, K1, (CX)(SI*8)
-	LEAQ         (SI)(BX*1), DX
+L8:
+	// 1 chain
+	VRNDSCALEPD $0x0a, (BX)(AX*8), Z0
+	VMOVDQU64   Z0, (SI)(AX*8)
+	ADDQ        $+8, AX
+	CMPQ        AX, DX
+	JLT         L8
 
 L7:
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L9
+
+	// tail
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	VPBROADCASTQ DI, Z0
+	VMOVDQU64    constants<>+64(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z0
+	VRNDSCALEPD  $0x0a, Z0, Z0
+	VMOVDQU64    Z0, K1, (SI)(AX*8)
+	MOVQ         CX, DX
+
+L9:
 	MOVQ DX, done+32(FP)
 	VZEROUPPER
 	RET
@@ -6420,154 +5893,142 @@ L7:
 // func kerngen_Ceil_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Ceil_1float64_avx2_c4(SB), NOSPLIT, $0-40
 	// line 151 in 4 chains of 4 lanes, peel, early tail
-	MOVQ     $+0, AX
-	MOVQ     count_0+0(FP), CX
-	CMPQ     CX, $+4
+	MOVQ     x_2+16(FP), AX
+	MOVQ     index_1+8(FP), CX
+	LEAQ     (AX)(CX*8), AX
+	MOVQ     count_0+0(FP), DX
+	ADDQ     $-4, DX
+	VROUNDPD $0x0a, (AX)(DX*8), Y0
+	MOVQ     CX, BX
+	SHLQ     $0x03, BX
+	MOVQ     $+0, SI
+	MOVQ     count_0+0(FP), DI
+	CMPQ     DI, $+96
 	JLT      L1
-	MOVQ     index_1+8(FP), DX
-	SHLQ     $0x03, DX
-	MOVQ     x_2+16(FP), BX
-	MOVQ     DX, SI
-	ADDQ     BX, SI
-	LEAQ     -4(CX), DI
-	VROUNDPD $0x0a, (SI)(DI*8), Y0
-	MOVQ     index_1+8(FP), R8
-	VROUNDPD $0x0a, (BX)(R8*8), Y1
-	LEAQ     -1(CX), R9
-	MOVQ     dst_3+24(FP), R10
-	ADDQ     R10, DX
-	MOVQ     DX, R11
-	NEGQ     R11
-	ANDQ     $+31, R11
-	SHRQ     $0x03, R11
-	MOVQ     $+0, R12
-	CMPQ     R9, $+96
-	CMOVQLT  R12, R11
-	LEAQ     -16(CX), R9
-	CMPQ     R11, R9
-	JGE      L3
-	NOP
-	PCALIGN  $0x20
+	MOVQ     dst_3+24(FP), R8
+	ADDQ     R8, BX
+	MOVQ     BX, R9
+	NEGQ     R9
+	ANDQ     $+31, R9
+	SHRQ     $0x03, R9
+	MOVQ     $+0, SI
+	CMPQ     R9, $+0
+	JLE      L3
 
-L4:
-	// 4 chains of 4 lanes
-	// dst[i] = T(math.Ceil(float64(x[i])))
-	VROUNDPD $0x0a, (SI)(R11*8), Y2
-	VROUNDPD $0x0a, 32(SI)(R11*8), Y3
-	VROUNDPD $0x0a, 64(SI)(R11*8), Y4
-	VROUNDPD $0x0a, 96(SI)(R11*8), Y5
-	VMOVDQU  Y2, (DX)(R11*8)
-	VMOVDQU  Y3, 32(DX)(R11*8)
-	VMOVDQU  Y4, 64(DX)(R11*8)
-	VMOVDQU  Y5, 96(DX)(R11*8)
-	ADDQ     $+16, R11
-	CMPQ     R11, R9
-	JLT      L4
+	// head
+	VROUNDPD $0x0a, (AX), Y1
+	VROUNDPD $0x0a, (AX)(R9*8), Y2
+	VMOVDQU  Y1, (BX)
+	VMOVDQU  Y2, (BX)(R9*8)
+	LEAQ     4(R9), SI
 
 L3:
-	CMPQ R11, DI
-	JGE  L5
+L1:
+	LEAQ    -16(DI), BX
+	MOVQ    dst_3+24(FP), R8
+	LEAQ    (R8)(CX*8), CX
+	CMPQ    SI, BX
+	JGE     L5
+	NOP
+	PCALIGN $0x20
 
 L6:
-	// 1 chain
-	VROUNDPD $0x0a, (SI)(R11*8), Y2
-	VMOVDQU  Y2, (DX)(R11*8)
-	ADDQ     $+4, R11
-	CMPQ     R11, DI
+	// 4 chains of 4 lanes
+	// dst[i] = T(math.Ceil(float64(x[i])))
+	VROUNDPD $0x0a, (AX)(SI*8), Y1
+	VROUNDPD $0x0a, 32(AX)(SI*8), Y2
+	VROUNDPD $0x0a, 64(AX)(SI*8), Y3
+	VROUNDPD $0x0a, 96(AX)(SI*8), Y4
+	VMOVDQU  Y1, (CX)(SI*8)
+	VMOVDQU  Y2, 32(CX)(SI*8)
+	VMOVDQU  Y3, 64(CX)(SI*8)
+	VMOVDQU  Y4, 96(CX)(SI*8)
+	ADDQ     $+16, SI
+	CMPQ     SI, BX
 	JLT      L6
 
 L5:
-	VMOVDQU Y0, (DX)(DI*8)
-	VMOVDQU Y1, (R10)(R8*8)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+4
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	MOVQ    dst_3+24(FP), BX
-	ADDQ    BX, DX
-	CMPQ    AX, CX
-	JGE     L7
+	CMPQ SI, DX
+	JGE  L7
 
 L8:
-	// one at a time
-	VPBROADCASTQ (SI)(AX*8), Y0
-	VROUNDPD     $0x0a, Y0, Y0
-	VMOVQ        X0, (DX)(AX*8)
-	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L8
+	// 1 chain
+	VROUNDPD $0x0a, (AX)(SI*8), Y1
+	VMOVDQU  Y1, (CX)(SI*8)
+	ADDQ     $+4, SI
+	CMPQ     SI, DX
+	JLT      L8
 
 L7:
-	MOVQ AX, done+32(FP)
+	VMOVDQU Y0, (CX)(DX*8)
+	MOVQ    DI, done+32(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Round_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Round_1float32_avx512_c4(SB), NOSPLIT, $0-40
 	// line 160 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    dst_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	SHRQ    $0x02, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+384
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+384
+	JLT  L1
+	MOVQ index_1+8(FP), DX
+	SHLQ $0x02, DX
+	MOVQ dst_3+24(FP), BX
+	MOVQ index_1+8(FP), SI
+	LEAQ (BX)(SI*4), DI
+	MOVQ DI, R8
+	NEGQ R8
+	ANDQ $+63, R8
+	SHRQ $0x02, R8
+	MOVQ $+0, AX
+	CMPQ R8, $+0
+	JLE  L3
 
 	// head
-	MOVLQSX         DX, DI
-	VPBROADCASTD    DI, Z0
+	MOVLQSX         R8, R9
+	VPBROADCASTD    R9, Z0
 	VMOVDQU64       constants<>+0(SB), Z1
 	VPCMPD          $0x01, Z0, Z1, K1
-	MOVQ            x_2+16(FP), DI
-	MOVQ            AX, R8
-	ADDQ            DI, R8
-	VMOVDQU64       (R8), Z0
+	MOVQ            x_2+16(FP), R9
+	ADDQ            R9, DX
+	VMOVDQU64       (DX), Z0
 	VPBROADCASTQ    words<>+0(SB), Z2
 	VMOVDQA64       Z0, Z3
 	VPTERNLOGQ.BCST $0xea, words<>+32(SB), Z2, Z3
 	VADDPS          Z3, Z0, Z0
 	VRNDSCALEPS     $0x0b, Z0, Z0
-	VMOVDQU32       Z0, K1, (CX)
-	MOVQ            DX, SI
+	VMOVDQU32       Z0, K1, (DI)
+	MOVQ            R8, AX
 
+L3:
 L1:
-	LEAQ         -63(BX), DX
-	MOVQ         x_2+16(FP), DI
-	ADDQ         DI, AX
+	LEAQ         -63(CX), DX
+	MOVQ         x_2+16(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), BX
+	MOVQ         dst_3+24(FP), DI
+	LEAQ         (DI)(SI*4), SI
 	VPBROADCASTQ words<>+0(SB), Z0
 	VPBROADCASTQ words<>+32(SB), Z1
-	CMPQ         SI, DX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 4 chains of 16 lanes
 	// dst[i] = T(math.Round(float64(x[i])))
-	VMOVDQU64   (AX)(SI*4), Z2
+	VMOVDQU64   (BX)(AX*4), Z2
 	VMOVDQA64   Z2, Z3
 	VPTERNLOGQ  $0xea, Z1, Z0, Z3
-	VMOVDQU64   64(AX)(SI*4), Z4
+	VMOVDQU64   64(BX)(AX*4), Z4
 	VMOVDQA64   Z4, Z5
 	VPTERNLOGQ  $0xea, Z1, Z0, Z5
-	VMOVDQU64   128(AX)(SI*4), Z6
+	VMOVDQU64   128(BX)(AX*4), Z6
 	VMOVDQA64   Z6, Z7
 	VPTERNLOGQ  $0xea, Z1, Z0, Z7
-	VMOVDQU64   192(AX)(SI*4), Z8
+	VMOVDQU64   192(BX)(AX*4), Z8
 	VMOVDQA64   Z8, Z9
 	VPTERNLOGQ  $0xea, Z1, Z0, Z9
 	VADDPS      Z3, Z2, Z2
@@ -6578,54 +6039,52 @@ L4:
 	VRNDSCALEPS $0x0b, Z3, Z3
 	VRNDSCALEPS $0x0b, Z4, Z4
 	VRNDSCALEPS $0x0b, Z5, Z5
-	VMOVDQU64   Z2, (CX)(SI*4)
-	VMOVDQU64   Z3, 64(CX)(SI*4)
-	VMOVDQU64   Z4, 128(CX)(SI*4)
-	VMOVDQU64   Z5, 192(CX)(SI*4)
-	ADDQ        $+64, SI
-	CMPQ        SI, DX
-	JLT         L4
+	VMOVDQU64   Z2, (SI)(AX*4)
+	VMOVDQU64   Z3, 64(SI)(AX*4)
+	VMOVDQU64   Z4, 128(SI)(AX*4)
+	VMOVDQU64   Z5, 192(SI)(AX*4)
+	ADDQ        $+64, AX
+	CMPQ        AX, DX
+	JLT         L6
 
-L3:
-	LEAQ -15(BX), DX
-	CMPQ SI, DX
-	JGE  L5
+L5:
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VMOVDQU64   (AX)(SI*4), Z2
+	VMOVDQU64   (BX)(AX*4), Z2
 	VMOVDQA64   Z2, Z3
 	VPTERNLOGQ  $0xea, Z1, Z0, Z3
 	VADDPS      Z3, Z2, Z2
 	VRNDSCALEPS $0x0b, Z2, Z2
-	VMOVDQU64   Z2, (CX)(SI*4)
-	ADDQ        $+16, SI
-	CMPQ        SI, DX
-	JLT         L6
+	VMOVDQU64   Z2, (SI)(AX*4)
+	ADDQ        $+16, AX
+	CMPQ        AX, DX
+	JLT         L8
 
-L5:
-	MOVQ SI, DX
-	CMPQ SI, BX
-	JGE  L7
+L7:
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+16, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	MOVLQSX      BX, DI
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	MOVLQSX      DI, DI
 	VPBROADCASTD DI, Z2
 	VMOVDQU64    constants<>+0(SB), Z3
 	VPCMPD       $0x01, Z2, Z3, K1
-	VMOVDQU32.Z  (AX)(SI*4), K1, Z2
+	VMOVDQU32.Z  (BX)(AX*4), K1, Z2
 	VMOVDQA64    Z2, Z3
 	VPTERNLOGQ   $0xea, Z1, Z0, Z3
 	VADDPS       Z3, Z2, Z0
 	VRNDSCALEPS  $0x0b, Z0, Z0
-	VMOVDQU32    Z0, K1, (CX)(SI*4)
-	LEAQ         (SI)(BX*1), DX
+	VMOVDQU32    Z0, K1, (SI)(AX*4)
+	MOVQ         CX, DX
 
-L7:
+L9:
 	MOVQ DX, done+32(FP)
 	VZEROUPPER
 	RET
@@ -6633,191 +6092,175 @@ L7:
 // func kerngen_Round_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Round_1float32_avx2_c4(SB), NOSPLIT, $0-40
 	// line 160 in 4 chains of 8 lanes, peel, early tail
-	MOVQ     $+0, AX
-	MOVQ     count_0+0(FP), CX
-	CMPQ     CX, $+8
-	JLT      L1
-	MOVQ     index_1+8(FP), DX
-	SHLQ     $0x02, DX
-	MOVQ     x_2+16(FP), BX
-	MOVQ     DX, SI
-	ADDQ     BX, SI
-	LEAQ     -8(CX), DI
-	VMOVDQU  (SI)(DI*4), Y0
+	MOVQ     x_2+16(FP), AX
+	MOVQ     index_1+8(FP), CX
+	LEAQ     (AX)(CX*4), AX
+	MOVQ     count_0+0(FP), DX
+	ADDQ     $-8, DX
+	VMOVDQU  (AX)(DX*4), Y0
 	VPAND    constants<>+128(SB), Y0, Y1
 	VPOR     constants<>+256(SB), Y1, Y1
 	VADDPS   Y1, Y0, Y0
 	VROUNDPS $0x0b, Y0, Y0
-	MOVQ     index_1+8(FP), R8
-	VMOVDQU  (BX)(R8*4), Y1
+	MOVQ     CX, BX
+	SHLQ     $0x02, BX
+	MOVQ     $+0, SI
+	MOVQ     count_0+0(FP), DI
+	CMPQ     DI, $+192
+	JLT      L1
+	MOVQ     dst_3+24(FP), R8
+	ADDQ     R8, BX
+	MOVQ     BX, R9
+	NEGQ     R9
+	ANDQ     $+31, R9
+	SHRQ     $0x02, R9
+	MOVQ     $+0, SI
+	CMPQ     R9, $+0
+	JLE      L3
+
+	// head
+	VMOVDQU  (AX), Y1
 	VPAND    constants<>+128(SB), Y1, Y2
 	VPOR     constants<>+256(SB), Y2, Y2
 	VADDPS   Y2, Y1, Y1
 	VROUNDPS $0x0b, Y1, Y1
-	LEAQ     -1(CX), R9
-	MOVQ     dst_3+24(FP), R10
-	ADDQ     R10, DX
-	MOVQ     DX, R11
-	NEGQ     R11
-	ANDQ     $+31, R11
-	SHRQ     $0x02, R11
-	MOVQ     $+0, R12
-	CMPQ     R9, $+192
-	CMOVQLT  R12, R11
-	LEAQ     -32(CX), R9
-	VMOVDQU  constants<>+128(SB), Y2
-	VMOVDQU  constants<>+256(SB), Y3
-	CMPQ     R11, R9
-	JGE      L3
-	NOP
-	PCALIGN  $0x20
+	VMOVDQU  (AX)(R9*4), Y2
+	VPAND    constants<>+128(SB), Y2, Y3
+	VPOR     constants<>+256(SB), Y3, Y3
+	VADDPS   Y3, Y2, Y2
+	VROUNDPS $0x0b, Y2, Y2
+	VMOVDQU  Y1, (BX)
+	VMOVDQU  Y2, (BX)(R9*4)
+	LEAQ     8(R9), SI
 
-L4:
+L3:
+L1:
+	LEAQ    -32(DI), BX
+	MOVQ    dst_3+24(FP), R8
+	LEAQ    (R8)(CX*4), CX
+	VMOVDQU constants<>+128(SB), Y1
+	VMOVDQU constants<>+256(SB), Y2
+	CMPQ    SI, BX
+	JGE     L5
+	NOP
+	PCALIGN $0x20
+
+L6:
 	// 4 chains of 8 lanes
 	// dst[i] = T(math.Round(float64(x[i])))
-	VMOVDQU  (SI)(R11*4), Y4
-	VPAND    Y2, Y4, Y5
-	VMOVDQU  32(SI)(R11*4), Y6
-	VPAND    Y2, Y6, Y7
-	VMOVDQU  64(SI)(R11*4), Y8
-	VPAND    Y2, Y8, Y9
-	VMOVDQU  96(SI)(R11*4), Y10
-	VPAND    Y2, Y10, Y11
-	VPOR     Y3, Y5, Y5
-	VPOR     Y3, Y7, Y7
-	VPOR     Y3, Y9, Y9
-	VPOR     Y3, Y11, Y11
-	VADDPS   Y5, Y4, Y4
-	VADDPS   Y7, Y6, Y5
-	VADDPS   Y9, Y8, Y6
-	VADDPS   Y11, Y10, Y7
+	VMOVDQU  (AX)(SI*4), Y3
+	VPAND    Y1, Y3, Y4
+	VMOVDQU  32(AX)(SI*4), Y5
+	VPAND    Y1, Y5, Y6
+	VMOVDQU  64(AX)(SI*4), Y7
+	VPAND    Y1, Y7, Y8
+	VMOVDQU  96(AX)(SI*4), Y9
+	VPAND    Y1, Y9, Y10
+	VPOR     Y2, Y4, Y4
+	VPOR     Y2, Y6, Y6
+	VPOR     Y2, Y8, Y8
+	VPOR     Y2, Y10, Y10
+	VADDPS   Y4, Y3, Y3
+	VADDPS   Y6, Y5, Y4
+	VADDPS   Y8, Y7, Y5
+	VADDPS   Y10, Y9, Y6
+	VROUNDPS $0x0b, Y3, Y3
 	VROUNDPS $0x0b, Y4, Y4
 	VROUNDPS $0x0b, Y5, Y5
 	VROUNDPS $0x0b, Y6, Y6
-	VROUNDPS $0x0b, Y7, Y7
-	VMOVDQU  Y4, (DX)(R11*4)
-	VMOVDQU  Y5, 32(DX)(R11*4)
-	VMOVDQU  Y6, 64(DX)(R11*4)
-	VMOVDQU  Y7, 96(DX)(R11*4)
-	ADDQ     $+32, R11
-	CMPQ     R11, R9
-	JLT      L4
-
-L3:
-	CMPQ R11, DI
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU  (SI)(R11*4), Y4
-	VPAND    Y2, Y4, Y5
-	VPOR     Y3, Y5, Y5
-	VADDPS   Y5, Y4, Y4
-	VROUNDPS $0x0b, Y4, Y4
-	VMOVDQU  Y4, (DX)(R11*4)
-	ADDQ     $+8, R11
-	CMPQ     R11, DI
+	VMOVDQU  Y3, (CX)(SI*4)
+	VMOVDQU  Y4, 32(CX)(SI*4)
+	VMOVDQU  Y5, 64(CX)(SI*4)
+	VMOVDQU  Y6, 96(CX)(SI*4)
+	ADDQ     $+32, SI
+	CMPQ     SI, BX
 	JLT      L6
 
 L5:
-	VMOVDQU Y0, (DX)(DI*4)
-	VMOVDQU Y1, (R10)(R8*4)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+8
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x02, DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	MOVQ    dst_3+24(FP), BX
-	ADDQ    BX, DX
-	MOVQ    $+2147483648, BX
-	CMPQ    AX, CX
-	JGE     L7
+	CMPQ SI, DX
+	JGE  L7
 
 L8:
-	// one at a time
-	VPBROADCASTD (SI)(AX*4), Y0
-	VMOVQ        X0, DI
-	MOVL         DI, DI
-	ANDQ         BX, DI
-	ORQ          $+1056964607, DI
-	VMOVQ        DI, X1
-	VPBROADCASTD X1, Y1
-	VADDPS       Y1, Y0, Y0
-	VROUNDPS     $0x0b, Y0, Y0
-	VMOVD        X0, (DX)(AX*4)
-	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L8
+	// 1 chain
+	VMOVDQU  (AX)(SI*4), Y3
+	VPAND    Y1, Y3, Y4
+	VPOR     Y2, Y4, Y4
+	VADDPS   Y4, Y3, Y3
+	VROUNDPS $0x0b, Y3, Y3
+	VMOVDQU  Y3, (CX)(SI*4)
+	ADDQ     $+8, SI
+	CMPQ     SI, DX
+	JLT      L8
 
 L7:
-	MOVQ AX, done+32(FP)
+	VMOVDQU Y0, (CX)(DX*4)
+	MOVQ    DI, done+32(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Round_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Round_1float64_avx512_c4(SB), NOSPLIT, $0-40
 	// line 160 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	SHRQ    $0x03, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+192
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+192
+	JLT  L1
+	MOVQ index_1+8(FP), DX
+	SHLQ $0x03, DX
+	MOVQ dst_3+24(FP), BX
+	MOVQ index_1+8(FP), SI
+	LEAQ (BX)(SI*8), DI
+	MOVQ DI, R8
+	NEGQ R8
+	ANDQ $+63, R8
+	SHRQ $0x03, R8
+	MOVQ $+0, AX
+	CMPQ R8, $+0
+	JLE  L3
 
 	// head
-	VPBROADCASTQ    DX, Z0
+	VPBROADCASTQ    R8, Z0
 	VMOVDQU64       constants<>+64(SB), Z1
 	VPCMPQ          $0x01, Z0, Z1, K1
-	MOVQ            x_2+16(FP), DI
-	MOVQ            AX, R8
-	ADDQ            DI, R8
-	VMOVDQU64       (R8), Z0
+	MOVQ            x_2+16(FP), R9
+	ADDQ            R9, DX
+	VMOVDQU64       (DX), Z0
 	VPBROADCASTQ    words<>+8(SB), Z2
 	VMOVDQA64       Z0, Z3
 	VPTERNLOGQ.BCST $0xea, words<>+40(SB), Z2, Z3
 	VADDPD          Z3, Z0, Z0
 	VRNDSCALEPD     $0x0b, Z0, Z0
-	VMOVDQU64       Z0, K1, (CX)
-	MOVQ            DX, SI
+	VMOVDQU64       Z0, K1, (DI)
+	MOVQ            R8, AX
 
+L3:
 L1:
-	LEAQ         -31(BX), DX
-	MOVQ         x_2+16(FP), DI
-	ADDQ         DI, AX
+	LEAQ         -31(CX), DX
+	MOVQ         x_2+16(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), BX
+	MOVQ         dst_3+24(FP), DI
+	LEAQ         (DI)(SI*8), SI
 	VPBROADCASTQ words<>+8(SB), Z0
 	VPBROADCASTQ words<>+40(SB), Z1
-	CMPQ         SI, DX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// dst[i] = T(math.Round(float64(x[i])))
-	VMOVDQU64   (AX)(SI*8), Z2
+	VMOVDQU64   (BX)(AX*8), Z2
 	VMOVDQA64   Z2, Z3
 	VPTERNLOGQ  $0xea, Z1, Z0, Z3
-	VMOVDQU64   64(AX)(SI*8), Z4
+	VMOVDQU64   64(BX)(AX*8), Z4
 	VMOVDQA64   Z4, Z5
 	VPTERNLOGQ  $0xea, Z1, Z0, Z5
-	VMOVDQU64   128(AX)(SI*8), Z6
+	VMOVDQU64   128(BX)(AX*8), Z6
 	VMOVDQA64   Z6, Z7
 	VPTERNLOGQ  $0xea, Z1, Z0, Z7
-	VMOVDQU64   192(AX)(SI*8), Z8
+	VMOVDQU64   192(BX)(AX*8), Z8
 	VMOVDQA64   Z8, Z9
 	VPTERNLOGQ  $0xea, Z1, Z0, Z9
 	VADDPD      Z3, Z2, Z2
@@ -6828,53 +6271,51 @@ L4:
 	VRNDSCALEPD $0x0b, Z3, Z3
 	VRNDSCALEPD $0x0b, Z4, Z4
 	VRNDSCALEPD $0x0b, Z5, Z5
-	VMOVDQU64   Z2, (CX)(SI*8)
-	VMOVDQU64   Z3, 64(CX)(SI*8)
-	VMOVDQU64   Z4, 128(CX)(SI*8)
-	VMOVDQU64   Z5, 192(CX)(SI*8)
-	ADDQ        $+32, SI
-	CMPQ        SI, DX
-	JLT         L4
+	VMOVDQU64   Z2, (SI)(AX*8)
+	VMOVDQU64   Z3, 64(SI)(AX*8)
+	VMOVDQU64   Z4, 128(SI)(AX*8)
+	VMOVDQU64   Z5, 192(SI)(AX*8)
+	ADDQ        $+32, AX
+	CMPQ        AX, DX
+	JLT         L6
 
-L3:
-	LEAQ -7(BX), DX
-	CMPQ SI, DX
-	JGE  L5
+L5:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VMOVDQU64   (AX)(SI*8), Z2
+	VMOVDQU64   (BX)(AX*8), Z2
 	VMOVDQA64   Z2, Z3
 	VPTERNLOGQ  $0xea, Z1, Z0, Z3
 	VADDPD      Z3, Z2, Z2
 	VRNDSCALEPD $0x0b, Z2, Z2
-	VMOVDQU64   Z2, (CX)(SI*8)
-	ADDQ        $+8, SI
-	CMPQ        SI, DX
-	JLT         L6
+	VMOVDQU64   Z2, (SI)(AX*8)
+	ADDQ        $+8, AX
+	CMPQ        AX, DX
+	JLT         L8
 
-L5:
-	MOVQ SI, DX
-	CMPQ SI, BX
-	JGE  L7
+L7:
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+8, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VPBROADCASTQ BX, Z2
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	VPBROADCASTQ DI, Z2
 	VMOVDQU64    constants<>+64(SB), Z3
 	VPCMPQ       $0x01, Z2, Z3, K1
-	VMOVDQU64.Z  (AX)(SI*8), K1, Z2
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z2
 	VMOVDQA64    Z2, Z3
 	VPTERNLOGQ   $0xea, Z1, Z0, Z3
 	VADDPD       Z3, Z2, Z0
 	VRNDSCALEPD  $0x0b, Z0, Z0
-	VMOVDQU64    Z0, K1, (CX)(SI*8)
-	LEAQ         (SI)(BX*1), DX
+	VMOVDQU64    Z0, K1, (SI)(AX*8)
+	MOVQ         CX, DX
 
-L7:
+L9:
 	MOVQ DX, done+32(FP)
 	VZEROUPPER
 	RET
@@ -6882,130 +6323,109 @@ L7:
 // func kerngen_Round_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Round_1float64_avx2_c4(SB), NOSPLIT, $0-40
 	// line 160 in 4 chains of 4 lanes, peel, early tail
-	MOVQ     $+0, AX
-	MOVQ     count_0+0(FP), CX
-	CMPQ     CX, $+4
-	JLT      L1
-	MOVQ     index_1+8(FP), DX
-	SHLQ     $0x03, DX
-	MOVQ     x_2+16(FP), BX
-	MOVQ     DX, SI
-	ADDQ     BX, SI
-	LEAQ     -4(CX), DI
-	VMOVDQU  (SI)(DI*8), Y0
+	MOVQ     x_2+16(FP), AX
+	MOVQ     index_1+8(FP), CX
+	LEAQ     (AX)(CX*8), AX
+	MOVQ     count_0+0(FP), DX
+	ADDQ     $-4, DX
+	VMOVDQU  (AX)(DX*8), Y0
 	VPAND    constants<>+160(SB), Y0, Y1
 	VPOR     constants<>+288(SB), Y1, Y1
 	VADDPD   Y1, Y0, Y0
 	VROUNDPD $0x0b, Y0, Y0
-	MOVQ     index_1+8(FP), R8
-	VMOVDQU  (BX)(R8*8), Y1
+	MOVQ     CX, BX
+	SHLQ     $0x03, BX
+	MOVQ     $+0, SI
+	MOVQ     count_0+0(FP), DI
+	CMPQ     DI, $+96
+	JLT      L1
+	MOVQ     dst_3+24(FP), R8
+	ADDQ     R8, BX
+	MOVQ     BX, R9
+	NEGQ     R9
+	ANDQ     $+31, R9
+	SHRQ     $0x03, R9
+	MOVQ     $+0, SI
+	CMPQ     R9, $+0
+	JLE      L3
+
+	// head
+	VMOVDQU  (AX), Y1
 	VPAND    constants<>+160(SB), Y1, Y2
 	VPOR     constants<>+288(SB), Y2, Y2
 	VADDPD   Y2, Y1, Y1
 	VROUNDPD $0x0b, Y1, Y1
-	LEAQ     -1(CX), R9
-	MOVQ     dst_3+24(FP), R10
-	ADDQ     R10, DX
-	MOVQ     DX, R11
-	NEGQ     R11
-	ANDQ     $+31, R11
-	SHRQ     $0x03, R11
-	MOVQ     $+0, R12
-	CMPQ     R9, $+96
-	CMOVQLT  R12, R11
-	LEAQ     -16(CX), R9
-	VMOVDQU  constants<>+160(SB), Y2
-	VMOVDQU  constants<>+288(SB), Y3
-	CMPQ     R11, R9
-	JGE      L3
-	NOP
-	PCALIGN  $0x20
+	VMOVDQU  (AX)(R9*8), Y2
+	VPAND    constants<>+160(SB), Y2, Y3
+	VPOR     constants<>+288(SB), Y3, Y3
+	VADDPD   Y3, Y2, Y2
+	VROUNDPD $0x0b, Y2, Y2
+	VMOVDQU  Y1, (BX)
+	VMOVDQU  Y2, (BX)(R9*8)
+	LEAQ     4(R9), SI
 
-L4:
+L3:
+L1:
+	LEAQ    -16(DI), BX
+	MOVQ    dst_3+24(FP), R8
+	LEAQ    (R8)(CX*8), CX
+	VMOVDQU constants<>+160(SB), Y1
+	VMOVDQU constants<>+288(SB), Y2
+	CMPQ    SI, BX
+	JGE     L5
+	NOP
+	PCALIGN $0x20
+
+L6:
 	// 4 chains of 4 lanes
 	// dst[i] = T(math.Round(float64(x[i])))
-	VMOVDQU  (SI)(R11*8), Y4
-	VPAND    Y2, Y4, Y5
-	VMOVDQU  32(SI)(R11*8), Y6
-	VPAND    Y2, Y6, Y7
-	VMOVDQU  64(SI)(R11*8), Y8
-	VPAND    Y2, Y8, Y9
-	VMOVDQU  96(SI)(R11*8), Y10
-	VPAND    Y2, Y10, Y11
-	VPOR     Y3, Y5, Y5
-	VPOR     Y3, Y7, Y7
-	VPOR     Y3, Y9, Y9
-	VPOR     Y3, Y11, Y11
-	VADDPD   Y5, Y4, Y4
-	VADDPD   Y7, Y6, Y5
-	VADDPD   Y9, Y8, Y6
-	VADDPD   Y11, Y10, Y7
+	VMOVDQU  (AX)(SI*8), Y3
+	VPAND    Y1, Y3, Y4
+	VMOVDQU  32(AX)(SI*8), Y5
+	VPAND    Y1, Y5, Y6
+	VMOVDQU  64(AX)(SI*8), Y7
+	VPAND    Y1, Y7, Y8
+	VMOVDQU  96(AX)(SI*8), Y9
+	VPAND    Y1, Y9, Y10
+	VPOR     Y2, Y4, Y4
+	VPOR     Y2, Y6, Y6
+	VPOR     Y2, Y8, Y8
+	VPOR     Y2, Y10, Y10
+	VADDPD   Y4, Y3, Y3
+	VADDPD   Y6, Y5, Y4
+	VADDPD   Y8, Y7, Y5
+	VADDPD   Y10, Y9, Y6
+	VROUNDPD $0x0b, Y3, Y3
 	VROUNDPD $0x0b, Y4, Y4
 	VROUNDPD $0x0b, Y5, Y5
 	VROUNDPD $0x0b, Y6, Y6
-	VROUNDPD $0x0b, Y7, Y7
-	VMOVDQU  Y4, (DX)(R11*8)
-	VMOVDQU  Y5, 32(DX)(R11*8)
-	VMOVDQU  Y6, 64(DX)(R11*8)
-	VMOVDQU  Y7, 96(DX)(R11*8)
-	ADDQ     $+16, R11
-	CMPQ     R11, R9
-	JLT      L4
-
-L3:
-	CMPQ R11, DI
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU  (SI)(R11*8), Y4
-	VPAND    Y2, Y4, Y5
-	VPOR     Y3, Y5, Y5
-	VADDPD   Y5, Y4, Y4
-	VROUNDPD $0x0b, Y4, Y4
-	VMOVDQU  Y4, (DX)(R11*8)
-	ADDQ     $+4, R11
-	CMPQ     R11, DI
+	VMOVDQU  Y3, (CX)(SI*8)
+	VMOVDQU  Y4, 32(CX)(SI*8)
+	VMOVDQU  Y5, 64(CX)(SI*8)
+	VMOVDQU  Y6, 96(CX)(SI*8)
+	ADDQ     $+16, SI
+	CMPQ     SI, BX
 	JLT      L6
 
 L5:
-	VMOVDQU Y0, (DX)(DI*8)
-	VMOVDQU Y1, (R10)(R8*8)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+4
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	MOVQ    dst_3+24(FP), BX
-	ADDQ    BX, DX
-	MOVQ    $-9223372036854775808, BX
-	MOVQ    $+4602678819172646911, DI
-	CMPQ    AX, CX
-	JGE     L7
+	CMPQ SI, DX
+	JGE  L7
 
 L8:
-	// one at a time
-	VPBROADCASTQ (SI)(AX*8), Y0
-	VMOVQ        X0, R8
-	ANDQ         BX, R8
-	ORQ          DI, R8
-	VMOVQ        R8, X1
-	VPBROADCASTQ X1, Y1
-	VADDPD       Y1, Y0, Y0
-	VROUNDPD     $0x0b, Y0, Y0
-	VMOVQ        X0, (DX)(AX*8)
-	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L8
+	// 1 chain
+	VMOVDQU  (AX)(SI*8), Y3
+	VPAND    Y1, Y3, Y4
+	VPOR     Y2, Y4, Y4
+	VADDPD   Y4, Y3, Y3
+	VROUNDPD $0x0b, Y3, Y3
+	VMOVDQU  Y3, (CX)(SI*8)
+	ADDQ     $+4, SI
+	CMPQ     SI, DX
+	JLT      L8
 
 L7:
-	MOVQ AX, done+32(FP)
+	VMOVDQU Y0, (CX)(DX*8)
+	MOVQ    DI, done+32(FP)
 	VZEROUPPER
 	RET
 

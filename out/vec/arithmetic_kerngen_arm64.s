@@ -7,2748 +7,2363 @@
 // func kerngen_Add_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
 TEXT ·kerngen_Add_1float32_neon_c4(SB), NOSPLIT, $0-48
 	// line 9 in 4 chains of 4 lanes, peel, early tail
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $4, R1
-	BLT L1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<2, R2, R4
-	ADD $-4, R1, R5
-	ADD R5<<2, R4, R6
-	FMOVQ (R6), F0
-	MOVD y_3+24(FP), R6
-	ADD R3<<2, R6, R7
-	ADD R5<<2, R7, R8
-	FMOVQ (R8), F1
+	MOVD x_2+16(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<2, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-4, R2, R3
+	ADD R3<<2, R0, R4
+	FMOVQ (R4), F0
+	MOVD y_3+24(FP), R4
+	ADD R1<<2, R4, R4
+	ADD R3<<2, R4, R5
+	FMOVQ (R5), F1
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ (R4), F1
-	FMOVQ (R7), F2
+	LSL $2, R1, R5
+	MOVD $0, R6
+	CMP $96, R2
+	BLT L1
+	MOVD dst_4+32(FP), R7
+	ADD R7, R5, R5
+	NEG R5, R8
+	AND $15, R8, R8
+	LSR $2, R8, R8
+	MOVD $0, R6
+	CMP $0, R8
+	BLE L3
+	// head
+	FMOVQ (R0), F1
+	FMOVQ (R4), F2
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	ADD $-1, R1, R8
-	MOVD dst_4+32(FP), R9
-	ADD R3<<2, R9, R10
-	NEG R10, R11
-	AND $15, R11, R11
-	LSR $2, R11, R11
-	MOVD $0, R12
-	CMP $96, R8
-	CSEL LT, R12, R11, R8
-	ADD $-16, R1, R11
-	CMP R11, R8
-	BGE L3
+	ADD R8<<2, R0, R9
+	FMOVQ (R9), F2
+	ADD R8<<2, R4, R9
+	FMOVQ (R9), F3
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	FMOVQ F1, (R5)
+	ADD R8<<2, R5, R5
+	FMOVQ F2, (R5)
+	ADD $4, R8, R6
+
+L3:
+
+L1:
+	ADD $-16, R2, R5
+	MOVD dst_4+32(FP), R7
+	ADD R1<<2, R7, R1
+	CMP R5, R6
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// dst[i] = x[i] + y[i]
-	ADD R8<<2, R4, R0
-	FLDPQ (R0), (F2, F3)
-	ADD R8<<2, R7, R13
-	FLDPQ (R13), (F4, F5)
+	ADD R6<<2, R0, R7
+	FLDPQ (R7), (F1, F2)
+	ADD R6<<2, R4, R8
+	FLDPQ (R8), (F3, F4)
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
 	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	FLDPQ 32(R7), (F3, F4)
+	FLDPQ 32(R8), (F5, F6)
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	FLDPQ 32(R0), (F4, F5)
-	FLDPQ 32(R13), (F6, F7)
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	ADD R8<<2, R10, R0
-	FSTPQ (F2, F3), (R0)
-	FSTPQ (F4, F5), 32(R0)
-	ADD $16, R8, R8
-	CMP R11, R8
-	BLT L4
-
-L3:
-	CMP R5, R8
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R8<<2, R4, R0
-	FMOVQ (R0), F2
-	ADD R8<<2, R7, R0
-	FMOVQ (R0), F3
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	ADD R8<<2, R10, R0
-	FMOVQ F2, (R0)
-	ADD $4, R8, R8
-	CMP R5, R8
+	ADD R6<<2, R1, R7
+	FSTPQ (F1, F2), (R7)
+	FSTPQ (F3, F4), 32(R7)
+	ADD $16, R6, R6
+	CMP R5, R6
 	BLT L6
 
 L5:
-	ADD R5<<2, R10, R4
-	FMOVQ F0, (R4)
-	FMOVQ F1, (R10)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $4, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<2, R2, R2
-	MOVD y_3+24(FP), R4
-	ADD R3<<2, R4, R4
-	MOVD dst_4+32(FP), R5
-	ADD R3<<2, R5, R3
-	CMP R1, R0
+	CMP R3, R6
 	BGE L7
 
 L8:
-	// one at a time
-	LSL $2, R0, R5
-	FMOVS (R5)(R2), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVS (R5)(R4), F1
-	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVS F0, (R5)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
+	// 1 chain
+	ADD R6<<2, R0, R5
+	FMOVQ (R5), F1
+	ADD R6<<2, R4, R5
+	FMOVQ (R5), F2
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	ADD R6<<2, R1, R5
+	FMOVQ F1, (R5)
+	ADD $4, R6, R6
+	CMP R3, R6
 	BLT L8
 
 L7:
-	MOVD R0, done+40(FP)
+	ADD R3<<2, R1, R0
+	FMOVQ F0, (R0)
+	MOVD R2, done+40(FP)
 	RET
 
 // func kerngen_Add_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
 TEXT ·kerngen_Add_1float64_neon_c4(SB), NOSPLIT, $0-48
 	// line 9 in 4 chains of 2 lanes, peel, early tail
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R4
-	ADD $-2, R1, R5
-	ADD R5<<3, R4, R6
-	FMOVQ (R6), F0
-	MOVD y_3+24(FP), R6
-	ADD R3<<3, R6, R7
-	ADD R5<<3, R7, R8
-	FMOVQ (R8), F1
+	MOVD x_2+16(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<3, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-2, R2, R3
+	ADD R3<<3, R0, R4
+	FMOVQ (R4), F0
+	MOVD y_3+24(FP), R4
+	ADD R1<<3, R4, R4
+	ADD R3<<3, R4, R5
+	FMOVQ (R5), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ (R4), F1
-	FMOVQ (R7), F2
+	LSL $3, R1, R5
+	MOVD $0, R6
+	CMP $48, R2
+	BLT L1
+	MOVD dst_4+32(FP), R7
+	ADD R7, R5, R5
+	NEG R5, R8
+	AND $15, R8, R8
+	LSR $3, R8, R8
+	MOVD $0, R6
+	CMP $0, R8
+	BLE L3
+	// head
+	FMOVQ (R0), F1
+	FMOVQ (R4), F2
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	ADD $-1, R1, R8
-	MOVD dst_4+32(FP), R9
-	ADD R3<<3, R9, R10
-	NEG R10, R11
-	AND $15, R11, R11
-	LSR $3, R11, R11
-	MOVD $0, R12
-	CMP $48, R8
-	CSEL LT, R12, R11, R8
-	ADD $-8, R1, R11
-	CMP R11, R8
-	BGE L3
+	ADD R8<<3, R0, R9
+	FMOVQ (R9), F2
+	ADD R8<<3, R4, R9
+	FMOVQ (R9), F3
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	FMOVQ F1, (R5)
+	ADD R8<<3, R5, R5
+	FMOVQ F2, (R5)
+	ADD $2, R8, R6
+
+L3:
+
+L1:
+	ADD $-8, R2, R5
+	MOVD dst_4+32(FP), R7
+	ADD R1<<3, R7, R1
+	CMP R5, R6
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 2 lanes
 	// dst[i] = x[i] + y[i]
-	ADD R8<<3, R4, R0
-	FLDPQ (R0), (F2, F3)
-	ADD R8<<3, R7, R13
-	FLDPQ (R13), (F4, F5)
+	ADD R6<<3, R0, R7
+	FLDPQ (R7), (F1, F2)
+	ADD R6<<3, R4, R8
+	FLDPQ (R8), (F3, F4)
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	FLDPQ 32(R7), (F3, F4)
+	FLDPQ 32(R8), (F5, F6)
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	FLDPQ 32(R0), (F4, F5)
-	FLDPQ 32(R13), (F6, F7)
 	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
-	ADD R8<<3, R10, R0
-	FSTPQ (F2, F3), (R0)
-	FSTPQ (F4, F5), 32(R0)
-	ADD $8, R8, R8
-	CMP R11, R8
-	BLT L4
-
-L3:
-	CMP R5, R8
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R8<<3, R4, R0
-	FMOVQ (R0), F2
-	ADD R8<<3, R7, R0
-	FMOVQ (R0), F3
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	ADD R8<<3, R10, R0
-	FMOVQ F2, (R0)
-	ADD $2, R8, R8
-	CMP R5, R8
+	ADD R6<<3, R1, R7
+	FSTPQ (F1, F2), (R7)
+	FSTPQ (F3, F4), 32(R7)
+	ADD $8, R6, R6
+	CMP R5, R6
 	BLT L6
 
 L5:
-	ADD R5<<3, R10, R4
-	FMOVQ F0, (R4)
-	FMOVQ F1, (R10)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD y_3+24(FP), R4
-	ADD R3<<3, R4, R4
-	MOVD dst_4+32(FP), R5
-	ADD R3<<3, R5, R3
-	CMP R1, R0
+	CMP R3, R6
 	BGE L7
 
 L8:
-	// one at a time
-	LSL $3, R0, R5
-	FMOVD (R5)(R2), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	FMOVD (R5)(R4), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, (R5)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
+	// 1 chain
+	ADD R6<<3, R0, R5
+	FMOVQ (R5), F1
+	ADD R6<<3, R4, R5
+	FMOVQ (R5), F2
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	ADD R6<<3, R1, R5
+	FMOVQ F1, (R5)
+	ADD $2, R6, R6
+	CMP R3, R6
 	BLT L8
 
 L7:
-	MOVD R0, done+40(FP)
+	ADD R3<<3, R1, R0
+	FMOVQ F0, (R0)
+	MOVD R2, done+40(FP)
 	RET
 
 // func kerngen_Sub_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
 TEXT ·kerngen_Sub_1float32_neon_c4(SB), NOSPLIT, $0-48
 	// line 18 in 4 chains of 4 lanes, peel, early tail
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $4, R1
-	BLT L1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<2, R2, R4
-	ADD $-4, R1, R5
-	ADD R5<<2, R4, R6
-	FMOVQ (R6), F0
-	MOVD y_3+24(FP), R6
-	ADD R3<<2, R6, R7
-	ADD R5<<2, R7, R8
-	FMOVQ (R8), F1
+	MOVD x_2+16(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<2, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-4, R2, R3
+	ADD R3<<2, R0, R4
+	FMOVQ (R4), F0
+	MOVD y_3+24(FP), R4
+	ADD R1<<2, R4, R4
+	ADD R3<<2, R4, R5
+	FMOVQ (R5), F1
 	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	FMOVQ (R4), F1
-	FMOVQ (R7), F2
+	LSL $2, R1, R5
+	MOVD $0, R6
+	CMP $96, R2
+	BLT L1
+	MOVD dst_4+32(FP), R7
+	ADD R7, R5, R5
+	NEG R5, R8
+	AND $15, R8, R8
+	LSR $2, R8, R8
+	MOVD $0, R6
+	CMP $0, R8
+	BLE L3
+	// head
+	FMOVQ (R0), F1
+	FMOVQ (R4), F2
 	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	ADD $-1, R1, R8
-	MOVD dst_4+32(FP), R9
-	ADD R3<<2, R9, R10
-	NEG R10, R11
-	AND $15, R11, R11
-	LSR $2, R11, R11
-	MOVD $0, R12
-	CMP $96, R8
-	CSEL LT, R12, R11, R8
-	ADD $-16, R1, R11
-	CMP R11, R8
-	BGE L3
+	ADD R8<<2, R0, R9
+	FMOVQ (R9), F2
+	ADD R8<<2, R4, R9
+	FMOVQ (R9), F3
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	FMOVQ F1, (R5)
+	ADD R8<<2, R5, R5
+	FMOVQ F2, (R5)
+	ADD $4, R8, R6
+
+L3:
+
+L1:
+	ADD $-16, R2, R5
+	MOVD dst_4+32(FP), R7
+	ADD R1<<2, R7, R1
+	CMP R5, R6
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// dst[i] = x[i] - y[i]
-	ADD R8<<2, R4, R0
-	FLDPQ (R0), (F2, F3)
-	ADD R8<<2, R7, R13
-	FLDPQ (R13), (F4, F5)
+	ADD R6<<2, R0, R7
+	FLDPQ (R7), (F1, F2)
+	ADD R6<<2, R4, R8
+	FLDPQ (R8), (F3, F4)
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
 	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	FLDPQ 32(R7), (F3, F4)
+	FLDPQ 32(R8), (F5, F6)
 	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
-	FLDPQ 32(R0), (F4, F5)
-	FLDPQ 32(R13), (F6, F7)
 	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
-	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
-	ADD R8<<2, R10, R0
-	FSTPQ (F2, F3), (R0)
-	FSTPQ (F4, F5), 32(R0)
-	ADD $16, R8, R8
-	CMP R11, R8
-	BLT L4
-
-L3:
-	CMP R5, R8
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R8<<2, R4, R0
-	FMOVQ (R0), F2
-	ADD R8<<2, R7, R0
-	FMOVQ (R0), F3
-	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	ADD R8<<2, R10, R0
-	FMOVQ F2, (R0)
-	ADD $4, R8, R8
-	CMP R5, R8
+	ADD R6<<2, R1, R7
+	FSTPQ (F1, F2), (R7)
+	FSTPQ (F3, F4), 32(R7)
+	ADD $16, R6, R6
+	CMP R5, R6
 	BLT L6
 
 L5:
-	ADD R5<<2, R10, R4
-	FMOVQ F0, (R4)
-	FMOVQ F1, (R10)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $4, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<2, R2, R2
-	MOVD y_3+24(FP), R4
-	ADD R3<<2, R4, R4
-	MOVD dst_4+32(FP), R5
-	ADD R3<<2, R5, R3
-	CMP R1, R0
+	CMP R3, R6
 	BGE L7
 
 L8:
-	// one at a time
-	LSL $2, R0, R5
-	FMOVS (R5)(R2), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVS (R5)(R4), F1
-	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	FMOVS F0, (R5)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
+	// 1 chain
+	ADD R6<<2, R0, R5
+	FMOVQ (R5), F1
+	ADD R6<<2, R4, R5
+	FMOVQ (R5), F2
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	ADD R6<<2, R1, R5
+	FMOVQ F1, (R5)
+	ADD $4, R6, R6
+	CMP R3, R6
 	BLT L8
 
 L7:
-	MOVD R0, done+40(FP)
+	ADD R3<<2, R1, R0
+	FMOVQ F0, (R0)
+	MOVD R2, done+40(FP)
 	RET
 
 // func kerngen_Sub_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
 TEXT ·kerngen_Sub_1float64_neon_c4(SB), NOSPLIT, $0-48
 	// line 18 in 4 chains of 2 lanes, peel, early tail
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R4
-	ADD $-2, R1, R5
-	ADD R5<<3, R4, R6
-	FMOVQ (R6), F0
-	MOVD y_3+24(FP), R6
-	ADD R3<<3, R6, R7
-	ADD R5<<3, R7, R8
-	FMOVQ (R8), F1
+	MOVD x_2+16(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<3, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-2, R2, R3
+	ADD R3<<3, R0, R4
+	FMOVQ (R4), F0
+	MOVD y_3+24(FP), R4
+	ADD R1<<3, R4, R4
+	ADD R3<<3, R4, R5
+	FMOVQ (R5), F1
 	WORD $0x4ee1d400 // fsub v0.2d, v0.2d, v1.2d
-	FMOVQ (R4), F1
-	FMOVQ (R7), F2
+	LSL $3, R1, R5
+	MOVD $0, R6
+	CMP $48, R2
+	BLT L1
+	MOVD dst_4+32(FP), R7
+	ADD R7, R5, R5
+	NEG R5, R8
+	AND $15, R8, R8
+	LSR $3, R8, R8
+	MOVD $0, R6
+	CMP $0, R8
+	BLE L3
+	// head
+	FMOVQ (R0), F1
+	FMOVQ (R4), F2
 	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
-	ADD $-1, R1, R8
-	MOVD dst_4+32(FP), R9
-	ADD R3<<3, R9, R10
-	NEG R10, R11
-	AND $15, R11, R11
-	LSR $3, R11, R11
-	MOVD $0, R12
-	CMP $48, R8
-	CSEL LT, R12, R11, R8
-	ADD $-8, R1, R11
-	CMP R11, R8
-	BGE L3
+	ADD R8<<3, R0, R9
+	FMOVQ (R9), F2
+	ADD R8<<3, R4, R9
+	FMOVQ (R9), F3
+	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
+	FMOVQ F1, (R5)
+	ADD R8<<3, R5, R5
+	FMOVQ F2, (R5)
+	ADD $2, R8, R6
+
+L3:
+
+L1:
+	ADD $-8, R2, R5
+	MOVD dst_4+32(FP), R7
+	ADD R1<<3, R7, R1
+	CMP R5, R6
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 2 lanes
 	// dst[i] = x[i] - y[i]
-	ADD R8<<3, R4, R0
-	FLDPQ (R0), (F2, F3)
-	ADD R8<<3, R7, R13
-	FLDPQ (R13), (F4, F5)
+	ADD R6<<3, R0, R7
+	FLDPQ (R7), (F1, F2)
+	ADD R6<<3, R4, R8
+	FLDPQ (R8), (F3, F4)
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
 	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
+	FLDPQ 32(R7), (F3, F4)
+	FLDPQ 32(R8), (F5, F6)
 	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
-	FLDPQ 32(R0), (F4, F5)
-	FLDPQ 32(R13), (F6, F7)
 	WORD $0x4ee6d484 // fsub v4.2d, v4.2d, v6.2d
-	WORD $0x4ee7d4a5 // fsub v5.2d, v5.2d, v7.2d
-	ADD R8<<3, R10, R0
-	FSTPQ (F2, F3), (R0)
-	FSTPQ (F4, F5), 32(R0)
-	ADD $8, R8, R8
-	CMP R11, R8
-	BLT L4
-
-L3:
-	CMP R5, R8
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R8<<3, R4, R0
-	FMOVQ (R0), F2
-	ADD R8<<3, R7, R0
-	FMOVQ (R0), F3
-	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
-	ADD R8<<3, R10, R0
-	FMOVQ F2, (R0)
-	ADD $2, R8, R8
-	CMP R5, R8
+	ADD R6<<3, R1, R7
+	FSTPQ (F1, F2), (R7)
+	FSTPQ (F3, F4), 32(R7)
+	ADD $8, R6, R6
+	CMP R5, R6
 	BLT L6
 
 L5:
-	ADD R5<<3, R10, R4
-	FMOVQ F0, (R4)
-	FMOVQ F1, (R10)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD y_3+24(FP), R4
-	ADD R3<<3, R4, R4
-	MOVD dst_4+32(FP), R5
-	ADD R3<<3, R5, R3
-	CMP R1, R0
+	CMP R3, R6
 	BGE L7
 
 L8:
-	// one at a time
-	LSL $3, R0, R5
-	FMOVD (R5)(R2), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	FMOVD (R5)(R4), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	WORD $0x4ee1d400 // fsub v0.2d, v0.2d, v1.2d
-	FMOVD F0, (R5)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
+	// 1 chain
+	ADD R6<<3, R0, R5
+	FMOVQ (R5), F1
+	ADD R6<<3, R4, R5
+	FMOVQ (R5), F2
+	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	ADD R6<<3, R1, R5
+	FMOVQ F1, (R5)
+	ADD $2, R6, R6
+	CMP R3, R6
 	BLT L8
 
 L7:
-	MOVD R0, done+40(FP)
+	ADD R3<<3, R1, R0
+	FMOVQ F0, (R0)
+	MOVD R2, done+40(FP)
 	RET
 
 // func kerngen_Mul_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
 TEXT ·kerngen_Mul_1float32_neon_c4(SB), NOSPLIT, $0-48
 	// line 27 in 4 chains of 4 lanes, peel, early tail
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $4, R1
-	BLT L1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<2, R2, R4
-	ADD $-4, R1, R5
-	ADD R5<<2, R4, R6
-	FMOVQ (R6), F0
-	MOVD y_3+24(FP), R6
-	ADD R3<<2, R6, R7
-	ADD R5<<2, R7, R8
-	FMOVQ (R8), F1
+	MOVD x_2+16(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<2, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-4, R2, R3
+	ADD R3<<2, R0, R4
+	FMOVQ (R4), F0
+	MOVD y_3+24(FP), R4
+	ADD R1<<2, R4, R4
+	ADD R3<<2, R4, R5
+	FMOVQ (R5), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	FMOVQ (R4), F1
-	FMOVQ (R7), F2
+	LSL $2, R1, R5
+	MOVD $0, R6
+	CMP $96, R2
+	BLT L1
+	MOVD dst_4+32(FP), R7
+	ADD R7, R5, R5
+	NEG R5, R8
+	AND $15, R8, R8
+	LSR $2, R8, R8
+	MOVD $0, R6
+	CMP $0, R8
+	BLE L3
+	// head
+	FMOVQ (R0), F1
+	FMOVQ (R4), F2
 	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	ADD $-1, R1, R8
-	MOVD dst_4+32(FP), R9
-	ADD R3<<2, R9, R10
-	NEG R10, R11
-	AND $15, R11, R11
-	LSR $2, R11, R11
-	MOVD $0, R12
-	CMP $96, R8
-	CSEL LT, R12, R11, R8
-	ADD $-16, R1, R11
-	CMP R11, R8
-	BGE L3
+	ADD R8<<2, R0, R9
+	FMOVQ (R9), F2
+	ADD R8<<2, R4, R9
+	FMOVQ (R9), F3
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	FMOVQ F1, (R5)
+	ADD R8<<2, R5, R5
+	FMOVQ F2, (R5)
+	ADD $4, R8, R6
+
+L3:
+
+L1:
+	ADD $-16, R2, R5
+	MOVD dst_4+32(FP), R7
+	ADD R1<<2, R7, R1
+	CMP R5, R6
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// dst[i] = x[i] * y[i]
-	ADD R8<<2, R4, R0
-	FLDPQ (R0), (F2, F3)
-	ADD R8<<2, R7, R13
-	FLDPQ (R13), (F4, F5)
+	ADD R6<<2, R0, R7
+	FLDPQ (R7), (F1, F2)
+	ADD R6<<2, R4, R8
+	FLDPQ (R8), (F3, F4)
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	FLDPQ 32(R7), (F3, F4)
+	FLDPQ 32(R8), (F5, F6)
 	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	FLDPQ 32(R0), (F4, F5)
-	FLDPQ 32(R13), (F6, F7)
 	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
-	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
-	ADD R8<<2, R10, R0
-	FSTPQ (F2, F3), (R0)
-	FSTPQ (F4, F5), 32(R0)
-	ADD $16, R8, R8
-	CMP R11, R8
-	BLT L4
-
-L3:
-	CMP R5, R8
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R8<<2, R4, R0
-	FMOVQ (R0), F2
-	ADD R8<<2, R7, R0
-	FMOVQ (R0), F3
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	ADD R8<<2, R10, R0
-	FMOVQ F2, (R0)
-	ADD $4, R8, R8
-	CMP R5, R8
+	ADD R6<<2, R1, R7
+	FSTPQ (F1, F2), (R7)
+	FSTPQ (F3, F4), 32(R7)
+	ADD $16, R6, R6
+	CMP R5, R6
 	BLT L6
 
 L5:
-	ADD R5<<2, R10, R4
-	FMOVQ F0, (R4)
-	FMOVQ F1, (R10)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $4, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<2, R2, R2
-	MOVD y_3+24(FP), R4
-	ADD R3<<2, R4, R4
-	MOVD dst_4+32(FP), R5
-	ADD R3<<2, R5, R3
-	CMP R1, R0
+	CMP R3, R6
 	BGE L7
 
 L8:
-	// one at a time
-	LSL $2, R0, R5
-	FMOVS (R5)(R4), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVS (R5)(R2), F1
-	WORD $0x4f819000 // fmul v0.4s, v0.4s, v1.s[0]
-	FMOVS F0, (R5)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
+	// 1 chain
+	ADD R6<<2, R0, R5
+	FMOVQ (R5), F1
+	ADD R6<<2, R4, R5
+	FMOVQ (R5), F2
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	ADD R6<<2, R1, R5
+	FMOVQ F1, (R5)
+	ADD $4, R6, R6
+	CMP R3, R6
 	BLT L8
 
 L7:
-	MOVD R0, done+40(FP)
+	ADD R3<<2, R1, R0
+	FMOVQ F0, (R0)
+	MOVD R2, done+40(FP)
 	RET
 
 // func kerngen_Mul_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
 TEXT ·kerngen_Mul_1float64_neon_c4(SB), NOSPLIT, $0-48
 	// line 27 in 4 chains of 2 lanes, peel, early tail
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R4
-	ADD $-2, R1, R5
-	ADD R5<<3, R4, R6
-	FMOVQ (R6), F0
-	MOVD y_3+24(FP), R6
-	ADD R3<<3, R6, R7
-	ADD R5<<3, R7, R8
-	FMOVQ (R8), F1
+	MOVD x_2+16(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<3, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-2, R2, R3
+	ADD R3<<3, R0, R4
+	FMOVQ (R4), F0
+	MOVD y_3+24(FP), R4
+	ADD R1<<3, R4, R4
+	ADD R3<<3, R4, R5
+	FMOVQ (R5), F1
 	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
-	FMOVQ (R4), F1
-	FMOVQ (R7), F2
+	LSL $3, R1, R5
+	MOVD $0, R6
+	CMP $48, R2
+	BLT L1
+	MOVD dst_4+32(FP), R7
+	ADD R7, R5, R5
+	NEG R5, R8
+	AND $15, R8, R8
+	LSR $3, R8, R8
+	MOVD $0, R6
+	CMP $0, R8
+	BLE L3
+	// head
+	FMOVQ (R0), F1
+	FMOVQ (R4), F2
 	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	ADD $-1, R1, R8
-	MOVD dst_4+32(FP), R9
-	ADD R3<<3, R9, R10
-	NEG R10, R11
-	AND $15, R11, R11
-	LSR $3, R11, R11
-	MOVD $0, R12
-	CMP $48, R8
-	CSEL LT, R12, R11, R8
-	ADD $-8, R1, R11
-	CMP R11, R8
-	BGE L3
+	ADD R8<<3, R0, R9
+	FMOVQ (R9), F2
+	ADD R8<<3, R4, R9
+	FMOVQ (R9), F3
+	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	FMOVQ F1, (R5)
+	ADD R8<<3, R5, R5
+	FMOVQ F2, (R5)
+	ADD $2, R8, R6
+
+L3:
+
+L1:
+	ADD $-8, R2, R5
+	MOVD dst_4+32(FP), R7
+	ADD R1<<3, R7, R1
+	CMP R5, R6
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 2 lanes
 	// dst[i] = x[i] * y[i]
-	ADD R8<<3, R4, R0
-	FLDPQ (R0), (F2, F3)
-	ADD R8<<3, R7, R13
-	FLDPQ (R13), (F4, F5)
+	ADD R6<<3, R0, R7
+	FLDPQ (R7), (F1, F2)
+	ADD R6<<3, R4, R8
+	FLDPQ (R8), (F3, F4)
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
 	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	FLDPQ 32(R7), (F3, F4)
+	FLDPQ 32(R8), (F5, F6)
 	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
-	FLDPQ 32(R0), (F4, F5)
-	FLDPQ 32(R13), (F6, F7)
 	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
-	WORD $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
-	ADD R8<<3, R10, R0
-	FSTPQ (F2, F3), (R0)
-	FSTPQ (F4, F5), 32(R0)
-	ADD $8, R8, R8
-	CMP R11, R8
-	BLT L4
-
-L3:
-	CMP R5, R8
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R8<<3, R4, R0
-	FMOVQ (R0), F2
-	ADD R8<<3, R7, R0
-	FMOVQ (R0), F3
-	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
-	ADD R8<<3, R10, R0
-	FMOVQ F2, (R0)
-	ADD $2, R8, R8
-	CMP R5, R8
+	ADD R6<<3, R1, R7
+	FSTPQ (F1, F2), (R7)
+	FSTPQ (F3, F4), 32(R7)
+	ADD $8, R6, R6
+	CMP R5, R6
 	BLT L6
 
 L5:
-	ADD R5<<3, R10, R4
-	FMOVQ F0, (R4)
-	FMOVQ F1, (R10)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD y_3+24(FP), R4
-	ADD R3<<3, R4, R4
-	MOVD dst_4+32(FP), R5
-	ADD R3<<3, R5, R3
-	CMP R1, R0
+	CMP R3, R6
 	BGE L7
 
 L8:
-	// one at a time
-	LSL $3, R0, R5
-	FMOVD (R5)(R4), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	FMOVD (R5)(R2), F1
-	WORD $0x4fc19000 // fmul v0.2d, v0.2d, v1.d[0]
-	FMOVD F0, (R5)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
+	// 1 chain
+	ADD R6<<3, R0, R5
+	FMOVQ (R5), F1
+	ADD R6<<3, R4, R5
+	FMOVQ (R5), F2
+	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	ADD R6<<3, R1, R5
+	FMOVQ F1, (R5)
+	ADD $2, R6, R6
+	CMP R3, R6
 	BLT L8
 
 L7:
-	MOVD R0, done+40(FP)
+	ADD R3<<3, R1, R0
+	FMOVQ F0, (R0)
+	MOVD R2, done+40(FP)
 	RET
 
 // func kerngen_Div_1float32_neon_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
 TEXT ·kerngen_Div_1float32_neon_c2(SB), NOSPLIT, $0-48
 	// line 36 in 2 chains of 4 lanes, peel, early tail
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $4, R1
-	BLT L1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<2, R2, R4
-	ADD $-4, R1, R5
-	ADD R5<<2, R4, R6
-	FMOVQ (R6), F0
-	MOVD y_3+24(FP), R6
-	ADD R3<<2, R6, R7
-	ADD R5<<2, R7, R8
-	FMOVQ (R8), F1
+	MOVD x_2+16(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<2, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-4, R2, R3
+	ADD R3<<2, R0, R4
+	FMOVQ (R4), F0
+	MOVD y_3+24(FP), R4
+	ADD R1<<2, R4, R4
+	ADD R3<<2, R4, R5
+	FMOVQ (R5), F1
 	WORD $0x6e21fc00 // fdiv v0.4s, v0.4s, v1.4s
-	FMOVQ (R4), F1
-	FMOVQ (R7), F2
+	LSL $2, R1, R5
+	MOVD $0, R6
+	CMP $96, R2
+	BLT L1
+	MOVD dst_4+32(FP), R7
+	ADD R7, R5, R5
+	NEG R5, R8
+	AND $15, R8, R8
+	LSR $2, R8, R8
+	MOVD $0, R6
+	CMP $0, R8
+	BLE L3
+	// head
+	FMOVQ (R0), F1
+	FMOVQ (R4), F2
 	WORD $0x6e22fc21 // fdiv v1.4s, v1.4s, v2.4s
-	ADD $-1, R1, R8
-	MOVD dst_4+32(FP), R9
-	ADD R3<<2, R9, R10
-	NEG R10, R11
-	AND $15, R11, R11
-	LSR $2, R11, R11
-	MOVD $0, R12
-	CMP $96, R8
-	CSEL LT, R12, R11, R8
-	ADD $-8, R1, R11
-	CMP R11, R8
-	BGE L3
+	ADD R8<<2, R0, R9
+	FMOVQ (R9), F2
+	ADD R8<<2, R4, R9
+	FMOVQ (R9), F3
+	WORD $0x6e23fc42 // fdiv v2.4s, v2.4s, v3.4s
+	FMOVQ F1, (R5)
+	ADD R8<<2, R5, R5
+	FMOVQ F2, (R5)
+	ADD $4, R8, R6
+
+L3:
+
+L1:
+	ADD $-8, R2, R5
+	MOVD dst_4+32(FP), R7
+	ADD R1<<2, R7, R1
+	CMP R5, R6
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 2 chains of 4 lanes
 	// dst[i] = x[i] / y[i]
-	ADD R8<<2, R4, R0
-	FLDPQ (R0), (F2, F3)
-	ADD R8<<2, R7, R0
-	FLDPQ (R0), (F4, F5)
+	ADD R6<<2, R0, R7
+	FLDPQ (R7), (F1, F2)
+	ADD R6<<2, R4, R7
+	FLDPQ (R7), (F3, F4)
+	WORD $0x6e23fc21 // fdiv v1.4s, v1.4s, v3.4s
 	WORD $0x6e24fc42 // fdiv v2.4s, v2.4s, v4.4s
-	WORD $0x6e25fc63 // fdiv v3.4s, v3.4s, v5.4s
-	ADD R8<<2, R10, R0
-	FSTPQ (F2, F3), (R0)
-	ADD $8, R8, R8
-	CMP R11, R8
-	BLT L4
-
-L3:
-	CMP R5, R8
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R8<<2, R4, R0
-	FMOVQ (R0), F2
-	ADD R8<<2, R7, R0
-	FMOVQ (R0), F3
-	WORD $0x6e23fc42 // fdiv v2.4s, v2.4s, v3.4s
-	ADD R8<<2, R10, R0
-	FMOVQ F2, (R0)
-	ADD $4, R8, R8
-	CMP R5, R8
+	ADD R6<<2, R1, R7
+	FSTPQ (F1, F2), (R7)
+	ADD $8, R6, R6
+	CMP R5, R6
 	BLT L6
 
 L5:
-	ADD R5<<2, R10, R4
-	FMOVQ F0, (R4)
-	FMOVQ F1, (R10)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $4, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<2, R2, R2
-	MOVD y_3+24(FP), R4
-	ADD R3<<2, R4, R4
-	MOVD dst_4+32(FP), R5
-	ADD R3<<2, R5, R3
-	CMP R1, R0
+	CMP R3, R6
 	BGE L7
 
 L8:
-	// one at a time
-	LSL $2, R0, R5
-	FMOVS (R5)(R2), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVS (R5)(R4), F1
-	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	WORD $0x6e21fc00 // fdiv v0.4s, v0.4s, v1.4s
-	FMOVS F0, (R5)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
+	// 1 chain
+	ADD R6<<2, R0, R5
+	FMOVQ (R5), F1
+	ADD R6<<2, R4, R5
+	FMOVQ (R5), F2
+	WORD $0x6e22fc21 // fdiv v1.4s, v1.4s, v2.4s
+	ADD R6<<2, R1, R5
+	FMOVQ F1, (R5)
+	ADD $4, R6, R6
+	CMP R3, R6
 	BLT L8
 
 L7:
-	MOVD R0, done+40(FP)
+	ADD R3<<2, R1, R0
+	FMOVQ F0, (R0)
+	MOVD R2, done+40(FP)
 	RET
 
 // func kerngen_Div_1float64_neon_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
 TEXT ·kerngen_Div_1float64_neon_c2(SB), NOSPLIT, $0-48
 	// line 36 in 2 chains of 2 lanes, peel, early tail
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R4
-	ADD $-2, R1, R5
-	ADD R5<<3, R4, R6
-	FMOVQ (R6), F0
-	MOVD y_3+24(FP), R6
-	ADD R3<<3, R6, R7
-	ADD R5<<3, R7, R8
-	FMOVQ (R8), F1
+	MOVD x_2+16(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<3, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-2, R2, R3
+	ADD R3<<3, R0, R4
+	FMOVQ (R4), F0
+	MOVD y_3+24(FP), R4
+	ADD R1<<3, R4, R4
+	ADD R3<<3, R4, R5
+	FMOVQ (R5), F1
 	WORD $0x6e61fc00 // fdiv v0.2d, v0.2d, v1.2d
-	FMOVQ (R4), F1
-	FMOVQ (R7), F2
+	LSL $3, R1, R5
+	MOVD $0, R6
+	CMP $48, R2
+	BLT L1
+	MOVD dst_4+32(FP), R7
+	ADD R7, R5, R5
+	NEG R5, R8
+	AND $15, R8, R8
+	LSR $3, R8, R8
+	MOVD $0, R6
+	CMP $0, R8
+	BLE L3
+	// head
+	FMOVQ (R0), F1
+	FMOVQ (R4), F2
 	WORD $0x6e62fc21 // fdiv v1.2d, v1.2d, v2.2d
-	ADD $-1, R1, R8
-	MOVD dst_4+32(FP), R9
-	ADD R3<<3, R9, R10
-	NEG R10, R11
-	AND $15, R11, R11
-	LSR $3, R11, R11
-	MOVD $0, R12
-	CMP $48, R8
-	CSEL LT, R12, R11, R8
-	ADD $-4, R1, R11
-	CMP R11, R8
-	BGE L3
+	ADD R8<<3, R0, R9
+	FMOVQ (R9), F2
+	ADD R8<<3, R4, R9
+	FMOVQ (R9), F3
+	WORD $0x6e63fc42 // fdiv v2.2d, v2.2d, v3.2d
+	FMOVQ F1, (R5)
+	ADD R8<<3, R5, R5
+	FMOVQ F2, (R5)
+	ADD $2, R8, R6
+
+L3:
+
+L1:
+	ADD $-4, R2, R5
+	MOVD dst_4+32(FP), R7
+	ADD R1<<3, R7, R1
+	CMP R5, R6
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 2 chains of 2 lanes
 	// dst[i] = x[i] / y[i]
-	ADD R8<<3, R4, R0
-	FLDPQ (R0), (F2, F3)
-	ADD R8<<3, R7, R0
-	FLDPQ (R0), (F4, F5)
+	ADD R6<<3, R0, R7
+	FLDPQ (R7), (F1, F2)
+	ADD R6<<3, R4, R7
+	FLDPQ (R7), (F3, F4)
+	WORD $0x6e63fc21 // fdiv v1.2d, v1.2d, v3.2d
 	WORD $0x6e64fc42 // fdiv v2.2d, v2.2d, v4.2d
-	WORD $0x6e65fc63 // fdiv v3.2d, v3.2d, v5.2d
-	ADD R8<<3, R10, R0
-	FSTPQ (F2, F3), (R0)
-	ADD $4, R8, R8
-	CMP R11, R8
-	BLT L4
-
-L3:
-	CMP R5, R8
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R8<<3, R4, R0
-	FMOVQ (R0), F2
-	ADD R8<<3, R7, R0
-	FMOVQ (R0), F3
-	WORD $0x6e63fc42 // fdiv v2.2d, v2.2d, v3.2d
-	ADD R8<<3, R10, R0
-	FMOVQ F2, (R0)
-	ADD $2, R8, R8
-	CMP R5, R8
+	ADD R6<<3, R1, R7
+	FSTPQ (F1, F2), (R7)
+	ADD $4, R6, R6
+	CMP R5, R6
 	BLT L6
 
 L5:
-	ADD R5<<3, R10, R4
-	FMOVQ F0, (R4)
-	FMOVQ F1, (R10)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD y_3+24(FP), R4
-	ADD R3<<3, R4, R4
-	MOVD dst_4+32(FP), R5
-	ADD R3<<3, R5, R3
-	CMP R1, R0
+	CMP R3, R6
 	BGE L7
 
 L8:
-	// one at a time
-	LSL $3, R0, R5
-	FMOVD (R5)(R2), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	FMOVD (R5)(R4), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	WORD $0x6e61fc00 // fdiv v0.2d, v0.2d, v1.2d
-	FMOVD F0, (R5)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
+	// 1 chain
+	ADD R6<<3, R0, R5
+	FMOVQ (R5), F1
+	ADD R6<<3, R4, R5
+	FMOVQ (R5), F2
+	WORD $0x6e62fc21 // fdiv v1.2d, v1.2d, v2.2d
+	ADD R6<<3, R1, R5
+	FMOVQ F1, (R5)
+	ADD $2, R6, R6
+	CMP R3, R6
 	BLT L8
 
 L7:
-	MOVD R0, done+40(FP)
+	ADD R3<<3, R1, R0
+	FMOVQ F0, (R0)
+	MOVD R2, done+40(FP)
 	RET
 
 // func kerngen_AddScalar_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float32, dst_4 kerngenPointer) (done int64)
 TEXT ·kerngen_AddScalar_1float32_neon_c4(SB), NOSPLIT, $0-48
 	// line 45 in 4 chains of 4 lanes, peel, early tail
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $4, R1
-	BLT L1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<2, R2, R4
-	ADD $-4, R1, R5
-	ADD R5<<2, R4, R6
-	FMOVQ (R6), F0
+	MOVD x_2+16(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<2, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-4, R2, R3
+	ADD R3<<2, R0, R4
+	FMOVQ (R4), F0
 	FMOVS a_3+24(FP), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	FMOVQ (R4), F2
+	LSL $2, R1, R4
+	MOVD $0, R5
+	CMP $96, R2
+	BLT L1
+	MOVD dst_4+32(FP), R6
+	ADD R6, R4, R4
+	NEG R4, R7
+	AND $15, R7, R7
+	LSR $2, R7, R7
+	MOVD $0, R5
+	CMP $0, R7
+	BLE L3
+	// head
+	FMOVQ (R0), F2
 	WORD $0x4e22d422 // fadd v2.4s, v1.4s, v2.4s
-	ADD $-1, R1, R6
-	MOVD dst_4+32(FP), R7
-	ADD R3<<2, R7, R8
-	NEG R8, R9
-	AND $15, R9, R9
-	LSR $2, R9, R9
-	MOVD $0, R10
-	CMP $96, R6
-	CSEL LT, R10, R9, R6
-	ADD $-16, R1, R9
-	CMP R9, R6
-	BGE L3
+	ADD R7<<2, R0, R8
+	FMOVQ (R8), F3
+	WORD $0x4e23d423 // fadd v3.4s, v1.4s, v3.4s
+	FMOVQ F2, (R4)
+	ADD R7<<2, R4, R4
+	FMOVQ F3, (R4)
+	ADD $4, R7, R5
+
+L3:
+
+L1:
+	ADD $-16, R2, R4
+	MOVD dst_4+32(FP), R6
+	ADD R1<<2, R6, R1
+	CMP R4, R5
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// dst[i] = x[i] + a
-	ADD R6<<2, R4, R0
-	FLDPQ (R0), (F3, F4)
+	ADD R5<<2, R0, R6
+	FLDPQ (R6), (F2, F3)
+	WORD $0x4e22d422 // fadd v2.4s, v1.4s, v2.4s
 	WORD $0x4e23d423 // fadd v3.4s, v1.4s, v3.4s
+	FLDPQ 32(R6), (F4, F5)
 	WORD $0x4e24d424 // fadd v4.4s, v1.4s, v4.4s
-	FLDPQ 32(R0), (F5, F6)
 	WORD $0x4e25d425 // fadd v5.4s, v1.4s, v5.4s
-	WORD $0x4e26d426 // fadd v6.4s, v1.4s, v6.4s
-	ADD R6<<2, R8, R0
-	FSTPQ (F3, F4), (R0)
-	FSTPQ (F5, F6), 32(R0)
-	ADD $16, R6, R6
-	CMP R9, R6
-	BLT L4
-
-L3:
-	CMP R5, R6
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R6<<2, R4, R0
-	FMOVQ (R0), F3
-	WORD $0x4e23d423 // fadd v3.4s, v1.4s, v3.4s
-	ADD R6<<2, R8, R0
-	FMOVQ F3, (R0)
-	ADD $4, R6, R6
-	CMP R5, R6
+	ADD R5<<2, R1, R6
+	FSTPQ (F2, F3), (R6)
+	FSTPQ (F4, F5), 32(R6)
+	ADD $16, R5, R5
+	CMP R4, R5
 	BLT L6
 
 L5:
-	ADD R5<<2, R8, R4
-	FMOVQ F0, (R4)
-	FMOVQ F2, (R8)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $4, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<2, R2, R2
-	MOVD dst_4+32(FP), R4
-	ADD R3<<2, R4, R3
-	FMOVS a_3+24(FP), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	CMP R1, R0
+	CMP R3, R5
 	BGE L7
 
 L8:
-	// one at a time
-	LSL $2, R0, R4
-	FMOVS (R4)(R2), F1
-	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVS F1, (R4)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
+	// 1 chain
+	ADD R5<<2, R0, R4
+	FMOVQ (R4), F2
+	WORD $0x4e22d422 // fadd v2.4s, v1.4s, v2.4s
+	ADD R5<<2, R1, R4
+	FMOVQ F2, (R4)
+	ADD $4, R5, R5
+	CMP R3, R5
 	BLT L8
 
 L7:
-	MOVD R0, done+40(FP)
+	ADD R3<<2, R1, R0
+	FMOVQ F0, (R0)
+	MOVD R2, done+40(FP)
 	RET
 
 // func kerngen_AddScalar_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float64, dst_4 kerngenPointer) (done int64)
 TEXT ·kerngen_AddScalar_1float64_neon_c4(SB), NOSPLIT, $0-48
 	// line 45 in 4 chains of 2 lanes, peel, early tail
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R4
-	ADD $-2, R1, R5
-	ADD R5<<3, R4, R6
-	FMOVQ (R6), F0
+	MOVD x_2+16(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<3, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-2, R2, R3
+	ADD R3<<3, R0, R4
+	FMOVQ (R4), F0
 	FMOVD a_3+24(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	FMOVQ (R4), F2
+	LSL $3, R1, R4
+	MOVD $0, R5
+	CMP $48, R2
+	BLT L1
+	MOVD dst_4+32(FP), R6
+	ADD R6, R4, R4
+	NEG R4, R7
+	AND $15, R7, R7
+	LSR $3, R7, R7
+	MOVD $0, R5
+	CMP $0, R7
+	BLE L3
+	// head
+	FMOVQ (R0), F2
 	WORD $0x4e62d422 // fadd v2.2d, v1.2d, v2.2d
-	ADD $-1, R1, R6
-	MOVD dst_4+32(FP), R7
-	ADD R3<<3, R7, R8
-	NEG R8, R9
-	AND $15, R9, R9
-	LSR $3, R9, R9
-	MOVD $0, R10
-	CMP $48, R6
-	CSEL LT, R10, R9, R6
-	ADD $-8, R1, R9
-	CMP R9, R6
-	BGE L3
+	ADD R7<<3, R0, R8
+	FMOVQ (R8), F3
+	WORD $0x4e63d423 // fadd v3.2d, v1.2d, v3.2d
+	FMOVQ F2, (R4)
+	ADD R7<<3, R4, R4
+	FMOVQ F3, (R4)
+	ADD $2, R7, R5
+
+L3:
+
+L1:
+	ADD $-8, R2, R4
+	MOVD dst_4+32(FP), R6
+	ADD R1<<3, R6, R1
+	CMP R4, R5
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 2 lanes
 	// dst[i] = x[i] + a
-	ADD R6<<3, R4, R0
-	FLDPQ (R0), (F3, F4)
+	ADD R5<<3, R0, R6
+	FLDPQ (R6), (F2, F3)
+	WORD $0x4e62d422 // fadd v2.2d, v1.2d, v2.2d
 	WORD $0x4e63d423 // fadd v3.2d, v1.2d, v3.2d
+	FLDPQ 32(R6), (F4, F5)
 	WORD $0x4e64d424 // fadd v4.2d, v1.2d, v4.2d
-	FLDPQ 32(R0), (F5, F6)
 	WORD $0x4e65d425 // fadd v5.2d, v1.2d, v5.2d
-	WORD $0x4e66d426 // fadd v6.2d, v1.2d, v6.2d
-	ADD R6<<3, R8, R0
-	FSTPQ (F3, F4), (R0)
-	FSTPQ (F5, F6), 32(R0)
-	ADD $8, R6, R6
-	CMP R9, R6
-	BLT L4
-
-L3:
-	CMP R5, R6
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R6<<3, R4, R0
-	FMOVQ (R0), F3
-	WORD $0x4e63d423 // fadd v3.2d, v1.2d, v3.2d
-	ADD R6<<3, R8, R0
-	FMOVQ F3, (R0)
-	ADD $2, R6, R6
-	CMP R5, R6
+	ADD R5<<3, R1, R6
+	FSTPQ (F2, F3), (R6)
+	FSTPQ (F4, F5), 32(R6)
+	ADD $8, R5, R5
+	CMP R4, R5
 	BLT L6
 
 L5:
-	ADD R5<<3, R8, R4
-	FMOVQ F0, (R4)
-	FMOVQ F2, (R8)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD dst_4+32(FP), R4
-	ADD R3<<3, R4, R3
-	FMOVD a_3+24(FP), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	CMP R1, R0
+	CMP R3, R5
 	BGE L7
 
 L8:
-	// one at a time
-	LSL $3, R0, R4
-	FMOVD (R4)(R2), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVD F1, (R4)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
+	// 1 chain
+	ADD R5<<3, R0, R4
+	FMOVQ (R4), F2
+	WORD $0x4e62d422 // fadd v2.2d, v1.2d, v2.2d
+	ADD R5<<3, R1, R4
+	FMOVQ F2, (R4)
+	ADD $2, R5, R5
+	CMP R3, R5
 	BLT L8
 
 L7:
-	MOVD R0, done+40(FP)
+	ADD R3<<3, R1, R0
+	FMOVQ F0, (R0)
+	MOVD R2, done+40(FP)
 	RET
 
 // func kerngen_Scale_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float32, dst_4 kerngenPointer) (done int64)
 TEXT ·kerngen_Scale_1float32_neon_c4(SB), NOSPLIT, $0-48
 	// line 54 in 4 chains of 4 lanes, peel, early tail
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $4, R1
-	BLT L1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<2, R2, R4
-	ADD $-4, R1, R5
-	ADD R5<<2, R4, R6
-	FMOVQ (R6), F0
+	MOVD x_2+16(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<2, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-4, R2, R3
+	ADD R3<<2, R0, R4
+	FMOVQ (R4), F0
 	FMOVS a_3+24(FP), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
-	FMOVQ (R4), F2
+	LSL $2, R1, R4
+	MOVD $0, R5
+	CMP $96, R2
+	BLT L1
+	MOVD dst_4+32(FP), R6
+	ADD R6, R4, R4
+	NEG R4, R7
+	AND $15, R7, R7
+	LSR $2, R7, R7
+	MOVD $0, R5
+	CMP $0, R7
+	BLE L3
+	// head
+	FMOVQ (R0), F2
 	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
-	ADD $-1, R1, R6
-	MOVD dst_4+32(FP), R7
-	ADD R3<<2, R7, R8
-	NEG R8, R9
-	AND $15, R9, R9
-	LSR $2, R9, R9
-	MOVD $0, R10
-	CMP $96, R6
-	CSEL LT, R10, R9, R6
-	ADD $-16, R1, R9
-	CMP R9, R6
-	BGE L3
+	ADD R7<<2, R0, R8
+	FMOVQ (R8), F3
+	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
+	FMOVQ F2, (R4)
+	ADD R7<<2, R4, R4
+	FMOVQ F3, (R4)
+	ADD $4, R7, R5
+
+L3:
+
+L1:
+	ADD $-16, R2, R4
+	MOVD dst_4+32(FP), R6
+	ADD R1<<2, R6, R1
+	CMP R4, R5
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// dst[i] = x[i] * a
-	ADD R6<<2, R4, R0
-	FLDPQ (R0), (F3, F4)
+	ADD R5<<2, R0, R6
+	FLDPQ (R6), (F2, F3)
+	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
 	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
+	FLDPQ 32(R6), (F4, F5)
 	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
-	FLDPQ 32(R0), (F5, F6)
 	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
-	WORD $0x6e26dc26 // fmul v6.4s, v1.4s, v6.4s
-	ADD R6<<2, R8, R0
-	FSTPQ (F3, F4), (R0)
-	FSTPQ (F5, F6), 32(R0)
-	ADD $16, R6, R6
-	CMP R9, R6
-	BLT L4
-
-L3:
-	CMP R5, R6
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R6<<2, R4, R0
-	FMOVQ (R0), F3
-	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
-	ADD R6<<2, R8, R0
-	FMOVQ F3, (R0)
-	ADD $4, R6, R6
-	CMP R5, R6
+	ADD R5<<2, R1, R6
+	FSTPQ (F2, F3), (R6)
+	FSTPQ (F4, F5), 32(R6)
+	ADD $16, R5, R5
+	CMP R4, R5
 	BLT L6
 
 L5:
-	ADD R5<<2, R8, R4
-	FMOVQ F0, (R4)
-	FMOVQ F2, (R8)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $4, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<2, R2, R2
-	MOVD dst_4+32(FP), R4
-	ADD R3<<2, R4, R3
-	FMOVS a_3+24(FP), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	CMP R1, R0
+	CMP R3, R5
 	BGE L7
 
 L8:
-	// one at a time
-	LSL $2, R0, R4
-	FMOVS (R4)(R2), F1
-	WORD $0x4f819001 // fmul v1.4s, v0.4s, v1.s[0]
-	FMOVS F1, (R4)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
+	// 1 chain
+	ADD R5<<2, R0, R4
+	FMOVQ (R4), F2
+	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
+	ADD R5<<2, R1, R4
+	FMOVQ F2, (R4)
+	ADD $4, R5, R5
+	CMP R3, R5
 	BLT L8
 
 L7:
-	MOVD R0, done+40(FP)
+	ADD R3<<2, R1, R0
+	FMOVQ F0, (R0)
+	MOVD R2, done+40(FP)
 	RET
 
 // func kerngen_Scale_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float64, dst_4 kerngenPointer) (done int64)
 TEXT ·kerngen_Scale_1float64_neon_c4(SB), NOSPLIT, $0-48
 	// line 54 in 4 chains of 2 lanes, peel, early tail
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R4
-	ADD $-2, R1, R5
-	ADD R5<<3, R4, R6
-	FMOVQ (R6), F0
+	MOVD x_2+16(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<3, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-2, R2, R3
+	ADD R3<<3, R0, R4
+	FMOVQ (R4), F0
 	FMOVD a_3+24(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x6e60dc20 // fmul v0.2d, v1.2d, v0.2d
-	FMOVQ (R4), F2
+	LSL $3, R1, R4
+	MOVD $0, R5
+	CMP $48, R2
+	BLT L1
+	MOVD dst_4+32(FP), R6
+	ADD R6, R4, R4
+	NEG R4, R7
+	AND $15, R7, R7
+	LSR $3, R7, R7
+	MOVD $0, R5
+	CMP $0, R7
+	BLE L3
+	// head
+	FMOVQ (R0), F2
 	WORD $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
-	ADD $-1, R1, R6
-	MOVD dst_4+32(FP), R7
-	ADD R3<<3, R7, R8
-	NEG R8, R9
-	AND $15, R9, R9
-	LSR $3, R9, R9
-	MOVD $0, R10
-	CMP $48, R6
-	CSEL LT, R10, R9, R6
-	ADD $-8, R1, R9
-	CMP R9, R6
-	BGE L3
+	ADD R7<<3, R0, R8
+	FMOVQ (R8), F3
+	WORD $0x6e63dc23 // fmul v3.2d, v1.2d, v3.2d
+	FMOVQ F2, (R4)
+	ADD R7<<3, R4, R4
+	FMOVQ F3, (R4)
+	ADD $2, R7, R5
+
+L3:
+
+L1:
+	ADD $-8, R2, R4
+	MOVD dst_4+32(FP), R6
+	ADD R1<<3, R6, R1
+	CMP R4, R5
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 2 lanes
 	// dst[i] = x[i] * a
-	ADD R6<<3, R4, R0
-	FLDPQ (R0), (F3, F4)
+	ADD R5<<3, R0, R6
+	FLDPQ (R6), (F2, F3)
+	WORD $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
 	WORD $0x6e63dc23 // fmul v3.2d, v1.2d, v3.2d
+	FLDPQ 32(R6), (F4, F5)
 	WORD $0x6e64dc24 // fmul v4.2d, v1.2d, v4.2d
-	FLDPQ 32(R0), (F5, F6)
 	WORD $0x6e65dc25 // fmul v5.2d, v1.2d, v5.2d
-	WORD $0x6e66dc26 // fmul v6.2d, v1.2d, v6.2d
-	ADD R6<<3, R8, R0
-	FSTPQ (F3, F4), (R0)
-	FSTPQ (F5, F6), 32(R0)
-	ADD $8, R6, R6
-	CMP R9, R6
-	BLT L4
-
-L3:
-	CMP R5, R6
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R6<<3, R4, R0
-	FMOVQ (R0), F3
-	WORD $0x6e63dc23 // fmul v3.2d, v1.2d, v3.2d
-	ADD R6<<3, R8, R0
-	FMOVQ F3, (R0)
-	ADD $2, R6, R6
-	CMP R5, R6
+	ADD R5<<3, R1, R6
+	FSTPQ (F2, F3), (R6)
+	FSTPQ (F4, F5), 32(R6)
+	ADD $8, R5, R5
+	CMP R4, R5
 	BLT L6
 
 L5:
-	ADD R5<<3, R8, R4
-	FMOVQ F0, (R4)
-	FMOVQ F2, (R8)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD dst_4+32(FP), R4
-	ADD R3<<3, R4, R3
-	FMOVD a_3+24(FP), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	CMP R1, R0
+	CMP R3, R5
 	BGE L7
 
 L8:
-	// one at a time
-	LSL $3, R0, R4
-	FMOVD (R4)(R2), F1
-	WORD $0x4fc19001 // fmul v1.2d, v0.2d, v1.d[0]
-	FMOVD F1, (R4)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
+	// 1 chain
+	ADD R5<<3, R0, R4
+	FMOVQ (R4), F2
+	WORD $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
+	ADD R5<<3, R1, R4
+	FMOVQ F2, (R4)
+	ADD $2, R5, R5
+	CMP R3, R5
 	BLT L8
 
 L7:
-	MOVD R0, done+40(FP)
+	ADD R3<<3, R1, R0
+	FMOVQ F0, (R0)
+	MOVD R2, done+40(FP)
 	RET
 
 // func kerngen_Axpy_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, a_4 float32) (done int64)
 TEXT ·kerngen_Axpy_1float32_neon_c4(SB), NOSPLIT, $0-48
 	// line 63 in 4 chains of 4 lanes, peel, early tail
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $4, R1
-	BLT L1
-	MOVD dst_3+24(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<2, R2, R4
-	ADD $-4, R1, R5
-	ADD R5<<2, R4, R6
-	FMOVQ (R6), F0
-	MOVD x_2+16(FP), R7
-	ADD R3<<2, R7, R8
-	ADD R5<<2, R8, R9
-	FMOVQ (R9), F1
+	MOVD dst_3+24(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<2, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-4, R2, R3
+	ADD R3<<2, R0, R4
+	FMOVQ (R4), F0
+	MOVD x_2+16(FP), R5
+	ADD R1<<2, R5, R1
+	ADD R3<<2, R1, R5
+	FMOVQ (R5), F1
 	FMOVS a_4+32(FP), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
 	WORD $0x4e21cc40 // fmla v0.4s, v2.4s, v1.4s
-	FMOVQ (R4), F1
-	FMOVQ (R8), F3
+	MOVD $0, R5
+	CMP $96, R2
+	BLT L1
+	NEG R0, R6
+	AND $15, R6, R6
+	LSR $2, R6, R6
+	MOVD $0, R5
+	CMP $0, R6
+	BLE L3
+	// head
+	FMOVQ (R0), F1
+	FMOVQ (R1), F3
 	WORD $0x4e23cc41 // fmla v1.4s, v2.4s, v3.4s
-	ADD $-1, R1, R9
-	NEG R4, R10
-	AND $15, R10, R10
-	LSR $2, R10, R10
-	MOVD $0, R11
-	CMP $96, R9
-	CSEL LT, R11, R10, R9
-	ADD $-16, R1, R10
-	CMP R10, R9
-	BGE L3
+	ADD R6<<2, R0, R7
+	FMOVQ (R7), F3
+	ADD R6<<2, R1, R8
+	FMOVQ (R8), F4
+	WORD $0x4e24cc43 // fmla v3.4s, v2.4s, v4.4s
+	FMOVQ F1, (R0)
+	FMOVQ F3, (R7)
+	ADD $4, R6, R5
+
+L3:
+
+L1:
+	ADD $-16, R2, R6
+	CMP R6, R5
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// dst[i] += a * x[i]
-	ADD R9<<2, R4, R0
-	FLDPQ (R0), (F3, F4)
-	ADD R9<<2, R8, R12
-	FLDPQ (R12), (F5, F6)
+	ADD R5<<2, R0, R7
+	FLDPQ (R7), (F1, F3)
+	ADD R5<<2, R1, R8
+	FLDPQ (R8), (F4, F5)
+	WORD $0x4e24cc41 // fmla v1.4s, v2.4s, v4.4s
 	WORD $0x4e25cc43 // fmla v3.4s, v2.4s, v5.4s
+	FLDPQ 32(R7), (F4, F5)
+	FLDPQ 32(R8), (F6, F7)
 	WORD $0x4e26cc44 // fmla v4.4s, v2.4s, v6.4s
-	FLDPQ 32(R0), (F5, F6)
-	FLDPQ 32(R12), (F7, F8)
 	WORD $0x4e27cc45 // fmla v5.4s, v2.4s, v7.4s
-	WORD $0x4e28cc46 // fmla v6.4s, v2.4s, v8.4s
-	FSTPQ (F3, F4), (R0)
-	FSTPQ (F5, F6), 32(R0)
-	ADD $16, R9, R9
-	CMP R10, R9
-	BLT L4
-
-L3:
-	CMP R5, R9
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R9<<2, R4, R0
-	FMOVQ (R0), F3
-	ADD R9<<2, R8, R10
-	FMOVQ (R10), F4
-	WORD $0x4e24cc43 // fmla v3.4s, v2.4s, v4.4s
-	FMOVQ F3, (R0)
-	ADD $4, R9, R9
-	CMP R5, R9
+	FSTPQ (F1, F3), (R7)
+	FSTPQ (F4, F5), 32(R7)
+	ADD $16, R5, R5
+	CMP R6, R5
 	BLT L6
 
 L5:
-	FMOVQ F0, (R6)
-	FMOVQ F1, (R4)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $4, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<2, R2, R2
-	MOVD dst_3+24(FP), R4
-	ADD R3<<2, R4, R3
-	FMOVS a_4+32(FP), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	CMP R1, R0
+	CMP R3, R5
 	BGE L7
 
 L8:
-	// one at a time
-	LSL $2, R0, R4
-	FMOVS (R4)(R3), F1
-	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	FMOVS (R4)(R2), F2
-	WORD $0x4f821001 // fmla v1.4s, v0.4s, v2.s[0]
-	FMOVS F1, (R4)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
+	// 1 chain
+	ADD R5<<2, R0, R6
+	FMOVQ (R6), F1
+	ADD R5<<2, R1, R7
+	FMOVQ (R7), F3
+	WORD $0x4e23cc41 // fmla v1.4s, v2.4s, v3.4s
+	FMOVQ F1, (R6)
+	ADD $4, R5, R5
+	CMP R3, R5
 	BLT L8
 
 L7:
-	MOVD R0, done+40(FP)
+	FMOVQ F0, (R4)
+	MOVD R2, done+40(FP)
 	RET
 
 // func kerngen_Axpy_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, a_4 float64) (done int64)
 TEXT ·kerngen_Axpy_1float64_neon_c4(SB), NOSPLIT, $0-48
 	// line 63 in 4 chains of 2 lanes, peel, early tail
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	MOVD dst_3+24(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R4
-	ADD $-2, R1, R5
-	ADD R5<<3, R4, R6
-	FMOVQ (R6), F0
-	MOVD x_2+16(FP), R7
-	ADD R3<<3, R7, R8
-	ADD R5<<3, R8, R9
-	FMOVQ (R9), F1
+	MOVD dst_3+24(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<3, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-2, R2, R3
+	ADD R3<<3, R0, R4
+	FMOVQ (R4), F0
+	MOVD x_2+16(FP), R5
+	ADD R1<<3, R5, R1
+	ADD R3<<3, R1, R5
+	FMOVQ (R5), F1
 	FMOVD a_4+32(FP), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	WORD $0x4e61cc40 // fmla v0.2d, v2.2d, v1.2d
-	FMOVQ (R4), F1
-	FMOVQ (R8), F3
+	MOVD $0, R5
+	CMP $48, R2
+	BLT L1
+	NEG R0, R6
+	AND $15, R6, R6
+	LSR $3, R6, R6
+	MOVD $0, R5
+	CMP $0, R6
+	BLE L3
+	// head
+	FMOVQ (R0), F1
+	FMOVQ (R1), F3
 	WORD $0x4e63cc41 // fmla v1.2d, v2.2d, v3.2d
-	ADD $-1, R1, R9
-	NEG R4, R10
-	AND $15, R10, R10
-	LSR $3, R10, R10
-	MOVD $0, R11
-	CMP $48, R9
-	CSEL LT, R11, R10, R9
-	ADD $-8, R1, R10
-	CMP R10, R9
-	BGE L3
+	ADD R6<<3, R0, R7
+	FMOVQ (R7), F3
+	ADD R6<<3, R1, R8
+	FMOVQ (R8), F4
+	WORD $0x4e64cc43 // fmla v3.2d, v2.2d, v4.2d
+	FMOVQ F1, (R0)
+	FMOVQ F3, (R7)
+	ADD $2, R6, R5
+
+L3:
+
+L1:
+	ADD $-8, R2, R6
+	CMP R6, R5
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 2 lanes
 	// dst[i] += a * x[i]
-	ADD R9<<3, R4, R0
-	FLDPQ (R0), (F3, F4)
-	ADD R9<<3, R8, R12
-	FLDPQ (R12), (F5, F6)
+	ADD R5<<3, R0, R7
+	FLDPQ (R7), (F1, F3)
+	ADD R5<<3, R1, R8
+	FLDPQ (R8), (F4, F5)
+	WORD $0x4e64cc41 // fmla v1.2d, v2.2d, v4.2d
 	WORD $0x4e65cc43 // fmla v3.2d, v2.2d, v5.2d
+	FLDPQ 32(R7), (F4, F5)
+	FLDPQ 32(R8), (F6, F7)
 	WORD $0x4e66cc44 // fmla v4.2d, v2.2d, v6.2d
-	FLDPQ 32(R0), (F5, F6)
-	FLDPQ 32(R12), (F7, F8)
 	WORD $0x4e67cc45 // fmla v5.2d, v2.2d, v7.2d
-	WORD $0x4e68cc46 // fmla v6.2d, v2.2d, v8.2d
-	FSTPQ (F3, F4), (R0)
-	FSTPQ (F5, F6), 32(R0)
-	ADD $8, R9, R9
-	CMP R10, R9
-	BLT L4
-
-L3:
-	CMP R5, R9
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R9<<3, R4, R0
-	FMOVQ (R0), F3
-	ADD R9<<3, R8, R10
-	FMOVQ (R10), F4
-	WORD $0x4e64cc43 // fmla v3.2d, v2.2d, v4.2d
-	FMOVQ F3, (R0)
-	ADD $2, R9, R9
-	CMP R5, R9
+	FSTPQ (F1, F3), (R7)
+	FSTPQ (F4, F5), 32(R7)
+	ADD $8, R5, R5
+	CMP R6, R5
 	BLT L6
 
 L5:
-	FMOVQ F0, (R6)
-	FMOVQ F1, (R4)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD dst_3+24(FP), R4
-	ADD R3<<3, R4, R3
-	FMOVD a_4+32(FP), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	CMP R1, R0
+	CMP R3, R5
 	BGE L7
 
 L8:
-	// one at a time
-	LSL $3, R0, R4
-	FMOVD (R4)(R3), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	FMOVD (R4)(R2), F2
-	WORD $0x4fc21001 // fmla v1.2d, v0.2d, v2.d[0]
-	FMOVD F1, (R4)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
+	// 1 chain
+	ADD R5<<3, R0, R6
+	FMOVQ (R6), F1
+	ADD R5<<3, R1, R7
+	FMOVQ (R7), F3
+	WORD $0x4e63cc41 // fmla v1.2d, v2.2d, v3.2d
+	FMOVQ F1, (R6)
+	ADD $2, R5, R5
+	CMP R3, R5
 	BLT L8
 
 L7:
-	MOVD R0, done+40(FP)
+	FMOVQ F0, (R4)
+	MOVD R2, done+40(FP)
 	RET
 
 // func kerngen_MulAdd_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, z_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
 TEXT ·kerngen_MulAdd_1float32_neon_c4(SB), NOSPLIT, $0-56
 	// line 72 in 4 chains of 4 lanes, peel, early tail
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $4, R1
-	BLT L1
-	MOVD z_4+32(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<2, R2, R4
-	ADD $-4, R1, R5
-	ADD R5<<2, R4, R6
-	FMOVQ (R6), F0
-	MOVD x_2+16(FP), R6
-	ADD R3<<2, R6, R7
-	ADD R5<<2, R7, R8
-	FMOVQ (R8), F1
-	MOVD y_3+24(FP), R8
-	ADD R3<<2, R8, R9
-	ADD R5<<2, R9, R10
-	FMOVQ (R10), F2
+	MOVD z_4+32(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<2, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-4, R2, R3
+	ADD R3<<2, R0, R4
+	FMOVQ (R4), F0
+	MOVD x_2+16(FP), R4
+	ADD R1<<2, R4, R4
+	ADD R3<<2, R4, R5
+	FMOVQ (R5), F1
+	MOVD y_3+24(FP), R5
+	ADD R1<<2, R5, R5
+	ADD R3<<2, R5, R6
+	FMOVQ (R6), F2
 	WORD $0x4e22cc20 // fmla v0.4s, v1.4s, v2.4s
-	FMOVQ (R4), F1
-	FMOVQ (R7), F2
-	FMOVQ (R9), F3
+	LSL $2, R1, R6
+	MOVD $0, R7
+	CMP $96, R2
+	BLT L1
+	MOVD dst_5+40(FP), R8
+	ADD R8, R6, R6
+	NEG R6, R9
+	AND $15, R9, R9
+	LSR $2, R9, R9
+	MOVD $0, R7
+	CMP $0, R9
+	BLE L3
+	// head
+	FMOVQ (R0), F1
+	FMOVQ (R4), F2
+	FMOVQ (R5), F3
 	WORD $0x4e23cc41 // fmla v1.4s, v2.4s, v3.4s
-	ADD $-1, R1, R10
-	MOVD dst_5+40(FP), R11
-	ADD R3<<2, R11, R12
-	NEG R12, R13
-	AND $15, R13, R13
-	LSR $2, R13, R13
-	MOVD $0, R14
-	CMP $96, R10
-	CSEL LT, R14, R13, R10
-	ADD $-16, R1, R13
-	CMP R13, R10
-	BGE L3
+	ADD R9<<2, R0, R10
+	FMOVQ (R10), F2
+	ADD R9<<2, R4, R10
+	FMOVQ (R10), F3
+	ADD R9<<2, R5, R10
+	FMOVQ (R10), F4
+	WORD $0x4e24cc62 // fmla v2.4s, v3.4s, v4.4s
+	FMOVQ F1, (R6)
+	ADD R9<<2, R6, R6
+	FMOVQ F2, (R6)
+	ADD $4, R9, R7
+
+L3:
+
+L1:
+	ADD $-16, R2, R6
+	MOVD dst_5+40(FP), R8
+	ADD R1<<2, R8, R1
+	CMP R6, R7
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// dst[i] = x[i]*y[i] + z[i]
-	ADD R10<<2, R4, R0
-	FLDPQ (R0), (F2, F3)
-	ADD R10<<2, R7, R15
-	FLDPQ (R15), (F4, F5)
-	ADD R10<<2, R9, R16
-	FLDPQ (R16), (F6, F7)
+	ADD R7<<2, R0, R8
+	FLDPQ (R8), (F1, F2)
+	ADD R7<<2, R4, R9
+	FLDPQ (R9), (F3, F4)
+	ADD R7<<2, R5, R10
+	FLDPQ (R10), (F5, F6)
+	WORD $0x4e25cc61 // fmla v1.4s, v3.4s, v5.4s
 	WORD $0x4e26cc82 // fmla v2.4s, v4.4s, v6.4s
+	FLDPQ 32(R8), (F3, F4)
+	FLDPQ 32(R9), (F5, F6)
+	FLDPQ 32(R10), (F7, F8)
 	WORD $0x4e27cca3 // fmla v3.4s, v5.4s, v7.4s
-	FLDPQ 32(R0), (F4, F5)
-	FLDPQ 32(R15), (F6, F7)
-	FLDPQ 32(R16), (F8, F9)
 	WORD $0x4e28ccc4 // fmla v4.4s, v6.4s, v8.4s
-	WORD $0x4e29cce5 // fmla v5.4s, v7.4s, v9.4s
-	ADD R10<<2, R12, R0
-	FSTPQ (F2, F3), (R0)
-	FSTPQ (F4, F5), 32(R0)
-	ADD $16, R10, R10
-	CMP R13, R10
-	BLT L4
-
-L3:
-	CMP R5, R10
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R10<<2, R4, R0
-	FMOVQ (R0), F2
-	ADD R10<<2, R7, R0
-	FMOVQ (R0), F3
-	ADD R10<<2, R9, R0
-	FMOVQ (R0), F4
-	WORD $0x4e24cc62 // fmla v2.4s, v3.4s, v4.4s
-	ADD R10<<2, R12, R0
-	FMOVQ F2, (R0)
-	ADD $4, R10, R10
-	CMP R5, R10
+	ADD R7<<2, R1, R8
+	FSTPQ (F1, F2), (R8)
+	FSTPQ (F3, F4), 32(R8)
+	ADD $16, R7, R7
+	CMP R6, R7
 	BLT L6
 
 L5:
-	ADD R5<<2, R12, R4
-	FMOVQ F0, (R4)
-	FMOVQ F1, (R12)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $4, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<2, R2, R2
-	MOVD y_3+24(FP), R4
-	ADD R3<<2, R4, R4
-	MOVD z_4+32(FP), R5
-	ADD R3<<2, R5, R5
-	MOVD dst_5+40(FP), R6
-	ADD R3<<2, R6, R3
-	CMP R1, R0
+	CMP R3, R7
 	BGE L7
 
 L8:
-	// one at a time
-	LSL $2, R0, R6
-	FMOVS (R6)(R4), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVS (R6)(R5), F1
-	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	FMOVS (R6)(R2), F2
-	WORD $0x4f821001 // fmla v1.4s, v0.4s, v2.s[0]
-	FMOVS F1, (R6)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
+	// 1 chain
+	ADD R7<<2, R0, R6
+	FMOVQ (R6), F1
+	ADD R7<<2, R4, R6
+	FMOVQ (R6), F2
+	ADD R7<<2, R5, R6
+	FMOVQ (R6), F3
+	WORD $0x4e23cc41 // fmla v1.4s, v2.4s, v3.4s
+	ADD R7<<2, R1, R6
+	FMOVQ F1, (R6)
+	ADD $4, R7, R7
+	CMP R3, R7
 	BLT L8
 
 L7:
-	MOVD R0, done+48(FP)
+	ADD R3<<2, R1, R0
+	FMOVQ F0, (R0)
+	MOVD R2, done+48(FP)
 	RET
 
 // func kerngen_MulAdd_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, z_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
 TEXT ·kerngen_MulAdd_1float64_neon_c4(SB), NOSPLIT, $0-56
 	// line 72 in 4 chains of 2 lanes, peel, early tail
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	MOVD z_4+32(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R4
-	ADD $-2, R1, R5
-	ADD R5<<3, R4, R6
-	FMOVQ (R6), F0
-	MOVD x_2+16(FP), R6
-	ADD R3<<3, R6, R7
-	ADD R5<<3, R7, R8
-	FMOVQ (R8), F1
-	MOVD y_3+24(FP), R8
-	ADD R3<<3, R8, R9
-	ADD R5<<3, R9, R10
-	FMOVQ (R10), F2
+	MOVD z_4+32(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<3, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-2, R2, R3
+	ADD R3<<3, R0, R4
+	FMOVQ (R4), F0
+	MOVD x_2+16(FP), R4
+	ADD R1<<3, R4, R4
+	ADD R3<<3, R4, R5
+	FMOVQ (R5), F1
+	MOVD y_3+24(FP), R5
+	ADD R1<<3, R5, R5
+	ADD R3<<3, R5, R6
+	FMOVQ (R6), F2
 	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
-	FMOVQ (R4), F1
-	FMOVQ (R7), F2
-	FMOVQ (R9), F3
+	LSL $3, R1, R6
+	MOVD $0, R7
+	CMP $48, R2
+	BLT L1
+	MOVD dst_5+40(FP), R8
+	ADD R8, R6, R6
+	NEG R6, R9
+	AND $15, R9, R9
+	LSR $3, R9, R9
+	MOVD $0, R7
+	CMP $0, R9
+	BLE L3
+	// head
+	FMOVQ (R0), F1
+	FMOVQ (R4), F2
+	FMOVQ (R5), F3
 	WORD $0x4e63cc41 // fmla v1.2d, v2.2d, v3.2d
-	ADD $-1, R1, R10
-	MOVD dst_5+40(FP), R11
-	ADD R3<<3, R11, R12
-	NEG R12, R13
-	AND $15, R13, R13
-	LSR $3, R13, R13
-	MOVD $0, R14
-	CMP $48, R10
-	CSEL LT, R14, R13, R10
-	ADD $-8, R1, R13
-	CMP R13, R10
-	BGE L3
+	ADD R9<<3, R0, R10
+	FMOVQ (R10), F2
+	ADD R9<<3, R4, R10
+	FMOVQ (R10), F3
+	ADD R9<<3, R5, R10
+	FMOVQ (R10), F4
+	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
+	FMOVQ F1, (R6)
+	ADD R9<<3, R6, R6
+	FMOVQ F2, (R6)
+	ADD $2, R9, R7
+
+L3:
+
+L1:
+	ADD $-8, R2, R6
+	MOVD dst_5+40(FP), R8
+	ADD R1<<3, R8, R1
+	CMP R6, R7
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 2 lanes
 	// dst[i] = x[i]*y[i] + z[i]
-	ADD R10<<3, R4, R0
-	FLDPQ (R0), (F2, F3)
-	ADD R10<<3, R7, R15
-	FLDPQ (R15), (F4, F5)
-	ADD R10<<3, R9, R16
-	FLDPQ (R16), (F6, F7)
+	ADD R7<<3, R0, R8
+	FLDPQ (R8), (F1, F2)
+	ADD R7<<3, R4, R9
+	FLDPQ (R9), (F3, F4)
+	ADD R7<<3, R5, R10
+	FLDPQ (R10), (F5, F6)
+	WORD $0x4e65cc61 // fmla v1.2d, v3.2d, v5.2d
 	WORD $0x4e66cc82 // fmla v2.2d, v4.2d, v6.2d
+	FLDPQ 32(R8), (F3, F4)
+	FLDPQ 32(R9), (F5, F6)
+	FLDPQ 32(R10), (F7, F8)
 	WORD $0x4e67cca3 // fmla v3.2d, v5.2d, v7.2d
-	FLDPQ 32(R0), (F4, F5)
-	FLDPQ 32(R15), (F6, F7)
-	FLDPQ 32(R16), (F8, F9)
 	WORD $0x4e68ccc4 // fmla v4.2d, v6.2d, v8.2d
-	WORD $0x4e69cce5 // fmla v5.2d, v7.2d, v9.2d
-	ADD R10<<3, R12, R0
-	FSTPQ (F2, F3), (R0)
-	FSTPQ (F4, F5), 32(R0)
-	ADD $8, R10, R10
-	CMP R13, R10
-	BLT L4
-
-L3:
-	CMP R5, R10
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R10<<3, R4, R0
-	FMOVQ (R0), F2
-	ADD R10<<3, R7, R0
-	FMOVQ (R0), F3
-	ADD R10<<3, R9, R0
-	FMOVQ (R0), F4
-	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
-	ADD R10<<3, R12, R0
-	FMOVQ F2, (R0)
-	ADD $2, R10, R10
-	CMP R5, R10
+	ADD R7<<3, R1, R8
+	FSTPQ (F1, F2), (R8)
+	FSTPQ (F3, F4), 32(R8)
+	ADD $8, R7, R7
+	CMP R6, R7
 	BLT L6
 
 L5:
-	ADD R5<<3, R12, R4
-	FMOVQ F0, (R4)
-	FMOVQ F1, (R12)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD y_3+24(FP), R4
-	ADD R3<<3, R4, R4
-	MOVD z_4+32(FP), R5
-	ADD R3<<3, R5, R5
-	MOVD dst_5+40(FP), R6
-	ADD R3<<3, R6, R3
-	CMP R1, R0
+	CMP R3, R7
 	BGE L7
 
 L8:
-	// one at a time
-	LSL $3, R0, R6
-	FMOVD (R6)(R4), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	FMOVD (R6)(R5), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	FMOVD (R6)(R2), F2
-	WORD $0x4fc21001 // fmla v1.2d, v0.2d, v2.d[0]
-	FMOVD F1, (R6)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
+	// 1 chain
+	ADD R7<<3, R0, R6
+	FMOVQ (R6), F1
+	ADD R7<<3, R4, R6
+	FMOVQ (R6), F2
+	ADD R7<<3, R5, R6
+	FMOVQ (R6), F3
+	WORD $0x4e63cc41 // fmla v1.2d, v2.2d, v3.2d
+	ADD R7<<3, R1, R6
+	FMOVQ F1, (R6)
+	ADD $2, R7, R7
+	CMP R3, R7
 	BLT L8
 
 L7:
-	MOVD R0, done+48(FP)
+	ADD R3<<3, R1, R0
+	FMOVQ F0, (R0)
+	MOVD R2, done+48(FP)
 	RET
 
 // func kerngen_Neg_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 TEXT ·kerngen_Neg_1float32_neon_c4(SB), NOSPLIT, $0-40
 	// line 81 in 4 chains of 4 lanes, peel, early tail
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $4, R1
-	BLT L1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<2, R2, R4
-	ADD $-4, R1, R5
-	ADD R5<<2, R4, R6
-	FMOVQ (R6), F0
+	MOVD x_2+16(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<2, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-4, R2, R3
+	ADD R3<<2, R0, R4
+	FMOVQ (R4), F0
 	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
-	FMOVQ (R4), F1
+	LSL $2, R1, R4
+	MOVD $0, R5
+	CMP $96, R2
+	BLT L1
+	MOVD dst_3+24(FP), R6
+	ADD R6, R4, R4
+	NEG R4, R7
+	AND $15, R7, R7
+	LSR $2, R7, R7
+	MOVD $0, R5
+	CMP $0, R7
+	BLE L3
+	// head
+	FMOVQ (R0), F1
 	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
-	ADD $-1, R1, R6
-	MOVD dst_3+24(FP), R7
-	ADD R3<<2, R7, R8
-	NEG R8, R9
-	AND $15, R9, R9
-	LSR $2, R9, R9
-	MOVD $0, R10
-	CMP $96, R6
-	CSEL LT, R10, R9, R6
-	ADD $-16, R1, R9
-	CMP R9, R6
-	BGE L3
+	ADD R7<<2, R0, R8
+	FMOVQ (R8), F2
+	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
+	FMOVQ F1, (R4)
+	ADD R7<<2, R4, R4
+	FMOVQ F2, (R4)
+	ADD $4, R7, R5
+
+L3:
+
+L1:
+	ADD $-16, R2, R4
+	MOVD dst_3+24(FP), R6
+	ADD R1<<2, R6, R1
+	CMP R4, R5
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// dst[i] = -x[i]
-	ADD R6<<2, R4, R0
-	FLDPQ (R0), (F2, F3)
+	ADD R5<<2, R0, R6
+	FLDPQ (R6), (F1, F2)
+	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
 	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
+	FLDPQ 32(R6), (F3, F4)
 	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
-	FLDPQ 32(R0), (F4, F5)
 	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
-	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
-	ADD R6<<2, R8, R0
-	FSTPQ (F2, F3), (R0)
-	FSTPQ (F4, F5), 32(R0)
-	ADD $16, R6, R6
-	CMP R9, R6
-	BLT L4
-
-L3:
-	CMP R5, R6
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R6<<2, R4, R0
-	FMOVQ (R0), F2
-	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
-	ADD R6<<2, R8, R0
-	FMOVQ F2, (R0)
-	ADD $4, R6, R6
-	CMP R5, R6
+	ADD R5<<2, R1, R6
+	FSTPQ (F1, F2), (R6)
+	FSTPQ (F3, F4), 32(R6)
+	ADD $16, R5, R5
+	CMP R4, R5
 	BLT L6
 
 L5:
-	ADD R5<<2, R8, R4
-	FMOVQ F0, (R4)
-	FMOVQ F1, (R8)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $4, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<2, R2, R2
-	MOVD dst_3+24(FP), R4
-	ADD R3<<2, R4, R3
-	CMP R1, R0
+	CMP R3, R5
 	BGE L7
 
 L8:
-	// one at a time
-	LSL $2, R0, R4
-	FMOVS (R4)(R2), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
-	FMOVS F0, (R4)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
+	// 1 chain
+	ADD R5<<2, R0, R4
+	FMOVQ (R4), F1
+	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
+	ADD R5<<2, R1, R4
+	FMOVQ F1, (R4)
+	ADD $4, R5, R5
+	CMP R3, R5
 	BLT L8
 
 L7:
-	MOVD R0, done+32(FP)
+	ADD R3<<2, R1, R0
+	FMOVQ F0, (R0)
+	MOVD R2, done+32(FP)
 	RET
 
 // func kerngen_Neg_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 TEXT ·kerngen_Neg_1float64_neon_c4(SB), NOSPLIT, $0-40
 	// line 81 in 4 chains of 2 lanes, peel, early tail
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R4
-	ADD $-2, R1, R5
-	ADD R5<<3, R4, R6
-	FMOVQ (R6), F0
+	MOVD x_2+16(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<3, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-2, R2, R3
+	ADD R3<<3, R0, R4
+	FMOVQ (R4), F0
 	WORD $0x6ee0f800 // fneg v0.2d, v0.2d
-	FMOVQ (R4), F1
+	LSL $3, R1, R4
+	MOVD $0, R5
+	CMP $48, R2
+	BLT L1
+	MOVD dst_3+24(FP), R6
+	ADD R6, R4, R4
+	NEG R4, R7
+	AND $15, R7, R7
+	LSR $3, R7, R7
+	MOVD $0, R5
+	CMP $0, R7
+	BLE L3
+	// head
+	FMOVQ (R0), F1
 	WORD $0x6ee0f821 // fneg v1.2d, v1.2d
-	ADD $-1, R1, R6
-	MOVD dst_3+24(FP), R7
-	ADD R3<<3, R7, R8
-	NEG R8, R9
-	AND $15, R9, R9
-	LSR $3, R9, R9
-	MOVD $0, R10
-	CMP $48, R6
-	CSEL LT, R10, R9, R6
-	ADD $-8, R1, R9
-	CMP R9, R6
-	BGE L3
+	ADD R7<<3, R0, R8
+	FMOVQ (R8), F2
+	WORD $0x6ee0f842 // fneg v2.2d, v2.2d
+	FMOVQ F1, (R4)
+	ADD R7<<3, R4, R4
+	FMOVQ F2, (R4)
+	ADD $2, R7, R5
+
+L3:
+
+L1:
+	ADD $-8, R2, R4
+	MOVD dst_3+24(FP), R6
+	ADD R1<<3, R6, R1
+	CMP R4, R5
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 2 lanes
 	// dst[i] = -x[i]
-	ADD R6<<3, R4, R0
-	FLDPQ (R0), (F2, F3)
+	ADD R5<<3, R0, R6
+	FLDPQ (R6), (F1, F2)
+	WORD $0x6ee0f821 // fneg v1.2d, v1.2d
 	WORD $0x6ee0f842 // fneg v2.2d, v2.2d
+	FLDPQ 32(R6), (F3, F4)
 	WORD $0x6ee0f863 // fneg v3.2d, v3.2d
-	FLDPQ 32(R0), (F4, F5)
 	WORD $0x6ee0f884 // fneg v4.2d, v4.2d
-	WORD $0x6ee0f8a5 // fneg v5.2d, v5.2d
-	ADD R6<<3, R8, R0
-	FSTPQ (F2, F3), (R0)
-	FSTPQ (F4, F5), 32(R0)
-	ADD $8, R6, R6
-	CMP R9, R6
-	BLT L4
-
-L3:
-	CMP R5, R6
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R6<<3, R4, R0
-	FMOVQ (R0), F2
-	WORD $0x6ee0f842 // fneg v2.2d, v2.2d
-	ADD R6<<3, R8, R0
-	FMOVQ F2, (R0)
-	ADD $2, R6, R6
-	CMP R5, R6
+	ADD R5<<3, R1, R6
+	FSTPQ (F1, F2), (R6)
+	FSTPQ (F3, F4), 32(R6)
+	ADD $8, R5, R5
+	CMP R4, R5
 	BLT L6
 
 L5:
-	ADD R5<<3, R8, R4
-	FMOVQ F0, (R4)
-	FMOVQ F1, (R8)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD dst_3+24(FP), R4
-	ADD R3<<3, R4, R3
-	CMP R1, R0
+	CMP R3, R5
 	BGE L7
 
 L8:
-	// one at a time
-	LSL $3, R0, R4
-	FMOVD (R4)(R2), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	WORD $0x6ee0f800 // fneg v0.2d, v0.2d
-	FMOVD F0, (R4)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
+	// 1 chain
+	ADD R5<<3, R0, R4
+	FMOVQ (R4), F1
+	WORD $0x6ee0f821 // fneg v1.2d, v1.2d
+	ADD R5<<3, R1, R4
+	FMOVQ F1, (R4)
+	ADD $2, R5, R5
+	CMP R3, R5
 	BLT L8
 
 L7:
-	MOVD R0, done+32(FP)
+	ADD R3<<3, R1, R0
+	FMOVQ F0, (R0)
+	MOVD R2, done+32(FP)
 	RET
 
 // func kerngen_Abs_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 TEXT ·kerngen_Abs_1float32_neon_c4(SB), NOSPLIT, $0-40
 	// line 90 in 4 chains of 4 lanes, peel, early tail
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $4, R1
-	BLT L1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<2, R2, R4
-	ADD $-4, R1, R5
-	ADD R5<<2, R4, R6
-	FMOVQ (R6), F0
+	MOVD x_2+16(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<2, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-4, R2, R3
+	ADD R3<<2, R0, R4
+	FMOVQ (R4), F0
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	FMOVQ (R4), F1
+	LSL $2, R1, R4
+	MOVD $0, R5
+	CMP $96, R2
+	BLT L1
+	MOVD dst_3+24(FP), R6
+	ADD R6, R4, R4
+	NEG R4, R7
+	AND $15, R7, R7
+	LSR $2, R7, R7
+	MOVD $0, R5
+	CMP $0, R7
+	BLE L3
+	// head
+	FMOVQ (R0), F1
 	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	ADD $-1, R1, R6
-	MOVD dst_3+24(FP), R7
-	ADD R3<<2, R7, R8
-	NEG R8, R9
-	AND $15, R9, R9
-	LSR $2, R9, R9
-	MOVD $0, R10
-	CMP $96, R6
-	CSEL LT, R10, R9, R6
-	ADD $-16, R1, R9
-	CMP R9, R6
-	BGE L3
+	ADD R7<<2, R0, R8
+	FMOVQ (R8), F2
+	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
+	FMOVQ F1, (R4)
+	ADD R7<<2, R4, R4
+	FMOVQ F2, (R4)
+	ADD $4, R7, R5
+
+L3:
+
+L1:
+	ADD $-16, R2, R4
+	MOVD dst_3+24(FP), R6
+	ADD R1<<2, R6, R1
+	CMP R4, R5
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// dst[i] = T(math.Abs(float64(x[i])))
-	ADD R6<<2, R4, R0
-	FLDPQ (R0), (F2, F3)
+	ADD R5<<2, R0, R6
+	FLDPQ (R6), (F1, F2)
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
 	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
+	FLDPQ 32(R6), (F3, F4)
 	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	FLDPQ 32(R0), (F4, F5)
 	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
-	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	ADD R6<<2, R8, R0
-	FSTPQ (F2, F3), (R0)
-	FSTPQ (F4, F5), 32(R0)
-	ADD $16, R6, R6
-	CMP R9, R6
-	BLT L4
-
-L3:
-	CMP R5, R6
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R6<<2, R4, R0
-	FMOVQ (R0), F2
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	ADD R6<<2, R8, R0
-	FMOVQ F2, (R0)
-	ADD $4, R6, R6
-	CMP R5, R6
+	ADD R5<<2, R1, R6
+	FSTPQ (F1, F2), (R6)
+	FSTPQ (F3, F4), 32(R6)
+	ADD $16, R5, R5
+	CMP R4, R5
 	BLT L6
 
 L5:
-	ADD R5<<2, R8, R4
-	FMOVQ F0, (R4)
-	FMOVQ F1, (R8)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $4, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<2, R2, R2
-	MOVD dst_3+24(FP), R4
-	ADD R3<<2, R4, R3
-	CMP R1, R0
+	CMP R3, R5
 	BGE L7
 
 L8:
-	// one at a time
-	LSL $2, R0, R4
-	FMOVS (R4)(R2), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	FMOVS F0, (R4)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
+	// 1 chain
+	ADD R5<<2, R0, R4
+	FMOVQ (R4), F1
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	ADD R5<<2, R1, R4
+	FMOVQ F1, (R4)
+	ADD $4, R5, R5
+	CMP R3, R5
 	BLT L8
 
 L7:
-	MOVD R0, done+32(FP)
+	ADD R3<<2, R1, R0
+	FMOVQ F0, (R0)
+	MOVD R2, done+32(FP)
 	RET
 
 // func kerngen_Abs_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 TEXT ·kerngen_Abs_1float64_neon_c4(SB), NOSPLIT, $0-40
 	// line 90 in 4 chains of 2 lanes, peel, early tail
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R4
-	ADD $-2, R1, R5
-	ADD R5<<3, R4, R6
-	FMOVQ (R6), F0
+	MOVD x_2+16(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<3, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-2, R2, R3
+	ADD R3<<3, R0, R4
+	FMOVQ (R4), F0
 	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	FMOVQ (R4), F1
+	LSL $3, R1, R4
+	MOVD $0, R5
+	CMP $48, R2
+	BLT L1
+	MOVD dst_3+24(FP), R6
+	ADD R6, R4, R4
+	NEG R4, R7
+	AND $15, R7, R7
+	LSR $3, R7, R7
+	MOVD $0, R5
+	CMP $0, R7
+	BLE L3
+	// head
+	FMOVQ (R0), F1
 	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	ADD $-1, R1, R6
-	MOVD dst_3+24(FP), R7
-	ADD R3<<3, R7, R8
-	NEG R8, R9
-	AND $15, R9, R9
-	LSR $3, R9, R9
-	MOVD $0, R10
-	CMP $48, R6
-	CSEL LT, R10, R9, R6
-	ADD $-8, R1, R9
-	CMP R9, R6
-	BGE L3
+	ADD R7<<3, R0, R8
+	FMOVQ (R8), F2
+	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
+	FMOVQ F1, (R4)
+	ADD R7<<3, R4, R4
+	FMOVQ F2, (R4)
+	ADD $2, R7, R5
+
+L3:
+
+L1:
+	ADD $-8, R2, R4
+	MOVD dst_3+24(FP), R6
+	ADD R1<<3, R6, R1
+	CMP R4, R5
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 2 lanes
 	// dst[i] = T(math.Abs(float64(x[i])))
-	ADD R6<<3, R4, R0
-	FLDPQ (R0), (F2, F3)
+	ADD R5<<3, R0, R6
+	FLDPQ (R6), (F1, F2)
+	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
 	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
+	FLDPQ 32(R6), (F3, F4)
 	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
-	FLDPQ 32(R0), (F4, F5)
 	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
-	WORD $0x4ee0f8a5 // fabs v5.2d, v5.2d
-	ADD R6<<3, R8, R0
-	FSTPQ (F2, F3), (R0)
-	FSTPQ (F4, F5), 32(R0)
-	ADD $8, R6, R6
-	CMP R9, R6
-	BLT L4
-
-L3:
-	CMP R5, R6
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R6<<3, R4, R0
-	FMOVQ (R0), F2
-	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
-	ADD R6<<3, R8, R0
-	FMOVQ F2, (R0)
-	ADD $2, R6, R6
-	CMP R5, R6
+	ADD R5<<3, R1, R6
+	FSTPQ (F1, F2), (R6)
+	FSTPQ (F3, F4), 32(R6)
+	ADD $8, R5, R5
+	CMP R4, R5
 	BLT L6
 
 L5:
-	ADD R5<<3, R8, R4
-	FMOVQ F0, (R4)
-	FMOVQ F1, (R8)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD dst_3+24(FP), R4
-	ADD R3<<3, R4, R3
-	CMP R1, R0
+	CMP R3, R5
 	BGE L7
 
 L8:
-	// one at a time
-	LSL $3, R0, R4
-	FMOVD (R4)(R2), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	FMOVD F0, (R4)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
+	// 1 chain
+	ADD R5<<3, R0, R4
+	FMOVQ (R4), F1
+	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
+	ADD R5<<3, R1, R4
+	FMOVQ F1, (R4)
+	ADD $2, R5, R5
+	CMP R3, R5
 	BLT L8
 
 L7:
-	MOVD R0, done+32(FP)
+	ADD R3<<3, R1, R0
+	FMOVQ F0, (R0)
+	MOVD R2, done+32(FP)
 	RET
 
 // func kerngen_Sqrt_1float32_neon_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 TEXT ·kerngen_Sqrt_1float32_neon_c2(SB), NOSPLIT, $0-40
 	// line 99 in 2 chains of 4 lanes, peel, early tail
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $4, R1
-	BLT L1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<2, R2, R4
-	ADD $-4, R1, R5
-	ADD R5<<2, R4, R6
-	FMOVQ (R6), F0
+	MOVD x_2+16(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<2, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-4, R2, R3
+	ADD R3<<2, R0, R4
+	FMOVQ (R4), F0
 	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
-	FMOVQ (R4), F1
+	LSL $2, R1, R4
+	MOVD $0, R5
+	CMP $96, R2
+	BLT L1
+	MOVD dst_3+24(FP), R6
+	ADD R6, R4, R4
+	NEG R4, R7
+	AND $15, R7, R7
+	LSR $2, R7, R7
+	MOVD $0, R5
+	CMP $0, R7
+	BLE L3
+	// head
+	FMOVQ (R0), F1
 	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
-	ADD $-1, R1, R6
-	MOVD dst_3+24(FP), R7
-	ADD R3<<2, R7, R8
-	NEG R8, R9
-	AND $15, R9, R9
-	LSR $2, R9, R9
-	MOVD $0, R10
-	CMP $96, R6
-	CSEL LT, R10, R9, R6
-	ADD $-8, R1, R9
-	CMP R9, R6
-	BGE L3
+	ADD R7<<2, R0, R8
+	FMOVQ (R8), F2
+	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
+	FMOVQ F1, (R4)
+	ADD R7<<2, R4, R4
+	FMOVQ F2, (R4)
+	ADD $4, R7, R5
+
+L3:
+
+L1:
+	ADD $-8, R2, R4
+	MOVD dst_3+24(FP), R6
+	ADD R1<<2, R6, R1
+	CMP R4, R5
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 2 chains of 4 lanes
 	// dst[i] = T(math.Sqrt(float64(x[i])))
-	ADD R6<<2, R4, R0
-	FLDPQ (R0), (F2, F3)
+	ADD R5<<2, R0, R6
+	FLDPQ (R6), (F1, F2)
+	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
 	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
-	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
-	ADD R6<<2, R8, R0
-	FSTPQ (F2, F3), (R0)
-	ADD $8, R6, R6
-	CMP R9, R6
-	BLT L4
-
-L3:
-	CMP R5, R6
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R6<<2, R4, R0
-	FMOVQ (R0), F2
-	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
-	ADD R6<<2, R8, R0
-	FMOVQ F2, (R0)
-	ADD $4, R6, R6
-	CMP R5, R6
+	ADD R5<<2, R1, R6
+	FSTPQ (F1, F2), (R6)
+	ADD $8, R5, R5
+	CMP R4, R5
 	BLT L6
 
 L5:
-	ADD R5<<2, R8, R4
-	FMOVQ F0, (R4)
-	FMOVQ F1, (R8)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $4, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<2, R2, R2
-	MOVD dst_3+24(FP), R4
-	ADD R3<<2, R4, R3
-	CMP R1, R0
+	CMP R3, R5
 	BGE L7
 
 L8:
-	// one at a time
-	LSL $2, R0, R4
-	FMOVS (R4)(R2), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
-	FMOVS F0, (R4)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
+	// 1 chain
+	ADD R5<<2, R0, R4
+	FMOVQ (R4), F1
+	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
+	ADD R5<<2, R1, R4
+	FMOVQ F1, (R4)
+	ADD $4, R5, R5
+	CMP R3, R5
 	BLT L8
 
 L7:
-	MOVD R0, done+32(FP)
+	ADD R3<<2, R1, R0
+	FMOVQ F0, (R0)
+	MOVD R2, done+32(FP)
 	RET
 
 // func kerngen_Sqrt_1float64_neon_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 TEXT ·kerngen_Sqrt_1float64_neon_c2(SB), NOSPLIT, $0-40
 	// line 99 in 2 chains of 2 lanes, peel, early tail
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R4
-	ADD $-2, R1, R5
-	ADD R5<<3, R4, R6
-	FMOVQ (R6), F0
+	MOVD x_2+16(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<3, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-2, R2, R3
+	ADD R3<<3, R0, R4
+	FMOVQ (R4), F0
 	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
-	FMOVQ (R4), F1
+	LSL $3, R1, R4
+	MOVD $0, R5
+	CMP $48, R2
+	BLT L1
+	MOVD dst_3+24(FP), R6
+	ADD R6, R4, R4
+	NEG R4, R7
+	AND $15, R7, R7
+	LSR $3, R7, R7
+	MOVD $0, R5
+	CMP $0, R7
+	BLE L3
+	// head
+	FMOVQ (R0), F1
 	WORD $0x6ee1f821 // fsqrt v1.2d, v1.2d
-	ADD $-1, R1, R6
-	MOVD dst_3+24(FP), R7
-	ADD R3<<3, R7, R8
-	NEG R8, R9
-	AND $15, R9, R9
-	LSR $3, R9, R9
-	MOVD $0, R10
-	CMP $48, R6
-	CSEL LT, R10, R9, R6
-	ADD $-4, R1, R9
-	CMP R9, R6
-	BGE L3
+	ADD R7<<3, R0, R8
+	FMOVQ (R8), F2
+	WORD $0x6ee1f842 // fsqrt v2.2d, v2.2d
+	FMOVQ F1, (R4)
+	ADD R7<<3, R4, R4
+	FMOVQ F2, (R4)
+	ADD $2, R7, R5
+
+L3:
+
+L1:
+	ADD $-4, R2, R4
+	MOVD dst_3+24(FP), R6
+	ADD R1<<3, R6, R1
+	CMP R4, R5
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 2 chains of 2 lanes
 	// dst[i] = T(math.Sqrt(float64(x[i])))
-	ADD R6<<3, R4, R0
-	FLDPQ (R0), (F2, F3)
+	ADD R5<<3, R0, R6
+	FLDPQ (R6), (F1, F2)
+	WORD $0x6ee1f821 // fsqrt v1.2d, v1.2d
 	WORD $0x6ee1f842 // fsqrt v2.2d, v2.2d
-	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
-	ADD R6<<3, R8, R0
-	FSTPQ (F2, F3), (R0)
-	ADD $4, R6, R6
-	CMP R9, R6
-	BLT L4
-
-L3:
-	CMP R5, R6
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R6<<3, R4, R0
-	FMOVQ (R0), F2
-	WORD $0x6ee1f842 // fsqrt v2.2d, v2.2d
-	ADD R6<<3, R8, R0
-	FMOVQ F2, (R0)
-	ADD $2, R6, R6
-	CMP R5, R6
+	ADD R5<<3, R1, R6
+	FSTPQ (F1, F2), (R6)
+	ADD $4, R5, R5
+	CMP R4, R5
 	BLT L6
 
 L5:
-	ADD R5<<3, R8, R4
-	FMOVQ F0, (R4)
-	FMOVQ F1, (R8)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD dst_3+24(FP), R4
-	ADD R3<<3, R4, R3
-	CMP R1, R0
+	CMP R3, R5
 	BGE L7
 
 L8:
-	// one at a time
-	LSL $3, R0, R4
-	FMOVD (R4)(R2), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
-	FMOVD F0, (R4)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
+	// 1 chain
+	ADD R5<<3, R0, R4
+	FMOVQ (R4), F1
+	WORD $0x6ee1f821 // fsqrt v1.2d, v1.2d
+	ADD R5<<3, R1, R4
+	FMOVQ F1, (R4)
+	ADD $2, R5, R5
+	CMP R3, R5
 	BLT L8
 
 L7:
-	MOVD R0, done+32(FP)
+	ADD R3<<3, R1, R0
+	FMOVQ F0, (R0)
+	MOVD R2, done+32(FP)
 	RET
 
 // func kerngen_Minimum_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
 TEXT ·kerngen_Minimum_1float32_neon_c4(SB), NOSPLIT, $0-48
 	// line 108 in 4 chains of 4 lanes, peel, early tail
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $4, R1
-	BLT L1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<2, R2, R4
-	ADD $-4, R1, R5
-	ADD R5<<2, R4, R6
-	FMOVQ (R6), F0
-	MOVD y_3+24(FP), R6
-	ADD R3<<2, R6, R7
-	ADD R5<<2, R7, R8
-	FMOVQ (R8), F1
+	MOVD x_2+16(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<2, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-4, R2, R3
+	ADD R3<<2, R0, R4
+	FMOVQ (R4), F0
+	MOVD y_3+24(FP), R4
+	ADD R1<<2, R4, R4
+	ADD R3<<2, R4, R5
+	FMOVQ (R5), F1
 	WORD $0x4ea1f400 // fmin v0.4s, v0.4s, v1.4s
-	FMOVQ (R4), F1
-	FMOVQ (R7), F2
+	LSL $2, R1, R5
+	MOVD $0, R6
+	CMP $96, R2
+	BLT L1
+	MOVD dst_4+32(FP), R7
+	ADD R7, R5, R5
+	NEG R5, R8
+	AND $15, R8, R8
+	LSR $2, R8, R8
+	MOVD $0, R6
+	CMP $0, R8
+	BLE L3
+	// head
+	FMOVQ (R0), F1
+	FMOVQ (R4), F2
 	WORD $0x4ea2f421 // fmin v1.4s, v1.4s, v2.4s
-	ADD $-1, R1, R8
-	MOVD dst_4+32(FP), R9
-	ADD R3<<2, R9, R10
-	NEG R10, R11
-	AND $15, R11, R11
-	LSR $2, R11, R11
-	MOVD $0, R12
-	CMP $96, R8
-	CSEL LT, R12, R11, R8
-	ADD $-16, R1, R11
-	CMP R11, R8
-	BGE L3
+	ADD R8<<2, R0, R9
+	FMOVQ (R9), F2
+	ADD R8<<2, R4, R9
+	FMOVQ (R9), F3
+	WORD $0x4ea3f442 // fmin v2.4s, v2.4s, v3.4s
+	FMOVQ F1, (R5)
+	ADD R8<<2, R5, R5
+	FMOVQ F2, (R5)
+	ADD $4, R8, R6
+
+L3:
+
+L1:
+	ADD $-16, R2, R5
+	MOVD dst_4+32(FP), R7
+	ADD R1<<2, R7, R1
+	CMP R5, R6
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// dst[i] = min(x[i], y[i])
-	ADD R8<<2, R4, R0
-	FLDPQ (R0), (F2, F3)
-	ADD R8<<2, R7, R13
-	FLDPQ (R13), (F4, F5)
+	ADD R6<<2, R0, R7
+	FLDPQ (R7), (F1, F2)
+	ADD R6<<2, R4, R8
+	FLDPQ (R8), (F3, F4)
+	WORD $0x4ea3f421 // fmin v1.4s, v1.4s, v3.4s
 	WORD $0x4ea4f442 // fmin v2.4s, v2.4s, v4.4s
+	FLDPQ 32(R7), (F3, F4)
+	FLDPQ 32(R8), (F5, F6)
 	WORD $0x4ea5f463 // fmin v3.4s, v3.4s, v5.4s
-	FLDPQ 32(R0), (F4, F5)
-	FLDPQ 32(R13), (F6, F7)
 	WORD $0x4ea6f484 // fmin v4.4s, v4.4s, v6.4s
-	WORD $0x4ea7f4a5 // fmin v5.4s, v5.4s, v7.4s
-	ADD R8<<2, R10, R0
-	FSTPQ (F2, F3), (R0)
-	FSTPQ (F4, F5), 32(R0)
-	ADD $16, R8, R8
-	CMP R11, R8
-	BLT L4
-
-L3:
-	CMP R5, R8
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R8<<2, R4, R0
-	FMOVQ (R0), F2
-	ADD R8<<2, R7, R0
-	FMOVQ (R0), F3
-	WORD $0x4ea3f442 // fmin v2.4s, v2.4s, v3.4s
-	ADD R8<<2, R10, R0
-	FMOVQ F2, (R0)
-	ADD $4, R8, R8
-	CMP R5, R8
+	ADD R6<<2, R1, R7
+	FSTPQ (F1, F2), (R7)
+	FSTPQ (F3, F4), 32(R7)
+	ADD $16, R6, R6
+	CMP R5, R6
 	BLT L6
 
 L5:
-	ADD R5<<2, R10, R4
-	FMOVQ F0, (R4)
-	FMOVQ F1, (R10)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $4, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<2, R2, R2
-	MOVD y_3+24(FP), R4
-	ADD R3<<2, R4, R4
-	MOVD dst_4+32(FP), R5
-	ADD R3<<2, R5, R3
-	CMP R1, R0
+	CMP R3, R6
 	BGE L7
 
 L8:
-	// one at a time
-	LSL $2, R0, R5
-	FMOVS (R5)(R2), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVS (R5)(R4), F1
-	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	WORD $0x4ea1f400 // fmin v0.4s, v0.4s, v1.4s
-	FMOVS F0, (R5)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
+	// 1 chain
+	ADD R6<<2, R0, R5
+	FMOVQ (R5), F1
+	ADD R6<<2, R4, R5
+	FMOVQ (R5), F2
+	WORD $0x4ea2f421 // fmin v1.4s, v1.4s, v2.4s
+	ADD R6<<2, R1, R5
+	FMOVQ F1, (R5)
+	ADD $4, R6, R6
+	CMP R3, R6
 	BLT L8
 
 L7:
-	MOVD R0, done+40(FP)
+	ADD R3<<2, R1, R0
+	FMOVQ F0, (R0)
+	MOVD R2, done+40(FP)
 	RET
 
 // func kerngen_Minimum_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
 TEXT ·kerngen_Minimum_1float64_neon_c4(SB), NOSPLIT, $0-48
 	// line 108 in 4 chains of 2 lanes, peel, early tail
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R4
-	ADD $-2, R1, R5
-	ADD R5<<3, R4, R6
-	FMOVQ (R6), F0
-	MOVD y_3+24(FP), R6
-	ADD R3<<3, R6, R7
-	ADD R5<<3, R7, R8
-	FMOVQ (R8), F1
+	MOVD x_2+16(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<3, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-2, R2, R3
+	ADD R3<<3, R0, R4
+	FMOVQ (R4), F0
+	MOVD y_3+24(FP), R4
+	ADD R1<<3, R4, R4
+	ADD R3<<3, R4, R5
+	FMOVQ (R5), F1
 	WORD $0x4ee1f400 // fmin v0.2d, v0.2d, v1.2d
-	FMOVQ (R4), F1
-	FMOVQ (R7), F2
+	LSL $3, R1, R5
+	MOVD $0, R6
+	CMP $48, R2
+	BLT L1
+	MOVD dst_4+32(FP), R7
+	ADD R7, R5, R5
+	NEG R5, R8
+	AND $15, R8, R8
+	LSR $3, R8, R8
+	MOVD $0, R6
+	CMP $0, R8
+	BLE L3
+	// head
+	FMOVQ (R0), F1
+	FMOVQ (R4), F2
 	WORD $0x4ee2f421 // fmin v1.2d, v1.2d, v2.2d
-	ADD $-1, R1, R8
-	MOVD dst_4+32(FP), R9
-	ADD R3<<3, R9, R10
-	NEG R10, R11
-	AND $15, R11, R11
-	LSR $3, R11, R11
-	MOVD $0, R12
-	CMP $48, R8
-	CSEL LT, R12, R11, R8
-	ADD $-8, R1, R11
-	CMP R11, R8
-	BGE L3
+	ADD R8<<3, R0, R9
+	FMOVQ (R9), F2
+	ADD R8<<3, R4, R9
+	FMOVQ (R9), F3
+	WORD $0x4ee3f442 // fmin v2.2d, v2.2d, v3.2d
+	FMOVQ F1, (R5)
+	ADD R8<<3, R5, R5
+	FMOVQ F2, (R5)
+	ADD $2, R8, R6
+
+L3:
+
+L1:
+	ADD $-8, R2, R5
+	MOVD dst_4+32(FP), R7
+	ADD R1<<3, R7, R1
+	CMP R5, R6
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 2 lanes
 	// dst[i] = min(x[i], y[i])
-	ADD R8<<3, R4, R0
-	FLDPQ (R0), (F2, F3)
-	ADD R8<<3, R7, R13
-	FLDPQ (R13), (F4, F5)
+	ADD R6<<3, R0, R7
+	FLDPQ (R7), (F1, F2)
+	ADD R6<<3, R4, R8
+	FLDPQ (R8), (F3, F4)
+	WORD $0x4ee3f421 // fmin v1.2d, v1.2d, v3.2d
 	WORD $0x4ee4f442 // fmin v2.2d, v2.2d, v4.2d
+	FLDPQ 32(R7), (F3, F4)
+	FLDPQ 32(R8), (F5, F6)
 	WORD $0x4ee5f463 // fmin v3.2d, v3.2d, v5.2d
-	FLDPQ 32(R0), (F4, F5)
-	FLDPQ 32(R13), (F6, F7)
 	WORD $0x4ee6f484 // fmin v4.2d, v4.2d, v6.2d
-	WORD $0x4ee7f4a5 // fmin v5.2d, v5.2d, v7.2d
-	ADD R8<<3, R10, R0
-	FSTPQ (F2, F3), (R0)
-	FSTPQ (F4, F5), 32(R0)
-	ADD $8, R8, R8
-	CMP R11, R8
-	BLT L4
-
-L3:
-	CMP R5, R8
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R8<<3, R4, R0
-	FMOVQ (R0), F2
-	ADD R8<<3, R7, R0
-	FMOVQ (R0), F3
-	WORD $0x4ee3f442 // fmin v2.2d, v2.2d, v3.2d
-	ADD R8<<3, R10, R0
-	FMOVQ F2, (R0)
-	ADD $2, R8, R8
-	CMP R5, R8
+	ADD R6<<3, R1, R7
+	FSTPQ (F1, F2), (R7)
+	FSTPQ (F3, F4), 32(R7)
+	ADD $8, R6, R6
+	CMP R5, R6
 	BLT L6
 
 L5:
-	ADD R5<<3, R10, R4
-	FMOVQ F0, (R4)
-	FMOVQ F1, (R10)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD y_3+24(FP), R4
-	ADD R3<<3, R4, R4
-	MOVD dst_4+32(FP), R5
-	ADD R3<<3, R5, R3
-	CMP R1, R0
+	CMP R3, R6
 	BGE L7
 
 L8:
-	// one at a time
-	LSL $3, R0, R5
-	FMOVD (R5)(R2), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	FMOVD (R5)(R4), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	WORD $0x4ee1f400 // fmin v0.2d, v0.2d, v1.2d
-	FMOVD F0, (R5)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
+	// 1 chain
+	ADD R6<<3, R0, R5
+	FMOVQ (R5), F1
+	ADD R6<<3, R4, R5
+	FMOVQ (R5), F2
+	WORD $0x4ee2f421 // fmin v1.2d, v1.2d, v2.2d
+	ADD R6<<3, R1, R5
+	FMOVQ F1, (R5)
+	ADD $2, R6, R6
+	CMP R3, R6
 	BLT L8
 
 L7:
-	MOVD R0, done+40(FP)
+	ADD R3<<3, R1, R0
+	FMOVQ F0, (R0)
+	MOVD R2, done+40(FP)
 	RET
 
 // func kerngen_Maximum_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
 TEXT ·kerngen_Maximum_1float32_neon_c4(SB), NOSPLIT, $0-48
 	// line 117 in 4 chains of 4 lanes, peel, early tail
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $4, R1
-	BLT L1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<2, R2, R4
-	ADD $-4, R1, R5
-	ADD R5<<2, R4, R6
-	FMOVQ (R6), F0
-	MOVD y_3+24(FP), R6
-	ADD R3<<2, R6, R7
-	ADD R5<<2, R7, R8
-	FMOVQ (R8), F1
+	MOVD x_2+16(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<2, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-4, R2, R3
+	ADD R3<<2, R0, R4
+	FMOVQ (R4), F0
+	MOVD y_3+24(FP), R4
+	ADD R1<<2, R4, R4
+	ADD R3<<2, R4, R5
+	FMOVQ (R5), F1
 	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ (R4), F1
-	FMOVQ (R7), F2
+	LSL $2, R1, R5
+	MOVD $0, R6
+	CMP $96, R2
+	BLT L1
+	MOVD dst_4+32(FP), R7
+	ADD R7, R5, R5
+	NEG R5, R8
+	AND $15, R8, R8
+	LSR $2, R8, R8
+	MOVD $0, R6
+	CMP $0, R8
+	BLE L3
+	// head
+	FMOVQ (R0), F1
+	FMOVQ (R4), F2
 	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
-	ADD $-1, R1, R8
-	MOVD dst_4+32(FP), R9
-	ADD R3<<2, R9, R10
-	NEG R10, R11
-	AND $15, R11, R11
-	LSR $2, R11, R11
-	MOVD $0, R12
-	CMP $96, R8
-	CSEL LT, R12, R11, R8
-	ADD $-16, R1, R11
-	CMP R11, R8
-	BGE L3
+	ADD R8<<2, R0, R9
+	FMOVQ (R9), F2
+	ADD R8<<2, R4, R9
+	FMOVQ (R9), F3
+	WORD $0x4e23f442 // fmax v2.4s, v2.4s, v3.4s
+	FMOVQ F1, (R5)
+	ADD R8<<2, R5, R5
+	FMOVQ F2, (R5)
+	ADD $4, R8, R6
+
+L3:
+
+L1:
+	ADD $-16, R2, R5
+	MOVD dst_4+32(FP), R7
+	ADD R1<<2, R7, R1
+	CMP R5, R6
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// dst[i] = max(x[i], y[i])
-	ADD R8<<2, R4, R0
-	FLDPQ (R0), (F2, F3)
-	ADD R8<<2, R7, R13
-	FLDPQ (R13), (F4, F5)
+	ADD R6<<2, R0, R7
+	FLDPQ (R7), (F1, F2)
+	ADD R6<<2, R4, R8
+	FLDPQ (R8), (F3, F4)
+	WORD $0x4e23f421 // fmax v1.4s, v1.4s, v3.4s
 	WORD $0x4e24f442 // fmax v2.4s, v2.4s, v4.4s
+	FLDPQ 32(R7), (F3, F4)
+	FLDPQ 32(R8), (F5, F6)
 	WORD $0x4e25f463 // fmax v3.4s, v3.4s, v5.4s
-	FLDPQ 32(R0), (F4, F5)
-	FLDPQ 32(R13), (F6, F7)
 	WORD $0x4e26f484 // fmax v4.4s, v4.4s, v6.4s
-	WORD $0x4e27f4a5 // fmax v5.4s, v5.4s, v7.4s
-	ADD R8<<2, R10, R0
-	FSTPQ (F2, F3), (R0)
-	FSTPQ (F4, F5), 32(R0)
-	ADD $16, R8, R8
-	CMP R11, R8
-	BLT L4
-
-L3:
-	CMP R5, R8
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R8<<2, R4, R0
-	FMOVQ (R0), F2
-	ADD R8<<2, R7, R0
-	FMOVQ (R0), F3
-	WORD $0x4e23f442 // fmax v2.4s, v2.4s, v3.4s
-	ADD R8<<2, R10, R0
-	FMOVQ F2, (R0)
-	ADD $4, R8, R8
-	CMP R5, R8
+	ADD R6<<2, R1, R7
+	FSTPQ (F1, F2), (R7)
+	FSTPQ (F3, F4), 32(R7)
+	ADD $16, R6, R6
+	CMP R5, R6
 	BLT L6
 
 L5:
-	ADD R5<<2, R10, R4
-	FMOVQ F0, (R4)
-	FMOVQ F1, (R10)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $4, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<2, R2, R2
-	MOVD y_3+24(FP), R4
-	ADD R3<<2, R4, R4
-	MOVD dst_4+32(FP), R5
-	ADD R3<<2, R5, R3
-	CMP R1, R0
+	CMP R3, R6
 	BGE L7
 
 L8:
-	// one at a time
-	LSL $2, R0, R5
-	FMOVS (R5)(R2), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVS (R5)(R4), F1
-	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVS F0, (R5)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
+	// 1 chain
+	ADD R6<<2, R0, R5
+	FMOVQ (R5), F1
+	ADD R6<<2, R4, R5
+	FMOVQ (R5), F2
+	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
+	ADD R6<<2, R1, R5
+	FMOVQ F1, (R5)
+	ADD $4, R6, R6
+	CMP R3, R6
 	BLT L8
 
 L7:
-	MOVD R0, done+40(FP)
+	ADD R3<<2, R1, R0
+	FMOVQ F0, (R0)
+	MOVD R2, done+40(FP)
 	RET
 
 // func kerngen_Maximum_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
 TEXT ·kerngen_Maximum_1float64_neon_c4(SB), NOSPLIT, $0-48
 	// line 117 in 4 chains of 2 lanes, peel, early tail
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R4
-	ADD $-2, R1, R5
-	ADD R5<<3, R4, R6
-	FMOVQ (R6), F0
-	MOVD y_3+24(FP), R6
-	ADD R3<<3, R6, R7
-	ADD R5<<3, R7, R8
-	FMOVQ (R8), F1
+	MOVD x_2+16(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<3, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-2, R2, R3
+	ADD R3<<3, R0, R4
+	FMOVQ (R4), F0
+	MOVD y_3+24(FP), R4
+	ADD R1<<3, R4, R4
+	ADD R3<<3, R4, R5
+	FMOVQ (R5), F1
 	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ (R4), F1
-	FMOVQ (R7), F2
+	LSL $3, R1, R5
+	MOVD $0, R6
+	CMP $48, R2
+	BLT L1
+	MOVD dst_4+32(FP), R7
+	ADD R7, R5, R5
+	NEG R5, R8
+	AND $15, R8, R8
+	LSR $3, R8, R8
+	MOVD $0, R6
+	CMP $0, R8
+	BLE L3
+	// head
+	FMOVQ (R0), F1
+	FMOVQ (R4), F2
 	WORD $0x4e62f421 // fmax v1.2d, v1.2d, v2.2d
-	ADD $-1, R1, R8
-	MOVD dst_4+32(FP), R9
-	ADD R3<<3, R9, R10
-	NEG R10, R11
-	AND $15, R11, R11
-	LSR $3, R11, R11
-	MOVD $0, R12
-	CMP $48, R8
-	CSEL LT, R12, R11, R8
-	ADD $-8, R1, R11
-	CMP R11, R8
-	BGE L3
+	ADD R8<<3, R0, R9
+	FMOVQ (R9), F2
+	ADD R8<<3, R4, R9
+	FMOVQ (R9), F3
+	WORD $0x4e63f442 // fmax v2.2d, v2.2d, v3.2d
+	FMOVQ F1, (R5)
+	ADD R8<<3, R5, R5
+	FMOVQ F2, (R5)
+	ADD $2, R8, R6
+
+L3:
+
+L1:
+	ADD $-8, R2, R5
+	MOVD dst_4+32(FP), R7
+	ADD R1<<3, R7, R1
+	CMP R5, R6
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 2 lanes
 	// dst[i] = max(x[i], y[i])
-	ADD R8<<3, R4, R0
-	FLDPQ (R0), (F2, F3)
-	ADD R8<<3, R7, R13
-	FLDPQ (R13), (F4, F5)
+	ADD R6<<3, R0, R7
+	FLDPQ (R7), (F1, F2)
+	ADD R6<<3, R4, R8
+	FLDPQ (R8), (F3, F4)
+	WORD $0x4e63f421 // fmax v1.2d, v1.2d, v3.2d
 	WORD $0x4e64f442 // fmax v2.2d, v2.2d, v4.2d
+	FLDPQ 32(R7), (F3, F4)
+	FLDPQ 32(R8), (F5, F6)
 	WORD $0x4e65f463 // fmax v3.2d, v3.2d, v5.2d
-	FLDPQ 32(R0), (F4, F5)
-	FLDPQ 32(R13), (F6, F7)
 	WORD $0x4e66f484 // fmax v4.2d, v4.2d, v6.2d
-	WORD $0x4e67f4a5 // fmax v5.2d, v5.2d, v7.2d
-	ADD R8<<3, R10, R0
-	FSTPQ (F2, F3), (R0)
-	FSTPQ (F4, F5), 32(R0)
-	ADD $8, R8, R8
-	CMP R11, R8
-	BLT L4
-
-L3:
-	CMP R5, R8
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R8<<3, R4, R0
-	FMOVQ (R0), F2
-	ADD R8<<3, R7, R0
-	FMOVQ (R0), F3
-	WORD $0x4e63f442 // fmax v2.2d, v2.2d, v3.2d
-	ADD R8<<3, R10, R0
-	FMOVQ F2, (R0)
-	ADD $2, R8, R8
-	CMP R5, R8
+	ADD R6<<3, R1, R7
+	FSTPQ (F1, F2), (R7)
+	FSTPQ (F3, F4), 32(R7)
+	ADD $8, R6, R6
+	CMP R5, R6
 	BLT L6
 
 L5:
-	ADD R5<<3, R10, R4
-	FMOVQ F0, (R4)
-	FMOVQ F1, (R10)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD y_3+24(FP), R4
-	ADD R3<<3, R4, R4
-	MOVD dst_4+32(FP), R5
-	ADD R3<<3, R5, R3
-	CMP R1, R0
+	CMP R3, R6
 	BGE L7
 
 L8:
-	// one at a time
-	LSL $3, R0, R5
-	FMOVD (R5)(R2), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	FMOVD (R5)(R4), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVD F0, (R5)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
+	// 1 chain
+	ADD R6<<3, R0, R5
+	FMOVQ (R5), F1
+	ADD R6<<3, R4, R5
+	FMOVQ (R5), F2
+	WORD $0x4e62f421 // fmax v1.2d, v1.2d, v2.2d
+	ADD R6<<3, R1, R5
+	FMOVQ F1, (R5)
+	ADD $2, R6, R6
+	CMP R3, R6
 	BLT L8
 
 L7:
-	MOVD R0, done+40(FP)
+	ADD R3<<3, R1, R0
+	FMOVQ F0, (R0)
+	MOVD R2, done+40(FP)
 	RET
 
 // func kerngen_Clamp_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, lo_3 float32, hi_4 float32, dst_5 kerngenPointer) (done int64)
 TEXT ·kerngen_Clamp_1float32_neon_c4(SB), NOSPLIT, $0-48
 	// line 126 in 4 chains of 4 lanes, peel, early tail
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $4, R1
-	BLT L1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<2, R2, R4
-	ADD $-4, R1, R5
-	ADD R5<<2, R4, R6
-	FMOVQ (R6), F0
+	MOVD x_2+16(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<2, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-4, R2, R3
+	ADD R3<<2, R0, R4
+	FMOVQ (R4), F0
 	FMOVS lo_3+24(FP), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x6ea0e422 // fcmgt v2.4s, v1.4s, v0.4s
@@ -2757,129 +2372,112 @@ TEXT ·kerngen_Clamp_1float32_neon_c4(SB), NOSPLIT, $0-48
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6ea0e443 // fcmgt v3.4s, v2.4s, v0.4s
 	WORD $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
+	LSL $2, R1, R4
+	MOVD $0, R5
+	CMP $96, R2
+	BLT L1
+	MOVD dst_5+32(FP), R6
+	ADD R6, R4, R4
+	NEG R4, R7
+	AND $15, R7, R7
+	LSR $2, R7, R7
+	MOVD $0, R5
+	CMP $0, R7
+	BLE L3
+	// head
+	FMOVQ (R0), F2
+	WORD $0x6ea2e424 // fcmgt v4.4s, v1.4s, v2.4s
+	WORD $0x6e621c24 // bsl v4.16b, v1.16b, v2.16b
+	WORD $0x6ea0e482 // fcmgt v2.4s, v4.4s, v0.4s
+	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
+	ADD R7<<2, R0, R8
+	FMOVQ (R8), F4
+	WORD $0x6ea4e425 // fcmgt v5.4s, v1.4s, v4.4s
+	WORD $0x6e641c25 // bsl v5.16b, v1.16b, v4.16b
+	WORD $0x6ea0e4a4 // fcmgt v4.4s, v5.4s, v0.4s
+	WORD $0x6e651c04 // bsl v4.16b, v0.16b, v5.16b
+	FMOVQ F2, (R4)
+	ADD R7<<2, R4, R4
+	FMOVQ F4, (R4)
+	ADD $4, R7, R5
+
+L3:
+
+L1:
+	ADD $-16, R2, R4
+	MOVD dst_5+32(FP), R6
+	ADD R1<<2, R6, R1
+	CMP R4, R5
+	BGE L5
+	NOP
+	PCALIGN $16
+
+L6:
+	// 4 chains of 4 lanes
+	// v := x[i]
+	ADD R5<<2, R0, R6
+	FLDPQ (R6), (F2, F4)
+	// v = lo
+	WORD $0x6ea2e425 // fcmgt v5.4s, v1.4s, v2.4s
+	WORD $0x6e621c25 // bsl v5.16b, v1.16b, v2.16b
+	WORD $0x6ea4e422 // fcmgt v2.4s, v1.4s, v4.4s
+	WORD $0x6e641c22 // bsl v2.16b, v1.16b, v4.16b
+	FLDPQ 32(R6), (F4, F6)
+	WORD $0x6ea4e427 // fcmgt v7.4s, v1.4s, v4.4s
+	WORD $0x6e641c27 // bsl v7.16b, v1.16b, v4.16b
+	WORD $0x6ea6e424 // fcmgt v4.4s, v1.4s, v6.4s
+	WORD $0x6e661c24 // bsl v4.16b, v1.16b, v6.16b
+	// v = hi
+	WORD $0x6ea0e4a6 // fcmgt v6.4s, v5.4s, v0.4s
+	WORD $0x6e651c06 // bsl v6.16b, v0.16b, v5.16b
+	WORD $0x6ea0e445 // fcmgt v5.4s, v2.4s, v0.4s
+	WORD $0x6e621c05 // bsl v5.16b, v0.16b, v2.16b
+	WORD $0x6ea0e4e2 // fcmgt v2.4s, v7.4s, v0.4s
+	WORD $0x6e671c02 // bsl v2.16b, v0.16b, v7.16b
+	WORD $0x6ea0e487 // fcmgt v7.4s, v4.4s, v0.4s
+	WORD $0x6e641c07 // bsl v7.16b, v0.16b, v4.16b
+	// dst[i] = v
+	ADD R5<<2, R1, R6
+	FSTPQ (F6, F5), (R6)
+	FSTPQ (F2, F7), 32(R6)
+	ADD $16, R5, R5
+	CMP R4, R5
+	BLT L6
+
+L5:
+	CMP R3, R5
+	BGE L7
+
+L8:
+	// 1 chain
+	ADD R5<<2, R0, R4
 	FMOVQ (R4), F2
 	WORD $0x6ea2e424 // fcmgt v4.4s, v1.4s, v2.4s
 	WORD $0x6e621c24 // bsl v4.16b, v1.16b, v2.16b
 	WORD $0x6ea0e482 // fcmgt v2.4s, v4.4s, v0.4s
 	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
-	ADD $-1, R1, R6
-	MOVD dst_5+32(FP), R7
-	ADD R3<<2, R7, R8
-	NEG R8, R9
-	AND $15, R9, R9
-	LSR $2, R9, R9
-	MOVD $0, R10
-	CMP $96, R6
-	CSEL LT, R10, R9, R6
-	ADD $-16, R1, R9
-	CMP R9, R6
-	BGE L3
-	NOP
-	PCALIGN $16
-
-L4:
-	// 4 chains of 4 lanes
-	// v := x[i]
-	ADD R6<<2, R4, R0
-	FLDPQ (R0), (F4, F5)
-	// v = lo
-	WORD $0x6ea4e426 // fcmgt v6.4s, v1.4s, v4.4s
-	WORD $0x6e641c26 // bsl v6.16b, v1.16b, v4.16b
-	WORD $0x6ea5e424 // fcmgt v4.4s, v1.4s, v5.4s
-	WORD $0x6e651c24 // bsl v4.16b, v1.16b, v5.16b
-	FLDPQ 32(R0), (F5, F7)
-	WORD $0x6ea5e428 // fcmgt v8.4s, v1.4s, v5.4s
-	WORD $0x6e651c28 // bsl v8.16b, v1.16b, v5.16b
-	WORD $0x6ea7e425 // fcmgt v5.4s, v1.4s, v7.4s
-	WORD $0x6e671c25 // bsl v5.16b, v1.16b, v7.16b
-	// v = hi
-	WORD $0x6ea0e4c7 // fcmgt v7.4s, v6.4s, v0.4s
-	WORD $0x6e661c07 // bsl v7.16b, v0.16b, v6.16b
-	WORD $0x6ea0e486 // fcmgt v6.4s, v4.4s, v0.4s
-	WORD $0x6e641c06 // bsl v6.16b, v0.16b, v4.16b
-	WORD $0x6ea0e504 // fcmgt v4.4s, v8.4s, v0.4s
-	WORD $0x6e681c04 // bsl v4.16b, v0.16b, v8.16b
-	WORD $0x6ea0e4a8 // fcmgt v8.4s, v5.4s, v0.4s
-	WORD $0x6e651c08 // bsl v8.16b, v0.16b, v5.16b
-	// dst[i] = v
-	ADD R6<<2, R8, R0
-	FSTPQ (F7, F6), (R0)
-	FSTPQ (F4, F8), 32(R0)
-	ADD $16, R6, R6
-	CMP R9, R6
-	BLT L4
-
-L3:
-	CMP R5, R6
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R6<<2, R4, R0
-	FMOVQ (R0), F4
-	WORD $0x6ea4e425 // fcmgt v5.4s, v1.4s, v4.4s
-	WORD $0x6e641c25 // bsl v5.16b, v1.16b, v4.16b
-	WORD $0x6ea0e4a4 // fcmgt v4.4s, v5.4s, v0.4s
-	WORD $0x6e651c04 // bsl v4.16b, v0.16b, v5.16b
-	ADD R6<<2, R8, R0
-	FMOVQ F4, (R0)
-	ADD $4, R6, R6
-	CMP R5, R6
-	BLT L6
-
-L5:
-	ADD R5<<2, R8, R4
-	FMOVQ F3, (R4)
-	FMOVQ F2, (R8)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $4, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<2, R2, R2
-	MOVD dst_5+32(FP), R4
-	ADD R3<<2, R4, R3
-	FMOVS lo_3+24(FP), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVS hi_4+28(FP), F1
-	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	CMP R1, R0
-	BGE L7
-
-L8:
-	// one at a time
-	LSL $2, R0, R4
-	FMOVS (R4)(R2), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	WORD $0x6ea2e403 // fcmgt v3.4s, v0.4s, v2.4s
-	WORD $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
-	WORD $0x6ea1e462 // fcmgt v2.4s, v3.4s, v1.4s
-	WORD $0x6e631c22 // bsl v2.16b, v1.16b, v3.16b
-	FMOVS F2, (R4)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
+	ADD R5<<2, R1, R4
+	FMOVQ F2, (R4)
+	ADD $4, R5, R5
+	CMP R3, R5
 	BLT L8
 
 L7:
-	MOVD R0, done+40(FP)
+	ADD R3<<2, R1, R0
+	FMOVQ F3, (R0)
+	MOVD R2, done+40(FP)
 	RET
 
 // func kerngen_Clamp_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, lo_3 float64, hi_4 float64, dst_5 kerngenPointer) (done int64)
 TEXT ·kerngen_Clamp_1float64_neon_c4(SB), NOSPLIT, $0-56
 	// line 126 in 4 chains of 2 lanes, peel, early tail
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R4
-	ADD $-2, R1, R5
-	ADD R5<<3, R4, R6
-	FMOVQ (R6), F0
+	MOVD x_2+16(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<3, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-2, R2, R3
+	ADD R3<<3, R0, R4
+	FMOVQ (R4), F0
 	FMOVD lo_3+24(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x6ee0e422 // fcmgt v2.2d, v1.2d, v0.2d
@@ -2888,750 +2486,652 @@ TEXT ·kerngen_Clamp_1float64_neon_c4(SB), NOSPLIT, $0-56
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
 	WORD $0x6ee0e443 // fcmgt v3.2d, v2.2d, v0.2d
 	WORD $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
+	LSL $3, R1, R4
+	MOVD $0, R5
+	CMP $48, R2
+	BLT L1
+	MOVD dst_5+40(FP), R6
+	ADD R6, R4, R4
+	NEG R4, R7
+	AND $15, R7, R7
+	LSR $3, R7, R7
+	MOVD $0, R5
+	CMP $0, R7
+	BLE L3
+	// head
+	FMOVQ (R0), F2
+	WORD $0x6ee2e424 // fcmgt v4.2d, v1.2d, v2.2d
+	WORD $0x6e621c24 // bsl v4.16b, v1.16b, v2.16b
+	WORD $0x6ee0e482 // fcmgt v2.2d, v4.2d, v0.2d
+	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
+	ADD R7<<3, R0, R8
+	FMOVQ (R8), F4
+	WORD $0x6ee4e425 // fcmgt v5.2d, v1.2d, v4.2d
+	WORD $0x6e641c25 // bsl v5.16b, v1.16b, v4.16b
+	WORD $0x6ee0e4a4 // fcmgt v4.2d, v5.2d, v0.2d
+	WORD $0x6e651c04 // bsl v4.16b, v0.16b, v5.16b
+	FMOVQ F2, (R4)
+	ADD R7<<3, R4, R4
+	FMOVQ F4, (R4)
+	ADD $2, R7, R5
+
+L3:
+
+L1:
+	ADD $-8, R2, R4
+	MOVD dst_5+40(FP), R6
+	ADD R1<<3, R6, R1
+	CMP R4, R5
+	BGE L5
+	NOP
+	PCALIGN $16
+
+L6:
+	// 4 chains of 2 lanes
+	// v := x[i]
+	ADD R5<<3, R0, R6
+	FLDPQ (R6), (F2, F4)
+	// v = lo
+	WORD $0x6ee2e425 // fcmgt v5.2d, v1.2d, v2.2d
+	WORD $0x6e621c25 // bsl v5.16b, v1.16b, v2.16b
+	WORD $0x6ee4e422 // fcmgt v2.2d, v1.2d, v4.2d
+	WORD $0x6e641c22 // bsl v2.16b, v1.16b, v4.16b
+	FLDPQ 32(R6), (F4, F6)
+	WORD $0x6ee4e427 // fcmgt v7.2d, v1.2d, v4.2d
+	WORD $0x6e641c27 // bsl v7.16b, v1.16b, v4.16b
+	WORD $0x6ee6e424 // fcmgt v4.2d, v1.2d, v6.2d
+	WORD $0x6e661c24 // bsl v4.16b, v1.16b, v6.16b
+	// v = hi
+	WORD $0x6ee0e4a6 // fcmgt v6.2d, v5.2d, v0.2d
+	WORD $0x6e651c06 // bsl v6.16b, v0.16b, v5.16b
+	WORD $0x6ee0e445 // fcmgt v5.2d, v2.2d, v0.2d
+	WORD $0x6e621c05 // bsl v5.16b, v0.16b, v2.16b
+	WORD $0x6ee0e4e2 // fcmgt v2.2d, v7.2d, v0.2d
+	WORD $0x6e671c02 // bsl v2.16b, v0.16b, v7.16b
+	WORD $0x6ee0e487 // fcmgt v7.2d, v4.2d, v0.2d
+	WORD $0x6e641c07 // bsl v7.16b, v0.16b, v4.16b
+	// dst[i] = v
+	ADD R5<<3, R1, R6
+	FSTPQ (F6, F5), (R6)
+	FSTPQ (F2, F7), 32(R6)
+	ADD $8, R5, R5
+	CMP R4, R5
+	BLT L6
+
+L5:
+	CMP R3, R5
+	BGE L7
+
+L8:
+	// 1 chain
+	ADD R5<<3, R0, R4
 	FMOVQ (R4), F2
 	WORD $0x6ee2e424 // fcmgt v4.2d, v1.2d, v2.2d
 	WORD $0x6e621c24 // bsl v4.16b, v1.16b, v2.16b
 	WORD $0x6ee0e482 // fcmgt v2.2d, v4.2d, v0.2d
 	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
-	ADD $-1, R1, R6
-	MOVD dst_5+40(FP), R7
-	ADD R3<<3, R7, R8
-	NEG R8, R9
-	AND $15, R9, R9
-	LSR $3, R9, R9
-	MOVD $0, R10
-	CMP $48, R6
-	CSEL LT, R10, R9, R6
-	ADD $-8, R1, R9
-	CMP R9, R6
-	BGE L3
-	NOP
-	PCALIGN $16
-
-L4:
-	// 4 chains of 2 lanes
-	// v := x[i]
-	ADD R6<<3, R4, R0
-	FLDPQ (R0), (F4, F5)
-	// v = lo
-	WORD $0x6ee4e426 // fcmgt v6.2d, v1.2d, v4.2d
-	WORD $0x6e641c26 // bsl v6.16b, v1.16b, v4.16b
-	WORD $0x6ee5e424 // fcmgt v4.2d, v1.2d, v5.2d
-	WORD $0x6e651c24 // bsl v4.16b, v1.16b, v5.16b
-	FLDPQ 32(R0), (F5, F7)
-	WORD $0x6ee5e428 // fcmgt v8.2d, v1.2d, v5.2d
-	WORD $0x6e651c28 // bsl v8.16b, v1.16b, v5.16b
-	WORD $0x6ee7e425 // fcmgt v5.2d, v1.2d, v7.2d
-	WORD $0x6e671c25 // bsl v5.16b, v1.16b, v7.16b
-	// v = hi
-	WORD $0x6ee0e4c7 // fcmgt v7.2d, v6.2d, v0.2d
-	WORD $0x6e661c07 // bsl v7.16b, v0.16b, v6.16b
-	WORD $0x6ee0e486 // fcmgt v6.2d, v4.2d, v0.2d
-	WORD $0x6e641c06 // bsl v6.16b, v0.16b, v4.16b
-	WORD $0x6ee0e504 // fcmgt v4.2d, v8.2d, v0.2d
-	WORD $0x6e681c04 // bsl v4.16b, v0.16b, v8.16b
-	WORD $0x6ee0e4a8 // fcmgt v8.2d, v5.2d, v0.2d
-	WORD $0x6e651c08 // bsl v8.16b, v0.16b, v5.16b
-	// dst[i] = v
-	ADD R6<<3, R8, R0
-	FSTPQ (F7, F6), (R0)
-	FSTPQ (F4, F8), 32(R0)
-	ADD $8, R6, R6
-	CMP R9, R6
-	BLT L4
-
-L3:
-	CMP R5, R6
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R6<<3, R4, R0
-	FMOVQ (R0), F4
-	WORD $0x6ee4e425 // fcmgt v5.2d, v1.2d, v4.2d
-	WORD $0x6e641c25 // bsl v5.16b, v1.16b, v4.16b
-	WORD $0x6ee0e4a4 // fcmgt v4.2d, v5.2d, v0.2d
-	WORD $0x6e651c04 // bsl v4.16b, v0.16b, v5.16b
-	ADD R6<<3, R8, R0
-	FMOVQ F4, (R0)
-	ADD $2, R6, R6
-	CMP R5, R6
-	BLT L6
-
-L5:
-	ADD R5<<3, R8, R4
-	FMOVQ F3, (R4)
-	FMOVQ F2, (R8)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD dst_5+40(FP), R4
-	ADD R3<<3, R4, R3
-	FMOVD lo_3+24(FP), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	FMOVD hi_4+32(FP), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	CMP R1, R0
-	BGE L7
-
-L8:
-	// one at a time
-	LSL $3, R0, R4
-	FMOVD (R4)(R2), F2
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x6ee2e403 // fcmgt v3.2d, v0.2d, v2.2d
-	WORD $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
-	WORD $0x6ee1e462 // fcmgt v2.2d, v3.2d, v1.2d
-	WORD $0x6e631c22 // bsl v2.16b, v1.16b, v3.16b
-	FMOVD F2, (R4)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
+	ADD R5<<3, R1, R4
+	FMOVQ F2, (R4)
+	ADD $2, R5, R5
+	CMP R3, R5
 	BLT L8
 
 L7:
-	MOVD R0, done+48(FP)
+	ADD R3<<3, R1, R0
+	FMOVQ F3, (R0)
+	MOVD R2, done+48(FP)
 	RET
 
 // func kerngen_Floor_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 TEXT ·kerngen_Floor_1float32_neon_c4(SB), NOSPLIT, $0-40
 	// line 142 in 4 chains of 4 lanes, peel, early tail
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $4, R1
-	BLT L1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<2, R2, R4
-	ADD $-4, R1, R5
-	ADD R5<<2, R4, R6
-	FMOVQ (R6), F0
+	MOVD x_2+16(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<2, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-4, R2, R3
+	ADD R3<<2, R0, R4
+	FMOVQ (R4), F0
 	WORD $0x4e219800 // frintm v0.4s, v0.4s
-	FMOVQ (R4), F1
+	LSL $2, R1, R4
+	MOVD $0, R5
+	CMP $96, R2
+	BLT L1
+	MOVD dst_3+24(FP), R6
+	ADD R6, R4, R4
+	NEG R4, R7
+	AND $15, R7, R7
+	LSR $2, R7, R7
+	MOVD $0, R5
+	CMP $0, R7
+	BLE L3
+	// head
+	FMOVQ (R0), F1
 	WORD $0x4e219821 // frintm v1.4s, v1.4s
-	ADD $-1, R1, R6
-	MOVD dst_3+24(FP), R7
-	ADD R3<<2, R7, R8
-	NEG R8, R9
-	AND $15, R9, R9
-	LSR $2, R9, R9
-	MOVD $0, R10
-	CMP $96, R6
-	CSEL LT, R10, R9, R6
-	ADD $-16, R1, R9
-	CMP R9, R6
-	BGE L3
+	ADD R7<<2, R0, R8
+	FMOVQ (R8), F2
+	WORD $0x4e219842 // frintm v2.4s, v2.4s
+	FMOVQ F1, (R4)
+	ADD R7<<2, R4, R4
+	FMOVQ F2, (R4)
+	ADD $4, R7, R5
+
+L3:
+
+L1:
+	ADD $-16, R2, R4
+	MOVD dst_3+24(FP), R6
+	ADD R1<<2, R6, R1
+	CMP R4, R5
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// dst[i] = T(math.Floor(float64(x[i])))
-	ADD R6<<2, R4, R0
-	FLDPQ (R0), (F2, F3)
+	ADD R5<<2, R0, R6
+	FLDPQ (R6), (F1, F2)
+	WORD $0x4e219821 // frintm v1.4s, v1.4s
 	WORD $0x4e219842 // frintm v2.4s, v2.4s
+	FLDPQ 32(R6), (F3, F4)
 	WORD $0x4e219863 // frintm v3.4s, v3.4s
-	FLDPQ 32(R0), (F4, F5)
 	WORD $0x4e219884 // frintm v4.4s, v4.4s
-	WORD $0x4e2198a5 // frintm v5.4s, v5.4s
-	ADD R6<<2, R8, R0
-	FSTPQ (F2, F3), (R0)
-	FSTPQ (F4, F5), 32(R0)
-	ADD $16, R6, R6
-	CMP R9, R6
-	BLT L4
-
-L3:
-	CMP R5, R6
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R6<<2, R4, R0
-	FMOVQ (R0), F2
-	WORD $0x4e219842 // frintm v2.4s, v2.4s
-	ADD R6<<2, R8, R0
-	FMOVQ F2, (R0)
-	ADD $4, R6, R6
-	CMP R5, R6
+	ADD R5<<2, R1, R6
+	FSTPQ (F1, F2), (R6)
+	FSTPQ (F3, F4), 32(R6)
+	ADD $16, R5, R5
+	CMP R4, R5
 	BLT L6
 
 L5:
-	ADD R5<<2, R8, R4
-	FMOVQ F0, (R4)
-	FMOVQ F1, (R8)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $4, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<2, R2, R2
-	MOVD dst_3+24(FP), R4
-	ADD R3<<2, R4, R3
-	CMP R1, R0
+	CMP R3, R5
 	BGE L7
 
 L8:
-	// one at a time
-	LSL $2, R0, R4
-	FMOVS (R4)(R2), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	WORD $0x4e219800 // frintm v0.4s, v0.4s
-	FMOVS F0, (R4)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
+	// 1 chain
+	ADD R5<<2, R0, R4
+	FMOVQ (R4), F1
+	WORD $0x4e219821 // frintm v1.4s, v1.4s
+	ADD R5<<2, R1, R4
+	FMOVQ F1, (R4)
+	ADD $4, R5, R5
+	CMP R3, R5
 	BLT L8
 
 L7:
-	MOVD R0, done+32(FP)
+	ADD R3<<2, R1, R0
+	FMOVQ F0, (R0)
+	MOVD R2, done+32(FP)
 	RET
 
 // func kerngen_Floor_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 TEXT ·kerngen_Floor_1float64_neon_c4(SB), NOSPLIT, $0-40
 	// line 142 in 4 chains of 2 lanes, peel, early tail
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R4
-	ADD $-2, R1, R5
-	ADD R5<<3, R4, R6
-	FMOVQ (R6), F0
+	MOVD x_2+16(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<3, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-2, R2, R3
+	ADD R3<<3, R0, R4
+	FMOVQ (R4), F0
 	WORD $0x4e619800 // frintm v0.2d, v0.2d
-	FMOVQ (R4), F1
+	LSL $3, R1, R4
+	MOVD $0, R5
+	CMP $48, R2
+	BLT L1
+	MOVD dst_3+24(FP), R6
+	ADD R6, R4, R4
+	NEG R4, R7
+	AND $15, R7, R7
+	LSR $3, R7, R7
+	MOVD $0, R5
+	CMP $0, R7
+	BLE L3
+	// head
+	FMOVQ (R0), F1
 	WORD $0x4e619821 // frintm v1.2d, v1.2d
-	ADD $-1, R1, R6
-	MOVD dst_3+24(FP), R7
-	ADD R3<<3, R7, R8
-	NEG R8, R9
-	AND $15, R9, R9
-	LSR $3, R9, R9
-	MOVD $0, R10
-	CMP $48, R6
-	CSEL LT, R10, R9, R6
-	ADD $-8, R1, R9
-	CMP R9, R6
-	BGE L3
+	ADD R7<<3, R0, R8
+	FMOVQ (R8), F2
+	WORD $0x4e619842 // frintm v2.2d, v2.2d
+	FMOVQ F1, (R4)
+	ADD R7<<3, R4, R4
+	FMOVQ F2, (R4)
+	ADD $2, R7, R5
+
+L3:
+
+L1:
+	ADD $-8, R2, R4
+	MOVD dst_3+24(FP), R6
+	ADD R1<<3, R6, R1
+	CMP R4, R5
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 2 lanes
 	// dst[i] = T(math.Floor(float64(x[i])))
-	ADD R6<<3, R4, R0
-	FLDPQ (R0), (F2, F3)
+	ADD R5<<3, R0, R6
+	FLDPQ (R6), (F1, F2)
+	WORD $0x4e619821 // frintm v1.2d, v1.2d
 	WORD $0x4e619842 // frintm v2.2d, v2.2d
+	FLDPQ 32(R6), (F3, F4)
 	WORD $0x4e619863 // frintm v3.2d, v3.2d
-	FLDPQ 32(R0), (F4, F5)
 	WORD $0x4e619884 // frintm v4.2d, v4.2d
-	WORD $0x4e6198a5 // frintm v5.2d, v5.2d
-	ADD R6<<3, R8, R0
-	FSTPQ (F2, F3), (R0)
-	FSTPQ (F4, F5), 32(R0)
-	ADD $8, R6, R6
-	CMP R9, R6
-	BLT L4
-
-L3:
-	CMP R5, R6
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R6<<3, R4, R0
-	FMOVQ (R0), F2
-	WORD $0x4e619842 // frintm v2.2d, v2.2d
-	ADD R6<<3, R8, R0
-	FMOVQ F2, (R0)
-	ADD $2, R6, R6
-	CMP R5, R6
+	ADD R5<<3, R1, R6
+	FSTPQ (F1, F2), (R6)
+	FSTPQ (F3, F4), 32(R6)
+	ADD $8, R5, R5
+	CMP R4, R5
 	BLT L6
 
 L5:
-	ADD R5<<3, R8, R4
-	FMOVQ F0, (R4)
-	FMOVQ F1, (R8)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD dst_3+24(FP), R4
-	ADD R3<<3, R4, R3
-	CMP R1, R0
+	CMP R3, R5
 	BGE L7
 
 L8:
-	// one at a time
-	LSL $3, R0, R4
-	FMOVD (R4)(R2), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	WORD $0x4e619800 // frintm v0.2d, v0.2d
-	FMOVD F0, (R4)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
+	// 1 chain
+	ADD R5<<3, R0, R4
+	FMOVQ (R4), F1
+	WORD $0x4e619821 // frintm v1.2d, v1.2d
+	ADD R5<<3, R1, R4
+	FMOVQ F1, (R4)
+	ADD $2, R5, R5
+	CMP R3, R5
 	BLT L8
 
 L7:
-	MOVD R0, done+32(FP)
+	ADD R3<<3, R1, R0
+	FMOVQ F0, (R0)
+	MOVD R2, done+32(FP)
 	RET
 
 // func kerngen_Ceil_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 TEXT ·kerngen_Ceil_1float32_neon_c4(SB), NOSPLIT, $0-40
 	// line 151 in 4 chains of 4 lanes, peel, early tail
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $4, R1
-	BLT L1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<2, R2, R4
-	ADD $-4, R1, R5
-	ADD R5<<2, R4, R6
-	FMOVQ (R6), F0
+	MOVD x_2+16(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<2, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-4, R2, R3
+	ADD R3<<2, R0, R4
+	FMOVQ (R4), F0
 	WORD $0x4ea18800 // frintp v0.4s, v0.4s
-	FMOVQ (R4), F1
+	LSL $2, R1, R4
+	MOVD $0, R5
+	CMP $96, R2
+	BLT L1
+	MOVD dst_3+24(FP), R6
+	ADD R6, R4, R4
+	NEG R4, R7
+	AND $15, R7, R7
+	LSR $2, R7, R7
+	MOVD $0, R5
+	CMP $0, R7
+	BLE L3
+	// head
+	FMOVQ (R0), F1
 	WORD $0x4ea18821 // frintp v1.4s, v1.4s
-	ADD $-1, R1, R6
-	MOVD dst_3+24(FP), R7
-	ADD R3<<2, R7, R8
-	NEG R8, R9
-	AND $15, R9, R9
-	LSR $2, R9, R9
-	MOVD $0, R10
-	CMP $96, R6
-	CSEL LT, R10, R9, R6
-	ADD $-16, R1, R9
-	CMP R9, R6
-	BGE L3
+	ADD R7<<2, R0, R8
+	FMOVQ (R8), F2
+	WORD $0x4ea18842 // frintp v2.4s, v2.4s
+	FMOVQ F1, (R4)
+	ADD R7<<2, R4, R4
+	FMOVQ F2, (R4)
+	ADD $4, R7, R5
+
+L3:
+
+L1:
+	ADD $-16, R2, R4
+	MOVD dst_3+24(FP), R6
+	ADD R1<<2, R6, R1
+	CMP R4, R5
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// dst[i] = T(math.Ceil(float64(x[i])))
-	ADD R6<<2, R4, R0
-	FLDPQ (R0), (F2, F3)
+	ADD R5<<2, R0, R6
+	FLDPQ (R6), (F1, F2)
+	WORD $0x4ea18821 // frintp v1.4s, v1.4s
 	WORD $0x4ea18842 // frintp v2.4s, v2.4s
+	FLDPQ 32(R6), (F3, F4)
 	WORD $0x4ea18863 // frintp v3.4s, v3.4s
-	FLDPQ 32(R0), (F4, F5)
 	WORD $0x4ea18884 // frintp v4.4s, v4.4s
-	WORD $0x4ea188a5 // frintp v5.4s, v5.4s
-	ADD R6<<2, R8, R0
-	FSTPQ (F2, F3), (R0)
-	FSTPQ (F4, F5), 32(R0)
-	ADD $16, R6, R6
-	CMP R9, R6
-	BLT L4
-
-L3:
-	CMP R5, R6
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R6<<2, R4, R0
-	FMOVQ (R0), F2
-	WORD $0x4ea18842 // frintp v2.4s, v2.4s
-	ADD R6<<2, R8, R0
-	FMOVQ F2, (R0)
-	ADD $4, R6, R6
-	CMP R5, R6
+	ADD R5<<2, R1, R6
+	FSTPQ (F1, F2), (R6)
+	FSTPQ (F3, F4), 32(R6)
+	ADD $16, R5, R5
+	CMP R4, R5
 	BLT L6
 
 L5:
-	ADD R5<<2, R8, R4
-	FMOVQ F0, (R4)
-	FMOVQ F1, (R8)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $4, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<2, R2, R2
-	MOVD dst_3+24(FP), R4
-	ADD R3<<2, R4, R3
-	CMP R1, R0
+	CMP R3, R5
 	BGE L7
 
 L8:
-	// one at a time
-	LSL $2, R0, R4
-	FMOVS (R4)(R2), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	WORD $0x4ea18800 // frintp v0.4s, v0.4s
-	FMOVS F0, (R4)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
+	// 1 chain
+	ADD R5<<2, R0, R4
+	FMOVQ (R4), F1
+	WORD $0x4ea18821 // frintp v1.4s, v1.4s
+	ADD R5<<2, R1, R4
+	FMOVQ F1, (R4)
+	ADD $4, R5, R5
+	CMP R3, R5
 	BLT L8
 
 L7:
-	MOVD R0, done+32(FP)
+	ADD R3<<2, R1, R0
+	FMOVQ F0, (R0)
+	MOVD R2, done+32(FP)
 	RET
 
 // func kerngen_Ceil_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 TEXT ·kerngen_Ceil_1float64_neon_c4(SB), NOSPLIT, $0-40
 	// line 151 in 4 chains of 2 lanes, peel, early tail
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R4
-	ADD $-2, R1, R5
-	ADD R5<<3, R4, R6
-	FMOVQ (R6), F0
+	MOVD x_2+16(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<3, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-2, R2, R3
+	ADD R3<<3, R0, R4
+	FMOVQ (R4), F0
 	WORD $0x4ee18800 // frintp v0.2d, v0.2d
-	FMOVQ (R4), F1
+	LSL $3, R1, R4
+	MOVD $0, R5
+	CMP $48, R2
+	BLT L1
+	MOVD dst_3+24(FP), R6
+	ADD R6, R4, R4
+	NEG R4, R7
+	AND $15, R7, R7
+	LSR $3, R7, R7
+	MOVD $0, R5
+	CMP $0, R7
+	BLE L3
+	// head
+	FMOVQ (R0), F1
 	WORD $0x4ee18821 // frintp v1.2d, v1.2d
-	ADD $-1, R1, R6
-	MOVD dst_3+24(FP), R7
-	ADD R3<<3, R7, R8
-	NEG R8, R9
-	AND $15, R9, R9
-	LSR $3, R9, R9
-	MOVD $0, R10
-	CMP $48, R6
-	CSEL LT, R10, R9, R6
-	ADD $-8, R1, R9
-	CMP R9, R6
-	BGE L3
+	ADD R7<<3, R0, R8
+	FMOVQ (R8), F2
+	WORD $0x4ee18842 // frintp v2.2d, v2.2d
+	FMOVQ F1, (R4)
+	ADD R7<<3, R4, R4
+	FMOVQ F2, (R4)
+	ADD $2, R7, R5
+
+L3:
+
+L1:
+	ADD $-8, R2, R4
+	MOVD dst_3+24(FP), R6
+	ADD R1<<3, R6, R1
+	CMP R4, R5
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 2 lanes
 	// dst[i] = T(math.Ceil(float64(x[i])))
-	ADD R6<<3, R4, R0
-	FLDPQ (R0), (F2, F3)
+	ADD R5<<3, R0, R6
+	FLDPQ (R6), (F1, F2)
+	WORD $0x4ee18821 // frintp v1.2d, v1.2d
 	WORD $0x4ee18842 // frintp v2.2d, v2.2d
+	FLDPQ 32(R6), (F3, F4)
 	WORD $0x4ee18863 // frintp v3.2d, v3.2d
-	FLDPQ 32(R0), (F4, F5)
 	WORD $0x4ee18884 // frintp v4.2d, v4.2d
-	WORD $0x4ee188a5 // frintp v5.2d, v5.2d
-	ADD R6<<3, R8, R0
-	FSTPQ (F2, F3), (R0)
-	FSTPQ (F4, F5), 32(R0)
-	ADD $8, R6, R6
-	CMP R9, R6
-	BLT L4
-
-L3:
-	CMP R5, R6
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R6<<3, R4, R0
-	FMOVQ (R0), F2
-	WORD $0x4ee18842 // frintp v2.2d, v2.2d
-	ADD R6<<3, R8, R0
-	FMOVQ F2, (R0)
-	ADD $2, R6, R6
-	CMP R5, R6
+	ADD R5<<3, R1, R6
+	FSTPQ (F1, F2), (R6)
+	FSTPQ (F3, F4), 32(R6)
+	ADD $8, R5, R5
+	CMP R4, R5
 	BLT L6
 
 L5:
-	ADD R5<<3, R8, R4
-	FMOVQ F0, (R4)
-	FMOVQ F1, (R8)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD dst_3+24(FP), R4
-	ADD R3<<3, R4, R3
-	CMP R1, R0
+	CMP R3, R5
 	BGE L7
 
 L8:
-	// one at a time
-	LSL $3, R0, R4
-	FMOVD (R4)(R2), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	WORD $0x4ee18800 // frintp v0.2d, v0.2d
-	FMOVD F0, (R4)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
+	// 1 chain
+	ADD R5<<3, R0, R4
+	FMOVQ (R4), F1
+	WORD $0x4ee18821 // frintp v1.2d, v1.2d
+	ADD R5<<3, R1, R4
+	FMOVQ F1, (R4)
+	ADD $2, R5, R5
+	CMP R3, R5
 	BLT L8
 
 L7:
-	MOVD R0, done+32(FP)
+	ADD R3<<3, R1, R0
+	FMOVQ F0, (R0)
+	MOVD R2, done+32(FP)
 	RET
 
 // func kerngen_Round_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 TEXT ·kerngen_Round_1float32_neon_c4(SB), NOSPLIT, $0-40
 	// line 160 in 4 chains of 4 lanes, peel, early tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $4, R1
-	BLT L1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<2, R2, R4
-	ADD $-4, R1, R5
-	ADD R5<<2, R4, R6
-	FMOVQ (R6), F0
+	MOVD x_2+16(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<2, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-4, R2, R3
+	ADD R3<<2, R0, R4
+	FMOVQ (R4), F0
 	FMOVQ 0(R17), F1
 	WORD $0x4e211c02 // and v2.16b, v0.16b, v1.16b
 	FMOVQ 16(R17), F3
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	WORD $0x4ea19800 // frintz v0.4s, v0.4s
+	LSL $2, R1, R4
+	MOVD $0, R5
+	CMP $96, R2
+	BLT L1
+	MOVD dst_3+24(FP), R6
+	ADD R6, R4, R4
+	NEG R4, R7
+	AND $15, R7, R7
+	LSR $2, R7, R7
+	MOVD $0, R5
+	CMP $0, R7
+	BLE L3
+	// head
+	FMOVQ (R0), F2
+	WORD $0x4e211c44 // and v4.16b, v2.16b, v1.16b
+	WORD $0x4ea31c84 // orr v4.16b, v4.16b, v3.16b
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4ea19842 // frintz v2.4s, v2.4s
+	ADD R7<<2, R0, R8
+	FMOVQ (R8), F4
+	WORD $0x4e211c85 // and v5.16b, v4.16b, v1.16b
+	WORD $0x4ea31ca5 // orr v5.16b, v5.16b, v3.16b
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x4ea19884 // frintz v4.4s, v4.4s
+	FMOVQ F2, (R4)
+	ADD R7<<2, R4, R4
+	FMOVQ F4, (R4)
+	ADD $4, R7, R5
+
+L3:
+
+L1:
+	ADD $-16, R2, R4
+	MOVD dst_3+24(FP), R6
+	ADD R1<<2, R6, R1
+	CMP R4, R5
+	BGE L5
+	NOP
+	PCALIGN $16
+
+L6:
+	// 4 chains of 4 lanes
+	// dst[i] = T(math.Round(float64(x[i])))
+	ADD R5<<2, R0, R6
+	FLDPQ (R6), (F2, F4)
+	WORD $0x4e211c45 // and v5.16b, v2.16b, v1.16b
+	WORD $0x4e211c86 // and v6.16b, v4.16b, v1.16b
+	FLDPQ 32(R6), (F7, F8)
+	WORD $0x4e211ce9 // and v9.16b, v7.16b, v1.16b
+	WORD $0x4e211d0a // and v10.16b, v8.16b, v1.16b
+	WORD $0x4ea31ca5 // orr v5.16b, v5.16b, v3.16b
+	WORD $0x4ea31cc6 // orr v6.16b, v6.16b, v3.16b
+	WORD $0x4ea31d29 // orr v9.16b, v9.16b, v3.16b
+	WORD $0x4ea31d4a // orr v10.16b, v10.16b, v3.16b
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x4e29d4e5 // fadd v5.4s, v7.4s, v9.4s
+	WORD $0x4e2ad506 // fadd v6.4s, v8.4s, v10.4s
+	WORD $0x4ea19842 // frintz v2.4s, v2.4s
+	WORD $0x4ea19884 // frintz v4.4s, v4.4s
+	WORD $0x4ea198a5 // frintz v5.4s, v5.4s
+	WORD $0x4ea198c6 // frintz v6.4s, v6.4s
+	ADD R5<<2, R1, R6
+	FSTPQ (F2, F4), (R6)
+	FSTPQ (F5, F6), 32(R6)
+	ADD $16, R5, R5
+	CMP R4, R5
+	BLT L6
+
+L5:
+	CMP R3, R5
+	BGE L7
+
+L8:
+	// 1 chain
+	ADD R5<<2, R0, R4
 	FMOVQ (R4), F2
 	WORD $0x4e211c44 // and v4.16b, v2.16b, v1.16b
 	WORD $0x4ea31c84 // orr v4.16b, v4.16b, v3.16b
 	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
 	WORD $0x4ea19842 // frintz v2.4s, v2.4s
-	ADD $-1, R1, R6
-	MOVD dst_3+24(FP), R7
-	ADD R3<<2, R7, R8
-	NEG R8, R9
-	AND $15, R9, R9
-	LSR $2, R9, R9
-	MOVD $0, R10
-	CMP $96, R6
-	CSEL LT, R10, R9, R6
-	ADD $-16, R1, R9
-	CMP R9, R6
-	BGE L3
-	NOP
-	PCALIGN $16
-
-L4:
-	// 4 chains of 4 lanes
-	// dst[i] = T(math.Round(float64(x[i])))
-	ADD R6<<2, R4, R0
-	FLDPQ (R0), (F4, F5)
-	WORD $0x4e211c86 // and v6.16b, v4.16b, v1.16b
-	WORD $0x4e211ca7 // and v7.16b, v5.16b, v1.16b
-	FLDPQ 32(R0), (F8, F9)
-	WORD $0x4e211d0a // and v10.16b, v8.16b, v1.16b
-	WORD $0x4e211d2b // and v11.16b, v9.16b, v1.16b
-	WORD $0x4ea31cc6 // orr v6.16b, v6.16b, v3.16b
-	WORD $0x4ea31ce7 // orr v7.16b, v7.16b, v3.16b
-	WORD $0x4ea31d4a // orr v10.16b, v10.16b, v3.16b
-	WORD $0x4ea31d6b // orr v11.16b, v11.16b, v3.16b
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	WORD $0x4e2ad506 // fadd v6.4s, v8.4s, v10.4s
-	WORD $0x4e2bd527 // fadd v7.4s, v9.4s, v11.4s
-	WORD $0x4ea19884 // frintz v4.4s, v4.4s
-	WORD $0x4ea198a5 // frintz v5.4s, v5.4s
-	WORD $0x4ea198c6 // frintz v6.4s, v6.4s
-	WORD $0x4ea198e7 // frintz v7.4s, v7.4s
-	ADD R6<<2, R8, R0
-	FSTPQ (F4, F5), (R0)
-	FSTPQ (F6, F7), 32(R0)
-	ADD $16, R6, R6
-	CMP R9, R6
-	BLT L4
-
-L3:
-	CMP R5, R6
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R6<<2, R4, R0
-	FMOVQ (R0), F4
-	WORD $0x4e211c85 // and v5.16b, v4.16b, v1.16b
-	WORD $0x4ea31ca5 // orr v5.16b, v5.16b, v3.16b
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD $0x4ea19884 // frintz v4.4s, v4.4s
-	ADD R6<<2, R8, R0
-	FMOVQ F4, (R0)
-	ADD $4, R6, R6
-	CMP R5, R6
-	BLT L6
-
-L5:
-	ADD R5<<2, R8, R4
-	FMOVQ F0, (R4)
-	FMOVQ F2, (R8)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $4, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<2, R2, R2
-	MOVD dst_3+24(FP), R4
-	ADD R3<<2, R4, R3
-	MOVD $1056964607, R4
-	CMP R1, R0
-	BGE L7
-
-L8:
-	// one at a time
-	LSL $2, R0, R5
-	FMOVS (R5)(R2), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	WORD $0x0e043c06 // umov w6, v0.s[0]
-	AND $2147483648, R6, R6
-	ORR R4, R6, R6
-	WORD $0x4e040cc1 // dup v1.4s, w6
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x4ea19800 // frintz v0.4s, v0.4s
-	FMOVS F0, (R5)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
+	ADD R5<<2, R1, R4
+	FMOVQ F2, (R4)
+	ADD $4, R5, R5
+	CMP R3, R5
 	BLT L8
 
 L7:
-	MOVD R0, done+32(FP)
+	ADD R3<<2, R1, R0
+	FMOVQ F0, (R0)
+	MOVD R2, done+32(FP)
 	RET
 
 // func kerngen_Round_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 TEXT ·kerngen_Round_1float64_neon_c4(SB), NOSPLIT, $0-40
 	// line 160 in 4 chains of 2 lanes, peel, early tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R4
-	ADD $-2, R1, R5
-	ADD R5<<3, R4, R6
-	FMOVQ (R6), F0
+	MOVD x_2+16(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<3, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-2, R2, R3
+	ADD R3<<3, R0, R4
+	FMOVQ (R4), F0
 	FMOVQ 32(R17), F1
 	WORD $0x4e211c02 // and v2.16b, v0.16b, v1.16b
 	FMOVQ 48(R17), F3
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
 	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
 	WORD $0x4ee19800 // frintz v0.2d, v0.2d
+	LSL $3, R1, R4
+	MOVD $0, R5
+	CMP $48, R2
+	BLT L1
+	MOVD dst_3+24(FP), R6
+	ADD R6, R4, R4
+	NEG R4, R7
+	AND $15, R7, R7
+	LSR $3, R7, R7
+	MOVD $0, R5
+	CMP $0, R7
+	BLE L3
+	// head
+	FMOVQ (R0), F2
+	WORD $0x4e211c44 // and v4.16b, v2.16b, v1.16b
+	WORD $0x4ea31c84 // orr v4.16b, v4.16b, v3.16b
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x4ee19842 // frintz v2.2d, v2.2d
+	ADD R7<<3, R0, R8
+	FMOVQ (R8), F4
+	WORD $0x4e211c85 // and v5.16b, v4.16b, v1.16b
+	WORD $0x4ea31ca5 // orr v5.16b, v5.16b, v3.16b
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	WORD $0x4ee19884 // frintz v4.2d, v4.2d
+	FMOVQ F2, (R4)
+	ADD R7<<3, R4, R4
+	FMOVQ F4, (R4)
+	ADD $2, R7, R5
+
+L3:
+
+L1:
+	ADD $-8, R2, R4
+	MOVD dst_3+24(FP), R6
+	ADD R1<<3, R6, R1
+	CMP R4, R5
+	BGE L5
+	NOP
+	PCALIGN $16
+
+L6:
+	// 4 chains of 2 lanes
+	// dst[i] = T(math.Round(float64(x[i])))
+	ADD R5<<3, R0, R6
+	FLDPQ (R6), (F2, F4)
+	WORD $0x4e211c45 // and v5.16b, v2.16b, v1.16b
+	WORD $0x4e211c86 // and v6.16b, v4.16b, v1.16b
+	FLDPQ 32(R6), (F7, F8)
+	WORD $0x4e211ce9 // and v9.16b, v7.16b, v1.16b
+	WORD $0x4e211d0a // and v10.16b, v8.16b, v1.16b
+	WORD $0x4ea31ca5 // orr v5.16b, v5.16b, v3.16b
+	WORD $0x4ea31cc6 // orr v6.16b, v6.16b, v3.16b
+	WORD $0x4ea31d29 // orr v9.16b, v9.16b, v3.16b
+	WORD $0x4ea31d4a // orr v10.16b, v10.16b, v3.16b
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD $0x4e69d4e5 // fadd v5.2d, v7.2d, v9.2d
+	WORD $0x4e6ad506 // fadd v6.2d, v8.2d, v10.2d
+	WORD $0x4ee19842 // frintz v2.2d, v2.2d
+	WORD $0x4ee19884 // frintz v4.2d, v4.2d
+	WORD $0x4ee198a5 // frintz v5.2d, v5.2d
+	WORD $0x4ee198c6 // frintz v6.2d, v6.2d
+	ADD R5<<3, R1, R6
+	FSTPQ (F2, F4), (R6)
+	FSTPQ (F5, F6), 32(R6)
+	ADD $8, R5, R5
+	CMP R4, R5
+	BLT L6
+
+L5:
+	CMP R3, R5
+	BGE L7
+
+L8:
+	// 1 chain
+	ADD R5<<3, R0, R4
 	FMOVQ (R4), F2
 	WORD $0x4e211c44 // and v4.16b, v2.16b, v1.16b
 	WORD $0x4ea31c84 // orr v4.16b, v4.16b, v3.16b
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
 	WORD $0x4ee19842 // frintz v2.2d, v2.2d
-	ADD $-1, R1, R6
-	MOVD dst_3+24(FP), R7
-	ADD R3<<3, R7, R8
-	NEG R8, R9
-	AND $15, R9, R9
-	LSR $3, R9, R9
-	MOVD $0, R10
-	CMP $48, R6
-	CSEL LT, R10, R9, R6
-	ADD $-8, R1, R9
-	CMP R9, R6
-	BGE L3
-	NOP
-	PCALIGN $16
-
-L4:
-	// 4 chains of 2 lanes
-	// dst[i] = T(math.Round(float64(x[i])))
-	ADD R6<<3, R4, R0
-	FLDPQ (R0), (F4, F5)
-	WORD $0x4e211c86 // and v6.16b, v4.16b, v1.16b
-	WORD $0x4e211ca7 // and v7.16b, v5.16b, v1.16b
-	FLDPQ 32(R0), (F8, F9)
-	WORD $0x4e211d0a // and v10.16b, v8.16b, v1.16b
-	WORD $0x4e211d2b // and v11.16b, v9.16b, v1.16b
-	WORD $0x4ea31cc6 // orr v6.16b, v6.16b, v3.16b
-	WORD $0x4ea31ce7 // orr v7.16b, v7.16b, v3.16b
-	WORD $0x4ea31d4a // orr v10.16b, v10.16b, v3.16b
-	WORD $0x4ea31d6b // orr v11.16b, v11.16b, v3.16b
-	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
-	WORD $0x4e6ad506 // fadd v6.2d, v8.2d, v10.2d
-	WORD $0x4e6bd527 // fadd v7.2d, v9.2d, v11.2d
-	WORD $0x4ee19884 // frintz v4.2d, v4.2d
-	WORD $0x4ee198a5 // frintz v5.2d, v5.2d
-	WORD $0x4ee198c6 // frintz v6.2d, v6.2d
-	WORD $0x4ee198e7 // frintz v7.2d, v7.2d
-	ADD R6<<3, R8, R0
-	FSTPQ (F4, F5), (R0)
-	FSTPQ (F6, F7), 32(R0)
-	ADD $8, R6, R6
-	CMP R9, R6
-	BLT L4
-
-L3:
-	CMP R5, R6
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R6<<3, R4, R0
-	FMOVQ (R0), F4
-	WORD $0x4e211c85 // and v5.16b, v4.16b, v1.16b
-	WORD $0x4ea31ca5 // orr v5.16b, v5.16b, v3.16b
-	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	WORD $0x4ee19884 // frintz v4.2d, v4.2d
-	ADD R6<<3, R8, R0
-	FMOVQ F4, (R0)
-	ADD $2, R6, R6
-	CMP R5, R6
-	BLT L6
-
-L5:
-	ADD R5<<3, R8, R4
-	FMOVQ F0, (R4)
-	FMOVQ F2, (R8)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD dst_3+24(FP), R4
-	ADD R3<<3, R4, R3
-	MOVD $4602678819172646911, R4
-	CMP R1, R0
-	BGE L7
-
-L8:
-	// one at a time
-	LSL $3, R0, R5
-	FMOVD (R5)(R2), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	WORD $0x4e083c06 // umov x6, v0.d[0]
-	AND $-9223372036854775808, R6, R6
-	ORR R4, R6, R6
-	WORD $0x4e080cc1 // dup v1.2d, x6
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x4ee19800 // frintz v0.2d, v0.2d
-	FMOVD F0, (R5)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
+	ADD R5<<3, R1, R4
+	FMOVQ F2, (R4)
+	ADD $2, R5, R5
+	CMP R3, R5
 	BLT L8
 
 L7:
-	MOVD R0, done+32(FP)
+	ADD R3<<3, R1, R0
+	FMOVQ F0, (R0)
+	MOVD R2, done+32(FP)
 	RET
 
 DATA constants<>+0(SB)/8, $0x8000000080000000

@@ -53,82 +53,121 @@ func kerngen_Dot[T Float](kgVariant int, x []T, y []T) (s T) {
 		return dot[T](x, y)
 	}
 	var kgWait1, kgDelay1 int
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (x), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(x)) - int64(kgIndex1)
-				if kgV1 < 24 {
-					break
+	{
+		kgRange1, kgIndex1 := (x), 0
+		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(x)) {
+			kgV1 := int64(len(x)) - int64(kgIndex1)
+			if kgV1 >= 24 {
+				if (int64(130944) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) {
+					var kgV2 float32
+					switch kgVariant {
+					case 1:
+						_, kgV2 = kerngen_Dot_1float32_avx512_c4(kgV1, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 2:
+						_, kgV2 = kerngen_Dot_1float32_avx2_c4(kgV1, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 3:
+						_, kgV2 = kerngen_Dot_1float32_neon_c8(kgV1, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 4:
+						_, kgV2 = kerngen_Dot_1float32_go_c4(kgV1, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					}
+					s, kgIndex1 = T(kgV2), int(int64(len(x)))
+					if !(kgIndex1 < len(x)) {
+						goto kgDone1
+					}
 				}
-				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(y)) - int64(kgIndex1)))
-				if kgV2 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV3 int64
-				var kgV4 float32
-				switch kgVariant {
-				case 1:
-					kgV3, kgV4 = kerngen_Dot_1float32_avx512_c4(kgV2, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-				case 2:
-					kgV3, kgV4 = kerngen_Dot_1float32_avx2_c4(kgV2, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-				case 3:
-					kgV3, kgV4 = kerngen_Dot_1float32_neon_c8(kgV2, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-				case 4:
-					kgV3, kgV4 = kerngen_Dot_1float32_go_c4(kgV2, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-				}
-				s, kgIndex1 = T(kgV4), int(int64(kgIndex1)+kgV3)
-				if kgV3 == kgV1 {
-					break
-				}
-				if kgV3 < kgV2 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV3)
-					break
-				}
-				kerngenYield()
-			}
-			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(x)) - int64(kgIndex1)
-				if kgV1 < 24 {
-					break
-				}
-				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(y)) - int64(kgIndex1)))
-				if kgV2 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV3 int64
-				var kgV4 float64
-				switch kgVariant {
-				case 1:
-					kgV3, kgV4 = kerngen_Dot_1float64_avx512_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-				case 2:
-					kgV3, kgV4 = kerngen_Dot_1float64_avx2_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-				case 3:
-					kgV3, kgV4 = kerngen_Dot_1float64_neon_c8(kgV2, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-				case 4:
-					kgV3, kgV4 = kerngen_Dot_1float64_go_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-				}
-				s, kgIndex1 = T(kgV4), int(int64(kgIndex1)+kgV3)
-				if kgV3 == kgV1 {
-					break
-				}
-				if kgV3 < kgV2 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV3)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(x)) {
-				break
 			}
 		}
-		i, v := kgIndex1, kgRange1[kgIndex1]
-		{
-			s += v * y[i]
+
+		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
+			kgV1 := int64(len(x)) - int64(kgIndex1)
+			if kgV1 >= 24 {
+				if (int64(130944) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) {
+					var kgV2 float64
+					switch kgVariant {
+					case 1:
+						_, kgV2 = kerngen_Dot_1float64_avx512_c4(kgV1, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 2:
+						_, kgV2 = kerngen_Dot_1float64_avx2_c4(kgV1, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 3:
+						_, kgV2 = kerngen_Dot_1float64_neon_c8(kgV1, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 4:
+						_, kgV2 = kerngen_Dot_1float64_go_c4(kgV1, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					}
+					s, kgIndex1 = T(kgV2), int(int64(len(x)))
+					if !(kgIndex1 < len(x)) {
+						goto kgDone1
+					}
+				}
+			}
 		}
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 && kerngenIsFloat[T](4) {
+					kgV1 := int64(len(x)) - int64(kgIndex1)
+					if kgV1 < 24 {
+						break
+					}
+					kgV2 := min(min(kgV1, 130944), (int64(len(y)) - int64(kgIndex1)))
+					if kgV2 < 24 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					var kgV3 float32
+					switch kgVariant {
+					case 1:
+						_, kgV3 = kerngen_Dot_1float32_avx512_c4(kgV2, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 2:
+						_, kgV3 = kerngen_Dot_1float32_avx2_c4(kgV2, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 3:
+						_, kgV3 = kerngen_Dot_1float32_neon_c8(kgV2, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 4:
+						_, kgV3 = kerngen_Dot_1float32_go_c4(kgV2, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					}
+					s, kgIndex1 = T(kgV3), int(int64(kgIndex1)+kgV2)
+					if kgV2 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				for kgVariant != 0 && kerngenIsFloat[T](8) {
+					kgV1 := int64(len(x)) - int64(kgIndex1)
+					if kgV1 < 24 {
+						break
+					}
+					kgV2 := min(min(kgV1, 130944), (int64(len(y)) - int64(kgIndex1)))
+					if kgV2 < 24 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					var kgV3 float64
+					switch kgVariant {
+					case 1:
+						_, kgV3 = kerngen_Dot_1float64_avx512_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 2:
+						_, kgV3 = kerngen_Dot_1float64_avx2_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 3:
+						_, kgV3 = kerngen_Dot_1float64_neon_c8(kgV2, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 4:
+						_, kgV3 = kerngen_Dot_1float64_go_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					}
+					s, kgIndex1 = T(kgV3), int(int64(kgIndex1)+kgV2)
+					if kgV2 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(x)) {
+					break
+				}
+			}
+			i, v := kgIndex1, kgRange1[kgIndex1]
+			{
+				s += v * y[i]
+			}
+		}
+	kgDone1:
 	}
 	return s
 }
@@ -236,82 +275,121 @@ func kerngen_Norm[T Float](kgVariant int, x []T) (s T) {
 		return norm[T](x)
 	}
 	var kgWait1, kgDelay1 int
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (x), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(x)) - int64(kgIndex1)
-				if kgV1 < 24 {
-					break
+	{
+		kgRange1, kgIndex1 := (x), 0
+		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(x)) {
+			kgV1 := int64(len(x)) - int64(kgIndex1)
+			if kgV1 >= 24 {
+				if int64(130944) >= kgV1 {
+					var kgV2 float32
+					switch kgVariant {
+					case 1:
+						_, kgV2 = kerngen_Norm_1float32_avx512_c8(kgV1, float32(s), int64(kgIndex1), kerngenData(x))
+					case 2:
+						_, kgV2 = kerngen_Norm_1float32_avx2_c8(kgV1, float32(s), int64(kgIndex1), kerngenData(x))
+					case 3:
+						_, kgV2 = kerngen_Norm_1float32_neon_c12(kgV1, float32(s), int64(kgIndex1), kerngenData(x))
+					case 4:
+						_, kgV2 = kerngen_Norm_1float32_go_c4(kgV1, float32(s), int64(kgIndex1), kerngenData(x))
+					}
+					s, kgIndex1 = T(kgV2), int(int64(len(x)))
+					if !(kgIndex1 < len(x)) {
+						goto kgDone1
+					}
 				}
-				kgV2 := min(kgV1, min(kgV1, 130944))
-				if kgV2 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV3 int64
-				var kgV4 float32
-				switch kgVariant {
-				case 1:
-					kgV3, kgV4 = kerngen_Norm_1float32_avx512_c8(kgV2, float32(s), int64(kgIndex1), kerngenData(x))
-				case 2:
-					kgV3, kgV4 = kerngen_Norm_1float32_avx2_c8(kgV2, float32(s), int64(kgIndex1), kerngenData(x))
-				case 3:
-					kgV3, kgV4 = kerngen_Norm_1float32_neon_c12(kgV2, float32(s), int64(kgIndex1), kerngenData(x))
-				case 4:
-					kgV3, kgV4 = kerngen_Norm_1float32_go_c4(kgV2, float32(s), int64(kgIndex1), kerngenData(x))
-				}
-				s, kgIndex1 = T(kgV4), int(int64(kgIndex1)+kgV3)
-				if kgV3 == kgV1 {
-					break
-				}
-				if kgV3 < kgV2 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV3)
-					break
-				}
-				kerngenYield()
-			}
-			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(x)) - int64(kgIndex1)
-				if kgV1 < 24 {
-					break
-				}
-				kgV2 := min(kgV1, min(kgV1, 130944))
-				if kgV2 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV3 int64
-				var kgV4 float64
-				switch kgVariant {
-				case 1:
-					kgV3, kgV4 = kerngen_Norm_1float64_avx512_c8(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
-				case 2:
-					kgV3, kgV4 = kerngen_Norm_1float64_avx2_c8(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
-				case 3:
-					kgV3, kgV4 = kerngen_Norm_1float64_neon_c12(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
-				case 4:
-					kgV3, kgV4 = kerngen_Norm_1float64_go_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
-				}
-				s, kgIndex1 = T(kgV4), int(int64(kgIndex1)+kgV3)
-				if kgV3 == kgV1 {
-					break
-				}
-				if kgV3 < kgV2 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV3)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(x)) {
-				break
 			}
 		}
-		v := kgRange1[kgIndex1]
-		{
-			s += v * v
+
+		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
+			kgV1 := int64(len(x)) - int64(kgIndex1)
+			if kgV1 >= 24 {
+				if int64(130944) >= kgV1 {
+					var kgV2 float64
+					switch kgVariant {
+					case 1:
+						_, kgV2 = kerngen_Norm_1float64_avx512_c8(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					case 2:
+						_, kgV2 = kerngen_Norm_1float64_avx2_c8(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					case 3:
+						_, kgV2 = kerngen_Norm_1float64_neon_c12(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					case 4:
+						_, kgV2 = kerngen_Norm_1float64_go_c4(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					}
+					s, kgIndex1 = T(kgV2), int(int64(len(x)))
+					if !(kgIndex1 < len(x)) {
+						goto kgDone1
+					}
+				}
+			}
 		}
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 && kerngenIsFloat[T](4) {
+					kgV1 := int64(len(x)) - int64(kgIndex1)
+					if kgV1 < 24 {
+						break
+					}
+					kgV2 := min(kgV1, 130944)
+					if kgV2 < 24 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					var kgV3 float32
+					switch kgVariant {
+					case 1:
+						_, kgV3 = kerngen_Norm_1float32_avx512_c8(kgV2, float32(s), int64(kgIndex1), kerngenData(x))
+					case 2:
+						_, kgV3 = kerngen_Norm_1float32_avx2_c8(kgV2, float32(s), int64(kgIndex1), kerngenData(x))
+					case 3:
+						_, kgV3 = kerngen_Norm_1float32_neon_c12(kgV2, float32(s), int64(kgIndex1), kerngenData(x))
+					case 4:
+						_, kgV3 = kerngen_Norm_1float32_go_c4(kgV2, float32(s), int64(kgIndex1), kerngenData(x))
+					}
+					s, kgIndex1 = T(kgV3), int(int64(kgIndex1)+kgV2)
+					if kgV2 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				for kgVariant != 0 && kerngenIsFloat[T](8) {
+					kgV1 := int64(len(x)) - int64(kgIndex1)
+					if kgV1 < 24 {
+						break
+					}
+					kgV2 := min(kgV1, 130944)
+					if kgV2 < 24 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					var kgV3 float64
+					switch kgVariant {
+					case 1:
+						_, kgV3 = kerngen_Norm_1float64_avx512_c8(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+					case 2:
+						_, kgV3 = kerngen_Norm_1float64_avx2_c8(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+					case 3:
+						_, kgV3 = kerngen_Norm_1float64_neon_c12(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+					case 4:
+						_, kgV3 = kerngen_Norm_1float64_go_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+					}
+					s, kgIndex1 = T(kgV3), int(int64(kgIndex1)+kgV2)
+					if kgV2 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(x)) {
+					break
+				}
+			}
+			v := kgRange1[kgIndex1]
+			{
+				s += v * v
+			}
+		}
+	kgDone1:
 	}
 	return T(math.Sqrt(float64(s)))
 }
@@ -407,82 +485,121 @@ func kerngen_Manhattan[T Float](kgVariant int, x []T, y []T) (s T) {
 		return manhattan[T](x, y)
 	}
 	var kgWait1, kgDelay1 int
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (x), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(x)) - int64(kgIndex1)
-				if kgV1 < 16 {
-					break
+	{
+		kgRange1, kgIndex1 := (x), 0
+		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(x)) {
+			kgV1 := int64(len(x)) - int64(kgIndex1)
+			if kgV1 >= 16 {
+				if (int64(130944) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) {
+					var kgV2 float32
+					switch kgVariant {
+					case 1:
+						_, kgV2 = kerngen_Manhattan_1float32_avx512_c4(kgV1, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 2:
+						_, kgV2 = kerngen_Manhattan_1float32_avx2_c4(kgV1, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 3:
+						_, kgV2 = kerngen_Manhattan_1float32_neon_c12(kgV1, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 4:
+						_, kgV2 = kerngen_Manhattan_1float32_go_c4(kgV1, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					}
+					s, kgIndex1 = T(kgV2), int(int64(len(x)))
+					if !(kgIndex1 < len(x)) {
+						goto kgDone1
+					}
 				}
-				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(y)) - int64(kgIndex1)))
-				if kgV2 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV3 int64
-				var kgV4 float32
-				switch kgVariant {
-				case 1:
-					kgV3, kgV4 = kerngen_Manhattan_1float32_avx512_c4(kgV2, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-				case 2:
-					kgV3, kgV4 = kerngen_Manhattan_1float32_avx2_c4(kgV2, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-				case 3:
-					kgV3, kgV4 = kerngen_Manhattan_1float32_neon_c12(kgV2, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-				case 4:
-					kgV3, kgV4 = kerngen_Manhattan_1float32_go_c4(kgV2, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-				}
-				s, kgIndex1 = T(kgV4), int(int64(kgIndex1)+kgV3)
-				if kgV3 == kgV1 {
-					break
-				}
-				if kgV3 < kgV2 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV3)
-					break
-				}
-				kerngenYield()
-			}
-			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(x)) - int64(kgIndex1)
-				if kgV1 < 16 {
-					break
-				}
-				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(y)) - int64(kgIndex1)))
-				if kgV2 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV3 int64
-				var kgV4 float64
-				switch kgVariant {
-				case 1:
-					kgV3, kgV4 = kerngen_Manhattan_1float64_avx512_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-				case 2:
-					kgV3, kgV4 = kerngen_Manhattan_1float64_avx2_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-				case 3:
-					kgV3, kgV4 = kerngen_Manhattan_1float64_neon_c12(kgV2, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-				case 4:
-					kgV3, kgV4 = kerngen_Manhattan_1float64_go_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-				}
-				s, kgIndex1 = T(kgV4), int(int64(kgIndex1)+kgV3)
-				if kgV3 == kgV1 {
-					break
-				}
-				if kgV3 < kgV2 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV3)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(x)) {
-				break
 			}
 		}
-		i, v := kgIndex1, kgRange1[kgIndex1]
-		{
-			s += T(math.Abs(float64(v - y[i])))
+
+		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
+			kgV1 := int64(len(x)) - int64(kgIndex1)
+			if kgV1 >= 16 {
+				if (int64(130944) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) {
+					var kgV2 float64
+					switch kgVariant {
+					case 1:
+						_, kgV2 = kerngen_Manhattan_1float64_avx512_c4(kgV1, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 2:
+						_, kgV2 = kerngen_Manhattan_1float64_avx2_c4(kgV1, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 3:
+						_, kgV2 = kerngen_Manhattan_1float64_neon_c12(kgV1, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 4:
+						_, kgV2 = kerngen_Manhattan_1float64_go_c4(kgV1, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					}
+					s, kgIndex1 = T(kgV2), int(int64(len(x)))
+					if !(kgIndex1 < len(x)) {
+						goto kgDone1
+					}
+				}
+			}
 		}
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 && kerngenIsFloat[T](4) {
+					kgV1 := int64(len(x)) - int64(kgIndex1)
+					if kgV1 < 16 {
+						break
+					}
+					kgV2 := min(min(kgV1, 130944), (int64(len(y)) - int64(kgIndex1)))
+					if kgV2 < 16 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					var kgV3 float32
+					switch kgVariant {
+					case 1:
+						_, kgV3 = kerngen_Manhattan_1float32_avx512_c4(kgV2, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 2:
+						_, kgV3 = kerngen_Manhattan_1float32_avx2_c4(kgV2, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 3:
+						_, kgV3 = kerngen_Manhattan_1float32_neon_c12(kgV2, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 4:
+						_, kgV3 = kerngen_Manhattan_1float32_go_c4(kgV2, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					}
+					s, kgIndex1 = T(kgV3), int(int64(kgIndex1)+kgV2)
+					if kgV2 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				for kgVariant != 0 && kerngenIsFloat[T](8) {
+					kgV1 := int64(len(x)) - int64(kgIndex1)
+					if kgV1 < 16 {
+						break
+					}
+					kgV2 := min(min(kgV1, 130944), (int64(len(y)) - int64(kgIndex1)))
+					if kgV2 < 16 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					var kgV3 float64
+					switch kgVariant {
+					case 1:
+						_, kgV3 = kerngen_Manhattan_1float64_avx512_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 2:
+						_, kgV3 = kerngen_Manhattan_1float64_avx2_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 3:
+						_, kgV3 = kerngen_Manhattan_1float64_neon_c12(kgV2, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 4:
+						_, kgV3 = kerngen_Manhattan_1float64_go_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					}
+					s, kgIndex1 = T(kgV3), int(int64(kgIndex1)+kgV2)
+					if kgV2 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(x)) {
+					break
+				}
+			}
+			i, v := kgIndex1, kgRange1[kgIndex1]
+			{
+				s += T(math.Abs(float64(v - y[i])))
+			}
+		}
+	kgDone1:
 	}
 	return s
 }
@@ -590,82 +707,121 @@ func kerngen_Distance[T Float](kgVariant int, x []T, y []T) (s T) {
 		return distance[T](x, y)
 	}
 	var kgWait1, kgDelay1 int
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (x), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(x)) - int64(kgIndex1)
-				if kgV1 < 24 {
-					break
+	{
+		kgRange1, kgIndex1 := (x), 0
+		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(x)) {
+			kgV1 := int64(len(x)) - int64(kgIndex1)
+			if kgV1 >= 24 {
+				if (int64(130944) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) {
+					var kgV2 float32
+					switch kgVariant {
+					case 1:
+						_, kgV2 = kerngen_Distance_1float32_avx512_c4(kgV1, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 2:
+						_, kgV2 = kerngen_Distance_1float32_avx2_c4(kgV1, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 3:
+						_, kgV2 = kerngen_Distance_1float32_neon_c12(kgV1, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 4:
+						_, kgV2 = kerngen_Distance_1float32_go_c4(kgV1, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					}
+					s, kgIndex1 = T(kgV2), int(int64(len(x)))
+					if !(kgIndex1 < len(x)) {
+						goto kgDone1
+					}
 				}
-				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(y)) - int64(kgIndex1)))
-				if kgV2 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV3 int64
-				var kgV4 float32
-				switch kgVariant {
-				case 1:
-					kgV3, kgV4 = kerngen_Distance_1float32_avx512_c4(kgV2, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-				case 2:
-					kgV3, kgV4 = kerngen_Distance_1float32_avx2_c4(kgV2, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-				case 3:
-					kgV3, kgV4 = kerngen_Distance_1float32_neon_c12(kgV2, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-				case 4:
-					kgV3, kgV4 = kerngen_Distance_1float32_go_c4(kgV2, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-				}
-				s, kgIndex1 = T(kgV4), int(int64(kgIndex1)+kgV3)
-				if kgV3 == kgV1 {
-					break
-				}
-				if kgV3 < kgV2 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV3)
-					break
-				}
-				kerngenYield()
-			}
-			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(x)) - int64(kgIndex1)
-				if kgV1 < 24 {
-					break
-				}
-				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(y)) - int64(kgIndex1)))
-				if kgV2 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV3 int64
-				var kgV4 float64
-				switch kgVariant {
-				case 1:
-					kgV3, kgV4 = kerngen_Distance_1float64_avx512_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-				case 2:
-					kgV3, kgV4 = kerngen_Distance_1float64_avx2_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-				case 3:
-					kgV3, kgV4 = kerngen_Distance_1float64_neon_c12(kgV2, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-				case 4:
-					kgV3, kgV4 = kerngen_Distance_1float64_go_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-				}
-				s, kgIndex1 = T(kgV4), int(int64(kgIndex1)+kgV3)
-				if kgV3 == kgV1 {
-					break
-				}
-				if kgV3 < kgV2 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV3)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(x)) {
-				break
 			}
 		}
-		i, v := kgIndex1, kgRange1[kgIndex1]
-		{
-			s += (v - y[i]) * (v - y[i])
+
+		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
+			kgV1 := int64(len(x)) - int64(kgIndex1)
+			if kgV1 >= 24 {
+				if (int64(130944) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) {
+					var kgV2 float64
+					switch kgVariant {
+					case 1:
+						_, kgV2 = kerngen_Distance_1float64_avx512_c4(kgV1, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 2:
+						_, kgV2 = kerngen_Distance_1float64_avx2_c4(kgV1, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 3:
+						_, kgV2 = kerngen_Distance_1float64_neon_c12(kgV1, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 4:
+						_, kgV2 = kerngen_Distance_1float64_go_c4(kgV1, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					}
+					s, kgIndex1 = T(kgV2), int(int64(len(x)))
+					if !(kgIndex1 < len(x)) {
+						goto kgDone1
+					}
+				}
+			}
 		}
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 && kerngenIsFloat[T](4) {
+					kgV1 := int64(len(x)) - int64(kgIndex1)
+					if kgV1 < 24 {
+						break
+					}
+					kgV2 := min(min(kgV1, 130944), (int64(len(y)) - int64(kgIndex1)))
+					if kgV2 < 24 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					var kgV3 float32
+					switch kgVariant {
+					case 1:
+						_, kgV3 = kerngen_Distance_1float32_avx512_c4(kgV2, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 2:
+						_, kgV3 = kerngen_Distance_1float32_avx2_c4(kgV2, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 3:
+						_, kgV3 = kerngen_Distance_1float32_neon_c12(kgV2, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 4:
+						_, kgV3 = kerngen_Distance_1float32_go_c4(kgV2, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					}
+					s, kgIndex1 = T(kgV3), int(int64(kgIndex1)+kgV2)
+					if kgV2 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				for kgVariant != 0 && kerngenIsFloat[T](8) {
+					kgV1 := int64(len(x)) - int64(kgIndex1)
+					if kgV1 < 24 {
+						break
+					}
+					kgV2 := min(min(kgV1, 130944), (int64(len(y)) - int64(kgIndex1)))
+					if kgV2 < 24 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					var kgV3 float64
+					switch kgVariant {
+					case 1:
+						_, kgV3 = kerngen_Distance_1float64_avx512_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 2:
+						_, kgV3 = kerngen_Distance_1float64_avx2_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 3:
+						_, kgV3 = kerngen_Distance_1float64_neon_c12(kgV2, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 4:
+						_, kgV3 = kerngen_Distance_1float64_go_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					}
+					s, kgIndex1 = T(kgV3), int(int64(kgIndex1)+kgV2)
+					if kgV2 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(x)) {
+					break
+				}
+			}
+			i, v := kgIndex1, kgRange1[kgIndex1]
+			{
+				s += (v - y[i]) * (v - y[i])
+			}
+		}
+	kgDone1:
 	}
 	return T(math.Sqrt(float64(s)))
 }
@@ -785,88 +941,131 @@ func kerngen_Cosine[T Float](kgVariant int, x []T, y []T) T {
 	}
 	var kgWait1, kgDelay1 int
 	var xy, xx, yy T
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (x), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(x)) - int64(kgIndex1)
-				if kgV1 < 16 {
-					break
+	{
+		kgRange1, kgIndex1 := (x), 0
+		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(x)) {
+			kgV1 := int64(len(x)) - int64(kgIndex1)
+			if kgV1 >= 16 {
+				if (int64(130944) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) {
+					var kgV2 float32
+					var kgV3 float32
+					var kgV4 float32
+					switch kgVariant {
+					case 1:
+						_, kgV2, kgV3, kgV4 = kerngen_Cosine_1float32_avx512_c4(kgV1, float32(xy), float32(xx), float32(yy), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 2:
+						_, kgV2, kgV3, kgV4 = kerngen_Cosine_1float32_avx2_c4(kgV1, float32(xy), float32(xx), float32(yy), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 3:
+						_, kgV2, kgV3, kgV4 = kerngen_Cosine_1float32_neon_c8(kgV1, float32(xy), float32(xx), float32(yy), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 4:
+						_, kgV2, kgV3, kgV4 = kerngen_Cosine_1float32_go_c4(kgV1, float32(xy), float32(xx), float32(yy), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					}
+					xy, xx, yy, kgIndex1 = T(kgV2), T(kgV3), T(kgV4), int(int64(len(x)))
+					if !(kgIndex1 < len(x)) {
+						goto kgDone1
+					}
 				}
-				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(y)) - int64(kgIndex1)))
-				if kgV2 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV3 int64
-				var kgV4 float32
-				var kgV5 float32
-				var kgV6 float32
-				switch kgVariant {
-				case 1:
-					kgV3, kgV4, kgV5, kgV6 = kerngen_Cosine_1float32_avx512_c4(kgV2, float32(xy), float32(xx), float32(yy), int64(kgIndex1), kerngenData(x), kerngenData(y))
-				case 2:
-					kgV3, kgV4, kgV5, kgV6 = kerngen_Cosine_1float32_avx2_c4(kgV2, float32(xy), float32(xx), float32(yy), int64(kgIndex1), kerngenData(x), kerngenData(y))
-				case 3:
-					kgV3, kgV4, kgV5, kgV6 = kerngen_Cosine_1float32_neon_c8(kgV2, float32(xy), float32(xx), float32(yy), int64(kgIndex1), kerngenData(x), kerngenData(y))
-				case 4:
-					kgV3, kgV4, kgV5, kgV6 = kerngen_Cosine_1float32_go_c4(kgV2, float32(xy), float32(xx), float32(yy), int64(kgIndex1), kerngenData(x), kerngenData(y))
-				}
-				xy, xx, yy, kgIndex1 = T(kgV4), T(kgV5), T(kgV6), int(int64(kgIndex1)+kgV3)
-				if kgV3 == kgV1 {
-					break
-				}
-				if kgV3 < kgV2 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV3)
-					break
-				}
-				kerngenYield()
-			}
-			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(x)) - int64(kgIndex1)
-				if kgV1 < 16 {
-					break
-				}
-				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(y)) - int64(kgIndex1)))
-				if kgV2 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV3 int64
-				var kgV4 float64
-				var kgV5 float64
-				var kgV6 float64
-				switch kgVariant {
-				case 1:
-					kgV3, kgV4, kgV5, kgV6 = kerngen_Cosine_1float64_avx512_c4(kgV2, float64(xy), float64(xx), float64(yy), int64(kgIndex1), kerngenData(x), kerngenData(y))
-				case 2:
-					kgV3, kgV4, kgV5, kgV6 = kerngen_Cosine_1float64_avx2_c4(kgV2, float64(xy), float64(xx), float64(yy), int64(kgIndex1), kerngenData(x), kerngenData(y))
-				case 3:
-					kgV3, kgV4, kgV5, kgV6 = kerngen_Cosine_1float64_neon_c8(kgV2, float64(xy), float64(xx), float64(yy), int64(kgIndex1), kerngenData(x), kerngenData(y))
-				case 4:
-					kgV3, kgV4, kgV5, kgV6 = kerngen_Cosine_1float64_go_c4(kgV2, float64(xy), float64(xx), float64(yy), int64(kgIndex1), kerngenData(x), kerngenData(y))
-				}
-				xy, xx, yy, kgIndex1 = T(kgV4), T(kgV5), T(kgV6), int(int64(kgIndex1)+kgV3)
-				if kgV3 == kgV1 {
-					break
-				}
-				if kgV3 < kgV2 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV3)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(x)) {
-				break
 			}
 		}
-		i, v := kgIndex1, kgRange1[kgIndex1]
-		{
-			xy += v * y[i]
-			xx += v * v
-			yy += y[i] * y[i]
+
+		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
+			kgV1 := int64(len(x)) - int64(kgIndex1)
+			if kgV1 >= 16 {
+				if (int64(130944) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) {
+					var kgV2 float64
+					var kgV3 float64
+					var kgV4 float64
+					switch kgVariant {
+					case 1:
+						_, kgV2, kgV3, kgV4 = kerngen_Cosine_1float64_avx512_c4(kgV1, float64(xy), float64(xx), float64(yy), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 2:
+						_, kgV2, kgV3, kgV4 = kerngen_Cosine_1float64_avx2_c4(kgV1, float64(xy), float64(xx), float64(yy), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 3:
+						_, kgV2, kgV3, kgV4 = kerngen_Cosine_1float64_neon_c8(kgV1, float64(xy), float64(xx), float64(yy), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 4:
+						_, kgV2, kgV3, kgV4 = kerngen_Cosine_1float64_go_c4(kgV1, float64(xy), float64(xx), float64(yy), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					}
+					xy, xx, yy, kgIndex1 = T(kgV2), T(kgV3), T(kgV4), int(int64(len(x)))
+					if !(kgIndex1 < len(x)) {
+						goto kgDone1
+					}
+				}
+			}
 		}
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 && kerngenIsFloat[T](4) {
+					kgV1 := int64(len(x)) - int64(kgIndex1)
+					if kgV1 < 16 {
+						break
+					}
+					kgV2 := min(min(kgV1, 130944), (int64(len(y)) - int64(kgIndex1)))
+					if kgV2 < 16 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					var kgV3 float32
+					var kgV4 float32
+					var kgV5 float32
+					switch kgVariant {
+					case 1:
+						_, kgV3, kgV4, kgV5 = kerngen_Cosine_1float32_avx512_c4(kgV2, float32(xy), float32(xx), float32(yy), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 2:
+						_, kgV3, kgV4, kgV5 = kerngen_Cosine_1float32_avx2_c4(kgV2, float32(xy), float32(xx), float32(yy), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 3:
+						_, kgV3, kgV4, kgV5 = kerngen_Cosine_1float32_neon_c8(kgV2, float32(xy), float32(xx), float32(yy), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 4:
+						_, kgV3, kgV4, kgV5 = kerngen_Cosine_1float32_go_c4(kgV2, float32(xy), float32(xx), float32(yy), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					}
+					xy, xx, yy, kgIndex1 = T(kgV3), T(kgV4), T(kgV5), int(int64(kgIndex1)+kgV2)
+					if kgV2 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				for kgVariant != 0 && kerngenIsFloat[T](8) {
+					kgV1 := int64(len(x)) - int64(kgIndex1)
+					if kgV1 < 16 {
+						break
+					}
+					kgV2 := min(min(kgV1, 130944), (int64(len(y)) - int64(kgIndex1)))
+					if kgV2 < 16 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					var kgV3 float64
+					var kgV4 float64
+					var kgV5 float64
+					switch kgVariant {
+					case 1:
+						_, kgV3, kgV4, kgV5 = kerngen_Cosine_1float64_avx512_c4(kgV2, float64(xy), float64(xx), float64(yy), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 2:
+						_, kgV3, kgV4, kgV5 = kerngen_Cosine_1float64_avx2_c4(kgV2, float64(xy), float64(xx), float64(yy), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 3:
+						_, kgV3, kgV4, kgV5 = kerngen_Cosine_1float64_neon_c8(kgV2, float64(xy), float64(xx), float64(yy), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 4:
+						_, kgV3, kgV4, kgV5 = kerngen_Cosine_1float64_go_c4(kgV2, float64(xy), float64(xx), float64(yy), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					}
+					xy, xx, yy, kgIndex1 = T(kgV3), T(kgV4), T(kgV5), int(int64(kgIndex1)+kgV2)
+					if kgV2 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(x)) {
+					break
+				}
+			}
+			i, v := kgIndex1, kgRange1[kgIndex1]
+			{
+				xy += v * y[i]
+				xx += v * v
+				yy += y[i] * y[i]
+			}
+		}
+	kgDone1:
 	}
 	return cosineOf(xy, xx, yy)
 }
@@ -980,54 +1179,79 @@ func kerngen_Hamming(kgVariant int, x []uint64, y []uint64) (s int) {
 		return hamming(x, y)
 	}
 	var kgWait1, kgDelay1 int
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (x), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 {
-				kgV1 := int64(len(x)) - int64(kgIndex1)
-				if kgV1 < 24 {
-					break
+	{
+		kgRange1, kgIndex1 := (x), 0
+		if kgVariant != 0 && (kgIndex1 < len(x)) {
+			kgV1 := int64(len(x)) - int64(kgIndex1)
+			if kgV1 >= 24 {
+				if (int64(130944) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) {
+					var kgV2 int64
+					switch kgVariant {
+					case 1:
+						_, kgV2 = kerngen_Hamming_1_avx512ext_c4(kgV1, int64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 2:
+						_, kgV2 = kerngen_Hamming_1_avx512_c2(kgV1, int64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 3:
+						_, kgV2 = kerngen_Hamming_1_avx2_c4(kgV1, int64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 4:
+						_, kgV2 = kerngen_Hamming_1_neondot_c12(kgV1, int64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 5:
+						_, kgV2 = kerngen_Hamming_1_neon_c8(kgV1, int64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 6:
+						_, kgV2 = kerngen_Hamming_1_go_c4(kgV1, int64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					}
+					s, kgIndex1 = int(kgV2), int(int64(len(x)))
+					if !(kgIndex1 < len(x)) {
+						goto kgDone1
+					}
 				}
-				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(y)) - int64(kgIndex1)))
-				if kgV2 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV3 int64
-				var kgV4 int64
-				switch kgVariant {
-				case 1:
-					kgV3, kgV4 = kerngen_Hamming_1_avx512ext_c4(kgV2, int64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-				case 2:
-					kgV3, kgV4 = kerngen_Hamming_1_avx512_c2(kgV2, int64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-				case 3:
-					kgV3, kgV4 = kerngen_Hamming_1_avx2_c4(kgV2, int64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-				case 4:
-					kgV3, kgV4 = kerngen_Hamming_1_neondot_c12(kgV2, int64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-				case 5:
-					kgV3, kgV4 = kerngen_Hamming_1_neon_c8(kgV2, int64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-				case 6:
-					kgV3, kgV4 = kerngen_Hamming_1_go_c4(kgV2, int64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-				}
-				s, kgIndex1 = int(kgV4), int(int64(kgIndex1)+kgV3)
-				if kgV3 == kgV1 {
-					break
-				}
-				if kgV3 < kgV2 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV3)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(x)) {
-				break
 			}
 		}
-		i, v := kgIndex1, kgRange1[kgIndex1]
-		{
-			s += bits.OnesCount64(v ^ y[i])
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 {
+					kgV1 := int64(len(x)) - int64(kgIndex1)
+					if kgV1 < 24 {
+						break
+					}
+					kgV2 := min(min(kgV1, 130944), (int64(len(y)) - int64(kgIndex1)))
+					if kgV2 < 24 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					var kgV3 int64
+					switch kgVariant {
+					case 1:
+						_, kgV3 = kerngen_Hamming_1_avx512ext_c4(kgV2, int64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 2:
+						_, kgV3 = kerngen_Hamming_1_avx512_c2(kgV2, int64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 3:
+						_, kgV3 = kerngen_Hamming_1_avx2_c4(kgV2, int64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 4:
+						_, kgV3 = kerngen_Hamming_1_neondot_c12(kgV2, int64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 5:
+						_, kgV3 = kerngen_Hamming_1_neon_c8(kgV2, int64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 6:
+						_, kgV3 = kerngen_Hamming_1_go_c4(kgV2, int64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					}
+					s, kgIndex1 = int(kgV3), int(int64(kgIndex1)+kgV2)
+					if kgV2 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(x)) {
+					break
+				}
+			}
+			i, v := kgIndex1, kgRange1[kgIndex1]
+			{
+				s += bits.OnesCount64(v ^ y[i])
+			}
 		}
+	kgDone1:
 	}
 	return s
 }
@@ -1108,15 +1332,11 @@ func kerngen_ManhattanMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 	}
 	var kgWait1, kgDelay1, kgWait2, kgDelay2 int
 	n := len(x)
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 1 {
-					break
-				}
+	{
+		kgRange1, kgIndex1 := (dst), 0
+		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 1 {
 				kgV2 := int64(kgIndex1) * int64(n)
 				kgV3 := int64(len(x)) + -1
 				kgV4 := min((max(min(int64(len(x)), 131072), 1)*645)+501, 1099511627776)
@@ -1130,58 +1350,46 @@ func kerngen_ManhattanMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 					}
 					kgV6 = kgV8
 				}
-				kgV9 := min(kgV6, 1073741824)
-				kgV10 := kgV9
-				if (kgV2 + ((kgV9 + -1) * min(int64(n), 0))) < 0 {
+				kgV9 := kgV1 + -1
+				kgV10 := kgV1
+				if (kgV2 + (kgV9 * min(int64(n), 0))) < 0 {
 					kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
 				}
 				kgV11 := -int64(n)
-				kgV12 := min(min(kgV9, kgV10), 1073741824)
-				kgV13 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex1)))) + -1
-				kgV14 := kgV13 - kgV3
-				kgV15 := kgV12
-				if (kgV14 + ((kgV12 + -1) * min(kgV11, 0))) < 0 {
-					kgV15 = (kgV14 / kerngenNonZero(int64(n))) + 1
+				kgV12 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex1)))) + -1
+				kgV13 := kgV12 - kgV3
+				kgV14 := kgV1
+				if (kgV13 + (kgV9 * min(kgV11, 0))) < 0 {
+					kgV14 = (kgV13 / kerngenNonZero(int64(n))) + 1
 				}
-				kgV16 := min(kgV1, min(kgV12, kgV15))
-				kgV17 := int64(kgIndex1) * 4
-				kgV18 := kgV3 * 4
-				kgV19 := ((((kgV16 + -1) * 4) + kgV17) + 4) - kgV17
-				kgV20 := int64(n) * 4
-				kgV21 := min(kgV16, 1073741824)
-				kgV22 := kgV21 + -1
-				kgV23 := int64(n) * kgV17
-				kgV24 := (kgV22 * min(kgV20, 0)) + kgV23
-				if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV11+536870912) < uint64(1073741825)) && !(uint64(((kgV17+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))))+kgV19)+-1) < uint64(((kgV18+4)+kgV19)+-1)) && (uint64(kgV20+536870912) < uint64(1073741825)) && !(uint64((kgV19+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(rows)))+(kgV17-kgV24)))+-1) < uint64((kgV19+((((kgV18+(kgV22*max(kgV20, 0)))+kgV23)+4)-kgV24))+-1)) && !((kgV14 | ((kgV2 | (kgV2 | kgV3)) | kgV13)) < 0) && !(kgV21 < 1)) {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
+				kgV15 := int64(kgIndex1) * 4
+				kgV16 := kgV3 * 4
+				kgV17 := (((kgV9 * 4) + kgV15) + 4) - kgV15
+				kgV18 := int64(n) * 4
+				kgV19 := int64(n) * kgV15
+				kgV20 := (kgV9 * min(kgV18, 0)) + kgV19
+				if ((kgV13 | ((kgV2 | kgV3) | kgV12)) >= 0) && !(uint64((kgV17+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(rows)))+(kgV15-kgV20)))+-1) < uint64((kgV17+((((kgV16+(kgV9*max(kgV18, 0)))+kgV19)+4)-kgV20))+-1)) && (uint64(kgV18+536870912) < uint64(1073741825)) && !(uint64(((kgV15+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))))+kgV17)+-1) < uint64(((kgV16+4)+kgV17)+-1)) && (uint64(kgV11+536870912) < uint64(1073741825)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV3) < uint64(131072)) && (kgV14 >= kgV1) && (kgV10 >= kgV1) && (kgV6 >= kgV1) && (int64(1073741824) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_ManhattanMany_1float32_avx512_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					case 2:
+						_ = kerngen_ManhattanMany_1float32_avx2_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					case 3:
+						_ = kerngen_ManhattanMany_1float32_neon_r6_c2(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					case 4:
+						_ = kerngen_ManhattanMany_1float32_go_r2_c4(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
 				}
-				var kgV25 int64
-				switch kgVariant {
-				case 1:
-					kgV25 = kerngen_ManhattanMany_1float32_avx512_r6_c1(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
-				case 2:
-					kgV25 = kerngen_ManhattanMany_1float32_avx2_r6_c1(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
-				case 3:
-					kgV25 = kerngen_ManhattanMany_1float32_neon_r6_c2(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
-				case 4:
-					kgV25 = kerngen_ManhattanMany_1float32_go_r2_c4(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV25)
-				if kgV25 == kgV1 {
-					break
-				}
-				if kgV25 < kgV21 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV25)
-					break
-				}
-				kerngenYield()
 			}
-			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 1 {
-					break
-				}
+		}
+
+		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 1 {
 				kgV2 := int64(kgIndex1) * int64(n)
 				kgV3 := int64(len(x)) + -1
 				kgV4 := min((max(min(int64(len(x)), 131072), 1)*1289)+1001, 1099511627776)
@@ -1195,139 +1403,244 @@ func kerngen_ManhattanMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 					}
 					kgV6 = kgV8
 				}
-				kgV9 := min(kgV6, 1073741824)
-				kgV10 := kgV9
-				if (kgV2 + ((kgV9 + -1) * min(int64(n), 0))) < 0 {
+				kgV9 := kgV1 + -1
+				kgV10 := kgV1
+				if (kgV2 + (kgV9 * min(int64(n), 0))) < 0 {
 					kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
 				}
 				kgV11 := -int64(n)
-				kgV12 := min(min(kgV9, kgV10), 1073741824)
-				kgV13 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex1)))) + -1
-				kgV14 := kgV13 - kgV3
-				kgV15 := kgV12
-				if (kgV14 + ((kgV12 + -1) * min(kgV11, 0))) < 0 {
-					kgV15 = (kgV14 / kerngenNonZero(int64(n))) + 1
+				kgV12 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex1)))) + -1
+				kgV13 := kgV12 - kgV3
+				kgV14 := kgV1
+				if (kgV13 + (kgV9 * min(kgV11, 0))) < 0 {
+					kgV14 = (kgV13 / kerngenNonZero(int64(n))) + 1
 				}
-				kgV16 := min(kgV1, min(kgV12, kgV15))
-				kgV17 := int64(kgIndex1) * 8
-				kgV18 := kgV3 * 8
-				kgV19 := ((((kgV16 + -1) * 8) + kgV17) + 8) - kgV17
-				kgV20 := int64(n) * 8
-				kgV21 := min(kgV16, 1073741824)
-				kgV22 := kgV21 + -1
-				kgV23 := int64(n) * kgV17
-				kgV24 := (kgV22 * min(kgV20, 0)) + kgV23
-				if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV11+536870912) < uint64(1073741825)) && !(uint64(((kgV17+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))))+kgV19)+-1) < uint64(((kgV18+8)+kgV19)+-1)) && (uint64(kgV20+536870912) < uint64(1073741825)) && !(uint64((kgV19+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(rows)))+(kgV17-kgV24)))+-1) < uint64((kgV19+((((kgV18+(kgV22*max(kgV20, 0)))+kgV23)+8)-kgV24))+-1)) && !((kgV14 | ((kgV2 | (kgV2 | kgV3)) | kgV13)) < 0) && !(kgV21 < 1)) {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
+				kgV15 := int64(kgIndex1) * 8
+				kgV16 := kgV3 * 8
+				kgV17 := (((kgV9 * 8) + kgV15) + 8) - kgV15
+				kgV18 := int64(n) * 8
+				kgV19 := int64(n) * kgV15
+				kgV20 := (kgV9 * min(kgV18, 0)) + kgV19
+				if ((kgV13 | ((kgV2 | kgV3) | kgV12)) >= 0) && !(uint64((kgV17+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(rows)))+(kgV15-kgV20)))+-1) < uint64((kgV17+((((kgV16+(kgV9*max(kgV18, 0)))+kgV19)+8)-kgV20))+-1)) && (uint64(kgV18+536870912) < uint64(1073741825)) && !(uint64(((kgV15+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))))+kgV17)+-1) < uint64(((kgV16+8)+kgV17)+-1)) && (uint64(kgV11+536870912) < uint64(1073741825)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV3) < uint64(131072)) && (kgV14 >= kgV1) && (kgV10 >= kgV1) && (kgV6 >= kgV1) && (int64(1073741824) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_ManhattanMany_1float64_avx512_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					case 2:
+						_ = kerngen_ManhattanMany_1float64_avx2_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					case 3:
+						_ = kerngen_ManhattanMany_1float64_neon_r6_c4(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					case 4:
+						_ = kerngen_ManhattanMany_1float64_go_r2_c4(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
 				}
-				var kgV25 int64
-				switch kgVariant {
-				case 1:
-					kgV25 = kerngen_ManhattanMany_1float64_avx512_r6_c1(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
-				case 2:
-					kgV25 = kerngen_ManhattanMany_1float64_avx2_r6_c1(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
-				case 3:
-					kgV25 = kerngen_ManhattanMany_1float64_neon_r6_c4(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
-				case 4:
-					kgV25 = kerngen_ManhattanMany_1float64_go_r2_c4(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV25)
-				if kgV25 == kgV1 {
-					break
-				}
-				if kgV25 < kgV21 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV25)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(dst)) {
-				break
 			}
 		}
-		r := kgIndex1
-		{
-			var s T
-			kgWait2, kgDelay2 = 0, 0
-			for kgRange2, kgIndex2 := (x), 0; kgIndex2 < len(kgRange2); kgIndex2++ {
-				if kgWait2--; kgWait2 < 0 {
-					kgWait2 = kerngenNever
-					for kgVariant != 0 && kerngenIsFloat[T](4) {
-						kgV1 := int64(len(x)) - int64(kgIndex2)
-						if kgV1 < 16 {
-							break
-						}
-						kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(rows)) + ((int64(n) * (-int64(r))) - int64(kgIndex2))))
-						if !(!((int64(kgIndex2) + (int64(r) * int64(n))) < 0) && !(kgV2 < 8)) {
-							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
-							break
-						}
-						var kgV3 int64
-						var kgV4 float32
-						switch kgVariant {
-						case 1:
-							kgV3, kgV4 = kerngen_ManhattanMany_2float32_avx512_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
-						case 2:
-							kgV3, kgV4 = kerngen_ManhattanMany_2float32_avx2_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
-						case 3:
-							kgV3, kgV4 = kerngen_ManhattanMany_2float32_neon_c12(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
-						case 4:
-							kgV3, kgV4 = kerngen_ManhattanMany_2float32_go_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
-						}
-						s, kgIndex2 = T(kgV4), int(int64(kgIndex2)+kgV3)
-						if kgV3 == kgV1 {
-							break
-						}
-						if kgV3 < kgV2 {
-							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV3)
-							break
-						}
-						kerngenYield()
-					}
-					for kgVariant != 0 && kerngenIsFloat[T](8) {
-						kgV1 := int64(len(x)) - int64(kgIndex2)
-						if kgV1 < 16 {
-							break
-						}
-						kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(rows)) + ((int64(n) * (-int64(r))) - int64(kgIndex2))))
-						if !(!((int64(kgIndex2) + (int64(r) * int64(n))) < 0) && !(kgV2 < 8)) {
-							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
-							break
-						}
-						var kgV3 int64
-						var kgV4 float64
-						switch kgVariant {
-						case 1:
-							kgV3, kgV4 = kerngen_ManhattanMany_2float64_avx512_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
-						case 2:
-							kgV3, kgV4 = kerngen_ManhattanMany_2float64_avx2_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
-						case 3:
-							kgV3, kgV4 = kerngen_ManhattanMany_2float64_neon_c12(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
-						case 4:
-							kgV3, kgV4 = kerngen_ManhattanMany_2float64_go_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
-						}
-						s, kgIndex2 = T(kgV4), int(int64(kgIndex2)+kgV3)
-						if kgV3 == kgV1 {
-							break
-						}
-						if kgV3 < kgV2 {
-							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV3)
-							break
-						}
-						kerngenYield()
-					}
-					if !(kgIndex2 < len(x)) {
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 && kerngenIsFloat[T](4) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 1 {
 						break
 					}
+					kgV2 := int64(kgIndex1) * int64(n)
+					kgV3 := int64(len(x)) + -1
+					kgV4 := min((max(min(int64(len(x)), 131072), 1)*645)+501, 1099511627776)
+					kgV5 := min(kgV1, 131072)
+					kgV6 := kgV5
+					if int64(400000000) < (kgV4 * kgV5) {
+						kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
+						kgV8 := kgV7 - (kgV7 % 12)
+						if kgV7 < 12 {
+							kgV8 = kgV7
+						}
+						kgV6 = kgV8
+					}
+					kgV9 := min(kgV6, 1073741824)
+					kgV10 := kgV9
+					if (kgV2 + ((kgV9 + -1) * min(int64(n), 0))) < 0 {
+						kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
+					}
+					kgV11 := -int64(n)
+					kgV12 := min(min(kgV9, kgV10), 1073741824)
+					kgV13 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex1)))) + -1
+					kgV14 := kgV13 - kgV3
+					kgV15 := kgV12
+					if (kgV14 + ((kgV12 + -1) * min(kgV11, 0))) < 0 {
+						kgV15 = (kgV14 / kerngenNonZero(int64(n))) + 1
+					}
+					kgV16 := min(kgV1, min(kgV12, kgV15))
+					kgV17 := int64(kgIndex1) * 4
+					kgV18 := kgV3 * 4
+					kgV19 := ((((kgV16 + -1) * 4) + kgV17) + 4) - kgV17
+					kgV20 := int64(n) * 4
+					kgV21 := min(kgV16, 1073741824)
+					kgV22 := kgV21 + -1
+					kgV23 := int64(n) * kgV17
+					kgV24 := (kgV22 * min(kgV20, 0)) + kgV23
+					if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV11+536870912) < uint64(1073741825)) && !(uint64(((kgV17+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))))+kgV19)+-1) < uint64(((kgV18+4)+kgV19)+-1)) && (uint64(kgV20+536870912) < uint64(1073741825)) && !(uint64((kgV19+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(rows)))+(kgV17-kgV24)))+-1) < uint64((kgV19+((((kgV18+(kgV22*max(kgV20, 0)))+kgV23)+4)-kgV24))+-1)) && ((kgV14 | ((kgV2 | kgV3) | kgV13)) >= 0) && (kgV21 >= 1)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_ManhattanMany_1float32_avx512_r4_c1(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					case 2:
+						_ = kerngen_ManhattanMany_1float32_avx2_r4_c1(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					case 3:
+						_ = kerngen_ManhattanMany_1float32_neon_r6_c2(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					case 4:
+						_ = kerngen_ManhattanMany_1float32_go_r2_c4(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV21)
+					if kgV21 == kgV1 {
+						break
+					}
+					kerngenYield()
 				}
-				i, v := kgIndex2, kgRange2[kgIndex2]
-				{
-					s += T(math.Abs(float64(v - rows[r*n+i])))
+				for kgVariant != 0 && kerngenIsFloat[T](8) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 1 {
+						break
+					}
+					kgV2 := int64(kgIndex1) * int64(n)
+					kgV3 := int64(len(x)) + -1
+					kgV4 := min((max(min(int64(len(x)), 131072), 1)*1289)+1001, 1099511627776)
+					kgV5 := min(kgV1, 131072)
+					kgV6 := kgV5
+					if int64(400000000) < (kgV4 * kgV5) {
+						kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
+						kgV8 := kgV7 - (kgV7 % 12)
+						if kgV7 < 12 {
+							kgV8 = kgV7
+						}
+						kgV6 = kgV8
+					}
+					kgV9 := min(kgV6, 1073741824)
+					kgV10 := kgV9
+					if (kgV2 + ((kgV9 + -1) * min(int64(n), 0))) < 0 {
+						kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
+					}
+					kgV11 := -int64(n)
+					kgV12 := min(min(kgV9, kgV10), 1073741824)
+					kgV13 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex1)))) + -1
+					kgV14 := kgV13 - kgV3
+					kgV15 := kgV12
+					if (kgV14 + ((kgV12 + -1) * min(kgV11, 0))) < 0 {
+						kgV15 = (kgV14 / kerngenNonZero(int64(n))) + 1
+					}
+					kgV16 := min(kgV1, min(kgV12, kgV15))
+					kgV17 := int64(kgIndex1) * 8
+					kgV18 := kgV3 * 8
+					kgV19 := ((((kgV16 + -1) * 8) + kgV17) + 8) - kgV17
+					kgV20 := int64(n) * 8
+					kgV21 := min(kgV16, 1073741824)
+					kgV22 := kgV21 + -1
+					kgV23 := int64(n) * kgV17
+					kgV24 := (kgV22 * min(kgV20, 0)) + kgV23
+					if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV11+536870912) < uint64(1073741825)) && !(uint64(((kgV17+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))))+kgV19)+-1) < uint64(((kgV18+8)+kgV19)+-1)) && (uint64(kgV20+536870912) < uint64(1073741825)) && !(uint64((kgV19+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(rows)))+(kgV17-kgV24)))+-1) < uint64((kgV19+((((kgV18+(kgV22*max(kgV20, 0)))+kgV23)+8)-kgV24))+-1)) && ((kgV14 | ((kgV2 | kgV3) | kgV13)) >= 0) && (kgV21 >= 1)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_ManhattanMany_1float64_avx512_r4_c1(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					case 2:
+						_ = kerngen_ManhattanMany_1float64_avx2_r4_c1(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					case 3:
+						_ = kerngen_ManhattanMany_1float64_neon_r6_c4(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					case 4:
+						_ = kerngen_ManhattanMany_1float64_go_r2_c4(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV21)
+					if kgV21 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(dst)) {
+					break
 				}
 			}
-			dst[r] = s
+			r := kgIndex1
+			{
+				var s T
+				kgWait2, kgDelay2 = 0, 0
+				for kgRange2, kgIndex2 := (x), 0; kgIndex2 < len(kgRange2); kgIndex2++ {
+					if kgWait2--; kgWait2 < 0 {
+						kgWait2 = kerngenNever
+						for kgVariant != 0 && kerngenIsFloat[T](4) {
+							kgV1 := int64(len(x)) - int64(kgIndex2)
+							if kgV1 < 16 {
+								break
+							}
+							kgV2 := min(min(kgV1, 130944), (int64(len(rows)) + ((int64(n) * (-int64(r))) - int64(kgIndex2))))
+							if !(((int64(kgIndex2) + (int64(r) * int64(n))) >= 0) && (kgV2 >= 16)) {
+								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+								break
+							}
+							var kgV3 float32
+							switch kgVariant {
+							case 1:
+								_, kgV3 = kerngen_ManhattanMany_2float32_avx512_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+							case 2:
+								_, kgV3 = kerngen_ManhattanMany_2float32_avx2_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+							case 3:
+								_, kgV3 = kerngen_ManhattanMany_2float32_neon_c12(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+							case 4:
+								_, kgV3 = kerngen_ManhattanMany_2float32_go_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+							}
+							s, kgIndex2 = T(kgV3), int(int64(kgIndex2)+kgV2)
+							if kgV2 == kgV1 {
+								break
+							}
+							kerngenYield()
+						}
+						for kgVariant != 0 && kerngenIsFloat[T](8) {
+							kgV1 := int64(len(x)) - int64(kgIndex2)
+							if kgV1 < 16 {
+								break
+							}
+							kgV2 := min(min(kgV1, 130944), (int64(len(rows)) + ((int64(n) * (-int64(r))) - int64(kgIndex2))))
+							if !(((int64(kgIndex2) + (int64(r) * int64(n))) >= 0) && (kgV2 >= 16)) {
+								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+								break
+							}
+							var kgV3 float64
+							switch kgVariant {
+							case 1:
+								_, kgV3 = kerngen_ManhattanMany_2float64_avx512_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+							case 2:
+								_, kgV3 = kerngen_ManhattanMany_2float64_avx2_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+							case 3:
+								_, kgV3 = kerngen_ManhattanMany_2float64_neon_c12(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+							case 4:
+								_, kgV3 = kerngen_ManhattanMany_2float64_go_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+							}
+							s, kgIndex2 = T(kgV3), int(int64(kgIndex2)+kgV2)
+							if kgV2 == kgV1 {
+								break
+							}
+							kerngenYield()
+						}
+						if !(kgIndex2 < len(x)) {
+							break
+						}
+					}
+					i, v := kgIndex2, kgRange2[kgIndex2]
+					{
+						s += T(math.Abs(float64(v - rows[r*n+i])))
+					}
+				}
+				dst[r] = s
+			}
 		}
+	kgDone1:
 	}
 }
 
@@ -1607,15 +1920,11 @@ func kerngen_DistanceMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 	}
 	var kgWait1, kgDelay1, kgWait2, kgDelay2 int
 	n := len(x)
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 1 {
-					break
-				}
+	{
+		kgRange1, kgIndex1 := (dst), 0
+		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 1 {
 				kgV2 := int64(kgIndex1) * int64(n)
 				kgV3 := int64(len(x)) + -1
 				kgV4 := min((max(min(int64(len(x)), 131072), 1)*613)+901, 1099511627776)
@@ -1629,58 +1938,46 @@ func kerngen_DistanceMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 					}
 					kgV6 = kgV8
 				}
-				kgV9 := min(kgV6, 1073741824)
-				kgV10 := kgV9
-				if (kgV2 + ((kgV9 + -1) * min(int64(n), 0))) < 0 {
+				kgV9 := kgV1 + -1
+				kgV10 := kgV1
+				if (kgV2 + (kgV9 * min(int64(n), 0))) < 0 {
 					kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
 				}
 				kgV11 := -int64(n)
-				kgV12 := min(min(kgV9, kgV10), 1073741824)
-				kgV13 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex1)))) + -1
-				kgV14 := kgV13 - kgV3
-				kgV15 := kgV12
-				if (kgV14 + ((kgV12 + -1) * min(kgV11, 0))) < 0 {
-					kgV15 = (kgV14 / kerngenNonZero(int64(n))) + 1
+				kgV12 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex1)))) + -1
+				kgV13 := kgV12 - kgV3
+				kgV14 := kgV1
+				if (kgV13 + (kgV9 * min(kgV11, 0))) < 0 {
+					kgV14 = (kgV13 / kerngenNonZero(int64(n))) + 1
 				}
-				kgV16 := min(kgV1, min(kgV12, kgV15))
-				kgV17 := int64(kgIndex1) * 4
-				kgV18 := kgV3 * 4
-				kgV19 := ((((kgV16 + -1) * 4) + kgV17) + 4) - kgV17
-				kgV20 := int64(n) * 4
-				kgV21 := min(kgV16, 1073741824)
-				kgV22 := kgV21 + -1
-				kgV23 := int64(n) * kgV17
-				kgV24 := (kgV22 * min(kgV20, 0)) + kgV23
-				if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV11+536870912) < uint64(1073741825)) && !(uint64(((kgV17+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))))+kgV19)+-1) < uint64(((kgV18+4)+kgV19)+-1)) && (uint64(kgV20+536870912) < uint64(1073741825)) && !(uint64((kgV19+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(rows)))+(kgV17-kgV24)))+-1) < uint64((kgV19+((((kgV18+(kgV22*max(kgV20, 0)))+kgV23)+4)-kgV24))+-1)) && !((kgV14 | ((kgV2 | (kgV2 | kgV3)) | kgV13)) < 0) && !(kgV21 < 1)) {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
+				kgV15 := int64(kgIndex1) * 4
+				kgV16 := kgV3 * 4
+				kgV17 := (((kgV9 * 4) + kgV15) + 4) - kgV15
+				kgV18 := int64(n) * 4
+				kgV19 := int64(n) * kgV15
+				kgV20 := (kgV9 * min(kgV18, 0)) + kgV19
+				if ((kgV13 | ((kgV2 | kgV3) | kgV12)) >= 0) && !(uint64((kgV17+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(rows)))+(kgV15-kgV20)))+-1) < uint64((kgV17+((((kgV16+(kgV9*max(kgV18, 0)))+kgV19)+4)-kgV20))+-1)) && (uint64(kgV18+536870912) < uint64(1073741825)) && !(uint64(((kgV15+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))))+kgV17)+-1) < uint64(((kgV16+4)+kgV17)+-1)) && (uint64(kgV11+536870912) < uint64(1073741825)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV3) < uint64(131072)) && (kgV14 >= kgV1) && (kgV10 >= kgV1) && (kgV6 >= kgV1) && (int64(1073741824) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_DistanceMany_1float32_avx512_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					case 2:
+						_ = kerngen_DistanceMany_1float32_avx2_r6_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					case 3:
+						_ = kerngen_DistanceMany_1float32_neon_r6_c4(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					case 4:
+						_ = kerngen_DistanceMany_1float32_go_r2_c4(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
 				}
-				var kgV25 int64
-				switch kgVariant {
-				case 1:
-					kgV25 = kerngen_DistanceMany_1float32_avx512_r6_c1(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
-				case 2:
-					kgV25 = kerngen_DistanceMany_1float32_avx2_r6_c1(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
-				case 3:
-					kgV25 = kerngen_DistanceMany_1float32_neon_r6_c4(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
-				case 4:
-					kgV25 = kerngen_DistanceMany_1float32_go_r2_c4(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV25)
-				if kgV25 == kgV1 {
-					break
-				}
-				if kgV25 < kgV21 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV25)
-					break
-				}
-				kerngenYield()
 			}
-			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 1 {
-					break
-				}
+		}
+
+		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 1 {
 				kgV2 := int64(kgIndex1) * int64(n)
 				kgV3 := int64(len(x)) + -1
 				kgV4 := min((max(min(int64(len(x)), 131072), 1)*1225)+1401, 1099511627776)
@@ -1694,140 +1991,245 @@ func kerngen_DistanceMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 					}
 					kgV6 = kgV8
 				}
-				kgV9 := min(kgV6, 1073741824)
-				kgV10 := kgV9
-				if (kgV2 + ((kgV9 + -1) * min(int64(n), 0))) < 0 {
+				kgV9 := kgV1 + -1
+				kgV10 := kgV1
+				if (kgV2 + (kgV9 * min(int64(n), 0))) < 0 {
 					kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
 				}
 				kgV11 := -int64(n)
-				kgV12 := min(min(kgV9, kgV10), 1073741824)
-				kgV13 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex1)))) + -1
-				kgV14 := kgV13 - kgV3
-				kgV15 := kgV12
-				if (kgV14 + ((kgV12 + -1) * min(kgV11, 0))) < 0 {
-					kgV15 = (kgV14 / kerngenNonZero(int64(n))) + 1
+				kgV12 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex1)))) + -1
+				kgV13 := kgV12 - kgV3
+				kgV14 := kgV1
+				if (kgV13 + (kgV9 * min(kgV11, 0))) < 0 {
+					kgV14 = (kgV13 / kerngenNonZero(int64(n))) + 1
 				}
-				kgV16 := min(kgV1, min(kgV12, kgV15))
-				kgV17 := int64(kgIndex1) * 8
-				kgV18 := kgV3 * 8
-				kgV19 := ((((kgV16 + -1) * 8) + kgV17) + 8) - kgV17
-				kgV20 := int64(n) * 8
-				kgV21 := min(kgV16, 1073741824)
-				kgV22 := kgV21 + -1
-				kgV23 := int64(n) * kgV17
-				kgV24 := (kgV22 * min(kgV20, 0)) + kgV23
-				if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV11+536870912) < uint64(1073741825)) && !(uint64(((kgV17+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))))+kgV19)+-1) < uint64(((kgV18+8)+kgV19)+-1)) && (uint64(kgV20+536870912) < uint64(1073741825)) && !(uint64((kgV19+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(rows)))+(kgV17-kgV24)))+-1) < uint64((kgV19+((((kgV18+(kgV22*max(kgV20, 0)))+kgV23)+8)-kgV24))+-1)) && !((kgV14 | ((kgV2 | (kgV2 | kgV3)) | kgV13)) < 0) && !(kgV21 < 1)) {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
+				kgV15 := int64(kgIndex1) * 8
+				kgV16 := kgV3 * 8
+				kgV17 := (((kgV9 * 8) + kgV15) + 8) - kgV15
+				kgV18 := int64(n) * 8
+				kgV19 := int64(n) * kgV15
+				kgV20 := (kgV9 * min(kgV18, 0)) + kgV19
+				if ((kgV13 | ((kgV2 | kgV3) | kgV12)) >= 0) && !(uint64((kgV17+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(rows)))+(kgV15-kgV20)))+-1) < uint64((kgV17+((((kgV16+(kgV9*max(kgV18, 0)))+kgV19)+8)-kgV20))+-1)) && (uint64(kgV18+536870912) < uint64(1073741825)) && !(uint64(((kgV15+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))))+kgV17)+-1) < uint64(((kgV16+8)+kgV17)+-1)) && (uint64(kgV11+536870912) < uint64(1073741825)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV3) < uint64(131072)) && (kgV14 >= kgV1) && (kgV10 >= kgV1) && (kgV6 >= kgV1) && (int64(1073741824) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_DistanceMany_1float64_avx512_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					case 2:
+						_ = kerngen_DistanceMany_1float64_avx2_r6_c2(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					case 3:
+						_ = kerngen_DistanceMany_1float64_neon_r6_c4(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					case 4:
+						_ = kerngen_DistanceMany_1float64_go_r2_c4(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
 				}
-				var kgV25 int64
-				switch kgVariant {
-				case 1:
-					kgV25 = kerngen_DistanceMany_1float64_avx512_r4_c1(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
-				case 2:
-					kgV25 = kerngen_DistanceMany_1float64_avx2_r6_c2(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
-				case 3:
-					kgV25 = kerngen_DistanceMany_1float64_neon_r6_c4(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
-				case 4:
-					kgV25 = kerngen_DistanceMany_1float64_go_r2_c4(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV25)
-				if kgV25 == kgV1 {
-					break
-				}
-				if kgV25 < kgV21 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV25)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(dst)) {
-				break
 			}
 		}
-		r := kgIndex1
-		{
-			var s T
-			kgWait2, kgDelay2 = 0, 0
-			for kgRange2, kgIndex2 := (x), 0; kgIndex2 < len(kgRange2); kgIndex2++ {
-				if kgWait2--; kgWait2 < 0 {
-					kgWait2 = kerngenNever
-					for kgVariant != 0 && kerngenIsFloat[T](4) {
-						kgV1 := int64(len(x)) - int64(kgIndex2)
-						if kgV1 < 24 {
-							break
-						}
-						kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(rows)) + ((int64(n) * (-int64(r))) - int64(kgIndex2))))
-						if !(!((int64(kgIndex2) + (int64(r) * int64(n))) < 0) && !(kgV2 < 8)) {
-							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
-							break
-						}
-						var kgV3 int64
-						var kgV4 float32
-						switch kgVariant {
-						case 1:
-							kgV3, kgV4 = kerngen_DistanceMany_2float32_avx512_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
-						case 2:
-							kgV3, kgV4 = kerngen_DistanceMany_2float32_avx2_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
-						case 3:
-							kgV3, kgV4 = kerngen_DistanceMany_2float32_neon_c12(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
-						case 4:
-							kgV3, kgV4 = kerngen_DistanceMany_2float32_go_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
-						}
-						s, kgIndex2 = T(kgV4), int(int64(kgIndex2)+kgV3)
-						if kgV3 == kgV1 {
-							break
-						}
-						if kgV3 < kgV2 {
-							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV3)
-							break
-						}
-						kerngenYield()
-					}
-					for kgVariant != 0 && kerngenIsFloat[T](8) {
-						kgV1 := int64(len(x)) - int64(kgIndex2)
-						if kgV1 < 24 {
-							break
-						}
-						kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(rows)) + ((int64(n) * (-int64(r))) - int64(kgIndex2))))
-						if !(!((int64(kgIndex2) + (int64(r) * int64(n))) < 0) && !(kgV2 < 8)) {
-							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
-							break
-						}
-						var kgV3 int64
-						var kgV4 float64
-						switch kgVariant {
-						case 1:
-							kgV3, kgV4 = kerngen_DistanceMany_2float64_avx512_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
-						case 2:
-							kgV3, kgV4 = kerngen_DistanceMany_2float64_avx2_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
-						case 3:
-							kgV3, kgV4 = kerngen_DistanceMany_2float64_neon_c12(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
-						case 4:
-							kgV3, kgV4 = kerngen_DistanceMany_2float64_go_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
-						}
-						s, kgIndex2 = T(kgV4), int(int64(kgIndex2)+kgV3)
-						if kgV3 == kgV1 {
-							break
-						}
-						if kgV3 < kgV2 {
-							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV3)
-							break
-						}
-						kerngenYield()
-					}
-					if !(kgIndex2 < len(x)) {
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 && kerngenIsFloat[T](4) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 1 {
 						break
 					}
+					kgV2 := int64(kgIndex1) * int64(n)
+					kgV3 := int64(len(x)) + -1
+					kgV4 := min((max(min(int64(len(x)), 131072), 1)*613)+901, 1099511627776)
+					kgV5 := min(kgV1, 131072)
+					kgV6 := kgV5
+					if int64(400000000) < (kgV4 * kgV5) {
+						kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
+						kgV8 := kgV7 - (kgV7 % 12)
+						if kgV7 < 12 {
+							kgV8 = kgV7
+						}
+						kgV6 = kgV8
+					}
+					kgV9 := min(kgV6, 1073741824)
+					kgV10 := kgV9
+					if (kgV2 + ((kgV9 + -1) * min(int64(n), 0))) < 0 {
+						kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
+					}
+					kgV11 := -int64(n)
+					kgV12 := min(min(kgV9, kgV10), 1073741824)
+					kgV13 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex1)))) + -1
+					kgV14 := kgV13 - kgV3
+					kgV15 := kgV12
+					if (kgV14 + ((kgV12 + -1) * min(kgV11, 0))) < 0 {
+						kgV15 = (kgV14 / kerngenNonZero(int64(n))) + 1
+					}
+					kgV16 := min(kgV1, min(kgV12, kgV15))
+					kgV17 := int64(kgIndex1) * 4
+					kgV18 := kgV3 * 4
+					kgV19 := ((((kgV16 + -1) * 4) + kgV17) + 4) - kgV17
+					kgV20 := int64(n) * 4
+					kgV21 := min(kgV16, 1073741824)
+					kgV22 := kgV21 + -1
+					kgV23 := int64(n) * kgV17
+					kgV24 := (kgV22 * min(kgV20, 0)) + kgV23
+					if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV11+536870912) < uint64(1073741825)) && !(uint64(((kgV17+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))))+kgV19)+-1) < uint64(((kgV18+4)+kgV19)+-1)) && (uint64(kgV20+536870912) < uint64(1073741825)) && !(uint64((kgV19+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(rows)))+(kgV17-kgV24)))+-1) < uint64((kgV19+((((kgV18+(kgV22*max(kgV20, 0)))+kgV23)+4)-kgV24))+-1)) && ((kgV14 | ((kgV2 | kgV3) | kgV13)) >= 0) && (kgV21 >= 1)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_DistanceMany_1float32_avx512_r4_c1(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					case 2:
+						_ = kerngen_DistanceMany_1float32_avx2_r6_c1(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					case 3:
+						_ = kerngen_DistanceMany_1float32_neon_r6_c4(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					case 4:
+						_ = kerngen_DistanceMany_1float32_go_r2_c4(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV21)
+					if kgV21 == kgV1 {
+						break
+					}
+					kerngenYield()
 				}
-				i, v := kgIndex2, kgRange2[kgIndex2]
-				{
-					d := v - rows[r*n+i]
-					s += d * d
+				for kgVariant != 0 && kerngenIsFloat[T](8) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 1 {
+						break
+					}
+					kgV2 := int64(kgIndex1) * int64(n)
+					kgV3 := int64(len(x)) + -1
+					kgV4 := min((max(min(int64(len(x)), 131072), 1)*1225)+1401, 1099511627776)
+					kgV5 := min(kgV1, 131072)
+					kgV6 := kgV5
+					if int64(400000000) < (kgV4 * kgV5) {
+						kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
+						kgV8 := kgV7 - (kgV7 % 12)
+						if kgV7 < 12 {
+							kgV8 = kgV7
+						}
+						kgV6 = kgV8
+					}
+					kgV9 := min(kgV6, 1073741824)
+					kgV10 := kgV9
+					if (kgV2 + ((kgV9 + -1) * min(int64(n), 0))) < 0 {
+						kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
+					}
+					kgV11 := -int64(n)
+					kgV12 := min(min(kgV9, kgV10), 1073741824)
+					kgV13 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex1)))) + -1
+					kgV14 := kgV13 - kgV3
+					kgV15 := kgV12
+					if (kgV14 + ((kgV12 + -1) * min(kgV11, 0))) < 0 {
+						kgV15 = (kgV14 / kerngenNonZero(int64(n))) + 1
+					}
+					kgV16 := min(kgV1, min(kgV12, kgV15))
+					kgV17 := int64(kgIndex1) * 8
+					kgV18 := kgV3 * 8
+					kgV19 := ((((kgV16 + -1) * 8) + kgV17) + 8) - kgV17
+					kgV20 := int64(n) * 8
+					kgV21 := min(kgV16, 1073741824)
+					kgV22 := kgV21 + -1
+					kgV23 := int64(n) * kgV17
+					kgV24 := (kgV22 * min(kgV20, 0)) + kgV23
+					if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV11+536870912) < uint64(1073741825)) && !(uint64(((kgV17+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))))+kgV19)+-1) < uint64(((kgV18+8)+kgV19)+-1)) && (uint64(kgV20+536870912) < uint64(1073741825)) && !(uint64((kgV19+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(rows)))+(kgV17-kgV24)))+-1) < uint64((kgV19+((((kgV18+(kgV22*max(kgV20, 0)))+kgV23)+8)-kgV24))+-1)) && ((kgV14 | ((kgV2 | kgV3) | kgV13)) >= 0) && (kgV21 >= 1)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_DistanceMany_1float64_avx512_r4_c1(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					case 2:
+						_ = kerngen_DistanceMany_1float64_avx2_r6_c2(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					case 3:
+						_ = kerngen_DistanceMany_1float64_neon_r6_c4(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					case 4:
+						_ = kerngen_DistanceMany_1float64_go_r2_c4(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV21)
+					if kgV21 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(dst)) {
+					break
 				}
 			}
-			dst[r] = T(math.Sqrt(float64(s)))
+			r := kgIndex1
+			{
+				var s T
+				kgWait2, kgDelay2 = 0, 0
+				for kgRange2, kgIndex2 := (x), 0; kgIndex2 < len(kgRange2); kgIndex2++ {
+					if kgWait2--; kgWait2 < 0 {
+						kgWait2 = kerngenNever
+						for kgVariant != 0 && kerngenIsFloat[T](4) {
+							kgV1 := int64(len(x)) - int64(kgIndex2)
+							if kgV1 < 24 {
+								break
+							}
+							kgV2 := min(min(kgV1, 130944), (int64(len(rows)) + ((int64(n) * (-int64(r))) - int64(kgIndex2))))
+							if !(((int64(kgIndex2) + (int64(r) * int64(n))) >= 0) && (kgV2 >= 24)) {
+								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+								break
+							}
+							var kgV3 float32
+							switch kgVariant {
+							case 1:
+								_, kgV3 = kerngen_DistanceMany_2float32_avx512_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+							case 2:
+								_, kgV3 = kerngen_DistanceMany_2float32_avx2_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+							case 3:
+								_, kgV3 = kerngen_DistanceMany_2float32_neon_c12(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+							case 4:
+								_, kgV3 = kerngen_DistanceMany_2float32_go_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+							}
+							s, kgIndex2 = T(kgV3), int(int64(kgIndex2)+kgV2)
+							if kgV2 == kgV1 {
+								break
+							}
+							kerngenYield()
+						}
+						for kgVariant != 0 && kerngenIsFloat[T](8) {
+							kgV1 := int64(len(x)) - int64(kgIndex2)
+							if kgV1 < 24 {
+								break
+							}
+							kgV2 := min(min(kgV1, 130944), (int64(len(rows)) + ((int64(n) * (-int64(r))) - int64(kgIndex2))))
+							if !(((int64(kgIndex2) + (int64(r) * int64(n))) >= 0) && (kgV2 >= 24)) {
+								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+								break
+							}
+							var kgV3 float64
+							switch kgVariant {
+							case 1:
+								_, kgV3 = kerngen_DistanceMany_2float64_avx512_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+							case 2:
+								_, kgV3 = kerngen_DistanceMany_2float64_avx2_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+							case 3:
+								_, kgV3 = kerngen_DistanceMany_2float64_neon_c12(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+							case 4:
+								_, kgV3 = kerngen_DistanceMany_2float64_go_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+							}
+							s, kgIndex2 = T(kgV3), int(int64(kgIndex2)+kgV2)
+							if kgV2 == kgV1 {
+								break
+							}
+							kerngenYield()
+						}
+						if !(kgIndex2 < len(x)) {
+							break
+						}
+					}
+					i, v := kgIndex2, kgRange2[kgIndex2]
+					{
+						d := v - rows[r*n+i]
+						s += d * d
+					}
+				}
+				dst[r] = T(math.Sqrt(float64(s)))
+			}
 		}
+	kgDone1:
 	}
 }
 
@@ -2147,93 +2549,128 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 	}
 	var kgWait1, kgDelay1, kgWait2, kgDelay2, kgWait3, kgDelay3 int
 	var xx T
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (x), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(x)) - int64(kgIndex1)
-				if kgV1 < 24 {
-					break
+	{
+		kgRange1, kgIndex1 := (x), 0
+		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(x)) {
+			kgV1 := int64(len(x)) - int64(kgIndex1)
+			if kgV1 >= 24 {
+				if int64(130944) >= kgV1 {
+					var kgV2 float32
+					switch kgVariant {
+					case 1:
+						_, kgV2 = kerngen_CosineMany_1float32_avx512_c8(kgV1, float32(xx), int64(kgIndex1), kerngenData(x))
+					case 2:
+						_, kgV2 = kerngen_CosineMany_1float32_avx2_c8(kgV1, float32(xx), int64(kgIndex1), kerngenData(x))
+					case 3:
+						_, kgV2 = kerngen_CosineMany_1float32_neon_c12(kgV1, float32(xx), int64(kgIndex1), kerngenData(x))
+					case 4:
+						_, kgV2 = kerngen_CosineMany_1float32_go_c4(kgV1, float32(xx), int64(kgIndex1), kerngenData(x))
+					}
+					xx, kgIndex1 = T(kgV2), int(int64(len(x)))
+					if !(kgIndex1 < len(x)) {
+						goto kgDone1
+					}
 				}
-				kgV2 := min(kgV1, min(kgV1, 130944))
-				if kgV2 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV3 int64
-				var kgV4 float32
-				switch kgVariant {
-				case 1:
-					kgV3, kgV4 = kerngen_CosineMany_1float32_avx512_c8(kgV2, float32(xx), int64(kgIndex1), kerngenData(x))
-				case 2:
-					kgV3, kgV4 = kerngen_CosineMany_1float32_avx2_c8(kgV2, float32(xx), int64(kgIndex1), kerngenData(x))
-				case 3:
-					kgV3, kgV4 = kerngen_CosineMany_1float32_neon_c12(kgV2, float32(xx), int64(kgIndex1), kerngenData(x))
-				case 4:
-					kgV3, kgV4 = kerngen_CosineMany_1float32_go_c4(kgV2, float32(xx), int64(kgIndex1), kerngenData(x))
-				}
-				xx, kgIndex1 = T(kgV4), int(int64(kgIndex1)+kgV3)
-				if kgV3 == kgV1 {
-					break
-				}
-				if kgV3 < kgV2 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV3)
-					break
-				}
-				kerngenYield()
-			}
-			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(x)) - int64(kgIndex1)
-				if kgV1 < 24 {
-					break
-				}
-				kgV2 := min(kgV1, min(kgV1, 130944))
-				if kgV2 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV3 int64
-				var kgV4 float64
-				switch kgVariant {
-				case 1:
-					kgV3, kgV4 = kerngen_CosineMany_1float64_avx512_c8(kgV2, float64(xx), int64(kgIndex1), kerngenData(x))
-				case 2:
-					kgV3, kgV4 = kerngen_CosineMany_1float64_avx2_c8(kgV2, float64(xx), int64(kgIndex1), kerngenData(x))
-				case 3:
-					kgV3, kgV4 = kerngen_CosineMany_1float64_neon_c12(kgV2, float64(xx), int64(kgIndex1), kerngenData(x))
-				case 4:
-					kgV3, kgV4 = kerngen_CosineMany_1float64_go_c4(kgV2, float64(xx), int64(kgIndex1), kerngenData(x))
-				}
-				xx, kgIndex1 = T(kgV4), int(int64(kgIndex1)+kgV3)
-				if kgV3 == kgV1 {
-					break
-				}
-				if kgV3 < kgV2 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV3)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(x)) {
-				break
 			}
 		}
-		v := kgRange1[kgIndex1]
-		{
-			xx += v * v
+
+		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
+			kgV1 := int64(len(x)) - int64(kgIndex1)
+			if kgV1 >= 24 {
+				if int64(130944) >= kgV1 {
+					var kgV2 float64
+					switch kgVariant {
+					case 1:
+						_, kgV2 = kerngen_CosineMany_1float64_avx512_c8(kgV1, float64(xx), int64(kgIndex1), kerngenData(x))
+					case 2:
+						_, kgV2 = kerngen_CosineMany_1float64_avx2_c8(kgV1, float64(xx), int64(kgIndex1), kerngenData(x))
+					case 3:
+						_, kgV2 = kerngen_CosineMany_1float64_neon_c12(kgV1, float64(xx), int64(kgIndex1), kerngenData(x))
+					case 4:
+						_, kgV2 = kerngen_CosineMany_1float64_go_c4(kgV1, float64(xx), int64(kgIndex1), kerngenData(x))
+					}
+					xx, kgIndex1 = T(kgV2), int(int64(len(x)))
+					if !(kgIndex1 < len(x)) {
+						goto kgDone1
+					}
+				}
+			}
 		}
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 && kerngenIsFloat[T](4) {
+					kgV1 := int64(len(x)) - int64(kgIndex1)
+					if kgV1 < 24 {
+						break
+					}
+					kgV2 := min(kgV1, 130944)
+					if kgV2 < 24 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					var kgV3 float32
+					switch kgVariant {
+					case 1:
+						_, kgV3 = kerngen_CosineMany_1float32_avx512_c8(kgV2, float32(xx), int64(kgIndex1), kerngenData(x))
+					case 2:
+						_, kgV3 = kerngen_CosineMany_1float32_avx2_c8(kgV2, float32(xx), int64(kgIndex1), kerngenData(x))
+					case 3:
+						_, kgV3 = kerngen_CosineMany_1float32_neon_c12(kgV2, float32(xx), int64(kgIndex1), kerngenData(x))
+					case 4:
+						_, kgV3 = kerngen_CosineMany_1float32_go_c4(kgV2, float32(xx), int64(kgIndex1), kerngenData(x))
+					}
+					xx, kgIndex1 = T(kgV3), int(int64(kgIndex1)+kgV2)
+					if kgV2 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				for kgVariant != 0 && kerngenIsFloat[T](8) {
+					kgV1 := int64(len(x)) - int64(kgIndex1)
+					if kgV1 < 24 {
+						break
+					}
+					kgV2 := min(kgV1, 130944)
+					if kgV2 < 24 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					var kgV3 float64
+					switch kgVariant {
+					case 1:
+						_, kgV3 = kerngen_CosineMany_1float64_avx512_c8(kgV2, float64(xx), int64(kgIndex1), kerngenData(x))
+					case 2:
+						_, kgV3 = kerngen_CosineMany_1float64_avx2_c8(kgV2, float64(xx), int64(kgIndex1), kerngenData(x))
+					case 3:
+						_, kgV3 = kerngen_CosineMany_1float64_neon_c12(kgV2, float64(xx), int64(kgIndex1), kerngenData(x))
+					case 4:
+						_, kgV3 = kerngen_CosineMany_1float64_go_c4(kgV2, float64(xx), int64(kgIndex1), kerngenData(x))
+					}
+					xx, kgIndex1 = T(kgV3), int(int64(kgIndex1)+kgV2)
+					if kgV2 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(x)) {
+					break
+				}
+			}
+			v := kgRange1[kgIndex1]
+			{
+				xx += v * v
+			}
+		}
+	kgDone1:
 	}
 	n := len(x)
-	kgWait2, kgDelay2 = 0, 0
-	for kgRange2, kgIndex2 := (dst), 0; kgIndex2 < len(kgRange2); kgIndex2++ {
-		if kgWait2--; kgWait2 < 0 {
-			kgWait2 = kerngenNever
-			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(dst)) - int64(kgIndex2)
-				if kgV1 < 1 {
-					break
-				}
+	{
+		kgRange2, kgIndex2 := (dst), 0
+		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex2 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex2)
+			if kgV1 >= 1 {
 				kgV2 := float32(math.Sqrt(float64(float32(xx))))
 				kgV3 := int64(kgIndex2) * int64(n)
 				kgV4 := int64(len(x)) + -1
@@ -2248,58 +2685,46 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 					}
 					kgV7 = kgV9
 				}
-				kgV10 := min(kgV7, 1073741824)
-				kgV11 := kgV10
-				if (kgV3 + ((kgV10 + -1) * min(int64(n), 0))) < 0 {
+				kgV10 := kgV1 + -1
+				kgV11 := kgV1
+				if (kgV3 + (kgV10 * min(int64(n), 0))) < 0 {
 					kgV11 = (kgV3 / kerngenNonZero(-int64(n))) + 1
 				}
 				kgV12 := -int64(n)
-				kgV13 := min(min(kgV10, kgV11), 1073741824)
-				kgV14 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex2)))) + -1
-				kgV15 := kgV14 - kgV4
-				kgV16 := kgV13
-				if (kgV15 + ((kgV13 + -1) * min(kgV12, 0))) < 0 {
-					kgV16 = (kgV15 / kerngenNonZero(int64(n))) + 1
+				kgV13 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex2)))) + -1
+				kgV14 := kgV13 - kgV4
+				kgV15 := kgV1
+				if (kgV14 + (kgV10 * min(kgV12, 0))) < 0 {
+					kgV15 = (kgV14 / kerngenNonZero(int64(n))) + 1
 				}
-				kgV17 := min(kgV1, min(kgV13, kgV16))
-				kgV18 := int64(kgIndex2) * 4
-				kgV19 := kgV4 * 4
-				kgV20 := ((((kgV17 + -1) * 4) + kgV18) + 4) - kgV18
-				kgV21 := int64(n) * 4
-				kgV22 := min(kgV17, 1073741824)
-				kgV23 := kgV22 + -1
-				kgV24 := int64(n) * kgV18
-				kgV25 := (kgV23 * min(kgV21, 0)) + kgV24
-				if !((uint64(kgV4) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV12+536870912) < uint64(1073741825)) && !(uint64(((kgV18+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))))+kgV20)+-1) < uint64(((kgV19+4)+kgV20)+-1)) && (uint64(kgV21+536870912) < uint64(1073741825)) && !(uint64((kgV20+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(rows)))+(kgV18-kgV25)))+-1) < uint64((kgV20+((((kgV19+(kgV23*max(kgV21, 0)))+kgV24)+4)-kgV25))+-1)) && !((kgV15 | ((kgV3 | (kgV3 | kgV4)) | kgV14)) < 0) && !(kgV22 < 1)) {
-					kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
-					break
+				kgV16 := int64(kgIndex2) * 4
+				kgV17 := kgV4 * 4
+				kgV18 := (((kgV10 * 4) + kgV16) + 4) - kgV16
+				kgV19 := int64(n) * 4
+				kgV20 := int64(n) * kgV16
+				kgV21 := (kgV10 * min(kgV19, 0)) + kgV20
+				if ((kgV14 | ((kgV3 | kgV4) | kgV13)) >= 0) && !(uint64((kgV18+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(rows)))+(kgV16-kgV21)))+-1) < uint64((kgV18+((((kgV17+(kgV10*max(kgV19, 0)))+kgV20)+4)-kgV21))+-1)) && (uint64(kgV19+536870912) < uint64(1073741825)) && !(uint64(((kgV16+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))))+kgV18)+-1) < uint64(((kgV17+4)+kgV18)+-1)) && (uint64(kgV12+536870912) < uint64(1073741825)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV4) < uint64(131072)) && (kgV15 >= kgV1) && (kgV11 >= kgV1) && (kgV7 >= kgV1) && (int64(1073741824) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_CosineMany_2float32_avx512_r4_c1(kgV1, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV2, kerngenData(dst))
+					case 2:
+						_ = kerngen_CosineMany_2float32_avx2_r4_c1(kgV1, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV2, kerngenData(dst))
+					case 3:
+						_ = kerngen_CosineMany_2float32_neon_r6_c2(kgV1, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV2, kerngenData(dst))
+					case 4:
+						_ = kerngen_CosineMany_2float32_go_r2_c3(kgV1, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV2, kerngenData(dst))
+					}
+					kgIndex2 = int(int64(len(dst)))
+					if !(kgIndex2 < len(dst)) {
+						goto kgDone2
+					}
 				}
-				var kgV26 int64
-				switch kgVariant {
-				case 1:
-					kgV26 = kerngen_CosineMany_2float32_avx512_r4_c1(kgV22, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV2, kerngenData(dst))
-				case 2:
-					kgV26 = kerngen_CosineMany_2float32_avx2_r4_c1(kgV22, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV2, kerngenData(dst))
-				case 3:
-					kgV26 = kerngen_CosineMany_2float32_neon_r6_c2(kgV22, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV2, kerngenData(dst))
-				case 4:
-					kgV26 = kerngen_CosineMany_2float32_go_r2_c3(kgV22, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV2, kerngenData(dst))
-				}
-				kgIndex2 = int(int64(kgIndex2) + kgV26)
-				if kgV26 == kgV1 {
-					break
-				}
-				if kgV26 < kgV22 {
-					kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV26)
-					break
-				}
-				kerngenYield()
 			}
-			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(dst)) - int64(kgIndex2)
-				if kgV1 < 1 {
-					break
-				}
+		}
+
+		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex2 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex2)
+			if kgV1 >= 1 {
 				kgV2 := math.Sqrt(float64(xx))
 				kgV3 := int64(kgIndex2) * int64(n)
 				kgV4 := int64(len(x)) + -1
@@ -2314,143 +2739,250 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 					}
 					kgV7 = kgV9
 				}
-				kgV10 := min(kgV7, 1073741824)
-				kgV11 := kgV10
-				if (kgV3 + ((kgV10 + -1) * min(int64(n), 0))) < 0 {
+				kgV10 := kgV1 + -1
+				kgV11 := kgV1
+				if (kgV3 + (kgV10 * min(int64(n), 0))) < 0 {
 					kgV11 = (kgV3 / kerngenNonZero(-int64(n))) + 1
 				}
 				kgV12 := -int64(n)
-				kgV13 := min(min(kgV10, kgV11), 1073741824)
-				kgV14 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex2)))) + -1
-				kgV15 := kgV14 - kgV4
-				kgV16 := kgV13
-				if (kgV15 + ((kgV13 + -1) * min(kgV12, 0))) < 0 {
-					kgV16 = (kgV15 / kerngenNonZero(int64(n))) + 1
+				kgV13 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex2)))) + -1
+				kgV14 := kgV13 - kgV4
+				kgV15 := kgV1
+				if (kgV14 + (kgV10 * min(kgV12, 0))) < 0 {
+					kgV15 = (kgV14 / kerngenNonZero(int64(n))) + 1
 				}
-				kgV17 := min(kgV1, min(kgV13, kgV16))
-				kgV18 := int64(kgIndex2) * 8
-				kgV19 := kgV4 * 8
-				kgV20 := ((((kgV17 + -1) * 8) + kgV18) + 8) - kgV18
-				kgV21 := int64(n) * 8
-				kgV22 := min(kgV17, 1073741824)
-				kgV23 := kgV22 + -1
-				kgV24 := int64(n) * kgV18
-				kgV25 := (kgV23 * min(kgV21, 0)) + kgV24
-				if !((uint64(kgV4) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV12+536870912) < uint64(1073741825)) && !(uint64(((kgV18+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))))+kgV20)+-1) < uint64(((kgV19+8)+kgV20)+-1)) && (uint64(kgV21+536870912) < uint64(1073741825)) && !(uint64((kgV20+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(rows)))+(kgV18-kgV25)))+-1) < uint64((kgV20+((((kgV19+(kgV23*max(kgV21, 0)))+kgV24)+8)-kgV25))+-1)) && !((kgV15 | ((kgV3 | (kgV3 | kgV4)) | kgV14)) < 0) && !(kgV22 < 1)) {
-					kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
-					break
+				kgV16 := int64(kgIndex2) * 8
+				kgV17 := kgV4 * 8
+				kgV18 := (((kgV10 * 8) + kgV16) + 8) - kgV16
+				kgV19 := int64(n) * 8
+				kgV20 := int64(n) * kgV16
+				kgV21 := (kgV10 * min(kgV19, 0)) + kgV20
+				if ((kgV14 | ((kgV3 | kgV4) | kgV13)) >= 0) && !(uint64((kgV18+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(rows)))+(kgV16-kgV21)))+-1) < uint64((kgV18+((((kgV17+(kgV10*max(kgV19, 0)))+kgV20)+8)-kgV21))+-1)) && (uint64(kgV19+536870912) < uint64(1073741825)) && !(uint64(((kgV16+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))))+kgV18)+-1) < uint64(((kgV17+8)+kgV18)+-1)) && (uint64(kgV12+536870912) < uint64(1073741825)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV4) < uint64(131072)) && (kgV15 >= kgV1) && (kgV11 >= kgV1) && (kgV7 >= kgV1) && (int64(1073741824) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_CosineMany_2float64_avx512_r4_c1(kgV1, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV2, kerngenData(dst))
+					case 2:
+						_ = kerngen_CosineMany_2float64_avx2_r4_c1(kgV1, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV2, kerngenData(dst))
+					case 3:
+						_ = kerngen_CosineMany_2float64_neon_r4_c3(kgV1, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV2, kerngenData(dst))
+					case 4:
+						_ = kerngen_CosineMany_2float64_go_r2_c3(kgV1, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV2, kerngenData(dst))
+					}
+					kgIndex2 = int(int64(len(dst)))
+					if !(kgIndex2 < len(dst)) {
+						goto kgDone2
+					}
 				}
-				var kgV26 int64
-				switch kgVariant {
-				case 1:
-					kgV26 = kerngen_CosineMany_2float64_avx512_r4_c1(kgV22, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV2, kerngenData(dst))
-				case 2:
-					kgV26 = kerngen_CosineMany_2float64_avx2_r4_c1(kgV22, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV2, kerngenData(dst))
-				case 3:
-					kgV26 = kerngen_CosineMany_2float64_neon_r4_c3(kgV22, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV2, kerngenData(dst))
-				case 4:
-					kgV26 = kerngen_CosineMany_2float64_go_r2_c3(kgV22, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV2, kerngenData(dst))
-				}
-				kgIndex2 = int(int64(kgIndex2) + kgV26)
-				if kgV26 == kgV1 {
-					break
-				}
-				if kgV26 < kgV22 {
-					kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV26)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex2 < len(dst)) {
-				break
 			}
 		}
-		r := kgIndex2
-		{
-			var xy, yy T
-			kgWait3, kgDelay3 = 0, 0
-			for kgRange3, kgIndex3 := (x), 0; kgIndex3 < len(kgRange3); kgIndex3++ {
-				if kgWait3--; kgWait3 < 0 {
-					kgWait3 = kerngenNever
-					for kgVariant != 0 && kerngenIsFloat[T](4) {
-						kgV1 := int64(len(x)) - int64(kgIndex3)
-						if kgV1 < 24 {
-							break
-						}
-						kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(rows)) + ((int64(n) * (-int64(r))) - int64(kgIndex3))))
-						if !(!((int64(kgIndex3) + (int64(r) * int64(n))) < 0) && !(kgV2 < 8)) {
-							kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
-							break
-						}
-						var kgV3 int64
-						var kgV4 float32
-						var kgV5 float32
-						switch kgVariant {
-						case 1:
-							kgV3, kgV4, kgV5 = kerngen_CosineMany_3float32_avx512_c4(kgV2, float32(xy), float32(yy), int64(kgIndex3), kerngenData(x), int64(r), int64(n), kerngenData(rows))
-						case 2:
-							kgV3, kgV4, kgV5 = kerngen_CosineMany_3float32_avx2_c4(kgV2, float32(xy), float32(yy), int64(kgIndex3), kerngenData(x), int64(r), int64(n), kerngenData(rows))
-						case 3:
-							kgV3, kgV4, kgV5 = kerngen_CosineMany_3float32_neon_c8(kgV2, float32(xy), float32(yy), int64(kgIndex3), kerngenData(x), int64(r), int64(n), kerngenData(rows))
-						case 4:
-							kgV3, kgV4, kgV5 = kerngen_CosineMany_3float32_go_c4(kgV2, float32(xy), float32(yy), int64(kgIndex3), kerngenData(x), int64(r), int64(n), kerngenData(rows))
-						}
-						xy, yy, kgIndex3 = T(kgV4), T(kgV5), int(int64(kgIndex3)+kgV3)
-						if kgV3 == kgV1 {
-							break
-						}
-						if kgV3 < kgV2 {
-							kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, kgV3)
-							break
-						}
-						kerngenYield()
-					}
-					for kgVariant != 0 && kerngenIsFloat[T](8) {
-						kgV1 := int64(len(x)) - int64(kgIndex3)
-						if kgV1 < 24 {
-							break
-						}
-						kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(rows)) + ((int64(n) * (-int64(r))) - int64(kgIndex3))))
-						if !(!((int64(kgIndex3) + (int64(r) * int64(n))) < 0) && !(kgV2 < 8)) {
-							kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
-							break
-						}
-						var kgV3 int64
-						var kgV4 float64
-						var kgV5 float64
-						switch kgVariant {
-						case 1:
-							kgV3, kgV4, kgV5 = kerngen_CosineMany_3float64_avx512_c4(kgV2, float64(xy), float64(yy), int64(kgIndex3), kerngenData(x), int64(r), int64(n), kerngenData(rows))
-						case 2:
-							kgV3, kgV4, kgV5 = kerngen_CosineMany_3float64_avx2_c4(kgV2, float64(xy), float64(yy), int64(kgIndex3), kerngenData(x), int64(r), int64(n), kerngenData(rows))
-						case 3:
-							kgV3, kgV4, kgV5 = kerngen_CosineMany_3float64_neon_c12(kgV2, float64(xy), float64(yy), int64(kgIndex3), kerngenData(x), int64(r), int64(n), kerngenData(rows))
-						case 4:
-							kgV3, kgV4, kgV5 = kerngen_CosineMany_3float64_go_c4(kgV2, float64(xy), float64(yy), int64(kgIndex3), kerngenData(x), int64(r), int64(n), kerngenData(rows))
-						}
-						xy, yy, kgIndex3 = T(kgV4), T(kgV5), int(int64(kgIndex3)+kgV3)
-						if kgV3 == kgV1 {
-							break
-						}
-						if kgV3 < kgV2 {
-							kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, kgV3)
-							break
-						}
-						kerngenYield()
-					}
-					if !(kgIndex3 < len(x)) {
+		kgWait2, kgDelay2 = 0, 0
+		for ; kgIndex2 < len(kgRange2); kgIndex2++ {
+			if kgWait2--; kgWait2 < 0 {
+				kgWait2 = kerngenNever
+				for kgVariant != 0 && kerngenIsFloat[T](4) {
+					kgV1 := int64(len(dst)) - int64(kgIndex2)
+					if kgV1 < 1 {
 						break
 					}
+					kgV2 := float32(math.Sqrt(float64(float32(xx))))
+					kgV3 := int64(kgIndex2) * int64(n)
+					kgV4 := int64(len(x)) + -1
+					kgV5 := min((max(min(int64(len(x)), 131072), 1)*613)+1701, 1099511627776)
+					kgV6 := min(kgV1, 131072)
+					kgV7 := kgV6
+					if int64(400000000) < (kgV5 * kgV6) {
+						kgV8 := min(int64(400000000)/kerngenNonZero(kgV5), 131072)
+						kgV9 := kgV8 - (kgV8 % 12)
+						if kgV8 < 12 {
+							kgV9 = kgV8
+						}
+						kgV7 = kgV9
+					}
+					kgV10 := min(kgV7, 1073741824)
+					kgV11 := kgV10
+					if (kgV3 + ((kgV10 + -1) * min(int64(n), 0))) < 0 {
+						kgV11 = (kgV3 / kerngenNonZero(-int64(n))) + 1
+					}
+					kgV12 := -int64(n)
+					kgV13 := min(min(kgV10, kgV11), 1073741824)
+					kgV14 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex2)))) + -1
+					kgV15 := kgV14 - kgV4
+					kgV16 := kgV13
+					if (kgV15 + ((kgV13 + -1) * min(kgV12, 0))) < 0 {
+						kgV16 = (kgV15 / kerngenNonZero(int64(n))) + 1
+					}
+					kgV17 := min(kgV1, min(kgV13, kgV16))
+					kgV18 := int64(kgIndex2) * 4
+					kgV19 := kgV4 * 4
+					kgV20 := ((((kgV17 + -1) * 4) + kgV18) + 4) - kgV18
+					kgV21 := int64(n) * 4
+					kgV22 := min(kgV17, 1073741824)
+					kgV23 := kgV22 + -1
+					kgV24 := int64(n) * kgV18
+					kgV25 := (kgV23 * min(kgV21, 0)) + kgV24
+					if !((uint64(kgV4) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV12+536870912) < uint64(1073741825)) && !(uint64(((kgV18+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))))+kgV20)+-1) < uint64(((kgV19+4)+kgV20)+-1)) && (uint64(kgV21+536870912) < uint64(1073741825)) && !(uint64((kgV20+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(rows)))+(kgV18-kgV25)))+-1) < uint64((kgV20+((((kgV19+(kgV23*max(kgV21, 0)))+kgV24)+4)-kgV25))+-1)) && ((kgV15 | ((kgV3 | kgV4) | kgV14)) >= 0) && (kgV22 >= 1)) {
+						kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_CosineMany_2float32_avx512_r4_c1(kgV22, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV2, kerngenData(dst))
+					case 2:
+						_ = kerngen_CosineMany_2float32_avx2_r4_c1(kgV22, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV2, kerngenData(dst))
+					case 3:
+						_ = kerngen_CosineMany_2float32_neon_r6_c2(kgV22, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV2, kerngenData(dst))
+					case 4:
+						_ = kerngen_CosineMany_2float32_go_r2_c3(kgV22, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV2, kerngenData(dst))
+					}
+					kgIndex2 = int(int64(kgIndex2) + kgV22)
+					if kgV22 == kgV1 {
+						break
+					}
+					kerngenYield()
 				}
-				i, v := kgIndex3, kgRange3[kgIndex3]
-				{
-					y := rows[r*n+i]
-					xy += v * y
-					yy += y * y
+				for kgVariant != 0 && kerngenIsFloat[T](8) {
+					kgV1 := int64(len(dst)) - int64(kgIndex2)
+					if kgV1 < 1 {
+						break
+					}
+					kgV2 := math.Sqrt(float64(xx))
+					kgV3 := int64(kgIndex2) * int64(n)
+					kgV4 := int64(len(x)) + -1
+					kgV5 := min((max(min(int64(len(x)), 131072), 1)*1225)+2201, 1099511627776)
+					kgV6 := min(kgV1, 131072)
+					kgV7 := kgV6
+					if int64(400000000) < (kgV5 * kgV6) {
+						kgV8 := min(int64(400000000)/kerngenNonZero(kgV5), 131072)
+						kgV9 := kgV8 - (kgV8 % 12)
+						if kgV8 < 12 {
+							kgV9 = kgV8
+						}
+						kgV7 = kgV9
+					}
+					kgV10 := min(kgV7, 1073741824)
+					kgV11 := kgV10
+					if (kgV3 + ((kgV10 + -1) * min(int64(n), 0))) < 0 {
+						kgV11 = (kgV3 / kerngenNonZero(-int64(n))) + 1
+					}
+					kgV12 := -int64(n)
+					kgV13 := min(min(kgV10, kgV11), 1073741824)
+					kgV14 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex2)))) + -1
+					kgV15 := kgV14 - kgV4
+					kgV16 := kgV13
+					if (kgV15 + ((kgV13 + -1) * min(kgV12, 0))) < 0 {
+						kgV16 = (kgV15 / kerngenNonZero(int64(n))) + 1
+					}
+					kgV17 := min(kgV1, min(kgV13, kgV16))
+					kgV18 := int64(kgIndex2) * 8
+					kgV19 := kgV4 * 8
+					kgV20 := ((((kgV17 + -1) * 8) + kgV18) + 8) - kgV18
+					kgV21 := int64(n) * 8
+					kgV22 := min(kgV17, 1073741824)
+					kgV23 := kgV22 + -1
+					kgV24 := int64(n) * kgV18
+					kgV25 := (kgV23 * min(kgV21, 0)) + kgV24
+					if !((uint64(kgV4) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV12+536870912) < uint64(1073741825)) && !(uint64(((kgV18+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))))+kgV20)+-1) < uint64(((kgV19+8)+kgV20)+-1)) && (uint64(kgV21+536870912) < uint64(1073741825)) && !(uint64((kgV20+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(rows)))+(kgV18-kgV25)))+-1) < uint64((kgV20+((((kgV19+(kgV23*max(kgV21, 0)))+kgV24)+8)-kgV25))+-1)) && ((kgV15 | ((kgV3 | kgV4) | kgV14)) >= 0) && (kgV22 >= 1)) {
+						kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_CosineMany_2float64_avx512_r4_c1(kgV22, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV2, kerngenData(dst))
+					case 2:
+						_ = kerngen_CosineMany_2float64_avx2_r4_c1(kgV22, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV2, kerngenData(dst))
+					case 3:
+						_ = kerngen_CosineMany_2float64_neon_r4_c3(kgV22, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV2, kerngenData(dst))
+					case 4:
+						_ = kerngen_CosineMany_2float64_go_r2_c3(kgV22, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV2, kerngenData(dst))
+					}
+					kgIndex2 = int(int64(kgIndex2) + kgV22)
+					if kgV22 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex2 < len(dst)) {
+					break
 				}
 			}
-			dst[r] = cosineOf(xy, xx, yy)
+			r := kgIndex2
+			{
+				var xy, yy T
+				kgWait3, kgDelay3 = 0, 0
+				for kgRange3, kgIndex3 := (x), 0; kgIndex3 < len(kgRange3); kgIndex3++ {
+					if kgWait3--; kgWait3 < 0 {
+						kgWait3 = kerngenNever
+						for kgVariant != 0 && kerngenIsFloat[T](4) {
+							kgV1 := int64(len(x)) - int64(kgIndex3)
+							if kgV1 < 24 {
+								break
+							}
+							kgV2 := min(min(kgV1, 130944), (int64(len(rows)) + ((int64(n) * (-int64(r))) - int64(kgIndex3))))
+							if !(((int64(kgIndex3) + (int64(r) * int64(n))) >= 0) && (kgV2 >= 24)) {
+								kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
+								break
+							}
+							var kgV3 float32
+							var kgV4 float32
+							switch kgVariant {
+							case 1:
+								_, kgV3, kgV4 = kerngen_CosineMany_3float32_avx512_c4(kgV2, float32(xy), float32(yy), int64(kgIndex3), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+							case 2:
+								_, kgV3, kgV4 = kerngen_CosineMany_3float32_avx2_c4(kgV2, float32(xy), float32(yy), int64(kgIndex3), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+							case 3:
+								_, kgV3, kgV4 = kerngen_CosineMany_3float32_neon_c8(kgV2, float32(xy), float32(yy), int64(kgIndex3), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+							case 4:
+								_, kgV3, kgV4 = kerngen_CosineMany_3float32_go_c4(kgV2, float32(xy), float32(yy), int64(kgIndex3), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+							}
+							xy, yy, kgIndex3 = T(kgV3), T(kgV4), int(int64(kgIndex3)+kgV2)
+							if kgV2 == kgV1 {
+								break
+							}
+							kerngenYield()
+						}
+						for kgVariant != 0 && kerngenIsFloat[T](8) {
+							kgV1 := int64(len(x)) - int64(kgIndex3)
+							if kgV1 < 24 {
+								break
+							}
+							kgV2 := min(min(kgV1, 130944), (int64(len(rows)) + ((int64(n) * (-int64(r))) - int64(kgIndex3))))
+							if !(((int64(kgIndex3) + (int64(r) * int64(n))) >= 0) && (kgV2 >= 24)) {
+								kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
+								break
+							}
+							var kgV3 float64
+							var kgV4 float64
+							switch kgVariant {
+							case 1:
+								_, kgV3, kgV4 = kerngen_CosineMany_3float64_avx512_c4(kgV2, float64(xy), float64(yy), int64(kgIndex3), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+							case 2:
+								_, kgV3, kgV4 = kerngen_CosineMany_3float64_avx2_c4(kgV2, float64(xy), float64(yy), int64(kgIndex3), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+							case 3:
+								_, kgV3, kgV4 = kerngen_CosineMany_3float64_neon_c12(kgV2, float64(xy), float64(yy), int64(kgIndex3), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+							case 4:
+								_, kgV3, kgV4 = kerngen_CosineMany_3float64_go_c4(kgV2, float64(xy), float64(yy), int64(kgIndex3), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+							}
+							xy, yy, kgIndex3 = T(kgV3), T(kgV4), int(int64(kgIndex3)+kgV2)
+							if kgV2 == kgV1 {
+								break
+							}
+							kerngenYield()
+						}
+						if !(kgIndex3 < len(x)) {
+							break
+						}
+					}
+					i, v := kgIndex3, kgRange3[kgIndex3]
+					{
+						y := rows[r*n+i]
+						xy += v * y
+						yy += y * y
+					}
+				}
+				dst[r] = cosineOf(xy, xx, yy)
+			}
 		}
+	kgDone2:
 	}
 }
 
@@ -2778,15 +3310,11 @@ func kerngen_HammingMany(kgVariant int, dst []int, rows []uint64, x []uint64) {
 	}
 	var kgWait1, kgDelay1, kgWait2, kgDelay2 int
 	n := len(x)
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 1 {
-					break
-				}
+	{
+		kgRange1, kgIndex1 := (dst), 0
+		if kgVariant != 0 && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 1 {
 				kgV2 := int64(kgIndex1) * int64(n)
 				kgV3 := int64(len(x)) + -1
 				kgV4 := min((max(min(int64(len(x)), 131072), 1)*1353)+1001, 1099511627776)
@@ -2800,115 +3328,169 @@ func kerngen_HammingMany(kgVariant int, dst []int, rows []uint64, x []uint64) {
 					}
 					kgV6 = kgV8
 				}
-				kgV9 := min(kgV6, 1073741824)
-				kgV10 := kgV9
-				if (kgV2 + ((kgV9 + -1) * min(int64(n), 0))) < 0 {
+				kgV9 := kgV1 + -1
+				kgV10 := kgV1
+				if (kgV2 + (kgV9 * min(int64(n), 0))) < 0 {
 					kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
 				}
 				kgV11 := -int64(n)
-				kgV12 := min(min(kgV9, kgV10), 1073741824)
-				kgV13 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex1)))) + -1
-				kgV14 := kgV13 - kgV3
-				kgV15 := kgV12
-				if (kgV14 + ((kgV12 + -1) * min(kgV11, 0))) < 0 {
-					kgV15 = (kgV14 / kerngenNonZero(int64(n))) + 1
+				kgV12 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex1)))) + -1
+				kgV13 := kgV12 - kgV3
+				kgV14 := kgV1
+				if (kgV13 + (kgV9 * min(kgV11, 0))) < 0 {
+					kgV14 = (kgV13 / kerngenNonZero(int64(n))) + 1
 				}
-				kgV16 := min(kgV1, min(kgV12, kgV15))
-				kgV17 := int64(kgIndex1) * 8
-				kgV18 := kgV3 * 8
-				kgV19 := ((((kgV16 + -1) * 8) + kgV17) + 8) - kgV17
-				kgV20 := int64(n) * 8
-				kgV21 := min(kgV16, 1073741824)
-				kgV22 := kgV21 + -1
-				kgV23 := int64(n) * kgV17
-				kgV24 := (kgV22 * min(kgV20, 0)) + kgV23
-				if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV11+536870912) < uint64(1073741825)) && !(uint64(((kgV17+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))))+kgV19)+-1) < uint64(((kgV18+8)+kgV19)+-1)) && (uint64(kgV20+536870912) < uint64(1073741825)) && !(uint64((kgV19+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(rows)))+(kgV17-kgV24)))+-1) < uint64((kgV19+((((kgV18+(kgV22*max(kgV20, 0)))+kgV23)+8)-kgV24))+-1)) && !((kgV14 | ((kgV2 | (kgV2 | kgV3)) | kgV13)) < 0) && !(kgV21 < 1)) {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
+				kgV15 := int64(kgIndex1) * 8
+				kgV16 := kgV3 * 8
+				kgV17 := (((kgV9 * 8) + kgV15) + 8) - kgV15
+				kgV18 := int64(n) * 8
+				kgV19 := int64(n) * kgV15
+				kgV20 := (kgV9 * min(kgV18, 0)) + kgV19
+				if ((kgV13 | ((kgV2 | kgV3) | kgV12)) >= 0) && !(uint64((kgV17+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(rows)))+(kgV15-kgV20)))+-1) < uint64((kgV17+((((kgV16+(kgV9*max(kgV18, 0)))+kgV19)+8)-kgV20))+-1)) && (uint64(kgV18+536870912) < uint64(1073741825)) && !(uint64(((kgV15+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))))+kgV17)+-1) < uint64(((kgV16+8)+kgV17)+-1)) && (uint64(kgV11+536870912) < uint64(1073741825)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV3) < uint64(131072)) && (kgV14 >= kgV1) && (kgV10 >= kgV1) && (kgV6 >= kgV1) && (int64(1073741824) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_HammingMany_1_avx512ext_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					case 2:
+						_ = kerngen_HammingMany_1_avx512_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					case 3:
+						_ = kerngen_HammingMany_1_avx2_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					case 4:
+						_ = kerngen_HammingMany_1_neondot_r6_c2(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					case 5:
+						_ = kerngen_HammingMany_1_neon_r4_c2(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					case 6:
+						_ = kerngen_HammingMany_1_go_r2_c4(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
 				}
-				var kgV25 int64
-				switch kgVariant {
-				case 1:
-					kgV25 = kerngen_HammingMany_1_avx512ext_r4_c1(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
-				case 2:
-					kgV25 = kerngen_HammingMany_1_avx512_r4_c1(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
-				case 3:
-					kgV25 = kerngen_HammingMany_1_avx2_r4_c1(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
-				case 4:
-					kgV25 = kerngen_HammingMany_1_neondot_r6_c2(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
-				case 5:
-					kgV25 = kerngen_HammingMany_1_neon_r4_c2(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
-				case 6:
-					kgV25 = kerngen_HammingMany_1_go_r2_c4(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV25)
-				if kgV25 == kgV1 {
-					break
-				}
-				if kgV25 < kgV21 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV25)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(dst)) {
-				break
 			}
 		}
-		r := kgIndex1
-		{
-			var s int
-			kgWait2, kgDelay2 = 0, 0
-			for kgRange2, kgIndex2 := (x), 0; kgIndex2 < len(kgRange2); kgIndex2++ {
-				if kgWait2--; kgWait2 < 0 {
-					kgWait2 = kerngenNever
-					for kgVariant != 0 {
-						kgV1 := int64(len(x)) - int64(kgIndex2)
-						if kgV1 < 24 {
-							break
-						}
-						kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(rows)) + ((int64(n) * (-int64(r))) - int64(kgIndex2))))
-						if !(!((int64(kgIndex2) + (int64(r) * int64(n))) < 0) && !(kgV2 < 8)) {
-							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
-							break
-						}
-						var kgV3 int64
-						var kgV4 int64
-						switch kgVariant {
-						case 1:
-							kgV3, kgV4 = kerngen_HammingMany_2_avx512ext_c4(kgV2, int64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
-						case 2:
-							kgV3, kgV4 = kerngen_HammingMany_2_avx512_c2(kgV2, int64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
-						case 3:
-							kgV3, kgV4 = kerngen_HammingMany_2_avx2_c4(kgV2, int64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
-						case 4:
-							kgV3, kgV4 = kerngen_HammingMany_2_neondot_c12(kgV2, int64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
-						case 5:
-							kgV3, kgV4 = kerngen_HammingMany_2_neon_c8(kgV2, int64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
-						case 6:
-							kgV3, kgV4 = kerngen_HammingMany_2_go_c4(kgV2, int64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
-						}
-						s, kgIndex2 = int(kgV4), int(int64(kgIndex2)+kgV3)
-						if kgV3 == kgV1 {
-							break
-						}
-						if kgV3 < kgV2 {
-							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV3)
-							break
-						}
-						kerngenYield()
-					}
-					if !(kgIndex2 < len(x)) {
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 1 {
 						break
 					}
+					kgV2 := int64(kgIndex1) * int64(n)
+					kgV3 := int64(len(x)) + -1
+					kgV4 := min((max(min(int64(len(x)), 131072), 1)*1353)+1001, 1099511627776)
+					kgV5 := min(kgV1, 131072)
+					kgV6 := kgV5
+					if int64(400000000) < (kgV4 * kgV5) {
+						kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
+						kgV8 := kgV7 - (kgV7 % 12)
+						if kgV7 < 12 {
+							kgV8 = kgV7
+						}
+						kgV6 = kgV8
+					}
+					kgV9 := min(kgV6, 1073741824)
+					kgV10 := kgV9
+					if (kgV2 + ((kgV9 + -1) * min(int64(n), 0))) < 0 {
+						kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
+					}
+					kgV11 := -int64(n)
+					kgV12 := min(min(kgV9, kgV10), 1073741824)
+					kgV13 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex1)))) + -1
+					kgV14 := kgV13 - kgV3
+					kgV15 := kgV12
+					if (kgV14 + ((kgV12 + -1) * min(kgV11, 0))) < 0 {
+						kgV15 = (kgV14 / kerngenNonZero(int64(n))) + 1
+					}
+					kgV16 := min(kgV1, min(kgV12, kgV15))
+					kgV17 := int64(kgIndex1) * 8
+					kgV18 := kgV3 * 8
+					kgV19 := ((((kgV16 + -1) * 8) + kgV17) + 8) - kgV17
+					kgV20 := int64(n) * 8
+					kgV21 := min(kgV16, 1073741824)
+					kgV22 := kgV21 + -1
+					kgV23 := int64(n) * kgV17
+					kgV24 := (kgV22 * min(kgV20, 0)) + kgV23
+					if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV11+536870912) < uint64(1073741825)) && !(uint64(((kgV17+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))))+kgV19)+-1) < uint64(((kgV18+8)+kgV19)+-1)) && (uint64(kgV20+536870912) < uint64(1073741825)) && !(uint64((kgV19+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(rows)))+(kgV17-kgV24)))+-1) < uint64((kgV19+((((kgV18+(kgV22*max(kgV20, 0)))+kgV23)+8)-kgV24))+-1)) && ((kgV14 | ((kgV2 | kgV3) | kgV13)) >= 0) && (kgV21 >= 1)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_HammingMany_1_avx512ext_r4_c1(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					case 2:
+						_ = kerngen_HammingMany_1_avx512_r4_c1(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					case 3:
+						_ = kerngen_HammingMany_1_avx2_r4_c1(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					case 4:
+						_ = kerngen_HammingMany_1_neondot_r6_c2(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					case 5:
+						_ = kerngen_HammingMany_1_neon_r4_c2(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					case 6:
+						_ = kerngen_HammingMany_1_go_r2_c4(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV21)
+					if kgV21 == kgV1 {
+						break
+					}
+					kerngenYield()
 				}
-				i, v := kgIndex2, kgRange2[kgIndex2]
-				{
-					s += bits.OnesCount64(v ^ rows[r*n+i])
+				if !(kgIndex1 < len(dst)) {
+					break
 				}
 			}
-			dst[r] = s
+			r := kgIndex1
+			{
+				var s int
+				kgWait2, kgDelay2 = 0, 0
+				for kgRange2, kgIndex2 := (x), 0; kgIndex2 < len(kgRange2); kgIndex2++ {
+					if kgWait2--; kgWait2 < 0 {
+						kgWait2 = kerngenNever
+						for kgVariant != 0 {
+							kgV1 := int64(len(x)) - int64(kgIndex2)
+							if kgV1 < 24 {
+								break
+							}
+							kgV2 := min(min(kgV1, 130944), (int64(len(rows)) + ((int64(n) * (-int64(r))) - int64(kgIndex2))))
+							if !(((int64(kgIndex2) + (int64(r) * int64(n))) >= 0) && (kgV2 >= 24)) {
+								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+								break
+							}
+							var kgV3 int64
+							switch kgVariant {
+							case 1:
+								_, kgV3 = kerngen_HammingMany_2_avx512ext_c4(kgV2, int64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+							case 2:
+								_, kgV3 = kerngen_HammingMany_2_avx512_c2(kgV2, int64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+							case 3:
+								_, kgV3 = kerngen_HammingMany_2_avx2_c4(kgV2, int64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+							case 4:
+								_, kgV3 = kerngen_HammingMany_2_neondot_c12(kgV2, int64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+							case 5:
+								_, kgV3 = kerngen_HammingMany_2_neon_c8(kgV2, int64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+							case 6:
+								_, kgV3 = kerngen_HammingMany_2_go_c4(kgV2, int64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+							}
+							s, kgIndex2 = int(kgV3), int(int64(kgIndex2)+kgV2)
+							if kgV2 == kgV1 {
+								break
+							}
+							kerngenYield()
+						}
+						if !(kgIndex2 < len(x)) {
+							break
+						}
+					}
+					i, v := kgIndex2, kgRange2[kgIndex2]
+					{
+						s += bits.OnesCount64(v ^ rows[r*n+i])
+					}
+				}
+				dst[r] = s
+			}
 		}
+	kgDone1:
 	}
 }
 

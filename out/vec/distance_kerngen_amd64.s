@@ -7,109 +7,113 @@
 // func kerngen_Dot_1float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Dot_1float32_avx512_c4(SB), NOSPLIT, $0-52
 	// line 12 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ         index_2+16(FP), AX
-	SHLQ         $0x02, AX
-	MOVQ         x_3+24(FP), CX
-	ADDQ         AX, CX
-	MOVQ         CX, DX
-	NEGQ         DX
-	ANDQ         $+63, DX
-	SHRQ         $0x02, DX
-	MOVQ         count_0+0(FP), BX
-	MOVQ         $+0, SI
-	CMPQ         BX, $+384
-	CMOVQLT      SI, DX
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+0(SB), Z0
-	CMPQ         DX, $+0
-	JLE          L1
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+384
+	JLT          L1
+	MOVQ         index_2+16(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_2+16(FP), SI
+	LEAQ         (BX)(SI*4), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	SHRQ         $0x02, R8
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+0(SB), Z0
+	CMPQ         R8, $+0
+	JLE          L3
 
 	// head
-	LEAQ             -16(DX), DI
-	MOVQ             DI, R8
-	NEGQ             R8
-	MOVLQSX          R8, R8
-	VPBROADCASTD     R8, Z1
+	LEAQ             -16(R8), R9
+	MOVQ             R9, R10
+	NEGQ             R10
+	MOVLQSX          R10, R10
+	VPBROADCASTD     R10, Z1
 	VMOVDQU64        constants<>+0(SB), Z2
 	VPCMPD           $0x01, Z1, Z2, K1
 	VPCMPD           $0x05, Z1, Z2, K2
-	VMOVDQU32.Z      (CX)(DI*4), K2, Z1
-	MOVQ             y_4+32(FP), R8
-	MOVQ             AX, R9
-	ADDQ             R8, R9
-	VMOVDQU32.Z      (R9)(DI*4), K2, Z3
+	VMOVDQU32.Z      (DI)(R9*4), K2, Z1
+	MOVQ             y_4+32(FP), DI
+	ADDQ             DI, DX
+	VMOVDQU32.Z      (DX)(R9*4), K2, Z3
 	VFMADD213PS.BCST words<>+0(SB), Z3, Z1
 	VPBLENDMD.BCST   words<>+0(SB), Z1, K1, Z0
-	MOVQ             DX, SI
+	MOVQ             R8, AX
 
+L3:
 L1:
-	LEAQ         -63(BX), DX
+	LEAQ         -63(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_2+16(FP), SI
+	LEAQ         (BX)(SI*4), BX
 	MOVQ         y_4+32(FP), DI
-	ADDQ         DI, AX
+	LEAQ         (DI)(SI*4), SI
 	VPBROADCASTQ words<>+0(SB), Z1
 	VPBROADCASTQ words<>+0(SB), Z2
 	VPBROADCASTQ words<>+0(SB), Z3
-	CMPQ         SI, DX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 4 chains of 16 lanes
 	// for i, v := range x {
-	VMOVDQU64 (CX)(SI*4), Z4
+	VMOVDQU64 (BX)(AX*4), Z4
 
 	// s += v * y[i]
-	VFMADD231PS (AX)(SI*4), Z4, Z1
-	VMOVDQU64   64(CX)(SI*4), Z4
-	VFMADD231PS 64(AX)(SI*4), Z4, Z2
-	VMOVDQU64   128(CX)(SI*4), Z4
-	VFMADD231PS 128(AX)(SI*4), Z4, Z3
-	VMOVDQU64   192(CX)(SI*4), Z4
-	VFMADD231PS 192(AX)(SI*4), Z4, Z0
-	ADDQ        $+64, SI
-	CMPQ        SI, DX
-	JLT         L4
+	VFMADD231PS (SI)(AX*4), Z4, Z1
+	VMOVDQU64   64(BX)(AX*4), Z4
+	VFMADD231PS 64(SI)(AX*4), Z4, Z2
+	VMOVDQU64   128(BX)(AX*4), Z4
+	VFMADD231PS 128(SI)(AX*4), Z4, Z3
+	VMOVDQU64   192(BX)(AX*4), Z4
+	VFMADD231PS 192(SI)(AX*4), Z4, Z0
+	ADDQ        $+64, AX
+	CMPQ        AX, DX
+	JLT         L6
 
-L3:
-	LEAQ -15(BX), DX
-	CMPQ SI, DX
-	JGE  L5
+L5:
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VMOVDQU64   (CX)(SI*4), Z4
-	VFMADD231PS (AX)(SI*4), Z4, Z1
-	ADDQ        $+16, SI
+	VMOVDQU64   (BX)(AX*4), Z4
+	VFMADD231PS (SI)(AX*4), Z4, Z1
+	ADDQ        $+16, AX
 	VMOVDQA64   Z1, Z4
 	VMOVDQA64   Z2, Z1
 	VMOVDQA64   Z3, Z2
 	VMOVDQA64   Z0, Z3
 	VMOVDQA64   Z4, Z0
-	CMPQ        SI, DX
-	JLT         L6
+	CMPQ        AX, DX
+	JLT         L8
 
-L5:
-	MOVQ      SI, DX
+L7:
+	MOVQ      AX, DX
 	VMOVDQA64 Z1, Z4
-	CMPQ      SI, BX
-	JGE       L7
+	CMPQ      AX, CX
+	JGE       L9
 
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+16, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	MOVLQSX      BX, DI
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	MOVLQSX      DI, DI
 	VPBROADCASTD DI, Z5
 	VMOVDQU64    constants<>+0(SB), Z6
 	VPCMPD       $0x01, Z5, Z6, K1
-	VMOVDQU32.Z  (CX)(SI*4), K1, Z5
-	VMOVDQU32.Z  (AX)(SI*4), K1, Z6
+	VMOVDQU32.Z  (BX)(AX*4), K1, Z5
+	VMOVDQU32.Z  (SI)(AX*4), K1, Z6
 	VFMADD213PS  Z1, Z6, Z5
 	VPBLENDMD    Z5, Z1, K1, Z4
-	LEAQ         (SI)(BX*1), DX
+	MOVQ         CX, DX
 
-L7:
+L9:
 	VADDPS        Z0, Z2, Z0
 	VADDPS        Z4, Z3, Z1
 	VADDPS        Z1, Z0, Z0
@@ -131,109 +135,113 @@ L7:
 // func kerngen_Dot_1float32_avx2_c4(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Dot_1float32_avx2_c4(SB), NOSPLIT, $0-52
 	// line 12 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    index_2+16(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    x_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+31, DX
-	SHRQ    $0x02, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+192
-	CMOVQLT SI, DX
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+64(SB), Y0
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+192
+	JLT     L1
+	MOVQ    index_2+16(FP), DX
+	SHLQ    $0x02, DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_2+16(FP), SI
+	LEAQ    (BX)(SI*4), DI
+	MOVQ    DI, R8
+	NEGQ    R8
+	ANDQ    $+31, R8
+	SHRQ    $0x02, R8
+	MOVQ    $+0, AX
+	VMOVDQU constants<>+64(SB), Y0
+	CMPQ    R8, $+0
+	JLE     L3
 
 	// head
-	LEAQ         -8(DX), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	MOVLQSX      R8, R8
-	VMOVQ        R8, X1
+	LEAQ         -8(R8), R9
+	MOVQ         R9, R10
+	NEGQ         R10
+	MOVLQSX      R10, R10
+	VMOVQ        R10, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     constants<>+96(SB), Y1, Y1
 	VPXOR        constants<>+128(SB), Y1, Y2
-	VPMASKMOVD   (CX)(DI*4), Y2, Y3
-	MOVQ         y_4+32(FP), R8
-	MOVQ         AX, R9
-	ADDQ         R8, R9
-	VPMASKMOVD   (R9)(DI*4), Y2, Y2
+	VPMASKMOVD   (DI)(R9*4), Y2, Y3
+	MOVQ         y_4+32(FP), DI
+	ADDQ         DI, DX
+	VPMASKMOVD   (DX)(R9*4), Y2, Y2
 	VFMADD213PS  constants<>+64(SB), Y2, Y3
 	VBLENDVPS    Y1, constants<>+64(SB), Y3, Y0
-	MOVQ         DX, SI
+	MOVQ         R8, AX
 
+L3:
 L1:
-	LEAQ    -31(BX), DX
+	LEAQ    -31(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_2+16(FP), SI
+	LEAQ    (BX)(SI*4), BX
 	MOVQ    y_4+32(FP), DI
-	ADDQ    DI, AX
+	LEAQ    (DI)(SI*4), SI
 	VMOVDQU constants<>+64(SB), Y1
 	VMOVDQU constants<>+64(SB), Y2
 	VMOVDQU constants<>+64(SB), Y3
-	CMPQ    SI, DX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU (CX)(SI*4), Y4
+	VMOVDQU (BX)(AX*4), Y4
 
 	// s += v * y[i]
-	VFMADD231PS (AX)(SI*4), Y4, Y1
-	VMOVDQU     32(CX)(SI*4), Y4
-	VFMADD231PS 32(AX)(SI*4), Y4, Y2
-	VMOVDQU     64(CX)(SI*4), Y4
-	VFMADD231PS 64(AX)(SI*4), Y4, Y3
-	VMOVDQU     96(CX)(SI*4), Y4
-	VFMADD231PS 96(AX)(SI*4), Y4, Y0
-	ADDQ        $+32, SI
-	CMPQ        SI, DX
-	JLT         L4
+	VFMADD231PS (SI)(AX*4), Y4, Y1
+	VMOVDQU     32(BX)(AX*4), Y4
+	VFMADD231PS 32(SI)(AX*4), Y4, Y2
+	VMOVDQU     64(BX)(AX*4), Y4
+	VFMADD231PS 64(SI)(AX*4), Y4, Y3
+	VMOVDQU     96(BX)(AX*4), Y4
+	VFMADD231PS 96(SI)(AX*4), Y4, Y0
+	ADDQ        $+32, AX
+	CMPQ        AX, DX
+	JLT         L6
 
-L3:
-	LEAQ -7(BX), DX
-	CMPQ SI, DX
-	JGE  L5
+L5:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VMOVDQU     (CX)(SI*4), Y4
-	VFMADD231PS (AX)(SI*4), Y4, Y1
-	ADDQ        $+8, SI
+	VMOVDQU     (BX)(AX*4), Y4
+	VFMADD231PS (SI)(AX*4), Y4, Y1
+	ADDQ        $+8, AX
 	VMOVDQA     Y1, Y4
 	VMOVDQA     Y2, Y1
 	VMOVDQA     Y3, Y2
 	VMOVDQA     Y0, Y3
 	VMOVDQA     Y4, Y0
-	CMPQ        SI, DX
-	JLT         L6
+	CMPQ        AX, DX
+	JLT         L8
 
-L5:
-	MOVQ    SI, DX
+L7:
+	MOVQ    AX, DX
 	VMOVDQA Y1, Y4
-	CMPQ    SI, BX
-	JGE     L7
+	CMPQ    AX, CX
+	JGE     L9
 
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+8, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	MOVLQSX      BX, DI
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	MOVLQSX      DI, DI
 	VMOVQ        DI, X5
 	VPBROADCASTD X5, Y5
 	VPCMPGTD     constants<>+96(SB), Y5, Y5
-	VPMASKMOVD   (CX)(SI*4), Y5, Y6
-	VPMASKMOVD   (AX)(SI*4), Y5, Y7
+	VPMASKMOVD   (BX)(AX*4), Y5, Y6
+	VPMASKMOVD   (SI)(AX*4), Y5, Y7
 	VFMADD213PS  Y1, Y7, Y6
 	VBLENDVPS    Y5, Y6, Y1, Y4
-	LEAQ         (SI)(BX*1), DX
+	MOVQ         CX, DX
 
-L7:
+L9:
 	VADDPS       Y0, Y2, Y0
 	VADDPS       Y4, Y3, Y1
 	VADDPS       Y1, Y0, Y0
@@ -253,107 +261,111 @@ L7:
 // func kerngen_Dot_1float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Dot_1float64_avx512_c4(SB), NOSPLIT, $0-56
 	// line 12 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ         index_2+16(FP), AX
-	SHLQ         $0x03, AX
-	MOVQ         x_3+24(FP), CX
-	ADDQ         AX, CX
-	MOVQ         CX, DX
-	NEGQ         DX
-	ANDQ         $+63, DX
-	SHRQ         $0x03, DX
-	MOVQ         count_0+0(FP), BX
-	MOVQ         $+0, SI
-	CMPQ         BX, $+192
-	CMOVQLT      SI, DX
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+8(SB), Z0
-	CMPQ         DX, $+0
-	JLE          L1
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+192
+	JLT          L1
+	MOVQ         index_2+16(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_2+16(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	SHRQ         $0x03, R8
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+8(SB), Z0
+	CMPQ         R8, $+0
+	JLE          L3
 
 	// head
-	LEAQ             -8(DX), DI
-	MOVQ             DI, R8
-	NEGQ             R8
-	VPBROADCASTQ     R8, Z1
+	LEAQ             -8(R8), R9
+	MOVQ             R9, R10
+	NEGQ             R10
+	VPBROADCASTQ     R10, Z1
 	VMOVDQU64        constants<>+160(SB), Z2
 	VPCMPQ           $0x01, Z1, Z2, K1
 	VPCMPQ           $0x05, Z1, Z2, K2
-	VMOVDQU64.Z      (CX)(DI*8), K2, Z1
-	MOVQ             y_4+32(FP), R8
-	MOVQ             AX, R9
-	ADDQ             R8, R9
-	VMOVDQU64.Z      (R9)(DI*8), K2, Z3
+	VMOVDQU64.Z      (DI)(R9*8), K2, Z1
+	MOVQ             y_4+32(FP), DI
+	ADDQ             DI, DX
+	VMOVDQU64.Z      (DX)(R9*8), K2, Z3
 	VFMADD213PD.BCST words<>+8(SB), Z3, Z1
 	VPBLENDMQ.BCST   words<>+8(SB), Z1, K1, Z0
-	MOVQ             DX, SI
+	MOVQ             R8, AX
 
+L3:
 L1:
-	LEAQ         -31(BX), DX
+	LEAQ         -31(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_2+16(FP), SI
+	LEAQ         (BX)(SI*8), BX
 	MOVQ         y_4+32(FP), DI
-	ADDQ         DI, AX
+	LEAQ         (DI)(SI*8), SI
 	VPBROADCASTQ words<>+8(SB), Z1
 	VPBROADCASTQ words<>+8(SB), Z2
 	VPBROADCASTQ words<>+8(SB), Z3
-	CMPQ         SI, DX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (CX)(SI*8), Z4
+	VMOVDQU64 (BX)(AX*8), Z4
 
 	// s += v * y[i]
-	VFMADD231PD (AX)(SI*8), Z4, Z1
-	VMOVDQU64   64(CX)(SI*8), Z4
-	VFMADD231PD 64(AX)(SI*8), Z4, Z2
-	VMOVDQU64   128(CX)(SI*8), Z4
-	VFMADD231PD 128(AX)(SI*8), Z4, Z3
-	VMOVDQU64   192(CX)(SI*8), Z4
-	VFMADD231PD 192(AX)(SI*8), Z4, Z0
-	ADDQ        $+32, SI
-	CMPQ        SI, DX
-	JLT         L4
+	VFMADD231PD (SI)(AX*8), Z4, Z1
+	VMOVDQU64   64(BX)(AX*8), Z4
+	VFMADD231PD 64(SI)(AX*8), Z4, Z2
+	VMOVDQU64   128(BX)(AX*8), Z4
+	VFMADD231PD 128(SI)(AX*8), Z4, Z3
+	VMOVDQU64   192(BX)(AX*8), Z4
+	VFMADD231PD 192(SI)(AX*8), Z4, Z0
+	ADDQ        $+32, AX
+	CMPQ        AX, DX
+	JLT         L6
 
-L3:
-	LEAQ -7(BX), DX
-	CMPQ SI, DX
-	JGE  L5
+L5:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VMOVDQU64   (CX)(SI*8), Z4
-	VFMADD231PD (AX)(SI*8), Z4, Z1
-	ADDQ        $+8, SI
+	VMOVDQU64   (BX)(AX*8), Z4
+	VFMADD231PD (SI)(AX*8), Z4, Z1
+	ADDQ        $+8, AX
 	VMOVDQA64   Z1, Z4
 	VMOVDQA64   Z2, Z1
 	VMOVDQA64   Z3, Z2
 	VMOVDQA64   Z0, Z3
 	VMOVDQA64   Z4, Z0
-	CMPQ        SI, DX
-	JLT         L6
-
-L5:
-	MOVQ      SI, DX
-	VMOVDQA64 Z1, Z4
-	CMPQ      SI, BX
-	JGE       L7
-
-	// tail
-	SUBQ         SI, BX
-	MOVQ         $+8, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VPBROADCASTQ BX, Z5
-	VMOVDQU64    constants<>+160(SB), Z6
-	VPCMPQ       $0x01, Z5, Z6, K1
-	VMOVDQU64.Z  (CX)(SI*8), K1, Z5
-	VMOVDQU64.Z  (AX)(SI*8), K1, Z6
-	VFMADD213PD  Z1, Z6, Z5
-	VPBLENDMQ    Z5, Z1, K1, Z4
-	LEAQ         (SI)(BX*1), DX
+	CMPQ        AX, DX
+	JLT         L8
 
 L7:
+	MOVQ      AX, DX
+	VMOVDQA64 Z1, Z4
+	CMPQ      AX, CX
+	JGE       L9
+
+	// tail
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	VPBROADCASTQ DI, Z5
+	VMOVDQU64    constants<>+160(SB), Z6
+	VPCMPQ       $0x01, Z5, Z6, K1
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z5
+	VMOVDQU64.Z  (SI)(AX*8), K1, Z6
+	VFMADD213PD  Z1, Z6, Z5
+	VPBLENDMQ    Z5, Z1, K1, Z4
+	MOVQ         CX, DX
+
+L9:
 	VADDPD        Z0, Z2, Z0
 	VADDPD        Z4, Z3, Z1
 	VADDPD        Z1, Z0, Z0
@@ -373,107 +385,111 @@ L7:
 // func kerngen_Dot_1float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Dot_1float64_avx2_c4(SB), NOSPLIT, $0-56
 	// line 12 in 4 chains of 4 lanes, peel, masked tail
-	MOVQ    index_2+16(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    x_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+31, DX
-	SHRQ    $0x03, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+96
-	CMOVQLT SI, DX
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+224(SB), Y0
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+96
+	JLT     L1
+	MOVQ    index_2+16(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_2+16(FP), SI
+	LEAQ    (BX)(SI*8), DI
+	MOVQ    DI, R8
+	NEGQ    R8
+	ANDQ    $+31, R8
+	SHRQ    $0x03, R8
+	MOVQ    $+0, AX
+	VMOVDQU constants<>+224(SB), Y0
+	CMPQ    R8, $+0
+	JLE     L3
 
 	// head
-	LEAQ         -4(DX), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	VMOVQ        R8, X1
+	LEAQ         -4(R8), R9
+	MOVQ         R9, R10
+	NEGQ         R10
+	VMOVQ        R10, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+256(SB), Y1, Y1
 	VPXOR        constants<>+128(SB), Y1, Y2
-	VPMASKMOVQ   (CX)(DI*8), Y2, Y3
-	MOVQ         y_4+32(FP), R8
-	MOVQ         AX, R9
-	ADDQ         R8, R9
-	VPMASKMOVQ   (R9)(DI*8), Y2, Y2
+	VPMASKMOVQ   (DI)(R9*8), Y2, Y3
+	MOVQ         y_4+32(FP), DI
+	ADDQ         DI, DX
+	VPMASKMOVQ   (DX)(R9*8), Y2, Y2
 	VFMADD213PD  constants<>+224(SB), Y2, Y3
 	VBLENDVPD    Y1, constants<>+224(SB), Y3, Y0
-	MOVQ         DX, SI
+	MOVQ         R8, AX
 
+L3:
 L1:
-	LEAQ    -15(BX), DX
+	LEAQ    -15(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_2+16(FP), SI
+	LEAQ    (BX)(SI*8), BX
 	MOVQ    y_4+32(FP), DI
-	ADDQ    DI, AX
+	LEAQ    (DI)(SI*8), SI
 	VMOVDQU constants<>+224(SB), Y1
 	VMOVDQU constants<>+224(SB), Y2
 	VMOVDQU constants<>+224(SB), Y3
-	CMPQ    SI, DX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (CX)(SI*8), Y4
+	VMOVDQU (BX)(AX*8), Y4
 
 	// s += v * y[i]
-	VFMADD231PD (AX)(SI*8), Y4, Y1
-	VMOVDQU     32(CX)(SI*8), Y4
-	VFMADD231PD 32(AX)(SI*8), Y4, Y2
-	VMOVDQU     64(CX)(SI*8), Y4
-	VFMADD231PD 64(AX)(SI*8), Y4, Y3
-	VMOVDQU     96(CX)(SI*8), Y4
-	VFMADD231PD 96(AX)(SI*8), Y4, Y0
-	ADDQ        $+16, SI
-	CMPQ        SI, DX
-	JLT         L4
+	VFMADD231PD (SI)(AX*8), Y4, Y1
+	VMOVDQU     32(BX)(AX*8), Y4
+	VFMADD231PD 32(SI)(AX*8), Y4, Y2
+	VMOVDQU     64(BX)(AX*8), Y4
+	VFMADD231PD 64(SI)(AX*8), Y4, Y3
+	VMOVDQU     96(BX)(AX*8), Y4
+	VFMADD231PD 96(SI)(AX*8), Y4, Y0
+	ADDQ        $+16, AX
+	CMPQ        AX, DX
+	JLT         L6
 
-L3:
-	LEAQ -3(BX), DX
-	CMPQ SI, DX
-	JGE  L5
+L5:
+	LEAQ -3(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VMOVDQU     (CX)(SI*8), Y4
-	VFMADD231PD (AX)(SI*8), Y4, Y1
-	ADDQ        $+4, SI
+	VMOVDQU     (BX)(AX*8), Y4
+	VFMADD231PD (SI)(AX*8), Y4, Y1
+	ADDQ        $+4, AX
 	VMOVDQA     Y1, Y4
 	VMOVDQA     Y2, Y1
 	VMOVDQA     Y3, Y2
 	VMOVDQA     Y0, Y3
 	VMOVDQA     Y4, Y0
-	CMPQ        SI, DX
-	JLT         L6
-
-L5:
-	MOVQ    SI, DX
-	VMOVDQA Y1, Y4
-	CMPQ    SI, BX
-	JGE     L7
-
-	// tail
-	SUBQ         SI, BX
-	MOVQ         $+4, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VMOVQ        BX, X5
-	VPBROADCASTQ X5, Y5
-	VPCMPGTQ     constants<>+256(SB), Y5, Y5
-	VPMASKMOVQ   (CX)(SI*8), Y5, Y6
-	VPMASKMOVQ   (AX)(SI*8), Y5, Y7
-	VFMADD213PD  Y1, Y7, Y6
-	VBLENDVPD    Y5, Y6, Y1, Y4
-	LEAQ         (SI)(BX*1), DX
+	CMPQ        AX, DX
+	JLT         L8
 
 L7:
+	MOVQ    AX, DX
+	VMOVDQA Y1, Y4
+	CMPQ    AX, CX
+	JGE     L9
+
+	// tail
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	VMOVQ        DI, X5
+	VPBROADCASTQ X5, Y5
+	VPCMPGTQ     constants<>+256(SB), Y5, Y5
+	VPMASKMOVQ   (BX)(AX*8), Y5, Y6
+	VPMASKMOVQ   (SI)(AX*8), Y5, Y7
+	VFMADD213PD  Y1, Y7, Y6
+	VBLENDVPD    Y5, Y6, Y1, Y4
+	MOVQ         CX, DX
+
+L9:
 	VADDPD       Y0, Y2, Y0
 	VADDPD       Y4, Y3, Y1
 	VADDPD       Y1, Y0, Y0
@@ -491,38 +507,43 @@ L7:
 // func kerngen_Norm_1float32_avx512_c8(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Norm_1float32_avx512_c8(SB), NOSPLIT, $0-44
 	// line 22 in 8 chains of 16 lanes, peel, masked tail
-	MOVQ         index_2+16(FP), AX
-	SHLQ         $0x02, AX
-	MOVQ         x_3+24(FP), CX
-	ADDQ         CX, AX
-	MOVQ         AX, CX
-	NEGQ         CX
-	ANDQ         $+63, CX
-	SHRQ         $0x02, CX
-	MOVQ         count_0+0(FP), DX
-	MOVQ         $+0, BX
-	CMPQ         DX, $+384
-	CMOVQLT      BX, CX
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+0(SB), Z0
-	CMPQ         CX, $+0
-	JLE          L1
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+384
+	JLT          L1
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_2+16(FP), BX
+	LEAQ         (DX)(BX*4), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+63, DI
+	SHRQ         $0x02, DI
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+0(SB), Z0
+	CMPQ         DI, $+0
+	JLE          L3
 
 	// head
-	LEAQ             -16(CX), SI
-	MOVQ             SI, DI
-	NEGQ             DI
-	MOVLQSX          DI, DI
-	VPBROADCASTD     DI, Z1
+	LEAQ             -16(DI), R8
+	MOVQ             R8, R9
+	NEGQ             R9
+	MOVLQSX          R9, R9
+	VPBROADCASTD     R9, Z1
 	VMOVDQU64        constants<>+0(SB), Z2
 	VPCMPD           $0x01, Z1, Z2, K1
 	VPCMPD           $0x05, Z1, Z2, K2
-	VMOVDQU32.Z      (AX)(SI*4), K2, Z1
+	VMOVDQU32.Z      (SI)(R8*4), K2, Z1
 	VFMADD213PS.BCST words<>+0(SB), Z1, Z1
 	VPBLENDMD.BCST   words<>+0(SB), Z1, K1, Z0
-	MOVQ             CX, BX
+	MOVQ             DI, AX
 
+L3:
 L1:
-	LEAQ         -127(DX), CX
+	LEAQ         -127(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_2+16(FP), SI
+	LEAQ         (BX)(SI*4), BX
 	VPBROADCASTQ words<>+0(SB), Z1
 	VPBROADCASTQ words<>+0(SB), Z2
 	VPBROADCASTQ words<>+0(SB), Z3
@@ -530,46 +551,46 @@ L1:
 	VPBROADCASTQ words<>+0(SB), Z5
 	VPBROADCASTQ words<>+0(SB), Z6
 	VPBROADCASTQ words<>+0(SB), Z7
-	CMPQ         BX, CX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 8 chains of 16 lanes
 	// for _, v := range x {
-	VMOVDQU64 (AX)(BX*4), Z8
+	VMOVDQU64 (BX)(AX*4), Z8
 
 	// s += v * v
 	VFMADD231PS Z8, Z8, Z1
-	VMOVDQU64   64(AX)(BX*4), Z8
+	VMOVDQU64   64(BX)(AX*4), Z8
 	VFMADD231PS Z8, Z8, Z2
-	VMOVDQU64   128(AX)(BX*4), Z8
+	VMOVDQU64   128(BX)(AX*4), Z8
 	VFMADD231PS Z8, Z8, Z3
-	VMOVDQU64   192(AX)(BX*4), Z8
+	VMOVDQU64   192(BX)(AX*4), Z8
 	VFMADD231PS Z8, Z8, Z4
-	VMOVDQU64   256(AX)(BX*4), Z8
+	VMOVDQU64   256(BX)(AX*4), Z8
 	VFMADD231PS Z8, Z8, Z5
-	VMOVDQU64   320(AX)(BX*4), Z8
+	VMOVDQU64   320(BX)(AX*4), Z8
 	VFMADD231PS Z8, Z8, Z6
-	VMOVDQU64   384(AX)(BX*4), Z8
+	VMOVDQU64   384(BX)(AX*4), Z8
 	VFMADD231PS Z8, Z8, Z7
-	VMOVDQU64   448(AX)(BX*4), Z8
+	VMOVDQU64   448(BX)(AX*4), Z8
 	VFMADD231PS Z8, Z8, Z0
-	ADDQ        $+128, BX
-	CMPQ        BX, CX
-	JLT         L4
+	ADDQ        $+128, AX
+	CMPQ        AX, DX
+	JLT         L6
 
-L3:
-	LEAQ -15(DX), CX
-	CMPQ BX, CX
-	JGE  L5
+L5:
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VMOVDQU64   (AX)(BX*4), Z8
+	VMOVDQU64   (BX)(AX*4), Z8
 	VFMADD231PS Z8, Z8, Z1
-	ADDQ        $+16, BX
+	ADDQ        $+16, AX
 	VMOVDQA64   Z1, Z8
 	VMOVDQA64   Z2, Z1
 	VMOVDQA64   Z3, Z2
@@ -579,30 +600,28 @@ L6:
 	VMOVDQA64   Z7, Z6
 	VMOVDQA64   Z0, Z7
 	VMOVDQA64   Z8, Z0
-	CMPQ        BX, CX
-	JLT         L6
+	CMPQ        AX, DX
+	JLT         L8
 
-L5:
-	MOVQ      BX, CX
+L7:
+	MOVQ      AX, DX
 	VMOVDQA64 Z1, Z8
-	CMPQ      BX, DX
-	JGE       L7
+	CMPQ      AX, CX
+	JGE       L9
 
 	// tail
-	SUBQ         BX, DX
-	MOVQ         $+16, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	MOVLQSX      DX, SI
+	MOVQ         CX, SI
+	SUBQ         AX, SI
+	MOVLQSX      SI, SI
 	VPBROADCASTD SI, Z9
 	VMOVDQU64    constants<>+0(SB), Z10
 	VPCMPD       $0x01, Z9, Z10, K1
-	VMOVDQU32.Z  (AX)(BX*4), K1, Z9
+	VMOVDQU32.Z  (BX)(AX*4), K1, Z9
 	VFMADD213PS  Z1, Z9, Z9
 	VPBLENDMD    Z9, Z1, K1, Z8
-	LEAQ         (BX)(DX*1), CX
+	MOVQ         CX, DX
 
-L7:
+L9:
 	VADDPS        Z6, Z2, Z1
 	VADDPS        Z7, Z3, Z2
 	VADDPS        Z0, Z4, Z0
@@ -620,7 +639,7 @@ L7:
 	VADDPS        Z1, Z0, Z0
 	VBROADCASTSS  s_1+8(FP), Z1
 	VADDPS        Z1, Z0, Z0
-	MOVQ          CX, done+32(FP)
+	MOVQ          DX, done+32(FP)
 	VMOVSS        X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -628,38 +647,43 @@ L7:
 // func kerngen_Norm_1float32_avx2_c8(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Norm_1float32_avx2_c8(SB), NOSPLIT, $0-44
 	// line 22 in 8 chains of 8 lanes, peel, masked tail
-	MOVQ    index_2+16(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    x_3+24(FP), CX
-	ADDQ    CX, AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+31, CX
-	SHRQ    $0x02, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+192
-	CMOVQLT BX, CX
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+64(SB), Y0
-	CMPQ    CX, $+0
-	JLE     L1
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+192
+	JLT     L1
+	MOVQ    x_3+24(FP), DX
+	MOVQ    index_2+16(FP), BX
+	LEAQ    (DX)(BX*4), SI
+	MOVQ    SI, DI
+	NEGQ    DI
+	ANDQ    $+31, DI
+	SHRQ    $0x02, DI
+	MOVQ    $+0, AX
+	VMOVDQU constants<>+64(SB), Y0
+	CMPQ    DI, $+0
+	JLE     L3
 
 	// head
-	LEAQ         -8(CX), SI
-	MOVQ         SI, DI
-	NEGQ         DI
-	MOVLQSX      DI, DI
-	VMOVQ        DI, X1
+	LEAQ         -8(DI), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	MOVLQSX      R9, R9
+	VMOVQ        R9, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     constants<>+96(SB), Y1, Y1
 	VPXOR        constants<>+128(SB), Y1, Y2
-	VPMASKMOVD   (AX)(SI*4), Y2, Y2
+	VPMASKMOVD   (SI)(R8*4), Y2, Y2
 	VFMADD213PS  constants<>+64(SB), Y2, Y2
 	VBLENDVPS    Y1, constants<>+64(SB), Y2, Y0
-	MOVQ         CX, BX
+	MOVQ         DI, AX
 
+L3:
 L1:
-	LEAQ    -63(DX), CX
+	LEAQ    -63(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_2+16(FP), SI
+	LEAQ    (BX)(SI*4), BX
 	VMOVDQU constants<>+64(SB), Y1
 	VMOVDQU constants<>+64(SB), Y2
 	VMOVDQU constants<>+64(SB), Y3
@@ -667,46 +691,46 @@ L1:
 	VMOVDQU constants<>+64(SB), Y5
 	VMOVDQU constants<>+64(SB), Y6
 	VMOVDQU constants<>+64(SB), Y7
-	CMPQ    BX, CX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 8 chains of 8 lanes
 	// for _, v := range x {
-	VMOVDQU (AX)(BX*4), Y8
+	VMOVDQU (BX)(AX*4), Y8
 
 	// s += v * v
 	VFMADD231PS Y8, Y8, Y1
-	VMOVDQU     32(AX)(BX*4), Y8
+	VMOVDQU     32(BX)(AX*4), Y8
 	VFMADD231PS Y8, Y8, Y2
-	VMOVDQU     64(AX)(BX*4), Y8
+	VMOVDQU     64(BX)(AX*4), Y8
 	VFMADD231PS Y8, Y8, Y3
-	VMOVDQU     96(AX)(BX*4), Y8
+	VMOVDQU     96(BX)(AX*4), Y8
 	VFMADD231PS Y8, Y8, Y4
-	VMOVDQU     128(AX)(BX*4), Y8
+	VMOVDQU     128(BX)(AX*4), Y8
 	VFMADD231PS Y8, Y8, Y5
-	VMOVDQU     160(AX)(BX*4), Y8
+	VMOVDQU     160(BX)(AX*4), Y8
 	VFMADD231PS Y8, Y8, Y6
-	VMOVDQU     192(AX)(BX*4), Y8
+	VMOVDQU     192(BX)(AX*4), Y8
 	VFMADD231PS Y8, Y8, Y7
-	VMOVDQU     224(AX)(BX*4), Y8
+	VMOVDQU     224(BX)(AX*4), Y8
 	VFMADD231PS Y8, Y8, Y0
-	ADDQ        $+64, BX
-	CMPQ        BX, CX
-	JLT         L4
+	ADDQ        $+64, AX
+	CMPQ        AX, DX
+	JLT         L6
 
-L3:
-	LEAQ -7(DX), CX
-	CMPQ BX, CX
-	JGE  L5
+L5:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VMOVDQU     (AX)(BX*4), Y8
+	VMOVDQU     (BX)(AX*4), Y8
 	VFMADD231PS Y8, Y8, Y1
-	ADDQ        $+8, BX
+	ADDQ        $+8, AX
 	VMOVDQA     Y1, Y8
 	VMOVDQA     Y2, Y1
 	VMOVDQA     Y3, Y2
@@ -716,30 +740,28 @@ L6:
 	VMOVDQA     Y7, Y6
 	VMOVDQA     Y0, Y7
 	VMOVDQA     Y8, Y0
-	CMPQ        BX, CX
-	JLT         L6
+	CMPQ        AX, DX
+	JLT         L8
 
-L5:
-	MOVQ    BX, CX
+L7:
+	MOVQ    AX, DX
 	VMOVDQA Y1, Y8
-	CMPQ    BX, DX
-	JGE     L7
+	CMPQ    AX, CX
+	JGE     L9
 
 	// tail
-	SUBQ         BX, DX
-	MOVQ         $+8, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	MOVLQSX      DX, SI
+	MOVQ         CX, SI
+	SUBQ         AX, SI
+	MOVLQSX      SI, SI
 	VMOVQ        SI, X9
 	VPBROADCASTD X9, Y9
 	VPCMPGTD     constants<>+96(SB), Y9, Y9
-	VPMASKMOVD   (AX)(BX*4), Y9, Y10
+	VPMASKMOVD   (BX)(AX*4), Y9, Y10
 	VFMADD213PS  Y1, Y10, Y10
 	VBLENDVPS    Y9, Y10, Y1, Y8
-	LEAQ         (BX)(DX*1), CX
+	MOVQ         CX, DX
 
-L7:
+L9:
 	VADDPS       Y6, Y2, Y1
 	VADDPS       Y7, Y3, Y2
 	VADDPS       Y0, Y4, Y0
@@ -755,7 +777,7 @@ L7:
 	VADDPS       Y1, Y0, Y0
 	VBROADCASTSS s_1+8(FP), Y1
 	VADDPS       Y1, Y0, Y0
-	MOVQ         CX, done+32(FP)
+	MOVQ         DX, done+32(FP)
 	VMOVSS       X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -763,37 +785,42 @@ L7:
 // func kerngen_Norm_1float64_avx512_c8(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Norm_1float64_avx512_c8(SB), NOSPLIT, $0-48
 	// line 22 in 8 chains of 8 lanes, peel, masked tail
-	MOVQ         index_2+16(FP), AX
-	SHLQ         $0x03, AX
-	MOVQ         x_3+24(FP), CX
-	ADDQ         CX, AX
-	MOVQ         AX, CX
-	NEGQ         CX
-	ANDQ         $+63, CX
-	SHRQ         $0x03, CX
-	MOVQ         count_0+0(FP), DX
-	MOVQ         $+0, BX
-	CMPQ         DX, $+192
-	CMOVQLT      BX, CX
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+8(SB), Z0
-	CMPQ         CX, $+0
-	JLE          L1
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+192
+	JLT          L1
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_2+16(FP), BX
+	LEAQ         (DX)(BX*8), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+63, DI
+	SHRQ         $0x03, DI
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+8(SB), Z0
+	CMPQ         DI, $+0
+	JLE          L3
 
 	// head
-	LEAQ             -8(CX), SI
-	MOVQ             SI, DI
-	NEGQ             DI
-	VPBROADCASTQ     DI, Z1
+	LEAQ             -8(DI), R8
+	MOVQ             R8, R9
+	NEGQ             R9
+	VPBROADCASTQ     R9, Z1
 	VMOVDQU64        constants<>+160(SB), Z2
 	VPCMPQ           $0x01, Z1, Z2, K1
 	VPCMPQ           $0x05, Z1, Z2, K2
-	VMOVDQU64.Z      (AX)(SI*8), K2, Z1
+	VMOVDQU64.Z      (SI)(R8*8), K2, Z1
 	VFMADD213PD.BCST words<>+8(SB), Z1, Z1
 	VPBLENDMQ.BCST   words<>+8(SB), Z1, K1, Z0
-	MOVQ             CX, BX
+	MOVQ             DI, AX
 
+L3:
 L1:
-	LEAQ         -63(DX), CX
+	LEAQ         -63(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_2+16(FP), SI
+	LEAQ         (BX)(SI*8), BX
 	VPBROADCASTQ words<>+8(SB), Z1
 	VPBROADCASTQ words<>+8(SB), Z2
 	VPBROADCASTQ words<>+8(SB), Z3
@@ -801,46 +828,46 @@ L1:
 	VPBROADCASTQ words<>+8(SB), Z5
 	VPBROADCASTQ words<>+8(SB), Z6
 	VPBROADCASTQ words<>+8(SB), Z7
-	CMPQ         BX, CX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 8 chains of 8 lanes
 	// for _, v := range x {
-	VMOVDQU64 (AX)(BX*8), Z8
+	VMOVDQU64 (BX)(AX*8), Z8
 
 	// s += v * v
 	VFMADD231PD Z8, Z8, Z1
-	VMOVDQU64   64(AX)(BX*8), Z8
+	VMOVDQU64   64(BX)(AX*8), Z8
 	VFMADD231PD Z8, Z8, Z2
-	VMOVDQU64   128(AX)(BX*8), Z8
+	VMOVDQU64   128(BX)(AX*8), Z8
 	VFMADD231PD Z8, Z8, Z3
-	VMOVDQU64   192(AX)(BX*8), Z8
+	VMOVDQU64   192(BX)(AX*8), Z8
 	VFMADD231PD Z8, Z8, Z4
-	VMOVDQU64   256(AX)(BX*8), Z8
+	VMOVDQU64   256(BX)(AX*8), Z8
 	VFMADD231PD Z8, Z8, Z5
-	VMOVDQU64   320(AX)(BX*8), Z8
+	VMOVDQU64   320(BX)(AX*8), Z8
 	VFMADD231PD Z8, Z8, Z6
-	VMOVDQU64   384(AX)(BX*8), Z8
+	VMOVDQU64   384(BX)(AX*8), Z8
 	VFMADD231PD Z8, Z8, Z7
-	VMOVDQU64   448(AX)(BX*8), Z8
+	VMOVDQU64   448(BX)(AX*8), Z8
 	VFMADD231PD Z8, Z8, Z0
-	ADDQ        $+64, BX
-	CMPQ        BX, CX
-	JLT         L4
+	ADDQ        $+64, AX
+	CMPQ        AX, DX
+	JLT         L6
 
-L3:
-	LEAQ -7(DX), CX
-	CMPQ BX, CX
-	JGE  L5
+L5:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VMOVDQU64   (AX)(BX*8), Z8
+	VMOVDQU64   (BX)(AX*8), Z8
 	VFMADD231PD Z8, Z8, Z1
-	ADDQ        $+8, BX
+	ADDQ        $+8, AX
 	VMOVDQA64   Z1, Z8
 	VMOVDQA64   Z2, Z1
 	VMOVDQA64   Z3, Z2
@@ -850,29 +877,27 @@ L6:
 	VMOVDQA64   Z7, Z6
 	VMOVDQA64   Z0, Z7
 	VMOVDQA64   Z8, Z0
-	CMPQ        BX, CX
-	JLT         L6
-
-L5:
-	MOVQ      BX, CX
-	VMOVDQA64 Z1, Z8
-	CMPQ      BX, DX
-	JGE       L7
-
-	// tail
-	SUBQ         BX, DX
-	MOVQ         $+8, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	VPBROADCASTQ DX, Z9
-	VMOVDQU64    constants<>+160(SB), Z10
-	VPCMPQ       $0x01, Z9, Z10, K1
-	VMOVDQU64.Z  (AX)(BX*8), K1, Z9
-	VFMADD213PD  Z1, Z9, Z9
-	VPBLENDMQ    Z9, Z1, K1, Z8
-	LEAQ         (BX)(DX*1), CX
+	CMPQ        AX, DX
+	JLT         L8
 
 L7:
+	MOVQ      AX, DX
+	VMOVDQA64 Z1, Z8
+	CMPQ      AX, CX
+	JGE       L9
+
+	// tail
+	MOVQ         CX, SI
+	SUBQ         AX, SI
+	VPBROADCASTQ SI, Z9
+	VMOVDQU64    constants<>+160(SB), Z10
+	VPCMPQ       $0x01, Z9, Z10, K1
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z9
+	VFMADD213PD  Z1, Z9, Z9
+	VPBLENDMQ    Z9, Z1, K1, Z8
+	MOVQ         CX, DX
+
+L9:
 	VADDPD        Z6, Z2, Z1
 	VADDPD        Z7, Z3, Z2
 	VADDPD        Z0, Z4, Z0
@@ -888,7 +913,7 @@ L7:
 	VADDPD        Z1, Z0, Z0
 	VPBROADCASTQ  s_1+8(FP), Z1
 	VADDPD        Z1, Z0, Z0
-	MOVQ          CX, done+32(FP)
+	MOVQ          DX, done+32(FP)
 	VMOVSD        X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -896,37 +921,42 @@ L7:
 // func kerngen_Norm_1float64_avx2_c8(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Norm_1float64_avx2_c8(SB), NOSPLIT, $0-48
 	// line 22 in 8 chains of 4 lanes, peel, masked tail
-	MOVQ    index_2+16(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    x_3+24(FP), CX
-	ADDQ    CX, AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+31, CX
-	SHRQ    $0x03, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+96
-	CMOVQLT BX, CX
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+224(SB), Y0
-	CMPQ    CX, $+0
-	JLE     L1
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+96
+	JLT     L1
+	MOVQ    x_3+24(FP), DX
+	MOVQ    index_2+16(FP), BX
+	LEAQ    (DX)(BX*8), SI
+	MOVQ    SI, DI
+	NEGQ    DI
+	ANDQ    $+31, DI
+	SHRQ    $0x03, DI
+	MOVQ    $+0, AX
+	VMOVDQU constants<>+224(SB), Y0
+	CMPQ    DI, $+0
+	JLE     L3
 
 	// head
-	LEAQ         -4(CX), SI
-	MOVQ         SI, DI
-	NEGQ         DI
-	VMOVQ        DI, X1
+	LEAQ         -4(DI), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	VMOVQ        R9, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+256(SB), Y1, Y1
 	VPXOR        constants<>+128(SB), Y1, Y2
-	VPMASKMOVQ   (AX)(SI*8), Y2, Y2
+	VPMASKMOVQ   (SI)(R8*8), Y2, Y2
 	VFMADD213PD  constants<>+224(SB), Y2, Y2
 	VBLENDVPD    Y1, constants<>+224(SB), Y2, Y0
-	MOVQ         CX, BX
+	MOVQ         DI, AX
 
+L3:
 L1:
-	LEAQ    -31(DX), CX
+	LEAQ    -31(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_2+16(FP), SI
+	LEAQ    (BX)(SI*8), BX
 	VMOVDQU constants<>+224(SB), Y1
 	VMOVDQU constants<>+224(SB), Y2
 	VMOVDQU constants<>+224(SB), Y3
@@ -934,46 +964,46 @@ L1:
 	VMOVDQU constants<>+224(SB), Y5
 	VMOVDQU constants<>+224(SB), Y6
 	VMOVDQU constants<>+224(SB), Y7
-	CMPQ    BX, CX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 8 chains of 4 lanes
 	// for _, v := range x {
-	VMOVDQU (AX)(BX*8), Y8
+	VMOVDQU (BX)(AX*8), Y8
 
 	// s += v * v
 	VFMADD231PD Y8, Y8, Y1
-	VMOVDQU     32(AX)(BX*8), Y8
+	VMOVDQU     32(BX)(AX*8), Y8
 	VFMADD231PD Y8, Y8, Y2
-	VMOVDQU     64(AX)(BX*8), Y8
+	VMOVDQU     64(BX)(AX*8), Y8
 	VFMADD231PD Y8, Y8, Y3
-	VMOVDQU     96(AX)(BX*8), Y8
+	VMOVDQU     96(BX)(AX*8), Y8
 	VFMADD231PD Y8, Y8, Y4
-	VMOVDQU     128(AX)(BX*8), Y8
+	VMOVDQU     128(BX)(AX*8), Y8
 	VFMADD231PD Y8, Y8, Y5
-	VMOVDQU     160(AX)(BX*8), Y8
+	VMOVDQU     160(BX)(AX*8), Y8
 	VFMADD231PD Y8, Y8, Y6
-	VMOVDQU     192(AX)(BX*8), Y8
+	VMOVDQU     192(BX)(AX*8), Y8
 	VFMADD231PD Y8, Y8, Y7
-	VMOVDQU     224(AX)(BX*8), Y8
+	VMOVDQU     224(BX)(AX*8), Y8
 	VFMADD231PD Y8, Y8, Y0
-	ADDQ        $+32, BX
-	CMPQ        BX, CX
-	JLT         L4
+	ADDQ        $+32, AX
+	CMPQ        AX, DX
+	JLT         L6
 
-L3:
-	LEAQ -3(DX), CX
-	CMPQ BX, CX
-	JGE  L5
+L5:
+	LEAQ -3(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VMOVDQU     (AX)(BX*8), Y8
+	VMOVDQU     (BX)(AX*8), Y8
 	VFMADD231PD Y8, Y8, Y1
-	ADDQ        $+4, BX
+	ADDQ        $+4, AX
 	VMOVDQA     Y1, Y8
 	VMOVDQA     Y2, Y1
 	VMOVDQA     Y3, Y2
@@ -983,29 +1013,27 @@ L6:
 	VMOVDQA     Y7, Y6
 	VMOVDQA     Y0, Y7
 	VMOVDQA     Y8, Y0
-	CMPQ        BX, CX
-	JLT         L6
-
-L5:
-	MOVQ    BX, CX
-	VMOVDQA Y1, Y8
-	CMPQ    BX, DX
-	JGE     L7
-
-	// tail
-	SUBQ         BX, DX
-	MOVQ         $+4, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	VMOVQ        DX, X9
-	VPBROADCASTQ X9, Y9
-	VPCMPGTQ     constants<>+256(SB), Y9, Y9
-	VPMASKMOVQ   (AX)(BX*8), Y9, Y10
-	VFMADD213PD  Y1, Y10, Y10
-	VBLENDVPD    Y9, Y10, Y1, Y8
-	LEAQ         (BX)(DX*1), CX
+	CMPQ        AX, DX
+	JLT         L8
 
 L7:
+	MOVQ    AX, DX
+	VMOVDQA Y1, Y8
+	CMPQ    AX, CX
+	JGE     L9
+
+	// tail
+	MOVQ         CX, SI
+	SUBQ         AX, SI
+	VMOVQ        SI, X9
+	VPBROADCASTQ X9, Y9
+	VPCMPGTQ     constants<>+256(SB), Y9, Y9
+	VPMASKMOVQ   (BX)(AX*8), Y9, Y10
+	VFMADD213PD  Y1, Y10, Y10
+	VBLENDVPD    Y9, Y10, Y1, Y8
+	MOVQ         CX, DX
+
+L9:
 	VADDPD       Y6, Y2, Y1
 	VADDPD       Y7, Y3, Y2
 	VADDPD       Y0, Y4, Y0
@@ -1019,7 +1047,7 @@ L7:
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ s_1+8(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         CX, done+32(FP)
+	MOVQ         DX, done+32(FP)
 	VMOVSD       X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -1027,67 +1055,73 @@ L7:
 // func kerngen_Manhattan_1float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Manhattan_1float32_avx512_c4(SB), NOSPLIT, $0-52
 	// line 32 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ         index_2+16(FP), AX
-	SHLQ         $0x02, AX
-	MOVQ         x_3+24(FP), CX
-	ADDQ         AX, CX
-	MOVQ         CX, DX
-	NEGQ         DX
-	ANDQ         $+63, DX
-	SHRQ         $0x02, DX
-	MOVQ         count_0+0(FP), BX
-	MOVQ         $+0, SI
-	CMPQ         BX, $+384
-	CMOVQLT      SI, DX
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+0(SB), Z0
-	CMPQ         DX, $+0
-	JLE          L1
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+384
+	JLT          L1
+	MOVQ         index_2+16(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_2+16(FP), SI
+	LEAQ         (BX)(SI*4), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	SHRQ         $0x02, R8
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+0(SB), Z0
+	CMPQ         R8, $+0
+	JLE          L3
 
 	// head
-	LEAQ           -16(DX), DI
-	MOVQ           DI, R8
-	NEGQ           R8
-	MOVLQSX        R8, R8
-	VPBROADCASTD   R8, Z1
+	LEAQ           -16(R8), R9
+	MOVQ           R9, R10
+	NEGQ           R10
+	MOVLQSX        R10, R10
+	VPBROADCASTD   R10, Z1
 	VMOVDQU64      constants<>+0(SB), Z2
 	VPCMPD         $0x01, Z1, Z2, K1
 	VPCMPD         $0x05, Z1, Z2, K2
-	VMOVDQU32.Z    (CX)(DI*4), K2, Z1
-	MOVQ           y_4+32(FP), R8
-	MOVQ           AX, R9
-	ADDQ           R8, R9
-	VMOVDQU32.Z    (R9)(DI*4), K2, Z3
+	VMOVDQU32.Z    (DI)(R9*4), K2, Z1
+	MOVQ           y_4+32(FP), DI
+	ADDQ           DI, DX
+	VMOVDQU32.Z    (DX)(R9*4), K2, Z3
 	VSUBPS         Z3, Z1, Z1
 	VPANDQ.BCST    words<>+16(SB), Z1, Z1
 	VPBLENDMD.BCST words<>+0(SB), Z1, K1, Z0
-	MOVQ           DX, SI
+	MOVQ           R8, AX
 
+L3:
 L1:
-	LEAQ         -63(BX), DX
+	LEAQ         -63(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_2+16(FP), SI
+	LEAQ         (BX)(SI*4), BX
 	MOVQ         y_4+32(FP), DI
-	ADDQ         DI, AX
+	LEAQ         (DI)(SI*4), SI
 	VPBROADCASTQ words<>+0(SB), Z2
 	VPBROADCASTQ words<>+0(SB), Z3
 	VPBROADCASTQ words<>+0(SB), Z4
 	VPBROADCASTQ words<>+16(SB), Z1
-	CMPQ         SI, DX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 4 chains of 16 lanes
 	// for i, v := range x {
-	VMOVDQU64 (CX)(SI*4), Z5
+	VMOVDQU64 (BX)(AX*4), Z5
 
 	// s += T(math.Abs(float64(v - y[i])))
-	VSUBPS    (AX)(SI*4), Z5, Z5
-	VMOVDQU64 64(CX)(SI*4), Z6
-	VSUBPS    64(AX)(SI*4), Z6, Z6
-	VMOVDQU64 128(CX)(SI*4), Z7
-	VSUBPS    128(AX)(SI*4), Z7, Z7
-	VMOVDQU64 192(CX)(SI*4), Z8
-	VSUBPS    192(AX)(SI*4), Z8, Z8
+	VSUBPS    (SI)(AX*4), Z5, Z5
+	VMOVDQU64 64(BX)(AX*4), Z6
+	VSUBPS    64(SI)(AX*4), Z6, Z6
+	VMOVDQU64 128(BX)(AX*4), Z7
+	VSUBPS    128(SI)(AX*4), Z7, Z7
+	VMOVDQU64 192(BX)(AX*4), Z8
+	VSUBPS    192(SI)(AX*4), Z8, Z8
 	VPANDQ    Z1, Z5, Z5
 	VPANDQ    Z1, Z6, Z6
 	VPANDQ    Z1, Z7, Z7
@@ -1096,53 +1130,51 @@ L4:
 	VADDPS    Z6, Z3, Z3
 	VADDPS    Z7, Z4, Z4
 	VADDPS    Z8, Z0, Z0
-	ADDQ      $+64, SI
-	CMPQ      SI, DX
-	JLT       L4
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
+	JLT       L6
 
-L3:
-	LEAQ -15(BX), DX
-	CMPQ SI, DX
-	JGE  L5
+L5:
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VMOVDQU64 (CX)(SI*4), Z5
-	VSUBPS    (AX)(SI*4), Z5, Z5
+	VMOVDQU64 (BX)(AX*4), Z5
+	VSUBPS    (SI)(AX*4), Z5, Z5
 	VPANDQ    Z1, Z5, Z5
 	VADDPS    Z5, Z2, Z5
-	ADDQ      $+16, SI
+	ADDQ      $+16, AX
 	VMOVDQA64 Z3, Z2
 	VMOVDQA64 Z4, Z3
 	VMOVDQA64 Z0, Z4
 	VMOVDQA64 Z5, Z0
-	CMPQ      SI, DX
-	JLT       L6
+	CMPQ      AX, DX
+	JLT       L8
 
-L5:
-	MOVQ      SI, DX
+L7:
+	MOVQ      AX, DX
 	VMOVDQA64 Z2, Z5
-	CMPQ      SI, BX
-	JGE       L7
+	CMPQ      AX, CX
+	JGE       L9
 
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+16, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	MOVLQSX      BX, DI
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	MOVLQSX      DI, DI
 	VPBROADCASTD DI, Z6
 	VMOVDQU64    constants<>+0(SB), Z7
 	VPCMPD       $0x01, Z6, Z7, K1
-	VMOVDQU32.Z  (CX)(SI*4), K1, Z6
-	VMOVDQU32.Z  (AX)(SI*4), K1, Z7
+	VMOVDQU32.Z  (BX)(AX*4), K1, Z6
+	VMOVDQU32.Z  (SI)(AX*4), K1, Z7
 	VSUBPS       Z7, Z6, Z6
 	VPANDQ       Z1, Z6, Z1
 	VADDPS       Z1, Z2, K1, Z2
-	LEAQ         (SI)(BX*1), DX
+	MOVQ         CX, DX
 	VMOVDQA64    Z2, Z5
 
-L7:
+L9:
 	VADDPS        Z0, Z3, Z0
 	VADDPS        Z5, Z4, Z1
 	VADDPS        Z1, Z0, Z0
@@ -1164,67 +1196,73 @@ L7:
 // func kerngen_Manhattan_1float32_avx2_c4(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Manhattan_1float32_avx2_c4(SB), NOSPLIT, $0-52
 	// line 32 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    index_2+16(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    x_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+31, DX
-	SHRQ    $0x02, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+192
-	CMOVQLT SI, DX
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+64(SB), Y0
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+192
+	JLT     L1
+	MOVQ    index_2+16(FP), DX
+	SHLQ    $0x02, DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_2+16(FP), SI
+	LEAQ    (BX)(SI*4), DI
+	MOVQ    DI, R8
+	NEGQ    R8
+	ANDQ    $+31, R8
+	SHRQ    $0x02, R8
+	MOVQ    $+0, AX
+	VMOVDQU constants<>+64(SB), Y0
+	CMPQ    R8, $+0
+	JLE     L3
 
 	// head
-	LEAQ         -8(DX), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	MOVLQSX      R8, R8
-	VMOVQ        R8, X1
+	LEAQ         -8(R8), R9
+	MOVQ         R9, R10
+	NEGQ         R10
+	MOVLQSX      R10, R10
+	VMOVQ        R10, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     constants<>+96(SB), Y1, Y1
 	VPXOR        constants<>+128(SB), Y1, Y2
-	VPMASKMOVD   (CX)(DI*4), Y2, Y3
-	MOVQ         y_4+32(FP), R8
-	MOVQ         AX, R9
-	ADDQ         R8, R9
-	VPMASKMOVD   (R9)(DI*4), Y2, Y2
+	VPMASKMOVD   (DI)(R9*4), Y2, Y3
+	MOVQ         y_4+32(FP), DI
+	ADDQ         DI, DX
+	VPMASKMOVD   (DX)(R9*4), Y2, Y2
 	VSUBPS       Y2, Y3, Y2
 	VPAND        constants<>+288(SB), Y2, Y2
 	VBLENDVPS    Y1, constants<>+64(SB), Y2, Y0
-	MOVQ         DX, SI
+	MOVQ         R8, AX
 
+L3:
 L1:
-	LEAQ    -31(BX), DX
+	LEAQ    -31(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_2+16(FP), SI
+	LEAQ    (BX)(SI*4), BX
 	MOVQ    y_4+32(FP), DI
-	ADDQ    DI, AX
+	LEAQ    (DI)(SI*4), SI
 	VMOVDQU constants<>+64(SB), Y2
 	VMOVDQU constants<>+64(SB), Y3
 	VMOVDQU constants<>+64(SB), Y4
 	VMOVDQU constants<>+288(SB), Y1
-	CMPQ    SI, DX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU (CX)(SI*4), Y5
+	VMOVDQU (BX)(AX*4), Y5
 
 	// s += T(math.Abs(float64(v - y[i])))
-	VSUBPS  (AX)(SI*4), Y5, Y5
-	VMOVDQU 32(CX)(SI*4), Y6
-	VSUBPS  32(AX)(SI*4), Y6, Y6
-	VMOVDQU 64(CX)(SI*4), Y7
-	VSUBPS  64(AX)(SI*4), Y7, Y7
-	VMOVDQU 96(CX)(SI*4), Y8
-	VSUBPS  96(AX)(SI*4), Y8, Y8
+	VSUBPS  (SI)(AX*4), Y5, Y5
+	VMOVDQU 32(BX)(AX*4), Y6
+	VSUBPS  32(SI)(AX*4), Y6, Y6
+	VMOVDQU 64(BX)(AX*4), Y7
+	VSUBPS  64(SI)(AX*4), Y7, Y7
+	VMOVDQU 96(BX)(AX*4), Y8
+	VSUBPS  96(SI)(AX*4), Y8, Y8
 	VPAND   Y1, Y5, Y5
 	VPAND   Y1, Y6, Y6
 	VPAND   Y1, Y7, Y7
@@ -1233,53 +1271,51 @@ L4:
 	VADDPS  Y6, Y3, Y3
 	VADDPS  Y7, Y4, Y4
 	VADDPS  Y8, Y0, Y0
-	ADDQ    $+32, SI
-	CMPQ    SI, DX
-	JLT     L4
+	ADDQ    $+32, AX
+	CMPQ    AX, DX
+	JLT     L6
 
-L3:
-	LEAQ -7(BX), DX
-	CMPQ SI, DX
-	JGE  L5
+L5:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VMOVDQU (CX)(SI*4), Y5
-	VSUBPS  (AX)(SI*4), Y5, Y5
+	VMOVDQU (BX)(AX*4), Y5
+	VSUBPS  (SI)(AX*4), Y5, Y5
 	VPAND   Y1, Y5, Y5
 	VADDPS  Y5, Y2, Y5
-	ADDQ    $+8, SI
+	ADDQ    $+8, AX
 	VMOVDQA Y3, Y2
 	VMOVDQA Y4, Y3
 	VMOVDQA Y0, Y4
 	VMOVDQA Y5, Y0
-	CMPQ    SI, DX
-	JLT     L6
+	CMPQ    AX, DX
+	JLT     L8
 
-L5:
-	MOVQ    SI, DX
+L7:
+	MOVQ    AX, DX
 	VMOVDQA Y2, Y5
-	CMPQ    SI, BX
-	JGE     L7
+	CMPQ    AX, CX
+	JGE     L9
 
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+8, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	MOVLQSX      BX, DI
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	MOVLQSX      DI, DI
 	VMOVQ        DI, X6
 	VPBROADCASTD X6, Y6
 	VPCMPGTD     constants<>+96(SB), Y6, Y6
-	VPMASKMOVD   (CX)(SI*4), Y6, Y7
-	VPMASKMOVD   (AX)(SI*4), Y6, Y8
+	VPMASKMOVD   (BX)(AX*4), Y6, Y7
+	VPMASKMOVD   (SI)(AX*4), Y6, Y8
 	VSUBPS       Y8, Y7, Y7
 	VPAND        Y1, Y7, Y1
 	VADDPS       Y1, Y2, Y1
 	VBLENDVPS    Y6, Y1, Y2, Y5
-	LEAQ         (SI)(BX*1), DX
+	MOVQ         CX, DX
 
-L7:
+L9:
 	VADDPS       Y0, Y3, Y0
 	VADDPS       Y5, Y4, Y1
 	VADDPS       Y1, Y0, Y0
@@ -1299,66 +1335,72 @@ L7:
 // func kerngen_Manhattan_1float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Manhattan_1float64_avx512_c4(SB), NOSPLIT, $0-56
 	// line 32 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ         index_2+16(FP), AX
-	SHLQ         $0x03, AX
-	MOVQ         x_3+24(FP), CX
-	ADDQ         AX, CX
-	MOVQ         CX, DX
-	NEGQ         DX
-	ANDQ         $+63, DX
-	SHRQ         $0x03, DX
-	MOVQ         count_0+0(FP), BX
-	MOVQ         $+0, SI
-	CMPQ         BX, $+192
-	CMOVQLT      SI, DX
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+8(SB), Z0
-	CMPQ         DX, $+0
-	JLE          L1
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+192
+	JLT          L1
+	MOVQ         index_2+16(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_2+16(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	SHRQ         $0x03, R8
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+8(SB), Z0
+	CMPQ         R8, $+0
+	JLE          L3
 
 	// head
-	LEAQ           -8(DX), DI
-	MOVQ           DI, R8
-	NEGQ           R8
-	VPBROADCASTQ   R8, Z1
+	LEAQ           -8(R8), R9
+	MOVQ           R9, R10
+	NEGQ           R10
+	VPBROADCASTQ   R10, Z1
 	VMOVDQU64      constants<>+160(SB), Z2
 	VPCMPQ         $0x01, Z1, Z2, K1
 	VPCMPQ         $0x05, Z1, Z2, K2
-	VMOVDQU64.Z    (CX)(DI*8), K2, Z1
-	MOVQ           y_4+32(FP), R8
-	MOVQ           AX, R9
-	ADDQ           R8, R9
-	VMOVDQU64.Z    (R9)(DI*8), K2, Z3
+	VMOVDQU64.Z    (DI)(R9*8), K2, Z1
+	MOVQ           y_4+32(FP), DI
+	ADDQ           DI, DX
+	VMOVDQU64.Z    (DX)(R9*8), K2, Z3
 	VSUBPD         Z3, Z1, Z1
 	VPANDQ.BCST    words<>+24(SB), Z1, Z1
 	VPBLENDMQ.BCST words<>+8(SB), Z1, K1, Z0
-	MOVQ           DX, SI
+	MOVQ           R8, AX
 
+L3:
 L1:
-	LEAQ         -31(BX), DX
+	LEAQ         -31(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_2+16(FP), SI
+	LEAQ         (BX)(SI*8), BX
 	MOVQ         y_4+32(FP), DI
-	ADDQ         DI, AX
+	LEAQ         (DI)(SI*8), SI
 	VPBROADCASTQ words<>+8(SB), Z2
 	VPBROADCASTQ words<>+8(SB), Z3
 	VPBROADCASTQ words<>+8(SB), Z4
 	VPBROADCASTQ words<>+24(SB), Z1
-	CMPQ         SI, DX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (CX)(SI*8), Z5
+	VMOVDQU64 (BX)(AX*8), Z5
 
 	// s += T(math.Abs(float64(v - y[i])))
-	VSUBPD    (AX)(SI*8), Z5, Z5
-	VMOVDQU64 64(CX)(SI*8), Z6
-	VSUBPD    64(AX)(SI*8), Z6, Z6
-	VMOVDQU64 128(CX)(SI*8), Z7
-	VSUBPD    128(AX)(SI*8), Z7, Z7
-	VMOVDQU64 192(CX)(SI*8), Z8
-	VSUBPD    192(AX)(SI*8), Z8, Z8
+	VSUBPD    (SI)(AX*8), Z5, Z5
+	VMOVDQU64 64(BX)(AX*8), Z6
+	VSUBPD    64(SI)(AX*8), Z6, Z6
+	VMOVDQU64 128(BX)(AX*8), Z7
+	VSUBPD    128(SI)(AX*8), Z7, Z7
+	VMOVDQU64 192(BX)(AX*8), Z8
+	VSUBPD    192(SI)(AX*8), Z8, Z8
 	VPANDQ    Z1, Z5, Z5
 	VPANDQ    Z1, Z6, Z6
 	VPANDQ    Z1, Z7, Z7
@@ -1367,52 +1409,50 @@ L4:
 	VADDPD    Z6, Z3, Z3
 	VADDPD    Z7, Z4, Z4
 	VADDPD    Z8, Z0, Z0
-	ADDQ      $+32, SI
-	CMPQ      SI, DX
-	JLT       L4
+	ADDQ      $+32, AX
+	CMPQ      AX, DX
+	JLT       L6
 
-L3:
-	LEAQ -7(BX), DX
-	CMPQ SI, DX
-	JGE  L5
+L5:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VMOVDQU64 (CX)(SI*8), Z5
-	VSUBPD    (AX)(SI*8), Z5, Z5
+	VMOVDQU64 (BX)(AX*8), Z5
+	VSUBPD    (SI)(AX*8), Z5, Z5
 	VPANDQ    Z1, Z5, Z5
 	VADDPD    Z5, Z2, Z5
-	ADDQ      $+8, SI
+	ADDQ      $+8, AX
 	VMOVDQA64 Z3, Z2
 	VMOVDQA64 Z4, Z3
 	VMOVDQA64 Z0, Z4
 	VMOVDQA64 Z5, Z0
-	CMPQ      SI, DX
-	JLT       L6
+	CMPQ      AX, DX
+	JLT       L8
 
-L5:
-	MOVQ      SI, DX
+L7:
+	MOVQ      AX, DX
 	VMOVDQA64 Z2, Z5
-	CMPQ      SI, BX
-	JGE       L7
+	CMPQ      AX, CX
+	JGE       L9
 
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+8, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VPBROADCASTQ BX, Z6
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	VPBROADCASTQ DI, Z6
 	VMOVDQU64    constants<>+160(SB), Z7
 	VPCMPQ       $0x01, Z6, Z7, K1
-	VMOVDQU64.Z  (CX)(SI*8), K1, Z6
-	VMOVDQU64.Z  (AX)(SI*8), K1, Z7
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z6
+	VMOVDQU64.Z  (SI)(AX*8), K1, Z7
 	VSUBPD       Z7, Z6, Z6
 	VPANDQ       Z1, Z6, Z1
 	VADDPD       Z1, Z2, K1, Z2
-	LEAQ         (SI)(BX*1), DX
+	MOVQ         CX, DX
 	VMOVDQA64    Z2, Z5
 
-L7:
+L9:
 	VADDPD        Z0, Z3, Z0
 	VADDPD        Z5, Z4, Z1
 	VADDPD        Z1, Z0, Z0
@@ -1432,66 +1472,72 @@ L7:
 // func kerngen_Manhattan_1float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Manhattan_1float64_avx2_c4(SB), NOSPLIT, $0-56
 	// line 32 in 4 chains of 4 lanes, peel, masked tail
-	MOVQ    index_2+16(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    x_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+31, DX
-	SHRQ    $0x03, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+96
-	CMOVQLT SI, DX
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+224(SB), Y0
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+96
+	JLT     L1
+	MOVQ    index_2+16(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_2+16(FP), SI
+	LEAQ    (BX)(SI*8), DI
+	MOVQ    DI, R8
+	NEGQ    R8
+	ANDQ    $+31, R8
+	SHRQ    $0x03, R8
+	MOVQ    $+0, AX
+	VMOVDQU constants<>+224(SB), Y0
+	CMPQ    R8, $+0
+	JLE     L3
 
 	// head
-	LEAQ         -4(DX), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	VMOVQ        R8, X1
+	LEAQ         -4(R8), R9
+	MOVQ         R9, R10
+	NEGQ         R10
+	VMOVQ        R10, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+256(SB), Y1, Y1
 	VPXOR        constants<>+128(SB), Y1, Y2
-	VPMASKMOVQ   (CX)(DI*8), Y2, Y3
-	MOVQ         y_4+32(FP), R8
-	MOVQ         AX, R9
-	ADDQ         R8, R9
-	VPMASKMOVQ   (R9)(DI*8), Y2, Y2
+	VPMASKMOVQ   (DI)(R9*8), Y2, Y3
+	MOVQ         y_4+32(FP), DI
+	ADDQ         DI, DX
+	VPMASKMOVQ   (DX)(R9*8), Y2, Y2
 	VSUBPD       Y2, Y3, Y2
 	VPAND        constants<>+320(SB), Y2, Y2
 	VBLENDVPD    Y1, constants<>+224(SB), Y2, Y0
-	MOVQ         DX, SI
+	MOVQ         R8, AX
 
+L3:
 L1:
-	LEAQ    -15(BX), DX
+	LEAQ    -15(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_2+16(FP), SI
+	LEAQ    (BX)(SI*8), BX
 	MOVQ    y_4+32(FP), DI
-	ADDQ    DI, AX
+	LEAQ    (DI)(SI*8), SI
 	VMOVDQU constants<>+224(SB), Y2
 	VMOVDQU constants<>+224(SB), Y3
 	VMOVDQU constants<>+224(SB), Y4
 	VMOVDQU constants<>+320(SB), Y1
-	CMPQ    SI, DX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (CX)(SI*8), Y5
+	VMOVDQU (BX)(AX*8), Y5
 
 	// s += T(math.Abs(float64(v - y[i])))
-	VSUBPD  (AX)(SI*8), Y5, Y5
-	VMOVDQU 32(CX)(SI*8), Y6
-	VSUBPD  32(AX)(SI*8), Y6, Y6
-	VMOVDQU 64(CX)(SI*8), Y7
-	VSUBPD  64(AX)(SI*8), Y7, Y7
-	VMOVDQU 96(CX)(SI*8), Y8
-	VSUBPD  96(AX)(SI*8), Y8, Y8
+	VSUBPD  (SI)(AX*8), Y5, Y5
+	VMOVDQU 32(BX)(AX*8), Y6
+	VSUBPD  32(SI)(AX*8), Y6, Y6
+	VMOVDQU 64(BX)(AX*8), Y7
+	VSUBPD  64(SI)(AX*8), Y7, Y7
+	VMOVDQU 96(BX)(AX*8), Y8
+	VSUBPD  96(SI)(AX*8), Y8, Y8
 	VPAND   Y1, Y5, Y5
 	VPAND   Y1, Y6, Y6
 	VPAND   Y1, Y7, Y7
@@ -1500,52 +1546,50 @@ L4:
 	VADDPD  Y6, Y3, Y3
 	VADDPD  Y7, Y4, Y4
 	VADDPD  Y8, Y0, Y0
-	ADDQ    $+16, SI
-	CMPQ    SI, DX
-	JLT     L4
+	ADDQ    $+16, AX
+	CMPQ    AX, DX
+	JLT     L6
 
-L3:
-	LEAQ -3(BX), DX
-	CMPQ SI, DX
-	JGE  L5
+L5:
+	LEAQ -3(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VMOVDQU (CX)(SI*8), Y5
-	VSUBPD  (AX)(SI*8), Y5, Y5
+	VMOVDQU (BX)(AX*8), Y5
+	VSUBPD  (SI)(AX*8), Y5, Y5
 	VPAND   Y1, Y5, Y5
 	VADDPD  Y5, Y2, Y5
-	ADDQ    $+4, SI
+	ADDQ    $+4, AX
 	VMOVDQA Y3, Y2
 	VMOVDQA Y4, Y3
 	VMOVDQA Y0, Y4
 	VMOVDQA Y5, Y0
-	CMPQ    SI, DX
-	JLT     L6
+	CMPQ    AX, DX
+	JLT     L8
 
-L5:
-	MOVQ    SI, DX
+L7:
+	MOVQ    AX, DX
 	VMOVDQA Y2, Y5
-	CMPQ    SI, BX
-	JGE     L7
+	CMPQ    AX, CX
+	JGE     L9
 
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+4, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VMOVQ        BX, X6
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	VMOVQ        DI, X6
 	VPBROADCASTQ X6, Y6
 	VPCMPGTQ     constants<>+256(SB), Y6, Y6
-	VPMASKMOVQ   (CX)(SI*8), Y6, Y7
-	VPMASKMOVQ   (AX)(SI*8), Y6, Y8
+	VPMASKMOVQ   (BX)(AX*8), Y6, Y7
+	VPMASKMOVQ   (SI)(AX*8), Y6, Y8
 	VSUBPD       Y8, Y7, Y7
 	VPAND        Y1, Y7, Y1
 	VADDPD       Y1, Y2, Y1
 	VBLENDVPD    Y6, Y1, Y2, Y5
-	LEAQ         (SI)(BX*1), DX
+	MOVQ         CX, DX
 
-L7:
+L9:
 	VADDPD       Y0, Y3, Y0
 	VADDPD       Y5, Y4, Y1
 	VADDPD       Y1, Y0, Y0
@@ -1563,116 +1607,120 @@ L7:
 // func kerngen_Distance_1float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Distance_1float32_avx512_c4(SB), NOSPLIT, $0-52
 	// line 42 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ         index_2+16(FP), AX
-	SHLQ         $0x02, AX
-	MOVQ         x_3+24(FP), CX
-	ADDQ         AX, CX
-	MOVQ         CX, DX
-	NEGQ         DX
-	ANDQ         $+63, DX
-	SHRQ         $0x02, DX
-	MOVQ         count_0+0(FP), BX
-	MOVQ         $+0, SI
-	CMPQ         BX, $+384
-	CMOVQLT      SI, DX
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+0(SB), Z0
-	CMPQ         DX, $+0
-	JLE          L1
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+384
+	JLT          L1
+	MOVQ         index_2+16(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_2+16(FP), SI
+	LEAQ         (BX)(SI*4), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	SHRQ         $0x02, R8
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+0(SB), Z0
+	CMPQ         R8, $+0
+	JLE          L3
 
 	// head
-	LEAQ             -16(DX), DI
-	MOVQ             DI, R8
-	NEGQ             R8
-	MOVLQSX          R8, R8
-	VPBROADCASTD     R8, Z1
+	LEAQ             -16(R8), R9
+	MOVQ             R9, R10
+	NEGQ             R10
+	MOVLQSX          R10, R10
+	VPBROADCASTD     R10, Z1
 	VMOVDQU64        constants<>+0(SB), Z2
 	VPCMPD           $0x01, Z1, Z2, K1
 	VPCMPD           $0x05, Z1, Z2, K2
-	VMOVDQU32.Z      (CX)(DI*4), K2, Z1
-	MOVQ             y_4+32(FP), R8
-	MOVQ             AX, R9
-	ADDQ             R8, R9
-	VMOVDQU32.Z      (R9)(DI*4), K2, Z3
+	VMOVDQU32.Z      (DI)(R9*4), K2, Z1
+	MOVQ             y_4+32(FP), DI
+	ADDQ             DI, DX
+	VMOVDQU32.Z      (DX)(R9*4), K2, Z3
 	VSUBPS           Z3, Z1, Z1
 	VFMADD213PS.BCST words<>+0(SB), Z1, Z1
 	VPBLENDMD.BCST   words<>+0(SB), Z1, K1, Z0
-	MOVQ             DX, SI
+	MOVQ             R8, AX
 
+L3:
 L1:
-	LEAQ         -63(BX), DX
+	LEAQ         -63(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_2+16(FP), SI
+	LEAQ         (BX)(SI*4), BX
 	MOVQ         y_4+32(FP), DI
-	ADDQ         DI, AX
+	LEAQ         (DI)(SI*4), SI
 	VPBROADCASTQ words<>+0(SB), Z1
 	VPBROADCASTQ words<>+0(SB), Z2
 	VPBROADCASTQ words<>+0(SB), Z3
-	CMPQ         SI, DX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 4 chains of 16 lanes
 	// for i, v := range x {
-	VMOVDQU64 (CX)(SI*4), Z4
+	VMOVDQU64 (BX)(AX*4), Z4
 
 	// s += (v - y[i]) * (v - y[i])
-	VSUBPS      (AX)(SI*4), Z4, Z4
-	VMOVDQU64   64(CX)(SI*4), Z5
-	VSUBPS      64(AX)(SI*4), Z5, Z5
-	VMOVDQU64   128(CX)(SI*4), Z6
-	VSUBPS      128(AX)(SI*4), Z6, Z6
-	VMOVDQU64   192(CX)(SI*4), Z7
-	VSUBPS      192(AX)(SI*4), Z7, Z7
+	VSUBPS      (SI)(AX*4), Z4, Z4
+	VMOVDQU64   64(BX)(AX*4), Z5
+	VSUBPS      64(SI)(AX*4), Z5, Z5
+	VMOVDQU64   128(BX)(AX*4), Z6
+	VSUBPS      128(SI)(AX*4), Z6, Z6
+	VMOVDQU64   192(BX)(AX*4), Z7
+	VSUBPS      192(SI)(AX*4), Z7, Z7
 	VFMADD231PS Z4, Z4, Z1
 	VFMADD231PS Z5, Z5, Z2
 	VFMADD231PS Z6, Z6, Z3
 	VFMADD231PS Z7, Z7, Z0
-	ADDQ        $+64, SI
-	CMPQ        SI, DX
-	JLT         L4
+	ADDQ        $+64, AX
+	CMPQ        AX, DX
+	JLT         L6
 
-L3:
-	LEAQ -15(BX), DX
-	CMPQ SI, DX
-	JGE  L5
+L5:
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VMOVDQU64   (CX)(SI*4), Z4
-	VSUBPS      (AX)(SI*4), Z4, Z4
+	VMOVDQU64   (BX)(AX*4), Z4
+	VSUBPS      (SI)(AX*4), Z4, Z4
 	VFMADD231PS Z4, Z4, Z1
-	ADDQ        $+16, SI
+	ADDQ        $+16, AX
 	VMOVDQA64   Z1, Z4
 	VMOVDQA64   Z2, Z1
 	VMOVDQA64   Z3, Z2
 	VMOVDQA64   Z0, Z3
 	VMOVDQA64   Z4, Z0
-	CMPQ        SI, DX
-	JLT         L6
+	CMPQ        AX, DX
+	JLT         L8
 
-L5:
-	MOVQ      SI, DX
+L7:
+	MOVQ      AX, DX
 	VMOVDQA64 Z1, Z4
-	CMPQ      SI, BX
-	JGE       L7
+	CMPQ      AX, CX
+	JGE       L9
 
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+16, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	MOVLQSX      BX, DI
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	MOVLQSX      DI, DI
 	VPBROADCASTD DI, Z5
 	VMOVDQU64    constants<>+0(SB), Z6
 	VPCMPD       $0x01, Z5, Z6, K1
-	VMOVDQU32.Z  (CX)(SI*4), K1, Z5
-	VMOVDQU32.Z  (AX)(SI*4), K1, Z6
+	VMOVDQU32.Z  (BX)(AX*4), K1, Z5
+	VMOVDQU32.Z  (SI)(AX*4), K1, Z6
 	VSUBPS       Z6, Z5, Z5
 	VFMADD213PS  Z1, Z5, Z5
 	VPBLENDMD    Z5, Z1, K1, Z4
-	LEAQ         (SI)(BX*1), DX
+	MOVQ         CX, DX
 
-L7:
+L9:
 	VADDPS        Z0, Z2, Z0
 	VADDPS        Z4, Z3, Z1
 	VADDPS        Z1, Z0, Z0
@@ -1694,116 +1742,120 @@ L7:
 // func kerngen_Distance_1float32_avx2_c4(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Distance_1float32_avx2_c4(SB), NOSPLIT, $0-52
 	// line 42 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    index_2+16(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    x_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+31, DX
-	SHRQ    $0x02, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+192
-	CMOVQLT SI, DX
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+64(SB), Y0
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+192
+	JLT     L1
+	MOVQ    index_2+16(FP), DX
+	SHLQ    $0x02, DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_2+16(FP), SI
+	LEAQ    (BX)(SI*4), DI
+	MOVQ    DI, R8
+	NEGQ    R8
+	ANDQ    $+31, R8
+	SHRQ    $0x02, R8
+	MOVQ    $+0, AX
+	VMOVDQU constants<>+64(SB), Y0
+	CMPQ    R8, $+0
+	JLE     L3
 
 	// head
-	LEAQ         -8(DX), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	MOVLQSX      R8, R8
-	VMOVQ        R8, X1
+	LEAQ         -8(R8), R9
+	MOVQ         R9, R10
+	NEGQ         R10
+	MOVLQSX      R10, R10
+	VMOVQ        R10, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     constants<>+96(SB), Y1, Y1
 	VPXOR        constants<>+128(SB), Y1, Y2
-	VPMASKMOVD   (CX)(DI*4), Y2, Y3
-	MOVQ         y_4+32(FP), R8
-	MOVQ         AX, R9
-	ADDQ         R8, R9
-	VPMASKMOVD   (R9)(DI*4), Y2, Y2
+	VPMASKMOVD   (DI)(R9*4), Y2, Y3
+	MOVQ         y_4+32(FP), DI
+	ADDQ         DI, DX
+	VPMASKMOVD   (DX)(R9*4), Y2, Y2
 	VSUBPS       Y2, Y3, Y2
 	VFMADD213PS  constants<>+64(SB), Y2, Y2
 	VBLENDVPS    Y1, constants<>+64(SB), Y2, Y0
-	MOVQ         DX, SI
+	MOVQ         R8, AX
 
+L3:
 L1:
-	LEAQ    -31(BX), DX
+	LEAQ    -31(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_2+16(FP), SI
+	LEAQ    (BX)(SI*4), BX
 	MOVQ    y_4+32(FP), DI
-	ADDQ    DI, AX
+	LEAQ    (DI)(SI*4), SI
 	VMOVDQU constants<>+64(SB), Y1
 	VMOVDQU constants<>+64(SB), Y2
 	VMOVDQU constants<>+64(SB), Y3
-	CMPQ    SI, DX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU (CX)(SI*4), Y4
+	VMOVDQU (BX)(AX*4), Y4
 
 	// s += (v - y[i]) * (v - y[i])
-	VSUBPS      (AX)(SI*4), Y4, Y4
-	VMOVDQU     32(CX)(SI*4), Y5
-	VSUBPS      32(AX)(SI*4), Y5, Y5
-	VMOVDQU     64(CX)(SI*4), Y6
-	VSUBPS      64(AX)(SI*4), Y6, Y6
-	VMOVDQU     96(CX)(SI*4), Y7
-	VSUBPS      96(AX)(SI*4), Y7, Y7
+	VSUBPS      (SI)(AX*4), Y4, Y4
+	VMOVDQU     32(BX)(AX*4), Y5
+	VSUBPS      32(SI)(AX*4), Y5, Y5
+	VMOVDQU     64(BX)(AX*4), Y6
+	VSUBPS      64(SI)(AX*4), Y6, Y6
+	VMOVDQU     96(BX)(AX*4), Y7
+	VSUBPS      96(SI)(AX*4), Y7, Y7
 	VFMADD231PS Y4, Y4, Y1
 	VFMADD231PS Y5, Y5, Y2
 	VFMADD231PS Y6, Y6, Y3
 	VFMADD231PS Y7, Y7, Y0
-	ADDQ        $+32, SI
-	CMPQ        SI, DX
-	JLT         L4
+	ADDQ        $+32, AX
+	CMPQ        AX, DX
+	JLT         L6
 
-L3:
-	LEAQ -7(BX), DX
-	CMPQ SI, DX
-	JGE  L5
+L5:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VMOVDQU     (CX)(SI*4), Y4
-	VSUBPS      (AX)(SI*4), Y4, Y4
+	VMOVDQU     (BX)(AX*4), Y4
+	VSUBPS      (SI)(AX*4), Y4, Y4
 	VFMADD231PS Y4, Y4, Y1
-	ADDQ        $+8, SI
+	ADDQ        $+8, AX
 	VMOVDQA     Y1, Y4
 	VMOVDQA     Y2, Y1
 	VMOVDQA     Y3, Y2
 	VMOVDQA     Y0, Y3
 	VMOVDQA     Y4, Y0
-	CMPQ        SI, DX
-	JLT         L6
+	CMPQ        AX, DX
+	JLT         L8
 
-L5:
-	MOVQ    SI, DX
+L7:
+	MOVQ    AX, DX
 	VMOVDQA Y1, Y4
-	CMPQ    SI, BX
-	JGE     L7
+	CMPQ    AX, CX
+	JGE     L9
 
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+8, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	MOVLQSX      BX, DI
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	MOVLQSX      DI, DI
 	VMOVQ        DI, X5
 	VPBROADCASTD X5, Y5
 	VPCMPGTD     constants<>+96(SB), Y5, Y5
-	VPMASKMOVD   (CX)(SI*4), Y5, Y6
-	VPMASKMOVD   (AX)(SI*4), Y5, Y7
+	VPMASKMOVD   (BX)(AX*4), Y5, Y6
+	VPMASKMOVD   (SI)(AX*4), Y5, Y7
 	VSUBPS       Y7, Y6, Y6
 	VFMADD213PS  Y1, Y6, Y6
 	VBLENDVPS    Y5, Y6, Y1, Y4
-	LEAQ         (SI)(BX*1), DX
+	MOVQ         CX, DX
 
-L7:
+L9:
 	VADDPS       Y0, Y2, Y0
 	VADDPS       Y4, Y3, Y1
 	VADDPS       Y1, Y0, Y0
@@ -1823,114 +1875,118 @@ L7:
 // func kerngen_Distance_1float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Distance_1float64_avx512_c4(SB), NOSPLIT, $0-56
 	// line 42 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ         index_2+16(FP), AX
-	SHLQ         $0x03, AX
-	MOVQ         x_3+24(FP), CX
-	ADDQ         AX, CX
-	MOVQ         CX, DX
-	NEGQ         DX
-	ANDQ         $+63, DX
-	SHRQ         $0x03, DX
-	MOVQ         count_0+0(FP), BX
-	MOVQ         $+0, SI
-	CMPQ         BX, $+192
-	CMOVQLT      SI, DX
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+8(SB), Z0
-	CMPQ         DX, $+0
-	JLE          L1
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+192
+	JLT          L1
+	MOVQ         index_2+16(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_2+16(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	SHRQ         $0x03, R8
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+8(SB), Z0
+	CMPQ         R8, $+0
+	JLE          L3
 
 	// head
-	LEAQ             -8(DX), DI
-	MOVQ             DI, R8
-	NEGQ             R8
-	VPBROADCASTQ     R8, Z1
+	LEAQ             -8(R8), R9
+	MOVQ             R9, R10
+	NEGQ             R10
+	VPBROADCASTQ     R10, Z1
 	VMOVDQU64        constants<>+160(SB), Z2
 	VPCMPQ           $0x01, Z1, Z2, K1
 	VPCMPQ           $0x05, Z1, Z2, K2
-	VMOVDQU64.Z      (CX)(DI*8), K2, Z1
-	MOVQ             y_4+32(FP), R8
-	MOVQ             AX, R9
-	ADDQ             R8, R9
-	VMOVDQU64.Z      (R9)(DI*8), K2, Z3
+	VMOVDQU64.Z      (DI)(R9*8), K2, Z1
+	MOVQ             y_4+32(FP), DI
+	ADDQ             DI, DX
+	VMOVDQU64.Z      (DX)(R9*8), K2, Z3
 	VSUBPD           Z3, Z1, Z1
 	VFMADD213PD.BCST words<>+8(SB), Z1, Z1
 	VPBLENDMQ.BCST   words<>+8(SB), Z1, K1, Z0
-	MOVQ             DX, SI
+	MOVQ             R8, AX
 
+L3:
 L1:
-	LEAQ         -31(BX), DX
+	LEAQ         -31(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_2+16(FP), SI
+	LEAQ         (BX)(SI*8), BX
 	MOVQ         y_4+32(FP), DI
-	ADDQ         DI, AX
+	LEAQ         (DI)(SI*8), SI
 	VPBROADCASTQ words<>+8(SB), Z1
 	VPBROADCASTQ words<>+8(SB), Z2
 	VPBROADCASTQ words<>+8(SB), Z3
-	CMPQ         SI, DX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (CX)(SI*8), Z4
+	VMOVDQU64 (BX)(AX*8), Z4
 
 	// s += (v - y[i]) * (v - y[i])
-	VSUBPD      (AX)(SI*8), Z4, Z4
-	VMOVDQU64   64(CX)(SI*8), Z5
-	VSUBPD      64(AX)(SI*8), Z5, Z5
-	VMOVDQU64   128(CX)(SI*8), Z6
-	VSUBPD      128(AX)(SI*8), Z6, Z6
-	VMOVDQU64   192(CX)(SI*8), Z7
-	VSUBPD      192(AX)(SI*8), Z7, Z7
+	VSUBPD      (SI)(AX*8), Z4, Z4
+	VMOVDQU64   64(BX)(AX*8), Z5
+	VSUBPD      64(SI)(AX*8), Z5, Z5
+	VMOVDQU64   128(BX)(AX*8), Z6
+	VSUBPD      128(SI)(AX*8), Z6, Z6
+	VMOVDQU64   192(BX)(AX*8), Z7
+	VSUBPD      192(SI)(AX*8), Z7, Z7
 	VFMADD231PD Z4, Z4, Z1
 	VFMADD231PD Z5, Z5, Z2
 	VFMADD231PD Z6, Z6, Z3
 	VFMADD231PD Z7, Z7, Z0
-	ADDQ        $+32, SI
-	CMPQ        SI, DX
-	JLT         L4
+	ADDQ        $+32, AX
+	CMPQ        AX, DX
+	JLT         L6
 
-L3:
-	LEAQ -7(BX), DX
-	CMPQ SI, DX
-	JGE  L5
+L5:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VMOVDQU64   (CX)(SI*8), Z4
-	VSUBPD      (AX)(SI*8), Z4, Z4
+	VMOVDQU64   (BX)(AX*8), Z4
+	VSUBPD      (SI)(AX*8), Z4, Z4
 	VFMADD231PD Z4, Z4, Z1
-	ADDQ        $+8, SI
+	ADDQ        $+8, AX
 	VMOVDQA64   Z1, Z4
 	VMOVDQA64   Z2, Z1
 	VMOVDQA64   Z3, Z2
 	VMOVDQA64   Z0, Z3
 	VMOVDQA64   Z4, Z0
-	CMPQ        SI, DX
-	JLT         L6
+	CMPQ        AX, DX
+	JLT         L8
 
-L5:
-	MOVQ      SI, DX
+L7:
+	MOVQ      AX, DX
 	VMOVDQA64 Z1, Z4
-	CMPQ      SI, BX
-	JGE       L7
+	CMPQ      AX, CX
+	JGE       L9
 
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+8, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VPBROADCASTQ BX, Z5
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	VPBROADCASTQ DI, Z5
 	VMOVDQU64    constants<>+160(SB), Z6
 	VPCMPQ       $0x01, Z5, Z6, K1
-	VMOVDQU64.Z  (CX)(SI*8), K1, Z5
-	VMOVDQU64.Z  (AX)(SI*8), K1, Z6
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z5
+	VMOVDQU64.Z  (SI)(AX*8), K1, Z6
 	VSUBPD       Z6, Z5, Z5
 	VFMADD213PD  Z1, Z5, Z5
 	VPBLENDMQ    Z5, Z1, K1, Z4
-	LEAQ         (SI)(BX*1), DX
+	MOVQ         CX, DX
 
-L7:
+L9:
 	VADDPD        Z0, Z2, Z0
 	VADDPD        Z4, Z3, Z1
 	VADDPD        Z1, Z0, Z0
@@ -1950,114 +2006,118 @@ L7:
 // func kerngen_Distance_1float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Distance_1float64_avx2_c4(SB), NOSPLIT, $0-56
 	// line 42 in 4 chains of 4 lanes, peel, masked tail
-	MOVQ    index_2+16(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    x_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+31, DX
-	SHRQ    $0x03, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+96
-	CMOVQLT SI, DX
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+224(SB), Y0
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+96
+	JLT     L1
+	MOVQ    index_2+16(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_2+16(FP), SI
+	LEAQ    (BX)(SI*8), DI
+	MOVQ    DI, R8
+	NEGQ    R8
+	ANDQ    $+31, R8
+	SHRQ    $0x03, R8
+	MOVQ    $+0, AX
+	VMOVDQU constants<>+224(SB), Y0
+	CMPQ    R8, $+0
+	JLE     L3
 
 	// head
-	LEAQ         -4(DX), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	VMOVQ        R8, X1
+	LEAQ         -4(R8), R9
+	MOVQ         R9, R10
+	NEGQ         R10
+	VMOVQ        R10, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+256(SB), Y1, Y1
 	VPXOR        constants<>+128(SB), Y1, Y2
-	VPMASKMOVQ   (CX)(DI*8), Y2, Y3
-	MOVQ         y_4+32(FP), R8
-	MOVQ         AX, R9
-	ADDQ         R8, R9
-	VPMASKMOVQ   (R9)(DI*8), Y2, Y2
+	VPMASKMOVQ   (DI)(R9*8), Y2, Y3
+	MOVQ         y_4+32(FP), DI
+	ADDQ         DI, DX
+	VPMASKMOVQ   (DX)(R9*8), Y2, Y2
 	VSUBPD       Y2, Y3, Y2
 	VFMADD213PD  constants<>+224(SB), Y2, Y2
 	VBLENDVPD    Y1, constants<>+224(SB), Y2, Y0
-	MOVQ         DX, SI
+	MOVQ         R8, AX
 
+L3:
 L1:
-	LEAQ    -15(BX), DX
+	LEAQ    -15(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_2+16(FP), SI
+	LEAQ    (BX)(SI*8), BX
 	MOVQ    y_4+32(FP), DI
-	ADDQ    DI, AX
+	LEAQ    (DI)(SI*8), SI
 	VMOVDQU constants<>+224(SB), Y1
 	VMOVDQU constants<>+224(SB), Y2
 	VMOVDQU constants<>+224(SB), Y3
-	CMPQ    SI, DX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (CX)(SI*8), Y4
+	VMOVDQU (BX)(AX*8), Y4
 
 	// s += (v - y[i]) * (v - y[i])
-	VSUBPD      (AX)(SI*8), Y4, Y4
-	VMOVDQU     32(CX)(SI*8), Y5
-	VSUBPD      32(AX)(SI*8), Y5, Y5
-	VMOVDQU     64(CX)(SI*8), Y6
-	VSUBPD      64(AX)(SI*8), Y6, Y6
-	VMOVDQU     96(CX)(SI*8), Y7
-	VSUBPD      96(AX)(SI*8), Y7, Y7
+	VSUBPD      (SI)(AX*8), Y4, Y4
+	VMOVDQU     32(BX)(AX*8), Y5
+	VSUBPD      32(SI)(AX*8), Y5, Y5
+	VMOVDQU     64(BX)(AX*8), Y6
+	VSUBPD      64(SI)(AX*8), Y6, Y6
+	VMOVDQU     96(BX)(AX*8), Y7
+	VSUBPD      96(SI)(AX*8), Y7, Y7
 	VFMADD231PD Y4, Y4, Y1
 	VFMADD231PD Y5, Y5, Y2
 	VFMADD231PD Y6, Y6, Y3
 	VFMADD231PD Y7, Y7, Y0
-	ADDQ        $+16, SI
-	CMPQ        SI, DX
-	JLT         L4
+	ADDQ        $+16, AX
+	CMPQ        AX, DX
+	JLT         L6
 
-L3:
-	LEAQ -3(BX), DX
-	CMPQ SI, DX
-	JGE  L5
+L5:
+	LEAQ -3(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VMOVDQU     (CX)(SI*8), Y4
-	VSUBPD      (AX)(SI*8), Y4, Y4
+	VMOVDQU     (BX)(AX*8), Y4
+	VSUBPD      (SI)(AX*8), Y4, Y4
 	VFMADD231PD Y4, Y4, Y1
-	ADDQ        $+4, SI
+	ADDQ        $+4, AX
 	VMOVDQA     Y1, Y4
 	VMOVDQA     Y2, Y1
 	VMOVDQA     Y3, Y2
 	VMOVDQA     Y0, Y3
 	VMOVDQA     Y4, Y0
-	CMPQ        SI, DX
-	JLT         L6
+	CMPQ        AX, DX
+	JLT         L8
 
-L5:
-	MOVQ    SI, DX
+L7:
+	MOVQ    AX, DX
 	VMOVDQA Y1, Y4
-	CMPQ    SI, BX
-	JGE     L7
+	CMPQ    AX, CX
+	JGE     L9
 
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+4, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VMOVQ        BX, X5
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	VMOVQ        DI, X5
 	VPBROADCASTQ X5, Y5
 	VPCMPGTQ     constants<>+256(SB), Y5, Y5
-	VPMASKMOVQ   (CX)(SI*8), Y5, Y6
-	VPMASKMOVQ   (AX)(SI*8), Y5, Y7
+	VPMASKMOVQ   (BX)(AX*8), Y5, Y6
+	VPMASKMOVQ   (SI)(AX*8), Y5, Y7
 	VSUBPD       Y7, Y6, Y6
 	VFMADD213PD  Y1, Y6, Y6
 	VBLENDVPD    Y5, Y6, Y1, Y4
-	LEAQ         (SI)(BX*1), DX
+	MOVQ         CX, DX
 
-L7:
+L9:
 	VADDPD       Y0, Y2, Y0
 	VADDPD       Y4, Y3, Y1
 	VADDPD       Y1, Y0, Y0
@@ -2075,38 +2135,42 @@ L7:
 // func kerngen_Cosine_1float32_avx512_c4(count_0 int64, xy_1 float32, xx_2 float32, yy_3 float32, index_4 int64, x_5 uintptr, y_6 uintptr) (done int64, carried1 float32, carried2 float32, carried3 float32)
 TEXT ·kerngen_Cosine_1float32_avx512_c4(SB), NOSPLIT, $0-68
 	// line 54 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ         index_4+24(FP), AX
-	SHLQ         $0x02, AX
-	MOVQ         x_5+32(FP), CX
-	ADDQ         AX, CX
-	MOVQ         CX, DX
-	NEGQ         DX
-	ANDQ         $+63, DX
-	SHRQ         $0x02, DX
-	MOVQ         count_0+0(FP), BX
-	MOVQ         $+0, SI
-	CMPQ         BX, $+384
-	CMOVQLT      SI, DX
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+0(SB), Z0
 	VPBROADCASTQ words<>+0(SB), Z1
 	VPBROADCASTQ words<>+0(SB), Z2
-	CMPQ         DX, $+0
-	JLE          L1
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+384
+	JLT          L1
+	MOVQ         index_4+24(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         x_5+32(FP), BX
+	MOVQ         index_4+24(FP), SI
+	LEAQ         (BX)(SI*4), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	SHRQ         $0x02, R8
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+0(SB), Z0
+	VPBROADCASTQ words<>+0(SB), Z1
+	VPBROADCASTQ words<>+0(SB), Z2
+	CMPQ         R8, $+0
+	JLE          L3
 
 	// head
-	LEAQ             -16(DX), DI
-	MOVQ             DI, R8
-	NEGQ             R8
-	MOVLQSX          R8, R8
-	VPBROADCASTD     R8, Z3
+	LEAQ             -16(R8), R9
+	MOVQ             R9, R10
+	NEGQ             R10
+	MOVLQSX          R10, R10
+	VPBROADCASTD     R10, Z3
 	VMOVDQU64        constants<>+0(SB), Z4
 	VPCMPD           $0x01, Z3, Z4, K1
 	VPCMPD           $0x05, Z3, Z4, K2
-	VMOVDQU32.Z      (CX)(DI*4), K2, Z3
-	MOVQ             y_6+40(FP), R8
-	MOVQ             AX, R9
-	ADDQ             R8, R9
-	VMOVDQU32.Z      (R9)(DI*4), K2, Z5
+	VMOVDQU32.Z      (DI)(R9*4), K2, Z3
+	MOVQ             y_6+40(FP), DI
+	ADDQ             DI, DX
+	VMOVDQU32.Z      (DX)(R9*4), K2, Z5
 	VPBROADCASTQ     words<>+0(SB), Z6
 	VFMADD231PS      Z5, Z3, Z6
 	VFMADD213PS.BCST words<>+0(SB), Z3, Z3
@@ -2114,12 +2178,16 @@ TEXT ·kerngen_Cosine_1float32_avx512_c4(SB), NOSPLIT, $0-68
 	VPBLENDMD.BCST   words<>+0(SB), Z6, K1, Z0
 	VPBLENDMD.BCST   words<>+0(SB), Z3, K1, Z1
 	VPBLENDMD.BCST   words<>+0(SB), Z5, K1, Z2
-	MOVQ             DX, SI
+	MOVQ             R8, AX
 
+L3:
 L1:
-	LEAQ         -63(BX), DX
+	LEAQ         -63(CX), DX
+	MOVQ         x_5+32(FP), BX
+	MOVQ         index_4+24(FP), SI
+	LEAQ         (BX)(SI*4), BX
 	MOVQ         y_6+40(FP), DI
-	ADDQ         DI, AX
+	LEAQ         (DI)(SI*4), SI
 	VPBROADCASTQ words<>+0(SB), Z3
 	VPBROADCASTQ words<>+0(SB), Z4
 	VPBROADCASTQ words<>+0(SB), Z5
@@ -2129,27 +2197,27 @@ L1:
 	VPBROADCASTQ words<>+0(SB), Z9
 	VPBROADCASTQ words<>+0(SB), Z10
 	VPBROADCASTQ words<>+0(SB), Z11
-	CMPQ         SI, DX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 4 chains of 16 lanes
 	// for i, v := range x {
-	VMOVDQU64 (CX)(SI*4), Z12
+	VMOVDQU64 (BX)(AX*4), Z12
 
 	// xy += v * y[i]
-	VMOVDQU64   (AX)(SI*4), Z13
+	VMOVDQU64   (SI)(AX*4), Z13
 	VFMADD231PS Z13, Z12, Z3
-	VMOVDQU64   64(CX)(SI*4), Z14
-	VMOVDQU64   64(AX)(SI*4), Z16
+	VMOVDQU64   64(BX)(AX*4), Z14
+	VMOVDQU64   64(SI)(AX*4), Z16
 	VFMADD231PS Z16, Z14, Z4
-	VMOVDQU64   128(CX)(SI*4), Z17
-	VMOVDQU64   128(AX)(SI*4), Z18
+	VMOVDQU64   128(BX)(AX*4), Z17
+	VMOVDQU64   128(SI)(AX*4), Z18
 	VFMADD231PS Z18, Z17, Z5
-	VMOVDQU64   192(CX)(SI*4), Z19
-	VMOVDQU64   192(AX)(SI*4), Z20
+	VMOVDQU64   192(BX)(AX*4), Z19
+	VMOVDQU64   192(SI)(AX*4), Z20
 	VFMADD231PS Z20, Z19, Z0
 
 	// xx += v * v
@@ -2163,23 +2231,23 @@ L4:
 	VFMADD231PS Z16, Z16, Z10
 	VFMADD231PS Z18, Z18, Z11
 	VFMADD231PS Z20, Z20, Z2
-	ADDQ        $+64, SI
-	CMPQ        SI, DX
-	JLT         L4
+	ADDQ        $+64, AX
+	CMPQ        AX, DX
+	JLT         L6
 
-L3:
-	LEAQ -15(BX), DX
-	CMPQ SI, DX
-	JGE  L5
+L5:
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VMOVDQU64   (CX)(SI*4), Z12
-	VMOVDQU64   (AX)(SI*4), Z13
+	VMOVDQU64   (BX)(AX*4), Z12
+	VMOVDQU64   (SI)(AX*4), Z13
 	VFMADD231PS Z13, Z12, Z3
 	VFMADD231PS Z12, Z12, Z6
 	VFMADD231PS Z13, Z13, Z9
-	ADDQ        $+16, SI
+	ADDQ        $+16, AX
 	VMOVDQA64   Z3, Z12
 	VMOVDQA64   Z4, Z3
 	VMOVDQA64   Z5, Z4
@@ -2195,28 +2263,26 @@ L6:
 	VMOVDQA64   Z11, Z10
 	VMOVDQA64   Z2, Z11
 	VMOVDQA64   Z14, Z2
-	CMPQ        SI, DX
-	JLT         L6
+	CMPQ        AX, DX
+	JLT         L8
 
-L5:
-	MOVQ      SI, DX
+L7:
+	MOVQ      AX, DX
 	VMOVDQA64 Z3, Z12
 	VMOVDQA64 Z6, Z13
 	VMOVDQA64 Z9, Z14
-	CMPQ      SI, BX
-	JGE       L7
+	CMPQ      AX, CX
+	JGE       L9
 
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+16, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	MOVLQSX      BX, DI
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	MOVLQSX      DI, DI
 	VPBROADCASTD DI, Z16
 	VMOVDQU64    constants<>+0(SB), Z17
 	VPCMPD       $0x01, Z16, Z17, K1
-	VMOVDQU32.Z  (CX)(SI*4), K1, Z16
-	VMOVDQU32.Z  (AX)(SI*4), K1, Z17
+	VMOVDQU32.Z  (BX)(AX*4), K1, Z16
+	VMOVDQU32.Z  (SI)(AX*4), K1, Z17
 	VMOVDQA64    Z3, Z18
 	VFMADD231PS  Z17, Z16, Z18
 	VFMADD213PS  Z6, Z16, Z16
@@ -2224,9 +2290,9 @@ L5:
 	VPBLENDMD    Z18, Z3, K1, Z12
 	VPBLENDMD    Z16, Z6, K1, Z13
 	VPBLENDMD    Z17, Z9, K1, Z14
-	LEAQ         (SI)(BX*1), DX
+	MOVQ         CX, DX
 
-L7:
+L9:
 	VADDPS        Z0, Z4, Z0
 	VADDPS        Z12, Z5, Z3
 	VADDPS        Z3, Z0, Z0
@@ -2276,38 +2342,42 @@ L7:
 // func kerngen_Cosine_1float32_avx2_c4(count_0 int64, xy_1 float32, xx_2 float32, yy_3 float32, index_4 int64, x_5 uintptr, y_6 uintptr) (done int64, carried1 float32, carried2 float32, carried3 float32)
 TEXT ·kerngen_Cosine_1float32_avx2_c4(SB), NOSPLIT, $0-68
 	// line 54 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    index_4+24(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    x_5+32(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+31, DX
-	SHRQ    $0x02, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+192
-	CMOVQLT SI, DX
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+64(SB), Y0
 	VMOVDQU constants<>+64(SB), Y1
 	VMOVDQU constants<>+64(SB), Y2
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+192
+	JLT     L1
+	MOVQ    index_4+24(FP), DX
+	SHLQ    $0x02, DX
+	MOVQ    x_5+32(FP), BX
+	MOVQ    index_4+24(FP), SI
+	LEAQ    (BX)(SI*4), DI
+	MOVQ    DI, R8
+	NEGQ    R8
+	ANDQ    $+31, R8
+	SHRQ    $0x02, R8
+	MOVQ    $+0, AX
+	VMOVDQU constants<>+64(SB), Y0
+	VMOVDQU constants<>+64(SB), Y1
+	VMOVDQU constants<>+64(SB), Y2
+	CMPQ    R8, $+0
+	JLE     L3
 
 	// head
-	LEAQ         -8(DX), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	MOVLQSX      R8, R8
-	VMOVQ        R8, X3
+	LEAQ         -8(R8), R9
+	MOVQ         R9, R10
+	NEGQ         R10
+	MOVLQSX      R10, R10
+	VMOVQ        R10, X3
 	VPBROADCASTD X3, Y3
 	VPCMPGTD     constants<>+96(SB), Y3, Y3
 	VPXOR        constants<>+128(SB), Y3, Y4
-	VPMASKMOVD   (CX)(DI*4), Y4, Y5
-	MOVQ         y_6+40(FP), R8
-	MOVQ         AX, R9
-	ADDQ         R8, R9
-	VPMASKMOVD   (R9)(DI*4), Y4, Y4
+	VPMASKMOVD   (DI)(R9*4), Y4, Y5
+	MOVQ         y_6+40(FP), DI
+	ADDQ         DI, DX
+	VPMASKMOVD   (DX)(R9*4), Y4, Y4
 	VMOVDQU      constants<>+64(SB), Y6
 	VFMADD231PS  Y4, Y5, Y6
 	VFMADD213PS  constants<>+64(SB), Y5, Y5
@@ -2315,12 +2385,16 @@ TEXT ·kerngen_Cosine_1float32_avx2_c4(SB), NOSPLIT, $0-68
 	VBLENDVPS    Y3, constants<>+64(SB), Y6, Y0
 	VBLENDVPS    Y3, constants<>+64(SB), Y5, Y1
 	VBLENDVPS    Y3, constants<>+64(SB), Y4, Y2
-	MOVQ         DX, SI
+	MOVQ         R8, AX
 
+L3:
 L1:
-	LEAQ    -31(BX), DX
+	LEAQ    -31(CX), DX
+	MOVQ    x_5+32(FP), BX
+	MOVQ    index_4+24(FP), SI
+	LEAQ    (BX)(SI*4), BX
 	MOVQ    y_6+40(FP), DI
-	ADDQ    DI, AX
+	LEAQ    (DI)(SI*4), SI
 	VMOVDQU constants<>+64(SB), Y3
 	VMOVDQU constants<>+64(SB), Y4
 	VMOVDQU constants<>+64(SB), Y5
@@ -2330,18 +2404,18 @@ L1:
 	VMOVDQU constants<>+64(SB), Y9
 	VMOVDQU constants<>+64(SB), Y10
 	VMOVDQU constants<>+64(SB), Y11
-	CMPQ    SI, DX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU (CX)(SI*4), Y12
+	VMOVDQU (BX)(AX*4), Y12
 
 	// xy += v * y[i]
-	VMOVDQU     (AX)(SI*4), Y13
+	VMOVDQU     (SI)(AX*4), Y13
 	VFMADD231PS Y13, Y12, Y3
 
 	// xx += v * v
@@ -2349,38 +2423,38 @@ L4:
 
 	// yy += y[i] * y[i]
 	VFMADD231PS Y13, Y13, Y9
-	VMOVDQU     32(CX)(SI*4), Y12
-	VMOVDQU     32(AX)(SI*4), Y13
+	VMOVDQU     32(BX)(AX*4), Y12
+	VMOVDQU     32(SI)(AX*4), Y13
 	VFMADD231PS Y13, Y12, Y4
 	VFMADD231PS Y12, Y12, Y7
 	VFMADD231PS Y13, Y13, Y10
-	VMOVDQU     64(CX)(SI*4), Y12
-	VMOVDQU     64(AX)(SI*4), Y13
+	VMOVDQU     64(BX)(AX*4), Y12
+	VMOVDQU     64(SI)(AX*4), Y13
 	VFMADD231PS Y13, Y12, Y5
 	VFMADD231PS Y12, Y12, Y8
 	VFMADD231PS Y13, Y13, Y11
-	VMOVDQU     96(CX)(SI*4), Y12
-	VMOVDQU     96(AX)(SI*4), Y13
+	VMOVDQU     96(BX)(AX*4), Y12
+	VMOVDQU     96(SI)(AX*4), Y13
 	VFMADD231PS Y13, Y12, Y0
 	VFMADD231PS Y12, Y12, Y1
 	VFMADD231PS Y13, Y13, Y2
-	ADDQ        $+32, SI
-	CMPQ        SI, DX
-	JLT         L4
+	ADDQ        $+32, AX
+	CMPQ        AX, DX
+	JLT         L6
 
-L3:
-	LEAQ -7(BX), DX
-	CMPQ SI, DX
-	JGE  L5
+L5:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VMOVDQU     (CX)(SI*4), Y12
-	VMOVDQU     (AX)(SI*4), Y13
+	VMOVDQU     (BX)(AX*4), Y12
+	VMOVDQU     (SI)(AX*4), Y13
 	VFMADD231PS Y13, Y12, Y3
 	VFMADD231PS Y12, Y12, Y6
 	VFMADD231PS Y13, Y13, Y9
-	ADDQ        $+8, SI
+	ADDQ        $+8, AX
 	VMOVDQA     Y3, Y12
 	VMOVDQA     Y4, Y3
 	VMOVDQA     Y5, Y4
@@ -2396,28 +2470,26 @@ L6:
 	VMOVDQA     Y11, Y10
 	VMOVDQA     Y2, Y11
 	VMOVDQA     Y14, Y2
-	CMPQ        SI, DX
-	JLT         L6
+	CMPQ        AX, DX
+	JLT         L8
 
-L5:
-	MOVQ    SI, DX
+L7:
+	MOVQ    AX, DX
 	VMOVDQA Y3, Y12
 	VMOVDQA Y6, Y13
 	VMOVDQA Y9, Y14
-	CMPQ    SI, BX
-	JGE     L7
+	CMPQ    AX, CX
+	JGE     L9
 
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+8, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	MOVLQSX      BX, DI
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	MOVLQSX      DI, DI
 	VMOVQ        DI, X15
 	VPBROADCASTD X15, Y15
 	VPCMPGTD     constants<>+96(SB), Y15, Y15
-	VPMASKMOVD   (CX)(SI*4), Y15, Y12
-	VPMASKMOVD   (AX)(SI*4), Y15, Y13
+	VPMASKMOVD   (BX)(AX*4), Y15, Y12
+	VPMASKMOVD   (SI)(AX*4), Y15, Y13
 	VMOVDQA      Y3, Y14
 	VFMADD231PS  Y13, Y12, Y14
 	VFMADD213PS  Y6, Y12, Y12
@@ -2425,11 +2497,11 @@ L5:
 	VBLENDVPS    Y15, Y14, Y3, Y3
 	VBLENDVPS    Y15, Y12, Y6, Y6
 	VBLENDVPS    Y15, Y13, Y9, Y14
-	LEAQ         (SI)(BX*1), DX
+	MOVQ         CX, DX
 	VMOVDQA      Y3, Y12
 	VMOVDQA      Y6, Y13
 
-L7:
+L9:
 	VADDPS       Y0, Y4, Y0
 	VADDPS       Y12, Y5, Y3
 	VADDPS       Y3, Y0, Y0
@@ -2473,37 +2545,41 @@ L7:
 // func kerngen_Cosine_1float64_avx512_c4(count_0 int64, xy_1 float64, xx_2 float64, yy_3 float64, index_4 int64, x_5 uintptr, y_6 uintptr) (done int64, carried1 float64, carried2 float64, carried3 float64)
 TEXT ·kerngen_Cosine_1float64_avx512_c4(SB), NOSPLIT, $0-88
 	// line 54 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ         index_4+32(FP), AX
-	SHLQ         $0x03, AX
-	MOVQ         x_5+40(FP), CX
-	ADDQ         AX, CX
-	MOVQ         CX, DX
-	NEGQ         DX
-	ANDQ         $+63, DX
-	SHRQ         $0x03, DX
-	MOVQ         count_0+0(FP), BX
-	MOVQ         $+0, SI
-	CMPQ         BX, $+192
-	CMOVQLT      SI, DX
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+8(SB), Z0
 	VPBROADCASTQ words<>+8(SB), Z1
 	VPBROADCASTQ words<>+8(SB), Z2
-	CMPQ         DX, $+0
-	JLE          L1
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+192
+	JLT          L1
+	MOVQ         index_4+32(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         x_5+40(FP), BX
+	MOVQ         index_4+32(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	SHRQ         $0x03, R8
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+8(SB), Z0
+	VPBROADCASTQ words<>+8(SB), Z1
+	VPBROADCASTQ words<>+8(SB), Z2
+	CMPQ         R8, $+0
+	JLE          L3
 
 	// head
-	LEAQ             -8(DX), DI
-	MOVQ             DI, R8
-	NEGQ             R8
-	VPBROADCASTQ     R8, Z3
+	LEAQ             -8(R8), R9
+	MOVQ             R9, R10
+	NEGQ             R10
+	VPBROADCASTQ     R10, Z3
 	VMOVDQU64        constants<>+160(SB), Z4
 	VPCMPQ           $0x01, Z3, Z4, K1
 	VPCMPQ           $0x05, Z3, Z4, K2
-	VMOVDQU64.Z      (CX)(DI*8), K2, Z3
-	MOVQ             y_6+48(FP), R8
-	MOVQ             AX, R9
-	ADDQ             R8, R9
-	VMOVDQU64.Z      (R9)(DI*8), K2, Z5
+	VMOVDQU64.Z      (DI)(R9*8), K2, Z3
+	MOVQ             y_6+48(FP), DI
+	ADDQ             DI, DX
+	VMOVDQU64.Z      (DX)(R9*8), K2, Z5
 	VPBROADCASTQ     words<>+8(SB), Z6
 	VFMADD231PD      Z5, Z3, Z6
 	VFMADD213PD.BCST words<>+8(SB), Z3, Z3
@@ -2511,12 +2587,16 @@ TEXT ·kerngen_Cosine_1float64_avx512_c4(SB), NOSPLIT, $0-88
 	VPBLENDMQ.BCST   words<>+8(SB), Z6, K1, Z0
 	VPBLENDMQ.BCST   words<>+8(SB), Z3, K1, Z1
 	VPBLENDMQ.BCST   words<>+8(SB), Z5, K1, Z2
-	MOVQ             DX, SI
+	MOVQ             R8, AX
 
+L3:
 L1:
-	LEAQ         -31(BX), DX
+	LEAQ         -31(CX), DX
+	MOVQ         x_5+40(FP), BX
+	MOVQ         index_4+32(FP), SI
+	LEAQ         (BX)(SI*8), BX
 	MOVQ         y_6+48(FP), DI
-	ADDQ         DI, AX
+	LEAQ         (DI)(SI*8), SI
 	VPBROADCASTQ words<>+8(SB), Z3
 	VPBROADCASTQ words<>+8(SB), Z4
 	VPBROADCASTQ words<>+8(SB), Z5
@@ -2526,27 +2606,27 @@ L1:
 	VPBROADCASTQ words<>+8(SB), Z9
 	VPBROADCASTQ words<>+8(SB), Z10
 	VPBROADCASTQ words<>+8(SB), Z11
-	CMPQ         SI, DX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (CX)(SI*8), Z12
+	VMOVDQU64 (BX)(AX*8), Z12
 
 	// xy += v * y[i]
-	VMOVDQU64   (AX)(SI*8), Z13
+	VMOVDQU64   (SI)(AX*8), Z13
 	VFMADD231PD Z13, Z12, Z3
-	VMOVDQU64   64(CX)(SI*8), Z14
-	VMOVDQU64   64(AX)(SI*8), Z16
+	VMOVDQU64   64(BX)(AX*8), Z14
+	VMOVDQU64   64(SI)(AX*8), Z16
 	VFMADD231PD Z16, Z14, Z4
-	VMOVDQU64   128(CX)(SI*8), Z17
-	VMOVDQU64   128(AX)(SI*8), Z18
+	VMOVDQU64   128(BX)(AX*8), Z17
+	VMOVDQU64   128(SI)(AX*8), Z18
 	VFMADD231PD Z18, Z17, Z5
-	VMOVDQU64   192(CX)(SI*8), Z19
-	VMOVDQU64   192(AX)(SI*8), Z20
+	VMOVDQU64   192(BX)(AX*8), Z19
+	VMOVDQU64   192(SI)(AX*8), Z20
 	VFMADD231PD Z20, Z19, Z0
 
 	// xx += v * v
@@ -2560,23 +2640,23 @@ L4:
 	VFMADD231PD Z16, Z16, Z10
 	VFMADD231PD Z18, Z18, Z11
 	VFMADD231PD Z20, Z20, Z2
-	ADDQ        $+32, SI
-	CMPQ        SI, DX
-	JLT         L4
+	ADDQ        $+32, AX
+	CMPQ        AX, DX
+	JLT         L6
 
-L3:
-	LEAQ -7(BX), DX
-	CMPQ SI, DX
-	JGE  L5
+L5:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VMOVDQU64   (CX)(SI*8), Z12
-	VMOVDQU64   (AX)(SI*8), Z13
+	VMOVDQU64   (BX)(AX*8), Z12
+	VMOVDQU64   (SI)(AX*8), Z13
 	VFMADD231PD Z13, Z12, Z3
 	VFMADD231PD Z12, Z12, Z6
 	VFMADD231PD Z13, Z13, Z9
-	ADDQ        $+8, SI
+	ADDQ        $+8, AX
 	VMOVDQA64   Z3, Z12
 	VMOVDQA64   Z4, Z3
 	VMOVDQA64   Z5, Z4
@@ -2592,27 +2672,25 @@ L6:
 	VMOVDQA64   Z11, Z10
 	VMOVDQA64   Z2, Z11
 	VMOVDQA64   Z14, Z2
-	CMPQ        SI, DX
-	JLT         L6
+	CMPQ        AX, DX
+	JLT         L8
 
-L5:
-	MOVQ      SI, DX
+L7:
+	MOVQ      AX, DX
 	VMOVDQA64 Z3, Z12
 	VMOVDQA64 Z6, Z13
 	VMOVDQA64 Z9, Z14
-	CMPQ      SI, BX
-	JGE       L7
+	CMPQ      AX, CX
+	JGE       L9
 
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+8, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VPBROADCASTQ BX, Z16
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	VPBROADCASTQ DI, Z16
 	VMOVDQU64    constants<>+160(SB), Z17
 	VPCMPQ       $0x01, Z16, Z17, K1
-	VMOVDQU64.Z  (CX)(SI*8), K1, Z16
-	VMOVDQU64.Z  (AX)(SI*8), K1, Z17
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z16
+	VMOVDQU64.Z  (SI)(AX*8), K1, Z17
 	VMOVDQA64    Z3, Z18
 	VFMADD231PD  Z17, Z16, Z18
 	VFMADD213PD  Z6, Z16, Z16
@@ -2620,9 +2698,9 @@ L5:
 	VPBLENDMQ    Z18, Z3, K1, Z12
 	VPBLENDMQ    Z16, Z6, K1, Z13
 	VPBLENDMQ    Z17, Z9, K1, Z14
-	LEAQ         (SI)(BX*1), DX
+	MOVQ         CX, DX
 
-L7:
+L9:
 	VADDPD        Z0, Z4, Z0
 	VADDPD        Z12, Z5, Z3
 	VADDPD        Z3, Z0, Z0
@@ -2666,37 +2744,41 @@ L7:
 // func kerngen_Cosine_1float64_avx2_c4(count_0 int64, xy_1 float64, xx_2 float64, yy_3 float64, index_4 int64, x_5 uintptr, y_6 uintptr) (done int64, carried1 float64, carried2 float64, carried3 float64)
 TEXT ·kerngen_Cosine_1float64_avx2_c4(SB), NOSPLIT, $0-88
 	// line 54 in 4 chains of 4 lanes, peel, masked tail
-	MOVQ    index_4+32(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    x_5+40(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+31, DX
-	SHRQ    $0x03, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+96
-	CMOVQLT SI, DX
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+224(SB), Y0
 	VMOVDQU constants<>+224(SB), Y1
 	VMOVDQU constants<>+224(SB), Y2
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+96
+	JLT     L1
+	MOVQ    index_4+32(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    x_5+40(FP), BX
+	MOVQ    index_4+32(FP), SI
+	LEAQ    (BX)(SI*8), DI
+	MOVQ    DI, R8
+	NEGQ    R8
+	ANDQ    $+31, R8
+	SHRQ    $0x03, R8
+	MOVQ    $+0, AX
+	VMOVDQU constants<>+224(SB), Y0
+	VMOVDQU constants<>+224(SB), Y1
+	VMOVDQU constants<>+224(SB), Y2
+	CMPQ    R8, $+0
+	JLE     L3
 
 	// head
-	LEAQ         -4(DX), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	VMOVQ        R8, X3
+	LEAQ         -4(R8), R9
+	MOVQ         R9, R10
+	NEGQ         R10
+	VMOVQ        R10, X3
 	VPBROADCASTQ X3, Y3
 	VPCMPGTQ     constants<>+256(SB), Y3, Y3
 	VPXOR        constants<>+128(SB), Y3, Y4
-	VPMASKMOVQ   (CX)(DI*8), Y4, Y5
-	MOVQ         y_6+48(FP), R8
-	MOVQ         AX, R9
-	ADDQ         R8, R9
-	VPMASKMOVQ   (R9)(DI*8), Y4, Y4
+	VPMASKMOVQ   (DI)(R9*8), Y4, Y5
+	MOVQ         y_6+48(FP), DI
+	ADDQ         DI, DX
+	VPMASKMOVQ   (DX)(R9*8), Y4, Y4
 	VMOVDQU      constants<>+224(SB), Y6
 	VFMADD231PD  Y4, Y5, Y6
 	VFMADD213PD  constants<>+224(SB), Y5, Y5
@@ -2704,12 +2786,16 @@ TEXT ·kerngen_Cosine_1float64_avx2_c4(SB), NOSPLIT, $0-88
 	VBLENDVPD    Y3, constants<>+224(SB), Y6, Y0
 	VBLENDVPD    Y3, constants<>+224(SB), Y5, Y1
 	VBLENDVPD    Y3, constants<>+224(SB), Y4, Y2
-	MOVQ         DX, SI
+	MOVQ         R8, AX
 
+L3:
 L1:
-	LEAQ    -15(BX), DX
+	LEAQ    -15(CX), DX
+	MOVQ    x_5+40(FP), BX
+	MOVQ    index_4+32(FP), SI
+	LEAQ    (BX)(SI*8), BX
 	MOVQ    y_6+48(FP), DI
-	ADDQ    DI, AX
+	LEAQ    (DI)(SI*8), SI
 	VMOVDQU constants<>+224(SB), Y3
 	VMOVDQU constants<>+224(SB), Y4
 	VMOVDQU constants<>+224(SB), Y5
@@ -2719,18 +2805,18 @@ L1:
 	VMOVDQU constants<>+224(SB), Y9
 	VMOVDQU constants<>+224(SB), Y10
 	VMOVDQU constants<>+224(SB), Y11
-	CMPQ    SI, DX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (CX)(SI*8), Y12
+	VMOVDQU (BX)(AX*8), Y12
 
 	// xy += v * y[i]
-	VMOVDQU     (AX)(SI*8), Y13
+	VMOVDQU     (SI)(AX*8), Y13
 	VFMADD231PD Y13, Y12, Y3
 
 	// xx += v * v
@@ -2738,38 +2824,38 @@ L4:
 
 	// yy += y[i] * y[i]
 	VFMADD231PD Y13, Y13, Y9
-	VMOVDQU     32(CX)(SI*8), Y12
-	VMOVDQU     32(AX)(SI*8), Y13
+	VMOVDQU     32(BX)(AX*8), Y12
+	VMOVDQU     32(SI)(AX*8), Y13
 	VFMADD231PD Y13, Y12, Y4
 	VFMADD231PD Y12, Y12, Y7
 	VFMADD231PD Y13, Y13, Y10
-	VMOVDQU     64(CX)(SI*8), Y12
-	VMOVDQU     64(AX)(SI*8), Y13
+	VMOVDQU     64(BX)(AX*8), Y12
+	VMOVDQU     64(SI)(AX*8), Y13
 	VFMADD231PD Y13, Y12, Y5
 	VFMADD231PD Y12, Y12, Y8
 	VFMADD231PD Y13, Y13, Y11
-	VMOVDQU     96(CX)(SI*8), Y12
-	VMOVDQU     96(AX)(SI*8), Y13
+	VMOVDQU     96(BX)(AX*8), Y12
+	VMOVDQU     96(SI)(AX*8), Y13
 	VFMADD231PD Y13, Y12, Y0
 	VFMADD231PD Y12, Y12, Y1
 	VFMADD231PD Y13, Y13, Y2
-	ADDQ        $+16, SI
-	CMPQ        SI, DX
-	JLT         L4
+	ADDQ        $+16, AX
+	CMPQ        AX, DX
+	JLT         L6
 
-L3:
-	LEAQ -3(BX), DX
-	CMPQ SI, DX
-	JGE  L5
+L5:
+	LEAQ -3(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VMOVDQU     (CX)(SI*8), Y12
-	VMOVDQU     (AX)(SI*8), Y13
+	VMOVDQU     (BX)(AX*8), Y12
+	VMOVDQU     (SI)(AX*8), Y13
 	VFMADD231PD Y13, Y12, Y3
 	VFMADD231PD Y12, Y12, Y6
 	VFMADD231PD Y13, Y13, Y9
-	ADDQ        $+4, SI
+	ADDQ        $+4, AX
 	VMOVDQA     Y3, Y12
 	VMOVDQA     Y4, Y3
 	VMOVDQA     Y5, Y4
@@ -2785,27 +2871,25 @@ L6:
 	VMOVDQA     Y11, Y10
 	VMOVDQA     Y2, Y11
 	VMOVDQA     Y14, Y2
-	CMPQ        SI, DX
-	JLT         L6
+	CMPQ        AX, DX
+	JLT         L8
 
-L5:
-	MOVQ    SI, DX
+L7:
+	MOVQ    AX, DX
 	VMOVDQA Y3, Y12
 	VMOVDQA Y6, Y13
 	VMOVDQA Y9, Y14
-	CMPQ    SI, BX
-	JGE     L7
+	CMPQ    AX, CX
+	JGE     L9
 
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+4, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VMOVQ        BX, X15
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	VMOVQ        DI, X15
 	VPBROADCASTQ X15, Y15
 	VPCMPGTQ     constants<>+256(SB), Y15, Y15
-	VPMASKMOVQ   (CX)(SI*8), Y15, Y12
-	VPMASKMOVQ   (AX)(SI*8), Y15, Y13
+	VPMASKMOVQ   (BX)(AX*8), Y15, Y12
+	VPMASKMOVQ   (SI)(AX*8), Y15, Y13
 	VMOVDQA      Y3, Y14
 	VFMADD231PD  Y13, Y12, Y14
 	VFMADD213PD  Y6, Y12, Y12
@@ -2813,11 +2897,11 @@ L5:
 	VBLENDVPD    Y15, Y14, Y3, Y3
 	VBLENDVPD    Y15, Y12, Y6, Y6
 	VBLENDVPD    Y15, Y13, Y9, Y14
-	LEAQ         (SI)(BX*1), DX
+	MOVQ         CX, DX
 	VMOVDQA      Y3, Y12
 	VMOVDQA      Y6, Y13
 
-L7:
+L9:
 	VADDPD       Y0, Y4, Y0
 	VADDPD       Y12, Y5, Y3
 	VADDPD       Y3, Y0, Y0
@@ -2855,60 +2939,66 @@ L7:
 // func kerngen_Hamming_1_avx512ext_c4(count_0 int64, s_1 int64, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int64)
 TEXT ·kerngen_Hamming_1_avx512ext_c4(SB), NOSPLIT, $0-56
 	// line 70 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    index_2+16(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    x_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	SHRQ    $0x03, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+192
-	CMOVQLT SI, DX
-	VPXORQ  X0, X0, X0
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ   $+0, AX
+	VPXORQ X0, X0, X0
+	MOVQ   count_0+0(FP), CX
+	CMPQ   CX, $+192
+	JLT    L1
+	MOVQ   index_2+16(FP), DX
+	SHLQ   $0x03, DX
+	MOVQ   x_3+24(FP), BX
+	MOVQ   index_2+16(FP), SI
+	LEAQ   (BX)(SI*8), DI
+	MOVQ   DI, R8
+	NEGQ   R8
+	ANDQ   $+63, R8
+	SHRQ   $0x03, R8
+	MOVQ   $+0, AX
+	VPXORQ X0, X0, X0
+	CMPQ   R8, $+0
+	JLE    L3
 
 	// head
-	VPBROADCASTQ DX, Z1
+	VPBROADCASTQ R8, Z1
 	VMOVDQU64    constants<>+160(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
-	VMOVDQU64    (CX), Z1
+	VMOVDQU64    (DI), Z1
 	MOVQ         y_4+32(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
-	VPXORQ       (R8), Z1, Z1
+	ADDQ         DI, DX
+	VPXORQ       (DX), Z1, Z1
 	VPOPCNTQ     Z1, Z1
 	VMOVDQU64.Z  Z1, K1, Z0
-	MOVQ         DX, SI
+	MOVQ         R8, AX
 
+L3:
 L1:
-	LEAQ    -31(BX), DX
+	LEAQ    -31(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_2+16(FP), SI
+	LEAQ    (BX)(SI*8), BX
 	MOVQ    y_4+32(FP), DI
-	ADDQ    DI, AX
+	LEAQ    (DI)(SI*8), SI
 	VPXORQ  X1, X1, X1
 	VPXORQ  X2, X2, X2
 	VPXORQ  X3, X3, X3
-	CMPQ    SI, DX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (CX)(SI*8), Z4
+	VMOVDQU64 (BX)(AX*8), Z4
 
 	// s += bits.OnesCount64(v ^ y[i])
-	VPXORQ    (AX)(SI*8), Z4, Z4
-	VMOVDQU64 64(CX)(SI*8), Z5
-	VPXORQ    64(AX)(SI*8), Z5, Z5
-	VMOVDQU64 128(CX)(SI*8), Z6
-	VPXORQ    128(AX)(SI*8), Z6, Z6
-	VMOVDQU64 192(CX)(SI*8), Z7
-	VPXORQ    192(AX)(SI*8), Z7, Z7
+	VPXORQ    (SI)(AX*8), Z4, Z4
+	VMOVDQU64 64(BX)(AX*8), Z5
+	VPXORQ    64(SI)(AX*8), Z5, Z5
+	VMOVDQU64 128(BX)(AX*8), Z6
+	VPXORQ    128(SI)(AX*8), Z6, Z6
+	VMOVDQU64 192(BX)(AX*8), Z7
+	VPXORQ    192(SI)(AX*8), Z7, Z7
 	VPOPCNTQ  Z4, Z4
 	VPOPCNTQ  Z5, Z5
 	VPOPCNTQ  Z6, Z6
@@ -2917,51 +3007,49 @@ L4:
 	VPADDQ    Z5, Z2, Z2
 	VPADDQ    Z6, Z3, Z3
 	VPADDQ    Z7, Z0, Z0
-	ADDQ      $+32, SI
-	CMPQ      SI, DX
-	JLT       L4
-
-L3:
-	VPADDQ Z3, Z1, Z1
-	VPADDQ Z0, Z2, Z0
-	VPADDQ Z0, Z1, Z0
-	LEAQ   -7(BX), DX
-	CMPQ   SI, DX
-	JGE    L5
-
-L6:
-	// 1 chain
-	VMOVDQU64 (CX)(SI*8), Z1
-	VPXORQ    (AX)(SI*8), Z1, Z1
-	VPOPCNTQ  Z1, Z1
-	VPADDQ    Z1, Z0, Z0
-	ADDQ      $+8, SI
-	CMPQ      SI, DX
+	ADDQ      $+32, AX
+	CMPQ      AX, DX
 	JLT       L6
 
 L5:
-	MOVQ      SI, DX
+	VPADDQ Z3, Z1, Z1
+	VPADDQ Z0, Z2, Z0
+	VPADDQ Z0, Z1, Z0
+	LEAQ   -7(CX), DX
+	CMPQ   AX, DX
+	JGE    L7
+
+L8:
+	// 1 chain
+	VMOVDQU64 (BX)(AX*8), Z1
+	VPXORQ    (SI)(AX*8), Z1, Z1
+	VPOPCNTQ  Z1, Z1
+	VPADDQ    Z1, Z0, Z0
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L8
+
+L7:
+	MOVQ      AX, DX
 	VMOVDQA64 Z0, Z1
-	CMPQ      SI, BX
-	JGE       L7
+	CMPQ      AX, CX
+	JGE       L9
 
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+8, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VPBROADCASTQ BX, Z2
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	VPBROADCASTQ DI, Z2
 	VMOVDQU64    constants<>+160(SB), Z3
 	VPCMPQ       $0x01, Z2, Z3, K1
-	VMOVDQU64.Z  (CX)(SI*8), K1, Z2
-	VMOVDQU64.Z  (AX)(SI*8), K1, Z3
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z2
+	VMOVDQU64.Z  (SI)(AX*8), K1, Z3
 	VPXORQ       Z3, Z2, Z2
 	VPOPCNTQ     Z2, Z2
 	VPADDQ       Z2, Z0, K1, Z0
-	LEAQ         (SI)(BX*1), DX
+	MOVQ         CX, DX
 	VMOVDQA64    Z0, Z1
 
-L7:
+L9:
 	VEXTRACTI64X4 $0x01, Z1, Y0
 	VPADDQ        Z0, Z1, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
@@ -2979,31 +3067,33 @@ L7:
 // func kerngen_Hamming_1_avx512_c2(count_0 int64, s_1 int64, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int64)
 TEXT ·kerngen_Hamming_1_avx512_c2(SB), NOSPLIT, $0-56
 	// line 70 in 2 chains of 8 lanes, peel, masked tail
-	MOVQ    index_2+16(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    x_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	SHRQ    $0x03, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+192
-	CMOVQLT SI, DX
-	VPXORQ  X0, X0, X0
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ   $+0, AX
+	VPXORQ X0, X0, X0
+	MOVQ   count_0+0(FP), CX
+	CMPQ   CX, $+192
+	JLT    L1
+	MOVQ   index_2+16(FP), DX
+	SHLQ   $0x03, DX
+	MOVQ   x_3+24(FP), BX
+	MOVQ   index_2+16(FP), SI
+	LEAQ   (BX)(SI*8), DI
+	MOVQ   DI, R8
+	NEGQ   R8
+	ANDQ   $+63, R8
+	SHRQ   $0x03, R8
+	MOVQ   $+0, AX
+	VPXORQ X0, X0, X0
+	CMPQ   R8, $+0
+	JLE    L3
 
 	// head
-	VPBROADCASTQ DX, Z1
+	VPBROADCASTQ R8, Z1
 	VMOVDQU64    constants<>+160(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
-	VMOVDQU64    (CX), Z1
+	VMOVDQU64    (DI), Z1
 	MOVQ         y_4+32(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
-	VPXORQ       (R8), Z1, Z1
+	ADDQ         DI, DX
+	VPXORQ       (DX), Z1, Z1
 	VPANDQ.BCST  words<>+32(SB), Z1, Z3
 	VPSRLW       $0x04, Z1, Z1
 	VPANDQ.BCST  words<>+32(SB), Z1, Z1
@@ -3013,30 +3103,34 @@ TEXT ·kerngen_Hamming_1_avx512_c2(SB), NOSPLIT, $0-56
 	VPADDB       Z1, Z3, Z1
 	VPSADBW      constants<>+416(SB), Z1, Z1
 	VMOVDQU64.Z  Z1, K1, Z0
-	MOVQ         DX, SI
+	MOVQ         R8, AX
 
+L3:
 L1:
-	LEAQ         -15(BX), DX
+	LEAQ         -15(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_2+16(FP), SI
+	LEAQ         (BX)(SI*8), BX
 	MOVQ         y_4+32(FP), DI
-	ADDQ         DI, AX
+	LEAQ         (DI)(SI*8), SI
 	VPXORQ       X4, X4, X4
 	VMOVDQU64    constants<>+352(SB), Z1
 	VPBROADCASTQ words<>+32(SB), Z2
 	VPXORQ       X3, X3, X3
-	CMPQ         SI, DX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 2 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (CX)(SI*8), Z5
+	VMOVDQU64 (BX)(AX*8), Z5
 
 	// s += bits.OnesCount64(v ^ y[i])
-	VPXORQ    (AX)(SI*8), Z5, Z5
-	VMOVDQU64 64(CX)(SI*8), Z6
-	VPXORQ    64(AX)(SI*8), Z6, Z6
+	VPXORQ    (SI)(AX*8), Z5, Z5
+	VMOVDQU64 64(BX)(AX*8), Z6
+	VPXORQ    64(SI)(AX*8), Z6, Z6
 	VPANDQ    Z2, Z5, Z7
 	VPSRLW    $0x04, Z5, Z5
 	VPANDQ    Z2, Z5, Z5
@@ -3053,20 +3147,20 @@ L4:
 	VPSADBW   Z3, Z6, Z6
 	VPADDQ    Z5, Z4, Z4
 	VPADDQ    Z6, Z0, Z0
-	ADDQ      $+16, SI
-	CMPQ      SI, DX
-	JLT       L4
+	ADDQ      $+16, AX
+	CMPQ      AX, DX
+	JLT       L6
 
-L3:
+L5:
 	VPADDQ Z0, Z4, Z0
-	LEAQ   -7(BX), DX
-	CMPQ   SI, DX
-	JGE    L5
+	LEAQ   -7(CX), DX
+	CMPQ   AX, DX
+	JGE    L7
 
-L6:
+L8:
 	// 1 chain
-	VMOVDQU64 (CX)(SI*8), Z4
-	VPXORQ    (AX)(SI*8), Z4, Z4
+	VMOVDQU64 (BX)(AX*8), Z4
+	VPXORQ    (SI)(AX*8), Z4, Z4
 	VPANDQ    Z2, Z4, Z5
 	VPSRLW    $0x04, Z4, Z4
 	VPANDQ    Z2, Z4, Z4
@@ -3075,26 +3169,24 @@ L6:
 	VPADDB    Z4, Z5, Z4
 	VPSADBW   Z3, Z4, Z4
 	VPADDQ    Z4, Z0, Z0
-	ADDQ      $+8, SI
-	CMPQ      SI, DX
-	JLT       L6
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L8
 
-L5:
-	MOVQ      SI, DX
+L7:
+	MOVQ      AX, DX
 	VMOVDQA64 Z0, Z4
-	CMPQ      SI, BX
-	JGE       L7
+	CMPQ      AX, CX
+	JGE       L9
 
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+8, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VPBROADCASTQ BX, Z5
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	VPBROADCASTQ DI, Z5
 	VMOVDQU64    constants<>+160(SB), Z6
 	VPCMPQ       $0x01, Z5, Z6, K1
-	VMOVDQU64.Z  (CX)(SI*8), K1, Z5
-	VMOVDQU64.Z  (AX)(SI*8), K1, Z6
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z5
+	VMOVDQU64.Z  (SI)(AX*8), K1, Z6
 	VPXORQ       Z6, Z5, Z5
 	VPANDQ       Z2, Z5, Z6
 	VPSRLW       $0x04, Z5, Z5
@@ -3104,10 +3196,10 @@ L5:
 	VPADDB       Z1, Z5, Z1
 	VPSADBW      Z3, Z1, Z1
 	VPADDQ       Z1, Z0, K1, Z0
-	LEAQ         (SI)(BX*1), DX
+	MOVQ         CX, DX
 	VMOVDQA64    Z0, Z4
 
-L7:
+L9:
 	VEXTRACTI64X4 $0x01, Z4, Y0
 	VPADDQ        Z0, Z4, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
@@ -3125,31 +3217,33 @@ L7:
 // func kerngen_Hamming_1_avx2_c4(count_0 int64, s_1 int64, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int64)
 TEXT ·kerngen_Hamming_1_avx2_c4(SB), NOSPLIT, $0-56
 	// line 70 in 4 chains of 4 lanes, peel, masked tail
-	MOVQ    index_2+16(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    x_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+31, DX
-	SHRQ    $0x03, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+96
-	CMOVQLT SI, DX
-	VPXOR   X0, X0, X0
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ  $+0, AX
+	VPXOR X0, X0, X0
+	MOVQ  count_0+0(FP), CX
+	CMPQ  CX, $+96
+	JLT   L1
+	MOVQ  index_2+16(FP), DX
+	SHLQ  $0x03, DX
+	MOVQ  x_3+24(FP), BX
+	MOVQ  index_2+16(FP), SI
+	LEAQ  (BX)(SI*8), DI
+	MOVQ  DI, R8
+	NEGQ  R8
+	ANDQ  $+31, R8
+	SHRQ  $0x03, R8
+	MOVQ  $+0, AX
+	VPXOR X0, X0, X0
+	CMPQ  R8, $+0
+	JLE   L3
 
 	// head
-	VMOVQ        DX, X1
+	VMOVQ        R8, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+256(SB), Y1, Y1
-	VMOVDQU      (CX), Y2
+	VMOVDQU      (DI), Y2
 	MOVQ         y_4+32(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
-	VPXOR        (R8), Y2, Y2
+	ADDQ         DI, DX
+	VPXOR        (DX), Y2, Y2
 	VPAND        constants<>+480(SB), Y2, Y3
 	VPSRLW       $0x04, Y2, Y2
 	VPAND        constants<>+480(SB), Y2, Y2
@@ -3159,36 +3253,40 @@ TEXT ·kerngen_Hamming_1_avx2_c4(SB), NOSPLIT, $0-56
 	VPADDB       Y2, Y3, Y2
 	VPSADBW      constants<>+544(SB), Y2, Y2
 	VPAND        Y1, Y2, Y0
-	MOVQ         DX, SI
+	MOVQ         R8, AX
 
+L3:
 L1:
-	LEAQ    -15(BX), DX
+	LEAQ    -15(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_2+16(FP), SI
+	LEAQ    (BX)(SI*8), BX
 	MOVQ    y_4+32(FP), DI
-	ADDQ    DI, AX
+	LEAQ    (DI)(SI*8), SI
 	VPXOR   X4, X4, X4
 	VPXOR   X5, X5, X5
 	VPXOR   X6, X6, X6
 	VMOVDQU constants<>+512(SB), Y1
 	VMOVDQU constants<>+480(SB), Y2
 	VPXOR   X3, X3, X3
-	CMPQ    SI, DX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (CX)(SI*8), Y7
+	VMOVDQU (BX)(AX*8), Y7
 
 	// s += bits.OnesCount64(v ^ y[i])
-	VPXOR   (AX)(SI*8), Y7, Y7
-	VMOVDQU 32(CX)(SI*8), Y8
-	VPXOR   32(AX)(SI*8), Y8, Y8
-	VMOVDQU 64(CX)(SI*8), Y9
-	VPXOR   64(AX)(SI*8), Y9, Y9
-	VMOVDQU 96(CX)(SI*8), Y10
-	VPXOR   96(AX)(SI*8), Y10, Y10
+	VPXOR   (SI)(AX*8), Y7, Y7
+	VMOVDQU 32(BX)(AX*8), Y8
+	VPXOR   32(SI)(AX*8), Y8, Y8
+	VMOVDQU 64(BX)(AX*8), Y9
+	VPXOR   64(SI)(AX*8), Y9, Y9
+	VMOVDQU 96(BX)(AX*8), Y10
+	VPXOR   96(SI)(AX*8), Y10, Y10
 	VPAND   Y2, Y7, Y11
 	VPSRLW  $0x04, Y7, Y7
 	VPAND   Y2, Y7, Y7
@@ -3221,22 +3319,22 @@ L4:
 	VPADDQ  Y8, Y5, Y5
 	VPADDQ  Y9, Y6, Y6
 	VPADDQ  Y10, Y0, Y0
-	ADDQ    $+16, SI
-	CMPQ    SI, DX
-	JLT     L4
+	ADDQ    $+16, AX
+	CMPQ    AX, DX
+	JLT     L6
 
-L3:
+L5:
 	VPADDQ Y6, Y4, Y4
 	VPADDQ Y0, Y5, Y0
 	VPADDQ Y0, Y4, Y0
-	LEAQ   -3(BX), DX
-	CMPQ   SI, DX
-	JGE    L5
+	LEAQ   -3(CX), DX
+	CMPQ   AX, DX
+	JGE    L7
 
-L6:
+L8:
 	// 1 chain
-	VMOVDQU (CX)(SI*8), Y4
-	VPXOR   (AX)(SI*8), Y4, Y4
+	VMOVDQU (BX)(AX*8), Y4
+	VPXOR   (SI)(AX*8), Y4, Y4
 	VPAND   Y2, Y4, Y5
 	VPSRLW  $0x04, Y4, Y4
 	VPAND   Y2, Y4, Y4
@@ -3245,26 +3343,24 @@ L6:
 	VPADDB  Y4, Y5, Y4
 	VPSADBW Y3, Y4, Y4
 	VPADDQ  Y4, Y0, Y0
-	ADDQ    $+4, SI
-	CMPQ    SI, DX
-	JLT     L6
+	ADDQ    $+4, AX
+	CMPQ    AX, DX
+	JLT     L8
 
-L5:
-	MOVQ    SI, DX
+L7:
+	MOVQ    AX, DX
 	VMOVDQA Y0, Y4
-	CMPQ    SI, BX
-	JGE     L7
+	CMPQ    AX, CX
+	JGE     L9
 
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+4, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VMOVQ        BX, X5
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	VMOVQ        DI, X5
 	VPBROADCASTQ X5, Y5
 	VPCMPGTQ     constants<>+256(SB), Y5, Y5
-	VPMASKMOVQ   (CX)(SI*8), Y5, Y6
-	VPMASKMOVQ   (AX)(SI*8), Y5, Y7
+	VPMASKMOVQ   (BX)(AX*8), Y5, Y6
+	VPMASKMOVQ   (SI)(AX*8), Y5, Y7
 	VPXOR        Y7, Y6, Y6
 	VPAND        Y2, Y6, Y7
 	VPSRLW       $0x04, Y6, Y6
@@ -3275,9 +3371,9 @@ L5:
 	VPSADBW      Y3, Y1, Y1
 	VPADDQ       Y1, Y0, Y1
 	VBLENDVPD    Y5, Y1, Y0, Y4
-	LEAQ         (SI)(BX*1), DX
+	MOVQ         CX, DX
 
-L7:
+L9:
 	VEXTRACTI128 $0x01, Y4, X0
 	VPADDQ       Y0, Y4, Y0
 	VPSRLDQ      $0x08, X0, X1
@@ -3290,26 +3386,25 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_ManhattanMany_1float32_avx512_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
-TEXT ·kerngen_ManhattanMany_1float32_avx512_r6_c1(SB), $88-64
-	// line 84 in tiles of 6 rows by 1 chain of 16 lanes, unaligned, masked tail
+// func kerngen_ManhattanMany_1float32_avx512_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
+TEXT ·kerngen_ManhattanMany_1float32_avx512_r4_c1(SB), $40-64
+	// line 84 in tiles of 4 rows by 1 chain of 16 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
-	ADDQ         $-5, AX
-	MOVQ         AX, 64(SP)
+	ADDQ         $-3, AX
+	MOVQ         AX, 24(SP)
 	MOVQ         xLen_3+24(FP), CX
 	ADDQ         $-15, CX
 	MOVQ         CX, 16(SP)
 	MOVQ         index_1+8(FP), DX
 	SHLQ         $0x02, DX
 	MOVQ         n_2+16(FP), BX
-	IMULQ        DX, BX
-	MOVQ         BX, 8(SP)
-	MOVQ         n_2+16(FP), SI
-	SHLQ         $0x02, SI
-	MOVQ         SI, (SP)
-	MOVQ         dst_6+48(FP), DI
-	ADDQ         DI, DX
-	MOVQ         DX, 32(SP)
+	IMULQ        BX, DX
+	MOVQ         DX, 8(SP)
+	SHLQ         $0x02, BX
+	MOVQ         BX, (SP)
+	MOVQ         dst_6+48(FP), SI
+	MOVQ         index_1+8(FP), DI
+	LEAQ         (SI)(DI*4), SI
 	MOVQ         $+0, CX
 	VPBROADCASTQ words<>+16(SB), Z0
 	VPBROADCASTQ words<>+0(SB), Z1
@@ -3319,135 +3414,98 @@ TEXT ·kerngen_ManhattanMany_1float32_avx512_r6_c1(SB), $88-64
 	JGE          L1
 
 L2:
-	// 6 rows
-	MOVQ      CX, 24(SP)
+	// 4 rows
 	MOVQ      (SP), DX
 	IMULQ     CX, DX
 	ADDQ      8(SP), DX
 	MOVQ      rows_5+40(FP), BX
 	ADDQ      BX, DX
-	LEAQ      1(CX), SI
-	MOVQ      (SP), DI
-	IMULQ     SI, DI
-	ADDQ      8(SP), DI
-	ADDQ      BX, DI
-	LEAQ      2(CX), R8
-	MOVQ      (SP), R9
-	IMULQ     R8, R9
-	ADDQ      8(SP), R9
-	ADDQ      BX, R9
-	LEAQ      3(CX), R10
-	MOVQ      R10, 40(SP)
-	MOVQ      (SP), R11
-	IMULQ     R10, R11
-	ADDQ      8(SP), R11
-	ADDQ      BX, R11
-	LEAQ      4(CX), R12
-	MOVQ      R12, 48(SP)
-	MOVQ      (SP), R13
-	IMULQ     R12, R13
-	ADDQ      8(SP), R13
-	ADDQ      BX, R13
-	LEAQ      5(CX), R14
-	MOVQ      R14, 56(SP)
-	MOVQ      (SP), AX
-	IMULQ     R14, AX
-	ADDQ      8(SP), AX
-	ADDQ      BX, AX
+	LEAQ      1(CX), DI
+	MOVQ      (SP), R8
+	IMULQ     DI, R8
+	ADDQ      8(SP), R8
+	ADDQ      BX, R8
+	LEAQ      2(CX), R9
+	MOVQ      (SP), R10
+	IMULQ     R9, R10
+	ADDQ      8(SP), R10
+	ADDQ      BX, R10
+	LEAQ      3(CX), R11
+	MOVQ      R11, 32(SP)
+	MOVQ      (SP), R12
+	IMULQ     R11, R12
+	ADDQ      8(SP), R12
+	ADDQ      BX, R12
 	MOVQ      $+0, R14
 	VMOVDQA64 Z1, Z4
 	VMOVDQA64 Z1, Z5
 	VMOVDQA64 Z1, Z6
 	VMOVDQA64 Z1, Z7
-	VMOVDQA64 Z1, Z8
-	VMOVDQA64 Z1, Z9
-	MOVQ      16(SP), R10
-	MOVQ      x_4+32(FP), R12
-	CMPQ      R14, R10
+	MOVQ      16(SP), R11
+	MOVQ      x_4+32(FP), R13
+	CMPQ      R14, R11
 	JGE       L3
 
 L4:
 	// 1 chain of 16 lanes
-	VMOVDQU64 (R12)(R14*4), Z10
-	VSUBPS    (DX)(R14*4), Z10, Z11
-	VSUBPS    (DI)(R14*4), Z10, Z12
-	VSUBPS    (R9)(R14*4), Z10, Z13
-	VSUBPS    (R11)(R14*4), Z10, Z14
-	VSUBPS    (R13)(R14*4), Z10, Z16
-	VSUBPS    (AX)(R14*4), Z10, Z10
-	VPANDQ    Z0, Z11, Z11
-	VPANDQ    Z0, Z12, Z12
-	VPANDQ    Z0, Z13, Z13
-	VPANDQ    Z0, Z14, Z14
-	VPANDQ    Z0, Z16, Z16
+	VMOVDQU64 (R13)(R14*4), Z8
+	VSUBPS    (DX)(R14*4), Z8, Z9
+	VSUBPS    (R8)(R14*4), Z8, Z10
+	VSUBPS    (R10)(R14*4), Z8, Z11
+	VSUBPS    (R12)(R14*4), Z8, Z8
+	VPANDQ    Z0, Z9, Z9
 	VPANDQ    Z0, Z10, Z10
-	VADDPS    Z11, Z4, Z4
-	VADDPS    Z12, Z5, Z5
-	VADDPS    Z13, Z6, Z6
-	VADDPS    Z14, Z7, Z7
-	VADDPS    Z16, Z8, Z8
-	VADDPS    Z10, Z9, Z9
+	VPANDQ    Z0, Z11, Z11
+	VPANDQ    Z0, Z8, Z8
+	VADDPS    Z9, Z4, Z4
+	VADDPS    Z10, Z5, Z5
+	VADDPS    Z11, Z6, Z6
+	VADDPS    Z8, Z7, Z7
 	ADDQ      $+16, R14
-	CMPQ      R14, R10
+	CMPQ      R14, R11
 	JLT       L4
 
 L3:
-	VMOVDQA64 Z4, Z10
-	VMOVDQA64 Z5, Z11
-	VMOVDQA64 Z6, Z12
-	VMOVDQA64 Z7, Z13
-	VMOVDQA64 Z8, Z14
-	VMOVDQA64 Z9, Z16
+	VMOVDQA64 Z4, Z8
+	VMOVDQA64 Z5, Z9
+	VMOVDQA64 Z6, Z10
+	VMOVDQA64 Z7, Z11
 	MOVQ      xLen_3+24(FP), BX
 	CMPQ      R14, BX
 	JGE       L5
 
 	// tail
-	MOVQ         BX, CX
-	SUBQ         R14, CX
-	MOVQ         $+16, BX
-	CMPQ         CX, BX
-	CMOVQGT      BX, CX
-	MOVLQSX      CX, CX
-	VPBROADCASTD CX, Z17
-	VPCMPD       $0x01, Z17, Z3, K1
+	MOVQ         BX, AX
+	SUBQ         R14, AX
+	MOVLQSX      AX, AX
+	VPBROADCASTD AX, Z12
+	VPCMPD       $0x01, Z12, Z3, K1
+	VMOVDQU32.Z  (R13)(R14*4), K1, Z12
+	VMOVDQU32.Z  (DX)(R14*4), K1, Z13
+	VMOVDQU32.Z  (R8)(R14*4), K1, Z14
+	VMOVDQU32.Z  (R10)(R14*4), K1, Z16
 	VMOVDQU32.Z  (R12)(R14*4), K1, Z17
-	VMOVDQU32.Z  (DX)(R14*4), K1, Z18
-	VMOVDQU32.Z  (DI)(R14*4), K1, Z19
-	VMOVDQU32.Z  (R9)(R14*4), K1, Z20
-	VMOVDQU32.Z  (R11)(R14*4), K1, Z21
-	VMOVDQU32.Z  (R13)(R14*4), K1, Z22
-	VMOVDQU32.Z  (AX)(R14*4), K1, Z23
-	VSUBPS       Z18, Z17, Z18
-	VSUBPS       Z19, Z17, Z19
-	VSUBPS       Z20, Z17, Z20
-	VSUBPS       Z21, Z17, Z21
-	VSUBPS       Z22, Z17, Z22
-	VSUBPS       Z23, Z17, Z17
-	VPANDQ       Z0, Z18, Z18
-	VPANDQ       Z0, Z19, Z19
-	VPANDQ       Z0, Z20, Z20
-	VPANDQ       Z0, Z21, Z21
-	VPANDQ       Z0, Z22, Z22
-	VPANDQ       Z0, Z17, Z17
-	VADDPS       Z18, Z4, K1, Z4
-	VADDPS       Z19, Z5, K1, Z5
-	VADDPS       Z20, Z6, K1, Z6
-	VADDPS       Z21, Z7, K1, Z7
-	VADDPS       Z22, Z8, K1, Z8
-	VADDPS       Z17, Z9, K1, Z9
-	VMOVDQA64    Z4, Z10
-	VMOVDQA64    Z5, Z11
-	VMOVDQA64    Z6, Z12
-	VMOVDQA64    Z7, Z13
-	VMOVDQA64    Z8, Z14
-	VMOVDQA64    Z9, Z16
-	MOVQ         24(SP), CX
-	MOVQ         xLen_3+24(FP), BX
+	VSUBPS       Z13, Z12, Z13
+	VSUBPS       Z14, Z12, Z14
+	VSUBPS       Z16, Z12, Z16
+	VSUBPS       Z17, Z12, Z12
+	VPANDQ       Z0, Z13, Z13
+	VPANDQ       Z0, Z14, Z14
+	VPANDQ       Z0, Z16, Z16
+	VPANDQ       Z0, Z12, Z12
+	VADDPS       Z13, Z4, K1, Z4
+	VADDPS       Z14, Z5, K1, Z5
+	VADDPS       Z16, Z6, K1, Z6
+	VADDPS       Z12, Z7, K1, Z7
+	VMOVDQA64    Z4, Z8
+	VMOVDQA64    Z5, Z9
+	VMOVDQA64    Z6, Z10
+	VMOVDQA64    Z7, Z11
+	MOVQ         24(SP), AX
 
 L5:
-	VEXTRACTI64X4 $0x01, Z10, Y4
-	VADDPS        Z4, Z10, Z4
+	VEXTRACTI64X4 $0x01, Z8, Y4
+	VADDPS        Z4, Z8, Z4
 	VALIGND       $0x04, Z4, Z4, Z5
 	VADDPS        Z5, Z4, Z4
 	VPSRLDQ       $0x08, X4, X5
@@ -3455,8 +3513,8 @@ L5:
 	VPSRLDQ       $0x04, X4, X5
 	VADDPS        Z5, Z4, Z4
 	VADDPS        Z2, Z4, Z4
-	VEXTRACTI64X4 $0x01, Z11, Y5
-	VADDPS        Z5, Z11, Z5
+	VEXTRACTI64X4 $0x01, Z9, Y5
+	VADDPS        Z5, Z9, Z5
 	VALIGND       $0x04, Z5, Z5, Z6
 	VADDPS        Z6, Z5, Z5
 	VPSRLDQ       $0x08, X5, X6
@@ -3464,8 +3522,8 @@ L5:
 	VPSRLDQ       $0x04, X5, X6
 	VADDPS        Z6, Z5, Z5
 	VADDPS        Z2, Z5, Z5
-	VEXTRACTI64X4 $0x01, Z12, Y6
-	VADDPS        Z6, Z12, Z6
+	VEXTRACTI64X4 $0x01, Z10, Y6
+	VADDPS        Z6, Z10, Z6
 	VALIGND       $0x04, Z6, Z6, Z7
 	VADDPS        Z7, Z6, Z6
 	VPSRLDQ       $0x08, X6, X7
@@ -3473,8 +3531,8 @@ L5:
 	VPSRLDQ       $0x04, X6, X7
 	VADDPS        Z7, Z6, Z6
 	VADDPS        Z2, Z6, Z6
-	VEXTRACTI64X4 $0x01, Z13, Y7
-	VADDPS        Z7, Z13, Z7
+	VEXTRACTI64X4 $0x01, Z11, Y7
+	VADDPS        Z7, Z11, Z7
 	VALIGND       $0x04, Z7, Z7, Z8
 	VADDPS        Z8, Z7, Z7
 	VPSRLDQ       $0x08, X7, X8
@@ -3482,129 +3540,82 @@ L5:
 	VPSRLDQ       $0x04, X7, X8
 	VADDPS        Z8, Z7, Z7
 	VADDPS        Z2, Z7, Z7
-	VEXTRACTI64X4 $0x01, Z14, Y8
-	VADDPS        Z8, Z14, Z8
-	VALIGND       $0x04, Z8, Z8, Z9
-	VADDPS        Z9, Z8, Z8
-	VPSRLDQ       $0x08, X8, X9
-	VADDPS        Z9, Z8, Z8
-	VPSRLDQ       $0x04, X8, X9
-	VADDPS        Z9, Z8, Z8
-	VADDPS        Z2, Z8, Z8
-	VEXTRACTI64X4 $0x01, Z16, Y9
-	VADDPS        Z9, Z16, Z9
-	VALIGND       $0x04, Z9, Z9, Z10
-	VADDPS        Z10, Z9, Z9
-	VPSRLDQ       $0x08, X9, X10
-	VADDPS        Z10, Z9, Z9
-	VPSRLDQ       $0x04, X9, X10
-	VADDPS        Z10, Z9, Z9
-	VADDPS        Z2, Z9, Z9
-	MOVQ          32(SP), AX
-	VMOVD         X4, (AX)(CX*4)
-	VMOVD         X5, (AX)(SI*4)
-	VMOVD         X6, (AX)(R8*4)
-	MOVQ          40(SP), DX
-	VMOVD         X7, (AX)(DX*4)
-	MOVQ          48(SP), DX
-	VMOVD         X8, (AX)(DX*4)
-	MOVQ          56(SP), DX
-	VMOVD         X9, (AX)(DX*4)
-	ADDQ          $+6, CX
-	MOVQ          64(SP), AX
+	VMOVD         X4, (SI)(CX*4)
+	VMOVD         X5, (SI)(DI*4)
+	VMOVD         X6, (SI)(R9*4)
+	MOVQ          32(SP), DX
+	VMOVD         X7, (SI)(DX*4)
+	ADDQ          $+4, CX
 	CMPQ          CX, AX
 	JLT           L2
 
 L1:
 	MOVQ count_0+0(FP), AX
-	ADDQ $-2, AX
-	MOVQ AX, 72(SP)
+	ADDQ $-1, AX
 	MOVQ x_4+32(FP), DX
 	MOVQ 16(SP), BX
-	MOVQ 32(SP), SI
+	MOVQ xLen_3+24(FP), DI
+	MOVQ rows_5+40(FP), R8
 	CMPQ CX, AX
 	JGE  L7
 
 L8:
-	// 3 rows
-	MOVQ      CX, 80(SP)
-	MOVQ      (SP), DI
-	IMULQ     CX, DI
-	ADDQ      8(SP), DI
-	MOVQ      rows_5+40(FP), R8
-	ADDQ      R8, DI
-	LEAQ      1(CX), R9
-	MOVQ      (SP), R10
-	IMULQ     R9, R10
-	ADDQ      8(SP), R10
-	ADDQ      R8, R10
-	LEAQ      2(CX), R11
-	MOVQ      (SP), R12
-	IMULQ     R11, R12
-	ADDQ      8(SP), R12
-	ADDQ      R8, R12
-	MOVQ      $+0, R13
+	// 2 rows
+	MOVQ      (SP), R9
+	IMULQ     CX, R9
+	ADDQ      8(SP), R9
+	ADDQ      R8, R9
+	LEAQ      1(CX), R10
+	MOVQ      (SP), R11
+	IMULQ     R10, R11
+	ADDQ      8(SP), R11
+	ADDQ      R8, R11
+	MOVQ      $+0, R12
 	VMOVDQA64 Z1, Z4
 	VMOVDQA64 Z1, Z5
-	VMOVDQA64 Z1, Z6
-	CMPQ      R13, BX
+	CMPQ      R12, BX
 	JGE       L9
 
 L10:
 	// 1 chain of 16 lanes
-	VMOVDQU64 (DX)(R13*4), Z7
-	VSUBPS    (DI)(R13*4), Z7, Z8
-	VSUBPS    (R10)(R13*4), Z7, Z9
-	VSUBPS    (R12)(R13*4), Z7, Z7
-	VPANDQ    Z0, Z8, Z8
-	VPANDQ    Z0, Z9, Z9
+	VMOVDQU64 (DX)(R12*4), Z6
+	VSUBPS    (R9)(R12*4), Z6, Z7
+	VSUBPS    (R11)(R12*4), Z6, Z6
 	VPANDQ    Z0, Z7, Z7
-	VADDPS    Z8, Z4, Z4
-	VADDPS    Z9, Z5, Z5
-	VADDPS    Z7, Z6, Z6
-	ADDQ      $+16, R13
-	CMPQ      R13, BX
+	VPANDQ    Z0, Z6, Z6
+	VADDPS    Z7, Z4, Z4
+	VADDPS    Z6, Z5, Z5
+	ADDQ      $+16, R12
+	CMPQ      R12, BX
 	JLT       L10
 
 L9:
-	VMOVDQA64 Z4, Z7
-	VMOVDQA64 Z5, Z8
-	VMOVDQA64 Z6, Z9
-	MOVQ      xLen_3+24(FP), R14
-	CMPQ      R13, R14
+	VMOVDQA64 Z4, Z6
+	VMOVDQA64 Z5, Z7
+	CMPQ      R12, DI
 	JGE       L11
 
 	// tail
-	MOVQ         R14, AX
-	SUBQ         R13, AX
-	MOVQ         $+16, CX
-	CMPQ         AX, CX
-	CMOVQGT      CX, AX
-	MOVLQSX      AX, AX
-	VPBROADCASTD AX, Z10
-	VPCMPD       $0x01, Z10, Z3, K1
-	VMOVDQU32.Z  (DX)(R13*4), K1, Z10
-	VMOVDQU32.Z  (DI)(R13*4), K1, Z11
-	VMOVDQU32.Z  (R10)(R13*4), K1, Z12
-	VMOVDQU32.Z  (R12)(R13*4), K1, Z13
-	VSUBPS       Z11, Z10, Z11
-	VSUBPS       Z12, Z10, Z12
-	VSUBPS       Z13, Z10, Z10
-	VPANDQ       Z0, Z11, Z11
-	VPANDQ       Z0, Z12, Z12
-	VPANDQ       Z0, Z10, Z10
-	VADDPS       Z11, Z4, K1, Z4
-	VADDPS       Z12, Z5, K1, Z5
-	VADDPS       Z10, Z6, K1, Z6
-	VMOVDQA64    Z4, Z7
-	VMOVDQA64    Z5, Z8
-	VMOVDQA64    Z6, Z9
-	MOVQ         72(SP), AX
-	MOVQ         80(SP), CX
+	MOVQ         DI, R13
+	SUBQ         R12, R13
+	MOVLQSX      R13, R13
+	VPBROADCASTD R13, Z8
+	VPCMPD       $0x01, Z8, Z3, K1
+	VMOVDQU32.Z  (DX)(R12*4), K1, Z8
+	VMOVDQU32.Z  (R9)(R12*4), K1, Z9
+	VMOVDQU32.Z  (R11)(R12*4), K1, Z10
+	VSUBPS       Z9, Z8, Z9
+	VSUBPS       Z10, Z8, Z8
+	VPANDQ       Z0, Z9, Z9
+	VPANDQ       Z0, Z8, Z8
+	VADDPS       Z9, Z4, K1, Z4
+	VADDPS       Z8, Z5, K1, Z5
+	VMOVDQA64    Z4, Z6
+	VMOVDQA64    Z5, Z7
 
 L11:
-	VEXTRACTI64X4 $0x01, Z7, Y4
-	VADDPS        Z4, Z7, Z4
+	VEXTRACTI64X4 $0x01, Z6, Y4
+	VADDPS        Z4, Z6, Z4
 	VALIGND       $0x04, Z4, Z4, Z5
 	VADDPS        Z5, Z4, Z4
 	VPSRLDQ       $0x08, X4, X5
@@ -3612,8 +3623,8 @@ L11:
 	VPSRLDQ       $0x04, X4, X5
 	VADDPS        Z5, Z4, Z4
 	VADDPS        Z2, Z4, Z4
-	VEXTRACTI64X4 $0x01, Z8, Y5
-	VADDPS        Z5, Z8, Z5
+	VEXTRACTI64X4 $0x01, Z7, Y5
+	VADDPS        Z5, Z7, Z5
 	VALIGND       $0x04, Z5, Z5, Z6
 	VADDPS        Z6, Z5, Z5
 	VPSRLDQ       $0x08, X5, X6
@@ -3621,68 +3632,54 @@ L11:
 	VPSRLDQ       $0x04, X5, X6
 	VADDPS        Z6, Z5, Z5
 	VADDPS        Z2, Z5, Z5
-	VEXTRACTI64X4 $0x01, Z9, Y6
-	VADDPS        Z6, Z9, Z6
-	VALIGND       $0x04, Z6, Z6, Z7
-	VADDPS        Z7, Z6, Z6
-	VPSRLDQ       $0x08, X6, X7
-	VADDPS        Z7, Z6, Z6
-	VPSRLDQ       $0x04, X6, X7
-	VADDPS        Z7, Z6, Z6
-	VADDPS        Z2, Z6, Z6
 	VMOVD         X4, (SI)(CX*4)
-	VMOVD         X5, (SI)(R9*4)
-	VMOVD         X6, (SI)(R11*4)
-	ADDQ          $+3, CX
+	VMOVD         X5, (SI)(R10*4)
+	ADDQ          $+2, CX
 	CMPQ          CX, AX
 	JLT           L8
 
 L7:
 	MOVQ count_0+0(FP), AX
-	MOVQ xLen_3+24(FP), DI
-	MOVQ $+0, R8
-	MOVQ rows_5+40(FP), R9
+	MOVQ $+0, R9
 	MOVQ 8(SP), R10
+	MOVQ (SP), R11
 	CMPQ CX, AX
 	JGE  L13
 
 L14:
 	// 1 row
-	MOVQ      (SP), R11
-	IMULQ     CX, R11
-	ADDQ      R10, R11
-	ADDQ      R9, R11
-	MOVQ      R8, R12
+	MOVQ      R11, R12
+	IMULQ     CX, R12
+	ADDQ      R10, R12
+	ADDQ      R8, R12
+	MOVQ      R9, R13
 	VMOVDQA64 Z1, Z4
-	CMPQ      R12, BX
+	CMPQ      R13, BX
 	JGE       L15
 
 L16:
 	// 1 chain of 16 lanes
-	VMOVDQU64 (DX)(R12*4), Z5
-	VSUBPS    (R11)(R12*4), Z5, Z5
+	VMOVDQU64 (DX)(R13*4), Z5
+	VSUBPS    (R12)(R13*4), Z5, Z5
 	VPANDQ    Z0, Z5, Z5
 	VADDPS    Z5, Z4, Z4
-	ADDQ      $+16, R12
-	CMPQ      R12, BX
+	ADDQ      $+16, R13
+	CMPQ      R13, BX
 	JLT       L16
 
 L15:
 	VMOVDQA64 Z4, Z5
-	CMPQ      R12, DI
+	CMPQ      R13, DI
 	JGE       L17
 
 	// tail
-	MOVQ         DI, R13
-	SUBQ         R12, R13
-	MOVQ         $+16, R14
-	CMPQ         R13, R14
-	CMOVQGT      R14, R13
-	MOVLQSX      R13, R13
-	VPBROADCASTD R13, Z6
+	MOVQ         DI, R14
+	SUBQ         R13, R14
+	MOVLQSX      R14, R14
+	VPBROADCASTD R14, Z6
 	VPCMPD       $0x01, Z6, Z3, K1
-	VMOVDQU32.Z  (DX)(R12*4), K1, Z6
-	VMOVDQU32.Z  (R11)(R12*4), K1, Z7
+	VMOVDQU32.Z  (DX)(R13*4), K1, Z6
+	VMOVDQU32.Z  (R12)(R13*4), K1, Z7
 	VSUBPS       Z7, Z6, Z6
 	VPANDQ       Z0, Z6, Z6
 	VADDPS       Z6, Z4, K1, Z4
@@ -3708,77 +3705,64 @@ L13:
 	VZEROUPPER
 	RET
 
-// func kerngen_ManhattanMany_1float32_avx2_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
-TEXT ·kerngen_ManhattanMany_1float32_avx2_r6_c1(SB), $88-64
-	// line 84 in tiles of 6 rows by 1 chain of 8 lanes, unaligned, masked tail
+// func kerngen_ManhattanMany_1float32_avx2_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
+TEXT ·kerngen_ManhattanMany_1float32_avx2_r4_c1(SB), $40-64
+	// line 84 in tiles of 4 rows by 1 chain of 8 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
-	ADDQ    $-5, AX
-	MOVQ    AX, 64(SP)
+	ADDQ    $-3, AX
+	MOVQ    AX, 24(SP)
 	MOVQ    xLen_3+24(FP), CX
 	ADDQ    $-7, CX
 	MOVQ    CX, 16(SP)
 	MOVQ    index_1+8(FP), DX
 	SHLQ    $0x02, DX
 	MOVQ    n_2+16(FP), BX
-	IMULQ   DX, BX
-	MOVQ    BX, 8(SP)
-	MOVQ    n_2+16(FP), SI
-	SHLQ    $0x02, SI
-	MOVQ    SI, (SP)
-	MOVQ    dst_6+48(FP), DI
-	ADDQ    DI, DX
-	MOVQ    DX, 32(SP)
-	MOVQ    $+0, CX
+	IMULQ   BX, DX
+	MOVQ    DX, 8(SP)
+	SHLQ    $0x02, BX
+	MOVQ    BX, (SP)
+	MOVQ    dst_6+48(FP), SI
+	MOVQ    index_1+8(FP), DI
+	LEAQ    (SI)(DI*4), SI
+	MOVQ    SI, 32(SP)
+	MOVQ    $+0, DX
+	MOVQ    x_4+32(FP), CX
 	VMOVDQU constants<>+288(SB), Y0
-	CMPQ    CX, AX
+	VMOVDQU constants<>+64(SB), Y1
+	VPXOR   X2, X2, X2
+	VMOVDQU constants<>+96(SB), Y3
+	CMPQ    DX, AX
 	JGE     L1
 
 L2:
-	// 6 rows
-	MOVQ    CX, 24(SP)
-	MOVQ    (SP), DX
-	IMULQ   CX, DX
-	ADDQ    8(SP), DX
-	MOVQ    rows_5+40(FP), BX
-	ADDQ    BX, DX
-	LEAQ    1(CX), SI
-	MOVQ    (SP), DI
-	IMULQ   SI, DI
-	ADDQ    8(SP), DI
-	ADDQ    BX, DI
-	LEAQ    2(CX), R8
-	MOVQ    (SP), R9
-	IMULQ   R8, R9
-	ADDQ    8(SP), R9
-	ADDQ    BX, R9
-	LEAQ    3(CX), R10
-	MOVQ    R10, 40(SP)
-	MOVQ    (SP), R11
-	IMULQ   R10, R11
-	ADDQ    8(SP), R11
-	ADDQ    BX, R11
-	LEAQ    4(CX), R12
-	MOVQ    R12, 48(SP)
-	MOVQ    (SP), R13
-	IMULQ   R12, R13
-	ADDQ    8(SP), R13
-	ADDQ    BX, R13
-	LEAQ    5(CX), R14
-	MOVQ    R14, 56(SP)
-	MOVQ    (SP), AX
-	IMULQ   R14, AX
-	ADDQ    8(SP), AX
-	ADDQ    BX, AX
+	// 4 rows
+	MOVQ    (SP), BX
+	IMULQ   DX, BX
+	ADDQ    8(SP), BX
+	MOVQ    rows_5+40(FP), SI
+	ADDQ    SI, BX
+	LEAQ    1(DX), DI
+	MOVQ    (SP), R8
+	IMULQ   DI, R8
+	ADDQ    8(SP), R8
+	ADDQ    SI, R8
+	LEAQ    2(DX), R9
+	MOVQ    (SP), R10
+	IMULQ   R9, R10
+	ADDQ    8(SP), R10
+	ADDQ    SI, R10
+	LEAQ    3(DX), R11
+	MOVQ    (SP), R12
+	IMULQ   R11, R12
+	ADDQ    8(SP), R12
+	ADDQ    SI, R12
 	MOVQ    $+0, R14
-	VMOVDQU constants<>+64(SB), Y1
-	VMOVDQU constants<>+64(SB), Y2
-	VMOVDQU constants<>+64(SB), Y3
-	VMOVDQU constants<>+64(SB), Y4
-	VMOVDQU constants<>+64(SB), Y5
-	VMOVDQU constants<>+64(SB), Y6
-	MOVQ    16(SP), R10
-	MOVQ    x_4+32(FP), R12
-	CMPQ    R14, R10
+	VMOVDQA Y1, Y4
+	VMOVDQA Y1, Y5
+	VMOVDQA Y1, Y6
+	VMOVDQA Y1, Y7
+	MOVQ    16(SP), R13
+	CMPQ    R14, R13
 	JGE     L3
 	NOP
 	PCALIGN $0x20
@@ -3786,184 +3770,128 @@ L2:
 L4:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU (R12)(R14*4), Y7
+	VMOVDQU (CX)(R14*4), Y8
 
 	// s += T(math.Abs(float64(v - rows[r*n+i])))
-	VSUBPS (DX)(R14*4), Y7, Y8
-	VSUBPS (DI)(R14*4), Y7, Y9
-	VSUBPS (R9)(R14*4), Y7, Y10
-	VSUBPS (R11)(R14*4), Y7, Y11
-	VSUBPS (R13)(R14*4), Y7, Y12
-	VSUBPS (AX)(R14*4), Y7, Y7
-	VPAND  Y0, Y8, Y8
+	VSUBPS (BX)(R14*4), Y8, Y9
+	VSUBPS (R8)(R14*4), Y8, Y10
+	VSUBPS (R10)(R14*4), Y8, Y11
+	VSUBPS (R12)(R14*4), Y8, Y8
 	VPAND  Y0, Y9, Y9
 	VPAND  Y0, Y10, Y10
 	VPAND  Y0, Y11, Y11
-	VPAND  Y0, Y12, Y12
-	VPAND  Y0, Y7, Y7
-	VADDPS Y8, Y1, Y1
-	VADDPS Y9, Y2, Y2
-	VADDPS Y10, Y3, Y3
-	VADDPS Y11, Y4, Y4
-	VADDPS Y12, Y5, Y5
-	VADDPS Y7, Y6, Y6
+	VPAND  Y0, Y8, Y8
+	VADDPS Y9, Y4, Y4
+	VADDPS Y10, Y5, Y5
+	VADDPS Y11, Y6, Y6
+	VADDPS Y8, Y7, Y7
 	ADDQ   $+8, R14
-	CMPQ   R14, R10
+	CMPQ   R14, R13
 	JLT    L4
 
 L3:
-	VMOVDQA Y1, Y7
-	VMOVDQA Y2, Y8
-	VMOVDQA Y3, Y9
-	VMOVDQA Y4, Y10
-	VMOVDQA Y5, Y11
-	VMOVDQA Y6, Y12
-	MOVQ    xLen_3+24(FP), BX
-	CMPQ    R14, BX
+	VMOVDQA Y4, Y8
+	VMOVDQA Y5, Y9
+	VMOVDQA Y6, Y10
+	VMOVDQA Y7, Y11
+	MOVQ    xLen_3+24(FP), SI
+	CMPQ    R14, SI
 	JGE     L5
 
 	// tail
-	MOVQ         BX, CX
-	SUBQ         R14, CX
-	MOVQ         $+8, BX
-	CMPQ         CX, BX
-	CMOVQGT      BX, CX
-	MOVLQSX      CX, CX
-	VMOVQ        CX, X13
-	VPBROADCASTD X13, Y13
-	VPCMPGTD     constants<>+96(SB), Y13, Y13
-	VPMASKMOVD   (R12)(R14*4), Y13, Y14
-	VPMASKMOVD   (DX)(R14*4), Y13, Y15
-	VPMASKMOVD   (DI)(R14*4), Y13, Y7
-	VPMASKMOVD   (R9)(R14*4), Y13, Y8
-	VPMASKMOVD   (R11)(R14*4), Y13, Y9
-	VPMASKMOVD   (R13)(R14*4), Y13, Y10
-	VPMASKMOVD   (AX)(R14*4), Y13, Y11
-	VSUBPS       Y15, Y14, Y15
-	VSUBPS       Y7, Y14, Y7
-	VSUBPS       Y8, Y14, Y8
-	VSUBPS       Y9, Y14, Y9
-	VSUBPS       Y10, Y14, Y10
-	VSUBPS       Y11, Y14, Y14
-	VPAND        Y0, Y15, Y15
-	VPAND        Y0, Y7, Y7
-	VPAND        Y0, Y8, Y8
-	VPAND        Y0, Y9, Y9
-	VPAND        Y0, Y10, Y10
+	MOVQ         SI, AX
+	SUBQ         R14, AX
+	MOVLQSX      AX, AX
+	VMOVQ        AX, X12
+	VPBROADCASTD X12, Y12
+	VPCMPGTD     Y3, Y12, Y12
+	VPMASKMOVD   (CX)(R14*4), Y12, Y13
+	VPMASKMOVD   (BX)(R14*4), Y12, Y14
+	VPMASKMOVD   (R8)(R14*4), Y12, Y15
+	VPMASKMOVD   (R10)(R14*4), Y12, Y8
+	VPMASKMOVD   (R12)(R14*4), Y12, Y9
+	VSUBPS       Y14, Y13, Y14
+	VSUBPS       Y15, Y13, Y15
+	VSUBPS       Y8, Y13, Y8
+	VSUBPS       Y9, Y13, Y13
 	VPAND        Y0, Y14, Y14
-	VADDPS       Y15, Y1, Y15
-	VADDPS       Y7, Y2, Y7
-	VADDPS       Y8, Y3, Y8
-	VADDPS       Y9, Y4, Y9
-	VADDPS       Y10, Y5, Y10
-	VADDPS       Y14, Y6, Y14
-	VBLENDVPS    Y13, Y15, Y1, Y1
-	VBLENDVPS    Y13, Y7, Y2, Y2
-	VBLENDVPS    Y13, Y8, Y3, Y3
-	VBLENDVPS    Y13, Y9, Y4, Y4
-	VBLENDVPS    Y13, Y10, Y5, Y11
-	VBLENDVPS    Y13, Y14, Y6, Y12
-	VMOVDQA      Y1, Y7
-	VMOVDQA      Y2, Y8
-	VMOVDQA      Y3, Y9
-	VMOVDQA      Y4, Y10
-	MOVQ         24(SP), CX
-	MOVQ         xLen_3+24(FP), BX
+	VPAND        Y0, Y15, Y15
+	VPAND        Y0, Y8, Y8
+	VPAND        Y0, Y13, Y13
+	VADDPS       Y14, Y4, Y14
+	VADDPS       Y15, Y5, Y15
+	VADDPS       Y8, Y6, Y8
+	VADDPS       Y13, Y7, Y13
+	VBLENDVPS    Y12, Y14, Y4, Y4
+	VBLENDVPS    Y12, Y15, Y5, Y9
+	VBLENDVPS    Y12, Y8, Y6, Y10
+	VBLENDVPS    Y12, Y13, Y7, Y11
+	VMOVDQA      Y4, Y8
+	MOVQ         24(SP), AX
 
 L5:
-	VEXTRACTI128 $0x01, Y7, X1
-	VADDPS       Y1, Y7, Y1
-	VPSRLDQ      $0x08, X1, X2
-	VADDPS       Y2, Y1, Y1
-	VPSRLDQ      $0x04, X1, X2
-	VADDPS       Y2, Y1, Y1
-	VADDPS       constants<>+544(SB), Y1, Y1
-	VEXTRACTI128 $0x01, Y8, X2
-	VADDPS       Y2, Y8, Y2
-	VPSRLDQ      $0x08, X2, X3
-	VADDPS       Y3, Y2, Y2
-	VPSRLDQ      $0x04, X2, X3
-	VADDPS       Y3, Y2, Y2
-	VADDPS       constants<>+544(SB), Y2, Y2
-	VEXTRACTI128 $0x01, Y9, X3
-	VADDPS       Y3, Y9, Y3
-	VPSRLDQ      $0x08, X3, X4
-	VADDPS       Y4, Y3, Y3
-	VPSRLDQ      $0x04, X3, X4
-	VADDPS       Y4, Y3, Y3
-	VADDPS       constants<>+544(SB), Y3, Y3
-	VEXTRACTI128 $0x01, Y10, X4
-	VADDPS       Y4, Y10, Y4
+	VEXTRACTI128 $0x01, Y8, X4
+	VADDPS       Y4, Y8, Y4
 	VPSRLDQ      $0x08, X4, X5
 	VADDPS       Y5, Y4, Y4
 	VPSRLDQ      $0x04, X4, X5
 	VADDPS       Y5, Y4, Y4
-	VADDPS       constants<>+544(SB), Y4, Y4
-	VEXTRACTI128 $0x01, Y11, X5
-	VADDPS       Y5, Y11, Y5
+	VADDPS       Y2, Y4, Y4
+	VEXTRACTI128 $0x01, Y9, X5
+	VADDPS       Y5, Y9, Y5
 	VPSRLDQ      $0x08, X5, X6
 	VADDPS       Y6, Y5, Y5
 	VPSRLDQ      $0x04, X5, X6
 	VADDPS       Y6, Y5, Y5
-	VADDPS       constants<>+544(SB), Y5, Y5
-	VEXTRACTI128 $0x01, Y12, X6
-	VADDPS       Y6, Y12, Y6
+	VADDPS       Y2, Y5, Y5
+	VEXTRACTI128 $0x01, Y10, X6
+	VADDPS       Y6, Y10, Y6
 	VPSRLDQ      $0x08, X6, X7
 	VADDPS       Y7, Y6, Y6
 	VPSRLDQ      $0x04, X6, X7
 	VADDPS       Y7, Y6, Y6
-	VADDPS       constants<>+544(SB), Y6, Y6
-	MOVQ         32(SP), AX
-	VMOVD        X1, (AX)(CX*4)
-	VMOVD        X2, (AX)(SI*4)
-	VMOVD        X3, (AX)(R8*4)
-	MOVQ         40(SP), DX
-	VMOVD        X4, (AX)(DX*4)
-	MOVQ         48(SP), DX
-	VMOVD        X5, (AX)(DX*4)
-	MOVQ         56(SP), DX
-	VMOVD        X6, (AX)(DX*4)
-	ADDQ         $+6, CX
-	MOVQ         64(SP), AX
-	CMPQ         CX, AX
+	VADDPS       Y2, Y6, Y6
+	VEXTRACTI128 $0x01, Y11, X7
+	VADDPS       Y7, Y11, Y7
+	VPSRLDQ      $0x08, X7, X8
+	VADDPS       Y8, Y7, Y7
+	VPSRLDQ      $0x04, X7, X8
+	VADDPS       Y8, Y7, Y7
+	VADDPS       Y2, Y7, Y7
+	MOVQ         32(SP), BX
+	VMOVD        X4, (BX)(DX*4)
+	VMOVD        X5, (BX)(DI*4)
+	VMOVD        X6, (BX)(R9*4)
+	VMOVD        X7, (BX)(R11*4)
+	ADDQ         $+4, DX
+	CMPQ         DX, AX
 	JLT          L2
 
 L1:
-	MOVQ    count_0+0(FP), AX
-	ADDQ    $-2, AX
-	MOVQ    AX, 72(SP)
-	MOVQ    x_4+32(FP), DX
-	MOVQ    16(SP), BX
-	MOVQ    32(SP), SI
-	VMOVDQU constants<>+64(SB), Y1
-	VPXOR   X2, X2, X2
-	VMOVDQU constants<>+96(SB), Y3
-	CMPQ    CX, AX
-	JGE     L7
+	MOVQ count_0+0(FP), AX
+	ADDQ $-1, AX
+	MOVQ 16(SP), BX
+	MOVQ xLen_3+24(FP), SI
+	MOVQ 32(SP), DI
+	MOVQ rows_5+40(FP), R8
+	CMPQ DX, AX
+	JGE  L7
 
 L8:
-	// 3 rows
-	MOVQ    CX, 80(SP)
-	MOVQ    (SP), DI
-	IMULQ   CX, DI
-	ADDQ    8(SP), DI
-	MOVQ    rows_5+40(FP), R8
-	ADDQ    R8, DI
-	LEAQ    1(CX), R9
-	MOVQ    (SP), R10
-	IMULQ   R9, R10
-	ADDQ    8(SP), R10
-	ADDQ    R8, R10
-	LEAQ    2(CX), R11
-	MOVQ    (SP), R12
-	IMULQ   R11, R12
-	ADDQ    8(SP), R12
-	ADDQ    R8, R12
-	MOVQ    $+0, R13
+	// 2 rows
+	MOVQ    (SP), R9
+	IMULQ   DX, R9
+	ADDQ    8(SP), R9
+	ADDQ    R8, R9
+	LEAQ    1(DX), R10
+	MOVQ    (SP), R11
+	IMULQ   R10, R11
+	ADDQ    8(SP), R11
+	ADDQ    R8, R11
+	MOVQ    $+0, R12
 	VMOVDQA Y1, Y4
 	VMOVDQA Y1, Y5
-	VMOVDQA Y1, Y6
-	CMPQ    R13, BX
+	CMPQ    R12, BX
 	JGE     L9
 	NOP
 	PCALIGN $0x20
@@ -3971,106 +3899,82 @@ L8:
 L10:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU (DX)(R13*4), Y7
+	VMOVDQU (CX)(R12*4), Y6
 
 	// s += T(math.Abs(float64(v - rows[r*n+i])))
-	VSUBPS (DI)(R13*4), Y7, Y8
-	VSUBPS (R10)(R13*4), Y7, Y9
-	VSUBPS (R12)(R13*4), Y7, Y7
-	VPAND  Y0, Y8, Y8
-	VPAND  Y0, Y9, Y9
+	VSUBPS (R9)(R12*4), Y6, Y7
+	VSUBPS (R11)(R12*4), Y6, Y6
 	VPAND  Y0, Y7, Y7
-	VADDPS Y8, Y4, Y4
-	VADDPS Y9, Y5, Y5
-	VADDPS Y7, Y6, Y6
-	ADDQ   $+8, R13
-	CMPQ   R13, BX
+	VPAND  Y0, Y6, Y6
+	VADDPS Y7, Y4, Y4
+	VADDPS Y6, Y5, Y5
+	ADDQ   $+8, R12
+	CMPQ   R12, BX
 	JLT    L10
 
 L9:
-	VMOVDQA Y4, Y7
-	VMOVDQA Y5, Y8
-	VMOVDQA Y6, Y9
-	MOVQ    xLen_3+24(FP), R14
-	CMPQ    R13, R14
+	VMOVDQA Y4, Y6
+	VMOVDQA Y5, Y7
+	CMPQ    R12, SI
 	JGE     L11
 
 	// tail
-	MOVQ         R14, AX
-	SUBQ         R13, AX
-	MOVQ         $+8, CX
-	CMPQ         AX, CX
-	CMOVQGT      CX, AX
-	MOVLQSX      AX, AX
-	VMOVQ        AX, X10
-	VPBROADCASTD X10, Y10
-	VPCMPGTD     Y3, Y10, Y10
-	VPMASKMOVD   (DX)(R13*4), Y10, Y11
-	VPMASKMOVD   (DI)(R13*4), Y10, Y12
-	VPMASKMOVD   (R10)(R13*4), Y10, Y13
-	VPMASKMOVD   (R12)(R13*4), Y10, Y14
-	VSUBPS       Y12, Y11, Y12
-	VSUBPS       Y13, Y11, Y13
-	VSUBPS       Y14, Y11, Y11
-	VPAND        Y0, Y12, Y12
-	VPAND        Y0, Y13, Y13
-	VPAND        Y0, Y11, Y11
-	VADDPS       Y12, Y4, Y12
-	VADDPS       Y13, Y5, Y13
-	VADDPS       Y11, Y6, Y11
-	VBLENDVPS    Y10, Y12, Y4, Y7
-	VBLENDVPS    Y10, Y13, Y5, Y8
-	VBLENDVPS    Y10, Y11, Y6, Y9
-	MOVQ         72(SP), AX
-	MOVQ         80(SP), CX
+	MOVQ         SI, R13
+	SUBQ         R12, R13
+	MOVLQSX      R13, R13
+	VMOVQ        R13, X8
+	VPBROADCASTD X8, Y8
+	VPCMPGTD     Y3, Y8, Y8
+	VPMASKMOVD   (CX)(R12*4), Y8, Y9
+	VPMASKMOVD   (R9)(R12*4), Y8, Y10
+	VPMASKMOVD   (R11)(R12*4), Y8, Y11
+	VSUBPS       Y10, Y9, Y10
+	VSUBPS       Y11, Y9, Y9
+	VPAND        Y0, Y10, Y10
+	VPAND        Y0, Y9, Y9
+	VADDPS       Y10, Y4, Y10
+	VADDPS       Y9, Y5, Y9
+	VBLENDVPS    Y8, Y10, Y4, Y6
+	VBLENDVPS    Y8, Y9, Y5, Y7
 
 L11:
-	VEXTRACTI128 $0x01, Y7, X4
-	VADDPS       Y4, Y7, Y4
+	VEXTRACTI128 $0x01, Y6, X4
+	VADDPS       Y4, Y6, Y4
 	VPSRLDQ      $0x08, X4, X5
 	VADDPS       Y5, Y4, Y4
 	VPSRLDQ      $0x04, X4, X5
 	VADDPS       Y5, Y4, Y4
 	VADDPS       Y2, Y4, Y4
-	VEXTRACTI128 $0x01, Y8, X5
-	VADDPS       Y5, Y8, Y5
+	VEXTRACTI128 $0x01, Y7, X5
+	VADDPS       Y5, Y7, Y5
 	VPSRLDQ      $0x08, X5, X6
 	VADDPS       Y6, Y5, Y5
 	VPSRLDQ      $0x04, X5, X6
 	VADDPS       Y6, Y5, Y5
 	VADDPS       Y2, Y5, Y5
-	VEXTRACTI128 $0x01, Y9, X6
-	VADDPS       Y6, Y9, Y6
-	VPSRLDQ      $0x08, X6, X7
-	VADDPS       Y7, Y6, Y6
-	VPSRLDQ      $0x04, X6, X7
-	VADDPS       Y7, Y6, Y6
-	VADDPS       Y2, Y6, Y6
-	VMOVD        X4, (SI)(CX*4)
-	VMOVD        X5, (SI)(R9*4)
-	VMOVD        X6, (SI)(R11*4)
-	ADDQ         $+3, CX
-	CMPQ         CX, AX
+	VMOVD        X4, (DI)(DX*4)
+	VMOVD        X5, (DI)(R10*4)
+	ADDQ         $+2, DX
+	CMPQ         DX, AX
 	JLT          L8
 
 L7:
 	MOVQ count_0+0(FP), AX
-	MOVQ xLen_3+24(FP), DI
-	MOVQ $+0, R8
-	MOVQ rows_5+40(FP), R9
+	MOVQ $+0, R9
 	MOVQ 8(SP), R10
-	CMPQ CX, AX
+	MOVQ (SP), R11
+	CMPQ DX, AX
 	JGE  L13
 
 L14:
 	// 1 row
-	MOVQ    (SP), R11
-	IMULQ   CX, R11
-	ADDQ    R10, R11
-	ADDQ    R9, R11
-	MOVQ    R8, R12
+	MOVQ    R11, R12
+	IMULQ   DX, R12
+	ADDQ    R10, R12
+	ADDQ    R8, R12
+	MOVQ    R9, R13
 	VMOVDQA Y1, Y4
-	CMPQ    R12, BX
+	CMPQ    R13, BX
 	JGE     L15
 	NOP
 	PCALIGN $0x20
@@ -4078,33 +3982,30 @@ L14:
 L16:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU (DX)(R12*4), Y5
+	VMOVDQU (CX)(R13*4), Y5
 
 	// s += T(math.Abs(float64(v - rows[r*n+i])))
-	VSUBPS (R11)(R12*4), Y5, Y5
+	VSUBPS (R12)(R13*4), Y5, Y5
 	VPAND  Y0, Y5, Y5
 	VADDPS Y5, Y4, Y4
-	ADDQ   $+8, R12
-	CMPQ   R12, BX
+	ADDQ   $+8, R13
+	CMPQ   R13, BX
 	JLT    L16
 
 L15:
 	VMOVDQA Y4, Y5
-	CMPQ    R12, DI
+	CMPQ    R13, SI
 	JGE     L17
 
 	// tail
-	MOVQ         DI, R13
-	SUBQ         R12, R13
-	MOVQ         $+8, R14
-	CMPQ         R13, R14
-	CMOVQGT      R14, R13
-	MOVLQSX      R13, R13
-	VMOVQ        R13, X6
+	MOVQ         SI, R14
+	SUBQ         R13, R14
+	MOVLQSX      R14, R14
+	VMOVQ        R14, X6
 	VPBROADCASTD X6, Y6
 	VPCMPGTD     Y3, Y6, Y6
-	VPMASKMOVD   (DX)(R12*4), Y6, Y7
-	VPMASKMOVD   (R11)(R12*4), Y6, Y8
+	VPMASKMOVD   (CX)(R13*4), Y6, Y7
+	VPMASKMOVD   (R12)(R13*4), Y6, Y8
 	VSUBPS       Y8, Y7, Y7
 	VPAND        Y0, Y7, Y7
 	VADDPS       Y7, Y4, Y7
@@ -4118,90 +4019,96 @@ L17:
 	VPSRLDQ      $0x04, X4, X5
 	VADDPS       Y5, Y4, Y4
 	VADDPS       Y2, Y4, Y4
-	VMOVD        X4, (SI)(CX*4)
-	ADDQ         $+1, CX
-	CMPQ         CX, AX
+	VMOVD        X4, (DI)(DX*4)
+	ADDQ         $+1, DX
+	CMPQ         DX, AX
 	JLT          L14
 
 L13:
-	MOVQ CX, done+56(FP)
+	MOVQ DX, done+56(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_ManhattanMany_2float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_ManhattanMany_2float32_avx512_c4(SB), NOSPLIT, $0-68
 	// line 84 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ         index_2+16(FP), AX
-	SHLQ         $0x02, AX
-	MOVQ         x_3+24(FP), CX
-	ADDQ         AX, CX
-	MOVQ         CX, DX
-	NEGQ         DX
-	ANDQ         $+63, DX
-	SHRQ         $0x02, DX
-	MOVQ         count_0+0(FP), BX
-	MOVQ         $+0, SI
-	CMPQ         BX, $+384
-	CMOVQLT      SI, DX
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+0(SB), Z0
-	CMPQ         DX, $+0
-	JLE          L1
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+384
+	JLT          L1
+	MOVQ         index_2+16(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_2+16(FP), SI
+	LEAQ         (BX)(SI*4), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	SHRQ         $0x02, R8
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+0(SB), Z0
+	CMPQ         R8, $+0
+	JLE          L3
 
 	// head
-	LEAQ           -16(DX), DI
-	MOVQ           DI, R8
-	NEGQ           R8
-	MOVLQSX        R8, R8
-	VPBROADCASTD   R8, Z1
+	LEAQ           -16(R8), R9
+	MOVQ           R9, R10
+	NEGQ           R10
+	MOVLQSX        R10, R10
+	VPBROADCASTD   R10, Z1
 	VMOVDQU64      constants<>+0(SB), Z2
 	VPCMPD         $0x01, Z1, Z2, K1
 	VPCMPD         $0x05, Z1, Z2, K2
-	VMOVDQU32.Z    (CX)(DI*4), K2, Z1
+	VMOVDQU32.Z    (DI)(R9*4), K2, Z1
+	MOVQ           r_4+32(FP), DI
 	SHLQ           $0x02, DI
-	MOVQ           r_4+32(FP), R8
-	SHLQ           $0x02, R8
-	MOVQ           n_5+40(FP), R9
-	IMULQ          R9, R8
-	ADDQ           AX, R8
-	ADDQ           R8, DI
-	MOVQ           rows_6+48(FP), R8
-	VMOVDQU32.Z    (R8)(DI*1), K2, Z3
+	MOVQ           n_5+40(FP), R10
+	IMULQ          R10, DI
+	ADDQ           DI, DX
+	LEAQ           (DX)(R9*4), DX
+	MOVQ           rows_6+48(FP), DI
+	VMOVDQU32.Z    (DI)(DX*1), K2, Z3
 	VSUBPS         Z3, Z1, Z1
 	VPANDQ.BCST    words<>+16(SB), Z1, Z1
 	VPBLENDMD.BCST words<>+0(SB), Z1, K1, Z0
-	MOVQ           DX, SI
+	MOVQ           R8, AX
 
+L3:
 L1:
-	LEAQ         -63(BX), DX
+	LEAQ         -63(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_2+16(FP), SI
+	LEAQ         (BX)(SI*4), BX
 	MOVQ         r_4+32(FP), DI
 	SHLQ         $0x02, DI
 	MOVQ         n_5+40(FP), R8
 	IMULQ        R8, DI
-	ADDQ         DI, AX
+	LEAQ         (DI)(SI*4), SI
 	MOVQ         rows_6+48(FP), DI
-	ADDQ         DI, AX
+	ADDQ         DI, SI
 	VPBROADCASTQ words<>+0(SB), Z2
 	VPBROADCASTQ words<>+0(SB), Z3
 	VPBROADCASTQ words<>+0(SB), Z4
 	VPBROADCASTQ words<>+16(SB), Z1
-	CMPQ         SI, DX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 4 chains of 16 lanes
 	// for i, v := range x {
-	VMOVDQU64 (CX)(SI*4), Z5
+	VMOVDQU64 (BX)(AX*4), Z5
 
 	// s += T(math.Abs(float64(v - rows[r*n+i])))
-	VSUBPS    (AX)(SI*4), Z5, Z5
-	VMOVDQU64 64(CX)(SI*4), Z6
-	VSUBPS    64(AX)(SI*4), Z6, Z6
-	VMOVDQU64 128(CX)(SI*4), Z7
-	VSUBPS    128(AX)(SI*4), Z7, Z7
-	VMOVDQU64 192(CX)(SI*4), Z8
-	VSUBPS    192(AX)(SI*4), Z8, Z8
+	VSUBPS    (SI)(AX*4), Z5, Z5
+	VMOVDQU64 64(BX)(AX*4), Z6
+	VSUBPS    64(SI)(AX*4), Z6, Z6
+	VMOVDQU64 128(BX)(AX*4), Z7
+	VSUBPS    128(SI)(AX*4), Z7, Z7
+	VMOVDQU64 192(BX)(AX*4), Z8
+	VSUBPS    192(SI)(AX*4), Z8, Z8
 	VPANDQ    Z1, Z5, Z5
 	VPANDQ    Z1, Z6, Z6
 	VPANDQ    Z1, Z7, Z7
@@ -4210,53 +4117,51 @@ L4:
 	VADDPS    Z6, Z3, Z3
 	VADDPS    Z7, Z4, Z4
 	VADDPS    Z8, Z0, Z0
-	ADDQ      $+64, SI
-	CMPQ      SI, DX
-	JLT       L4
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
+	JLT       L6
 
-L3:
-	LEAQ -15(BX), DX
-	CMPQ SI, DX
-	JGE  L5
+L5:
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VMOVDQU64 (CX)(SI*4), Z5
-	VSUBPS    (AX)(SI*4), Z5, Z5
+	VMOVDQU64 (BX)(AX*4), Z5
+	VSUBPS    (SI)(AX*4), Z5, Z5
 	VPANDQ    Z1, Z5, Z5
 	VADDPS    Z5, Z2, Z5
-	ADDQ      $+16, SI
+	ADDQ      $+16, AX
 	VMOVDQA64 Z3, Z2
 	VMOVDQA64 Z4, Z3
 	VMOVDQA64 Z0, Z4
 	VMOVDQA64 Z5, Z0
-	CMPQ      SI, DX
-	JLT       L6
+	CMPQ      AX, DX
+	JLT       L8
 
-L5:
-	MOVQ      SI, DX
+L7:
+	MOVQ      AX, DX
 	VMOVDQA64 Z2, Z5
-	CMPQ      SI, BX
-	JGE       L7
+	CMPQ      AX, CX
+	JGE       L9
 
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+16, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	MOVLQSX      BX, DI
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	MOVLQSX      DI, DI
 	VPBROADCASTD DI, Z6
 	VMOVDQU64    constants<>+0(SB), Z7
 	VPCMPD       $0x01, Z6, Z7, K1
-	VMOVDQU32.Z  (CX)(SI*4), K1, Z6
-	VMOVDQU32.Z  (AX)(SI*4), K1, Z7
+	VMOVDQU32.Z  (BX)(AX*4), K1, Z6
+	VMOVDQU32.Z  (SI)(AX*4), K1, Z7
 	VSUBPS       Z7, Z6, Z6
 	VPANDQ       Z1, Z6, Z1
 	VADDPS       Z1, Z2, K1, Z2
-	LEAQ         (SI)(BX*1), DX
+	MOVQ         CX, DX
 	VMOVDQA64    Z2, Z5
 
-L7:
+L9:
 	VADDPS        Z0, Z3, Z0
 	VADDPS        Z5, Z4, Z1
 	VADDPS        Z1, Z0, Z0
@@ -4278,77 +4183,83 @@ L7:
 // func kerngen_ManhattanMany_2float32_avx2_c4(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_ManhattanMany_2float32_avx2_c4(SB), NOSPLIT, $0-68
 	// line 84 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    index_2+16(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    x_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+31, DX
-	SHRQ    $0x02, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+192
-	CMOVQLT SI, DX
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+64(SB), Y0
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+192
+	JLT     L1
+	MOVQ    index_2+16(FP), DX
+	SHLQ    $0x02, DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_2+16(FP), SI
+	LEAQ    (BX)(SI*4), DI
+	MOVQ    DI, R8
+	NEGQ    R8
+	ANDQ    $+31, R8
+	SHRQ    $0x02, R8
+	MOVQ    $+0, AX
+	VMOVDQU constants<>+64(SB), Y0
+	CMPQ    R8, $+0
+	JLE     L3
 
 	// head
-	LEAQ         -8(DX), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	MOVLQSX      R8, R8
-	VMOVQ        R8, X1
+	LEAQ         -8(R8), R9
+	MOVQ         R9, R10
+	NEGQ         R10
+	MOVLQSX      R10, R10
+	VMOVQ        R10, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     constants<>+96(SB), Y1, Y1
 	VPXOR        constants<>+128(SB), Y1, Y2
-	VPMASKMOVD   (CX)(DI*4), Y2, Y3
+	VPMASKMOVD   (DI)(R9*4), Y2, Y3
+	MOVQ         r_4+32(FP), DI
 	SHLQ         $0x02, DI
-	MOVQ         r_4+32(FP), R8
-	SHLQ         $0x02, R8
-	MOVQ         n_5+40(FP), R9
-	IMULQ        R9, R8
-	ADDQ         AX, R8
-	ADDQ         R8, DI
-	MOVQ         rows_6+48(FP), R8
-	VPMASKMOVD   (R8)(DI*1), Y2, Y2
+	MOVQ         n_5+40(FP), R10
+	IMULQ        R10, DI
+	ADDQ         DI, DX
+	LEAQ         (DX)(R9*4), DX
+	MOVQ         rows_6+48(FP), DI
+	VPMASKMOVD   (DI)(DX*1), Y2, Y2
 	VSUBPS       Y2, Y3, Y2
 	VPAND        constants<>+288(SB), Y2, Y2
 	VBLENDVPS    Y1, constants<>+64(SB), Y2, Y0
-	MOVQ         DX, SI
+	MOVQ         R8, AX
 
+L3:
 L1:
-	LEAQ    -31(BX), DX
+	LEAQ    -31(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_2+16(FP), SI
+	LEAQ    (BX)(SI*4), BX
 	MOVQ    r_4+32(FP), DI
 	SHLQ    $0x02, DI
 	MOVQ    n_5+40(FP), R8
 	IMULQ   R8, DI
-	ADDQ    DI, AX
+	LEAQ    (DI)(SI*4), SI
 	MOVQ    rows_6+48(FP), DI
-	ADDQ    DI, AX
+	ADDQ    DI, SI
 	VMOVDQU constants<>+64(SB), Y2
 	VMOVDQU constants<>+64(SB), Y3
 	VMOVDQU constants<>+64(SB), Y4
 	VMOVDQU constants<>+288(SB), Y1
-	CMPQ    SI, DX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU (CX)(SI*4), Y5
+	VMOVDQU (BX)(AX*4), Y5
 
 	// s += T(math.Abs(float64(v - rows[r*n+i])))
-	VSUBPS  (AX)(SI*4), Y5, Y5
-	VMOVDQU 32(CX)(SI*4), Y6
-	VSUBPS  32(AX)(SI*4), Y6, Y6
-	VMOVDQU 64(CX)(SI*4), Y7
-	VSUBPS  64(AX)(SI*4), Y7, Y7
-	VMOVDQU 96(CX)(SI*4), Y8
-	VSUBPS  96(AX)(SI*4), Y8, Y8
+	VSUBPS  (SI)(AX*4), Y5, Y5
+	VMOVDQU 32(BX)(AX*4), Y6
+	VSUBPS  32(SI)(AX*4), Y6, Y6
+	VMOVDQU 64(BX)(AX*4), Y7
+	VSUBPS  64(SI)(AX*4), Y7, Y7
+	VMOVDQU 96(BX)(AX*4), Y8
+	VSUBPS  96(SI)(AX*4), Y8, Y8
 	VPAND   Y1, Y5, Y5
 	VPAND   Y1, Y6, Y6
 	VPAND   Y1, Y7, Y7
@@ -4357,53 +4268,51 @@ L4:
 	VADDPS  Y6, Y3, Y3
 	VADDPS  Y7, Y4, Y4
 	VADDPS  Y8, Y0, Y0
-	ADDQ    $+32, SI
-	CMPQ    SI, DX
-	JLT     L4
+	ADDQ    $+32, AX
+	CMPQ    AX, DX
+	JLT     L6
 
-L3:
-	LEAQ -7(BX), DX
-	CMPQ SI, DX
-	JGE  L5
+L5:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VMOVDQU (CX)(SI*4), Y5
-	VSUBPS  (AX)(SI*4), Y5, Y5
+	VMOVDQU (BX)(AX*4), Y5
+	VSUBPS  (SI)(AX*4), Y5, Y5
 	VPAND   Y1, Y5, Y5
 	VADDPS  Y5, Y2, Y5
-	ADDQ    $+8, SI
+	ADDQ    $+8, AX
 	VMOVDQA Y3, Y2
 	VMOVDQA Y4, Y3
 	VMOVDQA Y0, Y4
 	VMOVDQA Y5, Y0
-	CMPQ    SI, DX
-	JLT     L6
+	CMPQ    AX, DX
+	JLT     L8
 
-L5:
-	MOVQ    SI, DX
+L7:
+	MOVQ    AX, DX
 	VMOVDQA Y2, Y5
-	CMPQ    SI, BX
-	JGE     L7
+	CMPQ    AX, CX
+	JGE     L9
 
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+8, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	MOVLQSX      BX, DI
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	MOVLQSX      DI, DI
 	VMOVQ        DI, X6
 	VPBROADCASTD X6, Y6
 	VPCMPGTD     constants<>+96(SB), Y6, Y6
-	VPMASKMOVD   (CX)(SI*4), Y6, Y7
-	VPMASKMOVD   (AX)(SI*4), Y6, Y8
+	VPMASKMOVD   (BX)(AX*4), Y6, Y7
+	VPMASKMOVD   (SI)(AX*4), Y6, Y8
 	VSUBPS       Y8, Y7, Y7
 	VPAND        Y1, Y7, Y1
 	VADDPS       Y1, Y2, Y1
 	VBLENDVPS    Y6, Y1, Y2, Y5
-	LEAQ         (SI)(BX*1), DX
+	MOVQ         CX, DX
 
-L7:
+L9:
 	VADDPS       Y0, Y3, Y0
 	VADDPS       Y5, Y4, Y1
 	VADDPS       Y1, Y0, Y0
@@ -4420,80 +4329,64 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_ManhattanMany_1float64_avx512_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
-TEXT ·kerngen_ManhattanMany_1float64_avx512_r6_c1(SB), $88-64
-	// line 84 in tiles of 6 rows by 1 chain of 8 lanes, unaligned, masked tail
+// func kerngen_ManhattanMany_1float64_avx512_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
+TEXT ·kerngen_ManhattanMany_1float64_avx512_r4_c1(SB), $40-64
+	// line 84 in tiles of 4 rows by 1 chain of 8 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
-	ADDQ         $-5, AX
-	MOVQ         AX, 64(SP)
+	ADDQ         $-3, AX
+	MOVQ         AX, 24(SP)
 	MOVQ         xLen_3+24(FP), CX
 	ADDQ         $-7, CX
 	MOVQ         CX, 16(SP)
 	MOVQ         index_1+8(FP), DX
 	SHLQ         $0x03, DX
 	MOVQ         n_2+16(FP), BX
-	IMULQ        DX, BX
-	MOVQ         BX, 8(SP)
-	MOVQ         n_2+16(FP), SI
-	SHLQ         $0x03, SI
-	MOVQ         SI, (SP)
-	MOVQ         dst_6+48(FP), DI
-	ADDQ         DI, DX
-	MOVQ         DX, 32(SP)
-	MOVQ         $+0, CX
+	IMULQ        BX, DX
+	MOVQ         DX, 8(SP)
+	SHLQ         $0x03, BX
+	MOVQ         BX, (SP)
+	MOVQ         dst_6+48(FP), SI
+	MOVQ         index_1+8(FP), DI
+	LEAQ         (SI)(DI*8), SI
+	MOVQ         SI, 32(SP)
+	MOVQ         $+0, DX
+	MOVQ         x_4+32(FP), CX
 	VPBROADCASTQ words<>+24(SB), Z0
 	VPBROADCASTQ words<>+8(SB), Z1
 	VPXORQ       X2, X2, X2
 	VMOVDQU64    constants<>+160(SB), Z3
-	CMPQ         CX, AX
+	CMPQ         DX, AX
 	JGE          L1
 
 L2:
-	// 6 rows
-	MOVQ      CX, 24(SP)
-	MOVQ      (SP), DX
-	IMULQ     CX, DX
-	ADDQ      8(SP), DX
-	MOVQ      rows_5+40(FP), BX
-	ADDQ      BX, DX
-	LEAQ      1(CX), SI
-	MOVQ      (SP), DI
-	IMULQ     SI, DI
-	ADDQ      8(SP), DI
-	ADDQ      BX, DI
-	LEAQ      2(CX), R8
-	MOVQ      (SP), R9
-	IMULQ     R8, R9
-	ADDQ      8(SP), R9
-	ADDQ      BX, R9
-	LEAQ      3(CX), R10
-	MOVQ      R10, 40(SP)
-	MOVQ      (SP), R11
-	IMULQ     R10, R11
-	ADDQ      8(SP), R11
-	ADDQ      BX, R11
-	LEAQ      4(CX), R12
-	MOVQ      R12, 48(SP)
-	MOVQ      (SP), R13
-	IMULQ     R12, R13
-	ADDQ      8(SP), R13
-	ADDQ      BX, R13
-	LEAQ      5(CX), R14
-	MOVQ      R14, 56(SP)
-	MOVQ      (SP), AX
-	IMULQ     R14, AX
-	ADDQ      8(SP), AX
-	ADDQ      BX, AX
+	// 4 rows
+	MOVQ      (SP), BX
+	IMULQ     DX, BX
+	ADDQ      8(SP), BX
+	MOVQ      rows_5+40(FP), SI
+	ADDQ      SI, BX
+	LEAQ      1(DX), DI
+	MOVQ      (SP), R8
+	IMULQ     DI, R8
+	ADDQ      8(SP), R8
+	ADDQ      SI, R8
+	LEAQ      2(DX), R9
+	MOVQ      (SP), R10
+	IMULQ     R9, R10
+	ADDQ      8(SP), R10
+	ADDQ      SI, R10
+	LEAQ      3(DX), R11
+	MOVQ      (SP), R12
+	IMULQ     R11, R12
+	ADDQ      8(SP), R12
+	ADDQ      SI, R12
 	MOVQ      $+0, R14
 	VMOVDQA64 Z1, Z4
 	VMOVDQA64 Z1, Z5
 	VMOVDQA64 Z1, Z6
 	VMOVDQA64 Z1, Z7
-	VMOVDQA64 Z1, Z8
-	VMOVDQA64 Z1, Z9
-	MOVQ      16(SP), R10
-	MOVQ      x_4+32(FP), R12
-	CMPQ      R14, R10
+	MOVQ      16(SP), R13
+	CMPQ      R14, R13
 	JGE       L3
 	NOP
 	PCALIGN   $0x20
@@ -4501,175 +4394,125 @@ L2:
 L4:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (R12)(R14*8), Z10
+	VMOVDQU64 (CX)(R14*8), Z8
 
 	// s += T(math.Abs(float64(v - rows[r*n+i])))
-	VSUBPD (DX)(R14*8), Z10, Z11
-	VSUBPD (DI)(R14*8), Z10, Z12
-	VSUBPD (R9)(R14*8), Z10, Z13
-	VSUBPD (R11)(R14*8), Z10, Z14
-	VSUBPD (R13)(R14*8), Z10, Z16
-	VSUBPD (AX)(R14*8), Z10, Z10
-	VPANDQ Z0, Z11, Z11
-	VPANDQ Z0, Z12, Z12
-	VPANDQ Z0, Z13, Z13
-	VPANDQ Z0, Z14, Z14
-	VPANDQ Z0, Z16, Z16
+	VSUBPD (BX)(R14*8), Z8, Z9
+	VSUBPD (R8)(R14*8), Z8, Z10
+	VSUBPD (R10)(R14*8), Z8, Z11
+	VSUBPD (R12)(R14*8), Z8, Z8
+	VPANDQ Z0, Z9, Z9
 	VPANDQ Z0, Z10, Z10
-	VADDPD Z11, Z4, Z4
-	VADDPD Z12, Z5, Z5
-	VADDPD Z13, Z6, Z6
-	VADDPD Z14, Z7, Z7
-	VADDPD Z16, Z8, Z8
-	VADDPD Z10, Z9, Z9
+	VPANDQ Z0, Z11, Z11
+	VPANDQ Z0, Z8, Z8
+	VADDPD Z9, Z4, Z4
+	VADDPD Z10, Z5, Z5
+	VADDPD Z11, Z6, Z6
+	VADDPD Z8, Z7, Z7
 	ADDQ   $+8, R14
-	CMPQ   R14, R10
+	CMPQ   R14, R13
 	JLT    L4
 
 L3:
-	VMOVDQA64 Z4, Z10
-	VMOVDQA64 Z5, Z11
-	VMOVDQA64 Z6, Z12
-	VMOVDQA64 Z7, Z13
-	VMOVDQA64 Z8, Z14
-	VMOVDQA64 Z9, Z16
-	MOVQ      xLen_3+24(FP), BX
-	CMPQ      R14, BX
+	VMOVDQA64 Z4, Z8
+	VMOVDQA64 Z5, Z9
+	VMOVDQA64 Z6, Z10
+	VMOVDQA64 Z7, Z11
+	MOVQ      xLen_3+24(FP), SI
+	CMPQ      R14, SI
 	JGE       L5
 
 	// tail
-	MOVQ         BX, CX
-	SUBQ         R14, CX
-	MOVQ         $+8, BX
-	CMPQ         CX, BX
-	CMOVQGT      BX, CX
-	VPBROADCASTQ CX, Z17
-	VPCMPQ       $0x01, Z17, Z3, K1
+	MOVQ         SI, AX
+	SUBQ         R14, AX
+	VPBROADCASTQ AX, Z12
+	VPCMPQ       $0x01, Z12, Z3, K1
+	VMOVDQU64.Z  (CX)(R14*8), K1, Z12
+	VMOVDQU64.Z  (BX)(R14*8), K1, Z13
+	VMOVDQU64.Z  (R8)(R14*8), K1, Z14
+	VMOVDQU64.Z  (R10)(R14*8), K1, Z16
 	VMOVDQU64.Z  (R12)(R14*8), K1, Z17
-	VMOVDQU64.Z  (DX)(R14*8), K1, Z18
-	VMOVDQU64.Z  (DI)(R14*8), K1, Z19
-	VMOVDQU64.Z  (R9)(R14*8), K1, Z20
-	VMOVDQU64.Z  (R11)(R14*8), K1, Z21
-	VMOVDQU64.Z  (R13)(R14*8), K1, Z22
-	VMOVDQU64.Z  (AX)(R14*8), K1, Z23
-	VSUBPD       Z18, Z17, Z18
-	VSUBPD       Z19, Z17, Z19
-	VSUBPD       Z20, Z17, Z20
-	VSUBPD       Z21, Z17, Z21
-	VSUBPD       Z22, Z17, Z22
-	VSUBPD       Z23, Z17, Z17
-	VPANDQ       Z0, Z18, Z18
-	VPANDQ       Z0, Z19, Z19
-	VPANDQ       Z0, Z20, Z20
-	VPANDQ       Z0, Z21, Z21
-	VPANDQ       Z0, Z22, Z22
-	VPANDQ       Z0, Z17, Z17
-	VADDPD       Z18, Z4, K1, Z4
-	VADDPD       Z19, Z5, K1, Z5
-	VADDPD       Z20, Z6, K1, Z6
-	VADDPD       Z21, Z7, K1, Z7
-	VADDPD       Z22, Z8, K1, Z8
-	VADDPD       Z17, Z9, K1, Z9
-	VMOVDQA64    Z4, Z10
-	VMOVDQA64    Z5, Z11
-	VMOVDQA64    Z6, Z12
-	VMOVDQA64    Z7, Z13
-	VMOVDQA64    Z8, Z14
-	VMOVDQA64    Z9, Z16
-	MOVQ         24(SP), CX
-	MOVQ         xLen_3+24(FP), BX
+	VSUBPD       Z13, Z12, Z13
+	VSUBPD       Z14, Z12, Z14
+	VSUBPD       Z16, Z12, Z16
+	VSUBPD       Z17, Z12, Z12
+	VPANDQ       Z0, Z13, Z13
+	VPANDQ       Z0, Z14, Z14
+	VPANDQ       Z0, Z16, Z16
+	VPANDQ       Z0, Z12, Z12
+	VADDPD       Z13, Z4, K1, Z4
+	VADDPD       Z14, Z5, K1, Z5
+	VADDPD       Z16, Z6, K1, Z6
+	VADDPD       Z12, Z7, K1, Z7
+	VMOVDQA64    Z4, Z8
+	VMOVDQA64    Z5, Z9
+	VMOVDQA64    Z6, Z10
+	VMOVDQA64    Z7, Z11
+	MOVQ         24(SP), AX
 
 L5:
-	VEXTRACTI64X4 $0x01, Z10, Y4
-	VADDPD        Z4, Z10, Z4
+	VEXTRACTI64X4 $0x01, Z8, Y4
+	VADDPD        Z4, Z8, Z4
 	VALIGND       $0x04, Z4, Z4, Z5
 	VADDPD        Z5, Z4, Z4
 	VPSRLDQ       $0x08, X4, X5
 	VADDPD        Z5, Z4, Z4
 	VADDPD        Z2, Z4, Z4
-	VEXTRACTI64X4 $0x01, Z11, Y5
-	VADDPD        Z5, Z11, Z5
+	VEXTRACTI64X4 $0x01, Z9, Y5
+	VADDPD        Z5, Z9, Z5
 	VALIGND       $0x04, Z5, Z5, Z6
 	VADDPD        Z6, Z5, Z5
 	VPSRLDQ       $0x08, X5, X6
 	VADDPD        Z6, Z5, Z5
 	VADDPD        Z2, Z5, Z5
-	VEXTRACTI64X4 $0x01, Z12, Y6
-	VADDPD        Z6, Z12, Z6
+	VEXTRACTI64X4 $0x01, Z10, Y6
+	VADDPD        Z6, Z10, Z6
 	VALIGND       $0x04, Z6, Z6, Z7
 	VADDPD        Z7, Z6, Z6
 	VPSRLDQ       $0x08, X6, X7
 	VADDPD        Z7, Z6, Z6
 	VADDPD        Z2, Z6, Z6
-	VEXTRACTI64X4 $0x01, Z13, Y7
-	VADDPD        Z7, Z13, Z7
+	VEXTRACTI64X4 $0x01, Z11, Y7
+	VADDPD        Z7, Z11, Z7
 	VALIGND       $0x04, Z7, Z7, Z8
 	VADDPD        Z8, Z7, Z7
 	VPSRLDQ       $0x08, X7, X8
 	VADDPD        Z8, Z7, Z7
 	VADDPD        Z2, Z7, Z7
-	VEXTRACTI64X4 $0x01, Z14, Y8
-	VADDPD        Z8, Z14, Z8
-	VALIGND       $0x04, Z8, Z8, Z9
-	VADDPD        Z9, Z8, Z8
-	VPSRLDQ       $0x08, X8, X9
-	VADDPD        Z9, Z8, Z8
-	VADDPD        Z2, Z8, Z8
-	VEXTRACTI64X4 $0x01, Z16, Y9
-	VADDPD        Z9, Z16, Z9
-	VALIGND       $0x04, Z9, Z9, Z10
-	VADDPD        Z10, Z9, Z9
-	VPSRLDQ       $0x08, X9, X10
-	VADDPD        Z10, Z9, Z9
-	VADDPD        Z2, Z9, Z9
-	MOVQ          32(SP), AX
-	VMOVQ         X4, (AX)(CX*8)
-	VMOVQ         X5, (AX)(SI*8)
-	VMOVQ         X6, (AX)(R8*8)
-	MOVQ          40(SP), DX
-	VMOVQ         X7, (AX)(DX*8)
-	MOVQ          48(SP), DX
-	VMOVQ         X8, (AX)(DX*8)
-	MOVQ          56(SP), DX
-	VMOVQ         X9, (AX)(DX*8)
-	ADDQ          $+6, CX
-	MOVQ          64(SP), AX
-	CMPQ          CX, AX
+	MOVQ          32(SP), BX
+	VMOVQ         X4, (BX)(DX*8)
+	VMOVQ         X5, (BX)(DI*8)
+	VMOVQ         X6, (BX)(R9*8)
+	VMOVQ         X7, (BX)(R11*8)
+	ADDQ          $+4, DX
+	CMPQ          DX, AX
 	JLT           L2
 
 L1:
 	MOVQ count_0+0(FP), AX
-	ADDQ $-2, AX
-	MOVQ AX, 72(SP)
-	MOVQ x_4+32(FP), DX
+	ADDQ $-1, AX
 	MOVQ 16(SP), BX
-	MOVQ 32(SP), SI
-	CMPQ CX, AX
+	MOVQ xLen_3+24(FP), SI
+	MOVQ 32(SP), DI
+	MOVQ rows_5+40(FP), R8
+	CMPQ DX, AX
 	JGE  L7
 
 L8:
-	// 3 rows
-	MOVQ      CX, 80(SP)
-	MOVQ      (SP), DI
-	IMULQ     CX, DI
-	ADDQ      8(SP), DI
-	MOVQ      rows_5+40(FP), R8
-	ADDQ      R8, DI
-	LEAQ      1(CX), R9
-	MOVQ      (SP), R10
-	IMULQ     R9, R10
-	ADDQ      8(SP), R10
-	ADDQ      R8, R10
-	LEAQ      2(CX), R11
-	MOVQ      (SP), R12
-	IMULQ     R11, R12
-	ADDQ      8(SP), R12
-	ADDQ      R8, R12
-	MOVQ      $+0, R13
+	// 2 rows
+	MOVQ      (SP), R9
+	IMULQ     DX, R9
+	ADDQ      8(SP), R9
+	ADDQ      R8, R9
+	LEAQ      1(DX), R10
+	MOVQ      (SP), R11
+	IMULQ     R10, R11
+	ADDQ      8(SP), R11
+	ADDQ      R8, R11
+	MOVQ      $+0, R12
 	VMOVDQA64 Z1, Z4
 	VMOVDQA64 Z1, Z5
-	VMOVDQA64 Z1, Z6
-	CMPQ      R13, BX
+	CMPQ      R12, BX
 	JGE       L9
 	NOP
 	PCALIGN   $0x20
@@ -4677,104 +4520,80 @@ L8:
 L10:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (DX)(R13*8), Z7
+	VMOVDQU64 (CX)(R12*8), Z6
 
 	// s += T(math.Abs(float64(v - rows[r*n+i])))
-	VSUBPD (DI)(R13*8), Z7, Z8
-	VSUBPD (R10)(R13*8), Z7, Z9
-	VSUBPD (R12)(R13*8), Z7, Z7
-	VPANDQ Z0, Z8, Z8
-	VPANDQ Z0, Z9, Z9
+	VSUBPD (R9)(R12*8), Z6, Z7
+	VSUBPD (R11)(R12*8), Z6, Z6
 	VPANDQ Z0, Z7, Z7
-	VADDPD Z8, Z4, Z4
-	VADDPD Z9, Z5, Z5
-	VADDPD Z7, Z6, Z6
-	ADDQ   $+8, R13
-	CMPQ   R13, BX
+	VPANDQ Z0, Z6, Z6
+	VADDPD Z7, Z4, Z4
+	VADDPD Z6, Z5, Z5
+	ADDQ   $+8, R12
+	CMPQ   R12, BX
 	JLT    L10
 
 L9:
-	VMOVDQA64 Z4, Z7
-	VMOVDQA64 Z5, Z8
-	VMOVDQA64 Z6, Z9
-	MOVQ      xLen_3+24(FP), R14
-	CMPQ      R13, R14
+	VMOVDQA64 Z4, Z6
+	VMOVDQA64 Z5, Z7
+	CMPQ      R12, SI
 	JGE       L11
 
 	// tail
-	MOVQ         R14, AX
-	SUBQ         R13, AX
-	MOVQ         $+8, CX
-	CMPQ         AX, CX
-	CMOVQGT      CX, AX
-	VPBROADCASTQ AX, Z10
-	VPCMPQ       $0x01, Z10, Z3, K1
-	VMOVDQU64.Z  (DX)(R13*8), K1, Z10
-	VMOVDQU64.Z  (DI)(R13*8), K1, Z11
-	VMOVDQU64.Z  (R10)(R13*8), K1, Z12
-	VMOVDQU64.Z  (R12)(R13*8), K1, Z13
-	VSUBPD       Z11, Z10, Z11
-	VSUBPD       Z12, Z10, Z12
-	VSUBPD       Z13, Z10, Z10
-	VPANDQ       Z0, Z11, Z11
-	VPANDQ       Z0, Z12, Z12
-	VPANDQ       Z0, Z10, Z10
-	VADDPD       Z11, Z4, K1, Z4
-	VADDPD       Z12, Z5, K1, Z5
-	VADDPD       Z10, Z6, K1, Z6
-	VMOVDQA64    Z4, Z7
-	VMOVDQA64    Z5, Z8
-	VMOVDQA64    Z6, Z9
-	MOVQ         72(SP), AX
-	MOVQ         80(SP), CX
+	MOVQ         SI, R13
+	SUBQ         R12, R13
+	VPBROADCASTQ R13, Z8
+	VPCMPQ       $0x01, Z8, Z3, K1
+	VMOVDQU64.Z  (CX)(R12*8), K1, Z8
+	VMOVDQU64.Z  (R9)(R12*8), K1, Z9
+	VMOVDQU64.Z  (R11)(R12*8), K1, Z10
+	VSUBPD       Z9, Z8, Z9
+	VSUBPD       Z10, Z8, Z8
+	VPANDQ       Z0, Z9, Z9
+	VPANDQ       Z0, Z8, Z8
+	VADDPD       Z9, Z4, K1, Z4
+	VADDPD       Z8, Z5, K1, Z5
+	VMOVDQA64    Z4, Z6
+	VMOVDQA64    Z5, Z7
 
 L11:
-	VEXTRACTI64X4 $0x01, Z7, Y4
-	VADDPD        Z4, Z7, Z4
+	VEXTRACTI64X4 $0x01, Z6, Y4
+	VADDPD        Z4, Z6, Z4
 	VALIGND       $0x04, Z4, Z4, Z5
 	VADDPD        Z5, Z4, Z4
 	VPSRLDQ       $0x08, X4, X5
 	VADDPD        Z5, Z4, Z4
 	VADDPD        Z2, Z4, Z4
-	VEXTRACTI64X4 $0x01, Z8, Y5
-	VADDPD        Z5, Z8, Z5
+	VEXTRACTI64X4 $0x01, Z7, Y5
+	VADDPD        Z5, Z7, Z5
 	VALIGND       $0x04, Z5, Z5, Z6
 	VADDPD        Z6, Z5, Z5
 	VPSRLDQ       $0x08, X5, X6
 	VADDPD        Z6, Z5, Z5
 	VADDPD        Z2, Z5, Z5
-	VEXTRACTI64X4 $0x01, Z9, Y6
-	VADDPD        Z6, Z9, Z6
-	VALIGND       $0x04, Z6, Z6, Z7
-	VADDPD        Z7, Z6, Z6
-	VPSRLDQ       $0x08, X6, X7
-	VADDPD        Z7, Z6, Z6
-	VADDPD        Z2, Z6, Z6
-	VMOVQ         X4, (SI)(CX*8)
-	VMOVQ         X5, (SI)(R9*8)
-	VMOVQ         X6, (SI)(R11*8)
-	ADDQ          $+3, CX
-	CMPQ          CX, AX
+	VMOVQ         X4, (DI)(DX*8)
+	VMOVQ         X5, (DI)(R10*8)
+	ADDQ          $+2, DX
+	CMPQ          DX, AX
 	JLT           L8
 
 L7:
 	MOVQ count_0+0(FP), AX
-	MOVQ xLen_3+24(FP), DI
-	MOVQ $+0, R8
-	MOVQ rows_5+40(FP), R9
-	MOVQ $+8, R10
-	CMPQ CX, AX
+	MOVQ $+0, R9
+	MOVQ 8(SP), R10
+	MOVQ (SP), R11
+	CMPQ DX, AX
 	JGE  L13
 
 L14:
 	// 1 row
-	MOVQ      (SP), R11
-	IMULQ     CX, R11
-	ADDQ      8(SP), R11
-	ADDQ      R9, R11
-	MOVQ      R8, R12
+	MOVQ      R11, R12
+	IMULQ     DX, R12
+	ADDQ      R10, R12
+	ADDQ      R8, R12
+	MOVQ      R9, R13
 	VMOVDQA64 Z1, Z4
-	CMPQ      R12, BX
+	CMPQ      R13, BX
 	JGE       L15
 	NOP
 	PCALIGN   $0x20
@@ -4782,30 +4601,28 @@ L14:
 L16:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (DX)(R12*8), Z5
+	VMOVDQU64 (CX)(R13*8), Z5
 
 	// s += T(math.Abs(float64(v - rows[r*n+i])))
-	VSUBPD (R11)(R12*8), Z5, Z5
+	VSUBPD (R12)(R13*8), Z5, Z5
 	VPANDQ Z0, Z5, Z5
 	VADDPD Z5, Z4, Z4
-	ADDQ   $+8, R12
-	CMPQ   R12, BX
+	ADDQ   $+8, R13
+	CMPQ   R13, BX
 	JLT    L16
 
 L15:
 	VMOVDQA64 Z4, Z5
-	CMPQ      R12, DI
+	CMPQ      R13, SI
 	JGE       L17
 
 	// tail
-	MOVQ         DI, R13
-	SUBQ         R12, R13
-	CMPQ         R13, R10
-	CMOVQGT      R10, R13
-	VPBROADCASTQ R13, Z6
+	MOVQ         SI, R14
+	SUBQ         R13, R14
+	VPBROADCASTQ R14, Z6
 	VPCMPQ       $0x01, Z6, Z3, K1
-	VMOVDQU64.Z  (DX)(R12*8), K1, Z6
-	VMOVDQU64.Z  (R11)(R12*8), K1, Z7
+	VMOVDQU64.Z  (CX)(R13*8), K1, Z6
+	VMOVDQU64.Z  (R12)(R13*8), K1, Z7
 	VSUBPD       Z7, Z6, Z6
 	VPANDQ       Z0, Z6, Z6
 	VADDPD       Z6, Z4, K1, Z4
@@ -4819,87 +4636,74 @@ L17:
 	VPSRLDQ       $0x08, X4, X5
 	VADDPD        Z5, Z4, Z4
 	VADDPD        Z2, Z4, Z4
-	VMOVQ         X4, (SI)(CX*8)
-	ADDQ          $+1, CX
-	CMPQ          CX, AX
+	VMOVQ         X4, (DI)(DX*8)
+	ADDQ          $+1, DX
+	CMPQ          DX, AX
 	JLT           L14
 
 L13:
-	MOVQ CX, done+56(FP)
+	MOVQ DX, done+56(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_ManhattanMany_1float64_avx2_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
-TEXT ·kerngen_ManhattanMany_1float64_avx2_r6_c1(SB), $88-64
-	// line 84 in tiles of 6 rows by 1 chain of 4 lanes, unaligned, masked tail
+// func kerngen_ManhattanMany_1float64_avx2_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
+TEXT ·kerngen_ManhattanMany_1float64_avx2_r4_c1(SB), $40-64
+	// line 84 in tiles of 4 rows by 1 chain of 4 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
-	ADDQ    $-5, AX
-	MOVQ    AX, 64(SP)
+	ADDQ    $-3, AX
+	MOVQ    AX, 24(SP)
 	MOVQ    xLen_3+24(FP), CX
 	ADDQ    $-3, CX
 	MOVQ    CX, 16(SP)
 	MOVQ    index_1+8(FP), DX
 	SHLQ    $0x03, DX
 	MOVQ    n_2+16(FP), BX
-	IMULQ   DX, BX
-	MOVQ    BX, 8(SP)
-	MOVQ    n_2+16(FP), SI
-	SHLQ    $0x03, SI
-	MOVQ    SI, (SP)
-	MOVQ    dst_6+48(FP), DI
-	ADDQ    DI, DX
-	MOVQ    DX, 32(SP)
-	MOVQ    $+0, CX
+	IMULQ   BX, DX
+	MOVQ    DX, 8(SP)
+	SHLQ    $0x03, BX
+	MOVQ    BX, (SP)
+	MOVQ    dst_6+48(FP), SI
+	MOVQ    index_1+8(FP), DI
+	LEAQ    (SI)(DI*8), SI
+	MOVQ    SI, 32(SP)
+	MOVQ    $+0, DX
+	MOVQ    x_4+32(FP), CX
 	VMOVDQU constants<>+320(SB), Y0
-	CMPQ    CX, AX
+	VMOVDQU constants<>+224(SB), Y1
+	VPXOR   X2, X2, X2
+	VMOVDQU constants<>+256(SB), Y3
+	CMPQ    DX, AX
 	JGE     L1
 
 L2:
-	// 6 rows
-	MOVQ    CX, 24(SP)
-	MOVQ    (SP), DX
-	IMULQ   CX, DX
-	ADDQ    8(SP), DX
-	MOVQ    rows_5+40(FP), BX
-	ADDQ    BX, DX
-	LEAQ    1(CX), SI
-	MOVQ    (SP), DI
-	IMULQ   SI, DI
-	ADDQ    8(SP), DI
-	ADDQ    BX, DI
-	LEAQ    2(CX), R8
-	MOVQ    (SP), R9
-	IMULQ   R8, R9
-	ADDQ    8(SP), R9
-	ADDQ    BX, R9
-	LEAQ    3(CX), R10
-	MOVQ    R10, 40(SP)
-	MOVQ    (SP), R11
-	IMULQ   R10, R11
-	ADDQ    8(SP), R11
-	ADDQ    BX, R11
-	LEAQ    4(CX), R12
-	MOVQ    R12, 48(SP)
-	MOVQ    (SP), R13
-	IMULQ   R12, R13
-	ADDQ    8(SP), R13
-	ADDQ    BX, R13
-	LEAQ    5(CX), R14
-	MOVQ    R14, 56(SP)
-	MOVQ    (SP), AX
-	IMULQ   R14, AX
-	ADDQ    8(SP), AX
-	ADDQ    BX, AX
+	// 4 rows
+	MOVQ    (SP), BX
+	IMULQ   DX, BX
+	ADDQ    8(SP), BX
+	MOVQ    rows_5+40(FP), SI
+	ADDQ    SI, BX
+	LEAQ    1(DX), DI
+	MOVQ    (SP), R8
+	IMULQ   DI, R8
+	ADDQ    8(SP), R8
+	ADDQ    SI, R8
+	LEAQ    2(DX), R9
+	MOVQ    (SP), R10
+	IMULQ   R9, R10
+	ADDQ    8(SP), R10
+	ADDQ    SI, R10
+	LEAQ    3(DX), R11
+	MOVQ    (SP), R12
+	IMULQ   R11, R12
+	ADDQ    8(SP), R12
+	ADDQ    SI, R12
 	MOVQ    $+0, R14
-	VMOVDQU constants<>+224(SB), Y1
-	VMOVDQU constants<>+224(SB), Y2
-	VMOVDQU constants<>+224(SB), Y3
-	VMOVDQU constants<>+224(SB), Y4
-	VMOVDQU constants<>+224(SB), Y5
-	VMOVDQU constants<>+224(SB), Y6
-	MOVQ    16(SP), R10
-	MOVQ    x_4+32(FP), R12
-	CMPQ    R14, R10
+	VMOVDQA Y1, Y4
+	VMOVDQA Y1, Y5
+	VMOVDQA Y1, Y6
+	VMOVDQA Y1, Y7
+	MOVQ    16(SP), R13
+	CMPQ    R14, R13
 	JGE     L3
 	NOP
 	PCALIGN $0x20
@@ -4907,171 +4711,119 @@ L2:
 L4:
 	// 1 chain of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (R12)(R14*8), Y7
+	VMOVDQU (CX)(R14*8), Y8
 
 	// s += T(math.Abs(float64(v - rows[r*n+i])))
-	VSUBPD (DX)(R14*8), Y7, Y8
-	VSUBPD (DI)(R14*8), Y7, Y9
-	VSUBPD (R9)(R14*8), Y7, Y10
-	VSUBPD (R11)(R14*8), Y7, Y11
-	VSUBPD (R13)(R14*8), Y7, Y12
-	VSUBPD (AX)(R14*8), Y7, Y7
-	VPAND  Y0, Y8, Y8
+	VSUBPD (BX)(R14*8), Y8, Y9
+	VSUBPD (R8)(R14*8), Y8, Y10
+	VSUBPD (R10)(R14*8), Y8, Y11
+	VSUBPD (R12)(R14*8), Y8, Y8
 	VPAND  Y0, Y9, Y9
 	VPAND  Y0, Y10, Y10
 	VPAND  Y0, Y11, Y11
-	VPAND  Y0, Y12, Y12
-	VPAND  Y0, Y7, Y7
-	VADDPD Y8, Y1, Y1
-	VADDPD Y9, Y2, Y2
-	VADDPD Y10, Y3, Y3
-	VADDPD Y11, Y4, Y4
-	VADDPD Y12, Y5, Y5
-	VADDPD Y7, Y6, Y6
+	VPAND  Y0, Y8, Y8
+	VADDPD Y9, Y4, Y4
+	VADDPD Y10, Y5, Y5
+	VADDPD Y11, Y6, Y6
+	VADDPD Y8, Y7, Y7
 	ADDQ   $+4, R14
-	CMPQ   R14, R10
+	CMPQ   R14, R13
 	JLT    L4
 
 L3:
-	VMOVDQA Y1, Y7
-	VMOVDQA Y2, Y8
-	VMOVDQA Y3, Y9
-	VMOVDQA Y4, Y10
-	VMOVDQA Y5, Y11
-	VMOVDQA Y6, Y12
-	MOVQ    xLen_3+24(FP), BX
-	CMPQ    R14, BX
+	VMOVDQA Y4, Y8
+	VMOVDQA Y5, Y9
+	VMOVDQA Y6, Y10
+	VMOVDQA Y7, Y11
+	MOVQ    xLen_3+24(FP), SI
+	CMPQ    R14, SI
 	JGE     L5
 
 	// tail
-	MOVQ         BX, CX
-	SUBQ         R14, CX
-	MOVQ         $+4, BX
-	CMPQ         CX, BX
-	CMOVQGT      BX, CX
-	VMOVQ        CX, X13
-	VPBROADCASTQ X13, Y13
-	VPCMPGTQ     constants<>+256(SB), Y13, Y13
-	VPMASKMOVQ   (R12)(R14*8), Y13, Y14
-	VPMASKMOVQ   (DX)(R14*8), Y13, Y15
-	VPMASKMOVQ   (DI)(R14*8), Y13, Y7
-	VPMASKMOVQ   (R9)(R14*8), Y13, Y8
-	VPMASKMOVQ   (R11)(R14*8), Y13, Y9
-	VPMASKMOVQ   (R13)(R14*8), Y13, Y10
-	VPMASKMOVQ   (AX)(R14*8), Y13, Y11
-	VSUBPD       Y15, Y14, Y15
-	VSUBPD       Y7, Y14, Y7
-	VSUBPD       Y8, Y14, Y8
-	VSUBPD       Y9, Y14, Y9
-	VSUBPD       Y10, Y14, Y10
-	VSUBPD       Y11, Y14, Y14
-	VPAND        Y0, Y15, Y15
-	VPAND        Y0, Y7, Y7
-	VPAND        Y0, Y8, Y8
-	VPAND        Y0, Y9, Y9
-	VPAND        Y0, Y10, Y10
+	MOVQ         SI, AX
+	SUBQ         R14, AX
+	VMOVQ        AX, X12
+	VPBROADCASTQ X12, Y12
+	VPCMPGTQ     Y3, Y12, Y12
+	VPMASKMOVQ   (CX)(R14*8), Y12, Y13
+	VPMASKMOVQ   (BX)(R14*8), Y12, Y14
+	VPMASKMOVQ   (R8)(R14*8), Y12, Y15
+	VPMASKMOVQ   (R10)(R14*8), Y12, Y8
+	VPMASKMOVQ   (R12)(R14*8), Y12, Y9
+	VSUBPD       Y14, Y13, Y14
+	VSUBPD       Y15, Y13, Y15
+	VSUBPD       Y8, Y13, Y8
+	VSUBPD       Y9, Y13, Y13
 	VPAND        Y0, Y14, Y14
-	VADDPD       Y15, Y1, Y15
-	VADDPD       Y7, Y2, Y7
-	VADDPD       Y8, Y3, Y8
-	VADDPD       Y9, Y4, Y9
-	VADDPD       Y10, Y5, Y10
-	VADDPD       Y14, Y6, Y14
-	VBLENDVPD    Y13, Y15, Y1, Y1
-	VBLENDVPD    Y13, Y7, Y2, Y2
-	VBLENDVPD    Y13, Y8, Y3, Y3
-	VBLENDVPD    Y13, Y9, Y4, Y4
-	VBLENDVPD    Y13, Y10, Y5, Y11
-	VBLENDVPD    Y13, Y14, Y6, Y12
-	VMOVDQA      Y1, Y7
-	VMOVDQA      Y2, Y8
-	VMOVDQA      Y3, Y9
-	VMOVDQA      Y4, Y10
-	MOVQ         24(SP), CX
-	MOVQ         xLen_3+24(FP), BX
+	VPAND        Y0, Y15, Y15
+	VPAND        Y0, Y8, Y8
+	VPAND        Y0, Y13, Y13
+	VADDPD       Y14, Y4, Y14
+	VADDPD       Y15, Y5, Y15
+	VADDPD       Y8, Y6, Y8
+	VADDPD       Y13, Y7, Y13
+	VBLENDVPD    Y12, Y14, Y4, Y4
+	VBLENDVPD    Y12, Y15, Y5, Y9
+	VBLENDVPD    Y12, Y8, Y6, Y10
+	VBLENDVPD    Y12, Y13, Y7, Y11
+	VMOVDQA      Y4, Y8
+	MOVQ         24(SP), AX
 
 L5:
-	VEXTRACTI128 $0x01, Y7, X1
-	VADDPD       Y1, Y7, Y1
-	VPSRLDQ      $0x08, X1, X2
-	VADDPD       Y2, Y1, Y1
-	VADDPD       constants<>+544(SB), Y1, Y1
-	VEXTRACTI128 $0x01, Y8, X2
-	VADDPD       Y2, Y8, Y2
-	VPSRLDQ      $0x08, X2, X3
-	VADDPD       Y3, Y2, Y2
-	VADDPD       constants<>+544(SB), Y2, Y2
-	VEXTRACTI128 $0x01, Y9, X3
-	VADDPD       Y3, Y9, Y3
-	VPSRLDQ      $0x08, X3, X4
-	VADDPD       Y4, Y3, Y3
-	VADDPD       constants<>+544(SB), Y3, Y3
-	VEXTRACTI128 $0x01, Y10, X4
-	VADDPD       Y4, Y10, Y4
+	VEXTRACTI128 $0x01, Y8, X4
+	VADDPD       Y4, Y8, Y4
 	VPSRLDQ      $0x08, X4, X5
 	VADDPD       Y5, Y4, Y4
-	VADDPD       constants<>+544(SB), Y4, Y4
-	VEXTRACTI128 $0x01, Y11, X5
-	VADDPD       Y5, Y11, Y5
+	VADDPD       Y2, Y4, Y4
+	VEXTRACTI128 $0x01, Y9, X5
+	VADDPD       Y5, Y9, Y5
 	VPSRLDQ      $0x08, X5, X6
 	VADDPD       Y6, Y5, Y5
-	VADDPD       constants<>+544(SB), Y5, Y5
-	VEXTRACTI128 $0x01, Y12, X6
-	VADDPD       Y6, Y12, Y6
+	VADDPD       Y2, Y5, Y5
+	VEXTRACTI128 $0x01, Y10, X6
+	VADDPD       Y6, Y10, Y6
 	VPSRLDQ      $0x08, X6, X7
 	VADDPD       Y7, Y6, Y6
-	VADDPD       constants<>+544(SB), Y6, Y6
-	MOVQ         32(SP), AX
-	VMOVQ        X1, (AX)(CX*8)
-	VMOVQ        X2, (AX)(SI*8)
-	VMOVQ        X3, (AX)(R8*8)
-	MOVQ         40(SP), DX
-	VMOVQ        X4, (AX)(DX*8)
-	MOVQ         48(SP), DX
-	VMOVQ        X5, (AX)(DX*8)
-	MOVQ         56(SP), DX
-	VMOVQ        X6, (AX)(DX*8)
-	ADDQ         $+6, CX
-	MOVQ         64(SP), AX
-	CMPQ         CX, AX
+	VADDPD       Y2, Y6, Y6
+	VEXTRACTI128 $0x01, Y11, X7
+	VADDPD       Y7, Y11, Y7
+	VPSRLDQ      $0x08, X7, X8
+	VADDPD       Y8, Y7, Y7
+	VADDPD       Y2, Y7, Y7
+	MOVQ         32(SP), BX
+	VMOVQ        X4, (BX)(DX*8)
+	VMOVQ        X5, (BX)(DI*8)
+	VMOVQ        X6, (BX)(R9*8)
+	VMOVQ        X7, (BX)(R11*8)
+	ADDQ         $+4, DX
+	CMPQ         DX, AX
 	JLT          L2
 
 L1:
-	MOVQ    count_0+0(FP), AX
-	ADDQ    $-2, AX
-	MOVQ    AX, 72(SP)
-	MOVQ    x_4+32(FP), DX
-	MOVQ    16(SP), BX
-	MOVQ    32(SP), SI
-	VMOVDQU constants<>+224(SB), Y1
-	VPXOR   X2, X2, X2
-	VMOVDQU constants<>+256(SB), Y3
-	CMPQ    CX, AX
-	JGE     L7
+	MOVQ count_0+0(FP), AX
+	ADDQ $-1, AX
+	MOVQ 16(SP), BX
+	MOVQ xLen_3+24(FP), SI
+	MOVQ 32(SP), DI
+	MOVQ rows_5+40(FP), R8
+	CMPQ DX, AX
+	JGE  L7
 
 L8:
-	// 3 rows
-	MOVQ    CX, 80(SP)
-	MOVQ    (SP), DI
-	IMULQ   CX, DI
-	ADDQ    8(SP), DI
-	MOVQ    rows_5+40(FP), R8
-	ADDQ    R8, DI
-	LEAQ    1(CX), R9
-	MOVQ    (SP), R10
-	IMULQ   R9, R10
-	ADDQ    8(SP), R10
-	ADDQ    R8, R10
-	LEAQ    2(CX), R11
-	MOVQ    (SP), R12
-	IMULQ   R11, R12
-	ADDQ    8(SP), R12
-	ADDQ    R8, R12
-	MOVQ    $+0, R13
+	// 2 rows
+	MOVQ    (SP), R9
+	IMULQ   DX, R9
+	ADDQ    8(SP), R9
+	ADDQ    R8, R9
+	LEAQ    1(DX), R10
+	MOVQ    (SP), R11
+	IMULQ   R10, R11
+	ADDQ    8(SP), R11
+	ADDQ    R8, R11
+	MOVQ    $+0, R12
 	VMOVDQA Y1, Y4
 	VMOVDQA Y1, Y5
-	VMOVDQA Y1, Y6
-	CMPQ    R13, BX
+	CMPQ    R12, BX
 	JGE     L9
 	NOP
 	PCALIGN $0x20
@@ -5079,99 +4831,77 @@ L8:
 L10:
 	// 1 chain of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (DX)(R13*8), Y7
+	VMOVDQU (CX)(R12*8), Y6
 
 	// s += T(math.Abs(float64(v - rows[r*n+i])))
-	VSUBPD (DI)(R13*8), Y7, Y8
-	VSUBPD (R10)(R13*8), Y7, Y9
-	VSUBPD (R12)(R13*8), Y7, Y7
-	VPAND  Y0, Y8, Y8
-	VPAND  Y0, Y9, Y9
+	VSUBPD (R9)(R12*8), Y6, Y7
+	VSUBPD (R11)(R12*8), Y6, Y6
 	VPAND  Y0, Y7, Y7
-	VADDPD Y8, Y4, Y4
-	VADDPD Y9, Y5, Y5
-	VADDPD Y7, Y6, Y6
-	ADDQ   $+4, R13
-	CMPQ   R13, BX
+	VPAND  Y0, Y6, Y6
+	VADDPD Y7, Y4, Y4
+	VADDPD Y6, Y5, Y5
+	ADDQ   $+4, R12
+	CMPQ   R12, BX
 	JLT    L10
 
 L9:
-	VMOVDQA Y4, Y7
-	VMOVDQA Y5, Y8
-	VMOVDQA Y6, Y9
-	MOVQ    xLen_3+24(FP), R14
-	CMPQ    R13, R14
+	VMOVDQA Y4, Y6
+	VMOVDQA Y5, Y7
+	CMPQ    R12, SI
 	JGE     L11
 
 	// tail
-	MOVQ         R14, AX
-	SUBQ         R13, AX
-	MOVQ         $+4, CX
-	CMPQ         AX, CX
-	CMOVQGT      CX, AX
-	VMOVQ        AX, X10
-	VPBROADCASTQ X10, Y10
-	VPCMPGTQ     Y3, Y10, Y10
-	VPMASKMOVQ   (DX)(R13*8), Y10, Y11
-	VPMASKMOVQ   (DI)(R13*8), Y10, Y12
-	VPMASKMOVQ   (R10)(R13*8), Y10, Y13
-	VPMASKMOVQ   (R12)(R13*8), Y10, Y14
-	VSUBPD       Y12, Y11, Y12
-	VSUBPD       Y13, Y11, Y13
-	VSUBPD       Y14, Y11, Y11
-	VPAND        Y0, Y12, Y12
-	VPAND        Y0, Y13, Y13
-	VPAND        Y0, Y11, Y11
-	VADDPD       Y12, Y4, Y12
-	VADDPD       Y13, Y5, Y13
-	VADDPD       Y11, Y6, Y11
-	VBLENDVPD    Y10, Y12, Y4, Y7
-	VBLENDVPD    Y10, Y13, Y5, Y8
-	VBLENDVPD    Y10, Y11, Y6, Y9
-	MOVQ         72(SP), AX
-	MOVQ         80(SP), CX
+	MOVQ         SI, R13
+	SUBQ         R12, R13
+	VMOVQ        R13, X8
+	VPBROADCASTQ X8, Y8
+	VPCMPGTQ     Y3, Y8, Y8
+	VPMASKMOVQ   (CX)(R12*8), Y8, Y9
+	VPMASKMOVQ   (R9)(R12*8), Y8, Y10
+	VPMASKMOVQ   (R11)(R12*8), Y8, Y11
+	VSUBPD       Y10, Y9, Y10
+	VSUBPD       Y11, Y9, Y9
+	VPAND        Y0, Y10, Y10
+	VPAND        Y0, Y9, Y9
+	VADDPD       Y10, Y4, Y10
+	VADDPD       Y9, Y5, Y9
+	VBLENDVPD    Y8, Y10, Y4, Y6
+	VBLENDVPD    Y8, Y9, Y5, Y7
 
 L11:
-	VEXTRACTI128 $0x01, Y7, X4
-	VADDPD       Y4, Y7, Y4
+	VEXTRACTI128 $0x01, Y6, X4
+	VADDPD       Y4, Y6, Y4
 	VPSRLDQ      $0x08, X4, X5
 	VADDPD       Y5, Y4, Y4
 	VADDPD       Y2, Y4, Y4
-	VEXTRACTI128 $0x01, Y8, X5
-	VADDPD       Y5, Y8, Y5
+	VEXTRACTI128 $0x01, Y7, X5
+	VADDPD       Y5, Y7, Y5
 	VPSRLDQ      $0x08, X5, X6
 	VADDPD       Y6, Y5, Y5
 	VADDPD       Y2, Y5, Y5
-	VEXTRACTI128 $0x01, Y9, X6
-	VADDPD       Y6, Y9, Y6
-	VPSRLDQ      $0x08, X6, X7
-	VADDPD       Y7, Y6, Y6
-	VADDPD       Y2, Y6, Y6
-	VMOVQ        X4, (SI)(CX*8)
-	VMOVQ        X5, (SI)(R9*8)
-	VMOVQ        X6, (SI)(R11*8)
-	ADDQ         $+3, CX
-	CMPQ         CX, AX
+	VMOVQ        X4, (DI)(DX*8)
+	VMOVQ        X5, (DI)(R10*8)
+	ADDQ         $+2, DX
+	CMPQ         DX, AX
 	JLT          L8
 
 L7:
 	MOVQ count_0+0(FP), AX
-	MOVQ xLen_3+24(FP), DI
-	MOVQ $+0, R8
-	MOVQ rows_5+40(FP), R9
+	MOVQ $+0, R9
 	MOVQ 8(SP), R10
-	CMPQ CX, AX
+	MOVQ (SP), R11
+	CMPQ DX, AX
 	JGE  L13
 
 L14:
 	// 1 row
-	MOVQ    (SP), R11
-	IMULQ   CX, R11
-	ADDQ    R10, R11
-	ADDQ    R9, R11
-	MOVQ    R8, R12
+	MOVQ    R11, R12
+	IMULQ   DX, R12
+	ADDQ    R10, R12
+	ADDQ    R8, R12
+	MOVQ    R9, R13
 	VMOVDQA Y1, Y4
-	CMPQ    R12, BX
+	CMPQ    R13, BX
 	JGE     L15
 	NOP
 	PCALIGN $0x20
@@ -5179,32 +4909,29 @@ L14:
 L16:
 	// 1 chain of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (DX)(R12*8), Y5
+	VMOVDQU (CX)(R13*8), Y5
 
 	// s += T(math.Abs(float64(v - rows[r*n+i])))
-	VSUBPD (R11)(R12*8), Y5, Y5
+	VSUBPD (R12)(R13*8), Y5, Y5
 	VPAND  Y0, Y5, Y5
 	VADDPD Y5, Y4, Y4
-	ADDQ   $+4, R12
-	CMPQ   R12, BX
+	ADDQ   $+4, R13
+	CMPQ   R13, BX
 	JLT    L16
 
 L15:
 	VMOVDQA Y4, Y5
-	CMPQ    R12, DI
+	CMPQ    R13, SI
 	JGE     L17
 
 	// tail
-	MOVQ         DI, R13
-	SUBQ         R12, R13
-	MOVQ         $+4, R14
-	CMPQ         R13, R14
-	CMOVQGT      R14, R13
-	VMOVQ        R13, X6
+	MOVQ         SI, R14
+	SUBQ         R13, R14
+	VMOVQ        R14, X6
 	VPBROADCASTQ X6, Y6
 	VPCMPGTQ     Y3, Y6, Y6
-	VPMASKMOVQ   (DX)(R12*8), Y6, Y7
-	VPMASKMOVQ   (R11)(R12*8), Y6, Y8
+	VPMASKMOVQ   (CX)(R13*8), Y6, Y7
+	VPMASKMOVQ   (R12)(R13*8), Y6, Y8
 	VSUBPD       Y8, Y7, Y7
 	VPAND        Y0, Y7, Y7
 	VADDPD       Y7, Y4, Y7
@@ -5216,89 +4943,95 @@ L17:
 	VPSRLDQ      $0x08, X4, X5
 	VADDPD       Y5, Y4, Y4
 	VADDPD       Y2, Y4, Y4
-	VMOVQ        X4, (SI)(CX*8)
-	ADDQ         $+1, CX
-	CMPQ         CX, AX
+	VMOVQ        X4, (DI)(DX*8)
+	ADDQ         $+1, DX
+	CMPQ         DX, AX
 	JLT          L14
 
 L13:
-	MOVQ CX, done+56(FP)
+	MOVQ DX, done+56(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_ManhattanMany_2float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_ManhattanMany_2float64_avx512_c4(SB), NOSPLIT, $0-72
 	// line 84 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ         index_2+16(FP), AX
-	SHLQ         $0x03, AX
-	MOVQ         x_3+24(FP), CX
-	ADDQ         AX, CX
-	MOVQ         CX, DX
-	NEGQ         DX
-	ANDQ         $+63, DX
-	SHRQ         $0x03, DX
-	MOVQ         count_0+0(FP), BX
-	MOVQ         $+0, SI
-	CMPQ         BX, $+192
-	CMOVQLT      SI, DX
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+8(SB), Z0
-	CMPQ         DX, $+0
-	JLE          L1
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+192
+	JLT          L1
+	MOVQ         index_2+16(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_2+16(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	SHRQ         $0x03, R8
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+8(SB), Z0
+	CMPQ         R8, $+0
+	JLE          L3
 
 	// head
-	LEAQ           -8(DX), DI
-	MOVQ           DI, R8
-	NEGQ           R8
-	VPBROADCASTQ   R8, Z1
+	LEAQ           -8(R8), R9
+	MOVQ           R9, R10
+	NEGQ           R10
+	VPBROADCASTQ   R10, Z1
 	VMOVDQU64      constants<>+160(SB), Z2
 	VPCMPQ         $0x01, Z1, Z2, K1
 	VPCMPQ         $0x05, Z1, Z2, K2
-	VMOVDQU64.Z    (CX)(DI*8), K2, Z1
+	VMOVDQU64.Z    (DI)(R9*8), K2, Z1
+	MOVQ           r_4+32(FP), DI
 	SHLQ           $0x03, DI
-	MOVQ           r_4+32(FP), R8
-	SHLQ           $0x03, R8
-	MOVQ           n_5+40(FP), R9
-	IMULQ          R9, R8
-	ADDQ           AX, R8
-	ADDQ           R8, DI
-	MOVQ           rows_6+48(FP), R8
-	VMOVDQU64.Z    (R8)(DI*1), K2, Z3
+	MOVQ           n_5+40(FP), R10
+	IMULQ          R10, DI
+	ADDQ           DI, DX
+	LEAQ           (DX)(R9*8), DX
+	MOVQ           rows_6+48(FP), DI
+	VMOVDQU64.Z    (DI)(DX*1), K2, Z3
 	VSUBPD         Z3, Z1, Z1
 	VPANDQ.BCST    words<>+24(SB), Z1, Z1
 	VPBLENDMQ.BCST words<>+8(SB), Z1, K1, Z0
-	MOVQ           DX, SI
+	MOVQ           R8, AX
 
+L3:
 L1:
-	LEAQ         -31(BX), DX
+	LEAQ         -31(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_2+16(FP), SI
+	LEAQ         (BX)(SI*8), BX
 	MOVQ         r_4+32(FP), DI
 	SHLQ         $0x03, DI
 	MOVQ         n_5+40(FP), R8
 	IMULQ        R8, DI
-	ADDQ         DI, AX
+	LEAQ         (DI)(SI*8), SI
 	MOVQ         rows_6+48(FP), DI
-	ADDQ         DI, AX
+	ADDQ         DI, SI
 	VPBROADCASTQ words<>+8(SB), Z2
 	VPBROADCASTQ words<>+8(SB), Z3
 	VPBROADCASTQ words<>+8(SB), Z4
 	VPBROADCASTQ words<>+24(SB), Z1
-	CMPQ         SI, DX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (CX)(SI*8), Z5
+	VMOVDQU64 (BX)(AX*8), Z5
 
 	// s += T(math.Abs(float64(v - rows[r*n+i])))
-	VSUBPD    (AX)(SI*8), Z5, Z5
-	VMOVDQU64 64(CX)(SI*8), Z6
-	VSUBPD    64(AX)(SI*8), Z6, Z6
-	VMOVDQU64 128(CX)(SI*8), Z7
-	VSUBPD    128(AX)(SI*8), Z7, Z7
-	VMOVDQU64 192(CX)(SI*8), Z8
-	VSUBPD    192(AX)(SI*8), Z8, Z8
+	VSUBPD    (SI)(AX*8), Z5, Z5
+	VMOVDQU64 64(BX)(AX*8), Z6
+	VSUBPD    64(SI)(AX*8), Z6, Z6
+	VMOVDQU64 128(BX)(AX*8), Z7
+	VSUBPD    128(SI)(AX*8), Z7, Z7
+	VMOVDQU64 192(BX)(AX*8), Z8
+	VSUBPD    192(SI)(AX*8), Z8, Z8
 	VPANDQ    Z1, Z5, Z5
 	VPANDQ    Z1, Z6, Z6
 	VPANDQ    Z1, Z7, Z7
@@ -5307,52 +5040,50 @@ L4:
 	VADDPD    Z6, Z3, Z3
 	VADDPD    Z7, Z4, Z4
 	VADDPD    Z8, Z0, Z0
-	ADDQ      $+32, SI
-	CMPQ      SI, DX
-	JLT       L4
+	ADDQ      $+32, AX
+	CMPQ      AX, DX
+	JLT       L6
 
-L3:
-	LEAQ -7(BX), DX
-	CMPQ SI, DX
-	JGE  L5
+L5:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VMOVDQU64 (CX)(SI*8), Z5
-	VSUBPD    (AX)(SI*8), Z5, Z5
+	VMOVDQU64 (BX)(AX*8), Z5
+	VSUBPD    (SI)(AX*8), Z5, Z5
 	VPANDQ    Z1, Z5, Z5
 	VADDPD    Z5, Z2, Z5
-	ADDQ      $+8, SI
+	ADDQ      $+8, AX
 	VMOVDQA64 Z3, Z2
 	VMOVDQA64 Z4, Z3
 	VMOVDQA64 Z0, Z4
 	VMOVDQA64 Z5, Z0
-	CMPQ      SI, DX
-	JLT       L6
+	CMPQ      AX, DX
+	JLT       L8
 
-L5:
-	MOVQ      SI, DX
+L7:
+	MOVQ      AX, DX
 	VMOVDQA64 Z2, Z5
-	CMPQ      SI, BX
-	JGE       L7
+	CMPQ      AX, CX
+	JGE       L9
 
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+8, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VPBROADCASTQ BX, Z6
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	VPBROADCASTQ DI, Z6
 	VMOVDQU64    constants<>+160(SB), Z7
 	VPCMPQ       $0x01, Z6, Z7, K1
-	VMOVDQU64.Z  (CX)(SI*8), K1, Z6
-	VMOVDQU64.Z  (AX)(SI*8), K1, Z7
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z6
+	VMOVDQU64.Z  (SI)(AX*8), K1, Z7
 	VSUBPD       Z7, Z6, Z6
 	VPANDQ       Z1, Z6, Z1
 	VADDPD       Z1, Z2, K1, Z2
-	LEAQ         (SI)(BX*1), DX
+	MOVQ         CX, DX
 	VMOVDQA64    Z2, Z5
 
-L7:
+L9:
 	VADDPD        Z0, Z3, Z0
 	VADDPD        Z5, Z4, Z1
 	VADDPD        Z1, Z0, Z0
@@ -5372,76 +5103,82 @@ L7:
 // func kerngen_ManhattanMany_2float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_ManhattanMany_2float64_avx2_c4(SB), NOSPLIT, $0-72
 	// line 84 in 4 chains of 4 lanes, peel, masked tail
-	MOVQ    index_2+16(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    x_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+31, DX
-	SHRQ    $0x03, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+96
-	CMOVQLT SI, DX
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+224(SB), Y0
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+96
+	JLT     L1
+	MOVQ    index_2+16(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_2+16(FP), SI
+	LEAQ    (BX)(SI*8), DI
+	MOVQ    DI, R8
+	NEGQ    R8
+	ANDQ    $+31, R8
+	SHRQ    $0x03, R8
+	MOVQ    $+0, AX
+	VMOVDQU constants<>+224(SB), Y0
+	CMPQ    R8, $+0
+	JLE     L3
 
 	// head
-	LEAQ         -4(DX), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	VMOVQ        R8, X1
+	LEAQ         -4(R8), R9
+	MOVQ         R9, R10
+	NEGQ         R10
+	VMOVQ        R10, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+256(SB), Y1, Y1
 	VPXOR        constants<>+128(SB), Y1, Y2
-	VPMASKMOVQ   (CX)(DI*8), Y2, Y3
+	VPMASKMOVQ   (DI)(R9*8), Y2, Y3
+	MOVQ         r_4+32(FP), DI
 	SHLQ         $0x03, DI
-	MOVQ         r_4+32(FP), R8
-	SHLQ         $0x03, R8
-	MOVQ         n_5+40(FP), R9
-	IMULQ        R9, R8
-	ADDQ         AX, R8
-	ADDQ         R8, DI
-	MOVQ         rows_6+48(FP), R8
-	VPMASKMOVQ   (R8)(DI*1), Y2, Y2
+	MOVQ         n_5+40(FP), R10
+	IMULQ        R10, DI
+	ADDQ         DI, DX
+	LEAQ         (DX)(R9*8), DX
+	MOVQ         rows_6+48(FP), DI
+	VPMASKMOVQ   (DI)(DX*1), Y2, Y2
 	VSUBPD       Y2, Y3, Y2
 	VPAND        constants<>+320(SB), Y2, Y2
 	VBLENDVPD    Y1, constants<>+224(SB), Y2, Y0
-	MOVQ         DX, SI
+	MOVQ         R8, AX
 
+L3:
 L1:
-	LEAQ    -15(BX), DX
+	LEAQ    -15(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_2+16(FP), SI
+	LEAQ    (BX)(SI*8), BX
 	MOVQ    r_4+32(FP), DI
 	SHLQ    $0x03, DI
 	MOVQ    n_5+40(FP), R8
 	IMULQ   R8, DI
-	ADDQ    DI, AX
+	LEAQ    (DI)(SI*8), SI
 	MOVQ    rows_6+48(FP), DI
-	ADDQ    DI, AX
+	ADDQ    DI, SI
 	VMOVDQU constants<>+224(SB), Y2
 	VMOVDQU constants<>+224(SB), Y3
 	VMOVDQU constants<>+224(SB), Y4
 	VMOVDQU constants<>+320(SB), Y1
-	CMPQ    SI, DX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (CX)(SI*8), Y5
+	VMOVDQU (BX)(AX*8), Y5
 
 	// s += T(math.Abs(float64(v - rows[r*n+i])))
-	VSUBPD  (AX)(SI*8), Y5, Y5
-	VMOVDQU 32(CX)(SI*8), Y6
-	VSUBPD  32(AX)(SI*8), Y6, Y6
-	VMOVDQU 64(CX)(SI*8), Y7
-	VSUBPD  64(AX)(SI*8), Y7, Y7
-	VMOVDQU 96(CX)(SI*8), Y8
-	VSUBPD  96(AX)(SI*8), Y8, Y8
+	VSUBPD  (SI)(AX*8), Y5, Y5
+	VMOVDQU 32(BX)(AX*8), Y6
+	VSUBPD  32(SI)(AX*8), Y6, Y6
+	VMOVDQU 64(BX)(AX*8), Y7
+	VSUBPD  64(SI)(AX*8), Y7, Y7
+	VMOVDQU 96(BX)(AX*8), Y8
+	VSUBPD  96(SI)(AX*8), Y8, Y8
 	VPAND   Y1, Y5, Y5
 	VPAND   Y1, Y6, Y6
 	VPAND   Y1, Y7, Y7
@@ -5450,52 +5187,50 @@ L4:
 	VADDPD  Y6, Y3, Y3
 	VADDPD  Y7, Y4, Y4
 	VADDPD  Y8, Y0, Y0
-	ADDQ    $+16, SI
-	CMPQ    SI, DX
-	JLT     L4
+	ADDQ    $+16, AX
+	CMPQ    AX, DX
+	JLT     L6
 
-L3:
-	LEAQ -3(BX), DX
-	CMPQ SI, DX
-	JGE  L5
+L5:
+	LEAQ -3(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VMOVDQU (CX)(SI*8), Y5
-	VSUBPD  (AX)(SI*8), Y5, Y5
+	VMOVDQU (BX)(AX*8), Y5
+	VSUBPD  (SI)(AX*8), Y5, Y5
 	VPAND   Y1, Y5, Y5
 	VADDPD  Y5, Y2, Y5
-	ADDQ    $+4, SI
+	ADDQ    $+4, AX
 	VMOVDQA Y3, Y2
 	VMOVDQA Y4, Y3
 	VMOVDQA Y0, Y4
 	VMOVDQA Y5, Y0
-	CMPQ    SI, DX
-	JLT     L6
+	CMPQ    AX, DX
+	JLT     L8
 
-L5:
-	MOVQ    SI, DX
+L7:
+	MOVQ    AX, DX
 	VMOVDQA Y2, Y5
-	CMPQ    SI, BX
-	JGE     L7
+	CMPQ    AX, CX
+	JGE     L9
 
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+4, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VMOVQ        BX, X6
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	VMOVQ        DI, X6
 	VPBROADCASTQ X6, Y6
 	VPCMPGTQ     constants<>+256(SB), Y6, Y6
-	VPMASKMOVQ   (CX)(SI*8), Y6, Y7
-	VPMASKMOVQ   (AX)(SI*8), Y6, Y8
+	VPMASKMOVQ   (BX)(AX*8), Y6, Y7
+	VPMASKMOVQ   (SI)(AX*8), Y6, Y8
 	VSUBPD       Y8, Y7, Y7
 	VPAND        Y1, Y7, Y1
 	VADDPD       Y1, Y2, Y1
 	VBLENDVPD    Y6, Y1, Y2, Y5
-	LEAQ         (SI)(BX*1), DX
+	MOVQ         CX, DX
 
-L7:
+L9:
 	VADDPD       Y0, Y3, Y0
 	VADDPD       Y5, Y4, Y1
 	VADDPD       Y1, Y0, Y0
@@ -5510,26 +5245,25 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_DistanceMany_1float32_avx512_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
-TEXT ·kerngen_DistanceMany_1float32_avx512_r6_c1(SB), $88-64
-	// line 99 in tiles of 6 rows by 1 chain of 16 lanes, unaligned, masked tail
+// func kerngen_DistanceMany_1float32_avx512_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
+TEXT ·kerngen_DistanceMany_1float32_avx512_r4_c1(SB), $40-64
+	// line 99 in tiles of 4 rows by 1 chain of 16 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
-	ADDQ         $-5, AX
-	MOVQ         AX, 64(SP)
+	ADDQ         $-3, AX
+	MOVQ         AX, 24(SP)
 	MOVQ         xLen_3+24(FP), CX
 	ADDQ         $-15, CX
 	MOVQ         CX, 16(SP)
 	MOVQ         index_1+8(FP), DX
 	SHLQ         $0x02, DX
 	MOVQ         n_2+16(FP), BX
-	IMULQ        DX, BX
-	MOVQ         BX, 8(SP)
-	MOVQ         n_2+16(FP), SI
-	SHLQ         $0x02, SI
-	MOVQ         SI, (SP)
-	MOVQ         dst_6+48(FP), DI
-	ADDQ         DI, DX
-	MOVQ         DX, 32(SP)
+	IMULQ        BX, DX
+	MOVQ         DX, 8(SP)
+	SHLQ         $0x02, BX
+	MOVQ         BX, (SP)
+	MOVQ         dst_6+48(FP), SI
+	MOVQ         index_1+8(FP), DI
+	LEAQ         (SI)(DI*4), SI
 	MOVQ         $+0, CX
 	VPBROADCASTQ words<>+0(SB), Z0
 	VPXORQ       X1, X1, X1
@@ -5538,123 +5272,90 @@ TEXT ·kerngen_DistanceMany_1float32_avx512_r6_c1(SB), $88-64
 	JGE          L1
 
 L2:
-	// 6 rows
-	MOVQ      CX, 24(SP)
+	// 4 rows
 	MOVQ      (SP), DX
 	IMULQ     CX, DX
 	ADDQ      8(SP), DX
 	MOVQ      rows_5+40(FP), BX
 	ADDQ      BX, DX
-	LEAQ      1(CX), SI
-	MOVQ      (SP), DI
-	IMULQ     SI, DI
-	ADDQ      8(SP), DI
-	ADDQ      BX, DI
-	LEAQ      2(CX), R8
-	MOVQ      (SP), R9
-	IMULQ     R8, R9
-	ADDQ      8(SP), R9
-	ADDQ      BX, R9
-	LEAQ      3(CX), R10
-	MOVQ      R10, 40(SP)
-	MOVQ      (SP), R11
-	IMULQ     R10, R11
-	ADDQ      8(SP), R11
-	ADDQ      BX, R11
-	LEAQ      4(CX), R12
-	MOVQ      R12, 48(SP)
-	MOVQ      (SP), R13
-	IMULQ     R12, R13
-	ADDQ      8(SP), R13
-	ADDQ      BX, R13
-	LEAQ      5(CX), R14
-	MOVQ      R14, 56(SP)
-	MOVQ      (SP), AX
-	IMULQ     R14, AX
-	ADDQ      8(SP), AX
-	ADDQ      BX, AX
+	LEAQ      1(CX), DI
+	MOVQ      (SP), R8
+	IMULQ     DI, R8
+	ADDQ      8(SP), R8
+	ADDQ      BX, R8
+	LEAQ      2(CX), R9
+	MOVQ      (SP), R10
+	IMULQ     R9, R10
+	ADDQ      8(SP), R10
+	ADDQ      BX, R10
+	LEAQ      3(CX), R11
+	MOVQ      R11, 32(SP)
+	MOVQ      (SP), R12
+	IMULQ     R11, R12
+	ADDQ      8(SP), R12
+	ADDQ      BX, R12
 	MOVQ      $+0, R14
 	VMOVDQA64 Z0, Z3
 	VMOVDQA64 Z0, Z4
 	VMOVDQA64 Z0, Z5
 	VMOVDQA64 Z0, Z6
-	VMOVDQA64 Z0, Z7
-	VMOVDQA64 Z0, Z8
-	MOVQ      16(SP), R10
-	MOVQ      x_4+32(FP), R12
-	CMPQ      R14, R10
+	MOVQ      16(SP), R11
+	MOVQ      x_4+32(FP), R13
+	CMPQ      R14, R11
 	JGE       L3
 
 L4:
 	// 1 chain of 16 lanes
-	VMOVDQU64   (R12)(R14*4), Z9
-	VSUBPS      (DX)(R14*4), Z9, Z10
-	VSUBPS      (DI)(R14*4), Z9, Z11
-	VSUBPS      (R9)(R14*4), Z9, Z12
-	VSUBPS      (R11)(R14*4), Z9, Z13
-	VSUBPS      (R13)(R14*4), Z9, Z14
-	VSUBPS      (AX)(R14*4), Z9, Z9
-	VFMADD231PS Z10, Z10, Z3
-	VFMADD231PS Z11, Z11, Z4
-	VFMADD231PS Z12, Z12, Z5
-	VFMADD231PS Z13, Z13, Z6
-	VFMADD231PS Z14, Z14, Z7
-	VFMADD231PS Z9, Z9, Z8
+	VMOVDQU64   (R13)(R14*4), Z7
+	VSUBPS      (DX)(R14*4), Z7, Z8
+	VSUBPS      (R8)(R14*4), Z7, Z9
+	VSUBPS      (R10)(R14*4), Z7, Z10
+	VSUBPS      (R12)(R14*4), Z7, Z7
+	VFMADD231PS Z8, Z8, Z3
+	VFMADD231PS Z9, Z9, Z4
+	VFMADD231PS Z10, Z10, Z5
+	VFMADD231PS Z7, Z7, Z6
 	ADDQ        $+16, R14
-	CMPQ        R14, R10
+	CMPQ        R14, R11
 	JLT         L4
 
 L3:
-	VMOVDQA64 Z3, Z9
-	VMOVDQA64 Z4, Z10
-	VMOVDQA64 Z5, Z11
-	VMOVDQA64 Z6, Z12
-	VMOVDQA64 Z7, Z13
-	VMOVDQA64 Z8, Z14
+	VMOVDQA64 Z3, Z7
+	VMOVDQA64 Z4, Z8
+	VMOVDQA64 Z5, Z9
+	VMOVDQA64 Z6, Z10
 	MOVQ      xLen_3+24(FP), BX
 	CMPQ      R14, BX
 	JGE       L5
 
 	// tail
-	MOVQ         BX, CX
-	SUBQ         R14, CX
-	MOVQ         $+16, BX
-	CMPQ         CX, BX
-	CMOVQGT      BX, CX
-	MOVLQSX      CX, CX
-	VPBROADCASTD CX, Z16
-	VPCMPD       $0x01, Z16, Z2, K1
+	MOVQ         BX, AX
+	SUBQ         R14, AX
+	MOVLQSX      AX, AX
+	VPBROADCASTD AX, Z11
+	VPCMPD       $0x01, Z11, Z2, K1
+	VMOVDQU32.Z  (R13)(R14*4), K1, Z11
+	VMOVDQU32.Z  (DX)(R14*4), K1, Z12
+	VMOVDQU32.Z  (R8)(R14*4), K1, Z13
+	VMOVDQU32.Z  (R10)(R14*4), K1, Z14
 	VMOVDQU32.Z  (R12)(R14*4), K1, Z16
-	VMOVDQU32.Z  (DX)(R14*4), K1, Z17
-	VMOVDQU32.Z  (DI)(R14*4), K1, Z18
-	VMOVDQU32.Z  (R9)(R14*4), K1, Z19
-	VMOVDQU32.Z  (R11)(R14*4), K1, Z20
-	VMOVDQU32.Z  (R13)(R14*4), K1, Z21
-	VMOVDQU32.Z  (AX)(R14*4), K1, Z22
-	VSUBPS       Z17, Z16, Z17
-	VSUBPS       Z18, Z16, Z18
-	VSUBPS       Z19, Z16, Z19
-	VSUBPS       Z20, Z16, Z20
-	VSUBPS       Z21, Z16, Z21
-	VSUBPS       Z22, Z16, Z16
-	VFMADD213PS  Z3, Z17, Z17
-	VFMADD213PS  Z4, Z18, Z18
-	VFMADD213PS  Z5, Z19, Z19
-	VFMADD213PS  Z6, Z20, Z20
-	VFMADD213PS  Z7, Z21, Z21
-	VFMADD213PS  Z8, Z16, Z16
-	VPBLENDMD    Z17, Z3, K1, Z9
-	VPBLENDMD    Z18, Z4, K1, Z10
-	VPBLENDMD    Z19, Z5, K1, Z11
-	VPBLENDMD    Z20, Z6, K1, Z12
-	VPBLENDMD    Z21, Z7, K1, Z13
-	VPBLENDMD    Z16, Z8, K1, Z14
-	MOVQ         24(SP), CX
-	MOVQ         xLen_3+24(FP), BX
+	VSUBPS       Z12, Z11, Z12
+	VSUBPS       Z13, Z11, Z13
+	VSUBPS       Z14, Z11, Z14
+	VSUBPS       Z16, Z11, Z11
+	VFMADD213PS  Z3, Z12, Z12
+	VFMADD213PS  Z4, Z13, Z13
+	VFMADD213PS  Z5, Z14, Z14
+	VFMADD213PS  Z6, Z11, Z11
+	VPBLENDMD    Z12, Z3, K1, Z7
+	VPBLENDMD    Z13, Z4, K1, Z8
+	VPBLENDMD    Z14, Z5, K1, Z9
+	VPBLENDMD    Z11, Z6, K1, Z10
+	MOVQ         24(SP), AX
 
 L5:
-	VEXTRACTI64X4 $0x01, Z9, Y3
-	VADDPS        Z3, Z9, Z3
+	VEXTRACTI64X4 $0x01, Z7, Y3
+	VADDPS        Z3, Z7, Z3
 	VALIGND       $0x04, Z3, Z3, Z4
 	VADDPS        Z4, Z3, Z3
 	VPSRLDQ       $0x08, X3, X4
@@ -5662,8 +5363,8 @@ L5:
 	VPSRLDQ       $0x04, X3, X4
 	VADDPS        Z4, Z3, Z3
 	VADDPS        Z1, Z3, Z3
-	VEXTRACTI64X4 $0x01, Z10, Y4
-	VADDPS        Z4, Z10, Z4
+	VEXTRACTI64X4 $0x01, Z8, Y4
+	VADDPS        Z4, Z8, Z4
 	VALIGND       $0x04, Z4, Z4, Z5
 	VADDPS        Z5, Z4, Z4
 	VPSRLDQ       $0x08, X4, X5
@@ -5671,8 +5372,8 @@ L5:
 	VPSRLDQ       $0x04, X4, X5
 	VADDPS        Z5, Z4, Z4
 	VADDPS        Z1, Z4, Z4
-	VEXTRACTI64X4 $0x01, Z11, Y5
-	VADDPS        Z5, Z11, Z5
+	VEXTRACTI64X4 $0x01, Z9, Y5
+	VADDPS        Z5, Z9, Z5
 	VALIGND       $0x04, Z5, Z5, Z6
 	VADDPS        Z6, Z5, Z5
 	VPSRLDQ       $0x08, X5, X6
@@ -5680,8 +5381,8 @@ L5:
 	VPSRLDQ       $0x04, X5, X6
 	VADDPS        Z6, Z5, Z5
 	VADDPS        Z1, Z5, Z5
-	VEXTRACTI64X4 $0x01, Z12, Y6
-	VADDPS        Z6, Z12, Z6
+	VEXTRACTI64X4 $0x01, Z10, Y6
+	VADDPS        Z6, Z10, Z6
 	VALIGND       $0x04, Z6, Z6, Z7
 	VADDPS        Z7, Z6, Z6
 	VPSRLDQ       $0x08, X6, X7
@@ -5689,129 +5390,82 @@ L5:
 	VPSRLDQ       $0x04, X6, X7
 	VADDPS        Z7, Z6, Z6
 	VADDPS        Z1, Z6, Z6
-	VEXTRACTI64X4 $0x01, Z13, Y7
-	VADDPS        Z7, Z13, Z7
-	VALIGND       $0x04, Z7, Z7, Z8
-	VADDPS        Z8, Z7, Z7
-	VPSRLDQ       $0x08, X7, X8
-	VADDPS        Z8, Z7, Z7
-	VPSRLDQ       $0x04, X7, X8
-	VADDPS        Z8, Z7, Z7
-	VADDPS        Z1, Z7, Z7
-	VEXTRACTI64X4 $0x01, Z14, Y8
-	VADDPS        Z8, Z14, Z8
-	VALIGND       $0x04, Z8, Z8, Z9
-	VADDPS        Z9, Z8, Z8
-	VPSRLDQ       $0x08, X8, X9
-	VADDPS        Z9, Z8, Z8
-	VPSRLDQ       $0x04, X8, X9
-	VADDPS        Z9, Z8, Z8
-	VADDPS        Z1, Z8, Z8
 	VSQRTPS       Z3, Z3
 	VSQRTPS       Z4, Z4
 	VSQRTPS       Z5, Z5
 	VSQRTPS       Z6, Z6
-	VSQRTPS       Z7, Z7
-	VSQRTPS       Z8, Z8
-	MOVQ          32(SP), AX
-	VMOVD         X3, (AX)(CX*4)
-	VMOVD         X4, (AX)(SI*4)
-	VMOVD         X5, (AX)(R8*4)
-	MOVQ          40(SP), DX
-	VMOVD         X6, (AX)(DX*4)
-	MOVQ          48(SP), DX
-	VMOVD         X7, (AX)(DX*4)
-	MOVQ          56(SP), DX
-	VMOVD         X8, (AX)(DX*4)
-	ADDQ          $+6, CX
-	MOVQ          64(SP), AX
+	VMOVD         X3, (SI)(CX*4)
+	VMOVD         X4, (SI)(DI*4)
+	VMOVD         X5, (SI)(R9*4)
+	MOVQ          32(SP), DX
+	VMOVD         X6, (SI)(DX*4)
+	ADDQ          $+4, CX
 	CMPQ          CX, AX
 	JLT           L2
 
 L1:
 	MOVQ count_0+0(FP), AX
-	ADDQ $-2, AX
-	MOVQ AX, 72(SP)
+	ADDQ $-1, AX
 	MOVQ x_4+32(FP), DX
 	MOVQ 16(SP), BX
-	MOVQ 32(SP), SI
+	MOVQ xLen_3+24(FP), DI
+	MOVQ rows_5+40(FP), R8
 	CMPQ CX, AX
 	JGE  L7
 
 L8:
-	// 3 rows
-	MOVQ      CX, 80(SP)
-	MOVQ      (SP), DI
-	IMULQ     CX, DI
-	ADDQ      8(SP), DI
-	MOVQ      rows_5+40(FP), R8
-	ADDQ      R8, DI
-	LEAQ      1(CX), R9
-	MOVQ      (SP), R10
-	IMULQ     R9, R10
-	ADDQ      8(SP), R10
-	ADDQ      R8, R10
-	LEAQ      2(CX), R11
-	MOVQ      (SP), R12
-	IMULQ     R11, R12
-	ADDQ      8(SP), R12
-	ADDQ      R8, R12
-	MOVQ      $+0, R13
+	// 2 rows
+	MOVQ      (SP), R9
+	IMULQ     CX, R9
+	ADDQ      8(SP), R9
+	ADDQ      R8, R9
+	LEAQ      1(CX), R10
+	MOVQ      (SP), R11
+	IMULQ     R10, R11
+	ADDQ      8(SP), R11
+	ADDQ      R8, R11
+	MOVQ      $+0, R12
 	VMOVDQA64 Z0, Z3
 	VMOVDQA64 Z0, Z4
-	VMOVDQA64 Z0, Z5
-	CMPQ      R13, BX
+	CMPQ      R12, BX
 	JGE       L9
 
 L10:
 	// 1 chain of 16 lanes
-	VMOVDQU64   (DX)(R13*4), Z6
-	VSUBPS      (DI)(R13*4), Z6, Z7
-	VSUBPS      (R10)(R13*4), Z6, Z8
-	VSUBPS      (R12)(R13*4), Z6, Z6
-	VFMADD231PS Z7, Z7, Z3
-	VFMADD231PS Z8, Z8, Z4
-	VFMADD231PS Z6, Z6, Z5
-	ADDQ        $+16, R13
-	CMPQ        R13, BX
+	VMOVDQU64   (DX)(R12*4), Z5
+	VSUBPS      (R9)(R12*4), Z5, Z6
+	VSUBPS      (R11)(R12*4), Z5, Z5
+	VFMADD231PS Z6, Z6, Z3
+	VFMADD231PS Z5, Z5, Z4
+	ADDQ        $+16, R12
+	CMPQ        R12, BX
 	JLT         L10
 
 L9:
-	VMOVDQA64 Z3, Z6
-	VMOVDQA64 Z4, Z7
-	VMOVDQA64 Z5, Z8
-	MOVQ      xLen_3+24(FP), R14
-	CMPQ      R13, R14
+	VMOVDQA64 Z3, Z5
+	VMOVDQA64 Z4, Z6
+	CMPQ      R12, DI
 	JGE       L11
 
 	// tail
-	MOVQ         R14, AX
-	SUBQ         R13, AX
-	MOVQ         $+16, CX
-	CMPQ         AX, CX
-	CMOVQGT      CX, AX
-	MOVLQSX      AX, AX
-	VPBROADCASTD AX, Z9
-	VPCMPD       $0x01, Z9, Z2, K1
-	VMOVDQU32.Z  (DX)(R13*4), K1, Z9
-	VMOVDQU32.Z  (DI)(R13*4), K1, Z10
-	VMOVDQU32.Z  (R10)(R13*4), K1, Z11
-	VMOVDQU32.Z  (R12)(R13*4), K1, Z12
-	VSUBPS       Z10, Z9, Z10
-	VSUBPS       Z11, Z9, Z11
-	VSUBPS       Z12, Z9, Z9
-	VFMADD213PS  Z3, Z10, Z10
-	VFMADD213PS  Z4, Z11, Z11
-	VFMADD213PS  Z5, Z9, Z9
-	VPBLENDMD    Z10, Z3, K1, Z6
-	VPBLENDMD    Z11, Z4, K1, Z7
-	VPBLENDMD    Z9, Z5, K1, Z8
-	MOVQ         72(SP), AX
-	MOVQ         80(SP), CX
+	MOVQ         DI, R13
+	SUBQ         R12, R13
+	MOVLQSX      R13, R13
+	VPBROADCASTD R13, Z7
+	VPCMPD       $0x01, Z7, Z2, K1
+	VMOVDQU32.Z  (DX)(R12*4), K1, Z7
+	VMOVDQU32.Z  (R9)(R12*4), K1, Z8
+	VMOVDQU32.Z  (R11)(R12*4), K1, Z9
+	VSUBPS       Z8, Z7, Z8
+	VSUBPS       Z9, Z7, Z7
+	VFMADD213PS  Z3, Z8, Z8
+	VFMADD213PS  Z4, Z7, Z7
+	VPBLENDMD    Z8, Z3, K1, Z5
+	VPBLENDMD    Z7, Z4, K1, Z6
 
 L11:
-	VEXTRACTI64X4 $0x01, Z6, Y3
-	VADDPS        Z3, Z6, Z3
+	VEXTRACTI64X4 $0x01, Z5, Y3
+	VADDPS        Z3, Z5, Z3
 	VALIGND       $0x04, Z3, Z3, Z4
 	VADDPS        Z4, Z3, Z3
 	VPSRLDQ       $0x08, X3, X4
@@ -5819,8 +5473,8 @@ L11:
 	VPSRLDQ       $0x04, X3, X4
 	VADDPS        Z4, Z3, Z3
 	VADDPS        Z1, Z3, Z3
-	VEXTRACTI64X4 $0x01, Z7, Y4
-	VADDPS        Z4, Z7, Z4
+	VEXTRACTI64X4 $0x01, Z6, Y4
+	VADDPS        Z4, Z6, Z4
 	VALIGND       $0x04, Z4, Z4, Z5
 	VADDPS        Z5, Z4, Z4
 	VPSRLDQ       $0x08, X4, X5
@@ -5828,70 +5482,55 @@ L11:
 	VPSRLDQ       $0x04, X4, X5
 	VADDPS        Z5, Z4, Z4
 	VADDPS        Z1, Z4, Z4
-	VEXTRACTI64X4 $0x01, Z8, Y5
-	VADDPS        Z5, Z8, Z5
-	VALIGND       $0x04, Z5, Z5, Z6
-	VADDPS        Z6, Z5, Z5
-	VPSRLDQ       $0x08, X5, X6
-	VADDPS        Z6, Z5, Z5
-	VPSRLDQ       $0x04, X5, X6
-	VADDPS        Z6, Z5, Z5
-	VADDPS        Z1, Z5, Z5
 	VSQRTPS       Z3, Z3
 	VSQRTPS       Z4, Z4
-	VSQRTPS       Z5, Z5
 	VMOVD         X3, (SI)(CX*4)
-	VMOVD         X4, (SI)(R9*4)
-	VMOVD         X5, (SI)(R11*4)
-	ADDQ          $+3, CX
+	VMOVD         X4, (SI)(R10*4)
+	ADDQ          $+2, CX
 	CMPQ          CX, AX
 	JLT           L8
 
 L7:
 	MOVQ count_0+0(FP), AX
-	MOVQ xLen_3+24(FP), DI
-	MOVQ $+0, R8
-	MOVQ rows_5+40(FP), R9
+	MOVQ $+0, R9
 	MOVQ 8(SP), R10
+	MOVQ (SP), R11
 	CMPQ CX, AX
 	JGE  L13
 
 L14:
 	// 1 row
-	MOVQ      (SP), R11
-	IMULQ     CX, R11
-	ADDQ      R10, R11
-	ADDQ      R9, R11
-	MOVQ      R8, R12
+	MOVQ      R11, R12
+	IMULQ     CX, R12
+	ADDQ      R10, R12
+	ADDQ      R8, R12
+	MOVQ      R9, R13
 	VMOVDQA64 Z0, Z3
-	CMPQ      R12, BX
+	CMPQ      R13, BX
 	JGE       L15
 
 L16:
 	// 1 chain of 16 lanes
-	VMOVDQU64   (DX)(R12*4), Z4
-	VSUBPS      (R11)(R12*4), Z4, Z4
+	VMOVDQU64   (DX)(R13*4), Z4
+	VSUBPS      (R12)(R13*4), Z4, Z4
 	VFMADD231PS Z4, Z4, Z3
-	ADDQ        $+16, R12
-	CMPQ        R12, BX
+	ADDQ        $+16, R13
+	CMPQ        R13, BX
 	JLT         L16
 
 L15:
 	VMOVDQA64 Z3, Z4
-	CMPQ      R12, DI
+	CMPQ      R13, DI
 	JGE       L17
 
 	// tail
-	MOVQ         DI, R13
-	SUBQ         R12, R13
-	MOVQ         $+16, R14
-	CMPQ         R13, R14
-	CMOVQGT      R14, R13
-	MOVLQSX      R13, R13
-	VPBROADCASTD R13, Z5
+	MOVQ         DI, R14
+	SUBQ         R13, R14
+	MOVLQSX      R14, R14
+	VPBROADCASTD R14, Z5
 	VPCMPD       $0x01, Z5, Z2, K1
-	VMOVDQU32.Z  (DX)(R12*4), K1, Z5
-	VMOVDQU32.Z  (R11)(R12*4), K1, Z6
+	VMOVDQU32.Z  (DX)(R13*4), K1, Z5
+	VMOVDQU32.Z  (R12)(R13*4), K1, Z6
 	VSUBPS       Z6, Z5, Z5
 	VFMADD213PS  Z3, Z5, Z5
 	VPBLENDMD    Z5, Z3, K1, Z4
@@ -5918,7 +5557,7 @@ L13:
 	RET
 
 // func kerngen_DistanceMany_1float32_avx2_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
-TEXT ·kerngen_DistanceMany_1float32_avx2_r6_c1(SB), $88-64
+TEXT ·kerngen_DistanceMany_1float32_avx2_r6_c1(SB), $80-64
 	// line 99 in tiles of 6 rows by 1 chain of 8 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-5, AX
@@ -5929,14 +5568,14 @@ TEXT ·kerngen_DistanceMany_1float32_avx2_r6_c1(SB), $88-64
 	MOVQ    index_1+8(FP), DX
 	SHLQ    $0x02, DX
 	MOVQ    n_2+16(FP), BX
-	IMULQ   DX, BX
-	MOVQ    BX, 8(SP)
-	MOVQ    n_2+16(FP), SI
-	SHLQ    $0x02, SI
-	MOVQ    SI, (SP)
-	MOVQ    dst_6+48(FP), DI
-	ADDQ    DI, DX
-	MOVQ    DX, 32(SP)
+	IMULQ   BX, DX
+	MOVQ    DX, 8(SP)
+	SHLQ    $0x02, BX
+	MOVQ    BX, (SP)
+	MOVQ    dst_6+48(FP), SI
+	MOVQ    index_1+8(FP), DI
+	LEAQ    (SI)(DI*4), SI
+	MOVQ    SI, 32(SP)
 	MOVQ    $+0, CX
 	VMOVDQU constants<>+64(SB), Y0
 	CMPQ    CX, AX
@@ -6030,9 +5669,6 @@ L3:
 	// tail
 	MOVQ         BX, CX
 	SUBQ         R14, CX
-	MOVQ         $+8, BX
-	CMPQ         CX, BX
-	CMOVQGT      BX, CX
 	MOVLQSX      CX, CX
 	VMOVQ        CX, X13
 	VPBROADCASTD X13, Y13
@@ -6067,7 +5703,6 @@ L3:
 	VMOVDQA      Y3, Y9
 	VMOVDQA      Y4, Y10
 	MOVQ         24(SP), CX
-	MOVQ         xLen_3+24(FP), BX
 
 L5:
 	VEXTRACTI128 $0x01, Y7, X1
@@ -6147,7 +5782,6 @@ L1:
 
 L8:
 	// 3 rows
-	MOVQ    CX, 80(SP)
 	MOVQ    (SP), DI
 	IMULQ   CX, DI
 	ADDQ    8(SP), DI
@@ -6201,9 +5835,6 @@ L9:
 	// tail
 	MOVQ         R14, AX
 	SUBQ         R13, AX
-	MOVQ         $+8, CX
-	CMPQ         AX, CX
-	CMOVQGT      CX, AX
 	MOVLQSX      AX, AX
 	VMOVQ        AX, X9
 	VPBROADCASTD X9, Y9
@@ -6222,7 +5853,6 @@ L9:
 	VBLENDVPS    Y9, Y12, Y4, Y7
 	VBLENDVPS    Y9, Y10, Y5, Y8
 	MOVQ         72(SP), AX
-	MOVQ         80(SP), CX
 
 L11:
 	VEXTRACTI128 $0x01, Y6, X3
@@ -6262,18 +5892,19 @@ L7:
 	MOVQ $+0, R8
 	MOVQ rows_5+40(FP), R9
 	MOVQ 8(SP), R10
+	MOVQ (SP), R11
 	CMPQ CX, AX
 	JGE  L13
 
 L14:
 	// 1 row
-	MOVQ    (SP), R11
-	IMULQ   CX, R11
-	ADDQ    R10, R11
-	ADDQ    R9, R11
-	MOVQ    R8, R12
+	MOVQ    R11, R12
+	IMULQ   CX, R12
+	ADDQ    R10, R12
+	ADDQ    R9, R12
+	MOVQ    R8, R13
 	VMOVDQA Y0, Y3
-	CMPQ    R12, BX
+	CMPQ    R13, BX
 	JGE     L15
 	NOP
 	PCALIGN $0x20
@@ -6281,34 +5912,31 @@ L14:
 L16:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU (DX)(R12*4), Y4
+	VMOVDQU (DX)(R13*4), Y4
 
 	// d := v - rows[r*n+i]
-	VSUBPS (R11)(R12*4), Y4, Y4
+	VSUBPS (R12)(R13*4), Y4, Y4
 
 	// s += d * d
 	VFMADD231PS Y4, Y4, Y3
-	ADDQ        $+8, R12
-	CMPQ        R12, BX
+	ADDQ        $+8, R13
+	CMPQ        R13, BX
 	JLT         L16
 
 L15:
 	VMOVDQA Y3, Y4
-	CMPQ    R12, DI
+	CMPQ    R13, DI
 	JGE     L17
 
 	// tail
-	MOVQ         DI, R13
-	SUBQ         R12, R13
-	MOVQ         $+8, R14
-	CMPQ         R13, R14
-	CMOVQGT      R14, R13
-	MOVLQSX      R13, R13
-	VMOVQ        R13, X5
+	MOVQ         DI, R14
+	SUBQ         R13, R14
+	MOVLQSX      R14, R14
+	VMOVQ        R14, X5
 	VPBROADCASTD X5, Y5
 	VPCMPGTD     Y2, Y5, Y5
-	VPMASKMOVD   (DX)(R12*4), Y5, Y6
-	VPMASKMOVD   (R11)(R12*4), Y5, Y7
+	VPMASKMOVD   (DX)(R13*4), Y5, Y6
+	VPMASKMOVD   (R12)(R13*4), Y5, Y7
 	VSUBPS       Y7, Y6, Y6
 	VFMADD213PS  Y3, Y6, Y6
 	VBLENDVPS    Y5, Y6, Y3, Y4
@@ -6335,128 +5963,132 @@ L13:
 // func kerngen_DistanceMany_2float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_DistanceMany_2float32_avx512_c4(SB), NOSPLIT, $0-68
 	// line 99 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ         index_2+16(FP), AX
-	SHLQ         $0x02, AX
-	MOVQ         x_3+24(FP), CX
-	ADDQ         AX, CX
-	MOVQ         CX, DX
-	NEGQ         DX
-	ANDQ         $+63, DX
-	SHRQ         $0x02, DX
-	MOVQ         count_0+0(FP), BX
-	MOVQ         $+0, SI
-	CMPQ         BX, $+384
-	CMOVQLT      SI, DX
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+0(SB), Z0
-	CMPQ         DX, $+0
-	JLE          L1
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+384
+	JLT          L1
+	MOVQ         index_2+16(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_2+16(FP), SI
+	LEAQ         (BX)(SI*4), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	SHRQ         $0x02, R8
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+0(SB), Z0
+	CMPQ         R8, $+0
+	JLE          L3
 
 	// head
-	LEAQ             -16(DX), DI
-	MOVQ             DI, R8
-	NEGQ             R8
-	MOVLQSX          R8, R8
-	VPBROADCASTD     R8, Z1
+	LEAQ             -16(R8), R9
+	MOVQ             R9, R10
+	NEGQ             R10
+	MOVLQSX          R10, R10
+	VPBROADCASTD     R10, Z1
 	VMOVDQU64        constants<>+0(SB), Z2
 	VPCMPD           $0x01, Z1, Z2, K1
 	VPCMPD           $0x05, Z1, Z2, K2
-	VMOVDQU32.Z      (CX)(DI*4), K2, Z1
+	VMOVDQU32.Z      (DI)(R9*4), K2, Z1
+	MOVQ             r_4+32(FP), DI
 	SHLQ             $0x02, DI
-	MOVQ             r_4+32(FP), R8
-	SHLQ             $0x02, R8
-	MOVQ             n_5+40(FP), R9
-	IMULQ            R9, R8
-	ADDQ             AX, R8
-	ADDQ             R8, DI
-	MOVQ             rows_6+48(FP), R8
-	VMOVDQU32.Z      (R8)(DI*1), K2, Z3
+	MOVQ             n_5+40(FP), R10
+	IMULQ            R10, DI
+	ADDQ             DI, DX
+	LEAQ             (DX)(R9*4), DX
+	MOVQ             rows_6+48(FP), DI
+	VMOVDQU32.Z      (DI)(DX*1), K2, Z3
 	VSUBPS           Z3, Z1, Z1
 	VFMADD213PS.BCST words<>+0(SB), Z1, Z1
 	VPBLENDMD.BCST   words<>+0(SB), Z1, K1, Z0
-	MOVQ             DX, SI
+	MOVQ             R8, AX
 
+L3:
 L1:
-	LEAQ         -63(BX), DX
+	LEAQ         -63(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_2+16(FP), SI
+	LEAQ         (BX)(SI*4), BX
 	MOVQ         r_4+32(FP), DI
 	SHLQ         $0x02, DI
 	MOVQ         n_5+40(FP), R8
 	IMULQ        R8, DI
-	ADDQ         DI, AX
+	LEAQ         (DI)(SI*4), SI
 	MOVQ         rows_6+48(FP), DI
-	ADDQ         DI, AX
+	ADDQ         DI, SI
 	VPBROADCASTQ words<>+0(SB), Z1
 	VPBROADCASTQ words<>+0(SB), Z2
 	VPBROADCASTQ words<>+0(SB), Z3
-	CMPQ         SI, DX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 4 chains of 16 lanes
 	// for i, v := range x {
-	VMOVDQU64 (CX)(SI*4), Z4
+	VMOVDQU64 (BX)(AX*4), Z4
 
 	// d := v - rows[r*n+i]
-	VSUBPS    (AX)(SI*4), Z4, Z4
-	VMOVDQU64 64(CX)(SI*4), Z5
-	VSUBPS    64(AX)(SI*4), Z5, Z5
-	VMOVDQU64 128(CX)(SI*4), Z6
-	VSUBPS    128(AX)(SI*4), Z6, Z6
-	VMOVDQU64 192(CX)(SI*4), Z7
-	VSUBPS    192(AX)(SI*4), Z7, Z7
+	VSUBPS    (SI)(AX*4), Z4, Z4
+	VMOVDQU64 64(BX)(AX*4), Z5
+	VSUBPS    64(SI)(AX*4), Z5, Z5
+	VMOVDQU64 128(BX)(AX*4), Z6
+	VSUBPS    128(SI)(AX*4), Z6, Z6
+	VMOVDQU64 192(BX)(AX*4), Z7
+	VSUBPS    192(SI)(AX*4), Z7, Z7
 
 	// s += d * d
 	VFMADD231PS Z4, Z4, Z1
 	VFMADD231PS Z5, Z5, Z2
 	VFMADD231PS Z6, Z6, Z3
 	VFMADD231PS Z7, Z7, Z0
-	ADDQ        $+64, SI
-	CMPQ        SI, DX
-	JLT         L4
+	ADDQ        $+64, AX
+	CMPQ        AX, DX
+	JLT         L6
 
-L3:
-	LEAQ -15(BX), DX
-	CMPQ SI, DX
-	JGE  L5
+L5:
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VMOVDQU64   (CX)(SI*4), Z4
-	VSUBPS      (AX)(SI*4), Z4, Z4
+	VMOVDQU64   (BX)(AX*4), Z4
+	VSUBPS      (SI)(AX*4), Z4, Z4
 	VFMADD231PS Z4, Z4, Z1
-	ADDQ        $+16, SI
+	ADDQ        $+16, AX
 	VMOVDQA64   Z1, Z4
 	VMOVDQA64   Z2, Z1
 	VMOVDQA64   Z3, Z2
 	VMOVDQA64   Z0, Z3
 	VMOVDQA64   Z4, Z0
-	CMPQ        SI, DX
-	JLT         L6
+	CMPQ        AX, DX
+	JLT         L8
 
-L5:
-	MOVQ      SI, DX
+L7:
+	MOVQ      AX, DX
 	VMOVDQA64 Z1, Z4
-	CMPQ      SI, BX
-	JGE       L7
+	CMPQ      AX, CX
+	JGE       L9
 
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+16, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	MOVLQSX      BX, DI
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	MOVLQSX      DI, DI
 	VPBROADCASTD DI, Z5
 	VMOVDQU64    constants<>+0(SB), Z6
 	VPCMPD       $0x01, Z5, Z6, K1
-	VMOVDQU32.Z  (CX)(SI*4), K1, Z5
-	VMOVDQU32.Z  (AX)(SI*4), K1, Z6
+	VMOVDQU32.Z  (BX)(AX*4), K1, Z5
+	VMOVDQU32.Z  (SI)(AX*4), K1, Z6
 	VSUBPS       Z6, Z5, Z5
 	VFMADD213PS  Z1, Z5, Z5
 	VPBLENDMD    Z5, Z1, K1, Z4
-	LEAQ         (SI)(BX*1), DX
+	MOVQ         CX, DX
 
-L7:
+L9:
 	VADDPS        Z0, Z2, Z0
 	VADDPS        Z4, Z3, Z1
 	VADDPS        Z1, Z0, Z0
@@ -6478,128 +6110,132 @@ L7:
 // func kerngen_DistanceMany_2float32_avx2_c4(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_DistanceMany_2float32_avx2_c4(SB), NOSPLIT, $0-68
 	// line 99 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    index_2+16(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    x_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+31, DX
-	SHRQ    $0x02, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+192
-	CMOVQLT SI, DX
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+64(SB), Y0
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+192
+	JLT     L1
+	MOVQ    index_2+16(FP), DX
+	SHLQ    $0x02, DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_2+16(FP), SI
+	LEAQ    (BX)(SI*4), DI
+	MOVQ    DI, R8
+	NEGQ    R8
+	ANDQ    $+31, R8
+	SHRQ    $0x02, R8
+	MOVQ    $+0, AX
+	VMOVDQU constants<>+64(SB), Y0
+	CMPQ    R8, $+0
+	JLE     L3
 
 	// head
-	LEAQ         -8(DX), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	MOVLQSX      R8, R8
-	VMOVQ        R8, X1
+	LEAQ         -8(R8), R9
+	MOVQ         R9, R10
+	NEGQ         R10
+	MOVLQSX      R10, R10
+	VMOVQ        R10, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     constants<>+96(SB), Y1, Y1
 	VPXOR        constants<>+128(SB), Y1, Y2
-	VPMASKMOVD   (CX)(DI*4), Y2, Y3
+	VPMASKMOVD   (DI)(R9*4), Y2, Y3
+	MOVQ         r_4+32(FP), DI
 	SHLQ         $0x02, DI
-	MOVQ         r_4+32(FP), R8
-	SHLQ         $0x02, R8
-	MOVQ         n_5+40(FP), R9
-	IMULQ        R9, R8
-	ADDQ         AX, R8
-	ADDQ         R8, DI
-	MOVQ         rows_6+48(FP), R8
-	VPMASKMOVD   (R8)(DI*1), Y2, Y2
+	MOVQ         n_5+40(FP), R10
+	IMULQ        R10, DI
+	ADDQ         DI, DX
+	LEAQ         (DX)(R9*4), DX
+	MOVQ         rows_6+48(FP), DI
+	VPMASKMOVD   (DI)(DX*1), Y2, Y2
 	VSUBPS       Y2, Y3, Y2
 	VFMADD213PS  constants<>+64(SB), Y2, Y2
 	VBLENDVPS    Y1, constants<>+64(SB), Y2, Y0
-	MOVQ         DX, SI
+	MOVQ         R8, AX
 
+L3:
 L1:
-	LEAQ    -31(BX), DX
+	LEAQ    -31(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_2+16(FP), SI
+	LEAQ    (BX)(SI*4), BX
 	MOVQ    r_4+32(FP), DI
 	SHLQ    $0x02, DI
 	MOVQ    n_5+40(FP), R8
 	IMULQ   R8, DI
-	ADDQ    DI, AX
+	LEAQ    (DI)(SI*4), SI
 	MOVQ    rows_6+48(FP), DI
-	ADDQ    DI, AX
+	ADDQ    DI, SI
 	VMOVDQU constants<>+64(SB), Y1
 	VMOVDQU constants<>+64(SB), Y2
 	VMOVDQU constants<>+64(SB), Y3
-	CMPQ    SI, DX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU (CX)(SI*4), Y4
+	VMOVDQU (BX)(AX*4), Y4
 
 	// d := v - rows[r*n+i]
-	VSUBPS  (AX)(SI*4), Y4, Y4
-	VMOVDQU 32(CX)(SI*4), Y5
-	VSUBPS  32(AX)(SI*4), Y5, Y5
-	VMOVDQU 64(CX)(SI*4), Y6
-	VSUBPS  64(AX)(SI*4), Y6, Y6
-	VMOVDQU 96(CX)(SI*4), Y7
-	VSUBPS  96(AX)(SI*4), Y7, Y7
+	VSUBPS  (SI)(AX*4), Y4, Y4
+	VMOVDQU 32(BX)(AX*4), Y5
+	VSUBPS  32(SI)(AX*4), Y5, Y5
+	VMOVDQU 64(BX)(AX*4), Y6
+	VSUBPS  64(SI)(AX*4), Y6, Y6
+	VMOVDQU 96(BX)(AX*4), Y7
+	VSUBPS  96(SI)(AX*4), Y7, Y7
 
 	// s += d * d
 	VFMADD231PS Y4, Y4, Y1
 	VFMADD231PS Y5, Y5, Y2
 	VFMADD231PS Y6, Y6, Y3
 	VFMADD231PS Y7, Y7, Y0
-	ADDQ        $+32, SI
-	CMPQ        SI, DX
-	JLT         L4
+	ADDQ        $+32, AX
+	CMPQ        AX, DX
+	JLT         L6
 
-L3:
-	LEAQ -7(BX), DX
-	CMPQ SI, DX
-	JGE  L5
+L5:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VMOVDQU     (CX)(SI*4), Y4
-	VSUBPS      (AX)(SI*4), Y4, Y4
+	VMOVDQU     (BX)(AX*4), Y4
+	VSUBPS      (SI)(AX*4), Y4, Y4
 	VFMADD231PS Y4, Y4, Y1
-	ADDQ        $+8, SI
+	ADDQ        $+8, AX
 	VMOVDQA     Y1, Y4
 	VMOVDQA     Y2, Y1
 	VMOVDQA     Y3, Y2
 	VMOVDQA     Y0, Y3
 	VMOVDQA     Y4, Y0
-	CMPQ        SI, DX
-	JLT         L6
+	CMPQ        AX, DX
+	JLT         L8
 
-L5:
-	MOVQ    SI, DX
+L7:
+	MOVQ    AX, DX
 	VMOVDQA Y1, Y4
-	CMPQ    SI, BX
-	JGE     L7
+	CMPQ    AX, CX
+	JGE     L9
 
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+8, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	MOVLQSX      BX, DI
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	MOVLQSX      DI, DI
 	VMOVQ        DI, X5
 	VPBROADCASTD X5, Y5
 	VPCMPGTD     constants<>+96(SB), Y5, Y5
-	VPMASKMOVD   (CX)(SI*4), Y5, Y6
-	VPMASKMOVD   (AX)(SI*4), Y5, Y7
+	VPMASKMOVD   (BX)(AX*4), Y5, Y6
+	VPMASKMOVD   (SI)(AX*4), Y5, Y7
 	VSUBPS       Y7, Y6, Y6
 	VFMADD213PS  Y1, Y6, Y6
 	VBLENDVPS    Y5, Y6, Y1, Y4
-	LEAQ         (SI)(BX*1), DX
+	MOVQ         CX, DX
 
-L7:
+L9:
 	VADDPS       Y0, Y2, Y0
 	VADDPS       Y4, Y3, Y1
 	VADDPS       Y1, Y0, Y0
@@ -6617,7 +6253,7 @@ L7:
 	RET
 
 // func kerngen_DistanceMany_1float64_avx512_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
-TEXT ·kerngen_DistanceMany_1float64_avx512_r4_c1(SB), $48-64
+TEXT ·kerngen_DistanceMany_1float64_avx512_r4_c1(SB), $40-64
 	// line 99 in tiles of 4 rows by 1 chain of 8 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-3, AX
@@ -6628,14 +6264,14 @@ TEXT ·kerngen_DistanceMany_1float64_avx512_r4_c1(SB), $48-64
 	MOVQ         index_1+8(FP), DX
 	SHLQ         $0x03, DX
 	MOVQ         n_2+16(FP), BX
-	IMULQ        DX, BX
-	MOVQ         BX, 8(SP)
-	MOVQ         n_2+16(FP), SI
-	SHLQ         $0x03, SI
-	MOVQ         SI, (SP)
-	MOVQ         dst_6+48(FP), DI
-	ADDQ         DI, DX
-	MOVQ         DX, 40(SP)
+	IMULQ        BX, DX
+	MOVQ         DX, 8(SP)
+	SHLQ         $0x03, BX
+	MOVQ         BX, (SP)
+	MOVQ         dst_6+48(FP), SI
+	MOVQ         index_1+8(FP), DI
+	LEAQ         (SI)(DI*8), SI
+	MOVQ         SI, 32(SP)
 	MOVQ         $+0, DX
 	MOVQ         x_4+32(FP), CX
 	VPBROADCASTQ words<>+8(SB), Z0
@@ -6646,7 +6282,6 @@ TEXT ·kerngen_DistanceMany_1float64_avx512_r4_c1(SB), $48-64
 
 L2:
 	// 4 rows
-	MOVQ      DX, 32(SP)
 	MOVQ      (SP), BX
 	IMULQ     DX, BX
 	ADDQ      8(SP), BX
@@ -6710,9 +6345,6 @@ L3:
 	// tail
 	MOVQ         SI, AX
 	SUBQ         R14, AX
-	MOVQ         $+8, DX
-	CMPQ         AX, DX
-	CMOVQGT      DX, AX
 	VPBROADCASTQ AX, Z11
 	VPCMPQ       $0x01, Z11, Z2, K1
 	VMOVDQU64.Z  (CX)(R14*8), K1, Z11
@@ -6733,7 +6365,6 @@ L3:
 	VPBLENDMQ    Z14, Z5, K1, Z9
 	VPBLENDMQ    Z11, Z6, K1, Z10
 	MOVQ         24(SP), AX
-	MOVQ         32(SP), DX
 
 L5:
 	VEXTRACTI64X4 $0x01, Z7, Y3
@@ -6768,7 +6399,7 @@ L5:
 	VSQRTPD       Z4, Z4
 	VSQRTPD       Z5, Z5
 	VSQRTPD       Z6, Z6
-	MOVQ          40(SP), BX
+	MOVQ          32(SP), BX
 	VMOVQ         X3, (BX)(DX*8)
 	VMOVQ         X4, (BX)(DI*8)
 	VMOVQ         X5, (BX)(R9*8)
@@ -6782,7 +6413,7 @@ L1:
 	ADDQ $-1, AX
 	MOVQ 16(SP), BX
 	MOVQ xLen_3+24(FP), SI
-	MOVQ 40(SP), DI
+	MOVQ 32(SP), DI
 	MOVQ rows_5+40(FP), R8
 	CMPQ DX, AX
 	JGE  L7
@@ -6831,9 +6462,6 @@ L9:
 	// tail
 	MOVQ         SI, R13
 	SUBQ         R12, R13
-	MOVQ         $+8, R14
-	CMPQ         R13, R14
-	CMOVQGT      R14, R13
 	VPBROADCASTQ R13, Z7
 	VPCMPQ       $0x01, Z7, Z2, K1
 	VMOVDQU64.Z  (CX)(R12*8), K1, Z7
@@ -6872,19 +6500,20 @@ L11:
 L7:
 	MOVQ count_0+0(FP), AX
 	MOVQ $+0, R9
-	MOVQ $+8, R10
+	MOVQ 8(SP), R10
+	MOVQ (SP), R11
 	CMPQ DX, AX
 	JGE  L13
 
 L14:
 	// 1 row
-	MOVQ      (SP), R11
-	IMULQ     DX, R11
-	ADDQ      8(SP), R11
-	ADDQ      R8, R11
-	MOVQ      R9, R12
+	MOVQ      R11, R12
+	IMULQ     DX, R12
+	ADDQ      R10, R12
+	ADDQ      R8, R12
+	MOVQ      R9, R13
 	VMOVDQA64 Z0, Z3
-	CMPQ      R12, BX
+	CMPQ      R13, BX
 	JGE       L15
 	NOP
 	PCALIGN   $0x20
@@ -6892,31 +6521,29 @@ L14:
 L16:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (CX)(R12*8), Z4
+	VMOVDQU64 (CX)(R13*8), Z4
 
 	// d := v - rows[r*n+i]
-	VSUBPD (R11)(R12*8), Z4, Z4
+	VSUBPD (R12)(R13*8), Z4, Z4
 
 	// s += d * d
 	VFMADD231PD Z4, Z4, Z3
-	ADDQ        $+8, R12
-	CMPQ        R12, BX
+	ADDQ        $+8, R13
+	CMPQ        R13, BX
 	JLT         L16
 
 L15:
 	VMOVDQA64 Z3, Z4
-	CMPQ      R12, SI
+	CMPQ      R13, SI
 	JGE       L17
 
 	// tail
-	MOVQ         SI, R13
-	SUBQ         R12, R13
-	CMPQ         R13, R10
-	CMOVQGT      R10, R13
-	VPBROADCASTQ R13, Z5
+	MOVQ         SI, R14
+	SUBQ         R13, R14
+	VPBROADCASTQ R14, Z5
 	VPCMPQ       $0x01, Z5, Z2, K1
-	VMOVDQU64.Z  (CX)(R12*8), K1, Z5
-	VMOVDQU64.Z  (R11)(R12*8), K1, Z6
+	VMOVDQU64.Z  (CX)(R13*8), K1, Z5
+	VMOVDQU64.Z  (R12)(R13*8), K1, Z6
 	VSUBPD       Z6, Z5, Z5
 	VFMADD213PD  Z3, Z5, Z5
 	VPBLENDMQ    Z5, Z3, K1, Z4
@@ -6941,7 +6568,7 @@ L13:
 	RET
 
 // func kerngen_DistanceMany_1float64_avx2_r6_c2(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
-TEXT ·kerngen_DistanceMany_1float64_avx2_r6_c2(SB), $104-64
+TEXT ·kerngen_DistanceMany_1float64_avx2_r6_c2(SB), $96-64
 	// line 99 in tiles of 6 rows by 2 chains of 4 lanes, unaligned, masked tail
 	MOVQ  count_0+0(FP), AX
 	ADDQ  $-5, AX
@@ -6952,17 +6579,17 @@ TEXT ·kerngen_DistanceMany_1float64_avx2_r6_c2(SB), $104-64
 	MOVQ  index_1+8(FP), DX
 	SHLQ  $0x03, DX
 	MOVQ  n_2+16(FP), BX
-	IMULQ DX, BX
-	MOVQ  BX, 8(SP)
-	MOVQ  n_2+16(FP), SI
-	SHLQ  $0x03, SI
-	MOVQ  SI, (SP)
-	MOVQ  xLen_3+24(FP), DI
-	ADDQ  $-3, DI
-	MOVQ  DI, 24(SP)
-	MOVQ  dst_6+48(FP), R8
-	ADDQ  R8, DX
-	MOVQ  DX, 40(SP)
+	IMULQ BX, DX
+	MOVQ  DX, 8(SP)
+	SHLQ  $0x03, BX
+	MOVQ  BX, (SP)
+	MOVQ  xLen_3+24(FP), SI
+	ADDQ  $-3, SI
+	MOVQ  SI, 24(SP)
+	MOVQ  dst_6+48(FP), DI
+	MOVQ  index_1+8(FP), R8
+	LEAQ  (DI)(R8*8), DI
+	MOVQ  DI, 40(SP)
 	MOVQ  $+0, CX
 	CMPQ  CX, AX
 	JGE   L1
@@ -7105,9 +6732,6 @@ L5:
 	// tail
 	MOVQ         BX, CX
 	SUBQ         R14, CX
-	MOVQ         $+4, BX
-	CMPQ         CX, BX
-	CMOVQGT      BX, CX
 	VMOVQ        CX, X12
 	VPBROADCASTQ X12, Y12
 	VPCMPGTQ     constants<>+256(SB), Y12, Y12
@@ -7140,7 +6764,6 @@ L5:
 	VMOVDQA      Y1, Y7
 	VMOVDQA      Y2, Y8
 	MOVQ         32(SP), CX
-	MOVQ         xLen_3+24(FP), BX
 
 L7:
 	VEXTRACTI128 $0x01, Y6, X0
@@ -7210,7 +6833,6 @@ L1:
 
 L10:
 	// 3 rows
-	MOVQ    CX, 96(SP)
 	MOVQ    (SP), DI
 	IMULQ   CX, DI
 	ADDQ    8(SP), DI
@@ -7295,9 +6917,6 @@ L13:
 	// tail
 	MOVQ         R8, AX
 	SUBQ         R13, AX
-	MOVQ         $+4, CX
-	CMPQ         AX, CX
-	CMOVQGT      CX, AX
 	VMOVQ        AX, X9
 	VPBROADCASTQ X9, Y9
 	VPCMPGTQ     Y2, Y9, Y9
@@ -7315,7 +6934,6 @@ L13:
 	VBLENDVPD    Y9, Y12, Y4, Y7
 	VBLENDVPD    Y9, Y10, Y5, Y8
 	MOVQ         88(SP), AX
-	MOVQ         96(SP), CX
 
 L15:
 	VEXTRACTI128 $0x01, Y6, X3
@@ -7405,9 +7023,6 @@ L21:
 	// tail
 	MOVQ         DI, R13
 	SUBQ         R12, R13
-	MOVQ         $+4, R14
-	CMPQ         R13, R14
-	CMOVQGT      R14, R13
 	VMOVQ        R13, X5
 	VPBROADCASTQ X5, Y5
 	VPCMPGTQ     Y2, Y5, Y5
@@ -7437,126 +7052,130 @@ L17:
 // func kerngen_DistanceMany_2float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_DistanceMany_2float64_avx512_c4(SB), NOSPLIT, $0-72
 	// line 99 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ         index_2+16(FP), AX
-	SHLQ         $0x03, AX
-	MOVQ         x_3+24(FP), CX
-	ADDQ         AX, CX
-	MOVQ         CX, DX
-	NEGQ         DX
-	ANDQ         $+63, DX
-	SHRQ         $0x03, DX
-	MOVQ         count_0+0(FP), BX
-	MOVQ         $+0, SI
-	CMPQ         BX, $+192
-	CMOVQLT      SI, DX
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+8(SB), Z0
-	CMPQ         DX, $+0
-	JLE          L1
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+192
+	JLT          L1
+	MOVQ         index_2+16(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_2+16(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	SHRQ         $0x03, R8
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+8(SB), Z0
+	CMPQ         R8, $+0
+	JLE          L3
 
 	// head
-	LEAQ             -8(DX), DI
-	MOVQ             DI, R8
-	NEGQ             R8
-	VPBROADCASTQ     R8, Z1
+	LEAQ             -8(R8), R9
+	MOVQ             R9, R10
+	NEGQ             R10
+	VPBROADCASTQ     R10, Z1
 	VMOVDQU64        constants<>+160(SB), Z2
 	VPCMPQ           $0x01, Z1, Z2, K1
 	VPCMPQ           $0x05, Z1, Z2, K2
-	VMOVDQU64.Z      (CX)(DI*8), K2, Z1
+	VMOVDQU64.Z      (DI)(R9*8), K2, Z1
+	MOVQ             r_4+32(FP), DI
 	SHLQ             $0x03, DI
-	MOVQ             r_4+32(FP), R8
-	SHLQ             $0x03, R8
-	MOVQ             n_5+40(FP), R9
-	IMULQ            R9, R8
-	ADDQ             AX, R8
-	ADDQ             R8, DI
-	MOVQ             rows_6+48(FP), R8
-	VMOVDQU64.Z      (R8)(DI*1), K2, Z3
+	MOVQ             n_5+40(FP), R10
+	IMULQ            R10, DI
+	ADDQ             DI, DX
+	LEAQ             (DX)(R9*8), DX
+	MOVQ             rows_6+48(FP), DI
+	VMOVDQU64.Z      (DI)(DX*1), K2, Z3
 	VSUBPD           Z3, Z1, Z1
 	VFMADD213PD.BCST words<>+8(SB), Z1, Z1
 	VPBLENDMQ.BCST   words<>+8(SB), Z1, K1, Z0
-	MOVQ             DX, SI
+	MOVQ             R8, AX
 
+L3:
 L1:
-	LEAQ         -31(BX), DX
+	LEAQ         -31(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_2+16(FP), SI
+	LEAQ         (BX)(SI*8), BX
 	MOVQ         r_4+32(FP), DI
 	SHLQ         $0x03, DI
 	MOVQ         n_5+40(FP), R8
 	IMULQ        R8, DI
-	ADDQ         DI, AX
+	LEAQ         (DI)(SI*8), SI
 	MOVQ         rows_6+48(FP), DI
-	ADDQ         DI, AX
+	ADDQ         DI, SI
 	VPBROADCASTQ words<>+8(SB), Z1
 	VPBROADCASTQ words<>+8(SB), Z2
 	VPBROADCASTQ words<>+8(SB), Z3
-	CMPQ         SI, DX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (CX)(SI*8), Z4
+	VMOVDQU64 (BX)(AX*8), Z4
 
 	// d := v - rows[r*n+i]
-	VSUBPD    (AX)(SI*8), Z4, Z4
-	VMOVDQU64 64(CX)(SI*8), Z5
-	VSUBPD    64(AX)(SI*8), Z5, Z5
-	VMOVDQU64 128(CX)(SI*8), Z6
-	VSUBPD    128(AX)(SI*8), Z6, Z6
-	VMOVDQU64 192(CX)(SI*8), Z7
-	VSUBPD    192(AX)(SI*8), Z7, Z7
+	VSUBPD    (SI)(AX*8), Z4, Z4
+	VMOVDQU64 64(BX)(AX*8), Z5
+	VSUBPD    64(SI)(AX*8), Z5, Z5
+	VMOVDQU64 128(BX)(AX*8), Z6
+	VSUBPD    128(SI)(AX*8), Z6, Z6
+	VMOVDQU64 192(BX)(AX*8), Z7
+	VSUBPD    192(SI)(AX*8), Z7, Z7
 
 	// s += d * d
 	VFMADD231PD Z4, Z4, Z1
 	VFMADD231PD Z5, Z5, Z2
 	VFMADD231PD Z6, Z6, Z3
 	VFMADD231PD Z7, Z7, Z0
-	ADDQ        $+32, SI
-	CMPQ        SI, DX
-	JLT         L4
+	ADDQ        $+32, AX
+	CMPQ        AX, DX
+	JLT         L6
 
-L3:
-	LEAQ -7(BX), DX
-	CMPQ SI, DX
-	JGE  L5
+L5:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VMOVDQU64   (CX)(SI*8), Z4
-	VSUBPD      (AX)(SI*8), Z4, Z4
+	VMOVDQU64   (BX)(AX*8), Z4
+	VSUBPD      (SI)(AX*8), Z4, Z4
 	VFMADD231PD Z4, Z4, Z1
-	ADDQ        $+8, SI
+	ADDQ        $+8, AX
 	VMOVDQA64   Z1, Z4
 	VMOVDQA64   Z2, Z1
 	VMOVDQA64   Z3, Z2
 	VMOVDQA64   Z0, Z3
 	VMOVDQA64   Z4, Z0
-	CMPQ        SI, DX
-	JLT         L6
+	CMPQ        AX, DX
+	JLT         L8
 
-L5:
-	MOVQ      SI, DX
+L7:
+	MOVQ      AX, DX
 	VMOVDQA64 Z1, Z4
-	CMPQ      SI, BX
-	JGE       L7
+	CMPQ      AX, CX
+	JGE       L9
 
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+8, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VPBROADCASTQ BX, Z5
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	VPBROADCASTQ DI, Z5
 	VMOVDQU64    constants<>+160(SB), Z6
 	VPCMPQ       $0x01, Z5, Z6, K1
-	VMOVDQU64.Z  (CX)(SI*8), K1, Z5
-	VMOVDQU64.Z  (AX)(SI*8), K1, Z6
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z5
+	VMOVDQU64.Z  (SI)(AX*8), K1, Z6
 	VSUBPD       Z6, Z5, Z5
 	VFMADD213PD  Z1, Z5, Z5
 	VPBLENDMQ    Z5, Z1, K1, Z4
-	LEAQ         (SI)(BX*1), DX
+	MOVQ         CX, DX
 
-L7:
+L9:
 	VADDPD        Z0, Z2, Z0
 	VADDPD        Z4, Z3, Z1
 	VADDPD        Z1, Z0, Z0
@@ -7576,126 +7195,130 @@ L7:
 // func kerngen_DistanceMany_2float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_DistanceMany_2float64_avx2_c4(SB), NOSPLIT, $0-72
 	// line 99 in 4 chains of 4 lanes, peel, masked tail
-	MOVQ    index_2+16(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    x_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+31, DX
-	SHRQ    $0x03, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+96
-	CMOVQLT SI, DX
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+224(SB), Y0
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+96
+	JLT     L1
+	MOVQ    index_2+16(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_2+16(FP), SI
+	LEAQ    (BX)(SI*8), DI
+	MOVQ    DI, R8
+	NEGQ    R8
+	ANDQ    $+31, R8
+	SHRQ    $0x03, R8
+	MOVQ    $+0, AX
+	VMOVDQU constants<>+224(SB), Y0
+	CMPQ    R8, $+0
+	JLE     L3
 
 	// head
-	LEAQ         -4(DX), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	VMOVQ        R8, X1
+	LEAQ         -4(R8), R9
+	MOVQ         R9, R10
+	NEGQ         R10
+	VMOVQ        R10, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+256(SB), Y1, Y1
 	VPXOR        constants<>+128(SB), Y1, Y2
-	VPMASKMOVQ   (CX)(DI*8), Y2, Y3
+	VPMASKMOVQ   (DI)(R9*8), Y2, Y3
+	MOVQ         r_4+32(FP), DI
 	SHLQ         $0x03, DI
-	MOVQ         r_4+32(FP), R8
-	SHLQ         $0x03, R8
-	MOVQ         n_5+40(FP), R9
-	IMULQ        R9, R8
-	ADDQ         AX, R8
-	ADDQ         R8, DI
-	MOVQ         rows_6+48(FP), R8
-	VPMASKMOVQ   (R8)(DI*1), Y2, Y2
+	MOVQ         n_5+40(FP), R10
+	IMULQ        R10, DI
+	ADDQ         DI, DX
+	LEAQ         (DX)(R9*8), DX
+	MOVQ         rows_6+48(FP), DI
+	VPMASKMOVQ   (DI)(DX*1), Y2, Y2
 	VSUBPD       Y2, Y3, Y2
 	VFMADD213PD  constants<>+224(SB), Y2, Y2
 	VBLENDVPD    Y1, constants<>+224(SB), Y2, Y0
-	MOVQ         DX, SI
+	MOVQ         R8, AX
 
+L3:
 L1:
-	LEAQ    -15(BX), DX
+	LEAQ    -15(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_2+16(FP), SI
+	LEAQ    (BX)(SI*8), BX
 	MOVQ    r_4+32(FP), DI
 	SHLQ    $0x03, DI
 	MOVQ    n_5+40(FP), R8
 	IMULQ   R8, DI
-	ADDQ    DI, AX
+	LEAQ    (DI)(SI*8), SI
 	MOVQ    rows_6+48(FP), DI
-	ADDQ    DI, AX
+	ADDQ    DI, SI
 	VMOVDQU constants<>+224(SB), Y1
 	VMOVDQU constants<>+224(SB), Y2
 	VMOVDQU constants<>+224(SB), Y3
-	CMPQ    SI, DX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (CX)(SI*8), Y4
+	VMOVDQU (BX)(AX*8), Y4
 
 	// d := v - rows[r*n+i]
-	VSUBPD  (AX)(SI*8), Y4, Y4
-	VMOVDQU 32(CX)(SI*8), Y5
-	VSUBPD  32(AX)(SI*8), Y5, Y5
-	VMOVDQU 64(CX)(SI*8), Y6
-	VSUBPD  64(AX)(SI*8), Y6, Y6
-	VMOVDQU 96(CX)(SI*8), Y7
-	VSUBPD  96(AX)(SI*8), Y7, Y7
+	VSUBPD  (SI)(AX*8), Y4, Y4
+	VMOVDQU 32(BX)(AX*8), Y5
+	VSUBPD  32(SI)(AX*8), Y5, Y5
+	VMOVDQU 64(BX)(AX*8), Y6
+	VSUBPD  64(SI)(AX*8), Y6, Y6
+	VMOVDQU 96(BX)(AX*8), Y7
+	VSUBPD  96(SI)(AX*8), Y7, Y7
 
 	// s += d * d
 	VFMADD231PD Y4, Y4, Y1
 	VFMADD231PD Y5, Y5, Y2
 	VFMADD231PD Y6, Y6, Y3
 	VFMADD231PD Y7, Y7, Y0
-	ADDQ        $+16, SI
-	CMPQ        SI, DX
-	JLT         L4
+	ADDQ        $+16, AX
+	CMPQ        AX, DX
+	JLT         L6
 
-L3:
-	LEAQ -3(BX), DX
-	CMPQ SI, DX
-	JGE  L5
+L5:
+	LEAQ -3(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VMOVDQU     (CX)(SI*8), Y4
-	VSUBPD      (AX)(SI*8), Y4, Y4
+	VMOVDQU     (BX)(AX*8), Y4
+	VSUBPD      (SI)(AX*8), Y4, Y4
 	VFMADD231PD Y4, Y4, Y1
-	ADDQ        $+4, SI
+	ADDQ        $+4, AX
 	VMOVDQA     Y1, Y4
 	VMOVDQA     Y2, Y1
 	VMOVDQA     Y3, Y2
 	VMOVDQA     Y0, Y3
 	VMOVDQA     Y4, Y0
-	CMPQ        SI, DX
-	JLT         L6
+	CMPQ        AX, DX
+	JLT         L8
 
-L5:
-	MOVQ    SI, DX
+L7:
+	MOVQ    AX, DX
 	VMOVDQA Y1, Y4
-	CMPQ    SI, BX
-	JGE     L7
+	CMPQ    AX, CX
+	JGE     L9
 
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+4, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VMOVQ        BX, X5
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	VMOVQ        DI, X5
 	VPBROADCASTQ X5, Y5
 	VPCMPGTQ     constants<>+256(SB), Y5, Y5
-	VPMASKMOVQ   (CX)(SI*8), Y5, Y6
-	VPMASKMOVQ   (AX)(SI*8), Y5, Y7
+	VPMASKMOVQ   (BX)(AX*8), Y5, Y6
+	VPMASKMOVQ   (SI)(AX*8), Y5, Y7
 	VSUBPD       Y7, Y6, Y6
 	VFMADD213PD  Y1, Y6, Y6
 	VBLENDVPD    Y5, Y6, Y1, Y4
-	LEAQ         (SI)(BX*1), DX
+	MOVQ         CX, DX
 
-L7:
+L9:
 	VADDPD       Y0, Y2, Y0
 	VADDPD       Y4, Y3, Y1
 	VADDPD       Y1, Y0, Y0
@@ -7713,38 +7336,43 @@ L7:
 // func kerngen_CosineMany_1float32_avx512_c8(count_0 int64, xx_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_CosineMany_1float32_avx512_c8(SB), NOSPLIT, $0-44
 	// line 113 in 8 chains of 16 lanes, peel, masked tail
-	MOVQ         index_2+16(FP), AX
-	SHLQ         $0x02, AX
-	MOVQ         x_3+24(FP), CX
-	ADDQ         CX, AX
-	MOVQ         AX, CX
-	NEGQ         CX
-	ANDQ         $+63, CX
-	SHRQ         $0x02, CX
-	MOVQ         count_0+0(FP), DX
-	MOVQ         $+0, BX
-	CMPQ         DX, $+384
-	CMOVQLT      BX, CX
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+0(SB), Z0
-	CMPQ         CX, $+0
-	JLE          L1
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+384
+	JLT          L1
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_2+16(FP), BX
+	LEAQ         (DX)(BX*4), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+63, DI
+	SHRQ         $0x02, DI
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+0(SB), Z0
+	CMPQ         DI, $+0
+	JLE          L3
 
 	// head
-	LEAQ             -16(CX), SI
-	MOVQ             SI, DI
-	NEGQ             DI
-	MOVLQSX          DI, DI
-	VPBROADCASTD     DI, Z1
+	LEAQ             -16(DI), R8
+	MOVQ             R8, R9
+	NEGQ             R9
+	MOVLQSX          R9, R9
+	VPBROADCASTD     R9, Z1
 	VMOVDQU64        constants<>+0(SB), Z2
 	VPCMPD           $0x01, Z1, Z2, K1
 	VPCMPD           $0x05, Z1, Z2, K2
-	VMOVDQU32.Z      (AX)(SI*4), K2, Z1
+	VMOVDQU32.Z      (SI)(R8*4), K2, Z1
 	VFMADD213PS.BCST words<>+0(SB), Z1, Z1
 	VPBLENDMD.BCST   words<>+0(SB), Z1, K1, Z0
-	MOVQ             CX, BX
+	MOVQ             DI, AX
 
+L3:
 L1:
-	LEAQ         -127(DX), CX
+	LEAQ         -127(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_2+16(FP), SI
+	LEAQ         (BX)(SI*4), BX
 	VPBROADCASTQ words<>+0(SB), Z1
 	VPBROADCASTQ words<>+0(SB), Z2
 	VPBROADCASTQ words<>+0(SB), Z3
@@ -7752,46 +7380,46 @@ L1:
 	VPBROADCASTQ words<>+0(SB), Z5
 	VPBROADCASTQ words<>+0(SB), Z6
 	VPBROADCASTQ words<>+0(SB), Z7
-	CMPQ         BX, CX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 8 chains of 16 lanes
 	// for _, v := range x {
-	VMOVDQU64 (AX)(BX*4), Z8
+	VMOVDQU64 (BX)(AX*4), Z8
 
 	// xx += v * v
 	VFMADD231PS Z8, Z8, Z1
-	VMOVDQU64   64(AX)(BX*4), Z8
+	VMOVDQU64   64(BX)(AX*4), Z8
 	VFMADD231PS Z8, Z8, Z2
-	VMOVDQU64   128(AX)(BX*4), Z8
+	VMOVDQU64   128(BX)(AX*4), Z8
 	VFMADD231PS Z8, Z8, Z3
-	VMOVDQU64   192(AX)(BX*4), Z8
+	VMOVDQU64   192(BX)(AX*4), Z8
 	VFMADD231PS Z8, Z8, Z4
-	VMOVDQU64   256(AX)(BX*4), Z8
+	VMOVDQU64   256(BX)(AX*4), Z8
 	VFMADD231PS Z8, Z8, Z5
-	VMOVDQU64   320(AX)(BX*4), Z8
+	VMOVDQU64   320(BX)(AX*4), Z8
 	VFMADD231PS Z8, Z8, Z6
-	VMOVDQU64   384(AX)(BX*4), Z8
+	VMOVDQU64   384(BX)(AX*4), Z8
 	VFMADD231PS Z8, Z8, Z7
-	VMOVDQU64   448(AX)(BX*4), Z8
+	VMOVDQU64   448(BX)(AX*4), Z8
 	VFMADD231PS Z8, Z8, Z0
-	ADDQ        $+128, BX
-	CMPQ        BX, CX
-	JLT         L4
+	ADDQ        $+128, AX
+	CMPQ        AX, DX
+	JLT         L6
 
-L3:
-	LEAQ -15(DX), CX
-	CMPQ BX, CX
-	JGE  L5
+L5:
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VMOVDQU64   (AX)(BX*4), Z8
+	VMOVDQU64   (BX)(AX*4), Z8
 	VFMADD231PS Z8, Z8, Z1
-	ADDQ        $+16, BX
+	ADDQ        $+16, AX
 	VMOVDQA64   Z1, Z8
 	VMOVDQA64   Z2, Z1
 	VMOVDQA64   Z3, Z2
@@ -7801,30 +7429,28 @@ L6:
 	VMOVDQA64   Z7, Z6
 	VMOVDQA64   Z0, Z7
 	VMOVDQA64   Z8, Z0
-	CMPQ        BX, CX
-	JLT         L6
+	CMPQ        AX, DX
+	JLT         L8
 
-L5:
-	MOVQ      BX, CX
+L7:
+	MOVQ      AX, DX
 	VMOVDQA64 Z1, Z8
-	CMPQ      BX, DX
-	JGE       L7
+	CMPQ      AX, CX
+	JGE       L9
 
 	// tail
-	SUBQ         BX, DX
-	MOVQ         $+16, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	MOVLQSX      DX, SI
+	MOVQ         CX, SI
+	SUBQ         AX, SI
+	MOVLQSX      SI, SI
 	VPBROADCASTD SI, Z9
 	VMOVDQU64    constants<>+0(SB), Z10
 	VPCMPD       $0x01, Z9, Z10, K1
-	VMOVDQU32.Z  (AX)(BX*4), K1, Z9
+	VMOVDQU32.Z  (BX)(AX*4), K1, Z9
 	VFMADD213PS  Z1, Z9, Z9
 	VPBLENDMD    Z9, Z1, K1, Z8
-	LEAQ         (BX)(DX*1), CX
+	MOVQ         CX, DX
 
-L7:
+L9:
 	VADDPS        Z6, Z2, Z1
 	VADDPS        Z7, Z3, Z2
 	VADDPS        Z0, Z4, Z0
@@ -7842,7 +7468,7 @@ L7:
 	VADDPS        Z1, Z0, Z0
 	VBROADCASTSS  xx_1+8(FP), Z1
 	VADDPS        Z1, Z0, Z0
-	MOVQ          CX, done+32(FP)
+	MOVQ          DX, done+32(FP)
 	VMOVSS        X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -7850,38 +7476,43 @@ L7:
 // func kerngen_CosineMany_1float32_avx2_c8(count_0 int64, xx_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_CosineMany_1float32_avx2_c8(SB), NOSPLIT, $0-44
 	// line 113 in 8 chains of 8 lanes, peel, masked tail
-	MOVQ    index_2+16(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    x_3+24(FP), CX
-	ADDQ    CX, AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+31, CX
-	SHRQ    $0x02, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+192
-	CMOVQLT BX, CX
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+64(SB), Y0
-	CMPQ    CX, $+0
-	JLE     L1
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+192
+	JLT     L1
+	MOVQ    x_3+24(FP), DX
+	MOVQ    index_2+16(FP), BX
+	LEAQ    (DX)(BX*4), SI
+	MOVQ    SI, DI
+	NEGQ    DI
+	ANDQ    $+31, DI
+	SHRQ    $0x02, DI
+	MOVQ    $+0, AX
+	VMOVDQU constants<>+64(SB), Y0
+	CMPQ    DI, $+0
+	JLE     L3
 
 	// head
-	LEAQ         -8(CX), SI
-	MOVQ         SI, DI
-	NEGQ         DI
-	MOVLQSX      DI, DI
-	VMOVQ        DI, X1
+	LEAQ         -8(DI), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	MOVLQSX      R9, R9
+	VMOVQ        R9, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     constants<>+96(SB), Y1, Y1
 	VPXOR        constants<>+128(SB), Y1, Y2
-	VPMASKMOVD   (AX)(SI*4), Y2, Y2
+	VPMASKMOVD   (SI)(R8*4), Y2, Y2
 	VFMADD213PS  constants<>+64(SB), Y2, Y2
 	VBLENDVPS    Y1, constants<>+64(SB), Y2, Y0
-	MOVQ         CX, BX
+	MOVQ         DI, AX
 
+L3:
 L1:
-	LEAQ    -63(DX), CX
+	LEAQ    -63(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_2+16(FP), SI
+	LEAQ    (BX)(SI*4), BX
 	VMOVDQU constants<>+64(SB), Y1
 	VMOVDQU constants<>+64(SB), Y2
 	VMOVDQU constants<>+64(SB), Y3
@@ -7889,46 +7520,46 @@ L1:
 	VMOVDQU constants<>+64(SB), Y5
 	VMOVDQU constants<>+64(SB), Y6
 	VMOVDQU constants<>+64(SB), Y7
-	CMPQ    BX, CX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 8 chains of 8 lanes
 	// for _, v := range x {
-	VMOVDQU (AX)(BX*4), Y8
+	VMOVDQU (BX)(AX*4), Y8
 
 	// xx += v * v
 	VFMADD231PS Y8, Y8, Y1
-	VMOVDQU     32(AX)(BX*4), Y8
+	VMOVDQU     32(BX)(AX*4), Y8
 	VFMADD231PS Y8, Y8, Y2
-	VMOVDQU     64(AX)(BX*4), Y8
+	VMOVDQU     64(BX)(AX*4), Y8
 	VFMADD231PS Y8, Y8, Y3
-	VMOVDQU     96(AX)(BX*4), Y8
+	VMOVDQU     96(BX)(AX*4), Y8
 	VFMADD231PS Y8, Y8, Y4
-	VMOVDQU     128(AX)(BX*4), Y8
+	VMOVDQU     128(BX)(AX*4), Y8
 	VFMADD231PS Y8, Y8, Y5
-	VMOVDQU     160(AX)(BX*4), Y8
+	VMOVDQU     160(BX)(AX*4), Y8
 	VFMADD231PS Y8, Y8, Y6
-	VMOVDQU     192(AX)(BX*4), Y8
+	VMOVDQU     192(BX)(AX*4), Y8
 	VFMADD231PS Y8, Y8, Y7
-	VMOVDQU     224(AX)(BX*4), Y8
+	VMOVDQU     224(BX)(AX*4), Y8
 	VFMADD231PS Y8, Y8, Y0
-	ADDQ        $+64, BX
-	CMPQ        BX, CX
-	JLT         L4
+	ADDQ        $+64, AX
+	CMPQ        AX, DX
+	JLT         L6
 
-L3:
-	LEAQ -7(DX), CX
-	CMPQ BX, CX
-	JGE  L5
+L5:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VMOVDQU     (AX)(BX*4), Y8
+	VMOVDQU     (BX)(AX*4), Y8
 	VFMADD231PS Y8, Y8, Y1
-	ADDQ        $+8, BX
+	ADDQ        $+8, AX
 	VMOVDQA     Y1, Y8
 	VMOVDQA     Y2, Y1
 	VMOVDQA     Y3, Y2
@@ -7938,30 +7569,28 @@ L6:
 	VMOVDQA     Y7, Y6
 	VMOVDQA     Y0, Y7
 	VMOVDQA     Y8, Y0
-	CMPQ        BX, CX
-	JLT         L6
+	CMPQ        AX, DX
+	JLT         L8
 
-L5:
-	MOVQ    BX, CX
+L7:
+	MOVQ    AX, DX
 	VMOVDQA Y1, Y8
-	CMPQ    BX, DX
-	JGE     L7
+	CMPQ    AX, CX
+	JGE     L9
 
 	// tail
-	SUBQ         BX, DX
-	MOVQ         $+8, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	MOVLQSX      DX, SI
+	MOVQ         CX, SI
+	SUBQ         AX, SI
+	MOVLQSX      SI, SI
 	VMOVQ        SI, X9
 	VPBROADCASTD X9, Y9
 	VPCMPGTD     constants<>+96(SB), Y9, Y9
-	VPMASKMOVD   (AX)(BX*4), Y9, Y10
+	VPMASKMOVD   (BX)(AX*4), Y9, Y10
 	VFMADD213PS  Y1, Y10, Y10
 	VBLENDVPS    Y9, Y10, Y1, Y8
-	LEAQ         (BX)(DX*1), CX
+	MOVQ         CX, DX
 
-L7:
+L9:
 	VADDPS       Y6, Y2, Y1
 	VADDPS       Y7, Y3, Y2
 	VADDPS       Y0, Y4, Y0
@@ -7977,13 +7606,13 @@ L7:
 	VADDPS       Y1, Y0, Y0
 	VBROADCASTSS xx_1+8(FP), Y1
 	VADDPS       Y1, Y0, Y0
-	MOVQ         CX, done+32(FP)
+	MOVQ         DX, done+32(FP)
 	VMOVSS       X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_CosineMany_2float32_avx512_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, value_6 float32, dst_7 uintptr) (done int64)
-TEXT ·kerngen_CosineMany_2float32_avx512_r4_c1(SB), $48-72
+TEXT ·kerngen_CosineMany_2float32_avx512_r4_c1(SB), $40-72
 	// line 119 in tiles of 4 rows by 1 chain of 16 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-3, AX
@@ -7994,13 +7623,13 @@ TEXT ·kerngen_CosineMany_2float32_avx512_r4_c1(SB), $48-72
 	MOVQ         index_1+8(FP), DX
 	SHLQ         $0x02, DX
 	MOVQ         n_2+16(FP), BX
-	IMULQ        DX, BX
-	MOVQ         BX, 8(SP)
-	MOVQ         n_2+16(FP), SI
-	SHLQ         $0x02, SI
-	MOVQ         SI, (SP)
-	MOVQ         dst_7+56(FP), DI
-	ADDQ         DI, DX
+	IMULQ        BX, DX
+	MOVQ         DX, 8(SP)
+	SHLQ         $0x02, BX
+	MOVQ         BX, (SP)
+	MOVQ         dst_7+56(FP), SI
+	MOVQ         index_1+8(FP), DI
+	LEAQ         (SI)(DI*4), SI
 	MOVQ         $+0, CX
 	VPBROADCASTQ words<>+0(SB), Z0
 	VPXORQ       X1, X1, X1
@@ -8011,28 +7640,27 @@ TEXT ·kerngen_CosineMany_2float32_avx512_r4_c1(SB), $48-72
 
 L2:
 	// 4 rows
-	MOVQ      CX, 32(SP)
-	MOVQ      (SP), BX
-	IMULQ     CX, BX
-	ADDQ      8(SP), BX
-	MOVQ      rows_5+40(FP), SI
-	ADDQ      SI, BX
+	MOVQ      (SP), DX
+	IMULQ     CX, DX
+	ADDQ      8(SP), DX
+	MOVQ      rows_5+40(FP), BX
+	ADDQ      BX, DX
 	LEAQ      1(CX), DI
 	MOVQ      (SP), R8
 	IMULQ     DI, R8
 	ADDQ      8(SP), R8
-	ADDQ      SI, R8
+	ADDQ      BX, R8
 	LEAQ      2(CX), R9
 	MOVQ      (SP), R10
 	IMULQ     R9, R10
 	ADDQ      8(SP), R10
-	ADDQ      SI, R10
+	ADDQ      BX, R10
 	LEAQ      3(CX), R11
-	MOVQ      R11, 40(SP)
+	MOVQ      R11, 32(SP)
 	MOVQ      (SP), R12
 	IMULQ     R11, R12
 	ADDQ      8(SP), R12
-	ADDQ      SI, R12
+	ADDQ      BX, R12
 	MOVQ      $+0, R14
 	VMOVDQA64 Z0, Z4
 	VMOVDQA64 Z0, Z5
@@ -8050,7 +7678,7 @@ L2:
 L4:
 	// 1 chain of 16 lanes
 	VMOVDQU64   (R13)(R14*4), Z12
-	VMOVDQU64   (BX)(R14*4), Z13
+	VMOVDQU64   (DX)(R14*4), Z13
 	VFMADD231PS Z13, Z12, Z4
 	VMOVDQU64   (R8)(R14*4), Z14
 	VFMADD231PS Z14, Z12, Z6
@@ -8075,21 +7703,18 @@ L3:
 	VMOVDQA64 Z9, Z18
 	VMOVDQA64 Z10, Z19
 	VMOVDQA64 Z11, Z20
-	MOVQ      xLen_3+24(FP), SI
-	CMPQ      R14, SI
+	MOVQ      xLen_3+24(FP), BX
+	CMPQ      R14, BX
 	JGE       L5
 
 	// tail
-	MOVQ         SI, AX
+	MOVQ         BX, AX
 	SUBQ         R14, AX
-	MOVQ         $+16, CX
-	CMPQ         AX, CX
-	CMOVQGT      CX, AX
 	MOVLQSX      AX, AX
 	VPBROADCASTD AX, Z21
 	VPCMPD       $0x01, Z21, Z3, K1
 	VMOVDQU32.Z  (R13)(R14*4), K1, Z21
-	VMOVDQU32.Z  (BX)(R14*4), K1, Z22
+	VMOVDQU32.Z  (DX)(R14*4), K1, Z22
 	VMOVDQU32.Z  (R8)(R14*4), K1, Z23
 	VMOVDQU32.Z  (R10)(R14*4), K1, Z24
 	VMOVDQU32.Z  (R12)(R14*4), K1, Z25
@@ -8113,7 +7738,6 @@ L3:
 	VPBLENDMD    Z21, Z10, K1, Z19
 	VPBLENDMD    Z25, Z11, K1, Z20
 	MOVQ         24(SP), AX
-	MOVQ         32(SP), CX
 
 L5:
 	VEXTRACTI64X4 $0x01, Z12, Y4
@@ -8200,11 +7824,11 @@ L5:
 	VDIVPS        Z7, Z6, Z5
 	VDIVPS        Z9, Z8, Z6
 	VDIVPS        Z11, Z10, Z7
-	VMOVD         X4, (DX)(CX*4)
-	VMOVD         X5, (DX)(DI*4)
-	VMOVD         X6, (DX)(R9*4)
-	MOVQ          40(SP), BX
-	VMOVD         X7, (DX)(BX*4)
+	VMOVD         X4, (SI)(CX*4)
+	VMOVD         X5, (SI)(DI*4)
+	VMOVD         X6, (SI)(R9*4)
+	MOVQ          32(SP), DX
+	VMOVD         X7, (SI)(DX*4)
 	ADDQ          $+4, CX
 	CMPQ          CX, AX
 	JLT           L2
@@ -8212,8 +7836,8 @@ L5:
 L1:
 	MOVQ count_0+0(FP), AX
 	ADDQ $-1, AX
-	MOVQ x_4+32(FP), BX
-	MOVQ 16(SP), SI
+	MOVQ x_4+32(FP), DX
+	MOVQ 16(SP), BX
 	MOVQ xLen_3+24(FP), DI
 	MOVQ rows_5+40(FP), R8
 	CMPQ CX, AX
@@ -8235,12 +7859,12 @@ L8:
 	VMOVDQA64 Z0, Z5
 	VMOVDQA64 Z0, Z6
 	VMOVDQA64 Z0, Z7
-	CMPQ      R12, SI
+	CMPQ      R12, BX
 	JGE       L9
 
 L10:
 	// 1 chain of 16 lanes
-	VMOVDQU64   (BX)(R12*4), Z8
+	VMOVDQU64   (DX)(R12*4), Z8
 	VMOVDQU64   (R9)(R12*4), Z9
 	VFMADD231PS Z9, Z8, Z4
 	VMOVDQU64   (R11)(R12*4), Z10
@@ -8248,7 +7872,7 @@ L10:
 	VFMADD231PS Z9, Z9, Z5
 	VFMADD231PS Z10, Z10, Z7
 	ADDQ        $+16, R12
-	CMPQ        R12, SI
+	CMPQ        R12, BX
 	JLT         L10
 
 L9:
@@ -8262,13 +7886,10 @@ L9:
 	// tail
 	MOVQ         DI, R13
 	SUBQ         R12, R13
-	MOVQ         $+16, R14
-	CMPQ         R13, R14
-	CMOVQGT      R14, R13
 	MOVLQSX      R13, R13
 	VPBROADCASTD R13, Z12
 	VPCMPD       $0x01, Z12, Z3, K1
-	VMOVDQU32.Z  (BX)(R12*4), K1, Z12
+	VMOVDQU32.Z  (DX)(R12*4), K1, Z12
 	VMOVDQU32.Z  (R9)(R12*4), K1, Z13
 	VMOVDQU32.Z  (R11)(R12*4), K1, Z14
 	VMOVDQA64    Z4, Z16
@@ -8324,8 +7945,8 @@ L11:
 	VMULPS        Z7, Z2, Z7
 	VDIVPS        Z5, Z4, Z4
 	VDIVPS        Z7, Z6, Z5
-	VMOVD         X4, (DX)(CX*4)
-	VMOVD         X5, (DX)(R10*4)
+	VMOVD         X4, (SI)(CX*4)
+	VMOVD         X5, (SI)(R10*4)
 	ADDQ          $+2, CX
 	CMPQ          CX, AX
 	JLT           L8
@@ -8334,47 +7955,45 @@ L7:
 	MOVQ count_0+0(FP), AX
 	MOVQ $+0, R9
 	MOVQ 8(SP), R10
+	MOVQ (SP), R11
 	CMPQ CX, AX
 	JGE  L13
 
 L14:
 	// 1 row
-	MOVQ      (SP), R11
-	IMULQ     CX, R11
-	ADDQ      R10, R11
-	ADDQ      R8, R11
-	MOVQ      R9, R12
+	MOVQ      R11, R12
+	IMULQ     CX, R12
+	ADDQ      R10, R12
+	ADDQ      R8, R12
+	MOVQ      R9, R13
 	VMOVDQA64 Z0, Z4
 	VMOVDQA64 Z0, Z5
-	CMPQ      R12, SI
+	CMPQ      R13, BX
 	JGE       L15
 
 L16:
 	// 1 chain of 16 lanes
-	VMOVDQU64   (R11)(R12*4), Z6
-	VFMADD231PS (BX)(R12*4), Z6, Z4
+	VMOVDQU64   (R12)(R13*4), Z6
+	VFMADD231PS (DX)(R13*4), Z6, Z4
 	VFMADD231PS Z6, Z6, Z5
-	ADDQ        $+16, R12
-	CMPQ        R12, SI
+	ADDQ        $+16, R13
+	CMPQ        R13, BX
 	JLT         L16
 
 L15:
 	VMOVDQA64 Z4, Z6
 	VMOVDQA64 Z5, Z7
-	CMPQ      R12, DI
+	CMPQ      R13, DI
 	JGE       L17
 
 	// tail
-	MOVQ         DI, R13
-	SUBQ         R12, R13
-	MOVQ         $+16, R14
-	CMPQ         R13, R14
-	CMOVQGT      R14, R13
-	MOVLQSX      R13, R13
-	VPBROADCASTD R13, Z8
+	MOVQ         DI, R14
+	SUBQ         R13, R14
+	MOVLQSX      R14, R14
+	VPBROADCASTD R14, Z8
 	VPCMPD       $0x01, Z8, Z3, K1
-	VMOVDQU32.Z  (BX)(R12*4), K1, Z8
-	VMOVDQU32.Z  (R11)(R12*4), K1, Z9
+	VMOVDQU32.Z  (DX)(R13*4), K1, Z8
+	VMOVDQU32.Z  (R12)(R13*4), K1, Z9
 	VFMADD213PS  Z4, Z9, Z8
 	VFMADD213PS  Z5, Z9, Z9
 	VPBLENDMD    Z8, Z4, K1, Z6
@@ -8402,7 +8021,7 @@ L17:
 	VSQRTPS       Z5, Z5
 	VMULPS        Z5, Z2, Z5
 	VDIVPS        Z5, Z4, Z4
-	VMOVD         X4, (DX)(CX*4)
+	VMOVD         X4, (SI)(CX*4)
 	ADDQ          $+1, CX
 	CMPQ          CX, AX
 	JLT           L14
@@ -8413,7 +8032,7 @@ L13:
 	RET
 
 // func kerngen_CosineMany_2float32_avx2_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, value_6 float32, dst_7 uintptr) (done int64)
-TEXT ·kerngen_CosineMany_2float32_avx2_r4_c1(SB), $136-72
+TEXT ·kerngen_CosineMany_2float32_avx2_r4_c1(SB), $120-72
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
@@ -8427,21 +8046,20 @@ TEXT ·kerngen_CosineMany_2float32_avx2_r4_c1(SB), $136-72
 	MOVQ  index_1+8(FP), DX
 	SHLQ  $0x02, DX
 	MOVQ  n_2+16(FP), BX
-	IMULQ DX, BX
-	MOVQ  BX, 8(R14)
-	MOVQ  n_2+16(FP), SI
-	SHLQ  $0x02, SI
-	MOVQ  SI, (R14)
-	MOVQ  dst_7+56(FP), DI
-	ADDQ  DI, DX
-	MOVQ  DX, 80(R14)
+	IMULQ BX, DX
+	MOVQ  DX, 8(R14)
+	SHLQ  $0x02, BX
+	MOVQ  BX, (R14)
+	MOVQ  dst_7+56(FP), SI
+	MOVQ  index_1+8(FP), DI
+	LEAQ  (SI)(DI*4), SI
+	MOVQ  SI, 72(R14)
 	MOVQ  $+0, CX
 	CMPQ  CX, AX
 	JGE   L1
 
 L2:
 	// 4 rows
-	MOVQ    CX, 72(R14)
 	MOVQ    (R14), DX
 	IMULQ   CX, DX
 	ADDQ    8(R14), DX
@@ -8458,7 +8076,7 @@ L2:
 	ADDQ    8(R14), R9
 	ADDQ    BX, R9
 	LEAQ    3(CX), R10
-	MOVQ    R10, 88(R14)
+	MOVQ    R10, 80(R14)
 	MOVQ    (R14), R11
 	IMULQ   R10, R11
 	ADDQ    8(R14), R11
@@ -8522,9 +8140,6 @@ L3:
 	// tail
 	MOVQ         BX, AX
 	SUBQ         R13, AX
-	MOVQ         $+8, CX
-	CMPQ         AX, CX
-	CMOVQGT      CX, AX
 	MOVLQSX      AX, AX
 	VMOVQ        AX, X8
 	VPBROADCASTD X8, Y8
@@ -8559,7 +8174,6 @@ L3:
 	VMOVDQA      Y2, Y12
 	VMOVDQA      Y3, Y13
 	MOVQ         64(R14), AX
-	MOVQ         72(R14), CX
 
 L5:
 	VEXTRACTI128 $0x01, Y8, X0
@@ -8580,7 +8194,7 @@ L5:
 	VBROADCASTSS value_6+48(FP), Y2
 	VMULPS       Y2, Y1, Y1
 	VDIVPS       Y1, Y0, Y0
-	MOVQ         80(R14), DX
+	MOVQ         72(R14), DX
 	VMOVD        X0, (DX)(CX*4)
 	VEXTRACTI128 $0x01, Y10, X0
 	VADDPS       Y0, Y10, Y0
@@ -8635,7 +8249,7 @@ L5:
 	VDIVPS       Y5, Y4, Y3
 	VMOVD        X0, (DX)(SI*4)
 	VMOVD        X1, (DX)(R8*4)
-	MOVQ         88(R14), SI
+	MOVQ         80(R14), SI
 	VMOVD        X3, (DX)(SI*4)
 	ADDQ         $+4, CX
 	CMPQ         CX, AX
@@ -8644,11 +8258,10 @@ L5:
 L1:
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-1, AX
-	MOVQ         AX, 96(R14)
 	MOVQ         x_4+32(FP), DX
 	MOVQ         16(R14), BX
 	MOVQ         xLen_3+24(FP), SI
-	MOVQ         80(R14), DI
+	MOVQ         72(R14), DI
 	VMOVDQU      constants<>+64(SB), Y0
 	VPXOR        X1, X1, X1
 	VBROADCASTSS value_6+48(FP), Y2
@@ -8709,9 +8322,6 @@ L9:
 	// tail
 	MOVQ         SI, R13
 	SUBQ         R12, R13
-	MOVQ         $+8, AX
-	CMPQ         R13, AX
-	CMOVQGT      AX, R13
 	MOVLQSX      R13, R13
 	VMOVQ        R13, X12
 	VPBROADCASTD X12, Y12
@@ -8728,7 +8338,6 @@ L9:
 	VBLENDVPS    Y12, Y14, Y5, Y9
 	VBLENDVPS    Y12, Y13, Y6, Y10
 	VBLENDVPS    Y12, Y15, Y7, Y11
-	MOVQ         96(R14), AX
 
 L11:
 	VEXTRACTI128 $0x01, Y8, X4
@@ -8815,9 +8424,6 @@ L15:
 	// tail
 	MOVQ         SI, R12
 	SUBQ         R11, R12
-	MOVQ         $+8, R13
-	CMPQ         R12, R13
-	CMOVQGT      R13, R12
 	MOVLQSX      R12, R12
 	VMOVQ        R12, X8
 	VPBROADCASTD X8, Y8
@@ -8860,102 +8466,109 @@ L13:
 // func kerngen_CosineMany_3float32_avx512_c4(count_0 int64, xy_1 float32, yy_2 float32, index_3 int64, x_4 uintptr, r_5 int64, n_6 int64, rows_7 uintptr) (done int64, carried1 float32, carried2 float32)
 TEXT ·kerngen_CosineMany_3float32_avx512_c4(SB), NOSPLIT, $0-72
 	// line 119 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ         index_3+16(FP), AX
-	SHLQ         $0x02, AX
-	MOVQ         x_4+24(FP), CX
-	ADDQ         AX, CX
-	MOVQ         CX, DX
-	NEGQ         DX
-	ANDQ         $+63, DX
-	SHRQ         $0x02, DX
-	MOVQ         count_0+0(FP), BX
-	MOVQ         $+0, SI
-	CMPQ         BX, $+384
-	CMOVQLT      SI, DX
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+0(SB), Z0
 	VPBROADCASTQ words<>+0(SB), Z1
-	CMPQ         DX, $+0
-	JLE          L1
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+384
+	JLT          L1
+	MOVQ         index_3+16(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         x_4+24(FP), BX
+	MOVQ         index_3+16(FP), SI
+	LEAQ         (BX)(SI*4), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	SHRQ         $0x02, R8
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+0(SB), Z0
+	VPBROADCASTQ words<>+0(SB), Z1
+	CMPQ         R8, $+0
+	JLE          L3
 
 	// head
-	LEAQ             -16(DX), DI
-	MOVQ             DI, R8
-	NEGQ             R8
-	MOVLQSX          R8, R8
-	VPBROADCASTD     R8, Z2
+	LEAQ             -16(R8), R9
+	MOVQ             R9, R10
+	NEGQ             R10
+	MOVLQSX          R10, R10
+	VPBROADCASTD     R10, Z2
 	VMOVDQU64        constants<>+0(SB), Z3
 	VPCMPD           $0x01, Z2, Z3, K1
 	VPCMPD           $0x05, Z2, Z3, K2
-	VMOVDQU32.Z      (CX)(DI*4), K2, Z2
+	VMOVDQU32.Z      (DI)(R9*4), K2, Z2
+	MOVQ             r_5+32(FP), DI
 	SHLQ             $0x02, DI
-	MOVQ             r_5+32(FP), R8
-	SHLQ             $0x02, R8
-	MOVQ             n_6+40(FP), R9
-	IMULQ            R9, R8
-	ADDQ             AX, R8
-	ADDQ             R8, DI
-	MOVQ             rows_7+48(FP), R8
-	VMOVDQU32.Z      (R8)(DI*1), K2, Z4
+	MOVQ             n_6+40(FP), R10
+	IMULQ            R10, DI
+	ADDQ             DI, DX
+	LEAQ             (DX)(R9*4), DX
+	MOVQ             rows_7+48(FP), DI
+	VMOVDQU32.Z      (DI)(DX*1), K2, Z4
 	VFMADD213PS.BCST words<>+0(SB), Z4, Z2
 	VFMADD213PS.BCST words<>+0(SB), Z4, Z4
 	VPBLENDMD.BCST   words<>+0(SB), Z2, K1, Z0
 	VPBLENDMD.BCST   words<>+0(SB), Z4, K1, Z1
-	MOVQ             DX, SI
+	MOVQ             R8, AX
 
+L3:
 L1:
-	LEAQ         -63(BX), DX
+	LEAQ         -63(CX), DX
+	MOVQ         x_4+24(FP), BX
+	MOVQ         index_3+16(FP), SI
+	LEAQ         (BX)(SI*4), BX
 	MOVQ         r_5+32(FP), DI
 	SHLQ         $0x02, DI
 	MOVQ         n_6+40(FP), R8
 	IMULQ        R8, DI
-	ADDQ         DI, AX
+	LEAQ         (DI)(SI*4), SI
 	MOVQ         rows_7+48(FP), DI
-	ADDQ         DI, AX
+	ADDQ         DI, SI
 	VPBROADCASTQ words<>+0(SB), Z2
 	VPBROADCASTQ words<>+0(SB), Z3
 	VPBROADCASTQ words<>+0(SB), Z4
 	VPBROADCASTQ words<>+0(SB), Z5
 	VPBROADCASTQ words<>+0(SB), Z6
 	VPBROADCASTQ words<>+0(SB), Z7
-	CMPQ         SI, DX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 4 chains of 16 lanes
 	// y := rows[r*n+i]
-	VMOVDQU64 (AX)(SI*4), Z8
+	VMOVDQU64 (SI)(AX*4), Z8
 
 	// xy += v * y
-	VFMADD231PS (CX)(SI*4), Z8, Z2
-	VMOVDQU64   64(AX)(SI*4), Z9
-	VFMADD231PS 64(CX)(SI*4), Z9, Z3
-	VMOVDQU64   128(AX)(SI*4), Z10
-	VFMADD231PS 128(CX)(SI*4), Z10, Z4
-	VMOVDQU64   192(AX)(SI*4), Z11
-	VFMADD231PS 192(CX)(SI*4), Z11, Z0
+	VFMADD231PS (BX)(AX*4), Z8, Z2
+	VMOVDQU64   64(SI)(AX*4), Z9
+	VFMADD231PS 64(BX)(AX*4), Z9, Z3
+	VMOVDQU64   128(SI)(AX*4), Z10
+	VFMADD231PS 128(BX)(AX*4), Z10, Z4
+	VMOVDQU64   192(SI)(AX*4), Z11
+	VFMADD231PS 192(BX)(AX*4), Z11, Z0
 
 	// yy += y * y
 	VFMADD231PS Z8, Z8, Z5
 	VFMADD231PS Z9, Z9, Z6
 	VFMADD231PS Z10, Z10, Z7
 	VFMADD231PS Z11, Z11, Z1
-	ADDQ        $+64, SI
-	CMPQ        SI, DX
-	JLT         L4
+	ADDQ        $+64, AX
+	CMPQ        AX, DX
+	JLT         L6
 
-L3:
-	LEAQ -15(BX), DX
-	CMPQ SI, DX
-	JGE  L5
+L5:
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VMOVDQU64   (AX)(SI*4), Z8
-	VFMADD231PS (CX)(SI*4), Z8, Z2
+	VMOVDQU64   (SI)(AX*4), Z8
+	VFMADD231PS (BX)(AX*4), Z8, Z2
 	VFMADD231PS Z8, Z8, Z5
-	ADDQ        $+16, SI
+	ADDQ        $+16, AX
 	VMOVDQA64   Z2, Z8
 	VMOVDQA64   Z3, Z2
 	VMOVDQA64   Z4, Z3
@@ -8966,34 +8579,32 @@ L6:
 	VMOVDQA64   Z7, Z6
 	VMOVDQA64   Z1, Z7
 	VMOVDQA64   Z9, Z1
-	CMPQ        SI, DX
-	JLT         L6
+	CMPQ        AX, DX
+	JLT         L8
 
-L5:
-	MOVQ      SI, DX
+L7:
+	MOVQ      AX, DX
 	VMOVDQA64 Z2, Z8
 	VMOVDQA64 Z5, Z9
-	CMPQ      SI, BX
-	JGE       L7
+	CMPQ      AX, CX
+	JGE       L9
 
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+16, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	MOVLQSX      BX, DI
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	MOVLQSX      DI, DI
 	VPBROADCASTD DI, Z10
 	VMOVDQU64    constants<>+0(SB), Z11
 	VPCMPD       $0x01, Z10, Z11, K1
-	VMOVDQU32.Z  (CX)(SI*4), K1, Z10
-	VMOVDQU32.Z  (AX)(SI*4), K1, Z11
+	VMOVDQU32.Z  (BX)(AX*4), K1, Z10
+	VMOVDQU32.Z  (SI)(AX*4), K1, Z11
 	VFMADD213PS  Z2, Z11, Z10
 	VFMADD213PS  Z5, Z11, Z11
 	VPBLENDMD    Z10, Z2, K1, Z8
 	VPBLENDMD    Z11, Z5, K1, Z9
-	LEAQ         (SI)(BX*1), DX
+	MOVQ         CX, DX
 
-L7:
+L9:
 	VADDPS        Z0, Z3, Z0
 	VADDPS        Z8, Z4, Z2
 	VADDPS        Z2, Z0, Z0
@@ -9029,102 +8640,109 @@ L7:
 // func kerngen_CosineMany_3float32_avx2_c4(count_0 int64, xy_1 float32, yy_2 float32, index_3 int64, x_4 uintptr, r_5 int64, n_6 int64, rows_7 uintptr) (done int64, carried1 float32, carried2 float32)
 TEXT ·kerngen_CosineMany_3float32_avx2_c4(SB), NOSPLIT, $0-72
 	// line 119 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    index_3+16(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    x_4+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+31, DX
-	SHRQ    $0x02, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+192
-	CMOVQLT SI, DX
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+64(SB), Y0
 	VMOVDQU constants<>+64(SB), Y1
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+192
+	JLT     L1
+	MOVQ    index_3+16(FP), DX
+	SHLQ    $0x02, DX
+	MOVQ    x_4+24(FP), BX
+	MOVQ    index_3+16(FP), SI
+	LEAQ    (BX)(SI*4), DI
+	MOVQ    DI, R8
+	NEGQ    R8
+	ANDQ    $+31, R8
+	SHRQ    $0x02, R8
+	MOVQ    $+0, AX
+	VMOVDQU constants<>+64(SB), Y0
+	VMOVDQU constants<>+64(SB), Y1
+	CMPQ    R8, $+0
+	JLE     L3
 
 	// head
-	LEAQ         -8(DX), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	MOVLQSX      R8, R8
-	VMOVQ        R8, X2
+	LEAQ         -8(R8), R9
+	MOVQ         R9, R10
+	NEGQ         R10
+	MOVLQSX      R10, R10
+	VMOVQ        R10, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     constants<>+96(SB), Y2, Y2
 	VPXOR        constants<>+128(SB), Y2, Y3
-	VPMASKMOVD   (CX)(DI*4), Y3, Y4
+	VPMASKMOVD   (DI)(R9*4), Y3, Y4
+	MOVQ         r_5+32(FP), DI
 	SHLQ         $0x02, DI
-	MOVQ         r_5+32(FP), R8
-	SHLQ         $0x02, R8
-	MOVQ         n_6+40(FP), R9
-	IMULQ        R9, R8
-	ADDQ         AX, R8
-	ADDQ         R8, DI
-	MOVQ         rows_7+48(FP), R8
-	VPMASKMOVD   (R8)(DI*1), Y3, Y3
+	MOVQ         n_6+40(FP), R10
+	IMULQ        R10, DI
+	ADDQ         DI, DX
+	LEAQ         (DX)(R9*4), DX
+	MOVQ         rows_7+48(FP), DI
+	VPMASKMOVD   (DI)(DX*1), Y3, Y3
 	VFMADD213PS  constants<>+64(SB), Y3, Y4
 	VFMADD213PS  constants<>+64(SB), Y3, Y3
 	VBLENDVPS    Y2, constants<>+64(SB), Y4, Y0
 	VBLENDVPS    Y2, constants<>+64(SB), Y3, Y1
-	MOVQ         DX, SI
+	MOVQ         R8, AX
 
+L3:
 L1:
-	LEAQ    -31(BX), DX
+	LEAQ    -31(CX), DX
+	MOVQ    x_4+24(FP), BX
+	MOVQ    index_3+16(FP), SI
+	LEAQ    (BX)(SI*4), BX
 	MOVQ    r_5+32(FP), DI
 	SHLQ    $0x02, DI
 	MOVQ    n_6+40(FP), R8
 	IMULQ   R8, DI
-	ADDQ    DI, AX
+	LEAQ    (DI)(SI*4), SI
 	MOVQ    rows_7+48(FP), DI
-	ADDQ    DI, AX
+	ADDQ    DI, SI
 	VMOVDQU constants<>+64(SB), Y2
 	VMOVDQU constants<>+64(SB), Y3
 	VMOVDQU constants<>+64(SB), Y4
 	VMOVDQU constants<>+64(SB), Y5
 	VMOVDQU constants<>+64(SB), Y6
 	VMOVDQU constants<>+64(SB), Y7
-	CMPQ    SI, DX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// y := rows[r*n+i]
-	VMOVDQU (AX)(SI*4), Y8
+	VMOVDQU (SI)(AX*4), Y8
 
 	// xy += v * y
-	VFMADD231PS (CX)(SI*4), Y8, Y2
-	VMOVDQU     32(AX)(SI*4), Y9
-	VFMADD231PS 32(CX)(SI*4), Y9, Y3
-	VMOVDQU     64(AX)(SI*4), Y10
-	VFMADD231PS 64(CX)(SI*4), Y10, Y4
-	VMOVDQU     96(AX)(SI*4), Y11
-	VFMADD231PS 96(CX)(SI*4), Y11, Y0
+	VFMADD231PS (BX)(AX*4), Y8, Y2
+	VMOVDQU     32(SI)(AX*4), Y9
+	VFMADD231PS 32(BX)(AX*4), Y9, Y3
+	VMOVDQU     64(SI)(AX*4), Y10
+	VFMADD231PS 64(BX)(AX*4), Y10, Y4
+	VMOVDQU     96(SI)(AX*4), Y11
+	VFMADD231PS 96(BX)(AX*4), Y11, Y0
 
 	// yy += y * y
 	VFMADD231PS Y8, Y8, Y5
 	VFMADD231PS Y9, Y9, Y6
 	VFMADD231PS Y10, Y10, Y7
 	VFMADD231PS Y11, Y11, Y1
-	ADDQ        $+32, SI
-	CMPQ        SI, DX
-	JLT         L4
+	ADDQ        $+32, AX
+	CMPQ        AX, DX
+	JLT         L6
 
-L3:
-	LEAQ -7(BX), DX
-	CMPQ SI, DX
-	JGE  L5
+L5:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VMOVDQU     (AX)(SI*4), Y8
-	VFMADD231PS (CX)(SI*4), Y8, Y2
+	VMOVDQU     (SI)(AX*4), Y8
+	VFMADD231PS (BX)(AX*4), Y8, Y2
 	VFMADD231PS Y8, Y8, Y5
-	ADDQ        $+8, SI
+	ADDQ        $+8, AX
 	VMOVDQA     Y2, Y8
 	VMOVDQA     Y3, Y2
 	VMOVDQA     Y4, Y3
@@ -9135,34 +8753,32 @@ L6:
 	VMOVDQA     Y7, Y6
 	VMOVDQA     Y1, Y7
 	VMOVDQA     Y9, Y1
-	CMPQ        SI, DX
-	JLT         L6
+	CMPQ        AX, DX
+	JLT         L8
 
-L5:
-	MOVQ    SI, DX
+L7:
+	MOVQ    AX, DX
 	VMOVDQA Y2, Y8
 	VMOVDQA Y5, Y9
-	CMPQ    SI, BX
-	JGE     L7
+	CMPQ    AX, CX
+	JGE     L9
 
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+8, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	MOVLQSX      BX, DI
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	MOVLQSX      DI, DI
 	VMOVQ        DI, X10
 	VPBROADCASTD X10, Y10
 	VPCMPGTD     constants<>+96(SB), Y10, Y10
-	VPMASKMOVD   (CX)(SI*4), Y10, Y11
-	VPMASKMOVD   (AX)(SI*4), Y10, Y12
+	VPMASKMOVD   (BX)(AX*4), Y10, Y11
+	VPMASKMOVD   (SI)(AX*4), Y10, Y12
 	VFMADD213PS  Y2, Y12, Y11
 	VFMADD213PS  Y5, Y12, Y12
 	VBLENDVPS    Y10, Y11, Y2, Y8
 	VBLENDVPS    Y10, Y12, Y5, Y9
-	LEAQ         (SI)(BX*1), DX
+	MOVQ         CX, DX
 
-L7:
+L9:
 	VADDPS       Y0, Y3, Y0
 	VADDPS       Y8, Y4, Y2
 	VADDPS       Y2, Y0, Y0
@@ -9194,37 +8810,42 @@ L7:
 // func kerngen_CosineMany_1float64_avx512_c8(count_0 int64, xx_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_CosineMany_1float64_avx512_c8(SB), NOSPLIT, $0-48
 	// line 113 in 8 chains of 8 lanes, peel, masked tail
-	MOVQ         index_2+16(FP), AX
-	SHLQ         $0x03, AX
-	MOVQ         x_3+24(FP), CX
-	ADDQ         CX, AX
-	MOVQ         AX, CX
-	NEGQ         CX
-	ANDQ         $+63, CX
-	SHRQ         $0x03, CX
-	MOVQ         count_0+0(FP), DX
-	MOVQ         $+0, BX
-	CMPQ         DX, $+192
-	CMOVQLT      BX, CX
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+8(SB), Z0
-	CMPQ         CX, $+0
-	JLE          L1
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+192
+	JLT          L1
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_2+16(FP), BX
+	LEAQ         (DX)(BX*8), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+63, DI
+	SHRQ         $0x03, DI
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+8(SB), Z0
+	CMPQ         DI, $+0
+	JLE          L3
 
 	// head
-	LEAQ             -8(CX), SI
-	MOVQ             SI, DI
-	NEGQ             DI
-	VPBROADCASTQ     DI, Z1
+	LEAQ             -8(DI), R8
+	MOVQ             R8, R9
+	NEGQ             R9
+	VPBROADCASTQ     R9, Z1
 	VMOVDQU64        constants<>+160(SB), Z2
 	VPCMPQ           $0x01, Z1, Z2, K1
 	VPCMPQ           $0x05, Z1, Z2, K2
-	VMOVDQU64.Z      (AX)(SI*8), K2, Z1
+	VMOVDQU64.Z      (SI)(R8*8), K2, Z1
 	VFMADD213PD.BCST words<>+8(SB), Z1, Z1
 	VPBLENDMQ.BCST   words<>+8(SB), Z1, K1, Z0
-	MOVQ             CX, BX
+	MOVQ             DI, AX
 
+L3:
 L1:
-	LEAQ         -63(DX), CX
+	LEAQ         -63(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_2+16(FP), SI
+	LEAQ         (BX)(SI*8), BX
 	VPBROADCASTQ words<>+8(SB), Z1
 	VPBROADCASTQ words<>+8(SB), Z2
 	VPBROADCASTQ words<>+8(SB), Z3
@@ -9232,46 +8853,46 @@ L1:
 	VPBROADCASTQ words<>+8(SB), Z5
 	VPBROADCASTQ words<>+8(SB), Z6
 	VPBROADCASTQ words<>+8(SB), Z7
-	CMPQ         BX, CX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 8 chains of 8 lanes
 	// for _, v := range x {
-	VMOVDQU64 (AX)(BX*8), Z8
+	VMOVDQU64 (BX)(AX*8), Z8
 
 	// xx += v * v
 	VFMADD231PD Z8, Z8, Z1
-	VMOVDQU64   64(AX)(BX*8), Z8
+	VMOVDQU64   64(BX)(AX*8), Z8
 	VFMADD231PD Z8, Z8, Z2
-	VMOVDQU64   128(AX)(BX*8), Z8
+	VMOVDQU64   128(BX)(AX*8), Z8
 	VFMADD231PD Z8, Z8, Z3
-	VMOVDQU64   192(AX)(BX*8), Z8
+	VMOVDQU64   192(BX)(AX*8), Z8
 	VFMADD231PD Z8, Z8, Z4
-	VMOVDQU64   256(AX)(BX*8), Z8
+	VMOVDQU64   256(BX)(AX*8), Z8
 	VFMADD231PD Z8, Z8, Z5
-	VMOVDQU64   320(AX)(BX*8), Z8
+	VMOVDQU64   320(BX)(AX*8), Z8
 	VFMADD231PD Z8, Z8, Z6
-	VMOVDQU64   384(AX)(BX*8), Z8
+	VMOVDQU64   384(BX)(AX*8), Z8
 	VFMADD231PD Z8, Z8, Z7
-	VMOVDQU64   448(AX)(BX*8), Z8
+	VMOVDQU64   448(BX)(AX*8), Z8
 	VFMADD231PD Z8, Z8, Z0
-	ADDQ        $+64, BX
-	CMPQ        BX, CX
-	JLT         L4
+	ADDQ        $+64, AX
+	CMPQ        AX, DX
+	JLT         L6
 
-L3:
-	LEAQ -7(DX), CX
-	CMPQ BX, CX
-	JGE  L5
+L5:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VMOVDQU64   (AX)(BX*8), Z8
+	VMOVDQU64   (BX)(AX*8), Z8
 	VFMADD231PD Z8, Z8, Z1
-	ADDQ        $+8, BX
+	ADDQ        $+8, AX
 	VMOVDQA64   Z1, Z8
 	VMOVDQA64   Z2, Z1
 	VMOVDQA64   Z3, Z2
@@ -9281,29 +8902,27 @@ L6:
 	VMOVDQA64   Z7, Z6
 	VMOVDQA64   Z0, Z7
 	VMOVDQA64   Z8, Z0
-	CMPQ        BX, CX
-	JLT         L6
-
-L5:
-	MOVQ      BX, CX
-	VMOVDQA64 Z1, Z8
-	CMPQ      BX, DX
-	JGE       L7
-
-	// tail
-	SUBQ         BX, DX
-	MOVQ         $+8, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	VPBROADCASTQ DX, Z9
-	VMOVDQU64    constants<>+160(SB), Z10
-	VPCMPQ       $0x01, Z9, Z10, K1
-	VMOVDQU64.Z  (AX)(BX*8), K1, Z9
-	VFMADD213PD  Z1, Z9, Z9
-	VPBLENDMQ    Z9, Z1, K1, Z8
-	LEAQ         (BX)(DX*1), CX
+	CMPQ        AX, DX
+	JLT         L8
 
 L7:
+	MOVQ      AX, DX
+	VMOVDQA64 Z1, Z8
+	CMPQ      AX, CX
+	JGE       L9
+
+	// tail
+	MOVQ         CX, SI
+	SUBQ         AX, SI
+	VPBROADCASTQ SI, Z9
+	VMOVDQU64    constants<>+160(SB), Z10
+	VPCMPQ       $0x01, Z9, Z10, K1
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z9
+	VFMADD213PD  Z1, Z9, Z9
+	VPBLENDMQ    Z9, Z1, K1, Z8
+	MOVQ         CX, DX
+
+L9:
 	VADDPD        Z6, Z2, Z1
 	VADDPD        Z7, Z3, Z2
 	VADDPD        Z0, Z4, Z0
@@ -9319,7 +8938,7 @@ L7:
 	VADDPD        Z1, Z0, Z0
 	VPBROADCASTQ  xx_1+8(FP), Z1
 	VADDPD        Z1, Z0, Z0
-	MOVQ          CX, done+32(FP)
+	MOVQ          DX, done+32(FP)
 	VMOVSD        X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -9327,37 +8946,42 @@ L7:
 // func kerngen_CosineMany_1float64_avx2_c8(count_0 int64, xx_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_CosineMany_1float64_avx2_c8(SB), NOSPLIT, $0-48
 	// line 113 in 8 chains of 4 lanes, peel, masked tail
-	MOVQ    index_2+16(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    x_3+24(FP), CX
-	ADDQ    CX, AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+31, CX
-	SHRQ    $0x03, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+96
-	CMOVQLT BX, CX
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+224(SB), Y0
-	CMPQ    CX, $+0
-	JLE     L1
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+96
+	JLT     L1
+	MOVQ    x_3+24(FP), DX
+	MOVQ    index_2+16(FP), BX
+	LEAQ    (DX)(BX*8), SI
+	MOVQ    SI, DI
+	NEGQ    DI
+	ANDQ    $+31, DI
+	SHRQ    $0x03, DI
+	MOVQ    $+0, AX
+	VMOVDQU constants<>+224(SB), Y0
+	CMPQ    DI, $+0
+	JLE     L3
 
 	// head
-	LEAQ         -4(CX), SI
-	MOVQ         SI, DI
-	NEGQ         DI
-	VMOVQ        DI, X1
+	LEAQ         -4(DI), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	VMOVQ        R9, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+256(SB), Y1, Y1
 	VPXOR        constants<>+128(SB), Y1, Y2
-	VPMASKMOVQ   (AX)(SI*8), Y2, Y2
+	VPMASKMOVQ   (SI)(R8*8), Y2, Y2
 	VFMADD213PD  constants<>+224(SB), Y2, Y2
 	VBLENDVPD    Y1, constants<>+224(SB), Y2, Y0
-	MOVQ         CX, BX
+	MOVQ         DI, AX
 
+L3:
 L1:
-	LEAQ    -31(DX), CX
+	LEAQ    -31(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_2+16(FP), SI
+	LEAQ    (BX)(SI*8), BX
 	VMOVDQU constants<>+224(SB), Y1
 	VMOVDQU constants<>+224(SB), Y2
 	VMOVDQU constants<>+224(SB), Y3
@@ -9365,46 +8989,46 @@ L1:
 	VMOVDQU constants<>+224(SB), Y5
 	VMOVDQU constants<>+224(SB), Y6
 	VMOVDQU constants<>+224(SB), Y7
-	CMPQ    BX, CX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 8 chains of 4 lanes
 	// for _, v := range x {
-	VMOVDQU (AX)(BX*8), Y8
+	VMOVDQU (BX)(AX*8), Y8
 
 	// xx += v * v
 	VFMADD231PD Y8, Y8, Y1
-	VMOVDQU     32(AX)(BX*8), Y8
+	VMOVDQU     32(BX)(AX*8), Y8
 	VFMADD231PD Y8, Y8, Y2
-	VMOVDQU     64(AX)(BX*8), Y8
+	VMOVDQU     64(BX)(AX*8), Y8
 	VFMADD231PD Y8, Y8, Y3
-	VMOVDQU     96(AX)(BX*8), Y8
+	VMOVDQU     96(BX)(AX*8), Y8
 	VFMADD231PD Y8, Y8, Y4
-	VMOVDQU     128(AX)(BX*8), Y8
+	VMOVDQU     128(BX)(AX*8), Y8
 	VFMADD231PD Y8, Y8, Y5
-	VMOVDQU     160(AX)(BX*8), Y8
+	VMOVDQU     160(BX)(AX*8), Y8
 	VFMADD231PD Y8, Y8, Y6
-	VMOVDQU     192(AX)(BX*8), Y8
+	VMOVDQU     192(BX)(AX*8), Y8
 	VFMADD231PD Y8, Y8, Y7
-	VMOVDQU     224(AX)(BX*8), Y8
+	VMOVDQU     224(BX)(AX*8), Y8
 	VFMADD231PD Y8, Y8, Y0
-	ADDQ        $+32, BX
-	CMPQ        BX, CX
-	JLT         L4
+	ADDQ        $+32, AX
+	CMPQ        AX, DX
+	JLT         L6
 
-L3:
-	LEAQ -3(DX), CX
-	CMPQ BX, CX
-	JGE  L5
+L5:
+	LEAQ -3(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VMOVDQU     (AX)(BX*8), Y8
+	VMOVDQU     (BX)(AX*8), Y8
 	VFMADD231PD Y8, Y8, Y1
-	ADDQ        $+4, BX
+	ADDQ        $+4, AX
 	VMOVDQA     Y1, Y8
 	VMOVDQA     Y2, Y1
 	VMOVDQA     Y3, Y2
@@ -9414,29 +9038,27 @@ L6:
 	VMOVDQA     Y7, Y6
 	VMOVDQA     Y0, Y7
 	VMOVDQA     Y8, Y0
-	CMPQ        BX, CX
-	JLT         L6
-
-L5:
-	MOVQ    BX, CX
-	VMOVDQA Y1, Y8
-	CMPQ    BX, DX
-	JGE     L7
-
-	// tail
-	SUBQ         BX, DX
-	MOVQ         $+4, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	VMOVQ        DX, X9
-	VPBROADCASTQ X9, Y9
-	VPCMPGTQ     constants<>+256(SB), Y9, Y9
-	VPMASKMOVQ   (AX)(BX*8), Y9, Y10
-	VFMADD213PD  Y1, Y10, Y10
-	VBLENDVPD    Y9, Y10, Y1, Y8
-	LEAQ         (BX)(DX*1), CX
+	CMPQ        AX, DX
+	JLT         L8
 
 L7:
+	MOVQ    AX, DX
+	VMOVDQA Y1, Y8
+	CMPQ    AX, CX
+	JGE     L9
+
+	// tail
+	MOVQ         CX, SI
+	SUBQ         AX, SI
+	VMOVQ        SI, X9
+	VPBROADCASTQ X9, Y9
+	VPCMPGTQ     constants<>+256(SB), Y9, Y9
+	VPMASKMOVQ   (BX)(AX*8), Y9, Y10
+	VFMADD213PD  Y1, Y10, Y10
+	VBLENDVPD    Y9, Y10, Y1, Y8
+	MOVQ         CX, DX
+
+L9:
 	VADDPD       Y6, Y2, Y1
 	VADDPD       Y7, Y3, Y2
 	VADDPD       Y0, Y4, Y0
@@ -9450,13 +9072,13 @@ L7:
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ xx_1+8(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         CX, done+32(FP)
+	MOVQ         DX, done+32(FP)
 	VMOVSD       X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_CosineMany_2float64_avx512_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, value_6 float64, dst_7 uintptr) (done int64)
-TEXT ·kerngen_CosineMany_2float64_avx512_r4_c1(SB), $48-72
+TEXT ·kerngen_CosineMany_2float64_avx512_r4_c1(SB), $40-72
 	// line 119 in tiles of 4 rows by 1 chain of 8 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-3, AX
@@ -9467,14 +9089,14 @@ TEXT ·kerngen_CosineMany_2float64_avx512_r4_c1(SB), $48-72
 	MOVQ         index_1+8(FP), DX
 	SHLQ         $0x03, DX
 	MOVQ         n_2+16(FP), BX
-	IMULQ        DX, BX
-	MOVQ         BX, 8(SP)
-	MOVQ         n_2+16(FP), SI
-	SHLQ         $0x03, SI
-	MOVQ         SI, (SP)
-	MOVQ         dst_7+56(FP), DI
-	ADDQ         DI, DX
-	MOVQ         DX, 40(SP)
+	IMULQ        BX, DX
+	MOVQ         DX, 8(SP)
+	SHLQ         $0x03, BX
+	MOVQ         BX, (SP)
+	MOVQ         dst_7+56(FP), SI
+	MOVQ         index_1+8(FP), DI
+	LEAQ         (SI)(DI*8), SI
+	MOVQ         SI, 32(SP)
 	MOVQ         $+0, DX
 	MOVQ         x_4+32(FP), CX
 	VPBROADCASTQ words<>+8(SB), Z0
@@ -9486,7 +9108,6 @@ TEXT ·kerngen_CosineMany_2float64_avx512_r4_c1(SB), $48-72
 
 L2:
 	// 4 rows
-	MOVQ      DX, 32(SP)
 	MOVQ      (SP), BX
 	IMULQ     DX, BX
 	ADDQ      8(SP), BX
@@ -9564,9 +9185,6 @@ L3:
 	// tail
 	MOVQ         SI, AX
 	SUBQ         R14, AX
-	MOVQ         $+8, DX
-	CMPQ         AX, DX
-	CMOVQGT      DX, AX
 	VPBROADCASTQ AX, Z21
 	VPCMPQ       $0x01, Z21, Z3, K1
 	VMOVDQU64.Z  (CX)(R14*8), K1, Z21
@@ -9594,7 +9212,6 @@ L3:
 	VPBLENDMQ    Z21, Z10, K1, Z19
 	VPBLENDMQ    Z25, Z11, K1, Z20
 	MOVQ         24(SP), AX
-	MOVQ         32(SP), DX
 
 L5:
 	VEXTRACTI64X4 $0x01, Z12, Y4
@@ -9665,7 +9282,7 @@ L5:
 	VDIVPD        Z7, Z6, Z5
 	VDIVPD        Z9, Z8, Z6
 	VDIVPD        Z11, Z10, Z7
-	MOVQ          40(SP), BX
+	MOVQ          32(SP), BX
 	VMOVQ         X4, (BX)(DX*8)
 	VMOVQ         X5, (BX)(DI*8)
 	VMOVQ         X6, (BX)(R9*8)
@@ -9679,7 +9296,7 @@ L1:
 	ADDQ $-1, AX
 	MOVQ 16(SP), BX
 	MOVQ xLen_3+24(FP), SI
-	MOVQ 40(SP), DI
+	MOVQ 32(SP), DI
 	MOVQ rows_5+40(FP), R8
 	CMPQ DX, AX
 	JGE  L7
@@ -9736,9 +9353,6 @@ L9:
 	// tail
 	MOVQ         SI, R13
 	SUBQ         R12, R13
-	MOVQ         $+8, R14
-	CMPQ         R13, R14
-	CMOVQGT      R14, R13
 	VPBROADCASTQ R13, Z12
 	VPCMPQ       $0x01, Z12, Z3, K1
 	VMOVDQU64.Z  (CX)(R12*8), K1, Z12
@@ -9798,20 +9412,21 @@ L11:
 L7:
 	MOVQ count_0+0(FP), AX
 	MOVQ $+0, R9
-	MOVQ $+8, R10
+	MOVQ 8(SP), R10
+	MOVQ (SP), R11
 	CMPQ DX, AX
 	JGE  L13
 
 L14:
 	// 1 row
-	MOVQ      (SP), R11
-	IMULQ     DX, R11
-	ADDQ      8(SP), R11
-	ADDQ      R8, R11
-	MOVQ      R9, R12
+	MOVQ      R11, R12
+	IMULQ     DX, R12
+	ADDQ      R10, R12
+	ADDQ      R8, R12
+	MOVQ      R9, R13
 	VMOVDQA64 Z0, Z4
 	VMOVDQA64 Z0, Z5
-	CMPQ      R12, BX
+	CMPQ      R13, BX
 	JGE       L15
 	NOP
 	PCALIGN   $0x20
@@ -9819,32 +9434,30 @@ L14:
 L16:
 	// 1 chain of 8 lanes
 	// y := rows[r*n+i]
-	VMOVDQU64 (R11)(R12*8), Z6
+	VMOVDQU64 (R12)(R13*8), Z6
 
 	// xy += v * y
-	VFMADD231PD (CX)(R12*8), Z6, Z4
+	VFMADD231PD (CX)(R13*8), Z6, Z4
 
 	// yy += y * y
 	VFMADD231PD Z6, Z6, Z5
-	ADDQ        $+8, R12
-	CMPQ        R12, BX
+	ADDQ        $+8, R13
+	CMPQ        R13, BX
 	JLT         L16
 
 L15:
 	VMOVDQA64 Z4, Z6
 	VMOVDQA64 Z5, Z7
-	CMPQ      R12, SI
+	CMPQ      R13, SI
 	JGE       L17
 
 	// tail
-	MOVQ         SI, R13
-	SUBQ         R12, R13
-	CMPQ         R13, R10
-	CMOVQGT      R10, R13
-	VPBROADCASTQ R13, Z8
+	MOVQ         SI, R14
+	SUBQ         R13, R14
+	VPBROADCASTQ R14, Z8
 	VPCMPQ       $0x01, Z8, Z3, K1
-	VMOVDQU64.Z  (CX)(R12*8), K1, Z8
-	VMOVDQU64.Z  (R11)(R12*8), K1, Z9
+	VMOVDQU64.Z  (CX)(R13*8), K1, Z8
+	VMOVDQU64.Z  (R12)(R13*8), K1, Z9
 	VFMADD213PD  Z4, Z9, Z8
 	VFMADD213PD  Z5, Z9, Z9
 	VPBLENDMQ    Z8, Z4, K1, Z6
@@ -9879,7 +9492,7 @@ L13:
 	RET
 
 // func kerngen_CosineMany_2float64_avx2_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, value_6 float64, dst_7 uintptr) (done int64)
-TEXT ·kerngen_CosineMany_2float64_avx2_r4_c1(SB), $136-72
+TEXT ·kerngen_CosineMany_2float64_avx2_r4_c1(SB), $120-72
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
@@ -9893,21 +9506,20 @@ TEXT ·kerngen_CosineMany_2float64_avx2_r4_c1(SB), $136-72
 	MOVQ  index_1+8(FP), DX
 	SHLQ  $0x03, DX
 	MOVQ  n_2+16(FP), BX
-	IMULQ DX, BX
-	MOVQ  BX, 8(R14)
-	MOVQ  n_2+16(FP), SI
-	SHLQ  $0x03, SI
-	MOVQ  SI, (R14)
-	MOVQ  dst_7+56(FP), DI
-	ADDQ  DI, DX
-	MOVQ  DX, 80(R14)
+	IMULQ BX, DX
+	MOVQ  DX, 8(R14)
+	SHLQ  $0x03, BX
+	MOVQ  BX, (R14)
+	MOVQ  dst_7+56(FP), SI
+	MOVQ  index_1+8(FP), DI
+	LEAQ  (SI)(DI*8), SI
+	MOVQ  SI, 72(R14)
 	MOVQ  $+0, CX
 	CMPQ  CX, AX
 	JGE   L1
 
 L2:
 	// 4 rows
-	MOVQ    CX, 72(R14)
 	MOVQ    (R14), DX
 	IMULQ   CX, DX
 	ADDQ    8(R14), DX
@@ -9924,7 +9536,7 @@ L2:
 	ADDQ    8(R14), R9
 	ADDQ    BX, R9
 	LEAQ    3(CX), R10
-	MOVQ    R10, 88(R14)
+	MOVQ    R10, 80(R14)
 	MOVQ    (R14), R11
 	IMULQ   R10, R11
 	ADDQ    8(R14), R11
@@ -9988,9 +9600,6 @@ L3:
 	// tail
 	MOVQ         BX, AX
 	SUBQ         R13, AX
-	MOVQ         $+4, CX
-	CMPQ         AX, CX
-	CMOVQGT      CX, AX
 	VMOVQ        AX, X8
 	VPBROADCASTQ X8, Y8
 	VPCMPGTQ     constants<>+256(SB), Y8, Y8
@@ -10024,7 +9633,6 @@ L3:
 	VMOVDQA      Y2, Y12
 	VMOVDQA      Y3, Y13
 	MOVQ         64(R14), AX
-	MOVQ         72(R14), CX
 
 L5:
 	VEXTRACTI128 $0x01, Y8, X0
@@ -10041,7 +9649,7 @@ L5:
 	VPBROADCASTQ value_6+48(FP), Y2
 	VMULPD       Y2, Y1, Y1
 	VDIVPD       Y1, Y0, Y0
-	MOVQ         80(R14), DX
+	MOVQ         72(R14), DX
 	VMOVQ        X0, (DX)(CX*8)
 	VEXTRACTI128 $0x01, Y10, X0
 	VADDPD       Y0, Y10, Y0
@@ -10084,7 +9692,7 @@ L5:
 	VDIVPD       Y5, Y4, Y3
 	VMOVQ        X0, (DX)(SI*8)
 	VMOVQ        X1, (DX)(R8*8)
-	MOVQ         88(R14), SI
+	MOVQ         80(R14), SI
 	VMOVQ        X3, (DX)(SI*8)
 	ADDQ         $+4, CX
 	CMPQ         CX, AX
@@ -10093,11 +9701,10 @@ L5:
 L1:
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-1, AX
-	MOVQ         AX, 96(R14)
 	MOVQ         x_4+32(FP), DX
 	MOVQ         16(R14), BX
 	MOVQ         xLen_3+24(FP), SI
-	MOVQ         80(R14), DI
+	MOVQ         72(R14), DI
 	VMOVDQU      constants<>+224(SB), Y0
 	VPXOR        X1, X1, X1
 	VPBROADCASTQ value_6+48(FP), Y2
@@ -10158,9 +9765,6 @@ L9:
 	// tail
 	MOVQ         SI, R13
 	SUBQ         R12, R13
-	MOVQ         $+4, AX
-	CMPQ         R13, AX
-	CMOVQGT      AX, R13
 	VMOVQ        R13, X12
 	VPBROADCASTQ X12, Y12
 	VPCMPGTQ     Y3, Y12, Y12
@@ -10176,7 +9780,6 @@ L9:
 	VBLENDVPD    Y12, Y14, Y5, Y9
 	VBLENDVPD    Y12, Y13, Y6, Y10
 	VBLENDVPD    Y12, Y15, Y7, Y11
-	MOVQ         96(R14), AX
 
 L11:
 	VEXTRACTI128 $0x01, Y8, X4
@@ -10255,9 +9858,6 @@ L15:
 	// tail
 	MOVQ         SI, R12
 	SUBQ         R11, R12
-	MOVQ         $+4, R13
-	CMPQ         R12, R13
-	CMOVQGT      R13, R12
 	VMOVQ        R12, X8
 	VPBROADCASTQ X8, Y8
 	VPCMPGTQ     Y3, Y8, Y8
@@ -10295,101 +9895,108 @@ L13:
 // func kerngen_CosineMany_3float64_avx512_c4(count_0 int64, xy_1 float64, yy_2 float64, index_3 int64, x_4 uintptr, r_5 int64, n_6 int64, rows_7 uintptr) (done int64, carried1 float64, carried2 float64)
 TEXT ·kerngen_CosineMany_3float64_avx512_c4(SB), NOSPLIT, $0-88
 	// line 119 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ         index_3+24(FP), AX
-	SHLQ         $0x03, AX
-	MOVQ         x_4+32(FP), CX
-	ADDQ         AX, CX
-	MOVQ         CX, DX
-	NEGQ         DX
-	ANDQ         $+63, DX
-	SHRQ         $0x03, DX
-	MOVQ         count_0+0(FP), BX
-	MOVQ         $+0, SI
-	CMPQ         BX, $+192
-	CMOVQLT      SI, DX
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+8(SB), Z0
 	VPBROADCASTQ words<>+8(SB), Z1
-	CMPQ         DX, $+0
-	JLE          L1
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+192
+	JLT          L1
+	MOVQ         index_3+24(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         x_4+32(FP), BX
+	MOVQ         index_3+24(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	SHRQ         $0x03, R8
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+8(SB), Z0
+	VPBROADCASTQ words<>+8(SB), Z1
+	CMPQ         R8, $+0
+	JLE          L3
 
 	// head
-	LEAQ             -8(DX), DI
-	MOVQ             DI, R8
-	NEGQ             R8
-	VPBROADCASTQ     R8, Z2
+	LEAQ             -8(R8), R9
+	MOVQ             R9, R10
+	NEGQ             R10
+	VPBROADCASTQ     R10, Z2
 	VMOVDQU64        constants<>+160(SB), Z3
 	VPCMPQ           $0x01, Z2, Z3, K1
 	VPCMPQ           $0x05, Z2, Z3, K2
-	VMOVDQU64.Z      (CX)(DI*8), K2, Z2
+	VMOVDQU64.Z      (DI)(R9*8), K2, Z2
+	MOVQ             r_5+40(FP), DI
 	SHLQ             $0x03, DI
-	MOVQ             r_5+40(FP), R8
-	SHLQ             $0x03, R8
-	MOVQ             n_6+48(FP), R9
-	IMULQ            R9, R8
-	ADDQ             AX, R8
-	ADDQ             R8, DI
-	MOVQ             rows_7+56(FP), R8
-	VMOVDQU64.Z      (R8)(DI*1), K2, Z4
+	MOVQ             n_6+48(FP), R10
+	IMULQ            R10, DI
+	ADDQ             DI, DX
+	LEAQ             (DX)(R9*8), DX
+	MOVQ             rows_7+56(FP), DI
+	VMOVDQU64.Z      (DI)(DX*1), K2, Z4
 	VFMADD213PD.BCST words<>+8(SB), Z4, Z2
 	VFMADD213PD.BCST words<>+8(SB), Z4, Z4
 	VPBLENDMQ.BCST   words<>+8(SB), Z2, K1, Z0
 	VPBLENDMQ.BCST   words<>+8(SB), Z4, K1, Z1
-	MOVQ             DX, SI
+	MOVQ             R8, AX
 
+L3:
 L1:
-	LEAQ         -31(BX), DX
+	LEAQ         -31(CX), DX
+	MOVQ         x_4+32(FP), BX
+	MOVQ         index_3+24(FP), SI
+	LEAQ         (BX)(SI*8), BX
 	MOVQ         r_5+40(FP), DI
 	SHLQ         $0x03, DI
 	MOVQ         n_6+48(FP), R8
 	IMULQ        R8, DI
-	ADDQ         DI, AX
+	LEAQ         (DI)(SI*8), SI
 	MOVQ         rows_7+56(FP), DI
-	ADDQ         DI, AX
+	ADDQ         DI, SI
 	VPBROADCASTQ words<>+8(SB), Z2
 	VPBROADCASTQ words<>+8(SB), Z3
 	VPBROADCASTQ words<>+8(SB), Z4
 	VPBROADCASTQ words<>+8(SB), Z5
 	VPBROADCASTQ words<>+8(SB), Z6
 	VPBROADCASTQ words<>+8(SB), Z7
-	CMPQ         SI, DX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// y := rows[r*n+i]
-	VMOVDQU64 (AX)(SI*8), Z8
+	VMOVDQU64 (SI)(AX*8), Z8
 
 	// xy += v * y
-	VFMADD231PD (CX)(SI*8), Z8, Z2
-	VMOVDQU64   64(AX)(SI*8), Z9
-	VFMADD231PD 64(CX)(SI*8), Z9, Z3
-	VMOVDQU64   128(AX)(SI*8), Z10
-	VFMADD231PD 128(CX)(SI*8), Z10, Z4
-	VMOVDQU64   192(AX)(SI*8), Z11
-	VFMADD231PD 192(CX)(SI*8), Z11, Z0
+	VFMADD231PD (BX)(AX*8), Z8, Z2
+	VMOVDQU64   64(SI)(AX*8), Z9
+	VFMADD231PD 64(BX)(AX*8), Z9, Z3
+	VMOVDQU64   128(SI)(AX*8), Z10
+	VFMADD231PD 128(BX)(AX*8), Z10, Z4
+	VMOVDQU64   192(SI)(AX*8), Z11
+	VFMADD231PD 192(BX)(AX*8), Z11, Z0
 
 	// yy += y * y
 	VFMADD231PD Z8, Z8, Z5
 	VFMADD231PD Z9, Z9, Z6
 	VFMADD231PD Z10, Z10, Z7
 	VFMADD231PD Z11, Z11, Z1
-	ADDQ        $+32, SI
-	CMPQ        SI, DX
-	JLT         L4
+	ADDQ        $+32, AX
+	CMPQ        AX, DX
+	JLT         L6
 
-L3:
-	LEAQ -7(BX), DX
-	CMPQ SI, DX
-	JGE  L5
+L5:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VMOVDQU64   (AX)(SI*8), Z8
-	VFMADD231PD (CX)(SI*8), Z8, Z2
+	VMOVDQU64   (SI)(AX*8), Z8
+	VFMADD231PD (BX)(AX*8), Z8, Z2
 	VFMADD231PD Z8, Z8, Z5
-	ADDQ        $+8, SI
+	ADDQ        $+8, AX
 	VMOVDQA64   Z2, Z8
 	VMOVDQA64   Z3, Z2
 	VMOVDQA64   Z4, Z3
@@ -10400,33 +10007,31 @@ L6:
 	VMOVDQA64   Z7, Z6
 	VMOVDQA64   Z1, Z7
 	VMOVDQA64   Z9, Z1
-	CMPQ        SI, DX
-	JLT         L6
+	CMPQ        AX, DX
+	JLT         L8
 
-L5:
-	MOVQ      SI, DX
+L7:
+	MOVQ      AX, DX
 	VMOVDQA64 Z2, Z8
 	VMOVDQA64 Z5, Z9
-	CMPQ      SI, BX
-	JGE       L7
+	CMPQ      AX, CX
+	JGE       L9
 
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+8, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VPBROADCASTQ BX, Z10
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	VPBROADCASTQ DI, Z10
 	VMOVDQU64    constants<>+160(SB), Z11
 	VPCMPQ       $0x01, Z10, Z11, K1
-	VMOVDQU64.Z  (CX)(SI*8), K1, Z10
-	VMOVDQU64.Z  (AX)(SI*8), K1, Z11
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z10
+	VMOVDQU64.Z  (SI)(AX*8), K1, Z11
 	VFMADD213PD  Z2, Z11, Z10
 	VFMADD213PD  Z5, Z11, Z11
 	VPBLENDMQ    Z10, Z2, K1, Z8
 	VPBLENDMQ    Z11, Z5, K1, Z9
-	LEAQ         (SI)(BX*1), DX
+	MOVQ         CX, DX
 
-L7:
+L9:
 	VADDPD        Z0, Z3, Z0
 	VADDPD        Z8, Z4, Z2
 	VADDPD        Z2, Z0, Z0
@@ -10458,101 +10063,108 @@ L7:
 // func kerngen_CosineMany_3float64_avx2_c4(count_0 int64, xy_1 float64, yy_2 float64, index_3 int64, x_4 uintptr, r_5 int64, n_6 int64, rows_7 uintptr) (done int64, carried1 float64, carried2 float64)
 TEXT ·kerngen_CosineMany_3float64_avx2_c4(SB), NOSPLIT, $0-88
 	// line 119 in 4 chains of 4 lanes, peel, masked tail
-	MOVQ    index_3+24(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    x_4+32(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+31, DX
-	SHRQ    $0x03, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+96
-	CMOVQLT SI, DX
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+224(SB), Y0
 	VMOVDQU constants<>+224(SB), Y1
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+96
+	JLT     L1
+	MOVQ    index_3+24(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    x_4+32(FP), BX
+	MOVQ    index_3+24(FP), SI
+	LEAQ    (BX)(SI*8), DI
+	MOVQ    DI, R8
+	NEGQ    R8
+	ANDQ    $+31, R8
+	SHRQ    $0x03, R8
+	MOVQ    $+0, AX
+	VMOVDQU constants<>+224(SB), Y0
+	VMOVDQU constants<>+224(SB), Y1
+	CMPQ    R8, $+0
+	JLE     L3
 
 	// head
-	LEAQ         -4(DX), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	VMOVQ        R8, X2
+	LEAQ         -4(R8), R9
+	MOVQ         R9, R10
+	NEGQ         R10
+	VMOVQ        R10, X2
 	VPBROADCASTQ X2, Y2
 	VPCMPGTQ     constants<>+256(SB), Y2, Y2
 	VPXOR        constants<>+128(SB), Y2, Y3
-	VPMASKMOVQ   (CX)(DI*8), Y3, Y4
+	VPMASKMOVQ   (DI)(R9*8), Y3, Y4
+	MOVQ         r_5+40(FP), DI
 	SHLQ         $0x03, DI
-	MOVQ         r_5+40(FP), R8
-	SHLQ         $0x03, R8
-	MOVQ         n_6+48(FP), R9
-	IMULQ        R9, R8
-	ADDQ         AX, R8
-	ADDQ         R8, DI
-	MOVQ         rows_7+56(FP), R8
-	VPMASKMOVQ   (R8)(DI*1), Y3, Y3
+	MOVQ         n_6+48(FP), R10
+	IMULQ        R10, DI
+	ADDQ         DI, DX
+	LEAQ         (DX)(R9*8), DX
+	MOVQ         rows_7+56(FP), DI
+	VPMASKMOVQ   (DI)(DX*1), Y3, Y3
 	VFMADD213PD  constants<>+224(SB), Y3, Y4
 	VFMADD213PD  constants<>+224(SB), Y3, Y3
 	VBLENDVPD    Y2, constants<>+224(SB), Y4, Y0
 	VBLENDVPD    Y2, constants<>+224(SB), Y3, Y1
-	MOVQ         DX, SI
+	MOVQ         R8, AX
 
+L3:
 L1:
-	LEAQ    -15(BX), DX
+	LEAQ    -15(CX), DX
+	MOVQ    x_4+32(FP), BX
+	MOVQ    index_3+24(FP), SI
+	LEAQ    (BX)(SI*8), BX
 	MOVQ    r_5+40(FP), DI
 	SHLQ    $0x03, DI
 	MOVQ    n_6+48(FP), R8
 	IMULQ   R8, DI
-	ADDQ    DI, AX
+	LEAQ    (DI)(SI*8), SI
 	MOVQ    rows_7+56(FP), DI
-	ADDQ    DI, AX
+	ADDQ    DI, SI
 	VMOVDQU constants<>+224(SB), Y2
 	VMOVDQU constants<>+224(SB), Y3
 	VMOVDQU constants<>+224(SB), Y4
 	VMOVDQU constants<>+224(SB), Y5
 	VMOVDQU constants<>+224(SB), Y6
 	VMOVDQU constants<>+224(SB), Y7
-	CMPQ    SI, DX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// y := rows[r*n+i]
-	VMOVDQU (AX)(SI*8), Y8
+	VMOVDQU (SI)(AX*8), Y8
 
 	// xy += v * y
-	VFMADD231PD (CX)(SI*8), Y8, Y2
-	VMOVDQU     32(AX)(SI*8), Y9
-	VFMADD231PD 32(CX)(SI*8), Y9, Y3
-	VMOVDQU     64(AX)(SI*8), Y10
-	VFMADD231PD 64(CX)(SI*8), Y10, Y4
-	VMOVDQU     96(AX)(SI*8), Y11
-	VFMADD231PD 96(CX)(SI*8), Y11, Y0
+	VFMADD231PD (BX)(AX*8), Y8, Y2
+	VMOVDQU     32(SI)(AX*8), Y9
+	VFMADD231PD 32(BX)(AX*8), Y9, Y3
+	VMOVDQU     64(SI)(AX*8), Y10
+	VFMADD231PD 64(BX)(AX*8), Y10, Y4
+	VMOVDQU     96(SI)(AX*8), Y11
+	VFMADD231PD 96(BX)(AX*8), Y11, Y0
 
 	// yy += y * y
 	VFMADD231PD Y8, Y8, Y5
 	VFMADD231PD Y9, Y9, Y6
 	VFMADD231PD Y10, Y10, Y7
 	VFMADD231PD Y11, Y11, Y1
-	ADDQ        $+16, SI
-	CMPQ        SI, DX
-	JLT         L4
+	ADDQ        $+16, AX
+	CMPQ        AX, DX
+	JLT         L6
 
-L3:
-	LEAQ -3(BX), DX
-	CMPQ SI, DX
-	JGE  L5
+L5:
+	LEAQ -3(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VMOVDQU     (AX)(SI*8), Y8
-	VFMADD231PD (CX)(SI*8), Y8, Y2
+	VMOVDQU     (SI)(AX*8), Y8
+	VFMADD231PD (BX)(AX*8), Y8, Y2
 	VFMADD231PD Y8, Y8, Y5
-	ADDQ        $+4, SI
+	ADDQ        $+4, AX
 	VMOVDQA     Y2, Y8
 	VMOVDQA     Y3, Y2
 	VMOVDQA     Y4, Y3
@@ -10563,33 +10175,31 @@ L6:
 	VMOVDQA     Y7, Y6
 	VMOVDQA     Y1, Y7
 	VMOVDQA     Y9, Y1
-	CMPQ        SI, DX
-	JLT         L6
+	CMPQ        AX, DX
+	JLT         L8
 
-L5:
-	MOVQ    SI, DX
+L7:
+	MOVQ    AX, DX
 	VMOVDQA Y2, Y8
 	VMOVDQA Y5, Y9
-	CMPQ    SI, BX
-	JGE     L7
+	CMPQ    AX, CX
+	JGE     L9
 
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+4, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VMOVQ        BX, X10
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	VMOVQ        DI, X10
 	VPBROADCASTQ X10, Y10
 	VPCMPGTQ     constants<>+256(SB), Y10, Y10
-	VPMASKMOVQ   (CX)(SI*8), Y10, Y11
-	VPMASKMOVQ   (AX)(SI*8), Y10, Y12
+	VPMASKMOVQ   (BX)(AX*8), Y10, Y11
+	VPMASKMOVQ   (SI)(AX*8), Y10, Y12
 	VFMADD213PD  Y2, Y12, Y11
 	VFMADD213PD  Y5, Y12, Y12
 	VBLENDVPD    Y10, Y11, Y2, Y8
 	VBLENDVPD    Y10, Y12, Y5, Y9
-	LEAQ         (SI)(BX*1), DX
+	MOVQ         CX, DX
 
-L7:
+L9:
 	VADDPD       Y0, Y3, Y0
 	VADDPD       Y8, Y4, Y2
 	VADDPD       Y2, Y0, Y0
@@ -10615,7 +10225,7 @@ L7:
 	RET
 
 // func kerngen_HammingMany_1_avx512ext_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
-TEXT ·kerngen_HammingMany_1_avx512ext_r4_c1(SB), $48-64
+TEXT ·kerngen_HammingMany_1_avx512ext_r4_c1(SB), $40-64
 	// line 136 in tiles of 4 rows by 1 chain of 8 lanes, unaligned, masked tail
 	MOVQ      count_0+0(FP), AX
 	ADDQ      $-3, AX
@@ -10626,14 +10236,14 @@ TEXT ·kerngen_HammingMany_1_avx512ext_r4_c1(SB), $48-64
 	MOVQ      index_1+8(FP), DX
 	SHLQ      $0x03, DX
 	MOVQ      n_2+16(FP), BX
-	IMULQ     DX, BX
-	MOVQ      BX, 8(SP)
-	MOVQ      n_2+16(FP), SI
-	SHLQ      $0x03, SI
-	MOVQ      SI, (SP)
-	MOVQ      dst_6+48(FP), DI
-	ADDQ      DI, DX
-	MOVQ      DX, 40(SP)
+	IMULQ     BX, DX
+	MOVQ      DX, 8(SP)
+	SHLQ      $0x03, BX
+	MOVQ      BX, (SP)
+	MOVQ      dst_6+48(FP), SI
+	MOVQ      index_1+8(FP), DI
+	LEAQ      (SI)(DI*8), SI
+	MOVQ      SI, 32(SP)
 	MOVQ      $+0, DX
 	MOVQ      x_4+32(FP), CX
 	VPXORQ    X0, X0, X0
@@ -10643,7 +10253,6 @@ TEXT ·kerngen_HammingMany_1_avx512ext_r4_c1(SB), $48-64
 
 L2:
 	// 4 rows
-	MOVQ      DX, 32(SP)
 	MOVQ      (SP), BX
 	IMULQ     DX, BX
 	ADDQ      8(SP), BX
@@ -10709,9 +10318,6 @@ L3:
 	// tail
 	MOVQ         SI, AX
 	SUBQ         R14, AX
-	MOVQ         $+8, DX
-	CMPQ         AX, DX
-	CMOVQGT      DX, AX
 	VPBROADCASTQ AX, Z10
 	VPCMPQ       $0x01, Z10, Z1, K1
 	VMOVDQU64.Z  (CX)(R14*8), K1, Z10
@@ -10736,7 +10342,6 @@ L3:
 	VMOVDQA64    Z4, Z8
 	VMOVDQA64    Z5, Z9
 	MOVQ         24(SP), AX
-	MOVQ         32(SP), DX
 
 L5:
 	VEXTRACTI64X4 $0x01, Z6, Y2
@@ -10764,7 +10369,7 @@ L5:
 	VPSRLDQ       $0x08, X5, X6
 	VPADDQ        Z6, Z5, Z5
 	VMOVQ         X2, BX
-	MOVQ          40(SP), R8
+	MOVQ          32(SP), R8
 	MOVQ          BX, (R8)(DX*8)
 	VMOVQ         X3, BX
 	MOVQ          BX, (R8)(DI*8)
@@ -10781,7 +10386,7 @@ L1:
 	ADDQ $-1, AX
 	MOVQ 16(SP), BX
 	MOVQ xLen_3+24(FP), SI
-	MOVQ 40(SP), DI
+	MOVQ 32(SP), DI
 	MOVQ rows_5+40(FP), R8
 	CMPQ DX, AX
 	JGE  L7
@@ -10830,9 +10435,6 @@ L9:
 	// tail
 	MOVQ         SI, R13
 	SUBQ         R12, R13
-	MOVQ         $+8, R14
-	CMPQ         R13, R14
-	CMOVQGT      R14, R13
 	VPBROADCASTQ R13, Z6
 	VPCMPQ       $0x01, Z6, Z1, K1
 	VMOVDQU64.Z  (CX)(R12*8), K1, Z6
@@ -10871,19 +10473,20 @@ L11:
 L7:
 	MOVQ count_0+0(FP), AX
 	MOVQ $+0, R9
-	MOVQ $+8, R10
+	MOVQ 8(SP), R10
+	MOVQ (SP), R11
 	CMPQ DX, AX
 	JGE  L13
 
 L14:
 	// 1 row
-	MOVQ      (SP), R11
-	IMULQ     DX, R11
-	ADDQ      8(SP), R11
-	ADDQ      R8, R11
-	MOVQ      R9, R12
+	MOVQ      R11, R12
+	IMULQ     DX, R12
+	ADDQ      R10, R12
+	ADDQ      R8, R12
+	MOVQ      R9, R13
 	VMOVDQA64 Z0, Z2
-	CMPQ      R12, BX
+	CMPQ      R13, BX
 	JGE       L15
 	NOP
 	PCALIGN   $0x20
@@ -10891,30 +10494,28 @@ L14:
 L16:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (CX)(R12*8), Z3
+	VMOVDQU64 (CX)(R13*8), Z3
 
 	// s += bits.OnesCount64(v ^ rows[r*n+i])
-	VPXORQ   (R11)(R12*8), Z3, Z3
+	VPXORQ   (R12)(R13*8), Z3, Z3
 	VPOPCNTQ Z3, Z3
 	VPADDQ   Z3, Z2, Z2
-	ADDQ     $+8, R12
-	CMPQ     R12, BX
+	ADDQ     $+8, R13
+	CMPQ     R13, BX
 	JLT      L16
 
 L15:
 	VMOVDQA64 Z2, Z3
-	CMPQ      R12, SI
+	CMPQ      R13, SI
 	JGE       L17
 
 	// tail
-	MOVQ         SI, R13
-	SUBQ         R12, R13
-	CMPQ         R13, R10
-	CMOVQGT      R10, R13
-	VPBROADCASTQ R13, Z4
+	MOVQ         SI, R14
+	SUBQ         R13, R14
+	VPBROADCASTQ R14, Z4
 	VPCMPQ       $0x01, Z4, Z1, K1
-	VMOVDQU64.Z  (CX)(R12*8), K1, Z4
-	VMOVDQU64.Z  (R11)(R12*8), K1, Z5
+	VMOVDQU64.Z  (CX)(R13*8), K1, Z4
+	VMOVDQU64.Z  (R12)(R13*8), K1, Z5
 	VPXORQ       Z5, Z4, Z4
 	VPOPCNTQ     Z4, Z4
 	VPADDQ       Z4, Z2, K1, Z2
@@ -10927,8 +10528,8 @@ L17:
 	VPADDQ        Z3, Z2, Z2
 	VPSRLDQ       $0x08, X2, X3
 	VPADDQ        Z3, Z2, Z2
-	VMOVQ         X2, R11
-	MOVQ          R11, (DI)(DX*8)
+	VMOVQ         X2, R12
+	MOVQ          R12, (DI)(DX*8)
 	ADDQ          $+1, DX
 	CMPQ          DX, AX
 	JLT           L14
@@ -10939,7 +10540,7 @@ L13:
 	RET
 
 // func kerngen_HammingMany_1_avx512_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
-TEXT ·kerngen_HammingMany_1_avx512_r4_c1(SB), $48-64
+TEXT ·kerngen_HammingMany_1_avx512_r4_c1(SB), $40-64
 	// line 136 in tiles of 4 rows by 1 chain of 8 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-3, AX
@@ -10950,14 +10551,14 @@ TEXT ·kerngen_HammingMany_1_avx512_r4_c1(SB), $48-64
 	MOVQ         index_1+8(FP), DX
 	SHLQ         $0x03, DX
 	MOVQ         n_2+16(FP), BX
-	IMULQ        DX, BX
-	MOVQ         BX, 8(SP)
-	MOVQ         n_2+16(FP), SI
-	SHLQ         $0x03, SI
-	MOVQ         SI, (SP)
-	MOVQ         dst_6+48(FP), DI
-	ADDQ         DI, DX
-	MOVQ         DX, 40(SP)
+	IMULQ        BX, DX
+	MOVQ         DX, 8(SP)
+	SHLQ         $0x03, BX
+	MOVQ         BX, (SP)
+	MOVQ         dst_6+48(FP), SI
+	MOVQ         index_1+8(FP), DI
+	LEAQ         (SI)(DI*8), SI
+	MOVQ         SI, 32(SP)
 	MOVQ         $+0, DX
 	MOVQ         x_4+32(FP), CX
 	VMOVDQU64    constants<>+352(SB), Z0
@@ -10970,7 +10571,6 @@ TEXT ·kerngen_HammingMany_1_avx512_r4_c1(SB), $48-64
 
 L2:
 	// 4 rows
-	MOVQ      DX, 32(SP)
 	MOVQ      (SP), BX
 	IMULQ     DX, BX
 	ADDQ      8(SP), BX
@@ -11060,9 +10660,6 @@ L3:
 	// tail
 	MOVQ         SI, AX
 	SUBQ         R14, AX
-	MOVQ         $+8, DX
-	CMPQ         AX, DX
-	CMOVQGT      DX, AX
 	VPBROADCASTQ AX, Z13
 	VPCMPQ       $0x01, Z13, Z4, K1
 	VMOVDQU64.Z  (CX)(R14*8), K1, Z13
@@ -11111,7 +10708,6 @@ L3:
 	VMOVDQA64    Z7, Z11
 	VMOVDQA64    Z8, Z12
 	MOVQ         24(SP), AX
-	MOVQ         32(SP), DX
 
 L5:
 	VEXTRACTI64X4 $0x01, Z9, Y5
@@ -11139,7 +10735,7 @@ L5:
 	VPSRLDQ       $0x08, X8, X9
 	VPADDQ        Z9, Z8, Z8
 	VMOVQ         X5, BX
-	MOVQ          40(SP), R8
+	MOVQ          32(SP), R8
 	MOVQ          BX, (R8)(DX*8)
 	VMOVQ         X6, BX
 	MOVQ          BX, (R8)(DI*8)
@@ -11156,7 +10752,7 @@ L1:
 	ADDQ $-1, AX
 	MOVQ 16(SP), BX
 	MOVQ xLen_3+24(FP), SI
-	MOVQ 40(SP), DI
+	MOVQ 32(SP), DI
 	MOVQ rows_5+40(FP), R8
 	CMPQ DX, AX
 	JGE  L7
@@ -11217,9 +10813,6 @@ L9:
 	// tail
 	MOVQ         SI, R13
 	SUBQ         R12, R13
-	MOVQ         $+8, R14
-	CMPQ         R13, R14
-	CMOVQGT      R14, R13
 	VPBROADCASTQ R13, Z9
 	VPCMPQ       $0x01, Z9, Z4, K1
 	VMOVDQU64.Z  (CX)(R12*8), K1, Z9
@@ -11270,19 +10863,20 @@ L11:
 L7:
 	MOVQ count_0+0(FP), AX
 	MOVQ $+0, R9
-	MOVQ $+8, R10
+	MOVQ 8(SP), R10
+	MOVQ (SP), R11
 	CMPQ DX, AX
 	JGE  L13
 
 L14:
 	// 1 row
-	MOVQ      (SP), R11
-	IMULQ     DX, R11
-	ADDQ      8(SP), R11
-	ADDQ      R8, R11
-	MOVQ      R9, R12
+	MOVQ      R11, R12
+	IMULQ     DX, R12
+	ADDQ      R10, R12
+	ADDQ      R8, R12
+	MOVQ      R9, R13
 	VMOVDQA64 Z3, Z5
-	CMPQ      R12, BX
+	CMPQ      R13, BX
 	JGE       L15
 	NOP
 	PCALIGN   $0x20
@@ -11290,10 +10884,10 @@ L14:
 L16:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (CX)(R12*8), Z6
+	VMOVDQU64 (CX)(R13*8), Z6
 
 	// s += bits.OnesCount64(v ^ rows[r*n+i])
-	VPXORQ  (R11)(R12*8), Z6, Z6
+	VPXORQ  (R12)(R13*8), Z6, Z6
 	VPANDQ  Z1, Z6, Z7
 	VPSRLW  $0x04, Z6, Z6
 	VPANDQ  Z1, Z6, Z6
@@ -11302,24 +10896,22 @@ L16:
 	VPADDB  Z6, Z7, Z6
 	VPSADBW Z2, Z6, Z6
 	VPADDQ  Z6, Z5, Z5
-	ADDQ    $+8, R12
-	CMPQ    R12, BX
+	ADDQ    $+8, R13
+	CMPQ    R13, BX
 	JLT     L16
 
 L15:
 	VMOVDQA64 Z5, Z6
-	CMPQ      R12, SI
+	CMPQ      R13, SI
 	JGE       L17
 
 	// tail
-	MOVQ         SI, R13
-	SUBQ         R12, R13
-	CMPQ         R13, R10
-	CMOVQGT      R10, R13
-	VPBROADCASTQ R13, Z7
+	MOVQ         SI, R14
+	SUBQ         R13, R14
+	VPBROADCASTQ R14, Z7
 	VPCMPQ       $0x01, Z7, Z4, K1
-	VMOVDQU64.Z  (CX)(R12*8), K1, Z7
-	VMOVDQU64.Z  (R11)(R12*8), K1, Z8
+	VMOVDQU64.Z  (CX)(R13*8), K1, Z7
+	VMOVDQU64.Z  (R12)(R13*8), K1, Z8
 	VPXORQ       Z8, Z7, Z7
 	VPANDQ       Z1, Z7, Z8
 	VPSRLW       $0x04, Z7, Z7
@@ -11338,8 +10930,8 @@ L17:
 	VPADDQ        Z6, Z5, Z5
 	VPSRLDQ       $0x08, X5, X6
 	VPADDQ        Z6, Z5, Z5
-	VMOVQ         X5, R11
-	MOVQ          R11, (DI)(DX*8)
+	VMOVQ         X5, R12
+	MOVQ          R12, (DI)(DX*8)
 	ADDQ          $+1, DX
 	CMPQ          DX, AX
 	JLT           L14
@@ -11350,7 +10942,7 @@ L13:
 	RET
 
 // func kerngen_HammingMany_1_avx2_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
-TEXT ·kerngen_HammingMany_1_avx2_r4_c1(SB), $48-64
+TEXT ·kerngen_HammingMany_1_avx2_r4_c1(SB), $40-64
 	// line 136 in tiles of 4 rows by 1 chain of 4 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-3, AX
@@ -11361,14 +10953,14 @@ TEXT ·kerngen_HammingMany_1_avx2_r4_c1(SB), $48-64
 	MOVQ    index_1+8(FP), DX
 	SHLQ    $0x03, DX
 	MOVQ    n_2+16(FP), BX
-	IMULQ   DX, BX
-	MOVQ    BX, 8(SP)
-	MOVQ    n_2+16(FP), SI
-	SHLQ    $0x03, SI
-	MOVQ    SI, (SP)
-	MOVQ    dst_6+48(FP), DI
-	ADDQ    DI, DX
-	MOVQ    DX, 40(SP)
+	IMULQ   BX, DX
+	MOVQ    DX, 8(SP)
+	SHLQ    $0x03, BX
+	MOVQ    BX, (SP)
+	MOVQ    dst_6+48(FP), SI
+	MOVQ    index_1+8(FP), DI
+	LEAQ    (SI)(DI*8), SI
+	MOVQ    SI, 32(SP)
 	MOVQ    $+0, DX
 	MOVQ    x_4+32(FP), CX
 	VMOVDQU constants<>+512(SB), Y0
@@ -11381,7 +10973,6 @@ TEXT ·kerngen_HammingMany_1_avx2_r4_c1(SB), $48-64
 
 L2:
 	// 4 rows
-	MOVQ    DX, 32(SP)
 	MOVQ    (SP), BX
 	IMULQ   DX, BX
 	ADDQ    8(SP), BX
@@ -11471,9 +11062,6 @@ L3:
 	// tail
 	MOVQ         SI, AX
 	SUBQ         R14, AX
-	MOVQ         $+4, DX
-	CMPQ         AX, DX
-	CMOVQGT      DX, AX
 	VMOVQ        AX, X13
 	VPBROADCASTQ X13, Y13
 	VPCMPGTQ     Y4, Y13, Y13
@@ -11525,7 +11113,6 @@ L3:
 	VMOVDQA      Y5, Y9
 	VMOVDQA      Y6, Y10
 	MOVQ         24(SP), AX
-	MOVQ         32(SP), DX
 
 L5:
 	VEXTRACTI128 $0x01, Y9, X5
@@ -11545,7 +11132,7 @@ L5:
 	VPSRLDQ      $0x08, X8, X9
 	VPADDQ       Y9, Y8, Y8
 	VMOVQ        X5, BX
-	MOVQ         40(SP), R8
+	MOVQ         32(SP), R8
 	MOVQ         BX, (R8)(DX*8)
 	VMOVQ        X6, BX
 	MOVQ         BX, (R8)(DI*8)
@@ -11562,7 +11149,7 @@ L1:
 	ADDQ $-1, AX
 	MOVQ 16(SP), BX
 	MOVQ xLen_3+24(FP), SI
-	MOVQ 40(SP), DI
+	MOVQ 32(SP), DI
 	MOVQ rows_5+40(FP), R8
 	CMPQ DX, AX
 	JGE  L7
@@ -11623,9 +11210,6 @@ L9:
 	// tail
 	MOVQ         SI, R13
 	SUBQ         R12, R13
-	MOVQ         $+4, R14
-	CMPQ         R13, R14
-	CMOVQGT      R14, R13
 	VMOVQ        R13, X9
 	VPBROADCASTQ X9, Y9
 	VPCMPGTQ     Y4, Y9, Y9
@@ -11674,18 +11258,19 @@ L7:
 	MOVQ count_0+0(FP), AX
 	MOVQ $+0, R9
 	MOVQ 8(SP), R10
+	MOVQ (SP), R11
 	CMPQ DX, AX
 	JGE  L13
 
 L14:
 	// 1 row
-	MOVQ    (SP), R11
-	IMULQ   DX, R11
-	ADDQ    R10, R11
-	ADDQ    R8, R11
-	MOVQ    R9, R12
+	MOVQ    R11, R12
+	IMULQ   DX, R12
+	ADDQ    R10, R12
+	ADDQ    R8, R12
+	MOVQ    R9, R13
 	VMOVDQA Y3, Y5
-	CMPQ    R12, BX
+	CMPQ    R13, BX
 	JGE     L15
 	NOP
 	PCALIGN $0x20
@@ -11693,10 +11278,10 @@ L14:
 L16:
 	// 1 chain of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (CX)(R12*8), Y6
+	VMOVDQU (CX)(R13*8), Y6
 
 	// s += bits.OnesCount64(v ^ rows[r*n+i])
-	VPXOR   (R11)(R12*8), Y6, Y6
+	VPXOR   (R12)(R13*8), Y6, Y6
 	VPAND   Y1, Y6, Y7
 	VPSRLW  $0x04, Y6, Y6
 	VPAND   Y1, Y6, Y6
@@ -11705,26 +11290,23 @@ L16:
 	VPADDB  Y6, Y7, Y6
 	VPSADBW Y2, Y6, Y6
 	VPADDQ  Y6, Y5, Y5
-	ADDQ    $+4, R12
-	CMPQ    R12, BX
+	ADDQ    $+4, R13
+	CMPQ    R13, BX
 	JLT     L16
 
 L15:
 	VMOVDQA Y5, Y6
-	CMPQ    R12, SI
+	CMPQ    R13, SI
 	JGE     L17
 
 	// tail
-	MOVQ         SI, R13
-	SUBQ         R12, R13
-	MOVQ         $+4, R14
-	CMPQ         R13, R14
-	CMOVQGT      R14, R13
-	VMOVQ        R13, X7
+	MOVQ         SI, R14
+	SUBQ         R13, R14
+	VMOVQ        R14, X7
 	VPBROADCASTQ X7, Y7
 	VPCMPGTQ     Y4, Y7, Y7
-	VPMASKMOVQ   (CX)(R12*8), Y7, Y8
-	VPMASKMOVQ   (R11)(R12*8), Y7, Y9
+	VPMASKMOVQ   (CX)(R13*8), Y7, Y8
+	VPMASKMOVQ   (R12)(R13*8), Y7, Y9
 	VPXOR        Y9, Y8, Y8
 	VPAND        Y1, Y8, Y9
 	VPSRLW       $0x04, Y8, Y8
@@ -11741,8 +11323,8 @@ L17:
 	VPADDQ       Y5, Y6, Y5
 	VPSRLDQ      $0x08, X5, X6
 	VPADDQ       Y6, Y5, Y5
-	VMOVQ        X5, R11
-	MOVQ         R11, (DI)(DX*8)
+	VMOVQ        X5, R12
+	MOVQ         R12, (DI)(DX*8)
 	ADDQ         $+1, DX
 	CMPQ         DX, AX
 	JLT          L14
@@ -11755,69 +11337,75 @@ L13:
 // func kerngen_HammingMany_2_avx512ext_c4(count_0 int64, s_1 int64, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 int64)
 TEXT ·kerngen_HammingMany_2_avx512ext_c4(SB), NOSPLIT, $0-72
 	// line 136 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    index_2+16(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    x_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	SHRQ    $0x03, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+192
-	CMOVQLT SI, DX
-	VPXORQ  X0, X0, X0
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ   $+0, AX
+	VPXORQ X0, X0, X0
+	MOVQ   count_0+0(FP), CX
+	CMPQ   CX, $+192
+	JLT    L1
+	MOVQ   index_2+16(FP), DX
+	SHLQ   $0x03, DX
+	MOVQ   x_3+24(FP), BX
+	MOVQ   index_2+16(FP), SI
+	LEAQ   (BX)(SI*8), DI
+	MOVQ   DI, R8
+	NEGQ   R8
+	ANDQ   $+63, R8
+	SHRQ   $0x03, R8
+	MOVQ   $+0, AX
+	VPXORQ X0, X0, X0
+	CMPQ   R8, $+0
+	JLE    L3
 
 	// head
-	VPBROADCASTQ DX, Z1
+	VPBROADCASTQ R8, Z1
 	VMOVDQU64    constants<>+160(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
-	VMOVDQU64    (CX), Z1
+	VMOVDQU64    (DI), Z1
 	MOVQ         rows_6+48(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
+	ADDQ         DI, DX
 	MOVQ         r_4+32(FP), R9
 	SHLQ         $0x03, R9
 	MOVQ         n_5+40(FP), R10
 	IMULQ        R10, R9
-	VPXORQ       (R8)(R9*1), Z1, Z1
+	VPXORQ       (DX)(R9*1), Z1, Z1
 	VPOPCNTQ     Z1, Z1
 	VMOVDQU64.Z  Z1, K1, Z0
-	MOVQ         DX, SI
+	MOVQ         R8, AX
 
+L3:
 L1:
-	LEAQ    -31(BX), DX
+	LEAQ    -31(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_2+16(FP), SI
+	LEAQ    (BX)(SI*8), BX
 	MOVQ    r_4+32(FP), DI
 	SHLQ    $0x03, DI
 	MOVQ    n_5+40(FP), R8
 	IMULQ   R8, DI
-	ADDQ    DI, AX
+	LEAQ    (DI)(SI*8), SI
 	MOVQ    rows_6+48(FP), DI
-	ADDQ    DI, AX
+	ADDQ    DI, SI
 	VPXORQ  X1, X1, X1
 	VPXORQ  X2, X2, X2
 	VPXORQ  X3, X3, X3
-	CMPQ    SI, DX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (CX)(SI*8), Z4
+	VMOVDQU64 (BX)(AX*8), Z4
 
 	// s += bits.OnesCount64(v ^ rows[r*n+i])
-	VPXORQ    (AX)(SI*8), Z4, Z4
-	VMOVDQU64 64(CX)(SI*8), Z5
-	VPXORQ    64(AX)(SI*8), Z5, Z5
-	VMOVDQU64 128(CX)(SI*8), Z6
-	VPXORQ    128(AX)(SI*8), Z6, Z6
-	VMOVDQU64 192(CX)(SI*8), Z7
-	VPXORQ    192(AX)(SI*8), Z7, Z7
+	VPXORQ    (SI)(AX*8), Z4, Z4
+	VMOVDQU64 64(BX)(AX*8), Z5
+	VPXORQ    64(SI)(AX*8), Z5, Z5
+	VMOVDQU64 128(BX)(AX*8), Z6
+	VPXORQ    128(SI)(AX*8), Z6, Z6
+	VMOVDQU64 192(BX)(AX*8), Z7
+	VPXORQ    192(SI)(AX*8), Z7, Z7
 	VPOPCNTQ  Z4, Z4
 	VPOPCNTQ  Z5, Z5
 	VPOPCNTQ  Z6, Z6
@@ -11826,51 +11414,49 @@ L4:
 	VPADDQ    Z5, Z2, Z2
 	VPADDQ    Z6, Z3, Z3
 	VPADDQ    Z7, Z0, Z0
-	ADDQ      $+32, SI
-	CMPQ      SI, DX
-	JLT       L4
-
-L3:
-	VPADDQ Z3, Z1, Z1
-	VPADDQ Z0, Z2, Z0
-	VPADDQ Z0, Z1, Z0
-	LEAQ   -7(BX), DX
-	CMPQ   SI, DX
-	JGE    L5
-
-L6:
-	// 1 chain
-	VMOVDQU64 (CX)(SI*8), Z1
-	VPXORQ    (AX)(SI*8), Z1, Z1
-	VPOPCNTQ  Z1, Z1
-	VPADDQ    Z1, Z0, Z0
-	ADDQ      $+8, SI
-	CMPQ      SI, DX
+	ADDQ      $+32, AX
+	CMPQ      AX, DX
 	JLT       L6
 
 L5:
-	MOVQ      SI, DX
+	VPADDQ Z3, Z1, Z1
+	VPADDQ Z0, Z2, Z0
+	VPADDQ Z0, Z1, Z0
+	LEAQ   -7(CX), DX
+	CMPQ   AX, DX
+	JGE    L7
+
+L8:
+	// 1 chain
+	VMOVDQU64 (BX)(AX*8), Z1
+	VPXORQ    (SI)(AX*8), Z1, Z1
+	VPOPCNTQ  Z1, Z1
+	VPADDQ    Z1, Z0, Z0
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L8
+
+L7:
+	MOVQ      AX, DX
 	VMOVDQA64 Z0, Z1
-	CMPQ      SI, BX
-	JGE       L7
+	CMPQ      AX, CX
+	JGE       L9
 
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+8, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VPBROADCASTQ BX, Z2
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	VPBROADCASTQ DI, Z2
 	VMOVDQU64    constants<>+160(SB), Z3
 	VPCMPQ       $0x01, Z2, Z3, K1
-	VMOVDQU64.Z  (CX)(SI*8), K1, Z2
-	VMOVDQU64.Z  (AX)(SI*8), K1, Z3
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z2
+	VMOVDQU64.Z  (SI)(AX*8), K1, Z3
 	VPXORQ       Z3, Z2, Z2
 	VPOPCNTQ     Z2, Z2
 	VPADDQ       Z2, Z0, K1, Z0
-	LEAQ         (SI)(BX*1), DX
+	MOVQ         CX, DX
 	VMOVDQA64    Z0, Z1
 
-L7:
+L9:
 	VEXTRACTI64X4 $0x01, Z1, Y0
 	VPADDQ        Z0, Z1, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
@@ -11888,35 +11474,37 @@ L7:
 // func kerngen_HammingMany_2_avx512_c2(count_0 int64, s_1 int64, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 int64)
 TEXT ·kerngen_HammingMany_2_avx512_c2(SB), NOSPLIT, $0-72
 	// line 136 in 2 chains of 8 lanes, peel, masked tail
-	MOVQ    index_2+16(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    x_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	SHRQ    $0x03, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+192
-	CMOVQLT SI, DX
-	VPXORQ  X0, X0, X0
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ   $+0, AX
+	VPXORQ X0, X0, X0
+	MOVQ   count_0+0(FP), CX
+	CMPQ   CX, $+192
+	JLT    L1
+	MOVQ   index_2+16(FP), DX
+	SHLQ   $0x03, DX
+	MOVQ   x_3+24(FP), BX
+	MOVQ   index_2+16(FP), SI
+	LEAQ   (BX)(SI*8), DI
+	MOVQ   DI, R8
+	NEGQ   R8
+	ANDQ   $+63, R8
+	SHRQ   $0x03, R8
+	MOVQ   $+0, AX
+	VPXORQ X0, X0, X0
+	CMPQ   R8, $+0
+	JLE    L3
 
 	// head
-	VPBROADCASTQ DX, Z1
+	VPBROADCASTQ R8, Z1
 	VMOVDQU64    constants<>+160(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
-	VMOVDQU64    (CX), Z1
+	VMOVDQU64    (DI), Z1
 	MOVQ         rows_6+48(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
+	ADDQ         DI, DX
 	MOVQ         r_4+32(FP), R9
 	SHLQ         $0x03, R9
 	MOVQ         n_5+40(FP), R10
 	IMULQ        R10, R9
-	VPXORQ       (R8)(R9*1), Z1, Z1
+	VPXORQ       (DX)(R9*1), Z1, Z1
 	VPANDQ.BCST  words<>+32(SB), Z1, Z3
 	VPSRLW       $0x04, Z1, Z1
 	VPANDQ.BCST  words<>+32(SB), Z1, Z1
@@ -11926,35 +11514,39 @@ TEXT ·kerngen_HammingMany_2_avx512_c2(SB), NOSPLIT, $0-72
 	VPADDB       Z1, Z3, Z1
 	VPSADBW      constants<>+416(SB), Z1, Z1
 	VMOVDQU64.Z  Z1, K1, Z0
-	MOVQ         DX, SI
+	MOVQ         R8, AX
 
+L3:
 L1:
-	LEAQ         -15(BX), DX
+	LEAQ         -15(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_2+16(FP), SI
+	LEAQ         (BX)(SI*8), BX
 	MOVQ         r_4+32(FP), DI
 	SHLQ         $0x03, DI
 	MOVQ         n_5+40(FP), R8
 	IMULQ        R8, DI
-	ADDQ         DI, AX
+	LEAQ         (DI)(SI*8), SI
 	MOVQ         rows_6+48(FP), DI
-	ADDQ         DI, AX
+	ADDQ         DI, SI
 	VPXORQ       X4, X4, X4
 	VMOVDQU64    constants<>+352(SB), Z1
 	VPBROADCASTQ words<>+32(SB), Z2
 	VPXORQ       X3, X3, X3
-	CMPQ         SI, DX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 2 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (CX)(SI*8), Z5
+	VMOVDQU64 (BX)(AX*8), Z5
 
 	// s += bits.OnesCount64(v ^ rows[r*n+i])
-	VPXORQ    (AX)(SI*8), Z5, Z5
-	VMOVDQU64 64(CX)(SI*8), Z6
-	VPXORQ    64(AX)(SI*8), Z6, Z6
+	VPXORQ    (SI)(AX*8), Z5, Z5
+	VMOVDQU64 64(BX)(AX*8), Z6
+	VPXORQ    64(SI)(AX*8), Z6, Z6
 	VPANDQ    Z2, Z5, Z7
 	VPSRLW    $0x04, Z5, Z5
 	VPANDQ    Z2, Z5, Z5
@@ -11971,20 +11563,20 @@ L4:
 	VPSADBW   Z3, Z6, Z6
 	VPADDQ    Z5, Z4, Z4
 	VPADDQ    Z6, Z0, Z0
-	ADDQ      $+16, SI
-	CMPQ      SI, DX
-	JLT       L4
+	ADDQ      $+16, AX
+	CMPQ      AX, DX
+	JLT       L6
 
-L3:
+L5:
 	VPADDQ Z0, Z4, Z0
-	LEAQ   -7(BX), DX
-	CMPQ   SI, DX
-	JGE    L5
+	LEAQ   -7(CX), DX
+	CMPQ   AX, DX
+	JGE    L7
 
-L6:
+L8:
 	// 1 chain
-	VMOVDQU64 (CX)(SI*8), Z4
-	VPXORQ    (AX)(SI*8), Z4, Z4
+	VMOVDQU64 (BX)(AX*8), Z4
+	VPXORQ    (SI)(AX*8), Z4, Z4
 	VPANDQ    Z2, Z4, Z5
 	VPSRLW    $0x04, Z4, Z4
 	VPANDQ    Z2, Z4, Z4
@@ -11993,26 +11585,24 @@ L6:
 	VPADDB    Z4, Z5, Z4
 	VPSADBW   Z3, Z4, Z4
 	VPADDQ    Z4, Z0, Z0
-	ADDQ      $+8, SI
-	CMPQ      SI, DX
-	JLT       L6
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L8
 
-L5:
-	MOVQ      SI, DX
+L7:
+	MOVQ      AX, DX
 	VMOVDQA64 Z0, Z4
-	CMPQ      SI, BX
-	JGE       L7
+	CMPQ      AX, CX
+	JGE       L9
 
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+8, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VPBROADCASTQ BX, Z5
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	VPBROADCASTQ DI, Z5
 	VMOVDQU64    constants<>+160(SB), Z6
 	VPCMPQ       $0x01, Z5, Z6, K1
-	VMOVDQU64.Z  (CX)(SI*8), K1, Z5
-	VMOVDQU64.Z  (AX)(SI*8), K1, Z6
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z5
+	VMOVDQU64.Z  (SI)(AX*8), K1, Z6
 	VPXORQ       Z6, Z5, Z5
 	VPANDQ       Z2, Z5, Z6
 	VPSRLW       $0x04, Z5, Z5
@@ -12022,10 +11612,10 @@ L5:
 	VPADDB       Z1, Z5, Z1
 	VPSADBW      Z3, Z1, Z1
 	VPADDQ       Z1, Z0, K1, Z0
-	LEAQ         (SI)(BX*1), DX
+	MOVQ         CX, DX
 	VMOVDQA64    Z0, Z4
 
-L7:
+L9:
 	VEXTRACTI64X4 $0x01, Z4, Y0
 	VPADDQ        Z0, Z4, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
@@ -12043,35 +11633,37 @@ L7:
 // func kerngen_HammingMany_2_avx2_c4(count_0 int64, s_1 int64, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 int64)
 TEXT ·kerngen_HammingMany_2_avx2_c4(SB), NOSPLIT, $0-72
 	// line 136 in 4 chains of 4 lanes, peel, masked tail
-	MOVQ    index_2+16(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    x_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+31, DX
-	SHRQ    $0x03, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+96
-	CMOVQLT SI, DX
-	VPXOR   X0, X0, X0
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ  $+0, AX
+	VPXOR X0, X0, X0
+	MOVQ  count_0+0(FP), CX
+	CMPQ  CX, $+96
+	JLT   L1
+	MOVQ  index_2+16(FP), DX
+	SHLQ  $0x03, DX
+	MOVQ  x_3+24(FP), BX
+	MOVQ  index_2+16(FP), SI
+	LEAQ  (BX)(SI*8), DI
+	MOVQ  DI, R8
+	NEGQ  R8
+	ANDQ  $+31, R8
+	SHRQ  $0x03, R8
+	MOVQ  $+0, AX
+	VPXOR X0, X0, X0
+	CMPQ  R8, $+0
+	JLE   L3
 
 	// head
-	VMOVQ        DX, X1
+	VMOVQ        R8, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+256(SB), Y1, Y1
-	VMOVDQU      (CX), Y2
+	VMOVDQU      (DI), Y2
 	MOVQ         rows_6+48(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
+	ADDQ         DI, DX
 	MOVQ         r_4+32(FP), R9
 	SHLQ         $0x03, R9
 	MOVQ         n_5+40(FP), R10
 	IMULQ        R10, R9
-	VPXOR        (R8)(R9*1), Y2, Y2
+	VPXOR        (DX)(R9*1), Y2, Y2
 	VPAND        constants<>+480(SB), Y2, Y3
 	VPSRLW       $0x04, Y2, Y2
 	VPAND        constants<>+480(SB), Y2, Y2
@@ -12081,41 +11673,45 @@ TEXT ·kerngen_HammingMany_2_avx2_c4(SB), NOSPLIT, $0-72
 	VPADDB       Y2, Y3, Y2
 	VPSADBW      constants<>+544(SB), Y2, Y2
 	VPAND        Y1, Y2, Y0
-	MOVQ         DX, SI
+	MOVQ         R8, AX
 
+L3:
 L1:
-	LEAQ    -15(BX), DX
+	LEAQ    -15(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_2+16(FP), SI
+	LEAQ    (BX)(SI*8), BX
 	MOVQ    r_4+32(FP), DI
 	SHLQ    $0x03, DI
 	MOVQ    n_5+40(FP), R8
 	IMULQ   R8, DI
-	ADDQ    DI, AX
+	LEAQ    (DI)(SI*8), SI
 	MOVQ    rows_6+48(FP), DI
-	ADDQ    DI, AX
+	ADDQ    DI, SI
 	VPXOR   X4, X4, X4
 	VPXOR   X5, X5, X5
 	VPXOR   X6, X6, X6
 	VMOVDQU constants<>+512(SB), Y1
 	VMOVDQU constants<>+480(SB), Y2
 	VPXOR   X3, X3, X3
-	CMPQ    SI, DX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (CX)(SI*8), Y7
+	VMOVDQU (BX)(AX*8), Y7
 
 	// s += bits.OnesCount64(v ^ rows[r*n+i])
-	VPXOR   (AX)(SI*8), Y7, Y7
-	VMOVDQU 32(CX)(SI*8), Y8
-	VPXOR   32(AX)(SI*8), Y8, Y8
-	VMOVDQU 64(CX)(SI*8), Y9
-	VPXOR   64(AX)(SI*8), Y9, Y9
-	VMOVDQU 96(CX)(SI*8), Y10
-	VPXOR   96(AX)(SI*8), Y10, Y10
+	VPXOR   (SI)(AX*8), Y7, Y7
+	VMOVDQU 32(BX)(AX*8), Y8
+	VPXOR   32(SI)(AX*8), Y8, Y8
+	VMOVDQU 64(BX)(AX*8), Y9
+	VPXOR   64(SI)(AX*8), Y9, Y9
+	VMOVDQU 96(BX)(AX*8), Y10
+	VPXOR   96(SI)(AX*8), Y10, Y10
 	VPAND   Y2, Y7, Y11
 	VPSRLW  $0x04, Y7, Y7
 	VPAND   Y2, Y7, Y7
@@ -12148,22 +11744,22 @@ L4:
 	VPADDQ  Y8, Y5, Y5
 	VPADDQ  Y9, Y6, Y6
 	VPADDQ  Y10, Y0, Y0
-	ADDQ    $+16, SI
-	CMPQ    SI, DX
-	JLT     L4
+	ADDQ    $+16, AX
+	CMPQ    AX, DX
+	JLT     L6
 
-L3:
+L5:
 	VPADDQ Y6, Y4, Y4
 	VPADDQ Y0, Y5, Y0
 	VPADDQ Y0, Y4, Y0
-	LEAQ   -3(BX), DX
-	CMPQ   SI, DX
-	JGE    L5
+	LEAQ   -3(CX), DX
+	CMPQ   AX, DX
+	JGE    L7
 
-L6:
+L8:
 	// 1 chain
-	VMOVDQU (CX)(SI*8), Y4
-	VPXOR   (AX)(SI*8), Y4, Y4
+	VMOVDQU (BX)(AX*8), Y4
+	VPXOR   (SI)(AX*8), Y4, Y4
 	VPAND   Y2, Y4, Y5
 	VPSRLW  $0x04, Y4, Y4
 	VPAND   Y2, Y4, Y4
@@ -12172,26 +11768,24 @@ L6:
 	VPADDB  Y4, Y5, Y4
 	VPSADBW Y3, Y4, Y4
 	VPADDQ  Y4, Y0, Y0
-	ADDQ    $+4, SI
-	CMPQ    SI, DX
-	JLT     L6
+	ADDQ    $+4, AX
+	CMPQ    AX, DX
+	JLT     L8
 
-L5:
-	MOVQ    SI, DX
+L7:
+	MOVQ    AX, DX
 	VMOVDQA Y0, Y4
-	CMPQ    SI, BX
-	JGE     L7
+	CMPQ    AX, CX
+	JGE     L9
 
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+4, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VMOVQ        BX, X5
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	VMOVQ        DI, X5
 	VPBROADCASTQ X5, Y5
 	VPCMPGTQ     constants<>+256(SB), Y5, Y5
-	VPMASKMOVQ   (CX)(SI*8), Y5, Y6
-	VPMASKMOVQ   (AX)(SI*8), Y5, Y7
+	VPMASKMOVQ   (BX)(AX*8), Y5, Y6
+	VPMASKMOVQ   (SI)(AX*8), Y5, Y7
 	VPXOR        Y7, Y6, Y6
 	VPAND        Y2, Y6, Y7
 	VPSRLW       $0x04, Y6, Y6
@@ -12202,9 +11796,9 @@ L5:
 	VPSADBW      Y3, Y1, Y1
 	VPADDQ       Y1, Y0, Y1
 	VBLENDVPD    Y5, Y1, Y0, Y4
-	LEAQ         (SI)(BX*1), DX
+	MOVQ         CX, DX
 
-L7:
+L9:
 	VEXTRACTI128 $0x01, Y4, X0
 	VPADDQ       Y0, Y4, Y0
 	VPSRLDQ      $0x08, X0, X1

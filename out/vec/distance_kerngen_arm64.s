@@ -8,19 +8,14 @@
 TEXT ·kerngen_Dot_1float32_neon_c8(SB), NOSPLIT, $0-52
 	// line 12 in 8 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	FMOVS s_1+8(FP), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	MOVD count_0+0(FP), R1
-	CMP $4, R1
-	BLT L1
-	ADD $-31, R1, R2
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<2, R3, R5
-	MOVD y_4+32(FP), R6
-	ADD R4<<2, R6, R7
-	MOVD $0, R0
+	MOVD count_0+0(FP), R0
+	ADD $-31, R0, R1
+	MOVD x_3+24(FP), R2
+	MOVD index_2+16(FP), R3
+	ADD R3<<2, R2, R2
+	MOVD y_4+32(FP), R4
+	ADD R3<<2, R4, R3
+	MOVD $0, R4
 	FMOVQ 0(R17), F0
 	FMOVQ 0(R17), F1
 	FMOVQ 0(R17), F2
@@ -29,119 +24,93 @@ TEXT ·kerngen_Dot_1float32_neon_c8(SB), NOSPLIT, $0-52
 	FMOVQ 0(R17), F5
 	FMOVQ 0(R17), F6
 	FMOVQ 0(R17), F7
-	CMP R2, R0
-	BGE L3
+	CMP R1, R4
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 8 chains of 4 lanes
 	// for i, v := range x {
-	ADD R0<<2, R5, R8
-	FLDPQ (R8), (F8, F9)
+	ADD R4<<2, R2, R5
+	FLDPQ (R5), (F8, F9)
 	// s += v * y[i]
-	ADD R0<<2, R7, R9
-	FLDPQ (R9), (F10, F11)
+	ADD R4<<2, R3, R6
+	FLDPQ (R6), (F10, F11)
 	WORD $0x4e2acd00 // fmla v0.4s, v8.4s, v10.4s
 	WORD $0x4e2bcd21 // fmla v1.4s, v9.4s, v11.4s
-	FLDPQ 32(R8), (F8, F9)
-	FLDPQ 32(R9), (F10, F11)
+	FLDPQ 32(R5), (F8, F9)
+	FLDPQ 32(R6), (F10, F11)
 	WORD $0x4e2acd02 // fmla v2.4s, v8.4s, v10.4s
 	WORD $0x4e2bcd23 // fmla v3.4s, v9.4s, v11.4s
-	FLDPQ 64(R8), (F8, F9)
-	FLDPQ 64(R9), (F10, F11)
+	FLDPQ 64(R5), (F8, F9)
+	FLDPQ 64(R6), (F10, F11)
 	WORD $0x4e2acd04 // fmla v4.4s, v8.4s, v10.4s
 	WORD $0x4e2bcd25 // fmla v5.4s, v9.4s, v11.4s
-	FLDPQ 96(R8), (F8, F9)
-	FLDPQ 96(R9), (F10, F11)
+	FLDPQ 96(R5), (F8, F9)
+	FLDPQ 96(R6), (F10, F11)
 	WORD $0x4e2acd06 // fmla v6.4s, v8.4s, v10.4s
 	WORD $0x4e2bcd27 // fmla v7.4s, v9.4s, v11.4s
-	ADD $32, R0, R0
-	CMP R2, R0
-	BLT L4
+	ADD $32, R4, R4
+	CMP R1, R4
+	BLT L2
 
-L3:
-	WORD $0x4e24d404 // fadd v4.4s, v0.4s, v4.4s
+L1:
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
 	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
 	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
-	ADD $-3, R1, R2
-	CMP R2, R0
-	BGE L5
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	ADD $-3, R0, R1
+	CMP R1, R4
+	BGE L3
 
-L6:
+L4:
 	// 1 chain
-	ADD R0<<2, R5, R8
-	FMOVQ (R8), F0
-	ADD R0<<2, R7, R8
-	FMOVQ (R8), F2
-	WORD $0x4e22cc01 // fmla v1.4s, v0.4s, v2.4s
-	ADD $4, R0, R0
-	CMP R2, R0
-	BLT L6
+	ADD R4<<2, R2, R5
+	FMOVQ (R5), F1
+	ADD R4<<2, R3, R5
+	FMOVQ (R5), F2
+	WORD $0x4e22cc20 // fmla v0.4s, v1.4s, v2.4s
+	ADD $4, R4, R4
+	CMP R1, R4
+	BLT L4
 
-L5:
-	MOVD R0, R2
-	VMOV V1.B16, V0.B16
-	CMP R1, R0
-	BGE L7
+L3:
+	MOVD R4, R1
+	VMOV V0.B16, V1.B16
+	CMP R0, R4
+	BGE L5
 	// tail
-	ADD $-4, R1, R8
-	CMP R8, R0
-	CSEL LT, R0, R8, R8
-	SUB R8, R0, R0
-	MOVW R0, R0
-	WORD $0x4e040c02 // dup v2.4s, w0
+	ADD $-4, R0, R0
+	CMP R0, R4
+	CSEL LT, R4, R0, R0
+	SUB R0, R4, R4
+	MOVW R4, R4
+	WORD $0x4e040c82 // dup v2.4s, w4
 	FMOVQ 16(R17), F3
 	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
-	ADD R8<<2, R5, R0
-	FMOVQ (R0), F3
-	ADD R8<<2, R7, R0
-	FMOVQ (R0), F4
-	VMOV V1.B16, V5.B16
+	ADD R0<<2, R2, R2
+	FMOVQ (R2), F3
+	ADD R0<<2, R3, R2
+	FMOVQ (R2), F4
+	VMOV V0.B16, V5.B16
 	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
-	WORD $0x6e651c22 // bsl v2.16b, v1.16b, v5.16b
-	ADD $4, R8, R2
-	VMOV V2.B16, V0.B16
+	WORD $0x6e651c02 // bsl v2.16b, v0.16b, v5.16b
+	ADD $4, R0, R1
+	VMOV V2.B16, V1.B16
 
-L7:
-	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	WORD $0x6e012022 // ext v2.16b, v1.16b, v1.16b, #4
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVS s_1+8(FP), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	WORD $0x4e21d440 // fadd v0.4s, v2.4s, v1.4s
-	MOVD R2, R0
-
-L1:
-	MOVD $0, R2
-	CMP $4, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
-	ADD R3<<2, R2, R2
-	MOVD y_4+32(FP), R4
-	ADD R3<<2, R4, R3
-	CMP R1, R0
-	BGE L9
-
-L10:
-	// one at a time
-	LSL $2, R0, R4
-	FMOVS (R4)(R3), F1
+L5:
+	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVS s_1+8(FP), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	FMOVS (R4)(R2), F2
-	WORD $0x4f821020 // fmla v0.4s, v1.4s, v2.s[0]
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L10
-
-L9:
-	MOVD R0, done+40(FP)
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	MOVD R1, done+40(FP)
 	FMOVS F0, carried1+48(FP)
 	RET
 
@@ -149,19 +118,14 @@ L9:
 TEXT ·kerngen_Dot_1float64_neon_c8(SB), NOSPLIT, $0-56
 	// line 12 in 8 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	FMOVD s_1+8(FP), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	ADD $-15, R1, R2
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<3, R3, R5
-	MOVD y_4+32(FP), R6
-	ADD R4<<3, R6, R7
-	MOVD $0, R0
+	MOVD count_0+0(FP), R0
+	ADD $-15, R0, R1
+	MOVD x_3+24(FP), R2
+	MOVD index_2+16(FP), R3
+	ADD R3<<3, R2, R2
+	MOVD y_4+32(FP), R4
+	ADD R3<<3, R4, R3
+	MOVD $0, R4
 	FMOVQ 32(R17), F0
 	FMOVQ 32(R17), F1
 	FMOVQ 32(R17), F2
@@ -170,116 +134,90 @@ TEXT ·kerngen_Dot_1float64_neon_c8(SB), NOSPLIT, $0-56
 	FMOVQ 32(R17), F5
 	FMOVQ 32(R17), F6
 	FMOVQ 32(R17), F7
-	CMP R2, R0
-	BGE L3
+	CMP R1, R4
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 8 chains of 2 lanes
 	// for i, v := range x {
-	ADD R0<<3, R5, R8
-	FLDPQ (R8), (F8, F9)
+	ADD R4<<3, R2, R5
+	FLDPQ (R5), (F8, F9)
 	// s += v * y[i]
-	ADD R0<<3, R7, R9
-	FLDPQ (R9), (F10, F11)
+	ADD R4<<3, R3, R6
+	FLDPQ (R6), (F10, F11)
 	WORD $0x4e6acd00 // fmla v0.2d, v8.2d, v10.2d
 	WORD $0x4e6bcd21 // fmla v1.2d, v9.2d, v11.2d
-	FLDPQ 32(R8), (F8, F9)
-	FLDPQ 32(R9), (F10, F11)
+	FLDPQ 32(R5), (F8, F9)
+	FLDPQ 32(R6), (F10, F11)
 	WORD $0x4e6acd02 // fmla v2.2d, v8.2d, v10.2d
 	WORD $0x4e6bcd23 // fmla v3.2d, v9.2d, v11.2d
-	FLDPQ 64(R8), (F8, F9)
-	FLDPQ 64(R9), (F10, F11)
+	FLDPQ 64(R5), (F8, F9)
+	FLDPQ 64(R6), (F10, F11)
 	WORD $0x4e6acd04 // fmla v4.2d, v8.2d, v10.2d
 	WORD $0x4e6bcd25 // fmla v5.2d, v9.2d, v11.2d
-	FLDPQ 96(R8), (F8, F9)
-	FLDPQ 96(R9), (F10, F11)
+	FLDPQ 96(R5), (F8, F9)
+	FLDPQ 96(R6), (F10, F11)
 	WORD $0x4e6acd06 // fmla v6.2d, v8.2d, v10.2d
 	WORD $0x4e6bcd27 // fmla v7.2d, v9.2d, v11.2d
-	ADD $16, R0, R0
-	CMP R2, R0
-	BLT L4
+	ADD $16, R4, R4
+	CMP R1, R4
+	BLT L2
 
-L3:
-	WORD $0x4e64d404 // fadd v4.2d, v0.2d, v4.2d
+L1:
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
 	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
 	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
 	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
-	ADD $-1, R1, R2
-	CMP R2, R0
-	BGE L5
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	ADD $-1, R0, R1
+	CMP R1, R4
+	BGE L3
 
-L6:
+L4:
 	// 1 chain
-	ADD R0<<3, R5, R8
-	FMOVQ (R8), F0
-	ADD R0<<3, R7, R8
-	FMOVQ (R8), F2
-	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
-	ADD $2, R0, R0
-	CMP R2, R0
-	BLT L6
+	ADD R4<<3, R2, R5
+	FMOVQ (R5), F1
+	ADD R4<<3, R3, R5
+	FMOVQ (R5), F2
+	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
+	ADD $2, R4, R4
+	CMP R1, R4
+	BLT L4
 
-L5:
-	MOVD R0, R2
-	VMOV V1.B16, V0.B16
-	CMP R1, R0
-	BGE L7
+L3:
+	MOVD R4, R1
+	VMOV V0.B16, V1.B16
+	CMP R0, R4
+	BGE L5
 	// tail
-	ADD $-2, R1, R8
-	CMP R8, R0
-	CSEL LT, R0, R8, R8
-	SUB R8, R0, R0
-	WORD $0x4e080c02 // dup v2.2d, x0
+	ADD $-2, R0, R0
+	CMP R0, R4
+	CSEL LT, R4, R0, R0
+	SUB R0, R4, R4
+	WORD $0x4e080c82 // dup v2.2d, x4
 	FMOVQ 48(R17), F3
 	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
-	ADD R8<<3, R5, R0
-	FMOVQ (R0), F3
-	ADD R8<<3, R7, R0
-	FMOVQ (R0), F4
-	VMOV V1.B16, V5.B16
+	ADD R0<<3, R2, R2
+	FMOVQ (R2), F3
+	ADD R0<<3, R3, R2
+	FMOVQ (R2), F4
+	VMOV V0.B16, V5.B16
 	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
-	WORD $0x6e651c22 // bsl v2.16b, v1.16b, v5.16b
-	ADD $2, R8, R2
-	VMOV V2.B16, V0.B16
+	WORD $0x6e651c02 // bsl v2.16b, v0.16b, v5.16b
+	ADD $2, R0, R1
+	VMOV V2.B16, V1.B16
 
-L7:
-	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVD s_1+8(FP), F2
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e61d440 // fadd v0.2d, v2.2d, v1.2d
-	MOVD R2, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD y_4+32(FP), R4
-	ADD R3<<3, R4, R3
-	CMP R1, R0
-	BGE L9
-
-L10:
-	// one at a time
-	LSL $3, R0, R4
-	FMOVD (R4)(R3), F1
+L5:
+	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	FMOVD s_1+8(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	FMOVD (R4)(R2), F2
-	WORD $0x4fc21020 // fmla v0.2d, v1.2d, v2.d[0]
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L10
-
-L9:
-	MOVD R0, done+40(FP)
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	MOVD R1, done+40(FP)
 	FMOVD F0, carried1+48(FP)
 	RET
 
@@ -287,17 +225,12 @@ L9:
 TEXT ·kerngen_Norm_1float32_neon_c12(SB), NOSPLIT, $0-44
 	// line 22 in 12 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	FMOVS s_1+8(FP), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	MOVD count_0+0(FP), R1
-	CMP $4, R1
-	BLT L1
-	ADD $-47, R1, R2
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<2, R3, R5
-	MOVD $0, R0
+	MOVD count_0+0(FP), R0
+	ADD $-47, R0, R1
+	MOVD x_3+24(FP), R2
+	MOVD index_2+16(FP), R3
+	ADD R3<<2, R2, R2
+	MOVD $0, R3
 	FMOVQ 0(R17), F0
 	FMOVQ 0(R17), F1
 	FMOVQ 0(R17), F2
@@ -310,121 +243,98 @@ TEXT ·kerngen_Norm_1float32_neon_c12(SB), NOSPLIT, $0-44
 	FMOVQ 0(R17), F9
 	FMOVQ 0(R17), F10
 	FMOVQ 0(R17), F11
-	CMP R2, R0
-	BGE L3
+	CMP R1, R3
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 12 chains of 4 lanes
 	// for _, v := range x {
-	ADD R0<<2, R5, R6
-	FLDPQ (R6), (F12, F13)
+	ADD R3<<2, R2, R4
+	FLDPQ (R4), (F12, F13)
 	// s += v * v
 	WORD $0x4e2ccd80 // fmla v0.4s, v12.4s, v12.4s
 	WORD $0x4e2dcda1 // fmla v1.4s, v13.4s, v13.4s
-	FLDPQ 32(R6), (F12, F13)
+	FLDPQ 32(R4), (F12, F13)
 	WORD $0x4e2ccd82 // fmla v2.4s, v12.4s, v12.4s
 	WORD $0x4e2dcda3 // fmla v3.4s, v13.4s, v13.4s
-	FLDPQ 64(R6), (F12, F13)
+	FLDPQ 64(R4), (F12, F13)
 	WORD $0x4e2ccd84 // fmla v4.4s, v12.4s, v12.4s
 	WORD $0x4e2dcda5 // fmla v5.4s, v13.4s, v13.4s
-	FLDPQ 96(R6), (F12, F13)
+	FLDPQ 96(R4), (F12, F13)
 	WORD $0x4e2ccd86 // fmla v6.4s, v12.4s, v12.4s
 	WORD $0x4e2dcda7 // fmla v7.4s, v13.4s, v13.4s
-	FLDPQ 128(R6), (F12, F13)
+	FLDPQ 128(R4), (F12, F13)
 	WORD $0x4e2ccd88 // fmla v8.4s, v12.4s, v12.4s
 	WORD $0x4e2dcda9 // fmla v9.4s, v13.4s, v13.4s
-	FLDPQ 160(R6), (F12, F13)
+	FLDPQ 160(R4), (F12, F13)
 	WORD $0x4e2ccd8a // fmla v10.4s, v12.4s, v12.4s
 	WORD $0x4e2dcdab // fmla v11.4s, v13.4s, v13.4s
-	ADD $48, R0, R0
-	CMP R2, R0
-	BLT L4
+	ADD $48, R3, R3
+	CMP R1, R3
+	BLT L2
 
-L3:
-	WORD $0x4e26d406 // fadd v6.4s, v0.4s, v6.4s
+L1:
+	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
 	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
 	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
 	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
 	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
 	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
 	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
 	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
-	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	ADD $-3, R1, R2
-	CMP R2, R0
-	BGE L5
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	ADD $-3, R0, R1
+	CMP R1, R3
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 1 chain
 	// for _, v := range x {
-	ADD R0<<2, R5, R6
-	FMOVQ (R6), F0
+	ADD R3<<2, R2, R4
+	FMOVQ (R4), F1
 	// s += v * v
-	WORD $0x4e20cc01 // fmla v1.4s, v0.4s, v0.4s
-	ADD $4, R0, R0
-	CMP R2, R0
-	BLT L6
+	WORD $0x4e21cc20 // fmla v0.4s, v1.4s, v1.4s
+	ADD $4, R3, R3
+	CMP R1, R3
+	BLT L4
 
-L5:
-	MOVD R0, R2
-	VMOV V1.B16, V0.B16
-	CMP R1, R0
-	BGE L7
+L3:
+	MOVD R3, R1
+	VMOV V0.B16, V1.B16
+	CMP R0, R3
+	BGE L5
 	// tail
-	ADD $-4, R1, R6
-	CMP R6, R0
-	CSEL LT, R0, R6, R6
-	SUB R6, R0, R0
-	MOVW R0, R0
-	WORD $0x4e040c02 // dup v2.4s, w0
+	ADD $-4, R0, R0
+	CMP R0, R3
+	CSEL LT, R3, R0, R0
+	SUB R0, R3, R3
+	MOVW R3, R3
+	WORD $0x4e040c62 // dup v2.4s, w3
 	FMOVQ 16(R17), F3
 	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
-	ADD R6<<2, R5, R0
-	FMOVQ (R0), F3
-	VMOV V1.B16, V4.B16
+	ADD R0<<2, R2, R2
+	FMOVQ (R2), F3
+	VMOV V0.B16, V4.B16
 	WORD $0x4e23cc64 // fmla v4.4s, v3.4s, v3.4s
-	WORD $0x6e641c22 // bsl v2.16b, v1.16b, v4.16b
-	ADD $4, R6, R2
-	VMOV V2.B16, V0.B16
+	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
+	ADD $4, R0, R1
+	VMOV V2.B16, V1.B16
 
-L7:
-	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	WORD $0x6e012022 // ext v2.16b, v1.16b, v1.16b, #4
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVS s_1+8(FP), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	WORD $0x4e21d440 // fadd v0.4s, v2.4s, v1.4s
-	MOVD R2, R0
-
-L1:
-	MOVD $0, R2
-	CMP $4, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
-	ADD R3<<2, R2, R2
-	CMP R1, R0
-	BGE L9
-
-L10:
-	// one at a time
-	LSL $2, R0, R3
-	FMOVS (R3)(R2), F1
-	WORD $0x4e040422 // dup v2.4s, v1.s[0]
-	WORD $0x4f811040 // fmla v0.4s, v2.4s, v1.s[0]
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L10
-
-L9:
-	MOVD R0, done+32(FP)
+L5:
+	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVS s_1+8(FP), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	MOVD R1, done+32(FP)
 	FMOVS F0, carried1+40(FP)
 	RET
 
@@ -432,17 +342,12 @@ L9:
 TEXT ·kerngen_Norm_1float64_neon_c12(SB), NOSPLIT, $0-48
 	// line 22 in 12 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	FMOVD s_1+8(FP), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	ADD $-23, R1, R2
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<3, R3, R5
-	MOVD $0, R0
+	MOVD count_0+0(FP), R0
+	ADD $-23, R0, R1
+	MOVD x_3+24(FP), R2
+	MOVD index_2+16(FP), R3
+	ADD R3<<3, R2, R2
+	MOVD $0, R3
 	FMOVQ 32(R17), F0
 	FMOVQ 32(R17), F1
 	FMOVQ 32(R17), F2
@@ -455,118 +360,95 @@ TEXT ·kerngen_Norm_1float64_neon_c12(SB), NOSPLIT, $0-48
 	FMOVQ 32(R17), F9
 	FMOVQ 32(R17), F10
 	FMOVQ 32(R17), F11
-	CMP R2, R0
-	BGE L3
+	CMP R1, R3
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 12 chains of 2 lanes
 	// for _, v := range x {
-	ADD R0<<3, R5, R6
-	FLDPQ (R6), (F12, F13)
+	ADD R3<<3, R2, R4
+	FLDPQ (R4), (F12, F13)
 	// s += v * v
 	WORD $0x4e6ccd80 // fmla v0.2d, v12.2d, v12.2d
 	WORD $0x4e6dcda1 // fmla v1.2d, v13.2d, v13.2d
-	FLDPQ 32(R6), (F12, F13)
+	FLDPQ 32(R4), (F12, F13)
 	WORD $0x4e6ccd82 // fmla v2.2d, v12.2d, v12.2d
 	WORD $0x4e6dcda3 // fmla v3.2d, v13.2d, v13.2d
-	FLDPQ 64(R6), (F12, F13)
+	FLDPQ 64(R4), (F12, F13)
 	WORD $0x4e6ccd84 // fmla v4.2d, v12.2d, v12.2d
 	WORD $0x4e6dcda5 // fmla v5.2d, v13.2d, v13.2d
-	FLDPQ 96(R6), (F12, F13)
+	FLDPQ 96(R4), (F12, F13)
 	WORD $0x4e6ccd86 // fmla v6.2d, v12.2d, v12.2d
 	WORD $0x4e6dcda7 // fmla v7.2d, v13.2d, v13.2d
-	FLDPQ 128(R6), (F12, F13)
+	FLDPQ 128(R4), (F12, F13)
 	WORD $0x4e6ccd88 // fmla v8.2d, v12.2d, v12.2d
 	WORD $0x4e6dcda9 // fmla v9.2d, v13.2d, v13.2d
-	FLDPQ 160(R6), (F12, F13)
+	FLDPQ 160(R4), (F12, F13)
 	WORD $0x4e6ccd8a // fmla v10.2d, v12.2d, v12.2d
 	WORD $0x4e6dcdab // fmla v11.2d, v13.2d, v13.2d
-	ADD $24, R0, R0
-	CMP R2, R0
-	BLT L4
+	ADD $24, R3, R3
+	CMP R1, R3
+	BLT L2
 
-L3:
-	WORD $0x4e66d406 // fadd v6.2d, v0.2d, v6.2d
+L1:
+	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
 	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
 	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
 	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
 	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
 	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
-	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
+	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
 	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	WORD $0x4e62d462 // fadd v2.2d, v3.2d, v2.2d
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	ADD $-1, R1, R2
-	CMP R2, R0
-	BGE L5
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	ADD $-1, R0, R1
+	CMP R1, R3
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 1 chain
 	// for _, v := range x {
-	ADD R0<<3, R5, R6
-	FMOVQ (R6), F0
+	ADD R3<<3, R2, R4
+	FMOVQ (R4), F1
 	// s += v * v
-	WORD $0x4e60cc01 // fmla v1.2d, v0.2d, v0.2d
-	ADD $2, R0, R0
-	CMP R2, R0
-	BLT L6
+	WORD $0x4e61cc20 // fmla v0.2d, v1.2d, v1.2d
+	ADD $2, R3, R3
+	CMP R1, R3
+	BLT L4
 
-L5:
-	MOVD R0, R2
-	VMOV V1.B16, V0.B16
-	CMP R1, R0
-	BGE L7
+L3:
+	MOVD R3, R1
+	VMOV V0.B16, V1.B16
+	CMP R0, R3
+	BGE L5
 	// tail
-	ADD $-2, R1, R6
-	CMP R6, R0
-	CSEL LT, R0, R6, R6
-	SUB R6, R0, R0
-	WORD $0x4e080c02 // dup v2.2d, x0
+	ADD $-2, R0, R0
+	CMP R0, R3
+	CSEL LT, R3, R0, R0
+	SUB R0, R3, R3
+	WORD $0x4e080c62 // dup v2.2d, x3
 	FMOVQ 48(R17), F3
 	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
-	ADD R6<<3, R5, R0
-	FMOVQ (R0), F3
-	VMOV V1.B16, V4.B16
+	ADD R0<<3, R2, R2
+	FMOVQ (R2), F3
+	VMOV V0.B16, V4.B16
 	WORD $0x4e63cc64 // fmla v4.2d, v3.2d, v3.2d
-	WORD $0x6e641c22 // bsl v2.16b, v1.16b, v4.16b
-	ADD $2, R6, R2
-	VMOV V2.B16, V0.B16
+	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
+	ADD $2, R0, R1
+	VMOV V2.B16, V1.B16
 
-L7:
-	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVD s_1+8(FP), F2
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e61d440 // fadd v0.2d, v2.2d, v1.2d
-	MOVD R2, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
-	ADD R3<<3, R2, R2
-	CMP R1, R0
-	BGE L9
-
-L10:
-	// one at a time
-	LSL $3, R0, R3
-	FMOVD (R3)(R2), F1
-	WORD $0x4e080422 // dup v2.2d, v1.d[0]
-	WORD $0x4fc11040 // fmla v0.2d, v2.2d, v1.d[0]
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L10
-
-L9:
-	MOVD R0, done+32(FP)
+L5:
+	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	FMOVD s_1+8(FP), F1
+	WORD $0x4e080421 // dup v1.2d, v1.d[0]
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	MOVD R1, done+32(FP)
 	FMOVD F0, carried1+40(FP)
 	RET
 
@@ -574,19 +456,14 @@ L9:
 TEXT ·kerngen_Manhattan_1float32_neon_c12(SB), NOSPLIT, $0-52
 	// line 32 in 12 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	FMOVS s_1+8(FP), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	MOVD count_0+0(FP), R1
-	CMP $4, R1
-	BLT L1
-	ADD $-47, R1, R2
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<2, R3, R5
-	MOVD y_4+32(FP), R6
-	ADD R4<<2, R6, R7
-	MOVD $0, R0
+	MOVD count_0+0(FP), R0
+	ADD $-47, R0, R1
+	MOVD x_3+24(FP), R2
+	MOVD index_2+16(FP), R3
+	ADD R3<<2, R2, R2
+	MOVD y_4+32(FP), R4
+	ADD R3<<2, R4, R3
+	MOVD $0, R4
 	FMOVQ 0(R17), F0
 	FMOVQ 0(R17), F1
 	FMOVQ 0(R17), F2
@@ -599,39 +476,39 @@ TEXT ·kerngen_Manhattan_1float32_neon_c12(SB), NOSPLIT, $0-52
 	FMOVQ 0(R17), F9
 	FMOVQ 0(R17), F10
 	FMOVQ 0(R17), F11
-	CMP R2, R0
-	BGE L3
+	CMP R1, R4
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 12 chains of 4 lanes
 	// for i, v := range x {
-	ADD R0<<2, R5, R8
-	FLDPQ (R8), (F12, F13)
+	ADD R4<<2, R2, R5
+	FLDPQ (R5), (F12, F13)
 	// s += T(math.Abs(float64(v - y[i])))
-	ADD R0<<2, R7, R9
-	FLDPQ (R9), (F14, F15)
+	ADD R4<<2, R3, R6
+	FLDPQ (R6), (F14, F15)
 	WORD $0x6eaed58c // fabd v12.4s, v12.4s, v14.4s
 	WORD $0x6eafd5ad // fabd v13.4s, v13.4s, v15.4s
-	FLDPQ 32(R8), (F14, F15)
-	FLDPQ 32(R9), (F16, F17)
+	FLDPQ 32(R5), (F14, F15)
+	FLDPQ 32(R6), (F16, F17)
 	WORD $0x6eb0d5ce // fabd v14.4s, v14.4s, v16.4s
 	WORD $0x6eb1d5ef // fabd v15.4s, v15.4s, v17.4s
-	FLDPQ 64(R8), (F16, F17)
-	FLDPQ 64(R9), (F18, F19)
+	FLDPQ 64(R5), (F16, F17)
+	FLDPQ 64(R6), (F18, F19)
 	WORD $0x6eb2d610 // fabd v16.4s, v16.4s, v18.4s
 	WORD $0x6eb3d631 // fabd v17.4s, v17.4s, v19.4s
-	FLDPQ 96(R8), (F18, F19)
-	FLDPQ 96(R9), (F20, F21)
+	FLDPQ 96(R5), (F18, F19)
+	FLDPQ 96(R6), (F20, F21)
 	WORD $0x6eb4d652 // fabd v18.4s, v18.4s, v20.4s
 	WORD $0x6eb5d673 // fabd v19.4s, v19.4s, v21.4s
-	FLDPQ 128(R8), (F20, F21)
-	FLDPQ 128(R9), (F22, F23)
+	FLDPQ 128(R5), (F20, F21)
+	FLDPQ 128(R6), (F22, F23)
 	WORD $0x6eb6d694 // fabd v20.4s, v20.4s, v22.4s
 	WORD $0x6eb7d6b5 // fabd v21.4s, v21.4s, v23.4s
-	FLDPQ 160(R8), (F22, F23)
-	FLDPQ 160(R9), (F24, F25)
+	FLDPQ 160(R5), (F22, F23)
+	FLDPQ 160(R6), (F24, F25)
 	WORD $0x6eb8d6d6 // fabd v22.4s, v22.4s, v24.4s
 	WORD $0x6eb9d6f7 // fabd v23.4s, v23.4s, v25.4s
 	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
@@ -646,103 +523,75 @@ L4:
 	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
 	WORD $0x4e36d54a // fadd v10.4s, v10.4s, v22.4s
 	WORD $0x4e37d56b // fadd v11.4s, v11.4s, v23.4s
-	ADD $48, R0, R0
-	CMP R2, R0
-	BLT L4
+	ADD $48, R4, R4
+	CMP R1, R4
+	BLT L2
 
-L3:
-	WORD $0x4e26d406 // fadd v6.4s, v0.4s, v6.4s
+L1:
+	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
 	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
 	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
 	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
 	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
 	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
 	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
 	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
-	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	ADD $-3, R1, R2
-	CMP R2, R0
-	BGE L5
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	ADD $-3, R0, R1
+	CMP R1, R4
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 1 chain
 	// for i, v := range x {
-	ADD R0<<2, R5, R8
-	FMOVQ (R8), F0
+	ADD R4<<2, R2, R5
+	FMOVQ (R5), F1
 	// s += T(math.Abs(float64(v - y[i])))
-	ADD R0<<2, R7, R8
-	FMOVQ (R8), F2
-	WORD $0x6ea2d400 // fabd v0.4s, v0.4s, v2.4s
-	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
-	ADD $4, R0, R0
-	CMP R2, R0
-	BLT L6
-
-L5:
-	MOVD R0, R2
-	VMOV V1.B16, V0.B16
-	CMP R1, R0
-	BGE L7
-	// tail
-	ADD $-4, R1, R8
-	CMP R8, R0
-	CSEL LT, R0, R8, R8
-	SUB R8, R0, R0
-	MOVW R0, R0
-	WORD $0x4e040c02 // dup v2.4s, w0
-	FMOVQ 16(R17), F3
-	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
-	ADD R8<<2, R5, R0
-	FMOVQ (R0), F3
-	ADD R8<<2, R7, R0
-	FMOVQ (R0), F4
-	WORD $0x6ea4d463 // fabd v3.4s, v3.4s, v4.4s
-	WORD $0x4e23d423 // fadd v3.4s, v1.4s, v3.4s
-	WORD $0x6e631c22 // bsl v2.16b, v1.16b, v3.16b
-	ADD $4, R8, R2
-	VMOV V2.B16, V0.B16
-
-L7:
-	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	WORD $0x6e012022 // ext v2.16b, v1.16b, v1.16b, #4
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVS s_1+8(FP), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	WORD $0x4e21d440 // fadd v0.4s, v2.4s, v1.4s
-	MOVD R2, R0
-
-L1:
-	MOVD $0, R2
-	CMP $4, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
-	ADD R3<<2, R2, R2
-	MOVD y_4+32(FP), R4
-	ADD R3<<2, R4, R3
-	CMP R1, R0
-	BGE L9
-
-L10:
-	// one at a time
-	LSL $2, R0, R4
-	FMOVS (R4)(R2), F1
-	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	FMOVS (R4)(R3), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	ADD R4<<2, R3, R5
+	FMOVQ (R5), F2
 	WORD $0x6ea2d421 // fabd v1.4s, v1.4s, v2.4s
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L10
+	ADD $4, R4, R4
+	CMP R1, R4
+	BLT L4
 
-L9:
-	MOVD R0, done+40(FP)
+L3:
+	MOVD R4, R1
+	VMOV V0.B16, V1.B16
+	CMP R0, R4
+	BGE L5
+	// tail
+	ADD $-4, R0, R0
+	CMP R0, R4
+	CSEL LT, R4, R0, R0
+	SUB R0, R4, R4
+	MOVW R4, R4
+	WORD $0x4e040c82 // dup v2.4s, w4
+	FMOVQ 16(R17), F3
+	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
+	ADD R0<<2, R2, R2
+	FMOVQ (R2), F3
+	ADD R0<<2, R3, R2
+	FMOVQ (R2), F4
+	WORD $0x6ea4d463 // fabd v3.4s, v3.4s, v4.4s
+	WORD $0x4e23d403 // fadd v3.4s, v0.4s, v3.4s
+	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
+	ADD $4, R0, R1
+	VMOV V2.B16, V1.B16
+
+L5:
+	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVS s_1+8(FP), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	MOVD R1, done+40(FP)
 	FMOVS F0, carried1+48(FP)
 	RET
 
@@ -750,19 +599,14 @@ L9:
 TEXT ·kerngen_Manhattan_1float64_neon_c12(SB), NOSPLIT, $0-56
 	// line 32 in 12 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	FMOVD s_1+8(FP), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	ADD $-23, R1, R2
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<3, R3, R5
-	MOVD y_4+32(FP), R6
-	ADD R4<<3, R6, R7
-	MOVD $0, R0
+	MOVD count_0+0(FP), R0
+	ADD $-23, R0, R1
+	MOVD x_3+24(FP), R2
+	MOVD index_2+16(FP), R3
+	ADD R3<<3, R2, R2
+	MOVD y_4+32(FP), R4
+	ADD R3<<3, R4, R3
+	MOVD $0, R4
 	FMOVQ 32(R17), F0
 	FMOVQ 32(R17), F1
 	FMOVQ 32(R17), F2
@@ -775,39 +619,39 @@ TEXT ·kerngen_Manhattan_1float64_neon_c12(SB), NOSPLIT, $0-56
 	FMOVQ 32(R17), F9
 	FMOVQ 32(R17), F10
 	FMOVQ 32(R17), F11
-	CMP R2, R0
-	BGE L3
+	CMP R1, R4
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 12 chains of 2 lanes
 	// for i, v := range x {
-	ADD R0<<3, R5, R8
-	FLDPQ (R8), (F12, F13)
+	ADD R4<<3, R2, R5
+	FLDPQ (R5), (F12, F13)
 	// s += T(math.Abs(float64(v - y[i])))
-	ADD R0<<3, R7, R9
-	FLDPQ (R9), (F14, F15)
+	ADD R4<<3, R3, R6
+	FLDPQ (R6), (F14, F15)
 	WORD $0x6eeed58c // fabd v12.2d, v12.2d, v14.2d
 	WORD $0x6eefd5ad // fabd v13.2d, v13.2d, v15.2d
-	FLDPQ 32(R8), (F14, F15)
-	FLDPQ 32(R9), (F16, F17)
+	FLDPQ 32(R5), (F14, F15)
+	FLDPQ 32(R6), (F16, F17)
 	WORD $0x6ef0d5ce // fabd v14.2d, v14.2d, v16.2d
 	WORD $0x6ef1d5ef // fabd v15.2d, v15.2d, v17.2d
-	FLDPQ 64(R8), (F16, F17)
-	FLDPQ 64(R9), (F18, F19)
+	FLDPQ 64(R5), (F16, F17)
+	FLDPQ 64(R6), (F18, F19)
 	WORD $0x6ef2d610 // fabd v16.2d, v16.2d, v18.2d
 	WORD $0x6ef3d631 // fabd v17.2d, v17.2d, v19.2d
-	FLDPQ 96(R8), (F18, F19)
-	FLDPQ 96(R9), (F20, F21)
+	FLDPQ 96(R5), (F18, F19)
+	FLDPQ 96(R6), (F20, F21)
 	WORD $0x6ef4d652 // fabd v18.2d, v18.2d, v20.2d
 	WORD $0x6ef5d673 // fabd v19.2d, v19.2d, v21.2d
-	FLDPQ 128(R8), (F20, F21)
-	FLDPQ 128(R9), (F22, F23)
+	FLDPQ 128(R5), (F20, F21)
+	FLDPQ 128(R6), (F22, F23)
 	WORD $0x6ef6d694 // fabd v20.2d, v20.2d, v22.2d
 	WORD $0x6ef7d6b5 // fabd v21.2d, v21.2d, v23.2d
-	FLDPQ 160(R8), (F22, F23)
-	FLDPQ 160(R9), (F24, F25)
+	FLDPQ 160(R5), (F22, F23)
+	FLDPQ 160(R6), (F24, F25)
 	WORD $0x6ef8d6d6 // fabd v22.2d, v22.2d, v24.2d
 	WORD $0x6ef9d6f7 // fabd v23.2d, v23.2d, v25.2d
 	WORD $0x4e6cd400 // fadd v0.2d, v0.2d, v12.2d
@@ -822,100 +666,72 @@ L4:
 	WORD $0x4e75d529 // fadd v9.2d, v9.2d, v21.2d
 	WORD $0x4e76d54a // fadd v10.2d, v10.2d, v22.2d
 	WORD $0x4e77d56b // fadd v11.2d, v11.2d, v23.2d
-	ADD $24, R0, R0
-	CMP R2, R0
-	BLT L4
+	ADD $24, R4, R4
+	CMP R1, R4
+	BLT L2
 
-L3:
-	WORD $0x4e66d406 // fadd v6.2d, v0.2d, v6.2d
+L1:
+	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
 	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
 	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
 	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
 	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
 	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
-	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
+	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
 	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	WORD $0x4e62d462 // fadd v2.2d, v3.2d, v2.2d
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	ADD $-1, R1, R2
-	CMP R2, R0
-	BGE L5
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	ADD $-1, R0, R1
+	CMP R1, R4
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 1 chain
 	// for i, v := range x {
-	ADD R0<<3, R5, R8
-	FMOVQ (R8), F0
+	ADD R4<<3, R2, R5
+	FMOVQ (R5), F1
 	// s += T(math.Abs(float64(v - y[i])))
-	ADD R0<<3, R7, R8
-	FMOVQ (R8), F2
-	WORD $0x6ee2d400 // fabd v0.2d, v0.2d, v2.2d
-	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
-	ADD $2, R0, R0
-	CMP R2, R0
-	BLT L6
-
-L5:
-	MOVD R0, R2
-	VMOV V1.B16, V0.B16
-	CMP R1, R0
-	BGE L7
-	// tail
-	ADD $-2, R1, R8
-	CMP R8, R0
-	CSEL LT, R0, R8, R8
-	SUB R8, R0, R0
-	WORD $0x4e080c02 // dup v2.2d, x0
-	FMOVQ 48(R17), F3
-	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
-	ADD R8<<3, R5, R0
-	FMOVQ (R0), F3
-	ADD R8<<3, R7, R0
-	FMOVQ (R0), F4
-	WORD $0x6ee4d463 // fabd v3.2d, v3.2d, v4.2d
-	WORD $0x4e63d423 // fadd v3.2d, v1.2d, v3.2d
-	WORD $0x6e631c22 // bsl v2.16b, v1.16b, v3.16b
-	ADD $2, R8, R2
-	VMOV V2.B16, V0.B16
-
-L7:
-	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVD s_1+8(FP), F2
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e61d440 // fadd v0.2d, v2.2d, v1.2d
-	MOVD R2, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD y_4+32(FP), R4
-	ADD R3<<3, R4, R3
-	CMP R1, R0
-	BGE L9
-
-L10:
-	// one at a time
-	LSL $3, R0, R4
-	FMOVD (R4)(R2), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	FMOVD (R4)(R3), F2
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	ADD R4<<3, R3, R5
+	FMOVQ (R5), F2
 	WORD $0x6ee2d421 // fabd v1.2d, v1.2d, v2.2d
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L10
+	ADD $2, R4, R4
+	CMP R1, R4
+	BLT L4
 
-L9:
-	MOVD R0, done+40(FP)
+L3:
+	MOVD R4, R1
+	VMOV V0.B16, V1.B16
+	CMP R0, R4
+	BGE L5
+	// tail
+	ADD $-2, R0, R0
+	CMP R0, R4
+	CSEL LT, R4, R0, R0
+	SUB R0, R4, R4
+	WORD $0x4e080c82 // dup v2.2d, x4
+	FMOVQ 48(R17), F3
+	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
+	ADD R0<<3, R2, R2
+	FMOVQ (R2), F3
+	ADD R0<<3, R3, R2
+	FMOVQ (R2), F4
+	WORD $0x6ee4d463 // fabd v3.2d, v3.2d, v4.2d
+	WORD $0x4e63d403 // fadd v3.2d, v0.2d, v3.2d
+	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
+	ADD $2, R0, R1
+	VMOV V2.B16, V1.B16
+
+L5:
+	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	FMOVD s_1+8(FP), F1
+	WORD $0x4e080421 // dup v1.2d, v1.d[0]
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	MOVD R1, done+40(FP)
 	FMOVD F0, carried1+48(FP)
 	RET
 
@@ -923,19 +739,14 @@ L9:
 TEXT ·kerngen_Distance_1float32_neon_c12(SB), NOSPLIT, $0-52
 	// line 42 in 12 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	FMOVS s_1+8(FP), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	MOVD count_0+0(FP), R1
-	CMP $4, R1
-	BLT L1
-	ADD $-47, R1, R2
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<2, R3, R5
-	MOVD y_4+32(FP), R6
-	ADD R4<<2, R6, R7
-	MOVD $0, R0
+	MOVD count_0+0(FP), R0
+	ADD $-47, R0, R1
+	MOVD x_3+24(FP), R2
+	MOVD index_2+16(FP), R3
+	ADD R3<<2, R2, R2
+	MOVD y_4+32(FP), R4
+	ADD R3<<2, R4, R3
+	MOVD $0, R4
 	FMOVQ 0(R17), F0
 	FMOVQ 0(R17), F1
 	FMOVQ 0(R17), F2
@@ -948,39 +759,39 @@ TEXT ·kerngen_Distance_1float32_neon_c12(SB), NOSPLIT, $0-52
 	FMOVQ 0(R17), F9
 	FMOVQ 0(R17), F10
 	FMOVQ 0(R17), F11
-	CMP R2, R0
-	BGE L3
+	CMP R1, R4
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 12 chains of 4 lanes
 	// for i, v := range x {
-	ADD R0<<2, R5, R8
-	FLDPQ (R8), (F12, F13)
+	ADD R4<<2, R2, R5
+	FLDPQ (R5), (F12, F13)
 	// s += (v - y[i]) * (v - y[i])
-	ADD R0<<2, R7, R9
-	FLDPQ (R9), (F14, F15)
+	ADD R4<<2, R3, R6
+	FLDPQ (R6), (F14, F15)
 	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
 	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
-	FLDPQ 32(R8), (F14, F15)
-	FLDPQ 32(R9), (F16, F17)
+	FLDPQ 32(R5), (F14, F15)
+	FLDPQ 32(R6), (F16, F17)
 	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
 	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
-	FLDPQ 64(R8), (F16, F17)
-	FLDPQ 64(R9), (F18, F19)
+	FLDPQ 64(R5), (F16, F17)
+	FLDPQ 64(R6), (F18, F19)
 	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
 	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
-	FLDPQ 96(R8), (F18, F19)
-	FLDPQ 96(R9), (F20, F21)
+	FLDPQ 96(R5), (F18, F19)
+	FLDPQ 96(R6), (F20, F21)
 	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
 	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
-	FLDPQ 128(R8), (F20, F21)
-	FLDPQ 128(R9), (F22, F23)
+	FLDPQ 128(R5), (F20, F21)
+	FLDPQ 128(R6), (F22, F23)
 	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
 	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
-	FLDPQ 160(R8), (F22, F23)
-	FLDPQ 160(R9), (F24, F25)
+	FLDPQ 160(R5), (F22, F23)
+	FLDPQ 160(R6), (F24, F25)
 	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
 	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
 	WORD $0x4e2ccd80 // fmla v0.4s, v12.4s, v12.4s
@@ -995,104 +806,76 @@ L4:
 	WORD $0x4e35cea9 // fmla v9.4s, v21.4s, v21.4s
 	WORD $0x4e36ceca // fmla v10.4s, v22.4s, v22.4s
 	WORD $0x4e37ceeb // fmla v11.4s, v23.4s, v23.4s
-	ADD $48, R0, R0
-	CMP R2, R0
-	BLT L4
+	ADD $48, R4, R4
+	CMP R1, R4
+	BLT L2
 
-L3:
-	WORD $0x4e26d406 // fadd v6.4s, v0.4s, v6.4s
+L1:
+	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
 	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
 	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
 	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
 	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
 	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
 	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
 	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
-	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	ADD $-3, R1, R2
-	CMP R2, R0
-	BGE L5
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	ADD $-3, R0, R1
+	CMP R1, R4
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 1 chain
 	// for i, v := range x {
-	ADD R0<<2, R5, R8
-	FMOVQ (R8), F0
+	ADD R4<<2, R2, R5
+	FMOVQ (R5), F1
 	// s += (v - y[i]) * (v - y[i])
-	ADD R0<<2, R7, R8
-	FMOVQ (R8), F2
-	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
-	WORD $0x4e20cc01 // fmla v1.4s, v0.4s, v0.4s
-	ADD $4, R0, R0
-	CMP R2, R0
-	BLT L6
-
-L5:
-	MOVD R0, R2
-	VMOV V1.B16, V0.B16
-	CMP R1, R0
-	BGE L7
-	// tail
-	ADD $-4, R1, R8
-	CMP R8, R0
-	CSEL LT, R0, R8, R8
-	SUB R8, R0, R0
-	MOVW R0, R0
-	WORD $0x4e040c02 // dup v2.4s, w0
-	FMOVQ 16(R17), F3
-	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
-	ADD R8<<2, R5, R0
-	FMOVQ (R0), F3
-	ADD R8<<2, R7, R0
-	FMOVQ (R0), F4
-	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
-	VMOV V1.B16, V4.B16
-	WORD $0x4e23cc64 // fmla v4.4s, v3.4s, v3.4s
-	WORD $0x6e641c22 // bsl v2.16b, v1.16b, v4.16b
-	ADD $4, R8, R2
-	VMOV V2.B16, V0.B16
-
-L7:
-	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	WORD $0x6e012022 // ext v2.16b, v1.16b, v1.16b, #4
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVS s_1+8(FP), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	WORD $0x4e21d440 // fadd v0.4s, v2.4s, v1.4s
-	MOVD R2, R0
-
-L1:
-	MOVD $0, R2
-	CMP $4, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
-	ADD R3<<2, R2, R2
-	MOVD y_4+32(FP), R4
-	ADD R3<<2, R4, R3
-	CMP R1, R0
-	BGE L9
-
-L10:
-	// one at a time
-	LSL $2, R0, R4
-	FMOVS (R4)(R2), F1
-	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	FMOVS (R4)(R3), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	ADD R4<<2, R3, R5
+	FMOVQ (R5), F2
 	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
 	WORD $0x4e21cc20 // fmla v0.4s, v1.4s, v1.4s
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L10
+	ADD $4, R4, R4
+	CMP R1, R4
+	BLT L4
 
-L9:
-	MOVD R0, done+40(FP)
+L3:
+	MOVD R4, R1
+	VMOV V0.B16, V1.B16
+	CMP R0, R4
+	BGE L5
+	// tail
+	ADD $-4, R0, R0
+	CMP R0, R4
+	CSEL LT, R4, R0, R0
+	SUB R0, R4, R4
+	MOVW R4, R4
+	WORD $0x4e040c82 // dup v2.4s, w4
+	FMOVQ 16(R17), F3
+	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
+	ADD R0<<2, R2, R2
+	FMOVQ (R2), F3
+	ADD R0<<2, R3, R2
+	FMOVQ (R2), F4
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	VMOV V0.B16, V4.B16
+	WORD $0x4e23cc64 // fmla v4.4s, v3.4s, v3.4s
+	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
+	ADD $4, R0, R1
+	VMOV V2.B16, V1.B16
+
+L5:
+	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVS s_1+8(FP), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	MOVD R1, done+40(FP)
 	FMOVS F0, carried1+48(FP)
 	RET
 
@@ -1100,19 +883,14 @@ L9:
 TEXT ·kerngen_Distance_1float64_neon_c12(SB), NOSPLIT, $0-56
 	// line 42 in 12 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	FMOVD s_1+8(FP), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	ADD $-23, R1, R2
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<3, R3, R5
-	MOVD y_4+32(FP), R6
-	ADD R4<<3, R6, R7
-	MOVD $0, R0
+	MOVD count_0+0(FP), R0
+	ADD $-23, R0, R1
+	MOVD x_3+24(FP), R2
+	MOVD index_2+16(FP), R3
+	ADD R3<<3, R2, R2
+	MOVD y_4+32(FP), R4
+	ADD R3<<3, R4, R3
+	MOVD $0, R4
 	FMOVQ 32(R17), F0
 	FMOVQ 32(R17), F1
 	FMOVQ 32(R17), F2
@@ -1125,39 +903,39 @@ TEXT ·kerngen_Distance_1float64_neon_c12(SB), NOSPLIT, $0-56
 	FMOVQ 32(R17), F9
 	FMOVQ 32(R17), F10
 	FMOVQ 32(R17), F11
-	CMP R2, R0
-	BGE L3
+	CMP R1, R4
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 12 chains of 2 lanes
 	// for i, v := range x {
-	ADD R0<<3, R5, R8
-	FLDPQ (R8), (F12, F13)
+	ADD R4<<3, R2, R5
+	FLDPQ (R5), (F12, F13)
 	// s += (v - y[i]) * (v - y[i])
-	ADD R0<<3, R7, R9
-	FLDPQ (R9), (F14, F15)
+	ADD R4<<3, R3, R6
+	FLDPQ (R6), (F14, F15)
 	WORD $0x4eeed58c // fsub v12.2d, v12.2d, v14.2d
 	WORD $0x4eefd5ad // fsub v13.2d, v13.2d, v15.2d
-	FLDPQ 32(R8), (F14, F15)
-	FLDPQ 32(R9), (F16, F17)
+	FLDPQ 32(R5), (F14, F15)
+	FLDPQ 32(R6), (F16, F17)
 	WORD $0x4ef0d5ce // fsub v14.2d, v14.2d, v16.2d
 	WORD $0x4ef1d5ef // fsub v15.2d, v15.2d, v17.2d
-	FLDPQ 64(R8), (F16, F17)
-	FLDPQ 64(R9), (F18, F19)
+	FLDPQ 64(R5), (F16, F17)
+	FLDPQ 64(R6), (F18, F19)
 	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
 	WORD $0x4ef3d631 // fsub v17.2d, v17.2d, v19.2d
-	FLDPQ 96(R8), (F18, F19)
-	FLDPQ 96(R9), (F20, F21)
+	FLDPQ 96(R5), (F18, F19)
+	FLDPQ 96(R6), (F20, F21)
 	WORD $0x4ef4d652 // fsub v18.2d, v18.2d, v20.2d
 	WORD $0x4ef5d673 // fsub v19.2d, v19.2d, v21.2d
-	FLDPQ 128(R8), (F20, F21)
-	FLDPQ 128(R9), (F22, F23)
+	FLDPQ 128(R5), (F20, F21)
+	FLDPQ 128(R6), (F22, F23)
 	WORD $0x4ef6d694 // fsub v20.2d, v20.2d, v22.2d
 	WORD $0x4ef7d6b5 // fsub v21.2d, v21.2d, v23.2d
-	FLDPQ 160(R8), (F22, F23)
-	FLDPQ 160(R9), (F24, F25)
+	FLDPQ 160(R5), (F22, F23)
+	FLDPQ 160(R6), (F24, F25)
 	WORD $0x4ef8d6d6 // fsub v22.2d, v22.2d, v24.2d
 	WORD $0x4ef9d6f7 // fsub v23.2d, v23.2d, v25.2d
 	WORD $0x4e6ccd80 // fmla v0.2d, v12.2d, v12.2d
@@ -1172,101 +950,73 @@ L4:
 	WORD $0x4e75cea9 // fmla v9.2d, v21.2d, v21.2d
 	WORD $0x4e76ceca // fmla v10.2d, v22.2d, v22.2d
 	WORD $0x4e77ceeb // fmla v11.2d, v23.2d, v23.2d
-	ADD $24, R0, R0
-	CMP R2, R0
-	BLT L4
+	ADD $24, R4, R4
+	CMP R1, R4
+	BLT L2
 
-L3:
-	WORD $0x4e66d406 // fadd v6.2d, v0.2d, v6.2d
+L1:
+	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
 	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
 	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
 	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
 	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
 	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
-	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
+	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
 	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	WORD $0x4e62d462 // fadd v2.2d, v3.2d, v2.2d
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	ADD $-1, R1, R2
-	CMP R2, R0
-	BGE L5
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	ADD $-1, R0, R1
+	CMP R1, R4
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 1 chain
 	// for i, v := range x {
-	ADD R0<<3, R5, R8
-	FMOVQ (R8), F0
+	ADD R4<<3, R2, R5
+	FMOVQ (R5), F1
 	// s += (v - y[i]) * (v - y[i])
-	ADD R0<<3, R7, R8
-	FMOVQ (R8), F2
-	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
-	WORD $0x4e60cc01 // fmla v1.2d, v0.2d, v0.2d
-	ADD $2, R0, R0
-	CMP R2, R0
-	BLT L6
-
-L5:
-	MOVD R0, R2
-	VMOV V1.B16, V0.B16
-	CMP R1, R0
-	BGE L7
-	// tail
-	ADD $-2, R1, R8
-	CMP R8, R0
-	CSEL LT, R0, R8, R8
-	SUB R8, R0, R0
-	WORD $0x4e080c02 // dup v2.2d, x0
-	FMOVQ 48(R17), F3
-	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
-	ADD R8<<3, R5, R0
-	FMOVQ (R0), F3
-	ADD R8<<3, R7, R0
-	FMOVQ (R0), F4
-	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
-	VMOV V1.B16, V4.B16
-	WORD $0x4e63cc64 // fmla v4.2d, v3.2d, v3.2d
-	WORD $0x6e641c22 // bsl v2.16b, v1.16b, v4.16b
-	ADD $2, R8, R2
-	VMOV V2.B16, V0.B16
-
-L7:
-	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVD s_1+8(FP), F2
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e61d440 // fadd v0.2d, v2.2d, v1.2d
-	MOVD R2, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD y_4+32(FP), R4
-	ADD R3<<3, R4, R3
-	CMP R1, R0
-	BGE L9
-
-L10:
-	// one at a time
-	LSL $3, R0, R4
-	FMOVD (R4)(R2), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	FMOVD (R4)(R3), F2
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	ADD R4<<3, R3, R5
+	FMOVQ (R5), F2
 	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
 	WORD $0x4e61cc20 // fmla v0.2d, v1.2d, v1.2d
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L10
+	ADD $2, R4, R4
+	CMP R1, R4
+	BLT L4
 
-L9:
-	MOVD R0, done+40(FP)
+L3:
+	MOVD R4, R1
+	VMOV V0.B16, V1.B16
+	CMP R0, R4
+	BGE L5
+	// tail
+	ADD $-2, R0, R0
+	CMP R0, R4
+	CSEL LT, R4, R0, R0
+	SUB R0, R4, R4
+	WORD $0x4e080c82 // dup v2.2d, x4
+	FMOVQ 48(R17), F3
+	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
+	ADD R0<<3, R2, R2
+	FMOVQ (R2), F3
+	ADD R0<<3, R3, R2
+	FMOVQ (R2), F4
+	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
+	VMOV V0.B16, V4.B16
+	WORD $0x4e63cc64 // fmla v4.2d, v3.2d, v3.2d
+	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
+	ADD $2, R0, R1
+	VMOV V2.B16, V1.B16
+
+L5:
+	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	FMOVD s_1+8(FP), F1
+	WORD $0x4e080421 // dup v1.2d, v1.d[0]
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	MOVD R1, done+40(FP)
 	FMOVD F0, carried1+48(FP)
 	RET
 
@@ -1274,23 +1024,14 @@ L9:
 TEXT ·kerngen_Cosine_1float32_neon_c8(SB), NOSPLIT, $0-68
 	// line 54 in 8 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	FMOVS xy_1+8(FP), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVS xx_2+12(FP), F1
-	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	FMOVS yy_3+16(FP), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	MOVD count_0+0(FP), R1
-	CMP $4, R1
-	BLT L1
-	ADD $-31, R1, R2
-	MOVD x_5+32(FP), R3
-	MOVD index_4+24(FP), R4
-	ADD R4<<2, R3, R5
-	MOVD y_6+40(FP), R6
-	ADD R4<<2, R6, R7
-	MOVD $0, R0
+	MOVD count_0+0(FP), R0
+	ADD $-31, R0, R1
+	MOVD x_5+32(FP), R2
+	MOVD index_4+24(FP), R3
+	ADD R3<<2, R2, R2
+	MOVD y_6+40(FP), R4
+	ADD R3<<2, R4, R3
+	MOVD $0, R4
 	FMOVQ 0(R17), F0
 	FMOVQ 0(R17), F1
 	FMOVQ 0(R17), F2
@@ -1315,47 +1056,47 @@ TEXT ·kerngen_Cosine_1float32_neon_c8(SB), NOSPLIT, $0-68
 	FMOVQ 0(R17), F21
 	FMOVQ 0(R17), F22
 	FMOVQ 0(R17), F23
-	CMP R2, R0
-	BGE L3
+	CMP R1, R4
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 8 chains of 4 lanes
 	// for i, v := range x {
-	ADD R0<<2, R5, R8
-	FLDPQ (R8), (F24, F25)
+	ADD R4<<2, R2, R5
+	FLDPQ (R5), (F24, F25)
 	// xy += v * y[i]
-	ADD R0<<2, R7, R9
-	FLDPQ (R9), (F26, F27)
+	ADD R4<<2, R3, R6
+	FLDPQ (R6), (F26, F27)
 	WORD $0x4e3acf00 // fmla v0.4s, v24.4s, v26.4s
 	WORD $0x4e3bcf21 // fmla v1.4s, v25.4s, v27.4s
-	FLDPQ 32(R8), (F28, F29)
-	FMOVQ 32(R9), F30
+	FLDPQ 32(R5), (F28, F29)
+	FMOVQ 32(R6), F30
 	WORD $0x4e3ecf82 // fmla v2.4s, v28.4s, v30.4s
 	// xx += v * v
 	WORD $0x4e38cf08 // fmla v8.4s, v24.4s, v24.4s
 	WORD $0x4e39cf29 // fmla v9.4s, v25.4s, v25.4s
-	FMOVQ 48(R9), F24
+	FMOVQ 48(R6), F24
 	WORD $0x4e38cfa3 // fmla v3.4s, v29.4s, v24.4s
 	WORD $0x4e3ccf8a // fmla v10.4s, v28.4s, v28.4s
 	WORD $0x4e3dcfab // fmla v11.4s, v29.4s, v29.4s
-	FLDPQ 64(R8), (F25, F28)
-	FMOVQ 64(R9), F29
+	FLDPQ 64(R5), (F25, F28)
+	FMOVQ 64(R6), F29
 	WORD $0x4e3dcf24 // fmla v4.4s, v25.4s, v29.4s
 	WORD $0x4e39cf2c // fmla v12.4s, v25.4s, v25.4s
 	// yy += y[i] * y[i]
 	WORD $0x4e3acf50 // fmla v16.4s, v26.4s, v26.4s
-	FMOVQ 80(R9), F25
+	FMOVQ 80(R6), F25
 	WORD $0x4e39cf85 // fmla v5.4s, v28.4s, v25.4s
 	WORD $0x4e3ccf8d // fmla v13.4s, v28.4s, v28.4s
 	WORD $0x4e3bcf71 // fmla v17.4s, v27.4s, v27.4s
-	FLDPQ 96(R8), (F26, F27)
-	FMOVQ 96(R9), F28
+	FLDPQ 96(R5), (F26, F27)
+	FMOVQ 96(R6), F28
 	WORD $0x4e3ccf46 // fmla v6.4s, v26.4s, v28.4s
 	WORD $0x4e3acf4e // fmla v14.4s, v26.4s, v26.4s
 	WORD $0x4e3ecfd2 // fmla v18.4s, v30.4s, v30.4s
-	FMOVQ 112(R9), F26
+	FMOVQ 112(R6), F26
 	WORD $0x4e3acf67 // fmla v7.4s, v27.4s, v26.4s
 	WORD $0x4e3bcf6f // fmla v15.4s, v27.4s, v27.4s
 	WORD $0x4e38cf13 // fmla v19.4s, v24.4s, v24.4s
@@ -1363,135 +1104,106 @@ L4:
 	WORD $0x4e39cf35 // fmla v21.4s, v25.4s, v25.4s
 	WORD $0x4e3ccf96 // fmla v22.4s, v28.4s, v28.4s
 	WORD $0x4e3acf57 // fmla v23.4s, v26.4s, v26.4s
-	ADD $32, R0, R0
-	CMP R2, R0
+	ADD $32, R4, R4
+	CMP R1, R4
+	BLT L2
+
+L1:
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x4e2cd501 // fadd v1.4s, v8.4s, v12.4s
+	WORD $0x4e2dd522 // fadd v2.4s, v9.4s, v13.4s
+	WORD $0x4e2ed543 // fadd v3.4s, v10.4s, v14.4s
+	WORD $0x4e2fd564 // fadd v4.4s, v11.4s, v15.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x4e34d602 // fadd v2.4s, v16.4s, v20.4s
+	WORD $0x4e35d623 // fadd v3.4s, v17.4s, v21.4s
+	WORD $0x4e36d644 // fadd v4.4s, v18.4s, v22.4s
+	WORD $0x4e37d665 // fadd v5.4s, v19.4s, v23.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	ADD $-3, R0, R1
+	CMP R1, R4
+	BGE L3
+
+L4:
+	// 1 chain
+	ADD R4<<2, R2, R5
+	FMOVQ (R5), F3
+	ADD R4<<2, R3, R5
+	FMOVQ (R5), F4
+	WORD $0x4e24cc60 // fmla v0.4s, v3.4s, v4.4s
+	WORD $0x4e23cc61 // fmla v1.4s, v3.4s, v3.4s
+	WORD $0x4e24cc82 // fmla v2.4s, v4.4s, v4.4s
+	ADD $4, R4, R4
+	CMP R1, R4
 	BLT L4
 
 L3:
-	WORD $0x4e24d404 // fadd v4.4s, v0.4s, v4.4s
-	WORD $0x4e25d425 // fadd v5.4s, v1.4s, v5.4s
-	WORD $0x4e26d446 // fadd v6.4s, v2.4s, v6.4s
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD $0x4e23d4a3 // fadd v3.4s, v5.4s, v3.4s
-	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
-	WORD $0x4e2cd504 // fadd v4.4s, v8.4s, v12.4s
-	WORD $0x4e2dd525 // fadd v5.4s, v9.4s, v13.4s
-	WORD $0x4e2ed546 // fadd v6.4s, v10.4s, v14.4s
-	WORD $0x4e2fd567 // fadd v7.4s, v11.4s, v15.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD $0x4e34d605 // fadd v5.4s, v16.4s, v20.4s
-	WORD $0x4e35d626 // fadd v6.4s, v17.4s, v21.4s
-	WORD $0x4e36d647 // fadd v7.4s, v18.4s, v22.4s
-	WORD $0x4e37d668 // fadd v8.4s, v19.4s, v23.4s
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	ADD $-3, R1, R2
-	CMP R2, R0
+	MOVD R4, R1
+	VMOV V0.B16, V3.B16
+	VMOV V1.B16, V4.B16
+	VMOV V2.B16, V5.B16
+	CMP R0, R4
 	BGE L5
-
-L6:
-	// 1 chain
-	ADD R0<<2, R5, R8
-	FMOVQ (R8), F0
-	ADD R0<<2, R7, R8
-	FMOVQ (R8), F1
-	WORD $0x4e21cc03 // fmla v3.4s, v0.4s, v1.4s
-	WORD $0x4e20cc04 // fmla v4.4s, v0.4s, v0.4s
-	WORD $0x4e21cc25 // fmla v5.4s, v1.4s, v1.4s
-	ADD $4, R0, R0
-	CMP R2, R0
-	BLT L6
-
-L5:
-	MOVD R0, R2
-	VMOV V3.B16, V0.B16
-	VMOV V4.B16, V1.B16
-	VMOV V5.B16, V2.B16
-	CMP R1, R0
-	BGE L7
 	// tail
-	ADD $-4, R1, R8
-	CMP R8, R0
-	CSEL LT, R0, R8, R8
-	SUB R8, R0, R0
-	MOVW R0, R0
-	WORD $0x4e040c06 // dup v6.4s, w0
+	ADD $-4, R0, R0
+	CMP R0, R4
+	CSEL LT, R4, R0, R0
+	SUB R0, R4, R4
+	MOVW R4, R4
+	WORD $0x4e040c86 // dup v6.4s, w4
 	FMOVQ 16(R17), F7
 	WORD $0x4ea734c6 // cmgt v6.4s, v6.4s, v7.4s
-	ADD R8<<2, R5, R0
-	FMOVQ (R0), F7
-	ADD R8<<2, R7, R0
-	FMOVQ (R0), F8
-	VMOV V3.B16, V9.B16
+	ADD R0<<2, R2, R2
+	FMOVQ (R2), F7
+	ADD R0<<2, R3, R2
+	FMOVQ (R2), F8
+	VMOV V0.B16, V9.B16
 	WORD $0x4e28cce9 // fmla v9.4s, v7.4s, v8.4s
-	VMOV V4.B16, V10.B16
+	VMOV V1.B16, V10.B16
 	WORD $0x4e27ccea // fmla v10.4s, v7.4s, v7.4s
-	VMOV V5.B16, V7.B16
+	VMOV V2.B16, V7.B16
 	WORD $0x4e28cd07 // fmla v7.4s, v8.4s, v8.4s
-	WORD $0x6ee61d23 // bif v3.16b, v9.16b, v6.16b
-	WORD $0x6ee61d44 // bif v4.16b, v10.16b, v6.16b
-	WORD $0x6e671ca6 // bsl v6.16b, v5.16b, v7.16b
-	ADD $4, R8, R2
-	VMOV V3.B16, V0.B16
-	VMOV V4.B16, V1.B16
-	VMOV V6.B16, V2.B16
+	WORD $0x6ee61d20 // bif v0.16b, v9.16b, v6.16b
+	WORD $0x6ee61d41 // bif v1.16b, v10.16b, v6.16b
+	WORD $0x6e671c46 // bsl v6.16b, v2.16b, v7.16b
+	ADD $4, R0, R1
+	VMOV V0.B16, V3.B16
+	VMOV V1.B16, V4.B16
+	VMOV V6.B16, V5.B16
 
-L7:
-	WORD $0x6e004003 // ext v3.16b, v0.16b, v0.16b, #8
-	WORD $0x4e23d403 // fadd v3.4s, v0.4s, v3.4s
-	WORD $0x6e032064 // ext v4.16b, v3.16b, v3.16b, #4
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	FMOVS xy_1+8(FP), F4
-	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	WORD $0x4e23d480 // fadd v0.4s, v4.4s, v3.4s
-	WORD $0x6e014023 // ext v3.16b, v1.16b, v1.16b, #8
-	WORD $0x4e23d423 // fadd v3.4s, v1.4s, v3.4s
-	WORD $0x6e032064 // ext v4.16b, v3.16b, v3.16b, #4
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	FMOVS xx_2+12(FP), F4
-	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	WORD $0x4e23d481 // fadd v1.4s, v4.4s, v3.4s
-	WORD $0x6e024043 // ext v3.16b, v2.16b, v2.16b, #8
-	WORD $0x4e23d443 // fadd v3.4s, v2.4s, v3.4s
-	WORD $0x6e032064 // ext v4.16b, v3.16b, v3.16b, #4
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	FMOVS yy_3+16(FP), F4
-	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	WORD $0x4e23d482 // fadd v2.4s, v4.4s, v3.4s
-	MOVD R2, R0
-
-L1:
-	MOVD $0, R2
-	CMP $4, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_5+32(FP), R2
-	MOVD index_4+24(FP), R3
-	ADD R3<<2, R2, R2
-	MOVD y_6+40(FP), R4
-	ADD R3<<2, R4, R3
-	CMP R1, R0
-	BGE L9
-
-L10:
-	// one at a time
-	LSL $2, R0, R4
-	FMOVS (R4)(R2), F3
-	WORD $0x4e040464 // dup v4.4s, v3.s[0]
-	FMOVS (R4)(R3), F5
-	WORD $0x4e0404a6 // dup v6.4s, v5.s[0]
-	WORD $0x4f8310c0 // fmla v0.4s, v6.4s, v3.s[0]
-	WORD $0x4f831081 // fmla v1.4s, v4.4s, v3.s[0]
-	WORD $0x4f8510c2 // fmla v2.4s, v6.4s, v5.s[0]
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L10
-
-L9:
-	MOVD R0, done+48(FP)
+L5:
+	WORD $0x6e034060 // ext v0.16b, v3.16b, v3.16b, #8
+	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
+	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVS xy_1+8(FP), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	WORD $0x6e044081 // ext v1.16b, v4.16b, v4.16b, #8
+	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
+	WORD $0x6e012022 // ext v2.16b, v1.16b, v1.16b, #4
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	FMOVS xx_2+12(FP), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
+	WORD $0x6e0540a2 // ext v2.16b, v5.16b, v5.16b, #8
+	WORD $0x4e22d4a2 // fadd v2.4s, v5.4s, v2.4s
+	WORD $0x6e022043 // ext v3.16b, v2.16b, v2.16b, #4
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	FMOVS yy_3+16(FP), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
+	MOVD R1, done+48(FP)
 	FMOVS F0, carried1+56(FP)
 	FMOVS F1, carried2+60(FP)
 	FMOVS F2, carried3+64(FP)
@@ -1501,23 +1213,14 @@ L9:
 TEXT ·kerngen_Cosine_1float64_neon_c8(SB), NOSPLIT, $0-88
 	// line 54 in 8 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	FMOVD xy_1+8(FP), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	FMOVD xx_2+16(FP), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	FMOVD yy_3+24(FP), F2
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	ADD $-15, R1, R2
-	MOVD x_5+40(FP), R3
-	MOVD index_4+32(FP), R4
-	ADD R4<<3, R3, R5
-	MOVD y_6+48(FP), R6
-	ADD R4<<3, R6, R7
-	MOVD $0, R0
+	MOVD count_0+0(FP), R0
+	ADD $-15, R0, R1
+	MOVD x_5+40(FP), R2
+	MOVD index_4+32(FP), R3
+	ADD R3<<3, R2, R2
+	MOVD y_6+48(FP), R4
+	ADD R3<<3, R4, R3
+	MOVD $0, R4
 	FMOVQ 32(R17), F0
 	FMOVQ 32(R17), F1
 	FMOVQ 32(R17), F2
@@ -1542,47 +1245,47 @@ TEXT ·kerngen_Cosine_1float64_neon_c8(SB), NOSPLIT, $0-88
 	FMOVQ 32(R17), F21
 	FMOVQ 32(R17), F22
 	FMOVQ 32(R17), F23
-	CMP R2, R0
-	BGE L3
+	CMP R1, R4
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 8 chains of 2 lanes
 	// for i, v := range x {
-	ADD R0<<3, R5, R8
-	FLDPQ (R8), (F24, F25)
+	ADD R4<<3, R2, R5
+	FLDPQ (R5), (F24, F25)
 	// xy += v * y[i]
-	ADD R0<<3, R7, R9
-	FLDPQ (R9), (F26, F27)
+	ADD R4<<3, R3, R6
+	FLDPQ (R6), (F26, F27)
 	WORD $0x4e7acf00 // fmla v0.2d, v24.2d, v26.2d
 	WORD $0x4e7bcf21 // fmla v1.2d, v25.2d, v27.2d
-	FLDPQ 32(R8), (F28, F29)
-	FMOVQ 32(R9), F30
+	FLDPQ 32(R5), (F28, F29)
+	FMOVQ 32(R6), F30
 	WORD $0x4e7ecf82 // fmla v2.2d, v28.2d, v30.2d
 	// xx += v * v
 	WORD $0x4e78cf08 // fmla v8.2d, v24.2d, v24.2d
 	WORD $0x4e79cf29 // fmla v9.2d, v25.2d, v25.2d
-	FMOVQ 48(R9), F24
+	FMOVQ 48(R6), F24
 	WORD $0x4e78cfa3 // fmla v3.2d, v29.2d, v24.2d
 	WORD $0x4e7ccf8a // fmla v10.2d, v28.2d, v28.2d
 	WORD $0x4e7dcfab // fmla v11.2d, v29.2d, v29.2d
-	FLDPQ 64(R8), (F25, F28)
-	FMOVQ 64(R9), F29
+	FLDPQ 64(R5), (F25, F28)
+	FMOVQ 64(R6), F29
 	WORD $0x4e7dcf24 // fmla v4.2d, v25.2d, v29.2d
 	WORD $0x4e79cf2c // fmla v12.2d, v25.2d, v25.2d
 	// yy += y[i] * y[i]
 	WORD $0x4e7acf50 // fmla v16.2d, v26.2d, v26.2d
-	FMOVQ 80(R9), F25
+	FMOVQ 80(R6), F25
 	WORD $0x4e79cf85 // fmla v5.2d, v28.2d, v25.2d
 	WORD $0x4e7ccf8d // fmla v13.2d, v28.2d, v28.2d
 	WORD $0x4e7bcf71 // fmla v17.2d, v27.2d, v27.2d
-	FLDPQ 96(R8), (F26, F27)
-	FMOVQ 96(R9), F28
+	FLDPQ 96(R5), (F26, F27)
+	FMOVQ 96(R6), F28
 	WORD $0x4e7ccf46 // fmla v6.2d, v26.2d, v28.2d
 	WORD $0x4e7acf4e // fmla v14.2d, v26.2d, v26.2d
 	WORD $0x4e7ecfd2 // fmla v18.2d, v30.2d, v30.2d
-	FMOVQ 112(R9), F26
+	FMOVQ 112(R6), F26
 	WORD $0x4e7acf67 // fmla v7.2d, v27.2d, v26.2d
 	WORD $0x4e7bcf6f // fmla v15.2d, v27.2d, v27.2d
 	WORD $0x4e78cf13 // fmla v19.2d, v24.2d, v24.2d
@@ -1590,128 +1293,99 @@ L4:
 	WORD $0x4e79cf35 // fmla v21.2d, v25.2d, v25.2d
 	WORD $0x4e7ccf96 // fmla v22.2d, v28.2d, v28.2d
 	WORD $0x4e7acf57 // fmla v23.2d, v26.2d, v26.2d
-	ADD $16, R0, R0
-	CMP R2, R0
+	ADD $16, R4, R4
+	CMP R1, R4
+	BLT L2
+
+L1:
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x4e6cd501 // fadd v1.2d, v8.2d, v12.2d
+	WORD $0x4e6dd522 // fadd v2.2d, v9.2d, v13.2d
+	WORD $0x4e6ed543 // fadd v3.2d, v10.2d, v14.2d
+	WORD $0x4e6fd564 // fadd v4.2d, v11.2d, v15.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	WORD $0x4e74d602 // fadd v2.2d, v16.2d, v20.2d
+	WORD $0x4e75d623 // fadd v3.2d, v17.2d, v21.2d
+	WORD $0x4e76d644 // fadd v4.2d, v18.2d, v22.2d
+	WORD $0x4e77d665 // fadd v5.2d, v19.2d, v23.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	ADD $-1, R0, R1
+	CMP R1, R4
+	BGE L3
+
+L4:
+	// 1 chain
+	ADD R4<<3, R2, R5
+	FMOVQ (R5), F3
+	ADD R4<<3, R3, R5
+	FMOVQ (R5), F4
+	WORD $0x4e64cc60 // fmla v0.2d, v3.2d, v4.2d
+	WORD $0x4e63cc61 // fmla v1.2d, v3.2d, v3.2d
+	WORD $0x4e64cc82 // fmla v2.2d, v4.2d, v4.2d
+	ADD $2, R4, R4
+	CMP R1, R4
 	BLT L4
 
 L3:
-	WORD $0x4e64d404 // fadd v4.2d, v0.2d, v4.2d
-	WORD $0x4e65d425 // fadd v5.2d, v1.2d, v5.2d
-	WORD $0x4e66d446 // fadd v6.2d, v2.2d, v6.2d
-	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	WORD $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
-	WORD $0x4e63d483 // fadd v3.2d, v4.2d, v3.2d
-	WORD $0x4e6cd504 // fadd v4.2d, v8.2d, v12.2d
-	WORD $0x4e6dd525 // fadd v5.2d, v9.2d, v13.2d
-	WORD $0x4e6ed546 // fadd v6.2d, v10.2d, v14.2d
-	WORD $0x4e6fd567 // fadd v7.2d, v11.2d, v15.2d
-	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
-	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	WORD $0x4e74d605 // fadd v5.2d, v16.2d, v20.2d
-	WORD $0x4e75d626 // fadd v6.2d, v17.2d, v21.2d
-	WORD $0x4e76d647 // fadd v7.2d, v18.2d, v22.2d
-	WORD $0x4e77d668 // fadd v8.2d, v19.2d, v23.2d
-	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
-	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
-	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	ADD $-1, R1, R2
-	CMP R2, R0
+	MOVD R4, R1
+	VMOV V0.B16, V3.B16
+	VMOV V1.B16, V4.B16
+	VMOV V2.B16, V5.B16
+	CMP R0, R4
 	BGE L5
-
-L6:
-	// 1 chain
-	ADD R0<<3, R5, R8
-	FMOVQ (R8), F0
-	ADD R0<<3, R7, R8
-	FMOVQ (R8), F1
-	WORD $0x4e61cc03 // fmla v3.2d, v0.2d, v1.2d
-	WORD $0x4e60cc04 // fmla v4.2d, v0.2d, v0.2d
-	WORD $0x4e61cc25 // fmla v5.2d, v1.2d, v1.2d
-	ADD $2, R0, R0
-	CMP R2, R0
-	BLT L6
-
-L5:
-	MOVD R0, R2
-	VMOV V3.B16, V0.B16
-	VMOV V4.B16, V1.B16
-	VMOV V5.B16, V2.B16
-	CMP R1, R0
-	BGE L7
 	// tail
-	ADD $-2, R1, R8
-	CMP R8, R0
-	CSEL LT, R0, R8, R8
-	SUB R8, R0, R0
-	WORD $0x4e080c06 // dup v6.2d, x0
+	ADD $-2, R0, R0
+	CMP R0, R4
+	CSEL LT, R4, R0, R0
+	SUB R0, R4, R4
+	WORD $0x4e080c86 // dup v6.2d, x4
 	FMOVQ 48(R17), F7
 	WORD $0x4ee734c6 // cmgt v6.2d, v6.2d, v7.2d
-	ADD R8<<3, R5, R0
-	FMOVQ (R0), F7
-	ADD R8<<3, R7, R0
-	FMOVQ (R0), F8
-	VMOV V3.B16, V9.B16
+	ADD R0<<3, R2, R2
+	FMOVQ (R2), F7
+	ADD R0<<3, R3, R2
+	FMOVQ (R2), F8
+	VMOV V0.B16, V9.B16
 	WORD $0x4e68cce9 // fmla v9.2d, v7.2d, v8.2d
-	VMOV V4.B16, V10.B16
+	VMOV V1.B16, V10.B16
 	WORD $0x4e67ccea // fmla v10.2d, v7.2d, v7.2d
-	VMOV V5.B16, V7.B16
+	VMOV V2.B16, V7.B16
 	WORD $0x4e68cd07 // fmla v7.2d, v8.2d, v8.2d
-	WORD $0x6ee61d23 // bif v3.16b, v9.16b, v6.16b
-	WORD $0x6ee61d44 // bif v4.16b, v10.16b, v6.16b
-	WORD $0x6e671ca6 // bsl v6.16b, v5.16b, v7.16b
-	ADD $2, R8, R2
-	VMOV V3.B16, V0.B16
-	VMOV V4.B16, V1.B16
-	VMOV V6.B16, V2.B16
+	WORD $0x6ee61d20 // bif v0.16b, v9.16b, v6.16b
+	WORD $0x6ee61d41 // bif v1.16b, v10.16b, v6.16b
+	WORD $0x6e671c46 // bsl v6.16b, v2.16b, v7.16b
+	ADD $2, R0, R1
+	VMOV V0.B16, V3.B16
+	VMOV V1.B16, V4.B16
+	VMOV V6.B16, V5.B16
 
-L7:
-	WORD $0x6e004003 // ext v3.16b, v0.16b, v0.16b, #8
-	WORD $0x4e63d403 // fadd v3.2d, v0.2d, v3.2d
-	FMOVD xy_1+8(FP), F4
-	WORD $0x4e080484 // dup v4.2d, v4.d[0]
-	WORD $0x4e63d480 // fadd v0.2d, v4.2d, v3.2d
-	WORD $0x6e014023 // ext v3.16b, v1.16b, v1.16b, #8
-	WORD $0x4e63d423 // fadd v3.2d, v1.2d, v3.2d
-	FMOVD xx_2+16(FP), F4
-	WORD $0x4e080484 // dup v4.2d, v4.d[0]
-	WORD $0x4e63d481 // fadd v1.2d, v4.2d, v3.2d
-	WORD $0x6e024043 // ext v3.16b, v2.16b, v2.16b, #8
-	WORD $0x4e63d443 // fadd v3.2d, v2.2d, v3.2d
-	FMOVD yy_3+24(FP), F4
-	WORD $0x4e080484 // dup v4.2d, v4.d[0]
-	WORD $0x4e63d482 // fadd v2.2d, v4.2d, v3.2d
-	MOVD R2, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_5+40(FP), R2
-	MOVD index_4+32(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD y_6+48(FP), R4
-	ADD R3<<3, R4, R3
-	CMP R1, R0
-	BGE L9
-
-L10:
-	// one at a time
-	LSL $3, R0, R4
-	FMOVD (R4)(R2), F3
-	WORD $0x4e080464 // dup v4.2d, v3.d[0]
-	FMOVD (R4)(R3), F5
-	WORD $0x4e0804a6 // dup v6.2d, v5.d[0]
-	WORD $0x4fc310c0 // fmla v0.2d, v6.2d, v3.d[0]
-	WORD $0x4fc31081 // fmla v1.2d, v4.2d, v3.d[0]
-	WORD $0x4fc510c2 // fmla v2.2d, v6.2d, v5.d[0]
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L10
-
-L9:
-	MOVD R0, done+56(FP)
+L5:
+	WORD $0x6e034060 // ext v0.16b, v3.16b, v3.16b, #8
+	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
+	FMOVD xy_1+8(FP), F1
+	WORD $0x4e080421 // dup v1.2d, v1.d[0]
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	WORD $0x6e044081 // ext v1.16b, v4.16b, v4.16b, #8
+	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
+	FMOVD xx_2+16(FP), F2
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
+	WORD $0x6e0540a2 // ext v2.16b, v5.16b, v5.16b, #8
+	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
+	FMOVD yy_3+24(FP), F3
+	WORD $0x4e080463 // dup v3.2d, v3.d[0]
+	WORD $0x4e62d462 // fadd v2.2d, v3.2d, v2.2d
+	MOVD R1, done+56(FP)
 	FMOVD F0, carried1+64(FP)
 	FMOVD F1, carried2+72(FP)
 	FMOVD F2, carried3+80(FP)
@@ -1722,32 +1396,29 @@ TEXT ·kerngen_Hamming_1_neondot_c12(SB), NOSPLIT, $0-56
 	// line 70 in 12 chains of 2 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD $0, R0
-	MOVD s_1+8(FP), R1
-	MOVD count_0+0(FP), R2
-	CMP $2, R2
-	BLT L1
-	MOVD index_2+16(FP), R3
-	LSL $3, R3, R4
-	MOVD x_3+24(FP), R5
-	ADD R3<<3, R5, R6
-	NEG R6, R7
-	AND $15, R7, R7
-	LSR $3, R7, R7
-	MOVD $0, R8
-	CMP $48, R2
-	CSEL LT, R8, R7, R7
-	MOVD R8, R0
 	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP $0, R7
+	MOVD count_0+0(FP), R1
+	CMP $48, R1
+	BLT L1
+	MOVD index_2+16(FP), R2
+	LSL $3, R2, R3
+	MOVD x_3+24(FP), R4
+	ADD R2<<3, R4, R5
+	NEG R5, R6
+	AND $15, R6, R6
+	LSR $3, R6, R6
+	MOVD $0, R0
+	WORD $0x6f00e400 // movi v0.2d, #0
+	CMP $0, R6
 	BLE L3
 	// head
-	WORD $0x4e080ce1 // dup v1.2d, x7
+	WORD $0x4e080cc1 // dup v1.2d, x6
 	FMOVQ 48(R17), F2
 	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
-	FMOVQ (R6), F3
-	MOVD y_4+32(FP), R1
-	ADD R1, R4, R4
-	FMOVQ (R4), F4
+	FMOVQ (R5), F3
+	MOVD y_4+32(FP), R5
+	ADD R5, R3, R3
+	FMOVQ (R3), F4
 	WORD $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
 	WORD $0x4e205863 // cnt v3.16b, v3.16b
 	VMOVI $1, V4.B16
@@ -1755,12 +1426,17 @@ TEXT ·kerngen_Hamming_1_neondot_c12(SB), NOSPLIT, $0-56
 	WORD $0x6e849465 // udot v5.4s, v3.16b, v4.16b
 	WORD $0x4ea028a3 // saddlp v3.2d, v5.4s
 	WORD $0x4e211c60 // and v0.16b, v3.16b, v1.16b
-	MOVD R7, R0
+	MOVD R6, R0
 
 L3:
-	ADD $-23, R2, R4
-	MOVD y_4+32(FP), R7
-	ADD R3<<3, R7, R9
+
+L1:
+	ADD $-23, R1, R2
+	MOVD x_3+24(FP), R3
+	MOVD index_2+16(FP), R4
+	ADD R4<<3, R3, R3
+	MOVD y_4+32(FP), R5
+	ADD R4<<3, R5, R4
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
 	WORD $0x6f00e404 // movi v4.2d, #0
@@ -1773,7 +1449,7 @@ L3:
 	WORD $0x6f00e40b // movi v11.2d, #0
 	WORD $0x6f00e40c // movi v12.2d, #0
 	VMOVI $1, V1.B16
-	CMP R4, R0
+	CMP R2, R0
 	BGE L5
 	NOP
 	PCALIGN $16
@@ -1781,31 +1457,31 @@ L3:
 L6:
 	// 12 chains of 2 lanes
 	// for i, v := range x {
-	ADD R0<<3, R6, R1
-	FLDPQ (R1), (F13, F14)
+	ADD R0<<3, R3, R5
+	FLDPQ (R5), (F13, F14)
 	// s += bits.OnesCount64(v ^ y[i])
-	ADD R0<<3, R9, R10
-	FLDPQ (R10), (F15, F16)
+	ADD R0<<3, R4, R6
+	FLDPQ (R6), (F15, F16)
 	WORD $0x6e2f1dad // eor v13.16b, v13.16b, v15.16b
 	WORD $0x6e301dce // eor v14.16b, v14.16b, v16.16b
-	FLDPQ 32(R1), (F15, F16)
-	FLDPQ 32(R10), (F17, F18)
+	FLDPQ 32(R5), (F15, F16)
+	FLDPQ 32(R6), (F17, F18)
 	WORD $0x6e311def // eor v15.16b, v15.16b, v17.16b
 	WORD $0x6e321e10 // eor v16.16b, v16.16b, v18.16b
-	FLDPQ 64(R1), (F17, F18)
-	FLDPQ 64(R10), (F19, F20)
+	FLDPQ 64(R5), (F17, F18)
+	FLDPQ 64(R6), (F19, F20)
 	WORD $0x6e331e31 // eor v17.16b, v17.16b, v19.16b
 	WORD $0x6e341e52 // eor v18.16b, v18.16b, v20.16b
-	FLDPQ 96(R1), (F19, F20)
-	FLDPQ 96(R10), (F21, F22)
+	FLDPQ 96(R5), (F19, F20)
+	FLDPQ 96(R6), (F21, F22)
 	WORD $0x6e351e73 // eor v19.16b, v19.16b, v21.16b
 	WORD $0x6e361e94 // eor v20.16b, v20.16b, v22.16b
-	FLDPQ 128(R1), (F21, F22)
-	FLDPQ 128(R10), (F23, F24)
+	FLDPQ 128(R5), (F21, F22)
+	FLDPQ 128(R6), (F23, F24)
 	WORD $0x6e371eb5 // eor v21.16b, v21.16b, v23.16b
 	WORD $0x6e381ed6 // eor v22.16b, v22.16b, v24.16b
-	FLDPQ 160(R1), (F23, F24)
-	FLDPQ 160(R10), (F25, F26)
+	FLDPQ 160(R5), (F23, F24)
+	FLDPQ 160(R6), (F25, F26)
 	WORD $0x6e391ef7 // eor v23.16b, v23.16b, v25.16b
 	WORD $0x6e3a1f18 // eor v24.16b, v24.16b, v26.16b
 	WORD $0x4e2059ad // cnt v13.16b, v13.16b
@@ -1857,7 +1533,7 @@ L6:
 	WORD $0x4ea06aec // sadalp v12.2d, v23.4s
 	WORD $0x4ea06b00 // sadalp v0.2d, v24.4s
 	ADD $24, R0, R0
-	CMP R4, R0
+	CMP R2, R0
 	BLT L6
 
 L5:
@@ -1872,8 +1548,8 @@ L5:
 	WORD $0x4ee08480 // add v0.2d, v4.2d, v0.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	WORD $0x4ee08460 // add v0.2d, v3.2d, v0.2d
-	ADD $-1, R2, R4
-	CMP R4, R0
+	ADD $-1, R1, R2
+	CMP R2, R0
 	BGE L7
 	NOP
 	PCALIGN $16
@@ -1881,36 +1557,36 @@ L5:
 L8:
 	// 1 chain
 	// for i, v := range x {
-	ADD R0<<3, R6, R1
-	FMOVQ (R1), F2
+	ADD R0<<3, R3, R5
+	FMOVQ (R5), F2
 	// s += bits.OnesCount64(v ^ y[i])
-	ADD R0<<3, R9, R1
-	FMOVQ (R1), F3
+	ADD R0<<3, R4, R5
+	FMOVQ (R5), F3
 	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
 	WORD $0x4e205842 // cnt v2.16b, v2.16b
 	WORD $0x6f00e403 // movi v3.2d, #0
 	WORD $0x6e819443 // udot v3.4s, v2.16b, v1.16b
 	WORD $0x4ea06860 // sadalp v0.2d, v3.4s
 	ADD $2, R0, R0
-	CMP R4, R0
+	CMP R2, R0
 	BLT L8
 
 L7:
-	MOVD R0, R1
+	MOVD R0, R2
 	VMOV V0.B16, V2.B16
-	CMP R2, R0
+	CMP R1, R0
 	BGE L9
 	// tail
-	ADD $-2, R2, R4
-	CMP R4, R0
-	CSEL LT, R0, R4, R4
-	SUB R4, R0, R0
+	ADD $-2, R1, R1
+	CMP R1, R0
+	CSEL LT, R0, R1, R1
+	SUB R1, R0, R0
 	WORD $0x4e080c03 // dup v3.2d, x0
 	FMOVQ 48(R17), F4
 	WORD $0x4ee43463 // cmgt v3.2d, v3.2d, v4.2d
-	ADD R4<<3, R6, R0
+	ADD R1<<3, R3, R0
 	FMOVQ (R0), F4
-	ADD R4<<3, R9, R0
+	ADD R1<<3, R4, R0
 	FMOVQ (R0), F5
 	WORD $0x6e251c84 // eor v4.16b, v4.16b, v5.16b
 	WORD $0x4e205884 // cnt v4.16b, v4.16b
@@ -1919,50 +1595,17 @@ L7:
 	VMOV V0.B16, V1.B16
 	WORD $0x4ea068a1 // sadalp v1.2d, v5.4s
 	WORD $0x6e611c03 // bsl v3.16b, v0.16b, v1.16b
-	ADD $2, R4, R1
+	ADD $2, R1, R2
 	VMOV V3.B16, V2.B16
 
 L9:
 	WORD $0x6e024040 // ext v0.16b, v2.16b, v2.16b, #8
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	WORD $0x4e083c04 // umov x4, v0.d[0]
-	MOVD s_1+8(FP), R6
-	ADD R4, R6, R4
-	MOVD R1, R0
-	MOVD R4, R1
-
-L1:
-	MOVD $0, R3
-	CMP $2, R2
-	CSEL LT, R2, R3, R2
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<3, R3, R3
-	MOVD y_4+32(FP), R5
-	ADD R4<<3, R5, R4
-	CMP R2, R0
-	BGE L11
-
-L12:
-	// one at a time
-	LSL $3, R0, R5
-	MOVD (R5)(R3), R6
-	MOVD (R5)(R4), R5
-	EOR R5, R6, R5
-	WORD $0x4e080ca0 // dup v0.2d, x5
-	WORD $0x4e205800 // cnt v0.16b, v0.16b
-	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD $0x0e013c05 // umov w5, v0.b[0]
-	ADD R5, R1, R1
-	ADD $1, R0, R0
-	CMP R2, R0
-	BLT L12
-
-L11:
-	MOVD R0, done+40(FP)
-	MOVD R1, carried1+48(FP)
+	WORD $0x4e083c00 // umov x0, v0.d[0]
+	MOVD s_1+8(FP), R1
+	ADD R0, R1, R0
+	MOVD R2, done+40(FP)
+	MOVD R0, carried1+48(FP)
 	RET
 
 // func kerngen_Hamming_1_neon_c8(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int64)
@@ -1970,44 +1613,46 @@ TEXT ·kerngen_Hamming_1_neon_c8(SB), NOSPLIT, $0-56
 	// line 70 in 8 chains of 2 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD $0, R0
-	MOVD s_1+8(FP), R1
-	MOVD count_0+0(FP), R2
-	CMP $2, R2
-	BLT L1
-	MOVD index_2+16(FP), R3
-	LSL $3, R3, R4
-	MOVD x_3+24(FP), R5
-	ADD R3<<3, R5, R6
-	NEG R6, R7
-	AND $15, R7, R7
-	LSR $3, R7, R7
-	MOVD $0, R8
-	CMP $48, R2
-	CSEL LT, R8, R7, R7
-	MOVD R8, R0
 	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP $0, R7
+	MOVD count_0+0(FP), R1
+	CMP $48, R1
+	BLT L1
+	MOVD index_2+16(FP), R2
+	LSL $3, R2, R3
+	MOVD x_3+24(FP), R4
+	ADD R2<<3, R4, R5
+	NEG R5, R6
+	AND $15, R6, R6
+	LSR $3, R6, R6
+	MOVD $0, R0
+	WORD $0x6f00e400 // movi v0.2d, #0
+	CMP $0, R6
 	BLE L3
 	// head
-	WORD $0x4e080ce1 // dup v1.2d, x7
+	WORD $0x4e080cc1 // dup v1.2d, x6
 	FMOVQ 48(R17), F2
 	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
-	FMOVQ (R6), F3
-	MOVD y_4+32(FP), R1
-	ADD R1, R4, R4
-	FMOVQ (R4), F4
+	FMOVQ (R5), F3
+	MOVD y_4+32(FP), R5
+	ADD R5, R3, R3
+	FMOVQ (R3), F4
 	WORD $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
 	WORD $0x4e205863 // cnt v3.16b, v3.16b
 	WORD $0x6e202863 // uaddlp v3.8h, v3.16b
 	WORD $0x4e602863 // saddlp v3.4s, v3.8h
 	WORD $0x4ea02863 // saddlp v3.2d, v3.4s
 	WORD $0x4e211c60 // and v0.16b, v3.16b, v1.16b
-	MOVD R7, R0
+	MOVD R6, R0
 
 L3:
-	ADD $-15, R2, R4
-	MOVD y_4+32(FP), R7
-	ADD R3<<3, R7, R9
+
+L1:
+	ADD $-15, R1, R2
+	MOVD x_3+24(FP), R3
+	MOVD index_2+16(FP), R4
+	ADD R4<<3, R3, R3
+	MOVD y_4+32(FP), R5
+	ADD R4<<3, R5, R4
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
@@ -2015,7 +1660,7 @@ L3:
 	WORD $0x6f00e405 // movi v5.2d, #0
 	WORD $0x6f00e406 // movi v6.2d, #0
 	WORD $0x6f00e407 // movi v7.2d, #0
-	CMP R4, R0
+	CMP R2, R0
 	BGE L5
 	NOP
 	PCALIGN $16
@@ -2023,23 +1668,23 @@ L3:
 L6:
 	// 8 chains of 2 lanes
 	// for i, v := range x {
-	ADD R0<<3, R6, R1
-	FLDPQ (R1), (F8, F9)
+	ADD R0<<3, R3, R5
+	FLDPQ (R5), (F8, F9)
 	// s += bits.OnesCount64(v ^ y[i])
-	ADD R0<<3, R9, R10
-	FLDPQ (R10), (F10, F11)
+	ADD R0<<3, R4, R6
+	FLDPQ (R6), (F10, F11)
 	WORD $0x6e2a1d08 // eor v8.16b, v8.16b, v10.16b
 	WORD $0x6e2b1d29 // eor v9.16b, v9.16b, v11.16b
-	FLDPQ 32(R1), (F10, F11)
-	FLDPQ 32(R10), (F12, F13)
+	FLDPQ 32(R5), (F10, F11)
+	FLDPQ 32(R6), (F12, F13)
 	WORD $0x6e2c1d4a // eor v10.16b, v10.16b, v12.16b
 	WORD $0x6e2d1d6b // eor v11.16b, v11.16b, v13.16b
-	FLDPQ 64(R1), (F12, F13)
-	FLDPQ 64(R10), (F14, F15)
+	FLDPQ 64(R5), (F12, F13)
+	FLDPQ 64(R6), (F14, F15)
 	WORD $0x6e2e1d8c // eor v12.16b, v12.16b, v14.16b
 	WORD $0x6e2f1dad // eor v13.16b, v13.16b, v15.16b
-	FLDPQ 96(R1), (F14, F15)
-	FLDPQ 96(R10), (F16, F17)
+	FLDPQ 96(R5), (F14, F15)
+	FLDPQ 96(R6), (F16, F17)
 	WORD $0x6e301dce // eor v14.16b, v14.16b, v16.16b
 	WORD $0x6e311def // eor v15.16b, v15.16b, v17.16b
 	WORD $0x4e205908 // cnt v8.16b, v8.16b
@@ -2075,7 +1720,7 @@ L6:
 	WORD $0x4ea069c7 // sadalp v7.2d, v14.4s
 	WORD $0x4ea069e0 // sadalp v0.2d, v15.4s
 	ADD $16, R0, R0
-	CMP R4, R0
+	CMP R2, R0
 	BLT L6
 
 L5:
@@ -2086,41 +1731,41 @@ L5:
 	WORD $0x4ee38421 // add v1.2d, v1.2d, v3.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	WORD $0x4ee08420 // add v0.2d, v1.2d, v0.2d
-	ADD $-1, R2, R4
-	CMP R4, R0
+	ADD $-1, R1, R2
+	CMP R2, R0
 	BGE L7
 
 L8:
 	// 1 chain
-	ADD R0<<3, R6, R1
-	FMOVQ (R1), F1
-	ADD R0<<3, R9, R1
-	FMOVQ (R1), F2
+	ADD R0<<3, R3, R5
+	FMOVQ (R5), F1
+	ADD R0<<3, R4, R5
+	FMOVQ (R5), F2
 	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
 	WORD $0x4e205821 // cnt v1.16b, v1.16b
 	WORD $0x6e202821 // uaddlp v1.8h, v1.16b
 	WORD $0x4e602821 // saddlp v1.4s, v1.8h
 	WORD $0x4ea06820 // sadalp v0.2d, v1.4s
 	ADD $2, R0, R0
-	CMP R4, R0
+	CMP R2, R0
 	BLT L8
 
 L7:
-	MOVD R0, R1
+	MOVD R0, R2
 	VMOV V0.B16, V1.B16
-	CMP R2, R0
+	CMP R1, R0
 	BGE L9
 	// tail
-	ADD $-2, R2, R4
-	CMP R4, R0
-	CSEL LT, R0, R4, R4
-	SUB R4, R0, R0
+	ADD $-2, R1, R1
+	CMP R1, R0
+	CSEL LT, R0, R1, R1
+	SUB R1, R0, R0
 	WORD $0x4e080c02 // dup v2.2d, x0
 	FMOVQ 48(R17), F3
 	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
-	ADD R4<<3, R6, R0
+	ADD R1<<3, R3, R0
 	FMOVQ (R0), F3
-	ADD R4<<3, R9, R0
+	ADD R1<<3, R4, R0
 	FMOVQ (R0), F4
 	WORD $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
 	WORD $0x4e205863 // cnt v3.16b, v3.16b
@@ -2129,50 +1774,17 @@ L7:
 	VMOV V0.B16, V4.B16
 	WORD $0x4ea06864 // sadalp v4.2d, v3.4s
 	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
-	ADD $2, R4, R1
+	ADD $2, R1, R2
 	VMOV V2.B16, V1.B16
 
 L9:
 	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
 	WORD $0x4ee08420 // add v0.2d, v1.2d, v0.2d
-	WORD $0x4e083c04 // umov x4, v0.d[0]
-	MOVD s_1+8(FP), R6
-	ADD R4, R6, R4
-	MOVD R1, R0
-	MOVD R4, R1
-
-L1:
-	MOVD $0, R3
-	CMP $2, R2
-	CSEL LT, R2, R3, R2
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<3, R3, R3
-	MOVD y_4+32(FP), R5
-	ADD R4<<3, R5, R4
-	CMP R2, R0
-	BGE L11
-
-L12:
-	// one at a time
-	LSL $3, R0, R5
-	MOVD (R5)(R3), R6
-	MOVD (R5)(R4), R5
-	EOR R5, R6, R5
-	WORD $0x4e080ca0 // dup v0.2d, x5
-	WORD $0x4e205800 // cnt v0.16b, v0.16b
-	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD $0x0e013c05 // umov w5, v0.b[0]
-	ADD R5, R1, R1
-	ADD $1, R0, R0
-	CMP R2, R0
-	BLT L12
-
-L11:
-	MOVD R0, done+40(FP)
-	MOVD R1, carried1+48(FP)
+	WORD $0x4e083c00 // umov x0, v0.d[0]
+	MOVD s_1+8(FP), R1
+	ADD R0, R1, R0
+	MOVD R2, done+40(FP)
+	MOVD R0, carried1+48(FP)
 	RET
 
 // func kerngen_ManhattanMany_1float32_neon_r6_c2(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, dst_6 kerngenPointer) (done int64)
@@ -2181,62 +1793,65 @@ TEXT ·kerngen_ManhattanMany_1float32_neon_r6_c2(SB), NOSPLIT, $0-64
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
 	ADD $-5, R0, R1
-	MOVD xLen_3+24(FP), R2
-	MOVD $0, R3
-	CMP $4, R2
-	CSEL LT, R2, R3, R4
-	MOVD index_1+8(FP), R5
-	LSL $2, R5, R6
+	MOVD index_1+8(FP), R2
+	LSL $2, R2, R3
+	MOVD dst_6+48(FP), R4
+	ADD R2<<2, R4, R2
+	MOVD $0, R9
+	MOVD x_4+32(FP), R4
+	MOVD rows_5+40(FP), R5
+	MOVD xLen_3+24(FP), R6
 	MOVD n_2+16(FP), R7
-	MUL R6, R7, R6
-	LSL $2, R7, R7
-	MOVD dst_6+48(FP), R8
-	ADD R5<<2, R8, R5
-	MOVD R3, R9
-	MOVD rows_5+40(FP), R0
-	MOVD x_4+32(FP), R8
+	MOVD $0, R8
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FMOVQ 0(R17), F1
 	FMOVQ 16(R17), F2
 	CMP R1, R9
 	BGE L1
+	NOP
+	PCALIGN $16
 
 L2:
 	// 6 rows
+	// for r := range dst {
 	ADD $1, R9, R10
 	ADD $2, R9, R11
 	ADD $3, R9, R12
 	ADD $4, R9, R13
 	ADD $5, R9, R14
-	MOVD R3, R15
+	MOVD R8, R15
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
 	VMOV V0.B16, V7.B16
 	VMOV V0.B16, V8.B16
-	CMP $4, R2
+	// for i, v := range x {
+	CMP $4, R6
 	BLT L3
-	ADD $-7, R2, R16
-	MUL R9, R7, R19
-	ADD R19, R6, R19
-	ADD R0, R19, R19
-	MUL R10, R7, R20
-	ADD R20, R6, R20
-	ADD R0, R20, R20
-	MUL R11, R7, R21
-	ADD R21, R6, R21
-	ADD R0, R21, R21
-	MUL R12, R7, R22
-	ADD R22, R6, R22
-	ADD R0, R22, R22
-	MUL R13, R7, R23
-	ADD R23, R6, R23
-	ADD R0, R23, R23
-	MUL R14, R7, R24
-	ADD R24, R6, R24
-	ADD R0, R24, R24
-	MOVD R3, R15
+	ADD $-7, R6, R16
+	// s += T(math.Abs(float64(v - rows[r*n+i])))
+	MUL R3, R7, R19
+	LSL $2, R7, R20
+	MUL R20, R9, R21
+	ADD R21, R19, R21
+	ADD R5, R21, R21
+	MUL R20, R10, R22
+	ADD R22, R19, R22
+	ADD R5, R22, R22
+	MUL R20, R11, R23
+	ADD R23, R19, R23
+	ADD R5, R23, R23
+	MUL R20, R12, R24
+	ADD R24, R19, R24
+	ADD R5, R24, R24
+	MUL R20, R13, R25
+	ADD R25, R19, R25
+	ADD R5, R25, R25
+	MUL R20, R14, R20
+	ADD R20, R19, R19
+	ADD R5, R19, R19
+	MOVD R8, R15
 	VMOV V1.B16, V3.B16
 	VMOV V1.B16, V4.B16
 	VMOV V1.B16, V5.B16
@@ -2257,31 +1872,31 @@ L2:
 L6:
 	// 2 chains of 4 lanes
 	// for i, v := range x {
-	ADD R15<<2, R8, R25
-	FLDPQ (R25), (F15, F16)
+	ADD R15<<2, R4, R20
+	FLDPQ (R20), (F15, F16)
 	// s += T(math.Abs(float64(v - rows[r*n+i])))
-	ADD R15<<2, R19, R25
-	FLDPQ (R25), (F17, F18)
+	ADD R15<<2, R21, R20
+	FLDPQ (R20), (F17, F18)
 	WORD $0x6eb1d5f1 // fabd v17.4s, v15.4s, v17.4s
 	WORD $0x6eb2d612 // fabd v18.4s, v16.4s, v18.4s
-	ADD R15<<2, R20, R25
-	FLDPQ (R25), (F19, F20)
+	ADD R15<<2, R22, R20
+	FLDPQ (R20), (F19, F20)
 	WORD $0x6eb3d5f3 // fabd v19.4s, v15.4s, v19.4s
 	WORD $0x6eb4d614 // fabd v20.4s, v16.4s, v20.4s
-	ADD R15<<2, R21, R25
-	FLDPQ (R25), (F21, F22)
+	ADD R15<<2, R23, R20
+	FLDPQ (R20), (F21, F22)
 	WORD $0x6eb5d5f5 // fabd v21.4s, v15.4s, v21.4s
 	WORD $0x6eb6d616 // fabd v22.4s, v16.4s, v22.4s
-	ADD R15<<2, R22, R25
-	FLDPQ (R25), (F23, F24)
+	ADD R15<<2, R24, R20
+	FLDPQ (R20), (F23, F24)
 	WORD $0x6eb7d5f7 // fabd v23.4s, v15.4s, v23.4s
 	WORD $0x6eb8d618 // fabd v24.4s, v16.4s, v24.4s
-	ADD R15<<2, R23, R25
-	FLDPQ (R25), (F25, F26)
+	ADD R15<<2, R25, R20
+	FLDPQ (R20), (F25, F26)
 	WORD $0x6eb9d5f9 // fabd v25.4s, v15.4s, v25.4s
 	WORD $0x6ebad61a // fabd v26.4s, v16.4s, v26.4s
-	ADD R15<<2, R24, R25
-	FLDPQ (R25), (F27, F28)
+	ADD R15<<2, R19, R20
+	FLDPQ (R20), (F27, F28)
 	WORD $0x6ebbd5ef // fabd v15.4s, v15.4s, v27.4s
 	WORD $0x6ebcd610 // fabd v16.4s, v16.4s, v28.4s
 	WORD $0x4e31d463 // fadd v3.4s, v3.4s, v17.4s
@@ -2307,31 +1922,31 @@ L5:
 	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
 	WORD $0x4e2cd56a // fadd v10.4s, v11.4s, v12.4s
 	WORD $0x4e2ed5ab // fadd v11.4s, v13.4s, v14.4s
-	ADD $-3, R2, R16
+	ADD $-3, R6, R16
 	CMP R16, R15
 	BGE L7
 
 L8:
 	// 1 chain
-	ADD R15<<2, R8, R25
-	FMOVQ (R25), F3
-	ADD R15<<2, R19, R25
-	FMOVQ (R25), F4
+	ADD R15<<2, R4, R20
+	FMOVQ (R20), F3
+	ADD R15<<2, R21, R20
+	FMOVQ (R20), F4
 	WORD $0x6ea4d464 // fabd v4.4s, v3.4s, v4.4s
-	ADD R15<<2, R20, R25
-	FMOVQ (R25), F5
+	ADD R15<<2, R22, R20
+	FMOVQ (R20), F5
 	WORD $0x6ea5d465 // fabd v5.4s, v3.4s, v5.4s
-	ADD R15<<2, R21, R25
-	FMOVQ (R25), F6
+	ADD R15<<2, R23, R20
+	FMOVQ (R20), F6
 	WORD $0x6ea6d466 // fabd v6.4s, v3.4s, v6.4s
-	ADD R15<<2, R22, R25
-	FMOVQ (R25), F7
+	ADD R15<<2, R24, R20
+	FMOVQ (R20), F7
 	WORD $0x6ea7d467 // fabd v7.4s, v3.4s, v7.4s
-	ADD R15<<2, R23, R25
-	FMOVQ (R25), F8
+	ADD R15<<2, R25, R20
+	FMOVQ (R20), F8
 	WORD $0x6ea8d468 // fabd v8.4s, v3.4s, v8.4s
-	ADD R15<<2, R24, R25
-	FMOVQ (R25), F12
+	ADD R15<<2, R19, R20
+	FMOVQ (R20), F12
 	WORD $0x6eacd463 // fabd v3.4s, v3.4s, v12.4s
 	WORD $0x4e24d5ef // fadd v15.4s, v15.4s, v4.4s
 	WORD $0x4e25d610 // fadd v16.4s, v16.4s, v5.4s
@@ -2351,34 +1966,34 @@ L7:
 	VMOV V9.B16, V6.B16
 	VMOV V10.B16, V7.B16
 	VMOV V11.B16, V8.B16
-	CMP R2, R15
+	CMP R6, R15
 	BGE L9
 	// tail
-	ADD $-4, R2, R25
-	CMP R25, R15
-	CSEL LT, R15, R25, R25
-	SUB R25, R15, R15
+	ADD $-4, R6, R20
+	CMP R20, R15
+	CSEL LT, R15, R20, R20
+	SUB R20, R15, R15
 	MOVW R15, R15
 	WORD $0x4e040dec // dup v12.4s, w15
 	WORD $0x4ea2358c // cmgt v12.4s, v12.4s, v2.4s
-	ADD R25<<2, R8, R15
+	ADD R20<<2, R4, R15
 	FMOVQ (R15), F13
-	ADD R25<<2, R19, R15
+	ADD R20<<2, R21, R15
 	FMOVQ (R15), F14
 	WORD $0x6eaed5ae // fabd v14.4s, v13.4s, v14.4s
-	ADD R25<<2, R20, R15
+	ADD R20<<2, R22, R15
 	FMOVQ (R15), F18
 	WORD $0x6eb2d5b2 // fabd v18.4s, v13.4s, v18.4s
-	ADD R25<<2, R21, R15
+	ADD R20<<2, R23, R15
 	FMOVQ (R15), F19
 	WORD $0x6eb3d5b3 // fabd v19.4s, v13.4s, v19.4s
-	ADD R25<<2, R22, R15
+	ADD R20<<2, R24, R15
 	FMOVQ (R15), F20
 	WORD $0x6eb4d5b4 // fabd v20.4s, v13.4s, v20.4s
-	ADD R25<<2, R23, R15
+	ADD R20<<2, R25, R15
 	FMOVQ (R15), F21
 	WORD $0x6eb5d5b5 // fabd v21.4s, v13.4s, v21.4s
-	ADD R25<<2, R24, R15
+	ADD R20<<2, R19, R15
 	FMOVQ (R15), F22
 	WORD $0x6eb6d5ad // fabd v13.4s, v13.4s, v22.4s
 	WORD $0x4e2ed5ee // fadd v14.4s, v15.4s, v14.4s
@@ -2393,7 +2008,7 @@ L7:
 	WORD $0x6eec1e89 // bif v9.16b, v20.16b, v12.16b
 	WORD $0x6eec1eaa // bif v10.16b, v21.16b, v12.16b
 	WORD $0x6e6d1d6c // bsl v12.16b, v11.16b, v13.16b
-	ADD $4, R25, R16
+	ADD $4, R20, R16
 	VMOV V15.B16, V3.B16
 	VMOV V16.B16, V4.B16
 	VMOV V17.B16, V5.B16
@@ -2435,43 +2050,53 @@ L9:
 	MOVD R16, R15
 
 L3:
-	MUL R9, R7, R16
-	ADD R16, R6, R16
-	ADD R0, R16, R16
-	MUL R10, R7, R19
-	ADD R19, R6, R19
-	ADD R0, R19, R19
-	MUL R11, R7, R20
-	ADD R20, R6, R20
-	ADD R0, R20, R20
-	MUL R12, R7, R21
-	ADD R21, R6, R21
-	ADD R0, R21, R21
-	MUL R13, R7, R22
-	ADD R22, R6, R22
-	ADD R0, R22, R22
-	MUL R14, R7, R23
-	ADD R23, R6, R23
-	ADD R0, R23, R23
-	CMP R4, R15
+	VMOV V3.B16, V9.B16
+	VMOV V4.B16, V10.B16
+	VMOV V5.B16, V11.B16
+	VMOV V6.B16, V12.B16
+	VMOV V7.B16, V13.B16
+	VMOV V8.B16, V14.B16
+	CMP $4, R6
 	BGE L11
+	MUL R3, R7, R16
+	LSL $2, R7, R19
+	MUL R19, R9, R20
+	ADD R20, R16, R20
+	ADD R5, R20, R20
+	MUL R19, R10, R21
+	ADD R21, R16, R21
+	ADD R5, R21, R21
+	MUL R19, R11, R22
+	ADD R22, R16, R22
+	ADD R5, R22, R22
+	MUL R19, R12, R23
+	ADD R23, R16, R23
+	ADD R5, R23, R23
+	MUL R19, R13, R24
+	ADD R24, R16, R24
+	ADD R5, R24, R24
+	MUL R19, R14, R19
+	ADD R19, R16, R16
+	ADD R5, R16, R16
+	CMP R6, R15
+	BGE L13
 
-L12:
+L14:
 	// one at a time
-	LSL $2, R15, R24
-	FMOVS (R24)(R8), F9
+	LSL $2, R15, R19
+	FMOVS (R19)(R4), F9
 	WORD $0x4e040529 // dup v9.4s, v9.s[0]
-	FMOVS (R24)(R16), F10
+	FMOVS (R19)(R20), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	FMOVS (R24)(R19), F11
+	FMOVS (R19)(R21), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
-	FMOVS (R24)(R20), F12
+	FMOVS (R19)(R22), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	FMOVS (R24)(R21), F13
+	FMOVS (R19)(R23), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	FMOVS (R24)(R22), F14
+	FMOVS (R19)(R24), F14
 	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	FMOVS (R24)(R23), F15
+	FMOVS (R19)(R16), F15
 	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
 	WORD $0x6eaad52a // fabd v10.4s, v9.4s, v10.4s
 	WORD $0x6eabd52b // fabd v11.4s, v9.4s, v11.4s
@@ -2486,75 +2111,84 @@ L12:
 	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
 	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
 	ADD $1, R15, R15
-	CMP R4, R15
-	BLT L12
+	CMP R6, R15
+	BLT L14
+
+L13:
+	VMOV V3.B16, V9.B16
+	VMOV V4.B16, V10.B16
+	VMOV V5.B16, V11.B16
+	VMOV V6.B16, V12.B16
+	VMOV V7.B16, V13.B16
+	VMOV V8.B16, V14.B16
 
 L11:
 	LSL $2, R9, R15
-	FMOVS F3, (R15)(R5)
-	FMOVS F4, (R5)(R10<<2)
-	FMOVS F5, (R5)(R11<<2)
-	FMOVS F6, (R5)(R12<<2)
-	FMOVS F7, (R5)(R13<<2)
-	FMOVS F8, (R5)(R14<<2)
+	FMOVS F9, (R15)(R2)
+	FMOVS F10, (R2)(R10<<2)
+	FMOVS F11, (R2)(R11<<2)
+	FMOVS F12, (R2)(R12<<2)
+	FMOVS F13, (R2)(R13<<2)
+	FMOVS F14, (R2)(R14<<2)
 	ADD $6, R9, R9
 	CMP R1, R9
 	BLT L2
 
 L1:
-	MOVD count_0+0(FP), R1
-	ADD $-2, R1, R10
-	CMP R10, R9
-	BGE L13
+	ADD $-2, R0, R1
+	CMP R1, R9
+	BGE L15
 
-L14:
+L16:
 	// 3 rows
-	ADD $1, R9, R11
-	ADD $2, R9, R12
-	MOVD R3, R13
+	ADD $1, R9, R10
+	ADD $2, R9, R11
+	MOVD R8, R12
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
-	CMP $4, R2
-	BLT L15
-	ADD $-7, R2, R14
-	MUL R9, R7, R15
-	ADD R15, R6, R15
-	ADD R15, R0, R15
-	MUL R11, R7, R16
-	ADD R16, R6, R16
-	ADD R16, R0, R16
-	MUL R12, R7, R19
-	ADD R19, R6, R19
-	ADD R19, R0, R19
-	MOVD R3, R13
+	CMP $4, R6
+	BLT L17
+	ADD $-7, R6, R13
+	MUL R3, R7, R14
+	LSL $2, R7, R15
+	MUL R15, R9, R16
+	ADD R16, R14, R16
+	ADD R5, R16, R16
+	MUL R15, R10, R19
+	ADD R19, R14, R19
+	ADD R5, R19, R19
+	MUL R15, R11, R15
+	ADD R15, R14, R14
+	ADD R5, R14, R14
+	MOVD R8, R12
 	VMOV V1.B16, V3.B16
 	VMOV V1.B16, V4.B16
 	VMOV V1.B16, V5.B16
 	VMOV V1.B16, V6.B16
 	VMOV V1.B16, V7.B16
 	VMOV V1.B16, V8.B16
-	CMP R14, R13
-	BGE L17
+	CMP R13, R12
+	BGE L19
 	NOP
 	PCALIGN $16
 
-L18:
+L20:
 	// 2 chains of 4 lanes
 	// for i, v := range x {
-	ADD R13<<2, R8, R20
-	FLDPQ (R20), (F9, F10)
+	ADD R12<<2, R4, R15
+	FLDPQ (R15), (F9, F10)
 	// s += T(math.Abs(float64(v - rows[r*n+i])))
-	ADD R13<<2, R15, R20
-	FLDPQ (R20), (F11, F12)
+	ADD R12<<2, R16, R15
+	FLDPQ (R15), (F11, F12)
 	WORD $0x6eabd52b // fabd v11.4s, v9.4s, v11.4s
 	WORD $0x6eacd54c // fabd v12.4s, v10.4s, v12.4s
-	ADD R13<<2, R16, R20
-	FLDPQ (R20), (F13, F14)
+	ADD R12<<2, R19, R15
+	FLDPQ (R15), (F13, F14)
 	WORD $0x6eadd52d // fabd v13.4s, v9.4s, v13.4s
 	WORD $0x6eaed54e // fabd v14.4s, v10.4s, v14.4s
-	ADD R13<<2, R19, R20
-	FLDPQ (R20), (F15, F16)
+	ADD R12<<2, R14, R15
+	FLDPQ (R15), (F15, F16)
 	WORD $0x6eafd529 // fabd v9.4s, v9.4s, v15.4s
 	WORD $0x6eb0d54a // fabd v10.4s, v10.4s, v16.4s
 	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
@@ -2563,63 +2197,63 @@ L18:
 	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
 	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
 	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	ADD $8, R13, R13
-	CMP R14, R13
-	BLT L18
+	ADD $8, R12, R12
+	CMP R13, R12
+	BLT L20
 
-L17:
+L19:
 	WORD $0x4e24d469 // fadd v9.4s, v3.4s, v4.4s
 	WORD $0x4e26d4a6 // fadd v6.4s, v5.4s, v6.4s
 	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	ADD $-3, R2, R14
-	CMP R14, R13
-	BGE L19
+	ADD $-3, R6, R13
+	CMP R13, R12
+	BGE L21
 
-L20:
+L22:
 	// 1 chain
-	ADD R13<<2, R8, R20
-	FMOVQ (R20), F3
-	ADD R13<<2, R15, R20
-	FMOVQ (R20), F4
+	ADD R12<<2, R4, R15
+	FMOVQ (R15), F3
+	ADD R12<<2, R16, R15
+	FMOVQ (R15), F4
 	WORD $0x6ea4d464 // fabd v4.4s, v3.4s, v4.4s
-	ADD R13<<2, R16, R20
-	FMOVQ (R20), F5
+	ADD R12<<2, R19, R15
+	FMOVQ (R15), F5
 	WORD $0x6ea5d465 // fabd v5.4s, v3.4s, v5.4s
-	ADD R13<<2, R19, R20
-	FMOVQ (R20), F8
+	ADD R12<<2, R14, R15
+	FMOVQ (R15), F8
 	WORD $0x6ea8d463 // fabd v3.4s, v3.4s, v8.4s
 	WORD $0x4e24d529 // fadd v9.4s, v9.4s, v4.4s
 	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
 	WORD $0x4e23d4e7 // fadd v7.4s, v7.4s, v3.4s
-	ADD $4, R13, R13
-	CMP R14, R13
-	BLT L20
+	ADD $4, R12, R12
+	CMP R13, R12
+	BLT L22
 
-L19:
-	MOVD R13, R14
+L21:
+	MOVD R12, R13
 	VMOV V9.B16, V3.B16
 	VMOV V6.B16, V4.B16
 	VMOV V7.B16, V5.B16
-	CMP R2, R13
-	BGE L21
+	CMP R6, R12
+	BGE L23
 	// tail
-	ADD $-4, R2, R20
-	CMP R20, R13
-	CSEL LT, R13, R20, R20
-	SUB R20, R13, R13
-	MOVW R13, R13
-	WORD $0x4e040da8 // dup v8.4s, w13
+	ADD $-4, R6, R15
+	CMP R15, R12
+	CSEL LT, R12, R15, R15
+	SUB R15, R12, R12
+	MOVW R12, R12
+	WORD $0x4e040d88 // dup v8.4s, w12
 	WORD $0x4ea23508 // cmgt v8.4s, v8.4s, v2.4s
-	ADD R20<<2, R8, R13
-	FMOVQ (R13), F10
-	ADD R20<<2, R15, R13
-	FMOVQ (R13), F11
+	ADD R15<<2, R4, R12
+	FMOVQ (R12), F10
+	ADD R15<<2, R16, R12
+	FMOVQ (R12), F11
 	WORD $0x6eabd54b // fabd v11.4s, v10.4s, v11.4s
-	ADD R20<<2, R16, R13
-	FMOVQ (R13), F12
+	ADD R15<<2, R19, R12
+	FMOVQ (R12), F12
 	WORD $0x6eacd54c // fabd v12.4s, v10.4s, v12.4s
-	ADD R20<<2, R19, R13
-	FMOVQ (R13), F13
+	ADD R15<<2, R14, R12
+	FMOVQ (R12), F13
 	WORD $0x6eadd54a // fabd v10.4s, v10.4s, v13.4s
 	WORD $0x4e2bd52b // fadd v11.4s, v9.4s, v11.4s
 	WORD $0x4e2cd4cc // fadd v12.4s, v6.4s, v12.4s
@@ -2627,12 +2261,12 @@ L19:
 	WORD $0x6ee81d69 // bif v9.16b, v11.16b, v8.16b
 	WORD $0x6ee81d86 // bif v6.16b, v12.16b, v8.16b
 	WORD $0x6e6a1ce8 // bsl v8.16b, v7.16b, v10.16b
-	ADD $4, R20, R14
+	ADD $4, R15, R13
 	VMOV V9.B16, V3.B16
 	VMOV V6.B16, V4.B16
 	VMOV V8.B16, V5.B16
 
-L21:
+L23:
 	WORD $0x6e034066 // ext v6.16b, v3.16b, v3.16b, #8
 	WORD $0x4e26d466 // fadd v6.4s, v3.4s, v6.4s
 	WORD $0x6e0620c7 // ext v7.16b, v6.16b, v6.16b, #4
@@ -2648,31 +2282,38 @@ L21:
 	WORD $0x6e0620c7 // ext v7.16b, v6.16b, v6.16b, #4
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
 	WORD $0x4e20d4c5 // fadd v5.4s, v6.4s, v0.4s
-	MOVD R14, R13
+	MOVD R13, R12
 
-L15:
-	MUL R9, R7, R14
-	ADD R14, R6, R14
-	ADD R14, R0, R14
-	MUL R11, R7, R15
-	ADD R15, R6, R15
-	ADD R15, R0, R15
-	MUL R12, R7, R16
-	ADD R16, R6, R16
-	ADD R16, R0, R16
-	CMP R4, R13
-	BGE L23
+L17:
+	VMOV V3.B16, V6.B16
+	VMOV V4.B16, V7.B16
+	VMOV V5.B16, V8.B16
+	CMP $4, R6
+	BGE L25
+	MUL R3, R7, R13
+	LSL $2, R7, R14
+	MUL R14, R9, R15
+	ADD R15, R13, R15
+	ADD R5, R15, R15
+	MUL R14, R10, R16
+	ADD R16, R13, R16
+	ADD R5, R16, R16
+	MUL R14, R11, R14
+	ADD R14, R13, R13
+	ADD R5, R13, R13
+	CMP R6, R12
+	BGE L27
 
-L24:
+L28:
 	// one at a time
-	FMOVS (R8)(R13<<2), F6
+	LSL $2, R12, R14
+	FMOVS (R14)(R4), F6
 	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
-	LSL $2, R13, R19
-	FMOVS (R19)(R14), F7
+	FMOVS (R14)(R15), F7
 	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	FMOVS (R19)(R15), F8
+	FMOVS (R14)(R16), F8
 	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	FMOVS (R19)(R16), F9
+	FMOVS (R14)(R13), F9
 	WORD $0x4e040529 // dup v9.4s, v9.s[0]
 	WORD $0x6ea7d4c7 // fabd v7.4s, v6.4s, v7.4s
 	WORD $0x6ea8d4c8 // fabd v8.4s, v6.4s, v8.4s
@@ -2680,132 +2321,147 @@ L24:
 	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
 	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	ADD $1, R13, R13
-	CMP R4, R13
-	BLT L24
+	ADD $1, R12, R12
+	CMP R6, R12
+	BLT L28
 
-L23:
-	FMOVS F3, (R5)(R9<<2)
-	FMOVS F4, (R5)(R11<<2)
-	FMOVS F5, (R5)(R12<<2)
+L27:
+	VMOV V3.B16, V6.B16
+	VMOV V4.B16, V7.B16
+	VMOV V5.B16, V8.B16
+
+L25:
+	FMOVS F6, (R2)(R9<<2)
+	FMOVS F7, (R2)(R10<<2)
+	FMOVS F8, (R2)(R11<<2)
 	ADD $3, R9, R9
-	CMP R10, R9
-	BLT L14
-
-L13:
 	CMP R1, R9
-	BGE L25
+	BLT L16
 
-L26:
+L15:
+	CMP R0, R9
+	BGE L29
+
+L30:
 	// 1 row
-	MOVD R3, R10
+	MOVD R8, R1
 	VMOV V0.B16, V3.B16
-	CMP $4, R2
-	BLT L27
-	ADD $-7, R2, R11
-	MUL R9, R7, R12
-	ADD R12, R6, R12
-	ADD R12, R0, R12
-	MOVD R3, R10
+	CMP $4, R6
+	BLT L31
+	ADD $-7, R6, R10
+	MUL R3, R7, R11
+	LSL $2, R7, R12
+	MUL R12, R9, R12
+	ADD R12, R11, R11
+	ADD R5, R11, R11
+	MOVD R8, R1
 	VMOV V1.B16, V3.B16
 	VMOV V1.B16, V4.B16
-	CMP R11, R10
-	BGE L29
+	CMP R10, R1
+	BGE L33
 	NOP
 	PCALIGN $16
 
-L30:
+L34:
 	// 2 chains of 4 lanes
 	// for i, v := range x {
-	ADD R10<<2, R8, R13
-	FLDPQ (R13), (F5, F6)
+	ADD R1<<2, R4, R12
+	FLDPQ (R12), (F5, F6)
 	// s += T(math.Abs(float64(v - rows[r*n+i])))
-	ADD R10<<2, R12, R13
-	FLDPQ (R13), (F7, F8)
+	ADD R1<<2, R11, R12
+	FLDPQ (R12), (F7, F8)
 	WORD $0x6ea7d4a5 // fabd v5.4s, v5.4s, v7.4s
 	WORD $0x6ea8d4c6 // fabd v6.4s, v6.4s, v8.4s
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	ADD $8, R10, R10
-	CMP R11, R10
-	BLT L30
+	ADD $8, R1, R1
+	CMP R10, R1
+	BLT L34
 
-L29:
+L33:
 	WORD $0x4e24d464 // fadd v4.4s, v3.4s, v4.4s
-	ADD $-3, R2, R11
-	CMP R11, R10
-	BGE L31
+	ADD $-3, R6, R10
+	CMP R10, R1
+	BGE L35
 
-L32:
+L36:
 	// 1 chain
-	ADD R10<<2, R8, R13
-	FMOVQ (R13), F3
-	ADD R10<<2, R12, R13
-	FMOVQ (R13), F5
+	ADD R1<<2, R4, R12
+	FMOVQ (R12), F3
+	ADD R1<<2, R11, R12
+	FMOVQ (R12), F5
 	WORD $0x6ea5d463 // fabd v3.4s, v3.4s, v5.4s
 	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
-	ADD $4, R10, R10
-	CMP R11, R10
-	BLT L32
+	ADD $4, R1, R1
+	CMP R10, R1
+	BLT L36
 
-L31:
-	MOVD R10, R11
+L35:
+	MOVD R1, R10
 	VMOV V4.B16, V3.B16
-	CMP R2, R10
-	BGE L33
+	CMP R6, R1
+	BGE L37
 	// tail
-	ADD $-4, R2, R13
-	CMP R13, R10
-	CSEL LT, R10, R13, R13
-	SUB R13, R10, R10
-	MOVW R10, R10
-	WORD $0x4e040d45 // dup v5.4s, w10
+	ADD $-4, R6, R12
+	CMP R12, R1
+	CSEL LT, R1, R12, R12
+	SUB R12, R1, R1
+	MOVW R1, R1
+	WORD $0x4e040c25 // dup v5.4s, w1
 	WORD $0x4ea234a5 // cmgt v5.4s, v5.4s, v2.4s
-	ADD R13<<2, R8, R10
-	FMOVQ (R10), F6
-	ADD R13<<2, R12, R10
-	FMOVQ (R10), F7
+	ADD R12<<2, R4, R1
+	FMOVQ (R1), F6
+	ADD R12<<2, R11, R1
+	FMOVQ (R1), F7
 	WORD $0x6ea7d4c6 // fabd v6.4s, v6.4s, v7.4s
 	WORD $0x4e26d486 // fadd v6.4s, v4.4s, v6.4s
 	WORD $0x6e661c85 // bsl v5.16b, v4.16b, v6.16b
-	ADD $4, R13, R11
+	ADD $4, R12, R10
 	VMOV V5.B16, V3.B16
 
-L33:
+L37:
 	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
 	WORD $0x4e24d464 // fadd v4.4s, v3.4s, v4.4s
 	WORD $0x6e042085 // ext v5.16b, v4.16b, v4.16b, #4
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 	WORD $0x4e20d483 // fadd v3.4s, v4.4s, v0.4s
-	MOVD R11, R10
+	MOVD R10, R1
 
-L27:
-	MUL R9, R7, R11
-	ADD R11, R6, R11
-	ADD R11, R0, R11
-	CMP R4, R10
-	BGE L35
+L31:
+	VMOV V3.B16, V4.B16
+	CMP $4, R6
+	BGE L39
+	MUL R3, R7, R10
+	LSL $2, R7, R11
+	MUL R11, R9, R11
+	ADD R11, R10, R10
+	ADD R5, R10, R10
+	CMP R6, R1
+	BGE L41
 
-L36:
+L42:
 	// one at a time
-	FMOVS (R8)(R10<<2), F4
+	LSL $2, R1, R11
+	FMOVS (R11)(R4), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	LSL $2, R10, R12
-	FMOVS (R12)(R11), F5
+	FMOVS (R11)(R10), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
 	WORD $0x6ea5d484 // fabd v4.4s, v4.4s, v5.4s
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	ADD $1, R10, R10
-	CMP R4, R10
-	BLT L36
+	ADD $1, R1, R1
+	CMP R6, R1
+	BLT L42
 
-L35:
-	FMOVS F3, (R5)(R9<<2)
+L41:
+	VMOV V3.B16, V4.B16
+
+L39:
+	FMOVS F4, (R2)(R9<<2)
 	ADD $1, R9, R9
-	CMP R1, R9
-	BLT L26
+	CMP R0, R9
+	BLT L30
 
-L25:
+L29:
 	MOVD R9, done+56(FP)
 	RET
 
@@ -2813,24 +2469,19 @@ L25:
 TEXT ·kerngen_ManhattanMany_2float32_neon_c12(SB), NOSPLIT, $0-68
 	// line 84 in 12 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	FMOVS s_1+8(FP), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	MOVD count_0+0(FP), R1
-	CMP $4, R1
-	BLT L1
-	ADD $-47, R1, R2
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<2, R3, R5
-	MOVD r_4+32(FP), R6
-	LSL $2, R6, R7
-	MOVD n_5+40(FP), R8
-	MUL R7, R8, R7
-	ADD R4<<2, R7, R7
-	MOVD rows_6+48(FP), R9
-	ADD R9, R7, R7
-	MOVD $0, R0
+	MOVD count_0+0(FP), R0
+	ADD $-47, R0, R1
+	MOVD x_3+24(FP), R2
+	MOVD index_2+16(FP), R3
+	ADD R3<<2, R2, R2
+	MOVD r_4+32(FP), R4
+	LSL $2, R4, R4
+	MOVD n_5+40(FP), R5
+	MUL R4, R5, R4
+	ADD R3<<2, R4, R3
+	MOVD rows_6+48(FP), R4
+	ADD R4, R3, R3
+	MOVD $0, R4
 	FMOVQ 0(R17), F0
 	FMOVQ 0(R17), F1
 	FMOVQ 0(R17), F2
@@ -2843,39 +2494,39 @@ TEXT ·kerngen_ManhattanMany_2float32_neon_c12(SB), NOSPLIT, $0-68
 	FMOVQ 0(R17), F9
 	FMOVQ 0(R17), F10
 	FMOVQ 0(R17), F11
-	CMP R2, R0
-	BGE L3
+	CMP R1, R4
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 12 chains of 4 lanes
 	// for i, v := range x {
-	ADD R0<<2, R5, R10
-	FLDPQ (R10), (F12, F13)
+	ADD R4<<2, R2, R5
+	FLDPQ (R5), (F12, F13)
 	// s += T(math.Abs(float64(v - rows[r*n+i])))
-	ADD R0<<2, R7, R11
-	FLDPQ (R11), (F14, F15)
+	ADD R4<<2, R3, R6
+	FLDPQ (R6), (F14, F15)
 	WORD $0x6eaed58c // fabd v12.4s, v12.4s, v14.4s
 	WORD $0x6eafd5ad // fabd v13.4s, v13.4s, v15.4s
-	FLDPQ 32(R10), (F14, F15)
-	FLDPQ 32(R11), (F16, F17)
+	FLDPQ 32(R5), (F14, F15)
+	FLDPQ 32(R6), (F16, F17)
 	WORD $0x6eb0d5ce // fabd v14.4s, v14.4s, v16.4s
 	WORD $0x6eb1d5ef // fabd v15.4s, v15.4s, v17.4s
-	FLDPQ 64(R10), (F16, F17)
-	FLDPQ 64(R11), (F18, F19)
+	FLDPQ 64(R5), (F16, F17)
+	FLDPQ 64(R6), (F18, F19)
 	WORD $0x6eb2d610 // fabd v16.4s, v16.4s, v18.4s
 	WORD $0x6eb3d631 // fabd v17.4s, v17.4s, v19.4s
-	FLDPQ 96(R10), (F18, F19)
-	FLDPQ 96(R11), (F20, F21)
+	FLDPQ 96(R5), (F18, F19)
+	FLDPQ 96(R6), (F20, F21)
 	WORD $0x6eb4d652 // fabd v18.4s, v18.4s, v20.4s
 	WORD $0x6eb5d673 // fabd v19.4s, v19.4s, v21.4s
-	FLDPQ 128(R10), (F20, F21)
-	FLDPQ 128(R11), (F22, F23)
+	FLDPQ 128(R5), (F20, F21)
+	FLDPQ 128(R6), (F22, F23)
 	WORD $0x6eb6d694 // fabd v20.4s, v20.4s, v22.4s
 	WORD $0x6eb7d6b5 // fabd v21.4s, v21.4s, v23.4s
-	FLDPQ 160(R10), (F22, F23)
-	FLDPQ 160(R11), (F24, F25)
+	FLDPQ 160(R5), (F22, F23)
+	FLDPQ 160(R6), (F24, F25)
 	WORD $0x6eb8d6d6 // fabd v22.4s, v22.4s, v24.4s
 	WORD $0x6eb9d6f7 // fabd v23.4s, v23.4s, v25.4s
 	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
@@ -2890,170 +2541,140 @@ L4:
 	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
 	WORD $0x4e36d54a // fadd v10.4s, v10.4s, v22.4s
 	WORD $0x4e37d56b // fadd v11.4s, v11.4s, v23.4s
-	ADD $48, R0, R0
-	CMP R2, R0
-	BLT L4
+	ADD $48, R4, R4
+	CMP R1, R4
+	BLT L2
 
-L3:
-	WORD $0x4e26d406 // fadd v6.4s, v0.4s, v6.4s
+L1:
+	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
 	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
 	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
 	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
 	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
 	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
 	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
 	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
-	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	ADD $-3, R1, R2
-	CMP R2, R0
-	BGE L5
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	ADD $-3, R0, R1
+	CMP R1, R4
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 1 chain
 	// for i, v := range x {
-	ADD R0<<2, R5, R10
-	FMOVQ (R10), F0
+	ADD R4<<2, R2, R5
+	FMOVQ (R5), F1
 	// s += T(math.Abs(float64(v - rows[r*n+i])))
-	ADD R0<<2, R7, R10
-	FMOVQ (R10), F2
-	WORD $0x6ea2d400 // fabd v0.4s, v0.4s, v2.4s
-	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
-	ADD $4, R0, R0
-	CMP R2, R0
-	BLT L6
-
-L5:
-	MOVD R0, R2
-	VMOV V1.B16, V0.B16
-	CMP R1, R0
-	BGE L7
-	// tail
-	ADD $-4, R1, R10
-	CMP R10, R0
-	CSEL LT, R0, R10, R10
-	SUB R10, R0, R0
-	MOVW R0, R0
-	WORD $0x4e040c02 // dup v2.4s, w0
-	FMOVQ 16(R17), F3
-	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
-	ADD R10<<2, R5, R0
-	FMOVQ (R0), F3
-	ADD R10<<2, R7, R0
-	FMOVQ (R0), F4
-	WORD $0x6ea4d463 // fabd v3.4s, v3.4s, v4.4s
-	WORD $0x4e23d423 // fadd v3.4s, v1.4s, v3.4s
-	WORD $0x6e631c22 // bsl v2.16b, v1.16b, v3.16b
-	ADD $4, R10, R2
-	VMOV V2.B16, V0.B16
-
-L7:
-	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	WORD $0x6e012022 // ext v2.16b, v1.16b, v1.16b, #4
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVS s_1+8(FP), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	WORD $0x4e21d440 // fadd v0.4s, v2.4s, v1.4s
-	MOVD R2, R0
-
-L1:
-	MOVD $0, R2
-	CMP $4, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
-	ADD R3<<2, R2, R2
-	MOVD r_4+32(FP), R4
-	LSL $2, R4, R4
-	MOVD n_5+40(FP), R5
-	MUL R4, R5, R4
-	ADD R3<<2, R4, R3
-	MOVD rows_6+48(FP), R4
-	ADD R4, R3, R3
-	CMP R1, R0
-	BGE L9
-
-L10:
-	// one at a time
-	LSL $2, R0, R4
-	FMOVS (R4)(R2), F1
-	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	FMOVS (R4)(R3), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	ADD R4<<2, R3, R5
+	FMOVQ (R5), F2
 	WORD $0x6ea2d421 // fabd v1.4s, v1.4s, v2.4s
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L10
+	ADD $4, R4, R4
+	CMP R1, R4
+	BLT L4
 
-L9:
-	MOVD R0, done+56(FP)
+L3:
+	MOVD R4, R1
+	VMOV V0.B16, V1.B16
+	CMP R0, R4
+	BGE L5
+	// tail
+	ADD $-4, R0, R0
+	CMP R0, R4
+	CSEL LT, R4, R0, R0
+	SUB R0, R4, R4
+	MOVW R4, R4
+	WORD $0x4e040c82 // dup v2.4s, w4
+	FMOVQ 16(R17), F3
+	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
+	ADD R0<<2, R2, R2
+	FMOVQ (R2), F3
+	ADD R0<<2, R3, R2
+	FMOVQ (R2), F4
+	WORD $0x6ea4d463 // fabd v3.4s, v3.4s, v4.4s
+	WORD $0x4e23d403 // fadd v3.4s, v0.4s, v3.4s
+	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
+	ADD $4, R0, R1
+	VMOV V2.B16, V1.B16
+
+L5:
+	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVS s_1+8(FP), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	MOVD R1, done+56(FP)
 	FMOVS F0, carried1+64(FP)
 	RET
 
 // func kerngen_ManhattanMany_1float64_neon_r6_c4(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, dst_6 kerngenPointer) (done int64)
-TEXT ·kerngen_ManhattanMany_1float64_neon_r6_c4(SB), $16-64
+TEXT ·kerngen_ManhattanMany_1float64_neon_r6_c4(SB), NOSPLIT, $0-64
 	// line 84 in tiles of 6 rows by 4 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
 	ADD $-5, R0, R1
-	MOVD xLen_3+24(FP), R2
-	MOVD $0, R3
-	CMP $2, R2
-	CSEL LT, R2, R3, R4
-	MOVD R4, 16(RSP)
-	MOVD index_1+8(FP), R5
-	LSL $3, R5, R6
-	MOVD n_2+16(FP), R7
-	MUL R6, R7, R6
-	LSL $3, R7, R7
-	MOVD dst_6+48(FP), R8
-	ADD R5<<3, R8, R5
-	MOVD rows_5+40(FP), R0
-	MOVD x_4+32(FP), R4
-	CMP R1, R3
+	MOVD index_1+8(FP), R2
+	LSL $3, R2, R3
+	MOVD dst_6+48(FP), R4
+	ADD R2<<3, R4, R2
+	MOVD $0, R8
+	MOVD x_4+32(FP), R0
+	MOVD rows_5+40(FP), R4
+	MOVD xLen_3+24(FP), R5
+	MOVD n_2+16(FP), R6
+	MOVD $0, R7
+	CMP R1, R8
 	BGE L1
+	NOP
+	PCALIGN $16
 
 L2:
 	// 6 rows
-	ADD $1, R3, R8
-	ADD $2, R3, R9
-	ADD $3, R3, R10
-	ADD $4, R3, R11
-	ADD $5, R3, R12
-	MOVD $0, R13
+	// for r := range dst {
+	ADD $1, R8, R9
+	ADD $2, R8, R10
+	ADD $3, R8, R11
+	ADD $4, R8, R12
+	ADD $5, R8, R13
+	MOVD R7, R14
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
 	WORD $0x6f00e404 // movi v4.2d, #0
 	WORD $0x6f00e405 // movi v5.2d, #0
-	CMP $2, R2
+	// for i, v := range x {
+	CMP $2, R5
 	BLT L3
-	ADD $-7, R2, R14
-	MUL R3, R7, R15
-	ADD R15, R6, R15
-	ADD R0, R15, R15
-	MUL R8, R7, R16
-	ADD R16, R6, R16
-	ADD R0, R16, R16
-	MUL R9, R7, R19
-	ADD R19, R6, R19
-	ADD R0, R19, R19
-	MUL R10, R7, R20
-	ADD R20, R6, R20
-	ADD R0, R20, R20
-	MUL R11, R7, R21
-	ADD R21, R6, R21
-	ADD R0, R21, R21
-	MUL R12, R7, R22
-	ADD R22, R6, R22
-	ADD R0, R22, R22
-	MOVD $0, R13
+	ADD $-7, R5, R15
+	// s += T(math.Abs(float64(v - rows[r*n+i])))
+	MUL R3, R6, R16
+	LSL $3, R6, R19
+	MUL R19, R8, R20
+	ADD R20, R16, R20
+	ADD R4, R20, R20
+	MUL R19, R9, R21
+	ADD R21, R16, R21
+	ADD R4, R21, R21
+	MUL R19, R10, R22
+	ADD R22, R16, R22
+	ADD R4, R22, R22
+	MUL R19, R11, R23
+	ADD R23, R16, R23
+	ADD R4, R23, R23
+	MUL R19, R12, R24
+	ADD R24, R16, R24
+	ADD R4, R24, R24
+	MUL R19, R13, R19
+	ADD R19, R16, R16
+	ADD R4, R16, R16
+	MOVD R7, R14
 	FMOVQ 32(R17), F0
 	FMOVQ 32(R17), F1
 	FMOVQ 32(R17), F2
@@ -3078,7 +2699,7 @@ L2:
 	FMOVQ 32(R17), F21
 	FMOVQ 32(R17), F22
 	FMOVQ 32(R17), F23
-	CMP R14, R13
+	CMP R15, R14
 	BGE L5
 	NOP
 	PCALIGN $16
@@ -3086,80 +2707,80 @@ L2:
 L6:
 	// 4 chains of 2 lanes
 	// for i, v := range x {
-	ADD R13<<3, R4, R23
-	FLDPQ (R23), (F24, F25)
+	ADD R14<<3, R0, R19
+	FLDPQ (R19), (F24, F25)
 	// s += T(math.Abs(float64(v - rows[r*n+i])))
-	ADD R13<<3, R15, R24
-	FLDPQ (R24), (F26, F27)
+	ADD R14<<3, R20, R25
+	FLDPQ (R25), (F26, F27)
 	WORD $0x6efad71a // fabd v26.2d, v24.2d, v26.2d
 	WORD $0x6efbd73b // fabd v27.2d, v25.2d, v27.2d
-	FLDPQ 32(R23), (F28, F29)
-	FMOVQ 32(R24), F30
+	FLDPQ 32(R19), (F28, F29)
+	FMOVQ 32(R25), F30
 	WORD $0x6efed79e // fabd v30.2d, v28.2d, v30.2d
 	WORD $0x4e7ad400 // fadd v0.2d, v0.2d, v26.2d
 	WORD $0x4e7bd421 // fadd v1.2d, v1.2d, v27.2d
-	FMOVQ 48(R24), F26
+	FMOVQ 48(R25), F26
 	WORD $0x6efad7ba // fabd v26.2d, v29.2d, v26.2d
 	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
-	ADD R13<<3, R16, R23
-	FMOVQ (R23), F27
+	ADD R14<<3, R21, R19
+	FMOVQ (R19), F27
 	WORD $0x6efbd71b // fabd v27.2d, v24.2d, v27.2d
 	WORD $0x4e7ad463 // fadd v3.2d, v3.2d, v26.2d
-	FMOVQ 16(R23), F26
+	FMOVQ 16(R19), F26
 	WORD $0x6efad73a // fabd v26.2d, v25.2d, v26.2d
 	WORD $0x4e7bd484 // fadd v4.2d, v4.2d, v27.2d
-	FMOVQ 32(R23), F27
+	FMOVQ 32(R19), F27
 	WORD $0x6efbd79b // fabd v27.2d, v28.2d, v27.2d
 	WORD $0x4e7ad4a5 // fadd v5.2d, v5.2d, v26.2d
-	FMOVQ 48(R23), F26
+	FMOVQ 48(R19), F26
 	WORD $0x6efad7ba // fabd v26.2d, v29.2d, v26.2d
 	WORD $0x4e7bd4c6 // fadd v6.2d, v6.2d, v27.2d
-	ADD R13<<3, R19, R23
-	FMOVQ (R23), F27
+	ADD R14<<3, R22, R19
+	FMOVQ (R19), F27
 	WORD $0x6efbd71b // fabd v27.2d, v24.2d, v27.2d
 	WORD $0x4e7ad4e7 // fadd v7.2d, v7.2d, v26.2d
-	FMOVQ 16(R23), F26
+	FMOVQ 16(R19), F26
 	WORD $0x6efad73a // fabd v26.2d, v25.2d, v26.2d
 	WORD $0x4e7bd508 // fadd v8.2d, v8.2d, v27.2d
-	FMOVQ 32(R23), F27
+	FMOVQ 32(R19), F27
 	WORD $0x6efbd79b // fabd v27.2d, v28.2d, v27.2d
 	WORD $0x4e7ad529 // fadd v9.2d, v9.2d, v26.2d
-	FMOVQ 48(R23), F26
+	FMOVQ 48(R19), F26
 	WORD $0x6efad7ba // fabd v26.2d, v29.2d, v26.2d
 	WORD $0x4e7bd54a // fadd v10.2d, v10.2d, v27.2d
-	ADD R13<<3, R20, R23
-	FMOVQ (R23), F27
+	ADD R14<<3, R23, R19
+	FMOVQ (R19), F27
 	WORD $0x6efbd71b // fabd v27.2d, v24.2d, v27.2d
 	WORD $0x4e7ad56b // fadd v11.2d, v11.2d, v26.2d
-	FMOVQ 16(R23), F26
+	FMOVQ 16(R19), F26
 	WORD $0x6efad73a // fabd v26.2d, v25.2d, v26.2d
 	WORD $0x4e7bd58c // fadd v12.2d, v12.2d, v27.2d
-	FMOVQ 32(R23), F27
+	FMOVQ 32(R19), F27
 	WORD $0x6efbd79b // fabd v27.2d, v28.2d, v27.2d
 	WORD $0x4e7ad5ad // fadd v13.2d, v13.2d, v26.2d
-	FMOVQ 48(R23), F26
+	FMOVQ 48(R19), F26
 	WORD $0x6efad7ba // fabd v26.2d, v29.2d, v26.2d
 	WORD $0x4e7bd5ce // fadd v14.2d, v14.2d, v27.2d
-	ADD R13<<3, R21, R23
-	FMOVQ (R23), F27
+	ADD R14<<3, R24, R19
+	FMOVQ (R19), F27
 	WORD $0x6efbd71b // fabd v27.2d, v24.2d, v27.2d
 	WORD $0x4e7ad5ef // fadd v15.2d, v15.2d, v26.2d
-	FMOVQ 16(R23), F26
+	FMOVQ 16(R19), F26
 	WORD $0x6efad73a // fabd v26.2d, v25.2d, v26.2d
 	WORD $0x4e7bd610 // fadd v16.2d, v16.2d, v27.2d
-	FMOVQ 32(R23), F27
+	FMOVQ 32(R19), F27
 	WORD $0x6efbd79b // fabd v27.2d, v28.2d, v27.2d
 	WORD $0x4e7ad631 // fadd v17.2d, v17.2d, v26.2d
-	FMOVQ 48(R23), F26
+	FMOVQ 48(R19), F26
 	WORD $0x6efad7ba // fabd v26.2d, v29.2d, v26.2d
-	ADD R13<<3, R22, R23
-	FMOVQ (R23), F30
+	ADD R14<<3, R16, R19
+	FMOVQ (R19), F30
 	WORD $0x6efed718 // fabd v24.2d, v24.2d, v30.2d
-	FMOVQ 16(R23), F30
+	FMOVQ 16(R19), F30
 	WORD $0x6efed739 // fabd v25.2d, v25.2d, v30.2d
-	FMOVQ 32(R23), F30
+	FMOVQ 32(R19), F30
 	WORD $0x6efed79c // fabd v28.2d, v28.2d, v30.2d
-	FMOVQ 48(R23), F30
+	FMOVQ 48(R19), F30
 	WORD $0x6efed7bd // fabd v29.2d, v29.2d, v30.2d
 	WORD $0x4e7bd652 // fadd v18.2d, v18.2d, v27.2d
 	WORD $0x4e7ad673 // fadd v19.2d, v19.2d, v26.2d
@@ -3167,8 +2788,8 @@ L6:
 	WORD $0x4e79d6b5 // fadd v21.2d, v21.2d, v25.2d
 	WORD $0x4e7cd6d6 // fadd v22.2d, v22.2d, v28.2d
 	WORD $0x4e7dd6f7 // fadd v23.2d, v23.2d, v29.2d
-	ADD $8, R13, R13
-	CMP R14, R13
+	ADD $8, R14, R14
+	CMP R15, R14
 	BLT L6
 
 L5:
@@ -3190,31 +2811,31 @@ L5:
 	WORD $0x4e76d68a // fadd v10.2d, v20.2d, v22.2d
 	WORD $0x4e77d6ab // fadd v11.2d, v21.2d, v23.2d
 	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	ADD $-1, R2, R14
-	CMP R14, R13
+	ADD $-1, R5, R15
+	CMP R15, R14
 	BGE L7
 
 L8:
 	// 1 chain
-	ADD R13<<3, R4, R23
-	FMOVQ (R23), F0
-	ADD R13<<3, R15, R23
-	FMOVQ (R23), F1
+	ADD R14<<3, R0, R19
+	FMOVQ (R19), F0
+	ADD R14<<3, R20, R19
+	FMOVQ (R19), F1
 	WORD $0x6ee1d401 // fabd v1.2d, v0.2d, v1.2d
-	ADD R13<<3, R16, R23
-	FMOVQ (R23), F2
+	ADD R14<<3, R21, R19
+	FMOVQ (R19), F2
 	WORD $0x6ee2d402 // fabd v2.2d, v0.2d, v2.2d
-	ADD R13<<3, R19, R23
-	FMOVQ (R23), F3
+	ADD R14<<3, R22, R19
+	FMOVQ (R19), F3
 	WORD $0x6ee3d403 // fabd v3.2d, v0.2d, v3.2d
-	ADD R13<<3, R20, R23
-	FMOVQ (R23), F4
+	ADD R14<<3, R23, R19
+	FMOVQ (R19), F4
 	WORD $0x6ee4d404 // fabd v4.2d, v0.2d, v4.2d
-	ADD R13<<3, R21, R23
-	FMOVQ (R23), F5
+	ADD R14<<3, R24, R19
+	FMOVQ (R19), F5
 	WORD $0x6ee5d405 // fabd v5.2d, v0.2d, v5.2d
-	ADD R13<<3, R22, R23
-	FMOVQ (R23), F11
+	ADD R14<<3, R16, R19
+	FMOVQ (R19), F11
 	WORD $0x6eebd400 // fabd v0.2d, v0.2d, v11.2d
 	WORD $0x4e61d718 // fadd v24.2d, v24.2d, v1.2d
 	WORD $0x4e62d4c6 // fadd v6.2d, v6.2d, v2.2d
@@ -3222,47 +2843,47 @@ L8:
 	WORD $0x4e64d508 // fadd v8.2d, v8.2d, v4.2d
 	WORD $0x4e65d529 // fadd v9.2d, v9.2d, v5.2d
 	WORD $0x4e60d54a // fadd v10.2d, v10.2d, v0.2d
-	ADD $2, R13, R13
-	CMP R14, R13
+	ADD $2, R14, R14
+	CMP R15, R14
 	BLT L8
 
 L7:
-	MOVD R13, R14
+	MOVD R14, R15
 	VMOV V24.B16, V0.B16
 	VMOV V6.B16, V1.B16
 	VMOV V7.B16, V2.B16
 	VMOV V8.B16, V3.B16
 	VMOV V9.B16, V4.B16
 	VMOV V10.B16, V5.B16
-	CMP R2, R13
+	CMP R5, R14
 	BGE L9
 	// tail
-	ADD $-2, R2, R23
-	CMP R23, R13
-	CSEL LT, R13, R23, R23
-	SUB R23, R13, R13
-	WORD $0x4e080dab // dup v11.2d, x13
+	ADD $-2, R5, R19
+	CMP R19, R14
+	CSEL LT, R14, R19, R19
+	SUB R19, R14, R14
+	WORD $0x4e080dcb // dup v11.2d, x14
 	FMOVQ 48(R17), F12
 	WORD $0x4eec356b // cmgt v11.2d, v11.2d, v12.2d
-	ADD R23<<3, R4, R13
-	FMOVQ (R13), F13
-	ADD R23<<3, R15, R13
-	FMOVQ (R13), F14
+	ADD R19<<3, R0, R14
+	FMOVQ (R14), F13
+	ADD R19<<3, R20, R14
+	FMOVQ (R14), F14
 	WORD $0x6eeed5ae // fabd v14.2d, v13.2d, v14.2d
-	ADD R23<<3, R16, R13
-	FMOVQ (R13), F15
+	ADD R19<<3, R21, R14
+	FMOVQ (R14), F15
 	WORD $0x6eefd5af // fabd v15.2d, v13.2d, v15.2d
-	ADD R23<<3, R19, R13
-	FMOVQ (R13), F16
+	ADD R19<<3, R22, R14
+	FMOVQ (R14), F16
 	WORD $0x6ef0d5b0 // fabd v16.2d, v13.2d, v16.2d
-	ADD R23<<3, R20, R13
-	FMOVQ (R13), F17
+	ADD R19<<3, R23, R14
+	FMOVQ (R14), F17
 	WORD $0x6ef1d5b1 // fabd v17.2d, v13.2d, v17.2d
-	ADD R23<<3, R21, R13
-	FMOVQ (R13), F18
+	ADD R19<<3, R24, R14
+	FMOVQ (R14), F18
 	WORD $0x6ef2d5b2 // fabd v18.2d, v13.2d, v18.2d
-	ADD R23<<3, R22, R13
-	FMOVQ (R13), F19
+	ADD R19<<3, R16, R14
+	FMOVQ (R14), F19
 	WORD $0x6ef3d5ad // fabd v13.2d, v13.2d, v19.2d
 	WORD $0x4e6ed70e // fadd v14.2d, v24.2d, v14.2d
 	WORD $0x4e6fd4cf // fadd v15.2d, v6.2d, v15.2d
@@ -3276,7 +2897,7 @@ L7:
 	WORD $0x6eeb1e28 // bif v8.16b, v17.16b, v11.16b
 	WORD $0x6eeb1e49 // bif v9.16b, v18.16b, v11.16b
 	WORD $0x6e6d1d4b // bsl v11.16b, v10.16b, v13.16b
-	ADD $2, R23, R14
+	ADD $2, R19, R15
 	VMOV V24.B16, V0.B16
 	VMOV V6.B16, V1.B16
 	VMOV V7.B16, V2.B16
@@ -3304,47 +2925,56 @@ L9:
 	WORD $0x6e0540a6 // ext v6.16b, v5.16b, v5.16b, #8
 	WORD $0x4e66d4a6 // fadd v6.2d, v5.2d, v6.2d
 	WORD $0x4e67d4c5 // fadd v5.2d, v6.2d, v7.2d
-	MOVD R14, R13
+	MOVD R15, R14
 
 L3:
-	MUL R3, R7, R14
-	ADD R14, R6, R14
-	ADD R0, R14, R14
-	MUL R8, R7, R15
-	ADD R15, R6, R15
-	ADD R0, R15, R15
-	MUL R9, R7, R16
-	ADD R16, R6, R16
-	ADD R0, R16, R16
-	MUL R10, R7, R19
-	ADD R19, R6, R19
-	ADD R0, R19, R19
-	MUL R11, R7, R20
-	ADD R20, R6, R20
-	ADD R0, R20, R20
-	MUL R12, R7, R21
-	ADD R21, R6, R21
-	ADD R0, R21, R21
-	MOVD 16(RSP), R22
-	CMP R22, R13
+	VMOV V0.B16, V6.B16
+	VMOV V1.B16, V7.B16
+	VMOV V2.B16, V8.B16
+	VMOV V3.B16, V9.B16
+	VMOV V4.B16, V10.B16
+	VMOV V5.B16, V11.B16
+	CMP $2, R5
 	BGE L11
+	MUL R3, R6, R15
+	LSL $3, R6, R16
+	MUL R16, R8, R19
+	ADD R19, R15, R19
+	ADD R4, R19, R19
+	MUL R16, R9, R20
+	ADD R20, R15, R20
+	ADD R4, R20, R20
+	MUL R16, R10, R21
+	ADD R21, R15, R21
+	ADD R4, R21, R21
+	MUL R16, R11, R22
+	ADD R22, R15, R22
+	ADD R4, R22, R22
+	MUL R16, R12, R23
+	ADD R23, R15, R23
+	ADD R4, R23, R23
+	MUL R16, R13, R16
+	ADD R16, R15, R15
+	ADD R4, R15, R15
+	CMP R5, R14
+	BGE L13
 
-L12:
+L14:
 	// one at a time
-	LSL $3, R13, R23
-	FMOVD (R23)(R4), F6
+	LSL $3, R14, R16
+	FMOVD (R16)(R0), F6
 	WORD $0x4e0804c6 // dup v6.2d, v6.d[0]
-	FMOVD (R23)(R14), F7
+	FMOVD (R16)(R19), F7
 	WORD $0x4e0804e7 // dup v7.2d, v7.d[0]
-	FMOVD (R23)(R15), F8
+	FMOVD (R16)(R20), F8
 	WORD $0x4e080508 // dup v8.2d, v8.d[0]
-	FMOVD (R23)(R16), F9
+	FMOVD (R16)(R21), F9
 	WORD $0x4e080529 // dup v9.2d, v9.d[0]
-	FMOVD (R23)(R19), F10
+	FMOVD (R16)(R22), F10
 	WORD $0x4e08054a // dup v10.2d, v10.d[0]
-	FMOVD (R23)(R20), F11
+	FMOVD (R16)(R23), F11
 	WORD $0x4e08056b // dup v11.2d, v11.d[0]
-	FMOVD (R23)(R21), F12
+	FMOVD (R16)(R15), F12
 	WORD $0x4e08058c // dup v12.2d, v12.d[0]
 	WORD $0x6ee7d4c7 // fabd v7.2d, v6.2d, v7.2d
 	WORD $0x6ee8d4c8 // fabd v8.2d, v6.2d, v8.2d
@@ -3358,54 +2988,62 @@ L12:
 	WORD $0x4e6ad463 // fadd v3.2d, v3.2d, v10.2d
 	WORD $0x4e6bd484 // fadd v4.2d, v4.2d, v11.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	ADD $1, R13, R13
-	CMP R22, R13
-	BLT L12
+	ADD $1, R14, R14
+	CMP R5, R14
+	BLT L14
+
+L13:
+	VMOV V0.B16, V6.B16
+	VMOV V1.B16, V7.B16
+	VMOV V2.B16, V8.B16
+	VMOV V3.B16, V9.B16
+	VMOV V4.B16, V10.B16
+	VMOV V5.B16, V11.B16
 
 L11:
-	LSL $3, R3, R13
-	FMOVD F0, (R13)(R5)
-	FMOVD F1, (R5)(R8<<3)
-	FMOVD F2, (R5)(R9<<3)
-	FMOVD F3, (R5)(R10<<3)
-	FMOVD F4, (R5)(R11<<3)
-	FMOVD F5, (R5)(R12<<3)
-	ADD $6, R3, R3
-	CMP R1, R3
+	LSL $3, R8, R14
+	FMOVD F6, (R14)(R2)
+	FMOVD F7, (R2)(R9<<3)
+	FMOVD F8, (R2)(R10<<3)
+	FMOVD F9, (R2)(R11<<3)
+	FMOVD F10, (R2)(R12<<3)
+	FMOVD F11, (R2)(R13<<3)
+	ADD $6, R8, R8
+	CMP R1, R8
 	BLT L2
 
 L1:
 	MOVD count_0+0(FP), R1
-	ADD $-2, R1, R8
-	MOVD $0, R9
-	MOVD 16(RSP), R10
+	ADD $-2, R1, R9
 	FMOVQ 32(R17), F0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	FMOVQ 48(R17), F2
-	CMP R8, R3
-	BGE L13
+	CMP R9, R8
+	BGE L15
 
-L14:
+L16:
 	// 3 rows
-	ADD $1, R3, R11
-	ADD $2, R3, R12
-	MOVD R9, R13
+	ADD $1, R8, R10
+	ADD $2, R8, R11
+	MOVD R7, R12
 	VMOV V1.B16, V3.B16
 	VMOV V1.B16, V4.B16
 	VMOV V1.B16, V5.B16
-	CMP $2, R2
-	BLT L15
-	ADD $-7, R2, R14
-	MUL R3, R7, R15
-	ADD R15, R6, R15
-	ADD R15, R0, R15
-	MUL R11, R7, R16
-	ADD R16, R6, R16
-	ADD R16, R0, R16
-	MUL R12, R7, R19
-	ADD R19, R6, R19
-	ADD R19, R0, R19
-	MOVD R9, R13
+	CMP $2, R5
+	BLT L17
+	ADD $-7, R5, R13
+	MUL R3, R6, R14
+	LSL $3, R6, R15
+	MUL R15, R8, R16
+	ADD R16, R14, R16
+	ADD R4, R16, R16
+	MUL R15, R10, R19
+	ADD R19, R14, R19
+	ADD R4, R19, R19
+	MUL R15, R11, R15
+	ADD R15, R14, R14
+	ADD R4, R14, R14
+	MOVD R7, R12
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
@@ -3418,37 +3056,37 @@ L14:
 	VMOV V0.B16, V12.B16
 	VMOV V0.B16, V13.B16
 	VMOV V0.B16, V14.B16
-	CMP R14, R13
-	BGE L17
+	CMP R13, R12
+	BGE L19
 	NOP
 	PCALIGN $16
 
-L18:
+L20:
 	// 4 chains of 2 lanes
 	// for i, v := range x {
-	ADD R13<<3, R4, R20
-	FLDPQ (R20), (F15, F16)
+	ADD R12<<3, R0, R15
+	FLDPQ (R15), (F15, F16)
 	// s += T(math.Abs(float64(v - rows[r*n+i])))
-	ADD R13<<3, R15, R21
-	FLDPQ (R21), (F17, F18)
+	ADD R12<<3, R16, R20
+	FLDPQ (R20), (F17, F18)
 	WORD $0x6ef1d5f1 // fabd v17.2d, v15.2d, v17.2d
 	WORD $0x6ef2d612 // fabd v18.2d, v16.2d, v18.2d
-	FLDPQ 32(R20), (F19, F20)
-	FLDPQ 32(R21), (F21, F22)
+	FLDPQ 32(R15), (F19, F20)
+	FLDPQ 32(R20), (F21, F22)
 	WORD $0x6ef5d675 // fabd v21.2d, v19.2d, v21.2d
 	WORD $0x6ef6d696 // fabd v22.2d, v20.2d, v22.2d
-	ADD R13<<3, R16, R20
-	FLDPQ (R20), (F23, F24)
+	ADD R12<<3, R19, R15
+	FLDPQ (R15), (F23, F24)
 	WORD $0x6ef7d5f7 // fabd v23.2d, v15.2d, v23.2d
 	WORD $0x6ef8d618 // fabd v24.2d, v16.2d, v24.2d
-	FLDPQ 32(R20), (F25, F26)
+	FLDPQ 32(R15), (F25, F26)
 	WORD $0x6ef9d679 // fabd v25.2d, v19.2d, v25.2d
 	WORD $0x6efad69a // fabd v26.2d, v20.2d, v26.2d
-	ADD R13<<3, R19, R20
-	FLDPQ (R20), (F27, F28)
+	ADD R12<<3, R14, R15
+	FLDPQ (R15), (F27, F28)
 	WORD $0x6efbd5ef // fabd v15.2d, v15.2d, v27.2d
 	WORD $0x6efcd610 // fabd v16.2d, v16.2d, v28.2d
-	FLDPQ 32(R20), (F27, F28)
+	FLDPQ 32(R15), (F27, F28)
 	WORD $0x6efbd673 // fabd v19.2d, v19.2d, v27.2d
 	WORD $0x6efcd694 // fabd v20.2d, v20.2d, v28.2d
 	WORD $0x4e71d463 // fadd v3.2d, v3.2d, v17.2d
@@ -3463,11 +3101,11 @@ L18:
 	WORD $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
 	WORD $0x4e73d5ad // fadd v13.2d, v13.2d, v19.2d
 	WORD $0x4e74d5ce // fadd v14.2d, v14.2d, v20.2d
-	ADD $8, R13, R13
-	CMP R14, R13
-	BLT L18
+	ADD $8, R12, R12
+	CMP R13, R12
+	BLT L20
 
-L17:
+L19:
 	WORD $0x4e65d46f // fadd v15.2d, v3.2d, v5.2d
 	WORD $0x4e66d486 // fadd v6.2d, v4.2d, v6.2d
 	WORD $0x4e66d5e6 // fadd v6.2d, v15.2d, v6.2d
@@ -3477,54 +3115,54 @@ L17:
 	WORD $0x4e6dd568 // fadd v8.2d, v11.2d, v13.2d
 	WORD $0x4e6ed589 // fadd v9.2d, v12.2d, v14.2d
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	ADD $-1, R2, R14
-	CMP R14, R13
-	BGE L19
+	ADD $-1, R5, R13
+	CMP R13, R12
+	BGE L21
 
-L20:
+L22:
 	// 1 chain
-	ADD R13<<3, R4, R20
-	FMOVQ (R20), F3
-	ADD R13<<3, R15, R20
-	FMOVQ (R20), F4
+	ADD R12<<3, R0, R15
+	FMOVQ (R15), F3
+	ADD R12<<3, R16, R15
+	FMOVQ (R15), F4
 	WORD $0x6ee4d464 // fabd v4.2d, v3.2d, v4.2d
-	ADD R13<<3, R16, R20
-	FMOVQ (R20), F5
+	ADD R12<<3, R19, R15
+	FMOVQ (R15), F5
 	WORD $0x6ee5d465 // fabd v5.2d, v3.2d, v5.2d
-	ADD R13<<3, R19, R20
-	FMOVQ (R20), F9
+	ADD R12<<3, R14, R15
+	FMOVQ (R15), F9
 	WORD $0x6ee9d463 // fabd v3.2d, v3.2d, v9.2d
 	WORD $0x4e64d4c6 // fadd v6.2d, v6.2d, v4.2d
 	WORD $0x4e65d4e7 // fadd v7.2d, v7.2d, v5.2d
 	WORD $0x4e63d508 // fadd v8.2d, v8.2d, v3.2d
-	ADD $2, R13, R13
-	CMP R14, R13
-	BLT L20
+	ADD $2, R12, R12
+	CMP R13, R12
+	BLT L22
 
-L19:
-	MOVD R13, R14
+L21:
+	MOVD R12, R13
 	VMOV V6.B16, V3.B16
 	VMOV V7.B16, V4.B16
 	VMOV V8.B16, V5.B16
-	CMP R2, R13
-	BGE L21
+	CMP R5, R12
+	BGE L23
 	// tail
-	ADD $-2, R2, R20
-	CMP R20, R13
-	CSEL LT, R13, R20, R20
-	SUB R20, R13, R13
-	WORD $0x4e080da9 // dup v9.2d, x13
+	ADD $-2, R5, R15
+	CMP R15, R12
+	CSEL LT, R12, R15, R15
+	SUB R15, R12, R12
+	WORD $0x4e080d89 // dup v9.2d, x12
 	WORD $0x4ee23529 // cmgt v9.2d, v9.2d, v2.2d
-	ADD R20<<3, R4, R13
-	FMOVQ (R13), F10
-	ADD R20<<3, R15, R13
-	FMOVQ (R13), F11
+	ADD R15<<3, R0, R12
+	FMOVQ (R12), F10
+	ADD R15<<3, R16, R12
+	FMOVQ (R12), F11
 	WORD $0x6eebd54b // fabd v11.2d, v10.2d, v11.2d
-	ADD R20<<3, R16, R13
-	FMOVQ (R13), F12
+	ADD R15<<3, R19, R12
+	FMOVQ (R12), F12
 	WORD $0x6eecd54c // fabd v12.2d, v10.2d, v12.2d
-	ADD R20<<3, R19, R13
-	FMOVQ (R13), F13
+	ADD R15<<3, R14, R12
+	FMOVQ (R12), F13
 	WORD $0x6eedd54a // fabd v10.2d, v10.2d, v13.2d
 	WORD $0x4e6bd4cb // fadd v11.2d, v6.2d, v11.2d
 	WORD $0x4e6cd4ec // fadd v12.2d, v7.2d, v12.2d
@@ -3532,12 +3170,12 @@ L19:
 	WORD $0x6ee91d66 // bif v6.16b, v11.16b, v9.16b
 	WORD $0x6ee91d87 // bif v7.16b, v12.16b, v9.16b
 	WORD $0x6e6a1d09 // bsl v9.16b, v8.16b, v10.16b
-	ADD $2, R20, R14
+	ADD $2, R15, R13
 	VMOV V6.B16, V3.B16
 	VMOV V7.B16, V4.B16
 	VMOV V9.B16, V5.B16
 
-L21:
+L23:
 	WORD $0x6e034066 // ext v6.16b, v3.16b, v3.16b, #8
 	WORD $0x4e66d466 // fadd v6.2d, v3.2d, v6.2d
 	WORD $0x4e61d4c3 // fadd v3.2d, v6.2d, v1.2d
@@ -3547,31 +3185,38 @@ L21:
 	WORD $0x6e0540a6 // ext v6.16b, v5.16b, v5.16b, #8
 	WORD $0x4e66d4a6 // fadd v6.2d, v5.2d, v6.2d
 	WORD $0x4e61d4c5 // fadd v5.2d, v6.2d, v1.2d
-	MOVD R14, R13
+	MOVD R13, R12
 
-L15:
-	MUL R3, R7, R14
-	ADD R14, R6, R14
-	ADD R14, R0, R14
-	MUL R11, R7, R15
-	ADD R15, R6, R15
-	ADD R15, R0, R15
-	MUL R12, R7, R16
-	ADD R16, R6, R16
-	ADD R16, R0, R16
-	CMP R10, R13
-	BGE L23
+L17:
+	VMOV V3.B16, V6.B16
+	VMOV V4.B16, V7.B16
+	VMOV V5.B16, V8.B16
+	CMP $2, R5
+	BGE L25
+	MUL R3, R6, R13
+	LSL $3, R6, R14
+	MUL R14, R8, R15
+	ADD R15, R13, R15
+	ADD R4, R15, R15
+	MUL R14, R10, R16
+	ADD R16, R13, R16
+	ADD R4, R16, R16
+	MUL R14, R11, R14
+	ADD R14, R13, R13
+	ADD R4, R13, R13
+	CMP R5, R12
+	BGE L27
 
-L24:
+L28:
 	// one at a time
-	FMOVD (R4)(R13<<3), F6
+	LSL $3, R12, R14
+	FMOVD (R14)(R0), F6
 	WORD $0x4e0804c6 // dup v6.2d, v6.d[0]
-	LSL $3, R13, R19
-	FMOVD (R19)(R14), F7
+	FMOVD (R14)(R15), F7
 	WORD $0x4e0804e7 // dup v7.2d, v7.d[0]
-	FMOVD (R19)(R15), F8
+	FMOVD (R14)(R16), F8
 	WORD $0x4e080508 // dup v8.2d, v8.d[0]
-	FMOVD (R19)(R16), F9
+	FMOVD (R14)(R13), F9
 	WORD $0x4e080529 // dup v9.2d, v9.d[0]
 	WORD $0x6ee7d4c7 // fabd v7.2d, v6.2d, v7.2d
 	WORD $0x6ee8d4c8 // fabd v8.2d, v6.2d, v8.2d
@@ -3579,164 +3224,174 @@ L24:
 	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
 	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	ADD $1, R13, R13
-	CMP R10, R13
-	BLT L24
+	ADD $1, R12, R12
+	CMP R5, R12
+	BLT L28
 
-L23:
-	FMOVD F3, (R5)(R3<<3)
-	FMOVD F4, (R5)(R11<<3)
-	FMOVD F5, (R5)(R12<<3)
-	ADD $3, R3, R3
-	CMP R8, R3
-	BLT L14
+L27:
+	VMOV V3.B16, V6.B16
+	VMOV V4.B16, V7.B16
+	VMOV V5.B16, V8.B16
 
-L13:
-	CMP R1, R3
-	BGE L25
+L25:
+	FMOVD F6, (R2)(R8<<3)
+	FMOVD F7, (R2)(R10<<3)
+	FMOVD F8, (R2)(R11<<3)
+	ADD $3, R8, R8
+	CMP R9, R8
+	BLT L16
 
-L26:
+L15:
+	CMP R1, R8
+	BGE L29
+
+L30:
 	// 1 row
-	MOVD R9, R8
+	MOVD R7, R9
 	VMOV V1.B16, V3.B16
-	CMP $2, R2
-	BLT L27
-	ADD $-7, R2, R11
-	MUL R3, R7, R12
-	ADD R12, R6, R12
-	ADD R12, R0, R12
-	MOVD R9, R8
+	CMP $2, R5
+	BLT L31
+	ADD $-7, R5, R10
+	MUL R3, R6, R11
+	LSL $3, R6, R12
+	MUL R12, R8, R12
+	ADD R12, R11, R11
+	ADD R4, R11, R11
+	MOVD R7, R9
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
-	CMP R11, R8
-	BGE L29
+	CMP R10, R9
+	BGE L33
 	NOP
 	PCALIGN $16
 
-L30:
+L34:
 	// 4 chains of 2 lanes
 	// for i, v := range x {
-	ADD R8<<3, R4, R13
-	FLDPQ (R13), (F7, F8)
+	ADD R9<<3, R0, R12
+	FLDPQ (R12), (F7, F8)
 	// s += T(math.Abs(float64(v - rows[r*n+i])))
-	ADD R8<<3, R12, R14
-	FLDPQ (R14), (F9, F10)
+	ADD R9<<3, R11, R13
+	FLDPQ (R13), (F9, F10)
 	WORD $0x6ee9d4e7 // fabd v7.2d, v7.2d, v9.2d
 	WORD $0x6eead508 // fabd v8.2d, v8.2d, v10.2d
-	FLDPQ 32(R13), (F9, F10)
-	FLDPQ 32(R14), (F11, F12)
+	FLDPQ 32(R12), (F9, F10)
+	FLDPQ 32(R13), (F11, F12)
 	WORD $0x6eebd529 // fabd v9.2d, v9.2d, v11.2d
 	WORD $0x6eecd54a // fabd v10.2d, v10.2d, v12.2d
 	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
 	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
 	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
 	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
-	ADD $8, R8, R8
-	CMP R11, R8
-	BLT L30
+	ADD $8, R9, R9
+	CMP R10, R9
+	BLT L34
 
-L29:
+L33:
 	WORD $0x4e65d465 // fadd v5.2d, v3.2d, v5.2d
 	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
 	WORD $0x4e64d4a4 // fadd v4.2d, v5.2d, v4.2d
-	ADD $-1, R2, R11
-	CMP R11, R8
-	BGE L31
-
-L32:
-	// 1 chain
-	ADD R8<<3, R4, R13
-	FMOVQ (R13), F3
-	ADD R8<<3, R12, R13
-	FMOVQ (R13), F5
-	WORD $0x6ee5d463 // fabd v3.2d, v3.2d, v5.2d
-	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
-	ADD $2, R8, R8
-	CMP R11, R8
-	BLT L32
-
-L31:
-	MOVD R8, R11
-	VMOV V4.B16, V3.B16
-	CMP R2, R8
-	BGE L33
-	// tail
-	ADD $-2, R2, R13
-	CMP R13, R8
-	CSEL LT, R8, R13, R13
-	SUB R13, R8, R8
-	WORD $0x4e080d05 // dup v5.2d, x8
-	WORD $0x4ee234a5 // cmgt v5.2d, v5.2d, v2.2d
-	ADD R13<<3, R4, R8
-	FMOVQ (R8), F6
-	ADD R13<<3, R12, R8
-	FMOVQ (R8), F7
-	WORD $0x6ee7d4c6 // fabd v6.2d, v6.2d, v7.2d
-	WORD $0x4e66d486 // fadd v6.2d, v4.2d, v6.2d
-	WORD $0x6e661c85 // bsl v5.16b, v4.16b, v6.16b
-	ADD $2, R13, R11
-	VMOV V5.B16, V3.B16
-
-L33:
-	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
-	WORD $0x4e64d464 // fadd v4.2d, v3.2d, v4.2d
-	WORD $0x4e61d483 // fadd v3.2d, v4.2d, v1.2d
-	MOVD R11, R8
-
-L27:
-	MUL R3, R7, R11
-	ADD R11, R6, R11
-	ADD R11, R0, R11
-	CMP R10, R8
+	ADD $-1, R5, R10
+	CMP R10, R9
 	BGE L35
 
 L36:
-	// one at a time
-	FMOVD (R4)(R8<<3), F4
-	WORD $0x4e080484 // dup v4.2d, v4.d[0]
-	LSL $3, R8, R12
-	FMOVD (R12)(R11), F5
-	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
-	WORD $0x6ee5d484 // fabd v4.2d, v4.2d, v5.2d
-	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	ADD $1, R8, R8
-	CMP R10, R8
+	// 1 chain
+	ADD R9<<3, R0, R12
+	FMOVQ (R12), F3
+	ADD R9<<3, R11, R12
+	FMOVQ (R12), F5
+	WORD $0x6ee5d463 // fabd v3.2d, v3.2d, v5.2d
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	ADD $2, R9, R9
+	CMP R10, R9
 	BLT L36
 
 L35:
-	FMOVD F3, (R5)(R3<<3)
-	ADD $1, R3, R3
-	CMP R1, R3
-	BLT L26
+	MOVD R9, R10
+	VMOV V4.B16, V3.B16
+	CMP R5, R9
+	BGE L37
+	// tail
+	ADD $-2, R5, R12
+	CMP R12, R9
+	CSEL LT, R9, R12, R12
+	SUB R12, R9, R9
+	WORD $0x4e080d25 // dup v5.2d, x9
+	WORD $0x4ee234a5 // cmgt v5.2d, v5.2d, v2.2d
+	ADD R12<<3, R0, R9
+	FMOVQ (R9), F6
+	ADD R12<<3, R11, R9
+	FMOVQ (R9), F7
+	WORD $0x6ee7d4c6 // fabd v6.2d, v6.2d, v7.2d
+	WORD $0x4e66d486 // fadd v6.2d, v4.2d, v6.2d
+	WORD $0x6e661c85 // bsl v5.16b, v4.16b, v6.16b
+	ADD $2, R12, R10
+	VMOV V5.B16, V3.B16
 
-L25:
-	MOVD R3, done+56(FP)
+L37:
+	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
+	WORD $0x4e64d464 // fadd v4.2d, v3.2d, v4.2d
+	WORD $0x4e61d483 // fadd v3.2d, v4.2d, v1.2d
+	MOVD R10, R9
+
+L31:
+	VMOV V3.B16, V4.B16
+	CMP $2, R5
+	BGE L39
+	MUL R3, R6, R10
+	LSL $3, R6, R11
+	MUL R11, R8, R11
+	ADD R11, R10, R10
+	ADD R4, R10, R10
+	CMP R5, R9
+	BGE L41
+
+L42:
+	// one at a time
+	LSL $3, R9, R11
+	FMOVD (R11)(R0), F4
+	WORD $0x4e080484 // dup v4.2d, v4.d[0]
+	FMOVD (R11)(R10), F5
+	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
+	WORD $0x6ee5d484 // fabd v4.2d, v4.2d, v5.2d
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	ADD $1, R9, R9
+	CMP R5, R9
+	BLT L42
+
+L41:
+	VMOV V3.B16, V4.B16
+
+L39:
+	FMOVD F4, (R2)(R8<<3)
+	ADD $1, R8, R8
+	CMP R1, R8
+	BLT L30
+
+L29:
+	MOVD R8, done+56(FP)
 	RET
 
 // func kerngen_ManhattanMany_2float64_neon_c12(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float64)
 TEXT ·kerngen_ManhattanMany_2float64_neon_c12(SB), NOSPLIT, $0-72
 	// line 84 in 12 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	FMOVD s_1+8(FP), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	ADD $-23, R1, R2
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<3, R3, R5
-	MOVD r_4+32(FP), R6
-	LSL $3, R6, R7
-	MOVD n_5+40(FP), R8
-	MUL R7, R8, R7
-	ADD R4<<3, R7, R7
-	MOVD rows_6+48(FP), R9
-	ADD R9, R7, R7
-	MOVD $0, R0
+	MOVD count_0+0(FP), R0
+	ADD $-23, R0, R1
+	MOVD x_3+24(FP), R2
+	MOVD index_2+16(FP), R3
+	ADD R3<<3, R2, R2
+	MOVD r_4+32(FP), R4
+	LSL $3, R4, R4
+	MOVD n_5+40(FP), R5
+	MUL R4, R5, R4
+	ADD R3<<3, R4, R3
+	MOVD rows_6+48(FP), R4
+	ADD R4, R3, R3
+	MOVD $0, R4
 	FMOVQ 32(R17), F0
 	FMOVQ 32(R17), F1
 	FMOVQ 32(R17), F2
@@ -3749,39 +3404,39 @@ TEXT ·kerngen_ManhattanMany_2float64_neon_c12(SB), NOSPLIT, $0-72
 	FMOVQ 32(R17), F9
 	FMOVQ 32(R17), F10
 	FMOVQ 32(R17), F11
-	CMP R2, R0
-	BGE L3
+	CMP R1, R4
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 12 chains of 2 lanes
 	// for i, v := range x {
-	ADD R0<<3, R5, R10
-	FLDPQ (R10), (F12, F13)
+	ADD R4<<3, R2, R5
+	FLDPQ (R5), (F12, F13)
 	// s += T(math.Abs(float64(v - rows[r*n+i])))
-	ADD R0<<3, R7, R11
-	FLDPQ (R11), (F14, F15)
+	ADD R4<<3, R3, R6
+	FLDPQ (R6), (F14, F15)
 	WORD $0x6eeed58c // fabd v12.2d, v12.2d, v14.2d
 	WORD $0x6eefd5ad // fabd v13.2d, v13.2d, v15.2d
-	FLDPQ 32(R10), (F14, F15)
-	FLDPQ 32(R11), (F16, F17)
+	FLDPQ 32(R5), (F14, F15)
+	FLDPQ 32(R6), (F16, F17)
 	WORD $0x6ef0d5ce // fabd v14.2d, v14.2d, v16.2d
 	WORD $0x6ef1d5ef // fabd v15.2d, v15.2d, v17.2d
-	FLDPQ 64(R10), (F16, F17)
-	FLDPQ 64(R11), (F18, F19)
+	FLDPQ 64(R5), (F16, F17)
+	FLDPQ 64(R6), (F18, F19)
 	WORD $0x6ef2d610 // fabd v16.2d, v16.2d, v18.2d
 	WORD $0x6ef3d631 // fabd v17.2d, v17.2d, v19.2d
-	FLDPQ 96(R10), (F18, F19)
-	FLDPQ 96(R11), (F20, F21)
+	FLDPQ 96(R5), (F18, F19)
+	FLDPQ 96(R6), (F20, F21)
 	WORD $0x6ef4d652 // fabd v18.2d, v18.2d, v20.2d
 	WORD $0x6ef5d673 // fabd v19.2d, v19.2d, v21.2d
-	FLDPQ 128(R10), (F20, F21)
-	FLDPQ 128(R11), (F22, F23)
+	FLDPQ 128(R5), (F20, F21)
+	FLDPQ 128(R6), (F22, F23)
 	WORD $0x6ef6d694 // fabd v20.2d, v20.2d, v22.2d
 	WORD $0x6ef7d6b5 // fabd v21.2d, v21.2d, v23.2d
-	FLDPQ 160(R10), (F22, F23)
-	FLDPQ 160(R11), (F24, F25)
+	FLDPQ 160(R5), (F22, F23)
+	FLDPQ 160(R6), (F24, F25)
 	WORD $0x6ef8d6d6 // fabd v22.2d, v22.2d, v24.2d
 	WORD $0x6ef9d6f7 // fabd v23.2d, v23.2d, v25.2d
 	WORD $0x4e6cd400 // fadd v0.2d, v0.2d, v12.2d
@@ -3796,167 +3451,137 @@ L4:
 	WORD $0x4e75d529 // fadd v9.2d, v9.2d, v21.2d
 	WORD $0x4e76d54a // fadd v10.2d, v10.2d, v22.2d
 	WORD $0x4e77d56b // fadd v11.2d, v11.2d, v23.2d
-	ADD $24, R0, R0
-	CMP R2, R0
-	BLT L4
+	ADD $24, R4, R4
+	CMP R1, R4
+	BLT L2
 
-L3:
-	WORD $0x4e66d406 // fadd v6.2d, v0.2d, v6.2d
+L1:
+	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
 	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
 	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
 	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
 	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
 	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
-	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
+	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
 	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	WORD $0x4e62d462 // fadd v2.2d, v3.2d, v2.2d
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	ADD $-1, R1, R2
-	CMP R2, R0
-	BGE L5
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	ADD $-1, R0, R1
+	CMP R1, R4
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 1 chain
 	// for i, v := range x {
-	ADD R0<<3, R5, R10
-	FMOVQ (R10), F0
+	ADD R4<<3, R2, R5
+	FMOVQ (R5), F1
 	// s += T(math.Abs(float64(v - rows[r*n+i])))
-	ADD R0<<3, R7, R10
-	FMOVQ (R10), F2
-	WORD $0x6ee2d400 // fabd v0.2d, v0.2d, v2.2d
-	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
-	ADD $2, R0, R0
-	CMP R2, R0
-	BLT L6
-
-L5:
-	MOVD R0, R2
-	VMOV V1.B16, V0.B16
-	CMP R1, R0
-	BGE L7
-	// tail
-	ADD $-2, R1, R10
-	CMP R10, R0
-	CSEL LT, R0, R10, R10
-	SUB R10, R0, R0
-	WORD $0x4e080c02 // dup v2.2d, x0
-	FMOVQ 48(R17), F3
-	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
-	ADD R10<<3, R5, R0
-	FMOVQ (R0), F3
-	ADD R10<<3, R7, R0
-	FMOVQ (R0), F4
-	WORD $0x6ee4d463 // fabd v3.2d, v3.2d, v4.2d
-	WORD $0x4e63d423 // fadd v3.2d, v1.2d, v3.2d
-	WORD $0x6e631c22 // bsl v2.16b, v1.16b, v3.16b
-	ADD $2, R10, R2
-	VMOV V2.B16, V0.B16
-
-L7:
-	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVD s_1+8(FP), F2
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e61d440 // fadd v0.2d, v2.2d, v1.2d
-	MOVD R2, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD r_4+32(FP), R4
-	LSL $3, R4, R4
-	MOVD n_5+40(FP), R5
-	MUL R4, R5, R4
-	ADD R3<<3, R4, R3
-	MOVD rows_6+48(FP), R4
-	ADD R4, R3, R3
-	CMP R1, R0
-	BGE L9
-
-L10:
-	// one at a time
-	LSL $3, R0, R4
-	FMOVD (R4)(R2), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	FMOVD (R4)(R3), F2
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	ADD R4<<3, R3, R5
+	FMOVQ (R5), F2
 	WORD $0x6ee2d421 // fabd v1.2d, v1.2d, v2.2d
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L10
+	ADD $2, R4, R4
+	CMP R1, R4
+	BLT L4
 
-L9:
-	MOVD R0, done+56(FP)
+L3:
+	MOVD R4, R1
+	VMOV V0.B16, V1.B16
+	CMP R0, R4
+	BGE L5
+	// tail
+	ADD $-2, R0, R0
+	CMP R0, R4
+	CSEL LT, R4, R0, R0
+	SUB R0, R4, R4
+	WORD $0x4e080c82 // dup v2.2d, x4
+	FMOVQ 48(R17), F3
+	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
+	ADD R0<<3, R2, R2
+	FMOVQ (R2), F3
+	ADD R0<<3, R3, R2
+	FMOVQ (R2), F4
+	WORD $0x6ee4d463 // fabd v3.2d, v3.2d, v4.2d
+	WORD $0x4e63d403 // fadd v3.2d, v0.2d, v3.2d
+	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
+	ADD $2, R0, R1
+	VMOV V2.B16, V1.B16
+
+L5:
+	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	FMOVD s_1+8(FP), F1
+	WORD $0x4e080421 // dup v1.2d, v1.d[0]
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	MOVD R1, done+56(FP)
 	FMOVD F0, carried1+64(FP)
 	RET
 
 // func kerngen_DistanceMany_1float32_neon_r6_c4(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, dst_6 kerngenPointer) (done int64)
-TEXT ·kerngen_DistanceMany_1float32_neon_r6_c4(SB), $16-64
+TEXT ·kerngen_DistanceMany_1float32_neon_r6_c4(SB), NOSPLIT, $0-64
 	// line 99 in tiles of 6 rows by 4 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
 	ADD $-5, R0, R1
-	MOVD xLen_3+24(FP), R2
-	MOVD $0, R3
-	CMP $4, R2
-	CSEL LT, R2, R3, R4
-	MOVD R4, 16(RSP)
-	MOVD index_1+8(FP), R5
-	LSL $2, R5, R6
-	MOVD n_2+16(FP), R7
-	MUL R6, R7, R6
-	LSL $2, R7, R7
-	MOVD dst_6+48(FP), R8
-	ADD R5<<2, R8, R5
+	MOVD index_1+8(FP), R2
+	LSL $2, R2, R3
+	MOVD dst_6+48(FP), R4
+	ADD R2<<2, R4, R2
+	MOVD $0, R8
 	MOVD rows_5+40(FP), R0
-	MOVD x_4+32(FP), R4
-	CMP R1, R3
+	MOVD xLen_3+24(FP), R4
+	MOVD x_4+32(FP), R5
+	MOVD n_2+16(FP), R6
+	MOVD $0, R7
+	CMP R1, R8
 	BGE L1
+	NOP
+	PCALIGN $16
 
 L2:
 	// 6 rows
-	ADD $1, R3, R8
-	ADD $2, R3, R9
-	ADD $3, R3, R10
-	ADD $4, R3, R11
-	ADD $5, R3, R12
-	MOVD $0, R13
+	// for r := range dst {
+	ADD $1, R8, R9
+	ADD $2, R8, R10
+	ADD $3, R8, R11
+	ADD $4, R8, R12
+	ADD $5, R8, R13
+	MOVD R7, R14
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
 	WORD $0x6f00e404 // movi v4.2d, #0
 	WORD $0x6f00e405 // movi v5.2d, #0
-	CMP $4, R2
+	// for i, v := range x {
+	CMP $4, R4
 	BLT L3
-	ADD $-15, R2, R14
-	MUL R3, R7, R15
-	ADD R15, R6, R15
-	ADD R0, R15, R15
-	MUL R8, R7, R16
-	ADD R16, R6, R16
-	ADD R0, R16, R16
-	MUL R9, R7, R19
-	ADD R19, R6, R19
-	ADD R0, R19, R19
-	MUL R10, R7, R20
-	ADD R20, R6, R20
+	ADD $-15, R4, R15
+	// d := v - rows[r*n+i]
+	MUL R3, R6, R16
+	LSL $2, R6, R19
+	MUL R19, R8, R20
+	ADD R20, R16, R20
 	ADD R0, R20, R20
-	MUL R11, R7, R21
-	ADD R21, R6, R21
+	MUL R19, R9, R21
+	ADD R21, R16, R21
 	ADD R0, R21, R21
-	MUL R12, R7, R22
-	ADD R22, R6, R22
+	MUL R19, R10, R22
+	ADD R22, R16, R22
 	ADD R0, R22, R22
-	MOVD $0, R13
+	MUL R19, R11, R23
+	ADD R23, R16, R23
+	ADD R0, R23, R23
+	MUL R19, R12, R24
+	ADD R24, R16, R24
+	ADD R0, R24, R24
+	MUL R19, R13, R19
+	ADD R19, R16, R16
+	ADD R0, R16, R16
+	MOVD R7, R14
 	FMOVQ 0(R17), F0
 	FMOVQ 0(R17), F1
 	FMOVQ 0(R17), F2
@@ -3981,84 +3606,84 @@ L2:
 	FMOVQ 0(R17), F21
 	FMOVQ 0(R17), F22
 	FMOVQ 0(R17), F23
-	CMP R14, R13
+	CMP R15, R14
 	BGE L5
 
 L6:
 	// 4 chains of 4 lanes
-	ADD R13<<2, R4, R23
-	FLDPQ (R23), (F24, F25)
-	ADD R13<<2, R15, R24
-	FLDPQ (R24), (F26, F27)
+	ADD R14<<2, R5, R19
+	FLDPQ (R19), (F24, F25)
+	ADD R14<<2, R20, R25
+	FLDPQ (R25), (F26, F27)
 	WORD $0x4ebad71a // fsub v26.4s, v24.4s, v26.4s
 	WORD $0x4ebbd73b // fsub v27.4s, v25.4s, v27.4s
-	FLDPQ 32(R23), (F28, F29)
-	FMOVQ 32(R24), F30
+	FLDPQ 32(R19), (F28, F29)
+	FMOVQ 32(R25), F30
 	WORD $0x4ebed79e // fsub v30.4s, v28.4s, v30.4s
 	WORD $0x4e3acf40 // fmla v0.4s, v26.4s, v26.4s
 	WORD $0x4e3bcf61 // fmla v1.4s, v27.4s, v27.4s
-	FMOVQ 48(R24), F26
+	FMOVQ 48(R25), F26
 	WORD $0x4ebad7ba // fsub v26.4s, v29.4s, v26.4s
 	WORD $0x4e3ecfc2 // fmla v2.4s, v30.4s, v30.4s
-	ADD R13<<2, R16, R23
-	FMOVQ (R23), F27
+	ADD R14<<2, R21, R19
+	FMOVQ (R19), F27
 	WORD $0x4ebbd71b // fsub v27.4s, v24.4s, v27.4s
 	WORD $0x4e3acf43 // fmla v3.4s, v26.4s, v26.4s
-	FMOVQ 16(R23), F26
+	FMOVQ 16(R19), F26
 	WORD $0x4ebad73a // fsub v26.4s, v25.4s, v26.4s
 	WORD $0x4e3bcf64 // fmla v4.4s, v27.4s, v27.4s
-	FMOVQ 32(R23), F27
+	FMOVQ 32(R19), F27
 	WORD $0x4ebbd79b // fsub v27.4s, v28.4s, v27.4s
 	WORD $0x4e3acf45 // fmla v5.4s, v26.4s, v26.4s
-	FMOVQ 48(R23), F26
+	FMOVQ 48(R19), F26
 	WORD $0x4ebad7ba // fsub v26.4s, v29.4s, v26.4s
 	WORD $0x4e3bcf66 // fmla v6.4s, v27.4s, v27.4s
-	ADD R13<<2, R19, R23
-	FMOVQ (R23), F27
+	ADD R14<<2, R22, R19
+	FMOVQ (R19), F27
 	WORD $0x4ebbd71b // fsub v27.4s, v24.4s, v27.4s
 	WORD $0x4e3acf47 // fmla v7.4s, v26.4s, v26.4s
-	FMOVQ 16(R23), F26
+	FMOVQ 16(R19), F26
 	WORD $0x4ebad73a // fsub v26.4s, v25.4s, v26.4s
 	WORD $0x4e3bcf68 // fmla v8.4s, v27.4s, v27.4s
-	FMOVQ 32(R23), F27
+	FMOVQ 32(R19), F27
 	WORD $0x4ebbd79b // fsub v27.4s, v28.4s, v27.4s
 	WORD $0x4e3acf49 // fmla v9.4s, v26.4s, v26.4s
-	FMOVQ 48(R23), F26
+	FMOVQ 48(R19), F26
 	WORD $0x4ebad7ba // fsub v26.4s, v29.4s, v26.4s
 	WORD $0x4e3bcf6a // fmla v10.4s, v27.4s, v27.4s
-	ADD R13<<2, R20, R23
-	FMOVQ (R23), F27
+	ADD R14<<2, R23, R19
+	FMOVQ (R19), F27
 	WORD $0x4ebbd71b // fsub v27.4s, v24.4s, v27.4s
 	WORD $0x4e3acf4b // fmla v11.4s, v26.4s, v26.4s
-	FMOVQ 16(R23), F26
+	FMOVQ 16(R19), F26
 	WORD $0x4ebad73a // fsub v26.4s, v25.4s, v26.4s
 	WORD $0x4e3bcf6c // fmla v12.4s, v27.4s, v27.4s
-	FMOVQ 32(R23), F27
+	FMOVQ 32(R19), F27
 	WORD $0x4ebbd79b // fsub v27.4s, v28.4s, v27.4s
 	WORD $0x4e3acf4d // fmla v13.4s, v26.4s, v26.4s
-	FMOVQ 48(R23), F26
+	FMOVQ 48(R19), F26
 	WORD $0x4ebad7ba // fsub v26.4s, v29.4s, v26.4s
 	WORD $0x4e3bcf6e // fmla v14.4s, v27.4s, v27.4s
-	ADD R13<<2, R21, R23
-	FMOVQ (R23), F27
+	ADD R14<<2, R24, R19
+	FMOVQ (R19), F27
 	WORD $0x4ebbd71b // fsub v27.4s, v24.4s, v27.4s
 	WORD $0x4e3acf4f // fmla v15.4s, v26.4s, v26.4s
-	FMOVQ 16(R23), F26
+	FMOVQ 16(R19), F26
 	WORD $0x4ebad73a // fsub v26.4s, v25.4s, v26.4s
 	WORD $0x4e3bcf70 // fmla v16.4s, v27.4s, v27.4s
-	FMOVQ 32(R23), F27
+	FMOVQ 32(R19), F27
 	WORD $0x4ebbd79b // fsub v27.4s, v28.4s, v27.4s
 	WORD $0x4e3acf51 // fmla v17.4s, v26.4s, v26.4s
-	FMOVQ 48(R23), F26
+	FMOVQ 48(R19), F26
 	WORD $0x4ebad7ba // fsub v26.4s, v29.4s, v26.4s
-	ADD R13<<2, R22, R23
-	FMOVQ (R23), F30
+	ADD R14<<2, R16, R19
+	FMOVQ (R19), F30
 	WORD $0x4ebed718 // fsub v24.4s, v24.4s, v30.4s
-	FMOVQ 16(R23), F30
+	FMOVQ 16(R19), F30
 	WORD $0x4ebed739 // fsub v25.4s, v25.4s, v30.4s
-	FMOVQ 32(R23), F30
+	FMOVQ 32(R19), F30
 	WORD $0x4ebed79c // fsub v28.4s, v28.4s, v30.4s
-	FMOVQ 48(R23), F30
+	FMOVQ 48(R19), F30
 	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
 	WORD $0x4e3bcf72 // fmla v18.4s, v27.4s, v27.4s
 	WORD $0x4e3acf53 // fmla v19.4s, v26.4s, v26.4s
@@ -4066,8 +3691,8 @@ L6:
 	WORD $0x4e39cf35 // fmla v21.4s, v25.4s, v25.4s
 	WORD $0x4e3ccf96 // fmla v22.4s, v28.4s, v28.4s
 	WORD $0x4e3dcfb7 // fmla v23.4s, v29.4s, v29.4s
-	ADD $16, R13, R13
-	CMP R14, R13
+	ADD $16, R14, R14
+	CMP R15, R14
 	BLT L6
 
 L5:
@@ -4089,31 +3714,31 @@ L5:
 	WORD $0x4e36d68a // fadd v10.4s, v20.4s, v22.4s
 	WORD $0x4e37d6ab // fadd v11.4s, v21.4s, v23.4s
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	ADD $-3, R2, R14
-	CMP R14, R13
+	ADD $-3, R4, R15
+	CMP R15, R14
 	BGE L7
 
 L8:
 	// 1 chain
-	ADD R13<<2, R4, R23
-	FMOVQ (R23), F0
-	ADD R13<<2, R15, R23
-	FMOVQ (R23), F1
+	ADD R14<<2, R5, R19
+	FMOVQ (R19), F0
+	ADD R14<<2, R20, R19
+	FMOVQ (R19), F1
 	WORD $0x4ea1d401 // fsub v1.4s, v0.4s, v1.4s
-	ADD R13<<2, R16, R23
-	FMOVQ (R23), F2
+	ADD R14<<2, R21, R19
+	FMOVQ (R19), F2
 	WORD $0x4ea2d402 // fsub v2.4s, v0.4s, v2.4s
-	ADD R13<<2, R19, R23
-	FMOVQ (R23), F3
+	ADD R14<<2, R22, R19
+	FMOVQ (R19), F3
 	WORD $0x4ea3d403 // fsub v3.4s, v0.4s, v3.4s
-	ADD R13<<2, R20, R23
-	FMOVQ (R23), F4
+	ADD R14<<2, R23, R19
+	FMOVQ (R19), F4
 	WORD $0x4ea4d404 // fsub v4.4s, v0.4s, v4.4s
-	ADD R13<<2, R21, R23
-	FMOVQ (R23), F5
+	ADD R14<<2, R24, R19
+	FMOVQ (R19), F5
 	WORD $0x4ea5d405 // fsub v5.4s, v0.4s, v5.4s
-	ADD R13<<2, R22, R23
-	FMOVQ (R23), F11
+	ADD R14<<2, R16, R19
+	FMOVQ (R19), F11
 	WORD $0x4eabd400 // fsub v0.4s, v0.4s, v11.4s
 	WORD $0x4e21cc38 // fmla v24.4s, v1.4s, v1.4s
 	WORD $0x4e22cc46 // fmla v6.4s, v2.4s, v2.4s
@@ -4121,48 +3746,48 @@ L8:
 	WORD $0x4e24cc88 // fmla v8.4s, v4.4s, v4.4s
 	WORD $0x4e25cca9 // fmla v9.4s, v5.4s, v5.4s
 	WORD $0x4e20cc0a // fmla v10.4s, v0.4s, v0.4s
-	ADD $4, R13, R13
-	CMP R14, R13
+	ADD $4, R14, R14
+	CMP R15, R14
 	BLT L8
 
 L7:
-	MOVD R13, R14
+	MOVD R14, R15
 	VMOV V24.B16, V0.B16
 	VMOV V6.B16, V1.B16
 	VMOV V7.B16, V2.B16
 	VMOV V8.B16, V3.B16
 	VMOV V9.B16, V4.B16
 	VMOV V10.B16, V5.B16
-	CMP R2, R13
+	CMP R4, R14
 	BGE L9
 	// tail
-	ADD $-4, R2, R23
-	CMP R23, R13
-	CSEL LT, R13, R23, R23
-	SUB R23, R13, R13
-	MOVW R13, R13
-	WORD $0x4e040dab // dup v11.4s, w13
+	ADD $-4, R4, R19
+	CMP R19, R14
+	CSEL LT, R14, R19, R19
+	SUB R19, R14, R14
+	MOVW R14, R14
+	WORD $0x4e040dcb // dup v11.4s, w14
 	FMOVQ 16(R17), F12
 	WORD $0x4eac356b // cmgt v11.4s, v11.4s, v12.4s
-	ADD R23<<2, R4, R13
-	FMOVQ (R13), F13
-	ADD R23<<2, R15, R13
-	FMOVQ (R13), F14
+	ADD R19<<2, R5, R14
+	FMOVQ (R14), F13
+	ADD R19<<2, R20, R14
+	FMOVQ (R14), F14
 	WORD $0x4eaed5ae // fsub v14.4s, v13.4s, v14.4s
-	ADD R23<<2, R16, R13
-	FMOVQ (R13), F15
+	ADD R19<<2, R21, R14
+	FMOVQ (R14), F15
 	WORD $0x4eafd5af // fsub v15.4s, v13.4s, v15.4s
-	ADD R23<<2, R19, R13
-	FMOVQ (R13), F16
+	ADD R19<<2, R22, R14
+	FMOVQ (R14), F16
 	WORD $0x4eb0d5b0 // fsub v16.4s, v13.4s, v16.4s
-	ADD R23<<2, R20, R13
-	FMOVQ (R13), F17
+	ADD R19<<2, R23, R14
+	FMOVQ (R14), F17
 	WORD $0x4eb1d5b1 // fsub v17.4s, v13.4s, v17.4s
-	ADD R23<<2, R21, R13
-	FMOVQ (R13), F18
+	ADD R19<<2, R24, R14
+	FMOVQ (R14), F18
 	WORD $0x4eb2d5b2 // fsub v18.4s, v13.4s, v18.4s
-	ADD R23<<2, R22, R13
-	FMOVQ (R13), F19
+	ADD R19<<2, R16, R14
+	FMOVQ (R14), F19
 	WORD $0x4eb3d5ad // fsub v13.4s, v13.4s, v19.4s
 	VMOV V24.B16, V19.B16
 	WORD $0x4e2ecdd3 // fmla v19.4s, v14.4s, v14.4s
@@ -4182,7 +3807,7 @@ L7:
 	WORD $0x6eeb1e08 // bif v8.16b, v16.16b, v11.16b
 	WORD $0x6eeb1e29 // bif v9.16b, v17.16b, v11.16b
 	WORD $0x6e721d4b // bsl v11.16b, v10.16b, v18.16b
-	ADD $4, R23, R14
+	ADD $4, R19, R15
 	VMOV V24.B16, V0.B16
 	VMOV V6.B16, V1.B16
 	VMOV V7.B16, V2.B16
@@ -4222,47 +3847,56 @@ L9:
 	WORD $0x6e0620c8 // ext v8.16b, v6.16b, v6.16b, #4
 	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
 	WORD $0x4e27d4c5 // fadd v5.4s, v6.4s, v7.4s
-	MOVD R14, R13
+	MOVD R15, R14
 
 L3:
-	MUL R3, R7, R14
-	ADD R14, R6, R14
-	ADD R0, R14, R14
-	MUL R8, R7, R15
-	ADD R15, R6, R15
-	ADD R0, R15, R15
-	MUL R9, R7, R16
-	ADD R16, R6, R16
-	ADD R0, R16, R16
-	MUL R10, R7, R19
-	ADD R19, R6, R19
-	ADD R0, R19, R19
-	MUL R11, R7, R20
-	ADD R20, R6, R20
-	ADD R0, R20, R20
-	MUL R12, R7, R21
-	ADD R21, R6, R21
-	ADD R0, R21, R21
-	MOVD 16(RSP), R22
-	CMP R22, R13
+	VMOV V0.B16, V6.B16
+	VMOV V1.B16, V7.B16
+	VMOV V2.B16, V8.B16
+	VMOV V3.B16, V9.B16
+	VMOV V4.B16, V10.B16
+	VMOV V5.B16, V11.B16
+	CMP $4, R4
 	BGE L11
+	MUL R3, R6, R15
+	LSL $2, R6, R16
+	MUL R16, R8, R19
+	ADD R19, R15, R19
+	ADD R0, R19, R19
+	MUL R16, R9, R20
+	ADD R20, R15, R20
+	ADD R0, R20, R20
+	MUL R16, R10, R21
+	ADD R21, R15, R21
+	ADD R0, R21, R21
+	MUL R16, R11, R22
+	ADD R22, R15, R22
+	ADD R0, R22, R22
+	MUL R16, R12, R23
+	ADD R23, R15, R23
+	ADD R0, R23, R23
+	MUL R16, R13, R16
+	ADD R16, R15, R15
+	ADD R0, R15, R15
+	CMP R4, R14
+	BGE L13
 
-L12:
+L14:
 	// one at a time
-	LSL $2, R13, R23
-	FMOVS (R23)(R4), F6
+	LSL $2, R14, R16
+	FMOVS (R16)(R5), F6
 	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
-	FMOVS (R23)(R14), F7
+	FMOVS (R16)(R19), F7
 	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	FMOVS (R23)(R15), F8
+	FMOVS (R16)(R20), F8
 	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	FMOVS (R23)(R16), F9
+	FMOVS (R16)(R21), F9
 	WORD $0x4e040529 // dup v9.4s, v9.s[0]
-	FMOVS (R23)(R19), F10
+	FMOVS (R16)(R22), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	FMOVS (R23)(R20), F11
+	FMOVS (R16)(R23), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
-	FMOVS (R23)(R21), F12
+	FMOVS (R16)(R15), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
 	WORD $0x4ea7d4c7 // fsub v7.4s, v6.4s, v7.4s
 	WORD $0x4ea8d4c8 // fsub v8.4s, v6.4s, v8.4s
@@ -4276,60 +3910,68 @@ L12:
 	WORD $0x4e2acd43 // fmla v3.4s, v10.4s, v10.4s
 	WORD $0x4e2bcd64 // fmla v4.4s, v11.4s, v11.4s
 	WORD $0x4e26ccc5 // fmla v5.4s, v6.4s, v6.4s
-	ADD $1, R13, R13
-	CMP R22, R13
-	BLT L12
+	ADD $1, R14, R14
+	CMP R4, R14
+	BLT L14
+
+L13:
+	VMOV V0.B16, V6.B16
+	VMOV V1.B16, V7.B16
+	VMOV V2.B16, V8.B16
+	VMOV V3.B16, V9.B16
+	VMOV V4.B16, V10.B16
+	VMOV V5.B16, V11.B16
 
 L11:
-	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
-	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
-	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
-	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
-	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
-	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
-	LSL $2, R3, R13
-	FMOVS F0, (R13)(R5)
-	FMOVS F1, (R5)(R8<<2)
-	FMOVS F2, (R5)(R9<<2)
-	FMOVS F3, (R5)(R10<<2)
-	FMOVS F4, (R5)(R11<<2)
-	FMOVS F5, (R5)(R12<<2)
-	ADD $6, R3, R3
-	CMP R1, R3
+	WORD $0x6ea1f8c0 // fsqrt v0.4s, v6.4s
+	WORD $0x6ea1f8e1 // fsqrt v1.4s, v7.4s
+	WORD $0x6ea1f902 // fsqrt v2.4s, v8.4s
+	WORD $0x6ea1f923 // fsqrt v3.4s, v9.4s
+	WORD $0x6ea1f944 // fsqrt v4.4s, v10.4s
+	WORD $0x6ea1f965 // fsqrt v5.4s, v11.4s
+	LSL $2, R8, R14
+	FMOVS F0, (R14)(R2)
+	FMOVS F1, (R2)(R9<<2)
+	FMOVS F2, (R2)(R10<<2)
+	FMOVS F3, (R2)(R11<<2)
+	FMOVS F4, (R2)(R12<<2)
+	FMOVS F5, (R2)(R13<<2)
+	ADD $6, R8, R8
+	CMP R1, R8
 	BLT L2
 
 L1:
 	MOVD count_0+0(FP), R1
-	ADD $-2, R1, R8
-	MOVD $0, R9
-	MOVD 16(RSP), R10
+	ADD $-2, R1, R9
 	FMOVQ 0(R17), F0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	FMOVQ 16(R17), F2
-	CMP R8, R3
-	BGE L13
+	CMP R9, R8
+	BGE L15
 
-L14:
+L16:
 	// 3 rows
-	ADD $1, R3, R11
-	ADD $2, R3, R12
-	MOVD R9, R13
+	ADD $1, R8, R10
+	ADD $2, R8, R11
+	MOVD R7, R12
 	VMOV V1.B16, V3.B16
 	VMOV V1.B16, V4.B16
 	VMOV V1.B16, V5.B16
-	CMP $4, R2
-	BLT L15
-	ADD $-15, R2, R14
-	MUL R3, R7, R15
-	ADD R15, R6, R15
-	ADD R15, R0, R15
-	MUL R11, R7, R16
-	ADD R16, R6, R16
-	ADD R16, R0, R16
-	MUL R12, R7, R19
-	ADD R19, R6, R19
-	ADD R19, R0, R19
-	MOVD R9, R13
+	CMP $4, R4
+	BLT L17
+	ADD $-15, R4, R13
+	MUL R3, R6, R14
+	LSL $2, R6, R15
+	MUL R15, R8, R16
+	ADD R16, R14, R16
+	ADD R0, R16, R16
+	MUL R15, R10, R19
+	ADD R19, R14, R19
+	ADD R0, R19, R19
+	MUL R15, R11, R15
+	ADD R15, R14, R14
+	ADD R0, R14, R14
+	MOVD R7, R12
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
@@ -4342,33 +3984,33 @@ L14:
 	VMOV V0.B16, V12.B16
 	VMOV V0.B16, V13.B16
 	VMOV V0.B16, V14.B16
-	CMP R14, R13
-	BGE L17
+	CMP R13, R12
+	BGE L19
 
-L18:
+L20:
 	// 4 chains of 4 lanes
-	ADD R13<<2, R4, R20
-	FLDPQ (R20), (F15, F16)
-	ADD R13<<2, R15, R21
-	FLDPQ (R21), (F17, F18)
+	ADD R12<<2, R5, R15
+	FLDPQ (R15), (F15, F16)
+	ADD R12<<2, R16, R20
+	FLDPQ (R20), (F17, F18)
 	WORD $0x4eb1d5f1 // fsub v17.4s, v15.4s, v17.4s
 	WORD $0x4eb2d612 // fsub v18.4s, v16.4s, v18.4s
-	FLDPQ 32(R20), (F19, F20)
-	FLDPQ 32(R21), (F21, F22)
+	FLDPQ 32(R15), (F19, F20)
+	FLDPQ 32(R20), (F21, F22)
 	WORD $0x4eb5d675 // fsub v21.4s, v19.4s, v21.4s
 	WORD $0x4eb6d696 // fsub v22.4s, v20.4s, v22.4s
-	ADD R13<<2, R16, R20
-	FLDPQ (R20), (F23, F24)
+	ADD R12<<2, R19, R15
+	FLDPQ (R15), (F23, F24)
 	WORD $0x4eb7d5f7 // fsub v23.4s, v15.4s, v23.4s
 	WORD $0x4eb8d618 // fsub v24.4s, v16.4s, v24.4s
-	FLDPQ 32(R20), (F25, F26)
+	FLDPQ 32(R15), (F25, F26)
 	WORD $0x4eb9d679 // fsub v25.4s, v19.4s, v25.4s
 	WORD $0x4ebad69a // fsub v26.4s, v20.4s, v26.4s
-	ADD R13<<2, R19, R20
-	FLDPQ (R20), (F27, F28)
+	ADD R12<<2, R14, R15
+	FLDPQ (R15), (F27, F28)
 	WORD $0x4ebbd5ef // fsub v15.4s, v15.4s, v27.4s
 	WORD $0x4ebcd610 // fsub v16.4s, v16.4s, v28.4s
-	FLDPQ 32(R20), (F27, F28)
+	FLDPQ 32(R15), (F27, F28)
 	WORD $0x4ebbd673 // fsub v19.4s, v19.4s, v27.4s
 	WORD $0x4ebcd694 // fsub v20.4s, v20.4s, v28.4s
 	WORD $0x4e31ce23 // fmla v3.4s, v17.4s, v17.4s
@@ -4383,11 +4025,11 @@ L18:
 	WORD $0x4e30ce0c // fmla v12.4s, v16.4s, v16.4s
 	WORD $0x4e33ce6d // fmla v13.4s, v19.4s, v19.4s
 	WORD $0x4e34ce8e // fmla v14.4s, v20.4s, v20.4s
-	ADD $16, R13, R13
-	CMP R14, R13
-	BLT L18
+	ADD $16, R12, R12
+	CMP R13, R12
+	BLT L20
 
-L17:
+L19:
 	WORD $0x4e25d46f // fadd v15.4s, v3.4s, v5.4s
 	WORD $0x4e26d486 // fadd v6.4s, v4.4s, v6.4s
 	WORD $0x4e26d5e6 // fadd v6.4s, v15.4s, v6.4s
@@ -4397,55 +4039,55 @@ L17:
 	WORD $0x4e2dd568 // fadd v8.4s, v11.4s, v13.4s
 	WORD $0x4e2ed589 // fadd v9.4s, v12.4s, v14.4s
 	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	ADD $-3, R2, R14
-	CMP R14, R13
-	BGE L19
+	ADD $-3, R4, R13
+	CMP R13, R12
+	BGE L21
 
-L20:
+L22:
 	// 1 chain
-	ADD R13<<2, R4, R20
-	FMOVQ (R20), F3
-	ADD R13<<2, R15, R20
-	FMOVQ (R20), F4
+	ADD R12<<2, R5, R15
+	FMOVQ (R15), F3
+	ADD R12<<2, R16, R15
+	FMOVQ (R15), F4
 	WORD $0x4ea4d464 // fsub v4.4s, v3.4s, v4.4s
-	ADD R13<<2, R16, R20
-	FMOVQ (R20), F5
+	ADD R12<<2, R19, R15
+	FMOVQ (R15), F5
 	WORD $0x4ea5d465 // fsub v5.4s, v3.4s, v5.4s
-	ADD R13<<2, R19, R20
-	FMOVQ (R20), F9
+	ADD R12<<2, R14, R15
+	FMOVQ (R15), F9
 	WORD $0x4ea9d463 // fsub v3.4s, v3.4s, v9.4s
 	WORD $0x4e24cc86 // fmla v6.4s, v4.4s, v4.4s
 	WORD $0x4e25cca7 // fmla v7.4s, v5.4s, v5.4s
 	WORD $0x4e23cc68 // fmla v8.4s, v3.4s, v3.4s
-	ADD $4, R13, R13
-	CMP R14, R13
-	BLT L20
+	ADD $4, R12, R12
+	CMP R13, R12
+	BLT L22
 
-L19:
-	MOVD R13, R14
+L21:
+	MOVD R12, R13
 	VMOV V6.B16, V3.B16
 	VMOV V7.B16, V4.B16
 	VMOV V8.B16, V5.B16
-	CMP R2, R13
-	BGE L21
+	CMP R4, R12
+	BGE L23
 	// tail
-	ADD $-4, R2, R20
-	CMP R20, R13
-	CSEL LT, R13, R20, R20
-	SUB R20, R13, R13
-	MOVW R13, R13
-	WORD $0x4e040da9 // dup v9.4s, w13
+	ADD $-4, R4, R15
+	CMP R15, R12
+	CSEL LT, R12, R15, R15
+	SUB R15, R12, R12
+	MOVW R12, R12
+	WORD $0x4e040d89 // dup v9.4s, w12
 	WORD $0x4ea23529 // cmgt v9.4s, v9.4s, v2.4s
-	ADD R20<<2, R4, R13
-	FMOVQ (R13), F10
-	ADD R20<<2, R15, R13
-	FMOVQ (R13), F11
+	ADD R15<<2, R5, R12
+	FMOVQ (R12), F10
+	ADD R15<<2, R16, R12
+	FMOVQ (R12), F11
 	WORD $0x4eabd54b // fsub v11.4s, v10.4s, v11.4s
-	ADD R20<<2, R16, R13
-	FMOVQ (R13), F12
+	ADD R15<<2, R19, R12
+	FMOVQ (R12), F12
 	WORD $0x4eacd54c // fsub v12.4s, v10.4s, v12.4s
-	ADD R20<<2, R19, R13
-	FMOVQ (R13), F13
+	ADD R15<<2, R14, R12
+	FMOVQ (R12), F13
 	WORD $0x4eadd54a // fsub v10.4s, v10.4s, v13.4s
 	VMOV V6.B16, V13.B16
 	WORD $0x4e2bcd6d // fmla v13.4s, v11.4s, v11.4s
@@ -4456,12 +4098,12 @@ L19:
 	WORD $0x6ee91da6 // bif v6.16b, v13.16b, v9.16b
 	WORD $0x6ee91d67 // bif v7.16b, v11.16b, v9.16b
 	WORD $0x6e6c1d09 // bsl v9.16b, v8.16b, v12.16b
-	ADD $4, R20, R14
+	ADD $4, R15, R13
 	VMOV V6.B16, V3.B16
 	VMOV V7.B16, V4.B16
 	VMOV V9.B16, V5.B16
 
-L21:
+L23:
 	WORD $0x6e034066 // ext v6.16b, v3.16b, v3.16b, #8
 	WORD $0x4e26d466 // fadd v6.4s, v3.4s, v6.4s
 	WORD $0x6e0620c7 // ext v7.16b, v6.16b, v6.16b, #4
@@ -4477,31 +4119,38 @@ L21:
 	WORD $0x6e0620c7 // ext v7.16b, v6.16b, v6.16b, #4
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
 	WORD $0x4e21d4c5 // fadd v5.4s, v6.4s, v1.4s
-	MOVD R14, R13
+	MOVD R13, R12
 
-L15:
-	MUL R3, R7, R14
-	ADD R14, R6, R14
-	ADD R14, R0, R14
-	MUL R11, R7, R15
-	ADD R15, R6, R15
-	ADD R15, R0, R15
-	MUL R12, R7, R16
-	ADD R16, R6, R16
-	ADD R16, R0, R16
-	CMP R10, R13
-	BGE L23
+L17:
+	VMOV V3.B16, V6.B16
+	VMOV V4.B16, V7.B16
+	VMOV V5.B16, V8.B16
+	CMP $4, R4
+	BGE L25
+	MUL R3, R6, R13
+	LSL $2, R6, R14
+	MUL R14, R8, R15
+	ADD R15, R13, R15
+	ADD R0, R15, R15
+	MUL R14, R10, R16
+	ADD R16, R13, R16
+	ADD R0, R16, R16
+	MUL R14, R11, R14
+	ADD R14, R13, R13
+	ADD R0, R13, R13
+	CMP R4, R12
+	BGE L27
 
-L24:
+L28:
 	// one at a time
-	FMOVS (R4)(R13<<2), F6
+	LSL $2, R12, R14
+	FMOVS (R14)(R5), F6
 	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
-	LSL $2, R13, R19
-	FMOVS (R19)(R14), F7
+	FMOVS (R14)(R15), F7
 	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	FMOVS (R19)(R15), F8
+	FMOVS (R14)(R16), F8
 	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	FMOVS (R19)(R16), F9
+	FMOVS (R14)(R13), F9
 	WORD $0x4e040529 // dup v9.4s, v9.s[0]
 	WORD $0x4ea7d4c7 // fsub v7.4s, v6.4s, v7.4s
 	WORD $0x4ea8d4c8 // fsub v8.4s, v6.4s, v8.4s
@@ -4509,168 +4158,178 @@ L24:
 	WORD $0x4e27cce3 // fmla v3.4s, v7.4s, v7.4s
 	WORD $0x4e28cd04 // fmla v4.4s, v8.4s, v8.4s
 	WORD $0x4e26ccc5 // fmla v5.4s, v6.4s, v6.4s
-	ADD $1, R13, R13
-	CMP R10, R13
-	BLT L24
+	ADD $1, R12, R12
+	CMP R4, R12
+	BLT L28
 
-L23:
-	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
-	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
-	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
-	FMOVS F3, (R5)(R3<<2)
-	FMOVS F4, (R5)(R11<<2)
-	FMOVS F5, (R5)(R12<<2)
-	ADD $3, R3, R3
-	CMP R8, R3
-	BLT L14
+L27:
+	VMOV V3.B16, V6.B16
+	VMOV V4.B16, V7.B16
+	VMOV V5.B16, V8.B16
 
-L13:
-	CMP R1, R3
-	BGE L25
+L25:
+	WORD $0x6ea1f8c3 // fsqrt v3.4s, v6.4s
+	WORD $0x6ea1f8e4 // fsqrt v4.4s, v7.4s
+	WORD $0x6ea1f905 // fsqrt v5.4s, v8.4s
+	FMOVS F3, (R2)(R8<<2)
+	FMOVS F4, (R2)(R10<<2)
+	FMOVS F5, (R2)(R11<<2)
+	ADD $3, R8, R8
+	CMP R9, R8
+	BLT L16
 
-L26:
+L15:
+	CMP R1, R8
+	BGE L29
+
+L30:
 	// 1 row
-	MOVD R9, R8
+	MOVD R7, R9
 	VMOV V1.B16, V3.B16
-	CMP $4, R2
-	BLT L27
-	ADD $-15, R2, R11
-	MUL R3, R7, R12
-	ADD R12, R6, R12
-	ADD R12, R0, R12
-	MOVD R9, R8
+	CMP $4, R4
+	BLT L31
+	ADD $-15, R4, R10
+	MUL R3, R6, R11
+	LSL $2, R6, R12
+	MUL R12, R8, R12
+	ADD R12, R11, R11
+	ADD R0, R11, R11
+	MOVD R7, R9
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
-	CMP R11, R8
-	BGE L29
+	CMP R10, R9
+	BGE L33
 
-L30:
+L34:
 	// 4 chains of 4 lanes
-	ADD R8<<2, R4, R13
-	FLDPQ (R13), (F7, F8)
-	ADD R8<<2, R12, R14
-	FLDPQ (R14), (F9, F10)
+	ADD R9<<2, R5, R12
+	FLDPQ (R12), (F7, F8)
+	ADD R9<<2, R11, R13
+	FLDPQ (R13), (F9, F10)
 	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
 	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
-	FLDPQ 32(R13), (F9, F10)
-	FLDPQ 32(R14), (F11, F12)
+	FLDPQ 32(R12), (F9, F10)
+	FLDPQ 32(R13), (F11, F12)
 	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
 	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
 	WORD $0x4e27cce3 // fmla v3.4s, v7.4s, v7.4s
 	WORD $0x4e28cd04 // fmla v4.4s, v8.4s, v8.4s
 	WORD $0x4e29cd25 // fmla v5.4s, v9.4s, v9.4s
 	WORD $0x4e2acd46 // fmla v6.4s, v10.4s, v10.4s
-	ADD $16, R8, R8
-	CMP R11, R8
-	BLT L30
+	ADD $16, R9, R9
+	CMP R10, R9
+	BLT L34
 
-L29:
+L33:
 	WORD $0x4e25d465 // fadd v5.4s, v3.4s, v5.4s
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
 	WORD $0x4e24d4a4 // fadd v4.4s, v5.4s, v4.4s
-	ADD $-3, R2, R11
-	CMP R11, R8
-	BGE L31
+	ADD $-3, R4, R10
+	CMP R10, R9
+	BGE L35
 
-L32:
+L36:
 	// 1 chain
-	ADD R8<<2, R4, R13
-	FMOVQ (R13), F3
-	ADD R8<<2, R12, R13
-	FMOVQ (R13), F5
+	ADD R9<<2, R5, R12
+	FMOVQ (R12), F3
+	ADD R9<<2, R11, R12
+	FMOVQ (R12), F5
 	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
 	WORD $0x4e23cc64 // fmla v4.4s, v3.4s, v3.4s
-	ADD $4, R8, R8
-	CMP R11, R8
-	BLT L32
+	ADD $4, R9, R9
+	CMP R10, R9
+	BLT L36
 
-L31:
-	MOVD R8, R11
+L35:
+	MOVD R9, R10
 	VMOV V4.B16, V3.B16
-	CMP R2, R8
-	BGE L33
+	CMP R4, R9
+	BGE L37
 	// tail
-	ADD $-4, R2, R13
-	CMP R13, R8
-	CSEL LT, R8, R13, R13
-	SUB R13, R8, R8
-	MOVW R8, R8
-	WORD $0x4e040d05 // dup v5.4s, w8
+	ADD $-4, R4, R12
+	CMP R12, R9
+	CSEL LT, R9, R12, R12
+	SUB R12, R9, R9
+	MOVW R9, R9
+	WORD $0x4e040d25 // dup v5.4s, w9
 	WORD $0x4ea234a5 // cmgt v5.4s, v5.4s, v2.4s
-	ADD R13<<2, R4, R8
-	FMOVQ (R8), F6
-	ADD R13<<2, R12, R8
-	FMOVQ (R8), F7
+	ADD R12<<2, R5, R9
+	FMOVQ (R9), F6
+	ADD R12<<2, R11, R9
+	FMOVQ (R9), F7
 	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
 	VMOV V4.B16, V7.B16
 	WORD $0x4e26ccc7 // fmla v7.4s, v6.4s, v6.4s
 	WORD $0x6e671c85 // bsl v5.16b, v4.16b, v7.16b
-	ADD $4, R13, R11
+	ADD $4, R12, R10
 	VMOV V5.B16, V3.B16
 
-L33:
+L37:
 	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
 	WORD $0x4e24d464 // fadd v4.4s, v3.4s, v4.4s
 	WORD $0x6e042085 // ext v5.16b, v4.16b, v4.16b, #4
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 	WORD $0x4e21d483 // fadd v3.4s, v4.4s, v1.4s
-	MOVD R11, R8
+	MOVD R10, R9
 
-L27:
-	MUL R3, R7, R11
-	ADD R11, R6, R11
-	ADD R11, R0, R11
-	CMP R10, R8
-	BGE L35
+L31:
+	VMOV V3.B16, V4.B16
+	CMP $4, R4
+	BGE L39
+	MUL R3, R6, R10
+	LSL $2, R6, R11
+	MUL R11, R8, R11
+	ADD R11, R10, R10
+	ADD R0, R10, R10
+	CMP R4, R9
+	BGE L41
 
-L36:
+L42:
 	// one at a time
-	FMOVS (R4)(R8<<2), F4
+	LSL $2, R9, R11
+	FMOVS (R11)(R5), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	LSL $2, R8, R12
-	FMOVS (R12)(R11), F5
+	FMOVS (R11)(R10), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
 	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
 	WORD $0x4e24cc83 // fmla v3.4s, v4.4s, v4.4s
+	ADD $1, R9, R9
+	CMP R4, R9
+	BLT L42
+
+L41:
+	VMOV V3.B16, V4.B16
+
+L39:
+	WORD $0x6ea1f883 // fsqrt v3.4s, v4.4s
+	FMOVS F3, (R2)(R8<<2)
 	ADD $1, R8, R8
-	CMP R10, R8
-	BLT L36
+	CMP R1, R8
+	BLT L30
 
-L35:
-	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
-	FMOVS F3, (R5)(R3<<2)
-	ADD $1, R3, R3
-	CMP R1, R3
-	BLT L26
-
-L25:
-	MOVD R3, done+56(FP)
+L29:
+	MOVD R8, done+56(FP)
 	RET
 
 // func kerngen_DistanceMany_2float32_neon_c12(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float32)
 TEXT ·kerngen_DistanceMany_2float32_neon_c12(SB), NOSPLIT, $0-68
 	// line 99 in 12 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	FMOVS s_1+8(FP), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	MOVD count_0+0(FP), R1
-	CMP $4, R1
-	BLT L1
-	ADD $-47, R1, R2
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<2, R3, R5
-	MOVD r_4+32(FP), R6
-	LSL $2, R6, R7
-	MOVD n_5+40(FP), R8
-	MUL R7, R8, R7
-	ADD R4<<2, R7, R7
-	MOVD rows_6+48(FP), R9
-	ADD R9, R7, R7
-	MOVD $0, R0
+	MOVD count_0+0(FP), R0
+	ADD $-47, R0, R1
+	MOVD x_3+24(FP), R2
+	MOVD index_2+16(FP), R3
+	ADD R3<<2, R2, R2
+	MOVD r_4+32(FP), R4
+	LSL $2, R4, R4
+	MOVD n_5+40(FP), R5
+	MUL R4, R5, R4
+	ADD R3<<2, R4, R3
+	MOVD rows_6+48(FP), R4
+	ADD R4, R3, R3
+	MOVD $0, R4
 	FMOVQ 0(R17), F0
 	FMOVQ 0(R17), F1
 	FMOVQ 0(R17), F2
@@ -4683,39 +4342,39 @@ TEXT ·kerngen_DistanceMany_2float32_neon_c12(SB), NOSPLIT, $0-68
 	FMOVQ 0(R17), F9
 	FMOVQ 0(R17), F10
 	FMOVQ 0(R17), F11
-	CMP R2, R0
-	BGE L3
+	CMP R1, R4
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 12 chains of 4 lanes
 	// for i, v := range x {
-	ADD R0<<2, R5, R10
-	FLDPQ (R10), (F12, F13)
+	ADD R4<<2, R2, R5
+	FLDPQ (R5), (F12, F13)
 	// d := v - rows[r*n+i]
-	ADD R0<<2, R7, R11
-	FLDPQ (R11), (F14, F15)
+	ADD R4<<2, R3, R6
+	FLDPQ (R6), (F14, F15)
 	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
 	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
-	FLDPQ 32(R10), (F14, F15)
-	FLDPQ 32(R11), (F16, F17)
+	FLDPQ 32(R5), (F14, F15)
+	FLDPQ 32(R6), (F16, F17)
 	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
 	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
-	FLDPQ 64(R10), (F16, F17)
-	FLDPQ 64(R11), (F18, F19)
+	FLDPQ 64(R5), (F16, F17)
+	FLDPQ 64(R6), (F18, F19)
 	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
 	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
-	FLDPQ 96(R10), (F18, F19)
-	FLDPQ 96(R11), (F20, F21)
+	FLDPQ 96(R5), (F18, F19)
+	FLDPQ 96(R6), (F20, F21)
 	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
 	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
-	FLDPQ 128(R10), (F20, F21)
-	FLDPQ 128(R11), (F22, F23)
+	FLDPQ 128(R5), (F20, F21)
+	FLDPQ 128(R6), (F22, F23)
 	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
 	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
-	FLDPQ 160(R10), (F22, F23)
-	FLDPQ 160(R11), (F24, F25)
+	FLDPQ 160(R5), (F22, F23)
+	FLDPQ 160(R6), (F24, F25)
 	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
 	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
 	// s += d * d
@@ -4731,172 +4390,142 @@ L4:
 	WORD $0x4e35cea9 // fmla v9.4s, v21.4s, v21.4s
 	WORD $0x4e36ceca // fmla v10.4s, v22.4s, v22.4s
 	WORD $0x4e37ceeb // fmla v11.4s, v23.4s, v23.4s
-	ADD $48, R0, R0
-	CMP R2, R0
-	BLT L4
+	ADD $48, R4, R4
+	CMP R1, R4
+	BLT L2
 
-L3:
-	WORD $0x4e26d406 // fadd v6.4s, v0.4s, v6.4s
+L1:
+	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
 	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
 	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
 	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
 	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
 	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
 	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
 	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
-	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	ADD $-3, R1, R2
-	CMP R2, R0
-	BGE L5
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	ADD $-3, R0, R1
+	CMP R1, R4
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 1 chain
 	// for i, v := range x {
-	ADD R0<<2, R5, R10
-	FMOVQ (R10), F0
+	ADD R4<<2, R2, R5
+	FMOVQ (R5), F1
 	// d := v - rows[r*n+i]
-	ADD R0<<2, R7, R10
-	FMOVQ (R10), F2
-	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
+	ADD R4<<2, R3, R5
+	FMOVQ (R5), F2
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
 	// s += d * d
-	WORD $0x4e20cc01 // fmla v1.4s, v0.4s, v0.4s
-	ADD $4, R0, R0
-	CMP R2, R0
-	BLT L6
+	WORD $0x4e21cc20 // fmla v0.4s, v1.4s, v1.4s
+	ADD $4, R4, R4
+	CMP R1, R4
+	BLT L4
 
-L5:
-	MOVD R0, R2
-	VMOV V1.B16, V0.B16
-	CMP R1, R0
-	BGE L7
+L3:
+	MOVD R4, R1
+	VMOV V0.B16, V1.B16
+	CMP R0, R4
+	BGE L5
 	// tail
-	ADD $-4, R1, R10
-	CMP R10, R0
-	CSEL LT, R0, R10, R10
-	SUB R10, R0, R0
-	MOVW R0, R0
-	WORD $0x4e040c02 // dup v2.4s, w0
+	ADD $-4, R0, R0
+	CMP R0, R4
+	CSEL LT, R4, R0, R0
+	SUB R0, R4, R4
+	MOVW R4, R4
+	WORD $0x4e040c82 // dup v2.4s, w4
 	FMOVQ 16(R17), F3
 	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
-	ADD R10<<2, R5, R0
-	FMOVQ (R0), F3
-	ADD R10<<2, R7, R0
-	FMOVQ (R0), F4
+	ADD R0<<2, R2, R2
+	FMOVQ (R2), F3
+	ADD R0<<2, R3, R2
+	FMOVQ (R2), F4
 	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
-	VMOV V1.B16, V4.B16
+	VMOV V0.B16, V4.B16
 	WORD $0x4e23cc64 // fmla v4.4s, v3.4s, v3.4s
-	WORD $0x6e641c22 // bsl v2.16b, v1.16b, v4.16b
-	ADD $4, R10, R2
-	VMOV V2.B16, V0.B16
+	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
+	ADD $4, R0, R1
+	VMOV V2.B16, V1.B16
 
-L7:
-	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	WORD $0x6e012022 // ext v2.16b, v1.16b, v1.16b, #4
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVS s_1+8(FP), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	WORD $0x4e21d440 // fadd v0.4s, v2.4s, v1.4s
-	MOVD R2, R0
-
-L1:
-	MOVD $0, R2
-	CMP $4, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
-	ADD R3<<2, R2, R2
-	MOVD r_4+32(FP), R4
-	LSL $2, R4, R4
-	MOVD n_5+40(FP), R5
-	MUL R4, R5, R4
-	ADD R3<<2, R4, R3
-	MOVD rows_6+48(FP), R4
-	ADD R4, R3, R3
-	CMP R1, R0
-	BGE L9
-
-L10:
-	// one at a time
-	LSL $2, R0, R4
-	FMOVS (R4)(R2), F1
+L5:
+	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVS s_1+8(FP), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	FMOVS (R4)(R3), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	WORD $0x4e21cc20 // fmla v0.4s, v1.4s, v1.4s
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L10
-
-L9:
-	MOVD R0, done+56(FP)
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	MOVD R1, done+56(FP)
 	FMOVS F0, carried1+64(FP)
 	RET
 
 // func kerngen_DistanceMany_1float64_neon_r6_c4(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, dst_6 kerngenPointer) (done int64)
-TEXT ·kerngen_DistanceMany_1float64_neon_r6_c4(SB), $16-64
+TEXT ·kerngen_DistanceMany_1float64_neon_r6_c4(SB), NOSPLIT, $0-64
 	// line 99 in tiles of 6 rows by 4 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
 	ADD $-5, R0, R1
-	MOVD xLen_3+24(FP), R2
-	MOVD $0, R3
-	CMP $2, R2
-	CSEL LT, R2, R3, R4
-	MOVD R4, 16(RSP)
-	MOVD index_1+8(FP), R5
-	LSL $3, R5, R6
-	MOVD n_2+16(FP), R7
-	MUL R6, R7, R6
-	LSL $3, R7, R7
-	MOVD dst_6+48(FP), R8
-	ADD R5<<3, R8, R5
-	MOVD rows_5+40(FP), R0
-	MOVD x_4+32(FP), R4
-	CMP R1, R3
+	MOVD index_1+8(FP), R2
+	LSL $3, R2, R3
+	MOVD dst_6+48(FP), R4
+	ADD R2<<3, R4, R2
+	MOVD $0, R8
+	MOVD x_4+32(FP), R0
+	MOVD rows_5+40(FP), R4
+	MOVD xLen_3+24(FP), R5
+	MOVD n_2+16(FP), R6
+	MOVD $0, R7
+	CMP R1, R8
 	BGE L1
+	NOP
+	PCALIGN $16
 
 L2:
 	// 6 rows
-	ADD $1, R3, R8
-	ADD $2, R3, R9
-	ADD $3, R3, R10
-	ADD $4, R3, R11
-	ADD $5, R3, R12
-	MOVD $0, R13
+	// for r := range dst {
+	ADD $1, R8, R9
+	ADD $2, R8, R10
+	ADD $3, R8, R11
+	ADD $4, R8, R12
+	ADD $5, R8, R13
+	MOVD R7, R14
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
 	WORD $0x6f00e404 // movi v4.2d, #0
 	WORD $0x6f00e405 // movi v5.2d, #0
-	CMP $2, R2
+	// for i, v := range x {
+	CMP $2, R5
 	BLT L3
-	ADD $-7, R2, R14
-	MUL R3, R7, R15
-	ADD R15, R6, R15
-	ADD R0, R15, R15
-	MUL R8, R7, R16
-	ADD R16, R6, R16
-	ADD R0, R16, R16
-	MUL R9, R7, R19
-	ADD R19, R6, R19
-	ADD R0, R19, R19
-	MUL R10, R7, R20
-	ADD R20, R6, R20
-	ADD R0, R20, R20
-	MUL R11, R7, R21
-	ADD R21, R6, R21
-	ADD R0, R21, R21
-	MUL R12, R7, R22
-	ADD R22, R6, R22
-	ADD R0, R22, R22
-	MOVD $0, R13
+	ADD $-7, R5, R15
+	// d := v - rows[r*n+i]
+	MUL R3, R6, R16
+	LSL $3, R6, R19
+	MUL R19, R8, R20
+	ADD R20, R16, R20
+	ADD R4, R20, R20
+	MUL R19, R9, R21
+	ADD R21, R16, R21
+	ADD R4, R21, R21
+	MUL R19, R10, R22
+	ADD R22, R16, R22
+	ADD R4, R22, R22
+	MUL R19, R11, R23
+	ADD R23, R16, R23
+	ADD R4, R23, R23
+	MUL R19, R12, R24
+	ADD R24, R16, R24
+	ADD R4, R24, R24
+	MUL R19, R13, R19
+	ADD R19, R16, R16
+	ADD R4, R16, R16
+	MOVD R7, R14
 	FMOVQ 32(R17), F0
 	FMOVQ 32(R17), F1
 	FMOVQ 32(R17), F2
@@ -4921,7 +4550,7 @@ L2:
 	FMOVQ 32(R17), F21
 	FMOVQ 32(R17), F22
 	FMOVQ 32(R17), F23
-	CMP R14, R13
+	CMP R15, R14
 	BGE L5
 	NOP
 	PCALIGN $16
@@ -4929,81 +4558,81 @@ L2:
 L6:
 	// 4 chains of 2 lanes
 	// for i, v := range x {
-	ADD R13<<3, R4, R23
-	FLDPQ (R23), (F24, F25)
+	ADD R14<<3, R0, R19
+	FLDPQ (R19), (F24, F25)
 	// d := v - rows[r*n+i]
-	ADD R13<<3, R15, R24
-	FLDPQ (R24), (F26, F27)
+	ADD R14<<3, R20, R25
+	FLDPQ (R25), (F26, F27)
 	WORD $0x4efad71a // fsub v26.2d, v24.2d, v26.2d
 	WORD $0x4efbd73b // fsub v27.2d, v25.2d, v27.2d
-	FLDPQ 32(R23), (F28, F29)
-	FMOVQ 32(R24), F30
+	FLDPQ 32(R19), (F28, F29)
+	FMOVQ 32(R25), F30
 	WORD $0x4efed79e // fsub v30.2d, v28.2d, v30.2d
 	// s += d * d
 	WORD $0x4e7acf40 // fmla v0.2d, v26.2d, v26.2d
 	WORD $0x4e7bcf61 // fmla v1.2d, v27.2d, v27.2d
-	FMOVQ 48(R24), F26
+	FMOVQ 48(R25), F26
 	WORD $0x4efad7ba // fsub v26.2d, v29.2d, v26.2d
 	WORD $0x4e7ecfc2 // fmla v2.2d, v30.2d, v30.2d
-	ADD R13<<3, R16, R23
-	FMOVQ (R23), F27
+	ADD R14<<3, R21, R19
+	FMOVQ (R19), F27
 	WORD $0x4efbd71b // fsub v27.2d, v24.2d, v27.2d
 	WORD $0x4e7acf43 // fmla v3.2d, v26.2d, v26.2d
-	FMOVQ 16(R23), F26
+	FMOVQ 16(R19), F26
 	WORD $0x4efad73a // fsub v26.2d, v25.2d, v26.2d
 	WORD $0x4e7bcf64 // fmla v4.2d, v27.2d, v27.2d
-	FMOVQ 32(R23), F27
+	FMOVQ 32(R19), F27
 	WORD $0x4efbd79b // fsub v27.2d, v28.2d, v27.2d
 	WORD $0x4e7acf45 // fmla v5.2d, v26.2d, v26.2d
-	FMOVQ 48(R23), F26
+	FMOVQ 48(R19), F26
 	WORD $0x4efad7ba // fsub v26.2d, v29.2d, v26.2d
 	WORD $0x4e7bcf66 // fmla v6.2d, v27.2d, v27.2d
-	ADD R13<<3, R19, R23
-	FMOVQ (R23), F27
+	ADD R14<<3, R22, R19
+	FMOVQ (R19), F27
 	WORD $0x4efbd71b // fsub v27.2d, v24.2d, v27.2d
 	WORD $0x4e7acf47 // fmla v7.2d, v26.2d, v26.2d
-	FMOVQ 16(R23), F26
+	FMOVQ 16(R19), F26
 	WORD $0x4efad73a // fsub v26.2d, v25.2d, v26.2d
 	WORD $0x4e7bcf68 // fmla v8.2d, v27.2d, v27.2d
-	FMOVQ 32(R23), F27
+	FMOVQ 32(R19), F27
 	WORD $0x4efbd79b // fsub v27.2d, v28.2d, v27.2d
 	WORD $0x4e7acf49 // fmla v9.2d, v26.2d, v26.2d
-	FMOVQ 48(R23), F26
+	FMOVQ 48(R19), F26
 	WORD $0x4efad7ba // fsub v26.2d, v29.2d, v26.2d
 	WORD $0x4e7bcf6a // fmla v10.2d, v27.2d, v27.2d
-	ADD R13<<3, R20, R23
-	FMOVQ (R23), F27
+	ADD R14<<3, R23, R19
+	FMOVQ (R19), F27
 	WORD $0x4efbd71b // fsub v27.2d, v24.2d, v27.2d
 	WORD $0x4e7acf4b // fmla v11.2d, v26.2d, v26.2d
-	FMOVQ 16(R23), F26
+	FMOVQ 16(R19), F26
 	WORD $0x4efad73a // fsub v26.2d, v25.2d, v26.2d
 	WORD $0x4e7bcf6c // fmla v12.2d, v27.2d, v27.2d
-	FMOVQ 32(R23), F27
+	FMOVQ 32(R19), F27
 	WORD $0x4efbd79b // fsub v27.2d, v28.2d, v27.2d
 	WORD $0x4e7acf4d // fmla v13.2d, v26.2d, v26.2d
-	FMOVQ 48(R23), F26
+	FMOVQ 48(R19), F26
 	WORD $0x4efad7ba // fsub v26.2d, v29.2d, v26.2d
 	WORD $0x4e7bcf6e // fmla v14.2d, v27.2d, v27.2d
-	ADD R13<<3, R21, R23
-	FMOVQ (R23), F27
+	ADD R14<<3, R24, R19
+	FMOVQ (R19), F27
 	WORD $0x4efbd71b // fsub v27.2d, v24.2d, v27.2d
 	WORD $0x4e7acf4f // fmla v15.2d, v26.2d, v26.2d
-	FMOVQ 16(R23), F26
+	FMOVQ 16(R19), F26
 	WORD $0x4efad73a // fsub v26.2d, v25.2d, v26.2d
 	WORD $0x4e7bcf70 // fmla v16.2d, v27.2d, v27.2d
-	FMOVQ 32(R23), F27
+	FMOVQ 32(R19), F27
 	WORD $0x4efbd79b // fsub v27.2d, v28.2d, v27.2d
 	WORD $0x4e7acf51 // fmla v17.2d, v26.2d, v26.2d
-	FMOVQ 48(R23), F26
+	FMOVQ 48(R19), F26
 	WORD $0x4efad7ba // fsub v26.2d, v29.2d, v26.2d
-	ADD R13<<3, R22, R23
-	FMOVQ (R23), F30
+	ADD R14<<3, R16, R19
+	FMOVQ (R19), F30
 	WORD $0x4efed718 // fsub v24.2d, v24.2d, v30.2d
-	FMOVQ 16(R23), F30
+	FMOVQ 16(R19), F30
 	WORD $0x4efed739 // fsub v25.2d, v25.2d, v30.2d
-	FMOVQ 32(R23), F30
+	FMOVQ 32(R19), F30
 	WORD $0x4efed79c // fsub v28.2d, v28.2d, v30.2d
-	FMOVQ 48(R23), F30
+	FMOVQ 48(R19), F30
 	WORD $0x4efed7bd // fsub v29.2d, v29.2d, v30.2d
 	WORD $0x4e7bcf72 // fmla v18.2d, v27.2d, v27.2d
 	WORD $0x4e7acf53 // fmla v19.2d, v26.2d, v26.2d
@@ -5011,8 +4640,8 @@ L6:
 	WORD $0x4e79cf35 // fmla v21.2d, v25.2d, v25.2d
 	WORD $0x4e7ccf96 // fmla v22.2d, v28.2d, v28.2d
 	WORD $0x4e7dcfb7 // fmla v23.2d, v29.2d, v29.2d
-	ADD $8, R13, R13
-	CMP R14, R13
+	ADD $8, R14, R14
+	CMP R15, R14
 	BLT L6
 
 L5:
@@ -5034,31 +4663,31 @@ L5:
 	WORD $0x4e76d68a // fadd v10.2d, v20.2d, v22.2d
 	WORD $0x4e77d6ab // fadd v11.2d, v21.2d, v23.2d
 	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	ADD $-1, R2, R14
-	CMP R14, R13
+	ADD $-1, R5, R15
+	CMP R15, R14
 	BGE L7
 
 L8:
 	// 1 chain
-	ADD R13<<3, R4, R23
-	FMOVQ (R23), F0
-	ADD R13<<3, R15, R23
-	FMOVQ (R23), F1
+	ADD R14<<3, R0, R19
+	FMOVQ (R19), F0
+	ADD R14<<3, R20, R19
+	FMOVQ (R19), F1
 	WORD $0x4ee1d401 // fsub v1.2d, v0.2d, v1.2d
-	ADD R13<<3, R16, R23
-	FMOVQ (R23), F2
+	ADD R14<<3, R21, R19
+	FMOVQ (R19), F2
 	WORD $0x4ee2d402 // fsub v2.2d, v0.2d, v2.2d
-	ADD R13<<3, R19, R23
-	FMOVQ (R23), F3
+	ADD R14<<3, R22, R19
+	FMOVQ (R19), F3
 	WORD $0x4ee3d403 // fsub v3.2d, v0.2d, v3.2d
-	ADD R13<<3, R20, R23
-	FMOVQ (R23), F4
+	ADD R14<<3, R23, R19
+	FMOVQ (R19), F4
 	WORD $0x4ee4d404 // fsub v4.2d, v0.2d, v4.2d
-	ADD R13<<3, R21, R23
-	FMOVQ (R23), F5
+	ADD R14<<3, R24, R19
+	FMOVQ (R19), F5
 	WORD $0x4ee5d405 // fsub v5.2d, v0.2d, v5.2d
-	ADD R13<<3, R22, R23
-	FMOVQ (R23), F11
+	ADD R14<<3, R16, R19
+	FMOVQ (R19), F11
 	WORD $0x4eebd400 // fsub v0.2d, v0.2d, v11.2d
 	WORD $0x4e61cc38 // fmla v24.2d, v1.2d, v1.2d
 	WORD $0x4e62cc46 // fmla v6.2d, v2.2d, v2.2d
@@ -5066,47 +4695,47 @@ L8:
 	WORD $0x4e64cc88 // fmla v8.2d, v4.2d, v4.2d
 	WORD $0x4e65cca9 // fmla v9.2d, v5.2d, v5.2d
 	WORD $0x4e60cc0a // fmla v10.2d, v0.2d, v0.2d
-	ADD $2, R13, R13
-	CMP R14, R13
+	ADD $2, R14, R14
+	CMP R15, R14
 	BLT L8
 
 L7:
-	MOVD R13, R14
+	MOVD R14, R15
 	VMOV V24.B16, V0.B16
 	VMOV V6.B16, V1.B16
 	VMOV V7.B16, V2.B16
 	VMOV V8.B16, V3.B16
 	VMOV V9.B16, V4.B16
 	VMOV V10.B16, V5.B16
-	CMP R2, R13
+	CMP R5, R14
 	BGE L9
 	// tail
-	ADD $-2, R2, R23
-	CMP R23, R13
-	CSEL LT, R13, R23, R23
-	SUB R23, R13, R13
-	WORD $0x4e080dab // dup v11.2d, x13
+	ADD $-2, R5, R19
+	CMP R19, R14
+	CSEL LT, R14, R19, R19
+	SUB R19, R14, R14
+	WORD $0x4e080dcb // dup v11.2d, x14
 	FMOVQ 48(R17), F12
 	WORD $0x4eec356b // cmgt v11.2d, v11.2d, v12.2d
-	ADD R23<<3, R4, R13
-	FMOVQ (R13), F13
-	ADD R23<<3, R15, R13
-	FMOVQ (R13), F14
+	ADD R19<<3, R0, R14
+	FMOVQ (R14), F13
+	ADD R19<<3, R20, R14
+	FMOVQ (R14), F14
 	WORD $0x4eeed5ae // fsub v14.2d, v13.2d, v14.2d
-	ADD R23<<3, R16, R13
-	FMOVQ (R13), F15
+	ADD R19<<3, R21, R14
+	FMOVQ (R14), F15
 	WORD $0x4eefd5af // fsub v15.2d, v13.2d, v15.2d
-	ADD R23<<3, R19, R13
-	FMOVQ (R13), F16
+	ADD R19<<3, R22, R14
+	FMOVQ (R14), F16
 	WORD $0x4ef0d5b0 // fsub v16.2d, v13.2d, v16.2d
-	ADD R23<<3, R20, R13
-	FMOVQ (R13), F17
+	ADD R19<<3, R23, R14
+	FMOVQ (R14), F17
 	WORD $0x4ef1d5b1 // fsub v17.2d, v13.2d, v17.2d
-	ADD R23<<3, R21, R13
-	FMOVQ (R13), F18
+	ADD R19<<3, R24, R14
+	FMOVQ (R14), F18
 	WORD $0x4ef2d5b2 // fsub v18.2d, v13.2d, v18.2d
-	ADD R23<<3, R22, R13
-	FMOVQ (R13), F19
+	ADD R19<<3, R16, R14
+	FMOVQ (R14), F19
 	WORD $0x4ef3d5ad // fsub v13.2d, v13.2d, v19.2d
 	VMOV V24.B16, V19.B16
 	WORD $0x4e6ecdd3 // fmla v19.2d, v14.2d, v14.2d
@@ -5126,7 +4755,7 @@ L7:
 	WORD $0x6eeb1e08 // bif v8.16b, v16.16b, v11.16b
 	WORD $0x6eeb1e29 // bif v9.16b, v17.16b, v11.16b
 	WORD $0x6e721d4b // bsl v11.16b, v10.16b, v18.16b
-	ADD $2, R23, R14
+	ADD $2, R19, R15
 	VMOV V24.B16, V0.B16
 	VMOV V6.B16, V1.B16
 	VMOV V7.B16, V2.B16
@@ -5154,47 +4783,56 @@ L9:
 	WORD $0x6e0540a6 // ext v6.16b, v5.16b, v5.16b, #8
 	WORD $0x4e66d4a6 // fadd v6.2d, v5.2d, v6.2d
 	WORD $0x4e67d4c5 // fadd v5.2d, v6.2d, v7.2d
-	MOVD R14, R13
+	MOVD R15, R14
 
 L3:
-	MUL R3, R7, R14
-	ADD R14, R6, R14
-	ADD R0, R14, R14
-	MUL R8, R7, R15
-	ADD R15, R6, R15
-	ADD R0, R15, R15
-	MUL R9, R7, R16
-	ADD R16, R6, R16
-	ADD R0, R16, R16
-	MUL R10, R7, R19
-	ADD R19, R6, R19
-	ADD R0, R19, R19
-	MUL R11, R7, R20
-	ADD R20, R6, R20
-	ADD R0, R20, R20
-	MUL R12, R7, R21
-	ADD R21, R6, R21
-	ADD R0, R21, R21
-	MOVD 16(RSP), R22
-	CMP R22, R13
+	VMOV V0.B16, V6.B16
+	VMOV V1.B16, V7.B16
+	VMOV V2.B16, V8.B16
+	VMOV V3.B16, V9.B16
+	VMOV V4.B16, V10.B16
+	VMOV V5.B16, V11.B16
+	CMP $2, R5
 	BGE L11
+	MUL R3, R6, R15
+	LSL $3, R6, R16
+	MUL R16, R8, R19
+	ADD R19, R15, R19
+	ADD R4, R19, R19
+	MUL R16, R9, R20
+	ADD R20, R15, R20
+	ADD R4, R20, R20
+	MUL R16, R10, R21
+	ADD R21, R15, R21
+	ADD R4, R21, R21
+	MUL R16, R11, R22
+	ADD R22, R15, R22
+	ADD R4, R22, R22
+	MUL R16, R12, R23
+	ADD R23, R15, R23
+	ADD R4, R23, R23
+	MUL R16, R13, R16
+	ADD R16, R15, R15
+	ADD R4, R15, R15
+	CMP R5, R14
+	BGE L13
 
-L12:
+L14:
 	// one at a time
-	LSL $3, R13, R23
-	FMOVD (R23)(R4), F6
+	LSL $3, R14, R16
+	FMOVD (R16)(R0), F6
 	WORD $0x4e0804c6 // dup v6.2d, v6.d[0]
-	FMOVD (R23)(R14), F7
+	FMOVD (R16)(R19), F7
 	WORD $0x4e0804e7 // dup v7.2d, v7.d[0]
-	FMOVD (R23)(R15), F8
+	FMOVD (R16)(R20), F8
 	WORD $0x4e080508 // dup v8.2d, v8.d[0]
-	FMOVD (R23)(R16), F9
+	FMOVD (R16)(R21), F9
 	WORD $0x4e080529 // dup v9.2d, v9.d[0]
-	FMOVD (R23)(R19), F10
+	FMOVD (R16)(R22), F10
 	WORD $0x4e08054a // dup v10.2d, v10.d[0]
-	FMOVD (R23)(R20), F11
+	FMOVD (R16)(R23), F11
 	WORD $0x4e08056b // dup v11.2d, v11.d[0]
-	FMOVD (R23)(R21), F12
+	FMOVD (R16)(R15), F12
 	WORD $0x4e08058c // dup v12.2d, v12.d[0]
 	WORD $0x4ee7d4c7 // fsub v7.2d, v6.2d, v7.2d
 	WORD $0x4ee8d4c8 // fsub v8.2d, v6.2d, v8.2d
@@ -5208,60 +4846,68 @@ L12:
 	WORD $0x4e6acd43 // fmla v3.2d, v10.2d, v10.2d
 	WORD $0x4e6bcd64 // fmla v4.2d, v11.2d, v11.2d
 	WORD $0x4e66ccc5 // fmla v5.2d, v6.2d, v6.2d
-	ADD $1, R13, R13
-	CMP R22, R13
-	BLT L12
+	ADD $1, R14, R14
+	CMP R5, R14
+	BLT L14
+
+L13:
+	VMOV V0.B16, V6.B16
+	VMOV V1.B16, V7.B16
+	VMOV V2.B16, V8.B16
+	VMOV V3.B16, V9.B16
+	VMOV V4.B16, V10.B16
+	VMOV V5.B16, V11.B16
 
 L11:
-	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
-	WORD $0x6ee1f821 // fsqrt v1.2d, v1.2d
-	WORD $0x6ee1f842 // fsqrt v2.2d, v2.2d
-	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
-	WORD $0x6ee1f884 // fsqrt v4.2d, v4.2d
-	WORD $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
-	LSL $3, R3, R13
-	FMOVD F0, (R13)(R5)
-	FMOVD F1, (R5)(R8<<3)
-	FMOVD F2, (R5)(R9<<3)
-	FMOVD F3, (R5)(R10<<3)
-	FMOVD F4, (R5)(R11<<3)
-	FMOVD F5, (R5)(R12<<3)
-	ADD $6, R3, R3
-	CMP R1, R3
+	WORD $0x6ee1f8c0 // fsqrt v0.2d, v6.2d
+	WORD $0x6ee1f8e1 // fsqrt v1.2d, v7.2d
+	WORD $0x6ee1f902 // fsqrt v2.2d, v8.2d
+	WORD $0x6ee1f923 // fsqrt v3.2d, v9.2d
+	WORD $0x6ee1f944 // fsqrt v4.2d, v10.2d
+	WORD $0x6ee1f965 // fsqrt v5.2d, v11.2d
+	LSL $3, R8, R14
+	FMOVD F0, (R14)(R2)
+	FMOVD F1, (R2)(R9<<3)
+	FMOVD F2, (R2)(R10<<3)
+	FMOVD F3, (R2)(R11<<3)
+	FMOVD F4, (R2)(R12<<3)
+	FMOVD F5, (R2)(R13<<3)
+	ADD $6, R8, R8
+	CMP R1, R8
 	BLT L2
 
 L1:
 	MOVD count_0+0(FP), R1
-	ADD $-2, R1, R8
-	MOVD $0, R9
-	MOVD 16(RSP), R10
+	ADD $-2, R1, R9
 	FMOVQ 32(R17), F0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	FMOVQ 48(R17), F2
-	CMP R8, R3
-	BGE L13
+	CMP R9, R8
+	BGE L15
 
-L14:
+L16:
 	// 3 rows
-	ADD $1, R3, R11
-	ADD $2, R3, R12
-	MOVD R9, R13
+	ADD $1, R8, R10
+	ADD $2, R8, R11
+	MOVD R7, R12
 	VMOV V1.B16, V3.B16
 	VMOV V1.B16, V4.B16
 	VMOV V1.B16, V5.B16
-	CMP $2, R2
-	BLT L15
-	ADD $-7, R2, R14
-	MUL R3, R7, R15
-	ADD R15, R6, R15
-	ADD R15, R0, R15
-	MUL R11, R7, R16
-	ADD R16, R6, R16
-	ADD R16, R0, R16
-	MUL R12, R7, R19
-	ADD R19, R6, R19
-	ADD R19, R0, R19
-	MOVD R9, R13
+	CMP $2, R5
+	BLT L17
+	ADD $-7, R5, R13
+	MUL R3, R6, R14
+	LSL $3, R6, R15
+	MUL R15, R8, R16
+	ADD R16, R14, R16
+	ADD R4, R16, R16
+	MUL R15, R10, R19
+	ADD R19, R14, R19
+	ADD R4, R19, R19
+	MUL R15, R11, R15
+	ADD R15, R14, R14
+	ADD R4, R14, R14
+	MOVD R7, R12
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
@@ -5274,37 +4920,37 @@ L14:
 	VMOV V0.B16, V12.B16
 	VMOV V0.B16, V13.B16
 	VMOV V0.B16, V14.B16
-	CMP R14, R13
-	BGE L17
+	CMP R13, R12
+	BGE L19
 	NOP
 	PCALIGN $16
 
-L18:
+L20:
 	// 4 chains of 2 lanes
 	// for i, v := range x {
-	ADD R13<<3, R4, R20
-	FLDPQ (R20), (F15, F16)
+	ADD R12<<3, R0, R15
+	FLDPQ (R15), (F15, F16)
 	// d := v - rows[r*n+i]
-	ADD R13<<3, R15, R21
-	FLDPQ (R21), (F17, F18)
+	ADD R12<<3, R16, R20
+	FLDPQ (R20), (F17, F18)
 	WORD $0x4ef1d5f1 // fsub v17.2d, v15.2d, v17.2d
 	WORD $0x4ef2d612 // fsub v18.2d, v16.2d, v18.2d
-	FLDPQ 32(R20), (F19, F20)
-	FLDPQ 32(R21), (F21, F22)
+	FLDPQ 32(R15), (F19, F20)
+	FLDPQ 32(R20), (F21, F22)
 	WORD $0x4ef5d675 // fsub v21.2d, v19.2d, v21.2d
 	WORD $0x4ef6d696 // fsub v22.2d, v20.2d, v22.2d
-	ADD R13<<3, R16, R20
-	FLDPQ (R20), (F23, F24)
+	ADD R12<<3, R19, R15
+	FLDPQ (R15), (F23, F24)
 	WORD $0x4ef7d5f7 // fsub v23.2d, v15.2d, v23.2d
 	WORD $0x4ef8d618 // fsub v24.2d, v16.2d, v24.2d
-	FLDPQ 32(R20), (F25, F26)
+	FLDPQ 32(R15), (F25, F26)
 	WORD $0x4ef9d679 // fsub v25.2d, v19.2d, v25.2d
 	WORD $0x4efad69a // fsub v26.2d, v20.2d, v26.2d
-	ADD R13<<3, R19, R20
-	FLDPQ (R20), (F27, F28)
+	ADD R12<<3, R14, R15
+	FLDPQ (R15), (F27, F28)
 	WORD $0x4efbd5ef // fsub v15.2d, v15.2d, v27.2d
 	WORD $0x4efcd610 // fsub v16.2d, v16.2d, v28.2d
-	FLDPQ 32(R20), (F27, F28)
+	FLDPQ 32(R15), (F27, F28)
 	WORD $0x4efbd673 // fsub v19.2d, v19.2d, v27.2d
 	WORD $0x4efcd694 // fsub v20.2d, v20.2d, v28.2d
 	// s += d * d
@@ -5320,11 +4966,11 @@ L18:
 	WORD $0x4e70ce0c // fmla v12.2d, v16.2d, v16.2d
 	WORD $0x4e73ce6d // fmla v13.2d, v19.2d, v19.2d
 	WORD $0x4e74ce8e // fmla v14.2d, v20.2d, v20.2d
-	ADD $8, R13, R13
-	CMP R14, R13
-	BLT L18
+	ADD $8, R12, R12
+	CMP R13, R12
+	BLT L20
 
-L17:
+L19:
 	WORD $0x4e65d46f // fadd v15.2d, v3.2d, v5.2d
 	WORD $0x4e66d486 // fadd v6.2d, v4.2d, v6.2d
 	WORD $0x4e66d5e6 // fadd v6.2d, v15.2d, v6.2d
@@ -5334,54 +4980,54 @@ L17:
 	WORD $0x4e6dd568 // fadd v8.2d, v11.2d, v13.2d
 	WORD $0x4e6ed589 // fadd v9.2d, v12.2d, v14.2d
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	ADD $-1, R2, R14
-	CMP R14, R13
-	BGE L19
+	ADD $-1, R5, R13
+	CMP R13, R12
+	BGE L21
 
-L20:
+L22:
 	// 1 chain
-	ADD R13<<3, R4, R20
-	FMOVQ (R20), F3
-	ADD R13<<3, R15, R20
-	FMOVQ (R20), F4
+	ADD R12<<3, R0, R15
+	FMOVQ (R15), F3
+	ADD R12<<3, R16, R15
+	FMOVQ (R15), F4
 	WORD $0x4ee4d464 // fsub v4.2d, v3.2d, v4.2d
-	ADD R13<<3, R16, R20
-	FMOVQ (R20), F5
+	ADD R12<<3, R19, R15
+	FMOVQ (R15), F5
 	WORD $0x4ee5d465 // fsub v5.2d, v3.2d, v5.2d
-	ADD R13<<3, R19, R20
-	FMOVQ (R20), F9
+	ADD R12<<3, R14, R15
+	FMOVQ (R15), F9
 	WORD $0x4ee9d463 // fsub v3.2d, v3.2d, v9.2d
 	WORD $0x4e64cc86 // fmla v6.2d, v4.2d, v4.2d
 	WORD $0x4e65cca7 // fmla v7.2d, v5.2d, v5.2d
 	WORD $0x4e63cc68 // fmla v8.2d, v3.2d, v3.2d
-	ADD $2, R13, R13
-	CMP R14, R13
-	BLT L20
+	ADD $2, R12, R12
+	CMP R13, R12
+	BLT L22
 
-L19:
-	MOVD R13, R14
+L21:
+	MOVD R12, R13
 	VMOV V6.B16, V3.B16
 	VMOV V7.B16, V4.B16
 	VMOV V8.B16, V5.B16
-	CMP R2, R13
-	BGE L21
+	CMP R5, R12
+	BGE L23
 	// tail
-	ADD $-2, R2, R20
-	CMP R20, R13
-	CSEL LT, R13, R20, R20
-	SUB R20, R13, R13
-	WORD $0x4e080da9 // dup v9.2d, x13
+	ADD $-2, R5, R15
+	CMP R15, R12
+	CSEL LT, R12, R15, R15
+	SUB R15, R12, R12
+	WORD $0x4e080d89 // dup v9.2d, x12
 	WORD $0x4ee23529 // cmgt v9.2d, v9.2d, v2.2d
-	ADD R20<<3, R4, R13
-	FMOVQ (R13), F10
-	ADD R20<<3, R15, R13
-	FMOVQ (R13), F11
+	ADD R15<<3, R0, R12
+	FMOVQ (R12), F10
+	ADD R15<<3, R16, R12
+	FMOVQ (R12), F11
 	WORD $0x4eebd54b // fsub v11.2d, v10.2d, v11.2d
-	ADD R20<<3, R16, R13
-	FMOVQ (R13), F12
+	ADD R15<<3, R19, R12
+	FMOVQ (R12), F12
 	WORD $0x4eecd54c // fsub v12.2d, v10.2d, v12.2d
-	ADD R20<<3, R19, R13
-	FMOVQ (R13), F13
+	ADD R15<<3, R14, R12
+	FMOVQ (R12), F13
 	WORD $0x4eedd54a // fsub v10.2d, v10.2d, v13.2d
 	VMOV V6.B16, V13.B16
 	WORD $0x4e6bcd6d // fmla v13.2d, v11.2d, v11.2d
@@ -5392,12 +5038,12 @@ L19:
 	WORD $0x6ee91da6 // bif v6.16b, v13.16b, v9.16b
 	WORD $0x6ee91d67 // bif v7.16b, v11.16b, v9.16b
 	WORD $0x6e6c1d09 // bsl v9.16b, v8.16b, v12.16b
-	ADD $2, R20, R14
+	ADD $2, R15, R13
 	VMOV V6.B16, V3.B16
 	VMOV V7.B16, V4.B16
 	VMOV V9.B16, V5.B16
 
-L21:
+L23:
 	WORD $0x6e034066 // ext v6.16b, v3.16b, v3.16b, #8
 	WORD $0x4e66d466 // fadd v6.2d, v3.2d, v6.2d
 	WORD $0x4e61d4c3 // fadd v3.2d, v6.2d, v1.2d
@@ -5407,31 +5053,38 @@ L21:
 	WORD $0x6e0540a6 // ext v6.16b, v5.16b, v5.16b, #8
 	WORD $0x4e66d4a6 // fadd v6.2d, v5.2d, v6.2d
 	WORD $0x4e61d4c5 // fadd v5.2d, v6.2d, v1.2d
-	MOVD R14, R13
+	MOVD R13, R12
 
-L15:
-	MUL R3, R7, R14
-	ADD R14, R6, R14
-	ADD R14, R0, R14
-	MUL R11, R7, R15
-	ADD R15, R6, R15
-	ADD R15, R0, R15
-	MUL R12, R7, R16
-	ADD R16, R6, R16
-	ADD R16, R0, R16
-	CMP R10, R13
-	BGE L23
+L17:
+	VMOV V3.B16, V6.B16
+	VMOV V4.B16, V7.B16
+	VMOV V5.B16, V8.B16
+	CMP $2, R5
+	BGE L25
+	MUL R3, R6, R13
+	LSL $3, R6, R14
+	MUL R14, R8, R15
+	ADD R15, R13, R15
+	ADD R4, R15, R15
+	MUL R14, R10, R16
+	ADD R16, R13, R16
+	ADD R4, R16, R16
+	MUL R14, R11, R14
+	ADD R14, R13, R13
+	ADD R4, R13, R13
+	CMP R5, R12
+	BGE L27
 
-L24:
+L28:
 	// one at a time
-	FMOVD (R4)(R13<<3), F6
+	LSL $3, R12, R14
+	FMOVD (R14)(R0), F6
 	WORD $0x4e0804c6 // dup v6.2d, v6.d[0]
-	LSL $3, R13, R19
-	FMOVD (R19)(R14), F7
+	FMOVD (R14)(R15), F7
 	WORD $0x4e0804e7 // dup v7.2d, v7.d[0]
-	FMOVD (R19)(R15), F8
+	FMOVD (R14)(R16), F8
 	WORD $0x4e080508 // dup v8.2d, v8.d[0]
-	FMOVD (R19)(R16), F9
+	FMOVD (R14)(R13), F9
 	WORD $0x4e080529 // dup v9.2d, v9.d[0]
 	WORD $0x4ee7d4c7 // fsub v7.2d, v6.2d, v7.2d
 	WORD $0x4ee8d4c8 // fsub v8.2d, v6.2d, v8.2d
@@ -5439,57 +5092,64 @@ L24:
 	WORD $0x4e67cce3 // fmla v3.2d, v7.2d, v7.2d
 	WORD $0x4e68cd04 // fmla v4.2d, v8.2d, v8.2d
 	WORD $0x4e66ccc5 // fmla v5.2d, v6.2d, v6.2d
-	ADD $1, R13, R13
-	CMP R10, R13
-	BLT L24
+	ADD $1, R12, R12
+	CMP R5, R12
+	BLT L28
 
-L23:
-	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
-	WORD $0x6ee1f884 // fsqrt v4.2d, v4.2d
-	WORD $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
-	FMOVD F3, (R5)(R3<<3)
-	FMOVD F4, (R5)(R11<<3)
-	FMOVD F5, (R5)(R12<<3)
-	ADD $3, R3, R3
-	CMP R8, R3
-	BLT L14
+L27:
+	VMOV V3.B16, V6.B16
+	VMOV V4.B16, V7.B16
+	VMOV V5.B16, V8.B16
 
-L13:
-	CMP R1, R3
-	BGE L25
+L25:
+	WORD $0x6ee1f8c3 // fsqrt v3.2d, v6.2d
+	WORD $0x6ee1f8e4 // fsqrt v4.2d, v7.2d
+	WORD $0x6ee1f905 // fsqrt v5.2d, v8.2d
+	FMOVD F3, (R2)(R8<<3)
+	FMOVD F4, (R2)(R10<<3)
+	FMOVD F5, (R2)(R11<<3)
+	ADD $3, R8, R8
+	CMP R9, R8
+	BLT L16
 
-L26:
+L15:
+	CMP R1, R8
+	BGE L29
+
+L30:
 	// 1 row
-	MOVD R9, R8
+	MOVD R7, R9
 	VMOV V1.B16, V3.B16
-	CMP $2, R2
-	BLT L27
-	ADD $-7, R2, R11
-	MUL R3, R7, R12
-	ADD R12, R6, R12
-	ADD R12, R0, R12
-	MOVD R9, R8
+	CMP $2, R5
+	BLT L31
+	ADD $-7, R5, R10
+	MUL R3, R6, R11
+	LSL $3, R6, R12
+	MUL R12, R8, R12
+	ADD R12, R11, R11
+	ADD R4, R11, R11
+	MOVD R7, R9
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
-	CMP R11, R8
-	BGE L29
+	CMP R10, R9
+	BGE L33
 	NOP
 	PCALIGN $16
 
-L30:
+L34:
 	// 4 chains of 2 lanes
 	// for i, v := range x {
-	ADD R8<<3, R4, R13
-	FLDPQ (R13), (F7, F8)
+	ADD R9<<3, R0, R12
+	FLDPQ (R12), (F7, F8)
 	// d := v - rows[r*n+i]
-	ADD R8<<3, R12, R14
-	FLDPQ (R14), (F9, F10)
+	ADD R9<<3, R11, R13
+	FLDPQ (R13), (F9, F10)
 	WORD $0x4ee9d4e7 // fsub v7.2d, v7.2d, v9.2d
 	WORD $0x4eead508 // fsub v8.2d, v8.2d, v10.2d
-	FLDPQ 32(R13), (F9, F10)
-	FLDPQ 32(R14), (F11, F12)
+	FLDPQ 32(R12), (F9, F10)
+	FLDPQ 32(R13), (F11, F12)
 	WORD $0x4eebd529 // fsub v9.2d, v9.2d, v11.2d
 	WORD $0x4eecd54a // fsub v10.2d, v10.2d, v12.2d
 	// s += d * d
@@ -5497,112 +5157,115 @@ L30:
 	WORD $0x4e68cd04 // fmla v4.2d, v8.2d, v8.2d
 	WORD $0x4e69cd25 // fmla v5.2d, v9.2d, v9.2d
 	WORD $0x4e6acd46 // fmla v6.2d, v10.2d, v10.2d
-	ADD $8, R8, R8
-	CMP R11, R8
-	BLT L30
+	ADD $8, R9, R9
+	CMP R10, R9
+	BLT L34
 
-L29:
+L33:
 	WORD $0x4e65d465 // fadd v5.2d, v3.2d, v5.2d
 	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
 	WORD $0x4e64d4a4 // fadd v4.2d, v5.2d, v4.2d
-	ADD $-1, R2, R11
-	CMP R11, R8
-	BGE L31
+	ADD $-1, R5, R10
+	CMP R10, R9
+	BGE L35
 
-L32:
+L36:
 	// 1 chain
-	ADD R8<<3, R4, R13
-	FMOVQ (R13), F3
-	ADD R8<<3, R12, R13
-	FMOVQ (R13), F5
+	ADD R9<<3, R0, R12
+	FMOVQ (R12), F3
+	ADD R9<<3, R11, R12
+	FMOVQ (R12), F5
 	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
 	WORD $0x4e63cc64 // fmla v4.2d, v3.2d, v3.2d
-	ADD $2, R8, R8
-	CMP R11, R8
-	BLT L32
+	ADD $2, R9, R9
+	CMP R10, R9
+	BLT L36
 
-L31:
-	MOVD R8, R11
+L35:
+	MOVD R9, R10
 	VMOV V4.B16, V3.B16
-	CMP R2, R8
-	BGE L33
+	CMP R5, R9
+	BGE L37
 	// tail
-	ADD $-2, R2, R13
-	CMP R13, R8
-	CSEL LT, R8, R13, R13
-	SUB R13, R8, R8
-	WORD $0x4e080d05 // dup v5.2d, x8
+	ADD $-2, R5, R12
+	CMP R12, R9
+	CSEL LT, R9, R12, R12
+	SUB R12, R9, R9
+	WORD $0x4e080d25 // dup v5.2d, x9
 	WORD $0x4ee234a5 // cmgt v5.2d, v5.2d, v2.2d
-	ADD R13<<3, R4, R8
-	FMOVQ (R8), F6
-	ADD R13<<3, R12, R8
-	FMOVQ (R8), F7
+	ADD R12<<3, R0, R9
+	FMOVQ (R9), F6
+	ADD R12<<3, R11, R9
+	FMOVQ (R9), F7
 	WORD $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
 	VMOV V4.B16, V7.B16
 	WORD $0x4e66ccc7 // fmla v7.2d, v6.2d, v6.2d
 	WORD $0x6e671c85 // bsl v5.16b, v4.16b, v7.16b
-	ADD $2, R13, R11
+	ADD $2, R12, R10
 	VMOV V5.B16, V3.B16
 
-L33:
+L37:
 	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
 	WORD $0x4e64d464 // fadd v4.2d, v3.2d, v4.2d
 	WORD $0x4e61d483 // fadd v3.2d, v4.2d, v1.2d
-	MOVD R11, R8
+	MOVD R10, R9
 
-L27:
-	MUL R3, R7, R11
-	ADD R11, R6, R11
-	ADD R11, R0, R11
-	CMP R10, R8
-	BGE L35
+L31:
+	VMOV V3.B16, V4.B16
+	CMP $2, R5
+	BGE L39
+	MUL R3, R6, R10
+	LSL $3, R6, R11
+	MUL R11, R8, R11
+	ADD R11, R10, R10
+	ADD R4, R10, R10
+	CMP R5, R9
+	BGE L41
 
-L36:
+L42:
 	// one at a time
-	FMOVD (R4)(R8<<3), F4
+	LSL $3, R9, R11
+	FMOVD (R11)(R0), F4
 	WORD $0x4e080484 // dup v4.2d, v4.d[0]
-	LSL $3, R8, R12
-	FMOVD (R12)(R11), F5
+	FMOVD (R11)(R10), F5
 	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
 	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
 	WORD $0x4e64cc83 // fmla v3.2d, v4.2d, v4.2d
+	ADD $1, R9, R9
+	CMP R5, R9
+	BLT L42
+
+L41:
+	VMOV V3.B16, V4.B16
+
+L39:
+	WORD $0x6ee1f883 // fsqrt v3.2d, v4.2d
+	FMOVD F3, (R2)(R8<<3)
 	ADD $1, R8, R8
-	CMP R10, R8
-	BLT L36
+	CMP R1, R8
+	BLT L30
 
-L35:
-	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
-	FMOVD F3, (R5)(R3<<3)
-	ADD $1, R3, R3
-	CMP R1, R3
-	BLT L26
-
-L25:
-	MOVD R3, done+56(FP)
+L29:
+	MOVD R8, done+56(FP)
 	RET
 
 // func kerngen_DistanceMany_2float64_neon_c12(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float64)
 TEXT ·kerngen_DistanceMany_2float64_neon_c12(SB), NOSPLIT, $0-72
 	// line 99 in 12 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	FMOVD s_1+8(FP), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	ADD $-23, R1, R2
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<3, R3, R5
-	MOVD r_4+32(FP), R6
-	LSL $3, R6, R7
-	MOVD n_5+40(FP), R8
-	MUL R7, R8, R7
-	ADD R4<<3, R7, R7
-	MOVD rows_6+48(FP), R9
-	ADD R9, R7, R7
-	MOVD $0, R0
+	MOVD count_0+0(FP), R0
+	ADD $-23, R0, R1
+	MOVD x_3+24(FP), R2
+	MOVD index_2+16(FP), R3
+	ADD R3<<3, R2, R2
+	MOVD r_4+32(FP), R4
+	LSL $3, R4, R4
+	MOVD n_5+40(FP), R5
+	MUL R4, R5, R4
+	ADD R3<<3, R4, R3
+	MOVD rows_6+48(FP), R4
+	ADD R4, R3, R3
+	MOVD $0, R4
 	FMOVQ 32(R17), F0
 	FMOVQ 32(R17), F1
 	FMOVQ 32(R17), F2
@@ -5615,39 +5278,39 @@ TEXT ·kerngen_DistanceMany_2float64_neon_c12(SB), NOSPLIT, $0-72
 	FMOVQ 32(R17), F9
 	FMOVQ 32(R17), F10
 	FMOVQ 32(R17), F11
-	CMP R2, R0
-	BGE L3
+	CMP R1, R4
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 12 chains of 2 lanes
 	// for i, v := range x {
-	ADD R0<<3, R5, R10
-	FLDPQ (R10), (F12, F13)
+	ADD R4<<3, R2, R5
+	FLDPQ (R5), (F12, F13)
 	// d := v - rows[r*n+i]
-	ADD R0<<3, R7, R11
-	FLDPQ (R11), (F14, F15)
+	ADD R4<<3, R3, R6
+	FLDPQ (R6), (F14, F15)
 	WORD $0x4eeed58c // fsub v12.2d, v12.2d, v14.2d
 	WORD $0x4eefd5ad // fsub v13.2d, v13.2d, v15.2d
-	FLDPQ 32(R10), (F14, F15)
-	FLDPQ 32(R11), (F16, F17)
+	FLDPQ 32(R5), (F14, F15)
+	FLDPQ 32(R6), (F16, F17)
 	WORD $0x4ef0d5ce // fsub v14.2d, v14.2d, v16.2d
 	WORD $0x4ef1d5ef // fsub v15.2d, v15.2d, v17.2d
-	FLDPQ 64(R10), (F16, F17)
-	FLDPQ 64(R11), (F18, F19)
+	FLDPQ 64(R5), (F16, F17)
+	FLDPQ 64(R6), (F18, F19)
 	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
 	WORD $0x4ef3d631 // fsub v17.2d, v17.2d, v19.2d
-	FLDPQ 96(R10), (F18, F19)
-	FLDPQ 96(R11), (F20, F21)
+	FLDPQ 96(R5), (F18, F19)
+	FLDPQ 96(R6), (F20, F21)
 	WORD $0x4ef4d652 // fsub v18.2d, v18.2d, v20.2d
 	WORD $0x4ef5d673 // fsub v19.2d, v19.2d, v21.2d
-	FLDPQ 128(R10), (F20, F21)
-	FLDPQ 128(R11), (F22, F23)
+	FLDPQ 128(R5), (F20, F21)
+	FLDPQ 128(R6), (F22, F23)
 	WORD $0x4ef6d694 // fsub v20.2d, v20.2d, v22.2d
 	WORD $0x4ef7d6b5 // fsub v21.2d, v21.2d, v23.2d
-	FLDPQ 160(R10), (F22, F23)
-	FLDPQ 160(R11), (F24, F25)
+	FLDPQ 160(R5), (F22, F23)
+	FLDPQ 160(R6), (F24, F25)
 	WORD $0x4ef8d6d6 // fsub v22.2d, v22.2d, v24.2d
 	WORD $0x4ef9d6f7 // fsub v23.2d, v23.2d, v25.2d
 	// s += d * d
@@ -5663,107 +5326,74 @@ L4:
 	WORD $0x4e75cea9 // fmla v9.2d, v21.2d, v21.2d
 	WORD $0x4e76ceca // fmla v10.2d, v22.2d, v22.2d
 	WORD $0x4e77ceeb // fmla v11.2d, v23.2d, v23.2d
-	ADD $24, R0, R0
-	CMP R2, R0
-	BLT L4
+	ADD $24, R4, R4
+	CMP R1, R4
+	BLT L2
 
-L3:
-	WORD $0x4e66d406 // fadd v6.2d, v0.2d, v6.2d
+L1:
+	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
 	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
 	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
 	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
 	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
 	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
-	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
+	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
 	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	WORD $0x4e62d462 // fadd v2.2d, v3.2d, v2.2d
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	ADD $-1, R1, R2
-	CMP R2, R0
-	BGE L5
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	ADD $-1, R0, R1
+	CMP R1, R4
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 1 chain
 	// for i, v := range x {
-	ADD R0<<3, R5, R10
-	FMOVQ (R10), F0
+	ADD R4<<3, R2, R5
+	FMOVQ (R5), F1
 	// d := v - rows[r*n+i]
-	ADD R0<<3, R7, R10
-	FMOVQ (R10), F2
-	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
+	ADD R4<<3, R3, R5
+	FMOVQ (R5), F2
+	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
 	// s += d * d
-	WORD $0x4e60cc01 // fmla v1.2d, v0.2d, v0.2d
-	ADD $2, R0, R0
-	CMP R2, R0
-	BLT L6
+	WORD $0x4e61cc20 // fmla v0.2d, v1.2d, v1.2d
+	ADD $2, R4, R4
+	CMP R1, R4
+	BLT L4
 
-L5:
-	MOVD R0, R2
-	VMOV V1.B16, V0.B16
-	CMP R1, R0
-	BGE L7
+L3:
+	MOVD R4, R1
+	VMOV V0.B16, V1.B16
+	CMP R0, R4
+	BGE L5
 	// tail
-	ADD $-2, R1, R10
-	CMP R10, R0
-	CSEL LT, R0, R10, R10
-	SUB R10, R0, R0
-	WORD $0x4e080c02 // dup v2.2d, x0
+	ADD $-2, R0, R0
+	CMP R0, R4
+	CSEL LT, R4, R0, R0
+	SUB R0, R4, R4
+	WORD $0x4e080c82 // dup v2.2d, x4
 	FMOVQ 48(R17), F3
 	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
-	ADD R10<<3, R5, R0
-	FMOVQ (R0), F3
-	ADD R10<<3, R7, R0
-	FMOVQ (R0), F4
+	ADD R0<<3, R2, R2
+	FMOVQ (R2), F3
+	ADD R0<<3, R3, R2
+	FMOVQ (R2), F4
 	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
-	VMOV V1.B16, V4.B16
+	VMOV V0.B16, V4.B16
 	WORD $0x4e63cc64 // fmla v4.2d, v3.2d, v3.2d
-	WORD $0x6e641c22 // bsl v2.16b, v1.16b, v4.16b
-	ADD $2, R10, R2
-	VMOV V2.B16, V0.B16
+	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
+	ADD $2, R0, R1
+	VMOV V2.B16, V1.B16
 
-L7:
-	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVD s_1+8(FP), F2
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e61d440 // fadd v0.2d, v2.2d, v1.2d
-	MOVD R2, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD r_4+32(FP), R4
-	LSL $3, R4, R4
-	MOVD n_5+40(FP), R5
-	MUL R4, R5, R4
-	ADD R3<<3, R4, R3
-	MOVD rows_6+48(FP), R4
-	ADD R4, R3, R3
-	CMP R1, R0
-	BGE L9
-
-L10:
-	// one at a time
-	LSL $3, R0, R4
-	FMOVD (R4)(R2), F1
+L5:
+	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	FMOVD s_1+8(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	FMOVD (R4)(R3), F2
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
-	WORD $0x4e61cc20 // fmla v0.2d, v1.2d, v1.2d
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L10
-
-L9:
-	MOVD R0, done+56(FP)
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	MOVD R1, done+56(FP)
 	FMOVD F0, carried1+64(FP)
 	RET
 
@@ -5771,17 +5401,12 @@ L9:
 TEXT ·kerngen_CosineMany_1float32_neon_c12(SB), NOSPLIT, $0-44
 	// line 113 in 12 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	FMOVS xx_1+8(FP), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	MOVD count_0+0(FP), R1
-	CMP $4, R1
-	BLT L1
-	ADD $-47, R1, R2
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<2, R3, R5
-	MOVD $0, R0
+	MOVD count_0+0(FP), R0
+	ADD $-47, R0, R1
+	MOVD x_3+24(FP), R2
+	MOVD index_2+16(FP), R3
+	ADD R3<<2, R2, R2
+	MOVD $0, R3
 	FMOVQ 0(R17), F0
 	FMOVQ 0(R17), F1
 	FMOVQ 0(R17), F2
@@ -5794,121 +5419,98 @@ TEXT ·kerngen_CosineMany_1float32_neon_c12(SB), NOSPLIT, $0-44
 	FMOVQ 0(R17), F9
 	FMOVQ 0(R17), F10
 	FMOVQ 0(R17), F11
-	CMP R2, R0
-	BGE L3
+	CMP R1, R3
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 12 chains of 4 lanes
 	// for _, v := range x {
-	ADD R0<<2, R5, R6
-	FLDPQ (R6), (F12, F13)
+	ADD R3<<2, R2, R4
+	FLDPQ (R4), (F12, F13)
 	// xx += v * v
 	WORD $0x4e2ccd80 // fmla v0.4s, v12.4s, v12.4s
 	WORD $0x4e2dcda1 // fmla v1.4s, v13.4s, v13.4s
-	FLDPQ 32(R6), (F12, F13)
+	FLDPQ 32(R4), (F12, F13)
 	WORD $0x4e2ccd82 // fmla v2.4s, v12.4s, v12.4s
 	WORD $0x4e2dcda3 // fmla v3.4s, v13.4s, v13.4s
-	FLDPQ 64(R6), (F12, F13)
+	FLDPQ 64(R4), (F12, F13)
 	WORD $0x4e2ccd84 // fmla v4.4s, v12.4s, v12.4s
 	WORD $0x4e2dcda5 // fmla v5.4s, v13.4s, v13.4s
-	FLDPQ 96(R6), (F12, F13)
+	FLDPQ 96(R4), (F12, F13)
 	WORD $0x4e2ccd86 // fmla v6.4s, v12.4s, v12.4s
 	WORD $0x4e2dcda7 // fmla v7.4s, v13.4s, v13.4s
-	FLDPQ 128(R6), (F12, F13)
+	FLDPQ 128(R4), (F12, F13)
 	WORD $0x4e2ccd88 // fmla v8.4s, v12.4s, v12.4s
 	WORD $0x4e2dcda9 // fmla v9.4s, v13.4s, v13.4s
-	FLDPQ 160(R6), (F12, F13)
+	FLDPQ 160(R4), (F12, F13)
 	WORD $0x4e2ccd8a // fmla v10.4s, v12.4s, v12.4s
 	WORD $0x4e2dcdab // fmla v11.4s, v13.4s, v13.4s
-	ADD $48, R0, R0
-	CMP R2, R0
-	BLT L4
+	ADD $48, R3, R3
+	CMP R1, R3
+	BLT L2
 
-L3:
-	WORD $0x4e26d406 // fadd v6.4s, v0.4s, v6.4s
+L1:
+	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
 	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
 	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
 	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
 	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
 	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
 	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
 	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
-	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	ADD $-3, R1, R2
-	CMP R2, R0
-	BGE L5
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	ADD $-3, R0, R1
+	CMP R1, R3
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 1 chain
 	// for _, v := range x {
-	ADD R0<<2, R5, R6
-	FMOVQ (R6), F0
+	ADD R3<<2, R2, R4
+	FMOVQ (R4), F1
 	// xx += v * v
-	WORD $0x4e20cc01 // fmla v1.4s, v0.4s, v0.4s
-	ADD $4, R0, R0
-	CMP R2, R0
-	BLT L6
+	WORD $0x4e21cc20 // fmla v0.4s, v1.4s, v1.4s
+	ADD $4, R3, R3
+	CMP R1, R3
+	BLT L4
 
-L5:
-	MOVD R0, R2
-	VMOV V1.B16, V0.B16
-	CMP R1, R0
-	BGE L7
+L3:
+	MOVD R3, R1
+	VMOV V0.B16, V1.B16
+	CMP R0, R3
+	BGE L5
 	// tail
-	ADD $-4, R1, R6
-	CMP R6, R0
-	CSEL LT, R0, R6, R6
-	SUB R6, R0, R0
-	MOVW R0, R0
-	WORD $0x4e040c02 // dup v2.4s, w0
+	ADD $-4, R0, R0
+	CMP R0, R3
+	CSEL LT, R3, R0, R0
+	SUB R0, R3, R3
+	MOVW R3, R3
+	WORD $0x4e040c62 // dup v2.4s, w3
 	FMOVQ 16(R17), F3
 	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
-	ADD R6<<2, R5, R0
-	FMOVQ (R0), F3
-	VMOV V1.B16, V4.B16
+	ADD R0<<2, R2, R2
+	FMOVQ (R2), F3
+	VMOV V0.B16, V4.B16
 	WORD $0x4e23cc64 // fmla v4.4s, v3.4s, v3.4s
-	WORD $0x6e641c22 // bsl v2.16b, v1.16b, v4.16b
-	ADD $4, R6, R2
-	VMOV V2.B16, V0.B16
+	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
+	ADD $4, R0, R1
+	VMOV V2.B16, V1.B16
 
-L7:
-	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	WORD $0x6e012022 // ext v2.16b, v1.16b, v1.16b, #4
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVS xx_1+8(FP), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	WORD $0x4e21d440 // fadd v0.4s, v2.4s, v1.4s
-	MOVD R2, R0
-
-L1:
-	MOVD $0, R2
-	CMP $4, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
-	ADD R3<<2, R2, R2
-	CMP R1, R0
-	BGE L9
-
-L10:
-	// one at a time
-	LSL $2, R0, R3
-	FMOVS (R3)(R2), F1
-	WORD $0x4e040422 // dup v2.4s, v1.s[0]
-	WORD $0x4f811040 // fmla v0.4s, v2.4s, v1.s[0]
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L10
-
-L9:
-	MOVD R0, done+32(FP)
+L5:
+	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVS xx_1+8(FP), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	MOVD R1, done+32(FP)
 	FMOVS F0, carried1+40(FP)
 	RET
 
@@ -5918,31 +5520,30 @@ TEXT ·kerngen_CosineMany_2float32_neon_r6_c2(SB), NOSPLIT, $0-72
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
 	ADD $-5, R0, R1
-	MOVD xLen_3+24(FP), R2
-	MOVD $0, R3
-	CMP $4, R2
-	CSEL LT, R2, R3, R4
-	MOVD index_1+8(FP), R5
-	LSL $2, R5, R6
+	MOVD index_1+8(FP), R2
+	LSL $2, R2, R3
+	MOVD dst_7+56(FP), R4
+	ADD R2<<2, R4, R2
+	MOVD $0, R9
+	MOVD x_4+32(FP), R4
+	MOVD rows_5+40(FP), R5
+	MOVD xLen_3+24(FP), R6
 	MOVD n_2+16(FP), R7
-	MUL R6, R7, R6
-	LSL $2, R7, R7
-	MOVD dst_7+56(FP), R8
-	ADD R5<<2, R8, R5
-	MOVD R3, R9
-	MOVD rows_5+40(FP), R0
-	MOVD x_4+32(FP), R8
+	MOVD $0, R8
 	CMP R1, R9
 	BGE L1
+	NOP
+	PCALIGN $16
 
 L2:
 	// 6 rows
+	// for r := range dst {
 	ADD $1, R9, R10
 	ADD $2, R9, R11
 	ADD $3, R9, R12
 	ADD $4, R9, R13
 	ADD $5, R9, R14
-	MOVD R3, R15
+	MOVD R8, R15
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
@@ -5955,28 +5556,32 @@ L2:
 	WORD $0x6f00e409 // movi v9.2d, #0
 	WORD $0x6f00e40a // movi v10.2d, #0
 	WORD $0x6f00e40b // movi v11.2d, #0
-	CMP $4, R2
+	// for i, v := range x {
+	CMP $4, R6
 	BLT L3
-	ADD $-7, R2, R16
-	MUL R9, R7, R19
-	ADD R19, R6, R19
-	ADD R0, R19, R19
-	MUL R10, R7, R20
-	ADD R20, R6, R20
-	ADD R0, R20, R20
-	MUL R11, R7, R21
-	ADD R21, R6, R21
-	ADD R0, R21, R21
-	MUL R12, R7, R22
-	ADD R22, R6, R22
-	ADD R0, R22, R22
-	MUL R13, R7, R23
-	ADD R23, R6, R23
-	ADD R0, R23, R23
-	MUL R14, R7, R24
-	ADD R24, R6, R24
-	ADD R0, R24, R24
-	MOVD R3, R15
+	ADD $-7, R6, R16
+	// y := rows[r*n+i]
+	MUL R3, R7, R19
+	LSL $2, R7, R20
+	MUL R20, R9, R21
+	ADD R21, R19, R21
+	ADD R5, R21, R21
+	MUL R20, R10, R22
+	ADD R22, R19, R22
+	ADD R5, R22, R22
+	MUL R20, R11, R23
+	ADD R23, R19, R23
+	ADD R5, R23, R23
+	MUL R20, R12, R24
+	ADD R24, R19, R24
+	ADD R5, R24, R24
+	MUL R20, R13, R25
+	ADD R25, R19, R25
+	ADD R5, R25, R25
+	MUL R20, R14, R20
+	ADD R20, R19, R19
+	ADD R5, R19, R19
+	MOVD R8, R15
 	FMOVQ 0(R17), F0
 	FMOVQ 0(R17), F1
 	FMOVQ 0(R17), F2
@@ -6009,44 +5614,44 @@ L2:
 L6:
 	// 2 chains of 4 lanes
 	// for i, v := range x {
-	ADD R15<<2, R8, R25
-	FLDPQ (R25), (F24, F25)
+	ADD R15<<2, R4, R20
+	FLDPQ (R20), (F24, F25)
 	// y := rows[r*n+i]
-	ADD R15<<2, R19, R25
-	FLDPQ (R25), (F26, F27)
+	ADD R15<<2, R21, R20
+	FLDPQ (R20), (F26, F27)
 	// xy += v * y
 	WORD $0x4e3acf00 // fmla v0.4s, v24.4s, v26.4s
 	WORD $0x4e3bcf21 // fmla v1.4s, v25.4s, v27.4s
-	ADD R15<<2, R20, R25
-	FLDPQ (R25), (F28, F29)
+	ADD R15<<2, R22, R20
+	FLDPQ (R20), (F28, F29)
 	WORD $0x4e3ccf04 // fmla v4.4s, v24.4s, v28.4s
 	WORD $0x4e3dcf25 // fmla v5.4s, v25.4s, v29.4s
 	// yy += y * y
 	WORD $0x4e3acf42 // fmla v2.4s, v26.4s, v26.4s
-	ADD R15<<2, R21, R25
-	FMOVQ (R25), F26
+	ADD R15<<2, R23, R20
+	FMOVQ (R20), F26
 	WORD $0x4e3acf08 // fmla v8.4s, v24.4s, v26.4s
 	WORD $0x4e3bcf63 // fmla v3.4s, v27.4s, v27.4s
-	FMOVQ 16(R25), F27
+	FMOVQ 16(R20), F27
 	WORD $0x4e3bcf29 // fmla v9.4s, v25.4s, v27.4s
 	WORD $0x4e3ccf86 // fmla v6.4s, v28.4s, v28.4s
-	ADD R15<<2, R22, R25
-	FMOVQ (R25), F28
+	ADD R15<<2, R24, R20
+	FMOVQ (R20), F28
 	WORD $0x4e3ccf0c // fmla v12.4s, v24.4s, v28.4s
 	WORD $0x4e3dcfa7 // fmla v7.4s, v29.4s, v29.4s
-	FMOVQ 16(R25), F29
+	FMOVQ 16(R20), F29
 	WORD $0x4e3dcf2d // fmla v13.4s, v25.4s, v29.4s
 	WORD $0x4e3acf4a // fmla v10.4s, v26.4s, v26.4s
-	ADD R15<<2, R23, R25
-	FMOVQ (R25), F26
+	ADD R15<<2, R25, R20
+	FMOVQ (R20), F26
 	WORD $0x4e3acf10 // fmla v16.4s, v24.4s, v26.4s
 	WORD $0x4e3bcf6b // fmla v11.4s, v27.4s, v27.4s
-	FMOVQ 16(R25), F27
+	FMOVQ 16(R20), F27
 	WORD $0x4e3bcf31 // fmla v17.4s, v25.4s, v27.4s
-	ADD R15<<2, R24, R25
-	FMOVQ (R25), F30
+	ADD R15<<2, R19, R20
+	FMOVQ (R20), F30
 	WORD $0x4e3ecf14 // fmla v20.4s, v24.4s, v30.4s
-	FMOVQ 16(R25), F24
+	FMOVQ 16(R20), F24
 	WORD $0x4e38cf35 // fmla v21.4s, v25.4s, v24.4s
 	WORD $0x4e3ccf8e // fmla v14.4s, v28.4s, v28.4s
 	WORD $0x4e3dcfaf // fmla v15.4s, v29.4s, v29.4s
@@ -6071,31 +5676,31 @@ L5:
 	WORD $0x4e33d64f // fadd v15.4s, v18.4s, v19.4s
 	WORD $0x4e35d690 // fadd v16.4s, v20.4s, v21.4s
 	WORD $0x4e37d6d1 // fadd v17.4s, v22.4s, v23.4s
-	ADD $-3, R2, R16
+	ADD $-3, R6, R16
 	CMP R16, R15
 	BGE L7
 
 L8:
 	// 1 chain
-	ADD R15<<2, R8, R25
-	FMOVQ (R25), F0
-	ADD R15<<2, R19, R25
-	FMOVQ (R25), F1
+	ADD R15<<2, R4, R20
+	FMOVQ (R20), F0
+	ADD R15<<2, R21, R20
+	FMOVQ (R20), F1
 	WORD $0x4e21cc18 // fmla v24.4s, v0.4s, v1.4s
-	ADD R15<<2, R20, R25
-	FMOVQ (R25), F2
+	ADD R15<<2, R22, R20
+	FMOVQ (R20), F2
 	WORD $0x4e22cc1a // fmla v26.4s, v0.4s, v2.4s
-	ADD R15<<2, R21, R25
-	FMOVQ (R25), F3
+	ADD R15<<2, R23, R20
+	FMOVQ (R20), F3
 	WORD $0x4e23cc1c // fmla v28.4s, v0.4s, v3.4s
-	ADD R15<<2, R22, R25
-	FMOVQ (R25), F4
+	ADD R15<<2, R24, R20
+	FMOVQ (R20), F4
 	WORD $0x4e24cc0c // fmla v12.4s, v0.4s, v4.4s
-	ADD R15<<2, R23, R25
-	FMOVQ (R25), F5
+	ADD R15<<2, R25, R20
+	FMOVQ (R20), F5
 	WORD $0x4e25cc0e // fmla v14.4s, v0.4s, v5.4s
-	ADD R15<<2, R24, R25
-	FMOVQ (R25), F6
+	ADD R15<<2, R19, R20
+	FMOVQ (R20), F6
 	WORD $0x4e26cc10 // fmla v16.4s, v0.4s, v6.4s
 	WORD $0x4e21cc39 // fmla v25.4s, v1.4s, v1.4s
 	WORD $0x4e22cc5b // fmla v27.4s, v2.4s, v2.4s
@@ -6121,40 +5726,40 @@ L7:
 	VMOV V15.B16, V9.B16
 	VMOV V16.B16, V10.B16
 	VMOV V17.B16, V11.B16
-	CMP R2, R15
+	CMP R6, R15
 	BGE L9
 	// tail
-	ADD $-4, R2, R25
-	CMP R25, R15
-	CSEL LT, R15, R25, R25
-	SUB R25, R15, R15
+	ADD $-4, R6, R20
+	CMP R20, R15
+	CSEL LT, R15, R20, R20
+	SUB R20, R15, R15
 	MOVW R15, R15
 	WORD $0x4e040df2 // dup v18.4s, w15
 	FMOVQ 16(R17), F19
 	WORD $0x4eb33652 // cmgt v18.4s, v18.4s, v19.4s
-	ADD R25<<2, R8, R15
+	ADD R20<<2, R4, R15
 	FMOVQ (R15), F20
-	ADD R25<<2, R19, R15
+	ADD R20<<2, R21, R15
 	FMOVQ (R15), F21
 	VMOV V24.B16, V22.B16
 	WORD $0x4e35ce96 // fmla v22.4s, v20.4s, v21.4s
-	ADD R25<<2, R20, R15
+	ADD R20<<2, R22, R15
 	FMOVQ (R15), F23
 	VMOV V26.B16, V30.B16
 	WORD $0x4e37ce9e // fmla v30.4s, v20.4s, v23.4s
-	ADD R25<<2, R21, R15
+	ADD R20<<2, R23, R15
 	FMOVQ (R15), F31
 	VMOV V28.B16, V0.B16
 	WORD $0x4e3fce80 // fmla v0.4s, v20.4s, v31.4s
-	ADD R25<<2, R22, R15
+	ADD R20<<2, R24, R15
 	FMOVQ (R15), F1
 	VMOV V12.B16, V2.B16
 	WORD $0x4e21ce82 // fmla v2.4s, v20.4s, v1.4s
-	ADD R25<<2, R23, R15
+	ADD R20<<2, R25, R15
 	FMOVQ (R15), F3
 	VMOV V14.B16, V4.B16
 	WORD $0x4e23ce84 // fmla v4.4s, v20.4s, v3.4s
-	ADD R25<<2, R24, R15
+	ADD R20<<2, R19, R15
 	FMOVQ (R15), F5
 	VMOV V16.B16, V6.B16
 	WORD $0x4e25ce86 // fmla v6.4s, v20.4s, v5.4s
@@ -6182,7 +5787,7 @@ L7:
 	WORD $0x6ef21c2f // bif v15.16b, v1.16b, v18.16b
 	WORD $0x6ef21cd0 // bif v16.16b, v6.16b, v18.16b
 	WORD $0x6e631e32 // bsl v18.16b, v17.16b, v3.16b
-	ADD $4, R25, R16
+	ADD $4, R20, R16
 	VMOV V24.B16, V0.B16
 	VMOV V25.B16, V1.B16
 	VMOV V26.B16, V2.B16
@@ -6266,43 +5871,59 @@ L9:
 	VMOV V17.B16, V10.B16
 
 L3:
-	MUL R9, R7, R16
-	ADD R16, R6, R16
-	ADD R0, R16, R16
-	MUL R10, R7, R19
-	ADD R19, R6, R19
-	ADD R0, R19, R19
-	MUL R11, R7, R20
-	ADD R20, R6, R20
-	ADD R0, R20, R20
-	MUL R12, R7, R21
-	ADD R21, R6, R21
-	ADD R0, R21, R21
-	MUL R13, R7, R22
-	ADD R22, R6, R22
-	ADD R0, R22, R22
-	MUL R14, R7, R23
-	ADD R23, R6, R23
-	ADD R0, R23, R23
-	CMP R4, R15
+	VMOV V0.B16, V12.B16
+	VMOV V1.B16, V13.B16
+	VMOV V2.B16, V14.B16
+	VMOV V3.B16, V15.B16
+	VMOV V4.B16, V16.B16
+	VMOV V5.B16, V17.B16
+	VMOV V6.B16, V18.B16
+	VMOV V7.B16, V19.B16
+	VMOV V8.B16, V20.B16
+	VMOV V9.B16, V21.B16
+	VMOV V10.B16, V22.B16
+	VMOV V11.B16, V23.B16
+	CMP $4, R6
 	BGE L11
+	MUL R3, R7, R16
+	LSL $2, R7, R19
+	MUL R19, R9, R20
+	ADD R20, R16, R20
+	ADD R5, R20, R20
+	MUL R19, R10, R21
+	ADD R21, R16, R21
+	ADD R5, R21, R21
+	MUL R19, R11, R22
+	ADD R22, R16, R22
+	ADD R5, R22, R22
+	MUL R19, R12, R23
+	ADD R23, R16, R23
+	ADD R5, R23, R23
+	MUL R19, R13, R24
+	ADD R24, R16, R24
+	ADD R5, R24, R24
+	MUL R19, R14, R19
+	ADD R19, R16, R16
+	ADD R5, R16, R16
+	CMP R6, R15
+	BGE L13
 
-L12:
+L14:
 	// one at a time
-	LSL $2, R15, R24
-	FMOVS (R24)(R16), F12
+	LSL $2, R15, R19
+	FMOVS (R19)(R20), F12
 	WORD $0x4e04058d // dup v13.4s, v12.s[0]
-	FMOVS (R24)(R19), F14
+	FMOVS (R19)(R21), F14
 	WORD $0x4e0405cf // dup v15.4s, v14.s[0]
-	FMOVS (R24)(R20), F16
+	FMOVS (R19)(R22), F16
 	WORD $0x4e040611 // dup v17.4s, v16.s[0]
-	FMOVS (R24)(R21), F18
+	FMOVS (R19)(R23), F18
 	WORD $0x4e040653 // dup v19.4s, v18.s[0]
-	FMOVS (R24)(R22), F20
+	FMOVS (R19)(R24), F20
 	WORD $0x4e040695 // dup v21.4s, v20.s[0]
-	FMOVS (R24)(R23), F22
+	FMOVS (R19)(R16), F22
 	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
-	FMOVS (R24)(R8), F24
+	FMOVS (R19)(R4), F24
 	WORD $0x4f9811a0 // fmla v0.4s, v13.4s, v24.s[0]
 	WORD $0x4f9811e1 // fmla v1.4s, v15.4s, v24.s[0]
 	WORD $0x4f981222 // fmla v2.4s, v17.4s, v24.s[0]
@@ -6316,76 +5937,91 @@ L12:
 	WORD $0x4f9412aa // fmla v10.4s, v21.4s, v20.s[0]
 	WORD $0x4f9612eb // fmla v11.4s, v23.4s, v22.s[0]
 	ADD $1, R15, R15
-	CMP R4, R15
-	BLT L12
+	CMP R6, R15
+	BLT L14
+
+L13:
+	VMOV V0.B16, V12.B16
+	VMOV V1.B16, V13.B16
+	VMOV V2.B16, V14.B16
+	VMOV V3.B16, V15.B16
+	VMOV V4.B16, V16.B16
+	VMOV V5.B16, V17.B16
+	VMOV V6.B16, V18.B16
+	VMOV V7.B16, V19.B16
+	VMOV V8.B16, V20.B16
+	VMOV V9.B16, V21.B16
+	VMOV V10.B16, V22.B16
+	VMOV V11.B16, V23.B16
 
 L11:
-	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
-	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
-	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
-	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
-	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
-	WORD $0x6ea1f96b // fsqrt v11.4s, v11.4s
-	FMOVS value_6+48(FP), F12
-	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	WORD $0x6e26dd86 // fmul v6.4s, v12.4s, v6.4s
-	WORD $0x6e27dd87 // fmul v7.4s, v12.4s, v7.4s
-	WORD $0x6e28dd88 // fmul v8.4s, v12.4s, v8.4s
-	WORD $0x6e29dd89 // fmul v9.4s, v12.4s, v9.4s
-	WORD $0x6e2add8a // fmul v10.4s, v12.4s, v10.4s
-	WORD $0x6e2bdd8b // fmul v11.4s, v12.4s, v11.4s
-	WORD $0x6e26fc00 // fdiv v0.4s, v0.4s, v6.4s
-	WORD $0x6e27fc21 // fdiv v1.4s, v1.4s, v7.4s
-	WORD $0x6e28fc42 // fdiv v2.4s, v2.4s, v8.4s
-	WORD $0x6e29fc63 // fdiv v3.4s, v3.4s, v9.4s
-	WORD $0x6e2afc84 // fdiv v4.4s, v4.4s, v10.4s
-	WORD $0x6e2bfca5 // fdiv v5.4s, v5.4s, v11.4s
+	WORD $0x6ea1fa40 // fsqrt v0.4s, v18.4s
+	WORD $0x6ea1fa61 // fsqrt v1.4s, v19.4s
+	WORD $0x6ea1fa82 // fsqrt v2.4s, v20.4s
+	WORD $0x6ea1faa3 // fsqrt v3.4s, v21.4s
+	WORD $0x6ea1fac4 // fsqrt v4.4s, v22.4s
+	WORD $0x6ea1fae5 // fsqrt v5.4s, v23.4s
+	FMOVS value_6+48(FP), F6
+	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
+	WORD $0x6e20dcc0 // fmul v0.4s, v6.4s, v0.4s
+	WORD $0x6e21dcc1 // fmul v1.4s, v6.4s, v1.4s
+	WORD $0x6e22dcc2 // fmul v2.4s, v6.4s, v2.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x6e24dcc4 // fmul v4.4s, v6.4s, v4.4s
+	WORD $0x6e25dcc5 // fmul v5.4s, v6.4s, v5.4s
+	WORD $0x6e20fd80 // fdiv v0.4s, v12.4s, v0.4s
+	WORD $0x6e21fda1 // fdiv v1.4s, v13.4s, v1.4s
+	WORD $0x6e22fdc2 // fdiv v2.4s, v14.4s, v2.4s
+	WORD $0x6e23fde3 // fdiv v3.4s, v15.4s, v3.4s
+	WORD $0x6e24fe04 // fdiv v4.4s, v16.4s, v4.4s
+	WORD $0x6e25fe25 // fdiv v5.4s, v17.4s, v5.4s
 	LSL $2, R9, R15
-	FMOVS F0, (R15)(R5)
-	FMOVS F1, (R5)(R10<<2)
-	FMOVS F2, (R5)(R11<<2)
-	FMOVS F3, (R5)(R12<<2)
-	FMOVS F4, (R5)(R13<<2)
-	FMOVS F5, (R5)(R14<<2)
+	FMOVS F0, (R15)(R2)
+	FMOVS F1, (R2)(R10<<2)
+	FMOVS F2, (R2)(R11<<2)
+	FMOVS F3, (R2)(R12<<2)
+	FMOVS F4, (R2)(R13<<2)
+	FMOVS F5, (R2)(R14<<2)
 	ADD $6, R9, R9
 	CMP R1, R9
 	BLT L2
 
 L1:
-	MOVD count_0+0(FP), R1
-	ADD $-2, R1, R10
+	ADD $-2, R0, R1
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FMOVQ 0(R17), F1
 	FMOVS value_6+48(FP), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
 	FMOVQ 16(R17), F3
-	CMP R10, R9
-	BGE L13
+	CMP R1, R9
+	BGE L15
 
-L14:
+L16:
 	// 3 rows
-	ADD $1, R9, R11
-	ADD $2, R9, R12
-	MOVD R3, R13
+	ADD $1, R9, R10
+	ADD $2, R9, R11
+	MOVD R8, R12
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
 	VMOV V0.B16, V7.B16
 	VMOV V0.B16, V8.B16
 	VMOV V0.B16, V9.B16
-	CMP $4, R2
-	BLT L15
-	ADD $-7, R2, R14
-	MUL R9, R7, R15
-	ADD R15, R6, R15
-	ADD R15, R0, R15
-	MUL R11, R7, R16
-	ADD R16, R6, R16
-	ADD R16, R0, R16
-	MUL R12, R7, R19
-	ADD R19, R6, R19
-	ADD R19, R0, R19
-	MOVD R3, R13
+	CMP $4, R6
+	BLT L17
+	ADD $-7, R6, R13
+	MUL R3, R7, R14
+	LSL $2, R7, R15
+	MUL R15, R9, R16
+	ADD R16, R14, R16
+	ADD R5, R16, R16
+	MUL R15, R10, R19
+	ADD R19, R14, R19
+	ADD R5, R19, R19
+	MUL R15, R11, R15
+	ADD R15, R14, R14
+	ADD R5, R14, R14
+	MOVD R8, R12
 	VMOV V1.B16, V4.B16
 	VMOV V1.B16, V5.B16
 	VMOV V1.B16, V6.B16
@@ -6398,28 +6034,28 @@ L14:
 	VMOV V1.B16, V13.B16
 	VMOV V1.B16, V14.B16
 	VMOV V1.B16, V15.B16
-	CMP R14, R13
-	BGE L17
+	CMP R13, R12
+	BGE L19
 	NOP
 	PCALIGN $16
 
-L18:
+L20:
 	// 2 chains of 4 lanes
 	// for i, v := range x {
-	ADD R13<<2, R8, R20
-	FLDPQ (R20), (F16, F17)
+	ADD R12<<2, R4, R15
+	FLDPQ (R15), (F16, F17)
 	// y := rows[r*n+i]
-	ADD R13<<2, R15, R20
-	FLDPQ (R20), (F18, F19)
+	ADD R12<<2, R16, R15
+	FLDPQ (R15), (F18, F19)
 	// xy += v * y
 	WORD $0x4e32ce04 // fmla v4.4s, v16.4s, v18.4s
 	WORD $0x4e33ce25 // fmla v5.4s, v17.4s, v19.4s
-	ADD R13<<2, R16, R20
-	FLDPQ (R20), (F20, F21)
+	ADD R12<<2, R19, R15
+	FLDPQ (R15), (F20, F21)
 	WORD $0x4e34ce08 // fmla v8.4s, v16.4s, v20.4s
 	WORD $0x4e35ce29 // fmla v9.4s, v17.4s, v21.4s
-	ADD R13<<2, R19, R20
-	FLDPQ (R20), (F22, F23)
+	ADD R12<<2, R14, R15
+	FLDPQ (R15), (F22, F23)
 	WORD $0x4e36ce0c // fmla v12.4s, v16.4s, v22.4s
 	WORD $0x4e37ce2d // fmla v13.4s, v17.4s, v23.4s
 	// yy += y * y
@@ -6429,71 +6065,71 @@ L18:
 	WORD $0x4e35ceab // fmla v11.4s, v21.4s, v21.4s
 	WORD $0x4e36cece // fmla v14.4s, v22.4s, v22.4s
 	WORD $0x4e37ceef // fmla v15.4s, v23.4s, v23.4s
-	ADD $8, R13, R13
-	CMP R14, R13
-	BLT L18
+	ADD $8, R12, R12
+	CMP R13, R12
+	BLT L20
 
-L17:
+L19:
 	WORD $0x4e25d490 // fadd v16.4s, v4.4s, v5.4s
 	WORD $0x4e27d4d1 // fadd v17.4s, v6.4s, v7.4s
 	WORD $0x4e29d512 // fadd v18.4s, v8.4s, v9.4s
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
 	WORD $0x4e2dd58b // fadd v11.4s, v12.4s, v13.4s
 	WORD $0x4e2fd5cc // fadd v12.4s, v14.4s, v15.4s
-	ADD $-3, R2, R14
-	CMP R14, R13
-	BGE L19
+	ADD $-3, R6, R13
+	CMP R13, R12
+	BGE L21
 
-L20:
+L22:
 	// 1 chain
-	ADD R13<<2, R8, R20
-	FMOVQ (R20), F4
-	ADD R13<<2, R15, R20
-	FMOVQ (R20), F5
+	ADD R12<<2, R4, R15
+	FMOVQ (R15), F4
+	ADD R12<<2, R16, R15
+	FMOVQ (R15), F5
 	WORD $0x4e25cc90 // fmla v16.4s, v4.4s, v5.4s
-	ADD R13<<2, R16, R20
-	FMOVQ (R20), F6
+	ADD R12<<2, R19, R15
+	FMOVQ (R15), F6
 	WORD $0x4e26cc92 // fmla v18.4s, v4.4s, v6.4s
-	ADD R13<<2, R19, R20
-	FMOVQ (R20), F7
+	ADD R12<<2, R14, R15
+	FMOVQ (R15), F7
 	WORD $0x4e27cc8b // fmla v11.4s, v4.4s, v7.4s
 	WORD $0x4e25ccb1 // fmla v17.4s, v5.4s, v5.4s
 	WORD $0x4e26ccca // fmla v10.4s, v6.4s, v6.4s
 	WORD $0x4e27ccec // fmla v12.4s, v7.4s, v7.4s
-	ADD $4, R13, R13
-	CMP R14, R13
-	BLT L20
+	ADD $4, R12, R12
+	CMP R13, R12
+	BLT L22
 
-L19:
-	MOVD R13, R14
+L21:
+	MOVD R12, R13
 	VMOV V16.B16, V4.B16
 	VMOV V17.B16, V5.B16
 	VMOV V18.B16, V6.B16
 	VMOV V10.B16, V7.B16
 	VMOV V11.B16, V8.B16
 	VMOV V12.B16, V9.B16
-	CMP R2, R13
-	BGE L21
+	CMP R6, R12
+	BGE L23
 	// tail
-	ADD $-4, R2, R20
-	CMP R20, R13
-	CSEL LT, R13, R20, R20
-	SUB R20, R13, R13
-	MOVW R13, R13
-	WORD $0x4e040dad // dup v13.4s, w13
+	ADD $-4, R6, R15
+	CMP R15, R12
+	CSEL LT, R12, R15, R15
+	SUB R15, R12, R12
+	MOVW R12, R12
+	WORD $0x4e040d8d // dup v13.4s, w12
 	WORD $0x4ea335ad // cmgt v13.4s, v13.4s, v3.4s
-	ADD R20<<2, R8, R13
-	FMOVQ (R13), F14
-	ADD R20<<2, R15, R13
-	FMOVQ (R13), F15
+	ADD R15<<2, R4, R12
+	FMOVQ (R12), F14
+	ADD R15<<2, R16, R12
+	FMOVQ (R12), F15
 	VMOV V16.B16, V19.B16
 	WORD $0x4e2fcdd3 // fmla v19.4s, v14.4s, v15.4s
-	ADD R20<<2, R16, R13
-	FMOVQ (R13), F20
+	ADD R15<<2, R19, R12
+	FMOVQ (R12), F20
 	VMOV V18.B16, V21.B16
 	WORD $0x4e34cdd5 // fmla v21.4s, v14.4s, v20.4s
-	ADD R20<<2, R19, R13
-	FMOVQ (R13), F22
+	ADD R15<<2, R14, R12
+	FMOVQ (R12), F22
 	VMOV V11.B16, V23.B16
 	WORD $0x4e36cdd7 // fmla v23.4s, v14.4s, v22.4s
 	VMOV V17.B16, V14.B16
@@ -6508,7 +6144,7 @@ L19:
 	WORD $0x6eed1dea // bif v10.16b, v15.16b, v13.16b
 	WORD $0x6eed1eeb // bif v11.16b, v23.16b, v13.16b
 	WORD $0x6e741d8d // bsl v13.16b, v12.16b, v20.16b
-	ADD $4, R20, R14
+	ADD $4, R15, R13
 	VMOV V16.B16, V4.B16
 	VMOV V17.B16, V5.B16
 	VMOV V18.B16, V6.B16
@@ -6516,7 +6152,7 @@ L19:
 	VMOV V11.B16, V8.B16
 	VMOV V13.B16, V9.B16
 
-L21:
+L23:
 	WORD $0x6e04408a // ext v10.16b, v4.16b, v4.16b, #8
 	WORD $0x4e2ad48a // fadd v10.4s, v4.4s, v10.4s
 	WORD $0x6e0a214b // ext v11.16b, v10.16b, v10.16b, #4
@@ -6547,151 +6183,171 @@ L21:
 	WORD $0x6e0c218d // ext v13.16b, v12.16b, v12.16b, #4
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
 	WORD $0x4e20d589 // fadd v9.4s, v12.4s, v0.4s
-	MOVD R14, R13
+	MOVD R13, R12
 	VMOV V10.B16, V7.B16
 	VMOV V11.B16, V8.B16
 
-L15:
-	MUL R9, R7, R14
-	ADD R14, R6, R14
-	ADD R14, R0, R14
-	MUL R11, R7, R15
-	ADD R15, R6, R15
-	ADD R15, R0, R15
-	MUL R12, R7, R16
-	ADD R16, R6, R16
-	ADD R16, R0, R16
-	CMP R4, R13
-	BGE L23
+L17:
+	VMOV V4.B16, V10.B16
+	VMOV V5.B16, V11.B16
+	VMOV V6.B16, V12.B16
+	VMOV V7.B16, V13.B16
+	VMOV V8.B16, V14.B16
+	VMOV V9.B16, V15.B16
+	CMP $4, R6
+	BGE L25
+	MUL R3, R7, R13
+	LSL $2, R7, R14
+	MUL R14, R9, R15
+	ADD R15, R13, R15
+	ADD R5, R15, R15
+	MUL R14, R10, R16
+	ADD R16, R13, R16
+	ADD R5, R16, R16
+	MUL R14, R11, R14
+	ADD R14, R13, R13
+	ADD R5, R13, R13
+	CMP R6, R12
+	BGE L27
 
-L24:
+L28:
 	// one at a time
-	LSL $2, R13, R19
-	FMOVS (R19)(R14), F10
+	LSL $2, R12, R14
+	FMOVS (R14)(R15), F10
 	WORD $0x4e04054b // dup v11.4s, v10.s[0]
-	FMOVS (R19)(R15), F12
+	FMOVS (R14)(R16), F12
 	WORD $0x4e04058d // dup v13.4s, v12.s[0]
-	FMOVS (R19)(R16), F14
+	FMOVS (R14)(R13), F14
 	WORD $0x4e0405cf // dup v15.4s, v14.s[0]
-	FMOVS (R8)(R13<<2), F16
+	FMOVS (R14)(R4), F16
 	WORD $0x4f901164 // fmla v4.4s, v11.4s, v16.s[0]
 	WORD $0x4f9011a5 // fmla v5.4s, v13.4s, v16.s[0]
 	WORD $0x4f9011e6 // fmla v6.4s, v15.4s, v16.s[0]
 	WORD $0x4f8a1167 // fmla v7.4s, v11.4s, v10.s[0]
 	WORD $0x4f8c11a8 // fmla v8.4s, v13.4s, v12.s[0]
 	WORD $0x4f8e11e9 // fmla v9.4s, v15.4s, v14.s[0]
-	ADD $1, R13, R13
-	CMP R4, R13
-	BLT L24
+	ADD $1, R12, R12
+	CMP R6, R12
+	BLT L28
 
-L23:
-	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
-	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
-	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
-	WORD $0x6e27dc47 // fmul v7.4s, v2.4s, v7.4s
-	WORD $0x6e28dc48 // fmul v8.4s, v2.4s, v8.4s
-	WORD $0x6e29dc49 // fmul v9.4s, v2.4s, v9.4s
-	WORD $0x6e27fc84 // fdiv v4.4s, v4.4s, v7.4s
-	WORD $0x6e28fca5 // fdiv v5.4s, v5.4s, v8.4s
-	WORD $0x6e29fcc6 // fdiv v6.4s, v6.4s, v9.4s
-	FMOVS F4, (R5)(R9<<2)
-	FMOVS F5, (R5)(R11<<2)
-	FMOVS F6, (R5)(R12<<2)
+L27:
+	VMOV V4.B16, V10.B16
+	VMOV V5.B16, V11.B16
+	VMOV V6.B16, V12.B16
+	VMOV V7.B16, V13.B16
+	VMOV V8.B16, V14.B16
+	VMOV V9.B16, V15.B16
+
+L25:
+	WORD $0x6ea1f9a4 // fsqrt v4.4s, v13.4s
+	WORD $0x6ea1f9c5 // fsqrt v5.4s, v14.4s
+	WORD $0x6ea1f9e6 // fsqrt v6.4s, v15.4s
+	WORD $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
+	WORD $0x6e25dc45 // fmul v5.4s, v2.4s, v5.4s
+	WORD $0x6e26dc46 // fmul v6.4s, v2.4s, v6.4s
+	WORD $0x6e24fd44 // fdiv v4.4s, v10.4s, v4.4s
+	WORD $0x6e25fd65 // fdiv v5.4s, v11.4s, v5.4s
+	WORD $0x6e26fd86 // fdiv v6.4s, v12.4s, v6.4s
+	FMOVS F4, (R2)(R9<<2)
+	FMOVS F5, (R2)(R10<<2)
+	FMOVS F6, (R2)(R11<<2)
 	ADD $3, R9, R9
-	CMP R10, R9
-	BLT L14
-
-L13:
 	CMP R1, R9
-	BGE L25
+	BLT L16
 
-L26:
+L15:
+	CMP R0, R9
+	BGE L29
+
+L30:
 	// 1 row
-	MOVD R3, R10
+	MOVD R8, R1
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
-	CMP $4, R2
-	BLT L27
-	ADD $-7, R2, R11
-	MUL R9, R7, R12
-	ADD R12, R6, R12
-	ADD R12, R0, R12
-	MOVD R3, R10
+	CMP $4, R6
+	BLT L31
+	ADD $-7, R6, R10
+	MUL R3, R7, R11
+	LSL $2, R7, R12
+	MUL R12, R9, R12
+	ADD R12, R11, R11
+	ADD R5, R11, R11
+	MOVD R8, R1
 	VMOV V1.B16, V4.B16
 	VMOV V1.B16, V5.B16
 	VMOV V1.B16, V6.B16
 	VMOV V1.B16, V7.B16
-	CMP R11, R10
-	BGE L29
+	CMP R10, R1
+	BGE L33
 	NOP
 	PCALIGN $16
 
-L30:
+L34:
 	// 2 chains of 4 lanes
 	// for i, v := range x {
-	ADD R10<<2, R8, R13
-	FLDPQ (R13), (F8, F9)
+	ADD R1<<2, R4, R12
+	FLDPQ (R12), (F8, F9)
 	// y := rows[r*n+i]
-	ADD R10<<2, R12, R13
-	FLDPQ (R13), (F10, F11)
+	ADD R1<<2, R11, R12
+	FLDPQ (R12), (F10, F11)
 	// xy += v * y
 	WORD $0x4e2acd04 // fmla v4.4s, v8.4s, v10.4s
 	WORD $0x4e2bcd25 // fmla v5.4s, v9.4s, v11.4s
 	// yy += y * y
 	WORD $0x4e2acd46 // fmla v6.4s, v10.4s, v10.4s
 	WORD $0x4e2bcd67 // fmla v7.4s, v11.4s, v11.4s
-	ADD $8, R10, R10
-	CMP R11, R10
-	BLT L30
+	ADD $8, R1, R1
+	CMP R10, R1
+	BLT L34
 
-L29:
+L33:
 	WORD $0x4e25d488 // fadd v8.4s, v4.4s, v5.4s
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	ADD $-3, R2, R11
-	CMP R11, R10
-	BGE L31
+	ADD $-3, R6, R10
+	CMP R10, R1
+	BGE L35
 
-L32:
+L36:
 	// 1 chain
-	ADD R10<<2, R8, R13
-	FMOVQ (R13), F4
-	ADD R10<<2, R12, R13
-	FMOVQ (R13), F5
+	ADD R1<<2, R4, R12
+	FMOVQ (R12), F4
+	ADD R1<<2, R11, R12
+	FMOVQ (R12), F5
 	WORD $0x4e25cc88 // fmla v8.4s, v4.4s, v5.4s
 	WORD $0x4e25cca6 // fmla v6.4s, v5.4s, v5.4s
-	ADD $4, R10, R10
-	CMP R11, R10
-	BLT L32
+	ADD $4, R1, R1
+	CMP R10, R1
+	BLT L36
 
-L31:
-	MOVD R10, R11
+L35:
+	MOVD R1, R10
 	VMOV V8.B16, V4.B16
 	VMOV V6.B16, V5.B16
-	CMP R2, R10
-	BGE L33
+	CMP R6, R1
+	BGE L37
 	// tail
-	ADD $-4, R2, R13
-	CMP R13, R10
-	CSEL LT, R10, R13, R13
-	SUB R13, R10, R10
-	MOVW R10, R10
-	WORD $0x4e040d47 // dup v7.4s, w10
+	ADD $-4, R6, R12
+	CMP R12, R1
+	CSEL LT, R1, R12, R12
+	SUB R12, R1, R1
+	MOVW R1, R1
+	WORD $0x4e040c27 // dup v7.4s, w1
 	WORD $0x4ea334e7 // cmgt v7.4s, v7.4s, v3.4s
-	ADD R13<<2, R8, R10
-	FMOVQ (R10), F9
-	ADD R13<<2, R12, R10
-	FMOVQ (R10), F10
+	ADD R12<<2, R4, R1
+	FMOVQ (R1), F9
+	ADD R12<<2, R11, R1
+	FMOVQ (R1), F10
 	VMOV V8.B16, V11.B16
 	WORD $0x4e2acd2b // fmla v11.4s, v9.4s, v10.4s
 	VMOV V6.B16, V9.B16
 	WORD $0x4e2acd49 // fmla v9.4s, v10.4s, v10.4s
 	WORD $0x6ee71d68 // bif v8.16b, v11.16b, v7.16b
 	WORD $0x6e691cc7 // bsl v7.16b, v6.16b, v9.16b
-	ADD $4, R13, R11
+	ADD $4, R12, R10
 	VMOV V8.B16, V4.B16
 	VMOV V7.B16, V5.B16
 
-L33:
+L37:
 	WORD $0x6e044086 // ext v6.16b, v4.16b, v4.16b, #8
 	WORD $0x4e26d486 // fadd v6.4s, v4.4s, v6.4s
 	WORD $0x6e0620c7 // ext v7.16b, v6.16b, v6.16b, #4
@@ -6702,37 +6358,47 @@ L33:
 	WORD $0x6e0620c7 // ext v7.16b, v6.16b, v6.16b, #4
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
 	WORD $0x4e20d4c5 // fadd v5.4s, v6.4s, v0.4s
-	MOVD R11, R10
+	MOVD R10, R1
 
-L27:
-	MUL R9, R7, R11
-	ADD R11, R6, R11
-	ADD R11, R0, R11
-	CMP R4, R10
-	BGE L35
+L31:
+	VMOV V4.B16, V6.B16
+	VMOV V5.B16, V7.B16
+	CMP $4, R6
+	BGE L39
+	MUL R3, R7, R10
+	LSL $2, R7, R11
+	MUL R11, R9, R11
+	ADD R11, R10, R10
+	ADD R5, R10, R10
+	CMP R6, R1
+	BGE L41
 
-L36:
+L42:
 	// one at a time
-	LSL $2, R10, R12
-	FMOVS (R12)(R11), F6
+	LSL $2, R1, R11
+	FMOVS (R11)(R10), F6
 	WORD $0x4e0404c7 // dup v7.4s, v6.s[0]
-	FMOVS (R8)(R10<<2), F8
+	FMOVS (R11)(R4), F8
 	WORD $0x4f8810e4 // fmla v4.4s, v7.4s, v8.s[0]
 	WORD $0x4f8610e5 // fmla v5.4s, v7.4s, v6.s[0]
-	ADD $1, R10, R10
-	CMP R4, R10
-	BLT L36
+	ADD $1, R1, R1
+	CMP R6, R1
+	BLT L42
 
-L35:
-	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
-	WORD $0x6e25dc45 // fmul v5.4s, v2.4s, v5.4s
-	WORD $0x6e25fc84 // fdiv v4.4s, v4.4s, v5.4s
-	FMOVS F4, (R5)(R9<<2)
+L41:
+	VMOV V4.B16, V6.B16
+	VMOV V5.B16, V7.B16
+
+L39:
+	WORD $0x6ea1f8e4 // fsqrt v4.4s, v7.4s
+	WORD $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
+	WORD $0x6e24fcc4 // fdiv v4.4s, v6.4s, v4.4s
+	FMOVS F4, (R2)(R9<<2)
 	ADD $1, R9, R9
-	CMP R1, R9
-	BLT L26
+	CMP R0, R9
+	BLT L30
 
-L25:
+L29:
 	MOVD R9, done+64(FP)
 	RET
 
@@ -6740,26 +6406,19 @@ L25:
 TEXT ·kerngen_CosineMany_3float32_neon_c8(SB), NOSPLIT, $0-72
 	// line 119 in 8 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	FMOVS xy_1+8(FP), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVS yy_2+12(FP), F1
-	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	MOVD count_0+0(FP), R1
-	CMP $4, R1
-	BLT L1
-	ADD $-31, R1, R2
-	MOVD x_4+24(FP), R3
-	MOVD index_3+16(FP), R4
-	ADD R4<<2, R3, R5
-	MOVD r_5+32(FP), R6
-	LSL $2, R6, R7
-	MOVD n_6+40(FP), R8
-	MUL R7, R8, R7
-	ADD R4<<2, R7, R7
-	MOVD rows_7+48(FP), R9
-	ADD R9, R7, R7
-	MOVD $0, R0
+	MOVD count_0+0(FP), R0
+	ADD $-31, R0, R1
+	MOVD x_4+24(FP), R2
+	MOVD index_3+16(FP), R3
+	ADD R3<<2, R2, R2
+	MOVD r_5+32(FP), R4
+	LSL $2, R4, R4
+	MOVD n_6+40(FP), R5
+	MUL R4, R5, R4
+	ADD R3<<2, R4, R3
+	MOVD rows_7+48(FP), R4
+	ADD R4, R3, R3
+	MOVD $0, R4
 	FMOVQ 0(R17), F0
 	FMOVQ 0(R17), F1
 	FMOVQ 0(R17), F2
@@ -6776,32 +6435,32 @@ TEXT ·kerngen_CosineMany_3float32_neon_c8(SB), NOSPLIT, $0-72
 	FMOVQ 0(R17), F13
 	FMOVQ 0(R17), F14
 	FMOVQ 0(R17), F15
-	CMP R2, R0
-	BGE L3
+	CMP R1, R4
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 8 chains of 4 lanes
 	// for i, v := range x {
-	ADD R0<<2, R5, R10
-	FLDPQ (R10), (F16, F17)
+	ADD R4<<2, R2, R5
+	FLDPQ (R5), (F16, F17)
 	// y := rows[r*n+i]
-	ADD R0<<2, R7, R11
-	FLDPQ (R11), (F18, F19)
+	ADD R4<<2, R3, R6
+	FLDPQ (R6), (F18, F19)
 	// xy += v * y
 	WORD $0x4e32ce00 // fmla v0.4s, v16.4s, v18.4s
 	WORD $0x4e33ce21 // fmla v1.4s, v17.4s, v19.4s
-	FLDPQ 32(R10), (F16, F17)
-	FLDPQ 32(R11), (F20, F21)
+	FLDPQ 32(R5), (F16, F17)
+	FLDPQ 32(R6), (F20, F21)
 	WORD $0x4e34ce02 // fmla v2.4s, v16.4s, v20.4s
 	WORD $0x4e35ce23 // fmla v3.4s, v17.4s, v21.4s
-	FLDPQ 64(R10), (F16, F17)
-	FLDPQ 64(R11), (F22, F23)
+	FLDPQ 64(R5), (F16, F17)
+	FLDPQ 64(R6), (F22, F23)
 	WORD $0x4e36ce04 // fmla v4.4s, v16.4s, v22.4s
 	WORD $0x4e37ce25 // fmla v5.4s, v17.4s, v23.4s
-	FLDPQ 96(R10), (F16, F17)
-	FLDPQ 96(R11), (F24, F25)
+	FLDPQ 96(R5), (F16, F17)
+	FLDPQ 96(R6), (F24, F25)
 	WORD $0x4e38ce06 // fmla v6.4s, v16.4s, v24.4s
 	WORD $0x4e39ce27 // fmla v7.4s, v17.4s, v25.4s
 	// yy += y * y
@@ -6813,118 +6472,86 @@ L4:
 	WORD $0x4e37ceed // fmla v13.4s, v23.4s, v23.4s
 	WORD $0x4e38cf0e // fmla v14.4s, v24.4s, v24.4s
 	WORD $0x4e39cf2f // fmla v15.4s, v25.4s, v25.4s
-	ADD $32, R0, R0
-	CMP R2, R0
+	ADD $32, R4, R4
+	CMP R1, R4
+	BLT L2
+
+L1:
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x4e2cd501 // fadd v1.4s, v8.4s, v12.4s
+	WORD $0x4e2dd522 // fadd v2.4s, v9.4s, v13.4s
+	WORD $0x4e2ed543 // fadd v3.4s, v10.4s, v14.4s
+	WORD $0x4e2fd564 // fadd v4.4s, v11.4s, v15.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	ADD $-3, R0, R1
+	CMP R1, R4
+	BGE L3
+
+L4:
+	// 1 chain
+	ADD R4<<2, R2, R5
+	FMOVQ (R5), F2
+	ADD R4<<2, R3, R5
+	FMOVQ (R5), F3
+	WORD $0x4e23cc40 // fmla v0.4s, v2.4s, v3.4s
+	WORD $0x4e23cc61 // fmla v1.4s, v3.4s, v3.4s
+	ADD $4, R4, R4
+	CMP R1, R4
 	BLT L4
 
 L3:
-	WORD $0x4e24d404 // fadd v4.4s, v0.4s, v4.4s
-	WORD $0x4e25d425 // fadd v5.4s, v1.4s, v5.4s
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
-	WORD $0x4e23d4a3 // fadd v3.4s, v5.4s, v3.4s
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	WORD $0x4e2cd503 // fadd v3.4s, v8.4s, v12.4s
-	WORD $0x4e2dd524 // fadd v4.4s, v9.4s, v13.4s
-	WORD $0x4e2ed545 // fadd v5.4s, v10.4s, v14.4s
-	WORD $0x4e2fd566 // fadd v6.4s, v11.4s, v15.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	ADD $-3, R1, R2
-	CMP R2, R0
+	MOVD R4, R1
+	VMOV V0.B16, V2.B16
+	VMOV V1.B16, V3.B16
+	CMP R0, R4
 	BGE L5
-
-L6:
-	// 1 chain
-	ADD R0<<2, R5, R10
-	FMOVQ (R10), F0
-	ADD R0<<2, R7, R10
-	FMOVQ (R10), F1
-	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
-	WORD $0x4e21cc23 // fmla v3.4s, v1.4s, v1.4s
-	ADD $4, R0, R0
-	CMP R2, R0
-	BLT L6
-
-L5:
-	MOVD R0, R2
-	VMOV V2.B16, V0.B16
-	VMOV V3.B16, V1.B16
-	CMP R1, R0
-	BGE L7
 	// tail
-	ADD $-4, R1, R10
-	CMP R10, R0
-	CSEL LT, R0, R10, R10
-	SUB R10, R0, R0
-	MOVW R0, R0
-	WORD $0x4e040c04 // dup v4.4s, w0
+	ADD $-4, R0, R0
+	CMP R0, R4
+	CSEL LT, R4, R0, R0
+	SUB R0, R4, R4
+	MOVW R4, R4
+	WORD $0x4e040c84 // dup v4.4s, w4
 	FMOVQ 16(R17), F5
 	WORD $0x4ea53484 // cmgt v4.4s, v4.4s, v5.4s
-	ADD R10<<2, R5, R0
-	FMOVQ (R0), F5
-	ADD R10<<2, R7, R0
-	FMOVQ (R0), F6
-	VMOV V2.B16, V7.B16
+	ADD R0<<2, R2, R2
+	FMOVQ (R2), F5
+	ADD R0<<2, R3, R2
+	FMOVQ (R2), F6
+	VMOV V0.B16, V7.B16
 	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
-	VMOV V3.B16, V5.B16
+	VMOV V1.B16, V5.B16
 	WORD $0x4e26ccc5 // fmla v5.4s, v6.4s, v6.4s
-	WORD $0x6ee41ce2 // bif v2.16b, v7.16b, v4.16b
-	WORD $0x6e651c64 // bsl v4.16b, v3.16b, v5.16b
-	ADD $4, R10, R2
-	VMOV V2.B16, V0.B16
-	VMOV V4.B16, V1.B16
+	WORD $0x6ee41ce0 // bif v0.16b, v7.16b, v4.16b
+	WORD $0x6e651c24 // bsl v4.16b, v1.16b, v5.16b
+	ADD $4, R0, R1
+	VMOV V0.B16, V2.B16
+	VMOV V4.B16, V3.B16
 
-L7:
-	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
-	WORD $0x4e22d402 // fadd v2.4s, v0.4s, v2.4s
-	WORD $0x6e022043 // ext v3.16b, v2.16b, v2.16b, #4
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	FMOVS xy_1+8(FP), F3
-	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	WORD $0x4e22d460 // fadd v0.4s, v3.4s, v2.4s
-	WORD $0x6e014022 // ext v2.16b, v1.16b, v1.16b, #8
-	WORD $0x4e22d422 // fadd v2.4s, v1.4s, v2.4s
-	WORD $0x6e022043 // ext v3.16b, v2.16b, v2.16b, #4
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	FMOVS yy_2+12(FP), F3
-	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	WORD $0x4e22d461 // fadd v1.4s, v3.4s, v2.4s
-	MOVD R2, R0
-
-L1:
-	MOVD $0, R2
-	CMP $4, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_4+24(FP), R2
-	MOVD index_3+16(FP), R3
-	ADD R3<<2, R2, R2
-	MOVD r_5+32(FP), R4
-	LSL $2, R4, R4
-	MOVD n_6+40(FP), R5
-	MUL R4, R5, R4
-	ADD R3<<2, R4, R3
-	MOVD rows_7+48(FP), R4
-	ADD R4, R3, R3
-	CMP R1, R0
-	BGE L9
-
-L10:
-	// one at a time
-	LSL $2, R0, R4
-	FMOVS (R4)(R3), F2
-	WORD $0x4e040443 // dup v3.4s, v2.s[0]
-	FMOVS (R4)(R2), F4
-	WORD $0x4f841060 // fmla v0.4s, v3.4s, v4.s[0]
-	WORD $0x4f821061 // fmla v1.4s, v3.4s, v2.s[0]
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L10
-
-L9:
-	MOVD R0, done+56(FP)
+L5:
+	WORD $0x6e024040 // ext v0.16b, v2.16b, v2.16b, #8
+	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
+	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVS xy_1+8(FP), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	WORD $0x6e034061 // ext v1.16b, v3.16b, v3.16b, #8
+	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
+	WORD $0x6e012022 // ext v2.16b, v1.16b, v1.16b, #4
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	FMOVS yy_2+12(FP), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
+	MOVD R1, done+56(FP)
 	FMOVS F0, carried1+64(FP)
 	FMOVS F1, carried2+68(FP)
 	RET
@@ -6933,17 +6560,12 @@ L9:
 TEXT ·kerngen_CosineMany_1float64_neon_c12(SB), NOSPLIT, $0-48
 	// line 113 in 12 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	FMOVD xx_1+8(FP), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	ADD $-23, R1, R2
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<3, R3, R5
-	MOVD $0, R0
+	MOVD count_0+0(FP), R0
+	ADD $-23, R0, R1
+	MOVD x_3+24(FP), R2
+	MOVD index_2+16(FP), R3
+	ADD R3<<3, R2, R2
+	MOVD $0, R3
 	FMOVQ 32(R17), F0
 	FMOVQ 32(R17), F1
 	FMOVQ 32(R17), F2
@@ -6956,118 +6578,95 @@ TEXT ·kerngen_CosineMany_1float64_neon_c12(SB), NOSPLIT, $0-48
 	FMOVQ 32(R17), F9
 	FMOVQ 32(R17), F10
 	FMOVQ 32(R17), F11
-	CMP R2, R0
-	BGE L3
+	CMP R1, R3
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 12 chains of 2 lanes
 	// for _, v := range x {
-	ADD R0<<3, R5, R6
-	FLDPQ (R6), (F12, F13)
+	ADD R3<<3, R2, R4
+	FLDPQ (R4), (F12, F13)
 	// xx += v * v
 	WORD $0x4e6ccd80 // fmla v0.2d, v12.2d, v12.2d
 	WORD $0x4e6dcda1 // fmla v1.2d, v13.2d, v13.2d
-	FLDPQ 32(R6), (F12, F13)
+	FLDPQ 32(R4), (F12, F13)
 	WORD $0x4e6ccd82 // fmla v2.2d, v12.2d, v12.2d
 	WORD $0x4e6dcda3 // fmla v3.2d, v13.2d, v13.2d
-	FLDPQ 64(R6), (F12, F13)
+	FLDPQ 64(R4), (F12, F13)
 	WORD $0x4e6ccd84 // fmla v4.2d, v12.2d, v12.2d
 	WORD $0x4e6dcda5 // fmla v5.2d, v13.2d, v13.2d
-	FLDPQ 96(R6), (F12, F13)
+	FLDPQ 96(R4), (F12, F13)
 	WORD $0x4e6ccd86 // fmla v6.2d, v12.2d, v12.2d
 	WORD $0x4e6dcda7 // fmla v7.2d, v13.2d, v13.2d
-	FLDPQ 128(R6), (F12, F13)
+	FLDPQ 128(R4), (F12, F13)
 	WORD $0x4e6ccd88 // fmla v8.2d, v12.2d, v12.2d
 	WORD $0x4e6dcda9 // fmla v9.2d, v13.2d, v13.2d
-	FLDPQ 160(R6), (F12, F13)
+	FLDPQ 160(R4), (F12, F13)
 	WORD $0x4e6ccd8a // fmla v10.2d, v12.2d, v12.2d
 	WORD $0x4e6dcdab // fmla v11.2d, v13.2d, v13.2d
-	ADD $24, R0, R0
-	CMP R2, R0
-	BLT L4
+	ADD $24, R3, R3
+	CMP R1, R3
+	BLT L2
 
-L3:
-	WORD $0x4e66d406 // fadd v6.2d, v0.2d, v6.2d
+L1:
+	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
 	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
 	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
 	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
 	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
 	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
-	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
+	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
 	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	WORD $0x4e62d462 // fadd v2.2d, v3.2d, v2.2d
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	ADD $-1, R1, R2
-	CMP R2, R0
-	BGE L5
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	ADD $-1, R0, R1
+	CMP R1, R3
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 1 chain
 	// for _, v := range x {
-	ADD R0<<3, R5, R6
-	FMOVQ (R6), F0
+	ADD R3<<3, R2, R4
+	FMOVQ (R4), F1
 	// xx += v * v
-	WORD $0x4e60cc01 // fmla v1.2d, v0.2d, v0.2d
-	ADD $2, R0, R0
-	CMP R2, R0
-	BLT L6
+	WORD $0x4e61cc20 // fmla v0.2d, v1.2d, v1.2d
+	ADD $2, R3, R3
+	CMP R1, R3
+	BLT L4
 
-L5:
-	MOVD R0, R2
-	VMOV V1.B16, V0.B16
-	CMP R1, R0
-	BGE L7
+L3:
+	MOVD R3, R1
+	VMOV V0.B16, V1.B16
+	CMP R0, R3
+	BGE L5
 	// tail
-	ADD $-2, R1, R6
-	CMP R6, R0
-	CSEL LT, R0, R6, R6
-	SUB R6, R0, R0
-	WORD $0x4e080c02 // dup v2.2d, x0
+	ADD $-2, R0, R0
+	CMP R0, R3
+	CSEL LT, R3, R0, R0
+	SUB R0, R3, R3
+	WORD $0x4e080c62 // dup v2.2d, x3
 	FMOVQ 48(R17), F3
 	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
-	ADD R6<<3, R5, R0
-	FMOVQ (R0), F3
-	VMOV V1.B16, V4.B16
+	ADD R0<<3, R2, R2
+	FMOVQ (R2), F3
+	VMOV V0.B16, V4.B16
 	WORD $0x4e63cc64 // fmla v4.2d, v3.2d, v3.2d
-	WORD $0x6e641c22 // bsl v2.16b, v1.16b, v4.16b
-	ADD $2, R6, R2
-	VMOV V2.B16, V0.B16
+	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
+	ADD $2, R0, R1
+	VMOV V2.B16, V1.B16
 
-L7:
-	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVD xx_1+8(FP), F2
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e61d440 // fadd v0.2d, v2.2d, v1.2d
-	MOVD R2, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
-	ADD R3<<3, R2, R2
-	CMP R1, R0
-	BGE L9
-
-L10:
-	// one at a time
-	LSL $3, R0, R3
-	FMOVD (R3)(R2), F1
-	WORD $0x4e080422 // dup v2.2d, v1.d[0]
-	WORD $0x4fc11040 // fmla v0.2d, v2.2d, v1.d[0]
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L10
-
-L9:
-	MOVD R0, done+32(FP)
+L5:
+	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	FMOVD xx_1+8(FP), F1
+	WORD $0x4e080421 // dup v1.2d, v1.d[0]
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	MOVD R1, done+32(FP)
 	FMOVD F0, carried1+40(FP)
 	RET
 
@@ -7077,29 +6676,28 @@ TEXT ·kerngen_CosineMany_2float64_neon_r4_c3(SB), NOSPLIT, $0-72
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
 	ADD $-3, R0, R1
-	MOVD xLen_3+24(FP), R2
-	MOVD $0, R3
-	CMP $2, R2
-	CSEL LT, R2, R3, R4
-	MOVD index_1+8(FP), R5
-	LSL $3, R5, R6
+	MOVD index_1+8(FP), R2
+	LSL $3, R2, R3
+	MOVD dst_7+56(FP), R4
+	ADD R2<<3, R4, R2
+	MOVD $0, R9
+	MOVD x_4+32(FP), R4
+	MOVD xLen_3+24(FP), R5
+	MOVD rows_5+40(FP), R6
 	MOVD n_2+16(FP), R7
-	MUL R6, R7, R6
-	LSL $3, R7, R7
-	MOVD dst_7+56(FP), R8
-	ADD R5<<3, R8, R5
-	MOVD R3, R10
-	MOVD x_4+32(FP), R8
-	MOVD rows_5+40(FP), R9
-	CMP R1, R10
+	MOVD $0, R8
+	CMP R1, R9
 	BGE L1
+	NOP
+	PCALIGN $16
 
 L2:
 	// 4 rows
-	ADD $1, R10, R11
-	ADD $2, R10, R12
-	ADD $3, R10, R13
-	MOVD R3, R14
+	// for r := range dst {
+	ADD $1, R9, R10
+	ADD $2, R9, R11
+	ADD $3, R9, R12
+	MOVD R8, R13
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
@@ -7108,22 +6706,26 @@ L2:
 	WORD $0x6f00e405 // movi v5.2d, #0
 	WORD $0x6f00e406 // movi v6.2d, #0
 	WORD $0x6f00e407 // movi v7.2d, #0
-	CMP $2, R2
+	// for i, v := range x {
+	CMP $2, R5
 	BLT L3
-	ADD $-5, R2, R15
-	MUL R10, R7, R16
-	ADD R16, R6, R16
-	ADD R9, R16, R16
-	MUL R11, R7, R19
-	ADD R19, R6, R19
-	ADD R9, R19, R19
-	MUL R12, R7, R20
-	ADD R20, R6, R20
-	ADD R9, R20, R20
-	MUL R13, R7, R21
-	ADD R21, R6, R21
-	ADD R9, R21, R21
-	MOVD R3, R14
+	ADD $-5, R5, R14
+	// y := rows[r*n+i]
+	MUL R3, R7, R15
+	LSL $3, R7, R16
+	MUL R16, R9, R19
+	ADD R19, R15, R19
+	ADD R6, R19, R19
+	MUL R16, R10, R20
+	ADD R20, R15, R20
+	ADD R6, R20, R20
+	MUL R16, R11, R21
+	ADD R21, R15, R21
+	ADD R6, R21, R21
+	MUL R16, R12, R16
+	ADD R16, R15, R15
+	ADD R6, R15, R15
+	MOVD R8, R13
 	FMOVQ 32(R17), F0
 	FMOVQ 32(R17), F1
 	FMOVQ 32(R17), F2
@@ -7148,7 +6750,7 @@ L2:
 	FMOVQ 32(R17), F21
 	FMOVQ 32(R17), F22
 	FMOVQ 32(R17), F23
-	CMP R15, R14
+	CMP R14, R13
 	BGE L5
 	NOP
 	PCALIGN $16
@@ -7156,44 +6758,44 @@ L2:
 L6:
 	// 3 chains of 2 lanes
 	// for i, v := range x {
-	ADD R14<<3, R8, R22
-	FLDPQ (R22), (F24, F25)
+	ADD R13<<3, R4, R16
+	FLDPQ (R16), (F24, F25)
 	// y := rows[r*n+i]
-	ADD R14<<3, R16, R23
-	FLDPQ (R23), (F26, F27)
+	ADD R13<<3, R19, R22
+	FLDPQ (R22), (F26, F27)
 	// xy += v * y
 	WORD $0x4e7acf00 // fmla v0.2d, v24.2d, v26.2d
 	WORD $0x4e7bcf21 // fmla v1.2d, v25.2d, v27.2d
-	FMOVQ 32(R22), F28
-	FMOVQ 32(R23), F29
+	FMOVQ 32(R16), F28
+	FMOVQ 32(R22), F29
 	WORD $0x4e7dcf82 // fmla v2.2d, v28.2d, v29.2d
 	// yy += y * y
 	WORD $0x4e7acf43 // fmla v3.2d, v26.2d, v26.2d
-	ADD R14<<3, R19, R22
-	FMOVQ (R22), F26
+	ADD R13<<3, R20, R16
+	FMOVQ (R16), F26
 	WORD $0x4e7acf06 // fmla v6.2d, v24.2d, v26.2d
 	WORD $0x4e7bcf64 // fmla v4.2d, v27.2d, v27.2d
-	FMOVQ 16(R22), F27
+	FMOVQ 16(R16), F27
 	WORD $0x4e7bcf27 // fmla v7.2d, v25.2d, v27.2d
 	WORD $0x4e7dcfa5 // fmla v5.2d, v29.2d, v29.2d
-	FMOVQ 32(R22), F29
+	FMOVQ 32(R16), F29
 	WORD $0x4e7dcf88 // fmla v8.2d, v28.2d, v29.2d
 	WORD $0x4e7acf49 // fmla v9.2d, v26.2d, v26.2d
-	ADD R14<<3, R20, R22
-	FMOVQ (R22), F26
+	ADD R13<<3, R21, R16
+	FMOVQ (R16), F26
 	WORD $0x4e7acf0c // fmla v12.2d, v24.2d, v26.2d
 	WORD $0x4e7bcf6a // fmla v10.2d, v27.2d, v27.2d
-	FMOVQ 16(R22), F27
+	FMOVQ 16(R16), F27
 	WORD $0x4e7bcf2d // fmla v13.2d, v25.2d, v27.2d
 	WORD $0x4e7dcfab // fmla v11.2d, v29.2d, v29.2d
-	FMOVQ 32(R22), F29
+	FMOVQ 32(R16), F29
 	WORD $0x4e7dcf8e // fmla v14.2d, v28.2d, v29.2d
-	ADD R14<<3, R21, R22
-	FMOVQ (R22), F30
+	ADD R13<<3, R15, R16
+	FMOVQ (R16), F30
 	WORD $0x4e7ecf12 // fmla v18.2d, v24.2d, v30.2d
-	FMOVQ 16(R22), F24
+	FMOVQ 16(R16), F24
 	WORD $0x4e78cf33 // fmla v19.2d, v25.2d, v24.2d
-	FMOVQ 32(R22), F25
+	FMOVQ 32(R16), F25
 	WORD $0x4e79cf94 // fmla v20.2d, v28.2d, v25.2d
 	WORD $0x4e7acf4f // fmla v15.2d, v26.2d, v26.2d
 	WORD $0x4e7bcf70 // fmla v16.2d, v27.2d, v27.2d
@@ -7201,8 +6803,8 @@ L6:
 	WORD $0x4e7ecfd5 // fmla v21.2d, v30.2d, v30.2d
 	WORD $0x4e78cf16 // fmla v22.2d, v24.2d, v24.2d
 	WORD $0x4e79cf37 // fmla v23.2d, v25.2d, v25.2d
-	ADD $6, R14, R14
-	CMP R15, R14
+	ADD $6, R13, R13
+	CMP R14, R13
 	BLT L6
 
 L5:
@@ -7222,36 +6824,36 @@ L5:
 	WORD $0x4e6cd66c // fadd v12.2d, v19.2d, v12.2d
 	WORD $0x4e77d6ad // fadd v13.2d, v21.2d, v23.2d
 	WORD $0x4e6dd6cd // fadd v13.2d, v22.2d, v13.2d
-	ADD $-1, R2, R15
-	CMP R15, R14
+	ADD $-1, R5, R14
+	CMP R14, R13
 	BGE L7
 
 L8:
 	// 1 chain
-	ADD R14<<3, R8, R22
-	FMOVQ (R22), F0
-	ADD R14<<3, R16, R22
-	FMOVQ (R22), F1
+	ADD R13<<3, R4, R16
+	FMOVQ (R16), F0
+	ADD R13<<3, R19, R16
+	FMOVQ (R16), F1
 	WORD $0x4e61cc18 // fmla v24.2d, v0.2d, v1.2d
-	ADD R14<<3, R19, R22
-	FMOVQ (R22), F2
+	ADD R13<<3, R20, R16
+	FMOVQ (R16), F2
 	WORD $0x4e62cc08 // fmla v8.2d, v0.2d, v2.2d
-	ADD R14<<3, R20, R22
-	FMOVQ (R22), F3
+	ADD R13<<3, R21, R16
+	FMOVQ (R16), F3
 	WORD $0x4e63cc0a // fmla v10.2d, v0.2d, v3.2d
-	ADD R14<<3, R21, R22
-	FMOVQ (R22), F4
+	ADD R13<<3, R15, R16
+	FMOVQ (R16), F4
 	WORD $0x4e64cc0c // fmla v12.2d, v0.2d, v4.2d
 	WORD $0x4e61cc39 // fmla v25.2d, v1.2d, v1.2d
 	WORD $0x4e62cc49 // fmla v9.2d, v2.2d, v2.2d
 	WORD $0x4e63cc6b // fmla v11.2d, v3.2d, v3.2d
 	WORD $0x4e64cc8d // fmla v13.2d, v4.2d, v4.2d
-	ADD $2, R14, R14
-	CMP R15, R14
+	ADD $2, R13, R13
+	CMP R14, R13
 	BLT L8
 
 L7:
-	MOVD R14, R15
+	MOVD R13, R14
 	VMOV V24.B16, V0.B16
 	VMOV V25.B16, V1.B16
 	VMOV V8.B16, V2.B16
@@ -7260,32 +6862,32 @@ L7:
 	VMOV V11.B16, V5.B16
 	VMOV V12.B16, V6.B16
 	VMOV V13.B16, V7.B16
-	CMP R2, R14
+	CMP R5, R13
 	BGE L9
 	// tail
-	ADD $-2, R2, R22
-	CMP R22, R14
-	CSEL LT, R14, R22, R22
-	SUB R22, R14, R14
-	WORD $0x4e080dce // dup v14.2d, x14
+	ADD $-2, R5, R16
+	CMP R16, R13
+	CSEL LT, R13, R16, R16
+	SUB R16, R13, R13
+	WORD $0x4e080dae // dup v14.2d, x13
 	FMOVQ 48(R17), F15
 	WORD $0x4eef35ce // cmgt v14.2d, v14.2d, v15.2d
-	ADD R22<<3, R8, R14
-	FMOVQ (R14), F16
-	ADD R22<<3, R16, R14
-	FMOVQ (R14), F17
+	ADD R16<<3, R4, R13
+	FMOVQ (R13), F16
+	ADD R16<<3, R19, R13
+	FMOVQ (R13), F17
 	VMOV V24.B16, V18.B16
 	WORD $0x4e71ce12 // fmla v18.2d, v16.2d, v17.2d
-	ADD R22<<3, R19, R14
-	FMOVQ (R14), F19
+	ADD R16<<3, R20, R13
+	FMOVQ (R13), F19
 	VMOV V8.B16, V20.B16
 	WORD $0x4e73ce14 // fmla v20.2d, v16.2d, v19.2d
-	ADD R22<<3, R20, R14
-	FMOVQ (R14), F21
+	ADD R16<<3, R21, R13
+	FMOVQ (R13), F21
 	VMOV V10.B16, V22.B16
 	WORD $0x4e75ce16 // fmla v22.2d, v16.2d, v21.2d
-	ADD R22<<3, R21, R14
-	FMOVQ (R14), F23
+	ADD R16<<3, R15, R13
+	FMOVQ (R13), F23
 	VMOV V12.B16, V26.B16
 	WORD $0x4e77ce1a // fmla v26.2d, v16.2d, v23.2d
 	VMOV V25.B16, V16.B16
@@ -7304,7 +6906,7 @@ L7:
 	WORD $0x6eee1e6b // bif v11.16b, v19.16b, v14.16b
 	WORD $0x6eee1f4c // bif v12.16b, v26.16b, v14.16b
 	WORD $0x6e751dae // bsl v14.16b, v13.16b, v21.16b
-	ADD $2, R22, R15
+	ADD $2, R16, R14
 	VMOV V24.B16, V0.B16
 	VMOV V25.B16, V1.B16
 	VMOV V8.B16, V2.B16
@@ -7340,39 +6942,51 @@ L9:
 	WORD $0x6e0740ec // ext v12.16b, v7.16b, v7.16b, #8
 	WORD $0x4e6cd4ec // fadd v12.2d, v7.2d, v12.2d
 	WORD $0x4e69d587 // fadd v7.2d, v12.2d, v9.2d
-	MOVD R15, R14
+	MOVD R14, R13
 	VMOV V8.B16, V4.B16
 	VMOV V10.B16, V5.B16
 	VMOV V11.B16, V6.B16
 
 L3:
-	MUL R10, R7, R15
-	ADD R15, R6, R15
-	ADD R9, R15, R15
-	MUL R11, R7, R16
-	ADD R16, R6, R16
-	ADD R9, R16, R16
-	MUL R12, R7, R19
-	ADD R19, R6, R19
-	ADD R9, R19, R19
-	MUL R13, R7, R20
-	ADD R20, R6, R20
-	ADD R9, R20, R20
-	CMP R4, R14
+	VMOV V0.B16, V8.B16
+	VMOV V1.B16, V9.B16
+	VMOV V2.B16, V10.B16
+	VMOV V3.B16, V11.B16
+	VMOV V4.B16, V12.B16
+	VMOV V5.B16, V13.B16
+	VMOV V6.B16, V14.B16
+	VMOV V7.B16, V15.B16
+	CMP $2, R5
 	BGE L11
+	MUL R3, R7, R14
+	LSL $3, R7, R15
+	MUL R15, R9, R16
+	ADD R16, R14, R16
+	ADD R6, R16, R16
+	MUL R15, R10, R19
+	ADD R19, R14, R19
+	ADD R6, R19, R19
+	MUL R15, R11, R20
+	ADD R20, R14, R20
+	ADD R6, R20, R20
+	MUL R15, R12, R15
+	ADD R15, R14, R14
+	ADD R6, R14, R14
+	CMP R5, R13
+	BGE L13
 
-L12:
+L14:
 	// one at a time
-	LSL $3, R14, R21
-	FMOVD (R21)(R15), F8
+	LSL $3, R13, R15
+	FMOVD (R15)(R16), F8
 	WORD $0x4e080509 // dup v9.2d, v8.d[0]
-	FMOVD (R21)(R16), F10
+	FMOVD (R15)(R19), F10
 	WORD $0x4e08054b // dup v11.2d, v10.d[0]
-	FMOVD (R21)(R19), F12
+	FMOVD (R15)(R20), F12
 	WORD $0x4e08058d // dup v13.2d, v12.d[0]
-	FMOVD (R21)(R20), F14
+	FMOVD (R15)(R14), F14
 	WORD $0x4e0805cf // dup v15.2d, v14.d[0]
-	FMOVD (R21)(R8), F16
+	FMOVD (R15)(R4), F16
 	WORD $0x4fd01120 // fmla v0.2d, v9.2d, v16.d[0]
 	WORD $0x4fd01161 // fmla v1.2d, v11.2d, v16.d[0]
 	WORD $0x4fd011a2 // fmla v2.2d, v13.2d, v16.d[0]
@@ -7381,32 +6995,42 @@ L12:
 	WORD $0x4fca1165 // fmla v5.2d, v11.2d, v10.d[0]
 	WORD $0x4fcc11a6 // fmla v6.2d, v13.2d, v12.d[0]
 	WORD $0x4fce11e7 // fmla v7.2d, v15.2d, v14.d[0]
-	ADD $1, R14, R14
-	CMP R4, R14
-	BLT L12
+	ADD $1, R13, R13
+	CMP R5, R13
+	BLT L14
+
+L13:
+	VMOV V0.B16, V8.B16
+	VMOV V1.B16, V9.B16
+	VMOV V2.B16, V10.B16
+	VMOV V3.B16, V11.B16
+	VMOV V4.B16, V12.B16
+	VMOV V5.B16, V13.B16
+	VMOV V6.B16, V14.B16
+	VMOV V7.B16, V15.B16
 
 L11:
-	WORD $0x6ee1f884 // fsqrt v4.2d, v4.2d
-	WORD $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
-	WORD $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
-	WORD $0x6ee1f8e7 // fsqrt v7.2d, v7.2d
-	FMOVD value_6+48(FP), F8
-	WORD $0x4e080508 // dup v8.2d, v8.d[0]
-	WORD $0x6e64dd04 // fmul v4.2d, v8.2d, v4.2d
-	WORD $0x6e65dd05 // fmul v5.2d, v8.2d, v5.2d
-	WORD $0x6e66dd06 // fmul v6.2d, v8.2d, v6.2d
-	WORD $0x6e67dd07 // fmul v7.2d, v8.2d, v7.2d
-	WORD $0x6e64fc00 // fdiv v0.2d, v0.2d, v4.2d
-	WORD $0x6e65fc21 // fdiv v1.2d, v1.2d, v5.2d
-	WORD $0x6e66fc42 // fdiv v2.2d, v2.2d, v6.2d
-	WORD $0x6e67fc63 // fdiv v3.2d, v3.2d, v7.2d
-	LSL $3, R10, R14
-	FMOVD F0, (R14)(R5)
-	FMOVD F1, (R5)(R11<<3)
-	FMOVD F2, (R5)(R12<<3)
-	FMOVD F3, (R5)(R13<<3)
-	ADD $4, R10, R10
-	CMP R1, R10
+	WORD $0x6ee1f980 // fsqrt v0.2d, v12.2d
+	WORD $0x6ee1f9a1 // fsqrt v1.2d, v13.2d
+	WORD $0x6ee1f9c2 // fsqrt v2.2d, v14.2d
+	WORD $0x6ee1f9e3 // fsqrt v3.2d, v15.2d
+	FMOVD value_6+48(FP), F4
+	WORD $0x4e080484 // dup v4.2d, v4.d[0]
+	WORD $0x6e60dc80 // fmul v0.2d, v4.2d, v0.2d
+	WORD $0x6e61dc81 // fmul v1.2d, v4.2d, v1.2d
+	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
+	WORD $0x6e63dc83 // fmul v3.2d, v4.2d, v3.2d
+	WORD $0x6e60fd00 // fdiv v0.2d, v8.2d, v0.2d
+	WORD $0x6e61fd21 // fdiv v1.2d, v9.2d, v1.2d
+	WORD $0x6e62fd42 // fdiv v2.2d, v10.2d, v2.2d
+	WORD $0x6e63fd63 // fdiv v3.2d, v11.2d, v3.2d
+	LSL $3, R9, R13
+	FMOVD F0, (R13)(R2)
+	FMOVD F1, (R2)(R10<<3)
+	FMOVD F2, (R2)(R11<<3)
+	FMOVD F3, (R2)(R12<<3)
+	ADD $4, R9, R9
+	CMP R1, R9
 	BLT L2
 
 L1:
@@ -7416,27 +7040,29 @@ L1:
 	FMOVD value_6+48(FP), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	FMOVQ 48(R17), F3
-	CMP R1, R10
-	BGE L13
+	CMP R1, R9
+	BGE L15
 
-L14:
+L16:
 	// 2 rows
-	ADD $1, R10, R11
-	MOVD R3, R12
+	ADD $1, R9, R10
+	MOVD R8, R11
 	VMOV V1.B16, V4.B16
 	VMOV V1.B16, V5.B16
 	VMOV V1.B16, V6.B16
 	VMOV V1.B16, V7.B16
-	CMP $2, R2
-	BLT L15
-	ADD $-5, R2, R13
-	MUL R10, R7, R14
-	ADD R14, R6, R14
-	ADD R14, R9, R14
-	MUL R11, R7, R15
-	ADD R15, R6, R15
-	ADD R15, R9, R15
-	MOVD R3, R12
+	CMP $2, R5
+	BLT L17
+	ADD $-5, R5, R12
+	MUL R3, R7, R13
+	LSL $3, R7, R14
+	MUL R14, R9, R15
+	ADD R15, R13, R15
+	ADD R6, R15, R15
+	MUL R14, R10, R14
+	ADD R14, R13, R13
+	ADD R6, R13, R13
+	MOVD R8, R11
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
@@ -7449,30 +7075,30 @@ L14:
 	VMOV V0.B16, V13.B16
 	VMOV V0.B16, V14.B16
 	VMOV V0.B16, V15.B16
-	CMP R13, R12
-	BGE L17
+	CMP R12, R11
+	BGE L19
 	NOP
 	PCALIGN $16
 
-L18:
+L20:
 	// 3 chains of 2 lanes
 	// for i, v := range x {
-	ADD R12<<3, R8, R16
-	FLDPQ (R16), (F16, F17)
+	ADD R11<<3, R4, R14
+	FLDPQ (R14), (F16, F17)
 	// y := rows[r*n+i]
-	ADD R12<<3, R14, R19
-	FLDPQ (R19), (F18, F19)
+	ADD R11<<3, R15, R16
+	FLDPQ (R16), (F18, F19)
 	// xy += v * y
 	WORD $0x4e72ce04 // fmla v4.2d, v16.2d, v18.2d
 	WORD $0x4e73ce25 // fmla v5.2d, v17.2d, v19.2d
-	FMOVQ 32(R16), F20
-	FMOVQ 32(R19), F21
+	FMOVQ 32(R14), F20
+	FMOVQ 32(R16), F21
 	WORD $0x4e75ce86 // fmla v6.2d, v20.2d, v21.2d
-	ADD R12<<3, R15, R16
-	FLDPQ (R16), (F22, F23)
+	ADD R11<<3, R13, R14
+	FLDPQ (R14), (F22, F23)
 	WORD $0x4e76ce0a // fmla v10.2d, v16.2d, v22.2d
 	WORD $0x4e77ce2b // fmla v11.2d, v17.2d, v23.2d
-	FMOVQ 32(R16), F16
+	FMOVQ 32(R14), F16
 	WORD $0x4e70ce8c // fmla v12.2d, v20.2d, v16.2d
 	// yy += y * y
 	WORD $0x4e72ce47 // fmla v7.2d, v18.2d, v18.2d
@@ -7481,11 +7107,11 @@ L18:
 	WORD $0x4e76cecd // fmla v13.2d, v22.2d, v22.2d
 	WORD $0x4e77ceee // fmla v14.2d, v23.2d, v23.2d
 	WORD $0x4e70ce0f // fmla v15.2d, v16.2d, v16.2d
-	ADD $6, R12, R12
-	CMP R13, R12
-	BLT L18
+	ADD $6, R11, R11
+	CMP R12, R11
+	BLT L20
 
-L17:
+L19:
 	WORD $0x4e66d490 // fadd v16.2d, v4.2d, v6.2d
 	WORD $0x4e70d4b0 // fadd v16.2d, v5.2d, v16.2d
 	WORD $0x4e69d4e9 // fadd v9.2d, v7.2d, v9.2d
@@ -7494,49 +7120,49 @@ L17:
 	WORD $0x4e69d569 // fadd v9.2d, v11.2d, v9.2d
 	WORD $0x4e6fd5aa // fadd v10.2d, v13.2d, v15.2d
 	WORD $0x4e6ad5ca // fadd v10.2d, v14.2d, v10.2d
-	ADD $-1, R2, R13
-	CMP R13, R12
-	BGE L19
+	ADD $-1, R5, R12
+	CMP R12, R11
+	BGE L21
 
-L20:
+L22:
 	// 1 chain
-	ADD R12<<3, R8, R16
-	FMOVQ (R16), F4
-	ADD R12<<3, R14, R16
-	FMOVQ (R16), F5
+	ADD R11<<3, R4, R14
+	FMOVQ (R14), F4
+	ADD R11<<3, R15, R14
+	FMOVQ (R14), F5
 	WORD $0x4e65cc90 // fmla v16.2d, v4.2d, v5.2d
-	ADD R12<<3, R15, R16
-	FMOVQ (R16), F6
+	ADD R11<<3, R13, R14
+	FMOVQ (R14), F6
 	WORD $0x4e66cc89 // fmla v9.2d, v4.2d, v6.2d
 	WORD $0x4e65cca8 // fmla v8.2d, v5.2d, v5.2d
 	WORD $0x4e66ccca // fmla v10.2d, v6.2d, v6.2d
-	ADD $2, R12, R12
-	CMP R13, R12
-	BLT L20
+	ADD $2, R11, R11
+	CMP R12, R11
+	BLT L22
 
-L19:
-	MOVD R12, R13
+L21:
+	MOVD R11, R12
 	VMOV V16.B16, V4.B16
 	VMOV V8.B16, V5.B16
 	VMOV V9.B16, V6.B16
 	VMOV V10.B16, V7.B16
-	CMP R2, R12
-	BGE L21
+	CMP R5, R11
+	BGE L23
 	// tail
-	ADD $-2, R2, R16
-	CMP R16, R12
-	CSEL LT, R12, R16, R16
-	SUB R16, R12, R12
-	WORD $0x4e080d8b // dup v11.2d, x12
+	ADD $-2, R5, R14
+	CMP R14, R11
+	CSEL LT, R11, R14, R14
+	SUB R14, R11, R11
+	WORD $0x4e080d6b // dup v11.2d, x11
 	WORD $0x4ee3356b // cmgt v11.2d, v11.2d, v3.2d
-	ADD R16<<3, R8, R12
-	FMOVQ (R12), F12
-	ADD R16<<3, R14, R12
-	FMOVQ (R12), F13
+	ADD R14<<3, R4, R11
+	FMOVQ (R11), F12
+	ADD R14<<3, R15, R11
+	FMOVQ (R11), F13
 	VMOV V16.B16, V14.B16
 	WORD $0x4e6dcd8e // fmla v14.2d, v12.2d, v13.2d
-	ADD R16<<3, R15, R12
-	FMOVQ (R12), F15
+	ADD R14<<3, R13, R11
+	FMOVQ (R11), F15
 	VMOV V9.B16, V17.B16
 	WORD $0x4e6fcd91 // fmla v17.2d, v12.2d, v15.2d
 	VMOV V8.B16, V12.B16
@@ -7547,13 +7173,13 @@ L19:
 	WORD $0x6eeb1d88 // bif v8.16b, v12.16b, v11.16b
 	WORD $0x6eeb1e29 // bif v9.16b, v17.16b, v11.16b
 	WORD $0x6e6d1d4b // bsl v11.16b, v10.16b, v13.16b
-	ADD $2, R16, R13
+	ADD $2, R14, R12
 	VMOV V16.B16, V4.B16
 	VMOV V8.B16, V5.B16
 	VMOV V9.B16, V6.B16
 	VMOV V11.B16, V7.B16
 
-L21:
+L23:
 	WORD $0x6e044088 // ext v8.16b, v4.16b, v4.16b, #8
 	WORD $0x4e68d488 // fadd v8.2d, v4.2d, v8.2d
 	WORD $0x4e61d504 // fadd v4.2d, v8.2d, v1.2d
@@ -7566,134 +7192,150 @@ L21:
 	WORD $0x6e0740e9 // ext v9.16b, v7.16b, v7.16b, #8
 	WORD $0x4e69d4e9 // fadd v9.2d, v7.2d, v9.2d
 	WORD $0x4e61d527 // fadd v7.2d, v9.2d, v1.2d
-	MOVD R13, R12
+	MOVD R12, R11
 	VMOV V8.B16, V6.B16
 
-L15:
-	MUL R10, R7, R13
-	ADD R13, R6, R13
-	ADD R13, R9, R13
-	MUL R11, R7, R14
-	ADD R14, R6, R14
-	ADD R14, R9, R14
-	CMP R4, R12
-	BGE L23
+L17:
+	VMOV V4.B16, V8.B16
+	VMOV V5.B16, V9.B16
+	VMOV V6.B16, V10.B16
+	VMOV V7.B16, V11.B16
+	CMP $2, R5
+	BGE L25
+	MUL R3, R7, R12
+	LSL $3, R7, R13
+	MUL R13, R9, R14
+	ADD R14, R12, R14
+	ADD R6, R14, R14
+	MUL R13, R10, R13
+	ADD R13, R12, R12
+	ADD R6, R12, R12
+	CMP R5, R11
+	BGE L27
 
-L24:
+L28:
 	// one at a time
-	LSL $3, R12, R15
-	FMOVD (R15)(R13), F8
+	LSL $3, R11, R13
+	FMOVD (R13)(R14), F8
 	WORD $0x4e080509 // dup v9.2d, v8.d[0]
-	FMOVD (R15)(R14), F10
+	FMOVD (R13)(R12), F10
 	WORD $0x4e08054b // dup v11.2d, v10.d[0]
-	FMOVD (R8)(R12<<3), F12
+	FMOVD (R13)(R4), F12
 	WORD $0x4fcc1124 // fmla v4.2d, v9.2d, v12.d[0]
 	WORD $0x4fcc1165 // fmla v5.2d, v11.2d, v12.d[0]
 	WORD $0x4fc81126 // fmla v6.2d, v9.2d, v8.d[0]
 	WORD $0x4fca1167 // fmla v7.2d, v11.2d, v10.d[0]
-	ADD $1, R12, R12
-	CMP R4, R12
-	BLT L24
+	ADD $1, R11, R11
+	CMP R5, R11
+	BLT L28
 
-L23:
-	WORD $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
-	WORD $0x6ee1f8e7 // fsqrt v7.2d, v7.2d
-	WORD $0x6e66dc46 // fmul v6.2d, v2.2d, v6.2d
-	WORD $0x6e67dc47 // fmul v7.2d, v2.2d, v7.2d
-	WORD $0x6e66fc84 // fdiv v4.2d, v4.2d, v6.2d
-	WORD $0x6e67fca5 // fdiv v5.2d, v5.2d, v7.2d
-	FMOVD F4, (R5)(R10<<3)
-	FMOVD F5, (R5)(R11<<3)
-	ADD $2, R10, R10
-	CMP R1, R10
-	BLT L14
+L27:
+	VMOV V4.B16, V8.B16
+	VMOV V5.B16, V9.B16
+	VMOV V6.B16, V10.B16
+	VMOV V7.B16, V11.B16
 
-L13:
-	CMP R0, R10
-	BGE L25
+L25:
+	WORD $0x6ee1f944 // fsqrt v4.2d, v10.2d
+	WORD $0x6ee1f965 // fsqrt v5.2d, v11.2d
+	WORD $0x6e64dc44 // fmul v4.2d, v2.2d, v4.2d
+	WORD $0x6e65dc45 // fmul v5.2d, v2.2d, v5.2d
+	WORD $0x6e64fd04 // fdiv v4.2d, v8.2d, v4.2d
+	WORD $0x6e65fd25 // fdiv v5.2d, v9.2d, v5.2d
+	FMOVD F4, (R2)(R9<<3)
+	FMOVD F5, (R2)(R10<<3)
+	ADD $2, R9, R9
+	CMP R1, R9
+	BLT L16
 
-L26:
+L15:
+	CMP R0, R9
+	BGE L29
+
+L30:
 	// 1 row
-	MOVD R3, R1
+	MOVD R8, R1
 	VMOV V1.B16, V4.B16
 	VMOV V1.B16, V5.B16
-	CMP $2, R2
-	BLT L27
-	ADD $-5, R2, R11
-	MUL R10, R7, R12
-	ADD R12, R6, R12
-	ADD R12, R9, R12
-	MOVD R3, R1
+	CMP $2, R5
+	BLT L31
+	ADD $-5, R5, R10
+	MUL R3, R7, R11
+	LSL $3, R7, R12
+	MUL R12, R9, R12
+	ADD R12, R11, R11
+	ADD R6, R11, R11
+	MOVD R8, R1
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
 	VMOV V0.B16, V7.B16
 	VMOV V0.B16, V8.B16
 	VMOV V0.B16, V9.B16
-	CMP R11, R1
-	BGE L29
+	CMP R10, R1
+	BGE L33
 	NOP
 	PCALIGN $16
 
-L30:
+L34:
 	// 3 chains of 2 lanes
 	// for i, v := range x {
-	ADD R1<<3, R8, R13
-	FLDPQ (R13), (F10, F11)
+	ADD R1<<3, R4, R12
+	FLDPQ (R12), (F10, F11)
 	// y := rows[r*n+i]
-	ADD R1<<3, R12, R14
-	FLDPQ (R14), (F12, F13)
+	ADD R1<<3, R11, R13
+	FLDPQ (R13), (F12, F13)
 	// xy += v * y
 	WORD $0x4e6ccd44 // fmla v4.2d, v10.2d, v12.2d
 	WORD $0x4e6dcd65 // fmla v5.2d, v11.2d, v13.2d
-	FMOVQ 32(R13), F10
-	FMOVQ 32(R14), F11
+	FMOVQ 32(R12), F10
+	FMOVQ 32(R13), F11
 	WORD $0x4e6bcd46 // fmla v6.2d, v10.2d, v11.2d
 	// yy += y * y
 	WORD $0x4e6ccd87 // fmla v7.2d, v12.2d, v12.2d
 	WORD $0x4e6dcda8 // fmla v8.2d, v13.2d, v13.2d
 	WORD $0x4e6bcd69 // fmla v9.2d, v11.2d, v11.2d
 	ADD $6, R1, R1
-	CMP R11, R1
-	BLT L30
+	CMP R10, R1
+	BLT L34
 
-L29:
+L33:
 	WORD $0x4e66d486 // fadd v6.2d, v4.2d, v6.2d
 	WORD $0x4e66d4a6 // fadd v6.2d, v5.2d, v6.2d
 	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
 	WORD $0x4e67d507 // fadd v7.2d, v8.2d, v7.2d
-	ADD $-1, R2, R11
-	CMP R11, R1
-	BGE L31
+	ADD $-1, R5, R10
+	CMP R10, R1
+	BGE L35
 
-L32:
+L36:
 	// 1 chain
-	ADD R1<<3, R8, R13
-	FMOVQ (R13), F4
-	ADD R1<<3, R12, R13
-	FMOVQ (R13), F5
+	ADD R1<<3, R4, R12
+	FMOVQ (R12), F4
+	ADD R1<<3, R11, R12
+	FMOVQ (R12), F5
 	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
 	WORD $0x4e65cca7 // fmla v7.2d, v5.2d, v5.2d
 	ADD $2, R1, R1
-	CMP R11, R1
-	BLT L32
+	CMP R10, R1
+	BLT L36
 
-L31:
-	MOVD R1, R11
+L35:
+	MOVD R1, R10
 	VMOV V6.B16, V4.B16
 	VMOV V7.B16, V5.B16
-	CMP R2, R1
-	BGE L33
+	CMP R5, R1
+	BGE L37
 	// tail
-	ADD $-2, R2, R13
-	CMP R13, R1
-	CSEL LT, R1, R13, R13
-	SUB R13, R1, R1
+	ADD $-2, R5, R12
+	CMP R12, R1
+	CSEL LT, R1, R12, R12
+	SUB R12, R1, R1
 	WORD $0x4e080c28 // dup v8.2d, x1
 	WORD $0x4ee33508 // cmgt v8.2d, v8.2d, v3.2d
-	ADD R13<<3, R8, R1
+	ADD R12<<3, R4, R1
 	FMOVQ (R1), F9
-	ADD R13<<3, R12, R1
+	ADD R12<<3, R11, R1
 	FMOVQ (R1), F10
 	VMOV V6.B16, V11.B16
 	WORD $0x4e6acd2b // fmla v11.2d, v9.2d, v10.2d
@@ -7701,75 +7343,78 @@ L31:
 	WORD $0x4e6acd49 // fmla v9.2d, v10.2d, v10.2d
 	WORD $0x6ee81d66 // bif v6.16b, v11.16b, v8.16b
 	WORD $0x6e691ce8 // bsl v8.16b, v7.16b, v9.16b
-	ADD $2, R13, R11
+	ADD $2, R12, R10
 	VMOV V6.B16, V4.B16
 	VMOV V8.B16, V5.B16
 
-L33:
+L37:
 	WORD $0x6e044086 // ext v6.16b, v4.16b, v4.16b, #8
 	WORD $0x4e66d486 // fadd v6.2d, v4.2d, v6.2d
 	WORD $0x4e61d4c4 // fadd v4.2d, v6.2d, v1.2d
 	WORD $0x6e0540a6 // ext v6.16b, v5.16b, v5.16b, #8
 	WORD $0x4e66d4a6 // fadd v6.2d, v5.2d, v6.2d
 	WORD $0x4e61d4c5 // fadd v5.2d, v6.2d, v1.2d
-	MOVD R11, R1
+	MOVD R10, R1
 
-L27:
-	MUL R10, R7, R11
-	ADD R11, R6, R11
-	ADD R11, R9, R11
-	CMP R4, R1
-	BGE L35
+L31:
+	VMOV V4.B16, V6.B16
+	VMOV V5.B16, V7.B16
+	CMP $2, R5
+	BGE L39
+	MUL R3, R7, R10
+	LSL $3, R7, R11
+	MUL R11, R9, R11
+	ADD R11, R10, R10
+	ADD R6, R10, R10
+	CMP R5, R1
+	BGE L41
 
-L36:
+L42:
 	// one at a time
-	LSL $3, R1, R12
-	FMOVD (R12)(R11), F6
+	LSL $3, R1, R11
+	FMOVD (R11)(R10), F6
 	WORD $0x4e0804c7 // dup v7.2d, v6.d[0]
-	FMOVD (R8)(R1<<3), F8
+	FMOVD (R11)(R4), F8
 	WORD $0x4fc810e4 // fmla v4.2d, v7.2d, v8.d[0]
 	WORD $0x4fc610e5 // fmla v5.2d, v7.2d, v6.d[0]
 	ADD $1, R1, R1
-	CMP R4, R1
-	BLT L36
+	CMP R5, R1
+	BLT L42
 
-L35:
-	WORD $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
-	WORD $0x6e65dc45 // fmul v5.2d, v2.2d, v5.2d
-	WORD $0x6e65fc84 // fdiv v4.2d, v4.2d, v5.2d
-	FMOVD F4, (R5)(R10<<3)
-	ADD $1, R10, R10
-	CMP R0, R10
-	BLT L26
+L41:
+	VMOV V4.B16, V6.B16
+	VMOV V5.B16, V7.B16
 
-L25:
-	MOVD R10, done+64(FP)
+L39:
+	WORD $0x6ee1f8e4 // fsqrt v4.2d, v7.2d
+	WORD $0x6e64dc44 // fmul v4.2d, v2.2d, v4.2d
+	WORD $0x6e64fcc4 // fdiv v4.2d, v6.2d, v4.2d
+	FMOVD F4, (R2)(R9<<3)
+	ADD $1, R9, R9
+	CMP R0, R9
+	BLT L30
+
+L29:
+	MOVD R9, done+64(FP)
 	RET
 
 // func kerngen_CosineMany_3float64_neon_c12(count_0 int64, xy_1 float64, yy_2 float64, index_3 int64, x_4 kerngenPointer, r_5 int64, n_6 int64, rows_7 kerngenPointer) (done int64, carried1 float64, carried2 float64)
 TEXT ·kerngen_CosineMany_3float64_neon_c12(SB), NOSPLIT, $0-88
 	// line 119 in 12 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	FMOVD xy_1+8(FP), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	FMOVD yy_2+16(FP), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	ADD $-23, R1, R2
-	MOVD x_4+32(FP), R3
-	MOVD index_3+24(FP), R4
-	ADD R4<<3, R3, R5
-	MOVD r_5+40(FP), R6
-	LSL $3, R6, R7
-	MOVD n_6+48(FP), R8
-	MUL R7, R8, R7
-	ADD R4<<3, R7, R7
-	MOVD rows_7+56(FP), R9
-	ADD R9, R7, R7
-	MOVD $0, R0
+	MOVD count_0+0(FP), R0
+	ADD $-23, R0, R1
+	MOVD x_4+32(FP), R2
+	MOVD index_3+24(FP), R3
+	ADD R3<<3, R2, R2
+	MOVD r_5+40(FP), R4
+	LSL $3, R4, R4
+	MOVD n_6+48(FP), R5
+	MUL R4, R5, R4
+	ADD R3<<3, R4, R3
+	MOVD rows_7+56(FP), R4
+	ADD R4, R3, R3
+	MOVD $0, R4
 	FMOVQ 32(R17), F0
 	FMOVQ 32(R17), F1
 	FMOVQ 32(R17), F2
@@ -7794,55 +7439,55 @@ TEXT ·kerngen_CosineMany_3float64_neon_c12(SB), NOSPLIT, $0-88
 	FMOVQ 32(R17), F21
 	FMOVQ 32(R17), F22
 	FMOVQ 32(R17), F23
-	CMP R2, R0
-	BGE L3
+	CMP R1, R4
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 12 chains of 2 lanes
 	// for i, v := range x {
-	ADD R0<<3, R5, R10
-	FLDPQ (R10), (F24, F25)
+	ADD R4<<3, R2, R5
+	FLDPQ (R5), (F24, F25)
 	// y := rows[r*n+i]
-	ADD R0<<3, R7, R11
-	FLDPQ (R11), (F26, F27)
+	ADD R4<<3, R3, R6
+	FLDPQ (R6), (F26, F27)
 	// xy += v * y
 	WORD $0x4e7acf00 // fmla v0.2d, v24.2d, v26.2d
 	WORD $0x4e7bcf21 // fmla v1.2d, v25.2d, v27.2d
-	FLDPQ 32(R10), (F24, F25)
-	FLDPQ 32(R11), (F28, F29)
+	FLDPQ 32(R5), (F24, F25)
+	FLDPQ 32(R6), (F28, F29)
 	WORD $0x4e7ccf02 // fmla v2.2d, v24.2d, v28.2d
 	WORD $0x4e7dcf23 // fmla v3.2d, v25.2d, v29.2d
-	FLDPQ 64(R10), (F24, F25)
-	FMOVQ 64(R11), F30
+	FLDPQ 64(R5), (F24, F25)
+	FMOVQ 64(R6), F30
 	WORD $0x4e7ecf04 // fmla v4.2d, v24.2d, v30.2d
-	FMOVQ 80(R11), F24
+	FMOVQ 80(R6), F24
 	WORD $0x4e78cf25 // fmla v5.2d, v25.2d, v24.2d
 	// yy += y * y
 	WORD $0x4e7acf4c // fmla v12.2d, v26.2d, v26.2d
-	FMOVQ 96(R10), F25
-	FMOVQ 96(R11), F26
+	FMOVQ 96(R5), F25
+	FMOVQ 96(R6), F26
 	WORD $0x4e7acf26 // fmla v6.2d, v25.2d, v26.2d
 	WORD $0x4e7bcf6d // fmla v13.2d, v27.2d, v27.2d
-	FMOVQ 112(R10), F25
-	FMOVQ 112(R11), F27
+	FMOVQ 112(R5), F25
+	FMOVQ 112(R6), F27
 	WORD $0x4e7bcf27 // fmla v7.2d, v25.2d, v27.2d
 	WORD $0x4e7ccf8e // fmla v14.2d, v28.2d, v28.2d
-	FMOVQ 128(R10), F25
-	FMOVQ 128(R11), F28
+	FMOVQ 128(R5), F25
+	FMOVQ 128(R6), F28
 	WORD $0x4e7ccf28 // fmla v8.2d, v25.2d, v28.2d
 	WORD $0x4e7dcfaf // fmla v15.2d, v29.2d, v29.2d
-	FMOVQ 144(R10), F25
-	FMOVQ 144(R11), F29
+	FMOVQ 144(R5), F25
+	FMOVQ 144(R6), F29
 	WORD $0x4e7dcf29 // fmla v9.2d, v25.2d, v29.2d
 	WORD $0x4e7ecfd0 // fmla v16.2d, v30.2d, v30.2d
-	FMOVQ 160(R10), F25
-	FMOVQ 160(R11), F30
+	FMOVQ 160(R5), F25
+	FMOVQ 160(R6), F30
 	WORD $0x4e7ecf2a // fmla v10.2d, v25.2d, v30.2d
 	WORD $0x4e78cf11 // fmla v17.2d, v24.2d, v24.2d
-	FMOVQ 176(R10), F24
-	FMOVQ 176(R11), F25
+	FMOVQ 176(R5), F24
+	FMOVQ 176(R6), F25
 	WORD $0x4e79cf0b // fmla v11.2d, v24.2d, v25.2d
 	WORD $0x4e7acf52 // fmla v18.2d, v26.2d, v26.2d
 	WORD $0x4e7bcf73 // fmla v19.2d, v27.2d, v27.2d
@@ -7850,172 +7495,134 @@ L4:
 	WORD $0x4e7dcfb5 // fmla v21.2d, v29.2d, v29.2d
 	WORD $0x4e7ecfd6 // fmla v22.2d, v30.2d, v30.2d
 	WORD $0x4e79cf37 // fmla v23.2d, v25.2d, v25.2d
-	ADD $24, R0, R0
-	CMP R2, R0
-	BLT L4
+	ADD $24, R4, R4
+	CMP R1, R4
+	BLT L2
 
-L3:
-	WORD $0x4e66d406 // fadd v6.2d, v0.2d, v6.2d
-	WORD $0x4e67d427 // fadd v7.2d, v1.2d, v7.2d
+L1:
+	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
+	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
 	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
 	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
 	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
 	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
-	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
-	WORD $0x4e64d4e4 // fadd v4.2d, v7.2d, v4.2d
+	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	WORD $0x4e62d462 // fadd v2.2d, v3.2d, v2.2d
-	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
-	WORD $0x4e72d583 // fadd v3.2d, v12.2d, v18.2d
-	WORD $0x4e73d5a4 // fadd v4.2d, v13.2d, v19.2d
-	WORD $0x4e74d5c5 // fadd v5.2d, v14.2d, v20.2d
-	WORD $0x4e75d5e6 // fadd v6.2d, v15.2d, v21.2d
-	WORD $0x4e76d607 // fadd v7.2d, v16.2d, v22.2d
-	WORD $0x4e77d628 // fadd v8.2d, v17.2d, v23.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	WORD $0x4e72d581 // fadd v1.2d, v12.2d, v18.2d
+	WORD $0x4e73d5a2 // fadd v2.2d, v13.2d, v19.2d
+	WORD $0x4e74d5c3 // fadd v3.2d, v14.2d, v20.2d
+	WORD $0x4e75d5e4 // fadd v4.2d, v15.2d, v21.2d
+	WORD $0x4e76d605 // fadd v5.2d, v16.2d, v22.2d
+	WORD $0x4e77d626 // fadd v6.2d, v17.2d, v23.2d
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
 	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
-	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
-	WORD $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
-	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	WORD $0x4e63d483 // fadd v3.2d, v4.2d, v3.2d
-	ADD $-1, R1, R2
-	CMP R2, R0
-	BGE L5
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
+	ADD $-1, R0, R1
+	CMP R1, R4
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 1 chain
 	// for i, v := range x {
-	ADD R0<<3, R5, R10
-	FMOVQ (R10), F0
+	ADD R4<<3, R2, R5
+	FMOVQ (R5), F2
 	// y := rows[r*n+i]
-	ADD R0<<3, R7, R10
-	FMOVQ (R10), F1
+	ADD R4<<3, R3, R5
+	FMOVQ (R5), F3
 	// xy += v * y
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	WORD $0x4e63cc40 // fmla v0.2d, v2.2d, v3.2d
 	// yy += y * y
-	WORD $0x4e61cc23 // fmla v3.2d, v1.2d, v1.2d
-	ADD $2, R0, R0
-	CMP R2, R0
-	BLT L6
+	WORD $0x4e63cc61 // fmla v1.2d, v3.2d, v3.2d
+	ADD $2, R4, R4
+	CMP R1, R4
+	BLT L4
 
-L5:
-	MOVD R0, R2
-	VMOV V2.B16, V0.B16
-	VMOV V3.B16, V1.B16
-	CMP R1, R0
-	BGE L7
+L3:
+	MOVD R4, R1
+	VMOV V0.B16, V2.B16
+	VMOV V1.B16, V3.B16
+	CMP R0, R4
+	BGE L5
 	// tail
-	ADD $-2, R1, R10
-	CMP R10, R0
-	CSEL LT, R0, R10, R10
-	SUB R10, R0, R0
-	WORD $0x4e080c04 // dup v4.2d, x0
+	ADD $-2, R0, R0
+	CMP R0, R4
+	CSEL LT, R4, R0, R0
+	SUB R0, R4, R4
+	WORD $0x4e080c84 // dup v4.2d, x4
 	FMOVQ 48(R17), F5
 	WORD $0x4ee53484 // cmgt v4.2d, v4.2d, v5.2d
-	ADD R10<<3, R5, R0
-	FMOVQ (R0), F5
-	ADD R10<<3, R7, R0
-	FMOVQ (R0), F6
-	VMOV V2.B16, V7.B16
+	ADD R0<<3, R2, R2
+	FMOVQ (R2), F5
+	ADD R0<<3, R3, R2
+	FMOVQ (R2), F6
+	VMOV V0.B16, V7.B16
 	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
-	VMOV V3.B16, V5.B16
+	VMOV V1.B16, V5.B16
 	WORD $0x4e66ccc5 // fmla v5.2d, v6.2d, v6.2d
-	WORD $0x6ee41ce2 // bif v2.16b, v7.16b, v4.16b
-	WORD $0x6e651c64 // bsl v4.16b, v3.16b, v5.16b
-	ADD $2, R10, R2
-	VMOV V2.B16, V0.B16
-	VMOV V4.B16, V1.B16
+	WORD $0x6ee41ce0 // bif v0.16b, v7.16b, v4.16b
+	WORD $0x6e651c24 // bsl v4.16b, v1.16b, v5.16b
+	ADD $2, R0, R1
+	VMOV V0.B16, V2.B16
+	VMOV V4.B16, V3.B16
 
-L7:
-	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
-	WORD $0x4e62d402 // fadd v2.2d, v0.2d, v2.2d
-	FMOVD xy_1+8(FP), F3
-	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	WORD $0x4e62d460 // fadd v0.2d, v3.2d, v2.2d
-	WORD $0x6e014022 // ext v2.16b, v1.16b, v1.16b, #8
-	WORD $0x4e62d422 // fadd v2.2d, v1.2d, v2.2d
-	FMOVD yy_2+16(FP), F3
-	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	WORD $0x4e62d461 // fadd v1.2d, v3.2d, v2.2d
-	MOVD R2, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_4+32(FP), R2
-	MOVD index_3+24(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD r_5+40(FP), R4
-	LSL $3, R4, R4
-	MOVD n_6+48(FP), R5
-	MUL R4, R5, R4
-	ADD R3<<3, R4, R3
-	MOVD rows_7+56(FP), R4
-	ADD R4, R3, R3
-	CMP R1, R0
-	BGE L9
-
-L10:
-	// one at a time
-	LSL $3, R0, R4
-	FMOVD (R4)(R3), F2
-	WORD $0x4e080443 // dup v3.2d, v2.d[0]
-	FMOVD (R4)(R2), F4
-	WORD $0x4fc41060 // fmla v0.2d, v3.2d, v4.d[0]
-	WORD $0x4fc21061 // fmla v1.2d, v3.2d, v2.d[0]
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L10
-
-L9:
-	MOVD R0, done+64(FP)
+L5:
+	WORD $0x6e024040 // ext v0.16b, v2.16b, v2.16b, #8
+	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	FMOVD xy_1+8(FP), F1
+	WORD $0x4e080421 // dup v1.2d, v1.d[0]
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	WORD $0x6e034061 // ext v1.16b, v3.16b, v3.16b, #8
+	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
+	FMOVD yy_2+16(FP), F2
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
+	MOVD R1, done+64(FP)
 	FMOVD F0, carried1+72(FP)
 	FMOVD F1, carried2+80(FP)
 	RET
 
 // func kerngen_HammingMany_1_neondot_r6_c2(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, dst_6 kerngenPointer) (done int64)
-TEXT ·kerngen_HammingMany_1_neondot_r6_c2(SB), $96-64
+TEXT ·kerngen_HammingMany_1_neondot_r6_c2(SB), $72-64
 	// line 136 in tiles of 6 rows by 2 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
 	ADD $-5, R0, R1
-	MOVD R1, 96(RSP)
-	MOVD xLen_3+24(FP), R2
-	MOVD $0, R3
-	CMP $2, R2
-	CSEL LT, R2, R3, R4
-	MOVD R4, 32(RSP)
-	MOVD index_1+8(FP), R5
-	LSL $3, R5, R6
-	MOVD n_2+16(FP), R7
-	MUL R6, R7, R6
-	MOVD R6, 24(RSP)
-	LSL $3, R7, R7
-	MOVD R7, 16(RSP)
-	MOVD dst_6+48(FP), R8
-	ADD R5<<3, R8, R5
-	MOVD R5, 48(RSP)
+	MOVD index_1+8(FP), R2
+	LSL $3, R2, R3
+	MOVD R3, 16(RSP)
+	MOVD dst_6+48(FP), R4
+	ADD R2<<3, R4, R2
+	MOVD R2, 72(RSP)
+	MOVD $0, R0
 	VMOVI $1, V0.B16
 	WORD $0x6f00e401 // movi v1.2d, #0
 	FMOVQ 48(R17), F2
-	CMP R1, R3
+	CMP R1, R0
 	BGE L1
+	NOP
+	PCALIGN $16
 
 L2:
 	// 6 rows
+	MOVD R0, 24(RSP)
+	// for r := range dst {
+	ADD $1, R0, R2
+	MOVD R2, 32(RSP)
+	ADD $2, R0, R3
 	MOVD R3, 40(RSP)
-	ADD $1, R3, R0
-	MOVD R0, 56(RSP)
-	ADD $2, R3, R2
-	MOVD R2, 64(RSP)
-	ADD $3, R3, R4
-	MOVD R4, 72(RSP)
-	ADD $4, R3, R5
-	MOVD R5, 80(RSP)
-	ADD $5, R3, R6
-	MOVD R6, 88(RSP)
+	ADD $3, R0, R4
+	MOVD R4, 48(RSP)
+	ADD $4, R0, R5
+	MOVD R5, 56(RSP)
+	ADD $5, R0, R6
+	MOVD R6, 64(RSP)
 	MOVD $0, R7
 	MOVD $0, R8
 	MOVD $0, R9
@@ -8024,31 +7631,35 @@ L2:
 	MOVD $0, R12
 	MOVD $0, R13
 	MOVD xLen_3+24(FP), R14
+	// for i, v := range x {
 	CMP $2, R14
 	BLT L3
 	ADD $-3, R14, R15
-	MOVD 16(RSP), R16
-	MUL R3, R16, R19
-	MOVD 24(RSP), R20
-	ADD R19, R20, R19
-	MOVD rows_5+40(FP), R21
-	ADD R21, R19, R19
-	MUL R0, R16, R22
+	MOVD n_2+16(FP), R16
+	MOVD 16(RSP), R19
+	// s += bits.OnesCount64(v ^ rows[r*n+i])
+	MUL R19, R16, R20
+	LSL $3, R16, R21
+	MUL R21, R0, R22
 	ADD R22, R20, R22
-	ADD R21, R22, R22
-	MUL R2, R16, R23
-	ADD R23, R20, R23
-	ADD R21, R23, R23
-	MUL R4, R16, R24
+	MOVD rows_5+40(FP), R23
+	ADD R23, R22, R22
+	MUL R21, R2, R24
 	ADD R24, R20, R24
-	ADD R21, R24, R24
-	MUL R5, R16, R25
+	ADD R23, R24, R24
+	MUL R21, R3, R25
 	ADD R25, R20, R25
-	ADD R21, R25, R25
-	MUL R6, R16, R7
+	ADD R23, R25, R25
+	MUL R21, R4, R7
 	ADD R7, R20, R7
-	ADD R21, R7, R7
-	MOVD $0, R9
+	ADD R23, R7, R7
+	MUL R21, R5, R8
+	ADD R8, R20, R8
+	ADD R23, R8, R8
+	MUL R21, R6, R21
+	ADD R21, R20, R20
+	ADD R23, R20, R20
+	MOVD $0, R10
 	VMOV V1.B16, V3.B16
 	VMOV V1.B16, V4.B16
 	VMOV V1.B16, V5.B16
@@ -8061,8 +7672,8 @@ L2:
 	VMOV V1.B16, V12.B16
 	VMOV V1.B16, V13.B16
 	VMOV V1.B16, V14.B16
-	MOVD x_4+32(FP), R8
-	CMP R15, R9
+	MOVD x_4+32(FP), R9
+	CMP R15, R10
 	BGE L5
 	NOP
 	PCALIGN $16
@@ -8070,31 +7681,31 @@ L2:
 L6:
 	// 2 chains of 2 lanes
 	// for i, v := range x {
-	ADD R9<<3, R8, R10
-	FLDPQ (R10), (F15, F16)
+	ADD R10<<3, R9, R11
+	FLDPQ (R11), (F15, F16)
 	// s += bits.OnesCount64(v ^ rows[r*n+i])
-	ADD R9<<3, R19, R10
-	FLDPQ (R10), (F17, F18)
+	ADD R10<<3, R22, R11
+	FLDPQ (R11), (F17, F18)
 	WORD $0x6e311df1 // eor v17.16b, v15.16b, v17.16b
 	WORD $0x6e321e12 // eor v18.16b, v16.16b, v18.16b
-	ADD R9<<3, R22, R10
-	FLDPQ (R10), (F19, F20)
+	ADD R10<<3, R24, R11
+	FLDPQ (R11), (F19, F20)
 	WORD $0x6e331df3 // eor v19.16b, v15.16b, v19.16b
 	WORD $0x6e341e14 // eor v20.16b, v16.16b, v20.16b
-	ADD R9<<3, R23, R10
-	FLDPQ (R10), (F21, F22)
+	ADD R10<<3, R25, R11
+	FLDPQ (R11), (F21, F22)
 	WORD $0x6e351df5 // eor v21.16b, v15.16b, v21.16b
 	WORD $0x6e361e16 // eor v22.16b, v16.16b, v22.16b
-	ADD R9<<3, R24, R10
-	FLDPQ (R10), (F23, F24)
+	ADD R10<<3, R7, R11
+	FLDPQ (R11), (F23, F24)
 	WORD $0x6e371df7 // eor v23.16b, v15.16b, v23.16b
 	WORD $0x6e381e18 // eor v24.16b, v16.16b, v24.16b
-	ADD R9<<3, R25, R10
-	FLDPQ (R10), (F25, F26)
+	ADD R10<<3, R8, R11
+	FLDPQ (R11), (F25, F26)
 	WORD $0x6e391df9 // eor v25.16b, v15.16b, v25.16b
 	WORD $0x6e3a1e1a // eor v26.16b, v16.16b, v26.16b
-	ADD R9<<3, R7, R10
-	FLDPQ (R10), (F27, F28)
+	ADD R10<<3, R20, R11
+	FLDPQ (R11), (F27, F28)
 	WORD $0x6e3b1def // eor v15.16b, v15.16b, v27.16b
 	WORD $0x6e3c1e10 // eor v16.16b, v16.16b, v28.16b
 	WORD $0x4e205a31 // cnt v17.16b, v17.16b
@@ -8145,8 +7756,8 @@ L6:
 	WORD $0x4ea06b4c // sadalp v12.2d, v26.4s
 	WORD $0x4ea06a2d // sadalp v13.2d, v17.4s
 	WORD $0x4ea06a0e // sadalp v14.2d, v16.4s
-	ADD $4, R9, R9
-	CMP R15, R9
+	ADD $4, R10, R10
+	CMP R15, R10
 	BLT L6
 
 L5:
@@ -8157,30 +7768,30 @@ L5:
 	WORD $0x4eec8567 // add v7.2d, v11.2d, v12.2d
 	WORD $0x4eee85a8 // add v8.2d, v13.2d, v14.2d
 	ADD $-1, R14, R15
-	CMP R15, R9
+	CMP R15, R10
 	BGE L7
 
 L8:
 	// 1 chain
-	ADD R9<<3, R8, R10
-	FMOVQ (R10), F9
-	ADD R9<<3, R19, R10
-	FMOVQ (R10), F10
+	ADD R10<<3, R9, R11
+	FMOVQ (R11), F9
+	ADD R10<<3, R22, R11
+	FMOVQ (R11), F10
 	WORD $0x6e2a1d2a // eor v10.16b, v9.16b, v10.16b
-	ADD R9<<3, R22, R10
-	FMOVQ (R10), F11
+	ADD R10<<3, R24, R11
+	FMOVQ (R11), F11
 	WORD $0x6e2b1d2b // eor v11.16b, v9.16b, v11.16b
-	ADD R9<<3, R23, R10
-	FMOVQ (R10), F12
+	ADD R10<<3, R25, R11
+	FMOVQ (R11), F12
 	WORD $0x6e2c1d2c // eor v12.16b, v9.16b, v12.16b
-	ADD R9<<3, R24, R10
-	FMOVQ (R10), F13
+	ADD R10<<3, R7, R11
+	FMOVQ (R11), F13
 	WORD $0x6e2d1d2d // eor v13.16b, v9.16b, v13.16b
-	ADD R9<<3, R25, R10
-	FMOVQ (R10), F14
+	ADD R10<<3, R8, R11
+	FMOVQ (R11), F14
 	WORD $0x6e2e1d2e // eor v14.16b, v9.16b, v14.16b
-	ADD R9<<3, R7, R10
-	FMOVQ (R10), F15
+	ADD R10<<3, R20, R11
+	FMOVQ (R11), F15
 	WORD $0x6e2f1d29 // eor v9.16b, v9.16b, v15.16b
 	WORD $0x4e20594a // cnt v10.16b, v10.16b
 	WORD $0x6f00e40f // movi v15.2d, #0
@@ -8206,45 +7817,45 @@ L8:
 	WORD $0x4ea069a6 // sadalp v6.2d, v13.4s
 	WORD $0x4ea069c7 // sadalp v7.2d, v14.4s
 	WORD $0x4ea06948 // sadalp v8.2d, v10.4s
-	ADD $2, R9, R9
-	CMP R15, R9
+	ADD $2, R10, R10
+	CMP R15, R10
 	BLT L8
 
 L7:
-	MOVD R9, R10
+	MOVD R10, R11
 	VMOV V3.B16, V9.B16
 	VMOV V4.B16, V10.B16
 	VMOV V5.B16, V11.B16
 	VMOV V6.B16, V12.B16
 	VMOV V7.B16, V13.B16
 	VMOV V8.B16, V14.B16
-	CMP R14, R9
+	CMP R14, R10
 	BGE L9
 	// tail
-	ADD $-2, R14, R11
-	CMP R11, R9
-	CSEL LT, R9, R11, R11
-	SUB R11, R9, R9
-	WORD $0x4e080d2f // dup v15.2d, x9
+	ADD $-2, R14, R12
+	CMP R12, R10
+	CSEL LT, R10, R12, R12
+	SUB R12, R10, R10
+	WORD $0x4e080d4f // dup v15.2d, x10
 	WORD $0x4ee235ef // cmgt v15.2d, v15.2d, v2.2d
-	ADD R11<<3, R8, R9
-	FMOVQ (R9), F16
-	ADD R11<<3, R19, R9
-	FMOVQ (R9), F17
+	ADD R12<<3, R9, R10
+	FMOVQ (R10), F16
+	ADD R12<<3, R22, R10
+	FMOVQ (R10), F17
 	WORD $0x6e311e11 // eor v17.16b, v16.16b, v17.16b
-	ADD R11<<3, R22, R9
-	FMOVQ (R9), F18
+	ADD R12<<3, R24, R10
+	FMOVQ (R10), F18
 	WORD $0x6e321e12 // eor v18.16b, v16.16b, v18.16b
-	ADD R11<<3, R23, R9
-	FMOVQ (R9), F19
+	ADD R12<<3, R25, R10
+	FMOVQ (R10), F19
 	WORD $0x6e331e13 // eor v19.16b, v16.16b, v19.16b
-	ADD R11<<3, R24, R9
-	FMOVQ (R9), F20
+	ADD R12<<3, R7, R7
+	FMOVQ (R7), F20
 	WORD $0x6e341e14 // eor v20.16b, v16.16b, v20.16b
-	ADD R11<<3, R25, R9
-	FMOVQ (R9), F21
+	ADD R12<<3, R8, R7
+	FMOVQ (R7), F21
 	WORD $0x6e351e15 // eor v21.16b, v16.16b, v21.16b
-	ADD R11<<3, R7, R7
+	ADD R12<<3, R20, R7
 	FMOVQ (R7), F22
 	WORD $0x6e361e10 // eor v16.16b, v16.16b, v22.16b
 	WORD $0x4e205a31 // cnt v17.16b, v17.16b
@@ -8283,7 +7894,7 @@ L7:
 	WORD $0x6eef1e66 // bif v6.16b, v19.16b, v15.16b
 	WORD $0x6eef1e87 // bif v7.16b, v20.16b, v15.16b
 	WORD $0x6e751d0f // bsl v15.16b, v8.16b, v21.16b
-	ADD $2, R11, R10
+	ADD $2, R12, R11
 	VMOV V3.B16, V9.B16
 	VMOV V4.B16, V10.B16
 	VMOV V5.B16, V11.B16
@@ -8304,47 +7915,56 @@ L9:
 	WORD $0x4ee785a7 // add v7.2d, v13.2d, v7.2d
 	WORD $0x6e0e41c8 // ext v8.16b, v14.16b, v14.16b, #8
 	WORD $0x4ee885c8 // add v8.2d, v14.2d, v8.2d
-	WORD $0x4e083c6f // umov x15, v3.d[0]
-	WORD $0x4e083c89 // umov x9, v4.d[0]
-	WORD $0x4e083cb3 // umov x19, v5.d[0]
-	WORD $0x4e083ccb // umov x11, v6.d[0]
+	WORD $0x4e083c68 // umov x8, v3.d[0]
+	WORD $0x4e083c8f // umov x15, v4.d[0]
+	WORD $0x4e083caa // umov x10, v5.d[0]
+	WORD $0x4e083cd4 // umov x20, v6.d[0]
 	WORD $0x4e083cec // umov x12, v7.d[0]
 	WORD $0x4e083d0d // umov x13, v8.d[0]
-	MOVD R10, R7
-	MOVD R15, R8
-	MOVD R19, R10
+	MOVD R11, R7
+	MOVD R15, R9
+	MOVD R20, R11
 
 L3:
-	MOVD 16(RSP), R15
-	MUL R3, R15, R16
-	MOVD 24(RSP), R19
-	ADD R16, R19, R16
-	MOVD rows_5+40(FP), R20
-	ADD R20, R16, R16
-	MUL R0, R15, R21
-	ADD R21, R19, R21
-	ADD R20, R21, R21
-	MUL R2, R15, R22
-	ADD R22, R19, R22
-	ADD R20, R22, R22
-	MUL R4, R15, R23
-	ADD R23, R19, R23
-	ADD R20, R23, R23
-	MUL R5, R15, R24
-	ADD R24, R19, R24
-	ADD R20, R24, R24
-	MUL R6, R15, R25
-	ADD R25, R19, R25
-	ADD R20, R25, R25
-	MOVD 32(RSP), R0
-	MOVD x_4+32(FP), R1
-	CMP R0, R7
+	MOVD R8, R15
+	MOVD R9, R16
+	MOVD R10, R19
+	MOVD R11, R20
+	MOVD R12, R21
+	MOVD R13, R22
+	CMP $2, R14
 	BGE L11
+	MOVD n_2+16(FP), R23
+	MOVD 16(RSP), R24
+	MUL R24, R23, R25
+	LSL $3, R23, R15
+	MUL R15, R0, R16
+	ADD R16, R25, R16
+	MOVD rows_5+40(FP), R19
+	ADD R19, R16, R16
+	MUL R15, R2, R20
+	ADD R20, R25, R20
+	ADD R19, R20, R20
+	MUL R15, R3, R21
+	ADD R21, R25, R21
+	ADD R19, R21, R21
+	MUL R15, R4, R22
+	ADD R22, R25, R22
+	ADD R19, R22, R22
+	MUL R15, R5, R23
+	ADD R23, R25, R23
+	ADD R19, R23, R23
+	MUL R15, R6, R15
+	ADD R15, R25, R25
+	ADD R19, R25, R25
+	MOVD x_4+32(FP), R0
+	CMP R14, R7
+	BGE L13
 
-L12:
+L14:
 	// one at a time
 	LSL $3, R7, R2
-	MOVD (R2)(R1), R3
+	MOVD (R2)(R0), R3
 	MOVD (R2)(R16), R4
 	EOR R4, R3, R4
 	WORD $0x4e080c83 // dup v3.2d, x4
@@ -8353,7 +7973,7 @@ L12:
 	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
 	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
 	WORD $0x0e013c64 // umov w4, v3.b[0]
-	MOVD (R2)(R21), R5
+	MOVD (R2)(R20), R5
 	EOR R5, R3, R5
 	WORD $0x4e080ca3 // dup v3.2d, x5
 	WORD $0x4e205863 // cnt v3.16b, v3.16b
@@ -8361,7 +7981,7 @@ L12:
 	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
 	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
 	WORD $0x0e013c65 // umov w5, v3.b[0]
-	MOVD (R2)(R22), R6
+	MOVD (R2)(R21), R6
 	EOR R6, R3, R6
 	WORD $0x4e080cc3 // dup v3.2d, x6
 	WORD $0x4e205863 // cnt v3.16b, v3.16b
@@ -8369,7 +7989,7 @@ L12:
 	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
 	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
 	WORD $0x0e013c66 // umov w6, v3.b[0]
-	MOVD (R2)(R23), R15
+	MOVD (R2)(R22), R15
 	EOR R15, R3, R15
 	WORD $0x4e080de3 // dup v3.2d, x15
 	WORD $0x4e205863 // cnt v3.16b, v3.16b
@@ -8377,14 +7997,14 @@ L12:
 	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
 	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
 	WORD $0x0e013c6f // umov w15, v3.b[0]
-	MOVD (R2)(R24), R19
-	EOR R19, R3, R19
-	WORD $0x4e080e63 // dup v3.2d, x19
+	MOVD (R2)(R23), R24
+	EOR R24, R3, R24
+	WORD $0x4e080f03 // dup v3.2d, x24
 	WORD $0x4e205863 // cnt v3.16b, v3.16b
 	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
 	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
 	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD $0x0e013c73 // umov w19, v3.b[0]
+	WORD $0x0e013c78 // umov w24, v3.b[0]
 	MOVD (R2)(R25), R2
 	EOR R2, R3, R2
 	WORD $0x4e080c43 // dup v3.2d, x2
@@ -8397,94 +8017,102 @@ L12:
 	ADD R5, R9, R9
 	ADD R6, R10, R10
 	ADD R15, R11, R11
-	ADD R19, R12, R12
+	ADD R24, R12, R12
 	ADD R2, R13, R13
 	ADD $1, R7, R7
-	CMP R0, R7
-	BLT L12
+	CMP R14, R7
+	BLT L14
+
+L13:
+	MOVD R8, R15
+	MOVD R9, R16
+	MOVD R10, R19
+	MOVD R11, R20
+	MOVD R12, R21
+	MOVD R13, R22
+	MOVD 24(RSP), R0
+	MOVD 32(RSP), R2
+	MOVD 40(RSP), R3
+	MOVD 48(RSP), R4
+	MOVD 56(RSP), R5
+	MOVD 64(RSP), R6
 
 L11:
-	MOVD 40(RSP), R2
-	LSL $3, R2, R4
-	MOVD 48(RSP), R5
-	MOVD R8, (R4)(R5)
-	MOVD 56(RSP), R4
-	MOVD R9, (R5)(R4<<3)
-	MOVD 64(RSP), R4
-	MOVD R10, (R5)(R4<<3)
-	MOVD 72(RSP), R4
-	MOVD R11, (R5)(R4<<3)
-	MOVD 80(RSP), R4
-	MOVD R12, (R5)(R4<<3)
-	MOVD 88(RSP), R4
-	MOVD R13, (R5)(R4<<3)
-	ADD $6, R2, R3
-	MOVD 96(RSP), R1
-	CMP R1, R3
+	LSL $3, R0, R7
+	MOVD 72(RSP), R8
+	MOVD R15, (R7)(R8)
+	MOVD R16, (R8)(R2<<3)
+	MOVD R19, (R8)(R3<<3)
+	MOVD R20, (R8)(R4<<3)
+	MOVD R21, (R8)(R5<<3)
+	MOVD R22, (R8)(R6<<3)
+	ADD $6, R0, R0
+	CMP R1, R0
 	BLT L2
 
 L1:
-	MOVD count_0+0(FP), R0
-	ADD $-2, R0, R1
-	MOVD x_4+32(FP), R2
-	MOVD rows_5+40(FP), R4
-	MOVD 24(RSP), R5
-	MOVD 16(RSP), R6
-	MOVD xLen_3+24(FP), R7
-	MOVD $0, R8
-	MOVD 48(RSP), R9
-	MOVD 32(RSP), R10
-	CMP R1, R3
-	BGE L13
+	MOVD count_0+0(FP), R1
+	ADD $-2, R1, R2
+	MOVD x_4+32(FP), R3
+	MOVD xLen_3+24(FP), R4
+	MOVD $0, R5
+	MOVD rows_5+40(FP), R6
+	MOVD 72(RSP), R7
+	MOVD n_2+16(FP), R8
+	MOVD 16(RSP), R9
+	CMP R2, R0
+	BGE L15
 
-L14:
+L16:
 	// 3 rows
-	ADD $1, R3, R11
-	ADD $2, R3, R12
-	MOVD R8, R13
-	MOVD R8, R14
-	MOVD R8, R15
-	MOVD R8, R16
-	CMP $2, R7
-	BLT L15
-	ADD $-3, R7, R19
-	MUL R3, R6, R20
-	ADD R20, R5, R20
-	ADD R20, R4, R20
-	MUL R11, R6, R21
-	ADD R21, R5, R21
-	ADD R21, R4, R21
-	MUL R12, R6, R22
-	ADD R22, R5, R22
-	ADD R22, R4, R22
-	MOVD R8, R13
+	ADD $1, R0, R10
+	ADD $2, R0, R11
+	MOVD R5, R12
+	MOVD R5, R13
+	MOVD R5, R14
+	MOVD R5, R15
+	CMP $2, R4
+	BLT L17
+	ADD $-3, R4, R16
+	MUL R9, R8, R19
+	LSL $3, R8, R20
+	MUL R20, R0, R21
+	ADD R21, R19, R21
+	ADD R6, R21, R21
+	MUL R20, R10, R22
+	ADD R22, R19, R22
+	ADD R6, R22, R22
+	MUL R20, R11, R20
+	ADD R20, R19, R19
+	ADD R6, R19, R19
+	MOVD R5, R12
 	VMOV V1.B16, V3.B16
 	VMOV V1.B16, V4.B16
 	VMOV V1.B16, V5.B16
 	VMOV V1.B16, V6.B16
 	VMOV V1.B16, V7.B16
 	VMOV V1.B16, V8.B16
-	CMP R19, R13
-	BGE L17
+	CMP R16, R12
+	BGE L19
 	NOP
 	PCALIGN $16
 
-L18:
+L20:
 	// 2 chains of 2 lanes
 	// for i, v := range x {
-	ADD R13<<3, R2, R14
-	FLDPQ (R14), (F9, F10)
+	ADD R12<<3, R3, R13
+	FLDPQ (R13), (F9, F10)
 	// s += bits.OnesCount64(v ^ rows[r*n+i])
-	ADD R13<<3, R20, R14
-	FLDPQ (R14), (F11, F12)
+	ADD R12<<3, R21, R13
+	FLDPQ (R13), (F11, F12)
 	WORD $0x6e2b1d2b // eor v11.16b, v9.16b, v11.16b
 	WORD $0x6e2c1d4c // eor v12.16b, v10.16b, v12.16b
-	ADD R13<<3, R21, R14
-	FLDPQ (R14), (F13, F14)
+	ADD R12<<3, R22, R13
+	FLDPQ (R13), (F13, F14)
 	WORD $0x6e2d1d2d // eor v13.16b, v9.16b, v13.16b
 	WORD $0x6e2e1d4e // eor v14.16b, v10.16b, v14.16b
-	ADD R13<<3, R22, R14
-	FLDPQ (R14), (F15, F16)
+	ADD R12<<3, R19, R13
+	FLDPQ (R13), (F15, F16)
 	WORD $0x6e2f1d29 // eor v9.16b, v9.16b, v15.16b
 	WORD $0x6e301d4a // eor v10.16b, v10.16b, v16.16b
 	WORD $0x4e20596b // cnt v11.16b, v11.16b
@@ -8511,30 +8139,30 @@ L18:
 	WORD $0x4ea069c6 // sadalp v6.2d, v14.4s
 	WORD $0x4ea06967 // sadalp v7.2d, v11.4s
 	WORD $0x4ea06948 // sadalp v8.2d, v10.4s
-	ADD $4, R13, R13
-	CMP R19, R13
-	BLT L18
+	ADD $4, R12, R12
+	CMP R16, R12
+	BLT L20
 
-L17:
+L19:
 	WORD $0x4ee48463 // add v3.2d, v3.2d, v4.2d
 	WORD $0x4ee684a4 // add v4.2d, v5.2d, v6.2d
 	WORD $0x4ee884e5 // add v5.2d, v7.2d, v8.2d
-	ADD $-1, R7, R19
-	CMP R19, R13
-	BGE L19
+	ADD $-1, R4, R16
+	CMP R16, R12
+	BGE L21
 
-L20:
+L22:
 	// 1 chain
-	ADD R13<<3, R2, R14
-	FMOVQ (R14), F6
-	ADD R13<<3, R20, R14
-	FMOVQ (R14), F7
+	ADD R12<<3, R3, R13
+	FMOVQ (R13), F6
+	ADD R12<<3, R21, R13
+	FMOVQ (R13), F7
 	WORD $0x6e271cc7 // eor v7.16b, v6.16b, v7.16b
-	ADD R13<<3, R21, R14
-	FMOVQ (R14), F8
+	ADD R12<<3, R22, R13
+	FMOVQ (R13), F8
 	WORD $0x6e281cc8 // eor v8.16b, v6.16b, v8.16b
-	ADD R13<<3, R22, R14
-	FMOVQ (R14), F9
+	ADD R12<<3, R19, R13
+	FMOVQ (R13), F9
 	WORD $0x6e291cc6 // eor v6.16b, v6.16b, v9.16b
 	WORD $0x4e2058e7 // cnt v7.16b, v7.16b
 	WORD $0x6f00e409 // movi v9.2d, #0
@@ -8548,34 +8176,34 @@ L20:
 	WORD $0x4ea06923 // sadalp v3.2d, v9.4s
 	WORD $0x4ea06904 // sadalp v4.2d, v8.4s
 	WORD $0x4ea068e5 // sadalp v5.2d, v7.4s
-	ADD $2, R13, R13
-	CMP R19, R13
-	BLT L20
+	ADD $2, R12, R12
+	CMP R16, R12
+	BLT L22
 
-L19:
-	MOVD R13, R14
+L21:
+	MOVD R12, R13
 	VMOV V3.B16, V6.B16
 	VMOV V4.B16, V7.B16
 	VMOV V5.B16, V8.B16
-	CMP R7, R13
-	BGE L21
+	CMP R4, R12
+	BGE L23
 	// tail
-	ADD $-2, R7, R15
-	CMP R15, R13
-	CSEL LT, R13, R15, R15
-	SUB R15, R13, R13
-	WORD $0x4e080da9 // dup v9.2d, x13
+	ADD $-2, R4, R14
+	CMP R14, R12
+	CSEL LT, R12, R14, R14
+	SUB R14, R12, R12
+	WORD $0x4e080d89 // dup v9.2d, x12
 	WORD $0x4ee23529 // cmgt v9.2d, v9.2d, v2.2d
-	ADD R15<<3, R2, R13
-	FMOVQ (R13), F10
-	ADD R15<<3, R20, R13
-	FMOVQ (R13), F11
+	ADD R14<<3, R3, R12
+	FMOVQ (R12), F10
+	ADD R14<<3, R21, R12
+	FMOVQ (R12), F11
 	WORD $0x6e2b1d4b // eor v11.16b, v10.16b, v11.16b
-	ADD R15<<3, R21, R13
-	FMOVQ (R13), F12
+	ADD R14<<3, R22, R12
+	FMOVQ (R12), F12
 	WORD $0x6e2c1d4c // eor v12.16b, v10.16b, v12.16b
-	ADD R15<<3, R22, R13
-	FMOVQ (R13), F13
+	ADD R14<<3, R19, R12
+	FMOVQ (R12), F13
 	WORD $0x6e2d1d4a // eor v10.16b, v10.16b, v13.16b
 	WORD $0x4e20596b // cnt v11.16b, v11.16b
 	WORD $0x6f00e40d // movi v13.2d, #0
@@ -8595,110 +8223,124 @@ L19:
 	WORD $0x6ee91d43 // bif v3.16b, v10.16b, v9.16b
 	WORD $0x6ee91da4 // bif v4.16b, v13.16b, v9.16b
 	WORD $0x6e6c1ca9 // bsl v9.16b, v5.16b, v12.16b
-	ADD $2, R15, R14
+	ADD $2, R14, R13
 	VMOV V3.B16, V6.B16
 	VMOV V4.B16, V7.B16
 	VMOV V9.B16, V8.B16
 
-L21:
+L23:
 	WORD $0x6e0640c3 // ext v3.16b, v6.16b, v6.16b, #8
 	WORD $0x4ee384c3 // add v3.2d, v6.2d, v3.2d
 	WORD $0x6e0740e4 // ext v4.16b, v7.16b, v7.16b, #8
 	WORD $0x4ee484e4 // add v4.2d, v7.2d, v4.2d
 	WORD $0x6e084105 // ext v5.16b, v8.16b, v8.16b, #8
 	WORD $0x4ee58505 // add v5.2d, v8.2d, v5.2d
-	WORD $0x4e083c73 // umov x19, v3.d[0]
-	WORD $0x4e083c8f // umov x15, v4.d[0]
-	WORD $0x4e083cb0 // umov x16, v5.d[0]
-	MOVD R14, R13
-	MOVD R19, R14
+	WORD $0x4e083c70 // umov x16, v3.d[0]
+	WORD $0x4e083c8e // umov x14, v4.d[0]
+	WORD $0x4e083caf // umov x15, v5.d[0]
+	MOVD R13, R12
+	MOVD R16, R13
 
-L15:
-	MUL R3, R6, R19
-	ADD R19, R5, R19
-	ADD R19, R4, R19
-	MUL R11, R6, R20
-	ADD R20, R5, R20
-	ADD R20, R4, R20
-	MUL R12, R6, R21
-	ADD R21, R5, R21
-	ADD R21, R4, R21
-	CMP R10, R13
-	BGE L23
+L17:
+	MOVD R13, R16
+	MOVD R14, R19
+	MOVD R15, R20
+	CMP $2, R4
+	BGE L25
+	MUL R9, R8, R21
+	LSL $3, R8, R22
+	MUL R22, R0, R23
+	ADD R23, R21, R23
+	ADD R6, R23, R23
+	MUL R22, R10, R24
+	ADD R24, R21, R24
+	ADD R6, R24, R24
+	MUL R22, R11, R22
+	ADD R22, R21, R21
+	ADD R6, R21, R21
+	CMP R4, R12
+	BGE L27
 
-L24:
+L28:
 	// one at a time
-	MOVD (R2)(R13<<3), R22
-	LSL $3, R13, R23
-	MOVD (R23)(R19), R24
-	EOR R24, R22, R24
-	WORD $0x4e080f03 // dup v3.2d, x24
+	LSL $3, R12, R16
+	MOVD (R16)(R3), R19
+	MOVD (R16)(R23), R20
+	EOR R20, R19, R20
+	WORD $0x4e080e83 // dup v3.2d, x20
 	WORD $0x4e205863 // cnt v3.16b, v3.16b
 	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
 	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
 	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD $0x0e013c78 // umov w24, v3.b[0]
-	MOVD (R23)(R20), R25
-	EOR R25, R22, R25
-	WORD $0x4e080f23 // dup v3.2d, x25
-	WORD $0x4e205863 // cnt v3.16b, v3.16b
-	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD $0x0e013c79 // umov w25, v3.b[0]
-	MOVD (R23)(R21), R23
-	EOR R23, R22, R22
+	WORD $0x0e013c74 // umov w20, v3.b[0]
+	MOVD (R16)(R24), R22
+	EOR R22, R19, R22
 	WORD $0x4e080ec3 // dup v3.2d, x22
 	WORD $0x4e205863 // cnt v3.16b, v3.16b
 	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
 	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
 	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
 	WORD $0x0e013c76 // umov w22, v3.b[0]
-	ADD R24, R14, R14
-	ADD R25, R15, R15
-	ADD R22, R16, R16
-	ADD $1, R13, R13
-	CMP R10, R13
-	BLT L24
+	MOVD (R16)(R21), R16
+	EOR R16, R19, R16
+	WORD $0x4e080e03 // dup v3.2d, x16
+	WORD $0x4e205863 // cnt v3.16b, v3.16b
+	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
+	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
+	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
+	WORD $0x0e013c70 // umov w16, v3.b[0]
+	ADD R20, R13, R13
+	ADD R22, R14, R14
+	ADD R16, R15, R15
+	ADD $1, R12, R12
+	CMP R4, R12
+	BLT L28
 
-L23:
-	MOVD R14, (R9)(R3<<3)
-	MOVD R15, (R9)(R11<<3)
-	MOVD R16, (R9)(R12<<3)
-	ADD $3, R3, R3
-	CMP R1, R3
-	BLT L14
+L27:
+	MOVD R13, R16
+	MOVD R14, R19
+	MOVD R15, R20
 
-L13:
-	CMP R0, R3
-	BGE L25
+L25:
+	MOVD R16, (R7)(R0<<3)
+	MOVD R19, (R7)(R10<<3)
+	MOVD R20, (R7)(R11<<3)
+	ADD $3, R0, R0
+	CMP R2, R0
+	BLT L16
 
-L26:
+L15:
+	CMP R1, R0
+	BGE L29
+
+L30:
 	// 1 row
-	MOVD R8, R1
-	MOVD R8, R11
-	CMP $2, R7
-	BLT L27
-	ADD $-3, R7, R12
-	MUL R3, R6, R13
-	ADD R13, R5, R13
-	ADD R13, R4, R13
-	MOVD R8, R1
+	MOVD R5, R2
+	MOVD R5, R10
+	CMP $2, R4
+	BLT L31
+	ADD $-3, R4, R11
+	MUL R9, R8, R12
+	LSL $3, R8, R13
+	MUL R13, R0, R13
+	ADD R13, R12, R12
+	ADD R6, R12, R12
+	MOVD R5, R2
 	VMOV V1.B16, V3.B16
 	VMOV V1.B16, V4.B16
-	CMP R12, R1
-	BGE L29
+	CMP R11, R2
+	BGE L33
 	NOP
 	PCALIGN $16
 
-L30:
+L34:
 	// 2 chains of 2 lanes
 	// for i, v := range x {
-	ADD R1<<3, R2, R11
-	FLDPQ (R11), (F5, F6)
+	ADD R2<<3, R3, R10
+	FLDPQ (R10), (F5, F6)
 	// s += bits.OnesCount64(v ^ rows[r*n+i])
-	ADD R1<<3, R13, R11
-	FLDPQ (R11), (F7, F8)
+	ADD R2<<3, R12, R10
+	FLDPQ (R10), (F7, F8)
 	WORD $0x6e271ca5 // eor v5.16b, v5.16b, v7.16b
 	WORD $0x6e281cc6 // eor v6.16b, v6.16b, v8.16b
 	WORD $0x4e2058a5 // cnt v5.16b, v5.16b
@@ -8709,47 +8351,47 @@ L30:
 	WORD $0x6e8094a6 // udot v6.4s, v5.16b, v0.16b
 	WORD $0x4ea068e3 // sadalp v3.2d, v7.4s
 	WORD $0x4ea068c4 // sadalp v4.2d, v6.4s
-	ADD $4, R1, R1
-	CMP R12, R1
-	BLT L30
+	ADD $4, R2, R2
+	CMP R11, R2
+	BLT L34
 
-L29:
+L33:
 	WORD $0x4ee48463 // add v3.2d, v3.2d, v4.2d
-	ADD $-1, R7, R12
-	CMP R12, R1
-	BGE L31
+	ADD $-1, R4, R11
+	CMP R11, R2
+	BGE L35
 
-L32:
+L36:
 	// 1 chain
-	ADD R1<<3, R2, R11
-	FMOVQ (R11), F4
-	ADD R1<<3, R13, R11
-	FMOVQ (R11), F5
+	ADD R2<<3, R3, R10
+	FMOVQ (R10), F4
+	ADD R2<<3, R12, R10
+	FMOVQ (R10), F5
 	WORD $0x6e251c84 // eor v4.16b, v4.16b, v5.16b
 	WORD $0x4e205884 // cnt v4.16b, v4.16b
 	WORD $0x6f00e405 // movi v5.2d, #0
 	WORD $0x6e809485 // udot v5.4s, v4.16b, v0.16b
 	WORD $0x4ea068a3 // sadalp v3.2d, v5.4s
-	ADD $2, R1, R1
-	CMP R12, R1
-	BLT L32
+	ADD $2, R2, R2
+	CMP R11, R2
+	BLT L36
 
-L31:
-	MOVD R1, R11
+L35:
+	MOVD R2, R10
 	VMOV V3.B16, V4.B16
-	CMP R7, R1
-	BGE L33
+	CMP R4, R2
+	BGE L37
 	// tail
-	ADD $-2, R7, R12
-	CMP R12, R1
-	CSEL LT, R1, R12, R12
-	SUB R12, R1, R1
-	WORD $0x4e080c25 // dup v5.2d, x1
+	ADD $-2, R4, R11
+	CMP R11, R2
+	CSEL LT, R2, R11, R11
+	SUB R11, R2, R2
+	WORD $0x4e080c45 // dup v5.2d, x2
 	WORD $0x4ee234a5 // cmgt v5.2d, v5.2d, v2.2d
-	ADD R12<<3, R2, R1
-	FMOVQ (R1), F6
-	ADD R12<<3, R13, R1
-	FMOVQ (R1), F7
+	ADD R11<<3, R3, R2
+	FMOVQ (R2), F6
+	ADD R11<<3, R12, R2
+	FMOVQ (R2), F7
 	WORD $0x6e271cc6 // eor v6.16b, v6.16b, v7.16b
 	WORD $0x4e2058c6 // cnt v6.16b, v6.16b
 	WORD $0x6f00e407 // movi v7.2d, #0
@@ -8757,48 +8399,56 @@ L31:
 	VMOV V3.B16, V6.B16
 	WORD $0x4ea068e6 // sadalp v6.2d, v7.4s
 	WORD $0x6e661c65 // bsl v5.16b, v3.16b, v6.16b
-	ADD $2, R12, R11
+	ADD $2, R11, R10
 	VMOV V5.B16, V4.B16
 
-L33:
+L37:
 	WORD $0x6e044083 // ext v3.16b, v4.16b, v4.16b, #8
 	WORD $0x4ee38483 // add v3.2d, v4.2d, v3.2d
-	WORD $0x4e083c6c // umov x12, v3.d[0]
-	MOVD R11, R1
-	MOVD R12, R11
+	WORD $0x4e083c6b // umov x11, v3.d[0]
+	MOVD R10, R2
+	MOVD R11, R10
 
-L27:
-	MUL R3, R6, R12
-	ADD R12, R5, R12
-	ADD R12, R4, R12
-	CMP R10, R1
-	BGE L35
+L31:
+	MOVD R10, R11
+	CMP $2, R4
+	BGE L39
+	MUL R9, R8, R12
+	LSL $3, R8, R13
+	MUL R13, R0, R13
+	ADD R13, R12, R12
+	ADD R6, R12, R12
+	CMP R4, R2
+	BGE L41
 
-L36:
+L42:
 	// one at a time
-	MOVD (R2)(R1<<3), R13
-	LSL $3, R1, R14
-	MOVD (R14)(R12), R14
-	EOR R14, R13, R13
-	WORD $0x4e080da3 // dup v3.2d, x13
+	LSL $3, R2, R11
+	MOVD (R11)(R3), R13
+	MOVD (R11)(R12), R11
+	EOR R11, R13, R11
+	WORD $0x4e080d63 // dup v3.2d, x11
 	WORD $0x4e205863 // cnt v3.16b, v3.16b
 	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
 	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
 	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD $0x0e013c6d // umov w13, v3.b[0]
-	ADD R13, R11, R11
-	ADD $1, R1, R1
-	CMP R10, R1
-	BLT L36
+	WORD $0x0e013c6b // umov w11, v3.b[0]
+	ADD R11, R10, R10
+	ADD $1, R2, R2
+	CMP R4, R2
+	BLT L42
 
-L35:
-	MOVD R11, (R9)(R3<<3)
-	ADD $1, R3, R3
-	CMP R0, R3
-	BLT L26
+L41:
+	MOVD R10, R11
 
-L25:
-	MOVD R3, done+56(FP)
+L39:
+	MOVD R11, (R7)(R0<<3)
+	ADD $1, R0, R0
+	CMP R1, R0
+	BLT L30
+
+L29:
+	MOVD R0, done+56(FP)
 	RET
 
 // func kerngen_HammingMany_1_neon_r4_c2(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, dst_6 kerngenPointer) (done int64)
@@ -8807,54 +8457,58 @@ TEXT ·kerngen_HammingMany_1_neon_r4_c2(SB), $32-64
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
 	ADD $-3, R0, R1
+	MOVD index_1+8(FP), R2
+	LSL $3, R2, R3
+	MOVD R3, 16(RSP)
+	MOVD dst_6+48(FP), R4
+	ADD R2<<3, R4, R2
+	MOVD R2, 32(RSP)
+	MOVD $0, R5
+	MOVD x_4+32(FP), R0
 	MOVD xLen_3+24(FP), R2
 	MOVD $0, R3
-	CMP $2, R2
-	CSEL LT, R2, R3, R4
-	MOVD R4, 16(RSP)
-	MOVD index_1+8(FP), R5
-	LSL $3, R5, R6
-	MOVD n_2+16(FP), R7
-	MUL R6, R7, R6
-	LSL $3, R7, R7
-	MOVD dst_6+48(FP), R8
-	ADD R5<<3, R8, R5
-	MOVD R5, 24(RSP)
-	MOVD x_4+32(FP), R0
-	MOVD rows_5+40(FP), R2
+	MOVD rows_5+40(FP), R4
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FMOVQ 48(R17), F1
-	CMP R1, R3
+	CMP R1, R5
 	BGE L1
+	NOP
+	PCALIGN $16
 
 L2:
 	// 4 rows
-	ADD $1, R3, R4
-	ADD $2, R3, R5
-	ADD $3, R3, R8
-	MOVD R8, 32(RSP)
-	MOVD $0, R9
-	MOVD $0, R10
-	MOVD $0, R11
-	MOVD $0, R12
-	MOVD $0, R13
-	MOVD xLen_3+24(FP), R14
-	CMP $2, R14
+	// for r := range dst {
+	ADD $1, R5, R6
+	ADD $2, R5, R7
+	ADD $3, R5, R8
+	MOVD R8, 24(RSP)
+	MOVD R3, R9
+	MOVD R3, R10
+	MOVD R3, R11
+	MOVD R3, R12
+	MOVD R3, R13
+	// for i, v := range x {
+	CMP $2, R2
 	BLT L3
-	ADD $-3, R14, R15
-	MUL R3, R7, R16
-	ADD R16, R6, R16
-	ADD R2, R16, R16
-	MUL R4, R7, R19
-	ADD R19, R6, R19
-	ADD R2, R19, R19
-	MUL R5, R7, R20
-	ADD R20, R6, R20
-	ADD R2, R20, R20
-	MUL R8, R7, R21
-	ADD R21, R6, R21
-	ADD R2, R21, R21
-	MOVD $0, R9
+	ADD $-3, R2, R14
+	MOVD n_2+16(FP), R15
+	MOVD 16(RSP), R16
+	// s += bits.OnesCount64(v ^ rows[r*n+i])
+	MUL R16, R15, R19
+	LSL $3, R15, R20
+	MUL R20, R5, R21
+	ADD R21, R19, R21
+	ADD R4, R21, R21
+	MUL R20, R6, R22
+	ADD R22, R19, R22
+	ADD R4, R22, R22
+	MUL R20, R7, R23
+	ADD R23, R19, R23
+	ADD R4, R23, R23
+	MUL R20, R8, R20
+	ADD R20, R19, R19
+	ADD R4, R19, R19
+	MOVD R3, R9
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
@@ -8863,7 +8517,7 @@ L2:
 	VMOV V0.B16, V7.B16
 	VMOV V0.B16, V8.B16
 	VMOV V0.B16, V9.B16
-	CMP R15, R9
+	CMP R14, R9
 	BGE L5
 	NOP
 	PCALIGN $16
@@ -8874,19 +8528,19 @@ L6:
 	ADD R9<<3, R0, R10
 	FLDPQ (R10), (F10, F11)
 	// s += bits.OnesCount64(v ^ rows[r*n+i])
-	ADD R9<<3, R16, R10
+	ADD R9<<3, R21, R10
 	FLDPQ (R10), (F12, F13)
 	WORD $0x6e2c1d4c // eor v12.16b, v10.16b, v12.16b
 	WORD $0x6e2d1d6d // eor v13.16b, v11.16b, v13.16b
-	ADD R9<<3, R19, R10
+	ADD R9<<3, R22, R10
 	FLDPQ (R10), (F14, F15)
 	WORD $0x6e2e1d4e // eor v14.16b, v10.16b, v14.16b
 	WORD $0x6e2f1d6f // eor v15.16b, v11.16b, v15.16b
-	ADD R9<<3, R20, R10
+	ADD R9<<3, R23, R10
 	FLDPQ (R10), (F16, F17)
 	WORD $0x6e301d50 // eor v16.16b, v10.16b, v16.16b
 	WORD $0x6e311d71 // eor v17.16b, v11.16b, v17.16b
-	ADD R9<<3, R21, R10
+	ADD R9<<3, R19, R10
 	FLDPQ (R10), (F18, F19)
 	WORD $0x6e321d4a // eor v10.16b, v10.16b, v18.16b
 	WORD $0x6e331d6b // eor v11.16b, v11.16b, v19.16b
@@ -8923,7 +8577,7 @@ L6:
 	WORD $0x4ea06948 // sadalp v8.2d, v10.4s
 	WORD $0x4ea06969 // sadalp v9.2d, v11.4s
 	ADD $4, R9, R9
-	CMP R15, R9
+	CMP R14, R9
 	BLT L6
 
 L5:
@@ -8931,24 +8585,24 @@ L5:
 	WORD $0x4ee58483 // add v3.2d, v4.2d, v5.2d
 	WORD $0x4ee784c4 // add v4.2d, v6.2d, v7.2d
 	WORD $0x4ee98505 // add v5.2d, v8.2d, v9.2d
-	ADD $-1, R14, R15
-	CMP R15, R9
+	ADD $-1, R2, R14
+	CMP R14, R9
 	BGE L7
 
 L8:
 	// 1 chain
 	ADD R9<<3, R0, R10
 	FMOVQ (R10), F6
-	ADD R9<<3, R16, R10
+	ADD R9<<3, R21, R10
 	FMOVQ (R10), F7
 	WORD $0x6e271cc7 // eor v7.16b, v6.16b, v7.16b
-	ADD R9<<3, R19, R10
+	ADD R9<<3, R22, R10
 	FMOVQ (R10), F8
 	WORD $0x6e281cc8 // eor v8.16b, v6.16b, v8.16b
-	ADD R9<<3, R20, R10
+	ADD R9<<3, R23, R10
 	FMOVQ (R10), F9
 	WORD $0x6e291cc9 // eor v9.16b, v6.16b, v9.16b
-	ADD R9<<3, R21, R10
+	ADD R9<<3, R19, R10
 	FMOVQ (R10), F10
 	WORD $0x6e2a1cc6 // eor v6.16b, v6.16b, v10.16b
 	WORD $0x4e2058e7 // cnt v7.16b, v7.16b
@@ -8968,7 +8622,7 @@ L8:
 	WORD $0x4ea06924 // sadalp v4.2d, v9.4s
 	WORD $0x4ea068c5 // sadalp v5.2d, v6.4s
 	ADD $2, R9, R9
-	CMP R15, R9
+	CMP R14, R9
 	BLT L8
 
 L7:
@@ -8977,10 +8631,10 @@ L7:
 	VMOV V3.B16, V7.B16
 	VMOV V4.B16, V8.B16
 	VMOV V5.B16, V9.B16
-	CMP R14, R9
+	CMP R2, R9
 	BGE L9
 	// tail
-	ADD $-2, R14, R11
+	ADD $-2, R2, R11
 	CMP R11, R9
 	CSEL LT, R9, R11, R11
 	SUB R11, R9, R9
@@ -8988,16 +8642,16 @@ L7:
 	WORD $0x4ee1354a // cmgt v10.2d, v10.2d, v1.2d
 	ADD R11<<3, R0, R9
 	FMOVQ (R9), F11
-	ADD R11<<3, R16, R9
+	ADD R11<<3, R21, R9
 	FMOVQ (R9), F12
 	WORD $0x6e2c1d6c // eor v12.16b, v11.16b, v12.16b
-	ADD R11<<3, R19, R9
+	ADD R11<<3, R22, R9
 	FMOVQ (R9), F13
 	WORD $0x6e2d1d6d // eor v13.16b, v11.16b, v13.16b
-	ADD R11<<3, R20, R9
+	ADD R11<<3, R23, R9
 	FMOVQ (R9), F14
 	WORD $0x6e2e1d6e // eor v14.16b, v11.16b, v14.16b
-	ADD R11<<3, R21, R9
+	ADD R11<<3, R19, R9
 	FMOVQ (R9), F15
 	WORD $0x6e2f1d6b // eor v11.16b, v11.16b, v15.16b
 	WORD $0x4e20598c // cnt v12.16b, v12.16b
@@ -9039,133 +8693,149 @@ L9:
 	WORD $0x4ee48504 // add v4.2d, v8.2d, v4.2d
 	WORD $0x6e094125 // ext v5.16b, v9.16b, v9.16b, #8
 	WORD $0x4ee58525 // add v5.2d, v9.2d, v5.2d
-	WORD $0x4e083c4f // umov x15, v2.d[0]
+	WORD $0x4e083c4e // umov x14, v2.d[0]
 	WORD $0x4e083c6b // umov x11, v3.d[0]
 	WORD $0x4e083c8c // umov x12, v4.d[0]
 	WORD $0x4e083cad // umov x13, v5.d[0]
 	MOVD R10, R9
-	MOVD R15, R10
+	MOVD R14, R10
 
 L3:
-	MUL R3, R7, R15
-	ADD R15, R6, R15
-	ADD R2, R15, R15
-	MUL R4, R7, R16
-	ADD R16, R6, R16
-	ADD R2, R16, R16
-	MUL R5, R7, R19
-	ADD R19, R6, R19
-	ADD R2, R19, R19
-	MUL R8, R7, R20
-	ADD R20, R6, R20
-	ADD R2, R20, R20
-	MOVD 16(RSP), R8
-	CMP R8, R9
+	MOVD R10, R14
+	MOVD R11, R15
+	MOVD R12, R16
+	MOVD R13, R19
+	CMP $2, R2
 	BGE L11
+	MOVD n_2+16(FP), R20
+	MOVD 16(RSP), R21
+	MUL R21, R20, R22
+	LSL $3, R20, R23
+	MUL R23, R5, R24
+	ADD R24, R22, R24
+	ADD R4, R24, R24
+	MUL R23, R6, R25
+	ADD R25, R22, R25
+	ADD R4, R25, R25
+	MUL R23, R7, R14
+	ADD R14, R22, R14
+	ADD R4, R14, R14
+	MUL R23, R8, R23
+	ADD R23, R22, R22
+	ADD R4, R22, R22
+	CMP R2, R9
+	BGE L13
 
-L12:
+L14:
 	// one at a time
-	LSL $3, R9, R21
-	MOVD (R21)(R0), R22
-	MOVD (R21)(R15), R23
-	EOR R23, R22, R23
+	LSL $3, R9, R8
+	MOVD (R8)(R0), R15
+	MOVD (R8)(R24), R16
+	EOR R16, R15, R16
+	WORD $0x4e080e02 // dup v2.2d, x16
+	WORD $0x4e205842 // cnt v2.16b, v2.16b
+	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
+	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
+	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
+	WORD $0x0e013c50 // umov w16, v2.b[0]
+	MOVD (R8)(R25), R19
+	EOR R19, R15, R19
+	WORD $0x4e080e62 // dup v2.2d, x19
+	WORD $0x4e205842 // cnt v2.16b, v2.16b
+	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
+	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
+	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
+	WORD $0x0e013c53 // umov w19, v2.b[0]
+	MOVD (R8)(R14), R23
+	EOR R23, R15, R23
 	WORD $0x4e080ee2 // dup v2.2d, x23
 	WORD $0x4e205842 // cnt v2.16b, v2.16b
 	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
 	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
 	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
 	WORD $0x0e013c57 // umov w23, v2.b[0]
-	MOVD (R21)(R16), R24
-	EOR R24, R22, R24
-	WORD $0x4e080f02 // dup v2.2d, x24
+	MOVD (R8)(R22), R8
+	EOR R8, R15, R8
+	WORD $0x4e080d02 // dup v2.2d, x8
 	WORD $0x4e205842 // cnt v2.16b, v2.16b
 	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
 	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
 	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
-	WORD $0x0e013c58 // umov w24, v2.b[0]
-	MOVD (R21)(R19), R25
-	EOR R25, R22, R25
-	WORD $0x4e080f22 // dup v2.2d, x25
-	WORD $0x4e205842 // cnt v2.16b, v2.16b
-	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
-	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
-	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
-	WORD $0x0e013c59 // umov w25, v2.b[0]
-	MOVD (R21)(R20), R21
-	EOR R21, R22, R21
-	WORD $0x4e080ea2 // dup v2.2d, x21
-	WORD $0x4e205842 // cnt v2.16b, v2.16b
-	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
-	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
-	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
-	WORD $0x0e013c55 // umov w21, v2.b[0]
-	ADD R23, R10, R10
-	ADD R24, R11, R11
-	ADD R25, R12, R12
-	ADD R21, R13, R13
+	WORD $0x0e013c48 // umov w8, v2.b[0]
+	ADD R16, R10, R10
+	ADD R19, R11, R11
+	ADD R23, R12, R12
+	ADD R8, R13, R13
 	ADD $1, R9, R9
-	CMP R8, R9
-	BLT L12
+	CMP R2, R9
+	BLT L14
+
+L13:
+	MOVD R10, R14
+	MOVD R11, R15
+	MOVD R12, R16
+	MOVD R13, R19
+	MOVD 24(RSP), R8
 
 L11:
-	LSL $3, R3, R9
-	MOVD 24(RSP), R15
-	MOVD R10, (R9)(R15)
-	MOVD R11, (R15)(R4<<3)
-	MOVD R12, (R15)(R5<<3)
-	MOVD 32(RSP), R4
-	MOVD R13, (R15)(R4<<3)
-	ADD $4, R3, R3
-	CMP R1, R3
+	LSL $3, R5, R9
+	MOVD 32(RSP), R10
+	MOVD R14, (R9)(R10)
+	MOVD R15, (R10)(R6<<3)
+	MOVD R16, (R10)(R7<<3)
+	MOVD R19, (R10)(R8<<3)
+	ADD $4, R5, R5
+	CMP R1, R5
 	BLT L2
 
 L1:
 	MOVD count_0+0(FP), R1
-	ADD $-1, R1, R4
-	MOVD xLen_3+24(FP), R5
-	MOVD $0, R8
-	MOVD 24(RSP), R9
-	MOVD 16(RSP), R10
-	CMP R4, R3
-	BGE L13
+	ADD $-1, R1, R6
+	MOVD n_2+16(FP), R7
+	MOVD 32(RSP), R8
+	MOVD 16(RSP), R9
+	CMP R6, R5
+	BGE L15
 
-L14:
+L16:
 	// 2 rows
-	ADD $1, R3, R11
-	MOVD R8, R12
-	MOVD R8, R13
-	MOVD R8, R14
-	CMP $2, R5
-	BLT L15
-	ADD $-3, R5, R15
-	MUL R3, R7, R16
-	ADD R16, R6, R16
-	ADD R16, R2, R16
-	MUL R11, R7, R19
-	ADD R19, R6, R19
-	ADD R19, R2, R19
-	MOVD R8, R12
+	ADD $1, R5, R10
+	MOVD R3, R11
+	MOVD R3, R12
+	MOVD R3, R13
+	CMP $2, R2
+	BLT L17
+	ADD $-3, R2, R14
+	MUL R9, R7, R15
+	LSL $3, R7, R16
+	MUL R16, R5, R19
+	ADD R19, R15, R19
+	ADD R4, R19, R19
+	MUL R16, R10, R16
+	ADD R16, R15, R15
+	ADD R4, R15, R15
+	MOVD R3, R11
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
-	CMP R15, R12
-	BGE L17
+	CMP R14, R11
+	BGE L19
 	NOP
 	PCALIGN $16
 
-L18:
+L20:
 	// 2 chains of 2 lanes
 	// for i, v := range x {
-	ADD R12<<3, R0, R13
-	FLDPQ (R13), (F6, F7)
+	ADD R11<<3, R0, R12
+	FLDPQ (R12), (F6, F7)
 	// s += bits.OnesCount64(v ^ rows[r*n+i])
-	ADD R12<<3, R16, R13
-	FLDPQ (R13), (F8, F9)
+	ADD R11<<3, R19, R12
+	FLDPQ (R12), (F8, F9)
 	WORD $0x6e281cc8 // eor v8.16b, v6.16b, v8.16b
 	WORD $0x6e291ce9 // eor v9.16b, v7.16b, v9.16b
-	ADD R12<<3, R19, R13
-	FLDPQ (R13), (F10, F11)
+	ADD R11<<3, R15, R12
+	FLDPQ (R12), (F10, F11)
 	WORD $0x6e2a1cc6 // eor v6.16b, v6.16b, v10.16b
 	WORD $0x6e2b1ce7 // eor v7.16b, v7.16b, v11.16b
 	WORD $0x4e205908 // cnt v8.16b, v8.16b
@@ -9184,26 +8854,26 @@ L18:
 	WORD $0x4ea06923 // sadalp v3.2d, v9.4s
 	WORD $0x4ea068c4 // sadalp v4.2d, v6.4s
 	WORD $0x4ea068e5 // sadalp v5.2d, v7.4s
-	ADD $4, R12, R12
-	CMP R15, R12
-	BLT L18
+	ADD $4, R11, R11
+	CMP R14, R11
+	BLT L20
 
-L17:
+L19:
 	WORD $0x4ee38442 // add v2.2d, v2.2d, v3.2d
 	WORD $0x4ee58483 // add v3.2d, v4.2d, v5.2d
-	ADD $-1, R5, R15
-	CMP R15, R12
-	BGE L19
+	ADD $-1, R2, R14
+	CMP R14, R11
+	BGE L21
 
-L20:
+L22:
 	// 1 chain
-	ADD R12<<3, R0, R13
-	FMOVQ (R13), F4
-	ADD R12<<3, R16, R13
-	FMOVQ (R13), F5
+	ADD R11<<3, R0, R12
+	FMOVQ (R12), F4
+	ADD R11<<3, R19, R12
+	FMOVQ (R12), F5
 	WORD $0x6e251c85 // eor v5.16b, v4.16b, v5.16b
-	ADD R12<<3, R19, R13
-	FMOVQ (R13), F6
+	ADD R11<<3, R15, R12
+	FMOVQ (R12), F6
 	WORD $0x6e261c84 // eor v4.16b, v4.16b, v6.16b
 	WORD $0x4e2058a5 // cnt v5.16b, v5.16b
 	WORD $0x6e2028a5 // uaddlp v5.8h, v5.16b
@@ -9213,30 +8883,30 @@ L20:
 	WORD $0x4e602884 // saddlp v4.4s, v4.8h
 	WORD $0x4ea068a2 // sadalp v2.2d, v5.4s
 	WORD $0x4ea06883 // sadalp v3.2d, v4.4s
-	ADD $2, R12, R12
-	CMP R15, R12
-	BLT L20
+	ADD $2, R11, R11
+	CMP R14, R11
+	BLT L22
 
-L19:
-	MOVD R12, R13
+L21:
+	MOVD R11, R12
 	VMOV V2.B16, V4.B16
 	VMOV V3.B16, V5.B16
-	CMP R5, R12
-	BGE L21
+	CMP R2, R11
+	BGE L23
 	// tail
-	ADD $-2, R5, R14
-	CMP R14, R12
-	CSEL LT, R12, R14, R14
-	SUB R14, R12, R12
-	WORD $0x4e080d86 // dup v6.2d, x12
+	ADD $-2, R2, R13
+	CMP R13, R11
+	CSEL LT, R11, R13, R13
+	SUB R13, R11, R11
+	WORD $0x4e080d66 // dup v6.2d, x11
 	WORD $0x4ee134c6 // cmgt v6.2d, v6.2d, v1.2d
-	ADD R14<<3, R0, R12
-	FMOVQ (R12), F7
-	ADD R14<<3, R16, R12
-	FMOVQ (R12), F8
+	ADD R13<<3, R0, R11
+	FMOVQ (R11), F7
+	ADD R13<<3, R19, R11
+	FMOVQ (R11), F8
 	WORD $0x6e281ce8 // eor v8.16b, v7.16b, v8.16b
-	ADD R14<<3, R19, R12
-	FMOVQ (R12), F9
+	ADD R13<<3, R15, R11
+	FMOVQ (R11), F9
 	WORD $0x6e291ce7 // eor v7.16b, v7.16b, v9.16b
 	WORD $0x4e205908 // cnt v8.16b, v8.16b
 	WORD $0x6e202908 // uaddlp v8.8h, v8.16b
@@ -9250,93 +8920,105 @@ L19:
 	WORD $0x4ea068e8 // sadalp v8.2d, v7.4s
 	WORD $0x6ee61d22 // bif v2.16b, v9.16b, v6.16b
 	WORD $0x6e681c66 // bsl v6.16b, v3.16b, v8.16b
-	ADD $2, R14, R13
+	ADD $2, R13, R12
 	VMOV V2.B16, V4.B16
 	VMOV V6.B16, V5.B16
 
-L21:
+L23:
 	WORD $0x6e044082 // ext v2.16b, v4.16b, v4.16b, #8
 	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
 	WORD $0x6e0540a3 // ext v3.16b, v5.16b, v5.16b, #8
 	WORD $0x4ee384a3 // add v3.2d, v5.2d, v3.2d
-	WORD $0x4e083c4f // umov x15, v2.d[0]
-	WORD $0x4e083c6e // umov x14, v3.d[0]
-	MOVD R13, R12
-	MOVD R15, R13
+	WORD $0x4e083c4e // umov x14, v2.d[0]
+	WORD $0x4e083c6d // umov x13, v3.d[0]
+	MOVD R12, R11
+	MOVD R14, R12
 
-L15:
-	MUL R3, R7, R15
-	ADD R15, R6, R15
-	ADD R15, R2, R15
-	MUL R11, R7, R16
-	ADD R16, R6, R16
-	ADD R16, R2, R16
-	CMP R10, R12
-	BGE L23
+L17:
+	MOVD R12, R14
+	MOVD R13, R15
+	CMP $2, R2
+	BGE L25
+	MUL R9, R7, R16
+	LSL $3, R7, R19
+	MUL R19, R5, R20
+	ADD R20, R16, R20
+	ADD R4, R20, R20
+	MUL R19, R10, R19
+	ADD R19, R16, R16
+	ADD R4, R16, R16
+	CMP R2, R11
+	BGE L27
 
-L24:
+L28:
 	// one at a time
-	MOVD (R0)(R12<<3), R19
-	LSL $3, R12, R20
-	MOVD (R20)(R15), R21
-	EOR R21, R19, R21
-	WORD $0x4e080ea2 // dup v2.2d, x21
-	WORD $0x4e205842 // cnt v2.16b, v2.16b
-	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
-	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
-	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
-	WORD $0x0e013c55 // umov w21, v2.b[0]
-	MOVD (R20)(R16), R20
-	EOR R20, R19, R19
+	LSL $3, R11, R14
+	MOVD (R14)(R0), R15
+	MOVD (R14)(R20), R19
+	EOR R19, R15, R19
 	WORD $0x4e080e62 // dup v2.2d, x19
 	WORD $0x4e205842 // cnt v2.16b, v2.16b
 	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
 	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
 	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
 	WORD $0x0e013c53 // umov w19, v2.b[0]
-	ADD R21, R13, R13
-	ADD R19, R14, R14
-	ADD $1, R12, R12
-	CMP R10, R12
-	BLT L24
+	MOVD (R14)(R16), R14
+	EOR R14, R15, R14
+	WORD $0x4e080dc2 // dup v2.2d, x14
+	WORD $0x4e205842 // cnt v2.16b, v2.16b
+	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
+	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
+	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
+	WORD $0x0e013c4e // umov w14, v2.b[0]
+	ADD R19, R12, R12
+	ADD R14, R13, R13
+	ADD $1, R11, R11
+	CMP R2, R11
+	BLT L28
 
-L23:
-	MOVD R13, (R9)(R3<<3)
-	MOVD R14, (R9)(R11<<3)
-	ADD $2, R3, R3
-	CMP R4, R3
-	BLT L14
+L27:
+	MOVD R12, R14
+	MOVD R13, R15
 
-L13:
-	CMP R1, R3
-	BGE L25
+L25:
+	MOVD R14, (R8)(R5<<3)
+	MOVD R15, (R8)(R10<<3)
+	ADD $2, R5, R5
+	CMP R6, R5
+	BLT L16
 
-L26:
+L15:
+	CMP R1, R5
+	BGE L29
+
+L30:
 	// 1 row
-	MOVD R8, R4
-	MOVD R8, R11
-	CMP $2, R5
-	BLT L27
-	ADD $-3, R5, R12
-	MUL R3, R7, R13
-	ADD R13, R6, R13
-	ADD R13, R2, R13
-	MOVD R8, R4
+	MOVD R3, R6
+	MOVD R3, R10
+	CMP $2, R2
+	BLT L31
+	ADD $-3, R2, R11
+	MUL R9, R7, R12
+	LSL $3, R7, R13
+	MUL R13, R5, R13
+	ADD R13, R12, R12
+	ADD R4, R12, R12
+	MOVD R3, R6
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
-	CMP R12, R4
-	BGE L29
+	CMP R11, R6
+	BGE L33
 	NOP
 	PCALIGN $16
 
-L30:
+L34:
 	// 2 chains of 2 lanes
 	// for i, v := range x {
-	ADD R4<<3, R0, R11
-	FLDPQ (R11), (F4, F5)
+	ADD R6<<3, R0, R10
+	FLDPQ (R10), (F4, F5)
 	// s += bits.OnesCount64(v ^ rows[r*n+i])
-	ADD R4<<3, R13, R11
-	FLDPQ (R11), (F6, F7)
+	ADD R6<<3, R12, R10
+	FLDPQ (R10), (F6, F7)
 	WORD $0x6e261c84 // eor v4.16b, v4.16b, v6.16b
 	WORD $0x6e271ca5 // eor v5.16b, v5.16b, v7.16b
 	WORD $0x4e205884 // cnt v4.16b, v4.16b
@@ -9347,47 +9029,47 @@ L30:
 	WORD $0x4e6028a5 // saddlp v5.4s, v5.8h
 	WORD $0x4ea06882 // sadalp v2.2d, v4.4s
 	WORD $0x4ea068a3 // sadalp v3.2d, v5.4s
-	ADD $4, R4, R4
-	CMP R12, R4
-	BLT L30
+	ADD $4, R6, R6
+	CMP R11, R6
+	BLT L34
 
-L29:
+L33:
 	WORD $0x4ee38442 // add v2.2d, v2.2d, v3.2d
-	ADD $-1, R5, R12
-	CMP R12, R4
-	BGE L31
+	ADD $-1, R2, R11
+	CMP R11, R6
+	BGE L35
 
-L32:
+L36:
 	// 1 chain
-	ADD R4<<3, R0, R11
-	FMOVQ (R11), F3
-	ADD R4<<3, R13, R11
-	FMOVQ (R11), F4
+	ADD R6<<3, R0, R10
+	FMOVQ (R10), F3
+	ADD R6<<3, R12, R10
+	FMOVQ (R10), F4
 	WORD $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
 	WORD $0x4e205863 // cnt v3.16b, v3.16b
 	WORD $0x6e202863 // uaddlp v3.8h, v3.16b
 	WORD $0x4e602863 // saddlp v3.4s, v3.8h
 	WORD $0x4ea06862 // sadalp v2.2d, v3.4s
-	ADD $2, R4, R4
-	CMP R12, R4
-	BLT L32
+	ADD $2, R6, R6
+	CMP R11, R6
+	BLT L36
 
-L31:
-	MOVD R4, R11
+L35:
+	MOVD R6, R10
 	VMOV V2.B16, V3.B16
-	CMP R5, R4
-	BGE L33
+	CMP R2, R6
+	BGE L37
 	// tail
-	ADD $-2, R5, R12
-	CMP R12, R4
-	CSEL LT, R4, R12, R12
-	SUB R12, R4, R4
-	WORD $0x4e080c84 // dup v4.2d, x4
+	ADD $-2, R2, R11
+	CMP R11, R6
+	CSEL LT, R6, R11, R11
+	SUB R11, R6, R6
+	WORD $0x4e080cc4 // dup v4.2d, x6
 	WORD $0x4ee13484 // cmgt v4.2d, v4.2d, v1.2d
-	ADD R12<<3, R0, R4
-	FMOVQ (R4), F5
-	ADD R12<<3, R13, R4
-	FMOVQ (R4), F6
+	ADD R11<<3, R0, R6
+	FMOVQ (R6), F5
+	ADD R11<<3, R12, R6
+	FMOVQ (R6), F6
 	WORD $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
 	WORD $0x4e2058a5 // cnt v5.16b, v5.16b
 	WORD $0x6e2028a5 // uaddlp v5.8h, v5.16b
@@ -9395,48 +9077,56 @@ L31:
 	VMOV V2.B16, V6.B16
 	WORD $0x4ea068a6 // sadalp v6.2d, v5.4s
 	WORD $0x6e661c44 // bsl v4.16b, v2.16b, v6.16b
-	ADD $2, R12, R11
+	ADD $2, R11, R10
 	VMOV V4.B16, V3.B16
 
-L33:
+L37:
 	WORD $0x6e034062 // ext v2.16b, v3.16b, v3.16b, #8
 	WORD $0x4ee28462 // add v2.2d, v3.2d, v2.2d
-	WORD $0x4e083c4c // umov x12, v2.d[0]
-	MOVD R11, R4
-	MOVD R12, R11
+	WORD $0x4e083c4b // umov x11, v2.d[0]
+	MOVD R10, R6
+	MOVD R11, R10
 
-L27:
-	MUL R3, R7, R12
-	ADD R12, R6, R12
-	ADD R12, R2, R12
-	CMP R10, R4
-	BGE L35
+L31:
+	MOVD R10, R11
+	CMP $2, R2
+	BGE L39
+	MUL R9, R7, R12
+	LSL $3, R7, R13
+	MUL R13, R5, R13
+	ADD R13, R12, R12
+	ADD R4, R12, R12
+	CMP R2, R6
+	BGE L41
 
-L36:
+L42:
 	// one at a time
-	MOVD (R0)(R4<<3), R13
-	LSL $3, R4, R14
-	MOVD (R14)(R12), R14
-	EOR R14, R13, R13
-	WORD $0x4e080da2 // dup v2.2d, x13
+	LSL $3, R6, R11
+	MOVD (R11)(R0), R13
+	MOVD (R11)(R12), R11
+	EOR R11, R13, R11
+	WORD $0x4e080d62 // dup v2.2d, x11
 	WORD $0x4e205842 // cnt v2.16b, v2.16b
 	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
 	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
 	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
-	WORD $0x0e013c4d // umov w13, v2.b[0]
-	ADD R13, R11, R11
-	ADD $1, R4, R4
-	CMP R10, R4
-	BLT L36
+	WORD $0x0e013c4b // umov w11, v2.b[0]
+	ADD R11, R10, R10
+	ADD $1, R6, R6
+	CMP R2, R6
+	BLT L42
 
-L35:
-	MOVD R11, (R9)(R3<<3)
-	ADD $1, R3, R3
-	CMP R1, R3
-	BLT L26
+L41:
+	MOVD R10, R11
 
-L25:
-	MOVD R3, done+56(FP)
+L39:
+	MOVD R11, (R8)(R5<<3)
+	ADD $1, R5, R5
+	CMP R1, R5
+	BLT L30
+
+L29:
+	MOVD R5, done+56(FP)
 	RET
 
 // func kerngen_HammingMany_2_neondot_c12(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 int64)
@@ -9444,37 +9134,34 @@ TEXT ·kerngen_HammingMany_2_neondot_c12(SB), NOSPLIT, $0-72
 	// line 136 in 12 chains of 2 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD $0, R0
-	MOVD s_1+8(FP), R1
-	MOVD count_0+0(FP), R2
-	CMP $2, R2
-	BLT L1
-	MOVD index_2+16(FP), R3
-	LSL $3, R3, R4
-	MOVD x_3+24(FP), R5
-	ADD R3<<3, R5, R6
-	NEG R6, R7
-	AND $15, R7, R7
-	LSR $3, R7, R7
-	MOVD $0, R8
-	CMP $48, R2
-	CSEL LT, R8, R7, R7
-	MOVD R8, R0
 	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP $0, R7
+	MOVD count_0+0(FP), R1
+	CMP $48, R1
+	BLT L1
+	MOVD index_2+16(FP), R2
+	LSL $3, R2, R3
+	MOVD x_3+24(FP), R4
+	ADD R2<<3, R4, R5
+	NEG R5, R6
+	AND $15, R6, R6
+	LSR $3, R6, R6
+	MOVD $0, R0
+	WORD $0x6f00e400 // movi v0.2d, #0
+	CMP $0, R6
 	BLE L3
 	// head
-	WORD $0x4e080ce1 // dup v1.2d, x7
+	WORD $0x4e080cc1 // dup v1.2d, x6
 	FMOVQ 48(R17), F2
 	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
-	FMOVQ (R6), F3
-	MOVD r_4+32(FP), R1
-	LSL $3, R1, R9
-	MOVD n_5+40(FP), R10
-	MUL R9, R10, R9
-	MOVD rows_6+48(FP), R11
-	ADD R11, R4, R4
-	ADD R4, R9, R4
-	FMOVQ (R4), F4
+	FMOVQ (R5), F3
+	MOVD r_4+32(FP), R5
+	LSL $3, R5, R7
+	MOVD n_5+40(FP), R8
+	MUL R7, R8, R7
+	MOVD rows_6+48(FP), R9
+	ADD R9, R3, R3
+	ADD R3, R7, R3
+	FMOVQ (R3), F4
 	WORD $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
 	WORD $0x4e205863 // cnt v3.16b, v3.16b
 	VMOVI $1, V4.B16
@@ -9482,17 +9169,22 @@ TEXT ·kerngen_HammingMany_2_neondot_c12(SB), NOSPLIT, $0-72
 	WORD $0x6e849465 // udot v5.4s, v3.16b, v4.16b
 	WORD $0x4ea028a3 // saddlp v3.2d, v5.4s
 	WORD $0x4e211c60 // and v0.16b, v3.16b, v1.16b
-	MOVD R7, R0
+	MOVD R6, R0
 
 L3:
-	ADD $-23, R2, R4
-	MOVD r_4+32(FP), R7
-	LSL $3, R7, R9
-	MOVD n_5+40(FP), R10
-	MUL R9, R10, R9
-	ADD R3<<3, R9, R9
-	MOVD rows_6+48(FP), R11
-	ADD R11, R9, R9
+
+L1:
+	ADD $-23, R1, R2
+	MOVD x_3+24(FP), R3
+	MOVD index_2+16(FP), R4
+	ADD R4<<3, R3, R3
+	MOVD r_4+32(FP), R5
+	LSL $3, R5, R5
+	MOVD n_5+40(FP), R6
+	MUL R5, R6, R5
+	ADD R4<<3, R5, R4
+	MOVD rows_6+48(FP), R5
+	ADD R5, R4, R4
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
 	WORD $0x6f00e404 // movi v4.2d, #0
@@ -9505,7 +9197,7 @@ L3:
 	WORD $0x6f00e40b // movi v11.2d, #0
 	WORD $0x6f00e40c // movi v12.2d, #0
 	VMOVI $1, V1.B16
-	CMP R4, R0
+	CMP R2, R0
 	BGE L5
 	NOP
 	PCALIGN $16
@@ -9513,31 +9205,31 @@ L3:
 L6:
 	// 12 chains of 2 lanes
 	// for i, v := range x {
-	ADD R0<<3, R6, R1
-	FLDPQ (R1), (F13, F14)
+	ADD R0<<3, R3, R5
+	FLDPQ (R5), (F13, F14)
 	// s += bits.OnesCount64(v ^ rows[r*n+i])
-	ADD R0<<3, R9, R12
-	FLDPQ (R12), (F15, F16)
+	ADD R0<<3, R4, R6
+	FLDPQ (R6), (F15, F16)
 	WORD $0x6e2f1dad // eor v13.16b, v13.16b, v15.16b
 	WORD $0x6e301dce // eor v14.16b, v14.16b, v16.16b
-	FLDPQ 32(R1), (F15, F16)
-	FLDPQ 32(R12), (F17, F18)
+	FLDPQ 32(R5), (F15, F16)
+	FLDPQ 32(R6), (F17, F18)
 	WORD $0x6e311def // eor v15.16b, v15.16b, v17.16b
 	WORD $0x6e321e10 // eor v16.16b, v16.16b, v18.16b
-	FLDPQ 64(R1), (F17, F18)
-	FLDPQ 64(R12), (F19, F20)
+	FLDPQ 64(R5), (F17, F18)
+	FLDPQ 64(R6), (F19, F20)
 	WORD $0x6e331e31 // eor v17.16b, v17.16b, v19.16b
 	WORD $0x6e341e52 // eor v18.16b, v18.16b, v20.16b
-	FLDPQ 96(R1), (F19, F20)
-	FLDPQ 96(R12), (F21, F22)
+	FLDPQ 96(R5), (F19, F20)
+	FLDPQ 96(R6), (F21, F22)
 	WORD $0x6e351e73 // eor v19.16b, v19.16b, v21.16b
 	WORD $0x6e361e94 // eor v20.16b, v20.16b, v22.16b
-	FLDPQ 128(R1), (F21, F22)
-	FLDPQ 128(R12), (F23, F24)
+	FLDPQ 128(R5), (F21, F22)
+	FLDPQ 128(R6), (F23, F24)
 	WORD $0x6e371eb5 // eor v21.16b, v21.16b, v23.16b
 	WORD $0x6e381ed6 // eor v22.16b, v22.16b, v24.16b
-	FLDPQ 160(R1), (F23, F24)
-	FLDPQ 160(R12), (F25, F26)
+	FLDPQ 160(R5), (F23, F24)
+	FLDPQ 160(R6), (F25, F26)
 	WORD $0x6e391ef7 // eor v23.16b, v23.16b, v25.16b
 	WORD $0x6e3a1f18 // eor v24.16b, v24.16b, v26.16b
 	WORD $0x4e2059ad // cnt v13.16b, v13.16b
@@ -9589,7 +9281,7 @@ L6:
 	WORD $0x4ea06aec // sadalp v12.2d, v23.4s
 	WORD $0x4ea06b00 // sadalp v0.2d, v24.4s
 	ADD $24, R0, R0
-	CMP R4, R0
+	CMP R2, R0
 	BLT L6
 
 L5:
@@ -9604,8 +9296,8 @@ L5:
 	WORD $0x4ee08480 // add v0.2d, v4.2d, v0.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	WORD $0x4ee08460 // add v0.2d, v3.2d, v0.2d
-	ADD $-1, R2, R4
-	CMP R4, R0
+	ADD $-1, R1, R2
+	CMP R2, R0
 	BGE L7
 	NOP
 	PCALIGN $16
@@ -9613,36 +9305,36 @@ L5:
 L8:
 	// 1 chain
 	// for i, v := range x {
-	ADD R0<<3, R6, R1
-	FMOVQ (R1), F2
+	ADD R0<<3, R3, R5
+	FMOVQ (R5), F2
 	// s += bits.OnesCount64(v ^ rows[r*n+i])
-	ADD R0<<3, R9, R1
-	FMOVQ (R1), F3
+	ADD R0<<3, R4, R5
+	FMOVQ (R5), F3
 	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
 	WORD $0x4e205842 // cnt v2.16b, v2.16b
 	WORD $0x6f00e403 // movi v3.2d, #0
 	WORD $0x6e819443 // udot v3.4s, v2.16b, v1.16b
 	WORD $0x4ea06860 // sadalp v0.2d, v3.4s
 	ADD $2, R0, R0
-	CMP R4, R0
+	CMP R2, R0
 	BLT L8
 
 L7:
-	MOVD R0, R1
+	MOVD R0, R2
 	VMOV V0.B16, V2.B16
-	CMP R2, R0
+	CMP R1, R0
 	BGE L9
 	// tail
-	ADD $-2, R2, R4
-	CMP R4, R0
-	CSEL LT, R0, R4, R4
-	SUB R4, R0, R0
+	ADD $-2, R1, R1
+	CMP R1, R0
+	CSEL LT, R0, R1, R1
+	SUB R1, R0, R0
 	WORD $0x4e080c03 // dup v3.2d, x0
 	FMOVQ 48(R17), F4
 	WORD $0x4ee43463 // cmgt v3.2d, v3.2d, v4.2d
-	ADD R4<<3, R6, R0
+	ADD R1<<3, R3, R0
 	FMOVQ (R0), F4
-	ADD R4<<3, R9, R0
+	ADD R1<<3, R4, R0
 	FMOVQ (R0), F5
 	WORD $0x6e251c84 // eor v4.16b, v4.16b, v5.16b
 	WORD $0x4e205884 // cnt v4.16b, v4.16b
@@ -9651,22 +9343,64 @@ L7:
 	VMOV V0.B16, V1.B16
 	WORD $0x4ea068a1 // sadalp v1.2d, v5.4s
 	WORD $0x6e611c03 // bsl v3.16b, v0.16b, v1.16b
-	ADD $2, R4, R1
+	ADD $2, R1, R2
 	VMOV V3.B16, V2.B16
 
 L9:
 	WORD $0x6e024040 // ext v0.16b, v2.16b, v2.16b, #8
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	WORD $0x4e083c04 // umov x4, v0.d[0]
-	MOVD s_1+8(FP), R6
-	ADD R4, R6, R4
-	MOVD R1, R0
-	MOVD R4, R1
+	WORD $0x4e083c00 // umov x0, v0.d[0]
+	MOVD s_1+8(FP), R1
+	ADD R0, R1, R0
+	MOVD R2, done+56(FP)
+	MOVD R0, carried1+64(FP)
+	RET
+
+// func kerngen_HammingMany_2_neon_c8(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 int64)
+TEXT ·kerngen_HammingMany_2_neon_c8(SB), NOSPLIT, $0-72
+	// line 136 in 8 chains of 2 lanes, peel, overlapped tail
+	MOVD $constants<>(SB), R17
+	MOVD $0, R0
+	WORD $0x6f00e400 // movi v0.2d, #0
+	MOVD count_0+0(FP), R1
+	CMP $48, R1
+	BLT L1
+	MOVD index_2+16(FP), R2
+	LSL $3, R2, R3
+	MOVD x_3+24(FP), R4
+	ADD R2<<3, R4, R5
+	NEG R5, R6
+	AND $15, R6, R6
+	LSR $3, R6, R6
+	MOVD $0, R0
+	WORD $0x6f00e400 // movi v0.2d, #0
+	CMP $0, R6
+	BLE L3
+	// head
+	WORD $0x4e080cc1 // dup v1.2d, x6
+	FMOVQ 48(R17), F2
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
+	FMOVQ (R5), F3
+	MOVD r_4+32(FP), R5
+	LSL $3, R5, R7
+	MOVD n_5+40(FP), R8
+	MUL R7, R8, R7
+	MOVD rows_6+48(FP), R9
+	ADD R9, R3, R3
+	ADD R3, R7, R3
+	FMOVQ (R3), F4
+	WORD $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
+	WORD $0x4e205863 // cnt v3.16b, v3.16b
+	WORD $0x6e202863 // uaddlp v3.8h, v3.16b
+	WORD $0x4e602863 // saddlp v3.4s, v3.8h
+	WORD $0x4ea02863 // saddlp v3.2d, v3.4s
+	WORD $0x4e211c60 // and v0.16b, v3.16b, v1.16b
+	MOVD R6, R0
+
+L3:
 
 L1:
-	MOVD $0, R3
-	CMP $2, R2
-	CSEL LT, R2, R3, R2
+	ADD $-15, R1, R2
 	MOVD x_3+24(FP), R3
 	MOVD index_2+16(FP), R4
 	ADD R4<<3, R3, R3
@@ -9677,84 +9411,6 @@ L1:
 	ADD R4<<3, R5, R4
 	MOVD rows_6+48(FP), R5
 	ADD R5, R4, R4
-	CMP R2, R0
-	BGE L11
-
-L12:
-	// one at a time
-	LSL $3, R0, R5
-	MOVD (R5)(R3), R6
-	MOVD (R5)(R4), R5
-	EOR R5, R6, R5
-	WORD $0x4e080ca0 // dup v0.2d, x5
-	WORD $0x4e205800 // cnt v0.16b, v0.16b
-	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD $0x0e013c05 // umov w5, v0.b[0]
-	ADD R5, R1, R1
-	ADD $1, R0, R0
-	CMP R2, R0
-	BLT L12
-
-L11:
-	MOVD R0, done+56(FP)
-	MOVD R1, carried1+64(FP)
-	RET
-
-// func kerngen_HammingMany_2_neon_c8(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 int64)
-TEXT ·kerngen_HammingMany_2_neon_c8(SB), NOSPLIT, $0-72
-	// line 136 in 8 chains of 2 lanes, peel, overlapped tail
-	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	MOVD s_1+8(FP), R1
-	MOVD count_0+0(FP), R2
-	CMP $2, R2
-	BLT L1
-	MOVD index_2+16(FP), R3
-	LSL $3, R3, R4
-	MOVD x_3+24(FP), R5
-	ADD R3<<3, R5, R6
-	NEG R6, R7
-	AND $15, R7, R7
-	LSR $3, R7, R7
-	MOVD $0, R8
-	CMP $48, R2
-	CSEL LT, R8, R7, R7
-	MOVD R8, R0
-	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP $0, R7
-	BLE L3
-	// head
-	WORD $0x4e080ce1 // dup v1.2d, x7
-	FMOVQ 48(R17), F2
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
-	FMOVQ (R6), F3
-	MOVD r_4+32(FP), R1
-	LSL $3, R1, R9
-	MOVD n_5+40(FP), R10
-	MUL R9, R10, R9
-	MOVD rows_6+48(FP), R11
-	ADD R11, R4, R4
-	ADD R4, R9, R4
-	FMOVQ (R4), F4
-	WORD $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
-	WORD $0x4e205863 // cnt v3.16b, v3.16b
-	WORD $0x6e202863 // uaddlp v3.8h, v3.16b
-	WORD $0x4e602863 // saddlp v3.4s, v3.8h
-	WORD $0x4ea02863 // saddlp v3.2d, v3.4s
-	WORD $0x4e211c60 // and v0.16b, v3.16b, v1.16b
-	MOVD R7, R0
-
-L3:
-	ADD $-15, R2, R4
-	MOVD r_4+32(FP), R7
-	LSL $3, R7, R9
-	MOVD n_5+40(FP), R10
-	MUL R9, R10, R9
-	ADD R3<<3, R9, R9
-	MOVD rows_6+48(FP), R11
-	ADD R11, R9, R9
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
@@ -9762,7 +9418,7 @@ L3:
 	WORD $0x6f00e405 // movi v5.2d, #0
 	WORD $0x6f00e406 // movi v6.2d, #0
 	WORD $0x6f00e407 // movi v7.2d, #0
-	CMP R4, R0
+	CMP R2, R0
 	BGE L5
 	NOP
 	PCALIGN $16
@@ -9770,23 +9426,23 @@ L3:
 L6:
 	// 8 chains of 2 lanes
 	// for i, v := range x {
-	ADD R0<<3, R6, R1
-	FLDPQ (R1), (F8, F9)
+	ADD R0<<3, R3, R5
+	FLDPQ (R5), (F8, F9)
 	// s += bits.OnesCount64(v ^ rows[r*n+i])
-	ADD R0<<3, R9, R12
-	FLDPQ (R12), (F10, F11)
+	ADD R0<<3, R4, R6
+	FLDPQ (R6), (F10, F11)
 	WORD $0x6e2a1d08 // eor v8.16b, v8.16b, v10.16b
 	WORD $0x6e2b1d29 // eor v9.16b, v9.16b, v11.16b
-	FLDPQ 32(R1), (F10, F11)
-	FLDPQ 32(R12), (F12, F13)
+	FLDPQ 32(R5), (F10, F11)
+	FLDPQ 32(R6), (F12, F13)
 	WORD $0x6e2c1d4a // eor v10.16b, v10.16b, v12.16b
 	WORD $0x6e2d1d6b // eor v11.16b, v11.16b, v13.16b
-	FLDPQ 64(R1), (F12, F13)
-	FLDPQ 64(R12), (F14, F15)
+	FLDPQ 64(R5), (F12, F13)
+	FLDPQ 64(R6), (F14, F15)
 	WORD $0x6e2e1d8c // eor v12.16b, v12.16b, v14.16b
 	WORD $0x6e2f1dad // eor v13.16b, v13.16b, v15.16b
-	FLDPQ 96(R1), (F14, F15)
-	FLDPQ 96(R12), (F16, F17)
+	FLDPQ 96(R5), (F14, F15)
+	FLDPQ 96(R6), (F16, F17)
 	WORD $0x6e301dce // eor v14.16b, v14.16b, v16.16b
 	WORD $0x6e311def // eor v15.16b, v15.16b, v17.16b
 	WORD $0x4e205908 // cnt v8.16b, v8.16b
@@ -9822,7 +9478,7 @@ L6:
 	WORD $0x4ea069c7 // sadalp v7.2d, v14.4s
 	WORD $0x4ea069e0 // sadalp v0.2d, v15.4s
 	ADD $16, R0, R0
-	CMP R4, R0
+	CMP R2, R0
 	BLT L6
 
 L5:
@@ -9833,41 +9489,41 @@ L5:
 	WORD $0x4ee38421 // add v1.2d, v1.2d, v3.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	WORD $0x4ee08420 // add v0.2d, v1.2d, v0.2d
-	ADD $-1, R2, R4
-	CMP R4, R0
+	ADD $-1, R1, R2
+	CMP R2, R0
 	BGE L7
 
 L8:
 	// 1 chain
-	ADD R0<<3, R6, R1
-	FMOVQ (R1), F1
-	ADD R0<<3, R9, R1
-	FMOVQ (R1), F2
+	ADD R0<<3, R3, R5
+	FMOVQ (R5), F1
+	ADD R0<<3, R4, R5
+	FMOVQ (R5), F2
 	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
 	WORD $0x4e205821 // cnt v1.16b, v1.16b
 	WORD $0x6e202821 // uaddlp v1.8h, v1.16b
 	WORD $0x4e602821 // saddlp v1.4s, v1.8h
 	WORD $0x4ea06820 // sadalp v0.2d, v1.4s
 	ADD $2, R0, R0
-	CMP R4, R0
+	CMP R2, R0
 	BLT L8
 
 L7:
-	MOVD R0, R1
+	MOVD R0, R2
 	VMOV V0.B16, V1.B16
-	CMP R2, R0
+	CMP R1, R0
 	BGE L9
 	// tail
-	ADD $-2, R2, R4
-	CMP R4, R0
-	CSEL LT, R0, R4, R4
-	SUB R4, R0, R0
+	ADD $-2, R1, R1
+	CMP R1, R0
+	CSEL LT, R0, R1, R1
+	SUB R1, R0, R0
 	WORD $0x4e080c02 // dup v2.2d, x0
 	FMOVQ 48(R17), F3
 	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
-	ADD R4<<3, R6, R0
+	ADD R1<<3, R3, R0
 	FMOVQ (R0), F3
-	ADD R4<<3, R9, R0
+	ADD R1<<3, R4, R0
 	FMOVQ (R0), F4
 	WORD $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
 	WORD $0x4e205863 // cnt v3.16b, v3.16b
@@ -9876,55 +9532,17 @@ L7:
 	VMOV V0.B16, V4.B16
 	WORD $0x4ea06864 // sadalp v4.2d, v3.4s
 	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
-	ADD $2, R4, R1
+	ADD $2, R1, R2
 	VMOV V2.B16, V1.B16
 
 L9:
 	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
 	WORD $0x4ee08420 // add v0.2d, v1.2d, v0.2d
-	WORD $0x4e083c04 // umov x4, v0.d[0]
-	MOVD s_1+8(FP), R6
-	ADD R4, R6, R4
-	MOVD R1, R0
-	MOVD R4, R1
-
-L1:
-	MOVD $0, R3
-	CMP $2, R2
-	CSEL LT, R2, R3, R2
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<3, R3, R3
-	MOVD r_4+32(FP), R5
-	LSL $3, R5, R5
-	MOVD n_5+40(FP), R6
-	MUL R5, R6, R5
-	ADD R4<<3, R5, R4
-	MOVD rows_6+48(FP), R5
-	ADD R5, R4, R4
-	CMP R2, R0
-	BGE L11
-
-L12:
-	// one at a time
-	LSL $3, R0, R5
-	MOVD (R5)(R3), R6
-	MOVD (R5)(R4), R5
-	EOR R5, R6, R5
-	WORD $0x4e080ca0 // dup v0.2d, x5
-	WORD $0x4e205800 // cnt v0.16b, v0.16b
-	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD $0x0e013c05 // umov w5, v0.b[0]
-	ADD R5, R1, R1
-	ADD $1, R0, R0
-	CMP R2, R0
-	BLT L12
-
-L11:
-	MOVD R0, done+56(FP)
-	MOVD R1, carried1+64(FP)
+	WORD $0x4e083c00 // umov x0, v0.d[0]
+	MOVD s_1+8(FP), R1
+	ADD R0, R1, R0
+	MOVD R2, done+56(FP)
+	MOVD R0, carried1+64(FP)
 	RET
 
 DATA constants<>+0(SB)/8, $0x8000000080000000

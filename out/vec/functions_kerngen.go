@@ -52,88 +52,135 @@ func kerngen_Exp[T Float](kgVariant int, dst []T, x []T) {
 		return
 	}
 	var kgWait1, kgDelay1 int
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 6 {
-					break
+	{
+		kgRange1, kgIndex1 := (dst), 0
+		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 6 {
+				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+				if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+					var kgV3 int64
+					switch kgVariant {
+					case 1:
+						kgV3 = kerngen_Exp_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 2:
+						kgV3 = kerngen_Exp_1float32_avx2_c6(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 3:
+						kgV3 = kerngen_Exp_1float32_neon_c12(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV3)
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
 				}
-				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(x)) - int64(kgIndex1)))
-				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
-				kgV4 := kgV2
-				if int64(0) < kgV3 {
-					kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
-				}
-				kgV5 := min(kgV2, kgV4)
-				if kgV5 < 6 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV6 int64
-				switch kgVariant {
-				case 1:
-					kgV6 = kerngen_Exp_1float32_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 2:
-					kgV6 = kerngen_Exp_1float32_avx2_c6(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 3:
-					kgV6 = kerngen_Exp_1float32_neon_c12(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV6)
-				if kgV6 == kgV1 {
-					break
-				}
-				if kgV6 < kgV5 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6)
-					break
-				}
-				kerngenYield()
-			}
-			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 5 {
-					break
-				}
-				kgV2 := min(min(kgV1, min(kgV1, 109824)), (int64(len(x)) - int64(kgIndex1)))
-				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
-				kgV4 := kgV2
-				if int64(0) < kgV3 {
-					kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
-				}
-				kgV5 := min(kgV2, kgV4)
-				if kgV5 < 5 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV6 int64
-				switch kgVariant {
-				case 1:
-					kgV6 = kerngen_Exp_1float64_avx512_c2(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 2:
-					kgV6 = kerngen_Exp_1float64_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 3:
-					kgV6 = kerngen_Exp_1float64_neon_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV6)
-				if kgV6 == kgV1 {
-					break
-				}
-				if kgV6 < kgV5 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(dst)) {
-				break
 			}
 		}
-		i := kgIndex1
-		{
-			dst[i] = T(math.Exp(float64(x[i])))
+
+		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 5 {
+				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+				if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(109824) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+					var kgV3 int64
+					switch kgVariant {
+					case 1:
+						kgV3 = kerngen_Exp_1float64_avx512_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 2:
+						kgV3 = kerngen_Exp_1float64_avx2_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 3:
+						kgV3 = kerngen_Exp_1float64_neon_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV3)
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
+				}
+			}
 		}
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 && kerngenIsFloat[T](4) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 6 {
+						break
+					}
+					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
+					kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+					kgV4 := kgV2
+					if int64(0) < kgV3 {
+						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
+					}
+					kgV5 := min(kgV2, kgV4)
+					if kgV5 < 6 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					var kgV6 int64
+					switch kgVariant {
+					case 1:
+						kgV6 = kerngen_Exp_1float32_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 2:
+						kgV6 = kerngen_Exp_1float32_avx2_c6(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 3:
+						kgV6 = kerngen_Exp_1float32_neon_c12(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV6)
+					if kgV6 == kgV1 {
+						break
+					}
+					if kgV6 < kgV5 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6)
+						break
+					}
+					kerngenYield()
+				}
+				for kgVariant != 0 && kerngenIsFloat[T](8) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 5 {
+						break
+					}
+					kgV2 := min(min(kgV1, 109824), (int64(len(x)) - int64(kgIndex1)))
+					kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+					kgV4 := kgV2
+					if int64(0) < kgV3 {
+						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
+					}
+					kgV5 := min(kgV2, kgV4)
+					if kgV5 < 5 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					var kgV6 int64
+					switch kgVariant {
+					case 1:
+						kgV6 = kerngen_Exp_1float64_avx512_c2(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 2:
+						kgV6 = kerngen_Exp_1float64_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 3:
+						kgV6 = kerngen_Exp_1float64_neon_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV6)
+					if kgV6 == kgV1 {
+						break
+					}
+					if kgV6 < kgV5 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6)
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(dst)) {
+					break
+				}
+			}
+			i := kgIndex1
+			{
+				dst[i] = T(math.Exp(float64(x[i])))
+			}
+		}
+	kgDone1:
 	}
 }
 
@@ -180,88 +227,135 @@ func kerngen_Log[T Float](kgVariant int, dst []T, x []T) {
 		return
 	}
 	var kgWait1, kgDelay1 int
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 5 {
-					break
+	{
+		kgRange1, kgIndex1 := (dst), 0
+		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 5 {
+				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+				if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+					var kgV3 int64
+					switch kgVariant {
+					case 1:
+						kgV3 = kerngen_Log_1float32_avx512_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 2:
+						kgV3 = kerngen_Log_1float32_avx2_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 3:
+						kgV3 = kerngen_Log_1float32_neon_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV3)
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
 				}
-				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(x)) - int64(kgIndex1)))
-				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
-				kgV4 := kgV2
-				if int64(0) < kgV3 {
-					kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
-				}
-				kgV5 := min(kgV2, kgV4)
-				if kgV5 < 5 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV6 int64
-				switch kgVariant {
-				case 1:
-					kgV6 = kerngen_Log_1float32_avx512_c2(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 2:
-					kgV6 = kerngen_Log_1float32_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 3:
-					kgV6 = kerngen_Log_1float32_neon_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV6)
-				if kgV6 == kgV1 {
-					break
-				}
-				if kgV6 < kgV5 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6)
-					break
-				}
-				kerngenYield()
-			}
-			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 4 {
-					break
-				}
-				kgV2 := min(min(kgV1, min(kgV1, 97728)), (int64(len(x)) - int64(kgIndex1)))
-				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
-				kgV4 := kgV2
-				if int64(0) < kgV3 {
-					kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
-				}
-				kgV5 := min(kgV2, kgV4)
-				if kgV5 < 4 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV6 int64
-				switch kgVariant {
-				case 1:
-					kgV6 = kerngen_Log_1float64_avx512_c2(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 2:
-					kgV6 = kerngen_Log_1float64_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 3:
-					kgV6 = kerngen_Log_1float64_neon_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV6)
-				if kgV6 == kgV1 {
-					break
-				}
-				if kgV6 < kgV5 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(dst)) {
-				break
 			}
 		}
-		i := kgIndex1
-		{
-			dst[i] = T(math.Log(float64(x[i])))
+
+		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 4 {
+				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+				if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(97728) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+					var kgV3 int64
+					switch kgVariant {
+					case 1:
+						kgV3 = kerngen_Log_1float64_avx512_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 2:
+						kgV3 = kerngen_Log_1float64_avx2_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 3:
+						kgV3 = kerngen_Log_1float64_neon_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV3)
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
+				}
+			}
 		}
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 && kerngenIsFloat[T](4) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 5 {
+						break
+					}
+					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
+					kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+					kgV4 := kgV2
+					if int64(0) < kgV3 {
+						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
+					}
+					kgV5 := min(kgV2, kgV4)
+					if kgV5 < 5 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					var kgV6 int64
+					switch kgVariant {
+					case 1:
+						kgV6 = kerngen_Log_1float32_avx512_c2(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 2:
+						kgV6 = kerngen_Log_1float32_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 3:
+						kgV6 = kerngen_Log_1float32_neon_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV6)
+					if kgV6 == kgV1 {
+						break
+					}
+					if kgV6 < kgV5 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6)
+						break
+					}
+					kerngenYield()
+				}
+				for kgVariant != 0 && kerngenIsFloat[T](8) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 4 {
+						break
+					}
+					kgV2 := min(min(kgV1, 97728), (int64(len(x)) - int64(kgIndex1)))
+					kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+					kgV4 := kgV2
+					if int64(0) < kgV3 {
+						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
+					}
+					kgV5 := min(kgV2, kgV4)
+					if kgV5 < 4 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					var kgV6 int64
+					switch kgVariant {
+					case 1:
+						kgV6 = kerngen_Log_1float64_avx512_c2(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 2:
+						kgV6 = kerngen_Log_1float64_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 3:
+						kgV6 = kerngen_Log_1float64_neon_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV6)
+					if kgV6 == kgV1 {
+						break
+					}
+					if kgV6 < kgV5 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6)
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(dst)) {
+					break
+				}
+			}
+			i := kgIndex1
+			{
+				dst[i] = T(math.Log(float64(x[i])))
+			}
+		}
+	kgDone1:
 	}
 }
 
@@ -308,88 +402,135 @@ func kerngen_Sin[T Float](kgVariant int, dst []T, x []T) {
 		return
 	}
 	var kgWait1, kgDelay1 int
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 5 {
-					break
+	{
+		kgRange1, kgIndex1 := (dst), 0
+		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 5 {
+				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+				if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+					var kgV3 int64
+					switch kgVariant {
+					case 1:
+						kgV3 = kerngen_Sin_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 2:
+						kgV3 = kerngen_Sin_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 3:
+						kgV3 = kerngen_Sin_1float32_neon_c12(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV3)
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
 				}
-				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(x)) - int64(kgIndex1)))
-				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
-				kgV4 := kgV2
-				if int64(0) < kgV3 {
-					kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
-				}
-				kgV5 := min(kgV2, kgV4)
-				if kgV5 < 5 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV6 int64
-				switch kgVariant {
-				case 1:
-					kgV6 = kerngen_Sin_1float32_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 2:
-					kgV6 = kerngen_Sin_1float32_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 3:
-					kgV6 = kerngen_Sin_1float32_neon_c12(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV6)
-				if kgV6 == kgV1 {
-					break
-				}
-				if kgV6 < kgV5 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6)
-					break
-				}
-				kerngenYield()
-			}
-			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 4 {
-					break
-				}
-				kgV2 := min(min(kgV1, min(kgV1, 112704)), (int64(len(x)) - int64(kgIndex1)))
-				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
-				kgV4 := kgV2
-				if int64(0) < kgV3 {
-					kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
-				}
-				kgV5 := min(kgV2, kgV4)
-				if kgV5 < 4 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV6 int64
-				switch kgVariant {
-				case 1:
-					kgV6 = kerngen_Sin_1float64_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 2:
-					kgV6 = kerngen_Sin_1float64_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 3:
-					kgV6 = kerngen_Sin_1float64_neon_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV6)
-				if kgV6 == kgV1 {
-					break
-				}
-				if kgV6 < kgV5 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(dst)) {
-				break
 			}
 		}
-		i := kgIndex1
-		{
-			dst[i] = T(math.Sin(float64(x[i])))
+
+		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 4 {
+				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+				if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(112704) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+					var kgV3 int64
+					switch kgVariant {
+					case 1:
+						kgV3 = kerngen_Sin_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 2:
+						kgV3 = kerngen_Sin_1float64_avx2_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 3:
+						kgV3 = kerngen_Sin_1float64_neon_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV3)
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
+				}
+			}
 		}
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 && kerngenIsFloat[T](4) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 5 {
+						break
+					}
+					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
+					kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+					kgV4 := kgV2
+					if int64(0) < kgV3 {
+						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
+					}
+					kgV5 := min(kgV2, kgV4)
+					if kgV5 < 5 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					var kgV6 int64
+					switch kgVariant {
+					case 1:
+						kgV6 = kerngen_Sin_1float32_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 2:
+						kgV6 = kerngen_Sin_1float32_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 3:
+						kgV6 = kerngen_Sin_1float32_neon_c12(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV6)
+					if kgV6 == kgV1 {
+						break
+					}
+					if kgV6 < kgV5 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6)
+						break
+					}
+					kerngenYield()
+				}
+				for kgVariant != 0 && kerngenIsFloat[T](8) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 4 {
+						break
+					}
+					kgV2 := min(min(kgV1, 112704), (int64(len(x)) - int64(kgIndex1)))
+					kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+					kgV4 := kgV2
+					if int64(0) < kgV3 {
+						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
+					}
+					kgV5 := min(kgV2, kgV4)
+					if kgV5 < 4 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					var kgV6 int64
+					switch kgVariant {
+					case 1:
+						kgV6 = kerngen_Sin_1float64_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 2:
+						kgV6 = kerngen_Sin_1float64_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 3:
+						kgV6 = kerngen_Sin_1float64_neon_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV6)
+					if kgV6 == kgV1 {
+						break
+					}
+					if kgV6 < kgV5 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6)
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(dst)) {
+					break
+				}
+			}
+			i := kgIndex1
+			{
+				dst[i] = T(math.Sin(float64(x[i])))
+			}
+		}
+	kgDone1:
 	}
 }
 
@@ -436,88 +577,135 @@ func kerngen_Cos[T Float](kgVariant int, dst []T, x []T) {
 		return
 	}
 	var kgWait1, kgDelay1 int
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 4 {
-					break
+	{
+		kgRange1, kgIndex1 := (dst), 0
+		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 4 {
+				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+				if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+					var kgV3 int64
+					switch kgVariant {
+					case 1:
+						kgV3 = kerngen_Cos_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 2:
+						kgV3 = kerngen_Cos_1float32_avx2_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 3:
+						kgV3 = kerngen_Cos_1float32_neon_c12(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV3)
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
 				}
-				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(x)) - int64(kgIndex1)))
-				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
-				kgV4 := kgV2
-				if int64(0) < kgV3 {
-					kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
-				}
-				kgV5 := min(kgV2, kgV4)
-				if kgV5 < 4 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV6 int64
-				switch kgVariant {
-				case 1:
-					kgV6 = kerngen_Cos_1float32_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 2:
-					kgV6 = kerngen_Cos_1float32_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 3:
-					kgV6 = kerngen_Cos_1float32_neon_c12(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV6)
-				if kgV6 == kgV1 {
-					break
-				}
-				if kgV6 < kgV5 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6)
-					break
-				}
-				kerngenYield()
-			}
-			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 4 {
-					break
-				}
-				kgV2 := min(min(kgV1, min(kgV1, 108864)), (int64(len(x)) - int64(kgIndex1)))
-				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
-				kgV4 := kgV2
-				if int64(0) < kgV3 {
-					kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
-				}
-				kgV5 := min(kgV2, kgV4)
-				if kgV5 < 4 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV6 int64
-				switch kgVariant {
-				case 1:
-					kgV6 = kerngen_Cos_1float64_avx512_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 2:
-					kgV6 = kerngen_Cos_1float64_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 3:
-					kgV6 = kerngen_Cos_1float64_neon_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV6)
-				if kgV6 == kgV1 {
-					break
-				}
-				if kgV6 < kgV5 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(dst)) {
-				break
 			}
 		}
-		i := kgIndex1
-		{
-			dst[i] = T(math.Cos(float64(x[i])))
+
+		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 4 {
+				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+				if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(108864) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+					var kgV3 int64
+					switch kgVariant {
+					case 1:
+						kgV3 = kerngen_Cos_1float64_avx512_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 2:
+						kgV3 = kerngen_Cos_1float64_avx2_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 3:
+						kgV3 = kerngen_Cos_1float64_neon_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV3)
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
+				}
+			}
 		}
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 && kerngenIsFloat[T](4) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 4 {
+						break
+					}
+					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
+					kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+					kgV4 := kgV2
+					if int64(0) < kgV3 {
+						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
+					}
+					kgV5 := min(kgV2, kgV4)
+					if kgV5 < 4 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					var kgV6 int64
+					switch kgVariant {
+					case 1:
+						kgV6 = kerngen_Cos_1float32_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 2:
+						kgV6 = kerngen_Cos_1float32_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 3:
+						kgV6 = kerngen_Cos_1float32_neon_c12(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV6)
+					if kgV6 == kgV1 {
+						break
+					}
+					if kgV6 < kgV5 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6)
+						break
+					}
+					kerngenYield()
+				}
+				for kgVariant != 0 && kerngenIsFloat[T](8) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 4 {
+						break
+					}
+					kgV2 := min(min(kgV1, 108864), (int64(len(x)) - int64(kgIndex1)))
+					kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+					kgV4 := kgV2
+					if int64(0) < kgV3 {
+						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
+					}
+					kgV5 := min(kgV2, kgV4)
+					if kgV5 < 4 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					var kgV6 int64
+					switch kgVariant {
+					case 1:
+						kgV6 = kerngen_Cos_1float64_avx512_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 2:
+						kgV6 = kerngen_Cos_1float64_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 3:
+						kgV6 = kerngen_Cos_1float64_neon_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV6)
+					if kgV6 == kgV1 {
+						break
+					}
+					if kgV6 < kgV5 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6)
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(dst)) {
+					break
+				}
+			}
+			i := kgIndex1
+			{
+				dst[i] = T(math.Cos(float64(x[i])))
+			}
+		}
+	kgDone1:
 	}
 }
 
@@ -564,88 +752,123 @@ func kerngen_Tanh[T Float](kgVariant int, dst []T, x []T) {
 		return
 	}
 	var kgWait1, kgDelay1 int
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 5 {
-					break
+	{
+		kgRange1, kgIndex1 := (dst), 0
+		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 5 {
+				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+				if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Tanh_1float32_avx512_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 2:
+						_ = kerngen_Tanh_1float32_avx2_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 3:
+						_ = kerngen_Tanh_1float32_neon_c12(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
 				}
-				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(x)) - int64(kgIndex1)))
-				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
-				kgV4 := kgV2
-				if int64(0) < kgV3 {
-					kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
-				}
-				kgV5 := min(kgV2, kgV4)
-				if kgV5 < 5 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV6 int64
-				switch kgVariant {
-				case 1:
-					kgV6 = kerngen_Tanh_1float32_avx512_c2(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 2:
-					kgV6 = kerngen_Tanh_1float32_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 3:
-					kgV6 = kerngen_Tanh_1float32_neon_c12(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV6)
-				if kgV6 == kgV1 {
-					break
-				}
-				if kgV6 < kgV5 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6)
-					break
-				}
-				kerngenYield()
-			}
-			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 5 {
-					break
-				}
-				kgV2 := min(min(kgV1, min(kgV1, 104448)), (int64(len(x)) - int64(kgIndex1)))
-				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
-				kgV4 := kgV2
-				if int64(0) < kgV3 {
-					kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
-				}
-				kgV5 := min(kgV2, kgV4)
-				if kgV5 < 5 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV6 int64
-				switch kgVariant {
-				case 1:
-					kgV6 = kerngen_Tanh_1float64_avx512_c2(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 2:
-					kgV6 = kerngen_Tanh_1float64_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 3:
-					kgV6 = kerngen_Tanh_1float64_neon_c12(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV6)
-				if kgV6 == kgV1 {
-					break
-				}
-				if kgV6 < kgV5 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(dst)) {
-				break
 			}
 		}
-		i := kgIndex1
-		{
-			dst[i] = T(math.Tanh(float64(x[i])))
+
+		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 5 {
+				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+				if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(104448) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Tanh_1float64_avx512_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 2:
+						_ = kerngen_Tanh_1float64_avx2_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 3:
+						_ = kerngen_Tanh_1float64_neon_c12(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
+				}
+			}
 		}
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 && kerngenIsFloat[T](4) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 5 {
+						break
+					}
+					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
+					kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+					kgV4 := kgV2
+					if int64(0) < kgV3 {
+						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
+					}
+					kgV5 := min(kgV2, kgV4)
+					if kgV5 < 5 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Tanh_1float32_avx512_c2(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 2:
+						_ = kerngen_Tanh_1float32_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 3:
+						_ = kerngen_Tanh_1float32_neon_c12(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV5)
+					if kgV5 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				for kgVariant != 0 && kerngenIsFloat[T](8) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 5 {
+						break
+					}
+					kgV2 := min(min(kgV1, 104448), (int64(len(x)) - int64(kgIndex1)))
+					kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+					kgV4 := kgV2
+					if int64(0) < kgV3 {
+						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
+					}
+					kgV5 := min(kgV2, kgV4)
+					if kgV5 < 5 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Tanh_1float64_avx512_c2(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 2:
+						_ = kerngen_Tanh_1float64_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 3:
+						_ = kerngen_Tanh_1float64_neon_c12(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV5)
+					if kgV5 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(dst)) {
+					break
+				}
+			}
+			i := kgIndex1
+			{
+				dst[i] = T(math.Tanh(float64(x[i])))
+			}
+		}
+	kgDone1:
 	}
 }
 
@@ -692,100 +915,149 @@ func kerngen_Pow[T Float](kgVariant int, dst []T, x []T, y []T) {
 		return
 	}
 	var kgWait1, kgDelay1 int
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 4 {
-					break
+	{
+		kgRange1, kgIndex1 := (dst), 0
+		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 4 {
+				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
+				if ((int64(uint64(max(kgV3, 0))>>2) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(100416) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+					var kgV4 int64
+					switch kgVariant {
+					case 1:
+						kgV4 = kerngen_Pow_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 2:
+						kgV4 = kerngen_Pow_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 3:
+						kgV4 = kerngen_Pow_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV4)
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
 				}
-				kgV2 := min(min(min(kgV1, min(kgV1, 100416)), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
-				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
-				kgV4 := kgV2
-				if int64(0) < kgV3 {
-					kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
-				}
-				kgV5 := min(kgV2, kgV4)
-				kgV6 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
-				kgV7 := kgV5
-				if int64(0) < kgV6 {
-					kgV7 = int64(uint64(max(kgV6, 0)) >> 2)
-				}
-				kgV8 := min(kgV5, kgV7)
-				if kgV8 < 4 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV9 int64
-				switch kgVariant {
-				case 1:
-					kgV9 = kerngen_Pow_1float32_avx512_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				case 2:
-					kgV9 = kerngen_Pow_1float32_avx2_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				case 3:
-					kgV9 = kerngen_Pow_1float32_neon_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV9)
-				if kgV9 == kgV1 {
-					break
-				}
-				if kgV9 < kgV8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV9)
-					break
-				}
-				kerngenYield()
-			}
-			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 4 {
-					break
-				}
-				kgV2 := min(min(min(kgV1, min(kgV1, 44544)), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
-				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
-				kgV4 := kgV2
-				if int64(0) < kgV3 {
-					kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
-				}
-				kgV5 := min(kgV2, kgV4)
-				kgV6 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
-				kgV7 := kgV5
-				if int64(0) < kgV6 {
-					kgV7 = int64(uint64(max(kgV6, 0)) >> 3)
-				}
-				kgV8 := min(kgV5, kgV7)
-				if kgV8 < 4 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV9 int64
-				switch kgVariant {
-				case 1:
-					kgV9 = kerngen_Pow_1float64_avx512_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				case 2:
-					kgV9 = kerngen_Pow_1float64_avx2_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				case 3:
-					kgV9 = kerngen_Pow_1float64_neon_c3(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV9)
-				if kgV9 == kgV1 {
-					break
-				}
-				if kgV9 < kgV8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV9)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(dst)) {
-				break
 			}
 		}
-		i := kgIndex1
-		{
-			dst[i] = T(math.Pow(float64(x[i]), float64(y[i])))
+
+		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 4 {
+				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
+				if ((int64(uint64(max(kgV3, 0))>>3) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(44544) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+					var kgV4 int64
+					switch kgVariant {
+					case 1:
+						kgV4 = kerngen_Pow_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 2:
+						kgV4 = kerngen_Pow_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 3:
+						kgV4 = kerngen_Pow_1float64_neon_c3(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV4)
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
+				}
+			}
 		}
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 && kerngenIsFloat[T](4) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 4 {
+						break
+					}
+					kgV2 := min(min(min(kgV1, 100416), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
+					kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+					kgV4 := kgV2
+					if int64(0) < kgV3 {
+						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
+					}
+					kgV5 := min(kgV2, kgV4)
+					kgV6 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
+					kgV7 := kgV5
+					if int64(0) < kgV6 {
+						kgV7 = int64(uint64(max(kgV6, 0)) >> 2)
+					}
+					kgV8 := min(kgV5, kgV7)
+					if kgV8 < 4 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					var kgV9 int64
+					switch kgVariant {
+					case 1:
+						kgV9 = kerngen_Pow_1float32_avx512_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 2:
+						kgV9 = kerngen_Pow_1float32_avx2_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 3:
+						kgV9 = kerngen_Pow_1float32_neon_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV9)
+					if kgV9 == kgV1 {
+						break
+					}
+					if kgV9 < kgV8 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV9)
+						break
+					}
+					kerngenYield()
+				}
+				for kgVariant != 0 && kerngenIsFloat[T](8) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 4 {
+						break
+					}
+					kgV2 := min(min(min(kgV1, 44544), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
+					kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+					kgV4 := kgV2
+					if int64(0) < kgV3 {
+						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
+					}
+					kgV5 := min(kgV2, kgV4)
+					kgV6 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
+					kgV7 := kgV5
+					if int64(0) < kgV6 {
+						kgV7 = int64(uint64(max(kgV6, 0)) >> 3)
+					}
+					kgV8 := min(kgV5, kgV7)
+					if kgV8 < 4 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					var kgV9 int64
+					switch kgVariant {
+					case 1:
+						kgV9 = kerngen_Pow_1float64_avx512_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 2:
+						kgV9 = kerngen_Pow_1float64_avx2_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 3:
+						kgV9 = kerngen_Pow_1float64_neon_c3(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV9)
+					if kgV9 == kgV1 {
+						break
+					}
+					if kgV9 < kgV8 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV9)
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(dst)) {
+					break
+				}
+			}
+			i := kgIndex1
+			{
+				dst[i] = T(math.Pow(float64(x[i]), float64(y[i])))
+			}
+		}
+	kgDone1:
 	}
 }
 
@@ -832,88 +1104,135 @@ func kerngen_Sigmoid[T Float](kgVariant int, dst []T, x []T) {
 		return
 	}
 	var kgWait1, kgDelay1 int
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 5 {
-					break
+	{
+		kgRange1, kgIndex1 := (dst), 0
+		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 5 {
+				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+				if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+					var kgV3 int64
+					switch kgVariant {
+					case 1:
+						kgV3 = kerngen_Sigmoid_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 2:
+						kgV3 = kerngen_Sigmoid_1float32_avx2_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 3:
+						kgV3 = kerngen_Sigmoid_1float32_neon_c12(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV3)
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
 				}
-				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(x)) - int64(kgIndex1)))
-				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
-				kgV4 := kgV2
-				if int64(0) < kgV3 {
-					kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
-				}
-				kgV5 := min(kgV2, kgV4)
-				if kgV5 < 5 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV6 int64
-				switch kgVariant {
-				case 1:
-					kgV6 = kerngen_Sigmoid_1float32_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 2:
-					kgV6 = kerngen_Sigmoid_1float32_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 3:
-					kgV6 = kerngen_Sigmoid_1float32_neon_c12(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV6)
-				if kgV6 == kgV1 {
-					break
-				}
-				if kgV6 < kgV5 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6)
-					break
-				}
-				kerngenYield()
-			}
-			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 4 {
-					break
-				}
-				kgV2 := min(min(kgV1, min(kgV1, 94080)), (int64(len(x)) - int64(kgIndex1)))
-				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
-				kgV4 := kgV2
-				if int64(0) < kgV3 {
-					kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
-				}
-				kgV5 := min(kgV2, kgV4)
-				if kgV5 < 4 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV6 int64
-				switch kgVariant {
-				case 1:
-					kgV6 = kerngen_Sigmoid_1float64_avx512_c1(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 2:
-					kgV6 = kerngen_Sigmoid_1float64_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 3:
-					kgV6 = kerngen_Sigmoid_1float64_neon_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV6)
-				if kgV6 == kgV1 {
-					break
-				}
-				if kgV6 < kgV5 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(dst)) {
-				break
 			}
 		}
-		i := kgIndex1
-		{
-			dst[i] = 1 / (1 + T(math.Exp(float64(-x[i]))))
+
+		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 4 {
+				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+				if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(94080) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+					var kgV3 int64
+					switch kgVariant {
+					case 1:
+						kgV3 = kerngen_Sigmoid_1float64_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 2:
+						kgV3 = kerngen_Sigmoid_1float64_avx2_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 3:
+						kgV3 = kerngen_Sigmoid_1float64_neon_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV3)
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
+				}
+			}
 		}
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 && kerngenIsFloat[T](4) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 5 {
+						break
+					}
+					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
+					kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+					kgV4 := kgV2
+					if int64(0) < kgV3 {
+						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
+					}
+					kgV5 := min(kgV2, kgV4)
+					if kgV5 < 5 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					var kgV6 int64
+					switch kgVariant {
+					case 1:
+						kgV6 = kerngen_Sigmoid_1float32_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 2:
+						kgV6 = kerngen_Sigmoid_1float32_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 3:
+						kgV6 = kerngen_Sigmoid_1float32_neon_c12(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV6)
+					if kgV6 == kgV1 {
+						break
+					}
+					if kgV6 < kgV5 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6)
+						break
+					}
+					kerngenYield()
+				}
+				for kgVariant != 0 && kerngenIsFloat[T](8) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 4 {
+						break
+					}
+					kgV2 := min(min(kgV1, 94080), (int64(len(x)) - int64(kgIndex1)))
+					kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+					kgV4 := kgV2
+					if int64(0) < kgV3 {
+						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
+					}
+					kgV5 := min(kgV2, kgV4)
+					if kgV5 < 4 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					var kgV6 int64
+					switch kgVariant {
+					case 1:
+						kgV6 = kerngen_Sigmoid_1float64_avx512_c1(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 2:
+						kgV6 = kerngen_Sigmoid_1float64_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 3:
+						kgV6 = kerngen_Sigmoid_1float64_neon_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV6)
+					if kgV6 == kgV1 {
+						break
+					}
+					if kgV6 < kgV5 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6)
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(dst)) {
+					break
+				}
+			}
+			i := kgIndex1
+			{
+				dst[i] = 1 / (1 + T(math.Exp(float64(-x[i]))))
+			}
+		}
+	kgDone1:
 	}
 }
 
@@ -963,243 +1282,364 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 	}
 	var kgWait1, kgDelay1, kgWait2, kgDelay2, kgWait3, kgDelay3 int
 	top := T(math.Inf(-1))
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 && kgVariant != 4 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 24 {
-					break
+	{
+		kgRange1, kgIndex1 := (dst), 0
+		if kgVariant != 0 && kgVariant != 4 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 24 {
+				if (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+					var kgV2 float32
+					switch kgVariant {
+					case 1:
+						_, kgV2 = kerngen_Softmax_1float32_avx512_c4(kgV1, float32(top), int64(kgIndex1), kerngenData(x))
+					case 2:
+						_, kgV2 = kerngen_Softmax_1float32_avx2_c4(kgV1, float32(top), int64(kgIndex1), kerngenData(x))
+					case 3:
+						_, kgV2 = kerngen_Softmax_1float32_neon_c8(kgV1, float32(top), int64(kgIndex1), kerngenData(x))
+					}
+					top, kgIndex1 = T(kgV2), int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
 				}
-				kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
-				if kgV2 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV3 int64
-				var kgV4 float32
-				switch kgVariant {
-				case 1:
-					kgV3, kgV4 = kerngen_Softmax_1float32_avx512_c4(kgV2, float32(top), int64(kgIndex1), kerngenData(x))
-				case 2:
-					kgV3, kgV4 = kerngen_Softmax_1float32_avx2_c4(kgV2, float32(top), int64(kgIndex1), kerngenData(x))
-				case 3:
-					kgV3, kgV4 = kerngen_Softmax_1float32_neon_c8(kgV2, float32(top), int64(kgIndex1), kerngenData(x))
-				}
-				top, kgIndex1 = T(kgV4), int(int64(kgIndex1)+kgV3)
-				if kgV3 == kgV1 {
-					break
-				}
-				if kgV3 < kgV2 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV3)
-					break
-				}
-				kerngenYield()
-			}
-			for kgVariant != 0 && kgVariant != 4 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 24 {
-					break
-				}
-				kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
-				if kgV2 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV3 int64
-				var kgV4 float64
-				switch kgVariant {
-				case 1:
-					kgV3, kgV4 = kerngen_Softmax_1float64_avx512_c4(kgV2, float64(top), int64(kgIndex1), kerngenData(x))
-				case 2:
-					kgV3, kgV4 = kerngen_Softmax_1float64_avx2_c8(kgV2, float64(top), int64(kgIndex1), kerngenData(x))
-				case 3:
-					kgV3, kgV4 = kerngen_Softmax_1float64_neon_c12(kgV2, float64(top), int64(kgIndex1), kerngenData(x))
-				}
-				top, kgIndex1 = T(kgV4), int(int64(kgIndex1)+kgV3)
-				if kgV3 == kgV1 {
-					break
-				}
-				if kgV3 < kgV2 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV3)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(dst)) {
-				break
 			}
 		}
-		i := kgIndex1
-		{
-			if x[i] > top {
-				top = x[i]
+
+		if kgVariant != 0 && kgVariant != 4 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 24 {
+				if (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+					var kgV2 float64
+					switch kgVariant {
+					case 1:
+						_, kgV2 = kerngen_Softmax_1float64_avx512_c4(kgV1, float64(top), int64(kgIndex1), kerngenData(x))
+					case 2:
+						_, kgV2 = kerngen_Softmax_1float64_avx2_c8(kgV1, float64(top), int64(kgIndex1), kerngenData(x))
+					case 3:
+						_, kgV2 = kerngen_Softmax_1float64_neon_c12(kgV1, float64(top), int64(kgIndex1), kerngenData(x))
+					}
+					top, kgIndex1 = T(kgV2), int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
+				}
 			}
 		}
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 && kgVariant != 4 && kerngenIsFloat[T](4) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 24 {
+						break
+					}
+					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
+					if kgV2 < 24 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					var kgV3 float32
+					switch kgVariant {
+					case 1:
+						_, kgV3 = kerngen_Softmax_1float32_avx512_c4(kgV2, float32(top), int64(kgIndex1), kerngenData(x))
+					case 2:
+						_, kgV3 = kerngen_Softmax_1float32_avx2_c4(kgV2, float32(top), int64(kgIndex1), kerngenData(x))
+					case 3:
+						_, kgV3 = kerngen_Softmax_1float32_neon_c8(kgV2, float32(top), int64(kgIndex1), kerngenData(x))
+					}
+					top, kgIndex1 = T(kgV3), int(int64(kgIndex1)+kgV2)
+					if kgV2 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				for kgVariant != 0 && kgVariant != 4 && kerngenIsFloat[T](8) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 24 {
+						break
+					}
+					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
+					if kgV2 < 24 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					var kgV3 float64
+					switch kgVariant {
+					case 1:
+						_, kgV3 = kerngen_Softmax_1float64_avx512_c4(kgV2, float64(top), int64(kgIndex1), kerngenData(x))
+					case 2:
+						_, kgV3 = kerngen_Softmax_1float64_avx2_c8(kgV2, float64(top), int64(kgIndex1), kerngenData(x))
+					case 3:
+						_, kgV3 = kerngen_Softmax_1float64_neon_c12(kgV2, float64(top), int64(kgIndex1), kerngenData(x))
+					}
+					top, kgIndex1 = T(kgV3), int(int64(kgIndex1)+kgV2)
+					if kgV2 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(dst)) {
+					break
+				}
+			}
+			i := kgIndex1
+			{
+				if x[i] > top {
+					top = x[i]
+				}
+			}
+		}
+	kgDone1:
 	}
 	var s T
-	kgWait2, kgDelay2 = 0, 0
-	for kgRange2, kgIndex2 := (dst), 0; kgIndex2 < len(kgRange2); kgIndex2++ {
-		if kgWait2--; kgWait2 < 0 {
-			kgWait2 = kerngenNever
-			for kgVariant != 0 && kgVariant != 4 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(dst)) - int64(kgIndex2)
-				if kgV1 < 8 {
-					break
+	{
+		kgRange2, kgIndex2 := (dst), 0
+		if kgVariant != 0 && kgVariant != 4 && kerngenIsFloat[T](4) && (kgIndex2 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex2)
+			if kgV1 >= 8 {
+				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+				if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex2)) >= kgV1) {
+					var kgV3 int64
+					var kgV4 float32
+					switch kgVariant {
+					case 1:
+						kgV3, kgV4 = kerngen_Softmax_2float32_avx512_c4(kgV1, float32(s), int64(kgIndex2), kerngenData(x), float32(top), kerngenData(dst))
+					case 2:
+						kgV3, kgV4 = kerngen_Softmax_2float32_avx2_c8(kgV1, float32(s), int64(kgIndex2), kerngenData(x), float32(top), kerngenData(dst))
+					case 3:
+						kgV3, kgV4 = kerngen_Softmax_2float32_neon_c8(kgV1, float32(s), int64(kgIndex2), kerngenData(x), float32(top), kerngenData(dst))
+					}
+					s, kgIndex2 = T(kgV4), int(int64(kgIndex2)+kgV3)
+					if !(kgIndex2 < len(dst)) {
+						goto kgDone2
+					}
 				}
-				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(x)) - int64(kgIndex2)))
-				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
-				kgV4 := kgV2
-				if int64(0) < kgV3 {
-					kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
-				}
-				kgV5 := min(kgV2, kgV4)
-				if kgV5 < 8 {
-					kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
-					break
-				}
-				var kgV6 int64
-				var kgV7 float32
-				switch kgVariant {
-				case 1:
-					kgV6, kgV7 = kerngen_Softmax_2float32_avx512_c4(kgV5, float32(s), int64(kgIndex2), kerngenData(x), float32(top), kerngenData(dst))
-				case 2:
-					kgV6, kgV7 = kerngen_Softmax_2float32_avx2_c8(kgV5, float32(s), int64(kgIndex2), kerngenData(x), float32(top), kerngenData(dst))
-				case 3:
-					kgV6, kgV7 = kerngen_Softmax_2float32_neon_c8(kgV5, float32(s), int64(kgIndex2), kerngenData(x), float32(top), kerngenData(dst))
-				}
-				s, kgIndex2 = T(kgV7), int(int64(kgIndex2)+kgV6)
-				if kgV6 == kgV1 {
-					break
-				}
-				if kgV6 < kgV5 {
-					kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV6)
-					break
-				}
-				kerngenYield()
-			}
-			for kgVariant != 0 && kgVariant != 4 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(dst)) - int64(kgIndex2)
-				if kgV1 < 7 {
-					break
-				}
-				kgV2 := min(min(kgV1, min(kgV1, 105984)), (int64(len(x)) - int64(kgIndex2)))
-				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
-				kgV4 := kgV2
-				if int64(0) < kgV3 {
-					kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
-				}
-				kgV5 := min(kgV2, kgV4)
-				if kgV5 < 7 {
-					kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
-					break
-				}
-				var kgV6 int64
-				var kgV7 float64
-				switch kgVariant {
-				case 1:
-					kgV6, kgV7 = kerngen_Softmax_2float64_avx512_c4(kgV5, float64(s), int64(kgIndex2), kerngenData(x), float64(top), kerngenData(dst))
-				case 2:
-					kgV6, kgV7 = kerngen_Softmax_2float64_avx2_c8(kgV5, float64(s), int64(kgIndex2), kerngenData(x), float64(top), kerngenData(dst))
-				case 3:
-					kgV6, kgV7 = kerngen_Softmax_2float64_neon_c8(kgV5, float64(s), int64(kgIndex2), kerngenData(x), float64(top), kerngenData(dst))
-				}
-				s, kgIndex2 = T(kgV7), int(int64(kgIndex2)+kgV6)
-				if kgV6 == kgV1 {
-					break
-				}
-				if kgV6 < kgV5 {
-					kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV6)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex2 < len(dst)) {
-				break
 			}
 		}
-		i := kgIndex2
-		{
-			dst[i] = T(math.Exp(float64(x[i] - top)))
-			s += dst[i]
+
+		if kgVariant != 0 && kgVariant != 4 && kerngenIsFloat[T](8) && (kgIndex2 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex2)
+			if kgV1 >= 7 {
+				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+				if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(105984) >= kgV1) && ((int64(len(x)) - int64(kgIndex2)) >= kgV1) {
+					var kgV3 int64
+					var kgV4 float64
+					switch kgVariant {
+					case 1:
+						kgV3, kgV4 = kerngen_Softmax_2float64_avx512_c4(kgV1, float64(s), int64(kgIndex2), kerngenData(x), float64(top), kerngenData(dst))
+					case 2:
+						kgV3, kgV4 = kerngen_Softmax_2float64_avx2_c8(kgV1, float64(s), int64(kgIndex2), kerngenData(x), float64(top), kerngenData(dst))
+					case 3:
+						kgV3, kgV4 = kerngen_Softmax_2float64_neon_c8(kgV1, float64(s), int64(kgIndex2), kerngenData(x), float64(top), kerngenData(dst))
+					}
+					s, kgIndex2 = T(kgV4), int(int64(kgIndex2)+kgV3)
+					if !(kgIndex2 < len(dst)) {
+						goto kgDone2
+					}
+				}
+			}
 		}
+		kgWait2, kgDelay2 = 0, 0
+		for ; kgIndex2 < len(kgRange2); kgIndex2++ {
+			if kgWait2--; kgWait2 < 0 {
+				kgWait2 = kerngenNever
+				for kgVariant != 0 && kgVariant != 4 && kerngenIsFloat[T](4) {
+					kgV1 := int64(len(dst)) - int64(kgIndex2)
+					if kgV1 < 8 {
+						break
+					}
+					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex2)))
+					kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+					kgV4 := kgV2
+					if int64(0) < kgV3 {
+						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
+					}
+					kgV5 := min(kgV2, kgV4)
+					if kgV5 < 8 {
+						kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+						break
+					}
+					var kgV6 int64
+					var kgV7 float32
+					switch kgVariant {
+					case 1:
+						kgV6, kgV7 = kerngen_Softmax_2float32_avx512_c4(kgV5, float32(s), int64(kgIndex2), kerngenData(x), float32(top), kerngenData(dst))
+					case 2:
+						kgV6, kgV7 = kerngen_Softmax_2float32_avx2_c8(kgV5, float32(s), int64(kgIndex2), kerngenData(x), float32(top), kerngenData(dst))
+					case 3:
+						kgV6, kgV7 = kerngen_Softmax_2float32_neon_c8(kgV5, float32(s), int64(kgIndex2), kerngenData(x), float32(top), kerngenData(dst))
+					}
+					s, kgIndex2 = T(kgV7), int(int64(kgIndex2)+kgV6)
+					if kgV6 == kgV1 {
+						break
+					}
+					if kgV6 < kgV5 {
+						kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV6)
+						break
+					}
+					kerngenYield()
+				}
+				for kgVariant != 0 && kgVariant != 4 && kerngenIsFloat[T](8) {
+					kgV1 := int64(len(dst)) - int64(kgIndex2)
+					if kgV1 < 7 {
+						break
+					}
+					kgV2 := min(min(kgV1, 105984), (int64(len(x)) - int64(kgIndex2)))
+					kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+					kgV4 := kgV2
+					if int64(0) < kgV3 {
+						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
+					}
+					kgV5 := min(kgV2, kgV4)
+					if kgV5 < 7 {
+						kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+						break
+					}
+					var kgV6 int64
+					var kgV7 float64
+					switch kgVariant {
+					case 1:
+						kgV6, kgV7 = kerngen_Softmax_2float64_avx512_c4(kgV5, float64(s), int64(kgIndex2), kerngenData(x), float64(top), kerngenData(dst))
+					case 2:
+						kgV6, kgV7 = kerngen_Softmax_2float64_avx2_c8(kgV5, float64(s), int64(kgIndex2), kerngenData(x), float64(top), kerngenData(dst))
+					case 3:
+						kgV6, kgV7 = kerngen_Softmax_2float64_neon_c8(kgV5, float64(s), int64(kgIndex2), kerngenData(x), float64(top), kerngenData(dst))
+					}
+					s, kgIndex2 = T(kgV7), int(int64(kgIndex2)+kgV6)
+					if kgV6 == kgV1 {
+						break
+					}
+					if kgV6 < kgV5 {
+						kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV6)
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex2 < len(dst)) {
+					break
+				}
+			}
+			i := kgIndex2
+			{
+				dst[i] = T(math.Exp(float64(x[i] - top)))
+				s += dst[i]
+			}
+		}
+	kgDone2:
 	}
 	s = 1 / s
-	kgWait3, kgDelay3 = 0, 0
-	for kgRange3, kgIndex3 := (dst), 0; kgIndex3 < len(kgRange3); kgIndex3++ {
-		if kgWait3--; kgWait3 < 0 {
-			kgWait3 = kerngenNever
-			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(dst)) - int64(kgIndex3)
-				if kgV1 < 16 {
-					break
+	{
+		kgRange3, kgIndex3 := (dst), 0
+		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex3 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex3)
+			if kgV1 >= 16 {
+				if int64(130944) >= kgV1 {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Softmax_3float32_avx512_c4(kgV1, int64(kgIndex3), kerngenData(dst), float32(s))
+					case 2:
+						_ = kerngen_Softmax_3float32_avx2_c4(kgV1, int64(kgIndex3), kerngenData(dst), float32(s))
+					case 3:
+						_ = kerngen_Softmax_3float32_neon_c4(kgV1, int64(kgIndex3), kerngenData(dst), float32(s))
+					case 4:
+						_ = kerngen_Softmax_3float32_go_c4(kgV1, int64(kgIndex3), kerngenData(dst), float32(s))
+					}
+					kgIndex3 = int(int64(len(dst)))
+					if !(kgIndex3 < len(dst)) {
+						goto kgDone3
+					}
 				}
-				kgV2 := min(kgV1, min(kgV1, 130944))
-				if kgV2 < 8 {
-					kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
-					break
-				}
-				var kgV3 int64
-				switch kgVariant {
-				case 1:
-					kgV3 = kerngen_Softmax_3float32_avx512_c4(kgV2, int64(kgIndex3), kerngenData(dst), float32(s))
-				case 2:
-					kgV3 = kerngen_Softmax_3float32_avx2_c4(kgV2, int64(kgIndex3), kerngenData(dst), float32(s))
-				case 3:
-					kgV3 = kerngen_Softmax_3float32_neon_c4(kgV2, int64(kgIndex3), kerngenData(dst), float32(s))
-				case 4:
-					kgV3 = kerngen_Softmax_3float32_go_c4(kgV2, int64(kgIndex3), kerngenData(dst), float32(s))
-				}
-				kgIndex3 = int(int64(kgIndex3) + kgV3)
-				if kgV3 == kgV1 {
-					break
-				}
-				if kgV3 < kgV2 {
-					kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, kgV3)
-					break
-				}
-				kerngenYield()
-			}
-			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(dst)) - int64(kgIndex3)
-				if kgV1 < 16 {
-					break
-				}
-				kgV2 := min(kgV1, min(kgV1, 130944))
-				if kgV2 < 8 {
-					kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
-					break
-				}
-				var kgV3 int64
-				switch kgVariant {
-				case 1:
-					kgV3 = kerngen_Softmax_3float64_avx512_c4(kgV2, int64(kgIndex3), kerngenData(dst), float64(s))
-				case 2:
-					kgV3 = kerngen_Softmax_3float64_avx2_c4(kgV2, int64(kgIndex3), kerngenData(dst), float64(s))
-				case 3:
-					kgV3 = kerngen_Softmax_3float64_neon_c4(kgV2, int64(kgIndex3), kerngenData(dst), float64(s))
-				case 4:
-					kgV3 = kerngen_Softmax_3float64_go_c4(kgV2, int64(kgIndex3), kerngenData(dst), float64(s))
-				}
-				kgIndex3 = int(int64(kgIndex3) + kgV3)
-				if kgV3 == kgV1 {
-					break
-				}
-				if kgV3 < kgV2 {
-					kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, kgV3)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex3 < len(dst)) {
-				break
 			}
 		}
-		i := kgIndex3
-		{
-			dst[i] *= s
+
+		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex3 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex3)
+			if kgV1 >= 16 {
+				if int64(130944) >= kgV1 {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Softmax_3float64_avx512_c4(kgV1, int64(kgIndex3), kerngenData(dst), float64(s))
+					case 2:
+						_ = kerngen_Softmax_3float64_avx2_c4(kgV1, int64(kgIndex3), kerngenData(dst), float64(s))
+					case 3:
+						_ = kerngen_Softmax_3float64_neon_c4(kgV1, int64(kgIndex3), kerngenData(dst), float64(s))
+					case 4:
+						_ = kerngen_Softmax_3float64_go_c4(kgV1, int64(kgIndex3), kerngenData(dst), float64(s))
+					}
+					kgIndex3 = int(int64(len(dst)))
+					if !(kgIndex3 < len(dst)) {
+						goto kgDone3
+					}
+				}
+			}
 		}
+		kgWait3, kgDelay3 = 0, 0
+		for ; kgIndex3 < len(kgRange3); kgIndex3++ {
+			if kgWait3--; kgWait3 < 0 {
+				kgWait3 = kerngenNever
+				for kgVariant != 0 && kerngenIsFloat[T](4) {
+					kgV1 := int64(len(dst)) - int64(kgIndex3)
+					if kgV1 < 16 {
+						break
+					}
+					kgV2 := min(kgV1, 130944)
+					if kgV2 < 16 {
+						kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Softmax_3float32_avx512_c4(kgV2, int64(kgIndex3), kerngenData(dst), float32(s))
+					case 2:
+						_ = kerngen_Softmax_3float32_avx2_c4(kgV2, int64(kgIndex3), kerngenData(dst), float32(s))
+					case 3:
+						_ = kerngen_Softmax_3float32_neon_c4(kgV2, int64(kgIndex3), kerngenData(dst), float32(s))
+					case 4:
+						_ = kerngen_Softmax_3float32_go_c4(kgV2, int64(kgIndex3), kerngenData(dst), float32(s))
+					}
+					kgIndex3 = int(int64(kgIndex3) + kgV2)
+					if kgV2 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				for kgVariant != 0 && kerngenIsFloat[T](8) {
+					kgV1 := int64(len(dst)) - int64(kgIndex3)
+					if kgV1 < 16 {
+						break
+					}
+					kgV2 := min(kgV1, 130944)
+					if kgV2 < 16 {
+						kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Softmax_3float64_avx512_c4(kgV2, int64(kgIndex3), kerngenData(dst), float64(s))
+					case 2:
+						_ = kerngen_Softmax_3float64_avx2_c4(kgV2, int64(kgIndex3), kerngenData(dst), float64(s))
+					case 3:
+						_ = kerngen_Softmax_3float64_neon_c4(kgV2, int64(kgIndex3), kerngenData(dst), float64(s))
+					case 4:
+						_ = kerngen_Softmax_3float64_go_c4(kgV2, int64(kgIndex3), kerngenData(dst), float64(s))
+					}
+					kgIndex3 = int(int64(kgIndex3) + kgV2)
+					if kgV2 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex3 < len(dst)) {
+					break
+				}
+			}
+			i := kgIndex3
+			{
+				dst[i] *= s
+			}
+		}
+	kgDone3:
 	}
 }
 

@@ -9,14 +9,12 @@ TEXT ·kerngen_Exp_1float32_avx512_c4(SB), NOSPLIT, $0-40
 	// line 9 in 4 chains of 16 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-63, AX
-	MOVQ         index_1+8(FP), CX
-	SHLQ         $0x02, CX
-	MOVQ         x_2+16(FP), DX
-	MOVQ         CX, BX
-	ADDQ         DX, BX
-	MOVQ         dst_3+24(FP), DX
-	ADDQ         DX, CX
-	MOVQ         $+0, DX
+	MOVQ         x_2+16(FP), CX
+	MOVQ         index_1+8(FP), DX
+	LEAQ         (CX)(DX*4), CX
+	MOVQ         dst_3+24(FP), BX
+	LEAQ         (BX)(DX*4), DX
+	MOVQ         $+0, BX
 	VPBROADCASTQ words<>+0(SB), Z0
 	VPBROADCASTQ words<>+8(SB), Z1
 	VPBROADCASTQ words<>+16(SB), Z2
@@ -29,7 +27,7 @@ TEXT ·kerngen_Exp_1float32_avx512_c4(SB), NOSPLIT, $0-40
 	VPBROADCASTQ words<>+72(SB), Z9
 	VPBROADCASTQ words<>+80(SB), Z10
 	VPBROADCASTQ words<>+88(SB), Z11
-	CMPQ         DX, AX
+	CMPQ         BX, AX
 	JGE          L1
 	NOP
 	PCALIGN      $0x20
@@ -37,13 +35,13 @@ TEXT ·kerngen_Exp_1float32_avx512_c4(SB), NOSPLIT, $0-40
 L2:
 	// 4 chains of 16 lanes
 	// dst[i] = T(math.Exp(float64(x[i])))
-	VMOVDQU64   (BX)(DX*4), Z12
+	VMOVDQU64   (CX)(BX*4), Z12
 	VMAXPS      Z12, Z0, Z13
-	VMOVDQU64   64(BX)(DX*4), Z14
+	VMOVDQU64   64(CX)(BX*4), Z14
 	VMAXPS      Z14, Z0, Z16
-	VMOVDQU64   128(BX)(DX*4), Z17
+	VMOVDQU64   128(CX)(BX*4), Z17
 	VMAXPS      Z17, Z0, Z18
-	VMOVDQU64   192(BX)(DX*4), Z19
+	VMOVDQU64   192(CX)(BX*4), Z19
 	VMAXPS      Z19, Z0, Z20
 	VMOVDQA64   Z1, Z21
 	VFMADD231PS Z3, Z13, Z21
@@ -105,23 +103,23 @@ L2:
 	KORW        K2, K4, K2
 	KORTESTW    K1, K2
 	JNE         L1
-	VMOVDQU64   Z13, (CX)(DX*4)
-	VMOVDQU64   Z16, 64(CX)(DX*4)
-	VMOVDQU64   Z18, 128(CX)(DX*4)
-	VMOVDQU64   Z20, 192(CX)(DX*4)
-	ADDQ        $+64, DX
-	CMPQ        DX, AX
+	VMOVDQU64   Z13, (DX)(BX*4)
+	VMOVDQU64   Z16, 64(DX)(BX*4)
+	VMOVDQU64   Z18, 128(DX)(BX*4)
+	VMOVDQU64   Z20, 192(DX)(BX*4)
+	ADDQ        $+64, BX
+	CMPQ        BX, AX
 	JLT         L2
 
 L1:
 	MOVQ count_0+0(FP), AX
 	ADDQ $-15, AX
-	CMPQ DX, AX
+	CMPQ BX, AX
 	JGE  L3
 
 L4:
 	// 1 chain
-	VMOVDQU64   (BX)(DX*4), Z12
+	VMOVDQU64   (CX)(BX*4), Z12
 	VMAXPS      Z12, Z0, Z13
 	VMOVDQA64   Z1, Z14
 	VFMADD231PS Z3, Z13, Z14
@@ -139,19 +137,19 @@ L4:
 	VCMPPS      $0x15, Z2, Z12, K1
 	KORTESTW    K1, K1
 	JNE         L3
-	VMOVDQU64   Z13, (CX)(DX*4)
-	ADDQ        $+16, DX
-	CMPQ        DX, AX
+	VMOVDQU64   Z13, (DX)(BX*4)
+	ADDQ        $+16, BX
+	CMPQ        BX, AX
 	JLT         L4
 
 L3:
-	MOVQ DX, AX
+	MOVQ BX, AX
 	MOVQ count_0+0(FP), SI
-	CMPQ DX, SI
+	CMPQ BX, SI
 	JGE  L5
 
 	// tail
-	SUBQ         DX, SI
+	SUBQ         BX, SI
 	MOVQ         $+16, DI
 	CMPQ         SI, DI
 	CMOVQGT      DI, SI
@@ -159,7 +157,7 @@ L3:
 	VPBROADCASTD DI, Z12
 	VMOVDQU64    constants<>+0(SB), Z13
 	VPCMPD       $0x01, Z12, Z13, K1
-	VMOVDQU32.Z  (BX)(DX*4), K1, Z12
+	VMOVDQU32.Z  (CX)(BX*4), K1, Z12
 	VMAXPS       Z12, Z0, Z0
 	VFMADD213PS  Z1, Z0, Z3
 	VSUBPS       Z1, Z3, Z1
@@ -173,15 +171,15 @@ L3:
 	VPSLLD       $0x17, Z3, Z0
 	VMULPS       Z0, Z11, Z0
 	VCMPPS       $0x15, Z2, Z12, K1, K2
-	KMOVW        K2, BX
-	TZCNTQ       BX, BX
-	CMPQ         SI, BX
-	CMOVQGT      BX, SI
-	MOVLQSX      SI, BX
-	VPBROADCASTD BX, Z1
+	KMOVW        K2, CX
+	TZCNTQ       CX, CX
+	CMPQ         SI, CX
+	CMOVQGT      CX, SI
+	MOVLQSX      SI, CX
+	VPBROADCASTD CX, Z1
 	VPCMPD       $0x01, Z1, Z13, K1, K1
-	VMOVDQU32    Z0, K1, (CX)(DX*4)
-	LEAQ         (DX)(SI*1), AX
+	VMOVDQU32    Z0, K1, (DX)(BX*4)
+	LEAQ         (BX)(SI*1), AX
 
 L5:
 	MOVQ AX, done+32(FP)
@@ -193,16 +191,14 @@ TEXT ·kerngen_Exp_1float32_avx2_c6(SB), NOSPLIT, $0-40
 	// line 9 in 6 chains of 8 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-47, AX
-	MOVQ    index_1+8(FP), CX
-	SHLQ    $0x02, CX
-	MOVQ    x_2+16(FP), DX
-	MOVQ    CX, BX
-	ADDQ    DX, BX
-	MOVQ    dst_3+24(FP), DX
-	ADDQ    DX, CX
-	MOVQ    $+0, DX
+	MOVQ    x_2+16(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*4), CX
+	MOVQ    dst_3+24(FP), BX
+	LEAQ    (BX)(DX*4), DX
+	MOVQ    $+0, BX
 	VMOVDQU constants<>+64(SB), Y0
-	CMPQ    DX, AX
+	CMPQ    BX, AX
 	JGE     L1
 	NOP
 	PCALIGN $0x20
@@ -210,17 +206,17 @@ TEXT ·kerngen_Exp_1float32_avx2_c6(SB), NOSPLIT, $0-40
 L2:
 	// 6 chains of 8 lanes
 	// dst[i] = T(math.Exp(float64(x[i])))
-	VMOVDQU     (BX)(DX*4), Y1
+	VMOVDQU     (CX)(BX*4), Y1
 	VMAXPS      Y1, Y0, Y2
-	VMOVDQU     32(BX)(DX*4), Y3
+	VMOVDQU     32(CX)(BX*4), Y3
 	VMAXPS      Y3, Y0, Y4
-	VMOVDQU     64(BX)(DX*4), Y5
+	VMOVDQU     64(CX)(BX*4), Y5
 	VMAXPS      Y5, Y0, Y6
-	VMOVDQU     96(BX)(DX*4), Y7
+	VMOVDQU     96(CX)(BX*4), Y7
 	VMAXPS      Y7, Y0, Y8
-	VMOVDQU     128(BX)(DX*4), Y9
+	VMOVDQU     128(CX)(BX*4), Y9
 	VMAXPS      Y9, Y0, Y10
-	VMOVDQU     160(BX)(DX*4), Y11
+	VMOVDQU     160(CX)(BX*4), Y11
 	VMAXPS      Y11, Y0, Y12
 	VMOVDQU     constants<>+96(SB), Y13
 	VFMADD231PS constants<>+128(SB), Y2, Y13
@@ -314,14 +310,14 @@ L2:
 	VPMOVMSKB   Y1, SI
 	TESTL       SI, SI
 	JNE         L1
-	VMOVDQU     Y3, (CX)(DX*4)
-	VMOVDQU     Y2, 32(CX)(DX*4)
-	VMOVDQU     Y9, 64(CX)(DX*4)
-	VMOVDQU     Y4, 96(CX)(DX*4)
-	VMOVDQU     Y7, 128(CX)(DX*4)
-	VMOVDQU     Y5, 160(CX)(DX*4)
-	ADDQ        $+48, DX
-	CMPQ        DX, AX
+	VMOVDQU     Y3, (DX)(BX*4)
+	VMOVDQU     Y2, 32(DX)(BX*4)
+	VMOVDQU     Y9, 64(DX)(BX*4)
+	VMOVDQU     Y4, 96(DX)(BX*4)
+	VMOVDQU     Y7, 128(DX)(BX*4)
+	VMOVDQU     Y5, 160(DX)(BX*4)
+	ADDQ        $+48, BX
+	CMPQ        BX, AX
 	JLT         L2
 
 L1:
@@ -338,12 +334,12 @@ L1:
 	VMOVDQU constants<>+352(SB), Y9
 	VMOVDQU constants<>+384(SB), Y10
 	VMOVDQU constants<>+416(SB), Y11
-	CMPQ    DX, AX
+	CMPQ    BX, AX
 	JGE     L3
 
 L4:
 	// 1 chain
-	VMOVDQU     (BX)(DX*4), Y12
+	VMOVDQU     (CX)(BX*4), Y12
 	VMAXPS      Y12, Y0, Y13
 	VMOVDQA     Y1, Y14
 	VFMADD231PS Y3, Y13, Y14
@@ -362,19 +358,19 @@ L4:
 	VPMOVMSKB   Y12, SI
 	TESTL       SI, SI
 	JNE         L3
-	VMOVDQU     Y13, (CX)(DX*4)
-	ADDQ        $+8, DX
-	CMPQ        DX, AX
+	VMOVDQU     Y13, (DX)(BX*4)
+	ADDQ        $+8, BX
+	CMPQ        BX, AX
 	JLT         L4
 
 L3:
-	MOVQ DX, AX
+	MOVQ BX, AX
 	MOVQ count_0+0(FP), SI
-	CMPQ DX, SI
+	CMPQ BX, SI
 	JGE  L5
 
 	// tail
-	SUBQ         DX, SI
+	SUBQ         BX, SI
 	MOVQ         $+8, DI
 	CMPQ         SI, DI
 	CMOVQGT      DI, SI
@@ -382,7 +378,7 @@ L3:
 	VMOVQ        DI, X12
 	VPBROADCASTD X12, Y12
 	VPCMPGTD     constants<>+448(SB), Y12, Y12
-	VPMASKMOVD   (BX)(DX*4), Y12, Y13
+	VPMASKMOVD   (CX)(BX*4), Y12, Y13
 	VCMPPS       $0x11, Y2, Y13, Y2
 	VMAXPS       Y13, Y0, Y0
 	VFMADD213PS  Y1, Y0, Y3
@@ -397,17 +393,17 @@ L3:
 	VPSLLD       $0x17, Y3, Y0
 	VMULPS       Y0, Y11, Y0
 	VPANDN       Y12, Y2, Y1
-	VMOVMSKPS    Y1, BX
-	TZCNTQ       BX, BX
-	CMPQ         SI, BX
-	CMOVQGT      BX, SI
-	MOVLQSX      SI, BX
-	VMOVQ        BX, X1
+	VMOVMSKPS    Y1, CX
+	TZCNTQ       CX, CX
+	CMPQ         SI, CX
+	CMOVQGT      CX, SI
+	MOVLQSX      SI, CX
+	VMOVQ        CX, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     constants<>+448(SB), Y1, Y1
 	VPAND        Y1, Y12, Y1
-	VPMASKMOVD   Y0, Y1, (CX)(DX*4)
-	LEAQ         (DX)(SI*1), AX
+	VPMASKMOVD   Y0, Y1, (DX)(BX*4)
+	LEAQ         (BX)(SI*1), AX
 
 L5:
 	MOVQ AX, done+32(FP)
@@ -419,14 +415,12 @@ TEXT ·kerngen_Exp_1float64_avx512_c2(SB), NOSPLIT, $0-40
 	// line 9 in 2 chains of 8 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-15, AX
-	MOVQ         index_1+8(FP), CX
-	SHLQ         $0x03, CX
-	MOVQ         x_2+16(FP), DX
-	MOVQ         CX, BX
-	ADDQ         DX, BX
-	MOVQ         dst_3+24(FP), DX
-	ADDQ         DX, CX
-	MOVQ         $+0, DX
+	MOVQ         x_2+16(FP), CX
+	MOVQ         index_1+8(FP), DX
+	LEAQ         (CX)(DX*8), CX
+	MOVQ         dst_3+24(FP), BX
+	LEAQ         (BX)(DX*8), DX
+	MOVQ         $+0, BX
 	VPBROADCASTQ words<>+96(SB), Z0
 	VPBROADCASTQ words<>+104(SB), Z1
 	VPBROADCASTQ words<>+112(SB), Z2
@@ -441,7 +435,7 @@ TEXT ·kerngen_Exp_1float64_avx512_c2(SB), NOSPLIT, $0-40
 	VPBROADCASTQ words<>+184(SB), Z11
 	VPBROADCASTQ words<>+192(SB), Z12
 	VPBROADCASTQ words<>+200(SB), Z13
-	CMPQ         DX, AX
+	CMPQ         BX, AX
 	JGE          L1
 	NOP
 	PCALIGN      $0x20
@@ -449,9 +443,9 @@ TEXT ·kerngen_Exp_1float64_avx512_c2(SB), NOSPLIT, $0-40
 L2:
 	// 2 chains of 8 lanes
 	// dst[i] = T(math.Exp(float64(x[i])))
-	VMOVDQU64   (BX)(DX*8), Z14
+	VMOVDQU64   (CX)(BX*8), Z14
 	VMAXPD      Z14, Z0, Z16
-	VMOVDQU64   64(BX)(DX*8), Z17
+	VMOVDQU64   64(CX)(BX*8), Z17
 	VMAXPD      Z17, Z0, Z18
 	VMOVDQA64   Z1, Z19
 	VFMADD231PD Z4, Z16, Z19
@@ -491,21 +485,21 @@ L2:
 	VCMPPD      $0x15, Z3, Z17, K2
 	KORTESTB    K1, K2
 	JNE         L1
-	VMOVDQU64   Z16, (CX)(DX*8)
-	VMOVDQU64   Z18, 64(CX)(DX*8)
-	ADDQ        $+16, DX
-	CMPQ        DX, AX
+	VMOVDQU64   Z16, (DX)(BX*8)
+	VMOVDQU64   Z18, 64(DX)(BX*8)
+	ADDQ        $+16, BX
+	CMPQ        BX, AX
 	JLT         L2
 
 L1:
 	MOVQ count_0+0(FP), AX
 	ADDQ $-7, AX
-	CMPQ DX, AX
+	CMPQ BX, AX
 	JGE  L3
 
 L4:
 	// 1 chain
-	VMOVDQU64   (BX)(DX*8), Z14
+	VMOVDQU64   (CX)(BX*8), Z14
 	VMAXPD      Z14, Z0, Z16
 	VMOVDQA64   Z1, Z17
 	VFMADD231PD Z4, Z16, Z17
@@ -527,26 +521,26 @@ L4:
 	VCMPPD      $0x15, Z3, Z14, K1
 	KORTESTB    K1, K1
 	JNE         L3
-	VMOVDQU64   Z16, (CX)(DX*8)
-	ADDQ        $+8, DX
-	CMPQ        DX, AX
+	VMOVDQU64   Z16, (DX)(BX*8)
+	ADDQ        $+8, BX
+	CMPQ        BX, AX
 	JLT         L4
 
 L3:
-	MOVQ DX, AX
+	MOVQ BX, AX
 	MOVQ count_0+0(FP), SI
-	CMPQ DX, SI
+	CMPQ BX, SI
 	JGE  L5
 
 	// tail
-	SUBQ         DX, SI
+	SUBQ         BX, SI
 	MOVQ         $+8, DI
 	CMPQ         SI, DI
 	CMOVQGT      DI, SI
 	VPBROADCASTQ SI, Z14
 	VMOVDQU64    constants<>+480(SB), Z16
 	VPCMPQ       $0x01, Z14, Z16, K1
-	VMOVDQU64.Z  (BX)(DX*8), K1, Z14
+	VMOVDQU64.Z  (CX)(BX*8), K1, Z14
 	VMAXPD       Z14, Z0, Z0
 	VFMADD213PD  Z1, Z0, Z4
 	VSUBPD       Z1, Z4, Z1
@@ -564,14 +558,14 @@ L3:
 	VPSLLQ       $0x34, Z4, Z0
 	VMULPD       Z0, Z13, Z0
 	VCMPPD       $0x15, Z3, Z14, K1, K2
-	KMOVB        K2, BX
-	TZCNTQ       BX, BX
-	CMPQ         SI, BX
-	CMOVQGT      BX, SI
+	KMOVB        K2, CX
+	TZCNTQ       CX, CX
+	CMPQ         SI, CX
+	CMOVQGT      CX, SI
 	VPBROADCASTQ SI, Z1
 	VPCMPQ       $0x01, Z1, Z16, K1, K1
-	VMOVDQU64    Z0, K1, (CX)(DX*8)
-	LEAQ         (DX)(SI*1), AX
+	VMOVDQU64    Z0, K1, (DX)(BX*8)
+	LEAQ         (BX)(SI*1), AX
 
 L5:
 	MOVQ AX, done+32(FP)
@@ -586,15 +580,13 @@ TEXT ·kerngen_Exp_1float64_avx2_c8(SB), $64-40
 	// line 9 in 8 chains of 4 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-31, AX
-	MOVQ    index_1+8(FP), CX
-	SHLQ    $0x03, CX
-	MOVQ    x_2+16(FP), DX
-	MOVQ    CX, BX
-	ADDQ    DX, BX
-	MOVQ    dst_3+24(FP), DX
-	ADDQ    DX, CX
-	MOVQ    $+0, DX
-	CMPQ    DX, AX
+	MOVQ    x_2+16(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    dst_3+24(FP), BX
+	LEAQ    (BX)(DX*8), DX
+	MOVQ    $+0, BX
+	CMPQ    BX, AX
 	JGE     L1
 	NOP
 	PCALIGN $0x20
@@ -602,20 +594,20 @@ TEXT ·kerngen_Exp_1float64_avx2_c8(SB), $64-40
 L2:
 	// 8 chains of 4 lanes
 	// dst[i] = T(math.Exp(float64(x[i])))
-	VMOVDQU     (BX)(DX*8), Y0
+	VMOVDQU     (CX)(BX*8), Y0
 	VMOVDQU     constants<>+544(SB), Y1
 	VMAXPD      Y0, Y1, Y2
-	VMOVDQU     32(BX)(DX*8), Y3
+	VMOVDQU     32(CX)(BX*8), Y3
 	VMAXPD      Y3, Y1, Y4
-	VMOVDQU     64(BX)(DX*8), Y5
+	VMOVDQU     64(CX)(BX*8), Y5
 	VMAXPD      Y5, Y1, Y6
-	VMOVDQU     96(BX)(DX*8), Y7
+	VMOVDQU     96(CX)(BX*8), Y7
 	VMAXPD      Y7, Y1, Y8
-	VMOVDQU     128(BX)(DX*8), Y9
+	VMOVDQU     128(CX)(BX*8), Y9
 	VMAXPD      Y9, Y1, Y10
-	VMOVDQU     160(BX)(DX*8), Y11
+	VMOVDQU     160(CX)(BX*8), Y11
 	VMAXPD      Y11, Y1, Y12
-	VMOVDQU     192(BX)(DX*8), Y13
+	VMOVDQU     192(CX)(BX*8), Y13
 	VMAXPD      Y13, Y1, Y14
 	VCMPPD      $0x15, constants<>+576(SB), Y0, Y0
 	VCMPPD      $0x15, constants<>+576(SB), Y9, Y9
@@ -623,7 +615,7 @@ L2:
 	VCMPPD      $0x15, constants<>+576(SB), Y5, Y5
 	VCMPPD      $0x15, constants<>+576(SB), Y13, Y9
 	VPOR        Y9, Y5, Y5
-	VMOVDQU     224(BX)(DX*8), Y9
+	VMOVDQU     224(CX)(BX*8), Y9
 	VMAXPD      Y9, Y1, Y13
 	VPOR        Y5, Y0, Y0
 	VMOVDQU     constants<>+608(SB), Y5
@@ -784,16 +776,16 @@ L2:
 	TESTL       SI, SI
 	JNE         L1
 	VMOVDQU     (R14), Y0
-	VMOVDQU     Y0, (CX)(DX*8)
-	VMOVDQU     Y2, 32(CX)(DX*8)
-	VMOVDQU     Y6, 64(CX)(DX*8)
-	VMOVDQU     Y7, 96(CX)(DX*8)
-	VMOVDQU     Y3, 128(CX)(DX*8)
-	VMOVDQU     Y5, 160(CX)(DX*8)
-	VMOVDQU     Y4, 192(CX)(DX*8)
-	VMOVDQU     Y8, 224(CX)(DX*8)
-	ADDQ        $+32, DX
-	CMPQ        DX, AX
+	VMOVDQU     Y0, (DX)(BX*8)
+	VMOVDQU     Y2, 32(DX)(BX*8)
+	VMOVDQU     Y6, 64(DX)(BX*8)
+	VMOVDQU     Y7, 96(DX)(BX*8)
+	VMOVDQU     Y3, 128(DX)(BX*8)
+	VMOVDQU     Y5, 160(DX)(BX*8)
+	VMOVDQU     Y4, 192(DX)(BX*8)
+	VMOVDQU     Y8, 224(DX)(BX*8)
+	ADDQ        $+32, BX
+	CMPQ        BX, AX
 	JLT         L2
 
 L1:
@@ -809,12 +801,12 @@ L1:
 	VMOVDQU constants<>+768(SB), Y7
 	VMOVDQU constants<>+736(SB), Y8
 	VMOVDQU constants<>+800(SB), Y9
-	CMPQ    DX, AX
+	CMPQ    BX, AX
 	JGE     L3
 
 L4:
 	// 1 chain
-	VMOVDQU     (BX)(DX*8), Y10
+	VMOVDQU     (CX)(BX*8), Y10
 	VMAXPD      Y10, Y0, Y11
 	VMOVDQA     Y1, Y12
 	VFMADD231PD Y4, Y11, Y12
@@ -838,26 +830,26 @@ L4:
 	VPMOVMSKB   Y10, SI
 	TESTL       SI, SI
 	JNE         L3
-	VMOVDQU     Y11, (CX)(DX*8)
-	ADDQ        $+4, DX
-	CMPQ        DX, AX
+	VMOVDQU     Y11, (DX)(BX*8)
+	ADDQ        $+4, BX
+	CMPQ        BX, AX
 	JLT         L4
 
 L3:
-	MOVQ DX, AX
+	MOVQ BX, AX
 	MOVQ count_0+0(FP), SI
-	CMPQ DX, SI
+	CMPQ BX, SI
 	JGE  L5
 
 	// tail
-	SUBQ         DX, SI
+	SUBQ         BX, SI
 	MOVQ         $+4, DI
 	CMPQ         SI, DI
 	CMOVQGT      DI, SI
 	VMOVQ        SI, X10
 	VPBROADCASTQ X10, Y10
 	VPCMPGTQ     constants<>+992(SB), Y10, Y10
-	VPMASKMOVQ   (BX)(DX*8), Y10, Y11
+	VPMASKMOVQ   (CX)(BX*8), Y10, Y11
 	VCMPPD       $0x11, Y3, Y11, Y3
 	VMAXPD       Y11, Y0, Y0
 	VFMADD213PD  Y1, Y0, Y4
@@ -877,16 +869,16 @@ L3:
 	VPSLLQ       $0x34, Y4, Y0
 	VMULPD       Y0, Y1, Y0
 	VPANDN       Y10, Y3, Y1
-	VMOVMSKPD    Y1, BX
-	TZCNTQ       BX, BX
-	CMPQ         SI, BX
-	CMOVQGT      BX, SI
+	VMOVMSKPD    Y1, CX
+	TZCNTQ       CX, CX
+	CMPQ         SI, CX
+	CMOVQGT      CX, SI
 	VMOVQ        SI, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+992(SB), Y1, Y1
 	VPAND        Y1, Y10, Y1
-	VPMASKMOVQ   Y0, Y1, (CX)(DX*8)
-	LEAQ         (DX)(SI*1), AX
+	VPMASKMOVQ   Y0, Y1, (DX)(BX*8)
+	LEAQ         (BX)(SI*1), AX
 
 L5:
 	MOVQ AX, done+32(FP)
@@ -898,14 +890,12 @@ TEXT ·kerngen_Log_1float32_avx512_c2(SB), NOSPLIT, $0-40
 	// line 18 in 2 chains of 16 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-31, AX
-	MOVQ         index_1+8(FP), CX
-	SHLQ         $0x02, CX
-	MOVQ         x_2+16(FP), DX
-	MOVQ         CX, BX
-	ADDQ         DX, BX
-	MOVQ         dst_3+24(FP), DX
-	ADDQ         DX, CX
-	MOVQ         $+0, DX
+	MOVQ         x_2+16(FP), CX
+	MOVQ         index_1+8(FP), DX
+	LEAQ         (CX)(DX*4), CX
+	MOVQ         dst_3+24(FP), BX
+	LEAQ         (BX)(DX*4), DX
+	MOVQ         $+0, BX
 	VPBROADCASTQ words<>+208(SB), Z0
 	VPBROADCASTQ words<>+216(SB), Z1
 	VPBROADCASTQ words<>+224(SB), Z2
@@ -916,7 +906,7 @@ TEXT ·kerngen_Log_1float32_avx512_c2(SB), NOSPLIT, $0-40
 	VPBROADCASTQ words<>+264(SB), Z7
 	VPBROADCASTQ words<>+272(SB), Z8
 	VPBROADCASTQ words<>+280(SB), Z9
-	CMPQ         DX, AX
+	CMPQ         BX, AX
 	JGE          L1
 	NOP
 	PCALIGN      $0x20
@@ -924,9 +914,9 @@ TEXT ·kerngen_Log_1float32_avx512_c2(SB), NOSPLIT, $0-40
 L2:
 	// 2 chains of 16 lanes
 	// dst[i] = T(math.Log(float64(x[i])))
-	VMOVDQU64   (BX)(DX*4), Z10
+	VMOVDQU64   (CX)(BX*4), Z10
 	VPADDD      Z2, Z10, Z11
-	VMOVDQU64   64(BX)(DX*4), Z12
+	VMOVDQU64   64(CX)(BX*4), Z12
 	VPADDD      Z2, Z12, Z13
 	VPSRAD      $0x17, Z11, Z14
 	VPSRAD      $0x17, Z13, Z16
@@ -962,21 +952,21 @@ L2:
 	VPCMPD      $0x05, Z11, Z1, K2
 	KORTESTW    K1, K2
 	JNE         L1
-	VMOVDQU64   Z17, (CX)(DX*4)
-	VMOVDQU64   Z18, 64(CX)(DX*4)
-	ADDQ        $+32, DX
-	CMPQ        DX, AX
+	VMOVDQU64   Z17, (DX)(BX*4)
+	VMOVDQU64   Z18, 64(DX)(BX*4)
+	ADDQ        $+32, BX
+	CMPQ        BX, AX
 	JLT         L2
 
 L1:
 	MOVQ count_0+0(FP), AX
 	ADDQ $-15, AX
-	CMPQ DX, AX
+	CMPQ BX, AX
 	JGE  L3
 
 L4:
 	// 1 chain
-	VMOVDQU64   (BX)(DX*4), Z10
+	VMOVDQU64   (CX)(BX*4), Z10
 	VPADDD      Z2, Z10, Z11
 	VPSRAD      $0x17, Z11, Z12
 	VCVTDQ2PS   Z12, Z12
@@ -996,19 +986,19 @@ L4:
 	VPCMPD      $0x05, Z10, Z1, K1
 	KORTESTW    K1, K1
 	JNE         L3
-	VMOVDQU64   Z13, (CX)(DX*4)
-	ADDQ        $+16, DX
-	CMPQ        DX, AX
+	VMOVDQU64   Z13, (DX)(BX*4)
+	ADDQ        $+16, BX
+	CMPQ        BX, AX
 	JLT         L4
 
 L3:
-	MOVQ DX, AX
+	MOVQ BX, AX
 	MOVQ count_0+0(FP), SI
-	CMPQ DX, SI
+	CMPQ BX, SI
 	JGE  L5
 
 	// tail
-	SUBQ         DX, SI
+	SUBQ         BX, SI
 	MOVQ         $+16, DI
 	CMPQ         SI, DI
 	CMOVQGT      DI, SI
@@ -1016,7 +1006,7 @@ L3:
 	VPBROADCASTD DI, Z10
 	VMOVDQU64    constants<>+0(SB), Z11
 	VPCMPD       $0x01, Z10, Z11, K1
-	VMOVDQU32.Z  (BX)(DX*4), K1, Z10
+	VMOVDQU32.Z  (CX)(BX*4), K1, Z10
 	VPADDD       Z2, Z10, Z2
 	VPSRAD       $0x17, Z2, Z12
 	VCVTDQ2PS    Z12, Z12
@@ -1033,15 +1023,15 @@ L3:
 	VFMADD231PS  Z8, Z12, Z3
 	VPADDD       Z9, Z10, Z0
 	VPCMPD       $0x05, Z0, Z1, K1, K2
-	KMOVW        K2, BX
-	TZCNTQ       BX, BX
-	CMPQ         SI, BX
-	CMOVQGT      BX, SI
-	MOVLQSX      SI, BX
-	VPBROADCASTD BX, Z0
+	KMOVW        K2, CX
+	TZCNTQ       CX, CX
+	CMPQ         SI, CX
+	CMOVQGT      CX, SI
+	MOVLQSX      SI, CX
+	VPBROADCASTD CX, Z0
 	VPCMPD       $0x01, Z0, Z11, K1, K1
-	VMOVDQU32    Z3, K1, (CX)(DX*4)
-	LEAQ         (DX)(SI*1), AX
+	VMOVDQU32    Z3, K1, (DX)(BX*4)
+	LEAQ         (BX)(SI*1), AX
 
 L5:
 	MOVQ AX, done+32(FP)
@@ -1056,15 +1046,13 @@ TEXT ·kerngen_Log_1float32_avx2_c8(SB), $64-40
 	// line 18 in 8 chains of 8 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-63, AX
-	MOVQ    index_1+8(FP), CX
-	SHLQ    $0x02, CX
-	MOVQ    x_2+16(FP), DX
-	MOVQ    CX, BX
-	ADDQ    DX, BX
-	MOVQ    dst_3+24(FP), DX
-	ADDQ    DX, CX
-	MOVQ    $+0, DX
-	CMPQ    DX, AX
+	MOVQ    x_2+16(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*4), CX
+	MOVQ    dst_3+24(FP), BX
+	LEAQ    (BX)(DX*4), DX
+	MOVQ    $+0, BX
+	CMPQ    BX, AX
 	JGE     L1
 	NOP
 	PCALIGN $0x20
@@ -1072,19 +1060,19 @@ TEXT ·kerngen_Log_1float32_avx2_c8(SB), $64-40
 L2:
 	// 8 chains of 8 lanes
 	// dst[i] = T(math.Log(float64(x[i])))
-	VMOVDQU     (BX)(DX*4), Y0
+	VMOVDQU     (CX)(BX*4), Y0
 	VPADDD      constants<>+1024(SB), Y0, Y1
-	VMOVDQU     32(BX)(DX*4), Y2
+	VMOVDQU     32(CX)(BX*4), Y2
 	VPADDD      constants<>+1024(SB), Y2, Y3
-	VMOVDQU     64(BX)(DX*4), Y4
+	VMOVDQU     64(CX)(BX*4), Y4
 	VPADDD      constants<>+1024(SB), Y4, Y5
-	VMOVDQU     96(BX)(DX*4), Y6
+	VMOVDQU     96(CX)(BX*4), Y6
 	VPADDD      constants<>+1024(SB), Y6, Y7
-	VMOVDQU     128(BX)(DX*4), Y8
+	VMOVDQU     128(CX)(BX*4), Y8
 	VPADDD      constants<>+1024(SB), Y8, Y9
-	VMOVDQU     160(BX)(DX*4), Y10
+	VMOVDQU     160(CX)(BX*4), Y10
 	VPADDD      constants<>+1024(SB), Y10, Y11
-	VMOVDQU     192(BX)(DX*4), Y12
+	VMOVDQU     192(CX)(BX*4), Y12
 	VPADDD      constants<>+1024(SB), Y12, Y13
 	VPADDD      constants<>+1056(SB), Y0, Y0
 	VPCMPGTD    constants<>+1088(SB), Y0, Y0
@@ -1100,7 +1088,7 @@ L2:
 	VPCMPGTD    constants<>+1088(SB), Y8, Y8
 	VPXOR       constants<>+1120(SB), Y8, Y8
 	VPOR        Y8, Y4, Y4
-	VMOVDQU     224(BX)(DX*4), Y8
+	VMOVDQU     224(CX)(BX*4), Y8
 	VPADDD      constants<>+1024(SB), Y8, Y12
 	VPOR        Y4, Y0, Y0
 	VPSRAD      $0x17, Y1, Y4
@@ -1236,16 +1224,16 @@ L2:
 	VPMOVMSKB   Y0, SI
 	TESTL       SI, SI
 	JNE         L1
-	VMOVDQU     Y14, (CX)(DX*4)
-	VMOVDQU     Y4, 32(CX)(DX*4)
-	VMOVDQU     Y11, 64(CX)(DX*4)
-	VMOVDQU     Y12, 96(CX)(DX*4)
-	VMOVDQU     Y6, 128(CX)(DX*4)
-	VMOVDQU     Y7, 160(CX)(DX*4)
-	VMOVDQU     Y2, 192(CX)(DX*4)
-	VMOVDQU     Y1, 224(CX)(DX*4)
-	ADDQ        $+64, DX
-	CMPQ        DX, AX
+	VMOVDQU     Y14, (DX)(BX*4)
+	VMOVDQU     Y4, 32(DX)(BX*4)
+	VMOVDQU     Y11, 64(DX)(BX*4)
+	VMOVDQU     Y12, 96(DX)(BX*4)
+	VMOVDQU     Y6, 128(DX)(BX*4)
+	VMOVDQU     Y7, 160(DX)(BX*4)
+	VMOVDQU     Y2, 192(DX)(BX*4)
+	VMOVDQU     Y1, 224(DX)(BX*4)
+	ADDQ        $+64, BX
+	CMPQ        BX, AX
 	JLT         L2
 
 L1:
@@ -1260,12 +1248,12 @@ L1:
 	VMOVDQU constants<>+1312(SB), Y6
 	VMOVDQU constants<>+1344(SB), Y7
 	VMOVDQU constants<>+1056(SB), Y8
-	CMPQ    DX, AX
+	CMPQ    BX, AX
 	JGE     L3
 
 L4:
 	// 1 chain
-	VMOVDQU     (BX)(DX*4), Y9
+	VMOVDQU     (CX)(BX*4), Y9
 	VPADDD      Y1, Y9, Y10
 	VPSRAD      $0x17, Y10, Y11
 	VCVTDQ2PS   Y11, Y11
@@ -1287,19 +1275,19 @@ L4:
 	VPMOVMSKB   Y9, SI
 	TESTL       SI, SI
 	JNE         L3
-	VMOVDQU     Y12, (CX)(DX*4)
-	ADDQ        $+8, DX
-	CMPQ        DX, AX
+	VMOVDQU     Y12, (DX)(BX*4)
+	ADDQ        $+8, BX
+	CMPQ        BX, AX
 	JLT         L4
 
 L3:
-	MOVQ DX, AX
+	MOVQ BX, AX
 	MOVQ count_0+0(FP), SI
-	CMPQ DX, SI
+	CMPQ BX, SI
 	JGE  L5
 
 	// tail
-	SUBQ         DX, SI
+	SUBQ         BX, SI
 	MOVQ         $+8, DI
 	CMPQ         SI, DI
 	CMOVQGT      DI, SI
@@ -1307,7 +1295,7 @@ L3:
 	VMOVQ        DI, X9
 	VPBROADCASTD X9, Y9
 	VPCMPGTD     constants<>+448(SB), Y9, Y9
-	VPMASKMOVD   (BX)(DX*4), Y9, Y10
+	VPMASKMOVD   (CX)(BX*4), Y9, Y10
 	VPADDD       Y1, Y10, Y1
 	VPSRAD       $0x17, Y1, Y11
 	VCVTDQ2PS    Y11, Y11
@@ -1325,17 +1313,17 @@ L3:
 	VPADDD       Y8, Y10, Y0
 	VPCMPGTD     constants<>+1088(SB), Y0, Y0
 	VPANDN       Y9, Y0, Y0
-	VMOVMSKPS    Y0, BX
-	TZCNTQ       BX, BX
-	CMPQ         SI, BX
-	CMOVQGT      BX, SI
-	MOVLQSX      SI, BX
-	VMOVQ        BX, X0
+	VMOVMSKPS    Y0, CX
+	TZCNTQ       CX, CX
+	CMPQ         SI, CX
+	CMOVQGT      CX, SI
+	MOVLQSX      SI, CX
+	VMOVQ        CX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     constants<>+448(SB), Y0, Y0
 	VPAND        Y0, Y9, Y0
-	VPMASKMOVD   Y2, Y0, (CX)(DX*4)
-	LEAQ         (DX)(SI*1), AX
+	VPMASKMOVD   Y2, Y0, (DX)(BX*4)
+	LEAQ         (BX)(SI*1), AX
 
 L5:
 	MOVQ AX, done+32(FP)
@@ -1347,14 +1335,12 @@ TEXT ·kerngen_Log_1float64_avx512_c2(SB), NOSPLIT, $0-40
 	// line 18 in 2 chains of 8 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-15, AX
-	MOVQ         index_1+8(FP), CX
-	SHLQ         $0x03, CX
-	MOVQ         x_2+16(FP), DX
-	MOVQ         CX, BX
-	ADDQ         DX, BX
-	MOVQ         dst_3+24(FP), DX
-	ADDQ         DX, CX
-	MOVQ         $+0, DX
+	MOVQ         x_2+16(FP), CX
+	MOVQ         index_1+8(FP), DX
+	LEAQ         (CX)(DX*8), CX
+	MOVQ         dst_3+24(FP), BX
+	LEAQ         (BX)(DX*8), DX
+	MOVQ         $+0, BX
 	VPBROADCASTQ words<>+288(SB), Z0
 	VPBROADCASTQ words<>+296(SB), Z1
 	VPBROADCASTQ words<>+304(SB), Z2
@@ -1371,7 +1357,7 @@ TEXT ·kerngen_Log_1float64_avx512_c2(SB), NOSPLIT, $0-40
 	VPBROADCASTQ words<>+392(SB), Z13
 	VPBROADCASTQ words<>+400(SB), Z14
 	VPBROADCASTQ words<>+408(SB), Z16
-	CMPQ         DX, AX
+	CMPQ         BX, AX
 	JGE          L1
 	NOP
 	PCALIGN      $0x20
@@ -1379,9 +1365,9 @@ TEXT ·kerngen_Log_1float64_avx512_c2(SB), NOSPLIT, $0-40
 L2:
 	// 2 chains of 8 lanes
 	// dst[i] = T(math.Log(float64(x[i])))
-	VMOVDQU64   (BX)(DX*8), Z17
+	VMOVDQU64   (CX)(BX*8), Z17
 	VPADDQ      Z2, Z17, Z18
-	VMOVDQU64   64(BX)(DX*8), Z19
+	VMOVDQU64   64(CX)(BX*8), Z19
 	VPADDQ      Z2, Z19, Z20
 	VPSRLQ      $0x34, Z18, Z21
 	VPSRLQ      $0x34, Z20, Z22
@@ -1427,21 +1413,21 @@ L2:
 	VPCMPQ      $0x05, Z18, Z1, K2
 	KORTESTB    K1, K2
 	JNE         L1
-	VMOVDQU64   Z23, (CX)(DX*8)
-	VMOVDQU64   Z24, 64(CX)(DX*8)
-	ADDQ        $+16, DX
-	CMPQ        DX, AX
+	VMOVDQU64   Z23, (DX)(BX*8)
+	VMOVDQU64   Z24, 64(DX)(BX*8)
+	ADDQ        $+16, BX
+	CMPQ        BX, AX
 	JLT         L2
 
 L1:
 	MOVQ count_0+0(FP), AX
 	ADDQ $-7, AX
-	CMPQ DX, AX
+	CMPQ BX, AX
 	JGE  L3
 
 L4:
 	// 1 chain
-	VMOVDQU64   (BX)(DX*8), Z17
+	VMOVDQU64   (CX)(BX*8), Z17
 	VPADDQ      Z2, Z17, Z18
 	VPSRLQ      $0x34, Z18, Z19
 	VPORQ       Z3, Z19, Z19
@@ -1466,26 +1452,26 @@ L4:
 	VPCMPQ      $0x05, Z17, Z1, K1
 	KORTESTB    K1, K1
 	JNE         L3
-	VMOVDQU64   Z20, (CX)(DX*8)
-	ADDQ        $+8, DX
-	CMPQ        DX, AX
+	VMOVDQU64   Z20, (DX)(BX*8)
+	ADDQ        $+8, BX
+	CMPQ        BX, AX
 	JLT         L4
 
 L3:
-	MOVQ DX, AX
+	MOVQ BX, AX
 	MOVQ count_0+0(FP), SI
-	CMPQ DX, SI
+	CMPQ BX, SI
 	JGE  L5
 
 	// tail
-	SUBQ         DX, SI
+	SUBQ         BX, SI
 	MOVQ         $+8, DI
 	CMPQ         SI, DI
 	CMOVQGT      DI, SI
 	VPBROADCASTQ SI, Z17
 	VMOVDQU64    constants<>+480(SB), Z18
 	VPCMPQ       $0x01, Z17, Z18, K1
-	VMOVDQU64.Z  (BX)(DX*8), K1, Z17
+	VMOVDQU64.Z  (CX)(BX*8), K1, Z17
 	VPADDQ       Z2, Z17, Z2
 	VPSRLQ       $0x34, Z2, Z19
 	VPORQ        Z3, Z19, Z3
@@ -1507,14 +1493,14 @@ L3:
 	VFMADD231PD  Z14, Z3, Z4
 	VPADDQ       Z16, Z17, Z0
 	VPCMPQ       $0x05, Z0, Z1, K1, K2
-	KMOVB        K2, BX
-	TZCNTQ       BX, BX
-	CMPQ         SI, BX
-	CMOVQGT      BX, SI
+	KMOVB        K2, CX
+	TZCNTQ       CX, CX
+	CMPQ         SI, CX
+	CMOVQGT      CX, SI
 	VPBROADCASTQ SI, Z0
 	VPCMPQ       $0x01, Z0, Z18, K1, K1
-	VMOVDQU64    Z4, K1, (CX)(DX*8)
-	LEAQ         (DX)(SI*1), AX
+	VMOVDQU64    Z4, K1, (DX)(BX*8)
+	LEAQ         (BX)(SI*1), AX
 
 L5:
 	MOVQ AX, done+32(FP)
@@ -1529,15 +1515,13 @@ TEXT ·kerngen_Log_1float64_avx2_c8(SB), $64-40
 	// line 18 in 8 chains of 4 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-31, AX
-	MOVQ    index_1+8(FP), CX
-	SHLQ    $0x03, CX
-	MOVQ    x_2+16(FP), DX
-	MOVQ    CX, BX
-	ADDQ    DX, BX
-	MOVQ    dst_3+24(FP), DX
-	ADDQ    DX, CX
-	MOVQ    $+0, DX
-	CMPQ    DX, AX
+	MOVQ    x_2+16(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    dst_3+24(FP), BX
+	LEAQ    (BX)(DX*8), DX
+	MOVQ    $+0, BX
+	CMPQ    BX, AX
 	JGE     L1
 	NOP
 	PCALIGN $0x20
@@ -1545,19 +1529,19 @@ TEXT ·kerngen_Log_1float64_avx2_c8(SB), $64-40
 L2:
 	// 8 chains of 4 lanes
 	// dst[i] = T(math.Log(float64(x[i])))
-	VMOVDQU     (BX)(DX*8), Y0
+	VMOVDQU     (CX)(BX*8), Y0
 	VPADDQ      constants<>+1376(SB), Y0, Y1
-	VMOVDQU     32(BX)(DX*8), Y2
+	VMOVDQU     32(CX)(BX*8), Y2
 	VPADDQ      constants<>+1376(SB), Y2, Y3
-	VMOVDQU     64(BX)(DX*8), Y4
+	VMOVDQU     64(CX)(BX*8), Y4
 	VPADDQ      constants<>+1376(SB), Y4, Y5
-	VMOVDQU     96(BX)(DX*8), Y6
+	VMOVDQU     96(CX)(BX*8), Y6
 	VPADDQ      constants<>+1376(SB), Y6, Y7
-	VMOVDQU     128(BX)(DX*8), Y8
+	VMOVDQU     128(CX)(BX*8), Y8
 	VPADDQ      constants<>+1376(SB), Y8, Y9
-	VMOVDQU     160(BX)(DX*8), Y10
+	VMOVDQU     160(CX)(BX*8), Y10
 	VPADDQ      constants<>+1376(SB), Y10, Y11
-	VMOVDQU     192(BX)(DX*8), Y12
+	VMOVDQU     192(CX)(BX*8), Y12
 	VPADDQ      constants<>+1376(SB), Y12, Y13
 	VPADDQ      constants<>+1408(SB), Y0, Y0
 	VPCMPGTQ    constants<>+1440(SB), Y0, Y0
@@ -1573,7 +1557,7 @@ L2:
 	VPCMPGTQ    constants<>+1440(SB), Y8, Y8
 	VPXOR       constants<>+1120(SB), Y8, Y8
 	VPOR        Y8, Y4, Y4
-	VMOVDQU     224(BX)(DX*8), Y8
+	VMOVDQU     224(CX)(BX*8), Y8
 	VPADDQ      constants<>+1376(SB), Y8, Y12
 	VPOR        Y4, Y0, Y0
 	VPSRLQ      $0x34, Y1, Y4
@@ -1749,16 +1733,16 @@ L2:
 	VPMOVMSKB   Y0, SI
 	TESTL       SI, SI
 	JNE         L1
-	VMOVDQU     Y14, (CX)(DX*8)
-	VMOVDQU     Y4, 32(CX)(DX*8)
-	VMOVDQU     Y11, 64(CX)(DX*8)
-	VMOVDQU     Y12, 96(CX)(DX*8)
-	VMOVDQU     Y6, 128(CX)(DX*8)
-	VMOVDQU     Y7, 160(CX)(DX*8)
-	VMOVDQU     Y2, 192(CX)(DX*8)
-	VMOVDQU     Y1, 224(CX)(DX*8)
-	ADDQ        $+32, DX
-	CMPQ        DX, AX
+	VMOVDQU     Y14, (DX)(BX*8)
+	VMOVDQU     Y4, 32(DX)(BX*8)
+	VMOVDQU     Y11, 64(DX)(BX*8)
+	VMOVDQU     Y12, 96(DX)(BX*8)
+	VMOVDQU     Y6, 128(DX)(BX*8)
+	VMOVDQU     Y7, 160(DX)(BX*8)
+	VMOVDQU     Y2, 192(DX)(BX*8)
+	VMOVDQU     Y1, 224(DX)(BX*8)
+	ADDQ        $+32, BX
+	CMPQ        BX, AX
 	JLT         L2
 
 L1:
@@ -1773,12 +1757,12 @@ L1:
 	VMOVDQU constants<>+1664(SB), Y6
 	VMOVDQU constants<>+1632(SB), Y7
 	VMOVDQU constants<>+1696(SB), Y8
-	CMPQ    DX, AX
+	CMPQ    BX, AX
 	JGE     L3
 
 L4:
 	// 1 chain
-	VMOVDQU     (BX)(DX*8), Y9
+	VMOVDQU     (CX)(BX*8), Y9
 	VPADDQ      Y1, Y9, Y10
 	VPSRLQ      $0x34, Y10, Y11
 	VPOR        Y2, Y11, Y11
@@ -1805,26 +1789,26 @@ L4:
 	VPMOVMSKB   Y9, SI
 	TESTL       SI, SI
 	JNE         L3
-	VMOVDQU     Y12, (CX)(DX*8)
-	ADDQ        $+4, DX
-	CMPQ        DX, AX
+	VMOVDQU     Y12, (DX)(BX*8)
+	ADDQ        $+4, BX
+	CMPQ        BX, AX
 	JLT         L4
 
 L3:
-	MOVQ DX, AX
+	MOVQ BX, AX
 	MOVQ count_0+0(FP), SI
-	CMPQ DX, SI
+	CMPQ BX, SI
 	JGE  L5
 
 	// tail
-	SUBQ         DX, SI
+	SUBQ         BX, SI
 	MOVQ         $+4, DI
 	CMPQ         SI, DI
 	CMOVQGT      DI, SI
 	VMOVQ        SI, X9
 	VPBROADCASTQ X9, Y9
 	VPCMPGTQ     constants<>+992(SB), Y9, Y9
-	VPMASKMOVQ   (BX)(DX*8), Y9, Y10
+	VPMASKMOVQ   (CX)(BX*8), Y9, Y10
 	VPADDQ       Y1, Y10, Y1
 	VPSRLQ       $0x34, Y1, Y11
 	VPOR         Y2, Y11, Y2
@@ -1847,16 +1831,16 @@ L3:
 	VPADDQ       constants<>+1408(SB), Y10, Y0
 	VPCMPGTQ     constants<>+1440(SB), Y0, Y0
 	VPANDN       Y9, Y0, Y0
-	VMOVMSKPD    Y0, BX
-	TZCNTQ       BX, BX
-	CMPQ         SI, BX
-	CMOVQGT      BX, SI
+	VMOVMSKPD    Y0, CX
+	TZCNTQ       CX, CX
+	CMPQ         SI, CX
+	CMOVQGT      CX, SI
 	VMOVQ        SI, X0
 	VPBROADCASTQ X0, Y0
 	VPCMPGTQ     constants<>+992(SB), Y0, Y0
 	VPAND        Y0, Y9, Y0
-	VPMASKMOVQ   Y3, Y0, (CX)(DX*8)
-	LEAQ         (DX)(SI*1), AX
+	VPMASKMOVQ   Y3, Y0, (DX)(BX*8)
+	LEAQ         (BX)(SI*1), AX
 
 L5:
 	MOVQ AX, done+32(FP)
@@ -1868,14 +1852,12 @@ TEXT ·kerngen_Sin_1float32_avx512_c4(SB), NOSPLIT, $0-40
 	// line 27 in 4 chains of 16 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-63, AX
-	MOVQ         index_1+8(FP), CX
-	SHLQ         $0x02, CX
-	MOVQ         x_2+16(FP), DX
-	MOVQ         CX, BX
-	ADDQ         DX, BX
-	MOVQ         dst_3+24(FP), DX
-	ADDQ         DX, CX
-	MOVQ         $+0, DX
+	MOVQ         x_2+16(FP), CX
+	MOVQ         index_1+8(FP), DX
+	LEAQ         (CX)(DX*4), CX
+	MOVQ         dst_3+24(FP), BX
+	LEAQ         (BX)(DX*4), DX
+	MOVQ         $+0, BX
 	VPBROADCASTQ words<>+416(SB), Z0
 	VPBROADCASTQ words<>+208(SB), Z1
 	VPBROADCASTQ words<>+424(SB), Z2
@@ -1886,7 +1868,7 @@ TEXT ·kerngen_Sin_1float32_avx512_c4(SB), NOSPLIT, $0-40
 	VPBROADCASTQ words<>+464(SB), Z7
 	VPBROADCASTQ words<>+472(SB), Z8
 	VPBROADCASTQ words<>+480(SB), Z9
-	CMPQ         DX, AX
+	CMPQ         BX, AX
 	JGE          L1
 	NOP
 	PCALIGN      $0x20
@@ -1894,16 +1876,16 @@ TEXT ·kerngen_Sin_1float32_avx512_c4(SB), NOSPLIT, $0-40
 L2:
 	// 4 chains of 16 lanes
 	// dst[i] = T(math.Sin(float64(x[i])))
-	VMOVDQU64        (BX)(DX*4), Z10
+	VMOVDQU64        (CX)(BX*4), Z10
 	VMOVDQA64        Z0, Z11
 	VFMADD231PS      Z3, Z10, Z11
-	VMOVDQU64        64(BX)(DX*4), Z12
+	VMOVDQU64        64(CX)(BX*4), Z12
 	VMOVDQA64        Z0, Z13
 	VFMADD231PS      Z3, Z12, Z13
-	VMOVDQU64        128(BX)(DX*4), Z14
+	VMOVDQU64        128(CX)(BX*4), Z14
 	VMOVDQA64        Z0, Z16
 	VFMADD231PS      Z3, Z14, Z16
-	VMOVDQU64        192(BX)(DX*4), Z17
+	VMOVDQU64        192(CX)(BX*4), Z17
 	VMOVDQA64        Z0, Z18
 	VFMADD231PS      Z3, Z17, Z18
 	VSUBPS           Z0, Z11, Z19
@@ -1982,12 +1964,12 @@ L2:
 	KORW             K2, K4, K2
 	KORTESTW         K1, K2
 	JNE              L1
-	VMOVDQU64        Z11, (CX)(DX*4)
-	VMOVDQU64        Z13, 64(CX)(DX*4)
-	VMOVDQU64        Z16, 128(CX)(DX*4)
-	VMOVDQU64        Z18, 192(CX)(DX*4)
-	ADDQ             $+64, DX
-	CMPQ             DX, AX
+	VMOVDQU64        Z11, (DX)(BX*4)
+	VMOVDQU64        Z13, 64(DX)(BX*4)
+	VMOVDQU64        Z16, 128(DX)(BX*4)
+	VMOVDQU64        Z18, 192(DX)(BX*4)
+	ADDQ             $+64, BX
+	CMPQ             BX, AX
 	JLT              L2
 
 L1:
@@ -1997,12 +1979,12 @@ L1:
 	VPXORQ       X11, X11, X11
 	VPBROADCASTQ words<>+512(SB), Z12
 	VPBROADCASTQ words<>+504(SB), Z13
-	CMPQ         DX, AX
+	CMPQ         BX, AX
 	JGE          L3
 
 L4:
 	// 1 chain
-	VMOVDQU64   (BX)(DX*4), Z14
+	VMOVDQU64   (CX)(BX*4), Z14
 	VMOVDQA64   Z0, Z16
 	VFMADD231PS Z3, Z14, Z16
 	VSUBPS      Z0, Z16, Z17
@@ -2025,19 +2007,19 @@ L4:
 	VCMPPS      $0x15, Z12, Z14, K1
 	KORTESTW    K1, K1
 	JNE         L3
-	VMOVDQU64   Z16, (CX)(DX*4)
-	ADDQ        $+16, DX
-	CMPQ        DX, AX
+	VMOVDQU64   Z16, (DX)(BX*4)
+	ADDQ        $+16, BX
+	CMPQ        BX, AX
 	JLT         L4
 
 L3:
-	MOVQ DX, AX
+	MOVQ BX, AX
 	MOVQ count_0+0(FP), SI
-	CMPQ DX, SI
+	CMPQ BX, SI
 	JGE  L5
 
 	// tail
-	SUBQ         DX, SI
+	SUBQ         BX, SI
 	MOVQ         $+16, DI
 	CMPQ         SI, DI
 	CMOVQGT      DI, SI
@@ -2045,7 +2027,7 @@ L3:
 	VPBROADCASTD DI, Z14
 	VMOVDQU64    constants<>+0(SB), Z16
 	VPCMPD       $0x01, Z14, Z16, K1
-	VMOVDQU32.Z  (BX)(DX*4), K1, Z14
+	VMOVDQU32.Z  (CX)(BX*4), K1, Z14
 	VFMADD213PS  Z0, Z14, Z3
 	VSUBPS       Z0, Z3, Z0
 	VFMADD213PS  Z14, Z0, Z4
@@ -2063,15 +2045,15 @@ L3:
 	VPXORQ       Z1, Z0, Z0
 	VPANDQ       Z13, Z14, Z1
 	VCMPPS       $0x15, Z12, Z1, K1, K2
-	KMOVW        K2, BX
-	TZCNTQ       BX, BX
-	CMPQ         SI, BX
-	CMOVQGT      BX, SI
-	MOVLQSX      SI, BX
-	VPBROADCASTD BX, Z1
+	KMOVW        K2, CX
+	TZCNTQ       CX, CX
+	CMPQ         SI, CX
+	CMOVQGT      CX, SI
+	MOVLQSX      SI, CX
+	VPBROADCASTD CX, Z1
 	VPCMPD       $0x01, Z1, Z16, K1, K1
-	VMOVDQU32    Z0, K1, (CX)(DX*4)
-	LEAQ         (DX)(SI*1), AX
+	VMOVDQU32    Z0, K1, (DX)(BX*4)
+	LEAQ         (BX)(SI*1), AX
 
 L5:
 	MOVQ AX, done+32(FP)
@@ -2083,16 +2065,14 @@ TEXT ·kerngen_Sin_1float32_avx2_c4(SB), NOSPLIT, $0-40
 	// line 27 in 4 chains of 8 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-31, AX
-	MOVQ    index_1+8(FP), CX
-	SHLQ    $0x02, CX
-	MOVQ    x_2+16(FP), DX
-	MOVQ    CX, BX
-	ADDQ    DX, BX
-	MOVQ    dst_3+24(FP), DX
-	ADDQ    DX, CX
-	MOVQ    $+0, DX
+	MOVQ    x_2+16(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*4), CX
+	MOVQ    dst_3+24(FP), BX
+	LEAQ    (BX)(DX*4), DX
+	MOVQ    $+0, BX
 	VMOVDQU constants<>+1888(SB), Y0
-	CMPQ    DX, AX
+	CMPQ    BX, AX
 	JGE     L1
 	NOP
 	PCALIGN $0x20
@@ -2100,16 +2080,16 @@ TEXT ·kerngen_Sin_1float32_avx2_c4(SB), NOSPLIT, $0-40
 L2:
 	// 4 chains of 8 lanes
 	// dst[i] = T(math.Sin(float64(x[i])))
-	VMOVDQU     (BX)(DX*4), Y1
+	VMOVDQU     (CX)(BX*4), Y1
 	VMOVDQA     Y0, Y2
 	VFMADD231PS constants<>+1920(SB), Y1, Y2
-	VMOVDQU     32(BX)(DX*4), Y3
+	VMOVDQU     32(CX)(BX*4), Y3
 	VMOVDQA     Y0, Y4
 	VFMADD231PS constants<>+1920(SB), Y3, Y4
-	VMOVDQU     64(BX)(DX*4), Y5
+	VMOVDQU     64(CX)(BX*4), Y5
 	VMOVDQA     Y0, Y6
 	VFMADD231PS constants<>+1920(SB), Y5, Y6
-	VMOVDQU     96(BX)(DX*4), Y7
+	VMOVDQU     96(CX)(BX*4), Y7
 	VMOVDQA     Y0, Y8
 	VFMADD231PS constants<>+1920(SB), Y7, Y8
 	VSUBPS      Y0, Y2, Y9
@@ -2192,13 +2172,13 @@ L2:
 	VPMOVMSKB   Y1, SI
 	TESTL       SI, SI
 	JNE         L3
-	VMOVDQU     Y2, (CX)(DX*4)
-	VMOVDQU     Y3, 32(CX)(DX*4)
-	VMOVDQU     Y4, 64(CX)(DX*4)
-	VMOVDQU     Y5, 96(CX)(DX*4)
-	ADDQ        $+32, DX
+	VMOVDQU     Y2, (DX)(BX*4)
+	VMOVDQU     Y3, 32(DX)(BX*4)
+	VMOVDQU     Y4, 64(DX)(BX*4)
+	VMOVDQU     Y5, 96(DX)(BX*4)
+	ADDQ        $+32, BX
 	VMOVDQU     constants<>+1888(SB), Y0
-	CMPQ        DX, AX
+	CMPQ        BX, AX
 	JLT         L2
 
 L1:
@@ -2213,12 +2193,12 @@ L1:
 	VMOVDQU constants<>+2144(SB), Y7
 	VMOVDQU constants<>+2112(SB), Y8
 	VMOVDQU constants<>+2176(SB), Y9
-	CMPQ    DX, AX
+	CMPQ    BX, AX
 	JGE     L4
 
 L5:
 	// 1 chain
-	VMOVDQU     (BX)(DX*4), Y10
+	VMOVDQU     (CX)(BX*4), Y10
 	VMOVDQA     Y0, Y11
 	VFMADD231PS Y3, Y10, Y11
 	VSUBPS      Y0, Y11, Y12
@@ -2242,19 +2222,19 @@ L5:
 	VPMOVMSKB   Y10, SI
 	TESTL       SI, SI
 	JNE         L4
-	VMOVDQU     Y11, (CX)(DX*4)
-	ADDQ        $+8, DX
-	CMPQ        DX, AX
+	VMOVDQU     Y11, (DX)(BX*4)
+	ADDQ        $+8, BX
+	CMPQ        BX, AX
 	JLT         L5
 
 L4:
-	MOVQ DX, AX
+	MOVQ BX, AX
 	MOVQ count_0+0(FP), SI
-	CMPQ DX, SI
+	CMPQ BX, SI
 	JGE  L6
 
 	// tail
-	SUBQ         DX, SI
+	SUBQ         BX, SI
 	MOVQ         $+8, DI
 	CMPQ         SI, DI
 	CMOVQGT      DI, SI
@@ -2262,7 +2242,7 @@ L4:
 	VMOVQ        DI, X10
 	VPBROADCASTD X10, Y10
 	VPCMPGTD     constants<>+448(SB), Y10, Y10
-	VPMASKMOVD   (BX)(DX*4), Y10, Y11
+	VPMASKMOVD   (CX)(BX*4), Y10, Y11
 	VFMADD213PS  Y0, Y11, Y3
 	VSUBPS       Y0, Y3, Y0
 	VFMADD213PS  Y11, Y0, Y4
@@ -2281,17 +2261,17 @@ L4:
 	VPAND        constants<>+2048(SB), Y11, Y1
 	VCMPPS       $0x11, constants<>+2080(SB), Y1, Y1
 	VPANDN       Y10, Y1, Y1
-	VMOVMSKPS    Y1, BX
-	TZCNTQ       BX, BX
-	CMPQ         SI, BX
-	CMOVQGT      BX, SI
-	MOVLQSX      SI, BX
-	VMOVQ        BX, X1
+	VMOVMSKPS    Y1, CX
+	TZCNTQ       CX, CX
+	CMPQ         SI, CX
+	CMOVQGT      CX, SI
+	MOVLQSX      SI, CX
+	VMOVQ        CX, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     constants<>+448(SB), Y1, Y1
 	VPAND        Y1, Y10, Y1
-	VPMASKMOVD   Y0, Y1, (CX)(DX*4)
-	LEAQ         (DX)(SI*1), AX
+	VPMASKMOVD   Y0, Y1, (DX)(BX*4)
+	LEAQ         (BX)(SI*1), AX
 
 L6:
 	MOVQ AX, done+32(FP)
@@ -2307,14 +2287,12 @@ TEXT ·kerngen_Sin_1float64_avx512_c4(SB), NOSPLIT, $0-40
 	// line 27 in 4 chains of 8 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-31, AX
-	MOVQ         index_1+8(FP), CX
-	SHLQ         $0x03, CX
-	MOVQ         x_2+16(FP), DX
-	MOVQ         CX, BX
-	ADDQ         DX, BX
-	MOVQ         dst_3+24(FP), DX
-	ADDQ         DX, CX
-	MOVQ         $+0, DX
+	MOVQ         x_2+16(FP), CX
+	MOVQ         index_1+8(FP), DX
+	LEAQ         (CX)(DX*8), CX
+	MOVQ         dst_3+24(FP), BX
+	LEAQ         (BX)(DX*8), DX
+	MOVQ         $+0, BX
 	VPBROADCASTQ words<>+520(SB), Z0
 	VPBROADCASTQ words<>+288(SB), Z1
 	VPBROADCASTQ words<>+528(SB), Z2
@@ -2325,7 +2303,7 @@ TEXT ·kerngen_Sin_1float64_avx512_c4(SB), NOSPLIT, $0-40
 	VPBROADCASTQ words<>+568(SB), Z7
 	VPBROADCASTQ words<>+576(SB), Z8
 	VPBROADCASTQ words<>+584(SB), Z9
-	CMPQ         DX, AX
+	CMPQ         BX, AX
 	JGE          L1
 	NOP
 	PCALIGN      $0x20
@@ -2333,16 +2311,16 @@ TEXT ·kerngen_Sin_1float64_avx512_c4(SB), NOSPLIT, $0-40
 L2:
 	// 4 chains of 8 lanes
 	// dst[i] = T(math.Sin(float64(x[i])))
-	VMOVDQU64        (BX)(DX*8), Z10
+	VMOVDQU64        (CX)(BX*8), Z10
 	VMOVDQA64        Z0, Z11
 	VFMADD231PD      Z3, Z10, Z11
-	VMOVDQU64        64(BX)(DX*8), Z12
+	VMOVDQU64        64(CX)(BX*8), Z12
 	VMOVDQA64        Z0, Z13
 	VFMADD231PD      Z3, Z12, Z13
-	VMOVDQU64        128(BX)(DX*8), Z14
+	VMOVDQU64        128(CX)(BX*8), Z14
 	VMOVDQA64        Z0, Z16
 	VFMADD231PD      Z3, Z14, Z16
-	VMOVDQU64        192(BX)(DX*8), Z17
+	VMOVDQU64        192(CX)(BX*8), Z17
 	VMOVDQA64        Z0, Z18
 	VFMADD231PD      Z3, Z17, Z18
 	VSUBPD           Z0, Z11, Z19
@@ -2437,12 +2415,12 @@ L2:
 	KORB             K2, K4, K2
 	KORTESTB         K1, K2
 	JNE              L1
-	VMOVDQU64        Z11, (CX)(DX*8)
-	VMOVDQU64        Z13, 64(CX)(DX*8)
-	VMOVDQU64        Z16, 128(CX)(DX*8)
-	VMOVDQU64        Z18, 192(CX)(DX*8)
-	ADDQ             $+32, DX
-	CMPQ             DX, AX
+	VMOVDQU64        Z11, (DX)(BX*8)
+	VMOVDQU64        Z13, 64(DX)(BX*8)
+	VMOVDQU64        Z16, 128(DX)(BX*8)
+	VMOVDQU64        Z18, 192(DX)(BX*8)
+	ADDQ             $+32, BX
+	CMPQ             BX, AX
 	JLT              L2
 
 L1:
@@ -2456,12 +2434,12 @@ L1:
 	VPXORQ       X16, X16, X16
 	VPBROADCASTQ words<>+640(SB), Z17
 	VPBROADCASTQ words<>+632(SB), Z18
-	CMPQ         DX, AX
+	CMPQ         BX, AX
 	JGE          L3
 
 L4:
 	// 1 chain
-	VMOVDQU64   (BX)(DX*8), Z19
+	VMOVDQU64   (CX)(BX*8), Z19
 	VMOVDQA64   Z0, Z20
 	VFMADD231PD Z3, Z19, Z20
 	VSUBPD      Z0, Z20, Z21
@@ -2488,26 +2466,26 @@ L4:
 	VCMPPD      $0x15, Z17, Z19, K1
 	KORTESTB    K1, K1
 	JNE         L3
-	VMOVDQU64   Z20, (CX)(DX*8)
-	ADDQ        $+8, DX
-	CMPQ        DX, AX
+	VMOVDQU64   Z20, (DX)(BX*8)
+	ADDQ        $+8, BX
+	CMPQ        BX, AX
 	JLT         L4
 
 L3:
-	MOVQ DX, AX
+	MOVQ BX, AX
 	MOVQ count_0+0(FP), SI
-	CMPQ DX, SI
+	CMPQ BX, SI
 	JGE  L5
 
 	// tail
-	SUBQ         DX, SI
+	SUBQ         BX, SI
 	MOVQ         $+8, DI
 	CMPQ         SI, DI
 	CMOVQGT      DI, SI
 	VPBROADCASTQ SI, Z19
 	VMOVDQU64    constants<>+480(SB), Z20
 	VPCMPQ       $0x01, Z19, Z20, K1
-	VMOVDQU64.Z  (BX)(DX*8), K1, Z19
+	VMOVDQU64.Z  (CX)(BX*8), K1, Z19
 	VFMADD213PD  Z0, Z19, Z3
 	VSUBPD       Z0, Z3, Z0
 	VFMADD213PD  Z19, Z0, Z4
@@ -2529,14 +2507,14 @@ L3:
 	VPXORQ       Z1, Z0, Z0
 	VPANDQ       Z18, Z19, Z1
 	VCMPPD       $0x15, Z17, Z1, K1, K2
-	KMOVB        K2, BX
-	TZCNTQ       BX, BX
-	CMPQ         SI, BX
-	CMOVQGT      BX, SI
+	KMOVB        K2, CX
+	TZCNTQ       CX, CX
+	CMPQ         SI, CX
+	CMOVQGT      CX, SI
 	VPBROADCASTQ SI, Z1
 	VPCMPQ       $0x01, Z1, Z20, K1, K1
-	VMOVDQU64    Z0, K1, (CX)(DX*8)
-	LEAQ         (DX)(SI*1), AX
+	VMOVDQU64    Z0, K1, (DX)(BX*8)
+	LEAQ         (BX)(SI*1), AX
 
 L5:
 	MOVQ AX, done+32(FP)
@@ -2551,15 +2529,13 @@ TEXT ·kerngen_Sin_1float64_avx2_c8(SB), $224-40
 	// line 27 in 8 chains of 4 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-31, AX
-	MOVQ    index_1+8(FP), CX
-	SHLQ    $0x03, CX
-	MOVQ    x_2+16(FP), DX
-	MOVQ    CX, BX
-	ADDQ    DX, BX
-	MOVQ    dst_3+24(FP), DX
-	ADDQ    DX, CX
-	MOVQ    $+0, DX
-	CMPQ    DX, AX
+	MOVQ    x_2+16(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    dst_3+24(FP), BX
+	LEAQ    (BX)(DX*8), DX
+	MOVQ    $+0, BX
+	CMPQ    BX, AX
 	JGE     L1
 	NOP
 	PCALIGN $0x20
@@ -2567,25 +2543,25 @@ TEXT ·kerngen_Sin_1float64_avx2_c8(SB), $224-40
 L2:
 	// 8 chains of 4 lanes
 	// dst[i] = T(math.Sin(float64(x[i])))
-	VMOVDQU     (BX)(DX*8), Y0
+	VMOVDQU     (CX)(BX*8), Y0
 	VMOVDQU     constants<>+2304(SB), Y1
 	VFMADD231PD constants<>+2336(SB), Y0, Y1
-	VMOVDQU     32(BX)(DX*8), Y2
+	VMOVDQU     32(CX)(BX*8), Y2
 	VMOVDQU     constants<>+2304(SB), Y3
 	VFMADD231PD constants<>+2336(SB), Y2, Y3
-	VMOVDQU     64(BX)(DX*8), Y4
+	VMOVDQU     64(CX)(BX*8), Y4
 	VMOVDQU     constants<>+2304(SB), Y5
 	VFMADD231PD constants<>+2336(SB), Y4, Y5
-	VMOVDQU     96(BX)(DX*8), Y6
+	VMOVDQU     96(CX)(BX*8), Y6
 	VMOVDQU     constants<>+2304(SB), Y7
 	VFMADD231PD constants<>+2336(SB), Y6, Y7
-	VMOVDQU     128(BX)(DX*8), Y8
+	VMOVDQU     128(CX)(BX*8), Y8
 	VMOVDQU     constants<>+2304(SB), Y9
 	VFMADD231PD constants<>+2336(SB), Y8, Y9
-	VMOVDQU     160(BX)(DX*8), Y10
+	VMOVDQU     160(CX)(BX*8), Y10
 	VMOVDQU     constants<>+2304(SB), Y11
 	VFMADD231PD constants<>+2336(SB), Y10, Y11
-	VMOVDQU     192(BX)(DX*8), Y12
+	VMOVDQU     192(CX)(BX*8), Y12
 	VMOVDQU     Y12, 64(R14)
 	VMOVDQU     constants<>+2304(SB), Y13
 	VFMADD231PD constants<>+2336(SB), Y12, Y13
@@ -2736,7 +2712,7 @@ L2:
 	VMAXPD      Y9, Y14, Y9
 	VPXOR       Y8, Y9, Y8
 	VMOVDQU     Y8, 160(R14)
-	VMOVDQU     224(BX)(DX*8), Y9
+	VMOVDQU     224(CX)(BX*8), Y9
 	VMOVDQU     constants<>+2304(SB), Y10
 	VFMADD231PD constants<>+2336(SB), Y9, Y10
 	VMOVDQU     32(R14), Y11
@@ -2795,18 +2771,18 @@ L2:
 	TESTL       SI, SI
 	JNE         L1
 	VMOVDQU     96(R14), Y0
-	VMOVDQU     Y0, (CX)(DX*8)
-	VMOVDQU     Y1, 32(CX)(DX*8)
-	VMOVDQU     Y3, 64(CX)(DX*8)
-	VMOVDQU     Y5, 96(CX)(DX*8)
+	VMOVDQU     Y0, (DX)(BX*8)
+	VMOVDQU     Y1, 32(DX)(BX*8)
+	VMOVDQU     Y3, 64(DX)(BX*8)
+	VMOVDQU     Y5, 96(DX)(BX*8)
 	VMOVDQU     128(R14), Y0
-	VMOVDQU     Y0, 128(CX)(DX*8)
+	VMOVDQU     Y0, 128(DX)(BX*8)
 	VMOVDQU     160(R14), Y0
-	VMOVDQU     Y0, 160(CX)(DX*8)
-	VMOVDQU     Y6, 192(CX)(DX*8)
-	VMOVDQU     Y2, 224(CX)(DX*8)
-	ADDQ        $+32, DX
-	CMPQ        DX, AX
+	VMOVDQU     Y0, 160(DX)(BX*8)
+	VMOVDQU     Y6, 192(DX)(BX*8)
+	VMOVDQU     Y2, 224(DX)(BX*8)
+	ADDQ        $+32, BX
+	CMPQ        BX, AX
 	JLT         L2
 
 L1:
@@ -2822,12 +2798,12 @@ L1:
 	VMOVDQU constants<>+2560(SB), Y7
 	VMOVDQU constants<>+2528(SB), Y8
 	VMOVDQU constants<>+2592(SB), Y9
-	CMPQ    DX, AX
+	CMPQ    BX, AX
 	JGE     L3
 
 L4:
 	// 1 chain
-	VMOVDQU     (BX)(DX*8), Y10
+	VMOVDQU     (CX)(BX*8), Y10
 	VMOVDQA     Y0, Y11
 	VFMADD231PD Y3, Y10, Y11
 	VSUBPD      Y0, Y11, Y12
@@ -2855,26 +2831,26 @@ L4:
 	VPMOVMSKB   Y10, SI
 	TESTL       SI, SI
 	JNE         L3
-	VMOVDQU     Y11, (CX)(DX*8)
-	ADDQ        $+4, DX
-	CMPQ        DX, AX
+	VMOVDQU     Y11, (DX)(BX*8)
+	ADDQ        $+4, BX
+	CMPQ        BX, AX
 	JLT         L4
 
 L3:
-	MOVQ DX, AX
+	MOVQ BX, AX
 	MOVQ count_0+0(FP), SI
-	CMPQ DX, SI
+	CMPQ BX, SI
 	JGE  L5
 
 	// tail
-	SUBQ         DX, SI
+	SUBQ         BX, SI
 	MOVQ         $+4, DI
 	CMPQ         SI, DI
 	CMOVQGT      DI, SI
 	VMOVQ        SI, X10
 	VPBROADCASTQ X10, Y10
 	VPCMPGTQ     constants<>+992(SB), Y10, Y10
-	VPMASKMOVQ   (BX)(DX*8), Y10, Y11
+	VPMASKMOVQ   (CX)(BX*8), Y10, Y11
 	VFMADD213PD  Y0, Y11, Y3
 	VSUBPD       Y0, Y3, Y0
 	VFMADD213PD  Y11, Y0, Y4
@@ -2897,16 +2873,16 @@ L3:
 	VPAND        constants<>+2464(SB), Y11, Y1
 	VCMPPD       $0x11, constants<>+2496(SB), Y1, Y1
 	VPANDN       Y10, Y1, Y1
-	VMOVMSKPD    Y1, BX
-	TZCNTQ       BX, BX
-	CMPQ         SI, BX
-	CMOVQGT      BX, SI
+	VMOVMSKPD    Y1, CX
+	TZCNTQ       CX, CX
+	CMPQ         SI, CX
+	CMOVQGT      CX, SI
 	VMOVQ        SI, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+992(SB), Y1, Y1
 	VPAND        Y1, Y10, Y1
-	VPMASKMOVQ   Y0, Y1, (CX)(DX*8)
-	LEAQ         (DX)(SI*1), AX
+	VPMASKMOVQ   Y0, Y1, (DX)(BX*8)
+	LEAQ         (BX)(SI*1), AX
 
 L5:
 	MOVQ AX, done+32(FP)
@@ -2918,14 +2894,12 @@ TEXT ·kerngen_Cos_1float32_avx512_c4(SB), NOSPLIT, $0-40
 	// line 36 in 4 chains of 16 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-63, AX
-	MOVQ         index_1+8(FP), CX
-	SHLQ         $0x02, CX
-	MOVQ         x_2+16(FP), DX
-	MOVQ         CX, BX
-	ADDQ         DX, BX
-	MOVQ         dst_3+24(FP), DX
-	ADDQ         DX, CX
-	MOVQ         $+0, DX
+	MOVQ         x_2+16(FP), CX
+	MOVQ         index_1+8(FP), DX
+	LEAQ         (CX)(DX*4), CX
+	MOVQ         dst_3+24(FP), BX
+	LEAQ         (BX)(DX*4), DX
+	MOVQ         $+0, BX
 	VPBROADCASTQ words<>+648(SB), Z0
 	VPBROADCASTQ words<>+416(SB), Z1
 	VPBROADCASTQ words<>+208(SB), Z2
@@ -2936,7 +2910,7 @@ TEXT ·kerngen_Cos_1float32_avx512_c4(SB), NOSPLIT, $0-40
 	VPBROADCASTQ words<>+456(SB), Z7
 	VPBROADCASTQ words<>+464(SB), Z8
 	VPBROADCASTQ words<>+472(SB), Z9
-	CMPQ         DX, AX
+	CMPQ         BX, AX
 	JGE          L1
 	NOP
 	PCALIGN      $0x20
@@ -2944,16 +2918,16 @@ TEXT ·kerngen_Cos_1float32_avx512_c4(SB), NOSPLIT, $0-40
 L2:
 	// 4 chains of 16 lanes
 	// dst[i] = T(math.Cos(float64(x[i])))
-	VMOVDQU64        (BX)(DX*4), Z10
+	VMOVDQU64        (CX)(BX*4), Z10
 	VMOVDQA64        Z0, Z11
 	VFMADD231PS      Z4, Z10, Z11
-	VMOVDQU64        64(BX)(DX*4), Z12
+	VMOVDQU64        64(CX)(BX*4), Z12
 	VMOVDQA64        Z0, Z13
 	VFMADD231PS      Z4, Z12, Z13
-	VMOVDQU64        128(BX)(DX*4), Z14
+	VMOVDQU64        128(CX)(BX*4), Z14
 	VMOVDQA64        Z0, Z16
 	VFMADD231PS      Z4, Z14, Z16
-	VMOVDQU64        192(BX)(DX*4), Z17
+	VMOVDQU64        192(CX)(BX*4), Z17
 	VMOVDQA64        Z0, Z18
 	VFMADD231PS      Z4, Z17, Z18
 	VADDPS           Z1, Z11, Z11
@@ -3040,12 +3014,12 @@ L2:
 	KORW             K2, K4, K2
 	KORTESTW         K1, K2
 	JNE              L1
-	VMOVDQU64        Z11, (CX)(DX*4)
-	VMOVDQU64        Z13, 64(CX)(DX*4)
-	VMOVDQU64        Z16, 128(CX)(DX*4)
-	VMOVDQU64        Z18, 192(CX)(DX*4)
-	ADDQ             $+64, DX
-	CMPQ             DX, AX
+	VMOVDQU64        Z11, (DX)(BX*4)
+	VMOVDQU64        Z13, 64(DX)(BX*4)
+	VMOVDQU64        Z16, 128(DX)(BX*4)
+	VMOVDQU64        Z18, 192(DX)(BX*4)
+	ADDQ             $+64, BX
+	CMPQ             BX, AX
 	JLT              L2
 
 L1:
@@ -3056,12 +3030,12 @@ L1:
 	VPXORQ       X12, X12, X12
 	VPBROADCASTQ words<>+512(SB), Z13
 	VPBROADCASTQ words<>+504(SB), Z14
-	CMPQ         DX, AX
+	CMPQ         BX, AX
 	JGE          L3
 
 L4:
 	// 1 chain
-	VMOVDQU64   (BX)(DX*4), Z16
+	VMOVDQU64   (CX)(BX*4), Z16
 	VMOVDQA64   Z0, Z17
 	VFMADD231PS Z4, Z16, Z17
 	VADDPS      Z1, Z17, Z17
@@ -3086,19 +3060,19 @@ L4:
 	VCMPPS      $0x15, Z13, Z16, K1
 	KORTESTW    K1, K1
 	JNE         L3
-	VMOVDQU64   Z17, (CX)(DX*4)
-	ADDQ        $+16, DX
-	CMPQ        DX, AX
+	VMOVDQU64   Z17, (DX)(BX*4)
+	ADDQ        $+16, BX
+	CMPQ        BX, AX
 	JLT         L4
 
 L3:
-	MOVQ DX, AX
+	MOVQ BX, AX
 	MOVQ count_0+0(FP), SI
-	CMPQ DX, SI
+	CMPQ BX, SI
 	JGE  L5
 
 	// tail
-	SUBQ         DX, SI
+	SUBQ         BX, SI
 	MOVQ         $+16, DI
 	CMPQ         SI, DI
 	CMOVQGT      DI, SI
@@ -3106,7 +3080,7 @@ L3:
 	VPBROADCASTD DI, Z16
 	VMOVDQU64    constants<>+0(SB), Z17
 	VPCMPD       $0x01, Z16, Z17, K1
-	VMOVDQU32.Z  (BX)(DX*4), K1, Z16
+	VMOVDQU32.Z  (CX)(BX*4), K1, Z16
 	VFMADD213PS  Z0, Z16, Z4
 	VADDPS       Z1, Z4, Z4
 	VSUBPS       Z1, Z4, Z1
@@ -3126,15 +3100,15 @@ L3:
 	VPXORQ       Z1, Z0, Z0
 	VPANDQ       Z14, Z16, Z1
 	VCMPPS       $0x15, Z13, Z1, K1, K2
-	KMOVW        K2, BX
-	TZCNTQ       BX, BX
-	CMPQ         SI, BX
-	CMOVQGT      BX, SI
-	MOVLQSX      SI, BX
-	VPBROADCASTD BX, Z1
+	KMOVW        K2, CX
+	TZCNTQ       CX, CX
+	CMPQ         SI, CX
+	CMOVQGT      CX, SI
+	MOVLQSX      SI, CX
+	VPBROADCASTD CX, Z1
 	VPCMPD       $0x01, Z1, Z17, K1, K1
-	VMOVDQU32    Z0, K1, (CX)(DX*4)
-	LEAQ         (DX)(SI*1), AX
+	VMOVDQU32    Z0, K1, (DX)(BX*4)
+	LEAQ         (BX)(SI*1), AX
 
 L5:
 	MOVQ AX, done+32(FP)
@@ -3149,15 +3123,13 @@ TEXT ·kerngen_Cos_1float32_avx2_c8(SB), $224-40
 	// line 36 in 8 chains of 8 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-63, AX
-	MOVQ    index_1+8(FP), CX
-	SHLQ    $0x02, CX
-	MOVQ    x_2+16(FP), DX
-	MOVQ    CX, BX
-	ADDQ    DX, BX
-	MOVQ    dst_3+24(FP), DX
-	ADDQ    DX, CX
-	MOVQ    $+0, DX
-	CMPQ    DX, AX
+	MOVQ    x_2+16(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*4), CX
+	MOVQ    dst_3+24(FP), BX
+	LEAQ    (BX)(DX*4), DX
+	MOVQ    $+0, BX
+	CMPQ    BX, AX
 	JGE     L1
 	NOP
 	PCALIGN $0x20
@@ -3165,25 +3137,25 @@ TEXT ·kerngen_Cos_1float32_avx2_c8(SB), $224-40
 L2:
 	// 8 chains of 8 lanes
 	// dst[i] = T(math.Cos(float64(x[i])))
-	VMOVDQU     (BX)(DX*4), Y0
+	VMOVDQU     (CX)(BX*4), Y0
 	VMOVDQU     constants<>+2816(SB), Y1
 	VFMADD231PS constants<>+1920(SB), Y0, Y1
-	VMOVDQU     32(BX)(DX*4), Y2
+	VMOVDQU     32(CX)(BX*4), Y2
 	VMOVDQU     constants<>+2816(SB), Y3
 	VFMADD231PS constants<>+1920(SB), Y2, Y3
-	VMOVDQU     64(BX)(DX*4), Y4
+	VMOVDQU     64(CX)(BX*4), Y4
 	VMOVDQU     constants<>+2816(SB), Y5
 	VFMADD231PS constants<>+1920(SB), Y4, Y5
-	VMOVDQU     96(BX)(DX*4), Y6
+	VMOVDQU     96(CX)(BX*4), Y6
 	VMOVDQU     constants<>+2816(SB), Y7
 	VFMADD231PS constants<>+1920(SB), Y6, Y7
-	VMOVDQU     128(BX)(DX*4), Y8
+	VMOVDQU     128(CX)(BX*4), Y8
 	VMOVDQU     constants<>+2816(SB), Y9
 	VFMADD231PS constants<>+1920(SB), Y8, Y9
-	VMOVDQU     160(BX)(DX*4), Y10
+	VMOVDQU     160(CX)(BX*4), Y10
 	VMOVDQU     constants<>+2816(SB), Y11
 	VFMADD231PS constants<>+1920(SB), Y10, Y11
-	VMOVDQU     192(BX)(DX*4), Y12
+	VMOVDQU     192(CX)(BX*4), Y12
 	VMOVDQU     Y12, 64(R14)
 	VMOVDQU     constants<>+2816(SB), Y13
 	VFMADD231PS constants<>+1920(SB), Y12, Y13
@@ -3323,7 +3295,7 @@ L2:
 	VMAXPS      Y9, Y14, Y9
 	VPXOR       Y8, Y9, Y8
 	VMOVDQU     Y8, 160(R14)
-	VMOVDQU     224(BX)(DX*4), Y9
+	VMOVDQU     224(CX)(BX*4), Y9
 	VMOVDQU     constants<>+2816(SB), Y10
 	VFMADD231PS constants<>+1920(SB), Y9, Y10
 	VADDPS      constants<>+1888(SB), Y10, Y10
@@ -3377,18 +3349,18 @@ L2:
 	TESTL       SI, SI
 	JNE         L1
 	VMOVDQU     96(R14), Y0
-	VMOVDQU     Y0, (CX)(DX*4)
-	VMOVDQU     Y1, 32(CX)(DX*4)
-	VMOVDQU     Y3, 64(CX)(DX*4)
-	VMOVDQU     Y5, 96(CX)(DX*4)
+	VMOVDQU     Y0, (DX)(BX*4)
+	VMOVDQU     Y1, 32(DX)(BX*4)
+	VMOVDQU     Y3, 64(DX)(BX*4)
+	VMOVDQU     Y5, 96(DX)(BX*4)
 	VMOVDQU     128(R14), Y0
-	VMOVDQU     Y0, 128(CX)(DX*4)
+	VMOVDQU     Y0, 128(DX)(BX*4)
 	VMOVDQU     160(R14), Y0
-	VMOVDQU     Y0, 160(CX)(DX*4)
-	VMOVDQU     Y6, 192(CX)(DX*4)
-	VMOVDQU     Y2, 224(CX)(DX*4)
-	ADDQ        $+64, DX
-	CMPQ        DX, AX
+	VMOVDQU     Y0, 160(DX)(BX*4)
+	VMOVDQU     Y6, 192(DX)(BX*4)
+	VMOVDQU     Y2, 224(DX)(BX*4)
+	ADDQ        $+64, BX
+	CMPQ        BX, AX
 	JLT         L2
 
 L1:
@@ -3404,12 +3376,12 @@ L1:
 	VMOVDQU constants<>+2016(SB), Y7
 	VMOVDQU constants<>+2144(SB), Y8
 	VMOVDQU constants<>+2112(SB), Y9
-	CMPQ    DX, AX
+	CMPQ    BX, AX
 	JGE     L3
 
 L4:
 	// 1 chain
-	VMOVDQU     (BX)(DX*4), Y10
+	VMOVDQU     (CX)(BX*4), Y10
 	VMOVDQA     Y0, Y11
 	VFMADD231PS Y4, Y10, Y11
 	VADDPS      Y1, Y11, Y11
@@ -3435,19 +3407,19 @@ L4:
 	VPMOVMSKB   Y10, SI
 	TESTL       SI, SI
 	JNE         L3
-	VMOVDQU     Y11, (CX)(DX*4)
-	ADDQ        $+8, DX
-	CMPQ        DX, AX
+	VMOVDQU     Y11, (DX)(BX*4)
+	ADDQ        $+8, BX
+	CMPQ        BX, AX
 	JLT         L4
 
 L3:
-	MOVQ DX, AX
+	MOVQ BX, AX
 	MOVQ count_0+0(FP), SI
-	CMPQ DX, SI
+	CMPQ BX, SI
 	JGE  L5
 
 	// tail
-	SUBQ         DX, SI
+	SUBQ         BX, SI
 	MOVQ         $+8, DI
 	CMPQ         SI, DI
 	CMOVQGT      DI, SI
@@ -3455,7 +3427,7 @@ L3:
 	VMOVQ        DI, X10
 	VPBROADCASTD X10, Y10
 	VPCMPGTD     constants<>+448(SB), Y10, Y10
-	VPMASKMOVD   (BX)(DX*4), Y10, Y11
+	VPMASKMOVD   (CX)(BX*4), Y10, Y11
 	VFMADD213PS  Y0, Y11, Y4
 	VADDPS       Y1, Y4, Y4
 	VSUBPS       Y1, Y4, Y1
@@ -3476,17 +3448,17 @@ L3:
 	VPAND        constants<>+2048(SB), Y11, Y1
 	VCMPPS       $0x11, constants<>+2080(SB), Y1, Y1
 	VPANDN       Y10, Y1, Y1
-	VMOVMSKPS    Y1, BX
-	TZCNTQ       BX, BX
-	CMPQ         SI, BX
-	CMOVQGT      BX, SI
-	MOVLQSX      SI, BX
-	VMOVQ        BX, X1
+	VMOVMSKPS    Y1, CX
+	TZCNTQ       CX, CX
+	CMPQ         SI, CX
+	CMOVQGT      CX, SI
+	MOVLQSX      SI, CX
+	VMOVQ        CX, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     constants<>+448(SB), Y1, Y1
 	VPAND        Y1, Y10, Y1
-	VPMASKMOVD   Y0, Y1, (CX)(DX*4)
-	LEAQ         (DX)(SI*1), AX
+	VPMASKMOVD   Y0, Y1, (DX)(BX*4)
+	LEAQ         (BX)(SI*1), AX
 
 L5:
 	MOVQ AX, done+32(FP)
@@ -3501,15 +3473,13 @@ TEXT ·kerngen_Cos_1float64_avx512_c8(SB), $192-40
 	// line 36 in 8 chains of 8 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-63, AX
-	MOVQ    index_1+8(FP), CX
-	SHLQ    $0x03, CX
-	MOVQ    x_2+16(FP), DX
-	MOVQ    CX, BX
-	ADDQ    DX, BX
-	MOVQ    dst_3+24(FP), DX
-	ADDQ    DX, CX
-	MOVQ    $+0, DX
-	CMPQ    DX, AX
+	MOVQ    x_2+16(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    dst_3+24(FP), BX
+	LEAQ    (BX)(DX*8), DX
+	MOVQ    $+0, BX
+	CMPQ    BX, AX
 	JGE     L1
 	NOP
 	PCALIGN $0x20
@@ -3517,28 +3487,28 @@ TEXT ·kerngen_Cos_1float64_avx512_c8(SB), $192-40
 L2:
 	// 8 chains of 8 lanes
 	// dst[i] = T(math.Cos(float64(x[i])))
-	VMOVDQU64        (BX)(DX*8), Z0
+	VMOVDQU64        (CX)(BX*8), Z0
 	VPBROADCASTQ     words<>+656(SB), Z1
 	VFMADD231PD.BCST words<>+536(SB), Z0, Z1
-	VMOVDQU64        64(BX)(DX*8), Z2
+	VMOVDQU64        64(CX)(BX*8), Z2
 	VPBROADCASTQ     words<>+656(SB), Z3
 	VFMADD231PD.BCST words<>+536(SB), Z2, Z3
-	VMOVDQU64        128(BX)(DX*8), Z4
+	VMOVDQU64        128(CX)(BX*8), Z4
 	VPBROADCASTQ     words<>+656(SB), Z5
 	VFMADD231PD.BCST words<>+536(SB), Z4, Z5
-	VMOVDQU64        192(BX)(DX*8), Z6
+	VMOVDQU64        192(CX)(BX*8), Z6
 	VPBROADCASTQ     words<>+656(SB), Z7
 	VFMADD231PD.BCST words<>+536(SB), Z6, Z7
-	VMOVDQU64        256(BX)(DX*8), Z8
+	VMOVDQU64        256(CX)(BX*8), Z8
 	VPBROADCASTQ     words<>+656(SB), Z9
 	VFMADD231PD.BCST words<>+536(SB), Z8, Z9
-	VMOVDQU64        320(BX)(DX*8), Z10
+	VMOVDQU64        320(CX)(BX*8), Z10
 	VPBROADCASTQ     words<>+656(SB), Z11
 	VFMADD231PD.BCST words<>+536(SB), Z10, Z11
-	VMOVDQU64        384(BX)(DX*8), Z12
+	VMOVDQU64        384(CX)(BX*8), Z12
 	VPBROADCASTQ     words<>+656(SB), Z13
 	VFMADD231PD.BCST words<>+536(SB), Z12, Z13
-	VMOVDQU64        448(BX)(DX*8), Z14
+	VMOVDQU64        448(CX)(BX*8), Z14
 	VPBROADCASTQ     words<>+656(SB), Z16
 	VFMADD231PD.BCST words<>+536(SB), Z14, Z16
 	VADDPD.BCST      words<>+520(SB), Z1, Z1
@@ -3749,16 +3719,16 @@ L2:
 	KORTESTB         K1, K2
 	JNE              L1
 	VMOVDQU64        64(R14), Z0
-	VMOVDQU64        Z0, (CX)(DX*8)
-	VMOVDQU64        Z3, 64(CX)(DX*8)
-	VMOVDQU64        Z5, 128(CX)(DX*8)
-	VMOVDQU64        Z1, 192(CX)(DX*8)
-	VMOVDQU64        Z7, 256(CX)(DX*8)
-	VMOVDQU64        Z9, 320(CX)(DX*8)
-	VMOVDQU64        Z11, 384(CX)(DX*8)
-	VMOVDQU64        Z13, 448(CX)(DX*8)
-	ADDQ             $+64, DX
-	CMPQ             DX, AX
+	VMOVDQU64        Z0, (DX)(BX*8)
+	VMOVDQU64        Z3, 64(DX)(BX*8)
+	VMOVDQU64        Z5, 128(DX)(BX*8)
+	VMOVDQU64        Z1, 192(DX)(BX*8)
+	VMOVDQU64        Z7, 256(DX)(BX*8)
+	VMOVDQU64        Z9, 320(DX)(BX*8)
+	VMOVDQU64        Z11, 384(DX)(BX*8)
+	VMOVDQU64        Z13, 448(DX)(BX*8)
+	ADDQ             $+64, BX
+	CMPQ             BX, AX
 	JLT              L2
 
 L1:
@@ -3783,12 +3753,12 @@ L1:
 	VPXORQ       X17, X17, X17
 	VPBROADCASTQ words<>+640(SB), Z18
 	VPBROADCASTQ words<>+632(SB), Z19
-	CMPQ         DX, AX
+	CMPQ         BX, AX
 	JGE          L3
 
 L4:
 	// 1 chain
-	VMOVDQU64   (BX)(DX*8), Z20
+	VMOVDQU64   (CX)(BX*8), Z20
 	VMOVDQA64   Z0, Z21
 	VFMADD231PD Z4, Z20, Z21
 	VADDPD      Z1, Z21, Z21
@@ -3817,26 +3787,26 @@ L4:
 	VCMPPD      $0x15, Z18, Z20, K1
 	KORTESTB    K1, K1
 	JNE         L3
-	VMOVDQU64   Z21, (CX)(DX*8)
-	ADDQ        $+8, DX
-	CMPQ        DX, AX
+	VMOVDQU64   Z21, (DX)(BX*8)
+	ADDQ        $+8, BX
+	CMPQ        BX, AX
 	JLT         L4
 
 L3:
-	MOVQ DX, AX
+	MOVQ BX, AX
 	MOVQ count_0+0(FP), SI
-	CMPQ DX, SI
+	CMPQ BX, SI
 	JGE  L5
 
 	// tail
-	SUBQ         DX, SI
+	SUBQ         BX, SI
 	MOVQ         $+8, DI
 	CMPQ         SI, DI
 	CMOVQGT      DI, SI
 	VPBROADCASTQ SI, Z20
 	VMOVDQU64    constants<>+480(SB), Z21
 	VPCMPQ       $0x01, Z20, Z21, K1
-	VMOVDQU64.Z  (BX)(DX*8), K1, Z20
+	VMOVDQU64.Z  (CX)(BX*8), K1, Z20
 	VFMADD213PD  Z0, Z20, Z4
 	VADDPD       Z1, Z4, Z4
 	VSUBPD       Z1, Z4, Z1
@@ -3860,14 +3830,14 @@ L3:
 	VPXORQ       Z1, Z0, Z0
 	VPANDQ       Z19, Z20, Z1
 	VCMPPD       $0x15, Z18, Z1, K1, K2
-	KMOVB        K2, BX
-	TZCNTQ       BX, BX
-	CMPQ         SI, BX
-	CMOVQGT      BX, SI
+	KMOVB        K2, CX
+	TZCNTQ       CX, CX
+	CMPQ         SI, CX
+	CMOVQGT      CX, SI
 	VPBROADCASTQ SI, Z1
 	VPCMPQ       $0x01, Z1, Z21, K1, K1
-	VMOVDQU64    Z0, K1, (CX)(DX*8)
-	LEAQ         (DX)(SI*1), AX
+	VMOVDQU64    Z0, K1, (DX)(BX*8)
+	LEAQ         (BX)(SI*1), AX
 
 L5:
 	MOVQ AX, done+32(FP)
@@ -3882,15 +3852,13 @@ TEXT ·kerngen_Cos_1float64_avx2_c8(SB), $224-40
 	// line 36 in 8 chains of 4 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-31, AX
-	MOVQ    index_1+8(FP), CX
-	SHLQ    $0x03, CX
-	MOVQ    x_2+16(FP), DX
-	MOVQ    CX, BX
-	ADDQ    DX, BX
-	MOVQ    dst_3+24(FP), DX
-	ADDQ    DX, CX
-	MOVQ    $+0, DX
-	CMPQ    DX, AX
+	MOVQ    x_2+16(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    dst_3+24(FP), BX
+	LEAQ    (BX)(DX*8), DX
+	MOVQ    $+0, BX
+	CMPQ    BX, AX
 	JGE     L1
 	NOP
 	PCALIGN $0x20
@@ -3898,25 +3866,25 @@ TEXT ·kerngen_Cos_1float64_avx2_c8(SB), $224-40
 L2:
 	// 8 chains of 4 lanes
 	// dst[i] = T(math.Cos(float64(x[i])))
-	VMOVDQU     (BX)(DX*8), Y0
+	VMOVDQU     (CX)(BX*8), Y0
 	VMOVDQU     constants<>+2848(SB), Y1
 	VFMADD231PD constants<>+2336(SB), Y0, Y1
-	VMOVDQU     32(BX)(DX*8), Y2
+	VMOVDQU     32(CX)(BX*8), Y2
 	VMOVDQU     constants<>+2848(SB), Y3
 	VFMADD231PD constants<>+2336(SB), Y2, Y3
-	VMOVDQU     64(BX)(DX*8), Y4
+	VMOVDQU     64(CX)(BX*8), Y4
 	VMOVDQU     constants<>+2848(SB), Y5
 	VFMADD231PD constants<>+2336(SB), Y4, Y5
-	VMOVDQU     96(BX)(DX*8), Y6
+	VMOVDQU     96(CX)(BX*8), Y6
 	VMOVDQU     constants<>+2848(SB), Y7
 	VFMADD231PD constants<>+2336(SB), Y6, Y7
-	VMOVDQU     128(BX)(DX*8), Y8
+	VMOVDQU     128(CX)(BX*8), Y8
 	VMOVDQU     constants<>+2848(SB), Y9
 	VFMADD231PD constants<>+2336(SB), Y8, Y9
-	VMOVDQU     160(BX)(DX*8), Y10
+	VMOVDQU     160(CX)(BX*8), Y10
 	VMOVDQU     constants<>+2848(SB), Y11
 	VFMADD231PD constants<>+2336(SB), Y10, Y11
-	VMOVDQU     192(BX)(DX*8), Y12
+	VMOVDQU     192(CX)(BX*8), Y12
 	VMOVDQU     Y12, 64(R14)
 	VMOVDQU     constants<>+2848(SB), Y13
 	VFMADD231PD constants<>+2336(SB), Y12, Y13
@@ -4080,7 +4048,7 @@ L2:
 	VMAXPD      Y9, Y14, Y9
 	VPXOR       Y8, Y9, Y8
 	VMOVDQU     Y8, 160(R14)
-	VMOVDQU     224(BX)(DX*8), Y9
+	VMOVDQU     224(CX)(BX*8), Y9
 	VMOVDQU     constants<>+2848(SB), Y10
 	VFMADD231PD constants<>+2336(SB), Y9, Y10
 	VADDPD      constants<>+2304(SB), Y10, Y10
@@ -4142,18 +4110,18 @@ L2:
 	TESTL       SI, SI
 	JNE         L1
 	VMOVDQU     96(R14), Y0
-	VMOVDQU     Y0, (CX)(DX*8)
-	VMOVDQU     Y1, 32(CX)(DX*8)
-	VMOVDQU     Y3, 64(CX)(DX*8)
-	VMOVDQU     Y5, 96(CX)(DX*8)
+	VMOVDQU     Y0, (DX)(BX*8)
+	VMOVDQU     Y1, 32(DX)(BX*8)
+	VMOVDQU     Y3, 64(DX)(BX*8)
+	VMOVDQU     Y5, 96(DX)(BX*8)
 	VMOVDQU     128(R14), Y0
-	VMOVDQU     Y0, 128(CX)(DX*8)
+	VMOVDQU     Y0, 128(DX)(BX*8)
 	VMOVDQU     160(R14), Y0
-	VMOVDQU     Y0, 160(CX)(DX*8)
-	VMOVDQU     Y6, 192(CX)(DX*8)
-	VMOVDQU     Y2, 224(CX)(DX*8)
-	ADDQ        $+32, DX
-	CMPQ        DX, AX
+	VMOVDQU     Y0, 160(DX)(BX*8)
+	VMOVDQU     Y6, 192(DX)(BX*8)
+	VMOVDQU     Y2, 224(DX)(BX*8)
+	ADDQ        $+32, BX
+	CMPQ        BX, AX
 	JLT         L2
 
 L1:
@@ -4169,12 +4137,12 @@ L1:
 	VMOVDQU constants<>+2432(SB), Y7
 	VMOVDQU constants<>+2560(SB), Y8
 	VMOVDQU constants<>+2528(SB), Y9
-	CMPQ    DX, AX
+	CMPQ    BX, AX
 	JGE     L3
 
 L4:
 	// 1 chain
-	VMOVDQU     (BX)(DX*8), Y10
+	VMOVDQU     (CX)(BX*8), Y10
 	VMOVDQA     Y0, Y11
 	VFMADD231PD Y4, Y10, Y11
 	VADDPD      Y1, Y11, Y11
@@ -4204,26 +4172,26 @@ L4:
 	VPMOVMSKB   Y10, SI
 	TESTL       SI, SI
 	JNE         L3
-	VMOVDQU     Y11, (CX)(DX*8)
-	ADDQ        $+4, DX
-	CMPQ        DX, AX
+	VMOVDQU     Y11, (DX)(BX*8)
+	ADDQ        $+4, BX
+	CMPQ        BX, AX
 	JLT         L4
 
 L3:
-	MOVQ DX, AX
+	MOVQ BX, AX
 	MOVQ count_0+0(FP), SI
-	CMPQ DX, SI
+	CMPQ BX, SI
 	JGE  L5
 
 	// tail
-	SUBQ         DX, SI
+	SUBQ         BX, SI
 	MOVQ         $+4, DI
 	CMPQ         SI, DI
 	CMOVQGT      DI, SI
 	VMOVQ        SI, X10
 	VPBROADCASTQ X10, Y10
 	VPCMPGTQ     constants<>+992(SB), Y10, Y10
-	VPMASKMOVQ   (BX)(DX*8), Y10, Y11
+	VPMASKMOVQ   (CX)(BX*8), Y10, Y11
 	VFMADD213PD  Y0, Y11, Y4
 	VADDPD       Y1, Y4, Y4
 	VSUBPD       Y1, Y4, Y1
@@ -4248,16 +4216,16 @@ L3:
 	VPAND        constants<>+2464(SB), Y11, Y1
 	VCMPPD       $0x11, constants<>+2496(SB), Y1, Y1
 	VPANDN       Y10, Y1, Y1
-	VMOVMSKPD    Y1, BX
-	TZCNTQ       BX, BX
-	CMPQ         SI, BX
-	CMOVQGT      BX, SI
+	VMOVMSKPD    Y1, CX
+	TZCNTQ       CX, CX
+	CMPQ         SI, CX
+	CMOVQGT      CX, SI
 	VMOVQ        SI, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+992(SB), Y1, Y1
 	VPAND        Y1, Y10, Y1
-	VPMASKMOVQ   Y0, Y1, (CX)(DX*8)
-	LEAQ         (DX)(SI*1), AX
+	VPMASKMOVQ   Y0, Y1, (DX)(BX*8)
+	LEAQ         (BX)(SI*1), AX
 
 L5:
 	MOVQ AX, done+32(FP)
@@ -4267,31 +4235,32 @@ L5:
 // func kerngen_Tanh_1float32_avx512_c2(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Tanh_1float32_avx512_c2(SB), NOSPLIT, $0-40
 	// line 45 in 2 chains of 16 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    dst_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	SHRQ    $0x02, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+384
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+384
+	JLT  L1
+	MOVQ index_1+8(FP), DX
+	SHLQ $0x02, DX
+	MOVQ dst_3+24(FP), BX
+	MOVQ index_1+8(FP), SI
+	LEAQ (BX)(SI*4), DI
+	MOVQ DI, R8
+	NEGQ R8
+	ANDQ $+63, R8
+	SHRQ $0x02, R8
+	MOVQ $+0, AX
+	CMPQ R8, $+0
+	JLE  L3
 
 	// head
-	MOVLQSX          DX, DI
-	VPBROADCASTD     DI, Z0
+	MOVLQSX          R8, R9
+	VPBROADCASTD     R9, Z0
 	VMOVDQU64        constants<>+0(SB), Z1
 	VPCMPD           $0x01, Z0, Z1, K1
-	MOVQ             x_2+16(FP), DI
-	MOVQ             AX, R8
-	ADDQ             DI, R8
+	MOVQ             x_2+16(FP), R9
+	ADDQ             R9, DX
 	VPBROADCASTQ     words<>+664(SB), Z0
-	VMINPS           (R8), Z0, Z2
+	VMINPS           (DX), Z0, Z2
 	VPBROADCASTQ     words<>+672(SB), Z3
 	VMAXPS           Z2, Z3, Z2
 	VPBROADCASTQ     words<>+680(SB), Z4
@@ -4312,13 +4281,17 @@ TEXT ·kerngen_Tanh_1float32_avx512_c2(SB), NOSPLIT, $0-40
 	VFMSUB231PS      Z2, Z4, Z7
 	VFNMADD231PS     Z2, Z6, Z4
 	VDIVPS           Z4, Z7, Z2
-	VMOVDQU32        Z2, K1, (CX)
-	MOVQ             DX, SI
+	VMOVDQU32        Z2, K1, (DI)
+	MOVQ             R8, AX
 
+L3:
 L1:
-	LEAQ         -31(BX), DX
-	MOVQ         x_2+16(FP), DI
-	ADDQ         DI, AX
+	LEAQ         -31(CX), DX
+	MOVQ         x_2+16(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), BX
+	MOVQ         dst_3+24(FP), DI
+	LEAQ         (DI)(SI*4), SI
 	VPBROADCASTQ words<>+208(SB), Z0
 	VPBROADCASTQ words<>+664(SB), Z1
 	VPBROADCASTQ words<>+672(SB), Z2
@@ -4329,17 +4302,17 @@ L1:
 	VPBROADCASTQ words<>+704(SB), Z7
 	VPBROADCASTQ words<>+720(SB), Z8
 	VPXORQ       X9, X9, X9
-	CMPQ         SI, DX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 2 chains of 16 lanes
 	// dst[i] = T(math.Tanh(float64(x[i])))
-	VMINPS       (AX)(SI*4), Z1, Z10
+	VMINPS       (BX)(AX*4), Z1, Z10
 	VMAXPS       Z10, Z2, Z10
-	VMINPS       64(AX)(SI*4), Z1, Z11
+	VMINPS       64(BX)(AX*4), Z1, Z11
 	VMAXPS       Z11, Z2, Z11
 	VMOVDQA64    Z3, Z12
 	VFMADD231PS  Z4, Z10, Z12
@@ -4375,20 +4348,20 @@ L4:
 	VFNMADD231PS Z11, Z16, Z13
 	VDIVPS       Z12, Z17, Z10
 	VDIVPS       Z13, Z18, Z11
-	VMOVDQU64    Z10, (CX)(SI*4)
-	VMOVDQU64    Z11, 64(CX)(SI*4)
-	ADDQ         $+32, SI
-	CMPQ         SI, DX
-	JLT          L4
+	VMOVDQU64    Z10, (SI)(AX*4)
+	VMOVDQU64    Z11, 64(SI)(AX*4)
+	ADDQ         $+32, AX
+	CMPQ         AX, DX
+	JLT          L6
 
-L3:
-	LEAQ -15(BX), DX
-	CMPQ SI, DX
-	JGE  L5
+L5:
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VMINPS       (AX)(SI*4), Z1, Z10
+	VMINPS       (BX)(AX*4), Z1, Z10
 	VMAXPS       Z10, Z2, Z10
 	VMOVDQA64    Z3, Z11
 	VFMADD231PS  Z4, Z10, Z11
@@ -4407,26 +4380,24 @@ L6:
 	VFMSUB231PS  Z10, Z11, Z13
 	VFNMADD231PS Z10, Z12, Z11
 	VDIVPS       Z11, Z13, Z10
-	VMOVDQU64    Z10, (CX)(SI*4)
-	ADDQ         $+16, SI
-	CMPQ         SI, DX
-	JLT          L6
+	VMOVDQU64    Z10, (SI)(AX*4)
+	ADDQ         $+16, AX
+	CMPQ         AX, DX
+	JLT          L8
 
-L5:
-	MOVQ SI, DX
-	CMPQ SI, BX
-	JGE  L7
+L7:
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+16, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	MOVLQSX      BX, DI
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	MOVLQSX      DI, DI
 	VPBROADCASTD DI, Z10
 	VMOVDQU64    constants<>+0(SB), Z11
 	VPCMPD       $0x01, Z10, Z11, K1
-	VMOVDQU32.Z  (AX)(SI*4), K1, Z10
+	VMOVDQU32.Z  (BX)(AX*4), K1, Z10
 	VMINPS       Z10, Z1, Z1
 	VMAXPS       Z1, Z2, Z1
 	VFMADD213PS  Z3, Z1, Z4
@@ -4444,16 +4415,16 @@ L5:
 	VFMSUB231PS  Z1, Z0, Z2
 	VFNMADD231PS Z1, Z3, Z0
 	VDIVPS       Z0, Z2, Z0
-	VMOVDQU32    Z0, K1, (CX)(SI*4)
-	LEAQ         (SI)(BX*1), DX
+	VMOVDQU32    Z0, K1, (SI)(AX*4)
+	MOVQ         CX, DX
 
-L7:
+L9:
 	MOVQ DX, done+32(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Tanh_1float32_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_Tanh_1float32_avx2_c8(SB), $256-40
+TEXT ·kerngen_Tanh_1float32_avx2_c8(SB), $224-40
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
@@ -4462,11 +4433,9 @@ TEXT ·kerngen_Tanh_1float32_avx2_c8(SB), $256-40
 	MOVQ         count_0+0(FP), CX
 	CMPQ         CX, $+8
 	JLT          L1
-	MOVQ         index_1+8(FP), DX
-	SHLQ         $0x02, DX
-	MOVQ         x_2+16(FP), BX
-	MOVQ         DX, SI
-	ADDQ         BX, SI
+	MOVQ         x_2+16(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*4), SI
 	LEAQ         -8(CX), DI
 	VMOVDQU      constants<>+2880(SB), Y0
 	VMINPS       (SI)(DI*4), Y0, Y1
@@ -4491,8 +4460,23 @@ TEXT ·kerngen_Tanh_1float32_avx2_c8(SB), $256-40
 	VFNMADD231PS Y1, Y5, Y3
 	VDIVPS       Y3, Y6, Y1
 	VMOVDQU      Y1, 160(R14)
-	MOVQ         index_1+8(FP), R8
-	VMINPS       (BX)(R8*4), Y0, Y3
+	MOVQ         BX, R8
+	SHLQ         $0x02, R8
+	MOVQ         $+0, AX
+	CMPQ         CX, $+192
+	JLT          L3
+	MOVQ         dst_3+24(FP), R9
+	ADDQ         R9, R8
+	MOVQ         R8, R10
+	NEGQ         R10
+	ANDQ         $+31, R10
+	SHRQ         $0x02, R10
+	MOVQ         $+0, AX
+	CMPQ         R10, $+0
+	JLE          L5
+
+	// head
+	VMINPS       (SI), Y0, Y3
 	VMAXPS       Y3, Y2, Y3
 	VMOVDQU      constants<>+2944(SB), Y5
 	VFMADD231PS  constants<>+2976(SB), Y3, Y5
@@ -4511,46 +4495,62 @@ TEXT ·kerngen_Tanh_1float32_avx2_c8(SB), $256-40
 	VFMSUB231PS  Y3, Y5, Y7
 	VFNMADD231PS Y3, Y6, Y5
 	VDIVPS       Y5, Y7, Y3
-	VMOVDQU      Y3, 192(R14)
-	LEAQ         -1(CX), R9
-	MOVQ         dst_3+24(FP), R10
-	ADDQ         R10, DX
-	MOVQ         DX, R11
-	NEGQ         R11
-	ANDQ         $+31, R11
-	SHRQ         $0x02, R11
-	MOVQ         $+0, R12
-	CMPQ         R9, $+192
-	CMOVQLT      R12, R11
-	LEAQ         -64(CX), R9
-	CMPQ         R11, R9
-	JGE          L3
-	NOP
-	PCALIGN      $0x20
+	VMINPS       (SI)(R10*4), Y0, Y5
+	VMAXPS       Y5, Y2, Y5
+	VMOVDQU      constants<>+2944(SB), Y6
+	VFMADD231PS  constants<>+2976(SB), Y5, Y6
+	VSUBPS       constants<>+2944(SB), Y6, Y7
+	VFMADD231PS  constants<>+3008(SB), Y7, Y5
+	VMULPS       Y5, Y5, Y7
+	VMOVDQU      constants<>+3040(SB), Y8
+	VFMADD231PS  constants<>+3072(SB), Y7, Y8
+	VFMADD213PS  constants<>+3104(SB), Y7, Y8
+	VFMADD213PS  constants<>+2240(SB), Y5, Y7
+	VFMADD231PS  Y8, Y7, Y5
+	VPSLLD       $0x17, Y6, Y6
+	VSUBPS       Y6, Y4, Y7
+	VADDPS       Y4, Y6, Y6
+	VMOVDQA      Y7, Y8
+	VFMSUB231PS  Y5, Y6, Y8
+	VFNMADD231PS Y5, Y7, Y6
+	VDIVPS       Y6, Y8, Y5
+	VMOVDQU      Y3, (R8)
+	VMOVDQU      Y5, (R8)(R10*4)
+	LEAQ         8(R10), AX
 
-L4:
+L5:
+L3:
+	LEAQ    -64(CX), R8
+	MOVQ    dst_3+24(FP), R9
+	LEAQ    (R9)(BX*4), R10
+	CMPQ    AX, R8
+	JGE     L7
+	NOP
+	PCALIGN $0x20
+
+L8:
 	// 8 chains of 8 lanes
 	VMOVDQU constants<>+2880(SB), Y0
 
 	// dst[i] = T(math.Tanh(float64(x[i])))
-	VMINPS       (SI)(R11*4), Y0, Y1
+	VMINPS       (SI)(AX*4), Y0, Y1
 	VMOVDQU      constants<>+2912(SB), Y2
 	VMAXPS       Y1, Y2, Y1
-	VMINPS       32(SI)(R11*4), Y0, Y3
+	VMINPS       32(SI)(AX*4), Y0, Y3
 	VMAXPS       Y3, Y2, Y3
-	VMINPS       64(SI)(R11*4), Y0, Y4
+	VMINPS       64(SI)(AX*4), Y0, Y4
 	VMAXPS       Y4, Y2, Y4
-	VMINPS       96(SI)(R11*4), Y0, Y5
+	VMINPS       96(SI)(AX*4), Y0, Y5
 	VMAXPS       Y5, Y2, Y5
-	VMINPS       128(SI)(R11*4), Y0, Y6
+	VMINPS       128(SI)(AX*4), Y0, Y6
 	VMAXPS       Y6, Y2, Y6
 	VMOVDQU      Y6, 32(R14)
-	VMINPS       160(SI)(R11*4), Y0, Y7
+	VMINPS       160(SI)(AX*4), Y0, Y7
 	VMAXPS       Y7, Y2, Y7
 	VMOVDQU      Y7, 64(R14)
-	VMINPS       192(SI)(R11*4), Y0, Y8
+	VMINPS       192(SI)(AX*4), Y0, Y8
 	VMAXPS       Y8, Y2, Y8
-	VMINPS       224(SI)(R11*4), Y0, Y9
+	VMINPS       224(SI)(AX*4), Y0, Y9
 	VMAXPS       Y9, Y2, Y9
 	VMOVDQU      constants<>+2944(SB), Y10
 	VFMADD231PS  constants<>+2976(SB), Y1, Y10
@@ -4584,7 +4584,7 @@ L4:
 	VDIVPS       Y10, Y6, Y0
 	VMOVDQU      constants<>+2944(SB), Y1
 	VFMADD231PS  constants<>+2976(SB), Y8, Y1
-	VMOVDQU      Y0, (DX)(R11*4)
+	VMOVDQU      Y0, (R10)(AX*4)
 	VMOVDQU      constants<>+2944(SB), Y0
 	VFMADD231PS  constants<>+2976(SB), Y9, Y0
 	VPSLLD       $0x17, Y11, Y6
@@ -4604,7 +4604,7 @@ L4:
 	VFNMADD231PS Y3, Y6, Y7
 	VDIVPS       Y7, Y10, Y3
 	VSUBPS       constants<>+2944(SB), Y12, Y6
-	VMOVDQU      Y3, 32(DX)(R11*4)
+	VMOVDQU      Y3, 32(R10)(AX*4)
 	VSUBPS       constants<>+2944(SB), Y13, Y3
 	VFMADD231PS  constants<>+3008(SB), Y6, Y4
 	VSUBPS       constants<>+2944(SB), Y14, Y6
@@ -4643,7 +4643,7 @@ L4:
 	VMULPS       Y10, Y10, Y1
 	VDIVPS       Y15, Y0, Y0
 	VMULPS       Y11, Y11, Y4
-	VMOVDQU      Y0, 64(DX)(R11*4)
+	VMOVDQU      Y0, 64(R10)(AX*4)
 	VMULPS       Y8, Y8, Y0
 	VADDPS       Y2, Y13, Y6
 	VSUBPS       Y13, Y2, Y12
@@ -4660,7 +4660,7 @@ L4:
 	VDIVPS       Y6, Y7, Y6
 	VMOVDQU      constants<>+3040(SB), Y7
 	VFMADD231PS  constants<>+3072(SB), Y1, Y7
-	VMOVDQU      Y6, 96(DX)(R11*4)
+	VMOVDQU      Y6, 96(R10)(AX*4)
 	VMOVDQU      constants<>+3040(SB), Y6
 	VFMADD231PS  constants<>+3072(SB), Y4, Y6
 	VFMADD213PS  constants<>+3104(SB), Y1, Y7
@@ -4703,15 +4703,15 @@ L4:
 	VDIVPS       Y3, Y14, Y3
 	VDIVPS       Y7, Y0, Y0
 	VDIVPS       Y12, Y10, Y4
-	VMOVDQU      Y1, 128(DX)(R11*4)
-	VMOVDQU      Y3, 160(DX)(R11*4)
-	VMOVDQU      Y0, 192(DX)(R11*4)
-	VMOVDQU      Y4, 224(DX)(R11*4)
-	ADDQ         $+64, R11
-	CMPQ         R11, R9
-	JLT          L4
+	VMOVDQU      Y1, 128(R10)(AX*4)
+	VMOVDQU      Y3, 160(R10)(AX*4)
+	VMOVDQU      Y0, 192(R10)(AX*4)
+	VMOVDQU      Y4, 224(R10)(AX*4)
+	ADDQ         $+64, AX
+	CMPQ         AX, R8
+	JLT          L8
 
-L3:
+L7:
 	VMOVDQU constants<>+1216(SB), Y0
 	VMOVDQU constants<>+2880(SB), Y1
 	VMOVDQU constants<>+2912(SB), Y2
@@ -4722,12 +4722,12 @@ L3:
 	VMOVDQU constants<>+3040(SB), Y7
 	VMOVDQU constants<>+3104(SB), Y8
 	VPXOR   X9, X9, X9
-	CMPQ    R11, DI
-	JGE     L5
+	CMPQ    AX, DI
+	JGE     L9
 
-L6:
+L10:
 	// 1 chain
-	VMINPS       (SI)(R11*4), Y1, Y10
+	VMINPS       (SI)(AX*4), Y1, Y10
 	VMAXPS       Y10, Y2, Y10
 	VMOVDQA      Y3, Y11
 	VFMADD231PS  Y4, Y10, Y11
@@ -4746,29 +4746,25 @@ L6:
 	VFMSUB231PS  Y10, Y11, Y13
 	VFNMADD231PS Y10, Y12, Y11
 	VDIVPS       Y11, Y13, Y10
-	VMOVDQU      Y10, (DX)(R11*4)
-	ADDQ         $+8, R11
-	CMPQ         R11, DI
-	JLT          L6
+	VMOVDQU      Y10, (R10)(AX*4)
+	ADDQ         $+8, AX
+	CMPQ         AX, DI
+	JLT          L10
 
-L5:
+L9:
 	VMOVDQU 160(R14), Y10
-	VMOVDQU Y10, (DX)(DI*4)
-	VMOVDQU 192(R14), Y10
-	VMOVDQU Y10, (R10)(R8*4)
+	VMOVDQU Y10, (R10)(DI*4)
 	MOVQ    CX, AX
 
 L1:
-	MOVQ    $+0, DX
+	MOVQ    AX, DX
 	CMPQ    CX, $+8
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x02, DX
+	JGE     L11
 	MOVQ    x_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	MOVQ    dst_3+24(FP), BX
-	ADDQ    BX, DX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*4), BX
+	MOVQ    dst_3+24(FP), DI
+	LEAQ    (DI)(SI*4), SI
 	VMOVDQU constants<>+1216(SB), Y0
 	VMOVDQU constants<>+2880(SB), Y1
 	VMOVDQU constants<>+2912(SB), Y2
@@ -4780,11 +4776,11 @@ L1:
 	VMOVDQU constants<>+3104(SB), Y8
 	VPXOR   X9, X9, X9
 	CMPQ    AX, CX
-	JGE     L7
+	JGE     L13
 
-L8:
+L14:
 	// one at a time
-	VPBROADCASTD (SI)(AX*4), Y10
+	VPBROADCASTD (BX)(AX*4), Y10
 	VMINPS       Y10, Y1, Y10
 	VMAXPS       Y10, Y2, Y10
 	VMOVDQA      Y3, Y11
@@ -4797,11 +4793,11 @@ L8:
 	VFMADD213PS  Y8, Y12, Y13
 	VFMADD213PS  Y9, Y10, Y12
 	VFMADD231PS  Y13, Y12, Y10
-	VMOVQ        X11, BX
-	MOVL         BX, BX
-	SHLQ         $0x17, BX
-	MOVL         BX, BX
-	VMOVQ        BX, X11
+	VMOVQ        X11, DX
+	MOVL         DX, DX
+	SHLQ         $0x17, DX
+	MOVL         DX, DX
+	VMOVQ        DX, X11
 	VPBROADCASTD X11, Y11
 	VSUBPS       Y11, Y0, Y12
 	VADDPS       Y0, Y11, Y11
@@ -4809,43 +4805,47 @@ L8:
 	VFMSUB231PS  Y10, Y11, Y13
 	VFNMADD231PS Y10, Y12, Y11
 	VDIVPS       Y11, Y13, Y10
-	VMOVD        X10, (DX)(AX*4)
+	VMOVD        X10, (SI)(AX*4)
 	ADDQ         $+1, AX
 	CMPQ         AX, CX
-	JLT          L8
+	JLT          L14
 
-L7:
-	MOVQ AX, done+32(FP)
+L13:
+	MOVQ AX, DX
+
+L11:
+	MOVQ DX, done+32(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Tanh_1float64_avx512_c2(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Tanh_1float64_avx512_c2(SB), NOSPLIT, $0-40
 	// line 45 in 2 chains of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	SHRQ    $0x03, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+192
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+192
+	JLT  L1
+	MOVQ index_1+8(FP), DX
+	SHLQ $0x03, DX
+	MOVQ dst_3+24(FP), BX
+	MOVQ index_1+8(FP), SI
+	LEAQ (BX)(SI*8), DI
+	MOVQ DI, R8
+	NEGQ R8
+	ANDQ $+63, R8
+	SHRQ $0x03, R8
+	MOVQ $+0, AX
+	CMPQ R8, $+0
+	JLE  L3
 
 	// head
-	VPBROADCASTQ     DX, Z0
+	VPBROADCASTQ     R8, Z0
 	VMOVDQU64        constants<>+480(SB), Z1
 	VPCMPQ           $0x01, Z0, Z1, K1
-	MOVQ             x_2+16(FP), DI
-	MOVQ             AX, R8
-	ADDQ             DI, R8
+	MOVQ             x_2+16(FP), R9
+	ADDQ             R9, DX
 	VPBROADCASTQ     words<>+728(SB), Z0
-	VMINPD           (R8), Z0, Z2
+	VMINPD           (DX), Z0, Z2
 	VPBROADCASTQ     words<>+736(SB), Z3
 	VMAXPD           Z2, Z3, Z2
 	VPBROADCASTQ     words<>+744(SB), Z4
@@ -4869,13 +4869,17 @@ TEXT ·kerngen_Tanh_1float64_avx512_c2(SB), NOSPLIT, $0-40
 	VFMSUB231PD      Z2, Z4, Z7
 	VFNMADD231PD     Z2, Z6, Z4
 	VDIVPD           Z4, Z7, Z2
-	VMOVDQU64        Z2, K1, (CX)
-	MOVQ             DX, SI
+	VMOVDQU64        Z2, K1, (DI)
+	MOVQ             R8, AX
 
+L3:
 L1:
-	LEAQ         -15(BX), DX
-	MOVQ         x_2+16(FP), DI
-	ADDQ         DI, AX
+	LEAQ         -15(CX), DX
+	MOVQ         x_2+16(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), BX
+	MOVQ         dst_3+24(FP), DI
+	LEAQ         (DI)(SI*8), SI
 	VPBROADCASTQ words<>+288(SB), Z0
 	VPBROADCASTQ words<>+728(SB), Z1
 	VPBROADCASTQ words<>+736(SB), Z2
@@ -4889,17 +4893,17 @@ L1:
 	VPBROADCASTQ words<>+800(SB), Z10
 	VPBROADCASTQ words<>+808(SB), Z11
 	VPXORQ       X12, X12, X12
-	CMPQ         SI, DX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 2 chains of 8 lanes
 	// dst[i] = T(math.Tanh(float64(x[i])))
-	VMINPD       (AX)(SI*8), Z1, Z13
+	VMINPD       (BX)(AX*8), Z1, Z13
 	VMAXPD       Z13, Z2, Z13
-	VMINPD       64(AX)(SI*8), Z1, Z14
+	VMINPD       64(BX)(AX*8), Z1, Z14
 	VMAXPD       Z14, Z2, Z14
 	VMOVDQA64    Z3, Z16
 	VFMADD231PD  Z4, Z13, Z16
@@ -4941,20 +4945,20 @@ L4:
 	VFNMADD231PD Z14, Z19, Z17
 	VDIVPD       Z16, Z20, Z13
 	VDIVPD       Z17, Z21, Z14
-	VMOVDQU64    Z13, (CX)(SI*8)
-	VMOVDQU64    Z14, 64(CX)(SI*8)
-	ADDQ         $+16, SI
-	CMPQ         SI, DX
-	JLT          L4
+	VMOVDQU64    Z13, (SI)(AX*8)
+	VMOVDQU64    Z14, 64(SI)(AX*8)
+	ADDQ         $+16, AX
+	CMPQ         AX, DX
+	JLT          L6
 
-L3:
-	LEAQ -7(BX), DX
-	CMPQ SI, DX
-	JGE  L5
+L5:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VMINPD       (AX)(SI*8), Z1, Z13
+	VMINPD       (BX)(AX*8), Z1, Z13
 	VMAXPD       Z13, Z2, Z13
 	VMOVDQA64    Z3, Z14
 	VFMADD231PD  Z4, Z13, Z14
@@ -4976,25 +4980,23 @@ L6:
 	VFMSUB231PD  Z13, Z14, Z17
 	VFNMADD231PD Z13, Z16, Z14
 	VDIVPD       Z14, Z17, Z13
-	VMOVDQU64    Z13, (CX)(SI*8)
-	ADDQ         $+8, SI
-	CMPQ         SI, DX
-	JLT          L6
+	VMOVDQU64    Z13, (SI)(AX*8)
+	ADDQ         $+8, AX
+	CMPQ         AX, DX
+	JLT          L8
 
-L5:
-	MOVQ SI, DX
-	CMPQ SI, BX
-	JGE  L7
+L7:
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+8, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VPBROADCASTQ BX, Z13
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	VPBROADCASTQ DI, Z13
 	VMOVDQU64    constants<>+480(SB), Z14
 	VPCMPQ       $0x01, Z13, Z14, K1
-	VMOVDQU64.Z  (AX)(SI*8), K1, Z13
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z13
 	VMINPD       Z13, Z1, Z1
 	VMAXPD       Z1, Z2, Z1
 	VFMADD213PD  Z3, Z1, Z4
@@ -5015,32 +5017,27 @@ L5:
 	VFMSUB231PD  Z1, Z0, Z2
 	VFNMADD231PD Z1, Z3, Z0
 	VDIVPD       Z0, Z2, Z0
-	VMOVDQU64    Z0, K1, (CX)(SI*8)
-	LEAQ         (SI)(BX*1), DX
+	VMOVDQU64    Z0, K1, (SI)(AX*8)
+	MOVQ         CX, DX
 
-L7:
+L9:
 	MOVQ DX, done+32(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Tanh_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_Tanh_1float64_avx2_c8(SB), $256-40
+TEXT ·kerngen_Tanh_1float64_avx2_c8(SB), $224-40
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
 	// line 45 in 8 chains of 4 lanes, peel, early tail
-	MOVQ         $+0, AX
-	MOVQ         count_0+0(FP), CX
-	CMPQ         CX, $+4
-	JLT          L1
-	MOVQ         index_1+8(FP), DX
-	SHLQ         $0x03, DX
-	MOVQ         x_2+16(FP), BX
-	MOVQ         DX, SI
-	ADDQ         BX, SI
-	LEAQ         -4(CX), DI
+	MOVQ         x_2+16(FP), AX
+	MOVQ         index_1+8(FP), CX
+	LEAQ         (AX)(CX*8), AX
+	MOVQ         count_0+0(FP), DX
+	ADDQ         $-4, DX
 	VMOVDQU      constants<>+3136(SB), Y0
-	VMINPD       (SI)(DI*8), Y0, Y1
+	VMINPD       (AX)(DX*8), Y0, Y1
 	VMOVDQU      constants<>+3168(SB), Y2
 	VMAXPD       Y1, Y2, Y1
 	VMOVDQU      constants<>+3200(SB), Y3
@@ -5065,8 +5062,24 @@ TEXT ·kerngen_Tanh_1float64_avx2_c8(SB), $256-40
 	VFNMADD231PD Y1, Y5, Y3
 	VDIVPD       Y3, Y6, Y1
 	VMOVDQU      Y1, 160(R14)
-	MOVQ         index_1+8(FP), R8
-	VMINPD       (BX)(R8*8), Y0, Y3
+	MOVQ         CX, BX
+	SHLQ         $0x03, BX
+	MOVQ         $+0, SI
+	MOVQ         count_0+0(FP), DI
+	CMPQ         DI, $+96
+	JLT          L1
+	MOVQ         dst_3+24(FP), R8
+	ADDQ         R8, BX
+	MOVQ         BX, R9
+	NEGQ         R9
+	ANDQ         $+31, R9
+	SHRQ         $0x03, R9
+	MOVQ         $+0, SI
+	CMPQ         R9, $+0
+	JLE          L3
+
+	// head
+	VMINPD       (AX), Y0, Y3
 	VMAXPD       Y3, Y2, Y3
 	VMOVDQU      constants<>+3200(SB), Y5
 	VFMADD231PD  constants<>+3232(SB), Y3, Y5
@@ -5088,46 +5101,65 @@ TEXT ·kerngen_Tanh_1float64_avx2_c8(SB), $256-40
 	VFMSUB231PD  Y3, Y5, Y7
 	VFNMADD231PD Y3, Y6, Y5
 	VDIVPD       Y5, Y7, Y3
-	VMOVDQU      Y3, 192(R14)
-	LEAQ         -1(CX), R9
-	MOVQ         dst_3+24(FP), R10
-	ADDQ         R10, DX
-	MOVQ         DX, R11
-	NEGQ         R11
-	ANDQ         $+31, R11
-	SHRQ         $0x03, R11
-	MOVQ         $+0, R12
-	CMPQ         R9, $+96
-	CMOVQLT      R12, R11
-	LEAQ         -32(CX), R9
-	CMPQ         R11, R9
-	JGE          L3
-	NOP
-	PCALIGN      $0x20
+	VMINPD       (AX)(R9*8), Y0, Y5
+	VMAXPD       Y5, Y2, Y5
+	VMOVDQU      constants<>+3200(SB), Y6
+	VFMADD231PD  constants<>+3232(SB), Y5, Y6
+	VSUBPD       constants<>+3200(SB), Y6, Y7
+	VFMADD231PD  constants<>+3264(SB), Y7, Y5
+	VMULPD       Y5, Y5, Y7
+	VMOVDQU      constants<>+3296(SB), Y8
+	VFMADD231PD  constants<>+3328(SB), Y7, Y8
+	VFMADD213PD  constants<>+3360(SB), Y7, Y8
+	VFMADD213PD  constants<>+3392(SB), Y7, Y8
+	VFMADD213PD  constants<>+3424(SB), Y7, Y8
+	VFMADD213PD  constants<>+3456(SB), Y7, Y8
+	VFMADD213PD  constants<>+2240(SB), Y5, Y7
+	VFMADD231PD  Y8, Y7, Y5
+	VPSLLQ       $0x34, Y6, Y6
+	VSUBPD       Y6, Y4, Y7
+	VADDPD       Y4, Y6, Y6
+	VMOVDQA      Y7, Y8
+	VFMSUB231PD  Y5, Y6, Y8
+	VFNMADD231PD Y5, Y7, Y6
+	VDIVPD       Y6, Y8, Y5
+	VMOVDQU      Y3, (BX)
+	VMOVDQU      Y5, (BX)(R9*8)
+	LEAQ         4(R9), SI
 
-L4:
+L3:
+L1:
+	LEAQ    -32(DI), BX
+	MOVQ    dst_3+24(FP), R8
+	LEAQ    (R8)(CX*8), CX
+	CMPQ    SI, BX
+	JGE     L5
+	NOP
+	PCALIGN $0x20
+
+L6:
 	// 8 chains of 4 lanes
 	VMOVDQU constants<>+3136(SB), Y0
 
 	// dst[i] = T(math.Tanh(float64(x[i])))
-	VMINPD       (SI)(R11*8), Y0, Y1
+	VMINPD       (AX)(SI*8), Y0, Y1
 	VMOVDQU      constants<>+3168(SB), Y2
 	VMAXPD       Y1, Y2, Y1
-	VMINPD       32(SI)(R11*8), Y0, Y3
+	VMINPD       32(AX)(SI*8), Y0, Y3
 	VMAXPD       Y3, Y2, Y3
-	VMINPD       64(SI)(R11*8), Y0, Y4
+	VMINPD       64(AX)(SI*8), Y0, Y4
 	VMAXPD       Y4, Y2, Y4
-	VMINPD       96(SI)(R11*8), Y0, Y5
+	VMINPD       96(AX)(SI*8), Y0, Y5
 	VMAXPD       Y5, Y2, Y5
-	VMINPD       128(SI)(R11*8), Y0, Y6
+	VMINPD       128(AX)(SI*8), Y0, Y6
 	VMAXPD       Y6, Y2, Y6
 	VMOVDQU      Y6, 32(R14)
-	VMINPD       160(SI)(R11*8), Y0, Y7
+	VMINPD       160(AX)(SI*8), Y0, Y7
 	VMAXPD       Y7, Y2, Y7
 	VMOVDQU      Y7, 64(R14)
-	VMINPD       192(SI)(R11*8), Y0, Y8
+	VMINPD       192(AX)(SI*8), Y0, Y8
 	VMAXPD       Y8, Y2, Y8
-	VMINPD       224(SI)(R11*8), Y0, Y9
+	VMINPD       224(AX)(SI*8), Y0, Y9
 	VMAXPD       Y9, Y2, Y9
 	VMOVDQU      constants<>+3200(SB), Y10
 	VFMADD231PD  constants<>+3232(SB), Y1, Y10
@@ -5164,7 +5196,7 @@ L4:
 	VDIVPD       Y10, Y6, Y0
 	VMOVDQU      constants<>+3200(SB), Y1
 	VFMADD231PD  constants<>+3232(SB), Y8, Y1
-	VMOVDQU      Y0, (DX)(R11*8)
+	VMOVDQU      Y0, (CX)(SI*8)
 	VMOVDQU      constants<>+3200(SB), Y0
 	VFMADD231PD  constants<>+3232(SB), Y9, Y0
 	VPSLLQ       $0x34, Y11, Y6
@@ -5187,7 +5219,7 @@ L4:
 	VFNMADD231PD Y3, Y6, Y7
 	VDIVPD       Y7, Y10, Y3
 	VSUBPD       constants<>+3200(SB), Y12, Y6
-	VMOVDQU      Y3, 32(DX)(R11*8)
+	VMOVDQU      Y3, 32(CX)(SI*8)
 	VSUBPD       constants<>+3200(SB), Y13, Y3
 	VFMADD231PD  constants<>+3264(SB), Y6, Y4
 	VSUBPD       constants<>+3200(SB), Y14, Y6
@@ -5229,7 +5261,7 @@ L4:
 	VMULPD       Y10, Y10, Y1
 	VDIVPD       Y15, Y0, Y0
 	VMULPD       Y11, Y11, Y4
-	VMOVDQU      Y0, 64(DX)(R11*8)
+	VMOVDQU      Y0, 64(CX)(SI*8)
 	VMULPD       Y8, Y8, Y0
 	VADDPD       Y2, Y13, Y6
 	VSUBPD       Y13, Y2, Y12
@@ -5249,7 +5281,7 @@ L4:
 	VDIVPD       Y6, Y7, Y6
 	VMOVDQU      constants<>+3296(SB), Y7
 	VFMADD231PD  constants<>+3328(SB), Y1, Y7
-	VMOVDQU      Y6, 96(DX)(R11*8)
+	VMOVDQU      Y6, 96(CX)(SI*8)
 	VMOVDQU      constants<>+3296(SB), Y6
 	VFMADD231PD  constants<>+3328(SB), Y4, Y6
 	VFMADD213PD  constants<>+3360(SB), Y1, Y7
@@ -5304,15 +5336,15 @@ L4:
 	VDIVPD       Y3, Y14, Y3
 	VDIVPD       Y7, Y0, Y0
 	VDIVPD       Y12, Y10, Y4
-	VMOVDQU      Y1, 128(DX)(R11*8)
-	VMOVDQU      Y3, 160(DX)(R11*8)
-	VMOVDQU      Y0, 192(DX)(R11*8)
-	VMOVDQU      Y4, 224(DX)(R11*8)
-	ADDQ         $+32, R11
-	CMPQ         R11, R9
-	JLT          L4
+	VMOVDQU      Y1, 128(CX)(SI*8)
+	VMOVDQU      Y3, 160(CX)(SI*8)
+	VMOVDQU      Y0, 192(CX)(SI*8)
+	VMOVDQU      Y4, 224(CX)(SI*8)
+	ADDQ         $+32, SI
+	CMPQ         SI, BX
+	JLT          L6
 
-L3:
+L5:
 	VMOVDQU constants<>+1600(SB), Y0
 	VMOVDQU constants<>+3136(SB), Y1
 	VMOVDQU constants<>+3168(SB), Y2
@@ -5324,12 +5356,12 @@ L3:
 	VMOVDQU constants<>+3360(SB), Y8
 	VMOVDQU constants<>+3392(SB), Y9
 	VMOVDQU constants<>+3424(SB), Y10
-	CMPQ    R11, DI
-	JGE     L5
+	CMPQ    SI, DX
+	JGE     L7
 
-L6:
+L8:
 	// 1 chain
-	VMINPD       (SI)(R11*8), Y1, Y11
+	VMINPD       (AX)(SI*8), Y1, Y11
 	VMAXPD       Y11, Y2, Y11
 	VMOVDQA      Y3, Y12
 	VFMADD231PD  Y4, Y11, Y12
@@ -5351,78 +5383,15 @@ L6:
 	VFMSUB231PD  Y11, Y12, Y14
 	VFNMADD231PD Y11, Y13, Y12
 	VDIVPD       Y12, Y14, Y11
-	VMOVDQU      Y11, (DX)(R11*8)
-	ADDQ         $+4, R11
-	CMPQ         R11, DI
-	JLT          L6
-
-L5:
-	VMOVDQU 160(R14), Y11
-	VMOVDQU Y11, (DX)(DI*8)
-	VMOVDQU 192(R14), Y11
-	VMOVDQU Y11, (R10)(R8*8)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+4
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	MOVQ    dst_3+24(FP), BX
-	ADDQ    BX, DX
-	VMOVDQU constants<>+1600(SB), Y0
-	VMOVDQU constants<>+3136(SB), Y1
-	VMOVDQU constants<>+3168(SB), Y2
-	VMOVDQU constants<>+3200(SB), Y3
-	VMOVDQU constants<>+3232(SB), Y4
-	VMOVDQU constants<>+3264(SB), Y5
-	VMOVDQU constants<>+3328(SB), Y6
-	VMOVDQU constants<>+3296(SB), Y7
-	VMOVDQU constants<>+3360(SB), Y8
-	VMOVDQU constants<>+3392(SB), Y9
-	VMOVDQU constants<>+3424(SB), Y10
-	CMPQ    AX, CX
-	JGE     L7
-
-L8:
-	// one at a time
-	VPBROADCASTQ (SI)(AX*8), Y11
-	VMINPD       Y11, Y1, Y11
-	VMAXPD       Y11, Y2, Y11
-	VMOVDQA      Y3, Y12
-	VFMADD231PD  Y4, Y11, Y12
-	VSUBPD       Y3, Y12, Y13
-	VFMADD231PD  Y5, Y13, Y11
-	VMULPD       Y11, Y11, Y13
-	VMOVDQA      Y7, Y14
-	VFMADD231PD  Y6, Y13, Y14
-	VFMADD213PD  Y8, Y13, Y14
-	VFMADD213PD  Y9, Y13, Y14
-	VFMADD213PD  Y10, Y13, Y14
-	VFMADD213PD  constants<>+3456(SB), Y13, Y14
-	VFMADD213PD  constants<>+2240(SB), Y11, Y13
-	VFMADD231PD  Y14, Y13, Y11
-	VMOVQ        X12, BX
-	SHLQ         $0x34, BX
-	VMOVQ        BX, X12
-	VPBROADCASTQ X12, Y12
-	VSUBPD       Y12, Y0, Y13
-	VADDPD       Y0, Y12, Y12
-	VMOVDQA      Y13, Y14
-	VFMSUB231PD  Y11, Y12, Y14
-	VFNMADD231PD Y11, Y13, Y12
-	VDIVPD       Y12, Y14, Y11
-	VMOVQ        X11, (DX)(AX*8)
-	ADDQ         $+1, AX
-	CMPQ         AX, CX
+	VMOVDQU      Y11, (CX)(SI*8)
+	ADDQ         $+4, SI
+	CMPQ         SI, DX
 	JLT          L8
 
 L7:
-	MOVQ AX, done+32(FP)
+	VMOVDQU 160(R14), Y0
+	VMOVDQU Y0, (CX)(DX*8)
+	MOVQ    DI, done+32(FP)
 	VZEROUPPER
 	RET
 
@@ -5434,18 +5403,15 @@ TEXT ·kerngen_Pow_1float32_avx512_c4(SB), $256-48
 	// line 54 in 4 chains of 16 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-63, AX
-	MOVQ    index_1+8(FP), CX
-	SHLQ    $0x02, CX
-	MOVQ    x_2+16(FP), DX
-	MOVQ    CX, BX
-	ADDQ    DX, BX
-	MOVQ    y_3+24(FP), DX
-	MOVQ    CX, SI
-	ADDQ    DX, SI
-	MOVQ    dst_4+32(FP), DX
-	ADDQ    DX, CX
-	MOVQ    $+0, DX
-	CMPQ    DX, AX
+	MOVQ    x_2+16(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*4), CX
+	MOVQ    y_3+24(FP), BX
+	LEAQ    (BX)(DX*4), BX
+	MOVQ    dst_4+32(FP), SI
+	LEAQ    (SI)(DX*4), DX
+	MOVQ    $+0, SI
+	CMPQ    SI, AX
 	JGE     L1
 	NOP
 	PCALIGN $0x20
@@ -5453,13 +5419,13 @@ TEXT ·kerngen_Pow_1float32_avx512_c4(SB), $256-48
 L2:
 	// 4 chains of 16 lanes
 	// dst[i] = T(math.Pow(float64(x[i]), float64(y[i])))
-	VMOVDQU64        (SI)(DX*4), Z0
+	VMOVDQU64        (BX)(SI*4), Z0
 	VRNDSCALEPS      $0x08, Z0, Z1
-	VMOVDQU64        64(SI)(DX*4), Z2
+	VMOVDQU64        64(BX)(SI*4), Z2
 	VRNDSCALEPS      $0x08, Z2, Z3
-	VMOVDQU64        128(SI)(DX*4), Z4
+	VMOVDQU64        128(BX)(SI*4), Z4
 	VRNDSCALEPS      $0x08, Z4, Z5
-	VMOVDQU64        192(SI)(DX*4), Z6
+	VMOVDQU64        192(BX)(SI*4), Z6
 	VRNDSCALEPS      $0x08, Z6, Z7
 	VCMPPS           $0x00, Z1, Z0, K1
 	VCMPPS           $0x00, Z3, Z2, K2
@@ -5486,13 +5452,13 @@ L2:
 	VPBLENDMD.BCST   words<>+504(SB), Z3, K4, Z10
 	VMOVDQU32.Z      constants<>+3488(SB), K1, Z11
 	VMOVDQU32.Z      constants<>+3488(SB), K5, Z12
-	VMOVDQU64        (BX)(DX*4), Z13
+	VMOVDQU64        (CX)(SI*4), Z13
 	VPANDQ           Z13, Z8, Z8
-	VMOVDQU64        64(BX)(DX*4), Z14
+	VMOVDQU64        64(CX)(SI*4), Z14
 	VPANDQ           Z14, Z7, Z7
-	VMOVDQU64        128(BX)(DX*4), Z16
+	VMOVDQU64        128(CX)(SI*4), Z16
 	VPANDQ           Z16, Z9, Z9
-	VMOVDQU64        192(BX)(DX*4), Z17
+	VMOVDQU64        192(CX)(SI*4), Z17
 	VPANDQ           Z17, Z10, Z10
 	VPADDD.BCST      words<>+224(SB), Z8, Z18
 	VPADDD.BCST      words<>+224(SB), Z7, Z19
@@ -5731,12 +5697,12 @@ L2:
 	KORW             K2, K4, K2
 	KORTESTW         K1, K2
 	JNE              L1
-	VMOVDQU64        Z1, (CX)(DX*4)
-	VMOVDQU64        Z5, 64(CX)(DX*4)
-	VMOVDQU64        Z11, 128(CX)(DX*4)
-	VMOVDQU64        Z12, 192(CX)(DX*4)
-	ADDQ             $+64, DX
-	CMPQ             DX, AX
+	VMOVDQU64        Z1, (DX)(SI*4)
+	VMOVDQU64        Z5, 64(DX)(SI*4)
+	VMOVDQU64        Z11, 128(DX)(SI*4)
+	VMOVDQU64        Z12, 192(DX)(SI*4)
+	ADDQ             $+64, SI
+	CMPQ             SI, AX
 	JLT              L2
 
 L1:
@@ -5760,12 +5726,12 @@ L1:
 	VPBROADCASTQ words<>+824(SB), Z16
 	VPBROADCASTQ words<>+840(SB), Z17
 	VPBROADCASTQ words<>+848(SB), Z18
-	CMPQ         DX, AX
+	CMPQ         SI, AX
 	JGE          L3
 
 L4:
 	// 1 chain
-	VMOVDQU64        (SI)(DX*4), Z19
+	VMOVDQU64        (BX)(SI*4), Z19
 	VRNDSCALEPS      $0x08, Z19, Z20
 	VCMPPS           $0x00, Z20, Z19, K1
 	VMULPS           Z3, Z19, Z20
@@ -5773,7 +5739,7 @@ L4:
 	VCMPPS           $0x04, Z21, Z20, K1, K2
 	VPBLENDMD        Z9, Z4, K1, Z20
 	VMOVDQU32.Z      Z10, K2, Z21
-	VMOVDQU64        (BX)(DX*4), Z22
+	VMOVDQU64        (CX)(SI*4), Z22
 	VPANDQ           Z22, Z20, Z20
 	VPADDD           Z11, Z20, Z23
 	VPSRAD           $0x17, Z23, Z24
@@ -5833,19 +5799,19 @@ L4:
 	KNOTW            K1, K1
 	KORTESTW         K1, K1
 	JNE              L3
-	VMOVDQU64        Z21, (CX)(DX*4)
-	ADDQ             $+16, DX
-	CMPQ             DX, AX
+	VMOVDQU64        Z21, (DX)(SI*4)
+	ADDQ             $+16, SI
+	CMPQ             SI, AX
 	JLT              L4
 
 L3:
-	MOVQ DX, AX
+	MOVQ SI, AX
 	MOVQ count_0+0(FP), DI
-	CMPQ DX, DI
+	CMPQ SI, DI
 	JGE  L5
 
 	// tail
-	SUBQ             DX, DI
+	SUBQ             SI, DI
 	MOVQ             $+16, R8
 	CMPQ             DI, R8
 	CMOVQGT          R8, DI
@@ -5853,8 +5819,8 @@ L3:
 	VPBROADCASTD     R8, Z19
 	VMOVDQU64        constants<>+0(SB), Z20
 	VPCMPD           $0x01, Z19, Z20, K1
-	VMOVDQU32.Z      (BX)(DX*4), K1, Z19
-	VMOVDQU32.Z      (SI)(DX*4), K1, Z21
+	VMOVDQU32.Z      (CX)(SI*4), K1, Z19
+	VMOVDQU32.Z      (BX)(SI*4), K1, Z21
 	VRNDSCALEPS      $0x08, Z21, Z22
 	VCMPPS           $0x00, Z22, Z21, K2
 	VMULPS           Z3, Z21, Z22
@@ -5917,15 +5883,15 @@ L3:
 	VPTERNLOGQ       $0xea, Z0, Z19, Z9
 	KORW             K2, K3, K2
 	KANDNW           K1, K2, K2
-	KMOVW            K2, BX
-	TZCNTQ           BX, BX
-	CMPQ             DI, BX
-	CMOVQGT          BX, DI
-	MOVLQSX          DI, BX
-	VPBROADCASTD     BX, Z0
+	KMOVW            K2, CX
+	TZCNTQ           CX, CX
+	CMPQ             DI, CX
+	CMOVQGT          CX, DI
+	MOVLQSX          DI, CX
+	VPBROADCASTD     CX, Z0
 	VPCMPD           $0x01, Z0, Z20, K1, K1
-	VMOVDQU32        Z9, K1, (CX)(DX*4)
-	LEAQ             (DX)(DI*1), AX
+	VMOVDQU32        Z9, K1, (DX)(SI*4)
+	LEAQ             (SI)(DI*1), AX
 
 L5:
 	MOVQ AX, done+40(FP)
@@ -5940,18 +5906,15 @@ TEXT ·kerngen_Pow_1float32_avx2_c4(SB), $448-48
 	// line 54 in 4 chains of 8 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-31, AX
-	MOVQ    index_1+8(FP), CX
-	SHLQ    $0x02, CX
-	MOVQ    x_2+16(FP), DX
-	MOVQ    CX, BX
-	ADDQ    DX, BX
-	MOVQ    y_3+24(FP), DX
-	MOVQ    CX, SI
-	ADDQ    DX, SI
-	MOVQ    dst_4+32(FP), DX
-	ADDQ    DX, CX
-	MOVQ    $+0, DX
-	CMPQ    DX, AX
+	MOVQ    x_2+16(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*4), CX
+	MOVQ    y_3+24(FP), BX
+	LEAQ    (BX)(DX*4), BX
+	MOVQ    dst_4+32(FP), SI
+	LEAQ    (SI)(DX*4), DX
+	MOVQ    $+0, SI
+	CMPQ    SI, AX
 	JGE     L1
 	NOP
 	PCALIGN $0x20
@@ -5959,15 +5922,15 @@ TEXT ·kerngen_Pow_1float32_avx2_c4(SB), $448-48
 L2:
 	// 4 chains of 8 lanes
 	// dst[i] = T(math.Pow(float64(x[i]), float64(y[i])))
-	VMOVDQU      (SI)(DX*4), Y0
+	VMOVDQU      (BX)(SI*4), Y0
 	VROUNDPS     $0x08, Y0, Y1
-	VMOVDQU      32(SI)(DX*4), Y2
+	VMOVDQU      32(BX)(SI*4), Y2
 	VMOVDQU      Y2, 64(R14)
 	VROUNDPS     $0x08, Y2, Y3
-	VMOVDQU      64(SI)(DX*4), Y4
+	VMOVDQU      64(BX)(SI*4), Y4
 	VMOVDQU      Y4, 160(R14)
 	VROUNDPS     $0x08, Y4, Y5
-	VMOVDQU      96(SI)(DX*4), Y6
+	VMOVDQU      96(BX)(SI*4), Y6
 	VMOVDQU      Y6, 288(R14)
 	VROUNDPS     $0x08, Y6, Y7
 	VCMPPS       $0x00, Y1, Y0, Y1
@@ -6000,9 +5963,9 @@ L2:
 	VPAND        constants<>+3552(SB), Y10, Y10
 	VPAND        constants<>+3552(SB), Y11, Y11
 	VMOVDQU      Y11, (R14)
-	VMOVDQU      (BX)(DX*4), Y13
+	VMOVDQU      (CX)(SI*4), Y13
 	VPAND        Y13, Y1, Y1
-	VMOVDQU      32(BX)(DX*4), Y14
+	VMOVDQU      32(CX)(SI*4), Y14
 	VMOVDQU      Y14, 32(R14)
 	VPAND        Y14, Y3, Y3
 	VMOVDQU      Y3, 96(R14)
@@ -6070,11 +6033,11 @@ L2:
 	VFMADD213PS  constants<>+416(SB), Y0, Y2
 	VPADDD       Y3, Y2, Y0
 	VBLENDVPS    Y15, Y13, Y0, Y0
-	VMOVDQU      64(BX)(DX*4), Y2
+	VMOVDQU      64(CX)(SI*4), Y2
 	VPAND        Y2, Y5, Y3
 	VPOR         Y8, Y0, Y0
 	VMOVDQU      Y0, 352(R14)
-	VMOVDQU      96(BX)(DX*4), Y4
+	VMOVDQU      96(CX)(SI*4), Y4
 	VMOVDQU      Y4, 256(R14)
 	VPAND        Y4, Y7, Y5
 	VPAND        Y2, Y10, Y6
@@ -6276,13 +6239,13 @@ L2:
 	TESTL        DI, DI
 	JNE          L1
 	VMOVDQU      352(R14), Y0
-	VMOVDQU      Y0, (CX)(DX*4)
+	VMOVDQU      Y0, (DX)(SI*4)
 	VMOVDQU      384(R14), Y0
-	VMOVDQU      Y0, 32(CX)(DX*4)
-	VMOVDQU      Y2, 64(CX)(DX*4)
-	VMOVDQU      Y3, 96(CX)(DX*4)
-	ADDQ         $+32, DX
-	CMPQ         DX, AX
+	VMOVDQU      Y0, 32(DX)(SI*4)
+	VMOVDQU      Y2, 64(DX)(SI*4)
+	VMOVDQU      Y3, 96(DX)(SI*4)
+	ADDQ         $+32, SI
+	CMPQ         SI, AX
 	JLT          L2
 
 L1:
@@ -6291,12 +6254,12 @@ L1:
 	VMOVDQU constants<>+1216(SB), Y0
 	VPXOR   X1, X1, X1
 	VMOVDQU constants<>+2048(SB), Y2
-	CMPQ    DX, AX
+	CMPQ    SI, AX
 	JGE     L3
 
 L4:
 	// 1 chain
-	VMOVDQU      (SI)(DX*4), Y3
+	VMOVDQU      (BX)(SI*4), Y3
 	VROUNDPS     $0x08, Y3, Y4
 	VCMPPS       $0x00, Y4, Y3, Y4
 	VMULPS       constants<>+2816(SB), Y3, Y5
@@ -6306,7 +6269,7 @@ L4:
 	VMOVDQU      constants<>+1120(SB), Y6
 	VBLENDVPS    Y4, constants<>+2048(SB), Y6, Y4
 	VPAND        constants<>+3552(SB), Y5, Y5
-	VMOVDQU      (BX)(DX*4), Y7
+	VMOVDQU      (CX)(SI*4), Y7
 	VPAND        Y7, Y4, Y4
 	VPADDD       constants<>+1024(SB), Y4, Y8
 	VPSRAD       $0x17, Y8, Y9
@@ -6372,19 +6335,19 @@ L4:
 	VPMOVMSKB    Y4, DI
 	TESTL        DI, DI
 	JNE          L3
-	VMOVDQU      Y3, (CX)(DX*4)
-	ADDQ         $+8, DX
-	CMPQ         DX, AX
+	VMOVDQU      Y3, (DX)(SI*4)
+	ADDQ         $+8, SI
+	CMPQ         SI, AX
 	JLT          L4
 
 L3:
-	MOVQ DX, AX
+	MOVQ SI, AX
 	MOVQ count_0+0(FP), DI
-	CMPQ DX, DI
+	CMPQ SI, DI
 	JGE  L5
 
 	// tail
-	SUBQ         DX, DI
+	SUBQ         SI, DI
 	MOVQ         $+8, R8
 	CMPQ         DI, R8
 	CMOVQGT      R8, DI
@@ -6392,8 +6355,8 @@ L3:
 	VMOVQ        R8, X3
 	VPBROADCASTD X3, Y3
 	VPCMPGTD     constants<>+448(SB), Y3, Y3
-	VPMASKMOVD   (BX)(DX*4), Y3, Y4
-	VPMASKMOVD   (SI)(DX*4), Y3, Y5
+	VPMASKMOVD   (CX)(SI*4), Y3, Y4
+	VPMASKMOVD   (BX)(SI*4), Y3, Y5
 	VROUNDPS     $0x08, Y5, Y6
 	VCMPPS       $0x00, Y6, Y5, Y6
 	VMULPS       constants<>+2816(SB), Y5, Y7
@@ -6465,17 +6428,17 @@ L3:
 	VPOR         Y2, Y0, Y0
 	VPOR         Y1, Y6, Y1
 	VPANDN       Y3, Y1, Y1
-	VMOVMSKPS    Y1, BX
-	TZCNTQ       BX, BX
-	CMPQ         DI, BX
-	CMOVQGT      BX, DI
-	MOVLQSX      DI, BX
-	VMOVQ        BX, X1
+	VMOVMSKPS    Y1, CX
+	TZCNTQ       CX, CX
+	CMPQ         DI, CX
+	CMOVQGT      CX, DI
+	MOVLQSX      DI, CX
+	VMOVQ        CX, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     constants<>+448(SB), Y1, Y1
 	VPAND        Y1, Y3, Y1
-	VPMASKMOVD   Y0, Y1, (CX)(DX*4)
-	LEAQ         (DX)(DI*1), AX
+	VPMASKMOVD   Y0, Y1, (DX)(SI*4)
+	LEAQ         (SI)(DI*1), AX
 
 L5:
 	MOVQ AX, done+40(FP)
@@ -6490,18 +6453,15 @@ TEXT ·kerngen_Pow_1float64_avx512_c4(SB), $256-48
 	// line 54 in 4 chains of 8 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-31, AX
-	MOVQ    index_1+8(FP), CX
-	SHLQ    $0x03, CX
-	MOVQ    x_2+16(FP), DX
-	MOVQ    CX, BX
-	ADDQ    DX, BX
-	MOVQ    y_3+24(FP), DX
-	MOVQ    CX, SI
-	ADDQ    DX, SI
-	MOVQ    dst_4+32(FP), DX
-	ADDQ    DX, CX
-	MOVQ    $+0, DX
-	CMPQ    DX, AX
+	MOVQ    x_2+16(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    y_3+24(FP), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    dst_4+32(FP), SI
+	LEAQ    (SI)(DX*8), DX
+	MOVQ    $+0, SI
+	CMPQ    SI, AX
 	JGE     L1
 	NOP
 	PCALIGN $0x20
@@ -6509,13 +6469,13 @@ TEXT ·kerngen_Pow_1float64_avx512_c4(SB), $256-48
 L2:
 	// 4 chains of 8 lanes
 	// dst[i] = T(math.Pow(float64(x[i]), float64(y[i])))
-	VMOVDQU64        (SI)(DX*8), Z0
+	VMOVDQU64        (BX)(SI*8), Z0
 	VRNDSCALEPD      $0x08, Z0, Z1
-	VMOVDQU64        64(SI)(DX*8), Z2
+	VMOVDQU64        64(BX)(SI*8), Z2
 	VRNDSCALEPD      $0x08, Z2, Z3
-	VMOVDQU64        128(SI)(DX*8), Z4
+	VMOVDQU64        128(BX)(SI*8), Z4
 	VRNDSCALEPD      $0x08, Z4, Z5
-	VMOVDQU64        192(SI)(DX*8), Z6
+	VMOVDQU64        192(BX)(SI*8), Z6
 	VRNDSCALEPD      $0x08, Z6, Z7
 	VCMPPD           $0x00, Z1, Z0, K1
 	VCMPPD           $0x00, Z3, Z2, K2
@@ -6542,13 +6502,13 @@ L2:
 	VPBLENDMQ.BCST   words<>+632(SB), Z3, K4, Z10
 	VMOVDQU64.Z      constants<>+4000(SB), K1, Z11
 	VMOVDQU64.Z      constants<>+4000(SB), K5, Z12
-	VMOVDQU64        (BX)(DX*8), Z13
+	VMOVDQU64        (CX)(SI*8), Z13
 	VPANDQ           Z13, Z8, Z8
-	VMOVDQU64        64(BX)(DX*8), Z14
+	VMOVDQU64        64(CX)(SI*8), Z14
 	VPANDQ           Z14, Z7, Z7
-	VMOVDQU64        128(BX)(DX*8), Z16
+	VMOVDQU64        128(CX)(SI*8), Z16
 	VPANDQ           Z16, Z9, Z9
-	VMOVDQU64        192(BX)(DX*8), Z17
+	VMOVDQU64        192(CX)(SI*8), Z17
 	VPANDQ           Z17, Z10, Z10
 	VPADDQ.BCST      words<>+304(SB), Z8, Z18
 	VPADDQ.BCST      words<>+304(SB), Z7, Z19
@@ -6832,12 +6792,12 @@ L2:
 	KORB             K2, K4, K2
 	KORTESTB         K1, K2
 	JNE              L1
-	VMOVDQU64        Z1, (CX)(DX*8)
-	VMOVDQU64        Z5, 64(CX)(DX*8)
-	VMOVDQU64        Z11, 128(CX)(DX*8)
-	VMOVDQU64        Z12, 192(CX)(DX*8)
-	ADDQ             $+32, DX
-	CMPQ             DX, AX
+	VMOVDQU64        Z1, (DX)(SI*8)
+	VMOVDQU64        Z5, 64(DX)(SI*8)
+	VMOVDQU64        Z11, 128(DX)(SI*8)
+	VMOVDQU64        Z12, 192(DX)(SI*8)
+	ADDQ             $+32, SI
+	CMPQ             SI, AX
 	JLT              L2
 
 L1:
@@ -6861,12 +6821,12 @@ L1:
 	VPBROADCASTQ words<>+328(SB), Z16
 	VPBROADCASTQ words<>+336(SB), Z17
 	VPBROADCASTQ words<>+944(SB), Z18
-	CMPQ         DX, AX
+	CMPQ         SI, AX
 	JGE          L3
 
 L4:
 	// 1 chain
-	VMOVDQU64        (SI)(DX*8), Z19
+	VMOVDQU64        (BX)(SI*8), Z19
 	VRNDSCALEPD      $0x08, Z19, Z20
 	VCMPPD           $0x00, Z20, Z19, K1
 	VMULPD           Z3, Z19, Z20
@@ -6874,7 +6834,7 @@ L4:
 	VCMPPD           $0x04, Z21, Z20, K1, K2
 	VPBLENDMQ        Z10, Z4, K1, Z20
 	VMOVDQU64.Z      Z11, K2, Z21
-	VMOVDQU64        (BX)(DX*8), Z22
+	VMOVDQU64        (CX)(SI*8), Z22
 	VPANDQ           Z22, Z20, Z20
 	VPADDQ           Z12, Z20, Z23
 	VPSRLQ           $0x34, Z23, Z24
@@ -6945,27 +6905,27 @@ L4:
 	KNOTB            K1, K1
 	KORTESTB         K1, K1
 	JNE              L3
-	VMOVDQU64        Z21, (CX)(DX*8)
-	ADDQ             $+8, DX
-	CMPQ             DX, AX
+	VMOVDQU64        Z21, (DX)(SI*8)
+	ADDQ             $+8, SI
+	CMPQ             SI, AX
 	JLT              L4
 
 L3:
-	MOVQ DX, AX
+	MOVQ SI, AX
 	MOVQ count_0+0(FP), DI
-	CMPQ DX, DI
+	CMPQ SI, DI
 	JGE  L5
 
 	// tail
-	SUBQ             DX, DI
+	SUBQ             SI, DI
 	MOVQ             $+8, R8
 	CMPQ             DI, R8
 	CMOVQGT          R8, DI
 	VPBROADCASTQ     DI, Z19
 	VMOVDQU64        constants<>+480(SB), Z20
 	VPCMPQ           $0x01, Z19, Z20, K1
-	VMOVDQU64.Z      (BX)(DX*8), K1, Z19
-	VMOVDQU64.Z      (SI)(DX*8), K1, Z21
+	VMOVDQU64.Z      (CX)(SI*8), K1, Z19
+	VMOVDQU64.Z      (BX)(SI*8), K1, Z21
 	VRNDSCALEPD      $0x08, Z21, Z22
 	VCMPPD           $0x00, Z22, Z21, K2
 	VMULPD           Z3, Z21, Z22
@@ -7039,14 +6999,14 @@ L3:
 	VPTERNLOGQ       $0xea, Z0, Z19, Z10
 	KORB             K2, K3, K2
 	KANDNB           K1, K2, K2
-	KMOVB            K2, BX
-	TZCNTQ           BX, BX
-	CMPQ             DI, BX
-	CMOVQGT          BX, DI
+	KMOVB            K2, CX
+	TZCNTQ           CX, CX
+	CMPQ             DI, CX
+	CMOVQGT          CX, DI
 	VPBROADCASTQ     DI, Z0
 	VPCMPQ           $0x01, Z0, Z20, K1, K1
-	VMOVDQU64        Z10, K1, (CX)(DX*8)
-	LEAQ             (DX)(DI*1), AX
+	VMOVDQU64        Z10, K1, (DX)(SI*8)
+	LEAQ             (SI)(DI*1), AX
 
 L5:
 	MOVQ AX, done+40(FP)
@@ -7061,18 +7021,15 @@ TEXT ·kerngen_Pow_1float64_avx2_c4(SB), $512-48
 	// line 54 in 4 chains of 4 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-15, AX
-	MOVQ    index_1+8(FP), CX
-	SHLQ    $0x03, CX
-	MOVQ    x_2+16(FP), DX
-	MOVQ    CX, BX
-	ADDQ    DX, BX
-	MOVQ    y_3+24(FP), DX
-	MOVQ    CX, SI
-	ADDQ    DX, SI
-	MOVQ    dst_4+32(FP), DX
-	ADDQ    DX, CX
-	MOVQ    $+0, DX
-	CMPQ    DX, AX
+	MOVQ    x_2+16(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    y_3+24(FP), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    dst_4+32(FP), SI
+	LEAQ    (SI)(DX*8), DX
+	MOVQ    $+0, SI
+	CMPQ    SI, AX
 	JGE     L1
 	NOP
 	PCALIGN $0x20
@@ -7080,15 +7037,15 @@ TEXT ·kerngen_Pow_1float64_avx2_c4(SB), $512-48
 L2:
 	// 4 chains of 4 lanes
 	// dst[i] = T(math.Pow(float64(x[i]), float64(y[i])))
-	VMOVDQU      (SI)(DX*8), Y0
+	VMOVDQU      (BX)(SI*8), Y0
 	VROUNDPD     $0x08, Y0, Y1
-	VMOVDQU      32(SI)(DX*8), Y2
+	VMOVDQU      32(BX)(SI*8), Y2
 	VMOVDQU      Y2, 64(R14)
 	VROUNDPD     $0x08, Y2, Y3
-	VMOVDQU      64(SI)(DX*8), Y4
+	VMOVDQU      64(BX)(SI*8), Y4
 	VMOVDQU      Y4, 192(R14)
 	VROUNDPD     $0x08, Y4, Y5
-	VMOVDQU      96(SI)(DX*8), Y6
+	VMOVDQU      96(BX)(SI*8), Y6
 	VMOVDQU      Y6, 320(R14)
 	VROUNDPD     $0x08, Y6, Y7
 	VCMPPD       $0x00, Y1, Y0, Y1
@@ -7121,9 +7078,9 @@ L2:
 	VPAND        constants<>+4064(SB), Y10, Y10
 	VPAND        constants<>+4064(SB), Y11, Y11
 	VMOVDQU      Y11, (R14)
-	VMOVDQU      (BX)(DX*8), Y13
+	VMOVDQU      (CX)(SI*8), Y13
 	VPAND        Y13, Y1, Y1
-	VMOVDQU      32(BX)(DX*8), Y14
+	VMOVDQU      32(CX)(SI*8), Y14
 	VMOVDQU      Y14, 32(R14)
 	VPAND        Y14, Y3, Y3
 	VMOVDQU      Y3, 96(R14)
@@ -7203,12 +7160,12 @@ L2:
 	VFMADD231PD  constants<>+960(SB), Y0, Y2
 	VPADDQ       Y3, Y2, Y0
 	VBLENDVPD    Y15, Y13, Y0, Y0
-	VMOVDQU      64(BX)(DX*8), Y2
+	VMOVDQU      64(CX)(SI*8), Y2
 	VMOVDQU      Y2, 160(R14)
 	VPAND        Y2, Y5, Y3
 	VPOR         Y8, Y0, Y0
 	VMOVDQU      Y0, 416(R14)
-	VMOVDQU      96(BX)(DX*8), Y5
+	VMOVDQU      96(CX)(SI*8), Y5
 	VMOVDQU      Y5, 288(R14)
 	VPAND        Y5, Y7, Y6
 	VPAND        Y2, Y10, Y7
@@ -7445,13 +7402,13 @@ L2:
 	TESTL        DI, DI
 	JNE          L1
 	VMOVDQU      416(R14), Y0
-	VMOVDQU      Y0, (CX)(DX*8)
+	VMOVDQU      Y0, (DX)(SI*8)
 	VMOVDQU      448(R14), Y0
-	VMOVDQU      Y0, 32(CX)(DX*8)
-	VMOVDQU      Y1, 64(CX)(DX*8)
-	VMOVDQU      Y2, 96(CX)(DX*8)
-	ADDQ         $+16, DX
-	CMPQ         DX, AX
+	VMOVDQU      Y0, 32(DX)(SI*8)
+	VMOVDQU      Y1, 64(DX)(SI*8)
+	VMOVDQU      Y2, 96(DX)(SI*8)
+	ADDQ         $+16, SI
+	CMPQ         SI, AX
 	JLT          L2
 
 L1:
@@ -7460,12 +7417,12 @@ L1:
 	VMOVDQU constants<>+1600(SB), Y0
 	VPXOR   X1, X1, X1
 	VMOVDQU constants<>+2464(SB), Y2
-	CMPQ    DX, AX
+	CMPQ    SI, AX
 	JGE     L3
 
 L4:
 	// 1 chain
-	VMOVDQU      (SI)(DX*8), Y3
+	VMOVDQU      (BX)(SI*8), Y3
 	VROUNDPD     $0x08, Y3, Y4
 	VCMPPD       $0x00, Y4, Y3, Y4
 	VMULPD       constants<>+2848(SB), Y3, Y5
@@ -7475,7 +7432,7 @@ L4:
 	VMOVDQU      constants<>+1120(SB), Y6
 	VBLENDVPD    Y4, constants<>+2464(SB), Y6, Y4
 	VPAND        constants<>+4064(SB), Y5, Y5
-	VMOVDQU      (BX)(DX*8), Y7
+	VMOVDQU      (CX)(SI*8), Y7
 	VPAND        Y7, Y4, Y4
 	VPADDQ       constants<>+1376(SB), Y4, Y8
 	VPSRLQ       $0x34, Y8, Y9
@@ -7553,27 +7510,27 @@ L4:
 	VPMOVMSKB    Y4, DI
 	TESTL        DI, DI
 	JNE          L3
-	VMOVDQU      Y3, (CX)(DX*8)
-	ADDQ         $+4, DX
-	CMPQ         DX, AX
+	VMOVDQU      Y3, (DX)(SI*8)
+	ADDQ         $+4, SI
+	CMPQ         SI, AX
 	JLT          L4
 
 L3:
-	MOVQ DX, AX
+	MOVQ SI, AX
 	MOVQ count_0+0(FP), DI
-	CMPQ DX, DI
+	CMPQ SI, DI
 	JGE  L5
 
 	// tail
-	SUBQ         DX, DI
+	SUBQ         SI, DI
 	MOVQ         $+4, R8
 	CMPQ         DI, R8
 	CMOVQGT      R8, DI
 	VMOVQ        DI, X3
 	VPBROADCASTQ X3, Y3
 	VPCMPGTQ     constants<>+992(SB), Y3, Y3
-	VPMASKMOVQ   (BX)(DX*8), Y3, Y4
-	VPMASKMOVQ   (SI)(DX*8), Y3, Y5
+	VPMASKMOVQ   (CX)(SI*8), Y3, Y4
+	VPMASKMOVQ   (BX)(SI*8), Y3, Y5
 	VROUNDPD     $0x08, Y5, Y6
 	VCMPPD       $0x00, Y6, Y5, Y6
 	VMULPD       constants<>+2848(SB), Y5, Y7
@@ -7657,16 +7614,16 @@ L3:
 	VPOR         Y2, Y0, Y0
 	VPOR         Y1, Y6, Y1
 	VPANDN       Y3, Y1, Y1
-	VMOVMSKPD    Y1, BX
-	TZCNTQ       BX, BX
-	CMPQ         DI, BX
-	CMOVQGT      BX, DI
+	VMOVMSKPD    Y1, CX
+	TZCNTQ       CX, CX
+	CMPQ         DI, CX
+	CMOVQGT      CX, DI
 	VMOVQ        DI, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+992(SB), Y1, Y1
 	VPAND        Y1, Y3, Y1
-	VPMASKMOVQ   Y0, Y1, (CX)(DX*8)
-	LEAQ         (DX)(DI*1), AX
+	VPMASKMOVQ   Y0, Y1, (DX)(SI*8)
+	LEAQ         (SI)(DI*1), AX
 
 L5:
 	MOVQ AX, done+40(FP)
@@ -7678,14 +7635,12 @@ TEXT ·kerngen_Sigmoid_1float32_avx512_c4(SB), NOSPLIT, $0-40
 	// line 63 in 4 chains of 16 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-63, AX
-	MOVQ         index_1+8(FP), CX
-	SHLQ         $0x02, CX
-	MOVQ         x_2+16(FP), DX
-	MOVQ         CX, BX
-	ADDQ         DX, BX
-	MOVQ         dst_3+24(FP), DX
-	ADDQ         DX, CX
-	MOVQ         $+0, DX
+	MOVQ         x_2+16(FP), CX
+	MOVQ         index_1+8(FP), DX
+	LEAQ         (CX)(DX*4), CX
+	MOVQ         dst_3+24(FP), BX
+	LEAQ         (BX)(DX*4), DX
+	MOVQ         $+0, BX
 	VPBROADCASTQ words<>+208(SB), Z0
 	VPBROADCASTQ words<>+0(SB), Z1
 	VPBROADCASTQ words<>+8(SB), Z2
@@ -7700,7 +7655,7 @@ TEXT ·kerngen_Sigmoid_1float32_avx512_c4(SB), NOSPLIT, $0-40
 	VPBROADCASTQ words<>+72(SB), Z11
 	VPBROADCASTQ words<>+80(SB), Z12
 	VPBROADCASTQ words<>+88(SB), Z13
-	CMPQ         DX, AX
+	CMPQ         BX, AX
 	JGE          L1
 	NOP
 	PCALIGN      $0x20
@@ -7708,13 +7663,13 @@ TEXT ·kerngen_Sigmoid_1float32_avx512_c4(SB), NOSPLIT, $0-40
 L2:
 	// 4 chains of 16 lanes
 	// dst[i] = 1 / (1 + T(math.Exp(float64(-x[i]))))
-	VPXORQ      (BX)(DX*4), Z3, Z14
+	VPXORQ      (CX)(BX*4), Z3, Z14
 	VMAXPS      Z14, Z1, Z16
-	VPXORQ      64(BX)(DX*4), Z3, Z17
+	VPXORQ      64(CX)(BX*4), Z3, Z17
 	VMAXPS      Z17, Z1, Z18
-	VPXORQ      128(BX)(DX*4), Z3, Z19
+	VPXORQ      128(CX)(BX*4), Z3, Z19
 	VMAXPS      Z19, Z1, Z20
-	VPXORQ      192(BX)(DX*4), Z3, Z21
+	VPXORQ      192(CX)(BX*4), Z3, Z21
 	VMAXPS      Z21, Z1, Z22
 	VMOVDQA64   Z2, Z23
 	VFMADD231PS Z5, Z16, Z23
@@ -7784,23 +7739,23 @@ L2:
 	VDIVPS      Z16, Z0, Z16
 	VDIVPS      Z17, Z0, Z17
 	VDIVPS      Z18, Z0, Z18
-	VMOVDQU64   Z14, (CX)(DX*4)
-	VMOVDQU64   Z16, 64(CX)(DX*4)
-	VMOVDQU64   Z17, 128(CX)(DX*4)
-	VMOVDQU64   Z18, 192(CX)(DX*4)
-	ADDQ        $+64, DX
-	CMPQ        DX, AX
+	VMOVDQU64   Z14, (DX)(BX*4)
+	VMOVDQU64   Z16, 64(DX)(BX*4)
+	VMOVDQU64   Z17, 128(DX)(BX*4)
+	VMOVDQU64   Z18, 192(DX)(BX*4)
+	ADDQ        $+64, BX
+	CMPQ        BX, AX
 	JLT         L2
 
 L1:
 	MOVQ count_0+0(FP), AX
 	ADDQ $-15, AX
-	CMPQ DX, AX
+	CMPQ BX, AX
 	JGE  L3
 
 L4:
 	// 1 chain
-	VPXORQ      (BX)(DX*4), Z3, Z14
+	VPXORQ      (CX)(BX*4), Z3, Z14
 	VMAXPS      Z14, Z1, Z16
 	VMOVDQA64   Z2, Z17
 	VFMADD231PS Z5, Z16, Z17
@@ -7820,19 +7775,19 @@ L4:
 	JNE         L3
 	VADDPS      Z0, Z16, Z14
 	VDIVPS      Z14, Z0, Z14
-	VMOVDQU64   Z14, (CX)(DX*4)
-	ADDQ        $+16, DX
-	CMPQ        DX, AX
+	VMOVDQU64   Z14, (DX)(BX*4)
+	ADDQ        $+16, BX
+	CMPQ        BX, AX
 	JLT         L4
 
 L3:
-	MOVQ DX, AX
+	MOVQ BX, AX
 	MOVQ count_0+0(FP), SI
-	CMPQ DX, SI
+	CMPQ BX, SI
 	JGE  L5
 
 	// tail
-	SUBQ         DX, SI
+	SUBQ         BX, SI
 	MOVQ         $+16, DI
 	CMPQ         SI, DI
 	CMOVQGT      DI, SI
@@ -7840,7 +7795,7 @@ L3:
 	VPBROADCASTD DI, Z14
 	VMOVDQU64    constants<>+0(SB), Z16
 	VPCMPD       $0x01, Z14, Z16, K1
-	VMOVDQU32.Z  (BX)(DX*4), K1, Z14
+	VMOVDQU32.Z  (CX)(BX*4), K1, Z14
 	VPXORQ       Z3, Z14, Z3
 	VMAXPS       Z3, Z1, Z1
 	VFMADD213PS  Z2, Z1, Z5
@@ -7855,17 +7810,17 @@ L3:
 	VPSLLD       $0x17, Z5, Z1
 	VMULPS       Z1, Z13, Z1
 	VCMPPS       $0x15, Z4, Z3, K1, K2
-	KMOVW        K2, BX
-	TZCNTQ       BX, BX
-	CMPQ         SI, BX
-	CMOVQGT      BX, SI
-	MOVLQSX      SI, BX
-	VPBROADCASTD BX, Z2
+	KMOVW        K2, CX
+	TZCNTQ       CX, CX
+	CMPQ         SI, CX
+	CMOVQGT      CX, SI
+	MOVLQSX      SI, CX
+	VPBROADCASTD CX, Z2
 	VPCMPD       $0x01, Z2, Z16, K1, K1
 	VADDPS       Z0, Z1, Z1
 	VDIVPS       Z1, Z0, Z0
-	VMOVDQU32    Z0, K1, (CX)(DX*4)
-	LEAQ         (DX)(SI*1), AX
+	VMOVDQU32    Z0, K1, (DX)(BX*4)
+	LEAQ         (BX)(SI*1), AX
 
 L5:
 	MOVQ AX, done+32(FP)
@@ -7877,15 +7832,13 @@ TEXT ·kerngen_Sigmoid_1float32_avx2_c8(SB), NOSPLIT, $0-40
 	// line 63 in 8 chains of 8 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-63, AX
-	MOVQ    index_1+8(FP), CX
-	SHLQ    $0x02, CX
-	MOVQ    x_2+16(FP), DX
-	MOVQ    CX, BX
-	ADDQ    DX, BX
-	MOVQ    dst_3+24(FP), DX
-	ADDQ    DX, CX
-	MOVQ    $+0, DX
-	CMPQ    DX, AX
+	MOVQ    x_2+16(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*4), CX
+	MOVQ    dst_3+24(FP), BX
+	LEAQ    (BX)(DX*4), DX
+	MOVQ    $+0, BX
+	CMPQ    BX, AX
 	JGE     L1
 	NOP
 	PCALIGN $0x20
@@ -7895,20 +7848,20 @@ L2:
 	VMOVDQU constants<>+3552(SB), Y0
 
 	// dst[i] = 1 / (1 + T(math.Exp(float64(-x[i]))))
-	VPXOR       (BX)(DX*4), Y0, Y1
+	VPXOR       (CX)(BX*4), Y0, Y1
 	VMOVDQU     constants<>+64(SB), Y2
 	VMAXPS      Y1, Y2, Y3
-	VPXOR       32(BX)(DX*4), Y0, Y4
+	VPXOR       32(CX)(BX*4), Y0, Y4
 	VMAXPS      Y4, Y2, Y5
-	VPXOR       64(BX)(DX*4), Y0, Y6
+	VPXOR       64(CX)(BX*4), Y0, Y6
 	VMAXPS      Y6, Y2, Y7
-	VPXOR       96(BX)(DX*4), Y0, Y8
+	VPXOR       96(CX)(BX*4), Y0, Y8
 	VMAXPS      Y8, Y2, Y9
-	VPXOR       128(BX)(DX*4), Y0, Y10
+	VPXOR       128(CX)(BX*4), Y0, Y10
 	VMAXPS      Y10, Y2, Y11
-	VPXOR       160(BX)(DX*4), Y0, Y12
+	VPXOR       160(CX)(BX*4), Y0, Y12
 	VMAXPS      Y12, Y2, Y13
-	VPXOR       192(BX)(DX*4), Y0, Y14
+	VPXOR       192(CX)(BX*4), Y0, Y14
 	VMAXPS      Y14, Y2, Y15
 	VCMPPS      $0x15, constants<>+160(SB), Y1, Y1
 	VCMPPS      $0x15, constants<>+160(SB), Y10, Y10
@@ -7916,7 +7869,7 @@ L2:
 	VCMPPS      $0x15, constants<>+160(SB), Y6, Y6
 	VCMPPS      $0x15, constants<>+160(SB), Y14, Y10
 	VPOR        Y10, Y6, Y6
-	VPXOR       224(BX)(DX*4), Y0, Y10
+	VPXOR       224(CX)(BX*4), Y0, Y10
 	VMAXPS      Y10, Y2, Y14
 	VPOR        Y6, Y1, Y1
 	VMOVDQU     constants<>+96(SB), Y6
@@ -8051,16 +8004,16 @@ L2:
 	VDIVPS      Y3, Y9, Y3
 	VDIVPS      Y6, Y9, Y6
 	VDIVPS      Y8, Y9, Y8
-	VMOVDQU     Y0, (CX)(DX*4)
-	VMOVDQU     Y1, 32(CX)(DX*4)
-	VMOVDQU     Y5, 64(CX)(DX*4)
-	VMOVDQU     Y7, 96(CX)(DX*4)
-	VMOVDQU     Y4, 128(CX)(DX*4)
-	VMOVDQU     Y3, 160(CX)(DX*4)
-	VMOVDQU     Y6, 192(CX)(DX*4)
-	VMOVDQU     Y8, 224(CX)(DX*4)
-	ADDQ        $+64, DX
-	CMPQ        DX, AX
+	VMOVDQU     Y0, (DX)(BX*4)
+	VMOVDQU     Y1, 32(DX)(BX*4)
+	VMOVDQU     Y5, 64(DX)(BX*4)
+	VMOVDQU     Y7, 96(DX)(BX*4)
+	VMOVDQU     Y4, 128(DX)(BX*4)
+	VMOVDQU     Y3, 160(DX)(BX*4)
+	VMOVDQU     Y6, 192(DX)(BX*4)
+	VMOVDQU     Y8, 224(DX)(BX*4)
+	ADDQ        $+64, BX
+	CMPQ        BX, AX
 	JLT         L2
 
 L1:
@@ -8077,12 +8030,12 @@ L1:
 	VMOVDQU constants<>+288(SB), Y8
 	VMOVDQU constants<>+256(SB), Y9
 	VMOVDQU constants<>+320(SB), Y10
-	CMPQ    DX, AX
+	CMPQ    BX, AX
 	JGE     L3
 
 L4:
 	// 1 chain
-	VPXOR       (BX)(DX*4), Y3, Y11
+	VPXOR       (CX)(BX*4), Y3, Y11
 	VMAXPS      Y11, Y1, Y12
 	VMOVDQA     Y2, Y13
 	VFMADD231PS Y5, Y12, Y13
@@ -8103,19 +8056,19 @@ L4:
 	JNE         L3
 	VADDPS      Y0, Y12, Y11
 	VDIVPS      Y11, Y0, Y11
-	VMOVDQU     Y11, (CX)(DX*4)
-	ADDQ        $+8, DX
-	CMPQ        DX, AX
+	VMOVDQU     Y11, (DX)(BX*4)
+	ADDQ        $+8, BX
+	CMPQ        BX, AX
 	JLT         L4
 
 L3:
-	MOVQ DX, AX
+	MOVQ BX, AX
 	MOVQ count_0+0(FP), SI
-	CMPQ DX, SI
+	CMPQ BX, SI
 	JGE  L5
 
 	// tail
-	SUBQ         DX, SI
+	SUBQ         BX, SI
 	MOVQ         $+8, DI
 	CMPQ         SI, DI
 	CMOVQGT      DI, SI
@@ -8123,7 +8076,7 @@ L3:
 	VMOVQ        DI, X11
 	VPBROADCASTD X11, Y11
 	VPCMPGTD     constants<>+448(SB), Y11, Y11
-	VPMASKMOVD   (BX)(DX*4), Y11, Y12
+	VPMASKMOVD   (CX)(BX*4), Y11, Y12
 	VPXOR        Y3, Y12, Y3
 	VCMPPS       $0x11, Y4, Y3, Y4
 	VMAXPS       Y3, Y1, Y1
@@ -8139,19 +8092,19 @@ L3:
 	VPSLLD       $0x17, Y5, Y1
 	VMULPS       Y1, Y10, Y1
 	VPANDN       Y11, Y4, Y2
-	VMOVMSKPS    Y2, BX
-	TZCNTQ       BX, BX
-	CMPQ         SI, BX
-	CMOVQGT      BX, SI
-	MOVLQSX      SI, BX
-	VMOVQ        BX, X2
+	VMOVMSKPS    Y2, CX
+	TZCNTQ       CX, CX
+	CMPQ         SI, CX
+	CMOVQGT      CX, SI
+	MOVLQSX      SI, CX
+	VMOVQ        CX, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     constants<>+448(SB), Y2, Y2
 	VPAND        Y2, Y11, Y2
 	VADDPS       Y0, Y1, Y1
 	VDIVPS       Y1, Y0, Y0
-	VPMASKMOVD   Y0, Y2, (CX)(DX*4)
-	LEAQ         (DX)(SI*1), AX
+	VPMASKMOVD   Y0, Y2, (DX)(BX*4)
+	LEAQ         (BX)(SI*1), AX
 
 L5:
 	MOVQ AX, done+32(FP)
@@ -8163,14 +8116,12 @@ TEXT ·kerngen_Sigmoid_1float64_avx512_c1(SB), NOSPLIT, $0-40
 	// line 63 in 1 chain of 8 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-7, AX
-	MOVQ         index_1+8(FP), CX
-	SHLQ         $0x03, CX
-	MOVQ         x_2+16(FP), DX
-	MOVQ         CX, BX
-	ADDQ         DX, BX
-	MOVQ         dst_3+24(FP), DX
-	ADDQ         DX, CX
-	MOVQ         $+0, DX
+	MOVQ         x_2+16(FP), CX
+	MOVQ         index_1+8(FP), DX
+	LEAQ         (CX)(DX*8), CX
+	MOVQ         dst_3+24(FP), BX
+	LEAQ         (BX)(DX*8), DX
+	MOVQ         $+0, BX
 	VPBROADCASTQ words<>+288(SB), Z0
 	VPBROADCASTQ words<>+96(SB), Z1
 	VPBROADCASTQ words<>+104(SB), Z2
@@ -8187,7 +8138,7 @@ TEXT ·kerngen_Sigmoid_1float64_avx512_c1(SB), NOSPLIT, $0-40
 	VPBROADCASTQ words<>+184(SB), Z13
 	VPBROADCASTQ words<>+192(SB), Z14
 	VPBROADCASTQ words<>+200(SB), Z16
-	CMPQ         DX, AX
+	CMPQ         BX, AX
 	JGE          L1
 	NOP
 	PCALIGN      $0x20
@@ -8195,7 +8146,7 @@ TEXT ·kerngen_Sigmoid_1float64_avx512_c1(SB), NOSPLIT, $0-40
 L2:
 	// 1 chain of 8 lanes
 	// dst[i] = 1 / (1 + T(math.Exp(float64(-x[i]))))
-	VPXORQ      (BX)(DX*8), Z4, Z17
+	VPXORQ      (CX)(BX*8), Z4, Z17
 	VMAXPD      Z17, Z1, Z18
 	VMOVDQA64   Z2, Z19
 	VFMADD231PD Z6, Z18, Z19
@@ -8219,26 +8170,26 @@ L2:
 	JNE         L1
 	VADDPD      Z0, Z18, Z17
 	VDIVPD      Z17, Z0, Z17
-	VMOVDQU64   Z17, (CX)(DX*8)
-	ADDQ        $+8, DX
-	CMPQ        DX, AX
+	VMOVDQU64   Z17, (DX)(BX*8)
+	ADDQ        $+8, BX
+	CMPQ        BX, AX
 	JLT         L2
 
 L1:
-	MOVQ DX, AX
+	MOVQ BX, AX
 	MOVQ count_0+0(FP), SI
-	CMPQ DX, SI
+	CMPQ BX, SI
 	JGE  L3
 
 	// tail
-	SUBQ         DX, SI
+	SUBQ         BX, SI
 	MOVQ         $+8, DI
 	CMPQ         SI, DI
 	CMOVQGT      DI, SI
 	VPBROADCASTQ SI, Z17
 	VMOVDQU64    constants<>+480(SB), Z18
 	VPCMPQ       $0x01, Z17, Z18, K1
-	VMOVDQU64.Z  (BX)(DX*8), K1, Z17
+	VMOVDQU64.Z  (CX)(BX*8), K1, Z17
 	VPXORQ       Z4, Z17, Z4
 	VMAXPD       Z4, Z1, Z1
 	VFMADD213PD  Z2, Z1, Z6
@@ -8257,16 +8208,16 @@ L1:
 	VPSLLQ       $0x34, Z6, Z1
 	VMULPD       Z1, Z16, Z1
 	VCMPPD       $0x15, Z5, Z4, K1, K2
-	KMOVB        K2, BX
-	TZCNTQ       BX, BX
-	CMPQ         SI, BX
-	CMOVQGT      BX, SI
+	KMOVB        K2, CX
+	TZCNTQ       CX, CX
+	CMPQ         SI, CX
+	CMOVQGT      CX, SI
 	VPBROADCASTQ SI, Z2
 	VPCMPQ       $0x01, Z2, Z18, K1, K1
 	VADDPD       Z0, Z1, Z1
 	VDIVPD       Z1, Z0, Z0
-	VMOVDQU64    Z0, K1, (CX)(DX*8)
-	LEAQ         (DX)(SI*1), AX
+	VMOVDQU64    Z0, K1, (DX)(BX*8)
+	LEAQ         (BX)(SI*1), AX
 
 L3:
 	MOVQ AX, done+32(FP)
@@ -8281,15 +8232,13 @@ TEXT ·kerngen_Sigmoid_1float64_avx2_c8(SB), $64-40
 	// line 63 in 8 chains of 4 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-31, AX
-	MOVQ    index_1+8(FP), CX
-	SHLQ    $0x03, CX
-	MOVQ    x_2+16(FP), DX
-	MOVQ    CX, BX
-	ADDQ    DX, BX
-	MOVQ    dst_3+24(FP), DX
-	ADDQ    DX, CX
-	MOVQ    $+0, DX
-	CMPQ    DX, AX
+	MOVQ    x_2+16(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    dst_3+24(FP), BX
+	LEAQ    (BX)(DX*8), DX
+	MOVQ    $+0, BX
+	CMPQ    BX, AX
 	JGE     L1
 	NOP
 	PCALIGN $0x20
@@ -8299,20 +8248,20 @@ L2:
 	VMOVDQU constants<>+4064(SB), Y0
 
 	// dst[i] = 1 / (1 + T(math.Exp(float64(-x[i]))))
-	VPXOR       (BX)(DX*8), Y0, Y1
+	VPXOR       (CX)(BX*8), Y0, Y1
 	VMOVDQU     constants<>+544(SB), Y2
 	VMAXPD      Y1, Y2, Y3
-	VPXOR       32(BX)(DX*8), Y0, Y4
+	VPXOR       32(CX)(BX*8), Y0, Y4
 	VMAXPD      Y4, Y2, Y5
-	VPXOR       64(BX)(DX*8), Y0, Y6
+	VPXOR       64(CX)(BX*8), Y0, Y6
 	VMAXPD      Y6, Y2, Y7
-	VPXOR       96(BX)(DX*8), Y0, Y8
+	VPXOR       96(CX)(BX*8), Y0, Y8
 	VMAXPD      Y8, Y2, Y9
-	VPXOR       128(BX)(DX*8), Y0, Y10
+	VPXOR       128(CX)(BX*8), Y0, Y10
 	VMAXPD      Y10, Y2, Y11
-	VPXOR       160(BX)(DX*8), Y0, Y12
+	VPXOR       160(CX)(BX*8), Y0, Y12
 	VMAXPD      Y12, Y2, Y13
-	VPXOR       192(BX)(DX*8), Y0, Y14
+	VPXOR       192(CX)(BX*8), Y0, Y14
 	VMAXPD      Y14, Y2, Y15
 	VCMPPD      $0x15, constants<>+576(SB), Y1, Y1
 	VCMPPD      $0x15, constants<>+576(SB), Y10, Y10
@@ -8320,7 +8269,7 @@ L2:
 	VCMPPD      $0x15, constants<>+576(SB), Y6, Y6
 	VCMPPD      $0x15, constants<>+576(SB), Y14, Y10
 	VPOR        Y10, Y6, Y6
-	VPXOR       224(BX)(DX*8), Y0, Y10
+	VPXOR       224(CX)(BX*8), Y0, Y10
 	VMAXPD      Y10, Y2, Y14
 	VPOR        Y6, Y1, Y1
 	VMOVDQU     constants<>+608(SB), Y6
@@ -8498,16 +8447,16 @@ L2:
 	VDIVPD      Y3, Y9, Y3
 	VDIVPD      Y5, Y9, Y5
 	VDIVPD      Y7, Y9, Y7
-	VMOVDQU     Y1, (CX)(DX*8)
-	VMOVDQU     Y0, 32(CX)(DX*8)
-	VMOVDQU     Y6, 64(CX)(DX*8)
-	VMOVDQU     Y8, 96(CX)(DX*8)
-	VMOVDQU     Y4, 128(CX)(DX*8)
-	VMOVDQU     Y3, 160(CX)(DX*8)
-	VMOVDQU     Y5, 192(CX)(DX*8)
-	VMOVDQU     Y7, 224(CX)(DX*8)
-	ADDQ        $+32, DX
-	CMPQ        DX, AX
+	VMOVDQU     Y1, (DX)(BX*8)
+	VMOVDQU     Y0, 32(DX)(BX*8)
+	VMOVDQU     Y6, 64(DX)(BX*8)
+	VMOVDQU     Y8, 96(DX)(BX*8)
+	VMOVDQU     Y4, 128(DX)(BX*8)
+	VMOVDQU     Y3, 160(DX)(BX*8)
+	VMOVDQU     Y5, 192(DX)(BX*8)
+	VMOVDQU     Y7, 224(DX)(BX*8)
+	ADDQ        $+32, BX
+	CMPQ        BX, AX
 	JLT         L2
 
 L1:
@@ -8523,12 +8472,12 @@ L1:
 	VMOVDQU constants<>+672(SB), Y7
 	VMOVDQU constants<>+704(SB), Y8
 	VMOVDQU constants<>+768(SB), Y9
-	CMPQ    DX, AX
+	CMPQ    BX, AX
 	JGE     L3
 
 L4:
 	// 1 chain
-	VPXOR       (BX)(DX*8), Y4, Y10
+	VPXOR       (CX)(BX*8), Y4, Y10
 	VMAXPD      Y10, Y1, Y11
 	VMOVDQA     Y2, Y12
 	VFMADD231PD Y6, Y11, Y12
@@ -8554,26 +8503,26 @@ L4:
 	JNE         L3
 	VADDPD      Y0, Y11, Y10
 	VDIVPD      Y10, Y0, Y10
-	VMOVDQU     Y10, (CX)(DX*8)
-	ADDQ        $+4, DX
-	CMPQ        DX, AX
+	VMOVDQU     Y10, (DX)(BX*8)
+	ADDQ        $+4, BX
+	CMPQ        BX, AX
 	JLT         L4
 
 L3:
-	MOVQ DX, AX
+	MOVQ BX, AX
 	MOVQ count_0+0(FP), SI
-	CMPQ DX, SI
+	CMPQ BX, SI
 	JGE  L5
 
 	// tail
-	SUBQ         DX, SI
+	SUBQ         BX, SI
 	MOVQ         $+4, DI
 	CMPQ         SI, DI
 	CMOVQGT      DI, SI
 	VMOVQ        SI, X10
 	VPBROADCASTQ X10, Y10
 	VPCMPGTQ     constants<>+992(SB), Y10, Y10
-	VPMASKMOVQ   (BX)(DX*8), Y10, Y11
+	VPMASKMOVQ   (CX)(BX*8), Y10, Y11
 	VPXOR        Y4, Y11, Y4
 	VCMPPD       $0x11, Y5, Y4, Y5
 	VMAXPD       Y4, Y1, Y1
@@ -8594,18 +8543,18 @@ L3:
 	VPSLLQ       $0x34, Y6, Y1
 	VMULPD       Y1, Y2, Y1
 	VPANDN       Y10, Y5, Y2
-	VMOVMSKPD    Y2, BX
-	TZCNTQ       BX, BX
-	CMPQ         SI, BX
-	CMOVQGT      BX, SI
+	VMOVMSKPD    Y2, CX
+	TZCNTQ       CX, CX
+	CMPQ         SI, CX
+	CMOVQGT      CX, SI
 	VMOVQ        SI, X2
 	VPBROADCASTQ X2, Y2
 	VPCMPGTQ     constants<>+992(SB), Y2, Y2
 	VPAND        Y2, Y10, Y2
 	VADDPD       Y0, Y1, Y1
 	VDIVPD       Y1, Y0, Y0
-	VPMASKMOVQ   Y0, Y2, (CX)(DX*8)
-	LEAQ         (DX)(SI*1), AX
+	VPMASKMOVQ   Y0, Y2, (DX)(BX*8)
+	LEAQ         (BX)(SI*1), AX
 
 L5:
 	MOVQ AX, done+32(FP)
@@ -8617,10 +8566,9 @@ TEXT ·kerngen_Softmax_1float32_avx512_c4(SB), NOSPLIT, $0-44
 	// line 74 in 4 chains of 16 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-63, AX
-	MOVQ         index_2+16(FP), CX
-	SHLQ         $0x02, CX
-	MOVQ         x_3+24(FP), DX
-	ADDQ         DX, CX
+	MOVQ         x_3+24(FP), CX
+	MOVQ         index_2+16(FP), DX
+	LEAQ         (CX)(DX*4), CX
 	MOVQ         $+0, DX
 	VBROADCASTSS top_1+8(FP), Z0
 	VPXORQ       X1, X1, X1
@@ -8690,17 +8638,15 @@ L3:
 	JGE       L5
 
 	// tail
-	SUBQ         DX, BX
-	MOVQ         $+16, SI
-	CMPQ         BX, SI
-	CMOVQGT      SI, BX
-	MOVLQSX      BX, SI
+	MOVQ         BX, SI
+	SUBQ         DX, SI
+	MOVLQSX      SI, SI
 	VPBROADCASTD SI, Z4
 	VMOVDQU64    constants<>+0(SB), Z5
 	VPCMPD       $0x01, Z4, Z5, K1
 	VMOVDQU32.Z  (CX)(DX*4), K1, Z4
 	VMAXPS       Z0, Z4, K1, Z0
-	LEAQ         (DX)(BX*1), AX
+	MOVQ         BX, AX
 	VMOVDQA64    Z0, Z2
 	VMOVDQA64    Z1, Z3
 
@@ -8774,10 +8720,9 @@ TEXT ·kerngen_Softmax_1float32_avx2_c4(SB), NOSPLIT, $0-44
 	// line 74 in 4 chains of 8 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-31, AX
-	MOVQ         index_2+16(FP), CX
-	SHLQ         $0x02, CX
-	MOVQ         x_3+24(FP), DX
-	ADDQ         DX, CX
+	MOVQ         x_3+24(FP), CX
+	MOVQ         index_2+16(FP), DX
+	LEAQ         (CX)(DX*4), CX
 	MOVQ         $+0, DX
 	VBROADCASTSS top_1+8(FP), Y0
 	VPXOR        X1, X1, X1
@@ -8850,18 +8795,16 @@ L3:
 	JGE     L5
 
 	// tail
-	SUBQ         DX, BX
-	MOVQ         $+8, SI
-	CMPQ         BX, SI
-	CMOVQGT      SI, BX
-	MOVLQSX      BX, SI
+	MOVQ         BX, SI
+	SUBQ         DX, SI
+	MOVLQSX      SI, SI
 	VMOVQ        SI, X4
 	VPBROADCASTD X4, Y4
 	VPCMPGTD     constants<>+448(SB), Y4, Y4
 	VPMASKMOVD   (CX)(DX*4), Y4, Y5
 	VMAXPS       Y0, Y5, Y5
 	VBLENDVPS    Y4, Y5, Y0, Y2
-	LEAQ         (DX)(BX*1), AX
+	MOVQ         BX, AX
 	VMOVDQA      Y1, Y3
 
 L5:
@@ -8934,14 +8877,12 @@ TEXT ·kerngen_Softmax_2float32_avx512_c4(SB), NOSPLIT, $0-60
 	// line 80 in 4 chains of 16 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-63, AX
-	MOVQ         index_2+16(FP), CX
-	SHLQ         $0x02, CX
-	MOVQ         x_3+24(FP), DX
-	MOVQ         CX, BX
-	ADDQ         DX, BX
-	MOVQ         dst_5+40(FP), DX
-	ADDQ         DX, CX
-	MOVQ         $+0, DX
+	MOVQ         x_3+24(FP), CX
+	MOVQ         index_2+16(FP), DX
+	LEAQ         (CX)(DX*4), CX
+	MOVQ         dst_5+40(FP), BX
+	LEAQ         (BX)(DX*4), DX
+	MOVQ         $+0, BX
 	VPBROADCASTQ words<>+928(SB), Z10
 	VPBROADCASTQ words<>+928(SB), Z11
 	VPBROADCASTQ words<>+928(SB), Z12
@@ -8956,7 +8897,7 @@ TEXT ·kerngen_Softmax_2float32_avx512_c4(SB), NOSPLIT, $0-60
 	VPBROADCASTQ words<>+48(SB), Z7
 	VPBROADCASTQ words<>+56(SB), Z8
 	VPBROADCASTQ words<>+64(SB), Z9
-	CMPQ         DX, AX
+	CMPQ         BX, AX
 	JGE          L1
 	NOP
 	PCALIGN      $0x20
@@ -8964,13 +8905,13 @@ TEXT ·kerngen_Softmax_2float32_avx512_c4(SB), NOSPLIT, $0-60
 L2:
 	// 4 chains of 16 lanes
 	// dst[i] = T(math.Exp(float64(x[i] - top)))
-	VMOVDQU64        (BX)(DX*4), Z14
+	VMOVDQU64        (CX)(BX*4), Z14
 	VSUBPS           Z2, Z14, Z14
-	VMOVDQU64        64(BX)(DX*4), Z16
+	VMOVDQU64        64(CX)(BX*4), Z16
 	VSUBPS           Z2, Z16, Z16
-	VMOVDQU64        128(BX)(DX*4), Z17
+	VMOVDQU64        128(CX)(BX*4), Z17
 	VSUBPS           Z2, Z17, Z17
-	VMOVDQU64        192(BX)(DX*4), Z18
+	VMOVDQU64        192(CX)(BX*4), Z18
 	VSUBPS           Z2, Z18, Z18
 	VMAXPS           Z14, Z0, Z19
 	VMAXPS           Z16, Z0, Z20
@@ -9042,12 +8983,12 @@ L2:
 	VADDPS    Z20, Z11, Z11
 	VADDPS    Z21, Z12, Z12
 	VADDPS    Z22, Z13, Z13
-	VMOVDQU64 Z19, (CX)(DX*4)
-	VMOVDQU64 Z20, 64(CX)(DX*4)
-	VMOVDQU64 Z21, 128(CX)(DX*4)
-	VMOVDQU64 Z22, 192(CX)(DX*4)
-	ADDQ      $+64, DX
-	CMPQ      DX, AX
+	VMOVDQU64 Z19, (DX)(BX*4)
+	VMOVDQU64 Z20, 64(DX)(BX*4)
+	VMOVDQU64 Z21, 128(DX)(BX*4)
+	VMOVDQU64 Z22, 192(DX)(BX*4)
+	ADDQ      $+64, BX
+	CMPQ      BX, AX
 	JLT       L2
 
 L1:
@@ -9059,12 +9000,12 @@ L1:
 	VPBROADCASTQ words<>+72(SB), Z11
 	VPBROADCASTQ words<>+80(SB), Z12
 	VPBROADCASTQ words<>+88(SB), Z13
-	CMPQ         DX, AX
+	CMPQ         BX, AX
 	JGE          L3
 
 L4:
 	// 1 chain
-	VMOVDQU64   (BX)(DX*4), Z14
+	VMOVDQU64   (CX)(BX*4), Z14
 	VSUBPS      Z2, Z14, Z14
 	VMAXPS      Z14, Z0, Z16
 	VMOVDQA64   Z1, Z17
@@ -9084,20 +9025,20 @@ L4:
 	KORTESTW    K1, K1
 	JNE         L3
 	VADDPS      Z16, Z10, Z10
-	VMOVDQU64   Z16, (CX)(DX*4)
-	ADDQ        $+16, DX
-	CMPQ        DX, AX
+	VMOVDQU64   Z16, (DX)(BX*4)
+	ADDQ        $+16, BX
+	CMPQ        BX, AX
 	JLT         L4
 
 L3:
-	MOVQ      DX, AX
+	MOVQ      BX, AX
 	VMOVDQA64 Z10, Z14
 	MOVQ      count_0+0(FP), SI
-	CMPQ      DX, SI
+	CMPQ      BX, SI
 	JGE       L5
 
 	// tail
-	SUBQ         DX, SI
+	SUBQ         BX, SI
 	MOVQ         $+16, DI
 	CMPQ         SI, DI
 	CMOVQGT      DI, SI
@@ -9105,7 +9046,7 @@ L3:
 	VPBROADCASTD DI, Z16
 	VMOVDQU64    constants<>+0(SB), Z17
 	VPCMPD       $0x01, Z16, Z17, K1
-	VMOVDQU32.Z  (BX)(DX*4), K1, Z16
+	VMOVDQU32.Z  (CX)(BX*4), K1, Z16
 	VSUBPS       Z2, Z16, Z2
 	VMAXPS       Z2, Z0, Z0
 	VFMADD213PS  Z1, Z0, Z4
@@ -9120,16 +9061,16 @@ L3:
 	VPSLLD       $0x17, Z4, Z0
 	VMULPS       Z0, Z13, Z0
 	VCMPPS       $0x15, Z3, Z2, K1, K2
-	KMOVW        K2, BX
-	TZCNTQ       BX, BX
-	CMPQ         SI, BX
-	CMOVQGT      BX, SI
-	MOVLQSX      SI, BX
-	VPBROADCASTD BX, Z1
+	KMOVW        K2, CX
+	TZCNTQ       CX, CX
+	CMPQ         SI, CX
+	CMOVQGT      CX, SI
+	MOVLQSX      SI, CX
+	VPBROADCASTD CX, Z1
 	VPCMPD       $0x01, Z1, Z17, K1, K1
-	VMOVDQU32    Z0, K1, (CX)(DX*4)
+	VMOVDQU32    Z0, K1, (DX)(BX*4)
 	VADDPS       Z0, Z10, K1, Z10
-	LEAQ         (DX)(SI*1), AX
+	LEAQ         (BX)(SI*1), AX
 	VMOVDQA64    Z10, Z14
 
 L5:
@@ -9156,14 +9097,12 @@ TEXT ·kerngen_Softmax_2float32_avx2_c8(SB), $224-60
 	// line 80 in 8 chains of 8 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-63, AX
-	MOVQ    index_2+16(FP), CX
-	SHLQ    $0x02, CX
-	MOVQ    x_3+24(FP), DX
-	MOVQ    CX, BX
-	ADDQ    DX, BX
-	MOVQ    dst_5+40(FP), DX
-	ADDQ    DX, CX
-	MOVQ    $+0, DX
+	MOVQ    x_3+24(FP), CX
+	MOVQ    index_2+16(FP), DX
+	LEAQ    (CX)(DX*4), CX
+	MOVQ    dst_5+40(FP), BX
+	LEAQ    (BX)(DX*4), DX
+	MOVQ    $+0, BX
 	VMOVDQU constants<>+3552(SB), Y0
 	VMOVDQU constants<>+3552(SB), Y1
 	VMOVDQU constants<>+3552(SB), Y2
@@ -9172,7 +9111,7 @@ TEXT ·kerngen_Softmax_2float32_avx2_c8(SB), $224-60
 	VMOVDQU constants<>+3552(SB), Y5
 	VMOVDQU constants<>+3552(SB), Y6
 	VMOVDQU constants<>+3552(SB), Y7
-	CMPQ    DX, AX
+	CMPQ    BX, AX
 	JGE     L1
 	NOP
 	PCALIGN $0x20
@@ -9184,18 +9123,18 @@ L2:
 	VMOVDQU Y2, 64(R14)
 
 	// dst[i] = T(math.Exp(float64(x[i] - top)))
-	VMOVDQU      (BX)(DX*4), Y8
+	VMOVDQU      (CX)(BX*4), Y8
 	VBROADCASTSS top_4+32(FP), Y9
 	VSUBPS       Y9, Y8, Y8
-	VMOVDQU      32(BX)(DX*4), Y10
+	VMOVDQU      32(CX)(BX*4), Y10
 	VSUBPS       Y9, Y10, Y10
-	VMOVDQU      64(BX)(DX*4), Y11
+	VMOVDQU      64(CX)(BX*4), Y11
 	VSUBPS       Y9, Y11, Y11
-	VMOVDQU      96(BX)(DX*4), Y12
+	VMOVDQU      96(CX)(BX*4), Y12
 	VSUBPS       Y9, Y12, Y12
-	VMOVDQU      128(BX)(DX*4), Y13
+	VMOVDQU      128(CX)(BX*4), Y13
 	VSUBPS       Y9, Y13, Y13
-	VMOVDQU      160(BX)(DX*4), Y14
+	VMOVDQU      160(CX)(BX*4), Y14
 	VSUBPS       Y9, Y14, Y14
 	VMOVDQU      constants<>+64(SB), Y15
 	VMAXPS       Y8, Y15, Y0
@@ -9293,7 +9232,7 @@ L2:
 	VFMADD213PS  constants<>+384(SB), Y1, Y2
 	VFMADD213PS  constants<>+416(SB), Y1, Y2
 	VMULPS       Y14, Y2, Y14
-	VMOVDQU      192(BX)(DX*4), Y1
+	VMOVDQU      192(CX)(BX*4), Y1
 	VSUBPS       Y9, Y1, Y1
 	VMAXPS       Y1, Y15, Y2
 	VCMPPS       $0x15, constants<>+160(SB), Y1, Y1
@@ -9312,7 +9251,7 @@ L2:
 	VFMADD213PS  constants<>+384(SB), Y2, Y1
 	VFMADD213PS  constants<>+416(SB), Y2, Y1
 	VMULPS       Y11, Y1, Y11
-	VMOVDQU      224(BX)(DX*4), Y1
+	VMOVDQU      224(CX)(BX*4), Y1
 	VSUBPS       Y9, Y1, Y1
 	VMAXPS       Y1, Y15, Y2
 	VCMPPS       $0x15, constants<>+160(SB), Y1, Y1
@@ -9340,11 +9279,11 @@ L2:
 	// s += dst[i]
 	VADDPS  96(R14), Y8, Y8
 	VMOVDQU 96(R14), Y12
-	VMOVDQU Y12, (CX)(DX*4)
+	VMOVDQU Y12, (DX)(BX*4)
 	VMOVDQU 32(R14), Y12
 	VADDPS  128(R14), Y12, Y1
 	VMOVDQU 128(R14), Y12
-	VMOVDQU Y12, 32(CX)(DX*4)
+	VMOVDQU Y12, 32(DX)(BX*4)
 	VMOVDQU 64(R14), Y12
 	VADDPS  160(R14), Y12, Y2
 	VADDPS  Y0, Y3, Y3
@@ -9353,15 +9292,15 @@ L2:
 	VADDPS  Y11, Y6, Y6
 	VADDPS  Y10, Y7, Y7
 	VMOVDQU 160(R14), Y12
-	VMOVDQU Y12, 64(CX)(DX*4)
-	VMOVDQU Y0, 96(CX)(DX*4)
-	VMOVDQU Y13, 128(CX)(DX*4)
-	VMOVDQU Y14, 160(CX)(DX*4)
-	VMOVDQU Y11, 192(CX)(DX*4)
-	VMOVDQU Y10, 224(CX)(DX*4)
-	ADDQ    $+64, DX
+	VMOVDQU Y12, 64(DX)(BX*4)
+	VMOVDQU Y0, 96(DX)(BX*4)
+	VMOVDQU Y13, 128(DX)(BX*4)
+	VMOVDQU Y14, 160(DX)(BX*4)
+	VMOVDQU Y11, 192(DX)(BX*4)
+	VMOVDQU Y10, 224(DX)(BX*4)
+	ADDQ    $+64, BX
 	VMOVDQA Y8, Y0
-	CMPQ    DX, AX
+	CMPQ    BX, AX
 	JLT     L2
 
 L1:
@@ -9384,12 +9323,12 @@ L1:
 	VMOVDQU      constants<>+288(SB), Y8
 	VMOVDQU      constants<>+256(SB), Y9
 	VMOVDQU      constants<>+320(SB), Y10
-	CMPQ         DX, AX
+	CMPQ         BX, AX
 	JGE          L4
 
 L5:
 	// 1 chain
-	VMOVDQU     (BX)(DX*4), Y11
+	VMOVDQU     (CX)(BX*4), Y11
 	VSUBPS      Y3, Y11, Y11
 	VMAXPS      Y11, Y1, Y12
 	VMOVDQA     Y2, Y13
@@ -9410,20 +9349,20 @@ L5:
 	TESTL       SI, SI
 	JNE         L4
 	VADDPS      Y12, Y0, Y0
-	VMOVDQU     Y12, (CX)(DX*4)
-	ADDQ        $+8, DX
-	CMPQ        DX, AX
+	VMOVDQU     Y12, (DX)(BX*4)
+	ADDQ        $+8, BX
+	CMPQ        BX, AX
 	JLT         L5
 
 L4:
-	MOVQ    DX, AX
+	MOVQ    BX, AX
 	VMOVDQA Y0, Y11
 	MOVQ    count_0+0(FP), SI
-	CMPQ    DX, SI
+	CMPQ    BX, SI
 	JGE     L6
 
 	// tail
-	SUBQ         DX, SI
+	SUBQ         BX, SI
 	MOVQ         $+8, DI
 	CMPQ         SI, DI
 	CMOVQGT      DI, SI
@@ -9431,7 +9370,7 @@ L4:
 	VMOVQ        DI, X12
 	VPBROADCASTD X12, Y12
 	VPCMPGTD     constants<>+448(SB), Y12, Y12
-	VPMASKMOVD   (BX)(DX*4), Y12, Y13
+	VPMASKMOVD   (CX)(BX*4), Y12, Y13
 	VSUBPS       Y3, Y13, Y3
 	VCMPPS       $0x11, Y4, Y3, Y4
 	VMAXPS       Y3, Y1, Y1
@@ -9447,19 +9386,19 @@ L4:
 	VPSLLD       $0x17, Y5, Y1
 	VMULPS       Y1, Y10, Y1
 	VPANDN       Y12, Y4, Y2
-	VMOVMSKPS    Y2, BX
-	TZCNTQ       BX, BX
-	CMPQ         SI, BX
-	CMOVQGT      BX, SI
-	MOVLQSX      SI, BX
-	VMOVQ        BX, X2
+	VMOVMSKPS    Y2, CX
+	TZCNTQ       CX, CX
+	CMPQ         SI, CX
+	CMOVQGT      CX, SI
+	MOVLQSX      SI, CX
+	VMOVQ        CX, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     constants<>+448(SB), Y2, Y2
 	VPAND        Y2, Y12, Y2
 	VADDPS       Y1, Y0, Y3
-	VPMASKMOVD   Y1, Y2, (CX)(DX*4)
+	VPMASKMOVD   Y1, Y2, (DX)(BX*4)
 	VBLENDVPS    Y2, Y3, Y0, Y11
-	LEAQ         (DX)(SI*1), AX
+	LEAQ         (BX)(SI*1), AX
 
 L6:
 	VEXTRACTI128 $0x01, Y11, X0
@@ -9484,176 +9423,160 @@ L3:
 // func kerngen_Softmax_3float32_avx512_c4(count_0 int64, index_1 int64, dst_2 uintptr, s_3 float32) (done int64)
 TEXT ·kerngen_Softmax_3float32_avx512_c4(SB), NOSPLIT, $0-40
 	// line 85 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    dst_2+16(FP), CX
-	ADDQ    CX, AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+63, CX
-	SHRQ    $0x02, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+384
-	CMOVQLT BX, CX
-	CMPQ    CX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+384
+	JLT  L1
+	MOVQ dst_2+16(FP), DX
+	MOVQ index_1+8(FP), BX
+	LEAQ (DX)(BX*4), SI
+	MOVQ SI, DI
+	NEGQ DI
+	ANDQ $+63, DI
+	SHRQ $0x02, DI
+	MOVQ $+0, AX
+	CMPQ DI, $+0
+	JLE  L3
 
 	// head
-	MOVLQSX      CX, SI
-	VPBROADCASTD SI, Z0
+	MOVLQSX      DI, R8
+	VPBROADCASTD R8, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
 	VBROADCASTSS s_3+24(FP), Z0
-	VMULPS       (AX), Z0, Z2
-	VMOVDQU32    Z2, K1, (AX)
-	MOVQ         CX, BX
+	VMULPS       (SI), Z0, Z2
+	VMOVDQU32    Z2, K1, (SI)
+	MOVQ         DI, AX
 
+L3:
 L1:
-	LEAQ         -63(DX), CX
+	LEAQ         -63(CX), DX
+	MOVQ         dst_2+16(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), BX
 	VBROADCASTSS s_3+24(FP), Z0
-	CMPQ         BX, CX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 4 chains of 16 lanes
 	// dst[i] *= s
-	VMULPS    (AX)(BX*4), Z0, Z1
-	VMULPS    64(AX)(BX*4), Z0, Z2
-	VMULPS    128(AX)(BX*4), Z0, Z3
-	VMULPS    192(AX)(BX*4), Z0, Z4
-	VMOVDQU64 Z1, (AX)(BX*4)
-	VMOVDQU64 Z2, 64(AX)(BX*4)
-	VMOVDQU64 Z3, 128(AX)(BX*4)
-	VMOVDQU64 Z4, 192(AX)(BX*4)
-	ADDQ      $+64, BX
-	CMPQ      BX, CX
-	JLT       L4
-
-L3:
-	LEAQ -15(DX), CX
-	CMPQ BX, CX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMULPS    (AX)(BX*4), Z0, Z1
-	VMOVDQU64 Z1, (AX)(BX*4)
-	ADDQ      $+16, BX
-	CMPQ      BX, CX
+	VMULPS    (BX)(AX*4), Z0, Z1
+	VMULPS    64(BX)(AX*4), Z0, Z2
+	VMULPS    128(BX)(AX*4), Z0, Z3
+	VMULPS    192(BX)(AX*4), Z0, Z4
+	VMOVDQU64 Z1, (BX)(AX*4)
+	VMOVDQU64 Z2, 64(BX)(AX*4)
+	VMOVDQU64 Z3, 128(BX)(AX*4)
+	VMOVDQU64 Z4, 192(BX)(AX*4)
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
 	JLT       L6
 
 L5:
-	MOVQ BX, CX
-	CMPQ BX, DX
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
 	JGE  L7
 
+L8:
+	// 1 chain
+	VMULPS    (BX)(AX*4), Z0, Z1
+	VMOVDQU64 Z1, (BX)(AX*4)
+	ADDQ      $+16, AX
+	CMPQ      AX, DX
+	JLT       L8
+
+L7:
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L9
+
 	// tail
-	SUBQ         BX, DX
-	MOVQ         $+16, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	MOVLQSX      DX, SI
+	MOVQ         CX, SI
+	SUBQ         AX, SI
+	MOVLQSX      SI, SI
 	VPBROADCASTD SI, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPD       $0x01, Z1, Z2, K1
-	VMOVDQU32.Z  (AX)(BX*4), K1, Z1
+	VMOVDQU32.Z  (BX)(AX*4), K1, Z1
 	VMULPS       Z1, Z0, Z0
-	VMOVDQU32    Z0, K1, (AX)(BX*4)
-	LEAQ         (BX)(DX*1), CX
+	VMOVDQU32    Z0, K1, (BX)(AX*4)
+	MOVQ         CX, DX
 
-L7:
-	MOVQ CX, done+32(FP)
+L9:
+	MOVQ DX, done+32(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Softmax_3float32_avx2_c4(count_0 int64, index_1 int64, dst_2 uintptr, s_3 float32) (done int64)
 TEXT ·kerngen_Softmax_3float32_avx2_c4(SB), NOSPLIT, $0-40
 	// line 85 in 4 chains of 8 lanes, peel, early tail
-	MOVQ         $+0, AX
+	MOVQ         dst_2+16(FP), AX
+	MOVQ         index_1+8(FP), CX
+	LEAQ         (AX)(CX*4), AX
 	MOVQ         count_0+0(FP), CX
-	CMPQ         CX, $+8
-	JLT          L1
-	MOVQ         index_1+8(FP), DX
-	SHLQ         $0x02, DX
-	MOVQ         dst_2+16(FP), BX
-	ADDQ         BX, DX
-	LEAQ         -8(CX), SI
+	ADDQ         $-8, CX
 	VBROADCASTSS s_3+24(FP), Y0
-	VMULPS       (DX)(SI*4), Y0, Y1
-	MOVQ         index_1+8(FP), DI
-	VMULPS       (BX)(DI*4), Y0, Y2
-	LEAQ         -1(CX), R8
-	MOVQ         DX, R9
-	NEGQ         R9
-	ANDQ         $+31, R9
-	SHRQ         $0x02, R9
-	MOVQ         $+0, R10
-	CMPQ         R8, $+192
-	CMOVQLT      R10, R9
-	LEAQ         -32(CX), R8
-	CMPQ         R9, R8
-	JGE          L3
-	NOP
-	PCALIGN      $0x20
+	VMULPS       (AX)(CX*4), Y0, Y1
+	MOVQ         $+0, DX
+	MOVQ         count_0+0(FP), BX
+	CMPQ         BX, $+192
+	JLT          L1
+	MOVQ         AX, SI
+	NEGQ         SI
+	ANDQ         $+31, SI
+	SHRQ         $0x02, SI
+	MOVQ         $+0, DX
+	CMPQ         SI, $+0
+	JLE          L3
 
-L4:
-	// 4 chains of 8 lanes
-	// dst[i] *= s
-	VMULPS  (DX)(R9*4), Y0, Y3
-	VMULPS  32(DX)(R9*4), Y0, Y4
-	VMULPS  64(DX)(R9*4), Y0, Y5
-	VMULPS  96(DX)(R9*4), Y0, Y6
-	VMOVDQU Y3, (DX)(R9*4)
-	VMOVDQU Y4, 32(DX)(R9*4)
-	VMOVDQU Y5, 64(DX)(R9*4)
-	VMOVDQU Y6, 96(DX)(R9*4)
-	ADDQ    $+32, R9
-	CMPQ    R9, R8
-	JLT     L4
+	// head
+	VMULPS  (AX), Y0, Y2
+	VMULPS  (AX)(SI*4), Y0, Y3
+	VMOVDQU Y2, (AX)
+	VMOVDQU Y3, (AX)(SI*4)
+	LEAQ    8(SI), DX
 
 L3:
-	CMPQ R9, SI
-	JGE  L5
+L1:
+	LEAQ    -32(BX), SI
+	CMPQ    DX, SI
+	JGE     L5
+	NOP
+	PCALIGN $0x20
 
 L6:
-	// 1 chain
-	VMULPS  (DX)(R9*4), Y0, Y3
-	VMOVDQU Y3, (DX)(R9*4)
-	ADDQ    $+8, R9
-	CMPQ    R9, SI
+	// 4 chains of 8 lanes
+	// dst[i] *= s
+	VMULPS  (AX)(DX*4), Y0, Y2
+	VMULPS  32(AX)(DX*4), Y0, Y3
+	VMULPS  64(AX)(DX*4), Y0, Y4
+	VMULPS  96(AX)(DX*4), Y0, Y5
+	VMOVDQU Y2, (AX)(DX*4)
+	VMOVDQU Y3, 32(AX)(DX*4)
+	VMOVDQU Y4, 64(AX)(DX*4)
+	VMOVDQU Y5, 96(AX)(DX*4)
+	ADDQ    $+32, DX
+	CMPQ    DX, SI
 	JLT     L6
 
 L5:
-	VMOVDQU Y1, (DX)(SI*4)
-	VMOVDQU Y2, (BX)(DI*4)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ         $+0, DX
-	CMPQ         CX, $+8
-	CMOVQGE      DX, CX
-	MOVQ         index_1+8(FP), DX
-	SHLQ         $0x02, DX
-	MOVQ         dst_2+16(FP), BX
-	ADDQ         BX, DX
-	VBROADCASTSS s_3+24(FP), Y0
-	CMPQ         AX, CX
-	JGE          L7
+	CMPQ DX, CX
+	JGE  L7
 
 L8:
-	// one at a time
-	VPBROADCASTD (DX)(AX*4), Y1
-	VMULPS       Y1, Y0, Y1
-	VMOVD        X1, (DX)(AX*4)
-	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L8
+	// 1 chain
+	VMULPS  (AX)(DX*4), Y0, Y2
+	VMOVDQU Y2, (AX)(DX*4)
+	ADDQ    $+8, DX
+	CMPQ    DX, CX
+	JLT     L8
 
 L7:
-	MOVQ AX, done+32(FP)
+	VMOVDQU Y1, (AX)(CX*4)
+	MOVQ    BX, done+32(FP)
 	VZEROUPPER
 	RET
 
@@ -9662,10 +9585,9 @@ TEXT ·kerngen_Softmax_1float64_avx512_c4(SB), NOSPLIT, $0-48
 	// line 74 in 4 chains of 8 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-31, AX
-	MOVQ         index_2+16(FP), CX
-	SHLQ         $0x03, CX
-	MOVQ         x_3+24(FP), DX
-	ADDQ         DX, CX
+	MOVQ         x_3+24(FP), CX
+	MOVQ         index_2+16(FP), DX
+	LEAQ         (CX)(DX*8), CX
 	MOVQ         $+0, DX
 	VPBROADCASTQ top_1+8(FP), Z0
 	VPXORQ       X1, X1, X1
@@ -9735,16 +9657,14 @@ L3:
 	JGE       L5
 
 	// tail
-	SUBQ         DX, BX
-	MOVQ         $+8, SI
-	CMPQ         BX, SI
-	CMOVQGT      SI, BX
-	VPBROADCASTQ BX, Z4
+	MOVQ         BX, SI
+	SUBQ         DX, SI
+	VPBROADCASTQ SI, Z4
 	VMOVDQU64    constants<>+480(SB), Z5
 	VPCMPQ       $0x01, Z4, Z5, K1
 	VMOVDQU64.Z  (CX)(DX*8), K1, Z4
 	VMAXPD       Z0, Z4, K1, Z0
-	LEAQ         (DX)(BX*1), AX
+	MOVQ         BX, AX
 	VMOVDQA64    Z0, Z2
 	VMOVDQA64    Z1, Z3
 
@@ -9813,10 +9733,9 @@ TEXT ·kerngen_Softmax_1float64_avx2_c8(SB), $96-48
 	// line 74 in 8 chains of 4 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-31, AX
-	MOVQ         index_2+16(FP), CX
-	SHLQ         $0x03, CX
-	MOVQ         x_3+24(FP), DX
-	ADDQ         DX, CX
+	MOVQ         x_3+24(FP), CX
+	MOVQ         index_2+16(FP), DX
+	LEAQ         (CX)(DX*8), CX
 	MOVQ         $+0, DX
 	VPBROADCASTQ top_1+8(FP), Y0
 	VPXOR        X1, X1, X1
@@ -9932,17 +9851,15 @@ L3:
 	JGE     L5
 
 	// tail
-	SUBQ         DX, BX
-	MOVQ         $+4, SI
-	CMPQ         BX, SI
-	CMOVQGT      SI, BX
-	VMOVQ        BX, X4
+	MOVQ         BX, SI
+	SUBQ         DX, SI
+	VMOVQ        SI, X4
 	VPBROADCASTQ X4, Y4
 	VPCMPGTQ     constants<>+992(SB), Y4, Y4
 	VPMASKMOVQ   (CX)(DX*8), Y4, Y5
 	VMAXPD       Y0, Y5, Y5
 	VBLENDVPD    Y4, Y5, Y0, Y2
-	LEAQ         (DX)(BX*1), AX
+	MOVQ         BX, AX
 	VMOVDQA      Y1, Y3
 
 L5:
@@ -10004,14 +9921,12 @@ TEXT ·kerngen_Softmax_2float64_avx512_c4(SB), NOSPLIT, $0-64
 	// line 80 in 4 chains of 8 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-31, AX
-	MOVQ         index_2+16(FP), CX
-	SHLQ         $0x03, CX
-	MOVQ         x_3+24(FP), DX
-	MOVQ         CX, BX
-	ADDQ         DX, BX
-	MOVQ         dst_5+40(FP), DX
-	ADDQ         DX, CX
-	MOVQ         $+0, DX
+	MOVQ         x_3+24(FP), CX
+	MOVQ         index_2+16(FP), DX
+	LEAQ         (CX)(DX*8), CX
+	MOVQ         dst_5+40(FP), BX
+	LEAQ         (BX)(DX*8), DX
+	MOVQ         $+0, BX
 	VPBROADCASTQ words<>+1032(SB), Z6
 	VPBROADCASTQ words<>+1032(SB), Z7
 	VPBROADCASTQ words<>+1032(SB), Z8
@@ -10022,7 +9937,7 @@ TEXT ·kerngen_Softmax_2float64_avx512_c4(SB), NOSPLIT, $0-64
 	VPBROADCASTQ top_4+32(FP), Z3
 	VPBROADCASTQ words<>+120(SB), Z4
 	VPBROADCASTQ words<>+128(SB), Z5
-	CMPQ         DX, AX
+	CMPQ         BX, AX
 	JGE          L1
 	NOP
 	PCALIGN      $0x20
@@ -10030,13 +9945,13 @@ TEXT ·kerngen_Softmax_2float64_avx512_c4(SB), NOSPLIT, $0-64
 L2:
 	// 4 chains of 8 lanes
 	// dst[i] = T(math.Exp(float64(x[i] - top)))
-	VMOVDQU64        (BX)(DX*8), Z10
+	VMOVDQU64        (CX)(BX*8), Z10
 	VSUBPD           Z3, Z10, Z10
-	VMOVDQU64        64(BX)(DX*8), Z11
+	VMOVDQU64        64(CX)(BX*8), Z11
 	VSUBPD           Z3, Z11, Z11
-	VMOVDQU64        128(BX)(DX*8), Z12
+	VMOVDQU64        128(CX)(BX*8), Z12
 	VSUBPD           Z3, Z12, Z12
-	VMOVDQU64        192(BX)(DX*8), Z13
+	VMOVDQU64        192(CX)(BX*8), Z13
 	VSUBPD           Z3, Z13, Z13
 	VMAXPD           Z10, Z0, Z14
 	VMAXPD           Z11, Z0, Z16
@@ -10128,12 +10043,12 @@ L2:
 	VADDPD    Z14, Z7, Z7
 	VADDPD    Z16, Z8, Z8
 	VADDPD    Z17, Z9, Z9
-	VMOVDQU64 Z18, (CX)(DX*8)
-	VMOVDQU64 Z14, 64(CX)(DX*8)
-	VMOVDQU64 Z16, 128(CX)(DX*8)
-	VMOVDQU64 Z17, 192(CX)(DX*8)
-	ADDQ      $+32, DX
-	CMPQ      DX, AX
+	VMOVDQU64 Z18, (DX)(BX*8)
+	VMOVDQU64 Z14, 64(DX)(BX*8)
+	VMOVDQU64 Z16, 128(DX)(BX*8)
+	VMOVDQU64 Z17, 192(DX)(BX*8)
+	ADDQ      $+32, BX
+	CMPQ      BX, AX
 	JLT       L2
 
 L1:
@@ -10151,12 +10066,12 @@ L1:
 	VPBROADCASTQ words<>+184(SB), Z13
 	VPBROADCASTQ words<>+192(SB), Z14
 	VPBROADCASTQ words<>+200(SB), Z16
-	CMPQ         DX, AX
+	CMPQ         BX, AX
 	JGE          L3
 
 L4:
 	// 1 chain
-	VMOVDQU64   (BX)(DX*8), Z17
+	VMOVDQU64   (CX)(BX*8), Z17
 	VSUBPD      Z3, Z17, Z17
 	VMAXPD      Z17, Z0, Z18
 	VMOVDQA64   Z1, Z19
@@ -10180,27 +10095,27 @@ L4:
 	KORTESTB    K1, K1
 	JNE         L3
 	VADDPD      Z18, Z6, Z6
-	VMOVDQU64   Z18, (CX)(DX*8)
-	ADDQ        $+8, DX
-	CMPQ        DX, AX
+	VMOVDQU64   Z18, (DX)(BX*8)
+	ADDQ        $+8, BX
+	CMPQ        BX, AX
 	JLT         L4
 
 L3:
-	MOVQ      DX, AX
+	MOVQ      BX, AX
 	VMOVDQA64 Z6, Z17
 	MOVQ      count_0+0(FP), SI
-	CMPQ      DX, SI
+	CMPQ      BX, SI
 	JGE       L5
 
 	// tail
-	SUBQ         DX, SI
+	SUBQ         BX, SI
 	MOVQ         $+8, DI
 	CMPQ         SI, DI
 	CMOVQGT      DI, SI
 	VPBROADCASTQ SI, Z18
 	VMOVDQU64    constants<>+480(SB), Z19
 	VPCMPQ       $0x01, Z18, Z19, K1
-	VMOVDQU64.Z  (BX)(DX*8), K1, Z18
+	VMOVDQU64.Z  (CX)(BX*8), K1, Z18
 	VSUBPD       Z3, Z18, Z3
 	VMAXPD       Z3, Z0, Z0
 	VFMADD213PD  Z1, Z0, Z5
@@ -10219,15 +10134,15 @@ L3:
 	VPSLLQ       $0x34, Z5, Z0
 	VMULPD       Z0, Z16, Z0
 	VCMPPD       $0x15, Z4, Z3, K1, K2
-	KMOVB        K2, BX
-	TZCNTQ       BX, BX
-	CMPQ         SI, BX
-	CMOVQGT      BX, SI
+	KMOVB        K2, CX
+	TZCNTQ       CX, CX
+	CMPQ         SI, CX
+	CMOVQGT      CX, SI
 	VPBROADCASTQ SI, Z1
 	VPCMPQ       $0x01, Z1, Z19, K1, K1
-	VMOVDQU64    Z0, K1, (CX)(DX*8)
+	VMOVDQU64    Z0, K1, (DX)(BX*8)
 	VADDPD       Z0, Z6, K1, Z6
-	LEAQ         (DX)(SI*1), AX
+	LEAQ         (BX)(SI*1), AX
 	VMOVDQA64    Z6, Z17
 
 L5:
@@ -10252,14 +10167,12 @@ TEXT ·kerngen_Softmax_2float64_avx2_c8(SB), $288-64
 	// line 80 in 8 chains of 4 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-31, AX
-	MOVQ    index_2+16(FP), CX
-	SHLQ    $0x03, CX
-	MOVQ    x_3+24(FP), DX
-	MOVQ    CX, BX
-	ADDQ    DX, BX
-	MOVQ    dst_5+40(FP), DX
-	ADDQ    DX, CX
-	MOVQ    $+0, DX
+	MOVQ    x_3+24(FP), CX
+	MOVQ    index_2+16(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    dst_5+40(FP), BX
+	LEAQ    (BX)(DX*8), DX
+	MOVQ    $+0, BX
 	VMOVDQU constants<>+4064(SB), Y0
 	VMOVDQU constants<>+4064(SB), Y1
 	VMOVDQU constants<>+4064(SB), Y2
@@ -10268,7 +10181,7 @@ TEXT ·kerngen_Softmax_2float64_avx2_c8(SB), $288-64
 	VMOVDQU constants<>+4064(SB), Y5
 	VMOVDQU constants<>+4064(SB), Y6
 	VMOVDQU constants<>+4064(SB), Y7
-	CMPQ    DX, AX
+	CMPQ    BX, AX
 	JGE     L1
 	NOP
 	PCALIGN $0x20
@@ -10282,18 +10195,18 @@ L2:
 	VMOVDQU Y4, 128(R14)
 
 	// dst[i] = T(math.Exp(float64(x[i] - top)))
-	VMOVDQU      (BX)(DX*8), Y8
+	VMOVDQU      (CX)(BX*8), Y8
 	VPBROADCASTQ top_4+32(FP), Y9
 	VSUBPD       Y9, Y8, Y8
-	VMOVDQU      32(BX)(DX*8), Y10
+	VMOVDQU      32(CX)(BX*8), Y10
 	VSUBPD       Y9, Y10, Y10
-	VMOVDQU      64(BX)(DX*8), Y11
+	VMOVDQU      64(CX)(BX*8), Y11
 	VSUBPD       Y9, Y11, Y11
-	VMOVDQU      96(BX)(DX*8), Y12
+	VMOVDQU      96(CX)(BX*8), Y12
 	VSUBPD       Y9, Y12, Y12
-	VMOVDQU      128(BX)(DX*8), Y13
+	VMOVDQU      128(CX)(BX*8), Y13
 	VSUBPD       Y9, Y13, Y13
-	VMOVDQU      160(BX)(DX*8), Y14
+	VMOVDQU      160(CX)(BX*8), Y14
 	VSUBPD       Y9, Y14, Y14
 	VMOVDQU      constants<>+544(SB), Y15
 	VMAXPD       Y8, Y15, Y0
@@ -10422,7 +10335,7 @@ L2:
 	VMOVDQU      constants<>+928(SB), Y2
 	VFMADD231PD  constants<>+960(SB), Y1, Y2
 	VMULPD       Y14, Y2, Y14
-	VMOVDQU      192(BX)(DX*8), Y1
+	VMOVDQU      192(CX)(BX*8), Y1
 	VSUBPD       Y9, Y1, Y1
 	VMAXPD       Y1, Y15, Y2
 	VCMPPD       $0x15, constants<>+576(SB), Y1, Y1
@@ -10446,7 +10359,7 @@ L2:
 	VMOVDQU      constants<>+928(SB), Y2
 	VFMADD231PD  constants<>+960(SB), Y1, Y2
 	VMULPD       Y11, Y2, Y11
-	VMOVDQU      224(BX)(DX*8), Y1
+	VMOVDQU      224(CX)(BX*8), Y1
 	VSUBPD       Y9, Y1, Y1
 	VMAXPD       Y1, Y15, Y2
 	VCMPPD       $0x15, constants<>+576(SB), Y1, Y1
@@ -10479,11 +10392,11 @@ L2:
 	// s += dst[i]
 	VADDPD  160(R14), Y8, Y8
 	VMOVDQU 160(R14), Y12
-	VMOVDQU Y12, (CX)(DX*8)
+	VMOVDQU Y12, (DX)(BX*8)
 	VMOVDQU 32(R14), Y12
 	VADDPD  192(R14), Y12, Y1
 	VMOVDQU 192(R14), Y12
-	VMOVDQU Y12, 32(CX)(DX*8)
+	VMOVDQU Y12, 32(DX)(BX*8)
 	VMOVDQU 64(R14), Y12
 	VADDPD  224(R14), Y12, Y2
 	VADDPD  96(R14), Y0, Y12
@@ -10492,16 +10405,16 @@ L2:
 	VADDPD  Y11, Y6, Y6
 	VADDPD  Y10, Y7, Y7
 	VMOVDQU 224(R14), Y3
-	VMOVDQU Y3, 64(CX)(DX*8)
-	VMOVDQU Y0, 96(CX)(DX*8)
-	VMOVDQU Y13, 128(CX)(DX*8)
-	VMOVDQU Y14, 160(CX)(DX*8)
-	VMOVDQU Y11, 192(CX)(DX*8)
-	VMOVDQU Y10, 224(CX)(DX*8)
-	ADDQ    $+32, DX
+	VMOVDQU Y3, 64(DX)(BX*8)
+	VMOVDQU Y0, 96(DX)(BX*8)
+	VMOVDQU Y13, 128(DX)(BX*8)
+	VMOVDQU Y14, 160(DX)(BX*8)
+	VMOVDQU Y11, 192(DX)(BX*8)
+	VMOVDQU Y10, 224(DX)(BX*8)
+	ADDQ    $+32, BX
 	VMOVDQA Y8, Y0
 	VMOVDQA Y12, Y3
-	CMPQ    DX, AX
+	CMPQ    BX, AX
 	JLT     L2
 
 L1:
@@ -10523,12 +10436,12 @@ L1:
 	VMOVDQU      constants<>+672(SB), Y7
 	VMOVDQU      constants<>+704(SB), Y8
 	VMOVDQU      constants<>+768(SB), Y9
-	CMPQ         DX, AX
+	CMPQ         BX, AX
 	JGE          L4
 
 L5:
 	// 1 chain
-	VMOVDQU     (BX)(DX*8), Y10
+	VMOVDQU     (CX)(BX*8), Y10
 	VSUBPD      Y4, Y10, Y10
 	VMAXPD      Y10, Y1, Y11
 	VMOVDQA     Y2, Y12
@@ -10554,27 +10467,27 @@ L5:
 	TESTL       SI, SI
 	JNE         L4
 	VADDPD      Y11, Y0, Y0
-	VMOVDQU     Y11, (CX)(DX*8)
-	ADDQ        $+4, DX
-	CMPQ        DX, AX
+	VMOVDQU     Y11, (DX)(BX*8)
+	ADDQ        $+4, BX
+	CMPQ        BX, AX
 	JLT         L5
 
 L4:
-	MOVQ    DX, AX
+	MOVQ    BX, AX
 	VMOVDQA Y0, Y10
 	MOVQ    count_0+0(FP), SI
-	CMPQ    DX, SI
+	CMPQ    BX, SI
 	JGE     L6
 
 	// tail
-	SUBQ         DX, SI
+	SUBQ         BX, SI
 	MOVQ         $+4, DI
 	CMPQ         SI, DI
 	CMOVQGT      DI, SI
 	VMOVQ        SI, X11
 	VPBROADCASTQ X11, Y11
 	VPCMPGTQ     constants<>+992(SB), Y11, Y11
-	VPMASKMOVQ   (BX)(DX*8), Y11, Y12
+	VPMASKMOVQ   (CX)(BX*8), Y11, Y12
 	VSUBPD       Y4, Y12, Y4
 	VCMPPD       $0x11, Y5, Y4, Y5
 	VMAXPD       Y4, Y1, Y1
@@ -10595,18 +10508,18 @@ L4:
 	VPSLLQ       $0x34, Y6, Y1
 	VMULPD       Y1, Y2, Y1
 	VPANDN       Y11, Y5, Y2
-	VMOVMSKPD    Y2, BX
-	TZCNTQ       BX, BX
-	CMPQ         SI, BX
-	CMOVQGT      BX, SI
+	VMOVMSKPD    Y2, CX
+	TZCNTQ       CX, CX
+	CMPQ         SI, CX
+	CMOVQGT      CX, SI
 	VMOVQ        SI, X2
 	VPBROADCASTQ X2, Y2
 	VPCMPGTQ     constants<>+992(SB), Y2, Y2
 	VPAND        Y2, Y11, Y2
 	VADDPD       Y1, Y0, Y3
-	VPMASKMOVQ   Y1, Y2, (CX)(DX*8)
+	VPMASKMOVQ   Y1, Y2, (DX)(BX*8)
 	VBLENDVPD    Y2, Y3, Y0, Y10
-	LEAQ         (DX)(SI*1), AX
+	LEAQ         (BX)(SI*1), AX
 
 L6:
 	VEXTRACTI128 $0x01, Y10, X0
@@ -10631,174 +10544,158 @@ L3:
 // func kerngen_Softmax_3float64_avx512_c4(count_0 int64, index_1 int64, dst_2 uintptr, s_3 float64) (done int64)
 TEXT ·kerngen_Softmax_3float64_avx512_c4(SB), NOSPLIT, $0-40
 	// line 85 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_2+16(FP), CX
-	ADDQ    CX, AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+63, CX
-	SHRQ    $0x03, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+192
-	CMOVQLT BX, CX
-	CMPQ    CX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+192
+	JLT  L1
+	MOVQ dst_2+16(FP), DX
+	MOVQ index_1+8(FP), BX
+	LEAQ (DX)(BX*8), SI
+	MOVQ SI, DI
+	NEGQ DI
+	ANDQ $+63, DI
+	SHRQ $0x03, DI
+	MOVQ $+0, AX
+	CMPQ DI, $+0
+	JLE  L3
 
 	// head
-	VPBROADCASTQ CX, Z0
+	VPBROADCASTQ DI, Z0
 	VMOVDQU64    constants<>+480(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
 	VPBROADCASTQ s_3+24(FP), Z0
-	VMULPD       (AX), Z0, Z2
-	VMOVDQU64    Z2, K1, (AX)
-	MOVQ         CX, BX
+	VMULPD       (SI), Z0, Z2
+	VMOVDQU64    Z2, K1, (SI)
+	MOVQ         DI, AX
 
+L3:
 L1:
-	LEAQ         -31(DX), CX
+	LEAQ         -31(CX), DX
+	MOVQ         dst_2+16(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), BX
 	VPBROADCASTQ s_3+24(FP), Z0
-	CMPQ         BX, CX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// dst[i] *= s
-	VMULPD    (AX)(BX*8), Z0, Z1
-	VMULPD    64(AX)(BX*8), Z0, Z2
-	VMULPD    128(AX)(BX*8), Z0, Z3
-	VMULPD    192(AX)(BX*8), Z0, Z4
-	VMOVDQU64 Z1, (AX)(BX*8)
-	VMOVDQU64 Z2, 64(AX)(BX*8)
-	VMOVDQU64 Z3, 128(AX)(BX*8)
-	VMOVDQU64 Z4, 192(AX)(BX*8)
-	ADDQ      $+32, BX
-	CMPQ      BX, CX
-	JLT       L4
-
-L3:
-	LEAQ -7(DX), CX
-	CMPQ BX, CX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMULPD    (AX)(BX*8), Z0, Z1
-	VMOVDQU64 Z1, (AX)(BX*8)
-	ADDQ      $+8, BX
-	CMPQ      BX, CX
+	VMULPD    (BX)(AX*8), Z0, Z1
+	VMULPD    64(BX)(AX*8), Z0, Z2
+	VMULPD    128(BX)(AX*8), Z0, Z3
+	VMULPD    192(BX)(AX*8), Z0, Z4
+	VMOVDQU64 Z1, (BX)(AX*8)
+	VMOVDQU64 Z2, 64(BX)(AX*8)
+	VMOVDQU64 Z3, 128(BX)(AX*8)
+	VMOVDQU64 Z4, 192(BX)(AX*8)
+	ADDQ      $+32, AX
+	CMPQ      AX, DX
 	JLT       L6
 
 L5:
-	MOVQ BX, CX
-	CMPQ BX, DX
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
 	JGE  L7
 
-	// tail
-	SUBQ         BX, DX
-	MOVQ         $+8, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	VPBROADCASTQ DX, Z1
-	VMOVDQU64    constants<>+480(SB), Z2
-	VPCMPQ       $0x01, Z1, Z2, K1
-	VMOVDQU64.Z  (AX)(BX*8), K1, Z1
-	VMULPD       Z1, Z0, Z0
-	VMOVDQU64    Z0, K1, (AX)(BX*8)
-	LEAQ         (BX)(DX*1), CX
+L8:
+	// 1 chain
+	VMULPD    (BX)(AX*8), Z0, Z1
+	VMOVDQU64 Z1, (BX)(AX*8)
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L8
 
 L7:
-	MOVQ CX, done+32(FP)
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L9
+
+	// tail
+	MOVQ         CX, SI
+	SUBQ         AX, SI
+	VPBROADCASTQ SI, Z1
+	VMOVDQU64    constants<>+480(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z1
+	VMULPD       Z1, Z0, Z0
+	VMOVDQU64    Z0, K1, (BX)(AX*8)
+	MOVQ         CX, DX
+
+L9:
+	MOVQ DX, done+32(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Softmax_3float64_avx2_c4(count_0 int64, index_1 int64, dst_2 uintptr, s_3 float64) (done int64)
 TEXT ·kerngen_Softmax_3float64_avx2_c4(SB), NOSPLIT, $0-40
 	// line 85 in 4 chains of 4 lanes, peel, early tail
-	MOVQ         $+0, AX
+	MOVQ         dst_2+16(FP), AX
+	MOVQ         index_1+8(FP), CX
+	LEAQ         (AX)(CX*8), AX
 	MOVQ         count_0+0(FP), CX
-	CMPQ         CX, $+4
-	JLT          L1
-	MOVQ         index_1+8(FP), DX
-	SHLQ         $0x03, DX
-	MOVQ         dst_2+16(FP), BX
-	ADDQ         BX, DX
-	LEAQ         -4(CX), SI
+	ADDQ         $-4, CX
 	VPBROADCASTQ s_3+24(FP), Y0
-	VMULPD       (DX)(SI*8), Y0, Y1
-	MOVQ         index_1+8(FP), DI
-	VMULPD       (BX)(DI*8), Y0, Y2
-	LEAQ         -1(CX), R8
-	MOVQ         DX, R9
-	NEGQ         R9
-	ANDQ         $+31, R9
-	SHRQ         $0x03, R9
-	MOVQ         $+0, R10
-	CMPQ         R8, $+96
-	CMOVQLT      R10, R9
-	LEAQ         -16(CX), R8
-	CMPQ         R9, R8
-	JGE          L3
-	NOP
-	PCALIGN      $0x20
+	VMULPD       (AX)(CX*8), Y0, Y1
+	MOVQ         $+0, DX
+	MOVQ         count_0+0(FP), BX
+	CMPQ         BX, $+96
+	JLT          L1
+	MOVQ         AX, SI
+	NEGQ         SI
+	ANDQ         $+31, SI
+	SHRQ         $0x03, SI
+	MOVQ         $+0, DX
+	CMPQ         SI, $+0
+	JLE          L3
 
-L4:
-	// 4 chains of 4 lanes
-	// dst[i] *= s
-	VMULPD  (DX)(R9*8), Y0, Y3
-	VMULPD  32(DX)(R9*8), Y0, Y4
-	VMULPD  64(DX)(R9*8), Y0, Y5
-	VMULPD  96(DX)(R9*8), Y0, Y6
-	VMOVDQU Y3, (DX)(R9*8)
-	VMOVDQU Y4, 32(DX)(R9*8)
-	VMOVDQU Y5, 64(DX)(R9*8)
-	VMOVDQU Y6, 96(DX)(R9*8)
-	ADDQ    $+16, R9
-	CMPQ    R9, R8
-	JLT     L4
+	// head
+	VMULPD  (AX), Y0, Y2
+	VMULPD  (AX)(SI*8), Y0, Y3
+	VMOVDQU Y2, (AX)
+	VMOVDQU Y3, (AX)(SI*8)
+	LEAQ    4(SI), DX
 
 L3:
-	CMPQ R9, SI
-	JGE  L5
+L1:
+	LEAQ    -16(BX), SI
+	CMPQ    DX, SI
+	JGE     L5
+	NOP
+	PCALIGN $0x20
 
 L6:
-	// 1 chain
-	VMULPD  (DX)(R9*8), Y0, Y3
-	VMOVDQU Y3, (DX)(R9*8)
-	ADDQ    $+4, R9
-	CMPQ    R9, SI
+	// 4 chains of 4 lanes
+	// dst[i] *= s
+	VMULPD  (AX)(DX*8), Y0, Y2
+	VMULPD  32(AX)(DX*8), Y0, Y3
+	VMULPD  64(AX)(DX*8), Y0, Y4
+	VMULPD  96(AX)(DX*8), Y0, Y5
+	VMOVDQU Y2, (AX)(DX*8)
+	VMOVDQU Y3, 32(AX)(DX*8)
+	VMOVDQU Y4, 64(AX)(DX*8)
+	VMOVDQU Y5, 96(AX)(DX*8)
+	ADDQ    $+16, DX
+	CMPQ    DX, SI
 	JLT     L6
 
 L5:
-	VMOVDQU Y1, (DX)(SI*8)
-	VMOVDQU Y2, (BX)(DI*8)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ         $+0, DX
-	CMPQ         CX, $+4
-	CMOVQGE      DX, CX
-	MOVQ         index_1+8(FP), DX
-	SHLQ         $0x03, DX
-	MOVQ         dst_2+16(FP), BX
-	ADDQ         BX, DX
-	VPBROADCASTQ s_3+24(FP), Y0
-	CMPQ         AX, CX
-	JGE          L7
+	CMPQ DX, CX
+	JGE  L7
 
 L8:
-	// one at a time
-	VPBROADCASTQ (DX)(AX*8), Y1
-	VMULPD       Y1, Y0, Y1
-	VMOVQ        X1, (DX)(AX*8)
-	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L8
+	// 1 chain
+	VMULPD  (AX)(DX*8), Y0, Y2
+	VMOVDQU Y2, (AX)(DX*8)
+	ADDQ    $+4, DX
+	CMPQ    DX, CX
+	JLT     L8
 
 L7:
-	MOVQ AX, done+32(FP)
+	VMOVDQU Y1, (AX)(CX*8)
+	MOVQ    BX, done+32(FP)
 	VZEROUPPER
 	RET
 

@@ -8,45 +8,42 @@
 TEXT ·kerngen_Exp_1float32_neon_c12(SB), $40-40
 	// line 9 in 12 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $4, R1
-	BLT L1
-	ADD $-47, R1, R2
-	MOVD index_1+8(FP), R3
-	LSL $2, R3, R4
-	MOVD x_2+16(FP), R5
-	ADD R3<<2, R5, R6
-	MOVD dst_3+24(FP), R7
-	ADD R3<<2, R7, R8
-	MOVD $0, R0
+	MOVD count_0+0(FP), R0
+	ADD $-47, R0, R1
+	MOVD index_1+8(FP), R2
+	LSL $2, R2, R3
+	MOVD x_2+16(FP), R4
+	ADD R2<<2, R4, R4
+	MOVD dst_3+24(FP), R5
+	ADD R2<<2, R5, R2
+	MOVD $0, R6
 	FMOVQ 0(R17), F0
-	CMP R2, R0
-	BGE L3
+	CMP R1, R6
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 12 chains of 4 lanes
 	// dst[i] = T(math.Exp(float64(x[i])))
-	ADD R0<<2, R6, R9
-	FLDPQ (R9), (F1, F2)
+	ADD R6<<2, R4, R7
+	FLDPQ (R7), (F1, F2)
 	FMOVQ 16(R17), F3
 	WORD $0x6ea1e464 // fcmgt v4.4s, v3.4s, v1.4s
 	WORD $0x6ea2e465 // fcmgt v5.4s, v3.4s, v2.4s
-	FLDPQ 32(R9), (F6, F7)
+	FLDPQ 32(R7), (F6, F7)
 	WORD $0x6ea6e468 // fcmgt v8.4s, v3.4s, v6.4s
 	WORD $0x6ea7e469 // fcmgt v9.4s, v3.4s, v7.4s
-	FLDPQ 64(R9), (F10, F11)
+	FLDPQ 64(R7), (F10, F11)
 	WORD $0x6eaae46c // fcmgt v12.4s, v3.4s, v10.4s
 	WORD $0x6eabe46d // fcmgt v13.4s, v3.4s, v11.4s
-	FLDPQ 96(R9), (F14, F15)
+	FLDPQ 96(R7), (F14, F15)
 	WORD $0x6eaee470 // fcmgt v16.4s, v3.4s, v14.4s
 	WORD $0x6eafe471 // fcmgt v17.4s, v3.4s, v15.4s
-	FLDPQ 128(R9), (F18, F19)
+	FLDPQ 128(R7), (F18, F19)
 	WORD $0x6eb2e474 // fcmgt v20.4s, v3.4s, v18.4s
 	WORD $0x6eb3e475 // fcmgt v21.4s, v3.4s, v19.4s
-	FLDPQ 160(R9), (F22, F23)
+	FLDPQ 160(R7), (F22, F23)
 	WORD $0x6eb6e478 // fcmgt v24.4s, v3.4s, v22.4s
 	WORD $0x6eb7e479 // fcmgt v25.4s, v3.4s, v23.4s
 	WORD $0x6ea1e41a // fcmgt v26.4s, v0.4s, v1.4s
@@ -302,23 +299,23 @@ L4:
 	WORD $0x6e29dd69 // fmul v9.4s, v11.4s, v9.4s
 	WORD $0x6e32dc21 // fmul v1.4s, v1.4s, v18.4s
 	FMOVQ 16(RSP), F10
-	WORD $0x4e083d49 // umov x9, v10.d[0]
-	CMP $0, R9
-	BNE L5
-	ADD R0<<2, R8, R9
-	FSTPQ (F8, F13), (R9)
-	FSTPQ (F23, F19), 32(R9)
-	FSTPQ (F2, F3), 64(R9)
-	FSTPQ (F6, F7), 96(R9)
-	FSTPQ (F0, F4), 128(R9)
-	FSTPQ (F9, F1), 160(R9)
-	ADD $48, R0, R0
+	WORD $0x4e083d47 // umov x7, v10.d[0]
+	CMP $0, R7
+	BNE L3
+	ADD R6<<2, R2, R7
+	FSTPQ (F8, F13), (R7)
+	FSTPQ (F23, F19), 32(R7)
+	FSTPQ (F2, F3), 64(R7)
+	FSTPQ (F6, F7), 96(R7)
+	FSTPQ (F0, F4), 128(R7)
+	FSTPQ (F9, F1), 160(R7)
+	ADD $48, R6, R6
 	FMOVQ 0(R17), F0
-	CMP R2, R0
-	BLT L4
+	CMP R1, R6
+	BLT L2
 
-L3:
-	ADD $-3, R1, R2
+L1:
+	ADD $-3, R0, R1
 	FMOVQ 48(R17), F1
 	FMOVQ 16(R17), F2
 	FMOVQ 32(R17), F3
@@ -330,16 +327,16 @@ L3:
 	FMOVQ 144(R17), F9
 	FMOVQ 160(R17), F10
 	FMOVQ 176(R17), F11
-	CMP R2, R0
-	BGE L6
+	CMP R1, R6
+	BGE L4
 	NOP
 	PCALIGN $16
 
-L7:
+L5:
 	// 1 chain
 	// dst[i] = T(math.Exp(float64(x[i])))
-	ADD R0<<2, R6, R9
-	FMOVQ (R9), F12
+	ADD R6<<2, R4, R7
+	FMOVQ (R7), F12
 	WORD $0x6eace44d // fcmgt v13.4s, v2.4s, v12.4s
 	WORD $0x6eace40e // fcmgt v14.4s, v0.4s, v12.4s
 	WORD $0x6e6c1c0e // bsl v14.16b, v0.16b, v12.16b
@@ -362,224 +359,146 @@ L7:
 	WORD $0x6e2cddec // fmul v12.4s, v15.4s, v12.4s
 	WORD $0x6e2059ad // mvn v13.16b, v13.16b
 	WORD $0x6eada5ad // umaxp v13.4s, v13.4s, v13.4s
-	WORD $0x4e083da9 // umov x9, v13.d[0]
-	CMP $0, R9
-	BNE L6
-	ADD R0<<2, R8, R9
-	FMOVQ F12, (R9)
-	ADD $4, R0, R0
-	CMP R2, R0
-	BLT L7
+	WORD $0x4e083da7 // umov x7, v13.d[0]
+	CMP $0, R7
+	BNE L4
+	ADD R6<<2, R2, R7
+	FMOVQ F12, (R7)
+	ADD $4, R6, R6
+	CMP R1, R6
+	BLT L5
 
-L6:
-	MOVD R0, R2
-	CMP R1, R0
-	BGE L8
+L4:
+	MOVD R6, R1
+	CMP R0, R6
+	BGE L6
 	// tail
-	ADD $-4, R1, R9
-	CMP R9, R0
-	CSEL LT, R0, R9, R9
-	SUB R9, R0, R0
-	MOVW R0, R0
-	WORD $0x4e040c0c // dup v12.4s, w0
+	ADD $-4, R0, R0
+	CMP R0, R6
+	CSEL LT, R6, R0, R0
+	SUB R0, R6, R6
+	MOVW R6, R6
+	WORD $0x4e040ccc // dup v12.4s, w6
 	FMOVQ 192(R17), F13
 	WORD $0x4ead358e // cmgt v14.4s, v12.4s, v13.4s
 	WORD $0x4eac3dac // cmge v12.4s, v13.4s, v12.4s
-	ADD R9<<2, R6, R0
-	FMOVQ (R0), F15
-	WORD $0x6eafe450 // fcmgt v16.4s, v2.4s, v15.4s
-	WORD $0x6eafe411 // fcmgt v17.4s, v0.4s, v15.4s
-	WORD $0x6e6f1c11 // bsl v17.16b, v0.16b, v15.16b
-	VMOV V1.B16, V15.B16
-	WORD $0x4e23ce2f // fmla v15.4s, v17.4s, v3.4s
-	WORD $0x4ea1d5f2 // fsub v18.4s, v15.4s, v1.4s
-	WORD $0x4e24ce51 // fmla v17.4s, v18.4s, v4.4s
-	WORD $0x4e25ce51 // fmla v17.4s, v18.4s, v5.4s
-	VMOV V7.B16, V18.B16
-	WORD $0x4e26ce32 // fmla v18.4s, v17.4s, v6.4s
-	VMOV V8.B16, V19.B16
-	WORD $0x4e31ce53 // fmla v19.4s, v18.4s, v17.4s
-	VMOV V9.B16, V18.B16
-	WORD $0x4e31ce72 // fmla v18.4s, v19.4s, v17.4s
-	VMOV V10.B16, V19.B16
-	WORD $0x4e31ce53 // fmla v19.4s, v18.4s, v17.4s
-	VMOV V11.B16, V18.B16
-	WORD $0x4e31ce72 // fmla v18.4s, v19.4s, v17.4s
-	WORD $0x4f3755ef // shl v15.4s, v15.4s, #23
-	WORD $0x6e2fde4f // fmul v15.4s, v18.4s, v15.4s
-	WORD $0x4e701d8c // bic v12.16b, v12.16b, v16.16b
-	FMOVQ 208(R17), F16
-	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
-	WORD $0x4eacbd8c // addp v12.4s, v12.4s, v12.4s
-	WORD $0x4eacbd8c // addp v12.4s, v12.4s, v12.4s
-	WORD $0x0e023d80 // umov w0, v12.h[0]
-	RBIT R0, R0
-	CLZ R0, R0
+	ADD R0<<2, R4, R4
+	FMOVQ (R4), F15
+	WORD $0x6eafe442 // fcmgt v2.4s, v2.4s, v15.4s
+	WORD $0x6eafe410 // fcmgt v16.4s, v0.4s, v15.4s
+	WORD $0x6e6f1c10 // bsl v16.16b, v0.16b, v15.16b
+	VMOV V1.B16, V0.B16
+	WORD $0x4e23ce00 // fmla v0.4s, v16.4s, v3.4s
+	WORD $0x4ea1d401 // fsub v1.4s, v0.4s, v1.4s
+	WORD $0x4e24cc30 // fmla v16.4s, v1.4s, v4.4s
+	WORD $0x4e25cc30 // fmla v16.4s, v1.4s, v5.4s
+	WORD $0x4e26ce07 // fmla v7.4s, v16.4s, v6.4s
+	WORD $0x4e30cce8 // fmla v8.4s, v7.4s, v16.4s
+	WORD $0x4e30cd09 // fmla v9.4s, v8.4s, v16.4s
+	WORD $0x4e30cd2a // fmla v10.4s, v9.4s, v16.4s
+	WORD $0x4e30cd4b // fmla v11.4s, v10.4s, v16.4s
+	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
+	WORD $0x6e20dd60 // fmul v0.4s, v11.4s, v0.4s
+	WORD $0x4e621d81 // bic v1.16b, v12.16b, v2.16b
+	FMOVQ 208(R17), F2
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
+	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
+	WORD $0x0e023c24 // umov w4, v1.h[0]
+	RBIT R4, R4
+	CLZ R4, R4
 	MOVD $4, R6
-	CMP R6, R0
-	CSEL LT, R0, R6, R0
-	MOVW R0, R6
-	WORD $0x4e040ccc // dup v12.4s, w6
-	WORD $0x4ead358c // cmgt v12.4s, v12.4s, v13.4s
-	WORD $0x4e6e1d8c // bic v12.16b, v12.16b, v14.16b
-	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
-	WORD $0x4eacbd8c // addp v12.4s, v12.4s, v12.4s
-	WORD $0x4eacbd8c // addp v12.4s, v12.4s, v12.4s
-	LSL $2, R9, R6
-	ADD R9<<2, R4, R4
-	WORD $0x0e023d8a // umov w10, v12.h[0]
-	CMP $15, R10
-	BNE L10
-	ADD R6, R8, R2
-	FMOVQ F15, (R2)
-
-L10:
-	MOVD $32(RSP), R6
-	FMOVQ F15, (R6)
-	MOVD $0, R8
-	CMP $15, R10
-	CSEL EQ, R8, R10, R10
-	WORD $0x4e080d4c // dup v12.2d, x10
-	WORD $0x4e20598c // cnt v12.16b, v12.16b
-	WORD $0x4e2cbd8c // addp v12.16b, v12.16b, v12.16b
-	WORD $0x4e2cbd8c // addp v12.16b, v12.16b, v12.16b
-	WORD $0x4e2cbd8c // addp v12.16b, v12.16b, v12.16b
-	ADD R4, R7, R4
-	WORD $0x0e013d8b // umov w11, v12.b[0]
-	MOVD R8, R2
-	CMP R11, R2
-	BGE L12
-
-L13:
-	// store lane by lane
-	RBIT R10, R12
-	CLZ R12, R12
-	LSL $2, R12, R13
-	MOVWU (R13)(R6), R13
-	MOVW R13, (R4)(R12<<2)
-	ADD $1, R2, R2
-	ADD $-1, R10, R12
-	AND R12, R10, R10
-	CMP R11, R2
-	BLT L13
-
-L12:
-	ADD R0, R9, R2
+	CMP R6, R4
+	CSEL LT, R4, R6, R4
+	MOVW R4, R6
+	WORD $0x4e040cc1 // dup v1.4s, w6
+	WORD $0x4ead3421 // cmgt v1.4s, v1.4s, v13.4s
+	WORD $0x4e6e1c21 // bic v1.16b, v1.16b, v14.16b
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
+	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
+	LSL $2, R0, R6
+	ADD R0<<2, R3, R3
+	WORD $0x0e023c27 // umov w7, v1.h[0]
+	CMP $15, R7
+	BNE L8
+	ADD R6, R2, R1
+	FMOVQ F0, (R1)
 
 L8:
-	MOVD R2, R0
+	MOVD $32(RSP), R2
+	FMOVQ F0, (R2)
+	MOVD $0, R6
+	CMP $15, R7
+	CSEL EQ, R6, R7, R7
+	WORD $0x4e080ce0 // dup v0.2d, x7
+	WORD $0x4e205800 // cnt v0.16b, v0.16b
+	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	ADD R3, R5, R3
+	WORD $0x0e013c05 // umov w5, v0.b[0]
+	CMP R5, R6
+	BGE L10
 
-L1:
-	MOVD $0, R2
-	CMP $4, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<2, R2, R2
-	MOVD dst_3+24(FP), R4
-	ADD R3<<2, R4, R3
-	FMOVQ 0(R17), F0
-	FMOVQ 48(R17), F1
-	FMOVQ 16(R17), F2
-	FMOVQ 32(R17), F3
-	FMOVQ 64(R17), F4
-	FMOVQ 80(R17), F5
-	FMOVQ 96(R17), F6
-	FMOVQ 112(R17), F7
-	FMOVQ 128(R17), F8
-	FMOVQ 144(R17), F9
-	FMOVQ 160(R17), F10
-	FMOVQ 176(R17), F11
-	FMOVQ 208(R17), F12
-	CMP R1, R0
-	BGE L14
+L11:
+	// store lane by lane
+	RBIT R7, R1
+	CLZ R1, R1
+	LSL $2, R1, R8
+	MOVWU (R8)(R2), R8
+	MOVW R8, (R3)(R1<<2)
+	ADD $1, R6, R6
+	ADD $-1, R7, R1
+	AND R1, R7, R7
+	CMP R5, R6
+	BLT L11
 
-L15:
-	// one at a time
-	LSL $2, R0, R4
-	FMOVS (R4)(R2), F13
-	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	WORD $0x6eade44e // fcmgt v14.4s, v2.4s, v13.4s
-	WORD $0x6eade40f // fcmgt v15.4s, v0.4s, v13.4s
-	WORD $0x6e6d1c0f // bsl v15.16b, v0.16b, v13.16b
-	VMOV V1.B16, V13.B16
-	WORD $0x4e23cded // fmla v13.4s, v15.4s, v3.4s
-	WORD $0x4ea1d5b0 // fsub v16.4s, v13.4s, v1.4s
-	WORD $0x4e24ce0f // fmla v15.4s, v16.4s, v4.4s
-	WORD $0x4e25ce0f // fmla v15.4s, v16.4s, v5.4s
-	VMOV V7.B16, V16.B16
-	WORD $0x4e26cdf0 // fmla v16.4s, v15.4s, v6.4s
-	VMOV V8.B16, V17.B16
-	WORD $0x4e2fce11 // fmla v17.4s, v16.4s, v15.4s
-	VMOV V9.B16, V16.B16
-	WORD $0x4e2fce30 // fmla v16.4s, v17.4s, v15.4s
-	VMOV V10.B16, V17.B16
-	WORD $0x4e2fce11 // fmla v17.4s, v16.4s, v15.4s
-	VMOV V11.B16, V16.B16
-	WORD $0x4e2fce30 // fmla v16.4s, v17.4s, v15.4s
-	WORD $0x0e043da5 // umov w5, v13.s[0]
-	LSL $23, R5, R5
-	MOVWU R5, R5
-	WORD $0x4e040cad // dup v13.4s, w5
-	WORD $0x6e2dde0d // fmul v13.4s, v16.4s, v13.4s
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x4e2c1dce // and v14.16b, v14.16b, v12.16b
-	WORD $0x4eaebdce // addp v14.4s, v14.4s, v14.4s
-	WORD $0x4eaebdce // addp v14.4s, v14.4s, v14.4s
-	WORD $0x0e023dc5 // umov w5, v14.h[0]
-	AND $1, R5, R5
-	CMP $0, R5
-	BNE L14
-	FMOVS F13, (R4)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L15
+L10:
+	ADD R4, R0, R1
 
-L14:
-	MOVD R0, done+32(FP)
+L6:
+	MOVD R1, done+32(FP)
 	RET
 
-L5:
+L3:
 	FMOVQ 0(R17), F0
-	B L3
+	B L1
 
 // func kerngen_Exp_1float64_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 TEXT ·kerngen_Exp_1float64_neon_c8(SB), $56-40
 	// line 9 in 8 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	ADD $-15, R1, R2
-	MOVD index_1+8(FP), R3
-	LSL $3, R3, R4
-	MOVD x_2+16(FP), R5
-	ADD R3<<3, R5, R6
-	MOVD dst_3+24(FP), R7
-	ADD R3<<3, R7, R8
-	MOVD $0, R0
+	MOVD count_0+0(FP), R0
+	ADD $-15, R0, R1
+	MOVD index_1+8(FP), R2
+	LSL $3, R2, R3
+	MOVD x_2+16(FP), R4
+	ADD R2<<3, R4, R4
+	MOVD dst_3+24(FP), R5
+	ADD R2<<3, R5, R2
+	MOVD $0, R6
 	FMOVQ 224(R17), F0
-	CMP R2, R0
-	BGE L3
+	CMP R1, R6
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 8 chains of 2 lanes
 	// dst[i] = T(math.Exp(float64(x[i])))
-	ADD R0<<3, R6, R9
-	FLDPQ (R9), (F1, F2)
+	ADD R6<<3, R4, R7
+	FLDPQ (R7), (F1, F2)
 	FMOVQ 240(R17), F3
 	WORD $0x6ee1e464 // fcmgt v4.2d, v3.2d, v1.2d
 	WORD $0x6ee2e465 // fcmgt v5.2d, v3.2d, v2.2d
-	FLDPQ 32(R9), (F6, F7)
+	FLDPQ 32(R7), (F6, F7)
 	WORD $0x6ee6e468 // fcmgt v8.2d, v3.2d, v6.2d
 	WORD $0x6ee7e469 // fcmgt v9.2d, v3.2d, v7.2d
-	FLDPQ 64(R9), (F10, F11)
+	FLDPQ 64(R7), (F10, F11)
 	WORD $0x6eeae46c // fcmgt v12.2d, v3.2d, v10.2d
 	WORD $0x6eebe46d // fcmgt v13.2d, v3.2d, v11.2d
-	FLDPQ 96(R9), (F14, F15)
+	FLDPQ 96(R7), (F14, F15)
 	WORD $0x6eeee470 // fcmgt v16.2d, v3.2d, v14.2d
 	WORD $0x6eefe471 // fcmgt v17.2d, v3.2d, v15.2d
 	WORD $0x6ee1e412 // fcmgt v18.2d, v0.2d, v1.2d
@@ -797,21 +716,21 @@ L4:
 	WORD $0x6e6edcc6 // fmul v6.2d, v6.2d, v14.2d
 	WORD $0x6e6fdce7 // fmul v7.2d, v7.2d, v15.2d
 	FMOVQ 32(RSP), F9
-	WORD $0x4e083d29 // umov x9, v9.d[0]
-	CMP $0, R9
-	BNE L5
-	ADD R0<<3, R8, R9
-	FSTPQ (F18, F8), (R9)
-	FSTPQ (F0, F1), 32(R9)
-	FSTPQ (F2, F5), 64(R9)
-	FSTPQ (F6, F7), 96(R9)
-	ADD $16, R0, R0
+	WORD $0x4e083d27 // umov x7, v9.d[0]
+	CMP $0, R7
+	BNE L3
+	ADD R6<<3, R2, R7
+	FSTPQ (F18, F8), (R7)
+	FSTPQ (F0, F1), 32(R7)
+	FSTPQ (F2, F5), 64(R7)
+	FSTPQ (F6, F7), 96(R7)
+	ADD $16, R6, R6
 	FMOVQ 224(R17), F0
-	CMP R2, R0
-	BLT L4
+	CMP R1, R6
+	BLT L2
 
-L3:
-	ADD $-1, R1, R2
+L1:
+	ADD $-1, R0, R1
 	FMOVQ 272(R17), F1
 	FMOVQ 240(R17), F2
 	FMOVQ 256(R17), F3
@@ -825,13 +744,13 @@ L3:
 	FMOVQ 400(R17), F11
 	FMOVQ 416(R17), F12
 	FMOVQ 432(R17), F13
-	CMP R2, R0
-	BGE L6
+	CMP R1, R6
+	BGE L4
 
-L7:
+L5:
 	// 1 chain
-	ADD R0<<3, R6, R9
-	FMOVQ (R9), F14
+	ADD R6<<3, R4, R7
+	FMOVQ (R7), F14
 	WORD $0x6eeee44f // fcmgt v15.2d, v2.2d, v14.2d
 	WORD $0x6eeee410 // fcmgt v16.2d, v0.2d, v14.2d
 	WORD $0x6e6e1c10 // bsl v16.16b, v0.16b, v14.16b
@@ -859,229 +778,146 @@ L7:
 	WORD $0x6e6ede2e // fmul v14.2d, v17.2d, v14.2d
 	WORD $0x6e2059ef // mvn v15.16b, v15.16b
 	WORD $0x6eafa5ef // umaxp v15.4s, v15.4s, v15.4s
-	WORD $0x4e083de9 // umov x9, v15.d[0]
-	CMP $0, R9
-	BNE L6
-	ADD R0<<3, R8, R9
-	FMOVQ F14, (R9)
-	ADD $2, R0, R0
-	CMP R2, R0
-	BLT L7
+	WORD $0x4e083de7 // umov x7, v15.d[0]
+	CMP $0, R7
+	BNE L4
+	ADD R6<<3, R2, R7
+	FMOVQ F14, (R7)
+	ADD $2, R6, R6
+	CMP R1, R6
+	BLT L5
 
-L6:
-	MOVD R0, R2
-	CMP R1, R0
-	BGE L8
+L4:
+	MOVD R6, R1
+	CMP R0, R6
+	BGE L6
 	// tail
-	ADD $-2, R1, R9
-	CMP R9, R0
-	CSEL LT, R0, R9, R9
-	SUB R9, R0, R0
-	WORD $0x4e080c0e // dup v14.2d, x0
+	ADD $-2, R0, R0
+	CMP R0, R6
+	CSEL LT, R6, R0, R0
+	SUB R0, R6, R6
+	WORD $0x4e080cce // dup v14.2d, x6
 	FMOVQ 448(R17), F15
 	WORD $0x4eef35d0 // cmgt v16.2d, v14.2d, v15.2d
 	WORD $0x4eee3dee // cmge v14.2d, v15.2d, v14.2d
-	ADD R9<<3, R6, R0
-	FMOVQ (R0), F17
-	WORD $0x6ef1e452 // fcmgt v18.2d, v2.2d, v17.2d
-	WORD $0x6ef1e413 // fcmgt v19.2d, v0.2d, v17.2d
-	WORD $0x6e711c13 // bsl v19.16b, v0.16b, v17.16b
-	VMOV V1.B16, V17.B16
-	WORD $0x4e63ce71 // fmla v17.2d, v19.2d, v3.2d
-	WORD $0x4ee1d634 // fsub v20.2d, v17.2d, v1.2d
-	WORD $0x4e64ce93 // fmla v19.2d, v20.2d, v4.2d
-	WORD $0x4e65ce93 // fmla v19.2d, v20.2d, v5.2d
-	WORD $0x6e73de74 // fmul v20.2d, v19.2d, v19.2d
-	VMOV V7.B16, V21.B16
-	WORD $0x4e66ce95 // fmla v21.2d, v20.2d, v6.2d
-	VMOV V8.B16, V22.B16
-	WORD $0x4e74ceb6 // fmla v22.2d, v21.2d, v20.2d
-	VMOV V9.B16, V21.B16
-	WORD $0x4e74ced5 // fmla v21.2d, v22.2d, v20.2d
-	VMOV V10.B16, V22.B16
-	WORD $0x4e74ceb6 // fmla v22.2d, v21.2d, v20.2d
-	VMOV V19.B16, V21.B16
-	WORD $0x4e76ce95 // fmla v21.2d, v20.2d, v22.2d
-	WORD $0x4ef5d574 // fsub v20.2d, v11.2d, v21.2d
-	WORD $0x6e74fe73 // fdiv v19.2d, v19.2d, v20.2d
-	VMOV V13.B16, V20.B16
-	WORD $0x4e6cce74 // fmla v20.2d, v19.2d, v12.2d
-	WORD $0x4f745631 // shl v17.2d, v17.2d, #52
-	WORD $0x6e71de91 // fmul v17.2d, v20.2d, v17.2d
-	WORD $0x4e721dce // bic v14.16b, v14.16b, v18.16b
-	FMOVQ 464(R17), F18
-	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
-	WORD $0x4eeebdce // addp v14.2d, v14.2d, v14.2d
-	WORD $0x0e023dc0 // umov w0, v14.h[0]
-	RBIT R0, R0
-	CLZ R0, R0
+	ADD R0<<3, R4, R4
+	FMOVQ (R4), F17
+	WORD $0x6ef1e442 // fcmgt v2.2d, v2.2d, v17.2d
+	WORD $0x6ef1e412 // fcmgt v18.2d, v0.2d, v17.2d
+	WORD $0x6e711c12 // bsl v18.16b, v0.16b, v17.16b
+	VMOV V1.B16, V0.B16
+	WORD $0x4e63ce40 // fmla v0.2d, v18.2d, v3.2d
+	WORD $0x4ee1d401 // fsub v1.2d, v0.2d, v1.2d
+	WORD $0x4e64cc32 // fmla v18.2d, v1.2d, v4.2d
+	WORD $0x4e65cc32 // fmla v18.2d, v1.2d, v5.2d
+	WORD $0x6e72de41 // fmul v1.2d, v18.2d, v18.2d
+	WORD $0x4e66cc27 // fmla v7.2d, v1.2d, v6.2d
+	WORD $0x4e61cce8 // fmla v8.2d, v7.2d, v1.2d
+	WORD $0x4e61cd09 // fmla v9.2d, v8.2d, v1.2d
+	WORD $0x4e61cd2a // fmla v10.2d, v9.2d, v1.2d
+	VMOV V18.B16, V3.B16
+	WORD $0x4e6acc23 // fmla v3.2d, v1.2d, v10.2d
+	WORD $0x4ee3d561 // fsub v1.2d, v11.2d, v3.2d
+	WORD $0x6e61fe41 // fdiv v1.2d, v18.2d, v1.2d
+	WORD $0x4e6ccc2d // fmla v13.2d, v1.2d, v12.2d
+	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
+	WORD $0x6e60dda0 // fmul v0.2d, v13.2d, v0.2d
+	WORD $0x4e621dc1 // bic v1.16b, v14.16b, v2.16b
+	FMOVQ 464(R17), F2
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x4ee1bc21 // addp v1.2d, v1.2d, v1.2d
+	WORD $0x0e023c24 // umov w4, v1.h[0]
+	RBIT R4, R4
+	CLZ R4, R4
 	MOVD $2, R6
-	CMP R6, R0
-	CSEL LT, R0, R6, R0
-	WORD $0x4e080c0e // dup v14.2d, x0
-	WORD $0x4eef35ce // cmgt v14.2d, v14.2d, v15.2d
-	WORD $0x4e701dce // bic v14.16b, v14.16b, v16.16b
-	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
-	WORD $0x4eeebdce // addp v14.2d, v14.2d, v14.2d
-	LSL $3, R9, R6
-	ADD R9<<3, R4, R4
-	WORD $0x0e023dca // umov w10, v14.h[0]
-	CMP $3, R10
-	BNE L10
-	ADD R6, R8, R2
-	FMOVQ F17, (R2)
-
-L10:
-	MOVD $48(RSP), R6
-	FMOVQ F17, (R6)
-	MOVD $0, R8
-	CMP $3, R10
-	CSEL EQ, R8, R10, R10
-	WORD $0x4e080d4e // dup v14.2d, x10
-	WORD $0x4e2059ce // cnt v14.16b, v14.16b
-	WORD $0x4e2ebdce // addp v14.16b, v14.16b, v14.16b
-	WORD $0x4e2ebdce // addp v14.16b, v14.16b, v14.16b
-	WORD $0x4e2ebdce // addp v14.16b, v14.16b, v14.16b
-	ADD R4, R7, R4
-	WORD $0x0e013dcb // umov w11, v14.b[0]
-	MOVD R8, R2
-	CMP R11, R2
-	BGE L12
-
-L13:
-	// store lane by lane
-	RBIT R10, R12
-	CLZ R12, R12
-	LSL $3, R12, R13
-	MOVD (R13)(R6), R13
-	MOVD R13, (R4)(R12<<3)
-	ADD $1, R2, R2
-	ADD $-1, R10, R12
-	AND R12, R10, R10
-	CMP R11, R2
-	BLT L13
-
-L12:
-	ADD R0, R9, R2
+	CMP R6, R4
+	CSEL LT, R4, R6, R4
+	WORD $0x4e080c81 // dup v1.2d, x4
+	WORD $0x4eef3421 // cmgt v1.2d, v1.2d, v15.2d
+	WORD $0x4e701c21 // bic v1.16b, v1.16b, v16.16b
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x4ee1bc21 // addp v1.2d, v1.2d, v1.2d
+	LSL $3, R0, R6
+	ADD R0<<3, R3, R3
+	WORD $0x0e023c27 // umov w7, v1.h[0]
+	CMP $3, R7
+	BNE L8
+	ADD R6, R2, R1
+	FMOVQ F0, (R1)
 
 L8:
-	MOVD R2, R0
+	MOVD $48(RSP), R2
+	FMOVQ F0, (R2)
+	MOVD $0, R6
+	CMP $3, R7
+	CSEL EQ, R6, R7, R7
+	WORD $0x4e080ce0 // dup v0.2d, x7
+	WORD $0x4e205800 // cnt v0.16b, v0.16b
+	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	ADD R3, R5, R3
+	WORD $0x0e013c05 // umov w5, v0.b[0]
+	CMP R5, R6
+	BGE L10
 
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD dst_3+24(FP), R4
-	ADD R3<<3, R4, R3
-	FMOVQ 224(R17), F0
-	FMOVQ 272(R17), F1
-	FMOVQ 240(R17), F2
-	FMOVQ 256(R17), F3
-	FMOVQ 288(R17), F4
-	FMOVQ 304(R17), F5
-	FMOVQ 320(R17), F6
-	FMOVQ 336(R17), F7
-	FMOVQ 352(R17), F8
-	FMOVQ 368(R17), F9
-	FMOVQ 384(R17), F10
-	FMOVQ 400(R17), F11
-	FMOVQ 416(R17), F12
-	FMOVQ 432(R17), F13
-	FMOVQ 464(R17), F14
-	CMP R1, R0
-	BGE L14
+L11:
+	// store lane by lane
+	RBIT R7, R1
+	CLZ R1, R1
+	LSL $3, R1, R8
+	MOVD (R8)(R2), R8
+	MOVD R8, (R3)(R1<<3)
+	ADD $1, R6, R6
+	ADD $-1, R7, R1
+	AND R1, R7, R7
+	CMP R5, R6
+	BLT L11
 
-L15:
-	// one at a time
-	LSL $3, R0, R4
-	FMOVD (R4)(R2), F15
-	WORD $0x4e0805ef // dup v15.2d, v15.d[0]
-	WORD $0x6eefe450 // fcmgt v16.2d, v2.2d, v15.2d
-	WORD $0x6eefe411 // fcmgt v17.2d, v0.2d, v15.2d
-	WORD $0x6e6f1c11 // bsl v17.16b, v0.16b, v15.16b
-	VMOV V1.B16, V15.B16
-	WORD $0x4e63ce2f // fmla v15.2d, v17.2d, v3.2d
-	WORD $0x4ee1d5f2 // fsub v18.2d, v15.2d, v1.2d
-	WORD $0x4e64ce51 // fmla v17.2d, v18.2d, v4.2d
-	WORD $0x4e65ce51 // fmla v17.2d, v18.2d, v5.2d
-	WORD $0x6e71de32 // fmul v18.2d, v17.2d, v17.2d
-	VMOV V7.B16, V19.B16
-	WORD $0x4e66ce53 // fmla v19.2d, v18.2d, v6.2d
-	VMOV V8.B16, V20.B16
-	WORD $0x4e72ce74 // fmla v20.2d, v19.2d, v18.2d
-	VMOV V9.B16, V19.B16
-	WORD $0x4e72ce93 // fmla v19.2d, v20.2d, v18.2d
-	VMOV V10.B16, V20.B16
-	WORD $0x4e72ce74 // fmla v20.2d, v19.2d, v18.2d
-	VMOV V17.B16, V19.B16
-	WORD $0x4e74ce53 // fmla v19.2d, v18.2d, v20.2d
-	WORD $0x4ef3d572 // fsub v18.2d, v11.2d, v19.2d
-	WORD $0x6e72fe31 // fdiv v17.2d, v17.2d, v18.2d
-	VMOV V13.B16, V18.B16
-	WORD $0x4e6cce32 // fmla v18.2d, v17.2d, v12.2d
-	WORD $0x4e083de5 // umov x5, v15.d[0]
-	LSL $52, R5, R5
-	WORD $0x4e080caf // dup v15.2d, x5
-	WORD $0x6e6fde4f // fmul v15.2d, v18.2d, v15.2d
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x4e2e1e10 // and v16.16b, v16.16b, v14.16b
-	WORD $0x4ef0be10 // addp v16.2d, v16.2d, v16.2d
-	WORD $0x0e023e05 // umov w5, v16.h[0]
-	AND $1, R5, R5
-	CMP $0, R5
-	BNE L14
-	FMOVD F15, (R4)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L15
+L10:
+	ADD R4, R0, R1
 
-L14:
-	MOVD R0, done+32(FP)
+L6:
+	MOVD R1, done+32(FP)
 	RET
 
-L5:
+L3:
 	FMOVQ 224(R17), F0
-	B L3
+	B L1
 
 // func kerngen_Log_1float32_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 TEXT ·kerngen_Log_1float32_neon_c8(SB), $72-40
 	// line 18 in 8 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $4, R1
-	BLT L1
-	ADD $-31, R1, R2
-	MOVD index_1+8(FP), R3
-	LSL $2, R3, R4
-	MOVD x_2+16(FP), R5
-	ADD R3<<2, R5, R6
-	MOVD dst_3+24(FP), R7
-	ADD R3<<2, R7, R8
-	MOVD $0, R0
-	CMP R2, R0
-	BGE L3
+	MOVD count_0+0(FP), R0
+	ADD $-31, R0, R1
+	MOVD index_1+8(FP), R2
+	LSL $2, R2, R3
+	MOVD x_2+16(FP), R4
+	ADD R2<<2, R4, R4
+	MOVD dst_3+24(FP), R5
+	ADD R2<<2, R5, R2
+	MOVD $0, R6
+	CMP R1, R6
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 8 chains of 4 lanes
 	// dst[i] = T(math.Log(float64(x[i])))
-	ADD R0<<2, R6, R9
-	FLDPQ (R9), (F0, F1)
+	ADD R6<<2, R4, R7
+	FLDPQ (R7), (F0, F1)
 	FMOVQ 480(R17), F2
 	WORD $0x4ea28403 // add v3.4s, v0.4s, v2.4s
 	WORD $0x4ea28424 // add v4.4s, v1.4s, v2.4s
-	FLDPQ 32(R9), (F5, F6)
+	FLDPQ 32(R7), (F5, F6)
 	WORD $0x4ea284a7 // add v7.4s, v5.4s, v2.4s
 	WORD $0x4ea284c8 // add v8.4s, v6.4s, v2.4s
-	FLDPQ 64(R9), (F9, F10)
+	FLDPQ 64(R7), (F9, F10)
 	WORD $0x4ea2852b // add v11.4s, v9.4s, v2.4s
 	WORD $0x4ea2854c // add v12.4s, v10.4s, v2.4s
-	FLDPQ 96(R9), (F13, F14)
+	FLDPQ 96(R7), (F13, F14)
 	WORD $0x4ea285af // add v15.4s, v13.4s, v2.4s
 	WORD $0x4ea285d0 // add v16.4s, v14.4s, v2.4s
 	WORD $0x4f290471 // sshr v17.4s, v3.4s, #23
@@ -1248,21 +1084,21 @@ L4:
 	FMOVQ 16(RSP), F0
 	WORD $0x4e2dcc0a // fmla v10.4s, v0.4s, v13.4s
 	FMOVQ 32(RSP), F0
-	WORD $0x4e083c09 // umov x9, v0.d[0]
-	CMP $0, R9
-	BNE L3
-	ADD R0<<2, R8, R9
+	WORD $0x4e083c07 // umov x7, v0.d[0]
+	CMP $0, R7
+	BNE L1
+	ADD R6<<2, R2, R7
 	FMOVQ 48(RSP), F0
-	FSTPQ (F0, F29), (R9)
-	FSTPQ (F30, F31), 32(R9)
-	FSTPQ (F2, F25), 64(R9)
-	FSTPQ (F9, F10), 96(R9)
-	ADD $32, R0, R0
-	CMP R2, R0
-	BLT L4
+	FSTPQ (F0, F29), (R7)
+	FSTPQ (F30, F31), 32(R7)
+	FSTPQ (F2, F25), 64(R7)
+	FSTPQ (F9, F10), 96(R7)
+	ADD $32, R6, R6
+	CMP R1, R6
+	BLT L2
 
-L3:
-	ADD $-3, R1, R2
+L1:
+	ADD $-3, R0, R1
 	FMOVQ 528(R17), F0
 	FMOVQ 480(R17), F1
 	FMOVQ 496(R17), F2
@@ -1273,13 +1109,13 @@ L3:
 	FMOVQ 624(R17), F7
 	FMOVQ 544(R17), F8
 	FMOVQ 560(R17), F9
-	CMP R2, R0
-	BGE L5
+	CMP R1, R6
+	BGE L3
 
-L6:
+L4:
 	// 1 chain
-	ADD R0<<2, R6, R9
-	FMOVQ (R9), F10
+	ADD R6<<2, R4, R7
+	FMOVQ (R7), F10
 	WORD $0x4ea1854b // add v11.4s, v10.4s, v1.4s
 	WORD $0x4f29056c // sshr v12.4s, v11.4s, #23
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
@@ -1300,211 +1136,143 @@ L6:
 	WORD $0x4ea8854a // add v10.4s, v10.4s, v8.4s
 	WORD $0x4eaa3d2a // cmge v10.4s, v9.4s, v10.4s
 	WORD $0x6eaaa54a // umaxp v10.4s, v10.4s, v10.4s
-	WORD $0x4e083d49 // umov x9, v10.d[0]
-	CMP $0, R9
-	BNE L5
-	ADD R0<<2, R8, R9
-	FMOVQ F13, (R9)
-	ADD $4, R0, R0
-	CMP R2, R0
-	BLT L6
+	WORD $0x4e083d47 // umov x7, v10.d[0]
+	CMP $0, R7
+	BNE L3
+	ADD R6<<2, R2, R7
+	FMOVQ F13, (R7)
+	ADD $4, R6, R6
+	CMP R1, R6
+	BLT L4
 
-L5:
-	MOVD R0, R2
-	CMP R1, R0
-	BGE L7
+L3:
+	MOVD R6, R1
+	CMP R0, R6
+	BGE L5
 	// tail
-	ADD $-4, R1, R9
-	CMP R9, R0
-	CSEL LT, R0, R9, R9
-	SUB R9, R0, R0
-	MOVW R0, R0
-	WORD $0x4e040c0a // dup v10.4s, w0
+	ADD $-4, R0, R0
+	CMP R0, R6
+	CSEL LT, R6, R0, R0
+	SUB R0, R6, R6
+	MOVW R6, R6
+	WORD $0x4e040cca // dup v10.4s, w6
 	FMOVQ 192(R17), F11
 	WORD $0x4eab354c // cmgt v12.4s, v10.4s, v11.4s
 	WORD $0x4eaa3d6a // cmge v10.4s, v11.4s, v10.4s
-	ADD R9<<2, R6, R0
-	FMOVQ (R0), F13
+	ADD R0<<2, R4, R4
+	FMOVQ (R4), F13
 	WORD $0x4ea185a1 // add v1.4s, v13.4s, v1.4s
 	WORD $0x4f29042e // sshr v14.4s, v1.4s, #23
 	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
 	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
 	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
 	WORD $0x4ea0d422 // fsub v2.4s, v1.4s, v0.4s
-	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
-	WORD $0x6e21fc41 // fdiv v1.4s, v2.4s, v1.4s
-	WORD $0x6e21dc23 // fmul v3.4s, v1.4s, v1.4s
-	VMOV V5.B16, V15.B16
-	WORD $0x4e24cc6f // fmla v15.4s, v3.4s, v4.4s
-	VMOV V6.B16, V16.B16
-	WORD $0x4e23cdf0 // fmla v16.4s, v15.4s, v3.4s
-	WORD $0x6ea0f84f // fneg v15.4s, v2.4s
-	WORD $0x4e30cc6f // fmla v15.4s, v3.4s, v16.4s
-	WORD $0x4e2fcc22 // fmla v2.4s, v1.4s, v15.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	WORD $0x6e20fc40 // fdiv v0.4s, v2.4s, v0.4s
+	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
+	WORD $0x4e24cc25 // fmla v5.4s, v1.4s, v4.4s
+	WORD $0x4e21cca6 // fmla v6.4s, v5.4s, v1.4s
+	WORD $0x6ea0f843 // fneg v3.4s, v2.4s
+	WORD $0x4e26cc23 // fmla v3.4s, v1.4s, v6.4s
+	WORD $0x4e23cc02 // fmla v2.4s, v0.4s, v3.4s
 	WORD $0x4e27cdc2 // fmla v2.4s, v14.4s, v7.4s
-	WORD $0x4ea885a1 // add v1.4s, v13.4s, v8.4s
-	WORD $0x4ea93421 // cmgt v1.4s, v1.4s, v9.4s
-	WORD $0x4e611d41 // bic v1.16b, v10.16b, v1.16b
-	FMOVQ 208(R17), F3
-	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
-	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
-	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
-	WORD $0x0e023c20 // umov w0, v1.h[0]
-	RBIT R0, R0
-	CLZ R0, R0
+	WORD $0x4ea885a0 // add v0.4s, v13.4s, v8.4s
+	WORD $0x4ea93400 // cmgt v0.4s, v0.4s, v9.4s
+	WORD $0x4e601d40 // bic v0.16b, v10.16b, v0.16b
+	FMOVQ 208(R17), F1
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x4ea0bc00 // addp v0.4s, v0.4s, v0.4s
+	WORD $0x4ea0bc00 // addp v0.4s, v0.4s, v0.4s
+	WORD $0x0e023c04 // umov w4, v0.h[0]
+	RBIT R4, R4
+	CLZ R4, R4
 	MOVD $4, R6
-	CMP R6, R0
-	CSEL LT, R0, R6, R0
-	MOVW R0, R6
-	WORD $0x4e040cc1 // dup v1.4s, w6
-	WORD $0x4eab3421 // cmgt v1.4s, v1.4s, v11.4s
-	WORD $0x4e6c1c21 // bic v1.16b, v1.16b, v12.16b
-	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
-	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
-	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
-	LSL $2, R9, R6
-	ADD R9<<2, R4, R4
-	WORD $0x0e023c2a // umov w10, v1.h[0]
-	CMP $15, R10
-	BNE L9
-	ADD R6, R8, R2
-	FMOVQ F2, (R2)
-
-L9:
-	MOVD $64(RSP), R6
-	FMOVQ F2, (R6)
-	MOVD $0, R8
-	CMP $15, R10
-	CSEL EQ, R8, R10, R10
-	WORD $0x4e080d41 // dup v1.2d, x10
-	WORD $0x4e205821 // cnt v1.16b, v1.16b
-	WORD $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
-	WORD $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
-	WORD $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
-	ADD R4, R7, R4
-	WORD $0x0e013c2b // umov w11, v1.b[0]
-	MOVD R8, R2
-	CMP R11, R2
-	BGE L11
-
-L12:
-	// store lane by lane
-	RBIT R10, R12
-	CLZ R12, R12
-	LSL $2, R12, R13
-	MOVWU (R13)(R6), R13
-	MOVW R13, (R4)(R12<<2)
-	ADD $1, R2, R2
-	ADD $-1, R10, R12
-	AND R12, R10, R10
-	CMP R11, R2
-	BLT L12
-
-L11:
-	ADD R0, R9, R2
+	CMP R6, R4
+	CSEL LT, R4, R6, R4
+	MOVW R4, R6
+	WORD $0x4e040cc0 // dup v0.4s, w6
+	WORD $0x4eab3400 // cmgt v0.4s, v0.4s, v11.4s
+	WORD $0x4e6c1c00 // bic v0.16b, v0.16b, v12.16b
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x4ea0bc00 // addp v0.4s, v0.4s, v0.4s
+	WORD $0x4ea0bc00 // addp v0.4s, v0.4s, v0.4s
+	LSL $2, R0, R6
+	ADD R0<<2, R3, R3
+	WORD $0x0e023c07 // umov w7, v0.h[0]
+	CMP $15, R7
+	BNE L7
+	ADD R6, R2, R1
+	FMOVQ F2, (R1)
 
 L7:
-	MOVD R2, R0
+	MOVD $64(RSP), R2
+	FMOVQ F2, (R2)
+	MOVD $0, R6
+	CMP $15, R7
+	CSEL EQ, R6, R7, R7
+	WORD $0x4e080ce0 // dup v0.2d, x7
+	WORD $0x4e205800 // cnt v0.16b, v0.16b
+	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	ADD R3, R5, R3
+	WORD $0x0e013c05 // umov w5, v0.b[0]
+	CMP R5, R6
+	BGE L9
 
-L1:
-	MOVD $0, R2
-	CMP $4, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<2, R2, R2
-	MOVD dst_3+24(FP), R4
-	ADD R3<<2, R4, R3
-	MOVD $3234528013, R4
-	MOVD $1060439283, R5
-	MOVD $8388608, R6
-	MOVD $16777215, R7
-	FMOVQ 528(R17), F0
-	FMOVQ 576(R17), F1
-	FMOVQ 592(R17), F2
-	FMOVQ 608(R17), F3
-	FMOVQ 624(R17), F4
-	CMP R1, R0
-	BGE L13
+L10:
+	// store lane by lane
+	RBIT R7, R1
+	CLZ R1, R1
+	LSL $2, R1, R8
+	MOVWU (R8)(R2), R8
+	MOVW R8, (R3)(R1<<2)
+	ADD $1, R6, R6
+	ADD $-1, R7, R1
+	AND R1, R7, R7
+	CMP R5, R6
+	BLT L10
 
-L14:
-	// one at a time
-	LSL $2, R0, R8
-	FMOVS (R8)(R2), F5
-	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	WORD $0x0e043ca9 // umov w9, v5.s[0]
-	ADD R4, R9, R10
-	MOVWU R10, R10
-	MOVW R10, R11
-	ASR $23, R11, R11
-	WORD $0x4e040d65 // dup v5.4s, w11
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	AND $8388607, R10, R10
-	ADD R5, R10, R10
-	MOVWU R10, R10
-	WORD $0x4e040d46 // dup v6.4s, w10
-	WORD $0x4ea0d4c7 // fsub v7.4s, v6.4s, v0.4s
-	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
-	WORD $0x6e26fce6 // fdiv v6.4s, v7.4s, v6.4s
-	WORD $0x6e26dcc8 // fmul v8.4s, v6.4s, v6.4s
-	VMOV V2.B16, V9.B16
-	WORD $0x4e21cd09 // fmla v9.4s, v8.4s, v1.4s
-	VMOV V3.B16, V10.B16
-	WORD $0x4e28cd2a // fmla v10.4s, v9.4s, v8.4s
-	WORD $0x6ea0f8e9 // fneg v9.4s, v7.4s
-	WORD $0x4e2acd09 // fmla v9.4s, v8.4s, v10.4s
-	WORD $0x4e29ccc7 // fmla v7.4s, v6.4s, v9.4s
-	WORD $0x4e24cca7 // fmla v7.4s, v5.4s, v4.4s
-	ADD R6, R9, R9
-	MOVWU R9, R9
-	MOVW R9, R9
-	CMP R9, R7
-	BGE L13
-	FMOVS F7, (R8)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L14
+L9:
+	ADD R4, R0, R1
 
-L13:
-	MOVD R0, done+32(FP)
+L5:
+	MOVD R1, done+32(FP)
 	RET
 
 // func kerngen_Log_1float64_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 TEXT ·kerngen_Log_1float64_neon_c8(SB), $72-40
 	// line 18 in 8 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	ADD $-15, R1, R2
-	MOVD index_1+8(FP), R3
-	LSL $3, R3, R4
-	MOVD x_2+16(FP), R5
-	ADD R3<<3, R5, R6
-	MOVD dst_3+24(FP), R7
-	ADD R3<<3, R7, R8
-	MOVD $0, R0
-	CMP R2, R0
-	BGE L3
+	MOVD count_0+0(FP), R0
+	ADD $-15, R0, R1
+	MOVD index_1+8(FP), R2
+	LSL $3, R2, R3
+	MOVD x_2+16(FP), R4
+	ADD R2<<3, R4, R4
+	MOVD dst_3+24(FP), R5
+	ADD R2<<3, R5, R2
+	MOVD $0, R6
+	CMP R1, R6
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 8 chains of 2 lanes
 	// dst[i] = T(math.Log(float64(x[i])))
-	ADD R0<<3, R6, R9
-	FLDPQ (R9), (F0, F1)
+	ADD R6<<3, R4, R7
+	FLDPQ (R7), (F0, F1)
 	FMOVQ 640(R17), F2
 	WORD $0x4ee28403 // add v3.2d, v0.2d, v2.2d
 	WORD $0x4ee28424 // add v4.2d, v1.2d, v2.2d
-	FLDPQ 32(R9), (F5, F6)
+	FLDPQ 32(R7), (F5, F6)
 	WORD $0x4ee284a7 // add v7.2d, v5.2d, v2.2d
 	WORD $0x4ee284c8 // add v8.2d, v6.2d, v2.2d
-	FLDPQ 64(R9), (F9, F10)
+	FLDPQ 64(R7), (F9, F10)
 	WORD $0x4ee2852b // add v11.2d, v9.2d, v2.2d
 	WORD $0x4ee2854c // add v12.2d, v10.2d, v2.2d
-	FLDPQ 96(R9), (F13, F14)
+	FLDPQ 96(R7), (F13, F14)
 	WORD $0x4ee285af // add v15.2d, v13.2d, v2.2d
 	WORD $0x4ee285d0 // add v16.2d, v14.2d, v2.2d
 	WORD $0x6f4c0471 // ushr v17.2d, v3.2d, #52
@@ -1745,21 +1513,21 @@ L4:
 	FMOVQ 16(RSP), F0
 	WORD $0x4e6dcc0a // fmla v10.2d, v0.2d, v13.2d
 	FMOVQ 32(RSP), F0
-	WORD $0x4e083c09 // umov x9, v0.d[0]
-	CMP $0, R9
-	BNE L3
-	ADD R0<<3, R8, R9
+	WORD $0x4e083c07 // umov x7, v0.d[0]
+	CMP $0, R7
+	BNE L1
+	ADD R6<<3, R2, R7
 	FMOVQ 48(RSP), F0
-	FSTPQ (F0, F31), (R9)
-	FSTPQ (F2, F25), 32(R9)
-	FSTPQ (F26, F27), 64(R9)
-	FSTPQ (F9, F10), 96(R9)
-	ADD $16, R0, R0
-	CMP R2, R0
-	BLT L4
+	FSTPQ (F0, F31), (R7)
+	FSTPQ (F2, F25), 32(R7)
+	FSTPQ (F26, F27), 64(R7)
+	FSTPQ (F9, F10), 96(R7)
+	ADD $16, R6, R6
+	CMP R1, R6
+	BLT L2
 
-L3:
-	ADD $-1, R1, R2
+L1:
+	ADD $-1, R0, R1
 	FMOVQ 720(R17), F0
 	FMOVQ 640(R17), F1
 	FMOVQ 656(R17), F2
@@ -1776,13 +1544,13 @@ L3:
 	FMOVQ 880(R17), F13
 	FMOVQ 736(R17), F14
 	FMOVQ 752(R17), F15
-	CMP R2, R0
-	BGE L5
+	CMP R1, R6
+	BGE L3
 
-L6:
+L4:
 	// 1 chain
-	ADD R0<<3, R6, R9
-	FMOVQ (R9), F16
+	ADD R6<<3, R4, R7
+	FMOVQ (R7), F16
 	WORD $0x4ee18611 // add v17.2d, v16.2d, v1.2d
 	WORD $0x6f4c0632 // ushr v18.2d, v17.2d, #52
 	WORD $0x4ea21e52 // orr v18.16b, v18.16b, v2.16b
@@ -1812,242 +1580,160 @@ L6:
 	WORD $0x4eee8610 // add v16.2d, v16.2d, v14.2d
 	WORD $0x4ef03df0 // cmge v16.2d, v15.2d, v16.2d
 	WORD $0x6eb0a610 // umaxp v16.4s, v16.4s, v16.4s
-	WORD $0x4e083e09 // umov x9, v16.d[0]
-	CMP $0, R9
-	BNE L5
-	ADD R0<<3, R8, R9
-	FMOVQ F19, (R9)
-	ADD $2, R0, R0
-	CMP R2, R0
-	BLT L6
+	WORD $0x4e083e07 // umov x7, v16.d[0]
+	CMP $0, R7
+	BNE L3
+	ADD R6<<3, R2, R7
+	FMOVQ F19, (R7)
+	ADD $2, R6, R6
+	CMP R1, R6
+	BLT L4
 
-L5:
-	MOVD R0, R2
-	CMP R1, R0
-	BGE L7
+L3:
+	MOVD R6, R1
+	CMP R0, R6
+	BGE L5
 	// tail
-	ADD $-2, R1, R9
-	CMP R9, R0
-	CSEL LT, R0, R9, R9
-	SUB R9, R0, R0
-	WORD $0x4e080c10 // dup v16.2d, x0
+	ADD $-2, R0, R0
+	CMP R0, R6
+	CSEL LT, R6, R0, R0
+	SUB R0, R6, R6
+	WORD $0x4e080cd0 // dup v16.2d, x6
 	FMOVQ 448(R17), F17
 	WORD $0x4ef13612 // cmgt v18.2d, v16.2d, v17.2d
 	WORD $0x4ef03e30 // cmge v16.2d, v17.2d, v16.2d
-	ADD R9<<3, R6, R0
-	FMOVQ (R0), F19
+	ADD R0<<3, R4, R4
+	FMOVQ (R4), F19
 	WORD $0x4ee18661 // add v1.2d, v19.2d, v1.2d
 	WORD $0x6f4c0434 // ushr v20.2d, v1.2d, #52
 	WORD $0x4ea21e82 // orr v2.16b, v20.16b, v2.16b
 	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
 	WORD $0x4e241c21 // and v1.16b, v1.16b, v4.16b
 	WORD $0x4ee58421 // add v1.2d, v1.2d, v5.2d
-	WORD $0x4ee0d424 // fsub v4.2d, v1.2d, v0.2d
-	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
-	WORD $0x6e61fc81 // fdiv v1.2d, v4.2d, v1.2d
-	WORD $0x6e61dc25 // fmul v5.2d, v1.2d, v1.2d
-	VMOV V7.B16, V20.B16
-	WORD $0x4e66ccb4 // fmla v20.2d, v5.2d, v6.2d
-	VMOV V8.B16, V21.B16
-	WORD $0x4e65ce95 // fmla v21.2d, v20.2d, v5.2d
-	VMOV V9.B16, V20.B16
-	WORD $0x4e65ceb4 // fmla v20.2d, v21.2d, v5.2d
-	VMOV V10.B16, V21.B16
-	WORD $0x4e65ce95 // fmla v21.2d, v20.2d, v5.2d
-	VMOV V11.B16, V20.B16
-	WORD $0x4e65ceb4 // fmla v20.2d, v21.2d, v5.2d
-	VMOV V12.B16, V21.B16
-	WORD $0x4e65ce95 // fmla v21.2d, v20.2d, v5.2d
-	WORD $0x6ee0f894 // fneg v20.2d, v4.2d
-	WORD $0x4e75ccb4 // fmla v20.2d, v5.2d, v21.2d
-	WORD $0x4e74cc24 // fmla v4.2d, v1.2d, v20.2d
-	WORD $0x4e6dcc44 // fmla v4.2d, v2.2d, v13.2d
-	WORD $0x4eee8661 // add v1.2d, v19.2d, v14.2d
-	WORD $0x4eef3421 // cmgt v1.2d, v1.2d, v15.2d
-	WORD $0x4e611e01 // bic v1.16b, v16.16b, v1.16b
-	FMOVQ 464(R17), F2
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x4ee1bc21 // addp v1.2d, v1.2d, v1.2d
-	WORD $0x0e023c20 // umov w0, v1.h[0]
-	RBIT R0, R0
-	CLZ R0, R0
+	WORD $0x4ee0d423 // fsub v3.2d, v1.2d, v0.2d
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	WORD $0x6e60fc60 // fdiv v0.2d, v3.2d, v0.2d
+	WORD $0x6e60dc01 // fmul v1.2d, v0.2d, v0.2d
+	WORD $0x4e66cc27 // fmla v7.2d, v1.2d, v6.2d
+	WORD $0x4e61cce8 // fmla v8.2d, v7.2d, v1.2d
+	WORD $0x4e61cd09 // fmla v9.2d, v8.2d, v1.2d
+	WORD $0x4e61cd2a // fmla v10.2d, v9.2d, v1.2d
+	WORD $0x4e61cd4b // fmla v11.2d, v10.2d, v1.2d
+	WORD $0x4e61cd6c // fmla v12.2d, v11.2d, v1.2d
+	WORD $0x6ee0f864 // fneg v4.2d, v3.2d
+	WORD $0x4e6ccc24 // fmla v4.2d, v1.2d, v12.2d
+	WORD $0x4e64cc03 // fmla v3.2d, v0.2d, v4.2d
+	WORD $0x4e6dcc43 // fmla v3.2d, v2.2d, v13.2d
+	WORD $0x4eee8660 // add v0.2d, v19.2d, v14.2d
+	WORD $0x4eef3400 // cmgt v0.2d, v0.2d, v15.2d
+	WORD $0x4e601e00 // bic v0.16b, v16.16b, v0.16b
+	FMOVQ 464(R17), F1
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x4ee0bc00 // addp v0.2d, v0.2d, v0.2d
+	WORD $0x0e023c04 // umov w4, v0.h[0]
+	RBIT R4, R4
+	CLZ R4, R4
 	MOVD $2, R6
-	CMP R6, R0
-	CSEL LT, R0, R6, R0
-	WORD $0x4e080c01 // dup v1.2d, x0
-	WORD $0x4ef13421 // cmgt v1.2d, v1.2d, v17.2d
-	WORD $0x4e721c21 // bic v1.16b, v1.16b, v18.16b
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x4ee1bc21 // addp v1.2d, v1.2d, v1.2d
-	LSL $3, R9, R6
-	ADD R9<<3, R4, R4
-	WORD $0x0e023c2a // umov w10, v1.h[0]
-	CMP $3, R10
-	BNE L9
-	ADD R6, R8, R2
-	FMOVQ F4, (R2)
-
-L9:
-	MOVD $64(RSP), R6
-	FMOVQ F4, (R6)
-	MOVD $0, R8
-	CMP $3, R10
-	CSEL EQ, R8, R10, R10
-	WORD $0x4e080d41 // dup v1.2d, x10
-	WORD $0x4e205821 // cnt v1.16b, v1.16b
-	WORD $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
-	WORD $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
-	WORD $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
-	ADD R4, R7, R4
-	WORD $0x0e013c2b // umov w11, v1.b[0]
-	MOVD R8, R2
-	CMP R11, R2
-	BGE L11
-
-L12:
-	// store lane by lane
-	RBIT R10, R12
-	CLZ R12, R12
-	LSL $3, R12, R13
-	MOVD (R13)(R6), R13
-	MOVD R13, (R4)(R12<<3)
-	ADD $1, R2, R2
-	ADD $-1, R10, R12
-	AND R12, R10, R10
-	CMP R11, R2
-	BLT L12
-
-L11:
-	ADD R0, R9, R2
+	CMP R6, R4
+	CSEL LT, R4, R6, R4
+	WORD $0x4e080c80 // dup v0.2d, x4
+	WORD $0x4ef13400 // cmgt v0.2d, v0.2d, v17.2d
+	WORD $0x4e721c00 // bic v0.16b, v0.16b, v18.16b
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x4ee0bc00 // addp v0.2d, v0.2d, v0.2d
+	LSL $3, R0, R6
+	ADD R0<<3, R3, R3
+	WORD $0x0e023c07 // umov w7, v0.h[0]
+	CMP $3, R7
+	BNE L7
+	ADD R6, R2, R1
+	FMOVQ F3, (R1)
 
 L7:
-	MOVD R2, R0
+	MOVD $64(RSP), R2
+	FMOVQ F3, (R2)
+	MOVD $0, R6
+	CMP $3, R7
+	CSEL EQ, R6, R7, R7
+	WORD $0x4e080ce0 // dup v0.2d, x7
+	WORD $0x4e205800 // cnt v0.16b, v0.16b
+	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	ADD R3, R5, R3
+	WORD $0x0e013c05 // umov w5, v0.b[0]
+	CMP R5, R6
+	BGE L9
 
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD dst_3+24(FP), R4
-	ADD R3<<3, R4, R3
-	MOVD $2638147582215219, R4
-	MOVD $4841369599423283200, R5
-	MOVD $4604544271217802189, R6
-	MOVD $4503599627370496, R7
-	MOVD $9007199254740991, R8
-	FMOVQ 720(R17), F0
-	FMOVQ 672(R17), F1
-	FMOVQ 768(R17), F2
-	FMOVQ 784(R17), F3
-	FMOVQ 800(R17), F4
-	FMOVQ 816(R17), F5
-	FMOVQ 832(R17), F6
-	FMOVQ 848(R17), F7
-	FMOVQ 864(R17), F8
-	FMOVQ 880(R17), F9
-	CMP R1, R0
-	BGE L13
+L10:
+	// store lane by lane
+	RBIT R7, R1
+	CLZ R1, R1
+	LSL $3, R1, R8
+	MOVD (R8)(R2), R8
+	MOVD R8, (R3)(R1<<3)
+	ADD $1, R6, R6
+	ADD $-1, R7, R1
+	AND R1, R7, R7
+	CMP R5, R6
+	BLT L10
 
-L14:
-	// one at a time
-	LSL $3, R0, R9
-	FMOVD (R9)(R2), F10
-	WORD $0x4e08054a // dup v10.2d, v10.d[0]
-	WORD $0x4e083d4a // umov x10, v10.d[0]
-	ADD R4, R10, R11
-	LSR $52, R11, R12
-	ORR R5, R12, R12
-	WORD $0x4e080d8a // dup v10.2d, x12
-	WORD $0x4ee1d54a // fsub v10.2d, v10.2d, v1.2d
-	AND $4503599627370495, R11, R11
-	ADD R6, R11, R11
-	WORD $0x4e080d6b // dup v11.2d, x11
-	WORD $0x4ee0d56c // fsub v12.2d, v11.2d, v0.2d
-	WORD $0x4e60d56b // fadd v11.2d, v11.2d, v0.2d
-	WORD $0x6e6bfd8b // fdiv v11.2d, v12.2d, v11.2d
-	WORD $0x6e6bdd6d // fmul v13.2d, v11.2d, v11.2d
-	VMOV V3.B16, V14.B16
-	WORD $0x4e62cdae // fmla v14.2d, v13.2d, v2.2d
-	VMOV V4.B16, V15.B16
-	WORD $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
-	VMOV V5.B16, V14.B16
-	WORD $0x4e6dcdee // fmla v14.2d, v15.2d, v13.2d
-	VMOV V6.B16, V15.B16
-	WORD $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
-	VMOV V7.B16, V14.B16
-	WORD $0x4e6dcdee // fmla v14.2d, v15.2d, v13.2d
-	VMOV V8.B16, V15.B16
-	WORD $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
-	WORD $0x6ee0f98e // fneg v14.2d, v12.2d
-	WORD $0x4e6fcdae // fmla v14.2d, v13.2d, v15.2d
-	WORD $0x4e6ecd6c // fmla v12.2d, v11.2d, v14.2d
-	WORD $0x4e69cd4c // fmla v12.2d, v10.2d, v9.2d
-	ADD R7, R10, R10
-	CMP R10, R8
-	BGE L13
-	FMOVD F12, (R9)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L14
+L9:
+	ADD R4, R0, R1
 
-L13:
-	MOVD R0, done+32(FP)
+L5:
+	MOVD R1, done+32(FP)
 	RET
 
 // func kerngen_Sin_1float32_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 TEXT ·kerngen_Sin_1float32_neon_c12(SB), $104-40
 	// line 27 in 12 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $4, R1
-	BLT L1
-	ADD $-47, R1, R2
-	MOVD index_1+8(FP), R3
-	LSL $2, R3, R4
-	MOVD x_2+16(FP), R5
-	ADD R3<<2, R5, R6
-	MOVD dst_3+24(FP), R7
-	ADD R3<<2, R7, R8
-	MOVD $0, R0
-	CMP R2, R0
-	BGE L3
+	MOVD count_0+0(FP), R0
+	ADD $-47, R0, R1
+	MOVD index_1+8(FP), R2
+	LSL $2, R2, R3
+	MOVD x_2+16(FP), R4
+	ADD R2<<2, R4, R4
+	MOVD dst_3+24(FP), R5
+	ADD R2<<2, R5, R2
+	MOVD $0, R6
+	CMP R1, R6
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 12 chains of 4 lanes
 	// dst[i] = T(math.Sin(float64(x[i])))
-	ADD R0<<2, R6, R9
-	FLDPQ (R9), (F0, F1)
+	ADD R6<<2, R4, R7
+	FLDPQ (R7), (F0, F1)
 	FMOVQ 896(R17), F2
 	FMOVQ 912(R17), F3
 	WORD $0x4e22cc03 // fmla v3.4s, v0.4s, v2.4s
 	FMOVQ 912(R17), F4
 	WORD $0x4e22cc24 // fmla v4.4s, v1.4s, v2.4s
-	FLDPQ 32(R9), (F5, F6)
+	FLDPQ 32(R7), (F5, F6)
 	FMOVQ 912(R17), F7
 	WORD $0x4e22cca7 // fmla v7.4s, v5.4s, v2.4s
 	FMOVQ 912(R17), F8
 	WORD $0x4e22ccc8 // fmla v8.4s, v6.4s, v2.4s
-	FLDPQ 64(R9), (F9, F10)
+	FLDPQ 64(R7), (F9, F10)
 	FMOVQ 912(R17), F11
 	WORD $0x4e22cd2b // fmla v11.4s, v9.4s, v2.4s
 	FMOVQ 912(R17), F12
 	WORD $0x4e22cd4c // fmla v12.4s, v10.4s, v2.4s
-	FLDPQ 96(R9), (F13, F14)
+	FLDPQ 96(R7), (F13, F14)
 	FMOVQ 912(R17), F15
 	WORD $0x4e22cdaf // fmla v15.4s, v13.4s, v2.4s
 	FMOVQ 912(R17), F16
 	WORD $0x4e22cdd0 // fmla v16.4s, v14.4s, v2.4s
-	FLDPQ 128(R9), (F17, F18)
+	FLDPQ 128(R7), (F17, F18)
 	FMOVQ 912(R17), F19
 	WORD $0x4e22ce33 // fmla v19.4s, v17.4s, v2.4s
 	FMOVQ 912(R17), F20
 	WORD $0x4e22ce54 // fmla v20.4s, v18.4s, v2.4s
-	FLDPQ 160(R9), (F21, F22)
+	FLDPQ 160(R7), (F21, F22)
 	FMOVQ 912(R17), F23
 	WORD $0x4e22ceb7 // fmla v23.4s, v21.4s, v2.4s
 	FMOVQ 912(R17), F24
@@ -2352,23 +2038,23 @@ L4:
 	WORD $0x6e341d4a // eor v10.16b, v10.16b, v20.16b
 	WORD $0x6e371d8c // eor v12.16b, v12.16b, v23.16b
 	WORD $0x6e381dad // eor v13.16b, v13.16b, v24.16b
-	WORD $0x4e083c49 // umov x9, v2.d[0]
-	CMP $0, R9
-	BNE L3
-	ADD R0<<2, R8, R9
-	FSTPQ (F3, F1), (R9)
+	WORD $0x4e083c47 // umov x7, v2.d[0]
+	CMP $0, R7
+	BNE L1
+	ADD R6<<2, R2, R7
+	FSTPQ (F3, F1), (R7)
 	FMOVQ 80(RSP), F1
-	FSTPQ (F1, F6), 32(R9)
-	FSTPQ (F14, F4), 64(R9)
-	FSTPQ (F5, F8), 96(R9)
-	FSTPQ (F9, F10), 128(R9)
-	FSTPQ (F12, F13), 160(R9)
-	ADD $48, R0, R0
-	CMP R2, R0
-	BLT L4
+	FSTPQ (F1, F6), 32(R7)
+	FSTPQ (F14, F4), 64(R7)
+	FSTPQ (F5, F8), 96(R7)
+	FSTPQ (F9, F10), 128(R7)
+	FSTPQ (F12, F13), 160(R7)
+	ADD $48, R6, R6
+	CMP R1, R6
+	BLT L2
 
-L3:
-	ADD $-3, R1, R2
+L1:
+	ADD $-3, R0, R1
 	FMOVQ 912(R17), F0
 	FMOVQ 528(R17), F1
 	FMOVQ 1056(R17), F2
@@ -2382,16 +2068,16 @@ L3:
 	FMOVQ 1040(R17), F10
 	WORD $0x6f00e40b // movi v11.2d, #0
 	FMOVQ 928(R17), F12
-	CMP R2, R0
-	BGE L5
+	CMP R1, R6
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 1 chain
 	// dst[i] = T(math.Sin(float64(x[i])))
-	ADD R0<<2, R6, R9
-	FMOVQ (R9), F13
+	ADD R6<<2, R4, R7
+	FMOVQ (R7), F13
 	VMOV V0.B16, V14.B16
 	WORD $0x4e23cdae // fmla v14.4s, v13.4s, v3.4s
 	WORD $0x4ea0d5cf // fsub v15.4s, v14.4s, v0.4s
@@ -2419,238 +2105,154 @@ L6:
 	WORD $0x6eade58d // fcmgt v13.4s, v12.4s, v13.4s
 	WORD $0x6e2059ad // mvn v13.16b, v13.16b
 	WORD $0x6eada5ad // umaxp v13.4s, v13.4s, v13.4s
-	WORD $0x4e083da9 // umov x9, v13.d[0]
-	CMP $0, R9
-	BNE L5
-	ADD R0<<2, R8, R9
-	FMOVQ F14, (R9)
-	ADD $4, R0, R0
-	CMP R2, R0
-	BLT L6
+	WORD $0x4e083da7 // umov x7, v13.d[0]
+	CMP $0, R7
+	BNE L3
+	ADD R6<<2, R2, R7
+	FMOVQ F14, (R7)
+	ADD $4, R6, R6
+	CMP R1, R6
+	BLT L4
 
-L5:
-	MOVD R0, R2
-	CMP R1, R0
-	BGE L7
+L3:
+	MOVD R6, R1
+	CMP R0, R6
+	BGE L5
 	// tail
-	ADD $-4, R1, R9
-	CMP R9, R0
-	CSEL LT, R0, R9, R9
-	SUB R9, R0, R0
-	MOVW R0, R0
-	WORD $0x4e040c0d // dup v13.4s, w0
+	ADD $-4, R0, R0
+	CMP R0, R6
+	CSEL LT, R6, R0, R0
+	SUB R0, R6, R6
+	MOVW R6, R6
+	WORD $0x4e040ccd // dup v13.4s, w6
 	FMOVQ 192(R17), F14
 	WORD $0x4eae35af // cmgt v15.4s, v13.4s, v14.4s
 	WORD $0x4ead3dcd // cmge v13.4s, v14.4s, v13.4s
-	ADD R9<<2, R6, R0
-	FMOVQ (R0), F16
+	ADD R0<<2, R4, R4
+	FMOVQ (R4), F16
 	VMOV V0.B16, V17.B16
 	WORD $0x4e23ce11 // fmla v17.4s, v16.4s, v3.4s
-	WORD $0x4ea0d632 // fsub v18.4s, v17.4s, v0.4s
-	VMOV V16.B16, V19.B16
-	WORD $0x4e24ce53 // fmla v19.4s, v18.4s, v4.4s
-	WORD $0x4e25ce53 // fmla v19.4s, v18.4s, v5.4s
-	WORD $0x4e26ce53 // fmla v19.4s, v18.4s, v6.4s
-	WORD $0x6e33de72 // fmul v18.4s, v19.4s, v19.4s
-	VMOV V8.B16, V20.B16
-	WORD $0x4e27ce54 // fmla v20.4s, v18.4s, v7.4s
-	VMOV V9.B16, V21.B16
-	WORD $0x4e32ce95 // fmla v21.4s, v20.4s, v18.4s
-	VMOV V10.B16, V20.B16
-	WORD $0x4e32ceb4 // fmla v20.4s, v21.4s, v18.4s
-	VMOV V11.B16, V21.B16
-	WORD $0x4e32ce75 // fmla v21.4s, v19.4s, v18.4s
-	WORD $0x4e34ceb3 // fmla v19.4s, v21.4s, v20.4s
-	WORD $0x6ea1e672 // fcmgt v18.4s, v19.4s, v1.4s
-	WORD $0x6e731c32 // bsl v18.16b, v1.16b, v19.16b
-	WORD $0x6eb2e453 // fcmgt v19.4s, v2.4s, v18.4s
-	WORD $0x6e721c53 // bsl v19.16b, v2.16b, v18.16b
-	WORD $0x4f3f5631 // shl v17.4s, v17.4s, #31
-	WORD $0x6e311e71 // eor v17.16b, v19.16b, v17.16b
-	WORD $0x4ea0fa10 // fabs v16.4s, v16.4s
-	WORD $0x6eb0e590 // fcmgt v16.4s, v12.4s, v16.4s
-	WORD $0x4e701dad // bic v13.16b, v13.16b, v16.16b
-	FMOVQ 208(R17), F16
-	WORD $0x4e301dad // and v13.16b, v13.16b, v16.16b
-	WORD $0x4eadbdad // addp v13.4s, v13.4s, v13.4s
-	WORD $0x4eadbdad // addp v13.4s, v13.4s, v13.4s
-	WORD $0x0e023da0 // umov w0, v13.h[0]
-	RBIT R0, R0
-	CLZ R0, R0
+	WORD $0x4ea0d620 // fsub v0.4s, v17.4s, v0.4s
+	VMOV V16.B16, V3.B16
+	WORD $0x4e24cc03 // fmla v3.4s, v0.4s, v4.4s
+	WORD $0x4e25cc03 // fmla v3.4s, v0.4s, v5.4s
+	WORD $0x4e26cc03 // fmla v3.4s, v0.4s, v6.4s
+	WORD $0x6e23dc60 // fmul v0.4s, v3.4s, v3.4s
+	WORD $0x4e27cc08 // fmla v8.4s, v0.4s, v7.4s
+	WORD $0x4e20cd09 // fmla v9.4s, v8.4s, v0.4s
+	WORD $0x4e20cd2a // fmla v10.4s, v9.4s, v0.4s
+	WORD $0x4e20cc6b // fmla v11.4s, v3.4s, v0.4s
+	WORD $0x4e2acd63 // fmla v3.4s, v11.4s, v10.4s
+	WORD $0x6ea1e460 // fcmgt v0.4s, v3.4s, v1.4s
+	WORD $0x6e631c20 // bsl v0.16b, v1.16b, v3.16b
+	WORD $0x6ea0e441 // fcmgt v1.4s, v2.4s, v0.4s
+	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
+	WORD $0x4f3f5620 // shl v0.4s, v17.4s, #31
+	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
+	WORD $0x4ea0fa01 // fabs v1.4s, v16.4s
+	WORD $0x6ea1e581 // fcmgt v1.4s, v12.4s, v1.4s
+	WORD $0x4e611da1 // bic v1.16b, v13.16b, v1.16b
+	FMOVQ 208(R17), F2
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
+	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
+	WORD $0x0e023c24 // umov w4, v1.h[0]
+	RBIT R4, R4
+	CLZ R4, R4
 	MOVD $4, R6
-	CMP R6, R0
-	CSEL LT, R0, R6, R0
-	MOVW R0, R6
-	WORD $0x4e040ccd // dup v13.4s, w6
-	WORD $0x4eae35ad // cmgt v13.4s, v13.4s, v14.4s
-	WORD $0x4e6f1dad // bic v13.16b, v13.16b, v15.16b
-	WORD $0x4e301dad // and v13.16b, v13.16b, v16.16b
-	WORD $0x4eadbdad // addp v13.4s, v13.4s, v13.4s
-	WORD $0x4eadbdad // addp v13.4s, v13.4s, v13.4s
-	LSL $2, R9, R6
-	ADD R9<<2, R4, R4
-	WORD $0x0e023daa // umov w10, v13.h[0]
-	CMP $15, R10
-	BNE L9
-	ADD R6, R8, R2
-	FMOVQ F17, (R2)
-
-L9:
-	MOVD $96(RSP), R6
-	FMOVQ F17, (R6)
-	MOVD $0, R8
-	CMP $15, R10
-	CSEL EQ, R8, R10, R10
-	WORD $0x4e080d4d // dup v13.2d, x10
-	WORD $0x4e2059ad // cnt v13.16b, v13.16b
-	WORD $0x4e2dbdad // addp v13.16b, v13.16b, v13.16b
-	WORD $0x4e2dbdad // addp v13.16b, v13.16b, v13.16b
-	WORD $0x4e2dbdad // addp v13.16b, v13.16b, v13.16b
-	ADD R4, R7, R4
-	WORD $0x0e013dab // umov w11, v13.b[0]
-	MOVD R8, R2
-	CMP R11, R2
-	BGE L11
-
-L12:
-	// store lane by lane
-	RBIT R10, R12
-	CLZ R12, R12
-	LSL $2, R12, R13
-	MOVWU (R13)(R6), R13
-	MOVW R13, (R4)(R12<<2)
-	ADD $1, R2, R2
-	ADD $-1, R10, R12
-	AND R12, R10, R10
-	CMP R11, R2
-	BLT L12
-
-L11:
-	ADD R0, R9, R2
+	CMP R6, R4
+	CSEL LT, R4, R6, R4
+	MOVW R4, R6
+	WORD $0x4e040cc1 // dup v1.4s, w6
+	WORD $0x4eae3421 // cmgt v1.4s, v1.4s, v14.4s
+	WORD $0x4e6f1c21 // bic v1.16b, v1.16b, v15.16b
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
+	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
+	LSL $2, R0, R6
+	ADD R0<<2, R3, R3
+	WORD $0x0e023c27 // umov w7, v1.h[0]
+	CMP $15, R7
+	BNE L7
+	ADD R6, R2, R1
+	FMOVQ F0, (R1)
 
 L7:
-	MOVD R2, R0
+	MOVD $96(RSP), R2
+	FMOVQ F0, (R2)
+	MOVD $0, R6
+	CMP $15, R7
+	CSEL EQ, R6, R7, R7
+	WORD $0x4e080ce0 // dup v0.2d, x7
+	WORD $0x4e205800 // cnt v0.16b, v0.16b
+	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	ADD R3, R5, R3
+	WORD $0x0e013c05 // umov w5, v0.b[0]
+	CMP R5, R6
+	BGE L9
 
-L1:
-	MOVD $0, R2
-	CMP $4, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<2, R2, R2
-	MOVD dst_3+24(FP), R4
-	ADD R3<<2, R4, R3
-	FMOVQ 912(R17), F0
-	FMOVQ 528(R17), F1
-	FMOVQ 1056(R17), F2
-	FMOVQ 896(R17), F3
-	FMOVQ 944(R17), F4
-	FMOVQ 960(R17), F5
-	FMOVQ 976(R17), F6
-	FMOVQ 992(R17), F7
-	FMOVQ 1008(R17), F8
-	FMOVQ 1024(R17), F9
-	FMOVQ 1040(R17), F10
-	WORD $0x6f00e40b // movi v11.2d, #0
-	FMOVQ 928(R17), F12
-	FMOVQ 208(R17), F13
-	CMP R1, R0
-	BGE L13
+L10:
+	// store lane by lane
+	RBIT R7, R1
+	CLZ R1, R1
+	LSL $2, R1, R8
+	MOVWU (R8)(R2), R8
+	MOVW R8, (R3)(R1<<2)
+	ADD $1, R6, R6
+	ADD $-1, R7, R1
+	AND R1, R7, R7
+	CMP R5, R6
+	BLT L10
 
-L14:
-	// one at a time
-	LSL $2, R0, R4
-	FMOVS (R4)(R2), F14
-	WORD $0x4e0405cf // dup v15.4s, v14.s[0]
-	VMOV V0.B16, V16.B16
-	WORD $0x4f8e1070 // fmla v16.4s, v3.4s, v14.s[0]
-	WORD $0x4ea0d60e // fsub v14.4s, v16.4s, v0.4s
-	VMOV V15.B16, V17.B16
-	WORD $0x4e24cdd1 // fmla v17.4s, v14.4s, v4.4s
-	WORD $0x4e25cdd1 // fmla v17.4s, v14.4s, v5.4s
-	WORD $0x4e26cdd1 // fmla v17.4s, v14.4s, v6.4s
-	WORD $0x6e31de2e // fmul v14.4s, v17.4s, v17.4s
-	VMOV V8.B16, V18.B16
-	WORD $0x4e27cdd2 // fmla v18.4s, v14.4s, v7.4s
-	VMOV V9.B16, V19.B16
-	WORD $0x4e2ece53 // fmla v19.4s, v18.4s, v14.4s
-	VMOV V10.B16, V18.B16
-	WORD $0x4e2ece72 // fmla v18.4s, v19.4s, v14.4s
-	VMOV V11.B16, V19.B16
-	WORD $0x4e2ece33 // fmla v19.4s, v17.4s, v14.4s
-	WORD $0x4e32ce71 // fmla v17.4s, v19.4s, v18.4s
-	WORD $0x6ea1e62e // fcmgt v14.4s, v17.4s, v1.4s
-	WORD $0x6e711c2e // bsl v14.16b, v1.16b, v17.16b
-	WORD $0x6eaee451 // fcmgt v17.4s, v2.4s, v14.4s
-	WORD $0x6e6e1c51 // bsl v17.16b, v2.16b, v14.16b
-	WORD $0x0e043e05 // umov w5, v16.s[0]
-	LSL $31, R5, R5
-	MOVWU R5, R5
-	WORD $0x0e043e26 // umov w6, v17.s[0]
-	EOR R6, R5, R5
-	WORD $0x4e040cae // dup v14.4s, w5
-	WORD $0x4ea0f9ef // fabs v15.4s, v15.4s
-	WORD $0x6eafe58f // fcmgt v15.4s, v12.4s, v15.4s
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	WORD $0x4e2d1def // and v15.16b, v15.16b, v13.16b
-	WORD $0x4eafbdef // addp v15.4s, v15.4s, v15.4s
-	WORD $0x4eafbdef // addp v15.4s, v15.4s, v15.4s
-	WORD $0x0e023de5 // umov w5, v15.h[0]
-	AND $1, R5, R5
-	CMP $0, R5
-	BNE L13
-	FMOVS F14, (R4)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L14
+L9:
+	ADD R4, R0, R1
 
-L13:
-	MOVD R0, done+32(FP)
+L5:
+	MOVD R1, done+32(FP)
 	RET
 
 // func kerngen_Sin_1float64_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 TEXT ·kerngen_Sin_1float64_neon_c8(SB), $24-40
 	// line 27 in 8 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	ADD $-15, R1, R2
-	MOVD index_1+8(FP), R3
-	LSL $3, R3, R4
-	MOVD x_2+16(FP), R5
-	ADD R3<<3, R5, R6
-	MOVD dst_3+24(FP), R7
-	ADD R3<<3, R7, R8
-	MOVD $0, R0
+	MOVD count_0+0(FP), R0
+	ADD $-15, R0, R1
+	MOVD index_1+8(FP), R2
+	LSL $3, R2, R3
+	MOVD x_2+16(FP), R4
+	ADD R2<<3, R4, R4
+	MOVD dst_3+24(FP), R5
+	ADD R2<<3, R5, R2
+	MOVD $0, R6
 	FMOVQ 1072(R17), F0
-	CMP R2, R0
-	BGE L3
+	CMP R1, R6
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 8 chains of 2 lanes
 	// dst[i] = T(math.Sin(float64(x[i])))
-	ADD R0<<3, R6, R9
-	FLDPQ (R9), (F1, F2)
+	ADD R6<<3, R4, R7
+	FLDPQ (R7), (F1, F2)
 	FMOVQ 1088(R17), F3
 	VMOV V0.B16, V4.B16
 	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
 	VMOV V0.B16, V5.B16
 	WORD $0x4e63cc45 // fmla v5.2d, v2.2d, v3.2d
-	FLDPQ 32(R9), (F6, F7)
+	FLDPQ 32(R7), (F6, F7)
 	VMOV V0.B16, V8.B16
 	WORD $0x4e63ccc8 // fmla v8.2d, v6.2d, v3.2d
 	VMOV V0.B16, V9.B16
 	WORD $0x4e63cce9 // fmla v9.2d, v7.2d, v3.2d
-	FLDPQ 64(R9), (F10, F11)
+	FLDPQ 64(R7), (F10, F11)
 	VMOV V0.B16, V12.B16
 	WORD $0x4e63cd4c // fmla v12.2d, v10.2d, v3.2d
 	VMOV V0.B16, V13.B16
 	WORD $0x4e63cd6d // fmla v13.2d, v11.2d, v3.2d
-	FLDPQ 96(R9), (F14, F15)
+	FLDPQ 96(R7), (F14, F15)
 	VMOV V0.B16, V16.B16
 	WORD $0x4e63cdd0 // fmla v16.2d, v14.2d, v3.2d
 	VMOV V0.B16, V17.B16
@@ -2922,21 +2524,21 @@ L4:
 	WORD $0x6e2c1e48 // eor v8.16b, v18.16b, v12.16b
 	WORD $0x6e2d1e69 // eor v9.16b, v19.16b, v13.16b
 	WORD $0x6e301c63 // eor v3.16b, v3.16b, v16.16b
-	WORD $0x4e083c29 // umov x9, v1.d[0]
-	CMP $0, R9
-	BNE L5
-	ADD R0<<3, R8, R9
-	FSTPQ (F4, F2), (R9)
-	FSTPQ (F5, F6), 32(R9)
-	FSTPQ (F7, F8), 64(R9)
-	FSTPQ (F9, F3), 96(R9)
-	ADD $16, R0, R0
+	WORD $0x4e083c27 // umov x7, v1.d[0]
+	CMP $0, R7
+	BNE L3
+	ADD R6<<3, R2, R7
+	FSTPQ (F4, F2), (R7)
+	FSTPQ (F5, F6), 32(R7)
+	FSTPQ (F7, F8), 64(R7)
+	FSTPQ (F9, F3), 96(R7)
+	ADD $16, R6, R6
 	FMOVQ 1072(R17), F0
-	CMP R2, R0
-	BLT L4
+	CMP R1, R6
+	BLT L2
 
-L3:
-	ADD $-1, R1, R2
+L1:
+	ADD $-1, R0, R1
 	FMOVQ 720(R17), F1
 	FMOVQ 1296(R17), F2
 	FMOVQ 1088(R17), F3
@@ -2953,13 +2555,13 @@ L3:
 	FMOVQ 1280(R17), F14
 	WORD $0x6f00e40f // movi v15.2d, #0
 	FMOVQ 1120(R17), F16
-	CMP R2, R0
-	BGE L6
+	CMP R1, R6
+	BGE L4
 
-L7:
+L5:
 	// 1 chain
-	ADD R0<<3, R6, R9
-	FMOVQ (R9), F17
+	ADD R6<<3, R4, R7
+	FMOVQ (R7), F17
 	VMOV V0.B16, V18.B16
 	WORD $0x4e63ce32 // fmla v18.2d, v17.2d, v3.2d
 	WORD $0x4ee0d653 // fsub v19.2d, v18.2d, v0.2d
@@ -2995,264 +2597,167 @@ L7:
 	WORD $0x6ef1e611 // fcmgt v17.2d, v16.2d, v17.2d
 	WORD $0x6e205a31 // mvn v17.16b, v17.16b
 	WORD $0x6eb1a631 // umaxp v17.4s, v17.4s, v17.4s
-	WORD $0x4e083e29 // umov x9, v17.d[0]
-	CMP $0, R9
-	BNE L6
-	ADD R0<<3, R8, R9
-	FMOVQ F18, (R9)
-	ADD $2, R0, R0
-	CMP R2, R0
-	BLT L7
+	WORD $0x4e083e27 // umov x7, v17.d[0]
+	CMP $0, R7
+	BNE L4
+	ADD R6<<3, R2, R7
+	FMOVQ F18, (R7)
+	ADD $2, R6, R6
+	CMP R1, R6
+	BLT L5
 
-L6:
-	MOVD R0, R2
-	CMP R1, R0
-	BGE L8
+L4:
+	MOVD R6, R1
+	CMP R0, R6
+	BGE L6
 	// tail
-	ADD $-2, R1, R9
-	CMP R9, R0
-	CSEL LT, R0, R9, R9
-	SUB R9, R0, R0
-	WORD $0x4e080c11 // dup v17.2d, x0
+	ADD $-2, R0, R0
+	CMP R0, R6
+	CSEL LT, R6, R0, R0
+	SUB R0, R6, R6
+	WORD $0x4e080cd1 // dup v17.2d, x6
 	FMOVQ 448(R17), F18
 	WORD $0x4ef23633 // cmgt v19.2d, v17.2d, v18.2d
 	WORD $0x4ef13e51 // cmge v17.2d, v18.2d, v17.2d
-	ADD R9<<3, R6, R0
-	FMOVQ (R0), F20
+	ADD R0<<3, R4, R4
+	FMOVQ (R4), F20
 	VMOV V0.B16, V21.B16
 	WORD $0x4e63ce95 // fmla v21.2d, v20.2d, v3.2d
-	WORD $0x4ee0d6b6 // fsub v22.2d, v21.2d, v0.2d
-	VMOV V20.B16, V23.B16
-	WORD $0x4e64ced7 // fmla v23.2d, v22.2d, v4.2d
-	WORD $0x4e65ced7 // fmla v23.2d, v22.2d, v5.2d
-	WORD $0x4e66ced7 // fmla v23.2d, v22.2d, v6.2d
-	WORD $0x6e77def6 // fmul v22.2d, v23.2d, v23.2d
-	VMOV V8.B16, V24.B16
-	WORD $0x4e67ced8 // fmla v24.2d, v22.2d, v7.2d
-	VMOV V9.B16, V25.B16
-	WORD $0x4e76cf19 // fmla v25.2d, v24.2d, v22.2d
-	VMOV V10.B16, V24.B16
-	WORD $0x4e76cf38 // fmla v24.2d, v25.2d, v22.2d
-	VMOV V11.B16, V25.B16
-	WORD $0x4e76cf19 // fmla v25.2d, v24.2d, v22.2d
-	VMOV V12.B16, V24.B16
-	WORD $0x4e76cf38 // fmla v24.2d, v25.2d, v22.2d
-	VMOV V13.B16, V25.B16
-	WORD $0x4e76cf19 // fmla v25.2d, v24.2d, v22.2d
-	VMOV V14.B16, V24.B16
-	WORD $0x4e76cf38 // fmla v24.2d, v25.2d, v22.2d
-	VMOV V15.B16, V25.B16
-	WORD $0x4e76cef9 // fmla v25.2d, v23.2d, v22.2d
-	WORD $0x4e78cf37 // fmla v23.2d, v25.2d, v24.2d
-	WORD $0x6ee1e6f6 // fcmgt v22.2d, v23.2d, v1.2d
-	WORD $0x6e771c36 // bsl v22.16b, v1.16b, v23.16b
-	WORD $0x6ef6e457 // fcmgt v23.2d, v2.2d, v22.2d
-	WORD $0x6e761c57 // bsl v23.16b, v2.16b, v22.16b
-	WORD $0x4f7f56b5 // shl v21.2d, v21.2d, #63
-	WORD $0x6e351ef5 // eor v21.16b, v23.16b, v21.16b
-	WORD $0x4ee0fa94 // fabs v20.2d, v20.2d
-	WORD $0x6ef4e614 // fcmgt v20.2d, v16.2d, v20.2d
-	WORD $0x4e741e31 // bic v17.16b, v17.16b, v20.16b
-	FMOVQ 464(R17), F20
-	WORD $0x4e341e31 // and v17.16b, v17.16b, v20.16b
-	WORD $0x4ef1be31 // addp v17.2d, v17.2d, v17.2d
-	WORD $0x0e023e20 // umov w0, v17.h[0]
-	RBIT R0, R0
-	CLZ R0, R0
+	WORD $0x4ee0d6a0 // fsub v0.2d, v21.2d, v0.2d
+	VMOV V20.B16, V3.B16
+	WORD $0x4e64cc03 // fmla v3.2d, v0.2d, v4.2d
+	WORD $0x4e65cc03 // fmla v3.2d, v0.2d, v5.2d
+	WORD $0x4e66cc03 // fmla v3.2d, v0.2d, v6.2d
+	WORD $0x6e63dc60 // fmul v0.2d, v3.2d, v3.2d
+	WORD $0x4e67cc08 // fmla v8.2d, v0.2d, v7.2d
+	WORD $0x4e60cd09 // fmla v9.2d, v8.2d, v0.2d
+	WORD $0x4e60cd2a // fmla v10.2d, v9.2d, v0.2d
+	WORD $0x4e60cd4b // fmla v11.2d, v10.2d, v0.2d
+	WORD $0x4e60cd6c // fmla v12.2d, v11.2d, v0.2d
+	WORD $0x4e60cd8d // fmla v13.2d, v12.2d, v0.2d
+	WORD $0x4e60cdae // fmla v14.2d, v13.2d, v0.2d
+	WORD $0x4e60cc6f // fmla v15.2d, v3.2d, v0.2d
+	WORD $0x4e6ecde3 // fmla v3.2d, v15.2d, v14.2d
+	WORD $0x6ee1e460 // fcmgt v0.2d, v3.2d, v1.2d
+	WORD $0x6e631c20 // bsl v0.16b, v1.16b, v3.16b
+	WORD $0x6ee0e441 // fcmgt v1.2d, v2.2d, v0.2d
+	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
+	WORD $0x4f7f56a0 // shl v0.2d, v21.2d, #63
+	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
+	WORD $0x4ee0fa81 // fabs v1.2d, v20.2d
+	WORD $0x6ee1e601 // fcmgt v1.2d, v16.2d, v1.2d
+	WORD $0x4e611e21 // bic v1.16b, v17.16b, v1.16b
+	FMOVQ 464(R17), F2
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x4ee1bc21 // addp v1.2d, v1.2d, v1.2d
+	WORD $0x0e023c24 // umov w4, v1.h[0]
+	RBIT R4, R4
+	CLZ R4, R4
 	MOVD $2, R6
-	CMP R6, R0
-	CSEL LT, R0, R6, R0
-	WORD $0x4e080c11 // dup v17.2d, x0
-	WORD $0x4ef23631 // cmgt v17.2d, v17.2d, v18.2d
-	WORD $0x4e731e31 // bic v17.16b, v17.16b, v19.16b
-	WORD $0x4e341e31 // and v17.16b, v17.16b, v20.16b
-	WORD $0x4ef1be31 // addp v17.2d, v17.2d, v17.2d
-	LSL $3, R9, R6
-	ADD R9<<3, R4, R4
-	WORD $0x0e023e2a // umov w10, v17.h[0]
-	CMP $3, R10
-	BNE L10
-	ADD R6, R8, R2
-	FMOVQ F21, (R2)
-
-L10:
-	MOVD $16(RSP), R6
-	FMOVQ F21, (R6)
-	MOVD $0, R8
-	CMP $3, R10
-	CSEL EQ, R8, R10, R10
-	WORD $0x4e080d51 // dup v17.2d, x10
-	WORD $0x4e205a31 // cnt v17.16b, v17.16b
-	WORD $0x4e31be31 // addp v17.16b, v17.16b, v17.16b
-	WORD $0x4e31be31 // addp v17.16b, v17.16b, v17.16b
-	WORD $0x4e31be31 // addp v17.16b, v17.16b, v17.16b
-	ADD R4, R7, R4
-	WORD $0x0e013e2b // umov w11, v17.b[0]
-	MOVD R8, R2
-	CMP R11, R2
-	BGE L12
-
-L13:
-	// store lane by lane
-	RBIT R10, R12
-	CLZ R12, R12
-	LSL $3, R12, R13
-	MOVD (R13)(R6), R13
-	MOVD R13, (R4)(R12<<3)
-	ADD $1, R2, R2
-	ADD $-1, R10, R12
-	AND R12, R10, R10
-	CMP R11, R2
-	BLT L13
-
-L12:
-	ADD R0, R9, R2
+	CMP R6, R4
+	CSEL LT, R4, R6, R4
+	WORD $0x4e080c81 // dup v1.2d, x4
+	WORD $0x4ef23421 // cmgt v1.2d, v1.2d, v18.2d
+	WORD $0x4e731c21 // bic v1.16b, v1.16b, v19.16b
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x4ee1bc21 // addp v1.2d, v1.2d, v1.2d
+	LSL $3, R0, R6
+	ADD R0<<3, R3, R3
+	WORD $0x0e023c27 // umov w7, v1.h[0]
+	CMP $3, R7
+	BNE L8
+	ADD R6, R2, R1
+	FMOVQ F0, (R1)
 
 L8:
-	MOVD R2, R0
+	MOVD $16(RSP), R2
+	FMOVQ F0, (R2)
+	MOVD $0, R6
+	CMP $3, R7
+	CSEL EQ, R6, R7, R7
+	WORD $0x4e080ce0 // dup v0.2d, x7
+	WORD $0x4e205800 // cnt v0.16b, v0.16b
+	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	ADD R3, R5, R3
+	WORD $0x0e013c05 // umov w5, v0.b[0]
+	CMP R5, R6
+	BGE L10
 
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD dst_3+24(FP), R4
-	ADD R3<<3, R4, R3
-	FMOVQ 1072(R17), F0
-	FMOVQ 720(R17), F1
-	FMOVQ 1296(R17), F2
-	FMOVQ 1088(R17), F3
-	FMOVQ 1104(R17), F4
-	FMOVQ 1136(R17), F5
-	FMOVQ 1152(R17), F6
-	FMOVQ 1168(R17), F7
-	FMOVQ 1184(R17), F8
-	FMOVQ 1200(R17), F9
-	FMOVQ 1216(R17), F10
-	FMOVQ 1232(R17), F11
-	FMOVQ 1248(R17), F12
-	FMOVQ 1264(R17), F13
-	FMOVQ 1280(R17), F14
-	WORD $0x6f00e40f // movi v15.2d, #0
-	FMOVQ 1120(R17), F16
-	FMOVQ 464(R17), F17
-	CMP R1, R0
-	BGE L14
+L11:
+	// store lane by lane
+	RBIT R7, R1
+	CLZ R1, R1
+	LSL $3, R1, R8
+	MOVD (R8)(R2), R8
+	MOVD R8, (R3)(R1<<3)
+	ADD $1, R6, R6
+	ADD $-1, R7, R1
+	AND R1, R7, R7
+	CMP R5, R6
+	BLT L11
 
-L15:
-	// one at a time
-	LSL $3, R0, R4
-	FMOVD (R4)(R2), F18
-	WORD $0x4e080653 // dup v19.2d, v18.d[0]
-	VMOV V0.B16, V20.B16
-	WORD $0x4fd21074 // fmla v20.2d, v3.2d, v18.d[0]
-	WORD $0x4ee0d692 // fsub v18.2d, v20.2d, v0.2d
-	VMOV V19.B16, V21.B16
-	WORD $0x4e64ce55 // fmla v21.2d, v18.2d, v4.2d
-	WORD $0x4e65ce55 // fmla v21.2d, v18.2d, v5.2d
-	WORD $0x4e66ce55 // fmla v21.2d, v18.2d, v6.2d
-	WORD $0x6e75deb2 // fmul v18.2d, v21.2d, v21.2d
-	VMOV V8.B16, V22.B16
-	WORD $0x4e67ce56 // fmla v22.2d, v18.2d, v7.2d
-	VMOV V9.B16, V23.B16
-	WORD $0x4e72ced7 // fmla v23.2d, v22.2d, v18.2d
-	VMOV V10.B16, V22.B16
-	WORD $0x4e72cef6 // fmla v22.2d, v23.2d, v18.2d
-	VMOV V11.B16, V23.B16
-	WORD $0x4e72ced7 // fmla v23.2d, v22.2d, v18.2d
-	VMOV V12.B16, V22.B16
-	WORD $0x4e72cef6 // fmla v22.2d, v23.2d, v18.2d
-	VMOV V13.B16, V23.B16
-	WORD $0x4e72ced7 // fmla v23.2d, v22.2d, v18.2d
-	VMOV V14.B16, V22.B16
-	WORD $0x4e72cef6 // fmla v22.2d, v23.2d, v18.2d
-	VMOV V15.B16, V23.B16
-	WORD $0x4e72ceb7 // fmla v23.2d, v21.2d, v18.2d
-	WORD $0x4e76cef5 // fmla v21.2d, v23.2d, v22.2d
-	WORD $0x6ee1e6b2 // fcmgt v18.2d, v21.2d, v1.2d
-	WORD $0x6e751c32 // bsl v18.16b, v1.16b, v21.16b
-	WORD $0x6ef2e455 // fcmgt v21.2d, v2.2d, v18.2d
-	WORD $0x6e721c55 // bsl v21.16b, v2.16b, v18.16b
-	WORD $0x4e083e85 // umov x5, v20.d[0]
-	WORD $0x4e083ea6 // umov x6, v21.d[0]
-	EOR R5<<63, R6, R5
-	WORD $0x4e080cb2 // dup v18.2d, x5
-	WORD $0x4ee0fa73 // fabs v19.2d, v19.2d
-	WORD $0x6ef3e613 // fcmgt v19.2d, v16.2d, v19.2d
-	WORD $0x6e205a73 // mvn v19.16b, v19.16b
-	WORD $0x4e311e73 // and v19.16b, v19.16b, v17.16b
-	WORD $0x4ef3be73 // addp v19.2d, v19.2d, v19.2d
-	WORD $0x0e023e65 // umov w5, v19.h[0]
-	AND $1, R5, R5
-	CMP $0, R5
-	BNE L14
-	FMOVD F18, (R4)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L15
+L10:
+	ADD R4, R0, R1
 
-L14:
-	MOVD R0, done+32(FP)
+L6:
+	MOVD R1, done+32(FP)
 	RET
 
-L5:
+L3:
 	FMOVQ 1072(R17), F0
-	B L3
+	B L1
 
 // func kerngen_Cos_1float32_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 TEXT ·kerngen_Cos_1float32_neon_c12(SB), $120-40
 	// line 36 in 12 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $4, R1
-	BLT L1
-	ADD $-47, R1, R2
-	MOVD index_1+8(FP), R3
-	LSL $2, R3, R4
-	MOVD x_2+16(FP), R5
-	ADD R3<<2, R5, R6
-	MOVD dst_3+24(FP), R7
-	ADD R3<<2, R7, R8
-	MOVD $0, R0
-	CMP R2, R0
-	BGE L3
+	MOVD count_0+0(FP), R0
+	ADD $-47, R0, R1
+	MOVD index_1+8(FP), R2
+	LSL $2, R2, R3
+	MOVD x_2+16(FP), R4
+	ADD R2<<2, R4, R4
+	MOVD dst_3+24(FP), R5
+	ADD R2<<2, R5, R2
+	MOVD $0, R6
+	CMP R1, R6
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 12 chains of 4 lanes
 	// dst[i] = T(math.Cos(float64(x[i])))
-	ADD R0<<2, R6, R9
-	FLDPQ (R9), (F0, F1)
+	ADD R6<<2, R4, R7
+	FLDPQ (R7), (F0, F1)
 	FMOVQ 896(R17), F2
 	FMOVQ 1312(R17), F3
 	WORD $0x4e22cc03 // fmla v3.4s, v0.4s, v2.4s
 	FMOVQ 1312(R17), F4
 	WORD $0x4e22cc24 // fmla v4.4s, v1.4s, v2.4s
-	FLDPQ 32(R9), (F5, F6)
+	FLDPQ 32(R7), (F5, F6)
 	FMOVQ 1312(R17), F7
 	WORD $0x4e22cca7 // fmla v7.4s, v5.4s, v2.4s
 	FMOVQ 1312(R17), F8
 	WORD $0x4e22ccc8 // fmla v8.4s, v6.4s, v2.4s
-	FLDPQ 64(R9), (F9, F10)
+	FLDPQ 64(R7), (F9, F10)
 	FMOVQ 1312(R17), F11
 	WORD $0x4e22cd2b // fmla v11.4s, v9.4s, v2.4s
 	FMOVQ 1312(R17), F12
 	WORD $0x4e22cd4c // fmla v12.4s, v10.4s, v2.4s
-	FLDPQ 96(R9), (F13, F14)
+	FLDPQ 96(R7), (F13, F14)
 	FMOVQ 1312(R17), F15
 	WORD $0x4e22cdaf // fmla v15.4s, v13.4s, v2.4s
 	FMOVQ 1312(R17), F16
 	WORD $0x4e22cdd0 // fmla v16.4s, v14.4s, v2.4s
-	FLDPQ 128(R9), (F17, F18)
+	FLDPQ 128(R7), (F17, F18)
 	FMOVQ 1312(R17), F19
 	WORD $0x4e22ce33 // fmla v19.4s, v17.4s, v2.4s
 	FMOVQ 1312(R17), F20
 	WORD $0x4e22ce54 // fmla v20.4s, v18.4s, v2.4s
-	FLDPQ 160(R9), (F21, F22)
+	FLDPQ 160(R7), (F21, F22)
 	FMOVQ 1312(R17), F23
 	WORD $0x4e22ceb7 // fmla v23.4s, v21.4s, v2.4s
 	FMOVQ 1312(R17), F24
@@ -3584,23 +3089,23 @@ L4:
 	WORD $0x6e341d4a // eor v10.16b, v10.16b, v20.16b
 	WORD $0x6e371d6b // eor v11.16b, v11.16b, v23.16b
 	WORD $0x6e381dad // eor v13.16b, v13.16b, v24.16b
-	WORD $0x4e083d89 // umov x9, v12.d[0]
-	CMP $0, R9
-	BNE L3
-	ADD R0<<2, R8, R9
-	FSTPQ (F3, F1), (R9)
+	WORD $0x4e083d87 // umov x7, v12.d[0]
+	CMP $0, R7
+	BNE L1
+	ADD R6<<2, R2, R7
+	FSTPQ (F3, F1), (R7)
 	FMOVQ 96(RSP), F1
-	FSTPQ (F1, F6), 32(R9)
-	FSTPQ (F14, F4), 64(R9)
-	FSTPQ (F5, F8), 96(R9)
-	FSTPQ (F9, F10), 128(R9)
-	FSTPQ (F11, F13), 160(R9)
-	ADD $48, R0, R0
-	CMP R2, R0
-	BLT L4
+	FSTPQ (F1, F6), 32(R7)
+	FSTPQ (F14, F4), 64(R7)
+	FSTPQ (F5, F8), 96(R7)
+	FSTPQ (F9, F10), 128(R7)
+	FSTPQ (F11, F13), 160(R7)
+	ADD $48, R6, R6
+	CMP R1, R6
+	BLT L2
 
-L3:
-	ADD $-3, R1, R2
+L1:
+	ADD $-3, R0, R1
 	FMOVQ 1312(R17), F0
 	FMOVQ 912(R17), F1
 	FMOVQ 528(R17), F2
@@ -3615,16 +3120,16 @@ L3:
 	FMOVQ 1040(R17), F11
 	WORD $0x6f00e40c // movi v12.2d, #0
 	FMOVQ 928(R17), F13
-	CMP R2, R0
-	BGE L5
+	CMP R1, R6
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 1 chain
 	// dst[i] = T(math.Cos(float64(x[i])))
-	ADD R0<<2, R6, R9
-	FMOVQ (R9), F14
+	ADD R6<<2, R4, R7
+	FMOVQ (R7), F14
 	VMOV V0.B16, V15.B16
 	WORD $0x4e24cdcf // fmla v15.4s, v14.4s, v4.4s
 	WORD $0x4e21d5ef // fadd v15.4s, v15.4s, v1.4s
@@ -3654,243 +3159,156 @@ L6:
 	WORD $0x6eaee5ae // fcmgt v14.4s, v13.4s, v14.4s
 	WORD $0x6e2059ce // mvn v14.16b, v14.16b
 	WORD $0x6eaea5ce // umaxp v14.4s, v14.4s, v14.4s
-	WORD $0x4e083dc9 // umov x9, v14.d[0]
-	CMP $0, R9
-	BNE L5
-	ADD R0<<2, R8, R9
-	FMOVQ F15, (R9)
-	ADD $4, R0, R0
-	CMP R2, R0
-	BLT L6
+	WORD $0x4e083dc7 // umov x7, v14.d[0]
+	CMP $0, R7
+	BNE L3
+	ADD R6<<2, R2, R7
+	FMOVQ F15, (R7)
+	ADD $4, R6, R6
+	CMP R1, R6
+	BLT L4
 
-L5:
-	MOVD R0, R2
-	CMP R1, R0
-	BGE L7
+L3:
+	MOVD R6, R1
+	CMP R0, R6
+	BGE L5
 	// tail
-	ADD $-4, R1, R9
-	CMP R9, R0
-	CSEL LT, R0, R9, R9
-	SUB R9, R0, R0
-	MOVW R0, R0
-	WORD $0x4e040c0e // dup v14.4s, w0
+	ADD $-4, R0, R0
+	CMP R0, R6
+	CSEL LT, R6, R0, R0
+	SUB R0, R6, R6
+	MOVW R6, R6
+	WORD $0x4e040cce // dup v14.4s, w6
 	FMOVQ 192(R17), F15
 	WORD $0x4eaf35d0 // cmgt v16.4s, v14.4s, v15.4s
 	WORD $0x4eae3dee // cmge v14.4s, v15.4s, v14.4s
-	ADD R9<<2, R6, R0
-	FMOVQ (R0), F17
+	ADD R0<<2, R4, R4
+	FMOVQ (R4), F17
 	VMOV V0.B16, V18.B16
 	WORD $0x4e24ce32 // fmla v18.4s, v17.4s, v4.4s
-	WORD $0x4e21d652 // fadd v18.4s, v18.4s, v1.4s
-	WORD $0x4ea1d653 // fsub v19.4s, v18.4s, v1.4s
-	WORD $0x4ea0d673 // fsub v19.4s, v19.4s, v0.4s
-	VMOV V17.B16, V20.B16
-	WORD $0x4e25ce74 // fmla v20.4s, v19.4s, v5.4s
-	WORD $0x4e26ce74 // fmla v20.4s, v19.4s, v6.4s
-	WORD $0x4e27ce74 // fmla v20.4s, v19.4s, v7.4s
-	WORD $0x6e34de93 // fmul v19.4s, v20.4s, v20.4s
-	VMOV V9.B16, V21.B16
-	WORD $0x4e28ce75 // fmla v21.4s, v19.4s, v8.4s
-	VMOV V10.B16, V22.B16
-	WORD $0x4e33ceb6 // fmla v22.4s, v21.4s, v19.4s
-	VMOV V11.B16, V21.B16
-	WORD $0x4e33ced5 // fmla v21.4s, v22.4s, v19.4s
-	VMOV V12.B16, V22.B16
-	WORD $0x4e33ce96 // fmla v22.4s, v20.4s, v19.4s
-	WORD $0x4e35ced4 // fmla v20.4s, v22.4s, v21.4s
-	WORD $0x6ea2e693 // fcmgt v19.4s, v20.4s, v2.4s
-	WORD $0x6e741c53 // bsl v19.16b, v2.16b, v20.16b
-	WORD $0x6eb3e474 // fcmgt v20.4s, v3.4s, v19.4s
-	WORD $0x6e731c74 // bsl v20.16b, v3.16b, v19.16b
-	WORD $0x4f3f5652 // shl v18.4s, v18.4s, #31
-	WORD $0x6e321e92 // eor v18.16b, v20.16b, v18.16b
-	WORD $0x4ea0fa31 // fabs v17.4s, v17.4s
-	WORD $0x6eb1e5b1 // fcmgt v17.4s, v13.4s, v17.4s
-	WORD $0x4e711dce // bic v14.16b, v14.16b, v17.16b
-	FMOVQ 208(R17), F17
-	WORD $0x4e311dce // and v14.16b, v14.16b, v17.16b
-	WORD $0x4eaebdce // addp v14.4s, v14.4s, v14.4s
-	WORD $0x4eaebdce // addp v14.4s, v14.4s, v14.4s
-	WORD $0x0e023dc0 // umov w0, v14.h[0]
-	RBIT R0, R0
-	CLZ R0, R0
+	WORD $0x4e21d644 // fadd v4.4s, v18.4s, v1.4s
+	WORD $0x4ea1d481 // fsub v1.4s, v4.4s, v1.4s
+	WORD $0x4ea0d420 // fsub v0.4s, v1.4s, v0.4s
+	VMOV V17.B16, V1.B16
+	WORD $0x4e25cc01 // fmla v1.4s, v0.4s, v5.4s
+	WORD $0x4e26cc01 // fmla v1.4s, v0.4s, v6.4s
+	WORD $0x4e27cc01 // fmla v1.4s, v0.4s, v7.4s
+	WORD $0x6e21dc20 // fmul v0.4s, v1.4s, v1.4s
+	WORD $0x4e28cc09 // fmla v9.4s, v0.4s, v8.4s
+	WORD $0x4e20cd2a // fmla v10.4s, v9.4s, v0.4s
+	WORD $0x4e20cd4b // fmla v11.4s, v10.4s, v0.4s
+	WORD $0x4e20cc2c // fmla v12.4s, v1.4s, v0.4s
+	WORD $0x4e2bcd81 // fmla v1.4s, v12.4s, v11.4s
+	WORD $0x6ea2e420 // fcmgt v0.4s, v1.4s, v2.4s
+	WORD $0x6e611c40 // bsl v0.16b, v2.16b, v1.16b
+	WORD $0x6ea0e461 // fcmgt v1.4s, v3.4s, v0.4s
+	WORD $0x6e601c61 // bsl v1.16b, v3.16b, v0.16b
+	WORD $0x4f3f5480 // shl v0.4s, v4.4s, #31
+	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
+	WORD $0x4ea0fa21 // fabs v1.4s, v17.4s
+	WORD $0x6ea1e5a1 // fcmgt v1.4s, v13.4s, v1.4s
+	WORD $0x4e611dc1 // bic v1.16b, v14.16b, v1.16b
+	FMOVQ 208(R17), F2
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
+	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
+	WORD $0x0e023c24 // umov w4, v1.h[0]
+	RBIT R4, R4
+	CLZ R4, R4
 	MOVD $4, R6
-	CMP R6, R0
-	CSEL LT, R0, R6, R0
-	MOVW R0, R6
-	WORD $0x4e040cce // dup v14.4s, w6
-	WORD $0x4eaf35ce // cmgt v14.4s, v14.4s, v15.4s
-	WORD $0x4e701dce // bic v14.16b, v14.16b, v16.16b
-	WORD $0x4e311dce // and v14.16b, v14.16b, v17.16b
-	WORD $0x4eaebdce // addp v14.4s, v14.4s, v14.4s
-	WORD $0x4eaebdce // addp v14.4s, v14.4s, v14.4s
-	LSL $2, R9, R6
-	ADD R9<<2, R4, R4
-	WORD $0x0e023dca // umov w10, v14.h[0]
-	CMP $15, R10
-	BNE L9
-	ADD R6, R8, R2
-	FMOVQ F18, (R2)
-
-L9:
-	MOVD $112(RSP), R6
-	FMOVQ F18, (R6)
-	MOVD $0, R8
-	CMP $15, R10
-	CSEL EQ, R8, R10, R10
-	WORD $0x4e080d4e // dup v14.2d, x10
-	WORD $0x4e2059ce // cnt v14.16b, v14.16b
-	WORD $0x4e2ebdce // addp v14.16b, v14.16b, v14.16b
-	WORD $0x4e2ebdce // addp v14.16b, v14.16b, v14.16b
-	WORD $0x4e2ebdce // addp v14.16b, v14.16b, v14.16b
-	ADD R4, R7, R4
-	WORD $0x0e013dcb // umov w11, v14.b[0]
-	MOVD R8, R2
-	CMP R11, R2
-	BGE L11
-
-L12:
-	// store lane by lane
-	RBIT R10, R12
-	CLZ R12, R12
-	LSL $2, R12, R13
-	MOVWU (R13)(R6), R13
-	MOVW R13, (R4)(R12<<2)
-	ADD $1, R2, R2
-	ADD $-1, R10, R12
-	AND R12, R10, R10
-	CMP R11, R2
-	BLT L12
-
-L11:
-	ADD R0, R9, R2
+	CMP R6, R4
+	CSEL LT, R4, R6, R4
+	MOVW R4, R6
+	WORD $0x4e040cc1 // dup v1.4s, w6
+	WORD $0x4eaf3421 // cmgt v1.4s, v1.4s, v15.4s
+	WORD $0x4e701c21 // bic v1.16b, v1.16b, v16.16b
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
+	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
+	LSL $2, R0, R6
+	ADD R0<<2, R3, R3
+	WORD $0x0e023c27 // umov w7, v1.h[0]
+	CMP $15, R7
+	BNE L7
+	ADD R6, R2, R1
+	FMOVQ F0, (R1)
 
 L7:
-	MOVD R2, R0
+	MOVD $112(RSP), R2
+	FMOVQ F0, (R2)
+	MOVD $0, R6
+	CMP $15, R7
+	CSEL EQ, R6, R7, R7
+	WORD $0x4e080ce0 // dup v0.2d, x7
+	WORD $0x4e205800 // cnt v0.16b, v0.16b
+	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	ADD R3, R5, R3
+	WORD $0x0e013c05 // umov w5, v0.b[0]
+	CMP R5, R6
+	BGE L9
 
-L1:
-	MOVD $0, R2
-	CMP $4, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<2, R2, R2
-	MOVD dst_3+24(FP), R4
-	ADD R3<<2, R4, R3
-	FMOVQ 1312(R17), F0
-	FMOVQ 912(R17), F1
-	FMOVQ 528(R17), F2
-	FMOVQ 1056(R17), F3
-	FMOVQ 896(R17), F4
-	FMOVQ 944(R17), F5
-	FMOVQ 960(R17), F6
-	FMOVQ 976(R17), F7
-	FMOVQ 992(R17), F8
-	FMOVQ 1008(R17), F9
-	FMOVQ 1024(R17), F10
-	FMOVQ 1040(R17), F11
-	WORD $0x6f00e40c // movi v12.2d, #0
-	FMOVQ 928(R17), F13
-	FMOVQ 208(R17), F14
-	CMP R1, R0
-	BGE L13
+L10:
+	// store lane by lane
+	RBIT R7, R1
+	CLZ R1, R1
+	LSL $2, R1, R8
+	MOVWU (R8)(R2), R8
+	MOVW R8, (R3)(R1<<2)
+	ADD $1, R6, R6
+	ADD $-1, R7, R1
+	AND R1, R7, R7
+	CMP R5, R6
+	BLT L10
 
-L14:
-	// one at a time
-	LSL $2, R0, R4
-	FMOVS (R4)(R2), F15
-	WORD $0x4e0405f0 // dup v16.4s, v15.s[0]
-	VMOV V0.B16, V17.B16
-	WORD $0x4f8f1091 // fmla v17.4s, v4.4s, v15.s[0]
-	WORD $0x4e21d62f // fadd v15.4s, v17.4s, v1.4s
-	WORD $0x4ea1d5f1 // fsub v17.4s, v15.4s, v1.4s
-	WORD $0x4ea0d631 // fsub v17.4s, v17.4s, v0.4s
-	VMOV V16.B16, V18.B16
-	WORD $0x4e25ce32 // fmla v18.4s, v17.4s, v5.4s
-	WORD $0x4e26ce32 // fmla v18.4s, v17.4s, v6.4s
-	WORD $0x4e27ce32 // fmla v18.4s, v17.4s, v7.4s
-	WORD $0x6e32de51 // fmul v17.4s, v18.4s, v18.4s
-	VMOV V9.B16, V19.B16
-	WORD $0x4e28ce33 // fmla v19.4s, v17.4s, v8.4s
-	VMOV V10.B16, V20.B16
-	WORD $0x4e31ce74 // fmla v20.4s, v19.4s, v17.4s
-	VMOV V11.B16, V19.B16
-	WORD $0x4e31ce93 // fmla v19.4s, v20.4s, v17.4s
-	VMOV V12.B16, V20.B16
-	WORD $0x4e31ce54 // fmla v20.4s, v18.4s, v17.4s
-	WORD $0x4e33ce92 // fmla v18.4s, v20.4s, v19.4s
-	WORD $0x6ea2e651 // fcmgt v17.4s, v18.4s, v2.4s
-	WORD $0x6e721c51 // bsl v17.16b, v2.16b, v18.16b
-	WORD $0x6eb1e472 // fcmgt v18.4s, v3.4s, v17.4s
-	WORD $0x6e711c72 // bsl v18.16b, v3.16b, v17.16b
-	WORD $0x0e043de5 // umov w5, v15.s[0]
-	LSL $31, R5, R5
-	MOVWU R5, R5
-	WORD $0x0e043e46 // umov w6, v18.s[0]
-	EOR R6, R5, R5
-	WORD $0x4e040caf // dup v15.4s, w5
-	WORD $0x4ea0fa10 // fabs v16.4s, v16.4s
-	WORD $0x6eb0e5b0 // fcmgt v16.4s, v13.4s, v16.4s
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x4e2e1e10 // and v16.16b, v16.16b, v14.16b
-	WORD $0x4eb0be10 // addp v16.4s, v16.4s, v16.4s
-	WORD $0x4eb0be10 // addp v16.4s, v16.4s, v16.4s
-	WORD $0x0e023e05 // umov w5, v16.h[0]
-	AND $1, R5, R5
-	CMP $0, R5
-	BNE L13
-	FMOVS F15, (R4)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L14
+L9:
+	ADD R4, R0, R1
 
-L13:
-	MOVD R0, done+32(FP)
+L5:
+	MOVD R1, done+32(FP)
 	RET
 
 // func kerngen_Cos_1float64_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 TEXT ·kerngen_Cos_1float64_neon_c8(SB), $24-40
 	// line 36 in 8 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	ADD $-15, R1, R2
-	MOVD index_1+8(FP), R3
-	LSL $3, R3, R4
-	MOVD x_2+16(FP), R5
-	ADD R3<<3, R5, R6
-	MOVD dst_3+24(FP), R7
-	ADD R3<<3, R7, R8
-	MOVD $0, R0
+	MOVD count_0+0(FP), R0
+	ADD $-15, R0, R1
+	MOVD index_1+8(FP), R2
+	LSL $3, R2, R3
+	MOVD x_2+16(FP), R4
+	ADD R2<<3, R4, R4
+	MOVD dst_3+24(FP), R5
+	ADD R2<<3, R5, R2
+	MOVD $0, R6
 	FMOVQ 1328(R17), F0
-	CMP R2, R0
-	BGE L3
+	CMP R1, R6
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 8 chains of 2 lanes
 	// dst[i] = T(math.Cos(float64(x[i])))
-	ADD R0<<3, R6, R9
-	FLDPQ (R9), (F1, F2)
+	ADD R6<<3, R4, R7
+	FLDPQ (R7), (F1, F2)
 	FMOVQ 1088(R17), F3
 	VMOV V0.B16, V4.B16
 	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
 	VMOV V0.B16, V5.B16
 	WORD $0x4e63cc45 // fmla v5.2d, v2.2d, v3.2d
-	FLDPQ 32(R9), (F6, F7)
+	FLDPQ 32(R7), (F6, F7)
 	VMOV V0.B16, V8.B16
 	WORD $0x4e63ccc8 // fmla v8.2d, v6.2d, v3.2d
 	VMOV V0.B16, V9.B16
 	WORD $0x4e63cce9 // fmla v9.2d, v7.2d, v3.2d
-	FLDPQ 64(R9), (F10, F11)
+	FLDPQ 64(R7), (F10, F11)
 	VMOV V0.B16, V12.B16
 	WORD $0x4e63cd4c // fmla v12.2d, v10.2d, v3.2d
 	VMOV V0.B16, V13.B16
 	WORD $0x4e63cd6d // fmla v13.2d, v11.2d, v3.2d
-	FLDPQ 96(R9), (F14, F15)
+	FLDPQ 96(R7), (F14, F15)
 	VMOV V0.B16, V16.B16
 	WORD $0x4e63cdd0 // fmla v16.2d, v14.2d, v3.2d
 	VMOV V0.B16, V17.B16
@@ -4179,21 +3597,21 @@ L4:
 	WORD $0x6e2c1e68 // eor v8.16b, v19.16b, v12.16b
 	WORD $0x6e2d1c63 // eor v3.16b, v3.16b, v13.16b
 	WORD $0x6e301e49 // eor v9.16b, v18.16b, v16.16b
-	WORD $0x4e083c29 // umov x9, v1.d[0]
-	CMP $0, R9
-	BNE L5
-	ADD R0<<3, R8, R9
-	FSTPQ (F4, F2), (R9)
-	FSTPQ (F5, F6), 32(R9)
-	FSTPQ (F7, F8), 64(R9)
-	FSTPQ (F3, F9), 96(R9)
-	ADD $16, R0, R0
+	WORD $0x4e083c27 // umov x7, v1.d[0]
+	CMP $0, R7
+	BNE L3
+	ADD R6<<3, R2, R7
+	FSTPQ (F4, F2), (R7)
+	FSTPQ (F5, F6), 32(R7)
+	FSTPQ (F7, F8), 64(R7)
+	FSTPQ (F3, F9), 96(R7)
+	ADD $16, R6, R6
 	FMOVQ 1328(R17), F0
-	CMP R2, R0
-	BLT L4
+	CMP R1, R6
+	BLT L2
 
-L3:
-	ADD $-1, R1, R2
+L1:
+	ADD $-1, R0, R1
 	FMOVQ 1072(R17), F1
 	FMOVQ 720(R17), F2
 	FMOVQ 1296(R17), F3
@@ -4211,13 +3629,13 @@ L3:
 	FMOVQ 1280(R17), F15
 	WORD $0x6f00e410 // movi v16.2d, #0
 	FMOVQ 1120(R17), F17
-	CMP R2, R0
-	BGE L6
+	CMP R1, R6
+	BGE L4
 
-L7:
+L5:
 	// 1 chain
-	ADD R0<<3, R6, R9
-	FMOVQ (R9), F18
+	ADD R6<<3, R4, R7
+	FMOVQ (R7), F18
 	VMOV V0.B16, V19.B16
 	WORD $0x4e64ce53 // fmla v19.2d, v18.2d, v4.2d
 	WORD $0x4e61d673 // fadd v19.2d, v19.2d, v1.2d
@@ -4255,231 +3673,131 @@ L7:
 	WORD $0x6ef2e632 // fcmgt v18.2d, v17.2d, v18.2d
 	WORD $0x6e205a52 // mvn v18.16b, v18.16b
 	WORD $0x6eb2a652 // umaxp v18.4s, v18.4s, v18.4s
-	WORD $0x4e083e49 // umov x9, v18.d[0]
-	CMP $0, R9
-	BNE L6
-	ADD R0<<3, R8, R9
-	FMOVQ F19, (R9)
-	ADD $2, R0, R0
-	CMP R2, R0
-	BLT L7
+	WORD $0x4e083e47 // umov x7, v18.d[0]
+	CMP $0, R7
+	BNE L4
+	ADD R6<<3, R2, R7
+	FMOVQ F19, (R7)
+	ADD $2, R6, R6
+	CMP R1, R6
+	BLT L5
 
-L6:
-	MOVD R0, R2
-	CMP R1, R0
-	BGE L8
+L4:
+	MOVD R6, R1
+	CMP R0, R6
+	BGE L6
 	// tail
-	ADD $-2, R1, R9
-	CMP R9, R0
-	CSEL LT, R0, R9, R9
-	SUB R9, R0, R0
-	WORD $0x4e080c12 // dup v18.2d, x0
+	ADD $-2, R0, R0
+	CMP R0, R6
+	CSEL LT, R6, R0, R0
+	SUB R0, R6, R6
+	WORD $0x4e080cd2 // dup v18.2d, x6
 	FMOVQ 448(R17), F19
 	WORD $0x4ef33654 // cmgt v20.2d, v18.2d, v19.2d
 	WORD $0x4ef23e72 // cmge v18.2d, v19.2d, v18.2d
-	ADD R9<<3, R6, R0
-	FMOVQ (R0), F21
+	ADD R0<<3, R4, R4
+	FMOVQ (R4), F21
 	VMOV V0.B16, V22.B16
 	WORD $0x4e64ceb6 // fmla v22.2d, v21.2d, v4.2d
-	WORD $0x4e61d6d6 // fadd v22.2d, v22.2d, v1.2d
-	WORD $0x4ee1d6d7 // fsub v23.2d, v22.2d, v1.2d
-	WORD $0x4ee0d6f7 // fsub v23.2d, v23.2d, v0.2d
-	VMOV V21.B16, V24.B16
-	WORD $0x4e65cef8 // fmla v24.2d, v23.2d, v5.2d
-	WORD $0x4e66cef8 // fmla v24.2d, v23.2d, v6.2d
-	WORD $0x4e67cef8 // fmla v24.2d, v23.2d, v7.2d
-	WORD $0x6e78df17 // fmul v23.2d, v24.2d, v24.2d
-	VMOV V9.B16, V25.B16
-	WORD $0x4e68cef9 // fmla v25.2d, v23.2d, v8.2d
-	VMOV V10.B16, V26.B16
-	WORD $0x4e77cf3a // fmla v26.2d, v25.2d, v23.2d
-	VMOV V11.B16, V25.B16
-	WORD $0x4e77cf59 // fmla v25.2d, v26.2d, v23.2d
-	VMOV V12.B16, V26.B16
-	WORD $0x4e77cf3a // fmla v26.2d, v25.2d, v23.2d
-	VMOV V13.B16, V25.B16
-	WORD $0x4e77cf59 // fmla v25.2d, v26.2d, v23.2d
-	VMOV V14.B16, V26.B16
-	WORD $0x4e77cf3a // fmla v26.2d, v25.2d, v23.2d
-	VMOV V15.B16, V25.B16
-	WORD $0x4e77cf59 // fmla v25.2d, v26.2d, v23.2d
-	VMOV V16.B16, V26.B16
-	WORD $0x4e77cf1a // fmla v26.2d, v24.2d, v23.2d
-	WORD $0x4e79cf58 // fmla v24.2d, v26.2d, v25.2d
-	WORD $0x6ee2e717 // fcmgt v23.2d, v24.2d, v2.2d
-	WORD $0x6e781c57 // bsl v23.16b, v2.16b, v24.16b
-	WORD $0x6ef7e478 // fcmgt v24.2d, v3.2d, v23.2d
-	WORD $0x6e771c78 // bsl v24.16b, v3.16b, v23.16b
-	WORD $0x4f7f56d6 // shl v22.2d, v22.2d, #63
-	WORD $0x6e361f16 // eor v22.16b, v24.16b, v22.16b
-	WORD $0x4ee0fab5 // fabs v21.2d, v21.2d
-	WORD $0x6ef5e635 // fcmgt v21.2d, v17.2d, v21.2d
-	WORD $0x4e751e52 // bic v18.16b, v18.16b, v21.16b
-	FMOVQ 464(R17), F21
-	WORD $0x4e351e52 // and v18.16b, v18.16b, v21.16b
-	WORD $0x4ef2be52 // addp v18.2d, v18.2d, v18.2d
-	WORD $0x0e023e40 // umov w0, v18.h[0]
-	RBIT R0, R0
-	CLZ R0, R0
+	WORD $0x4e61d6c4 // fadd v4.2d, v22.2d, v1.2d
+	WORD $0x4ee1d481 // fsub v1.2d, v4.2d, v1.2d
+	WORD $0x4ee0d420 // fsub v0.2d, v1.2d, v0.2d
+	VMOV V21.B16, V1.B16
+	WORD $0x4e65cc01 // fmla v1.2d, v0.2d, v5.2d
+	WORD $0x4e66cc01 // fmla v1.2d, v0.2d, v6.2d
+	WORD $0x4e67cc01 // fmla v1.2d, v0.2d, v7.2d
+	WORD $0x6e61dc20 // fmul v0.2d, v1.2d, v1.2d
+	WORD $0x4e68cc09 // fmla v9.2d, v0.2d, v8.2d
+	WORD $0x4e60cd2a // fmla v10.2d, v9.2d, v0.2d
+	WORD $0x4e60cd4b // fmla v11.2d, v10.2d, v0.2d
+	WORD $0x4e60cd6c // fmla v12.2d, v11.2d, v0.2d
+	WORD $0x4e60cd8d // fmla v13.2d, v12.2d, v0.2d
+	WORD $0x4e60cdae // fmla v14.2d, v13.2d, v0.2d
+	WORD $0x4e60cdcf // fmla v15.2d, v14.2d, v0.2d
+	WORD $0x4e60cc30 // fmla v16.2d, v1.2d, v0.2d
+	WORD $0x4e6fce01 // fmla v1.2d, v16.2d, v15.2d
+	WORD $0x6ee2e420 // fcmgt v0.2d, v1.2d, v2.2d
+	WORD $0x6e611c40 // bsl v0.16b, v2.16b, v1.16b
+	WORD $0x6ee0e461 // fcmgt v1.2d, v3.2d, v0.2d
+	WORD $0x6e601c61 // bsl v1.16b, v3.16b, v0.16b
+	WORD $0x4f7f5480 // shl v0.2d, v4.2d, #63
+	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
+	WORD $0x4ee0faa1 // fabs v1.2d, v21.2d
+	WORD $0x6ee1e621 // fcmgt v1.2d, v17.2d, v1.2d
+	WORD $0x4e611e41 // bic v1.16b, v18.16b, v1.16b
+	FMOVQ 464(R17), F2
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x4ee1bc21 // addp v1.2d, v1.2d, v1.2d
+	WORD $0x0e023c24 // umov w4, v1.h[0]
+	RBIT R4, R4
+	CLZ R4, R4
 	MOVD $2, R6
-	CMP R6, R0
-	CSEL LT, R0, R6, R0
-	WORD $0x4e080c12 // dup v18.2d, x0
-	WORD $0x4ef33652 // cmgt v18.2d, v18.2d, v19.2d
-	WORD $0x4e741e52 // bic v18.16b, v18.16b, v20.16b
-	WORD $0x4e351e52 // and v18.16b, v18.16b, v21.16b
-	WORD $0x4ef2be52 // addp v18.2d, v18.2d, v18.2d
-	LSL $3, R9, R6
-	ADD R9<<3, R4, R4
-	WORD $0x0e023e4a // umov w10, v18.h[0]
-	CMP $3, R10
-	BNE L10
-	ADD R6, R8, R2
-	FMOVQ F22, (R2)
-
-L10:
-	MOVD $16(RSP), R6
-	FMOVQ F22, (R6)
-	MOVD $0, R8
-	CMP $3, R10
-	CSEL EQ, R8, R10, R10
-	WORD $0x4e080d52 // dup v18.2d, x10
-	WORD $0x4e205a52 // cnt v18.16b, v18.16b
-	WORD $0x4e32be52 // addp v18.16b, v18.16b, v18.16b
-	WORD $0x4e32be52 // addp v18.16b, v18.16b, v18.16b
-	WORD $0x4e32be52 // addp v18.16b, v18.16b, v18.16b
-	ADD R4, R7, R4
-	WORD $0x0e013e4b // umov w11, v18.b[0]
-	MOVD R8, R2
-	CMP R11, R2
-	BGE L12
-
-L13:
-	// store lane by lane
-	RBIT R10, R12
-	CLZ R12, R12
-	LSL $3, R12, R13
-	MOVD (R13)(R6), R13
-	MOVD R13, (R4)(R12<<3)
-	ADD $1, R2, R2
-	ADD $-1, R10, R12
-	AND R12, R10, R10
-	CMP R11, R2
-	BLT L13
-
-L12:
-	ADD R0, R9, R2
+	CMP R6, R4
+	CSEL LT, R4, R6, R4
+	WORD $0x4e080c81 // dup v1.2d, x4
+	WORD $0x4ef33421 // cmgt v1.2d, v1.2d, v19.2d
+	WORD $0x4e741c21 // bic v1.16b, v1.16b, v20.16b
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x4ee1bc21 // addp v1.2d, v1.2d, v1.2d
+	LSL $3, R0, R6
+	ADD R0<<3, R3, R3
+	WORD $0x0e023c27 // umov w7, v1.h[0]
+	CMP $3, R7
+	BNE L8
+	ADD R6, R2, R1
+	FMOVQ F0, (R1)
 
 L8:
-	MOVD R2, R0
+	MOVD $16(RSP), R2
+	FMOVQ F0, (R2)
+	MOVD $0, R6
+	CMP $3, R7
+	CSEL EQ, R6, R7, R7
+	WORD $0x4e080ce0 // dup v0.2d, x7
+	WORD $0x4e205800 // cnt v0.16b, v0.16b
+	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	ADD R3, R5, R3
+	WORD $0x0e013c05 // umov w5, v0.b[0]
+	CMP R5, R6
+	BGE L10
 
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD dst_3+24(FP), R4
-	ADD R3<<3, R4, R3
-	FMOVQ 1328(R17), F0
-	FMOVQ 1072(R17), F1
-	FMOVQ 720(R17), F2
-	FMOVQ 1296(R17), F3
-	FMOVQ 1088(R17), F4
-	FMOVQ 1104(R17), F5
-	FMOVQ 1136(R17), F6
-	FMOVQ 1152(R17), F7
-	FMOVQ 1168(R17), F8
-	FMOVQ 1184(R17), F9
-	FMOVQ 1200(R17), F10
-	FMOVQ 1216(R17), F11
-	FMOVQ 1232(R17), F12
-	FMOVQ 1248(R17), F13
-	FMOVQ 1264(R17), F14
-	FMOVQ 1280(R17), F15
-	WORD $0x6f00e410 // movi v16.2d, #0
-	FMOVQ 1120(R17), F17
-	FMOVQ 464(R17), F18
-	CMP R1, R0
-	BGE L14
+L11:
+	// store lane by lane
+	RBIT R7, R1
+	CLZ R1, R1
+	LSL $3, R1, R8
+	MOVD (R8)(R2), R8
+	MOVD R8, (R3)(R1<<3)
+	ADD $1, R6, R6
+	ADD $-1, R7, R1
+	AND R1, R7, R7
+	CMP R5, R6
+	BLT L11
 
-L15:
-	// one at a time
-	LSL $3, R0, R4
-	FMOVD (R4)(R2), F19
-	WORD $0x4e080674 // dup v20.2d, v19.d[0]
-	VMOV V0.B16, V21.B16
-	WORD $0x4fd31095 // fmla v21.2d, v4.2d, v19.d[0]
-	WORD $0x4e61d6b3 // fadd v19.2d, v21.2d, v1.2d
-	WORD $0x4ee1d675 // fsub v21.2d, v19.2d, v1.2d
-	WORD $0x4ee0d6b5 // fsub v21.2d, v21.2d, v0.2d
-	VMOV V20.B16, V22.B16
-	WORD $0x4e65ceb6 // fmla v22.2d, v21.2d, v5.2d
-	WORD $0x4e66ceb6 // fmla v22.2d, v21.2d, v6.2d
-	WORD $0x4e67ceb6 // fmla v22.2d, v21.2d, v7.2d
-	WORD $0x6e76ded5 // fmul v21.2d, v22.2d, v22.2d
-	VMOV V9.B16, V23.B16
-	WORD $0x4e68ceb7 // fmla v23.2d, v21.2d, v8.2d
-	VMOV V10.B16, V24.B16
-	WORD $0x4e75cef8 // fmla v24.2d, v23.2d, v21.2d
-	VMOV V11.B16, V23.B16
-	WORD $0x4e75cf17 // fmla v23.2d, v24.2d, v21.2d
-	VMOV V12.B16, V24.B16
-	WORD $0x4e75cef8 // fmla v24.2d, v23.2d, v21.2d
-	VMOV V13.B16, V23.B16
-	WORD $0x4e75cf17 // fmla v23.2d, v24.2d, v21.2d
-	VMOV V14.B16, V24.B16
-	WORD $0x4e75cef8 // fmla v24.2d, v23.2d, v21.2d
-	VMOV V15.B16, V23.B16
-	WORD $0x4e75cf17 // fmla v23.2d, v24.2d, v21.2d
-	VMOV V16.B16, V24.B16
-	WORD $0x4e75ced8 // fmla v24.2d, v22.2d, v21.2d
-	WORD $0x4e77cf16 // fmla v22.2d, v24.2d, v23.2d
-	WORD $0x6ee2e6d5 // fcmgt v21.2d, v22.2d, v2.2d
-	WORD $0x6e761c55 // bsl v21.16b, v2.16b, v22.16b
-	WORD $0x6ef5e476 // fcmgt v22.2d, v3.2d, v21.2d
-	WORD $0x6e751c76 // bsl v22.16b, v3.16b, v21.16b
-	WORD $0x4e083e65 // umov x5, v19.d[0]
-	WORD $0x4e083ec6 // umov x6, v22.d[0]
-	EOR R5<<63, R6, R5
-	WORD $0x4e080cb3 // dup v19.2d, x5
-	WORD $0x4ee0fa94 // fabs v20.2d, v20.2d
-	WORD $0x6ef4e634 // fcmgt v20.2d, v17.2d, v20.2d
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
-	WORD $0x4e321e94 // and v20.16b, v20.16b, v18.16b
-	WORD $0x4ef4be94 // addp v20.2d, v20.2d, v20.2d
-	WORD $0x0e023e85 // umov w5, v20.h[0]
-	AND $1, R5, R5
-	CMP $0, R5
-	BNE L14
-	FMOVD F19, (R4)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L15
+L10:
+	ADD R4, R0, R1
 
-L14:
-	MOVD R0, done+32(FP)
+L6:
+	MOVD R1, done+32(FP)
 	RET
 
-L5:
+L3:
 	FMOVQ 1328(R17), F0
-	B L3
+	B L1
 
 // func kerngen_Tanh_1float32_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
-TEXT ·kerngen_Tanh_1float32_neon_c12(SB), $120-40
+TEXT ·kerngen_Tanh_1float32_neon_c12(SB), $104-40
 	// line 45 in 12 chains of 4 lanes, peel, early tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $4, R1
-	BLT L1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<2, R2, R4
-	ADD $-4, R1, R5
-	ADD R5<<2, R4, R6
-	FMOVQ (R6), F0
+	MOVD x_2+16(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<2, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-4, R2, R3
+	ADD R3<<2, R0, R4
+	FMOVQ (R4), F0
 	FMOVQ 1344(R17), F1
 	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
@@ -4511,7 +3829,20 @@ TEXT ·kerngen_Tanh_1float32_neon_c12(SB), $120-40
 	WORD $0x4ea3cd24 // fmls v4.4s, v9.4s, v3.4s
 	WORD $0x6e24fd43 // fdiv v3.4s, v10.4s, v4.4s
 	FMOVQ F3, 96(RSP)
-	FMOVQ (R4), F4
+	LSL $2, R1, R4
+	MOVD $0, R5
+	CMP $96, R2
+	BLT L1
+	MOVD dst_3+24(FP), R6
+	ADD R6, R4, R4
+	NEG R4, R7
+	AND $15, R7, R7
+	LSR $2, R7, R7
+	MOVD $0, R5
+	CMP $0, R7
+	BLE L3
+	// head
+	FMOVQ (R0), F4
 	WORD $0x6ea1e489 // fcmgt v9.4s, v4.4s, v1.4s
 	WORD $0x6e641c29 // bsl v9.16b, v1.16b, v4.16b
 	WORD $0x6ea9e404 // fcmgt v4.4s, v0.4s, v9.4s
@@ -4535,53 +3866,78 @@ TEXT ·kerngen_Tanh_1float32_neon_c12(SB), $120-40
 	WORD $0x4e24cd2b // fmla v11.4s, v9.4s, v4.4s
 	WORD $0x4ea4cd49 // fmls v9.4s, v10.4s, v4.4s
 	WORD $0x6e29fd64 // fdiv v4.4s, v11.4s, v9.4s
-	FMOVQ F4, 112(RSP)
-	ADD $-1, R1, R6
-	MOVD dst_3+24(FP), R7
-	ADD R3<<2, R7, R8
-	NEG R8, R9
-	AND $15, R9, R9
-	LSR $2, R9, R9
-	MOVD $0, R10
-	CMP $96, R6
-	CSEL LT, R10, R9, R6
-	ADD $-48, R1, R9
-	CMP R9, R6
-	BGE L3
+	ADD R7<<2, R0, R8
+	FMOVQ (R8), F9
+	WORD $0x6ea1e52a // fcmgt v10.4s, v9.4s, v1.4s
+	WORD $0x6e691c2a // bsl v10.16b, v1.16b, v9.16b
+	WORD $0x6eaae409 // fcmgt v9.4s, v0.4s, v10.4s
+	WORD $0x6e6a1c09 // bsl v9.16b, v0.16b, v10.16b
+	VMOV V5.B16, V10.B16
+	WORD $0x4e22cd2a // fmla v10.4s, v9.4s, v2.4s
+	WORD $0x4ea5d54b // fsub v11.4s, v10.4s, v5.4s
+	WORD $0x4e27cd69 // fmla v9.4s, v11.4s, v7.4s
+	WORD $0x6e29dd2b // fmul v11.4s, v9.4s, v9.4s
+	FMOVQ 1440(R17), F12
+	WORD $0x4e28cd6c // fmla v12.4s, v11.4s, v8.4s
+	FMOVQ 1456(R17), F13
+	WORD $0x4e2bcd8d // fmla v13.4s, v12.4s, v11.4s
+	WORD $0x6f00e40c // movi v12.2d, #0
+	WORD $0x4e2bcd2c // fmla v12.4s, v9.4s, v11.4s
+	WORD $0x4e2dcd89 // fmla v9.4s, v12.4s, v13.4s
+	WORD $0x4f37554a // shl v10.4s, v10.4s, #23
+	WORD $0x4eaad4cb // fsub v11.4s, v6.4s, v10.4s
+	WORD $0x4e26d54a // fadd v10.4s, v10.4s, v6.4s
+	WORD $0x6ea0f96c // fneg v12.4s, v11.4s
+	WORD $0x4e29cd4c // fmla v12.4s, v10.4s, v9.4s
+	WORD $0x4ea9cd6a // fmls v10.4s, v11.4s, v9.4s
+	WORD $0x6e2afd89 // fdiv v9.4s, v12.4s, v10.4s
+	FMOVQ F4, (R4)
+	ADD R7<<2, R4, R4
+	FMOVQ F9, (R4)
+	ADD $4, R7, R5
+
+L3:
+
+L1:
+	ADD $-48, R2, R4
+	MOVD dst_3+24(FP), R6
+	ADD R1<<2, R6, R1
+	CMP R4, R5
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 12 chains of 4 lanes
 	// dst[i] = T(math.Tanh(float64(x[i])))
-	ADD R6<<2, R4, R0
-	FLDPQ (R0), (F0, F1)
+	ADD R5<<2, R0, R6
+	FLDPQ (R6), (F0, F1)
 	FMOVQ 1344(R17), F2
 	WORD $0x6ea2e403 // fcmgt v3.4s, v0.4s, v2.4s
 	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
 	WORD $0x6ea2e420 // fcmgt v0.4s, v1.4s, v2.4s
 	WORD $0x6e611c40 // bsl v0.16b, v2.16b, v1.16b
-	FLDPQ 32(R0), (F1, F4)
+	FLDPQ 32(R6), (F1, F4)
 	WORD $0x6ea2e425 // fcmgt v5.4s, v1.4s, v2.4s
 	WORD $0x6e611c45 // bsl v5.16b, v2.16b, v1.16b
 	WORD $0x6ea2e481 // fcmgt v1.4s, v4.4s, v2.4s
 	WORD $0x6e641c41 // bsl v1.16b, v2.16b, v4.16b
-	FLDPQ 64(R0), (F4, F6)
+	FLDPQ 64(R6), (F4, F6)
 	WORD $0x6ea2e487 // fcmgt v7.4s, v4.4s, v2.4s
 	WORD $0x6e641c47 // bsl v7.16b, v2.16b, v4.16b
 	WORD $0x6ea2e4c4 // fcmgt v4.4s, v6.4s, v2.4s
 	WORD $0x6e661c44 // bsl v4.16b, v2.16b, v6.16b
-	FLDPQ 96(R0), (F6, F8)
+	FLDPQ 96(R6), (F6, F8)
 	WORD $0x6ea2e4c9 // fcmgt v9.4s, v6.4s, v2.4s
 	WORD $0x6e661c49 // bsl v9.16b, v2.16b, v6.16b
 	WORD $0x6ea2e506 // fcmgt v6.4s, v8.4s, v2.4s
 	WORD $0x6e681c46 // bsl v6.16b, v2.16b, v8.16b
-	FLDPQ 128(R0), (F8, F10)
+	FLDPQ 128(R6), (F8, F10)
 	WORD $0x6ea2e50b // fcmgt v11.4s, v8.4s, v2.4s
 	WORD $0x6e681c4b // bsl v11.16b, v2.16b, v8.16b
 	WORD $0x6ea2e548 // fcmgt v8.4s, v10.4s, v2.4s
 	WORD $0x6e6a1c48 // bsl v8.16b, v2.16b, v10.16b
-	FLDPQ 160(R0), (F10, F12)
+	FLDPQ 160(R6), (F10, F12)
 	WORD $0x6ea2e54d // fcmgt v13.4s, v10.4s, v2.4s
 	WORD $0x6e6a1c4d // bsl v13.16b, v2.16b, v10.16b
 	WORD $0x6ea2e58a // fcmgt v10.4s, v12.4s, v2.4s
@@ -4702,8 +4058,8 @@ L4:
 	WORD $0x6e24dc82 // fmul v2.4s, v4.4s, v4.4s
 	WORD $0x6e2fff4e // fdiv v14.4s, v26.4s, v15.4s
 	WORD $0x6e29dd2f // fmul v15.4s, v9.4s, v9.4s
-	ADD R6<<2, R8, R0
-	FMOVQ F14, (R0)
+	ADD R5<<2, R1, R6
+	FMOVQ F14, (R6)
 	WORD $0x6e26dcce // fmul v14.4s, v6.4s, v6.4s
 	WORD $0x4eb0d596 // fsub v22.4s, v12.4s, v16.4s
 	WORD $0x4e2cd610 // fadd v16.4s, v16.4s, v12.4s
@@ -4720,7 +4076,7 @@ L4:
 	WORD $0x6e2bdd63 // fmul v3.4s, v11.4s, v11.4s
 	WORD $0x6e30feea // fdiv v10.4s, v23.4s, v16.4s
 	WORD $0x6e28dd10 // fmul v16.4s, v8.4s, v8.4s
-	FMOVQ F10, 16(R0)
+	FMOVQ F10, 16(R6)
 	WORD $0x6e2dddaa // fmul v10.4s, v13.4s, v13.4s
 	WORD $0x4eb1d596 // fsub v22.4s, v12.4s, v17.4s
 	WORD $0x4e2cd631 // fadd v17.4s, v17.4s, v12.4s
@@ -4739,7 +4095,7 @@ L4:
 	WORD $0x6e31fef1 // fdiv v17.4s, v23.4s, v17.4s
 	FMOVQ 1440(R17), F22
 	WORD $0x4e38cfd6 // fmla v22.4s, v30.4s, v24.4s
-	FMOVQ F17, 32(R0)
+	FMOVQ F17, 32(R6)
 	FMOVQ 1440(R17), F17
 	WORD $0x4e38cff1 // fmla v17.4s, v31.4s, v24.4s
 	FMOVQ 1456(R17), F23
@@ -4831,7 +4187,7 @@ L4:
 	WORD $0x6ea0f9e5 // fneg v5.4s, v15.4s
 	WORD $0x6e32ffb2 // fdiv v18.4s, v29.4s, v18.4s
 	WORD $0x6ea0fa3d // fneg v29.4s, v17.4s
-	FMOVQ F18, 48(R0)
+	FMOVQ F18, 48(R6)
 	WORD $0x6ea0faf2 // fneg v18.4s, v23.4s
 	WORD $0x4e21ce7e // fmla v30.4s, v19.4s, v1.4s
 	WORD $0x4ea1cc53 // fmls v19.4s, v2.4s, v1.4s
@@ -4859,15 +4215,15 @@ L4:
 	WORD $0x6e36fe47 // fdiv v7.4s, v18.4s, v22.4s
 	WORD $0x6e39fc21 // fdiv v1.4s, v1.4s, v25.4s
 	WORD $0x6e3bfc42 // fdiv v2.4s, v2.4s, v27.4s
-	FSTPQ (F3, F4), 64(R0)
-	FSTPQ (F0, F5), 96(R0)
-	FSTPQ (F6, F7), 128(R0)
-	FSTPQ (F1, F2), 160(R0)
-	ADD $48, R6, R6
-	CMP R9, R6
-	BLT L4
+	FSTPQ (F3, F4), 64(R6)
+	FSTPQ (F0, F5), 96(R6)
+	FSTPQ (F6, F7), 128(R6)
+	FSTPQ (F1, F2), 160(R6)
+	ADD $48, R5, R5
+	CMP R4, R5
+	BLT L6
 
-L3:
+L5:
 	FMOVQ 1344(R17), F0
 	FMOVQ 1360(R17), F1
 	FMOVQ 1392(R17), F2
@@ -4878,16 +4234,16 @@ L3:
 	FMOVQ 1440(R17), F7
 	FMOVQ 1456(R17), F8
 	WORD $0x6f00e409 // movi v9.2d, #0
-	CMP R5, R6
-	BGE L5
+	CMP R3, R5
+	BGE L7
 	NOP
 	PCALIGN $16
 
-L6:
+L8:
 	// 1 chain
 	// dst[i] = T(math.Tanh(float64(x[i])))
-	ADD R6<<2, R4, R0
-	FMOVQ (R0), F10
+	ADD R5<<2, R0, R4
+	FMOVQ (R4), F10
 	WORD $0x6ea0e54b // fcmgt v11.4s, v10.4s, v0.4s
 	WORD $0x6e6a1c0b // bsl v11.16b, v0.16b, v10.16b
 	WORD $0x6eabe42a // fcmgt v10.4s, v1.4s, v11.4s
@@ -4911,96 +4267,30 @@ L6:
 	WORD $0x4e2acd6d // fmla v13.4s, v11.4s, v10.4s
 	WORD $0x4eaacd8b // fmls v11.4s, v12.4s, v10.4s
 	WORD $0x6e2bfdaa // fdiv v10.4s, v13.4s, v11.4s
-	ADD R6<<2, R8, R0
-	FMOVQ F10, (R0)
-	ADD $4, R6, R6
-	CMP R5, R6
-	BLT L6
-
-L5:
-	ADD R5<<2, R8, R4
-	FMOVQ 96(RSP), F10
+	ADD R5<<2, R1, R4
 	FMOVQ F10, (R4)
-	FMOVQ 112(RSP), F10
-	FMOVQ F10, (R8)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $4, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<2, R2, R2
-	MOVD dst_3+24(FP), R4
-	ADD R3<<2, R4, R3
-	FMOVQ 1344(R17), F0
-	FMOVQ 1360(R17), F1
-	FMOVQ 1392(R17), F2
-	FMOVQ 528(R17), F3
-	FMOVQ 1376(R17), F4
-	FMOVQ 1408(R17), F5
-	FMOVQ 1424(R17), F6
-	FMOVQ 1440(R17), F7
-	FMOVQ 1456(R17), F8
-	WORD $0x6f00e409 // movi v9.2d, #0
-	CMP R1, R0
-	BGE L7
-
-L8:
-	// one at a time
-	LSL $2, R0, R4
-	FMOVS (R4)(R2), F10
-	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	WORD $0x6ea0e54b // fcmgt v11.4s, v10.4s, v0.4s
-	WORD $0x6e6a1c0b // bsl v11.16b, v0.16b, v10.16b
-	WORD $0x6eabe42a // fcmgt v10.4s, v1.4s, v11.4s
-	WORD $0x6e6b1c2a // bsl v10.16b, v1.16b, v11.16b
-	VMOV V2.B16, V11.B16
-	WORD $0x4e24cd4b // fmla v11.4s, v10.4s, v4.4s
-	WORD $0x4ea2d56c // fsub v12.4s, v11.4s, v2.4s
-	WORD $0x4e25cd8a // fmla v10.4s, v12.4s, v5.4s
-	WORD $0x6e2add4c // fmul v12.4s, v10.4s, v10.4s
-	VMOV V7.B16, V13.B16
-	WORD $0x4e26cd8d // fmla v13.4s, v12.4s, v6.4s
-	VMOV V8.B16, V14.B16
-	WORD $0x4e2ccdae // fmla v14.4s, v13.4s, v12.4s
-	VMOV V9.B16, V13.B16
-	WORD $0x4e2ccd4d // fmla v13.4s, v10.4s, v12.4s
-	WORD $0x4e2ecdaa // fmla v10.4s, v13.4s, v14.4s
-	WORD $0x0e043d65 // umov w5, v11.s[0]
-	LSL $23, R5, R5
-	MOVWU R5, R5
-	WORD $0x4e040cab // dup v11.4s, w5
-	WORD $0x4eabd46c // fsub v12.4s, v3.4s, v11.4s
-	WORD $0x4e23d56b // fadd v11.4s, v11.4s, v3.4s
-	WORD $0x6ea0f98d // fneg v13.4s, v12.4s
-	WORD $0x4e2acd6d // fmla v13.4s, v11.4s, v10.4s
-	WORD $0x4eaacd8b // fmls v11.4s, v12.4s, v10.4s
-	WORD $0x6e2bfdaa // fdiv v10.4s, v13.4s, v11.4s
-	FMOVS F10, (R4)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
+	ADD $4, R5, R5
+	CMP R3, R5
 	BLT L8
 
 L7:
-	MOVD R0, done+32(FP)
+	ADD R3<<2, R1, R0
+	FMOVQ 96(RSP), F0
+	FMOVQ F0, (R0)
+	MOVD R2, done+32(FP)
 	RET
 
 // func kerngen_Tanh_1float64_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
-TEXT ·kerngen_Tanh_1float64_neon_c12(SB), $120-40
+TEXT ·kerngen_Tanh_1float64_neon_c12(SB), $104-40
 	// line 45 in 12 chains of 2 lanes, peel, early tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R4
-	ADD $-2, R1, R5
-	ADD R5<<3, R4, R6
-	FMOVQ (R6), F0
+	MOVD x_2+16(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<3, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-2, R2, R3
+	ADD R3<<3, R0, R4
+	FMOVQ (R4), F0
 	FMOVQ 1472(R17), F1
 	WORD $0x6ee1e402 // fcmgt v2.2d, v0.2d, v1.2d
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
@@ -5038,7 +4328,20 @@ TEXT ·kerngen_Tanh_1float64_neon_c12(SB), $120-40
 	WORD $0x4ee3cd24 // fmls v4.2d, v9.2d, v3.2d
 	WORD $0x6e64fd43 // fdiv v3.2d, v10.2d, v4.2d
 	FMOVQ F3, 96(RSP)
-	FMOVQ (R4), F4
+	LSL $3, R1, R4
+	MOVD $0, R5
+	CMP $48, R2
+	BLT L1
+	MOVD dst_3+24(FP), R6
+	ADD R6, R4, R4
+	NEG R4, R7
+	AND $15, R7, R7
+	LSR $3, R7, R7
+	MOVD $0, R5
+	CMP $0, R7
+	BLE L3
+	// head
+	FMOVQ (R0), F4
 	WORD $0x6ee1e489 // fcmgt v9.2d, v4.2d, v1.2d
 	WORD $0x6e641c29 // bsl v9.16b, v1.16b, v4.16b
 	WORD $0x6ee9e404 // fcmgt v4.2d, v0.2d, v9.2d
@@ -5068,53 +4371,84 @@ TEXT ·kerngen_Tanh_1float64_neon_c12(SB), $120-40
 	WORD $0x4e64cd2b // fmla v11.2d, v9.2d, v4.2d
 	WORD $0x4ee4cd49 // fmls v9.2d, v10.2d, v4.2d
 	WORD $0x6e69fd64 // fdiv v4.2d, v11.2d, v9.2d
-	FMOVQ F4, 112(RSP)
-	ADD $-1, R1, R6
-	MOVD dst_3+24(FP), R7
-	ADD R3<<3, R7, R8
-	NEG R8, R9
-	AND $15, R9, R9
-	LSR $3, R9, R9
-	MOVD $0, R10
-	CMP $48, R6
-	CSEL LT, R10, R9, R6
-	ADD $-24, R1, R9
-	CMP R9, R6
-	BGE L3
+	ADD R7<<3, R0, R8
+	FMOVQ (R8), F9
+	WORD $0x6ee1e52a // fcmgt v10.2d, v9.2d, v1.2d
+	WORD $0x6e691c2a // bsl v10.16b, v1.16b, v9.16b
+	WORD $0x6eeae409 // fcmgt v9.2d, v0.2d, v10.2d
+	WORD $0x6e6a1c09 // bsl v9.16b, v0.16b, v10.16b
+	VMOV V5.B16, V10.B16
+	WORD $0x4e62cd2a // fmla v10.2d, v9.2d, v2.2d
+	WORD $0x4ee5d54b // fsub v11.2d, v10.2d, v5.2d
+	WORD $0x4e67cd69 // fmla v9.2d, v11.2d, v7.2d
+	WORD $0x6e69dd2b // fmul v11.2d, v9.2d, v9.2d
+	FMOVQ 1568(R17), F12
+	WORD $0x4e68cd6c // fmla v12.2d, v11.2d, v8.2d
+	FMOVQ 1584(R17), F13
+	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
+	FMOVQ 1600(R17), F12
+	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
+	FMOVQ 1616(R17), F13
+	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
+	FMOVQ 1632(R17), F12
+	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
+	WORD $0x6f00e40d // movi v13.2d, #0
+	WORD $0x4e6bcd2d // fmla v13.2d, v9.2d, v11.2d
+	WORD $0x4e6ccda9 // fmla v9.2d, v13.2d, v12.2d
+	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
+	WORD $0x4eead4cb // fsub v11.2d, v6.2d, v10.2d
+	WORD $0x4e66d54a // fadd v10.2d, v10.2d, v6.2d
+	WORD $0x6ee0f96c // fneg v12.2d, v11.2d
+	WORD $0x4e69cd4c // fmla v12.2d, v10.2d, v9.2d
+	WORD $0x4ee9cd6a // fmls v10.2d, v11.2d, v9.2d
+	WORD $0x6e6afd89 // fdiv v9.2d, v12.2d, v10.2d
+	FMOVQ F4, (R4)
+	ADD R7<<3, R4, R4
+	FMOVQ F9, (R4)
+	ADD $2, R7, R5
+
+L3:
+
+L1:
+	ADD $-24, R2, R4
+	MOVD dst_3+24(FP), R6
+	ADD R1<<3, R6, R1
+	CMP R4, R5
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 12 chains of 2 lanes
 	// dst[i] = T(math.Tanh(float64(x[i])))
-	ADD R6<<3, R4, R0
-	FLDPQ (R0), (F0, F1)
+	ADD R5<<3, R0, R6
+	FLDPQ (R6), (F0, F1)
 	FMOVQ 1472(R17), F2
 	WORD $0x6ee2e403 // fcmgt v3.2d, v0.2d, v2.2d
 	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
 	WORD $0x6ee2e420 // fcmgt v0.2d, v1.2d, v2.2d
 	WORD $0x6e611c40 // bsl v0.16b, v2.16b, v1.16b
-	FLDPQ 32(R0), (F1, F4)
+	FLDPQ 32(R6), (F1, F4)
 	WORD $0x6ee2e425 // fcmgt v5.2d, v1.2d, v2.2d
 	WORD $0x6e611c45 // bsl v5.16b, v2.16b, v1.16b
 	WORD $0x6ee2e481 // fcmgt v1.2d, v4.2d, v2.2d
 	WORD $0x6e641c41 // bsl v1.16b, v2.16b, v4.16b
-	FLDPQ 64(R0), (F4, F6)
+	FLDPQ 64(R6), (F4, F6)
 	WORD $0x6ee2e487 // fcmgt v7.2d, v4.2d, v2.2d
 	WORD $0x6e641c47 // bsl v7.16b, v2.16b, v4.16b
 	WORD $0x6ee2e4c4 // fcmgt v4.2d, v6.2d, v2.2d
 	WORD $0x6e661c44 // bsl v4.16b, v2.16b, v6.16b
-	FLDPQ 96(R0), (F6, F8)
+	FLDPQ 96(R6), (F6, F8)
 	WORD $0x6ee2e4c9 // fcmgt v9.2d, v6.2d, v2.2d
 	WORD $0x6e661c49 // bsl v9.16b, v2.16b, v6.16b
 	WORD $0x6ee2e506 // fcmgt v6.2d, v8.2d, v2.2d
 	WORD $0x6e681c46 // bsl v6.16b, v2.16b, v8.16b
-	FLDPQ 128(R0), (F8, F10)
+	FLDPQ 128(R6), (F8, F10)
 	WORD $0x6ee2e50b // fcmgt v11.2d, v8.2d, v2.2d
 	WORD $0x6e681c4b // bsl v11.16b, v2.16b, v8.16b
 	WORD $0x6ee2e548 // fcmgt v8.2d, v10.2d, v2.2d
 	WORD $0x6e6a1c48 // bsl v8.16b, v2.16b, v10.16b
-	FLDPQ 160(R0), (F10, F12)
+	FLDPQ 160(R6), (F10, F12)
 	WORD $0x6ee2e54d // fcmgt v13.2d, v10.2d, v2.2d
 	WORD $0x6e6a1c4d // bsl v13.16b, v2.16b, v10.16b
 	WORD $0x6ee2e58a // fcmgt v10.2d, v12.2d, v2.2d
@@ -5241,8 +4575,8 @@ L4:
 	WORD $0x6e64dc82 // fmul v2.2d, v4.2d, v4.2d
 	WORD $0x6e6fff4e // fdiv v14.2d, v26.2d, v15.2d
 	WORD $0x6e69dd2f // fmul v15.2d, v9.2d, v9.2d
-	ADD R6<<3, R8, R0
-	FMOVQ F14, (R0)
+	ADD R5<<3, R1, R6
+	FMOVQ F14, (R6)
 	WORD $0x6e66dcce // fmul v14.2d, v6.2d, v6.2d
 	WORD $0x4ef0d596 // fsub v22.2d, v12.2d, v16.2d
 	WORD $0x4e6cd610 // fadd v16.2d, v16.2d, v12.2d
@@ -5265,7 +4599,7 @@ L4:
 	WORD $0x6e6bdd63 // fmul v3.2d, v11.2d, v11.2d
 	WORD $0x6e70feea // fdiv v10.2d, v23.2d, v16.2d
 	WORD $0x6e68dd10 // fmul v16.2d, v8.2d, v8.2d
-	FMOVQ F10, 16(R0)
+	FMOVQ F10, 16(R6)
 	WORD $0x6e6dddaa // fmul v10.2d, v13.2d, v13.2d
 	WORD $0x4ef1d596 // fsub v22.2d, v12.2d, v17.2d
 	WORD $0x4e6cd631 // fadd v17.2d, v17.2d, v12.2d
@@ -5290,7 +4624,7 @@ L4:
 	WORD $0x6e71fef1 // fdiv v17.2d, v23.2d, v17.2d
 	FMOVQ 1568(R17), F22
 	WORD $0x4e78cfd6 // fmla v22.2d, v30.2d, v24.2d
-	FMOVQ F17, 32(R0)
+	FMOVQ F17, 32(R6)
 	FMOVQ 1568(R17), F17
 	WORD $0x4e78cff1 // fmla v17.2d, v31.2d, v24.2d
 	FMOVQ 1584(R17), F23
@@ -5436,7 +4770,7 @@ L4:
 	WORD $0x6ee0f9e5 // fneg v5.2d, v15.2d
 	WORD $0x6e72ffb2 // fdiv v18.2d, v29.2d, v18.2d
 	WORD $0x6ee0fa3d // fneg v29.2d, v17.2d
-	FMOVQ F18, 48(R0)
+	FMOVQ F18, 48(R6)
 	WORD $0x6ee0faf2 // fneg v18.2d, v23.2d
 	WORD $0x4e61ce7e // fmla v30.2d, v19.2d, v1.2d
 	WORD $0x4ee1cc53 // fmls v19.2d, v2.2d, v1.2d
@@ -5464,15 +4798,15 @@ L4:
 	WORD $0x6e76fe47 // fdiv v7.2d, v18.2d, v22.2d
 	WORD $0x6e79fc21 // fdiv v1.2d, v1.2d, v25.2d
 	WORD $0x6e7bfc42 // fdiv v2.2d, v2.2d, v27.2d
-	FSTPQ (F3, F4), 64(R0)
-	FSTPQ (F0, F5), 96(R0)
-	FSTPQ (F6, F7), 128(R0)
-	FSTPQ (F1, F2), 160(R0)
-	ADD $24, R6, R6
-	CMP R9, R6
-	BLT L4
+	FSTPQ (F3, F4), 64(R6)
+	FSTPQ (F0, F5), 96(R6)
+	FSTPQ (F6, F7), 128(R6)
+	FSTPQ (F1, F2), 160(R6)
+	ADD $24, R5, R5
+	CMP R4, R5
+	BLT L6
 
-L3:
+L5:
 	FMOVQ 1472(R17), F0
 	FMOVQ 1488(R17), F1
 	FMOVQ 1520(R17), F2
@@ -5486,16 +4820,16 @@ L3:
 	FMOVQ 1616(R17), F10
 	FMOVQ 1632(R17), F11
 	WORD $0x6f00e40c // movi v12.2d, #0
-	CMP R5, R6
-	BGE L5
+	CMP R3, R5
+	BGE L7
 	NOP
 	PCALIGN $16
 
-L6:
+L8:
 	// 1 chain
 	// dst[i] = T(math.Tanh(float64(x[i])))
-	ADD R6<<3, R4, R0
-	FMOVQ (R0), F13
+	ADD R5<<3, R0, R4
+	FMOVQ (R4), F13
 	WORD $0x6ee0e5ae // fcmgt v14.2d, v13.2d, v0.2d
 	WORD $0x6e6d1c0e // bsl v14.16b, v0.16b, v13.16b
 	WORD $0x6eeee42d // fcmgt v13.2d, v1.2d, v14.2d
@@ -5525,123 +4859,49 @@ L6:
 	WORD $0x4e6dcdd0 // fmla v16.2d, v14.2d, v13.2d
 	WORD $0x4eedcdee // fmls v14.2d, v15.2d, v13.2d
 	WORD $0x6e6efe0d // fdiv v13.2d, v16.2d, v14.2d
-	ADD R6<<3, R8, R0
-	FMOVQ F13, (R0)
-	ADD $2, R6, R6
-	CMP R5, R6
-	BLT L6
-
-L5:
-	ADD R5<<3, R8, R4
-	FMOVQ 96(RSP), F13
+	ADD R5<<3, R1, R4
 	FMOVQ F13, (R4)
-	FMOVQ 112(RSP), F13
-	FMOVQ F13, (R8)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD dst_3+24(FP), R4
-	ADD R3<<3, R4, R3
-	FMOVQ 1472(R17), F0
-	FMOVQ 1488(R17), F1
-	FMOVQ 1520(R17), F2
-	FMOVQ 720(R17), F3
-	FMOVQ 1504(R17), F4
-	FMOVQ 1536(R17), F5
-	FMOVQ 1552(R17), F6
-	FMOVQ 1568(R17), F7
-	FMOVQ 1584(R17), F8
-	FMOVQ 1600(R17), F9
-	FMOVQ 1616(R17), F10
-	FMOVQ 1632(R17), F11
-	WORD $0x6f00e40c // movi v12.2d, #0
-	CMP R1, R0
-	BGE L7
-
-L8:
-	// one at a time
-	LSL $3, R0, R4
-	FMOVD (R4)(R2), F13
-	WORD $0x4e0805ad // dup v13.2d, v13.d[0]
-	WORD $0x6ee0e5ae // fcmgt v14.2d, v13.2d, v0.2d
-	WORD $0x6e6d1c0e // bsl v14.16b, v0.16b, v13.16b
-	WORD $0x6eeee42d // fcmgt v13.2d, v1.2d, v14.2d
-	WORD $0x6e6e1c2d // bsl v13.16b, v1.16b, v14.16b
-	VMOV V2.B16, V14.B16
-	WORD $0x4e64cdae // fmla v14.2d, v13.2d, v4.2d
-	WORD $0x4ee2d5cf // fsub v15.2d, v14.2d, v2.2d
-	WORD $0x4e65cded // fmla v13.2d, v15.2d, v5.2d
-	WORD $0x6e6dddaf // fmul v15.2d, v13.2d, v13.2d
-	VMOV V7.B16, V16.B16
-	WORD $0x4e66cdf0 // fmla v16.2d, v15.2d, v6.2d
-	VMOV V8.B16, V17.B16
-	WORD $0x4e6fce11 // fmla v17.2d, v16.2d, v15.2d
-	VMOV V9.B16, V16.B16
-	WORD $0x4e6fce30 // fmla v16.2d, v17.2d, v15.2d
-	VMOV V10.B16, V17.B16
-	WORD $0x4e6fce11 // fmla v17.2d, v16.2d, v15.2d
-	VMOV V11.B16, V16.B16
-	WORD $0x4e6fce30 // fmla v16.2d, v17.2d, v15.2d
-	VMOV V12.B16, V17.B16
-	WORD $0x4e6fcdb1 // fmla v17.2d, v13.2d, v15.2d
-	WORD $0x4e70ce2d // fmla v13.2d, v17.2d, v16.2d
-	WORD $0x4e083dc5 // umov x5, v14.d[0]
-	LSL $52, R5, R5
-	WORD $0x4e080cae // dup v14.2d, x5
-	WORD $0x4eeed46f // fsub v15.2d, v3.2d, v14.2d
-	WORD $0x4e63d5ce // fadd v14.2d, v14.2d, v3.2d
-	WORD $0x6ee0f9f0 // fneg v16.2d, v15.2d
-	WORD $0x4e6dcdd0 // fmla v16.2d, v14.2d, v13.2d
-	WORD $0x4eedcdee // fmls v14.2d, v15.2d, v13.2d
-	WORD $0x6e6efe0d // fdiv v13.2d, v16.2d, v14.2d
-	FMOVD F13, (R4)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
+	ADD $2, R5, R5
+	CMP R3, R5
 	BLT L8
 
 L7:
-	MOVD R0, done+32(FP)
+	ADD R3<<3, R1, R0
+	FMOVQ 96(RSP), F0
+	FMOVQ F0, (R0)
+	MOVD R2, done+32(FP)
 	RET
 
 // func kerngen_Pow_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
 TEXT ·kerngen_Pow_1float32_neon_c4(SB), $184-48
 	// line 54 in 4 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $4, R1
-	BLT L1
-	ADD $-15, R1, R2
-	MOVD index_1+8(FP), R3
-	LSL $2, R3, R4
-	MOVD x_2+16(FP), R5
-	ADD R3<<2, R5, R6
-	MOVD y_3+24(FP), R7
-	ADD R3<<2, R7, R8
-	MOVD dst_4+32(FP), R9
-	ADD R3<<2, R9, R10
-	MOVD $0, R0
-	CMP R2, R0
-	BGE L3
+	MOVD count_0+0(FP), R0
+	ADD $-15, R0, R1
+	MOVD index_1+8(FP), R2
+	LSL $2, R2, R3
+	MOVD x_2+16(FP), R4
+	ADD R2<<2, R4, R4
+	MOVD y_3+24(FP), R5
+	ADD R2<<2, R5, R5
+	MOVD dst_4+32(FP), R6
+	ADD R2<<2, R6, R2
+	MOVD $0, R7
+	CMP R1, R7
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 4 chains of 4 lanes
 	// dst[i] = T(math.Pow(float64(x[i]), float64(y[i])))
-	ADD R0<<2, R8, R11
-	FLDPQ (R11), (F0, F1)
+	ADD R7<<2, R5, R8
+	FLDPQ (R8), (F0, F1)
 	WORD $0x4e218802 // frintn v2.4s, v0.4s
 	WORD $0x4e218823 // frintn v3.4s, v1.4s
-	FMOVQ 32(R11), F4
+	FMOVQ 32(R8), F4
 	FMOVQ F4, 32(RSP)
-	FMOVQ 48(R11), F5
+	FMOVQ 48(R8), F5
 	FMOVQ F5, 48(RSP)
 	WORD $0x4e218886 // frintn v6.4s, v4.4s
 	WORD $0x4e2188a7 // frintn v7.4s, v5.4s
@@ -5680,13 +4940,13 @@ L4:
 	WORD $0x4e2a1cea // and v10.16b, v7.16b, v10.16b
 	WORD $0x4e2b1ceb // and v11.16b, v7.16b, v11.16b
 	WORD $0x4e2c1cec // and v12.16b, v7.16b, v12.16b
-	ADD R0<<2, R6, R11
-	FLDPQ (R11), (F15, F16)
+	ADD R7<<2, R4, R8
+	FLDPQ (R8), (F15, F16)
 	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
 	WORD $0x4e301c42 // and v2.16b, v2.16b, v16.16b
-	FMOVQ 32(R11), F17
+	FMOVQ 32(R8), F17
 	FMOVQ F17, 96(RSP)
-	FMOVQ 48(R11), F18
+	FMOVQ 48(R8), F18
 	FMOVQ F18, 112(RSP)
 	WORD $0x4e311c63 // and v3.16b, v3.16b, v17.16b
 	WORD $0x4e321cc6 // and v6.16b, v6.16b, v18.16b
@@ -5998,18 +5258,18 @@ L4:
 	WORD $0x4ee21ce2 // orn v2.16b, v7.16b, v2.16b
 	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
 	WORD $0x6ea0a400 // umaxp v0.4s, v0.4s, v0.4s
-	WORD $0x4e083c0b // umov x11, v0.d[0]
-	CMP $0, R11
-	BNE L3
-	ADD R0<<2, R10, R11
-	FSTPQ (F9, F1), (R11)
-	FSTPQ (F3, F4), 32(R11)
-	ADD $16, R0, R0
-	CMP R2, R0
-	BLT L4
+	WORD $0x4e083c08 // umov x8, v0.d[0]
+	CMP $0, R8
+	BNE L1
+	ADD R7<<2, R2, R8
+	FSTPQ (F9, F1), (R8)
+	FSTPQ (F3, F4), 32(R8)
+	ADD $16, R7, R7
+	CMP R1, R7
+	BLT L2
 
-L3:
-	ADD $-3, R1, R2
+L1:
+	ADD $-3, R0, R1
 	FMOVQ 528(R17), F0
 	FMOVQ 1312(R17), F1
 	FMOVQ 1376(R17), F2
@@ -6029,13 +5289,13 @@ L3:
 	FMOVQ 1680(R17), F16
 	FMOVQ 1760(R17), F17
 	FMOVQ 1808(R17), F18
-	CMP R2, R0
-	BGE L5
+	CMP R1, R7
+	BGE L3
 
-L6:
+L4:
 	// 1 chain
-	ADD R0<<2, R8, R11
-	FMOVQ (R11), F19
+	ADD R7<<2, R5, R8
+	FMOVQ (R8), F19
 	WORD $0x4e218a74 // frintn v20.4s, v19.4s
 	WORD $0x4e34e674 // fcmeq v20.4s, v19.4s, v20.4s
 	WORD $0x6e21de75 // fmul v21.4s, v19.4s, v1.4s
@@ -6044,8 +5304,8 @@ L6:
 	WORD $0x4e751e95 // bic v21.16b, v20.16b, v21.16b
 	WORD $0x6e671cd4 // bsl v20.16b, v6.16b, v7.16b
 	WORD $0x4e351d15 // and v21.16b, v8.16b, v21.16b
-	ADD R0<<2, R6, R11
-	FMOVQ (R11), F22
+	ADD R7<<2, R4, R8
+	FMOVQ (R8), F22
 	WORD $0x4e361e94 // and v20.16b, v20.16b, v22.16b
 	WORD $0x4ea98697 // add v23.4s, v20.4s, v9.4s
 	WORD $0x4f2906f8 // sshr v24.4s, v23.4s, #23
@@ -6120,31 +5380,31 @@ L6:
 	WORD $0x4eb71e94 // orr v20.16b, v20.16b, v23.16b
 	WORD $0x6e205a94 // mvn v20.16b, v20.16b
 	WORD $0x6eb4a694 // umaxp v20.4s, v20.4s, v20.4s
-	WORD $0x4e083e8b // umov x11, v20.d[0]
-	CMP $0, R11
-	BNE L5
-	ADD R0<<2, R10, R11
-	FMOVQ F19, (R11)
-	ADD $4, R0, R0
-	CMP R2, R0
-	BLT L6
+	WORD $0x4e083e88 // umov x8, v20.d[0]
+	CMP $0, R8
+	BNE L3
+	ADD R7<<2, R2, R8
+	FMOVQ F19, (R8)
+	ADD $4, R7, R7
+	CMP R1, R7
+	BLT L4
 
-L5:
-	MOVD R0, R2
-	CMP R1, R0
-	BGE L7
+L3:
+	MOVD R7, R1
+	CMP R0, R7
+	BGE L5
 	// tail
-	ADD $-4, R1, R11
-	CMP R11, R0
-	CSEL LT, R0, R11, R11
-	SUB R11, R0, R0
-	MOVW R0, R0
-	WORD $0x4e040c13 // dup v19.4s, w0
+	ADD $-4, R0, R0
+	CMP R0, R7
+	CSEL LT, R7, R0, R0
+	SUB R0, R7, R7
+	MOVW R7, R7
+	WORD $0x4e040cf3 // dup v19.4s, w7
 	FMOVQ 192(R17), F20
 	WORD $0x4eb43675 // cmgt v21.4s, v19.4s, v20.4s
 	WORD $0x4eb33e93 // cmge v19.4s, v20.4s, v19.4s
-	ADD R11<<2, R8, R0
-	FMOVQ (R0), F22
+	ADD R0<<2, R5, R5
+	FMOVQ (R5), F22
 	WORD $0x4e218ad7 // frintn v23.4s, v22.4s
 	WORD $0x4e37e6d7 // fcmeq v23.4s, v22.4s, v23.4s
 	WORD $0x6e21ded8 // fmul v24.4s, v22.4s, v1.4s
@@ -6153,8 +5413,8 @@ L5:
 	WORD $0x4e781ef8 // bic v24.16b, v23.16b, v24.16b
 	WORD $0x6e671cd7 // bsl v23.16b, v6.16b, v7.16b
 	WORD $0x4e381d06 // and v6.16b, v8.16b, v24.16b
-	ADD R11<<2, R6, R0
-	FMOVQ (R0), F7
+	ADD R0<<2, R4, R4
+	FMOVQ (R4), F7
 	WORD $0x4e271ee8 // and v8.16b, v23.16b, v7.16b
 	WORD $0x4ea98509 // add v9.4s, v8.4s, v9.4s
 	WORD $0x4f290537 // sshr v23.4s, v9.4s, #23
@@ -6165,352 +5425,153 @@ L5:
 	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
 	WORD $0x6e29fd49 // fdiv v9.4s, v10.4s, v9.4s
 	WORD $0x6e29dd2b // fmul v11.4s, v9.4s, v9.4s
-	VMOV V13.B16, V24.B16
-	WORD $0x4e2ccd78 // fmla v24.4s, v11.4s, v12.4s
-	VMOV V14.B16, V25.B16
-	WORD $0x4e2bcf19 // fmla v25.4s, v24.4s, v11.4s
-	VMOV V15.B16, V24.B16
-	WORD $0x4e2bcf38 // fmla v24.4s, v25.4s, v11.4s
-	WORD $0x6e22dd39 // fmul v25.4s, v9.4s, v2.4s
-	VMOV V10.B16, V26.B16
-	WORD $0x4e30cd3a // fmla v26.4s, v9.4s, v16.4s
-	WORD $0x4eaacd3a // fmls v26.4s, v9.4s, v10.4s
+	WORD $0x4e2ccd6d // fmla v13.4s, v11.4s, v12.4s
+	WORD $0x4e2bcdae // fmla v14.4s, v13.4s, v11.4s
+	WORD $0x4e2bcdcf // fmla v15.4s, v14.4s, v11.4s
+	WORD $0x6e22dd2c // fmul v12.4s, v9.4s, v2.4s
+	VMOV V10.B16, V13.B16
+	WORD $0x4e30cd2d // fmla v13.4s, v9.4s, v16.4s
+	WORD $0x4eaacd2d // fmls v13.4s, v9.4s, v10.4s
 	WORD $0x4ea9d56a // fsub v10.4s, v11.4s, v9.4s
-	VMOV V3.B16, V27.B16
-	WORD $0x4e23cd5b // fmla v27.4s, v10.4s, v3.4s
-	WORD $0x6ea0fb2a // fneg v10.4s, v25.4s
+	WORD $0x4e23cd43 // fmla v3.4s, v10.4s, v3.4s
+	WORD $0x6ea0f98a // fneg v10.4s, v12.4s
 	WORD $0x4e22cd2a // fmla v10.4s, v9.4s, v2.4s
-	WORD $0x4e3bcf4a // fmla v10.4s, v26.4s, v27.4s
-	VMOV V17.B16, V26.B16
-	WORD $0x4e38cd7a // fmla v26.4s, v11.4s, v24.4s
-	WORD $0x4e3acd2a // fmla v10.4s, v9.4s, v26.4s
-	WORD $0x4e2ad729 // fadd v9.4s, v25.4s, v10.4s
-	WORD $0x4e29d6e9 // fadd v9.4s, v23.4s, v9.4s
-	WORD $0x6e29dec9 // fmul v9.4s, v22.4s, v9.4s
-	WORD $0x4e24d52b // fadd v11.4s, v9.4s, v4.4s
-	WORD $0x4ea4d578 // fsub v24.4s, v11.4s, v4.4s
-	WORD $0x6e2adeca // fmul v10.4s, v22.4s, v10.4s
-	WORD $0x6ea0fb18 // fneg v24.4s, v24.4s
-	WORD $0x4e37ced8 // fmla v24.4s, v22.4s, v23.4s
-	WORD $0x4e39ced8 // fmla v24.4s, v22.4s, v25.4s
-	WORD $0x4e38d557 // fadd v23.4s, v10.4s, v24.4s
-	FMOVQ 1824(R17), F24
-	WORD $0x4e32cef8 // fmla v24.4s, v23.4s, v18.4s
-	FMOVQ 1840(R17), F25
-	WORD $0x4e37cf19 // fmla v25.4s, v24.4s, v23.4s
-	FMOVQ 1856(R17), F24
-	WORD $0x4e37cf38 // fmla v24.4s, v25.4s, v23.4s
-	FMOVQ 1872(R17), F25
-	WORD $0x4e37cf19 // fmla v25.4s, v24.4s, v23.4s
-	FMOVQ 176(R17), F24
-	WORD $0x4e37cf38 // fmla v24.4s, v25.4s, v23.4s
-	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
-	WORD $0x4eab870b // add v11.4s, v24.4s, v11.4s
-	FMOVQ 544(R17), F23
-	WORD $0x4eb78508 // add v8.4s, v8.4s, v23.4s
-	FMOVQ 560(R17), F23
-	WORD $0x4eb73508 // cmgt v8.4s, v8.4s, v23.4s
-	WORD $0x4ea0f929 // fabs v9.4s, v9.4s
-	FMOVQ 1776(R17), F23
-	WORD $0x6ea9e6e9 // fcmgt v9.4s, v23.4s, v9.4s
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	WORD $0x4ea0f949 // fabs v9.4s, v10.4s
-	WORD $0x6ea9e429 // fcmgt v9.4s, v1.4s, v9.4s
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	WORD $0x4e25e4e9 // fcmeq v9.4s, v7.4s, v5.4s
-	WORD $0x6ea5e6ca // fcmgt v10.4s, v22.4s, v5.4s
-	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
-	WORD $0x4e20e6ca // fcmeq v10.4s, v22.4s, v0.4s
-	WORD $0x4eaa1d2a // orr v10.16b, v9.16b, v10.16b
-	WORD $0x4ea0f8f6 // fabs v22.4s, v7.4s
-	WORD $0x6e6b1eca // bsl v10.16b, v22.16b, v11.16b
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	WORD $0x4ea61d46 // orr v6.16b, v10.16b, v6.16b
-	WORD $0x4ea91d07 // orr v7.16b, v8.16b, v9.16b
-	WORD $0x4e671e67 // bic v7.16b, v19.16b, v7.16b
-	FMOVQ 208(R17), F8
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	WORD $0x4ea7bce7 // addp v7.4s, v7.4s, v7.4s
-	WORD $0x4ea7bce7 // addp v7.4s, v7.4s, v7.4s
-	WORD $0x0e023ce0 // umov w0, v7.h[0]
-	RBIT R0, R0
-	CLZ R0, R0
-	MOVD $4, R6
-	CMP R6, R0
-	CSEL LT, R0, R6, R0
-	MOVW R0, R6
-	WORD $0x4e040cc7 // dup v7.4s, w6
-	WORD $0x4eb434e7 // cmgt v7.4s, v7.4s, v20.4s
-	WORD $0x4e751ce7 // bic v7.16b, v7.16b, v21.16b
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	WORD $0x4ea7bce7 // addp v7.4s, v7.4s, v7.4s
-	WORD $0x4ea7bce7 // addp v7.4s, v7.4s, v7.4s
-	LSL $2, R11, R6
-	ADD R11<<2, R4, R4
-	WORD $0x0e023ce8 // umov w8, v7.h[0]
-	CMP $15, R8
-	BNE L9
-	ADD R6, R10, R2
-	FMOVQ F6, (R2)
-
-L9:
-	MOVD $176(RSP), R6
-	FMOVQ F6, (R6)
-	MOVD $0, R10
-	CMP $15, R8
-	CSEL EQ, R10, R8, R8
-	WORD $0x4e080d06 // dup v6.2d, x8
-	WORD $0x4e2058c6 // cnt v6.16b, v6.16b
-	WORD $0x4e26bcc6 // addp v6.16b, v6.16b, v6.16b
-	WORD $0x4e26bcc6 // addp v6.16b, v6.16b, v6.16b
-	WORD $0x4e26bcc6 // addp v6.16b, v6.16b, v6.16b
-	ADD R4, R9, R4
-	WORD $0x0e013ccc // umov w12, v6.b[0]
-	MOVD R10, R2
-	CMP R12, R2
-	BGE L11
-
-L12:
-	// store lane by lane
-	RBIT R8, R13
-	CLZ R13, R13
-	LSL $2, R13, R14
-	MOVWU (R14)(R6), R14
-	MOVW R14, (R4)(R13<<2)
-	ADD $1, R2, R2
-	ADD $-1, R8, R13
-	AND R13, R8, R8
-	CMP R12, R2
-	BLT L12
-
-L11:
-	ADD R0, R11, R2
+	WORD $0x4e23cdaa // fmla v10.4s, v13.4s, v3.4s
+	WORD $0x4e2fcd71 // fmla v17.4s, v11.4s, v15.4s
+	WORD $0x4e31cd2a // fmla v10.4s, v9.4s, v17.4s
+	WORD $0x4e2ad582 // fadd v2.4s, v12.4s, v10.4s
+	WORD $0x4e22d6e2 // fadd v2.4s, v23.4s, v2.4s
+	WORD $0x6e22dec2 // fmul v2.4s, v22.4s, v2.4s
+	WORD $0x4e24d443 // fadd v3.4s, v2.4s, v4.4s
+	WORD $0x4ea4d464 // fsub v4.4s, v3.4s, v4.4s
+	WORD $0x6e2adec9 // fmul v9.4s, v22.4s, v10.4s
+	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
+	WORD $0x4e37cec4 // fmla v4.4s, v22.4s, v23.4s
+	WORD $0x4e2ccec4 // fmla v4.4s, v22.4s, v12.4s
+	WORD $0x4e24d524 // fadd v4.4s, v9.4s, v4.4s
+	FMOVQ 1824(R17), F10
+	WORD $0x4e32cc8a // fmla v10.4s, v4.4s, v18.4s
+	FMOVQ 1840(R17), F11
+	WORD $0x4e24cd4b // fmla v11.4s, v10.4s, v4.4s
+	FMOVQ 1856(R17), F10
+	WORD $0x4e24cd6a // fmla v10.4s, v11.4s, v4.4s
+	FMOVQ 1872(R17), F11
+	WORD $0x4e24cd4b // fmla v11.4s, v10.4s, v4.4s
+	FMOVQ 176(R17), F10
+	WORD $0x4e24cd6a // fmla v10.4s, v11.4s, v4.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x4ea38543 // add v3.4s, v10.4s, v3.4s
+	FMOVQ 544(R17), F4
+	WORD $0x4ea48504 // add v4.4s, v8.4s, v4.4s
+	FMOVQ 560(R17), F8
+	WORD $0x4ea83484 // cmgt v4.4s, v4.4s, v8.4s
+	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
+	FMOVQ 1776(R17), F8
+	WORD $0x6ea2e502 // fcmgt v2.4s, v8.4s, v2.4s
+	WORD $0x4e221c82 // and v2.16b, v4.16b, v2.16b
+	WORD $0x4ea0f924 // fabs v4.4s, v9.4s
+	WORD $0x6ea4e421 // fcmgt v1.4s, v1.4s, v4.4s
+	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
+	WORD $0x4e25e4e2 // fcmeq v2.4s, v7.4s, v5.4s
+	WORD $0x6ea5e6c4 // fcmgt v4.4s, v22.4s, v5.4s
+	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
+	WORD $0x4e20e6c0 // fcmeq v0.4s, v22.4s, v0.4s
+	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
+	WORD $0x4ea0f8e4 // fabs v4.4s, v7.4s
+	WORD $0x6e631c80 // bsl v0.16b, v4.16b, v3.16b
+	WORD $0x4e271cc3 // and v3.16b, v6.16b, v7.16b
+	WORD $0x4ea31c00 // orr v0.16b, v0.16b, v3.16b
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x4e611e61 // bic v1.16b, v19.16b, v1.16b
+	FMOVQ 208(R17), F2
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
+	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
+	WORD $0x0e023c24 // umov w4, v1.h[0]
+	RBIT R4, R4
+	CLZ R4, R4
+	MOVD $4, R5
+	CMP R5, R4
+	CSEL LT, R4, R5, R4
+	MOVW R4, R5
+	WORD $0x4e040ca1 // dup v1.4s, w5
+	WORD $0x4eb43421 // cmgt v1.4s, v1.4s, v20.4s
+	WORD $0x4e751c21 // bic v1.16b, v1.16b, v21.16b
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
+	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
+	LSL $2, R0, R5
+	ADD R0<<2, R3, R3
+	WORD $0x0e023c27 // umov w7, v1.h[0]
+	CMP $15, R7
+	BNE L7
+	ADD R5, R2, R1
+	FMOVQ F0, (R1)
 
 L7:
-	MOVD R2, R0
+	MOVD $176(RSP), R2
+	FMOVQ F0, (R2)
+	MOVD $0, R5
+	CMP $15, R7
+	CSEL EQ, R5, R7, R7
+	WORD $0x4e080ce0 // dup v0.2d, x7
+	WORD $0x4e205800 // cnt v0.16b, v0.16b
+	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	ADD R3, R6, R3
+	WORD $0x0e013c06 // umov w6, v0.b[0]
+	CMP R6, R5
+	BGE L9
 
-L1:
-	MOVD $0, R2
-	CMP $4, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<2, R2, R2
-	MOVD y_3+24(FP), R4
-	ADD R3<<2, R4, R4
-	MOVD dst_4+32(FP), R5
-	ADD R3<<2, R5, R3
-	MOVD $2147483647, R5
-	MOVD $4294967295, R6
-	MOVD $2147483648, R7
-	MOVD $0, R8
-	MOVD $3234528013, R9
-	MOVD $1060439283, R10
-	MOVD $8388608, R11
-	MOVD $16777215, R12
-	FMOVQ 208(R17), F0
-	FMOVQ 528(R17), F1
-	FMOVQ 1312(R17), F2
-	FMOVQ 1376(R17), F3
-	FMOVQ 32(R17), F4
-	FMOVQ 1792(R17), F5
-	WORD $0x6f00e406 // movi v6.2d, #0
-	FMOVQ 1696(R17), F7
-	FMOVQ 1712(R17), F8
-	FMOVQ 1728(R17), F9
-	FMOVQ 1744(R17), F10
-	FMOVQ 1680(R17), F11
-	FMOVQ 1760(R17), F12
-	FMOVQ 1808(R17), F13
-	FMOVQ 1824(R17), F14
-	FMOVQ 1840(R17), F15
-	FMOVQ 1856(R17), F16
-	FMOVQ 1872(R17), F17
-	FMOVQ 176(R17), F18
-	FMOVQ 1776(R17), F19
-	CMP R1, R0
-	BGE L13
+L10:
+	// store lane by lane
+	RBIT R7, R1
+	CLZ R1, R1
+	LSL $2, R1, R8
+	MOVWU (R8)(R2), R8
+	MOVW R8, (R3)(R1<<2)
+	ADD $1, R5, R5
+	ADD $-1, R7, R1
+	AND R1, R7, R7
+	CMP R6, R5
+	BLT L10
 
-L14:
-	// one at a time
-	LSL $2, R0, R13
-	FMOVS (R13)(R2), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	FMOVS (R13)(R4), F21
-	WORD $0x4e0406b6 // dup v22.4s, v21.s[0]
-	WORD $0x4e218ad7 // frintn v23.4s, v22.4s
-	WORD $0x4e37e6d7 // fcmeq v23.4s, v22.4s, v23.4s
-	WORD $0x4f959058 // fmul v24.4s, v2.4s, v21.s[0]
-	WORD $0x4e218b19 // frintn v25.4s, v24.4s
-	WORD $0x4e39e718 // fcmeq v24.4s, v24.4s, v25.4s
-	WORD $0x4e781ef8 // bic v24.16b, v23.16b, v24.16b
-	WORD $0x4e201ef7 // and v23.16b, v23.16b, v0.16b
-	WORD $0x4eb7bef7 // addp v23.4s, v23.4s, v23.4s
-	WORD $0x4eb7bef7 // addp v23.4s, v23.4s, v23.4s
-	WORD $0x0e023eee // umov w14, v23.h[0]
-	AND $1, R14, R14
-	CMP $0, R14
-	CSEL EQ, R6, R5, R14
-	WORD $0x4e201f17 // and v23.16b, v24.16b, v0.16b
-	WORD $0x4eb7bef7 // addp v23.4s, v23.4s, v23.4s
-	WORD $0x4eb7bef7 // addp v23.4s, v23.4s, v23.4s
-	WORD $0x0e023eef // umov w15, v23.h[0]
-	AND $1, R15, R15
-	CMP $0, R15
-	CSEL EQ, R8, R7, R15
-	WORD $0x0e043e90 // umov w16, v20.s[0]
-	AND R16, R14, R14
-	ADD R9, R14, R19
-	MOVWU R19, R19
-	MOVW R19, R20
-	ASR $23, R20, R20
-	WORD $0x4e040e97 // dup v23.4s, w20
-	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
-	AND $8388607, R19, R19
-	ADD R10, R19, R19
-	MOVWU R19, R19
-	WORD $0x4e040e78 // dup v24.4s, w19
-	WORD $0x4ea1d719 // fsub v25.4s, v24.4s, v1.4s
-	WORD $0x4e21d718 // fadd v24.4s, v24.4s, v1.4s
-	WORD $0x6e38ff38 // fdiv v24.4s, v25.4s, v24.4s
-	WORD $0x6e38df1a // fmul v26.4s, v24.4s, v24.4s
-	VMOV V8.B16, V27.B16
-	WORD $0x4e27cf5b // fmla v27.4s, v26.4s, v7.4s
-	VMOV V9.B16, V28.B16
-	WORD $0x4e3acf7c // fmla v28.4s, v27.4s, v26.4s
-	VMOV V10.B16, V27.B16
-	WORD $0x4e3acf9b // fmla v27.4s, v28.4s, v26.4s
-	WORD $0x6e23df1c // fmul v28.4s, v24.4s, v3.4s
-	VMOV V25.B16, V29.B16
-	WORD $0x4e2bcf1d // fmla v29.4s, v24.4s, v11.4s
-	WORD $0x4eb9cf1d // fmls v29.4s, v24.4s, v25.4s
-	WORD $0x4eb8d759 // fsub v25.4s, v26.4s, v24.4s
-	VMOV V4.B16, V30.B16
-	WORD $0x4e24cf3e // fmla v30.4s, v25.4s, v4.4s
-	WORD $0x6ea0fb99 // fneg v25.4s, v28.4s
-	WORD $0x4e23cf19 // fmla v25.4s, v24.4s, v3.4s
-	WORD $0x4e3ecfb9 // fmla v25.4s, v29.4s, v30.4s
-	VMOV V12.B16, V29.B16
-	WORD $0x4e3bcf5d // fmla v29.4s, v26.4s, v27.4s
-	WORD $0x4e3dcf19 // fmla v25.4s, v24.4s, v29.4s
-	WORD $0x4e39d798 // fadd v24.4s, v28.4s, v25.4s
-	WORD $0x4e38d6f8 // fadd v24.4s, v23.4s, v24.4s
-	WORD $0x4f959318 // fmul v24.4s, v24.4s, v21.s[0]
-	WORD $0x4e25d71a // fadd v26.4s, v24.4s, v5.4s
-	WORD $0x4ea5d75b // fsub v27.4s, v26.4s, v5.4s
-	WORD $0x4f959339 // fmul v25.4s, v25.4s, v21.s[0]
-	WORD $0x6ea0fb7b // fneg v27.4s, v27.4s
-	WORD $0x4f9512fb // fmla v27.4s, v23.4s, v21.s[0]
-	WORD $0x4f95139b // fmla v27.4s, v28.4s, v21.s[0]
-	WORD $0x4e3bd735 // fadd v21.4s, v25.4s, v27.4s
-	VMOV V14.B16, V23.B16
-	WORD $0x4e2dceb7 // fmla v23.4s, v21.4s, v13.4s
-	VMOV V15.B16, V27.B16
-	WORD $0x4e35cefb // fmla v27.4s, v23.4s, v21.4s
-	VMOV V16.B16, V23.B16
-	WORD $0x4e35cf77 // fmla v23.4s, v27.4s, v21.4s
-	VMOV V17.B16, V27.B16
-	WORD $0x4e35cefb // fmla v27.4s, v23.4s, v21.4s
-	VMOV V18.B16, V23.B16
-	WORD $0x4e35cf77 // fmla v23.4s, v27.4s, v21.4s
-	WORD $0x0e043f53 // umov w19, v26.s[0]
-	LSL $23, R19, R19
-	MOVWU R19, R19
-	WORD $0x0e043ef4 // umov w20, v23.s[0]
-	ADD R20, R19, R19
-	MOVWU R19, R19
-	ADD R11, R14, R14
-	MOVWU R14, R14
-	MOVW R14, R14
-	CMP R14, R12
-	CSET LT, R14
-	WORD $0x4ea0fb15 // fabs v21.4s, v24.4s
-	WORD $0x6eb5e675 // fcmgt v21.4s, v19.4s, v21.4s
-	WORD $0x4e201eb5 // and v21.16b, v21.16b, v0.16b
-	WORD $0x4eb5beb5 // addp v21.4s, v21.4s, v21.4s
-	WORD $0x4eb5beb5 // addp v21.4s, v21.4s, v21.4s
-	WORD $0x0e023eb4 // umov w20, v21.h[0]
-	AND $1, R20, R20
-	CMP $0, R20
-	CSET NE, R20
-	AND R20, R14, R14
-	WORD $0x4ea0fb35 // fabs v21.4s, v25.4s
-	WORD $0x6eb5e455 // fcmgt v21.4s, v2.4s, v21.4s
-	WORD $0x4e201eb5 // and v21.16b, v21.16b, v0.16b
-	WORD $0x4eb5beb5 // addp v21.4s, v21.4s, v21.4s
-	WORD $0x4eb5beb5 // addp v21.4s, v21.4s, v21.4s
-	WORD $0x0e023eb4 // umov w20, v21.h[0]
-	AND $1, R20, R20
-	CMP $0, R20
-	CSET NE, R20
-	AND R20, R14, R14
-	WORD $0x4e26e695 // fcmeq v21.4s, v20.4s, v6.4s
-	WORD $0x6ea6e6d7 // fcmgt v23.4s, v22.4s, v6.4s
-	WORD $0x4e371eb5 // and v21.16b, v21.16b, v23.16b
-	WORD $0x4e21e6d6 // fcmeq v22.4s, v22.4s, v1.4s
-	WORD $0x4eb61eb6 // orr v22.16b, v21.16b, v22.16b
-	WORD $0x4ea0fa94 // fabs v20.4s, v20.4s
-	WORD $0x4e201ed6 // and v22.16b, v22.16b, v0.16b
-	WORD $0x4eb6bed6 // addp v22.4s, v22.4s, v22.4s
-	WORD $0x4eb6bed6 // addp v22.4s, v22.4s, v22.4s
-	WORD $0x0e023ed4 // umov w20, v22.h[0]
-	AND $1, R20, R20
-	WORD $0x0e043e95 // umov w21, v20.s[0]
-	CMP $0, R20
-	CSEL EQ, R19, R21, R19
-	AND R16, R15, R15
-	ORR R15, R19, R15
-	WORD $0x4e040df4 // dup v20.4s, w15
-	WORD $0x4e201eb5 // and v21.16b, v21.16b, v0.16b
-	WORD $0x4eb5beb5 // addp v21.4s, v21.4s, v21.4s
-	WORD $0x4eb5beb5 // addp v21.4s, v21.4s, v21.4s
-	WORD $0x0e023eaf // umov w15, v21.h[0]
-	AND $1, R15, R15
-	CMP $0, R15
-	CSET NE, R15
-	ORR R15, R14, R14
-	CMP $0, R14
-	BEQ L13
-	FMOVS F20, (R13)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L14
+L9:
+	ADD R4, R0, R1
 
-L13:
-	MOVD R0, done+40(FP)
+L5:
+	MOVD R1, done+40(FP)
 	RET
 
 // func kerngen_Pow_1float64_neon_c3(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
 TEXT ·kerngen_Pow_1float64_neon_c3(SB), $120-48
 	// line 54 in 3 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	ADD $-5, R1, R2
-	MOVD index_1+8(FP), R3
-	LSL $3, R3, R4
-	MOVD x_2+16(FP), R5
-	ADD R3<<3, R5, R6
-	MOVD y_3+24(FP), R7
-	ADD R3<<3, R7, R8
-	MOVD dst_4+32(FP), R9
-	ADD R3<<3, R9, R10
-	MOVD $0, R0
-	CMP R2, R0
-	BGE L3
+	MOVD count_0+0(FP), R0
+	ADD $-5, R0, R1
+	MOVD index_1+8(FP), R2
+	LSL $3, R2, R3
+	MOVD x_2+16(FP), R4
+	ADD R2<<3, R4, R4
+	MOVD y_3+24(FP), R5
+	ADD R2<<3, R5, R5
+	MOVD dst_4+32(FP), R6
+	ADD R2<<3, R6, R2
+	MOVD $0, R7
+	CMP R1, R7
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 3 chains of 2 lanes
 	// dst[i] = T(math.Pow(float64(x[i]), float64(y[i])))
-	ADD R0<<3, R8, R11
-	FLDPQ (R11), (F0, F1)
+	ADD R7<<3, R5, R8
+	FLDPQ (R8), (F0, F1)
 	WORD $0x4e618802 // frintn v2.2d, v0.2d
 	WORD $0x4e618823 // frintn v3.2d, v1.2d
-	FMOVQ 32(R11), F4
+	FMOVQ 32(R8), F4
 	FMOVQ F4, 16(RSP)
 	WORD $0x4e618885 // frintn v5.2d, v4.2d
 	WORD $0x4e62e402 // fcmeq v2.2d, v0.2d, v2.2d
@@ -6540,11 +5601,11 @@ L4:
 	WORD $0x4e271ca7 // and v7.16b, v5.16b, v7.16b
 	WORD $0x4e281ca8 // and v8.16b, v5.16b, v8.16b
 	WORD $0x4e291ca9 // and v9.16b, v5.16b, v9.16b
-	ADD R0<<3, R6, R11
-	FLDPQ (R11), (F12, F13)
+	ADD R7<<3, R4, R8
+	FLDPQ (R8), (F12, F13)
 	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
 	WORD $0x4e2d1c42 // and v2.16b, v2.16b, v13.16b
-	FMOVQ 32(R11), F14
+	FMOVQ 32(R8), F14
 	WORD $0x4e2e1c63 // and v3.16b, v3.16b, v14.16b
 	FMOVQ 640(R17), F15
 	WORD $0x4eef8570 // add v16.2d, v11.2d, v15.2d
@@ -6830,18 +5891,18 @@ L4:
 	WORD $0x4ee41c63 // orn v3.16b, v3.16b, v4.16b
 	WORD $0x4ee21c62 // orn v2.16b, v3.16b, v2.16b
 	WORD $0x6ea2a442 // umaxp v2.4s, v2.4s, v2.4s
-	WORD $0x4e083c4b // umov x11, v2.d[0]
-	CMP $0, R11
-	BNE L3
-	ADD R0<<3, R10, R11
-	FSTPQ (F0, F1), (R11)
-	FMOVQ F6, 32(R11)
-	ADD $6, R0, R0
-	CMP R2, R0
-	BLT L4
+	WORD $0x4e083c48 // umov x8, v2.d[0]
+	CMP $0, R8
+	BNE L1
+	ADD R7<<3, R2, R8
+	FSTPQ (F0, F1), (R8)
+	FMOVQ F6, 32(R8)
+	ADD $6, R7, R7
+	CMP R1, R7
+	BLT L2
 
-L3:
-	ADD $-1, R1, R2
+L1:
+	ADD $-1, R0, R1
 	FMOVQ 720(R17), F0
 	FMOVQ 1328(R17), F1
 	FMOVQ 1504(R17), F2
@@ -6861,13 +5922,13 @@ L3:
 	FMOVQ 1952(R17), F16
 	FMOVQ 1968(R17), F17
 	FMOVQ 1984(R17), F18
-	CMP R2, R0
-	BGE L5
+	CMP R1, R7
+	BGE L3
 
-L6:
+L4:
 	// 1 chain
-	ADD R0<<3, R8, R11
-	FMOVQ (R11), F19
+	ADD R7<<3, R5, R8
+	FMOVQ (R8), F19
 	WORD $0x4e618a74 // frintn v20.2d, v19.2d
 	WORD $0x4e74e674 // fcmeq v20.2d, v19.2d, v20.2d
 	WORD $0x6e61de75 // fmul v21.2d, v19.2d, v1.2d
@@ -6876,8 +5937,8 @@ L6:
 	WORD $0x4e751e95 // bic v21.16b, v20.16b, v21.16b
 	WORD $0x6e671cd4 // bsl v20.16b, v6.16b, v7.16b
 	WORD $0x4e351d15 // and v21.16b, v8.16b, v21.16b
-	ADD R0<<3, R6, R11
-	FMOVQ (R11), F22
+	ADD R7<<3, R4, R8
+	FMOVQ (R8), F22
 	WORD $0x4e361e94 // and v20.16b, v20.16b, v22.16b
 	WORD $0x4ee98697 // add v23.2d, v20.2d, v9.2d
 	WORD $0x6f4c06f8 // ushr v24.2d, v23.2d, #52
@@ -6972,30 +6033,30 @@ L6:
 	WORD $0x4eb71e94 // orr v20.16b, v20.16b, v23.16b
 	WORD $0x6e205a94 // mvn v20.16b, v20.16b
 	WORD $0x6eb4a694 // umaxp v20.4s, v20.4s, v20.4s
-	WORD $0x4e083e8b // umov x11, v20.d[0]
-	CMP $0, R11
-	BNE L5
-	ADD R0<<3, R10, R11
-	FMOVQ F19, (R11)
-	ADD $2, R0, R0
-	CMP R2, R0
-	BLT L6
+	WORD $0x4e083e88 // umov x8, v20.d[0]
+	CMP $0, R8
+	BNE L3
+	ADD R7<<3, R2, R8
+	FMOVQ F19, (R8)
+	ADD $2, R7, R7
+	CMP R1, R7
+	BLT L4
 
-L5:
-	MOVD R0, R2
-	CMP R1, R0
-	BGE L7
+L3:
+	MOVD R7, R1
+	CMP R0, R7
+	BGE L5
 	// tail
-	ADD $-2, R1, R11
-	CMP R11, R0
-	CSEL LT, R0, R11, R11
-	SUB R11, R0, R0
-	WORD $0x4e080c13 // dup v19.2d, x0
+	ADD $-2, R0, R0
+	CMP R0, R7
+	CSEL LT, R7, R0, R0
+	SUB R0, R7, R7
+	WORD $0x4e080cf3 // dup v19.2d, x7
 	FMOVQ 448(R17), F20
 	WORD $0x4ef43675 // cmgt v21.2d, v19.2d, v20.2d
 	WORD $0x4ef33e93 // cmge v19.2d, v20.2d, v19.2d
-	ADD R11<<3, R8, R0
-	FMOVQ (R0), F22
+	ADD R0<<3, R5, R5
+	FMOVQ (R5), F22
 	WORD $0x4e618ad7 // frintn v23.2d, v22.2d
 	WORD $0x4e77e6d7 // fcmeq v23.2d, v22.2d, v23.2d
 	WORD $0x6e61ded8 // fmul v24.2d, v22.2d, v1.2d
@@ -7004,8 +6065,8 @@ L5:
 	WORD $0x4e781ef8 // bic v24.16b, v23.16b, v24.16b
 	WORD $0x6e671cd7 // bsl v23.16b, v6.16b, v7.16b
 	WORD $0x4e381d06 // and v6.16b, v8.16b, v24.16b
-	ADD R11<<3, R6, R0
-	FMOVQ (R0), F7
+	ADD R0<<3, R4, R4
+	FMOVQ (R4), F7
 	WORD $0x4e271ee8 // and v8.16b, v23.16b, v7.16b
 	WORD $0x4ee98509 // add v9.2d, v8.2d, v9.2d
 	WORD $0x6f4c0537 // ushr v23.2d, v9.2d, #52
@@ -7013,388 +6074,184 @@ L5:
 	WORD $0x4eebd54a // fsub v10.2d, v10.2d, v11.2d
 	WORD $0x4e2c1d29 // and v9.16b, v9.16b, v12.16b
 	WORD $0x4eed8529 // add v9.2d, v9.2d, v13.2d
-	WORD $0x4ee0d52c // fsub v12.2d, v9.2d, v0.2d
+	WORD $0x4ee0d52b // fsub v11.2d, v9.2d, v0.2d
 	WORD $0x4e60d529 // fadd v9.2d, v9.2d, v0.2d
-	WORD $0x6e69fd89 // fdiv v9.2d, v12.2d, v9.2d
-	WORD $0x6e69dd2d // fmul v13.2d, v9.2d, v9.2d
-	VMOV V15.B16, V23.B16
-	WORD $0x4e6ecdb7 // fmla v23.2d, v13.2d, v14.2d
-	VMOV V16.B16, V24.B16
-	WORD $0x4e6dcef8 // fmla v24.2d, v23.2d, v13.2d
-	VMOV V17.B16, V23.B16
-	WORD $0x4e6dcf17 // fmla v23.2d, v24.2d, v13.2d
-	VMOV V18.B16, V24.B16
-	WORD $0x4e6dcef8 // fmla v24.2d, v23.2d, v13.2d
-	FMOVQ 2000(R17), F23
-	WORD $0x4e6dcf17 // fmla v23.2d, v24.2d, v13.2d
-	FMOVQ 2016(R17), F24
-	WORD $0x4e6dcef8 // fmla v24.2d, v23.2d, v13.2d
-	FMOVQ 2032(R17), F23
-	WORD $0x4e6dcf17 // fmla v23.2d, v24.2d, v13.2d
-	WORD $0x6e62dd38 // fmul v24.2d, v9.2d, v2.2d
-	FMOVQ 2064(R17), F25
-	VMOV V12.B16, V26.B16
-	WORD $0x4e79cd3a // fmla v26.2d, v9.2d, v25.2d
-	WORD $0x4eeccd3a // fmls v26.2d, v9.2d, v12.2d
-	WORD $0x4ee9d5ac // fsub v12.2d, v13.2d, v9.2d
-	VMOV V3.B16, V27.B16
-	WORD $0x4e63cd9b // fmla v27.2d, v12.2d, v3.2d
-	WORD $0x6ee0fb0c // fneg v12.2d, v24.2d
-	WORD $0x4e62cd2c // fmla v12.2d, v9.2d, v2.2d
-	WORD $0x4e7bcf4c // fmla v12.2d, v26.2d, v27.2d
-	FMOVQ 2048(R17), F26
-	WORD $0x4e77cdba // fmla v26.2d, v13.2d, v23.2d
-	WORD $0x4e7acd2c // fmla v12.2d, v9.2d, v26.2d
-	WORD $0x4e6cd709 // fadd v9.2d, v24.2d, v12.2d
-	WORD $0x4e69d549 // fadd v9.2d, v10.2d, v9.2d
-	WORD $0x6e69dec9 // fmul v9.2d, v22.2d, v9.2d
-	WORD $0x4e64d52d // fadd v13.2d, v9.2d, v4.2d
-	WORD $0x4ee4d5b7 // fsub v23.2d, v13.2d, v4.2d
-	WORD $0x6e6cdecc // fmul v12.2d, v22.2d, v12.2d
-	WORD $0x6ee0faf7 // fneg v23.2d, v23.2d
-	WORD $0x4e6aced7 // fmla v23.2d, v22.2d, v10.2d
-	WORD $0x4e78ced7 // fmla v23.2d, v22.2d, v24.2d
-	WORD $0x4e77d58a // fadd v10.2d, v12.2d, v23.2d
-	FMOVQ 880(R17), F23
-	WORD $0x6e77dd4a // fmul v10.2d, v10.2d, v23.2d
-	WORD $0x6e6add58 // fmul v24.2d, v10.2d, v10.2d
-	FMOVQ 320(R17), F26
-	FMOVQ 336(R17), F27
-	WORD $0x4e7acf1b // fmla v27.2d, v24.2d, v26.2d
-	FMOVQ 352(R17), F28
-	WORD $0x4e78cf7c // fmla v28.2d, v27.2d, v24.2d
-	FMOVQ 368(R17), F27
-	WORD $0x4e78cf9b // fmla v27.2d, v28.2d, v24.2d
-	FMOVQ 384(R17), F28
-	WORD $0x4e78cf7c // fmla v28.2d, v27.2d, v24.2d
-	VMOV V10.B16, V27.B16
-	WORD $0x4e7ccf1b // fmla v27.2d, v24.2d, v28.2d
-	FMOVQ 400(R17), F24
-	WORD $0x4efbd71b // fsub v27.2d, v24.2d, v27.2d
-	WORD $0x6e7bfd4a // fdiv v10.2d, v10.2d, v27.2d
-	FMOVQ 416(R17), F27
-	FMOVQ 432(R17), F28
-	WORD $0x4e7bcd5c // fmla v28.2d, v10.2d, v27.2d
-	WORD $0x4f7455aa // shl v10.2d, v13.2d, #52
-	WORD $0x4eea878a // add v10.2d, v28.2d, v10.2d
-	FMOVQ 736(R17), F13
-	WORD $0x4eed8508 // add v8.2d, v8.2d, v13.2d
-	FMOVQ 752(R17), F13
-	WORD $0x4eed3508 // cmgt v8.2d, v8.2d, v13.2d
-	WORD $0x4ee0f929 // fabs v9.2d, v9.2d
-	FMOVQ 2096(R17), F13
-	WORD $0x6ee9e5a9 // fcmgt v9.2d, v13.2d, v9.2d
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	WORD $0x4ee0f989 // fabs v9.2d, v12.2d
-	WORD $0x6ee9e429 // fcmgt v9.2d, v1.2d, v9.2d
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	WORD $0x4e65e4e9 // fcmeq v9.2d, v7.2d, v5.2d
-	WORD $0x6ee5e6cc // fcmgt v12.2d, v22.2d, v5.2d
-	WORD $0x4e2c1d29 // and v9.16b, v9.16b, v12.16b
-	WORD $0x4e60e6cc // fcmeq v12.2d, v22.2d, v0.2d
-	WORD $0x4eac1d2c // orr v12.16b, v9.16b, v12.16b
-	WORD $0x4ee0f8f6 // fabs v22.2d, v7.2d
-	WORD $0x6e6a1ecc // bsl v12.16b, v22.16b, v10.16b
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	WORD $0x4ea61d86 // orr v6.16b, v12.16b, v6.16b
-	WORD $0x4ea91d07 // orr v7.16b, v8.16b, v9.16b
-	WORD $0x4e671e67 // bic v7.16b, v19.16b, v7.16b
-	FMOVQ 464(R17), F8
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	WORD $0x4ee7bce7 // addp v7.2d, v7.2d, v7.2d
-	WORD $0x0e023ce0 // umov w0, v7.h[0]
-	RBIT R0, R0
-	CLZ R0, R0
-	MOVD $2, R6
-	CMP R6, R0
-	CSEL LT, R0, R6, R0
-	WORD $0x4e080c07 // dup v7.2d, x0
-	WORD $0x4ef434e7 // cmgt v7.2d, v7.2d, v20.2d
-	WORD $0x4e751ce7 // bic v7.16b, v7.16b, v21.16b
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	WORD $0x4ee7bce7 // addp v7.2d, v7.2d, v7.2d
-	LSL $3, R11, R6
-	ADD R11<<3, R4, R4
-	WORD $0x0e023ce8 // umov w8, v7.h[0]
-	CMP $3, R8
-	BNE L9
-	ADD R6, R10, R2
-	FMOVQ F6, (R2)
-
-L9:
-	MOVD $112(RSP), R6
-	FMOVQ F6, (R6)
-	MOVD $0, R10
-	CMP $3, R8
-	CSEL EQ, R10, R8, R8
-	WORD $0x4e080d06 // dup v6.2d, x8
-	WORD $0x4e2058c6 // cnt v6.16b, v6.16b
-	WORD $0x4e26bcc6 // addp v6.16b, v6.16b, v6.16b
-	WORD $0x4e26bcc6 // addp v6.16b, v6.16b, v6.16b
-	WORD $0x4e26bcc6 // addp v6.16b, v6.16b, v6.16b
-	ADD R4, R9, R4
-	WORD $0x0e013ccc // umov w12, v6.b[0]
-	MOVD R10, R2
-	CMP R12, R2
-	BGE L11
-
-L12:
-	// store lane by lane
-	RBIT R8, R13
-	CLZ R13, R13
-	LSL $3, R13, R14
-	MOVD (R14)(R6), R14
-	MOVD R14, (R4)(R13<<3)
-	ADD $1, R2, R2
-	ADD $-1, R8, R13
-	AND R13, R8, R8
-	CMP R12, R2
-	BLT L12
-
-L11:
-	ADD R0, R11, R2
+	WORD $0x6e69fd69 // fdiv v9.2d, v11.2d, v9.2d
+	WORD $0x6e69dd2c // fmul v12.2d, v9.2d, v9.2d
+	WORD $0x4e6ecd8f // fmla v15.2d, v12.2d, v14.2d
+	WORD $0x4e6ccdf0 // fmla v16.2d, v15.2d, v12.2d
+	WORD $0x4e6cce11 // fmla v17.2d, v16.2d, v12.2d
+	WORD $0x4e6cce32 // fmla v18.2d, v17.2d, v12.2d
+	FMOVQ 2000(R17), F13
+	WORD $0x4e6cce4d // fmla v13.2d, v18.2d, v12.2d
+	FMOVQ 2016(R17), F14
+	WORD $0x4e6ccdae // fmla v14.2d, v13.2d, v12.2d
+	FMOVQ 2032(R17), F13
+	WORD $0x4e6ccdcd // fmla v13.2d, v14.2d, v12.2d
+	WORD $0x6e62dd2e // fmul v14.2d, v9.2d, v2.2d
+	FMOVQ 2064(R17), F15
+	VMOV V11.B16, V16.B16
+	WORD $0x4e6fcd30 // fmla v16.2d, v9.2d, v15.2d
+	WORD $0x4eebcd30 // fmls v16.2d, v9.2d, v11.2d
+	WORD $0x4ee9d58b // fsub v11.2d, v12.2d, v9.2d
+	WORD $0x4e63cd63 // fmla v3.2d, v11.2d, v3.2d
+	WORD $0x6ee0f9cb // fneg v11.2d, v14.2d
+	WORD $0x4e62cd2b // fmla v11.2d, v9.2d, v2.2d
+	WORD $0x4e63ce0b // fmla v11.2d, v16.2d, v3.2d
+	FMOVQ 2048(R17), F2
+	WORD $0x4e6dcd82 // fmla v2.2d, v12.2d, v13.2d
+	WORD $0x4e62cd2b // fmla v11.2d, v9.2d, v2.2d
+	WORD $0x4e6bd5c2 // fadd v2.2d, v14.2d, v11.2d
+	WORD $0x4e62d542 // fadd v2.2d, v10.2d, v2.2d
+	WORD $0x6e62dec2 // fmul v2.2d, v22.2d, v2.2d
+	WORD $0x4e64d443 // fadd v3.2d, v2.2d, v4.2d
+	WORD $0x4ee4d464 // fsub v4.2d, v3.2d, v4.2d
+	WORD $0x6e6bdec9 // fmul v9.2d, v22.2d, v11.2d
+	WORD $0x6ee0f884 // fneg v4.2d, v4.2d
+	WORD $0x4e6acec4 // fmla v4.2d, v22.2d, v10.2d
+	WORD $0x4e6ecec4 // fmla v4.2d, v22.2d, v14.2d
+	WORD $0x4e64d524 // fadd v4.2d, v9.2d, v4.2d
+	FMOVQ 880(R17), F10
+	WORD $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
+	WORD $0x6e64dc8a // fmul v10.2d, v4.2d, v4.2d
+	FMOVQ 320(R17), F11
+	FMOVQ 336(R17), F12
+	WORD $0x4e6bcd4c // fmla v12.2d, v10.2d, v11.2d
+	FMOVQ 352(R17), F11
+	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
+	FMOVQ 368(R17), F12
+	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
+	FMOVQ 384(R17), F11
+	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
+	VMOV V4.B16, V12.B16
+	WORD $0x4e6bcd4c // fmla v12.2d, v10.2d, v11.2d
+	FMOVQ 400(R17), F10
+	WORD $0x4eecd54a // fsub v10.2d, v10.2d, v12.2d
+	WORD $0x6e6afc84 // fdiv v4.2d, v4.2d, v10.2d
+	FMOVQ 416(R17), F10
+	FMOVQ 432(R17), F11
+	WORD $0x4e6acc8b // fmla v11.2d, v4.2d, v10.2d
+	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
+	WORD $0x4ee38563 // add v3.2d, v11.2d, v3.2d
+	FMOVQ 736(R17), F4
+	WORD $0x4ee48504 // add v4.2d, v8.2d, v4.2d
+	FMOVQ 752(R17), F8
+	WORD $0x4ee83484 // cmgt v4.2d, v4.2d, v8.2d
+	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
+	FMOVQ 2096(R17), F8
+	WORD $0x6ee2e502 // fcmgt v2.2d, v8.2d, v2.2d
+	WORD $0x4e221c82 // and v2.16b, v4.16b, v2.16b
+	WORD $0x4ee0f924 // fabs v4.2d, v9.2d
+	WORD $0x6ee4e421 // fcmgt v1.2d, v1.2d, v4.2d
+	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
+	WORD $0x4e65e4e2 // fcmeq v2.2d, v7.2d, v5.2d
+	WORD $0x6ee5e6c4 // fcmgt v4.2d, v22.2d, v5.2d
+	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
+	WORD $0x4e60e6c0 // fcmeq v0.2d, v22.2d, v0.2d
+	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
+	WORD $0x4ee0f8e4 // fabs v4.2d, v7.2d
+	WORD $0x6e631c80 // bsl v0.16b, v4.16b, v3.16b
+	WORD $0x4e271cc3 // and v3.16b, v6.16b, v7.16b
+	WORD $0x4ea31c00 // orr v0.16b, v0.16b, v3.16b
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x4e611e61 // bic v1.16b, v19.16b, v1.16b
+	FMOVQ 464(R17), F2
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x4ee1bc21 // addp v1.2d, v1.2d, v1.2d
+	WORD $0x0e023c24 // umov w4, v1.h[0]
+	RBIT R4, R4
+	CLZ R4, R4
+	MOVD $2, R5
+	CMP R5, R4
+	CSEL LT, R4, R5, R4
+	WORD $0x4e080c81 // dup v1.2d, x4
+	WORD $0x4ef43421 // cmgt v1.2d, v1.2d, v20.2d
+	WORD $0x4e751c21 // bic v1.16b, v1.16b, v21.16b
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x4ee1bc21 // addp v1.2d, v1.2d, v1.2d
+	LSL $3, R0, R5
+	ADD R0<<3, R3, R3
+	WORD $0x0e023c27 // umov w7, v1.h[0]
+	CMP $3, R7
+	BNE L7
+	ADD R5, R2, R1
+	FMOVQ F0, (R1)
 
 L7:
-	MOVD R2, R0
+	MOVD $112(RSP), R2
+	FMOVQ F0, (R2)
+	MOVD $0, R5
+	CMP $3, R7
+	CSEL EQ, R5, R7, R7
+	WORD $0x4e080ce0 // dup v0.2d, x7
+	WORD $0x4e205800 // cnt v0.16b, v0.16b
+	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	ADD R3, R6, R3
+	WORD $0x0e013c06 // umov w6, v0.b[0]
+	CMP R6, R5
+	BGE L9
 
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD y_3+24(FP), R4
-	ADD R3<<3, R4, R4
-	MOVD dst_4+32(FP), R5
-	ADD R3<<3, R5, R3
-	MOVD $9223372036854775807, R5
-	MOVD $-1, R6
-	MOVD $-9223372036854775808, R7
-	MOVD $0, R8
-	MOVD $2638147582215219, R9
-	MOVD $4841369599423283200, R10
-	MOVD $4604544271217802189, R11
-	MOVD $4503599627370496, R12
-	MOVD $9007199254740991, R13
-	FMOVQ 464(R17), F0
-	FMOVQ 720(R17), F1
-	FMOVQ 1328(R17), F2
-	FMOVQ 1504(R17), F3
-	FMOVQ 256(R17), F4
-	FMOVQ 2080(R17), F5
-	WORD $0x6f00e406 // movi v6.2d, #0
-	FMOVQ 672(R17), F7
-	FMOVQ 1920(R17), F8
-	FMOVQ 1936(R17), F9
-	FMOVQ 1952(R17), F10
-	FMOVQ 1968(R17), F11
-	FMOVQ 1984(R17), F12
-	FMOVQ 2000(R17), F13
-	FMOVQ 2016(R17), F14
-	FMOVQ 2032(R17), F15
-	FMOVQ 2064(R17), F16
-	FMOVQ 2048(R17), F17
-	FMOVQ 880(R17), F18
-	FMOVQ 320(R17), F19
-	CMP R1, R0
-	BGE L13
+L10:
+	// store lane by lane
+	RBIT R7, R1
+	CLZ R1, R1
+	LSL $3, R1, R8
+	MOVD (R8)(R2), R8
+	MOVD R8, (R3)(R1<<3)
+	ADD $1, R5, R5
+	ADD $-1, R7, R1
+	AND R1, R7, R7
+	CMP R6, R5
+	BLT L10
 
-L14:
-	// one at a time
-	LSL $3, R0, R14
-	FMOVD (R14)(R2), F20
-	WORD $0x4e080694 // dup v20.2d, v20.d[0]
-	FMOVD (R14)(R4), F21
-	WORD $0x4e0806b6 // dup v22.2d, v21.d[0]
-	WORD $0x4e618ad7 // frintn v23.2d, v22.2d
-	WORD $0x4e77e6d7 // fcmeq v23.2d, v22.2d, v23.2d
-	WORD $0x4fd59058 // fmul v24.2d, v2.2d, v21.d[0]
-	WORD $0x4e618b19 // frintn v25.2d, v24.2d
-	WORD $0x4e79e718 // fcmeq v24.2d, v24.2d, v25.2d
-	WORD $0x4e781ef8 // bic v24.16b, v23.16b, v24.16b
-	WORD $0x4e201ef7 // and v23.16b, v23.16b, v0.16b
-	WORD $0x4ef7bef7 // addp v23.2d, v23.2d, v23.2d
-	WORD $0x0e023eef // umov w15, v23.h[0]
-	AND $1, R15, R15
-	CMP $0, R15
-	CSEL EQ, R6, R5, R15
-	WORD $0x4e201f17 // and v23.16b, v24.16b, v0.16b
-	WORD $0x4ef7bef7 // addp v23.2d, v23.2d, v23.2d
-	WORD $0x0e023ef0 // umov w16, v23.h[0]
-	AND $1, R16, R16
-	CMP $0, R16
-	CSEL EQ, R8, R7, R16
-	WORD $0x4e083e93 // umov x19, v20.d[0]
-	AND R19, R15, R15
-	ADD R9, R15, R20
-	LSR $52, R20, R21
-	ORR R10, R21, R21
-	WORD $0x4e080eb7 // dup v23.2d, x21
-	WORD $0x4ee7d6f7 // fsub v23.2d, v23.2d, v7.2d
-	AND $4503599627370495, R20, R20
-	ADD R11, R20, R20
-	WORD $0x4e080e98 // dup v24.2d, x20
-	WORD $0x4ee1d719 // fsub v25.2d, v24.2d, v1.2d
-	WORD $0x4e61d718 // fadd v24.2d, v24.2d, v1.2d
-	WORD $0x6e78ff38 // fdiv v24.2d, v25.2d, v24.2d
-	WORD $0x6e78df1a // fmul v26.2d, v24.2d, v24.2d
-	VMOV V9.B16, V27.B16
-	WORD $0x4e68cf5b // fmla v27.2d, v26.2d, v8.2d
-	VMOV V10.B16, V28.B16
-	WORD $0x4e7acf7c // fmla v28.2d, v27.2d, v26.2d
-	VMOV V11.B16, V27.B16
-	WORD $0x4e7acf9b // fmla v27.2d, v28.2d, v26.2d
-	VMOV V12.B16, V28.B16
-	WORD $0x4e7acf7c // fmla v28.2d, v27.2d, v26.2d
-	VMOV V13.B16, V27.B16
-	WORD $0x4e7acf9b // fmla v27.2d, v28.2d, v26.2d
-	VMOV V14.B16, V28.B16
-	WORD $0x4e7acf7c // fmla v28.2d, v27.2d, v26.2d
-	VMOV V15.B16, V27.B16
-	WORD $0x4e7acf9b // fmla v27.2d, v28.2d, v26.2d
-	WORD $0x6e63df1c // fmul v28.2d, v24.2d, v3.2d
-	VMOV V25.B16, V29.B16
-	WORD $0x4e70cf1d // fmla v29.2d, v24.2d, v16.2d
-	WORD $0x4ef9cf1d // fmls v29.2d, v24.2d, v25.2d
-	WORD $0x4ef8d759 // fsub v25.2d, v26.2d, v24.2d
-	VMOV V4.B16, V30.B16
-	WORD $0x4e64cf3e // fmla v30.2d, v25.2d, v4.2d
-	WORD $0x6ee0fb99 // fneg v25.2d, v28.2d
-	WORD $0x4e63cf19 // fmla v25.2d, v24.2d, v3.2d
-	WORD $0x4e7ecfb9 // fmla v25.2d, v29.2d, v30.2d
-	VMOV V17.B16, V29.B16
-	WORD $0x4e7bcf5d // fmla v29.2d, v26.2d, v27.2d
-	WORD $0x4e7dcf19 // fmla v25.2d, v24.2d, v29.2d
-	WORD $0x4e79d798 // fadd v24.2d, v28.2d, v25.2d
-	WORD $0x4e78d6f8 // fadd v24.2d, v23.2d, v24.2d
-	WORD $0x4fd59318 // fmul v24.2d, v24.2d, v21.d[0]
-	WORD $0x4e65d71a // fadd v26.2d, v24.2d, v5.2d
-	WORD $0x4ee5d75b // fsub v27.2d, v26.2d, v5.2d
-	WORD $0x4fd59339 // fmul v25.2d, v25.2d, v21.d[0]
-	WORD $0x6ee0fb7b // fneg v27.2d, v27.2d
-	WORD $0x4fd512fb // fmla v27.2d, v23.2d, v21.d[0]
-	WORD $0x4fd5139b // fmla v27.2d, v28.2d, v21.d[0]
-	WORD $0x4e7bd735 // fadd v21.2d, v25.2d, v27.2d
-	WORD $0x6e72deb5 // fmul v21.2d, v21.2d, v18.2d
-	WORD $0x6e75deb7 // fmul v23.2d, v21.2d, v21.2d
-	FMOVQ 336(R17), F27
-	WORD $0x4e73cefb // fmla v27.2d, v23.2d, v19.2d
-	FMOVQ 352(R17), F28
-	WORD $0x4e77cf7c // fmla v28.2d, v27.2d, v23.2d
-	FMOVQ 368(R17), F27
-	WORD $0x4e77cf9b // fmla v27.2d, v28.2d, v23.2d
-	FMOVQ 384(R17), F28
-	WORD $0x4e77cf7c // fmla v28.2d, v27.2d, v23.2d
-	VMOV V21.B16, V27.B16
-	WORD $0x4e7ccefb // fmla v27.2d, v23.2d, v28.2d
-	FMOVQ 400(R17), F23
-	WORD $0x4efbd6fb // fsub v27.2d, v23.2d, v27.2d
-	WORD $0x6e7bfeb5 // fdiv v21.2d, v21.2d, v27.2d
-	FMOVQ 416(R17), F27
-	FMOVQ 432(R17), F28
-	WORD $0x4e7bcebc // fmla v28.2d, v21.2d, v27.2d
-	WORD $0x4e083f54 // umov x20, v26.d[0]
-	WORD $0x4e083f95 // umov x21, v28.d[0]
-	ADD R20<<52, R21, R20
-	ADD R12, R15, R15
-	CMP R15, R13
-	CSET LT, R15
-	WORD $0x4ee0fb15 // fabs v21.2d, v24.2d
-	FMOVQ 2096(R17), F24
-	WORD $0x6ef5e715 // fcmgt v21.2d, v24.2d, v21.2d
-	WORD $0x4e201eb5 // and v21.16b, v21.16b, v0.16b
-	WORD $0x4ef5beb5 // addp v21.2d, v21.2d, v21.2d
-	WORD $0x0e023eb5 // umov w21, v21.h[0]
-	AND $1, R21, R21
-	CMP $0, R21
-	CSET NE, R21
-	AND R21, R15, R15
-	WORD $0x4ee0fb35 // fabs v21.2d, v25.2d
-	WORD $0x6ef5e455 // fcmgt v21.2d, v2.2d, v21.2d
-	WORD $0x4e201eb5 // and v21.16b, v21.16b, v0.16b
-	WORD $0x4ef5beb5 // addp v21.2d, v21.2d, v21.2d
-	WORD $0x0e023eb5 // umov w21, v21.h[0]
-	AND $1, R21, R21
-	CMP $0, R21
-	CSET NE, R21
-	AND R21, R15, R15
-	WORD $0x4e66e695 // fcmeq v21.2d, v20.2d, v6.2d
-	WORD $0x6ee6e6d9 // fcmgt v25.2d, v22.2d, v6.2d
-	WORD $0x4e391eb5 // and v21.16b, v21.16b, v25.16b
-	WORD $0x4e61e6d6 // fcmeq v22.2d, v22.2d, v1.2d
-	WORD $0x4eb61eb6 // orr v22.16b, v21.16b, v22.16b
-	WORD $0x4ee0fa94 // fabs v20.2d, v20.2d
-	WORD $0x4e201ed6 // and v22.16b, v22.16b, v0.16b
-	WORD $0x4ef6bed6 // addp v22.2d, v22.2d, v22.2d
-	WORD $0x0e023ed5 // umov w21, v22.h[0]
-	AND $1, R21, R21
-	WORD $0x4e083e96 // umov x22, v20.d[0]
-	CMP $0, R21
-	CSEL EQ, R20, R22, R20
-	AND R19, R16, R16
-	ORR R16, R20, R16
-	WORD $0x4e080e14 // dup v20.2d, x16
-	WORD $0x4e201eb5 // and v21.16b, v21.16b, v0.16b
-	WORD $0x4ef5beb5 // addp v21.2d, v21.2d, v21.2d
-	WORD $0x0e023eb0 // umov w16, v21.h[0]
-	AND $1, R16, R16
-	CMP $0, R16
-	CSET NE, R16
-	ORR R16, R15, R15
-	CMP $0, R15
-	BEQ L13
-	FMOVD F20, (R14)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L14
+L9:
+	ADD R4, R0, R1
 
-L13:
-	MOVD R0, done+40(FP)
+L5:
+	MOVD R1, done+40(FP)
 	RET
 
 // func kerngen_Sigmoid_1float32_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 TEXT ·kerngen_Sigmoid_1float32_neon_c12(SB), $40-40
 	// line 63 in 12 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $4, R1
-	BLT L1
-	ADD $-47, R1, R2
-	MOVD index_1+8(FP), R3
-	LSL $2, R3, R4
-	MOVD x_2+16(FP), R5
-	ADD R3<<2, R5, R6
-	MOVD dst_3+24(FP), R7
-	ADD R3<<2, R7, R8
-	MOVD $0, R0
+	MOVD count_0+0(FP), R0
+	ADD $-47, R0, R1
+	MOVD index_1+8(FP), R2
+	LSL $2, R2, R3
+	MOVD x_2+16(FP), R4
+	ADD R2<<2, R4, R4
+	MOVD dst_3+24(FP), R5
+	ADD R2<<2, R5, R2
+	MOVD $0, R6
 	FMOVQ 0(R17), F0
-	CMP R2, R0
-	BGE L3
+	CMP R1, R6
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 12 chains of 4 lanes
 	// dst[i] = 1 / (1 + T(math.Exp(float64(-x[i]))))
-	ADD R0<<2, R6, R9
-	FLDPQ (R9), (F1, F2)
+	ADD R6<<2, R4, R7
+	FLDPQ (R7), (F1, F2)
 	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
 	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
-	FLDPQ 32(R9), (F3, F4)
+	FLDPQ 32(R7), (F3, F4)
 	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
 	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
-	FLDPQ 64(R9), (F5, F6)
+	FLDPQ 64(R7), (F5, F6)
 	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
 	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
-	FLDPQ 96(R9), (F7, F8)
+	FLDPQ 96(R7), (F7, F8)
 	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
 	WORD $0x6ea0f908 // fneg v8.4s, v8.4s
-	FLDPQ 128(R9), (F9, F10)
+	FLDPQ 128(R7), (F9, F10)
 	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
 	WORD $0x6ea0f94a // fneg v10.4s, v10.4s
-	FLDPQ 160(R9), (F11, F12)
+	FLDPQ 160(R7), (F11, F12)
 	WORD $0x6ea0f96b // fneg v11.4s, v11.4s
 	WORD $0x6ea0f98c // fneg v12.4s, v12.4s
 	FMOVQ 16(R17), F13
@@ -7663,9 +6520,9 @@ L4:
 	WORD $0x6e2edce7 // fmul v7.4s, v7.4s, v14.4s
 	WORD $0x6e31dc21 // fmul v1.4s, v1.4s, v17.4s
 	FMOVQ 16(RSP), F8
-	WORD $0x4e083d09 // umov x9, v8.d[0]
-	CMP $0, R9
-	BNE L5
+	WORD $0x4e083d07 // umov x7, v8.d[0]
+	CMP $0, R7
+	BNE L3
 	FMOVQ 528(R17), F8
 	WORD $0x4e28d5e9 // fadd v9.4s, v15.4s, v8.4s
 	WORD $0x4e28d60a // fadd v10.4s, v16.4s, v8.4s
@@ -7691,20 +6548,20 @@ L4:
 	WORD $0x6e26fd06 // fdiv v6.4s, v8.4s, v6.4s
 	WORD $0x6e27fd07 // fdiv v7.4s, v8.4s, v7.4s
 	WORD $0x6e21fd01 // fdiv v1.4s, v8.4s, v1.4s
-	ADD R0<<2, R8, R9
-	FSTPQ (F9, F10), (R9)
-	FSTPQ (F11, F13), 32(R9)
-	FSTPQ (F2, F4), 64(R9)
-	FSTPQ (F3, F5), 96(R9)
-	FSTPQ (F0, F6), 128(R9)
-	FSTPQ (F7, F1), 160(R9)
-	ADD $48, R0, R0
+	ADD R6<<2, R2, R7
+	FSTPQ (F9, F10), (R7)
+	FSTPQ (F11, F13), 32(R7)
+	FSTPQ (F2, F4), 64(R7)
+	FSTPQ (F3, F5), 96(R7)
+	FSTPQ (F0, F6), 128(R7)
+	FSTPQ (F7, F1), 160(R7)
+	ADD $48, R6, R6
 	FMOVQ 0(R17), F0
-	CMP R2, R0
-	BLT L4
+	CMP R1, R6
+	BLT L2
 
-L3:
-	ADD $-3, R1, R2
+L1:
+	ADD $-3, R0, R1
 	FMOVQ 48(R17), F1
 	FMOVQ 528(R17), F2
 	FMOVQ 16(R17), F3
@@ -7717,16 +6574,16 @@ L3:
 	FMOVQ 144(R17), F10
 	FMOVQ 160(R17), F11
 	FMOVQ 176(R17), F12
-	CMP R2, R0
-	BGE L6
+	CMP R1, R6
+	BGE L4
 	NOP
 	PCALIGN $16
 
-L7:
+L5:
 	// 1 chain
 	// dst[i] = 1 / (1 + T(math.Exp(float64(-x[i]))))
-	ADD R0<<2, R6, R9
-	FMOVQ (R9), F13
+	ADD R6<<2, R4, R7
+	FMOVQ (R7), F13
 	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
 	WORD $0x6eade46e // fcmgt v14.4s, v3.4s, v13.4s
 	WORD $0x6eade40f // fcmgt v15.4s, v0.4s, v13.4s
@@ -7750,232 +6607,150 @@ L7:
 	WORD $0x6e2dde0d // fmul v13.4s, v16.4s, v13.4s
 	WORD $0x6e2059ce // mvn v14.16b, v14.16b
 	WORD $0x6eaea5ce // umaxp v14.4s, v14.4s, v14.4s
-	WORD $0x4e083dc9 // umov x9, v14.d[0]
-	CMP $0, R9
-	BNE L6
+	WORD $0x4e083dc7 // umov x7, v14.d[0]
+	CMP $0, R7
+	BNE L4
 	WORD $0x4e22d5ad // fadd v13.4s, v13.4s, v2.4s
 	WORD $0x6e2dfc4d // fdiv v13.4s, v2.4s, v13.4s
-	ADD R0<<2, R8, R9
-	FMOVQ F13, (R9)
-	ADD $4, R0, R0
-	CMP R2, R0
-	BLT L7
+	ADD R6<<2, R2, R7
+	FMOVQ F13, (R7)
+	ADD $4, R6, R6
+	CMP R1, R6
+	BLT L5
 
-L6:
-	MOVD R0, R2
-	CMP R1, R0
-	BGE L8
+L4:
+	MOVD R6, R1
+	CMP R0, R6
+	BGE L6
 	// tail
-	ADD $-4, R1, R9
-	CMP R9, R0
-	CSEL LT, R0, R9, R9
-	SUB R9, R0, R0
-	MOVW R0, R0
-	WORD $0x4e040c0d // dup v13.4s, w0
+	ADD $-4, R0, R0
+	CMP R0, R6
+	CSEL LT, R6, R0, R0
+	SUB R0, R6, R6
+	MOVW R6, R6
+	WORD $0x4e040ccd // dup v13.4s, w6
 	FMOVQ 192(R17), F14
 	WORD $0x4eae35af // cmgt v15.4s, v13.4s, v14.4s
 	WORD $0x4ead3dcd // cmge v13.4s, v14.4s, v13.4s
-	ADD R9<<2, R6, R0
-	FMOVQ (R0), F16
+	ADD R0<<2, R4, R4
+	FMOVQ (R4), F16
 	WORD $0x6ea0fa10 // fneg v16.4s, v16.4s
-	WORD $0x6eb0e471 // fcmgt v17.4s, v3.4s, v16.4s
-	WORD $0x6eb0e412 // fcmgt v18.4s, v0.4s, v16.4s
-	WORD $0x6e701c12 // bsl v18.16b, v0.16b, v16.16b
-	VMOV V1.B16, V16.B16
-	WORD $0x4e24ce50 // fmla v16.4s, v18.4s, v4.4s
-	WORD $0x4ea1d613 // fsub v19.4s, v16.4s, v1.4s
-	WORD $0x4e25ce72 // fmla v18.4s, v19.4s, v5.4s
-	WORD $0x4e26ce72 // fmla v18.4s, v19.4s, v6.4s
-	VMOV V8.B16, V19.B16
-	WORD $0x4e27ce53 // fmla v19.4s, v18.4s, v7.4s
-	VMOV V9.B16, V20.B16
-	WORD $0x4e32ce74 // fmla v20.4s, v19.4s, v18.4s
-	VMOV V10.B16, V19.B16
-	WORD $0x4e32ce93 // fmla v19.4s, v20.4s, v18.4s
-	VMOV V11.B16, V20.B16
-	WORD $0x4e32ce74 // fmla v20.4s, v19.4s, v18.4s
-	VMOV V12.B16, V19.B16
-	WORD $0x4e32ce93 // fmla v19.4s, v20.4s, v18.4s
-	WORD $0x4f375610 // shl v16.4s, v16.4s, #23
-	WORD $0x6e30de70 // fmul v16.4s, v19.4s, v16.4s
-	WORD $0x4e711dad // bic v13.16b, v13.16b, v17.16b
-	FMOVQ 208(R17), F17
-	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
-	WORD $0x4eadbdad // addp v13.4s, v13.4s, v13.4s
-	WORD $0x4eadbdad // addp v13.4s, v13.4s, v13.4s
-	WORD $0x0e023da0 // umov w0, v13.h[0]
-	RBIT R0, R0
-	CLZ R0, R0
+	WORD $0x6eb0e463 // fcmgt v3.4s, v3.4s, v16.4s
+	WORD $0x6eb0e411 // fcmgt v17.4s, v0.4s, v16.4s
+	WORD $0x6e701c11 // bsl v17.16b, v0.16b, v16.16b
+	VMOV V1.B16, V0.B16
+	WORD $0x4e24ce20 // fmla v0.4s, v17.4s, v4.4s
+	WORD $0x4ea1d401 // fsub v1.4s, v0.4s, v1.4s
+	WORD $0x4e25cc31 // fmla v17.4s, v1.4s, v5.4s
+	WORD $0x4e26cc31 // fmla v17.4s, v1.4s, v6.4s
+	WORD $0x4e27ce28 // fmla v8.4s, v17.4s, v7.4s
+	WORD $0x4e31cd09 // fmla v9.4s, v8.4s, v17.4s
+	WORD $0x4e31cd2a // fmla v10.4s, v9.4s, v17.4s
+	WORD $0x4e31cd4b // fmla v11.4s, v10.4s, v17.4s
+	WORD $0x4e31cd6c // fmla v12.4s, v11.4s, v17.4s
+	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
+	WORD $0x6e20dd80 // fmul v0.4s, v12.4s, v0.4s
+	WORD $0x4e631da1 // bic v1.16b, v13.16b, v3.16b
+	FMOVQ 208(R17), F3
+	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
+	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
+	WORD $0x0e023c24 // umov w4, v1.h[0]
+	RBIT R4, R4
+	CLZ R4, R4
 	MOVD $4, R6
-	CMP R6, R0
-	CSEL LT, R0, R6, R0
-	MOVW R0, R6
-	WORD $0x4e040ccd // dup v13.4s, w6
-	WORD $0x4eae35ad // cmgt v13.4s, v13.4s, v14.4s
-	WORD $0x4e6f1dad // bic v13.16b, v13.16b, v15.16b
-	WORD $0x4e22d60e // fadd v14.4s, v16.4s, v2.4s
-	WORD $0x6e2efc4e // fdiv v14.4s, v2.4s, v14.4s
-	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
-	WORD $0x4eadbdad // addp v13.4s, v13.4s, v13.4s
-	WORD $0x4eadbdad // addp v13.4s, v13.4s, v13.4s
-	LSL $2, R9, R6
-	ADD R9<<2, R4, R4
-	WORD $0x0e023daa // umov w10, v13.h[0]
-	CMP $15, R10
-	BNE L10
-	ADD R6, R8, R2
-	FMOVQ F14, (R2)
-
-L10:
-	MOVD $32(RSP), R6
-	FMOVQ F14, (R6)
-	MOVD $0, R8
-	CMP $15, R10
-	CSEL EQ, R8, R10, R10
-	WORD $0x4e080d4d // dup v13.2d, x10
-	WORD $0x4e2059ad // cnt v13.16b, v13.16b
-	WORD $0x4e2dbdad // addp v13.16b, v13.16b, v13.16b
-	WORD $0x4e2dbdad // addp v13.16b, v13.16b, v13.16b
-	WORD $0x4e2dbdad // addp v13.16b, v13.16b, v13.16b
-	ADD R4, R7, R4
-	WORD $0x0e013dab // umov w11, v13.b[0]
-	MOVD R8, R2
-	CMP R11, R2
-	BGE L12
-
-L13:
-	// store lane by lane
-	RBIT R10, R12
-	CLZ R12, R12
-	LSL $2, R12, R13
-	MOVWU (R13)(R6), R13
-	MOVW R13, (R4)(R12<<2)
-	ADD $1, R2, R2
-	ADD $-1, R10, R12
-	AND R12, R10, R10
-	CMP R11, R2
-	BLT L13
-
-L12:
-	ADD R0, R9, R2
+	CMP R6, R4
+	CSEL LT, R4, R6, R4
+	MOVW R4, R6
+	WORD $0x4e040cc1 // dup v1.4s, w6
+	WORD $0x4eae3421 // cmgt v1.4s, v1.4s, v14.4s
+	WORD $0x4e6f1c21 // bic v1.16b, v1.16b, v15.16b
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x6e20fc40 // fdiv v0.4s, v2.4s, v0.4s
+	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
+	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
+	LSL $2, R0, R6
+	ADD R0<<2, R3, R3
+	WORD $0x0e023c27 // umov w7, v1.h[0]
+	CMP $15, R7
+	BNE L8
+	ADD R6, R2, R1
+	FMOVQ F0, (R1)
 
 L8:
-	MOVD R2, R0
+	MOVD $32(RSP), R2
+	FMOVQ F0, (R2)
+	MOVD $0, R6
+	CMP $15, R7
+	CSEL EQ, R6, R7, R7
+	WORD $0x4e080ce0 // dup v0.2d, x7
+	WORD $0x4e205800 // cnt v0.16b, v0.16b
+	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	ADD R3, R5, R3
+	WORD $0x0e013c05 // umov w5, v0.b[0]
+	CMP R5, R6
+	BGE L10
 
-L1:
-	MOVD $0, R2
-	CMP $4, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<2, R2, R2
-	MOVD dst_3+24(FP), R4
-	ADD R3<<2, R4, R3
-	FMOVQ 0(R17), F0
-	FMOVQ 48(R17), F1
-	FMOVQ 528(R17), F2
-	FMOVQ 16(R17), F3
-	FMOVQ 32(R17), F4
-	FMOVQ 64(R17), F5
-	FMOVQ 80(R17), F6
-	FMOVQ 96(R17), F7
-	FMOVQ 112(R17), F8
-	FMOVQ 128(R17), F9
-	FMOVQ 144(R17), F10
-	FMOVQ 160(R17), F11
-	FMOVQ 176(R17), F12
-	FMOVQ 208(R17), F13
-	CMP R1, R0
-	BGE L14
+L11:
+	// store lane by lane
+	RBIT R7, R1
+	CLZ R1, R1
+	LSL $2, R1, R8
+	MOVWU (R8)(R2), R8
+	MOVW R8, (R3)(R1<<2)
+	ADD $1, R6, R6
+	ADD $-1, R7, R1
+	AND R1, R7, R7
+	CMP R5, R6
+	BLT L11
 
-L15:
-	// one at a time
-	LSL $2, R0, R4
-	FMOVS (R4)(R2), F14
-	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	WORD $0x6ea0f9ce // fneg v14.4s, v14.4s
-	WORD $0x6eaee46f // fcmgt v15.4s, v3.4s, v14.4s
-	WORD $0x6eaee410 // fcmgt v16.4s, v0.4s, v14.4s
-	WORD $0x6e6e1c10 // bsl v16.16b, v0.16b, v14.16b
-	VMOV V1.B16, V14.B16
-	WORD $0x4e24ce0e // fmla v14.4s, v16.4s, v4.4s
-	WORD $0x4ea1d5d1 // fsub v17.4s, v14.4s, v1.4s
-	WORD $0x4e25ce30 // fmla v16.4s, v17.4s, v5.4s
-	WORD $0x4e26ce30 // fmla v16.4s, v17.4s, v6.4s
-	VMOV V8.B16, V17.B16
-	WORD $0x4e27ce11 // fmla v17.4s, v16.4s, v7.4s
-	VMOV V9.B16, V18.B16
-	WORD $0x4e30ce32 // fmla v18.4s, v17.4s, v16.4s
-	VMOV V10.B16, V17.B16
-	WORD $0x4e30ce51 // fmla v17.4s, v18.4s, v16.4s
-	VMOV V11.B16, V18.B16
-	WORD $0x4e30ce32 // fmla v18.4s, v17.4s, v16.4s
-	VMOV V12.B16, V17.B16
-	WORD $0x4e30ce51 // fmla v17.4s, v18.4s, v16.4s
-	WORD $0x0e043dc5 // umov w5, v14.s[0]
-	LSL $23, R5, R5
-	MOVWU R5, R5
-	WORD $0x4e040cae // dup v14.4s, w5
-	WORD $0x6e2ede2e // fmul v14.4s, v17.4s, v14.4s
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	WORD $0x4e2d1def // and v15.16b, v15.16b, v13.16b
-	WORD $0x4eafbdef // addp v15.4s, v15.4s, v15.4s
-	WORD $0x4eafbdef // addp v15.4s, v15.4s, v15.4s
-	WORD $0x0e023de5 // umov w5, v15.h[0]
-	AND $1, R5, R5
-	CMP $0, R5
-	BNE L14
-	WORD $0x4e22d5ce // fadd v14.4s, v14.4s, v2.4s
-	WORD $0x6e2efc4e // fdiv v14.4s, v2.4s, v14.4s
-	FMOVS F14, (R4)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L15
+L10:
+	ADD R4, R0, R1
 
-L14:
-	MOVD R0, done+32(FP)
+L6:
+	MOVD R1, done+32(FP)
 	RET
 
-L5:
+L3:
 	FMOVQ 0(R17), F0
-	B L3
+	B L1
 
 // func kerngen_Sigmoid_1float64_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 TEXT ·kerngen_Sigmoid_1float64_neon_c8(SB), $56-40
 	// line 63 in 8 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	ADD $-15, R1, R2
-	MOVD index_1+8(FP), R3
-	LSL $3, R3, R4
-	MOVD x_2+16(FP), R5
-	ADD R3<<3, R5, R6
-	MOVD dst_3+24(FP), R7
-	ADD R3<<3, R7, R8
-	MOVD $0, R0
+	MOVD count_0+0(FP), R0
+	ADD $-15, R0, R1
+	MOVD index_1+8(FP), R2
+	LSL $3, R2, R3
+	MOVD x_2+16(FP), R4
+	ADD R2<<3, R4, R4
+	MOVD dst_3+24(FP), R5
+	ADD R2<<3, R5, R2
+	MOVD $0, R6
 	FMOVQ 224(R17), F0
-	CMP R2, R0
-	BGE L3
+	CMP R1, R6
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 8 chains of 2 lanes
 	// dst[i] = 1 / (1 + T(math.Exp(float64(-x[i]))))
-	ADD R0<<3, R6, R9
-	FLDPQ (R9), (F1, F2)
+	ADD R6<<3, R4, R7
+	FLDPQ (R7), (F1, F2)
 	WORD $0x6ee0f821 // fneg v1.2d, v1.2d
 	WORD $0x6ee0f842 // fneg v2.2d, v2.2d
-	FLDPQ 32(R9), (F3, F4)
+	FLDPQ 32(R7), (F3, F4)
 	WORD $0x6ee0f863 // fneg v3.2d, v3.2d
 	WORD $0x6ee0f884 // fneg v4.2d, v4.2d
-	FLDPQ 64(R9), (F5, F6)
+	FLDPQ 64(R7), (F5, F6)
 	WORD $0x6ee0f8a5 // fneg v5.2d, v5.2d
 	WORD $0x6ee0f8c6 // fneg v6.2d, v6.2d
-	FLDPQ 96(R9), (F7, F8)
+	FLDPQ 96(R7), (F7, F8)
 	WORD $0x6ee0f8e7 // fneg v7.2d, v7.2d
 	WORD $0x6ee0f908 // fneg v8.2d, v8.2d
 	FMOVQ 240(R17), F9
@@ -8202,9 +6977,9 @@ L4:
 	WORD $0x6e6edc84 // fmul v4.2d, v4.2d, v14.2d
 	WORD $0x6e6fdca5 // fmul v5.2d, v5.2d, v15.2d
 	FMOVQ 32(RSP), F7
-	WORD $0x4e083ce9 // umov x9, v7.d[0]
-	CMP $0, R9
-	BNE L5
+	WORD $0x4e083ce7 // umov x7, v7.d[0]
+	CMP $0, R7
+	BNE L3
 	FMOVQ 720(R17), F7
 	WORD $0x4e67d649 // fadd v9.2d, v18.2d, v7.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
@@ -8222,18 +6997,18 @@ L4:
 	WORD $0x6e63fce3 // fdiv v3.2d, v7.2d, v3.2d
 	WORD $0x6e64fce4 // fdiv v4.2d, v7.2d, v4.2d
 	WORD $0x6e65fce5 // fdiv v5.2d, v7.2d, v5.2d
-	ADD R0<<3, R8, R9
-	FSTPQ (F9, F6), (R9)
-	FSTPQ (F0, F1), 32(R9)
-	FSTPQ (F2, F3), 64(R9)
-	FSTPQ (F4, F5), 96(R9)
-	ADD $16, R0, R0
+	ADD R6<<3, R2, R7
+	FSTPQ (F9, F6), (R7)
+	FSTPQ (F0, F1), 32(R7)
+	FSTPQ (F2, F3), 64(R7)
+	FSTPQ (F4, F5), 96(R7)
+	ADD $16, R6, R6
 	FMOVQ 224(R17), F0
-	CMP R2, R0
-	BLT L4
+	CMP R1, R6
+	BLT L2
 
-L3:
-	ADD $-1, R1, R2
+L1:
+	ADD $-1, R0, R1
 	FMOVQ 272(R17), F1
 	FMOVQ 720(R17), F2
 	FMOVQ 240(R17), F3
@@ -8248,13 +7023,13 @@ L3:
 	FMOVQ 400(R17), F12
 	FMOVQ 416(R17), F13
 	FMOVQ 432(R17), F14
-	CMP R2, R0
-	BGE L6
+	CMP R1, R6
+	BGE L4
 
-L7:
+L5:
 	// 1 chain
-	ADD R0<<3, R6, R9
-	FMOVQ (R9), F15
+	ADD R6<<3, R4, R7
+	FMOVQ (R7), F15
 	WORD $0x6ee0f9ef // fneg v15.2d, v15.2d
 	WORD $0x6eefe470 // fcmgt v16.2d, v3.2d, v15.2d
 	WORD $0x6eefe411 // fcmgt v17.2d, v0.2d, v15.2d
@@ -8283,217 +7058,128 @@ L7:
 	WORD $0x6e6fde4f // fmul v15.2d, v18.2d, v15.2d
 	WORD $0x6e205a10 // mvn v16.16b, v16.16b
 	WORD $0x6eb0a610 // umaxp v16.4s, v16.4s, v16.4s
-	WORD $0x4e083e09 // umov x9, v16.d[0]
-	CMP $0, R9
-	BNE L6
+	WORD $0x4e083e07 // umov x7, v16.d[0]
+	CMP $0, R7
+	BNE L4
 	WORD $0x4e62d5ef // fadd v15.2d, v15.2d, v2.2d
 	WORD $0x6e6ffc4f // fdiv v15.2d, v2.2d, v15.2d
-	ADD R0<<3, R8, R9
-	FMOVQ F15, (R9)
-	ADD $2, R0, R0
-	CMP R2, R0
-	BLT L7
+	ADD R6<<3, R2, R7
+	FMOVQ F15, (R7)
+	ADD $2, R6, R6
+	CMP R1, R6
+	BLT L5
 
-L6:
-	MOVD R0, R2
-	CMP R1, R0
-	BGE L8
+L4:
+	MOVD R6, R1
+	CMP R0, R6
+	BGE L6
 	// tail
-	ADD $-2, R1, R9
-	CMP R9, R0
-	CSEL LT, R0, R9, R9
-	SUB R9, R0, R0
-	WORD $0x4e080c0f // dup v15.2d, x0
+	ADD $-2, R0, R0
+	CMP R0, R6
+	CSEL LT, R6, R0, R0
+	SUB R0, R6, R6
+	WORD $0x4e080ccf // dup v15.2d, x6
 	FMOVQ 448(R17), F16
 	WORD $0x4ef035f1 // cmgt v17.2d, v15.2d, v16.2d
 	WORD $0x4eef3e0f // cmge v15.2d, v16.2d, v15.2d
-	ADD R9<<3, R6, R0
-	FMOVQ (R0), F18
+	ADD R0<<3, R4, R4
+	FMOVQ (R4), F18
 	WORD $0x6ee0fa52 // fneg v18.2d, v18.2d
-	WORD $0x6ef2e473 // fcmgt v19.2d, v3.2d, v18.2d
-	WORD $0x6ef2e414 // fcmgt v20.2d, v0.2d, v18.2d
-	WORD $0x6e721c14 // bsl v20.16b, v0.16b, v18.16b
-	VMOV V1.B16, V18.B16
-	WORD $0x4e64ce92 // fmla v18.2d, v20.2d, v4.2d
-	WORD $0x4ee1d655 // fsub v21.2d, v18.2d, v1.2d
-	WORD $0x4e65ceb4 // fmla v20.2d, v21.2d, v5.2d
-	WORD $0x4e66ceb4 // fmla v20.2d, v21.2d, v6.2d
-	WORD $0x6e74de95 // fmul v21.2d, v20.2d, v20.2d
-	VMOV V8.B16, V22.B16
-	WORD $0x4e67ceb6 // fmla v22.2d, v21.2d, v7.2d
-	VMOV V9.B16, V23.B16
-	WORD $0x4e75ced7 // fmla v23.2d, v22.2d, v21.2d
-	VMOV V10.B16, V22.B16
-	WORD $0x4e75cef6 // fmla v22.2d, v23.2d, v21.2d
-	VMOV V11.B16, V23.B16
-	WORD $0x4e75ced7 // fmla v23.2d, v22.2d, v21.2d
-	VMOV V20.B16, V22.B16
-	WORD $0x4e77ceb6 // fmla v22.2d, v21.2d, v23.2d
-	WORD $0x4ef6d595 // fsub v21.2d, v12.2d, v22.2d
-	WORD $0x6e75fe94 // fdiv v20.2d, v20.2d, v21.2d
-	VMOV V14.B16, V21.B16
-	WORD $0x4e6dce95 // fmla v21.2d, v20.2d, v13.2d
-	WORD $0x4f745652 // shl v18.2d, v18.2d, #52
-	WORD $0x6e72deb2 // fmul v18.2d, v21.2d, v18.2d
-	WORD $0x4e731def // bic v15.16b, v15.16b, v19.16b
-	FMOVQ 464(R17), F19
-	WORD $0x4e331def // and v15.16b, v15.16b, v19.16b
-	WORD $0x4eefbdef // addp v15.2d, v15.2d, v15.2d
-	WORD $0x0e023de0 // umov w0, v15.h[0]
-	RBIT R0, R0
-	CLZ R0, R0
+	WORD $0x6ef2e463 // fcmgt v3.2d, v3.2d, v18.2d
+	WORD $0x6ef2e413 // fcmgt v19.2d, v0.2d, v18.2d
+	WORD $0x6e721c13 // bsl v19.16b, v0.16b, v18.16b
+	VMOV V1.B16, V0.B16
+	WORD $0x4e64ce60 // fmla v0.2d, v19.2d, v4.2d
+	WORD $0x4ee1d401 // fsub v1.2d, v0.2d, v1.2d
+	WORD $0x4e65cc33 // fmla v19.2d, v1.2d, v5.2d
+	WORD $0x4e66cc33 // fmla v19.2d, v1.2d, v6.2d
+	WORD $0x6e73de61 // fmul v1.2d, v19.2d, v19.2d
+	WORD $0x4e67cc28 // fmla v8.2d, v1.2d, v7.2d
+	WORD $0x4e61cd09 // fmla v9.2d, v8.2d, v1.2d
+	WORD $0x4e61cd2a // fmla v10.2d, v9.2d, v1.2d
+	WORD $0x4e61cd4b // fmla v11.2d, v10.2d, v1.2d
+	VMOV V19.B16, V4.B16
+	WORD $0x4e6bcc24 // fmla v4.2d, v1.2d, v11.2d
+	WORD $0x4ee4d581 // fsub v1.2d, v12.2d, v4.2d
+	WORD $0x6e61fe61 // fdiv v1.2d, v19.2d, v1.2d
+	WORD $0x4e6dcc2e // fmla v14.2d, v1.2d, v13.2d
+	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
+	WORD $0x6e60ddc0 // fmul v0.2d, v14.2d, v0.2d
+	WORD $0x4e631de1 // bic v1.16b, v15.16b, v3.16b
+	FMOVQ 464(R17), F3
+	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	WORD $0x4ee1bc21 // addp v1.2d, v1.2d, v1.2d
+	WORD $0x0e023c24 // umov w4, v1.h[0]
+	RBIT R4, R4
+	CLZ R4, R4
 	MOVD $2, R6
-	CMP R6, R0
-	CSEL LT, R0, R6, R0
-	WORD $0x4e080c0f // dup v15.2d, x0
-	WORD $0x4ef035ef // cmgt v15.2d, v15.2d, v16.2d
-	WORD $0x4e711def // bic v15.16b, v15.16b, v17.16b
-	WORD $0x4e62d650 // fadd v16.2d, v18.2d, v2.2d
-	WORD $0x6e70fc50 // fdiv v16.2d, v2.2d, v16.2d
-	WORD $0x4e331def // and v15.16b, v15.16b, v19.16b
-	WORD $0x4eefbdef // addp v15.2d, v15.2d, v15.2d
-	LSL $3, R9, R6
-	ADD R9<<3, R4, R4
-	WORD $0x0e023dea // umov w10, v15.h[0]
-	CMP $3, R10
-	BNE L10
-	ADD R6, R8, R2
-	FMOVQ F16, (R2)
-
-L10:
-	MOVD $48(RSP), R6
-	FMOVQ F16, (R6)
-	MOVD $0, R8
-	CMP $3, R10
-	CSEL EQ, R8, R10, R10
-	WORD $0x4e080d4f // dup v15.2d, x10
-	WORD $0x4e2059ef // cnt v15.16b, v15.16b
-	WORD $0x4e2fbdef // addp v15.16b, v15.16b, v15.16b
-	WORD $0x4e2fbdef // addp v15.16b, v15.16b, v15.16b
-	WORD $0x4e2fbdef // addp v15.16b, v15.16b, v15.16b
-	ADD R4, R7, R4
-	WORD $0x0e013deb // umov w11, v15.b[0]
-	MOVD R8, R2
-	CMP R11, R2
-	BGE L12
-
-L13:
-	// store lane by lane
-	RBIT R10, R12
-	CLZ R12, R12
-	LSL $3, R12, R13
-	MOVD (R13)(R6), R13
-	MOVD R13, (R4)(R12<<3)
-	ADD $1, R2, R2
-	ADD $-1, R10, R12
-	AND R12, R10, R10
-	CMP R11, R2
-	BLT L13
-
-L12:
-	ADD R0, R9, R2
+	CMP R6, R4
+	CSEL LT, R4, R6, R4
+	WORD $0x4e080c81 // dup v1.2d, x4
+	WORD $0x4ef03421 // cmgt v1.2d, v1.2d, v16.2d
+	WORD $0x4e711c21 // bic v1.16b, v1.16b, v17.16b
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x6e60fc40 // fdiv v0.2d, v2.2d, v0.2d
+	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	WORD $0x4ee1bc21 // addp v1.2d, v1.2d, v1.2d
+	LSL $3, R0, R6
+	ADD R0<<3, R3, R3
+	WORD $0x0e023c27 // umov w7, v1.h[0]
+	CMP $3, R7
+	BNE L8
+	ADD R6, R2, R1
+	FMOVQ F0, (R1)
 
 L8:
-	MOVD R2, R0
+	MOVD $48(RSP), R2
+	FMOVQ F0, (R2)
+	MOVD $0, R6
+	CMP $3, R7
+	CSEL EQ, R6, R7, R7
+	WORD $0x4e080ce0 // dup v0.2d, x7
+	WORD $0x4e205800 // cnt v0.16b, v0.16b
+	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	ADD R3, R5, R3
+	WORD $0x0e013c05 // umov w5, v0.b[0]
+	CMP R5, R6
+	BGE L10
 
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD dst_3+24(FP), R4
-	ADD R3<<3, R4, R3
-	FMOVQ 224(R17), F0
-	FMOVQ 272(R17), F1
-	FMOVQ 720(R17), F2
-	FMOVQ 240(R17), F3
-	FMOVQ 256(R17), F4
-	FMOVQ 288(R17), F5
-	FMOVQ 304(R17), F6
-	FMOVQ 320(R17), F7
-	FMOVQ 336(R17), F8
-	FMOVQ 352(R17), F9
-	FMOVQ 368(R17), F10
-	FMOVQ 384(R17), F11
-	FMOVQ 400(R17), F12
-	FMOVQ 416(R17), F13
-	FMOVQ 432(R17), F14
-	FMOVQ 464(R17), F15
-	CMP R1, R0
-	BGE L14
+L11:
+	// store lane by lane
+	RBIT R7, R1
+	CLZ R1, R1
+	LSL $3, R1, R8
+	MOVD (R8)(R2), R8
+	MOVD R8, (R3)(R1<<3)
+	ADD $1, R6, R6
+	ADD $-1, R7, R1
+	AND R1, R7, R7
+	CMP R5, R6
+	BLT L11
 
-L15:
-	// one at a time
-	LSL $3, R0, R4
-	FMOVD (R4)(R2), F16
-	WORD $0x4e080610 // dup v16.2d, v16.d[0]
-	WORD $0x6ee0fa10 // fneg v16.2d, v16.2d
-	WORD $0x6ef0e471 // fcmgt v17.2d, v3.2d, v16.2d
-	WORD $0x6ef0e412 // fcmgt v18.2d, v0.2d, v16.2d
-	WORD $0x6e701c12 // bsl v18.16b, v0.16b, v16.16b
-	VMOV V1.B16, V16.B16
-	WORD $0x4e64ce50 // fmla v16.2d, v18.2d, v4.2d
-	WORD $0x4ee1d613 // fsub v19.2d, v16.2d, v1.2d
-	WORD $0x4e65ce72 // fmla v18.2d, v19.2d, v5.2d
-	WORD $0x4e66ce72 // fmla v18.2d, v19.2d, v6.2d
-	WORD $0x6e72de53 // fmul v19.2d, v18.2d, v18.2d
-	VMOV V8.B16, V20.B16
-	WORD $0x4e67ce74 // fmla v20.2d, v19.2d, v7.2d
-	VMOV V9.B16, V21.B16
-	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
-	VMOV V10.B16, V20.B16
-	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
-	VMOV V11.B16, V21.B16
-	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
-	VMOV V18.B16, V20.B16
-	WORD $0x4e75ce74 // fmla v20.2d, v19.2d, v21.2d
-	WORD $0x4ef4d593 // fsub v19.2d, v12.2d, v20.2d
-	WORD $0x6e73fe52 // fdiv v18.2d, v18.2d, v19.2d
-	VMOV V14.B16, V19.B16
-	WORD $0x4e6dce53 // fmla v19.2d, v18.2d, v13.2d
-	WORD $0x4e083e05 // umov x5, v16.d[0]
-	LSL $52, R5, R5
-	WORD $0x4e080cb0 // dup v16.2d, x5
-	WORD $0x6e70de70 // fmul v16.2d, v19.2d, v16.2d
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD $0x4e2f1e31 // and v17.16b, v17.16b, v15.16b
-	WORD $0x4ef1be31 // addp v17.2d, v17.2d, v17.2d
-	WORD $0x0e023e25 // umov w5, v17.h[0]
-	AND $1, R5, R5
-	CMP $0, R5
-	BNE L14
-	WORD $0x4e62d610 // fadd v16.2d, v16.2d, v2.2d
-	WORD $0x6e70fc50 // fdiv v16.2d, v2.2d, v16.2d
-	FMOVD F16, (R4)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L15
+L10:
+	ADD R4, R0, R1
 
-L14:
-	MOVD R0, done+32(FP)
+L6:
+	MOVD R1, done+32(FP)
 	RET
 
-L5:
+L3:
 	FMOVQ 224(R17), F0
-	B L3
+	B L1
 
 // func kerngen_Softmax_1float32_neon_c8(count_0 int64, top_1 float32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float32)
 TEXT ·kerngen_Softmax_1float32_neon_c8(SB), NOSPLIT, $0-44
 	// line 74 in 8 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	FMOVS top_1+8(FP), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	MOVD count_0+0(FP), R1
-	CMP $4, R1
-	BLT L1
-	ADD $-31, R1, R2
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<2, R3, R5
-	MOVD $0, R0
+	MOVD count_0+0(FP), R0
+	ADD $-31, R0, R1
+	MOVD x_3+24(FP), R2
+	MOVD index_2+16(FP), R3
+	ADD R3<<2, R2, R2
+	MOVD $0, R3
 	FMOVS top_1+8(FP), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6f00e401 // movi v1.2d, #0
@@ -8518,62 +7204,62 @@ TEXT ·kerngen_Softmax_1float32_neon_c8(SB), NOSPLIT, $0-44
 	FMOVS top_1+8(FP), F14
 	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
 	WORD $0x6f00e40f // movi v15.2d, #0
-	CMP R2, R0
-	BGE L3
+	CMP R1, R3
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 8 chains of 4 lanes
 	// if x[i] > top {
-	ADD R0<<2, R5, R6
-	FLDPQ (R6), (F16, F17)
+	ADD R3<<2, R2, R4
+	FLDPQ (R4), (F16, F17)
 	// top = x[i]
 	WORD $0x6ea0e612 // fcmgt v18.4s, v16.4s, v0.4s
 	WORD $0x6eb21e00 // bit v0.16b, v16.16b, v18.16b
 	WORD $0x6ea2e630 // fcmgt v16.4s, v17.4s, v2.4s
 	WORD $0x6eb01e22 // bit v2.16b, v17.16b, v16.16b
-	FLDPQ 32(R6), (F16, F17)
+	FLDPQ 32(R4), (F16, F17)
 	WORD $0x6ea4e612 // fcmgt v18.4s, v16.4s, v4.4s
 	WORD $0x6eb21e04 // bit v4.16b, v16.16b, v18.16b
 	WORD $0x6ea6e630 // fcmgt v16.4s, v17.4s, v6.4s
 	WORD $0x6eb01e26 // bit v6.16b, v17.16b, v16.16b
-	FLDPQ 64(R6), (F16, F17)
+	FLDPQ 64(R4), (F16, F17)
 	WORD $0x6ea8e612 // fcmgt v18.4s, v16.4s, v8.4s
 	WORD $0x6eb21e08 // bit v8.16b, v16.16b, v18.16b
 	WORD $0x6eaae630 // fcmgt v16.4s, v17.4s, v10.4s
 	WORD $0x6eb01e2a // bit v10.16b, v17.16b, v16.16b
-	FLDPQ 96(R6), (F16, F17)
+	FLDPQ 96(R4), (F16, F17)
 	WORD $0x6eace612 // fcmgt v18.4s, v16.4s, v12.4s
 	WORD $0x6eb21e0c // bit v12.16b, v16.16b, v18.16b
 	WORD $0x6eaee630 // fcmgt v16.4s, v17.4s, v14.4s
 	WORD $0x6eb01e2e // bit v14.16b, v17.16b, v16.16b
-	ADD $32, R0, R0
-	CMP R2, R0
-	BLT L4
+	ADD $32, R3, R3
+	CMP R1, R3
+	BLT L2
 
-L3:
+L1:
 	WORD $0x4e28e410 // fcmeq v16.4s, v0.4s, v8.4s
 	WORD $0x6e281c11 // eor v17.16b, v0.16b, v8.16b
 	WORD $0x4e301e30 // and v16.16b, v17.16b, v16.16b
 	WORD $0x6ea8e411 // fcmgt v17.4s, v0.4s, v8.4s
 	WORD $0x6e681c11 // bsl v17.16b, v0.16b, v8.16b
-	WORD $0x4ea91c21 // orr v1.16b, v1.16b, v9.16b
-	WORD $0x4ea11e01 // orr v1.16b, v16.16b, v1.16b
-	WORD $0x4e2ae448 // fcmeq v8.4s, v2.4s, v10.4s
-	WORD $0x6e2a1c49 // eor v9.16b, v2.16b, v10.16b
-	WORD $0x4e281d28 // and v8.16b, v9.16b, v8.16b
-	WORD $0x6eaae449 // fcmgt v9.4s, v2.4s, v10.4s
-	WORD $0x6e6a1c49 // bsl v9.16b, v2.16b, v10.16b
+	WORD $0x4ea91c20 // orr v0.16b, v1.16b, v9.16b
+	WORD $0x4ea01e00 // orr v0.16b, v16.16b, v0.16b
+	WORD $0x4e2ae441 // fcmeq v1.4s, v2.4s, v10.4s
+	WORD $0x6e2a1c48 // eor v8.16b, v2.16b, v10.16b
+	WORD $0x4e211d01 // and v1.16b, v8.16b, v1.16b
+	WORD $0x6eaae448 // fcmgt v8.4s, v2.4s, v10.4s
+	WORD $0x6e6a1c48 // bsl v8.16b, v2.16b, v10.16b
 	WORD $0x4eab1c62 // orr v2.16b, v3.16b, v11.16b
-	WORD $0x4ea21d02 // orr v2.16b, v8.16b, v2.16b
-	WORD $0x4e2ce483 // fcmeq v3.4s, v4.4s, v12.4s
-	WORD $0x6e2c1c88 // eor v8.16b, v4.16b, v12.16b
-	WORD $0x4e231d03 // and v3.16b, v8.16b, v3.16b
-	WORD $0x6eace488 // fcmgt v8.4s, v4.4s, v12.4s
-	WORD $0x6e6c1c88 // bsl v8.16b, v4.16b, v12.16b
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x4e2ce482 // fcmeq v2.4s, v4.4s, v12.4s
+	WORD $0x6e2c1c83 // eor v3.16b, v4.16b, v12.16b
+	WORD $0x4e221c62 // and v2.16b, v3.16b, v2.16b
+	WORD $0x6eace483 // fcmgt v3.4s, v4.4s, v12.4s
+	WORD $0x6e6c1c83 // bsl v3.16b, v4.16b, v12.16b
 	WORD $0x4ead1ca4 // orr v4.16b, v5.16b, v13.16b
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
 	WORD $0x4e2ee4c4 // fcmeq v4.4s, v6.4s, v14.4s
 	WORD $0x6e2e1cc5 // eor v5.16b, v6.16b, v14.16b
 	WORD $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
@@ -8581,167 +7267,137 @@ L3:
 	WORD $0x6e6e1cc5 // bsl v5.16b, v6.16b, v14.16b
 	WORD $0x4eaf1ce6 // orr v6.16b, v7.16b, v15.16b
 	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
-	WORD $0x4e28e626 // fcmeq v6.4s, v17.4s, v8.4s
-	WORD $0x6e281e27 // eor v7.16b, v17.16b, v8.16b
+	WORD $0x4e23e626 // fcmeq v6.4s, v17.4s, v3.4s
+	WORD $0x6e231e27 // eor v7.16b, v17.16b, v3.16b
 	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
-	WORD $0x6ea8e627 // fcmgt v7.4s, v17.4s, v8.4s
-	WORD $0x6e681e27 // bsl v7.16b, v17.16b, v8.16b
-	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
-	WORD $0x4ea11cc1 // orr v1.16b, v6.16b, v1.16b
-	WORD $0x4e25e523 // fcmeq v3.4s, v9.4s, v5.4s
-	WORD $0x6e251d26 // eor v6.16b, v9.16b, v5.16b
-	WORD $0x4e231cc3 // and v3.16b, v6.16b, v3.16b
-	WORD $0x6ea5e526 // fcmgt v6.4s, v9.4s, v5.4s
-	WORD $0x6e651d26 // bsl v6.16b, v9.16b, v5.16b
-	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
-	WORD $0x4ea21c62 // orr v2.16b, v3.16b, v2.16b
-	WORD $0x4e26e4e3 // fcmeq v3.4s, v7.4s, v6.4s
-	WORD $0x6e261ce4 // eor v4.16b, v7.16b, v6.16b
-	WORD $0x4e231c83 // and v3.16b, v4.16b, v3.16b
-	WORD $0x6ea6e4e4 // fcmgt v4.4s, v7.4s, v6.4s
-	WORD $0x6e661ce4 // bsl v4.16b, v7.16b, v6.16b
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
-	ADD $-3, R1, R2
-	CMP R2, R0
-	BGE L5
+	WORD $0x6ea3e627 // fcmgt v7.4s, v17.4s, v3.4s
+	WORD $0x6e631e27 // bsl v7.16b, v17.16b, v3.16b
+	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
+	WORD $0x4ea01cc0 // orr v0.16b, v6.16b, v0.16b
+	WORD $0x4e25e502 // fcmeq v2.4s, v8.4s, v5.4s
+	WORD $0x6e251d03 // eor v3.16b, v8.16b, v5.16b
+	WORD $0x4e221c62 // and v2.16b, v3.16b, v2.16b
+	WORD $0x6ea5e503 // fcmgt v3.4s, v8.4s, v5.4s
+	WORD $0x6e651d03 // bsl v3.16b, v8.16b, v5.16b
+	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
+	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	WORD $0x4e23e4e2 // fcmeq v2.4s, v7.4s, v3.4s
+	WORD $0x6e231ce4 // eor v4.16b, v7.16b, v3.16b
+	WORD $0x4e221c82 // and v2.16b, v4.16b, v2.16b
+	WORD $0x6ea3e4e4 // fcmgt v4.4s, v7.4s, v3.4s
+	WORD $0x6e631ce4 // bsl v4.16b, v7.16b, v3.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
+	ADD $-3, R0, R1
+	CMP R1, R3
+	BGE L3
 
-L6:
+L4:
 	// 1 chain
-	ADD R0<<2, R5, R6
-	FMOVQ (R6), F0
-	WORD $0x6ea4e402 // fcmgt v2.4s, v0.4s, v4.4s
-	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
-	ADD $4, R0, R0
-	CMP R2, R0
-	BLT L6
+	ADD R3<<2, R2, R4
+	FMOVQ (R4), F1
+	WORD $0x6ea4e422 // fcmgt v2.4s, v1.4s, v4.4s
+	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
+	ADD $4, R3, R3
+	CMP R1, R3
+	BLT L4
 
-L5:
-	MOVD R0, R2
-	VMOV V4.B16, V0.B16
-	VMOV V1.B16, V2.B16
-	CMP R1, R0
-	BGE L7
+L3:
+	MOVD R3, R1
+	VMOV V4.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	CMP R0, R3
+	BGE L5
 	// tail
-	ADD $-4, R1, R6
-	CMP R6, R0
-	CSEL LT, R0, R6, R6
-	SUB R6, R0, R0
-	MOVW R0, R0
-	WORD $0x4e040c03 // dup v3.4s, w0
-	ADD R6<<2, R5, R0
-	FMOVQ (R0), F5
+	ADD $-4, R0, R0
+	CMP R0, R3
+	CSEL LT, R3, R0, R0
+	SUB R0, R3, R3
+	MOVW R3, R3
+	WORD $0x4e040c63 // dup v3.4s, w3
+	ADD R0<<2, R2, R3
+	FMOVQ (R3), F5
 	WORD $0x6ea4e4a6 // fcmgt v6.4s, v5.4s, v4.4s
 	FMOVQ 192(R17), F7
 	WORD $0x4ea33ce3 // cmge v3.4s, v7.4s, v3.4s
 	WORD $0x4e231cc3 // and v3.16b, v6.16b, v3.16b
 	WORD $0x6e641ca3 // bsl v3.16b, v5.16b, v4.16b
-	ADD $4, R6, R2
-	VMOV V3.B16, V0.B16
-	VMOV V1.B16, V2.B16
+	ADD $4, R0, R1
+	VMOV V3.B16, V1.B16
+	VMOV V0.B16, V2.B16
 
-L7:
-	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+L5:
+	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
 	WORD $0x6e024043 // ext v3.16b, v2.16b, v2.16b, #8
-	WORD $0x4e21e404 // fcmeq v4.4s, v0.4s, v1.4s
-	WORD $0x6e211c05 // eor v5.16b, v0.16b, v1.16b
+	WORD $0x4e20e424 // fcmeq v4.4s, v1.4s, v0.4s
+	WORD $0x6e201c25 // eor v5.16b, v1.16b, v0.16b
 	WORD $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
-	WORD $0x6ea1e405 // fcmgt v5.4s, v0.4s, v1.4s
-	WORD $0x6e611c05 // bsl v5.16b, v0.16b, v1.16b
-	WORD $0x4ea31c41 // orr v1.16b, v2.16b, v3.16b
-	WORD $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
-	WORD $0x6e0520a2 // ext v2.16b, v5.16b, v5.16b, #4
-	WORD $0x6e012023 // ext v3.16b, v1.16b, v1.16b, #4
-	WORD $0x4e22e4a4 // fcmeq v4.4s, v5.4s, v2.4s
-	WORD $0x6e221ca6 // eor v6.16b, v5.16b, v2.16b
-	WORD $0x4e241cc4 // and v4.16b, v6.16b, v4.16b
-	WORD $0x6ea2e4a6 // fcmgt v6.4s, v5.4s, v2.4s
-	WORD $0x6e621ca6 // bsl v6.16b, v5.16b, v2.16b
-	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
-	WORD $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
-	WORD $0x6f00e402 // movi v2.2d, #0
-	WORD $0x4e22e4c2 // fcmeq v2.4s, v6.4s, v2.4s
-	WORD $0x4e042c26 // smov x6, v1.s[0]
-	CMP $0, R6
-	CSET LT, R6
-	FMOVQ 208(R17), F1
-	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
-	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
-	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
-	WORD $0x0e023c27 // umov w7, v1.h[0]
-	AND $1, R7, R7
-	CMP $0, R7
-	CSET NE, R7
-	AND R7, R6, R6
-	CMP $0, R6
-	BEQ L9
+	WORD $0x6ea0e425 // fcmgt v5.4s, v1.4s, v0.4s
+	WORD $0x6e601c25 // bsl v5.16b, v1.16b, v0.16b
+	WORD $0x4ea31c40 // orr v0.16b, v2.16b, v3.16b
+	WORD $0x4ea01c80 // orr v0.16b, v4.16b, v0.16b
+	WORD $0x6e0520a1 // ext v1.16b, v5.16b, v5.16b, #4
+	WORD $0x6e002002 // ext v2.16b, v0.16b, v0.16b, #4
+	WORD $0x4e21e4a3 // fcmeq v3.4s, v5.4s, v1.4s
+	WORD $0x6e211ca4 // eor v4.16b, v5.16b, v1.16b
+	WORD $0x4e231c83 // and v3.16b, v4.16b, v3.16b
+	WORD $0x6ea1e4a4 // fcmgt v4.4s, v5.4s, v1.4s
+	WORD $0x6e611ca4 // bsl v4.16b, v5.16b, v1.16b
+	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
+	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x4e21e481 // fcmeq v1.4s, v4.4s, v1.4s
+	WORD $0x4e042c00 // smov x0, v0.s[0]
+	CMP $0, R0
+	CSET LT, R0
+	FMOVQ 208(R17), F0
+	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
+	WORD $0x4ea0bc00 // addp v0.4s, v0.4s, v0.4s
+	WORD $0x4ea0bc00 // addp v0.4s, v0.4s, v0.4s
+	WORD $0x0e023c03 // umov w3, v0.h[0]
+	AND $1, R3, R3
+	CMP $0, R3
+	CSET NE, R3
+	AND R3, R0, R0
+	CMP $0, R0
+	BEQ L7
 	// zeros of both signs tie
 	MOVD $0, R0
 	FMOVS top_1+8(FP), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	CMP R2, R0
-	BGE L11
+	CMP R1, R0
+	BGE L9
 
-L12:
-	FMOVS (R5)(R0<<2), F1
+L10:
+	FMOVS (R2)(R0<<2), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x6ea0e422 // fcmgt v2.4s, v1.4s, v0.4s
 	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
 	ADD $1, R0, R0
-	CMP R2, R0
-	BLT L12
-
-L11:
-	VMOV V0.B16, V6.B16
+	CMP R1, R0
+	BLT L10
 
 L9:
-	MOVD R2, R0
-	VMOV V6.B16, V0.B16
+	VMOV V0.B16, V4.B16
 
-L1:
-	MOVD $0, R2
-	CMP $4, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
-	ADD R3<<2, R2, R2
-	CMP R1, R0
-	BGE L13
-
-L14:
-	// one at a time
-	LSL $2, R0, R3
-	FMOVS (R3)(R2), F1
-	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	WORD $0x6ea0e422 // fcmgt v2.4s, v1.4s, v0.4s
-	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L14
-
-L13:
-	MOVD R0, done+32(FP)
-	FMOVS F0, carried1+40(FP)
+L7:
+	MOVD R1, done+32(FP)
+	FMOVS F4, carried1+40(FP)
 	RET
 
 // func kerngen_Softmax_2float32_neon_c8(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, top_4 float32, dst_5 kerngenPointer) (done int64, carried1 float32)
 TEXT ·kerngen_Softmax_2float32_neon_c8(SB), $40-60
 	// line 80 in 8 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	FMOVS s_1+8(FP), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	MOVD count_0+0(FP), R1
-	CMP $4, R1
-	BLT L1
-	ADD $-31, R1, R2
-	MOVD index_2+16(FP), R3
-	LSL $2, R3, R4
-	MOVD x_3+24(FP), R5
-	ADD R3<<2, R5, R6
-	MOVD dst_5+40(FP), R7
-	ADD R3<<2, R7, R8
-	MOVD $0, R0
+	MOVD count_0+0(FP), R0
+	ADD $-31, R0, R1
+	MOVD index_2+16(FP), R2
+	LSL $2, R2, R3
+	MOVD x_3+24(FP), R4
+	ADD R2<<2, R4, R4
+	MOVD dst_5+40(FP), R5
+	ADD R2<<2, R5, R2
+	MOVD $0, R6
 	FMOVQ 1664(R17), F1
 	FMOVQ 1664(R17), F2
 	FMOVQ 1664(R17), F3
@@ -8751,28 +7407,28 @@ TEXT ·kerngen_Softmax_2float32_neon_c8(SB), $40-60
 	FMOVQ 1664(R17), F7
 	FMOVQ 1664(R17), F8
 	FMOVQ 0(R17), F0
-	CMP R2, R0
-	BGE L3
+	CMP R1, R6
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 8 chains of 4 lanes
 	FMOVQ F1, 16(RSP)
 	// dst[i] = T(math.Exp(float64(x[i] - top)))
-	ADD R0<<2, R6, R9
-	FLDPQ (R9), (F9, F10)
+	ADD R6<<2, R4, R7
+	FLDPQ (R7), (F9, F10)
 	FMOVS top_4+32(FP), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
 	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
 	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
-	FLDPQ 32(R9), (F12, F13)
+	FLDPQ 32(R7), (F12, F13)
 	WORD $0x4eabd58c // fsub v12.4s, v12.4s, v11.4s
 	WORD $0x4eabd5ad // fsub v13.4s, v13.4s, v11.4s
-	FLDPQ 64(R9), (F14, F15)
+	FLDPQ 64(R7), (F14, F15)
 	WORD $0x4eabd5ce // fsub v14.4s, v14.4s, v11.4s
 	WORD $0x4eabd5ef // fsub v15.4s, v15.4s, v11.4s
-	FLDPQ 96(R9), (F16, F17)
+	FLDPQ 96(R7), (F16, F17)
 	WORD $0x4eabd610 // fsub v16.4s, v16.4s, v11.4s
 	WORD $0x4eabd631 // fsub v17.4s, v17.4s, v11.4s
 	FMOVQ 16(R17), F18
@@ -8953,9 +7609,9 @@ L4:
 	WORD $0x6e30dd8b // fmul v11.4s, v12.4s, v16.4s
 	WORD $0x6e32ddac // fmul v12.4s, v13.4s, v18.4s
 	WORD $0x6e36ddcd // fmul v13.4s, v14.4s, v22.4s
-	WORD $0x4e083e69 // umov x9, v19.d[0]
-	CMP $0, R9
-	BNE L5
+	WORD $0x4e083e67 // umov x7, v19.d[0]
+	CMP $0, R7
+	BNE L3
 	FMOVQ 16(RSP), F14
 	// s += dst[i]
 	WORD $0x4e34d5c1 // fadd v1.4s, v14.4s, v20.4s
@@ -8966,17 +7622,17 @@ L4:
 	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
 	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
 	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
-	ADD R0<<2, R8, R9
-	FSTPQ (F20, F21), (R9)
-	FSTPQ (F0, F10), 32(R9)
-	FSTPQ (F9, F11), 64(R9)
-	FSTPQ (F12, F13), 96(R9)
-	ADD $32, R0, R0
+	ADD R6<<2, R2, R7
+	FSTPQ (F20, F21), (R7)
+	FSTPQ (F0, F10), 32(R7)
+	FSTPQ (F9, F11), 64(R7)
+	FSTPQ (F12, F13), 96(R7)
+	ADD $32, R6, R6
 	FMOVQ 0(R17), F0
-	CMP R2, R0
-	BLT L4
+	CMP R1, R6
+	BLT L2
 
-L3:
+L1:
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
 	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
 	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
@@ -8984,7 +7640,7 @@ L3:
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
 	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	ADD $-3, R1, R2
+	ADD $-3, R0, R1
 	FMOVQ 48(R17), F2
 	FMOVS top_4+32(FP), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
@@ -8998,13 +7654,13 @@ L3:
 	FMOVQ 144(R17), F11
 	FMOVQ 160(R17), F12
 	FMOVQ 176(R17), F13
-	CMP R2, R0
-	BGE L6
+	CMP R1, R6
+	BGE L4
 
-L7:
+L5:
 	// 1 chain
-	ADD R0<<2, R6, R9
-	FMOVQ (R9), F14
+	ADD R6<<2, R4, R7
+	FMOVQ (R7), F14
 	WORD $0x4ea3d5ce // fsub v14.4s, v14.4s, v3.4s
 	WORD $0x6eaee48f // fcmgt v15.4s, v4.4s, v14.4s
 	WORD $0x6eaee410 // fcmgt v16.4s, v0.4s, v14.4s
@@ -9028,314 +7684,213 @@ L7:
 	WORD $0x6e2ede2e // fmul v14.4s, v17.4s, v14.4s
 	WORD $0x6e2059ef // mvn v15.16b, v15.16b
 	WORD $0x6eafa5ef // umaxp v15.4s, v15.4s, v15.4s
-	WORD $0x4e083de9 // umov x9, v15.d[0]
-	CMP $0, R9
-	BNE L6
+	WORD $0x4e083de7 // umov x7, v15.d[0]
+	CMP $0, R7
+	BNE L4
 	WORD $0x4e2ed421 // fadd v1.4s, v1.4s, v14.4s
-	ADD R0<<2, R8, R9
-	FMOVQ F14, (R9)
-	ADD $4, R0, R0
-	CMP R2, R0
-	BLT L7
+	ADD R6<<2, R2, R7
+	FMOVQ F14, (R7)
+	ADD $4, R6, R6
+	CMP R1, R6
+	BLT L5
 
-L6:
-	MOVD R0, R2
+L4:
+	MOVD R6, R1
 	VMOV V1.B16, V14.B16
-	CMP R1, R0
-	BGE L8
+	CMP R0, R6
+	BGE L6
 	// tail
-	ADD $-4, R1, R9
-	CMP R9, R0
-	CSEL LT, R0, R9, R9
-	SUB R9, R0, R0
-	MOVW R0, R0
-	WORD $0x4e040c0f // dup v15.4s, w0
+	ADD $-4, R0, R0
+	CMP R0, R6
+	CSEL LT, R6, R0, R0
+	SUB R0, R6, R6
+	MOVW R6, R6
+	WORD $0x4e040ccf // dup v15.4s, w6
 	FMOVQ 192(R17), F16
 	WORD $0x4eb035f1 // cmgt v17.4s, v15.4s, v16.4s
 	WORD $0x4eaf3e0f // cmge v15.4s, v16.4s, v15.4s
-	ADD R9<<2, R6, R0
-	FMOVQ (R0), F18
-	WORD $0x4ea3d652 // fsub v18.4s, v18.4s, v3.4s
-	WORD $0x6eb2e493 // fcmgt v19.4s, v4.4s, v18.4s
-	WORD $0x6eb2e414 // fcmgt v20.4s, v0.4s, v18.4s
-	WORD $0x6e721c14 // bsl v20.16b, v0.16b, v18.16b
-	VMOV V2.B16, V18.B16
-	WORD $0x4e25ce92 // fmla v18.4s, v20.4s, v5.4s
-	WORD $0x4ea2d655 // fsub v21.4s, v18.4s, v2.4s
-	WORD $0x4e26ceb4 // fmla v20.4s, v21.4s, v6.4s
-	WORD $0x4e27ceb4 // fmla v20.4s, v21.4s, v7.4s
-	VMOV V9.B16, V21.B16
-	WORD $0x4e28ce95 // fmla v21.4s, v20.4s, v8.4s
-	VMOV V10.B16, V22.B16
-	WORD $0x4e34ceb6 // fmla v22.4s, v21.4s, v20.4s
-	VMOV V11.B16, V21.B16
-	WORD $0x4e34ced5 // fmla v21.4s, v22.4s, v20.4s
-	VMOV V12.B16, V22.B16
-	WORD $0x4e34ceb6 // fmla v22.4s, v21.4s, v20.4s
-	VMOV V13.B16, V21.B16
-	WORD $0x4e34ced5 // fmla v21.4s, v22.4s, v20.4s
-	WORD $0x4f375652 // shl v18.4s, v18.4s, #23
-	WORD $0x6e32deb2 // fmul v18.4s, v21.4s, v18.4s
-	WORD $0x4e731def // bic v15.16b, v15.16b, v19.16b
-	FMOVQ 208(R17), F19
-	WORD $0x4e331def // and v15.16b, v15.16b, v19.16b
-	WORD $0x4eafbdef // addp v15.4s, v15.4s, v15.4s
-	WORD $0x4eafbdef // addp v15.4s, v15.4s, v15.4s
-	WORD $0x0e023de0 // umov w0, v15.h[0]
-	RBIT R0, R0
-	CLZ R0, R0
+	ADD R0<<2, R4, R4
+	FMOVQ (R4), F18
+	WORD $0x4ea3d643 // fsub v3.4s, v18.4s, v3.4s
+	WORD $0x6ea3e484 // fcmgt v4.4s, v4.4s, v3.4s
+	WORD $0x6ea3e412 // fcmgt v18.4s, v0.4s, v3.4s
+	WORD $0x6e631c12 // bsl v18.16b, v0.16b, v3.16b
+	VMOV V2.B16, V0.B16
+	WORD $0x4e25ce40 // fmla v0.4s, v18.4s, v5.4s
+	WORD $0x4ea2d402 // fsub v2.4s, v0.4s, v2.4s
+	WORD $0x4e26cc52 // fmla v18.4s, v2.4s, v6.4s
+	WORD $0x4e27cc52 // fmla v18.4s, v2.4s, v7.4s
+	WORD $0x4e28ce49 // fmla v9.4s, v18.4s, v8.4s
+	WORD $0x4e32cd2a // fmla v10.4s, v9.4s, v18.4s
+	WORD $0x4e32cd4b // fmla v11.4s, v10.4s, v18.4s
+	WORD $0x4e32cd6c // fmla v12.4s, v11.4s, v18.4s
+	WORD $0x4e32cd8d // fmla v13.4s, v12.4s, v18.4s
+	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
+	WORD $0x6e20dda0 // fmul v0.4s, v13.4s, v0.4s
+	WORD $0x4e641de2 // bic v2.16b, v15.16b, v4.16b
+	FMOVQ 208(R17), F3
+	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	WORD $0x4ea2bc42 // addp v2.4s, v2.4s, v2.4s
+	WORD $0x4ea2bc42 // addp v2.4s, v2.4s, v2.4s
+	WORD $0x0e023c44 // umov w4, v2.h[0]
+	RBIT R4, R4
+	CLZ R4, R4
 	MOVD $4, R6
-	CMP R6, R0
-	CSEL LT, R0, R6, R0
-	MOVW R0, R6
-	WORD $0x4e040ccf // dup v15.4s, w6
-	WORD $0x4eb035ef // cmgt v15.4s, v15.4s, v16.4s
-	WORD $0x4e711def // bic v15.16b, v15.16b, v17.16b
-	WORD $0x4e32d430 // fadd v16.4s, v1.4s, v18.4s
-	WORD $0x4e331df1 // and v17.16b, v15.16b, v19.16b
-	WORD $0x4eb1be31 // addp v17.4s, v17.4s, v17.4s
-	WORD $0x4eb1be31 // addp v17.4s, v17.4s, v17.4s
-	LSL $2, R9, R6
-	ADD R9<<2, R4, R4
-	WORD $0x0e023e2a // umov w10, v17.h[0]
-	CMP $15, R10
-	BNE L10
-	ADD R6, R8, R2
-	FMOVQ F18, (R2)
-
-L10:
-	MOVD $32(RSP), R6
-	FMOVQ F18, (R6)
-	MOVD $0, R8
-	CMP $15, R10
-	CSEL EQ, R8, R10, R10
-	WORD $0x4e080d51 // dup v17.2d, x10
-	WORD $0x4e205a31 // cnt v17.16b, v17.16b
-	WORD $0x4e31be31 // addp v17.16b, v17.16b, v17.16b
-	WORD $0x4e31be31 // addp v17.16b, v17.16b, v17.16b
-	WORD $0x4e31be31 // addp v17.16b, v17.16b, v17.16b
-	ADD R4, R7, R4
-	WORD $0x0e013e2b // umov w11, v17.b[0]
-	MOVD R8, R2
-	CMP R11, R2
-	BGE L12
-
-L13:
-	// store lane by lane
-	RBIT R10, R12
-	CLZ R12, R12
-	LSL $2, R12, R13
-	MOVWU (R13)(R6), R13
-	MOVW R13, (R4)(R12<<2)
-	ADD $1, R2, R2
-	ADD $-1, R10, R12
-	AND R12, R10, R10
-	CMP R11, R2
-	BLT L13
-
-L12:
-	WORD $0x6e611e0f // bsl v15.16b, v16.16b, v1.16b
-	ADD R0, R9, R2
-	VMOV V15.B16, V14.B16
+	CMP R6, R4
+	CSEL LT, R4, R6, R4
+	MOVW R4, R6
+	WORD $0x4e040cc2 // dup v2.4s, w6
+	WORD $0x4eb03442 // cmgt v2.4s, v2.4s, v16.4s
+	WORD $0x4e711c42 // bic v2.16b, v2.16b, v17.16b
+	WORD $0x4e20d424 // fadd v4.4s, v1.4s, v0.4s
+	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
+	WORD $0x4ea3bc63 // addp v3.4s, v3.4s, v3.4s
+	WORD $0x4ea3bc63 // addp v3.4s, v3.4s, v3.4s
+	LSL $2, R0, R6
+	ADD R0<<2, R3, R3
+	WORD $0x0e023c67 // umov w7, v3.h[0]
+	CMP $15, R7
+	BNE L8
+	ADD R6, R2, R1
+	FMOVQ F0, (R1)
 
 L8:
-	WORD $0x6e0e41c1 // ext v1.16b, v14.16b, v14.16b, #8
-	WORD $0x4e21d5c1 // fadd v1.4s, v14.4s, v1.4s
-	WORD $0x6e01202e // ext v14.16b, v1.16b, v1.16b, #4
-	WORD $0x4e2ed421 // fadd v1.4s, v1.4s, v14.4s
-	FMOVS s_1+8(FP), F14
-	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	WORD $0x4e21d5c1 // fadd v1.4s, v14.4s, v1.4s
-	MOVD R2, R0
-	VMOV V1.B16, V0.B16
+	MOVD $32(RSP), R2
+	FMOVQ F0, (R2)
+	MOVD $0, R6
+	CMP $15, R7
+	CSEL EQ, R6, R7, R7
+	WORD $0x4e080ce0 // dup v0.2d, x7
+	WORD $0x4e205800 // cnt v0.16b, v0.16b
+	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	ADD R3, R5, R3
+	WORD $0x0e013c05 // umov w5, v0.b[0]
+	CMP R5, R6
+	BGE L10
 
-L1:
-	MOVD $0, R2
-	CMP $4, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
-	ADD R3<<2, R2, R2
-	MOVD dst_5+40(FP), R4
-	ADD R3<<2, R4, R3
-	FMOVQ 0(R17), F1
-	FMOVQ 48(R17), F2
-	FMOVS top_4+32(FP), F3
-	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	FMOVQ 16(R17), F4
-	FMOVQ 32(R17), F5
-	FMOVQ 64(R17), F6
-	FMOVQ 80(R17), F7
-	FMOVQ 96(R17), F8
-	FMOVQ 112(R17), F9
-	FMOVQ 128(R17), F10
-	FMOVQ 144(R17), F11
-	FMOVQ 160(R17), F12
-	FMOVQ 176(R17), F13
-	FMOVQ 208(R17), F14
-	CMP R1, R0
-	BGE L14
+L11:
+	// store lane by lane
+	RBIT R7, R1
+	CLZ R1, R1
+	LSL $2, R1, R8
+	MOVWU (R8)(R2), R8
+	MOVW R8, (R3)(R1<<2)
+	ADD $1, R6, R6
+	ADD $-1, R7, R1
+	AND R1, R7, R7
+	CMP R5, R6
+	BLT L11
 
-L15:
-	// one at a time
-	LSL $2, R0, R4
-	FMOVS (R4)(R2), F15
-	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
-	WORD $0x4ea3d5ef // fsub v15.4s, v15.4s, v3.4s
-	WORD $0x6eafe490 // fcmgt v16.4s, v4.4s, v15.4s
-	WORD $0x6eafe431 // fcmgt v17.4s, v1.4s, v15.4s
-	WORD $0x6e6f1c31 // bsl v17.16b, v1.16b, v15.16b
-	VMOV V2.B16, V15.B16
-	WORD $0x4e25ce2f // fmla v15.4s, v17.4s, v5.4s
-	WORD $0x4ea2d5f2 // fsub v18.4s, v15.4s, v2.4s
-	WORD $0x4e26ce51 // fmla v17.4s, v18.4s, v6.4s
-	WORD $0x4e27ce51 // fmla v17.4s, v18.4s, v7.4s
-	VMOV V9.B16, V18.B16
-	WORD $0x4e28ce32 // fmla v18.4s, v17.4s, v8.4s
-	VMOV V10.B16, V19.B16
-	WORD $0x4e31ce53 // fmla v19.4s, v18.4s, v17.4s
-	VMOV V11.B16, V18.B16
-	WORD $0x4e31ce72 // fmla v18.4s, v19.4s, v17.4s
-	VMOV V12.B16, V19.B16
-	WORD $0x4e31ce53 // fmla v19.4s, v18.4s, v17.4s
-	VMOV V13.B16, V18.B16
-	WORD $0x4e31ce72 // fmla v18.4s, v19.4s, v17.4s
-	WORD $0x0e043de5 // umov w5, v15.s[0]
-	LSL $23, R5, R5
-	MOVWU R5, R5
-	WORD $0x4e040caf // dup v15.4s, w5
-	WORD $0x6e2fde4f // fmul v15.4s, v18.4s, v15.4s
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x4e2e1e10 // and v16.16b, v16.16b, v14.16b
-	WORD $0x4eb0be10 // addp v16.4s, v16.4s, v16.4s
-	WORD $0x4eb0be10 // addp v16.4s, v16.4s, v16.4s
-	WORD $0x0e023e05 // umov w5, v16.h[0]
-	AND $1, R5, R5
-	CMP $0, R5
-	BNE L14
-	WORD $0x4e2fd400 // fadd v0.4s, v0.4s, v15.4s
-	FMOVS F15, (R4)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L15
+L10:
+	WORD $0x6e611c82 // bsl v2.16b, v4.16b, v1.16b
+	ADD R4, R0, R1
+	VMOV V2.B16, V14.B16
 
-L14:
-	MOVD R0, done+48(FP)
+L6:
+	WORD $0x6e0e41c0 // ext v0.16b, v14.16b, v14.16b, #8
+	WORD $0x4e20d5c0 // fadd v0.4s, v14.4s, v0.4s
+	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVS s_1+8(FP), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	MOVD R1, done+48(FP)
 	FMOVS F0, carried1+56(FP)
 	RET
 
-L5:
+L3:
 	FMOVQ 16(RSP), F1
 	FMOVQ 0(R17), F0
-	B L3
+	B L1
 
 // func kerngen_Softmax_3float32_neon_c4(count_0 int64, index_1 int64, dst_2 kerngenPointer, s_3 float32) (done int64)
 TEXT ·kerngen_Softmax_3float32_neon_c4(SB), NOSPLIT, $0-40
 	// line 85 in 4 chains of 4 lanes, peel, early tail
-	MOVD $0, R0
+	MOVD dst_2+16(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<2, R0, R0
 	MOVD count_0+0(FP), R1
-	CMP $4, R1
-	BLT L1
-	MOVD dst_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<2, R2, R4
-	ADD $-4, R1, R5
-	ADD R5<<2, R4, R6
-	FMOVQ (R6), F0
+	ADD $-4, R1, R2
+	ADD R2<<2, R0, R3
+	FMOVQ (R3), F0
 	FMOVS s_3+24(FP), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
-	FMOVQ (R4), F2
+	MOVD $0, R4
+	CMP $96, R1
+	BLT L1
+	NEG R0, R5
+	AND $15, R5, R5
+	LSR $2, R5, R5
+	MOVD $0, R4
+	CMP $0, R5
+	BLE L3
+	// head
+	FMOVQ (R0), F2
 	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
-	ADD $-1, R1, R7
-	NEG R4, R8
-	AND $15, R8, R8
-	LSR $2, R8, R8
-	MOVD $0, R9
-	CMP $96, R7
-	CSEL LT, R9, R8, R7
-	ADD $-16, R1, R8
-	CMP R8, R7
-	BGE L3
+	ADD R5<<2, R0, R6
+	FMOVQ (R6), F3
+	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
+	FMOVQ F2, (R0)
+	FMOVQ F3, (R6)
+	ADD $4, R5, R4
+
+L3:
+
+L1:
+	ADD $-16, R1, R5
+	CMP R5, R4
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// dst[i] *= s
-	ADD R7<<2, R4, R0
-	FLDPQ (R0), (F3, F4)
+	ADD R4<<2, R0, R6
+	FLDPQ (R6), (F2, F3)
+	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
 	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
+	FLDPQ 32(R6), (F4, F5)
 	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
-	FLDPQ 32(R0), (F5, F6)
 	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
-	WORD $0x6e26dc26 // fmul v6.4s, v1.4s, v6.4s
-	FSTPQ (F3, F4), (R0)
-	FSTPQ (F5, F6), 32(R0)
-	ADD $16, R7, R7
-	CMP R8, R7
-	BLT L4
-
-L3:
-	CMP R5, R7
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R7<<2, R4, R0
-	FMOVQ (R0), F3
-	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
-	FMOVQ F3, (R0)
-	ADD $4, R7, R7
-	CMP R5, R7
+	FSTPQ (F2, F3), (R6)
+	FSTPQ (F4, F5), 32(R6)
+	ADD $16, R4, R4
+	CMP R5, R4
 	BLT L6
 
 L5:
-	FMOVQ F0, (R6)
-	FMOVQ F2, (R4)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $4, R1
-	CSEL LT, R1, R2, R1
-	MOVD dst_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<2, R2, R2
-	FMOVS s_3+24(FP), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	CMP R1, R0
+	CMP R2, R4
 	BGE L7
 
 L8:
-	// one at a time
-	LSL $2, R0, R3
-	FMOVS (R3)(R2), F1
-	WORD $0x4f819001 // fmul v1.4s, v0.4s, v1.s[0]
-	FMOVS F1, (R3)(R2)
-	ADD $1, R0, R0
-	CMP R1, R0
+	// 1 chain
+	ADD R4<<2, R0, R5
+	FMOVQ (R5), F2
+	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
+	FMOVQ F2, (R5)
+	ADD $4, R4, R4
+	CMP R2, R4
 	BLT L8
 
 L7:
-	MOVD R0, done+32(FP)
+	FMOVQ F0, (R3)
+	MOVD R1, done+32(FP)
 	RET
 
 // func kerngen_Softmax_1float64_neon_c12(count_0 int64, top_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
 TEXT ·kerngen_Softmax_1float64_neon_c12(SB), NOSPLIT, $0-48
 	// line 74 in 12 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	FMOVD top_1+8(FP), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	ADD $-23, R1, R2
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<3, R3, R5
-	MOVD $0, R0
+	MOVD count_0+0(FP), R0
+	ADD $-23, R0, R1
+	MOVD x_3+24(FP), R2
+	MOVD index_2+16(FP), R3
+	ADD R3<<3, R2, R2
+	MOVD $0, R3
 	FMOVD top_1+8(FP), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
 	WORD $0x6f00e401 // movi v1.2d, #0
@@ -9372,72 +7927,72 @@ TEXT ·kerngen_Softmax_1float64_neon_c12(SB), NOSPLIT, $0-48
 	FMOVD top_1+8(FP), F22
 	WORD $0x4e0806d6 // dup v22.2d, v22.d[0]
 	WORD $0x6f00e417 // movi v23.2d, #0
-	CMP R2, R0
-	BGE L3
+	CMP R1, R3
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 12 chains of 2 lanes
 	// if x[i] > top {
-	ADD R0<<3, R5, R6
-	FLDPQ (R6), (F24, F25)
+	ADD R3<<3, R2, R4
+	FLDPQ (R4), (F24, F25)
 	// top = x[i]
 	WORD $0x6ee0e71a // fcmgt v26.2d, v24.2d, v0.2d
 	WORD $0x6eba1f00 // bit v0.16b, v24.16b, v26.16b
 	WORD $0x6ee2e738 // fcmgt v24.2d, v25.2d, v2.2d
 	WORD $0x6eb81f22 // bit v2.16b, v25.16b, v24.16b
-	FLDPQ 32(R6), (F24, F25)
+	FLDPQ 32(R4), (F24, F25)
 	WORD $0x6ee4e71a // fcmgt v26.2d, v24.2d, v4.2d
 	WORD $0x6eba1f04 // bit v4.16b, v24.16b, v26.16b
 	WORD $0x6ee6e738 // fcmgt v24.2d, v25.2d, v6.2d
 	WORD $0x6eb81f26 // bit v6.16b, v25.16b, v24.16b
-	FLDPQ 64(R6), (F24, F25)
+	FLDPQ 64(R4), (F24, F25)
 	WORD $0x6ee8e71a // fcmgt v26.2d, v24.2d, v8.2d
 	WORD $0x6eba1f08 // bit v8.16b, v24.16b, v26.16b
 	WORD $0x6eeae738 // fcmgt v24.2d, v25.2d, v10.2d
 	WORD $0x6eb81f2a // bit v10.16b, v25.16b, v24.16b
-	FLDPQ 96(R6), (F24, F25)
+	FLDPQ 96(R4), (F24, F25)
 	WORD $0x6eece71a // fcmgt v26.2d, v24.2d, v12.2d
 	WORD $0x6eba1f0c // bit v12.16b, v24.16b, v26.16b
 	WORD $0x6eeee738 // fcmgt v24.2d, v25.2d, v14.2d
 	WORD $0x6eb81f2e // bit v14.16b, v25.16b, v24.16b
-	FLDPQ 128(R6), (F24, F25)
+	FLDPQ 128(R4), (F24, F25)
 	WORD $0x6ef0e71a // fcmgt v26.2d, v24.2d, v16.2d
 	WORD $0x6eba1f10 // bit v16.16b, v24.16b, v26.16b
 	WORD $0x6ef2e738 // fcmgt v24.2d, v25.2d, v18.2d
 	WORD $0x6eb81f32 // bit v18.16b, v25.16b, v24.16b
-	FLDPQ 160(R6), (F24, F25)
+	FLDPQ 160(R4), (F24, F25)
 	WORD $0x6ef4e71a // fcmgt v26.2d, v24.2d, v20.2d
 	WORD $0x6eba1f14 // bit v20.16b, v24.16b, v26.16b
 	WORD $0x6ef6e738 // fcmgt v24.2d, v25.2d, v22.2d
 	WORD $0x6eb81f36 // bit v22.16b, v25.16b, v24.16b
-	ADD $24, R0, R0
-	CMP R2, R0
-	BLT L4
+	ADD $24, R3, R3
+	CMP R1, R3
+	BLT L2
 
-L3:
+L1:
 	WORD $0x4e6ce418 // fcmeq v24.2d, v0.2d, v12.2d
 	WORD $0x6e2c1c19 // eor v25.16b, v0.16b, v12.16b
 	WORD $0x4e381f38 // and v24.16b, v25.16b, v24.16b
 	WORD $0x6eece419 // fcmgt v25.2d, v0.2d, v12.2d
 	WORD $0x6e6c1c19 // bsl v25.16b, v0.16b, v12.16b
-	WORD $0x4ead1c21 // orr v1.16b, v1.16b, v13.16b
-	WORD $0x4ea11f01 // orr v1.16b, v24.16b, v1.16b
-	WORD $0x4e6ee44c // fcmeq v12.2d, v2.2d, v14.2d
-	WORD $0x6e2e1c4d // eor v13.16b, v2.16b, v14.16b
-	WORD $0x4e2c1dac // and v12.16b, v13.16b, v12.16b
-	WORD $0x6eeee44d // fcmgt v13.2d, v2.2d, v14.2d
-	WORD $0x6e6e1c4d // bsl v13.16b, v2.16b, v14.16b
+	WORD $0x4ead1c20 // orr v0.16b, v1.16b, v13.16b
+	WORD $0x4ea01f00 // orr v0.16b, v24.16b, v0.16b
+	WORD $0x4e6ee441 // fcmeq v1.2d, v2.2d, v14.2d
+	WORD $0x6e2e1c4c // eor v12.16b, v2.16b, v14.16b
+	WORD $0x4e211d81 // and v1.16b, v12.16b, v1.16b
+	WORD $0x6eeee44c // fcmgt v12.2d, v2.2d, v14.2d
+	WORD $0x6e6e1c4c // bsl v12.16b, v2.16b, v14.16b
 	WORD $0x4eaf1c62 // orr v2.16b, v3.16b, v15.16b
-	WORD $0x4ea21d82 // orr v2.16b, v12.16b, v2.16b
-	WORD $0x4e70e483 // fcmeq v3.2d, v4.2d, v16.2d
-	WORD $0x6e301c8c // eor v12.16b, v4.16b, v16.16b
-	WORD $0x4e231d83 // and v3.16b, v12.16b, v3.16b
-	WORD $0x6ef0e48c // fcmgt v12.2d, v4.2d, v16.2d
-	WORD $0x6e701c8c // bsl v12.16b, v4.16b, v16.16b
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x4e70e482 // fcmeq v2.2d, v4.2d, v16.2d
+	WORD $0x6e301c83 // eor v3.16b, v4.16b, v16.16b
+	WORD $0x4e221c62 // and v2.16b, v3.16b, v2.16b
+	WORD $0x6ef0e483 // fcmgt v3.2d, v4.2d, v16.2d
+	WORD $0x6e701c83 // bsl v3.16b, v4.16b, v16.16b
 	WORD $0x4eb11ca4 // orr v4.16b, v5.16b, v17.16b
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
 	WORD $0x4e72e4c4 // fcmeq v4.2d, v6.2d, v18.2d
 	WORD $0x6e321cc5 // eor v5.16b, v6.16b, v18.16b
 	WORD $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
@@ -9464,169 +8019,139 @@ L3:
 	WORD $0x4e2a1d6a // and v10.16b, v11.16b, v10.16b
 	WORD $0x6ee5e72b // fcmgt v11.2d, v25.2d, v5.2d
 	WORD $0x6e651f2b // bsl v11.16b, v25.16b, v5.16b
-	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
-	WORD $0x4ea11d41 // orr v1.16b, v10.16b, v1.16b
-	WORD $0x4e67e5a4 // fcmeq v4.2d, v13.2d, v7.2d
-	WORD $0x6e271da5 // eor v5.16b, v13.16b, v7.16b
+	WORD $0x4ea41c00 // orr v0.16b, v0.16b, v4.16b
+	WORD $0x4ea01d40 // orr v0.16b, v10.16b, v0.16b
+	WORD $0x4e67e584 // fcmeq v4.2d, v12.2d, v7.2d
+	WORD $0x6e271d85 // eor v5.16b, v12.16b, v7.16b
 	WORD $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
-	WORD $0x6ee7e5a5 // fcmgt v5.2d, v13.2d, v7.2d
-	WORD $0x6e671da5 // bsl v5.16b, v13.16b, v7.16b
-	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
-	WORD $0x4ea21c82 // orr v2.16b, v4.16b, v2.16b
-	WORD $0x4e69e584 // fcmeq v4.2d, v12.2d, v9.2d
-	WORD $0x6e291d86 // eor v6.16b, v12.16b, v9.16b
-	WORD $0x4e241cc4 // and v4.16b, v6.16b, v4.16b
-	WORD $0x6ee9e586 // fcmgt v6.2d, v12.2d, v9.2d
-	WORD $0x6e691d86 // bsl v6.16b, v12.16b, v9.16b
-	WORD $0x4ea81c63 // orr v3.16b, v3.16b, v8.16b
-	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	WORD $0x4e66e564 // fcmeq v4.2d, v11.2d, v6.2d
-	WORD $0x6e261d67 // eor v7.16b, v11.16b, v6.16b
-	WORD $0x4e241ce4 // and v4.16b, v7.16b, v4.16b
-	WORD $0x6ee6e567 // fcmgt v7.2d, v11.2d, v6.2d
-	WORD $0x6e661d67 // bsl v7.16b, v11.16b, v6.16b
-	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
+	WORD $0x6ee7e585 // fcmgt v5.2d, v12.2d, v7.2d
+	WORD $0x6e671d85 // bsl v5.16b, v12.16b, v7.16b
+	WORD $0x4ea61c21 // orr v1.16b, v1.16b, v6.16b
 	WORD $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
-	WORD $0x4e67e4a3 // fcmeq v3.2d, v5.2d, v7.2d
-	WORD $0x6e251ce4 // eor v4.16b, v7.16b, v5.16b
+	WORD $0x4e69e464 // fcmeq v4.2d, v3.2d, v9.2d
+	WORD $0x6e291c66 // eor v6.16b, v3.16b, v9.16b
+	WORD $0x4e241cc4 // and v4.16b, v6.16b, v4.16b
+	WORD $0x6ee9e466 // fcmgt v6.2d, v3.2d, v9.2d
+	WORD $0x6e691c66 // bsl v6.16b, v3.16b, v9.16b
+	WORD $0x4ea81c42 // orr v2.16b, v2.16b, v8.16b
+	WORD $0x4ea21c82 // orr v2.16b, v4.16b, v2.16b
+	WORD $0x4e66e563 // fcmeq v3.2d, v11.2d, v6.2d
+	WORD $0x6e261d64 // eor v4.16b, v11.16b, v6.16b
 	WORD $0x4e231c83 // and v3.16b, v4.16b, v3.16b
-	WORD $0x6ee5e4e4 // fcmgt v4.2d, v7.2d, v5.2d
-	WORD $0x6e651ce4 // bsl v4.16b, v7.16b, v5.16b
-	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
-	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
-	ADD $-1, R1, R2
-	CMP R2, R0
-	BGE L5
+	WORD $0x6ee6e564 // fcmgt v4.2d, v11.2d, v6.2d
+	WORD $0x6e661d64 // bsl v4.16b, v11.16b, v6.16b
+	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
+	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
+	WORD $0x4e64e4a2 // fcmeq v2.2d, v5.2d, v4.2d
+	WORD $0x6e251c83 // eor v3.16b, v4.16b, v5.16b
+	WORD $0x4e221c62 // and v2.16b, v3.16b, v2.16b
+	WORD $0x6ee5e483 // fcmgt v3.2d, v4.2d, v5.2d
+	WORD $0x6e651c83 // bsl v3.16b, v4.16b, v5.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
+	ADD $-1, R0, R1
+	CMP R1, R3
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 1 chain
 	// if x[i] > top {
-	ADD R0<<3, R5, R6
-	FMOVQ (R6), F0
+	ADD R3<<3, R2, R4
+	FMOVQ (R4), F1
 	// top = x[i]
-	WORD $0x6ee4e402 // fcmgt v2.2d, v0.2d, v4.2d
-	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
-	ADD $2, R0, R0
-	CMP R2, R0
-	BLT L6
+	WORD $0x6ee3e422 // fcmgt v2.2d, v1.2d, v3.2d
+	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
+	ADD $2, R3, R3
+	CMP R1, R3
+	BLT L4
+
+L3:
+	MOVD R3, R1
+	VMOV V3.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	CMP R0, R3
+	BGE L5
+	// tail
+	ADD $-2, R0, R0
+	CMP R0, R3
+	CSEL LT, R3, R0, R0
+	SUB R0, R3, R3
+	WORD $0x4e080c64 // dup v4.2d, x3
+	ADD R0<<3, R2, R3
+	FMOVQ (R3), F5
+	WORD $0x6ee3e4a6 // fcmgt v6.2d, v5.2d, v3.2d
+	FMOVQ 448(R17), F7
+	WORD $0x4ee43ce4 // cmge v4.2d, v7.2d, v4.2d
+	WORD $0x4e241cc4 // and v4.16b, v6.16b, v4.16b
+	WORD $0x6e631ca4 // bsl v4.16b, v5.16b, v3.16b
+	ADD $2, R0, R1
+	VMOV V4.B16, V1.B16
+	VMOV V0.B16, V2.B16
 
 L5:
-	MOVD R0, R2
-	VMOV V4.B16, V0.B16
-	VMOV V1.B16, V2.B16
-	CMP R1, R0
-	BGE L7
-	// tail
-	ADD $-2, R1, R6
-	CMP R6, R0
-	CSEL LT, R0, R6, R6
-	SUB R6, R0, R0
-	WORD $0x4e080c03 // dup v3.2d, x0
-	ADD R6<<3, R5, R0
-	FMOVQ (R0), F5
-	WORD $0x6ee4e4a6 // fcmgt v6.2d, v5.2d, v4.2d
-	FMOVQ 448(R17), F7
-	WORD $0x4ee33ce3 // cmge v3.2d, v7.2d, v3.2d
-	WORD $0x4e231cc3 // and v3.16b, v6.16b, v3.16b
-	WORD $0x6e641ca3 // bsl v3.16b, v5.16b, v4.16b
-	ADD $2, R6, R2
-	VMOV V3.B16, V0.B16
-	VMOV V1.B16, V2.B16
-
-L7:
-	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
 	WORD $0x6e024043 // ext v3.16b, v2.16b, v2.16b, #8
-	WORD $0x4e61e404 // fcmeq v4.2d, v0.2d, v1.2d
-	WORD $0x6e211c05 // eor v5.16b, v0.16b, v1.16b
+	WORD $0x4e60e424 // fcmeq v4.2d, v1.2d, v0.2d
+	WORD $0x6e201c25 // eor v5.16b, v1.16b, v0.16b
 	WORD $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
-	WORD $0x6ee1e405 // fcmgt v5.2d, v0.2d, v1.2d
-	WORD $0x6e611c05 // bsl v5.16b, v0.16b, v1.16b
-	WORD $0x4ea31c41 // orr v1.16b, v2.16b, v3.16b
-	WORD $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
-	WORD $0x6f00e402 // movi v2.2d, #0
-	WORD $0x4e62e4a2 // fcmeq v2.2d, v5.2d, v2.2d
-	WORD $0x4e083c26 // umov x6, v1.d[0]
-	CMP $0, R6
-	CSET LT, R6
-	FMOVQ 464(R17), F1
-	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
-	WORD $0x4ee1bc21 // addp v1.2d, v1.2d, v1.2d
-	WORD $0x0e023c27 // umov w7, v1.h[0]
-	AND $1, R7, R7
-	CMP $0, R7
-	CSET NE, R7
-	AND R7, R6, R6
-	CMP $0, R6
-	BEQ L9
+	WORD $0x6ee0e425 // fcmgt v5.2d, v1.2d, v0.2d
+	WORD $0x6e601c25 // bsl v5.16b, v1.16b, v0.16b
+	WORD $0x4ea31c40 // orr v0.16b, v2.16b, v3.16b
+	WORD $0x4ea01c80 // orr v0.16b, v4.16b, v0.16b
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x4e61e4a1 // fcmeq v1.2d, v5.2d, v1.2d
+	WORD $0x4e083c00 // umov x0, v0.d[0]
+	CMP $0, R0
+	CSET LT, R0
+	FMOVQ 464(R17), F0
+	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
+	WORD $0x4ee0bc00 // addp v0.2d, v0.2d, v0.2d
+	WORD $0x0e023c03 // umov w3, v0.h[0]
+	AND $1, R3, R3
+	CMP $0, R3
+	CSET NE, R3
+	AND R3, R0, R0
+	CMP $0, R0
+	BEQ L7
 	// zeros of both signs tie
 	MOVD $0, R0
 	FMOVD top_1+8(FP), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	CMP R2, R0
-	BGE L11
+	CMP R1, R0
+	BGE L9
 
-L12:
-	FMOVD (R5)(R0<<3), F1
+L10:
+	FMOVD (R2)(R0<<3), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x6ee0e422 // fcmgt v2.2d, v1.2d, v0.2d
 	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
 	ADD $1, R0, R0
-	CMP R2, R0
-	BLT L12
-
-L11:
-	VMOV V0.B16, V5.B16
+	CMP R1, R0
+	BLT L10
 
 L9:
-	MOVD R2, R0
-	VMOV V5.B16, V0.B16
+	VMOV V0.B16, V5.B16
 
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
-	ADD R3<<3, R2, R2
-	CMP R1, R0
-	BGE L13
-
-L14:
-	// one at a time
-	LSL $3, R0, R3
-	FMOVD (R3)(R2), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	WORD $0x6ee0e422 // fcmgt v2.2d, v1.2d, v0.2d
-	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L14
-
-L13:
-	MOVD R0, done+32(FP)
-	FMOVD F0, carried1+40(FP)
+L7:
+	MOVD R1, done+32(FP)
+	FMOVD F5, carried1+40(FP)
 	RET
 
 // func kerngen_Softmax_2float64_neon_c8(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, top_4 float64, dst_5 kerngenPointer) (done int64, carried1 float64)
 TEXT ·kerngen_Softmax_2float64_neon_c8(SB), $72-64
 	// line 80 in 8 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	FMOVD s_1+8(FP), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	ADD $-15, R1, R2
-	MOVD index_2+16(FP), R3
-	LSL $3, R3, R4
-	MOVD x_3+24(FP), R5
-	ADD R3<<3, R5, R6
-	MOVD dst_5+40(FP), R7
-	ADD R3<<3, R7, R8
-	MOVD $0, R0
+	MOVD count_0+0(FP), R0
+	ADD $-15, R0, R1
+	MOVD index_2+16(FP), R2
+	LSL $3, R2, R3
+	MOVD x_3+24(FP), R4
+	ADD R2<<3, R4, R4
+	MOVD dst_5+40(FP), R5
+	ADD R2<<3, R5, R2
+	MOVD $0, R6
 	FMOVQ 1904(R17), F0
 	FMOVQ 1904(R17), F1
 	FMOVQ 1904(R17), F2
@@ -9635,29 +8160,29 @@ TEXT ·kerngen_Softmax_2float64_neon_c8(SB), $72-64
 	FMOVQ 1904(R17), F5
 	FMOVQ 1904(R17), F6
 	FMOVQ 1904(R17), F7
-	CMP R2, R0
-	BGE L3
+	CMP R1, R6
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 8 chains of 2 lanes
 	FMOVQ F0, 16(RSP)
 	FMOVQ F1, 32(RSP)
 	// dst[i] = T(math.Exp(float64(x[i] - top)))
-	ADD R0<<3, R6, R9
-	FLDPQ (R9), (F8, F9)
+	ADD R6<<3, R4, R7
+	FLDPQ (R7), (F8, F9)
 	FMOVD top_4+32(FP), F10
 	WORD $0x4e08054a // dup v10.2d, v10.d[0]
 	WORD $0x4eead508 // fsub v8.2d, v8.2d, v10.2d
 	WORD $0x4eead529 // fsub v9.2d, v9.2d, v10.2d
-	FLDPQ 32(R9), (F11, F12)
+	FLDPQ 32(R7), (F11, F12)
 	WORD $0x4eead56b // fsub v11.2d, v11.2d, v10.2d
 	WORD $0x4eead58c // fsub v12.2d, v12.2d, v10.2d
-	FLDPQ 64(R9), (F13, F14)
+	FLDPQ 64(R7), (F13, F14)
 	WORD $0x4eead5ad // fsub v13.2d, v13.2d, v10.2d
 	WORD $0x4eead5ce // fsub v14.2d, v14.2d, v10.2d
-	FLDPQ 96(R9), (F15, F16)
+	FLDPQ 96(R7), (F15, F16)
 	WORD $0x4eead5ef // fsub v15.2d, v15.2d, v10.2d
 	WORD $0x4eead610 // fsub v16.2d, v16.2d, v10.2d
 	FMOVQ 240(R17), F17
@@ -9882,9 +8407,9 @@ L4:
 	WORD $0x6e71dd8b // fmul v11.2d, v12.2d, v17.2d
 	WORD $0x6e76ddac // fmul v12.2d, v13.2d, v22.2d
 	WORD $0x6e77ddcd // fmul v13.2d, v14.2d, v23.2d
-	WORD $0x4e083e49 // umov x9, v18.d[0]
-	CMP $0, R9
-	BNE L5
+	WORD $0x4e083e47 // umov x7, v18.d[0]
+	CMP $0, R7
+	BNE L3
 	FMOVQ 16(RSP), F14
 	FMOVQ 48(RSP), F17
 	// s += dst[i]
@@ -9897,26 +8422,26 @@ L4:
 	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
 	WORD $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
 	WORD $0x4e6dd4e7 // fadd v7.2d, v7.2d, v13.2d
-	ADD R0<<3, R8, R9
-	FSTPQ (F17, F8), (R9)
-	FSTPQ (F9, F15), 32(R9)
-	FSTPQ (F10, F11), 64(R9)
-	FSTPQ (F12, F13), 96(R9)
-	ADD $16, R0, R0
+	ADD R6<<3, R2, R7
+	FSTPQ (F17, F8), (R7)
+	FSTPQ (F9, F15), 32(R7)
+	FSTPQ (F10, F11), 64(R7)
+	FSTPQ (F12, F13), 96(R7)
+	ADD $16, R6, R6
 	VMOV V14.B16, V0.B16
-	CMP R2, R0
-	BLT L4
+	CMP R1, R6
+	BLT L2
 
-L3:
-	WORD $0x4e64d404 // fadd v4.2d, v0.2d, v4.2d
+L1:
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
 	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
 	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
 	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
-	ADD $-1, R1, R2
-	FMOVQ 224(R17), F0
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	ADD $-1, R0, R1
+	FMOVQ 224(R17), F1
 	FMOVQ 272(R17), F2
 	FMOVD top_4+32(FP), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
@@ -9932,17 +8457,17 @@ L3:
 	FMOVQ 400(R17), F13
 	FMOVQ 416(R17), F14
 	FMOVQ 432(R17), F15
-	CMP R2, R0
-	BGE L6
+	CMP R1, R6
+	BGE L4
 
-L7:
+L5:
 	// 1 chain
-	ADD R0<<3, R6, R9
-	FMOVQ (R9), F16
+	ADD R6<<3, R4, R7
+	FMOVQ (R7), F16
 	WORD $0x4ee3d610 // fsub v16.2d, v16.2d, v3.2d
 	WORD $0x6ef0e491 // fcmgt v17.2d, v4.2d, v16.2d
-	WORD $0x6ef0e412 // fcmgt v18.2d, v0.2d, v16.2d
-	WORD $0x6e701c12 // bsl v18.16b, v0.16b, v16.16b
+	WORD $0x6ef0e432 // fcmgt v18.2d, v1.2d, v16.2d
+	WORD $0x6e701c32 // bsl v18.16b, v1.16b, v16.16b
 	VMOV V2.B16, V16.B16
 	WORD $0x4e65ce50 // fmla v16.2d, v18.2d, v5.2d
 	WORD $0x4ee2d613 // fsub v19.2d, v16.2d, v2.2d
@@ -9967,301 +8492,200 @@ L7:
 	WORD $0x6e70de70 // fmul v16.2d, v19.2d, v16.2d
 	WORD $0x6e205a31 // mvn v17.16b, v17.16b
 	WORD $0x6eb1a631 // umaxp v17.4s, v17.4s, v17.4s
-	WORD $0x4e083e29 // umov x9, v17.d[0]
-	CMP $0, R9
-	BNE L6
-	WORD $0x4e70d421 // fadd v1.2d, v1.2d, v16.2d
-	ADD R0<<3, R8, R9
-	FMOVQ F16, (R9)
-	ADD $2, R0, R0
-	CMP R2, R0
-	BLT L7
+	WORD $0x4e083e27 // umov x7, v17.d[0]
+	CMP $0, R7
+	BNE L4
+	WORD $0x4e70d400 // fadd v0.2d, v0.2d, v16.2d
+	ADD R6<<3, R2, R7
+	FMOVQ F16, (R7)
+	ADD $2, R6, R6
+	CMP R1, R6
+	BLT L5
 
-L6:
-	MOVD R0, R2
-	VMOV V1.B16, V16.B16
-	CMP R1, R0
-	BGE L8
+L4:
+	MOVD R6, R1
+	VMOV V0.B16, V16.B16
+	CMP R0, R6
+	BGE L6
 	// tail
-	ADD $-2, R1, R9
-	CMP R9, R0
-	CSEL LT, R0, R9, R9
-	SUB R9, R0, R0
-	WORD $0x4e080c11 // dup v17.2d, x0
+	ADD $-2, R0, R0
+	CMP R0, R6
+	CSEL LT, R6, R0, R0
+	SUB R0, R6, R6
+	WORD $0x4e080cd1 // dup v17.2d, x6
 	FMOVQ 448(R17), F18
 	WORD $0x4ef23633 // cmgt v19.2d, v17.2d, v18.2d
 	WORD $0x4ef13e51 // cmge v17.2d, v18.2d, v17.2d
-	ADD R9<<3, R6, R0
-	FMOVQ (R0), F20
-	WORD $0x4ee3d694 // fsub v20.2d, v20.2d, v3.2d
-	WORD $0x6ef4e495 // fcmgt v21.2d, v4.2d, v20.2d
-	WORD $0x6ef4e416 // fcmgt v22.2d, v0.2d, v20.2d
-	WORD $0x6e741c16 // bsl v22.16b, v0.16b, v20.16b
-	VMOV V2.B16, V20.B16
-	WORD $0x4e65ced4 // fmla v20.2d, v22.2d, v5.2d
-	WORD $0x4ee2d697 // fsub v23.2d, v20.2d, v2.2d
-	WORD $0x4e66cef6 // fmla v22.2d, v23.2d, v6.2d
-	WORD $0x4e67cef6 // fmla v22.2d, v23.2d, v7.2d
-	WORD $0x6e76ded7 // fmul v23.2d, v22.2d, v22.2d
-	VMOV V9.B16, V24.B16
-	WORD $0x4e68cef8 // fmla v24.2d, v23.2d, v8.2d
-	VMOV V10.B16, V25.B16
-	WORD $0x4e77cf19 // fmla v25.2d, v24.2d, v23.2d
-	VMOV V11.B16, V24.B16
-	WORD $0x4e77cf38 // fmla v24.2d, v25.2d, v23.2d
-	VMOV V12.B16, V25.B16
-	WORD $0x4e77cf19 // fmla v25.2d, v24.2d, v23.2d
-	VMOV V22.B16, V24.B16
-	WORD $0x4e79cef8 // fmla v24.2d, v23.2d, v25.2d
-	WORD $0x4ef8d5b7 // fsub v23.2d, v13.2d, v24.2d
-	WORD $0x6e77fed6 // fdiv v22.2d, v22.2d, v23.2d
-	VMOV V15.B16, V23.B16
-	WORD $0x4e6eced7 // fmla v23.2d, v22.2d, v14.2d
-	WORD $0x4f745694 // shl v20.2d, v20.2d, #52
-	WORD $0x6e74def4 // fmul v20.2d, v23.2d, v20.2d
-	WORD $0x4e751e31 // bic v17.16b, v17.16b, v21.16b
-	FMOVQ 464(R17), F21
-	WORD $0x4e351e31 // and v17.16b, v17.16b, v21.16b
-	WORD $0x4ef1be31 // addp v17.2d, v17.2d, v17.2d
-	WORD $0x0e023e20 // umov w0, v17.h[0]
-	RBIT R0, R0
-	CLZ R0, R0
+	ADD R0<<3, R4, R4
+	FMOVQ (R4), F20
+	WORD $0x4ee3d683 // fsub v3.2d, v20.2d, v3.2d
+	WORD $0x6ee3e484 // fcmgt v4.2d, v4.2d, v3.2d
+	WORD $0x6ee3e434 // fcmgt v20.2d, v1.2d, v3.2d
+	WORD $0x6e631c34 // bsl v20.16b, v1.16b, v3.16b
+	VMOV V2.B16, V1.B16
+	WORD $0x4e65ce81 // fmla v1.2d, v20.2d, v5.2d
+	WORD $0x4ee2d422 // fsub v2.2d, v1.2d, v2.2d
+	WORD $0x4e66cc54 // fmla v20.2d, v2.2d, v6.2d
+	WORD $0x4e67cc54 // fmla v20.2d, v2.2d, v7.2d
+	WORD $0x6e74de82 // fmul v2.2d, v20.2d, v20.2d
+	WORD $0x4e68cc49 // fmla v9.2d, v2.2d, v8.2d
+	WORD $0x4e62cd2a // fmla v10.2d, v9.2d, v2.2d
+	WORD $0x4e62cd4b // fmla v11.2d, v10.2d, v2.2d
+	WORD $0x4e62cd6c // fmla v12.2d, v11.2d, v2.2d
+	VMOV V20.B16, V3.B16
+	WORD $0x4e6ccc43 // fmla v3.2d, v2.2d, v12.2d
+	WORD $0x4ee3d5a2 // fsub v2.2d, v13.2d, v3.2d
+	WORD $0x6e62fe82 // fdiv v2.2d, v20.2d, v2.2d
+	WORD $0x4e6ecc4f // fmla v15.2d, v2.2d, v14.2d
+	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
+	WORD $0x6e61dde1 // fmul v1.2d, v15.2d, v1.2d
+	WORD $0x4e641e22 // bic v2.16b, v17.16b, v4.16b
+	FMOVQ 464(R17), F3
+	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	WORD $0x4ee2bc42 // addp v2.2d, v2.2d, v2.2d
+	WORD $0x0e023c44 // umov w4, v2.h[0]
+	RBIT R4, R4
+	CLZ R4, R4
 	MOVD $2, R6
-	CMP R6, R0
-	CSEL LT, R0, R6, R0
-	WORD $0x4e080c11 // dup v17.2d, x0
-	WORD $0x4ef23631 // cmgt v17.2d, v17.2d, v18.2d
-	WORD $0x4e731e31 // bic v17.16b, v17.16b, v19.16b
-	WORD $0x4e74d432 // fadd v18.2d, v1.2d, v20.2d
-	WORD $0x4e351e33 // and v19.16b, v17.16b, v21.16b
-	WORD $0x4ef3be73 // addp v19.2d, v19.2d, v19.2d
-	LSL $3, R9, R6
-	ADD R9<<3, R4, R4
-	WORD $0x0e023e6a // umov w10, v19.h[0]
-	CMP $3, R10
-	BNE L10
-	ADD R6, R8, R2
-	FMOVQ F20, (R2)
-
-L10:
-	MOVD $64(RSP), R6
-	FMOVQ F20, (R6)
-	MOVD $0, R8
-	CMP $3, R10
-	CSEL EQ, R8, R10, R10
-	WORD $0x4e080d53 // dup v19.2d, x10
-	WORD $0x4e205a73 // cnt v19.16b, v19.16b
-	WORD $0x4e33be73 // addp v19.16b, v19.16b, v19.16b
-	WORD $0x4e33be73 // addp v19.16b, v19.16b, v19.16b
-	WORD $0x4e33be73 // addp v19.16b, v19.16b, v19.16b
-	ADD R4, R7, R4
-	WORD $0x0e013e6b // umov w11, v19.b[0]
-	MOVD R8, R2
-	CMP R11, R2
-	BGE L12
-
-L13:
-	// store lane by lane
-	RBIT R10, R12
-	CLZ R12, R12
-	LSL $3, R12, R13
-	MOVD (R13)(R6), R13
-	MOVD R13, (R4)(R12<<3)
-	ADD $1, R2, R2
-	ADD $-1, R10, R12
-	AND R12, R10, R10
-	CMP R11, R2
-	BLT L13
-
-L12:
-	WORD $0x6e611e51 // bsl v17.16b, v18.16b, v1.16b
-	ADD R0, R9, R2
-	VMOV V17.B16, V16.B16
+	CMP R6, R4
+	CSEL LT, R4, R6, R4
+	WORD $0x4e080c82 // dup v2.2d, x4
+	WORD $0x4ef23442 // cmgt v2.2d, v2.2d, v18.2d
+	WORD $0x4e731c42 // bic v2.16b, v2.16b, v19.16b
+	WORD $0x4e61d404 // fadd v4.2d, v0.2d, v1.2d
+	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
+	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
+	LSL $3, R0, R6
+	ADD R0<<3, R3, R3
+	WORD $0x0e023c67 // umov w7, v3.h[0]
+	CMP $3, R7
+	BNE L8
+	ADD R6, R2, R1
+	FMOVQ F1, (R1)
 
 L8:
-	WORD $0x6e104201 // ext v1.16b, v16.16b, v16.16b, #8
-	WORD $0x4e61d601 // fadd v1.2d, v16.2d, v1.2d
-	FMOVD s_1+8(FP), F16
-	WORD $0x4e080610 // dup v16.2d, v16.d[0]
-	WORD $0x4e61d601 // fadd v1.2d, v16.2d, v1.2d
-	MOVD R2, R0
-	VMOV V1.B16, V0.B16
+	MOVD $64(RSP), R2
+	FMOVQ F1, (R2)
+	MOVD $0, R6
+	CMP $3, R7
+	CSEL EQ, R6, R7, R7
+	WORD $0x4e080ce1 // dup v1.2d, x7
+	WORD $0x4e205821 // cnt v1.16b, v1.16b
+	WORD $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
+	WORD $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
+	WORD $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
+	ADD R3, R5, R3
+	WORD $0x0e013c25 // umov w5, v1.b[0]
+	CMP R5, R6
+	BGE L10
 
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD dst_5+40(FP), R4
-	ADD R3<<3, R4, R3
-	FMOVQ 224(R17), F1
-	FMOVQ 272(R17), F2
-	FMOVD top_4+32(FP), F3
-	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	FMOVQ 240(R17), F4
-	FMOVQ 256(R17), F5
-	FMOVQ 288(R17), F6
-	FMOVQ 304(R17), F7
-	FMOVQ 320(R17), F8
-	FMOVQ 336(R17), F9
-	FMOVQ 352(R17), F10
-	FMOVQ 368(R17), F11
-	FMOVQ 384(R17), F12
-	FMOVQ 400(R17), F13
-	FMOVQ 416(R17), F14
-	FMOVQ 432(R17), F15
-	FMOVQ 464(R17), F16
-	CMP R1, R0
-	BGE L14
+L11:
+	// store lane by lane
+	RBIT R7, R1
+	CLZ R1, R1
+	LSL $3, R1, R8
+	MOVD (R8)(R2), R8
+	MOVD R8, (R3)(R1<<3)
+	ADD $1, R6, R6
+	ADD $-1, R7, R1
+	AND R1, R7, R7
+	CMP R5, R6
+	BLT L11
 
-L15:
-	// one at a time
-	LSL $3, R0, R4
-	FMOVD (R4)(R2), F17
-	WORD $0x4e080631 // dup v17.2d, v17.d[0]
-	WORD $0x4ee3d631 // fsub v17.2d, v17.2d, v3.2d
-	WORD $0x6ef1e492 // fcmgt v18.2d, v4.2d, v17.2d
-	WORD $0x6ef1e433 // fcmgt v19.2d, v1.2d, v17.2d
-	WORD $0x6e711c33 // bsl v19.16b, v1.16b, v17.16b
-	VMOV V2.B16, V17.B16
-	WORD $0x4e65ce71 // fmla v17.2d, v19.2d, v5.2d
-	WORD $0x4ee2d634 // fsub v20.2d, v17.2d, v2.2d
-	WORD $0x4e66ce93 // fmla v19.2d, v20.2d, v6.2d
-	WORD $0x4e67ce93 // fmla v19.2d, v20.2d, v7.2d
-	WORD $0x6e73de74 // fmul v20.2d, v19.2d, v19.2d
-	VMOV V9.B16, V21.B16
-	WORD $0x4e68ce95 // fmla v21.2d, v20.2d, v8.2d
-	VMOV V10.B16, V22.B16
-	WORD $0x4e74ceb6 // fmla v22.2d, v21.2d, v20.2d
-	VMOV V11.B16, V21.B16
-	WORD $0x4e74ced5 // fmla v21.2d, v22.2d, v20.2d
-	VMOV V12.B16, V22.B16
-	WORD $0x4e74ceb6 // fmla v22.2d, v21.2d, v20.2d
-	VMOV V19.B16, V21.B16
-	WORD $0x4e76ce95 // fmla v21.2d, v20.2d, v22.2d
-	WORD $0x4ef5d5b4 // fsub v20.2d, v13.2d, v21.2d
-	WORD $0x6e74fe73 // fdiv v19.2d, v19.2d, v20.2d
-	VMOV V15.B16, V20.B16
-	WORD $0x4e6ece74 // fmla v20.2d, v19.2d, v14.2d
-	WORD $0x4e083e25 // umov x5, v17.d[0]
-	LSL $52, R5, R5
-	WORD $0x4e080cb1 // dup v17.2d, x5
-	WORD $0x6e71de91 // fmul v17.2d, v20.2d, v17.2d
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x4e301e52 // and v18.16b, v18.16b, v16.16b
-	WORD $0x4ef2be52 // addp v18.2d, v18.2d, v18.2d
-	WORD $0x0e023e45 // umov w5, v18.h[0]
-	AND $1, R5, R5
-	CMP $0, R5
-	BNE L14
-	WORD $0x4e71d400 // fadd v0.2d, v0.2d, v17.2d
-	FMOVD F17, (R4)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L15
+L10:
+	WORD $0x6e601c82 // bsl v2.16b, v4.16b, v0.16b
+	ADD R4, R0, R1
+	VMOV V2.B16, V16.B16
 
-L14:
-	MOVD R0, done+48(FP)
+L6:
+	WORD $0x6e104200 // ext v0.16b, v16.16b, v16.16b, #8
+	WORD $0x4e60d600 // fadd v0.2d, v16.2d, v0.2d
+	FMOVD s_1+8(FP), F1
+	WORD $0x4e080421 // dup v1.2d, v1.d[0]
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	MOVD R1, done+48(FP)
 	FMOVD F0, carried1+56(FP)
 	RET
 
-L5:
+L3:
 	FMOVQ 16(RSP), F0
 	FMOVQ 32(RSP), F1
-	B L3
+	B L1
 
 // func kerngen_Softmax_3float64_neon_c4(count_0 int64, index_1 int64, dst_2 kerngenPointer, s_3 float64) (done int64)
 TEXT ·kerngen_Softmax_3float64_neon_c4(SB), NOSPLIT, $0-40
 	// line 85 in 4 chains of 2 lanes, peel, early tail
-	MOVD $0, R0
+	MOVD dst_2+16(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<3, R0, R0
 	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	MOVD dst_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R4
-	ADD $-2, R1, R5
-	ADD R5<<3, R4, R6
-	FMOVQ (R6), F0
+	ADD $-2, R1, R2
+	ADD R2<<3, R0, R3
+	FMOVQ (R3), F0
 	FMOVD s_3+24(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x6e60dc20 // fmul v0.2d, v1.2d, v0.2d
-	FMOVQ (R4), F2
+	MOVD $0, R4
+	CMP $48, R1
+	BLT L1
+	NEG R0, R5
+	AND $15, R5, R5
+	LSR $3, R5, R5
+	MOVD $0, R4
+	CMP $0, R5
+	BLE L3
+	// head
+	FMOVQ (R0), F2
 	WORD $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
-	ADD $-1, R1, R7
-	NEG R4, R8
-	AND $15, R8, R8
-	LSR $3, R8, R8
-	MOVD $0, R9
-	CMP $48, R7
-	CSEL LT, R9, R8, R7
-	ADD $-8, R1, R8
-	CMP R8, R7
-	BGE L3
+	ADD R5<<3, R0, R6
+	FMOVQ (R6), F3
+	WORD $0x6e63dc23 // fmul v3.2d, v1.2d, v3.2d
+	FMOVQ F2, (R0)
+	FMOVQ F3, (R6)
+	ADD $2, R5, R4
+
+L3:
+
+L1:
+	ADD $-8, R1, R5
+	CMP R5, R4
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 2 lanes
 	// dst[i] *= s
-	ADD R7<<3, R4, R0
-	FLDPQ (R0), (F3, F4)
+	ADD R4<<3, R0, R6
+	FLDPQ (R6), (F2, F3)
+	WORD $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
 	WORD $0x6e63dc23 // fmul v3.2d, v1.2d, v3.2d
+	FLDPQ 32(R6), (F4, F5)
 	WORD $0x6e64dc24 // fmul v4.2d, v1.2d, v4.2d
-	FLDPQ 32(R0), (F5, F6)
 	WORD $0x6e65dc25 // fmul v5.2d, v1.2d, v5.2d
-	WORD $0x6e66dc26 // fmul v6.2d, v1.2d, v6.2d
-	FSTPQ (F3, F4), (R0)
-	FSTPQ (F5, F6), 32(R0)
-	ADD $8, R7, R7
-	CMP R8, R7
-	BLT L4
-
-L3:
-	CMP R5, R7
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R7<<3, R4, R0
-	FMOVQ (R0), F3
-	WORD $0x6e63dc23 // fmul v3.2d, v1.2d, v3.2d
-	FMOVQ F3, (R0)
-	ADD $2, R7, R7
-	CMP R5, R7
+	FSTPQ (F2, F3), (R6)
+	FSTPQ (F4, F5), 32(R6)
+	ADD $8, R4, R4
+	CMP R5, R4
 	BLT L6
 
 L5:
-	FMOVQ F0, (R6)
-	FMOVQ F2, (R4)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD dst_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R2
-	FMOVD s_3+24(FP), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	CMP R1, R0
+	CMP R2, R4
 	BGE L7
 
 L8:
-	// one at a time
-	LSL $3, R0, R3
-	FMOVD (R3)(R2), F1
-	WORD $0x4fc19001 // fmul v1.2d, v0.2d, v1.d[0]
-	FMOVD F1, (R3)(R2)
-	ADD $1, R0, R0
-	CMP R1, R0
+	// 1 chain
+	ADD R4<<3, R0, R5
+	FMOVQ (R5), F2
+	WORD $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
+	FMOVQ F2, (R5)
+	ADD $2, R4, R4
+	CMP R2, R4
 	BLT L8
 
 L7:
-	MOVD R0, done+32(FP)
+	FMOVQ F0, (R3)
+	MOVD R1, done+32(FP)
 	RET
 
 DATA constants<>+0(SB)/8, $0xc2d15498c2d15498

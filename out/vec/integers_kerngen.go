@@ -54,54 +54,79 @@ func kerngen_DotInt8(kgVariant int, x []int8, y []int8) (s int32) {
 		return dotInt8(x, y)
 	}
 	var kgWait1, kgDelay1 int
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (x), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 {
-				kgV1 := int64(len(x)) - int64(kgIndex1)
-				if kgV1 < 24 {
-					break
+	{
+		kgRange1, kgIndex1 := (x), 0
+		if kgVariant != 0 && (kgIndex1 < len(x)) {
+			kgV1 := int64(len(x)) - int64(kgIndex1)
+			if kgV1 >= 24 {
+				if (int64(130944) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) {
+					var kgV2 int32
+					switch kgVariant {
+					case 1:
+						_, kgV2 = kerngen_DotInt8_1_avx512ext_c4(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 2:
+						_, kgV2 = kerngen_DotInt8_1_avx512_c1(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 3:
+						_, kgV2 = kerngen_DotInt8_1_avx2_c2(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 4:
+						_, kgV2 = kerngen_DotInt8_1_neondot_c4(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 5:
+						_, kgV2 = kerngen_DotInt8_1_neon_c4(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 6:
+						_, kgV2 = kerngen_DotInt8_1_go_c4(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					}
+					s, kgIndex1 = int32(kgV2), int(int64(len(x)))
+					if !(kgIndex1 < len(x)) {
+						goto kgDone1
+					}
 				}
-				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(y)) - int64(kgIndex1)))
-				if kgV2 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV3 int64
-				var kgV4 int32
-				switch kgVariant {
-				case 1:
-					kgV3, kgV4 = kerngen_DotInt8_1_avx512ext_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-				case 2:
-					kgV3, kgV4 = kerngen_DotInt8_1_avx512_c1(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-				case 3:
-					kgV3, kgV4 = kerngen_DotInt8_1_avx2_c2(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-				case 4:
-					kgV3, kgV4 = kerngen_DotInt8_1_neondot_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-				case 5:
-					kgV3, kgV4 = kerngen_DotInt8_1_neon_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-				case 6:
-					kgV3, kgV4 = kerngen_DotInt8_1_go_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-				}
-				s, kgIndex1 = int32(kgV4), int(int64(kgIndex1)+kgV3)
-				if kgV3 == kgV1 {
-					break
-				}
-				if kgV3 < kgV2 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV3)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(x)) {
-				break
 			}
 		}
-		i, v := kgIndex1, kgRange1[kgIndex1]
-		{
-			s += int32(v) * int32(y[i])
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 {
+					kgV1 := int64(len(x)) - int64(kgIndex1)
+					if kgV1 < 24 {
+						break
+					}
+					kgV2 := min(min(kgV1, 130944), (int64(len(y)) - int64(kgIndex1)))
+					if kgV2 < 24 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					var kgV3 int32
+					switch kgVariant {
+					case 1:
+						_, kgV3 = kerngen_DotInt8_1_avx512ext_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 2:
+						_, kgV3 = kerngen_DotInt8_1_avx512_c1(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 3:
+						_, kgV3 = kerngen_DotInt8_1_avx2_c2(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 4:
+						_, kgV3 = kerngen_DotInt8_1_neondot_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 5:
+						_, kgV3 = kerngen_DotInt8_1_neon_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 6:
+						_, kgV3 = kerngen_DotInt8_1_go_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					}
+					s, kgIndex1 = int32(kgV3), int(int64(kgIndex1)+kgV2)
+					if kgV2 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(x)) {
+					break
+				}
+			}
+			i, v := kgIndex1, kgRange1[kgIndex1]
+			{
+				s += int32(v) * int32(y[i])
+			}
 		}
+	kgDone1:
 	}
 	return s
 }
@@ -180,54 +205,79 @@ func kerngen_DotUint8(kgVariant int, x []uint8, y []uint8) (s int32) {
 		return dotUint8(x, y)
 	}
 	var kgWait1, kgDelay1 int
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (x), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 {
-				kgV1 := int64(len(x)) - int64(kgIndex1)
-				if kgV1 < 24 {
-					break
+	{
+		kgRange1, kgIndex1 := (x), 0
+		if kgVariant != 0 && (kgIndex1 < len(x)) {
+			kgV1 := int64(len(x)) - int64(kgIndex1)
+			if kgV1 >= 24 {
+				if (int64(130944) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) {
+					var kgV2 int32
+					switch kgVariant {
+					case 1:
+						_, kgV2 = kerngen_DotUint8_1_avx512ext_c4(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 2:
+						_, kgV2 = kerngen_DotUint8_1_avx512_c1(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 3:
+						_, kgV2 = kerngen_DotUint8_1_avx2_c2(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 4:
+						_, kgV2 = kerngen_DotUint8_1_neondot_c4(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 5:
+						_, kgV2 = kerngen_DotUint8_1_neon_c4(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 6:
+						_, kgV2 = kerngen_DotUint8_1_go_c4(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					}
+					s, kgIndex1 = int32(kgV2), int(int64(len(x)))
+					if !(kgIndex1 < len(x)) {
+						goto kgDone1
+					}
 				}
-				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(y)) - int64(kgIndex1)))
-				if kgV2 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV3 int64
-				var kgV4 int32
-				switch kgVariant {
-				case 1:
-					kgV3, kgV4 = kerngen_DotUint8_1_avx512ext_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-				case 2:
-					kgV3, kgV4 = kerngen_DotUint8_1_avx512_c1(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-				case 3:
-					kgV3, kgV4 = kerngen_DotUint8_1_avx2_c2(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-				case 4:
-					kgV3, kgV4 = kerngen_DotUint8_1_neondot_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-				case 5:
-					kgV3, kgV4 = kerngen_DotUint8_1_neon_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-				case 6:
-					kgV3, kgV4 = kerngen_DotUint8_1_go_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-				}
-				s, kgIndex1 = int32(kgV4), int(int64(kgIndex1)+kgV3)
-				if kgV3 == kgV1 {
-					break
-				}
-				if kgV3 < kgV2 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV3)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(x)) {
-				break
 			}
 		}
-		i, v := kgIndex1, kgRange1[kgIndex1]
-		{
-			s += int32(v) * int32(y[i])
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 {
+					kgV1 := int64(len(x)) - int64(kgIndex1)
+					if kgV1 < 24 {
+						break
+					}
+					kgV2 := min(min(kgV1, 130944), (int64(len(y)) - int64(kgIndex1)))
+					if kgV2 < 24 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					var kgV3 int32
+					switch kgVariant {
+					case 1:
+						_, kgV3 = kerngen_DotUint8_1_avx512ext_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 2:
+						_, kgV3 = kerngen_DotUint8_1_avx512_c1(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 3:
+						_, kgV3 = kerngen_DotUint8_1_avx2_c2(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 4:
+						_, kgV3 = kerngen_DotUint8_1_neondot_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 5:
+						_, kgV3 = kerngen_DotUint8_1_neon_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 6:
+						_, kgV3 = kerngen_DotUint8_1_go_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					}
+					s, kgIndex1 = int32(kgV3), int(int64(kgIndex1)+kgV2)
+					if kgV2 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(x)) {
+					break
+				}
+			}
+			i, v := kgIndex1, kgRange1[kgIndex1]
+			{
+				s += int32(v) * int32(y[i])
+			}
 		}
+	kgDone1:
 	}
 	return s
 }
@@ -306,53 +356,76 @@ func kerngen_SquaredDistanceInt8(kgVariant int, x []int8, y []int8) (s int32) {
 		return squaredDistanceInt8(x, y)
 	}
 	var kgWait1, kgDelay1 int
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (x), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 {
-				kgV1 := int64(len(x)) - int64(kgIndex1)
-				if kgV1 < 24 {
-					break
+	{
+		kgRange1, kgIndex1 := (x), 0
+		if kgVariant != 0 && (kgIndex1 < len(x)) {
+			kgV1 := int64(len(x)) - int64(kgIndex1)
+			if kgV1 >= 24 {
+				if (int64(130944) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) {
+					var kgV2 int32
+					switch kgVariant {
+					case 1:
+						_, kgV2 = kerngen_SquaredDistanceInt8_1_avx512ext_c1(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 2:
+						_, kgV2 = kerngen_SquaredDistanceInt8_1_avx512_c1(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 3:
+						_, kgV2 = kerngen_SquaredDistanceInt8_1_avx2_c2(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 4:
+						_, kgV2 = kerngen_SquaredDistanceInt8_1_neon_c4(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 5:
+						_, kgV2 = kerngen_SquaredDistanceInt8_1_go_c4(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					}
+					s, kgIndex1 = int32(kgV2), int(int64(len(x)))
+					if !(kgIndex1 < len(x)) {
+						goto kgDone1
+					}
 				}
-				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(y)) - int64(kgIndex1)))
-				if kgV2 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV3 int64
-				var kgV4 int32
-				switch kgVariant {
-				case 1:
-					kgV3, kgV4 = kerngen_SquaredDistanceInt8_1_avx512ext_c1(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-				case 2:
-					kgV3, kgV4 = kerngen_SquaredDistanceInt8_1_avx512_c1(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-				case 3:
-					kgV3, kgV4 = kerngen_SquaredDistanceInt8_1_avx2_c2(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-				case 4:
-					kgV3, kgV4 = kerngen_SquaredDistanceInt8_1_neon_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-				case 5:
-					kgV3, kgV4 = kerngen_SquaredDistanceInt8_1_go_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-				}
-				s, kgIndex1 = int32(kgV4), int(int64(kgIndex1)+kgV3)
-				if kgV3 == kgV1 {
-					break
-				}
-				if kgV3 < kgV2 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV3)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(x)) {
-				break
 			}
 		}
-		i, v := kgIndex1, kgRange1[kgIndex1]
-		{
-			d := int32(v) - int32(y[i])
-			s += d * d
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 {
+					kgV1 := int64(len(x)) - int64(kgIndex1)
+					if kgV1 < 24 {
+						break
+					}
+					kgV2 := min(min(kgV1, 130944), (int64(len(y)) - int64(kgIndex1)))
+					if kgV2 < 24 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					var kgV3 int32
+					switch kgVariant {
+					case 1:
+						_, kgV3 = kerngen_SquaredDistanceInt8_1_avx512ext_c1(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 2:
+						_, kgV3 = kerngen_SquaredDistanceInt8_1_avx512_c1(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 3:
+						_, kgV3 = kerngen_SquaredDistanceInt8_1_avx2_c2(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 4:
+						_, kgV3 = kerngen_SquaredDistanceInt8_1_neon_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 5:
+						_, kgV3 = kerngen_SquaredDistanceInt8_1_go_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					}
+					s, kgIndex1 = int32(kgV3), int(int64(kgIndex1)+kgV2)
+					if kgV2 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(x)) {
+					break
+				}
+			}
+			i, v := kgIndex1, kgRange1[kgIndex1]
+			{
+				d := int32(v) - int32(y[i])
+				s += d * d
+			}
 		}
+	kgDone1:
 	}
 	return s
 }
@@ -436,53 +509,76 @@ func kerngen_SquaredDistanceUint8(kgVariant int, x []uint8, y []uint8) (s int32)
 		return squaredDistanceUint8(x, y)
 	}
 	var kgWait1, kgDelay1 int
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (x), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 {
-				kgV1 := int64(len(x)) - int64(kgIndex1)
-				if kgV1 < 24 {
-					break
+	{
+		kgRange1, kgIndex1 := (x), 0
+		if kgVariant != 0 && (kgIndex1 < len(x)) {
+			kgV1 := int64(len(x)) - int64(kgIndex1)
+			if kgV1 >= 24 {
+				if (int64(130944) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) {
+					var kgV2 int32
+					switch kgVariant {
+					case 1:
+						_, kgV2 = kerngen_SquaredDistanceUint8_1_avx512ext_c1(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 2:
+						_, kgV2 = kerngen_SquaredDistanceUint8_1_avx512_c1(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 3:
+						_, kgV2 = kerngen_SquaredDistanceUint8_1_avx2_c2(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 4:
+						_, kgV2 = kerngen_SquaredDistanceUint8_1_neon_c4(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 5:
+						_, kgV2 = kerngen_SquaredDistanceUint8_1_go_c4(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					}
+					s, kgIndex1 = int32(kgV2), int(int64(len(x)))
+					if !(kgIndex1 < len(x)) {
+						goto kgDone1
+					}
 				}
-				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(y)) - int64(kgIndex1)))
-				if kgV2 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV3 int64
-				var kgV4 int32
-				switch kgVariant {
-				case 1:
-					kgV3, kgV4 = kerngen_SquaredDistanceUint8_1_avx512ext_c1(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-				case 2:
-					kgV3, kgV4 = kerngen_SquaredDistanceUint8_1_avx512_c1(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-				case 3:
-					kgV3, kgV4 = kerngen_SquaredDistanceUint8_1_avx2_c2(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-				case 4:
-					kgV3, kgV4 = kerngen_SquaredDistanceUint8_1_neon_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-				case 5:
-					kgV3, kgV4 = kerngen_SquaredDistanceUint8_1_go_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-				}
-				s, kgIndex1 = int32(kgV4), int(int64(kgIndex1)+kgV3)
-				if kgV3 == kgV1 {
-					break
-				}
-				if kgV3 < kgV2 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV3)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(x)) {
-				break
 			}
 		}
-		i, v := kgIndex1, kgRange1[kgIndex1]
-		{
-			d := int32(v) - int32(y[i])
-			s += d * d
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 {
+					kgV1 := int64(len(x)) - int64(kgIndex1)
+					if kgV1 < 24 {
+						break
+					}
+					kgV2 := min(min(kgV1, 130944), (int64(len(y)) - int64(kgIndex1)))
+					if kgV2 < 24 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					var kgV3 int32
+					switch kgVariant {
+					case 1:
+						_, kgV3 = kerngen_SquaredDistanceUint8_1_avx512ext_c1(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 2:
+						_, kgV3 = kerngen_SquaredDistanceUint8_1_avx512_c1(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 3:
+						_, kgV3 = kerngen_SquaredDistanceUint8_1_avx2_c2(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 4:
+						_, kgV3 = kerngen_SquaredDistanceUint8_1_neon_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 5:
+						_, kgV3 = kerngen_SquaredDistanceUint8_1_go_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					}
+					s, kgIndex1 = int32(kgV3), int(int64(kgIndex1)+kgV2)
+					if kgV2 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(x)) {
+					break
+				}
+			}
+			i, v := kgIndex1, kgRange1[kgIndex1]
+			{
+				d := int32(v) - int32(y[i])
+				s += d * d
+			}
 		}
+	kgDone1:
 	}
 	return s
 }
@@ -565,57 +661,78 @@ func kerngen_Quantize(kgVariant int, dst []int8, x []float32, scale_ float32) {
 		return
 	}
 	var kgWait1, kgDelay1 int
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 16 {
-					break
+	{
+		kgRange1, kgIndex1 := (dst), 0
+		if kgVariant != 0 && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 16 {
+				kgV2 := kgV1 + -1
+				kgV3 := int64(kgIndex1) * 4
+				kgV4 := ((int64(kgIndex1) + kgV2) + 1) - int64(kgIndex1)
+				if !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+(int64(kgIndex1)-kgV3))+kgV4)+-1) < uint64((kgV4+((((kgV2*4)+kgV3)+4)-kgV3))+-1)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Quantize_1_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst))
+					case 2:
+						_ = kerngen_Quantize_1_avx2_c1(kgV1, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst))
+					case 3:
+						_ = kerngen_Quantize_1_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
 				}
-				kgV2 := min(kgV1, min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))))
-				kgV3 := kgV2 + -1
-				kgV4 := int64(kgIndex1) * 4
-				kgV5 := ((int64(kgIndex1) + kgV3) + 1) - int64(kgIndex1)
-				if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+(int64(kgIndex1)-kgV4))+kgV5)+-1) < uint64((kgV5+((((kgV3*4)+kgV4)+4)-kgV4))+-1)) && !(kgV2 < 8)) {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV6 int64
-				switch kgVariant {
-				case 1:
-					kgV6 = kerngen_Quantize_1_avx512_c1(kgV2, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst))
-				case 2:
-					kgV6 = kerngen_Quantize_1_avx2_c1(kgV2, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst))
-				case 3:
-					kgV6 = kerngen_Quantize_1_neon_c4(kgV2, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV6)
-				if kgV6 == kgV1 {
-					break
-				}
-				if kgV6 < kgV2 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(dst)) {
-				break
 			}
 		}
-		i := kgIndex1
-		{
-			v := x[i] * scale_
-			if !(v > math.MinInt8) {
-				v = math.MinInt8
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 16 {
+						break
+					}
+					kgV2 := min(kgV1, min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))))
+					kgV3 := kgV2 + -1
+					kgV4 := int64(kgIndex1) * 4
+					kgV5 := ((int64(kgIndex1) + kgV3) + 1) - int64(kgIndex1)
+					if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+(int64(kgIndex1)-kgV4))+kgV5)+-1) < uint64((kgV5+((((kgV3*4)+kgV4)+4)-kgV4))+-1)) && (kgV2 >= 16)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Quantize_1_avx512_c1(kgV2, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst))
+					case 2:
+						_ = kerngen_Quantize_1_avx2_c1(kgV2, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst))
+					case 3:
+						_ = kerngen_Quantize_1_neon_c4(kgV2, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV2)
+					if kgV2 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(dst)) {
+					break
+				}
 			}
-			if v > math.MaxInt8 {
-				v = math.MaxInt8
+			i := kgIndex1
+			{
+				v := x[i] * scale_
+				if !(v > math.MinInt8) {
+					v = math.MinInt8
+				}
+				if v > math.MaxInt8 {
+					v = math.MaxInt8
+				}
+				dst[i] = int8(math.RoundToEven(float64(v)))
 			}
-			dst[i] = int8(math.RoundToEven(float64(v)))
 		}
+	kgDone1:
 	}
 }
 
@@ -663,52 +780,75 @@ func kerngen_Dequantize(kgVariant int, dst []float32, x []int8, scale_ float32) 
 		return
 	}
 	var kgWait1, kgDelay1 int
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 16 {
-					break
+	{
+		kgRange1, kgIndex1 := (dst), 0
+		if kgVariant != 0 && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 16 {
+				kgV2 := kgV1 + -1
+				kgV3 := int64(kgIndex1) * 4
+				kgV4 := (((kgV2 * 4) + kgV3) + 4) - kgV3
+				if !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+(kgV3-int64(kgIndex1)))+kgV4)+-1) < uint64((kgV4+(((int64(kgIndex1)+kgV2)+1)-int64(kgIndex1)))+-1)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Dequantize_1_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst))
+					case 2:
+						_ = kerngen_Dequantize_1_avx2_c2(kgV1, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst))
+					case 3:
+						_ = kerngen_Dequantize_1_neon_c2(kgV1, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst))
+					case 4:
+						_ = kerngen_Dequantize_1_go_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
 				}
-				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(x)) - int64(kgIndex1)))
-				kgV3 := kgV2 + -1
-				kgV4 := int64(kgIndex1) * 4
-				kgV5 := (((kgV3 * 4) + kgV4) + 4) - kgV4
-				if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+(kgV4-int64(kgIndex1)))+kgV5)+-1) < uint64((kgV5+(((int64(kgIndex1)+kgV3)+1)-int64(kgIndex1)))+-1)) && !(kgV2 < 8)) {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV6 int64
-				switch kgVariant {
-				case 1:
-					kgV6 = kerngen_Dequantize_1_avx512_c1(kgV2, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst))
-				case 2:
-					kgV6 = kerngen_Dequantize_1_avx2_c2(kgV2, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst))
-				case 3:
-					kgV6 = kerngen_Dequantize_1_neon_c2(kgV2, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst))
-				case 4:
-					kgV6 = kerngen_Dequantize_1_go_c4(kgV2, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV6)
-				if kgV6 == kgV1 {
-					break
-				}
-				if kgV6 < kgV2 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(dst)) {
-				break
 			}
 		}
-		i := kgIndex1
-		{
-			dst[i] = float32(x[i]) * scale_
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 16 {
+						break
+					}
+					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
+					kgV3 := kgV2 + -1
+					kgV4 := int64(kgIndex1) * 4
+					kgV5 := (((kgV3 * 4) + kgV4) + 4) - kgV4
+					if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+(kgV4-int64(kgIndex1)))+kgV5)+-1) < uint64((kgV5+(((int64(kgIndex1)+kgV3)+1)-int64(kgIndex1)))+-1)) && (kgV2 >= 16)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Dequantize_1_avx512_c1(kgV2, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst))
+					case 2:
+						_ = kerngen_Dequantize_1_avx2_c2(kgV2, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst))
+					case 3:
+						_ = kerngen_Dequantize_1_neon_c2(kgV2, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst))
+					case 4:
+						_ = kerngen_Dequantize_1_go_c4(kgV2, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV2)
+					if kgV2 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(dst)) {
+					break
+				}
+			}
+			i := kgIndex1
+			{
+				dst[i] = float32(x[i]) * scale_
+			}
 		}
+	kgDone1:
 	}
 }
 
@@ -770,7 +910,7 @@ func FromInt32Variants[T Float]() KernelVariants[func(dst []T, x []int32)] {
 var kerngen_FromInt32_available = [...]bool{
 	true,
 	kerngenCanRun && kerngen_FromInt32_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
-	kerngenCanRun && kerngen_FromInt32_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
+	kerngenCanRun && kerngen_FromInt32_has_amd64 && cpu.X86.HasAVX,
 	kerngenCanRun && kerngen_FromInt32_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 }
@@ -785,90 +925,132 @@ func kerngen_FromInt32[T Float](kgVariant int, dst []T, x []int32) {
 		return
 	}
 	var kgWait1, kgDelay1 int
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 16 {
-					break
+	{
+		kgRange1, kgIndex1 := (dst), 0
+		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 16 {
+				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+				if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_FromInt32_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 2:
+						_ = kerngen_FromInt32_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 3:
+						_ = kerngen_FromInt32_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 4:
+						_ = kerngen_FromInt32_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
 				}
-				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(x)) - int64(kgIndex1)))
-				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
-				kgV4 := kgV2
-				if int64(0) < kgV3 {
-					kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
-				}
-				kgV5 := min(kgV2, kgV4)
-				if kgV5 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV6 int64
-				switch kgVariant {
-				case 1:
-					kgV6 = kerngen_FromInt32_1float32_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 2:
-					kgV6 = kerngen_FromInt32_1float32_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 3:
-					kgV6 = kerngen_FromInt32_1float32_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 4:
-					kgV6 = kerngen_FromInt32_1float32_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV6)
-				if kgV6 == kgV1 {
-					break
-				}
-				if kgV6 < kgV5 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6)
-					break
-				}
-				kerngenYield()
-			}
-			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 16 {
-					break
-				}
-				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(x)) - int64(kgIndex1)))
-				kgV3 := kgV2 + -1
-				kgV4 := int64(kgIndex1) * 8
-				kgV5 := int64(kgIndex1) * 4
-				kgV6 := (((kgV3 * 8) + kgV4) + 8) - kgV4
-				if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+(kgV4-kgV5))+kgV6)+-1) < uint64((kgV6+((((kgV3*4)+kgV5)+4)-kgV5))+-1)) && !(kgV2 < 8)) {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV7 int64
-				switch kgVariant {
-				case 1:
-					kgV7 = kerngen_FromInt32_1float64_avx512_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 2:
-					kgV7 = kerngen_FromInt32_1float64_avx2_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 3:
-					kgV7 = kerngen_FromInt32_1float64_neon_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 4:
-					kgV7 = kerngen_FromInt32_1float64_go_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV7)
-				if kgV7 == kgV1 {
-					break
-				}
-				if kgV7 < kgV2 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV7)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(dst)) {
-				break
 			}
 		}
-		i := kgIndex1
-		{
-			dst[i] = T(x[i])
+
+		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 16 {
+				kgV2 := kgV1 + -1
+				kgV3 := int64(kgIndex1) * 8
+				kgV4 := int64(kgIndex1) * 4
+				kgV5 := (((kgV2 * 8) + kgV3) + 8) - kgV3
+				if !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+(kgV3-kgV4))+kgV5)+-1) < uint64((kgV5+((((kgV2*4)+kgV4)+4)-kgV4))+-1)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_FromInt32_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 2:
+						_ = kerngen_FromInt32_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 3:
+						_ = kerngen_FromInt32_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 4:
+						_ = kerngen_FromInt32_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
+				}
+			}
 		}
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 && kerngenIsFloat[T](4) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 16 {
+						break
+					}
+					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
+					kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+					kgV4 := kgV2
+					if int64(0) < kgV3 {
+						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
+					}
+					kgV5 := min(kgV2, kgV4)
+					if kgV5 < 16 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_FromInt32_1float32_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 2:
+						_ = kerngen_FromInt32_1float32_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 3:
+						_ = kerngen_FromInt32_1float32_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 4:
+						_ = kerngen_FromInt32_1float32_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV5)
+					if kgV5 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				for kgVariant != 0 && kerngenIsFloat[T](8) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 16 {
+						break
+					}
+					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
+					kgV3 := kgV2 + -1
+					kgV4 := int64(kgIndex1) * 8
+					kgV5 := int64(kgIndex1) * 4
+					kgV6 := (((kgV3 * 8) + kgV4) + 8) - kgV4
+					if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+(kgV4-kgV5))+kgV6)+-1) < uint64((kgV6+((((kgV3*4)+kgV5)+4)-kgV5))+-1)) && (kgV2 >= 16)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_FromInt32_1float64_avx512_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 2:
+						_ = kerngen_FromInt32_1float64_avx2_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 3:
+						_ = kerngen_FromInt32_1float64_neon_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 4:
+						_ = kerngen_FromInt32_1float64_go_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV2)
+					if kgV2 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(dst)) {
+					break
+				}
+			}
+			i := kgIndex1
+			{
+				dst[i] = T(x[i])
+			}
+		}
+	kgDone1:
 	}
 }
 
@@ -975,53 +1157,77 @@ func kerngen_ToFloat32(kgVariant int, dst []float32, x []float64) {
 		return
 	}
 	var kgWait1, kgDelay1 int
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 16 {
-					break
+	{
+		kgRange1, kgIndex1 := (dst), 0
+		if kgVariant != 0 && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 16 {
+				kgV2 := kgV1 + -1
+				kgV3 := int64(kgIndex1) * 4
+				kgV4 := int64(kgIndex1) * 8
+				kgV5 := (((kgV2 * 4) + kgV3) + 4) - kgV3
+				if !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+(kgV3-kgV4))+kgV5)+-1) < uint64((kgV5+((((kgV2*8)+kgV4)+8)-kgV4))+-1)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_ToFloat32_1_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 2:
+						_ = kerngen_ToFloat32_1_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 3:
+						_ = kerngen_ToFloat32_1_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 4:
+						_ = kerngen_ToFloat32_1_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
 				}
-				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(x)) - int64(kgIndex1)))
-				kgV3 := kgV2 + -1
-				kgV4 := int64(kgIndex1) * 4
-				kgV5 := int64(kgIndex1) * 8
-				kgV6 := (((kgV3 * 4) + kgV4) + 4) - kgV4
-				if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+(kgV4-kgV5))+kgV6)+-1) < uint64((kgV6+((((kgV3*8)+kgV5)+8)-kgV5))+-1)) && !(kgV2 < 8)) {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV7 int64
-				switch kgVariant {
-				case 1:
-					kgV7 = kerngen_ToFloat32_1_avx512_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 2:
-					kgV7 = kerngen_ToFloat32_1_avx2_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 3:
-					kgV7 = kerngen_ToFloat32_1_neon_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 4:
-					kgV7 = kerngen_ToFloat32_1_go_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV7)
-				if kgV7 == kgV1 {
-					break
-				}
-				if kgV7 < kgV2 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV7)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(dst)) {
-				break
 			}
 		}
-		i := kgIndex1
-		{
-			dst[i] = float32(x[i])
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 16 {
+						break
+					}
+					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
+					kgV3 := kgV2 + -1
+					kgV4 := int64(kgIndex1) * 4
+					kgV5 := int64(kgIndex1) * 8
+					kgV6 := (((kgV3 * 4) + kgV4) + 4) - kgV4
+					if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+(kgV4-kgV5))+kgV6)+-1) < uint64((kgV6+((((kgV3*8)+kgV5)+8)-kgV5))+-1)) && (kgV2 >= 16)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_ToFloat32_1_avx512_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 2:
+						_ = kerngen_ToFloat32_1_avx2_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 3:
+						_ = kerngen_ToFloat32_1_neon_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 4:
+						_ = kerngen_ToFloat32_1_go_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV2)
+					if kgV2 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(dst)) {
+					break
+				}
+			}
+			i := kgIndex1
+			{
+				dst[i] = float32(x[i])
+			}
 		}
+	kgDone1:
 	}
 }
 
@@ -1084,7 +1290,7 @@ func ToFloat64Variants() KernelVariants[func(dst []float64, x []float32)] {
 var kerngen_ToFloat64_available = [...]bool{
 	true,
 	kerngenCanRun && kerngen_ToFloat64_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
-	kerngenCanRun && kerngen_ToFloat64_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
+	kerngenCanRun && kerngen_ToFloat64_has_amd64 && cpu.X86.HasAVX,
 	kerngenCanRun && kerngen_ToFloat64_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 }
@@ -1099,53 +1305,77 @@ func kerngen_ToFloat64(kgVariant int, dst []float64, x []float32) {
 		return
 	}
 	var kgWait1, kgDelay1 int
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 16 {
-					break
+	{
+		kgRange1, kgIndex1 := (dst), 0
+		if kgVariant != 0 && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 16 {
+				kgV2 := kgV1 + -1
+				kgV3 := int64(kgIndex1) * 8
+				kgV4 := int64(kgIndex1) * 4
+				kgV5 := (((kgV2 * 8) + kgV3) + 8) - kgV3
+				if !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+(kgV3-kgV4))+kgV5)+-1) < uint64((kgV5+((((kgV2*4)+kgV4)+4)-kgV4))+-1)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_ToFloat64_1_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 2:
+						_ = kerngen_ToFloat64_1_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 3:
+						_ = kerngen_ToFloat64_1_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 4:
+						_ = kerngen_ToFloat64_1_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
 				}
-				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(x)) - int64(kgIndex1)))
-				kgV3 := kgV2 + -1
-				kgV4 := int64(kgIndex1) * 8
-				kgV5 := int64(kgIndex1) * 4
-				kgV6 := (((kgV3 * 8) + kgV4) + 8) - kgV4
-				if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+(kgV4-kgV5))+kgV6)+-1) < uint64((kgV6+((((kgV3*4)+kgV5)+4)-kgV5))+-1)) && !(kgV2 < 8)) {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV7 int64
-				switch kgVariant {
-				case 1:
-					kgV7 = kerngen_ToFloat64_1_avx512_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 2:
-					kgV7 = kerngen_ToFloat64_1_avx2_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 3:
-					kgV7 = kerngen_ToFloat64_1_neon_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 4:
-					kgV7 = kerngen_ToFloat64_1_go_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV7)
-				if kgV7 == kgV1 {
-					break
-				}
-				if kgV7 < kgV2 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV7)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(dst)) {
-				break
 			}
 		}
-		i := kgIndex1
-		{
-			dst[i] = float64(x[i])
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 16 {
+						break
+					}
+					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
+					kgV3 := kgV2 + -1
+					kgV4 := int64(kgIndex1) * 8
+					kgV5 := int64(kgIndex1) * 4
+					kgV6 := (((kgV3 * 8) + kgV4) + 8) - kgV4
+					if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+(kgV4-kgV5))+kgV6)+-1) < uint64((kgV6+((((kgV3*4)+kgV5)+4)-kgV5))+-1)) && (kgV2 >= 16)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_ToFloat64_1_avx512_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 2:
+						_ = kerngen_ToFloat64_1_avx2_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 3:
+						_ = kerngen_ToFloat64_1_neon_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 4:
+						_ = kerngen_ToFloat64_1_go_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV2)
+					if kgV2 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(dst)) {
+					break
+				}
+			}
+			i := kgIndex1
+			{
+				dst[i] = float64(x[i])
+			}
 		}
+	kgDone1:
 	}
 }
 

@@ -7,40 +7,46 @@
 // func kerngen_DotInt8_1_avx512ext_c4(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_DotInt8_1_avx512ext_c4(SB), NOSPLIT, $0-52
 	// line 9 in 4 chains of 64 lanes, peel, masked tail
-	MOVQ    x_3+24(FP), AX
-	MOVQ    index_2+16(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+1536
-	CMOVQLT SI, DX
-	VPXORQ  X0, X0, X0
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ   $+0, AX
+	VPXORQ X0, X0, X0
+	MOVQ   count_0+0(FP), CX
+	CMPQ   CX, $+1536
+	JLT    L1
+	MOVQ   x_3+24(FP), DX
+	MOVQ   index_2+16(FP), BX
+	ADDQ   DX, BX
+	MOVQ   BX, SI
+	NEGQ   SI
+	ANDQ   $+63, SI
+	MOVQ   $+0, AX
+	VPXORQ X0, X0, X0
+	CMPQ   SI, $+0
+	JLE    L3
 
 	// head
-	MOVBQSX      DL, DI
+	MOVBQSX      SI, DI
 	VPBROADCASTB DI, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPB       $0x01, Z1, Z2, K1
-	VMOVDQU8.Z   (CX), K1, Z1
-	MOVQ         y_4+32(FP), DI
-	MOVQ         index_2+16(FP), R8
-	ADDQ         DI, R8
+	VMOVDQU8.Z   (BX), K1, Z1
+	MOVQ         y_4+32(FP), BX
+	MOVQ         index_2+16(FP), DI
+	ADDQ         BX, DI
 	VPBROADCASTQ words<>+0(SB), Z3
-	VPXORQ       (R8), Z3, Z4
+	VPXORQ       (DI), Z3, Z4
 	VPXORQ       X5, X5, X5
 	VPDPBUSD     Z1, Z4, Z5
 	VPXORQ       X4, X4, X4
 	VPDPBUSD     Z1, Z3, Z4
 	VPSUBD       Z4, Z5, Z0
-	MOVQ         DX, SI
+	MOVQ         SI, AX
 
+L3:
 L1:
-	LEAQ         -255(BX), DX
+	LEAQ         -255(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_2+16(FP), SI
+	ADDQ         BX, SI
 	MOVQ         y_4+32(FP), DI
 	MOVQ         index_2+16(FP), R8
 	ADDQ         DI, R8
@@ -49,91 +55,89 @@ L1:
 	VPXORQ       X5, X5, X5
 	VPBROADCASTQ words<>+0(SB), Z1
 	VPXORQ       X2, X2, X2
-	CMPQ         SI, DX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 4 chains of 64 lanes
 	// s += int32(v) * int32(y[i])
-	VPXORQ (R8)(SI*1), Z1, Z6
+	VPXORQ (R8)(AX*1), Z1, Z6
 
 	// for i, v := range x {
-	VMOVDQU64 (CX)(SI*1), Z7
+	VMOVDQU64 (SI)(AX*1), Z7
 	VPDPBUSD  Z7, Z6, Z3
 	VMOVDQA64 Z2, Z6
 	VPDPBUSD  Z7, Z1, Z6
 	VPSUBD    Z6, Z3, Z3
-	VPXORQ    64(R8)(SI*1), Z1, Z6
-	VMOVDQU64 64(CX)(SI*1), Z7
+	VPXORQ    64(R8)(AX*1), Z1, Z6
+	VMOVDQU64 64(SI)(AX*1), Z7
 	VPDPBUSD  Z7, Z6, Z4
 	VMOVDQA64 Z2, Z6
 	VPDPBUSD  Z7, Z1, Z6
 	VPSUBD    Z6, Z4, Z4
-	VPXORQ    128(R8)(SI*1), Z1, Z6
-	VMOVDQU64 128(CX)(SI*1), Z7
+	VPXORQ    128(R8)(AX*1), Z1, Z6
+	VMOVDQU64 128(SI)(AX*1), Z7
 	VPDPBUSD  Z7, Z6, Z5
 	VMOVDQA64 Z2, Z6
 	VPDPBUSD  Z7, Z1, Z6
 	VPSUBD    Z6, Z5, Z5
-	VPXORQ    192(R8)(SI*1), Z1, Z6
-	VMOVDQU64 192(CX)(SI*1), Z7
+	VPXORQ    192(R8)(AX*1), Z1, Z6
+	VMOVDQU64 192(SI)(AX*1), Z7
 	VPDPBUSD  Z7, Z6, Z0
 	VMOVDQA64 Z2, Z6
 	VPDPBUSD  Z7, Z1, Z6
 	VPSUBD    Z6, Z0, Z0
-	ADDQ      $+256, SI
-	CMPQ      SI, DX
-	JLT       L4
+	ADDQ      $+256, AX
+	CMPQ      AX, DX
+	JLT       L6
 
-L3:
+L5:
 	VPADDD Z5, Z3, Z3
 	VPADDD Z0, Z4, Z0
 	VPADDD Z0, Z3, Z0
-	LEAQ   -63(BX), DX
-	CMPQ   SI, DX
-	JGE    L5
+	LEAQ   -63(CX), DX
+	CMPQ   AX, DX
+	JGE    L7
 
-L6:
+L8:
 	// 1 chain
-	VPXORQ    (R8)(SI*1), Z1, Z3
-	VMOVDQU64 (CX)(SI*1), Z4
+	VPXORQ    (R8)(AX*1), Z1, Z3
+	VMOVDQU64 (SI)(AX*1), Z4
 	VPDPBUSD  Z4, Z3, Z0
 	VMOVDQA64 Z2, Z3
 	VPDPBUSD  Z4, Z1, Z3
 	VPSUBD    Z3, Z0, Z0
-	ADDQ      $+64, SI
-	CMPQ      SI, DX
-	JLT       L6
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
+	JLT       L8
 
-L5:
-	MOVQ      SI, CX
+L7:
+	MOVQ      AX, DX
 	VMOVDQA64 Z0, Z3
-	CMPQ      SI, BX
-	JGE       L7
+	CMPQ      AX, CX
+	JGE       L9
 
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+64, DX
-	CMPQ         BX, DX
-	CMOVQGT      DX, BX
-	MOVBQSX      BL, DX
-	VPBROADCASTB DX, Z4
+	MOVQ         CX, SI
+	SUBQ         AX, SI
+	MOVBQSX      SI, SI
+	VPBROADCASTB SI, Z4
 	VMOVDQU64    constants<>+0(SB), Z5
 	VPCMPB       $0x01, Z4, Z5, K1
-	MOVQ         index_2+16(FP), DX
-	ADDQ         SI, DX
-	VMOVDQU8.Z   (AX)(DX*1), K1, Z4
-	VMOVDQU8.Z   (DI)(DX*1), K1, Z5
+	MOVQ         index_2+16(FP), SI
+	ADDQ         SI, AX
+	VMOVDQU8.Z   (BX)(AX*1), K1, Z4
+	VMOVDQU8.Z   (DI)(AX*1), K1, Z5
 	VMOVDQU8.Z   Z4, K1, Z4
 	VPXORQ       Z1, Z5, Z5
 	VPDPBUSD     Z4, Z5, Z0
 	VPDPBUSD     Z4, Z1, Z2
 	VPSUBD       Z2, Z0, Z3
-	LEAQ         (SI)(BX*1), CX
+	MOVQ         CX, DX
 
-L7:
+L9:
 	VEXTRACTI64X4 $0x01, Z3, Y0
 	VPADDD        Z0, Z3, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
@@ -144,10 +148,10 @@ L7:
 	VPADDD        Z1, Z0, Z0
 	VMOVQ         X0, AX
 	MOVLQSX       AX, AX
-	MOVLQSX       s_1+8(FP), DX
-	ADDQ          DX, AX
+	MOVLQSX       s_1+8(FP), CX
+	ADDQ          CX, AX
 	MOVLQSX       AX, AX
-	MOVQ          CX, done+40(FP)
+	MOVQ          DX, done+40(FP)
 	MOVL          AX, carried1+48(FP)
 	VZEROUPPER
 	RET
@@ -155,84 +159,88 @@ L7:
 // func kerngen_DotInt8_1_avx512_c1(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_DotInt8_1_avx512_c1(SB), NOSPLIT, $0-52
 	// line 9 in 1 chain of 64 lanes, peel, masked tail
-	MOVQ    x_3+24(FP), AX
-	MOVQ    index_2+16(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+1536
-	CMOVQLT SI, DX
-	VPXORQ  X0, X0, X0
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ   $+0, AX
+	VPXORQ X0, X0, X0
+	MOVQ   count_0+0(FP), CX
+	CMPQ   CX, $+1536
+	JLT    L1
+	MOVQ   x_3+24(FP), DX
+	MOVQ   index_2+16(FP), BX
+	ADDQ   DX, BX
+	MOVQ   BX, SI
+	NEGQ   SI
+	ANDQ   $+63, SI
+	MOVQ   $+0, AX
+	VPXORQ X0, X0, X0
+	CMPQ   SI, $+0
+	JLE    L3
 
 	// head
-	MOVBQSX       DL, DI
+	MOVBQSX       SI, DI
 	VPBROADCASTB  DI, Z1
 	VMOVDQU64     constants<>+0(SB), Z2
 	VPCMPB        $0x01, Z1, Z2, K1
-	VMOVDQU8.Z    (CX), K1, Z1
+	VMOVDQU8.Z    (BX), K1, Z1
 	VPMOVSXBW     Y1, Z3
 	VEXTRACTI64X4 $0x01, Z1, Y1
 	VPMOVSXBW     Y1, Z1
-	MOVQ          y_4+32(FP), DI
-	MOVQ          index_2+16(FP), R8
-	ADDQ          DI, R8
-	VPMOVSXBW     (R8), Z4
+	MOVQ          y_4+32(FP), BX
+	MOVQ          index_2+16(FP), DI
+	ADDQ          BX, DI
+	VPMOVSXBW     (DI), Z4
 	VPMADDWD      Z4, Z3, Z3
 	VPADDD.BCST   words<>+8(SB), Z3, Z3
-	VPMOVSXBW     32(R8), Z4
+	VPMOVSXBW     32(DI), Z4
 	VPMADDWD      Z4, Z1, Z1
 	VPADDD        Z1, Z3, Z0
-	MOVQ          DX, SI
+	MOVQ          SI, AX
 
+L3:
 L1:
-	LEAQ    -63(BX), DX
+	LEAQ    -63(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_2+16(FP), SI
+	ADDQ    BX, SI
 	MOVQ    y_4+32(FP), DI
 	MOVQ    index_2+16(FP), R8
 	ADDQ    DI, R8
-	CMPQ    SI, DX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 1 chain of 64 lanes
 	// s += int32(v) * int32(y[i])
-	VPMOVSXBW (CX)(SI*1), Z1
-	VPMOVSXBW (R8)(SI*1), Z2
+	VPMOVSXBW (SI)(AX*1), Z1
+	VPMOVSXBW (R8)(AX*1), Z2
 	VPMADDWD  Z2, Z1, Z1
 	VPADDD    Z1, Z0, Z1
-	VPMOVSXBW 32(CX)(SI*1), Z2
-	VPMOVSXBW 32(R8)(SI*1), Z3
+	VPMOVSXBW 32(SI)(AX*1), Z2
+	VPMOVSXBW 32(R8)(AX*1), Z3
 	VPMADDWD  Z3, Z2, Z2
 	VPADDD    Z2, Z1, Z0
-	ADDQ      $+64, SI
-	CMPQ      SI, DX
-	JLT       L4
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
+	JLT       L6
 
-L3:
-	MOVQ      SI, CX
+L5:
+	MOVQ      AX, DX
 	VMOVDQA64 Z0, Z1
-	CMPQ      SI, BX
-	JGE       L5
+	CMPQ      AX, CX
+	JGE       L7
 
 	// tail
-	SUBQ          SI, BX
-	MOVQ          $+64, DX
-	CMPQ          BX, DX
-	CMOVQGT       DX, BX
-	MOVBQSX       BL, DX
-	VPBROADCASTB  DX, Z2
+	MOVQ          CX, SI
+	SUBQ          AX, SI
+	MOVBQSX       SI, SI
+	VPBROADCASTB  SI, Z2
 	VMOVDQU64     constants<>+0(SB), Z3
 	VPCMPB        $0x01, Z2, Z3, K1
-	MOVQ          index_2+16(FP), DX
-	ADDQ          SI, DX
-	VMOVDQU8.Z    (AX)(DX*1), K1, Z2
-	VMOVDQU8.Z    (DI)(DX*1), K1, Z3
+	MOVQ          index_2+16(FP), SI
+	ADDQ          SI, AX
+	VMOVDQU8.Z    (BX)(AX*1), K1, Z2
+	VMOVDQU8.Z    (DI)(AX*1), K1, Z3
 	VMOVDQU8.Z    Z2, K1, Z2
 	VPMOVSXBW     Y2, Z4
 	VEXTRACTI64X4 $0x01, Z2, Y2
@@ -244,9 +252,9 @@ L3:
 	VPADDD        Z4, Z0, Z0
 	VPMADDWD      Z3, Z2, Z2
 	VPADDD        Z2, Z0, Z1
-	LEAQ          (SI)(BX*1), CX
+	MOVQ          CX, DX
 
-L5:
+L7:
 	VEXTRACTI64X4 $0x01, Z1, Y0
 	VPADDD        Z0, Z1, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
@@ -257,10 +265,10 @@ L5:
 	VPADDD        Z1, Z0, Z0
 	VMOVQ         X0, AX
 	MOVLQSX       AX, AX
-	MOVLQSX       s_1+8(FP), DX
-	ADDQ          DX, AX
+	MOVLQSX       s_1+8(FP), CX
+	ADDQ          CX, AX
 	MOVLQSX       AX, AX
-	MOVQ          CX, done+40(FP)
+	MOVQ          DX, done+40(FP)
 	MOVL          AX, carried1+48(FP)
 	VZEROUPPER
 	RET
@@ -268,291 +276,269 @@ L5:
 // func kerngen_DotInt8_1_avx2_c2(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_DotInt8_1_avx2_c2(SB), NOSPLIT, $0-52
 	// line 9 in 2 chains of 32 lanes, peel, overlapped tail
-	MOVQ    count_0+0(FP), AX
-	CMPQ    AX, $+32
-	SETLT   CL
-	MOVBLZX CL, CX
-	MOVQ    $+0, DX
-	MOVLQSX s_1+8(FP), BX
-	CMPQ    AX, $+32
+	MOVQ    $+0, AX
+	MOVLQSX s_1+8(FP), CX
+	MOVQ    count_0+0(FP), DX
+	CMPQ    DX, $+32
 	JLT     L1
-	MOVQ    x_3+24(FP), SI
-	MOVQ    index_2+16(FP), DI
-	ADDQ    SI, DI
-	MOVQ    DI, R8
-	NEGQ    R8
-	ANDQ    $+31, R8
-	MOVQ    $+0, R9
-	CMPQ    AX, $+768
-	CMOVQLT R9, R8
-	MOVQ    R9, DX
+	MOVQ    $+0, AX
 	VPXOR   X0, X0, X0
-	CMPQ    R8, $+0
-	JLE     L3
+	CMPQ    DX, $+768
+	JLT     L3
+	MOVQ    x_3+24(FP), CX
+	MOVQ    index_2+16(FP), BX
+	ADDQ    CX, BX
+	MOVQ    BX, SI
+	NEGQ    SI
+	ANDQ    $+31, SI
+	MOVQ    $+0, AX
+	VPXOR   X0, X0, X0
+	CMPQ    SI, $+0
+	JLE     L5
 
 	// head
-	MOVBQSX      R8, BX
-	VMOVQ        BX, X1
+	MOVBQSX      SI, DI
+	VMOVQ        DI, X1
 	VPBROADCASTB X1, Y1
 	VPCMPGTB     constants<>+64(SB), Y1, Y1
-	VPAND        (DI), Y1, Y1
+	VPAND        (BX), Y1, Y1
 	VPMOVSXBW    X1, Y2
 	VEXTRACTI128 $0x01, Y1, X1
 	VPMOVSXBW    X1, Y1
 	MOVQ         y_4+32(FP), BX
-	MOVQ         index_2+16(FP), R10
-	ADDQ         BX, R10
-	VPMOVSXBW    (R10), Y3
+	MOVQ         index_2+16(FP), DI
+	ADDQ         BX, DI
+	VPMOVSXBW    (DI), Y3
 	VPMADDWD     Y3, Y2, Y2
 	VPADDD       constants<>+96(SB), Y2, Y2
-	VPMOVSXBW    16(R10), Y3
+	VPMOVSXBW    16(DI), Y3
 	VPMADDWD     Y3, Y1, Y1
 	VPADDD       Y1, Y2, Y0
-	MOVQ         R8, DX
+	MOVQ         SI, AX
 
+L5:
 L3:
-	LEAQ    -63(AX), R8
-	MOVQ    y_4+32(FP), R10
-	MOVQ    index_2+16(FP), R11
-	ADDQ    R10, R11
+	LEAQ    -63(DX), BX
+	MOVQ    x_3+24(FP), SI
+	MOVQ    index_2+16(FP), DI
+	ADDQ    SI, DI
+	MOVQ    y_4+32(FP), R8
+	MOVQ    index_2+16(FP), R9
+	ADDQ    R8, R9
 	VPXOR   X1, X1, X1
-	CMPQ    DX, R8
-	JGE     L5
+	CMPQ    AX, BX
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 2 chains of 32 lanes
 	// s += int32(v) * int32(y[i])
-	VPMOVSXBW (DI)(DX*1), Y2
-	VPMOVSXBW (R11)(DX*1), Y3
+	VPMOVSXBW (DI)(AX*1), Y2
+	VPMOVSXBW (R9)(AX*1), Y3
 	VPMADDWD  Y3, Y2, Y2
 	VPADDD    Y2, Y1, Y2
-	VPMOVSXBW 16(DI)(DX*1), Y3
-	VPMOVSXBW 16(R11)(DX*1), Y4
+	VPMOVSXBW 16(DI)(AX*1), Y3
+	VPMOVSXBW 16(R9)(AX*1), Y4
 	VPMADDWD  Y4, Y3, Y3
 	VPADDD    Y3, Y2, Y1
-	VPMOVSXBW 32(DI)(DX*1), Y2
-	VPMOVSXBW 32(R11)(DX*1), Y3
+	VPMOVSXBW 32(DI)(AX*1), Y2
+	VPMOVSXBW 32(R9)(AX*1), Y3
 	VPMADDWD  Y3, Y2, Y2
 	VPADDD    Y2, Y0, Y2
-	VPMOVSXBW 48(DI)(DX*1), Y3
-	VPMOVSXBW 48(R11)(DX*1), Y4
+	VPMOVSXBW 48(DI)(AX*1), Y3
+	VPMOVSXBW 48(R9)(AX*1), Y4
 	VPMADDWD  Y4, Y3, Y3
 	VPADDD    Y3, Y2, Y0
-	ADDQ      $+64, DX
-	CMPQ      DX, R8
-	JLT       L6
-
-L5:
-	VPADDD Y0, Y1, Y0
-	LEAQ   -31(AX), R8
-	CMPQ   DX, R8
-	JGE    L7
-
-L8:
-	// 1 chain
-	VPMOVSXBW (DI)(DX*1), Y1
-	VPMOVSXBW (R11)(DX*1), Y2
-	VPMADDWD  Y2, Y1, Y1
-	VPADDD    Y1, Y0, Y1
-	VPMOVSXBW 16(DI)(DX*1), Y2
-	VPMOVSXBW 16(R11)(DX*1), Y3
-	VPMADDWD  Y3, Y2, Y2
-	VPADDD    Y2, Y1, Y0
-	ADDQ      $+32, DX
-	CMPQ      DX, R8
+	ADDQ      $+64, AX
+	CMPQ      AX, BX
 	JLT       L8
 
 L7:
-	MOVQ    DX, BX
+	VPADDD Y0, Y1, Y0
+	LEAQ   -31(DX), BX
+	CMPQ   AX, BX
+	JGE    L9
+
+L10:
+	// 1 chain
+	VPMOVSXBW (DI)(AX*1), Y1
+	VPMOVSXBW (R9)(AX*1), Y2
+	VPMADDWD  Y2, Y1, Y1
+	VPADDD    Y1, Y0, Y1
+	VPMOVSXBW 16(DI)(AX*1), Y2
+	VPMOVSXBW 16(R9)(AX*1), Y3
+	VPMADDWD  Y3, Y2, Y2
+	VPADDD    Y2, Y1, Y0
+	ADDQ      $+32, AX
+	CMPQ      AX, BX
+	JLT       L10
+
+L9:
+	MOVQ    AX, CX
 	VMOVDQA Y0, Y1
-	CMPQ    DX, AX
-	JGE     L9
+	CMPQ    AX, DX
+	JGE     L11
 
 	// tail
-	LEAQ         -32(AX), R8
-	CMPQ         R8, DX
-	CMOVQGT      DX, R8
-	SUBQ         R8, DX
-	MOVBQSX      DL, DX
-	VMOVQ        DX, X2
+	LEAQ         -32(DX), BX
+	CMPQ         BX, AX
+	CMOVQGT      AX, BX
+	SUBQ         BX, AX
+	MOVBQSX      AL, AX
+	VMOVQ        AX, X2
 	VPBROADCASTB X2, Y2
 	VPCMPGTB     constants<>+64(SB), Y2, Y2
-	VPANDN       (DI)(R8*1), Y2, Y2
+	VPANDN       (DI)(BX*1), Y2, Y2
 	VPMOVSXBW    X2, Y3
 	VEXTRACTI128 $0x01, Y2, X2
 	VPMOVSXBW    X2, Y2
-	VPMOVSXBW    (R11)(R8*1), Y4
+	VPMOVSXBW    (R9)(BX*1), Y4
 	VPMADDWD     Y4, Y3, Y3
 	VPADDD       Y3, Y0, Y0
-	VPMOVSXBW    16(R11)(R8*1), Y3
+	VPMOVSXBW    16(R9)(BX*1), Y3
 	VPMADDWD     Y3, Y2, Y2
 	VPADDD       Y2, Y0, Y1
-	LEAQ         32(R8), BX
+	LEAQ         32(BX), CX
 
-L9:
+L11:
 	VEXTRACTI128 $0x01, Y1, X0
 	VPADDD       Y0, Y1, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x04, X0, X1
 	VPADDD       Y1, Y0, Y0
-	VMOVQ        X0, DI
-	MOVLQSX      DI, DI
-	MOVLQSX      s_1+8(FP), R8
-	ADDQ         R8, DI
-	MOVLQSX      DI, DI
-	MOVQ         BX, DX
-	MOVQ         DI, BX
+	VMOVQ        X0, BX
+	MOVLQSX      BX, BX
+	MOVLQSX      s_1+8(FP), DI
+	ADDQ         DI, BX
+	MOVLQSX      BX, BX
+	MOVQ         CX, AX
+	MOVQ         BX, CX
 
 L1:
-	CMPQ    AX, $+8
-	SETGE   SI
-	MOVBLZX SI, SI
-	ANDQ    SI, CX
-	MOVQ    DX, SI
-	MOVQ    BX, DI
-	TESTQ   CX, CX
-	JEQ     L11
+	MOVQ AX, BX
+	MOVQ CX, SI
+	CMPQ DX, $+32
+	JGE  L13
 
 	// too short for whole vectors
-	LEAQ    -7(AX), CX
+	LEAQ    -7(DX), DI
 	MOVQ    x_3+24(FP), R8
 	MOVQ    index_2+16(FP), R9
 	ADDQ    R8, R9
-	MOVQ    y_4+32(FP), R10
-	MOVQ    index_2+16(FP), R11
-	ADDQ    R10, R11
+	MOVQ    y_4+32(FP), R8
+	MOVQ    index_2+16(FP), R10
+	ADDQ    R8, R10
 	VPXOR   X1, X1, X1
 	VPXOR   X0, X0, X0
-	CMPQ    DX, CX
-	JGE     L13
+	CMPQ    AX, DI
+	JGE     L15
 	NOP
 	PCALIGN $0x20
 
-L14:
+L16:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VPBROADCASTQ (R9)(DX*1), Y2
+	VPBROADCASTQ (R9)(AX*1), Y2
 
 	// s += int32(v) * int32(y[i])
 	VPMOVSXBW    X2, Y2
-	VPBROADCASTQ (R11)(DX*1), Y3
+	VPBROADCASTQ (R10)(AX*1), Y3
 	VPMOVSXBW    X3, Y3
 	VPMADDWD     Y3, Y2, Y2
 	VPADDD       Y2, Y0, Y2
 	VPSRLDQ      $0x08, X2, X3
 	VPADDD       Y3, Y2, Y2
 	VPADDD       Y2, Y1, Y1
-	ADDQ         $+8, DX
-	CMPQ         DX, CX
-	JLT          L14
+	ADDQ         $+8, AX
+	CMPQ         AX, DI
+	JLT          L16
 
-L13:
-	MOVQ    DX, CX
+L15:
+	MOVQ    AX, BX
 	VMOVDQA Y1, Y2
-	CMPQ    DX, AX
-	JGE     L15
+	CMPQ    AX, DX
+	JGE     L17
 
 	// tail
-	LEAQ         -8(AX), SI
-	CMPQ         SI, DX
-	CMOVQGT      DX, SI
-	SUBQ         SI, DX
-	MOVBQSX      DL, DX
-	VMOVQ        DX, X3
+	ADDQ         $-8, DX
+	CMPQ         DX, AX
+	CMOVQGT      AX, DX
+	SUBQ         DX, AX
+	MOVBQSX      AL, AX
+	VMOVQ        AX, X3
 	VPBROADCASTB X3, Y3
 	VPCMPGTB     constants<>+128(SB), Y3, Y3
-	VPBROADCASTQ (R9)(SI*1), Y4
+	VPBROADCASTQ (R9)(DX*1), Y4
 	VPANDN       Y4, Y3, Y3
 	VPMOVSXBW    X3, Y3
-	VPBROADCASTQ (R11)(SI*1), Y4
+	VPBROADCASTQ (R10)(DX*1), Y4
 	VPMOVSXBW    X4, Y4
 	VPMADDWD     Y4, Y3, Y3
 	VPADDD       Y3, Y0, Y0
 	VPSRLDQ      $0x08, X0, X3
 	VPADDD       Y3, Y0, Y0
 	VPADDD       Y0, Y1, Y2
-	LEAQ         8(SI), CX
-
-L15:
-	VPSRLDQ $0x04, X2, X0
-	VPADDD  Y0, Y2, Y0
-	VMOVQ   X0, DX
-	MOVLQSX DX, DX
-	ADDQ    DX, BX
-	MOVLQSX BX, DI
-	MOVQ    CX, SI
-
-L11:
-	MOVQ    $+0, CX
-	CMPQ    AX, $+8
-	CMOVQGE CX, AX
-	MOVQ    x_3+24(FP), CX
-	MOVQ    index_2+16(FP), DX
-	ADDQ    CX, DX
-	MOVQ    y_4+32(FP), CX
-	MOVQ    index_2+16(FP), BX
-	ADDQ    CX, BX
-	CMPQ    SI, AX
-	JGE     L17
-
-L18:
-	// one at a time
-	MOVBQSX (DX)(SI*1), CX
-	MOVBQSX (BX)(SI*1), R8
-	IMULQ   R8, CX
-	MOVWQSX CX, CX
-	ADDQ    CX, DI
-	MOVLQSX DI, DI
-	ADDQ    $+1, SI
-	CMPQ    SI, AX
-	JLT     L18
+	LEAQ         8(DX), BX
 
 L17:
-	MOVQ SI, done+40(FP)
-	MOVL DI, carried1+48(FP)
+	VPSRLDQ $0x04, X2, X0
+	VPADDD  Y0, Y2, Y0
+	VMOVQ   X0, AX
+	MOVLQSX AX, AX
+	ADDQ    AX, CX
+	MOVLQSX CX, SI
+
+L13:
+	MOVQ BX, done+40(FP)
+	MOVL SI, carried1+48(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_DotUint8_1_avx512ext_c4(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_DotUint8_1_avx512ext_c4(SB), NOSPLIT, $0-52
 	// line 19 in 4 chains of 64 lanes, peel, masked tail
-	MOVQ    x_3+24(FP), AX
-	MOVQ    index_2+16(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+1536
-	CMOVQLT SI, DX
-	VPXORQ  X0, X0, X0
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ   $+0, AX
+	VPXORQ X0, X0, X0
+	MOVQ   count_0+0(FP), CX
+	CMPQ   CX, $+1536
+	JLT    L1
+	MOVQ   x_3+24(FP), DX
+	MOVQ   index_2+16(FP), BX
+	ADDQ   DX, BX
+	MOVQ   BX, SI
+	NEGQ   SI
+	ANDQ   $+63, SI
+	MOVQ   $+0, AX
+	VPXORQ X0, X0, X0
+	CMPQ   SI, $+0
+	JLE    L3
 
 	// head
-	MOVBQSX      DL, DI
+	MOVBQSX      SI, DI
 	VPBROADCASTB DI, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPB       $0x01, Z1, Z2, K1
-	VMOVDQU8.Z   (CX), K1, Z1
-	MOVQ         y_4+32(FP), DI
-	MOVQ         index_2+16(FP), R8
-	ADDQ         DI, R8
+	VMOVDQU8.Z   (BX), K1, Z1
+	MOVQ         y_4+32(FP), BX
+	MOVQ         index_2+16(FP), DI
+	ADDQ         BX, DI
 	VPBROADCASTQ words<>+0(SB), Z3
-	VPXORQ       (R8), Z3, Z4
+	VPXORQ       (DI), Z3, Z4
 	VPXORQ       X5, X5, X5
 	VPDPBUSD     Z4, Z1, Z5
 	VPXORQ       X4, X4, X4
 	VPDPBUSD     Z3, Z1, Z4
 	VPSUBD       Z4, Z5, Z0
-	MOVQ         DX, SI
+	MOVQ         SI, AX
 
+L3:
 L1:
-	LEAQ         -255(BX), DX
+	LEAQ         -255(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_2+16(FP), SI
+	ADDQ         BX, SI
 	MOVQ         y_4+32(FP), DI
 	MOVQ         index_2+16(FP), R8
 	ADDQ         DI, R8
@@ -561,91 +547,89 @@ L1:
 	VPXORQ       X5, X5, X5
 	VPBROADCASTQ words<>+0(SB), Z1
 	VPXORQ       X2, X2, X2
-	CMPQ         SI, DX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 4 chains of 64 lanes
 	// for i, v := range x {
-	VMOVDQU64 (CX)(SI*1), Z6
+	VMOVDQU64 (SI)(AX*1), Z6
 
 	// s += int32(v) * int32(y[i])
-	VPXORQ    (R8)(SI*1), Z1, Z7
+	VPXORQ    (R8)(AX*1), Z1, Z7
 	VPDPBUSD  Z7, Z6, Z3
 	VMOVDQA64 Z2, Z7
 	VPDPBUSD  Z1, Z6, Z7
 	VPSUBD    Z7, Z3, Z3
-	VMOVDQU64 64(CX)(SI*1), Z6
-	VPXORQ    64(R8)(SI*1), Z1, Z7
+	VMOVDQU64 64(SI)(AX*1), Z6
+	VPXORQ    64(R8)(AX*1), Z1, Z7
 	VPDPBUSD  Z7, Z6, Z4
 	VMOVDQA64 Z2, Z7
 	VPDPBUSD  Z1, Z6, Z7
 	VPSUBD    Z7, Z4, Z4
-	VMOVDQU64 128(CX)(SI*1), Z6
-	VPXORQ    128(R8)(SI*1), Z1, Z7
+	VMOVDQU64 128(SI)(AX*1), Z6
+	VPXORQ    128(R8)(AX*1), Z1, Z7
 	VPDPBUSD  Z7, Z6, Z5
 	VMOVDQA64 Z2, Z7
 	VPDPBUSD  Z1, Z6, Z7
 	VPSUBD    Z7, Z5, Z5
-	VMOVDQU64 192(CX)(SI*1), Z6
-	VPXORQ    192(R8)(SI*1), Z1, Z7
+	VMOVDQU64 192(SI)(AX*1), Z6
+	VPXORQ    192(R8)(AX*1), Z1, Z7
 	VPDPBUSD  Z7, Z6, Z0
 	VMOVDQA64 Z2, Z7
 	VPDPBUSD  Z1, Z6, Z7
 	VPSUBD    Z7, Z0, Z0
-	ADDQ      $+256, SI
-	CMPQ      SI, DX
-	JLT       L4
+	ADDQ      $+256, AX
+	CMPQ      AX, DX
+	JLT       L6
 
-L3:
+L5:
 	VPADDD Z5, Z3, Z3
 	VPADDD Z0, Z4, Z0
 	VPADDD Z0, Z3, Z0
-	LEAQ   -63(BX), DX
-	CMPQ   SI, DX
-	JGE    L5
+	LEAQ   -63(CX), DX
+	CMPQ   AX, DX
+	JGE    L7
 
-L6:
+L8:
 	// 1 chain
-	VMOVDQU64 (CX)(SI*1), Z3
-	VPXORQ    (R8)(SI*1), Z1, Z4
+	VMOVDQU64 (SI)(AX*1), Z3
+	VPXORQ    (R8)(AX*1), Z1, Z4
 	VPDPBUSD  Z4, Z3, Z0
 	VMOVDQA64 Z2, Z4
 	VPDPBUSD  Z1, Z3, Z4
 	VPSUBD    Z4, Z0, Z0
-	ADDQ      $+64, SI
-	CMPQ      SI, DX
-	JLT       L6
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
+	JLT       L8
 
-L5:
-	MOVQ      SI, CX
+L7:
+	MOVQ      AX, DX
 	VMOVDQA64 Z0, Z3
-	CMPQ      SI, BX
-	JGE       L7
+	CMPQ      AX, CX
+	JGE       L9
 
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+64, DX
-	CMPQ         BX, DX
-	CMOVQGT      DX, BX
-	MOVBQSX      BL, DX
-	VPBROADCASTB DX, Z4
+	MOVQ         CX, SI
+	SUBQ         AX, SI
+	MOVBQSX      SI, SI
+	VPBROADCASTB SI, Z4
 	VMOVDQU64    constants<>+0(SB), Z5
 	VPCMPB       $0x01, Z4, Z5, K1
-	MOVQ         index_2+16(FP), DX
-	ADDQ         SI, DX
-	VMOVDQU8.Z   (AX)(DX*1), K1, Z4
-	VMOVDQU8.Z   (DI)(DX*1), K1, Z5
+	MOVQ         index_2+16(FP), SI
+	ADDQ         SI, AX
+	VMOVDQU8.Z   (BX)(AX*1), K1, Z4
+	VMOVDQU8.Z   (DI)(AX*1), K1, Z5
 	VMOVDQU8.Z   Z4, K1, Z4
 	VPXORQ       Z1, Z5, Z5
 	VPDPBUSD     Z5, Z4, Z0
 	VPDPBUSD     Z1, Z4, Z2
 	VPSUBD       Z2, Z0, Z3
-	LEAQ         (SI)(BX*1), CX
+	MOVQ         CX, DX
 
-L7:
+L9:
 	VEXTRACTI64X4 $0x01, Z3, Y0
 	VPADDD        Z0, Z3, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
@@ -656,10 +640,10 @@ L7:
 	VPADDD        Z1, Z0, Z0
 	VMOVQ         X0, AX
 	MOVLQSX       AX, AX
-	MOVLQSX       s_1+8(FP), DX
-	ADDQ          DX, AX
+	MOVLQSX       s_1+8(FP), CX
+	ADDQ          CX, AX
 	MOVLQSX       AX, AX
-	MOVQ          CX, done+40(FP)
+	MOVQ          DX, done+40(FP)
 	MOVL          AX, carried1+48(FP)
 	VZEROUPPER
 	RET
@@ -667,84 +651,88 @@ L7:
 // func kerngen_DotUint8_1_avx512_c1(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_DotUint8_1_avx512_c1(SB), NOSPLIT, $0-52
 	// line 19 in 1 chain of 64 lanes, peel, masked tail
-	MOVQ    x_3+24(FP), AX
-	MOVQ    index_2+16(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+1536
-	CMOVQLT SI, DX
-	VPXORQ  X0, X0, X0
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ   $+0, AX
+	VPXORQ X0, X0, X0
+	MOVQ   count_0+0(FP), CX
+	CMPQ   CX, $+1536
+	JLT    L1
+	MOVQ   x_3+24(FP), DX
+	MOVQ   index_2+16(FP), BX
+	ADDQ   DX, BX
+	MOVQ   BX, SI
+	NEGQ   SI
+	ANDQ   $+63, SI
+	MOVQ   $+0, AX
+	VPXORQ X0, X0, X0
+	CMPQ   SI, $+0
+	JLE    L3
 
 	// head
-	MOVBQSX       DL, DI
+	MOVBQSX       SI, DI
 	VPBROADCASTB  DI, Z1
 	VMOVDQU64     constants<>+0(SB), Z2
 	VPCMPB        $0x01, Z1, Z2, K1
-	VMOVDQU8.Z    (CX), K1, Z1
+	VMOVDQU8.Z    (BX), K1, Z1
 	VPMOVZXBW     Y1, Z3
 	VEXTRACTI64X4 $0x01, Z1, Y1
 	VPMOVZXBW     Y1, Z1
-	MOVQ          y_4+32(FP), DI
-	MOVQ          index_2+16(FP), R8
-	ADDQ          DI, R8
-	VPMOVZXBW     (R8), Z4
+	MOVQ          y_4+32(FP), BX
+	MOVQ          index_2+16(FP), DI
+	ADDQ          BX, DI
+	VPMOVZXBW     (DI), Z4
 	VPMADDWD      Z4, Z3, Z3
 	VPADDD.BCST   words<>+8(SB), Z3, Z3
-	VPMOVZXBW     32(R8), Z4
+	VPMOVZXBW     32(DI), Z4
 	VPMADDWD      Z4, Z1, Z1
 	VPADDD        Z1, Z3, Z0
-	MOVQ          DX, SI
+	MOVQ          SI, AX
 
+L3:
 L1:
-	LEAQ    -63(BX), DX
+	LEAQ    -63(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_2+16(FP), SI
+	ADDQ    BX, SI
 	MOVQ    y_4+32(FP), DI
 	MOVQ    index_2+16(FP), R8
 	ADDQ    DI, R8
-	CMPQ    SI, DX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 1 chain of 64 lanes
 	// s += int32(v) * int32(y[i])
-	VPMOVZXBW (CX)(SI*1), Z1
-	VPMOVZXBW (R8)(SI*1), Z2
+	VPMOVZXBW (SI)(AX*1), Z1
+	VPMOVZXBW (R8)(AX*1), Z2
 	VPMADDWD  Z2, Z1, Z1
 	VPADDD    Z1, Z0, Z1
-	VPMOVZXBW 32(CX)(SI*1), Z2
-	VPMOVZXBW 32(R8)(SI*1), Z3
+	VPMOVZXBW 32(SI)(AX*1), Z2
+	VPMOVZXBW 32(R8)(AX*1), Z3
 	VPMADDWD  Z3, Z2, Z2
 	VPADDD    Z2, Z1, Z0
-	ADDQ      $+64, SI
-	CMPQ      SI, DX
-	JLT       L4
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
+	JLT       L6
 
-L3:
-	MOVQ      SI, CX
+L5:
+	MOVQ      AX, DX
 	VMOVDQA64 Z0, Z1
-	CMPQ      SI, BX
-	JGE       L5
+	CMPQ      AX, CX
+	JGE       L7
 
 	// tail
-	SUBQ          SI, BX
-	MOVQ          $+64, DX
-	CMPQ          BX, DX
-	CMOVQGT       DX, BX
-	MOVBQSX       BL, DX
-	VPBROADCASTB  DX, Z2
+	MOVQ          CX, SI
+	SUBQ          AX, SI
+	MOVBQSX       SI, SI
+	VPBROADCASTB  SI, Z2
 	VMOVDQU64     constants<>+0(SB), Z3
 	VPCMPB        $0x01, Z2, Z3, K1
-	MOVQ          index_2+16(FP), DX
-	ADDQ          SI, DX
-	VMOVDQU8.Z    (AX)(DX*1), K1, Z2
-	VMOVDQU8.Z    (DI)(DX*1), K1, Z3
+	MOVQ          index_2+16(FP), SI
+	ADDQ          SI, AX
+	VMOVDQU8.Z    (BX)(AX*1), K1, Z2
+	VMOVDQU8.Z    (DI)(AX*1), K1, Z3
 	VMOVDQU8.Z    Z2, K1, Z2
 	VPMOVZXBW     Y2, Z4
 	VEXTRACTI64X4 $0x01, Z2, Y2
@@ -756,9 +744,9 @@ L3:
 	VPADDD        Z4, Z0, Z0
 	VPMADDWD      Z3, Z2, Z2
 	VPADDD        Z2, Z0, Z1
-	LEAQ          (SI)(BX*1), CX
+	MOVQ          CX, DX
 
-L5:
+L7:
 	VEXTRACTI64X4 $0x01, Z1, Y0
 	VPADDD        Z0, Z1, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
@@ -769,10 +757,10 @@ L5:
 	VPADDD        Z1, Z0, Z0
 	VMOVQ         X0, AX
 	MOVLQSX       AX, AX
-	MOVLQSX       s_1+8(FP), DX
-	ADDQ          DX, AX
+	MOVLQSX       s_1+8(FP), CX
+	ADDQ          CX, AX
 	MOVLQSX       AX, AX
-	MOVQ          CX, done+40(FP)
+	MOVQ          DX, done+40(FP)
 	MOVL          AX, carried1+48(FP)
 	VZEROUPPER
 	RET
@@ -780,284 +768,259 @@ L5:
 // func kerngen_DotUint8_1_avx2_c2(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_DotUint8_1_avx2_c2(SB), NOSPLIT, $0-52
 	// line 19 in 2 chains of 32 lanes, peel, overlapped tail
-	MOVQ    count_0+0(FP), AX
-	CMPQ    AX, $+32
-	SETLT   CL
-	MOVBLZX CL, CX
-	MOVQ    $+0, DX
-	MOVLQSX s_1+8(FP), BX
-	CMPQ    AX, $+32
+	MOVQ    $+0, AX
+	MOVLQSX s_1+8(FP), CX
+	MOVQ    count_0+0(FP), DX
+	CMPQ    DX, $+32
 	JLT     L1
-	MOVQ    x_3+24(FP), SI
-	MOVQ    index_2+16(FP), DI
-	ADDQ    SI, DI
-	MOVQ    DI, R8
-	NEGQ    R8
-	ANDQ    $+31, R8
-	MOVQ    $+0, R9
-	CMPQ    AX, $+768
-	CMOVQLT R9, R8
-	MOVQ    R9, DX
+	MOVQ    $+0, AX
 	VPXOR   X0, X0, X0
-	CMPQ    R8, $+0
-	JLE     L3
+	CMPQ    DX, $+768
+	JLT     L3
+	MOVQ    x_3+24(FP), CX
+	MOVQ    index_2+16(FP), BX
+	ADDQ    CX, BX
+	MOVQ    BX, SI
+	NEGQ    SI
+	ANDQ    $+31, SI
+	MOVQ    $+0, AX
+	VPXOR   X0, X0, X0
+	CMPQ    SI, $+0
+	JLE     L5
 
 	// head
-	MOVBQSX      R8, BX
-	VMOVQ        BX, X1
+	MOVBQSX      SI, DI
+	VMOVQ        DI, X1
 	VPBROADCASTB X1, Y1
 	VPCMPGTB     constants<>+64(SB), Y1, Y1
-	VPAND        (DI), Y1, Y1
+	VPAND        (BX), Y1, Y1
 	VPMOVZXBW    X1, Y2
 	VEXTRACTI128 $0x01, Y1, X1
 	VPMOVZXBW    X1, Y1
 	MOVQ         y_4+32(FP), BX
-	MOVQ         index_2+16(FP), R10
-	ADDQ         BX, R10
-	VPMOVZXBW    (R10), Y3
+	MOVQ         index_2+16(FP), DI
+	ADDQ         BX, DI
+	VPMOVZXBW    (DI), Y3
 	VPMADDWD     Y3, Y2, Y2
 	VPADDD       constants<>+96(SB), Y2, Y2
-	VPMOVZXBW    16(R10), Y3
+	VPMOVZXBW    16(DI), Y3
 	VPMADDWD     Y3, Y1, Y1
 	VPADDD       Y1, Y2, Y0
-	MOVQ         R8, DX
+	MOVQ         SI, AX
 
+L5:
 L3:
-	LEAQ    -63(AX), R8
-	MOVQ    y_4+32(FP), R10
-	MOVQ    index_2+16(FP), R11
-	ADDQ    R10, R11
+	LEAQ    -63(DX), BX
+	MOVQ    x_3+24(FP), SI
+	MOVQ    index_2+16(FP), DI
+	ADDQ    SI, DI
+	MOVQ    y_4+32(FP), R8
+	MOVQ    index_2+16(FP), R9
+	ADDQ    R8, R9
 	VPXOR   X1, X1, X1
-	CMPQ    DX, R8
-	JGE     L5
+	CMPQ    AX, BX
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 2 chains of 32 lanes
 	// s += int32(v) * int32(y[i])
-	VPMOVZXBW (DI)(DX*1), Y2
-	VPMOVZXBW (R11)(DX*1), Y3
+	VPMOVZXBW (DI)(AX*1), Y2
+	VPMOVZXBW (R9)(AX*1), Y3
 	VPMADDWD  Y3, Y2, Y2
 	VPADDD    Y2, Y1, Y2
-	VPMOVZXBW 16(DI)(DX*1), Y3
-	VPMOVZXBW 16(R11)(DX*1), Y4
+	VPMOVZXBW 16(DI)(AX*1), Y3
+	VPMOVZXBW 16(R9)(AX*1), Y4
 	VPMADDWD  Y4, Y3, Y3
 	VPADDD    Y3, Y2, Y1
-	VPMOVZXBW 32(DI)(DX*1), Y2
-	VPMOVZXBW 32(R11)(DX*1), Y3
+	VPMOVZXBW 32(DI)(AX*1), Y2
+	VPMOVZXBW 32(R9)(AX*1), Y3
 	VPMADDWD  Y3, Y2, Y2
 	VPADDD    Y2, Y0, Y2
-	VPMOVZXBW 48(DI)(DX*1), Y3
-	VPMOVZXBW 48(R11)(DX*1), Y4
+	VPMOVZXBW 48(DI)(AX*1), Y3
+	VPMOVZXBW 48(R9)(AX*1), Y4
 	VPMADDWD  Y4, Y3, Y3
 	VPADDD    Y3, Y2, Y0
-	ADDQ      $+64, DX
-	CMPQ      DX, R8
-	JLT       L6
-
-L5:
-	VPADDD Y0, Y1, Y0
-	LEAQ   -31(AX), R8
-	CMPQ   DX, R8
-	JGE    L7
-
-L8:
-	// 1 chain
-	VPMOVZXBW (DI)(DX*1), Y1
-	VPMOVZXBW (R11)(DX*1), Y2
-	VPMADDWD  Y2, Y1, Y1
-	VPADDD    Y1, Y0, Y1
-	VPMOVZXBW 16(DI)(DX*1), Y2
-	VPMOVZXBW 16(R11)(DX*1), Y3
-	VPMADDWD  Y3, Y2, Y2
-	VPADDD    Y2, Y1, Y0
-	ADDQ      $+32, DX
-	CMPQ      DX, R8
+	ADDQ      $+64, AX
+	CMPQ      AX, BX
 	JLT       L8
 
 L7:
-	MOVQ    DX, BX
+	VPADDD Y0, Y1, Y0
+	LEAQ   -31(DX), BX
+	CMPQ   AX, BX
+	JGE    L9
+
+L10:
+	// 1 chain
+	VPMOVZXBW (DI)(AX*1), Y1
+	VPMOVZXBW (R9)(AX*1), Y2
+	VPMADDWD  Y2, Y1, Y1
+	VPADDD    Y1, Y0, Y1
+	VPMOVZXBW 16(DI)(AX*1), Y2
+	VPMOVZXBW 16(R9)(AX*1), Y3
+	VPMADDWD  Y3, Y2, Y2
+	VPADDD    Y2, Y1, Y0
+	ADDQ      $+32, AX
+	CMPQ      AX, BX
+	JLT       L10
+
+L9:
+	MOVQ    AX, CX
 	VMOVDQA Y0, Y1
-	CMPQ    DX, AX
-	JGE     L9
+	CMPQ    AX, DX
+	JGE     L11
 
 	// tail
-	LEAQ         -32(AX), R8
-	CMPQ         R8, DX
-	CMOVQGT      DX, R8
-	SUBQ         R8, DX
-	MOVBQSX      DL, DX
-	VMOVQ        DX, X2
+	LEAQ         -32(DX), BX
+	CMPQ         BX, AX
+	CMOVQGT      AX, BX
+	SUBQ         BX, AX
+	MOVBQSX      AL, AX
+	VMOVQ        AX, X2
 	VPBROADCASTB X2, Y2
 	VPCMPGTB     constants<>+64(SB), Y2, Y2
-	VPANDN       (DI)(R8*1), Y2, Y2
+	VPANDN       (DI)(BX*1), Y2, Y2
 	VPMOVZXBW    X2, Y3
 	VEXTRACTI128 $0x01, Y2, X2
 	VPMOVZXBW    X2, Y2
-	VPMOVZXBW    (R11)(R8*1), Y4
+	VPMOVZXBW    (R9)(BX*1), Y4
 	VPMADDWD     Y4, Y3, Y3
 	VPADDD       Y3, Y0, Y0
-	VPMOVZXBW    16(R11)(R8*1), Y3
+	VPMOVZXBW    16(R9)(BX*1), Y3
 	VPMADDWD     Y3, Y2, Y2
 	VPADDD       Y2, Y0, Y1
-	LEAQ         32(R8), BX
+	LEAQ         32(BX), CX
 
-L9:
+L11:
 	VEXTRACTI128 $0x01, Y1, X0
 	VPADDD       Y0, Y1, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x04, X0, X1
 	VPADDD       Y1, Y0, Y0
-	VMOVQ        X0, DI
-	MOVLQSX      DI, DI
-	MOVLQSX      s_1+8(FP), R8
-	ADDQ         R8, DI
-	MOVLQSX      DI, DI
-	MOVQ         BX, DX
-	MOVQ         DI, BX
+	VMOVQ        X0, BX
+	MOVLQSX      BX, BX
+	MOVLQSX      s_1+8(FP), DI
+	ADDQ         DI, BX
+	MOVLQSX      BX, BX
+	MOVQ         CX, AX
+	MOVQ         BX, CX
 
 L1:
-	CMPQ    AX, $+8
-	SETGE   SI
-	MOVBLZX SI, SI
-	ANDQ    SI, CX
-	MOVQ    DX, SI
-	MOVQ    BX, DI
-	TESTQ   CX, CX
-	JEQ     L11
+	MOVQ AX, BX
+	MOVQ CX, SI
+	CMPQ DX, $+32
+	JGE  L13
 
 	// too short for whole vectors
-	LEAQ    -7(AX), CX
+	LEAQ    -7(DX), DI
 	MOVQ    x_3+24(FP), R8
 	MOVQ    index_2+16(FP), R9
 	ADDQ    R8, R9
-	MOVQ    y_4+32(FP), R10
-	MOVQ    index_2+16(FP), R11
-	ADDQ    R10, R11
+	MOVQ    y_4+32(FP), R8
+	MOVQ    index_2+16(FP), R10
+	ADDQ    R8, R10
 	VPXOR   X1, X1, X1
 	VPXOR   X0, X0, X0
-	CMPQ    DX, CX
-	JGE     L13
+	CMPQ    AX, DI
+	JGE     L15
 	NOP
 	PCALIGN $0x20
 
-L14:
+L16:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VPBROADCASTQ (R9)(DX*1), Y2
+	VPBROADCASTQ (R9)(AX*1), Y2
 
 	// s += int32(v) * int32(y[i])
 	VPMOVZXBW    X2, Y2
-	VPBROADCASTQ (R11)(DX*1), Y3
+	VPBROADCASTQ (R10)(AX*1), Y3
 	VPMOVZXBW    X3, Y3
 	VPMADDWD     Y3, Y2, Y2
 	VPADDD       Y2, Y0, Y2
 	VPSRLDQ      $0x08, X2, X3
 	VPADDD       Y3, Y2, Y2
 	VPADDD       Y2, Y1, Y1
-	ADDQ         $+8, DX
-	CMPQ         DX, CX
-	JLT          L14
+	ADDQ         $+8, AX
+	CMPQ         AX, DI
+	JLT          L16
 
-L13:
-	MOVQ    DX, CX
+L15:
+	MOVQ    AX, BX
 	VMOVDQA Y1, Y2
-	CMPQ    DX, AX
-	JGE     L15
+	CMPQ    AX, DX
+	JGE     L17
 
 	// tail
-	LEAQ         -8(AX), SI
-	CMPQ         SI, DX
-	CMOVQGT      DX, SI
-	SUBQ         SI, DX
-	MOVBQSX      DL, DX
-	VMOVQ        DX, X3
+	ADDQ         $-8, DX
+	CMPQ         DX, AX
+	CMOVQGT      AX, DX
+	SUBQ         DX, AX
+	MOVBQSX      AL, AX
+	VMOVQ        AX, X3
 	VPBROADCASTB X3, Y3
 	VPCMPGTB     constants<>+128(SB), Y3, Y3
-	VPBROADCASTQ (R9)(SI*1), Y4
+	VPBROADCASTQ (R9)(DX*1), Y4
 	VPANDN       Y4, Y3, Y3
 	VPMOVZXBW    X3, Y3
-	VPBROADCASTQ (R11)(SI*1), Y4
+	VPBROADCASTQ (R10)(DX*1), Y4
 	VPMOVZXBW    X4, Y4
 	VPMADDWD     Y4, Y3, Y3
 	VPADDD       Y3, Y0, Y0
 	VPSRLDQ      $0x08, X0, X3
 	VPADDD       Y3, Y0, Y0
 	VPADDD       Y0, Y1, Y2
-	LEAQ         8(SI), CX
-
-L15:
-	VPSRLDQ $0x04, X2, X0
-	VPADDD  Y0, Y2, Y0
-	VMOVQ   X0, DX
-	MOVLQSX DX, DX
-	ADDQ    DX, BX
-	MOVLQSX BX, DI
-	MOVQ    CX, SI
-
-L11:
-	MOVQ    $+0, CX
-	CMPQ    AX, $+8
-	CMOVQGE CX, AX
-	MOVQ    x_3+24(FP), CX
-	MOVQ    index_2+16(FP), DX
-	ADDQ    CX, DX
-	MOVQ    y_4+32(FP), CX
-	MOVQ    index_2+16(FP), BX
-	ADDQ    CX, BX
-	CMPQ    SI, AX
-	JGE     L17
-
-L18:
-	// one at a time
-	MOVBQZX (DX)(SI*1), CX
-	MOVBQZX (BX)(SI*1), R8
-	IMULQ   R8, CX
-	MOVWQZX CX, CX
-	ADDQ    CX, DI
-	MOVLQSX DI, DI
-	ADDQ    $+1, SI
-	CMPQ    SI, AX
-	JLT     L18
+	LEAQ         8(DX), BX
 
 L17:
-	MOVQ SI, done+40(FP)
-	MOVL DI, carried1+48(FP)
+	VPSRLDQ $0x04, X2, X0
+	VPADDD  Y0, Y2, Y0
+	VMOVQ   X0, AX
+	MOVLQSX AX, AX
+	ADDQ    AX, CX
+	MOVLQSX CX, SI
+
+L13:
+	MOVQ BX, done+40(FP)
+	MOVL SI, carried1+48(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_SquaredDistanceInt8_1_avx512ext_c1(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_SquaredDistanceInt8_1_avx512ext_c1(SB), NOSPLIT, $0-52
 	// line 30 in 1 chain of 64 lanes, peel, masked tail
-	MOVQ    x_3+24(FP), AX
-	MOVQ    index_2+16(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+1536
-	CMOVQLT SI, DX
-	VPXORQ  X0, X0, X0
-	VPXORQ  X1, X1, X1
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ   $+0, AX
+	VPXORQ X0, X0, X0
+	VPXORQ X1, X1, X1
+	MOVQ   count_0+0(FP), CX
+	CMPQ   CX, $+1536
+	JLT    L1
+	MOVQ   x_3+24(FP), DX
+	MOVQ   index_2+16(FP), BX
+	ADDQ   DX, BX
+	MOVQ   BX, SI
+	NEGQ   SI
+	ANDQ   $+63, SI
+	MOVQ   $+0, AX
+	VPXORQ X0, X0, X0
+	VPXORQ X1, X1, X1
+	CMPQ   SI, $+0
+	JLE    L3
 
 	// head
-	MOVBQSX      DL, DI
+	MOVBQSX      SI, DI
 	VPBROADCASTB DI, Z2
 	VMOVDQU64    constants<>+0(SB), Z3
 	VPCMPB       $0x01, Z2, Z3, K1
-	VPMOVSXBW    (CX), Z2
+	VPMOVSXBW    (BX), Z2
 	MOVQ         y_4+32(FP), DI
 	MOVQ         index_2+16(FP), R8
 	ADDQ         DI, R8
 	VPMOVSXBW    (R8), Z4
 	VPSUBW       Z4, Z2, Z2
-	VPMOVSXBW    32(CX), Z4
+	VPMOVSXBW    32(BX), Z4
 	VPMOVSXBW    32(R8), Z5
 	VPSUBW       Z5, Z4, Z4
 	KSHIFTRQ     $0x20, K1, K2
@@ -1067,55 +1030,57 @@ TEXT ·kerngen_SquaredDistanceInt8_1_avx512ext_c1(SB), NOSPLIT, $0-52
 	VPDPWSSD     Z2, Z5, Z0
 	VPXORQ       X1, X1, X1
 	VPDPWSSD     Z4, Z6, Z1
-	MOVQ         DX, SI
+	MOVQ         SI, AX
 
+L3:
 L1:
-	LEAQ    -63(BX), DX
+	LEAQ    -63(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_2+16(FP), SI
+	ADDQ    BX, SI
 	MOVQ    y_4+32(FP), DI
 	MOVQ    index_2+16(FP), R8
 	ADDQ    DI, R8
-	CMPQ    SI, DX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 1 chain of 64 lanes
 	// d := int32(v) - int32(y[i])
-	VPMOVSXBW (CX)(SI*1), Z2
-	VPMOVSXBW (R8)(SI*1), Z3
+	VPMOVSXBW (SI)(AX*1), Z2
+	VPMOVSXBW (R8)(AX*1), Z3
 	VPSUBW    Z3, Z2, Z2
-	VPMOVSXBW 32(CX)(SI*1), Z3
-	VPMOVSXBW 32(R8)(SI*1), Z4
+	VPMOVSXBW 32(SI)(AX*1), Z3
+	VPMOVSXBW 32(R8)(AX*1), Z4
 	VPSUBW    Z4, Z3, Z3
 
 	// s += d * d
 	VPDPWSSD Z2, Z2, Z0
 	VPDPWSSD Z3, Z3, Z1
-	ADDQ     $+64, SI
-	CMPQ     SI, DX
-	JLT      L4
+	ADDQ     $+64, AX
+	CMPQ     AX, DX
+	JLT      L6
 
-L3:
-	MOVQ      SI, CX
+L5:
+	MOVQ      AX, DX
 	VMOVDQA64 Z0, Z2
 	VMOVDQA64 Z1, Z3
-	CMPQ      SI, BX
-	JGE       L5
+	CMPQ      AX, CX
+	JGE       L7
 
 	// tail
-	SUBQ          SI, BX
-	MOVQ          $+64, DX
-	CMPQ          BX, DX
-	CMOVQGT       DX, BX
-	MOVBQSX       BL, DX
-	VPBROADCASTB  DX, Z4
+	MOVQ          CX, SI
+	SUBQ          AX, SI
+	MOVBQSX       SI, SI
+	VPBROADCASTB  SI, Z4
 	VMOVDQU64     constants<>+0(SB), Z5
 	VPCMPB        $0x01, Z4, Z5, K1
-	MOVQ          index_2+16(FP), DX
-	ADDQ          SI, DX
-	VMOVDQU8.Z    (AX)(DX*1), K1, Z4
-	VMOVDQU8.Z    (DI)(DX*1), K1, Z5
+	MOVQ          index_2+16(FP), SI
+	ADDQ          SI, AX
+	VMOVDQU8.Z    (BX)(AX*1), K1, Z4
+	VMOVDQU8.Z    (DI)(AX*1), K1, Z5
 	VPMOVSXBW     Y4, Z6
 	VEXTRACTI64X4 $0x01, Z4, Y4
 	VPMOVSXBW     Y4, Z4
@@ -1129,11 +1094,11 @@ L3:
 	VMOVDQU16.Z   Z4, K2, Z7
 	VPDPWSSD      Z6, Z5, Z0
 	VPDPWSSD      Z4, Z7, Z1
-	LEAQ          (SI)(BX*1), CX
+	MOVQ          CX, DX
 	VMOVDQA64     Z0, Z2
 	VMOVDQA64     Z1, Z3
 
-L5:
+L7:
 	VPADDD        Z3, Z2, Z0
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VPADDD        Z1, Z0, Z0
@@ -1145,10 +1110,10 @@ L5:
 	VPADDD        Z1, Z0, Z0
 	VMOVQ         X0, AX
 	MOVLQSX       AX, AX
-	MOVLQSX       s_1+8(FP), DX
-	ADDQ          DX, AX
+	MOVLQSX       s_1+8(FP), CX
+	ADDQ          CX, AX
 	MOVLQSX       AX, AX
-	MOVQ          CX, done+40(FP)
+	MOVQ          DX, done+40(FP)
 	MOVL          AX, carried1+48(FP)
 	VZEROUPPER
 	RET
@@ -1156,33 +1121,36 @@ L5:
 // func kerngen_SquaredDistanceInt8_1_avx512_c1(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_SquaredDistanceInt8_1_avx512_c1(SB), NOSPLIT, $0-52
 	// line 30 in 1 chain of 64 lanes, peel, masked tail
-	MOVQ    x_3+24(FP), AX
-	MOVQ    index_2+16(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+1536
-	CMOVQLT SI, DX
-	VPXORQ  X0, X0, X0
-	VPXORQ  X1, X1, X1
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ   $+0, AX
+	VPXORQ X0, X0, X0
+	VPXORQ X1, X1, X1
+	MOVQ   count_0+0(FP), CX
+	CMPQ   CX, $+1536
+	JLT    L1
+	MOVQ   x_3+24(FP), DX
+	MOVQ   index_2+16(FP), BX
+	ADDQ   DX, BX
+	MOVQ   BX, SI
+	NEGQ   SI
+	ANDQ   $+63, SI
+	MOVQ   $+0, AX
+	VPXORQ X0, X0, X0
+	VPXORQ X1, X1, X1
+	CMPQ   SI, $+0
+	JLE    L3
 
 	// head
-	MOVBQSX      DL, DI
+	MOVBQSX      SI, DI
 	VPBROADCASTB DI, Z2
 	VMOVDQU64    constants<>+0(SB), Z3
 	VPCMPB       $0x01, Z2, Z3, K1
-	VPMOVSXBW    (CX), Z2
+	VPMOVSXBW    (BX), Z2
 	MOVQ         y_4+32(FP), DI
 	MOVQ         index_2+16(FP), R8
 	ADDQ         DI, R8
 	VPMOVSXBW    (R8), Z4
 	VPSUBW       Z4, Z2, Z2
-	VPMOVSXBW    32(CX), Z4
+	VPMOVSXBW    32(BX), Z4
 	VPMOVSXBW    32(R8), Z5
 	VPSUBW       Z5, Z4, Z4
 	KSHIFTRQ     $0x20, K1, K2
@@ -1192,26 +1160,30 @@ TEXT ·kerngen_SquaredDistanceInt8_1_avx512_c1(SB), NOSPLIT, $0-52
 	VPADDD.BCST  words<>+8(SB), Z2, Z0
 	VPMADDWD     Z4, Z6, Z2
 	VPADDD.BCST  words<>+8(SB), Z2, Z1
-	MOVQ         DX, SI
+	MOVQ         SI, AX
 
+L3:
 L1:
-	LEAQ    -63(BX), DX
+	LEAQ    -63(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_2+16(FP), SI
+	ADDQ    BX, SI
 	MOVQ    y_4+32(FP), DI
 	MOVQ    index_2+16(FP), R8
 	ADDQ    DI, R8
-	CMPQ    SI, DX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 1 chain of 64 lanes
 	// d := int32(v) - int32(y[i])
-	VPMOVSXBW (CX)(SI*1), Z2
-	VPMOVSXBW (R8)(SI*1), Z3
+	VPMOVSXBW (SI)(AX*1), Z2
+	VPMOVSXBW (R8)(AX*1), Z3
 	VPSUBW    Z3, Z2, Z2
-	VPMOVSXBW 32(CX)(SI*1), Z3
-	VPMOVSXBW 32(R8)(SI*1), Z4
+	VPMOVSXBW 32(SI)(AX*1), Z3
+	VPMOVSXBW 32(R8)(AX*1), Z4
 	VPSUBW    Z4, Z3, Z3
 
 	// s += d * d
@@ -1219,30 +1191,28 @@ L4:
 	VPADDD   Z2, Z0, Z0
 	VPMADDWD Z3, Z3, Z2
 	VPADDD   Z2, Z1, Z1
-	ADDQ     $+64, SI
-	CMPQ     SI, DX
-	JLT      L4
+	ADDQ     $+64, AX
+	CMPQ     AX, DX
+	JLT      L6
 
-L3:
-	MOVQ      SI, CX
+L5:
+	MOVQ      AX, DX
 	VMOVDQA64 Z0, Z2
 	VMOVDQA64 Z1, Z3
-	CMPQ      SI, BX
-	JGE       L5
+	CMPQ      AX, CX
+	JGE       L7
 
 	// tail
-	SUBQ          SI, BX
-	MOVQ          $+64, DX
-	CMPQ          BX, DX
-	CMOVQGT       DX, BX
-	MOVBQSX       BL, DX
-	VPBROADCASTB  DX, Z4
+	MOVQ          CX, SI
+	SUBQ          AX, SI
+	MOVBQSX       SI, SI
+	VPBROADCASTB  SI, Z4
 	VMOVDQU64     constants<>+0(SB), Z5
 	VPCMPB        $0x01, Z4, Z5, K1
-	MOVQ          index_2+16(FP), DX
-	ADDQ          SI, DX
-	VMOVDQU8.Z    (AX)(DX*1), K1, Z4
-	VMOVDQU8.Z    (DI)(DX*1), K1, Z5
+	MOVQ          index_2+16(FP), SI
+	ADDQ          SI, AX
+	VMOVDQU8.Z    (BX)(AX*1), K1, Z4
+	VMOVDQU8.Z    (DI)(AX*1), K1, Z5
 	VPMOVSXBW     Y4, Z6
 	VEXTRACTI64X4 $0x01, Z4, Y4
 	VPMOVSXBW     Y4, Z4
@@ -1258,9 +1228,9 @@ L3:
 	VPADDD        Z5, Z0, Z2
 	VPMADDWD      Z4, Z7, Z0
 	VPADDD        Z0, Z1, Z3
-	LEAQ          (SI)(BX*1), CX
+	MOVQ          CX, DX
 
-L5:
+L7:
 	VPADDD        Z3, Z2, Z0
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VPADDD        Z1, Z0, Z0
@@ -1272,10 +1242,10 @@ L5:
 	VPADDD        Z1, Z0, Z0
 	VMOVQ         X0, AX
 	MOVLQSX       AX, AX
-	MOVLQSX       s_1+8(FP), DX
-	ADDQ          DX, AX
+	MOVLQSX       s_1+8(FP), CX
+	ADDQ          CX, AX
 	MOVLQSX       AX, AX
-	MOVQ          CX, done+40(FP)
+	MOVQ          DX, done+40(FP)
 	MOVL          AX, carried1+48(FP)
 	VZEROUPPER
 	RET
@@ -1283,42 +1253,41 @@ L5:
 // func kerngen_SquaredDistanceInt8_1_avx2_c2(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_SquaredDistanceInt8_1_avx2_c2(SB), NOSPLIT, $0-52
 	// line 30 in 2 chains of 32 lanes, peel, overlapped tail
-	MOVQ    count_0+0(FP), AX
-	CMPQ    AX, $+32
-	SETLT   CL
-	MOVBLZX CL, CX
-	MOVQ    $+0, DX
-	MOVLQSX s_1+8(FP), BX
-	CMPQ    AX, $+32
+	MOVQ    $+0, AX
+	MOVLQSX s_1+8(FP), CX
+	MOVQ    count_0+0(FP), DX
+	CMPQ    DX, $+32
 	JLT     L1
-	MOVQ    x_3+24(FP), SI
-	MOVQ    index_2+16(FP), DI
-	ADDQ    SI, DI
-	MOVQ    DI, R8
-	NEGQ    R8
-	ANDQ    $+31, R8
-	MOVQ    $+0, R9
-	CMPQ    AX, $+768
-	CMOVQLT R9, R8
-	MOVQ    R9, DX
+	MOVQ    $+0, AX
 	VPXOR   X0, X0, X0
 	VPXOR   X1, X1, X1
-	CMPQ    R8, $+0
-	JLE     L3
+	CMPQ    DX, $+768
+	JLT     L3
+	MOVQ    x_3+24(FP), CX
+	MOVQ    index_2+16(FP), BX
+	ADDQ    CX, BX
+	MOVQ    BX, SI
+	NEGQ    SI
+	ANDQ    $+31, SI
+	MOVQ    $+0, AX
+	VPXOR   X0, X0, X0
+	VPXOR   X1, X1, X1
+	CMPQ    SI, $+0
+	JLE     L5
 
 	// head
-	MOVBQSX      R8, BX
-	VMOVQ        BX, X2
+	MOVBQSX      SI, DI
+	VMOVQ        DI, X2
 	VPBROADCASTB X2, Y2
 	VPCMPGTB     constants<>+64(SB), Y2, Y2
-	VPMOVSXBW    (DI), Y3
-	MOVQ         y_4+32(FP), BX
-	MOVQ         index_2+16(FP), R10
-	ADDQ         BX, R10
-	VPMOVSXBW    (R10), Y4
+	VPMOVSXBW    (BX), Y3
+	MOVQ         y_4+32(FP), DI
+	MOVQ         index_2+16(FP), R8
+	ADDQ         DI, R8
+	VPMOVSXBW    (R8), Y4
 	VPSUBW       Y4, Y3, Y3
-	VPMOVSXBW    16(DI), Y4
-	VPMOVSXBW    16(R10), Y5
+	VPMOVSXBW    16(BX), Y4
+	VPMOVSXBW    16(R8), Y5
 	VPSUBW       Y5, Y4, Y4
 	VPMOVSXBW    X2, Y5
 	VEXTRACTI128 $0x01, Y2, X2
@@ -1329,34 +1298,38 @@ TEXT ·kerngen_SquaredDistanceInt8_1_avx2_c2(SB), NOSPLIT, $0-52
 	VPADDD       constants<>+96(SB), Y3, Y0
 	VPMADDWD     Y4, Y2, Y2
 	VPADDD       constants<>+96(SB), Y2, Y1
-	MOVQ         R8, DX
+	MOVQ         SI, AX
 
+L5:
 L3:
-	LEAQ    -63(AX), R8
-	MOVQ    y_4+32(FP), R10
-	MOVQ    index_2+16(FP), R11
-	ADDQ    R10, R11
+	LEAQ    -63(DX), BX
+	MOVQ    x_3+24(FP), SI
+	MOVQ    index_2+16(FP), DI
+	ADDQ    SI, DI
+	MOVQ    y_4+32(FP), R8
+	MOVQ    index_2+16(FP), R9
+	ADDQ    R8, R9
 	VPXOR   X2, X2, X2
 	VPXOR   X3, X3, X3
-	CMPQ    DX, R8
-	JGE     L5
+	CMPQ    AX, BX
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 2 chains of 32 lanes
 	// d := int32(v) - int32(y[i])
-	VPMOVSXBW (DI)(DX*1), Y4
-	VPMOVSXBW (R11)(DX*1), Y5
+	VPMOVSXBW (DI)(AX*1), Y4
+	VPMOVSXBW (R9)(AX*1), Y5
 	VPSUBW    Y5, Y4, Y4
-	VPMOVSXBW 16(DI)(DX*1), Y5
-	VPMOVSXBW 16(R11)(DX*1), Y6
+	VPMOVSXBW 16(DI)(AX*1), Y5
+	VPMOVSXBW 16(R9)(AX*1), Y6
 	VPSUBW    Y6, Y5, Y5
-	VPMOVSXBW 32(DI)(DX*1), Y6
-	VPMOVSXBW 32(R11)(DX*1), Y7
+	VPMOVSXBW 32(DI)(AX*1), Y6
+	VPMOVSXBW 32(R9)(AX*1), Y7
 	VPSUBW    Y7, Y6, Y6
-	VPMOVSXBW 48(DI)(DX*1), Y7
-	VPMOVSXBW 48(R11)(DX*1), Y8
+	VPMOVSXBW 48(DI)(AX*1), Y7
+	VPMOVSXBW 48(R9)(AX*1), Y8
 	VPSUBW    Y8, Y7, Y7
 
 	// s += d * d
@@ -1368,54 +1341,54 @@ L6:
 	VPADDD   Y4, Y0, Y0
 	VPMADDWD Y7, Y7, Y4
 	VPADDD   Y4, Y1, Y1
-	ADDQ     $+64, DX
-	CMPQ     DX, R8
-	JLT      L6
+	ADDQ     $+64, AX
+	CMPQ     AX, BX
+	JLT      L8
 
-L5:
+L7:
 	VPADDD Y0, Y2, Y0
 	VPADDD Y1, Y3, Y1
-	LEAQ   -31(AX), R8
-	CMPQ   DX, R8
-	JGE    L7
+	LEAQ   -31(DX), BX
+	CMPQ   AX, BX
+	JGE    L9
 
-L8:
+L10:
 	// 1 chain
-	VPMOVSXBW (DI)(DX*1), Y2
-	VPMOVSXBW (R11)(DX*1), Y3
+	VPMOVSXBW (DI)(AX*1), Y2
+	VPMOVSXBW (R9)(AX*1), Y3
 	VPSUBW    Y3, Y2, Y2
-	VPMOVSXBW 16(DI)(DX*1), Y3
-	VPMOVSXBW 16(R11)(DX*1), Y4
+	VPMOVSXBW 16(DI)(AX*1), Y3
+	VPMOVSXBW 16(R9)(AX*1), Y4
 	VPSUBW    Y4, Y3, Y3
 	VPMADDWD  Y2, Y2, Y2
 	VPADDD    Y2, Y0, Y0
 	VPMADDWD  Y3, Y3, Y2
 	VPADDD    Y2, Y1, Y1
-	ADDQ      $+32, DX
-	CMPQ      DX, R8
-	JLT       L8
+	ADDQ      $+32, AX
+	CMPQ      AX, BX
+	JLT       L10
 
-L7:
-	MOVQ    DX, BX
+L9:
+	MOVQ    AX, CX
 	VMOVDQA Y0, Y2
 	VMOVDQA Y1, Y3
-	CMPQ    DX, AX
-	JGE     L9
+	CMPQ    AX, DX
+	JGE     L11
 
 	// tail
-	LEAQ         -32(AX), R8
-	CMPQ         R8, DX
-	CMOVQGT      DX, R8
-	SUBQ         R8, DX
-	MOVBQSX      DL, DX
-	VMOVQ        DX, X4
+	LEAQ         -32(DX), BX
+	CMPQ         BX, AX
+	CMOVQGT      AX, BX
+	SUBQ         BX, AX
+	MOVBQSX      AL, AX
+	VMOVQ        AX, X4
 	VPBROADCASTB X4, Y4
 	VPCMPGTB     constants<>+64(SB), Y4, Y4
-	VPMOVSXBW    (DI)(R8*1), Y5
-	VPMOVSXBW    (R11)(R8*1), Y6
+	VPMOVSXBW    (DI)(BX*1), Y5
+	VPMOVSXBW    (R9)(BX*1), Y6
 	VPSUBW       Y6, Y5, Y5
-	VPMOVSXBW    16(DI)(R8*1), Y6
-	VPMOVSXBW    16(R11)(R8*1), Y7
+	VPMOVSXBW    16(DI)(BX*1), Y6
+	VPMOVSXBW    16(R9)(BX*1), Y7
 	VPSUBW       Y7, Y6, Y6
 	VPMOVSXBW    X4, Y7
 	VEXTRACTI128 $0x01, Y4, X4
@@ -1426,9 +1399,9 @@ L7:
 	VPADDD       Y5, Y0, Y2
 	VPMADDWD     Y6, Y4, Y0
 	VPADDD       Y0, Y1, Y3
-	LEAQ         32(R8), BX
+	LEAQ         32(BX), CX
 
-L9:
+L11:
 	VPADDD       Y3, Y2, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPADDD       Y1, Y0, Y0
@@ -1436,156 +1409,127 @@ L9:
 	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x04, X0, X1
 	VPADDD       Y1, Y0, Y0
-	VMOVQ        X0, DI
-	MOVLQSX      DI, DI
-	MOVLQSX      s_1+8(FP), R8
-	ADDQ         R8, DI
-	MOVLQSX      DI, DI
-	MOVQ         BX, DX
-	MOVQ         DI, BX
+	VMOVQ        X0, BX
+	MOVLQSX      BX, BX
+	MOVLQSX      s_1+8(FP), DI
+	ADDQ         DI, BX
+	MOVLQSX      BX, BX
+	MOVQ         CX, AX
+	MOVQ         BX, CX
 
 L1:
-	CMPQ    AX, $+8
-	SETGE   SI
-	MOVBLZX SI, SI
-	ANDQ    SI, CX
-	MOVQ    DX, SI
-	MOVQ    BX, DI
-	TESTQ   CX, CX
-	JEQ     L11
+	MOVQ AX, BX
+	MOVQ CX, SI
+	CMPQ DX, $+32
+	JGE  L13
 
 	// too short for whole vectors
-	LEAQ    -7(AX), CX
+	LEAQ    -7(DX), DI
 	MOVQ    x_3+24(FP), R8
 	MOVQ    index_2+16(FP), R9
 	ADDQ    R8, R9
-	MOVQ    y_4+32(FP), R10
-	MOVQ    index_2+16(FP), R11
-	ADDQ    R10, R11
+	MOVQ    y_4+32(FP), R8
+	MOVQ    index_2+16(FP), R10
+	ADDQ    R8, R10
 	VPXOR   X0, X0, X0
-	CMPQ    DX, CX
-	JGE     L13
+	CMPQ    AX, DI
+	JGE     L15
 	NOP
 	PCALIGN $0x20
 
-L14:
+L16:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VPBROADCASTQ (R9)(DX*1), Y1
+	VPBROADCASTQ (R9)(AX*1), Y1
 
 	// d := int32(v) - int32(y[i])
 	VPMOVSXBW    X1, Y1
-	VPBROADCASTQ (R11)(DX*1), Y2
+	VPBROADCASTQ (R10)(AX*1), Y2
 	VPMOVSXBW    X2, Y2
 	VPSUBW       Y2, Y1, Y1
 
 	// s += d * d
 	VPMADDWD Y1, Y1, Y1
 	VPADDD   Y1, Y0, Y0
-	ADDQ     $+8, DX
-	CMPQ     DX, CX
-	JLT      L14
+	ADDQ     $+8, AX
+	CMPQ     AX, DI
+	JLT      L16
 
-L13:
-	MOVQ    DX, CX
+L15:
+	MOVQ    AX, BX
 	VMOVDQA Y0, Y1
-	CMPQ    DX, AX
-	JGE     L15
+	CMPQ    AX, DX
+	JGE     L17
 
 	// tail
-	LEAQ         -8(AX), SI
-	CMPQ         SI, DX
-	CMOVQGT      DX, SI
-	SUBQ         SI, DX
-	MOVBQSX      DL, DX
-	VMOVQ        DX, X2
+	ADDQ         $-8, DX
+	CMPQ         DX, AX
+	CMOVQGT      AX, DX
+	SUBQ         DX, AX
+	MOVBQSX      AL, AX
+	VMOVQ        AX, X2
 	VPBROADCASTB X2, Y2
 	VPCMPGTB     constants<>+128(SB), Y2, Y2
-	VPBROADCASTQ (R9)(SI*1), Y3
+	VPBROADCASTQ (R9)(DX*1), Y3
 	VPMOVSXBW    X3, Y3
-	VPBROADCASTQ (R11)(SI*1), Y4
+	VPBROADCASTQ (R10)(DX*1), Y4
 	VPMOVSXBW    X4, Y4
 	VPSUBW       Y4, Y3, Y3
 	VPMOVSXBW    X2, Y2
 	VPANDN       Y3, Y2, Y2
 	VPMADDWD     Y3, Y2, Y2
 	VPADDD       Y2, Y0, Y1
-	LEAQ         8(SI), CX
+	LEAQ         8(DX), BX
 
-L15:
+L17:
 	VPSRLDQ $0x08, X1, X0
 	VPADDD  Y0, Y1, Y0
 	VPSRLDQ $0x04, X0, X1
 	VPADDD  Y1, Y0, Y0
-	VMOVQ   X0, DX
-	MOVLQSX DX, DX
-	ADDQ    DX, BX
-	MOVLQSX BX, DI
-	MOVQ    CX, SI
+	VMOVQ   X0, AX
+	MOVLQSX AX, AX
+	ADDQ    AX, CX
+	MOVLQSX CX, SI
 
-L11:
-	MOVQ    $+0, CX
-	CMPQ    AX, $+8
-	CMOVQGE CX, AX
-	MOVQ    x_3+24(FP), CX
-	MOVQ    index_2+16(FP), DX
-	ADDQ    CX, DX
-	MOVQ    y_4+32(FP), CX
-	MOVQ    index_2+16(FP), BX
-	ADDQ    CX, BX
-	CMPQ    SI, AX
-	JGE     L17
-
-L18:
-	// one at a time
-	MOVBQSX (DX)(SI*1), CX
-	MOVBQSX (BX)(SI*1), R8
-	SUBQ    R8, CX
-	MOVWQSX CX, CX
-	IMULQ   CX, CX
-	MOVLQSX CX, CX
-	ADDQ    CX, DI
-	MOVLQSX DI, DI
-	ADDQ    $+1, SI
-	CMPQ    SI, AX
-	JLT     L18
-
-L17:
-	MOVQ SI, done+40(FP)
-	MOVL DI, carried1+48(FP)
+L13:
+	MOVQ BX, done+40(FP)
+	MOVL SI, carried1+48(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_SquaredDistanceUint8_1_avx512ext_c1(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_SquaredDistanceUint8_1_avx512ext_c1(SB), NOSPLIT, $0-52
 	// line 42 in 1 chain of 64 lanes, peel, masked tail
-	MOVQ    x_3+24(FP), AX
-	MOVQ    index_2+16(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+1536
-	CMOVQLT SI, DX
-	VPXORQ  X0, X0, X0
-	VPXORQ  X1, X1, X1
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ   $+0, AX
+	VPXORQ X0, X0, X0
+	VPXORQ X1, X1, X1
+	MOVQ   count_0+0(FP), CX
+	CMPQ   CX, $+1536
+	JLT    L1
+	MOVQ   x_3+24(FP), DX
+	MOVQ   index_2+16(FP), BX
+	ADDQ   DX, BX
+	MOVQ   BX, SI
+	NEGQ   SI
+	ANDQ   $+63, SI
+	MOVQ   $+0, AX
+	VPXORQ X0, X0, X0
+	VPXORQ X1, X1, X1
+	CMPQ   SI, $+0
+	JLE    L3
 
 	// head
-	MOVBQSX      DL, DI
+	MOVBQSX      SI, DI
 	VPBROADCASTB DI, Z2
 	VMOVDQU64    constants<>+0(SB), Z3
 	VPCMPB       $0x01, Z2, Z3, K1
-	VPMOVZXBW    (CX), Z2
+	VPMOVZXBW    (BX), Z2
 	MOVQ         y_4+32(FP), DI
 	MOVQ         index_2+16(FP), R8
 	ADDQ         DI, R8
 	VPMOVZXBW    (R8), Z4
 	VPSUBW       Z4, Z2, Z2
-	VPMOVZXBW    32(CX), Z4
+	VPMOVZXBW    32(BX), Z4
 	VPMOVZXBW    32(R8), Z5
 	VPSUBW       Z5, Z4, Z4
 	KSHIFTRQ     $0x20, K1, K2
@@ -1595,55 +1539,57 @@ TEXT ·kerngen_SquaredDistanceUint8_1_avx512ext_c1(SB), NOSPLIT, $0-52
 	VPDPWSSD     Z2, Z5, Z0
 	VPXORQ       X1, X1, X1
 	VPDPWSSD     Z4, Z6, Z1
-	MOVQ         DX, SI
+	MOVQ         SI, AX
 
+L3:
 L1:
-	LEAQ    -63(BX), DX
+	LEAQ    -63(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_2+16(FP), SI
+	ADDQ    BX, SI
 	MOVQ    y_4+32(FP), DI
 	MOVQ    index_2+16(FP), R8
 	ADDQ    DI, R8
-	CMPQ    SI, DX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 1 chain of 64 lanes
 	// d := int32(v) - int32(y[i])
-	VPMOVZXBW (CX)(SI*1), Z2
-	VPMOVZXBW (R8)(SI*1), Z3
+	VPMOVZXBW (SI)(AX*1), Z2
+	VPMOVZXBW (R8)(AX*1), Z3
 	VPSUBW    Z3, Z2, Z2
-	VPMOVZXBW 32(CX)(SI*1), Z3
-	VPMOVZXBW 32(R8)(SI*1), Z4
+	VPMOVZXBW 32(SI)(AX*1), Z3
+	VPMOVZXBW 32(R8)(AX*1), Z4
 	VPSUBW    Z4, Z3, Z3
 
 	// s += d * d
 	VPDPWSSD Z2, Z2, Z0
 	VPDPWSSD Z3, Z3, Z1
-	ADDQ     $+64, SI
-	CMPQ     SI, DX
-	JLT      L4
+	ADDQ     $+64, AX
+	CMPQ     AX, DX
+	JLT      L6
 
-L3:
-	MOVQ      SI, CX
+L5:
+	MOVQ      AX, DX
 	VMOVDQA64 Z0, Z2
 	VMOVDQA64 Z1, Z3
-	CMPQ      SI, BX
-	JGE       L5
+	CMPQ      AX, CX
+	JGE       L7
 
 	// tail
-	SUBQ          SI, BX
-	MOVQ          $+64, DX
-	CMPQ          BX, DX
-	CMOVQGT       DX, BX
-	MOVBQSX       BL, DX
-	VPBROADCASTB  DX, Z4
+	MOVQ          CX, SI
+	SUBQ          AX, SI
+	MOVBQSX       SI, SI
+	VPBROADCASTB  SI, Z4
 	VMOVDQU64     constants<>+0(SB), Z5
 	VPCMPB        $0x01, Z4, Z5, K1
-	MOVQ          index_2+16(FP), DX
-	ADDQ          SI, DX
-	VMOVDQU8.Z    (AX)(DX*1), K1, Z4
-	VMOVDQU8.Z    (DI)(DX*1), K1, Z5
+	MOVQ          index_2+16(FP), SI
+	ADDQ          SI, AX
+	VMOVDQU8.Z    (BX)(AX*1), K1, Z4
+	VMOVDQU8.Z    (DI)(AX*1), K1, Z5
 	VPMOVZXBW     Y4, Z6
 	VEXTRACTI64X4 $0x01, Z4, Y4
 	VPMOVZXBW     Y4, Z4
@@ -1657,11 +1603,11 @@ L3:
 	VMOVDQU16.Z   Z4, K2, Z7
 	VPDPWSSD      Z6, Z5, Z0
 	VPDPWSSD      Z4, Z7, Z1
-	LEAQ          (SI)(BX*1), CX
+	MOVQ          CX, DX
 	VMOVDQA64     Z0, Z2
 	VMOVDQA64     Z1, Z3
 
-L5:
+L7:
 	VPADDD        Z3, Z2, Z0
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VPADDD        Z1, Z0, Z0
@@ -1673,10 +1619,10 @@ L5:
 	VPADDD        Z1, Z0, Z0
 	VMOVQ         X0, AX
 	MOVLQSX       AX, AX
-	MOVLQSX       s_1+8(FP), DX
-	ADDQ          DX, AX
+	MOVLQSX       s_1+8(FP), CX
+	ADDQ          CX, AX
 	MOVLQSX       AX, AX
-	MOVQ          CX, done+40(FP)
+	MOVQ          DX, done+40(FP)
 	MOVL          AX, carried1+48(FP)
 	VZEROUPPER
 	RET
@@ -1684,33 +1630,36 @@ L5:
 // func kerngen_SquaredDistanceUint8_1_avx512_c1(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_SquaredDistanceUint8_1_avx512_c1(SB), NOSPLIT, $0-52
 	// line 42 in 1 chain of 64 lanes, peel, masked tail
-	MOVQ    x_3+24(FP), AX
-	MOVQ    index_2+16(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+1536
-	CMOVQLT SI, DX
-	VPXORQ  X0, X0, X0
-	VPXORQ  X1, X1, X1
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ   $+0, AX
+	VPXORQ X0, X0, X0
+	VPXORQ X1, X1, X1
+	MOVQ   count_0+0(FP), CX
+	CMPQ   CX, $+1536
+	JLT    L1
+	MOVQ   x_3+24(FP), DX
+	MOVQ   index_2+16(FP), BX
+	ADDQ   DX, BX
+	MOVQ   BX, SI
+	NEGQ   SI
+	ANDQ   $+63, SI
+	MOVQ   $+0, AX
+	VPXORQ X0, X0, X0
+	VPXORQ X1, X1, X1
+	CMPQ   SI, $+0
+	JLE    L3
 
 	// head
-	MOVBQSX      DL, DI
+	MOVBQSX      SI, DI
 	VPBROADCASTB DI, Z2
 	VMOVDQU64    constants<>+0(SB), Z3
 	VPCMPB       $0x01, Z2, Z3, K1
-	VPMOVZXBW    (CX), Z2
+	VPMOVZXBW    (BX), Z2
 	MOVQ         y_4+32(FP), DI
 	MOVQ         index_2+16(FP), R8
 	ADDQ         DI, R8
 	VPMOVZXBW    (R8), Z4
 	VPSUBW       Z4, Z2, Z2
-	VPMOVZXBW    32(CX), Z4
+	VPMOVZXBW    32(BX), Z4
 	VPMOVZXBW    32(R8), Z5
 	VPSUBW       Z5, Z4, Z4
 	KSHIFTRQ     $0x20, K1, K2
@@ -1720,26 +1669,30 @@ TEXT ·kerngen_SquaredDistanceUint8_1_avx512_c1(SB), NOSPLIT, $0-52
 	VPADDD.BCST  words<>+8(SB), Z2, Z0
 	VPMADDWD     Z4, Z6, Z2
 	VPADDD.BCST  words<>+8(SB), Z2, Z1
-	MOVQ         DX, SI
+	MOVQ         SI, AX
 
+L3:
 L1:
-	LEAQ    -63(BX), DX
+	LEAQ    -63(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_2+16(FP), SI
+	ADDQ    BX, SI
 	MOVQ    y_4+32(FP), DI
 	MOVQ    index_2+16(FP), R8
 	ADDQ    DI, R8
-	CMPQ    SI, DX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 1 chain of 64 lanes
 	// d := int32(v) - int32(y[i])
-	VPMOVZXBW (CX)(SI*1), Z2
-	VPMOVZXBW (R8)(SI*1), Z3
+	VPMOVZXBW (SI)(AX*1), Z2
+	VPMOVZXBW (R8)(AX*1), Z3
 	VPSUBW    Z3, Z2, Z2
-	VPMOVZXBW 32(CX)(SI*1), Z3
-	VPMOVZXBW 32(R8)(SI*1), Z4
+	VPMOVZXBW 32(SI)(AX*1), Z3
+	VPMOVZXBW 32(R8)(AX*1), Z4
 	VPSUBW    Z4, Z3, Z3
 
 	// s += d * d
@@ -1747,30 +1700,28 @@ L4:
 	VPADDD   Z2, Z0, Z0
 	VPMADDWD Z3, Z3, Z2
 	VPADDD   Z2, Z1, Z1
-	ADDQ     $+64, SI
-	CMPQ     SI, DX
-	JLT      L4
+	ADDQ     $+64, AX
+	CMPQ     AX, DX
+	JLT      L6
 
-L3:
-	MOVQ      SI, CX
+L5:
+	MOVQ      AX, DX
 	VMOVDQA64 Z0, Z2
 	VMOVDQA64 Z1, Z3
-	CMPQ      SI, BX
-	JGE       L5
+	CMPQ      AX, CX
+	JGE       L7
 
 	// tail
-	SUBQ          SI, BX
-	MOVQ          $+64, DX
-	CMPQ          BX, DX
-	CMOVQGT       DX, BX
-	MOVBQSX       BL, DX
-	VPBROADCASTB  DX, Z4
+	MOVQ          CX, SI
+	SUBQ          AX, SI
+	MOVBQSX       SI, SI
+	VPBROADCASTB  SI, Z4
 	VMOVDQU64     constants<>+0(SB), Z5
 	VPCMPB        $0x01, Z4, Z5, K1
-	MOVQ          index_2+16(FP), DX
-	ADDQ          SI, DX
-	VMOVDQU8.Z    (AX)(DX*1), K1, Z4
-	VMOVDQU8.Z    (DI)(DX*1), K1, Z5
+	MOVQ          index_2+16(FP), SI
+	ADDQ          SI, AX
+	VMOVDQU8.Z    (BX)(AX*1), K1, Z4
+	VMOVDQU8.Z    (DI)(AX*1), K1, Z5
 	VPMOVZXBW     Y4, Z6
 	VEXTRACTI64X4 $0x01, Z4, Y4
 	VPMOVZXBW     Y4, Z4
@@ -1786,9 +1737,9 @@ L3:
 	VPADDD        Z5, Z0, Z2
 	VPMADDWD      Z4, Z7, Z0
 	VPADDD        Z0, Z1, Z3
-	LEAQ          (SI)(BX*1), CX
+	MOVQ          CX, DX
 
-L5:
+L7:
 	VPADDD        Z3, Z2, Z0
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VPADDD        Z1, Z0, Z0
@@ -1800,10 +1751,10 @@ L5:
 	VPADDD        Z1, Z0, Z0
 	VMOVQ         X0, AX
 	MOVLQSX       AX, AX
-	MOVLQSX       s_1+8(FP), DX
-	ADDQ          DX, AX
+	MOVLQSX       s_1+8(FP), CX
+	ADDQ          CX, AX
 	MOVLQSX       AX, AX
-	MOVQ          CX, done+40(FP)
+	MOVQ          DX, done+40(FP)
 	MOVL          AX, carried1+48(FP)
 	VZEROUPPER
 	RET
@@ -1811,42 +1762,41 @@ L5:
 // func kerngen_SquaredDistanceUint8_1_avx2_c2(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_SquaredDistanceUint8_1_avx2_c2(SB), NOSPLIT, $0-52
 	// line 42 in 2 chains of 32 lanes, peel, overlapped tail
-	MOVQ    count_0+0(FP), AX
-	CMPQ    AX, $+32
-	SETLT   CL
-	MOVBLZX CL, CX
-	MOVQ    $+0, DX
-	MOVLQSX s_1+8(FP), BX
-	CMPQ    AX, $+32
+	MOVQ    $+0, AX
+	MOVLQSX s_1+8(FP), CX
+	MOVQ    count_0+0(FP), DX
+	CMPQ    DX, $+32
 	JLT     L1
-	MOVQ    x_3+24(FP), SI
-	MOVQ    index_2+16(FP), DI
-	ADDQ    SI, DI
-	MOVQ    DI, R8
-	NEGQ    R8
-	ANDQ    $+31, R8
-	MOVQ    $+0, R9
-	CMPQ    AX, $+768
-	CMOVQLT R9, R8
-	MOVQ    R9, DX
+	MOVQ    $+0, AX
 	VPXOR   X0, X0, X0
 	VPXOR   X1, X1, X1
-	CMPQ    R8, $+0
-	JLE     L3
+	CMPQ    DX, $+768
+	JLT     L3
+	MOVQ    x_3+24(FP), CX
+	MOVQ    index_2+16(FP), BX
+	ADDQ    CX, BX
+	MOVQ    BX, SI
+	NEGQ    SI
+	ANDQ    $+31, SI
+	MOVQ    $+0, AX
+	VPXOR   X0, X0, X0
+	VPXOR   X1, X1, X1
+	CMPQ    SI, $+0
+	JLE     L5
 
 	// head
-	MOVBQSX      R8, BX
-	VMOVQ        BX, X2
+	MOVBQSX      SI, DI
+	VMOVQ        DI, X2
 	VPBROADCASTB X2, Y2
 	VPCMPGTB     constants<>+64(SB), Y2, Y2
-	VPMOVZXBW    (DI), Y3
-	MOVQ         y_4+32(FP), BX
-	MOVQ         index_2+16(FP), R10
-	ADDQ         BX, R10
-	VPMOVZXBW    (R10), Y4
+	VPMOVZXBW    (BX), Y3
+	MOVQ         y_4+32(FP), DI
+	MOVQ         index_2+16(FP), R8
+	ADDQ         DI, R8
+	VPMOVZXBW    (R8), Y4
 	VPSUBW       Y4, Y3, Y3
-	VPMOVZXBW    16(DI), Y4
-	VPMOVZXBW    16(R10), Y5
+	VPMOVZXBW    16(BX), Y4
+	VPMOVZXBW    16(R8), Y5
 	VPSUBW       Y5, Y4, Y4
 	VPMOVSXBW    X2, Y5
 	VEXTRACTI128 $0x01, Y2, X2
@@ -1857,34 +1807,38 @@ TEXT ·kerngen_SquaredDistanceUint8_1_avx2_c2(SB), NOSPLIT, $0-52
 	VPADDD       constants<>+96(SB), Y3, Y0
 	VPMADDWD     Y4, Y2, Y2
 	VPADDD       constants<>+96(SB), Y2, Y1
-	MOVQ         R8, DX
+	MOVQ         SI, AX
 
+L5:
 L3:
-	LEAQ    -63(AX), R8
-	MOVQ    y_4+32(FP), R10
-	MOVQ    index_2+16(FP), R11
-	ADDQ    R10, R11
+	LEAQ    -63(DX), BX
+	MOVQ    x_3+24(FP), SI
+	MOVQ    index_2+16(FP), DI
+	ADDQ    SI, DI
+	MOVQ    y_4+32(FP), R8
+	MOVQ    index_2+16(FP), R9
+	ADDQ    R8, R9
 	VPXOR   X2, X2, X2
 	VPXOR   X3, X3, X3
-	CMPQ    DX, R8
-	JGE     L5
+	CMPQ    AX, BX
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 2 chains of 32 lanes
 	// d := int32(v) - int32(y[i])
-	VPMOVZXBW (DI)(DX*1), Y4
-	VPMOVZXBW (R11)(DX*1), Y5
+	VPMOVZXBW (DI)(AX*1), Y4
+	VPMOVZXBW (R9)(AX*1), Y5
 	VPSUBW    Y5, Y4, Y4
-	VPMOVZXBW 16(DI)(DX*1), Y5
-	VPMOVZXBW 16(R11)(DX*1), Y6
+	VPMOVZXBW 16(DI)(AX*1), Y5
+	VPMOVZXBW 16(R9)(AX*1), Y6
 	VPSUBW    Y6, Y5, Y5
-	VPMOVZXBW 32(DI)(DX*1), Y6
-	VPMOVZXBW 32(R11)(DX*1), Y7
+	VPMOVZXBW 32(DI)(AX*1), Y6
+	VPMOVZXBW 32(R9)(AX*1), Y7
 	VPSUBW    Y7, Y6, Y6
-	VPMOVZXBW 48(DI)(DX*1), Y7
-	VPMOVZXBW 48(R11)(DX*1), Y8
+	VPMOVZXBW 48(DI)(AX*1), Y7
+	VPMOVZXBW 48(R9)(AX*1), Y8
 	VPSUBW    Y8, Y7, Y7
 
 	// s += d * d
@@ -1896,54 +1850,54 @@ L6:
 	VPADDD   Y4, Y0, Y0
 	VPMADDWD Y7, Y7, Y4
 	VPADDD   Y4, Y1, Y1
-	ADDQ     $+64, DX
-	CMPQ     DX, R8
-	JLT      L6
+	ADDQ     $+64, AX
+	CMPQ     AX, BX
+	JLT      L8
 
-L5:
+L7:
 	VPADDD Y0, Y2, Y0
 	VPADDD Y1, Y3, Y1
-	LEAQ   -31(AX), R8
-	CMPQ   DX, R8
-	JGE    L7
+	LEAQ   -31(DX), BX
+	CMPQ   AX, BX
+	JGE    L9
 
-L8:
+L10:
 	// 1 chain
-	VPMOVZXBW (DI)(DX*1), Y2
-	VPMOVZXBW (R11)(DX*1), Y3
+	VPMOVZXBW (DI)(AX*1), Y2
+	VPMOVZXBW (R9)(AX*1), Y3
 	VPSUBW    Y3, Y2, Y2
-	VPMOVZXBW 16(DI)(DX*1), Y3
-	VPMOVZXBW 16(R11)(DX*1), Y4
+	VPMOVZXBW 16(DI)(AX*1), Y3
+	VPMOVZXBW 16(R9)(AX*1), Y4
 	VPSUBW    Y4, Y3, Y3
 	VPMADDWD  Y2, Y2, Y2
 	VPADDD    Y2, Y0, Y0
 	VPMADDWD  Y3, Y3, Y2
 	VPADDD    Y2, Y1, Y1
-	ADDQ      $+32, DX
-	CMPQ      DX, R8
-	JLT       L8
+	ADDQ      $+32, AX
+	CMPQ      AX, BX
+	JLT       L10
 
-L7:
-	MOVQ    DX, BX
+L9:
+	MOVQ    AX, CX
 	VMOVDQA Y0, Y2
 	VMOVDQA Y1, Y3
-	CMPQ    DX, AX
-	JGE     L9
+	CMPQ    AX, DX
+	JGE     L11
 
 	// tail
-	LEAQ         -32(AX), R8
-	CMPQ         R8, DX
-	CMOVQGT      DX, R8
-	SUBQ         R8, DX
-	MOVBQSX      DL, DX
-	VMOVQ        DX, X4
+	LEAQ         -32(DX), BX
+	CMPQ         BX, AX
+	CMOVQGT      AX, BX
+	SUBQ         BX, AX
+	MOVBQSX      AL, AX
+	VMOVQ        AX, X4
 	VPBROADCASTB X4, Y4
 	VPCMPGTB     constants<>+64(SB), Y4, Y4
-	VPMOVZXBW    (DI)(R8*1), Y5
-	VPMOVZXBW    (R11)(R8*1), Y6
+	VPMOVZXBW    (DI)(BX*1), Y5
+	VPMOVZXBW    (R9)(BX*1), Y6
 	VPSUBW       Y6, Y5, Y5
-	VPMOVZXBW    16(DI)(R8*1), Y6
-	VPMOVZXBW    16(R11)(R8*1), Y7
+	VPMOVZXBW    16(DI)(BX*1), Y6
+	VPMOVZXBW    16(R9)(BX*1), Y7
 	VPSUBW       Y7, Y6, Y6
 	VPMOVSXBW    X4, Y7
 	VEXTRACTI128 $0x01, Y4, X4
@@ -1954,9 +1908,9 @@ L7:
 	VPADDD       Y5, Y0, Y2
 	VPMADDWD     Y6, Y4, Y0
 	VPADDD       Y0, Y1, Y3
-	LEAQ         32(R8), BX
+	LEAQ         32(BX), CX
 
-L9:
+L11:
 	VPADDD       Y3, Y2, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPADDD       Y1, Y0, Y0
@@ -1964,144 +1918,113 @@ L9:
 	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x04, X0, X1
 	VPADDD       Y1, Y0, Y0
-	VMOVQ        X0, DI
-	MOVLQSX      DI, DI
-	MOVLQSX      s_1+8(FP), R8
-	ADDQ         R8, DI
-	MOVLQSX      DI, DI
-	MOVQ         BX, DX
-	MOVQ         DI, BX
+	VMOVQ        X0, BX
+	MOVLQSX      BX, BX
+	MOVLQSX      s_1+8(FP), DI
+	ADDQ         DI, BX
+	MOVLQSX      BX, BX
+	MOVQ         CX, AX
+	MOVQ         BX, CX
 
 L1:
-	CMPQ    AX, $+8
-	SETGE   SI
-	MOVBLZX SI, SI
-	ANDQ    SI, CX
-	MOVQ    DX, SI
-	MOVQ    BX, DI
-	TESTQ   CX, CX
-	JEQ     L11
+	MOVQ AX, BX
+	MOVQ CX, SI
+	CMPQ DX, $+32
+	JGE  L13
 
 	// too short for whole vectors
-	LEAQ    -7(AX), CX
+	LEAQ    -7(DX), DI
 	MOVQ    x_3+24(FP), R8
 	MOVQ    index_2+16(FP), R9
 	ADDQ    R8, R9
-	MOVQ    y_4+32(FP), R10
-	MOVQ    index_2+16(FP), R11
-	ADDQ    R10, R11
+	MOVQ    y_4+32(FP), R8
+	MOVQ    index_2+16(FP), R10
+	ADDQ    R8, R10
 	VPXOR   X0, X0, X0
-	CMPQ    DX, CX
-	JGE     L13
+	CMPQ    AX, DI
+	JGE     L15
 	NOP
 	PCALIGN $0x20
 
-L14:
+L16:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VPBROADCASTQ (R9)(DX*1), Y1
+	VPBROADCASTQ (R9)(AX*1), Y1
 
 	// d := int32(v) - int32(y[i])
 	VPMOVZXBW    X1, Y1
-	VPBROADCASTQ (R11)(DX*1), Y2
+	VPBROADCASTQ (R10)(AX*1), Y2
 	VPMOVZXBW    X2, Y2
 	VPSUBW       Y2, Y1, Y1
 
 	// s += d * d
 	VPMADDWD Y1, Y1, Y1
 	VPADDD   Y1, Y0, Y0
-	ADDQ     $+8, DX
-	CMPQ     DX, CX
-	JLT      L14
+	ADDQ     $+8, AX
+	CMPQ     AX, DI
+	JLT      L16
 
-L13:
-	MOVQ    DX, CX
+L15:
+	MOVQ    AX, BX
 	VMOVDQA Y0, Y1
-	CMPQ    DX, AX
-	JGE     L15
+	CMPQ    AX, DX
+	JGE     L17
 
 	// tail
-	LEAQ         -8(AX), SI
-	CMPQ         SI, DX
-	CMOVQGT      DX, SI
-	SUBQ         SI, DX
-	MOVBQSX      DL, DX
-	VMOVQ        DX, X2
+	ADDQ         $-8, DX
+	CMPQ         DX, AX
+	CMOVQGT      AX, DX
+	SUBQ         DX, AX
+	MOVBQSX      AL, AX
+	VMOVQ        AX, X2
 	VPBROADCASTB X2, Y2
 	VPCMPGTB     constants<>+128(SB), Y2, Y2
-	VPBROADCASTQ (R9)(SI*1), Y3
+	VPBROADCASTQ (R9)(DX*1), Y3
 	VPMOVZXBW    X3, Y3
-	VPBROADCASTQ (R11)(SI*1), Y4
+	VPBROADCASTQ (R10)(DX*1), Y4
 	VPMOVZXBW    X4, Y4
 	VPSUBW       Y4, Y3, Y3
 	VPMOVSXBW    X2, Y2
 	VPANDN       Y3, Y2, Y2
 	VPMADDWD     Y3, Y2, Y2
 	VPADDD       Y2, Y0, Y1
-	LEAQ         8(SI), CX
+	LEAQ         8(DX), BX
 
-L15:
+L17:
 	VPSRLDQ $0x08, X1, X0
 	VPADDD  Y0, Y1, Y0
 	VPSRLDQ $0x04, X0, X1
 	VPADDD  Y1, Y0, Y0
-	VMOVQ   X0, DX
-	MOVLQSX DX, DX
-	ADDQ    DX, BX
-	MOVLQSX BX, DI
-	MOVQ    CX, SI
+	VMOVQ   X0, AX
+	MOVLQSX AX, AX
+	ADDQ    AX, CX
+	MOVLQSX CX, SI
 
-L11:
-	MOVQ    $+0, CX
-	CMPQ    AX, $+8
-	CMOVQGE CX, AX
-	MOVQ    x_3+24(FP), CX
-	MOVQ    index_2+16(FP), DX
-	ADDQ    CX, DX
-	MOVQ    y_4+32(FP), CX
-	MOVQ    index_2+16(FP), BX
-	ADDQ    CX, BX
-	CMPQ    SI, AX
-	JGE     L17
-
-L18:
-	// one at a time
-	MOVBQZX (DX)(SI*1), CX
-	MOVBQZX (BX)(SI*1), R8
-	SUBQ    R8, CX
-	MOVWQSX CX, CX
-	IMULQ   CX, CX
-	MOVLQSX CX, CX
-	ADDQ    CX, DI
-	MOVLQSX DI, DI
-	ADDQ    $+1, SI
-	CMPQ    SI, AX
-	JLT     L18
-
-L17:
-	MOVQ SI, done+40(FP)
-	MOVL DI, carried1+48(FP)
+L13:
+	MOVQ BX, done+40(FP)
+	MOVL SI, carried1+48(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Quantize_1_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, scale_3 float32, dst_4 uintptr) (done int64)
 TEXT ·kerngen_Quantize_1_avx512_c1(SB), NOSPLIT, $0-48
 	// line 54 in 1 chain of 64 lanes, peel, masked tail
-	MOVQ    dst_4+32(FP), AX
-	MOVQ    index_1+8(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+1536
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+1536
+	JLT  L1
+	MOVQ dst_4+32(FP), DX
+	MOVQ index_1+8(FP), BX
+	ADDQ DX, BX
+	MOVQ BX, SI
+	NEGQ SI
+	ANDQ $+63, SI
+	MOVQ $+0, AX
+	CMPQ SI, $+0
+	JLE  L3
 
 	// head
-	MOVBQSX      DL, DI
+	MOVBQSX      SI, DI
 	VPBROADCASTB DI, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPB       $0x01, Z0, Z1, K1
@@ -2140,37 +2063,40 @@ TEXT ·kerngen_Quantize_1_avx512_c1(SB), NOSPLIT, $0-48
 	VPERMQ       Z4, Z3, Z4
 	VPACKUSWB    Z4, Z2, Z2
 	VPERMQ       Z2, Z3, Z2
-	VMOVDQU8     Z2, K1, (CX)
-	MOVQ         DX, SI
+	VMOVDQU8     Z2, K1, (BX)
+	MOVQ         SI, AX
 
+L3:
 L1:
-	LEAQ         -63(BX), DX
-	MOVQ         index_1+8(FP), DI
-	SHLQ         $0x02, DI
-	MOVQ         x_2+16(FP), R8
-	ADDQ         R8, DI
+	LEAQ         -63(CX), DX
+	MOVQ         x_2+16(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), BX
+	MOVQ         dst_4+32(FP), DI
+	MOVQ         SI, R8
+	ADDQ         DI, R8
 	VPBROADCASTQ words<>+24(SB), Z0
 	VMOVDQU64    constants<>+160(SB), Z1
 	VBROADCASTSS scale_3+24(FP), Z2
 	VPBROADCASTQ words<>+16(SB), Z3
 	VPBROADCASTQ words<>+32(SB), Z4
-	CMPQ         SI, DX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 1 chain of 64 lanes
 	// v := x[i] * scale
-	VMULPS (DI)(SI*4), Z2, Z5
+	VMULPS (BX)(AX*4), Z2, Z5
 
 	// v = math.MinInt8
 	VMAXPS Z3, Z5, Z5
-	VMULPS 64(DI)(SI*4), Z2, Z6
+	VMULPS 64(BX)(AX*4), Z2, Z6
 	VMAXPS Z3, Z6, Z6
-	VMULPS 128(DI)(SI*4), Z2, Z7
+	VMULPS 128(BX)(AX*4), Z2, Z7
 	VMAXPS Z3, Z7, Z7
-	VMULPS 192(DI)(SI*4), Z2, Z8
+	VMULPS 192(BX)(AX*4), Z2, Z8
 	VMAXPS Z3, Z8, Z8
 
 	// v = math.MaxInt8
@@ -2198,32 +2124,30 @@ L4:
 	VPERMQ      Z6, Z1, Z6
 	VPACKUSWB   Z6, Z5, Z5
 	VPERMQ      Z5, Z1, Z5
-	VMOVDQU64   Z5, (CX)(SI*1)
-	ADDQ        $+64, SI
-	CMPQ        SI, DX
-	JLT         L4
+	VMOVDQU64   Z5, (R8)(AX*1)
+	ADDQ        $+64, AX
+	CMPQ        AX, DX
+	JLT         L6
 
-L3:
-	MOVQ SI, CX
-	CMPQ SI, BX
-	JGE  L5
+L5:
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L7
 
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+64, DX
-	CMPQ         BX, DX
-	CMOVQGT      DX, BX
-	MOVBQSX      BL, DX
-	VPBROADCASTB DX, Z5
+	MOVQ         CX, R8
+	SUBQ         AX, R8
+	MOVBQSX      R8, R8
+	VPBROADCASTB R8, Z5
 	VMOVDQU64    constants<>+0(SB), Z6
 	VPCMPB       $0x01, Z5, Z6, K1
 	KSHIFTRQ     $0x10, K1, K2
 	KSHIFTRQ     $0x20, K1, K3
 	KSHIFTRQ     $0x30, K1, K4
-	VMOVDQU32.Z  (DI)(SI*4), K1, Z5
-	VMOVDQU32.Z  64(DI)(SI*4), K2, Z6
-	VMOVDQU32.Z  128(DI)(SI*4), K3, Z7
-	VMOVDQU32.Z  192(DI)(SI*4), K4, Z8
+	VMOVDQU32.Z  (BX)(AX*4), K1, Z5
+	VMOVDQU32.Z  64(BX)(AX*4), K2, Z6
+	VMOVDQU32.Z  128(BX)(AX*4), K3, Z7
+	VMOVDQU32.Z  192(BX)(AX*4), K4, Z8
 	VMULPS       Z5, Z2, Z5
 	VMULPS       Z6, Z2, Z6
 	VMULPS       Z7, Z2, Z7
@@ -2254,36 +2178,31 @@ L3:
 	VPERMQ       Z0, Z1, Z0
 	VPACKUSWB    Z0, Z2, Z0
 	VPERMQ       Z0, Z1, Z0
-	MOVQ         index_1+8(FP), DX
-	ADDQ         SI, DX
-	VMOVDQU8     Z0, K1, (AX)(DX*1)
-	LEAQ         (SI)(BX*1), CX
+	ADDQ         AX, SI
+	VMOVDQU8     Z0, K1, (DI)(SI*1)
+	MOVQ         CX, DX
 
-L5:
-	MOVQ CX, done+40(FP)
+L7:
+	MOVQ DX, done+40(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Quantize_1_avx2_c1(count_0 int64, index_1 int64, x_2 uintptr, scale_3 float32, dst_4 uintptr) (done int64)
 TEXT ·kerngen_Quantize_1_avx2_c1(SB), NOSPLIT, $0-48
 	// line 54 in 1 chain of 32 lanes, peel, early tail
-	MOVQ         count_0+0(FP), AX
-	CMPQ         AX, $+32
-	SETLT        CL
-	MOVBLZX      CL, CX
-	MOVQ         $+0, DX
-	CMPQ         AX, $+32
+	MOVQ         $+0, AX
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+32
 	JLT          L1
+	MOVQ         x_2+16(FP), DX
 	MOVQ         index_1+8(FP), BX
-	SHLQ         $0x02, BX
-	MOVQ         x_2+16(FP), SI
-	ADDQ         SI, BX
-	LEAQ         -32(AX), DI
+	LEAQ         (DX)(BX*4), SI
+	LEAQ         -32(CX), DI
 	VBROADCASTSS scale_3+24(FP), Y0
-	VMULPS       (BX)(DI*4), Y0, Y1
-	VMULPS       32(BX)(DI*4), Y0, Y2
-	VMULPS       64(BX)(DI*4), Y0, Y3
-	VMULPS       96(BX)(DI*4), Y0, Y4
+	VMULPS       (SI)(DI*4), Y0, Y1
+	VMULPS       32(SI)(DI*4), Y0, Y2
+	VMULPS       64(SI)(DI*4), Y0, Y3
+	VMULPS       96(SI)(DI*4), Y0, Y4
 	VMAXPS       constants<>+224(SB), Y1, Y1
 	VMAXPS       constants<>+224(SB), Y2, Y2
 	VMAXPS       constants<>+224(SB), Y3, Y3
@@ -2310,116 +2229,151 @@ TEXT ·kerngen_Quantize_1_avx2_c1(SB), NOSPLIT, $0-48
 	VPACKUSWB    Y2, Y1, Y1
 	VMOVDQU      constants<>+320(SB), Y2
 	VPERMD       Y1, Y2, Y1
-	MOVQ         index_1+8(FP), R8
-	VMULPS       (SI)(R8*4), Y0, Y3
-	VMAXPS       constants<>+224(SB), Y3, Y3
-	VMULPS       32(SI)(R8*4), Y0, Y4
-	VMAXPS       constants<>+224(SB), Y4, Y4
-	VMULPS       64(SI)(R8*4), Y0, Y6
-	VMAXPS       constants<>+224(SB), Y6, Y6
-	VMULPS       96(SI)(R8*4), Y0, Y7
-	VMAXPS       constants<>+224(SB), Y7, Y7
-	VMINPS       Y3, Y5, Y3
-	VMINPS       Y4, Y5, Y4
-	VMINPS       Y6, Y5, Y6
-	VMINPS       Y7, Y5, Y7
-	VROUNDPS     $0x08, Y3, Y3
-	VROUNDPS     $0x08, Y4, Y4
-	VROUNDPS     $0x08, Y6, Y6
-	VROUNDPS     $0x08, Y7, Y7
-	VCVTTPS2DQ   Y3, Y3
-	VCVTTPS2DQ   Y4, Y4
-	VCVTTPS2DQ   Y6, Y6
-	VCVTTPS2DQ   Y7, Y7
-	VPAND        constants<>+288(SB), Y3, Y3
-	VPAND        constants<>+288(SB), Y4, Y4
-	VPAND        constants<>+288(SB), Y6, Y6
-	VPAND        constants<>+288(SB), Y7, Y7
-	VPACKUSDW    Y4, Y3, Y3
-	VPACKUSDW    Y7, Y6, Y4
-	VPACKUSWB    Y4, Y3, Y3
-	VPERMD       Y3, Y2, Y3
-	LEAQ         -1(AX), R9
-	MOVQ         dst_4+32(FP), R10
-	MOVQ         R8, R11
-	ADDQ         R10, R11
-	MOVQ         R11, R12
-	NEGQ         R12
-	ANDQ         $+31, R12
-	MOVQ         $+0, R13
-	CMPQ         R9, $+768
-	CMOVQLT      R13, R12
-	VMOVDQU      constants<>+224(SB), Y4
-	VMOVDQU      constants<>+288(SB), Y6
-	CMPQ         R12, DI
-	JGE          L3
-	NOP
-	PCALIGN      $0x20
+	MOVQ         $+0, AX
+	CMPQ         CX, $+768
+	JLT          L3
+	MOVQ         dst_4+32(FP), R8
+	MOVQ         BX, R9
+	ADDQ         R8, R9
+	MOVQ         R9, R10
+	NEGQ         R10
+	ANDQ         $+31, R10
+	MOVQ         $+0, AX
+	CMPQ         R10, $+0
+	JLE          L5
 
-L4:
+	// head
+	VMULPS     (SI), Y0, Y3
+	VMAXPS     constants<>+224(SB), Y3, Y3
+	VMULPS     32(SI), Y0, Y4
+	VMAXPS     constants<>+224(SB), Y4, Y4
+	VMULPS     64(SI), Y0, Y6
+	VMAXPS     constants<>+224(SB), Y6, Y6
+	VMULPS     96(SI), Y0, Y7
+	VMAXPS     constants<>+224(SB), Y7, Y7
+	VMINPS     Y3, Y5, Y3
+	VMINPS     Y4, Y5, Y4
+	VMINPS     Y6, Y5, Y6
+	VMINPS     Y7, Y5, Y7
+	VROUNDPS   $0x08, Y3, Y3
+	VROUNDPS   $0x08, Y4, Y4
+	VROUNDPS   $0x08, Y6, Y6
+	VROUNDPS   $0x08, Y7, Y7
+	VCVTTPS2DQ Y3, Y3
+	VCVTTPS2DQ Y4, Y4
+	VCVTTPS2DQ Y6, Y6
+	VCVTTPS2DQ Y7, Y7
+	VPAND      constants<>+288(SB), Y3, Y3
+	VPAND      constants<>+288(SB), Y4, Y4
+	VPAND      constants<>+288(SB), Y6, Y6
+	VPAND      constants<>+288(SB), Y7, Y7
+	VPACKUSDW  Y4, Y3, Y3
+	VPACKUSDW  Y7, Y6, Y4
+	VPACKUSWB  Y4, Y3, Y3
+	VPERMD     Y3, Y2, Y3
+	VMULPS     (SI)(R10*4), Y0, Y4
+	VMAXPS     constants<>+224(SB), Y4, Y4
+	VMULPS     32(SI)(R10*4), Y0, Y6
+	VMAXPS     constants<>+224(SB), Y6, Y6
+	VMULPS     64(SI)(R10*4), Y0, Y7
+	VMAXPS     constants<>+224(SB), Y7, Y7
+	VMULPS     96(SI)(R10*4), Y0, Y8
+	VMAXPS     constants<>+224(SB), Y8, Y8
+	VMINPS     Y4, Y5, Y4
+	VMINPS     Y6, Y5, Y6
+	VMINPS     Y7, Y5, Y7
+	VMINPS     Y8, Y5, Y8
+	VROUNDPS   $0x08, Y4, Y4
+	VROUNDPS   $0x08, Y6, Y6
+	VROUNDPS   $0x08, Y7, Y7
+	VROUNDPS   $0x08, Y8, Y8
+	VCVTTPS2DQ Y4, Y4
+	VCVTTPS2DQ Y6, Y6
+	VCVTTPS2DQ Y7, Y7
+	VCVTTPS2DQ Y8, Y8
+	VPAND      constants<>+288(SB), Y4, Y4
+	VPAND      constants<>+288(SB), Y6, Y6
+	VPAND      constants<>+288(SB), Y7, Y7
+	VPAND      constants<>+288(SB), Y8, Y8
+	VPACKUSDW  Y6, Y4, Y4
+	VPACKUSDW  Y8, Y7, Y6
+	VPACKUSWB  Y6, Y4, Y4
+	VPERMD     Y4, Y2, Y4
+	VMOVDQU    Y3, (R9)
+	ADDQ       R10, R9
+	VMOVDQU    Y4, (R9)
+	LEAQ       32(R10), AX
+
+L5:
+L3:
+	MOVQ    dst_4+32(FP), R8
+	MOVQ    BX, R9
+	ADDQ    R8, R9
+	VMOVDQU constants<>+224(SB), Y3
+	VMOVDQU constants<>+288(SB), Y4
+	CMPQ    AX, DI
+	JGE     L7
+	NOP
+	PCALIGN $0x20
+
+L8:
 	// 1 chain of 32 lanes
 	// v := x[i] * scale
-	VMULPS (BX)(R12*4), Y0, Y7
+	VMULPS (SI)(AX*4), Y0, Y6
 
 	// v = math.MinInt8
-	VMAXPS Y4, Y7, Y7
-	VMULPS 32(BX)(R12*4), Y0, Y8
-	VMAXPS Y4, Y8, Y8
-	VMULPS 64(BX)(R12*4), Y0, Y9
-	VMAXPS Y4, Y9, Y9
-	VMULPS 96(BX)(R12*4), Y0, Y10
-	VMAXPS Y4, Y10, Y10
+	VMAXPS Y3, Y6, Y6
+	VMULPS 32(SI)(AX*4), Y0, Y7
+	VMAXPS Y3, Y7, Y7
+	VMULPS 64(SI)(AX*4), Y0, Y8
+	VMAXPS Y3, Y8, Y8
+	VMULPS 96(SI)(AX*4), Y0, Y9
+	VMAXPS Y3, Y9, Y9
 
 	// v = math.MaxInt8
+	VMINPS Y6, Y5, Y6
 	VMINPS Y7, Y5, Y7
 	VMINPS Y8, Y5, Y8
 	VMINPS Y9, Y5, Y9
-	VMINPS Y10, Y5, Y10
 
 	// dst[i] = int8(math.RoundToEven(float64(v)))
+	VROUNDPS   $0x08, Y6, Y6
 	VROUNDPS   $0x08, Y7, Y7
 	VROUNDPS   $0x08, Y8, Y8
 	VROUNDPS   $0x08, Y9, Y9
-	VROUNDPS   $0x08, Y10, Y10
+	VCVTTPS2DQ Y6, Y6
 	VCVTTPS2DQ Y7, Y7
 	VCVTTPS2DQ Y8, Y8
 	VCVTTPS2DQ Y9, Y9
-	VCVTTPS2DQ Y10, Y10
-	VPAND      Y6, Y7, Y7
-	VPAND      Y6, Y8, Y8
-	VPAND      Y6, Y9, Y9
-	VPAND      Y6, Y10, Y10
-	VPACKUSDW  Y8, Y7, Y7
-	VPACKUSDW  Y10, Y9, Y8
-	VPACKUSWB  Y8, Y7, Y7
-	VPERMD     Y7, Y2, Y7
-	VMOVDQU    Y7, (R11)(R12*1)
-	ADDQ       $+32, R12
-	CMPQ       R12, DI
-	JLT        L4
+	VPAND      Y4, Y6, Y6
+	VPAND      Y4, Y7, Y7
+	VPAND      Y4, Y8, Y8
+	VPAND      Y4, Y9, Y9
+	VPACKUSDW  Y7, Y6, Y6
+	VPACKUSDW  Y9, Y8, Y7
+	VPACKUSWB  Y7, Y6, Y6
+	VPERMD     Y6, Y2, Y6
+	VMOVDQU    Y6, (R9)(AX*1)
+	ADDQ       $+32, AX
+	CMPQ       AX, DI
+	JLT        L8
 
-L3:
-	VMOVDQU Y1, (R11)(DI*1)
-	VMOVDQU Y3, (R11)
-	MOVQ    AX, DX
+L7:
+	VMOVDQU Y1, (R9)(DI*1)
+	MOVQ    CX, AX
 
 L1:
-	CMPQ    AX, $+8
-	SETGE   BL
-	MOVBLZX BL, BX
-	ANDQ    BX, CX
-	MOVQ    DX, BX
-	TESTQ   CX, CX
-	JEQ     L5
+	MOVQ AX, DX
+	CMPQ CX, $+32
+	JGE  L9
 
 	// too short for whole vectors
-	MOVQ         index_1+8(FP), CX
-	SHLQ         $0x02, CX
-	MOVQ         x_2+16(FP), SI
-	ADDQ         SI, CX
-	LEAQ         -8(AX), DI
+	MOVQ         x_2+16(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), BX
+	LEAQ         -8(CX), DI
 	VBROADCASTSS scale_3+24(FP), Y0
-	VMULPS       (CX)(DI*4), Y0, Y1
+	VMULPS       (BX)(DI*4), Y0, Y1
 	VMAXPS       constants<>+224(SB), Y1, Y1
 	VMOVDQU      constants<>+256(SB), Y2
 	VMINPS       Y1, Y2, Y1
@@ -2431,19 +2385,18 @@ L1:
 	VMOVDQU      constants<>+320(SB), Y3
 	VPERMD       Y1, Y3, Y1
 	MOVQ         dst_4+32(FP), R8
-	MOVQ         index_1+8(FP), R9
-	ADDQ         R8, R9
+	ADDQ         R8, SI
 	VMOVDQU      constants<>+224(SB), Y4
 	VMOVDQU      constants<>+288(SB), Y5
-	CMPQ         DX, DI
-	JGE          L7
+	CMPQ         AX, DI
+	JGE          L11
 	NOP
 	PCALIGN      $0x20
 
-L8:
+L12:
 	// 1 chain of 8 lanes
 	// v := x[i] * scale
-	VMULPS (CX)(DX*4), Y0, Y6
+	VMULPS (BX)(AX*4), Y0, Y6
 
 	// v = math.MinInt8
 	VMAXPS Y4, Y6, Y6
@@ -2458,91 +2411,53 @@ L8:
 	VPACKUSDW  Y6, Y6, Y6
 	VPACKUSWB  Y6, Y6, Y6
 	VPERMD     Y6, Y3, Y6
-	VMOVQ      X6, (R9)(DX*1)
-	ADDQ       $+8, DX
-	CMPQ       DX, DI
-	JLT        L8
+	VMOVQ      X6, (SI)(AX*1)
+	ADDQ       $+8, AX
+	CMPQ       AX, DI
+	JLT        L12
 
-L7:
-	VMOVQ X1, (R9)(DI*1)
-	MOVQ  AX, BX
-
-L5:
-	MOVQ         $+0, CX
-	CMPQ         AX, $+8
-	CMOVQGE      CX, AX
-	MOVQ         index_1+8(FP), CX
-	SHLQ         $0x02, CX
-	MOVQ         x_2+16(FP), DX
-	ADDQ         DX, CX
-	MOVQ         dst_4+32(FP), DX
-	MOVQ         index_1+8(FP), SI
-	ADDQ         DX, SI
-	VMOVDQU      constants<>+256(SB), Y0
-	VMOVDQU      constants<>+320(SB), Y1
-	VBROADCASTSS scale_3+24(FP), Y2
-	VMOVDQU      constants<>+224(SB), Y3
-	VMOVDQU      constants<>+288(SB), Y4
-	CMPQ         BX, AX
-	JGE          L9
-
-L10:
-	// one at a time
-	VPBROADCASTD (CX)(BX*4), Y5
-	VMULPS       Y5, Y2, Y5
-	VMAXPS       Y3, Y5, Y5
-	VMINPS       Y5, Y0, Y5
-	VROUNDPS     $0x08, Y5, Y5
-	VCVTTPS2DQ   Y5, Y5
-	VPAND        Y4, Y5, Y5
-	VPACKUSDW    Y5, Y5, Y5
-	VPACKUSWB    Y5, Y5, Y5
-	VPERMD       Y5, Y1, Y5
-	VMOVQ        X5, DX
-	MOVBQSX      DL, DX
-	MOVB         DL, (SI)(BX*1)
-	ADDQ         $+1, BX
-	CMPQ         BX, AX
-	JLT          L10
+L11:
+	VMOVQ X1, (SI)(DI*1)
+	MOVQ  CX, DX
 
 L9:
-	MOVQ BX, done+40(FP)
+	MOVQ DX, done+40(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Dequantize_1_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, scale_3 float32, dst_4 uintptr) (done int64)
 TEXT ·kerngen_Dequantize_1_avx512_c1(SB), NOSPLIT, $0-48
 	// line 70 in 1 chain of 64 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    dst_4+32(FP), CX
-	ADDQ    CX, AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+63, CX
-	SHRQ    $0x02, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+1536
-	CMOVQLT BX, CX
-	CMPQ    CX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+1536
+	JLT  L1
+	MOVQ dst_4+32(FP), DX
+	MOVQ index_1+8(FP), BX
+	LEAQ (DX)(BX*4), SI
+	MOVQ SI, DI
+	NEGQ DI
+	ANDQ $+63, DI
+	SHRQ $0x02, DI
+	MOVQ $+0, AX
+	CMPQ DI, $+0
+	JLE  L3
 
 	// head
-	MOVBQSX      CL, SI
-	VPBROADCASTB SI, Z0
+	MOVBQSX      DI, R8
+	VPBROADCASTB R8, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPB       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), SI
-	MOVQ         index_1+8(FP), DI
-	ADDQ         SI, DI
-	VPMOVSXBD    (DI), Z0
+	MOVQ         x_2+16(FP), R8
+	MOVQ         BX, R9
+	ADDQ         R8, R9
+	VPMOVSXBD    (R9), Z0
 	VCVTDQ2PS    Z0, Z0
-	VPMOVSXBD    16(DI), Z2
+	VPMOVSXBD    16(R9), Z2
 	VCVTDQ2PS    Z2, Z2
-	VPMOVSXBD    32(DI), Z3
+	VPMOVSXBD    32(R9), Z3
 	VCVTDQ2PS    Z3, Z3
-	VPMOVSXBD    48(DI), Z4
+	VPMOVSXBD    48(R9), Z4
 	VCVTDQ2PS    Z4, Z4
 	VBROADCASTSS scale_3+24(FP), Z5
 	VMULPS       Z5, Z0, Z0
@@ -2552,63 +2467,64 @@ TEXT ·kerngen_Dequantize_1_avx512_c1(SB), NOSPLIT, $0-48
 	KSHIFTRQ     $0x10, K1, K2
 	KSHIFTRQ     $0x20, K1, K3
 	KSHIFTRQ     $0x30, K1, K4
-	VMOVDQU32    Z0, K1, (AX)
-	VMOVDQU32    Z2, K2, 64(AX)
-	VMOVDQU32    Z3, K3, 128(AX)
-	VMOVDQU32    Z4, K4, 192(AX)
-	MOVQ         CX, BX
+	VMOVDQU32    Z0, K1, (SI)
+	VMOVDQU32    Z2, K2, 64(SI)
+	VMOVDQU32    Z3, K3, 128(SI)
+	VMOVDQU32    Z4, K4, 192(SI)
+	MOVQ         DI, AX
 
+L3:
 L1:
-	LEAQ         -63(DX), CX
-	MOVQ         x_2+16(FP), SI
-	MOVQ         index_1+8(FP), DI
-	ADDQ         SI, DI
+	LEAQ         -63(CX), DX
+	MOVQ         x_2+16(FP), BX
+	MOVQ         index_1+8(FP), SI
+	ADDQ         BX, SI
+	MOVQ         dst_4+32(FP), DI
+	MOVQ         index_1+8(FP), R8
+	LEAQ         (DI)(R8*4), DI
 	VBROADCASTSS scale_3+24(FP), Z0
-	CMPQ         BX, CX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 1 chain of 64 lanes
 	// dst[i] = float32(x[i]) * scale
-	VPMOVSXBD (DI)(BX*1), Z1
+	VPMOVSXBD (SI)(AX*1), Z1
 	VCVTDQ2PS Z1, Z1
-	VPMOVSXBD 16(DI)(BX*1), Z2
+	VPMOVSXBD 16(SI)(AX*1), Z2
 	VCVTDQ2PS Z2, Z2
-	VPMOVSXBD 32(DI)(BX*1), Z3
+	VPMOVSXBD 32(SI)(AX*1), Z3
 	VCVTDQ2PS Z3, Z3
-	VPMOVSXBD 48(DI)(BX*1), Z4
+	VPMOVSXBD 48(SI)(AX*1), Z4
 	VCVTDQ2PS Z4, Z4
 	VMULPS    Z1, Z0, Z1
 	VMULPS    Z2, Z0, Z2
 	VMULPS    Z3, Z0, Z3
 	VMULPS    Z4, Z0, Z4
-	VMOVDQU64 Z1, (AX)(BX*4)
-	VMOVDQU64 Z2, 64(AX)(BX*4)
-	VMOVDQU64 Z3, 128(AX)(BX*4)
-	VMOVDQU64 Z4, 192(AX)(BX*4)
-	ADDQ      $+64, BX
-	CMPQ      BX, CX
-	JLT       L4
+	VMOVDQU64 Z1, (DI)(AX*4)
+	VMOVDQU64 Z2, 64(DI)(AX*4)
+	VMOVDQU64 Z3, 128(DI)(AX*4)
+	VMOVDQU64 Z4, 192(DI)(AX*4)
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
+	JLT       L6
 
-L3:
-	MOVQ BX, CX
-	CMPQ BX, DX
-	JGE  L5
+L5:
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L7
 
 	// tail
-	SUBQ          BX, DX
-	MOVQ          $+64, DI
-	CMPQ          DX, DI
-	CMOVQGT       DI, DX
-	MOVBQSX       DL, DI
-	VPBROADCASTB  DI, Z1
+	MOVQ          CX, SI
+	SUBQ          AX, SI
+	MOVBQSX       SI, SI
+	VPBROADCASTB  SI, Z1
 	VMOVDQU64     constants<>+0(SB), Z2
 	VPCMPB        $0x01, Z1, Z2, K1
-	MOVQ          index_1+8(FP), DI
-	ADDQ          BX, DI
-	VMOVDQU8.Z    (SI)(DI*1), K1, Z1
+	ADDQ          AX, R8
+	VMOVDQU8.Z    (BX)(R8*1), K1, Z1
 	VPMOVSXBD     X1, Z2
 	VALIGND       $0x04, Z1, Z1, Z3
 	VPMOVSXBD     X3, Z3
@@ -2627,318 +2543,307 @@ L3:
 	KSHIFTRQ      $0x10, K1, K2
 	KSHIFTRQ      $0x20, K1, K3
 	KSHIFTRQ      $0x30, K1, K4
-	VMOVDQU32     Z2, K1, (AX)(BX*4)
-	VMOVDQU32     Z3, K2, 64(AX)(BX*4)
-	VMOVDQU32     Z4, K3, 128(AX)(BX*4)
-	VMOVDQU32     Z0, K4, 192(AX)(BX*4)
-	LEAQ          (BX)(DX*1), CX
+	VMOVDQU32     Z2, K1, (DI)(AX*4)
+	VMOVDQU32     Z3, K2, 64(DI)(AX*4)
+	VMOVDQU32     Z4, K3, 128(DI)(AX*4)
+	VMOVDQU32     Z0, K4, 192(DI)(AX*4)
+	MOVQ          CX, DX
 
-L5:
-	MOVQ CX, done+40(FP)
+L7:
+	MOVQ DX, done+40(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Dequantize_1_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, scale_3 float32, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Dequantize_1_avx2_c2(SB), $64-48
-	LEAQ 31(SP), R14
-	ANDQ $-32, R14
-
+TEXT ·kerngen_Dequantize_1_avx2_c2(SB), NOSPLIT, $0-48
 	// line 70 in 2 chains of 32 lanes, peel, early tail
-	MOVQ         count_0+0(FP), AX
-	CMPQ         AX, $+32
-	SETLT        CL
-	MOVBLZX      CL, CX
-	MOVQ         $+0, DX
-	CMPQ         AX, $+32
+	MOVQ         $+0, AX
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+32
 	JLT          L1
-	MOVQ         x_2+16(FP), BX
-	MOVQ         index_1+8(FP), SI
-	ADDQ         BX, SI
-	LEAQ         -32(AX), DI
-	VPMOVSXBD    (SI)(DI*1), Y0
+	MOVQ         x_2+16(FP), DX
+	MOVQ         index_1+8(FP), BX
+	ADDQ         DX, BX
+	LEAQ         -32(CX), SI
+	VPMOVSXBD    (BX)(SI*1), Y0
 	VCVTDQ2PS    Y0, Y0
-	VPMOVSXBD    8(SI)(DI*1), Y1
+	VPMOVSXBD    8(BX)(SI*1), Y1
 	VCVTDQ2PS    Y1, Y1
-	VPMOVSXBD    16(SI)(DI*1), Y2
+	VPMOVSXBD    16(BX)(SI*1), Y2
 	VCVTDQ2PS    Y2, Y2
-	VPMOVSXBD    24(SI)(DI*1), Y3
+	VPMOVSXBD    24(BX)(SI*1), Y3
 	VCVTDQ2PS    Y3, Y3
 	VBROADCASTSS scale_3+24(FP), Y4
 	VMULPS       Y4, Y0, Y0
 	VMULPS       Y1, Y4, Y1
 	VMULPS       Y2, Y4, Y2
 	VMULPS       Y3, Y4, Y3
-	VPMOVSXBD    (SI), Y5
-	VCVTDQ2PS    Y5, Y5
-	VPMOVSXBD    8(SI), Y6
-	VCVTDQ2PS    Y6, Y6
-	VPMOVSXBD    16(SI), Y7
-	VCVTDQ2PS    Y7, Y7
-	VPMOVSXBD    24(SI), Y8
-	VCVTDQ2PS    Y8, Y8
-	VMULPS       Y5, Y4, Y5
-	VMULPS       Y6, Y4, Y6
-	VMULPS       Y7, Y4, Y7
-	VMULPS       Y8, Y4, Y8
-	VMOVDQU      Y8, (R14)
-	LEAQ         -1(AX), R8
-	MOVQ         index_1+8(FP), R9
-	SHLQ         $0x02, R9
-	MOVQ         dst_4+32(FP), R10
-	ADDQ         R10, R9
-	MOVQ         R9, R11
-	NEGQ         R11
-	ANDQ         $+31, R11
-	SHRQ         $0x02, R11
-	MOVQ         $+0, R12
-	CMPQ         R8, $+768
-	CMOVQLT      R12, R11
-	LEAQ         -64(AX), R8
-	CMPQ         R11, R8
-	JGE          L3
-	NOP
-	PCALIGN      $0x20
+	MOVQ         index_1+8(FP), DI
+	SHLQ         $0x02, DI
+	MOVQ         $+0, AX
+	CMPQ         CX, $+768
+	JLT          L3
+	MOVQ         dst_4+32(FP), R8
+	ADDQ         R8, DI
+	MOVQ         DI, R9
+	NEGQ         R9
+	ANDQ         $+31, R9
+	SHRQ         $0x02, R9
+	MOVQ         $+0, AX
+	CMPQ         R9, $+0
+	JLE          L5
 
-L4:
+	// head
+	VPMOVSXBD (BX), Y5
+	VCVTDQ2PS Y5, Y5
+	VPMOVSXBD 8(BX), Y6
+	VCVTDQ2PS Y6, Y6
+	VPMOVSXBD 16(BX), Y7
+	VCVTDQ2PS Y7, Y7
+	VPMOVSXBD 24(BX), Y8
+	VCVTDQ2PS Y8, Y8
+	VMULPS    Y5, Y4, Y5
+	VMULPS    Y6, Y4, Y6
+	VMULPS    Y7, Y4, Y7
+	VMULPS    Y8, Y4, Y8
+	LEAQ      (BX)(R9*1), R10
+	VPMOVSXBD (R10), Y9
+	VCVTDQ2PS Y9, Y9
+	VPMOVSXBD 8(R10), Y10
+	VCVTDQ2PS Y10, Y10
+	VPMOVSXBD 16(R10), Y11
+	VCVTDQ2PS Y11, Y11
+	VPMOVSXBD 24(R10), Y12
+	VCVTDQ2PS Y12, Y12
+	VMULPS    Y9, Y4, Y9
+	VMULPS    Y10, Y4, Y10
+	VMULPS    Y11, Y4, Y11
+	VMULPS    Y12, Y4, Y12
+	VMOVDQU   Y5, (DI)
+	VMOVDQU   Y6, 32(DI)
+	VMOVDQU   Y7, 64(DI)
+	VMOVDQU   Y8, 96(DI)
+	VMOVDQU   Y9, (DI)(R9*4)
+	VMOVDQU   Y10, 32(DI)(R9*4)
+	VMOVDQU   Y11, 64(DI)(R9*4)
+	VMOVDQU   Y12, 96(DI)(R9*4)
+	LEAQ      32(R9), AX
+
+L5:
+L3:
+	LEAQ    -64(CX), DI
+	MOVQ    dst_4+32(FP), R8
+	MOVQ    index_1+8(FP), R9
+	LEAQ    (R8)(R9*4), R10
+	CMPQ    AX, DI
+	JGE     L7
+	NOP
+	PCALIGN $0x20
+
+L8:
 	// 2 chains of 32 lanes
 	// dst[i] = float32(x[i]) * scale
-	VPMOVSXBD (SI)(R11*1), Y8
+	VPMOVSXBD (BX)(AX*1), Y5
+	VCVTDQ2PS Y5, Y5
+	VPMOVSXBD 8(BX)(AX*1), Y6
+	VCVTDQ2PS Y6, Y6
+	VPMOVSXBD 16(BX)(AX*1), Y7
+	VCVTDQ2PS Y7, Y7
+	VPMOVSXBD 24(BX)(AX*1), Y8
 	VCVTDQ2PS Y8, Y8
-	VPMOVSXBD 8(SI)(R11*1), Y9
+	VPMOVSXBD 32(BX)(AX*1), Y9
 	VCVTDQ2PS Y9, Y9
-	VPMOVSXBD 16(SI)(R11*1), Y10
+	VPMOVSXBD 40(BX)(AX*1), Y10
 	VCVTDQ2PS Y10, Y10
-	VPMOVSXBD 24(SI)(R11*1), Y11
+	VPMOVSXBD 48(BX)(AX*1), Y11
 	VCVTDQ2PS Y11, Y11
-	VPMOVSXBD 32(SI)(R11*1), Y12
+	VPMOVSXBD 56(BX)(AX*1), Y12
 	VCVTDQ2PS Y12, Y12
-	VPMOVSXBD 40(SI)(R11*1), Y13
-	VCVTDQ2PS Y13, Y13
-	VPMOVSXBD 48(SI)(R11*1), Y14
-	VCVTDQ2PS Y14, Y14
-	VPMOVSXBD 56(SI)(R11*1), Y15
-	VCVTDQ2PS Y15, Y15
+	VMULPS    Y5, Y4, Y5
+	VMULPS    Y6, Y4, Y6
+	VMULPS    Y7, Y4, Y7
 	VMULPS    Y8, Y4, Y8
 	VMULPS    Y9, Y4, Y9
 	VMULPS    Y10, Y4, Y10
 	VMULPS    Y11, Y4, Y11
 	VMULPS    Y12, Y4, Y12
-	VMULPS    Y13, Y4, Y13
-	VMULPS    Y14, Y4, Y14
-	VMULPS    Y15, Y4, Y15
-	VMOVDQU   Y8, (R9)(R11*4)
-	VMOVDQU   Y9, 32(R9)(R11*4)
-	VMOVDQU   Y10, 64(R9)(R11*4)
-	VMOVDQU   Y11, 96(R9)(R11*4)
-	VMOVDQU   Y12, 128(R9)(R11*4)
-	VMOVDQU   Y13, 160(R9)(R11*4)
-	VMOVDQU   Y14, 192(R9)(R11*4)
-	VMOVDQU   Y15, 224(R9)(R11*4)
-	ADDQ      $+64, R11
-	CMPQ      R11, R8
-	JLT       L4
+	VMOVDQU   Y5, (R10)(AX*4)
+	VMOVDQU   Y6, 32(R10)(AX*4)
+	VMOVDQU   Y7, 64(R10)(AX*4)
+	VMOVDQU   Y8, 96(R10)(AX*4)
+	VMOVDQU   Y9, 128(R10)(AX*4)
+	VMOVDQU   Y10, 160(R10)(AX*4)
+	VMOVDQU   Y11, 192(R10)(AX*4)
+	VMOVDQU   Y12, 224(R10)(AX*4)
+	ADDQ      $+64, AX
+	CMPQ      AX, DI
+	JLT       L8
 
-L3:
-	CMPQ R11, DI
-	JGE  L5
-
-L6:
-	// 1 chain
-	VPMOVSXBD (SI)(R11*1), Y8
-	VCVTDQ2PS Y8, Y8
-	VPMOVSXBD 8(SI)(R11*1), Y9
-	VCVTDQ2PS Y9, Y9
-	VPMOVSXBD 16(SI)(R11*1), Y10
-	VCVTDQ2PS Y10, Y10
-	VPMOVSXBD 24(SI)(R11*1), Y11
-	VCVTDQ2PS Y11, Y11
-	VMULPS    Y8, Y4, Y8
-	VMULPS    Y9, Y4, Y9
-	VMULPS    Y10, Y4, Y10
-	VMULPS    Y11, Y4, Y11
-	VMOVDQU   Y8, (R9)(R11*4)
-	VMOVDQU   Y9, 32(R9)(R11*4)
-	VMOVDQU   Y10, 64(R9)(R11*4)
-	VMOVDQU   Y11, 96(R9)(R11*4)
-	ADDQ      $+32, R11
-	CMPQ      R11, DI
-	JLT       L6
-
-L5:
-	VMOVDQU Y0, (R9)(DI*4)
-	VMOVDQU Y1, 32(R9)(DI*4)
-	VMOVDQU Y2, 64(R9)(DI*4)
-	VMOVDQU Y3, 96(R9)(DI*4)
-	MOVQ    index_1+8(FP), SI
-	VMOVDQU Y5, (R10)(SI*4)
-	VMOVDQU Y6, 32(R10)(SI*4)
-	VMOVDQU Y7, 64(R10)(SI*4)
-	VMOVDQU (R14), Y0
-	VMOVDQU Y0, 96(R10)(SI*4)
-	MOVQ    AX, DX
-
-L1:
-	CMPQ    AX, $+8
-	SETGE   BL
-	MOVBLZX BL, BX
-	ANDQ    BX, CX
-	MOVQ    DX, BX
-	TESTQ   CX, CX
-	JEQ     L7
-
-	// too short for whole vectors
-	MOVQ         x_2+16(FP), CX
-	MOVQ         index_1+8(FP), SI
-	ADDQ         CX, SI
-	LEAQ         -8(AX), DI
-	VPMOVSXBD    (SI)(DI*1), Y0
-	VCVTDQ2PS    Y0, Y0
-	VBROADCASTSS scale_3+24(FP), Y1
-	VMULPS       Y1, Y0, Y0
-	MOVQ         index_1+8(FP), R8
-	SHLQ         $0x02, R8
-	MOVQ         dst_4+32(FP), R9
-	ADDQ         R9, R8
-	CMPQ         DX, DI
-	JGE          L9
-	NOP
-	PCALIGN      $0x20
+L7:
+	CMPQ AX, SI
+	JGE  L9
 
 L10:
-	// 1 chain of 8 lanes
-	// dst[i] = float32(x[i]) * scale
-	VPMOVSXBD (SI)(DX*1), Y2
-	VCVTDQ2PS Y2, Y2
-	VMULPS    Y2, Y1, Y2
-	VMOVDQU   Y2, (R8)(DX*4)
-	ADDQ      $+8, DX
-	CMPQ      DX, DI
+	// 1 chain
+	VPMOVSXBD (BX)(AX*1), Y5
+	VCVTDQ2PS Y5, Y5
+	VPMOVSXBD 8(BX)(AX*1), Y6
+	VCVTDQ2PS Y6, Y6
+	VPMOVSXBD 16(BX)(AX*1), Y7
+	VCVTDQ2PS Y7, Y7
+	VPMOVSXBD 24(BX)(AX*1), Y8
+	VCVTDQ2PS Y8, Y8
+	VMULPS    Y5, Y4, Y5
+	VMULPS    Y6, Y4, Y6
+	VMULPS    Y7, Y4, Y7
+	VMULPS    Y8, Y4, Y8
+	VMOVDQU   Y5, (R10)(AX*4)
+	VMOVDQU   Y6, 32(R10)(AX*4)
+	VMOVDQU   Y7, 64(R10)(AX*4)
+	VMOVDQU   Y8, 96(R10)(AX*4)
+	ADDQ      $+32, AX
+	CMPQ      AX, SI
 	JLT       L10
 
 L9:
-	VMOVDQU Y0, (R8)(DI*4)
-	MOVQ    AX, BX
+	VMOVDQU Y0, (R10)(SI*4)
+	VMOVDQU Y1, 32(R10)(SI*4)
+	VMOVDQU Y2, 64(R10)(SI*4)
+	VMOVDQU Y3, 96(R10)(SI*4)
+	MOVQ    CX, AX
 
-L7:
-	MOVQ         $+0, CX
-	CMPQ         AX, $+8
-	CMOVQGE      CX, AX
-	MOVQ         x_2+16(FP), CX
-	MOVQ         index_1+8(FP), DX
-	ADDQ         CX, DX
-	MOVQ         index_1+8(FP), CX
-	SHLQ         $0x02, CX
-	MOVQ         dst_4+32(FP), SI
-	ADDQ         SI, CX
-	VBROADCASTSS scale_3+24(FP), Y0
-	CMPQ         BX, AX
-	JGE          L11
+L1:
+	MOVQ AX, DX
+	CMPQ CX, $+32
+	JGE  L11
 
-L12:
-	// one at a time
-	MOVBQSX      (DX)(BX*1), SI
-	VMOVQ        SI, X1
-	VPBROADCASTB X1, Y1
-	VPMOVSXBD    X1, Y1
-	VCVTDQ2PS    Y1, Y1
-	VMULPS       Y1, Y0, Y1
-	VMOVD        X1, (CX)(BX*4)
-	ADDQ         $+1, BX
-	CMPQ         BX, AX
-	JLT          L12
+	// too short for whole vectors
+	MOVQ         x_2+16(FP), BX
+	MOVQ         index_1+8(FP), SI
+	ADDQ         BX, SI
+	LEAQ         -8(CX), BX
+	VPMOVSXBD    (SI)(BX*1), Y0
+	VCVTDQ2PS    Y0, Y0
+	VBROADCASTSS scale_3+24(FP), Y1
+	VMULPS       Y1, Y0, Y0
+	MOVQ         dst_4+32(FP), DI
+	MOVQ         index_1+8(FP), R8
+	LEAQ         (DI)(R8*4), DI
+	CMPQ         AX, BX
+	JGE          L13
+	NOP
+	PCALIGN      $0x20
+
+L14:
+	// 1 chain of 8 lanes
+	// dst[i] = float32(x[i]) * scale
+	VPMOVSXBD (SI)(AX*1), Y2
+	VCVTDQ2PS Y2, Y2
+	VMULPS    Y2, Y1, Y2
+	VMOVDQU   Y2, (DI)(AX*4)
+	ADDQ      $+8, AX
+	CMPQ      AX, BX
+	JLT       L14
+
+L13:
+	VMOVDQU Y0, (DI)(BX*4)
+	MOVQ    CX, DX
 
 L11:
-	MOVQ BX, done+40(FP)
+	MOVQ DX, done+40(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_FromInt32_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_FromInt32_1float32_avx512_c4(SB), NOSPLIT, $0-40
 	// line 79 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    dst_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	SHRQ    $0x02, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+384
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+384
+	JLT  L1
+	MOVQ index_1+8(FP), DX
+	SHLQ $0x02, DX
+	MOVQ dst_3+24(FP), BX
+	MOVQ index_1+8(FP), SI
+	LEAQ (BX)(SI*4), DI
+	MOVQ DI, R8
+	NEGQ R8
+	ANDQ $+63, R8
+	SHRQ $0x02, R8
+	MOVQ $+0, AX
+	CMPQ R8, $+0
+	JLE  L3
 
 	// head
-	MOVLQSX      DX, DI
-	VPBROADCASTD DI, Z0
+	MOVLQSX      R8, R9
+	VPBROADCASTD R9, Z0
 	VMOVDQU64    constants<>+352(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
-	VCVTDQ2PS    (R8), Z0
-	VMOVDQU32    Z0, K1, (CX)
-	MOVQ         DX, SI
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, DX
+	VCVTDQ2PS    (DX), Z0
+	VMOVDQU32    Z0, K1, (DI)
+	MOVQ         R8, AX
 
+L3:
 L1:
-	LEAQ    -63(BX), DX
-	MOVQ    x_2+16(FP), DI
-	ADDQ    DI, AX
-	CMPQ    SI, DX
-	JGE     L3
+	LEAQ    -63(CX), DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*4), BX
+	MOVQ    dst_3+24(FP), DI
+	LEAQ    (DI)(SI*4), SI
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 16 lanes
 	// dst[i] = T(x[i])
-	VCVTDQ2PS (AX)(SI*4), Z0
-	VCVTDQ2PS 64(AX)(SI*4), Z1
-	VCVTDQ2PS 128(AX)(SI*4), Z2
-	VCVTDQ2PS 192(AX)(SI*4), Z3
-	VMOVDQU64 Z0, (CX)(SI*4)
-	VMOVDQU64 Z1, 64(CX)(SI*4)
-	VMOVDQU64 Z2, 128(CX)(SI*4)
-	VMOVDQU64 Z3, 192(CX)(SI*4)
-	ADDQ      $+64, SI
-	CMPQ      SI, DX
-	JLT       L4
-
-L3:
-	LEAQ -15(BX), DX
-	CMPQ SI, DX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VCVTDQ2PS (AX)(SI*4), Z0
-	VMOVDQU64 Z0, (CX)(SI*4)
-	ADDQ      $+16, SI
-	CMPQ      SI, DX
+	VCVTDQ2PS (BX)(AX*4), Z0
+	VCVTDQ2PS 64(BX)(AX*4), Z1
+	VCVTDQ2PS 128(BX)(AX*4), Z2
+	VCVTDQ2PS 192(BX)(AX*4), Z3
+	VMOVDQU64 Z0, (SI)(AX*4)
+	VMOVDQU64 Z1, 64(SI)(AX*4)
+	VMOVDQU64 Z2, 128(SI)(AX*4)
+	VMOVDQU64 Z3, 192(SI)(AX*4)
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
 	JLT       L6
 
 L5:
-	MOVQ SI, DX
-	CMPQ SI, BX
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
 	JGE  L7
 
+L8:
+	// 1 chain
+	VCVTDQ2PS (BX)(AX*4), Z0
+	VMOVDQU64 Z0, (SI)(AX*4)
+	ADDQ      $+16, AX
+	CMPQ      AX, DX
+	JLT       L8
+
+L7:
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L9
+
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+16, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	MOVLQSX      BX, DI
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	MOVLQSX      DI, DI
 	VPBROADCASTD DI, Z0
 	VMOVDQU64    constants<>+352(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
-	VMOVDQU32.Z  (AX)(SI*4), K1, Z0
+	VMOVDQU32.Z  (BX)(AX*4), K1, Z0
 	VCVTDQ2PS    Z0, Z0
-	VMOVDQU32    Z0, K1, (CX)(SI*4)
-	LEAQ         (SI)(BX*1), DX
+	VMOVDQU32    Z0, K1, (SI)(AX*4)
+	MOVQ         CX, DX
 
-L7:
+L9:
 	MOVQ DX, done+32(FP)
 	VZEROUPPER
 	RET
@@ -2946,772 +2851,699 @@ L7:
 // func kerngen_FromInt32_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_FromInt32_1float32_avx2_c4(SB), NOSPLIT, $0-40
 	// line 79 in 4 chains of 8 lanes, peel, early tail
-	MOVQ      $+0, AX
-	MOVQ      count_0+0(FP), CX
-	CMPQ      CX, $+8
+	MOVQ      x_2+16(FP), AX
+	MOVQ      index_1+8(FP), CX
+	LEAQ      (AX)(CX*4), AX
+	MOVQ      count_0+0(FP), DX
+	ADDQ      $-8, DX
+	VCVTDQ2PS (AX)(DX*4), Y0
+	MOVQ      CX, BX
+	SHLQ      $0x02, BX
+	MOVQ      $+0, SI
+	MOVQ      count_0+0(FP), DI
+	CMPQ      DI, $+192
 	JLT       L1
-	MOVQ      index_1+8(FP), DX
-	SHLQ      $0x02, DX
-	MOVQ      x_2+16(FP), BX
-	MOVQ      DX, SI
-	ADDQ      BX, SI
-	LEAQ      -8(CX), DI
-	VCVTDQ2PS (SI)(DI*4), Y0
-	MOVQ      index_1+8(FP), R8
-	VCVTDQ2PS (BX)(R8*4), Y1
-	LEAQ      -1(CX), R9
-	MOVQ      dst_3+24(FP), R10
-	ADDQ      R10, DX
-	MOVQ      DX, R11
-	NEGQ      R11
-	ANDQ      $+31, R11
-	SHRQ      $0x02, R11
-	MOVQ      $+0, R12
-	CMPQ      R9, $+192
-	CMOVQLT   R12, R11
-	LEAQ      -32(CX), R9
-	CMPQ      R11, R9
-	JGE       L3
-	NOP
-	PCALIGN   $0x20
+	MOVQ      dst_3+24(FP), R8
+	ADDQ      R8, BX
+	MOVQ      BX, R9
+	NEGQ      R9
+	ANDQ      $+31, R9
+	SHRQ      $0x02, R9
+	MOVQ      $+0, SI
+	CMPQ      R9, $+0
+	JLE       L3
 
-L4:
-	// 4 chains of 8 lanes
-	// dst[i] = T(x[i])
-	VCVTDQ2PS (SI)(R11*4), Y2
-	VCVTDQ2PS 32(SI)(R11*4), Y3
-	VCVTDQ2PS 64(SI)(R11*4), Y4
-	VCVTDQ2PS 96(SI)(R11*4), Y5
-	VMOVDQU   Y2, (DX)(R11*4)
-	VMOVDQU   Y3, 32(DX)(R11*4)
-	VMOVDQU   Y4, 64(DX)(R11*4)
-	VMOVDQU   Y5, 96(DX)(R11*4)
-	ADDQ      $+32, R11
-	CMPQ      R11, R9
-	JLT       L4
+	// head
+	VCVTDQ2PS (AX), Y1
+	VCVTDQ2PS (AX)(R9*4), Y2
+	VMOVDQU   Y1, (BX)
+	VMOVDQU   Y2, (BX)(R9*4)
+	LEAQ      8(R9), SI
 
 L3:
-	CMPQ R11, DI
-	JGE  L5
+L1:
+	LEAQ    -32(DI), BX
+	MOVQ    dst_3+24(FP), R8
+	LEAQ    (R8)(CX*4), CX
+	CMPQ    SI, BX
+	JGE     L5
+	NOP
+	PCALIGN $0x20
 
 L6:
-	// 1 chain
-	VCVTDQ2PS (SI)(R11*4), Y2
-	VMOVDQU   Y2, (DX)(R11*4)
-	ADDQ      $+8, R11
-	CMPQ      R11, DI
+	// 4 chains of 8 lanes
+	// dst[i] = T(x[i])
+	VCVTDQ2PS (AX)(SI*4), Y1
+	VCVTDQ2PS 32(AX)(SI*4), Y2
+	VCVTDQ2PS 64(AX)(SI*4), Y3
+	VCVTDQ2PS 96(AX)(SI*4), Y4
+	VMOVDQU   Y1, (CX)(SI*4)
+	VMOVDQU   Y2, 32(CX)(SI*4)
+	VMOVDQU   Y3, 64(CX)(SI*4)
+	VMOVDQU   Y4, 96(CX)(SI*4)
+	ADDQ      $+32, SI
+	CMPQ      SI, BX
 	JLT       L6
 
 L5:
-	VMOVDQU Y0, (DX)(DI*4)
-	VMOVDQU Y1, (R10)(R8*4)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+8
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x02, DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	MOVQ    dst_3+24(FP), BX
-	ADDQ    BX, DX
-	CMPQ    AX, CX
-	JGE     L7
+	CMPQ SI, DX
+	JGE  L7
 
 L8:
-	// one at a time
-	MOVLQSX      (SI)(AX*4), BX
-	VMOVQ        BX, X0
-	VPBROADCASTD X0, Y0
-	VCVTDQ2PS    Y0, Y0
-	VMOVD        X0, (DX)(AX*4)
-	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L8
+	// 1 chain
+	VCVTDQ2PS (AX)(SI*4), Y1
+	VMOVDQU   Y1, (CX)(SI*4)
+	ADDQ      $+8, SI
+	CMPQ      SI, DX
+	JLT       L8
 
 L7:
-	MOVQ AX, done+32(FP)
+	VMOVDQU Y0, (CX)(DX*4)
+	MOVQ    DI, done+32(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_FromInt32_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_FromInt32_1float64_avx512_c4(SB), NOSPLIT, $0-40
 	// line 79 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_3+24(FP), CX
-	ADDQ    CX, AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+63, CX
-	SHRQ    $0x03, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+384
-	CMOVQLT BX, CX
-	CMPQ    CX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+384
+	JLT  L1
+	MOVQ dst_3+24(FP), DX
+	MOVQ index_1+8(FP), BX
+	LEAQ (DX)(BX*8), SI
+	MOVQ SI, DI
+	NEGQ DI
+	ANDQ $+63, DI
+	SHRQ $0x03, DI
+	MOVQ $+0, AX
+	CMPQ DI, $+0
+	JLE  L3
 
 	// head
-	MOVLQSX      CX, SI
-	VPBROADCASTD SI, Z0
+	MOVLQSX      DI, R8
+	VPBROADCASTD R8, Z0
 	VMOVDQU64    constants<>+352(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
 	KSHIFTRW     $0x08, K1, K2
-	MOVQ         index_1+8(FP), SI
-	MOVQ         x_2+16(FP), DI
-	VCVTDQ2PD    (DI)(SI*4), Z0
-	VCVTDQ2PD    32(DI)(SI*4), Z2
-	VMOVDQU64    Z0, K1, (AX)
-	VMOVDQU64    Z2, K2, 64(AX)
-	MOVQ         CX, BX
+	MOVQ         x_2+16(FP), R8
+	VCVTDQ2PD    (R8)(BX*4), Z0
+	VCVTDQ2PD    32(R8)(BX*4), Z2
+	VMOVDQU64    Z0, K1, (SI)
+	VMOVDQU64    Z2, K2, 64(SI)
+	MOVQ         DI, AX
 
+L3:
 L1:
-	LEAQ    -63(DX), CX
+	LEAQ    -63(CX), DX
+	MOVQ    x_2+16(FP), BX
 	MOVQ    index_1+8(FP), SI
-	SHLQ    $0x02, SI
-	MOVQ    x_2+16(FP), DI
-	ADDQ    DI, SI
-	CMPQ    BX, CX
-	JGE     L3
+	LEAQ    (BX)(SI*4), BX
+	MOVQ    dst_3+24(FP), DI
+	LEAQ    (DI)(SI*8), SI
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 16 lanes
 	// dst[i] = T(x[i])
-	VCVTDQ2PD (SI)(BX*4), Z0
-	VCVTDQ2PD 32(SI)(BX*4), Z1
-	VCVTDQ2PD 64(SI)(BX*4), Z2
-	VCVTDQ2PD 96(SI)(BX*4), Z3
-	VCVTDQ2PD 128(SI)(BX*4), Z4
-	VCVTDQ2PD 160(SI)(BX*4), Z5
-	VCVTDQ2PD 192(SI)(BX*4), Z6
-	VCVTDQ2PD 224(SI)(BX*4), Z7
-	VMOVDQU64 Z0, (AX)(BX*8)
-	VMOVDQU64 Z1, 64(AX)(BX*8)
-	VMOVDQU64 Z2, 128(AX)(BX*8)
-	VMOVDQU64 Z3, 192(AX)(BX*8)
-	VMOVDQU64 Z4, 256(AX)(BX*8)
-	VMOVDQU64 Z5, 320(AX)(BX*8)
-	VMOVDQU64 Z6, 384(AX)(BX*8)
-	VMOVDQU64 Z7, 448(AX)(BX*8)
-	ADDQ      $+64, BX
-	CMPQ      BX, CX
-	JLT       L4
-
-L3:
-	LEAQ -15(DX), CX
-	CMPQ BX, CX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VCVTDQ2PD (SI)(BX*4), Z0
-	VCVTDQ2PD 32(SI)(BX*4), Z1
-	VMOVDQU64 Z0, (AX)(BX*8)
-	VMOVDQU64 Z1, 64(AX)(BX*8)
-	ADDQ      $+16, BX
-	CMPQ      BX, CX
+	VCVTDQ2PD (BX)(AX*4), Z0
+	VCVTDQ2PD 32(BX)(AX*4), Z1
+	VCVTDQ2PD 64(BX)(AX*4), Z2
+	VCVTDQ2PD 96(BX)(AX*4), Z3
+	VCVTDQ2PD 128(BX)(AX*4), Z4
+	VCVTDQ2PD 160(BX)(AX*4), Z5
+	VCVTDQ2PD 192(BX)(AX*4), Z6
+	VCVTDQ2PD 224(BX)(AX*4), Z7
+	VMOVDQU64 Z0, (SI)(AX*8)
+	VMOVDQU64 Z1, 64(SI)(AX*8)
+	VMOVDQU64 Z2, 128(SI)(AX*8)
+	VMOVDQU64 Z3, 192(SI)(AX*8)
+	VMOVDQU64 Z4, 256(SI)(AX*8)
+	VMOVDQU64 Z5, 320(SI)(AX*8)
+	VMOVDQU64 Z6, 384(SI)(AX*8)
+	VMOVDQU64 Z7, 448(SI)(AX*8)
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
 	JLT       L6
 
 L5:
-	MOVQ BX, CX
-	CMPQ BX, DX
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
 	JGE  L7
 
+L8:
+	// 1 chain
+	VCVTDQ2PD (BX)(AX*4), Z0
+	VCVTDQ2PD 32(BX)(AX*4), Z1
+	VMOVDQU64 Z0, (SI)(AX*8)
+	VMOVDQU64 Z1, 64(SI)(AX*8)
+	ADDQ      $+16, AX
+	CMPQ      AX, DX
+	JLT       L8
+
+L7:
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L9
+
 	// tail
-	SUBQ          BX, DX
-	MOVQ          $+16, DI
-	CMPQ          DX, DI
-	CMOVQGT       DI, DX
-	MOVLQSX       DX, DI
+	MOVQ          CX, DI
+	SUBQ          AX, DI
+	MOVLQSX       DI, DI
 	VPBROADCASTD  DI, Z0
 	VMOVDQU64     constants<>+352(SB), Z1
 	VPCMPD        $0x01, Z0, Z1, K1
-	VMOVDQU32.Z   (SI)(BX*4), K1, Z0
+	VMOVDQU32.Z   (BX)(AX*4), K1, Z0
 	VCVTDQ2PD     Y0, Z1
 	VEXTRACTI64X4 $0x01, Z0, Y0
 	VCVTDQ2PD     Y0, Z0
 	KSHIFTRW      $0x08, K1, K2
-	VMOVDQU64     Z1, K1, (AX)(BX*8)
-	VMOVDQU64     Z0, K2, 64(AX)(BX*8)
-	LEAQ          (BX)(DX*1), CX
+	VMOVDQU64     Z1, K1, (SI)(AX*8)
+	VMOVDQU64     Z0, K2, 64(SI)(AX*8)
+	MOVQ          CX, DX
 
-L7:
-	MOVQ CX, done+32(FP)
+L9:
+	MOVQ DX, done+32(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_FromInt32_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_FromInt32_1float64_avx2_c4(SB), NOSPLIT, $0-40
 	// line 79 in 4 chains of 8 lanes, peel, early tail
-	MOVQ      $+0, AX
-	MOVQ      count_0+0(FP), CX
-	CMPQ      CX, $+8
+	MOVQ      x_2+16(FP), AX
+	MOVQ      index_1+8(FP), CX
+	LEAQ      (AX)(CX*4), AX
+	MOVQ      count_0+0(FP), DX
+	ADDQ      $-8, DX
+	VCVTDQ2PD (AX)(DX*4), Y0
+	VCVTDQ2PD 16(AX)(DX*4), Y1
+	MOVQ      CX, BX
+	SHLQ      $0x03, BX
+	MOVQ      $+0, SI
+	MOVQ      count_0+0(FP), DI
+	CMPQ      DI, $+192
 	JLT       L1
-	MOVQ      index_1+8(FP), DX
-	SHLQ      $0x02, DX
-	MOVQ      x_2+16(FP), BX
-	ADDQ      BX, DX
-	LEAQ      -8(CX), SI
-	VCVTDQ2PD (DX)(SI*4), Y0
-	VCVTDQ2PD 16(DX)(SI*4), Y1
-	MOVQ      index_1+8(FP), DI
-	VCVTDQ2PD (BX)(DI*4), Y2
-	VCVTDQ2PD 16(BX)(DI*4), Y3
-	LEAQ      -1(CX), R8
-	MOVQ      DI, R9
-	SHLQ      $0x03, R9
-	MOVQ      dst_3+24(FP), R10
-	ADDQ      R10, R9
-	MOVQ      R9, R11
-	NEGQ      R11
-	ANDQ      $+31, R11
-	SHRQ      $0x03, R11
-	MOVQ      $+0, R12
-	CMPQ      R8, $+192
-	CMOVQLT   R12, R11
-	LEAQ      -32(CX), R8
-	CMPQ      R11, R8
-	JGE       L3
-	NOP
-	PCALIGN   $0x20
+	MOVQ      dst_3+24(FP), R8
+	ADDQ      R8, BX
+	MOVQ      BX, R9
+	NEGQ      R9
+	ANDQ      $+31, R9
+	SHRQ      $0x03, R9
+	MOVQ      $+0, SI
+	CMPQ      R9, $+0
+	JLE       L3
 
-L4:
-	// 4 chains of 8 lanes
-	// dst[i] = T(x[i])
-	VCVTDQ2PD (DX)(R11*4), Y4
-	VCVTDQ2PD 16(DX)(R11*4), Y5
-	VCVTDQ2PD 32(DX)(R11*4), Y6
-	VCVTDQ2PD 48(DX)(R11*4), Y7
-	VCVTDQ2PD 64(DX)(R11*4), Y8
-	VCVTDQ2PD 80(DX)(R11*4), Y9
-	VCVTDQ2PD 96(DX)(R11*4), Y10
-	VCVTDQ2PD 112(DX)(R11*4), Y11
-	VMOVDQU   Y4, (R9)(R11*8)
-	VMOVDQU   Y5, 32(R9)(R11*8)
-	VMOVDQU   Y6, 64(R9)(R11*8)
-	VMOVDQU   Y7, 96(R9)(R11*8)
-	VMOVDQU   Y8, 128(R9)(R11*8)
-	VMOVDQU   Y9, 160(R9)(R11*8)
-	VMOVDQU   Y10, 192(R9)(R11*8)
-	VMOVDQU   Y11, 224(R9)(R11*8)
-	ADDQ      $+32, R11
-	CMPQ      R11, R8
-	JLT       L4
+	// head
+	VCVTDQ2PD (AX), Y2
+	VCVTDQ2PD 16(AX), Y3
+	VCVTDQ2PD (AX)(R9*4), Y4
+	VCVTDQ2PD 16(AX)(R9*4), Y5
+	VMOVDQU   Y2, (BX)
+	VMOVDQU   Y3, 32(BX)
+	VMOVDQU   Y4, (BX)(R9*8)
+	VMOVDQU   Y5, 32(BX)(R9*8)
+	LEAQ      8(R9), SI
 
 L3:
-	CMPQ R11, SI
-	JGE  L5
+L1:
+	LEAQ    -32(DI), BX
+	MOVQ    dst_3+24(FP), R8
+	LEAQ    (R8)(CX*8), CX
+	CMPQ    SI, BX
+	JGE     L5
+	NOP
+	PCALIGN $0x20
 
 L6:
-	// 1 chain
-	VCVTDQ2PD (DX)(R11*4), Y4
-	VCVTDQ2PD 16(DX)(R11*4), Y5
-	VMOVDQU   Y4, (R9)(R11*8)
-	VMOVDQU   Y5, 32(R9)(R11*8)
-	ADDQ      $+8, R11
-	CMPQ      R11, SI
+	// 4 chains of 8 lanes
+	// dst[i] = T(x[i])
+	VCVTDQ2PD (AX)(SI*4), Y2
+	VCVTDQ2PD 16(AX)(SI*4), Y3
+	VCVTDQ2PD 32(AX)(SI*4), Y4
+	VCVTDQ2PD 48(AX)(SI*4), Y5
+	VCVTDQ2PD 64(AX)(SI*4), Y6
+	VCVTDQ2PD 80(AX)(SI*4), Y7
+	VCVTDQ2PD 96(AX)(SI*4), Y8
+	VCVTDQ2PD 112(AX)(SI*4), Y9
+	VMOVDQU   Y2, (CX)(SI*8)
+	VMOVDQU   Y3, 32(CX)(SI*8)
+	VMOVDQU   Y4, 64(CX)(SI*8)
+	VMOVDQU   Y5, 96(CX)(SI*8)
+	VMOVDQU   Y6, 128(CX)(SI*8)
+	VMOVDQU   Y7, 160(CX)(SI*8)
+	VMOVDQU   Y8, 192(CX)(SI*8)
+	VMOVDQU   Y9, 224(CX)(SI*8)
+	ADDQ      $+32, SI
+	CMPQ      SI, BX
 	JLT       L6
 
 L5:
-	VMOVDQU Y0, (R9)(SI*8)
-	VMOVDQU Y1, 32(R9)(SI*8)
-	VMOVDQU Y2, (R10)(DI*8)
-	VMOVDQU Y3, 32(R10)(DI*8)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+8
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x02, DX
-	MOVQ    x_2+16(FP), BX
-	ADDQ    BX, DX
-	MOVQ    index_1+8(FP), BX
-	SHLQ    $0x03, BX
-	MOVQ    dst_3+24(FP), SI
-	ADDQ    SI, BX
-	CMPQ    AX, CX
-	JGE     L7
+	CMPQ SI, DX
+	JGE  L7
 
 L8:
-	// one at a time
-	MOVLQSX      (DX)(AX*4), SI
-	VMOVQ        SI, X0
-	VPBROADCASTD X0, Y0
-	VCVTDQ2PD    X0, Y0
-	VMOVQ        X0, (BX)(AX*8)
-	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L8
+	// 1 chain
+	VCVTDQ2PD (AX)(SI*4), Y2
+	VCVTDQ2PD 16(AX)(SI*4), Y3
+	VMOVDQU   Y2, (CX)(SI*8)
+	VMOVDQU   Y3, 32(CX)(SI*8)
+	ADDQ      $+8, SI
+	CMPQ      SI, DX
+	JLT       L8
 
 L7:
-	MOVQ AX, done+32(FP)
+	VMOVDQU Y0, (CX)(DX*8)
+	VMOVDQU Y1, 32(CX)(DX*8)
+	MOVQ    DI, done+32(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_ToFloat32_1_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_ToFloat32_1_avx512_c4(SB), NOSPLIT, $0-40
 	// line 88 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    dst_3+24(FP), CX
-	ADDQ    CX, AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+63, CX
-	SHRQ    $0x02, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+384
-	CMOVQLT BX, CX
-	CMPQ    CX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+384
+	JLT  L1
+	MOVQ dst_3+24(FP), DX
+	MOVQ index_1+8(FP), BX
+	LEAQ (DX)(BX*4), SI
+	MOVQ SI, DI
+	NEGQ DI
+	ANDQ $+63, DI
+	SHRQ $0x02, DI
+	MOVQ $+0, AX
+	CMPQ DI, $+0
+	JLE  L3
 
 	// head
-	MOVLQSX      CX, SI
-	VPBROADCASTD SI, Z0
+	MOVLQSX      DI, R8
+	VPBROADCASTD R8, Z0
 	VMOVDQU64    constants<>+352(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
-	MOVQ         index_1+8(FP), SI
-	MOVQ         x_2+16(FP), DI
-	VMOVDQU64    (DI)(SI*8), Z0
+	MOVQ         x_2+16(FP), R8
+	VMOVDQU64    (R8)(BX*8), Z0
 	VCVTPD2PS    Z0, Y0
-	VMOVDQU64    64(DI)(SI*8), Z2
+	VMOVDQU64    64(R8)(BX*8), Z2
 	VCVTPD2PS    Z2, Y2
 	VINSERTI64X4 $0x01, Y2, Z0, Z0
-	VMOVDQU32    Z0, K1, (AX)
-	MOVQ         CX, BX
+	VMOVDQU32    Z0, K1, (SI)
+	MOVQ         DI, AX
 
+L3:
 L1:
-	LEAQ    -63(DX), CX
+	LEAQ    -63(CX), DX
+	MOVQ    x_2+16(FP), BX
 	MOVQ    index_1+8(FP), SI
-	SHLQ    $0x03, SI
-	MOVQ    x_2+16(FP), DI
-	ADDQ    DI, SI
-	CMPQ    BX, CX
-	JGE     L3
+	LEAQ    (BX)(SI*8), BX
+	MOVQ    dst_3+24(FP), DI
+	LEAQ    (DI)(SI*4), SI
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 16 lanes
 	// dst[i] = float32(x[i])
-	VMOVDQU64    (SI)(BX*8), Z0
+	VMOVDQU64    (BX)(AX*8), Z0
 	VCVTPD2PS    Z0, Y0
-	VMOVDQU64    64(SI)(BX*8), Z1
+	VMOVDQU64    64(BX)(AX*8), Z1
 	VCVTPD2PS    Z1, Y1
 	VINSERTI64X4 $0x01, Y1, Z0, Z0
-	VMOVDQU64    128(SI)(BX*8), Z1
+	VMOVDQU64    128(BX)(AX*8), Z1
 	VCVTPD2PS    Z1, Y1
-	VMOVDQU64    192(SI)(BX*8), Z2
+	VMOVDQU64    192(BX)(AX*8), Z2
 	VCVTPD2PS    Z2, Y2
 	VINSERTI64X4 $0x01, Y2, Z1, Z1
-	VMOVDQU64    256(SI)(BX*8), Z2
+	VMOVDQU64    256(BX)(AX*8), Z2
 	VCVTPD2PS    Z2, Y2
-	VMOVDQU64    320(SI)(BX*8), Z3
+	VMOVDQU64    320(BX)(AX*8), Z3
 	VCVTPD2PS    Z3, Y3
 	VINSERTI64X4 $0x01, Y3, Z2, Z2
-	VMOVDQU64    384(SI)(BX*8), Z3
+	VMOVDQU64    384(BX)(AX*8), Z3
 	VCVTPD2PS    Z3, Y3
-	VMOVDQU64    448(SI)(BX*8), Z4
+	VMOVDQU64    448(BX)(AX*8), Z4
 	VCVTPD2PS    Z4, Y4
 	VINSERTI64X4 $0x01, Y4, Z3, Z3
-	VMOVDQU64    Z0, (AX)(BX*4)
-	VMOVDQU64    Z1, 64(AX)(BX*4)
-	VMOVDQU64    Z2, 128(AX)(BX*4)
-	VMOVDQU64    Z3, 192(AX)(BX*4)
-	ADDQ         $+64, BX
-	CMPQ         BX, CX
-	JLT          L4
-
-L3:
-	LEAQ -15(DX), CX
-	CMPQ BX, CX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU64    (SI)(BX*8), Z0
-	VCVTPD2PS    Z0, Y0
-	VMOVDQU64    64(SI)(BX*8), Z1
-	VCVTPD2PS    Z1, Y1
-	VINSERTI64X4 $0x01, Y1, Z0, Z0
-	VMOVDQU64    Z0, (AX)(BX*4)
-	ADDQ         $+16, BX
-	CMPQ         BX, CX
+	VMOVDQU64    Z0, (SI)(AX*4)
+	VMOVDQU64    Z1, 64(SI)(AX*4)
+	VMOVDQU64    Z2, 128(SI)(AX*4)
+	VMOVDQU64    Z3, 192(SI)(AX*4)
+	ADDQ         $+64, AX
+	CMPQ         AX, DX
 	JLT          L6
 
 L5:
-	MOVQ BX, CX
-	CMPQ BX, DX
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
 	JGE  L7
 
+L8:
+	// 1 chain
+	VMOVDQU64    (BX)(AX*8), Z0
+	VCVTPD2PS    Z0, Y0
+	VMOVDQU64    64(BX)(AX*8), Z1
+	VCVTPD2PS    Z1, Y1
+	VINSERTI64X4 $0x01, Y1, Z0, Z0
+	VMOVDQU64    Z0, (SI)(AX*4)
+	ADDQ         $+16, AX
+	CMPQ         AX, DX
+	JLT          L8
+
+L7:
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L9
+
 	// tail
-	SUBQ         BX, DX
-	MOVQ         $+16, DI
-	CMPQ         DX, DI
-	CMOVQGT      DI, DX
-	MOVLQSX      DX, DI
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	MOVLQSX      DI, DI
 	VPBROADCASTD DI, Z0
 	VMOVDQU64    constants<>+352(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
 	KSHIFTRW     $0x08, K1, K2
-	VMOVDQU64.Z  (SI)(BX*8), K1, Z0
-	VMOVDQU64.Z  64(SI)(BX*8), K2, Z1
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z0
+	VMOVDQU64.Z  64(BX)(AX*8), K2, Z1
 	VCVTPD2PS    Z0, Y0
 	VCVTPD2PS    Z1, Y1
 	VINSERTI64X4 $0x01, Y1, Z0, Z0
-	VMOVDQU32    Z0, K1, (AX)(BX*4)
-	LEAQ         (BX)(DX*1), CX
+	VMOVDQU32    Z0, K1, (SI)(AX*4)
+	MOVQ         CX, DX
 
-L7:
-	MOVQ CX, done+32(FP)
+L9:
+	MOVQ DX, done+32(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_ToFloat32_1_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_ToFloat32_1_avx2_c4(SB), NOSPLIT, $0-40
 	// line 88 in 4 chains of 8 lanes, peel, early tail
-	MOVQ        $+0, AX
-	MOVQ        count_0+0(FP), CX
-	CMPQ        CX, $+8
-	JLT         L1
-	MOVQ        index_1+8(FP), DX
-	SHLQ        $0x03, DX
-	MOVQ        x_2+16(FP), BX
-	ADDQ        BX, DX
-	LEAQ        -8(CX), SI
-	VMOVDQU     (DX)(SI*8), Y0
+	MOVQ        x_2+16(FP), AX
+	MOVQ        index_1+8(FP), CX
+	LEAQ        (AX)(CX*8), AX
+	MOVQ        count_0+0(FP), DX
+	ADDQ        $-8, DX
+	VMOVDQU     (AX)(DX*8), Y0
 	VCVTPD2PSY  Y0, X0
-	VMOVDQU     32(DX)(SI*8), Y1
+	VMOVDQU     32(AX)(DX*8), Y1
 	VCVTPD2PSY  Y1, X1
 	VINSERTI128 $0x01, X1, Y0, Y0
-	MOVQ        index_1+8(FP), DI
-	VMOVDQU     (BX)(DI*8), Y1
+	MOVQ        CX, BX
+	SHLQ        $0x02, BX
+	MOVQ        $+0, SI
+	MOVQ        count_0+0(FP), DI
+	CMPQ        DI, $+192
+	JLT         L1
+	MOVQ        dst_3+24(FP), R8
+	ADDQ        R8, BX
+	MOVQ        BX, R9
+	NEGQ        R9
+	ANDQ        $+31, R9
+	SHRQ        $0x02, R9
+	MOVQ        $+0, SI
+	CMPQ        R9, $+0
+	JLE         L3
+
+	// head
+	VMOVDQU     (AX), Y1
 	VCVTPD2PSY  Y1, X1
-	VMOVDQU     32(BX)(DI*8), Y2
+	VMOVDQU     32(AX), Y2
 	VCVTPD2PSY  Y2, X2
 	VINSERTI128 $0x01, X2, Y1, Y1
-	LEAQ        -1(CX), R8
-	MOVQ        DI, R9
-	SHLQ        $0x02, R9
-	MOVQ        dst_3+24(FP), R10
-	ADDQ        R10, R9
-	MOVQ        R9, R11
-	NEGQ        R11
-	ANDQ        $+31, R11
-	SHRQ        $0x02, R11
-	MOVQ        $+0, R12
-	CMPQ        R8, $+192
-	CMOVQLT     R12, R11
-	LEAQ        -32(CX), R8
-	CMPQ        R11, R8
-	JGE         L3
-	NOP
-	PCALIGN     $0x20
-
-L4:
-	// 4 chains of 8 lanes
-	// dst[i] = float32(x[i])
-	VMOVDQU     (DX)(R11*8), Y2
+	VMOVDQU     (AX)(R9*8), Y2
 	VCVTPD2PSY  Y2, X2
-	VMOVDQU     32(DX)(R11*8), Y3
+	VMOVDQU     32(AX)(R9*8), Y3
 	VCVTPD2PSY  Y3, X3
 	VINSERTI128 $0x01, X3, Y2, Y2
-	VMOVDQU     64(DX)(R11*8), Y3
-	VCVTPD2PSY  Y3, X3
-	VMOVDQU     96(DX)(R11*8), Y4
-	VCVTPD2PSY  Y4, X4
-	VINSERTI128 $0x01, X4, Y3, Y3
-	VMOVDQU     128(DX)(R11*8), Y4
-	VCVTPD2PSY  Y4, X4
-	VMOVDQU     160(DX)(R11*8), Y5
-	VCVTPD2PSY  Y5, X5
-	VINSERTI128 $0x01, X5, Y4, Y4
-	VMOVDQU     192(DX)(R11*8), Y5
-	VCVTPD2PSY  Y5, X5
-	VMOVDQU     224(DX)(R11*8), Y6
-	VCVTPD2PSY  Y6, X6
-	VINSERTI128 $0x01, X6, Y5, Y5
-	VMOVDQU     Y2, (R9)(R11*4)
-	VMOVDQU     Y3, 32(R9)(R11*4)
-	VMOVDQU     Y4, 64(R9)(R11*4)
-	VMOVDQU     Y5, 96(R9)(R11*4)
-	ADDQ        $+32, R11
-	CMPQ        R11, R8
-	JLT         L4
+	VMOVDQU     Y1, (BX)
+	VMOVDQU     Y2, (BX)(R9*4)
+	LEAQ        8(R9), SI
 
 L3:
-	CMPQ R11, SI
-	JGE  L5
+L1:
+	LEAQ    -32(DI), BX
+	MOVQ    dst_3+24(FP), R8
+	LEAQ    (R8)(CX*4), CX
+	CMPQ    SI, BX
+	JGE     L5
+	NOP
+	PCALIGN $0x20
 
 L6:
-	// 1 chain
-	VMOVDQU     (DX)(R11*8), Y2
+	// 4 chains of 8 lanes
+	// dst[i] = float32(x[i])
+	VMOVDQU     (AX)(SI*8), Y1
+	VCVTPD2PSY  Y1, X1
+	VMOVDQU     32(AX)(SI*8), Y2
 	VCVTPD2PSY  Y2, X2
-	VMOVDQU     32(DX)(R11*8), Y3
+	VINSERTI128 $0x01, X2, Y1, Y1
+	VMOVDQU     64(AX)(SI*8), Y2
+	VCVTPD2PSY  Y2, X2
+	VMOVDQU     96(AX)(SI*8), Y3
 	VCVTPD2PSY  Y3, X3
 	VINSERTI128 $0x01, X3, Y2, Y2
-	VMOVDQU     Y2, (R9)(R11*4)
-	ADDQ        $+8, R11
-	CMPQ        R11, SI
+	VMOVDQU     128(AX)(SI*8), Y3
+	VCVTPD2PSY  Y3, X3
+	VMOVDQU     160(AX)(SI*8), Y4
+	VCVTPD2PSY  Y4, X4
+	VINSERTI128 $0x01, X4, Y3, Y3
+	VMOVDQU     192(AX)(SI*8), Y4
+	VCVTPD2PSY  Y4, X4
+	VMOVDQU     224(AX)(SI*8), Y5
+	VCVTPD2PSY  Y5, X5
+	VINSERTI128 $0x01, X5, Y4, Y4
+	VMOVDQU     Y1, (CX)(SI*4)
+	VMOVDQU     Y2, 32(CX)(SI*4)
+	VMOVDQU     Y3, 64(CX)(SI*4)
+	VMOVDQU     Y4, 96(CX)(SI*4)
+	ADDQ        $+32, SI
+	CMPQ        SI, BX
 	JLT         L6
 
 L5:
-	VMOVDQU Y0, (R9)(SI*4)
-	VMOVDQU Y1, (R10)(DI*4)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+8
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    x_2+16(FP), BX
-	ADDQ    BX, DX
-	MOVQ    index_1+8(FP), BX
-	SHLQ    $0x02, BX
-	MOVQ    dst_3+24(FP), SI
-	ADDQ    SI, BX
-	CMPQ    AX, CX
-	JGE     L7
+	CMPQ SI, DX
+	JGE  L7
 
 L8:
-	// one at a time
-	VPBROADCASTQ (DX)(AX*8), Y0
-	VCVTPD2PSY   Y0, X0
-	VMOVD        X0, (BX)(AX*4)
-	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L8
+	// 1 chain
+	VMOVDQU     (AX)(SI*8), Y1
+	VCVTPD2PSY  Y1, X1
+	VMOVDQU     32(AX)(SI*8), Y2
+	VCVTPD2PSY  Y2, X2
+	VINSERTI128 $0x01, X2, Y1, Y1
+	VMOVDQU     Y1, (CX)(SI*4)
+	ADDQ        $+8, SI
+	CMPQ        SI, DX
+	JLT         L8
 
 L7:
-	MOVQ AX, done+32(FP)
+	VMOVDQU Y0, (CX)(DX*4)
+	MOVQ    DI, done+32(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_ToFloat64_1_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_ToFloat64_1_avx512_c4(SB), NOSPLIT, $0-40
 	// line 97 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_3+24(FP), CX
-	ADDQ    CX, AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+63, CX
-	SHRQ    $0x03, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+384
-	CMOVQLT BX, CX
-	CMPQ    CX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+384
+	JLT  L1
+	MOVQ dst_3+24(FP), DX
+	MOVQ index_1+8(FP), BX
+	LEAQ (DX)(BX*8), SI
+	MOVQ SI, DI
+	NEGQ DI
+	ANDQ $+63, DI
+	SHRQ $0x03, DI
+	MOVQ $+0, AX
+	CMPQ DI, $+0
+	JLE  L3
 
 	// head
-	MOVLQSX      CX, SI
-	VPBROADCASTD SI, Z0
+	MOVLQSX      DI, R8
+	VPBROADCASTD R8, Z0
 	VMOVDQU64    constants<>+352(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
 	KSHIFTRW     $0x08, K1, K2
-	MOVQ         index_1+8(FP), SI
-	MOVQ         x_2+16(FP), DI
-	VCVTPS2PD    (DI)(SI*4), Z0
-	VCVTPS2PD    32(DI)(SI*4), Z2
-	VMOVDQU64    Z0, K1, (AX)
-	VMOVDQU64    Z2, K2, 64(AX)
-	MOVQ         CX, BX
+	MOVQ         x_2+16(FP), R8
+	VCVTPS2PD    (R8)(BX*4), Z0
+	VCVTPS2PD    32(R8)(BX*4), Z2
+	VMOVDQU64    Z0, K1, (SI)
+	VMOVDQU64    Z2, K2, 64(SI)
+	MOVQ         DI, AX
 
+L3:
 L1:
-	LEAQ    -63(DX), CX
+	LEAQ    -63(CX), DX
+	MOVQ    x_2+16(FP), BX
 	MOVQ    index_1+8(FP), SI
-	SHLQ    $0x02, SI
-	MOVQ    x_2+16(FP), DI
-	ADDQ    DI, SI
-	CMPQ    BX, CX
-	JGE     L3
+	LEAQ    (BX)(SI*4), BX
+	MOVQ    dst_3+24(FP), DI
+	LEAQ    (DI)(SI*8), SI
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 16 lanes
 	// dst[i] = float64(x[i])
-	VCVTPS2PD (SI)(BX*4), Z0
-	VCVTPS2PD 32(SI)(BX*4), Z1
-	VCVTPS2PD 64(SI)(BX*4), Z2
-	VCVTPS2PD 96(SI)(BX*4), Z3
-	VCVTPS2PD 128(SI)(BX*4), Z4
-	VCVTPS2PD 160(SI)(BX*4), Z5
-	VCVTPS2PD 192(SI)(BX*4), Z6
-	VCVTPS2PD 224(SI)(BX*4), Z7
-	VMOVDQU64 Z0, (AX)(BX*8)
-	VMOVDQU64 Z1, 64(AX)(BX*8)
-	VMOVDQU64 Z2, 128(AX)(BX*8)
-	VMOVDQU64 Z3, 192(AX)(BX*8)
-	VMOVDQU64 Z4, 256(AX)(BX*8)
-	VMOVDQU64 Z5, 320(AX)(BX*8)
-	VMOVDQU64 Z6, 384(AX)(BX*8)
-	VMOVDQU64 Z7, 448(AX)(BX*8)
-	ADDQ      $+64, BX
-	CMPQ      BX, CX
-	JLT       L4
-
-L3:
-	LEAQ -15(DX), CX
-	CMPQ BX, CX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VCVTPS2PD (SI)(BX*4), Z0
-	VCVTPS2PD 32(SI)(BX*4), Z1
-	VMOVDQU64 Z0, (AX)(BX*8)
-	VMOVDQU64 Z1, 64(AX)(BX*8)
-	ADDQ      $+16, BX
-	CMPQ      BX, CX
+	VCVTPS2PD (BX)(AX*4), Z0
+	VCVTPS2PD 32(BX)(AX*4), Z1
+	VCVTPS2PD 64(BX)(AX*4), Z2
+	VCVTPS2PD 96(BX)(AX*4), Z3
+	VCVTPS2PD 128(BX)(AX*4), Z4
+	VCVTPS2PD 160(BX)(AX*4), Z5
+	VCVTPS2PD 192(BX)(AX*4), Z6
+	VCVTPS2PD 224(BX)(AX*4), Z7
+	VMOVDQU64 Z0, (SI)(AX*8)
+	VMOVDQU64 Z1, 64(SI)(AX*8)
+	VMOVDQU64 Z2, 128(SI)(AX*8)
+	VMOVDQU64 Z3, 192(SI)(AX*8)
+	VMOVDQU64 Z4, 256(SI)(AX*8)
+	VMOVDQU64 Z5, 320(SI)(AX*8)
+	VMOVDQU64 Z6, 384(SI)(AX*8)
+	VMOVDQU64 Z7, 448(SI)(AX*8)
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
 	JLT       L6
 
 L5:
-	MOVQ BX, CX
-	CMPQ BX, DX
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
 	JGE  L7
 
+L8:
+	// 1 chain
+	VCVTPS2PD (BX)(AX*4), Z0
+	VCVTPS2PD 32(BX)(AX*4), Z1
+	VMOVDQU64 Z0, (SI)(AX*8)
+	VMOVDQU64 Z1, 64(SI)(AX*8)
+	ADDQ      $+16, AX
+	CMPQ      AX, DX
+	JLT       L8
+
+L7:
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L9
+
 	// tail
-	SUBQ          BX, DX
-	MOVQ          $+16, DI
-	CMPQ          DX, DI
-	CMOVQGT       DI, DX
-	MOVLQSX       DX, DI
+	MOVQ          CX, DI
+	SUBQ          AX, DI
+	MOVLQSX       DI, DI
 	VPBROADCASTD  DI, Z0
 	VMOVDQU64     constants<>+352(SB), Z1
 	VPCMPD        $0x01, Z0, Z1, K1
-	VMOVDQU32.Z   (SI)(BX*4), K1, Z0
+	VMOVDQU32.Z   (BX)(AX*4), K1, Z0
 	VCVTPS2PD     Y0, Z1
 	VEXTRACTI64X4 $0x01, Z0, Y0
 	VCVTPS2PD     Y0, Z0
 	KSHIFTRW      $0x08, K1, K2
-	VMOVDQU64     Z1, K1, (AX)(BX*8)
-	VMOVDQU64     Z0, K2, 64(AX)(BX*8)
-	LEAQ          (BX)(DX*1), CX
+	VMOVDQU64     Z1, K1, (SI)(AX*8)
+	VMOVDQU64     Z0, K2, 64(SI)(AX*8)
+	MOVQ          CX, DX
 
-L7:
-	MOVQ CX, done+32(FP)
+L9:
+	MOVQ DX, done+32(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_ToFloat64_1_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_ToFloat64_1_avx2_c4(SB), NOSPLIT, $0-40
 	// line 97 in 4 chains of 8 lanes, peel, early tail
-	MOVQ      $+0, AX
-	MOVQ      count_0+0(FP), CX
-	CMPQ      CX, $+8
+	MOVQ      x_2+16(FP), AX
+	MOVQ      index_1+8(FP), CX
+	LEAQ      (AX)(CX*4), AX
+	MOVQ      count_0+0(FP), DX
+	ADDQ      $-8, DX
+	VCVTPS2PD (AX)(DX*4), Y0
+	VCVTPS2PD 16(AX)(DX*4), Y1
+	MOVQ      CX, BX
+	SHLQ      $0x03, BX
+	MOVQ      $+0, SI
+	MOVQ      count_0+0(FP), DI
+	CMPQ      DI, $+192
 	JLT       L1
-	MOVQ      index_1+8(FP), DX
-	SHLQ      $0x02, DX
-	MOVQ      x_2+16(FP), BX
-	ADDQ      BX, DX
-	LEAQ      -8(CX), SI
-	VCVTPS2PD (DX)(SI*4), Y0
-	VCVTPS2PD 16(DX)(SI*4), Y1
-	MOVQ      index_1+8(FP), DI
-	VCVTPS2PD (BX)(DI*4), Y2
-	VCVTPS2PD 16(BX)(DI*4), Y3
-	LEAQ      -1(CX), R8
-	MOVQ      DI, R9
-	SHLQ      $0x03, R9
-	MOVQ      dst_3+24(FP), R10
-	ADDQ      R10, R9
-	MOVQ      R9, R11
-	NEGQ      R11
-	ANDQ      $+31, R11
-	SHRQ      $0x03, R11
-	MOVQ      $+0, R12
-	CMPQ      R8, $+192
-	CMOVQLT   R12, R11
-	LEAQ      -32(CX), R8
-	CMPQ      R11, R8
-	JGE       L3
-	NOP
-	PCALIGN   $0x20
+	MOVQ      dst_3+24(FP), R8
+	ADDQ      R8, BX
+	MOVQ      BX, R9
+	NEGQ      R9
+	ANDQ      $+31, R9
+	SHRQ      $0x03, R9
+	MOVQ      $+0, SI
+	CMPQ      R9, $+0
+	JLE       L3
 
-L4:
-	// 4 chains of 8 lanes
-	// dst[i] = float64(x[i])
-	VCVTPS2PD (DX)(R11*4), Y4
-	VCVTPS2PD 16(DX)(R11*4), Y5
-	VCVTPS2PD 32(DX)(R11*4), Y6
-	VCVTPS2PD 48(DX)(R11*4), Y7
-	VCVTPS2PD 64(DX)(R11*4), Y8
-	VCVTPS2PD 80(DX)(R11*4), Y9
-	VCVTPS2PD 96(DX)(R11*4), Y10
-	VCVTPS2PD 112(DX)(R11*4), Y11
-	VMOVDQU   Y4, (R9)(R11*8)
-	VMOVDQU   Y5, 32(R9)(R11*8)
-	VMOVDQU   Y6, 64(R9)(R11*8)
-	VMOVDQU   Y7, 96(R9)(R11*8)
-	VMOVDQU   Y8, 128(R9)(R11*8)
-	VMOVDQU   Y9, 160(R9)(R11*8)
-	VMOVDQU   Y10, 192(R9)(R11*8)
-	VMOVDQU   Y11, 224(R9)(R11*8)
-	ADDQ      $+32, R11
-	CMPQ      R11, R8
-	JLT       L4
+	// head
+	VCVTPS2PD (AX), Y2
+	VCVTPS2PD 16(AX), Y3
+	VCVTPS2PD (AX)(R9*4), Y4
+	VCVTPS2PD 16(AX)(R9*4), Y5
+	VMOVDQU   Y2, (BX)
+	VMOVDQU   Y3, 32(BX)
+	VMOVDQU   Y4, (BX)(R9*8)
+	VMOVDQU   Y5, 32(BX)(R9*8)
+	LEAQ      8(R9), SI
 
 L3:
-	CMPQ R11, SI
-	JGE  L5
+L1:
+	LEAQ    -32(DI), BX
+	MOVQ    dst_3+24(FP), R8
+	LEAQ    (R8)(CX*8), CX
+	CMPQ    SI, BX
+	JGE     L5
+	NOP
+	PCALIGN $0x20
 
 L6:
-	// 1 chain
-	VCVTPS2PD (DX)(R11*4), Y4
-	VCVTPS2PD 16(DX)(R11*4), Y5
-	VMOVDQU   Y4, (R9)(R11*8)
-	VMOVDQU   Y5, 32(R9)(R11*8)
-	ADDQ      $+8, R11
-	CMPQ      R11, SI
+	// 4 chains of 8 lanes
+	// dst[i] = float64(x[i])
+	VCVTPS2PD (AX)(SI*4), Y2
+	VCVTPS2PD 16(AX)(SI*4), Y3
+	VCVTPS2PD 32(AX)(SI*4), Y4
+	VCVTPS2PD 48(AX)(SI*4), Y5
+	VCVTPS2PD 64(AX)(SI*4), Y6
+	VCVTPS2PD 80(AX)(SI*4), Y7
+	VCVTPS2PD 96(AX)(SI*4), Y8
+	VCVTPS2PD 112(AX)(SI*4), Y9
+	VMOVDQU   Y2, (CX)(SI*8)
+	VMOVDQU   Y3, 32(CX)(SI*8)
+	VMOVDQU   Y4, 64(CX)(SI*8)
+	VMOVDQU   Y5, 96(CX)(SI*8)
+	VMOVDQU   Y6, 128(CX)(SI*8)
+	VMOVDQU   Y7, 160(CX)(SI*8)
+	VMOVDQU   Y8, 192(CX)(SI*8)
+	VMOVDQU   Y9, 224(CX)(SI*8)
+	ADDQ      $+32, SI
+	CMPQ      SI, BX
 	JLT       L6
 
 L5:
-	VMOVDQU Y0, (R9)(SI*8)
-	VMOVDQU Y1, 32(R9)(SI*8)
-	VMOVDQU Y2, (R10)(DI*8)
-	VMOVDQU Y3, 32(R10)(DI*8)
-	MOVQ    CX, AX
-
-L1:
-	MOVQ    $+0, DX
-	CMPQ    CX, $+8
-	CMOVQGE DX, CX
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x02, DX
-	MOVQ    x_2+16(FP), BX
-	ADDQ    BX, DX
-	MOVQ    index_1+8(FP), BX
-	SHLQ    $0x03, BX
-	MOVQ    dst_3+24(FP), SI
-	ADDQ    SI, BX
-	CMPQ    AX, CX
-	JGE     L7
+	CMPQ SI, DX
+	JGE  L7
 
 L8:
-	// one at a time
-	VPBROADCASTD (DX)(AX*4), Y0
-	VCVTPS2PD    X0, Y0
-	VMOVQ        X0, (BX)(AX*8)
-	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L8
+	// 1 chain
+	VCVTPS2PD (AX)(SI*4), Y2
+	VCVTPS2PD 16(AX)(SI*4), Y3
+	VMOVDQU   Y2, (CX)(SI*8)
+	VMOVDQU   Y3, 32(CX)(SI*8)
+	ADDQ      $+8, SI
+	CMPQ      SI, DX
+	JLT       L8
 
 L7:
-	MOVQ AX, done+32(FP)
+	VMOVDQU Y0, (CX)(DX*8)
+	VMOVDQU Y1, 32(CX)(DX*8)
+	MOVQ    DI, done+32(FP)
 	VZEROUPPER
 	RET
 

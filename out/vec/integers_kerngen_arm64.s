@@ -8,47 +8,47 @@
 TEXT ·kerngen_DotInt8_1_neondot_c4(SB), NOSPLIT, $0-52
 	// line 9 in 4 chains of 16 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD count_0+0(FP), R0
-	CMP $16, R0
-	CSET LT, R1
-	MOVD $0, R2
-	MOVW s_1+8(FP), R3
-	CMP $16, R0
-	BLT L1
-	MOVD index_2+16(FP), R4
-	MOVD x_3+24(FP), R5
-	ADD R5, R4, R6
-	NEG R6, R7
-	AND $15, R7, R7
-	MOVD $0, R8
-	CMP $384, R0
-	CSEL LT, R8, R7, R7
-	MOVD R8, R2
+	MOVD $0, R0
 	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP $0, R7
+	MOVD count_0+0(FP), R1
+	CMP $384, R1
+	BLT L1
+	MOVD index_2+16(FP), R2
+	MOVD x_3+24(FP), R3
+	ADD R3, R2, R4
+	NEG R4, R5
+	AND $15, R5, R5
+	MOVD $0, R0
+	WORD $0x6f00e400 // movi v0.2d, #0
+	CMP $0, R5
 	BLE L3
 	// head
-	MOVB R7, R3
-	WORD $0x4e010c61 // dup v1.16b, w3
+	MOVB R5, R6
+	WORD $0x4e010cc1 // dup v1.16b, w6
 	FMOVQ 0(R17), F2
 	WORD $0x4e223421 // cmgt v1.16b, v1.16b, v2.16b
-	FMOVQ (R6), F3
+	FMOVQ (R4), F3
 	WORD $0x4e211c61 // and v1.16b, v3.16b, v1.16b
-	MOVD y_4+32(FP), R3
-	ADD R3, R4, R9
-	FMOVQ (R9), F3
+	MOVD y_4+32(FP), R4
+	ADD R4, R2, R6
+	FMOVQ (R6), F3
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x4e839420 // sdot v0.4s, v1.16b, v3.16b
-	MOVD R7, R2
+	MOVD R5, R0
 
 L3:
-	ADD $-63, R0, R7
-	MOVD y_4+32(FP), R9
-	ADD R9, R4, R10
+
+L1:
+	ADD $-63, R1, R2
+	MOVD index_2+16(FP), R3
+	MOVD x_3+24(FP), R4
+	ADD R4, R3, R4
+	MOVD y_4+32(FP), R5
+	ADD R5, R3, R3
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
-	CMP R7, R2
+	CMP R2, R0
 	BGE L5
 	NOP
 	PCALIGN $16
@@ -56,61 +56,61 @@ L3:
 L6:
 	// 4 chains of 16 lanes
 	// for i, v := range x {
-	ADD R2, R6, R3
-	FLDPQ (R3), (F4, F5)
+	ADD R4, R0, R5
+	FLDPQ (R5), (F4, F5)
 	// s += int32(v) * int32(y[i])
-	ADD R10, R2, R11
-	FLDPQ (R11), (F6, F7)
+	ADD R3, R0, R6
+	FLDPQ (R6), (F6, F7)
 	WORD $0x4e869481 // sdot v1.4s, v4.16b, v6.16b
 	WORD $0x4e8794a2 // sdot v2.4s, v5.16b, v7.16b
-	FLDPQ 32(R3), (F4, F5)
-	FLDPQ 32(R11), (F6, F7)
+	FLDPQ 32(R5), (F4, F5)
+	FLDPQ 32(R6), (F6, F7)
 	WORD $0x4e869483 // sdot v3.4s, v4.16b, v6.16b
 	WORD $0x4e8794a0 // sdot v0.4s, v5.16b, v7.16b
-	ADD $64, R2, R2
-	CMP R7, R2
+	ADD $64, R0, R0
+	CMP R2, R0
 	BLT L6
 
 L5:
 	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
 	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
 	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
-	ADD $-15, R0, R7
-	CMP R7, R2
+	ADD $-15, R1, R2
+	CMP R2, R0
 	BGE L7
 
 L8:
 	// 1 chain
-	ADD R2, R6, R3
-	FMOVQ (R3), F1
-	ADD R2, R10, R3
-	FMOVQ (R3), F2
+	ADD R0, R4, R5
+	FMOVQ (R5), F1
+	ADD R0, R3, R5
+	FMOVQ (R5), F2
 	WORD $0x4e829420 // sdot v0.4s, v1.16b, v2.16b
-	ADD $16, R2, R2
-	CMP R7, R2
+	ADD $16, R0, R0
+	CMP R2, R0
 	BLT L8
 
 L7:
-	MOVD R2, R3
+	MOVD R0, R2
 	VMOV V0.B16, V1.B16
-	CMP R0, R2
+	CMP R1, R0
 	BGE L9
 	// tail
-	ADD $-16, R0, R7
-	CMP R7, R2
-	CSEL LT, R2, R7, R7
-	SUB R7, R2, R2
-	MOVB R2, R2
-	WORD $0x4e010c42 // dup v2.16b, w2
+	ADD $-16, R1, R1
+	CMP R1, R0
+	CSEL LT, R0, R1, R1
+	SUB R1, R0, R0
+	MOVB R0, R0
+	WORD $0x4e010c02 // dup v2.16b, w0
 	FMOVQ 0(R17), F3
 	WORD $0x4e233442 // cmgt v2.16b, v2.16b, v3.16b
-	ADD R7, R6, R2
-	FMOVQ (R2), F3
+	ADD R1, R4, R0
+	FMOVQ (R0), F3
 	WORD $0x4e621c62 // bic v2.16b, v3.16b, v2.16b
-	ADD R7, R10, R2
-	FMOVQ (R2), F3
+	ADD R1, R3, R0
+	FMOVQ (R0), F3
 	WORD $0x4e839440 // sdot v0.4s, v2.16b, v3.16b
-	ADD $16, R7, R3
+	ADD $16, R1, R2
 	VMOV V0.B16, V1.B16
 
 L9:
@@ -118,152 +118,63 @@ L9:
 	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4e042c06 // smov x6, v0.s[0]
-	MOVW s_1+8(FP), R7
-	ADD R6, R7, R6
-	MOVW R6, R6
-	MOVD R3, R2
-	MOVD R6, R3
-
-L1:
-	CMP $8, R0
-	CSET GE, R4
-	AND R4, R1, R1
-	MOVD R2, R4
-	MOVD R3, R5
-	CMP $0, R1
-	BEQ L11
-	// too short for whole vectors
-	ADD $-7, R0, R1
-	MOVD index_2+16(FP), R6
-	MOVD x_3+24(FP), R7
-	ADD R7, R6, R8
-	MOVD y_4+32(FP), R9
-	ADD R9, R6, R10
-	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R1, R2
-	BGE L13
-	NOP
-	PCALIGN $16
-
-L14:
-	// 1 chain of 8 lanes
-	// for i, v := range x {
-	FMOVD (R2)(R8), F1
-	// s += int32(v) * int32(y[i])
-	FMOVD (R2)(R10), F2
-	WORD $0x4e829420 // sdot v0.4s, v1.16b, v2.16b
-	ADD $8, R2, R2
-	CMP R1, R2
-	BLT L14
-
-L13:
-	MOVD R2, R1
-	VMOV V0.B16, V1.B16
-	CMP R0, R2
-	BGE L15
-	// tail
-	ADD $-8, R0, R4
-	CMP R4, R2
-	CSEL LT, R2, R4, R4
-	SUB R4, R2, R2
-	MOVB R2, R2
-	WORD $0x4e010c42 // dup v2.16b, w2
-	FMOVQ 16(R17), F3
-	WORD $0x4e233442 // cmgt v2.16b, v2.16b, v3.16b
-	FMOVD (R8)(R4), F3
-	WORD $0x4e621c62 // bic v2.16b, v3.16b, v2.16b
-	FMOVD (R10)(R4), F3
-	WORD $0x4e839440 // sdot v0.4s, v2.16b, v3.16b
-	ADD $8, R4, R1
-	VMOV V0.B16, V1.B16
-
-L15:
-	WORD $0x6e012020 // ext v0.16b, v1.16b, v1.16b, #4
-	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
-	WORD $0x4e042c02 // smov x2, v0.s[0]
-	ADD R2, R3, R2
-	MOVW R2, R5
-	MOVD R1, R4
-
-L11:
-	MOVD $0, R1
-	CMP $8, R0
-	CSEL LT, R0, R1, R0
-	MOVD index_2+16(FP), R1
-	MOVD x_3+24(FP), R2
-	ADD R2, R1, R2
-	MOVD y_4+32(FP), R3
-	ADD R3, R1, R1
-	CMP R0, R4
-	BGE L17
-
-L18:
-	// one at a time
-	MOVB (R4)(R2), R3
-	MOVB (R4)(R1), R6
-	MUL R6, R3, R3
-	MOVH R3, R3
-	ADD R3, R5, R3
-	MOVW R3, R5
-	ADD $1, R4, R4
-	CMP R0, R4
-	BLT L18
-
-L17:
-	MOVD R4, done+40(FP)
-	MOVW R5, carried1+48(FP)
+	WORD $0x4e042c00 // smov x0, v0.s[0]
+	MOVW s_1+8(FP), R1
+	ADD R0, R1, R0
+	MOVW R0, R0
+	MOVD R2, done+40(FP)
+	MOVW R0, carried1+48(FP)
 	RET
 
 // func kerngen_DotInt8_1_neon_c4(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32)
 TEXT ·kerngen_DotInt8_1_neon_c4(SB), NOSPLIT, $0-52
 	// line 9 in 4 chains of 16 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD count_0+0(FP), R0
-	CMP $16, R0
-	CSET LT, R1
-	MOVD $0, R2
-	MOVW s_1+8(FP), R3
-	CMP $16, R0
-	BLT L1
-	MOVD index_2+16(FP), R4
-	MOVD x_3+24(FP), R5
-	ADD R5, R4, R6
-	NEG R6, R7
-	AND $15, R7, R7
-	MOVD $0, R8
-	CMP $384, R0
-	CSEL LT, R8, R7, R7
-	MOVD R8, R2
+	MOVD $0, R0
 	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP $0, R7
+	MOVD count_0+0(FP), R1
+	CMP $384, R1
+	BLT L1
+	MOVD index_2+16(FP), R2
+	MOVD x_3+24(FP), R3
+	ADD R3, R2, R4
+	NEG R4, R5
+	AND $15, R5, R5
+	MOVD $0, R0
+	WORD $0x6f00e400 // movi v0.2d, #0
+	CMP $0, R5
 	BLE L3
 	// head
-	MOVB R7, R3
-	WORD $0x4e010c61 // dup v1.16b, w3
+	MOVB R5, R6
+	WORD $0x4e010cc1 // dup v1.16b, w6
 	FMOVQ 0(R17), F2
 	WORD $0x4e223421 // cmgt v1.16b, v1.16b, v2.16b
-	FMOVQ (R6), F3
+	FMOVQ (R4), F3
 	WORD $0x4e211c61 // and v1.16b, v3.16b, v1.16b
-	MOVD y_4+32(FP), R3
-	ADD R3, R4, R9
-	FMOVQ (R9), F3
+	MOVD y_4+32(FP), R4
+	ADD R4, R2, R6
+	FMOVQ (R6), F3
 	WORD $0x0e23c024 // smull v4.8h, v1.8b, v3.8b
 	WORD $0x4e23c021 // smull2 v1.8h, v1.16b, v3.16b
 	WORD $0x6f00e403 // movi v3.2d, #0
 	WORD $0x4e606883 // sadalp v3.4s, v4.8h
 	WORD $0x4e606823 // sadalp v3.4s, v1.8h
-	MOVD R7, R2
+	MOVD R5, R0
 	VMOV V3.B16, V0.B16
 
 L3:
-	ADD $-63, R0, R7
-	MOVD y_4+32(FP), R9
-	ADD R9, R4, R10
+
+L1:
+	ADD $-63, R1, R2
+	MOVD index_2+16(FP), R3
+	MOVD x_3+24(FP), R4
+	ADD R4, R3, R4
+	MOVD y_4+32(FP), R5
+	ADD R5, R3, R3
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
-	CMP R7, R2
+	CMP R2, R0
 	BGE L5
 	NOP
 	PCALIGN $16
@@ -271,11 +182,11 @@ L3:
 L6:
 	// 4 chains of 16 lanes
 	// for i, v := range x {
-	ADD R2, R6, R3
-	FLDPQ (R3), (F4, F5)
+	ADD R4, R0, R5
+	FLDPQ (R5), (F4, F5)
 	// s += int32(v) * int32(y[i])
-	ADD R10, R2, R11
-	FLDPQ (R11), (F6, F7)
+	ADD R3, R0, R6
+	FLDPQ (R6), (F6, F7)
 	WORD $0x0e26c088 // smull v8.8h, v4.8b, v6.8b
 	WORD $0x4e26c084 // smull2 v4.8h, v4.16b, v6.16b
 	WORD $0x4e606901 // sadalp v1.4s, v8.8h
@@ -284,8 +195,8 @@ L6:
 	WORD $0x4e27c0a5 // smull2 v5.8h, v5.16b, v7.16b
 	WORD $0x4e606882 // sadalp v2.4s, v4.8h
 	WORD $0x4e6068a2 // sadalp v2.4s, v5.8h
-	FLDPQ 32(R3), (F4, F5)
-	FLDPQ 32(R11), (F6, F7)
+	FLDPQ 32(R5), (F4, F5)
+	FLDPQ 32(R6), (F6, F7)
 	WORD $0x0e26c088 // smull v8.8h, v4.8b, v6.8b
 	WORD $0x4e26c084 // smull2 v4.8h, v4.16b, v6.16b
 	WORD $0x4e606903 // sadalp v3.4s, v8.8h
@@ -294,56 +205,56 @@ L6:
 	WORD $0x4e27c0a5 // smull2 v5.8h, v5.16b, v7.16b
 	WORD $0x4e606880 // sadalp v0.4s, v4.8h
 	WORD $0x4e6068a0 // sadalp v0.4s, v5.8h
-	ADD $64, R2, R2
-	CMP R7, R2
+	ADD $64, R0, R0
+	CMP R2, R0
 	BLT L6
 
 L5:
 	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
 	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
 	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
-	ADD $-15, R0, R7
-	CMP R7, R2
+	ADD $-15, R1, R2
+	CMP R2, R0
 	BGE L7
 
 L8:
 	// 1 chain
-	ADD R2, R6, R3
-	FMOVQ (R3), F1
-	ADD R2, R10, R3
-	FMOVQ (R3), F2
+	ADD R0, R4, R5
+	FMOVQ (R5), F1
+	ADD R0, R3, R5
+	FMOVQ (R5), F2
 	WORD $0x0e22c023 // smull v3.8h, v1.8b, v2.8b
 	WORD $0x4e22c021 // smull2 v1.8h, v1.16b, v2.16b
 	WORD $0x4e606860 // sadalp v0.4s, v3.8h
 	WORD $0x4e606820 // sadalp v0.4s, v1.8h
-	ADD $16, R2, R2
-	CMP R7, R2
+	ADD $16, R0, R0
+	CMP R2, R0
 	BLT L8
 
 L7:
-	MOVD R2, R3
+	MOVD R0, R2
 	VMOV V0.B16, V1.B16
-	CMP R0, R2
+	CMP R1, R0
 	BGE L9
 	// tail
-	ADD $-16, R0, R7
-	CMP R7, R2
-	CSEL LT, R2, R7, R7
-	SUB R7, R2, R2
-	MOVB R2, R2
-	WORD $0x4e010c42 // dup v2.16b, w2
+	ADD $-16, R1, R1
+	CMP R1, R0
+	CSEL LT, R0, R1, R1
+	SUB R1, R0, R0
+	MOVB R0, R0
+	WORD $0x4e010c02 // dup v2.16b, w0
 	FMOVQ 0(R17), F3
 	WORD $0x4e233442 // cmgt v2.16b, v2.16b, v3.16b
-	ADD R7, R6, R2
-	FMOVQ (R2), F3
+	ADD R1, R4, R0
+	FMOVQ (R0), F3
 	WORD $0x4e621c62 // bic v2.16b, v3.16b, v2.16b
-	ADD R7, R10, R2
-	FMOVQ (R2), F3
+	ADD R1, R3, R0
+	FMOVQ (R0), F3
 	WORD $0x0e23c044 // smull v4.8h, v2.8b, v3.8b
 	WORD $0x4e23c042 // smull2 v2.8h, v2.16b, v3.16b
 	WORD $0x4e606880 // sadalp v0.4s, v4.8h
 	WORD $0x4e606840 // sadalp v0.4s, v2.8h
-	ADD $16, R7, R3
+	ADD $16, R1, R2
 	VMOV V0.B16, V1.B16
 
 L9:
@@ -351,157 +262,59 @@ L9:
 	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4e042c06 // smov x6, v0.s[0]
-	MOVW s_1+8(FP), R7
-	ADD R6, R7, R6
-	MOVW R6, R6
-	MOVD R3, R2
-	MOVD R6, R3
-
-L1:
-	CMP $8, R0
-	CSET GE, R4
-	AND R4, R1, R1
-	MOVD R2, R4
-	MOVD R3, R5
-	CMP $0, R1
-	BEQ L11
-	// too short for whole vectors
-	ADD $-7, R0, R1
-	MOVD index_2+16(FP), R6
-	MOVD x_3+24(FP), R7
-	ADD R7, R6, R8
-	MOVD y_4+32(FP), R9
-	ADD R9, R6, R10
-	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R1, R2
-	BGE L13
-	NOP
-	PCALIGN $16
-
-L14:
-	// 1 chain of 8 lanes
-	// for i, v := range x {
-	FMOVD (R2)(R8), F1
-	// s += int32(v) * int32(y[i])
-	FMOVD (R2)(R10), F2
-	WORD $0x0e22c023 // smull v3.8h, v1.8b, v2.8b
-	WORD $0x4e22c021 // smull2 v1.8h, v1.16b, v2.16b
-	WORD $0x4e602862 // saddlp v2.4s, v3.8h
-	WORD $0x4e602821 // saddlp v1.4s, v1.8h
-	WORD $0x4ea1bc41 // addp v1.4s, v2.4s, v1.4s
-	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	ADD $8, R2, R2
-	CMP R1, R2
-	BLT L14
-
-L13:
-	MOVD R2, R1
-	VMOV V0.B16, V1.B16
-	CMP R0, R2
-	BGE L15
-	// tail
-	ADD $-8, R0, R4
-	CMP R4, R2
-	CSEL LT, R2, R4, R4
-	SUB R4, R2, R2
-	MOVB R2, R2
-	WORD $0x4e010c42 // dup v2.16b, w2
-	FMOVQ 16(R17), F3
-	WORD $0x4e233442 // cmgt v2.16b, v2.16b, v3.16b
-	FMOVD (R8)(R4), F3
-	WORD $0x4e621c62 // bic v2.16b, v3.16b, v2.16b
-	FMOVD (R10)(R4), F3
-	WORD $0x0e23c044 // smull v4.8h, v2.8b, v3.8b
-	WORD $0x4e23c042 // smull2 v2.8h, v2.16b, v3.16b
-	WORD $0x4e602883 // saddlp v3.4s, v4.8h
-	WORD $0x4e602842 // saddlp v2.4s, v2.8h
-	WORD $0x4ea2bc62 // addp v2.4s, v3.4s, v2.4s
-	WORD $0x4ea28401 // add v1.4s, v0.4s, v2.4s
-	ADD $8, R4, R1
-
-L15:
-	WORD $0x6e012020 // ext v0.16b, v1.16b, v1.16b, #4
-	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
-	WORD $0x4e042c02 // smov x2, v0.s[0]
-	ADD R2, R3, R2
-	MOVW R2, R5
-	MOVD R1, R4
-
-L11:
-	MOVD $0, R1
-	CMP $8, R0
-	CSEL LT, R0, R1, R0
-	MOVD index_2+16(FP), R1
-	MOVD x_3+24(FP), R2
-	ADD R2, R1, R2
-	MOVD y_4+32(FP), R3
-	ADD R3, R1, R1
-	CMP R0, R4
-	BGE L17
-
-L18:
-	// one at a time
-	MOVB (R4)(R2), R3
-	MOVB (R4)(R1), R6
-	MUL R6, R3, R3
-	MOVH R3, R3
-	ADD R3, R5, R3
-	MOVW R3, R5
-	ADD $1, R4, R4
-	CMP R0, R4
-	BLT L18
-
-L17:
-	MOVD R4, done+40(FP)
-	MOVW R5, carried1+48(FP)
+	WORD $0x4e042c00 // smov x0, v0.s[0]
+	MOVW s_1+8(FP), R1
+	ADD R0, R1, R0
+	MOVW R0, R0
+	MOVD R2, done+40(FP)
+	MOVW R0, carried1+48(FP)
 	RET
 
 // func kerngen_DotUint8_1_neondot_c4(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32)
 TEXT ·kerngen_DotUint8_1_neondot_c4(SB), NOSPLIT, $0-52
 	// line 19 in 4 chains of 16 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD count_0+0(FP), R0
-	CMP $16, R0
-	CSET LT, R1
-	MOVD $0, R2
-	MOVW s_1+8(FP), R3
-	CMP $16, R0
-	BLT L1
-	MOVD index_2+16(FP), R4
-	MOVD x_3+24(FP), R5
-	ADD R5, R4, R6
-	NEG R6, R7
-	AND $15, R7, R7
-	MOVD $0, R8
-	CMP $384, R0
-	CSEL LT, R8, R7, R7
-	MOVD R8, R2
+	MOVD $0, R0
 	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP $0, R7
+	MOVD count_0+0(FP), R1
+	CMP $384, R1
+	BLT L1
+	MOVD index_2+16(FP), R2
+	MOVD x_3+24(FP), R3
+	ADD R3, R2, R4
+	NEG R4, R5
+	AND $15, R5, R5
+	MOVD $0, R0
+	WORD $0x6f00e400 // movi v0.2d, #0
+	CMP $0, R5
 	BLE L3
 	// head
-	MOVB R7, R3
-	WORD $0x4e010c61 // dup v1.16b, w3
+	MOVB R5, R6
+	WORD $0x4e010cc1 // dup v1.16b, w6
 	FMOVQ 0(R17), F2
 	WORD $0x4e223421 // cmgt v1.16b, v1.16b, v2.16b
-	FMOVQ (R6), F3
+	FMOVQ (R4), F3
 	WORD $0x4e211c61 // and v1.16b, v3.16b, v1.16b
-	MOVD y_4+32(FP), R3
-	ADD R3, R4, R9
-	FMOVQ (R9), F3
+	MOVD y_4+32(FP), R4
+	ADD R4, R2, R6
+	FMOVQ (R6), F3
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6e839420 // udot v0.4s, v1.16b, v3.16b
-	MOVD R7, R2
+	MOVD R5, R0
 
 L3:
-	ADD $-63, R0, R7
-	MOVD y_4+32(FP), R9
-	ADD R9, R4, R10
+
+L1:
+	ADD $-63, R1, R2
+	MOVD index_2+16(FP), R3
+	MOVD x_3+24(FP), R4
+	ADD R4, R3, R4
+	MOVD y_4+32(FP), R5
+	ADD R5, R3, R3
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
-	CMP R7, R2
+	CMP R2, R0
 	BGE L5
 	NOP
 	PCALIGN $16
@@ -509,61 +322,61 @@ L3:
 L6:
 	// 4 chains of 16 lanes
 	// for i, v := range x {
-	ADD R2, R6, R3
-	FLDPQ (R3), (F4, F5)
+	ADD R4, R0, R5
+	FLDPQ (R5), (F4, F5)
 	// s += int32(v) * int32(y[i])
-	ADD R10, R2, R11
-	FLDPQ (R11), (F6, F7)
+	ADD R3, R0, R6
+	FLDPQ (R6), (F6, F7)
 	WORD $0x6e869481 // udot v1.4s, v4.16b, v6.16b
 	WORD $0x6e8794a2 // udot v2.4s, v5.16b, v7.16b
-	FLDPQ 32(R3), (F4, F5)
-	FLDPQ 32(R11), (F6, F7)
+	FLDPQ 32(R5), (F4, F5)
+	FLDPQ 32(R6), (F6, F7)
 	WORD $0x6e869483 // udot v3.4s, v4.16b, v6.16b
 	WORD $0x6e8794a0 // udot v0.4s, v5.16b, v7.16b
-	ADD $64, R2, R2
-	CMP R7, R2
+	ADD $64, R0, R0
+	CMP R2, R0
 	BLT L6
 
 L5:
 	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
 	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
 	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
-	ADD $-15, R0, R7
-	CMP R7, R2
+	ADD $-15, R1, R2
+	CMP R2, R0
 	BGE L7
 
 L8:
 	// 1 chain
-	ADD R2, R6, R3
-	FMOVQ (R3), F1
-	ADD R2, R10, R3
-	FMOVQ (R3), F2
+	ADD R0, R4, R5
+	FMOVQ (R5), F1
+	ADD R0, R3, R5
+	FMOVQ (R5), F2
 	WORD $0x6e829420 // udot v0.4s, v1.16b, v2.16b
-	ADD $16, R2, R2
-	CMP R7, R2
+	ADD $16, R0, R0
+	CMP R2, R0
 	BLT L8
 
 L7:
-	MOVD R2, R3
+	MOVD R0, R2
 	VMOV V0.B16, V1.B16
-	CMP R0, R2
+	CMP R1, R0
 	BGE L9
 	// tail
-	ADD $-16, R0, R7
-	CMP R7, R2
-	CSEL LT, R2, R7, R7
-	SUB R7, R2, R2
-	MOVB R2, R2
-	WORD $0x4e010c42 // dup v2.16b, w2
+	ADD $-16, R1, R1
+	CMP R1, R0
+	CSEL LT, R0, R1, R1
+	SUB R1, R0, R0
+	MOVB R0, R0
+	WORD $0x4e010c02 // dup v2.16b, w0
 	FMOVQ 0(R17), F3
 	WORD $0x4e233442 // cmgt v2.16b, v2.16b, v3.16b
-	ADD R7, R6, R2
-	FMOVQ (R2), F3
+	ADD R1, R4, R0
+	FMOVQ (R0), F3
 	WORD $0x4e621c62 // bic v2.16b, v3.16b, v2.16b
-	ADD R7, R10, R2
-	FMOVQ (R2), F3
+	ADD R1, R3, R0
+	FMOVQ (R0), F3
 	WORD $0x6e839440 // udot v0.4s, v2.16b, v3.16b
-	ADD $16, R7, R3
+	ADD $16, R1, R2
 	VMOV V0.B16, V1.B16
 
 L9:
@@ -571,152 +384,63 @@ L9:
 	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4e042c06 // smov x6, v0.s[0]
-	MOVW s_1+8(FP), R7
-	ADD R6, R7, R6
-	MOVW R6, R6
-	MOVD R3, R2
-	MOVD R6, R3
-
-L1:
-	CMP $8, R0
-	CSET GE, R4
-	AND R4, R1, R1
-	MOVD R2, R4
-	MOVD R3, R5
-	CMP $0, R1
-	BEQ L11
-	// too short for whole vectors
-	ADD $-7, R0, R1
-	MOVD index_2+16(FP), R6
-	MOVD x_3+24(FP), R7
-	ADD R7, R6, R8
-	MOVD y_4+32(FP), R9
-	ADD R9, R6, R10
-	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R1, R2
-	BGE L13
-	NOP
-	PCALIGN $16
-
-L14:
-	// 1 chain of 8 lanes
-	// for i, v := range x {
-	FMOVD (R2)(R8), F1
-	// s += int32(v) * int32(y[i])
-	FMOVD (R2)(R10), F2
-	WORD $0x6e829420 // udot v0.4s, v1.16b, v2.16b
-	ADD $8, R2, R2
-	CMP R1, R2
-	BLT L14
-
-L13:
-	MOVD R2, R1
-	VMOV V0.B16, V1.B16
-	CMP R0, R2
-	BGE L15
-	// tail
-	ADD $-8, R0, R4
-	CMP R4, R2
-	CSEL LT, R2, R4, R4
-	SUB R4, R2, R2
-	MOVB R2, R2
-	WORD $0x4e010c42 // dup v2.16b, w2
-	FMOVQ 16(R17), F3
-	WORD $0x4e233442 // cmgt v2.16b, v2.16b, v3.16b
-	FMOVD (R8)(R4), F3
-	WORD $0x4e621c62 // bic v2.16b, v3.16b, v2.16b
-	FMOVD (R10)(R4), F3
-	WORD $0x6e839440 // udot v0.4s, v2.16b, v3.16b
-	ADD $8, R4, R1
-	VMOV V0.B16, V1.B16
-
-L15:
-	WORD $0x6e012020 // ext v0.16b, v1.16b, v1.16b, #4
-	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
-	WORD $0x4e042c02 // smov x2, v0.s[0]
-	ADD R2, R3, R2
-	MOVW R2, R5
-	MOVD R1, R4
-
-L11:
-	MOVD $0, R1
-	CMP $8, R0
-	CSEL LT, R0, R1, R0
-	MOVD index_2+16(FP), R1
-	MOVD x_3+24(FP), R2
-	ADD R2, R1, R2
-	MOVD y_4+32(FP), R3
-	ADD R3, R1, R1
-	CMP R0, R4
-	BGE L17
-
-L18:
-	// one at a time
-	MOVBU (R4)(R2), R3
-	MOVBU (R4)(R1), R6
-	MUL R6, R3, R3
-	MOVHU R3, R3
-	ADD R3, R5, R3
-	MOVW R3, R5
-	ADD $1, R4, R4
-	CMP R0, R4
-	BLT L18
-
-L17:
-	MOVD R4, done+40(FP)
-	MOVW R5, carried1+48(FP)
+	WORD $0x4e042c00 // smov x0, v0.s[0]
+	MOVW s_1+8(FP), R1
+	ADD R0, R1, R0
+	MOVW R0, R0
+	MOVD R2, done+40(FP)
+	MOVW R0, carried1+48(FP)
 	RET
 
 // func kerngen_DotUint8_1_neon_c4(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32)
 TEXT ·kerngen_DotUint8_1_neon_c4(SB), NOSPLIT, $0-52
 	// line 19 in 4 chains of 16 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD count_0+0(FP), R0
-	CMP $16, R0
-	CSET LT, R1
-	MOVD $0, R2
-	MOVW s_1+8(FP), R3
-	CMP $16, R0
-	BLT L1
-	MOVD index_2+16(FP), R4
-	MOVD x_3+24(FP), R5
-	ADD R5, R4, R6
-	NEG R6, R7
-	AND $15, R7, R7
-	MOVD $0, R8
-	CMP $384, R0
-	CSEL LT, R8, R7, R7
-	MOVD R8, R2
+	MOVD $0, R0
 	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP $0, R7
+	MOVD count_0+0(FP), R1
+	CMP $384, R1
+	BLT L1
+	MOVD index_2+16(FP), R2
+	MOVD x_3+24(FP), R3
+	ADD R3, R2, R4
+	NEG R4, R5
+	AND $15, R5, R5
+	MOVD $0, R0
+	WORD $0x6f00e400 // movi v0.2d, #0
+	CMP $0, R5
 	BLE L3
 	// head
-	MOVB R7, R3
-	WORD $0x4e010c61 // dup v1.16b, w3
+	MOVB R5, R6
+	WORD $0x4e010cc1 // dup v1.16b, w6
 	FMOVQ 0(R17), F2
 	WORD $0x4e223421 // cmgt v1.16b, v1.16b, v2.16b
-	FMOVQ (R6), F3
+	FMOVQ (R4), F3
 	WORD $0x4e211c61 // and v1.16b, v3.16b, v1.16b
-	MOVD y_4+32(FP), R3
-	ADD R3, R4, R9
-	FMOVQ (R9), F3
+	MOVD y_4+32(FP), R4
+	ADD R4, R2, R6
+	FMOVQ (R6), F3
 	WORD $0x2e23c024 // umull v4.8h, v1.8b, v3.8b
 	WORD $0x6e23c021 // umull2 v1.8h, v1.16b, v3.16b
 	WORD $0x6f00e403 // movi v3.2d, #0
 	WORD $0x6e606883 // uadalp v3.4s, v4.8h
 	WORD $0x6e606823 // uadalp v3.4s, v1.8h
-	MOVD R7, R2
+	MOVD R5, R0
 	VMOV V3.B16, V0.B16
 
 L3:
-	ADD $-63, R0, R7
-	MOVD y_4+32(FP), R9
-	ADD R9, R4, R10
+
+L1:
+	ADD $-63, R1, R2
+	MOVD index_2+16(FP), R3
+	MOVD x_3+24(FP), R4
+	ADD R4, R3, R4
+	MOVD y_4+32(FP), R5
+	ADD R5, R3, R3
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
-	CMP R7, R2
+	CMP R2, R0
 	BGE L5
 	NOP
 	PCALIGN $16
@@ -724,11 +448,11 @@ L3:
 L6:
 	// 4 chains of 16 lanes
 	// for i, v := range x {
-	ADD R2, R6, R3
-	FLDPQ (R3), (F4, F5)
+	ADD R4, R0, R5
+	FLDPQ (R5), (F4, F5)
 	// s += int32(v) * int32(y[i])
-	ADD R10, R2, R11
-	FLDPQ (R11), (F6, F7)
+	ADD R3, R0, R6
+	FLDPQ (R6), (F6, F7)
 	WORD $0x2e26c088 // umull v8.8h, v4.8b, v6.8b
 	WORD $0x6e26c084 // umull2 v4.8h, v4.16b, v6.16b
 	WORD $0x6e606901 // uadalp v1.4s, v8.8h
@@ -737,8 +461,8 @@ L6:
 	WORD $0x6e27c0a5 // umull2 v5.8h, v5.16b, v7.16b
 	WORD $0x6e606882 // uadalp v2.4s, v4.8h
 	WORD $0x6e6068a2 // uadalp v2.4s, v5.8h
-	FLDPQ 32(R3), (F4, F5)
-	FLDPQ 32(R11), (F6, F7)
+	FLDPQ 32(R5), (F4, F5)
+	FLDPQ 32(R6), (F6, F7)
 	WORD $0x2e26c088 // umull v8.8h, v4.8b, v6.8b
 	WORD $0x6e26c084 // umull2 v4.8h, v4.16b, v6.16b
 	WORD $0x6e606903 // uadalp v3.4s, v8.8h
@@ -747,56 +471,56 @@ L6:
 	WORD $0x6e27c0a5 // umull2 v5.8h, v5.16b, v7.16b
 	WORD $0x6e606880 // uadalp v0.4s, v4.8h
 	WORD $0x6e6068a0 // uadalp v0.4s, v5.8h
-	ADD $64, R2, R2
-	CMP R7, R2
+	ADD $64, R0, R0
+	CMP R2, R0
 	BLT L6
 
 L5:
 	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
 	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
 	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
-	ADD $-15, R0, R7
-	CMP R7, R2
+	ADD $-15, R1, R2
+	CMP R2, R0
 	BGE L7
 
 L8:
 	// 1 chain
-	ADD R2, R6, R3
-	FMOVQ (R3), F1
-	ADD R2, R10, R3
-	FMOVQ (R3), F2
+	ADD R0, R4, R5
+	FMOVQ (R5), F1
+	ADD R0, R3, R5
+	FMOVQ (R5), F2
 	WORD $0x2e22c023 // umull v3.8h, v1.8b, v2.8b
 	WORD $0x6e22c021 // umull2 v1.8h, v1.16b, v2.16b
 	WORD $0x6e606860 // uadalp v0.4s, v3.8h
 	WORD $0x6e606820 // uadalp v0.4s, v1.8h
-	ADD $16, R2, R2
-	CMP R7, R2
+	ADD $16, R0, R0
+	CMP R2, R0
 	BLT L8
 
 L7:
-	MOVD R2, R3
+	MOVD R0, R2
 	VMOV V0.B16, V1.B16
-	CMP R0, R2
+	CMP R1, R0
 	BGE L9
 	// tail
-	ADD $-16, R0, R7
-	CMP R7, R2
-	CSEL LT, R2, R7, R7
-	SUB R7, R2, R2
-	MOVB R2, R2
-	WORD $0x4e010c42 // dup v2.16b, w2
+	ADD $-16, R1, R1
+	CMP R1, R0
+	CSEL LT, R0, R1, R1
+	SUB R1, R0, R0
+	MOVB R0, R0
+	WORD $0x4e010c02 // dup v2.16b, w0
 	FMOVQ 0(R17), F3
 	WORD $0x4e233442 // cmgt v2.16b, v2.16b, v3.16b
-	ADD R7, R6, R2
-	FMOVQ (R2), F3
+	ADD R1, R4, R0
+	FMOVQ (R0), F3
 	WORD $0x4e621c62 // bic v2.16b, v3.16b, v2.16b
-	ADD R7, R10, R2
-	FMOVQ (R2), F3
+	ADD R1, R3, R0
+	FMOVQ (R0), F3
 	WORD $0x2e23c044 // umull v4.8h, v2.8b, v3.8b
 	WORD $0x6e23c042 // umull2 v2.8h, v2.16b, v3.16b
 	WORD $0x6e606880 // uadalp v0.4s, v4.8h
 	WORD $0x6e606840 // uadalp v0.4s, v2.8h
-	ADD $16, R7, R3
+	ADD $16, R1, R2
 	VMOV V0.B16, V1.B16
 
 L9:
@@ -804,145 +528,43 @@ L9:
 	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4e042c06 // smov x6, v0.s[0]
-	MOVW s_1+8(FP), R7
-	ADD R6, R7, R6
-	MOVW R6, R6
-	MOVD R3, R2
-	MOVD R6, R3
-
-L1:
-	CMP $8, R0
-	CSET GE, R4
-	AND R4, R1, R1
-	MOVD R2, R4
-	MOVD R3, R5
-	CMP $0, R1
-	BEQ L11
-	// too short for whole vectors
-	ADD $-7, R0, R1
-	MOVD index_2+16(FP), R6
-	MOVD x_3+24(FP), R7
-	ADD R7, R6, R8
-	MOVD y_4+32(FP), R9
-	ADD R9, R6, R10
-	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R1, R2
-	BGE L13
-	NOP
-	PCALIGN $16
-
-L14:
-	// 1 chain of 8 lanes
-	// for i, v := range x {
-	FMOVD (R2)(R8), F1
-	// s += int32(v) * int32(y[i])
-	FMOVD (R2)(R10), F2
-	WORD $0x2e22c023 // umull v3.8h, v1.8b, v2.8b
-	WORD $0x6e22c021 // umull2 v1.8h, v1.16b, v2.16b
-	WORD $0x6e602862 // uaddlp v2.4s, v3.8h
-	WORD $0x6e602821 // uaddlp v1.4s, v1.8h
-	WORD $0x4ea1bc41 // addp v1.4s, v2.4s, v1.4s
-	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	ADD $8, R2, R2
-	CMP R1, R2
-	BLT L14
-
-L13:
-	MOVD R2, R1
-	VMOV V0.B16, V1.B16
-	CMP R0, R2
-	BGE L15
-	// tail
-	ADD $-8, R0, R4
-	CMP R4, R2
-	CSEL LT, R2, R4, R4
-	SUB R4, R2, R2
-	MOVB R2, R2
-	WORD $0x4e010c42 // dup v2.16b, w2
-	FMOVQ 16(R17), F3
-	WORD $0x4e233442 // cmgt v2.16b, v2.16b, v3.16b
-	FMOVD (R8)(R4), F3
-	WORD $0x4e621c62 // bic v2.16b, v3.16b, v2.16b
-	FMOVD (R10)(R4), F3
-	WORD $0x2e23c044 // umull v4.8h, v2.8b, v3.8b
-	WORD $0x6e23c042 // umull2 v2.8h, v2.16b, v3.16b
-	WORD $0x6e602883 // uaddlp v3.4s, v4.8h
-	WORD $0x6e602842 // uaddlp v2.4s, v2.8h
-	WORD $0x4ea2bc62 // addp v2.4s, v3.4s, v2.4s
-	WORD $0x4ea28401 // add v1.4s, v0.4s, v2.4s
-	ADD $8, R4, R1
-
-L15:
-	WORD $0x6e012020 // ext v0.16b, v1.16b, v1.16b, #4
-	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
-	WORD $0x4e042c02 // smov x2, v0.s[0]
-	ADD R2, R3, R2
-	MOVW R2, R5
-	MOVD R1, R4
-
-L11:
-	MOVD $0, R1
-	CMP $8, R0
-	CSEL LT, R0, R1, R0
-	MOVD index_2+16(FP), R1
-	MOVD x_3+24(FP), R2
-	ADD R2, R1, R2
-	MOVD y_4+32(FP), R3
-	ADD R3, R1, R1
-	CMP R0, R4
-	BGE L17
-
-L18:
-	// one at a time
-	MOVBU (R4)(R2), R3
-	MOVBU (R4)(R1), R6
-	MUL R6, R3, R3
-	MOVHU R3, R3
-	ADD R3, R5, R3
-	MOVW R3, R5
-	ADD $1, R4, R4
-	CMP R0, R4
-	BLT L18
-
-L17:
-	MOVD R4, done+40(FP)
-	MOVW R5, carried1+48(FP)
+	WORD $0x4e042c00 // smov x0, v0.s[0]
+	MOVW s_1+8(FP), R1
+	ADD R0, R1, R0
+	MOVW R0, R0
+	MOVD R2, done+40(FP)
+	MOVW R0, carried1+48(FP)
 	RET
 
 // func kerngen_SquaredDistanceInt8_1_neon_c4(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32)
 TEXT ·kerngen_SquaredDistanceInt8_1_neon_c4(SB), NOSPLIT, $0-52
 	// line 30 in 4 chains of 16 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD count_0+0(FP), R0
-	CMP $16, R0
-	CSET LT, R1
-	MOVD $0, R2
-	MOVW s_1+8(FP), R3
-	CMP $16, R0
-	BLT L1
-	MOVD index_2+16(FP), R4
-	MOVD x_3+24(FP), R5
-	ADD R5, R4, R6
-	NEG R6, R7
-	AND $15, R7, R7
-	MOVD $0, R8
-	CMP $384, R0
-	CSEL LT, R8, R7, R7
-	MOVD R8, R2
+	MOVD $0, R0
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
-	CMP $0, R7
+	MOVD count_0+0(FP), R1
+	CMP $384, R1
+	BLT L1
+	MOVD index_2+16(FP), R2
+	MOVD x_3+24(FP), R3
+	ADD R3, R2, R4
+	NEG R4, R5
+	AND $15, R5, R5
+	MOVD $0, R0
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	CMP $0, R5
 	BLE L3
 	// head
-	MOVB R7, R3
-	WORD $0x4e010c62 // dup v2.16b, w3
+	MOVB R5, R6
+	WORD $0x4e010cc2 // dup v2.16b, w6
 	FMOVQ 0(R17), F3
 	WORD $0x4e233442 // cmgt v2.16b, v2.16b, v3.16b
-	FMOVQ (R6), F4
-	MOVD y_4+32(FP), R3
-	ADD R3, R4, R9
-	FMOVQ (R9), F5
+	FMOVQ (R4), F4
+	MOVD y_4+32(FP), R4
+	ADD R4, R2, R6
+	FMOVQ (R6), F5
 	WORD $0x0e252086 // ssubl v6.8h, v4.8b, v5.8b
 	WORD $0x4e252084 // ssubl2 v4.8h, v4.16b, v5.16b
 	WORD $0x0f08a445 // sxtl v5.8h, v2.8b
@@ -955,21 +577,26 @@ TEXT ·kerngen_SquaredDistanceInt8_1_neon_c4(SB), NOSPLIT, $0-52
 	WORD $0x6f00e405 // movi v5.2d, #0
 	WORD $0x0e648045 // smlal v5.4s, v2.4h, v4.4h
 	WORD $0x4e648045 // smlal2 v5.4s, v2.8h, v4.8h
-	MOVD R7, R2
+	MOVD R5, R0
 	VMOV V7.B16, V0.B16
 	VMOV V5.B16, V1.B16
 
 L3:
-	ADD $-63, R0, R7
-	MOVD y_4+32(FP), R9
-	ADD R9, R4, R10
+
+L1:
+	ADD $-63, R1, R2
+	MOVD index_2+16(FP), R3
+	MOVD x_3+24(FP), R4
+	ADD R4, R3, R4
+	MOVD y_4+32(FP), R5
+	ADD R5, R3, R3
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
 	WORD $0x6f00e404 // movi v4.2d, #0
 	WORD $0x6f00e405 // movi v5.2d, #0
 	WORD $0x6f00e406 // movi v6.2d, #0
 	WORD $0x6f00e407 // movi v7.2d, #0
-	CMP R7, R2
+	CMP R2, R0
 	BGE L5
 	NOP
 	PCALIGN $16
@@ -977,17 +604,17 @@ L3:
 L6:
 	// 4 chains of 16 lanes
 	// for i, v := range x {
-	ADD R2, R6, R3
-	FLDPQ (R3), (F8, F9)
+	ADD R4, R0, R5
+	FLDPQ (R5), (F8, F9)
 	// d := int32(v) - int32(y[i])
-	ADD R10, R2, R11
-	FLDPQ (R11), (F10, F11)
+	ADD R3, R0, R6
+	FLDPQ (R6), (F10, F11)
 	WORD $0x0e2a210c // ssubl v12.8h, v8.8b, v10.8b
 	WORD $0x4e2a2108 // ssubl2 v8.8h, v8.16b, v10.16b
 	WORD $0x0e2b212a // ssubl v10.8h, v9.8b, v11.8b
 	WORD $0x4e2b2129 // ssubl2 v9.8h, v9.16b, v11.16b
-	FLDPQ 32(R3), (F11, F13)
-	FLDPQ 32(R11), (F14, F15)
+	FLDPQ 32(R5), (F11, F13)
+	FLDPQ 32(R6), (F14, F15)
 	WORD $0x0e2e2170 // ssubl v16.8h, v11.8b, v14.8b
 	WORD $0x4e2e216b // ssubl2 v11.8h, v11.16b, v14.16b
 	WORD $0x0e2f21ae // ssubl v14.8h, v13.8b, v15.8b
@@ -1009,8 +636,8 @@ L6:
 	WORD $0x4e6e81c0 // smlal2 v0.4s, v14.8h, v14.8h
 	WORD $0x0e6d81a1 // smlal v1.4s, v13.4h, v13.4h
 	WORD $0x4e6d81a1 // smlal2 v1.4s, v13.8h, v13.8h
-	ADD $64, R2, R2
-	CMP R7, R2
+	ADD $64, R0, R0
+	CMP R2, R0
 	BLT L6
 
 L5:
@@ -1020,45 +647,45 @@ L5:
 	WORD $0x4ea184a1 // add v1.4s, v5.4s, v1.4s
 	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
 	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
-	ADD $-15, R0, R7
-	CMP R7, R2
+	ADD $-15, R1, R2
+	CMP R2, R0
 	BGE L7
 
 L8:
 	// 1 chain
-	ADD R2, R6, R3
-	FMOVQ (R3), F2
-	ADD R2, R10, R3
-	FMOVQ (R3), F3
+	ADD R0, R4, R5
+	FMOVQ (R5), F2
+	ADD R0, R3, R5
+	FMOVQ (R5), F3
 	WORD $0x0e232044 // ssubl v4.8h, v2.8b, v3.8b
 	WORD $0x4e232042 // ssubl2 v2.8h, v2.16b, v3.16b
 	WORD $0x0e648080 // smlal v0.4s, v4.4h, v4.4h
 	WORD $0x4e648080 // smlal2 v0.4s, v4.8h, v4.8h
 	WORD $0x0e628041 // smlal v1.4s, v2.4h, v2.4h
 	WORD $0x4e628041 // smlal2 v1.4s, v2.8h, v2.8h
-	ADD $16, R2, R2
-	CMP R7, R2
+	ADD $16, R0, R0
+	CMP R2, R0
 	BLT L8
 
 L7:
-	MOVD R2, R3
+	MOVD R0, R2
 	VMOV V0.B16, V2.B16
 	VMOV V1.B16, V3.B16
-	CMP R0, R2
+	CMP R1, R0
 	BGE L9
 	// tail
-	ADD $-16, R0, R7
-	CMP R7, R2
-	CSEL LT, R2, R7, R7
-	SUB R7, R2, R2
-	MOVB R2, R2
-	WORD $0x4e010c44 // dup v4.16b, w2
+	ADD $-16, R1, R1
+	CMP R1, R0
+	CSEL LT, R0, R1, R1
+	SUB R1, R0, R0
+	MOVB R0, R0
+	WORD $0x4e010c04 // dup v4.16b, w0
 	FMOVQ 0(R17), F5
 	WORD $0x4e253484 // cmgt v4.16b, v4.16b, v5.16b
-	ADD R7, R6, R2
-	FMOVQ (R2), F5
-	ADD R7, R10, R2
-	FMOVQ (R2), F6
+	ADD R1, R4, R0
+	FMOVQ (R0), F5
+	ADD R1, R3, R0
+	FMOVQ (R0), F6
 	WORD $0x0e2620a7 // ssubl v7.8h, v5.8b, v6.8b
 	WORD $0x4e2620a5 // ssubl2 v5.8h, v5.16b, v6.16b
 	WORD $0x0f08a486 // sxtl v6.8h, v4.8b
@@ -1069,7 +696,7 @@ L7:
 	WORD $0x4e6780c0 // smlal2 v0.4s, v6.8h, v7.8h
 	WORD $0x0e658081 // smlal v1.4s, v4.4h, v5.4h
 	WORD $0x4e658081 // smlal2 v1.4s, v4.8h, v5.8h
-	ADD $16, R7, R3
+	ADD $16, R1, R2
 	VMOV V0.B16, V2.B16
 	VMOV V1.B16, V3.B16
 
@@ -1079,146 +706,43 @@ L9:
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4e042c06 // smov x6, v0.s[0]
-	MOVW s_1+8(FP), R7
-	ADD R6, R7, R6
-	MOVW R6, R6
-	MOVD R3, R2
-	MOVD R6, R3
-
-L1:
-	CMP $8, R0
-	CSET GE, R4
-	AND R4, R1, R1
-	MOVD R2, R4
-	MOVD R3, R5
-	CMP $0, R1
-	BEQ L11
-	// too short for whole vectors
-	ADD $-7, R0, R1
-	MOVD index_2+16(FP), R6
-	MOVD x_3+24(FP), R7
-	ADD R7, R6, R8
-	MOVD y_4+32(FP), R9
-	ADD R9, R6, R10
-	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R1, R2
-	BGE L13
-	NOP
-	PCALIGN $16
-
-L14:
-	// 1 chain of 8 lanes
-	// for i, v := range x {
-	FMOVD (R2)(R8), F1
-	// d := int32(v) - int32(y[i])
-	FMOVD (R2)(R10), F2
-	WORD $0x0e222021 // ssubl v1.8h, v1.8b, v2.8b
-	// s += d * d
-	WORD $0x0e618020 // smlal v0.4s, v1.4h, v1.4h
-	WORD $0x4e618020 // smlal2 v0.4s, v1.8h, v1.8h
-	ADD $8, R2, R2
-	CMP R1, R2
-	BLT L14
-
-L13:
-	MOVD R2, R1
-	VMOV V0.B16, V1.B16
-	CMP R0, R2
-	BGE L15
-	// tail
-	ADD $-8, R0, R4
-	CMP R4, R2
-	CSEL LT, R2, R4, R4
-	SUB R4, R2, R2
-	MOVB R2, R2
-	WORD $0x4e010c42 // dup v2.16b, w2
-	FMOVQ 16(R17), F3
-	WORD $0x4e233442 // cmgt v2.16b, v2.16b, v3.16b
-	FMOVD (R8)(R4), F3
-	FMOVD (R10)(R4), F4
-	WORD $0x0e242063 // ssubl v3.8h, v3.8b, v4.8b
-	WORD $0x0f08a442 // sxtl v2.8h, v2.8b
-	WORD $0x4e621c62 // bic v2.16b, v3.16b, v2.16b
-	WORD $0x0e638040 // smlal v0.4s, v2.4h, v3.4h
-	WORD $0x4e638040 // smlal2 v0.4s, v2.8h, v3.8h
-	ADD $8, R4, R1
-	VMOV V0.B16, V1.B16
-
-L15:
-	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
-	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
-	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
-	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4e042c02 // smov x2, v0.s[0]
-	ADD R2, R3, R2
-	MOVW R2, R5
-	MOVD R1, R4
-
-L11:
-	MOVD $0, R1
-	CMP $8, R0
-	CSEL LT, R0, R1, R0
-	MOVD index_2+16(FP), R1
-	MOVD x_3+24(FP), R2
-	ADD R2, R1, R2
-	MOVD y_4+32(FP), R3
-	ADD R3, R1, R1
-	CMP R0, R4
-	BGE L17
-
-L18:
-	// one at a time
-	MOVB (R4)(R2), R3
-	MOVB (R4)(R1), R6
-	SUB R6, R3, R3
-	MOVH R3, R3
-	MUL R3, R3, R3
-	MOVW R3, R3
-	ADD R3, R5, R3
-	MOVW R3, R5
-	ADD $1, R4, R4
-	CMP R0, R4
-	BLT L18
-
-L17:
-	MOVD R4, done+40(FP)
-	MOVW R5, carried1+48(FP)
+	WORD $0x4e042c00 // smov x0, v0.s[0]
+	MOVW s_1+8(FP), R1
+	ADD R0, R1, R0
+	MOVW R0, R0
+	MOVD R2, done+40(FP)
+	MOVW R0, carried1+48(FP)
 	RET
 
 // func kerngen_SquaredDistanceUint8_1_neon_c4(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32)
 TEXT ·kerngen_SquaredDistanceUint8_1_neon_c4(SB), NOSPLIT, $0-52
 	// line 42 in 4 chains of 16 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD count_0+0(FP), R0
-	CMP $16, R0
-	CSET LT, R1
-	MOVD $0, R2
-	MOVW s_1+8(FP), R3
-	CMP $16, R0
-	BLT L1
-	MOVD index_2+16(FP), R4
-	MOVD x_3+24(FP), R5
-	ADD R5, R4, R6
-	NEG R6, R7
-	AND $15, R7, R7
-	MOVD $0, R8
-	CMP $384, R0
-	CSEL LT, R8, R7, R7
-	MOVD R8, R2
+	MOVD $0, R0
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
-	CMP $0, R7
+	MOVD count_0+0(FP), R1
+	CMP $384, R1
+	BLT L1
+	MOVD index_2+16(FP), R2
+	MOVD x_3+24(FP), R3
+	ADD R3, R2, R4
+	NEG R4, R5
+	AND $15, R5, R5
+	MOVD $0, R0
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	CMP $0, R5
 	BLE L3
 	// head
-	MOVB R7, R3
-	WORD $0x4e010c62 // dup v2.16b, w3
+	MOVB R5, R6
+	WORD $0x4e010cc2 // dup v2.16b, w6
 	FMOVQ 0(R17), F3
 	WORD $0x4e233442 // cmgt v2.16b, v2.16b, v3.16b
-	FMOVQ (R6), F4
-	MOVD y_4+32(FP), R3
-	ADD R3, R4, R9
-	FMOVQ (R9), F5
+	FMOVQ (R4), F4
+	MOVD y_4+32(FP), R4
+	ADD R4, R2, R6
+	FMOVQ (R6), F5
 	WORD $0x2e252086 // usubl v6.8h, v4.8b, v5.8b
 	WORD $0x6e252084 // usubl2 v4.8h, v4.16b, v5.16b
 	WORD $0x0f08a445 // sxtl v5.8h, v2.8b
@@ -1231,21 +755,26 @@ TEXT ·kerngen_SquaredDistanceUint8_1_neon_c4(SB), NOSPLIT, $0-52
 	WORD $0x6f00e405 // movi v5.2d, #0
 	WORD $0x0e648045 // smlal v5.4s, v2.4h, v4.4h
 	WORD $0x4e648045 // smlal2 v5.4s, v2.8h, v4.8h
-	MOVD R7, R2
+	MOVD R5, R0
 	VMOV V7.B16, V0.B16
 	VMOV V5.B16, V1.B16
 
 L3:
-	ADD $-63, R0, R7
-	MOVD y_4+32(FP), R9
-	ADD R9, R4, R10
+
+L1:
+	ADD $-63, R1, R2
+	MOVD index_2+16(FP), R3
+	MOVD x_3+24(FP), R4
+	ADD R4, R3, R4
+	MOVD y_4+32(FP), R5
+	ADD R5, R3, R3
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
 	WORD $0x6f00e404 // movi v4.2d, #0
 	WORD $0x6f00e405 // movi v5.2d, #0
 	WORD $0x6f00e406 // movi v6.2d, #0
 	WORD $0x6f00e407 // movi v7.2d, #0
-	CMP R7, R2
+	CMP R2, R0
 	BGE L5
 	NOP
 	PCALIGN $16
@@ -1253,17 +782,17 @@ L3:
 L6:
 	// 4 chains of 16 lanes
 	// for i, v := range x {
-	ADD R2, R6, R3
-	FLDPQ (R3), (F8, F9)
+	ADD R4, R0, R5
+	FLDPQ (R5), (F8, F9)
 	// d := int32(v) - int32(y[i])
-	ADD R10, R2, R11
-	FLDPQ (R11), (F10, F11)
+	ADD R3, R0, R6
+	FLDPQ (R6), (F10, F11)
 	WORD $0x2e2a210c // usubl v12.8h, v8.8b, v10.8b
 	WORD $0x6e2a2108 // usubl2 v8.8h, v8.16b, v10.16b
 	WORD $0x2e2b212a // usubl v10.8h, v9.8b, v11.8b
 	WORD $0x6e2b2129 // usubl2 v9.8h, v9.16b, v11.16b
-	FLDPQ 32(R3), (F11, F13)
-	FLDPQ 32(R11), (F14, F15)
+	FLDPQ 32(R5), (F11, F13)
+	FLDPQ 32(R6), (F14, F15)
 	WORD $0x2e2e2170 // usubl v16.8h, v11.8b, v14.8b
 	WORD $0x6e2e216b // usubl2 v11.8h, v11.16b, v14.16b
 	WORD $0x2e2f21ae // usubl v14.8h, v13.8b, v15.8b
@@ -1285,8 +814,8 @@ L6:
 	WORD $0x4e6e81c0 // smlal2 v0.4s, v14.8h, v14.8h
 	WORD $0x0e6d81a1 // smlal v1.4s, v13.4h, v13.4h
 	WORD $0x4e6d81a1 // smlal2 v1.4s, v13.8h, v13.8h
-	ADD $64, R2, R2
-	CMP R7, R2
+	ADD $64, R0, R0
+	CMP R2, R0
 	BLT L6
 
 L5:
@@ -1296,45 +825,45 @@ L5:
 	WORD $0x4ea184a1 // add v1.4s, v5.4s, v1.4s
 	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
 	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
-	ADD $-15, R0, R7
-	CMP R7, R2
+	ADD $-15, R1, R2
+	CMP R2, R0
 	BGE L7
 
 L8:
 	// 1 chain
-	ADD R2, R6, R3
-	FMOVQ (R3), F2
-	ADD R2, R10, R3
-	FMOVQ (R3), F3
+	ADD R0, R4, R5
+	FMOVQ (R5), F2
+	ADD R0, R3, R5
+	FMOVQ (R5), F3
 	WORD $0x2e232044 // usubl v4.8h, v2.8b, v3.8b
 	WORD $0x6e232042 // usubl2 v2.8h, v2.16b, v3.16b
 	WORD $0x0e648080 // smlal v0.4s, v4.4h, v4.4h
 	WORD $0x4e648080 // smlal2 v0.4s, v4.8h, v4.8h
 	WORD $0x0e628041 // smlal v1.4s, v2.4h, v2.4h
 	WORD $0x4e628041 // smlal2 v1.4s, v2.8h, v2.8h
-	ADD $16, R2, R2
-	CMP R7, R2
+	ADD $16, R0, R0
+	CMP R2, R0
 	BLT L8
 
 L7:
-	MOVD R2, R3
+	MOVD R0, R2
 	VMOV V0.B16, V2.B16
 	VMOV V1.B16, V3.B16
-	CMP R0, R2
+	CMP R1, R0
 	BGE L9
 	// tail
-	ADD $-16, R0, R7
-	CMP R7, R2
-	CSEL LT, R2, R7, R7
-	SUB R7, R2, R2
-	MOVB R2, R2
-	WORD $0x4e010c44 // dup v4.16b, w2
+	ADD $-16, R1, R1
+	CMP R1, R0
+	CSEL LT, R0, R1, R1
+	SUB R1, R0, R0
+	MOVB R0, R0
+	WORD $0x4e010c04 // dup v4.16b, w0
 	FMOVQ 0(R17), F5
 	WORD $0x4e253484 // cmgt v4.16b, v4.16b, v5.16b
-	ADD R7, R6, R2
-	FMOVQ (R2), F5
-	ADD R7, R10, R2
-	FMOVQ (R2), F6
+	ADD R1, R4, R0
+	FMOVQ (R0), F5
+	ADD R1, R3, R0
+	FMOVQ (R0), F6
 	WORD $0x2e2620a7 // usubl v7.8h, v5.8b, v6.8b
 	WORD $0x6e2620a5 // usubl2 v5.8h, v5.16b, v6.16b
 	WORD $0x0f08a486 // sxtl v6.8h, v4.8b
@@ -1345,7 +874,7 @@ L7:
 	WORD $0x4e6780c0 // smlal2 v0.4s, v6.8h, v7.8h
 	WORD $0x0e658081 // smlal v1.4s, v4.4h, v5.4h
 	WORD $0x4e658081 // smlal2 v1.4s, v4.8h, v5.8h
-	ADD $16, R7, R3
+	ADD $16, R1, R2
 	VMOV V0.B16, V2.B16
 	VMOV V1.B16, V3.B16
 
@@ -1355,137 +884,33 @@ L9:
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4e042c06 // smov x6, v0.s[0]
-	MOVW s_1+8(FP), R7
-	ADD R6, R7, R6
-	MOVW R6, R6
-	MOVD R3, R2
-	MOVD R6, R3
-
-L1:
-	CMP $8, R0
-	CSET GE, R4
-	AND R4, R1, R1
-	MOVD R2, R4
-	MOVD R3, R5
-	CMP $0, R1
-	BEQ L11
-	// too short for whole vectors
-	ADD $-7, R0, R1
-	MOVD index_2+16(FP), R6
-	MOVD x_3+24(FP), R7
-	ADD R7, R6, R8
-	MOVD y_4+32(FP), R9
-	ADD R9, R6, R10
-	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R1, R2
-	BGE L13
-	NOP
-	PCALIGN $16
-
-L14:
-	// 1 chain of 8 lanes
-	// for i, v := range x {
-	FMOVD (R2)(R8), F1
-	// d := int32(v) - int32(y[i])
-	FMOVD (R2)(R10), F2
-	WORD $0x2e222021 // usubl v1.8h, v1.8b, v2.8b
-	// s += d * d
-	WORD $0x0e618020 // smlal v0.4s, v1.4h, v1.4h
-	WORD $0x4e618020 // smlal2 v0.4s, v1.8h, v1.8h
-	ADD $8, R2, R2
-	CMP R1, R2
-	BLT L14
-
-L13:
-	MOVD R2, R1
-	VMOV V0.B16, V1.B16
-	CMP R0, R2
-	BGE L15
-	// tail
-	ADD $-8, R0, R4
-	CMP R4, R2
-	CSEL LT, R2, R4, R4
-	SUB R4, R2, R2
-	MOVB R2, R2
-	WORD $0x4e010c42 // dup v2.16b, w2
-	FMOVQ 16(R17), F3
-	WORD $0x4e233442 // cmgt v2.16b, v2.16b, v3.16b
-	FMOVD (R8)(R4), F3
-	FMOVD (R10)(R4), F4
-	WORD $0x2e242063 // usubl v3.8h, v3.8b, v4.8b
-	WORD $0x0f08a442 // sxtl v2.8h, v2.8b
-	WORD $0x4e621c62 // bic v2.16b, v3.16b, v2.16b
-	WORD $0x0e638040 // smlal v0.4s, v2.4h, v3.4h
-	WORD $0x4e638040 // smlal2 v0.4s, v2.8h, v3.8h
-	ADD $8, R4, R1
-	VMOV V0.B16, V1.B16
-
-L15:
-	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
-	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
-	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
-	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4e042c02 // smov x2, v0.s[0]
-	ADD R2, R3, R2
-	MOVW R2, R5
-	MOVD R1, R4
-
-L11:
-	MOVD $0, R1
-	CMP $8, R0
-	CSEL LT, R0, R1, R0
-	MOVD index_2+16(FP), R1
-	MOVD x_3+24(FP), R2
-	ADD R2, R1, R2
-	MOVD y_4+32(FP), R3
-	ADD R3, R1, R1
-	CMP R0, R4
-	BGE L17
-
-L18:
-	// one at a time
-	MOVBU (R4)(R2), R3
-	MOVBU (R4)(R1), R6
-	SUB R6, R3, R3
-	MOVH R3, R3
-	MUL R3, R3, R3
-	MOVW R3, R3
-	ADD R3, R5, R3
-	MOVW R3, R5
-	ADD $1, R4, R4
-	CMP R0, R4
-	BLT L18
-
-L17:
-	MOVD R4, done+40(FP)
-	MOVW R5, carried1+48(FP)
+	WORD $0x4e042c00 // smov x0, v0.s[0]
+	MOVW s_1+8(FP), R1
+	ADD R0, R1, R0
+	MOVW R0, R0
+	MOVD R2, done+40(FP)
+	MOVW R0, carried1+48(FP)
 	RET
 
 // func kerngen_Quantize_1_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, scale_3 float32, dst_4 kerngenPointer) (done int64)
 TEXT ·kerngen_Quantize_1_neon_c4(SB), NOSPLIT, $0-48
 	// line 54 in 4 chains of 16 lanes, peel, early tail
 	MOVD $constants<>(SB), R17
-	MOVD count_0+0(FP), R0
-	CMP $16, R0
-	CSET LT, R1
-	MOVD $0, R2
-	CMP $16, R0
-	BLT L1
-	MOVD x_2+16(FP), R3
-	MOVD index_1+8(FP), R4
-	ADD R4<<2, R3, R5
-	ADD $-16, R0, R6
-	ADD R6<<2, R5, R7
-	FLDPQ (R7), (F0, F1)
+	MOVD x_2+16(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<2, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-16, R2, R3
+	ADD R3<<2, R0, R4
+	FLDPQ (R4), (F0, F1)
 	FMOVS scale_3+24(FP), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
 	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
 	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
-	FLDPQ 32(R7), (F3, F4)
+	FLDPQ 32(R4), (F3, F4)
 	WORD $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
 	WORD $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
-	FMOVQ 32(R17), F5
+	FMOVQ 16(R17), F5
 	WORD $0x6ea5e406 // fcmgt v6.4s, v0.4s, v5.4s
 	WORD $0x6e651c06 // bsl v6.16b, v0.16b, v5.16b
 	WORD $0x6ea5e420 // fcmgt v0.4s, v1.4s, v5.4s
@@ -1494,7 +919,7 @@ TEXT ·kerngen_Quantize_1_neon_c4(SB), NOSPLIT, $0-48
 	WORD $0x6e651c61 // bsl v1.16b, v3.16b, v5.16b
 	WORD $0x6ea5e483 // fcmgt v3.4s, v4.4s, v5.4s
 	WORD $0x6e651c83 // bsl v3.16b, v4.16b, v5.16b
-	FMOVQ 48(R17), F4
+	FMOVQ 32(R17), F4
 	WORD $0x6ea4e4c7 // fcmgt v7.4s, v6.4s, v4.4s
 	WORD $0x6e661c87 // bsl v7.16b, v4.16b, v6.16b
 	WORD $0x6ea4e406 // fcmgt v6.4s, v0.4s, v4.4s
@@ -1514,10 +939,22 @@ TEXT ·kerngen_Quantize_1_neon_c4(SB), NOSPLIT, $0-48
 	WORD $0x4e461863 // uzp1 v3.8h, v3.8h, v6.8h
 	WORD $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
 	WORD $0x4e001860 // uzp1 v0.16b, v3.16b, v0.16b
-	FLDPQ (R5), (F1, F3)
+	ADD R3, R1, R4
+	MOVD $0, R5
+	CMP $384, R2
+	BLT L1
+	MOVD dst_4+32(FP), R6
+	ADD R6, R1, R7
+	NEG R7, R8
+	AND $15, R8, R8
+	MOVD $0, R5
+	CMP $0, R8
+	BLE L3
+	// head
+	FLDPQ (R0), (F1, F3)
 	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
 	WORD $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
-	FLDPQ 32(R5), (F6, F7)
+	FLDPQ 32(R0), (F6, F7)
 	WORD $0x6e26dc46 // fmul v6.4s, v2.4s, v6.4s
 	WORD $0x6e27dc47 // fmul v7.4s, v2.4s, v7.4s
 	WORD $0x6ea5e428 // fcmgt v8.4s, v1.4s, v5.4s
@@ -1547,177 +984,11 @@ TEXT ·kerngen_Quantize_1_neon_c4(SB), NOSPLIT, $0-48
 	WORD $0x4e4718c6 // uzp1 v6.8h, v6.8h, v7.8h
 	WORD $0x4e431821 // uzp1 v1.8h, v1.8h, v3.8h
 	WORD $0x4e0118c1 // uzp1 v1.16b, v6.16b, v1.16b
-	ADD $-1, R0, R7
-	MOVD dst_4+32(FP), R8
-	ADD R8, R4, R9
-	NEG R9, R10
-	AND $15, R10, R10
-	MOVD $0, R11
-	CMP $384, R7
-	CSEL LT, R11, R10, R7
-	ADD $-64, R0, R10
-	CMP R10, R7
-	BGE L3
-	NOP
-	PCALIGN $16
-
-L4:
-	// 4 chains of 16 lanes
-	// v := x[i] * scale
-	ADD R7<<2, R5, R2
-	FLDPQ (R2), (F3, F6)
+	ADD R8<<2, R0, R9
+	FLDPQ (R9), (F3, F6)
 	WORD $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
 	WORD $0x6e26dc46 // fmul v6.4s, v2.4s, v6.4s
-	FLDPQ 32(R2), (F7, F8)
-	WORD $0x6e27dc47 // fmul v7.4s, v2.4s, v7.4s
-	WORD $0x6e28dc48 // fmul v8.4s, v2.4s, v8.4s
-	FLDPQ 64(R2), (F9, F10)
-	WORD $0x6e29dc49 // fmul v9.4s, v2.4s, v9.4s
-	WORD $0x6e2adc4a // fmul v10.4s, v2.4s, v10.4s
-	FLDPQ 96(R2), (F11, F12)
-	WORD $0x6e2bdc4b // fmul v11.4s, v2.4s, v11.4s
-	WORD $0x6e2cdc4c // fmul v12.4s, v2.4s, v12.4s
-	FLDPQ 128(R2), (F13, F14)
-	WORD $0x6e2ddc4d // fmul v13.4s, v2.4s, v13.4s
-	WORD $0x6e2edc4e // fmul v14.4s, v2.4s, v14.4s
-	FLDPQ 160(R2), (F15, F16)
-	WORD $0x6e2fdc4f // fmul v15.4s, v2.4s, v15.4s
-	WORD $0x6e30dc50 // fmul v16.4s, v2.4s, v16.4s
-	FLDPQ 192(R2), (F17, F18)
-	WORD $0x6e31dc51 // fmul v17.4s, v2.4s, v17.4s
-	WORD $0x6e32dc52 // fmul v18.4s, v2.4s, v18.4s
-	FLDPQ 224(R2), (F19, F20)
-	WORD $0x6e33dc53 // fmul v19.4s, v2.4s, v19.4s
-	WORD $0x6e34dc54 // fmul v20.4s, v2.4s, v20.4s
-	// v = math.MinInt8
-	WORD $0x6ea5e475 // fcmgt v21.4s, v3.4s, v5.4s
-	WORD $0x6e651c75 // bsl v21.16b, v3.16b, v5.16b
-	WORD $0x6ea5e4c3 // fcmgt v3.4s, v6.4s, v5.4s
-	WORD $0x6e651cc3 // bsl v3.16b, v6.16b, v5.16b
-	WORD $0x6ea5e4e6 // fcmgt v6.4s, v7.4s, v5.4s
-	WORD $0x6e651ce6 // bsl v6.16b, v7.16b, v5.16b
-	WORD $0x6ea5e507 // fcmgt v7.4s, v8.4s, v5.4s
-	WORD $0x6e651d07 // bsl v7.16b, v8.16b, v5.16b
-	WORD $0x6ea5e528 // fcmgt v8.4s, v9.4s, v5.4s
-	WORD $0x6e651d28 // bsl v8.16b, v9.16b, v5.16b
-	WORD $0x6ea5e549 // fcmgt v9.4s, v10.4s, v5.4s
-	WORD $0x6e651d49 // bsl v9.16b, v10.16b, v5.16b
-	WORD $0x6ea5e56a // fcmgt v10.4s, v11.4s, v5.4s
-	WORD $0x6e651d6a // bsl v10.16b, v11.16b, v5.16b
-	WORD $0x6ea5e58b // fcmgt v11.4s, v12.4s, v5.4s
-	WORD $0x6e651d8b // bsl v11.16b, v12.16b, v5.16b
-	WORD $0x6ea5e5ac // fcmgt v12.4s, v13.4s, v5.4s
-	WORD $0x6e651dac // bsl v12.16b, v13.16b, v5.16b
-	WORD $0x6ea5e5cd // fcmgt v13.4s, v14.4s, v5.4s
-	WORD $0x6e651dcd // bsl v13.16b, v14.16b, v5.16b
-	WORD $0x6ea5e5ee // fcmgt v14.4s, v15.4s, v5.4s
-	WORD $0x6e651dee // bsl v14.16b, v15.16b, v5.16b
-	WORD $0x6ea5e60f // fcmgt v15.4s, v16.4s, v5.4s
-	WORD $0x6e651e0f // bsl v15.16b, v16.16b, v5.16b
-	WORD $0x6ea5e630 // fcmgt v16.4s, v17.4s, v5.4s
-	WORD $0x6e651e30 // bsl v16.16b, v17.16b, v5.16b
-	WORD $0x6ea5e651 // fcmgt v17.4s, v18.4s, v5.4s
-	WORD $0x6e651e51 // bsl v17.16b, v18.16b, v5.16b
-	WORD $0x6ea5e672 // fcmgt v18.4s, v19.4s, v5.4s
-	WORD $0x6e651e72 // bsl v18.16b, v19.16b, v5.16b
-	WORD $0x6ea5e693 // fcmgt v19.4s, v20.4s, v5.4s
-	WORD $0x6e651e93 // bsl v19.16b, v20.16b, v5.16b
-	// v = math.MaxInt8
-	WORD $0x6ea4e6b4 // fcmgt v20.4s, v21.4s, v4.4s
-	WORD $0x6e751c94 // bsl v20.16b, v4.16b, v21.16b
-	WORD $0x6ea4e475 // fcmgt v21.4s, v3.4s, v4.4s
-	WORD $0x6e631c95 // bsl v21.16b, v4.16b, v3.16b
-	WORD $0x6ea4e4c3 // fcmgt v3.4s, v6.4s, v4.4s
-	WORD $0x6e661c83 // bsl v3.16b, v4.16b, v6.16b
-	WORD $0x6ea4e4e6 // fcmgt v6.4s, v7.4s, v4.4s
-	WORD $0x6e671c86 // bsl v6.16b, v4.16b, v7.16b
-	WORD $0x6ea4e507 // fcmgt v7.4s, v8.4s, v4.4s
-	WORD $0x6e681c87 // bsl v7.16b, v4.16b, v8.16b
-	WORD $0x6ea4e528 // fcmgt v8.4s, v9.4s, v4.4s
-	WORD $0x6e691c88 // bsl v8.16b, v4.16b, v9.16b
-	WORD $0x6ea4e549 // fcmgt v9.4s, v10.4s, v4.4s
-	WORD $0x6e6a1c89 // bsl v9.16b, v4.16b, v10.16b
-	WORD $0x6ea4e56a // fcmgt v10.4s, v11.4s, v4.4s
-	WORD $0x6e6b1c8a // bsl v10.16b, v4.16b, v11.16b
-	WORD $0x6ea4e58b // fcmgt v11.4s, v12.4s, v4.4s
-	WORD $0x6e6c1c8b // bsl v11.16b, v4.16b, v12.16b
-	WORD $0x6ea4e5ac // fcmgt v12.4s, v13.4s, v4.4s
-	WORD $0x6e6d1c8c // bsl v12.16b, v4.16b, v13.16b
-	WORD $0x6ea4e5cd // fcmgt v13.4s, v14.4s, v4.4s
-	WORD $0x6e6e1c8d // bsl v13.16b, v4.16b, v14.16b
-	WORD $0x6ea4e5ee // fcmgt v14.4s, v15.4s, v4.4s
-	WORD $0x6e6f1c8e // bsl v14.16b, v4.16b, v15.16b
-	WORD $0x6ea4e60f // fcmgt v15.4s, v16.4s, v4.4s
-	WORD $0x6e701c8f // bsl v15.16b, v4.16b, v16.16b
-	WORD $0x6ea4e630 // fcmgt v16.4s, v17.4s, v4.4s
-	WORD $0x6e711c90 // bsl v16.16b, v4.16b, v17.16b
-	WORD $0x6ea4e651 // fcmgt v17.4s, v18.4s, v4.4s
-	WORD $0x6e721c91 // bsl v17.16b, v4.16b, v18.16b
-	WORD $0x6ea4e672 // fcmgt v18.4s, v19.4s, v4.4s
-	WORD $0x6e731c92 // bsl v18.16b, v4.16b, v19.16b
-	// dst[i] = int8(math.RoundToEven(float64(v)))
-	WORD $0x4e218a93 // frintn v19.4s, v20.4s
-	WORD $0x4e218ab4 // frintn v20.4s, v21.4s
-	WORD $0x4e218863 // frintn v3.4s, v3.4s
-	WORD $0x4e2188c6 // frintn v6.4s, v6.4s
-	WORD $0x4e2188e7 // frintn v7.4s, v7.4s
-	WORD $0x4e218908 // frintn v8.4s, v8.4s
-	WORD $0x4e218929 // frintn v9.4s, v9.4s
-	WORD $0x4e21894a // frintn v10.4s, v10.4s
-	WORD $0x4e21896b // frintn v11.4s, v11.4s
-	WORD $0x4e21898c // frintn v12.4s, v12.4s
-	WORD $0x4e2189ad // frintn v13.4s, v13.4s
-	WORD $0x4e2189ce // frintn v14.4s, v14.4s
-	WORD $0x4e2189ef // frintn v15.4s, v15.4s
-	WORD $0x4e218a10 // frintn v16.4s, v16.4s
-	WORD $0x4e218a31 // frintn v17.4s, v17.4s
-	WORD $0x4e218a52 // frintn v18.4s, v18.4s
-	WORD $0x4ea1ba73 // fcvtzs v19.4s, v19.4s
-	WORD $0x4ea1ba94 // fcvtzs v20.4s, v20.4s
-	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
-	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
-	WORD $0x4e541a73 // uzp1 v19.8h, v19.8h, v20.8h
-	WORD $0x4e461863 // uzp1 v3.8h, v3.8h, v6.8h
-	WORD $0x4e031a63 // uzp1 v3.16b, v19.16b, v3.16b
-	WORD $0x4ea1b8e6 // fcvtzs v6.4s, v7.4s
-	WORD $0x4ea1b907 // fcvtzs v7.4s, v8.4s
-	WORD $0x4ea1b928 // fcvtzs v8.4s, v9.4s
-	WORD $0x4ea1b949 // fcvtzs v9.4s, v10.4s
-	WORD $0x4e4718c6 // uzp1 v6.8h, v6.8h, v7.8h
-	WORD $0x4e491907 // uzp1 v7.8h, v8.8h, v9.8h
-	WORD $0x4e0718c6 // uzp1 v6.16b, v6.16b, v7.16b
-	WORD $0x4ea1b967 // fcvtzs v7.4s, v11.4s
-	WORD $0x4ea1b988 // fcvtzs v8.4s, v12.4s
-	WORD $0x4ea1b9a9 // fcvtzs v9.4s, v13.4s
-	WORD $0x4ea1b9ca // fcvtzs v10.4s, v14.4s
-	WORD $0x4e4818e7 // uzp1 v7.8h, v7.8h, v8.8h
-	WORD $0x4e4a1928 // uzp1 v8.8h, v9.8h, v10.8h
-	WORD $0x4e0818e7 // uzp1 v7.16b, v7.16b, v8.16b
-	WORD $0x4ea1b9e8 // fcvtzs v8.4s, v15.4s
-	WORD $0x4ea1ba09 // fcvtzs v9.4s, v16.4s
-	WORD $0x4ea1ba2a // fcvtzs v10.4s, v17.4s
-	WORD $0x4ea1ba4b // fcvtzs v11.4s, v18.4s
-	WORD $0x4e491908 // uzp1 v8.8h, v8.8h, v9.8h
-	WORD $0x4e4b1949 // uzp1 v9.8h, v10.8h, v11.8h
-	WORD $0x4e091908 // uzp1 v8.16b, v8.16b, v9.16b
-	ADD R7, R9, R2
-	FSTPQ (F3, F6), (R2)
-	FSTPQ (F7, F8), 32(R2)
-	ADD $64, R7, R7
-	CMP R10, R7
-	BLT L4
-
-L3:
-	CMP R6, R7
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R7<<2, R5, R2
-	FLDPQ (R2), (F3, F6)
-	WORD $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
-	WORD $0x6e26dc46 // fmul v6.4s, v2.4s, v6.4s
-	FLDPQ 32(R2), (F7, F8)
+	FLDPQ 32(R9), (F7, F8)
 	WORD $0x6e27dc47 // fmul v7.4s, v2.4s, v7.4s
 	WORD $0x6e28dc48 // fmul v8.4s, v2.4s, v8.4s
 	WORD $0x6ea5e469 // fcmgt v9.4s, v3.4s, v5.4s
@@ -1747,146 +1018,230 @@ L6:
 	WORD $0x4e4818e7 // uzp1 v7.8h, v7.8h, v8.8h
 	WORD $0x4e461863 // uzp1 v3.8h, v3.8h, v6.8h
 	WORD $0x4e0318e3 // uzp1 v3.16b, v7.16b, v3.16b
-	ADD R7, R9, R2
-	FMOVQ F3, (R2)
-	ADD $16, R7, R7
-	CMP R6, R7
-	BLT L6
+	FMOVQ F1, (R7)
+	ADD R8, R7, R7
+	FMOVQ F3, (R7)
+	ADD $16, R8, R5
 
-L5:
-	ADD R9, R6, R5
-	FMOVQ F0, (R5)
-	FMOVQ F1, (R9)
-	MOVD R0, R2
+L3:
 
 L1:
-	CMP $8, R0
-	CSET GE, R3
-	AND R3, R1, R1
-	MOVD R2, R3
-	CMP $0, R1
-	BEQ L7
-	// too short for whole vectors
-	MOVD x_2+16(FP), R1
-	MOVD index_1+8(FP), R4
-	ADD R4<<2, R1, R5
-	ADD $-8, R0, R6
-	ADD R6<<2, R5, R7
-	FLDPQ (R7), (F0, F1)
-	FMOVS scale_3+24(FP), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
-	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
-	FMOVQ 32(R17), F3
-	WORD $0x6ea3e404 // fcmgt v4.4s, v0.4s, v3.4s
-	WORD $0x6e631c04 // bsl v4.16b, v0.16b, v3.16b
-	WORD $0x6ea3e420 // fcmgt v0.4s, v1.4s, v3.4s
-	WORD $0x6e631c20 // bsl v0.16b, v1.16b, v3.16b
-	FMOVQ 48(R17), F1
-	WORD $0x6ea1e485 // fcmgt v5.4s, v4.4s, v1.4s
-	WORD $0x6e641c25 // bsl v5.16b, v1.16b, v4.16b
-	WORD $0x6ea1e404 // fcmgt v4.4s, v0.4s, v1.4s
-	WORD $0x6e601c24 // bsl v4.16b, v1.16b, v0.16b
-	WORD $0x4e2188a0 // frintn v0.4s, v5.4s
-	WORD $0x4e218884 // frintn v4.4s, v4.4s
-	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
-	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
-	WORD $0x4e441800 // uzp1 v0.8h, v0.8h, v4.8h
-	WORD $0x4e001800 // uzp1 v0.16b, v0.16b, v0.16b
+	ADD $-64, R2, R6
 	MOVD dst_4+32(FP), R7
-	ADD R7, R4, R8
-	CMP R6, R2
-	BGE L9
+	ADD R7, R1, R1
+	CMP R6, R5
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L10:
-	// 1 chain of 8 lanes
+L6:
+	// 4 chains of 16 lanes
 	// v := x[i] * scale
-	ADD R2<<2, R5, R3
-	FLDPQ (R3), (F4, F5)
-	WORD $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
-	WORD $0x6e25dc45 // fmul v5.4s, v2.4s, v5.4s
+	ADD R5<<2, R0, R8
+	FLDPQ (R8), (F1, F3)
+	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
+	WORD $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
+	FLDPQ 32(R8), (F6, F7)
+	WORD $0x6e26dc46 // fmul v6.4s, v2.4s, v6.4s
+	WORD $0x6e27dc47 // fmul v7.4s, v2.4s, v7.4s
+	FLDPQ 64(R8), (F8, F9)
+	WORD $0x6e28dc48 // fmul v8.4s, v2.4s, v8.4s
+	WORD $0x6e29dc49 // fmul v9.4s, v2.4s, v9.4s
+	FLDPQ 96(R8), (F10, F11)
+	WORD $0x6e2adc4a // fmul v10.4s, v2.4s, v10.4s
+	WORD $0x6e2bdc4b // fmul v11.4s, v2.4s, v11.4s
+	FLDPQ 128(R8), (F12, F13)
+	WORD $0x6e2cdc4c // fmul v12.4s, v2.4s, v12.4s
+	WORD $0x6e2ddc4d // fmul v13.4s, v2.4s, v13.4s
+	FLDPQ 160(R8), (F14, F15)
+	WORD $0x6e2edc4e // fmul v14.4s, v2.4s, v14.4s
+	WORD $0x6e2fdc4f // fmul v15.4s, v2.4s, v15.4s
+	FLDPQ 192(R8), (F16, F17)
+	WORD $0x6e30dc50 // fmul v16.4s, v2.4s, v16.4s
+	WORD $0x6e31dc51 // fmul v17.4s, v2.4s, v17.4s
+	FLDPQ 224(R8), (F18, F19)
+	WORD $0x6e32dc52 // fmul v18.4s, v2.4s, v18.4s
+	WORD $0x6e33dc53 // fmul v19.4s, v2.4s, v19.4s
 	// v = math.MinInt8
-	WORD $0x6ea3e486 // fcmgt v6.4s, v4.4s, v3.4s
-	WORD $0x6e631c86 // bsl v6.16b, v4.16b, v3.16b
-	WORD $0x6ea3e4a4 // fcmgt v4.4s, v5.4s, v3.4s
-	WORD $0x6e631ca4 // bsl v4.16b, v5.16b, v3.16b
+	WORD $0x6ea5e434 // fcmgt v20.4s, v1.4s, v5.4s
+	WORD $0x6e651c34 // bsl v20.16b, v1.16b, v5.16b
+	WORD $0x6ea5e461 // fcmgt v1.4s, v3.4s, v5.4s
+	WORD $0x6e651c61 // bsl v1.16b, v3.16b, v5.16b
+	WORD $0x6ea5e4c3 // fcmgt v3.4s, v6.4s, v5.4s
+	WORD $0x6e651cc3 // bsl v3.16b, v6.16b, v5.16b
+	WORD $0x6ea5e4e6 // fcmgt v6.4s, v7.4s, v5.4s
+	WORD $0x6e651ce6 // bsl v6.16b, v7.16b, v5.16b
+	WORD $0x6ea5e507 // fcmgt v7.4s, v8.4s, v5.4s
+	WORD $0x6e651d07 // bsl v7.16b, v8.16b, v5.16b
+	WORD $0x6ea5e528 // fcmgt v8.4s, v9.4s, v5.4s
+	WORD $0x6e651d28 // bsl v8.16b, v9.16b, v5.16b
+	WORD $0x6ea5e549 // fcmgt v9.4s, v10.4s, v5.4s
+	WORD $0x6e651d49 // bsl v9.16b, v10.16b, v5.16b
+	WORD $0x6ea5e56a // fcmgt v10.4s, v11.4s, v5.4s
+	WORD $0x6e651d6a // bsl v10.16b, v11.16b, v5.16b
+	WORD $0x6ea5e58b // fcmgt v11.4s, v12.4s, v5.4s
+	WORD $0x6e651d8b // bsl v11.16b, v12.16b, v5.16b
+	WORD $0x6ea5e5ac // fcmgt v12.4s, v13.4s, v5.4s
+	WORD $0x6e651dac // bsl v12.16b, v13.16b, v5.16b
+	WORD $0x6ea5e5cd // fcmgt v13.4s, v14.4s, v5.4s
+	WORD $0x6e651dcd // bsl v13.16b, v14.16b, v5.16b
+	WORD $0x6ea5e5ee // fcmgt v14.4s, v15.4s, v5.4s
+	WORD $0x6e651dee // bsl v14.16b, v15.16b, v5.16b
+	WORD $0x6ea5e60f // fcmgt v15.4s, v16.4s, v5.4s
+	WORD $0x6e651e0f // bsl v15.16b, v16.16b, v5.16b
+	WORD $0x6ea5e630 // fcmgt v16.4s, v17.4s, v5.4s
+	WORD $0x6e651e30 // bsl v16.16b, v17.16b, v5.16b
+	WORD $0x6ea5e651 // fcmgt v17.4s, v18.4s, v5.4s
+	WORD $0x6e651e51 // bsl v17.16b, v18.16b, v5.16b
+	WORD $0x6ea5e672 // fcmgt v18.4s, v19.4s, v5.4s
+	WORD $0x6e651e72 // bsl v18.16b, v19.16b, v5.16b
 	// v = math.MaxInt8
-	WORD $0x6ea1e4c5 // fcmgt v5.4s, v6.4s, v1.4s
-	WORD $0x6e661c25 // bsl v5.16b, v1.16b, v6.16b
-	WORD $0x6ea1e486 // fcmgt v6.4s, v4.4s, v1.4s
-	WORD $0x6e641c26 // bsl v6.16b, v1.16b, v4.16b
+	WORD $0x6ea4e693 // fcmgt v19.4s, v20.4s, v4.4s
+	WORD $0x6e741c93 // bsl v19.16b, v4.16b, v20.16b
+	WORD $0x6ea4e434 // fcmgt v20.4s, v1.4s, v4.4s
+	WORD $0x6e611c94 // bsl v20.16b, v4.16b, v1.16b
+	WORD $0x6ea4e461 // fcmgt v1.4s, v3.4s, v4.4s
+	WORD $0x6e631c81 // bsl v1.16b, v4.16b, v3.16b
+	WORD $0x6ea4e4c3 // fcmgt v3.4s, v6.4s, v4.4s
+	WORD $0x6e661c83 // bsl v3.16b, v4.16b, v6.16b
+	WORD $0x6ea4e4e6 // fcmgt v6.4s, v7.4s, v4.4s
+	WORD $0x6e671c86 // bsl v6.16b, v4.16b, v7.16b
+	WORD $0x6ea4e507 // fcmgt v7.4s, v8.4s, v4.4s
+	WORD $0x6e681c87 // bsl v7.16b, v4.16b, v8.16b
+	WORD $0x6ea4e528 // fcmgt v8.4s, v9.4s, v4.4s
+	WORD $0x6e691c88 // bsl v8.16b, v4.16b, v9.16b
+	WORD $0x6ea4e549 // fcmgt v9.4s, v10.4s, v4.4s
+	WORD $0x6e6a1c89 // bsl v9.16b, v4.16b, v10.16b
+	WORD $0x6ea4e56a // fcmgt v10.4s, v11.4s, v4.4s
+	WORD $0x6e6b1c8a // bsl v10.16b, v4.16b, v11.16b
+	WORD $0x6ea4e58b // fcmgt v11.4s, v12.4s, v4.4s
+	WORD $0x6e6c1c8b // bsl v11.16b, v4.16b, v12.16b
+	WORD $0x6ea4e5ac // fcmgt v12.4s, v13.4s, v4.4s
+	WORD $0x6e6d1c8c // bsl v12.16b, v4.16b, v13.16b
+	WORD $0x6ea4e5cd // fcmgt v13.4s, v14.4s, v4.4s
+	WORD $0x6e6e1c8d // bsl v13.16b, v4.16b, v14.16b
+	WORD $0x6ea4e5ee // fcmgt v14.4s, v15.4s, v4.4s
+	WORD $0x6e6f1c8e // bsl v14.16b, v4.16b, v15.16b
+	WORD $0x6ea4e60f // fcmgt v15.4s, v16.4s, v4.4s
+	WORD $0x6e701c8f // bsl v15.16b, v4.16b, v16.16b
+	WORD $0x6ea4e630 // fcmgt v16.4s, v17.4s, v4.4s
+	WORD $0x6e711c90 // bsl v16.16b, v4.16b, v17.16b
+	WORD $0x6ea4e651 // fcmgt v17.4s, v18.4s, v4.4s
+	WORD $0x6e721c91 // bsl v17.16b, v4.16b, v18.16b
 	// dst[i] = int8(math.RoundToEven(float64(v)))
-	WORD $0x4e2188a4 // frintn v4.4s, v5.4s
-	WORD $0x4e2188c5 // frintn v5.4s, v6.4s
-	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
-	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
-	WORD $0x4e451884 // uzp1 v4.8h, v4.8h, v5.8h
-	WORD $0x4e041884 // uzp1 v4.16b, v4.16b, v4.16b
-	FMOVD F4, (R2)(R8)
-	ADD $8, R2, R2
-	CMP R6, R2
-	BLT L10
+	WORD $0x4e218a72 // frintn v18.4s, v19.4s
+	WORD $0x4e218a93 // frintn v19.4s, v20.4s
+	WORD $0x4e218821 // frintn v1.4s, v1.4s
+	WORD $0x4e218863 // frintn v3.4s, v3.4s
+	WORD $0x4e2188c6 // frintn v6.4s, v6.4s
+	WORD $0x4e2188e7 // frintn v7.4s, v7.4s
+	WORD $0x4e218908 // frintn v8.4s, v8.4s
+	WORD $0x4e218929 // frintn v9.4s, v9.4s
+	WORD $0x4e21894a // frintn v10.4s, v10.4s
+	WORD $0x4e21896b // frintn v11.4s, v11.4s
+	WORD $0x4e21898c // frintn v12.4s, v12.4s
+	WORD $0x4e2189ad // frintn v13.4s, v13.4s
+	WORD $0x4e2189ce // frintn v14.4s, v14.4s
+	WORD $0x4e2189ef // frintn v15.4s, v15.4s
+	WORD $0x4e218a10 // frintn v16.4s, v16.4s
+	WORD $0x4e218a31 // frintn v17.4s, v17.4s
+	WORD $0x4ea1ba52 // fcvtzs v18.4s, v18.4s
+	WORD $0x4ea1ba73 // fcvtzs v19.4s, v19.4s
+	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
+	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
+	WORD $0x4e531a52 // uzp1 v18.8h, v18.8h, v19.8h
+	WORD $0x4e431821 // uzp1 v1.8h, v1.8h, v3.8h
+	WORD $0x4e011a41 // uzp1 v1.16b, v18.16b, v1.16b
+	WORD $0x4ea1b8c3 // fcvtzs v3.4s, v6.4s
+	WORD $0x4ea1b8e6 // fcvtzs v6.4s, v7.4s
+	WORD $0x4ea1b907 // fcvtzs v7.4s, v8.4s
+	WORD $0x4ea1b928 // fcvtzs v8.4s, v9.4s
+	WORD $0x4e461863 // uzp1 v3.8h, v3.8h, v6.8h
+	WORD $0x4e4818e6 // uzp1 v6.8h, v7.8h, v8.8h
+	WORD $0x4e061863 // uzp1 v3.16b, v3.16b, v6.16b
+	WORD $0x4ea1b946 // fcvtzs v6.4s, v10.4s
+	WORD $0x4ea1b967 // fcvtzs v7.4s, v11.4s
+	WORD $0x4ea1b988 // fcvtzs v8.4s, v12.4s
+	WORD $0x4ea1b9a9 // fcvtzs v9.4s, v13.4s
+	WORD $0x4e4718c6 // uzp1 v6.8h, v6.8h, v7.8h
+	WORD $0x4e491907 // uzp1 v7.8h, v8.8h, v9.8h
+	WORD $0x4e0718c6 // uzp1 v6.16b, v6.16b, v7.16b
+	WORD $0x4ea1b9c7 // fcvtzs v7.4s, v14.4s
+	WORD $0x4ea1b9e8 // fcvtzs v8.4s, v15.4s
+	WORD $0x4ea1ba09 // fcvtzs v9.4s, v16.4s
+	WORD $0x4ea1ba2a // fcvtzs v10.4s, v17.4s
+	WORD $0x4e4818e7 // uzp1 v7.8h, v7.8h, v8.8h
+	WORD $0x4e4a1928 // uzp1 v8.8h, v9.8h, v10.8h
+	WORD $0x4e0818e7 // uzp1 v7.16b, v7.16b, v8.16b
+	ADD R1, R5, R8
+	FSTPQ (F1, F3), (R8)
+	FSTPQ (F6, F7), 32(R8)
+	ADD $64, R5, R5
+	CMP R6, R5
+	BLT L6
 
-L9:
-	FMOVD F0, (R6)(R8)
-	MOVD R0, R3
+L5:
+	CMP R3, R5
+	BGE L7
+
+L8:
+	// 1 chain
+	ADD R5<<2, R0, R6
+	FLDPQ (R6), (F1, F3)
+	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
+	WORD $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
+	FLDPQ 32(R6), (F6, F7)
+	WORD $0x6e26dc46 // fmul v6.4s, v2.4s, v6.4s
+	WORD $0x6e27dc47 // fmul v7.4s, v2.4s, v7.4s
+	WORD $0x6ea5e428 // fcmgt v8.4s, v1.4s, v5.4s
+	WORD $0x6e651c28 // bsl v8.16b, v1.16b, v5.16b
+	WORD $0x6ea5e461 // fcmgt v1.4s, v3.4s, v5.4s
+	WORD $0x6e651c61 // bsl v1.16b, v3.16b, v5.16b
+	WORD $0x6ea5e4c3 // fcmgt v3.4s, v6.4s, v5.4s
+	WORD $0x6e651cc3 // bsl v3.16b, v6.16b, v5.16b
+	WORD $0x6ea5e4e6 // fcmgt v6.4s, v7.4s, v5.4s
+	WORD $0x6e651ce6 // bsl v6.16b, v7.16b, v5.16b
+	WORD $0x6ea4e507 // fcmgt v7.4s, v8.4s, v4.4s
+	WORD $0x6e681c87 // bsl v7.16b, v4.16b, v8.16b
+	WORD $0x6ea4e428 // fcmgt v8.4s, v1.4s, v4.4s
+	WORD $0x6e611c88 // bsl v8.16b, v4.16b, v1.16b
+	WORD $0x6ea4e461 // fcmgt v1.4s, v3.4s, v4.4s
+	WORD $0x6e631c81 // bsl v1.16b, v4.16b, v3.16b
+	WORD $0x6ea4e4c3 // fcmgt v3.4s, v6.4s, v4.4s
+	WORD $0x6e661c83 // bsl v3.16b, v4.16b, v6.16b
+	WORD $0x4e2188e6 // frintn v6.4s, v7.4s
+	WORD $0x4e218907 // frintn v7.4s, v8.4s
+	WORD $0x4e218821 // frintn v1.4s, v1.4s
+	WORD $0x4e218863 // frintn v3.4s, v3.4s
+	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
+	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
+	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
+	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
+	WORD $0x4e4718c6 // uzp1 v6.8h, v6.8h, v7.8h
+	WORD $0x4e431821 // uzp1 v1.8h, v1.8h, v3.8h
+	WORD $0x4e0118c1 // uzp1 v1.16b, v6.16b, v1.16b
+	ADD R5, R1, R6
+	FMOVQ F1, (R6)
+	ADD $16, R5, R5
+	CMP R3, R5
+	BLT L8
 
 L7:
-	MOVD $0, R1
-	CMP $8, R0
-	CSEL LT, R0, R1, R0
-	MOVD x_2+16(FP), R1
-	MOVD index_1+8(FP), R2
-	ADD R2<<2, R1, R1
-	MOVD dst_4+32(FP), R4
-	ADD R4, R2, R2
-	FMOVQ 32(R17), F0
-	FMOVQ 48(R17), F1
-	FMOVS scale_3+24(FP), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	CMP R0, R3
-	BGE L11
-
-L12:
-	// one at a time
-	LSL $2, R3, R4
-	FMOVS (R4)(R1), F3
-	WORD $0x4f839043 // fmul v3.4s, v2.4s, v3.s[0]
-	WORD $0x6ea0e464 // fcmgt v4.4s, v3.4s, v0.4s
-	WORD $0x6e601c64 // bsl v4.16b, v3.16b, v0.16b
-	WORD $0x6ea1e483 // fcmgt v3.4s, v4.4s, v1.4s
-	WORD $0x6e641c23 // bsl v3.16b, v1.16b, v4.16b
-	WORD $0x4e218863 // frintn v3.4s, v3.4s
-	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
-	WORD $0x4e431863 // uzp1 v3.8h, v3.8h, v3.8h
-	WORD $0x4e031863 // uzp1 v3.16b, v3.16b, v3.16b
-	WORD $0x4e012c64 // smov x4, v3.b[0]
-	MOVB R4, (R3)(R2)
-	ADD $1, R3, R3
-	CMP R0, R3
-	BLT L12
-
-L11:
-	MOVD R3, done+40(FP)
+	ADD R7, R4, R0
+	FMOVQ F0, (R0)
+	MOVD R2, done+40(FP)
 	RET
 
 // func kerngen_Dequantize_1_neon_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, scale_3 float32, dst_4 kerngenPointer) (done int64)
 TEXT ·kerngen_Dequantize_1_neon_c2(SB), NOSPLIT, $0-48
 	// line 70 in 2 chains of 16 lanes, peel, early tail
 	MOVD count_0+0(FP), R0
-	CMP $16, R0
-	CSET LT, R1
-	MOVD $0, R2
-	CMP $16, R0
-	BLT L1
-	ADD $-16, R0, R3
-	MOVD index_1+8(FP), R4
-	MOVD x_2+16(FP), R5
-	ADD R5, R4, R6
-	ADD R6, R3, R7
-	FMOVQ (R7), F0
+	ADD $-16, R0, R1
+	MOVD index_1+8(FP), R2
+	ADD R1, R2, R3
+	MOVD x_2+16(FP), R4
+	ADD R4, R3, R3
+	FMOVQ (R3), F0
 	WORD $0x0f08a401 // sxtl v1.8h, v0.8b
 	WORD $0x0f10a422 // sxtl v2.4s, v1.4h
 	WORD $0x4f10a421 // sxtl2 v1.4s, v1.8h
@@ -1903,7 +1258,21 @@ TEXT ·kerngen_Dequantize_1_neon_c2(SB), NOSPLIT, $0-48
 	WORD $0x6e21dc81 // fmul v1.4s, v4.4s, v1.4s
 	WORD $0x6e23dc83 // fmul v3.4s, v4.4s, v3.4s
 	WORD $0x6e20dc80 // fmul v0.4s, v4.4s, v0.4s
-	FMOVQ (R6), F5
+	LSL $2, R2, R3
+	MOVD $0, R5
+	CMP $384, R0
+	BLT L1
+	MOVD dst_4+32(FP), R6
+	ADD R6, R3, R3
+	NEG R3, R7
+	AND $15, R7, R7
+	LSR $2, R7, R7
+	MOVD $0, R5
+	CMP $0, R7
+	BLE L3
+	// head
+	ADD R4, R2, R8
+	FMOVQ (R8), F5
 	WORD $0x0f08a4a6 // sxtl v6.8h, v5.8b
 	WORD $0x0f10a4c7 // sxtl v7.4s, v6.4h
 	WORD $0x4f10a4c6 // sxtl2 v6.4s, v6.8h
@@ -1918,71 +1287,8 @@ TEXT ·kerngen_Dequantize_1_neon_c2(SB), NOSPLIT, $0-48
 	WORD $0x6e26dc86 // fmul v6.4s, v4.4s, v6.4s
 	WORD $0x6e28dc88 // fmul v8.4s, v4.4s, v8.4s
 	WORD $0x6e25dc85 // fmul v5.4s, v4.4s, v5.4s
-	ADD $-1, R0, R7
-	MOVD dst_4+32(FP), R8
-	ADD R4<<2, R8, R9
-	NEG R9, R10
-	AND $15, R10, R10
-	LSR $2, R10, R10
-	MOVD $0, R11
-	CMP $384, R7
-	CSEL LT, R11, R10, R7
-	ADD $-32, R0, R10
-	CMP R10, R7
-	BGE L3
-	NOP
-	PCALIGN $16
-
-L4:
-	// 2 chains of 16 lanes
-	// dst[i] = float32(x[i]) * scale
-	ADD R7, R6, R2
-	FLDPQ (R2), (F9, F10)
-	WORD $0x0f08a52b // sxtl v11.8h, v9.8b
-	WORD $0x0f10a56c // sxtl v12.4s, v11.4h
-	WORD $0x4f10a56b // sxtl2 v11.4s, v11.8h
-	WORD $0x4f08a529 // sxtl2 v9.8h, v9.16b
-	WORD $0x0f10a52d // sxtl v13.4s, v9.4h
-	WORD $0x4f10a529 // sxtl2 v9.4s, v9.8h
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	WORD $0x0f08a54e // sxtl v14.8h, v10.8b
-	WORD $0x0f10a5cf // sxtl v15.4s, v14.4h
-	WORD $0x4f10a5ce // sxtl2 v14.4s, v14.8h
-	WORD $0x4f08a54a // sxtl2 v10.8h, v10.16b
-	WORD $0x0f10a550 // sxtl v16.4s, v10.4h
-	WORD $0x4f10a54a // sxtl2 v10.4s, v10.8h
-	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
-	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x6e2cdc8c // fmul v12.4s, v4.4s, v12.4s
-	WORD $0x6e2bdc8b // fmul v11.4s, v4.4s, v11.4s
-	WORD $0x6e2ddc8d // fmul v13.4s, v4.4s, v13.4s
-	WORD $0x6e29dc89 // fmul v9.4s, v4.4s, v9.4s
-	WORD $0x6e2fdc8f // fmul v15.4s, v4.4s, v15.4s
-	WORD $0x6e2edc8e // fmul v14.4s, v4.4s, v14.4s
-	WORD $0x6e30dc90 // fmul v16.4s, v4.4s, v16.4s
-	WORD $0x6e2adc8a // fmul v10.4s, v4.4s, v10.4s
-	ADD R7<<2, R9, R2
-	FSTPQ (F12, F11), (R2)
-	FSTPQ (F13, F9), 32(R2)
-	FSTPQ (F15, F14), 64(R2)
-	FSTPQ (F16, F10), 96(R2)
-	ADD $32, R7, R7
-	CMP R10, R7
-	BLT L4
-
-L3:
-	CMP R3, R7
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R7, R6, R2
-	FMOVQ (R2), F9
+	ADD R8, R7, R8
+	FMOVQ (R8), F9
 	WORD $0x0f08a52a // sxtl v10.8h, v9.8b
 	WORD $0x0f10a54b // sxtl v11.4s, v10.4h
 	WORD $0x4f10a54a // sxtl2 v10.4s, v10.8h
@@ -1997,539 +1303,485 @@ L6:
 	WORD $0x6e2adc8a // fmul v10.4s, v4.4s, v10.4s
 	WORD $0x6e2cdc8c // fmul v12.4s, v4.4s, v12.4s
 	WORD $0x6e29dc89 // fmul v9.4s, v4.4s, v9.4s
-	ADD R7<<2, R9, R2
-	FSTPQ (F11, F10), (R2)
-	FSTPQ (F12, F9), 32(R2)
-	ADD $16, R7, R7
-	CMP R3, R7
-	BLT L6
+	FSTPQ (F7, F6), (R3)
+	FSTPQ (F8, F5), 32(R3)
+	ADD R7<<2, R3, R3
+	FSTPQ (F11, F10), (R3)
+	FSTPQ (F12, F9), 32(R3)
+	ADD $16, R7, R5
 
-L5:
-	ADD R3<<2, R9, R3
-	FSTPQ (F2, F1), (R3)
-	FSTPQ (F3, F0), 32(R3)
-	FSTPQ (F7, F6), (R9)
-	FSTPQ (F8, F5), 32(R9)
-	MOVD R0, R2
+L3:
 
 L1:
-	CMP $8, R0
-	CSET GE, R3
-	AND R3, R1, R1
-	MOVD R2, R3
-	CMP $0, R1
-	BEQ L7
-	// too short for whole vectors
-	ADD $-8, R0, R1
-	MOVD index_1+8(FP), R4
-	MOVD x_2+16(FP), R5
-	ADD R5, R4, R6
-	FMOVD (R1)(R6), F0
-	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
-	WORD $0x0f10a401 // sxtl v1.4s, v0.4h
-	WORD $0x4f10a400 // sxtl2 v0.4s, v0.8h
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	FMOVS scale_3+24(FP), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
-	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
-	MOVD dst_4+32(FP), R7
-	ADD R4<<2, R7, R8
-	CMP R1, R2
-	BGE L9
+	ADD $-32, R0, R3
+	ADD R4, R2, R4
+	MOVD dst_4+32(FP), R6
+	ADD R2<<2, R6, R2
+	CMP R3, R5
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L10:
-	// 1 chain of 8 lanes
+L6:
+	// 2 chains of 16 lanes
 	// dst[i] = float32(x[i]) * scale
-	FMOVD (R6)(R2), F3
-	WORD $0x0f08a463 // sxtl v3.8h, v3.8b
-	WORD $0x0f10a464 // sxtl v4.4s, v3.4h
-	WORD $0x4f10a463 // sxtl2 v3.4s, v3.8h
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
-	WORD $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
-	ADD R2<<2, R8, R3
-	FSTPQ (F4, F3), (R3)
-	ADD $8, R2, R2
-	CMP R1, R2
-	BLT L10
+	ADD R4, R5, R6
+	FLDPQ (R6), (F5, F6)
+	WORD $0x0f08a4a7 // sxtl v7.8h, v5.8b
+	WORD $0x0f10a4e8 // sxtl v8.4s, v7.4h
+	WORD $0x4f10a4e7 // sxtl2 v7.4s, v7.8h
+	WORD $0x4f08a4a5 // sxtl2 v5.8h, v5.16b
+	WORD $0x0f10a4a9 // sxtl v9.4s, v5.4h
+	WORD $0x4f10a4a5 // sxtl2 v5.4s, v5.8h
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x0f08a4ca // sxtl v10.8h, v6.8b
+	WORD $0x0f10a54b // sxtl v11.4s, v10.4h
+	WORD $0x4f10a54a // sxtl2 v10.4s, v10.8h
+	WORD $0x4f08a4c6 // sxtl2 v6.8h, v6.16b
+	WORD $0x0f10a4cc // sxtl v12.4s, v6.4h
+	WORD $0x4f10a4c6 // sxtl2 v6.4s, v6.8h
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x6e28dc88 // fmul v8.4s, v4.4s, v8.4s
+	WORD $0x6e27dc87 // fmul v7.4s, v4.4s, v7.4s
+	WORD $0x6e29dc89 // fmul v9.4s, v4.4s, v9.4s
+	WORD $0x6e25dc85 // fmul v5.4s, v4.4s, v5.4s
+	WORD $0x6e2bdc8b // fmul v11.4s, v4.4s, v11.4s
+	WORD $0x6e2adc8a // fmul v10.4s, v4.4s, v10.4s
+	WORD $0x6e2cdc8c // fmul v12.4s, v4.4s, v12.4s
+	WORD $0x6e26dc86 // fmul v6.4s, v4.4s, v6.4s
+	ADD R5<<2, R2, R6
+	FSTPQ (F8, F7), (R6)
+	FSTPQ (F9, F5), 32(R6)
+	FSTPQ (F11, F10), 64(R6)
+	FSTPQ (F12, F6), 96(R6)
+	ADD $32, R5, R5
+	CMP R3, R5
+	BLT L6
 
-L9:
-	ADD R1<<2, R8, R1
-	FSTPQ (F1, F0), (R1)
-	MOVD R0, R3
+L5:
+	CMP R1, R5
+	BGE L7
+
+L8:
+	// 1 chain
+	ADD R5, R4, R3
+	FMOVQ (R3), F5
+	WORD $0x0f08a4a6 // sxtl v6.8h, v5.8b
+	WORD $0x0f10a4c7 // sxtl v7.4s, v6.4h
+	WORD $0x4f10a4c6 // sxtl2 v6.4s, v6.8h
+	WORD $0x4f08a4a5 // sxtl2 v5.8h, v5.16b
+	WORD $0x0f10a4a8 // sxtl v8.4s, v5.4h
+	WORD $0x4f10a4a5 // sxtl2 v5.4s, v5.8h
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x6e27dc87 // fmul v7.4s, v4.4s, v7.4s
+	WORD $0x6e26dc86 // fmul v6.4s, v4.4s, v6.4s
+	WORD $0x6e28dc88 // fmul v8.4s, v4.4s, v8.4s
+	WORD $0x6e25dc85 // fmul v5.4s, v4.4s, v5.4s
+	ADD R5<<2, R2, R3
+	FSTPQ (F7, F6), (R3)
+	FSTPQ (F8, F5), 32(R3)
+	ADD $16, R5, R5
+	CMP R1, R5
+	BLT L8
 
 L7:
-	MOVD $0, R1
-	CMP $8, R0
-	CSEL LT, R0, R1, R0
-	MOVD index_1+8(FP), R1
-	MOVD x_2+16(FP), R2
-	ADD R2, R1, R2
-	MOVD dst_4+32(FP), R4
-	ADD R1<<2, R4, R1
-	FMOVS scale_3+24(FP), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	CMP R0, R3
-	BGE L11
-
-L12:
-	// one at a time
-	MOVB (R3)(R2), R4
-	WORD $0x4e010c81 // dup v1.16b, w4
-	WORD $0x0f08a421 // sxtl v1.8h, v1.8b
-	WORD $0x0f10a421 // sxtl v1.4s, v1.4h
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
-	LSL $2, R3, R4
-	FMOVS F1, (R4)(R1)
-	ADD $1, R3, R3
-	CMP R0, R3
-	BLT L12
-
-L11:
-	MOVD R3, done+40(FP)
+	ADD R1<<2, R2, R1
+	FSTPQ (F2, F1), (R1)
+	FSTPQ (F3, F0), 32(R1)
+	MOVD R0, done+40(FP)
 	RET
 
 // func kerngen_FromInt32_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 TEXT ·kerngen_FromInt32_1float32_neon_c4(SB), NOSPLIT, $0-40
 	// line 79 in 4 chains of 4 lanes, peel, early tail
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $4, R1
-	BLT L1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<2, R2, R4
-	ADD $-4, R1, R5
-	ADD R5<<2, R4, R6
-	FMOVQ (R6), F0
+	MOVD x_2+16(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<2, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-4, R2, R3
+	ADD R3<<2, R0, R4
+	FMOVQ (R4), F0
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	FMOVQ (R4), F1
+	LSL $2, R1, R4
+	MOVD $0, R5
+	CMP $96, R2
+	BLT L1
+	MOVD dst_3+24(FP), R6
+	ADD R6, R4, R4
+	NEG R4, R7
+	AND $15, R7, R7
+	LSR $2, R7, R7
+	MOVD $0, R5
+	CMP $0, R7
+	BLE L3
+	// head
+	FMOVQ (R0), F1
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	ADD $-1, R1, R6
-	MOVD dst_3+24(FP), R7
-	ADD R3<<2, R7, R8
-	NEG R8, R9
-	AND $15, R9, R9
-	LSR $2, R9, R9
-	MOVD $0, R10
-	CMP $96, R6
-	CSEL LT, R10, R9, R6
-	ADD $-16, R1, R9
-	CMP R9, R6
-	BGE L3
+	ADD R7<<2, R0, R8
+	FMOVQ (R8), F2
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	FMOVQ F1, (R4)
+	ADD R7<<2, R4, R4
+	FMOVQ F2, (R4)
+	ADD $4, R7, R5
+
+L3:
+
+L1:
+	ADD $-16, R2, R4
+	MOVD dst_3+24(FP), R6
+	ADD R1<<2, R6, R1
+	CMP R4, R5
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// dst[i] = T(x[i])
-	ADD R6<<2, R4, R0
-	FLDPQ (R0), (F2, F3)
+	ADD R5<<2, R0, R6
+	FLDPQ (R6), (F1, F2)
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	FLDPQ 32(R6), (F3, F4)
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	FLDPQ 32(R0), (F4, F5)
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	ADD R6<<2, R8, R0
-	FSTPQ (F2, F3), (R0)
-	FSTPQ (F4, F5), 32(R0)
-	ADD $16, R6, R6
-	CMP R9, R6
-	BLT L4
-
-L3:
-	CMP R5, R6
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R6<<2, R4, R0
-	FMOVQ (R0), F2
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	ADD R6<<2, R8, R0
-	FMOVQ F2, (R0)
-	ADD $4, R6, R6
-	CMP R5, R6
+	ADD R5<<2, R1, R6
+	FSTPQ (F1, F2), (R6)
+	FSTPQ (F3, F4), 32(R6)
+	ADD $16, R5, R5
+	CMP R4, R5
 	BLT L6
 
 L5:
-	ADD R5<<2, R8, R4
-	FMOVQ F0, (R4)
-	FMOVQ F1, (R8)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $4, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<2, R2, R2
-	MOVD dst_3+24(FP), R4
-	ADD R3<<2, R4, R3
-	CMP R1, R0
+	CMP R3, R5
 	BGE L7
 
 L8:
-	// one at a time
-	LSL $2, R0, R4
-	MOVW (R4)(R2), R5
-	WORD $0x4e040ca0 // dup v0.4s, w5
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	FMOVS F0, (R4)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
+	// 1 chain
+	ADD R5<<2, R0, R4
+	FMOVQ (R4), F1
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	ADD R5<<2, R1, R4
+	FMOVQ F1, (R4)
+	ADD $4, R5, R5
+	CMP R3, R5
 	BLT L8
 
 L7:
-	MOVD R0, done+32(FP)
+	ADD R3<<2, R1, R0
+	FMOVQ F0, (R0)
+	MOVD R2, done+32(FP)
 	RET
 
 // func kerngen_FromInt32_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 TEXT ·kerngen_FromInt32_1float64_neon_c4(SB), NOSPLIT, $0-40
 	// line 79 in 4 chains of 4 lanes, peel, early tail
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $4, R1
-	BLT L1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<2, R2, R4
-	ADD $-4, R1, R5
-	ADD R5<<2, R4, R6
-	FMOVQ (R6), F0
+	MOVD x_2+16(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<2, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-4, R2, R3
+	ADD R3<<2, R0, R4
+	FMOVQ (R4), F0
 	WORD $0x0f20a401 // sxtl v1.2d, v0.2s
 	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
 	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
 	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
+	LSL $3, R1, R4
+	MOVD $0, R5
+	CMP $96, R2
+	BLT L1
+	MOVD dst_3+24(FP), R6
+	ADD R6, R4, R4
+	NEG R4, R7
+	AND $15, R7, R7
+	LSR $3, R7, R7
+	MOVD $0, R5
+	CMP $0, R7
+	BLE L3
+	// head
+	FMOVQ (R0), F2
+	WORD $0x0f20a443 // sxtl v3.2d, v2.2s
+	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
+	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
+	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
+	ADD R7<<2, R0, R8
+	FMOVQ (R8), F4
+	WORD $0x0f20a485 // sxtl v5.2d, v4.2s
+	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
+	WORD $0x4f20a484 // sxtl2 v4.2d, v4.4s
+	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
+	FSTPQ (F3, F2), (R4)
+	ADD R7<<3, R4, R4
+	FSTPQ (F5, F4), (R4)
+	ADD $4, R7, R5
+
+L3:
+
+L1:
+	ADD $-16, R2, R4
+	MOVD dst_3+24(FP), R6
+	ADD R1<<3, R6, R1
+	CMP R4, R5
+	BGE L5
+	NOP
+	PCALIGN $16
+
+L6:
+	// 4 chains of 4 lanes
+	// dst[i] = T(x[i])
+	ADD R5<<2, R0, R6
+	FLDPQ (R6), (F2, F3)
+	WORD $0x0f20a444 // sxtl v4.2d, v2.2s
+	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
+	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
+	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
+	WORD $0x0f20a465 // sxtl v5.2d, v3.2s
+	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
+	WORD $0x4f20a463 // sxtl2 v3.2d, v3.4s
+	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
+	FLDPQ 32(R6), (F6, F7)
+	WORD $0x0f20a4c8 // sxtl v8.2d, v6.2s
+	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
+	WORD $0x4f20a4c6 // sxtl2 v6.2d, v6.4s
+	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
+	WORD $0x0f20a4e9 // sxtl v9.2d, v7.2s
+	WORD $0x4e61d929 // scvtf v9.2d, v9.2d
+	WORD $0x4f20a4e7 // sxtl2 v7.2d, v7.4s
+	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
+	ADD R5<<3, R1, R6
+	FSTPQ (F4, F2), (R6)
+	FSTPQ (F5, F3), 32(R6)
+	FSTPQ (F8, F6), 64(R6)
+	FSTPQ (F9, F7), 96(R6)
+	ADD $16, R5, R5
+	CMP R4, R5
+	BLT L6
+
+L5:
+	CMP R3, R5
+	BGE L7
+
+L8:
+	// 1 chain
+	ADD R5<<2, R0, R4
 	FMOVQ (R4), F2
 	WORD $0x0f20a443 // sxtl v3.2d, v2.2s
 	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
 	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
 	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	ADD $-1, R1, R6
-	MOVD dst_3+24(FP), R7
-	ADD R3<<3, R7, R8
-	NEG R8, R9
-	AND $15, R9, R9
-	LSR $3, R9, R9
-	MOVD $0, R10
-	CMP $96, R6
-	CSEL LT, R10, R9, R6
-	ADD $-16, R1, R9
-	CMP R9, R6
-	BGE L3
-	NOP
-	PCALIGN $16
-
-L4:
-	// 4 chains of 4 lanes
-	// dst[i] = T(x[i])
-	ADD R6<<2, R4, R0
-	FLDPQ (R0), (F4, F5)
-	WORD $0x0f20a486 // sxtl v6.2d, v4.2s
-	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
-	WORD $0x4f20a484 // sxtl2 v4.2d, v4.4s
-	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	WORD $0x0f20a4a7 // sxtl v7.2d, v5.2s
-	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	WORD $0x4f20a4a5 // sxtl2 v5.2d, v5.4s
-	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	FLDPQ 32(R0), (F8, F9)
-	WORD $0x0f20a50a // sxtl v10.2d, v8.2s
-	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
-	WORD $0x4f20a508 // sxtl2 v8.2d, v8.4s
-	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
-	WORD $0x0f20a52b // sxtl v11.2d, v9.2s
-	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
-	WORD $0x4f20a529 // sxtl2 v9.2d, v9.4s
-	WORD $0x4e61d929 // scvtf v9.2d, v9.2d
-	ADD R6<<3, R8, R0
-	FSTPQ (F6, F4), (R0)
-	FSTPQ (F7, F5), 32(R0)
-	FSTPQ (F10, F8), 64(R0)
-	FSTPQ (F11, F9), 96(R0)
-	ADD $16, R6, R6
-	CMP R9, R6
-	BLT L4
-
-L3:
-	CMP R5, R6
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R6<<2, R4, R0
-	FMOVQ (R0), F4
-	WORD $0x0f20a485 // sxtl v5.2d, v4.2s
-	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	WORD $0x4f20a484 // sxtl2 v4.2d, v4.4s
-	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	ADD R6<<3, R8, R0
-	FSTPQ (F5, F4), (R0)
-	ADD $4, R6, R6
-	CMP R5, R6
-	BLT L6
-
-L5:
-	ADD R5<<3, R8, R4
-	FSTPQ (F1, F0), (R4)
-	FSTPQ (F3, F2), (R8)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $4, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<2, R2, R2
-	MOVD dst_3+24(FP), R4
-	ADD R3<<3, R4, R3
-	CMP R1, R0
-	BGE L7
-
-L8:
-	// one at a time
-	LSL $2, R0, R4
-	MOVW (R4)(R2), R4
-	WORD $0x4e040c80 // dup v0.4s, w4
-	WORD $0x0f20a400 // sxtl v0.2d, v0.2s
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	LSL $3, R0, R4
-	FMOVD F0, (R4)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
+	ADD R5<<3, R1, R4
+	FSTPQ (F3, F2), (R4)
+	ADD $4, R5, R5
+	CMP R3, R5
 	BLT L8
 
 L7:
-	MOVD R0, done+32(FP)
+	ADD R3<<3, R1, R0
+	FSTPQ (F1, F0), (R0)
+	MOVD R2, done+32(FP)
 	RET
 
 // func kerngen_ToFloat32_1_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 TEXT ·kerngen_ToFloat32_1_neon_c4(SB), NOSPLIT, $0-40
 	// line 88 in 4 chains of 4 lanes, peel, early tail
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $4, R1
-	BLT L1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R4
-	ADD $-4, R1, R5
-	ADD R5<<3, R4, R6
-	FLDPQ (R6), (F0, F1)
+	MOVD x_2+16(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<3, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-4, R2, R3
+	ADD R3<<3, R0, R4
+	FLDPQ (R4), (F0, F1)
 	WORD $0x0e616800 // fcvtn v0.2s, v0.2d
 	WORD $0x4e616820 // fcvtn2 v0.4s, v1.2d
-	FLDPQ (R4), (F1, F2)
+	LSL $2, R1, R4
+	MOVD $0, R5
+	CMP $96, R2
+	BLT L1
+	MOVD dst_3+24(FP), R6
+	ADD R6, R4, R4
+	NEG R4, R7
+	AND $15, R7, R7
+	LSR $2, R7, R7
+	MOVD $0, R5
+	CMP $0, R7
+	BLE L3
+	// head
+	FLDPQ (R0), (F1, F2)
 	WORD $0x0e616821 // fcvtn v1.2s, v1.2d
 	WORD $0x4e616841 // fcvtn2 v1.4s, v2.2d
-	ADD $-1, R1, R6
-	MOVD dst_3+24(FP), R7
-	ADD R3<<2, R7, R8
-	NEG R8, R9
-	AND $15, R9, R9
-	LSR $2, R9, R9
-	MOVD $0, R10
-	CMP $96, R6
-	CSEL LT, R10, R9, R6
-	ADD $-16, R1, R9
-	CMP R9, R6
-	BGE L3
+	ADD R7<<3, R0, R8
+	FLDPQ (R8), (F2, F3)
+	WORD $0x0e616842 // fcvtn v2.2s, v2.2d
+	WORD $0x4e616862 // fcvtn2 v2.4s, v3.2d
+	FMOVQ F1, (R4)
+	ADD R7<<2, R4, R4
+	FMOVQ F2, (R4)
+	ADD $4, R7, R5
+
+L3:
+
+L1:
+	ADD $-16, R2, R4
+	MOVD dst_3+24(FP), R6
+	ADD R1<<2, R6, R1
+	CMP R4, R5
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// dst[i] = float32(x[i])
-	ADD R6<<3, R4, R0
-	FLDPQ (R0), (F2, F3)
+	ADD R5<<3, R0, R6
+	FLDPQ (R6), (F1, F2)
+	WORD $0x0e616821 // fcvtn v1.2s, v1.2d
+	WORD $0x4e616841 // fcvtn2 v1.4s, v2.2d
+	FLDPQ 32(R6), (F2, F3)
 	WORD $0x0e616842 // fcvtn v2.2s, v2.2d
 	WORD $0x4e616862 // fcvtn2 v2.4s, v3.2d
-	FLDPQ 32(R0), (F3, F4)
+	FLDPQ 64(R6), (F3, F4)
 	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
 	WORD $0x4e616883 // fcvtn2 v3.4s, v4.2d
-	FLDPQ 64(R0), (F4, F5)
+	FLDPQ 96(R6), (F4, F5)
 	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
 	WORD $0x4e6168a4 // fcvtn2 v4.4s, v5.2d
-	FLDPQ 96(R0), (F5, F6)
-	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
-	WORD $0x4e6168c5 // fcvtn2 v5.4s, v6.2d
-	ADD R6<<2, R8, R0
-	FSTPQ (F2, F3), (R0)
-	FSTPQ (F4, F5), 32(R0)
-	ADD $16, R6, R6
-	CMP R9, R6
-	BLT L4
-
-L3:
-	CMP R5, R6
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R6<<3, R4, R0
-	FLDPQ (R0), (F2, F3)
-	WORD $0x0e616842 // fcvtn v2.2s, v2.2d
-	WORD $0x4e616862 // fcvtn2 v2.4s, v3.2d
-	ADD R6<<2, R8, R0
-	FMOVQ F2, (R0)
-	ADD $4, R6, R6
-	CMP R5, R6
+	ADD R5<<2, R1, R6
+	FSTPQ (F1, F2), (R6)
+	FSTPQ (F3, F4), 32(R6)
+	ADD $16, R5, R5
+	CMP R4, R5
 	BLT L6
 
 L5:
-	ADD R5<<2, R8, R4
-	FMOVQ F0, (R4)
-	FMOVQ F1, (R8)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $4, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD dst_3+24(FP), R4
-	ADD R3<<2, R4, R3
-	CMP R1, R0
+	CMP R3, R5
 	BGE L7
 
 L8:
-	// one at a time
-	LSL $3, R0, R4
-	FMOVD (R4)(R2), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	WORD $0x0e616800 // fcvtn v0.2s, v0.2d
-	LSL $2, R0, R4
-	FMOVS F0, (R4)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
+	// 1 chain
+	ADD R5<<3, R0, R4
+	FLDPQ (R4), (F1, F2)
+	WORD $0x0e616821 // fcvtn v1.2s, v1.2d
+	WORD $0x4e616841 // fcvtn2 v1.4s, v2.2d
+	ADD R5<<2, R1, R4
+	FMOVQ F1, (R4)
+	ADD $4, R5, R5
+	CMP R3, R5
 	BLT L8
 
 L7:
-	MOVD R0, done+32(FP)
+	ADD R3<<2, R1, R0
+	FMOVQ F0, (R0)
+	MOVD R2, done+32(FP)
 	RET
 
 // func kerngen_ToFloat64_1_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 TEXT ·kerngen_ToFloat64_1_neon_c4(SB), NOSPLIT, $0-40
 	// line 97 in 4 chains of 4 lanes, peel, early tail
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $4, R1
-	BLT L1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<2, R2, R4
-	ADD $-4, R1, R5
-	ADD R5<<2, R4, R6
-	FMOVQ (R6), F0
+	MOVD x_2+16(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<2, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-4, R2, R3
+	ADD R3<<2, R0, R4
+	FMOVQ (R4), F0
 	WORD $0x0e617801 // fcvtl v1.2d, v0.2s
 	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	FMOVQ (R4), F2
+	LSL $3, R1, R4
+	MOVD $0, R5
+	CMP $96, R2
+	BLT L1
+	MOVD dst_3+24(FP), R6
+	ADD R6, R4, R4
+	NEG R4, R7
+	AND $15, R7, R7
+	LSR $3, R7, R7
+	MOVD $0, R5
+	CMP $0, R7
+	BLE L3
+	// head
+	FMOVQ (R0), F2
 	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
 	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
-	ADD $-1, R1, R6
-	MOVD dst_3+24(FP), R7
-	ADD R3<<3, R7, R8
-	NEG R8, R9
-	AND $15, R9, R9
-	LSR $3, R9, R9
-	MOVD $0, R10
-	CMP $96, R6
-	CSEL LT, R10, R9, R6
-	ADD $-16, R1, R9
-	CMP R9, R6
-	BGE L3
+	ADD R7<<2, R0, R8
+	FMOVQ (R8), F4
+	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FSTPQ (F3, F2), (R4)
+	ADD R7<<3, R4, R4
+	FSTPQ (F5, F4), (R4)
+	ADD $4, R7, R5
+
+L3:
+
+L1:
+	ADD $-16, R2, R4
+	MOVD dst_3+24(FP), R6
+	ADD R1<<3, R6, R1
+	CMP R4, R5
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// dst[i] = float64(x[i])
-	ADD R6<<2, R4, R0
-	FLDPQ (R0), (F4, F5)
-	WORD $0x0e617886 // fcvtl v6.2d, v4.2s
-	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	WORD $0x0e6178a7 // fcvtl v7.2d, v5.2s
-	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
-	FLDPQ 32(R0), (F8, F9)
-	WORD $0x0e61790a // fcvtl v10.2d, v8.2s
-	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
-	WORD $0x0e61792b // fcvtl v11.2d, v9.2s
-	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
-	ADD R6<<3, R8, R0
-	FSTPQ (F6, F4), (R0)
-	FSTPQ (F7, F5), 32(R0)
-	FSTPQ (F10, F8), 64(R0)
-	FSTPQ (F11, F9), 96(R0)
-	ADD $16, R6, R6
-	CMP R9, R6
-	BLT L4
-
-L3:
-	CMP R5, R6
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R6<<2, R4, R0
-	FMOVQ (R0), F4
-	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
-	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	ADD R6<<3, R8, R0
-	FSTPQ (F5, F4), (R0)
-	ADD $4, R6, R6
-	CMP R5, R6
+	ADD R5<<2, R0, R6
+	FLDPQ (R6), (F2, F3)
+	WORD $0x0e617844 // fcvtl v4.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
+	WORD $0x0e617865 // fcvtl v5.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FLDPQ 32(R6), (F6, F7)
+	WORD $0x0e6178c8 // fcvtl v8.2d, v6.2s
+	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
+	WORD $0x0e6178e9 // fcvtl v9.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	ADD R5<<3, R1, R6
+	FSTPQ (F4, F2), (R6)
+	FSTPQ (F5, F3), 32(R6)
+	FSTPQ (F8, F6), 64(R6)
+	FSTPQ (F9, F7), 96(R6)
+	ADD $16, R5, R5
+	CMP R4, R5
 	BLT L6
 
 L5:
-	ADD R5<<3, R8, R4
-	FSTPQ (F1, F0), (R4)
-	FSTPQ (F3, F2), (R8)
-	MOVD R1, R0
-
-L1:
-	MOVD $0, R2
-	CMP $4, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<2, R2, R2
-	MOVD dst_3+24(FP), R4
-	ADD R3<<3, R4, R3
-	CMP R1, R0
+	CMP R3, R5
 	BGE L7
 
 L8:
-	// one at a time
-	LSL $2, R0, R4
-	FMOVS (R4)(R2), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	LSL $3, R0, R4
-	FMOVD F0, (R4)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
+	// 1 chain
+	ADD R5<<2, R0, R4
+	FMOVQ (R4), F2
+	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
+	ADD R5<<3, R1, R4
+	FSTPQ (F3, F2), (R4)
+	ADD $4, R5, R5
+	CMP R3, R5
 	BLT L8
 
 L7:
-	MOVD R0, done+32(FP)
+	ADD R3<<3, R1, R0
+	FSTPQ (F1, F0), (R0)
+	MOVD R2, done+32(FP)
 	RET
 
 DATA constants<>+0(SB)/8, $0x0706050403020100
 DATA constants<>+8(SB)/8, $0x0f0e0d0c0b0a0908
-DATA constants<>+16(SB)/8, $0x0706050403020100
-DATA constants<>+24(SB)/8, $0x0706050403020100
-DATA constants<>+32(SB)/8, $0xc3000000c3000000
-DATA constants<>+40(SB)/8, $0xc3000000c3000000
-DATA constants<>+48(SB)/8, $0x42fe000042fe0000
-DATA constants<>+56(SB)/8, $0x42fe000042fe0000
-GLOBL constants<>(SB), RODATA|NOPTR, $64
+DATA constants<>+16(SB)/8, $0xc3000000c3000000
+DATA constants<>+24(SB)/8, $0xc3000000c3000000
+DATA constants<>+32(SB)/8, $0x42fe000042fe0000
+DATA constants<>+40(SB)/8, $0x42fe000042fe0000
+GLOBL constants<>(SB), RODATA|NOPTR, $48

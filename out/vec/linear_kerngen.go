@@ -54,15 +54,11 @@ func kerngen_Polynomial[T Float](kgVariant int, dst []T, x []T, coef []T) {
 		return
 	}
 	var kgWait1, kgDelay1 int
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 2 {
-					break
-				}
+	{
+		kgRange1, kgIndex1 := (dst), 0
+		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 2 {
 				kgV2 := int64(len(coef)) + -1
 				kgV3 := min((max(min(int64(len(coef)), 131072), 1)*81)+1001, 1099511627776)
 				kgV4 := min(kgV1, 131072)
@@ -79,47 +75,33 @@ func kerngen_Polynomial[T Float](kgVariant int, dst []T, x []T, coef []T) {
 					}
 					kgV5 = kgV8
 				}
-				kgV9 := min(kgV1, min(kgV5, (int64(len(x))-int64(kgIndex1))))
-				kgV10 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
-				kgV11 := kgV9
-				if int64(0) < kgV10 {
-					kgV11 = int64(uint64(max(kgV10, 0)) >> 2)
+				kgV9 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+				kgV10 := int64(kgIndex1) * 4
+				kgV11 := int64(len(coef)) * 4
+				kgV12 := ((kgV2 * -4) + kgV11) + -4
+				kgV13 := ((((kgV1 + -1) * 4) + kgV10) + 4) - kgV10
+				if (kgV2 >= 0) && !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(coef)))+(kgV10-kgV12))+kgV13)+-1) < uint64((kgV13+(kgV11-kgV12))+-1)) && (uint64(kgV2) < uint64(131072)) && ((int64(uint64(max(kgV9, 0))>>2) >= kgV1) || (int64(0) >= kgV9)) && (kgV5 >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Polynomial_1float32_avx512_c8(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(dst))
+					case 2:
+						_ = kerngen_Polynomial_1float32_avx2_c8(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(dst))
+					case 3:
+						_ = kerngen_Polynomial_1float32_neon_c12(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(dst))
+					case 4:
+						_ = kerngen_Polynomial_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
 				}
-				kgV12 := min(kgV9, kgV11)
-				kgV13 := int64(kgIndex1) * 4
-				kgV14 := int64(len(coef)) * 4
-				kgV15 := ((kgV2 * -4) + kgV14) + -4
-				kgV16 := ((((kgV12 + -1) * 4) + kgV13) + 4) - kgV13
-				if !((uint64(kgV2) < uint64(131072)) && !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(coef)))+(kgV13-kgV15))+kgV16)+-1) < uint64((kgV16+(kgV14-kgV15))+-1)) && !(kgV2 < 0) && !(kgV12 < 2)) {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV17 int64
-				switch kgVariant {
-				case 1:
-					kgV17 = kerngen_Polynomial_1float32_avx512_c8(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(dst))
-				case 2:
-					kgV17 = kerngen_Polynomial_1float32_avx2_c8(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(dst))
-				case 3:
-					kgV17 = kerngen_Polynomial_1float32_neon_c12(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(dst))
-				case 4:
-					kgV17 = kerngen_Polynomial_1float32_go_c4(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV17)
-				if kgV17 == kgV1 {
-					break
-				}
-				if kgV17 < kgV12 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV17)
-					break
-				}
-				kerngenYield()
 			}
-			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 2 {
-					break
-				}
+		}
+
+		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 2 {
 				kgV2 := int64(len(coef)) + -1
 				kgV3 := min((max(min(int64(len(coef)), 131072), 1)*161)+2001, 1099511627776)
 				kgV4 := min(kgV1, 131072)
@@ -136,55 +118,152 @@ func kerngen_Polynomial[T Float](kgVariant int, dst []T, x []T, coef []T) {
 					}
 					kgV5 = kgV8
 				}
-				kgV9 := min(kgV1, min(kgV5, (int64(len(x))-int64(kgIndex1))))
-				kgV10 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
-				kgV11 := kgV9
-				if int64(0) < kgV10 {
-					kgV11 = int64(uint64(max(kgV10, 0)) >> 3)
+				kgV9 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+				kgV10 := int64(kgIndex1) * 8
+				kgV11 := int64(len(coef)) * 8
+				kgV12 := ((kgV2 * -8) + kgV11) + -8
+				kgV13 := ((((kgV1 + -1) * 8) + kgV10) + 8) - kgV10
+				if (kgV2 >= 0) && !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(coef)))+(kgV10-kgV12))+kgV13)+-1) < uint64((kgV13+(kgV11-kgV12))+-1)) && (uint64(kgV2) < uint64(131072)) && ((int64(uint64(max(kgV9, 0))>>3) >= kgV1) || (int64(0) >= kgV9)) && (kgV5 >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Polynomial_1float64_avx512_c8(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(dst))
+					case 2:
+						_ = kerngen_Polynomial_1float64_avx2_c8(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(dst))
+					case 3:
+						_ = kerngen_Polynomial_1float64_neon_c12(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(dst))
+					case 4:
+						_ = kerngen_Polynomial_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
 				}
-				kgV12 := min(kgV9, kgV11)
-				kgV13 := int64(kgIndex1) * 8
-				kgV14 := int64(len(coef)) * 8
-				kgV15 := ((kgV2 * -8) + kgV14) + -8
-				kgV16 := ((((kgV12 + -1) * 8) + kgV13) + 8) - kgV13
-				if !((uint64(kgV2) < uint64(131072)) && !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(coef)))+(kgV13-kgV15))+kgV16)+-1) < uint64((kgV16+(kgV14-kgV15))+-1)) && !(kgV2 < 0) && !(kgV12 < 2)) {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV17 int64
-				switch kgVariant {
-				case 1:
-					kgV17 = kerngen_Polynomial_1float64_avx512_c8(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(dst))
-				case 2:
-					kgV17 = kerngen_Polynomial_1float64_avx2_c8(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(dst))
-				case 3:
-					kgV17 = kerngen_Polynomial_1float64_neon_c12(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(dst))
-				case 4:
-					kgV17 = kerngen_Polynomial_1float64_go_c4(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV17)
-				if kgV17 == kgV1 {
-					break
-				}
-				if kgV17 < kgV12 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV17)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(dst)) {
-				break
 			}
 		}
-		i := kgIndex1
-		{
-			v := x[i]
-			var r T
-			for j := len(coef) - 1; j >= 0; j-- {
-				r = r*v + coef[j]
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 && kerngenIsFloat[T](4) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 2 {
+						break
+					}
+					kgV2 := int64(len(coef)) + -1
+					kgV3 := min((max(min(int64(len(coef)), 131072), 1)*81)+1001, 1099511627776)
+					kgV4 := min(kgV1, 131072)
+					kgV5 := kgV4
+					if int64(400000000) < (kgV3 * kgV4) {
+						kgV6 := min(int64(400000000)/kerngenNonZero(kgV3), 131072)
+						kgV7 := kgV6 - (kgV6 % 8)
+						if kgV6 < 8 {
+							kgV7 = kgV6
+						}
+						kgV8 := kgV7 - (kgV7 % 192)
+						if kgV7 < 192 {
+							kgV8 = kgV7
+						}
+						kgV5 = kgV8
+					}
+					kgV9 := min(kgV1, min(kgV5, (int64(len(x))-int64(kgIndex1))))
+					kgV10 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+					kgV11 := kgV9
+					if int64(0) < kgV10 {
+						kgV11 = int64(uint64(max(kgV10, 0)) >> 2)
+					}
+					kgV12 := min(kgV9, kgV11)
+					kgV13 := int64(kgIndex1) * 4
+					kgV14 := int64(len(coef)) * 4
+					kgV15 := ((kgV2 * -4) + kgV14) + -4
+					kgV16 := ((((kgV12 + -1) * 4) + kgV13) + 4) - kgV13
+					if !((uint64(kgV2) < uint64(131072)) && !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(coef)))+(kgV13-kgV15))+kgV16)+-1) < uint64((kgV16+(kgV14-kgV15))+-1)) && (kgV2 >= 0) && (kgV12 >= 2)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Polynomial_1float32_avx512_c8(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(dst))
+					case 2:
+						_ = kerngen_Polynomial_1float32_avx2_c8(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(dst))
+					case 3:
+						_ = kerngen_Polynomial_1float32_neon_c12(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(dst))
+					case 4:
+						_ = kerngen_Polynomial_1float32_go_c4(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV12)
+					if kgV12 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				for kgVariant != 0 && kerngenIsFloat[T](8) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 2 {
+						break
+					}
+					kgV2 := int64(len(coef)) + -1
+					kgV3 := min((max(min(int64(len(coef)), 131072), 1)*161)+2001, 1099511627776)
+					kgV4 := min(kgV1, 131072)
+					kgV5 := kgV4
+					if int64(400000000) < (kgV3 * kgV4) {
+						kgV6 := min(int64(400000000)/kerngenNonZero(kgV3), 131072)
+						kgV7 := kgV6 - (kgV6 % 8)
+						if kgV6 < 8 {
+							kgV7 = kgV6
+						}
+						kgV8 := kgV7 - (kgV7 % 192)
+						if kgV7 < 192 {
+							kgV8 = kgV7
+						}
+						kgV5 = kgV8
+					}
+					kgV9 := min(kgV1, min(kgV5, (int64(len(x))-int64(kgIndex1))))
+					kgV10 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+					kgV11 := kgV9
+					if int64(0) < kgV10 {
+						kgV11 = int64(uint64(max(kgV10, 0)) >> 3)
+					}
+					kgV12 := min(kgV9, kgV11)
+					kgV13 := int64(kgIndex1) * 8
+					kgV14 := int64(len(coef)) * 8
+					kgV15 := ((kgV2 * -8) + kgV14) + -8
+					kgV16 := ((((kgV12 + -1) * 8) + kgV13) + 8) - kgV13
+					if !((uint64(kgV2) < uint64(131072)) && !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(coef)))+(kgV13-kgV15))+kgV16)+-1) < uint64((kgV16+(kgV14-kgV15))+-1)) && (kgV2 >= 0) && (kgV12 >= 2)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Polynomial_1float64_avx512_c8(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(dst))
+					case 2:
+						_ = kerngen_Polynomial_1float64_avx2_c8(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(dst))
+					case 3:
+						_ = kerngen_Polynomial_1float64_neon_c12(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(dst))
+					case 4:
+						_ = kerngen_Polynomial_1float64_go_c4(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV12)
+					if kgV12 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(dst)) {
+					break
+				}
 			}
-			dst[i] = r
+			i := kgIndex1
+			{
+				v := x[i]
+				var r T
+				for j := len(coef) - 1; j >= 0; j-- {
+					r = r*v + coef[j]
+				}
+				dst[i] = r
+			}
 		}
+	kgDone1:
 	}
 }
 
@@ -345,15 +424,11 @@ func kerngen_Convolve[T Float](kgVariant int, dst []T, x []T, taps []T) {
 		return
 	}
 	var kgWait1, kgDelay1, kgWait2, kgDelay2 int
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 2 {
-					break
-				}
+	{
+		kgRange1, kgIndex1 := (dst), 0
+		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 2 {
 				kgV2 := int64(len(taps)) + -1
 				kgV3 := min((max(min(int64(len(taps)), 131072), 1)*581)+501, 1099511627776)
 				kgV4 := min(kgV1, 131072)
@@ -372,41 +447,32 @@ func kerngen_Convolve[T Float](kgVariant int, dst []T, x []T, taps []T) {
 				}
 				kgV9 := (int64(len(x)) - int64(kgIndex1)) + -1
 				kgV10 := kgV9 - kgV2
-				kgV11 := min(kgV1, min(kgV5, (kgV10+1)))
-				kgV12 := (kgV11 + -1) * 4
-				kgV13 := int64(kgIndex1) * 4
-				kgV14 := kgV2 * 4
-				kgV15 := ((kgV12 + kgV13) + 4) - kgV13
-				if !((uint64(kgV2) < uint64(131072)) && (uint64(kgV3) < uint64(50000001)) && !(uint64(((kgV13+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(taps))))+kgV15)+-1) < uint64(((kgV14+4)+kgV15)+-1)) && !(uint64((kgV15+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))))+-1) < uint64((kgV15+(((kgV13+(kgV12+kgV14))+4)-kgV13))+-1)) && !((kgV10 | (kgV2 | kgV9)) < 0) && !(kgV11 < 2)) {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
+				kgV11 := (kgV1 + -1) * 4
+				kgV12 := int64(kgIndex1) * 4
+				kgV13 := kgV2 * 4
+				kgV14 := ((kgV11 + kgV12) + 4) - kgV12
+				if ((kgV10 | (kgV2 | kgV9)) >= 0) && !(uint64((kgV14+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))))+-1) < uint64((kgV14+(((kgV12+(kgV11+kgV13))+4)-kgV12))+-1)) && !(uint64(((kgV12+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(taps))))+kgV14)+-1) < uint64(((kgV13+4)+kgV14)+-1)) && (uint64(kgV3) < uint64(50000001)) && (uint64(kgV2) < uint64(131072)) && (kgV5 >= kgV1) && ((kgV10 + 1) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Convolve_1float32_avx512_c8(kgV1, int64(kgIndex1), int64(len(taps)), kerngenData(taps), kerngenData(x), kerngenData(dst))
+					case 2:
+						_ = kerngen_Convolve_1float32_avx2_c12(kgV1, int64(kgIndex1), int64(len(taps)), kerngenData(taps), kerngenData(x), kerngenData(dst))
+					case 3:
+						_ = kerngen_Convolve_1float32_neon_c12(kgV1, int64(kgIndex1), int64(len(taps)), kerngenData(taps), kerngenData(x), kerngenData(dst))
+					case 4:
+						_ = kerngen_Convolve_1float32_go_c4(kgV1, int64(kgIndex1), int64(len(taps)), kerngenData(taps), kerngenData(x), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
 				}
-				var kgV16 int64
-				switch kgVariant {
-				case 1:
-					kgV16 = kerngen_Convolve_1float32_avx512_c8(kgV11, int64(kgIndex1), int64(len(taps)), kerngenData(taps), kerngenData(x), kerngenData(dst))
-				case 2:
-					kgV16 = kerngen_Convolve_1float32_avx2_c12(kgV11, int64(kgIndex1), int64(len(taps)), kerngenData(taps), kerngenData(x), kerngenData(dst))
-				case 3:
-					kgV16 = kerngen_Convolve_1float32_neon_c12(kgV11, int64(kgIndex1), int64(len(taps)), kerngenData(taps), kerngenData(x), kerngenData(dst))
-				case 4:
-					kgV16 = kerngen_Convolve_1float32_go_c4(kgV11, int64(kgIndex1), int64(len(taps)), kerngenData(taps), kerngenData(x), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV16)
-				if kgV16 == kgV1 {
-					break
-				}
-				if kgV16 < kgV11 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV16)
-					break
-				}
-				kerngenYield()
 			}
-			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 2 {
-					break
-				}
+		}
+
+		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 2 {
 				kgV2 := int64(len(taps)) + -1
 				kgV3 := min((max(min(int64(len(taps)), 131072), 1)*1161)+1001, 1099511627776)
 				kgV4 := min(kgV1, 131072)
@@ -425,122 +491,206 @@ func kerngen_Convolve[T Float](kgVariant int, dst []T, x []T, taps []T) {
 				}
 				kgV9 := (int64(len(x)) - int64(kgIndex1)) + -1
 				kgV10 := kgV9 - kgV2
-				kgV11 := min(kgV1, min(kgV5, (kgV10+1)))
-				kgV12 := (kgV11 + -1) * 8
-				kgV13 := int64(kgIndex1) * 8
-				kgV14 := kgV2 * 8
-				kgV15 := ((kgV12 + kgV13) + 8) - kgV13
-				if !((uint64(kgV2) < uint64(131072)) && (uint64(kgV3) < uint64(50000001)) && !(uint64(((kgV13+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(taps))))+kgV15)+-1) < uint64(((kgV14+8)+kgV15)+-1)) && !(uint64((kgV15+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))))+-1) < uint64((kgV15+(((kgV13+(kgV12+kgV14))+8)-kgV13))+-1)) && !((kgV10 | (kgV2 | kgV9)) < 0) && !(kgV11 < 2)) {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
+				kgV11 := (kgV1 + -1) * 8
+				kgV12 := int64(kgIndex1) * 8
+				kgV13 := kgV2 * 8
+				kgV14 := ((kgV11 + kgV12) + 8) - kgV12
+				if ((kgV10 | (kgV2 | kgV9)) >= 0) && !(uint64((kgV14+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))))+-1) < uint64((kgV14+(((kgV12+(kgV11+kgV13))+8)-kgV12))+-1)) && !(uint64(((kgV12+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(taps))))+kgV14)+-1) < uint64(((kgV13+8)+kgV14)+-1)) && (uint64(kgV3) < uint64(50000001)) && (uint64(kgV2) < uint64(131072)) && (kgV5 >= kgV1) && ((kgV10 + 1) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Convolve_1float64_avx512_c12(kgV1, int64(kgIndex1), int64(len(taps)), kerngenData(taps), kerngenData(x), kerngenData(dst))
+					case 2:
+						_ = kerngen_Convolve_1float64_avx2_c12(kgV1, int64(kgIndex1), int64(len(taps)), kerngenData(taps), kerngenData(x), kerngenData(dst))
+					case 3:
+						_ = kerngen_Convolve_1float64_neon_c12(kgV1, int64(kgIndex1), int64(len(taps)), kerngenData(taps), kerngenData(x), kerngenData(dst))
+					case 4:
+						_ = kerngen_Convolve_1float64_go_c4(kgV1, int64(kgIndex1), int64(len(taps)), kerngenData(taps), kerngenData(x), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
 				}
-				var kgV16 int64
-				switch kgVariant {
-				case 1:
-					kgV16 = kerngen_Convolve_1float64_avx512_c12(kgV11, int64(kgIndex1), int64(len(taps)), kerngenData(taps), kerngenData(x), kerngenData(dst))
-				case 2:
-					kgV16 = kerngen_Convolve_1float64_avx2_c12(kgV11, int64(kgIndex1), int64(len(taps)), kerngenData(taps), kerngenData(x), kerngenData(dst))
-				case 3:
-					kgV16 = kerngen_Convolve_1float64_neon_c12(kgV11, int64(kgIndex1), int64(len(taps)), kerngenData(taps), kerngenData(x), kerngenData(dst))
-				case 4:
-					kgV16 = kerngen_Convolve_1float64_go_c4(kgV11, int64(kgIndex1), int64(len(taps)), kerngenData(taps), kerngenData(x), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV16)
-				if kgV16 == kgV1 {
-					break
-				}
-				if kgV16 < kgV11 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV16)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(dst)) {
-				break
 			}
 		}
-		i := kgIndex1
-		{
-			var s T
-			kgWait2, kgDelay2 = 0, 0
-			for kgRange2, kgIndex2 := (taps), 0; kgIndex2 < len(kgRange2); kgIndex2++ {
-				if kgWait2--; kgWait2 < 0 {
-					kgWait2 = kerngenNever
-					for kgVariant != 0 && kerngenIsFloat[T](4) {
-						kgV1 := int64(len(taps)) - int64(kgIndex2)
-						if kgV1 < 24 {
-							break
-						}
-						kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(x)) + ((-int64(kgIndex2)) - int64(i))))
-						if !(!((int64(kgIndex2) + int64(i)) < 0) && !(kgV2 < 8)) {
-							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
-							break
-						}
-						var kgV3 int64
-						var kgV4 float32
-						switch kgVariant {
-						case 1:
-							kgV3, kgV4 = kerngen_Convolve_2float32_avx512_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(taps), int64(i), kerngenData(x))
-						case 2:
-							kgV3, kgV4 = kerngen_Convolve_2float32_avx2_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(taps), int64(i), kerngenData(x))
-						case 3:
-							kgV3, kgV4 = kerngen_Convolve_2float32_neon_c8(kgV2, float32(s), int64(kgIndex2), kerngenData(taps), int64(i), kerngenData(x))
-						case 4:
-							kgV3, kgV4 = kerngen_Convolve_2float32_go_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(taps), int64(i), kerngenData(x))
-						}
-						s, kgIndex2 = T(kgV4), int(int64(kgIndex2)+kgV3)
-						if kgV3 == kgV1 {
-							break
-						}
-						if kgV3 < kgV2 {
-							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV3)
-							break
-						}
-						kerngenYield()
-					}
-					for kgVariant != 0 && kerngenIsFloat[T](8) {
-						kgV1 := int64(len(taps)) - int64(kgIndex2)
-						if kgV1 < 24 {
-							break
-						}
-						kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(x)) + ((-int64(kgIndex2)) - int64(i))))
-						if !(!((int64(kgIndex2) + int64(i)) < 0) && !(kgV2 < 8)) {
-							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
-							break
-						}
-						var kgV3 int64
-						var kgV4 float64
-						switch kgVariant {
-						case 1:
-							kgV3, kgV4 = kerngen_Convolve_2float64_avx512_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(taps), int64(i), kerngenData(x))
-						case 2:
-							kgV3, kgV4 = kerngen_Convolve_2float64_avx2_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(taps), int64(i), kerngenData(x))
-						case 3:
-							kgV3, kgV4 = kerngen_Convolve_2float64_neon_c8(kgV2, float64(s), int64(kgIndex2), kerngenData(taps), int64(i), kerngenData(x))
-						case 4:
-							kgV3, kgV4 = kerngen_Convolve_2float64_go_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(taps), int64(i), kerngenData(x))
-						}
-						s, kgIndex2 = T(kgV4), int(int64(kgIndex2)+kgV3)
-						if kgV3 == kgV1 {
-							break
-						}
-						if kgV3 < kgV2 {
-							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV3)
-							break
-						}
-						kerngenYield()
-					}
-					if !(kgIndex2 < len(taps)) {
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 && kerngenIsFloat[T](4) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 2 {
 						break
 					}
+					kgV2 := int64(len(taps)) + -1
+					kgV3 := min((max(min(int64(len(taps)), 131072), 1)*581)+501, 1099511627776)
+					kgV4 := min(kgV1, 131072)
+					kgV5 := kgV4
+					if int64(400000000) < (kgV3 * kgV4) {
+						kgV6 := min(int64(400000000)/kerngenNonZero(kgV3), 131072)
+						kgV7 := kgV6 - (kgV6 % 8)
+						if kgV6 < 8 {
+							kgV7 = kgV6
+						}
+						kgV8 := kgV7 - (kgV7 % 192)
+						if kgV7 < 192 {
+							kgV8 = kgV7
+						}
+						kgV5 = kgV8
+					}
+					kgV9 := (int64(len(x)) - int64(kgIndex1)) + -1
+					kgV10 := kgV9 - kgV2
+					kgV11 := min(kgV1, min(kgV5, (kgV10+1)))
+					kgV12 := (kgV11 + -1) * 4
+					kgV13 := int64(kgIndex1) * 4
+					kgV14 := kgV2 * 4
+					kgV15 := ((kgV12 + kgV13) + 4) - kgV13
+					if !((uint64(kgV2) < uint64(131072)) && (uint64(kgV3) < uint64(50000001)) && !(uint64(((kgV13+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(taps))))+kgV15)+-1) < uint64(((kgV14+4)+kgV15)+-1)) && !(uint64((kgV15+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))))+-1) < uint64((kgV15+(((kgV13+(kgV12+kgV14))+4)-kgV13))+-1)) && ((kgV10 | (kgV2 | kgV9)) >= 0) && (kgV11 >= 2)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Convolve_1float32_avx512_c8(kgV11, int64(kgIndex1), int64(len(taps)), kerngenData(taps), kerngenData(x), kerngenData(dst))
+					case 2:
+						_ = kerngen_Convolve_1float32_avx2_c12(kgV11, int64(kgIndex1), int64(len(taps)), kerngenData(taps), kerngenData(x), kerngenData(dst))
+					case 3:
+						_ = kerngen_Convolve_1float32_neon_c12(kgV11, int64(kgIndex1), int64(len(taps)), kerngenData(taps), kerngenData(x), kerngenData(dst))
+					case 4:
+						_ = kerngen_Convolve_1float32_go_c4(kgV11, int64(kgIndex1), int64(len(taps)), kerngenData(taps), kerngenData(x), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV11)
+					if kgV11 == kgV1 {
+						break
+					}
+					kerngenYield()
 				}
-				j, tap := kgIndex2, kgRange2[kgIndex2]
-				{
-					s += x[i+j] * tap
+				for kgVariant != 0 && kerngenIsFloat[T](8) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 2 {
+						break
+					}
+					kgV2 := int64(len(taps)) + -1
+					kgV3 := min((max(min(int64(len(taps)), 131072), 1)*1161)+1001, 1099511627776)
+					kgV4 := min(kgV1, 131072)
+					kgV5 := kgV4
+					if int64(400000000) < (kgV3 * kgV4) {
+						kgV6 := min(int64(400000000)/kerngenNonZero(kgV3), 131072)
+						kgV7 := kgV6 - (kgV6 % 8)
+						if kgV6 < 8 {
+							kgV7 = kgV6
+						}
+						kgV8 := kgV7 - (kgV7 % 192)
+						if kgV7 < 192 {
+							kgV8 = kgV7
+						}
+						kgV5 = kgV8
+					}
+					kgV9 := (int64(len(x)) - int64(kgIndex1)) + -1
+					kgV10 := kgV9 - kgV2
+					kgV11 := min(kgV1, min(kgV5, (kgV10+1)))
+					kgV12 := (kgV11 + -1) * 8
+					kgV13 := int64(kgIndex1) * 8
+					kgV14 := kgV2 * 8
+					kgV15 := ((kgV12 + kgV13) + 8) - kgV13
+					if !((uint64(kgV2) < uint64(131072)) && (uint64(kgV3) < uint64(50000001)) && !(uint64(((kgV13+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(taps))))+kgV15)+-1) < uint64(((kgV14+8)+kgV15)+-1)) && !(uint64((kgV15+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))))+-1) < uint64((kgV15+(((kgV13+(kgV12+kgV14))+8)-kgV13))+-1)) && ((kgV10 | (kgV2 | kgV9)) >= 0) && (kgV11 >= 2)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Convolve_1float64_avx512_c12(kgV11, int64(kgIndex1), int64(len(taps)), kerngenData(taps), kerngenData(x), kerngenData(dst))
+					case 2:
+						_ = kerngen_Convolve_1float64_avx2_c12(kgV11, int64(kgIndex1), int64(len(taps)), kerngenData(taps), kerngenData(x), kerngenData(dst))
+					case 3:
+						_ = kerngen_Convolve_1float64_neon_c12(kgV11, int64(kgIndex1), int64(len(taps)), kerngenData(taps), kerngenData(x), kerngenData(dst))
+					case 4:
+						_ = kerngen_Convolve_1float64_go_c4(kgV11, int64(kgIndex1), int64(len(taps)), kerngenData(taps), kerngenData(x), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV11)
+					if kgV11 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(dst)) {
+					break
 				}
 			}
-			dst[i] = s
+			i := kgIndex1
+			{
+				var s T
+				kgWait2, kgDelay2 = 0, 0
+				for kgRange2, kgIndex2 := (taps), 0; kgIndex2 < len(kgRange2); kgIndex2++ {
+					if kgWait2--; kgWait2 < 0 {
+						kgWait2 = kerngenNever
+						for kgVariant != 0 && kerngenIsFloat[T](4) {
+							kgV1 := int64(len(taps)) - int64(kgIndex2)
+							if kgV1 < 24 {
+								break
+							}
+							kgV2 := min(min(kgV1, 130944), (int64(len(x)) + ((-int64(kgIndex2)) - int64(i))))
+							if !(((int64(kgIndex2) + int64(i)) >= 0) && (kgV2 >= 24)) {
+								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+								break
+							}
+							var kgV3 float32
+							switch kgVariant {
+							case 1:
+								_, kgV3 = kerngen_Convolve_2float32_avx512_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(taps), int64(i), kerngenData(x))
+							case 2:
+								_, kgV3 = kerngen_Convolve_2float32_avx2_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(taps), int64(i), kerngenData(x))
+							case 3:
+								_, kgV3 = kerngen_Convolve_2float32_neon_c8(kgV2, float32(s), int64(kgIndex2), kerngenData(taps), int64(i), kerngenData(x))
+							case 4:
+								_, kgV3 = kerngen_Convolve_2float32_go_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(taps), int64(i), kerngenData(x))
+							}
+							s, kgIndex2 = T(kgV3), int(int64(kgIndex2)+kgV2)
+							if kgV2 == kgV1 {
+								break
+							}
+							kerngenYield()
+						}
+						for kgVariant != 0 && kerngenIsFloat[T](8) {
+							kgV1 := int64(len(taps)) - int64(kgIndex2)
+							if kgV1 < 24 {
+								break
+							}
+							kgV2 := min(min(kgV1, 130944), (int64(len(x)) + ((-int64(kgIndex2)) - int64(i))))
+							if !(((int64(kgIndex2) + int64(i)) >= 0) && (kgV2 >= 24)) {
+								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+								break
+							}
+							var kgV3 float64
+							switch kgVariant {
+							case 1:
+								_, kgV3 = kerngen_Convolve_2float64_avx512_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(taps), int64(i), kerngenData(x))
+							case 2:
+								_, kgV3 = kerngen_Convolve_2float64_avx2_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(taps), int64(i), kerngenData(x))
+							case 3:
+								_, kgV3 = kerngen_Convolve_2float64_neon_c8(kgV2, float64(s), int64(kgIndex2), kerngenData(taps), int64(i), kerngenData(x))
+							case 4:
+								_, kgV3 = kerngen_Convolve_2float64_go_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(taps), int64(i), kerngenData(x))
+							}
+							s, kgIndex2 = T(kgV3), int(int64(kgIndex2)+kgV2)
+							if kgV2 == kgV1 {
+								break
+							}
+							kerngenYield()
+						}
+						if !(kgIndex2 < len(taps)) {
+							break
+						}
+					}
+					j, tap := kgIndex2, kgRange2[kgIndex2]
+					{
+						s += x[i+j] * tap
+					}
+				}
+				dst[i] = s
+			}
 		}
+	kgDone1:
 	}
 }
 
@@ -776,15 +926,11 @@ func kerngen_MatVec[T Float](kgVariant int, dst []T, a []T, x []T) {
 	}
 	var kgWait1, kgDelay1, kgWait2, kgDelay2 int
 	n := len(x)
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 1 {
-					break
-				}
+	{
+		kgRange1, kgIndex1 := (dst), 0
+		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 1 {
 				kgV2 := int64(kgIndex1) * int64(n)
 				kgV3 := int64(len(x)) + -1
 				kgV4 := min((max(min(int64(len(x)), 131072), 1)*581)+501, 1099511627776)
@@ -798,58 +944,46 @@ func kerngen_MatVec[T Float](kgVariant int, dst []T, a []T, x []T) {
 					}
 					kgV6 = kgV8
 				}
-				kgV9 := min(kgV6, 1073741824)
-				kgV10 := kgV9
-				if (kgV2 + ((kgV9 + -1) * min(int64(n), 0))) < 0 {
+				kgV9 := kgV1 + -1
+				kgV10 := kgV1
+				if (kgV2 + (kgV9 * min(int64(n), 0))) < 0 {
 					kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
 				}
 				kgV11 := -int64(n)
-				kgV12 := min(min(kgV9, kgV10), 1073741824)
-				kgV13 := (int64(len(a)) + (int64(n) * (-int64(kgIndex1)))) + -1
-				kgV14 := kgV13 - kgV3
-				kgV15 := kgV12
-				if (kgV14 + ((kgV12 + -1) * min(kgV11, 0))) < 0 {
-					kgV15 = (kgV14 / kerngenNonZero(int64(n))) + 1
+				kgV12 := (int64(len(a)) + (int64(n) * (-int64(kgIndex1)))) + -1
+				kgV13 := kgV12 - kgV3
+				kgV14 := kgV1
+				if (kgV13 + (kgV9 * min(kgV11, 0))) < 0 {
+					kgV14 = (kgV13 / kerngenNonZero(int64(n))) + 1
 				}
-				kgV16 := min(kgV1, min(kgV12, kgV15))
-				kgV17 := int64(kgIndex1) * 4
-				kgV18 := kgV3 * 4
-				kgV19 := ((((kgV16 + -1) * 4) + kgV17) + 4) - kgV17
-				kgV20 := int64(n) * 4
-				kgV21 := min(kgV16, 1073741824)
-				kgV22 := kgV21 + -1
-				kgV23 := int64(n) * kgV17
-				kgV24 := (kgV22 * min(kgV20, 0)) + kgV23
-				if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV11+536870912) < uint64(1073741825)) && !(uint64(((kgV17+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))))+kgV19)+-1) < uint64(((kgV18+4)+kgV19)+-1)) && (uint64(kgV20+536870912) < uint64(1073741825)) && !(uint64((kgV19+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(a)))+(kgV17-kgV24)))+-1) < uint64((kgV19+((((kgV18+(kgV22*max(kgV20, 0)))+kgV23)+4)-kgV24))+-1)) && !((kgV14 | ((kgV2 | (kgV2 | kgV3)) | kgV13)) < 0) && !(kgV21 < 1)) {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
+				kgV15 := int64(kgIndex1) * 4
+				kgV16 := kgV3 * 4
+				kgV17 := (((kgV9 * 4) + kgV15) + 4) - kgV15
+				kgV18 := int64(n) * 4
+				kgV19 := int64(n) * kgV15
+				kgV20 := (kgV9 * min(kgV18, 0)) + kgV19
+				if ((kgV13 | ((kgV2 | kgV3) | kgV12)) >= 0) && !(uint64((kgV17+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(a)))+(kgV15-kgV20)))+-1) < uint64((kgV17+((((kgV16+(kgV9*max(kgV18, 0)))+kgV19)+4)-kgV20))+-1)) && (uint64(kgV18+536870912) < uint64(1073741825)) && !(uint64(((kgV15+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))))+kgV17)+-1) < uint64(((kgV16+4)+kgV17)+-1)) && (uint64(kgV11+536870912) < uint64(1073741825)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV3) < uint64(131072)) && (kgV14 >= kgV1) && (kgV10 >= kgV1) && (kgV6 >= kgV1) && (int64(1073741824) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_MatVec_1float32_avx512_r6_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(dst))
+					case 2:
+						_ = kerngen_MatVec_1float32_avx2_r6_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(dst))
+					case 3:
+						_ = kerngen_MatVec_1float32_neon_r6_c2(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(dst))
+					case 4:
+						_ = kerngen_MatVec_1float32_go_r2_c4(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
 				}
-				var kgV25 int64
-				switch kgVariant {
-				case 1:
-					kgV25 = kerngen_MatVec_1float32_avx512_r6_c1(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(dst))
-				case 2:
-					kgV25 = kerngen_MatVec_1float32_avx2_r6_c1(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(dst))
-				case 3:
-					kgV25 = kerngen_MatVec_1float32_neon_r6_c2(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(dst))
-				case 4:
-					kgV25 = kerngen_MatVec_1float32_go_r2_c4(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV25)
-				if kgV25 == kgV1 {
-					break
-				}
-				if kgV25 < kgV21 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV25)
-					break
-				}
-				kerngenYield()
 			}
-			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 1 {
-					break
-				}
+		}
+
+		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 1 {
 				kgV2 := int64(kgIndex1) * int64(n)
 				kgV3 := int64(len(x)) + -1
 				kgV4 := min((max(min(int64(len(x)), 131072), 1)*1161)+1001, 1099511627776)
@@ -863,139 +997,244 @@ func kerngen_MatVec[T Float](kgVariant int, dst []T, a []T, x []T) {
 					}
 					kgV6 = kgV8
 				}
-				kgV9 := min(kgV6, 1073741824)
-				kgV10 := kgV9
-				if (kgV2 + ((kgV9 + -1) * min(int64(n), 0))) < 0 {
+				kgV9 := kgV1 + -1
+				kgV10 := kgV1
+				if (kgV2 + (kgV9 * min(int64(n), 0))) < 0 {
 					kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
 				}
 				kgV11 := -int64(n)
-				kgV12 := min(min(kgV9, kgV10), 1073741824)
-				kgV13 := (int64(len(a)) + (int64(n) * (-int64(kgIndex1)))) + -1
-				kgV14 := kgV13 - kgV3
-				kgV15 := kgV12
-				if (kgV14 + ((kgV12 + -1) * min(kgV11, 0))) < 0 {
-					kgV15 = (kgV14 / kerngenNonZero(int64(n))) + 1
+				kgV12 := (int64(len(a)) + (int64(n) * (-int64(kgIndex1)))) + -1
+				kgV13 := kgV12 - kgV3
+				kgV14 := kgV1
+				if (kgV13 + (kgV9 * min(kgV11, 0))) < 0 {
+					kgV14 = (kgV13 / kerngenNonZero(int64(n))) + 1
 				}
-				kgV16 := min(kgV1, min(kgV12, kgV15))
-				kgV17 := int64(kgIndex1) * 8
-				kgV18 := kgV3 * 8
-				kgV19 := ((((kgV16 + -1) * 8) + kgV17) + 8) - kgV17
-				kgV20 := int64(n) * 8
-				kgV21 := min(kgV16, 1073741824)
-				kgV22 := kgV21 + -1
-				kgV23 := int64(n) * kgV17
-				kgV24 := (kgV22 * min(kgV20, 0)) + kgV23
-				if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV11+536870912) < uint64(1073741825)) && !(uint64(((kgV17+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))))+kgV19)+-1) < uint64(((kgV18+8)+kgV19)+-1)) && (uint64(kgV20+536870912) < uint64(1073741825)) && !(uint64((kgV19+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(a)))+(kgV17-kgV24)))+-1) < uint64((kgV19+((((kgV18+(kgV22*max(kgV20, 0)))+kgV23)+8)-kgV24))+-1)) && !((kgV14 | ((kgV2 | (kgV2 | kgV3)) | kgV13)) < 0) && !(kgV21 < 1)) {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
+				kgV15 := int64(kgIndex1) * 8
+				kgV16 := kgV3 * 8
+				kgV17 := (((kgV9 * 8) + kgV15) + 8) - kgV15
+				kgV18 := int64(n) * 8
+				kgV19 := int64(n) * kgV15
+				kgV20 := (kgV9 * min(kgV18, 0)) + kgV19
+				if ((kgV13 | ((kgV2 | kgV3) | kgV12)) >= 0) && !(uint64((kgV17+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(a)))+(kgV15-kgV20)))+-1) < uint64((kgV17+((((kgV16+(kgV9*max(kgV18, 0)))+kgV19)+8)-kgV20))+-1)) && (uint64(kgV18+536870912) < uint64(1073741825)) && !(uint64(((kgV15+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))))+kgV17)+-1) < uint64(((kgV16+8)+kgV17)+-1)) && (uint64(kgV11+536870912) < uint64(1073741825)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV3) < uint64(131072)) && (kgV14 >= kgV1) && (kgV10 >= kgV1) && (kgV6 >= kgV1) && (int64(1073741824) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_MatVec_1float64_avx512_r6_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(dst))
+					case 2:
+						_ = kerngen_MatVec_1float64_avx2_r6_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(dst))
+					case 3:
+						_ = kerngen_MatVec_1float64_neon_r6_c4(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(dst))
+					case 4:
+						_ = kerngen_MatVec_1float64_go_r2_c4(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
 				}
-				var kgV25 int64
-				switch kgVariant {
-				case 1:
-					kgV25 = kerngen_MatVec_1float64_avx512_r6_c1(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(dst))
-				case 2:
-					kgV25 = kerngen_MatVec_1float64_avx2_r6_c1(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(dst))
-				case 3:
-					kgV25 = kerngen_MatVec_1float64_neon_r6_c4(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(dst))
-				case 4:
-					kgV25 = kerngen_MatVec_1float64_go_r2_c4(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV25)
-				if kgV25 == kgV1 {
-					break
-				}
-				if kgV25 < kgV21 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV25)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(dst)) {
-				break
 			}
 		}
-		r := kgIndex1
-		{
-			var s T
-			kgWait2, kgDelay2 = 0, 0
-			for kgRange2, kgIndex2 := (x), 0; kgIndex2 < len(kgRange2); kgIndex2++ {
-				if kgWait2--; kgWait2 < 0 {
-					kgWait2 = kerngenNever
-					for kgVariant != 0 && kerngenIsFloat[T](4) {
-						kgV1 := int64(len(x)) - int64(kgIndex2)
-						if kgV1 < 24 {
-							break
-						}
-						kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(a)) + ((int64(n) * (-int64(r))) - int64(kgIndex2))))
-						if !(!((int64(kgIndex2) + (int64(r) * int64(n))) < 0) && !(kgV2 < 8)) {
-							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
-							break
-						}
-						var kgV3 int64
-						var kgV4 float32
-						switch kgVariant {
-						case 1:
-							kgV3, kgV4 = kerngen_MatVec_2float32_avx512_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(a))
-						case 2:
-							kgV3, kgV4 = kerngen_MatVec_2float32_avx2_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(a))
-						case 3:
-							kgV3, kgV4 = kerngen_MatVec_2float32_neon_c8(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(a))
-						case 4:
-							kgV3, kgV4 = kerngen_MatVec_2float32_go_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(a))
-						}
-						s, kgIndex2 = T(kgV4), int(int64(kgIndex2)+kgV3)
-						if kgV3 == kgV1 {
-							break
-						}
-						if kgV3 < kgV2 {
-							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV3)
-							break
-						}
-						kerngenYield()
-					}
-					for kgVariant != 0 && kerngenIsFloat[T](8) {
-						kgV1 := int64(len(x)) - int64(kgIndex2)
-						if kgV1 < 24 {
-							break
-						}
-						kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(a)) + ((int64(n) * (-int64(r))) - int64(kgIndex2))))
-						if !(!((int64(kgIndex2) + (int64(r) * int64(n))) < 0) && !(kgV2 < 8)) {
-							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
-							break
-						}
-						var kgV3 int64
-						var kgV4 float64
-						switch kgVariant {
-						case 1:
-							kgV3, kgV4 = kerngen_MatVec_2float64_avx512_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(a))
-						case 2:
-							kgV3, kgV4 = kerngen_MatVec_2float64_avx2_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(a))
-						case 3:
-							kgV3, kgV4 = kerngen_MatVec_2float64_neon_c8(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(a))
-						case 4:
-							kgV3, kgV4 = kerngen_MatVec_2float64_go_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(a))
-						}
-						s, kgIndex2 = T(kgV4), int(int64(kgIndex2)+kgV3)
-						if kgV3 == kgV1 {
-							break
-						}
-						if kgV3 < kgV2 {
-							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV3)
-							break
-						}
-						kerngenYield()
-					}
-					if !(kgIndex2 < len(x)) {
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 && kerngenIsFloat[T](4) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 1 {
 						break
 					}
+					kgV2 := int64(kgIndex1) * int64(n)
+					kgV3 := int64(len(x)) + -1
+					kgV4 := min((max(min(int64(len(x)), 131072), 1)*581)+501, 1099511627776)
+					kgV5 := min(kgV1, 131072)
+					kgV6 := kgV5
+					if int64(400000000) < (kgV4 * kgV5) {
+						kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
+						kgV8 := kgV7 - (kgV7 % 12)
+						if kgV7 < 12 {
+							kgV8 = kgV7
+						}
+						kgV6 = kgV8
+					}
+					kgV9 := min(kgV6, 1073741824)
+					kgV10 := kgV9
+					if (kgV2 + ((kgV9 + -1) * min(int64(n), 0))) < 0 {
+						kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
+					}
+					kgV11 := -int64(n)
+					kgV12 := min(min(kgV9, kgV10), 1073741824)
+					kgV13 := (int64(len(a)) + (int64(n) * (-int64(kgIndex1)))) + -1
+					kgV14 := kgV13 - kgV3
+					kgV15 := kgV12
+					if (kgV14 + ((kgV12 + -1) * min(kgV11, 0))) < 0 {
+						kgV15 = (kgV14 / kerngenNonZero(int64(n))) + 1
+					}
+					kgV16 := min(kgV1, min(kgV12, kgV15))
+					kgV17 := int64(kgIndex1) * 4
+					kgV18 := kgV3 * 4
+					kgV19 := ((((kgV16 + -1) * 4) + kgV17) + 4) - kgV17
+					kgV20 := int64(n) * 4
+					kgV21 := min(kgV16, 1073741824)
+					kgV22 := kgV21 + -1
+					kgV23 := int64(n) * kgV17
+					kgV24 := (kgV22 * min(kgV20, 0)) + kgV23
+					if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV11+536870912) < uint64(1073741825)) && !(uint64(((kgV17+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))))+kgV19)+-1) < uint64(((kgV18+4)+kgV19)+-1)) && (uint64(kgV20+536870912) < uint64(1073741825)) && !(uint64((kgV19+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(a)))+(kgV17-kgV24)))+-1) < uint64((kgV19+((((kgV18+(kgV22*max(kgV20, 0)))+kgV23)+4)-kgV24))+-1)) && ((kgV14 | ((kgV2 | kgV3) | kgV13)) >= 0) && (kgV21 >= 1)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_MatVec_1float32_avx512_r6_c1(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(dst))
+					case 2:
+						_ = kerngen_MatVec_1float32_avx2_r6_c1(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(dst))
+					case 3:
+						_ = kerngen_MatVec_1float32_neon_r6_c2(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(dst))
+					case 4:
+						_ = kerngen_MatVec_1float32_go_r2_c4(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV21)
+					if kgV21 == kgV1 {
+						break
+					}
+					kerngenYield()
 				}
-				i, v := kgIndex2, kgRange2[kgIndex2]
-				{
-					s += a[r*n+i] * v
+				for kgVariant != 0 && kerngenIsFloat[T](8) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 1 {
+						break
+					}
+					kgV2 := int64(kgIndex1) * int64(n)
+					kgV3 := int64(len(x)) + -1
+					kgV4 := min((max(min(int64(len(x)), 131072), 1)*1161)+1001, 1099511627776)
+					kgV5 := min(kgV1, 131072)
+					kgV6 := kgV5
+					if int64(400000000) < (kgV4 * kgV5) {
+						kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
+						kgV8 := kgV7 - (kgV7 % 12)
+						if kgV7 < 12 {
+							kgV8 = kgV7
+						}
+						kgV6 = kgV8
+					}
+					kgV9 := min(kgV6, 1073741824)
+					kgV10 := kgV9
+					if (kgV2 + ((kgV9 + -1) * min(int64(n), 0))) < 0 {
+						kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
+					}
+					kgV11 := -int64(n)
+					kgV12 := min(min(kgV9, kgV10), 1073741824)
+					kgV13 := (int64(len(a)) + (int64(n) * (-int64(kgIndex1)))) + -1
+					kgV14 := kgV13 - kgV3
+					kgV15 := kgV12
+					if (kgV14 + ((kgV12 + -1) * min(kgV11, 0))) < 0 {
+						kgV15 = (kgV14 / kerngenNonZero(int64(n))) + 1
+					}
+					kgV16 := min(kgV1, min(kgV12, kgV15))
+					kgV17 := int64(kgIndex1) * 8
+					kgV18 := kgV3 * 8
+					kgV19 := ((((kgV16 + -1) * 8) + kgV17) + 8) - kgV17
+					kgV20 := int64(n) * 8
+					kgV21 := min(kgV16, 1073741824)
+					kgV22 := kgV21 + -1
+					kgV23 := int64(n) * kgV17
+					kgV24 := (kgV22 * min(kgV20, 0)) + kgV23
+					if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV11+536870912) < uint64(1073741825)) && !(uint64(((kgV17+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))))+kgV19)+-1) < uint64(((kgV18+8)+kgV19)+-1)) && (uint64(kgV20+536870912) < uint64(1073741825)) && !(uint64((kgV19+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(a)))+(kgV17-kgV24)))+-1) < uint64((kgV19+((((kgV18+(kgV22*max(kgV20, 0)))+kgV23)+8)-kgV24))+-1)) && ((kgV14 | ((kgV2 | kgV3) | kgV13)) >= 0) && (kgV21 >= 1)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_MatVec_1float64_avx512_r6_c1(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(dst))
+					case 2:
+						_ = kerngen_MatVec_1float64_avx2_r6_c1(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(dst))
+					case 3:
+						_ = kerngen_MatVec_1float64_neon_r6_c4(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(dst))
+					case 4:
+						_ = kerngen_MatVec_1float64_go_r2_c4(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV21)
+					if kgV21 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(dst)) {
+					break
 				}
 			}
-			dst[r] = s
+			r := kgIndex1
+			{
+				var s T
+				kgWait2, kgDelay2 = 0, 0
+				for kgRange2, kgIndex2 := (x), 0; kgIndex2 < len(kgRange2); kgIndex2++ {
+					if kgWait2--; kgWait2 < 0 {
+						kgWait2 = kerngenNever
+						for kgVariant != 0 && kerngenIsFloat[T](4) {
+							kgV1 := int64(len(x)) - int64(kgIndex2)
+							if kgV1 < 24 {
+								break
+							}
+							kgV2 := min(min(kgV1, 130944), (int64(len(a)) + ((int64(n) * (-int64(r))) - int64(kgIndex2))))
+							if !(((int64(kgIndex2) + (int64(r) * int64(n))) >= 0) && (kgV2 >= 24)) {
+								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+								break
+							}
+							var kgV3 float32
+							switch kgVariant {
+							case 1:
+								_, kgV3 = kerngen_MatVec_2float32_avx512_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(a))
+							case 2:
+								_, kgV3 = kerngen_MatVec_2float32_avx2_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(a))
+							case 3:
+								_, kgV3 = kerngen_MatVec_2float32_neon_c8(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(a))
+							case 4:
+								_, kgV3 = kerngen_MatVec_2float32_go_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(a))
+							}
+							s, kgIndex2 = T(kgV3), int(int64(kgIndex2)+kgV2)
+							if kgV2 == kgV1 {
+								break
+							}
+							kerngenYield()
+						}
+						for kgVariant != 0 && kerngenIsFloat[T](8) {
+							kgV1 := int64(len(x)) - int64(kgIndex2)
+							if kgV1 < 24 {
+								break
+							}
+							kgV2 := min(min(kgV1, 130944), (int64(len(a)) + ((int64(n) * (-int64(r))) - int64(kgIndex2))))
+							if !(((int64(kgIndex2) + (int64(r) * int64(n))) >= 0) && (kgV2 >= 24)) {
+								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+								break
+							}
+							var kgV3 float64
+							switch kgVariant {
+							case 1:
+								_, kgV3 = kerngen_MatVec_2float64_avx512_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(a))
+							case 2:
+								_, kgV3 = kerngen_MatVec_2float64_avx2_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(a))
+							case 3:
+								_, kgV3 = kerngen_MatVec_2float64_neon_c8(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(a))
+							case 4:
+								_, kgV3 = kerngen_MatVec_2float64_go_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(a))
+							}
+							s, kgIndex2 = T(kgV3), int(int64(kgIndex2)+kgV2)
+							if kgV2 == kgV1 {
+								break
+							}
+							kerngenYield()
+						}
+						if !(kgIndex2 < len(x)) {
+							break
+						}
+					}
+					i, v := kgIndex2, kgRange2[kgIndex2]
+					{
+						s += a[r*n+i] * v
+					}
+				}
+				dst[r] = s
+			}
 		}
+	kgDone1:
 	}
 }
 
@@ -1319,7 +1558,7 @@ func kerngen_MatMul[T Float](kgVariant int, dst []T, a []T, b []T, rows int, col
 					kgV21 = (kgV20 / kerngenNonZero(int64(depth))) + 1
 				}
 				kgV22 := uint64(int64(cols)+536870912) < uint64(1073741825)
-				kgV23 := !(int64(1073741824) < int64(depth))
+				kgV23 := int64(1073741824) >= int64(depth)
 				kgV24 := min(int64(cols), 0)
 				kgV25 := -int64(cols)
 				kgV26 := int64(len(b)) + -1
@@ -1350,11 +1589,11 @@ func kerngen_MatMul[T Float](kgVariant int, dst []T, a []T, b []T, rows int, col
 				kgV45 := (kgV38 * min(kgV7, 0)) + kgV44
 				kgV46 := (((kgV37 + (kgV38 * kgV40)) + kgV42) + 4) - kgV43
 				kgV47 := kgV6 * kgV39
-				if !(kgV23 && kgV35 && kgV22 && (uint64(kgV5) < uint64(1073741824)) && (uint64(kgV6) < uint64(131072)) && (uint64(kgV10) < uint64(400000001)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgV17+536870912) < uint64(1073741825)) && (uint64(kgV25+536870912) < uint64(1073741825)) && !(max(kgV34, (-kgV34)) < (kgV37 + 4)) && (uint64(kgV7+536870912) < uint64(1073741825)) && !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(a)))+(kgV43-kgV45))+kgV46)+-1) < uint64((kgV46+(((((kgV6*4)+(kgV38*max(kgV7, 0)))+kgV44)+4)-kgV45))+-1)) && !(uint64((kgV46+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(b)))+(kgV43-kgV47)))+-1) < uint64((kgV46+(((kgV37+(kgV6*kgV40))+4)-kgV47))+-1)) && !((kgV32 | ((kgV3 | (kgV3 | ((kgV26 + ((kgV6 * kgV27) - kgV5)) | (((kgV20 | (kgV2 | kgV19)) | (kgV6 * kgV24)) | kgV26)))) | kgV31)) < 0) && !(kgV36 < 1)) {
+				if !(kgV23 && kgV35 && kgV22 && (uint64(kgV5) < uint64(1073741824)) && (uint64(kgV6) < uint64(131072)) && (uint64(kgV10) < uint64(400000001)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgV17+536870912) < uint64(1073741825)) && (uint64(kgV25+536870912) < uint64(1073741825)) && (max(kgV34, (-kgV34)) >= (kgV37 + 4)) && (uint64(kgV7+536870912) < uint64(1073741825)) && !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(a)))+(kgV43-kgV45))+kgV46)+-1) < uint64((kgV46+(((((kgV6*4)+(kgV38*max(kgV7, 0)))+kgV44)+4)-kgV45))+-1)) && !(uint64((kgV46+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(b)))+(kgV43-kgV47)))+-1) < uint64((kgV46+(((kgV37+(kgV6*kgV40))+4)-kgV47))+-1)) && ((kgV32 | ((kgV3 | ((kgV26 + ((kgV6 * kgV27) - kgV5)) | (((kgV20 | (kgV2 | kgV19)) | (kgV6 * kgV24)) | kgV26))) | kgV31)) >= 0) && (kgV36 >= 1)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
-				kgV48 := (int64(24576) < (int64(depth) * kgV34)) && !(kgV36 < 16)
+				kgV48 := (int64(24576) < (int64(depth) * kgV34)) && (kgV36 >= 16)
 				kgV49 := int64(0)
 				if kgV48 {
 					kgV49 = kgV7 * ((kgV9 + 127) & -64)
@@ -1446,7 +1685,7 @@ func kerngen_MatMul[T Float](kgVariant int, dst []T, a []T, b []T, rows int, col
 					kgV21 = (kgV20 / kerngenNonZero(int64(depth))) + 1
 				}
 				kgV22 := uint64(int64(cols)+536870912) < uint64(1073741825)
-				kgV23 := !(int64(1073741824) < int64(depth))
+				kgV23 := int64(1073741824) >= int64(depth)
 				kgV24 := min(int64(cols), 0)
 				kgV25 := -int64(cols)
 				kgV26 := int64(len(b)) + -1
@@ -1477,11 +1716,11 @@ func kerngen_MatMul[T Float](kgVariant int, dst []T, a []T, b []T, rows int, col
 				kgV45 := (kgV38 * min(kgV7, 0)) + kgV44
 				kgV46 := (((kgV37 + (kgV38 * kgV40)) + kgV42) + 8) - kgV43
 				kgV47 := kgV6 * kgV39
-				if !(kgV23 && kgV35 && kgV22 && (uint64(kgV5) < uint64(1073741824)) && (uint64(kgV6) < uint64(131072)) && (uint64(kgV10) < uint64(400000001)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgV17+536870912) < uint64(1073741825)) && (uint64(kgV25+536870912) < uint64(1073741825)) && !(max(kgV34, (-kgV34)) < (kgV37 + 8)) && (uint64(kgV7+536870912) < uint64(1073741825)) && !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(a)))+(kgV43-kgV45))+kgV46)+-1) < uint64((kgV46+(((((kgV6*8)+(kgV38*max(kgV7, 0)))+kgV44)+8)-kgV45))+-1)) && !(uint64((kgV46+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(b)))+(kgV43-kgV47)))+-1) < uint64((kgV46+(((kgV37+(kgV6*kgV40))+8)-kgV47))+-1)) && !((kgV32 | ((kgV3 | (kgV3 | ((kgV26 + ((kgV6 * kgV27) - kgV5)) | (((kgV20 | (kgV2 | kgV19)) | (kgV6 * kgV24)) | kgV26)))) | kgV31)) < 0) && !(kgV36 < 1)) {
+				if !(kgV23 && kgV35 && kgV22 && (uint64(kgV5) < uint64(1073741824)) && (uint64(kgV6) < uint64(131072)) && (uint64(kgV10) < uint64(400000001)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgV17+536870912) < uint64(1073741825)) && (uint64(kgV25+536870912) < uint64(1073741825)) && (max(kgV34, (-kgV34)) >= (kgV37 + 8)) && (uint64(kgV7+536870912) < uint64(1073741825)) && !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(a)))+(kgV43-kgV45))+kgV46)+-1) < uint64((kgV46+(((((kgV6*8)+(kgV38*max(kgV7, 0)))+kgV44)+8)-kgV45))+-1)) && !(uint64((kgV46+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(b)))+(kgV43-kgV47)))+-1) < uint64((kgV46+(((kgV37+(kgV6*kgV40))+8)-kgV47))+-1)) && ((kgV32 | ((kgV3 | ((kgV26 + ((kgV6 * kgV27) - kgV5)) | (((kgV20 | (kgV2 | kgV19)) | (kgV6 * kgV24)) | kgV26))) | kgV31)) >= 0) && (kgV36 >= 1)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
-				kgV48 := (int64(24576) < (int64(depth) * kgV34)) && !(kgV36 < 16)
+				kgV48 := (int64(24576) < (int64(depth) * kgV34)) && (kgV36 >= 16)
 				kgV49 := int64(0)
 				if kgV48 {
 					kgV49 = kgV7 * ((kgV9 + 127) & -64)
@@ -1547,57 +1786,51 @@ func kerngen_MatMul[T Float](kgVariant int, dst []T, a []T, b []T, rows int, col
 						if kgV1 < 2 {
 							break
 						}
-						kgV2 := int64(kgIndex2) + (int64(i) * int64(cols))
-						kgV3 := int64(depth) + -1
-						kgV4 := min((max(min(int64(depth), 131072), 1)*581)+501, 1099511627776)
-						kgV5 := min(kgV1, 131072)
-						kgV6 := kgV5
-						if int64(400000000) < (kgV4 * kgV5) {
-							kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
-							kgV8 := kgV7 - (kgV7 % 8)
-							if kgV7 < 8 {
+						kgV2 := int64(depth) + -1
+						kgV3 := min((max(min(int64(depth), 131072), 1)*581)+501, 1099511627776)
+						kgV4 := min(kgV1, 131072)
+						kgV5 := kgV4
+						if int64(400000000) < (kgV3 * kgV4) {
+							kgV6 := min(int64(400000000)/kerngenNonZero(kgV3), 131072)
+							kgV7 := kgV6 - (kgV6 % 8)
+							if kgV6 < 8 {
+								kgV7 = kgV6
+							}
+							kgV8 := kgV7 - (kgV7 % 192)
+							if kgV7 < 192 {
 								kgV8 = kgV7
 							}
-							kgV9 := kgV8 - (kgV8 % 192)
-							if kgV8 < 192 {
-								kgV9 = kgV8
-							}
-							kgV6 = kgV9
+							kgV5 = kgV8
 						}
-						kgV10 := (int64(len(a)) + (int64(i) * (-int64(depth)))) + -1
-						kgV11 := !(int64(1073741824) < int64(depth))
-						kgV12 := -int64(cols)
-						kgV13 := (int64(len(b)) - int64(kgIndex2)) + -1
-						kgV14 := kgV13 + (kgV3 * min(kgV12, 0))
-						kgV15 := min(min(kgV6, (kgV14+1)), (int64(len(dst)) + ((int64(cols) * (-int64(i))) - int64(kgIndex2))))
-						kgV16 := (kgV15 + -1) * 4
-						kgV17 := int64(kgIndex2) * 4
-						kgV18 := kgV17 + (int64(cols) * (int64(i) * 4))
-						kgV19 := int64(i) * (int64(depth) * 4)
-						kgV20 := ((kgV16 + kgV18) + 4) - kgV18
-						kgV21 := int64(cols) * 4
-						kgV22 := kgV17 + (kgV3 * min(kgV21, 0))
-						if !(kgV11 && (uint64(kgV3) < uint64(131072)) && (uint64(kgV4) < uint64(50000001)) && (uint64(int64(cols)+536870912) < uint64(1073741825)) && (uint64(kgV12+536870912) < uint64(1073741825)) && !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(a)))+(kgV18-kgV19))+kgV20)+-1) < uint64((kgV20+((((kgV3*4)+kgV19)+4)-kgV19))+-1)) && (uint64(kgV21+536870912) < uint64(1073741825)) && !(uint64((kgV20+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(b)))+(kgV18-kgV22)))+-1) < uint64((kgV20+(((kgV17+(kgV16+(kgV3*max(kgV21, 0))))+4)-kgV22))+-1)) && !((kgV2 | (kgV2 | (kgV14 | ((((kgV10 - kgV3) | ((int64(depth) * int64(i)) | kgV10)) | (int64(kgIndex2) + (kgV3 * min(int64(cols), 0)))) | kgV13)))) < 0) && !(kgV15 < 2)) {
+						kgV9 := (int64(len(a)) + (int64(i) * (-int64(depth)))) + -1
+						kgV10 := int64(1073741824) >= int64(depth)
+						kgV11 := -int64(cols)
+						kgV12 := (int64(len(b)) - int64(kgIndex2)) + -1
+						kgV13 := kgV12 + (kgV2 * min(kgV11, 0))
+						kgV14 := min(min(kgV5, (kgV13+1)), (int64(len(dst)) + ((int64(cols) * (-int64(i))) - int64(kgIndex2))))
+						kgV15 := (kgV14 + -1) * 4
+						kgV16 := int64(kgIndex2) * 4
+						kgV17 := kgV16 + (int64(cols) * (int64(i) * 4))
+						kgV18 := int64(i) * (int64(depth) * 4)
+						kgV19 := ((kgV15 + kgV17) + 4) - kgV17
+						kgV20 := int64(cols) * 4
+						kgV21 := kgV16 + (kgV2 * min(kgV20, 0))
+						if !(kgV10 && (uint64(kgV2) < uint64(131072)) && (uint64(kgV3) < uint64(50000001)) && (uint64(int64(cols)+536870912) < uint64(1073741825)) && (uint64(kgV11+536870912) < uint64(1073741825)) && !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(a)))+(kgV17-kgV18))+kgV19)+-1) < uint64((kgV19+((((kgV2*4)+kgV18)+4)-kgV18))+-1)) && (uint64(kgV20+536870912) < uint64(1073741825)) && !(uint64((kgV19+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(b)))+(kgV17-kgV21)))+-1) < uint64((kgV19+(((kgV16+(kgV15+(kgV2*max(kgV20, 0))))+4)-kgV21))+-1)) && (((int64(kgIndex2) + (int64(i) * int64(cols))) | (kgV13 | ((((kgV9 - kgV2) | ((int64(depth) * int64(i)) | kgV9)) | (int64(kgIndex2) + (kgV2 * min(int64(cols), 0)))) | kgV12))) >= 0) && (kgV14 >= 2)) {
 							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 							break
 						}
-						var kgV23 int64
 						switch kgVariant {
 						case 1:
-							kgV23 = kerngen_MatMul_2float32_avx512_c8(kgV15, int64(kgIndex2), int64(depth), int64(i), kerngenData(a), int64(cols), kerngenData(b), kerngenData(dst))
+							_ = kerngen_MatMul_2float32_avx512_c8(kgV14, int64(kgIndex2), int64(depth), int64(i), kerngenData(a), int64(cols), kerngenData(b), kerngenData(dst))
 						case 2:
-							kgV23 = kerngen_MatMul_2float32_avx2_c12(kgV15, int64(kgIndex2), int64(depth), int64(i), kerngenData(a), int64(cols), kerngenData(b), kerngenData(dst))
+							_ = kerngen_MatMul_2float32_avx2_c12(kgV14, int64(kgIndex2), int64(depth), int64(i), kerngenData(a), int64(cols), kerngenData(b), kerngenData(dst))
 						case 3:
-							kgV23 = kerngen_MatMul_2float32_neon_c12(kgV15, int64(kgIndex2), int64(depth), int64(i), kerngenData(a), int64(cols), kerngenData(b), kerngenData(dst))
+							_ = kerngen_MatMul_2float32_neon_c12(kgV14, int64(kgIndex2), int64(depth), int64(i), kerngenData(a), int64(cols), kerngenData(b), kerngenData(dst))
 						case 4:
-							kgV23 = kerngen_MatMul_2float32_go_c4(kgV15, int64(kgIndex2), int64(depth), int64(i), kerngenData(a), int64(cols), kerngenData(b), kerngenData(dst))
+							_ = kerngen_MatMul_2float32_go_c4(kgV14, int64(kgIndex2), int64(depth), int64(i), kerngenData(a), int64(cols), kerngenData(b), kerngenData(dst))
 						}
-						kgIndex2 = int(int64(kgIndex2) + kgV23)
-						if kgV23 == kgV1 {
-							break
-						}
-						if kgV23 < kgV15 {
-							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV23)
+						kgIndex2 = int(int64(kgIndex2) + kgV14)
+						if kgV14 == kgV1 {
 							break
 						}
 						kerngenYield()
@@ -1607,57 +1840,51 @@ func kerngen_MatMul[T Float](kgVariant int, dst []T, a []T, b []T, rows int, col
 						if kgV1 < 2 {
 							break
 						}
-						kgV2 := int64(kgIndex2) + (int64(i) * int64(cols))
-						kgV3 := int64(depth) + -1
-						kgV4 := min((max(min(int64(depth), 131072), 1)*1161)+1001, 1099511627776)
-						kgV5 := min(kgV1, 131072)
-						kgV6 := kgV5
-						if int64(400000000) < (kgV4 * kgV5) {
-							kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
-							kgV8 := kgV7 - (kgV7 % 8)
-							if kgV7 < 8 {
+						kgV2 := int64(depth) + -1
+						kgV3 := min((max(min(int64(depth), 131072), 1)*1161)+1001, 1099511627776)
+						kgV4 := min(kgV1, 131072)
+						kgV5 := kgV4
+						if int64(400000000) < (kgV3 * kgV4) {
+							kgV6 := min(int64(400000000)/kerngenNonZero(kgV3), 131072)
+							kgV7 := kgV6 - (kgV6 % 8)
+							if kgV6 < 8 {
+								kgV7 = kgV6
+							}
+							kgV8 := kgV7 - (kgV7 % 192)
+							if kgV7 < 192 {
 								kgV8 = kgV7
 							}
-							kgV9 := kgV8 - (kgV8 % 192)
-							if kgV8 < 192 {
-								kgV9 = kgV8
-							}
-							kgV6 = kgV9
+							kgV5 = kgV8
 						}
-						kgV10 := (int64(len(a)) + (int64(i) * (-int64(depth)))) + -1
-						kgV11 := !(int64(1073741824) < int64(depth))
-						kgV12 := -int64(cols)
-						kgV13 := (int64(len(b)) - int64(kgIndex2)) + -1
-						kgV14 := kgV13 + (kgV3 * min(kgV12, 0))
-						kgV15 := min(min(kgV6, (kgV14+1)), (int64(len(dst)) + ((int64(cols) * (-int64(i))) - int64(kgIndex2))))
-						kgV16 := (kgV15 + -1) * 8
-						kgV17 := int64(kgIndex2) * 8
-						kgV18 := kgV17 + (int64(cols) * (int64(i) * 8))
-						kgV19 := int64(i) * (int64(depth) * 8)
-						kgV20 := ((kgV16 + kgV18) + 8) - kgV18
-						kgV21 := int64(cols) * 8
-						kgV22 := kgV17 + (kgV3 * min(kgV21, 0))
-						if !(kgV11 && (uint64(kgV3) < uint64(131072)) && (uint64(kgV4) < uint64(50000001)) && (uint64(int64(cols)+536870912) < uint64(1073741825)) && (uint64(kgV12+536870912) < uint64(1073741825)) && !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(a)))+(kgV18-kgV19))+kgV20)+-1) < uint64((kgV20+((((kgV3*8)+kgV19)+8)-kgV19))+-1)) && (uint64(kgV21+536870912) < uint64(1073741825)) && !(uint64((kgV20+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(b)))+(kgV18-kgV22)))+-1) < uint64((kgV20+(((kgV17+(kgV16+(kgV3*max(kgV21, 0))))+8)-kgV22))+-1)) && !((kgV2 | (kgV2 | (kgV14 | ((((kgV10 - kgV3) | ((int64(depth) * int64(i)) | kgV10)) | (int64(kgIndex2) + (kgV3 * min(int64(cols), 0)))) | kgV13)))) < 0) && !(kgV15 < 2)) {
+						kgV9 := (int64(len(a)) + (int64(i) * (-int64(depth)))) + -1
+						kgV10 := int64(1073741824) >= int64(depth)
+						kgV11 := -int64(cols)
+						kgV12 := (int64(len(b)) - int64(kgIndex2)) + -1
+						kgV13 := kgV12 + (kgV2 * min(kgV11, 0))
+						kgV14 := min(min(kgV5, (kgV13+1)), (int64(len(dst)) + ((int64(cols) * (-int64(i))) - int64(kgIndex2))))
+						kgV15 := (kgV14 + -1) * 8
+						kgV16 := int64(kgIndex2) * 8
+						kgV17 := kgV16 + (int64(cols) * (int64(i) * 8))
+						kgV18 := int64(i) * (int64(depth) * 8)
+						kgV19 := ((kgV15 + kgV17) + 8) - kgV17
+						kgV20 := int64(cols) * 8
+						kgV21 := kgV16 + (kgV2 * min(kgV20, 0))
+						if !(kgV10 && (uint64(kgV2) < uint64(131072)) && (uint64(kgV3) < uint64(50000001)) && (uint64(int64(cols)+536870912) < uint64(1073741825)) && (uint64(kgV11+536870912) < uint64(1073741825)) && !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(a)))+(kgV17-kgV18))+kgV19)+-1) < uint64((kgV19+((((kgV2*8)+kgV18)+8)-kgV18))+-1)) && (uint64(kgV20+536870912) < uint64(1073741825)) && !(uint64((kgV19+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(b)))+(kgV17-kgV21)))+-1) < uint64((kgV19+(((kgV16+(kgV15+(kgV2*max(kgV20, 0))))+8)-kgV21))+-1)) && (((int64(kgIndex2) + (int64(i) * int64(cols))) | (kgV13 | ((((kgV9 - kgV2) | ((int64(depth) * int64(i)) | kgV9)) | (int64(kgIndex2) + (kgV2 * min(int64(cols), 0)))) | kgV12))) >= 0) && (kgV14 >= 2)) {
 							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 							break
 						}
-						var kgV23 int64
 						switch kgVariant {
 						case 1:
-							kgV23 = kerngen_MatMul_2float64_avx512_c12(kgV15, int64(kgIndex2), int64(depth), int64(i), kerngenData(a), int64(cols), kerngenData(b), kerngenData(dst))
+							_ = kerngen_MatMul_2float64_avx512_c12(kgV14, int64(kgIndex2), int64(depth), int64(i), kerngenData(a), int64(cols), kerngenData(b), kerngenData(dst))
 						case 2:
-							kgV23 = kerngen_MatMul_2float64_avx2_c12(kgV15, int64(kgIndex2), int64(depth), int64(i), kerngenData(a), int64(cols), kerngenData(b), kerngenData(dst))
+							_ = kerngen_MatMul_2float64_avx2_c12(kgV14, int64(kgIndex2), int64(depth), int64(i), kerngenData(a), int64(cols), kerngenData(b), kerngenData(dst))
 						case 3:
-							kgV23 = kerngen_MatMul_2float64_neon_c12(kgV15, int64(kgIndex2), int64(depth), int64(i), kerngenData(a), int64(cols), kerngenData(b), kerngenData(dst))
+							_ = kerngen_MatMul_2float64_neon_c12(kgV14, int64(kgIndex2), int64(depth), int64(i), kerngenData(a), int64(cols), kerngenData(b), kerngenData(dst))
 						case 4:
-							kgV23 = kerngen_MatMul_2float64_go_c4(kgV15, int64(kgIndex2), int64(depth), int64(i), kerngenData(a), int64(cols), kerngenData(b), kerngenData(dst))
+							_ = kerngen_MatMul_2float64_go_c4(kgV14, int64(kgIndex2), int64(depth), int64(i), kerngenData(a), int64(cols), kerngenData(b), kerngenData(dst))
 						}
-						kgIndex2 = int(int64(kgIndex2) + kgV23)
-						if kgV23 == kgV1 {
-							break
-						}
-						if kgV23 < kgV15 {
-							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV23)
+						kgIndex2 = int(int64(kgIndex2) + kgV14)
+						if kgV14 == kgV1 {
 							break
 						}
 						kerngenYield()
@@ -1692,28 +1919,23 @@ func kerngen_MatMul[T Float](kgVariant int, dst []T, a []T, b []T, rows int, col
 									kgV8 = (kgV7 / kerngenNonZero(int64(cols))) + 1
 								}
 								kgV9 := min(kgV6, kgV8)
-								if !((uint64(int64(cols)+536870912) < uint64(1073741825)) && (uint64(kgV5+536870912) < uint64(1073741825)) && !((kgV7 | ((kgV2 | ((int64(kgIndex3) + (int64(i) * int64(depth))) | kgV2)) | kgV7)) < 0) && !(kgV9 < 8)) {
+								if !((uint64(int64(cols)+536870912) < uint64(1073741825)) && (uint64(kgV5+536870912) < uint64(1073741825)) && ((((int64(kgIndex3) + (int64(i) * int64(depth))) | kgV2) | kgV7) >= 0) && (kgV9 >= 24)) {
 									kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
 									break
 								}
-								var kgV10 int64
-								var kgV11 float32
+								var kgV10 float32
 								switch kgVariant {
 								case 1:
-									kgV10, kgV11 = kerngen_MatMul_3float32_avx512_c2(kgV9, float32(s), int64(kgIndex3), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
+									_, kgV10 = kerngen_MatMul_3float32_avx512_c2(kgV9, float32(s), int64(kgIndex3), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
 								case 2:
-									kgV10, kgV11 = kerngen_MatMul_3float32_avx2_c1(kgV9, float32(s), int64(kgIndex3), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
+									_, kgV10 = kerngen_MatMul_3float32_avx2_c1(kgV9, float32(s), int64(kgIndex3), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
 								case 3:
-									kgV10, kgV11 = kerngen_MatMul_3float32_neon_c4(kgV9, float32(s), int64(kgIndex3), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
+									_, kgV10 = kerngen_MatMul_3float32_neon_c4(kgV9, float32(s), int64(kgIndex3), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
 								case 4:
-									kgV10, kgV11 = kerngen_MatMul_3float32_go_c4(kgV9, float32(s), int64(kgIndex3), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
+									_, kgV10 = kerngen_MatMul_3float32_go_c4(kgV9, float32(s), int64(kgIndex3), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
 								}
-								s, kgIndex3 = T(kgV11), int(int64(kgIndex3)+kgV10)
-								if kgV10 == kgV1 {
-									break
-								}
-								if kgV10 < kgV9 {
-									kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, kgV10)
+								s, kgIndex3 = T(kgV10), int(int64(kgIndex3)+kgV9)
+								if kgV9 == kgV1 {
 									break
 								}
 								kerngenYield()
@@ -1737,28 +1959,23 @@ func kerngen_MatMul[T Float](kgVariant int, dst []T, a []T, b []T, rows int, col
 									kgV8 = (kgV7 / kerngenNonZero(int64(cols))) + 1
 								}
 								kgV9 := min(kgV6, kgV8)
-								if !((uint64(int64(cols)+536870912) < uint64(1073741825)) && (uint64(kgV5+536870912) < uint64(1073741825)) && !((kgV7 | ((kgV2 | ((int64(kgIndex3) + (int64(i) * int64(depth))) | kgV2)) | kgV7)) < 0) && !(kgV9 < 8)) {
+								if !((uint64(int64(cols)+536870912) < uint64(1073741825)) && (uint64(kgV5+536870912) < uint64(1073741825)) && ((((int64(kgIndex3) + (int64(i) * int64(depth))) | kgV2) | kgV7) >= 0) && (kgV9 >= 24)) {
 									kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
 									break
 								}
-								var kgV10 int64
-								var kgV11 float64
+								var kgV10 float64
 								switch kgVariant {
 								case 1:
-									kgV10, kgV11 = kerngen_MatMul_3float64_avx512_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
+									_, kgV10 = kerngen_MatMul_3float64_avx512_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
 								case 2:
-									kgV10, kgV11 = kerngen_MatMul_3float64_avx2_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
+									_, kgV10 = kerngen_MatMul_3float64_avx2_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
 								case 3:
-									kgV10, kgV11 = kerngen_MatMul_3float64_neon_c8(kgV9, float64(s), int64(kgIndex3), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
+									_, kgV10 = kerngen_MatMul_3float64_neon_c8(kgV9, float64(s), int64(kgIndex3), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
 								case 4:
-									kgV10, kgV11 = kerngen_MatMul_3float64_go_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
+									_, kgV10 = kerngen_MatMul_3float64_go_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
 								}
-								s, kgIndex3 = T(kgV11), int(int64(kgIndex3)+kgV10)
-								if kgV10 == kgV1 {
-									break
-								}
-								if kgV10 < kgV9 {
-									kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, kgV10)
+								s, kgIndex3 = T(kgV10), int(int64(kgIndex3)+kgV9)
+								if kgV9 == kgV1 {
 									break
 								}
 								kerngenYield()

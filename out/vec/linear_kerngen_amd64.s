@@ -9,19 +9,15 @@ TEXT ·kerngen_Polynomial_1float32_avx512_c8(SB), NOSPLIT, $0-56
 	// line 8 in 8 chains of 16 lanes, unaligned, masked tail
 	MOVQ   count_0+0(FP), AX
 	ADDQ   $-127, AX
-	MOVQ   index_1+8(FP), CX
-	SHLQ   $0x02, CX
-	MOVQ   x_2+16(FP), DX
-	MOVQ   CX, BX
-	ADDQ   DX, BX
-	MOVQ   coefLen_3+24(FP), DX
-	SHLQ   $0x02, DX
-	MOVQ   coef_4+32(FP), SI
-	ADDQ   SI, DX
-	MOVQ   dst_5+40(FP), SI
-	ADDQ   SI, CX
-	MOVQ   $+0, R8
+	MOVQ   x_2+16(FP), CX
+	MOVQ   index_1+8(FP), DX
+	LEAQ   (CX)(DX*4), CX
+	MOVQ   coef_4+32(FP), BX
 	MOVQ   coefLen_3+24(FP), SI
+	LEAQ   (BX)(SI*4), BX
+	MOVQ   dst_5+40(FP), DI
+	LEAQ   (DI)(DX*4), DX
+	MOVQ   $+0, R8
 	MOVQ   $+0, DI
 	VPXORQ X0, X0, X0
 	CMPQ   R8, AX
@@ -29,14 +25,14 @@ TEXT ·kerngen_Polynomial_1float32_avx512_c8(SB), NOSPLIT, $0-56
 
 L2:
 	// 8 chains of 16 lanes
-	VMOVDQU64 (BX)(R8*4), Z1
-	VMOVDQU64 64(BX)(R8*4), Z2
-	VMOVDQU64 128(BX)(R8*4), Z3
-	VMOVDQU64 192(BX)(R8*4), Z4
-	VMOVDQU64 256(BX)(R8*4), Z5
-	VMOVDQU64 320(BX)(R8*4), Z6
-	VMOVDQU64 384(BX)(R8*4), Z7
-	VMOVDQU64 448(BX)(R8*4), Z8
+	VMOVDQU64 (CX)(R8*4), Z1
+	VMOVDQU64 64(CX)(R8*4), Z2
+	VMOVDQU64 128(CX)(R8*4), Z3
+	VMOVDQU64 192(CX)(R8*4), Z4
+	VMOVDQU64 256(CX)(R8*4), Z5
+	VMOVDQU64 320(CX)(R8*4), Z6
+	VMOVDQU64 384(CX)(R8*4), Z7
+	VMOVDQU64 448(CX)(R8*4), Z8
 	MOVQ      DI, R9
 	VMOVDQA64 Z0, Z9
 	VMOVDQA64 Z0, Z10
@@ -54,7 +50,7 @@ L2:
 L4:
 	// r = r*v + coef[j]
 	IMUL3Q       $-4, R9, R10
-	VPBROADCASTD -4(DX)(R10*1), Z18
+	VPBROADCASTD -4(BX)(R10*1), Z18
 	VFMADD213PS  Z18, Z1, Z9
 	VFMADD213PS  Z18, Z2, Z10
 	VFMADD213PS  Z18, Z3, Z11
@@ -70,14 +66,14 @@ L4:
 	JLT  L4
 
 L3:
-	VMOVDQU64 Z9, (CX)(R8*4)
-	VMOVDQU64 Z10, 64(CX)(R8*4)
-	VMOVDQU64 Z11, 128(CX)(R8*4)
-	VMOVDQU64 Z12, 192(CX)(R8*4)
-	VMOVDQU64 Z13, 256(CX)(R8*4)
-	VMOVDQU64 Z14, 320(CX)(R8*4)
-	VMOVDQU64 Z16, 384(CX)(R8*4)
-	VMOVDQU64 Z17, 448(CX)(R8*4)
+	VMOVDQU64 Z9, (DX)(R8*4)
+	VMOVDQU64 Z10, 64(DX)(R8*4)
+	VMOVDQU64 Z11, 128(DX)(R8*4)
+	VMOVDQU64 Z12, 192(DX)(R8*4)
+	VMOVDQU64 Z13, 256(DX)(R8*4)
+	VMOVDQU64 Z14, 320(DX)(R8*4)
+	VMOVDQU64 Z16, 384(DX)(R8*4)
+	VMOVDQU64 Z17, 448(DX)(R8*4)
 	ADDQ      $+128, R8
 	CMPQ      R8, AX
 	JLT       L2
@@ -90,10 +86,10 @@ L1:
 
 L6:
 	// 4 chains
-	VMOVDQU64 (BX)(R8*4), Z1
-	VMOVDQU64 64(BX)(R8*4), Z2
-	VMOVDQU64 128(BX)(R8*4), Z3
-	VMOVDQU64 192(BX)(R8*4), Z4
+	VMOVDQU64 (CX)(R8*4), Z1
+	VMOVDQU64 64(CX)(R8*4), Z2
+	VMOVDQU64 128(CX)(R8*4), Z3
+	VMOVDQU64 192(CX)(R8*4), Z4
 	MOVQ      DI, R9
 	VMOVDQA64 Z0, Z5
 	VMOVDQA64 Z0, Z6
@@ -107,7 +103,7 @@ L6:
 L8:
 	// r = r*v + coef[j]
 	IMUL3Q       $-4, R9, R10
-	VPBROADCASTD -4(DX)(R10*1), Z9
+	VPBROADCASTD -4(BX)(R10*1), Z9
 	VFMADD213PS  Z9, Z1, Z5
 	VFMADD213PS  Z9, Z2, Z6
 	VFMADD213PS  Z9, Z3, Z7
@@ -119,10 +115,10 @@ L8:
 	JLT  L8
 
 L7:
-	VMOVDQU64 Z5, (CX)(R8*4)
-	VMOVDQU64 Z6, 64(CX)(R8*4)
-	VMOVDQU64 Z7, 128(CX)(R8*4)
-	VMOVDQU64 Z8, 192(CX)(R8*4)
+	VMOVDQU64 Z5, (DX)(R8*4)
+	VMOVDQU64 Z6, 64(DX)(R8*4)
+	VMOVDQU64 Z7, 128(DX)(R8*4)
+	VMOVDQU64 Z8, 192(DX)(R8*4)
 	ADDQ      $+64, R8
 	CMPQ      R8, AX
 	JLT       L6
@@ -135,8 +131,8 @@ L5:
 
 L10:
 	// 2 chains
-	VMOVDQU64 (BX)(R8*4), Z1
-	VMOVDQU64 64(BX)(R8*4), Z2
+	VMOVDQU64 (CX)(R8*4), Z1
+	VMOVDQU64 64(CX)(R8*4), Z2
 	MOVQ      DI, R9
 	VMOVDQA64 Z0, Z3
 	VMOVDQA64 Z0, Z4
@@ -148,7 +144,7 @@ L10:
 L12:
 	// r = r*v + coef[j]
 	IMUL3Q       $-4, R9, R10
-	VPBROADCASTD -4(DX)(R10*1), Z5
+	VPBROADCASTD -4(BX)(R10*1), Z5
 	VFMADD213PS  Z5, Z1, Z3
 	VFMADD213PS  Z5, Z2, Z4
 
@@ -158,8 +154,8 @@ L12:
 	JLT  L12
 
 L11:
-	VMOVDQU64 Z3, (CX)(R8*4)
-	VMOVDQU64 Z4, 64(CX)(R8*4)
+	VMOVDQU64 Z3, (DX)(R8*4)
+	VMOVDQU64 Z4, 64(DX)(R8*4)
 	ADDQ      $+32, R8
 	CMPQ      R8, AX
 	JLT       L10
@@ -172,7 +168,7 @@ L9:
 
 L14:
 	// 1 chain
-	VMOVDQU64 (BX)(R8*4), Z1
+	VMOVDQU64 (CX)(R8*4), Z1
 	MOVQ      DI, R9
 	VMOVDQA64 Z0, Z2
 	CMPQ      R9, SI
@@ -183,7 +179,7 @@ L14:
 L16:
 	// r = r*v + coef[j]
 	IMUL3Q       $-4, R9, R10
-	VPBROADCASTD -4(DX)(R10*1), Z3
+	VPBROADCASTD -4(BX)(R10*1), Z3
 	VFMADD213PS  Z3, Z1, Z2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -192,7 +188,7 @@ L16:
 	JLT  L16
 
 L15:
-	VMOVDQU64 Z2, (CX)(R8*4)
+	VMOVDQU64 Z2, (DX)(R8*4)
 	ADDQ      $+16, R8
 	CMPQ      R8, AX
 	JLT       L14
@@ -204,15 +200,13 @@ L13:
 	JGE  L17
 
 	// tail
-	SUBQ         R8, R9
-	MOVQ         $+16, R10
-	CMPQ         R9, R10
-	CMOVQGT      R10, R9
-	MOVLQSX      R9, R10
+	MOVQ         R9, R10
+	SUBQ         R8, R10
+	MOVLQSX      R10, R10
 	VPBROADCASTD R10, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPD       $0x01, Z1, Z2, K1
-	VMOVDQU32.Z  (BX)(R8*4), K1, Z1
+	VMOVDQU32.Z  (CX)(R8*4), K1, Z1
 	CMPQ         DI, SI
 	JGE          L19
 	NOP
@@ -221,7 +215,7 @@ L13:
 L20:
 	// r = r*v + coef[j]
 	IMUL3Q       $-4, DI, AX
-	VPBROADCASTD -4(DX)(AX*1), Z2
+	VPBROADCASTD -4(BX)(AX*1), Z2
 	VFMADD213PS  Z2, Z1, Z0
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -230,8 +224,8 @@ L20:
 	JLT  L20
 
 L19:
-	VMOVDQU32 Z0, K1, (CX)(R8*4)
-	LEAQ      (R8)(R9*1), AX
+	VMOVDQU32 Z0, K1, (DX)(R8*4)
+	MOVQ      R9, AX
 
 L17:
 	MOVQ AX, done+48(FP)
@@ -246,34 +240,30 @@ TEXT ·kerngen_Polynomial_1float32_avx2_c8(SB), $96-56
 	// line 8 in 8 chains of 8 lanes, unaligned, masked tail
 	MOVQ count_0+0(FP), AX
 	ADDQ $-63, AX
-	MOVQ index_1+8(FP), CX
-	SHLQ $0x02, CX
-	MOVQ x_2+16(FP), DX
-	MOVQ CX, BX
-	ADDQ DX, BX
-	MOVQ coefLen_3+24(FP), DX
-	SHLQ $0x02, DX
-	MOVQ coef_4+32(FP), SI
-	ADDQ SI, DX
-	MOVQ dst_5+40(FP), SI
-	ADDQ SI, CX
-	MOVQ $+0, R8
+	MOVQ x_2+16(FP), CX
+	MOVQ index_1+8(FP), DX
+	LEAQ (CX)(DX*4), CX
+	MOVQ coef_4+32(FP), BX
 	MOVQ coefLen_3+24(FP), SI
+	LEAQ (BX)(SI*4), BX
+	MOVQ dst_5+40(FP), DI
+	LEAQ (DI)(DX*4), DX
+	MOVQ $+0, R8
 	MOVQ $+0, DI
 	CMPQ R8, AX
 	JGE  L1
 
 L2:
 	// 8 chains of 8 lanes
-	VMOVDQU (BX)(R8*4), Y0
-	VMOVDQU 32(BX)(R8*4), Y1
-	VMOVDQU 64(BX)(R8*4), Y2
-	VMOVDQU 96(BX)(R8*4), Y3
-	VMOVDQU 128(BX)(R8*4), Y4
-	VMOVDQU 160(BX)(R8*4), Y5
-	VMOVDQU 192(BX)(R8*4), Y6
+	VMOVDQU (CX)(R8*4), Y0
+	VMOVDQU 32(CX)(R8*4), Y1
+	VMOVDQU 64(CX)(R8*4), Y2
+	VMOVDQU 96(CX)(R8*4), Y3
+	VMOVDQU 128(CX)(R8*4), Y4
+	VMOVDQU 160(CX)(R8*4), Y5
+	VMOVDQU 192(CX)(R8*4), Y6
 	VMOVDQU Y6, (R14)
-	VMOVDQU 224(BX)(R8*4), Y7
+	VMOVDQU 224(CX)(R8*4), Y7
 	VMOVDQU Y7, 32(R14)
 	MOVQ    DI, R9
 	VPXOR   X6, X6, X6
@@ -292,7 +282,7 @@ L2:
 L4:
 	// r = r*v + coef[j]
 	IMUL3Q       $-4, R9, R10
-	VPBROADCASTD -4(DX)(R10*1), Y14
+	VPBROADCASTD -4(BX)(R10*1), Y14
 	VFMADD213PS  Y14, Y0, Y6
 	VFMADD213PS  Y14, Y1, Y7
 	VFMADD213PS  Y14, Y2, Y8
@@ -308,14 +298,14 @@ L4:
 	JLT  L4
 
 L3:
-	VMOVDQU Y6, (CX)(R8*4)
-	VMOVDQU Y7, 32(CX)(R8*4)
-	VMOVDQU Y8, 64(CX)(R8*4)
-	VMOVDQU Y9, 96(CX)(R8*4)
-	VMOVDQU Y10, 128(CX)(R8*4)
-	VMOVDQU Y11, 160(CX)(R8*4)
-	VMOVDQU Y12, 192(CX)(R8*4)
-	VMOVDQU Y13, 224(CX)(R8*4)
+	VMOVDQU Y6, (DX)(R8*4)
+	VMOVDQU Y7, 32(DX)(R8*4)
+	VMOVDQU Y8, 64(DX)(R8*4)
+	VMOVDQU Y9, 96(DX)(R8*4)
+	VMOVDQU Y10, 128(DX)(R8*4)
+	VMOVDQU Y11, 160(DX)(R8*4)
+	VMOVDQU Y12, 192(DX)(R8*4)
+	VMOVDQU Y13, 224(DX)(R8*4)
 	ADDQ    $+64, R8
 	CMPQ    R8, AX
 	JLT     L2
@@ -329,10 +319,10 @@ L1:
 
 L6:
 	// 4 chains
-	VMOVDQU (BX)(R8*4), Y1
-	VMOVDQU 32(BX)(R8*4), Y2
-	VMOVDQU 64(BX)(R8*4), Y3
-	VMOVDQU 96(BX)(R8*4), Y4
+	VMOVDQU (CX)(R8*4), Y1
+	VMOVDQU 32(CX)(R8*4), Y2
+	VMOVDQU 64(CX)(R8*4), Y3
+	VMOVDQU 96(CX)(R8*4), Y4
 	MOVQ    DI, R9
 	VMOVDQA Y0, Y5
 	VMOVDQA Y0, Y6
@@ -346,7 +336,7 @@ L6:
 L8:
 	// r = r*v + coef[j]
 	IMUL3Q       $-4, R9, R10
-	VPBROADCASTD -4(DX)(R10*1), Y9
+	VPBROADCASTD -4(BX)(R10*1), Y9
 	VFMADD213PS  Y9, Y1, Y5
 	VFMADD213PS  Y9, Y2, Y6
 	VFMADD213PS  Y9, Y3, Y7
@@ -358,10 +348,10 @@ L8:
 	JLT  L8
 
 L7:
-	VMOVDQU Y5, (CX)(R8*4)
-	VMOVDQU Y6, 32(CX)(R8*4)
-	VMOVDQU Y7, 64(CX)(R8*4)
-	VMOVDQU Y8, 96(CX)(R8*4)
+	VMOVDQU Y5, (DX)(R8*4)
+	VMOVDQU Y6, 32(DX)(R8*4)
+	VMOVDQU Y7, 64(DX)(R8*4)
+	VMOVDQU Y8, 96(DX)(R8*4)
 	ADDQ    $+32, R8
 	CMPQ    R8, AX
 	JLT     L6
@@ -374,8 +364,8 @@ L5:
 
 L10:
 	// 2 chains
-	VMOVDQU (BX)(R8*4), Y1
-	VMOVDQU 32(BX)(R8*4), Y2
+	VMOVDQU (CX)(R8*4), Y1
+	VMOVDQU 32(CX)(R8*4), Y2
 	MOVQ    DI, R9
 	VMOVDQA Y0, Y3
 	VMOVDQA Y0, Y4
@@ -387,7 +377,7 @@ L10:
 L12:
 	// r = r*v + coef[j]
 	IMUL3Q       $-4, R9, R10
-	VPBROADCASTD -4(DX)(R10*1), Y5
+	VPBROADCASTD -4(BX)(R10*1), Y5
 	VFMADD213PS  Y5, Y1, Y3
 	VFMADD213PS  Y5, Y2, Y4
 
@@ -397,8 +387,8 @@ L12:
 	JLT  L12
 
 L11:
-	VMOVDQU Y3, (CX)(R8*4)
-	VMOVDQU Y4, 32(CX)(R8*4)
+	VMOVDQU Y3, (DX)(R8*4)
+	VMOVDQU Y4, 32(DX)(R8*4)
 	ADDQ    $+16, R8
 	CMPQ    R8, AX
 	JLT     L10
@@ -411,7 +401,7 @@ L9:
 
 L14:
 	// 1 chain
-	VMOVDQU (BX)(R8*4), Y1
+	VMOVDQU (CX)(R8*4), Y1
 	MOVQ    DI, R9
 	VMOVDQA Y0, Y2
 	CMPQ    R9, SI
@@ -422,7 +412,7 @@ L14:
 L16:
 	// r = r*v + coef[j]
 	IMUL3Q       $-4, R9, R10
-	VPBROADCASTD -4(DX)(R10*1), Y3
+	VPBROADCASTD -4(BX)(R10*1), Y3
 	VFMADD213PS  Y3, Y1, Y2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -431,7 +421,7 @@ L16:
 	JLT  L16
 
 L15:
-	VMOVDQU Y2, (CX)(R8*4)
+	VMOVDQU Y2, (DX)(R8*4)
 	ADDQ    $+8, R8
 	CMPQ    R8, AX
 	JLT     L14
@@ -443,15 +433,13 @@ L13:
 	JGE  L17
 
 	// tail
-	SUBQ         R8, R9
-	MOVQ         $+8, R10
-	CMPQ         R9, R10
-	CMOVQGT      R10, R9
-	MOVLQSX      R9, R10
+	MOVQ         R9, R10
+	SUBQ         R8, R10
+	MOVLQSX      R10, R10
 	VMOVQ        R10, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     constants<>+64(SB), Y1, Y1
-	VPMASKMOVD   (BX)(R8*4), Y1, Y2
+	VPMASKMOVD   (CX)(R8*4), Y1, Y2
 	CMPQ         DI, SI
 	JGE          L19
 	NOP
@@ -460,7 +448,7 @@ L13:
 L20:
 	// r = r*v + coef[j]
 	IMUL3Q       $-4, DI, AX
-	VPBROADCASTD -4(DX)(AX*1), Y3
+	VPBROADCASTD -4(BX)(AX*1), Y3
 	VFMADD213PS  Y3, Y2, Y0
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -469,8 +457,8 @@ L20:
 	JLT  L20
 
 L19:
-	VPMASKMOVD Y0, Y1, (CX)(R8*4)
-	LEAQ       (R8)(R9*1), AX
+	VPMASKMOVD Y0, Y1, (DX)(R8*4)
+	MOVQ       R9, AX
 
 L17:
 	MOVQ AX, done+48(FP)
@@ -482,19 +470,15 @@ TEXT ·kerngen_Polynomial_1float64_avx512_c8(SB), NOSPLIT, $0-56
 	// line 8 in 8 chains of 8 lanes, unaligned, masked tail
 	MOVQ   count_0+0(FP), AX
 	ADDQ   $-63, AX
-	MOVQ   index_1+8(FP), CX
-	SHLQ   $0x03, CX
-	MOVQ   x_2+16(FP), DX
-	MOVQ   CX, BX
-	ADDQ   DX, BX
-	MOVQ   coefLen_3+24(FP), DX
-	SHLQ   $0x03, DX
-	MOVQ   coef_4+32(FP), SI
-	ADDQ   SI, DX
-	MOVQ   dst_5+40(FP), SI
-	ADDQ   SI, CX
-	MOVQ   $+0, R8
+	MOVQ   x_2+16(FP), CX
+	MOVQ   index_1+8(FP), DX
+	LEAQ   (CX)(DX*8), CX
+	MOVQ   coef_4+32(FP), BX
 	MOVQ   coefLen_3+24(FP), SI
+	LEAQ   (BX)(SI*8), BX
+	MOVQ   dst_5+40(FP), DI
+	LEAQ   (DI)(DX*8), DX
+	MOVQ   $+0, R8
 	MOVQ   $+0, DI
 	VPXORQ X0, X0, X0
 	CMPQ   R8, AX
@@ -502,14 +486,14 @@ TEXT ·kerngen_Polynomial_1float64_avx512_c8(SB), NOSPLIT, $0-56
 
 L2:
 	// 8 chains of 8 lanes
-	VMOVDQU64 (BX)(R8*8), Z1
-	VMOVDQU64 64(BX)(R8*8), Z2
-	VMOVDQU64 128(BX)(R8*8), Z3
-	VMOVDQU64 192(BX)(R8*8), Z4
-	VMOVDQU64 256(BX)(R8*8), Z5
-	VMOVDQU64 320(BX)(R8*8), Z6
-	VMOVDQU64 384(BX)(R8*8), Z7
-	VMOVDQU64 448(BX)(R8*8), Z8
+	VMOVDQU64 (CX)(R8*8), Z1
+	VMOVDQU64 64(CX)(R8*8), Z2
+	VMOVDQU64 128(CX)(R8*8), Z3
+	VMOVDQU64 192(CX)(R8*8), Z4
+	VMOVDQU64 256(CX)(R8*8), Z5
+	VMOVDQU64 320(CX)(R8*8), Z6
+	VMOVDQU64 384(CX)(R8*8), Z7
+	VMOVDQU64 448(CX)(R8*8), Z8
 	MOVQ      DI, R9
 	VMOVDQA64 Z0, Z9
 	VMOVDQA64 Z0, Z10
@@ -527,7 +511,7 @@ L2:
 L4:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R9, R10
-	VPBROADCASTQ -8(DX)(R10*1), Z18
+	VPBROADCASTQ -8(BX)(R10*1), Z18
 	VFMADD213PD  Z18, Z1, Z9
 	VFMADD213PD  Z18, Z2, Z10
 	VFMADD213PD  Z18, Z3, Z11
@@ -543,14 +527,14 @@ L4:
 	JLT  L4
 
 L3:
-	VMOVDQU64 Z9, (CX)(R8*8)
-	VMOVDQU64 Z10, 64(CX)(R8*8)
-	VMOVDQU64 Z11, 128(CX)(R8*8)
-	VMOVDQU64 Z12, 192(CX)(R8*8)
-	VMOVDQU64 Z13, 256(CX)(R8*8)
-	VMOVDQU64 Z14, 320(CX)(R8*8)
-	VMOVDQU64 Z16, 384(CX)(R8*8)
-	VMOVDQU64 Z17, 448(CX)(R8*8)
+	VMOVDQU64 Z9, (DX)(R8*8)
+	VMOVDQU64 Z10, 64(DX)(R8*8)
+	VMOVDQU64 Z11, 128(DX)(R8*8)
+	VMOVDQU64 Z12, 192(DX)(R8*8)
+	VMOVDQU64 Z13, 256(DX)(R8*8)
+	VMOVDQU64 Z14, 320(DX)(R8*8)
+	VMOVDQU64 Z16, 384(DX)(R8*8)
+	VMOVDQU64 Z17, 448(DX)(R8*8)
 	ADDQ      $+64, R8
 	CMPQ      R8, AX
 	JLT       L2
@@ -563,10 +547,10 @@ L1:
 
 L6:
 	// 4 chains
-	VMOVDQU64 (BX)(R8*8), Z1
-	VMOVDQU64 64(BX)(R8*8), Z2
-	VMOVDQU64 128(BX)(R8*8), Z3
-	VMOVDQU64 192(BX)(R8*8), Z4
+	VMOVDQU64 (CX)(R8*8), Z1
+	VMOVDQU64 64(CX)(R8*8), Z2
+	VMOVDQU64 128(CX)(R8*8), Z3
+	VMOVDQU64 192(CX)(R8*8), Z4
 	MOVQ      DI, R9
 	VMOVDQA64 Z0, Z5
 	VMOVDQA64 Z0, Z6
@@ -580,7 +564,7 @@ L6:
 L8:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R9, R10
-	VPBROADCASTQ -8(DX)(R10*1), Z9
+	VPBROADCASTQ -8(BX)(R10*1), Z9
 	VFMADD213PD  Z9, Z1, Z5
 	VFMADD213PD  Z9, Z2, Z6
 	VFMADD213PD  Z9, Z3, Z7
@@ -592,10 +576,10 @@ L8:
 	JLT  L8
 
 L7:
-	VMOVDQU64 Z5, (CX)(R8*8)
-	VMOVDQU64 Z6, 64(CX)(R8*8)
-	VMOVDQU64 Z7, 128(CX)(R8*8)
-	VMOVDQU64 Z8, 192(CX)(R8*8)
+	VMOVDQU64 Z5, (DX)(R8*8)
+	VMOVDQU64 Z6, 64(DX)(R8*8)
+	VMOVDQU64 Z7, 128(DX)(R8*8)
+	VMOVDQU64 Z8, 192(DX)(R8*8)
 	ADDQ      $+32, R8
 	CMPQ      R8, AX
 	JLT       L6
@@ -608,8 +592,8 @@ L5:
 
 L10:
 	// 2 chains
-	VMOVDQU64 (BX)(R8*8), Z1
-	VMOVDQU64 64(BX)(R8*8), Z2
+	VMOVDQU64 (CX)(R8*8), Z1
+	VMOVDQU64 64(CX)(R8*8), Z2
 	MOVQ      DI, R9
 	VMOVDQA64 Z0, Z3
 	VMOVDQA64 Z0, Z4
@@ -621,7 +605,7 @@ L10:
 L12:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R9, R10
-	VPBROADCASTQ -8(DX)(R10*1), Z5
+	VPBROADCASTQ -8(BX)(R10*1), Z5
 	VFMADD213PD  Z5, Z1, Z3
 	VFMADD213PD  Z5, Z2, Z4
 
@@ -631,8 +615,8 @@ L12:
 	JLT  L12
 
 L11:
-	VMOVDQU64 Z3, (CX)(R8*8)
-	VMOVDQU64 Z4, 64(CX)(R8*8)
+	VMOVDQU64 Z3, (DX)(R8*8)
+	VMOVDQU64 Z4, 64(DX)(R8*8)
 	ADDQ      $+16, R8
 	CMPQ      R8, AX
 	JLT       L10
@@ -645,7 +629,7 @@ L9:
 
 L14:
 	// 1 chain
-	VMOVDQU64 (BX)(R8*8), Z1
+	VMOVDQU64 (CX)(R8*8), Z1
 	MOVQ      DI, R9
 	VMOVDQA64 Z0, Z2
 	CMPQ      R9, SI
@@ -656,7 +640,7 @@ L14:
 L16:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R9, R10
-	VPBROADCASTQ -8(DX)(R10*1), Z3
+	VPBROADCASTQ -8(BX)(R10*1), Z3
 	VFMADD213PD  Z3, Z1, Z2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -665,7 +649,7 @@ L16:
 	JLT  L16
 
 L15:
-	VMOVDQU64 Z2, (CX)(R8*8)
+	VMOVDQU64 Z2, (DX)(R8*8)
 	ADDQ      $+8, R8
 	CMPQ      R8, AX
 	JLT       L14
@@ -677,14 +661,12 @@ L13:
 	JGE  L17
 
 	// tail
-	SUBQ         R8, R9
-	MOVQ         $+8, R10
-	CMPQ         R9, R10
-	CMOVQGT      R10, R9
-	VPBROADCASTQ R9, Z1
+	MOVQ         R9, R10
+	SUBQ         R8, R10
+	VPBROADCASTQ R10, Z1
 	VMOVDQU64    constants<>+96(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
-	VMOVDQU64.Z  (BX)(R8*8), K1, Z1
+	VMOVDQU64.Z  (CX)(R8*8), K1, Z1
 	CMPQ         DI, SI
 	JGE          L19
 	NOP
@@ -693,7 +675,7 @@ L13:
 L20:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, DI, AX
-	VPBROADCASTQ -8(DX)(AX*1), Z2
+	VPBROADCASTQ -8(BX)(AX*1), Z2
 	VFMADD213PD  Z2, Z1, Z0
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -702,8 +684,8 @@ L20:
 	JLT  L20
 
 L19:
-	VMOVDQU64 Z0, K1, (CX)(R8*8)
-	LEAQ      (R8)(R9*1), AX
+	VMOVDQU64 Z0, K1, (DX)(R8*8)
+	MOVQ      R9, AX
 
 L17:
 	MOVQ AX, done+48(FP)
@@ -718,34 +700,30 @@ TEXT ·kerngen_Polynomial_1float64_avx2_c8(SB), $96-56
 	// line 8 in 8 chains of 4 lanes, unaligned, masked tail
 	MOVQ count_0+0(FP), AX
 	ADDQ $-31, AX
-	MOVQ index_1+8(FP), CX
-	SHLQ $0x03, CX
-	MOVQ x_2+16(FP), DX
-	MOVQ CX, BX
-	ADDQ DX, BX
-	MOVQ coefLen_3+24(FP), DX
-	SHLQ $0x03, DX
-	MOVQ coef_4+32(FP), SI
-	ADDQ SI, DX
-	MOVQ dst_5+40(FP), SI
-	ADDQ SI, CX
-	MOVQ $+0, R8
+	MOVQ x_2+16(FP), CX
+	MOVQ index_1+8(FP), DX
+	LEAQ (CX)(DX*8), CX
+	MOVQ coef_4+32(FP), BX
 	MOVQ coefLen_3+24(FP), SI
+	LEAQ (BX)(SI*8), BX
+	MOVQ dst_5+40(FP), DI
+	LEAQ (DI)(DX*8), DX
+	MOVQ $+0, R8
 	MOVQ $+0, DI
 	CMPQ R8, AX
 	JGE  L1
 
 L2:
 	// 8 chains of 4 lanes
-	VMOVDQU (BX)(R8*8), Y0
-	VMOVDQU 32(BX)(R8*8), Y1
-	VMOVDQU 64(BX)(R8*8), Y2
-	VMOVDQU 96(BX)(R8*8), Y3
-	VMOVDQU 128(BX)(R8*8), Y4
-	VMOVDQU 160(BX)(R8*8), Y5
-	VMOVDQU 192(BX)(R8*8), Y6
+	VMOVDQU (CX)(R8*8), Y0
+	VMOVDQU 32(CX)(R8*8), Y1
+	VMOVDQU 64(CX)(R8*8), Y2
+	VMOVDQU 96(CX)(R8*8), Y3
+	VMOVDQU 128(CX)(R8*8), Y4
+	VMOVDQU 160(CX)(R8*8), Y5
+	VMOVDQU 192(CX)(R8*8), Y6
 	VMOVDQU Y6, (R14)
-	VMOVDQU 224(BX)(R8*8), Y7
+	VMOVDQU 224(CX)(R8*8), Y7
 	VMOVDQU Y7, 32(R14)
 	MOVQ    DI, R9
 	VPXOR   X6, X6, X6
@@ -764,7 +742,7 @@ L2:
 L4:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R9, R10
-	VPBROADCASTQ -8(DX)(R10*1), Y14
+	VPBROADCASTQ -8(BX)(R10*1), Y14
 	VFMADD213PD  Y14, Y0, Y6
 	VFMADD213PD  Y14, Y1, Y7
 	VFMADD213PD  Y14, Y2, Y8
@@ -780,14 +758,14 @@ L4:
 	JLT  L4
 
 L3:
-	VMOVDQU Y6, (CX)(R8*8)
-	VMOVDQU Y7, 32(CX)(R8*8)
-	VMOVDQU Y8, 64(CX)(R8*8)
-	VMOVDQU Y9, 96(CX)(R8*8)
-	VMOVDQU Y10, 128(CX)(R8*8)
-	VMOVDQU Y11, 160(CX)(R8*8)
-	VMOVDQU Y12, 192(CX)(R8*8)
-	VMOVDQU Y13, 224(CX)(R8*8)
+	VMOVDQU Y6, (DX)(R8*8)
+	VMOVDQU Y7, 32(DX)(R8*8)
+	VMOVDQU Y8, 64(DX)(R8*8)
+	VMOVDQU Y9, 96(DX)(R8*8)
+	VMOVDQU Y10, 128(DX)(R8*8)
+	VMOVDQU Y11, 160(DX)(R8*8)
+	VMOVDQU Y12, 192(DX)(R8*8)
+	VMOVDQU Y13, 224(DX)(R8*8)
 	ADDQ    $+32, R8
 	CMPQ    R8, AX
 	JLT     L2
@@ -801,10 +779,10 @@ L1:
 
 L6:
 	// 4 chains
-	VMOVDQU (BX)(R8*8), Y1
-	VMOVDQU 32(BX)(R8*8), Y2
-	VMOVDQU 64(BX)(R8*8), Y3
-	VMOVDQU 96(BX)(R8*8), Y4
+	VMOVDQU (CX)(R8*8), Y1
+	VMOVDQU 32(CX)(R8*8), Y2
+	VMOVDQU 64(CX)(R8*8), Y3
+	VMOVDQU 96(CX)(R8*8), Y4
 	MOVQ    DI, R9
 	VMOVDQA Y0, Y5
 	VMOVDQA Y0, Y6
@@ -818,7 +796,7 @@ L6:
 L8:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R9, R10
-	VPBROADCASTQ -8(DX)(R10*1), Y9
+	VPBROADCASTQ -8(BX)(R10*1), Y9
 	VFMADD213PD  Y9, Y1, Y5
 	VFMADD213PD  Y9, Y2, Y6
 	VFMADD213PD  Y9, Y3, Y7
@@ -830,10 +808,10 @@ L8:
 	JLT  L8
 
 L7:
-	VMOVDQU Y5, (CX)(R8*8)
-	VMOVDQU Y6, 32(CX)(R8*8)
-	VMOVDQU Y7, 64(CX)(R8*8)
-	VMOVDQU Y8, 96(CX)(R8*8)
+	VMOVDQU Y5, (DX)(R8*8)
+	VMOVDQU Y6, 32(DX)(R8*8)
+	VMOVDQU Y7, 64(DX)(R8*8)
+	VMOVDQU Y8, 96(DX)(R8*8)
 	ADDQ    $+16, R8
 	CMPQ    R8, AX
 	JLT     L6
@@ -846,8 +824,8 @@ L5:
 
 L10:
 	// 2 chains
-	VMOVDQU (BX)(R8*8), Y1
-	VMOVDQU 32(BX)(R8*8), Y2
+	VMOVDQU (CX)(R8*8), Y1
+	VMOVDQU 32(CX)(R8*8), Y2
 	MOVQ    DI, R9
 	VMOVDQA Y0, Y3
 	VMOVDQA Y0, Y4
@@ -859,7 +837,7 @@ L10:
 L12:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R9, R10
-	VPBROADCASTQ -8(DX)(R10*1), Y5
+	VPBROADCASTQ -8(BX)(R10*1), Y5
 	VFMADD213PD  Y5, Y1, Y3
 	VFMADD213PD  Y5, Y2, Y4
 
@@ -869,8 +847,8 @@ L12:
 	JLT  L12
 
 L11:
-	VMOVDQU Y3, (CX)(R8*8)
-	VMOVDQU Y4, 32(CX)(R8*8)
+	VMOVDQU Y3, (DX)(R8*8)
+	VMOVDQU Y4, 32(DX)(R8*8)
 	ADDQ    $+8, R8
 	CMPQ    R8, AX
 	JLT     L10
@@ -883,7 +861,7 @@ L9:
 
 L14:
 	// 1 chain
-	VMOVDQU (BX)(R8*8), Y1
+	VMOVDQU (CX)(R8*8), Y1
 	MOVQ    DI, R9
 	VMOVDQA Y0, Y2
 	CMPQ    R9, SI
@@ -894,7 +872,7 @@ L14:
 L16:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R9, R10
-	VPBROADCASTQ -8(DX)(R10*1), Y3
+	VPBROADCASTQ -8(BX)(R10*1), Y3
 	VFMADD213PD  Y3, Y1, Y2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -903,7 +881,7 @@ L16:
 	JLT  L16
 
 L15:
-	VMOVDQU Y2, (CX)(R8*8)
+	VMOVDQU Y2, (DX)(R8*8)
 	ADDQ    $+4, R8
 	CMPQ    R8, AX
 	JLT     L14
@@ -915,14 +893,12 @@ L13:
 	JGE  L17
 
 	// tail
-	SUBQ         R8, R9
-	MOVQ         $+4, R10
-	CMPQ         R9, R10
-	CMOVQGT      R10, R9
-	VMOVQ        R9, X1
+	MOVQ         R9, R10
+	SUBQ         R8, R10
+	VMOVQ        R10, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+160(SB), Y1, Y1
-	VPMASKMOVQ   (BX)(R8*8), Y1, Y2
+	VPMASKMOVQ   (CX)(R8*8), Y1, Y2
 	CMPQ         DI, SI
 	JGE          L19
 	NOP
@@ -931,7 +907,7 @@ L13:
 L20:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, DI, AX
-	VPBROADCASTQ -8(DX)(AX*1), Y3
+	VPBROADCASTQ -8(BX)(AX*1), Y3
 	VFMADD213PD  Y3, Y2, Y0
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -940,8 +916,8 @@ L20:
 	JLT  L20
 
 L19:
-	VPMASKMOVQ Y0, Y1, (CX)(R8*8)
-	LEAQ       (R8)(R9*1), AX
+	VPMASKMOVQ Y0, Y1, (DX)(R8*8)
+	MOVQ       R9, AX
 
 L17:
 	MOVQ AX, done+48(FP)
@@ -956,10 +932,10 @@ TEXT ·kerngen_Convolve_1float32_avx512_c8(SB), NOSPLIT, $0-56
 	MOVQ   index_1+8(FP), CX
 	SHLQ   $0x02, CX
 	MOVQ   dst_5+40(FP), DX
-	MOVQ   CX, BX
-	ADDQ   DX, BX
+	MOVQ   index_1+8(FP), BX
+	LEAQ   (DX)(BX*4), DX
 	MOVQ   $+0, R9
-	MOVQ   tapsLen_2+16(FP), DX
+	MOVQ   tapsLen_2+16(FP), BX
 	MOVQ   taps_3+24(FP), SI
 	MOVQ   $+0, DI
 	MOVQ   x_4+32(FP), R8
@@ -969,9 +945,7 @@ TEXT ·kerngen_Convolve_1float32_avx512_c8(SB), NOSPLIT, $0-56
 
 L2:
 	// 8 chains of 16 lanes
-	MOVQ      R9, R10
-	SHLQ      $0x02, R10
-	ADDQ      CX, R10
+	LEAQ      (CX)(R9*4), R10
 	ADDQ      R8, R10
 	MOVQ      DI, R11
 	VMOVDQA64 Z0, Z1
@@ -982,7 +956,7 @@ L2:
 	VMOVDQA64 Z0, Z6
 	VMOVDQA64 Z0, Z7
 	VMOVDQA64 Z0, Z8
-	CMPQ      R11, DX
+	CMPQ      R11, BX
 	JGE       L3
 	NOP
 	PCALIGN   $0x20
@@ -1001,18 +975,18 @@ L4:
 	VFMADD231PS 384(R10)(R11*4), Z9, Z7
 	VFMADD231PS 448(R10)(R11*4), Z9, Z8
 	ADDQ        $+1, R11
-	CMPQ        R11, DX
+	CMPQ        R11, BX
 	JLT         L4
 
 L3:
-	VMOVDQU64 Z1, (BX)(R9*4)
-	VMOVDQU64 Z2, 64(BX)(R9*4)
-	VMOVDQU64 Z3, 128(BX)(R9*4)
-	VMOVDQU64 Z4, 192(BX)(R9*4)
-	VMOVDQU64 Z5, 256(BX)(R9*4)
-	VMOVDQU64 Z6, 320(BX)(R9*4)
-	VMOVDQU64 Z7, 384(BX)(R9*4)
-	VMOVDQU64 Z8, 448(BX)(R9*4)
+	VMOVDQU64 Z1, (DX)(R9*4)
+	VMOVDQU64 Z2, 64(DX)(R9*4)
+	VMOVDQU64 Z3, 128(DX)(R9*4)
+	VMOVDQU64 Z4, 192(DX)(R9*4)
+	VMOVDQU64 Z5, 256(DX)(R9*4)
+	VMOVDQU64 Z6, 320(DX)(R9*4)
+	VMOVDQU64 Z7, 384(DX)(R9*4)
+	VMOVDQU64 Z8, 448(DX)(R9*4)
 	ADDQ      $+128, R9
 	CMPQ      R9, AX
 	JLT       L2
@@ -1025,16 +999,14 @@ L1:
 
 L6:
 	// 4 chains
-	MOVQ      R9, R10
-	SHLQ      $0x02, R10
-	ADDQ      CX, R10
+	LEAQ      (CX)(R9*4), R10
 	ADDQ      R8, R10
 	MOVQ      DI, R11
 	VMOVDQA64 Z0, Z1
 	VMOVDQA64 Z0, Z2
 	VMOVDQA64 Z0, Z3
 	VMOVDQA64 Z0, Z4
-	CMPQ      R11, DX
+	CMPQ      R11, BX
 	JGE       L7
 	NOP
 	PCALIGN   $0x20
@@ -1049,14 +1021,14 @@ L8:
 	VFMADD231PS 128(R10)(R11*4), Z5, Z3
 	VFMADD231PS 192(R10)(R11*4), Z5, Z4
 	ADDQ        $+1, R11
-	CMPQ        R11, DX
+	CMPQ        R11, BX
 	JLT         L8
 
 L7:
-	VMOVDQU64 Z1, (BX)(R9*4)
-	VMOVDQU64 Z2, 64(BX)(R9*4)
-	VMOVDQU64 Z3, 128(BX)(R9*4)
-	VMOVDQU64 Z4, 192(BX)(R9*4)
+	VMOVDQU64 Z1, (DX)(R9*4)
+	VMOVDQU64 Z2, 64(DX)(R9*4)
+	VMOVDQU64 Z3, 128(DX)(R9*4)
+	VMOVDQU64 Z4, 192(DX)(R9*4)
 	ADDQ      $+64, R9
 	CMPQ      R9, AX
 	JLT       L6
@@ -1069,14 +1041,12 @@ L5:
 
 L10:
 	// 2 chains
-	MOVQ      R9, R10
-	SHLQ      $0x02, R10
-	ADDQ      CX, R10
+	LEAQ      (CX)(R9*4), R10
 	ADDQ      R8, R10
 	MOVQ      DI, R11
 	VMOVDQA64 Z0, Z1
 	VMOVDQA64 Z0, Z2
-	CMPQ      R11, DX
+	CMPQ      R11, BX
 	JGE       L11
 	NOP
 	PCALIGN   $0x20
@@ -1089,12 +1059,12 @@ L12:
 	VFMADD231PS (R10)(R11*4), Z3, Z1
 	VFMADD231PS 64(R10)(R11*4), Z3, Z2
 	ADDQ        $+1, R11
-	CMPQ        R11, DX
+	CMPQ        R11, BX
 	JLT         L12
 
 L11:
-	VMOVDQU64 Z1, (BX)(R9*4)
-	VMOVDQU64 Z2, 64(BX)(R9*4)
+	VMOVDQU64 Z1, (DX)(R9*4)
+	VMOVDQU64 Z2, 64(DX)(R9*4)
 	ADDQ      $+32, R9
 	CMPQ      R9, AX
 	JLT       L10
@@ -1107,13 +1077,11 @@ L9:
 
 L14:
 	// 1 chain
-	MOVQ      R9, R10
-	SHLQ      $0x02, R10
-	ADDQ      CX, R10
+	LEAQ      (CX)(R9*4), R10
 	ADDQ      R8, R10
 	MOVQ      DI, R11
 	VMOVDQA64 Z0, Z1
-	CMPQ      R11, DX
+	CMPQ      R11, BX
 	JGE       L15
 	NOP
 	PCALIGN   $0x20
@@ -1125,11 +1093,11 @@ L16:
 	// s += x[i+j] * tap
 	VFMADD231PS (R10)(R11*4), Z2, Z1
 	ADDQ        $+1, R11
-	CMPQ        R11, DX
+	CMPQ        R11, BX
 	JLT         L16
 
 L15:
-	VMOVDQU64 Z1, (BX)(R9*4)
+	VMOVDQU64 Z1, (DX)(R9*4)
 	ADDQ      $+16, R9
 	CMPQ      R9, AX
 	JLT       L14
@@ -1141,19 +1109,15 @@ L13:
 	JGE  L17
 
 	// tail
-	SUBQ         R9, R10
-	MOVQ         $+16, R11
-	CMPQ         R10, R11
-	CMOVQGT      R11, R10
-	MOVLQSX      R10, R11
+	MOVQ         R10, R11
+	SUBQ         R9, R11
+	MOVLQSX      R11, R11
 	VPBROADCASTD R11, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPD       $0x01, Z1, Z2, K1
-	MOVQ         R9, R11
-	SHLQ         $0x02, R11
-	ADDQ         R11, CX
+	LEAQ         (CX)(R9*4), CX
 	ADDQ         CX, R8
-	CMPQ         DI, DX
+	CMPQ         DI, BX
 	JGE          L19
 	NOP
 	PCALIGN      $0x20
@@ -1166,12 +1130,12 @@ L20:
 	VMOVDQU32.Z (R8)(DI*4), K1, Z2
 	VFMADD231PS Z2, Z1, Z0
 	ADDQ        $+1, DI
-	CMPQ        DI, DX
+	CMPQ        DI, BX
 	JLT         L20
 
 L19:
-	VMOVDQU32 Z0, K1, (BX)(R9*4)
-	LEAQ      (R9)(R10*1), AX
+	VMOVDQU32 Z0, K1, (DX)(R9*4)
+	MOVQ      R10, AX
 
 L17:
 	MOVQ AX, done+48(FP)
@@ -1186,10 +1150,10 @@ TEXT ·kerngen_Convolve_1float32_avx2_c12(SB), NOSPLIT, $0-56
 	MOVQ  index_1+8(FP), CX
 	SHLQ  $0x02, CX
 	MOVQ  dst_5+40(FP), DX
-	MOVQ  CX, BX
-	ADDQ  DX, BX
+	MOVQ  index_1+8(FP), BX
+	LEAQ  (DX)(BX*4), DX
 	MOVQ  $+0, R9
-	MOVQ  tapsLen_2+16(FP), DX
+	MOVQ  tapsLen_2+16(FP), BX
 	MOVQ  taps_3+24(FP), SI
 	MOVQ  $+0, DI
 	MOVQ  x_4+32(FP), R8
@@ -1199,9 +1163,7 @@ TEXT ·kerngen_Convolve_1float32_avx2_c12(SB), NOSPLIT, $0-56
 
 L2:
 	// 12 chains of 8 lanes
-	MOVQ    R9, R10
-	SHLQ    $0x02, R10
-	ADDQ    CX, R10
+	LEAQ    (CX)(R9*4), R10
 	ADDQ    R8, R10
 	MOVQ    DI, R11
 	VMOVDQA Y0, Y1
@@ -1216,7 +1178,7 @@ L2:
 	VMOVDQA Y0, Y10
 	VMOVDQA Y0, Y11
 	VMOVDQA Y0, Y12
-	CMPQ    R11, DX
+	CMPQ    R11, BX
 	JGE     L3
 	NOP
 	PCALIGN $0x20
@@ -1239,22 +1201,22 @@ L4:
 	VFMADD231PS 320(R10)(R11*4), Y13, Y11
 	VFMADD231PS 352(R10)(R11*4), Y13, Y12
 	ADDQ        $+1, R11
-	CMPQ        R11, DX
+	CMPQ        R11, BX
 	JLT         L4
 
 L3:
-	VMOVDQU Y1, (BX)(R9*4)
-	VMOVDQU Y2, 32(BX)(R9*4)
-	VMOVDQU Y3, 64(BX)(R9*4)
-	VMOVDQU Y4, 96(BX)(R9*4)
-	VMOVDQU Y5, 128(BX)(R9*4)
-	VMOVDQU Y6, 160(BX)(R9*4)
-	VMOVDQU Y7, 192(BX)(R9*4)
-	VMOVDQU Y8, 224(BX)(R9*4)
-	VMOVDQU Y9, 256(BX)(R9*4)
-	VMOVDQU Y10, 288(BX)(R9*4)
-	VMOVDQU Y11, 320(BX)(R9*4)
-	VMOVDQU Y12, 352(BX)(R9*4)
+	VMOVDQU Y1, (DX)(R9*4)
+	VMOVDQU Y2, 32(DX)(R9*4)
+	VMOVDQU Y3, 64(DX)(R9*4)
+	VMOVDQU Y4, 96(DX)(R9*4)
+	VMOVDQU Y5, 128(DX)(R9*4)
+	VMOVDQU Y6, 160(DX)(R9*4)
+	VMOVDQU Y7, 192(DX)(R9*4)
+	VMOVDQU Y8, 224(DX)(R9*4)
+	VMOVDQU Y9, 256(DX)(R9*4)
+	VMOVDQU Y10, 288(DX)(R9*4)
+	VMOVDQU Y11, 320(DX)(R9*4)
+	VMOVDQU Y12, 352(DX)(R9*4)
 	ADDQ    $+96, R9
 	CMPQ    R9, AX
 	JLT     L2
@@ -1267,9 +1229,7 @@ L1:
 
 L6:
 	// 6 chains
-	MOVQ    R9, R10
-	SHLQ    $0x02, R10
-	ADDQ    CX, R10
+	LEAQ    (CX)(R9*4), R10
 	ADDQ    R8, R10
 	MOVQ    DI, R11
 	VMOVDQA Y0, Y1
@@ -1278,7 +1238,7 @@ L6:
 	VMOVDQA Y0, Y4
 	VMOVDQA Y0, Y5
 	VMOVDQA Y0, Y6
-	CMPQ    R11, DX
+	CMPQ    R11, BX
 	JGE     L7
 	NOP
 	PCALIGN $0x20
@@ -1295,16 +1255,16 @@ L8:
 	VFMADD231PS 128(R10)(R11*4), Y7, Y5
 	VFMADD231PS 160(R10)(R11*4), Y7, Y6
 	ADDQ        $+1, R11
-	CMPQ        R11, DX
+	CMPQ        R11, BX
 	JLT         L8
 
 L7:
-	VMOVDQU Y1, (BX)(R9*4)
-	VMOVDQU Y2, 32(BX)(R9*4)
-	VMOVDQU Y3, 64(BX)(R9*4)
-	VMOVDQU Y4, 96(BX)(R9*4)
-	VMOVDQU Y5, 128(BX)(R9*4)
-	VMOVDQU Y6, 160(BX)(R9*4)
+	VMOVDQU Y1, (DX)(R9*4)
+	VMOVDQU Y2, 32(DX)(R9*4)
+	VMOVDQU Y3, 64(DX)(R9*4)
+	VMOVDQU Y4, 96(DX)(R9*4)
+	VMOVDQU Y5, 128(DX)(R9*4)
+	VMOVDQU Y6, 160(DX)(R9*4)
 	ADDQ    $+48, R9
 	CMPQ    R9, AX
 	JLT     L6
@@ -1317,15 +1277,13 @@ L5:
 
 L10:
 	// 3 chains
-	MOVQ    R9, R10
-	SHLQ    $0x02, R10
-	ADDQ    CX, R10
+	LEAQ    (CX)(R9*4), R10
 	ADDQ    R8, R10
 	MOVQ    DI, R11
 	VMOVDQA Y0, Y1
 	VMOVDQA Y0, Y2
 	VMOVDQA Y0, Y3
-	CMPQ    R11, DX
+	CMPQ    R11, BX
 	JGE     L11
 	NOP
 	PCALIGN $0x20
@@ -1339,13 +1297,13 @@ L12:
 	VFMADD231PS 32(R10)(R11*4), Y4, Y2
 	VFMADD231PS 64(R10)(R11*4), Y4, Y3
 	ADDQ        $+1, R11
-	CMPQ        R11, DX
+	CMPQ        R11, BX
 	JLT         L12
 
 L11:
-	VMOVDQU Y1, (BX)(R9*4)
-	VMOVDQU Y2, 32(BX)(R9*4)
-	VMOVDQU Y3, 64(BX)(R9*4)
+	VMOVDQU Y1, (DX)(R9*4)
+	VMOVDQU Y2, 32(DX)(R9*4)
+	VMOVDQU Y3, 64(DX)(R9*4)
 	ADDQ    $+24, R9
 	CMPQ    R9, AX
 	JLT     L10
@@ -1358,14 +1316,12 @@ L9:
 
 L14:
 	// 2 chains
-	MOVQ    R9, R10
-	SHLQ    $0x02, R10
-	ADDQ    CX, R10
+	LEAQ    (CX)(R9*4), R10
 	ADDQ    R8, R10
 	MOVQ    DI, R11
 	VMOVDQA Y0, Y1
 	VMOVDQA Y0, Y2
-	CMPQ    R11, DX
+	CMPQ    R11, BX
 	JGE     L15
 	NOP
 	PCALIGN $0x20
@@ -1378,12 +1334,12 @@ L16:
 	VFMADD231PS (R10)(R11*4), Y3, Y1
 	VFMADD231PS 32(R10)(R11*4), Y3, Y2
 	ADDQ        $+1, R11
-	CMPQ        R11, DX
+	CMPQ        R11, BX
 	JLT         L16
 
 L15:
-	VMOVDQU Y1, (BX)(R9*4)
-	VMOVDQU Y2, 32(BX)(R9*4)
+	VMOVDQU Y1, (DX)(R9*4)
+	VMOVDQU Y2, 32(DX)(R9*4)
 	ADDQ    $+16, R9
 	CMPQ    R9, AX
 	JLT     L14
@@ -1396,13 +1352,11 @@ L13:
 
 L18:
 	// 1 chain
-	MOVQ    R9, R10
-	SHLQ    $0x02, R10
-	ADDQ    CX, R10
+	LEAQ    (CX)(R9*4), R10
 	ADDQ    R8, R10
 	MOVQ    DI, R11
 	VMOVDQA Y0, Y1
-	CMPQ    R11, DX
+	CMPQ    R11, BX
 	JGE     L19
 	NOP
 	PCALIGN $0x20
@@ -1414,11 +1368,11 @@ L20:
 	// s += x[i+j] * tap
 	VFMADD231PS (R10)(R11*4), Y2, Y1
 	ADDQ        $+1, R11
-	CMPQ        R11, DX
+	CMPQ        R11, BX
 	JLT         L20
 
 L19:
-	VMOVDQU Y1, (BX)(R9*4)
+	VMOVDQU Y1, (DX)(R9*4)
 	ADDQ    $+8, R9
 	CMPQ    R9, AX
 	JLT     L18
@@ -1430,19 +1384,15 @@ L17:
 	JGE  L21
 
 	// tail
-	SUBQ         R9, R10
-	MOVQ         $+8, R11
-	CMPQ         R10, R11
-	CMOVQGT      R11, R10
-	MOVLQSX      R10, R11
+	MOVQ         R10, R11
+	SUBQ         R9, R11
+	MOVLQSX      R11, R11
 	VMOVQ        R11, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     constants<>+64(SB), Y1, Y1
-	MOVQ         R9, R11
-	SHLQ         $0x02, R11
-	ADDQ         R11, CX
+	LEAQ         (CX)(R9*4), CX
 	ADDQ         CX, R8
-	CMPQ         DI, DX
+	CMPQ         DI, BX
 	JGE          L23
 	NOP
 	PCALIGN      $0x20
@@ -1455,12 +1405,12 @@ L24:
 	VPMASKMOVD  (R8)(DI*4), Y1, Y3
 	VFMADD231PS Y3, Y2, Y0
 	ADDQ        $+1, DI
-	CMPQ        DI, DX
+	CMPQ        DI, BX
 	JLT         L24
 
 L23:
-	VPMASKMOVD Y0, Y1, (BX)(R9*4)
-	LEAQ       (R9)(R10*1), AX
+	VPMASKMOVD Y0, Y1, (DX)(R9*4)
+	MOVQ       R10, AX
 
 L21:
 	MOVQ AX, done+48(FP)
@@ -1470,115 +1420,118 @@ L21:
 // func kerngen_Convolve_2float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, taps_3 uintptr, i_4 int64, x_5 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Convolve_2float32_avx512_c4(SB), NOSPLIT, $0-60
 	// line 25 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ         index_2+16(FP), AX
-	SHLQ         $0x02, AX
-	MOVQ         taps_3+24(FP), CX
-	ADDQ         AX, CX
-	MOVQ         CX, DX
-	NEGQ         DX
-	ANDQ         $+63, DX
-	SHRQ         $0x02, DX
-	MOVQ         count_0+0(FP), BX
-	MOVQ         $+0, SI
-	CMPQ         BX, $+384
-	CMOVQLT      SI, DX
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+0(SB), Z0
-	CMPQ         DX, $+0
-	JLE          L1
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+384
+	JLT          L1
+	MOVQ         index_2+16(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         taps_3+24(FP), BX
+	MOVQ         index_2+16(FP), SI
+	LEAQ         (BX)(SI*4), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	SHRQ         $0x02, R8
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+0(SB), Z0
+	CMPQ         R8, $+0
+	JLE          L3
 
 	// head
-	LEAQ             -16(DX), DI
-	MOVQ             DI, R8
-	NEGQ             R8
-	MOVLQSX          R8, R8
-	VPBROADCASTD     R8, Z1
+	LEAQ             -16(R8), R9
+	MOVQ             R9, R10
+	NEGQ             R10
+	MOVLQSX          R10, R10
+	VPBROADCASTD     R10, Z1
 	VMOVDQU64        constants<>+0(SB), Z2
 	VPCMPD           $0x01, Z1, Z2, K1
 	VPCMPD           $0x05, Z1, Z2, K2
-	VMOVDQU32.Z      (CX)(DI*4), K2, Z1
-	SHLQ             $0x02, DI
-	MOVQ             i_4+32(FP), R8
-	SHLQ             $0x02, R8
-	ADDQ             AX, R8
-	ADDQ             R8, DI
-	MOVQ             x_5+40(FP), R8
-	VMOVDQU32.Z      (R8)(DI*1), K2, Z3
+	VMOVDQU32.Z      (DI)(R9*4), K2, Z1
+	MOVQ             i_4+32(FP), DI
+	LEAQ             (DX)(DI*4), DX
+	LEAQ             (DX)(R9*4), DX
+	MOVQ             x_5+40(FP), R9
+	VMOVDQU32.Z      (R9)(DX*1), K2, Z3
 	VFMADD213PS.BCST words<>+0(SB), Z3, Z1
 	VPBLENDMD.BCST   words<>+0(SB), Z1, K1, Z0
-	MOVQ             DX, SI
+	MOVQ             R8, AX
 
+L3:
 L1:
-	LEAQ         -63(BX), DX
+	LEAQ         -63(CX), DX
+	MOVQ         taps_3+24(FP), BX
+	MOVQ         index_2+16(FP), SI
+	LEAQ         (BX)(SI*4), BX
 	MOVQ         i_4+32(FP), DI
 	SHLQ         $0x02, DI
-	ADDQ         DI, AX
+	LEAQ         (DI)(SI*4), SI
 	MOVQ         x_5+40(FP), DI
-	ADDQ         DI, AX
+	ADDQ         DI, SI
 	VPBROADCASTQ words<>+0(SB), Z1
 	VPBROADCASTQ words<>+0(SB), Z2
 	VPBROADCASTQ words<>+0(SB), Z3
-	CMPQ         SI, DX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 4 chains of 16 lanes
 	// for j, tap := range taps {
-	VMOVDQU64 (CX)(SI*4), Z4
+	VMOVDQU64 (BX)(AX*4), Z4
 
 	// s += x[i+j] * tap
-	VFMADD231PS (AX)(SI*4), Z4, Z1
-	VMOVDQU64   64(CX)(SI*4), Z4
-	VFMADD231PS 64(AX)(SI*4), Z4, Z2
-	VMOVDQU64   128(CX)(SI*4), Z4
-	VFMADD231PS 128(AX)(SI*4), Z4, Z3
-	VMOVDQU64   192(CX)(SI*4), Z4
-	VFMADD231PS 192(AX)(SI*4), Z4, Z0
-	ADDQ        $+64, SI
-	CMPQ        SI, DX
-	JLT         L4
+	VFMADD231PS (SI)(AX*4), Z4, Z1
+	VMOVDQU64   64(BX)(AX*4), Z4
+	VFMADD231PS 64(SI)(AX*4), Z4, Z2
+	VMOVDQU64   128(BX)(AX*4), Z4
+	VFMADD231PS 128(SI)(AX*4), Z4, Z3
+	VMOVDQU64   192(BX)(AX*4), Z4
+	VFMADD231PS 192(SI)(AX*4), Z4, Z0
+	ADDQ        $+64, AX
+	CMPQ        AX, DX
+	JLT         L6
 
-L3:
-	LEAQ -15(BX), DX
-	CMPQ SI, DX
-	JGE  L5
+L5:
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VMOVDQU64   (CX)(SI*4), Z4
-	VFMADD231PS (AX)(SI*4), Z4, Z1
-	ADDQ        $+16, SI
+	VMOVDQU64   (BX)(AX*4), Z4
+	VFMADD231PS (SI)(AX*4), Z4, Z1
+	ADDQ        $+16, AX
 	VMOVDQA64   Z1, Z4
 	VMOVDQA64   Z2, Z1
 	VMOVDQA64   Z3, Z2
 	VMOVDQA64   Z0, Z3
 	VMOVDQA64   Z4, Z0
-	CMPQ        SI, DX
-	JLT         L6
+	CMPQ        AX, DX
+	JLT         L8
 
-L5:
-	MOVQ      SI, DX
+L7:
+	MOVQ      AX, DX
 	VMOVDQA64 Z1, Z4
-	CMPQ      SI, BX
-	JGE       L7
+	CMPQ      AX, CX
+	JGE       L9
 
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+16, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	MOVLQSX      BX, DI
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	MOVLQSX      DI, DI
 	VPBROADCASTD DI, Z5
 	VMOVDQU64    constants<>+0(SB), Z6
 	VPCMPD       $0x01, Z5, Z6, K1
-	VMOVDQU32.Z  (CX)(SI*4), K1, Z5
-	VMOVDQU32.Z  (AX)(SI*4), K1, Z6
+	VMOVDQU32.Z  (BX)(AX*4), K1, Z5
+	VMOVDQU32.Z  (SI)(AX*4), K1, Z6
 	VFMADD213PS  Z1, Z6, Z5
 	VPBLENDMD    Z5, Z1, K1, Z4
-	LEAQ         (SI)(BX*1), DX
+	MOVQ         CX, DX
 
-L7:
+L9:
 	VADDPS        Z0, Z2, Z0
 	VADDPS        Z4, Z3, Z1
 	VADDPS        Z1, Z0, Z0
@@ -1600,115 +1553,118 @@ L7:
 // func kerngen_Convolve_2float32_avx2_c4(count_0 int64, s_1 float32, index_2 int64, taps_3 uintptr, i_4 int64, x_5 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Convolve_2float32_avx2_c4(SB), NOSPLIT, $0-60
 	// line 25 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    index_2+16(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    taps_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+31, DX
-	SHRQ    $0x02, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+192
-	CMOVQLT SI, DX
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+192(SB), Y0
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+192
+	JLT     L1
+	MOVQ    index_2+16(FP), DX
+	SHLQ    $0x02, DX
+	MOVQ    taps_3+24(FP), BX
+	MOVQ    index_2+16(FP), SI
+	LEAQ    (BX)(SI*4), DI
+	MOVQ    DI, R8
+	NEGQ    R8
+	ANDQ    $+31, R8
+	SHRQ    $0x02, R8
+	MOVQ    $+0, AX
+	VMOVDQU constants<>+192(SB), Y0
+	CMPQ    R8, $+0
+	JLE     L3
 
 	// head
-	LEAQ         -8(DX), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	MOVLQSX      R8, R8
-	VMOVQ        R8, X1
+	LEAQ         -8(R8), R9
+	MOVQ         R9, R10
+	NEGQ         R10
+	MOVLQSX      R10, R10
+	VMOVQ        R10, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     constants<>+64(SB), Y1, Y1
 	VPXOR        constants<>+224(SB), Y1, Y2
-	VPMASKMOVD   (CX)(DI*4), Y2, Y3
-	SHLQ         $0x02, DI
-	MOVQ         i_4+32(FP), R8
-	SHLQ         $0x02, R8
-	ADDQ         AX, R8
-	ADDQ         R8, DI
-	MOVQ         x_5+40(FP), R8
-	VPMASKMOVD   (R8)(DI*1), Y2, Y2
+	VPMASKMOVD   (DI)(R9*4), Y2, Y3
+	MOVQ         i_4+32(FP), DI
+	LEAQ         (DX)(DI*4), DX
+	LEAQ         (DX)(R9*4), DX
+	MOVQ         x_5+40(FP), R9
+	VPMASKMOVD   (R9)(DX*1), Y2, Y2
 	VFMADD213PS  constants<>+192(SB), Y2, Y3
 	VBLENDVPS    Y1, constants<>+192(SB), Y3, Y0
-	MOVQ         DX, SI
+	MOVQ         R8, AX
 
+L3:
 L1:
-	LEAQ    -31(BX), DX
+	LEAQ    -31(CX), DX
+	MOVQ    taps_3+24(FP), BX
+	MOVQ    index_2+16(FP), SI
+	LEAQ    (BX)(SI*4), BX
 	MOVQ    i_4+32(FP), DI
 	SHLQ    $0x02, DI
-	ADDQ    DI, AX
+	LEAQ    (DI)(SI*4), SI
 	MOVQ    x_5+40(FP), DI
-	ADDQ    DI, AX
+	ADDQ    DI, SI
 	VMOVDQU constants<>+192(SB), Y1
 	VMOVDQU constants<>+192(SB), Y2
 	VMOVDQU constants<>+192(SB), Y3
-	CMPQ    SI, DX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// for j, tap := range taps {
-	VMOVDQU (CX)(SI*4), Y4
+	VMOVDQU (BX)(AX*4), Y4
 
 	// s += x[i+j] * tap
-	VFMADD231PS (AX)(SI*4), Y4, Y1
-	VMOVDQU     32(CX)(SI*4), Y4
-	VFMADD231PS 32(AX)(SI*4), Y4, Y2
-	VMOVDQU     64(CX)(SI*4), Y4
-	VFMADD231PS 64(AX)(SI*4), Y4, Y3
-	VMOVDQU     96(CX)(SI*4), Y4
-	VFMADD231PS 96(AX)(SI*4), Y4, Y0
-	ADDQ        $+32, SI
-	CMPQ        SI, DX
-	JLT         L4
+	VFMADD231PS (SI)(AX*4), Y4, Y1
+	VMOVDQU     32(BX)(AX*4), Y4
+	VFMADD231PS 32(SI)(AX*4), Y4, Y2
+	VMOVDQU     64(BX)(AX*4), Y4
+	VFMADD231PS 64(SI)(AX*4), Y4, Y3
+	VMOVDQU     96(BX)(AX*4), Y4
+	VFMADD231PS 96(SI)(AX*4), Y4, Y0
+	ADDQ        $+32, AX
+	CMPQ        AX, DX
+	JLT         L6
 
-L3:
-	LEAQ -7(BX), DX
-	CMPQ SI, DX
-	JGE  L5
+L5:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VMOVDQU     (CX)(SI*4), Y4
-	VFMADD231PS (AX)(SI*4), Y4, Y1
-	ADDQ        $+8, SI
+	VMOVDQU     (BX)(AX*4), Y4
+	VFMADD231PS (SI)(AX*4), Y4, Y1
+	ADDQ        $+8, AX
 	VMOVDQA     Y1, Y4
 	VMOVDQA     Y2, Y1
 	VMOVDQA     Y3, Y2
 	VMOVDQA     Y0, Y3
 	VMOVDQA     Y4, Y0
-	CMPQ        SI, DX
-	JLT         L6
+	CMPQ        AX, DX
+	JLT         L8
 
-L5:
-	MOVQ    SI, DX
+L7:
+	MOVQ    AX, DX
 	VMOVDQA Y1, Y4
-	CMPQ    SI, BX
-	JGE     L7
+	CMPQ    AX, CX
+	JGE     L9
 
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+8, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	MOVLQSX      BX, DI
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	MOVLQSX      DI, DI
 	VMOVQ        DI, X5
 	VPBROADCASTD X5, Y5
 	VPCMPGTD     constants<>+64(SB), Y5, Y5
-	VPMASKMOVD   (CX)(SI*4), Y5, Y6
-	VPMASKMOVD   (AX)(SI*4), Y5, Y7
+	VPMASKMOVD   (BX)(AX*4), Y5, Y6
+	VPMASKMOVD   (SI)(AX*4), Y5, Y7
 	VFMADD213PS  Y1, Y7, Y6
 	VBLENDVPS    Y5, Y6, Y1, Y4
-	LEAQ         (SI)(BX*1), DX
+	MOVQ         CX, DX
 
-L7:
+L9:
 	VADDPS       Y0, Y2, Y0
 	VADDPS       Y4, Y3, Y1
 	VADDPS       Y1, Y0, Y0
@@ -1733,10 +1689,10 @@ TEXT ·kerngen_Convolve_1float64_avx512_c12(SB), NOSPLIT, $0-56
 	MOVQ   index_1+8(FP), CX
 	SHLQ   $0x03, CX
 	MOVQ   dst_5+40(FP), DX
-	MOVQ   CX, BX
-	ADDQ   DX, BX
+	MOVQ   index_1+8(FP), BX
+	LEAQ   (DX)(BX*8), DX
 	MOVQ   $+0, R9
-	MOVQ   tapsLen_2+16(FP), DX
+	MOVQ   tapsLen_2+16(FP), BX
 	MOVQ   taps_3+24(FP), SI
 	MOVQ   $+0, DI
 	MOVQ   x_4+32(FP), R8
@@ -1746,9 +1702,7 @@ TEXT ·kerngen_Convolve_1float64_avx512_c12(SB), NOSPLIT, $0-56
 
 L2:
 	// 12 chains of 8 lanes
-	MOVQ      R9, R10
-	SHLQ      $0x03, R10
-	ADDQ      CX, R10
+	LEAQ      (CX)(R9*8), R10
 	ADDQ      R8, R10
 	MOVQ      DI, R11
 	VMOVDQA64 Z0, Z1
@@ -1763,7 +1717,7 @@ L2:
 	VMOVDQA64 Z0, Z10
 	VMOVDQA64 Z0, Z11
 	VMOVDQA64 Z0, Z12
-	CMPQ      R11, DX
+	CMPQ      R11, BX
 	JGE       L3
 	NOP
 	PCALIGN   $0x20
@@ -1786,22 +1740,22 @@ L4:
 	VFMADD231PD 640(R10)(R11*8), Z13, Z11
 	VFMADD231PD 704(R10)(R11*8), Z13, Z12
 	ADDQ        $+1, R11
-	CMPQ        R11, DX
+	CMPQ        R11, BX
 	JLT         L4
 
 L3:
-	VMOVDQU64 Z1, (BX)(R9*8)
-	VMOVDQU64 Z2, 64(BX)(R9*8)
-	VMOVDQU64 Z3, 128(BX)(R9*8)
-	VMOVDQU64 Z4, 192(BX)(R9*8)
-	VMOVDQU64 Z5, 256(BX)(R9*8)
-	VMOVDQU64 Z6, 320(BX)(R9*8)
-	VMOVDQU64 Z7, 384(BX)(R9*8)
-	VMOVDQU64 Z8, 448(BX)(R9*8)
-	VMOVDQU64 Z9, 512(BX)(R9*8)
-	VMOVDQU64 Z10, 576(BX)(R9*8)
-	VMOVDQU64 Z11, 640(BX)(R9*8)
-	VMOVDQU64 Z12, 704(BX)(R9*8)
+	VMOVDQU64 Z1, (DX)(R9*8)
+	VMOVDQU64 Z2, 64(DX)(R9*8)
+	VMOVDQU64 Z3, 128(DX)(R9*8)
+	VMOVDQU64 Z4, 192(DX)(R9*8)
+	VMOVDQU64 Z5, 256(DX)(R9*8)
+	VMOVDQU64 Z6, 320(DX)(R9*8)
+	VMOVDQU64 Z7, 384(DX)(R9*8)
+	VMOVDQU64 Z8, 448(DX)(R9*8)
+	VMOVDQU64 Z9, 512(DX)(R9*8)
+	VMOVDQU64 Z10, 576(DX)(R9*8)
+	VMOVDQU64 Z11, 640(DX)(R9*8)
+	VMOVDQU64 Z12, 704(DX)(R9*8)
 	ADDQ      $+96, R9
 	CMPQ      R9, AX
 	JLT       L2
@@ -1814,9 +1768,7 @@ L1:
 
 L6:
 	// 6 chains
-	MOVQ      R9, R10
-	SHLQ      $0x03, R10
-	ADDQ      CX, R10
+	LEAQ      (CX)(R9*8), R10
 	ADDQ      R8, R10
 	MOVQ      DI, R11
 	VMOVDQA64 Z0, Z1
@@ -1825,7 +1777,7 @@ L6:
 	VMOVDQA64 Z0, Z4
 	VMOVDQA64 Z0, Z5
 	VMOVDQA64 Z0, Z6
-	CMPQ      R11, DX
+	CMPQ      R11, BX
 	JGE       L7
 	NOP
 	PCALIGN   $0x20
@@ -1842,16 +1794,16 @@ L8:
 	VFMADD231PD 256(R10)(R11*8), Z7, Z5
 	VFMADD231PD 320(R10)(R11*8), Z7, Z6
 	ADDQ        $+1, R11
-	CMPQ        R11, DX
+	CMPQ        R11, BX
 	JLT         L8
 
 L7:
-	VMOVDQU64 Z1, (BX)(R9*8)
-	VMOVDQU64 Z2, 64(BX)(R9*8)
-	VMOVDQU64 Z3, 128(BX)(R9*8)
-	VMOVDQU64 Z4, 192(BX)(R9*8)
-	VMOVDQU64 Z5, 256(BX)(R9*8)
-	VMOVDQU64 Z6, 320(BX)(R9*8)
+	VMOVDQU64 Z1, (DX)(R9*8)
+	VMOVDQU64 Z2, 64(DX)(R9*8)
+	VMOVDQU64 Z3, 128(DX)(R9*8)
+	VMOVDQU64 Z4, 192(DX)(R9*8)
+	VMOVDQU64 Z5, 256(DX)(R9*8)
+	VMOVDQU64 Z6, 320(DX)(R9*8)
 	ADDQ      $+48, R9
 	CMPQ      R9, AX
 	JLT       L6
@@ -1864,15 +1816,13 @@ L5:
 
 L10:
 	// 3 chains
-	MOVQ      R9, R10
-	SHLQ      $0x03, R10
-	ADDQ      CX, R10
+	LEAQ      (CX)(R9*8), R10
 	ADDQ      R8, R10
 	MOVQ      DI, R11
 	VMOVDQA64 Z0, Z1
 	VMOVDQA64 Z0, Z2
 	VMOVDQA64 Z0, Z3
-	CMPQ      R11, DX
+	CMPQ      R11, BX
 	JGE       L11
 	NOP
 	PCALIGN   $0x20
@@ -1886,13 +1836,13 @@ L12:
 	VFMADD231PD 64(R10)(R11*8), Z4, Z2
 	VFMADD231PD 128(R10)(R11*8), Z4, Z3
 	ADDQ        $+1, R11
-	CMPQ        R11, DX
+	CMPQ        R11, BX
 	JLT         L12
 
 L11:
-	VMOVDQU64 Z1, (BX)(R9*8)
-	VMOVDQU64 Z2, 64(BX)(R9*8)
-	VMOVDQU64 Z3, 128(BX)(R9*8)
+	VMOVDQU64 Z1, (DX)(R9*8)
+	VMOVDQU64 Z2, 64(DX)(R9*8)
+	VMOVDQU64 Z3, 128(DX)(R9*8)
 	ADDQ      $+24, R9
 	CMPQ      R9, AX
 	JLT       L10
@@ -1905,14 +1855,12 @@ L9:
 
 L14:
 	// 2 chains
-	MOVQ      R9, R10
-	SHLQ      $0x03, R10
-	ADDQ      CX, R10
+	LEAQ      (CX)(R9*8), R10
 	ADDQ      R8, R10
 	MOVQ      DI, R11
 	VMOVDQA64 Z0, Z1
 	VMOVDQA64 Z0, Z2
-	CMPQ      R11, DX
+	CMPQ      R11, BX
 	JGE       L15
 	NOP
 	PCALIGN   $0x20
@@ -1925,12 +1873,12 @@ L16:
 	VFMADD231PD (R10)(R11*8), Z3, Z1
 	VFMADD231PD 64(R10)(R11*8), Z3, Z2
 	ADDQ        $+1, R11
-	CMPQ        R11, DX
+	CMPQ        R11, BX
 	JLT         L16
 
 L15:
-	VMOVDQU64 Z1, (BX)(R9*8)
-	VMOVDQU64 Z2, 64(BX)(R9*8)
+	VMOVDQU64 Z1, (DX)(R9*8)
+	VMOVDQU64 Z2, 64(DX)(R9*8)
 	ADDQ      $+16, R9
 	CMPQ      R9, AX
 	JLT       L14
@@ -1943,13 +1891,11 @@ L13:
 
 L18:
 	// 1 chain
-	MOVQ      R9, R10
-	SHLQ      $0x03, R10
-	ADDQ      CX, R10
+	LEAQ      (CX)(R9*8), R10
 	ADDQ      R8, R10
 	MOVQ      DI, R11
 	VMOVDQA64 Z0, Z1
-	CMPQ      R11, DX
+	CMPQ      R11, BX
 	JGE       L19
 	NOP
 	PCALIGN   $0x20
@@ -1961,11 +1907,11 @@ L20:
 	// s += x[i+j] * tap
 	VFMADD231PD (R10)(R11*8), Z2, Z1
 	ADDQ        $+1, R11
-	CMPQ        R11, DX
+	CMPQ        R11, BX
 	JLT         L20
 
 L19:
-	VMOVDQU64 Z1, (BX)(R9*8)
+	VMOVDQU64 Z1, (DX)(R9*8)
 	ADDQ      $+8, R9
 	CMPQ      R9, AX
 	JLT       L18
@@ -1977,18 +1923,14 @@ L17:
 	JGE  L21
 
 	// tail
-	SUBQ         R9, R10
-	MOVQ         $+8, R11
-	CMPQ         R10, R11
-	CMOVQGT      R11, R10
-	VPBROADCASTQ R10, Z1
+	MOVQ         R10, R11
+	SUBQ         R9, R11
+	VPBROADCASTQ R11, Z1
 	VMOVDQU64    constants<>+96(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
-	MOVQ         R9, R11
-	SHLQ         $0x03, R11
-	ADDQ         R11, CX
+	LEAQ         (CX)(R9*8), CX
 	ADDQ         CX, R8
-	CMPQ         DI, DX
+	CMPQ         DI, BX
 	JGE          L23
 	NOP
 	PCALIGN      $0x20
@@ -2001,12 +1943,12 @@ L24:
 	VMOVDQU64.Z (R8)(DI*8), K1, Z2
 	VFMADD231PD Z2, Z1, Z0
 	ADDQ        $+1, DI
-	CMPQ        DI, DX
+	CMPQ        DI, BX
 	JLT         L24
 
 L23:
-	VMOVDQU64 Z0, K1, (BX)(R9*8)
-	LEAQ      (R9)(R10*1), AX
+	VMOVDQU64 Z0, K1, (DX)(R9*8)
+	MOVQ      R10, AX
 
 L21:
 	MOVQ AX, done+48(FP)
@@ -2021,10 +1963,10 @@ TEXT ·kerngen_Convolve_1float64_avx2_c12(SB), NOSPLIT, $0-56
 	MOVQ  index_1+8(FP), CX
 	SHLQ  $0x03, CX
 	MOVQ  dst_5+40(FP), DX
-	MOVQ  CX, BX
-	ADDQ  DX, BX
+	MOVQ  index_1+8(FP), BX
+	LEAQ  (DX)(BX*8), DX
 	MOVQ  $+0, R9
-	MOVQ  tapsLen_2+16(FP), DX
+	MOVQ  tapsLen_2+16(FP), BX
 	MOVQ  taps_3+24(FP), SI
 	MOVQ  $+0, DI
 	MOVQ  x_4+32(FP), R8
@@ -2034,9 +1976,7 @@ TEXT ·kerngen_Convolve_1float64_avx2_c12(SB), NOSPLIT, $0-56
 
 L2:
 	// 12 chains of 4 lanes
-	MOVQ    R9, R10
-	SHLQ    $0x03, R10
-	ADDQ    CX, R10
+	LEAQ    (CX)(R9*8), R10
 	ADDQ    R8, R10
 	MOVQ    DI, R11
 	VMOVDQA Y0, Y1
@@ -2051,7 +1991,7 @@ L2:
 	VMOVDQA Y0, Y10
 	VMOVDQA Y0, Y11
 	VMOVDQA Y0, Y12
-	CMPQ    R11, DX
+	CMPQ    R11, BX
 	JGE     L3
 	NOP
 	PCALIGN $0x20
@@ -2074,22 +2014,22 @@ L4:
 	VFMADD231PD 320(R10)(R11*8), Y13, Y11
 	VFMADD231PD 352(R10)(R11*8), Y13, Y12
 	ADDQ        $+1, R11
-	CMPQ        R11, DX
+	CMPQ        R11, BX
 	JLT         L4
 
 L3:
-	VMOVDQU Y1, (BX)(R9*8)
-	VMOVDQU Y2, 32(BX)(R9*8)
-	VMOVDQU Y3, 64(BX)(R9*8)
-	VMOVDQU Y4, 96(BX)(R9*8)
-	VMOVDQU Y5, 128(BX)(R9*8)
-	VMOVDQU Y6, 160(BX)(R9*8)
-	VMOVDQU Y7, 192(BX)(R9*8)
-	VMOVDQU Y8, 224(BX)(R9*8)
-	VMOVDQU Y9, 256(BX)(R9*8)
-	VMOVDQU Y10, 288(BX)(R9*8)
-	VMOVDQU Y11, 320(BX)(R9*8)
-	VMOVDQU Y12, 352(BX)(R9*8)
+	VMOVDQU Y1, (DX)(R9*8)
+	VMOVDQU Y2, 32(DX)(R9*8)
+	VMOVDQU Y3, 64(DX)(R9*8)
+	VMOVDQU Y4, 96(DX)(R9*8)
+	VMOVDQU Y5, 128(DX)(R9*8)
+	VMOVDQU Y6, 160(DX)(R9*8)
+	VMOVDQU Y7, 192(DX)(R9*8)
+	VMOVDQU Y8, 224(DX)(R9*8)
+	VMOVDQU Y9, 256(DX)(R9*8)
+	VMOVDQU Y10, 288(DX)(R9*8)
+	VMOVDQU Y11, 320(DX)(R9*8)
+	VMOVDQU Y12, 352(DX)(R9*8)
 	ADDQ    $+48, R9
 	CMPQ    R9, AX
 	JLT     L2
@@ -2102,9 +2042,7 @@ L1:
 
 L6:
 	// 6 chains
-	MOVQ    R9, R10
-	SHLQ    $0x03, R10
-	ADDQ    CX, R10
+	LEAQ    (CX)(R9*8), R10
 	ADDQ    R8, R10
 	MOVQ    DI, R11
 	VMOVDQA Y0, Y1
@@ -2113,7 +2051,7 @@ L6:
 	VMOVDQA Y0, Y4
 	VMOVDQA Y0, Y5
 	VMOVDQA Y0, Y6
-	CMPQ    R11, DX
+	CMPQ    R11, BX
 	JGE     L7
 	NOP
 	PCALIGN $0x20
@@ -2130,16 +2068,16 @@ L8:
 	VFMADD231PD 128(R10)(R11*8), Y7, Y5
 	VFMADD231PD 160(R10)(R11*8), Y7, Y6
 	ADDQ        $+1, R11
-	CMPQ        R11, DX
+	CMPQ        R11, BX
 	JLT         L8
 
 L7:
-	VMOVDQU Y1, (BX)(R9*8)
-	VMOVDQU Y2, 32(BX)(R9*8)
-	VMOVDQU Y3, 64(BX)(R9*8)
-	VMOVDQU Y4, 96(BX)(R9*8)
-	VMOVDQU Y5, 128(BX)(R9*8)
-	VMOVDQU Y6, 160(BX)(R9*8)
+	VMOVDQU Y1, (DX)(R9*8)
+	VMOVDQU Y2, 32(DX)(R9*8)
+	VMOVDQU Y3, 64(DX)(R9*8)
+	VMOVDQU Y4, 96(DX)(R9*8)
+	VMOVDQU Y5, 128(DX)(R9*8)
+	VMOVDQU Y6, 160(DX)(R9*8)
 	ADDQ    $+24, R9
 	CMPQ    R9, AX
 	JLT     L6
@@ -2152,15 +2090,13 @@ L5:
 
 L10:
 	// 3 chains
-	MOVQ    R9, R10
-	SHLQ    $0x03, R10
-	ADDQ    CX, R10
+	LEAQ    (CX)(R9*8), R10
 	ADDQ    R8, R10
 	MOVQ    DI, R11
 	VMOVDQA Y0, Y1
 	VMOVDQA Y0, Y2
 	VMOVDQA Y0, Y3
-	CMPQ    R11, DX
+	CMPQ    R11, BX
 	JGE     L11
 	NOP
 	PCALIGN $0x20
@@ -2174,13 +2110,13 @@ L12:
 	VFMADD231PD 32(R10)(R11*8), Y4, Y2
 	VFMADD231PD 64(R10)(R11*8), Y4, Y3
 	ADDQ        $+1, R11
-	CMPQ        R11, DX
+	CMPQ        R11, BX
 	JLT         L12
 
 L11:
-	VMOVDQU Y1, (BX)(R9*8)
-	VMOVDQU Y2, 32(BX)(R9*8)
-	VMOVDQU Y3, 64(BX)(R9*8)
+	VMOVDQU Y1, (DX)(R9*8)
+	VMOVDQU Y2, 32(DX)(R9*8)
+	VMOVDQU Y3, 64(DX)(R9*8)
 	ADDQ    $+12, R9
 	CMPQ    R9, AX
 	JLT     L10
@@ -2193,14 +2129,12 @@ L9:
 
 L14:
 	// 2 chains
-	MOVQ    R9, R10
-	SHLQ    $0x03, R10
-	ADDQ    CX, R10
+	LEAQ    (CX)(R9*8), R10
 	ADDQ    R8, R10
 	MOVQ    DI, R11
 	VMOVDQA Y0, Y1
 	VMOVDQA Y0, Y2
-	CMPQ    R11, DX
+	CMPQ    R11, BX
 	JGE     L15
 	NOP
 	PCALIGN $0x20
@@ -2213,12 +2147,12 @@ L16:
 	VFMADD231PD (R10)(R11*8), Y3, Y1
 	VFMADD231PD 32(R10)(R11*8), Y3, Y2
 	ADDQ        $+1, R11
-	CMPQ        R11, DX
+	CMPQ        R11, BX
 	JLT         L16
 
 L15:
-	VMOVDQU Y1, (BX)(R9*8)
-	VMOVDQU Y2, 32(BX)(R9*8)
+	VMOVDQU Y1, (DX)(R9*8)
+	VMOVDQU Y2, 32(DX)(R9*8)
 	ADDQ    $+8, R9
 	CMPQ    R9, AX
 	JLT     L14
@@ -2231,13 +2165,11 @@ L13:
 
 L18:
 	// 1 chain
-	MOVQ    R9, R10
-	SHLQ    $0x03, R10
-	ADDQ    CX, R10
+	LEAQ    (CX)(R9*8), R10
 	ADDQ    R8, R10
 	MOVQ    DI, R11
 	VMOVDQA Y0, Y1
-	CMPQ    R11, DX
+	CMPQ    R11, BX
 	JGE     L19
 	NOP
 	PCALIGN $0x20
@@ -2249,11 +2181,11 @@ L20:
 	// s += x[i+j] * tap
 	VFMADD231PD (R10)(R11*8), Y2, Y1
 	ADDQ        $+1, R11
-	CMPQ        R11, DX
+	CMPQ        R11, BX
 	JLT         L20
 
 L19:
-	VMOVDQU Y1, (BX)(R9*8)
+	VMOVDQU Y1, (DX)(R9*8)
 	ADDQ    $+4, R9
 	CMPQ    R9, AX
 	JLT     L18
@@ -2265,18 +2197,14 @@ L17:
 	JGE  L21
 
 	// tail
-	SUBQ         R9, R10
-	MOVQ         $+4, R11
-	CMPQ         R10, R11
-	CMOVQGT      R11, R10
-	VMOVQ        R10, X1
+	MOVQ         R10, R11
+	SUBQ         R9, R11
+	VMOVQ        R11, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+160(SB), Y1, Y1
-	MOVQ         R9, R11
-	SHLQ         $0x03, R11
-	ADDQ         R11, CX
+	LEAQ         (CX)(R9*8), CX
 	ADDQ         CX, R8
-	CMPQ         DI, DX
+	CMPQ         DI, BX
 	JGE          L23
 	NOP
 	PCALIGN      $0x20
@@ -2289,12 +2217,12 @@ L24:
 	VPMASKMOVQ  (R8)(DI*8), Y1, Y3
 	VFMADD231PD Y3, Y2, Y0
 	ADDQ        $+1, DI
-	CMPQ        DI, DX
+	CMPQ        DI, BX
 	JLT         L24
 
 L23:
-	VPMASKMOVQ Y0, Y1, (BX)(R9*8)
-	LEAQ       (R9)(R10*1), AX
+	VPMASKMOVQ Y0, Y1, (DX)(R9*8)
+	MOVQ       R10, AX
 
 L21:
 	MOVQ AX, done+48(FP)
@@ -2304,113 +2232,116 @@ L21:
 // func kerngen_Convolve_2float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, taps_3 uintptr, i_4 int64, x_5 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Convolve_2float64_avx512_c4(SB), NOSPLIT, $0-64
 	// line 25 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ         index_2+16(FP), AX
-	SHLQ         $0x03, AX
-	MOVQ         taps_3+24(FP), CX
-	ADDQ         AX, CX
-	MOVQ         CX, DX
-	NEGQ         DX
-	ANDQ         $+63, DX
-	SHRQ         $0x03, DX
-	MOVQ         count_0+0(FP), BX
-	MOVQ         $+0, SI
-	CMPQ         BX, $+192
-	CMOVQLT      SI, DX
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+8(SB), Z0
-	CMPQ         DX, $+0
-	JLE          L1
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+192
+	JLT          L1
+	MOVQ         index_2+16(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         taps_3+24(FP), BX
+	MOVQ         index_2+16(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	SHRQ         $0x03, R8
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+8(SB), Z0
+	CMPQ         R8, $+0
+	JLE          L3
 
 	// head
-	LEAQ             -8(DX), DI
-	MOVQ             DI, R8
-	NEGQ             R8
-	VPBROADCASTQ     R8, Z1
+	LEAQ             -8(R8), R9
+	MOVQ             R9, R10
+	NEGQ             R10
+	VPBROADCASTQ     R10, Z1
 	VMOVDQU64        constants<>+96(SB), Z2
 	VPCMPQ           $0x01, Z1, Z2, K1
 	VPCMPQ           $0x05, Z1, Z2, K2
-	VMOVDQU64.Z      (CX)(DI*8), K2, Z1
-	SHLQ             $0x03, DI
-	MOVQ             i_4+32(FP), R8
-	SHLQ             $0x03, R8
-	ADDQ             AX, R8
-	ADDQ             R8, DI
-	MOVQ             x_5+40(FP), R8
-	VMOVDQU64.Z      (R8)(DI*1), K2, Z3
+	VMOVDQU64.Z      (DI)(R9*8), K2, Z1
+	MOVQ             i_4+32(FP), DI
+	LEAQ             (DX)(DI*8), DX
+	LEAQ             (DX)(R9*8), DX
+	MOVQ             x_5+40(FP), R9
+	VMOVDQU64.Z      (R9)(DX*1), K2, Z3
 	VFMADD213PD.BCST words<>+8(SB), Z3, Z1
 	VPBLENDMQ.BCST   words<>+8(SB), Z1, K1, Z0
-	MOVQ             DX, SI
+	MOVQ             R8, AX
 
+L3:
 L1:
-	LEAQ         -31(BX), DX
+	LEAQ         -31(CX), DX
+	MOVQ         taps_3+24(FP), BX
+	MOVQ         index_2+16(FP), SI
+	LEAQ         (BX)(SI*8), BX
 	MOVQ         i_4+32(FP), DI
 	SHLQ         $0x03, DI
-	ADDQ         DI, AX
+	LEAQ         (DI)(SI*8), SI
 	MOVQ         x_5+40(FP), DI
-	ADDQ         DI, AX
+	ADDQ         DI, SI
 	VPBROADCASTQ words<>+8(SB), Z1
 	VPBROADCASTQ words<>+8(SB), Z2
 	VPBROADCASTQ words<>+8(SB), Z3
-	CMPQ         SI, DX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// for j, tap := range taps {
-	VMOVDQU64 (CX)(SI*8), Z4
+	VMOVDQU64 (BX)(AX*8), Z4
 
 	// s += x[i+j] * tap
-	VFMADD231PD (AX)(SI*8), Z4, Z1
-	VMOVDQU64   64(CX)(SI*8), Z4
-	VFMADD231PD 64(AX)(SI*8), Z4, Z2
-	VMOVDQU64   128(CX)(SI*8), Z4
-	VFMADD231PD 128(AX)(SI*8), Z4, Z3
-	VMOVDQU64   192(CX)(SI*8), Z4
-	VFMADD231PD 192(AX)(SI*8), Z4, Z0
-	ADDQ        $+32, SI
-	CMPQ        SI, DX
-	JLT         L4
+	VFMADD231PD (SI)(AX*8), Z4, Z1
+	VMOVDQU64   64(BX)(AX*8), Z4
+	VFMADD231PD 64(SI)(AX*8), Z4, Z2
+	VMOVDQU64   128(BX)(AX*8), Z4
+	VFMADD231PD 128(SI)(AX*8), Z4, Z3
+	VMOVDQU64   192(BX)(AX*8), Z4
+	VFMADD231PD 192(SI)(AX*8), Z4, Z0
+	ADDQ        $+32, AX
+	CMPQ        AX, DX
+	JLT         L6
 
-L3:
-	LEAQ -7(BX), DX
-	CMPQ SI, DX
-	JGE  L5
+L5:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VMOVDQU64   (CX)(SI*8), Z4
-	VFMADD231PD (AX)(SI*8), Z4, Z1
-	ADDQ        $+8, SI
+	VMOVDQU64   (BX)(AX*8), Z4
+	VFMADD231PD (SI)(AX*8), Z4, Z1
+	ADDQ        $+8, AX
 	VMOVDQA64   Z1, Z4
 	VMOVDQA64   Z2, Z1
 	VMOVDQA64   Z3, Z2
 	VMOVDQA64   Z0, Z3
 	VMOVDQA64   Z4, Z0
-	CMPQ        SI, DX
-	JLT         L6
-
-L5:
-	MOVQ      SI, DX
-	VMOVDQA64 Z1, Z4
-	CMPQ      SI, BX
-	JGE       L7
-
-	// tail
-	SUBQ         SI, BX
-	MOVQ         $+8, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VPBROADCASTQ BX, Z5
-	VMOVDQU64    constants<>+96(SB), Z6
-	VPCMPQ       $0x01, Z5, Z6, K1
-	VMOVDQU64.Z  (CX)(SI*8), K1, Z5
-	VMOVDQU64.Z  (AX)(SI*8), K1, Z6
-	VFMADD213PD  Z1, Z6, Z5
-	VPBLENDMQ    Z5, Z1, K1, Z4
-	LEAQ         (SI)(BX*1), DX
+	CMPQ        AX, DX
+	JLT         L8
 
 L7:
+	MOVQ      AX, DX
+	VMOVDQA64 Z1, Z4
+	CMPQ      AX, CX
+	JGE       L9
+
+	// tail
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	VPBROADCASTQ DI, Z5
+	VMOVDQU64    constants<>+96(SB), Z6
+	VPCMPQ       $0x01, Z5, Z6, K1
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z5
+	VMOVDQU64.Z  (SI)(AX*8), K1, Z6
+	VFMADD213PD  Z1, Z6, Z5
+	VPBLENDMQ    Z5, Z1, K1, Z4
+	MOVQ         CX, DX
+
+L9:
 	VADDPD        Z0, Z2, Z0
 	VADDPD        Z4, Z3, Z1
 	VADDPD        Z1, Z0, Z0
@@ -2430,113 +2361,116 @@ L7:
 // func kerngen_Convolve_2float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64, taps_3 uintptr, i_4 int64, x_5 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Convolve_2float64_avx2_c4(SB), NOSPLIT, $0-64
 	// line 25 in 4 chains of 4 lanes, peel, masked tail
-	MOVQ    index_2+16(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    taps_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+31, DX
-	SHRQ    $0x03, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+96
-	CMOVQLT SI, DX
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+256(SB), Y0
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+96
+	JLT     L1
+	MOVQ    index_2+16(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    taps_3+24(FP), BX
+	MOVQ    index_2+16(FP), SI
+	LEAQ    (BX)(SI*8), DI
+	MOVQ    DI, R8
+	NEGQ    R8
+	ANDQ    $+31, R8
+	SHRQ    $0x03, R8
+	MOVQ    $+0, AX
+	VMOVDQU constants<>+256(SB), Y0
+	CMPQ    R8, $+0
+	JLE     L3
 
 	// head
-	LEAQ         -4(DX), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	VMOVQ        R8, X1
+	LEAQ         -4(R8), R9
+	MOVQ         R9, R10
+	NEGQ         R10
+	VMOVQ        R10, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+160(SB), Y1, Y1
 	VPXOR        constants<>+224(SB), Y1, Y2
-	VPMASKMOVQ   (CX)(DI*8), Y2, Y3
-	SHLQ         $0x03, DI
-	MOVQ         i_4+32(FP), R8
-	SHLQ         $0x03, R8
-	ADDQ         AX, R8
-	ADDQ         R8, DI
-	MOVQ         x_5+40(FP), R8
-	VPMASKMOVQ   (R8)(DI*1), Y2, Y2
+	VPMASKMOVQ   (DI)(R9*8), Y2, Y3
+	MOVQ         i_4+32(FP), DI
+	LEAQ         (DX)(DI*8), DX
+	LEAQ         (DX)(R9*8), DX
+	MOVQ         x_5+40(FP), R9
+	VPMASKMOVQ   (R9)(DX*1), Y2, Y2
 	VFMADD213PD  constants<>+256(SB), Y2, Y3
 	VBLENDVPD    Y1, constants<>+256(SB), Y3, Y0
-	MOVQ         DX, SI
+	MOVQ         R8, AX
 
+L3:
 L1:
-	LEAQ    -15(BX), DX
+	LEAQ    -15(CX), DX
+	MOVQ    taps_3+24(FP), BX
+	MOVQ    index_2+16(FP), SI
+	LEAQ    (BX)(SI*8), BX
 	MOVQ    i_4+32(FP), DI
 	SHLQ    $0x03, DI
-	ADDQ    DI, AX
+	LEAQ    (DI)(SI*8), SI
 	MOVQ    x_5+40(FP), DI
-	ADDQ    DI, AX
+	ADDQ    DI, SI
 	VMOVDQU constants<>+256(SB), Y1
 	VMOVDQU constants<>+256(SB), Y2
 	VMOVDQU constants<>+256(SB), Y3
-	CMPQ    SI, DX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// for j, tap := range taps {
-	VMOVDQU (CX)(SI*8), Y4
+	VMOVDQU (BX)(AX*8), Y4
 
 	// s += x[i+j] * tap
-	VFMADD231PD (AX)(SI*8), Y4, Y1
-	VMOVDQU     32(CX)(SI*8), Y4
-	VFMADD231PD 32(AX)(SI*8), Y4, Y2
-	VMOVDQU     64(CX)(SI*8), Y4
-	VFMADD231PD 64(AX)(SI*8), Y4, Y3
-	VMOVDQU     96(CX)(SI*8), Y4
-	VFMADD231PD 96(AX)(SI*8), Y4, Y0
-	ADDQ        $+16, SI
-	CMPQ        SI, DX
-	JLT         L4
+	VFMADD231PD (SI)(AX*8), Y4, Y1
+	VMOVDQU     32(BX)(AX*8), Y4
+	VFMADD231PD 32(SI)(AX*8), Y4, Y2
+	VMOVDQU     64(BX)(AX*8), Y4
+	VFMADD231PD 64(SI)(AX*8), Y4, Y3
+	VMOVDQU     96(BX)(AX*8), Y4
+	VFMADD231PD 96(SI)(AX*8), Y4, Y0
+	ADDQ        $+16, AX
+	CMPQ        AX, DX
+	JLT         L6
 
-L3:
-	LEAQ -3(BX), DX
-	CMPQ SI, DX
-	JGE  L5
+L5:
+	LEAQ -3(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VMOVDQU     (CX)(SI*8), Y4
-	VFMADD231PD (AX)(SI*8), Y4, Y1
-	ADDQ        $+4, SI
+	VMOVDQU     (BX)(AX*8), Y4
+	VFMADD231PD (SI)(AX*8), Y4, Y1
+	ADDQ        $+4, AX
 	VMOVDQA     Y1, Y4
 	VMOVDQA     Y2, Y1
 	VMOVDQA     Y3, Y2
 	VMOVDQA     Y0, Y3
 	VMOVDQA     Y4, Y0
-	CMPQ        SI, DX
-	JLT         L6
-
-L5:
-	MOVQ    SI, DX
-	VMOVDQA Y1, Y4
-	CMPQ    SI, BX
-	JGE     L7
-
-	// tail
-	SUBQ         SI, BX
-	MOVQ         $+4, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VMOVQ        BX, X5
-	VPBROADCASTQ X5, Y5
-	VPCMPGTQ     constants<>+160(SB), Y5, Y5
-	VPMASKMOVQ   (CX)(SI*8), Y5, Y6
-	VPMASKMOVQ   (AX)(SI*8), Y5, Y7
-	VFMADD213PD  Y1, Y7, Y6
-	VBLENDVPD    Y5, Y6, Y1, Y4
-	LEAQ         (SI)(BX*1), DX
+	CMPQ        AX, DX
+	JLT         L8
 
 L7:
+	MOVQ    AX, DX
+	VMOVDQA Y1, Y4
+	CMPQ    AX, CX
+	JGE     L9
+
+	// tail
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	VMOVQ        DI, X5
+	VPBROADCASTQ X5, Y5
+	VPCMPGTQ     constants<>+160(SB), Y5, Y5
+	VPMASKMOVQ   (BX)(AX*8), Y5, Y6
+	VPMASKMOVQ   (SI)(AX*8), Y5, Y7
+	VFMADD213PD  Y1, Y7, Y6
+	VBLENDVPD    Y5, Y6, Y1, Y4
+	MOVQ         CX, DX
+
+L9:
 	VADDPD       Y0, Y2, Y0
 	VADDPD       Y4, Y3, Y1
 	VADDPD       Y1, Y0, Y0
@@ -2552,7 +2486,7 @@ L7:
 	RET
 
 // func kerngen_MatVec_1float32_avx512_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, a_5 uintptr, dst_6 uintptr) (done int64)
-TEXT ·kerngen_MatVec_1float32_avx512_r6_c1(SB), $88-64
+TEXT ·kerngen_MatVec_1float32_avx512_r6_c1(SB), $80-64
 	// line 40 in tiles of 6 rows by 1 chain of 16 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-5, AX
@@ -2563,14 +2497,14 @@ TEXT ·kerngen_MatVec_1float32_avx512_r6_c1(SB), $88-64
 	MOVQ         index_1+8(FP), DX
 	SHLQ         $0x02, DX
 	MOVQ         n_2+16(FP), BX
-	IMULQ        DX, BX
-	MOVQ         BX, 8(SP)
-	MOVQ         n_2+16(FP), SI
-	SHLQ         $0x02, SI
-	MOVQ         SI, (SP)
-	MOVQ         dst_6+48(FP), DI
-	ADDQ         DI, DX
-	MOVQ         DX, 32(SP)
+	IMULQ        BX, DX
+	MOVQ         DX, 8(SP)
+	SHLQ         $0x02, BX
+	MOVQ         BX, (SP)
+	MOVQ         dst_6+48(FP), SI
+	MOVQ         index_1+8(FP), DI
+	LEAQ         (SI)(DI*4), SI
+	MOVQ         SI, 32(SP)
 	MOVQ         $+0, CX
 	VPBROADCASTQ words<>+0(SB), Z0
 	VPXORQ       X1, X1, X1
@@ -2653,9 +2587,6 @@ L3:
 	// tail
 	MOVQ         BX, CX
 	SUBQ         R14, CX
-	MOVQ         $+16, BX
-	CMPQ         CX, BX
-	CMOVQGT      BX, CX
 	MOVLQSX      CX, CX
 	VPBROADCASTD CX, Z16
 	VPCMPD       $0x01, Z16, Z2, K1
@@ -2679,7 +2610,6 @@ L3:
 	VPBLENDMD    Z21, Z7, K1, Z13
 	VPBLENDMD    Z16, Z8, K1, Z14
 	MOVQ         24(SP), CX
-	MOVQ         xLen_3+24(FP), BX
 
 L5:
 	VEXTRACTI64X4 $0x01, Z9, Y3
@@ -2763,7 +2693,6 @@ L1:
 
 L8:
 	// 3 rows
-	MOVQ      CX, 80(SP)
 	MOVQ      (SP), DI
 	IMULQ     CX, DI
 	ADDQ      8(SP), DI
@@ -2807,9 +2736,6 @@ L9:
 	// tail
 	MOVQ         R14, AX
 	SUBQ         R13, AX
-	MOVQ         $+16, CX
-	CMPQ         AX, CX
-	CMOVQGT      CX, AX
 	MOVLQSX      AX, AX
 	VPBROADCASTD AX, Z9
 	VPCMPD       $0x01, Z9, Z2, K1
@@ -2824,7 +2750,6 @@ L9:
 	VPBLENDMD    Z11, Z4, K1, Z7
 	VPBLENDMD    Z9, Z5, K1, Z8
 	MOVQ         72(SP), AX
-	MOVQ         80(SP), CX
 
 L11:
 	VEXTRACTI64X4 $0x01, Z6, Y3
@@ -2867,44 +2792,42 @@ L7:
 	MOVQ $+0, R8
 	MOVQ a_5+40(FP), R9
 	MOVQ 8(SP), R10
+	MOVQ (SP), R11
 	CMPQ CX, AX
 	JGE  L13
 
 L14:
 	// 1 row
-	MOVQ      (SP), R11
-	IMULQ     CX, R11
-	ADDQ      R10, R11
-	ADDQ      R9, R11
-	MOVQ      R8, R12
+	MOVQ      R11, R12
+	IMULQ     CX, R12
+	ADDQ      R10, R12
+	ADDQ      R9, R12
+	MOVQ      R8, R13
 	VMOVDQA64 Z0, Z3
-	CMPQ      R12, BX
+	CMPQ      R13, BX
 	JGE       L15
 
 L16:
 	// 1 chain of 16 lanes
-	VMOVDQU64   (DX)(R12*4), Z4
-	VFMADD231PS (R11)(R12*4), Z4, Z3
-	ADDQ        $+16, R12
-	CMPQ        R12, BX
+	VMOVDQU64   (DX)(R13*4), Z4
+	VFMADD231PS (R12)(R13*4), Z4, Z3
+	ADDQ        $+16, R13
+	CMPQ        R13, BX
 	JLT         L16
 
 L15:
 	VMOVDQA64 Z3, Z4
-	CMPQ      R12, DI
+	CMPQ      R13, DI
 	JGE       L17
 
 	// tail
-	MOVQ         DI, R13
-	SUBQ         R12, R13
-	MOVQ         $+16, R14
-	CMPQ         R13, R14
-	CMOVQGT      R14, R13
-	MOVLQSX      R13, R13
-	VPBROADCASTD R13, Z5
+	MOVQ         DI, R14
+	SUBQ         R13, R14
+	MOVLQSX      R14, R14
+	VPBROADCASTD R14, Z5
 	VPCMPD       $0x01, Z5, Z2, K1
-	VMOVDQU32.Z  (DX)(R12*4), K1, Z5
-	VMOVDQU32.Z  (R11)(R12*4), K1, Z6
+	VMOVDQU32.Z  (DX)(R13*4), K1, Z5
+	VMOVDQU32.Z  (R12)(R13*4), K1, Z6
 	VFMADD213PS  Z3, Z6, Z5
 	VPBLENDMD    Z5, Z3, K1, Z4
 
@@ -2929,7 +2852,7 @@ L13:
 	RET
 
 // func kerngen_MatVec_1float32_avx2_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, a_5 uintptr, dst_6 uintptr) (done int64)
-TEXT ·kerngen_MatVec_1float32_avx2_r6_c1(SB), $88-64
+TEXT ·kerngen_MatVec_1float32_avx2_r6_c1(SB), $80-64
 	// line 40 in tiles of 6 rows by 1 chain of 8 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-5, AX
@@ -2940,14 +2863,14 @@ TEXT ·kerngen_MatVec_1float32_avx2_r6_c1(SB), $88-64
 	MOVQ    index_1+8(FP), DX
 	SHLQ    $0x02, DX
 	MOVQ    n_2+16(FP), BX
-	IMULQ   DX, BX
-	MOVQ    BX, 8(SP)
-	MOVQ    n_2+16(FP), SI
-	SHLQ    $0x02, SI
-	MOVQ    SI, (SP)
-	MOVQ    dst_6+48(FP), DI
-	ADDQ    DI, DX
-	MOVQ    DX, 32(SP)
+	IMULQ   BX, DX
+	MOVQ    DX, 8(SP)
+	SHLQ    $0x02, BX
+	MOVQ    BX, (SP)
+	MOVQ    dst_6+48(FP), SI
+	MOVQ    index_1+8(FP), DI
+	LEAQ    (SI)(DI*4), SI
+	MOVQ    SI, 32(SP)
 	MOVQ    $+0, CX
 	VMOVDQU constants<>+192(SB), Y0
 	CMPQ    CX, AX
@@ -3033,9 +2956,6 @@ L3:
 	// tail
 	MOVQ         BX, CX
 	SUBQ         R14, CX
-	MOVQ         $+8, BX
-	CMPQ         CX, BX
-	CMOVQGT      BX, CX
 	MOVLQSX      CX, CX
 	VMOVQ        CX, X13
 	VPBROADCASTD X13, Y13
@@ -3064,7 +2984,6 @@ L3:
 	VMOVDQA      Y3, Y9
 	VMOVDQA      Y4, Y10
 	MOVQ         24(SP), CX
-	MOVQ         xLen_3+24(FP), BX
 
 L5:
 	VEXTRACTI128 $0x01, Y7, X1
@@ -3138,7 +3057,6 @@ L1:
 
 L8:
 	// 3 rows
-	MOVQ    CX, 80(SP)
 	MOVQ    (SP), DI
 	IMULQ   CX, DI
 	ADDQ    8(SP), DI
@@ -3187,9 +3105,6 @@ L9:
 	// tail
 	MOVQ         R14, AX
 	SUBQ         R13, AX
-	MOVQ         $+8, CX
-	CMPQ         AX, CX
-	CMOVQGT      CX, AX
 	MOVLQSX      AX, AX
 	VMOVQ        AX, X9
 	VPBROADCASTD X9, Y9
@@ -3205,7 +3120,6 @@ L9:
 	VBLENDVPS    Y9, Y12, Y4, Y7
 	VBLENDVPS    Y9, Y10, Y5, Y8
 	MOVQ         72(SP), AX
-	MOVQ         80(SP), CX
 
 L11:
 	VEXTRACTI128 $0x01, Y6, X3
@@ -3242,18 +3156,19 @@ L7:
 	MOVQ $+0, R8
 	MOVQ a_5+40(FP), R9
 	MOVQ 8(SP), R10
+	MOVQ (SP), R11
 	CMPQ CX, AX
 	JGE  L13
 
 L14:
 	// 1 row
-	MOVQ    (SP), R11
-	IMULQ   CX, R11
-	ADDQ    R10, R11
-	ADDQ    R9, R11
-	MOVQ    R8, R12
+	MOVQ    R11, R12
+	IMULQ   CX, R12
+	ADDQ    R10, R12
+	ADDQ    R9, R12
+	MOVQ    R8, R13
 	VMOVDQA Y0, Y3
-	CMPQ    R12, BX
+	CMPQ    R13, BX
 	JGE     L15
 	NOP
 	PCALIGN $0x20
@@ -3261,31 +3176,28 @@ L14:
 L16:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU (DX)(R12*4), Y4
+	VMOVDQU (DX)(R13*4), Y4
 
 	// s += a[r*n+i] * v
-	VFMADD231PS (R11)(R12*4), Y4, Y3
-	ADDQ        $+8, R12
-	CMPQ        R12, BX
+	VFMADD231PS (R12)(R13*4), Y4, Y3
+	ADDQ        $+8, R13
+	CMPQ        R13, BX
 	JLT         L16
 
 L15:
 	VMOVDQA Y3, Y4
-	CMPQ    R12, DI
+	CMPQ    R13, DI
 	JGE     L17
 
 	// tail
-	MOVQ         DI, R13
-	SUBQ         R12, R13
-	MOVQ         $+8, R14
-	CMPQ         R13, R14
-	CMOVQGT      R14, R13
-	MOVLQSX      R13, R13
-	VMOVQ        R13, X5
+	MOVQ         DI, R14
+	SUBQ         R13, R14
+	MOVLQSX      R14, R14
+	VMOVQ        R14, X5
 	VPBROADCASTD X5, Y5
 	VPCMPGTD     Y2, Y5, Y5
-	VPMASKMOVD   (DX)(R12*4), Y5, Y6
-	VPMASKMOVD   (R11)(R12*4), Y5, Y7
+	VPMASKMOVD   (DX)(R13*4), Y5, Y6
+	VPMASKMOVD   (R12)(R13*4), Y5, Y7
 	VFMADD213PS  Y3, Y7, Y6
 	VBLENDVPS    Y5, Y6, Y3, Y4
 
@@ -3310,119 +3222,123 @@ L13:
 // func kerngen_MatVec_2float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, a_6 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_MatVec_2float32_avx512_c4(SB), NOSPLIT, $0-68
 	// line 40 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ         index_2+16(FP), AX
-	SHLQ         $0x02, AX
-	MOVQ         x_3+24(FP), CX
-	ADDQ         AX, CX
-	MOVQ         CX, DX
-	NEGQ         DX
-	ANDQ         $+63, DX
-	SHRQ         $0x02, DX
-	MOVQ         count_0+0(FP), BX
-	MOVQ         $+0, SI
-	CMPQ         BX, $+384
-	CMOVQLT      SI, DX
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+0(SB), Z0
-	CMPQ         DX, $+0
-	JLE          L1
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+384
+	JLT          L1
+	MOVQ         index_2+16(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_2+16(FP), SI
+	LEAQ         (BX)(SI*4), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	SHRQ         $0x02, R8
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+0(SB), Z0
+	CMPQ         R8, $+0
+	JLE          L3
 
 	// head
-	LEAQ             -16(DX), DI
-	MOVQ             DI, R8
-	NEGQ             R8
-	MOVLQSX          R8, R8
-	VPBROADCASTD     R8, Z1
+	LEAQ             -16(R8), R9
+	MOVQ             R9, R10
+	NEGQ             R10
+	MOVLQSX          R10, R10
+	VPBROADCASTD     R10, Z1
 	VMOVDQU64        constants<>+0(SB), Z2
 	VPCMPD           $0x01, Z1, Z2, K1
 	VPCMPD           $0x05, Z1, Z2, K2
-	VMOVDQU32.Z      (CX)(DI*4), K2, Z1
+	VMOVDQU32.Z      (DI)(R9*4), K2, Z1
+	MOVQ             r_4+32(FP), DI
 	SHLQ             $0x02, DI
-	MOVQ             r_4+32(FP), R8
-	SHLQ             $0x02, R8
-	MOVQ             n_5+40(FP), R9
-	IMULQ            R9, R8
-	ADDQ             AX, R8
-	ADDQ             R8, DI
-	MOVQ             a_6+48(FP), R8
-	VMOVDQU32.Z      (R8)(DI*1), K2, Z3
+	MOVQ             n_5+40(FP), R10
+	IMULQ            R10, DI
+	ADDQ             DI, DX
+	LEAQ             (DX)(R9*4), DX
+	MOVQ             a_6+48(FP), DI
+	VMOVDQU32.Z      (DI)(DX*1), K2, Z3
 	VFMADD213PS.BCST words<>+0(SB), Z3, Z1
 	VPBLENDMD.BCST   words<>+0(SB), Z1, K1, Z0
-	MOVQ             DX, SI
+	MOVQ             R8, AX
 
+L3:
 L1:
-	LEAQ         -63(BX), DX
+	LEAQ         -63(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_2+16(FP), SI
+	LEAQ         (BX)(SI*4), BX
 	MOVQ         r_4+32(FP), DI
 	SHLQ         $0x02, DI
 	MOVQ         n_5+40(FP), R8
 	IMULQ        R8, DI
-	ADDQ         DI, AX
+	LEAQ         (DI)(SI*4), SI
 	MOVQ         a_6+48(FP), DI
-	ADDQ         DI, AX
+	ADDQ         DI, SI
 	VPBROADCASTQ words<>+0(SB), Z1
 	VPBROADCASTQ words<>+0(SB), Z2
 	VPBROADCASTQ words<>+0(SB), Z3
-	CMPQ         SI, DX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 4 chains of 16 lanes
 	// for i, v := range x {
-	VMOVDQU64 (CX)(SI*4), Z4
+	VMOVDQU64 (BX)(AX*4), Z4
 
 	// s += a[r*n+i] * v
-	VFMADD231PS (AX)(SI*4), Z4, Z1
-	VMOVDQU64   64(CX)(SI*4), Z4
-	VFMADD231PS 64(AX)(SI*4), Z4, Z2
-	VMOVDQU64   128(CX)(SI*4), Z4
-	VFMADD231PS 128(AX)(SI*4), Z4, Z3
-	VMOVDQU64   192(CX)(SI*4), Z4
-	VFMADD231PS 192(AX)(SI*4), Z4, Z0
-	ADDQ        $+64, SI
-	CMPQ        SI, DX
-	JLT         L4
+	VFMADD231PS (SI)(AX*4), Z4, Z1
+	VMOVDQU64   64(BX)(AX*4), Z4
+	VFMADD231PS 64(SI)(AX*4), Z4, Z2
+	VMOVDQU64   128(BX)(AX*4), Z4
+	VFMADD231PS 128(SI)(AX*4), Z4, Z3
+	VMOVDQU64   192(BX)(AX*4), Z4
+	VFMADD231PS 192(SI)(AX*4), Z4, Z0
+	ADDQ        $+64, AX
+	CMPQ        AX, DX
+	JLT         L6
 
-L3:
-	LEAQ -15(BX), DX
-	CMPQ SI, DX
-	JGE  L5
+L5:
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VMOVDQU64   (CX)(SI*4), Z4
-	VFMADD231PS (AX)(SI*4), Z4, Z1
-	ADDQ        $+16, SI
+	VMOVDQU64   (BX)(AX*4), Z4
+	VFMADD231PS (SI)(AX*4), Z4, Z1
+	ADDQ        $+16, AX
 	VMOVDQA64   Z1, Z4
 	VMOVDQA64   Z2, Z1
 	VMOVDQA64   Z3, Z2
 	VMOVDQA64   Z0, Z3
 	VMOVDQA64   Z4, Z0
-	CMPQ        SI, DX
-	JLT         L6
+	CMPQ        AX, DX
+	JLT         L8
 
-L5:
-	MOVQ      SI, DX
+L7:
+	MOVQ      AX, DX
 	VMOVDQA64 Z1, Z4
-	CMPQ      SI, BX
-	JGE       L7
+	CMPQ      AX, CX
+	JGE       L9
 
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+16, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	MOVLQSX      BX, DI
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	MOVLQSX      DI, DI
 	VPBROADCASTD DI, Z5
 	VMOVDQU64    constants<>+0(SB), Z6
 	VPCMPD       $0x01, Z5, Z6, K1
-	VMOVDQU32.Z  (CX)(SI*4), K1, Z5
-	VMOVDQU32.Z  (AX)(SI*4), K1, Z6
+	VMOVDQU32.Z  (BX)(AX*4), K1, Z5
+	VMOVDQU32.Z  (SI)(AX*4), K1, Z6
 	VFMADD213PS  Z1, Z6, Z5
 	VPBLENDMD    Z5, Z1, K1, Z4
-	LEAQ         (SI)(BX*1), DX
+	MOVQ         CX, DX
 
-L7:
+L9:
 	VADDPS        Z0, Z2, Z0
 	VADDPS        Z4, Z3, Z1
 	VADDPS        Z1, Z0, Z0
@@ -3444,119 +3360,123 @@ L7:
 // func kerngen_MatVec_2float32_avx2_c4(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, a_6 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_MatVec_2float32_avx2_c4(SB), NOSPLIT, $0-68
 	// line 40 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    index_2+16(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    x_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+31, DX
-	SHRQ    $0x02, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+192
-	CMOVQLT SI, DX
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+192(SB), Y0
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+192
+	JLT     L1
+	MOVQ    index_2+16(FP), DX
+	SHLQ    $0x02, DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_2+16(FP), SI
+	LEAQ    (BX)(SI*4), DI
+	MOVQ    DI, R8
+	NEGQ    R8
+	ANDQ    $+31, R8
+	SHRQ    $0x02, R8
+	MOVQ    $+0, AX
+	VMOVDQU constants<>+192(SB), Y0
+	CMPQ    R8, $+0
+	JLE     L3
 
 	// head
-	LEAQ         -8(DX), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	MOVLQSX      R8, R8
-	VMOVQ        R8, X1
+	LEAQ         -8(R8), R9
+	MOVQ         R9, R10
+	NEGQ         R10
+	MOVLQSX      R10, R10
+	VMOVQ        R10, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     constants<>+64(SB), Y1, Y1
 	VPXOR        constants<>+224(SB), Y1, Y2
-	VPMASKMOVD   (CX)(DI*4), Y2, Y3
+	VPMASKMOVD   (DI)(R9*4), Y2, Y3
+	MOVQ         r_4+32(FP), DI
 	SHLQ         $0x02, DI
-	MOVQ         r_4+32(FP), R8
-	SHLQ         $0x02, R8
-	MOVQ         n_5+40(FP), R9
-	IMULQ        R9, R8
-	ADDQ         AX, R8
-	ADDQ         R8, DI
-	MOVQ         a_6+48(FP), R8
-	VPMASKMOVD   (R8)(DI*1), Y2, Y2
+	MOVQ         n_5+40(FP), R10
+	IMULQ        R10, DI
+	ADDQ         DI, DX
+	LEAQ         (DX)(R9*4), DX
+	MOVQ         a_6+48(FP), DI
+	VPMASKMOVD   (DI)(DX*1), Y2, Y2
 	VFMADD213PS  constants<>+192(SB), Y2, Y3
 	VBLENDVPS    Y1, constants<>+192(SB), Y3, Y0
-	MOVQ         DX, SI
+	MOVQ         R8, AX
 
+L3:
 L1:
-	LEAQ    -31(BX), DX
+	LEAQ    -31(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_2+16(FP), SI
+	LEAQ    (BX)(SI*4), BX
 	MOVQ    r_4+32(FP), DI
 	SHLQ    $0x02, DI
 	MOVQ    n_5+40(FP), R8
 	IMULQ   R8, DI
-	ADDQ    DI, AX
+	LEAQ    (DI)(SI*4), SI
 	MOVQ    a_6+48(FP), DI
-	ADDQ    DI, AX
+	ADDQ    DI, SI
 	VMOVDQU constants<>+192(SB), Y1
 	VMOVDQU constants<>+192(SB), Y2
 	VMOVDQU constants<>+192(SB), Y3
-	CMPQ    SI, DX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU (CX)(SI*4), Y4
+	VMOVDQU (BX)(AX*4), Y4
 
 	// s += a[r*n+i] * v
-	VFMADD231PS (AX)(SI*4), Y4, Y1
-	VMOVDQU     32(CX)(SI*4), Y4
-	VFMADD231PS 32(AX)(SI*4), Y4, Y2
-	VMOVDQU     64(CX)(SI*4), Y4
-	VFMADD231PS 64(AX)(SI*4), Y4, Y3
-	VMOVDQU     96(CX)(SI*4), Y4
-	VFMADD231PS 96(AX)(SI*4), Y4, Y0
-	ADDQ        $+32, SI
-	CMPQ        SI, DX
-	JLT         L4
+	VFMADD231PS (SI)(AX*4), Y4, Y1
+	VMOVDQU     32(BX)(AX*4), Y4
+	VFMADD231PS 32(SI)(AX*4), Y4, Y2
+	VMOVDQU     64(BX)(AX*4), Y4
+	VFMADD231PS 64(SI)(AX*4), Y4, Y3
+	VMOVDQU     96(BX)(AX*4), Y4
+	VFMADD231PS 96(SI)(AX*4), Y4, Y0
+	ADDQ        $+32, AX
+	CMPQ        AX, DX
+	JLT         L6
 
-L3:
-	LEAQ -7(BX), DX
-	CMPQ SI, DX
-	JGE  L5
+L5:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VMOVDQU     (CX)(SI*4), Y4
-	VFMADD231PS (AX)(SI*4), Y4, Y1
-	ADDQ        $+8, SI
+	VMOVDQU     (BX)(AX*4), Y4
+	VFMADD231PS (SI)(AX*4), Y4, Y1
+	ADDQ        $+8, AX
 	VMOVDQA     Y1, Y4
 	VMOVDQA     Y2, Y1
 	VMOVDQA     Y3, Y2
 	VMOVDQA     Y0, Y3
 	VMOVDQA     Y4, Y0
-	CMPQ        SI, DX
-	JLT         L6
+	CMPQ        AX, DX
+	JLT         L8
 
-L5:
-	MOVQ    SI, DX
+L7:
+	MOVQ    AX, DX
 	VMOVDQA Y1, Y4
-	CMPQ    SI, BX
-	JGE     L7
+	CMPQ    AX, CX
+	JGE     L9
 
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+8, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	MOVLQSX      BX, DI
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	MOVLQSX      DI, DI
 	VMOVQ        DI, X5
 	VPBROADCASTD X5, Y5
 	VPCMPGTD     constants<>+64(SB), Y5, Y5
-	VPMASKMOVD   (CX)(SI*4), Y5, Y6
-	VPMASKMOVD   (AX)(SI*4), Y5, Y7
+	VPMASKMOVD   (BX)(AX*4), Y5, Y6
+	VPMASKMOVD   (SI)(AX*4), Y5, Y7
 	VFMADD213PS  Y1, Y7, Y6
 	VBLENDVPS    Y5, Y6, Y1, Y4
-	LEAQ         (SI)(BX*1), DX
+	MOVQ         CX, DX
 
-L7:
+L9:
 	VADDPS       Y0, Y2, Y0
 	VADDPS       Y4, Y3, Y1
 	VADDPS       Y1, Y0, Y0
@@ -3574,7 +3494,7 @@ L7:
 	RET
 
 // func kerngen_MatVec_1float64_avx512_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, a_5 uintptr, dst_6 uintptr) (done int64)
-TEXT ·kerngen_MatVec_1float64_avx512_r6_c1(SB), $88-64
+TEXT ·kerngen_MatVec_1float64_avx512_r6_c1(SB), $80-64
 	// line 40 in tiles of 6 rows by 1 chain of 8 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-5, AX
@@ -3585,14 +3505,14 @@ TEXT ·kerngen_MatVec_1float64_avx512_r6_c1(SB), $88-64
 	MOVQ         index_1+8(FP), DX
 	SHLQ         $0x03, DX
 	MOVQ         n_2+16(FP), BX
-	IMULQ        DX, BX
-	MOVQ         BX, 8(SP)
-	MOVQ         n_2+16(FP), SI
-	SHLQ         $0x03, SI
-	MOVQ         SI, (SP)
-	MOVQ         dst_6+48(FP), DI
-	ADDQ         DI, DX
-	MOVQ         DX, 32(SP)
+	IMULQ        BX, DX
+	MOVQ         DX, 8(SP)
+	SHLQ         $0x03, BX
+	MOVQ         BX, (SP)
+	MOVQ         dst_6+48(FP), SI
+	MOVQ         index_1+8(FP), DI
+	LEAQ         (SI)(DI*8), SI
+	MOVQ         SI, 32(SP)
 	MOVQ         $+0, CX
 	VPBROADCASTQ words<>+8(SB), Z0
 	VPXORQ       X1, X1, X1
@@ -3680,9 +3600,6 @@ L3:
 	// tail
 	MOVQ         BX, CX
 	SUBQ         R14, CX
-	MOVQ         $+8, BX
-	CMPQ         CX, BX
-	CMOVQGT      BX, CX
 	VPBROADCASTQ CX, Z16
 	VPCMPQ       $0x01, Z16, Z2, K1
 	VMOVDQU64.Z  (R12)(R14*8), K1, Z16
@@ -3705,7 +3622,6 @@ L3:
 	VPBLENDMQ    Z21, Z7, K1, Z13
 	VPBLENDMQ    Z16, Z8, K1, Z14
 	MOVQ         24(SP), CX
-	MOVQ         xLen_3+24(FP), BX
 
 L5:
 	VEXTRACTI64X4 $0x01, Z9, Y3
@@ -3777,7 +3693,6 @@ L1:
 
 L8:
 	// 3 rows
-	MOVQ      CX, 80(SP)
 	MOVQ      (SP), DI
 	IMULQ     CX, DI
 	ADDQ      8(SP), DI
@@ -3826,9 +3741,6 @@ L9:
 	// tail
 	MOVQ         R14, AX
 	SUBQ         R13, AX
-	MOVQ         $+8, CX
-	CMPQ         AX, CX
-	CMOVQGT      CX, AX
 	VPBROADCASTQ AX, Z9
 	VPCMPQ       $0x01, Z9, Z2, K1
 	VMOVDQU64.Z  (DX)(R13*8), K1, Z9
@@ -3842,7 +3754,6 @@ L9:
 	VPBLENDMQ    Z11, Z4, K1, Z7
 	VPBLENDMQ    Z9, Z5, K1, Z8
 	MOVQ         72(SP), AX
-	MOVQ         80(SP), CX
 
 L11:
 	VEXTRACTI64X4 $0x01, Z6, Y3
@@ -3878,19 +3789,20 @@ L7:
 	MOVQ xLen_3+24(FP), DI
 	MOVQ $+0, R8
 	MOVQ a_5+40(FP), R9
-	MOVQ $+8, R10
+	MOVQ 8(SP), R10
+	MOVQ (SP), R11
 	CMPQ CX, AX
 	JGE  L13
 
 L14:
 	// 1 row
-	MOVQ      (SP), R11
-	IMULQ     CX, R11
-	ADDQ      8(SP), R11
-	ADDQ      R9, R11
-	MOVQ      R8, R12
+	MOVQ      R11, R12
+	IMULQ     CX, R12
+	ADDQ      R10, R12
+	ADDQ      R9, R12
+	MOVQ      R8, R13
 	VMOVDQA64 Z0, Z3
-	CMPQ      R12, BX
+	CMPQ      R13, BX
 	JGE       L15
 	NOP
 	PCALIGN   $0x20
@@ -3898,28 +3810,26 @@ L14:
 L16:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (DX)(R12*8), Z4
+	VMOVDQU64 (DX)(R13*8), Z4
 
 	// s += a[r*n+i] * v
-	VFMADD231PD (R11)(R12*8), Z4, Z3
-	ADDQ        $+8, R12
-	CMPQ        R12, BX
+	VFMADD231PD (R12)(R13*8), Z4, Z3
+	ADDQ        $+8, R13
+	CMPQ        R13, BX
 	JLT         L16
 
 L15:
 	VMOVDQA64 Z3, Z4
-	CMPQ      R12, DI
+	CMPQ      R13, DI
 	JGE       L17
 
 	// tail
-	MOVQ         DI, R13
-	SUBQ         R12, R13
-	CMPQ         R13, R10
-	CMOVQGT      R10, R13
-	VPBROADCASTQ R13, Z5
+	MOVQ         DI, R14
+	SUBQ         R13, R14
+	VPBROADCASTQ R14, Z5
 	VPCMPQ       $0x01, Z5, Z2, K1
-	VMOVDQU64.Z  (DX)(R12*8), K1, Z5
-	VMOVDQU64.Z  (R11)(R12*8), K1, Z6
+	VMOVDQU64.Z  (DX)(R13*8), K1, Z5
+	VMOVDQU64.Z  (R12)(R13*8), K1, Z6
 	VFMADD213PD  Z3, Z6, Z5
 	VPBLENDMQ    Z5, Z3, K1, Z4
 
@@ -3942,7 +3852,7 @@ L13:
 	RET
 
 // func kerngen_MatVec_1float64_avx2_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, a_5 uintptr, dst_6 uintptr) (done int64)
-TEXT ·kerngen_MatVec_1float64_avx2_r6_c1(SB), $88-64
+TEXT ·kerngen_MatVec_1float64_avx2_r6_c1(SB), $80-64
 	// line 40 in tiles of 6 rows by 1 chain of 4 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-5, AX
@@ -3953,14 +3863,14 @@ TEXT ·kerngen_MatVec_1float64_avx2_r6_c1(SB), $88-64
 	MOVQ    index_1+8(FP), DX
 	SHLQ    $0x03, DX
 	MOVQ    n_2+16(FP), BX
-	IMULQ   DX, BX
-	MOVQ    BX, 8(SP)
-	MOVQ    n_2+16(FP), SI
-	SHLQ    $0x03, SI
-	MOVQ    SI, (SP)
-	MOVQ    dst_6+48(FP), DI
-	ADDQ    DI, DX
-	MOVQ    DX, 32(SP)
+	IMULQ   BX, DX
+	MOVQ    DX, 8(SP)
+	SHLQ    $0x03, BX
+	MOVQ    BX, (SP)
+	MOVQ    dst_6+48(FP), SI
+	MOVQ    index_1+8(FP), DI
+	LEAQ    (SI)(DI*8), SI
+	MOVQ    SI, 32(SP)
 	MOVQ    $+0, CX
 	VMOVDQU constants<>+256(SB), Y0
 	CMPQ    CX, AX
@@ -4046,9 +3956,6 @@ L3:
 	// tail
 	MOVQ         BX, CX
 	SUBQ         R14, CX
-	MOVQ         $+4, BX
-	CMPQ         CX, BX
-	CMOVQGT      BX, CX
 	VMOVQ        CX, X13
 	VPBROADCASTQ X13, Y13
 	VPCMPGTQ     constants<>+160(SB), Y13, Y13
@@ -4076,7 +3983,6 @@ L3:
 	VMOVDQA      Y3, Y9
 	VMOVDQA      Y4, Y10
 	MOVQ         24(SP), CX
-	MOVQ         xLen_3+24(FP), BX
 
 L5:
 	VEXTRACTI128 $0x01, Y7, X1
@@ -4138,7 +4044,6 @@ L1:
 
 L8:
 	// 3 rows
-	MOVQ    CX, 80(SP)
 	MOVQ    (SP), DI
 	IMULQ   CX, DI
 	ADDQ    8(SP), DI
@@ -4187,9 +4092,6 @@ L9:
 	// tail
 	MOVQ         R14, AX
 	SUBQ         R13, AX
-	MOVQ         $+4, CX
-	CMPQ         AX, CX
-	CMOVQGT      CX, AX
 	VMOVQ        AX, X9
 	VPBROADCASTQ X9, Y9
 	VPCMPGTQ     Y2, Y9, Y9
@@ -4204,7 +4106,6 @@ L9:
 	VBLENDVPD    Y9, Y12, Y4, Y7
 	VBLENDVPD    Y9, Y10, Y5, Y8
 	MOVQ         72(SP), AX
-	MOVQ         80(SP), CX
 
 L11:
 	VEXTRACTI128 $0x01, Y6, X3
@@ -4235,18 +4136,19 @@ L7:
 	MOVQ $+0, R8
 	MOVQ a_5+40(FP), R9
 	MOVQ 8(SP), R10
+	MOVQ (SP), R11
 	CMPQ CX, AX
 	JGE  L13
 
 L14:
 	// 1 row
-	MOVQ    (SP), R11
-	IMULQ   CX, R11
-	ADDQ    R10, R11
-	ADDQ    R9, R11
-	MOVQ    R8, R12
+	MOVQ    R11, R12
+	IMULQ   CX, R12
+	ADDQ    R10, R12
+	ADDQ    R9, R12
+	MOVQ    R8, R13
 	VMOVDQA Y0, Y3
-	CMPQ    R12, BX
+	CMPQ    R13, BX
 	JGE     L15
 	NOP
 	PCALIGN $0x20
@@ -4254,30 +4156,27 @@ L14:
 L16:
 	// 1 chain of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (DX)(R12*8), Y4
+	VMOVDQU (DX)(R13*8), Y4
 
 	// s += a[r*n+i] * v
-	VFMADD231PD (R11)(R12*8), Y4, Y3
-	ADDQ        $+4, R12
-	CMPQ        R12, BX
+	VFMADD231PD (R12)(R13*8), Y4, Y3
+	ADDQ        $+4, R13
+	CMPQ        R13, BX
 	JLT         L16
 
 L15:
 	VMOVDQA Y3, Y4
-	CMPQ    R12, DI
+	CMPQ    R13, DI
 	JGE     L17
 
 	// tail
-	MOVQ         DI, R13
-	SUBQ         R12, R13
-	MOVQ         $+4, R14
-	CMPQ         R13, R14
-	CMOVQGT      R14, R13
-	VMOVQ        R13, X5
+	MOVQ         DI, R14
+	SUBQ         R13, R14
+	VMOVQ        R14, X5
 	VPBROADCASTQ X5, Y5
 	VPCMPGTQ     Y2, Y5, Y5
-	VPMASKMOVQ   (DX)(R12*8), Y5, Y6
-	VPMASKMOVQ   (R11)(R12*8), Y5, Y7
+	VPMASKMOVQ   (DX)(R13*8), Y5, Y6
+	VPMASKMOVQ   (R12)(R13*8), Y5, Y7
 	VFMADD213PD  Y3, Y7, Y6
 	VBLENDVPD    Y5, Y6, Y3, Y4
 
@@ -4300,117 +4199,121 @@ L13:
 // func kerngen_MatVec_2float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, a_6 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_MatVec_2float64_avx512_c4(SB), NOSPLIT, $0-72
 	// line 40 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ         index_2+16(FP), AX
-	SHLQ         $0x03, AX
-	MOVQ         x_3+24(FP), CX
-	ADDQ         AX, CX
-	MOVQ         CX, DX
-	NEGQ         DX
-	ANDQ         $+63, DX
-	SHRQ         $0x03, DX
-	MOVQ         count_0+0(FP), BX
-	MOVQ         $+0, SI
-	CMPQ         BX, $+192
-	CMOVQLT      SI, DX
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+8(SB), Z0
-	CMPQ         DX, $+0
-	JLE          L1
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+192
+	JLT          L1
+	MOVQ         index_2+16(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_2+16(FP), SI
+	LEAQ         (BX)(SI*8), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	ANDQ         $+63, R8
+	SHRQ         $0x03, R8
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+8(SB), Z0
+	CMPQ         R8, $+0
+	JLE          L3
 
 	// head
-	LEAQ             -8(DX), DI
-	MOVQ             DI, R8
-	NEGQ             R8
-	VPBROADCASTQ     R8, Z1
+	LEAQ             -8(R8), R9
+	MOVQ             R9, R10
+	NEGQ             R10
+	VPBROADCASTQ     R10, Z1
 	VMOVDQU64        constants<>+96(SB), Z2
 	VPCMPQ           $0x01, Z1, Z2, K1
 	VPCMPQ           $0x05, Z1, Z2, K2
-	VMOVDQU64.Z      (CX)(DI*8), K2, Z1
+	VMOVDQU64.Z      (DI)(R9*8), K2, Z1
+	MOVQ             r_4+32(FP), DI
 	SHLQ             $0x03, DI
-	MOVQ             r_4+32(FP), R8
-	SHLQ             $0x03, R8
-	MOVQ             n_5+40(FP), R9
-	IMULQ            R9, R8
-	ADDQ             AX, R8
-	ADDQ             R8, DI
-	MOVQ             a_6+48(FP), R8
-	VMOVDQU64.Z      (R8)(DI*1), K2, Z3
+	MOVQ             n_5+40(FP), R10
+	IMULQ            R10, DI
+	ADDQ             DI, DX
+	LEAQ             (DX)(R9*8), DX
+	MOVQ             a_6+48(FP), DI
+	VMOVDQU64.Z      (DI)(DX*1), K2, Z3
 	VFMADD213PD.BCST words<>+8(SB), Z3, Z1
 	VPBLENDMQ.BCST   words<>+8(SB), Z1, K1, Z0
-	MOVQ             DX, SI
+	MOVQ             R8, AX
 
+L3:
 L1:
-	LEAQ         -31(BX), DX
+	LEAQ         -31(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_2+16(FP), SI
+	LEAQ         (BX)(SI*8), BX
 	MOVQ         r_4+32(FP), DI
 	SHLQ         $0x03, DI
 	MOVQ         n_5+40(FP), R8
 	IMULQ        R8, DI
-	ADDQ         DI, AX
+	LEAQ         (DI)(SI*8), SI
 	MOVQ         a_6+48(FP), DI
-	ADDQ         DI, AX
+	ADDQ         DI, SI
 	VPBROADCASTQ words<>+8(SB), Z1
 	VPBROADCASTQ words<>+8(SB), Z2
 	VPBROADCASTQ words<>+8(SB), Z3
-	CMPQ         SI, DX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (CX)(SI*8), Z4
+	VMOVDQU64 (BX)(AX*8), Z4
 
 	// s += a[r*n+i] * v
-	VFMADD231PD (AX)(SI*8), Z4, Z1
-	VMOVDQU64   64(CX)(SI*8), Z4
-	VFMADD231PD 64(AX)(SI*8), Z4, Z2
-	VMOVDQU64   128(CX)(SI*8), Z4
-	VFMADD231PD 128(AX)(SI*8), Z4, Z3
-	VMOVDQU64   192(CX)(SI*8), Z4
-	VFMADD231PD 192(AX)(SI*8), Z4, Z0
-	ADDQ        $+32, SI
-	CMPQ        SI, DX
-	JLT         L4
+	VFMADD231PD (SI)(AX*8), Z4, Z1
+	VMOVDQU64   64(BX)(AX*8), Z4
+	VFMADD231PD 64(SI)(AX*8), Z4, Z2
+	VMOVDQU64   128(BX)(AX*8), Z4
+	VFMADD231PD 128(SI)(AX*8), Z4, Z3
+	VMOVDQU64   192(BX)(AX*8), Z4
+	VFMADD231PD 192(SI)(AX*8), Z4, Z0
+	ADDQ        $+32, AX
+	CMPQ        AX, DX
+	JLT         L6
 
-L3:
-	LEAQ -7(BX), DX
-	CMPQ SI, DX
-	JGE  L5
+L5:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VMOVDQU64   (CX)(SI*8), Z4
-	VFMADD231PD (AX)(SI*8), Z4, Z1
-	ADDQ        $+8, SI
+	VMOVDQU64   (BX)(AX*8), Z4
+	VFMADD231PD (SI)(AX*8), Z4, Z1
+	ADDQ        $+8, AX
 	VMOVDQA64   Z1, Z4
 	VMOVDQA64   Z2, Z1
 	VMOVDQA64   Z3, Z2
 	VMOVDQA64   Z0, Z3
 	VMOVDQA64   Z4, Z0
-	CMPQ        SI, DX
-	JLT         L6
-
-L5:
-	MOVQ      SI, DX
-	VMOVDQA64 Z1, Z4
-	CMPQ      SI, BX
-	JGE       L7
-
-	// tail
-	SUBQ         SI, BX
-	MOVQ         $+8, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VPBROADCASTQ BX, Z5
-	VMOVDQU64    constants<>+96(SB), Z6
-	VPCMPQ       $0x01, Z5, Z6, K1
-	VMOVDQU64.Z  (CX)(SI*8), K1, Z5
-	VMOVDQU64.Z  (AX)(SI*8), K1, Z6
-	VFMADD213PD  Z1, Z6, Z5
-	VPBLENDMQ    Z5, Z1, K1, Z4
-	LEAQ         (SI)(BX*1), DX
+	CMPQ        AX, DX
+	JLT         L8
 
 L7:
+	MOVQ      AX, DX
+	VMOVDQA64 Z1, Z4
+	CMPQ      AX, CX
+	JGE       L9
+
+	// tail
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	VPBROADCASTQ DI, Z5
+	VMOVDQU64    constants<>+96(SB), Z6
+	VPCMPQ       $0x01, Z5, Z6, K1
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z5
+	VMOVDQU64.Z  (SI)(AX*8), K1, Z6
+	VFMADD213PD  Z1, Z6, Z5
+	VPBLENDMQ    Z5, Z1, K1, Z4
+	MOVQ         CX, DX
+
+L9:
 	VADDPD        Z0, Z2, Z0
 	VADDPD        Z4, Z3, Z1
 	VADDPD        Z1, Z0, Z0
@@ -4430,117 +4333,121 @@ L7:
 // func kerngen_MatVec_2float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, a_6 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_MatVec_2float64_avx2_c4(SB), NOSPLIT, $0-72
 	// line 40 in 4 chains of 4 lanes, peel, masked tail
-	MOVQ    index_2+16(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    x_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+31, DX
-	SHRQ    $0x03, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+96
-	CMOVQLT SI, DX
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+256(SB), Y0
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+96
+	JLT     L1
+	MOVQ    index_2+16(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_2+16(FP), SI
+	LEAQ    (BX)(SI*8), DI
+	MOVQ    DI, R8
+	NEGQ    R8
+	ANDQ    $+31, R8
+	SHRQ    $0x03, R8
+	MOVQ    $+0, AX
+	VMOVDQU constants<>+256(SB), Y0
+	CMPQ    R8, $+0
+	JLE     L3
 
 	// head
-	LEAQ         -4(DX), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	VMOVQ        R8, X1
+	LEAQ         -4(R8), R9
+	MOVQ         R9, R10
+	NEGQ         R10
+	VMOVQ        R10, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+160(SB), Y1, Y1
 	VPXOR        constants<>+224(SB), Y1, Y2
-	VPMASKMOVQ   (CX)(DI*8), Y2, Y3
+	VPMASKMOVQ   (DI)(R9*8), Y2, Y3
+	MOVQ         r_4+32(FP), DI
 	SHLQ         $0x03, DI
-	MOVQ         r_4+32(FP), R8
-	SHLQ         $0x03, R8
-	MOVQ         n_5+40(FP), R9
-	IMULQ        R9, R8
-	ADDQ         AX, R8
-	ADDQ         R8, DI
-	MOVQ         a_6+48(FP), R8
-	VPMASKMOVQ   (R8)(DI*1), Y2, Y2
+	MOVQ         n_5+40(FP), R10
+	IMULQ        R10, DI
+	ADDQ         DI, DX
+	LEAQ         (DX)(R9*8), DX
+	MOVQ         a_6+48(FP), DI
+	VPMASKMOVQ   (DI)(DX*1), Y2, Y2
 	VFMADD213PD  constants<>+256(SB), Y2, Y3
 	VBLENDVPD    Y1, constants<>+256(SB), Y3, Y0
-	MOVQ         DX, SI
+	MOVQ         R8, AX
 
+L3:
 L1:
-	LEAQ    -15(BX), DX
+	LEAQ    -15(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_2+16(FP), SI
+	LEAQ    (BX)(SI*8), BX
 	MOVQ    r_4+32(FP), DI
 	SHLQ    $0x03, DI
 	MOVQ    n_5+40(FP), R8
 	IMULQ   R8, DI
-	ADDQ    DI, AX
+	LEAQ    (DI)(SI*8), SI
 	MOVQ    a_6+48(FP), DI
-	ADDQ    DI, AX
+	ADDQ    DI, SI
 	VMOVDQU constants<>+256(SB), Y1
 	VMOVDQU constants<>+256(SB), Y2
 	VMOVDQU constants<>+256(SB), Y3
-	CMPQ    SI, DX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (CX)(SI*8), Y4
+	VMOVDQU (BX)(AX*8), Y4
 
 	// s += a[r*n+i] * v
-	VFMADD231PD (AX)(SI*8), Y4, Y1
-	VMOVDQU     32(CX)(SI*8), Y4
-	VFMADD231PD 32(AX)(SI*8), Y4, Y2
-	VMOVDQU     64(CX)(SI*8), Y4
-	VFMADD231PD 64(AX)(SI*8), Y4, Y3
-	VMOVDQU     96(CX)(SI*8), Y4
-	VFMADD231PD 96(AX)(SI*8), Y4, Y0
-	ADDQ        $+16, SI
-	CMPQ        SI, DX
-	JLT         L4
+	VFMADD231PD (SI)(AX*8), Y4, Y1
+	VMOVDQU     32(BX)(AX*8), Y4
+	VFMADD231PD 32(SI)(AX*8), Y4, Y2
+	VMOVDQU     64(BX)(AX*8), Y4
+	VFMADD231PD 64(SI)(AX*8), Y4, Y3
+	VMOVDQU     96(BX)(AX*8), Y4
+	VFMADD231PD 96(SI)(AX*8), Y4, Y0
+	ADDQ        $+16, AX
+	CMPQ        AX, DX
+	JLT         L6
 
-L3:
-	LEAQ -3(BX), DX
-	CMPQ SI, DX
-	JGE  L5
+L5:
+	LEAQ -3(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VMOVDQU     (CX)(SI*8), Y4
-	VFMADD231PD (AX)(SI*8), Y4, Y1
-	ADDQ        $+4, SI
+	VMOVDQU     (BX)(AX*8), Y4
+	VFMADD231PD (SI)(AX*8), Y4, Y1
+	ADDQ        $+4, AX
 	VMOVDQA     Y1, Y4
 	VMOVDQA     Y2, Y1
 	VMOVDQA     Y3, Y2
 	VMOVDQA     Y0, Y3
 	VMOVDQA     Y4, Y0
-	CMPQ        SI, DX
-	JLT         L6
-
-L5:
-	MOVQ    SI, DX
-	VMOVDQA Y1, Y4
-	CMPQ    SI, BX
-	JGE     L7
-
-	// tail
-	SUBQ         SI, BX
-	MOVQ         $+4, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VMOVQ        BX, X5
-	VPBROADCASTQ X5, Y5
-	VPCMPGTQ     constants<>+160(SB), Y5, Y5
-	VPMASKMOVQ   (CX)(SI*8), Y5, Y6
-	VPMASKMOVQ   (AX)(SI*8), Y5, Y7
-	VFMADD213PD  Y1, Y7, Y6
-	VBLENDVPD    Y5, Y6, Y1, Y4
-	LEAQ         (SI)(BX*1), DX
+	CMPQ        AX, DX
+	JLT         L8
 
 L7:
+	MOVQ    AX, DX
+	VMOVDQA Y1, Y4
+	CMPQ    AX, CX
+	JGE     L9
+
+	// tail
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	VMOVQ        DI, X5
+	VPBROADCASTQ X5, Y5
+	VPCMPGTQ     constants<>+160(SB), Y5, Y5
+	VPMASKMOVQ   (BX)(AX*8), Y5, Y6
+	VPMASKMOVQ   (SI)(AX*8), Y5, Y7
+	VFMADD213PD  Y1, Y7, Y6
+	VBLENDVPD    Y5, Y6, Y1, Y4
+	MOVQ         CX, DX
+
+L9:
 	VADDPD       Y0, Y2, Y0
 	VADDPD       Y4, Y3, Y1
 	VADDPD       Y1, Y0, Y0
@@ -4556,7 +4463,7 @@ L7:
 	RET
 
 // func kerngen_MatMul_1float32_avx512_r6_c2(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 uintptr, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, index_8 int64, depth_9 int64, cols_10 int64, a_11 uintptr, b_12 uintptr, dst_13 uintptr) (done int64)
-TEXT ·kerngen_MatMul_1float32_avx512_r6_c2(SB), $232-120
+TEXT ·kerngen_MatMul_1float32_avx512_r6_c2(SB), $216-120
 	// line 53 in tiles of 6 rows by 2 chains of 16 lanes, unaligned, masked tail
 	MOVQ      cols_10+80(FP), AX
 	SHLQ      $0x02, AX
@@ -4624,15 +4531,11 @@ L5:
 	// tail
 	MOVQ         DX, R14
 	SUBQ         R13, R14
-	MOVQ         $+16, AX
-	CMPQ         R14, AX
-	CMOVQGT      AX, R14
 	MOVLQSX      R14, R14
 	VPBROADCASTD R14, Z1
 	VPCMPD       $0x01, Z1, Z0, K1
 	VMOVDQU32.Z  (R10)(R13*4), K1, Z1
 	VMOVDQU32    Z1, K1, (R12)(R13*4)
-	MOVQ         packRows_7+56(FP), AX
 
 L7:
 	ADDQ $+1, R9
@@ -4643,11 +4546,10 @@ L1:
 	MOVQ   rows_3+24(FP), AX
 	ADDQ   $-5, AX
 	MOVQ   AX, 136(SP)
-	MOVQ   row_2+16(FP), R9
+	MOVQ   index_8+64(FP), R9
 	SHLQ   $0x02, R9
-	MOVQ   index_8+64(FP), R10
-	SHLQ   $0x02, R10
-	ADDQ   R10, R9
+	MOVQ   row_2+16(FP), R10
+	LEAQ   (R9)(R10*4), R9
 	MOVQ   depth_9+72(FP), R10
 	IMULQ  R9, R10
 	MOVQ   R10, 24(SP)
@@ -4656,7 +4558,8 @@ L1:
 	MOVQ   R11, 16(SP)
 	MOVQ   cols_10+80(FP), R12
 	IMULQ  R12, R9
-	ADDQ   8(SP), R9
+	MOVQ   column_0+0(FP), R12
+	LEAQ   (R9)(R12*4), R9
 	MOVQ   R9, 32(SP)
 	VPXORQ X1, X1, X1
 	CMPQ   SI, AX
@@ -4730,12 +4633,10 @@ L10:
 L12:
 	// 2 chains of 16 lanes
 	MOVQ      SI, 48(SP)
-	MOVQ      SI, R8
-	SHLQ      $0x02, R8
-	MOVQ      panelStart_5+40(FP), R10
-	ADDQ      R10, R8
+	MOVQ      panelStart_5+40(FP), R8
+	LEAQ      (R8)(SI*4), R10
 	MOVQ      panel_4+32(FP), R12
-	ADDQ      R12, R8
+	ADDQ      R12, R10
 	MOVQ      $+0, SI
 	VMOVDQA64 Z1, Z2
 	VMOVDQA64 Z1, Z3
@@ -4760,9 +4661,9 @@ L14:
 	VPBROADCASTD (CX)(SI*4), Z14
 	MOVQ         DX, R14
 	IMULQ        SI, R14
-	VMOVDQU64    (R8)(R14*1), Z16
+	VMOVDQU64    (R10)(R14*1), Z16
 	VFMADD231PS  Z16, Z14, Z2
-	VMOVDQU64    64(R8)(R14*1), Z17
+	VMOVDQU64    64(R10)(R14*1), Z17
 	VFMADD231PS  Z17, Z14, Z3
 	VPBROADCASTD (DI)(SI*4), Z14
 	VFMADD231PS  Z16, Z14, Z4
@@ -4784,27 +4685,27 @@ L14:
 	JLT          L14
 
 L13:
-	MOVQ      48(SP), R8
+	MOVQ      48(SP), R10
 	MOVQ      56(SP), R14
-	VMOVDQU64 Z2, (R14)(R8*4)
-	VMOVDQU64 Z3, 64(R14)(R8*4)
+	VMOVDQU64 Z2, (R14)(R10*4)
+	VMOVDQU64 Z3, 64(R14)(R10*4)
 	MOVQ      64(SP), SI
-	VMOVDQU64 Z4, (SI)(R8*4)
-	VMOVDQU64 Z5, 64(SI)(R8*4)
+	VMOVDQU64 Z4, (SI)(R10*4)
+	VMOVDQU64 Z5, 64(SI)(R10*4)
 	MOVQ      72(SP), DX
-	VMOVDQU64 Z6, (DX)(R8*4)
-	VMOVDQU64 Z7, 64(DX)(R8*4)
+	VMOVDQU64 Z6, (DX)(R10*4)
+	VMOVDQU64 Z7, 64(DX)(R10*4)
 	MOVQ      80(SP), DX
-	VMOVDQU64 Z8, (DX)(R8*4)
-	VMOVDQU64 Z9, 64(DX)(R8*4)
+	VMOVDQU64 Z8, (DX)(R10*4)
+	VMOVDQU64 Z9, 64(DX)(R10*4)
 	MOVQ      88(SP), DX
-	VMOVDQU64 Z10, (DX)(R8*4)
-	VMOVDQU64 Z11, 64(DX)(R8*4)
+	VMOVDQU64 Z10, (DX)(R10*4)
+	VMOVDQU64 Z11, 64(DX)(R10*4)
 	MOVQ      96(SP), DX
-	VMOVDQU64 Z12, (DX)(R8*4)
-	VMOVDQU64 Z13, 64(DX)(R8*4)
-	LEAQ      32(R8), R8
-	MOVQ      R8, SI
+	VMOVDQU64 Z12, (DX)(R10*4)
+	VMOVDQU64 Z13, 64(DX)(R10*4)
+	LEAQ      32(R10), R10
+	MOVQ      R10, SI
 	MOVQ      40(SP), DX
 	CMPQ      SI, DX
 	JLT       L12
@@ -4817,12 +4718,10 @@ L11:
 L16:
 	// 1 chain
 	MOVQ      SI, 112(SP)
-	MOVQ      SI, R8
-	SHLQ      $0x02, R8
-	MOVQ      panelStart_5+40(FP), R10
-	ADDQ      R10, R8
+	MOVQ      panelStart_5+40(FP), R8
+	LEAQ      (R8)(SI*4), R10
 	MOVQ      panel_4+32(FP), R12
-	ADDQ      R12, R8
+	ADDQ      R12, R10
 	MOVQ      $+0, SI
 	VMOVDQA64 Z1, Z2
 	VMOVDQA64 Z1, Z3
@@ -4841,7 +4740,7 @@ L18:
 	VPBROADCASTD (CX)(SI*4), Z8
 	MOVQ         DX, R14
 	IMULQ        SI, R14
-	VMOVDQU64    (R8)(R14*1), Z9
+	VMOVDQU64    (R10)(R14*1), Z9
 	VFMADD231PS  Z9, Z8, Z2
 	VPBROADCASTD (DI)(SI*4), Z8
 	VFMADD231PS  Z9, Z8, Z3
@@ -4858,21 +4757,21 @@ L18:
 	JLT          L18
 
 L17:
-	MOVQ      112(SP), R8
+	MOVQ      112(SP), R10
 	MOVQ      56(SP), R14
-	VMOVDQU64 Z2, (R14)(R8*4)
+	VMOVDQU64 Z2, (R14)(R10*4)
 	MOVQ      64(SP), SI
-	VMOVDQU64 Z3, (SI)(R8*4)
+	VMOVDQU64 Z3, (SI)(R10*4)
 	MOVQ      72(SP), DX
-	VMOVDQU64 Z4, (DX)(R8*4)
+	VMOVDQU64 Z4, (DX)(R10*4)
 	MOVQ      80(SP), DX
-	VMOVDQU64 Z5, (DX)(R8*4)
+	VMOVDQU64 Z5, (DX)(R10*4)
 	MOVQ      88(SP), DX
-	VMOVDQU64 Z6, (DX)(R8*4)
+	VMOVDQU64 Z6, (DX)(R10*4)
 	MOVQ      96(SP), DX
-	VMOVDQU64 Z7, (DX)(R8*4)
-	LEAQ      16(R8), R8
-	MOVQ      R8, SI
+	VMOVDQU64 Z7, (DX)(R10*4)
+	LEAQ      16(R10), R10
+	MOVQ      R10, SI
 	MOVQ      104(SP), DX
 	CMPQ      SI, DX
 	JLT       L16
@@ -4886,18 +4785,13 @@ L15:
 	// tail
 	MOVQ         R8, R10
 	SUBQ         SI, R10
-	MOVQ         $+16, R12
-	CMPQ         R10, R12
-	CMOVQGT      R12, R10
 	MOVLQSX      R10, R10
 	VPBROADCASTD R10, Z2
 	VPCMPD       $0x01, Z2, Z0, K1
-	MOVQ         SI, R10
-	SHLQ         $0x02, R10
-	MOVQ         panelStart_5+40(FP), R14
-	ADDQ         R14, R10
-	MOVQ         panel_4+32(FP), R12
-	ADDQ         R12, R10
+	MOVQ         panelStart_5+40(FP), R10
+	LEAQ         (R10)(SI*4), R12
+	MOVQ         panel_4+32(FP), R14
+	ADDQ         R14, R12
 	MOVQ         $+0, SI
 	VMOVDQA64    Z1, Z2
 	VMOVDQA64    Z1, Z3
@@ -4914,9 +4808,9 @@ L15:
 L22:
 	// s += a[i*depth+k] * b[k*cols+j]
 	VPBROADCASTD (CX)(SI*4), Z8
-	MOVQ         DX, R14
-	IMULQ        SI, R14
-	VMOVDQU32.Z  (R10)(R14*1), K1, Z9
+	MOVQ         DX, R10
+	IMULQ        SI, R10
+	VMOVDQU32.Z  (R12)(R10*1), K1, Z9
 	VFMADD231PS  Z9, Z8, Z2
 	VPBROADCASTD (DI)(SI*4), Z8
 	VFMADD231PS  Z9, Z8, Z3
@@ -4958,13 +4852,13 @@ L19:
 L9:
 	MOVQ rows_3+24(FP), AX
 	ADDQ $-2, AX
-	MOVQ AX, 200(SP)
+	MOVQ AX, 192(SP)
 	CMPQ SI, AX
 	JGE  L23
 
 L24:
 	// 3 rows
-	MOVQ  SI, 192(SP)
+	MOVQ  SI, 184(SP)
 	MOVQ  16(SP), CX
 	IMULQ SI, CX
 	ADDQ  24(SP), CX
@@ -4985,7 +4879,7 @@ L24:
 	ADDQ  32(SP), R10
 	MOVQ  dst_13+104(FP), R11
 	ADDQ  R11, R10
-	MOVQ  R10, 184(SP)
+	MOVQ  R10, 160(SP)
 	IMULQ (SP), BX
 	ADDQ  32(SP), BX
 	ADDQ  R11, BX
@@ -5004,12 +4898,10 @@ L24:
 L26:
 	// 2 chains of 16 lanes
 	MOVQ      R8, 144(SP)
-	MOVQ      R8, R11
-	SHLQ      $0x02, R11
-	MOVQ      panelStart_5+40(FP), R12
-	ADDQ      R12, R11
+	MOVQ      panelStart_5+40(FP), R11
+	LEAQ      (R11)(R8*4), R12
 	MOVQ      panel_4+32(FP), R13
-	ADDQ      R13, R11
+	ADDQ      R13, R12
 	MOVQ      $+0, R8
 	VMOVDQA64 Z1, Z2
 	VMOVDQA64 Z1, Z3
@@ -5027,9 +4919,9 @@ L28:
 	VPBROADCASTD (CX)(R8*4), Z8
 	MOVQ         SI, R14
 	IMULQ        R8, R14
-	VMOVDQU64    (R11)(R14*1), Z9
+	VMOVDQU64    (R12)(R14*1), Z9
 	VFMADD231PS  Z9, Z8, Z2
-	VMOVDQU64    64(R11)(R14*1), Z10
+	VMOVDQU64    64(R12)(R14*1), Z10
 	VFMADD231PS  Z10, Z8, Z3
 	VPBROADCASTD (DI)(R8*4), Z8
 	VFMADD231PS  Z9, Z8, Z4
@@ -5042,66 +4934,62 @@ L28:
 	JLT          L28
 
 L27:
-	MOVQ      144(SP), R11
-	VMOVDQU64 Z2, (R10)(R11*4)
-	VMOVDQU64 Z3, 64(R10)(R11*4)
-	VMOVDQU64 Z4, (BX)(R11*4)
-	VMOVDQU64 Z5, 64(BX)(R11*4)
+	MOVQ      144(SP), R12
+	VMOVDQU64 Z2, (R10)(R12*4)
+	VMOVDQU64 Z3, 64(R10)(R12*4)
+	VMOVDQU64 Z4, (BX)(R12*4)
+	VMOVDQU64 Z5, 64(BX)(R12*4)
 	MOVQ      152(SP), R14
-	VMOVDQU64 Z6, (R14)(R11*4)
-	VMOVDQU64 Z7, 64(R14)(R11*4)
-	LEAQ      32(R11), R8
+	VMOVDQU64 Z6, (R14)(R12*4)
+	VMOVDQU64 Z7, 64(R14)(R12*4)
+	LEAQ      32(R12), R8
 	CMPQ      R8, AX
 	JLT       L26
 
 L25:
 	MOVQ 104(SP), AX
-	MOVQ $+0, BX
+	MOVQ panelStart_5+40(FP), BX
+	MOVQ $+0, R10
 	CMPQ R8, AX
 	JGE  L29
 
 L30:
 	// 1 chain
-	MOVQ      R8, 160(SP)
-	MOVQ      R8, R11
-	SHLQ      $0x02, R11
-	MOVQ      panelStart_5+40(FP), R12
+	LEAQ      (BX)(R8*4), R11
+	MOVQ      panel_4+32(FP), R12
 	ADDQ      R12, R11
-	MOVQ      panel_4+32(FP), R13
-	ADDQ      R13, R11
-	MOVQ      BX, R8
+	MOVQ      R10, R13
 	VMOVDQA64 Z1, Z2
 	VMOVDQA64 Z1, Z3
 	VMOVDQA64 Z1, Z4
-	CMPQ      R8, DX
+	CMPQ      R13, DX
 	JGE       L31
 	NOP
 	PCALIGN   $0x20
 
 L32:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTD (CX)(R8*4), Z5
+	VPBROADCASTD (CX)(R13*4), Z5
 	MOVQ         SI, R14
-	IMULQ        R8, R14
+	IMULQ        R13, R14
 	VMOVDQU64    (R11)(R14*1), Z6
 	VFMADD231PS  Z6, Z5, Z2
-	VPBROADCASTD (DI)(R8*4), Z5
+	VPBROADCASTD (DI)(R13*4), Z5
 	VFMADD231PS  Z6, Z5, Z3
-	VPBROADCASTD (R9)(R8*4), Z5
+	VPBROADCASTD (R9)(R13*4), Z5
 	VFMADD231PS  Z6, Z5, Z4
-	ADDQ         $+1, R8
-	CMPQ         R8, DX
+	ADDQ         $+1, R13
+	CMPQ         R13, DX
 	JLT          L32
 
 L31:
 	MOVQ      160(SP), R11
-	VMOVDQU64 Z2, (R10)(R11*4)
-	MOVQ      168(SP), R14
-	VMOVDQU64 Z3, (R14)(R11*4)
-	MOVQ      152(SP), R8
-	VMOVDQU64 Z4, (R8)(R11*4)
-	LEAQ      16(R11), R11
-	MOVQ      R11, R8
+	VMOVDQU64 Z2, (R11)(R8*4)
+	MOVQ      168(SP), R13
+	VMOVDQU64 Z3, (R13)(R8*4)
+	MOVQ      152(SP), R14
+	VMOVDQU64 Z4, (R14)(R8*4)
+	ADDQ      $+16, R8
 	CMPQ      R8, AX
 	JLT       L30
 
@@ -5114,19 +5002,13 @@ L29:
 	// tail
 	MOVQ         R11, R12
 	SUBQ         R8, R12
-	MOVQ         $+16, R13
-	CMPQ         R12, R13
-	CMOVQGT      R13, R12
 	MOVLQSX      R12, R12
 	VPBROADCASTD R12, Z2
 	VPCMPD       $0x01, Z2, Z0, K1
-	MOVQ         R8, R12
-	SHLQ         $0x02, R12
-	MOVQ         panelStart_5+40(FP), R14
-	ADDQ         R14, R12
+	LEAQ         (BX)(R8*4), R12
 	MOVQ         panel_4+32(FP), R13
 	ADDQ         R13, R12
-	MOVQ         BX, R8
+	MOVQ         R10, R8
 	VMOVDQA64    Z1, Z2
 	VMOVDQA64    Z1, Z3
 	VMOVDQA64    Z1, Z4
@@ -5138,9 +5020,9 @@ L29:
 L36:
 	// s += a[i*depth+k] * b[k*cols+j]
 	VPBROADCASTD (CX)(R8*4), Z5
-	MOVQ         SI, R10
-	IMULQ        R8, R10
-	VMOVDQU32.Z  (R12)(R10*1), K1, Z6
+	MOVQ         SI, R14
+	IMULQ        R8, R14
+	VMOVDQU32.Z  (R12)(R14*1), K1, Z6
 	VFMADD231PS  Z6, Z5, Z2
 	VPBROADCASTD (DI)(R8*4), Z5
 	VFMADD231PS  Z6, Z5, Z3
@@ -5152,7 +5034,7 @@ L36:
 
 L35:
 	MOVQ      176(SP), CX
-	MOVQ      184(SP), DI
+	MOVQ      160(SP), DI
 	VMOVDQU32 Z2, K1, (DI)(CX*4)
 	MOVQ      168(SP), DI
 	VMOVDQU32 Z3, K1, (DI)(CX*4)
@@ -5160,10 +5042,10 @@ L35:
 	VMOVDQU32 Z4, K1, (DI)(CX*4)
 
 L33:
-	MOVQ 192(SP), CX
+	MOVQ 184(SP), CX
 	ADDQ $+3, CX
 	MOVQ CX, SI
-	MOVQ 200(SP), AX
+	MOVQ 192(SP), AX
 	CMPQ SI, AX
 	JLT  L24
 
@@ -5172,13 +5054,13 @@ L23:
 	MOVQ depth_9+72(FP), CX
 	MOVQ panelStride_6+48(FP), DX
 	MOVQ $+0, BX
-	MOVQ 40(SP), DI
+	MOVQ panelStart_5+40(FP), DI
 	CMPQ SI, AX
 	JGE  L37
 
 L38:
 	// 1 row
-	MOVQ  SI, 224(SP)
+	MOVQ  SI, 208(SP)
 	MOVQ  16(SP), R8
 	IMULQ SI, R8
 	ADDQ  24(SP), R8
@@ -5189,19 +5071,16 @@ L38:
 	ADDQ  32(SP), R10
 	MOVQ  dst_13+104(FP), R11
 	ADDQ  R11, R10
-	MOVQ  R10, 216(SP)
 	MOVQ  BX, R11
-	MOVQ  panel_4+32(FP), SI
-	MOVQ  panelStart_5+40(FP), R9
-	CMPQ  R11, DI
+	MOVQ  40(SP), SI
+	MOVQ  panel_4+32(FP), R9
+	CMPQ  R11, SI
 	JGE   L39
 
 L40:
 	// 2 chains of 16 lanes
-	MOVQ      R11, R12
-	SHLQ      $0x02, R12
+	LEAQ      (DI)(R11*4), R12
 	ADDQ      R9, R12
-	ADDQ      SI, R12
 	MOVQ      BX, R13
 	VMOVDQA64 Z1, Z2
 	VMOVDQA64 Z1, Z3
@@ -5225,20 +5104,18 @@ L41:
 	VMOVDQU64 Z2, (R10)(R11*4)
 	VMOVDQU64 Z3, 64(R10)(R11*4)
 	ADDQ      $+32, R11
-	CMPQ      R11, DI
+	CMPQ      R11, SI
 	JLT       L40
 
 L39:
-	MOVQ 104(SP), DI
-	CMPQ R11, DI
+	MOVQ 104(SP), SI
+	CMPQ R11, SI
 	JGE  L43
 
 L44:
 	// 1 chain
-	MOVQ      R11, R12
-	SHLQ      $0x02, R12
+	LEAQ      (DI)(R11*4), R12
 	ADDQ      R9, R12
-	ADDQ      SI, R12
 	MOVQ      BX, R13
 	VMOVDQA64 Z1, Z2
 	CMPQ      R13, CX
@@ -5259,11 +5136,11 @@ L46:
 L45:
 	VMOVDQU64 Z2, (R10)(R11*4)
 	ADDQ      $+16, R11
-	CMPQ      R11, DI
+	CMPQ      R11, SI
 	JLT       L44
 
 L43:
-	MOVQ R11, 208(SP)
+	MOVQ R11, 200(SP)
 	MOVQ columns_1+8(FP), R12
 	CMPQ R11, R12
 	JGE  L47
@@ -5271,44 +5148,37 @@ L43:
 	// tail
 	MOVQ         R12, R13
 	SUBQ         R11, R13
-	MOVQ         $+16, R14
-	CMPQ         R13, R14
-	CMOVQGT      R14, R13
 	MOVLQSX      R13, R13
 	VPBROADCASTD R13, Z2
 	VPCMPD       $0x01, Z2, Z0, K1
-	MOVQ         R11, R13
-	SHLQ         $0x02, R13
+	LEAQ         (DI)(R11*4), R13
 	ADDQ         R9, R13
-	ADDQ         SI, R13
-	MOVQ         BX, R10
+	MOVQ         BX, R11
 	VMOVDQA64    Z1, Z2
-	CMPQ         R10, CX
+	CMPQ         R11, CX
 	JGE          L49
 	NOP
 	PCALIGN      $0x20
 
 L50:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTD (R8)(R10*4), Z3
-	MOVQ         DX, R11
-	IMULQ        R10, R11
-	VMOVDQU32.Z  (R13)(R11*1), K1, Z4
+	VPBROADCASTD (R8)(R11*4), Z3
+	MOVQ         DX, R14
+	IMULQ        R11, R14
+	VMOVDQU32.Z  (R13)(R14*1), K1, Z4
 	VFMADD231PS  Z4, Z3, Z2
-	ADDQ         $+1, R10
-	CMPQ         R10, CX
+	ADDQ         $+1, R11
+	CMPQ         R11, CX
 	JLT          L50
 
 L49:
-	MOVQ      208(SP), R8
-	MOVQ      216(SP), R10
+	MOVQ      200(SP), R8
 	VMOVDQU32 Z2, K1, (R10)(R8*4)
 
 L47:
-	MOVQ 224(SP), R8
+	MOVQ 208(SP), R8
 	ADDQ $+1, R8
 	MOVQ R8, SI
-	MOVQ 40(SP), DI
 	CMPQ SI, AX
 	JLT  L38
 
@@ -5318,25 +5188,18 @@ L37:
 	RET
 
 // func kerngen_MatMul_1float32_avx2_r6_c2(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 uintptr, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, index_8 int64, depth_9 int64, cols_10 int64, a_11 uintptr, b_12 uintptr, dst_13 uintptr) (done int64)
-TEXT ·kerngen_MatMul_1float32_avx2_r6_c2(SB), $248-120
+TEXT ·kerngen_MatMul_1float32_avx2_r6_c2(SB), $216-120
 	// line 53 in tiles of 6 rows by 2 chains of 8 lanes, unaligned, masked tail
-	MOVQ    cols_10+80(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    AX, (SP)
-	MOVQ    columns_1+8(FP), CX
-	MOVQ    $+0, DX
-	CMPQ    CX, $+8
-	CMOVQLT CX, DX
-	MOVQ    DX, 24(SP)
-	MOVQ    column_0+0(FP), BX
-	SHLQ    $0x02, BX
-	MOVQ    BX, 8(SP)
-	MOVQ    $+0, SI
-	MOVQ    packRows_7+56(FP), AX
-	MOVQ    b_12+96(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    SI, AX
-	JGE     L1
+	MOVQ cols_10+80(FP), AX
+	SHLQ $0x02, AX
+	MOVQ AX, (SP)
+	MOVQ $+0, SI
+	MOVQ packRows_7+56(FP), AX
+	MOVQ columns_1+8(FP), CX
+	MOVQ $+0, DX
+	MOVQ b_12+96(FP), BX
+	CMPQ SI, AX
+	JGE  L1
 
 L2:
 	// pack b
@@ -5346,70 +5209,71 @@ L2:
 	IMULQ   SI, R8
 	MOVQ    panelStart_5+40(FP), R9
 	ADDQ    R9, R8
-	MOVQ    BX, R10
+	MOVQ    DX, R10
 	CMPQ    CX, $+8
 	JLT     L3
-	LEAQ    -8(CX), R11
-	MOVQ    R11, 16(SP)
-	MOVQ    R11, R12
-	SHLQ    $0x02, R12
-	MOVQ    8(SP), R13
-	ADDQ    DI, R13
-	ADDQ    R13, R12
-	VMOVDQU (DX)(R12*1), Y0
-	LEAQ    -16(CX), R12
-	ADDQ    DX, R13
-	MOVQ    panel_4+32(FP), R14
-	MOVQ    R8, R10
-	ADDQ    R14, R10
-	MOVQ    BX, R11
-	CMPQ    R11, R12
+	MOVQ    column_0+0(FP), R11
+	LEAQ    (DI)(R11*4), R12
+	LEAQ    -8(CX), R13
+	MOVQ    R13, 8(SP)
+	LEAQ    (R12)(R13*4), R14
+	VMOVDQU (BX)(R14*1), Y0
+	LEAQ    -16(CX), R14
+	ADDQ    BX, R12
+	MOVQ    panel_4+32(FP), R10
+	MOVQ    R8, R11
+	ADDQ    R10, R11
+	MOVQ    DX, R13
+	CMPQ    R13, R14
 	JGE     L5
 
 L6:
 	// 2 chains of 8 lanes
-	VMOVDQU (R13)(R11*4), Y1
-	VMOVDQU 32(R13)(R11*4), Y2
-	VMOVDQU Y1, (R10)(R11*4)
-	VMOVDQU Y2, 32(R10)(R11*4)
-	ADDQ    $+16, R11
-	CMPQ    R11, R12
+	VMOVDQU (R12)(R13*4), Y1
+	VMOVDQU 32(R12)(R13*4), Y2
+	VMOVDQU Y1, (R11)(R13*4)
+	VMOVDQU Y2, 32(R11)(R13*4)
+	ADDQ    $+16, R13
+	CMPQ    R13, R14
 	JLT     L6
 
 L5:
-	MOVQ 16(SP), R12
-	CMPQ R11, R12
+	MOVQ 8(SP), R14
+	CMPQ R13, R14
 	JGE  L7
 
 L8:
 	// 1 chain
-	VMOVDQU (R13)(R11*4), Y1
-	VMOVDQU Y1, (R10)(R11*4)
-	ADDQ    $+8, R11
-	CMPQ    R11, R12
+	VMOVDQU (R12)(R13*4), Y1
+	VMOVDQU Y1, (R11)(R13*4)
+	ADDQ    $+8, R13
+	CMPQ    R13, R14
 	JLT     L8
 
 L7:
-	VMOVDQU Y0, (R10)(R12*4)
+	VMOVDQU Y0, (R11)(R14*4)
 	MOVQ    CX, R10
 
 L3:
-	ADDQ 8(SP), DI
-	ADDQ DX, DI
-	MOVQ panel_4+32(FP), R11
-	ADDQ R11, R8
-	MOVQ 24(SP), R12
-	CMPQ R10, R12
+	CMPQ CX, $+8
 	JGE  L9
+	MOVQ column_0+0(FP), R11
+	LEAQ (DI)(R11*4), DI
+	ADDQ BX, DI
+	MOVQ panel_4+32(FP), R12
+	ADDQ R12, R8
+	CMPQ R10, CX
+	JGE  L11
 
-L10:
+L12:
 	// one at a time
 	VPBROADCASTD (DI)(R10*4), Y0
 	VMOVD        X0, (R8)(R10*4)
 	ADDQ         $+1, R10
-	CMPQ         R10, R12
-	JLT          L10
+	CMPQ         R10, CX
+	JLT          L12
 
+L11:
 L9:
 	ADDQ $+1, SI
 	CMPQ SI, AX
@@ -5418,104 +5282,102 @@ L9:
 L1:
 	MOVQ  rows_3+24(FP), AX
 	ADDQ  $-5, AX
-	MOVQ  AX, 152(SP)
-	LEAQ  -15(CX), DX
-	MOVQ  DX, 56(SP)
-	MOVQ  row_2+16(FP), SI
+	MOVQ  AX, 136(SP)
+	LEAQ  -15(CX), BX
+	MOVQ  BX, 40(SP)
+	MOVQ  index_8+64(FP), SI
 	SHLQ  $0x02, SI
-	MOVQ  index_8+64(FP), DI
-	SHLQ  $0x02, DI
-	ADDQ  DI, SI
+	MOVQ  row_2+16(FP), DI
+	LEAQ  (SI)(DI*4), SI
 	MOVQ  depth_9+72(FP), DI
 	IMULQ SI, DI
-	MOVQ  DI, 40(SP)
+	MOVQ  DI, 24(SP)
 	MOVQ  depth_9+72(FP), R8
 	SHLQ  $0x02, R8
-	MOVQ  R8, 32(SP)
+	MOVQ  R8, 16(SP)
 	MOVQ  cols_10+80(FP), R9
 	IMULQ R9, SI
-	ADDQ  8(SP), SI
-	MOVQ  SI, 48(SP)
+	MOVQ  column_0+0(FP), R9
+	LEAQ  (SI)(R9*4), SI
+	MOVQ  SI, 32(SP)
 	LEAQ  -7(CX), R9
-	MOVQ  R9, 120(SP)
-	CMPQ  BX, AX
-	JGE   L11
-
-L12:
-	// 6 rows
-	MOVQ  BX, 144(SP)
-	MOVQ  32(SP), CX
-	IMULQ BX, CX
-	ADDQ  40(SP), CX
-	MOVQ  a_11+88(FP), DX
-	ADDQ  DX, CX
-	LEAQ  1(BX), SI
-	MOVQ  32(SP), DI
-	IMULQ SI, DI
-	ADDQ  40(SP), DI
-	ADDQ  DX, DI
-	LEAQ  2(BX), R8
-	MOVQ  32(SP), R9
-	IMULQ R8, R9
-	ADDQ  40(SP), R9
-	ADDQ  DX, R9
-	LEAQ  3(BX), R10
-	MOVQ  32(SP), R11
-	IMULQ R10, R11
-	ADDQ  40(SP), R11
-	ADDQ  DX, R11
-	LEAQ  4(BX), R12
-	MOVQ  32(SP), R13
-	IMULQ R12, R13
-	ADDQ  40(SP), R13
-	ADDQ  DX, R13
-	LEAQ  5(BX), R14
-	MOVQ  32(SP), AX
-	IMULQ R14, AX
-	ADDQ  40(SP), AX
-	ADDQ  DX, AX
-	MOVQ  (SP), DX
-	IMULQ BX, DX
-	ADDQ  48(SP), DX
-	MOVQ  dst_13+104(FP), BX
-	ADDQ  BX, DX
-	MOVQ  DX, 72(SP)
-	IMULQ (SP), SI
-	ADDQ  48(SP), SI
-	ADDQ  BX, SI
-	MOVQ  SI, 80(SP)
-	IMULQ (SP), R8
-	ADDQ  48(SP), R8
-	ADDQ  BX, R8
-	MOVQ  R8, 88(SP)
-	IMULQ (SP), R10
-	ADDQ  48(SP), R10
-	ADDQ  BX, R10
-	MOVQ  R10, 96(SP)
-	IMULQ (SP), R12
-	ADDQ  48(SP), R12
-	ADDQ  BX, R12
-	MOVQ  R12, 104(SP)
-	IMULQ (SP), R14
-	ADDQ  48(SP), R14
-	ADDQ  BX, R14
-	MOVQ  R14, 112(SP)
-	MOVQ  $+0, SI
-	MOVQ  56(SP), DX
-	MOVQ  depth_9+72(FP), BX
-	VPXOR X0, X0, X0
-	CMPQ  SI, DX
+	MOVQ  R9, 104(SP)
+	CMPQ  DX, AX
 	JGE   L13
 
 L14:
+	// 6 rows
+	MOVQ  DX, 128(SP)
+	MOVQ  16(SP), CX
+	IMULQ DX, CX
+	ADDQ  24(SP), CX
+	MOVQ  a_11+88(FP), BX
+	ADDQ  BX, CX
+	LEAQ  1(DX), SI
+	MOVQ  16(SP), DI
+	IMULQ SI, DI
+	ADDQ  24(SP), DI
+	ADDQ  BX, DI
+	LEAQ  2(DX), R8
+	MOVQ  16(SP), R9
+	IMULQ R8, R9
+	ADDQ  24(SP), R9
+	ADDQ  BX, R9
+	LEAQ  3(DX), R10
+	MOVQ  16(SP), R11
+	IMULQ R10, R11
+	ADDQ  24(SP), R11
+	ADDQ  BX, R11
+	LEAQ  4(DX), R12
+	MOVQ  16(SP), R13
+	IMULQ R12, R13
+	ADDQ  24(SP), R13
+	ADDQ  BX, R13
+	LEAQ  5(DX), R14
+	MOVQ  16(SP), AX
+	IMULQ R14, AX
+	ADDQ  24(SP), AX
+	ADDQ  BX, AX
+	MOVQ  (SP), BX
+	IMULQ DX, BX
+	ADDQ  32(SP), BX
+	MOVQ  dst_13+104(FP), DX
+	ADDQ  DX, BX
+	MOVQ  BX, 56(SP)
+	IMULQ (SP), SI
+	ADDQ  32(SP), SI
+	ADDQ  DX, SI
+	MOVQ  SI, 64(SP)
+	IMULQ (SP), R8
+	ADDQ  32(SP), R8
+	ADDQ  DX, R8
+	MOVQ  R8, 72(SP)
+	IMULQ (SP), R10
+	ADDQ  32(SP), R10
+	ADDQ  DX, R10
+	MOVQ  R10, 80(SP)
+	IMULQ (SP), R12
+	ADDQ  32(SP), R12
+	ADDQ  DX, R12
+	MOVQ  R12, 88(SP)
+	IMULQ (SP), R14
+	ADDQ  32(SP), R14
+	ADDQ  DX, R14
+	MOVQ  R14, 96(SP)
+	MOVQ  $+0, SI
+	MOVQ  40(SP), DX
+	MOVQ  depth_9+72(FP), BX
+	VPXOR X0, X0, X0
+	CMPQ  SI, DX
+	JGE   L15
+
+L16:
 	// 2 chains of 8 lanes
-	MOVQ    SI, 64(SP)
-	MOVQ    SI, R8
-	SHLQ    $0x02, R8
-	MOVQ    panelStart_5+40(FP), R10
-	ADDQ    R10, R8
+	MOVQ    SI, 48(SP)
+	MOVQ    panelStart_5+40(FP), R8
+	LEAQ    (R8)(SI*4), R10
 	MOVQ    panel_4+32(FP), R12
-	ADDQ    R12, R8
+	ADDQ    R12, R10
 	MOVQ    $+0, SI
 	VMOVDQA Y0, Y1
 	VMOVDQA Y0, Y2
@@ -5531,18 +5393,18 @@ L14:
 	VMOVDQA Y0, Y12
 	MOVQ    panelStride_6+48(FP), DX
 	CMPQ    SI, BX
-	JGE     L15
+	JGE     L17
 	NOP
 	PCALIGN $0x20
 
-L16:
+L18:
 	// s += a[i*depth+k] * b[k*cols+j]
 	VPBROADCASTD (CX)(SI*4), Y13
 	MOVQ         DX, R14
 	IMULQ        SI, R14
-	VMOVDQU      (R8)(R14*1), Y14
+	VMOVDQU      (R10)(R14*1), Y14
 	VFMADD231PS  Y14, Y13, Y1
-	VMOVDQU      32(R8)(R14*1), Y15
+	VMOVDQU      32(R10)(R14*1), Y15
 	VFMADD231PS  Y15, Y13, Y2
 	VPBROADCASTD (DI)(SI*4), Y13
 	VFMADD231PS  Y14, Y13, Y3
@@ -5561,48 +5423,46 @@ L16:
 	VFMADD231PS  Y15, Y13, Y12
 	ADDQ         $+1, SI
 	CMPQ         SI, BX
-	JLT          L16
+	JLT          L18
+
+L17:
+	MOVQ    48(SP), R10
+	MOVQ    56(SP), R14
+	VMOVDQU Y1, (R14)(R10*4)
+	VMOVDQU Y2, 32(R14)(R10*4)
+	MOVQ    64(SP), SI
+	VMOVDQU Y3, (SI)(R10*4)
+	VMOVDQU Y4, 32(SI)(R10*4)
+	MOVQ    72(SP), DX
+	VMOVDQU Y5, (DX)(R10*4)
+	VMOVDQU Y6, 32(DX)(R10*4)
+	MOVQ    80(SP), DX
+	VMOVDQU Y7, (DX)(R10*4)
+	VMOVDQU Y8, 32(DX)(R10*4)
+	MOVQ    88(SP), DX
+	VMOVDQU Y9, (DX)(R10*4)
+	VMOVDQU Y10, 32(DX)(R10*4)
+	MOVQ    96(SP), DX
+	VMOVDQU Y11, (DX)(R10*4)
+	VMOVDQU Y12, 32(DX)(R10*4)
+	LEAQ    16(R10), R10
+	MOVQ    R10, SI
+	MOVQ    40(SP), DX
+	CMPQ    SI, DX
+	JLT     L16
 
 L15:
-	MOVQ    64(SP), R8
-	MOVQ    72(SP), R14
-	VMOVDQU Y1, (R14)(R8*4)
-	VMOVDQU Y2, 32(R14)(R8*4)
-	MOVQ    80(SP), SI
-	VMOVDQU Y3, (SI)(R8*4)
-	VMOVDQU Y4, 32(SI)(R8*4)
-	MOVQ    88(SP), DX
-	VMOVDQU Y5, (DX)(R8*4)
-	VMOVDQU Y6, 32(DX)(R8*4)
-	MOVQ    96(SP), DX
-	VMOVDQU Y7, (DX)(R8*4)
-	VMOVDQU Y8, 32(DX)(R8*4)
-	MOVQ    104(SP), DX
-	VMOVDQU Y9, (DX)(R8*4)
-	VMOVDQU Y10, 32(DX)(R8*4)
-	MOVQ    112(SP), DX
-	VMOVDQU Y11, (DX)(R8*4)
-	VMOVDQU Y12, 32(DX)(R8*4)
-	LEAQ    16(R8), R8
-	MOVQ    R8, SI
-	MOVQ    56(SP), DX
-	CMPQ    SI, DX
-	JLT     L14
-
-L13:
-	MOVQ 120(SP), DX
+	MOVQ 104(SP), DX
 	CMPQ SI, DX
-	JGE  L17
+	JGE  L19
 
-L18:
+L20:
 	// 1 chain
-	MOVQ    SI, 128(SP)
-	MOVQ    SI, R8
-	SHLQ    $0x02, R8
-	MOVQ    panelStart_5+40(FP), R10
-	ADDQ    R10, R8
+	MOVQ    SI, 112(SP)
+	MOVQ    panelStart_5+40(FP), R8
+	LEAQ    (R8)(SI*4), R10
 	MOVQ    panel_4+32(FP), R12
-	ADDQ    R12, R8
+	ADDQ    R12, R10
 	MOVQ    $+0, SI
 	VMOVDQA Y0, Y1
 	VMOVDQA Y0, Y2
@@ -5612,16 +5472,16 @@ L18:
 	VMOVDQA Y0, Y6
 	MOVQ    panelStride_6+48(FP), DX
 	CMPQ    SI, BX
-	JGE     L19
+	JGE     L21
 	NOP
 	PCALIGN $0x20
 
-L20:
+L22:
 	// s += a[i*depth+k] * b[k*cols+j]
 	VPBROADCASTD (CX)(SI*4), Y7
 	MOVQ         DX, R14
 	IMULQ        SI, R14
-	VMOVDQU      (R8)(R14*1), Y8
+	VMOVDQU      (R10)(R14*1), Y8
 	VFMADD231PS  Y8, Y7, Y1
 	VPBROADCASTD (DI)(SI*4), Y7
 	VFMADD231PS  Y8, Y7, Y2
@@ -5635,50 +5495,45 @@ L20:
 	VFMADD231PS  Y8, Y7, Y6
 	ADDQ         $+1, SI
 	CMPQ         SI, BX
-	JLT          L20
+	JLT          L22
+
+L21:
+	MOVQ    112(SP), R10
+	MOVQ    56(SP), R14
+	VMOVDQU Y1, (R14)(R10*4)
+	MOVQ    64(SP), SI
+	VMOVDQU Y2, (SI)(R10*4)
+	MOVQ    72(SP), DX
+	VMOVDQU Y3, (DX)(R10*4)
+	MOVQ    80(SP), DX
+	VMOVDQU Y4, (DX)(R10*4)
+	MOVQ    88(SP), DX
+	VMOVDQU Y5, (DX)(R10*4)
+	MOVQ    96(SP), DX
+	VMOVDQU Y6, (DX)(R10*4)
+	LEAQ    8(R10), R10
+	MOVQ    R10, SI
+	MOVQ    104(SP), DX
+	CMPQ    SI, DX
+	JLT     L20
 
 L19:
-	MOVQ    128(SP), R8
-	MOVQ    72(SP), R14
-	VMOVDQU Y1, (R14)(R8*4)
-	MOVQ    80(SP), SI
-	VMOVDQU Y2, (SI)(R8*4)
-	MOVQ    88(SP), DX
-	VMOVDQU Y3, (DX)(R8*4)
-	MOVQ    96(SP), DX
-	VMOVDQU Y4, (DX)(R8*4)
-	MOVQ    104(SP), DX
-	VMOVDQU Y5, (DX)(R8*4)
-	MOVQ    112(SP), DX
-	VMOVDQU Y6, (DX)(R8*4)
-	LEAQ    8(R8), R8
-	MOVQ    R8, SI
-	MOVQ    120(SP), DX
-	CMPQ    SI, DX
-	JLT     L18
-
-L17:
-	MOVQ SI, 136(SP)
+	MOVQ SI, 120(SP)
 	MOVQ columns_1+8(FP), R8
 	CMPQ SI, R8
-	JGE  L21
+	JGE  L23
 
 	// tail
 	MOVQ         R8, R10
 	SUBQ         SI, R10
-	MOVQ         $+8, R12
-	CMPQ         R10, R12
-	CMOVQGT      R12, R10
 	MOVLQSX      R10, R10
 	VMOVQ        R10, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     constants<>+64(SB), Y1, Y1
-	MOVQ         SI, R10
-	SHLQ         $0x02, R10
-	MOVQ         panelStart_5+40(FP), R14
-	ADDQ         R14, R10
-	MOVQ         panel_4+32(FP), R12
-	ADDQ         R12, R10
+	MOVQ         panelStart_5+40(FP), R10
+	LEAQ         (R10)(SI*4), R12
+	MOVQ         panel_4+32(FP), R14
+	ADDQ         R14, R12
 	MOVQ         $+0, SI
 	VMOVDQA      Y0, Y2
 	VMOVDQA      Y0, Y3
@@ -5688,16 +5543,16 @@ L17:
 	VMOVDQA      Y0, Y7
 	MOVQ         panelStride_6+48(FP), DX
 	CMPQ         SI, BX
-	JGE          L23
+	JGE          L25
 	NOP
 	PCALIGN      $0x20
 
-L24:
+L26:
 	// s += a[i*depth+k] * b[k*cols+j]
 	VPBROADCASTD (CX)(SI*4), Y8
-	MOVQ         DX, R14
-	IMULQ        SI, R14
-	VPMASKMOVD   (R10)(R14*1), Y1, Y9
+	MOVQ         DX, R10
+	IMULQ        SI, R10
+	VPMASKMOVD   (R12)(R10*1), Y1, Y9
 	VFMADD231PS  Y9, Y8, Y2
 	VPBROADCASTD (DI)(SI*4), Y8
 	VFMADD231PS  Y9, Y8, Y3
@@ -5711,89 +5566,87 @@ L24:
 	VFMADD231PS  Y9, Y8, Y7
 	ADDQ         $+1, SI
 	CMPQ         SI, BX
-	JLT          L24
+	JLT          L26
+
+L25:
+	MOVQ       120(SP), AX
+	MOVQ       56(SP), CX
+	VPMASKMOVD Y2, Y1, (CX)(AX*4)
+	MOVQ       64(SP), CX
+	VPMASKMOVD Y3, Y1, (CX)(AX*4)
+	MOVQ       72(SP), CX
+	VPMASKMOVD Y4, Y1, (CX)(AX*4)
+	MOVQ       80(SP), CX
+	VPMASKMOVD Y5, Y1, (CX)(AX*4)
+	MOVQ       88(SP), CX
+	VPMASKMOVD Y6, Y1, (CX)(AX*4)
+	MOVQ       96(SP), CX
+	VPMASKMOVD Y7, Y1, (CX)(AX*4)
+	MOVQ       104(SP), DX
 
 L23:
-	MOVQ       136(SP), AX
-	MOVQ       72(SP), CX
-	VPMASKMOVD Y2, Y1, (CX)(AX*4)
-	MOVQ       80(SP), CX
-	VPMASKMOVD Y3, Y1, (CX)(AX*4)
-	MOVQ       88(SP), CX
-	VPMASKMOVD Y4, Y1, (CX)(AX*4)
-	MOVQ       96(SP), CX
-	VPMASKMOVD Y5, Y1, (CX)(AX*4)
-	MOVQ       104(SP), CX
-	VPMASKMOVD Y6, Y1, (CX)(AX*4)
-	MOVQ       112(SP), CX
-	VPMASKMOVD Y7, Y1, (CX)(AX*4)
-	MOVQ       120(SP), DX
-
-L21:
-	MOVQ 144(SP), AX
+	MOVQ 128(SP), AX
 	ADDQ $+6, AX
-	MOVQ AX, BX
-	MOVQ 152(SP), AX
-	CMPQ BX, AX
-	JLT  L12
+	MOVQ AX, DX
+	MOVQ 136(SP), AX
+	CMPQ DX, AX
+	JLT  L14
 
-L11:
+L13:
 	MOVQ    rows_3+24(FP), AX
 	ADDQ    $-2, AX
-	MOVQ    AX, 216(SP)
+	MOVQ    AX, 192(SP)
 	VPXOR   X0, X0, X0
 	VMOVDQU constants<>+64(SB), Y1
-	CMPQ    BX, AX
-	JGE     L25
+	CMPQ    DX, AX
+	JGE     L27
 
-L26:
+L28:
 	// 3 rows
-	MOVQ  BX, 208(SP)
-	MOVQ  32(SP), CX
-	IMULQ BX, CX
-	ADDQ  40(SP), CX
-	MOVQ  a_11+88(FP), DX
-	ADDQ  DX, CX
-	LEAQ  1(BX), SI
-	MOVQ  32(SP), DI
+	MOVQ  DX, 184(SP)
+	MOVQ  16(SP), CX
+	IMULQ DX, CX
+	ADDQ  24(SP), CX
+	MOVQ  a_11+88(FP), BX
+	ADDQ  BX, CX
+	LEAQ  1(DX), SI
+	MOVQ  16(SP), DI
 	IMULQ SI, DI
-	ADDQ  40(SP), DI
-	ADDQ  DX, DI
-	LEAQ  2(BX), R8
-	MOVQ  32(SP), R9
+	ADDQ  24(SP), DI
+	ADDQ  BX, DI
+	LEAQ  2(DX), R8
+	MOVQ  16(SP), R9
 	IMULQ R8, R9
-	ADDQ  40(SP), R9
-	ADDQ  DX, R9
+	ADDQ  24(SP), R9
+	ADDQ  BX, R9
 	MOVQ  (SP), R10
-	IMULQ BX, R10
-	ADDQ  48(SP), R10
+	IMULQ DX, R10
+	ADDQ  32(SP), R10
 	MOVQ  dst_13+104(FP), R11
 	ADDQ  R11, R10
-	MOVQ  R10, 200(SP)
+	MOVQ  R10, 160(SP)
 	IMULQ (SP), SI
-	ADDQ  48(SP), SI
+	ADDQ  32(SP), SI
 	ADDQ  R11, SI
-	MOVQ  SI, 184(SP)
+	MOVQ  SI, 168(SP)
 	IMULQ (SP), R8
-	ADDQ  48(SP), R8
+	ADDQ  32(SP), R8
 	ADDQ  R11, R8
-	MOVQ  R8, 168(SP)
+	MOVQ  R8, 152(SP)
 	MOVQ  $+0, R8
-	MOVQ  56(SP), AX
+	MOVQ  40(SP), AX
 	MOVQ  depth_9+72(FP), DX
 	MOVQ  panelStride_6+48(FP), BX
 	CMPQ  R8, AX
-	JGE   L27
+	JGE   L29
 
-L28:
+L30:
 	// 2 chains of 8 lanes
-	MOVQ    R8, 160(SP)
-	MOVQ    R8, R11
-	SHLQ    $0x02, R11
-	MOVQ    panelStart_5+40(FP), R12
-	ADDQ    R12, R11
+	MOVQ    R8, 144(SP)
+	MOVQ    panelStart_5+40(FP), R11
+	LEAQ    (R11)(R8*4), R12
 	MOVQ    panel_4+32(FP), R13
-	ADDQ    R13, R11
+	ADDQ    R13, R12
 	MOVQ    $+0, R8
 	VMOVDQA Y0, Y2
 	VMOVDQA Y0, Y3
@@ -5802,18 +5655,18 @@ L28:
 	VMOVDQA Y0, Y6
 	VMOVDQA Y0, Y7
 	CMPQ    R8, DX
-	JGE     L29
+	JGE     L31
 	NOP
 	PCALIGN $0x20
 
-L30:
+L32:
 	// s += a[i*depth+k] * b[k*cols+j]
 	VPBROADCASTD (CX)(R8*4), Y8
 	MOVQ         BX, R14
 	IMULQ        R8, R14
-	VMOVDQU      (R11)(R14*1), Y9
+	VMOVDQU      (R12)(R14*1), Y9
 	VFMADD231PS  Y9, Y8, Y2
-	VMOVDQU      32(R11)(R14*1), Y10
+	VMOVDQU      32(R12)(R14*1), Y10
 	VFMADD231PS  Y10, Y8, Y3
 	VPBROADCASTD (DI)(R8*4), Y8
 	VFMADD231PS  Y9, Y8, Y4
@@ -5823,109 +5676,99 @@ L30:
 	VFMADD231PS  Y10, Y8, Y7
 	ADDQ         $+1, R8
 	CMPQ         R8, DX
-	JLT          L30
+	JLT          L32
+
+L31:
+	MOVQ    144(SP), R12
+	VMOVDQU Y2, (R10)(R12*4)
+	VMOVDQU Y3, 32(R10)(R12*4)
+	VMOVDQU Y4, (SI)(R12*4)
+	VMOVDQU Y5, 32(SI)(R12*4)
+	MOVQ    152(SP), R14
+	VMOVDQU Y6, (R14)(R12*4)
+	VMOVDQU Y7, 32(R14)(R12*4)
+	LEAQ    16(R12), R8
+	CMPQ    R8, AX
+	JLT     L30
 
 L29:
-	MOVQ    160(SP), R11
-	VMOVDQU Y2, (R10)(R11*4)
-	VMOVDQU Y3, 32(R10)(R11*4)
-	VMOVDQU Y4, (SI)(R11*4)
-	VMOVDQU Y5, 32(SI)(R11*4)
-	MOVQ    168(SP), R14
-	VMOVDQU Y6, (R14)(R11*4)
-	VMOVDQU Y7, 32(R14)(R11*4)
-	LEAQ    16(R11), R8
-	CMPQ    R8, AX
-	JLT     L28
-
-L27:
-	MOVQ 120(SP), AX
-	MOVQ $+0, SI
+	MOVQ 104(SP), AX
+	MOVQ panelStart_5+40(FP), SI
+	MOVQ $+0, R10
 	CMPQ R8, AX
-	JGE  L31
+	JGE  L33
 
-L32:
+L34:
 	// 1 chain
-	MOVQ    R8, 176(SP)
-	MOVQ    R8, R11
-	SHLQ    $0x02, R11
-	MOVQ    panelStart_5+40(FP), R12
+	LEAQ    (SI)(R8*4), R11
+	MOVQ    panel_4+32(FP), R12
 	ADDQ    R12, R11
-	MOVQ    panel_4+32(FP), R13
-	ADDQ    R13, R11
-	MOVQ    SI, R8
+	MOVQ    R10, R13
 	VMOVDQA Y0, Y2
 	VMOVDQA Y0, Y3
 	VMOVDQA Y0, Y4
-	CMPQ    R8, DX
-	JGE     L33
+	CMPQ    R13, DX
+	JGE     L35
 	NOP
 	PCALIGN $0x20
 
-L34:
+L36:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTD (CX)(R8*4), Y5
+	VPBROADCASTD (CX)(R13*4), Y5
 	MOVQ         BX, R14
-	IMULQ        R8, R14
+	IMULQ        R13, R14
 	VMOVDQU      (R11)(R14*1), Y6
 	VFMADD231PS  Y6, Y5, Y2
-	VPBROADCASTD (DI)(R8*4), Y5
+	VPBROADCASTD (DI)(R13*4), Y5
 	VFMADD231PS  Y6, Y5, Y3
-	VPBROADCASTD (R9)(R8*4), Y5
+	VPBROADCASTD (R9)(R13*4), Y5
 	VFMADD231PS  Y6, Y5, Y4
-	ADDQ         $+1, R8
-	CMPQ         R8, DX
-	JLT          L34
+	ADDQ         $+1, R13
+	CMPQ         R13, DX
+	JLT          L36
+
+L35:
+	MOVQ    160(SP), R11
+	VMOVDQU Y2, (R11)(R8*4)
+	MOVQ    168(SP), R13
+	VMOVDQU Y3, (R13)(R8*4)
+	MOVQ    152(SP), R14
+	VMOVDQU Y4, (R14)(R8*4)
+	ADDQ    $+8, R8
+	CMPQ    R8, AX
+	JLT     L34
 
 L33:
-	MOVQ    176(SP), R11
-	VMOVDQU Y2, (R10)(R11*4)
-	MOVQ    184(SP), R14
-	VMOVDQU Y3, (R14)(R11*4)
-	MOVQ    168(SP), R8
-	VMOVDQU Y4, (R8)(R11*4)
-	LEAQ    8(R11), R11
-	MOVQ    R11, R8
-	CMPQ    R8, AX
-	JLT     L32
-
-L31:
-	MOVQ R8, 192(SP)
+	MOVQ R8, 176(SP)
 	MOVQ columns_1+8(FP), R11
 	CMPQ R8, R11
-	JGE  L35
+	JGE  L37
 
 	// tail
 	MOVQ         R11, R12
 	SUBQ         R8, R12
-	MOVQ         $+8, R13
-	CMPQ         R12, R13
-	CMOVQGT      R13, R12
 	MOVLQSX      R12, R12
 	VMOVQ        R12, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     Y1, Y2, Y2
-	MOVQ         R8, R12
-	SHLQ         $0x02, R12
-	MOVQ         panelStart_5+40(FP), R14
-	ADDQ         R14, R12
+	LEAQ         (SI)(R8*4), R12
 	MOVQ         panel_4+32(FP), R13
 	ADDQ         R13, R12
-	MOVQ         SI, R8
+	MOVQ         R10, R8
 	VMOVDQA      Y0, Y3
 	VMOVDQA      Y0, Y4
 	VMOVDQA      Y0, Y5
 	CMPQ         R8, DX
-	JGE          L37
+	JGE          L39
 	NOP
 	PCALIGN      $0x20
 
-L38:
+L40:
 	// s += a[i*depth+k] * b[k*cols+j]
 	VPBROADCASTD (CX)(R8*4), Y6
-	MOVQ         BX, R10
-	IMULQ        R8, R10
-	VPMASKMOVD   (R12)(R10*1), Y2, Y7
+	MOVQ         BX, R14
+	IMULQ        R8, R14
+	VPMASKMOVD   (R12)(R14*1), Y2, Y7
 	VFMADD231PS  Y7, Y6, Y3
 	VPBROADCASTD (DI)(R8*4), Y6
 	VFMADD231PS  Y7, Y6, Y4
@@ -5933,173 +5776,161 @@ L38:
 	VFMADD231PS  Y7, Y6, Y5
 	ADDQ         $+1, R8
 	CMPQ         R8, DX
-	JLT          L38
+	JLT          L40
 
-L37:
-	MOVQ       192(SP), CX
-	MOVQ       200(SP), DI
+L39:
+	MOVQ       176(SP), CX
+	MOVQ       160(SP), DI
 	VPMASKMOVD Y3, Y2, (DI)(CX*4)
-	MOVQ       184(SP), DI
-	VPMASKMOVD Y4, Y2, (DI)(CX*4)
 	MOVQ       168(SP), DI
+	VPMASKMOVD Y4, Y2, (DI)(CX*4)
+	MOVQ       152(SP), DI
 	VPMASKMOVD Y5, Y2, (DI)(CX*4)
 
-L35:
-	MOVQ 208(SP), CX
+L37:
+	MOVQ 184(SP), CX
 	ADDQ $+3, CX
-	MOVQ CX, BX
-	MOVQ 216(SP), AX
-	CMPQ BX, AX
-	JLT  L26
+	MOVQ CX, DX
+	MOVQ 192(SP), AX
+	CMPQ DX, AX
+	JLT  L28
 
-L25:
+L27:
 	MOVQ rows_3+24(FP), AX
 	MOVQ depth_9+72(FP), CX
-	MOVQ panelStride_6+48(FP), DX
+	MOVQ panelStride_6+48(FP), BX
 	MOVQ $+0, SI
-	MOVQ 56(SP), DI
-	CMPQ BX, AX
-	JGE  L39
+	MOVQ panelStart_5+40(FP), DI
+	CMPQ DX, AX
+	JGE  L41
 
-L40:
+L42:
 	// 1 row
-	MOVQ  BX, 240(SP)
-	MOVQ  32(SP), R8
-	IMULQ BX, R8
-	ADDQ  40(SP), R8
+	MOVQ  DX, 208(SP)
+	MOVQ  16(SP), R8
+	IMULQ DX, R8
+	ADDQ  24(SP), R8
 	MOVQ  a_11+88(FP), R9
 	ADDQ  R9, R8
 	MOVQ  (SP), R10
-	IMULQ BX, R10
-	ADDQ  48(SP), R10
+	IMULQ DX, R10
+	ADDQ  32(SP), R10
 	MOVQ  dst_13+104(FP), R11
 	ADDQ  R11, R10
-	MOVQ  R10, 232(SP)
 	MOVQ  SI, R11
-	MOVQ  panel_4+32(FP), BX
-	MOVQ  panelStart_5+40(FP), R9
-	CMPQ  R11, DI
-	JGE   L41
+	MOVQ  40(SP), DX
+	MOVQ  panel_4+32(FP), R9
+	CMPQ  R11, DX
+	JGE   L43
 
-L42:
+L44:
 	// 2 chains of 8 lanes
-	MOVQ    R11, R12
-	SHLQ    $0x02, R12
+	LEAQ    (DI)(R11*4), R12
 	ADDQ    R9, R12
-	ADDQ    BX, R12
 	MOVQ    SI, R13
 	VMOVDQA Y0, Y2
 	VMOVDQA Y0, Y3
 	CMPQ    R13, CX
-	JGE     L43
+	JGE     L45
 	NOP
 	PCALIGN $0x20
 
-L44:
+L46:
 	// s += a[i*depth+k] * b[k*cols+j]
 	VPBROADCASTD (R8)(R13*4), Y4
-	MOVQ         DX, R14
+	MOVQ         BX, R14
 	IMULQ        R13, R14
 	VFMADD231PS  (R12)(R14*1), Y4, Y2
 	VFMADD231PS  32(R12)(R14*1), Y4, Y3
 	ADDQ         $+1, R13
 	CMPQ         R13, CX
-	JLT          L44
+	JLT          L46
 
-L43:
+L45:
 	VMOVDQU Y2, (R10)(R11*4)
 	VMOVDQU Y3, 32(R10)(R11*4)
 	ADDQ    $+16, R11
-	CMPQ    R11, DI
-	JLT     L42
+	CMPQ    R11, DX
+	JLT     L44
 
-L41:
-	MOVQ 120(SP), DI
-	CMPQ R11, DI
-	JGE  L45
+L43:
+	MOVQ 104(SP), DX
+	CMPQ R11, DX
+	JGE  L47
 
-L46:
+L48:
 	// 1 chain
-	MOVQ    R11, R12
-	SHLQ    $0x02, R12
+	LEAQ    (DI)(R11*4), R12
 	ADDQ    R9, R12
-	ADDQ    BX, R12
 	MOVQ    SI, R13
 	VMOVDQA Y0, Y2
 	CMPQ    R13, CX
-	JGE     L47
+	JGE     L49
 	NOP
 	PCALIGN $0x20
 
-L48:
+L50:
 	// s += a[i*depth+k] * b[k*cols+j]
 	VPBROADCASTD (R8)(R13*4), Y3
-	MOVQ         DX, R14
+	MOVQ         BX, R14
 	IMULQ        R13, R14
 	VFMADD231PS  (R12)(R14*1), Y3, Y2
 	ADDQ         $+1, R13
 	CMPQ         R13, CX
-	JLT          L48
+	JLT          L50
 
-L47:
+L49:
 	VMOVDQU Y2, (R10)(R11*4)
 	ADDQ    $+8, R11
-	CMPQ    R11, DI
-	JLT     L46
+	CMPQ    R11, DX
+	JLT     L48
 
-L45:
-	MOVQ R11, 224(SP)
+L47:
+	MOVQ R11, 200(SP)
 	MOVQ columns_1+8(FP), R12
 	CMPQ R11, R12
-	JGE  L49
+	JGE  L51
 
 	// tail
 	MOVQ         R12, R13
 	SUBQ         R11, R13
-	MOVQ         $+8, R14
-	CMPQ         R13, R14
-	CMOVQGT      R14, R13
 	MOVLQSX      R13, R13
 	VMOVQ        R13, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     Y1, Y2, Y2
-	MOVQ         R11, R13
-	SHLQ         $0x02, R13
+	LEAQ         (DI)(R11*4), R13
 	ADDQ         R9, R13
-	ADDQ         BX, R13
-	MOVQ         SI, R10
+	MOVQ         SI, R11
 	VMOVDQA      Y0, Y3
-	CMPQ         R10, CX
-	JGE          L51
+	CMPQ         R11, CX
+	JGE          L53
 	NOP
 	PCALIGN      $0x20
 
-L52:
+L54:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTD (R8)(R10*4), Y4
-	MOVQ         DX, R11
-	IMULQ        R10, R11
-	VPMASKMOVD   (R13)(R11*1), Y2, Y5
+	VPBROADCASTD (R8)(R11*4), Y4
+	MOVQ         BX, R14
+	IMULQ        R11, R14
+	VPMASKMOVD   (R13)(R14*1), Y2, Y5
 	VFMADD231PS  Y5, Y4, Y3
-	ADDQ         $+1, R10
-	CMPQ         R10, CX
-	JLT          L52
+	ADDQ         $+1, R11
+	CMPQ         R11, CX
+	JLT          L54
 
-L51:
-	MOVQ       224(SP), R8
-	MOVQ       232(SP), R10
+L53:
+	MOVQ       200(SP), R8
 	VPMASKMOVD Y3, Y2, (R10)(R8*4)
 
-L49:
-	MOVQ 240(SP), R8
+L51:
+	MOVQ 208(SP), R8
 	ADDQ $+1, R8
-	MOVQ R8, BX
-	MOVQ 56(SP), DI
-	CMPQ BX, AX
-	JLT  L40
+	MOVQ R8, DX
+	CMPQ DX, AX
+	JLT  L42
 
-L39:
-	MOVQ BX, done+112(FP)
+L41:
+	MOVQ DX, done+112(FP)
 	VZEROUPPER
 	RET
 
@@ -6108,22 +5939,23 @@ TEXT ·kerngen_MatMul_2float32_avx512_c8(SB), NOSPLIT, $0-72
 	// line 53 in 8 chains of 16 lanes, unaligned, masked tail
 	MOVQ   count_0+0(FP), AX
 	ADDQ   $-127, AX
-	MOVQ   cols_5+40(FP), CX
+	MOVQ   index_1+8(FP), CX
 	SHLQ   $0x02, CX
-	MOVQ   depth_2+16(FP), DX
+	MOVQ   cols_5+40(FP), DX
 	SHLQ   $0x02, DX
-	MOVQ   i_3+24(FP), BX
-	IMULQ  BX, DX
-	MOVQ   a_4+32(FP), SI
-	ADDQ   SI, DX
-	MOVQ   index_1+8(FP), SI
-	SHLQ   $0x02, SI
+	MOVQ   depth_2+16(FP), BX
 	SHLQ   $0x02, BX
-	MOVQ   cols_5+40(FP), DI
-	IMULQ  DI, BX
-	ADDQ   SI, BX
-	MOVQ   dst_7+56(FP), DI
+	MOVQ   i_3+24(FP), SI
+	IMULQ  SI, BX
+	MOVQ   a_4+32(FP), DI
 	ADDQ   DI, BX
+	SHLQ   $0x02, SI
+	MOVQ   cols_5+40(FP), DI
+	IMULQ  DI, SI
+	MOVQ   index_1+8(FP), DI
+	LEAQ   (SI)(DI*4), SI
+	MOVQ   dst_7+56(FP), DI
+	ADDQ   DI, SI
 	MOVQ   $+0, R10
 	MOVQ   depth_2+16(FP), DI
 	MOVQ   $+0, R8
@@ -6134,9 +5966,7 @@ TEXT ·kerngen_MatMul_2float32_avx512_c8(SB), NOSPLIT, $0-72
 
 L2:
 	// 8 chains of 16 lanes
-	MOVQ      R10, R11
-	SHLQ      $0x02, R11
-	ADDQ      SI, R11
+	LEAQ      (CX)(R10*4), R11
 	ADDQ      R9, R11
 	MOVQ      R8, R12
 	VMOVDQA64 Z0, Z1
@@ -6154,8 +5984,8 @@ L2:
 
 L4:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTD (DX)(R12*4), Z9
-	MOVQ         CX, R13
+	VPBROADCASTD (BX)(R12*4), Z9
+	MOVQ         DX, R13
 	IMULQ        R12, R13
 	VFMADD231PS  (R11)(R13*1), Z9, Z1
 	VFMADD231PS  64(R11)(R13*1), Z9, Z2
@@ -6170,14 +6000,14 @@ L4:
 	JLT          L4
 
 L3:
-	VMOVDQU64 Z1, (BX)(R10*4)
-	VMOVDQU64 Z2, 64(BX)(R10*4)
-	VMOVDQU64 Z3, 128(BX)(R10*4)
-	VMOVDQU64 Z4, 192(BX)(R10*4)
-	VMOVDQU64 Z5, 256(BX)(R10*4)
-	VMOVDQU64 Z6, 320(BX)(R10*4)
-	VMOVDQU64 Z7, 384(BX)(R10*4)
-	VMOVDQU64 Z8, 448(BX)(R10*4)
+	VMOVDQU64 Z1, (SI)(R10*4)
+	VMOVDQU64 Z2, 64(SI)(R10*4)
+	VMOVDQU64 Z3, 128(SI)(R10*4)
+	VMOVDQU64 Z4, 192(SI)(R10*4)
+	VMOVDQU64 Z5, 256(SI)(R10*4)
+	VMOVDQU64 Z6, 320(SI)(R10*4)
+	VMOVDQU64 Z7, 384(SI)(R10*4)
+	VMOVDQU64 Z8, 448(SI)(R10*4)
 	ADDQ      $+128, R10
 	CMPQ      R10, AX
 	JLT       L2
@@ -6190,9 +6020,7 @@ L1:
 
 L6:
 	// 4 chains
-	MOVQ      R10, R11
-	SHLQ      $0x02, R11
-	ADDQ      SI, R11
+	LEAQ      (CX)(R10*4), R11
 	ADDQ      R9, R11
 	MOVQ      R8, R12
 	VMOVDQA64 Z0, Z1
@@ -6206,8 +6034,8 @@ L6:
 
 L8:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTD (DX)(R12*4), Z5
-	MOVQ         CX, R13
+	VPBROADCASTD (BX)(R12*4), Z5
+	MOVQ         DX, R13
 	IMULQ        R12, R13
 	VFMADD231PS  (R11)(R13*1), Z5, Z1
 	VFMADD231PS  64(R11)(R13*1), Z5, Z2
@@ -6218,10 +6046,10 @@ L8:
 	JLT          L8
 
 L7:
-	VMOVDQU64 Z1, (BX)(R10*4)
-	VMOVDQU64 Z2, 64(BX)(R10*4)
-	VMOVDQU64 Z3, 128(BX)(R10*4)
-	VMOVDQU64 Z4, 192(BX)(R10*4)
+	VMOVDQU64 Z1, (SI)(R10*4)
+	VMOVDQU64 Z2, 64(SI)(R10*4)
+	VMOVDQU64 Z3, 128(SI)(R10*4)
+	VMOVDQU64 Z4, 192(SI)(R10*4)
 	ADDQ      $+64, R10
 	CMPQ      R10, AX
 	JLT       L6
@@ -6234,9 +6062,7 @@ L5:
 
 L10:
 	// 2 chains
-	MOVQ      R10, R11
-	SHLQ      $0x02, R11
-	ADDQ      SI, R11
+	LEAQ      (CX)(R10*4), R11
 	ADDQ      R9, R11
 	MOVQ      R8, R12
 	VMOVDQA64 Z0, Z1
@@ -6248,8 +6074,8 @@ L10:
 
 L12:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTD (DX)(R12*4), Z3
-	MOVQ         CX, R13
+	VPBROADCASTD (BX)(R12*4), Z3
+	MOVQ         DX, R13
 	IMULQ        R12, R13
 	VFMADD231PS  (R11)(R13*1), Z3, Z1
 	VFMADD231PS  64(R11)(R13*1), Z3, Z2
@@ -6258,8 +6084,8 @@ L12:
 	JLT          L12
 
 L11:
-	VMOVDQU64 Z1, (BX)(R10*4)
-	VMOVDQU64 Z2, 64(BX)(R10*4)
+	VMOVDQU64 Z1, (SI)(R10*4)
+	VMOVDQU64 Z2, 64(SI)(R10*4)
 	ADDQ      $+32, R10
 	CMPQ      R10, AX
 	JLT       L10
@@ -6272,9 +6098,7 @@ L9:
 
 L14:
 	// 1 chain
-	MOVQ      R10, R11
-	SHLQ      $0x02, R11
-	ADDQ      SI, R11
+	LEAQ      (CX)(R10*4), R11
 	ADDQ      R9, R11
 	MOVQ      R8, R12
 	VMOVDQA64 Z0, Z1
@@ -6285,8 +6109,8 @@ L14:
 
 L16:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTD (DX)(R12*4), Z2
-	MOVQ         CX, R13
+	VPBROADCASTD (BX)(R12*4), Z2
+	MOVQ         DX, R13
 	IMULQ        R12, R13
 	VFMADD231PS  (R11)(R13*1), Z2, Z1
 	ADDQ         $+1, R12
@@ -6294,7 +6118,7 @@ L16:
 	JLT          L16
 
 L15:
-	VMOVDQU64 Z1, (BX)(R10*4)
+	VMOVDQU64 Z1, (SI)(R10*4)
 	ADDQ      $+16, R10
 	CMPQ      R10, AX
 	JLT       L14
@@ -6306,18 +6130,14 @@ L13:
 	JGE  L17
 
 	// tail
-	SUBQ         R10, R11
-	MOVQ         $+16, R12
-	CMPQ         R11, R12
-	CMOVQGT      R12, R11
-	MOVLQSX      R11, R12
+	MOVQ         R11, R12
+	SUBQ         R10, R12
+	MOVLQSX      R12, R12
 	VPBROADCASTD R12, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPD       $0x01, Z1, Z2, K1
-	MOVQ         R10, R12
-	SHLQ         $0x02, R12
-	ADDQ         R12, SI
-	ADDQ         SI, R9
+	LEAQ         (CX)(R10*4), CX
+	ADDQ         CX, R9
 	CMPQ         R8, DI
 	JGE          L19
 	NOP
@@ -6325,8 +6145,8 @@ L13:
 
 L20:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTD (DX)(R8*4), Z1
-	MOVQ         CX, AX
+	VPBROADCASTD (BX)(R8*4), Z1
+	MOVQ         DX, AX
 	IMULQ        R8, AX
 	VMOVDQU32.Z  (R9)(AX*1), K1, Z2
 	VFMADD231PS  Z2, Z1, Z0
@@ -6335,8 +6155,8 @@ L20:
 	JLT          L20
 
 L19:
-	VMOVDQU32 Z0, K1, (BX)(R10*4)
-	LEAQ      (R10)(R11*1), AX
+	VMOVDQU32 Z0, K1, (SI)(R10*4)
+	MOVQ      R11, AX
 
 L17:
 	MOVQ AX, done+64(FP)
@@ -6348,22 +6168,23 @@ TEXT ·kerngen_MatMul_2float32_avx2_c12(SB), NOSPLIT, $0-72
 	// line 53 in 12 chains of 8 lanes, unaligned, masked tail
 	MOVQ  count_0+0(FP), AX
 	ADDQ  $-95, AX
-	MOVQ  cols_5+40(FP), CX
+	MOVQ  index_1+8(FP), CX
 	SHLQ  $0x02, CX
-	MOVQ  depth_2+16(FP), DX
+	MOVQ  cols_5+40(FP), DX
 	SHLQ  $0x02, DX
-	MOVQ  i_3+24(FP), BX
-	IMULQ BX, DX
-	MOVQ  a_4+32(FP), SI
-	ADDQ  SI, DX
-	MOVQ  index_1+8(FP), SI
-	SHLQ  $0x02, SI
+	MOVQ  depth_2+16(FP), BX
 	SHLQ  $0x02, BX
-	MOVQ  cols_5+40(FP), DI
-	IMULQ DI, BX
-	ADDQ  SI, BX
-	MOVQ  dst_7+56(FP), DI
+	MOVQ  i_3+24(FP), SI
+	IMULQ SI, BX
+	MOVQ  a_4+32(FP), DI
 	ADDQ  DI, BX
+	SHLQ  $0x02, SI
+	MOVQ  cols_5+40(FP), DI
+	IMULQ DI, SI
+	MOVQ  index_1+8(FP), DI
+	LEAQ  (SI)(DI*4), SI
+	MOVQ  dst_7+56(FP), DI
+	ADDQ  DI, SI
 	MOVQ  $+0, R10
 	MOVQ  depth_2+16(FP), DI
 	MOVQ  $+0, R8
@@ -6374,9 +6195,7 @@ TEXT ·kerngen_MatMul_2float32_avx2_c12(SB), NOSPLIT, $0-72
 
 L2:
 	// 12 chains of 8 lanes
-	MOVQ    R10, R11
-	SHLQ    $0x02, R11
-	ADDQ    SI, R11
+	LEAQ    (CX)(R10*4), R11
 	ADDQ    R9, R11
 	MOVQ    R8, R12
 	VMOVDQA Y0, Y1
@@ -6398,8 +6217,8 @@ L2:
 
 L4:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTD (DX)(R12*4), Y13
-	MOVQ         CX, R13
+	VPBROADCASTD (BX)(R12*4), Y13
+	MOVQ         DX, R13
 	IMULQ        R12, R13
 	VFMADD231PS  (R11)(R13*1), Y13, Y1
 	VFMADD231PS  32(R11)(R13*1), Y13, Y2
@@ -6418,18 +6237,18 @@ L4:
 	JLT          L4
 
 L3:
-	VMOVDQU Y1, (BX)(R10*4)
-	VMOVDQU Y2, 32(BX)(R10*4)
-	VMOVDQU Y3, 64(BX)(R10*4)
-	VMOVDQU Y4, 96(BX)(R10*4)
-	VMOVDQU Y5, 128(BX)(R10*4)
-	VMOVDQU Y6, 160(BX)(R10*4)
-	VMOVDQU Y7, 192(BX)(R10*4)
-	VMOVDQU Y8, 224(BX)(R10*4)
-	VMOVDQU Y9, 256(BX)(R10*4)
-	VMOVDQU Y10, 288(BX)(R10*4)
-	VMOVDQU Y11, 320(BX)(R10*4)
-	VMOVDQU Y12, 352(BX)(R10*4)
+	VMOVDQU Y1, (SI)(R10*4)
+	VMOVDQU Y2, 32(SI)(R10*4)
+	VMOVDQU Y3, 64(SI)(R10*4)
+	VMOVDQU Y4, 96(SI)(R10*4)
+	VMOVDQU Y5, 128(SI)(R10*4)
+	VMOVDQU Y6, 160(SI)(R10*4)
+	VMOVDQU Y7, 192(SI)(R10*4)
+	VMOVDQU Y8, 224(SI)(R10*4)
+	VMOVDQU Y9, 256(SI)(R10*4)
+	VMOVDQU Y10, 288(SI)(R10*4)
+	VMOVDQU Y11, 320(SI)(R10*4)
+	VMOVDQU Y12, 352(SI)(R10*4)
 	ADDQ    $+96, R10
 	CMPQ    R10, AX
 	JLT     L2
@@ -6442,9 +6261,7 @@ L1:
 
 L6:
 	// 6 chains
-	MOVQ    R10, R11
-	SHLQ    $0x02, R11
-	ADDQ    SI, R11
+	LEAQ    (CX)(R10*4), R11
 	ADDQ    R9, R11
 	MOVQ    R8, R12
 	VMOVDQA Y0, Y1
@@ -6460,8 +6277,8 @@ L6:
 
 L8:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTD (DX)(R12*4), Y7
-	MOVQ         CX, R13
+	VPBROADCASTD (BX)(R12*4), Y7
+	MOVQ         DX, R13
 	IMULQ        R12, R13
 	VFMADD231PS  (R11)(R13*1), Y7, Y1
 	VFMADD231PS  32(R11)(R13*1), Y7, Y2
@@ -6474,12 +6291,12 @@ L8:
 	JLT          L8
 
 L7:
-	VMOVDQU Y1, (BX)(R10*4)
-	VMOVDQU Y2, 32(BX)(R10*4)
-	VMOVDQU Y3, 64(BX)(R10*4)
-	VMOVDQU Y4, 96(BX)(R10*4)
-	VMOVDQU Y5, 128(BX)(R10*4)
-	VMOVDQU Y6, 160(BX)(R10*4)
+	VMOVDQU Y1, (SI)(R10*4)
+	VMOVDQU Y2, 32(SI)(R10*4)
+	VMOVDQU Y3, 64(SI)(R10*4)
+	VMOVDQU Y4, 96(SI)(R10*4)
+	VMOVDQU Y5, 128(SI)(R10*4)
+	VMOVDQU Y6, 160(SI)(R10*4)
 	ADDQ    $+48, R10
 	CMPQ    R10, AX
 	JLT     L6
@@ -6492,9 +6309,7 @@ L5:
 
 L10:
 	// 3 chains
-	MOVQ    R10, R11
-	SHLQ    $0x02, R11
-	ADDQ    SI, R11
+	LEAQ    (CX)(R10*4), R11
 	ADDQ    R9, R11
 	MOVQ    R8, R12
 	VMOVDQA Y0, Y1
@@ -6507,8 +6322,8 @@ L10:
 
 L12:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTD (DX)(R12*4), Y4
-	MOVQ         CX, R13
+	VPBROADCASTD (BX)(R12*4), Y4
+	MOVQ         DX, R13
 	IMULQ        R12, R13
 	VFMADD231PS  (R11)(R13*1), Y4, Y1
 	VFMADD231PS  32(R11)(R13*1), Y4, Y2
@@ -6518,9 +6333,9 @@ L12:
 	JLT          L12
 
 L11:
-	VMOVDQU Y1, (BX)(R10*4)
-	VMOVDQU Y2, 32(BX)(R10*4)
-	VMOVDQU Y3, 64(BX)(R10*4)
+	VMOVDQU Y1, (SI)(R10*4)
+	VMOVDQU Y2, 32(SI)(R10*4)
+	VMOVDQU Y3, 64(SI)(R10*4)
 	ADDQ    $+24, R10
 	CMPQ    R10, AX
 	JLT     L10
@@ -6533,9 +6348,7 @@ L9:
 
 L14:
 	// 2 chains
-	MOVQ    R10, R11
-	SHLQ    $0x02, R11
-	ADDQ    SI, R11
+	LEAQ    (CX)(R10*4), R11
 	ADDQ    R9, R11
 	MOVQ    R8, R12
 	VMOVDQA Y0, Y1
@@ -6547,8 +6360,8 @@ L14:
 
 L16:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTD (DX)(R12*4), Y3
-	MOVQ         CX, R13
+	VPBROADCASTD (BX)(R12*4), Y3
+	MOVQ         DX, R13
 	IMULQ        R12, R13
 	VFMADD231PS  (R11)(R13*1), Y3, Y1
 	VFMADD231PS  32(R11)(R13*1), Y3, Y2
@@ -6557,8 +6370,8 @@ L16:
 	JLT          L16
 
 L15:
-	VMOVDQU Y1, (BX)(R10*4)
-	VMOVDQU Y2, 32(BX)(R10*4)
+	VMOVDQU Y1, (SI)(R10*4)
+	VMOVDQU Y2, 32(SI)(R10*4)
 	ADDQ    $+16, R10
 	CMPQ    R10, AX
 	JLT     L14
@@ -6571,9 +6384,7 @@ L13:
 
 L18:
 	// 1 chain
-	MOVQ    R10, R11
-	SHLQ    $0x02, R11
-	ADDQ    SI, R11
+	LEAQ    (CX)(R10*4), R11
 	ADDQ    R9, R11
 	MOVQ    R8, R12
 	VMOVDQA Y0, Y1
@@ -6584,8 +6395,8 @@ L18:
 
 L20:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTD (DX)(R12*4), Y2
-	MOVQ         CX, R13
+	VPBROADCASTD (BX)(R12*4), Y2
+	MOVQ         DX, R13
 	IMULQ        R12, R13
 	VFMADD231PS  (R11)(R13*1), Y2, Y1
 	ADDQ         $+1, R12
@@ -6593,7 +6404,7 @@ L20:
 	JLT          L20
 
 L19:
-	VMOVDQU Y1, (BX)(R10*4)
+	VMOVDQU Y1, (SI)(R10*4)
 	ADDQ    $+8, R10
 	CMPQ    R10, AX
 	JLT     L18
@@ -6605,18 +6416,14 @@ L17:
 	JGE  L21
 
 	// tail
-	SUBQ         R10, R11
-	MOVQ         $+8, R12
-	CMPQ         R11, R12
-	CMOVQGT      R12, R11
-	MOVLQSX      R11, R12
+	MOVQ         R11, R12
+	SUBQ         R10, R12
+	MOVLQSX      R12, R12
 	VMOVQ        R12, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     constants<>+64(SB), Y1, Y1
-	MOVQ         R10, R12
-	SHLQ         $0x02, R12
-	ADDQ         R12, SI
-	ADDQ         SI, R9
+	LEAQ         (CX)(R10*4), CX
+	ADDQ         CX, R9
 	CMPQ         R8, DI
 	JGE          L23
 	NOP
@@ -6624,8 +6431,8 @@ L17:
 
 L24:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTD (DX)(R8*4), Y2
-	MOVQ         CX, AX
+	VPBROADCASTD (BX)(R8*4), Y2
+	MOVQ         DX, AX
 	IMULQ        R8, AX
 	VPMASKMOVD   (R9)(AX*1), Y1, Y3
 	VFMADD231PS  Y3, Y2, Y0
@@ -6634,8 +6441,8 @@ L24:
 	JLT          L24
 
 L23:
-	VPMASKMOVD Y0, Y1, (BX)(R10*4)
-	LEAQ       (R10)(R11*1), AX
+	VPMASKMOVD Y0, Y1, (SI)(R10*4)
+	MOVQ       R11, AX
 
 L21:
 	MOVQ AX, done+64(FP)
@@ -6645,63 +6452,66 @@ L21:
 // func kerngen_MatMul_3float32_avx512_c2(count_0 int64, s_1 float32, index_2 int64, i_3 int64, depth_4 int64, a_5 uintptr, cols_6 int64, j_7 int64, b_8 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_MatMul_3float32_avx512_c2(SB), NOSPLIT, $0-84
 	// line 55 in 2 chains of 16 lanes, peel, masked tail
-	MOVQ         index_2+16(FP), AX
-	SHLQ         $0x02, AX
-	MOVQ         i_3+24(FP), CX
-	SHLQ         $0x02, CX
-	MOVQ         depth_4+32(FP), DX
-	IMULQ        DX, CX
-	ADDQ         AX, CX
-	MOVQ         a_5+40(FP), DX
-	ADDQ         DX, CX
-	MOVQ         CX, DX
-	NEGQ         DX
-	ANDQ         $+63, DX
-	SHRQ         $0x02, DX
-	MOVQ         count_0+0(FP), BX
-	MOVQ         $+0, SI
-	CMPQ         BX, $+384
-	CMOVQLT      SI, DX
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+0(SB), Z0
-	CMPQ         DX, $+0
-	JLE          L1
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+384
+	JLT          L1
+	MOVQ         index_2+16(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         i_3+24(FP), BX
+	SHLQ         $0x02, BX
+	MOVQ         depth_4+32(FP), SI
+	IMULQ        SI, BX
+	MOVQ         index_2+16(FP), DI
+	LEAQ         (BX)(DI*4), BX
+	MOVQ         a_5+40(FP), R8
+	ADDQ         R8, BX
+	MOVQ         BX, R9
+	NEGQ         R9
+	ANDQ         $+63, R9
+	SHRQ         $0x02, R9
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+0(SB), Z0
+	CMPQ         R9, $+0
+	JLE          L3
 
 	// head
-	LEAQ             -16(DX), DI
-	MOVQ             DI, R8
-	NEGQ             R8
-	MOVLQSX          R8, R8
-	VPBROADCASTD     R8, Z1
+	LEAQ             -16(R9), R10
+	MOVQ             R10, R11
+	NEGQ             R11
+	MOVLQSX          R11, R11
+	VPBROADCASTD     R11, Z1
 	VMOVDQU64        constants<>+0(SB), Z2
 	VPCMPD           $0x01, Z1, Z2, K1
 	VPCMPD           $0x05, Z1, Z2, K2
-	VMOVDQU32.Z      (CX)(DI*4), K2, Z1
-	MOVQ             cols_6+48(FP), R8
-	SHLQ             $0x02, R8
-	VPBROADCASTQ     R8, Z3
+	VMOVDQU32.Z      (BX)(R10*4), K2, Z1
+	MOVQ             cols_6+48(FP), BX
+	SHLQ             $0x02, BX
+	VPBROADCASTQ     BX, Z3
 	VPMULLQ          constants<>+96(SB), Z3, Z4
 	VPMULLQ          constants<>+320(SB), Z3, Z3
-	IMULQ            R8, DI
-	MOVQ             cols_6+48(FP), R8
-	IMULQ            AX, R8
-	MOVQ             j_7+56(FP), R9
-	SHLQ             $0x02, R9
-	ADDQ             R9, R8
-	MOVQ             b_8+64(FP), R9
-	ADDQ             R9, R8
-	ADDQ             R8, DI
+	IMULQ            BX, R10
+	MOVQ             cols_6+48(FP), BX
+	IMULQ            BX, DX
+	MOVQ             j_7+56(FP), R11
+	LEAQ             (DX)(R11*4), DX
+	MOVQ             b_8+64(FP), R12
+	ADDQ             R12, DX
+	ADDQ             DX, R10
 	KMOVW            K2, K3
 	VPXORQ           X5, X5, X5
-	VPGATHERQD       (DI)(Z4*1), K3, Y5
+	VPGATHERQD       (R10)(Z4*1), K3, Y5
 	KSHIFTRW         $0x08, K2, K2
 	KMOVW            K2, K3
 	VPXORQ           X4, X4, X4
-	VPGATHERQD       (DI)(Z3*1), K3, Y4
+	VPGATHERQD       (R10)(Z3*1), K3, Y4
 	VINSERTI64X4     $0x01, Y4, Z5, Z3
 	VFMADD213PS.BCST words<>+0(SB), Z3, Z1
 	VPBLENDMD.BCST   words<>+0(SB), Z1, K1, Z0
-	MOVQ             DX, SI
+	MOVQ             R9, AX
 
+L3:
 L1:
 	MOVQ          cols_6+48(FP), DX
 	SHLQ          $0x02, DX
@@ -6711,28 +6521,36 @@ L1:
 	VPBROADCASTQ  words<>+16(SB), Z3
 	VEXTRACTI64X4 $0x01, Z3, Y3
 	VPMOVD2M      Z3, K1
-	LEAQ          -31(BX), DI
+	LEAQ          -31(CX), BX
+	MOVQ          i_3+24(FP), SI
+	SHLQ          $0x02, SI
+	MOVQ          depth_4+32(FP), DI
+	IMULQ         DI, SI
+	MOVQ          index_2+16(FP), DI
+	LEAQ          (SI)(DI*4), SI
+	MOVQ          a_5+40(FP), R8
+	ADDQ          R8, SI
+	SHLQ          $0x02, DI
 	MOVQ          cols_6+48(FP), R8
-	IMULQ         R8, AX
+	IMULQ         R8, DI
 	MOVQ          j_7+56(FP), R8
-	SHLQ          $0x02, R8
-	ADDQ          R8, AX
+	LEAQ          (DI)(R8*4), DI
 	MOVQ          b_8+64(FP), R8
-	ADDQ          R8, AX
+	ADDQ          R8, DI
 	VPBROADCASTQ  words<>+0(SB), Z3
 	KXNORQ        K2, K2, K2
-	CMPQ          SI, DI
-	JGE           L3
+	CMPQ          AX, BX
+	JGE           L5
 	NOP
 	PCALIGN       $0x20
 
-L4:
+L6:
 	// 2 chains of 16 lanes
 	MOVQ DX, R8
 
 	// s += a[i*depth+k] * b[k*cols+j]
-	IMULQ        SI, R8
-	ADDQ         AX, R8
+	IMULQ        AX, R8
+	ADDQ         DI, R8
 	KMOVW        K2, K3
 	VPXORQ       X4, X4, X4
 	VPGATHERQD   (R8)(Z2*1), K3, Y4
@@ -6740,9 +6558,9 @@ L4:
 	VPXORQ       X5, X5, X5
 	VPGATHERQD   (R8)(Z1*1), K3, Y5
 	VINSERTI64X4 $0x01, Y5, Z4, Z4
-	LEAQ         16(SI), R8
+	LEAQ         16(AX), R8
 	IMULQ        DX, R8
-	ADDQ         AX, R8
+	ADDQ         DI, R8
 	KMOVW        K2, K3
 	VPXORQ       X5, X5, X5
 	VPGATHERQD   (R8)(Z2*1), K3, Y5
@@ -6750,22 +6568,22 @@ L4:
 	VPXORQ       X6, X6, X6
 	VPGATHERQD   (R8)(Z1*1), K3, Y6
 	VINSERTI64X4 $0x01, Y6, Z5, Z5
-	VFMADD231PS  (CX)(SI*4), Z4, Z3
-	VFMADD231PS  64(CX)(SI*4), Z5, Z0
-	ADDQ         $+32, SI
-	CMPQ         SI, DI
-	JLT          L4
+	VFMADD231PS  (SI)(AX*4), Z4, Z3
+	VFMADD231PS  64(SI)(AX*4), Z5, Z0
+	ADDQ         $+32, AX
+	CMPQ         AX, BX
+	JLT          L6
 
-L3:
-	LEAQ -15(BX), DI
-	CMPQ SI, DI
-	JGE  L5
+L5:
+	LEAQ -15(CX), BX
+	CMPQ AX, BX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
 	MOVQ         DX, R8
-	IMULQ        SI, R8
-	ADDQ         AX, R8
+	IMULQ        AX, R8
+	ADDQ         DI, R8
 	KMOVW        K2, K3
 	VPXORQ       X4, X4, X4
 	VPGATHERQD   (R8)(Z2*1), K3, Y4
@@ -6773,45 +6591,43 @@ L6:
 	VPXORQ       X5, X5, X5
 	VPGATHERQD   (R8)(Z1*1), K3, Y5
 	VINSERTI64X4 $0x01, Y5, Z4, Z4
-	VFMADD231PS  (CX)(SI*4), Z4, Z3
-	ADDQ         $+16, SI
+	VFMADD231PS  (SI)(AX*4), Z4, Z3
+	ADDQ         $+16, AX
 	VMOVDQA64    Z3, Z4
 	VMOVDQA64    Z0, Z3
 	VMOVDQA64    Z4, Z0
-	CMPQ         SI, DI
-	JLT          L6
+	CMPQ         AX, BX
+	JLT          L8
 
-L5:
-	MOVQ      SI, DI
+L7:
+	MOVQ      AX, BX
 	VMOVDQA64 Z3, Z4
-	CMPQ      SI, BX
-	JGE       L7
+	CMPQ      AX, CX
+	JGE       L9
 
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+16, R8
-	CMPQ         BX, R8
-	CMOVQGT      R8, BX
-	MOVLQSX      BX, R8
+	MOVQ         CX, R8
+	SUBQ         AX, R8
+	MOVLQSX      R8, R8
 	VPBROADCASTD R8, Z5
 	VMOVDQU64    constants<>+0(SB), Z6
 	VPCMPD       $0x01, Z5, Z6, K1
-	VMOVDQU32.Z  (CX)(SI*4), K1, Z5
-	IMULQ        SI, DX
-	ADDQ         DX, AX
+	VMOVDQU32.Z  (SI)(AX*4), K1, Z5
+	IMULQ        AX, DX
+	ADDQ         DX, DI
 	KMOVW        K1, K2
 	VPXORQ       X6, X6, X6
-	VPGATHERQD   (AX)(Z2*1), K2, Y6
+	VPGATHERQD   (DI)(Z2*1), K2, Y6
 	KSHIFTRW     $0x08, K1, K2
 	KMOVW        K2, K3
 	VPXORQ       X2, X2, X2
-	VPGATHERQD   (AX)(Z1*1), K3, Y2
+	VPGATHERQD   (DI)(Z1*1), K3, Y2
 	VINSERTI64X4 $0x01, Y2, Z6, Z1
 	VFMADD213PS  Z3, Z1, Z5
 	VPBLENDMD    Z5, Z3, K1, Z4
-	LEAQ         (SI)(BX*1), DI
+	MOVQ         CX, BX
 
-L7:
+L9:
 	VADDPS        Z4, Z0, Z0
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VADDPS        Z1, Z0, Z0
@@ -6823,7 +6639,7 @@ L7:
 	VADDPS        Z1, Z0, Z0
 	VBROADCASTSS  s_1+8(FP), Z1
 	VADDPS        Z1, Z0, Z0
-	MOVQ          DI, done+72(FP)
+	MOVQ          BX, done+72(FP)
 	VMOVSS        X0, carried1+80(FP)
 	VZEROUPPER
 	RET
@@ -6831,40 +6647,43 @@ L7:
 // func kerngen_MatMul_3float32_avx2_c1(count_0 int64, s_1 float32, index_2 int64, i_3 int64, depth_4 int64, a_5 uintptr, cols_6 int64, j_7 int64, b_8 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_MatMul_3float32_avx2_c1(SB), NOSPLIT, $0-84
 	// line 55 in 1 chain of 8 lanes, peel, masked tail
-	MOVQ    index_2+16(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    i_3+24(FP), CX
-	SHLQ    $0x02, CX
-	MOVQ    depth_4+32(FP), DX
-	IMULQ   DX, CX
-	ADDQ    AX, CX
-	MOVQ    a_5+40(FP), DX
-	ADDQ    DX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+31, DX
-	SHRQ    $0x02, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+192
-	CMOVQLT SI, DX
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+192(SB), Y0
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+192
+	JLT     L1
+	MOVQ    index_2+16(FP), DX
+	SHLQ    $0x02, DX
+	MOVQ    i_3+24(FP), BX
+	SHLQ    $0x02, BX
+	MOVQ    depth_4+32(FP), SI
+	IMULQ   SI, BX
+	MOVQ    index_2+16(FP), DI
+	LEAQ    (BX)(DI*4), BX
+	MOVQ    a_5+40(FP), R8
+	ADDQ    R8, BX
+	MOVQ    BX, R9
+	NEGQ    R9
+	ANDQ    $+31, R9
+	SHRQ    $0x02, R9
+	MOVQ    $+0, AX
+	VMOVDQU constants<>+192(SB), Y0
+	CMPQ    R9, $+0
+	JLE     L3
 
 	// head
-	LEAQ         -8(DX), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	MOVLQSX      R8, R8
-	VMOVQ        R8, X1
+	LEAQ         -8(R9), R10
+	MOVQ         R10, R11
+	NEGQ         R11
+	MOVLQSX      R11, R11
+	VMOVQ        R11, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     constants<>+64(SB), Y1, Y1
 	VPXOR        constants<>+224(SB), Y1, Y2
-	VPMASKMOVD   (CX)(DI*4), Y2, Y3
-	MOVQ         cols_6+48(FP), R8
-	SHLQ         $0x02, R8
-	VMOVQ        R8, X4
+	VPMASKMOVD   (BX)(R10*4), Y2, Y3
+	MOVQ         cols_6+48(FP), BX
+	SHLQ         $0x02, BX
+	VMOVQ        BX, X4
 	VPBROADCASTQ X4, Y4
 	VPMULUDQ     constants<>+160(SB), Y4, Y5
 	VPSRLQ       $0x20, Y4, Y6
@@ -6883,27 +6702,27 @@ TEXT ·kerngen_MatMul_3float32_avx2_c1(SB), NOSPLIT, $0-84
 	VPADDQ       Y4, Y6, Y4
 	VPSLLQ       $0x20, Y4, Y4
 	VPADDQ       Y4, Y7, Y4
-	IMULQ        R8, DI
-	MOVQ         cols_6+48(FP), R8
-	IMULQ        AX, R8
-	MOVQ         j_7+56(FP), R9
-	SHLQ         $0x02, R9
-	ADDQ         R9, R8
-	MOVQ         b_8+64(FP), R9
-	ADDQ         R9, R8
-	ADDQ         R8, DI
+	IMULQ        BX, R10
+	MOVQ         cols_6+48(FP), BX
+	IMULQ        BX, DX
+	MOVQ         j_7+56(FP), R11
+	LEAQ         (DX)(R11*4), DX
+	MOVQ         b_8+64(FP), R12
+	ADDQ         R12, DX
+	ADDQ         DX, R10
 	VMOVDQA      Y2, Y6
 	VPXOR        X7, X7, X7
-	VPGATHERQD   X6, (DI)(Y5*1), X7
+	VPGATHERQD   X6, (R10)(Y5*1), X7
 	VEXTRACTI128 $0x01, Y2, X2
 	VMOVDQA      Y2, Y5
 	VPXOR        X6, X6, X6
-	VPGATHERQD   X5, (DI)(Y4*1), X6
+	VPGATHERQD   X5, (R10)(Y4*1), X6
 	VINSERTI128  $0x01, X6, Y7, Y2
 	VFMADD213PS  constants<>+192(SB), Y2, Y3
 	VBLENDVPS    Y1, constants<>+192(SB), Y3, Y0
-	MOVQ         DX, SI
+	MOVQ         R9, AX
 
+L3:
 L1:
 	MOVQ         cols_6+48(FP), DX
 	SHLQ         $0x02, DX
@@ -6928,27 +6747,35 @@ L1:
 	VPADDQ       Y1, Y3, Y1
 	VMOVDQU      constants<>+224(SB), Y3
 	VEXTRACTI128 $0x01, Y3, X3
-	LEAQ         -7(BX), DI
+	LEAQ         -7(CX), BX
+	MOVQ         i_3+24(FP), SI
+	SHLQ         $0x02, SI
+	MOVQ         depth_4+32(FP), DI
+	IMULQ        DI, SI
+	MOVQ         index_2+16(FP), DI
+	LEAQ         (SI)(DI*4), SI
+	MOVQ         a_5+40(FP), R8
+	ADDQ         R8, SI
+	SHLQ         $0x02, DI
 	MOVQ         cols_6+48(FP), R8
-	IMULQ        R8, AX
+	IMULQ        R8, DI
 	MOVQ         j_7+56(FP), R8
-	SHLQ         $0x02, R8
-	ADDQ         R8, AX
+	LEAQ         (DI)(R8*4), DI
 	MOVQ         b_8+64(FP), R8
-	ADDQ         R8, AX
+	ADDQ         R8, DI
 	VMOVDQU      constants<>+224(SB), Y4
-	CMPQ         SI, DI
-	JGE          L3
+	CMPQ         AX, BX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 1 chain of 8 lanes
 	MOVQ DX, R8
 
 	// s += a[i*depth+k] * b[k*cols+j]
-	IMULQ       SI, R8
-	ADDQ        AX, R8
+	IMULQ       AX, R8
+	ADDQ        DI, R8
 	VMOVDQA     Y4, Y5
 	VPXOR       X6, X6, X6
 	VPGATHERQD  X5, (R8)(Y2*1), X6
@@ -6956,42 +6783,40 @@ L4:
 	VPXOR       X7, X7, X7
 	VPGATHERQD  X5, (R8)(Y1*1), X7
 	VINSERTI128 $0x01, X7, Y6, Y5
-	VFMADD231PS (CX)(SI*4), Y5, Y0
-	ADDQ        $+8, SI
-	CMPQ        SI, DI
-	JLT         L4
+	VFMADD231PS (SI)(AX*4), Y5, Y0
+	ADDQ        $+8, AX
+	CMPQ        AX, BX
+	JLT         L6
 
-L3:
-	MOVQ    SI, DI
+L5:
+	MOVQ    AX, BX
 	VMOVDQA Y0, Y3
-	CMPQ    SI, BX
-	JGE     L5
+	CMPQ    AX, CX
+	JGE     L7
 
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+8, R8
-	CMPQ         BX, R8
-	CMOVQGT      R8, BX
-	MOVLQSX      BX, R8
+	MOVQ         CX, R8
+	SUBQ         AX, R8
+	MOVLQSX      R8, R8
 	VMOVQ        R8, X4
 	VPBROADCASTD X4, Y4
 	VPCMPGTD     constants<>+64(SB), Y4, Y4
-	VPMASKMOVD   (CX)(SI*4), Y4, Y5
-	IMULQ        SI, DX
-	ADDQ         DX, AX
+	VPMASKMOVD   (SI)(AX*4), Y4, Y5
+	IMULQ        AX, DX
+	ADDQ         DX, DI
 	VMOVDQA      Y4, Y6
 	VPXOR        X7, X7, X7
-	VPGATHERQD   X6, (AX)(Y2*1), X7
+	VPGATHERQD   X6, (DI)(Y2*1), X7
 	VEXTRACTI128 $0x01, Y4, X2
 	VMOVDQA      Y2, Y6
 	VPXOR        X8, X8, X8
-	VPGATHERQD   X6, (AX)(Y1*1), X8
+	VPGATHERQD   X6, (DI)(Y1*1), X8
 	VINSERTI128  $0x01, X8, Y7, Y1
 	VFMADD213PS  Y0, Y1, Y5
 	VBLENDVPS    Y4, Y5, Y0, Y3
-	LEAQ         (SI)(BX*1), DI
+	MOVQ         CX, BX
 
-L5:
+L7:
 	VEXTRACTI128 $0x01, Y3, X0
 	VADDPS       Y0, Y3, Y0
 	VPSRLDQ      $0x08, X0, X1
@@ -7000,13 +6825,13 @@ L5:
 	VADDPS       Y1, Y0, Y0
 	VBROADCASTSS s_1+8(FP), Y1
 	VADDPS       Y1, Y0, Y0
-	MOVQ         DI, done+72(FP)
+	MOVQ         BX, done+72(FP)
 	VMOVSS       X0, carried1+80(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_MatMul_1float64_avx512_r6_c2(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 uintptr, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, index_8 int64, depth_9 int64, cols_10 int64, a_11 uintptr, b_12 uintptr, dst_13 uintptr) (done int64)
-TEXT ·kerngen_MatMul_1float64_avx512_r6_c2(SB), $232-120
+TEXT ·kerngen_MatMul_1float64_avx512_r6_c2(SB), $216-120
 	// line 53 in tiles of 6 rows by 2 chains of 8 lanes, unaligned, masked tail
 	MOVQ      cols_10+80(FP), AX
 	SHLQ      $0x03, AX
@@ -7074,14 +6899,10 @@ L5:
 	// tail
 	MOVQ         DX, R14
 	SUBQ         R13, R14
-	MOVQ         $+8, AX
-	CMPQ         R14, AX
-	CMOVQGT      AX, R14
 	VPBROADCASTQ R14, Z1
 	VPCMPQ       $0x01, Z1, Z0, K1
 	VMOVDQU64.Z  (R10)(R13*8), K1, Z1
 	VMOVDQU64    Z1, K1, (R12)(R13*8)
-	MOVQ         packRows_7+56(FP), AX
 
 L7:
 	ADDQ $+1, R9
@@ -7092,11 +6913,10 @@ L1:
 	MOVQ   rows_3+24(FP), AX
 	ADDQ   $-5, AX
 	MOVQ   AX, 136(SP)
-	MOVQ   row_2+16(FP), R9
+	MOVQ   index_8+64(FP), R9
 	SHLQ   $0x03, R9
-	MOVQ   index_8+64(FP), R10
-	SHLQ   $0x03, R10
-	ADDQ   R10, R9
+	MOVQ   row_2+16(FP), R10
+	LEAQ   (R9)(R10*8), R9
 	MOVQ   depth_9+72(FP), R10
 	IMULQ  R9, R10
 	MOVQ   R10, 24(SP)
@@ -7105,7 +6925,8 @@ L1:
 	MOVQ   R11, 16(SP)
 	MOVQ   cols_10+80(FP), R12
 	IMULQ  R12, R9
-	ADDQ   8(SP), R9
+	MOVQ   column_0+0(FP), R12
+	LEAQ   (R9)(R12*8), R9
 	MOVQ   R9, 32(SP)
 	VPXORQ X1, X1, X1
 	CMPQ   SI, AX
@@ -7179,12 +7000,10 @@ L10:
 L12:
 	// 2 chains of 8 lanes
 	MOVQ      SI, 48(SP)
-	MOVQ      SI, R8
-	SHLQ      $0x03, R8
-	MOVQ      panelStart_5+40(FP), R10
-	ADDQ      R10, R8
+	MOVQ      panelStart_5+40(FP), R8
+	LEAQ      (R8)(SI*8), R10
 	MOVQ      panel_4+32(FP), R12
-	ADDQ      R12, R8
+	ADDQ      R12, R10
 	MOVQ      $+0, SI
 	VMOVDQA64 Z1, Z2
 	VMOVDQA64 Z1, Z3
@@ -7209,9 +7028,9 @@ L14:
 	VPBROADCASTQ (CX)(SI*8), Z14
 	MOVQ         DX, R14
 	IMULQ        SI, R14
-	VMOVDQU64    (R8)(R14*1), Z16
+	VMOVDQU64    (R10)(R14*1), Z16
 	VFMADD231PD  Z16, Z14, Z2
-	VMOVDQU64    64(R8)(R14*1), Z17
+	VMOVDQU64    64(R10)(R14*1), Z17
 	VFMADD231PD  Z17, Z14, Z3
 	VPBROADCASTQ (DI)(SI*8), Z14
 	VFMADD231PD  Z16, Z14, Z4
@@ -7233,27 +7052,27 @@ L14:
 	JLT          L14
 
 L13:
-	MOVQ      48(SP), R8
+	MOVQ      48(SP), R10
 	MOVQ      56(SP), R14
-	VMOVDQU64 Z2, (R14)(R8*8)
-	VMOVDQU64 Z3, 64(R14)(R8*8)
+	VMOVDQU64 Z2, (R14)(R10*8)
+	VMOVDQU64 Z3, 64(R14)(R10*8)
 	MOVQ      64(SP), SI
-	VMOVDQU64 Z4, (SI)(R8*8)
-	VMOVDQU64 Z5, 64(SI)(R8*8)
+	VMOVDQU64 Z4, (SI)(R10*8)
+	VMOVDQU64 Z5, 64(SI)(R10*8)
 	MOVQ      72(SP), DX
-	VMOVDQU64 Z6, (DX)(R8*8)
-	VMOVDQU64 Z7, 64(DX)(R8*8)
+	VMOVDQU64 Z6, (DX)(R10*8)
+	VMOVDQU64 Z7, 64(DX)(R10*8)
 	MOVQ      80(SP), DX
-	VMOVDQU64 Z8, (DX)(R8*8)
-	VMOVDQU64 Z9, 64(DX)(R8*8)
+	VMOVDQU64 Z8, (DX)(R10*8)
+	VMOVDQU64 Z9, 64(DX)(R10*8)
 	MOVQ      88(SP), DX
-	VMOVDQU64 Z10, (DX)(R8*8)
-	VMOVDQU64 Z11, 64(DX)(R8*8)
+	VMOVDQU64 Z10, (DX)(R10*8)
+	VMOVDQU64 Z11, 64(DX)(R10*8)
 	MOVQ      96(SP), DX
-	VMOVDQU64 Z12, (DX)(R8*8)
-	VMOVDQU64 Z13, 64(DX)(R8*8)
-	LEAQ      16(R8), R8
-	MOVQ      R8, SI
+	VMOVDQU64 Z12, (DX)(R10*8)
+	VMOVDQU64 Z13, 64(DX)(R10*8)
+	LEAQ      16(R10), R10
+	MOVQ      R10, SI
 	MOVQ      40(SP), DX
 	CMPQ      SI, DX
 	JLT       L12
@@ -7266,12 +7085,10 @@ L11:
 L16:
 	// 1 chain
 	MOVQ      SI, 112(SP)
-	MOVQ      SI, R8
-	SHLQ      $0x03, R8
-	MOVQ      panelStart_5+40(FP), R10
-	ADDQ      R10, R8
+	MOVQ      panelStart_5+40(FP), R8
+	LEAQ      (R8)(SI*8), R10
 	MOVQ      panel_4+32(FP), R12
-	ADDQ      R12, R8
+	ADDQ      R12, R10
 	MOVQ      $+0, SI
 	VMOVDQA64 Z1, Z2
 	VMOVDQA64 Z1, Z3
@@ -7290,7 +7107,7 @@ L18:
 	VPBROADCASTQ (CX)(SI*8), Z8
 	MOVQ         DX, R14
 	IMULQ        SI, R14
-	VMOVDQU64    (R8)(R14*1), Z9
+	VMOVDQU64    (R10)(R14*1), Z9
 	VFMADD231PD  Z9, Z8, Z2
 	VPBROADCASTQ (DI)(SI*8), Z8
 	VFMADD231PD  Z9, Z8, Z3
@@ -7307,21 +7124,21 @@ L18:
 	JLT          L18
 
 L17:
-	MOVQ      112(SP), R8
+	MOVQ      112(SP), R10
 	MOVQ      56(SP), R14
-	VMOVDQU64 Z2, (R14)(R8*8)
+	VMOVDQU64 Z2, (R14)(R10*8)
 	MOVQ      64(SP), SI
-	VMOVDQU64 Z3, (SI)(R8*8)
+	VMOVDQU64 Z3, (SI)(R10*8)
 	MOVQ      72(SP), DX
-	VMOVDQU64 Z4, (DX)(R8*8)
+	VMOVDQU64 Z4, (DX)(R10*8)
 	MOVQ      80(SP), DX
-	VMOVDQU64 Z5, (DX)(R8*8)
+	VMOVDQU64 Z5, (DX)(R10*8)
 	MOVQ      88(SP), DX
-	VMOVDQU64 Z6, (DX)(R8*8)
+	VMOVDQU64 Z6, (DX)(R10*8)
 	MOVQ      96(SP), DX
-	VMOVDQU64 Z7, (DX)(R8*8)
-	LEAQ      8(R8), R8
-	MOVQ      R8, SI
+	VMOVDQU64 Z7, (DX)(R10*8)
+	LEAQ      8(R10), R10
+	MOVQ      R10, SI
 	MOVQ      104(SP), DX
 	CMPQ      SI, DX
 	JLT       L16
@@ -7335,17 +7152,12 @@ L15:
 	// tail
 	MOVQ         R8, R10
 	SUBQ         SI, R10
-	MOVQ         $+8, R12
-	CMPQ         R10, R12
-	CMOVQGT      R12, R10
 	VPBROADCASTQ R10, Z2
 	VPCMPQ       $0x01, Z2, Z0, K1
-	MOVQ         SI, R10
-	SHLQ         $0x03, R10
-	MOVQ         panelStart_5+40(FP), R14
-	ADDQ         R14, R10
-	MOVQ         panel_4+32(FP), R12
-	ADDQ         R12, R10
+	MOVQ         panelStart_5+40(FP), R10
+	LEAQ         (R10)(SI*8), R12
+	MOVQ         panel_4+32(FP), R14
+	ADDQ         R14, R12
 	MOVQ         $+0, SI
 	VMOVDQA64    Z1, Z2
 	VMOVDQA64    Z1, Z3
@@ -7362,9 +7174,9 @@ L15:
 L22:
 	// s += a[i*depth+k] * b[k*cols+j]
 	VPBROADCASTQ (CX)(SI*8), Z8
-	MOVQ         DX, R14
-	IMULQ        SI, R14
-	VMOVDQU64.Z  (R10)(R14*1), K1, Z9
+	MOVQ         DX, R10
+	IMULQ        SI, R10
+	VMOVDQU64.Z  (R12)(R10*1), K1, Z9
 	VFMADD231PD  Z9, Z8, Z2
 	VPBROADCASTQ (DI)(SI*8), Z8
 	VFMADD231PD  Z9, Z8, Z3
@@ -7406,13 +7218,13 @@ L19:
 L9:
 	MOVQ rows_3+24(FP), AX
 	ADDQ $-2, AX
-	MOVQ AX, 200(SP)
+	MOVQ AX, 192(SP)
 	CMPQ SI, AX
 	JGE  L23
 
 L24:
 	// 3 rows
-	MOVQ  SI, 192(SP)
+	MOVQ  SI, 184(SP)
 	MOVQ  16(SP), CX
 	IMULQ SI, CX
 	ADDQ  24(SP), CX
@@ -7433,7 +7245,7 @@ L24:
 	ADDQ  32(SP), R10
 	MOVQ  dst_13+104(FP), R11
 	ADDQ  R11, R10
-	MOVQ  R10, 184(SP)
+	MOVQ  R10, 160(SP)
 	IMULQ (SP), BX
 	ADDQ  32(SP), BX
 	ADDQ  R11, BX
@@ -7452,12 +7264,10 @@ L24:
 L26:
 	// 2 chains of 8 lanes
 	MOVQ      R8, 144(SP)
-	MOVQ      R8, R11
-	SHLQ      $0x03, R11
-	MOVQ      panelStart_5+40(FP), R12
-	ADDQ      R12, R11
+	MOVQ      panelStart_5+40(FP), R11
+	LEAQ      (R11)(R8*8), R12
 	MOVQ      panel_4+32(FP), R13
-	ADDQ      R13, R11
+	ADDQ      R13, R12
 	MOVQ      $+0, R8
 	VMOVDQA64 Z1, Z2
 	VMOVDQA64 Z1, Z3
@@ -7475,9 +7285,9 @@ L28:
 	VPBROADCASTQ (CX)(R8*8), Z8
 	MOVQ         SI, R14
 	IMULQ        R8, R14
-	VMOVDQU64    (R11)(R14*1), Z9
+	VMOVDQU64    (R12)(R14*1), Z9
 	VFMADD231PD  Z9, Z8, Z2
-	VMOVDQU64    64(R11)(R14*1), Z10
+	VMOVDQU64    64(R12)(R14*1), Z10
 	VFMADD231PD  Z10, Z8, Z3
 	VPBROADCASTQ (DI)(R8*8), Z8
 	VFMADD231PD  Z9, Z8, Z4
@@ -7490,66 +7300,62 @@ L28:
 	JLT          L28
 
 L27:
-	MOVQ      144(SP), R11
-	VMOVDQU64 Z2, (R10)(R11*8)
-	VMOVDQU64 Z3, 64(R10)(R11*8)
-	VMOVDQU64 Z4, (BX)(R11*8)
-	VMOVDQU64 Z5, 64(BX)(R11*8)
+	MOVQ      144(SP), R12
+	VMOVDQU64 Z2, (R10)(R12*8)
+	VMOVDQU64 Z3, 64(R10)(R12*8)
+	VMOVDQU64 Z4, (BX)(R12*8)
+	VMOVDQU64 Z5, 64(BX)(R12*8)
 	MOVQ      152(SP), R14
-	VMOVDQU64 Z6, (R14)(R11*8)
-	VMOVDQU64 Z7, 64(R14)(R11*8)
-	LEAQ      16(R11), R8
+	VMOVDQU64 Z6, (R14)(R12*8)
+	VMOVDQU64 Z7, 64(R14)(R12*8)
+	LEAQ      16(R12), R8
 	CMPQ      R8, AX
 	JLT       L26
 
 L25:
 	MOVQ 104(SP), AX
-	MOVQ $+0, BX
+	MOVQ panelStart_5+40(FP), BX
+	MOVQ $+0, R10
 	CMPQ R8, AX
 	JGE  L29
 
 L30:
 	// 1 chain
-	MOVQ      R8, 160(SP)
-	MOVQ      R8, R11
-	SHLQ      $0x03, R11
-	MOVQ      panelStart_5+40(FP), R12
+	LEAQ      (BX)(R8*8), R11
+	MOVQ      panel_4+32(FP), R12
 	ADDQ      R12, R11
-	MOVQ      panel_4+32(FP), R13
-	ADDQ      R13, R11
-	MOVQ      BX, R8
+	MOVQ      R10, R13
 	VMOVDQA64 Z1, Z2
 	VMOVDQA64 Z1, Z3
 	VMOVDQA64 Z1, Z4
-	CMPQ      R8, DX
+	CMPQ      R13, DX
 	JGE       L31
 	NOP
 	PCALIGN   $0x20
 
 L32:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTQ (CX)(R8*8), Z5
+	VPBROADCASTQ (CX)(R13*8), Z5
 	MOVQ         SI, R14
-	IMULQ        R8, R14
+	IMULQ        R13, R14
 	VMOVDQU64    (R11)(R14*1), Z6
 	VFMADD231PD  Z6, Z5, Z2
-	VPBROADCASTQ (DI)(R8*8), Z5
+	VPBROADCASTQ (DI)(R13*8), Z5
 	VFMADD231PD  Z6, Z5, Z3
-	VPBROADCASTQ (R9)(R8*8), Z5
+	VPBROADCASTQ (R9)(R13*8), Z5
 	VFMADD231PD  Z6, Z5, Z4
-	ADDQ         $+1, R8
-	CMPQ         R8, DX
+	ADDQ         $+1, R13
+	CMPQ         R13, DX
 	JLT          L32
 
 L31:
 	MOVQ      160(SP), R11
-	VMOVDQU64 Z2, (R10)(R11*8)
-	MOVQ      168(SP), R14
-	VMOVDQU64 Z3, (R14)(R11*8)
-	MOVQ      152(SP), R8
-	VMOVDQU64 Z4, (R8)(R11*8)
-	LEAQ      8(R11), R11
-	MOVQ      R11, R8
+	VMOVDQU64 Z2, (R11)(R8*8)
+	MOVQ      168(SP), R13
+	VMOVDQU64 Z3, (R13)(R8*8)
+	MOVQ      152(SP), R14
+	VMOVDQU64 Z4, (R14)(R8*8)
+	ADDQ      $+8, R8
 	CMPQ      R8, AX
 	JLT       L30
 
@@ -7562,18 +7368,12 @@ L29:
 	// tail
 	MOVQ         R11, R12
 	SUBQ         R8, R12
-	MOVQ         $+8, R13
-	CMPQ         R12, R13
-	CMOVQGT      R13, R12
 	VPBROADCASTQ R12, Z2
 	VPCMPQ       $0x01, Z2, Z0, K1
-	MOVQ         R8, R12
-	SHLQ         $0x03, R12
-	MOVQ         panelStart_5+40(FP), R14
-	ADDQ         R14, R12
+	LEAQ         (BX)(R8*8), R12
 	MOVQ         panel_4+32(FP), R13
 	ADDQ         R13, R12
-	MOVQ         BX, R8
+	MOVQ         R10, R8
 	VMOVDQA64    Z1, Z2
 	VMOVDQA64    Z1, Z3
 	VMOVDQA64    Z1, Z4
@@ -7585,9 +7385,9 @@ L29:
 L36:
 	// s += a[i*depth+k] * b[k*cols+j]
 	VPBROADCASTQ (CX)(R8*8), Z5
-	MOVQ         SI, R10
-	IMULQ        R8, R10
-	VMOVDQU64.Z  (R12)(R10*1), K1, Z6
+	MOVQ         SI, R14
+	IMULQ        R8, R14
+	VMOVDQU64.Z  (R12)(R14*1), K1, Z6
 	VFMADD231PD  Z6, Z5, Z2
 	VPBROADCASTQ (DI)(R8*8), Z5
 	VFMADD231PD  Z6, Z5, Z3
@@ -7599,7 +7399,7 @@ L36:
 
 L35:
 	MOVQ      176(SP), CX
-	MOVQ      184(SP), DI
+	MOVQ      160(SP), DI
 	VMOVDQU64 Z2, K1, (DI)(CX*8)
 	MOVQ      168(SP), DI
 	VMOVDQU64 Z3, K1, (DI)(CX*8)
@@ -7607,10 +7407,10 @@ L35:
 	VMOVDQU64 Z4, K1, (DI)(CX*8)
 
 L33:
-	MOVQ 192(SP), CX
+	MOVQ 184(SP), CX
 	ADDQ $+3, CX
 	MOVQ CX, SI
-	MOVQ 200(SP), AX
+	MOVQ 192(SP), AX
 	CMPQ SI, AX
 	JLT  L24
 
@@ -7619,13 +7419,13 @@ L23:
 	MOVQ depth_9+72(FP), CX
 	MOVQ panelStride_6+48(FP), DX
 	MOVQ $+0, BX
-	MOVQ 40(SP), DI
+	MOVQ panelStart_5+40(FP), DI
 	CMPQ SI, AX
 	JGE  L37
 
 L38:
 	// 1 row
-	MOVQ  SI, 224(SP)
+	MOVQ  SI, 208(SP)
 	MOVQ  16(SP), R8
 	IMULQ SI, R8
 	ADDQ  24(SP), R8
@@ -7636,19 +7436,16 @@ L38:
 	ADDQ  32(SP), R10
 	MOVQ  dst_13+104(FP), R11
 	ADDQ  R11, R10
-	MOVQ  R10, 216(SP)
 	MOVQ  BX, R11
-	MOVQ  panel_4+32(FP), SI
-	MOVQ  panelStart_5+40(FP), R9
-	CMPQ  R11, DI
+	MOVQ  40(SP), SI
+	MOVQ  panel_4+32(FP), R9
+	CMPQ  R11, SI
 	JGE   L39
 
 L40:
 	// 2 chains of 8 lanes
-	MOVQ      R11, R12
-	SHLQ      $0x03, R12
+	LEAQ      (DI)(R11*8), R12
 	ADDQ      R9, R12
-	ADDQ      SI, R12
 	MOVQ      BX, R13
 	VMOVDQA64 Z1, Z2
 	VMOVDQA64 Z1, Z3
@@ -7672,20 +7469,18 @@ L41:
 	VMOVDQU64 Z2, (R10)(R11*8)
 	VMOVDQU64 Z3, 64(R10)(R11*8)
 	ADDQ      $+16, R11
-	CMPQ      R11, DI
+	CMPQ      R11, SI
 	JLT       L40
 
 L39:
-	MOVQ 104(SP), DI
-	CMPQ R11, DI
+	MOVQ 104(SP), SI
+	CMPQ R11, SI
 	JGE  L43
 
 L44:
 	// 1 chain
-	MOVQ      R11, R12
-	SHLQ      $0x03, R12
+	LEAQ      (DI)(R11*8), R12
 	ADDQ      R9, R12
-	ADDQ      SI, R12
 	MOVQ      BX, R13
 	VMOVDQA64 Z1, Z2
 	CMPQ      R13, CX
@@ -7706,11 +7501,11 @@ L46:
 L45:
 	VMOVDQU64 Z2, (R10)(R11*8)
 	ADDQ      $+8, R11
-	CMPQ      R11, DI
+	CMPQ      R11, SI
 	JLT       L44
 
 L43:
-	MOVQ R11, 208(SP)
+	MOVQ R11, 200(SP)
 	MOVQ columns_1+8(FP), R12
 	CMPQ R11, R12
 	JGE  L47
@@ -7718,43 +7513,36 @@ L43:
 	// tail
 	MOVQ         R12, R13
 	SUBQ         R11, R13
-	MOVQ         $+8, R14
-	CMPQ         R13, R14
-	CMOVQGT      R14, R13
 	VPBROADCASTQ R13, Z2
 	VPCMPQ       $0x01, Z2, Z0, K1
-	MOVQ         R11, R13
-	SHLQ         $0x03, R13
+	LEAQ         (DI)(R11*8), R13
 	ADDQ         R9, R13
-	ADDQ         SI, R13
-	MOVQ         BX, R10
+	MOVQ         BX, R11
 	VMOVDQA64    Z1, Z2
-	CMPQ         R10, CX
+	CMPQ         R11, CX
 	JGE          L49
 	NOP
 	PCALIGN      $0x20
 
 L50:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTQ (R8)(R10*8), Z3
-	MOVQ         DX, R11
-	IMULQ        R10, R11
-	VMOVDQU64.Z  (R13)(R11*1), K1, Z4
+	VPBROADCASTQ (R8)(R11*8), Z3
+	MOVQ         DX, R14
+	IMULQ        R11, R14
+	VMOVDQU64.Z  (R13)(R14*1), K1, Z4
 	VFMADD231PD  Z4, Z3, Z2
-	ADDQ         $+1, R10
-	CMPQ         R10, CX
+	ADDQ         $+1, R11
+	CMPQ         R11, CX
 	JLT          L50
 
 L49:
-	MOVQ      208(SP), R8
-	MOVQ      216(SP), R10
+	MOVQ      200(SP), R8
 	VMOVDQU64 Z2, K1, (R10)(R8*8)
 
 L47:
-	MOVQ 224(SP), R8
+	MOVQ 208(SP), R8
 	ADDQ $+1, R8
 	MOVQ R8, SI
-	MOVQ 40(SP), DI
 	CMPQ SI, AX
 	JLT  L38
 
@@ -7764,25 +7552,18 @@ L37:
 	RET
 
 // func kerngen_MatMul_1float64_avx2_r6_c2(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 uintptr, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, index_8 int64, depth_9 int64, cols_10 int64, a_11 uintptr, b_12 uintptr, dst_13 uintptr) (done int64)
-TEXT ·kerngen_MatMul_1float64_avx2_r6_c2(SB), $248-120
+TEXT ·kerngen_MatMul_1float64_avx2_r6_c2(SB), $216-120
 	// line 53 in tiles of 6 rows by 2 chains of 4 lanes, unaligned, masked tail
-	MOVQ    cols_10+80(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    AX, (SP)
-	MOVQ    columns_1+8(FP), CX
-	MOVQ    $+0, DX
-	CMPQ    CX, $+4
-	CMOVQLT CX, DX
-	MOVQ    DX, 24(SP)
-	MOVQ    column_0+0(FP), BX
-	SHLQ    $0x03, BX
-	MOVQ    BX, 8(SP)
-	MOVQ    $+0, SI
-	MOVQ    packRows_7+56(FP), AX
-	MOVQ    b_12+96(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    SI, AX
-	JGE     L1
+	MOVQ cols_10+80(FP), AX
+	SHLQ $0x03, AX
+	MOVQ AX, (SP)
+	MOVQ $+0, SI
+	MOVQ packRows_7+56(FP), AX
+	MOVQ columns_1+8(FP), CX
+	MOVQ $+0, DX
+	MOVQ b_12+96(FP), BX
+	CMPQ SI, AX
+	JGE  L1
 
 L2:
 	// pack b
@@ -7792,70 +7573,71 @@ L2:
 	IMULQ   SI, R8
 	MOVQ    panelStart_5+40(FP), R9
 	ADDQ    R9, R8
-	MOVQ    BX, R10
+	MOVQ    DX, R10
 	CMPQ    CX, $+4
 	JLT     L3
-	LEAQ    -4(CX), R11
-	MOVQ    R11, 16(SP)
-	MOVQ    R11, R12
-	SHLQ    $0x03, R12
-	MOVQ    8(SP), R13
-	ADDQ    DI, R13
-	ADDQ    R13, R12
-	VMOVDQU (DX)(R12*1), Y0
-	LEAQ    -8(CX), R12
-	ADDQ    DX, R13
-	MOVQ    panel_4+32(FP), R14
-	MOVQ    R8, R10
-	ADDQ    R14, R10
-	MOVQ    BX, R11
-	CMPQ    R11, R12
+	MOVQ    column_0+0(FP), R11
+	LEAQ    (DI)(R11*8), R12
+	LEAQ    -4(CX), R13
+	MOVQ    R13, 8(SP)
+	LEAQ    (R12)(R13*8), R14
+	VMOVDQU (BX)(R14*1), Y0
+	LEAQ    -8(CX), R14
+	ADDQ    BX, R12
+	MOVQ    panel_4+32(FP), R10
+	MOVQ    R8, R11
+	ADDQ    R10, R11
+	MOVQ    DX, R13
+	CMPQ    R13, R14
 	JGE     L5
 
 L6:
 	// 2 chains of 4 lanes
-	VMOVDQU (R13)(R11*8), Y1
-	VMOVDQU 32(R13)(R11*8), Y2
-	VMOVDQU Y1, (R10)(R11*8)
-	VMOVDQU Y2, 32(R10)(R11*8)
-	ADDQ    $+8, R11
-	CMPQ    R11, R12
+	VMOVDQU (R12)(R13*8), Y1
+	VMOVDQU 32(R12)(R13*8), Y2
+	VMOVDQU Y1, (R11)(R13*8)
+	VMOVDQU Y2, 32(R11)(R13*8)
+	ADDQ    $+8, R13
+	CMPQ    R13, R14
 	JLT     L6
 
 L5:
-	MOVQ 16(SP), R12
-	CMPQ R11, R12
+	MOVQ 8(SP), R14
+	CMPQ R13, R14
 	JGE  L7
 
 L8:
 	// 1 chain
-	VMOVDQU (R13)(R11*8), Y1
-	VMOVDQU Y1, (R10)(R11*8)
-	ADDQ    $+4, R11
-	CMPQ    R11, R12
+	VMOVDQU (R12)(R13*8), Y1
+	VMOVDQU Y1, (R11)(R13*8)
+	ADDQ    $+4, R13
+	CMPQ    R13, R14
 	JLT     L8
 
 L7:
-	VMOVDQU Y0, (R10)(R12*8)
+	VMOVDQU Y0, (R11)(R14*8)
 	MOVQ    CX, R10
 
 L3:
-	ADDQ 8(SP), DI
-	ADDQ DX, DI
-	MOVQ panel_4+32(FP), R11
-	ADDQ R11, R8
-	MOVQ 24(SP), R12
-	CMPQ R10, R12
+	CMPQ CX, $+4
 	JGE  L9
+	MOVQ column_0+0(FP), R11
+	LEAQ (DI)(R11*8), DI
+	ADDQ BX, DI
+	MOVQ panel_4+32(FP), R12
+	ADDQ R12, R8
+	CMPQ R10, CX
+	JGE  L11
 
-L10:
+L12:
 	// one at a time
 	VPBROADCASTQ (DI)(R10*8), Y0
 	VMOVQ        X0, (R8)(R10*8)
 	ADDQ         $+1, R10
-	CMPQ         R10, R12
-	JLT          L10
+	CMPQ         R10, CX
+	JLT          L12
 
+L11:
 L9:
 	ADDQ $+1, SI
 	CMPQ SI, AX
@@ -7864,104 +7646,102 @@ L9:
 L1:
 	MOVQ  rows_3+24(FP), AX
 	ADDQ  $-5, AX
-	MOVQ  AX, 152(SP)
-	LEAQ  -7(CX), DX
-	MOVQ  DX, 56(SP)
-	MOVQ  row_2+16(FP), SI
+	MOVQ  AX, 136(SP)
+	LEAQ  -7(CX), BX
+	MOVQ  BX, 40(SP)
+	MOVQ  index_8+64(FP), SI
 	SHLQ  $0x03, SI
-	MOVQ  index_8+64(FP), DI
-	SHLQ  $0x03, DI
-	ADDQ  DI, SI
+	MOVQ  row_2+16(FP), DI
+	LEAQ  (SI)(DI*8), SI
 	MOVQ  depth_9+72(FP), DI
 	IMULQ SI, DI
-	MOVQ  DI, 40(SP)
+	MOVQ  DI, 24(SP)
 	MOVQ  depth_9+72(FP), R8
 	SHLQ  $0x03, R8
-	MOVQ  R8, 32(SP)
+	MOVQ  R8, 16(SP)
 	MOVQ  cols_10+80(FP), R9
 	IMULQ R9, SI
-	ADDQ  8(SP), SI
-	MOVQ  SI, 48(SP)
+	MOVQ  column_0+0(FP), R9
+	LEAQ  (SI)(R9*8), SI
+	MOVQ  SI, 32(SP)
 	LEAQ  -3(CX), R9
-	MOVQ  R9, 120(SP)
-	CMPQ  BX, AX
-	JGE   L11
-
-L12:
-	// 6 rows
-	MOVQ  BX, 144(SP)
-	MOVQ  32(SP), CX
-	IMULQ BX, CX
-	ADDQ  40(SP), CX
-	MOVQ  a_11+88(FP), DX
-	ADDQ  DX, CX
-	LEAQ  1(BX), SI
-	MOVQ  32(SP), DI
-	IMULQ SI, DI
-	ADDQ  40(SP), DI
-	ADDQ  DX, DI
-	LEAQ  2(BX), R8
-	MOVQ  32(SP), R9
-	IMULQ R8, R9
-	ADDQ  40(SP), R9
-	ADDQ  DX, R9
-	LEAQ  3(BX), R10
-	MOVQ  32(SP), R11
-	IMULQ R10, R11
-	ADDQ  40(SP), R11
-	ADDQ  DX, R11
-	LEAQ  4(BX), R12
-	MOVQ  32(SP), R13
-	IMULQ R12, R13
-	ADDQ  40(SP), R13
-	ADDQ  DX, R13
-	LEAQ  5(BX), R14
-	MOVQ  32(SP), AX
-	IMULQ R14, AX
-	ADDQ  40(SP), AX
-	ADDQ  DX, AX
-	MOVQ  (SP), DX
-	IMULQ BX, DX
-	ADDQ  48(SP), DX
-	MOVQ  dst_13+104(FP), BX
-	ADDQ  BX, DX
-	MOVQ  DX, 72(SP)
-	IMULQ (SP), SI
-	ADDQ  48(SP), SI
-	ADDQ  BX, SI
-	MOVQ  SI, 80(SP)
-	IMULQ (SP), R8
-	ADDQ  48(SP), R8
-	ADDQ  BX, R8
-	MOVQ  R8, 88(SP)
-	IMULQ (SP), R10
-	ADDQ  48(SP), R10
-	ADDQ  BX, R10
-	MOVQ  R10, 96(SP)
-	IMULQ (SP), R12
-	ADDQ  48(SP), R12
-	ADDQ  BX, R12
-	MOVQ  R12, 104(SP)
-	IMULQ (SP), R14
-	ADDQ  48(SP), R14
-	ADDQ  BX, R14
-	MOVQ  R14, 112(SP)
-	MOVQ  $+0, SI
-	MOVQ  56(SP), DX
-	MOVQ  depth_9+72(FP), BX
-	VPXOR X0, X0, X0
-	CMPQ  SI, DX
+	MOVQ  R9, 104(SP)
+	CMPQ  DX, AX
 	JGE   L13
 
 L14:
+	// 6 rows
+	MOVQ  DX, 128(SP)
+	MOVQ  16(SP), CX
+	IMULQ DX, CX
+	ADDQ  24(SP), CX
+	MOVQ  a_11+88(FP), BX
+	ADDQ  BX, CX
+	LEAQ  1(DX), SI
+	MOVQ  16(SP), DI
+	IMULQ SI, DI
+	ADDQ  24(SP), DI
+	ADDQ  BX, DI
+	LEAQ  2(DX), R8
+	MOVQ  16(SP), R9
+	IMULQ R8, R9
+	ADDQ  24(SP), R9
+	ADDQ  BX, R9
+	LEAQ  3(DX), R10
+	MOVQ  16(SP), R11
+	IMULQ R10, R11
+	ADDQ  24(SP), R11
+	ADDQ  BX, R11
+	LEAQ  4(DX), R12
+	MOVQ  16(SP), R13
+	IMULQ R12, R13
+	ADDQ  24(SP), R13
+	ADDQ  BX, R13
+	LEAQ  5(DX), R14
+	MOVQ  16(SP), AX
+	IMULQ R14, AX
+	ADDQ  24(SP), AX
+	ADDQ  BX, AX
+	MOVQ  (SP), BX
+	IMULQ DX, BX
+	ADDQ  32(SP), BX
+	MOVQ  dst_13+104(FP), DX
+	ADDQ  DX, BX
+	MOVQ  BX, 56(SP)
+	IMULQ (SP), SI
+	ADDQ  32(SP), SI
+	ADDQ  DX, SI
+	MOVQ  SI, 64(SP)
+	IMULQ (SP), R8
+	ADDQ  32(SP), R8
+	ADDQ  DX, R8
+	MOVQ  R8, 72(SP)
+	IMULQ (SP), R10
+	ADDQ  32(SP), R10
+	ADDQ  DX, R10
+	MOVQ  R10, 80(SP)
+	IMULQ (SP), R12
+	ADDQ  32(SP), R12
+	ADDQ  DX, R12
+	MOVQ  R12, 88(SP)
+	IMULQ (SP), R14
+	ADDQ  32(SP), R14
+	ADDQ  DX, R14
+	MOVQ  R14, 96(SP)
+	MOVQ  $+0, SI
+	MOVQ  40(SP), DX
+	MOVQ  depth_9+72(FP), BX
+	VPXOR X0, X0, X0
+	CMPQ  SI, DX
+	JGE   L15
+
+L16:
 	// 2 chains of 4 lanes
-	MOVQ    SI, 64(SP)
-	MOVQ    SI, R8
-	SHLQ    $0x03, R8
-	MOVQ    panelStart_5+40(FP), R10
-	ADDQ    R10, R8
+	MOVQ    SI, 48(SP)
+	MOVQ    panelStart_5+40(FP), R8
+	LEAQ    (R8)(SI*8), R10
 	MOVQ    panel_4+32(FP), R12
-	ADDQ    R12, R8
+	ADDQ    R12, R10
 	MOVQ    $+0, SI
 	VMOVDQA Y0, Y1
 	VMOVDQA Y0, Y2
@@ -7977,18 +7757,18 @@ L14:
 	VMOVDQA Y0, Y12
 	MOVQ    panelStride_6+48(FP), DX
 	CMPQ    SI, BX
-	JGE     L15
+	JGE     L17
 	NOP
 	PCALIGN $0x20
 
-L16:
+L18:
 	// s += a[i*depth+k] * b[k*cols+j]
 	VPBROADCASTQ (CX)(SI*8), Y13
 	MOVQ         DX, R14
 	IMULQ        SI, R14
-	VMOVDQU      (R8)(R14*1), Y14
+	VMOVDQU      (R10)(R14*1), Y14
 	VFMADD231PD  Y14, Y13, Y1
-	VMOVDQU      32(R8)(R14*1), Y15
+	VMOVDQU      32(R10)(R14*1), Y15
 	VFMADD231PD  Y15, Y13, Y2
 	VPBROADCASTQ (DI)(SI*8), Y13
 	VFMADD231PD  Y14, Y13, Y3
@@ -8007,48 +7787,46 @@ L16:
 	VFMADD231PD  Y15, Y13, Y12
 	ADDQ         $+1, SI
 	CMPQ         SI, BX
-	JLT          L16
+	JLT          L18
+
+L17:
+	MOVQ    48(SP), R10
+	MOVQ    56(SP), R14
+	VMOVDQU Y1, (R14)(R10*8)
+	VMOVDQU Y2, 32(R14)(R10*8)
+	MOVQ    64(SP), SI
+	VMOVDQU Y3, (SI)(R10*8)
+	VMOVDQU Y4, 32(SI)(R10*8)
+	MOVQ    72(SP), DX
+	VMOVDQU Y5, (DX)(R10*8)
+	VMOVDQU Y6, 32(DX)(R10*8)
+	MOVQ    80(SP), DX
+	VMOVDQU Y7, (DX)(R10*8)
+	VMOVDQU Y8, 32(DX)(R10*8)
+	MOVQ    88(SP), DX
+	VMOVDQU Y9, (DX)(R10*8)
+	VMOVDQU Y10, 32(DX)(R10*8)
+	MOVQ    96(SP), DX
+	VMOVDQU Y11, (DX)(R10*8)
+	VMOVDQU Y12, 32(DX)(R10*8)
+	LEAQ    8(R10), R10
+	MOVQ    R10, SI
+	MOVQ    40(SP), DX
+	CMPQ    SI, DX
+	JLT     L16
 
 L15:
-	MOVQ    64(SP), R8
-	MOVQ    72(SP), R14
-	VMOVDQU Y1, (R14)(R8*8)
-	VMOVDQU Y2, 32(R14)(R8*8)
-	MOVQ    80(SP), SI
-	VMOVDQU Y3, (SI)(R8*8)
-	VMOVDQU Y4, 32(SI)(R8*8)
-	MOVQ    88(SP), DX
-	VMOVDQU Y5, (DX)(R8*8)
-	VMOVDQU Y6, 32(DX)(R8*8)
-	MOVQ    96(SP), DX
-	VMOVDQU Y7, (DX)(R8*8)
-	VMOVDQU Y8, 32(DX)(R8*8)
-	MOVQ    104(SP), DX
-	VMOVDQU Y9, (DX)(R8*8)
-	VMOVDQU Y10, 32(DX)(R8*8)
-	MOVQ    112(SP), DX
-	VMOVDQU Y11, (DX)(R8*8)
-	VMOVDQU Y12, 32(DX)(R8*8)
-	LEAQ    8(R8), R8
-	MOVQ    R8, SI
-	MOVQ    56(SP), DX
-	CMPQ    SI, DX
-	JLT     L14
-
-L13:
-	MOVQ 120(SP), DX
+	MOVQ 104(SP), DX
 	CMPQ SI, DX
-	JGE  L17
+	JGE  L19
 
-L18:
+L20:
 	// 1 chain
-	MOVQ    SI, 128(SP)
-	MOVQ    SI, R8
-	SHLQ    $0x03, R8
-	MOVQ    panelStart_5+40(FP), R10
-	ADDQ    R10, R8
+	MOVQ    SI, 112(SP)
+	MOVQ    panelStart_5+40(FP), R8
+	LEAQ    (R8)(SI*8), R10
 	MOVQ    panel_4+32(FP), R12
-	ADDQ    R12, R8
+	ADDQ    R12, R10
 	MOVQ    $+0, SI
 	VMOVDQA Y0, Y1
 	VMOVDQA Y0, Y2
@@ -8058,16 +7836,16 @@ L18:
 	VMOVDQA Y0, Y6
 	MOVQ    panelStride_6+48(FP), DX
 	CMPQ    SI, BX
-	JGE     L19
+	JGE     L21
 	NOP
 	PCALIGN $0x20
 
-L20:
+L22:
 	// s += a[i*depth+k] * b[k*cols+j]
 	VPBROADCASTQ (CX)(SI*8), Y7
 	MOVQ         DX, R14
 	IMULQ        SI, R14
-	VMOVDQU      (R8)(R14*1), Y8
+	VMOVDQU      (R10)(R14*1), Y8
 	VFMADD231PD  Y8, Y7, Y1
 	VPBROADCASTQ (DI)(SI*8), Y7
 	VFMADD231PD  Y8, Y7, Y2
@@ -8081,49 +7859,44 @@ L20:
 	VFMADD231PD  Y8, Y7, Y6
 	ADDQ         $+1, SI
 	CMPQ         SI, BX
-	JLT          L20
+	JLT          L22
+
+L21:
+	MOVQ    112(SP), R10
+	MOVQ    56(SP), R14
+	VMOVDQU Y1, (R14)(R10*8)
+	MOVQ    64(SP), SI
+	VMOVDQU Y2, (SI)(R10*8)
+	MOVQ    72(SP), DX
+	VMOVDQU Y3, (DX)(R10*8)
+	MOVQ    80(SP), DX
+	VMOVDQU Y4, (DX)(R10*8)
+	MOVQ    88(SP), DX
+	VMOVDQU Y5, (DX)(R10*8)
+	MOVQ    96(SP), DX
+	VMOVDQU Y6, (DX)(R10*8)
+	LEAQ    4(R10), R10
+	MOVQ    R10, SI
+	MOVQ    104(SP), DX
+	CMPQ    SI, DX
+	JLT     L20
 
 L19:
-	MOVQ    128(SP), R8
-	MOVQ    72(SP), R14
-	VMOVDQU Y1, (R14)(R8*8)
-	MOVQ    80(SP), SI
-	VMOVDQU Y2, (SI)(R8*8)
-	MOVQ    88(SP), DX
-	VMOVDQU Y3, (DX)(R8*8)
-	MOVQ    96(SP), DX
-	VMOVDQU Y4, (DX)(R8*8)
-	MOVQ    104(SP), DX
-	VMOVDQU Y5, (DX)(R8*8)
-	MOVQ    112(SP), DX
-	VMOVDQU Y6, (DX)(R8*8)
-	LEAQ    4(R8), R8
-	MOVQ    R8, SI
-	MOVQ    120(SP), DX
-	CMPQ    SI, DX
-	JLT     L18
-
-L17:
-	MOVQ SI, 136(SP)
+	MOVQ SI, 120(SP)
 	MOVQ columns_1+8(FP), R8
 	CMPQ SI, R8
-	JGE  L21
+	JGE  L23
 
 	// tail
 	MOVQ         R8, R10
 	SUBQ         SI, R10
-	MOVQ         $+4, R12
-	CMPQ         R10, R12
-	CMOVQGT      R12, R10
 	VMOVQ        R10, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+160(SB), Y1, Y1
-	MOVQ         SI, R10
-	SHLQ         $0x03, R10
-	MOVQ         panelStart_5+40(FP), R14
-	ADDQ         R14, R10
-	MOVQ         panel_4+32(FP), R12
-	ADDQ         R12, R10
+	MOVQ         panelStart_5+40(FP), R10
+	LEAQ         (R10)(SI*8), R12
+	MOVQ         panel_4+32(FP), R14
+	ADDQ         R14, R12
 	MOVQ         $+0, SI
 	VMOVDQA      Y0, Y2
 	VMOVDQA      Y0, Y3
@@ -8133,16 +7906,16 @@ L17:
 	VMOVDQA      Y0, Y7
 	MOVQ         panelStride_6+48(FP), DX
 	CMPQ         SI, BX
-	JGE          L23
+	JGE          L25
 	NOP
 	PCALIGN      $0x20
 
-L24:
+L26:
 	// s += a[i*depth+k] * b[k*cols+j]
 	VPBROADCASTQ (CX)(SI*8), Y8
-	MOVQ         DX, R14
-	IMULQ        SI, R14
-	VPMASKMOVQ   (R10)(R14*1), Y1, Y9
+	MOVQ         DX, R10
+	IMULQ        SI, R10
+	VPMASKMOVQ   (R12)(R10*1), Y1, Y9
 	VFMADD231PD  Y9, Y8, Y2
 	VPBROADCASTQ (DI)(SI*8), Y8
 	VFMADD231PD  Y9, Y8, Y3
@@ -8156,89 +7929,87 @@ L24:
 	VFMADD231PD  Y9, Y8, Y7
 	ADDQ         $+1, SI
 	CMPQ         SI, BX
-	JLT          L24
+	JLT          L26
+
+L25:
+	MOVQ       120(SP), AX
+	MOVQ       56(SP), CX
+	VPMASKMOVQ Y2, Y1, (CX)(AX*8)
+	MOVQ       64(SP), CX
+	VPMASKMOVQ Y3, Y1, (CX)(AX*8)
+	MOVQ       72(SP), CX
+	VPMASKMOVQ Y4, Y1, (CX)(AX*8)
+	MOVQ       80(SP), CX
+	VPMASKMOVQ Y5, Y1, (CX)(AX*8)
+	MOVQ       88(SP), CX
+	VPMASKMOVQ Y6, Y1, (CX)(AX*8)
+	MOVQ       96(SP), CX
+	VPMASKMOVQ Y7, Y1, (CX)(AX*8)
+	MOVQ       104(SP), DX
 
 L23:
-	MOVQ       136(SP), AX
-	MOVQ       72(SP), CX
-	VPMASKMOVQ Y2, Y1, (CX)(AX*8)
-	MOVQ       80(SP), CX
-	VPMASKMOVQ Y3, Y1, (CX)(AX*8)
-	MOVQ       88(SP), CX
-	VPMASKMOVQ Y4, Y1, (CX)(AX*8)
-	MOVQ       96(SP), CX
-	VPMASKMOVQ Y5, Y1, (CX)(AX*8)
-	MOVQ       104(SP), CX
-	VPMASKMOVQ Y6, Y1, (CX)(AX*8)
-	MOVQ       112(SP), CX
-	VPMASKMOVQ Y7, Y1, (CX)(AX*8)
-	MOVQ       120(SP), DX
-
-L21:
-	MOVQ 144(SP), AX
+	MOVQ 128(SP), AX
 	ADDQ $+6, AX
-	MOVQ AX, BX
-	MOVQ 152(SP), AX
-	CMPQ BX, AX
-	JLT  L12
+	MOVQ AX, DX
+	MOVQ 136(SP), AX
+	CMPQ DX, AX
+	JLT  L14
 
-L11:
+L13:
 	MOVQ    rows_3+24(FP), AX
 	ADDQ    $-2, AX
-	MOVQ    AX, 216(SP)
+	MOVQ    AX, 192(SP)
 	VPXOR   X0, X0, X0
 	VMOVDQU constants<>+160(SB), Y1
-	CMPQ    BX, AX
-	JGE     L25
+	CMPQ    DX, AX
+	JGE     L27
 
-L26:
+L28:
 	// 3 rows
-	MOVQ  BX, 208(SP)
-	MOVQ  32(SP), CX
-	IMULQ BX, CX
-	ADDQ  40(SP), CX
-	MOVQ  a_11+88(FP), DX
-	ADDQ  DX, CX
-	LEAQ  1(BX), SI
-	MOVQ  32(SP), DI
+	MOVQ  DX, 184(SP)
+	MOVQ  16(SP), CX
+	IMULQ DX, CX
+	ADDQ  24(SP), CX
+	MOVQ  a_11+88(FP), BX
+	ADDQ  BX, CX
+	LEAQ  1(DX), SI
+	MOVQ  16(SP), DI
 	IMULQ SI, DI
-	ADDQ  40(SP), DI
-	ADDQ  DX, DI
-	LEAQ  2(BX), R8
-	MOVQ  32(SP), R9
+	ADDQ  24(SP), DI
+	ADDQ  BX, DI
+	LEAQ  2(DX), R8
+	MOVQ  16(SP), R9
 	IMULQ R8, R9
-	ADDQ  40(SP), R9
-	ADDQ  DX, R9
+	ADDQ  24(SP), R9
+	ADDQ  BX, R9
 	MOVQ  (SP), R10
-	IMULQ BX, R10
-	ADDQ  48(SP), R10
+	IMULQ DX, R10
+	ADDQ  32(SP), R10
 	MOVQ  dst_13+104(FP), R11
 	ADDQ  R11, R10
-	MOVQ  R10, 200(SP)
+	MOVQ  R10, 160(SP)
 	IMULQ (SP), SI
-	ADDQ  48(SP), SI
+	ADDQ  32(SP), SI
 	ADDQ  R11, SI
-	MOVQ  SI, 184(SP)
+	MOVQ  SI, 168(SP)
 	IMULQ (SP), R8
-	ADDQ  48(SP), R8
+	ADDQ  32(SP), R8
 	ADDQ  R11, R8
-	MOVQ  R8, 168(SP)
+	MOVQ  R8, 152(SP)
 	MOVQ  $+0, R8
-	MOVQ  56(SP), AX
+	MOVQ  40(SP), AX
 	MOVQ  depth_9+72(FP), DX
 	MOVQ  panelStride_6+48(FP), BX
 	CMPQ  R8, AX
-	JGE   L27
+	JGE   L29
 
-L28:
+L30:
 	// 2 chains of 4 lanes
-	MOVQ    R8, 160(SP)
-	MOVQ    R8, R11
-	SHLQ    $0x03, R11
-	MOVQ    panelStart_5+40(FP), R12
-	ADDQ    R12, R11
+	MOVQ    R8, 144(SP)
+	MOVQ    panelStart_5+40(FP), R11
+	LEAQ    (R11)(R8*8), R12
 	MOVQ    panel_4+32(FP), R13
-	ADDQ    R13, R11
+	ADDQ    R13, R12
 	MOVQ    $+0, R8
 	VMOVDQA Y0, Y2
 	VMOVDQA Y0, Y3
@@ -8247,18 +8018,18 @@ L28:
 	VMOVDQA Y0, Y6
 	VMOVDQA Y0, Y7
 	CMPQ    R8, DX
-	JGE     L29
+	JGE     L31
 	NOP
 	PCALIGN $0x20
 
-L30:
+L32:
 	// s += a[i*depth+k] * b[k*cols+j]
 	VPBROADCASTQ (CX)(R8*8), Y8
 	MOVQ         BX, R14
 	IMULQ        R8, R14
-	VMOVDQU      (R11)(R14*1), Y9
+	VMOVDQU      (R12)(R14*1), Y9
 	VFMADD231PD  Y9, Y8, Y2
-	VMOVDQU      32(R11)(R14*1), Y10
+	VMOVDQU      32(R12)(R14*1), Y10
 	VFMADD231PD  Y10, Y8, Y3
 	VPBROADCASTQ (DI)(R8*8), Y8
 	VFMADD231PD  Y9, Y8, Y4
@@ -8268,108 +8039,98 @@ L30:
 	VFMADD231PD  Y10, Y8, Y7
 	ADDQ         $+1, R8
 	CMPQ         R8, DX
-	JLT          L30
+	JLT          L32
+
+L31:
+	MOVQ    144(SP), R12
+	VMOVDQU Y2, (R10)(R12*8)
+	VMOVDQU Y3, 32(R10)(R12*8)
+	VMOVDQU Y4, (SI)(R12*8)
+	VMOVDQU Y5, 32(SI)(R12*8)
+	MOVQ    152(SP), R14
+	VMOVDQU Y6, (R14)(R12*8)
+	VMOVDQU Y7, 32(R14)(R12*8)
+	LEAQ    8(R12), R8
+	CMPQ    R8, AX
+	JLT     L30
 
 L29:
-	MOVQ    160(SP), R11
-	VMOVDQU Y2, (R10)(R11*8)
-	VMOVDQU Y3, 32(R10)(R11*8)
-	VMOVDQU Y4, (SI)(R11*8)
-	VMOVDQU Y5, 32(SI)(R11*8)
-	MOVQ    168(SP), R14
-	VMOVDQU Y6, (R14)(R11*8)
-	VMOVDQU Y7, 32(R14)(R11*8)
-	LEAQ    8(R11), R8
-	CMPQ    R8, AX
-	JLT     L28
-
-L27:
-	MOVQ 120(SP), AX
-	MOVQ $+0, SI
+	MOVQ 104(SP), AX
+	MOVQ panelStart_5+40(FP), SI
+	MOVQ $+0, R10
 	CMPQ R8, AX
-	JGE  L31
+	JGE  L33
 
-L32:
+L34:
 	// 1 chain
-	MOVQ    R8, 176(SP)
-	MOVQ    R8, R11
-	SHLQ    $0x03, R11
-	MOVQ    panelStart_5+40(FP), R12
+	LEAQ    (SI)(R8*8), R11
+	MOVQ    panel_4+32(FP), R12
 	ADDQ    R12, R11
-	MOVQ    panel_4+32(FP), R13
-	ADDQ    R13, R11
-	MOVQ    SI, R8
+	MOVQ    R10, R13
 	VMOVDQA Y0, Y2
 	VMOVDQA Y0, Y3
 	VMOVDQA Y0, Y4
-	CMPQ    R8, DX
-	JGE     L33
+	CMPQ    R13, DX
+	JGE     L35
 	NOP
 	PCALIGN $0x20
 
-L34:
+L36:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTQ (CX)(R8*8), Y5
+	VPBROADCASTQ (CX)(R13*8), Y5
 	MOVQ         BX, R14
-	IMULQ        R8, R14
+	IMULQ        R13, R14
 	VMOVDQU      (R11)(R14*1), Y6
 	VFMADD231PD  Y6, Y5, Y2
-	VPBROADCASTQ (DI)(R8*8), Y5
+	VPBROADCASTQ (DI)(R13*8), Y5
 	VFMADD231PD  Y6, Y5, Y3
-	VPBROADCASTQ (R9)(R8*8), Y5
+	VPBROADCASTQ (R9)(R13*8), Y5
 	VFMADD231PD  Y6, Y5, Y4
-	ADDQ         $+1, R8
-	CMPQ         R8, DX
-	JLT          L34
+	ADDQ         $+1, R13
+	CMPQ         R13, DX
+	JLT          L36
+
+L35:
+	MOVQ    160(SP), R11
+	VMOVDQU Y2, (R11)(R8*8)
+	MOVQ    168(SP), R13
+	VMOVDQU Y3, (R13)(R8*8)
+	MOVQ    152(SP), R14
+	VMOVDQU Y4, (R14)(R8*8)
+	ADDQ    $+4, R8
+	CMPQ    R8, AX
+	JLT     L34
 
 L33:
-	MOVQ    176(SP), R11
-	VMOVDQU Y2, (R10)(R11*8)
-	MOVQ    184(SP), R14
-	VMOVDQU Y3, (R14)(R11*8)
-	MOVQ    168(SP), R8
-	VMOVDQU Y4, (R8)(R11*8)
-	LEAQ    4(R11), R11
-	MOVQ    R11, R8
-	CMPQ    R8, AX
-	JLT     L32
-
-L31:
-	MOVQ R8, 192(SP)
+	MOVQ R8, 176(SP)
 	MOVQ columns_1+8(FP), R11
 	CMPQ R8, R11
-	JGE  L35
+	JGE  L37
 
 	// tail
 	MOVQ         R11, R12
 	SUBQ         R8, R12
-	MOVQ         $+4, R13
-	CMPQ         R12, R13
-	CMOVQGT      R13, R12
 	VMOVQ        R12, X2
 	VPBROADCASTQ X2, Y2
 	VPCMPGTQ     Y1, Y2, Y2
-	MOVQ         R8, R12
-	SHLQ         $0x03, R12
-	MOVQ         panelStart_5+40(FP), R14
-	ADDQ         R14, R12
+	LEAQ         (SI)(R8*8), R12
 	MOVQ         panel_4+32(FP), R13
 	ADDQ         R13, R12
-	MOVQ         SI, R8
+	MOVQ         R10, R8
 	VMOVDQA      Y0, Y3
 	VMOVDQA      Y0, Y4
 	VMOVDQA      Y0, Y5
 	CMPQ         R8, DX
-	JGE          L37
+	JGE          L39
 	NOP
 	PCALIGN      $0x20
 
-L38:
+L40:
 	// s += a[i*depth+k] * b[k*cols+j]
 	VPBROADCASTQ (CX)(R8*8), Y6
-	MOVQ         BX, R10
-	IMULQ        R8, R10
-	VPMASKMOVQ   (R12)(R10*1), Y2, Y7
+	MOVQ         BX, R14
+	IMULQ        R8, R14
+	VPMASKMOVQ   (R12)(R14*1), Y2, Y7
 	VFMADD231PD  Y7, Y6, Y3
 	VPBROADCASTQ (DI)(R8*8), Y6
 	VFMADD231PD  Y7, Y6, Y4
@@ -8377,172 +8138,160 @@ L38:
 	VFMADD231PD  Y7, Y6, Y5
 	ADDQ         $+1, R8
 	CMPQ         R8, DX
-	JLT          L38
+	JLT          L40
 
-L37:
-	MOVQ       192(SP), CX
-	MOVQ       200(SP), DI
+L39:
+	MOVQ       176(SP), CX
+	MOVQ       160(SP), DI
 	VPMASKMOVQ Y3, Y2, (DI)(CX*8)
-	MOVQ       184(SP), DI
-	VPMASKMOVQ Y4, Y2, (DI)(CX*8)
 	MOVQ       168(SP), DI
+	VPMASKMOVQ Y4, Y2, (DI)(CX*8)
+	MOVQ       152(SP), DI
 	VPMASKMOVQ Y5, Y2, (DI)(CX*8)
 
-L35:
-	MOVQ 208(SP), CX
+L37:
+	MOVQ 184(SP), CX
 	ADDQ $+3, CX
-	MOVQ CX, BX
-	MOVQ 216(SP), AX
-	CMPQ BX, AX
-	JLT  L26
+	MOVQ CX, DX
+	MOVQ 192(SP), AX
+	CMPQ DX, AX
+	JLT  L28
 
-L25:
+L27:
 	MOVQ rows_3+24(FP), AX
 	MOVQ depth_9+72(FP), CX
-	MOVQ panelStride_6+48(FP), DX
+	MOVQ panelStride_6+48(FP), BX
 	MOVQ $+0, SI
-	MOVQ 56(SP), DI
-	CMPQ BX, AX
-	JGE  L39
+	MOVQ panelStart_5+40(FP), DI
+	CMPQ DX, AX
+	JGE  L41
 
-L40:
+L42:
 	// 1 row
-	MOVQ  BX, 240(SP)
-	MOVQ  32(SP), R8
-	IMULQ BX, R8
-	ADDQ  40(SP), R8
+	MOVQ  DX, 208(SP)
+	MOVQ  16(SP), R8
+	IMULQ DX, R8
+	ADDQ  24(SP), R8
 	MOVQ  a_11+88(FP), R9
 	ADDQ  R9, R8
 	MOVQ  (SP), R10
-	IMULQ BX, R10
-	ADDQ  48(SP), R10
+	IMULQ DX, R10
+	ADDQ  32(SP), R10
 	MOVQ  dst_13+104(FP), R11
 	ADDQ  R11, R10
-	MOVQ  R10, 232(SP)
 	MOVQ  SI, R11
-	MOVQ  panel_4+32(FP), BX
-	MOVQ  panelStart_5+40(FP), R9
-	CMPQ  R11, DI
-	JGE   L41
+	MOVQ  40(SP), DX
+	MOVQ  panel_4+32(FP), R9
+	CMPQ  R11, DX
+	JGE   L43
 
-L42:
+L44:
 	// 2 chains of 4 lanes
-	MOVQ    R11, R12
-	SHLQ    $0x03, R12
+	LEAQ    (DI)(R11*8), R12
 	ADDQ    R9, R12
-	ADDQ    BX, R12
 	MOVQ    SI, R13
 	VMOVDQA Y0, Y2
 	VMOVDQA Y0, Y3
 	CMPQ    R13, CX
-	JGE     L43
+	JGE     L45
 	NOP
 	PCALIGN $0x20
 
-L44:
+L46:
 	// s += a[i*depth+k] * b[k*cols+j]
 	VPBROADCASTQ (R8)(R13*8), Y4
-	MOVQ         DX, R14
+	MOVQ         BX, R14
 	IMULQ        R13, R14
 	VFMADD231PD  (R12)(R14*1), Y4, Y2
 	VFMADD231PD  32(R12)(R14*1), Y4, Y3
 	ADDQ         $+1, R13
 	CMPQ         R13, CX
-	JLT          L44
+	JLT          L46
 
-L43:
+L45:
 	VMOVDQU Y2, (R10)(R11*8)
 	VMOVDQU Y3, 32(R10)(R11*8)
 	ADDQ    $+8, R11
-	CMPQ    R11, DI
-	JLT     L42
+	CMPQ    R11, DX
+	JLT     L44
 
-L41:
-	MOVQ 120(SP), DI
-	CMPQ R11, DI
-	JGE  L45
+L43:
+	MOVQ 104(SP), DX
+	CMPQ R11, DX
+	JGE  L47
 
-L46:
+L48:
 	// 1 chain
-	MOVQ    R11, R12
-	SHLQ    $0x03, R12
+	LEAQ    (DI)(R11*8), R12
 	ADDQ    R9, R12
-	ADDQ    BX, R12
 	MOVQ    SI, R13
 	VMOVDQA Y0, Y2
 	CMPQ    R13, CX
-	JGE     L47
+	JGE     L49
 	NOP
 	PCALIGN $0x20
 
-L48:
+L50:
 	// s += a[i*depth+k] * b[k*cols+j]
 	VPBROADCASTQ (R8)(R13*8), Y3
-	MOVQ         DX, R14
+	MOVQ         BX, R14
 	IMULQ        R13, R14
 	VFMADD231PD  (R12)(R14*1), Y3, Y2
 	ADDQ         $+1, R13
 	CMPQ         R13, CX
-	JLT          L48
+	JLT          L50
 
-L47:
+L49:
 	VMOVDQU Y2, (R10)(R11*8)
 	ADDQ    $+4, R11
-	CMPQ    R11, DI
-	JLT     L46
+	CMPQ    R11, DX
+	JLT     L48
 
-L45:
-	MOVQ R11, 224(SP)
+L47:
+	MOVQ R11, 200(SP)
 	MOVQ columns_1+8(FP), R12
 	CMPQ R11, R12
-	JGE  L49
+	JGE  L51
 
 	// tail
 	MOVQ         R12, R13
 	SUBQ         R11, R13
-	MOVQ         $+4, R14
-	CMPQ         R13, R14
-	CMOVQGT      R14, R13
 	VMOVQ        R13, X2
 	VPBROADCASTQ X2, Y2
 	VPCMPGTQ     Y1, Y2, Y2
-	MOVQ         R11, R13
-	SHLQ         $0x03, R13
+	LEAQ         (DI)(R11*8), R13
 	ADDQ         R9, R13
-	ADDQ         BX, R13
-	MOVQ         SI, R10
+	MOVQ         SI, R11
 	VMOVDQA      Y0, Y3
-	CMPQ         R10, CX
-	JGE          L51
+	CMPQ         R11, CX
+	JGE          L53
 	NOP
 	PCALIGN      $0x20
 
-L52:
+L54:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTQ (R8)(R10*8), Y4
-	MOVQ         DX, R11
-	IMULQ        R10, R11
-	VPMASKMOVQ   (R13)(R11*1), Y2, Y5
+	VPBROADCASTQ (R8)(R11*8), Y4
+	MOVQ         BX, R14
+	IMULQ        R11, R14
+	VPMASKMOVQ   (R13)(R14*1), Y2, Y5
 	VFMADD231PD  Y5, Y4, Y3
-	ADDQ         $+1, R10
-	CMPQ         R10, CX
-	JLT          L52
+	ADDQ         $+1, R11
+	CMPQ         R11, CX
+	JLT          L54
 
-L51:
-	MOVQ       224(SP), R8
-	MOVQ       232(SP), R10
+L53:
+	MOVQ       200(SP), R8
 	VPMASKMOVQ Y3, Y2, (R10)(R8*8)
 
-L49:
-	MOVQ 240(SP), R8
+L51:
+	MOVQ 208(SP), R8
 	ADDQ $+1, R8
-	MOVQ R8, BX
-	MOVQ 56(SP), DI
-	CMPQ BX, AX
-	JLT  L40
+	MOVQ R8, DX
+	CMPQ DX, AX
+	JLT  L42
 
-L39:
-	MOVQ BX, done+112(FP)
+L41:
+	MOVQ DX, done+112(FP)
 	VZEROUPPER
 	RET
 
@@ -8551,22 +8300,23 @@ TEXT ·kerngen_MatMul_2float64_avx512_c12(SB), NOSPLIT, $0-72
 	// line 53 in 12 chains of 8 lanes, unaligned, masked tail
 	MOVQ   count_0+0(FP), AX
 	ADDQ   $-95, AX
-	MOVQ   cols_5+40(FP), CX
+	MOVQ   index_1+8(FP), CX
 	SHLQ   $0x03, CX
-	MOVQ   depth_2+16(FP), DX
+	MOVQ   cols_5+40(FP), DX
 	SHLQ   $0x03, DX
-	MOVQ   i_3+24(FP), BX
-	IMULQ  BX, DX
-	MOVQ   a_4+32(FP), SI
-	ADDQ   SI, DX
-	MOVQ   index_1+8(FP), SI
-	SHLQ   $0x03, SI
+	MOVQ   depth_2+16(FP), BX
 	SHLQ   $0x03, BX
-	MOVQ   cols_5+40(FP), DI
-	IMULQ  DI, BX
-	ADDQ   SI, BX
-	MOVQ   dst_7+56(FP), DI
+	MOVQ   i_3+24(FP), SI
+	IMULQ  SI, BX
+	MOVQ   a_4+32(FP), DI
 	ADDQ   DI, BX
+	SHLQ   $0x03, SI
+	MOVQ   cols_5+40(FP), DI
+	IMULQ  DI, SI
+	MOVQ   index_1+8(FP), DI
+	LEAQ   (SI)(DI*8), SI
+	MOVQ   dst_7+56(FP), DI
+	ADDQ   DI, SI
 	MOVQ   $+0, R10
 	MOVQ   depth_2+16(FP), DI
 	MOVQ   $+0, R8
@@ -8577,9 +8327,7 @@ TEXT ·kerngen_MatMul_2float64_avx512_c12(SB), NOSPLIT, $0-72
 
 L2:
 	// 12 chains of 8 lanes
-	MOVQ      R10, R11
-	SHLQ      $0x03, R11
-	ADDQ      SI, R11
+	LEAQ      (CX)(R10*8), R11
 	ADDQ      R9, R11
 	MOVQ      R8, R12
 	VMOVDQA64 Z0, Z1
@@ -8601,8 +8349,8 @@ L2:
 
 L4:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTQ (DX)(R12*8), Z13
-	MOVQ         CX, R13
+	VPBROADCASTQ (BX)(R12*8), Z13
+	MOVQ         DX, R13
 	IMULQ        R12, R13
 	VFMADD231PD  (R11)(R13*1), Z13, Z1
 	VFMADD231PD  64(R11)(R13*1), Z13, Z2
@@ -8621,18 +8369,18 @@ L4:
 	JLT          L4
 
 L3:
-	VMOVDQU64 Z1, (BX)(R10*8)
-	VMOVDQU64 Z2, 64(BX)(R10*8)
-	VMOVDQU64 Z3, 128(BX)(R10*8)
-	VMOVDQU64 Z4, 192(BX)(R10*8)
-	VMOVDQU64 Z5, 256(BX)(R10*8)
-	VMOVDQU64 Z6, 320(BX)(R10*8)
-	VMOVDQU64 Z7, 384(BX)(R10*8)
-	VMOVDQU64 Z8, 448(BX)(R10*8)
-	VMOVDQU64 Z9, 512(BX)(R10*8)
-	VMOVDQU64 Z10, 576(BX)(R10*8)
-	VMOVDQU64 Z11, 640(BX)(R10*8)
-	VMOVDQU64 Z12, 704(BX)(R10*8)
+	VMOVDQU64 Z1, (SI)(R10*8)
+	VMOVDQU64 Z2, 64(SI)(R10*8)
+	VMOVDQU64 Z3, 128(SI)(R10*8)
+	VMOVDQU64 Z4, 192(SI)(R10*8)
+	VMOVDQU64 Z5, 256(SI)(R10*8)
+	VMOVDQU64 Z6, 320(SI)(R10*8)
+	VMOVDQU64 Z7, 384(SI)(R10*8)
+	VMOVDQU64 Z8, 448(SI)(R10*8)
+	VMOVDQU64 Z9, 512(SI)(R10*8)
+	VMOVDQU64 Z10, 576(SI)(R10*8)
+	VMOVDQU64 Z11, 640(SI)(R10*8)
+	VMOVDQU64 Z12, 704(SI)(R10*8)
 	ADDQ      $+96, R10
 	CMPQ      R10, AX
 	JLT       L2
@@ -8645,9 +8393,7 @@ L1:
 
 L6:
 	// 6 chains
-	MOVQ      R10, R11
-	SHLQ      $0x03, R11
-	ADDQ      SI, R11
+	LEAQ      (CX)(R10*8), R11
 	ADDQ      R9, R11
 	MOVQ      R8, R12
 	VMOVDQA64 Z0, Z1
@@ -8663,8 +8409,8 @@ L6:
 
 L8:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTQ (DX)(R12*8), Z7
-	MOVQ         CX, R13
+	VPBROADCASTQ (BX)(R12*8), Z7
+	MOVQ         DX, R13
 	IMULQ        R12, R13
 	VFMADD231PD  (R11)(R13*1), Z7, Z1
 	VFMADD231PD  64(R11)(R13*1), Z7, Z2
@@ -8677,12 +8423,12 @@ L8:
 	JLT          L8
 
 L7:
-	VMOVDQU64 Z1, (BX)(R10*8)
-	VMOVDQU64 Z2, 64(BX)(R10*8)
-	VMOVDQU64 Z3, 128(BX)(R10*8)
-	VMOVDQU64 Z4, 192(BX)(R10*8)
-	VMOVDQU64 Z5, 256(BX)(R10*8)
-	VMOVDQU64 Z6, 320(BX)(R10*8)
+	VMOVDQU64 Z1, (SI)(R10*8)
+	VMOVDQU64 Z2, 64(SI)(R10*8)
+	VMOVDQU64 Z3, 128(SI)(R10*8)
+	VMOVDQU64 Z4, 192(SI)(R10*8)
+	VMOVDQU64 Z5, 256(SI)(R10*8)
+	VMOVDQU64 Z6, 320(SI)(R10*8)
 	ADDQ      $+48, R10
 	CMPQ      R10, AX
 	JLT       L6
@@ -8695,9 +8441,7 @@ L5:
 
 L10:
 	// 3 chains
-	MOVQ      R10, R11
-	SHLQ      $0x03, R11
-	ADDQ      SI, R11
+	LEAQ      (CX)(R10*8), R11
 	ADDQ      R9, R11
 	MOVQ      R8, R12
 	VMOVDQA64 Z0, Z1
@@ -8710,8 +8454,8 @@ L10:
 
 L12:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTQ (DX)(R12*8), Z4
-	MOVQ         CX, R13
+	VPBROADCASTQ (BX)(R12*8), Z4
+	MOVQ         DX, R13
 	IMULQ        R12, R13
 	VFMADD231PD  (R11)(R13*1), Z4, Z1
 	VFMADD231PD  64(R11)(R13*1), Z4, Z2
@@ -8721,9 +8465,9 @@ L12:
 	JLT          L12
 
 L11:
-	VMOVDQU64 Z1, (BX)(R10*8)
-	VMOVDQU64 Z2, 64(BX)(R10*8)
-	VMOVDQU64 Z3, 128(BX)(R10*8)
+	VMOVDQU64 Z1, (SI)(R10*8)
+	VMOVDQU64 Z2, 64(SI)(R10*8)
+	VMOVDQU64 Z3, 128(SI)(R10*8)
 	ADDQ      $+24, R10
 	CMPQ      R10, AX
 	JLT       L10
@@ -8736,9 +8480,7 @@ L9:
 
 L14:
 	// 2 chains
-	MOVQ      R10, R11
-	SHLQ      $0x03, R11
-	ADDQ      SI, R11
+	LEAQ      (CX)(R10*8), R11
 	ADDQ      R9, R11
 	MOVQ      R8, R12
 	VMOVDQA64 Z0, Z1
@@ -8750,8 +8492,8 @@ L14:
 
 L16:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTQ (DX)(R12*8), Z3
-	MOVQ         CX, R13
+	VPBROADCASTQ (BX)(R12*8), Z3
+	MOVQ         DX, R13
 	IMULQ        R12, R13
 	VFMADD231PD  (R11)(R13*1), Z3, Z1
 	VFMADD231PD  64(R11)(R13*1), Z3, Z2
@@ -8760,8 +8502,8 @@ L16:
 	JLT          L16
 
 L15:
-	VMOVDQU64 Z1, (BX)(R10*8)
-	VMOVDQU64 Z2, 64(BX)(R10*8)
+	VMOVDQU64 Z1, (SI)(R10*8)
+	VMOVDQU64 Z2, 64(SI)(R10*8)
 	ADDQ      $+16, R10
 	CMPQ      R10, AX
 	JLT       L14
@@ -8774,9 +8516,7 @@ L13:
 
 L18:
 	// 1 chain
-	MOVQ      R10, R11
-	SHLQ      $0x03, R11
-	ADDQ      SI, R11
+	LEAQ      (CX)(R10*8), R11
 	ADDQ      R9, R11
 	MOVQ      R8, R12
 	VMOVDQA64 Z0, Z1
@@ -8787,8 +8527,8 @@ L18:
 
 L20:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTQ (DX)(R12*8), Z2
-	MOVQ         CX, R13
+	VPBROADCASTQ (BX)(R12*8), Z2
+	MOVQ         DX, R13
 	IMULQ        R12, R13
 	VFMADD231PD  (R11)(R13*1), Z2, Z1
 	ADDQ         $+1, R12
@@ -8796,7 +8536,7 @@ L20:
 	JLT          L20
 
 L19:
-	VMOVDQU64 Z1, (BX)(R10*8)
+	VMOVDQU64 Z1, (SI)(R10*8)
 	ADDQ      $+8, R10
 	CMPQ      R10, AX
 	JLT       L18
@@ -8808,17 +8548,13 @@ L17:
 	JGE  L21
 
 	// tail
-	SUBQ         R10, R11
-	MOVQ         $+8, R12
-	CMPQ         R11, R12
-	CMOVQGT      R12, R11
-	VPBROADCASTQ R11, Z1
+	MOVQ         R11, R12
+	SUBQ         R10, R12
+	VPBROADCASTQ R12, Z1
 	VMOVDQU64    constants<>+96(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
-	MOVQ         R10, R12
-	SHLQ         $0x03, R12
-	ADDQ         R12, SI
-	ADDQ         SI, R9
+	LEAQ         (CX)(R10*8), CX
+	ADDQ         CX, R9
 	CMPQ         R8, DI
 	JGE          L23
 	NOP
@@ -8826,8 +8562,8 @@ L17:
 
 L24:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTQ (DX)(R8*8), Z1
-	MOVQ         CX, AX
+	VPBROADCASTQ (BX)(R8*8), Z1
+	MOVQ         DX, AX
 	IMULQ        R8, AX
 	VMOVDQU64.Z  (R9)(AX*1), K1, Z2
 	VFMADD231PD  Z2, Z1, Z0
@@ -8836,8 +8572,8 @@ L24:
 	JLT          L24
 
 L23:
-	VMOVDQU64 Z0, K1, (BX)(R10*8)
-	LEAQ      (R10)(R11*1), AX
+	VMOVDQU64 Z0, K1, (SI)(R10*8)
+	MOVQ      R11, AX
 
 L21:
 	MOVQ AX, done+64(FP)
@@ -8849,22 +8585,23 @@ TEXT ·kerngen_MatMul_2float64_avx2_c12(SB), NOSPLIT, $0-72
 	// line 53 in 12 chains of 4 lanes, unaligned, masked tail
 	MOVQ  count_0+0(FP), AX
 	ADDQ  $-47, AX
-	MOVQ  cols_5+40(FP), CX
+	MOVQ  index_1+8(FP), CX
 	SHLQ  $0x03, CX
-	MOVQ  depth_2+16(FP), DX
+	MOVQ  cols_5+40(FP), DX
 	SHLQ  $0x03, DX
-	MOVQ  i_3+24(FP), BX
-	IMULQ BX, DX
-	MOVQ  a_4+32(FP), SI
-	ADDQ  SI, DX
-	MOVQ  index_1+8(FP), SI
-	SHLQ  $0x03, SI
+	MOVQ  depth_2+16(FP), BX
 	SHLQ  $0x03, BX
-	MOVQ  cols_5+40(FP), DI
-	IMULQ DI, BX
-	ADDQ  SI, BX
-	MOVQ  dst_7+56(FP), DI
+	MOVQ  i_3+24(FP), SI
+	IMULQ SI, BX
+	MOVQ  a_4+32(FP), DI
 	ADDQ  DI, BX
+	SHLQ  $0x03, SI
+	MOVQ  cols_5+40(FP), DI
+	IMULQ DI, SI
+	MOVQ  index_1+8(FP), DI
+	LEAQ  (SI)(DI*8), SI
+	MOVQ  dst_7+56(FP), DI
+	ADDQ  DI, SI
 	MOVQ  $+0, R10
 	MOVQ  depth_2+16(FP), DI
 	MOVQ  $+0, R8
@@ -8875,9 +8612,7 @@ TEXT ·kerngen_MatMul_2float64_avx2_c12(SB), NOSPLIT, $0-72
 
 L2:
 	// 12 chains of 4 lanes
-	MOVQ    R10, R11
-	SHLQ    $0x03, R11
-	ADDQ    SI, R11
+	LEAQ    (CX)(R10*8), R11
 	ADDQ    R9, R11
 	MOVQ    R8, R12
 	VMOVDQA Y0, Y1
@@ -8899,8 +8634,8 @@ L2:
 
 L4:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTQ (DX)(R12*8), Y13
-	MOVQ         CX, R13
+	VPBROADCASTQ (BX)(R12*8), Y13
+	MOVQ         DX, R13
 	IMULQ        R12, R13
 	VFMADD231PD  (R11)(R13*1), Y13, Y1
 	VFMADD231PD  32(R11)(R13*1), Y13, Y2
@@ -8919,18 +8654,18 @@ L4:
 	JLT          L4
 
 L3:
-	VMOVDQU Y1, (BX)(R10*8)
-	VMOVDQU Y2, 32(BX)(R10*8)
-	VMOVDQU Y3, 64(BX)(R10*8)
-	VMOVDQU Y4, 96(BX)(R10*8)
-	VMOVDQU Y5, 128(BX)(R10*8)
-	VMOVDQU Y6, 160(BX)(R10*8)
-	VMOVDQU Y7, 192(BX)(R10*8)
-	VMOVDQU Y8, 224(BX)(R10*8)
-	VMOVDQU Y9, 256(BX)(R10*8)
-	VMOVDQU Y10, 288(BX)(R10*8)
-	VMOVDQU Y11, 320(BX)(R10*8)
-	VMOVDQU Y12, 352(BX)(R10*8)
+	VMOVDQU Y1, (SI)(R10*8)
+	VMOVDQU Y2, 32(SI)(R10*8)
+	VMOVDQU Y3, 64(SI)(R10*8)
+	VMOVDQU Y4, 96(SI)(R10*8)
+	VMOVDQU Y5, 128(SI)(R10*8)
+	VMOVDQU Y6, 160(SI)(R10*8)
+	VMOVDQU Y7, 192(SI)(R10*8)
+	VMOVDQU Y8, 224(SI)(R10*8)
+	VMOVDQU Y9, 256(SI)(R10*8)
+	VMOVDQU Y10, 288(SI)(R10*8)
+	VMOVDQU Y11, 320(SI)(R10*8)
+	VMOVDQU Y12, 352(SI)(R10*8)
 	ADDQ    $+48, R10
 	CMPQ    R10, AX
 	JLT     L2
@@ -8943,9 +8678,7 @@ L1:
 
 L6:
 	// 6 chains
-	MOVQ    R10, R11
-	SHLQ    $0x03, R11
-	ADDQ    SI, R11
+	LEAQ    (CX)(R10*8), R11
 	ADDQ    R9, R11
 	MOVQ    R8, R12
 	VMOVDQA Y0, Y1
@@ -8961,8 +8694,8 @@ L6:
 
 L8:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTQ (DX)(R12*8), Y7
-	MOVQ         CX, R13
+	VPBROADCASTQ (BX)(R12*8), Y7
+	MOVQ         DX, R13
 	IMULQ        R12, R13
 	VFMADD231PD  (R11)(R13*1), Y7, Y1
 	VFMADD231PD  32(R11)(R13*1), Y7, Y2
@@ -8975,12 +8708,12 @@ L8:
 	JLT          L8
 
 L7:
-	VMOVDQU Y1, (BX)(R10*8)
-	VMOVDQU Y2, 32(BX)(R10*8)
-	VMOVDQU Y3, 64(BX)(R10*8)
-	VMOVDQU Y4, 96(BX)(R10*8)
-	VMOVDQU Y5, 128(BX)(R10*8)
-	VMOVDQU Y6, 160(BX)(R10*8)
+	VMOVDQU Y1, (SI)(R10*8)
+	VMOVDQU Y2, 32(SI)(R10*8)
+	VMOVDQU Y3, 64(SI)(R10*8)
+	VMOVDQU Y4, 96(SI)(R10*8)
+	VMOVDQU Y5, 128(SI)(R10*8)
+	VMOVDQU Y6, 160(SI)(R10*8)
 	ADDQ    $+24, R10
 	CMPQ    R10, AX
 	JLT     L6
@@ -8993,9 +8726,7 @@ L5:
 
 L10:
 	// 3 chains
-	MOVQ    R10, R11
-	SHLQ    $0x03, R11
-	ADDQ    SI, R11
+	LEAQ    (CX)(R10*8), R11
 	ADDQ    R9, R11
 	MOVQ    R8, R12
 	VMOVDQA Y0, Y1
@@ -9008,8 +8739,8 @@ L10:
 
 L12:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTQ (DX)(R12*8), Y4
-	MOVQ         CX, R13
+	VPBROADCASTQ (BX)(R12*8), Y4
+	MOVQ         DX, R13
 	IMULQ        R12, R13
 	VFMADD231PD  (R11)(R13*1), Y4, Y1
 	VFMADD231PD  32(R11)(R13*1), Y4, Y2
@@ -9019,9 +8750,9 @@ L12:
 	JLT          L12
 
 L11:
-	VMOVDQU Y1, (BX)(R10*8)
-	VMOVDQU Y2, 32(BX)(R10*8)
-	VMOVDQU Y3, 64(BX)(R10*8)
+	VMOVDQU Y1, (SI)(R10*8)
+	VMOVDQU Y2, 32(SI)(R10*8)
+	VMOVDQU Y3, 64(SI)(R10*8)
 	ADDQ    $+12, R10
 	CMPQ    R10, AX
 	JLT     L10
@@ -9034,9 +8765,7 @@ L9:
 
 L14:
 	// 2 chains
-	MOVQ    R10, R11
-	SHLQ    $0x03, R11
-	ADDQ    SI, R11
+	LEAQ    (CX)(R10*8), R11
 	ADDQ    R9, R11
 	MOVQ    R8, R12
 	VMOVDQA Y0, Y1
@@ -9048,8 +8777,8 @@ L14:
 
 L16:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTQ (DX)(R12*8), Y3
-	MOVQ         CX, R13
+	VPBROADCASTQ (BX)(R12*8), Y3
+	MOVQ         DX, R13
 	IMULQ        R12, R13
 	VFMADD231PD  (R11)(R13*1), Y3, Y1
 	VFMADD231PD  32(R11)(R13*1), Y3, Y2
@@ -9058,8 +8787,8 @@ L16:
 	JLT          L16
 
 L15:
-	VMOVDQU Y1, (BX)(R10*8)
-	VMOVDQU Y2, 32(BX)(R10*8)
+	VMOVDQU Y1, (SI)(R10*8)
+	VMOVDQU Y2, 32(SI)(R10*8)
 	ADDQ    $+8, R10
 	CMPQ    R10, AX
 	JLT     L14
@@ -9072,9 +8801,7 @@ L13:
 
 L18:
 	// 1 chain
-	MOVQ    R10, R11
-	SHLQ    $0x03, R11
-	ADDQ    SI, R11
+	LEAQ    (CX)(R10*8), R11
 	ADDQ    R9, R11
 	MOVQ    R8, R12
 	VMOVDQA Y0, Y1
@@ -9085,8 +8812,8 @@ L18:
 
 L20:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTQ (DX)(R12*8), Y2
-	MOVQ         CX, R13
+	VPBROADCASTQ (BX)(R12*8), Y2
+	MOVQ         DX, R13
 	IMULQ        R12, R13
 	VFMADD231PD  (R11)(R13*1), Y2, Y1
 	ADDQ         $+1, R12
@@ -9094,7 +8821,7 @@ L20:
 	JLT          L20
 
 L19:
-	VMOVDQU Y1, (BX)(R10*8)
+	VMOVDQU Y1, (SI)(R10*8)
 	ADDQ    $+4, R10
 	CMPQ    R10, AX
 	JLT     L18
@@ -9106,17 +8833,13 @@ L17:
 	JGE  L21
 
 	// tail
-	SUBQ         R10, R11
-	MOVQ         $+4, R12
-	CMPQ         R11, R12
-	CMOVQGT      R12, R11
-	VMOVQ        R11, X1
+	MOVQ         R11, R12
+	SUBQ         R10, R12
+	VMOVQ        R12, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+160(SB), Y1, Y1
-	MOVQ         R10, R12
-	SHLQ         $0x03, R12
-	ADDQ         R12, SI
-	ADDQ         SI, R9
+	LEAQ         (CX)(R10*8), CX
+	ADDQ         CX, R9
 	CMPQ         R8, DI
 	JGE          L23
 	NOP
@@ -9124,8 +8847,8 @@ L17:
 
 L24:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTQ (DX)(R8*8), Y2
-	MOVQ         CX, AX
+	VPBROADCASTQ (BX)(R8*8), Y2
+	MOVQ         DX, AX
 	IMULQ        R8, AX
 	VPMASKMOVQ   (R9)(AX*1), Y1, Y3
 	VFMADD231PD  Y3, Y2, Y0
@@ -9134,8 +8857,8 @@ L24:
 	JLT          L24
 
 L23:
-	VPMASKMOVQ Y0, Y1, (BX)(R10*8)
-	LEAQ       (R10)(R11*1), AX
+	VPMASKMOVQ Y0, Y1, (SI)(R10*8)
+	MOVQ       R11, AX
 
 L21:
 	MOVQ AX, done+64(FP)
@@ -9145,162 +8868,171 @@ L21:
 // func kerngen_MatMul_3float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, i_3 int64, depth_4 int64, a_5 uintptr, cols_6 int64, j_7 int64, b_8 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_MatMul_3float64_avx512_c4(SB), NOSPLIT, $0-88
 	// line 55 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ         index_2+16(FP), AX
-	SHLQ         $0x03, AX
-	MOVQ         i_3+24(FP), CX
-	SHLQ         $0x03, CX
-	MOVQ         depth_4+32(FP), DX
-	IMULQ        DX, CX
-	ADDQ         AX, CX
-	MOVQ         a_5+40(FP), DX
-	ADDQ         DX, CX
-	MOVQ         CX, DX
-	NEGQ         DX
-	ANDQ         $+63, DX
-	SHRQ         $0x03, DX
-	MOVQ         count_0+0(FP), BX
-	MOVQ         $+0, SI
-	CMPQ         BX, $+192
-	CMOVQLT      SI, DX
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+8(SB), Z0
-	CMPQ         DX, $+0
-	JLE          L1
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+192
+	JLT          L1
+	MOVQ         index_2+16(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         i_3+24(FP), BX
+	SHLQ         $0x03, BX
+	MOVQ         depth_4+32(FP), SI
+	IMULQ        SI, BX
+	MOVQ         index_2+16(FP), DI
+	LEAQ         (BX)(DI*8), BX
+	MOVQ         a_5+40(FP), R8
+	ADDQ         R8, BX
+	MOVQ         BX, R9
+	NEGQ         R9
+	ANDQ         $+63, R9
+	SHRQ         $0x03, R9
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+8(SB), Z0
+	CMPQ         R9, $+0
+	JLE          L3
 
 	// head
-	LEAQ             -8(DX), DI
-	MOVQ             DI, R8
-	NEGQ             R8
-	VPBROADCASTQ     R8, Z1
+	LEAQ             -8(R9), R10
+	MOVQ             R10, R11
+	NEGQ             R11
+	VPBROADCASTQ     R11, Z1
 	VMOVDQU64        constants<>+96(SB), Z2
 	VPCMPQ           $0x01, Z1, Z2, K1
 	VPCMPQ           $0x05, Z1, Z2, K2
-	VMOVDQU64.Z      (CX)(DI*8), K2, Z1
-	MOVQ             cols_6+48(FP), R8
-	SHLQ             $0x03, R8
-	VPBROADCASTQ     R8, Z3
+	VMOVDQU64.Z      (BX)(R10*8), K2, Z1
+	MOVQ             cols_6+48(FP), BX
+	SHLQ             $0x03, BX
+	VPBROADCASTQ     BX, Z3
 	VPMULLQ          Z3, Z2, Z3
-	IMULQ            R8, DI
-	MOVQ             cols_6+48(FP), R8
-	IMULQ            AX, R8
-	MOVQ             j_7+56(FP), R9
-	SHLQ             $0x03, R9
-	ADDQ             R9, R8
-	MOVQ             b_8+64(FP), R9
-	ADDQ             R9, R8
-	ADDQ             R8, DI
+	IMULQ            BX, R10
+	MOVQ             cols_6+48(FP), BX
+	IMULQ            BX, DX
+	MOVQ             j_7+56(FP), R11
+	LEAQ             (DX)(R11*8), DX
+	MOVQ             b_8+64(FP), R12
+	ADDQ             R12, DX
+	ADDQ             DX, R10
 	KMOVW            K2, K3
 	VPXORQ           X4, X4, X4
-	VPGATHERQQ       (DI)(Z3*1), K3, Z4
+	VPGATHERQQ       (R10)(Z3*1), K3, Z4
 	VFMADD213PD.BCST words<>+8(SB), Z4, Z1
 	VPBLENDMQ.BCST   words<>+8(SB), Z1, K1, Z0
-	MOVQ             DX, SI
+	MOVQ             R9, AX
 
+L3:
 L1:
 	MOVQ         cols_6+48(FP), DX
 	SHLQ         $0x03, DX
 	VPBROADCASTQ DX, Z1
 	VPMULLQ      constants<>+96(SB), Z1, Z1
-	LEAQ         -31(BX), DI
+	LEAQ         -31(CX), BX
+	MOVQ         i_3+24(FP), SI
+	SHLQ         $0x03, SI
+	MOVQ         depth_4+32(FP), DI
+	IMULQ        DI, SI
+	MOVQ         index_2+16(FP), DI
+	LEAQ         (SI)(DI*8), SI
+	MOVQ         a_5+40(FP), R8
+	ADDQ         R8, SI
+	SHLQ         $0x03, DI
 	MOVQ         cols_6+48(FP), R8
-	IMULQ        R8, AX
+	IMULQ        R8, DI
 	MOVQ         j_7+56(FP), R8
-	SHLQ         $0x03, R8
-	ADDQ         R8, AX
+	LEAQ         (DI)(R8*8), DI
 	MOVQ         b_8+64(FP), R8
-	ADDQ         R8, AX
+	ADDQ         R8, DI
 	VPBROADCASTQ words<>+8(SB), Z2
 	VPBROADCASTQ words<>+8(SB), Z3
 	VPBROADCASTQ words<>+8(SB), Z4
 	KXNORQ       K1, K1, K1
-	CMPQ         SI, DI
-	JGE          L3
+	CMPQ         AX, BX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	MOVQ DX, R8
 
 	// s += a[i*depth+k] * b[k*cols+j]
-	IMULQ       SI, R8
-	ADDQ        AX, R8
+	IMULQ       AX, R8
+	ADDQ        DI, R8
 	KMOVW       K1, K2
 	VPXORQ      X5, X5, X5
 	VPGATHERQQ  (R8)(Z1*1), K2, Z5
-	VFMADD231PD (CX)(SI*8), Z5, Z2
-	LEAQ        8(SI), R8
+	VFMADD231PD (SI)(AX*8), Z5, Z2
+	LEAQ        8(AX), R8
 	IMULQ       DX, R8
-	ADDQ        AX, R8
+	ADDQ        DI, R8
 	KMOVW       K1, K2
 	VPXORQ      X5, X5, X5
 	VPGATHERQQ  (R8)(Z1*1), K2, Z5
-	VFMADD231PD 64(CX)(SI*8), Z5, Z3
-	LEAQ        16(SI), R8
+	VFMADD231PD 64(SI)(AX*8), Z5, Z3
+	LEAQ        16(AX), R8
 	IMULQ       DX, R8
-	ADDQ        AX, R8
+	ADDQ        DI, R8
 	KMOVW       K1, K2
 	VPXORQ      X5, X5, X5
 	VPGATHERQQ  (R8)(Z1*1), K2, Z5
-	VFMADD231PD 128(CX)(SI*8), Z5, Z4
-	LEAQ        24(SI), R8
+	VFMADD231PD 128(SI)(AX*8), Z5, Z4
+	LEAQ        24(AX), R8
 	IMULQ       DX, R8
-	ADDQ        AX, R8
+	ADDQ        DI, R8
 	KMOVW       K1, K2
 	VPXORQ      X5, X5, X5
 	VPGATHERQQ  (R8)(Z1*1), K2, Z5
-	VFMADD231PD 192(CX)(SI*8), Z5, Z0
-	ADDQ        $+32, SI
-	CMPQ        SI, DI
-	JLT         L4
+	VFMADD231PD 192(SI)(AX*8), Z5, Z0
+	ADDQ        $+32, AX
+	CMPQ        AX, BX
+	JLT         L6
 
-L3:
-	LEAQ -7(BX), DI
-	CMPQ SI, DI
-	JGE  L5
+L5:
+	LEAQ -7(CX), BX
+	CMPQ AX, BX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
 	MOVQ        DX, R8
-	IMULQ       SI, R8
-	ADDQ        AX, R8
+	IMULQ       AX, R8
+	ADDQ        DI, R8
 	KMOVW       K1, K2
 	VPXORQ      X5, X5, X5
 	VPGATHERQQ  (R8)(Z1*1), K2, Z5
-	VFMADD231PD (CX)(SI*8), Z5, Z2
-	ADDQ        $+8, SI
+	VFMADD231PD (SI)(AX*8), Z5, Z2
+	ADDQ        $+8, AX
 	VMOVDQA64   Z2, Z5
 	VMOVDQA64   Z3, Z2
 	VMOVDQA64   Z4, Z3
 	VMOVDQA64   Z0, Z4
 	VMOVDQA64   Z5, Z0
-	CMPQ        SI, DI
-	JLT         L6
-
-L5:
-	MOVQ      SI, DI
-	VMOVDQA64 Z2, Z5
-	CMPQ      SI, BX
-	JGE       L7
-
-	// tail
-	SUBQ         SI, BX
-	MOVQ         $+8, R8
-	CMPQ         BX, R8
-	CMOVQGT      R8, BX
-	VPBROADCASTQ BX, Z6
-	VMOVDQU64    constants<>+96(SB), Z7
-	VPCMPQ       $0x01, Z6, Z7, K1
-	VMOVDQU64.Z  (CX)(SI*8), K1, Z6
-	IMULQ        SI, DX
-	ADDQ         DX, AX
-	KMOVW        K1, K2
-	VPXORQ       X7, X7, X7
-	VPGATHERQQ   (AX)(Z1*1), K2, Z7
-	VFMADD213PD  Z2, Z7, Z6
-	VPBLENDMQ    Z6, Z2, K1, Z5
-	LEAQ         (SI)(BX*1), DI
+	CMPQ        AX, BX
+	JLT         L8
 
 L7:
+	MOVQ      AX, BX
+	VMOVDQA64 Z2, Z5
+	CMPQ      AX, CX
+	JGE       L9
+
+	// tail
+	MOVQ         CX, R8
+	SUBQ         AX, R8
+	VPBROADCASTQ R8, Z6
+	VMOVDQU64    constants<>+96(SB), Z7
+	VPCMPQ       $0x01, Z6, Z7, K1
+	VMOVDQU64.Z  (SI)(AX*8), K1, Z6
+	IMULQ        AX, DX
+	ADDQ         DX, DI
+	KMOVW        K1, K2
+	VPXORQ       X7, X7, X7
+	VPGATHERQQ   (DI)(Z1*1), K2, Z7
+	VFMADD213PD  Z2, Z7, Z6
+	VPBLENDMQ    Z6, Z2, K1, Z5
+	MOVQ         CX, BX
+
+L9:
 	VADDPD        Z0, Z3, Z0
 	VADDPD        Z5, Z4, Z1
 	VADDPD        Z1, Z0, Z0
@@ -9312,7 +9044,7 @@ L7:
 	VADDPD        Z1, Z0, Z0
 	VPBROADCASTQ  s_1+8(FP), Z1
 	VADDPD        Z1, Z0, Z0
-	MOVQ          DI, done+72(FP)
+	MOVQ          BX, done+72(FP)
 	VMOVSD        X0, carried1+80(FP)
 	VZEROUPPER
 	RET
@@ -9320,39 +9052,42 @@ L7:
 // func kerngen_MatMul_3float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64, i_3 int64, depth_4 int64, a_5 uintptr, cols_6 int64, j_7 int64, b_8 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_MatMul_3float64_avx2_c4(SB), NOSPLIT, $0-88
 	// line 55 in 4 chains of 4 lanes, peel, masked tail
-	MOVQ    index_2+16(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    i_3+24(FP), CX
-	SHLQ    $0x03, CX
-	MOVQ    depth_4+32(FP), DX
-	IMULQ   DX, CX
-	ADDQ    AX, CX
-	MOVQ    a_5+40(FP), DX
-	ADDQ    DX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+31, DX
-	SHRQ    $0x03, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+96
-	CMOVQLT SI, DX
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+256(SB), Y0
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+96
+	JLT     L1
+	MOVQ    index_2+16(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    i_3+24(FP), BX
+	SHLQ    $0x03, BX
+	MOVQ    depth_4+32(FP), SI
+	IMULQ   SI, BX
+	MOVQ    index_2+16(FP), DI
+	LEAQ    (BX)(DI*8), BX
+	MOVQ    a_5+40(FP), R8
+	ADDQ    R8, BX
+	MOVQ    BX, R9
+	NEGQ    R9
+	ANDQ    $+31, R9
+	SHRQ    $0x03, R9
+	MOVQ    $+0, AX
+	VMOVDQU constants<>+256(SB), Y0
+	CMPQ    R9, $+0
+	JLE     L3
 
 	// head
-	LEAQ         -4(DX), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	VMOVQ        R8, X1
+	LEAQ         -4(R9), R10
+	MOVQ         R10, R11
+	NEGQ         R11
+	VMOVQ        R11, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+160(SB), Y1, Y1
 	VPXOR        constants<>+224(SB), Y1, Y2
-	VPMASKMOVQ   (CX)(DI*8), Y2, Y3
-	MOVQ         cols_6+48(FP), R8
-	SHLQ         $0x03, R8
-	VMOVQ        R8, X4
+	VPMASKMOVQ   (BX)(R10*8), Y2, Y3
+	MOVQ         cols_6+48(FP), BX
+	SHLQ         $0x03, BX
+	VMOVQ        BX, X4
 	VPBROADCASTQ X4, Y4
 	VPMULUDQ     constants<>+160(SB), Y4, Y5
 	VMOVDQU      constants<>+160(SB), Y6
@@ -9363,22 +9098,22 @@ TEXT ·kerngen_MatMul_3float64_avx2_c4(SB), NOSPLIT, $0-88
 	VPADDQ       Y4, Y7, Y4
 	VPSLLQ       $0x20, Y4, Y4
 	VPADDQ       Y4, Y5, Y4
-	IMULQ        R8, DI
-	MOVQ         cols_6+48(FP), R8
-	IMULQ        AX, R8
-	MOVQ         j_7+56(FP), R9
-	SHLQ         $0x03, R9
-	ADDQ         R9, R8
-	MOVQ         b_8+64(FP), R9
-	ADDQ         R9, R8
-	ADDQ         R8, DI
+	IMULQ        BX, R10
+	MOVQ         cols_6+48(FP), BX
+	IMULQ        BX, DX
+	MOVQ         j_7+56(FP), R11
+	LEAQ         (DX)(R11*8), DX
+	MOVQ         b_8+64(FP), R12
+	ADDQ         R12, DX
+	ADDQ         DX, R10
 	VMOVDQA      Y2, Y5
 	VPXOR        X7, X7, X7
-	VPGATHERQQ   Y5, (DI)(Y4*1), Y7
+	VPGATHERQQ   Y5, (R10)(Y4*1), Y7
 	VFMADD213PD  constants<>+256(SB), Y7, Y3
 	VBLENDVPD    Y1, constants<>+256(SB), Y3, Y0
-	MOVQ         DX, SI
+	MOVQ         R9, AX
 
+L3:
 L1:
 	MOVQ         cols_6+48(FP), DX
 	SHLQ         $0x03, DX
@@ -9393,107 +9128,113 @@ L1:
 	VPADDQ       Y1, Y4, Y1
 	VPSLLQ       $0x20, Y1, Y1
 	VPADDQ       Y1, Y2, Y1
-	LEAQ         -15(BX), DI
+	LEAQ         -15(CX), BX
+	MOVQ         i_3+24(FP), SI
+	SHLQ         $0x03, SI
+	MOVQ         depth_4+32(FP), DI
+	IMULQ        DI, SI
+	MOVQ         index_2+16(FP), DI
+	LEAQ         (SI)(DI*8), SI
+	MOVQ         a_5+40(FP), R8
+	ADDQ         R8, SI
+	SHLQ         $0x03, DI
 	MOVQ         cols_6+48(FP), R8
-	IMULQ        R8, AX
+	IMULQ        R8, DI
 	MOVQ         j_7+56(FP), R8
-	SHLQ         $0x03, R8
-	ADDQ         R8, AX
+	LEAQ         (DI)(R8*8), DI
 	MOVQ         b_8+64(FP), R8
-	ADDQ         R8, AX
+	ADDQ         R8, DI
 	VMOVDQU      constants<>+256(SB), Y4
 	VMOVDQU      constants<>+256(SB), Y5
 	VMOVDQU      constants<>+256(SB), Y6
 	VMOVDQU      constants<>+224(SB), Y2
-	CMPQ         SI, DI
-	JGE          L3
+	CMPQ         AX, BX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 4 chains of 4 lanes
 	MOVQ DX, R8
 
 	// s += a[i*depth+k] * b[k*cols+j]
-	IMULQ       SI, R8
-	ADDQ        AX, R8
+	IMULQ       AX, R8
+	ADDQ        DI, R8
 	VMOVDQA     Y2, Y7
 	VPXOR       X8, X8, X8
 	VPGATHERQQ  Y7, (R8)(Y1*1), Y8
-	VFMADD231PD (CX)(SI*8), Y8, Y4
-	LEAQ        4(SI), R8
+	VFMADD231PD (SI)(AX*8), Y8, Y4
+	LEAQ        4(AX), R8
 	IMULQ       DX, R8
-	ADDQ        AX, R8
+	ADDQ        DI, R8
 	VMOVDQA     Y2, Y7
 	VPXOR       X8, X8, X8
 	VPGATHERQQ  Y7, (R8)(Y1*1), Y8
-	VFMADD231PD 32(CX)(SI*8), Y8, Y5
-	LEAQ        8(SI), R8
+	VFMADD231PD 32(SI)(AX*8), Y8, Y5
+	LEAQ        8(AX), R8
 	IMULQ       DX, R8
-	ADDQ        AX, R8
+	ADDQ        DI, R8
 	VMOVDQA     Y2, Y7
 	VPXOR       X8, X8, X8
 	VPGATHERQQ  Y7, (R8)(Y1*1), Y8
-	VFMADD231PD 64(CX)(SI*8), Y8, Y6
-	LEAQ        12(SI), R8
+	VFMADD231PD 64(SI)(AX*8), Y8, Y6
+	LEAQ        12(AX), R8
 	IMULQ       DX, R8
-	ADDQ        AX, R8
+	ADDQ        DI, R8
 	VMOVDQA     Y2, Y7
 	VPXOR       X8, X8, X8
 	VPGATHERQQ  Y7, (R8)(Y1*1), Y8
-	VFMADD231PD 96(CX)(SI*8), Y8, Y0
-	ADDQ        $+16, SI
-	CMPQ        SI, DI
-	JLT         L4
+	VFMADD231PD 96(SI)(AX*8), Y8, Y0
+	ADDQ        $+16, AX
+	CMPQ        AX, BX
+	JLT         L6
 
-L3:
-	LEAQ -3(BX), DI
-	CMPQ SI, DI
-	JGE  L5
+L5:
+	LEAQ -3(CX), BX
+	CMPQ AX, BX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
 	MOVQ        DX, R8
-	IMULQ       SI, R8
-	ADDQ        AX, R8
+	IMULQ       AX, R8
+	ADDQ        DI, R8
 	VMOVDQA     Y2, Y7
 	VPXOR       X8, X8, X8
 	VPGATHERQQ  Y7, (R8)(Y1*1), Y8
-	VFMADD231PD (CX)(SI*8), Y8, Y4
-	ADDQ        $+4, SI
+	VFMADD231PD (SI)(AX*8), Y8, Y4
+	ADDQ        $+4, AX
 	VMOVDQA     Y4, Y7
 	VMOVDQA     Y5, Y4
 	VMOVDQA     Y6, Y5
 	VMOVDQA     Y0, Y6
 	VMOVDQA     Y7, Y0
-	CMPQ        SI, DI
-	JLT         L6
-
-L5:
-	MOVQ    SI, DI
-	VMOVDQA Y4, Y2
-	CMPQ    SI, BX
-	JGE     L7
-
-	// tail
-	SUBQ         SI, BX
-	MOVQ         $+4, R8
-	CMPQ         BX, R8
-	CMOVQGT      R8, BX
-	VMOVQ        BX, X7
-	VPBROADCASTQ X7, Y7
-	VPCMPGTQ     Y3, Y7, Y3
-	VPMASKMOVQ   (CX)(SI*8), Y3, Y7
-	IMULQ        SI, DX
-	ADDQ         DX, AX
-	VMOVDQA      Y3, Y8
-	VPXOR        X9, X9, X9
-	VPGATHERQQ   Y8, (AX)(Y1*1), Y9
-	VFMADD213PD  Y4, Y9, Y7
-	VBLENDVPD    Y3, Y7, Y4, Y2
-	LEAQ         (SI)(BX*1), DI
+	CMPQ        AX, BX
+	JLT         L8
 
 L7:
+	MOVQ    AX, BX
+	VMOVDQA Y4, Y2
+	CMPQ    AX, CX
+	JGE     L9
+
+	// tail
+	MOVQ         CX, R8
+	SUBQ         AX, R8
+	VMOVQ        R8, X7
+	VPBROADCASTQ X7, Y7
+	VPCMPGTQ     Y3, Y7, Y3
+	VPMASKMOVQ   (SI)(AX*8), Y3, Y7
+	IMULQ        AX, DX
+	ADDQ         DX, DI
+	VMOVDQA      Y3, Y8
+	VPXOR        X9, X9, X9
+	VPGATHERQQ   Y8, (DI)(Y1*1), Y9
+	VFMADD213PD  Y4, Y9, Y7
+	VBLENDVPD    Y3, Y7, Y4, Y2
+	MOVQ         CX, BX
+
+L9:
 	VADDPD       Y0, Y5, Y0
 	VADDPD       Y2, Y6, Y1
 	VADDPD       Y1, Y0, Y0
@@ -9503,7 +9244,7 @@ L7:
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ s_1+8(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         DI, done+72(FP)
+	MOVQ         BX, done+72(FP)
 	VMOVSD       X0, carried1+80(FP)
 	VZEROUPPER
 	RET

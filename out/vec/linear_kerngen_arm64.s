@@ -341,9 +341,9 @@ L23:
 	MOVD R2, R0
 
 L1:
-	MOVD $0, R2
+	MOVD R0, R2
 	CMP $4, R1
-	CSEL LT, R1, R2, R1
+	BGE L27
 	MOVD x_2+16(FP), R3
 	MOVD index_1+8(FP), R4
 	ADD R4<<2, R3, R3
@@ -352,26 +352,27 @@ L1:
 	ADD R6<<2, R5, R5
 	MOVD dst_5+40(FP), R7
 	ADD R4<<2, R7, R4
-	MOVD $-4, R7
+	MOVD $-4, R2
+	MOVD $0, R7
 	WORD $0x6f00e400 // movi v0.2d, #0
 	CMP R1, R0
-	BGE L27
+	BGE L29
 
-L28:
+L30:
 	// one at a time
 	LSL $2, R0, R8
 	FMOVS (R8)(R3), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	MOVD R2, R9
+	MOVD R7, R9
 	VMOV V0.B16, V2.B16
 	CMP R6, R9
-	BGE L29
+	BGE L31
 	NOP
 	PCALIGN $16
 
-L30:
+L32:
 	// r = r*v + coef[j]
-	MUL R7, R9, R10
+	MUL R2, R9, R10
 	ADD R5, R10, R10
 	FMOVS -4(R10), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
@@ -380,52 +381,52 @@ L30:
 	ADD $1, R9, R9
 	VMOV V3.B16, V2.B16
 	CMP R6, R9
-	BLT L30
+	BLT L32
 
-L29:
+L31:
 	FMOVS F2, (R8)(R4)
 	ADD $1, R0, R0
 	CMP R1, R0
-	BLT L28
+	BLT L30
+
+L29:
+	MOVD R0, R2
 
 L27:
-	MOVD R0, done+48(FP)
+	MOVD R2, done+48(FP)
 	RET
 
 // func kerngen_Polynomial_1float64_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
 TEXT ·kerngen_Polynomial_1float64_neon_c12(SB), NOSPLIT, $0-56
 	// line 8 in 12 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	ADD $-23, R1, R2
-	MOVD x_2+16(FP), R3
-	MOVD index_1+8(FP), R4
-	ADD R4<<3, R3, R5
-	MOVD coef_4+32(FP), R6
-	MOVD coefLen_3+24(FP), R7
-	ADD R7<<3, R6, R8
-	MOVD dst_5+40(FP), R9
-	ADD R4<<3, R9, R10
-	MOVD $0, R12
-	MOVD $-8, R0
-	MOVD $0, R11
+	MOVD count_0+0(FP), R0
+	ADD $-23, R0, R1
+	MOVD x_2+16(FP), R2
+	MOVD index_1+8(FP), R3
+	ADD R3<<3, R2, R2
+	MOVD coef_4+32(FP), R4
+	MOVD coefLen_3+24(FP), R5
+	ADD R5<<3, R4, R4
+	MOVD dst_5+40(FP), R6
+	ADD R3<<3, R6, R3
+	MOVD $0, R8
+	MOVD $-8, R6
+	MOVD $0, R7
 	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R2, R12
-	BGE L3
+	CMP R1, R8
+	BGE L1
 
-L4:
+L2:
 	// 12 chains of 2 lanes
-	ADD R12<<3, R5, R13
-	FLDPQ (R13), (F1, F2)
-	FLDPQ 32(R13), (F3, F4)
-	FLDPQ 64(R13), (F5, F6)
-	FLDPQ 96(R13), (F7, F8)
-	FLDPQ 128(R13), (F9, F10)
-	FLDPQ 160(R13), (F11, F12)
-	MOVD R11, R13
+	ADD R8<<3, R2, R9
+	FLDPQ (R9), (F1, F2)
+	FLDPQ 32(R9), (F3, F4)
+	FLDPQ 64(R9), (F5, F6)
+	FLDPQ 96(R9), (F7, F8)
+	FLDPQ 128(R9), (F9, F10)
+	FLDPQ 160(R9), (F11, F12)
+	MOVD R7, R9
 	VMOV V0.B16, V13.B16
 	VMOV V0.B16, V14.B16
 	VMOV V0.B16, V15.B16
@@ -438,16 +439,16 @@ L4:
 	VMOV V0.B16, V22.B16
 	VMOV V0.B16, V23.B16
 	VMOV V0.B16, V24.B16
-	CMP R7, R13
-	BGE L5
+	CMP R5, R9
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// r = r*v + coef[j]
-	MUL R0, R13, R14
-	ADD R8, R14, R14
-	FMOVD -8(R14), F25
+	MUL R6, R9, R10
+	ADD R4, R10, R10
+	FMOVD -8(R10), F25
 	WORD $0x4e080739 // dup v25.2d, v25.d[0]
 	VMOV V25.B16, V26.B16
 	WORD $0x4e6dcc3a // fmla v26.2d, v1.2d, v13.2d
@@ -473,7 +474,7 @@ L6:
 	WORD $0x4e77cd71 // fmla v17.2d, v11.2d, v23.2d
 	WORD $0x4e78cd99 // fmla v25.2d, v12.2d, v24.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R13, R13
+	ADD $1, R9, R9
 	VMOV V31.B16, V18.B16
 	VMOV V13.B16, V19.B16
 	VMOV V26.B16, V13.B16
@@ -486,49 +487,49 @@ L6:
 	VMOV V17.B16, V23.B16
 	VMOV V30.B16, V17.B16
 	VMOV V25.B16, V24.B16
-	CMP R7, R13
-	BLT L6
-
-L5:
-	ADD R12<<3, R10, R13
-	FSTPQ (F13, F14), (R13)
-	FSTPQ (F15, F16), 32(R13)
-	FSTPQ (F17, F18), 64(R13)
-	FSTPQ (F19, F20), 96(R13)
-	FSTPQ (F21, F22), 128(R13)
-	FSTPQ (F23, F24), 160(R13)
-	ADD $24, R12, R12
-	CMP R2, R12
+	CMP R5, R9
 	BLT L4
 
 L3:
-	ADD $-11, R1, R2
-	CMP R2, R12
-	BGE L7
+	ADD R8<<3, R3, R9
+	FSTPQ (F13, F14), (R9)
+	FSTPQ (F15, F16), 32(R9)
+	FSTPQ (F17, F18), 64(R9)
+	FSTPQ (F19, F20), 96(R9)
+	FSTPQ (F21, F22), 128(R9)
+	FSTPQ (F23, F24), 160(R9)
+	ADD $24, R8, R8
+	CMP R1, R8
+	BLT L2
 
-L8:
+L1:
+	ADD $-11, R0, R1
+	CMP R1, R8
+	BGE L5
+
+L6:
 	// 6 chains
-	ADD R12<<3, R5, R13
-	FLDPQ (R13), (F1, F2)
-	FLDPQ 32(R13), (F3, F4)
-	FLDPQ 64(R13), (F5, F6)
-	MOVD R11, R13
+	ADD R8<<3, R2, R9
+	FLDPQ (R9), (F1, F2)
+	FLDPQ 32(R9), (F3, F4)
+	FLDPQ 64(R9), (F5, F6)
+	MOVD R7, R9
 	VMOV V0.B16, V7.B16
 	VMOV V0.B16, V8.B16
 	VMOV V0.B16, V9.B16
 	VMOV V0.B16, V10.B16
 	VMOV V0.B16, V11.B16
 	VMOV V0.B16, V12.B16
-	CMP R7, R13
-	BGE L9
+	CMP R5, R9
+	BGE L7
 	NOP
 	PCALIGN $16
 
-L10:
+L8:
 	// r = r*v + coef[j]
-	MUL R0, R13, R14
-	ADD R14, R8, R14
-	FMOVD -8(R14), F13
+	MUL R6, R9, R10
+	ADD R10, R4, R10
+	FMOVD -8(R10), F13
 	WORD $0x4e0805ad // dup v13.2d, v13.d[0]
 	VMOV V13.B16, V14.B16
 	WORD $0x4e67cc2e // fmla v14.2d, v1.2d, v7.2d
@@ -542,49 +543,49 @@ L10:
 	WORD $0x4e6bccb2 // fmla v18.2d, v5.2d, v11.2d
 	WORD $0x4e6ccccd // fmla v13.2d, v6.2d, v12.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R13, R13
+	ADD $1, R9, R9
 	VMOV V14.B16, V7.B16
 	VMOV V15.B16, V8.B16
 	VMOV V16.B16, V9.B16
 	VMOV V17.B16, V10.B16
 	VMOV V18.B16, V11.B16
 	VMOV V13.B16, V12.B16
-	CMP R7, R13
-	BLT L10
-
-L9:
-	ADD R12<<3, R10, R13
-	FSTPQ (F7, F8), (R13)
-	FSTPQ (F9, F10), 32(R13)
-	FSTPQ (F11, F12), 64(R13)
-	ADD $12, R12, R12
-	CMP R2, R12
+	CMP R5, R9
 	BLT L8
 
 L7:
-	ADD $-5, R1, R2
-	CMP R2, R12
-	BGE L11
+	ADD R8<<3, R3, R9
+	FSTPQ (F7, F8), (R9)
+	FSTPQ (F9, F10), 32(R9)
+	FSTPQ (F11, F12), 64(R9)
+	ADD $12, R8, R8
+	CMP R1, R8
+	BLT L6
 
-L12:
+L5:
+	ADD $-5, R0, R1
+	CMP R1, R8
+	BGE L9
+
+L10:
 	// 3 chains
-	ADD R12<<3, R5, R13
-	FLDPQ (R13), (F1, F2)
-	FMOVQ 32(R13), F3
-	MOVD R11, R13
+	ADD R8<<3, R2, R9
+	FLDPQ (R9), (F1, F2)
+	FMOVQ 32(R9), F3
+	MOVD R7, R9
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
-	CMP R7, R13
-	BGE L13
+	CMP R5, R9
+	BGE L11
 	NOP
 	PCALIGN $16
 
-L14:
+L12:
 	// r = r*v + coef[j]
-	MUL R0, R13, R14
-	ADD R14, R8, R14
-	FMOVD -8(R14), F7
+	MUL R6, R9, R10
+	ADD R10, R4, R10
+	FMOVD -8(R10), F7
 	WORD $0x4e0804e7 // dup v7.2d, v7.d[0]
 	VMOV V7.B16, V8.B16
 	WORD $0x4e64cc28 // fmla v8.2d, v1.2d, v4.2d
@@ -592,191 +593,138 @@ L14:
 	WORD $0x4e65cc49 // fmla v9.2d, v2.2d, v5.2d
 	WORD $0x4e66cc67 // fmla v7.2d, v3.2d, v6.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R13, R13
+	ADD $1, R9, R9
 	VMOV V8.B16, V4.B16
 	VMOV V9.B16, V5.B16
 	VMOV V7.B16, V6.B16
-	CMP R7, R13
-	BLT L14
-
-L13:
-	ADD R12<<3, R10, R13
-	FSTPQ (F4, F5), (R13)
-	FMOVQ F6, 32(R13)
-	ADD $6, R12, R12
-	CMP R2, R12
+	CMP R5, R9
 	BLT L12
 
 L11:
-	ADD $-3, R1, R2
-	CMP R2, R12
-	BGE L15
+	ADD R8<<3, R3, R9
+	FSTPQ (F4, F5), (R9)
+	FMOVQ F6, 32(R9)
+	ADD $6, R8, R8
+	CMP R1, R8
+	BLT L10
 
-L16:
+L9:
+	ADD $-3, R0, R1
+	CMP R1, R8
+	BGE L13
+
+L14:
 	// 2 chains
-	ADD R12<<3, R5, R13
-	FLDPQ (R13), (F1, F2)
-	MOVD R11, R13
+	ADD R8<<3, R2, R9
+	FLDPQ (R9), (F1, F2)
+	MOVD R7, R9
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
-	CMP R7, R13
-	BGE L17
+	CMP R5, R9
+	BGE L15
 	NOP
 	PCALIGN $16
 
-L18:
+L16:
 	// r = r*v + coef[j]
-	MUL R0, R13, R14
-	ADD R14, R8, R14
-	FMOVD -8(R14), F5
+	MUL R6, R9, R10
+	ADD R10, R4, R10
+	FMOVD -8(R10), F5
 	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
 	VMOV V5.B16, V6.B16
 	WORD $0x4e63cc26 // fmla v6.2d, v1.2d, v3.2d
 	WORD $0x4e64cc45 // fmla v5.2d, v2.2d, v4.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R13, R13
+	ADD $1, R9, R9
 	VMOV V6.B16, V3.B16
 	VMOV V5.B16, V4.B16
-	CMP R7, R13
-	BLT L18
-
-L17:
-	ADD R12<<3, R10, R13
-	FSTPQ (F3, F4), (R13)
-	ADD $4, R12, R12
-	CMP R2, R12
+	CMP R5, R9
 	BLT L16
 
 L15:
-	ADD $-1, R1, R2
-	CMP R2, R12
+	ADD R8<<3, R3, R9
+	FSTPQ (F3, F4), (R9)
+	ADD $4, R8, R8
+	CMP R1, R8
+	BLT L14
+
+L13:
+	ADD $-1, R0, R1
+	CMP R1, R8
+	BGE L17
+
+L18:
+	// 1 chain
+	ADD R8<<3, R2, R9
+	FMOVQ (R9), F1
+	MOVD R7, R9
+	VMOV V0.B16, V2.B16
+	CMP R5, R9
 	BGE L19
+	NOP
+	PCALIGN $16
 
 L20:
-	// 1 chain
-	ADD R12<<3, R5, R13
-	FMOVQ (R13), F1
-	MOVD R11, R13
-	VMOV V0.B16, V2.B16
-	CMP R7, R13
-	BGE L21
-	NOP
-	PCALIGN $16
-
-L22:
 	// r = r*v + coef[j]
-	MUL R0, R13, R14
-	ADD R14, R8, R14
-	FMOVD -8(R14), F3
-	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R13, R13
-	VMOV V3.B16, V2.B16
-	CMP R7, R13
-	BLT L22
-
-L21:
-	ADD R12<<3, R10, R13
-	FMOVQ F2, (R13)
-	ADD $2, R12, R12
-	CMP R2, R12
-	BLT L20
-
-L19:
-	MOVD R12, R2
-	CMP R1, R12
-	BGE L23
-	// tail
-	ADD $-2, R1, R13
-	CMP R13, R12
-	CSEL LT, R12, R13, R13
-	SUB R13, R12, R12
-	WORD $0x4e080d81 // dup v1.2d, x12
-	FMOVQ 16(R17), F2
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
-	ADD R13<<3, R5, R5
-	FMOVQ (R5), F2
-	MOVD R11, R2
-	VMOV V0.B16, V3.B16
-	CMP R7, R2
-	BGE L25
-	NOP
-	PCALIGN $16
-
-L26:
-	// r = r*v + coef[j]
-	MUL R0, R2, R5
-	ADD R5, R8, R5
-	FMOVD -8(R5), F4
-	WORD $0x4e080484 // dup v4.2d, v4.d[0]
-	WORD $0x4e63cc44 // fmla v4.2d, v2.2d, v3.2d
-	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R2, R2
-	VMOV V4.B16, V3.B16
-	CMP R7, R2
-	BLT L26
-
-L25:
-	ADD R13<<3, R10, R5
-	FMOVQ (R5), F2
-	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
-	FMOVQ F1, (R5)
-	ADD $2, R13, R2
-
-L23:
-	MOVD R2, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R3
-	MOVD index_1+8(FP), R4
-	ADD R4<<3, R3, R3
-	MOVD coef_4+32(FP), R5
-	MOVD coefLen_3+24(FP), R6
-	ADD R6<<3, R5, R5
-	MOVD dst_5+40(FP), R7
-	ADD R4<<3, R7, R4
-	MOVD $-8, R7
-	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R1, R0
-	BGE L27
-
-L28:
-	// one at a time
-	LSL $3, R0, R8
-	FMOVD (R8)(R3), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	MOVD R2, R9
-	VMOV V0.B16, V2.B16
-	CMP R6, R9
-	BGE L29
-	NOP
-	PCALIGN $16
-
-L30:
-	// r = r*v + coef[j]
-	MUL R7, R9, R10
-	ADD R5, R10, R10
+	MUL R6, R9, R10
+	ADD R10, R4, R10
 	FMOVD -8(R10), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R9, R9
 	VMOV V3.B16, V2.B16
-	CMP R6, R9
-	BLT L30
+	CMP R5, R9
+	BLT L20
 
-L29:
-	FMOVD F2, (R8)(R4)
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L28
+L19:
+	ADD R8<<3, R3, R9
+	FMOVQ F2, (R9)
+	ADD $2, R8, R8
+	CMP R1, R8
+	BLT L18
 
-L27:
-	MOVD R0, done+48(FP)
+L17:
+	MOVD R8, R1
+	CMP R0, R8
+	BGE L21
+	// tail
+	ADD $-2, R0, R0
+	CMP R0, R8
+	CSEL LT, R8, R0, R0
+	SUB R0, R8, R8
+	WORD $0x4e080d01 // dup v1.2d, x8
+	FMOVQ 16(R17), F2
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
+	ADD R0<<3, R2, R2
+	FMOVQ (R2), F2
+	CMP R5, R7
+	BGE L23
+	NOP
+	PCALIGN $16
+
+L24:
+	// r = r*v + coef[j]
+	MUL R6, R7, R1
+	ADD R1, R4, R1
+	FMOVD -8(R1), F3
+	WORD $0x4e080463 // dup v3.2d, v3.d[0]
+	WORD $0x4e60cc43 // fmla v3.2d, v2.2d, v0.2d
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADD $1, R7, R7
+	VMOV V3.B16, V0.B16
+	CMP R5, R7
+	BLT L24
+
+L23:
+	ADD R0<<3, R3, R2
+	FMOVQ (R2), F2
+	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
+	FMOVQ F1, (R2)
+	ADD $2, R0, R1
+
+L21:
+	MOVD R1, done+48(FP)
 	RET
 
 // func kerngen_Convolve_1float32_neon_c12(count_0 int64, index_1 int64, tapsLen_2 int64, taps_3 kerngenPointer, x_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
@@ -1065,174 +1013,64 @@ L23:
 	MOVD R2, R0
 
 L1:
-	MOVD $0, R2
+	MOVD R0, R2
 	CMP $4, R1
-	CSEL LT, R1, R2, R1
+	BGE L27
 	MOVD index_1+8(FP), R3
 	LSL $2, R3, R4
 	MOVD dst_5+40(FP), R5
 	ADD R3<<2, R5, R3
-	MOVD tapsLen_2+16(FP), R5
-	MOVD taps_3+24(FP), R6
-	MOVD x_4+32(FP), R7
+	MOVD tapsLen_2+16(FP), R2
+	MOVD taps_3+24(FP), R5
+	MOVD x_4+32(FP), R6
+	MOVD $0, R7
 	WORD $0x6f00e400 // movi v0.2d, #0
 	CMP R1, R0
-	BGE L27
+	BGE L29
 
-L28:
+L30:
 	// one at a time
 	LSL $2, R0, R8
 	ADD R0<<2, R4, R9
-	ADD R7, R9, R9
-	MOVD R2, R10
+	ADD R6, R9, R9
+	MOVD R7, R10
 	VMOV V0.B16, V1.B16
-	CMP R5, R10
-	BGE L29
+	CMP R2, R10
+	BGE L31
 	NOP
 	PCALIGN $16
 
-L30:
+L32:
 	// for j, tap := range taps {
 	LSL $2, R10, R11
 	// s += x[i+j] * tap
 	FMOVS (R11)(R9), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	FMOVS (R11)(R6), F3
+	FMOVS (R11)(R5), F3
 	WORD $0x4f831041 // fmla v1.4s, v2.4s, v3.s[0]
 	ADD $1, R10, R10
-	CMP R5, R10
-	BLT L30
+	CMP R2, R10
+	BLT L32
 
-L29:
+L31:
 	FMOVS F1, (R8)(R3)
 	ADD $1, R0, R0
 	CMP R1, R0
-	BLT L28
+	BLT L30
+
+L29:
+	MOVD R0, R2
 
 L27:
-	MOVD R0, done+48(FP)
+	MOVD R2, done+48(FP)
 	RET
 
 // func kerngen_Convolve_2float32_neon_c8(count_0 int64, s_1 float32, index_2 int64, taps_3 kerngenPointer, i_4 int64, x_5 kerngenPointer) (done int64, carried1 float32)
 TEXT ·kerngen_Convolve_2float32_neon_c8(SB), NOSPLIT, $0-60
 	// line 25 in 8 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	FMOVS s_1+8(FP), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	MOVD count_0+0(FP), R1
-	CMP $4, R1
-	BLT L1
-	ADD $-31, R1, R2
-	MOVD taps_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<2, R3, R5
-	MOVD i_4+32(FP), R6
-	LSL $2, R6, R7
-	ADD R4<<2, R7, R7
-	MOVD x_5+40(FP), R8
-	ADD R8, R7, R7
-	MOVD $0, R0
-	FMOVQ 32(R17), F0
-	FMOVQ 32(R17), F1
-	FMOVQ 32(R17), F2
-	FMOVQ 32(R17), F3
-	FMOVQ 32(R17), F4
-	FMOVQ 32(R17), F5
-	FMOVQ 32(R17), F6
-	FMOVQ 32(R17), F7
-	CMP R2, R0
-	BGE L3
-	NOP
-	PCALIGN $16
-
-L4:
-	// 8 chains of 4 lanes
-	// for j, tap := range taps {
-	ADD R0<<2, R5, R9
-	FLDPQ (R9), (F8, F9)
-	// s += x[i+j] * tap
-	ADD R0<<2, R7, R10
-	FLDPQ (R10), (F10, F11)
-	WORD $0x4e2acd00 // fmla v0.4s, v8.4s, v10.4s
-	WORD $0x4e2bcd21 // fmla v1.4s, v9.4s, v11.4s
-	FLDPQ 32(R9), (F8, F9)
-	FLDPQ 32(R10), (F10, F11)
-	WORD $0x4e2acd02 // fmla v2.4s, v8.4s, v10.4s
-	WORD $0x4e2bcd23 // fmla v3.4s, v9.4s, v11.4s
-	FLDPQ 64(R9), (F8, F9)
-	FLDPQ 64(R10), (F10, F11)
-	WORD $0x4e2acd04 // fmla v4.4s, v8.4s, v10.4s
-	WORD $0x4e2bcd25 // fmla v5.4s, v9.4s, v11.4s
-	FLDPQ 96(R9), (F8, F9)
-	FLDPQ 96(R10), (F10, F11)
-	WORD $0x4e2acd06 // fmla v6.4s, v8.4s, v10.4s
-	WORD $0x4e2bcd27 // fmla v7.4s, v9.4s, v11.4s
-	ADD $32, R0, R0
-	CMP R2, R0
-	BLT L4
-
-L3:
-	WORD $0x4e24d404 // fadd v4.4s, v0.4s, v4.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
-	ADD $-3, R1, R2
-	CMP R2, R0
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R0<<2, R5, R9
-	FMOVQ (R9), F0
-	ADD R0<<2, R7, R9
-	FMOVQ (R9), F2
-	WORD $0x4e22cc01 // fmla v1.4s, v0.4s, v2.4s
-	ADD $4, R0, R0
-	CMP R2, R0
-	BLT L6
-
-L5:
-	MOVD R0, R2
-	VMOV V1.B16, V0.B16
-	CMP R1, R0
-	BGE L7
-	// tail
-	ADD $-4, R1, R9
-	CMP R9, R0
-	CSEL LT, R0, R9, R9
-	SUB R9, R0, R0
-	MOVW R0, R0
-	WORD $0x4e040c02 // dup v2.4s, w0
-	FMOVQ 0(R17), F3
-	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
-	ADD R9<<2, R5, R0
-	FMOVQ (R0), F3
-	ADD R9<<2, R7, R0
-	FMOVQ (R0), F4
-	VMOV V1.B16, V5.B16
-	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
-	WORD $0x6e651c22 // bsl v2.16b, v1.16b, v5.16b
-	ADD $4, R9, R2
-	VMOV V2.B16, V0.B16
-
-L7:
-	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	WORD $0x6e012022 // ext v2.16b, v1.16b, v1.16b, #4
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVS s_1+8(FP), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	WORD $0x4e21d440 // fadd v0.4s, v2.4s, v1.4s
-	MOVD R2, R0
-
-L1:
-	MOVD $0, R2
-	CMP $4, R1
-	CSEL LT, R1, R2, R1
+	MOVD count_0+0(FP), R0
+	ADD $-31, R0, R1
 	MOVD taps_3+24(FP), R2
 	MOVD index_2+16(FP), R3
 	ADD R3<<2, R2, R2
@@ -1241,22 +1079,102 @@ L1:
 	ADD R3<<2, R4, R3
 	MOVD x_5+40(FP), R4
 	ADD R4, R3, R3
-	CMP R1, R0
-	BGE L9
+	MOVD $0, R4
+	FMOVQ 32(R17), F0
+	FMOVQ 32(R17), F1
+	FMOVQ 32(R17), F2
+	FMOVQ 32(R17), F3
+	FMOVQ 32(R17), F4
+	FMOVQ 32(R17), F5
+	FMOVQ 32(R17), F6
+	FMOVQ 32(R17), F7
+	CMP R1, R4
+	BGE L1
+	NOP
+	PCALIGN $16
 
-L10:
-	// one at a time
-	LSL $2, R0, R4
-	FMOVS (R4)(R3), F1
+L2:
+	// 8 chains of 4 lanes
+	// for j, tap := range taps {
+	ADD R4<<2, R2, R5
+	FLDPQ (R5), (F8, F9)
+	// s += x[i+j] * tap
+	ADD R4<<2, R3, R6
+	FLDPQ (R6), (F10, F11)
+	WORD $0x4e2acd00 // fmla v0.4s, v8.4s, v10.4s
+	WORD $0x4e2bcd21 // fmla v1.4s, v9.4s, v11.4s
+	FLDPQ 32(R5), (F8, F9)
+	FLDPQ 32(R6), (F10, F11)
+	WORD $0x4e2acd02 // fmla v2.4s, v8.4s, v10.4s
+	WORD $0x4e2bcd23 // fmla v3.4s, v9.4s, v11.4s
+	FLDPQ 64(R5), (F8, F9)
+	FLDPQ 64(R6), (F10, F11)
+	WORD $0x4e2acd04 // fmla v4.4s, v8.4s, v10.4s
+	WORD $0x4e2bcd25 // fmla v5.4s, v9.4s, v11.4s
+	FLDPQ 96(R5), (F8, F9)
+	FLDPQ 96(R6), (F10, F11)
+	WORD $0x4e2acd06 // fmla v6.4s, v8.4s, v10.4s
+	WORD $0x4e2bcd27 // fmla v7.4s, v9.4s, v11.4s
+	ADD $32, R4, R4
+	CMP R1, R4
+	BLT L2
+
+L1:
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	ADD $-3, R0, R1
+	CMP R1, R4
+	BGE L3
+
+L4:
+	// 1 chain
+	ADD R4<<2, R2, R5
+	FMOVQ (R5), F1
+	ADD R4<<2, R3, R5
+	FMOVQ (R5), F2
+	WORD $0x4e22cc20 // fmla v0.4s, v1.4s, v2.4s
+	ADD $4, R4, R4
+	CMP R1, R4
+	BLT L4
+
+L3:
+	MOVD R4, R1
+	VMOV V0.B16, V1.B16
+	CMP R0, R4
+	BGE L5
+	// tail
+	ADD $-4, R0, R0
+	CMP R0, R4
+	CSEL LT, R4, R0, R0
+	SUB R0, R4, R4
+	MOVW R4, R4
+	WORD $0x4e040c82 // dup v2.4s, w4
+	FMOVQ 0(R17), F3
+	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
+	ADD R0<<2, R2, R2
+	FMOVQ (R2), F3
+	ADD R0<<2, R3, R2
+	FMOVQ (R2), F4
+	VMOV V0.B16, V5.B16
+	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
+	WORD $0x6e651c02 // bsl v2.16b, v0.16b, v5.16b
+	ADD $4, R0, R1
+	VMOV V2.B16, V1.B16
+
+L5:
+	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVS s_1+8(FP), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	FMOVS (R4)(R2), F2
-	WORD $0x4f821020 // fmla v0.4s, v1.4s, v2.s[0]
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L10
-
-L9:
-	MOVD R0, done+48(FP)
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	MOVD R1, done+48(FP)
 	FMOVS F0, carried1+56(FP)
 	RET
 
@@ -1264,29 +1182,26 @@ L9:
 TEXT ·kerngen_Convolve_1float64_neon_c12(SB), NOSPLIT, $0-56
 	// line 23 in 12 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	ADD $-23, R1, R2
-	MOVD index_1+8(FP), R3
-	LSL $3, R3, R4
-	MOVD dst_5+40(FP), R5
-	ADD R3<<3, R5, R6
-	MOVD $0, R10
-	MOVD tapsLen_2+16(FP), R0
-	MOVD taps_3+24(FP), R7
-	MOVD x_4+32(FP), R8
-	MOVD $0, R9
+	MOVD count_0+0(FP), R0
+	ADD $-23, R0, R1
+	MOVD index_1+8(FP), R2
+	LSL $3, R2, R3
+	MOVD dst_5+40(FP), R4
+	ADD R2<<3, R4, R2
+	MOVD $0, R8
+	MOVD tapsLen_2+16(FP), R4
+	MOVD taps_3+24(FP), R5
+	MOVD x_4+32(FP), R6
+	MOVD $0, R7
 	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R2, R10
-	BGE L3
+	CMP R1, R8
+	BGE L1
 
-L4:
+L2:
 	// 12 chains of 2 lanes
-	ADD R10<<3, R4, R11
-	ADD R8, R11, R11
-	MOVD R9, R12
+	ADD R8<<3, R3, R9
+	ADD R6, R9, R9
+	MOVD R7, R10
 	VMOV V0.B16, V1.B16
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
@@ -1299,417 +1214,256 @@ L4:
 	VMOV V0.B16, V10.B16
 	VMOV V0.B16, V11.B16
 	VMOV V0.B16, V12.B16
-	CMP R0, R12
-	BGE L5
+	CMP R4, R10
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// s += x[i+j] * tap
-	ADD R12<<3, R11, R13
-	FLDPQ (R13), (F13, F14)
+	ADD R10<<3, R9, R11
+	FLDPQ (R11), (F13, F14)
 	// for j, tap := range taps {
-	LSL $3, R12, R14
-	FMOVD (R14)(R7), F15
+	LSL $3, R10, R12
+	FMOVD (R12)(R5), F15
 	WORD $0x4fcf11a1 // fmla v1.2d, v13.2d, v15.d[0]
 	WORD $0x4fcf11c2 // fmla v2.2d, v14.2d, v15.d[0]
-	FLDPQ 32(R13), (F13, F14)
+	FLDPQ 32(R11), (F13, F14)
 	WORD $0x4fcf11a3 // fmla v3.2d, v13.2d, v15.d[0]
 	WORD $0x4fcf11c4 // fmla v4.2d, v14.2d, v15.d[0]
-	FLDPQ 64(R13), (F13, F14)
+	FLDPQ 64(R11), (F13, F14)
 	WORD $0x4fcf11a5 // fmla v5.2d, v13.2d, v15.d[0]
 	WORD $0x4fcf11c6 // fmla v6.2d, v14.2d, v15.d[0]
-	FLDPQ 96(R13), (F13, F14)
+	FLDPQ 96(R11), (F13, F14)
 	WORD $0x4fcf11a7 // fmla v7.2d, v13.2d, v15.d[0]
 	WORD $0x4fcf11c8 // fmla v8.2d, v14.2d, v15.d[0]
-	FLDPQ 128(R13), (F13, F14)
+	FLDPQ 128(R11), (F13, F14)
 	WORD $0x4fcf11a9 // fmla v9.2d, v13.2d, v15.d[0]
 	WORD $0x4fcf11ca // fmla v10.2d, v14.2d, v15.d[0]
-	FLDPQ 160(R13), (F13, F14)
+	FLDPQ 160(R11), (F13, F14)
 	WORD $0x4fcf11ab // fmla v11.2d, v13.2d, v15.d[0]
 	WORD $0x4fcf11cc // fmla v12.2d, v14.2d, v15.d[0]
-	ADD $1, R12, R12
-	CMP R0, R12
-	BLT L6
-
-L5:
-	ADD R10<<3, R6, R11
-	FSTPQ (F1, F2), (R11)
-	FSTPQ (F3, F4), 32(R11)
-	FSTPQ (F5, F6), 64(R11)
-	FSTPQ (F7, F8), 96(R11)
-	FSTPQ (F9, F10), 128(R11)
-	FSTPQ (F11, F12), 160(R11)
-	ADD $24, R10, R10
-	CMP R2, R10
+	ADD $1, R10, R10
+	CMP R4, R10
 	BLT L4
 
 L3:
-	ADD $-11, R1, R2
-	CMP R2, R10
-	BGE L7
+	ADD R8<<3, R2, R9
+	FSTPQ (F1, F2), (R9)
+	FSTPQ (F3, F4), 32(R9)
+	FSTPQ (F5, F6), 64(R9)
+	FSTPQ (F7, F8), 96(R9)
+	FSTPQ (F9, F10), 128(R9)
+	FSTPQ (F11, F12), 160(R9)
+	ADD $24, R8, R8
+	CMP R1, R8
+	BLT L2
 
-L8:
+L1:
+	ADD $-11, R0, R1
+	CMP R1, R8
+	BGE L5
+
+L6:
 	// 6 chains
-	ADD R10<<3, R4, R11
-	ADD R11, R8, R11
-	MOVD R9, R12
+	ADD R8<<3, R3, R9
+	ADD R9, R6, R9
+	MOVD R7, R10
 	VMOV V0.B16, V1.B16
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
-	CMP R0, R12
-	BGE L9
+	CMP R4, R10
+	BGE L7
 	NOP
 	PCALIGN $16
 
-L10:
+L8:
 	// s += x[i+j] * tap
-	ADD R12<<3, R11, R13
-	FLDPQ (R13), (F7, F8)
+	ADD R10<<3, R9, R11
+	FLDPQ (R11), (F7, F8)
 	// for j, tap := range taps {
-	FMOVD (R7)(R12<<3), F9
+	FMOVD (R5)(R10<<3), F9
 	WORD $0x4fc910e1 // fmla v1.2d, v7.2d, v9.d[0]
 	WORD $0x4fc91102 // fmla v2.2d, v8.2d, v9.d[0]
-	FLDPQ 32(R13), (F7, F8)
+	FLDPQ 32(R11), (F7, F8)
 	WORD $0x4fc910e3 // fmla v3.2d, v7.2d, v9.d[0]
 	WORD $0x4fc91104 // fmla v4.2d, v8.2d, v9.d[0]
-	FLDPQ 64(R13), (F7, F8)
+	FLDPQ 64(R11), (F7, F8)
 	WORD $0x4fc910e5 // fmla v5.2d, v7.2d, v9.d[0]
 	WORD $0x4fc91106 // fmla v6.2d, v8.2d, v9.d[0]
-	ADD $1, R12, R12
-	CMP R0, R12
-	BLT L10
-
-L9:
-	ADD R10<<3, R6, R11
-	FSTPQ (F1, F2), (R11)
-	FSTPQ (F3, F4), 32(R11)
-	FSTPQ (F5, F6), 64(R11)
-	ADD $12, R10, R10
-	CMP R2, R10
+	ADD $1, R10, R10
+	CMP R4, R10
 	BLT L8
 
 L7:
-	ADD $-5, R1, R2
-	CMP R2, R10
-	BGE L11
+	ADD R8<<3, R2, R9
+	FSTPQ (F1, F2), (R9)
+	FSTPQ (F3, F4), 32(R9)
+	FSTPQ (F5, F6), 64(R9)
+	ADD $12, R8, R8
+	CMP R1, R8
+	BLT L6
 
-L12:
+L5:
+	ADD $-5, R0, R1
+	CMP R1, R8
+	BGE L9
+
+L10:
 	// 3 chains
-	ADD R10<<3, R4, R11
-	ADD R11, R8, R11
-	MOVD R9, R12
+	ADD R8<<3, R3, R9
+	ADD R9, R6, R9
+	MOVD R7, R10
 	VMOV V0.B16, V1.B16
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
-	CMP R0, R12
-	BGE L13
+	CMP R4, R10
+	BGE L11
 	NOP
 	PCALIGN $16
 
-L14:
+L12:
 	// s += x[i+j] * tap
-	ADD R12<<3, R11, R13
-	FLDPQ (R13), (F4, F5)
+	ADD R10<<3, R9, R11
+	FLDPQ (R11), (F4, F5)
 	// for j, tap := range taps {
-	FMOVD (R7)(R12<<3), F6
+	FMOVD (R5)(R10<<3), F6
 	WORD $0x4fc61081 // fmla v1.2d, v4.2d, v6.d[0]
 	WORD $0x4fc610a2 // fmla v2.2d, v5.2d, v6.d[0]
-	FMOVQ 32(R13), F4
+	FMOVQ 32(R11), F4
 	WORD $0x4fc61083 // fmla v3.2d, v4.2d, v6.d[0]
-	ADD $1, R12, R12
-	CMP R0, R12
-	BLT L14
-
-L13:
-	ADD R10<<3, R6, R11
-	FSTPQ (F1, F2), (R11)
-	FMOVQ F3, 32(R11)
-	ADD $6, R10, R10
-	CMP R2, R10
+	ADD $1, R10, R10
+	CMP R4, R10
 	BLT L12
 
 L11:
-	ADD $-3, R1, R2
-	CMP R2, R10
-	BGE L15
+	ADD R8<<3, R2, R9
+	FSTPQ (F1, F2), (R9)
+	FMOVQ F3, 32(R9)
+	ADD $6, R8, R8
+	CMP R1, R8
+	BLT L10
 
-L16:
+L9:
+	ADD $-3, R0, R1
+	CMP R1, R8
+	BGE L13
+
+L14:
 	// 2 chains
-	ADD R10<<3, R4, R11
-	ADD R11, R8, R11
-	MOVD R9, R12
+	ADD R8<<3, R3, R9
+	ADD R9, R6, R9
+	MOVD R7, R10
 	VMOV V0.B16, V1.B16
 	VMOV V0.B16, V2.B16
-	CMP R0, R12
-	BGE L17
+	CMP R4, R10
+	BGE L15
 	NOP
 	PCALIGN $16
 
-L18:
+L16:
 	// s += x[i+j] * tap
-	ADD R12<<3, R11, R13
-	FLDPQ (R13), (F3, F4)
+	ADD R10<<3, R9, R11
+	FLDPQ (R11), (F3, F4)
 	// for j, tap := range taps {
-	FMOVD (R7)(R12<<3), F5
+	FMOVD (R5)(R10<<3), F5
 	WORD $0x4fc51061 // fmla v1.2d, v3.2d, v5.d[0]
 	WORD $0x4fc51082 // fmla v2.2d, v4.2d, v5.d[0]
-	ADD $1, R12, R12
-	CMP R0, R12
-	BLT L18
-
-L17:
-	ADD R10<<3, R6, R11
-	FSTPQ (F1, F2), (R11)
-	ADD $4, R10, R10
-	CMP R2, R10
+	ADD $1, R10, R10
+	CMP R4, R10
 	BLT L16
 
 L15:
-	ADD $-1, R1, R2
-	CMP R2, R10
-	BGE L19
+	ADD R8<<3, R2, R9
+	FSTPQ (F1, F2), (R9)
+	ADD $4, R8, R8
+	CMP R1, R8
+	BLT L14
 
-L20:
+L13:
+	ADD $-1, R0, R1
+	CMP R1, R8
+	BGE L17
+
+L18:
 	// 1 chain
-	ADD R10<<3, R4, R11
-	ADD R11, R8, R11
-	MOVD R9, R12
+	ADD R8<<3, R3, R9
+	ADD R9, R6, R9
+	MOVD R7, R10
 	VMOV V0.B16, V1.B16
-	CMP R0, R12
-	BGE L21
+	CMP R4, R10
+	BGE L19
 	NOP
 	PCALIGN $16
 
-L22:
+L20:
 	// s += x[i+j] * tap
-	ADD R12<<3, R11, R13
-	FMOVQ (R13), F2
+	ADD R10<<3, R9, R11
+	FMOVQ (R11), F2
 	// for j, tap := range taps {
-	FMOVD (R7)(R12<<3), F3
+	FMOVD (R5)(R10<<3), F3
 	WORD $0x4fc31041 // fmla v1.2d, v2.2d, v3.d[0]
-	ADD $1, R12, R12
-	CMP R0, R12
-	BLT L22
-
-L21:
-	ADD R10<<3, R6, R11
-	FMOVQ F1, (R11)
-	ADD $2, R10, R10
-	CMP R2, R10
+	ADD $1, R10, R10
+	CMP R4, R10
 	BLT L20
 
 L19:
-	MOVD R10, R2
-	CMP R1, R10
-	BGE L23
+	ADD R8<<3, R2, R9
+	FMOVQ F1, (R9)
+	ADD $2, R8, R8
+	CMP R1, R8
+	BLT L18
+
+L17:
+	MOVD R8, R1
+	CMP R0, R8
+	BGE L21
 	// tail
-	ADD $-2, R1, R11
-	CMP R11, R10
-	CSEL LT, R10, R11, R11
-	SUB R11, R10, R10
-	WORD $0x4e080d41 // dup v1.2d, x10
+	ADD $-2, R0, R0
+	CMP R0, R8
+	CSEL LT, R8, R0, R0
+	SUB R0, R8, R8
+	WORD $0x4e080d01 // dup v1.2d, x8
 	FMOVQ 16(R17), F2
 	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
-	ADD R11<<3, R4, R4
-	ADD R4, R8, R4
-	MOVD R9, R2
-	VMOV V0.B16, V2.B16
-	CMP R0, R2
-	BGE L25
+	ADD R0<<3, R3, R3
+	ADD R3, R6, R3
+	CMP R4, R7
+	BGE L23
 	NOP
 	PCALIGN $16
 
-L26:
+L24:
 	// s += x[i+j] * tap
-	ADD R2<<3, R4, R10
-	FMOVQ (R10), F3
+	ADD R7<<3, R3, R1
+	FMOVQ (R1), F2
 	// for j, tap := range taps {
-	FMOVD (R7)(R2<<3), F4
-	WORD $0x4fc41062 // fmla v2.2d, v3.2d, v4.d[0]
-	ADD $1, R2, R2
-	CMP R0, R2
-	BLT L26
-
-L25:
-	ADD R11<<3, R6, R4
-	FMOVQ (R4), F3
-	WORD $0x6e621c61 // bsl v1.16b, v3.16b, v2.16b
-	FMOVQ F1, (R4)
-	ADD $2, R11, R2
+	FMOVD (R5)(R7<<3), F3
+	WORD $0x4fc31040 // fmla v0.2d, v2.2d, v3.d[0]
+	ADD $1, R7, R7
+	CMP R4, R7
+	BLT L24
 
 L23:
-	MOVD R2, R0
+	ADD R0<<3, R2, R2
+	FMOVQ (R2), F2
+	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
+	FMOVQ F1, (R2)
+	ADD $2, R0, R1
 
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD index_1+8(FP), R3
-	LSL $3, R3, R4
-	MOVD dst_5+40(FP), R5
-	ADD R3<<3, R5, R3
-	MOVD tapsLen_2+16(FP), R5
-	MOVD taps_3+24(FP), R6
-	MOVD x_4+32(FP), R7
-	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R1, R0
-	BGE L27
-
-L28:
-	// one at a time
-	LSL $3, R0, R8
-	ADD R0<<3, R4, R9
-	ADD R7, R9, R9
-	MOVD R2, R10
-	VMOV V0.B16, V1.B16
-	CMP R5, R10
-	BGE L29
-	NOP
-	PCALIGN $16
-
-L30:
-	// for j, tap := range taps {
-	LSL $3, R10, R11
-	// s += x[i+j] * tap
-	FMOVD (R11)(R9), F2
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	FMOVD (R11)(R6), F3
-	WORD $0x4fc31041 // fmla v1.2d, v2.2d, v3.d[0]
-	ADD $1, R10, R10
-	CMP R5, R10
-	BLT L30
-
-L29:
-	FMOVD F1, (R8)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L28
-
-L27:
-	MOVD R0, done+48(FP)
+L21:
+	MOVD R1, done+48(FP)
 	RET
 
 // func kerngen_Convolve_2float64_neon_c8(count_0 int64, s_1 float64, index_2 int64, taps_3 kerngenPointer, i_4 int64, x_5 kerngenPointer) (done int64, carried1 float64)
 TEXT ·kerngen_Convolve_2float64_neon_c8(SB), NOSPLIT, $0-64
 	// line 25 in 8 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	FMOVD s_1+8(FP), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	ADD $-15, R1, R2
-	MOVD taps_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<3, R3, R5
-	MOVD i_4+32(FP), R6
-	LSL $3, R6, R7
-	ADD R4<<3, R7, R7
-	MOVD x_5+40(FP), R8
-	ADD R8, R7, R7
-	MOVD $0, R0
-	FMOVQ 48(R17), F0
-	FMOVQ 48(R17), F1
-	FMOVQ 48(R17), F2
-	FMOVQ 48(R17), F3
-	FMOVQ 48(R17), F4
-	FMOVQ 48(R17), F5
-	FMOVQ 48(R17), F6
-	FMOVQ 48(R17), F7
-	CMP R2, R0
-	BGE L3
-	NOP
-	PCALIGN $16
-
-L4:
-	// 8 chains of 2 lanes
-	// for j, tap := range taps {
-	ADD R0<<3, R5, R9
-	FLDPQ (R9), (F8, F9)
-	// s += x[i+j] * tap
-	ADD R0<<3, R7, R10
-	FLDPQ (R10), (F10, F11)
-	WORD $0x4e6acd00 // fmla v0.2d, v8.2d, v10.2d
-	WORD $0x4e6bcd21 // fmla v1.2d, v9.2d, v11.2d
-	FLDPQ 32(R9), (F8, F9)
-	FLDPQ 32(R10), (F10, F11)
-	WORD $0x4e6acd02 // fmla v2.2d, v8.2d, v10.2d
-	WORD $0x4e6bcd23 // fmla v3.2d, v9.2d, v11.2d
-	FLDPQ 64(R9), (F8, F9)
-	FLDPQ 64(R10), (F10, F11)
-	WORD $0x4e6acd04 // fmla v4.2d, v8.2d, v10.2d
-	WORD $0x4e6bcd25 // fmla v5.2d, v9.2d, v11.2d
-	FLDPQ 96(R9), (F8, F9)
-	FLDPQ 96(R10), (F10, F11)
-	WORD $0x4e6acd06 // fmla v6.2d, v8.2d, v10.2d
-	WORD $0x4e6bcd27 // fmla v7.2d, v9.2d, v11.2d
-	ADD $16, R0, R0
-	CMP R2, R0
-	BLT L4
-
-L3:
-	WORD $0x4e64d404 // fadd v4.2d, v0.2d, v4.2d
-	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
-	ADD $-1, R1, R2
-	CMP R2, R0
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R0<<3, R5, R9
-	FMOVQ (R9), F0
-	ADD R0<<3, R7, R9
-	FMOVQ (R9), F2
-	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
-	ADD $2, R0, R0
-	CMP R2, R0
-	BLT L6
-
-L5:
-	MOVD R0, R2
-	VMOV V1.B16, V0.B16
-	CMP R1, R0
-	BGE L7
-	// tail
-	ADD $-2, R1, R9
-	CMP R9, R0
-	CSEL LT, R0, R9, R9
-	SUB R9, R0, R0
-	WORD $0x4e080c02 // dup v2.2d, x0
-	FMOVQ 16(R17), F3
-	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
-	ADD R9<<3, R5, R0
-	FMOVQ (R0), F3
-	ADD R9<<3, R7, R0
-	FMOVQ (R0), F4
-	VMOV V1.B16, V5.B16
-	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
-	WORD $0x6e651c22 // bsl v2.16b, v1.16b, v5.16b
-	ADD $2, R9, R2
-	VMOV V2.B16, V0.B16
-
-L7:
-	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVD s_1+8(FP), F2
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e61d440 // fadd v0.2d, v2.2d, v1.2d
-	MOVD R2, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
+	MOVD count_0+0(FP), R0
+	ADD $-15, R0, R1
 	MOVD taps_3+24(FP), R2
 	MOVD index_2+16(FP), R3
 	ADD R3<<3, R2, R2
@@ -1718,22 +1472,99 @@ L1:
 	ADD R3<<3, R4, R3
 	MOVD x_5+40(FP), R4
 	ADD R4, R3, R3
-	CMP R1, R0
-	BGE L9
+	MOVD $0, R4
+	FMOVQ 48(R17), F0
+	FMOVQ 48(R17), F1
+	FMOVQ 48(R17), F2
+	FMOVQ 48(R17), F3
+	FMOVQ 48(R17), F4
+	FMOVQ 48(R17), F5
+	FMOVQ 48(R17), F6
+	FMOVQ 48(R17), F7
+	CMP R1, R4
+	BGE L1
+	NOP
+	PCALIGN $16
 
-L10:
-	// one at a time
-	LSL $3, R0, R4
-	FMOVD (R4)(R3), F1
+L2:
+	// 8 chains of 2 lanes
+	// for j, tap := range taps {
+	ADD R4<<3, R2, R5
+	FLDPQ (R5), (F8, F9)
+	// s += x[i+j] * tap
+	ADD R4<<3, R3, R6
+	FLDPQ (R6), (F10, F11)
+	WORD $0x4e6acd00 // fmla v0.2d, v8.2d, v10.2d
+	WORD $0x4e6bcd21 // fmla v1.2d, v9.2d, v11.2d
+	FLDPQ 32(R5), (F8, F9)
+	FLDPQ 32(R6), (F10, F11)
+	WORD $0x4e6acd02 // fmla v2.2d, v8.2d, v10.2d
+	WORD $0x4e6bcd23 // fmla v3.2d, v9.2d, v11.2d
+	FLDPQ 64(R5), (F8, F9)
+	FLDPQ 64(R6), (F10, F11)
+	WORD $0x4e6acd04 // fmla v4.2d, v8.2d, v10.2d
+	WORD $0x4e6bcd25 // fmla v5.2d, v9.2d, v11.2d
+	FLDPQ 96(R5), (F8, F9)
+	FLDPQ 96(R6), (F10, F11)
+	WORD $0x4e6acd06 // fmla v6.2d, v8.2d, v10.2d
+	WORD $0x4e6bcd27 // fmla v7.2d, v9.2d, v11.2d
+	ADD $16, R4, R4
+	CMP R1, R4
+	BLT L2
+
+L1:
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	ADD $-1, R0, R1
+	CMP R1, R4
+	BGE L3
+
+L4:
+	// 1 chain
+	ADD R4<<3, R2, R5
+	FMOVQ (R5), F1
+	ADD R4<<3, R3, R5
+	FMOVQ (R5), F2
+	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
+	ADD $2, R4, R4
+	CMP R1, R4
+	BLT L4
+
+L3:
+	MOVD R4, R1
+	VMOV V0.B16, V1.B16
+	CMP R0, R4
+	BGE L5
+	// tail
+	ADD $-2, R0, R0
+	CMP R0, R4
+	CSEL LT, R4, R0, R0
+	SUB R0, R4, R4
+	WORD $0x4e080c82 // dup v2.2d, x4
+	FMOVQ 16(R17), F3
+	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
+	ADD R0<<3, R2, R2
+	FMOVQ (R2), F3
+	ADD R0<<3, R3, R2
+	FMOVQ (R2), F4
+	VMOV V0.B16, V5.B16
+	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
+	WORD $0x6e651c02 // bsl v2.16b, v0.16b, v5.16b
+	ADD $2, R0, R1
+	VMOV V2.B16, V1.B16
+
+L5:
+	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	FMOVD s_1+8(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	FMOVD (R4)(R2), F2
-	WORD $0x4fc21020 // fmla v0.2d, v1.2d, v2.d[0]
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L10
-
-L9:
-	MOVD R0, done+48(FP)
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	MOVD R1, done+48(FP)
 	FMOVD F0, carried1+56(FP)
 	RET
 
@@ -1743,62 +1574,65 @@ TEXT ·kerngen_MatVec_1float32_neon_r6_c2(SB), NOSPLIT, $0-64
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
 	ADD $-5, R0, R1
-	MOVD xLen_3+24(FP), R2
-	MOVD $0, R3
-	CMP $4, R2
-	CSEL LT, R2, R3, R4
-	MOVD index_1+8(FP), R5
-	LSL $2, R5, R6
+	MOVD index_1+8(FP), R2
+	LSL $2, R2, R3
+	MOVD dst_6+48(FP), R4
+	ADD R2<<2, R4, R2
+	MOVD $0, R9
+	MOVD x_4+32(FP), R4
+	MOVD a_5+40(FP), R5
+	MOVD xLen_3+24(FP), R6
 	MOVD n_2+16(FP), R7
-	MUL R6, R7, R6
-	LSL $2, R7, R7
-	MOVD dst_6+48(FP), R8
-	ADD R5<<2, R8, R5
-	MOVD R3, R9
-	MOVD a_5+40(FP), R0
-	MOVD x_4+32(FP), R8
+	MOVD $0, R8
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FMOVQ 32(R17), F1
 	FMOVQ 0(R17), F2
 	CMP R1, R9
 	BGE L1
+	NOP
+	PCALIGN $16
 
 L2:
 	// 6 rows
+	// for r := range dst {
 	ADD $1, R9, R10
 	ADD $2, R9, R11
 	ADD $3, R9, R12
 	ADD $4, R9, R13
 	ADD $5, R9, R14
-	MOVD R3, R15
+	MOVD R8, R15
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
 	VMOV V0.B16, V7.B16
 	VMOV V0.B16, V8.B16
-	CMP $4, R2
+	// for i, v := range x {
+	CMP $4, R6
 	BLT L3
-	ADD $-7, R2, R16
-	MUL R9, R7, R19
-	ADD R19, R6, R19
-	ADD R0, R19, R19
-	MUL R10, R7, R20
-	ADD R20, R6, R20
-	ADD R0, R20, R20
-	MUL R11, R7, R21
-	ADD R21, R6, R21
-	ADD R0, R21, R21
-	MUL R12, R7, R22
-	ADD R22, R6, R22
-	ADD R0, R22, R22
-	MUL R13, R7, R23
-	ADD R23, R6, R23
-	ADD R0, R23, R23
-	MUL R14, R7, R24
-	ADD R24, R6, R24
-	ADD R0, R24, R24
-	MOVD R3, R15
+	ADD $-7, R6, R16
+	// s += a[r*n+i] * v
+	MUL R3, R7, R19
+	LSL $2, R7, R20
+	MUL R20, R9, R21
+	ADD R21, R19, R21
+	ADD R5, R21, R21
+	MUL R20, R10, R22
+	ADD R22, R19, R22
+	ADD R5, R22, R22
+	MUL R20, R11, R23
+	ADD R23, R19, R23
+	ADD R5, R23, R23
+	MUL R20, R12, R24
+	ADD R24, R19, R24
+	ADD R5, R24, R24
+	MUL R20, R13, R25
+	ADD R25, R19, R25
+	ADD R5, R25, R25
+	MUL R20, R14, R20
+	ADD R20, R19, R19
+	ADD R5, R19, R19
+	MOVD R8, R15
 	VMOV V1.B16, V3.B16
 	VMOV V1.B16, V4.B16
 	VMOV V1.B16, V5.B16
@@ -1819,31 +1653,31 @@ L2:
 L6:
 	// 2 chains of 4 lanes
 	// for i, v := range x {
-	ADD R15<<2, R8, R25
-	FLDPQ (R25), (F15, F16)
+	ADD R15<<2, R4, R20
+	FLDPQ (R20), (F15, F16)
 	// s += a[r*n+i] * v
-	ADD R15<<2, R19, R25
-	FLDPQ (R25), (F17, F18)
+	ADD R15<<2, R21, R20
+	FLDPQ (R20), (F17, F18)
 	WORD $0x4e31cde3 // fmla v3.4s, v15.4s, v17.4s
 	WORD $0x4e32ce04 // fmla v4.4s, v16.4s, v18.4s
-	ADD R15<<2, R20, R25
-	FLDPQ (R25), (F17, F18)
+	ADD R15<<2, R22, R20
+	FLDPQ (R20), (F17, F18)
 	WORD $0x4e31cde5 // fmla v5.4s, v15.4s, v17.4s
 	WORD $0x4e32ce06 // fmla v6.4s, v16.4s, v18.4s
-	ADD R15<<2, R21, R25
-	FLDPQ (R25), (F17, F18)
+	ADD R15<<2, R23, R20
+	FLDPQ (R20), (F17, F18)
 	WORD $0x4e31cde7 // fmla v7.4s, v15.4s, v17.4s
 	WORD $0x4e32ce08 // fmla v8.4s, v16.4s, v18.4s
-	ADD R15<<2, R22, R25
-	FLDPQ (R25), (F17, F18)
+	ADD R15<<2, R24, R20
+	FLDPQ (R20), (F17, F18)
 	WORD $0x4e31cde9 // fmla v9.4s, v15.4s, v17.4s
 	WORD $0x4e32ce0a // fmla v10.4s, v16.4s, v18.4s
-	ADD R15<<2, R23, R25
-	FLDPQ (R25), (F17, F18)
+	ADD R15<<2, R25, R20
+	FLDPQ (R20), (F17, F18)
 	WORD $0x4e31cdeb // fmla v11.4s, v15.4s, v17.4s
 	WORD $0x4e32ce0c // fmla v12.4s, v16.4s, v18.4s
-	ADD R15<<2, R24, R25
-	FLDPQ (R25), (F17, F18)
+	ADD R15<<2, R19, R20
+	FLDPQ (R20), (F17, F18)
 	WORD $0x4e31cded // fmla v13.4s, v15.4s, v17.4s
 	WORD $0x4e32ce0e // fmla v14.4s, v16.4s, v18.4s
 	ADD $8, R15, R15
@@ -1857,31 +1691,31 @@ L5:
 	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
 	WORD $0x4e2cd56a // fadd v10.4s, v11.4s, v12.4s
 	WORD $0x4e2ed5ab // fadd v11.4s, v13.4s, v14.4s
-	ADD $-3, R2, R16
+	ADD $-3, R6, R16
 	CMP R16, R15
 	BGE L7
 
 L8:
 	// 1 chain
-	ADD R15<<2, R8, R25
-	FMOVQ (R25), F3
-	ADD R15<<2, R19, R25
-	FMOVQ (R25), F4
+	ADD R15<<2, R4, R20
+	FMOVQ (R20), F3
+	ADD R15<<2, R21, R20
+	FMOVQ (R20), F4
 	WORD $0x4e24cc6f // fmla v15.4s, v3.4s, v4.4s
-	ADD R15<<2, R20, R25
-	FMOVQ (R25), F4
+	ADD R15<<2, R22, R20
+	FMOVQ (R20), F4
 	WORD $0x4e24cc70 // fmla v16.4s, v3.4s, v4.4s
-	ADD R15<<2, R21, R25
-	FMOVQ (R25), F4
+	ADD R15<<2, R23, R20
+	FMOVQ (R20), F4
 	WORD $0x4e24cc71 // fmla v17.4s, v3.4s, v4.4s
-	ADD R15<<2, R22, R25
-	FMOVQ (R25), F4
+	ADD R15<<2, R24, R20
+	FMOVQ (R20), F4
 	WORD $0x4e24cc69 // fmla v9.4s, v3.4s, v4.4s
-	ADD R15<<2, R23, R25
-	FMOVQ (R25), F4
+	ADD R15<<2, R25, R20
+	FMOVQ (R20), F4
 	WORD $0x4e24cc6a // fmla v10.4s, v3.4s, v4.4s
-	ADD R15<<2, R24, R25
-	FMOVQ (R25), F4
+	ADD R15<<2, R19, R20
+	FMOVQ (R20), F4
 	WORD $0x4e24cc6b // fmla v11.4s, v3.4s, v4.4s
 	ADD $4, R15, R15
 	CMP R16, R15
@@ -1895,39 +1729,39 @@ L7:
 	VMOV V9.B16, V6.B16
 	VMOV V10.B16, V7.B16
 	VMOV V11.B16, V8.B16
-	CMP R2, R15
+	CMP R6, R15
 	BGE L9
 	// tail
-	ADD $-4, R2, R25
-	CMP R25, R15
-	CSEL LT, R15, R25, R25
-	SUB R25, R15, R15
+	ADD $-4, R6, R20
+	CMP R20, R15
+	CSEL LT, R15, R20, R20
+	SUB R20, R15, R15
 	MOVW R15, R15
 	WORD $0x4e040dec // dup v12.4s, w15
 	WORD $0x4ea2358c // cmgt v12.4s, v12.4s, v2.4s
-	ADD R25<<2, R8, R15
+	ADD R20<<2, R4, R15
 	FMOVQ (R15), F13
-	ADD R25<<2, R19, R15
+	ADD R20<<2, R21, R15
 	FMOVQ (R15), F14
 	VMOV V15.B16, V18.B16
 	WORD $0x4e2ecdb2 // fmla v18.4s, v13.4s, v14.4s
-	ADD R25<<2, R20, R15
+	ADD R20<<2, R22, R15
 	FMOVQ (R15), F14
 	VMOV V16.B16, V19.B16
 	WORD $0x4e2ecdb3 // fmla v19.4s, v13.4s, v14.4s
-	ADD R25<<2, R21, R15
+	ADD R20<<2, R23, R15
 	FMOVQ (R15), F14
 	VMOV V17.B16, V20.B16
 	WORD $0x4e2ecdb4 // fmla v20.4s, v13.4s, v14.4s
-	ADD R25<<2, R22, R15
+	ADD R20<<2, R24, R15
 	FMOVQ (R15), F14
 	VMOV V9.B16, V21.B16
 	WORD $0x4e2ecdb5 // fmla v21.4s, v13.4s, v14.4s
-	ADD R25<<2, R23, R15
+	ADD R20<<2, R25, R15
 	FMOVQ (R15), F14
 	VMOV V10.B16, V22.B16
 	WORD $0x4e2ecdb6 // fmla v22.4s, v13.4s, v14.4s
-	ADD R25<<2, R24, R15
+	ADD R20<<2, R19, R15
 	FMOVQ (R15), F14
 	VMOV V11.B16, V23.B16
 	WORD $0x4e2ecdb7 // fmla v23.4s, v13.4s, v14.4s
@@ -1937,7 +1771,7 @@ L7:
 	WORD $0x6eec1ea9 // bif v9.16b, v21.16b, v12.16b
 	WORD $0x6eec1eca // bif v10.16b, v22.16b, v12.16b
 	WORD $0x6e771d6c // bsl v12.16b, v11.16b, v23.16b
-	ADD $4, R25, R16
+	ADD $4, R20, R16
 	VMOV V15.B16, V3.B16
 	VMOV V16.B16, V4.B16
 	VMOV V17.B16, V5.B16
@@ -1979,43 +1813,53 @@ L9:
 	MOVD R16, R15
 
 L3:
-	MUL R9, R7, R16
-	ADD R16, R6, R16
-	ADD R0, R16, R16
-	MUL R10, R7, R19
-	ADD R19, R6, R19
-	ADD R0, R19, R19
-	MUL R11, R7, R20
-	ADD R20, R6, R20
-	ADD R0, R20, R20
-	MUL R12, R7, R21
-	ADD R21, R6, R21
-	ADD R0, R21, R21
-	MUL R13, R7, R22
-	ADD R22, R6, R22
-	ADD R0, R22, R22
-	MUL R14, R7, R23
-	ADD R23, R6, R23
-	ADD R0, R23, R23
-	CMP R4, R15
+	VMOV V3.B16, V9.B16
+	VMOV V4.B16, V10.B16
+	VMOV V5.B16, V11.B16
+	VMOV V6.B16, V12.B16
+	VMOV V7.B16, V13.B16
+	VMOV V8.B16, V14.B16
+	CMP $4, R6
 	BGE L11
+	MUL R3, R7, R16
+	LSL $2, R7, R19
+	MUL R19, R9, R20
+	ADD R20, R16, R20
+	ADD R5, R20, R20
+	MUL R19, R10, R21
+	ADD R21, R16, R21
+	ADD R5, R21, R21
+	MUL R19, R11, R22
+	ADD R22, R16, R22
+	ADD R5, R22, R22
+	MUL R19, R12, R23
+	ADD R23, R16, R23
+	ADD R5, R23, R23
+	MUL R19, R13, R24
+	ADD R24, R16, R24
+	ADD R5, R24, R24
+	MUL R19, R14, R19
+	ADD R19, R16, R16
+	ADD R5, R16, R16
+	CMP R6, R15
+	BGE L13
 
-L12:
+L14:
 	// one at a time
-	LSL $2, R15, R24
-	FMOVS (R24)(R16), F9
+	LSL $2, R15, R19
+	FMOVS (R19)(R20), F9
 	WORD $0x4e040529 // dup v9.4s, v9.s[0]
-	FMOVS (R24)(R19), F10
+	FMOVS (R19)(R21), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	FMOVS (R24)(R20), F11
+	FMOVS (R19)(R22), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
-	FMOVS (R24)(R21), F12
+	FMOVS (R19)(R23), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	FMOVS (R24)(R22), F13
+	FMOVS (R19)(R24), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	FMOVS (R24)(R23), F14
+	FMOVS (R19)(R16), F14
 	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	FMOVS (R24)(R8), F15
+	FMOVS (R19)(R4), F15
 	WORD $0x4f8f1123 // fmla v3.4s, v9.4s, v15.s[0]
 	WORD $0x4f8f1144 // fmla v4.4s, v10.4s, v15.s[0]
 	WORD $0x4f8f1165 // fmla v5.4s, v11.4s, v15.s[0]
@@ -2023,144 +1867,153 @@ L12:
 	WORD $0x4f8f11a7 // fmla v7.4s, v13.4s, v15.s[0]
 	WORD $0x4f8f11c8 // fmla v8.4s, v14.4s, v15.s[0]
 	ADD $1, R15, R15
-	CMP R4, R15
-	BLT L12
+	CMP R6, R15
+	BLT L14
+
+L13:
+	VMOV V3.B16, V9.B16
+	VMOV V4.B16, V10.B16
+	VMOV V5.B16, V11.B16
+	VMOV V6.B16, V12.B16
+	VMOV V7.B16, V13.B16
+	VMOV V8.B16, V14.B16
 
 L11:
 	LSL $2, R9, R15
-	FMOVS F3, (R15)(R5)
-	FMOVS F4, (R5)(R10<<2)
-	FMOVS F5, (R5)(R11<<2)
-	FMOVS F6, (R5)(R12<<2)
-	FMOVS F7, (R5)(R13<<2)
-	FMOVS F8, (R5)(R14<<2)
+	FMOVS F9, (R15)(R2)
+	FMOVS F10, (R2)(R10<<2)
+	FMOVS F11, (R2)(R11<<2)
+	FMOVS F12, (R2)(R12<<2)
+	FMOVS F13, (R2)(R13<<2)
+	FMOVS F14, (R2)(R14<<2)
 	ADD $6, R9, R9
 	CMP R1, R9
 	BLT L2
 
 L1:
-	MOVD count_0+0(FP), R1
-	ADD $-2, R1, R10
-	CMP R10, R9
-	BGE L13
+	ADD $-2, R0, R1
+	CMP R1, R9
+	BGE L15
 
-L14:
+L16:
 	// 3 rows
-	ADD $1, R9, R11
-	ADD $2, R9, R12
-	MOVD R3, R13
+	ADD $1, R9, R10
+	ADD $2, R9, R11
+	MOVD R8, R12
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
-	CMP $4, R2
-	BLT L15
-	ADD $-7, R2, R14
-	MUL R9, R7, R15
-	ADD R15, R6, R15
-	ADD R15, R0, R15
-	MUL R11, R7, R16
-	ADD R16, R6, R16
-	ADD R16, R0, R16
-	MUL R12, R7, R19
-	ADD R19, R6, R19
-	ADD R19, R0, R19
-	MOVD R3, R13
+	CMP $4, R6
+	BLT L17
+	ADD $-7, R6, R13
+	MUL R3, R7, R14
+	LSL $2, R7, R15
+	MUL R15, R9, R16
+	ADD R16, R14, R16
+	ADD R5, R16, R16
+	MUL R15, R10, R19
+	ADD R19, R14, R19
+	ADD R5, R19, R19
+	MUL R15, R11, R15
+	ADD R15, R14, R14
+	ADD R5, R14, R14
+	MOVD R8, R12
 	VMOV V1.B16, V3.B16
 	VMOV V1.B16, V4.B16
 	VMOV V1.B16, V5.B16
 	VMOV V1.B16, V6.B16
 	VMOV V1.B16, V7.B16
 	VMOV V1.B16, V8.B16
-	CMP R14, R13
-	BGE L17
+	CMP R13, R12
+	BGE L19
 	NOP
 	PCALIGN $16
 
-L18:
+L20:
 	// 2 chains of 4 lanes
 	// for i, v := range x {
-	ADD R13<<2, R8, R20
-	FLDPQ (R20), (F9, F10)
+	ADD R12<<2, R4, R15
+	FLDPQ (R15), (F9, F10)
 	// s += a[r*n+i] * v
-	ADD R13<<2, R15, R20
-	FLDPQ (R20), (F11, F12)
+	ADD R12<<2, R16, R15
+	FLDPQ (R15), (F11, F12)
 	WORD $0x4e2bcd23 // fmla v3.4s, v9.4s, v11.4s
 	WORD $0x4e2ccd44 // fmla v4.4s, v10.4s, v12.4s
-	ADD R13<<2, R16, R20
-	FLDPQ (R20), (F11, F12)
+	ADD R12<<2, R19, R15
+	FLDPQ (R15), (F11, F12)
 	WORD $0x4e2bcd25 // fmla v5.4s, v9.4s, v11.4s
 	WORD $0x4e2ccd46 // fmla v6.4s, v10.4s, v12.4s
-	ADD R13<<2, R19, R20
-	FLDPQ (R20), (F11, F12)
+	ADD R12<<2, R14, R15
+	FLDPQ (R15), (F11, F12)
 	WORD $0x4e2bcd27 // fmla v7.4s, v9.4s, v11.4s
 	WORD $0x4e2ccd48 // fmla v8.4s, v10.4s, v12.4s
-	ADD $8, R13, R13
-	CMP R14, R13
-	BLT L18
-
-L17:
-	WORD $0x4e24d469 // fadd v9.4s, v3.4s, v4.4s
-	WORD $0x4e26d4a6 // fadd v6.4s, v5.4s, v6.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	ADD $-3, R2, R14
-	CMP R14, R13
-	BGE L19
-
-L20:
-	// 1 chain
-	ADD R13<<2, R8, R20
-	FMOVQ (R20), F3
-	ADD R13<<2, R15, R20
-	FMOVQ (R20), F4
-	WORD $0x4e24cc69 // fmla v9.4s, v3.4s, v4.4s
-	ADD R13<<2, R16, R20
-	FMOVQ (R20), F4
-	WORD $0x4e24cc66 // fmla v6.4s, v3.4s, v4.4s
-	ADD R13<<2, R19, R20
-	FMOVQ (R20), F4
-	WORD $0x4e24cc67 // fmla v7.4s, v3.4s, v4.4s
-	ADD $4, R13, R13
-	CMP R14, R13
+	ADD $8, R12, R12
+	CMP R13, R12
 	BLT L20
 
 L19:
-	MOVD R13, R14
+	WORD $0x4e24d469 // fadd v9.4s, v3.4s, v4.4s
+	WORD $0x4e26d4a6 // fadd v6.4s, v5.4s, v6.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	ADD $-3, R6, R13
+	CMP R13, R12
+	BGE L21
+
+L22:
+	// 1 chain
+	ADD R12<<2, R4, R15
+	FMOVQ (R15), F3
+	ADD R12<<2, R16, R15
+	FMOVQ (R15), F4
+	WORD $0x4e24cc69 // fmla v9.4s, v3.4s, v4.4s
+	ADD R12<<2, R19, R15
+	FMOVQ (R15), F4
+	WORD $0x4e24cc66 // fmla v6.4s, v3.4s, v4.4s
+	ADD R12<<2, R14, R15
+	FMOVQ (R15), F4
+	WORD $0x4e24cc67 // fmla v7.4s, v3.4s, v4.4s
+	ADD $4, R12, R12
+	CMP R13, R12
+	BLT L22
+
+L21:
+	MOVD R12, R13
 	VMOV V9.B16, V3.B16
 	VMOV V6.B16, V4.B16
 	VMOV V7.B16, V5.B16
-	CMP R2, R13
-	BGE L21
+	CMP R6, R12
+	BGE L23
 	// tail
-	ADD $-4, R2, R20
-	CMP R20, R13
-	CSEL LT, R13, R20, R20
-	SUB R20, R13, R13
-	MOVW R13, R13
-	WORD $0x4e040da8 // dup v8.4s, w13
+	ADD $-4, R6, R15
+	CMP R15, R12
+	CSEL LT, R12, R15, R15
+	SUB R15, R12, R12
+	MOVW R12, R12
+	WORD $0x4e040d88 // dup v8.4s, w12
 	WORD $0x4ea23508 // cmgt v8.4s, v8.4s, v2.4s
-	ADD R20<<2, R8, R13
-	FMOVQ (R13), F10
-	ADD R20<<2, R15, R13
-	FMOVQ (R13), F11
+	ADD R15<<2, R4, R12
+	FMOVQ (R12), F10
+	ADD R15<<2, R16, R12
+	FMOVQ (R12), F11
 	VMOV V9.B16, V12.B16
 	WORD $0x4e2bcd4c // fmla v12.4s, v10.4s, v11.4s
-	ADD R20<<2, R16, R13
-	FMOVQ (R13), F11
+	ADD R15<<2, R19, R12
+	FMOVQ (R12), F11
 	VMOV V6.B16, V13.B16
 	WORD $0x4e2bcd4d // fmla v13.4s, v10.4s, v11.4s
-	ADD R20<<2, R19, R13
-	FMOVQ (R13), F11
+	ADD R15<<2, R14, R12
+	FMOVQ (R12), F11
 	VMOV V7.B16, V14.B16
 	WORD $0x4e2bcd4e // fmla v14.4s, v10.4s, v11.4s
 	WORD $0x6ee81d89 // bif v9.16b, v12.16b, v8.16b
 	WORD $0x6ee81da6 // bif v6.16b, v13.16b, v8.16b
 	WORD $0x6e6e1ce8 // bsl v8.16b, v7.16b, v14.16b
-	ADD $4, R20, R14
+	ADD $4, R15, R13
 	VMOV V9.B16, V3.B16
 	VMOV V6.B16, V4.B16
 	VMOV V8.B16, V5.B16
 
-L21:
+L23:
 	WORD $0x6e034066 // ext v6.16b, v3.16b, v3.16b, #8
 	WORD $0x4e26d466 // fadd v6.4s, v3.4s, v6.4s
 	WORD $0x6e0620c7 // ext v7.16b, v6.16b, v6.16b, #4
@@ -2176,155 +2029,177 @@ L21:
 	WORD $0x6e0620c7 // ext v7.16b, v6.16b, v6.16b, #4
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
 	WORD $0x4e20d4c5 // fadd v5.4s, v6.4s, v0.4s
-	MOVD R14, R13
+	MOVD R13, R12
 
-L15:
-	MUL R9, R7, R14
-	ADD R14, R6, R14
-	ADD R14, R0, R14
-	MUL R11, R7, R15
-	ADD R15, R6, R15
-	ADD R15, R0, R15
-	MUL R12, R7, R16
-	ADD R16, R6, R16
-	ADD R16, R0, R16
-	CMP R4, R13
-	BGE L23
+L17:
+	VMOV V3.B16, V6.B16
+	VMOV V4.B16, V7.B16
+	VMOV V5.B16, V8.B16
+	CMP $4, R6
+	BGE L25
+	MUL R3, R7, R13
+	LSL $2, R7, R14
+	MUL R14, R9, R15
+	ADD R15, R13, R15
+	ADD R5, R15, R15
+	MUL R14, R10, R16
+	ADD R16, R13, R16
+	ADD R5, R16, R16
+	MUL R14, R11, R14
+	ADD R14, R13, R13
+	ADD R5, R13, R13
+	CMP R6, R12
+	BGE L27
 
-L24:
+L28:
 	// one at a time
-	LSL $2, R13, R19
-	FMOVS (R19)(R14), F6
+	LSL $2, R12, R14
+	FMOVS (R14)(R15), F6
 	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
-	FMOVS (R19)(R15), F7
+	FMOVS (R14)(R16), F7
 	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	FMOVS (R19)(R16), F8
+	FMOVS (R14)(R13), F8
 	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	FMOVS (R8)(R13<<2), F9
+	FMOVS (R14)(R4), F9
 	WORD $0x4f8910c3 // fmla v3.4s, v6.4s, v9.s[0]
 	WORD $0x4f8910e4 // fmla v4.4s, v7.4s, v9.s[0]
 	WORD $0x4f891105 // fmla v5.4s, v8.4s, v9.s[0]
-	ADD $1, R13, R13
-	CMP R4, R13
-	BLT L24
+	ADD $1, R12, R12
+	CMP R6, R12
+	BLT L28
 
-L23:
-	FMOVS F3, (R5)(R9<<2)
-	FMOVS F4, (R5)(R11<<2)
-	FMOVS F5, (R5)(R12<<2)
+L27:
+	VMOV V3.B16, V6.B16
+	VMOV V4.B16, V7.B16
+	VMOV V5.B16, V8.B16
+
+L25:
+	FMOVS F6, (R2)(R9<<2)
+	FMOVS F7, (R2)(R10<<2)
+	FMOVS F8, (R2)(R11<<2)
 	ADD $3, R9, R9
-	CMP R10, R9
-	BLT L14
-
-L13:
 	CMP R1, R9
-	BGE L25
+	BLT L16
 
-L26:
+L15:
+	CMP R0, R9
+	BGE L29
+
+L30:
 	// 1 row
-	MOVD R3, R10
+	MOVD R8, R1
 	VMOV V0.B16, V3.B16
-	CMP $4, R2
-	BLT L27
-	ADD $-7, R2, R11
-	MUL R9, R7, R12
-	ADD R12, R6, R12
-	ADD R12, R0, R12
-	MOVD R3, R10
+	CMP $4, R6
+	BLT L31
+	ADD $-7, R6, R10
+	MUL R3, R7, R11
+	LSL $2, R7, R12
+	MUL R12, R9, R12
+	ADD R12, R11, R11
+	ADD R5, R11, R11
+	MOVD R8, R1
 	VMOV V1.B16, V3.B16
 	VMOV V1.B16, V4.B16
-	CMP R11, R10
-	BGE L29
+	CMP R10, R1
+	BGE L33
 	NOP
 	PCALIGN $16
 
-L30:
+L34:
 	// 2 chains of 4 lanes
 	// for i, v := range x {
-	ADD R10<<2, R8, R13
-	FLDPQ (R13), (F5, F6)
+	ADD R1<<2, R4, R12
+	FLDPQ (R12), (F5, F6)
 	// s += a[r*n+i] * v
-	ADD R10<<2, R12, R13
-	FLDPQ (R13), (F7, F8)
+	ADD R1<<2, R11, R12
+	FLDPQ (R12), (F7, F8)
 	WORD $0x4e27cca3 // fmla v3.4s, v5.4s, v7.4s
 	WORD $0x4e28ccc4 // fmla v4.4s, v6.4s, v8.4s
-	ADD $8, R10, R10
-	CMP R11, R10
-	BLT L30
+	ADD $8, R1, R1
+	CMP R10, R1
+	BLT L34
 
-L29:
+L33:
 	WORD $0x4e24d464 // fadd v4.4s, v3.4s, v4.4s
-	ADD $-3, R2, R11
-	CMP R11, R10
-	BGE L31
+	ADD $-3, R6, R10
+	CMP R10, R1
+	BGE L35
 
-L32:
+L36:
 	// 1 chain
-	ADD R10<<2, R8, R13
-	FMOVQ (R13), F3
-	ADD R10<<2, R12, R13
-	FMOVQ (R13), F5
+	ADD R1<<2, R4, R12
+	FMOVQ (R12), F3
+	ADD R1<<2, R11, R12
+	FMOVQ (R12), F5
 	WORD $0x4e25cc64 // fmla v4.4s, v3.4s, v5.4s
-	ADD $4, R10, R10
-	CMP R11, R10
-	BLT L32
+	ADD $4, R1, R1
+	CMP R10, R1
+	BLT L36
 
-L31:
-	MOVD R10, R11
+L35:
+	MOVD R1, R10
 	VMOV V4.B16, V3.B16
-	CMP R2, R10
-	BGE L33
+	CMP R6, R1
+	BGE L37
 	// tail
-	ADD $-4, R2, R13
-	CMP R13, R10
-	CSEL LT, R10, R13, R13
-	SUB R13, R10, R10
-	MOVW R10, R10
-	WORD $0x4e040d45 // dup v5.4s, w10
+	ADD $-4, R6, R12
+	CMP R12, R1
+	CSEL LT, R1, R12, R12
+	SUB R12, R1, R1
+	MOVW R1, R1
+	WORD $0x4e040c25 // dup v5.4s, w1
 	WORD $0x4ea234a5 // cmgt v5.4s, v5.4s, v2.4s
-	ADD R13<<2, R8, R10
-	FMOVQ (R10), F6
-	ADD R13<<2, R12, R10
-	FMOVQ (R10), F7
+	ADD R12<<2, R4, R1
+	FMOVQ (R1), F6
+	ADD R12<<2, R11, R1
+	FMOVQ (R1), F7
 	VMOV V4.B16, V8.B16
 	WORD $0x4e27ccc8 // fmla v8.4s, v6.4s, v7.4s
 	WORD $0x6e681c85 // bsl v5.16b, v4.16b, v8.16b
-	ADD $4, R13, R11
+	ADD $4, R12, R10
 	VMOV V5.B16, V3.B16
 
-L33:
+L37:
 	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
 	WORD $0x4e24d464 // fadd v4.4s, v3.4s, v4.4s
 	WORD $0x6e042085 // ext v5.16b, v4.16b, v4.16b, #4
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 	WORD $0x4e20d483 // fadd v3.4s, v4.4s, v0.4s
-	MOVD R11, R10
+	MOVD R10, R1
 
-L27:
-	MUL R9, R7, R11
-	ADD R11, R6, R11
-	ADD R11, R0, R11
-	CMP R4, R10
-	BGE L35
+L31:
+	VMOV V3.B16, V4.B16
+	CMP $4, R6
+	BGE L39
+	MUL R3, R7, R10
+	LSL $2, R7, R11
+	MUL R11, R9, R11
+	ADD R11, R10, R10
+	ADD R5, R10, R10
+	CMP R6, R1
+	BGE L41
 
-L36:
+L42:
 	// one at a time
-	LSL $2, R10, R12
-	FMOVS (R12)(R11), F4
+	LSL $2, R1, R11
+	FMOVS (R11)(R10), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	FMOVS (R8)(R10<<2), F5
+	FMOVS (R11)(R4), F5
 	WORD $0x4f851083 // fmla v3.4s, v4.4s, v5.s[0]
-	ADD $1, R10, R10
-	CMP R4, R10
-	BLT L36
+	ADD $1, R1, R1
+	CMP R6, R1
+	BLT L42
 
-L35:
-	FMOVS F3, (R5)(R9<<2)
+L41:
+	VMOV V3.B16, V4.B16
+
+L39:
+	FMOVS F4, (R2)(R9<<2)
 	ADD $1, R9, R9
-	CMP R1, R9
-	BLT L26
+	CMP R0, R9
+	BLT L30
 
-L25:
+L29:
 	MOVD R9, done+56(FP)
 	RET
 
@@ -2332,124 +2207,8 @@ L25:
 TEXT ·kerngen_MatVec_2float32_neon_c8(SB), NOSPLIT, $0-68
 	// line 40 in 8 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	FMOVS s_1+8(FP), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	MOVD count_0+0(FP), R1
-	CMP $4, R1
-	BLT L1
-	ADD $-31, R1, R2
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<2, R3, R5
-	MOVD r_4+32(FP), R6
-	LSL $2, R6, R7
-	MOVD n_5+40(FP), R8
-	MUL R7, R8, R7
-	ADD R4<<2, R7, R7
-	MOVD a_6+48(FP), R9
-	ADD R9, R7, R7
-	MOVD $0, R0
-	FMOVQ 32(R17), F0
-	FMOVQ 32(R17), F1
-	FMOVQ 32(R17), F2
-	FMOVQ 32(R17), F3
-	FMOVQ 32(R17), F4
-	FMOVQ 32(R17), F5
-	FMOVQ 32(R17), F6
-	FMOVQ 32(R17), F7
-	CMP R2, R0
-	BGE L3
-	NOP
-	PCALIGN $16
-
-L4:
-	// 8 chains of 4 lanes
-	// for i, v := range x {
-	ADD R0<<2, R5, R10
-	FLDPQ (R10), (F8, F9)
-	// s += a[r*n+i] * v
-	ADD R0<<2, R7, R11
-	FLDPQ (R11), (F10, F11)
-	WORD $0x4e2acd00 // fmla v0.4s, v8.4s, v10.4s
-	WORD $0x4e2bcd21 // fmla v1.4s, v9.4s, v11.4s
-	FLDPQ 32(R10), (F8, F9)
-	FLDPQ 32(R11), (F10, F11)
-	WORD $0x4e2acd02 // fmla v2.4s, v8.4s, v10.4s
-	WORD $0x4e2bcd23 // fmla v3.4s, v9.4s, v11.4s
-	FLDPQ 64(R10), (F8, F9)
-	FLDPQ 64(R11), (F10, F11)
-	WORD $0x4e2acd04 // fmla v4.4s, v8.4s, v10.4s
-	WORD $0x4e2bcd25 // fmla v5.4s, v9.4s, v11.4s
-	FLDPQ 96(R10), (F8, F9)
-	FLDPQ 96(R11), (F10, F11)
-	WORD $0x4e2acd06 // fmla v6.4s, v8.4s, v10.4s
-	WORD $0x4e2bcd27 // fmla v7.4s, v9.4s, v11.4s
-	ADD $32, R0, R0
-	CMP R2, R0
-	BLT L4
-
-L3:
-	WORD $0x4e24d404 // fadd v4.4s, v0.4s, v4.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
-	ADD $-3, R1, R2
-	CMP R2, R0
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R0<<2, R5, R10
-	FMOVQ (R10), F0
-	ADD R0<<2, R7, R10
-	FMOVQ (R10), F2
-	WORD $0x4e22cc01 // fmla v1.4s, v0.4s, v2.4s
-	ADD $4, R0, R0
-	CMP R2, R0
-	BLT L6
-
-L5:
-	MOVD R0, R2
-	VMOV V1.B16, V0.B16
-	CMP R1, R0
-	BGE L7
-	// tail
-	ADD $-4, R1, R10
-	CMP R10, R0
-	CSEL LT, R0, R10, R10
-	SUB R10, R0, R0
-	MOVW R0, R0
-	WORD $0x4e040c02 // dup v2.4s, w0
-	FMOVQ 0(R17), F3
-	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
-	ADD R10<<2, R5, R0
-	FMOVQ (R0), F3
-	ADD R10<<2, R7, R0
-	FMOVQ (R0), F4
-	VMOV V1.B16, V5.B16
-	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
-	WORD $0x6e651c22 // bsl v2.16b, v1.16b, v5.16b
-	ADD $4, R10, R2
-	VMOV V2.B16, V0.B16
-
-L7:
-	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	WORD $0x6e012022 // ext v2.16b, v1.16b, v1.16b, #4
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVS s_1+8(FP), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	WORD $0x4e21d440 // fadd v0.4s, v2.4s, v1.4s
-	MOVD R2, R0
-
-L1:
-	MOVD $0, R2
-	CMP $4, R1
-	CSEL LT, R1, R2, R1
+	MOVD count_0+0(FP), R0
+	ADD $-31, R0, R1
 	MOVD x_3+24(FP), R2
 	MOVD index_2+16(FP), R3
 	ADD R3<<2, R2, R2
@@ -2460,85 +2219,168 @@ L1:
 	ADD R3<<2, R4, R3
 	MOVD a_6+48(FP), R4
 	ADD R4, R3, R3
-	CMP R1, R0
-	BGE L9
+	MOVD $0, R4
+	FMOVQ 32(R17), F0
+	FMOVQ 32(R17), F1
+	FMOVQ 32(R17), F2
+	FMOVQ 32(R17), F3
+	FMOVQ 32(R17), F4
+	FMOVQ 32(R17), F5
+	FMOVQ 32(R17), F6
+	FMOVQ 32(R17), F7
+	CMP R1, R4
+	BGE L1
+	NOP
+	PCALIGN $16
 
-L10:
-	// one at a time
-	LSL $2, R0, R4
-	FMOVS (R4)(R3), F1
+L2:
+	// 8 chains of 4 lanes
+	// for i, v := range x {
+	ADD R4<<2, R2, R5
+	FLDPQ (R5), (F8, F9)
+	// s += a[r*n+i] * v
+	ADD R4<<2, R3, R6
+	FLDPQ (R6), (F10, F11)
+	WORD $0x4e2acd00 // fmla v0.4s, v8.4s, v10.4s
+	WORD $0x4e2bcd21 // fmla v1.4s, v9.4s, v11.4s
+	FLDPQ 32(R5), (F8, F9)
+	FLDPQ 32(R6), (F10, F11)
+	WORD $0x4e2acd02 // fmla v2.4s, v8.4s, v10.4s
+	WORD $0x4e2bcd23 // fmla v3.4s, v9.4s, v11.4s
+	FLDPQ 64(R5), (F8, F9)
+	FLDPQ 64(R6), (F10, F11)
+	WORD $0x4e2acd04 // fmla v4.4s, v8.4s, v10.4s
+	WORD $0x4e2bcd25 // fmla v5.4s, v9.4s, v11.4s
+	FLDPQ 96(R5), (F8, F9)
+	FLDPQ 96(R6), (F10, F11)
+	WORD $0x4e2acd06 // fmla v6.4s, v8.4s, v10.4s
+	WORD $0x4e2bcd27 // fmla v7.4s, v9.4s, v11.4s
+	ADD $32, R4, R4
+	CMP R1, R4
+	BLT L2
+
+L1:
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	ADD $-3, R0, R1
+	CMP R1, R4
+	BGE L3
+
+L4:
+	// 1 chain
+	ADD R4<<2, R2, R5
+	FMOVQ (R5), F1
+	ADD R4<<2, R3, R5
+	FMOVQ (R5), F2
+	WORD $0x4e22cc20 // fmla v0.4s, v1.4s, v2.4s
+	ADD $4, R4, R4
+	CMP R1, R4
+	BLT L4
+
+L3:
+	MOVD R4, R1
+	VMOV V0.B16, V1.B16
+	CMP R0, R4
+	BGE L5
+	// tail
+	ADD $-4, R0, R0
+	CMP R0, R4
+	CSEL LT, R4, R0, R0
+	SUB R0, R4, R4
+	MOVW R4, R4
+	WORD $0x4e040c82 // dup v2.4s, w4
+	FMOVQ 0(R17), F3
+	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
+	ADD R0<<2, R2, R2
+	FMOVQ (R2), F3
+	ADD R0<<2, R3, R2
+	FMOVQ (R2), F4
+	VMOV V0.B16, V5.B16
+	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
+	WORD $0x6e651c02 // bsl v2.16b, v0.16b, v5.16b
+	ADD $4, R0, R1
+	VMOV V2.B16, V1.B16
+
+L5:
+	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVS s_1+8(FP), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	FMOVS (R4)(R2), F2
-	WORD $0x4f821020 // fmla v0.4s, v1.4s, v2.s[0]
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L10
-
-L9:
-	MOVD R0, done+56(FP)
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	MOVD R1, done+56(FP)
 	FMOVS F0, carried1+64(FP)
 	RET
 
 // func kerngen_MatVec_1float64_neon_r6_c4(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, a_5 kerngenPointer, dst_6 kerngenPointer) (done int64)
-TEXT ·kerngen_MatVec_1float64_neon_r6_c4(SB), $16-64
+TEXT ·kerngen_MatVec_1float64_neon_r6_c4(SB), NOSPLIT, $0-64
 	// line 40 in tiles of 6 rows by 4 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
 	ADD $-5, R0, R1
-	MOVD xLen_3+24(FP), R2
-	MOVD $0, R3
-	CMP $2, R2
-	CSEL LT, R2, R3, R4
-	MOVD R4, 16(RSP)
-	MOVD index_1+8(FP), R5
-	LSL $3, R5, R6
-	MOVD n_2+16(FP), R7
-	MUL R6, R7, R6
-	LSL $3, R7, R7
-	MOVD dst_6+48(FP), R8
-	ADD R5<<3, R8, R5
-	MOVD a_5+40(FP), R0
-	MOVD x_4+32(FP), R4
+	MOVD index_1+8(FP), R2
+	LSL $3, R2, R3
+	MOVD dst_6+48(FP), R4
+	ADD R2<<3, R4, R2
+	MOVD $0, R8
+	MOVD x_4+32(FP), R0
+	MOVD a_5+40(FP), R4
+	MOVD xLen_3+24(FP), R5
+	MOVD n_2+16(FP), R6
+	MOVD $0, R7
 	FMOVQ 48(R17), F0
-	CMP R1, R3
+	CMP R1, R8
 	BGE L1
+	NOP
+	PCALIGN $16
 
 L2:
 	// 6 rows
-	ADD $1, R3, R8
-	ADD $2, R3, R9
-	ADD $3, R3, R10
-	ADD $4, R3, R11
-	ADD $5, R3, R12
-	MOVD $0, R13
+	// for r := range dst {
+	ADD $1, R8, R9
+	ADD $2, R8, R10
+	ADD $3, R8, R11
+	ADD $4, R8, R12
+	ADD $5, R8, R13
+	MOVD R7, R14
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
 	WORD $0x6f00e404 // movi v4.2d, #0
 	WORD $0x6f00e405 // movi v5.2d, #0
 	WORD $0x6f00e406 // movi v6.2d, #0
-	CMP $2, R2
+	// for i, v := range x {
+	CMP $2, R5
 	BLT L3
-	ADD $-7, R2, R14
-	MUL R3, R7, R15
-	ADD R15, R6, R15
-	ADD R0, R15, R15
-	MUL R8, R7, R16
-	ADD R16, R6, R16
-	ADD R0, R16, R16
-	MUL R9, R7, R19
-	ADD R19, R6, R19
-	ADD R0, R19, R19
-	MUL R10, R7, R20
-	ADD R20, R6, R20
-	ADD R0, R20, R20
-	MUL R11, R7, R21
-	ADD R21, R6, R21
-	ADD R0, R21, R21
-	MUL R12, R7, R22
-	ADD R22, R6, R22
-	ADD R0, R22, R22
-	MOVD $0, R13
+	ADD $-7, R5, R15
+	// s += a[r*n+i] * v
+	MUL R3, R6, R16
+	LSL $3, R6, R19
+	MUL R19, R8, R20
+	ADD R20, R16, R20
+	ADD R4, R20, R20
+	MUL R19, R9, R21
+	ADD R21, R16, R21
+	ADD R4, R21, R21
+	MUL R19, R10, R22
+	ADD R22, R16, R22
+	ADD R4, R22, R22
+	MUL R19, R11, R23
+	ADD R23, R16, R23
+	ADD R4, R23, R23
+	MUL R19, R12, R24
+	ADD R24, R16, R24
+	ADD R4, R24, R24
+	MUL R19, R13, R19
+	ADD R19, R16, R16
+	ADD R4, R16, R16
+	MOVD R7, R14
 	VMOV V0.B16, V1.B16
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
@@ -2563,7 +2405,7 @@ L2:
 	VMOV V0.B16, V22.B16
 	VMOV V0.B16, V23.B16
 	VMOV V0.B16, V24.B16
-	CMP R14, R13
+	CMP R15, R14
 	BGE L5
 	NOP
 	PCALIGN $16
@@ -2571,54 +2413,54 @@ L2:
 L6:
 	// 4 chains of 2 lanes
 	// for i, v := range x {
-	ADD R13<<3, R4, R23
-	FLDPQ (R23), (F25, F26)
+	ADD R14<<3, R0, R19
+	FLDPQ (R19), (F25, F26)
 	// s += a[r*n+i] * v
-	ADD R13<<3, R15, R24
-	FLDPQ (R24), (F27, F28)
+	ADD R14<<3, R20, R25
+	FLDPQ (R25), (F27, F28)
 	WORD $0x4e7bcf21 // fmla v1.2d, v25.2d, v27.2d
 	WORD $0x4e7ccf42 // fmla v2.2d, v26.2d, v28.2d
-	FLDPQ 32(R23), (F27, F28)
-	FLDPQ 32(R24), (F29, F30)
+	FLDPQ 32(R19), (F27, F28)
+	FLDPQ 32(R25), (F29, F30)
 	WORD $0x4e7dcf63 // fmla v3.2d, v27.2d, v29.2d
 	WORD $0x4e7ecf84 // fmla v4.2d, v28.2d, v30.2d
-	ADD R13<<3, R16, R23
-	FLDPQ (R23), (F29, F30)
+	ADD R14<<3, R21, R19
+	FLDPQ (R19), (F29, F30)
 	WORD $0x4e7dcf25 // fmla v5.2d, v25.2d, v29.2d
 	WORD $0x4e7ecf46 // fmla v6.2d, v26.2d, v30.2d
-	FLDPQ 32(R23), (F29, F30)
+	FLDPQ 32(R19), (F29, F30)
 	WORD $0x4e7dcf67 // fmla v7.2d, v27.2d, v29.2d
 	WORD $0x4e7ecf88 // fmla v8.2d, v28.2d, v30.2d
-	ADD R13<<3, R19, R23
-	FLDPQ (R23), (F29, F30)
+	ADD R14<<3, R22, R19
+	FLDPQ (R19), (F29, F30)
 	WORD $0x4e7dcf29 // fmla v9.2d, v25.2d, v29.2d
 	WORD $0x4e7ecf4a // fmla v10.2d, v26.2d, v30.2d
-	FLDPQ 32(R23), (F29, F30)
+	FLDPQ 32(R19), (F29, F30)
 	WORD $0x4e7dcf6b // fmla v11.2d, v27.2d, v29.2d
 	WORD $0x4e7ecf8c // fmla v12.2d, v28.2d, v30.2d
-	ADD R13<<3, R20, R23
-	FLDPQ (R23), (F29, F30)
+	ADD R14<<3, R23, R19
+	FLDPQ (R19), (F29, F30)
 	WORD $0x4e7dcf2d // fmla v13.2d, v25.2d, v29.2d
 	WORD $0x4e7ecf4e // fmla v14.2d, v26.2d, v30.2d
-	FLDPQ 32(R23), (F29, F30)
+	FLDPQ 32(R19), (F29, F30)
 	WORD $0x4e7dcf6f // fmla v15.2d, v27.2d, v29.2d
 	WORD $0x4e7ecf90 // fmla v16.2d, v28.2d, v30.2d
-	ADD R13<<3, R21, R23
-	FLDPQ (R23), (F29, F30)
+	ADD R14<<3, R24, R19
+	FLDPQ (R19), (F29, F30)
 	WORD $0x4e7dcf31 // fmla v17.2d, v25.2d, v29.2d
 	WORD $0x4e7ecf52 // fmla v18.2d, v26.2d, v30.2d
-	FLDPQ 32(R23), (F29, F30)
+	FLDPQ 32(R19), (F29, F30)
 	WORD $0x4e7dcf73 // fmla v19.2d, v27.2d, v29.2d
 	WORD $0x4e7ecf94 // fmla v20.2d, v28.2d, v30.2d
-	ADD R13<<3, R22, R23
-	FLDPQ (R23), (F29, F30)
+	ADD R14<<3, R16, R19
+	FLDPQ (R19), (F29, F30)
 	WORD $0x4e7dcf35 // fmla v21.2d, v25.2d, v29.2d
 	WORD $0x4e7ecf56 // fmla v22.2d, v26.2d, v30.2d
-	FLDPQ 32(R23), (F25, F26)
+	FLDPQ 32(R19), (F25, F26)
 	WORD $0x4e79cf77 // fmla v23.2d, v27.2d, v25.2d
 	WORD $0x4e7acf98 // fmla v24.2d, v28.2d, v26.2d
-	ADD $8, R13, R13
-	CMP R14, R13
+	ADD $8, R14, R14
+	CMP R15, R14
 	BLT L6
 
 L5:
@@ -2640,78 +2482,78 @@ L5:
 	WORD $0x4e77d6ab // fadd v11.2d, v21.2d, v23.2d
 	WORD $0x4e78d6cc // fadd v12.2d, v22.2d, v24.2d
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	ADD $-1, R2, R14
-	CMP R14, R13
+	ADD $-1, R5, R15
+	CMP R15, R14
 	BGE L7
 
 L8:
 	// 1 chain
-	ADD R13<<3, R4, R23
-	FMOVQ (R23), F1
-	ADD R13<<3, R15, R23
-	FMOVQ (R23), F2
+	ADD R14<<3, R0, R19
+	FMOVQ (R19), F1
+	ADD R14<<3, R20, R19
+	FMOVQ (R19), F2
 	WORD $0x4e62cc39 // fmla v25.2d, v1.2d, v2.2d
-	ADD R13<<3, R16, R23
-	FMOVQ (R23), F2
+	ADD R14<<3, R21, R19
+	FMOVQ (R19), F2
 	WORD $0x4e62cc27 // fmla v7.2d, v1.2d, v2.2d
-	ADD R13<<3, R19, R23
-	FMOVQ (R23), F2
+	ADD R14<<3, R22, R19
+	FMOVQ (R19), F2
 	WORD $0x4e62cc28 // fmla v8.2d, v1.2d, v2.2d
-	ADD R13<<3, R20, R23
-	FMOVQ (R23), F2
+	ADD R14<<3, R23, R19
+	FMOVQ (R19), F2
 	WORD $0x4e62cc29 // fmla v9.2d, v1.2d, v2.2d
-	ADD R13<<3, R21, R23
-	FMOVQ (R23), F2
+	ADD R14<<3, R24, R19
+	FMOVQ (R19), F2
 	WORD $0x4e62cc2a // fmla v10.2d, v1.2d, v2.2d
-	ADD R13<<3, R22, R23
-	FMOVQ (R23), F2
+	ADD R14<<3, R16, R19
+	FMOVQ (R19), F2
 	WORD $0x4e62cc2b // fmla v11.2d, v1.2d, v2.2d
-	ADD $2, R13, R13
-	CMP R14, R13
+	ADD $2, R14, R14
+	CMP R15, R14
 	BLT L8
 
 L7:
-	MOVD R13, R14
+	MOVD R14, R15
 	VMOV V25.B16, V1.B16
 	VMOV V7.B16, V2.B16
 	VMOV V8.B16, V3.B16
 	VMOV V9.B16, V4.B16
 	VMOV V10.B16, V5.B16
 	VMOV V11.B16, V6.B16
-	CMP R2, R13
+	CMP R5, R14
 	BGE L9
 	// tail
-	ADD $-2, R2, R23
-	CMP R23, R13
-	CSEL LT, R13, R23, R23
-	SUB R23, R13, R13
-	WORD $0x4e080dac // dup v12.2d, x13
+	ADD $-2, R5, R19
+	CMP R19, R14
+	CSEL LT, R14, R19, R19
+	SUB R19, R14, R14
+	WORD $0x4e080dcc // dup v12.2d, x14
 	FMOVQ 16(R17), F13
 	WORD $0x4eed358c // cmgt v12.2d, v12.2d, v13.2d
-	ADD R23<<3, R4, R13
-	FMOVQ (R13), F14
-	ADD R23<<3, R15, R13
-	FMOVQ (R13), F15
+	ADD R19<<3, R0, R14
+	FMOVQ (R14), F14
+	ADD R19<<3, R20, R14
+	FMOVQ (R14), F15
 	VMOV V25.B16, V16.B16
 	WORD $0x4e6fcdd0 // fmla v16.2d, v14.2d, v15.2d
-	ADD R23<<3, R16, R13
-	FMOVQ (R13), F15
+	ADD R19<<3, R21, R14
+	FMOVQ (R14), F15
 	VMOV V7.B16, V17.B16
 	WORD $0x4e6fcdd1 // fmla v17.2d, v14.2d, v15.2d
-	ADD R23<<3, R19, R13
-	FMOVQ (R13), F15
+	ADD R19<<3, R22, R14
+	FMOVQ (R14), F15
 	VMOV V8.B16, V18.B16
 	WORD $0x4e6fcdd2 // fmla v18.2d, v14.2d, v15.2d
-	ADD R23<<3, R20, R13
-	FMOVQ (R13), F15
+	ADD R19<<3, R23, R14
+	FMOVQ (R14), F15
 	VMOV V9.B16, V19.B16
 	WORD $0x4e6fcdd3 // fmla v19.2d, v14.2d, v15.2d
-	ADD R23<<3, R21, R13
-	FMOVQ (R13), F15
+	ADD R19<<3, R24, R14
+	FMOVQ (R14), F15
 	VMOV V10.B16, V20.B16
 	WORD $0x4e6fcdd4 // fmla v20.2d, v14.2d, v15.2d
-	ADD R23<<3, R22, R13
-	FMOVQ (R13), F15
+	ADD R19<<3, R16, R14
+	FMOVQ (R14), F15
 	VMOV V11.B16, V21.B16
 	WORD $0x4e6fcdd5 // fmla v21.2d, v14.2d, v15.2d
 	WORD $0x6eec1e19 // bif v25.16b, v16.16b, v12.16b
@@ -2720,7 +2562,7 @@ L7:
 	WORD $0x6eec1e69 // bif v9.16b, v19.16b, v12.16b
 	WORD $0x6eec1e8a // bif v10.16b, v20.16b, v12.16b
 	WORD $0x6e751d6c // bsl v12.16b, v11.16b, v21.16b
-	ADD $2, R23, R14
+	ADD $2, R19, R15
 	VMOV V25.B16, V1.B16
 	VMOV V7.B16, V2.B16
 	VMOV V8.B16, V3.B16
@@ -2748,100 +2590,117 @@ L9:
 	WORD $0x6e0640c7 // ext v7.16b, v6.16b, v6.16b, #8
 	WORD $0x4e67d4c7 // fadd v7.2d, v6.2d, v7.2d
 	WORD $0x4e68d4e6 // fadd v6.2d, v7.2d, v8.2d
-	MOVD R14, R13
+	MOVD R15, R14
 
 L3:
-	MUL R3, R7, R14
-	ADD R14, R6, R14
-	ADD R0, R14, R14
-	MUL R8, R7, R15
-	ADD R15, R6, R15
-	ADD R0, R15, R15
-	MUL R9, R7, R16
-	ADD R16, R6, R16
-	ADD R0, R16, R16
-	MUL R10, R7, R19
-	ADD R19, R6, R19
-	ADD R0, R19, R19
-	MUL R11, R7, R20
-	ADD R20, R6, R20
-	ADD R0, R20, R20
-	MUL R12, R7, R21
-	ADD R21, R6, R21
-	ADD R0, R21, R21
-	MOVD 16(RSP), R22
-	CMP R22, R13
+	VMOV V1.B16, V7.B16
+	VMOV V2.B16, V8.B16
+	VMOV V3.B16, V9.B16
+	VMOV V4.B16, V10.B16
+	VMOV V5.B16, V11.B16
+	VMOV V6.B16, V12.B16
+	CMP $2, R5
 	BGE L11
+	MUL R3, R6, R15
+	LSL $3, R6, R16
+	MUL R16, R8, R19
+	ADD R19, R15, R19
+	ADD R4, R19, R19
+	MUL R16, R9, R20
+	ADD R20, R15, R20
+	ADD R4, R20, R20
+	MUL R16, R10, R21
+	ADD R21, R15, R21
+	ADD R4, R21, R21
+	MUL R16, R11, R22
+	ADD R22, R15, R22
+	ADD R4, R22, R22
+	MUL R16, R12, R23
+	ADD R23, R15, R23
+	ADD R4, R23, R23
+	MUL R16, R13, R16
+	ADD R16, R15, R15
+	ADD R4, R15, R15
+	CMP R5, R14
+	BGE L13
 
-L12:
+L14:
 	// one at a time
-	LSL $3, R13, R23
-	FMOVD (R23)(R14), F7
+	LSL $3, R14, R16
+	FMOVD (R16)(R19), F7
 	WORD $0x4e0804e7 // dup v7.2d, v7.d[0]
-	FMOVD (R23)(R15), F8
+	FMOVD (R16)(R20), F8
 	WORD $0x4e080508 // dup v8.2d, v8.d[0]
-	FMOVD (R23)(R16), F9
+	FMOVD (R16)(R21), F9
 	WORD $0x4e080529 // dup v9.2d, v9.d[0]
-	FMOVD (R23)(R19), F10
+	FMOVD (R16)(R22), F10
 	WORD $0x4e08054a // dup v10.2d, v10.d[0]
-	FMOVD (R23)(R20), F11
+	FMOVD (R16)(R23), F11
 	WORD $0x4e08056b // dup v11.2d, v11.d[0]
-	FMOVD (R23)(R21), F12
+	FMOVD (R16)(R15), F12
 	WORD $0x4e08058c // dup v12.2d, v12.d[0]
-	FMOVD (R23)(R4), F13
+	FMOVD (R16)(R0), F13
 	WORD $0x4fcd10e1 // fmla v1.2d, v7.2d, v13.d[0]
 	WORD $0x4fcd1102 // fmla v2.2d, v8.2d, v13.d[0]
 	WORD $0x4fcd1123 // fmla v3.2d, v9.2d, v13.d[0]
 	WORD $0x4fcd1144 // fmla v4.2d, v10.2d, v13.d[0]
 	WORD $0x4fcd1165 // fmla v5.2d, v11.2d, v13.d[0]
 	WORD $0x4fcd1186 // fmla v6.2d, v12.2d, v13.d[0]
-	ADD $1, R13, R13
-	CMP R22, R13
-	BLT L12
+	ADD $1, R14, R14
+	CMP R5, R14
+	BLT L14
+
+L13:
+	VMOV V1.B16, V7.B16
+	VMOV V2.B16, V8.B16
+	VMOV V3.B16, V9.B16
+	VMOV V4.B16, V10.B16
+	VMOV V5.B16, V11.B16
+	VMOV V6.B16, V12.B16
 
 L11:
-	LSL $3, R3, R13
-	FMOVD F1, (R13)(R5)
-	FMOVD F2, (R5)(R8<<3)
-	FMOVD F3, (R5)(R9<<3)
-	FMOVD F4, (R5)(R10<<3)
-	FMOVD F5, (R5)(R11<<3)
-	FMOVD F6, (R5)(R12<<3)
-	ADD $6, R3, R3
-	CMP R1, R3
+	LSL $3, R8, R14
+	FMOVD F7, (R14)(R2)
+	FMOVD F8, (R2)(R9<<3)
+	FMOVD F9, (R2)(R10<<3)
+	FMOVD F10, (R2)(R11<<3)
+	FMOVD F11, (R2)(R12<<3)
+	FMOVD F12, (R2)(R13<<3)
+	ADD $6, R8, R8
+	CMP R1, R8
 	BLT L2
 
 L1:
 	MOVD count_0+0(FP), R1
-	ADD $-2, R1, R8
-	MOVD $0, R9
-	MOVD 16(RSP), R10
+	ADD $-2, R1, R9
 	WORD $0x6f00e401 // movi v1.2d, #0
 	FMOVQ 16(R17), F2
-	CMP R8, R3
-	BGE L13
+	CMP R9, R8
+	BGE L15
 
-L14:
+L16:
 	// 3 rows
-	ADD $1, R3, R11
-	ADD $2, R3, R12
-	MOVD R9, R13
+	ADD $1, R8, R10
+	ADD $2, R8, R11
+	MOVD R7, R12
 	VMOV V1.B16, V3.B16
 	VMOV V1.B16, V4.B16
 	VMOV V1.B16, V5.B16
-	CMP $2, R2
-	BLT L15
-	ADD $-7, R2, R14
-	MUL R3, R7, R15
-	ADD R15, R6, R15
-	ADD R15, R0, R15
-	MUL R11, R7, R16
-	ADD R16, R6, R16
-	ADD R16, R0, R16
-	MUL R12, R7, R19
-	ADD R19, R6, R19
-	ADD R19, R0, R19
-	MOVD R9, R13
+	CMP $2, R5
+	BLT L17
+	ADD $-7, R5, R13
+	MUL R3, R6, R14
+	LSL $3, R6, R15
+	MUL R15, R8, R16
+	ADD R16, R14, R16
+	ADD R4, R16, R16
+	MUL R15, R10, R19
+	ADD R19, R14, R19
+	ADD R4, R19, R19
+	MUL R15, R11, R15
+	ADD R15, R14, R14
+	ADD R4, R14, R14
+	MOVD R7, R12
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
@@ -2854,44 +2713,44 @@ L14:
 	VMOV V0.B16, V12.B16
 	VMOV V0.B16, V13.B16
 	VMOV V0.B16, V14.B16
-	CMP R14, R13
-	BGE L17
+	CMP R13, R12
+	BGE L19
 	NOP
 	PCALIGN $16
 
-L18:
+L20:
 	// 4 chains of 2 lanes
 	// for i, v := range x {
-	ADD R13<<3, R4, R20
-	FLDPQ (R20), (F15, F16)
+	ADD R12<<3, R0, R15
+	FLDPQ (R15), (F15, F16)
 	// s += a[r*n+i] * v
-	ADD R13<<3, R15, R21
-	FLDPQ (R21), (F17, F18)
+	ADD R12<<3, R16, R20
+	FLDPQ (R20), (F17, F18)
 	WORD $0x4e71cde3 // fmla v3.2d, v15.2d, v17.2d
 	WORD $0x4e72ce04 // fmla v4.2d, v16.2d, v18.2d
-	FLDPQ 32(R20), (F17, F18)
-	FLDPQ 32(R21), (F19, F20)
+	FLDPQ 32(R15), (F17, F18)
+	FLDPQ 32(R20), (F19, F20)
 	WORD $0x4e73ce25 // fmla v5.2d, v17.2d, v19.2d
 	WORD $0x4e74ce46 // fmla v6.2d, v18.2d, v20.2d
-	ADD R13<<3, R16, R20
-	FLDPQ (R20), (F19, F20)
+	ADD R12<<3, R19, R15
+	FLDPQ (R15), (F19, F20)
 	WORD $0x4e73cde7 // fmla v7.2d, v15.2d, v19.2d
 	WORD $0x4e74ce08 // fmla v8.2d, v16.2d, v20.2d
-	FLDPQ 32(R20), (F19, F20)
+	FLDPQ 32(R15), (F19, F20)
 	WORD $0x4e73ce29 // fmla v9.2d, v17.2d, v19.2d
 	WORD $0x4e74ce4a // fmla v10.2d, v18.2d, v20.2d
-	ADD R13<<3, R19, R20
-	FLDPQ (R20), (F19, F20)
+	ADD R12<<3, R14, R15
+	FLDPQ (R15), (F19, F20)
 	WORD $0x4e73cdeb // fmla v11.2d, v15.2d, v19.2d
 	WORD $0x4e74ce0c // fmla v12.2d, v16.2d, v20.2d
-	FLDPQ 32(R20), (F15, F16)
+	FLDPQ 32(R15), (F15, F16)
 	WORD $0x4e6fce2d // fmla v13.2d, v17.2d, v15.2d
 	WORD $0x4e70ce4e // fmla v14.2d, v18.2d, v16.2d
-	ADD $8, R13, R13
-	CMP R14, R13
-	BLT L18
+	ADD $8, R12, R12
+	CMP R13, R12
+	BLT L20
 
-L17:
+L19:
 	WORD $0x4e65d46f // fadd v15.2d, v3.2d, v5.2d
 	WORD $0x4e66d486 // fadd v6.2d, v4.2d, v6.2d
 	WORD $0x4e66d5e6 // fadd v6.2d, v15.2d, v6.2d
@@ -2901,64 +2760,64 @@ L17:
 	WORD $0x4e6dd568 // fadd v8.2d, v11.2d, v13.2d
 	WORD $0x4e6ed589 // fadd v9.2d, v12.2d, v14.2d
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	ADD $-1, R2, R14
-	CMP R14, R13
-	BGE L19
+	ADD $-1, R5, R13
+	CMP R13, R12
+	BGE L21
 
-L20:
+L22:
 	// 1 chain
-	ADD R13<<3, R4, R20
-	FMOVQ (R20), F3
-	ADD R13<<3, R15, R20
-	FMOVQ (R20), F4
+	ADD R12<<3, R0, R15
+	FMOVQ (R15), F3
+	ADD R12<<3, R16, R15
+	FMOVQ (R15), F4
 	WORD $0x4e64cc66 // fmla v6.2d, v3.2d, v4.2d
-	ADD R13<<3, R16, R20
-	FMOVQ (R20), F4
+	ADD R12<<3, R19, R15
+	FMOVQ (R15), F4
 	WORD $0x4e64cc67 // fmla v7.2d, v3.2d, v4.2d
-	ADD R13<<3, R19, R20
-	FMOVQ (R20), F4
+	ADD R12<<3, R14, R15
+	FMOVQ (R15), F4
 	WORD $0x4e64cc68 // fmla v8.2d, v3.2d, v4.2d
-	ADD $2, R13, R13
-	CMP R14, R13
-	BLT L20
+	ADD $2, R12, R12
+	CMP R13, R12
+	BLT L22
 
-L19:
-	MOVD R13, R14
+L21:
+	MOVD R12, R13
 	VMOV V6.B16, V3.B16
 	VMOV V7.B16, V4.B16
 	VMOV V8.B16, V5.B16
-	CMP R2, R13
-	BGE L21
+	CMP R5, R12
+	BGE L23
 	// tail
-	ADD $-2, R2, R20
-	CMP R20, R13
-	CSEL LT, R13, R20, R20
-	SUB R20, R13, R13
-	WORD $0x4e080da9 // dup v9.2d, x13
+	ADD $-2, R5, R15
+	CMP R15, R12
+	CSEL LT, R12, R15, R15
+	SUB R15, R12, R12
+	WORD $0x4e080d89 // dup v9.2d, x12
 	WORD $0x4ee23529 // cmgt v9.2d, v9.2d, v2.2d
-	ADD R20<<3, R4, R13
-	FMOVQ (R13), F10
-	ADD R20<<3, R15, R13
-	FMOVQ (R13), F11
+	ADD R15<<3, R0, R12
+	FMOVQ (R12), F10
+	ADD R15<<3, R16, R12
+	FMOVQ (R12), F11
 	VMOV V6.B16, V12.B16
 	WORD $0x4e6bcd4c // fmla v12.2d, v10.2d, v11.2d
-	ADD R20<<3, R16, R13
-	FMOVQ (R13), F11
+	ADD R15<<3, R19, R12
+	FMOVQ (R12), F11
 	VMOV V7.B16, V13.B16
 	WORD $0x4e6bcd4d // fmla v13.2d, v10.2d, v11.2d
-	ADD R20<<3, R19, R13
-	FMOVQ (R13), F11
+	ADD R15<<3, R14, R12
+	FMOVQ (R12), F11
 	VMOV V8.B16, V14.B16
 	WORD $0x4e6bcd4e // fmla v14.2d, v10.2d, v11.2d
 	WORD $0x6ee91d86 // bif v6.16b, v12.16b, v9.16b
 	WORD $0x6ee91da7 // bif v7.16b, v13.16b, v9.16b
 	WORD $0x6e6e1d09 // bsl v9.16b, v8.16b, v14.16b
-	ADD $2, R20, R14
+	ADD $2, R15, R13
 	VMOV V6.B16, V3.B16
 	VMOV V7.B16, V4.B16
 	VMOV V9.B16, V5.B16
 
-L21:
+L23:
 	WORD $0x6e034066 // ext v6.16b, v3.16b, v3.16b, #8
 	WORD $0x4e66d466 // fadd v6.2d, v3.2d, v6.2d
 	WORD $0x4e61d4c3 // fadd v3.2d, v6.2d, v1.2d
@@ -2968,282 +2827,191 @@ L21:
 	WORD $0x6e0540a6 // ext v6.16b, v5.16b, v5.16b, #8
 	WORD $0x4e66d4a6 // fadd v6.2d, v5.2d, v6.2d
 	WORD $0x4e61d4c5 // fadd v5.2d, v6.2d, v1.2d
-	MOVD R14, R13
+	MOVD R13, R12
 
-L15:
-	MUL R3, R7, R14
-	ADD R14, R6, R14
-	ADD R14, R0, R14
-	MUL R11, R7, R15
-	ADD R15, R6, R15
-	ADD R15, R0, R15
-	MUL R12, R7, R16
-	ADD R16, R6, R16
-	ADD R16, R0, R16
-	CMP R10, R13
-	BGE L23
+L17:
+	VMOV V3.B16, V6.B16
+	VMOV V4.B16, V7.B16
+	VMOV V5.B16, V8.B16
+	CMP $2, R5
+	BGE L25
+	MUL R3, R6, R13
+	LSL $3, R6, R14
+	MUL R14, R8, R15
+	ADD R15, R13, R15
+	ADD R4, R15, R15
+	MUL R14, R10, R16
+	ADD R16, R13, R16
+	ADD R4, R16, R16
+	MUL R14, R11, R14
+	ADD R14, R13, R13
+	ADD R4, R13, R13
+	CMP R5, R12
+	BGE L27
 
-L24:
+L28:
 	// one at a time
-	LSL $3, R13, R19
-	FMOVD (R19)(R14), F6
+	LSL $3, R12, R14
+	FMOVD (R14)(R15), F6
 	WORD $0x4e0804c6 // dup v6.2d, v6.d[0]
-	FMOVD (R19)(R15), F7
+	FMOVD (R14)(R16), F7
 	WORD $0x4e0804e7 // dup v7.2d, v7.d[0]
-	FMOVD (R19)(R16), F8
+	FMOVD (R14)(R13), F8
 	WORD $0x4e080508 // dup v8.2d, v8.d[0]
-	FMOVD (R4)(R13<<3), F9
+	FMOVD (R14)(R0), F9
 	WORD $0x4fc910c3 // fmla v3.2d, v6.2d, v9.d[0]
 	WORD $0x4fc910e4 // fmla v4.2d, v7.2d, v9.d[0]
 	WORD $0x4fc91105 // fmla v5.2d, v8.2d, v9.d[0]
-	ADD $1, R13, R13
-	CMP R10, R13
-	BLT L24
+	ADD $1, R12, R12
+	CMP R5, R12
+	BLT L28
 
-L23:
-	FMOVD F3, (R5)(R3<<3)
-	FMOVD F4, (R5)(R11<<3)
-	FMOVD F5, (R5)(R12<<3)
-	ADD $3, R3, R3
-	CMP R8, R3
-	BLT L14
+L27:
+	VMOV V3.B16, V6.B16
+	VMOV V4.B16, V7.B16
+	VMOV V5.B16, V8.B16
 
-L13:
-	CMP R1, R3
-	BGE L25
+L25:
+	FMOVD F6, (R2)(R8<<3)
+	FMOVD F7, (R2)(R10<<3)
+	FMOVD F8, (R2)(R11<<3)
+	ADD $3, R8, R8
+	CMP R9, R8
+	BLT L16
 
-L26:
+L15:
+	CMP R1, R8
+	BGE L29
+
+L30:
 	// 1 row
-	MOVD R9, R8
+	MOVD R7, R9
 	VMOV V1.B16, V3.B16
-	CMP $2, R2
-	BLT L27
-	ADD $-7, R2, R11
-	MUL R3, R7, R12
-	ADD R12, R6, R12
-	ADD R12, R0, R12
-	MOVD R9, R8
+	CMP $2, R5
+	BLT L31
+	ADD $-7, R5, R10
+	MUL R3, R6, R11
+	LSL $3, R6, R12
+	MUL R12, R8, R12
+	ADD R12, R11, R11
+	ADD R4, R11, R11
+	MOVD R7, R9
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
-	CMP R11, R8
-	BGE L29
+	CMP R10, R9
+	BGE L33
 	NOP
 	PCALIGN $16
 
-L30:
+L34:
 	// 4 chains of 2 lanes
 	// for i, v := range x {
-	ADD R8<<3, R4, R13
-	FLDPQ (R13), (F7, F8)
+	ADD R9<<3, R0, R12
+	FLDPQ (R12), (F7, F8)
 	// s += a[r*n+i] * v
-	ADD R8<<3, R12, R14
-	FLDPQ (R14), (F9, F10)
+	ADD R9<<3, R11, R13
+	FLDPQ (R13), (F9, F10)
 	WORD $0x4e69cce3 // fmla v3.2d, v7.2d, v9.2d
 	WORD $0x4e6acd04 // fmla v4.2d, v8.2d, v10.2d
-	FLDPQ 32(R13), (F7, F8)
-	FLDPQ 32(R14), (F9, F10)
+	FLDPQ 32(R12), (F7, F8)
+	FLDPQ 32(R13), (F9, F10)
 	WORD $0x4e69cce5 // fmla v5.2d, v7.2d, v9.2d
 	WORD $0x4e6acd06 // fmla v6.2d, v8.2d, v10.2d
-	ADD $8, R8, R8
-	CMP R11, R8
-	BLT L30
+	ADD $8, R9, R9
+	CMP R10, R9
+	BLT L34
 
-L29:
+L33:
 	WORD $0x4e65d465 // fadd v5.2d, v3.2d, v5.2d
 	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
 	WORD $0x4e64d4a4 // fadd v4.2d, v5.2d, v4.2d
-	ADD $-1, R2, R11
-	CMP R11, R8
-	BGE L31
-
-L32:
-	// 1 chain
-	ADD R8<<3, R4, R13
-	FMOVQ (R13), F3
-	ADD R8<<3, R12, R13
-	FMOVQ (R13), F5
-	WORD $0x4e65cc64 // fmla v4.2d, v3.2d, v5.2d
-	ADD $2, R8, R8
-	CMP R11, R8
-	BLT L32
-
-L31:
-	MOVD R8, R11
-	VMOV V4.B16, V3.B16
-	CMP R2, R8
-	BGE L33
-	// tail
-	ADD $-2, R2, R13
-	CMP R13, R8
-	CSEL LT, R8, R13, R13
-	SUB R13, R8, R8
-	WORD $0x4e080d05 // dup v5.2d, x8
-	WORD $0x4ee234a5 // cmgt v5.2d, v5.2d, v2.2d
-	ADD R13<<3, R4, R8
-	FMOVQ (R8), F6
-	ADD R13<<3, R12, R8
-	FMOVQ (R8), F7
-	VMOV V4.B16, V8.B16
-	WORD $0x4e67ccc8 // fmla v8.2d, v6.2d, v7.2d
-	WORD $0x6e681c85 // bsl v5.16b, v4.16b, v8.16b
-	ADD $2, R13, R11
-	VMOV V5.B16, V3.B16
-
-L33:
-	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
-	WORD $0x4e64d464 // fadd v4.2d, v3.2d, v4.2d
-	WORD $0x4e61d483 // fadd v3.2d, v4.2d, v1.2d
-	MOVD R11, R8
-
-L27:
-	MUL R3, R7, R11
-	ADD R11, R6, R11
-	ADD R11, R0, R11
-	CMP R10, R8
+	ADD $-1, R5, R10
+	CMP R10, R9
 	BGE L35
 
 L36:
-	// one at a time
-	LSL $3, R8, R12
-	FMOVD (R12)(R11), F4
-	WORD $0x4e080484 // dup v4.2d, v4.d[0]
-	FMOVD (R4)(R8<<3), F5
-	WORD $0x4fc51083 // fmla v3.2d, v4.2d, v5.d[0]
-	ADD $1, R8, R8
-	CMP R10, R8
+	// 1 chain
+	ADD R9<<3, R0, R12
+	FMOVQ (R12), F3
+	ADD R9<<3, R11, R12
+	FMOVQ (R12), F5
+	WORD $0x4e65cc64 // fmla v4.2d, v3.2d, v5.2d
+	ADD $2, R9, R9
+	CMP R10, R9
 	BLT L36
 
 L35:
-	FMOVD F3, (R5)(R3<<3)
-	ADD $1, R3, R3
-	CMP R1, R3
-	BLT L26
+	MOVD R9, R10
+	VMOV V4.B16, V3.B16
+	CMP R5, R9
+	BGE L37
+	// tail
+	ADD $-2, R5, R12
+	CMP R12, R9
+	CSEL LT, R9, R12, R12
+	SUB R12, R9, R9
+	WORD $0x4e080d25 // dup v5.2d, x9
+	WORD $0x4ee234a5 // cmgt v5.2d, v5.2d, v2.2d
+	ADD R12<<3, R0, R9
+	FMOVQ (R9), F6
+	ADD R12<<3, R11, R9
+	FMOVQ (R9), F7
+	VMOV V4.B16, V8.B16
+	WORD $0x4e67ccc8 // fmla v8.2d, v6.2d, v7.2d
+	WORD $0x6e681c85 // bsl v5.16b, v4.16b, v8.16b
+	ADD $2, R12, R10
+	VMOV V5.B16, V3.B16
 
-L25:
-	MOVD R3, done+56(FP)
+L37:
+	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
+	WORD $0x4e64d464 // fadd v4.2d, v3.2d, v4.2d
+	WORD $0x4e61d483 // fadd v3.2d, v4.2d, v1.2d
+	MOVD R10, R9
+
+L31:
+	VMOV V3.B16, V4.B16
+	CMP $2, R5
+	BGE L39
+	MUL R3, R6, R10
+	LSL $3, R6, R11
+	MUL R11, R8, R11
+	ADD R11, R10, R10
+	ADD R4, R10, R10
+	CMP R5, R9
+	BGE L41
+
+L42:
+	// one at a time
+	LSL $3, R9, R11
+	FMOVD (R11)(R10), F4
+	WORD $0x4e080484 // dup v4.2d, v4.d[0]
+	FMOVD (R11)(R0), F5
+	WORD $0x4fc51083 // fmla v3.2d, v4.2d, v5.d[0]
+	ADD $1, R9, R9
+	CMP R5, R9
+	BLT L42
+
+L41:
+	VMOV V3.B16, V4.B16
+
+L39:
+	FMOVD F4, (R2)(R8<<3)
+	ADD $1, R8, R8
+	CMP R1, R8
+	BLT L30
+
+L29:
+	MOVD R8, done+56(FP)
 	RET
 
 // func kerngen_MatVec_2float64_neon_c8(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, a_6 kerngenPointer) (done int64, carried1 float64)
 TEXT ·kerngen_MatVec_2float64_neon_c8(SB), NOSPLIT, $0-72
 	// line 40 in 8 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	FMOVD s_1+8(FP), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	ADD $-15, R1, R2
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<3, R3, R5
-	MOVD r_4+32(FP), R6
-	LSL $3, R6, R7
-	MOVD n_5+40(FP), R8
-	MUL R7, R8, R7
-	ADD R4<<3, R7, R7
-	MOVD a_6+48(FP), R9
-	ADD R9, R7, R7
-	MOVD $0, R0
-	FMOVQ 48(R17), F0
-	FMOVQ 48(R17), F1
-	FMOVQ 48(R17), F2
-	FMOVQ 48(R17), F3
-	FMOVQ 48(R17), F4
-	FMOVQ 48(R17), F5
-	FMOVQ 48(R17), F6
-	FMOVQ 48(R17), F7
-	CMP R2, R0
-	BGE L3
-	NOP
-	PCALIGN $16
-
-L4:
-	// 8 chains of 2 lanes
-	// for i, v := range x {
-	ADD R0<<3, R5, R10
-	FLDPQ (R10), (F8, F9)
-	// s += a[r*n+i] * v
-	ADD R0<<3, R7, R11
-	FLDPQ (R11), (F10, F11)
-	WORD $0x4e6acd00 // fmla v0.2d, v8.2d, v10.2d
-	WORD $0x4e6bcd21 // fmla v1.2d, v9.2d, v11.2d
-	FLDPQ 32(R10), (F8, F9)
-	FLDPQ 32(R11), (F10, F11)
-	WORD $0x4e6acd02 // fmla v2.2d, v8.2d, v10.2d
-	WORD $0x4e6bcd23 // fmla v3.2d, v9.2d, v11.2d
-	FLDPQ 64(R10), (F8, F9)
-	FLDPQ 64(R11), (F10, F11)
-	WORD $0x4e6acd04 // fmla v4.2d, v8.2d, v10.2d
-	WORD $0x4e6bcd25 // fmla v5.2d, v9.2d, v11.2d
-	FLDPQ 96(R10), (F8, F9)
-	FLDPQ 96(R11), (F10, F11)
-	WORD $0x4e6acd06 // fmla v6.2d, v8.2d, v10.2d
-	WORD $0x4e6bcd27 // fmla v7.2d, v9.2d, v11.2d
-	ADD $16, R0, R0
-	CMP R2, R0
-	BLT L4
-
-L3:
-	WORD $0x4e64d404 // fadd v4.2d, v0.2d, v4.2d
-	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
-	ADD $-1, R1, R2
-	CMP R2, R0
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R0<<3, R5, R10
-	FMOVQ (R10), F0
-	ADD R0<<3, R7, R10
-	FMOVQ (R10), F2
-	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
-	ADD $2, R0, R0
-	CMP R2, R0
-	BLT L6
-
-L5:
-	MOVD R0, R2
-	VMOV V1.B16, V0.B16
-	CMP R1, R0
-	BGE L7
-	// tail
-	ADD $-2, R1, R10
-	CMP R10, R0
-	CSEL LT, R0, R10, R10
-	SUB R10, R0, R0
-	WORD $0x4e080c02 // dup v2.2d, x0
-	FMOVQ 16(R17), F3
-	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
-	ADD R10<<3, R5, R0
-	FMOVQ (R0), F3
-	ADD R10<<3, R7, R0
-	FMOVQ (R0), F4
-	VMOV V1.B16, V5.B16
-	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
-	WORD $0x6e651c22 // bsl v2.16b, v1.16b, v5.16b
-	ADD $2, R10, R2
-	VMOV V2.B16, V0.B16
-
-L7:
-	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVD s_1+8(FP), F2
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e61d440 // fadd v0.2d, v2.2d, v1.2d
-	MOVD R2, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
+	MOVD count_0+0(FP), R0
+	ADD $-15, R0, R1
 	MOVD x_3+24(FP), R2
 	MOVD index_2+16(FP), R3
 	ADD R3<<3, R2, R2
@@ -3254,214 +3022,292 @@ L1:
 	ADD R3<<3, R4, R3
 	MOVD a_6+48(FP), R4
 	ADD R4, R3, R3
-	CMP R1, R0
-	BGE L9
+	MOVD $0, R4
+	FMOVQ 48(R17), F0
+	FMOVQ 48(R17), F1
+	FMOVQ 48(R17), F2
+	FMOVQ 48(R17), F3
+	FMOVQ 48(R17), F4
+	FMOVQ 48(R17), F5
+	FMOVQ 48(R17), F6
+	FMOVQ 48(R17), F7
+	CMP R1, R4
+	BGE L1
+	NOP
+	PCALIGN $16
 
-L10:
-	// one at a time
-	LSL $3, R0, R4
-	FMOVD (R4)(R3), F1
+L2:
+	// 8 chains of 2 lanes
+	// for i, v := range x {
+	ADD R4<<3, R2, R5
+	FLDPQ (R5), (F8, F9)
+	// s += a[r*n+i] * v
+	ADD R4<<3, R3, R6
+	FLDPQ (R6), (F10, F11)
+	WORD $0x4e6acd00 // fmla v0.2d, v8.2d, v10.2d
+	WORD $0x4e6bcd21 // fmla v1.2d, v9.2d, v11.2d
+	FLDPQ 32(R5), (F8, F9)
+	FLDPQ 32(R6), (F10, F11)
+	WORD $0x4e6acd02 // fmla v2.2d, v8.2d, v10.2d
+	WORD $0x4e6bcd23 // fmla v3.2d, v9.2d, v11.2d
+	FLDPQ 64(R5), (F8, F9)
+	FLDPQ 64(R6), (F10, F11)
+	WORD $0x4e6acd04 // fmla v4.2d, v8.2d, v10.2d
+	WORD $0x4e6bcd25 // fmla v5.2d, v9.2d, v11.2d
+	FLDPQ 96(R5), (F8, F9)
+	FLDPQ 96(R6), (F10, F11)
+	WORD $0x4e6acd06 // fmla v6.2d, v8.2d, v10.2d
+	WORD $0x4e6bcd27 // fmla v7.2d, v9.2d, v11.2d
+	ADD $16, R4, R4
+	CMP R1, R4
+	BLT L2
+
+L1:
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	ADD $-1, R0, R1
+	CMP R1, R4
+	BGE L3
+
+L4:
+	// 1 chain
+	ADD R4<<3, R2, R5
+	FMOVQ (R5), F1
+	ADD R4<<3, R3, R5
+	FMOVQ (R5), F2
+	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
+	ADD $2, R4, R4
+	CMP R1, R4
+	BLT L4
+
+L3:
+	MOVD R4, R1
+	VMOV V0.B16, V1.B16
+	CMP R0, R4
+	BGE L5
+	// tail
+	ADD $-2, R0, R0
+	CMP R0, R4
+	CSEL LT, R4, R0, R0
+	SUB R0, R4, R4
+	WORD $0x4e080c82 // dup v2.2d, x4
+	FMOVQ 16(R17), F3
+	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
+	ADD R0<<3, R2, R2
+	FMOVQ (R2), F3
+	ADD R0<<3, R3, R2
+	FMOVQ (R2), F4
+	VMOV V0.B16, V5.B16
+	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
+	WORD $0x6e651c02 // bsl v2.16b, v0.16b, v5.16b
+	ADD $2, R0, R1
+	VMOV V2.B16, V1.B16
+
+L5:
+	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	FMOVD s_1+8(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	FMOVD (R4)(R2), F2
-	WORD $0x4fc21020 // fmla v0.2d, v1.2d, v2.d[0]
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L10
-
-L9:
-	MOVD R0, done+56(FP)
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	MOVD R1, done+56(FP)
 	FMOVD F0, carried1+64(FP)
 	RET
 
 // func kerngen_MatMul_1float32_neon_r6_c4(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 kerngenPointer, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, index_8 int64, depth_9 int64, cols_10 int64, a_11 kerngenPointer, b_12 kerngenPointer, dst_13 kerngenPointer) (done int64)
-TEXT ·kerngen_MatMul_1float32_neon_r6_c4(SB), $136-120
+TEXT ·kerngen_MatMul_1float32_neon_r6_c4(SB), $104-120
 	// line 53 in tiles of 6 rows by 4 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD cols_10+80(FP), R0
 	LSL $2, R0, R1
-	MOVD R1, 32(RSP)
-	MOVD columns_1+8(FP), R2
-	MOVD $0, R3
-	CMP $4, R2
-	CSEL LT, R2, R3, R4
-	MOVD R4, 104(RSP)
-	MOVD column_0+0(FP), R5
-	LSL $2, R5, R6
-	MOVD R3, R12
-	MOVD packRows_7+56(FP), R7
-	MOVD b_12+96(FP), R8
-	MOVD panel_4+32(FP), R9
-	MOVD panelStart_5+40(FP), R10
-	MOVD panelStride_6+48(FP), R11
-	CMP R7, R12
+	MOVD R1, 16(RSP)
+	MOVD $0, R10
+	MOVD packRows_7+56(FP), R2
+	MOVD columns_1+8(FP), R3
+	MOVD b_12+96(FP), R4
+	MOVD $0, R5
+	MOVD column_0+0(FP), R6
+	MOVD panel_4+32(FP), R7
+	MOVD panelStart_5+40(FP), R8
+	MOVD panelStride_6+48(FP), R9
+	CMP R2, R10
 	BGE L1
 
 L2:
 	// pack b
-	MUL R12, R1, R13
-	MUL R12, R11, R14
-	ADD R14, R10, R14
-	MOVD R3, R15
-	CMP $4, R2
+	MUL R10, R1, R11
+	MUL R10, R9, R12
+	ADD R12, R8, R12
+	MOVD R5, R13
+	CMP $4, R3
 	BLT L3
-	ADD R13, R6, R16
-	ADD $-4, R2, R19
-	ADD R19<<2, R16, R20
-	ADD R8, R20, R20
-	FMOVQ (R20), F0
-	ADD $-8, R2, R20
-	ADD R8, R16, R16
-	ADD R9, R14, R21
-	MOVD R3, R15
-	CMP R20, R15
+	ADD R6<<2, R11, R14
+	ADD $-4, R3, R15
+	ADD R15<<2, R14, R16
+	ADD R4, R16, R16
+	FMOVQ (R16), F0
+	ADD $-8, R3, R16
+	ADD R4, R14, R14
+	ADD R7, R12, R19
+	MOVD R5, R13
+	CMP R16, R13
 	BGE L5
 
 L6:
 	// 2 chains of 4 lanes
-	ADD R15<<2, R16, R22
-	FLDPQ (R22), (F1, F2)
-	ADD R15<<2, R21, R22
-	FSTPQ (F1, F2), (R22)
-	ADD $8, R15, R15
-	CMP R20, R15
+	ADD R13<<2, R14, R20
+	FLDPQ (R20), (F1, F2)
+	ADD R13<<2, R19, R20
+	FSTPQ (F1, F2), (R20)
+	ADD $8, R13, R13
+	CMP R16, R13
 	BLT L6
 
 L5:
-	CMP R19, R15
+	CMP R15, R13
 	BGE L7
 
 L8:
 	// 1 chain
-	ADD R15<<2, R16, R20
-	FMOVQ (R20), F1
-	ADD R15<<2, R21, R20
-	FMOVQ F1, (R20)
-	ADD $4, R15, R15
-	CMP R19, R15
+	ADD R13<<2, R14, R16
+	FMOVQ (R16), F1
+	ADD R13<<2, R19, R16
+	FMOVQ F1, (R16)
+	ADD $4, R13, R13
+	CMP R15, R13
 	BLT L8
 
 L7:
-	ADD R19<<2, R21, R16
-	FMOVQ F0, (R16)
-	MOVD R2, R15
+	ADD R15<<2, R19, R14
+	FMOVQ F0, (R14)
+	MOVD R3, R13
 
 L3:
-	ADD R13, R6, R13
-	ADD R8, R13, R13
-	ADD R9, R14, R14
-	CMP R4, R15
+	CMP $4, R3
 	BGE L9
-
-L10:
-	// one at a time
-	LSL $2, R15, R16
-	FMOVS (R16)(R13), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVS F0, (R16)(R14)
-	ADD $1, R15, R15
-	CMP R4, R15
-	BLT L10
-
-L9:
-	ADD $1, R12, R12
-	CMP R7, R12
-	BLT L2
-
-L1:
-	MOVD rows_3+24(FP), R6
-	ADD $-5, R6, R7
-	MOVD R7, 96(RSP)
-	MOVD index_8+64(FP), R8
-	LSL $2, R8, R8
-	MOVD row_2+16(FP), R12
-	ADD R12<<2, R8, R8
-	MOVD depth_9+72(FP), R12
-	MUL R8, R12, R13
-	MOVD R13, 24(RSP)
-	LSL $2, R12, R14
-	MOVD R14, 16(RSP)
-	MUL R8, R0, R0
-	ADD R5<<2, R0, R0
-	MOVD R0, 40(RSP)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FMOVQ 0(R17), F1
-	CMP R7, R3
+	ADD R6<<2, R11, R11
+	ADD R4, R11, R11
+	ADD R7, R12, R12
+	CMP R3, R13
 	BGE L11
 
 L12:
+	// one at a time
+	LSL $2, R13, R14
+	FMOVS (R14)(R11), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	FMOVS F0, (R14)(R12)
+	ADD $1, R13, R13
+	CMP R3, R13
+	BLT L12
+
+L11:
+
+L9:
+	ADD $1, R10, R10
+	CMP R2, R10
+	BLT L2
+
+L1:
+	MOVD rows_3+24(FP), R2
+	ADD $-5, R2, R4
+	MOVD R4, 56(RSP)
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FMOVQ 0(R17), F1
+	CMP R4, R5
+	BGE L13
+	NOP
+	PCALIGN $16
+
+L14:
 	// 6 rows
-	MOVD R3, 72(RSP)
-	ADD $1, R3, R0
-	MOVD R0, 48(RSP)
-	ADD $2, R3, R1
-	MOVD R1, 56(RSP)
-	ADD $3, R3, R2
-	MOVD R2, 64(RSP)
-	ADD $4, R3, R4
-	MOVD R4, 80(RSP)
-	ADD $5, R3, R5
-	MOVD R5, 88(RSP)
-	MOVD $0, R6
+	MOVD R5, 64(RSP)
+	// for i := range rows {
+	ADD $1, R5, R0
+	MOVD R0, 24(RSP)
+	ADD $2, R5, R1
+	MOVD R1, 32(RSP)
+	ADD $3, R5, R2
+	MOVD R2, 40(RSP)
+	ADD $4, R5, R3
+	MOVD R3, 48(RSP)
+	ADD $5, R5, R6
+	MOVD R6, 72(RSP)
+	MOVD $0, R7
 	MOVD columns_1+8(FP), R8
 	CMP $4, R8
-	BLT L13
+	BLT L15
+	// for j := range cols {
 	ADD $-15, R8, R9
-	MOVD 16(RSP), R10
-	MUL R3, R10, R11
-	MOVD 24(RSP), R12
-	ADD R11, R12, R11
-	MOVD a_11+88(FP), R13
-	ADD R13, R11, R11
-	MUL R0, R10, R14
-	ADD R14, R12, R14
-	ADD R13, R14, R14
-	MUL R1, R10, R15
-	ADD R15, R12, R15
-	ADD R13, R15, R15
-	MUL R2, R10, R16
-	ADD R16, R12, R16
-	ADD R13, R16, R16
-	MUL R4, R10, R19
-	ADD R19, R12, R19
-	ADD R13, R19, R19
-	MUL R5, R10, R20
-	ADD R20, R12, R20
-	ADD R13, R20, R20
-	MOVD 32(RSP), R21
-	MUL R3, R21, R22
-	MOVD 40(RSP), R23
-	ADD R22, R23, R22
+	MOVD index_8+64(FP), R10
+	// s += a[i*depth+k] * b[k*cols+j]
+	LSL $2, R10, R11
+	MOVD row_2+16(FP), R12
+	ADD R12<<2, R11, R11
+	MOVD depth_9+72(FP), R13
+	MUL R11, R13, R14
+	LSL $2, R13, R15
+	MUL R15, R5, R16
+	ADD R16, R14, R16
+	MOVD a_11+88(FP), R19
+	ADD R19, R16, R16
+	MUL R15, R0, R20
+	ADD R20, R14, R20
+	ADD R19, R20, R20
+	MUL R15, R1, R21
+	ADD R21, R14, R21
+	ADD R19, R21, R21
+	MUL R15, R2, R22
+	ADD R22, R14, R22
+	ADD R19, R22, R22
+	MUL R15, R3, R23
+	ADD R23, R14, R23
+	ADD R19, R23, R23
+	MUL R15, R6, R15
+	ADD R15, R14, R14
+	ADD R19, R14, R14
+	MOVD cols_10+80(FP), R15
+	// dst[i*cols+j] = s
+	MUL R11, R15, R11
+	MOVD column_0+0(FP), R24
+	ADD R24<<2, R11, R11
+	MOVD 16(RSP), R25
+	MUL R5, R25, R7
+	ADD R7, R11, R7
 	MOVD dst_13+104(FP), R24
-	ADD R24, R22, R22
-	MUL R0, R21, R25
-	ADD R25, R23, R25
-	ADD R24, R25, R25
-	MUL R1, R21, R6
-	ADD R6, R23, R6
-	ADD R24, R6, R6
-	MUL R2, R21, R13
-	ADD R13, R23, R13
-	ADD R24, R13, R13
-	MUL R4, R21, R12
-	ADD R12, R23, R12
+	ADD R24, R7, R7
+	MUL R0, R25, R15
+	ADD R15, R11, R15
+	ADD R24, R15, R15
+	MUL R1, R25, R19
+	ADD R19, R11, R19
+	ADD R24, R19, R19
+	MUL R2, R25, R12
+	ADD R12, R11, R12
 	ADD R24, R12, R12
-	MUL R5, R21, R10
-	ADD R10, R23, R10
+	MUL R3, R25, R10
+	ADD R10, R11, R10
 	ADD R24, R10, R10
+	MUL R6, R25, R0
+	ADD R0, R11, R0
+	ADD R24, R0, R0
 	MOVD $0, R5
-	MOVD depth_9+72(FP), R0
 	MOVD panelStride_6+48(FP), R1
 	MOVD panel_4+32(FP), R2
 	MOVD panelStart_5+40(FP), R3
 	MOVD $0, R4
 	CMP R9, R5
-	BGE L15
+	BGE L17
 
-L16:
+L18:
 	// 4 chains of 4 lanes
-	ADD R5<<2, R3, R7
-	ADD R7, R2, R7
-	MOVD R4, R21
+	ADD R5<<2, R3, R6
+	ADD R2, R6, R6
+	MOVD R4, R11
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
@@ -3486,85 +3332,85 @@ L16:
 	VMOV V0.B16, V23.B16
 	VMOV V0.B16, V24.B16
 	VMOV V0.B16, V25.B16
-	CMP R0, R21
-	BGE L17
+	CMP R13, R11
+	BGE L19
 	NOP
 	PCALIGN $16
 
-L18:
+L20:
 	// s += a[i*depth+k] * b[k*cols+j]
-	MUL R21, R1, R23
-	ADD R7, R23, R23
-	FLDPQ (R23), (F26, F27)
-	LSL $2, R21, R24
-	FMOVS (R24)(R11), F28
+	MUL R11, R1, R24
+	ADD R6, R24, R24
+	FLDPQ (R24), (F26, F27)
+	LSL $2, R11, R25
+	FMOVS (R25)(R16), F28
 	WORD $0x4f9c1342 // fmla v2.4s, v26.4s, v28.s[0]
 	WORD $0x4f9c1363 // fmla v3.4s, v27.4s, v28.s[0]
-	FLDPQ 32(R23), (F29, F30)
+	FLDPQ 32(R24), (F29, F30)
 	WORD $0x4f9c13a4 // fmla v4.4s, v29.4s, v28.s[0]
 	WORD $0x4f9c13c5 // fmla v5.4s, v30.4s, v28.s[0]
-	FMOVS (R24)(R14), F28
+	FMOVS (R25)(R20), F28
 	WORD $0x4f9c1346 // fmla v6.4s, v26.4s, v28.s[0]
 	WORD $0x4f9c1367 // fmla v7.4s, v27.4s, v28.s[0]
 	WORD $0x4f9c13a8 // fmla v8.4s, v29.4s, v28.s[0]
 	WORD $0x4f9c13c9 // fmla v9.4s, v30.4s, v28.s[0]
-	FMOVS (R24)(R15), F28
+	FMOVS (R25)(R21), F28
 	WORD $0x4f9c134a // fmla v10.4s, v26.4s, v28.s[0]
 	WORD $0x4f9c136b // fmla v11.4s, v27.4s, v28.s[0]
 	WORD $0x4f9c13ac // fmla v12.4s, v29.4s, v28.s[0]
 	WORD $0x4f9c13cd // fmla v13.4s, v30.4s, v28.s[0]
-	FMOVS (R24)(R16), F28
+	FMOVS (R25)(R22), F28
 	WORD $0x4f9c134e // fmla v14.4s, v26.4s, v28.s[0]
 	WORD $0x4f9c136f // fmla v15.4s, v27.4s, v28.s[0]
 	WORD $0x4f9c13b0 // fmla v16.4s, v29.4s, v28.s[0]
 	WORD $0x4f9c13d1 // fmla v17.4s, v30.4s, v28.s[0]
-	FMOVS (R24)(R19), F28
+	FMOVS (R25)(R23), F28
 	WORD $0x4f9c1352 // fmla v18.4s, v26.4s, v28.s[0]
 	WORD $0x4f9c1373 // fmla v19.4s, v27.4s, v28.s[0]
 	WORD $0x4f9c13b4 // fmla v20.4s, v29.4s, v28.s[0]
 	WORD $0x4f9c13d5 // fmla v21.4s, v30.4s, v28.s[0]
-	FMOVS (R24)(R20), F28
+	FMOVS (R25)(R14), F28
 	WORD $0x4f9c1356 // fmla v22.4s, v26.4s, v28.s[0]
 	WORD $0x4f9c1377 // fmla v23.4s, v27.4s, v28.s[0]
 	WORD $0x4f9c13b8 // fmla v24.4s, v29.4s, v28.s[0]
 	WORD $0x4f9c13d9 // fmla v25.4s, v30.4s, v28.s[0]
-	ADD $1, R21, R21
-	CMP R0, R21
+	ADD $1, R11, R11
+	CMP R13, R11
+	BLT L20
+
+L19:
+	ADD R5<<2, R7, R6
+	FSTPQ (F2, F3), (R6)
+	FSTPQ (F4, F5), 32(R6)
+	ADD R5<<2, R15, R6
+	FSTPQ (F6, F7), (R6)
+	FSTPQ (F8, F9), 32(R6)
+	ADD R5<<2, R19, R6
+	FSTPQ (F10, F11), (R6)
+	FSTPQ (F12, F13), 32(R6)
+	ADD R5<<2, R12, R6
+	FSTPQ (F14, F15), (R6)
+	FSTPQ (F16, F17), 32(R6)
+	ADD R5<<2, R10, R6
+	FSTPQ (F18, F19), (R6)
+	FSTPQ (F20, F21), 32(R6)
+	ADD R5<<2, R0, R6
+	FSTPQ (F22, F23), (R6)
+	FSTPQ (F24, F25), 32(R6)
+	ADD $16, R5, R5
+	CMP R9, R5
 	BLT L18
 
 L17:
-	ADD R5<<2, R22, R7
-	FSTPQ (F2, F3), (R7)
-	FSTPQ (F4, F5), 32(R7)
-	ADD R5<<2, R25, R7
-	FSTPQ (F6, F7), (R7)
-	FSTPQ (F8, F9), 32(R7)
-	ADD R5<<2, R6, R7
-	FSTPQ (F10, F11), (R7)
-	FSTPQ (F12, F13), 32(R7)
-	ADD R5<<2, R13, R7
-	FSTPQ (F14, F15), (R7)
-	FSTPQ (F16, F17), 32(R7)
-	ADD R5<<2, R12, R7
-	FSTPQ (F18, F19), (R7)
-	FSTPQ (F20, F21), 32(R7)
-	ADD R5<<2, R10, R7
-	FSTPQ (F22, F23), (R7)
-	FSTPQ (F24, F25), 32(R7)
-	ADD $16, R5, R5
-	CMP R9, R5
-	BLT L16
+	ADD $-7, R8, R6
+	CMP R6, R5
+	BGE L21
 
-L15:
-	ADD $-7, R8, R7
-	CMP R7, R5
-	BGE L19
-
-L20:
+L22:
 	// 2 chains
 	ADD R5<<2, R3, R9
 	ADD R9, R2, R9
-	MOVD R4, R21
+	MOVD R4, R11
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
@@ -3577,118 +3423,118 @@ L20:
 	VMOV V0.B16, V11.B16
 	VMOV V0.B16, V12.B16
 	VMOV V0.B16, V13.B16
-	CMP R0, R21
-	BGE L21
+	CMP R13, R11
+	BGE L23
 	NOP
 	PCALIGN $16
 
-L22:
+L24:
 	// s += a[i*depth+k] * b[k*cols+j]
-	MUL R21, R1, R23
-	ADD R9, R23, R23
-	FLDPQ (R23), (F14, F15)
-	FMOVS (R11)(R21<<2), F16
+	MUL R11, R1, R24
+	ADD R9, R24, R24
+	FLDPQ (R24), (F14, F15)
+	FMOVS (R16)(R11<<2), F16
 	WORD $0x4f9011c2 // fmla v2.4s, v14.4s, v16.s[0]
 	WORD $0x4f9011e3 // fmla v3.4s, v15.4s, v16.s[0]
-	FMOVS (R14)(R21<<2), F16
+	FMOVS (R20)(R11<<2), F16
 	WORD $0x4f9011c4 // fmla v4.4s, v14.4s, v16.s[0]
 	WORD $0x4f9011e5 // fmla v5.4s, v15.4s, v16.s[0]
-	FMOVS (R15)(R21<<2), F16
+	FMOVS (R21)(R11<<2), F16
 	WORD $0x4f9011c6 // fmla v6.4s, v14.4s, v16.s[0]
 	WORD $0x4f9011e7 // fmla v7.4s, v15.4s, v16.s[0]
-	FMOVS (R16)(R21<<2), F16
+	FMOVS (R22)(R11<<2), F16
 	WORD $0x4f9011c8 // fmla v8.4s, v14.4s, v16.s[0]
 	WORD $0x4f9011e9 // fmla v9.4s, v15.4s, v16.s[0]
-	FMOVS (R19)(R21<<2), F16
+	FMOVS (R23)(R11<<2), F16
 	WORD $0x4f9011ca // fmla v10.4s, v14.4s, v16.s[0]
 	WORD $0x4f9011eb // fmla v11.4s, v15.4s, v16.s[0]
-	FMOVS (R20)(R21<<2), F16
+	FMOVS (R14)(R11<<2), F16
 	WORD $0x4f9011cc // fmla v12.4s, v14.4s, v16.s[0]
 	WORD $0x4f9011ed // fmla v13.4s, v15.4s, v16.s[0]
-	ADD $1, R21, R21
-	CMP R0, R21
+	ADD $1, R11, R11
+	CMP R13, R11
+	BLT L24
+
+L23:
+	ADD R5<<2, R7, R9
+	FSTPQ (F2, F3), (R9)
+	ADD R5<<2, R15, R9
+	FSTPQ (F4, F5), (R9)
+	ADD R5<<2, R19, R9
+	FSTPQ (F6, F7), (R9)
+	ADD R5<<2, R12, R9
+	FSTPQ (F8, F9), (R9)
+	ADD R5<<2, R10, R9
+	FSTPQ (F10, F11), (R9)
+	ADD R5<<2, R0, R9
+	FSTPQ (F12, F13), (R9)
+	ADD $8, R5, R5
+	CMP R6, R5
 	BLT L22
 
 L21:
-	ADD R5<<2, R22, R9
-	FSTPQ (F2, F3), (R9)
-	ADD R5<<2, R25, R9
-	FSTPQ (F4, F5), (R9)
-	ADD R5<<2, R6, R9
-	FSTPQ (F6, F7), (R9)
-	ADD R5<<2, R13, R9
-	FSTPQ (F8, F9), (R9)
-	ADD R5<<2, R12, R9
-	FSTPQ (F10, F11), (R9)
-	ADD R5<<2, R10, R9
-	FSTPQ (F12, F13), (R9)
-	ADD $8, R5, R5
-	CMP R7, R5
-	BLT L20
+	ADD $-3, R8, R6
+	CMP R6, R5
+	BGE L25
 
-L19:
-	ADD $-3, R8, R7
-	CMP R7, R5
-	BGE L23
-
-L24:
+L26:
 	// 1 chain
 	ADD R5<<2, R3, R9
 	ADD R9, R2, R9
-	MOVD R4, R21
+	MOVD R4, R11
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
 	VMOV V0.B16, V7.B16
-	CMP R0, R21
-	BGE L25
+	CMP R13, R11
+	BGE L27
 	NOP
 	PCALIGN $16
 
-L26:
+L28:
 	// s += a[i*depth+k] * b[k*cols+j]
-	MUL R21, R1, R23
-	ADD R9, R23, R23
-	FMOVQ (R23), F8
-	FMOVS (R11)(R21<<2), F9
+	MUL R11, R1, R24
+	ADD R9, R24, R24
+	FMOVQ (R24), F8
+	FMOVS (R16)(R11<<2), F9
 	WORD $0x4f891102 // fmla v2.4s, v8.4s, v9.s[0]
-	FMOVS (R14)(R21<<2), F9
+	FMOVS (R20)(R11<<2), F9
 	WORD $0x4f891103 // fmla v3.4s, v8.4s, v9.s[0]
-	FMOVS (R15)(R21<<2), F9
+	FMOVS (R21)(R11<<2), F9
 	WORD $0x4f891104 // fmla v4.4s, v8.4s, v9.s[0]
-	FMOVS (R16)(R21<<2), F9
+	FMOVS (R22)(R11<<2), F9
 	WORD $0x4f891105 // fmla v5.4s, v8.4s, v9.s[0]
-	FMOVS (R19)(R21<<2), F9
+	FMOVS (R23)(R11<<2), F9
 	WORD $0x4f891106 // fmla v6.4s, v8.4s, v9.s[0]
-	FMOVS (R20)(R21<<2), F9
+	FMOVS (R14)(R11<<2), F9
 	WORD $0x4f891107 // fmla v7.4s, v8.4s, v9.s[0]
-	ADD $1, R21, R21
-	CMP R0, R21
+	ADD $1, R11, R11
+	CMP R13, R11
+	BLT L28
+
+L27:
+	ADD R5<<2, R7, R9
+	FMOVQ F2, (R9)
+	ADD R5<<2, R15, R9
+	FMOVQ F3, (R9)
+	ADD R5<<2, R19, R9
+	FMOVQ F4, (R9)
+	ADD R5<<2, R12, R9
+	FMOVQ F5, (R9)
+	ADD R5<<2, R10, R9
+	FMOVQ F6, (R9)
+	ADD R5<<2, R0, R9
+	FMOVQ F7, (R9)
+	ADD $4, R5, R5
+	CMP R6, R5
 	BLT L26
 
 L25:
-	ADD R5<<2, R22, R9
-	FMOVQ F2, (R9)
-	ADD R5<<2, R25, R9
-	FMOVQ F3, (R9)
-	ADD R5<<2, R6, R9
-	FMOVQ F4, (R9)
-	ADD R5<<2, R13, R9
-	FMOVQ F5, (R9)
-	ADD R5<<2, R12, R9
-	FMOVQ F6, (R9)
-	ADD R5<<2, R10, R9
-	FMOVQ F7, (R9)
-	ADD $4, R5, R5
-	CMP R7, R5
-	BLT L24
-
-L23:
-	MOVD R5, R7
+	MOVD R5, R6
 	CMP R8, R5
-	BGE L27
+	BGE L29
 	// tail
 	ADD $-4, R8, R9
 	CMP R9, R5
@@ -3699,243 +3545,259 @@ L23:
 	WORD $0x4ea13442 // cmgt v2.4s, v2.4s, v1.4s
 	ADD R9<<2, R3, R5
 	ADD R5, R2, R5
-	MOVD R4, R7
+	MOVD R4, R6
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
 	VMOV V0.B16, V7.B16
 	VMOV V0.B16, V8.B16
-	CMP R0, R7
-	BGE L29
+	CMP R13, R6
+	BGE L31
 	NOP
 	PCALIGN $16
 
-L30:
+L32:
 	// s += a[i*depth+k] * b[k*cols+j]
-	MUL R7, R1, R21
-	ADD R5, R21, R21
-	FMOVQ (R21), F9
-	FMOVS (R11)(R7<<2), F10
+	MUL R6, R1, R11
+	ADD R5, R11, R11
+	FMOVQ (R11), F9
+	FMOVS (R16)(R6<<2), F10
 	WORD $0x4f8a1123 // fmla v3.4s, v9.4s, v10.s[0]
-	FMOVS (R14)(R7<<2), F10
+	FMOVS (R20)(R6<<2), F10
 	WORD $0x4f8a1124 // fmla v4.4s, v9.4s, v10.s[0]
-	FMOVS (R15)(R7<<2), F10
+	FMOVS (R21)(R6<<2), F10
 	WORD $0x4f8a1125 // fmla v5.4s, v9.4s, v10.s[0]
-	FMOVS (R16)(R7<<2), F10
+	FMOVS (R22)(R6<<2), F10
 	WORD $0x4f8a1126 // fmla v6.4s, v9.4s, v10.s[0]
-	FMOVS (R19)(R7<<2), F10
+	FMOVS (R23)(R6<<2), F10
 	WORD $0x4f8a1127 // fmla v7.4s, v9.4s, v10.s[0]
-	FMOVS (R20)(R7<<2), F10
+	FMOVS (R14)(R6<<2), F10
 	WORD $0x4f8a1128 // fmla v8.4s, v9.4s, v10.s[0]
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT L30
+	ADD $1, R6, R6
+	CMP R13, R6
+	BLT L32
 
-L29:
-	ADD R9<<2, R22, R5
+L31:
+	ADD R9<<2, R7, R5
 	FMOVQ (R5), F9
 	WORD $0x6ee21c69 // bif v9.16b, v3.16b, v2.16b
 	FMOVQ F9, (R5)
-	ADD R9<<2, R25, R5
+	ADD R9<<2, R15, R5
 	FMOVQ (R5), F3
 	WORD $0x6ee21c83 // bif v3.16b, v4.16b, v2.16b
 	FMOVQ F3, (R5)
-	ADD R9<<2, R6, R5
+	ADD R9<<2, R19, R5
 	FMOVQ (R5), F3
 	WORD $0x6ee21ca3 // bif v3.16b, v5.16b, v2.16b
 	FMOVQ F3, (R5)
-	ADD R9<<2, R13, R5
+	ADD R9<<2, R12, R5
 	FMOVQ (R5), F3
 	WORD $0x6ee21cc3 // bif v3.16b, v6.16b, v2.16b
 	FMOVQ F3, (R5)
-	ADD R9<<2, R12, R5
+	ADD R9<<2, R10, R5
 	FMOVQ (R5), F3
 	WORD $0x6ee21ce3 // bif v3.16b, v7.16b, v2.16b
 	FMOVQ F3, (R5)
-	ADD R9<<2, R10, R5
-	FMOVQ (R5), F3
+	ADD R9<<2, R0, R0
+	FMOVQ (R0), F3
 	WORD $0x6e681c62 // bsl v2.16b, v3.16b, v8.16b
-	FMOVQ F2, (R5)
-	ADD $4, R9, R7
+	FMOVQ F2, (R0)
+	ADD $4, R9, R6
 
-L27:
-	MOVD R7, R6
-	MOVD 48(RSP), R0
-	MOVD 56(RSP), R1
-	MOVD 64(RSP), R2
-	MOVD 72(RSP), R3
-	MOVD 80(RSP), R4
-	MOVD 88(RSP), R5
-	MOVD 96(RSP), R7
+L29:
+	MOVD R6, R7
+	MOVD 24(RSP), R0
+	MOVD 32(RSP), R1
+	MOVD 40(RSP), R2
+	MOVD 48(RSP), R3
+	MOVD 56(RSP), R4
+	MOVD 64(RSP), R5
+	MOVD 72(RSP), R6
 
-L13:
-	MOVD 16(RSP), R9
-	MUL R3, R9, R10
-	MOVD 24(RSP), R11
-	ADD R10, R11, R10
-	MOVD a_11+88(FP), R12
-	ADD R12, R10, R10
-	MUL R0, R9, R13
-	ADD R13, R11, R13
-	ADD R12, R13, R13
-	MUL R1, R9, R14
-	ADD R14, R11, R14
-	ADD R12, R14, R14
-	MUL R2, R9, R15
-	ADD R15, R11, R15
-	ADD R12, R15, R15
-	MUL R4, R9, R16
-	ADD R16, R11, R16
-	ADD R12, R16, R16
-	MUL R5, R9, R19
-	ADD R19, R11, R19
-	ADD R12, R19, R19
-	MOVD 32(RSP), R20
-	MUL R3, R20, R21
-	MOVD 40(RSP), R22
-	ADD R21, R22, R21
-	MOVD dst_13+104(FP), R23
-	ADD R23, R21, R21
-	MUL R0, R20, R0
-	ADD R0, R22, R0
-	ADD R23, R0, R0
-	MUL R1, R20, R1
-	ADD R1, R22, R1
-	ADD R23, R1, R1
-	MUL R2, R20, R2
-	ADD R2, R22, R2
-	ADD R23, R2, R2
-	MUL R4, R20, R4
-	ADD R4, R22, R4
-	ADD R23, R4, R4
-	MUL R5, R20, R5
-	ADD R5, R22, R5
-	ADD R23, R5, R5
-	MOVD 104(RSP), R3
-	MOVD depth_9+72(FP), R7
-	MOVD panelStride_6+48(FP), R9
-	MOVD panel_4+32(FP), R11
-	MOVD panelStart_5+40(FP), R12
-	MOVD $0, R20
-	CMP R3, R6
-	BGE L31
+L15:
+	CMP $4, R8
+	BGE L33
+	MOVD index_8+64(FP), R9
+	LSL $2, R9, R10
+	MOVD row_2+16(FP), R11
+	ADD R11<<2, R10, R10
+	MOVD depth_9+72(FP), R12
+	MUL R10, R12, R13
+	LSL $2, R12, R14
+	MUL R14, R5, R15
+	ADD R15, R13, R15
+	MOVD a_11+88(FP), R16
+	ADD R16, R15, R15
+	MUL R14, R0, R19
+	ADD R19, R13, R19
+	ADD R16, R19, R19
+	MUL R14, R1, R20
+	ADD R20, R13, R20
+	ADD R16, R20, R20
+	MUL R14, R2, R21
+	ADD R21, R13, R21
+	ADD R16, R21, R21
+	MUL R14, R3, R22
+	ADD R22, R13, R22
+	ADD R16, R22, R22
+	MUL R14, R6, R14
+	ADD R14, R13, R13
+	ADD R16, R13, R13
+	MOVD cols_10+80(FP), R14
+	MUL R10, R14, R10
+	MOVD column_0+0(FP), R23
+	ADD R23<<2, R10, R10
+	MOVD 16(RSP), R24
+	MUL R5, R24, R25
+	ADD R25, R10, R25
+	MOVD dst_13+104(FP), R9
+	ADD R9, R25, R25
+	MUL R0, R24, R0
+	ADD R0, R10, R0
+	ADD R9, R0, R0
+	MUL R1, R24, R1
+	ADD R1, R10, R1
+	ADD R9, R1, R1
+	MUL R2, R24, R2
+	ADD R2, R10, R2
+	ADD R9, R2, R2
+	MUL R3, R24, R3
+	ADD R3, R10, R3
+	ADD R9, R3, R3
+	MUL R6, R24, R6
+	ADD R6, R10, R6
+	ADD R9, R6, R6
+	MOVD panelStride_6+48(FP), R4
+	MOVD panel_4+32(FP), R5
+	MOVD panelStart_5+40(FP), R9
+	MOVD $0, R10
+	CMP R8, R7
+	BGE L35
 
-L32:
+L36:
 	// one at a time
-	LSL $2, R6, R22
-	ADD R6<<2, R12, R23
-	ADD R23, R11, R23
-	MOVD R20, R24
+	LSL $2, R7, R11
+	ADD R7<<2, R9, R14
+	ADD R5, R14, R14
+	MOVD R10, R16
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
 	VMOV V0.B16, V7.B16
-	CMP R7, R24
-	BGE L33
+	CMP R12, R16
+	BGE L37
 	NOP
 	PCALIGN $16
 
-L34:
+L38:
 	// s += a[i*depth+k] * b[k*cols+j]
-	MUL R24, R9, R25
-	FMOVS (R25)(R23), F8
+	MUL R16, R4, R24
+	FMOVS (R24)(R14), F8
 	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	LSL $2, R24, R25
-	FMOVS (R25)(R10), F9
+	LSL $2, R16, R24
+	FMOVS (R24)(R15), F9
 	WORD $0x4f891102 // fmla v2.4s, v8.4s, v9.s[0]
-	FMOVS (R25)(R13), F9
+	FMOVS (R24)(R19), F9
 	WORD $0x4f891103 // fmla v3.4s, v8.4s, v9.s[0]
-	FMOVS (R25)(R14), F9
+	FMOVS (R24)(R20), F9
 	WORD $0x4f891104 // fmla v4.4s, v8.4s, v9.s[0]
-	FMOVS (R25)(R15), F9
+	FMOVS (R24)(R21), F9
 	WORD $0x4f891105 // fmla v5.4s, v8.4s, v9.s[0]
-	FMOVS (R25)(R16), F9
+	FMOVS (R24)(R22), F9
 	WORD $0x4f891106 // fmla v6.4s, v8.4s, v9.s[0]
-	FMOVS (R25)(R19), F9
+	FMOVS (R24)(R13), F9
 	WORD $0x4f891107 // fmla v7.4s, v8.4s, v9.s[0]
-	ADD $1, R24, R24
-	CMP R7, R24
-	BLT L34
+	ADD $1, R16, R16
+	CMP R12, R16
+	BLT L38
+
+L37:
+	FMOVS F2, (R11)(R25)
+	FMOVS F3, (R11)(R0)
+	FMOVS F4, (R11)(R1)
+	FMOVS F5, (R11)(R2)
+	FMOVS F6, (R11)(R3)
+	FMOVS F7, (R11)(R6)
+	ADD $1, R7, R7
+	CMP R8, R7
+	BLT L36
+
+L35:
+	MOVD 56(RSP), R4
+	MOVD 64(RSP), R5
 
 L33:
-	FMOVS F2, (R22)(R21)
-	FMOVS F3, (R22)(R0)
-	FMOVS F4, (R22)(R1)
-	FMOVS F5, (R22)(R2)
-	FMOVS F6, (R22)(R4)
-	FMOVS F7, (R22)(R5)
-	ADD $1, R6, R6
-	CMP R3, R6
-	BLT L32
+	ADD $6, R5, R5
+	CMP R4, R5
+	BLT L14
 
-L31:
-	MOVD 72(RSP), R0
-	ADD $6, R0, R0
-	MOVD R0, R3
-	MOVD 96(RSP), R7
-	CMP R7, R3
-	BLT L12
-
-L11:
+L13:
 	MOVD rows_3+24(FP), R0
 	ADD $-2, R0, R1
-	MOVD R1, 112(RSP)
+	MOVD R1, 80(RSP)
 	MOVD depth_9+72(FP), R0
 	MOVD panelStride_6+48(FP), R2
+	MOVD columns_1+8(FP), R3
 	MOVD $0, R4
-	MOVD columns_1+8(FP), R5
-	MOVD a_11+88(FP), R6
-	MOVD dst_13+104(FP), R7
-	MOVD 32(RSP), R8
-	CMP R1, R3
-	BGE L35
-
-L36:
-	// 3 rows
-	MOVD R3, 120(RSP)
-	ADD $1, R3, R9
-	MOVD R9, 128(RSP)
-	ADD $2, R3, R10
-	MOVD R10, 136(RSP)
-	MOVD R4, R11
-	CMP $4, R5
-	BLT L37
-	ADD $-15, R5, R12
-	MOVD 16(RSP), R13
-	MUL R3, R13, R14
-	MOVD 24(RSP), R15
-	ADD R14, R15, R14
-	ADD R14, R6, R14
-	MUL R9, R13, R16
-	ADD R16, R15, R16
-	ADD R16, R6, R16
-	MUL R10, R13, R19
-	ADD R19, R15, R19
-	ADD R19, R6, R19
-	MUL R3, R8, R20
-	MOVD 40(RSP), R21
-	ADD R20, R21, R20
-	ADD R20, R7, R20
-	MUL R9, R8, R22
-	ADD R22, R21, R22
-	ADD R22, R7, R22
-	MUL R10, R8, R23
-	ADD R23, R21, R23
-	ADD R23, R7, R23
-	MOVD R4, R9
-	MOVD panel_4+32(FP), R1
-	MOVD panelStart_5+40(FP), R3
-	CMP R12, R9
+	MOVD panel_4+32(FP), R6
+	MOVD panelStart_5+40(FP), R7
+	MOVD a_11+88(FP), R8
+	CMP R1, R5
 	BGE L39
 
 L40:
-	// 4 chains of 4 lanes
-	ADD R9<<2, R3, R10
-	ADD R10, R1, R10
+	// 3 rows
+	MOVD R5, 88(RSP)
+	ADD $1, R5, R9
+	MOVD R9, 96(RSP)
+	ADD $2, R5, R10
+	MOVD R10, 104(RSP)
 	MOVD R4, R11
+	CMP $4, R3
+	BLT L41
+	ADD $-15, R3, R12
+	MOVD index_8+64(FP), R13
+	LSL $2, R13, R14
+	MOVD row_2+16(FP), R15
+	ADD R15<<2, R14, R14
+	MUL R14, R0, R16
+	LSL $2, R0, R19
+	MUL R19, R5, R20
+	ADD R20, R16, R20
+	ADD R8, R20, R20
+	MUL R19, R9, R21
+	ADD R21, R16, R21
+	ADD R8, R21, R21
+	MUL R19, R10, R19
+	ADD R19, R16, R16
+	ADD R8, R16, R16
+	MOVD cols_10+80(FP), R19
+	MUL R14, R19, R14
+	MOVD column_0+0(FP), R22
+	ADD R22<<2, R14, R14
+	MOVD 16(RSP), R23
+	MUL R5, R23, R24
+	ADD R24, R14, R24
+	MOVD dst_13+104(FP), R25
+	ADD R25, R24, R24
+	MUL R9, R23, R11
+	ADD R11, R14, R11
+	ADD R25, R11, R11
+	MUL R10, R23, R22
+	ADD R22, R14, R14
+	ADD R25, R14, R14
+	MOVD R4, R1
+	CMP R12, R1
+	BGE L43
+
+L44:
+	// 4 chains of 4 lanes
+	ADD R1<<2, R7, R5
+	ADD R6, R5, R5
+	MOVD R4, R9
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
@@ -3948,163 +3810,114 @@ L40:
 	VMOV V0.B16, V11.B16
 	VMOV V0.B16, V12.B16
 	VMOV V0.B16, V13.B16
-	CMP R0, R11
-	BGE L41
-	NOP
-	PCALIGN $16
-
-L42:
-	// s += a[i*depth+k] * b[k*cols+j]
-	MUL R11, R2, R24
-	ADD R10, R24, R24
-	FLDPQ (R24), (F14, F15)
-	LSL $2, R11, R25
-	FMOVS (R25)(R14), F16
-	WORD $0x4f9011c2 // fmla v2.4s, v14.4s, v16.s[0]
-	WORD $0x4f9011e3 // fmla v3.4s, v15.4s, v16.s[0]
-	FLDPQ 32(R24), (F17, F18)
-	WORD $0x4f901224 // fmla v4.4s, v17.4s, v16.s[0]
-	WORD $0x4f901245 // fmla v5.4s, v18.4s, v16.s[0]
-	FMOVS (R25)(R16), F16
-	WORD $0x4f9011c6 // fmla v6.4s, v14.4s, v16.s[0]
-	WORD $0x4f9011e7 // fmla v7.4s, v15.4s, v16.s[0]
-	WORD $0x4f901228 // fmla v8.4s, v17.4s, v16.s[0]
-	WORD $0x4f901249 // fmla v9.4s, v18.4s, v16.s[0]
-	FMOVS (R25)(R19), F16
-	WORD $0x4f9011ca // fmla v10.4s, v14.4s, v16.s[0]
-	WORD $0x4f9011eb // fmla v11.4s, v15.4s, v16.s[0]
-	WORD $0x4f90122c // fmla v12.4s, v17.4s, v16.s[0]
-	WORD $0x4f90124d // fmla v13.4s, v18.4s, v16.s[0]
-	ADD $1, R11, R11
-	CMP R0, R11
-	BLT L42
-
-L41:
-	ADD R9<<2, R20, R10
-	FSTPQ (F2, F3), (R10)
-	FSTPQ (F4, F5), 32(R10)
-	ADD R9<<2, R22, R10
-	FSTPQ (F6, F7), (R10)
-	FSTPQ (F8, F9), 32(R10)
-	ADD R9<<2, R23, R10
-	FSTPQ (F10, F11), (R10)
-	FSTPQ (F12, F13), 32(R10)
-	ADD $16, R9, R9
-	CMP R12, R9
-	BLT L40
-
-L39:
-	ADD $-7, R5, R10
-	CMP R10, R9
-	BGE L43
-
-L44:
-	// 2 chains
-	ADD R9<<2, R3, R11
-	ADD R11, R1, R11
-	MOVD R4, R12
-	VMOV V0.B16, V2.B16
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V4.B16
-	VMOV V0.B16, V5.B16
-	VMOV V0.B16, V6.B16
-	VMOV V0.B16, V7.B16
-	CMP R0, R12
+	CMP R0, R9
 	BGE L45
 	NOP
 	PCALIGN $16
 
 L46:
 	// s += a[i*depth+k] * b[k*cols+j]
-	MUL R12, R2, R24
-	ADD R11, R24, R24
-	FLDPQ (R24), (F8, F9)
-	FMOVS (R14)(R12<<2), F10
-	WORD $0x4f8a1102 // fmla v2.4s, v8.4s, v10.s[0]
-	WORD $0x4f8a1123 // fmla v3.4s, v9.4s, v10.s[0]
-	FMOVS (R16)(R12<<2), F10
-	WORD $0x4f8a1104 // fmla v4.4s, v8.4s, v10.s[0]
-	WORD $0x4f8a1125 // fmla v5.4s, v9.4s, v10.s[0]
-	FMOVS (R19)(R12<<2), F10
-	WORD $0x4f8a1106 // fmla v6.4s, v8.4s, v10.s[0]
-	WORD $0x4f8a1127 // fmla v7.4s, v9.4s, v10.s[0]
-	ADD $1, R12, R12
-	CMP R0, R12
+	MUL R9, R2, R10
+	ADD R5, R10, R10
+	FLDPQ (R10), (F14, F15)
+	LSL $2, R9, R22
+	FMOVS (R22)(R20), F16
+	WORD $0x4f9011c2 // fmla v2.4s, v14.4s, v16.s[0]
+	WORD $0x4f9011e3 // fmla v3.4s, v15.4s, v16.s[0]
+	FLDPQ 32(R10), (F17, F18)
+	WORD $0x4f901224 // fmla v4.4s, v17.4s, v16.s[0]
+	WORD $0x4f901245 // fmla v5.4s, v18.4s, v16.s[0]
+	FMOVS (R22)(R21), F16
+	WORD $0x4f9011c6 // fmla v6.4s, v14.4s, v16.s[0]
+	WORD $0x4f9011e7 // fmla v7.4s, v15.4s, v16.s[0]
+	WORD $0x4f901228 // fmla v8.4s, v17.4s, v16.s[0]
+	WORD $0x4f901249 // fmla v9.4s, v18.4s, v16.s[0]
+	FMOVS (R22)(R16), F16
+	WORD $0x4f9011ca // fmla v10.4s, v14.4s, v16.s[0]
+	WORD $0x4f9011eb // fmla v11.4s, v15.4s, v16.s[0]
+	WORD $0x4f90122c // fmla v12.4s, v17.4s, v16.s[0]
+	WORD $0x4f90124d // fmla v13.4s, v18.4s, v16.s[0]
+	ADD $1, R9, R9
+	CMP R0, R9
 	BLT L46
 
 L45:
-	ADD R9<<2, R20, R11
-	FSTPQ (F2, F3), (R11)
-	ADD R9<<2, R22, R11
-	FSTPQ (F4, F5), (R11)
-	ADD R9<<2, R23, R11
-	FSTPQ (F6, F7), (R11)
-	ADD $8, R9, R9
-	CMP R10, R9
+	ADD R1<<2, R24, R5
+	FSTPQ (F2, F3), (R5)
+	FSTPQ (F4, F5), 32(R5)
+	ADD R1<<2, R11, R5
+	FSTPQ (F6, F7), (R5)
+	FSTPQ (F8, F9), 32(R5)
+	ADD R1<<2, R14, R5
+	FSTPQ (F10, F11), (R5)
+	FSTPQ (F12, F13), 32(R5)
+	ADD $16, R1, R1
+	CMP R12, R1
 	BLT L44
 
 L43:
-	ADD $-3, R5, R10
-	CMP R10, R9
+	ADD $-7, R3, R5
+	CMP R5, R1
 	BGE L47
 
 L48:
-	// 1 chain
-	ADD R9<<2, R3, R11
-	ADD R11, R1, R11
-	MOVD R4, R12
+	// 2 chains
+	ADD R1<<2, R7, R9
+	ADD R9, R6, R9
+	MOVD R4, R10
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
-	CMP R0, R12
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
+	CMP R0, R10
 	BGE L49
 	NOP
 	PCALIGN $16
 
 L50:
 	// s += a[i*depth+k] * b[k*cols+j]
-	MUL R12, R2, R24
-	ADD R11, R24, R24
-	FMOVQ (R24), F5
-	FMOVS (R14)(R12<<2), F6
-	WORD $0x4f8610a2 // fmla v2.4s, v5.4s, v6.s[0]
-	FMOVS (R16)(R12<<2), F6
-	WORD $0x4f8610a3 // fmla v3.4s, v5.4s, v6.s[0]
-	FMOVS (R19)(R12<<2), F6
-	WORD $0x4f8610a4 // fmla v4.4s, v5.4s, v6.s[0]
-	ADD $1, R12, R12
-	CMP R0, R12
+	MUL R10, R2, R12
+	ADD R9, R12, R12
+	FLDPQ (R12), (F8, F9)
+	FMOVS (R20)(R10<<2), F10
+	WORD $0x4f8a1102 // fmla v2.4s, v8.4s, v10.s[0]
+	WORD $0x4f8a1123 // fmla v3.4s, v9.4s, v10.s[0]
+	FMOVS (R21)(R10<<2), F10
+	WORD $0x4f8a1104 // fmla v4.4s, v8.4s, v10.s[0]
+	WORD $0x4f8a1125 // fmla v5.4s, v9.4s, v10.s[0]
+	FMOVS (R16)(R10<<2), F10
+	WORD $0x4f8a1106 // fmla v6.4s, v8.4s, v10.s[0]
+	WORD $0x4f8a1127 // fmla v7.4s, v9.4s, v10.s[0]
+	ADD $1, R10, R10
+	CMP R0, R10
 	BLT L50
 
 L49:
-	ADD R9<<2, R20, R11
-	FMOVQ F2, (R11)
-	ADD R9<<2, R22, R11
-	FMOVQ F3, (R11)
-	ADD R9<<2, R23, R11
-	FMOVQ F4, (R11)
-	ADD $4, R9, R9
-	CMP R10, R9
+	ADD R1<<2, R24, R9
+	FSTPQ (F2, F3), (R9)
+	ADD R1<<2, R11, R9
+	FSTPQ (F4, F5), (R9)
+	ADD R1<<2, R14, R9
+	FSTPQ (F6, F7), (R9)
+	ADD $8, R1, R1
+	CMP R5, R1
 	BLT L48
 
 L47:
-	MOVD R9, R10
-	CMP R5, R9
+	ADD $-3, R3, R5
+	CMP R5, R1
 	BGE L51
-	// tail
-	ADD $-4, R5, R11
-	CMP R11, R9
-	CSEL LT, R9, R11, R11
-	SUB R11, R9, R9
-	MOVW R9, R9
-	WORD $0x4e040d22 // dup v2.4s, w9
-	WORD $0x4ea13442 // cmgt v2.4s, v2.4s, v1.4s
-	ADD R11<<2, R3, R9
-	ADD R9, R1, R9
+
+L52:
+	// 1 chain
+	ADD R1<<2, R7, R9
+	ADD R9, R6, R9
 	MOVD R4, R10
+	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
-	VMOV V0.B16, V5.B16
 	CMP R0, R10
 	BGE L53
 	NOP
@@ -4114,161 +3927,225 @@ L54:
 	// s += a[i*depth+k] * b[k*cols+j]
 	MUL R10, R2, R12
 	ADD R9, R12, R12
-	FMOVQ (R12), F6
-	FMOVS (R14)(R10<<2), F7
-	WORD $0x4f8710c3 // fmla v3.4s, v6.4s, v7.s[0]
-	FMOVS (R16)(R10<<2), F7
-	WORD $0x4f8710c4 // fmla v4.4s, v6.4s, v7.s[0]
-	FMOVS (R19)(R10<<2), F7
-	WORD $0x4f8710c5 // fmla v5.4s, v6.4s, v7.s[0]
+	FMOVQ (R12), F5
+	FMOVS (R20)(R10<<2), F6
+	WORD $0x4f8610a2 // fmla v2.4s, v5.4s, v6.s[0]
+	FMOVS (R21)(R10<<2), F6
+	WORD $0x4f8610a3 // fmla v3.4s, v5.4s, v6.s[0]
+	FMOVS (R16)(R10<<2), F6
+	WORD $0x4f8610a4 // fmla v4.4s, v5.4s, v6.s[0]
 	ADD $1, R10, R10
 	CMP R0, R10
 	BLT L54
 
 L53:
-	ADD R11<<2, R20, R9
-	FMOVQ (R9), F6
-	WORD $0x6ee21c66 // bif v6.16b, v3.16b, v2.16b
-	FMOVQ F6, (R9)
-	ADD R11<<2, R22, R9
-	FMOVQ (R9), F3
-	WORD $0x6ee21c83 // bif v3.16b, v4.16b, v2.16b
-	FMOVQ F3, (R9)
-	ADD R11<<2, R23, R9
-	FMOVQ (R9), F3
-	WORD $0x6e651c62 // bsl v2.16b, v3.16b, v5.16b
+	ADD R1<<2, R24, R9
 	FMOVQ F2, (R9)
-	ADD $4, R11, R10
+	ADD R1<<2, R11, R9
+	FMOVQ F3, (R9)
+	ADD R1<<2, R14, R9
+	FMOVQ F4, (R9)
+	ADD $4, R1, R1
+	CMP R5, R1
+	BLT L52
 
 L51:
-	MOVD R10, R11
-	MOVD 112(RSP), R1
-	MOVD 120(RSP), R3
-	MOVD 128(RSP), R9
-	MOVD 136(RSP), R10
-
-L37:
-	MOVD 16(RSP), R12
-	MUL R3, R12, R13
-	MOVD 24(RSP), R14
-	ADD R13, R14, R13
-	ADD R13, R6, R13
-	MUL R9, R12, R15
-	ADD R15, R14, R15
-	ADD R15, R6, R15
-	MUL R10, R12, R16
-	ADD R16, R14, R16
-	ADD R16, R6, R16
-	MUL R3, R8, R19
-	MOVD 40(RSP), R20
-	ADD R19, R20, R19
-	ADD R19, R7, R19
-	MUL R9, R8, R9
-	ADD R9, R20, R9
-	ADD R9, R7, R9
-	MUL R10, R8, R10
-	ADD R10, R20, R10
-	ADD R10, R7, R10
-	MOVD 104(RSP), R1
-	MOVD panel_4+32(FP), R3
-	MOVD panelStart_5+40(FP), R21
-	CMP R1, R11
+	MOVD R1, R5
+	CMP R3, R1
 	BGE L55
-
-L56:
-	// one at a time
-	LSL $2, R11, R22
-	ADD R11<<2, R21, R23
-	ADD R23, R3, R23
-	MOVD R4, R24
-	VMOV V0.B16, V2.B16
+	// tail
+	ADD $-4, R3, R9
+	CMP R9, R1
+	CSEL LT, R1, R9, R9
+	SUB R9, R1, R1
+	MOVW R1, R1
+	WORD $0x4e040c22 // dup v2.4s, w1
+	WORD $0x4ea13442 // cmgt v2.4s, v2.4s, v1.4s
+	ADD R9<<2, R7, R1
+	ADD R1, R6, R1
+	MOVD R4, R5
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
-	CMP R0, R24
+	VMOV V0.B16, V5.B16
+	CMP R0, R5
 	BGE L57
 	NOP
 	PCALIGN $16
 
 L58:
 	// s += a[i*depth+k] * b[k*cols+j]
-	MUL R24, R2, R25
-	FMOVS (R25)(R23), F5
-	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	LSL $2, R24, R25
-	FMOVS (R25)(R13), F6
-	WORD $0x4f8610a2 // fmla v2.4s, v5.4s, v6.s[0]
-	FMOVS (R25)(R15), F6
-	WORD $0x4f8610a3 // fmla v3.4s, v5.4s, v6.s[0]
-	FMOVS (R25)(R16), F6
-	WORD $0x4f8610a4 // fmla v4.4s, v5.4s, v6.s[0]
-	ADD $1, R24, R24
-	CMP R0, R24
+	MUL R5, R2, R10
+	ADD R1, R10, R10
+	FMOVQ (R10), F6
+	FMOVS (R20)(R5<<2), F7
+	WORD $0x4f8710c3 // fmla v3.4s, v6.4s, v7.s[0]
+	FMOVS (R21)(R5<<2), F7
+	WORD $0x4f8710c4 // fmla v4.4s, v6.4s, v7.s[0]
+	FMOVS (R16)(R5<<2), F7
+	WORD $0x4f8710c5 // fmla v5.4s, v6.4s, v7.s[0]
+	ADD $1, R5, R5
+	CMP R0, R5
 	BLT L58
 
 L57:
-	FMOVS F2, (R22)(R19)
-	FMOVS F3, (R22)(R9)
-	FMOVS F4, (R22)(R10)
-	ADD $1, R11, R11
-	CMP R1, R11
-	BLT L56
+	ADD R9<<2, R24, R1
+	FMOVQ (R1), F6
+	WORD $0x6ee21c66 // bif v6.16b, v3.16b, v2.16b
+	FMOVQ F6, (R1)
+	ADD R9<<2, R11, R1
+	FMOVQ (R1), F3
+	WORD $0x6ee21c83 // bif v3.16b, v4.16b, v2.16b
+	FMOVQ F3, (R1)
+	ADD R9<<2, R14, R1
+	FMOVQ (R1), F3
+	WORD $0x6e651c62 // bsl v2.16b, v3.16b, v5.16b
+	FMOVQ F2, (R1)
+	ADD $4, R9, R5
 
 L55:
-	MOVD 120(RSP), R9
-	ADD $3, R9, R9
-	MOVD R9, R3
-	MOVD 112(RSP), R1
-	CMP R1, R3
-	BLT L36
+	MOVD R5, R11
+	MOVD 80(RSP), R1
+	MOVD 88(RSP), R5
+	MOVD 96(RSP), R9
+	MOVD 104(RSP), R10
 
-L35:
-	MOVD rows_3+24(FP), R1
-	MOVD panel_4+32(FP), R9
-	MOVD panelStart_5+40(FP), R10
-	MOVD 24(RSP), R11
-	MOVD 16(RSP), R12
-	MOVD 40(RSP), R13
-	MOVD 104(RSP), R14
-	CMP R1, R3
+L41:
+	CMP $4, R3
 	BGE L59
+	MOVD index_8+64(FP), R12
+	LSL $2, R12, R13
+	MOVD row_2+16(FP), R14
+	ADD R14<<2, R13, R13
+	MUL R13, R0, R15
+	LSL $2, R0, R16
+	MUL R16, R5, R19
+	ADD R19, R15, R19
+	ADD R8, R19, R19
+	MUL R16, R9, R20
+	ADD R20, R15, R20
+	ADD R8, R20, R20
+	MUL R16, R10, R16
+	ADD R16, R15, R15
+	ADD R8, R15, R15
+	MOVD cols_10+80(FP), R16
+	MUL R13, R16, R13
+	MOVD column_0+0(FP), R21
+	ADD R21<<2, R13, R13
+	MOVD 16(RSP), R22
+	MUL R5, R22, R23
+	ADD R23, R13, R23
+	MOVD dst_13+104(FP), R24
+	ADD R24, R23, R23
+	MUL R9, R22, R9
+	ADD R9, R13, R9
+	ADD R24, R9, R9
+	MUL R10, R22, R10
+	ADD R10, R13, R10
+	ADD R24, R10, R10
+	CMP R3, R11
+	BGE L61
 
-L60:
-	// 1 row
-	MOVD R4, R15
-	CMP $4, R5
-	BLT L61
-	ADD $-15, R5, R16
-	MUL R3, R12, R19
-	ADD R19, R11, R19
-	ADD R19, R6, R19
-	MUL R3, R8, R20
-	ADD R20, R13, R20
-	ADD R20, R7, R20
-	MOVD R4, R15
-	CMP R16, R15
+L62:
+	// one at a time
+	LSL $2, R11, R1
+	ADD R11<<2, R7, R5
+	ADD R6, R5, R5
+	MOVD R4, R13
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	CMP R0, R13
 	BGE L63
+	NOP
+	PCALIGN $16
 
 L64:
+	// s += a[i*depth+k] * b[k*cols+j]
+	MUL R13, R2, R25
+	FMOVS (R25)(R5), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	LSL $2, R13, R25
+	FMOVS (R25)(R19), F6
+	WORD $0x4f8610a2 // fmla v2.4s, v5.4s, v6.s[0]
+	FMOVS (R25)(R20), F6
+	WORD $0x4f8610a3 // fmla v3.4s, v5.4s, v6.s[0]
+	FMOVS (R25)(R15), F6
+	WORD $0x4f8610a4 // fmla v4.4s, v5.4s, v6.s[0]
+	ADD $1, R13, R13
+	CMP R0, R13
+	BLT L64
+
+L63:
+	FMOVS F2, (R1)(R23)
+	FMOVS F3, (R1)(R9)
+	FMOVS F4, (R1)(R10)
+	ADD $1, R11, R11
+	CMP R3, R11
+	BLT L62
+
+L61:
+	MOVD 80(RSP), R1
+	MOVD 88(RSP), R5
+
+L59:
+	ADD $3, R5, R5
+	CMP R1, R5
+	BLT L40
+
+L39:
+	MOVD rows_3+24(FP), R1
+	MOVD column_0+0(FP), R9
+	MOVD row_2+16(FP), R10
+	MOVD index_8+64(FP), R11
+	MOVD cols_10+80(FP), R12
+	MOVD dst_13+104(FP), R13
+	MOVD 16(RSP), R14
+	CMP R1, R5
+	BGE L65
+
+L66:
+	// 1 row
+	MOVD R4, R15
+	CMP $4, R3
+	BLT L67
+	ADD $-15, R3, R16
+	LSL $2, R11, R19
+	ADD R10<<2, R19, R19
+	MUL R19, R0, R20
+	LSL $2, R0, R21
+	MUL R21, R5, R21
+	ADD R21, R20, R20
+	ADD R8, R20, R20
+	MUL R19, R12, R19
+	ADD R9<<2, R19, R19
+	MUL R5, R14, R21
+	ADD R21, R19, R19
+	ADD R13, R19, R19
+	MOVD R4, R15
+	CMP R16, R15
+	BGE L69
+
+L70:
 	// 4 chains of 4 lanes
-	ADD R15<<2, R10, R21
-	ADD R21, R9, R21
+	ADD R15<<2, R7, R21
+	ADD R6, R21, R21
 	MOVD R4, R22
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
 	CMP R0, R22
-	BGE L65
+	BGE L71
 	NOP
 	PCALIGN $16
 
-L66:
+L72:
 	// s += a[i*depth+k] * b[k*cols+j]
 	MUL R22, R2, R23
 	ADD R21, R23, R23
 	FLDPQ (R23), (F6, F7)
 	LSL $2, R22, R24
-	FMOVS (R24)(R19), F8
+	FMOVS (R24)(R20), F8
 	WORD $0x4f8810c2 // fmla v2.4s, v6.4s, v8.s[0]
 	WORD $0x4f8810e3 // fmla v3.4s, v7.4s, v8.s[0]
 	FLDPQ 32(R23), (F6, F7)
@@ -4276,175 +4153,185 @@ L66:
 	WORD $0x4f8810e5 // fmla v5.4s, v7.4s, v8.s[0]
 	ADD $1, R22, R22
 	CMP R0, R22
-	BLT L66
+	BLT L72
 
-L65:
-	ADD R15<<2, R20, R21
+L71:
+	ADD R15<<2, R19, R21
 	FSTPQ (F2, F3), (R21)
 	FSTPQ (F4, F5), 32(R21)
 	ADD $16, R15, R15
 	CMP R16, R15
-	BLT L64
+	BLT L70
 
-L63:
-	ADD $-7, R5, R16
+L69:
+	ADD $-7, R3, R16
 	CMP R16, R15
-	BGE L67
+	BGE L73
 
-L68:
+L74:
 	// 2 chains
-	ADD R15<<2, R10, R21
-	ADD R21, R9, R21
+	ADD R15<<2, R7, R21
+	ADD R21, R6, R21
 	MOVD R4, R22
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	CMP R0, R22
-	BGE L69
+	BGE L75
 	NOP
 	PCALIGN $16
 
-L70:
+L76:
 	// s += a[i*depth+k] * b[k*cols+j]
 	MUL R22, R2, R23
 	ADD R21, R23, R23
 	FLDPQ (R23), (F4, F5)
-	FMOVS (R19)(R22<<2), F6
+	FMOVS (R20)(R22<<2), F6
 	WORD $0x4f861082 // fmla v2.4s, v4.4s, v6.s[0]
 	WORD $0x4f8610a3 // fmla v3.4s, v5.4s, v6.s[0]
 	ADD $1, R22, R22
 	CMP R0, R22
-	BLT L70
+	BLT L76
 
-L69:
-	ADD R15<<2, R20, R21
+L75:
+	ADD R15<<2, R19, R21
 	FSTPQ (F2, F3), (R21)
 	ADD $8, R15, R15
 	CMP R16, R15
-	BLT L68
+	BLT L74
 
-L67:
-	ADD $-3, R5, R16
+L73:
+	ADD $-3, R3, R16
 	CMP R16, R15
-	BGE L71
+	BGE L77
 
-L72:
+L78:
 	// 1 chain
-	ADD R15<<2, R10, R21
-	ADD R21, R9, R21
+	ADD R15<<2, R7, R21
+	ADD R21, R6, R21
 	MOVD R4, R22
 	VMOV V0.B16, V2.B16
 	CMP R0, R22
-	BGE L73
+	BGE L79
 	NOP
 	PCALIGN $16
 
-L74:
+L80:
 	// s += a[i*depth+k] * b[k*cols+j]
 	MUL R22, R2, R23
 	ADD R21, R23, R23
 	FMOVQ (R23), F3
-	FMOVS (R19)(R22<<2), F4
+	FMOVS (R20)(R22<<2), F4
 	WORD $0x4f841062 // fmla v2.4s, v3.4s, v4.s[0]
 	ADD $1, R22, R22
 	CMP R0, R22
-	BLT L74
+	BLT L80
 
-L73:
-	ADD R15<<2, R20, R21
+L79:
+	ADD R15<<2, R19, R21
 	FMOVQ F2, (R21)
 	ADD $4, R15, R15
 	CMP R16, R15
-	BLT L72
+	BLT L78
 
-L71:
+L77:
 	MOVD R15, R16
-	CMP R5, R15
-	BGE L75
+	CMP R3, R15
+	BGE L81
 	// tail
-	ADD $-4, R5, R21
+	ADD $-4, R3, R21
 	CMP R21, R15
 	CSEL LT, R15, R21, R21
 	SUB R21, R15, R15
 	MOVW R15, R15
 	WORD $0x4e040de2 // dup v2.4s, w15
 	WORD $0x4ea13442 // cmgt v2.4s, v2.4s, v1.4s
-	ADD R21<<2, R10, R15
-	ADD R15, R9, R15
+	ADD R21<<2, R7, R15
+	ADD R15, R6, R15
 	MOVD R4, R16
 	VMOV V0.B16, V3.B16
 	CMP R0, R16
-	BGE L77
+	BGE L83
 	NOP
 	PCALIGN $16
 
-L78:
+L84:
 	// s += a[i*depth+k] * b[k*cols+j]
 	MUL R16, R2, R22
 	ADD R15, R22, R22
 	FMOVQ (R22), F4
-	FMOVS (R19)(R16<<2), F5
+	FMOVS (R20)(R16<<2), F5
 	WORD $0x4f851083 // fmla v3.4s, v4.4s, v5.s[0]
 	ADD $1, R16, R16
 	CMP R0, R16
-	BLT L78
+	BLT L84
 
-L77:
-	ADD R21<<2, R20, R15
+L83:
+	ADD R21<<2, R19, R15
 	FMOVQ (R15), F4
 	WORD $0x6e631c82 // bsl v2.16b, v4.16b, v3.16b
 	FMOVQ F2, (R15)
 	ADD $4, R21, R16
 
-L75:
+L81:
 	MOVD R16, R15
 
-L61:
-	MUL R3, R12, R16
-	ADD R16, R11, R16
-	ADD R16, R6, R16
-	MUL R3, R8, R19
-	ADD R19, R13, R19
-	ADD R19, R7, R19
-	CMP R14, R15
-	BGE L79
+L67:
+	CMP $4, R3
+	BGE L85
+	LSL $2, R11, R16
+	ADD R10<<2, R16, R16
+	MUL R16, R0, R19
+	LSL $2, R0, R20
+	MUL R20, R5, R20
+	ADD R20, R19, R19
+	ADD R8, R19, R19
+	MUL R16, R12, R16
+	ADD R9<<2, R16, R16
+	MUL R5, R14, R20
+	ADD R20, R16, R16
+	ADD R13, R16, R16
+	CMP R3, R15
+	BGE L87
 
-L80:
+L88:
 	// one at a time
 	LSL $2, R15, R20
-	ADD R15<<2, R10, R21
-	ADD R21, R9, R21
+	ADD R15<<2, R7, R21
+	ADD R6, R21, R21
 	MOVD R4, R22
 	VMOV V0.B16, V2.B16
 	CMP R0, R22
-	BGE L81
+	BGE L89
 	NOP
 	PCALIGN $16
 
-L82:
+L90:
 	// s += a[i*depth+k] * b[k*cols+j]
 	MUL R22, R2, R23
 	FMOVS (R23)(R21), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
 	LSL $2, R22, R23
-	FMOVS (R23)(R16), F4
+	FMOVS (R23)(R19), F4
 	WORD $0x4f841062 // fmla v2.4s, v3.4s, v4.s[0]
 	ADD $1, R22, R22
 	CMP R0, R22
-	BLT L82
+	BLT L90
 
-L81:
-	FMOVS F2, (R20)(R19)
+L89:
+	FMOVS F2, (R20)(R16)
 	ADD $1, R15, R15
-	CMP R14, R15
-	BLT L80
+	CMP R3, R15
+	BLT L88
 
-L79:
-	ADD $1, R3, R3
-	CMP R1, R3
-	BLT L60
+L87:
 
-L59:
-	MOVD R3, done+112(FP)
+L85:
+	ADD $1, R5, R5
+	CMP R1, R5
+	BLT L66
+
+L65:
+	MOVD R5, done+112(FP)
 	RET
 
 // func kerngen_MatMul_2float32_neon_c12(count_0 int64, index_1 int64, depth_2 int64, i_3 int64, a_4 kerngenPointer, cols_5 int64, b_6 kerngenPointer, dst_7 kerngenPointer) (done int64)
@@ -4742,9 +4629,9 @@ L23:
 	MOVD R2, R0
 
 L1:
-	MOVD $0, R2
+	MOVD R0, R2
 	CMP $4, R1
-	CSEL LT, R1, R2, R1
+	BGE L27
 	MOVD index_1+8(FP), R3
 	LSL $2, R3, R4
 	MOVD cols_5+40(FP), R5
@@ -4760,24 +4647,25 @@ L1:
 	ADD R3<<2, R5, R3
 	MOVD dst_7+56(FP), R5
 	ADD R5, R3, R3
-	MOVD b_6+48(FP), R5
+	MOVD b_6+48(FP), R2
+	MOVD $0, R5
 	WORD $0x6f00e400 // movi v0.2d, #0
 	CMP R1, R0
-	BGE L27
+	BGE L29
 
-L28:
+L30:
 	// one at a time
 	LSL $2, R0, R9
 	ADD R0<<2, R4, R10
-	ADD R5, R10, R10
-	MOVD R2, R11
+	ADD R2, R10, R10
+	MOVD R5, R11
 	VMOV V0.B16, V1.B16
 	CMP R7, R11
-	BGE L29
+	BGE L31
 	NOP
 	PCALIGN $16
 
-L30:
+L32:
 	// s += a[i*depth+k] * b[k*cols+j]
 	MUL R11, R6, R12
 	FMOVS (R12)(R10), F2
@@ -4787,461 +4675,424 @@ L30:
 	WORD $0x4f831041 // fmla v1.4s, v2.4s, v3.s[0]
 	ADD $1, R11, R11
 	CMP R7, R11
-	BLT L30
+	BLT L32
 
-L29:
+L31:
 	FMOVS F1, (R9)(R3)
 	ADD $1, R0, R0
 	CMP R1, R0
-	BLT L28
+	BLT L30
+
+L29:
+	MOVD R0, R2
 
 L27:
-	MOVD R0, done+64(FP)
+	MOVD R2, done+64(FP)
 	RET
 
 // func kerngen_MatMul_3float32_neon_c4(count_0 int64, s_1 float32, index_2 int64, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float32)
 TEXT ·kerngen_MatMul_3float32_neon_c4(SB), $200-84
 	// line 55 in 4 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	FMOVS s_1+8(FP), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	MOVD count_0+0(FP), R1
-	CMP $4, R1
-	BLT L1
-	MOVD cols_6+48(FP), R2
-	LSL $2, R2, R3
-	WORD $0x4e080c61 // dup v1.2d, x3
+	MOVD cols_6+48(FP), R0
+	LSL $2, R0, R1
+	WORD $0x4e080c20 // dup v0.2d, x1
+	FMOVQ 16(R17), F1
 	WORD $0x4ea00822 // rev64 v2.4s, v1.4s
-	FMOVQ 16(R17), F3
-	WORD $0x4ea29c64 // mul v4.4s, v3.4s, v2.4s
-	WORD $0x6ea02884 // uaddlp v4.2d, v4.4s
-	WORD $0x4f605484 // shl v4.2d, v4.2d, #32
-	WORD $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x2ea18064 // umlal v4.2d, v3.2s, v1.2s
-	FMOVQ 64(R17), F3
-	WORD $0x4ea29c62 // mul v2.4s, v3.4s, v2.4s
+	WORD $0x4ea29c02 // mul v2.4s, v0.4s, v2.4s
 	WORD $0x6ea02842 // uaddlp v2.2d, v2.4s
 	WORD $0x4f605442 // shl v2.2d, v2.2d, #32
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
+	WORD $0x0ea12803 // xtn v3.2s, v0.2d
+	WORD $0x0ea12821 // xtn v1.2s, v1.2d
 	WORD $0x2ea18062 // umlal v2.2d, v3.2s, v1.2s
-	ADD $-15, R1, R4
-	MOVD index_2+16(FP), R5
-	LSL $2, R5, R6
-	MUL R6, R2, R6
-	MOVD j_7+56(FP), R7
-	ADD R7<<2, R6, R6
-	MOVD i_3+24(FP), R8
-	LSL $2, R8, R9
-	MOVD depth_4+32(FP), R10
-	MUL R9, R10, R9
-	ADD R5<<2, R9, R9
-	MOVD a_5+40(FP), R11
-	ADD R11, R9, R9
-	MOVD $0, R16
-	FMOVQ 32(R17), F0
+	FMOVQ 64(R17), F1
+	WORD $0x4ea00824 // rev64 v4.4s, v1.4s
+	WORD $0x4ea49c00 // mul v0.4s, v0.4s, v4.4s
+	WORD $0x6ea02800 // uaddlp v0.2d, v0.4s
+	WORD $0x4f605400 // shl v0.2d, v0.2d, #32
+	WORD $0x0ea12821 // xtn v1.2s, v1.2d
+	WORD $0x2ea18060 // umlal v0.2d, v3.2s, v1.2s
+	MOVD count_0+0(FP), R2
+	ADD $-15, R2, R3
+	MOVD index_2+16(FP), R4
+	LSL $2, R4, R5
+	MUL R5, R0, R0
+	MOVD j_7+56(FP), R5
+	ADD R5<<2, R0, R0
+	MOVD i_3+24(FP), R5
+	LSL $2, R5, R5
+	MOVD depth_4+32(FP), R6
+	MUL R5, R6, R5
+	ADD R4<<2, R5, R4
+	MOVD a_5+40(FP), R5
+	ADD R5, R4, R4
+	MOVD $0, R10
 	FMOVQ 32(R17), F1
 	FMOVQ 32(R17), F3
+	FMOVQ 32(R17), F4
 	FMOVQ 32(R17), F5
-	MOVD $16(RSP), R0
-	MOVD $48(RSP), R12
-	MOVD $80(RSP), R13
-	MOVD $112(RSP), R14
-	MOVD b_8+64(FP), R15
-	CMP R4, R16
-	BGE L3
+	MOVD $16(RSP), R5
+	MOVD $48(RSP), R6
+	MOVD $80(RSP), R7
+	MOVD $112(RSP), R8
+	MOVD b_8+64(FP), R9
+	CMP R3, R10
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 4 chains of 4 lanes
 	// s += a[i*depth+k] * b[k*cols+j]
-	ADD R16<<2, R9, R19
-	FLDPQ (R19), (F6, F7)
-	FLDPQ 32(R19), (F8, F9)
-	FSTPQ (F4, F2), (R0)
-	MOVD (R0), R19
-	MUL R16, R3, R20
-	ADD R20, R6, R20
-	ADD R20, R15, R20
-	FMOVS (R20)(R19), F10
-	MOVD 8(R0), R19
-	FMOVS (R20)(R19), F11
+	ADD R10<<2, R4, R11
+	FLDPQ (R11), (F6, F7)
+	FLDPQ 32(R11), (F8, F9)
+	FSTPQ (F2, F0), (R5)
+	MOVD (R5), R11
+	MUL R10, R1, R12
+	ADD R12, R0, R12
+	ADD R12, R9, R12
+	FMOVS (R12)(R11), F10
+	MOVD 8(R5), R11
+	FMOVS (R12)(R11), F11
 	WORD $0x4e8b394a // zip1 v10.4s, v10.4s, v11.4s
-	MOVD 16(R0), R19
-	FMOVS (R20)(R19), F11
-	MOVD 24(R0), R19
-	FMOVS (R20)(R19), F12
+	MOVD 16(R5), R11
+	FMOVS (R12)(R11), F11
+	MOVD 24(R5), R11
+	FMOVS (R12)(R11), F12
 	WORD $0x4e8c396b // zip1 v11.4s, v11.4s, v12.4s
 	WORD $0x4ecb394a // zip1 v10.2d, v10.2d, v11.2d
-	FSTPQ (F4, F2), (R12)
-	MOVD (R12), R19
-	ADD $4, R16, R20
-	MUL R20, R3, R20
-	ADD R20, R6, R20
-	ADD R20, R15, R20
-	FMOVS (R20)(R19), F11
-	MOVD 8(R12), R19
-	FMOVS (R20)(R19), F12
+	FSTPQ (F2, F0), (R6)
+	MOVD (R6), R11
+	ADD $4, R10, R12
+	MUL R12, R1, R12
+	ADD R12, R0, R12
+	ADD R12, R9, R12
+	FMOVS (R12)(R11), F11
+	MOVD 8(R6), R11
+	FMOVS (R12)(R11), F12
 	WORD $0x4e8c396b // zip1 v11.4s, v11.4s, v12.4s
-	MOVD 16(R12), R19
-	FMOVS (R20)(R19), F12
-	MOVD 24(R12), R19
-	FMOVS (R20)(R19), F13
+	MOVD 16(R6), R11
+	FMOVS (R12)(R11), F12
+	MOVD 24(R6), R11
+	FMOVS (R12)(R11), F13
 	WORD $0x4e8d398c // zip1 v12.4s, v12.4s, v13.4s
 	WORD $0x4ecc396b // zip1 v11.2d, v11.2d, v12.2d
-	FSTPQ (F4, F2), (R13)
-	MOVD (R13), R19
-	ADD $8, R16, R20
-	MUL R20, R3, R20
-	ADD R20, R6, R20
-	ADD R20, R15, R20
-	FMOVS (R20)(R19), F12
-	MOVD 8(R13), R19
-	FMOVS (R20)(R19), F13
+	FSTPQ (F2, F0), (R7)
+	MOVD (R7), R11
+	ADD $8, R10, R12
+	MUL R12, R1, R12
+	ADD R12, R0, R12
+	ADD R12, R9, R12
+	FMOVS (R12)(R11), F12
+	MOVD 8(R7), R11
+	FMOVS (R12)(R11), F13
 	WORD $0x4e8d398c // zip1 v12.4s, v12.4s, v13.4s
-	MOVD 16(R13), R19
-	FMOVS (R20)(R19), F13
-	MOVD 24(R13), R19
-	FMOVS (R20)(R19), F14
+	MOVD 16(R7), R11
+	FMOVS (R12)(R11), F13
+	MOVD 24(R7), R11
+	FMOVS (R12)(R11), F14
 	WORD $0x4e8e39ad // zip1 v13.4s, v13.4s, v14.4s
 	WORD $0x4ecd398c // zip1 v12.2d, v12.2d, v13.2d
-	FSTPQ (F4, F2), (R14)
-	MOVD (R14), R19
-	ADD $12, R16, R20
-	MUL R20, R3, R20
-	ADD R20, R6, R20
-	ADD R20, R15, R20
-	FMOVS (R20)(R19), F13
-	MOVD 8(R14), R19
-	FMOVS (R20)(R19), F14
+	FSTPQ (F2, F0), (R8)
+	MOVD (R8), R11
+	ADD $12, R10, R12
+	MUL R12, R1, R12
+	ADD R12, R0, R12
+	ADD R12, R9, R12
+	FMOVS (R12)(R11), F13
+	MOVD 8(R8), R11
+	FMOVS (R12)(R11), F14
 	WORD $0x4e8e39ad // zip1 v13.4s, v13.4s, v14.4s
-	MOVD 16(R14), R19
-	FMOVS (R20)(R19), F14
-	MOVD 24(R14), R19
-	FMOVS (R20)(R19), F15
+	MOVD 16(R8), R11
+	FMOVS (R12)(R11), F14
+	MOVD 24(R8), R11
+	FMOVS (R12)(R11), F15
 	WORD $0x4e8f39ce // zip1 v14.4s, v14.4s, v15.4s
 	WORD $0x4ece39ad // zip1 v13.2d, v13.2d, v14.2d
-	WORD $0x4e2accc0 // fmla v0.4s, v6.4s, v10.4s
-	WORD $0x4e2bcce1 // fmla v1.4s, v7.4s, v11.4s
-	WORD $0x4e2ccd03 // fmla v3.4s, v8.4s, v12.4s
+	WORD $0x4e2accc1 // fmla v1.4s, v6.4s, v10.4s
+	WORD $0x4e2bcce3 // fmla v3.4s, v7.4s, v11.4s
+	WORD $0x4e2ccd04 // fmla v4.4s, v8.4s, v12.4s
 	WORD $0x4e2dcd25 // fmla v5.4s, v9.4s, v13.4s
-	ADD $16, R16, R16
-	CMP R4, R16
+	ADD $16, R10, R10
+	CMP R3, R10
+	BLT L2
+
+L1:
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	ADD $-3, R2, R3
+	MOVD $144(RSP), R5
+	CMP R3, R10
+	BGE L3
+
+L4:
+	// 1 chain
+	ADD R10<<2, R4, R6
+	FMOVQ (R6), F3
+	FSTPQ (F2, F0), (R5)
+	MOVD (R5), R6
+	MUL R10, R1, R7
+	ADD R7, R0, R7
+	ADD R7, R9, R7
+	FMOVS (R7)(R6), F4
+	MOVD 8(R5), R6
+	FMOVS (R7)(R6), F5
+	WORD $0x4e853884 // zip1 v4.4s, v4.4s, v5.4s
+	MOVD 16(R5), R6
+	FMOVS (R7)(R6), F5
+	MOVD 24(R5), R6
+	FMOVS (R7)(R6), F6
+	WORD $0x4e8638a5 // zip1 v5.4s, v5.4s, v6.4s
+	WORD $0x4ec53884 // zip1 v4.2d, v4.2d, v5.2d
+	WORD $0x4e24cc61 // fmla v1.4s, v3.4s, v4.4s
+	ADD $4, R10, R10
+	CMP R3, R10
 	BLT L4
 
 L3:
-	WORD $0x4e23d403 // fadd v3.4s, v0.4s, v3.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
-	ADD $-3, R1, R4
-	MOVD $144(RSP), R0
-	CMP R4, R16
+	MOVD R10, R3
+	VMOV V1.B16, V3.B16
+	CMP R2, R10
 	BGE L5
-
-L6:
-	// 1 chain
-	ADD R16<<2, R9, R12
-	FMOVQ (R12), F0
-	FSTPQ (F4, F2), (R0)
-	MOVD (R0), R12
-	MUL R16, R3, R13
-	ADD R13, R6, R13
-	ADD R13, R15, R13
-	FMOVS (R13)(R12), F3
-	MOVD 8(R0), R12
-	FMOVS (R13)(R12), F5
-	WORD $0x4e853863 // zip1 v3.4s, v3.4s, v5.4s
-	MOVD 16(R0), R12
-	FMOVS (R13)(R12), F5
-	MOVD 24(R0), R12
-	FMOVS (R13)(R12), F6
-	WORD $0x4e8638a5 // zip1 v5.4s, v5.4s, v6.4s
-	WORD $0x4ec53863 // zip1 v3.2d, v3.2d, v5.2d
-	WORD $0x4e23cc01 // fmla v1.4s, v0.4s, v3.4s
-	ADD $4, R16, R16
-	CMP R4, R16
-	BLT L6
+	// tail
+	ADD $-4, R2, R2
+	CMP R2, R10
+	CSEL LT, R10, R2, R2
+	SUB R2, R10, R5
+	MOVW R5, R5
+	WORD $0x4e040ca4 // dup v4.4s, w5
+	FMOVQ 0(R17), F5
+	WORD $0x4ea53484 // cmgt v4.4s, v4.4s, v5.4s
+	ADD R2<<2, R4, R4
+	FMOVQ (R4), F5
+	MOVD $176(RSP), R4
+	FSTPQ (F2, F0), (R4)
+	MOVD (R4), R5
+	MUL R2, R1, R1
+	ADD R1, R0, R0
+	ADD R0, R9, R0
+	FMOVS (R0)(R5), F0
+	MOVD 8(R4), R1
+	FMOVS (R0)(R1), F2
+	WORD $0x4e823800 // zip1 v0.4s, v0.4s, v2.4s
+	MOVD 16(R4), R1
+	FMOVS (R0)(R1), F2
+	MOVD 24(R4), R1
+	FMOVS (R0)(R1), F6
+	WORD $0x4e863842 // zip1 v2.4s, v2.4s, v6.4s
+	WORD $0x4ec23800 // zip1 v0.2d, v0.2d, v2.2d
+	VMOV V1.B16, V2.B16
+	WORD $0x4e20cca2 // fmla v2.4s, v5.4s, v0.4s
+	WORD $0x6e621c24 // bsl v4.16b, v1.16b, v2.16b
+	ADD $4, R2, R3
+	VMOV V4.B16, V3.B16
 
 L5:
-	MOVD R16, R0
-	VMOV V1.B16, V0.B16
-	CMP R1, R16
-	BGE L7
-	// tail
-	ADD $-4, R1, R4
-	CMP R4, R16
-	CSEL LT, R16, R4, R4
-	SUB R4, R16, R12
-	MOVW R12, R12
-	WORD $0x4e040d83 // dup v3.4s, w12
-	FMOVQ 0(R17), F5
-	WORD $0x4ea53463 // cmgt v3.4s, v3.4s, v5.4s
-	ADD R4<<2, R9, R9
-	FMOVQ (R9), F5
-	MOVD $176(RSP), R9
-	FSTPQ (F4, F2), (R9)
-	MOVD (R9), R12
-	MUL R4, R3, R3
-	ADD R3, R6, R3
-	ADD R3, R15, R3
-	FMOVS (R3)(R12), F2
-	MOVD 8(R9), R6
-	FMOVS (R3)(R6), F4
-	WORD $0x4e843842 // zip1 v2.4s, v2.4s, v4.4s
-	MOVD 16(R9), R6
-	FMOVS (R3)(R6), F4
-	MOVD 24(R9), R6
-	FMOVS (R3)(R6), F6
-	WORD $0x4e863884 // zip1 v4.4s, v4.4s, v6.4s
-	WORD $0x4ec43842 // zip1 v2.2d, v2.2d, v4.2d
-	VMOV V1.B16, V4.B16
-	WORD $0x4e22cca4 // fmla v4.4s, v5.4s, v2.4s
-	WORD $0x6e641c23 // bsl v3.16b, v1.16b, v4.16b
-	ADD $4, R4, R0
-	VMOV V3.B16, V0.B16
-
-L7:
-	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	WORD $0x6e012022 // ext v2.16b, v1.16b, v1.16b, #4
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVS s_1+8(FP), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	WORD $0x4e21d440 // fadd v0.4s, v2.4s, v1.4s
-
-L1:
-	MOVD $0, R2
-	CMP $4, R1
-	CSEL LT, R1, R2, R1
-	MOVD cols_6+48(FP), R2
-	LSL $2, R2, R3
-	MOVD i_3+24(FP), R4
-	LSL $2, R4, R4
-	MOVD depth_4+32(FP), R5
-	MUL R4, R5, R4
-	MOVD index_2+16(FP), R5
-	ADD R5<<2, R4, R4
-	MOVD a_5+40(FP), R6
-	ADD R6, R4, R4
-	LSL $2, R5, R5
-	MUL R5, R2, R2
-	MOVD j_7+56(FP), R5
-	ADD R5<<2, R2, R2
-	MOVD b_8+64(FP), R5
-	ADD R5, R2, R2
-	CMP R1, R0
-	BGE L9
-
-L10:
-	// one at a time
-	MUL R0, R3, R5
-	FMOVS (R5)(R2), F1
+	WORD $0x6e034060 // ext v0.16b, v3.16b, v3.16b, #8
+	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
+	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVS s_1+8(FP), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	LSL $2, R0, R5
-	FMOVS (R5)(R4), F2
-	WORD $0x4f821020 // fmla v0.4s, v1.4s, v2.s[0]
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L10
-
-L9:
-	MOVD R0, done+72(FP)
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	MOVD R3, done+72(FP)
 	FMOVS F0, carried1+80(FP)
 	RET
 
 // func kerngen_MatMul_1float64_neon_r6_c4(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 kerngenPointer, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, index_8 int64, depth_9 int64, cols_10 int64, a_11 kerngenPointer, b_12 kerngenPointer, dst_13 kerngenPointer) (done int64)
-TEXT ·kerngen_MatMul_1float64_neon_r6_c4(SB), $136-120
+TEXT ·kerngen_MatMul_1float64_neon_r6_c4(SB), $104-120
 	// line 53 in tiles of 6 rows by 4 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD cols_10+80(FP), R0
 	LSL $3, R0, R1
-	MOVD R1, 32(RSP)
-	MOVD columns_1+8(FP), R2
-	MOVD $0, R3
-	CMP $2, R2
-	CSEL LT, R2, R3, R4
-	MOVD R4, 104(RSP)
-	MOVD column_0+0(FP), R5
-	LSL $3, R5, R6
-	MOVD R3, R12
-	MOVD packRows_7+56(FP), R7
-	MOVD b_12+96(FP), R8
-	MOVD panel_4+32(FP), R9
-	MOVD panelStart_5+40(FP), R10
-	MOVD panelStride_6+48(FP), R11
-	CMP R7, R12
+	MOVD R1, 16(RSP)
+	MOVD $0, R10
+	MOVD packRows_7+56(FP), R2
+	MOVD columns_1+8(FP), R3
+	MOVD b_12+96(FP), R4
+	MOVD $0, R5
+	MOVD column_0+0(FP), R6
+	MOVD panel_4+32(FP), R7
+	MOVD panelStart_5+40(FP), R8
+	MOVD panelStride_6+48(FP), R9
+	CMP R2, R10
 	BGE L1
 
 L2:
 	// pack b
-	MUL R12, R1, R13
-	MUL R12, R11, R14
-	ADD R14, R10, R14
-	MOVD R3, R15
-	CMP $2, R2
+	MUL R10, R1, R11
+	MUL R10, R9, R12
+	ADD R12, R8, R12
+	MOVD R5, R13
+	CMP $2, R3
 	BLT L3
-	ADD R13, R6, R16
-	ADD $-2, R2, R19
-	ADD R19<<3, R16, R20
-	ADD R8, R20, R20
-	FMOVQ (R20), F0
-	ADD $-4, R2, R20
-	ADD R8, R16, R16
-	ADD R9, R14, R21
-	MOVD R3, R15
-	CMP R20, R15
+	ADD R6<<3, R11, R14
+	ADD $-2, R3, R15
+	ADD R15<<3, R14, R16
+	ADD R4, R16, R16
+	FMOVQ (R16), F0
+	ADD $-4, R3, R16
+	ADD R4, R14, R14
+	ADD R7, R12, R19
+	MOVD R5, R13
+	CMP R16, R13
 	BGE L5
 	NOP
 	PCALIGN $16
 
 L6:
 	// 2 chains of 2 lanes
-	ADD R15<<3, R16, R22
-	FLDPQ (R22), (F1, F2)
-	ADD R15<<3, R21, R22
-	FSTPQ (F1, F2), (R22)
-	ADD $4, R15, R15
-	CMP R20, R15
+	ADD R13<<3, R14, R20
+	FLDPQ (R20), (F1, F2)
+	ADD R13<<3, R19, R20
+	FSTPQ (F1, F2), (R20)
+	ADD $4, R13, R13
+	CMP R16, R13
 	BLT L6
 
 L5:
-	CMP R19, R15
+	CMP R15, R13
 	BGE L7
 
 L8:
 	// 1 chain
-	ADD R15<<3, R16, R20
-	FMOVQ (R20), F1
-	ADD R15<<3, R21, R20
-	FMOVQ F1, (R20)
-	ADD $2, R15, R15
-	CMP R19, R15
+	ADD R13<<3, R14, R16
+	FMOVQ (R16), F1
+	ADD R13<<3, R19, R16
+	FMOVQ F1, (R16)
+	ADD $2, R13, R13
+	CMP R15, R13
 	BLT L8
 
 L7:
-	ADD R19<<3, R21, R16
-	FMOVQ F0, (R16)
-	MOVD R2, R15
+	ADD R15<<3, R19, R14
+	FMOVQ F0, (R14)
+	MOVD R3, R13
 
 L3:
-	ADD R13, R6, R13
-	ADD R8, R13, R13
-	ADD R9, R14, R14
-	CMP R4, R15
+	CMP $2, R3
 	BGE L9
-
-L10:
-	// one at a time
-	LSL $3, R15, R16
-	FMOVD (R16)(R13), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	FMOVD F0, (R16)(R14)
-	ADD $1, R15, R15
-	CMP R4, R15
-	BLT L10
-
-L9:
-	ADD $1, R12, R12
-	CMP R7, R12
-	BLT L2
-
-L1:
-	MOVD rows_3+24(FP), R6
-	ADD $-5, R6, R7
-	MOVD R7, 96(RSP)
-	MOVD index_8+64(FP), R8
-	LSL $3, R8, R8
-	MOVD row_2+16(FP), R12
-	ADD R12<<3, R8, R8
-	MOVD depth_9+72(FP), R12
-	MUL R8, R12, R13
-	MOVD R13, 24(RSP)
-	LSL $3, R12, R14
-	MOVD R14, 16(RSP)
-	MUL R8, R0, R0
-	ADD R5<<3, R0, R0
-	MOVD R0, 40(RSP)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FMOVQ 16(R17), F1
-	CMP R7, R3
+	ADD R6<<3, R11, R11
+	ADD R4, R11, R11
+	ADD R7, R12, R12
+	CMP R3, R13
 	BGE L11
 
 L12:
+	// one at a time
+	LSL $3, R13, R14
+	FMOVD (R14)(R11), F0
+	WORD $0x4e080400 // dup v0.2d, v0.d[0]
+	FMOVD F0, (R14)(R12)
+	ADD $1, R13, R13
+	CMP R3, R13
+	BLT L12
+
+L11:
+
+L9:
+	ADD $1, R10, R10
+	CMP R2, R10
+	BLT L2
+
+L1:
+	MOVD rows_3+24(FP), R2
+	ADD $-5, R2, R4
+	MOVD R4, 56(RSP)
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FMOVQ 16(R17), F1
+	CMP R4, R5
+	BGE L13
+	NOP
+	PCALIGN $16
+
+L14:
 	// 6 rows
-	MOVD R3, 72(RSP)
-	ADD $1, R3, R0
-	MOVD R0, 48(RSP)
-	ADD $2, R3, R1
-	MOVD R1, 56(RSP)
-	ADD $3, R3, R2
-	MOVD R2, 64(RSP)
-	ADD $4, R3, R4
-	MOVD R4, 80(RSP)
-	ADD $5, R3, R5
-	MOVD R5, 88(RSP)
-	MOVD $0, R6
+	MOVD R5, 64(RSP)
+	// for i := range rows {
+	ADD $1, R5, R0
+	MOVD R0, 24(RSP)
+	ADD $2, R5, R1
+	MOVD R1, 32(RSP)
+	ADD $3, R5, R2
+	MOVD R2, 40(RSP)
+	ADD $4, R5, R3
+	MOVD R3, 48(RSP)
+	ADD $5, R5, R6
+	MOVD R6, 72(RSP)
+	MOVD $0, R7
 	MOVD columns_1+8(FP), R8
 	CMP $2, R8
-	BLT L13
+	BLT L15
+	// for j := range cols {
 	ADD $-7, R8, R9
-	MOVD 16(RSP), R10
-	MUL R3, R10, R11
-	MOVD 24(RSP), R12
-	ADD R11, R12, R11
-	MOVD a_11+88(FP), R13
-	ADD R13, R11, R11
-	MUL R0, R10, R14
-	ADD R14, R12, R14
-	ADD R13, R14, R14
-	MUL R1, R10, R15
-	ADD R15, R12, R15
-	ADD R13, R15, R15
-	MUL R2, R10, R16
-	ADD R16, R12, R16
-	ADD R13, R16, R16
-	MUL R4, R10, R19
-	ADD R19, R12, R19
-	ADD R13, R19, R19
-	MUL R5, R10, R20
-	ADD R20, R12, R20
-	ADD R13, R20, R20
-	MOVD 32(RSP), R21
-	MUL R3, R21, R22
-	MOVD 40(RSP), R23
-	ADD R22, R23, R22
+	MOVD index_8+64(FP), R10
+	// s += a[i*depth+k] * b[k*cols+j]
+	LSL $3, R10, R11
+	MOVD row_2+16(FP), R12
+	ADD R12<<3, R11, R11
+	MOVD depth_9+72(FP), R13
+	MUL R11, R13, R14
+	LSL $3, R13, R15
+	MUL R15, R5, R16
+	ADD R16, R14, R16
+	MOVD a_11+88(FP), R19
+	ADD R19, R16, R16
+	MUL R15, R0, R20
+	ADD R20, R14, R20
+	ADD R19, R20, R20
+	MUL R15, R1, R21
+	ADD R21, R14, R21
+	ADD R19, R21, R21
+	MUL R15, R2, R22
+	ADD R22, R14, R22
+	ADD R19, R22, R22
+	MUL R15, R3, R23
+	ADD R23, R14, R23
+	ADD R19, R23, R23
+	MUL R15, R6, R15
+	ADD R15, R14, R14
+	ADD R19, R14, R14
+	MOVD cols_10+80(FP), R15
+	// dst[i*cols+j] = s
+	MUL R11, R15, R11
+	MOVD column_0+0(FP), R24
+	ADD R24<<3, R11, R11
+	MOVD 16(RSP), R25
+	MUL R5, R25, R7
+	ADD R7, R11, R7
 	MOVD dst_13+104(FP), R24
-	ADD R24, R22, R22
-	MUL R0, R21, R25
-	ADD R25, R23, R25
-	ADD R24, R25, R25
-	MUL R1, R21, R6
-	ADD R6, R23, R6
-	ADD R24, R6, R6
-	MUL R2, R21, R13
-	ADD R13, R23, R13
-	ADD R24, R13, R13
-	MUL R4, R21, R12
-	ADD R12, R23, R12
+	ADD R24, R7, R7
+	MUL R0, R25, R15
+	ADD R15, R11, R15
+	ADD R24, R15, R15
+	MUL R1, R25, R19
+	ADD R19, R11, R19
+	ADD R24, R19, R19
+	MUL R2, R25, R12
+	ADD R12, R11, R12
 	ADD R24, R12, R12
-	MUL R5, R21, R10
-	ADD R10, R23, R10
+	MUL R3, R25, R10
+	ADD R10, R11, R10
 	ADD R24, R10, R10
+	MUL R6, R25, R0
+	ADD R0, R11, R0
+	ADD R24, R0, R0
 	MOVD $0, R5
-	MOVD depth_9+72(FP), R0
 	MOVD panelStride_6+48(FP), R1
 	MOVD panel_4+32(FP), R2
 	MOVD panelStart_5+40(FP), R3
 	MOVD $0, R4
 	CMP R9, R5
-	BGE L15
+	BGE L17
 
-L16:
+L18:
 	// 4 chains of 2 lanes
-	ADD R5<<3, R3, R7
-	ADD R7, R2, R7
-	MOVD R4, R21
+	ADD R5<<3, R3, R6
+	ADD R2, R6, R6
+	MOVD R4, R11
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
@@ -5266,85 +5117,85 @@ L16:
 	VMOV V0.B16, V23.B16
 	VMOV V0.B16, V24.B16
 	VMOV V0.B16, V25.B16
-	CMP R0, R21
-	BGE L17
+	CMP R13, R11
+	BGE L19
 	NOP
 	PCALIGN $16
 
-L18:
+L20:
 	// s += a[i*depth+k] * b[k*cols+j]
-	MUL R21, R1, R23
-	ADD R7, R23, R23
-	FLDPQ (R23), (F26, F27)
-	LSL $3, R21, R24
-	FMOVD (R24)(R11), F28
+	MUL R11, R1, R24
+	ADD R6, R24, R24
+	FLDPQ (R24), (F26, F27)
+	LSL $3, R11, R25
+	FMOVD (R25)(R16), F28
 	WORD $0x4fdc1342 // fmla v2.2d, v26.2d, v28.d[0]
 	WORD $0x4fdc1363 // fmla v3.2d, v27.2d, v28.d[0]
-	FLDPQ 32(R23), (F29, F30)
+	FLDPQ 32(R24), (F29, F30)
 	WORD $0x4fdc13a4 // fmla v4.2d, v29.2d, v28.d[0]
 	WORD $0x4fdc13c5 // fmla v5.2d, v30.2d, v28.d[0]
-	FMOVD (R24)(R14), F28
+	FMOVD (R25)(R20), F28
 	WORD $0x4fdc1346 // fmla v6.2d, v26.2d, v28.d[0]
 	WORD $0x4fdc1367 // fmla v7.2d, v27.2d, v28.d[0]
 	WORD $0x4fdc13a8 // fmla v8.2d, v29.2d, v28.d[0]
 	WORD $0x4fdc13c9 // fmla v9.2d, v30.2d, v28.d[0]
-	FMOVD (R24)(R15), F28
+	FMOVD (R25)(R21), F28
 	WORD $0x4fdc134a // fmla v10.2d, v26.2d, v28.d[0]
 	WORD $0x4fdc136b // fmla v11.2d, v27.2d, v28.d[0]
 	WORD $0x4fdc13ac // fmla v12.2d, v29.2d, v28.d[0]
 	WORD $0x4fdc13cd // fmla v13.2d, v30.2d, v28.d[0]
-	FMOVD (R24)(R16), F28
+	FMOVD (R25)(R22), F28
 	WORD $0x4fdc134e // fmla v14.2d, v26.2d, v28.d[0]
 	WORD $0x4fdc136f // fmla v15.2d, v27.2d, v28.d[0]
 	WORD $0x4fdc13b0 // fmla v16.2d, v29.2d, v28.d[0]
 	WORD $0x4fdc13d1 // fmla v17.2d, v30.2d, v28.d[0]
-	FMOVD (R24)(R19), F28
+	FMOVD (R25)(R23), F28
 	WORD $0x4fdc1352 // fmla v18.2d, v26.2d, v28.d[0]
 	WORD $0x4fdc1373 // fmla v19.2d, v27.2d, v28.d[0]
 	WORD $0x4fdc13b4 // fmla v20.2d, v29.2d, v28.d[0]
 	WORD $0x4fdc13d5 // fmla v21.2d, v30.2d, v28.d[0]
-	FMOVD (R24)(R20), F28
+	FMOVD (R25)(R14), F28
 	WORD $0x4fdc1356 // fmla v22.2d, v26.2d, v28.d[0]
 	WORD $0x4fdc1377 // fmla v23.2d, v27.2d, v28.d[0]
 	WORD $0x4fdc13b8 // fmla v24.2d, v29.2d, v28.d[0]
 	WORD $0x4fdc13d9 // fmla v25.2d, v30.2d, v28.d[0]
-	ADD $1, R21, R21
-	CMP R0, R21
+	ADD $1, R11, R11
+	CMP R13, R11
+	BLT L20
+
+L19:
+	ADD R5<<3, R7, R6
+	FSTPQ (F2, F3), (R6)
+	FSTPQ (F4, F5), 32(R6)
+	ADD R5<<3, R15, R6
+	FSTPQ (F6, F7), (R6)
+	FSTPQ (F8, F9), 32(R6)
+	ADD R5<<3, R19, R6
+	FSTPQ (F10, F11), (R6)
+	FSTPQ (F12, F13), 32(R6)
+	ADD R5<<3, R12, R6
+	FSTPQ (F14, F15), (R6)
+	FSTPQ (F16, F17), 32(R6)
+	ADD R5<<3, R10, R6
+	FSTPQ (F18, F19), (R6)
+	FSTPQ (F20, F21), 32(R6)
+	ADD R5<<3, R0, R6
+	FSTPQ (F22, F23), (R6)
+	FSTPQ (F24, F25), 32(R6)
+	ADD $8, R5, R5
+	CMP R9, R5
 	BLT L18
 
 L17:
-	ADD R5<<3, R22, R7
-	FSTPQ (F2, F3), (R7)
-	FSTPQ (F4, F5), 32(R7)
-	ADD R5<<3, R25, R7
-	FSTPQ (F6, F7), (R7)
-	FSTPQ (F8, F9), 32(R7)
-	ADD R5<<3, R6, R7
-	FSTPQ (F10, F11), (R7)
-	FSTPQ (F12, F13), 32(R7)
-	ADD R5<<3, R13, R7
-	FSTPQ (F14, F15), (R7)
-	FSTPQ (F16, F17), 32(R7)
-	ADD R5<<3, R12, R7
-	FSTPQ (F18, F19), (R7)
-	FSTPQ (F20, F21), 32(R7)
-	ADD R5<<3, R10, R7
-	FSTPQ (F22, F23), (R7)
-	FSTPQ (F24, F25), 32(R7)
-	ADD $8, R5, R5
-	CMP R9, R5
-	BLT L16
+	ADD $-3, R8, R6
+	CMP R6, R5
+	BGE L21
 
-L15:
-	ADD $-3, R8, R7
-	CMP R7, R5
-	BGE L19
-
-L20:
+L22:
 	// 2 chains
 	ADD R5<<3, R3, R9
 	ADD R9, R2, R9
-	MOVD R4, R21
+	MOVD R4, R11
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
@@ -5357,118 +5208,118 @@ L20:
 	VMOV V0.B16, V11.B16
 	VMOV V0.B16, V12.B16
 	VMOV V0.B16, V13.B16
-	CMP R0, R21
-	BGE L21
+	CMP R13, R11
+	BGE L23
 	NOP
 	PCALIGN $16
 
-L22:
+L24:
 	// s += a[i*depth+k] * b[k*cols+j]
-	MUL R21, R1, R23
-	ADD R9, R23, R23
-	FLDPQ (R23), (F14, F15)
-	FMOVD (R11)(R21<<3), F16
+	MUL R11, R1, R24
+	ADD R9, R24, R24
+	FLDPQ (R24), (F14, F15)
+	FMOVD (R16)(R11<<3), F16
 	WORD $0x4fd011c2 // fmla v2.2d, v14.2d, v16.d[0]
 	WORD $0x4fd011e3 // fmla v3.2d, v15.2d, v16.d[0]
-	FMOVD (R14)(R21<<3), F16
+	FMOVD (R20)(R11<<3), F16
 	WORD $0x4fd011c4 // fmla v4.2d, v14.2d, v16.d[0]
 	WORD $0x4fd011e5 // fmla v5.2d, v15.2d, v16.d[0]
-	FMOVD (R15)(R21<<3), F16
+	FMOVD (R21)(R11<<3), F16
 	WORD $0x4fd011c6 // fmla v6.2d, v14.2d, v16.d[0]
 	WORD $0x4fd011e7 // fmla v7.2d, v15.2d, v16.d[0]
-	FMOVD (R16)(R21<<3), F16
+	FMOVD (R22)(R11<<3), F16
 	WORD $0x4fd011c8 // fmla v8.2d, v14.2d, v16.d[0]
 	WORD $0x4fd011e9 // fmla v9.2d, v15.2d, v16.d[0]
-	FMOVD (R19)(R21<<3), F16
+	FMOVD (R23)(R11<<3), F16
 	WORD $0x4fd011ca // fmla v10.2d, v14.2d, v16.d[0]
 	WORD $0x4fd011eb // fmla v11.2d, v15.2d, v16.d[0]
-	FMOVD (R20)(R21<<3), F16
+	FMOVD (R14)(R11<<3), F16
 	WORD $0x4fd011cc // fmla v12.2d, v14.2d, v16.d[0]
 	WORD $0x4fd011ed // fmla v13.2d, v15.2d, v16.d[0]
-	ADD $1, R21, R21
-	CMP R0, R21
+	ADD $1, R11, R11
+	CMP R13, R11
+	BLT L24
+
+L23:
+	ADD R5<<3, R7, R9
+	FSTPQ (F2, F3), (R9)
+	ADD R5<<3, R15, R9
+	FSTPQ (F4, F5), (R9)
+	ADD R5<<3, R19, R9
+	FSTPQ (F6, F7), (R9)
+	ADD R5<<3, R12, R9
+	FSTPQ (F8, F9), (R9)
+	ADD R5<<3, R10, R9
+	FSTPQ (F10, F11), (R9)
+	ADD R5<<3, R0, R9
+	FSTPQ (F12, F13), (R9)
+	ADD $4, R5, R5
+	CMP R6, R5
 	BLT L22
 
 L21:
-	ADD R5<<3, R22, R9
-	FSTPQ (F2, F3), (R9)
-	ADD R5<<3, R25, R9
-	FSTPQ (F4, F5), (R9)
-	ADD R5<<3, R6, R9
-	FSTPQ (F6, F7), (R9)
-	ADD R5<<3, R13, R9
-	FSTPQ (F8, F9), (R9)
-	ADD R5<<3, R12, R9
-	FSTPQ (F10, F11), (R9)
-	ADD R5<<3, R10, R9
-	FSTPQ (F12, F13), (R9)
-	ADD $4, R5, R5
-	CMP R7, R5
-	BLT L20
+	ADD $-1, R8, R6
+	CMP R6, R5
+	BGE L25
 
-L19:
-	ADD $-1, R8, R7
-	CMP R7, R5
-	BGE L23
-
-L24:
+L26:
 	// 1 chain
 	ADD R5<<3, R3, R9
 	ADD R9, R2, R9
-	MOVD R4, R21
+	MOVD R4, R11
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
 	VMOV V0.B16, V7.B16
-	CMP R0, R21
-	BGE L25
+	CMP R13, R11
+	BGE L27
 	NOP
 	PCALIGN $16
 
-L26:
+L28:
 	// s += a[i*depth+k] * b[k*cols+j]
-	MUL R21, R1, R23
-	ADD R9, R23, R23
-	FMOVQ (R23), F8
-	FMOVD (R11)(R21<<3), F9
+	MUL R11, R1, R24
+	ADD R9, R24, R24
+	FMOVQ (R24), F8
+	FMOVD (R16)(R11<<3), F9
 	WORD $0x4fc91102 // fmla v2.2d, v8.2d, v9.d[0]
-	FMOVD (R14)(R21<<3), F9
+	FMOVD (R20)(R11<<3), F9
 	WORD $0x4fc91103 // fmla v3.2d, v8.2d, v9.d[0]
-	FMOVD (R15)(R21<<3), F9
+	FMOVD (R21)(R11<<3), F9
 	WORD $0x4fc91104 // fmla v4.2d, v8.2d, v9.d[0]
-	FMOVD (R16)(R21<<3), F9
+	FMOVD (R22)(R11<<3), F9
 	WORD $0x4fc91105 // fmla v5.2d, v8.2d, v9.d[0]
-	FMOVD (R19)(R21<<3), F9
+	FMOVD (R23)(R11<<3), F9
 	WORD $0x4fc91106 // fmla v6.2d, v8.2d, v9.d[0]
-	FMOVD (R20)(R21<<3), F9
+	FMOVD (R14)(R11<<3), F9
 	WORD $0x4fc91107 // fmla v7.2d, v8.2d, v9.d[0]
-	ADD $1, R21, R21
-	CMP R0, R21
+	ADD $1, R11, R11
+	CMP R13, R11
+	BLT L28
+
+L27:
+	ADD R5<<3, R7, R9
+	FMOVQ F2, (R9)
+	ADD R5<<3, R15, R9
+	FMOVQ F3, (R9)
+	ADD R5<<3, R19, R9
+	FMOVQ F4, (R9)
+	ADD R5<<3, R12, R9
+	FMOVQ F5, (R9)
+	ADD R5<<3, R10, R9
+	FMOVQ F6, (R9)
+	ADD R5<<3, R0, R9
+	FMOVQ F7, (R9)
+	ADD $2, R5, R5
+	CMP R6, R5
 	BLT L26
 
 L25:
-	ADD R5<<3, R22, R9
-	FMOVQ F2, (R9)
-	ADD R5<<3, R25, R9
-	FMOVQ F3, (R9)
-	ADD R5<<3, R6, R9
-	FMOVQ F4, (R9)
-	ADD R5<<3, R13, R9
-	FMOVQ F5, (R9)
-	ADD R5<<3, R12, R9
-	FMOVQ F6, (R9)
-	ADD R5<<3, R10, R9
-	FMOVQ F7, (R9)
-	ADD $2, R5, R5
-	CMP R7, R5
-	BLT L24
-
-L23:
-	MOVD R5, R7
+	MOVD R5, R6
 	CMP R8, R5
-	BGE L27
+	BGE L29
 	// tail
 	ADD $-2, R8, R9
 	CMP R9, R5
@@ -5478,243 +5329,259 @@ L23:
 	WORD $0x4ee13442 // cmgt v2.2d, v2.2d, v1.2d
 	ADD R9<<3, R3, R5
 	ADD R5, R2, R5
-	MOVD R4, R7
+	MOVD R4, R6
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
 	VMOV V0.B16, V7.B16
 	VMOV V0.B16, V8.B16
-	CMP R0, R7
-	BGE L29
+	CMP R13, R6
+	BGE L31
 	NOP
 	PCALIGN $16
 
-L30:
+L32:
 	// s += a[i*depth+k] * b[k*cols+j]
-	MUL R7, R1, R21
-	ADD R5, R21, R21
-	FMOVQ (R21), F9
-	FMOVD (R11)(R7<<3), F10
+	MUL R6, R1, R11
+	ADD R5, R11, R11
+	FMOVQ (R11), F9
+	FMOVD (R16)(R6<<3), F10
 	WORD $0x4fca1123 // fmla v3.2d, v9.2d, v10.d[0]
-	FMOVD (R14)(R7<<3), F10
+	FMOVD (R20)(R6<<3), F10
 	WORD $0x4fca1124 // fmla v4.2d, v9.2d, v10.d[0]
-	FMOVD (R15)(R7<<3), F10
+	FMOVD (R21)(R6<<3), F10
 	WORD $0x4fca1125 // fmla v5.2d, v9.2d, v10.d[0]
-	FMOVD (R16)(R7<<3), F10
+	FMOVD (R22)(R6<<3), F10
 	WORD $0x4fca1126 // fmla v6.2d, v9.2d, v10.d[0]
-	FMOVD (R19)(R7<<3), F10
+	FMOVD (R23)(R6<<3), F10
 	WORD $0x4fca1127 // fmla v7.2d, v9.2d, v10.d[0]
-	FMOVD (R20)(R7<<3), F10
+	FMOVD (R14)(R6<<3), F10
 	WORD $0x4fca1128 // fmla v8.2d, v9.2d, v10.d[0]
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT L30
+	ADD $1, R6, R6
+	CMP R13, R6
+	BLT L32
 
-L29:
-	ADD R9<<3, R22, R5
+L31:
+	ADD R9<<3, R7, R5
 	FMOVQ (R5), F9
 	WORD $0x6ee21c69 // bif v9.16b, v3.16b, v2.16b
 	FMOVQ F9, (R5)
-	ADD R9<<3, R25, R5
+	ADD R9<<3, R15, R5
 	FMOVQ (R5), F3
 	WORD $0x6ee21c83 // bif v3.16b, v4.16b, v2.16b
 	FMOVQ F3, (R5)
-	ADD R9<<3, R6, R5
+	ADD R9<<3, R19, R5
 	FMOVQ (R5), F3
 	WORD $0x6ee21ca3 // bif v3.16b, v5.16b, v2.16b
 	FMOVQ F3, (R5)
-	ADD R9<<3, R13, R5
+	ADD R9<<3, R12, R5
 	FMOVQ (R5), F3
 	WORD $0x6ee21cc3 // bif v3.16b, v6.16b, v2.16b
 	FMOVQ F3, (R5)
-	ADD R9<<3, R12, R5
+	ADD R9<<3, R10, R5
 	FMOVQ (R5), F3
 	WORD $0x6ee21ce3 // bif v3.16b, v7.16b, v2.16b
 	FMOVQ F3, (R5)
-	ADD R9<<3, R10, R5
-	FMOVQ (R5), F3
+	ADD R9<<3, R0, R0
+	FMOVQ (R0), F3
 	WORD $0x6e681c62 // bsl v2.16b, v3.16b, v8.16b
-	FMOVQ F2, (R5)
-	ADD $2, R9, R7
+	FMOVQ F2, (R0)
+	ADD $2, R9, R6
 
-L27:
-	MOVD R7, R6
-	MOVD 48(RSP), R0
-	MOVD 56(RSP), R1
-	MOVD 64(RSP), R2
-	MOVD 72(RSP), R3
-	MOVD 80(RSP), R4
-	MOVD 88(RSP), R5
-	MOVD 96(RSP), R7
+L29:
+	MOVD R6, R7
+	MOVD 24(RSP), R0
+	MOVD 32(RSP), R1
+	MOVD 40(RSP), R2
+	MOVD 48(RSP), R3
+	MOVD 56(RSP), R4
+	MOVD 64(RSP), R5
+	MOVD 72(RSP), R6
 
-L13:
-	MOVD 16(RSP), R9
-	MUL R3, R9, R10
-	MOVD 24(RSP), R11
-	ADD R10, R11, R10
-	MOVD a_11+88(FP), R12
-	ADD R12, R10, R10
-	MUL R0, R9, R13
-	ADD R13, R11, R13
-	ADD R12, R13, R13
-	MUL R1, R9, R14
-	ADD R14, R11, R14
-	ADD R12, R14, R14
-	MUL R2, R9, R15
-	ADD R15, R11, R15
-	ADD R12, R15, R15
-	MUL R4, R9, R16
-	ADD R16, R11, R16
-	ADD R12, R16, R16
-	MUL R5, R9, R19
-	ADD R19, R11, R19
-	ADD R12, R19, R19
-	MOVD 32(RSP), R20
-	MUL R3, R20, R21
-	MOVD 40(RSP), R22
-	ADD R21, R22, R21
-	MOVD dst_13+104(FP), R23
-	ADD R23, R21, R21
-	MUL R0, R20, R0
-	ADD R0, R22, R0
-	ADD R23, R0, R0
-	MUL R1, R20, R1
-	ADD R1, R22, R1
-	ADD R23, R1, R1
-	MUL R2, R20, R2
-	ADD R2, R22, R2
-	ADD R23, R2, R2
-	MUL R4, R20, R4
-	ADD R4, R22, R4
-	ADD R23, R4, R4
-	MUL R5, R20, R5
-	ADD R5, R22, R5
-	ADD R23, R5, R5
-	MOVD 104(RSP), R3
-	MOVD depth_9+72(FP), R7
-	MOVD panelStride_6+48(FP), R9
-	MOVD panel_4+32(FP), R11
-	MOVD panelStart_5+40(FP), R12
-	MOVD $0, R20
-	CMP R3, R6
-	BGE L31
+L15:
+	CMP $2, R8
+	BGE L33
+	MOVD index_8+64(FP), R9
+	LSL $3, R9, R10
+	MOVD row_2+16(FP), R11
+	ADD R11<<3, R10, R10
+	MOVD depth_9+72(FP), R12
+	MUL R10, R12, R13
+	LSL $3, R12, R14
+	MUL R14, R5, R15
+	ADD R15, R13, R15
+	MOVD a_11+88(FP), R16
+	ADD R16, R15, R15
+	MUL R14, R0, R19
+	ADD R19, R13, R19
+	ADD R16, R19, R19
+	MUL R14, R1, R20
+	ADD R20, R13, R20
+	ADD R16, R20, R20
+	MUL R14, R2, R21
+	ADD R21, R13, R21
+	ADD R16, R21, R21
+	MUL R14, R3, R22
+	ADD R22, R13, R22
+	ADD R16, R22, R22
+	MUL R14, R6, R14
+	ADD R14, R13, R13
+	ADD R16, R13, R13
+	MOVD cols_10+80(FP), R14
+	MUL R10, R14, R10
+	MOVD column_0+0(FP), R23
+	ADD R23<<3, R10, R10
+	MOVD 16(RSP), R24
+	MUL R5, R24, R25
+	ADD R25, R10, R25
+	MOVD dst_13+104(FP), R9
+	ADD R9, R25, R25
+	MUL R0, R24, R0
+	ADD R0, R10, R0
+	ADD R9, R0, R0
+	MUL R1, R24, R1
+	ADD R1, R10, R1
+	ADD R9, R1, R1
+	MUL R2, R24, R2
+	ADD R2, R10, R2
+	ADD R9, R2, R2
+	MUL R3, R24, R3
+	ADD R3, R10, R3
+	ADD R9, R3, R3
+	MUL R6, R24, R6
+	ADD R6, R10, R6
+	ADD R9, R6, R6
+	MOVD panelStride_6+48(FP), R4
+	MOVD panel_4+32(FP), R5
+	MOVD panelStart_5+40(FP), R9
+	MOVD $0, R10
+	CMP R8, R7
+	BGE L35
 
-L32:
+L36:
 	// one at a time
-	LSL $3, R6, R22
-	ADD R6<<3, R12, R23
-	ADD R23, R11, R23
-	MOVD R20, R24
+	LSL $3, R7, R11
+	ADD R7<<3, R9, R14
+	ADD R5, R14, R14
+	MOVD R10, R16
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
 	VMOV V0.B16, V7.B16
-	CMP R7, R24
-	BGE L33
+	CMP R12, R16
+	BGE L37
 	NOP
 	PCALIGN $16
 
-L34:
+L38:
 	// s += a[i*depth+k] * b[k*cols+j]
-	MUL R24, R9, R25
-	FMOVD (R25)(R23), F8
+	MUL R16, R4, R24
+	FMOVD (R24)(R14), F8
 	WORD $0x4e080508 // dup v8.2d, v8.d[0]
-	LSL $3, R24, R25
-	FMOVD (R25)(R10), F9
+	LSL $3, R16, R24
+	FMOVD (R24)(R15), F9
 	WORD $0x4fc91102 // fmla v2.2d, v8.2d, v9.d[0]
-	FMOVD (R25)(R13), F9
+	FMOVD (R24)(R19), F9
 	WORD $0x4fc91103 // fmla v3.2d, v8.2d, v9.d[0]
-	FMOVD (R25)(R14), F9
+	FMOVD (R24)(R20), F9
 	WORD $0x4fc91104 // fmla v4.2d, v8.2d, v9.d[0]
-	FMOVD (R25)(R15), F9
+	FMOVD (R24)(R21), F9
 	WORD $0x4fc91105 // fmla v5.2d, v8.2d, v9.d[0]
-	FMOVD (R25)(R16), F9
+	FMOVD (R24)(R22), F9
 	WORD $0x4fc91106 // fmla v6.2d, v8.2d, v9.d[0]
-	FMOVD (R25)(R19), F9
+	FMOVD (R24)(R13), F9
 	WORD $0x4fc91107 // fmla v7.2d, v8.2d, v9.d[0]
-	ADD $1, R24, R24
-	CMP R7, R24
-	BLT L34
+	ADD $1, R16, R16
+	CMP R12, R16
+	BLT L38
+
+L37:
+	FMOVD F2, (R11)(R25)
+	FMOVD F3, (R11)(R0)
+	FMOVD F4, (R11)(R1)
+	FMOVD F5, (R11)(R2)
+	FMOVD F6, (R11)(R3)
+	FMOVD F7, (R11)(R6)
+	ADD $1, R7, R7
+	CMP R8, R7
+	BLT L36
+
+L35:
+	MOVD 56(RSP), R4
+	MOVD 64(RSP), R5
 
 L33:
-	FMOVD F2, (R22)(R21)
-	FMOVD F3, (R22)(R0)
-	FMOVD F4, (R22)(R1)
-	FMOVD F5, (R22)(R2)
-	FMOVD F6, (R22)(R4)
-	FMOVD F7, (R22)(R5)
-	ADD $1, R6, R6
-	CMP R3, R6
-	BLT L32
+	ADD $6, R5, R5
+	CMP R4, R5
+	BLT L14
 
-L31:
-	MOVD 72(RSP), R0
-	ADD $6, R0, R0
-	MOVD R0, R3
-	MOVD 96(RSP), R7
-	CMP R7, R3
-	BLT L12
-
-L11:
+L13:
 	MOVD rows_3+24(FP), R0
 	ADD $-2, R0, R1
-	MOVD R1, 112(RSP)
+	MOVD R1, 80(RSP)
 	MOVD depth_9+72(FP), R0
 	MOVD panelStride_6+48(FP), R2
-	MOVD $0, R4
-	MOVD panel_4+32(FP), R5
+	MOVD $0, R3
+	MOVD panel_4+32(FP), R4
 	MOVD panelStart_5+40(FP), R6
 	MOVD columns_1+8(FP), R7
 	MOVD a_11+88(FP), R8
-	CMP R1, R3
-	BGE L35
-
-L36:
-	// 3 rows
-	MOVD R3, 120(RSP)
-	ADD $1, R3, R9
-	MOVD R9, 128(RSP)
-	ADD $2, R3, R10
-	MOVD R10, 136(RSP)
-	MOVD R4, R11
-	CMP $2, R7
-	BLT L37
-	ADD $-7, R7, R12
-	MOVD 16(RSP), R13
-	MUL R3, R13, R14
-	MOVD 24(RSP), R15
-	ADD R14, R15, R14
-	ADD R14, R8, R14
-	MUL R9, R13, R16
-	ADD R16, R15, R16
-	ADD R16, R8, R16
-	MUL R10, R13, R19
-	ADD R19, R15, R19
-	ADD R19, R8, R19
-	MOVD 32(RSP), R20
-	MUL R3, R20, R21
-	MOVD 40(RSP), R22
-	ADD R21, R22, R21
-	MOVD dst_13+104(FP), R23
-	ADD R21, R23, R21
-	MUL R9, R20, R24
-	ADD R24, R22, R24
-	ADD R24, R23, R24
-	MUL R10, R20, R25
-	ADD R25, R22, R25
-	ADD R25, R23, R25
-	MOVD R4, R1
-	CMP R12, R1
+	CMP R1, R5
 	BGE L39
 
 L40:
+	// 3 rows
+	MOVD R5, 88(RSP)
+	ADD $1, R5, R9
+	MOVD R9, 96(RSP)
+	ADD $2, R5, R10
+	MOVD R10, 104(RSP)
+	MOVD R3, R11
+	CMP $2, R7
+	BLT L41
+	ADD $-7, R7, R12
+	MOVD index_8+64(FP), R13
+	LSL $3, R13, R14
+	MOVD row_2+16(FP), R15
+	ADD R15<<3, R14, R14
+	MUL R14, R0, R16
+	LSL $3, R0, R19
+	MUL R19, R5, R20
+	ADD R20, R16, R20
+	ADD R8, R20, R20
+	MUL R19, R9, R21
+	ADD R21, R16, R21
+	ADD R8, R21, R21
+	MUL R19, R10, R19
+	ADD R19, R16, R16
+	ADD R8, R16, R16
+	MOVD cols_10+80(FP), R19
+	MUL R14, R19, R14
+	MOVD column_0+0(FP), R22
+	ADD R22<<3, R14, R14
+	MOVD 16(RSP), R23
+	MUL R5, R23, R24
+	ADD R24, R14, R24
+	MOVD dst_13+104(FP), R25
+	ADD R25, R24, R24
+	MUL R9, R23, R11
+	ADD R11, R14, R11
+	ADD R25, R11, R11
+	MUL R10, R23, R22
+	ADD R22, R14, R14
+	ADD R25, R14, R14
+	MOVD R3, R1
+	CMP R12, R1
+	BGE L43
+
+L44:
 	// 4 chains of 2 lanes
-	ADD R1<<3, R6, R3
-	ADD R3, R5, R3
-	MOVD R4, R9
+	ADD R1<<3, R6, R5
+	ADD R4, R5, R5
+	MOVD R3, R9
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
@@ -5728,60 +5595,60 @@ L40:
 	VMOV V0.B16, V12.B16
 	VMOV V0.B16, V13.B16
 	CMP R0, R9
-	BGE L41
+	BGE L45
 	NOP
 	PCALIGN $16
 
-L42:
+L46:
 	// s += a[i*depth+k] * b[k*cols+j]
 	MUL R9, R2, R10
-	ADD R3, R10, R10
+	ADD R5, R10, R10
 	FLDPQ (R10), (F14, F15)
-	LSL $3, R9, R11
-	FMOVD (R11)(R14), F16
+	LSL $3, R9, R22
+	FMOVD (R22)(R20), F16
 	WORD $0x4fd011c2 // fmla v2.2d, v14.2d, v16.d[0]
 	WORD $0x4fd011e3 // fmla v3.2d, v15.2d, v16.d[0]
 	FLDPQ 32(R10), (F17, F18)
 	WORD $0x4fd01224 // fmla v4.2d, v17.2d, v16.d[0]
 	WORD $0x4fd01245 // fmla v5.2d, v18.2d, v16.d[0]
-	FMOVD (R11)(R16), F16
+	FMOVD (R22)(R21), F16
 	WORD $0x4fd011c6 // fmla v6.2d, v14.2d, v16.d[0]
 	WORD $0x4fd011e7 // fmla v7.2d, v15.2d, v16.d[0]
 	WORD $0x4fd01228 // fmla v8.2d, v17.2d, v16.d[0]
 	WORD $0x4fd01249 // fmla v9.2d, v18.2d, v16.d[0]
-	FMOVD (R11)(R19), F16
+	FMOVD (R22)(R16), F16
 	WORD $0x4fd011ca // fmla v10.2d, v14.2d, v16.d[0]
 	WORD $0x4fd011eb // fmla v11.2d, v15.2d, v16.d[0]
 	WORD $0x4fd0122c // fmla v12.2d, v17.2d, v16.d[0]
 	WORD $0x4fd0124d // fmla v13.2d, v18.2d, v16.d[0]
 	ADD $1, R9, R9
 	CMP R0, R9
-	BLT L42
+	BLT L46
 
-L41:
-	ADD R1<<3, R21, R3
-	FSTPQ (F2, F3), (R3)
-	FSTPQ (F4, F5), 32(R3)
-	ADD R1<<3, R24, R3
-	FSTPQ (F6, F7), (R3)
-	FSTPQ (F8, F9), 32(R3)
-	ADD R1<<3, R25, R3
-	FSTPQ (F10, F11), (R3)
-	FSTPQ (F12, F13), 32(R3)
+L45:
+	ADD R1<<3, R24, R5
+	FSTPQ (F2, F3), (R5)
+	FSTPQ (F4, F5), 32(R5)
+	ADD R1<<3, R11, R5
+	FSTPQ (F6, F7), (R5)
+	FSTPQ (F8, F9), 32(R5)
+	ADD R1<<3, R14, R5
+	FSTPQ (F10, F11), (R5)
+	FSTPQ (F12, F13), 32(R5)
 	ADD $8, R1, R1
 	CMP R12, R1
-	BLT L40
+	BLT L44
 
-L39:
-	ADD $-3, R7, R3
-	CMP R3, R1
-	BGE L43
+L43:
+	ADD $-3, R7, R5
+	CMP R5, R1
+	BGE L47
 
-L44:
+L48:
 	// 2 chains
 	ADD R1<<3, R6, R9
-	ADD R9, R5, R9
-	MOVD R4, R10
+	ADD R9, R4, R9
+	MOVD R3, R10
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
@@ -5789,87 +5656,87 @@ L44:
 	VMOV V0.B16, V6.B16
 	VMOV V0.B16, V7.B16
 	CMP R0, R10
-	BGE L45
-	NOP
-	PCALIGN $16
-
-L46:
-	// s += a[i*depth+k] * b[k*cols+j]
-	MUL R10, R2, R11
-	ADD R9, R11, R11
-	FLDPQ (R11), (F8, F9)
-	FMOVD (R14)(R10<<3), F10
-	WORD $0x4fca1102 // fmla v2.2d, v8.2d, v10.d[0]
-	WORD $0x4fca1123 // fmla v3.2d, v9.2d, v10.d[0]
-	FMOVD (R16)(R10<<3), F10
-	WORD $0x4fca1104 // fmla v4.2d, v8.2d, v10.d[0]
-	WORD $0x4fca1125 // fmla v5.2d, v9.2d, v10.d[0]
-	FMOVD (R19)(R10<<3), F10
-	WORD $0x4fca1106 // fmla v6.2d, v8.2d, v10.d[0]
-	WORD $0x4fca1127 // fmla v7.2d, v9.2d, v10.d[0]
-	ADD $1, R10, R10
-	CMP R0, R10
-	BLT L46
-
-L45:
-	ADD R1<<3, R21, R9
-	FSTPQ (F2, F3), (R9)
-	ADD R1<<3, R24, R9
-	FSTPQ (F4, F5), (R9)
-	ADD R1<<3, R25, R9
-	FSTPQ (F6, F7), (R9)
-	ADD $4, R1, R1
-	CMP R3, R1
-	BLT L44
-
-L43:
-	ADD $-1, R7, R3
-	CMP R3, R1
-	BGE L47
-
-L48:
-	// 1 chain
-	ADD R1<<3, R6, R9
-	ADD R9, R5, R9
-	MOVD R4, R10
-	VMOV V0.B16, V2.B16
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V4.B16
-	CMP R0, R10
 	BGE L49
 	NOP
 	PCALIGN $16
 
 L50:
 	// s += a[i*depth+k] * b[k*cols+j]
-	MUL R10, R2, R11
-	ADD R9, R11, R11
-	FMOVQ (R11), F5
-	FMOVD (R14)(R10<<3), F6
-	WORD $0x4fc610a2 // fmla v2.2d, v5.2d, v6.d[0]
-	FMOVD (R16)(R10<<3), F6
-	WORD $0x4fc610a3 // fmla v3.2d, v5.2d, v6.d[0]
-	FMOVD (R19)(R10<<3), F6
-	WORD $0x4fc610a4 // fmla v4.2d, v5.2d, v6.d[0]
+	MUL R10, R2, R12
+	ADD R9, R12, R12
+	FLDPQ (R12), (F8, F9)
+	FMOVD (R20)(R10<<3), F10
+	WORD $0x4fca1102 // fmla v2.2d, v8.2d, v10.d[0]
+	WORD $0x4fca1123 // fmla v3.2d, v9.2d, v10.d[0]
+	FMOVD (R21)(R10<<3), F10
+	WORD $0x4fca1104 // fmla v4.2d, v8.2d, v10.d[0]
+	WORD $0x4fca1125 // fmla v5.2d, v9.2d, v10.d[0]
+	FMOVD (R16)(R10<<3), F10
+	WORD $0x4fca1106 // fmla v6.2d, v8.2d, v10.d[0]
+	WORD $0x4fca1127 // fmla v7.2d, v9.2d, v10.d[0]
 	ADD $1, R10, R10
 	CMP R0, R10
 	BLT L50
 
 L49:
-	ADD R1<<3, R21, R9
-	FMOVQ F2, (R9)
 	ADD R1<<3, R24, R9
-	FMOVQ F3, (R9)
-	ADD R1<<3, R25, R9
-	FMOVQ F4, (R9)
-	ADD $2, R1, R1
-	CMP R3, R1
+	FSTPQ (F2, F3), (R9)
+	ADD R1<<3, R11, R9
+	FSTPQ (F4, F5), (R9)
+	ADD R1<<3, R14, R9
+	FSTPQ (F6, F7), (R9)
+	ADD $4, R1, R1
+	CMP R5, R1
 	BLT L48
 
 L47:
-	MOVD R1, R3
-	CMP R7, R1
+	ADD $-1, R7, R5
+	CMP R5, R1
 	BGE L51
+
+L52:
+	// 1 chain
+	ADD R1<<3, R6, R9
+	ADD R9, R4, R9
+	MOVD R3, R10
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	CMP R0, R10
+	BGE L53
+	NOP
+	PCALIGN $16
+
+L54:
+	// s += a[i*depth+k] * b[k*cols+j]
+	MUL R10, R2, R12
+	ADD R9, R12, R12
+	FMOVQ (R12), F5
+	FMOVD (R20)(R10<<3), F6
+	WORD $0x4fc610a2 // fmla v2.2d, v5.2d, v6.d[0]
+	FMOVD (R21)(R10<<3), F6
+	WORD $0x4fc610a3 // fmla v3.2d, v5.2d, v6.d[0]
+	FMOVD (R16)(R10<<3), F6
+	WORD $0x4fc610a4 // fmla v4.2d, v5.2d, v6.d[0]
+	ADD $1, R10, R10
+	CMP R0, R10
+	BLT L54
+
+L53:
+	ADD R1<<3, R24, R9
+	FMOVQ F2, (R9)
+	ADD R1<<3, R11, R9
+	FMOVQ F3, (R9)
+	ADD R1<<3, R14, R9
+	FMOVQ F4, (R9)
+	ADD $2, R1, R1
+	CMP R5, R1
+	BLT L52
+
+L51:
+	MOVD R1, R5
+	CMP R7, R1
+	BGE L55
 	// tail
 	ADD $-2, R7, R9
 	CMP R9, R1
@@ -5878,174 +5745,190 @@ L47:
 	WORD $0x4e080c22 // dup v2.2d, x1
 	WORD $0x4ee13442 // cmgt v2.2d, v2.2d, v1.2d
 	ADD R9<<3, R6, R1
-	ADD R1, R5, R1
-	MOVD R4, R3
+	ADD R1, R4, R1
+	MOVD R3, R5
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
-	CMP R0, R3
-	BGE L53
-	NOP
-	PCALIGN $16
-
-L54:
-	// s += a[i*depth+k] * b[k*cols+j]
-	MUL R3, R2, R10
-	ADD R1, R10, R10
-	FMOVQ (R10), F6
-	FMOVD (R14)(R3<<3), F7
-	WORD $0x4fc710c3 // fmla v3.2d, v6.2d, v7.d[0]
-	FMOVD (R16)(R3<<3), F7
-	WORD $0x4fc710c4 // fmla v4.2d, v6.2d, v7.d[0]
-	FMOVD (R19)(R3<<3), F7
-	WORD $0x4fc710c5 // fmla v5.2d, v6.2d, v7.d[0]
-	ADD $1, R3, R3
-	CMP R0, R3
-	BLT L54
-
-L53:
-	ADD R9<<3, R21, R1
-	FMOVQ (R1), F6
-	WORD $0x6ee21c66 // bif v6.16b, v3.16b, v2.16b
-	FMOVQ F6, (R1)
-	ADD R9<<3, R24, R1
-	FMOVQ (R1), F3
-	WORD $0x6ee21c83 // bif v3.16b, v4.16b, v2.16b
-	FMOVQ F3, (R1)
-	ADD R9<<3, R25, R1
-	FMOVQ (R1), F3
-	WORD $0x6e651c62 // bsl v2.16b, v3.16b, v5.16b
-	FMOVQ F2, (R1)
-	ADD $2, R9, R3
-
-L51:
-	MOVD R3, R11
-	MOVD 112(RSP), R1
-	MOVD 120(RSP), R3
-	MOVD 128(RSP), R9
-	MOVD 136(RSP), R10
-
-L37:
-	MOVD 16(RSP), R12
-	MUL R3, R12, R13
-	MOVD 24(RSP), R14
-	ADD R13, R14, R13
-	ADD R13, R8, R13
-	MUL R9, R12, R15
-	ADD R15, R14, R15
-	ADD R15, R8, R15
-	MUL R10, R12, R16
-	ADD R16, R14, R16
-	ADD R16, R8, R16
-	MOVD 32(RSP), R19
-	MUL R3, R19, R20
-	MOVD 40(RSP), R21
-	ADD R20, R21, R20
-	MOVD dst_13+104(FP), R22
-	ADD R20, R22, R20
-	MUL R9, R19, R9
-	ADD R9, R21, R9
-	ADD R9, R22, R9
-	MUL R10, R19, R10
-	ADD R10, R21, R10
-	ADD R10, R22, R10
-	MOVD 104(RSP), R1
-	CMP R1, R11
-	BGE L55
-
-L56:
-	// one at a time
-	LSL $3, R11, R3
-	ADD R11<<3, R6, R23
-	ADD R23, R5, R23
-	MOVD R4, R24
-	VMOV V0.B16, V2.B16
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V4.B16
-	CMP R0, R24
+	CMP R0, R5
 	BGE L57
 	NOP
 	PCALIGN $16
 
 L58:
 	// s += a[i*depth+k] * b[k*cols+j]
-	MUL R24, R2, R25
-	FMOVD (R25)(R23), F5
-	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
-	LSL $3, R24, R25
-	FMOVD (R25)(R13), F6
-	WORD $0x4fc610a2 // fmla v2.2d, v5.2d, v6.d[0]
-	FMOVD (R25)(R15), F6
-	WORD $0x4fc610a3 // fmla v3.2d, v5.2d, v6.d[0]
-	FMOVD (R25)(R16), F6
-	WORD $0x4fc610a4 // fmla v4.2d, v5.2d, v6.d[0]
-	ADD $1, R24, R24
-	CMP R0, R24
+	MUL R5, R2, R10
+	ADD R1, R10, R10
+	FMOVQ (R10), F6
+	FMOVD (R20)(R5<<3), F7
+	WORD $0x4fc710c3 // fmla v3.2d, v6.2d, v7.d[0]
+	FMOVD (R21)(R5<<3), F7
+	WORD $0x4fc710c4 // fmla v4.2d, v6.2d, v7.d[0]
+	FMOVD (R16)(R5<<3), F7
+	WORD $0x4fc710c5 // fmla v5.2d, v6.2d, v7.d[0]
+	ADD $1, R5, R5
+	CMP R0, R5
 	BLT L58
 
 L57:
-	FMOVD F2, (R3)(R20)
-	FMOVD F3, (R3)(R9)
-	FMOVD F4, (R3)(R10)
-	ADD $1, R11, R11
-	CMP R1, R11
-	BLT L56
+	ADD R9<<3, R24, R1
+	FMOVQ (R1), F6
+	WORD $0x6ee21c66 // bif v6.16b, v3.16b, v2.16b
+	FMOVQ F6, (R1)
+	ADD R9<<3, R11, R1
+	FMOVQ (R1), F3
+	WORD $0x6ee21c83 // bif v3.16b, v4.16b, v2.16b
+	FMOVQ F3, (R1)
+	ADD R9<<3, R14, R1
+	FMOVQ (R1), F3
+	WORD $0x6e651c62 // bsl v2.16b, v3.16b, v5.16b
+	FMOVQ F2, (R1)
+	ADD $2, R9, R5
 
 L55:
-	MOVD 120(RSP), R9
-	ADD $3, R9, R3
-	MOVD 112(RSP), R1
-	CMP R1, R3
-	BLT L36
+	MOVD R5, R11
+	MOVD 80(RSP), R1
+	MOVD 88(RSP), R5
+	MOVD 96(RSP), R9
+	MOVD 104(RSP), R10
 
-L35:
-	MOVD rows_3+24(FP), R1
-	MOVD dst_13+104(FP), R9
-	MOVD 32(RSP), R10
-	MOVD 24(RSP), R11
-	MOVD 16(RSP), R12
-	MOVD 40(RSP), R13
-	MOVD 104(RSP), R14
-	CMP R1, R3
-	BGE L59
-
-L60:
-	// 1 row
-	MOVD R4, R15
+L41:
 	CMP $2, R7
-	BLT L61
-	ADD $-7, R7, R16
-	MUL R3, R12, R19
-	ADD R19, R11, R19
-	ADD R19, R8, R19
-	MUL R3, R10, R20
-	ADD R20, R13, R20
-	ADD R20, R9, R20
-	MOVD R4, R15
-	CMP R16, R15
+	BGE L59
+	MOVD index_8+64(FP), R12
+	LSL $3, R12, R13
+	MOVD row_2+16(FP), R14
+	ADD R14<<3, R13, R13
+	MUL R13, R0, R15
+	LSL $3, R0, R16
+	MUL R16, R5, R19
+	ADD R19, R15, R19
+	ADD R8, R19, R19
+	MUL R16, R9, R20
+	ADD R20, R15, R20
+	ADD R8, R20, R20
+	MUL R16, R10, R16
+	ADD R16, R15, R15
+	ADD R8, R15, R15
+	MOVD cols_10+80(FP), R16
+	MUL R13, R16, R13
+	MOVD column_0+0(FP), R21
+	ADD R21<<3, R13, R13
+	MOVD 16(RSP), R22
+	MUL R5, R22, R23
+	ADD R23, R13, R23
+	MOVD dst_13+104(FP), R24
+	ADD R24, R23, R23
+	MUL R9, R22, R9
+	ADD R9, R13, R9
+	ADD R24, R9, R9
+	MUL R10, R22, R10
+	ADD R10, R13, R10
+	ADD R24, R10, R10
+	CMP R7, R11
+	BGE L61
+
+L62:
+	// one at a time
+	LSL $3, R11, R1
+	ADD R11<<3, R6, R5
+	ADD R4, R5, R5
+	MOVD R3, R13
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	CMP R0, R13
 	BGE L63
+	NOP
+	PCALIGN $16
 
 L64:
+	// s += a[i*depth+k] * b[k*cols+j]
+	MUL R13, R2, R25
+	FMOVD (R25)(R5), F5
+	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
+	LSL $3, R13, R25
+	FMOVD (R25)(R19), F6
+	WORD $0x4fc610a2 // fmla v2.2d, v5.2d, v6.d[0]
+	FMOVD (R25)(R20), F6
+	WORD $0x4fc610a3 // fmla v3.2d, v5.2d, v6.d[0]
+	FMOVD (R25)(R15), F6
+	WORD $0x4fc610a4 // fmla v4.2d, v5.2d, v6.d[0]
+	ADD $1, R13, R13
+	CMP R0, R13
+	BLT L64
+
+L63:
+	FMOVD F2, (R1)(R23)
+	FMOVD F3, (R1)(R9)
+	FMOVD F4, (R1)(R10)
+	ADD $1, R11, R11
+	CMP R7, R11
+	BLT L62
+
+L61:
+	MOVD 80(RSP), R1
+	MOVD 88(RSP), R5
+
+L59:
+	ADD $3, R5, R5
+	CMP R1, R5
+	BLT L40
+
+L39:
+	MOVD rows_3+24(FP), R1
+	MOVD column_0+0(FP), R9
+	MOVD row_2+16(FP), R10
+	MOVD index_8+64(FP), R11
+	MOVD cols_10+80(FP), R12
+	MOVD dst_13+104(FP), R13
+	MOVD 16(RSP), R14
+	CMP R1, R5
+	BGE L65
+
+L66:
+	// 1 row
+	MOVD R3, R15
+	CMP $2, R7
+	BLT L67
+	ADD $-7, R7, R16
+	LSL $3, R11, R19
+	ADD R10<<3, R19, R19
+	MUL R19, R0, R20
+	LSL $3, R0, R21
+	MUL R21, R5, R21
+	ADD R21, R20, R20
+	ADD R8, R20, R20
+	MUL R19, R12, R19
+	ADD R9<<3, R19, R19
+	MUL R5, R14, R21
+	ADD R21, R19, R19
+	ADD R13, R19, R19
+	MOVD R3, R15
+	CMP R16, R15
+	BGE L69
+
+L70:
 	// 4 chains of 2 lanes
 	ADD R15<<3, R6, R21
-	ADD R21, R5, R21
-	MOVD R4, R22
+	ADD R4, R21, R21
+	MOVD R3, R22
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
 	CMP R0, R22
-	BGE L65
+	BGE L71
 	NOP
 	PCALIGN $16
 
-L66:
+L72:
 	// s += a[i*depth+k] * b[k*cols+j]
 	MUL R22, R2, R23
 	ADD R21, R23, R23
 	FLDPQ (R23), (F6, F7)
 	LSL $3, R22, R24
-	FMOVD (R24)(R19), F8
+	FMOVD (R24)(R20), F8
 	WORD $0x4fc810c2 // fmla v2.2d, v6.2d, v8.d[0]
 	WORD $0x4fc810e3 // fmla v3.2d, v7.2d, v8.d[0]
 	FLDPQ 32(R23), (F6, F7)
@@ -6053,90 +5936,90 @@ L66:
 	WORD $0x4fc810e5 // fmla v5.2d, v7.2d, v8.d[0]
 	ADD $1, R22, R22
 	CMP R0, R22
-	BLT L66
+	BLT L72
 
-L65:
-	ADD R15<<3, R20, R21
+L71:
+	ADD R15<<3, R19, R21
 	FSTPQ (F2, F3), (R21)
 	FSTPQ (F4, F5), 32(R21)
 	ADD $8, R15, R15
 	CMP R16, R15
-	BLT L64
+	BLT L70
 
-L63:
+L69:
 	ADD $-3, R7, R16
 	CMP R16, R15
-	BGE L67
+	BGE L73
 
-L68:
+L74:
 	// 2 chains
 	ADD R15<<3, R6, R21
-	ADD R21, R5, R21
-	MOVD R4, R22
+	ADD R21, R4, R21
+	MOVD R3, R22
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	CMP R0, R22
-	BGE L69
+	BGE L75
 	NOP
 	PCALIGN $16
 
-L70:
+L76:
 	// s += a[i*depth+k] * b[k*cols+j]
 	MUL R22, R2, R23
 	ADD R21, R23, R23
 	FLDPQ (R23), (F4, F5)
-	FMOVD (R19)(R22<<3), F6
+	FMOVD (R20)(R22<<3), F6
 	WORD $0x4fc61082 // fmla v2.2d, v4.2d, v6.d[0]
 	WORD $0x4fc610a3 // fmla v3.2d, v5.2d, v6.d[0]
 	ADD $1, R22, R22
 	CMP R0, R22
-	BLT L70
+	BLT L76
 
-L69:
-	ADD R15<<3, R20, R21
+L75:
+	ADD R15<<3, R19, R21
 	FSTPQ (F2, F3), (R21)
 	ADD $4, R15, R15
 	CMP R16, R15
-	BLT L68
+	BLT L74
 
-L67:
+L73:
 	ADD $-1, R7, R16
 	CMP R16, R15
-	BGE L71
+	BGE L77
 
-L72:
+L78:
 	// 1 chain
 	ADD R15<<3, R6, R21
-	ADD R21, R5, R21
-	MOVD R4, R22
+	ADD R21, R4, R21
+	MOVD R3, R22
 	VMOV V0.B16, V2.B16
 	CMP R0, R22
-	BGE L73
+	BGE L79
 	NOP
 	PCALIGN $16
 
-L74:
+L80:
 	// s += a[i*depth+k] * b[k*cols+j]
 	MUL R22, R2, R23
 	ADD R21, R23, R23
 	FMOVQ (R23), F3
-	FMOVD (R19)(R22<<3), F4
+	FMOVD (R20)(R22<<3), F4
 	WORD $0x4fc41062 // fmla v2.2d, v3.2d, v4.d[0]
 	ADD $1, R22, R22
 	CMP R0, R22
-	BLT L74
+	BLT L80
 
-L73:
-	ADD R15<<3, R20, R21
+L79:
+	ADD R15<<3, R19, R21
 	FMOVQ F2, (R21)
 	ADD $2, R15, R15
 	CMP R16, R15
-	BLT L72
+	BLT L78
 
-L71:
+L77:
 	MOVD R15, R16
 	CMP R7, R15
-	BGE L75
+	BGE L81
 	// tail
 	ADD $-2, R7, R21
 	CMP R21, R15
@@ -6145,120 +6028,127 @@ L71:
 	WORD $0x4e080de2 // dup v2.2d, x15
 	WORD $0x4ee13442 // cmgt v2.2d, v2.2d, v1.2d
 	ADD R21<<3, R6, R15
-	ADD R15, R5, R15
-	MOVD R4, R16
+	ADD R15, R4, R15
+	MOVD R3, R16
 	VMOV V0.B16, V3.B16
 	CMP R0, R16
-	BGE L77
+	BGE L83
 	NOP
 	PCALIGN $16
 
-L78:
+L84:
 	// s += a[i*depth+k] * b[k*cols+j]
 	MUL R16, R2, R22
 	ADD R15, R22, R22
 	FMOVQ (R22), F4
-	FMOVD (R19)(R16<<3), F5
+	FMOVD (R20)(R16<<3), F5
 	WORD $0x4fc51083 // fmla v3.2d, v4.2d, v5.d[0]
 	ADD $1, R16, R16
 	CMP R0, R16
-	BLT L78
+	BLT L84
 
-L77:
-	ADD R21<<3, R20, R15
+L83:
+	ADD R21<<3, R19, R15
 	FMOVQ (R15), F4
 	WORD $0x6e631c82 // bsl v2.16b, v4.16b, v3.16b
 	FMOVQ F2, (R15)
 	ADD $2, R21, R16
 
-L75:
+L81:
 	MOVD R16, R15
 
-L61:
-	MUL R3, R12, R16
-	ADD R16, R11, R16
-	ADD R16, R8, R16
-	MUL R3, R10, R19
-	ADD R19, R13, R19
-	ADD R19, R9, R19
-	CMP R14, R15
-	BGE L79
+L67:
+	CMP $2, R7
+	BGE L85
+	LSL $3, R11, R16
+	ADD R10<<3, R16, R16
+	MUL R16, R0, R19
+	LSL $3, R0, R20
+	MUL R20, R5, R20
+	ADD R20, R19, R19
+	ADD R8, R19, R19
+	MUL R16, R12, R16
+	ADD R9<<3, R16, R16
+	MUL R5, R14, R20
+	ADD R20, R16, R16
+	ADD R13, R16, R16
+	CMP R7, R15
+	BGE L87
 
-L80:
+L88:
 	// one at a time
 	LSL $3, R15, R20
 	ADD R15<<3, R6, R21
-	ADD R21, R5, R21
-	MOVD R4, R22
+	ADD R4, R21, R21
+	MOVD R3, R22
 	VMOV V0.B16, V2.B16
 	CMP R0, R22
-	BGE L81
+	BGE L89
 	NOP
 	PCALIGN $16
 
-L82:
+L90:
 	// s += a[i*depth+k] * b[k*cols+j]
 	MUL R22, R2, R23
 	FMOVD (R23)(R21), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	LSL $3, R22, R23
-	FMOVD (R23)(R16), F4
+	FMOVD (R23)(R19), F4
 	WORD $0x4fc41062 // fmla v2.2d, v3.2d, v4.d[0]
 	ADD $1, R22, R22
 	CMP R0, R22
-	BLT L82
+	BLT L90
 
-L81:
-	FMOVD F2, (R20)(R19)
+L89:
+	FMOVD F2, (R20)(R16)
 	ADD $1, R15, R15
-	CMP R14, R15
-	BLT L80
+	CMP R7, R15
+	BLT L88
 
-L79:
-	ADD $1, R3, R3
-	CMP R1, R3
-	BLT L60
+L87:
 
-L59:
-	MOVD R3, done+112(FP)
+L85:
+	ADD $1, R5, R5
+	CMP R1, R5
+	BLT L66
+
+L65:
+	MOVD R5, done+112(FP)
 	RET
 
 // func kerngen_MatMul_2float64_neon_c12(count_0 int64, index_1 int64, depth_2 int64, i_3 int64, a_4 kerngenPointer, cols_5 int64, b_6 kerngenPointer, dst_7 kerngenPointer) (done int64)
 TEXT ·kerngen_MatMul_2float64_neon_c12(SB), NOSPLIT, $0-72
 	// line 53 in 12 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	ADD $-23, R1, R2
-	MOVD index_1+8(FP), R3
-	LSL $3, R3, R4
-	MOVD cols_5+40(FP), R5
-	LSL $3, R5, R6
-	MOVD depth_2+16(FP), R7
-	LSL $3, R7, R8
-	MOVD i_3+24(FP), R9
-	MUL R8, R9, R8
-	MOVD a_4+32(FP), R10
-	ADD R10, R8, R8
-	LSL $3, R9, R11
-	MUL R11, R5, R11
-	ADD R3<<3, R11, R11
-	MOVD dst_7+56(FP), R12
-	ADD R12, R11, R11
-	MOVD $0, R14
-	MOVD b_6+48(FP), R0
-	MOVD $0, R13
+	MOVD count_0+0(FP), R0
+	ADD $-23, R0, R1
+	MOVD index_1+8(FP), R2
+	LSL $3, R2, R3
+	MOVD cols_5+40(FP), R4
+	LSL $3, R4, R5
+	MOVD depth_2+16(FP), R6
+	LSL $3, R6, R7
+	MOVD i_3+24(FP), R8
+	MUL R7, R8, R7
+	MOVD a_4+32(FP), R9
+	ADD R9, R7, R7
+	LSL $3, R8, R8
+	MUL R8, R4, R4
+	ADD R2<<3, R4, R2
+	MOVD dst_7+56(FP), R4
+	ADD R4, R2, R2
+	MOVD $0, R9
+	MOVD b_6+48(FP), R4
+	MOVD $0, R8
 	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R2, R14
-	BGE L3
+	CMP R1, R9
+	BGE L1
 
-L4:
+L2:
 	// 12 chains of 2 lanes
-	ADD R14<<3, R4, R15
-	ADD R0, R15, R15
-	MOVD R13, R16
+	ADD R9<<3, R3, R10
+	ADD R4, R10, R10
+	MOVD R8, R11
 	VMOV V0.B16, V1.B16
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
@@ -6271,571 +6161,469 @@ L4:
 	VMOV V0.B16, V10.B16
 	VMOV V0.B16, V11.B16
 	VMOV V0.B16, V12.B16
-	CMP R7, R16
-	BGE L5
+	CMP R6, R11
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// s += a[i*depth+k] * b[k*cols+j]
-	MUL R16, R6, R19
-	ADD R15, R19, R19
-	FLDPQ (R19), (F13, F14)
-	LSL $3, R16, R20
-	FMOVD (R20)(R8), F15
+	MUL R11, R5, R12
+	ADD R10, R12, R12
+	FLDPQ (R12), (F13, F14)
+	LSL $3, R11, R13
+	FMOVD (R13)(R7), F15
 	WORD $0x4fcf11a1 // fmla v1.2d, v13.2d, v15.d[0]
 	WORD $0x4fcf11c2 // fmla v2.2d, v14.2d, v15.d[0]
-	FLDPQ 32(R19), (F13, F14)
+	FLDPQ 32(R12), (F13, F14)
 	WORD $0x4fcf11a3 // fmla v3.2d, v13.2d, v15.d[0]
 	WORD $0x4fcf11c4 // fmla v4.2d, v14.2d, v15.d[0]
-	FLDPQ 64(R19), (F13, F14)
+	FLDPQ 64(R12), (F13, F14)
 	WORD $0x4fcf11a5 // fmla v5.2d, v13.2d, v15.d[0]
 	WORD $0x4fcf11c6 // fmla v6.2d, v14.2d, v15.d[0]
-	FLDPQ 96(R19), (F13, F14)
+	FLDPQ 96(R12), (F13, F14)
 	WORD $0x4fcf11a7 // fmla v7.2d, v13.2d, v15.d[0]
 	WORD $0x4fcf11c8 // fmla v8.2d, v14.2d, v15.d[0]
-	FLDPQ 128(R19), (F13, F14)
+	FLDPQ 128(R12), (F13, F14)
 	WORD $0x4fcf11a9 // fmla v9.2d, v13.2d, v15.d[0]
 	WORD $0x4fcf11ca // fmla v10.2d, v14.2d, v15.d[0]
-	FLDPQ 160(R19), (F13, F14)
+	FLDPQ 160(R12), (F13, F14)
 	WORD $0x4fcf11ab // fmla v11.2d, v13.2d, v15.d[0]
 	WORD $0x4fcf11cc // fmla v12.2d, v14.2d, v15.d[0]
-	ADD $1, R16, R16
-	CMP R7, R16
-	BLT L6
-
-L5:
-	ADD R14<<3, R11, R15
-	FSTPQ (F1, F2), (R15)
-	FSTPQ (F3, F4), 32(R15)
-	FSTPQ (F5, F6), 64(R15)
-	FSTPQ (F7, F8), 96(R15)
-	FSTPQ (F9, F10), 128(R15)
-	FSTPQ (F11, F12), 160(R15)
-	ADD $24, R14, R14
-	CMP R2, R14
+	ADD $1, R11, R11
+	CMP R6, R11
 	BLT L4
 
 L3:
-	ADD $-11, R1, R2
-	CMP R2, R14
-	BGE L7
+	ADD R9<<3, R2, R10
+	FSTPQ (F1, F2), (R10)
+	FSTPQ (F3, F4), 32(R10)
+	FSTPQ (F5, F6), 64(R10)
+	FSTPQ (F7, F8), 96(R10)
+	FSTPQ (F9, F10), 128(R10)
+	FSTPQ (F11, F12), 160(R10)
+	ADD $24, R9, R9
+	CMP R1, R9
+	BLT L2
 
-L8:
+L1:
+	ADD $-11, R0, R1
+	CMP R1, R9
+	BGE L5
+
+L6:
 	// 6 chains
-	ADD R14<<3, R4, R15
-	ADD R15, R0, R15
-	MOVD R13, R16
+	ADD R9<<3, R3, R10
+	ADD R10, R4, R10
+	MOVD R8, R11
 	VMOV V0.B16, V1.B16
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
-	CMP R7, R16
-	BGE L9
+	CMP R6, R11
+	BGE L7
 	NOP
 	PCALIGN $16
 
-L10:
+L8:
 	// s += a[i*depth+k] * b[k*cols+j]
-	MUL R16, R6, R19
-	ADD R15, R19, R19
-	FLDPQ (R19), (F7, F8)
-	FMOVD (R8)(R16<<3), F9
+	MUL R11, R5, R12
+	ADD R10, R12, R12
+	FLDPQ (R12), (F7, F8)
+	FMOVD (R7)(R11<<3), F9
 	WORD $0x4fc910e1 // fmla v1.2d, v7.2d, v9.d[0]
 	WORD $0x4fc91102 // fmla v2.2d, v8.2d, v9.d[0]
-	FLDPQ 32(R19), (F7, F8)
+	FLDPQ 32(R12), (F7, F8)
 	WORD $0x4fc910e3 // fmla v3.2d, v7.2d, v9.d[0]
 	WORD $0x4fc91104 // fmla v4.2d, v8.2d, v9.d[0]
-	FLDPQ 64(R19), (F7, F8)
+	FLDPQ 64(R12), (F7, F8)
 	WORD $0x4fc910e5 // fmla v5.2d, v7.2d, v9.d[0]
 	WORD $0x4fc91106 // fmla v6.2d, v8.2d, v9.d[0]
-	ADD $1, R16, R16
-	CMP R7, R16
-	BLT L10
-
-L9:
-	ADD R14<<3, R11, R15
-	FSTPQ (F1, F2), (R15)
-	FSTPQ (F3, F4), 32(R15)
-	FSTPQ (F5, F6), 64(R15)
-	ADD $12, R14, R14
-	CMP R2, R14
+	ADD $1, R11, R11
+	CMP R6, R11
 	BLT L8
 
 L7:
-	ADD $-5, R1, R2
-	CMP R2, R14
-	BGE L11
+	ADD R9<<3, R2, R10
+	FSTPQ (F1, F2), (R10)
+	FSTPQ (F3, F4), 32(R10)
+	FSTPQ (F5, F6), 64(R10)
+	ADD $12, R9, R9
+	CMP R1, R9
+	BLT L6
 
-L12:
+L5:
+	ADD $-5, R0, R1
+	CMP R1, R9
+	BGE L9
+
+L10:
 	// 3 chains
-	ADD R14<<3, R4, R15
-	ADD R15, R0, R15
-	MOVD R13, R16
+	ADD R9<<3, R3, R10
+	ADD R10, R4, R10
+	MOVD R8, R11
 	VMOV V0.B16, V1.B16
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
-	CMP R7, R16
-	BGE L13
+	CMP R6, R11
+	BGE L11
 	NOP
 	PCALIGN $16
 
-L14:
+L12:
 	// s += a[i*depth+k] * b[k*cols+j]
-	MUL R16, R6, R19
-	ADD R15, R19, R19
-	FLDPQ (R19), (F4, F5)
-	FMOVD (R8)(R16<<3), F6
+	MUL R11, R5, R12
+	ADD R10, R12, R12
+	FLDPQ (R12), (F4, F5)
+	FMOVD (R7)(R11<<3), F6
 	WORD $0x4fc61081 // fmla v1.2d, v4.2d, v6.d[0]
 	WORD $0x4fc610a2 // fmla v2.2d, v5.2d, v6.d[0]
-	FMOVQ 32(R19), F4
+	FMOVQ 32(R12), F4
 	WORD $0x4fc61083 // fmla v3.2d, v4.2d, v6.d[0]
-	ADD $1, R16, R16
-	CMP R7, R16
-	BLT L14
-
-L13:
-	ADD R14<<3, R11, R15
-	FSTPQ (F1, F2), (R15)
-	FMOVQ F3, 32(R15)
-	ADD $6, R14, R14
-	CMP R2, R14
+	ADD $1, R11, R11
+	CMP R6, R11
 	BLT L12
 
 L11:
-	ADD $-3, R1, R2
-	CMP R2, R14
-	BGE L15
+	ADD R9<<3, R2, R10
+	FSTPQ (F1, F2), (R10)
+	FMOVQ F3, 32(R10)
+	ADD $6, R9, R9
+	CMP R1, R9
+	BLT L10
 
-L16:
+L9:
+	ADD $-3, R0, R1
+	CMP R1, R9
+	BGE L13
+
+L14:
 	// 2 chains
-	ADD R14<<3, R4, R15
-	ADD R15, R0, R15
-	MOVD R13, R16
+	ADD R9<<3, R3, R10
+	ADD R10, R4, R10
+	MOVD R8, R11
 	VMOV V0.B16, V1.B16
 	VMOV V0.B16, V2.B16
-	CMP R7, R16
-	BGE L17
+	CMP R6, R11
+	BGE L15
 	NOP
 	PCALIGN $16
 
-L18:
+L16:
 	// s += a[i*depth+k] * b[k*cols+j]
-	MUL R16, R6, R19
-	ADD R15, R19, R19
-	FLDPQ (R19), (F3, F4)
-	FMOVD (R8)(R16<<3), F5
+	MUL R11, R5, R12
+	ADD R10, R12, R12
+	FLDPQ (R12), (F3, F4)
+	FMOVD (R7)(R11<<3), F5
 	WORD $0x4fc51061 // fmla v1.2d, v3.2d, v5.d[0]
 	WORD $0x4fc51082 // fmla v2.2d, v4.2d, v5.d[0]
-	ADD $1, R16, R16
-	CMP R7, R16
-	BLT L18
-
-L17:
-	ADD R14<<3, R11, R15
-	FSTPQ (F1, F2), (R15)
-	ADD $4, R14, R14
-	CMP R2, R14
+	ADD $1, R11, R11
+	CMP R6, R11
 	BLT L16
 
 L15:
-	ADD $-1, R1, R2
-	CMP R2, R14
-	BGE L19
+	ADD R9<<3, R2, R10
+	FSTPQ (F1, F2), (R10)
+	ADD $4, R9, R9
+	CMP R1, R9
+	BLT L14
 
-L20:
+L13:
+	ADD $-1, R0, R1
+	CMP R1, R9
+	BGE L17
+
+L18:
 	// 1 chain
-	ADD R14<<3, R4, R15
-	ADD R15, R0, R15
-	MOVD R13, R16
+	ADD R9<<3, R3, R10
+	ADD R10, R4, R10
+	MOVD R8, R11
 	VMOV V0.B16, V1.B16
-	CMP R7, R16
-	BGE L21
+	CMP R6, R11
+	BGE L19
 	NOP
 	PCALIGN $16
 
-L22:
+L20:
 	// s += a[i*depth+k] * b[k*cols+j]
-	MUL R16, R6, R19
-	ADD R15, R19, R19
-	FMOVQ (R19), F2
-	FMOVD (R8)(R16<<3), F3
+	MUL R11, R5, R12
+	ADD R10, R12, R12
+	FMOVQ (R12), F2
+	FMOVD (R7)(R11<<3), F3
 	WORD $0x4fc31041 // fmla v1.2d, v2.2d, v3.d[0]
-	ADD $1, R16, R16
-	CMP R7, R16
-	BLT L22
-
-L21:
-	ADD R14<<3, R11, R15
-	FMOVQ F1, (R15)
-	ADD $2, R14, R14
-	CMP R2, R14
+	ADD $1, R11, R11
+	CMP R6, R11
 	BLT L20
 
 L19:
-	MOVD R14, R2
-	CMP R1, R14
-	BGE L23
+	ADD R9<<3, R2, R10
+	FMOVQ F1, (R10)
+	ADD $2, R9, R9
+	CMP R1, R9
+	BLT L18
+
+L17:
+	MOVD R9, R1
+	CMP R0, R9
+	BGE L21
 	// tail
-	ADD $-2, R1, R15
-	CMP R15, R14
-	CSEL LT, R14, R15, R15
-	SUB R15, R14, R14
-	WORD $0x4e080dc1 // dup v1.2d, x14
+	ADD $-2, R0, R0
+	CMP R0, R9
+	CSEL LT, R9, R0, R0
+	SUB R0, R9, R9
+	WORD $0x4e080d21 // dup v1.2d, x9
 	FMOVQ 16(R17), F2
 	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
-	ADD R15<<3, R4, R4
-	ADD R4, R0, R4
-	MOVD R13, R2
-	VMOV V0.B16, V2.B16
-	CMP R7, R2
-	BGE L25
+	ADD R0<<3, R3, R3
+	ADD R3, R4, R3
+	CMP R6, R8
+	BGE L23
 	NOP
 	PCALIGN $16
 
-L26:
+L24:
 	// s += a[i*depth+k] * b[k*cols+j]
-	MUL R2, R6, R14
-	ADD R4, R14, R14
-	FMOVQ (R14), F3
-	FMOVD (R8)(R2<<3), F4
-	WORD $0x4fc41062 // fmla v2.2d, v3.2d, v4.d[0]
-	ADD $1, R2, R2
-	CMP R7, R2
-	BLT L26
-
-L25:
-	ADD R15<<3, R11, R4
-	FMOVQ (R4), F3
-	WORD $0x6e621c61 // bsl v1.16b, v3.16b, v2.16b
-	FMOVQ F1, (R4)
-	ADD $2, R15, R2
+	MUL R8, R5, R1
+	ADD R3, R1, R1
+	FMOVQ (R1), F2
+	FMOVD (R7)(R8<<3), F3
+	WORD $0x4fc31040 // fmla v0.2d, v2.2d, v3.d[0]
+	ADD $1, R8, R8
+	CMP R6, R8
+	BLT L24
 
 L23:
-	MOVD R2, R0
+	ADD R0<<3, R2, R2
+	FMOVQ (R2), F2
+	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
+	FMOVQ F1, (R2)
+	ADD $2, R0, R1
 
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD index_1+8(FP), R3
-	LSL $3, R3, R4
-	MOVD cols_5+40(FP), R5
-	LSL $3, R5, R6
-	MOVD depth_2+16(FP), R7
-	LSL $3, R7, R8
-	MOVD i_3+24(FP), R9
-	MUL R8, R9, R8
-	MOVD a_4+32(FP), R10
-	ADD R10, R8, R8
-	LSL $3, R9, R9
-	MUL R9, R5, R5
-	ADD R3<<3, R5, R3
-	MOVD dst_7+56(FP), R5
-	ADD R5, R3, R3
-	MOVD b_6+48(FP), R5
-	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R1, R0
-	BGE L27
-
-L28:
-	// one at a time
-	LSL $3, R0, R9
-	ADD R0<<3, R4, R10
-	ADD R5, R10, R10
-	MOVD R2, R11
-	VMOV V0.B16, V1.B16
-	CMP R7, R11
-	BGE L29
-	NOP
-	PCALIGN $16
-
-L30:
-	// s += a[i*depth+k] * b[k*cols+j]
-	MUL R11, R6, R12
-	FMOVD (R12)(R10), F2
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	LSL $3, R11, R12
-	FMOVD (R12)(R8), F3
-	WORD $0x4fc31041 // fmla v1.2d, v2.2d, v3.d[0]
-	ADD $1, R11, R11
-	CMP R7, R11
-	BLT L30
-
-L29:
-	FMOVD F1, (R9)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L28
-
-L27:
-	MOVD R0, done+64(FP)
+L21:
+	MOVD R1, done+64(FP)
 	RET
 
 // func kerngen_MatMul_3float64_neon_c8(count_0 int64, s_1 float64, index_2 int64, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float64)
 TEXT ·kerngen_MatMul_3float64_neon_c8(SB), $168-88
 	// line 55 in 8 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	FMOVD s_1+8(FP), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	MOVD cols_6+48(FP), R2
-	LSL $3, R2, R3
-	WORD $0x4e080c61 // dup v1.2d, x3
+	MOVD cols_6+48(FP), R0
+	LSL $3, R0, R1
+	WORD $0x4e080c20 // dup v0.2d, x1
+	FMOVQ 16(R17), F1
 	WORD $0x4ea00822 // rev64 v2.4s, v1.4s
-	FMOVQ 16(R17), F3
-	WORD $0x4ea29c62 // mul v2.4s, v3.4s, v2.4s
+	WORD $0x4ea29c02 // mul v2.4s, v0.4s, v2.4s
 	WORD $0x6ea02842 // uaddlp v2.2d, v2.4s
 	WORD $0x4f605442 // shl v2.2d, v2.2d, #32
-	WORD $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD $0x0ea12864 // xtn v4.2s, v3.2d
-	WORD $0x2ea18082 // umlal v2.2d, v4.2s, v1.2s
-	ADD $-15, R1, R4
-	MOVD index_2+16(FP), R5
-	LSL $3, R5, R6
-	MUL R6, R2, R6
-	MOVD j_7+56(FP), R7
-	ADD R7<<3, R6, R6
-	MOVD i_3+24(FP), R8
-	LSL $3, R8, R9
-	MOVD depth_4+32(FP), R10
-	MUL R9, R10, R9
-	ADD R5<<3, R9, R9
-	MOVD a_5+40(FP), R11
-	ADD R11, R9, R9
-	MOVD $0, R22
+	WORD $0x0ea12800 // xtn v0.2s, v0.2d
+	WORD $0x0ea12823 // xtn v3.2s, v1.2d
+	WORD $0x2ea38002 // umlal v2.2d, v0.2s, v3.2s
+	MOVD count_0+0(FP), R2
+	ADD $-15, R2, R3
+	MOVD index_2+16(FP), R4
+	LSL $3, R4, R5
+	MUL R5, R0, R0
+	MOVD j_7+56(FP), R5
+	ADD R5<<3, R0, R0
+	MOVD i_3+24(FP), R5
+	LSL $3, R5, R5
+	MOVD depth_4+32(FP), R6
+	MUL R5, R6, R5
+	ADD R4<<3, R5, R4
+	MOVD a_5+40(FP), R5
+	ADD R5, R4, R4
+	MOVD $0, R14
 	FMOVQ 48(R17), F0
-	FMOVQ 48(R17), F1
+	FMOVQ 48(R17), F3
 	FMOVQ 48(R17), F4
 	FMOVQ 48(R17), F5
 	FMOVQ 48(R17), F6
 	FMOVQ 48(R17), F7
 	FMOVQ 48(R17), F8
 	FMOVQ 48(R17), F9
-	MOVD b_8+64(FP), R0
-	MOVD $16(RSP), R12
-	MOVD $32(RSP), R13
-	MOVD $48(RSP), R14
-	MOVD $64(RSP), R15
-	MOVD $80(RSP), R16
-	MOVD $96(RSP), R19
-	MOVD $112(RSP), R20
-	MOVD $128(RSP), R21
-	CMP R4, R22
-	BGE L3
+	MOVD b_8+64(FP), R5
+	MOVD $16(RSP), R6
+	MOVD $32(RSP), R7
+	MOVD $48(RSP), R8
+	MOVD $64(RSP), R9
+	MOVD $80(RSP), R10
+	MOVD $96(RSP), R11
+	MOVD $112(RSP), R12
+	MOVD $128(RSP), R13
+	CMP R3, R14
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 8 chains of 2 lanes
 	// s += a[i*depth+k] * b[k*cols+j]
-	ADD R22<<3, R9, R23
-	FLDPQ (R23), (F10, F11)
-	FLDPQ 32(R23), (F12, F13)
-	FLDPQ 64(R23), (F14, F15)
-	FLDPQ 96(R23), (F16, F17)
-	FMOVQ F2, (R12)
-	MOVD (R12), R23
-	MUL R22, R3, R24
-	ADD R24, R6, R24
-	ADD R24, R0, R24
-	FMOVD (R24)(R23), F18
-	MOVD 8(R12), R23
-	FMOVD (R24)(R23), F19
+	ADD R14<<3, R4, R15
+	FLDPQ (R15), (F10, F11)
+	FLDPQ 32(R15), (F12, F13)
+	FLDPQ 64(R15), (F14, F15)
+	FLDPQ 96(R15), (F16, F17)
+	FMOVQ F2, (R6)
+	MOVD (R6), R15
+	MUL R14, R1, R16
+	ADD R16, R0, R16
+	ADD R16, R5, R16
+	FMOVD (R16)(R15), F18
+	MOVD 8(R6), R15
+	FMOVD (R16)(R15), F19
 	WORD $0x4ed33a52 // zip1 v18.2d, v18.2d, v19.2d
-	FMOVQ F2, (R13)
-	MOVD (R13), R23
-	ADD $2, R22, R24
-	MUL R24, R3, R24
-	ADD R24, R6, R24
-	ADD R24, R0, R24
-	FMOVD (R24)(R23), F19
-	MOVD 8(R13), R23
-	FMOVD (R24)(R23), F20
+	FMOVQ F2, (R7)
+	MOVD (R7), R15
+	ADD $2, R14, R16
+	MUL R16, R1, R16
+	ADD R16, R0, R16
+	ADD R16, R5, R16
+	FMOVD (R16)(R15), F19
+	MOVD 8(R7), R15
+	FMOVD (R16)(R15), F20
 	WORD $0x4ed43a73 // zip1 v19.2d, v19.2d, v20.2d
-	FMOVQ F2, (R14)
-	MOVD (R14), R23
-	ADD $4, R22, R24
-	MUL R24, R3, R24
-	ADD R24, R6, R24
-	ADD R24, R0, R24
-	FMOVD (R24)(R23), F20
-	MOVD 8(R14), R23
-	FMOVD (R24)(R23), F21
+	FMOVQ F2, (R8)
+	MOVD (R8), R15
+	ADD $4, R14, R16
+	MUL R16, R1, R16
+	ADD R16, R0, R16
+	ADD R16, R5, R16
+	FMOVD (R16)(R15), F20
+	MOVD 8(R8), R15
+	FMOVD (R16)(R15), F21
 	WORD $0x4ed53a94 // zip1 v20.2d, v20.2d, v21.2d
-	FMOVQ F2, (R15)
-	MOVD (R15), R23
-	ADD $6, R22, R24
-	MUL R24, R3, R24
-	ADD R24, R6, R24
-	ADD R24, R0, R24
-	FMOVD (R24)(R23), F21
-	MOVD 8(R15), R23
-	FMOVD (R24)(R23), F22
+	FMOVQ F2, (R9)
+	MOVD (R9), R15
+	ADD $6, R14, R16
+	MUL R16, R1, R16
+	ADD R16, R0, R16
+	ADD R16, R5, R16
+	FMOVD (R16)(R15), F21
+	MOVD 8(R9), R15
+	FMOVD (R16)(R15), F22
 	WORD $0x4ed63ab5 // zip1 v21.2d, v21.2d, v22.2d
-	FMOVQ F2, (R16)
-	MOVD (R16), R23
-	ADD $8, R22, R24
-	MUL R24, R3, R24
-	ADD R24, R6, R24
-	ADD R24, R0, R24
-	FMOVD (R24)(R23), F22
-	MOVD 8(R16), R23
-	FMOVD (R24)(R23), F23
+	FMOVQ F2, (R10)
+	MOVD (R10), R15
+	ADD $8, R14, R16
+	MUL R16, R1, R16
+	ADD R16, R0, R16
+	ADD R16, R5, R16
+	FMOVD (R16)(R15), F22
+	MOVD 8(R10), R15
+	FMOVD (R16)(R15), F23
 	WORD $0x4ed73ad6 // zip1 v22.2d, v22.2d, v23.2d
-	FMOVQ F2, (R19)
-	MOVD (R19), R23
-	ADD $10, R22, R24
-	MUL R24, R3, R24
-	ADD R24, R6, R24
-	ADD R24, R0, R24
-	FMOVD (R24)(R23), F23
-	MOVD 8(R19), R23
-	FMOVD (R24)(R23), F24
+	FMOVQ F2, (R11)
+	MOVD (R11), R15
+	ADD $10, R14, R16
+	MUL R16, R1, R16
+	ADD R16, R0, R16
+	ADD R16, R5, R16
+	FMOVD (R16)(R15), F23
+	MOVD 8(R11), R15
+	FMOVD (R16)(R15), F24
 	WORD $0x4ed83af7 // zip1 v23.2d, v23.2d, v24.2d
-	FMOVQ F2, (R20)
-	MOVD (R20), R23
-	ADD $12, R22, R24
-	MUL R24, R3, R24
-	ADD R24, R6, R24
-	ADD R24, R0, R24
-	FMOVD (R24)(R23), F24
-	MOVD 8(R20), R23
-	FMOVD (R24)(R23), F25
+	FMOVQ F2, (R12)
+	MOVD (R12), R15
+	ADD $12, R14, R16
+	MUL R16, R1, R16
+	ADD R16, R0, R16
+	ADD R16, R5, R16
+	FMOVD (R16)(R15), F24
+	MOVD 8(R12), R15
+	FMOVD (R16)(R15), F25
 	WORD $0x4ed93b18 // zip1 v24.2d, v24.2d, v25.2d
-	FMOVQ F2, (R21)
-	MOVD (R21), R23
-	ADD $14, R22, R24
-	MUL R24, R3, R24
-	ADD R24, R6, R24
-	ADD R24, R0, R24
-	FMOVD (R24)(R23), F25
-	MOVD 8(R21), R23
-	FMOVD (R24)(R23), F26
+	FMOVQ F2, (R13)
+	MOVD (R13), R15
+	ADD $14, R14, R16
+	MUL R16, R1, R16
+	ADD R16, R0, R16
+	ADD R16, R5, R16
+	FMOVD (R16)(R15), F25
+	MOVD 8(R13), R15
+	FMOVD (R16)(R15), F26
 	WORD $0x4eda3b39 // zip1 v25.2d, v25.2d, v26.2d
 	WORD $0x4e72cd40 // fmla v0.2d, v10.2d, v18.2d
-	WORD $0x4e73cd61 // fmla v1.2d, v11.2d, v19.2d
+	WORD $0x4e73cd63 // fmla v3.2d, v11.2d, v19.2d
 	WORD $0x4e74cd84 // fmla v4.2d, v12.2d, v20.2d
 	WORD $0x4e75cda5 // fmla v5.2d, v13.2d, v21.2d
 	WORD $0x4e76cdc6 // fmla v6.2d, v14.2d, v22.2d
 	WORD $0x4e77cde7 // fmla v7.2d, v15.2d, v23.2d
 	WORD $0x4e78ce08 // fmla v8.2d, v16.2d, v24.2d
 	WORD $0x4e79ce29 // fmla v9.2d, v17.2d, v25.2d
-	ADD $16, R22, R22
-	CMP R4, R22
+	ADD $16, R14, R14
+	CMP R3, R14
+	BLT L2
+
+L1:
+	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
+	ADD $-1, R2, R3
+	MOVD $144(RSP), R6
+	CMP R3, R14
+	BGE L3
+
+L4:
+	// 1 chain
+	ADD R14<<3, R4, R7
+	FMOVQ (R7), F3
+	FMOVQ F2, (R6)
+	MOVD (R6), R7
+	MUL R14, R1, R8
+	ADD R8, R0, R8
+	ADD R8, R5, R8
+	FMOVD (R8)(R7), F4
+	MOVD 8(R6), R7
+	FMOVD (R8)(R7), F5
+	WORD $0x4ec53884 // zip1 v4.2d, v4.2d, v5.2d
+	WORD $0x4e64cc60 // fmla v0.2d, v3.2d, v4.2d
+	ADD $2, R14, R14
+	CMP R3, R14
 	BLT L4
 
 L3:
-	WORD $0x4e66d406 // fadd v6.2d, v0.2d, v6.2d
-	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
-	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
-	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
-	WORD $0x4e64d4c4 // fadd v4.2d, v6.2d, v4.2d
-	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
-	ADD $-1, R1, R4
-	MOVD $144(RSP), R12
-	CMP R4, R22
+	MOVD R14, R3
+	VMOV V0.B16, V3.B16
+	CMP R2, R14
 	BGE L5
-
-L6:
-	// 1 chain
-	ADD R22<<3, R9, R13
-	FMOVQ (R13), F0
-	FMOVQ F2, (R12)
-	MOVD (R12), R13
-	MUL R22, R3, R14
-	ADD R14, R6, R14
-	ADD R14, R0, R14
-	FMOVD (R14)(R13), F4
-	MOVD 8(R12), R13
-	FMOVD (R14)(R13), F5
-	WORD $0x4ec53884 // zip1 v4.2d, v4.2d, v5.2d
-	WORD $0x4e64cc01 // fmla v1.2d, v0.2d, v4.2d
-	ADD $2, R22, R22
-	CMP R4, R22
-	BLT L6
+	// tail
+	ADD $-2, R2, R2
+	CMP R2, R14
+	CSEL LT, R14, R2, R2
+	SUB R2, R14, R6
+	WORD $0x4e080cc4 // dup v4.2d, x6
+	WORD $0x4ee13481 // cmgt v1.2d, v4.2d, v1.2d
+	ADD R2<<3, R4, R4
+	FMOVQ (R4), F4
+	MOVD $160(RSP), R4
+	FMOVQ F2, (R4)
+	MOVD (R4), R6
+	MUL R2, R1, R1
+	ADD R1, R0, R0
+	ADD R0, R5, R0
+	FMOVD (R0)(R6), F2
+	MOVD 8(R4), R1
+	FMOVD (R0)(R1), F5
+	WORD $0x4ec53842 // zip1 v2.2d, v2.2d, v5.2d
+	VMOV V0.B16, V5.B16
+	WORD $0x4e62cc85 // fmla v5.2d, v4.2d, v2.2d
+	WORD $0x6e651c01 // bsl v1.16b, v0.16b, v5.16b
+	ADD $2, R2, R3
+	VMOV V1.B16, V3.B16
 
 L5:
-	MOVD R22, R4
-	VMOV V1.B16, V0.B16
-	CMP R1, R22
-	BGE L7
-	// tail
-	ADD $-2, R1, R12
-	CMP R12, R22
-	CSEL LT, R22, R12, R12
-	SUB R12, R22, R13
-	WORD $0x4e080da4 // dup v4.2d, x13
-	WORD $0x4ee33483 // cmgt v3.2d, v4.2d, v3.2d
-	ADD R12<<3, R9, R9
-	FMOVQ (R9), F4
-	MOVD $160(RSP), R9
-	FMOVQ F2, (R9)
-	MOVD (R9), R13
-	MUL R12, R3, R3
-	ADD R3, R6, R3
-	ADD R3, R0, R3
-	FMOVD (R3)(R13), F2
-	MOVD 8(R9), R6
-	FMOVD (R3)(R6), F5
-	WORD $0x4ec53842 // zip1 v2.2d, v2.2d, v5.2d
-	VMOV V1.B16, V5.B16
-	WORD $0x4e62cc85 // fmla v5.2d, v4.2d, v2.2d
-	WORD $0x6e651c23 // bsl v3.16b, v1.16b, v5.16b
-	ADD $2, R12, R4
-	VMOV V3.B16, V0.B16
-
-L7:
-	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVD s_1+8(FP), F2
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e61d440 // fadd v0.2d, v2.2d, v1.2d
-	MOVD R4, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD cols_6+48(FP), R2
-	LSL $3, R2, R3
-	MOVD i_3+24(FP), R4
-	LSL $3, R4, R4
-	MOVD depth_4+32(FP), R5
-	MUL R4, R5, R4
-	MOVD index_2+16(FP), R5
-	ADD R5<<3, R4, R4
-	MOVD a_5+40(FP), R6
-	ADD R6, R4, R4
-	LSL $3, R5, R5
-	MUL R5, R2, R2
-	MOVD j_7+56(FP), R5
-	ADD R5<<3, R2, R2
-	MOVD b_8+64(FP), R5
-	ADD R5, R2, R2
-	CMP R1, R0
-	BGE L9
-
-L10:
-	// one at a time
-	MUL R0, R3, R5
-	FMOVD (R5)(R2), F1
+	WORD $0x6e034060 // ext v0.16b, v3.16b, v3.16b, #8
+	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
+	FMOVD s_1+8(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	LSL $3, R0, R5
-	FMOVD (R5)(R4), F2
-	WORD $0x4fc21020 // fmla v0.2d, v1.2d, v2.d[0]
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L10
-
-L9:
-	MOVD R0, done+72(FP)
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	MOVD R3, done+72(FP)
 	FMOVD F0, carried1+80(FP)
 	RET
 

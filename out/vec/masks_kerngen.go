@@ -49,86 +49,129 @@ func kerngen_Less[T Float](kgVariant int, dst []bool, x []T, y []T) {
 		return
 	}
 	var kgWait1, kgDelay1 int
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 16 {
-					break
+	{
+		kgRange1, kgIndex1 := (dst), 0
+		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 16 {
+				kgV2 := kgV1 + -1
+				kgV3 := int64(kgIndex1) * 4
+				kgV4 := int64(kgIndex1) - kgV3
+				kgV5 := ((int64(kgIndex1) + kgV2) + 1) - int64(kgIndex1)
+				kgV6 := (kgV5 + ((((kgV2 * 4) + kgV3) + 4) - kgV3)) + -1
+				if !(uint64((kgV5+(kgV4+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(y)))))+-1) < uint64(kgV6)) && !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+kgV4)+kgV5)+-1) < uint64(kgV6)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Less_1float32_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 2:
+						_ = kerngen_Less_1float32_avx2_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 3:
+						_ = kerngen_Less_1float32_neon_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
 				}
-				kgV2 := min(min(min(kgV1, min(kgV1, 130944)), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
-				kgV3 := kgV2 + -1
-				kgV4 := int64(kgIndex1) * 4
-				kgV5 := int64(kgIndex1) - kgV4
-				kgV6 := ((int64(kgIndex1) + kgV3) + 1) - int64(kgIndex1)
-				kgV7 := (kgV6 + ((((kgV3 * 4) + kgV4) + 4) - kgV4)) + -1
-				if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+kgV5)+kgV6)+-1) < uint64(kgV7)) && !(uint64((kgV6+(kgV5+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(y)))))+-1) < uint64(kgV7)) && !(kgV2 < 8)) {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV8 int64
-				switch kgVariant {
-				case 1:
-					kgV8 = kerngen_Less_1float32_avx512_c1(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				case 2:
-					kgV8 = kerngen_Less_1float32_avx2_c2(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				case 3:
-					kgV8 = kerngen_Less_1float32_neon_c8(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV8)
-				if kgV8 == kgV1 {
-					break
-				}
-				if kgV8 < kgV2 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV8)
-					break
-				}
-				kerngenYield()
-			}
-			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 16 {
-					break
-				}
-				kgV2 := min(min(min(kgV1, min(kgV1, 130944)), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
-				kgV3 := kgV2 + -1
-				kgV4 := int64(kgIndex1) * 8
-				kgV5 := int64(kgIndex1) - kgV4
-				kgV6 := ((int64(kgIndex1) + kgV3) + 1) - int64(kgIndex1)
-				kgV7 := (kgV6 + ((((kgV3 * 8) + kgV4) + 8) - kgV4)) + -1
-				if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+kgV5)+kgV6)+-1) < uint64(kgV7)) && !(uint64((kgV6+(kgV5+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(y)))))+-1) < uint64(kgV7)) && !(kgV2 < 8)) {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV8 int64
-				switch kgVariant {
-				case 1:
-					kgV8 = kerngen_Less_1float64_avx512_c1(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				case 2:
-					kgV8 = kerngen_Less_1float64_avx2_c1(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				case 3:
-					kgV8 = kerngen_Less_1float64_neon_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV8)
-				if kgV8 == kgV1 {
-					break
-				}
-				if kgV8 < kgV2 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV8)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(dst)) {
-				break
 			}
 		}
-		i := kgIndex1
-		{
-			dst[i] = x[i] < y[i]
+
+		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 16 {
+				kgV2 := kgV1 + -1
+				kgV3 := int64(kgIndex1) * 8
+				kgV4 := int64(kgIndex1) - kgV3
+				kgV5 := ((int64(kgIndex1) + kgV2) + 1) - int64(kgIndex1)
+				kgV6 := (kgV5 + ((((kgV2 * 8) + kgV3) + 8) - kgV3)) + -1
+				if !(uint64((kgV5+(kgV4+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(y)))))+-1) < uint64(kgV6)) && !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+kgV4)+kgV5)+-1) < uint64(kgV6)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Less_1float64_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 2:
+						_ = kerngen_Less_1float64_avx2_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 3:
+						_ = kerngen_Less_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
+				}
+			}
 		}
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 && kerngenIsFloat[T](4) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 16 {
+						break
+					}
+					kgV2 := min(min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
+					kgV3 := kgV2 + -1
+					kgV4 := int64(kgIndex1) * 4
+					kgV5 := int64(kgIndex1) - kgV4
+					kgV6 := ((int64(kgIndex1) + kgV3) + 1) - int64(kgIndex1)
+					kgV7 := (kgV6 + ((((kgV3 * 4) + kgV4) + 4) - kgV4)) + -1
+					if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+kgV5)+kgV6)+-1) < uint64(kgV7)) && !(uint64((kgV6+(kgV5+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(y)))))+-1) < uint64(kgV7)) && (kgV2 >= 16)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Less_1float32_avx512_c1(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 2:
+						_ = kerngen_Less_1float32_avx2_c2(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 3:
+						_ = kerngen_Less_1float32_neon_c8(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV2)
+					if kgV2 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				for kgVariant != 0 && kerngenIsFloat[T](8) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 16 {
+						break
+					}
+					kgV2 := min(min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
+					kgV3 := kgV2 + -1
+					kgV4 := int64(kgIndex1) * 8
+					kgV5 := int64(kgIndex1) - kgV4
+					kgV6 := ((int64(kgIndex1) + kgV3) + 1) - int64(kgIndex1)
+					kgV7 := (kgV6 + ((((kgV3 * 8) + kgV4) + 8) - kgV4)) + -1
+					if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+kgV5)+kgV6)+-1) < uint64(kgV7)) && !(uint64((kgV6+(kgV5+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(y)))))+-1) < uint64(kgV7)) && (kgV2 >= 16)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Less_1float64_avx512_c1(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 2:
+						_ = kerngen_Less_1float64_avx2_c1(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 3:
+						_ = kerngen_Less_1float64_neon_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV2)
+					if kgV2 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(dst)) {
+					break
+				}
+			}
+			i := kgIndex1
+			{
+				dst[i] = x[i] < y[i]
+			}
+		}
+	kgDone1:
 	}
 }
 
@@ -175,86 +218,129 @@ func kerngen_LessOrEqual[T Float](kgVariant int, dst []bool, x []T, y []T) {
 		return
 	}
 	var kgWait1, kgDelay1 int
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 16 {
-					break
+	{
+		kgRange1, kgIndex1 := (dst), 0
+		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 16 {
+				kgV2 := kgV1 + -1
+				kgV3 := int64(kgIndex1) * 4
+				kgV4 := int64(kgIndex1) - kgV3
+				kgV5 := ((int64(kgIndex1) + kgV2) + 1) - int64(kgIndex1)
+				kgV6 := (kgV5 + ((((kgV2 * 4) + kgV3) + 4) - kgV3)) + -1
+				if !(uint64((kgV5+(kgV4+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(y)))))+-1) < uint64(kgV6)) && !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+kgV4)+kgV5)+-1) < uint64(kgV6)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_LessOrEqual_1float32_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 2:
+						_ = kerngen_LessOrEqual_1float32_avx2_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 3:
+						_ = kerngen_LessOrEqual_1float32_neon_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
 				}
-				kgV2 := min(min(min(kgV1, min(kgV1, 130944)), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
-				kgV3 := kgV2 + -1
-				kgV4 := int64(kgIndex1) * 4
-				kgV5 := int64(kgIndex1) - kgV4
-				kgV6 := ((int64(kgIndex1) + kgV3) + 1) - int64(kgIndex1)
-				kgV7 := (kgV6 + ((((kgV3 * 4) + kgV4) + 4) - kgV4)) + -1
-				if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+kgV5)+kgV6)+-1) < uint64(kgV7)) && !(uint64((kgV6+(kgV5+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(y)))))+-1) < uint64(kgV7)) && !(kgV2 < 8)) {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV8 int64
-				switch kgVariant {
-				case 1:
-					kgV8 = kerngen_LessOrEqual_1float32_avx512_c1(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				case 2:
-					kgV8 = kerngen_LessOrEqual_1float32_avx2_c2(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				case 3:
-					kgV8 = kerngen_LessOrEqual_1float32_neon_c8(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV8)
-				if kgV8 == kgV1 {
-					break
-				}
-				if kgV8 < kgV2 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV8)
-					break
-				}
-				kerngenYield()
-			}
-			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 16 {
-					break
-				}
-				kgV2 := min(min(min(kgV1, min(kgV1, 130944)), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
-				kgV3 := kgV2 + -1
-				kgV4 := int64(kgIndex1) * 8
-				kgV5 := int64(kgIndex1) - kgV4
-				kgV6 := ((int64(kgIndex1) + kgV3) + 1) - int64(kgIndex1)
-				kgV7 := (kgV6 + ((((kgV3 * 8) + kgV4) + 8) - kgV4)) + -1
-				if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+kgV5)+kgV6)+-1) < uint64(kgV7)) && !(uint64((kgV6+(kgV5+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(y)))))+-1) < uint64(kgV7)) && !(kgV2 < 8)) {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV8 int64
-				switch kgVariant {
-				case 1:
-					kgV8 = kerngen_LessOrEqual_1float64_avx512_c1(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				case 2:
-					kgV8 = kerngen_LessOrEqual_1float64_avx2_c1(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				case 3:
-					kgV8 = kerngen_LessOrEqual_1float64_neon_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV8)
-				if kgV8 == kgV1 {
-					break
-				}
-				if kgV8 < kgV2 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV8)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(dst)) {
-				break
 			}
 		}
-		i := kgIndex1
-		{
-			dst[i] = x[i] <= y[i]
+
+		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 16 {
+				kgV2 := kgV1 + -1
+				kgV3 := int64(kgIndex1) * 8
+				kgV4 := int64(kgIndex1) - kgV3
+				kgV5 := ((int64(kgIndex1) + kgV2) + 1) - int64(kgIndex1)
+				kgV6 := (kgV5 + ((((kgV2 * 8) + kgV3) + 8) - kgV3)) + -1
+				if !(uint64((kgV5+(kgV4+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(y)))))+-1) < uint64(kgV6)) && !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+kgV4)+kgV5)+-1) < uint64(kgV6)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_LessOrEqual_1float64_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 2:
+						_ = kerngen_LessOrEqual_1float64_avx2_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 3:
+						_ = kerngen_LessOrEqual_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
+				}
+			}
 		}
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 && kerngenIsFloat[T](4) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 16 {
+						break
+					}
+					kgV2 := min(min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
+					kgV3 := kgV2 + -1
+					kgV4 := int64(kgIndex1) * 4
+					kgV5 := int64(kgIndex1) - kgV4
+					kgV6 := ((int64(kgIndex1) + kgV3) + 1) - int64(kgIndex1)
+					kgV7 := (kgV6 + ((((kgV3 * 4) + kgV4) + 4) - kgV4)) + -1
+					if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+kgV5)+kgV6)+-1) < uint64(kgV7)) && !(uint64((kgV6+(kgV5+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(y)))))+-1) < uint64(kgV7)) && (kgV2 >= 16)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_LessOrEqual_1float32_avx512_c1(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 2:
+						_ = kerngen_LessOrEqual_1float32_avx2_c2(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 3:
+						_ = kerngen_LessOrEqual_1float32_neon_c8(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV2)
+					if kgV2 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				for kgVariant != 0 && kerngenIsFloat[T](8) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 16 {
+						break
+					}
+					kgV2 := min(min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
+					kgV3 := kgV2 + -1
+					kgV4 := int64(kgIndex1) * 8
+					kgV5 := int64(kgIndex1) - kgV4
+					kgV6 := ((int64(kgIndex1) + kgV3) + 1) - int64(kgIndex1)
+					kgV7 := (kgV6 + ((((kgV3 * 8) + kgV4) + 8) - kgV4)) + -1
+					if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+kgV5)+kgV6)+-1) < uint64(kgV7)) && !(uint64((kgV6+(kgV5+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(y)))))+-1) < uint64(kgV7)) && (kgV2 >= 16)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_LessOrEqual_1float64_avx512_c1(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 2:
+						_ = kerngen_LessOrEqual_1float64_avx2_c1(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 3:
+						_ = kerngen_LessOrEqual_1float64_neon_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV2)
+					if kgV2 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(dst)) {
+					break
+				}
+			}
+			i := kgIndex1
+			{
+				dst[i] = x[i] <= y[i]
+			}
+		}
+	kgDone1:
 	}
 }
 
@@ -301,86 +387,129 @@ func kerngen_Equal[T Float](kgVariant int, dst []bool, x []T, y []T) {
 		return
 	}
 	var kgWait1, kgDelay1 int
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 16 {
-					break
+	{
+		kgRange1, kgIndex1 := (dst), 0
+		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 16 {
+				kgV2 := kgV1 + -1
+				kgV3 := int64(kgIndex1) * 4
+				kgV4 := int64(kgIndex1) - kgV3
+				kgV5 := ((int64(kgIndex1) + kgV2) + 1) - int64(kgIndex1)
+				kgV6 := (kgV5 + ((((kgV2 * 4) + kgV3) + 4) - kgV3)) + -1
+				if !(uint64((kgV5+(kgV4+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(y)))))+-1) < uint64(kgV6)) && !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+kgV4)+kgV5)+-1) < uint64(kgV6)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Equal_1float32_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 2:
+						_ = kerngen_Equal_1float32_avx2_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 3:
+						_ = kerngen_Equal_1float32_neon_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
 				}
-				kgV2 := min(min(min(kgV1, min(kgV1, 130944)), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
-				kgV3 := kgV2 + -1
-				kgV4 := int64(kgIndex1) * 4
-				kgV5 := int64(kgIndex1) - kgV4
-				kgV6 := ((int64(kgIndex1) + kgV3) + 1) - int64(kgIndex1)
-				kgV7 := (kgV6 + ((((kgV3 * 4) + kgV4) + 4) - kgV4)) + -1
-				if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+kgV5)+kgV6)+-1) < uint64(kgV7)) && !(uint64((kgV6+(kgV5+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(y)))))+-1) < uint64(kgV7)) && !(kgV2 < 8)) {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV8 int64
-				switch kgVariant {
-				case 1:
-					kgV8 = kerngen_Equal_1float32_avx512_c1(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				case 2:
-					kgV8 = kerngen_Equal_1float32_avx2_c2(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				case 3:
-					kgV8 = kerngen_Equal_1float32_neon_c8(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV8)
-				if kgV8 == kgV1 {
-					break
-				}
-				if kgV8 < kgV2 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV8)
-					break
-				}
-				kerngenYield()
-			}
-			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 16 {
-					break
-				}
-				kgV2 := min(min(min(kgV1, min(kgV1, 130944)), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
-				kgV3 := kgV2 + -1
-				kgV4 := int64(kgIndex1) * 8
-				kgV5 := int64(kgIndex1) - kgV4
-				kgV6 := ((int64(kgIndex1) + kgV3) + 1) - int64(kgIndex1)
-				kgV7 := (kgV6 + ((((kgV3 * 8) + kgV4) + 8) - kgV4)) + -1
-				if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+kgV5)+kgV6)+-1) < uint64(kgV7)) && !(uint64((kgV6+(kgV5+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(y)))))+-1) < uint64(kgV7)) && !(kgV2 < 8)) {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV8 int64
-				switch kgVariant {
-				case 1:
-					kgV8 = kerngen_Equal_1float64_avx512_c1(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				case 2:
-					kgV8 = kerngen_Equal_1float64_avx2_c1(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				case 3:
-					kgV8 = kerngen_Equal_1float64_neon_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV8)
-				if kgV8 == kgV1 {
-					break
-				}
-				if kgV8 < kgV2 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV8)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(dst)) {
-				break
 			}
 		}
-		i := kgIndex1
-		{
-			dst[i] = x[i] == y[i]
+
+		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 16 {
+				kgV2 := kgV1 + -1
+				kgV3 := int64(kgIndex1) * 8
+				kgV4 := int64(kgIndex1) - kgV3
+				kgV5 := ((int64(kgIndex1) + kgV2) + 1) - int64(kgIndex1)
+				kgV6 := (kgV5 + ((((kgV2 * 8) + kgV3) + 8) - kgV3)) + -1
+				if !(uint64((kgV5+(kgV4+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(y)))))+-1) < uint64(kgV6)) && !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+kgV4)+kgV5)+-1) < uint64(kgV6)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Equal_1float64_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 2:
+						_ = kerngen_Equal_1float64_avx2_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 3:
+						_ = kerngen_Equal_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
+				}
+			}
 		}
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 && kerngenIsFloat[T](4) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 16 {
+						break
+					}
+					kgV2 := min(min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
+					kgV3 := kgV2 + -1
+					kgV4 := int64(kgIndex1) * 4
+					kgV5 := int64(kgIndex1) - kgV4
+					kgV6 := ((int64(kgIndex1) + kgV3) + 1) - int64(kgIndex1)
+					kgV7 := (kgV6 + ((((kgV3 * 4) + kgV4) + 4) - kgV4)) + -1
+					if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+kgV5)+kgV6)+-1) < uint64(kgV7)) && !(uint64((kgV6+(kgV5+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(y)))))+-1) < uint64(kgV7)) && (kgV2 >= 16)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Equal_1float32_avx512_c1(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 2:
+						_ = kerngen_Equal_1float32_avx2_c2(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 3:
+						_ = kerngen_Equal_1float32_neon_c8(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV2)
+					if kgV2 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				for kgVariant != 0 && kerngenIsFloat[T](8) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 16 {
+						break
+					}
+					kgV2 := min(min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
+					kgV3 := kgV2 + -1
+					kgV4 := int64(kgIndex1) * 8
+					kgV5 := int64(kgIndex1) - kgV4
+					kgV6 := ((int64(kgIndex1) + kgV3) + 1) - int64(kgIndex1)
+					kgV7 := (kgV6 + ((((kgV3 * 8) + kgV4) + 8) - kgV4)) + -1
+					if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+kgV5)+kgV6)+-1) < uint64(kgV7)) && !(uint64((kgV6+(kgV5+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(y)))))+-1) < uint64(kgV7)) && (kgV2 >= 16)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Equal_1float64_avx512_c1(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 2:
+						_ = kerngen_Equal_1float64_avx2_c1(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					case 3:
+						_ = kerngen_Equal_1float64_neon_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV2)
+					if kgV2 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(dst)) {
+					break
+				}
+			}
+			i := kgIndex1
+			{
+				dst[i] = x[i] == y[i]
+			}
+		}
+	kgDone1:
 	}
 }
 
@@ -427,82 +556,121 @@ func kerngen_Above[T Float](kgVariant int, dst []bool, x []T, a T) {
 		return
 	}
 	var kgWait1, kgDelay1 int
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 16 {
-					break
+	{
+		kgRange1, kgIndex1 := (dst), 0
+		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 16 {
+				kgV2 := kgV1 + -1
+				kgV3 := int64(kgIndex1) * 4
+				kgV4 := ((int64(kgIndex1) + kgV2) + 1) - int64(kgIndex1)
+				if !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+(int64(kgIndex1)-kgV3))+kgV4)+-1) < uint64((kgV4+((((kgV2*4)+kgV3)+4)-kgV3))+-1)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Above_1float32_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
+					case 2:
+						_ = kerngen_Above_1float32_avx2_c2(kgV1, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
+					case 3:
+						_ = kerngen_Above_1float32_neon_c8(kgV1, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
 				}
-				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(x)) - int64(kgIndex1)))
-				kgV3 := kgV2 + -1
-				kgV4 := int64(kgIndex1) * 4
-				kgV5 := ((int64(kgIndex1) + kgV3) + 1) - int64(kgIndex1)
-				if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+(int64(kgIndex1)-kgV4))+kgV5)+-1) < uint64((kgV5+((((kgV3*4)+kgV4)+4)-kgV4))+-1)) && !(kgV2 < 8)) {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV6 int64
-				switch kgVariant {
-				case 1:
-					kgV6 = kerngen_Above_1float32_avx512_c1(kgV2, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
-				case 2:
-					kgV6 = kerngen_Above_1float32_avx2_c2(kgV2, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
-				case 3:
-					kgV6 = kerngen_Above_1float32_neon_c8(kgV2, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV6)
-				if kgV6 == kgV1 {
-					break
-				}
-				if kgV6 < kgV2 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6)
-					break
-				}
-				kerngenYield()
-			}
-			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 16 {
-					break
-				}
-				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(x)) - int64(kgIndex1)))
-				kgV3 := kgV2 + -1
-				kgV4 := int64(kgIndex1) * 8
-				kgV5 := ((int64(kgIndex1) + kgV3) + 1) - int64(kgIndex1)
-				if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+(int64(kgIndex1)-kgV4))+kgV5)+-1) < uint64((kgV5+((((kgV3*8)+kgV4)+8)-kgV4))+-1)) && !(kgV2 < 8)) {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV6 int64
-				switch kgVariant {
-				case 1:
-					kgV6 = kerngen_Above_1float64_avx512_c1(kgV2, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
-				case 2:
-					kgV6 = kerngen_Above_1float64_avx2_c1(kgV2, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
-				case 3:
-					kgV6 = kerngen_Above_1float64_neon_c4(kgV2, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV6)
-				if kgV6 == kgV1 {
-					break
-				}
-				if kgV6 < kgV2 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(dst)) {
-				break
 			}
 		}
-		i := kgIndex1
-		{
-			dst[i] = x[i] > a
+
+		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 16 {
+				kgV2 := kgV1 + -1
+				kgV3 := int64(kgIndex1) * 8
+				kgV4 := ((int64(kgIndex1) + kgV2) + 1) - int64(kgIndex1)
+				if !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+(int64(kgIndex1)-kgV3))+kgV4)+-1) < uint64((kgV4+((((kgV2*8)+kgV3)+8)-kgV3))+-1)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Above_1float64_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
+					case 2:
+						_ = kerngen_Above_1float64_avx2_c1(kgV1, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
+					case 3:
+						_ = kerngen_Above_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
+				}
+			}
 		}
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 && kerngenIsFloat[T](4) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 16 {
+						break
+					}
+					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
+					kgV3 := kgV2 + -1
+					kgV4 := int64(kgIndex1) * 4
+					kgV5 := ((int64(kgIndex1) + kgV3) + 1) - int64(kgIndex1)
+					if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+(int64(kgIndex1)-kgV4))+kgV5)+-1) < uint64((kgV5+((((kgV3*4)+kgV4)+4)-kgV4))+-1)) && (kgV2 >= 16)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Above_1float32_avx512_c1(kgV2, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
+					case 2:
+						_ = kerngen_Above_1float32_avx2_c2(kgV2, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
+					case 3:
+						_ = kerngen_Above_1float32_neon_c8(kgV2, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV2)
+					if kgV2 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				for kgVariant != 0 && kerngenIsFloat[T](8) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 16 {
+						break
+					}
+					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
+					kgV3 := kgV2 + -1
+					kgV4 := int64(kgIndex1) * 8
+					kgV5 := ((int64(kgIndex1) + kgV3) + 1) - int64(kgIndex1)
+					if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+(int64(kgIndex1)-kgV4))+kgV5)+-1) < uint64((kgV5+((((kgV3*8)+kgV4)+8)-kgV4))+-1)) && (kgV2 >= 16)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Above_1float64_avx512_c1(kgV2, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
+					case 2:
+						_ = kerngen_Above_1float64_avx2_c1(kgV2, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
+					case 3:
+						_ = kerngen_Above_1float64_neon_c4(kgV2, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV2)
+					if kgV2 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(dst)) {
+					break
+				}
+			}
+			i := kgIndex1
+			{
+				dst[i] = x[i] > a
+			}
+		}
+	kgDone1:
 	}
 }
 
@@ -549,52 +717,73 @@ func kerngen_Count(kgVariant int, mask []bool) (n int) {
 		return count(mask)
 	}
 	var kgWait1, kgDelay1 int
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (mask), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 {
-				kgV1 := int64(len(mask)) - int64(kgIndex1)
-				if kgV1 < 24 {
-					break
+	{
+		kgRange1, kgIndex1 := (mask), 0
+		if kgVariant != 0 && (kgIndex1 < len(mask)) {
+			kgV1 := int64(len(mask)) - int64(kgIndex1)
+			if kgV1 >= 24 {
+				if int64(130944) >= kgV1 {
+					var kgV2 int64
+					switch kgVariant {
+					case 1:
+						_, kgV2 = kerngen_Count_1_avx512_c8(kgV1, int64(n), int64(kgIndex1), kerngenData(mask))
+					case 2:
+						_, kgV2 = kerngen_Count_1_avx2_c8(kgV1, int64(n), int64(kgIndex1), kerngenData(mask))
+					case 3:
+						_, kgV2 = kerngen_Count_1_neondot_c4(kgV1, int64(n), int64(kgIndex1), kerngenData(mask))
+					case 4:
+						_, kgV2 = kerngen_Count_1_neon_c4(kgV1, int64(n), int64(kgIndex1), kerngenData(mask))
+					}
+					n, kgIndex1 = int(kgV2), int(int64(len(mask)))
+					if !(kgIndex1 < len(mask)) {
+						goto kgDone1
+					}
 				}
-				kgV2 := min(kgV1, min(kgV1, 130944))
-				if kgV2 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV3 int64
-				var kgV4 int64
-				switch kgVariant {
-				case 1:
-					kgV3, kgV4 = kerngen_Count_1_avx512_c8(kgV2, int64(n), int64(kgIndex1), kerngenData(mask))
-				case 2:
-					kgV3, kgV4 = kerngen_Count_1_avx2_c8(kgV2, int64(n), int64(kgIndex1), kerngenData(mask))
-				case 3:
-					kgV3, kgV4 = kerngen_Count_1_neondot_c4(kgV2, int64(n), int64(kgIndex1), kerngenData(mask))
-				case 4:
-					kgV3, kgV4 = kerngen_Count_1_neon_c4(kgV2, int64(n), int64(kgIndex1), kerngenData(mask))
-				}
-				n, kgIndex1 = int(kgV4), int(int64(kgIndex1)+kgV3)
-				if kgV3 == kgV1 {
-					break
-				}
-				if kgV3 < kgV2 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV3)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(mask)) {
-				break
 			}
 		}
-		set := kgRange1[kgIndex1]
-		{
-			if set {
-				n++
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 {
+					kgV1 := int64(len(mask)) - int64(kgIndex1)
+					if kgV1 < 24 {
+						break
+					}
+					kgV2 := min(kgV1, 130944)
+					if kgV2 < 24 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					var kgV3 int64
+					switch kgVariant {
+					case 1:
+						_, kgV3 = kerngen_Count_1_avx512_c8(kgV2, int64(n), int64(kgIndex1), kerngenData(mask))
+					case 2:
+						_, kgV3 = kerngen_Count_1_avx2_c8(kgV2, int64(n), int64(kgIndex1), kerngenData(mask))
+					case 3:
+						_, kgV3 = kerngen_Count_1_neondot_c4(kgV2, int64(n), int64(kgIndex1), kerngenData(mask))
+					case 4:
+						_, kgV3 = kerngen_Count_1_neon_c4(kgV2, int64(n), int64(kgIndex1), kerngenData(mask))
+					}
+					n, kgIndex1 = int(kgV3), int(int64(kgIndex1)+kgV2)
+					if kgV2 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(mask)) {
+					break
+				}
+			}
+			set := kgRange1[kgIndex1]
+			{
+				if set {
+					n++
+				}
 			}
 		}
+	kgDone1:
 	}
 	return n
 }
@@ -642,110 +831,153 @@ func kerngen_Where[T Float](kgVariant int, dst []T, mask []bool, x []T, y []T) {
 		return
 	}
 	var kgWait1, kgDelay1 int
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 16 {
-					break
+	{
+		kgRange1, kgIndex1 := (dst), 0
+		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 16 {
+				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
+				kgV4 := kgV1 + -1
+				kgV5 := int64(kgIndex1) * 4
+				kgV6 := (((kgV4 * 4) + kgV5) + 4) - kgV5
+				if !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(mask)))+(kgV5-int64(kgIndex1)))+kgV6)+-1) < uint64((kgV6+(((int64(kgIndex1)+kgV4)+1)-int64(kgIndex1)))+-1)) && ((int64(uint64(max(kgV3, 0))>>2) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(mask)) - int64(kgIndex1)) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Where_1float32_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(mask), kerngenData(dst))
+					case 2:
+						_ = kerngen_Where_1float32_avx2_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(mask), kerngenData(dst))
+					case 3:
+						_ = kerngen_Where_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(mask), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
 				}
-				kgV2 := min(kgV1, min(min(min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))), (int64(len(y))-int64(kgIndex1))), (int64(len(mask))-int64(kgIndex1))))
-				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
-				kgV4 := kgV2
-				if int64(0) < kgV3 {
-					kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
-				}
-				kgV5 := min(kgV2, kgV4)
-				kgV6 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
-				kgV7 := kgV5
-				if int64(0) < kgV6 {
-					kgV7 = int64(uint64(max(kgV6, 0)) >> 2)
-				}
-				kgV8 := min(kgV5, kgV7)
-				kgV9 := kgV8 + -1
-				kgV10 := int64(kgIndex1) * 4
-				kgV11 := (((kgV9 * 4) + kgV10) + 4) - kgV10
-				if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(mask)))+(kgV10-int64(kgIndex1)))+kgV11)+-1) < uint64((kgV11+(((int64(kgIndex1)+kgV9)+1)-int64(kgIndex1)))+-1)) && !(kgV8 < 8)) {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV12 int64
-				switch kgVariant {
-				case 1:
-					kgV12 = kerngen_Where_1float32_avx512_c1(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(mask), kerngenData(dst))
-				case 2:
-					kgV12 = kerngen_Where_1float32_avx2_c1(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(mask), kerngenData(dst))
-				case 3:
-					kgV12 = kerngen_Where_1float32_neon_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(mask), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV12)
-				if kgV12 == kgV1 {
-					break
-				}
-				if kgV12 < kgV8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV12)
-					break
-				}
-				kerngenYield()
-			}
-			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 16 {
-					break
-				}
-				kgV2 := min(kgV1, min(min(min(min(kgV1, 124992), (int64(len(x))-int64(kgIndex1))), (int64(len(y))-int64(kgIndex1))), (int64(len(mask))-int64(kgIndex1))))
-				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
-				kgV4 := kgV2
-				if int64(0) < kgV3 {
-					kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
-				}
-				kgV5 := min(kgV2, kgV4)
-				kgV6 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
-				kgV7 := kgV5
-				if int64(0) < kgV6 {
-					kgV7 = int64(uint64(max(kgV6, 0)) >> 3)
-				}
-				kgV8 := min(kgV5, kgV7)
-				kgV9 := kgV8 + -1
-				kgV10 := int64(kgIndex1) * 8
-				kgV11 := (((kgV9 * 8) + kgV10) + 8) - kgV10
-				if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(mask)))+(kgV10-int64(kgIndex1)))+kgV11)+-1) < uint64((kgV11+(((int64(kgIndex1)+kgV9)+1)-int64(kgIndex1)))+-1)) && !(kgV8 < 8)) {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV12 int64
-				switch kgVariant {
-				case 1:
-					kgV12 = kerngen_Where_1float64_avx512_c1(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(mask), kerngenData(dst))
-				case 2:
-					kgV12 = kerngen_Where_1float64_avx2_c1(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(mask), kerngenData(dst))
-				case 3:
-					kgV12 = kerngen_Where_1float64_neon_c2(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(mask), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV12)
-				if kgV12 == kgV1 {
-					break
-				}
-				if kgV12 < kgV8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV12)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(dst)) {
-				break
 			}
 		}
-		i := kgIndex1
-		{
-			v, other := x[i], y[i]
-			if !mask[i] {
-				v = other
+
+		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 16 {
+				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
+				kgV4 := kgV1 + -1
+				kgV5 := int64(kgIndex1) * 8
+				kgV6 := (((kgV4 * 8) + kgV5) + 8) - kgV5
+				if !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(mask)))+(kgV5-int64(kgIndex1)))+kgV6)+-1) < uint64((kgV6+(((int64(kgIndex1)+kgV4)+1)-int64(kgIndex1)))+-1)) && ((int64(uint64(max(kgV3, 0))>>3) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(mask)) - int64(kgIndex1)) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(124992) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Where_1float64_avx512_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(mask), kerngenData(dst))
+					case 2:
+						_ = kerngen_Where_1float64_avx2_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(mask), kerngenData(dst))
+					case 3:
+						_ = kerngen_Where_1float64_neon_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(mask), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
+				}
 			}
-			dst[i] = v
 		}
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 && kerngenIsFloat[T](4) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 16 {
+						break
+					}
+					kgV2 := min(kgV1, min(min(min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))), (int64(len(y))-int64(kgIndex1))), (int64(len(mask))-int64(kgIndex1))))
+					kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+					kgV4 := kgV2
+					if int64(0) < kgV3 {
+						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
+					}
+					kgV5 := min(kgV2, kgV4)
+					kgV6 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
+					kgV7 := kgV5
+					if int64(0) < kgV6 {
+						kgV7 = int64(uint64(max(kgV6, 0)) >> 2)
+					}
+					kgV8 := min(kgV5, kgV7)
+					kgV9 := kgV8 + -1
+					kgV10 := int64(kgIndex1) * 4
+					kgV11 := (((kgV9 * 4) + kgV10) + 4) - kgV10
+					if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(mask)))+(kgV10-int64(kgIndex1)))+kgV11)+-1) < uint64((kgV11+(((int64(kgIndex1)+kgV9)+1)-int64(kgIndex1)))+-1)) && (kgV8 >= 16)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Where_1float32_avx512_c1(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(mask), kerngenData(dst))
+					case 2:
+						_ = kerngen_Where_1float32_avx2_c1(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(mask), kerngenData(dst))
+					case 3:
+						_ = kerngen_Where_1float32_neon_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(mask), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV8)
+					if kgV8 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				for kgVariant != 0 && kerngenIsFloat[T](8) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 16 {
+						break
+					}
+					kgV2 := min(kgV1, min(min(min(min(kgV1, 124992), (int64(len(x))-int64(kgIndex1))), (int64(len(y))-int64(kgIndex1))), (int64(len(mask))-int64(kgIndex1))))
+					kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+					kgV4 := kgV2
+					if int64(0) < kgV3 {
+						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
+					}
+					kgV5 := min(kgV2, kgV4)
+					kgV6 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
+					kgV7 := kgV5
+					if int64(0) < kgV6 {
+						kgV7 = int64(uint64(max(kgV6, 0)) >> 3)
+					}
+					kgV8 := min(kgV5, kgV7)
+					kgV9 := kgV8 + -1
+					kgV10 := int64(kgIndex1) * 8
+					kgV11 := (((kgV9 * 8) + kgV10) + 8) - kgV10
+					if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(mask)))+(kgV10-int64(kgIndex1)))+kgV11)+-1) < uint64((kgV11+(((int64(kgIndex1)+kgV9)+1)-int64(kgIndex1)))+-1)) && (kgV8 >= 16)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Where_1float64_avx512_c2(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(mask), kerngenData(dst))
+					case 2:
+						_ = kerngen_Where_1float64_avx2_c1(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(mask), kerngenData(dst))
+					case 3:
+						_ = kerngen_Where_1float64_neon_c2(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(mask), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV8)
+					if kgV8 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(dst)) {
+					break
+				}
+			}
+			i := kgIndex1
+			{
+				v, other := x[i], y[i]
+				if !mask[i] {
+					v = other
+				}
+				dst[i] = v
+			}
+		}
+	kgDone1:
 	}
 }
 
@@ -792,99 +1024,142 @@ func kerngen_Compress[T Float](kgVariant int, dst []T, mask []bool, x []T) (n in
 		return compress[T](dst, mask, x)
 	}
 	var kgWait1, kgDelay1 int
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 24 {
-					break
+	{
+		kgRange1, kgIndex1 := (dst), 0
+		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 24 {
+				kgV2 := kgV1 + -1
+				kgV3 := int64(n) * 4
+				kgV4 := (((kgV2 * 4) + kgV3) + 4) - kgV3
+				kgV5 := int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))) + (kgV3 + (int64(kgIndex1) * -4))
+				if (int64(n) >= 0) && !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(mask)))+(kgV3-int64(kgIndex1)))+kgV4)+-1) < uint64((kgV4+(((int64(kgIndex1)+kgV2)+1)-int64(kgIndex1)))+-1)) && ((int64(uint64(max(kgV5, 0))>>2) >= kgV1) || (int64(0) >= kgV5)) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) && ((int64(len(dst)) - int64(n)) >= kgV1) && (int64(45504) >= kgV1) && ((int64(len(mask)) - int64(kgIndex1)) >= kgV1) {
+					var kgV6 int64
+					switch kgVariant {
+					case 1:
+						_, kgV6 = kerngen_Compress_1float32_avx512_c2(kgV1, int64(n), int64(kgIndex1), kerngenData(mask), kerngenData(x), kerngenData(dst))
+					case 2:
+						_, kgV6 = kerngen_Compress_1float32_avx2_c1(kgV1, int64(n), int64(kgIndex1), kerngenData(mask), kerngenData(x), kerngenData(dst))
+					case 3:
+						_, kgV6 = kerngen_Compress_1float32_neon_c4(kgV1, int64(n), int64(kgIndex1), kerngenData(mask), kerngenData(x), kerngenData(dst))
+					}
+					n, kgIndex1 = int(kgV6), int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
 				}
-				kgV2 := min(min(min(min(kgV1, 45504), (int64(len(mask))-int64(kgIndex1))), (int64(len(dst))-int64(n))), (int64(len(x)) - int64(kgIndex1)))
-				kgV3 := kgV2 + -1
-				kgV4 := int64(n) * 4
-				kgV5 := (((kgV3 * 4) + kgV4) + 4) - kgV4
-				kgV6 := int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))) + (kgV4 + (int64(kgIndex1) * -4))
-				kgV7 := kgV2
-				if int64(0) < kgV6 {
-					kgV7 = int64(uint64(max(kgV6, 0)) >> 2)
-				}
-				kgV8 := min(kgV2, kgV7)
-				if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(mask)))+(kgV4-int64(kgIndex1)))+kgV5)+-1) < uint64((kgV5+(((int64(kgIndex1)+kgV3)+1)-int64(kgIndex1)))+-1)) && !(int64(n) < 0) && !(kgV8 < 8)) {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV9 int64
-				var kgV10 int64
-				switch kgVariant {
-				case 1:
-					kgV9, kgV10 = kerngen_Compress_1float32_avx512_c2(kgV8, int64(n), int64(kgIndex1), kerngenData(mask), kerngenData(x), kerngenData(dst))
-				case 2:
-					kgV9, kgV10 = kerngen_Compress_1float32_avx2_c1(kgV8, int64(n), int64(kgIndex1), kerngenData(mask), kerngenData(x), kerngenData(dst))
-				case 3:
-					kgV9, kgV10 = kerngen_Compress_1float32_neon_c4(kgV8, int64(n), int64(kgIndex1), kerngenData(mask), kerngenData(x), kerngenData(dst))
-				}
-				n, kgIndex1 = int(kgV10), int(int64(kgIndex1)+kgV9)
-				if kgV9 == kgV1 {
-					break
-				}
-				if kgV9 < kgV8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV9)
-					break
-				}
-				kerngenYield()
-			}
-			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 24 {
-					break
-				}
-				kgV2 := min(min(min(min(kgV1, 43008), (int64(len(mask))-int64(kgIndex1))), (int64(len(dst))-int64(n))), (int64(len(x)) - int64(kgIndex1)))
-				kgV3 := kgV2 + -1
-				kgV4 := int64(n) * 8
-				kgV5 := (((kgV3 * 8) + kgV4) + 8) - kgV4
-				kgV6 := int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))) + (kgV4 + (int64(kgIndex1) * -8))
-				kgV7 := kgV2
-				if int64(0) < kgV6 {
-					kgV7 = int64(uint64(max(kgV6, 0)) >> 3)
-				}
-				kgV8 := min(kgV2, kgV7)
-				if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(mask)))+(kgV4-int64(kgIndex1)))+kgV5)+-1) < uint64((kgV5+(((int64(kgIndex1)+kgV3)+1)-int64(kgIndex1)))+-1)) && !(int64(n) < 0) && !(kgV8 < 8)) {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV9 int64
-				var kgV10 int64
-				switch kgVariant {
-				case 1:
-					kgV9, kgV10 = kerngen_Compress_1float64_avx512_c2(kgV8, int64(n), int64(kgIndex1), kerngenData(mask), kerngenData(x), kerngenData(dst))
-				case 2:
-					kgV9, kgV10 = kerngen_Compress_1float64_avx2_c1(kgV8, int64(n), int64(kgIndex1), kerngenData(mask), kerngenData(x), kerngenData(dst))
-				case 3:
-					kgV9, kgV10 = kerngen_Compress_1float64_neon_c2(kgV8, int64(n), int64(kgIndex1), kerngenData(mask), kerngenData(x), kerngenData(dst))
-				}
-				n, kgIndex1 = int(kgV10), int(int64(kgIndex1)+kgV9)
-				if kgV9 == kgV1 {
-					break
-				}
-				if kgV9 < kgV8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV9)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(dst)) {
-				break
 			}
 		}
-		i := kgIndex1
-		{
-			if mask[i] {
-				dst[n] = x[i]
-				n++
+
+		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 24 {
+				kgV2 := kgV1 + -1
+				kgV3 := int64(n) * 8
+				kgV4 := (((kgV2 * 8) + kgV3) + 8) - kgV3
+				kgV5 := int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))) + (kgV3 + (int64(kgIndex1) * -8))
+				if (int64(n) >= 0) && !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(mask)))+(kgV3-int64(kgIndex1)))+kgV4)+-1) < uint64((kgV4+(((int64(kgIndex1)+kgV2)+1)-int64(kgIndex1)))+-1)) && ((int64(uint64(max(kgV5, 0))>>3) >= kgV1) || (int64(0) >= kgV5)) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) && ((int64(len(dst)) - int64(n)) >= kgV1) && (int64(43008) >= kgV1) && ((int64(len(mask)) - int64(kgIndex1)) >= kgV1) {
+					var kgV6 int64
+					switch kgVariant {
+					case 1:
+						_, kgV6 = kerngen_Compress_1float64_avx512_c2(kgV1, int64(n), int64(kgIndex1), kerngenData(mask), kerngenData(x), kerngenData(dst))
+					case 2:
+						_, kgV6 = kerngen_Compress_1float64_avx2_c1(kgV1, int64(n), int64(kgIndex1), kerngenData(mask), kerngenData(x), kerngenData(dst))
+					case 3:
+						_, kgV6 = kerngen_Compress_1float64_neon_c2(kgV1, int64(n), int64(kgIndex1), kerngenData(mask), kerngenData(x), kerngenData(dst))
+					}
+					n, kgIndex1 = int(kgV6), int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
+				}
 			}
 		}
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 && kerngenIsFloat[T](4) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 24 {
+						break
+					}
+					kgV2 := min(min(min(min(kgV1, 45504), (int64(len(mask))-int64(kgIndex1))), (int64(len(dst))-int64(n))), (int64(len(x)) - int64(kgIndex1)))
+					kgV3 := kgV2 + -1
+					kgV4 := int64(n) * 4
+					kgV5 := (((kgV3 * 4) + kgV4) + 4) - kgV4
+					kgV6 := int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))) + (kgV4 + (int64(kgIndex1) * -4))
+					kgV7 := kgV2
+					if int64(0) < kgV6 {
+						kgV7 = int64(uint64(max(kgV6, 0)) >> 2)
+					}
+					kgV8 := min(kgV2, kgV7)
+					if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(mask)))+(kgV4-int64(kgIndex1)))+kgV5)+-1) < uint64((kgV5+(((int64(kgIndex1)+kgV3)+1)-int64(kgIndex1)))+-1)) && (int64(n) >= 0) && (kgV8 >= 24)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					var kgV9 int64
+					switch kgVariant {
+					case 1:
+						_, kgV9 = kerngen_Compress_1float32_avx512_c2(kgV8, int64(n), int64(kgIndex1), kerngenData(mask), kerngenData(x), kerngenData(dst))
+					case 2:
+						_, kgV9 = kerngen_Compress_1float32_avx2_c1(kgV8, int64(n), int64(kgIndex1), kerngenData(mask), kerngenData(x), kerngenData(dst))
+					case 3:
+						_, kgV9 = kerngen_Compress_1float32_neon_c4(kgV8, int64(n), int64(kgIndex1), kerngenData(mask), kerngenData(x), kerngenData(dst))
+					}
+					n, kgIndex1 = int(kgV9), int(int64(kgIndex1)+kgV8)
+					if kgV8 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				for kgVariant != 0 && kerngenIsFloat[T](8) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 24 {
+						break
+					}
+					kgV2 := min(min(min(min(kgV1, 43008), (int64(len(mask))-int64(kgIndex1))), (int64(len(dst))-int64(n))), (int64(len(x)) - int64(kgIndex1)))
+					kgV3 := kgV2 + -1
+					kgV4 := int64(n) * 8
+					kgV5 := (((kgV3 * 8) + kgV4) + 8) - kgV4
+					kgV6 := int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))) + (kgV4 + (int64(kgIndex1) * -8))
+					kgV7 := kgV2
+					if int64(0) < kgV6 {
+						kgV7 = int64(uint64(max(kgV6, 0)) >> 3)
+					}
+					kgV8 := min(kgV2, kgV7)
+					if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(mask)))+(kgV4-int64(kgIndex1)))+kgV5)+-1) < uint64((kgV5+(((int64(kgIndex1)+kgV3)+1)-int64(kgIndex1)))+-1)) && (int64(n) >= 0) && (kgV8 >= 24)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					var kgV9 int64
+					switch kgVariant {
+					case 1:
+						_, kgV9 = kerngen_Compress_1float64_avx512_c2(kgV8, int64(n), int64(kgIndex1), kerngenData(mask), kerngenData(x), kerngenData(dst))
+					case 2:
+						_, kgV9 = kerngen_Compress_1float64_avx2_c1(kgV8, int64(n), int64(kgIndex1), kerngenData(mask), kerngenData(x), kerngenData(dst))
+					case 3:
+						_, kgV9 = kerngen_Compress_1float64_neon_c2(kgV8, int64(n), int64(kgIndex1), kerngenData(mask), kerngenData(x), kerngenData(dst))
+					}
+					n, kgIndex1 = int(kgV9), int(int64(kgIndex1)+kgV8)
+					if kgV8 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(dst)) {
+					break
+				}
+			}
+			i := kgIndex1
+			{
+				if mask[i] {
+					dst[n] = x[i]
+					n++
+				}
+			}
+		}
+	kgDone1:
 	}
 	return n
 }
@@ -931,78 +1206,123 @@ func kerngen_Find[T Float](kgVariant int, x []T, a T) int {
 		return find[T](x, a)
 	}
 	var kgWait1, kgDelay1 int
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (x), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(x)) - int64(kgIndex1)
-				if kgV1 < 16 {
-					break
+	{
+		kgRange1, kgIndex1 := (x), 0
+		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(x)) {
+			kgV1 := int64(len(x)) - int64(kgIndex1)
+			if kgV1 >= 16 {
+				if int64(130944) >= kgV1 {
+					var kgV2 int64
+					switch kgVariant {
+					case 1:
+						kgV2 = kerngen_Find_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(a))
+					case 2:
+						kgV2 = kerngen_Find_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(a))
+					case 3:
+						kgV2 = kerngen_Find_1float32_neon_c12(kgV1, int64(kgIndex1), kerngenData(x), float32(a))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV2)
+					if !(kgIndex1 < len(x)) {
+						goto kgDone1
+					}
 				}
-				kgV2 := min(kgV1, min(kgV1, 130944))
-				if kgV2 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV3 int64
-				switch kgVariant {
-				case 1:
-					kgV3 = kerngen_Find_1float32_avx512_c4(kgV2, int64(kgIndex1), kerngenData(x), float32(a))
-				case 2:
-					kgV3 = kerngen_Find_1float32_avx2_c4(kgV2, int64(kgIndex1), kerngenData(x), float32(a))
-				case 3:
-					kgV3 = kerngen_Find_1float32_neon_c12(kgV2, int64(kgIndex1), kerngenData(x), float32(a))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV3)
-				if kgV3 == kgV1 {
-					break
-				}
-				if kgV3 < kgV2 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV3)
-					break
-				}
-				kerngenYield()
-			}
-			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(x)) - int64(kgIndex1)
-				if kgV1 < 16 {
-					break
-				}
-				kgV2 := min(kgV1, min(kgV1, 130944))
-				if kgV2 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV3 int64
-				switch kgVariant {
-				case 1:
-					kgV3 = kerngen_Find_1float64_avx512_c4(kgV2, int64(kgIndex1), kerngenData(x), float64(a))
-				case 2:
-					kgV3 = kerngen_Find_1float64_avx2_c4(kgV2, int64(kgIndex1), kerngenData(x), float64(a))
-				case 3:
-					kgV3 = kerngen_Find_1float64_neon_c12(kgV2, int64(kgIndex1), kerngenData(x), float64(a))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV3)
-				if kgV3 == kgV1 {
-					break
-				}
-				if kgV3 < kgV2 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV3)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(x)) {
-				break
 			}
 		}
-		i, v := kgIndex1, kgRange1[kgIndex1]
-		{
-			if v == a {
-				return i
+
+		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
+			kgV1 := int64(len(x)) - int64(kgIndex1)
+			if kgV1 >= 16 {
+				if int64(130944) >= kgV1 {
+					var kgV2 int64
+					switch kgVariant {
+					case 1:
+						kgV2 = kerngen_Find_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(a))
+					case 2:
+						kgV2 = kerngen_Find_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(a))
+					case 3:
+						kgV2 = kerngen_Find_1float64_neon_c12(kgV1, int64(kgIndex1), kerngenData(x), float64(a))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV2)
+					if !(kgIndex1 < len(x)) {
+						goto kgDone1
+					}
+				}
 			}
 		}
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 && kerngenIsFloat[T](4) {
+					kgV1 := int64(len(x)) - int64(kgIndex1)
+					if kgV1 < 16 {
+						break
+					}
+					kgV2 := min(kgV1, 130944)
+					if kgV2 < 16 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					var kgV3 int64
+					switch kgVariant {
+					case 1:
+						kgV3 = kerngen_Find_1float32_avx512_c4(kgV2, int64(kgIndex1), kerngenData(x), float32(a))
+					case 2:
+						kgV3 = kerngen_Find_1float32_avx2_c4(kgV2, int64(kgIndex1), kerngenData(x), float32(a))
+					case 3:
+						kgV3 = kerngen_Find_1float32_neon_c12(kgV2, int64(kgIndex1), kerngenData(x), float32(a))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV3)
+					if kgV3 == kgV1 {
+						break
+					}
+					if kgV3 < kgV2 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV3)
+						break
+					}
+					kerngenYield()
+				}
+				for kgVariant != 0 && kerngenIsFloat[T](8) {
+					kgV1 := int64(len(x)) - int64(kgIndex1)
+					if kgV1 < 16 {
+						break
+					}
+					kgV2 := min(kgV1, 130944)
+					if kgV2 < 16 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					var kgV3 int64
+					switch kgVariant {
+					case 1:
+						kgV3 = kerngen_Find_1float64_avx512_c4(kgV2, int64(kgIndex1), kerngenData(x), float64(a))
+					case 2:
+						kgV3 = kerngen_Find_1float64_avx2_c4(kgV2, int64(kgIndex1), kerngenData(x), float64(a))
+					case 3:
+						kgV3 = kerngen_Find_1float64_neon_c12(kgV2, int64(kgIndex1), kerngenData(x), float64(a))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV3)
+					if kgV3 == kgV1 {
+						break
+					}
+					if kgV3 < kgV2 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV3)
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(x)) {
+					break
+				}
+			}
+			i, v := kgIndex1, kgRange1[kgIndex1]
+			{
+				if v == a {
+					return i
+				}
+			}
+		}
+	kgDone1:
 	}
 	return -1
 }
@@ -1050,91 +1370,147 @@ func kerngen_Gather[T Float](kgVariant int, dst []T, index []int32, table []T) {
 		return
 	}
 	var kgWait1, kgDelay1 int
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 16 {
-					break
-				}
+	{
+		kgRange1, kgIndex1 := (dst), 0
+		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 16 {
 				kgV2 := int64(len(table)) + -1
 				kgV3 := uint32(min(kgV2, 2147483647))
-				kgV4 := min(min(kgV1, min(kgV1, 43584)), (int64(len(index)) - int64(kgIndex1)))
-				kgV5 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(index)))
-				kgV6 := kgV4
-				if int64(0) < kgV5 {
-					kgV6 = int64(uint64(max(kgV5, 0)) >> 2)
+				kgV4 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(index)))
+				kgV5 := int64(kgIndex1) * 4
+				kgV6 := ((((kgV1 + -1) * 4) + kgV5) + 4) - kgV5
+				if (kgV2 >= 0) && !(uint64(((kgV5+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(table))))+kgV6)+-1) < uint64((int64(len(table))*4+kgV6)+-1)) && (int64(len(table))*4 >= 4) && ((int64(uint64(max(kgV4, 0))>>2) >= kgV1) || (int64(0) >= kgV4)) && (int64(43584) >= kgV1) && ((int64(len(index)) - int64(kgIndex1)) >= kgV1) {
+					var kgV7 int64
+					switch kgVariant {
+					case 1:
+						kgV7 = kerngen_Gather_1float32_avx512_c2(kgV1, int64(kgIndex1), kerngenData(index), kgV3, kerngenData(table), kerngenData(dst))
+					case 2:
+						kgV7 = kerngen_Gather_1float32_avx2_c2(kgV1, int64(kgIndex1), kerngenData(index), kgV3, kerngenData(table), kerngenData(dst))
+					case 3:
+						kgV7 = kerngen_Gather_1float32_neon_c8(kgV1, int64(kgIndex1), kerngenData(index), kgV3, kerngenData(table), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV7)
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
 				}
-				kgV7 := min(kgV4, kgV6)
-				kgV8 := int64(kgIndex1) * 4
-				kgV9 := ((((kgV7 + -1) * 4) + kgV8) + 4) - kgV8
-				if !(!(int64(len(table))*4 < 4) && !(uint64(((kgV8+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(table))))+kgV9)+-1) < uint64((int64(len(table))*4+kgV9)+-1)) && !(kgV2 < 0) && !(kgV7 < 8)) {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV10 int64
-				switch kgVariant {
-				case 1:
-					kgV10 = kerngen_Gather_1float32_avx512_c2(kgV7, int64(kgIndex1), kerngenData(index), kgV3, kerngenData(table), kerngenData(dst))
-				case 2:
-					kgV10 = kerngen_Gather_1float32_avx2_c2(kgV7, int64(kgIndex1), kerngenData(index), kgV3, kerngenData(table), kerngenData(dst))
-				case 3:
-					kgV10 = kerngen_Gather_1float32_neon_c8(kgV7, int64(kgIndex1), kerngenData(index), kgV3, kerngenData(table), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV10)
-				if kgV10 == kgV1 {
-					break
-				}
-				if kgV10 < kgV7 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV10)
-					break
-				}
-				kerngenYield()
 			}
-			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 16 {
-					break
-				}
+		}
+
+		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 16 {
 				kgV2 := int64(len(table)) + -1
 				kgV3 := uint32(min(kgV2, 2147483647))
-				kgV4 := min(min(kgV1, min(kgV1, 41280)), (int64(len(index)) - int64(kgIndex1)))
-				kgV5 := kgV4 + -1
-				kgV6 := int64(kgIndex1) * 8
-				kgV7 := int64(kgIndex1) * 4
-				kgV8 := (((kgV5 * 8) + kgV6) + 8) - kgV6
-				if !(!(int64(len(table))*8 < 8) && !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(index)))+(kgV6-kgV7))+kgV8)+-1) < uint64((kgV8+((((kgV5*4)+kgV7)+4)-kgV7))+-1)) && !(uint64((kgV8+(kgV6+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(table)))))+-1) < uint64((int64(len(table))*8+kgV8)+-1)) && !(kgV2 < 0) && !(kgV4 < 8)) {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
+				kgV4 := kgV1 + -1
+				kgV5 := int64(kgIndex1) * 8
+				kgV6 := int64(kgIndex1) * 4
+				kgV7 := (((kgV4 * 8) + kgV5) + 8) - kgV5
+				if (kgV2 >= 0) && !(uint64((kgV7+(kgV5+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(table)))))+-1) < uint64((int64(len(table))*8+kgV7)+-1)) && !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(index)))+(kgV5-kgV6))+kgV7)+-1) < uint64((kgV7+((((kgV4*4)+kgV6)+4)-kgV6))+-1)) && (int64(len(table))*8 >= 8) && (int64(41280) >= kgV1) && ((int64(len(index)) - int64(kgIndex1)) >= kgV1) {
+					var kgV8 int64
+					switch kgVariant {
+					case 1:
+						kgV8 = kerngen_Gather_1float64_avx512_c2(kgV1, int64(kgIndex1), kerngenData(index), kgV3, kerngenData(table), kerngenData(dst))
+					case 2:
+						kgV8 = kerngen_Gather_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(index), kgV3, kerngenData(table), kerngenData(dst))
+					case 3:
+						kgV8 = kerngen_Gather_1float64_neon_c8(kgV1, int64(kgIndex1), kerngenData(index), kgV3, kerngenData(table), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV8)
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
 				}
-				var kgV9 int64
-				switch kgVariant {
-				case 1:
-					kgV9 = kerngen_Gather_1float64_avx512_c2(kgV4, int64(kgIndex1), kerngenData(index), kgV3, kerngenData(table), kerngenData(dst))
-				case 2:
-					kgV9 = kerngen_Gather_1float64_avx2_c4(kgV4, int64(kgIndex1), kerngenData(index), kgV3, kerngenData(table), kerngenData(dst))
-				case 3:
-					kgV9 = kerngen_Gather_1float64_neon_c8(kgV4, int64(kgIndex1), kerngenData(index), kgV3, kerngenData(table), kerngenData(dst))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV9)
-				if kgV9 == kgV1 {
-					break
-				}
-				if kgV9 < kgV4 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV9)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(dst)) {
-				break
 			}
 		}
-		i := kgIndex1
-		{
-			dst[i] = table[index[i]]
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 && kerngenIsFloat[T](4) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 16 {
+						break
+					}
+					kgV2 := int64(len(table)) + -1
+					kgV3 := uint32(min(kgV2, 2147483647))
+					kgV4 := min(min(kgV1, 43584), (int64(len(index)) - int64(kgIndex1)))
+					kgV5 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(index)))
+					kgV6 := kgV4
+					if int64(0) < kgV5 {
+						kgV6 = int64(uint64(max(kgV5, 0)) >> 2)
+					}
+					kgV7 := min(kgV4, kgV6)
+					kgV8 := int64(kgIndex1) * 4
+					kgV9 := ((((kgV7 + -1) * 4) + kgV8) + 4) - kgV8
+					if !((int64(len(table))*4 >= 4) && !(uint64(((kgV8+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(table))))+kgV9)+-1) < uint64((int64(len(table))*4+kgV9)+-1)) && (kgV2 >= 0) && (kgV7 >= 16)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					var kgV10 int64
+					switch kgVariant {
+					case 1:
+						kgV10 = kerngen_Gather_1float32_avx512_c2(kgV7, int64(kgIndex1), kerngenData(index), kgV3, kerngenData(table), kerngenData(dst))
+					case 2:
+						kgV10 = kerngen_Gather_1float32_avx2_c2(kgV7, int64(kgIndex1), kerngenData(index), kgV3, kerngenData(table), kerngenData(dst))
+					case 3:
+						kgV10 = kerngen_Gather_1float32_neon_c8(kgV7, int64(kgIndex1), kerngenData(index), kgV3, kerngenData(table), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV10)
+					if kgV10 == kgV1 {
+						break
+					}
+					if kgV10 < kgV7 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV10)
+						break
+					}
+					kerngenYield()
+				}
+				for kgVariant != 0 && kerngenIsFloat[T](8) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 16 {
+						break
+					}
+					kgV2 := int64(len(table)) + -1
+					kgV3 := uint32(min(kgV2, 2147483647))
+					kgV4 := min(min(kgV1, 41280), (int64(len(index)) - int64(kgIndex1)))
+					kgV5 := kgV4 + -1
+					kgV6 := int64(kgIndex1) * 8
+					kgV7 := int64(kgIndex1) * 4
+					kgV8 := (((kgV5 * 8) + kgV6) + 8) - kgV6
+					if !((int64(len(table))*8 >= 8) && !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(index)))+(kgV6-kgV7))+kgV8)+-1) < uint64((kgV8+((((kgV5*4)+kgV7)+4)-kgV7))+-1)) && !(uint64((kgV8+(kgV6+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(table)))))+-1) < uint64((int64(len(table))*8+kgV8)+-1)) && (kgV2 >= 0) && (kgV4 >= 16)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					var kgV9 int64
+					switch kgVariant {
+					case 1:
+						kgV9 = kerngen_Gather_1float64_avx512_c2(kgV4, int64(kgIndex1), kerngenData(index), kgV3, kerngenData(table), kerngenData(dst))
+					case 2:
+						kgV9 = kerngen_Gather_1float64_avx2_c4(kgV4, int64(kgIndex1), kerngenData(index), kgV3, kerngenData(table), kerngenData(dst))
+					case 3:
+						kgV9 = kerngen_Gather_1float64_neon_c8(kgV4, int64(kgIndex1), kerngenData(index), kgV3, kerngenData(table), kerngenData(dst))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV9)
+					if kgV9 == kgV1 {
+						break
+					}
+					if kgV9 < kgV4 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV9)
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(dst)) {
+					break
+				}
+			}
+			i := kgIndex1
+			{
+				dst[i] = table[index[i]]
+			}
 		}
+	kgDone1:
 	}
 }

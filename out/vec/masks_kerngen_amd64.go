@@ -116,10 +116,10 @@ func kerngen_Where_1float32_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenP
 //go:noescape
 func kerngen_Where_1float32_avx2_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, mask_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
 
-// kerngen_Where_1float64_avx512_c1 is loop 1 as avx512: line 55 in 1 chain of 32 lanes, peel, masked tail.
+// kerngen_Where_1float64_avx512_c2 is loop 1 as avx512: line 55 in 2 chains of 32 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_Where_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, mask_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
+func kerngen_Where_1float64_avx512_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, mask_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
 
 // kerngen_Where_1float64_avx2_c1 is loop 1 as avx2: line 55 in 1 chain of 16 lanes, peel, early tail.
 //

@@ -7,21 +7,22 @@
 // func kerngen_Less_1float32_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
 TEXT ·kerngen_Less_1float32_avx512_c1(SB), NOSPLIT, $0-48
 	// line 7 in 1 chain of 64 lanes, peel, masked tail
-	MOVQ    dst_4+32(FP), AX
-	MOVQ    index_1+8(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+1536
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+1536
+	JLT  L1
+	MOVQ dst_4+32(FP), DX
+	MOVQ index_1+8(FP), BX
+	ADDQ DX, BX
+	MOVQ BX, SI
+	NEGQ SI
+	ANDQ $+63, SI
+	MOVQ $+0, AX
+	CMPQ SI, $+0
+	JLE  L3
 
 	// head
-	MOVBQSX      DL, DI
+	MOVBQSX      SI, DI
 	VPBROADCASTB DI, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPB       $0x01, Z0, Z1, K1
@@ -42,70 +43,70 @@ TEXT ·kerngen_Less_1float32_avx512_c1(SB), NOSPLIT, $0-48
 	VPMOVM2B     K2, Z0
 	VPXORQ       X2, X2, X2
 	VPSUBB       Z0, Z2, Z0
-	VMOVDQU8     Z0, K1, (CX)
-	MOVQ         DX, SI
+	VMOVDQU8     Z0, K1, (BX)
+	MOVQ         SI, AX
 
+L3:
 L1:
-	LEAQ    -63(BX), DX
-	MOVQ    index_1+8(FP), DI
-	SHLQ    $0x02, DI
-	MOVQ    x_2+16(FP), R8
-	MOVQ    DI, R9
+	LEAQ    -63(CX), DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*4), BX
+	MOVQ    y_3+24(FP), DI
+	LEAQ    (DI)(SI*4), DI
+	MOVQ    dst_4+32(FP), R8
+	MOVQ    SI, R9
 	ADDQ    R8, R9
-	MOVQ    y_3+24(FP), R8
-	ADDQ    R8, DI
 	VPXORQ  X0, X0, X0
-	CMPQ    SI, DX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 1 chain of 64 lanes
 	// dst[i] = x[i] < y[i]
-	VMOVDQU64 (R9)(SI*4), Z1
-	VCMPPS    $0x11, (DI)(SI*4), Z1, K1
-	VMOVDQU64 64(R9)(SI*4), Z1
-	VCMPPS    $0x11, 64(DI)(SI*4), Z1, K2
-	VMOVDQU64 128(R9)(SI*4), Z1
-	VCMPPS    $0x11, 128(DI)(SI*4), Z1, K3
-	VMOVDQU64 192(R9)(SI*4), Z1
-	VCMPPS    $0x11, 192(DI)(SI*4), Z1, K4
+	VMOVDQU64 (BX)(AX*4), Z1
+	VCMPPS    $0x11, (DI)(AX*4), Z1, K1
+	VMOVDQU64 64(BX)(AX*4), Z1
+	VCMPPS    $0x11, 64(DI)(AX*4), Z1, K2
+	VMOVDQU64 128(BX)(AX*4), Z1
+	VCMPPS    $0x11, 128(DI)(AX*4), Z1, K3
+	VMOVDQU64 192(BX)(AX*4), Z1
+	VCMPPS    $0x11, 192(DI)(AX*4), Z1, K4
 	KUNPCKWD  K1, K2, K1
 	KUNPCKWD  K3, K4, K2
 	KUNPCKDQ  K1, K2, K1
 	VPMOVM2B  K1, Z1
 	VPSUBB    Z1, Z0, Z1
-	VMOVDQU64 Z1, (CX)(SI*1)
-	ADDQ      $+64, SI
-	CMPQ      SI, DX
-	JLT       L4
+	VMOVDQU64 Z1, (R9)(AX*1)
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
+	JLT       L6
 
-L3:
-	MOVQ SI, CX
-	CMPQ SI, BX
-	JGE  L5
+L5:
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L7
 
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+64, DX
-	CMPQ         BX, DX
-	CMOVQGT      DX, BX
-	MOVBQSX      BL, DX
-	VPBROADCASTB DX, Z1
+	MOVQ         CX, R9
+	SUBQ         AX, R9
+	MOVBQSX      R9, R9
+	VPBROADCASTB R9, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPB       $0x01, Z1, Z2, K1
 	KSHIFTRQ     $0x10, K1, K2
 	KSHIFTRQ     $0x20, K1, K3
 	KSHIFTRQ     $0x30, K1, K4
-	VMOVDQU32.Z  (R9)(SI*4), K1, Z1
-	VMOVDQU32.Z  64(R9)(SI*4), K2, Z2
-	VMOVDQU32.Z  128(R9)(SI*4), K3, Z3
-	VMOVDQU32.Z  192(R9)(SI*4), K4, Z4
-	VMOVDQU32.Z  (DI)(SI*4), K1, Z5
-	VMOVDQU32.Z  64(DI)(SI*4), K2, Z6
-	VMOVDQU32.Z  128(DI)(SI*4), K3, Z7
-	VMOVDQU32.Z  192(DI)(SI*4), K4, Z8
+	VMOVDQU32.Z  (BX)(AX*4), K1, Z1
+	VMOVDQU32.Z  64(BX)(AX*4), K2, Z2
+	VMOVDQU32.Z  128(BX)(AX*4), K3, Z3
+	VMOVDQU32.Z  192(BX)(AX*4), K4, Z4
+	VMOVDQU32.Z  (DI)(AX*4), K1, Z5
+	VMOVDQU32.Z  64(DI)(AX*4), K2, Z6
+	VMOVDQU32.Z  128(DI)(AX*4), K3, Z7
+	VMOVDQU32.Z  192(DI)(AX*4), K4, Z8
 	VCMPPS       $0x11, Z5, Z1, K2
 	VCMPPS       $0x11, Z6, Z2, K3
 	VCMPPS       $0x11, Z7, Z3, K4
@@ -115,42 +116,36 @@ L3:
 	KUNPCKDQ     K2, K3, K2
 	VPMOVM2B     K2, Z1
 	VPSUBB       Z1, Z0, Z0
-	MOVQ         index_1+8(FP), DX
-	ADDQ         SI, DX
-	VMOVDQU8     Z0, K1, (AX)(DX*1)
-	LEAQ         (SI)(BX*1), CX
+	ADDQ         AX, SI
+	VMOVDQU8     Z0, K1, (R8)(SI*1)
+	MOVQ         CX, DX
 
-L5:
-	MOVQ CX, done+40(FP)
+L7:
+	MOVQ DX, done+40(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Less_1float32_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
 TEXT ·kerngen_Less_1float32_avx2_c2(SB), NOSPLIT, $0-48
 	// line 7 in 2 chains of 32 lanes, peel, early tail
-	MOVQ      count_0+0(FP), AX
-	CMPQ      AX, $+32
-	SETLT     CL
-	MOVBLZX   CL, CX
-	MOVQ      $+0, DX
-	CMPQ      AX, $+32
+	MOVQ      $+0, AX
+	MOVQ      count_0+0(FP), CX
+	CMPQ      CX, $+32
 	JLT       L1
+	MOVQ      x_2+16(FP), DX
 	MOVQ      index_1+8(FP), BX
-	SHLQ      $0x02, BX
-	MOVQ      x_2+16(FP), SI
-	MOVQ      BX, DI
-	ADDQ      SI, DI
-	LEAQ      -32(AX), R8
-	VMOVDQU   (DI)(R8*4), Y0
-	MOVQ      y_3+24(FP), R9
-	ADDQ      R9, BX
-	VCMPPS    $0x11, (BX)(R8*4), Y0, Y0
-	VMOVDQU   32(DI)(R8*4), Y1
-	VCMPPS    $0x11, 32(BX)(R8*4), Y1, Y1
-	VMOVDQU   64(DI)(R8*4), Y2
-	VCMPPS    $0x11, 64(BX)(R8*4), Y2, Y2
-	VMOVDQU   96(DI)(R8*4), Y3
-	VCMPPS    $0x11, 96(BX)(R8*4), Y3, Y3
+	LEAQ      (DX)(BX*4), SI
+	LEAQ      -32(CX), DI
+	VMOVDQU   (SI)(DI*4), Y0
+	MOVQ      y_3+24(FP), R8
+	LEAQ      (R8)(BX*4), R9
+	VCMPPS    $0x11, (R9)(DI*4), Y0, Y0
+	VMOVDQU   32(SI)(DI*4), Y1
+	VCMPPS    $0x11, 32(R9)(DI*4), Y1, Y1
+	VMOVDQU   64(SI)(DI*4), Y2
+	VCMPPS    $0x11, 64(R9)(DI*4), Y2, Y2
+	VMOVDQU   96(SI)(DI*4), Y3
+	VCMPPS    $0x11, 96(R9)(DI*4), Y3, Y3
 	VPACKSSDW Y1, Y0, Y0
 	VPACKSSDW Y3, Y2, Y1
 	VPACKSSWB Y1, Y0, Y0
@@ -158,207 +153,194 @@ TEXT ·kerngen_Less_1float32_avx2_c2(SB), NOSPLIT, $0-48
 	VPERMD    Y0, Y1, Y0
 	VPXOR     X2, X2, X2
 	VPSUBB    Y0, Y2, Y0
-	MOVQ      index_1+8(FP), R10
-	VMOVDQU   (SI)(R10*4), Y3
-	VCMPPS    $0x11, (R9)(R10*4), Y3, Y3
-	VMOVDQU   32(SI)(R10*4), Y4
-	VCMPPS    $0x11, 32(R9)(R10*4), Y4, Y4
-	VMOVDQU   64(SI)(R10*4), Y5
-	VCMPPS    $0x11, 64(R9)(R10*4), Y5, Y5
-	VMOVDQU   96(SI)(R10*4), Y6
-	VCMPPS    $0x11, 96(R9)(R10*4), Y6, Y6
+	MOVQ      $+0, AX
+	CMPQ      CX, $+768
+	JLT       L3
+	MOVQ      dst_4+32(FP), R10
+	MOVQ      BX, R11
+	ADDQ      R10, R11
+	MOVQ      R11, R12
+	NEGQ      R12
+	ANDQ      $+31, R12
+	MOVQ      $+0, AX
+	CMPQ      R12, $+0
+	JLE       L5
+
+	// head
+	VMOVDQU   (SI), Y3
+	VCMPPS    $0x11, (R9), Y3, Y3
+	VMOVDQU   32(SI), Y4
+	VCMPPS    $0x11, 32(R9), Y4, Y4
+	VMOVDQU   64(SI), Y5
+	VCMPPS    $0x11, 64(R9), Y5, Y5
+	VMOVDQU   96(SI), Y6
+	VCMPPS    $0x11, 96(R9), Y6, Y6
 	VPACKSSDW Y4, Y3, Y3
 	VPACKSSDW Y6, Y5, Y4
 	VPACKSSWB Y4, Y3, Y3
 	VPERMD    Y3, Y1, Y3
 	VPSUBB    Y3, Y2, Y3
-	LEAQ      -1(AX), R11
-	MOVQ      dst_4+32(FP), R12
-	MOVQ      R10, R13
-	ADDQ      R12, R13
-	MOVQ      R13, R14
-	NEGQ      R14
-	ANDQ      $+31, R14
-	MOVQ      $+0, DX
-	CMPQ      R11, $+768
-	CMOVQLT   DX, R14
-	LEAQ      -64(AX), R11
-	CMPQ      R14, R11
-	JGE       L3
-	NOP
-	PCALIGN   $0x20
-
-L4:
-	// 2 chains of 32 lanes
-	// dst[i] = x[i] < y[i]
-	VMOVDQU   (DI)(R14*4), Y4
-	VCMPPS    $0x11, (BX)(R14*4), Y4, Y4
-	VMOVDQU   32(DI)(R14*4), Y5
-	VCMPPS    $0x11, 32(BX)(R14*4), Y5, Y5
-	VMOVDQU   64(DI)(R14*4), Y6
-	VCMPPS    $0x11, 64(BX)(R14*4), Y6, Y6
-	VMOVDQU   96(DI)(R14*4), Y7
-	VCMPPS    $0x11, 96(BX)(R14*4), Y7, Y7
-	VMOVDQU   128(DI)(R14*4), Y8
-	VCMPPS    $0x11, 128(BX)(R14*4), Y8, Y8
-	VMOVDQU   160(DI)(R14*4), Y9
-	VCMPPS    $0x11, 160(BX)(R14*4), Y9, Y9
-	VMOVDQU   192(DI)(R14*4), Y10
-	VCMPPS    $0x11, 192(BX)(R14*4), Y10, Y10
-	VMOVDQU   224(DI)(R14*4), Y11
-	VCMPPS    $0x11, 224(BX)(R14*4), Y11, Y11
+	VMOVDQU   (SI)(R12*4), Y4
+	VCMPPS    $0x11, (R9)(R12*4), Y4, Y4
+	VMOVDQU   32(SI)(R12*4), Y5
+	VCMPPS    $0x11, 32(R9)(R12*4), Y5, Y5
+	VMOVDQU   64(SI)(R12*4), Y6
+	VCMPPS    $0x11, 64(R9)(R12*4), Y6, Y6
+	VMOVDQU   96(SI)(R12*4), Y7
+	VCMPPS    $0x11, 96(R9)(R12*4), Y7, Y7
 	VPACKSSDW Y5, Y4, Y4
 	VPACKSSDW Y7, Y6, Y5
 	VPACKSSWB Y5, Y4, Y4
 	VPERMD    Y4, Y1, Y4
 	VPSUBB    Y4, Y2, Y4
-	VPACKSSDW Y9, Y8, Y5
-	VPACKSSDW Y11, Y10, Y6
-	VPACKSSWB Y6, Y5, Y5
-	VPERMD    Y5, Y1, Y5
-	VPSUBB    Y5, Y2, Y5
-	VMOVDQU   Y4, (R13)(R14*1)
-	VMOVDQU   Y5, 32(R13)(R14*1)
-	ADDQ      $+64, R14
-	CMPQ      R14, R11
-	JLT       L4
-
-L3:
-	CMPQ R14, R8
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU   (DI)(R14*4), Y4
-	VCMPPS    $0x11, (BX)(R14*4), Y4, Y4
-	VMOVDQU   32(DI)(R14*4), Y5
-	VCMPPS    $0x11, 32(BX)(R14*4), Y5, Y5
-	VMOVDQU   64(DI)(R14*4), Y6
-	VCMPPS    $0x11, 64(BX)(R14*4), Y6, Y6
-	VMOVDQU   96(DI)(R14*4), Y7
-	VCMPPS    $0x11, 96(BX)(R14*4), Y7, Y7
-	VPACKSSDW Y5, Y4, Y4
-	VPACKSSDW Y7, Y6, Y5
-	VPACKSSWB Y5, Y4, Y4
-	VPERMD    Y4, Y1, Y4
-	VPSUBB    Y4, Y2, Y4
-	VMOVDQU   Y4, (R13)(R14*1)
-	ADDQ      $+32, R14
-	CMPQ      R14, R8
-	JLT       L6
+	VMOVDQU   Y3, (R11)
+	ADDQ      R12, R11
+	VMOVDQU   Y4, (R11)
+	LEAQ      32(R12), AX
 
 L5:
-	VMOVDQU Y0, (R13)(R8*1)
-	VMOVDQU Y3, (R13)
-	MOVQ    AX, DX
+L3:
+	LEAQ    -64(CX), R10
+	MOVQ    dst_4+32(FP), R11
+	MOVQ    BX, R12
+	ADDQ    R11, R12
+	CMPQ    AX, R10
+	JGE     L7
+	NOP
+	PCALIGN $0x20
+
+L8:
+	// 2 chains of 32 lanes
+	// dst[i] = x[i] < y[i]
+	VMOVDQU   (SI)(AX*4), Y3
+	VCMPPS    $0x11, (R9)(AX*4), Y3, Y3
+	VMOVDQU   32(SI)(AX*4), Y4
+	VCMPPS    $0x11, 32(R9)(AX*4), Y4, Y4
+	VMOVDQU   64(SI)(AX*4), Y5
+	VCMPPS    $0x11, 64(R9)(AX*4), Y5, Y5
+	VMOVDQU   96(SI)(AX*4), Y6
+	VCMPPS    $0x11, 96(R9)(AX*4), Y6, Y6
+	VMOVDQU   128(SI)(AX*4), Y7
+	VCMPPS    $0x11, 128(R9)(AX*4), Y7, Y7
+	VMOVDQU   160(SI)(AX*4), Y8
+	VCMPPS    $0x11, 160(R9)(AX*4), Y8, Y8
+	VMOVDQU   192(SI)(AX*4), Y9
+	VCMPPS    $0x11, 192(R9)(AX*4), Y9, Y9
+	VMOVDQU   224(SI)(AX*4), Y10
+	VCMPPS    $0x11, 224(R9)(AX*4), Y10, Y10
+	VPACKSSDW Y4, Y3, Y3
+	VPACKSSDW Y6, Y5, Y4
+	VPACKSSWB Y4, Y3, Y3
+	VPERMD    Y3, Y1, Y3
+	VPSUBB    Y3, Y2, Y3
+	VPACKSSDW Y8, Y7, Y4
+	VPACKSSDW Y10, Y9, Y5
+	VPACKSSWB Y5, Y4, Y4
+	VPERMD    Y4, Y1, Y4
+	VPSUBB    Y4, Y2, Y4
+	VMOVDQU   Y3, (R12)(AX*1)
+	VMOVDQU   Y4, 32(R12)(AX*1)
+	ADDQ      $+64, AX
+	CMPQ      AX, R10
+	JLT       L8
+
+L7:
+	CMPQ AX, DI
+	JGE  L9
+
+L10:
+	// 1 chain
+	VMOVDQU   (SI)(AX*4), Y3
+	VCMPPS    $0x11, (R9)(AX*4), Y3, Y3
+	VMOVDQU   32(SI)(AX*4), Y4
+	VCMPPS    $0x11, 32(R9)(AX*4), Y4, Y4
+	VMOVDQU   64(SI)(AX*4), Y5
+	VCMPPS    $0x11, 64(R9)(AX*4), Y5, Y5
+	VMOVDQU   96(SI)(AX*4), Y6
+	VCMPPS    $0x11, 96(R9)(AX*4), Y6, Y6
+	VPACKSSDW Y4, Y3, Y3
+	VPACKSSDW Y6, Y5, Y4
+	VPACKSSWB Y4, Y3, Y3
+	VPERMD    Y3, Y1, Y3
+	VPSUBB    Y3, Y2, Y3
+	VMOVDQU   Y3, (R12)(AX*1)
+	ADDQ      $+32, AX
+	CMPQ      AX, DI
+	JLT       L10
+
+L9:
+	VMOVDQU Y0, (R12)(DI*1)
+	MOVQ    CX, AX
 
 L1:
-	CMPQ    AX, $+8
-	SETGE   BL
-	MOVBLZX BL, BX
-	ANDQ    BX, CX
-	MOVQ    DX, BX
-	TESTQ   CX, CX
-	JEQ     L7
+	MOVQ AX, DX
+	CMPQ CX, $+32
+	JGE  L11
 
 	// too short for whole vectors
-	MOVQ      index_1+8(FP), CX
-	SHLQ      $0x02, CX
-	MOVQ      x_2+16(FP), SI
-	MOVQ      CX, DI
-	ADDQ      SI, DI
-	LEAQ      -8(AX), R8
-	VMOVDQU   (DI)(R8*4), Y0
-	MOVQ      y_3+24(FP), R9
-	ADDQ      R9, CX
-	VCMPPS    $0x11, (CX)(R8*4), Y0, Y0
+	MOVQ      x_2+16(FP), BX
+	MOVQ      index_1+8(FP), SI
+	LEAQ      (BX)(SI*4), BX
+	LEAQ      -8(CX), DI
+	VMOVDQU   (BX)(DI*4), Y0
+	MOVQ      y_3+24(FP), R8
+	LEAQ      (R8)(SI*4), R8
+	VCMPPS    $0x11, (R8)(DI*4), Y0, Y0
 	VPACKSSDW Y0, Y0, Y0
 	VPACKSSWB Y0, Y0, Y0
 	VMOVDQU   constants<>+64(SB), Y1
 	VPERMD    Y0, Y1, Y0
 	VPXOR     X2, X2, X2
 	VPSUBB    Y0, Y2, Y0
-	MOVQ      dst_4+32(FP), R10
-	MOVQ      index_1+8(FP), R11
-	ADDQ      R10, R11
-	CMPQ      DX, R8
-	JGE       L9
+	MOVQ      dst_4+32(FP), R9
+	ADDQ      R9, SI
+	CMPQ      AX, DI
+	JGE       L13
 	NOP
 	PCALIGN   $0x20
 
-L10:
+L14:
 	// 1 chain of 8 lanes
 	// dst[i] = x[i] < y[i]
-	VMOVDQU   (DI)(DX*4), Y3
-	VCMPPS    $0x11, (CX)(DX*4), Y3, Y3
+	VMOVDQU   (BX)(AX*4), Y3
+	VCMPPS    $0x11, (R8)(AX*4), Y3, Y3
 	VPACKSSDW Y3, Y3, Y3
 	VPACKSSWB Y3, Y3, Y3
 	VPERMD    Y3, Y1, Y3
 	VPSUBB    Y3, Y2, Y3
-	VMOVQ     X3, (R11)(DX*1)
-	ADDQ      $+8, DX
-	CMPQ      DX, R8
-	JLT       L10
+	VMOVQ     X3, (SI)(AX*1)
+	ADDQ      $+8, AX
+	CMPQ      AX, DI
+	JLT       L14
 
-L9:
-	VMOVQ X0, (R11)(R8*1)
-	MOVQ  AX, BX
-
-L7:
-	MOVQ    $+0, CX
-	CMPQ    AX, $+8
-	CMOVQGE CX, AX
-	MOVQ    index_1+8(FP), CX
-	SHLQ    $0x02, CX
-	MOVQ    x_2+16(FP), DX
-	MOVQ    CX, SI
-	ADDQ    DX, SI
-	MOVQ    y_3+24(FP), DX
-	ADDQ    DX, CX
-	MOVQ    dst_4+32(FP), DX
-	MOVQ    index_1+8(FP), DI
-	ADDQ    DX, DI
-	CMPQ    BX, AX
-	JGE     L11
-
-L12:
-	// one at a time
-	VPBROADCASTD (SI)(BX*4), Y0
-	VPBROADCASTD (CX)(BX*4), Y1
-	VCMPPS       $0x11, Y1, Y0, Y0
-	VMOVMSKPS    Y0, DX
-	ANDQ         $+1, DX
-	CMPQ         DX, $+0
-	SETNE        DL
-	MOVBLZX      DL, DX
-	MOVB         DL, (DI)(BX*1)
-	ADDQ         $+1, BX
-	CMPQ         BX, AX
-	JLT          L12
+L13:
+	VMOVQ X0, (SI)(DI*1)
+	MOVQ  CX, DX
 
 L11:
-	MOVQ BX, done+40(FP)
+	MOVQ DX, done+40(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Less_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
 TEXT ·kerngen_Less_1float64_avx512_c1(SB), NOSPLIT, $0-48
 	// line 7 in 1 chain of 32 lanes, peel, masked tail
-	MOVQ    dst_4+32(FP), AX
-	MOVQ    index_1+8(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+31, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+768
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+768
+	JLT  L1
+	MOVQ dst_4+32(FP), DX
+	MOVQ index_1+8(FP), BX
+	ADDQ DX, BX
+	MOVQ BX, SI
+	NEGQ SI
+	ANDQ $+31, SI
+	MOVQ $+0, AX
+	CMPQ SI, $+0
+	JLE  L3
 
 	// head
-	MOVBQSX      DL, DI
+	MOVBQSX      SI, DI
 	VPBROADCASTB DI, Z0
 	MOVQ         index_1+8(FP), DI
 	MOVQ         x_2+16(FP), R8
@@ -382,71 +364,71 @@ TEXT ·kerngen_Less_1float64_avx512_c1(SB), NOSPLIT, $0-48
 	KMOVQ        R10, K1
 	VMOVDQU64    constants<>+96(SB), Z3
 	VPCMPB       $0x01, Z0, Z3, K1, K1
-	VMOVDQU8     Z1, K1, (CX)
-	MOVQ         DX, SI
+	VMOVDQU8     Z1, K1, (BX)
+	MOVQ         SI, AX
 
+L3:
 L1:
-	LEAQ    -31(BX), DX
-	MOVQ    index_1+8(FP), DI
-	SHLQ    $0x03, DI
-	MOVQ    x_2+16(FP), R8
-	MOVQ    DI, R9
+	LEAQ    -31(CX), DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
+	MOVQ    y_3+24(FP), DI
+	LEAQ    (DI)(SI*8), DI
+	MOVQ    dst_4+32(FP), R8
+	MOVQ    SI, R9
 	ADDQ    R8, R9
-	MOVQ    y_3+24(FP), R8
-	ADDQ    R8, DI
 	VPXORQ  X0, X0, X0
-	CMPQ    SI, DX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 1 chain of 32 lanes
 	// dst[i] = x[i] < y[i]
-	VMOVDQU64 (R9)(SI*8), Z1
-	VCMPPD    $0x11, (DI)(SI*8), Z1, K1
-	VMOVDQU64 64(R9)(SI*8), Z1
-	VCMPPD    $0x11, 64(DI)(SI*8), Z1, K2
-	VMOVDQU64 128(R9)(SI*8), Z1
-	VCMPPD    $0x11, 128(DI)(SI*8), Z1, K3
-	VMOVDQU64 192(R9)(SI*8), Z1
-	VCMPPD    $0x11, 192(DI)(SI*8), Z1, K4
+	VMOVDQU64 (BX)(AX*8), Z1
+	VCMPPD    $0x11, (DI)(AX*8), Z1, K1
+	VMOVDQU64 64(BX)(AX*8), Z1
+	VCMPPD    $0x11, 64(DI)(AX*8), Z1, K2
+	VMOVDQU64 128(BX)(AX*8), Z1
+	VCMPPD    $0x11, 128(DI)(AX*8), Z1, K3
+	VMOVDQU64 192(BX)(AX*8), Z1
+	VCMPPD    $0x11, 192(DI)(AX*8), Z1, K4
 	KUNPCKBW  K1, K2, K1
 	KUNPCKBW  K3, K4, K2
 	KUNPCKWD  K1, K2, K1
 	KUNPCKDQ  K1, K1, K1
 	VPMOVM2B  K1, Z1
 	VPSUBB    Z1, Z0, Z1
-	VMOVDQU64 Y1, (CX)(SI*1)
-	ADDQ      $+32, SI
-	CMPQ      SI, DX
-	JLT       L4
+	VMOVDQU64 Y1, (R9)(AX*1)
+	ADDQ      $+32, AX
+	CMPQ      AX, DX
+	JLT       L6
 
-L3:
-	MOVQ SI, CX
-	CMPQ SI, BX
-	JGE  L5
+L5:
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L7
 
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+32, DX
-	CMPQ         BX, DX
-	CMOVQGT      DX, BX
-	MOVBQSX      BL, DX
-	VPBROADCASTB DX, Z1
+	MOVQ         CX, R9
+	SUBQ         AX, R9
+	MOVBQSX      R9, R9
+	VPBROADCASTB R9, Z1
 	VMOVDQU64    constants<>+96(SB), Z2
 	VPCMPB       $0x01, Z1, Z2, K1
 	KSHIFTRQ     $0x08, K1, K2
 	KSHIFTRQ     $0x10, K1, K3
 	KSHIFTRQ     $0x08, K3, K4
-	VMOVDQU64.Z  (R9)(SI*8), K1, Z3
-	VMOVDQU64.Z  64(R9)(SI*8), K2, Z4
-	VMOVDQU64.Z  128(R9)(SI*8), K3, Z5
-	VMOVDQU64.Z  192(R9)(SI*8), K4, Z6
-	VMOVDQU64.Z  (DI)(SI*8), K1, Z7
-	VMOVDQU64.Z  64(DI)(SI*8), K2, Z8
-	VMOVDQU64.Z  128(DI)(SI*8), K3, Z9
-	VMOVDQU64.Z  192(DI)(SI*8), K4, Z10
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z3
+	VMOVDQU64.Z  64(BX)(AX*8), K2, Z4
+	VMOVDQU64.Z  128(BX)(AX*8), K3, Z5
+	VMOVDQU64.Z  192(BX)(AX*8), K4, Z6
+	VMOVDQU64.Z  (DI)(AX*8), K1, Z7
+	VMOVDQU64.Z  64(DI)(AX*8), K2, Z8
+	VMOVDQU64.Z  128(DI)(AX*8), K3, Z9
+	VMOVDQU64.Z  192(DI)(AX*8), K4, Z10
 	VCMPPD       $0x11, Z7, Z3, K1
 	VCMPPD       $0x11, Z8, Z4, K2
 	VCMPPD       $0x11, Z9, Z5, K3
@@ -457,45 +439,36 @@ L3:
 	KUNPCKDQ     K1, K1, K1
 	VPMOVM2B     K1, Z3
 	VPSUBB       Z3, Z0, Z0
-	MOVQ         $+4294967295, DX
-	KMOVQ        DX, K1
+	MOVQ         $+4294967295, BX
+	KMOVQ        BX, K1
 	VPCMPB       $0x01, Z1, Z2, K1, K1
-	MOVQ         index_1+8(FP), DX
-	ADDQ         SI, DX
-	VMOVDQU8     Z0, K1, (AX)(DX*1)
-	LEAQ         (SI)(BX*1), CX
+	ADDQ         AX, SI
+	VMOVDQU8     Z0, K1, (R8)(SI*1)
+	MOVQ         CX, DX
 
-L5:
-	MOVQ CX, done+40(FP)
+L7:
+	MOVQ DX, done+40(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Less_1float64_avx2_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
 TEXT ·kerngen_Less_1float64_avx2_c1(SB), NOSPLIT, $0-48
 	// line 7 in 1 chain of 16 lanes, peel, early tail
-	MOVQ      count_0+0(FP), AX
-	CMPQ      AX, $+16
-	SETLT     CL
-	MOVBLZX   CL, CX
-	MOVQ      $+0, DX
-	CMPQ      AX, $+16
-	JLT       L1
-	MOVQ      index_1+8(FP), BX
-	SHLQ      $0x03, BX
-	MOVQ      x_2+16(FP), SI
-	MOVQ      BX, DI
-	ADDQ      SI, DI
-	LEAQ      -16(AX), R8
-	VMOVDQU   (DI)(R8*8), Y0
-	MOVQ      y_3+24(FP), R9
-	ADDQ      R9, BX
-	VCMPPD    $0x11, (BX)(R8*8), Y0, Y0
-	VMOVDQU   32(DI)(R8*8), Y1
-	VCMPPD    $0x11, 32(BX)(R8*8), Y1, Y1
-	VMOVDQU   64(DI)(R8*8), Y2
-	VCMPPD    $0x11, 64(BX)(R8*8), Y2, Y2
-	VMOVDQU   96(DI)(R8*8), Y3
-	VCMPPD    $0x11, 96(BX)(R8*8), Y3, Y3
+	MOVQ      x_2+16(FP), AX
+	MOVQ      index_1+8(FP), CX
+	LEAQ      (AX)(CX*8), AX
+	MOVQ      count_0+0(FP), DX
+	ADDQ      $-16, DX
+	VMOVDQU   (AX)(DX*8), Y0
+	MOVQ      y_3+24(FP), BX
+	LEAQ      (BX)(CX*8), BX
+	VCMPPD    $0x11, (BX)(DX*8), Y0, Y0
+	VMOVDQU   32(AX)(DX*8), Y1
+	VCMPPD    $0x11, 32(BX)(DX*8), Y1, Y1
+	VMOVDQU   64(AX)(DX*8), Y2
+	VCMPPD    $0x11, 64(BX)(DX*8), Y2, Y2
+	VMOVDQU   96(AX)(DX*8), Y3
+	VCMPPD    $0x11, 96(BX)(DX*8), Y3, Y3
 	VSHUFPS   $0x88, Y1, Y0, Y0
 	VPERMQ    $0xd8, Y0, Y0
 	VSHUFPS   $0x88, Y3, Y2, Y1
@@ -506,15 +479,30 @@ TEXT ·kerngen_Less_1float64_avx2_c1(SB), NOSPLIT, $0-48
 	VPERMD    Y0, Y1, Y0
 	VPXOR     X2, X2, X2
 	VPSUBB    Y0, Y2, Y0
-	MOVQ      index_1+8(FP), R10
-	VMOVDQU   (SI)(R10*8), Y3
-	VCMPPD    $0x11, (R9)(R10*8), Y3, Y3
-	VMOVDQU   32(SI)(R10*8), Y4
-	VCMPPD    $0x11, 32(R9)(R10*8), Y4, Y4
-	VMOVDQU   64(SI)(R10*8), Y5
-	VCMPPD    $0x11, 64(R9)(R10*8), Y5, Y5
-	VMOVDQU   96(SI)(R10*8), Y6
-	VCMPPD    $0x11, 96(R9)(R10*8), Y6, Y6
+	LEAQ      (CX)(DX*1), SI
+	MOVQ      $+0, DI
+	MOVQ      count_0+0(FP), R8
+	CMPQ      R8, $+384
+	JLT       L1
+	MOVQ      dst_4+32(FP), R9
+	MOVQ      CX, R10
+	ADDQ      R9, R10
+	MOVQ      R10, R11
+	NEGQ      R11
+	ANDQ      $+15, R11
+	MOVQ      $+0, DI
+	CMPQ      R11, $+0
+	JLE       L3
+
+	// head
+	VMOVDQU   (AX), Y3
+	VCMPPD    $0x11, (BX), Y3, Y3
+	VMOVDQU   32(AX), Y4
+	VCMPPD    $0x11, 32(BX), Y4, Y4
+	VMOVDQU   64(AX), Y5
+	VCMPPD    $0x11, 64(BX), Y5, Y5
+	VMOVDQU   96(AX), Y6
+	VCMPPD    $0x11, 96(BX), Y6, Y6
 	VSHUFPS   $0x88, Y4, Y3, Y3
 	VPERMQ    $0xd8, Y3, Y3
 	VSHUFPS   $0x88, Y6, Y5, Y4
@@ -523,32 +511,14 @@ TEXT ·kerngen_Less_1float64_avx2_c1(SB), NOSPLIT, $0-48
 	VPACKSSWB Y3, Y3, Y3
 	VPERMD    Y3, Y1, Y3
 	VPSUBB    Y3, Y2, Y3
-	LEAQ      -1(AX), R11
-	MOVQ      dst_4+32(FP), R12
-	MOVQ      R10, R13
-	ADDQ      R12, R13
-	MOVQ      R13, R14
-	NEGQ      R14
-	ANDQ      $+15, R14
-	MOVQ      $+0, DX
-	CMPQ      R11, $+384
-	CMOVQLT   DX, R14
-	CMPQ      R14, R8
-	JGE       L3
-	NOP
-	PCALIGN   $0x20
-
-L4:
-	// 1 chain of 16 lanes
-	// dst[i] = x[i] < y[i]
-	VMOVDQU   (DI)(R14*8), Y4
-	VCMPPD    $0x11, (BX)(R14*8), Y4, Y4
-	VMOVDQU   32(DI)(R14*8), Y5
-	VCMPPD    $0x11, 32(BX)(R14*8), Y5, Y5
-	VMOVDQU   64(DI)(R14*8), Y6
-	VCMPPD    $0x11, 64(BX)(R14*8), Y6, Y6
-	VMOVDQU   96(DI)(R14*8), Y7
-	VCMPPD    $0x11, 96(BX)(R14*8), Y7, Y7
+	VMOVDQU   (AX)(R11*8), Y4
+	VCMPPD    $0x11, (BX)(R11*8), Y4, Y4
+	VMOVDQU   32(AX)(R11*8), Y5
+	VCMPPD    $0x11, 32(BX)(R11*8), Y5, Y5
+	VMOVDQU   64(AX)(R11*8), Y6
+	VCMPPD    $0x11, 64(BX)(R11*8), Y6, Y6
+	VMOVDQU   96(AX)(R11*8), Y7
+	VCMPPD    $0x11, 96(BX)(R11*8), Y7, Y7
 	VSHUFPS   $0x88, Y5, Y4, Y4
 	VPERMQ    $0xd8, Y4, Y4
 	VSHUFPS   $0x88, Y7, Y6, Y5
@@ -557,131 +527,69 @@ L4:
 	VPACKSSWB Y4, Y4, Y4
 	VPERMD    Y4, Y1, Y4
 	VPSUBB    Y4, Y2, Y4
-	VMOVDQU   X4, (R13)(R14*1)
-	ADDQ      $+16, R14
-	CMPQ      R14, R8
-	JLT       L4
+	VMOVDQU   X3, (R10)
+	ADDQ      R11, R10
+	VMOVDQU   X4, (R10)
+	LEAQ      16(R11), DI
 
 L3:
-	VMOVDQU X0, (R13)(R8*1)
-	VMOVDQU X3, (R13)
-	MOVQ    AX, DX
-
 L1:
-	CMPQ    AX, $+8
-	SETGE   BL
-	MOVBLZX BL, BX
-	ANDQ    BX, CX
-	MOVQ    DX, BX
-	TESTQ   CX, CX
-	JEQ     L5
-
-	// too short for whole vectors
-	MOVQ      index_1+8(FP), CX
-	SHLQ      $0x03, CX
-	MOVQ      x_2+16(FP), SI
-	MOVQ      CX, DI
-	ADDQ      SI, DI
-	LEAQ      -8(AX), R8
-	VMOVDQU   (DI)(R8*8), Y0
-	MOVQ      y_3+24(FP), R9
-	ADDQ      R9, CX
-	VCMPPD    $0x11, (CX)(R8*8), Y0, Y0
-	VMOVDQU   32(DI)(R8*8), Y1
-	VCMPPD    $0x11, 32(CX)(R8*8), Y1, Y1
-	VSHUFPS   $0x88, Y1, Y0, Y0
-	VPERMQ    $0xd8, Y0, Y0
-	VPACKSSDW Y0, Y0, Y0
-	VPACKSSWB Y0, Y0, Y0
-	VMOVDQU   constants<>+64(SB), Y1
-	VPERMD    Y0, Y1, Y0
-	VPXOR     X2, X2, X2
-	VPSUBB    Y0, Y2, Y0
-	MOVQ      dst_4+32(FP), R10
-	MOVQ      index_1+8(FP), R11
-	ADDQ      R10, R11
-	CMPQ      DX, R8
-	JGE       L7
+	MOVQ    dst_4+32(FP), R9
+	ADDQ    R9, CX
+	CMPQ    DI, DX
+	JGE     L5
 	NOP
-	PCALIGN   $0x20
+	PCALIGN $0x20
 
-L8:
-	// 1 chain of 8 lanes
+L6:
+	// 1 chain of 16 lanes
 	// dst[i] = x[i] < y[i]
-	VMOVDQU   (DI)(DX*8), Y3
-	VCMPPD    $0x11, (CX)(DX*8), Y3, Y3
-	VMOVDQU   32(DI)(DX*8), Y4
-	VCMPPD    $0x11, 32(CX)(DX*8), Y4, Y4
+	VMOVDQU   (AX)(DI*8), Y3
+	VCMPPD    $0x11, (BX)(DI*8), Y3, Y3
+	VMOVDQU   32(AX)(DI*8), Y4
+	VCMPPD    $0x11, 32(BX)(DI*8), Y4, Y4
+	VMOVDQU   64(AX)(DI*8), Y5
+	VCMPPD    $0x11, 64(BX)(DI*8), Y5, Y5
+	VMOVDQU   96(AX)(DI*8), Y6
+	VCMPPD    $0x11, 96(BX)(DI*8), Y6, Y6
 	VSHUFPS   $0x88, Y4, Y3, Y3
 	VPERMQ    $0xd8, Y3, Y3
-	VPACKSSDW Y3, Y3, Y3
+	VSHUFPS   $0x88, Y6, Y5, Y4
+	VPERMQ    $0xd8, Y4, Y4
+	VPACKSSDW Y4, Y3, Y3
 	VPACKSSWB Y3, Y3, Y3
 	VPERMD    Y3, Y1, Y3
 	VPSUBB    Y3, Y2, Y3
-	VMOVQ     X3, (R11)(DX*1)
-	ADDQ      $+8, DX
-	CMPQ      DX, R8
-	JLT       L8
-
-L7:
-	VMOVQ X0, (R11)(R8*1)
-	MOVQ  AX, BX
+	VMOVDQU   X3, (CX)(DI*1)
+	ADDQ      $+16, DI
+	CMPQ      DI, DX
+	JLT       L6
 
 L5:
-	MOVQ    $+0, CX
-	CMPQ    AX, $+8
-	CMOVQGE CX, AX
-	MOVQ    index_1+8(FP), CX
-	SHLQ    $0x03, CX
-	MOVQ    x_2+16(FP), DX
-	MOVQ    CX, SI
-	ADDQ    DX, SI
-	MOVQ    y_3+24(FP), DX
-	ADDQ    DX, CX
-	MOVQ    dst_4+32(FP), DX
-	MOVQ    index_1+8(FP), DI
-	ADDQ    DX, DI
-	CMPQ    BX, AX
-	JGE     L9
-
-L10:
-	// one at a time
-	VPBROADCASTQ (SI)(BX*8), Y0
-	VPBROADCASTQ (CX)(BX*8), Y1
-	VCMPPD       $0x11, Y1, Y0, Y0
-	VMOVMSKPD    Y0, DX
-	ANDQ         $+1, DX
-	CMPQ         DX, $+0
-	SETNE        DL
-	MOVBLZX      DL, DX
-	MOVB         DL, (DI)(BX*1)
-	ADDQ         $+1, BX
-	CMPQ         BX, AX
-	JLT          L10
-
-L9:
-	MOVQ BX, done+40(FP)
+	VMOVDQU X0, (R9)(SI*1)
+	MOVQ    R8, done+40(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_LessOrEqual_1float32_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
 TEXT ·kerngen_LessOrEqual_1float32_avx512_c1(SB), NOSPLIT, $0-48
 	// line 16 in 1 chain of 64 lanes, peel, masked tail
-	MOVQ    dst_4+32(FP), AX
-	MOVQ    index_1+8(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+1536
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+1536
+	JLT  L1
+	MOVQ dst_4+32(FP), DX
+	MOVQ index_1+8(FP), BX
+	ADDQ DX, BX
+	MOVQ BX, SI
+	NEGQ SI
+	ANDQ $+63, SI
+	MOVQ $+0, AX
+	CMPQ SI, $+0
+	JLE  L3
 
 	// head
-	MOVBQSX      DL, DI
+	MOVBQSX      SI, DI
 	VPBROADCASTB DI, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPB       $0x01, Z0, Z1, K1
@@ -702,70 +610,70 @@ TEXT ·kerngen_LessOrEqual_1float32_avx512_c1(SB), NOSPLIT, $0-48
 	VPMOVM2B     K2, Z0
 	VPXORQ       X2, X2, X2
 	VPSUBB       Z0, Z2, Z0
-	VMOVDQU8     Z0, K1, (CX)
-	MOVQ         DX, SI
+	VMOVDQU8     Z0, K1, (BX)
+	MOVQ         SI, AX
 
+L3:
 L1:
-	LEAQ    -63(BX), DX
-	MOVQ    index_1+8(FP), DI
-	SHLQ    $0x02, DI
-	MOVQ    x_2+16(FP), R8
-	MOVQ    DI, R9
+	LEAQ    -63(CX), DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*4), BX
+	MOVQ    y_3+24(FP), DI
+	LEAQ    (DI)(SI*4), DI
+	MOVQ    dst_4+32(FP), R8
+	MOVQ    SI, R9
 	ADDQ    R8, R9
-	MOVQ    y_3+24(FP), R8
-	ADDQ    R8, DI
 	VPXORQ  X0, X0, X0
-	CMPQ    SI, DX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 1 chain of 64 lanes
 	// dst[i] = x[i] <= y[i]
-	VMOVDQU64 (R9)(SI*4), Z1
-	VCMPPS    $0x12, (DI)(SI*4), Z1, K1
-	VMOVDQU64 64(R9)(SI*4), Z1
-	VCMPPS    $0x12, 64(DI)(SI*4), Z1, K2
-	VMOVDQU64 128(R9)(SI*4), Z1
-	VCMPPS    $0x12, 128(DI)(SI*4), Z1, K3
-	VMOVDQU64 192(R9)(SI*4), Z1
-	VCMPPS    $0x12, 192(DI)(SI*4), Z1, K4
+	VMOVDQU64 (BX)(AX*4), Z1
+	VCMPPS    $0x12, (DI)(AX*4), Z1, K1
+	VMOVDQU64 64(BX)(AX*4), Z1
+	VCMPPS    $0x12, 64(DI)(AX*4), Z1, K2
+	VMOVDQU64 128(BX)(AX*4), Z1
+	VCMPPS    $0x12, 128(DI)(AX*4), Z1, K3
+	VMOVDQU64 192(BX)(AX*4), Z1
+	VCMPPS    $0x12, 192(DI)(AX*4), Z1, K4
 	KUNPCKWD  K1, K2, K1
 	KUNPCKWD  K3, K4, K2
 	KUNPCKDQ  K1, K2, K1
 	VPMOVM2B  K1, Z1
 	VPSUBB    Z1, Z0, Z1
-	VMOVDQU64 Z1, (CX)(SI*1)
-	ADDQ      $+64, SI
-	CMPQ      SI, DX
-	JLT       L4
+	VMOVDQU64 Z1, (R9)(AX*1)
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
+	JLT       L6
 
-L3:
-	MOVQ SI, CX
-	CMPQ SI, BX
-	JGE  L5
+L5:
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L7
 
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+64, DX
-	CMPQ         BX, DX
-	CMOVQGT      DX, BX
-	MOVBQSX      BL, DX
-	VPBROADCASTB DX, Z1
+	MOVQ         CX, R9
+	SUBQ         AX, R9
+	MOVBQSX      R9, R9
+	VPBROADCASTB R9, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPB       $0x01, Z1, Z2, K1
 	KSHIFTRQ     $0x10, K1, K2
 	KSHIFTRQ     $0x20, K1, K3
 	KSHIFTRQ     $0x30, K1, K4
-	VMOVDQU32.Z  (R9)(SI*4), K1, Z1
-	VMOVDQU32.Z  64(R9)(SI*4), K2, Z2
-	VMOVDQU32.Z  128(R9)(SI*4), K3, Z3
-	VMOVDQU32.Z  192(R9)(SI*4), K4, Z4
-	VMOVDQU32.Z  (DI)(SI*4), K1, Z5
-	VMOVDQU32.Z  64(DI)(SI*4), K2, Z6
-	VMOVDQU32.Z  128(DI)(SI*4), K3, Z7
-	VMOVDQU32.Z  192(DI)(SI*4), K4, Z8
+	VMOVDQU32.Z  (BX)(AX*4), K1, Z1
+	VMOVDQU32.Z  64(BX)(AX*4), K2, Z2
+	VMOVDQU32.Z  128(BX)(AX*4), K3, Z3
+	VMOVDQU32.Z  192(BX)(AX*4), K4, Z4
+	VMOVDQU32.Z  (DI)(AX*4), K1, Z5
+	VMOVDQU32.Z  64(DI)(AX*4), K2, Z6
+	VMOVDQU32.Z  128(DI)(AX*4), K3, Z7
+	VMOVDQU32.Z  192(DI)(AX*4), K4, Z8
 	VCMPPS       $0x12, Z5, Z1, K2
 	VCMPPS       $0x12, Z6, Z2, K3
 	VCMPPS       $0x12, Z7, Z3, K4
@@ -775,42 +683,36 @@ L3:
 	KUNPCKDQ     K2, K3, K2
 	VPMOVM2B     K2, Z1
 	VPSUBB       Z1, Z0, Z0
-	MOVQ         index_1+8(FP), DX
-	ADDQ         SI, DX
-	VMOVDQU8     Z0, K1, (AX)(DX*1)
-	LEAQ         (SI)(BX*1), CX
+	ADDQ         AX, SI
+	VMOVDQU8     Z0, K1, (R8)(SI*1)
+	MOVQ         CX, DX
 
-L5:
-	MOVQ CX, done+40(FP)
+L7:
+	MOVQ DX, done+40(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_LessOrEqual_1float32_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
 TEXT ·kerngen_LessOrEqual_1float32_avx2_c2(SB), NOSPLIT, $0-48
 	// line 16 in 2 chains of 32 lanes, peel, early tail
-	MOVQ      count_0+0(FP), AX
-	CMPQ      AX, $+32
-	SETLT     CL
-	MOVBLZX   CL, CX
-	MOVQ      $+0, DX
-	CMPQ      AX, $+32
+	MOVQ      $+0, AX
+	MOVQ      count_0+0(FP), CX
+	CMPQ      CX, $+32
 	JLT       L1
+	MOVQ      x_2+16(FP), DX
 	MOVQ      index_1+8(FP), BX
-	SHLQ      $0x02, BX
-	MOVQ      x_2+16(FP), SI
-	MOVQ      BX, DI
-	ADDQ      SI, DI
-	LEAQ      -32(AX), R8
-	VMOVDQU   (DI)(R8*4), Y0
-	MOVQ      y_3+24(FP), R9
-	ADDQ      R9, BX
-	VCMPPS    $0x12, (BX)(R8*4), Y0, Y0
-	VMOVDQU   32(DI)(R8*4), Y1
-	VCMPPS    $0x12, 32(BX)(R8*4), Y1, Y1
-	VMOVDQU   64(DI)(R8*4), Y2
-	VCMPPS    $0x12, 64(BX)(R8*4), Y2, Y2
-	VMOVDQU   96(DI)(R8*4), Y3
-	VCMPPS    $0x12, 96(BX)(R8*4), Y3, Y3
+	LEAQ      (DX)(BX*4), SI
+	LEAQ      -32(CX), DI
+	VMOVDQU   (SI)(DI*4), Y0
+	MOVQ      y_3+24(FP), R8
+	LEAQ      (R8)(BX*4), R9
+	VCMPPS    $0x12, (R9)(DI*4), Y0, Y0
+	VMOVDQU   32(SI)(DI*4), Y1
+	VCMPPS    $0x12, 32(R9)(DI*4), Y1, Y1
+	VMOVDQU   64(SI)(DI*4), Y2
+	VCMPPS    $0x12, 64(R9)(DI*4), Y2, Y2
+	VMOVDQU   96(SI)(DI*4), Y3
+	VCMPPS    $0x12, 96(R9)(DI*4), Y3, Y3
 	VPACKSSDW Y1, Y0, Y0
 	VPACKSSDW Y3, Y2, Y1
 	VPACKSSWB Y1, Y0, Y0
@@ -818,207 +720,194 @@ TEXT ·kerngen_LessOrEqual_1float32_avx2_c2(SB), NOSPLIT, $0-48
 	VPERMD    Y0, Y1, Y0
 	VPXOR     X2, X2, X2
 	VPSUBB    Y0, Y2, Y0
-	MOVQ      index_1+8(FP), R10
-	VMOVDQU   (SI)(R10*4), Y3
-	VCMPPS    $0x12, (R9)(R10*4), Y3, Y3
-	VMOVDQU   32(SI)(R10*4), Y4
-	VCMPPS    $0x12, 32(R9)(R10*4), Y4, Y4
-	VMOVDQU   64(SI)(R10*4), Y5
-	VCMPPS    $0x12, 64(R9)(R10*4), Y5, Y5
-	VMOVDQU   96(SI)(R10*4), Y6
-	VCMPPS    $0x12, 96(R9)(R10*4), Y6, Y6
+	MOVQ      $+0, AX
+	CMPQ      CX, $+768
+	JLT       L3
+	MOVQ      dst_4+32(FP), R10
+	MOVQ      BX, R11
+	ADDQ      R10, R11
+	MOVQ      R11, R12
+	NEGQ      R12
+	ANDQ      $+31, R12
+	MOVQ      $+0, AX
+	CMPQ      R12, $+0
+	JLE       L5
+
+	// head
+	VMOVDQU   (SI), Y3
+	VCMPPS    $0x12, (R9), Y3, Y3
+	VMOVDQU   32(SI), Y4
+	VCMPPS    $0x12, 32(R9), Y4, Y4
+	VMOVDQU   64(SI), Y5
+	VCMPPS    $0x12, 64(R9), Y5, Y5
+	VMOVDQU   96(SI), Y6
+	VCMPPS    $0x12, 96(R9), Y6, Y6
 	VPACKSSDW Y4, Y3, Y3
 	VPACKSSDW Y6, Y5, Y4
 	VPACKSSWB Y4, Y3, Y3
 	VPERMD    Y3, Y1, Y3
 	VPSUBB    Y3, Y2, Y3
-	LEAQ      -1(AX), R11
-	MOVQ      dst_4+32(FP), R12
-	MOVQ      R10, R13
-	ADDQ      R12, R13
-	MOVQ      R13, R14
-	NEGQ      R14
-	ANDQ      $+31, R14
-	MOVQ      $+0, DX
-	CMPQ      R11, $+768
-	CMOVQLT   DX, R14
-	LEAQ      -64(AX), R11
-	CMPQ      R14, R11
-	JGE       L3
-	NOP
-	PCALIGN   $0x20
-
-L4:
-	// 2 chains of 32 lanes
-	// dst[i] = x[i] <= y[i]
-	VMOVDQU   (DI)(R14*4), Y4
-	VCMPPS    $0x12, (BX)(R14*4), Y4, Y4
-	VMOVDQU   32(DI)(R14*4), Y5
-	VCMPPS    $0x12, 32(BX)(R14*4), Y5, Y5
-	VMOVDQU   64(DI)(R14*4), Y6
-	VCMPPS    $0x12, 64(BX)(R14*4), Y6, Y6
-	VMOVDQU   96(DI)(R14*4), Y7
-	VCMPPS    $0x12, 96(BX)(R14*4), Y7, Y7
-	VMOVDQU   128(DI)(R14*4), Y8
-	VCMPPS    $0x12, 128(BX)(R14*4), Y8, Y8
-	VMOVDQU   160(DI)(R14*4), Y9
-	VCMPPS    $0x12, 160(BX)(R14*4), Y9, Y9
-	VMOVDQU   192(DI)(R14*4), Y10
-	VCMPPS    $0x12, 192(BX)(R14*4), Y10, Y10
-	VMOVDQU   224(DI)(R14*4), Y11
-	VCMPPS    $0x12, 224(BX)(R14*4), Y11, Y11
+	VMOVDQU   (SI)(R12*4), Y4
+	VCMPPS    $0x12, (R9)(R12*4), Y4, Y4
+	VMOVDQU   32(SI)(R12*4), Y5
+	VCMPPS    $0x12, 32(R9)(R12*4), Y5, Y5
+	VMOVDQU   64(SI)(R12*4), Y6
+	VCMPPS    $0x12, 64(R9)(R12*4), Y6, Y6
+	VMOVDQU   96(SI)(R12*4), Y7
+	VCMPPS    $0x12, 96(R9)(R12*4), Y7, Y7
 	VPACKSSDW Y5, Y4, Y4
 	VPACKSSDW Y7, Y6, Y5
 	VPACKSSWB Y5, Y4, Y4
 	VPERMD    Y4, Y1, Y4
 	VPSUBB    Y4, Y2, Y4
-	VPACKSSDW Y9, Y8, Y5
-	VPACKSSDW Y11, Y10, Y6
-	VPACKSSWB Y6, Y5, Y5
-	VPERMD    Y5, Y1, Y5
-	VPSUBB    Y5, Y2, Y5
-	VMOVDQU   Y4, (R13)(R14*1)
-	VMOVDQU   Y5, 32(R13)(R14*1)
-	ADDQ      $+64, R14
-	CMPQ      R14, R11
-	JLT       L4
-
-L3:
-	CMPQ R14, R8
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU   (DI)(R14*4), Y4
-	VCMPPS    $0x12, (BX)(R14*4), Y4, Y4
-	VMOVDQU   32(DI)(R14*4), Y5
-	VCMPPS    $0x12, 32(BX)(R14*4), Y5, Y5
-	VMOVDQU   64(DI)(R14*4), Y6
-	VCMPPS    $0x12, 64(BX)(R14*4), Y6, Y6
-	VMOVDQU   96(DI)(R14*4), Y7
-	VCMPPS    $0x12, 96(BX)(R14*4), Y7, Y7
-	VPACKSSDW Y5, Y4, Y4
-	VPACKSSDW Y7, Y6, Y5
-	VPACKSSWB Y5, Y4, Y4
-	VPERMD    Y4, Y1, Y4
-	VPSUBB    Y4, Y2, Y4
-	VMOVDQU   Y4, (R13)(R14*1)
-	ADDQ      $+32, R14
-	CMPQ      R14, R8
-	JLT       L6
+	VMOVDQU   Y3, (R11)
+	ADDQ      R12, R11
+	VMOVDQU   Y4, (R11)
+	LEAQ      32(R12), AX
 
 L5:
-	VMOVDQU Y0, (R13)(R8*1)
-	VMOVDQU Y3, (R13)
-	MOVQ    AX, DX
+L3:
+	LEAQ    -64(CX), R10
+	MOVQ    dst_4+32(FP), R11
+	MOVQ    BX, R12
+	ADDQ    R11, R12
+	CMPQ    AX, R10
+	JGE     L7
+	NOP
+	PCALIGN $0x20
+
+L8:
+	// 2 chains of 32 lanes
+	// dst[i] = x[i] <= y[i]
+	VMOVDQU   (SI)(AX*4), Y3
+	VCMPPS    $0x12, (R9)(AX*4), Y3, Y3
+	VMOVDQU   32(SI)(AX*4), Y4
+	VCMPPS    $0x12, 32(R9)(AX*4), Y4, Y4
+	VMOVDQU   64(SI)(AX*4), Y5
+	VCMPPS    $0x12, 64(R9)(AX*4), Y5, Y5
+	VMOVDQU   96(SI)(AX*4), Y6
+	VCMPPS    $0x12, 96(R9)(AX*4), Y6, Y6
+	VMOVDQU   128(SI)(AX*4), Y7
+	VCMPPS    $0x12, 128(R9)(AX*4), Y7, Y7
+	VMOVDQU   160(SI)(AX*4), Y8
+	VCMPPS    $0x12, 160(R9)(AX*4), Y8, Y8
+	VMOVDQU   192(SI)(AX*4), Y9
+	VCMPPS    $0x12, 192(R9)(AX*4), Y9, Y9
+	VMOVDQU   224(SI)(AX*4), Y10
+	VCMPPS    $0x12, 224(R9)(AX*4), Y10, Y10
+	VPACKSSDW Y4, Y3, Y3
+	VPACKSSDW Y6, Y5, Y4
+	VPACKSSWB Y4, Y3, Y3
+	VPERMD    Y3, Y1, Y3
+	VPSUBB    Y3, Y2, Y3
+	VPACKSSDW Y8, Y7, Y4
+	VPACKSSDW Y10, Y9, Y5
+	VPACKSSWB Y5, Y4, Y4
+	VPERMD    Y4, Y1, Y4
+	VPSUBB    Y4, Y2, Y4
+	VMOVDQU   Y3, (R12)(AX*1)
+	VMOVDQU   Y4, 32(R12)(AX*1)
+	ADDQ      $+64, AX
+	CMPQ      AX, R10
+	JLT       L8
+
+L7:
+	CMPQ AX, DI
+	JGE  L9
+
+L10:
+	// 1 chain
+	VMOVDQU   (SI)(AX*4), Y3
+	VCMPPS    $0x12, (R9)(AX*4), Y3, Y3
+	VMOVDQU   32(SI)(AX*4), Y4
+	VCMPPS    $0x12, 32(R9)(AX*4), Y4, Y4
+	VMOVDQU   64(SI)(AX*4), Y5
+	VCMPPS    $0x12, 64(R9)(AX*4), Y5, Y5
+	VMOVDQU   96(SI)(AX*4), Y6
+	VCMPPS    $0x12, 96(R9)(AX*4), Y6, Y6
+	VPACKSSDW Y4, Y3, Y3
+	VPACKSSDW Y6, Y5, Y4
+	VPACKSSWB Y4, Y3, Y3
+	VPERMD    Y3, Y1, Y3
+	VPSUBB    Y3, Y2, Y3
+	VMOVDQU   Y3, (R12)(AX*1)
+	ADDQ      $+32, AX
+	CMPQ      AX, DI
+	JLT       L10
+
+L9:
+	VMOVDQU Y0, (R12)(DI*1)
+	MOVQ    CX, AX
 
 L1:
-	CMPQ    AX, $+8
-	SETGE   BL
-	MOVBLZX BL, BX
-	ANDQ    BX, CX
-	MOVQ    DX, BX
-	TESTQ   CX, CX
-	JEQ     L7
+	MOVQ AX, DX
+	CMPQ CX, $+32
+	JGE  L11
 
 	// too short for whole vectors
-	MOVQ      index_1+8(FP), CX
-	SHLQ      $0x02, CX
-	MOVQ      x_2+16(FP), SI
-	MOVQ      CX, DI
-	ADDQ      SI, DI
-	LEAQ      -8(AX), R8
-	VMOVDQU   (DI)(R8*4), Y0
-	MOVQ      y_3+24(FP), R9
-	ADDQ      R9, CX
-	VCMPPS    $0x12, (CX)(R8*4), Y0, Y0
+	MOVQ      x_2+16(FP), BX
+	MOVQ      index_1+8(FP), SI
+	LEAQ      (BX)(SI*4), BX
+	LEAQ      -8(CX), DI
+	VMOVDQU   (BX)(DI*4), Y0
+	MOVQ      y_3+24(FP), R8
+	LEAQ      (R8)(SI*4), R8
+	VCMPPS    $0x12, (R8)(DI*4), Y0, Y0
 	VPACKSSDW Y0, Y0, Y0
 	VPACKSSWB Y0, Y0, Y0
 	VMOVDQU   constants<>+64(SB), Y1
 	VPERMD    Y0, Y1, Y0
 	VPXOR     X2, X2, X2
 	VPSUBB    Y0, Y2, Y0
-	MOVQ      dst_4+32(FP), R10
-	MOVQ      index_1+8(FP), R11
-	ADDQ      R10, R11
-	CMPQ      DX, R8
-	JGE       L9
+	MOVQ      dst_4+32(FP), R9
+	ADDQ      R9, SI
+	CMPQ      AX, DI
+	JGE       L13
 	NOP
 	PCALIGN   $0x20
 
-L10:
+L14:
 	// 1 chain of 8 lanes
 	// dst[i] = x[i] <= y[i]
-	VMOVDQU   (DI)(DX*4), Y3
-	VCMPPS    $0x12, (CX)(DX*4), Y3, Y3
+	VMOVDQU   (BX)(AX*4), Y3
+	VCMPPS    $0x12, (R8)(AX*4), Y3, Y3
 	VPACKSSDW Y3, Y3, Y3
 	VPACKSSWB Y3, Y3, Y3
 	VPERMD    Y3, Y1, Y3
 	VPSUBB    Y3, Y2, Y3
-	VMOVQ     X3, (R11)(DX*1)
-	ADDQ      $+8, DX
-	CMPQ      DX, R8
-	JLT       L10
+	VMOVQ     X3, (SI)(AX*1)
+	ADDQ      $+8, AX
+	CMPQ      AX, DI
+	JLT       L14
 
-L9:
-	VMOVQ X0, (R11)(R8*1)
-	MOVQ  AX, BX
-
-L7:
-	MOVQ    $+0, CX
-	CMPQ    AX, $+8
-	CMOVQGE CX, AX
-	MOVQ    index_1+8(FP), CX
-	SHLQ    $0x02, CX
-	MOVQ    x_2+16(FP), DX
-	MOVQ    CX, SI
-	ADDQ    DX, SI
-	MOVQ    y_3+24(FP), DX
-	ADDQ    DX, CX
-	MOVQ    dst_4+32(FP), DX
-	MOVQ    index_1+8(FP), DI
-	ADDQ    DX, DI
-	CMPQ    BX, AX
-	JGE     L11
-
-L12:
-	// one at a time
-	VPBROADCASTD (SI)(BX*4), Y0
-	VPBROADCASTD (CX)(BX*4), Y1
-	VCMPPS       $0x12, Y1, Y0, Y0
-	VMOVMSKPS    Y0, DX
-	ANDQ         $+1, DX
-	CMPQ         DX, $+0
-	SETNE        DL
-	MOVBLZX      DL, DX
-	MOVB         DL, (DI)(BX*1)
-	ADDQ         $+1, BX
-	CMPQ         BX, AX
-	JLT          L12
+L13:
+	VMOVQ X0, (SI)(DI*1)
+	MOVQ  CX, DX
 
 L11:
-	MOVQ BX, done+40(FP)
+	MOVQ DX, done+40(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_LessOrEqual_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
 TEXT ·kerngen_LessOrEqual_1float64_avx512_c1(SB), NOSPLIT, $0-48
 	// line 16 in 1 chain of 32 lanes, peel, masked tail
-	MOVQ    dst_4+32(FP), AX
-	MOVQ    index_1+8(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+31, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+768
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+768
+	JLT  L1
+	MOVQ dst_4+32(FP), DX
+	MOVQ index_1+8(FP), BX
+	ADDQ DX, BX
+	MOVQ BX, SI
+	NEGQ SI
+	ANDQ $+31, SI
+	MOVQ $+0, AX
+	CMPQ SI, $+0
+	JLE  L3
 
 	// head
-	MOVBQSX      DL, DI
+	MOVBQSX      SI, DI
 	VPBROADCASTB DI, Z0
 	MOVQ         index_1+8(FP), DI
 	MOVQ         x_2+16(FP), R8
@@ -1042,71 +931,71 @@ TEXT ·kerngen_LessOrEqual_1float64_avx512_c1(SB), NOSPLIT, $0-48
 	KMOVQ        R10, K1
 	VMOVDQU64    constants<>+96(SB), Z3
 	VPCMPB       $0x01, Z0, Z3, K1, K1
-	VMOVDQU8     Z1, K1, (CX)
-	MOVQ         DX, SI
+	VMOVDQU8     Z1, K1, (BX)
+	MOVQ         SI, AX
 
+L3:
 L1:
-	LEAQ    -31(BX), DX
-	MOVQ    index_1+8(FP), DI
-	SHLQ    $0x03, DI
-	MOVQ    x_2+16(FP), R8
-	MOVQ    DI, R9
+	LEAQ    -31(CX), DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
+	MOVQ    y_3+24(FP), DI
+	LEAQ    (DI)(SI*8), DI
+	MOVQ    dst_4+32(FP), R8
+	MOVQ    SI, R9
 	ADDQ    R8, R9
-	MOVQ    y_3+24(FP), R8
-	ADDQ    R8, DI
 	VPXORQ  X0, X0, X0
-	CMPQ    SI, DX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 1 chain of 32 lanes
 	// dst[i] = x[i] <= y[i]
-	VMOVDQU64 (R9)(SI*8), Z1
-	VCMPPD    $0x12, (DI)(SI*8), Z1, K1
-	VMOVDQU64 64(R9)(SI*8), Z1
-	VCMPPD    $0x12, 64(DI)(SI*8), Z1, K2
-	VMOVDQU64 128(R9)(SI*8), Z1
-	VCMPPD    $0x12, 128(DI)(SI*8), Z1, K3
-	VMOVDQU64 192(R9)(SI*8), Z1
-	VCMPPD    $0x12, 192(DI)(SI*8), Z1, K4
+	VMOVDQU64 (BX)(AX*8), Z1
+	VCMPPD    $0x12, (DI)(AX*8), Z1, K1
+	VMOVDQU64 64(BX)(AX*8), Z1
+	VCMPPD    $0x12, 64(DI)(AX*8), Z1, K2
+	VMOVDQU64 128(BX)(AX*8), Z1
+	VCMPPD    $0x12, 128(DI)(AX*8), Z1, K3
+	VMOVDQU64 192(BX)(AX*8), Z1
+	VCMPPD    $0x12, 192(DI)(AX*8), Z1, K4
 	KUNPCKBW  K1, K2, K1
 	KUNPCKBW  K3, K4, K2
 	KUNPCKWD  K1, K2, K1
 	KUNPCKDQ  K1, K1, K1
 	VPMOVM2B  K1, Z1
 	VPSUBB    Z1, Z0, Z1
-	VMOVDQU64 Y1, (CX)(SI*1)
-	ADDQ      $+32, SI
-	CMPQ      SI, DX
-	JLT       L4
+	VMOVDQU64 Y1, (R9)(AX*1)
+	ADDQ      $+32, AX
+	CMPQ      AX, DX
+	JLT       L6
 
-L3:
-	MOVQ SI, CX
-	CMPQ SI, BX
-	JGE  L5
+L5:
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L7
 
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+32, DX
-	CMPQ         BX, DX
-	CMOVQGT      DX, BX
-	MOVBQSX      BL, DX
-	VPBROADCASTB DX, Z1
+	MOVQ         CX, R9
+	SUBQ         AX, R9
+	MOVBQSX      R9, R9
+	VPBROADCASTB R9, Z1
 	VMOVDQU64    constants<>+96(SB), Z2
 	VPCMPB       $0x01, Z1, Z2, K1
 	KSHIFTRQ     $0x08, K1, K2
 	KSHIFTRQ     $0x10, K1, K3
 	KSHIFTRQ     $0x08, K3, K4
-	VMOVDQU64.Z  (R9)(SI*8), K1, Z3
-	VMOVDQU64.Z  64(R9)(SI*8), K2, Z4
-	VMOVDQU64.Z  128(R9)(SI*8), K3, Z5
-	VMOVDQU64.Z  192(R9)(SI*8), K4, Z6
-	VMOVDQU64.Z  (DI)(SI*8), K1, Z7
-	VMOVDQU64.Z  64(DI)(SI*8), K2, Z8
-	VMOVDQU64.Z  128(DI)(SI*8), K3, Z9
-	VMOVDQU64.Z  192(DI)(SI*8), K4, Z10
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z3
+	VMOVDQU64.Z  64(BX)(AX*8), K2, Z4
+	VMOVDQU64.Z  128(BX)(AX*8), K3, Z5
+	VMOVDQU64.Z  192(BX)(AX*8), K4, Z6
+	VMOVDQU64.Z  (DI)(AX*8), K1, Z7
+	VMOVDQU64.Z  64(DI)(AX*8), K2, Z8
+	VMOVDQU64.Z  128(DI)(AX*8), K3, Z9
+	VMOVDQU64.Z  192(DI)(AX*8), K4, Z10
 	VCMPPD       $0x12, Z7, Z3, K1
 	VCMPPD       $0x12, Z8, Z4, K2
 	VCMPPD       $0x12, Z9, Z5, K3
@@ -1117,45 +1006,36 @@ L3:
 	KUNPCKDQ     K1, K1, K1
 	VPMOVM2B     K1, Z3
 	VPSUBB       Z3, Z0, Z0
-	MOVQ         $+4294967295, DX
-	KMOVQ        DX, K1
+	MOVQ         $+4294967295, BX
+	KMOVQ        BX, K1
 	VPCMPB       $0x01, Z1, Z2, K1, K1
-	MOVQ         index_1+8(FP), DX
-	ADDQ         SI, DX
-	VMOVDQU8     Z0, K1, (AX)(DX*1)
-	LEAQ         (SI)(BX*1), CX
+	ADDQ         AX, SI
+	VMOVDQU8     Z0, K1, (R8)(SI*1)
+	MOVQ         CX, DX
 
-L5:
-	MOVQ CX, done+40(FP)
+L7:
+	MOVQ DX, done+40(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_LessOrEqual_1float64_avx2_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
 TEXT ·kerngen_LessOrEqual_1float64_avx2_c1(SB), NOSPLIT, $0-48
 	// line 16 in 1 chain of 16 lanes, peel, early tail
-	MOVQ      count_0+0(FP), AX
-	CMPQ      AX, $+16
-	SETLT     CL
-	MOVBLZX   CL, CX
-	MOVQ      $+0, DX
-	CMPQ      AX, $+16
-	JLT       L1
-	MOVQ      index_1+8(FP), BX
-	SHLQ      $0x03, BX
-	MOVQ      x_2+16(FP), SI
-	MOVQ      BX, DI
-	ADDQ      SI, DI
-	LEAQ      -16(AX), R8
-	VMOVDQU   (DI)(R8*8), Y0
-	MOVQ      y_3+24(FP), R9
-	ADDQ      R9, BX
-	VCMPPD    $0x12, (BX)(R8*8), Y0, Y0
-	VMOVDQU   32(DI)(R8*8), Y1
-	VCMPPD    $0x12, 32(BX)(R8*8), Y1, Y1
-	VMOVDQU   64(DI)(R8*8), Y2
-	VCMPPD    $0x12, 64(BX)(R8*8), Y2, Y2
-	VMOVDQU   96(DI)(R8*8), Y3
-	VCMPPD    $0x12, 96(BX)(R8*8), Y3, Y3
+	MOVQ      x_2+16(FP), AX
+	MOVQ      index_1+8(FP), CX
+	LEAQ      (AX)(CX*8), AX
+	MOVQ      count_0+0(FP), DX
+	ADDQ      $-16, DX
+	VMOVDQU   (AX)(DX*8), Y0
+	MOVQ      y_3+24(FP), BX
+	LEAQ      (BX)(CX*8), BX
+	VCMPPD    $0x12, (BX)(DX*8), Y0, Y0
+	VMOVDQU   32(AX)(DX*8), Y1
+	VCMPPD    $0x12, 32(BX)(DX*8), Y1, Y1
+	VMOVDQU   64(AX)(DX*8), Y2
+	VCMPPD    $0x12, 64(BX)(DX*8), Y2, Y2
+	VMOVDQU   96(AX)(DX*8), Y3
+	VCMPPD    $0x12, 96(BX)(DX*8), Y3, Y3
 	VSHUFPS   $0x88, Y1, Y0, Y0
 	VPERMQ    $0xd8, Y0, Y0
 	VSHUFPS   $0x88, Y3, Y2, Y1
@@ -1166,15 +1046,30 @@ TEXT ·kerngen_LessOrEqual_1float64_avx2_c1(SB), NOSPLIT, $0-48
 	VPERMD    Y0, Y1, Y0
 	VPXOR     X2, X2, X2
 	VPSUBB    Y0, Y2, Y0
-	MOVQ      index_1+8(FP), R10
-	VMOVDQU   (SI)(R10*8), Y3
-	VCMPPD    $0x12, (R9)(R10*8), Y3, Y3
-	VMOVDQU   32(SI)(R10*8), Y4
-	VCMPPD    $0x12, 32(R9)(R10*8), Y4, Y4
-	VMOVDQU   64(SI)(R10*8), Y5
-	VCMPPD    $0x12, 64(R9)(R10*8), Y5, Y5
-	VMOVDQU   96(SI)(R10*8), Y6
-	VCMPPD    $0x12, 96(R9)(R10*8), Y6, Y6
+	LEAQ      (CX)(DX*1), SI
+	MOVQ      $+0, DI
+	MOVQ      count_0+0(FP), R8
+	CMPQ      R8, $+384
+	JLT       L1
+	MOVQ      dst_4+32(FP), R9
+	MOVQ      CX, R10
+	ADDQ      R9, R10
+	MOVQ      R10, R11
+	NEGQ      R11
+	ANDQ      $+15, R11
+	MOVQ      $+0, DI
+	CMPQ      R11, $+0
+	JLE       L3
+
+	// head
+	VMOVDQU   (AX), Y3
+	VCMPPD    $0x12, (BX), Y3, Y3
+	VMOVDQU   32(AX), Y4
+	VCMPPD    $0x12, 32(BX), Y4, Y4
+	VMOVDQU   64(AX), Y5
+	VCMPPD    $0x12, 64(BX), Y5, Y5
+	VMOVDQU   96(AX), Y6
+	VCMPPD    $0x12, 96(BX), Y6, Y6
 	VSHUFPS   $0x88, Y4, Y3, Y3
 	VPERMQ    $0xd8, Y3, Y3
 	VSHUFPS   $0x88, Y6, Y5, Y4
@@ -1183,32 +1078,14 @@ TEXT ·kerngen_LessOrEqual_1float64_avx2_c1(SB), NOSPLIT, $0-48
 	VPACKSSWB Y3, Y3, Y3
 	VPERMD    Y3, Y1, Y3
 	VPSUBB    Y3, Y2, Y3
-	LEAQ      -1(AX), R11
-	MOVQ      dst_4+32(FP), R12
-	MOVQ      R10, R13
-	ADDQ      R12, R13
-	MOVQ      R13, R14
-	NEGQ      R14
-	ANDQ      $+15, R14
-	MOVQ      $+0, DX
-	CMPQ      R11, $+384
-	CMOVQLT   DX, R14
-	CMPQ      R14, R8
-	JGE       L3
-	NOP
-	PCALIGN   $0x20
-
-L4:
-	// 1 chain of 16 lanes
-	// dst[i] = x[i] <= y[i]
-	VMOVDQU   (DI)(R14*8), Y4
-	VCMPPD    $0x12, (BX)(R14*8), Y4, Y4
-	VMOVDQU   32(DI)(R14*8), Y5
-	VCMPPD    $0x12, 32(BX)(R14*8), Y5, Y5
-	VMOVDQU   64(DI)(R14*8), Y6
-	VCMPPD    $0x12, 64(BX)(R14*8), Y6, Y6
-	VMOVDQU   96(DI)(R14*8), Y7
-	VCMPPD    $0x12, 96(BX)(R14*8), Y7, Y7
+	VMOVDQU   (AX)(R11*8), Y4
+	VCMPPD    $0x12, (BX)(R11*8), Y4, Y4
+	VMOVDQU   32(AX)(R11*8), Y5
+	VCMPPD    $0x12, 32(BX)(R11*8), Y5, Y5
+	VMOVDQU   64(AX)(R11*8), Y6
+	VCMPPD    $0x12, 64(BX)(R11*8), Y6, Y6
+	VMOVDQU   96(AX)(R11*8), Y7
+	VCMPPD    $0x12, 96(BX)(R11*8), Y7, Y7
 	VSHUFPS   $0x88, Y5, Y4, Y4
 	VPERMQ    $0xd8, Y4, Y4
 	VSHUFPS   $0x88, Y7, Y6, Y5
@@ -1217,131 +1094,69 @@ L4:
 	VPACKSSWB Y4, Y4, Y4
 	VPERMD    Y4, Y1, Y4
 	VPSUBB    Y4, Y2, Y4
-	VMOVDQU   X4, (R13)(R14*1)
-	ADDQ      $+16, R14
-	CMPQ      R14, R8
-	JLT       L4
+	VMOVDQU   X3, (R10)
+	ADDQ      R11, R10
+	VMOVDQU   X4, (R10)
+	LEAQ      16(R11), DI
 
 L3:
-	VMOVDQU X0, (R13)(R8*1)
-	VMOVDQU X3, (R13)
-	MOVQ    AX, DX
-
 L1:
-	CMPQ    AX, $+8
-	SETGE   BL
-	MOVBLZX BL, BX
-	ANDQ    BX, CX
-	MOVQ    DX, BX
-	TESTQ   CX, CX
-	JEQ     L5
-
-	// too short for whole vectors
-	MOVQ      index_1+8(FP), CX
-	SHLQ      $0x03, CX
-	MOVQ      x_2+16(FP), SI
-	MOVQ      CX, DI
-	ADDQ      SI, DI
-	LEAQ      -8(AX), R8
-	VMOVDQU   (DI)(R8*8), Y0
-	MOVQ      y_3+24(FP), R9
-	ADDQ      R9, CX
-	VCMPPD    $0x12, (CX)(R8*8), Y0, Y0
-	VMOVDQU   32(DI)(R8*8), Y1
-	VCMPPD    $0x12, 32(CX)(R8*8), Y1, Y1
-	VSHUFPS   $0x88, Y1, Y0, Y0
-	VPERMQ    $0xd8, Y0, Y0
-	VPACKSSDW Y0, Y0, Y0
-	VPACKSSWB Y0, Y0, Y0
-	VMOVDQU   constants<>+64(SB), Y1
-	VPERMD    Y0, Y1, Y0
-	VPXOR     X2, X2, X2
-	VPSUBB    Y0, Y2, Y0
-	MOVQ      dst_4+32(FP), R10
-	MOVQ      index_1+8(FP), R11
-	ADDQ      R10, R11
-	CMPQ      DX, R8
-	JGE       L7
+	MOVQ    dst_4+32(FP), R9
+	ADDQ    R9, CX
+	CMPQ    DI, DX
+	JGE     L5
 	NOP
-	PCALIGN   $0x20
+	PCALIGN $0x20
 
-L8:
-	// 1 chain of 8 lanes
+L6:
+	// 1 chain of 16 lanes
 	// dst[i] = x[i] <= y[i]
-	VMOVDQU   (DI)(DX*8), Y3
-	VCMPPD    $0x12, (CX)(DX*8), Y3, Y3
-	VMOVDQU   32(DI)(DX*8), Y4
-	VCMPPD    $0x12, 32(CX)(DX*8), Y4, Y4
+	VMOVDQU   (AX)(DI*8), Y3
+	VCMPPD    $0x12, (BX)(DI*8), Y3, Y3
+	VMOVDQU   32(AX)(DI*8), Y4
+	VCMPPD    $0x12, 32(BX)(DI*8), Y4, Y4
+	VMOVDQU   64(AX)(DI*8), Y5
+	VCMPPD    $0x12, 64(BX)(DI*8), Y5, Y5
+	VMOVDQU   96(AX)(DI*8), Y6
+	VCMPPD    $0x12, 96(BX)(DI*8), Y6, Y6
 	VSHUFPS   $0x88, Y4, Y3, Y3
 	VPERMQ    $0xd8, Y3, Y3
-	VPACKSSDW Y3, Y3, Y3
+	VSHUFPS   $0x88, Y6, Y5, Y4
+	VPERMQ    $0xd8, Y4, Y4
+	VPACKSSDW Y4, Y3, Y3
 	VPACKSSWB Y3, Y3, Y3
 	VPERMD    Y3, Y1, Y3
 	VPSUBB    Y3, Y2, Y3
-	VMOVQ     X3, (R11)(DX*1)
-	ADDQ      $+8, DX
-	CMPQ      DX, R8
-	JLT       L8
-
-L7:
-	VMOVQ X0, (R11)(R8*1)
-	MOVQ  AX, BX
+	VMOVDQU   X3, (CX)(DI*1)
+	ADDQ      $+16, DI
+	CMPQ      DI, DX
+	JLT       L6
 
 L5:
-	MOVQ    $+0, CX
-	CMPQ    AX, $+8
-	CMOVQGE CX, AX
-	MOVQ    index_1+8(FP), CX
-	SHLQ    $0x03, CX
-	MOVQ    x_2+16(FP), DX
-	MOVQ    CX, SI
-	ADDQ    DX, SI
-	MOVQ    y_3+24(FP), DX
-	ADDQ    DX, CX
-	MOVQ    dst_4+32(FP), DX
-	MOVQ    index_1+8(FP), DI
-	ADDQ    DX, DI
-	CMPQ    BX, AX
-	JGE     L9
-
-L10:
-	// one at a time
-	VPBROADCASTQ (SI)(BX*8), Y0
-	VPBROADCASTQ (CX)(BX*8), Y1
-	VCMPPD       $0x12, Y1, Y0, Y0
-	VMOVMSKPD    Y0, DX
-	ANDQ         $+1, DX
-	CMPQ         DX, $+0
-	SETNE        DL
-	MOVBLZX      DL, DX
-	MOVB         DL, (DI)(BX*1)
-	ADDQ         $+1, BX
-	CMPQ         BX, AX
-	JLT          L10
-
-L9:
-	MOVQ BX, done+40(FP)
+	VMOVDQU X0, (R9)(SI*1)
+	MOVQ    R8, done+40(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Equal_1float32_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
 TEXT ·kerngen_Equal_1float32_avx512_c1(SB), NOSPLIT, $0-48
 	// line 25 in 1 chain of 64 lanes, peel, masked tail
-	MOVQ    dst_4+32(FP), AX
-	MOVQ    index_1+8(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+1536
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+1536
+	JLT  L1
+	MOVQ dst_4+32(FP), DX
+	MOVQ index_1+8(FP), BX
+	ADDQ DX, BX
+	MOVQ BX, SI
+	NEGQ SI
+	ANDQ $+63, SI
+	MOVQ $+0, AX
+	CMPQ SI, $+0
+	JLE  L3
 
 	// head
-	MOVBQSX      DL, DI
+	MOVBQSX      SI, DI
 	VPBROADCASTB DI, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPB       $0x01, Z0, Z1, K1
@@ -1362,70 +1177,70 @@ TEXT ·kerngen_Equal_1float32_avx512_c1(SB), NOSPLIT, $0-48
 	VPMOVM2B     K2, Z0
 	VPXORQ       X2, X2, X2
 	VPSUBB       Z0, Z2, Z0
-	VMOVDQU8     Z0, K1, (CX)
-	MOVQ         DX, SI
+	VMOVDQU8     Z0, K1, (BX)
+	MOVQ         SI, AX
 
+L3:
 L1:
-	LEAQ    -63(BX), DX
-	MOVQ    index_1+8(FP), DI
-	SHLQ    $0x02, DI
-	MOVQ    x_2+16(FP), R8
-	MOVQ    DI, R9
+	LEAQ    -63(CX), DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*4), BX
+	MOVQ    y_3+24(FP), DI
+	LEAQ    (DI)(SI*4), DI
+	MOVQ    dst_4+32(FP), R8
+	MOVQ    SI, R9
 	ADDQ    R8, R9
-	MOVQ    y_3+24(FP), R8
-	ADDQ    R8, DI
 	VPXORQ  X0, X0, X0
-	CMPQ    SI, DX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 1 chain of 64 lanes
 	// dst[i] = x[i] == y[i]
-	VMOVDQU64 (R9)(SI*4), Z1
-	VCMPPS    $0x00, (DI)(SI*4), Z1, K1
-	VMOVDQU64 64(R9)(SI*4), Z1
-	VCMPPS    $0x00, 64(DI)(SI*4), Z1, K2
-	VMOVDQU64 128(R9)(SI*4), Z1
-	VCMPPS    $0x00, 128(DI)(SI*4), Z1, K3
-	VMOVDQU64 192(R9)(SI*4), Z1
-	VCMPPS    $0x00, 192(DI)(SI*4), Z1, K4
+	VMOVDQU64 (BX)(AX*4), Z1
+	VCMPPS    $0x00, (DI)(AX*4), Z1, K1
+	VMOVDQU64 64(BX)(AX*4), Z1
+	VCMPPS    $0x00, 64(DI)(AX*4), Z1, K2
+	VMOVDQU64 128(BX)(AX*4), Z1
+	VCMPPS    $0x00, 128(DI)(AX*4), Z1, K3
+	VMOVDQU64 192(BX)(AX*4), Z1
+	VCMPPS    $0x00, 192(DI)(AX*4), Z1, K4
 	KUNPCKWD  K1, K2, K1
 	KUNPCKWD  K3, K4, K2
 	KUNPCKDQ  K1, K2, K1
 	VPMOVM2B  K1, Z1
 	VPSUBB    Z1, Z0, Z1
-	VMOVDQU64 Z1, (CX)(SI*1)
-	ADDQ      $+64, SI
-	CMPQ      SI, DX
-	JLT       L4
+	VMOVDQU64 Z1, (R9)(AX*1)
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
+	JLT       L6
 
-L3:
-	MOVQ SI, CX
-	CMPQ SI, BX
-	JGE  L5
+L5:
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L7
 
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+64, DX
-	CMPQ         BX, DX
-	CMOVQGT      DX, BX
-	MOVBQSX      BL, DX
-	VPBROADCASTB DX, Z1
+	MOVQ         CX, R9
+	SUBQ         AX, R9
+	MOVBQSX      R9, R9
+	VPBROADCASTB R9, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPB       $0x01, Z1, Z2, K1
 	KSHIFTRQ     $0x10, K1, K2
 	KSHIFTRQ     $0x20, K1, K3
 	KSHIFTRQ     $0x30, K1, K4
-	VMOVDQU32.Z  (R9)(SI*4), K1, Z1
-	VMOVDQU32.Z  64(R9)(SI*4), K2, Z2
-	VMOVDQU32.Z  128(R9)(SI*4), K3, Z3
-	VMOVDQU32.Z  192(R9)(SI*4), K4, Z4
-	VMOVDQU32.Z  (DI)(SI*4), K1, Z5
-	VMOVDQU32.Z  64(DI)(SI*4), K2, Z6
-	VMOVDQU32.Z  128(DI)(SI*4), K3, Z7
-	VMOVDQU32.Z  192(DI)(SI*4), K4, Z8
+	VMOVDQU32.Z  (BX)(AX*4), K1, Z1
+	VMOVDQU32.Z  64(BX)(AX*4), K2, Z2
+	VMOVDQU32.Z  128(BX)(AX*4), K3, Z3
+	VMOVDQU32.Z  192(BX)(AX*4), K4, Z4
+	VMOVDQU32.Z  (DI)(AX*4), K1, Z5
+	VMOVDQU32.Z  64(DI)(AX*4), K2, Z6
+	VMOVDQU32.Z  128(DI)(AX*4), K3, Z7
+	VMOVDQU32.Z  192(DI)(AX*4), K4, Z8
 	VCMPPS       $0x00, Z5, Z1, K2
 	VCMPPS       $0x00, Z6, Z2, K3
 	VCMPPS       $0x00, Z7, Z3, K4
@@ -1435,42 +1250,36 @@ L3:
 	KUNPCKDQ     K2, K3, K2
 	VPMOVM2B     K2, Z1
 	VPSUBB       Z1, Z0, Z0
-	MOVQ         index_1+8(FP), DX
-	ADDQ         SI, DX
-	VMOVDQU8     Z0, K1, (AX)(DX*1)
-	LEAQ         (SI)(BX*1), CX
+	ADDQ         AX, SI
+	VMOVDQU8     Z0, K1, (R8)(SI*1)
+	MOVQ         CX, DX
 
-L5:
-	MOVQ CX, done+40(FP)
+L7:
+	MOVQ DX, done+40(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Equal_1float32_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
 TEXT ·kerngen_Equal_1float32_avx2_c2(SB), NOSPLIT, $0-48
 	// line 25 in 2 chains of 32 lanes, peel, early tail
-	MOVQ      count_0+0(FP), AX
-	CMPQ      AX, $+32
-	SETLT     CL
-	MOVBLZX   CL, CX
-	MOVQ      $+0, DX
-	CMPQ      AX, $+32
+	MOVQ      $+0, AX
+	MOVQ      count_0+0(FP), CX
+	CMPQ      CX, $+32
 	JLT       L1
+	MOVQ      x_2+16(FP), DX
 	MOVQ      index_1+8(FP), BX
-	SHLQ      $0x02, BX
-	MOVQ      x_2+16(FP), SI
-	MOVQ      BX, DI
-	ADDQ      SI, DI
-	LEAQ      -32(AX), R8
-	VMOVDQU   (DI)(R8*4), Y0
-	MOVQ      y_3+24(FP), R9
-	ADDQ      R9, BX
-	VCMPPS    $0x00, (BX)(R8*4), Y0, Y0
-	VMOVDQU   32(DI)(R8*4), Y1
-	VCMPPS    $0x00, 32(BX)(R8*4), Y1, Y1
-	VMOVDQU   64(DI)(R8*4), Y2
-	VCMPPS    $0x00, 64(BX)(R8*4), Y2, Y2
-	VMOVDQU   96(DI)(R8*4), Y3
-	VCMPPS    $0x00, 96(BX)(R8*4), Y3, Y3
+	LEAQ      (DX)(BX*4), SI
+	LEAQ      -32(CX), DI
+	VMOVDQU   (SI)(DI*4), Y0
+	MOVQ      y_3+24(FP), R8
+	LEAQ      (R8)(BX*4), R9
+	VCMPPS    $0x00, (R9)(DI*4), Y0, Y0
+	VMOVDQU   32(SI)(DI*4), Y1
+	VCMPPS    $0x00, 32(R9)(DI*4), Y1, Y1
+	VMOVDQU   64(SI)(DI*4), Y2
+	VCMPPS    $0x00, 64(R9)(DI*4), Y2, Y2
+	VMOVDQU   96(SI)(DI*4), Y3
+	VCMPPS    $0x00, 96(R9)(DI*4), Y3, Y3
 	VPACKSSDW Y1, Y0, Y0
 	VPACKSSDW Y3, Y2, Y1
 	VPACKSSWB Y1, Y0, Y0
@@ -1478,207 +1287,194 @@ TEXT ·kerngen_Equal_1float32_avx2_c2(SB), NOSPLIT, $0-48
 	VPERMD    Y0, Y1, Y0
 	VPXOR     X2, X2, X2
 	VPSUBB    Y0, Y2, Y0
-	MOVQ      index_1+8(FP), R10
-	VMOVDQU   (SI)(R10*4), Y3
-	VCMPPS    $0x00, (R9)(R10*4), Y3, Y3
-	VMOVDQU   32(SI)(R10*4), Y4
-	VCMPPS    $0x00, 32(R9)(R10*4), Y4, Y4
-	VMOVDQU   64(SI)(R10*4), Y5
-	VCMPPS    $0x00, 64(R9)(R10*4), Y5, Y5
-	VMOVDQU   96(SI)(R10*4), Y6
-	VCMPPS    $0x00, 96(R9)(R10*4), Y6, Y6
+	MOVQ      $+0, AX
+	CMPQ      CX, $+768
+	JLT       L3
+	MOVQ      dst_4+32(FP), R10
+	MOVQ      BX, R11
+	ADDQ      R10, R11
+	MOVQ      R11, R12
+	NEGQ      R12
+	ANDQ      $+31, R12
+	MOVQ      $+0, AX
+	CMPQ      R12, $+0
+	JLE       L5
+
+	// head
+	VMOVDQU   (SI), Y3
+	VCMPPS    $0x00, (R9), Y3, Y3
+	VMOVDQU   32(SI), Y4
+	VCMPPS    $0x00, 32(R9), Y4, Y4
+	VMOVDQU   64(SI), Y5
+	VCMPPS    $0x00, 64(R9), Y5, Y5
+	VMOVDQU   96(SI), Y6
+	VCMPPS    $0x00, 96(R9), Y6, Y6
 	VPACKSSDW Y4, Y3, Y3
 	VPACKSSDW Y6, Y5, Y4
 	VPACKSSWB Y4, Y3, Y3
 	VPERMD    Y3, Y1, Y3
 	VPSUBB    Y3, Y2, Y3
-	LEAQ      -1(AX), R11
-	MOVQ      dst_4+32(FP), R12
-	MOVQ      R10, R13
-	ADDQ      R12, R13
-	MOVQ      R13, R14
-	NEGQ      R14
-	ANDQ      $+31, R14
-	MOVQ      $+0, DX
-	CMPQ      R11, $+768
-	CMOVQLT   DX, R14
-	LEAQ      -64(AX), R11
-	CMPQ      R14, R11
-	JGE       L3
-	NOP
-	PCALIGN   $0x20
-
-L4:
-	// 2 chains of 32 lanes
-	// dst[i] = x[i] == y[i]
-	VMOVDQU   (DI)(R14*4), Y4
-	VCMPPS    $0x00, (BX)(R14*4), Y4, Y4
-	VMOVDQU   32(DI)(R14*4), Y5
-	VCMPPS    $0x00, 32(BX)(R14*4), Y5, Y5
-	VMOVDQU   64(DI)(R14*4), Y6
-	VCMPPS    $0x00, 64(BX)(R14*4), Y6, Y6
-	VMOVDQU   96(DI)(R14*4), Y7
-	VCMPPS    $0x00, 96(BX)(R14*4), Y7, Y7
-	VMOVDQU   128(DI)(R14*4), Y8
-	VCMPPS    $0x00, 128(BX)(R14*4), Y8, Y8
-	VMOVDQU   160(DI)(R14*4), Y9
-	VCMPPS    $0x00, 160(BX)(R14*4), Y9, Y9
-	VMOVDQU   192(DI)(R14*4), Y10
-	VCMPPS    $0x00, 192(BX)(R14*4), Y10, Y10
-	VMOVDQU   224(DI)(R14*4), Y11
-	VCMPPS    $0x00, 224(BX)(R14*4), Y11, Y11
+	VMOVDQU   (SI)(R12*4), Y4
+	VCMPPS    $0x00, (R9)(R12*4), Y4, Y4
+	VMOVDQU   32(SI)(R12*4), Y5
+	VCMPPS    $0x00, 32(R9)(R12*4), Y5, Y5
+	VMOVDQU   64(SI)(R12*4), Y6
+	VCMPPS    $0x00, 64(R9)(R12*4), Y6, Y6
+	VMOVDQU   96(SI)(R12*4), Y7
+	VCMPPS    $0x00, 96(R9)(R12*4), Y7, Y7
 	VPACKSSDW Y5, Y4, Y4
 	VPACKSSDW Y7, Y6, Y5
 	VPACKSSWB Y5, Y4, Y4
 	VPERMD    Y4, Y1, Y4
 	VPSUBB    Y4, Y2, Y4
-	VPACKSSDW Y9, Y8, Y5
-	VPACKSSDW Y11, Y10, Y6
-	VPACKSSWB Y6, Y5, Y5
-	VPERMD    Y5, Y1, Y5
-	VPSUBB    Y5, Y2, Y5
-	VMOVDQU   Y4, (R13)(R14*1)
-	VMOVDQU   Y5, 32(R13)(R14*1)
-	ADDQ      $+64, R14
-	CMPQ      R14, R11
-	JLT       L4
-
-L3:
-	CMPQ R14, R8
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU   (DI)(R14*4), Y4
-	VCMPPS    $0x00, (BX)(R14*4), Y4, Y4
-	VMOVDQU   32(DI)(R14*4), Y5
-	VCMPPS    $0x00, 32(BX)(R14*4), Y5, Y5
-	VMOVDQU   64(DI)(R14*4), Y6
-	VCMPPS    $0x00, 64(BX)(R14*4), Y6, Y6
-	VMOVDQU   96(DI)(R14*4), Y7
-	VCMPPS    $0x00, 96(BX)(R14*4), Y7, Y7
-	VPACKSSDW Y5, Y4, Y4
-	VPACKSSDW Y7, Y6, Y5
-	VPACKSSWB Y5, Y4, Y4
-	VPERMD    Y4, Y1, Y4
-	VPSUBB    Y4, Y2, Y4
-	VMOVDQU   Y4, (R13)(R14*1)
-	ADDQ      $+32, R14
-	CMPQ      R14, R8
-	JLT       L6
+	VMOVDQU   Y3, (R11)
+	ADDQ      R12, R11
+	VMOVDQU   Y4, (R11)
+	LEAQ      32(R12), AX
 
 L5:
-	VMOVDQU Y0, (R13)(R8*1)
-	VMOVDQU Y3, (R13)
-	MOVQ    AX, DX
+L3:
+	LEAQ    -64(CX), R10
+	MOVQ    dst_4+32(FP), R11
+	MOVQ    BX, R12
+	ADDQ    R11, R12
+	CMPQ    AX, R10
+	JGE     L7
+	NOP
+	PCALIGN $0x20
+
+L8:
+	// 2 chains of 32 lanes
+	// dst[i] = x[i] == y[i]
+	VMOVDQU   (SI)(AX*4), Y3
+	VCMPPS    $0x00, (R9)(AX*4), Y3, Y3
+	VMOVDQU   32(SI)(AX*4), Y4
+	VCMPPS    $0x00, 32(R9)(AX*4), Y4, Y4
+	VMOVDQU   64(SI)(AX*4), Y5
+	VCMPPS    $0x00, 64(R9)(AX*4), Y5, Y5
+	VMOVDQU   96(SI)(AX*4), Y6
+	VCMPPS    $0x00, 96(R9)(AX*4), Y6, Y6
+	VMOVDQU   128(SI)(AX*4), Y7
+	VCMPPS    $0x00, 128(R9)(AX*4), Y7, Y7
+	VMOVDQU   160(SI)(AX*4), Y8
+	VCMPPS    $0x00, 160(R9)(AX*4), Y8, Y8
+	VMOVDQU   192(SI)(AX*4), Y9
+	VCMPPS    $0x00, 192(R9)(AX*4), Y9, Y9
+	VMOVDQU   224(SI)(AX*4), Y10
+	VCMPPS    $0x00, 224(R9)(AX*4), Y10, Y10
+	VPACKSSDW Y4, Y3, Y3
+	VPACKSSDW Y6, Y5, Y4
+	VPACKSSWB Y4, Y3, Y3
+	VPERMD    Y3, Y1, Y3
+	VPSUBB    Y3, Y2, Y3
+	VPACKSSDW Y8, Y7, Y4
+	VPACKSSDW Y10, Y9, Y5
+	VPACKSSWB Y5, Y4, Y4
+	VPERMD    Y4, Y1, Y4
+	VPSUBB    Y4, Y2, Y4
+	VMOVDQU   Y3, (R12)(AX*1)
+	VMOVDQU   Y4, 32(R12)(AX*1)
+	ADDQ      $+64, AX
+	CMPQ      AX, R10
+	JLT       L8
+
+L7:
+	CMPQ AX, DI
+	JGE  L9
+
+L10:
+	// 1 chain
+	VMOVDQU   (SI)(AX*4), Y3
+	VCMPPS    $0x00, (R9)(AX*4), Y3, Y3
+	VMOVDQU   32(SI)(AX*4), Y4
+	VCMPPS    $0x00, 32(R9)(AX*4), Y4, Y4
+	VMOVDQU   64(SI)(AX*4), Y5
+	VCMPPS    $0x00, 64(R9)(AX*4), Y5, Y5
+	VMOVDQU   96(SI)(AX*4), Y6
+	VCMPPS    $0x00, 96(R9)(AX*4), Y6, Y6
+	VPACKSSDW Y4, Y3, Y3
+	VPACKSSDW Y6, Y5, Y4
+	VPACKSSWB Y4, Y3, Y3
+	VPERMD    Y3, Y1, Y3
+	VPSUBB    Y3, Y2, Y3
+	VMOVDQU   Y3, (R12)(AX*1)
+	ADDQ      $+32, AX
+	CMPQ      AX, DI
+	JLT       L10
+
+L9:
+	VMOVDQU Y0, (R12)(DI*1)
+	MOVQ    CX, AX
 
 L1:
-	CMPQ    AX, $+8
-	SETGE   BL
-	MOVBLZX BL, BX
-	ANDQ    BX, CX
-	MOVQ    DX, BX
-	TESTQ   CX, CX
-	JEQ     L7
+	MOVQ AX, DX
+	CMPQ CX, $+32
+	JGE  L11
 
 	// too short for whole vectors
-	MOVQ      index_1+8(FP), CX
-	SHLQ      $0x02, CX
-	MOVQ      x_2+16(FP), SI
-	MOVQ      CX, DI
-	ADDQ      SI, DI
-	LEAQ      -8(AX), R8
-	VMOVDQU   (DI)(R8*4), Y0
-	MOVQ      y_3+24(FP), R9
-	ADDQ      R9, CX
-	VCMPPS    $0x00, (CX)(R8*4), Y0, Y0
+	MOVQ      x_2+16(FP), BX
+	MOVQ      index_1+8(FP), SI
+	LEAQ      (BX)(SI*4), BX
+	LEAQ      -8(CX), DI
+	VMOVDQU   (BX)(DI*4), Y0
+	MOVQ      y_3+24(FP), R8
+	LEAQ      (R8)(SI*4), R8
+	VCMPPS    $0x00, (R8)(DI*4), Y0, Y0
 	VPACKSSDW Y0, Y0, Y0
 	VPACKSSWB Y0, Y0, Y0
 	VMOVDQU   constants<>+64(SB), Y1
 	VPERMD    Y0, Y1, Y0
 	VPXOR     X2, X2, X2
 	VPSUBB    Y0, Y2, Y0
-	MOVQ      dst_4+32(FP), R10
-	MOVQ      index_1+8(FP), R11
-	ADDQ      R10, R11
-	CMPQ      DX, R8
-	JGE       L9
+	MOVQ      dst_4+32(FP), R9
+	ADDQ      R9, SI
+	CMPQ      AX, DI
+	JGE       L13
 	NOP
 	PCALIGN   $0x20
 
-L10:
+L14:
 	// 1 chain of 8 lanes
 	// dst[i] = x[i] == y[i]
-	VMOVDQU   (DI)(DX*4), Y3
-	VCMPPS    $0x00, (CX)(DX*4), Y3, Y3
+	VMOVDQU   (BX)(AX*4), Y3
+	VCMPPS    $0x00, (R8)(AX*4), Y3, Y3
 	VPACKSSDW Y3, Y3, Y3
 	VPACKSSWB Y3, Y3, Y3
 	VPERMD    Y3, Y1, Y3
 	VPSUBB    Y3, Y2, Y3
-	VMOVQ     X3, (R11)(DX*1)
-	ADDQ      $+8, DX
-	CMPQ      DX, R8
-	JLT       L10
+	VMOVQ     X3, (SI)(AX*1)
+	ADDQ      $+8, AX
+	CMPQ      AX, DI
+	JLT       L14
 
-L9:
-	VMOVQ X0, (R11)(R8*1)
-	MOVQ  AX, BX
-
-L7:
-	MOVQ    $+0, CX
-	CMPQ    AX, $+8
-	CMOVQGE CX, AX
-	MOVQ    index_1+8(FP), CX
-	SHLQ    $0x02, CX
-	MOVQ    x_2+16(FP), DX
-	MOVQ    CX, SI
-	ADDQ    DX, SI
-	MOVQ    y_3+24(FP), DX
-	ADDQ    DX, CX
-	MOVQ    dst_4+32(FP), DX
-	MOVQ    index_1+8(FP), DI
-	ADDQ    DX, DI
-	CMPQ    BX, AX
-	JGE     L11
-
-L12:
-	// one at a time
-	VPBROADCASTD (SI)(BX*4), Y0
-	VPBROADCASTD (CX)(BX*4), Y1
-	VCMPPS       $0x00, Y1, Y0, Y0
-	VMOVMSKPS    Y0, DX
-	ANDQ         $+1, DX
-	CMPQ         DX, $+0
-	SETNE        DL
-	MOVBLZX      DL, DX
-	MOVB         DL, (DI)(BX*1)
-	ADDQ         $+1, BX
-	CMPQ         BX, AX
-	JLT          L12
+L13:
+	VMOVQ X0, (SI)(DI*1)
+	MOVQ  CX, DX
 
 L11:
-	MOVQ BX, done+40(FP)
+	MOVQ DX, done+40(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Equal_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
 TEXT ·kerngen_Equal_1float64_avx512_c1(SB), NOSPLIT, $0-48
 	// line 25 in 1 chain of 32 lanes, peel, masked tail
-	MOVQ    dst_4+32(FP), AX
-	MOVQ    index_1+8(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+31, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+768
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+768
+	JLT  L1
+	MOVQ dst_4+32(FP), DX
+	MOVQ index_1+8(FP), BX
+	ADDQ DX, BX
+	MOVQ BX, SI
+	NEGQ SI
+	ANDQ $+31, SI
+	MOVQ $+0, AX
+	CMPQ SI, $+0
+	JLE  L3
 
 	// head
-	MOVBQSX      DL, DI
+	MOVBQSX      SI, DI
 	VPBROADCASTB DI, Z0
 	MOVQ         index_1+8(FP), DI
 	MOVQ         x_2+16(FP), R8
@@ -1702,71 +1498,71 @@ TEXT ·kerngen_Equal_1float64_avx512_c1(SB), NOSPLIT, $0-48
 	KMOVQ        R10, K1
 	VMOVDQU64    constants<>+96(SB), Z3
 	VPCMPB       $0x01, Z0, Z3, K1, K1
-	VMOVDQU8     Z1, K1, (CX)
-	MOVQ         DX, SI
+	VMOVDQU8     Z1, K1, (BX)
+	MOVQ         SI, AX
 
+L3:
 L1:
-	LEAQ    -31(BX), DX
-	MOVQ    index_1+8(FP), DI
-	SHLQ    $0x03, DI
-	MOVQ    x_2+16(FP), R8
-	MOVQ    DI, R9
+	LEAQ    -31(CX), DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
+	MOVQ    y_3+24(FP), DI
+	LEAQ    (DI)(SI*8), DI
+	MOVQ    dst_4+32(FP), R8
+	MOVQ    SI, R9
 	ADDQ    R8, R9
-	MOVQ    y_3+24(FP), R8
-	ADDQ    R8, DI
 	VPXORQ  X0, X0, X0
-	CMPQ    SI, DX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 1 chain of 32 lanes
 	// dst[i] = x[i] == y[i]
-	VMOVDQU64 (R9)(SI*8), Z1
-	VCMPPD    $0x00, (DI)(SI*8), Z1, K1
-	VMOVDQU64 64(R9)(SI*8), Z1
-	VCMPPD    $0x00, 64(DI)(SI*8), Z1, K2
-	VMOVDQU64 128(R9)(SI*8), Z1
-	VCMPPD    $0x00, 128(DI)(SI*8), Z1, K3
-	VMOVDQU64 192(R9)(SI*8), Z1
-	VCMPPD    $0x00, 192(DI)(SI*8), Z1, K4
+	VMOVDQU64 (BX)(AX*8), Z1
+	VCMPPD    $0x00, (DI)(AX*8), Z1, K1
+	VMOVDQU64 64(BX)(AX*8), Z1
+	VCMPPD    $0x00, 64(DI)(AX*8), Z1, K2
+	VMOVDQU64 128(BX)(AX*8), Z1
+	VCMPPD    $0x00, 128(DI)(AX*8), Z1, K3
+	VMOVDQU64 192(BX)(AX*8), Z1
+	VCMPPD    $0x00, 192(DI)(AX*8), Z1, K4
 	KUNPCKBW  K1, K2, K1
 	KUNPCKBW  K3, K4, K2
 	KUNPCKWD  K1, K2, K1
 	KUNPCKDQ  K1, K1, K1
 	VPMOVM2B  K1, Z1
 	VPSUBB    Z1, Z0, Z1
-	VMOVDQU64 Y1, (CX)(SI*1)
-	ADDQ      $+32, SI
-	CMPQ      SI, DX
-	JLT       L4
+	VMOVDQU64 Y1, (R9)(AX*1)
+	ADDQ      $+32, AX
+	CMPQ      AX, DX
+	JLT       L6
 
-L3:
-	MOVQ SI, CX
-	CMPQ SI, BX
-	JGE  L5
+L5:
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L7
 
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+32, DX
-	CMPQ         BX, DX
-	CMOVQGT      DX, BX
-	MOVBQSX      BL, DX
-	VPBROADCASTB DX, Z1
+	MOVQ         CX, R9
+	SUBQ         AX, R9
+	MOVBQSX      R9, R9
+	VPBROADCASTB R9, Z1
 	VMOVDQU64    constants<>+96(SB), Z2
 	VPCMPB       $0x01, Z1, Z2, K1
 	KSHIFTRQ     $0x08, K1, K2
 	KSHIFTRQ     $0x10, K1, K3
 	KSHIFTRQ     $0x08, K3, K4
-	VMOVDQU64.Z  (R9)(SI*8), K1, Z3
-	VMOVDQU64.Z  64(R9)(SI*8), K2, Z4
-	VMOVDQU64.Z  128(R9)(SI*8), K3, Z5
-	VMOVDQU64.Z  192(R9)(SI*8), K4, Z6
-	VMOVDQU64.Z  (DI)(SI*8), K1, Z7
-	VMOVDQU64.Z  64(DI)(SI*8), K2, Z8
-	VMOVDQU64.Z  128(DI)(SI*8), K3, Z9
-	VMOVDQU64.Z  192(DI)(SI*8), K4, Z10
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z3
+	VMOVDQU64.Z  64(BX)(AX*8), K2, Z4
+	VMOVDQU64.Z  128(BX)(AX*8), K3, Z5
+	VMOVDQU64.Z  192(BX)(AX*8), K4, Z6
+	VMOVDQU64.Z  (DI)(AX*8), K1, Z7
+	VMOVDQU64.Z  64(DI)(AX*8), K2, Z8
+	VMOVDQU64.Z  128(DI)(AX*8), K3, Z9
+	VMOVDQU64.Z  192(DI)(AX*8), K4, Z10
 	VCMPPD       $0x00, Z7, Z3, K1
 	VCMPPD       $0x00, Z8, Z4, K2
 	VCMPPD       $0x00, Z9, Z5, K3
@@ -1777,45 +1573,36 @@ L3:
 	KUNPCKDQ     K1, K1, K1
 	VPMOVM2B     K1, Z3
 	VPSUBB       Z3, Z0, Z0
-	MOVQ         $+4294967295, DX
-	KMOVQ        DX, K1
+	MOVQ         $+4294967295, BX
+	KMOVQ        BX, K1
 	VPCMPB       $0x01, Z1, Z2, K1, K1
-	MOVQ         index_1+8(FP), DX
-	ADDQ         SI, DX
-	VMOVDQU8     Z0, K1, (AX)(DX*1)
-	LEAQ         (SI)(BX*1), CX
+	ADDQ         AX, SI
+	VMOVDQU8     Z0, K1, (R8)(SI*1)
+	MOVQ         CX, DX
 
-L5:
-	MOVQ CX, done+40(FP)
+L7:
+	MOVQ DX, done+40(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Equal_1float64_avx2_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
 TEXT ·kerngen_Equal_1float64_avx2_c1(SB), NOSPLIT, $0-48
 	// line 25 in 1 chain of 16 lanes, peel, early tail
-	MOVQ      count_0+0(FP), AX
-	CMPQ      AX, $+16
-	SETLT     CL
-	MOVBLZX   CL, CX
-	MOVQ      $+0, DX
-	CMPQ      AX, $+16
-	JLT       L1
-	MOVQ      index_1+8(FP), BX
-	SHLQ      $0x03, BX
-	MOVQ      x_2+16(FP), SI
-	MOVQ      BX, DI
-	ADDQ      SI, DI
-	LEAQ      -16(AX), R8
-	VMOVDQU   (DI)(R8*8), Y0
-	MOVQ      y_3+24(FP), R9
-	ADDQ      R9, BX
-	VCMPPD    $0x00, (BX)(R8*8), Y0, Y0
-	VMOVDQU   32(DI)(R8*8), Y1
-	VCMPPD    $0x00, 32(BX)(R8*8), Y1, Y1
-	VMOVDQU   64(DI)(R8*8), Y2
-	VCMPPD    $0x00, 64(BX)(R8*8), Y2, Y2
-	VMOVDQU   96(DI)(R8*8), Y3
-	VCMPPD    $0x00, 96(BX)(R8*8), Y3, Y3
+	MOVQ      x_2+16(FP), AX
+	MOVQ      index_1+8(FP), CX
+	LEAQ      (AX)(CX*8), AX
+	MOVQ      count_0+0(FP), DX
+	ADDQ      $-16, DX
+	VMOVDQU   (AX)(DX*8), Y0
+	MOVQ      y_3+24(FP), BX
+	LEAQ      (BX)(CX*8), BX
+	VCMPPD    $0x00, (BX)(DX*8), Y0, Y0
+	VMOVDQU   32(AX)(DX*8), Y1
+	VCMPPD    $0x00, 32(BX)(DX*8), Y1, Y1
+	VMOVDQU   64(AX)(DX*8), Y2
+	VCMPPD    $0x00, 64(BX)(DX*8), Y2, Y2
+	VMOVDQU   96(AX)(DX*8), Y3
+	VCMPPD    $0x00, 96(BX)(DX*8), Y3, Y3
 	VSHUFPS   $0x88, Y1, Y0, Y0
 	VPERMQ    $0xd8, Y0, Y0
 	VSHUFPS   $0x88, Y3, Y2, Y1
@@ -1826,15 +1613,30 @@ TEXT ·kerngen_Equal_1float64_avx2_c1(SB), NOSPLIT, $0-48
 	VPERMD    Y0, Y1, Y0
 	VPXOR     X2, X2, X2
 	VPSUBB    Y0, Y2, Y0
-	MOVQ      index_1+8(FP), R10
-	VMOVDQU   (SI)(R10*8), Y3
-	VCMPPD    $0x00, (R9)(R10*8), Y3, Y3
-	VMOVDQU   32(SI)(R10*8), Y4
-	VCMPPD    $0x00, 32(R9)(R10*8), Y4, Y4
-	VMOVDQU   64(SI)(R10*8), Y5
-	VCMPPD    $0x00, 64(R9)(R10*8), Y5, Y5
-	VMOVDQU   96(SI)(R10*8), Y6
-	VCMPPD    $0x00, 96(R9)(R10*8), Y6, Y6
+	LEAQ      (CX)(DX*1), SI
+	MOVQ      $+0, DI
+	MOVQ      count_0+0(FP), R8
+	CMPQ      R8, $+384
+	JLT       L1
+	MOVQ      dst_4+32(FP), R9
+	MOVQ      CX, R10
+	ADDQ      R9, R10
+	MOVQ      R10, R11
+	NEGQ      R11
+	ANDQ      $+15, R11
+	MOVQ      $+0, DI
+	CMPQ      R11, $+0
+	JLE       L3
+
+	// head
+	VMOVDQU   (AX), Y3
+	VCMPPD    $0x00, (BX), Y3, Y3
+	VMOVDQU   32(AX), Y4
+	VCMPPD    $0x00, 32(BX), Y4, Y4
+	VMOVDQU   64(AX), Y5
+	VCMPPD    $0x00, 64(BX), Y5, Y5
+	VMOVDQU   96(AX), Y6
+	VCMPPD    $0x00, 96(BX), Y6, Y6
 	VSHUFPS   $0x88, Y4, Y3, Y3
 	VPERMQ    $0xd8, Y3, Y3
 	VSHUFPS   $0x88, Y6, Y5, Y4
@@ -1843,32 +1645,14 @@ TEXT ·kerngen_Equal_1float64_avx2_c1(SB), NOSPLIT, $0-48
 	VPACKSSWB Y3, Y3, Y3
 	VPERMD    Y3, Y1, Y3
 	VPSUBB    Y3, Y2, Y3
-	LEAQ      -1(AX), R11
-	MOVQ      dst_4+32(FP), R12
-	MOVQ      R10, R13
-	ADDQ      R12, R13
-	MOVQ      R13, R14
-	NEGQ      R14
-	ANDQ      $+15, R14
-	MOVQ      $+0, DX
-	CMPQ      R11, $+384
-	CMOVQLT   DX, R14
-	CMPQ      R14, R8
-	JGE       L3
-	NOP
-	PCALIGN   $0x20
-
-L4:
-	// 1 chain of 16 lanes
-	// dst[i] = x[i] == y[i]
-	VMOVDQU   (DI)(R14*8), Y4
-	VCMPPD    $0x00, (BX)(R14*8), Y4, Y4
-	VMOVDQU   32(DI)(R14*8), Y5
-	VCMPPD    $0x00, 32(BX)(R14*8), Y5, Y5
-	VMOVDQU   64(DI)(R14*8), Y6
-	VCMPPD    $0x00, 64(BX)(R14*8), Y6, Y6
-	VMOVDQU   96(DI)(R14*8), Y7
-	VCMPPD    $0x00, 96(BX)(R14*8), Y7, Y7
+	VMOVDQU   (AX)(R11*8), Y4
+	VCMPPD    $0x00, (BX)(R11*8), Y4, Y4
+	VMOVDQU   32(AX)(R11*8), Y5
+	VCMPPD    $0x00, 32(BX)(R11*8), Y5, Y5
+	VMOVDQU   64(AX)(R11*8), Y6
+	VCMPPD    $0x00, 64(BX)(R11*8), Y6, Y6
+	VMOVDQU   96(AX)(R11*8), Y7
+	VCMPPD    $0x00, 96(BX)(R11*8), Y7, Y7
 	VSHUFPS   $0x88, Y5, Y4, Y4
 	VPERMQ    $0xd8, Y4, Y4
 	VSHUFPS   $0x88, Y7, Y6, Y5
@@ -1877,131 +1661,69 @@ L4:
 	VPACKSSWB Y4, Y4, Y4
 	VPERMD    Y4, Y1, Y4
 	VPSUBB    Y4, Y2, Y4
-	VMOVDQU   X4, (R13)(R14*1)
-	ADDQ      $+16, R14
-	CMPQ      R14, R8
-	JLT       L4
+	VMOVDQU   X3, (R10)
+	ADDQ      R11, R10
+	VMOVDQU   X4, (R10)
+	LEAQ      16(R11), DI
 
 L3:
-	VMOVDQU X0, (R13)(R8*1)
-	VMOVDQU X3, (R13)
-	MOVQ    AX, DX
-
 L1:
-	CMPQ    AX, $+8
-	SETGE   BL
-	MOVBLZX BL, BX
-	ANDQ    BX, CX
-	MOVQ    DX, BX
-	TESTQ   CX, CX
-	JEQ     L5
-
-	// too short for whole vectors
-	MOVQ      index_1+8(FP), CX
-	SHLQ      $0x03, CX
-	MOVQ      x_2+16(FP), SI
-	MOVQ      CX, DI
-	ADDQ      SI, DI
-	LEAQ      -8(AX), R8
-	VMOVDQU   (DI)(R8*8), Y0
-	MOVQ      y_3+24(FP), R9
-	ADDQ      R9, CX
-	VCMPPD    $0x00, (CX)(R8*8), Y0, Y0
-	VMOVDQU   32(DI)(R8*8), Y1
-	VCMPPD    $0x00, 32(CX)(R8*8), Y1, Y1
-	VSHUFPS   $0x88, Y1, Y0, Y0
-	VPERMQ    $0xd8, Y0, Y0
-	VPACKSSDW Y0, Y0, Y0
-	VPACKSSWB Y0, Y0, Y0
-	VMOVDQU   constants<>+64(SB), Y1
-	VPERMD    Y0, Y1, Y0
-	VPXOR     X2, X2, X2
-	VPSUBB    Y0, Y2, Y0
-	MOVQ      dst_4+32(FP), R10
-	MOVQ      index_1+8(FP), R11
-	ADDQ      R10, R11
-	CMPQ      DX, R8
-	JGE       L7
+	MOVQ    dst_4+32(FP), R9
+	ADDQ    R9, CX
+	CMPQ    DI, DX
+	JGE     L5
 	NOP
-	PCALIGN   $0x20
+	PCALIGN $0x20
 
-L8:
-	// 1 chain of 8 lanes
+L6:
+	// 1 chain of 16 lanes
 	// dst[i] = x[i] == y[i]
-	VMOVDQU   (DI)(DX*8), Y3
-	VCMPPD    $0x00, (CX)(DX*8), Y3, Y3
-	VMOVDQU   32(DI)(DX*8), Y4
-	VCMPPD    $0x00, 32(CX)(DX*8), Y4, Y4
+	VMOVDQU   (AX)(DI*8), Y3
+	VCMPPD    $0x00, (BX)(DI*8), Y3, Y3
+	VMOVDQU   32(AX)(DI*8), Y4
+	VCMPPD    $0x00, 32(BX)(DI*8), Y4, Y4
+	VMOVDQU   64(AX)(DI*8), Y5
+	VCMPPD    $0x00, 64(BX)(DI*8), Y5, Y5
+	VMOVDQU   96(AX)(DI*8), Y6
+	VCMPPD    $0x00, 96(BX)(DI*8), Y6, Y6
 	VSHUFPS   $0x88, Y4, Y3, Y3
 	VPERMQ    $0xd8, Y3, Y3
-	VPACKSSDW Y3, Y3, Y3
+	VSHUFPS   $0x88, Y6, Y5, Y4
+	VPERMQ    $0xd8, Y4, Y4
+	VPACKSSDW Y4, Y3, Y3
 	VPACKSSWB Y3, Y3, Y3
 	VPERMD    Y3, Y1, Y3
 	VPSUBB    Y3, Y2, Y3
-	VMOVQ     X3, (R11)(DX*1)
-	ADDQ      $+8, DX
-	CMPQ      DX, R8
-	JLT       L8
-
-L7:
-	VMOVQ X0, (R11)(R8*1)
-	MOVQ  AX, BX
+	VMOVDQU   X3, (CX)(DI*1)
+	ADDQ      $+16, DI
+	CMPQ      DI, DX
+	JLT       L6
 
 L5:
-	MOVQ    $+0, CX
-	CMPQ    AX, $+8
-	CMOVQGE CX, AX
-	MOVQ    index_1+8(FP), CX
-	SHLQ    $0x03, CX
-	MOVQ    x_2+16(FP), DX
-	MOVQ    CX, SI
-	ADDQ    DX, SI
-	MOVQ    y_3+24(FP), DX
-	ADDQ    DX, CX
-	MOVQ    dst_4+32(FP), DX
-	MOVQ    index_1+8(FP), DI
-	ADDQ    DX, DI
-	CMPQ    BX, AX
-	JGE     L9
-
-L10:
-	// one at a time
-	VPBROADCASTQ (SI)(BX*8), Y0
-	VPBROADCASTQ (CX)(BX*8), Y1
-	VCMPPD       $0x00, Y1, Y0, Y0
-	VMOVMSKPD    Y0, DX
-	ANDQ         $+1, DX
-	CMPQ         DX, $+0
-	SETNE        DL
-	MOVBLZX      DL, DX
-	MOVB         DL, (DI)(BX*1)
-	ADDQ         $+1, BX
-	CMPQ         BX, AX
-	JLT          L10
-
-L9:
-	MOVQ BX, done+40(FP)
+	VMOVDQU X0, (R9)(SI*1)
+	MOVQ    R8, done+40(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Above_1float32_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, a_3 float32, dst_4 uintptr) (done int64)
 TEXT ·kerngen_Above_1float32_avx512_c1(SB), NOSPLIT, $0-48
 	// line 34 in 1 chain of 64 lanes, peel, masked tail
-	MOVQ    dst_4+32(FP), AX
-	MOVQ    index_1+8(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+1536
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+1536
+	JLT  L1
+	MOVQ dst_4+32(FP), DX
+	MOVQ index_1+8(FP), BX
+	ADDQ DX, BX
+	MOVQ BX, SI
+	NEGQ SI
+	ANDQ $+63, SI
+	MOVQ $+0, AX
+	CMPQ SI, $+0
+	JLE  L3
 
 	// head
-	MOVBQSX      DL, DI
+	MOVBQSX      SI, DI
 	VPBROADCASTB DI, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPB       $0x01, Z0, Z1, K1
@@ -2018,60 +1740,61 @@ TEXT ·kerngen_Above_1float32_avx512_c1(SB), NOSPLIT, $0-48
 	VPMOVM2B     K2, Z2
 	VPXORQ       X3, X3, X3
 	VPSUBB       Z2, Z3, Z2
-	VMOVDQU8     Z2, K1, (CX)
-	MOVQ         DX, SI
+	VMOVDQU8     Z2, K1, (BX)
+	MOVQ         SI, AX
 
+L3:
 L1:
-	LEAQ         -63(BX), DX
-	MOVQ         index_1+8(FP), DI
-	SHLQ         $0x02, DI
-	MOVQ         x_2+16(FP), R8
-	ADDQ         R8, DI
+	LEAQ         -63(CX), DX
+	MOVQ         x_2+16(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), BX
+	MOVQ         dst_4+32(FP), DI
+	MOVQ         SI, R8
+	ADDQ         DI, R8
 	VBROADCASTSS a_3+24(FP), Z0
 	VPXORQ       X1, X1, X1
-	CMPQ         SI, DX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 1 chain of 64 lanes
 	// dst[i] = x[i] > a
-	VCMPPS    $0x11, (DI)(SI*4), Z0, K1
-	VCMPPS    $0x11, 64(DI)(SI*4), Z0, K2
+	VCMPPS    $0x11, (BX)(AX*4), Z0, K1
+	VCMPPS    $0x11, 64(BX)(AX*4), Z0, K2
 	KUNPCKWD  K1, K2, K1
-	VCMPPS    $0x11, 128(DI)(SI*4), Z0, K2
-	VCMPPS    $0x11, 192(DI)(SI*4), Z0, K3
+	VCMPPS    $0x11, 128(BX)(AX*4), Z0, K2
+	VCMPPS    $0x11, 192(BX)(AX*4), Z0, K3
 	KUNPCKWD  K2, K3, K2
 	KUNPCKDQ  K1, K2, K1
 	VPMOVM2B  K1, Z2
 	VPSUBB    Z2, Z1, Z2
-	VMOVDQU64 Z2, (CX)(SI*1)
-	ADDQ      $+64, SI
-	CMPQ      SI, DX
-	JLT       L4
+	VMOVDQU64 Z2, (R8)(AX*1)
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
+	JLT       L6
 
-L3:
-	MOVQ SI, CX
-	CMPQ SI, BX
-	JGE  L5
+L5:
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L7
 
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+64, DX
-	CMPQ         BX, DX
-	CMOVQGT      DX, BX
-	MOVBQSX      BL, DX
-	VPBROADCASTB DX, Z2
+	MOVQ         CX, R8
+	SUBQ         AX, R8
+	MOVBQSX      R8, R8
+	VPBROADCASTB R8, Z2
 	VMOVDQU64    constants<>+0(SB), Z3
 	VPCMPB       $0x01, Z2, Z3, K1
 	KSHIFTRQ     $0x10, K1, K2
 	KSHIFTRQ     $0x20, K1, K3
 	KSHIFTRQ     $0x30, K1, K4
-	VMOVDQU32.Z  (DI)(SI*4), K1, Z2
-	VMOVDQU32.Z  64(DI)(SI*4), K2, Z3
-	VMOVDQU32.Z  128(DI)(SI*4), K3, Z4
-	VMOVDQU32.Z  192(DI)(SI*4), K4, Z5
+	VMOVDQU32.Z  (BX)(AX*4), K1, Z2
+	VMOVDQU32.Z  64(BX)(AX*4), K2, Z3
+	VMOVDQU32.Z  128(BX)(AX*4), K3, Z4
+	VMOVDQU32.Z  192(BX)(AX*4), K4, Z5
 	VCMPPS       $0x11, Z2, Z0, K2
 	VCMPPS       $0x11, Z3, Z0, K3
 	VCMPPS       $0x11, Z4, Z0, K4
@@ -2081,36 +1804,31 @@ L3:
 	KUNPCKDQ     K2, K3, K2
 	VPMOVM2B     K2, Z0
 	VPSUBB       Z0, Z1, Z0
-	MOVQ         index_1+8(FP), DX
-	ADDQ         SI, DX
-	VMOVDQU8     Z0, K1, (AX)(DX*1)
-	LEAQ         (SI)(BX*1), CX
+	ADDQ         AX, SI
+	VMOVDQU8     Z0, K1, (DI)(SI*1)
+	MOVQ         CX, DX
 
-L5:
-	MOVQ CX, done+40(FP)
+L7:
+	MOVQ DX, done+40(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Above_1float32_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, a_3 float32, dst_4 uintptr) (done int64)
 TEXT ·kerngen_Above_1float32_avx2_c2(SB), NOSPLIT, $0-48
 	// line 34 in 2 chains of 32 lanes, peel, early tail
-	MOVQ         count_0+0(FP), AX
-	CMPQ         AX, $+32
-	SETLT        CL
-	MOVBLZX      CL, CX
-	MOVQ         $+0, DX
-	CMPQ         AX, $+32
+	MOVQ         $+0, AX
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+32
 	JLT          L1
+	MOVQ         x_2+16(FP), DX
 	MOVQ         index_1+8(FP), BX
-	SHLQ         $0x02, BX
-	MOVQ         x_2+16(FP), SI
-	ADDQ         SI, BX
-	LEAQ         -32(AX), DI
+	LEAQ         (DX)(BX*4), SI
+	LEAQ         -32(CX), DI
 	VBROADCASTSS a_3+24(FP), Y0
-	VCMPPS       $0x11, (BX)(DI*4), Y0, Y1
-	VCMPPS       $0x11, 32(BX)(DI*4), Y0, Y2
-	VCMPPS       $0x11, 64(BX)(DI*4), Y0, Y3
-	VCMPPS       $0x11, 96(BX)(DI*4), Y0, Y4
+	VCMPPS       $0x11, (SI)(DI*4), Y0, Y1
+	VCMPPS       $0x11, 32(SI)(DI*4), Y0, Y2
+	VCMPPS       $0x11, 64(SI)(DI*4), Y0, Y3
+	VCMPPS       $0x11, 96(SI)(DI*4), Y0, Y4
 	VPACKSSDW    Y2, Y1, Y1
 	VPACKSSDW    Y4, Y3, Y2
 	VPACKSSWB    Y2, Y1, Y1
@@ -2118,101 +1836,117 @@ TEXT ·kerngen_Above_1float32_avx2_c2(SB), NOSPLIT, $0-48
 	VPERMD       Y1, Y2, Y1
 	VPXOR        X3, X3, X3
 	VPSUBB       Y1, Y3, Y1
-	MOVQ         index_1+8(FP), R8
-	VCMPPS       $0x11, (SI)(R8*4), Y0, Y4
-	VCMPPS       $0x11, 32(SI)(R8*4), Y0, Y5
-	VPACKSSDW    Y5, Y4, Y4
-	VCMPPS       $0x11, 64(SI)(R8*4), Y0, Y5
-	VCMPPS       $0x11, 96(SI)(R8*4), Y0, Y6
-	VPACKSSDW    Y6, Y5, Y5
-	VPACKSSWB    Y5, Y4, Y4
-	VPERMD       Y4, Y2, Y4
-	VPSUBB       Y4, Y3, Y4
-	LEAQ         -1(AX), R9
-	MOVQ         dst_4+32(FP), R10
-	MOVQ         R8, R11
-	ADDQ         R10, R11
-	MOVQ         R11, R12
-	NEGQ         R12
-	ANDQ         $+31, R12
-	MOVQ         $+0, R13
-	CMPQ         R9, $+768
-	CMOVQLT      R13, R12
-	LEAQ         -64(AX), R9
-	CMPQ         R12, R9
-	JGE          L3
-	NOP
-	PCALIGN      $0x20
+	MOVQ         $+0, AX
+	CMPQ         CX, $+768
+	JLT          L3
+	MOVQ         dst_4+32(FP), R8
+	MOVQ         BX, R9
+	ADDQ         R8, R9
+	MOVQ         R9, R10
+	NEGQ         R10
+	ANDQ         $+31, R10
+	MOVQ         $+0, AX
+	CMPQ         R10, $+0
+	JLE          L5
 
-L4:
-	// 2 chains of 32 lanes
-	// dst[i] = x[i] > a
-	VCMPPS    $0x11, (BX)(R12*4), Y0, Y5
-	VCMPPS    $0x11, 32(BX)(R12*4), Y0, Y6
+	// head
+	VCMPPS    $0x11, (SI), Y0, Y4
+	VCMPPS    $0x11, 32(SI), Y0, Y5
+	VPACKSSDW Y5, Y4, Y4
+	VCMPPS    $0x11, 64(SI), Y0, Y5
+	VCMPPS    $0x11, 96(SI), Y0, Y6
 	VPACKSSDW Y6, Y5, Y5
-	VCMPPS    $0x11, 64(BX)(R12*4), Y0, Y6
-	VCMPPS    $0x11, 96(BX)(R12*4), Y0, Y7
+	VPACKSSWB Y5, Y4, Y4
+	VPERMD    Y4, Y2, Y4
+	VPSUBB    Y4, Y3, Y4
+	VCMPPS    $0x11, (SI)(R10*4), Y0, Y5
+	VCMPPS    $0x11, 32(SI)(R10*4), Y0, Y6
+	VPACKSSDW Y6, Y5, Y5
+	VCMPPS    $0x11, 64(SI)(R10*4), Y0, Y6
+	VCMPPS    $0x11, 96(SI)(R10*4), Y0, Y7
 	VPACKSSDW Y7, Y6, Y6
 	VPACKSSWB Y6, Y5, Y5
 	VPERMD    Y5, Y2, Y5
 	VPSUBB    Y5, Y3, Y5
-	VCMPPS    $0x11, 128(BX)(R12*4), Y0, Y6
-	VCMPPS    $0x11, 160(BX)(R12*4), Y0, Y7
-	VPACKSSDW Y7, Y6, Y6
-	VCMPPS    $0x11, 192(BX)(R12*4), Y0, Y7
-	VCMPPS    $0x11, 224(BX)(R12*4), Y0, Y8
-	VPACKSSDW Y8, Y7, Y7
-	VPACKSSWB Y7, Y6, Y6
-	VPERMD    Y6, Y2, Y6
-	VPSUBB    Y6, Y3, Y6
-	VMOVDQU   Y5, (R11)(R12*1)
-	VMOVDQU   Y6, 32(R11)(R12*1)
-	ADDQ      $+64, R12
-	CMPQ      R12, R9
-	JLT       L4
-
-L3:
-	CMPQ R12, DI
-	JGE  L5
-
-L6:
-	// 1 chain
-	VCMPPS    $0x11, (BX)(R12*4), Y0, Y5
-	VCMPPS    $0x11, 32(BX)(R12*4), Y0, Y6
-	VPACKSSDW Y6, Y5, Y5
-	VCMPPS    $0x11, 64(BX)(R12*4), Y0, Y6
-	VCMPPS    $0x11, 96(BX)(R12*4), Y0, Y7
-	VPACKSSDW Y7, Y6, Y6
-	VPACKSSWB Y6, Y5, Y5
-	VPERMD    Y5, Y2, Y5
-	VPSUBB    Y5, Y3, Y5
-	VMOVDQU   Y5, (R11)(R12*1)
-	ADDQ      $+32, R12
-	CMPQ      R12, DI
-	JLT       L6
+	VMOVDQU   Y4, (R9)
+	ADDQ      R10, R9
+	VMOVDQU   Y5, (R9)
+	LEAQ      32(R10), AX
 
 L5:
-	VMOVDQU Y1, (R11)(DI*1)
-	VMOVDQU Y4, (R11)
-	MOVQ    AX, DX
+L3:
+	LEAQ    -64(CX), R8
+	MOVQ    dst_4+32(FP), R9
+	MOVQ    BX, R10
+	ADDQ    R9, R10
+	CMPQ    AX, R8
+	JGE     L7
+	NOP
+	PCALIGN $0x20
+
+L8:
+	// 2 chains of 32 lanes
+	// dst[i] = x[i] > a
+	VCMPPS    $0x11, (SI)(AX*4), Y0, Y4
+	VCMPPS    $0x11, 32(SI)(AX*4), Y0, Y5
+	VPACKSSDW Y5, Y4, Y4
+	VCMPPS    $0x11, 64(SI)(AX*4), Y0, Y5
+	VCMPPS    $0x11, 96(SI)(AX*4), Y0, Y6
+	VPACKSSDW Y6, Y5, Y5
+	VPACKSSWB Y5, Y4, Y4
+	VPERMD    Y4, Y2, Y4
+	VPSUBB    Y4, Y3, Y4
+	VCMPPS    $0x11, 128(SI)(AX*4), Y0, Y5
+	VCMPPS    $0x11, 160(SI)(AX*4), Y0, Y6
+	VPACKSSDW Y6, Y5, Y5
+	VCMPPS    $0x11, 192(SI)(AX*4), Y0, Y6
+	VCMPPS    $0x11, 224(SI)(AX*4), Y0, Y7
+	VPACKSSDW Y7, Y6, Y6
+	VPACKSSWB Y6, Y5, Y5
+	VPERMD    Y5, Y2, Y5
+	VPSUBB    Y5, Y3, Y5
+	VMOVDQU   Y4, (R10)(AX*1)
+	VMOVDQU   Y5, 32(R10)(AX*1)
+	ADDQ      $+64, AX
+	CMPQ      AX, R8
+	JLT       L8
+
+L7:
+	CMPQ AX, DI
+	JGE  L9
+
+L10:
+	// 1 chain
+	VCMPPS    $0x11, (SI)(AX*4), Y0, Y4
+	VCMPPS    $0x11, 32(SI)(AX*4), Y0, Y5
+	VPACKSSDW Y5, Y4, Y4
+	VCMPPS    $0x11, 64(SI)(AX*4), Y0, Y5
+	VCMPPS    $0x11, 96(SI)(AX*4), Y0, Y6
+	VPACKSSDW Y6, Y5, Y5
+	VPACKSSWB Y5, Y4, Y4
+	VPERMD    Y4, Y2, Y4
+	VPSUBB    Y4, Y3, Y4
+	VMOVDQU   Y4, (R10)(AX*1)
+	ADDQ      $+32, AX
+	CMPQ      AX, DI
+	JLT       L10
+
+L9:
+	VMOVDQU Y1, (R10)(DI*1)
+	MOVQ    CX, AX
 
 L1:
-	CMPQ    AX, $+8
-	SETGE   BL
-	MOVBLZX BL, BX
-	ANDQ    BX, CX
-	MOVQ    DX, BX
-	TESTQ   CX, CX
-	JEQ     L7
+	MOVQ AX, DX
+	CMPQ CX, $+32
+	JGE  L11
 
 	// too short for whole vectors
-	MOVQ         index_1+8(FP), CX
-	SHLQ         $0x02, CX
-	MOVQ         x_2+16(FP), SI
-	ADDQ         SI, CX
-	LEAQ         -8(AX), DI
+	MOVQ         x_2+16(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*4), BX
+	LEAQ         -8(CX), DI
 	VBROADCASTSS a_3+24(FP), Y0
-	VCMPPS       $0x11, (CX)(DI*4), Y0, Y1
+	VCMPPS       $0x11, (BX)(DI*4), Y0, Y1
 	VPACKSSDW    Y1, Y1, Y1
 	VPACKSSWB    Y1, Y1, Y1
 	VMOVDQU      constants<>+64(SB), Y2
@@ -2220,82 +1954,53 @@ L1:
 	VPXOR        X3, X3, X3
 	VPSUBB       Y1, Y3, Y1
 	MOVQ         dst_4+32(FP), R8
-	MOVQ         index_1+8(FP), R9
-	ADDQ         R8, R9
-	CMPQ         DX, DI
-	JGE          L9
+	ADDQ         R8, SI
+	CMPQ         AX, DI
+	JGE          L13
 	NOP
 	PCALIGN      $0x20
 
-L10:
+L14:
 	// 1 chain of 8 lanes
 	// dst[i] = x[i] > a
-	VCMPPS    $0x11, (CX)(DX*4), Y0, Y4
+	VCMPPS    $0x11, (BX)(AX*4), Y0, Y4
 	VPACKSSDW Y4, Y4, Y4
 	VPACKSSWB Y4, Y4, Y4
 	VPERMD    Y4, Y2, Y4
 	VPSUBB    Y4, Y3, Y4
-	VMOVQ     X4, (R9)(DX*1)
-	ADDQ      $+8, DX
-	CMPQ      DX, DI
-	JLT       L10
+	VMOVQ     X4, (SI)(AX*1)
+	ADDQ      $+8, AX
+	CMPQ      AX, DI
+	JLT       L14
 
-L9:
-	VMOVQ X1, (R9)(DI*1)
-	MOVQ  AX, BX
-
-L7:
-	MOVQ         $+0, CX
-	CMPQ         AX, $+8
-	CMOVQGE      CX, AX
-	MOVQ         index_1+8(FP), CX
-	SHLQ         $0x02, CX
-	MOVQ         x_2+16(FP), DX
-	ADDQ         DX, CX
-	MOVQ         dst_4+32(FP), DX
-	MOVQ         index_1+8(FP), SI
-	ADDQ         DX, SI
-	VBROADCASTSS a_3+24(FP), Y0
-	CMPQ         BX, AX
-	JGE          L11
-
-L12:
-	// one at a time
-	VPBROADCASTD (CX)(BX*4), Y1
-	VCMPPS       $0x11, Y1, Y0, Y1
-	VMOVMSKPS    Y1, DX
-	ANDQ         $+1, DX
-	CMPQ         DX, $+0
-	SETNE        DL
-	MOVBLZX      DL, DX
-	MOVB         DL, (SI)(BX*1)
-	ADDQ         $+1, BX
-	CMPQ         BX, AX
-	JLT          L12
+L13:
+	VMOVQ X1, (SI)(DI*1)
+	MOVQ  CX, DX
 
 L11:
-	MOVQ BX, done+40(FP)
+	MOVQ DX, done+40(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Above_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, a_3 float64, dst_4 uintptr) (done int64)
 TEXT ·kerngen_Above_1float64_avx512_c1(SB), NOSPLIT, $0-48
 	// line 34 in 1 chain of 32 lanes, peel, masked tail
-	MOVQ    dst_4+32(FP), AX
-	MOVQ    index_1+8(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+31, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+768
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+768
+	JLT  L1
+	MOVQ dst_4+32(FP), DX
+	MOVQ index_1+8(FP), BX
+	ADDQ DX, BX
+	MOVQ BX, SI
+	NEGQ SI
+	ANDQ $+31, SI
+	MOVQ $+0, AX
+	CMPQ SI, $+0
+	JLE  L3
 
 	// head
-	MOVBQSX      DL, DI
+	MOVBQSX      SI, DI
 	VPBROADCASTB DI, Z0
 	VPBROADCASTQ a_3+24(FP), Z1
 	MOVQ         index_1+8(FP), DI
@@ -2315,61 +2020,62 @@ TEXT ·kerngen_Above_1float64_avx512_c1(SB), NOSPLIT, $0-48
 	KMOVQ        R9, K1
 	VMOVDQU64    constants<>+96(SB), Z4
 	VPCMPB       $0x01, Z0, Z4, K1, K1
-	VMOVDQU8     Z2, K1, (CX)
-	MOVQ         DX, SI
+	VMOVDQU8     Z2, K1, (BX)
+	MOVQ         SI, AX
 
+L3:
 L1:
-	LEAQ         -31(BX), DX
-	MOVQ         index_1+8(FP), DI
-	SHLQ         $0x03, DI
-	MOVQ         x_2+16(FP), R8
-	ADDQ         R8, DI
+	LEAQ         -31(CX), DX
+	MOVQ         x_2+16(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), BX
+	MOVQ         dst_4+32(FP), DI
+	MOVQ         SI, R8
+	ADDQ         DI, R8
 	VPBROADCASTQ a_3+24(FP), Z0
 	VPXORQ       X1, X1, X1
-	CMPQ         SI, DX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 1 chain of 32 lanes
 	// dst[i] = x[i] > a
-	VCMPPD    $0x11, (DI)(SI*8), Z0, K1
-	VCMPPD    $0x11, 64(DI)(SI*8), Z0, K2
+	VCMPPD    $0x11, (BX)(AX*8), Z0, K1
+	VCMPPD    $0x11, 64(BX)(AX*8), Z0, K2
 	KUNPCKBW  K1, K2, K1
-	VCMPPD    $0x11, 128(DI)(SI*8), Z0, K2
-	VCMPPD    $0x11, 192(DI)(SI*8), Z0, K3
+	VCMPPD    $0x11, 128(BX)(AX*8), Z0, K2
+	VCMPPD    $0x11, 192(BX)(AX*8), Z0, K3
 	KUNPCKBW  K2, K3, K2
 	KUNPCKWD  K1, K2, K1
 	KUNPCKDQ  K1, K1, K1
 	VPMOVM2B  K1, Z2
 	VPSUBB    Z2, Z1, Z2
-	VMOVDQU64 Y2, (CX)(SI*1)
-	ADDQ      $+32, SI
-	CMPQ      SI, DX
-	JLT       L4
+	VMOVDQU64 Y2, (R8)(AX*1)
+	ADDQ      $+32, AX
+	CMPQ      AX, DX
+	JLT       L6
 
-L3:
-	MOVQ SI, CX
-	CMPQ SI, BX
-	JGE  L5
+L5:
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L7
 
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+32, DX
-	CMPQ         BX, DX
-	CMOVQGT      DX, BX
-	MOVBQSX      BL, DX
-	VPBROADCASTB DX, Z2
+	MOVQ         CX, R8
+	SUBQ         AX, R8
+	MOVBQSX      R8, R8
+	VPBROADCASTB R8, Z2
 	VMOVDQU64    constants<>+96(SB), Z3
 	VPCMPB       $0x01, Z2, Z3, K1
 	KSHIFTRQ     $0x08, K1, K2
 	KSHIFTRQ     $0x10, K1, K3
 	KSHIFTRQ     $0x08, K3, K4
-	VMOVDQU64.Z  (DI)(SI*8), K1, Z4
-	VMOVDQU64.Z  64(DI)(SI*8), K2, Z5
-	VMOVDQU64.Z  128(DI)(SI*8), K3, Z6
-	VMOVDQU64.Z  192(DI)(SI*8), K4, Z7
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z4
+	VMOVDQU64.Z  64(BX)(AX*8), K2, Z5
+	VMOVDQU64.Z  128(BX)(AX*8), K3, Z6
+	VMOVDQU64.Z  192(BX)(AX*8), K4, Z7
 	VCMPPD       $0x11, Z4, Z0, K1
 	VCMPPD       $0x11, Z5, Z0, K2
 	VCMPPD       $0x11, Z6, Z0, K3
@@ -2380,39 +2086,31 @@ L3:
 	KUNPCKDQ     K1, K1, K1
 	VPMOVM2B     K1, Z0
 	VPSUBB       Z0, Z1, Z0
-	MOVQ         $+4294967295, DX
-	KMOVQ        DX, K1
+	MOVQ         $+4294967295, BX
+	KMOVQ        BX, K1
 	VPCMPB       $0x01, Z2, Z3, K1, K1
-	MOVQ         index_1+8(FP), DX
-	ADDQ         SI, DX
-	VMOVDQU8     Z0, K1, (AX)(DX*1)
-	LEAQ         (SI)(BX*1), CX
+	ADDQ         AX, SI
+	VMOVDQU8     Z0, K1, (DI)(SI*1)
+	MOVQ         CX, DX
 
-L5:
-	MOVQ CX, done+40(FP)
+L7:
+	MOVQ DX, done+40(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Above_1float64_avx2_c1(count_0 int64, index_1 int64, x_2 uintptr, a_3 float64, dst_4 uintptr) (done int64)
 TEXT ·kerngen_Above_1float64_avx2_c1(SB), NOSPLIT, $0-48
 	// line 34 in 1 chain of 16 lanes, peel, early tail
-	MOVQ         count_0+0(FP), AX
-	CMPQ         AX, $+16
-	SETLT        CL
-	MOVBLZX      CL, CX
-	MOVQ         $+0, DX
-	CMPQ         AX, $+16
-	JLT          L1
-	MOVQ         index_1+8(FP), BX
-	SHLQ         $0x03, BX
-	MOVQ         x_2+16(FP), SI
-	ADDQ         SI, BX
-	LEAQ         -16(AX), DI
+	MOVQ         x_2+16(FP), AX
+	MOVQ         index_1+8(FP), CX
+	LEAQ         (AX)(CX*8), AX
+	MOVQ         count_0+0(FP), DX
+	ADDQ         $-16, DX
 	VPBROADCASTQ a_3+24(FP), Y0
-	VCMPPD       $0x11, (BX)(DI*8), Y0, Y1
-	VCMPPD       $0x11, 32(BX)(DI*8), Y0, Y2
-	VCMPPD       $0x11, 64(BX)(DI*8), Y0, Y3
-	VCMPPD       $0x11, 96(BX)(DI*8), Y0, Y4
+	VCMPPD       $0x11, (AX)(DX*8), Y0, Y1
+	VCMPPD       $0x11, 32(AX)(DX*8), Y0, Y2
+	VCMPPD       $0x11, 64(AX)(DX*8), Y0, Y3
+	VCMPPD       $0x11, 96(AX)(DX*8), Y0, Y4
 	VSHUFPS      $0x88, Y2, Y1, Y1
 	VPERMQ       $0xd8, Y1, Y1
 	VSHUFPS      $0x88, Y4, Y3, Y2
@@ -2423,203 +2121,148 @@ TEXT ·kerngen_Above_1float64_avx2_c1(SB), NOSPLIT, $0-48
 	VPERMD       Y1, Y2, Y1
 	VPXOR        X3, X3, X3
 	VPSUBB       Y1, Y3, Y1
-	MOVQ         index_1+8(FP), R8
-	VCMPPD       $0x11, (SI)(R8*8), Y0, Y4
-	VCMPPD       $0x11, 32(SI)(R8*8), Y0, Y5
-	VSHUFPS      $0x88, Y5, Y4, Y4
-	VPERMQ       $0xd8, Y4, Y4
-	VCMPPD       $0x11, 64(SI)(R8*8), Y0, Y5
-	VCMPPD       $0x11, 96(SI)(R8*8), Y0, Y6
-	VSHUFPS      $0x88, Y6, Y5, Y5
-	VPERMQ       $0xd8, Y5, Y5
-	VPACKSSDW    Y5, Y4, Y4
-	VPACKSSWB    Y4, Y4, Y4
-	VPERMD       Y4, Y2, Y4
-	VPSUBB       Y4, Y3, Y4
-	LEAQ         -1(AX), R9
-	MOVQ         dst_4+32(FP), R10
-	MOVQ         R8, R11
-	ADDQ         R10, R11
-	MOVQ         R11, R12
-	NEGQ         R12
-	ANDQ         $+15, R12
-	MOVQ         $+0, R13
-	CMPQ         R9, $+384
-	CMOVQLT      R13, R12
-	CMPQ         R12, DI
-	JGE          L3
-	NOP
-	PCALIGN      $0x20
+	LEAQ         (CX)(DX*1), BX
+	MOVQ         $+0, SI
+	MOVQ         count_0+0(FP), DI
+	CMPQ         DI, $+384
+	JLT          L1
+	MOVQ         dst_4+32(FP), R8
+	MOVQ         CX, R9
+	ADDQ         R8, R9
+	MOVQ         R9, R10
+	NEGQ         R10
+	ANDQ         $+15, R10
+	MOVQ         $+0, SI
+	CMPQ         R10, $+0
+	JLE          L3
 
-L4:
-	// 1 chain of 16 lanes
-	// dst[i] = x[i] > a
-	VCMPPD    $0x11, (BX)(R12*8), Y0, Y5
-	VCMPPD    $0x11, 32(BX)(R12*8), Y0, Y6
+	// head
+	VCMPPD    $0x11, (AX), Y0, Y4
+	VCMPPD    $0x11, 32(AX), Y0, Y5
+	VSHUFPS   $0x88, Y5, Y4, Y4
+	VPERMQ    $0xd8, Y4, Y4
+	VCMPPD    $0x11, 64(AX), Y0, Y5
+	VCMPPD    $0x11, 96(AX), Y0, Y6
 	VSHUFPS   $0x88, Y6, Y5, Y5
 	VPERMQ    $0xd8, Y5, Y5
-	VCMPPD    $0x11, 64(BX)(R12*8), Y0, Y6
-	VCMPPD    $0x11, 96(BX)(R12*8), Y0, Y7
+	VPACKSSDW Y5, Y4, Y4
+	VPACKSSWB Y4, Y4, Y4
+	VPERMD    Y4, Y2, Y4
+	VPSUBB    Y4, Y3, Y4
+	VCMPPD    $0x11, (AX)(R10*8), Y0, Y5
+	VCMPPD    $0x11, 32(AX)(R10*8), Y0, Y6
+	VSHUFPS   $0x88, Y6, Y5, Y5
+	VPERMQ    $0xd8, Y5, Y5
+	VCMPPD    $0x11, 64(AX)(R10*8), Y0, Y6
+	VCMPPD    $0x11, 96(AX)(R10*8), Y0, Y7
 	VSHUFPS   $0x88, Y7, Y6, Y6
 	VPERMQ    $0xd8, Y6, Y6
 	VPACKSSDW Y6, Y5, Y5
 	VPACKSSWB Y5, Y5, Y5
 	VPERMD    Y5, Y2, Y5
 	VPSUBB    Y5, Y3, Y5
-	VMOVDQU   X5, (R11)(R12*1)
-	ADDQ      $+16, R12
-	CMPQ      R12, DI
-	JLT       L4
+	VMOVDQU   X4, (R9)
+	ADDQ      R10, R9
+	VMOVDQU   X5, (R9)
+	LEAQ      16(R10), SI
 
 L3:
-	VMOVDQU X1, (R11)(DI*1)
-	VMOVDQU X4, (R11)
-	MOVQ    AX, DX
-
 L1:
-	CMPQ    AX, $+8
-	SETGE   BL
-	MOVBLZX BL, BX
-	ANDQ    BX, CX
-	MOVQ    DX, BX
-	TESTQ   CX, CX
-	JEQ     L5
-
-	// too short for whole vectors
-	MOVQ         index_1+8(FP), CX
-	SHLQ         $0x03, CX
-	MOVQ         x_2+16(FP), SI
-	ADDQ         SI, CX
-	LEAQ         -8(AX), DI
-	VPBROADCASTQ a_3+24(FP), Y0
-	VCMPPD       $0x11, (CX)(DI*8), Y0, Y1
-	VCMPPD       $0x11, 32(CX)(DI*8), Y0, Y2
-	VSHUFPS      $0x88, Y2, Y1, Y1
-	VPERMQ       $0xd8, Y1, Y1
-	VPACKSSDW    Y1, Y1, Y1
-	VPACKSSWB    Y1, Y1, Y1
-	VMOVDQU      constants<>+64(SB), Y2
-	VPERMD       Y1, Y2, Y1
-	VPXOR        X3, X3, X3
-	VPSUBB       Y1, Y3, Y1
-	MOVQ         dst_4+32(FP), R8
-	MOVQ         index_1+8(FP), R9
-	ADDQ         R8, R9
-	CMPQ         DX, DI
-	JGE          L7
+	MOVQ    dst_4+32(FP), R8
+	ADDQ    R8, CX
+	CMPQ    SI, DX
+	JGE     L5
 	NOP
-	PCALIGN      $0x20
+	PCALIGN $0x20
 
-L8:
-	// 1 chain of 8 lanes
+L6:
+	// 1 chain of 16 lanes
 	// dst[i] = x[i] > a
-	VCMPPD    $0x11, (CX)(DX*8), Y0, Y4
-	VCMPPD    $0x11, 32(CX)(DX*8), Y0, Y5
+	VCMPPD    $0x11, (AX)(SI*8), Y0, Y4
+	VCMPPD    $0x11, 32(AX)(SI*8), Y0, Y5
 	VSHUFPS   $0x88, Y5, Y4, Y4
 	VPERMQ    $0xd8, Y4, Y4
-	VPACKSSDW Y4, Y4, Y4
+	VCMPPD    $0x11, 64(AX)(SI*8), Y0, Y5
+	VCMPPD    $0x11, 96(AX)(SI*8), Y0, Y6
+	VSHUFPS   $0x88, Y6, Y5, Y5
+	VPERMQ    $0xd8, Y5, Y5
+	VPACKSSDW Y5, Y4, Y4
 	VPACKSSWB Y4, Y4, Y4
 	VPERMD    Y4, Y2, Y4
 	VPSUBB    Y4, Y3, Y4
-	VMOVQ     X4, (R9)(DX*1)
-	ADDQ      $+8, DX
-	CMPQ      DX, DI
-	JLT       L8
-
-L7:
-	VMOVQ X1, (R9)(DI*1)
-	MOVQ  AX, BX
+	VMOVDQU   X4, (CX)(SI*1)
+	ADDQ      $+16, SI
+	CMPQ      SI, DX
+	JLT       L6
 
 L5:
-	MOVQ         $+0, CX
-	CMPQ         AX, $+8
-	CMOVQGE      CX, AX
-	MOVQ         index_1+8(FP), CX
-	SHLQ         $0x03, CX
-	MOVQ         x_2+16(FP), DX
-	ADDQ         DX, CX
-	MOVQ         dst_4+32(FP), DX
-	MOVQ         index_1+8(FP), SI
-	ADDQ         DX, SI
-	VPBROADCASTQ a_3+24(FP), Y0
-	CMPQ         BX, AX
-	JGE          L9
-
-L10:
-	// one at a time
-	VPBROADCASTQ (CX)(BX*8), Y1
-	VCMPPD       $0x11, Y1, Y0, Y1
-	VMOVMSKPD    Y1, DX
-	ANDQ         $+1, DX
-	CMPQ         DX, $+0
-	SETNE        DL
-	MOVBLZX      DL, DX
-	MOVB         DL, (SI)(BX*1)
-	ADDQ         $+1, BX
-	CMPQ         BX, AX
-	JLT          L10
-
-L9:
-	MOVQ BX, done+40(FP)
+	VMOVDQU X1, (R8)(BX*1)
+	MOVQ    DI, done+40(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Count_1_avx512_c8(count_0 int64, n_1 int64, index_2 int64, mask_3 uintptr) (done int64, carried1 int64)
 TEXT ·kerngen_Count_1_avx512_c8(SB), NOSPLIT, $0-48
 	// line 43 in 8 chains of 64 lanes, peel, masked tail
-	MOVQ    mask_3+24(FP), AX
-	MOVQ    index_2+16(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+1536
-	CMOVQLT SI, DX
-	VPXORQ  X0, X0, X0
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ   $+0, AX
+	VPXORQ X0, X0, X0
+	MOVQ   count_0+0(FP), CX
+	CMPQ   CX, $+1536
+	JLT    L1
+	MOVQ   mask_3+24(FP), DX
+	MOVQ   index_2+16(FP), BX
+	ADDQ   DX, BX
+	MOVQ   BX, SI
+	NEGQ   SI
+	ANDQ   $+63, SI
+	MOVQ   $+0, AX
+	VPXORQ X0, X0, X0
+	CMPQ   SI, $+0
+	JLE    L3
 
 	// head
-	MOVBQSX      DL, DI
+	MOVBQSX      SI, DI
 	VPBROADCASTB DI, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPB       $0x01, Z1, Z2, K1
-	VMOVDQU64    (CX), Z1
+	VMOVDQU64    (BX), Z1
 	VPCMPUB      $0x04, constants<>+160(SB), Z1, K2
 	VMOVDQU8.Z   constants<>+224(SB), K2, Z1
 	VMOVDQU8.Z   Z1, K1, Z1
 	VPSADBW      constants<>+160(SB), Z1, Z0
-	MOVQ         DX, SI
+	MOVQ         SI, AX
 
+L3:
 L1:
-	LEAQ         -511(BX), DX
+	LEAQ         -511(CX), DX
+	MOVQ         mask_3+24(FP), BX
+	MOVQ         index_2+16(FP), SI
+	ADDQ         BX, SI
 	VPXORQ       X1, X1, X1
 	VPBROADCASTQ words<>+0(SB), Z2
 	VPBROADCASTQ words<>+8(SB), Z3
-	CMPQ         SI, DX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 
-L4:
+L6:
 	// 8 chains of 64 lanes
-	VMOVDQU64  (CX)(SI*1), Z4
+	VMOVDQU64  (SI)(AX*1), Z4
 	VPCMPUB    $0x04, Z1, Z4, K1
-	VMOVDQU64  64(CX)(SI*1), Z4
+	VMOVDQU64  64(SI)(AX*1), Z4
 	VPCMPUB    $0x04, Z1, Z4, K2
-	VMOVDQU64  128(CX)(SI*1), Z4
+	VMOVDQU64  128(SI)(AX*1), Z4
 	VPCMPUB    $0x04, Z1, Z4, K3
-	VMOVDQU64  192(CX)(SI*1), Z4
+	VMOVDQU64  192(SI)(AX*1), Z4
 	VPCMPUB    $0x04, Z1, Z4, K4
-	VMOVDQU64  256(CX)(SI*1), Z4
+	VMOVDQU64  256(SI)(AX*1), Z4
 	VPCMPUB    $0x04, Z1, Z4, K5
-	VMOVDQU64  320(CX)(SI*1), Z4
+	VMOVDQU64  320(SI)(AX*1), Z4
 	VPCMPUB    $0x04, Z1, Z4, K6
-	VMOVDQU64  384(CX)(SI*1), Z4
+	VMOVDQU64  384(SI)(AX*1), Z4
 	VPCMPUB    $0x04, Z1, Z4, K7
 	VMOVDQU8.Z Z3, K1, Z4
 	VPSUBB     Z2, Z4, K2, Z4
-	VMOVDQU64  448(CX)(SI*1), Z5
+	VMOVDQU64  448(SI)(AX*1), Z5
 	VPCMPUB    $0x04, Z1, Z5, K1
 	VPSUBB     Z2, Z4, K3, Z4
 	VPSUBB     Z2, Z4, K4, Z4
@@ -2629,52 +2272,50 @@ L4:
 	VPSUBB     Z2, Z4, K1, Z4
 	VPSADBW    Z1, Z4, Z4
 	VPADDD     Z4, Z0, Z0
-	ADDQ       $+512, SI
-	CMPQ       SI, DX
-	JLT        L4
+	ADDQ       $+512, AX
+	CMPQ       AX, DX
+	JLT        L6
 
-L3:
-	LEAQ -63(BX), DX
-	CMPQ SI, DX
-	JGE  L5
+L5:
+	LEAQ -63(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VMOVDQU64  (CX)(SI*1), Z2
+	VMOVDQU64  (SI)(AX*1), Z2
 	VPCMPUB    $0x04, Z1, Z2, K1
 	VMOVDQU8.Z Z3, K1, Z2
 	VPSADBW    Z1, Z2, Z2
 	VPADDD     Z2, Z0, Z0
-	ADDQ       $+64, SI
-	CMPQ       SI, DX
-	JLT        L6
+	ADDQ       $+64, AX
+	CMPQ       AX, DX
+	JLT        L8
 
-L5:
-	MOVQ      SI, CX
+L7:
+	MOVQ      AX, DX
 	VMOVDQA64 Z0, Z2
-	CMPQ      SI, BX
-	JGE       L7
+	CMPQ      AX, CX
+	JGE       L9
 
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+64, DX
-	CMPQ         BX, DX
-	CMOVQGT      DX, BX
-	MOVBQSX      BL, DX
-	VPBROADCASTB DX, Z4
+	MOVQ         CX, SI
+	SUBQ         AX, SI
+	MOVBQSX      SI, SI
+	VPBROADCASTB SI, Z4
 	VMOVDQU64    constants<>+0(SB), Z5
 	VPCMPB       $0x01, Z4, Z5, K1
-	MOVQ         index_2+16(FP), DX
-	ADDQ         SI, DX
-	VMOVDQU8.Z   (AX)(DX*1), K1, Z4
+	MOVQ         index_2+16(FP), SI
+	ADDQ         SI, AX
+	VMOVDQU8.Z   (BX)(AX*1), K1, Z4
 	VPCMPUB      $0x04, Z1, Z4, K2
 	VMOVDQU8.Z   Z3, K2, Z3
 	VMOVDQU8.Z   Z3, K1, Z3
 	VPSADBW      Z1, Z3, Z1
 	VPADDD       Z1, Z0, Z2
-	LEAQ         (SI)(BX*1), CX
+	MOVQ         CX, DX
 
-L7:
+L9:
 	VEXTRACTI64X4 $0x01, Z2, Y0
 	VPADDD        Z0, Z2, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
@@ -2685,9 +2326,9 @@ L7:
 	VPADDD        Z1, Z0, Z0
 	VMOVQ         X0, AX
 	MOVLQSX       AX, AX
-	MOVQ          n_1+8(FP), DX
-	ADDQ          DX, AX
-	MOVQ          CX, done+32(FP)
+	MOVQ          n_1+8(FP), CX
+	ADDQ          CX, AX
+	MOVQ          DX, done+32(FP)
 	MOVQ          AX, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -2695,70 +2336,72 @@ L7:
 // func kerngen_Count_1_avx2_c8(count_0 int64, n_1 int64, index_2 int64, mask_3 uintptr) (done int64, carried1 int64)
 TEXT ·kerngen_Count_1_avx2_c8(SB), NOSPLIT, $0-48
 	// line 43 in 8 chains of 32 lanes, peel, overlapped tail
-	MOVQ    count_0+0(FP), AX
-	CMPQ    AX, $+32
-	SETLT   CL
-	MOVBLZX CL, CX
-	MOVQ    $+0, DX
-	MOVQ    n_1+8(FP), BX
-	CMPQ    AX, $+32
-	JLT     L1
-	MOVQ    mask_3+24(FP), SI
-	MOVQ    index_2+16(FP), DI
-	ADDQ    SI, DI
-	MOVQ    DI, R8
-	NEGQ    R8
-	ANDQ    $+31, R8
-	MOVQ    $+0, R9
-	CMPQ    AX, $+768
-	CMOVQLT R9, R8
-	MOVQ    R9, DX
-	VPXOR   X0, X0, X0
-	CMPQ    R8, $+0
-	JLE     L3
+	MOVQ  $+0, AX
+	MOVQ  n_1+8(FP), CX
+	MOVQ  count_0+0(FP), DX
+	CMPQ  DX, $+32
+	JLT   L1
+	MOVQ  $+0, AX
+	VPXOR X0, X0, X0
+	CMPQ  DX, $+768
+	JLT   L3
+	MOVQ  mask_3+24(FP), CX
+	MOVQ  index_2+16(FP), BX
+	ADDQ  CX, BX
+	MOVQ  BX, SI
+	NEGQ  SI
+	ANDQ  $+31, SI
+	MOVQ  $+0, AX
+	VPXOR X0, X0, X0
+	CMPQ  SI, $+0
+	JLE   L5
 
 	// head
-	MOVBQSX      R8, BX
-	VMOVQ        BX, X1
+	MOVBQSX      SI, DI
+	VMOVQ        DI, X1
 	VPBROADCASTB X1, Y1
 	VPCMPGTB     constants<>+288(SB), Y1, Y1
 	VPXOR        X2, X2, X2
-	VPCMPEQB     (DI), Y2, Y3
+	VPCMPEQB     (BX), Y2, Y3
 	VPXOR        constants<>+320(SB), Y3, Y3
 	VPSUBB       Y3, Y2, Y3
 	VPAND        Y1, Y3, Y1
 	VPSADBW      Y2, Y1, Y0
-	MOVQ         R8, DX
+	MOVQ         SI, AX
 
+L5:
 L3:
-	LEAQ    -255(AX), R8
+	LEAQ    -255(DX), BX
+	MOVQ    mask_3+24(FP), SI
+	MOVQ    index_2+16(FP), DI
+	ADDQ    SI, DI
 	VPXOR   X1, X1, X1
 	VMOVDQU constants<>+320(SB), Y2
-	CMPQ    DX, R8
-	JGE     L5
+	CMPQ    AX, BX
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 8 chains of 32 lanes
 	// for _, set := range mask {
-	VPCMPEQB (DI)(DX*1), Y1, Y3
+	VPCMPEQB (DI)(AX*1), Y1, Y3
 
 	// n++
 	VPXOR    Y2, Y3, Y3
-	VPCMPEQB 32(DI)(DX*1), Y1, Y4
+	VPCMPEQB 32(DI)(AX*1), Y1, Y4
 	VPXOR    Y2, Y4, Y4
-	VPCMPEQB 64(DI)(DX*1), Y1, Y5
+	VPCMPEQB 64(DI)(AX*1), Y1, Y5
 	VPXOR    Y2, Y5, Y5
-	VPCMPEQB 96(DI)(DX*1), Y1, Y6
+	VPCMPEQB 96(DI)(AX*1), Y1, Y6
 	VPXOR    Y2, Y6, Y6
-	VPCMPEQB 128(DI)(DX*1), Y1, Y7
+	VPCMPEQB 128(DI)(AX*1), Y1, Y7
 	VPXOR    Y2, Y7, Y7
-	VPCMPEQB 160(DI)(DX*1), Y1, Y8
+	VPCMPEQB 160(DI)(AX*1), Y1, Y8
 	VPXOR    Y2, Y8, Y8
-	VPCMPEQB 192(DI)(DX*1), Y1, Y9
+	VPCMPEQB 192(DI)(AX*1), Y1, Y9
 	VPXOR    Y2, Y9, Y9
-	VPCMPEQB 224(DI)(DX*1), Y1, Y10
+	VPCMPEQB 224(DI)(AX*1), Y1, Y10
 	VPXOR    Y2, Y10, Y10
 	VPSUBB   Y3, Y1, Y3
 	VPSUBB   Y4, Y3, Y3
@@ -2770,90 +2413,86 @@ L6:
 	VPSUBB   Y10, Y3, Y3
 	VPSADBW  Y1, Y3, Y3
 	VPADDD   Y3, Y0, Y0
-	ADDQ     $+256, DX
-	CMPQ     DX, R8
-	JLT      L6
+	ADDQ     $+256, AX
+	CMPQ     AX, BX
+	JLT      L8
 
-L5:
-	LEAQ -31(AX), R8
-	CMPQ DX, R8
-	JGE  L7
+L7:
+	LEAQ -31(DX), BX
+	CMPQ AX, BX
+	JGE  L9
 
-L8:
+L10:
 	// 1 chain
-	VPCMPEQB (DI)(DX*1), Y1, Y3
+	VPCMPEQB (DI)(AX*1), Y1, Y3
 	VPXOR    Y2, Y3, Y3
 	VPSUBB   Y3, Y1, Y3
 	VPSADBW  Y1, Y3, Y3
 	VPADDD   Y3, Y0, Y0
-	ADDQ     $+32, DX
-	CMPQ     DX, R8
-	JLT      L8
+	ADDQ     $+32, AX
+	CMPQ     AX, BX
+	JLT      L10
 
-L7:
-	MOVQ    DX, BX
+L9:
+	MOVQ    AX, CX
 	VMOVDQA Y0, Y3
-	CMPQ    DX, AX
-	JGE     L9
+	CMPQ    AX, DX
+	JGE     L11
 
 	// tail
-	LEAQ         -32(AX), R8
-	CMPQ         R8, DX
-	CMOVQGT      DX, R8
-	SUBQ         R8, DX
-	MOVBQSX      DL, DX
-	VMOVQ        DX, X4
+	LEAQ         -32(DX), BX
+	CMPQ         BX, AX
+	CMOVQGT      AX, BX
+	SUBQ         BX, AX
+	MOVBQSX      AL, AX
+	VMOVQ        AX, X4
 	VPBROADCASTB X4, Y4
 	VPCMPGTB     constants<>+288(SB), Y4, Y4
-	VPCMPEQB     (DI)(R8*1), Y1, Y5
+	VPCMPEQB     (DI)(BX*1), Y1, Y5
 	VPXOR        Y2, Y5, Y5
 	VPSUBB       Y5, Y1, Y5
 	VPANDN       Y5, Y4, Y4
 	VPSADBW      Y1, Y4, Y4
 	VPADDD       Y4, Y0, Y3
-	LEAQ         32(R8), BX
+	LEAQ         32(BX), CX
 
-L9:
+L11:
 	VEXTRACTI128 $0x01, Y3, X0
 	VPADDD       Y0, Y3, Y0
 	VPSRLDQ      $0x08, X0, X3
 	VPADDD       Y3, Y0, Y0
 	VPSRLDQ      $0x04, X0, X3
 	VPADDD       Y3, Y0, Y0
-	VMOVQ        X0, DI
-	MOVLQSX      DI, DI
-	MOVQ         n_1+8(FP), R8
-	ADDQ         R8, DI
-	MOVQ         BX, DX
-	MOVQ         DI, BX
+	VMOVQ        X0, BX
+	MOVLQSX      BX, BX
+	MOVQ         n_1+8(FP), DI
+	ADDQ         DI, BX
+	MOVQ         CX, AX
+	MOVQ         BX, CX
 
 L1:
-	CMPQ    AX, $+8
-	SETGE   SI
-	MOVBLZX SI, SI
-	ANDQ    SI, CX
-	MOVQ    DX, SI
-	MOVQ    BX, DI
-	TESTQ   CX, CX
-	JEQ     L11
+	MOVQ AX, BX
+	MOVQ CX, SI
+	CMPQ DX, $+32
+	JGE  L13
 
 	// too short for whole vectors
-	LEAQ    -7(AX), CX
+	LEAQ    -7(DX), DI
 	MOVQ    mask_3+24(FP), R8
 	MOVQ    index_2+16(FP), R9
 	ADDQ    R8, R9
 	VPXOR   X2, X2, X2
 	VPXOR   X0, X0, X0
 	VMOVDQU constants<>+320(SB), Y1
-	CMPQ    DX, CX
-	JGE     L13
+	CMPQ    AX, DI
+	JGE     L15
 	NOP
 	PCALIGN $0x20
 
-L14:
+L16:
 	// 1 chain of 8 lanes
 	// for _, set := range mask {
-	VPBROADCASTQ (R9)(DX*1), Y3
+	VPBROADCASTQ (R9)(AX*1), Y3
 	VPCMPEQB     Y0, Y3, Y3
 
 	// n++
@@ -2861,143 +2500,125 @@ L14:
 	VPSUBB  Y3, Y0, Y3
 	VPSADBW Y0, Y3, Y3
 	VPADDD  Y3, Y2, Y2
-	ADDQ    $+8, DX
-	CMPQ    DX, CX
-	JLT     L14
+	ADDQ    $+8, AX
+	CMPQ    AX, DI
+	JLT     L16
 
-L13:
-	MOVQ    DX, CX
+L15:
+	MOVQ    AX, BX
 	VMOVDQA Y2, Y3
-	CMPQ    DX, AX
-	JGE     L15
+	CMPQ    AX, DX
+	JGE     L17
 
 	// tail
-	LEAQ         -8(AX), SI
-	CMPQ         SI, DX
-	CMOVQGT      DX, SI
-	SUBQ         SI, DX
-	MOVBQSX      DL, DX
-	VMOVQ        DX, X4
+	ADDQ         $-8, DX
+	CMPQ         DX, AX
+	CMOVQGT      AX, DX
+	SUBQ         DX, AX
+	MOVBQSX      AL, AX
+	VMOVQ        AX, X4
 	VPBROADCASTB X4, Y4
 	VPCMPGTB     constants<>+352(SB), Y4, Y4
-	VPBROADCASTQ (R9)(SI*1), Y5
+	VPBROADCASTQ (R9)(DX*1), Y5
 	VPCMPEQB     Y0, Y5, Y5
 	VPXOR        Y1, Y5, Y1
 	VPSUBB       Y1, Y0, Y1
 	VPANDN       Y1, Y4, Y1
 	VPSADBW      Y0, Y1, Y0
 	VPADDD       Y0, Y2, Y3
-	LEAQ         8(SI), CX
-
-L15:
-	VPSRLDQ $0x04, X3, X0
-	VPADDD  Y0, Y3, Y0
-	VMOVQ   X0, DX
-	MOVLQSX DX, DX
-	LEAQ    (BX)(DX*1), DI
-	MOVQ    CX, SI
-
-L11:
-	MOVQ    $+0, CX
-	CMPQ    AX, $+8
-	CMOVQGE CX, AX
-	MOVQ    mask_3+24(FP), CX
-	MOVQ    index_2+16(FP), DX
-	ADDQ    CX, DX
-	CMPQ    SI, AX
-	JGE     L17
-
-L18:
-	// one at a time
-	MOVBQZX (DX)(SI*1), CX
-	CMPQ    CX, $+0
-	SETNE   CL
-	MOVBLZX CL, CX
-	ADDQ    CX, DI
-	ADDQ    $+1, SI
-	CMPQ    SI, AX
-	JLT     L18
+	LEAQ         8(DX), BX
 
 L17:
-	MOVQ SI, done+32(FP)
-	MOVQ DI, carried1+40(FP)
+	VPSRLDQ $0x04, X3, X0
+	VPADDD  Y0, Y3, Y0
+	VMOVQ   X0, AX
+	MOVLQSX AX, AX
+	LEAQ    (CX)(AX*1), SI
+
+L13:
+	MOVQ BX, done+32(FP)
+	MOVQ SI, carried1+40(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Where_1float32_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, mask_4 uintptr, dst_5 uintptr) (done int64)
 TEXT ·kerngen_Where_1float32_avx512_c1(SB), NOSPLIT, $0-56
 	// line 55 in 1 chain of 64 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    dst_5+40(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	SHRQ    $0x02, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+1536
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+1536
+	JLT  L1
+	MOVQ index_1+8(FP), DX
+	SHLQ $0x02, DX
+	MOVQ dst_5+40(FP), BX
+	MOVQ index_1+8(FP), SI
+	LEAQ (BX)(SI*4), DI
+	MOVQ DI, R8
+	NEGQ R8
+	ANDQ $+63, R8
+	SHRQ $0x02, R8
+	MOVQ $+0, AX
+	CMPQ R8, $+0
+	JLE  L3
 
 	// head
-	MOVBQSX      DL, DI
-	VPBROADCASTB DI, Z0
+	MOVBQSX      R8, R9
+	VPBROADCASTB R9, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPB       $0x01, Z0, Z1, K1
-	MOVQ         mask_4+32(FP), DI
-	MOVQ         index_1+8(FP), R8
-	ADDQ         DI, R8
-	VMOVDQU64    (R8), Z0
+	MOVQ         mask_4+32(FP), R9
+	MOVQ         SI, R10
+	ADDQ         R9, R10
+	VMOVDQU64    (R10), Z0
 	VPCMPUB      $0x00, constants<>+160(SB), Z0, K2
 	KSHIFTRQ     $0x10, K2, K3
 	KSHIFTRQ     $0x20, K2, K4
 	KSHIFTRQ     $0x30, K2, K5
-	MOVQ         y_3+24(FP), R8
-	MOVQ         AX, R9
-	ADDQ         R8, R9
-	MOVQ         x_2+16(FP), R10
-	MOVQ         AX, R11
+	MOVQ         y_3+24(FP), R10
+	MOVQ         DX, R11
 	ADDQ         R10, R11
-	VMOVDQU64    (R11), Z0
-	VPBLENDMD    (R9), Z0, K2, Z0
-	VMOVDQU64    64(R11), Z2
-	VPBLENDMD    64(R9), Z2, K3, Z2
-	VMOVDQU64    128(R11), Z3
-	VPBLENDMD    128(R9), Z3, K4, Z3
-	VMOVDQU64    192(R11), Z4
-	VPBLENDMD    192(R9), Z4, K5, Z4
+	MOVQ         x_2+16(FP), R12
+	ADDQ         R12, DX
+	VMOVDQU64    (DX), Z0
+	VPBLENDMD    (R11), Z0, K2, Z0
+	VMOVDQU64    64(DX), Z2
+	VPBLENDMD    64(R11), Z2, K3, Z2
+	VMOVDQU64    128(DX), Z3
+	VPBLENDMD    128(R11), Z3, K4, Z3
+	VMOVDQU64    192(DX), Z4
+	VPBLENDMD    192(R11), Z4, K5, Z4
 	KSHIFTRQ     $0x10, K1, K2
 	KSHIFTRQ     $0x20, K1, K3
 	KSHIFTRQ     $0x30, K1, K4
-	VMOVDQU32    Z0, K1, (CX)
-	VMOVDQU32    Z2, K2, 64(CX)
-	VMOVDQU32    Z3, K3, 128(CX)
-	VMOVDQU32    Z4, K4, 192(CX)
-	MOVQ         DX, SI
+	VMOVDQU32    Z0, K1, (DI)
+	VMOVDQU32    Z2, K2, 64(DI)
+	VMOVDQU32    Z3, K3, 128(DI)
+	VMOVDQU32    Z4, K4, 192(DI)
+	MOVQ         R8, AX
 
+L3:
 L1:
-	LEAQ    -63(BX), DX
-	MOVQ    x_2+16(FP), DI
-	MOVQ    AX, R8
-	ADDQ    DI, R8
+	LEAQ    -63(CX), DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*4), BX
 	MOVQ    y_3+24(FP), DI
-	ADDQ    DI, AX
-	MOVQ    mask_4+32(FP), DI
-	MOVQ    index_1+8(FP), R9
-	ADDQ    DI, R9
+	LEAQ    (DI)(SI*4), DI
+	MOVQ    mask_4+32(FP), R8
+	MOVQ    SI, R9
+	ADDQ    R8, R9
+	MOVQ    dst_5+40(FP), R10
+	LEAQ    (R10)(SI*4), R10
 	VPXORQ  X0, X0, X0
-	CMPQ    SI, DX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 1 chain of 64 lanes
 	// if !mask[i] {
-	VMOVDQU64 (R9)(SI*1), Z1
+	VMOVDQU64 (R9)(AX*1), Z1
 	VPCMPUB   $0x00, Z0, Z1, K1
 
 	// v = other
@@ -3006,67 +2627,64 @@ L4:
 	KSHIFTRQ $0x30, K1, K4
 
 	// v, other := x[i], y[i]
-	VMOVDQU64 (R8)(SI*4), Z1
-	VPBLENDMD (AX)(SI*4), Z1, K1, Z1
-	VMOVDQU64 64(R8)(SI*4), Z2
-	VPBLENDMD 64(AX)(SI*4), Z2, K2, Z2
-	VMOVDQU64 128(R8)(SI*4), Z3
-	VPBLENDMD 128(AX)(SI*4), Z3, K3, Z3
-	VMOVDQU64 192(R8)(SI*4), Z4
-	VPBLENDMD 192(AX)(SI*4), Z4, K4, Z4
+	VMOVDQU64 (BX)(AX*4), Z1
+	VPBLENDMD (DI)(AX*4), Z1, K1, Z1
+	VMOVDQU64 64(BX)(AX*4), Z2
+	VPBLENDMD 64(DI)(AX*4), Z2, K2, Z2
+	VMOVDQU64 128(BX)(AX*4), Z3
+	VPBLENDMD 128(DI)(AX*4), Z3, K3, Z3
+	VMOVDQU64 192(BX)(AX*4), Z4
+	VPBLENDMD 192(DI)(AX*4), Z4, K4, Z4
 
 	// dst[i] = v
-	VMOVDQU64 Z1, (CX)(SI*4)
-	VMOVDQU64 Z2, 64(CX)(SI*4)
-	VMOVDQU64 Z3, 128(CX)(SI*4)
-	VMOVDQU64 Z4, 192(CX)(SI*4)
-	ADDQ      $+64, SI
-	CMPQ      SI, DX
-	JLT       L4
+	VMOVDQU64 Z1, (R10)(AX*4)
+	VMOVDQU64 Z2, 64(R10)(AX*4)
+	VMOVDQU64 Z3, 128(R10)(AX*4)
+	VMOVDQU64 Z4, 192(R10)(AX*4)
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
+	JLT       L6
 
-L3:
-	MOVQ SI, DX
-	CMPQ SI, BX
-	JGE  L5
+L5:
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L7
 
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+64, R9
-	CMPQ         BX, R9
-	CMOVQGT      R9, BX
-	MOVBQSX      BL, R9
+	MOVQ         CX, R9
+	SUBQ         AX, R9
+	MOVBQSX      R9, R9
 	VPBROADCASTB R9, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPB       $0x01, Z1, Z2, K1
 	KSHIFTRQ     $0x10, K1, K2
 	KSHIFTRQ     $0x20, K1, K3
 	KSHIFTRQ     $0x30, K1, K4
-	VMOVDQU32.Z  (R8)(SI*4), K1, Z1
-	VMOVDQU32.Z  64(R8)(SI*4), K2, Z2
-	VMOVDQU32.Z  128(R8)(SI*4), K3, Z3
-	VMOVDQU32.Z  192(R8)(SI*4), K4, Z4
-	VMOVDQU32.Z  (AX)(SI*4), K1, Z5
-	VMOVDQU32.Z  64(AX)(SI*4), K2, Z6
-	VMOVDQU32.Z  128(AX)(SI*4), K3, Z7
-	VMOVDQU32.Z  192(AX)(SI*4), K4, Z8
-	MOVQ         index_1+8(FP), AX
-	ADDQ         SI, AX
-	VMOVDQU8.Z   (DI)(AX*1), K1, Z9
+	VMOVDQU32.Z  (BX)(AX*4), K1, Z1
+	VMOVDQU32.Z  64(BX)(AX*4), K2, Z2
+	VMOVDQU32.Z  128(BX)(AX*4), K3, Z3
+	VMOVDQU32.Z  192(BX)(AX*4), K4, Z4
+	VMOVDQU32.Z  (DI)(AX*4), K1, Z5
+	VMOVDQU32.Z  64(DI)(AX*4), K2, Z6
+	VMOVDQU32.Z  128(DI)(AX*4), K3, Z7
+	VMOVDQU32.Z  192(DI)(AX*4), K4, Z8
+	ADDQ         AX, SI
+	VMOVDQU8.Z   (R8)(SI*1), K1, Z9
 	VPCMPUB      $0x00, Z0, Z9, K5
 	VPBLENDMD    Z5, Z1, K5, Z0
-	VMOVDQU32    Z0, K1, (CX)(SI*4)
+	VMOVDQU32    Z0, K1, (R10)(AX*4)
 	KSHIFTRQ     $0x10, K5, K1
 	VPBLENDMD    Z6, Z2, K1, Z0
 	KSHIFTRQ     $0x20, K5, K1
 	KSHIFTRQ     $0x30, K5, K5
 	VPBLENDMD    Z7, Z3, K1, Z1
 	VPBLENDMD    Z8, Z4, K5, Z2
-	VMOVDQU32    Z0, K2, 64(CX)(SI*4)
-	VMOVDQU32    Z1, K3, 128(CX)(SI*4)
-	VMOVDQU32    Z2, K4, 192(CX)(SI*4)
-	LEAQ         (SI)(BX*1), DX
+	VMOVDQU32    Z0, K2, 64(R10)(AX*4)
+	VMOVDQU32    Z1, K3, 128(R10)(AX*4)
+	VMOVDQU32    Z2, K4, 192(R10)(AX*4)
+	MOVQ         CX, DX
 
-L5:
+L7:
 	MOVQ DX, done+48(FP)
 	VZEROUPPER
 	RET
@@ -3074,19 +2692,16 @@ L5:
 // func kerngen_Where_1float32_avx2_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, mask_4 uintptr, dst_5 uintptr) (done int64)
 TEXT ·kerngen_Where_1float32_avx2_c1(SB), NOSPLIT, $0-56
 	// line 55 in 1 chain of 32 lanes, peel, early tail
-	MOVQ         count_0+0(FP), AX
-	CMPQ         AX, $+32
-	SETLT        CL
-	MOVBLZX      CL, CX
-	MOVQ         $+0, DX
-	CMPQ         AX, $+32
+	MOVQ         $+0, AX
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+32
 	JLT          L1
-	MOVQ         mask_4+32(FP), BX
-	MOVQ         index_1+8(FP), SI
-	ADDQ         BX, SI
-	LEAQ         -32(AX), DI
+	MOVQ         mask_4+32(FP), DX
+	MOVQ         index_1+8(FP), BX
+	ADDQ         DX, BX
+	LEAQ         -32(CX), SI
 	VPXOR        X0, X0, X0
-	VPCMPEQB     (SI)(DI*1), Y0, Y1
+	VPCMPEQB     (BX)(SI*1), Y0, Y1
 	VPMOVSXBD    X1, Y2
 	VPSRLDQ      $0x08, X1, X3
 	VPMOVSXBD    X3, Y3
@@ -3094,23 +2709,36 @@ TEXT ·kerngen_Where_1float32_avx2_c1(SB), NOSPLIT, $0-56
 	VPMOVSXBD    X1, Y4
 	VPSRLDQ      $0x08, X1, X1
 	VPMOVSXBD    X1, Y1
+	MOVQ         y_3+24(FP), DI
 	MOVQ         index_1+8(FP), R8
-	SHLQ         $0x02, R8
-	MOVQ         y_3+24(FP), R9
-	MOVQ         R8, R10
-	ADDQ         R9, R10
-	MOVQ         x_2+16(FP), R11
+	LEAQ         (DI)(R8*4), R9
+	MOVQ         x_2+16(FP), R10
+	LEAQ         (R10)(R8*4), R11
+	VMOVDQU      (R11)(SI*4), Y5
+	VBLENDVPS    Y2, (R9)(SI*4), Y5, Y2
+	VMOVDQU      32(R11)(SI*4), Y5
+	VBLENDVPS    Y3, 32(R9)(SI*4), Y5, Y3
+	VMOVDQU      64(R11)(SI*4), Y5
+	VBLENDVPS    Y4, 64(R9)(SI*4), Y5, Y4
+	VMOVDQU      96(R11)(SI*4), Y5
+	VBLENDVPS    Y1, 96(R9)(SI*4), Y5, Y1
 	MOVQ         R8, R12
-	ADDQ         R11, R12
-	VMOVDQU      (R12)(DI*4), Y5
-	VBLENDVPS    Y2, (R10)(DI*4), Y5, Y2
-	VMOVDQU      32(R12)(DI*4), Y5
-	VBLENDVPS    Y3, 32(R10)(DI*4), Y5, Y3
-	VMOVDQU      64(R12)(DI*4), Y5
-	VBLENDVPS    Y4, 64(R10)(DI*4), Y5, Y4
-	VMOVDQU      96(R12)(DI*4), Y5
-	VBLENDVPS    Y1, 96(R10)(DI*4), Y5, Y1
-	VPCMPEQB     (SI), Y0, Y5
+	SHLQ         $0x02, R12
+	MOVQ         $+0, AX
+	CMPQ         CX, $+768
+	JLT          L3
+	MOVQ         dst_5+40(FP), R13
+	ADDQ         R13, R12
+	MOVQ         R12, R14
+	NEGQ         R14
+	ANDQ         $+31, R14
+	SHRQ         $0x02, R14
+	MOVQ         $+0, AX
+	CMPQ         R14, $+0
+	JLE          L5
+
+	// head
+	VPCMPEQB     (BX), Y0, Y5
 	VPMOVSXBD    X5, Y6
 	VPSRLDQ      $0x08, X5, X7
 	VPMOVSXBD    X7, Y7
@@ -3118,36 +2746,16 @@ TEXT ·kerngen_Where_1float32_avx2_c1(SB), NOSPLIT, $0-56
 	VPMOVSXBD    X5, Y8
 	VPSRLDQ      $0x08, X5, X5
 	VPMOVSXBD    X5, Y5
-	MOVQ         index_1+8(FP), R13
-	VMOVDQU      (R11)(R13*4), Y9
-	VBLENDVPS    Y6, (R9)(R13*4), Y9, Y6
-	VMOVDQU      32(R11)(R13*4), Y9
-	VBLENDVPS    Y7, 32(R9)(R13*4), Y9, Y7
-	VMOVDQU      64(R11)(R13*4), Y9
-	VBLENDVPS    Y8, 64(R9)(R13*4), Y9, Y8
-	VMOVDQU      96(R11)(R13*4), Y9
-	VBLENDVPS    Y5, 96(R9)(R13*4), Y9, Y5
-	LEAQ         -1(AX), R14
-	MOVQ         dst_5+40(FP), DX
-	ADDQ         DX, R8
-	MOVQ         R8, R11
-	NEGQ         R11
-	ANDQ         $+31, R11
-	SHRQ         $0x02, R11
-	MOVQ         $+0, R9
-	CMPQ         R14, $+768
-	CMOVQLT      R9, R11
-	CMPQ         R11, DI
-	JGE          L3
-	NOP
-	PCALIGN      $0x20
-
-L4:
-	// 1 chain of 32 lanes
-	// if !mask[i] {
-	VPCMPEQB (SI)(R11*1), Y0, Y9
-
-	// v = other
+	VMOVDQU      (R11), Y9
+	VBLENDVPS    Y6, (R9), Y9, Y6
+	VMOVDQU      32(R11), Y9
+	VBLENDVPS    Y7, 32(R9), Y9, Y7
+	VMOVDQU      64(R11), Y9
+	VBLENDVPS    Y8, 64(R9), Y9, Y8
+	VMOVDQU      96(R11), Y9
+	VBLENDVPS    Y5, 96(R9), Y9, Y5
+	LEAQ         (BX)(R14*1), AX
+	VPCMPEQB     (AX), Y0, Y9
 	VPMOVSXBD    X9, Y10
 	VPSRLDQ      $0x08, X9, X11
 	VPMOVSXBD    X11, Y11
@@ -3155,284 +2763,321 @@ L4:
 	VPMOVSXBD    X9, Y12
 	VPSRLDQ      $0x08, X9, X9
 	VPMOVSXBD    X9, Y9
+	VMOVDQU      (R11)(R14*4), Y13
+	VBLENDVPS    Y10, (R9)(R14*4), Y13, Y10
+	VMOVDQU      32(R11)(R14*4), Y13
+	VBLENDVPS    Y11, 32(R9)(R14*4), Y13, Y11
+	VMOVDQU      64(R11)(R14*4), Y13
+	VBLENDVPS    Y12, 64(R9)(R14*4), Y13, Y12
+	VMOVDQU      96(R11)(R14*4), Y13
+	VBLENDVPS    Y9, 96(R9)(R14*4), Y13, Y9
+	VMOVDQU      Y6, (R12)
+	VMOVDQU      Y7, 32(R12)
+	VMOVDQU      Y8, 64(R12)
+	VMOVDQU      Y5, 96(R12)
+	VMOVDQU      Y10, (R12)(R14*4)
+	VMOVDQU      Y11, 32(R12)(R14*4)
+	VMOVDQU      Y12, 64(R12)(R14*4)
+	VMOVDQU      Y9, 96(R12)(R14*4)
+	LEAQ         32(R14), AX
+
+L5:
+L3:
+	MOVQ    dst_5+40(FP), R12
+	LEAQ    (R12)(R8*4), R13
+	CMPQ    AX, SI
+	JGE     L7
+	NOP
+	PCALIGN $0x20
+
+L8:
+	// 1 chain of 32 lanes
+	// if !mask[i] {
+	VPCMPEQB (BX)(AX*1), Y0, Y5
+
+	// v = other
+	VPMOVSXBD    X5, Y6
+	VPSRLDQ      $0x08, X5, X7
+	VPMOVSXBD    X7, Y7
+	VEXTRACTI128 $0x01, Y5, X5
+	VPMOVSXBD    X5, Y8
+	VPSRLDQ      $0x08, X5, X5
+	VPMOVSXBD    X5, Y5
 
 	// v, other := x[i], y[i]
-	VMOVDQU   (R12)(R11*4), Y13
-	VBLENDVPS Y10, (R10)(R11*4), Y13, Y10
-	VMOVDQU   32(R12)(R11*4), Y13
-	VBLENDVPS Y11, 32(R10)(R11*4), Y13, Y11
-	VMOVDQU   64(R12)(R11*4), Y13
-	VBLENDVPS Y12, 64(R10)(R11*4), Y13, Y12
-	VMOVDQU   96(R12)(R11*4), Y13
-	VBLENDVPS Y9, 96(R10)(R11*4), Y13, Y9
+	VMOVDQU   (R11)(AX*4), Y9
+	VBLENDVPS Y6, (R9)(AX*4), Y9, Y6
+	VMOVDQU   32(R11)(AX*4), Y9
+	VBLENDVPS Y7, 32(R9)(AX*4), Y9, Y7
+	VMOVDQU   64(R11)(AX*4), Y9
+	VBLENDVPS Y8, 64(R9)(AX*4), Y9, Y8
+	VMOVDQU   96(R11)(AX*4), Y9
+	VBLENDVPS Y5, 96(R9)(AX*4), Y9, Y5
 
 	// dst[i] = v
-	VMOVDQU Y10, (R8)(R11*4)
-	VMOVDQU Y11, 32(R8)(R11*4)
-	VMOVDQU Y12, 64(R8)(R11*4)
-	VMOVDQU Y9, 96(R8)(R11*4)
-	ADDQ    $+32, R11
-	CMPQ    R11, DI
-	JLT     L4
+	VMOVDQU Y6, (R13)(AX*4)
+	VMOVDQU Y7, 32(R13)(AX*4)
+	VMOVDQU Y8, 64(R13)(AX*4)
+	VMOVDQU Y5, 96(R13)(AX*4)
+	ADDQ    $+32, AX
+	CMPQ    AX, SI
+	JLT     L8
 
-L3:
-	VMOVDQU Y2, (R8)(DI*4)
-	VMOVDQU Y3, 32(R8)(DI*4)
-	VMOVDQU Y4, 64(R8)(DI*4)
-	VMOVDQU Y1, 96(R8)(DI*4)
-	VMOVDQU Y6, (DX)(R13*4)
-	VMOVDQU Y7, 32(DX)(R13*4)
-	VMOVDQU Y8, 64(DX)(R13*4)
-	VMOVDQU Y5, 96(DX)(R13*4)
-	MOVQ    AX, DX
+L7:
+	VMOVDQU Y2, (R13)(SI*4)
+	VMOVDQU Y3, 32(R13)(SI*4)
+	VMOVDQU Y4, 64(R13)(SI*4)
+	VMOVDQU Y1, 96(R13)(SI*4)
+	MOVQ    CX, AX
 
 L1:
-	CMPQ    AX, $+8
-	SETGE   BL
-	MOVBLZX BL, BX
-	ANDQ    BX, CX
-	MOVQ    DX, BX
-	TESTQ   CX, CX
-	JEQ     L5
+	MOVQ AX, DX
+	CMPQ CX, $+32
+	JGE  L9
 
 	// too short for whole vectors
-	MOVQ         mask_4+32(FP), CX
+	MOVQ         mask_4+32(FP), BX
 	MOVQ         index_1+8(FP), SI
-	ADDQ         CX, SI
-	LEAQ         -8(AX), DI
-	VPBROADCASTQ (SI)(DI*1), Y0
+	ADDQ         BX, SI
+	LEAQ         -8(CX), BX
+	VPBROADCASTQ (SI)(BX*1), Y0
 	VPCMPEQB     constants<>+384(SB), Y0, Y0
 	VPMOVSXBD    X0, Y0
+	MOVQ         y_3+24(FP), DI
 	MOVQ         index_1+8(FP), R8
-	SHLQ         $0x02, R8
-	MOVQ         y_3+24(FP), R9
-	MOVQ         R8, R10
-	ADDQ         R9, R10
-	MOVQ         x_2+16(FP), R11
-	MOVQ         R8, R12
-	ADDQ         R11, R12
-	VMOVDQU      (R12)(DI*4), Y1
-	VBLENDVPS    Y0, (R10)(DI*4), Y1, Y0
-	MOVQ         dst_5+40(FP), R13
-	ADDQ         R13, R8
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         x_2+16(FP), R9
+	LEAQ         (R9)(R8*4), R9
+	VMOVDQU      (R9)(BX*4), Y1
+	VBLENDVPS    Y0, (DI)(BX*4), Y1, Y0
+	MOVQ         dst_5+40(FP), R10
+	LEAQ         (R10)(R8*4), R8
 	VPXOR        X1, X1, X1
-	CMPQ         DX, DI
-	JGE          L7
+	CMPQ         AX, BX
+	JGE          L11
 	NOP
 	PCALIGN      $0x20
 
-L8:
+L12:
 	// 1 chain of 8 lanes
 	// if !mask[i] {
-	VPBROADCASTQ (SI)(DX*1), Y2
+	VPBROADCASTQ (SI)(AX*1), Y2
 	VPCMPEQB     Y1, Y2, Y2
 
 	// v = other
 	VPMOVSXBD X2, Y2
 
 	// v, other := x[i], y[i]
-	VMOVDQU   (R12)(DX*4), Y3
-	VBLENDVPS Y2, (R10)(DX*4), Y3, Y2
+	VMOVDQU   (R9)(AX*4), Y3
+	VBLENDVPS Y2, (DI)(AX*4), Y3, Y2
 
 	// dst[i] = v
-	VMOVDQU Y2, (R8)(DX*4)
-	ADDQ    $+8, DX
-	CMPQ    DX, DI
-	JLT     L8
+	VMOVDQU Y2, (R8)(AX*4)
+	ADDQ    $+8, AX
+	CMPQ    AX, BX
+	JLT     L12
 
-L7:
-	VMOVDQU Y0, (R8)(DI*4)
-	MOVQ    AX, BX
-
-L5:
-	MOVQ    $+0, CX
-	CMPQ    AX, $+8
-	CMOVQGE CX, AX
-	MOVQ    index_1+8(FP), CX
-	SHLQ    $0x02, CX
-	MOVQ    x_2+16(FP), DX
-	MOVQ    CX, SI
-	ADDQ    DX, SI
-	MOVQ    y_3+24(FP), DX
-	MOVQ    CX, DI
-	ADDQ    DX, DI
-	MOVQ    mask_4+32(FP), DX
-	MOVQ    index_1+8(FP), R8
-	ADDQ    DX, R8
-	MOVQ    dst_5+40(FP), DX
-	ADDQ    DX, CX
-	CMPQ    BX, AX
-	JGE     L9
-
-L10:
-	// one at a time
-	MOVBQZX      (R8)(BX*1), DX
-	CMPQ         DX, $+0
-	SETEQ        DL
-	MOVBLZX      DL, DX
-	NEGQ         DX
-	MOVLQSX      DX, DX
-	VMOVQ        DX, X0
-	VPBROADCASTD X0, Y0
-	VPBROADCASTD (DI)(BX*4), Y1
-	VPBROADCASTD (SI)(BX*4), Y2
-	VBLENDVPS    Y0, Y1, Y2, Y0
-	VMOVD        X0, (CX)(BX*4)
-	ADDQ         $+1, BX
-	CMPQ         BX, AX
-	JLT          L10
+L11:
+	VMOVDQU Y0, (R8)(BX*4)
+	MOVQ    CX, DX
 
 L9:
-	MOVQ BX, done+48(FP)
+	MOVQ DX, done+48(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Where_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, mask_4 uintptr, dst_5 uintptr) (done int64)
-TEXT ·kerngen_Where_1float64_avx512_c1(SB), NOSPLIT, $0-56
-	// line 55 in 1 chain of 32 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_5+40(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+63, DX
-	SHRQ    $0x03, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+768
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
+// func kerngen_Where_1float64_avx512_c2(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, mask_4 uintptr, dst_5 uintptr) (done int64)
+TEXT ·kerngen_Where_1float64_avx512_c2(SB), NOSPLIT, $0-56
+	// line 55 in 2 chains of 32 lanes, peel, masked tail
+	MOVQ $+0, AX
+	MOVQ count_0+0(FP), CX
+	CMPQ CX, $+768
+	JLT  L1
+	MOVQ index_1+8(FP), DX
+	SHLQ $0x03, DX
+	MOVQ dst_5+40(FP), BX
+	MOVQ index_1+8(FP), SI
+	LEAQ (BX)(SI*8), DI
+	MOVQ DI, R8
+	NEGQ R8
+	ANDQ $+63, R8
+	SHRQ $0x03, R8
+	MOVQ $+0, AX
+	CMPQ R8, $+0
+	JLE  L3
 
 	// head
-	MOVBQSX      DL, DI
-	VPBROADCASTB DI, Z0
+	MOVBQSX      R8, R9
+	VPBROADCASTB R9, Z0
 	VMOVDQU64    constants<>+96(SB), Z1
 	VPCMPB       $0x01, Z0, Z1, K1
-	MOVQ         mask_4+32(FP), DI
-	MOVQ         index_1+8(FP), R8
-	ADDQ         DI, R8
-	VMOVDQU64    (R8), Y0
+	MOVQ         mask_4+32(FP), R9
+	MOVQ         SI, R10
+	ADDQ         R9, R10
+	VMOVDQU64    (R10), Y0
 	VPCMPUB      $0x00, constants<>+160(SB), Z0, K2
 	KSHIFTRQ     $0x08, K2, K3
 	KSHIFTRQ     $0x10, K2, K4
 	KSHIFTRQ     $0x08, K4, K5
-	MOVQ         y_3+24(FP), R8
-	MOVQ         AX, R9
-	ADDQ         R8, R9
-	MOVQ         x_2+16(FP), R10
-	MOVQ         AX, R11
+	MOVQ         y_3+24(FP), R10
+	MOVQ         DX, R11
 	ADDQ         R10, R11
-	VMOVDQU64    (R11), Z0
-	VPBLENDMQ    (R9), Z0, K2, Z0
-	VMOVDQU64    64(R11), Z2
-	VPBLENDMQ    64(R9), Z2, K3, Z2
-	VMOVDQU64    128(R11), Z3
-	VPBLENDMQ    128(R9), Z3, K4, Z3
-	VMOVDQU64    192(R11), Z4
-	VPBLENDMQ    192(R9), Z4, K5, Z4
+	MOVQ         x_2+16(FP), R12
+	ADDQ         R12, DX
+	VMOVDQU64    (DX), Z0
+	VPBLENDMQ    (R11), Z0, K2, Z0
+	VMOVDQU64    64(DX), Z2
+	VPBLENDMQ    64(R11), Z2, K3, Z2
+	VMOVDQU64    128(DX), Z3
+	VPBLENDMQ    128(R11), Z3, K4, Z3
+	VMOVDQU64    192(DX), Z4
+	VPBLENDMQ    192(R11), Z4, K5, Z4
 	KSHIFTRQ     $0x08, K1, K2
 	KSHIFTRQ     $0x10, K1, K3
 	KSHIFTRQ     $0x08, K3, K4
-	VMOVDQU64    Z0, K1, (CX)
-	VMOVDQU64    Z2, K2, 64(CX)
-	VMOVDQU64    Z3, K3, 128(CX)
-	VMOVDQU64    Z4, K4, 192(CX)
-	MOVQ         DX, SI
+	VMOVDQU64    Z0, K1, (DI)
+	VMOVDQU64    Z2, K2, 64(DI)
+	VMOVDQU64    Z3, K3, 128(DI)
+	VMOVDQU64    Z4, K4, 192(DI)
+	MOVQ         R8, AX
 
+L3:
 L1:
-	LEAQ    -31(BX), DX
-	MOVQ    x_2+16(FP), DI
-	MOVQ    AX, R8
-	ADDQ    DI, R8
+	LEAQ    -63(CX), DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    index_1+8(FP), SI
+	LEAQ    (BX)(SI*8), BX
 	MOVQ    y_3+24(FP), DI
-	ADDQ    DI, AX
-	MOVQ    mask_4+32(FP), DI
-	MOVQ    index_1+8(FP), R9
-	ADDQ    DI, R9
+	LEAQ    (DI)(SI*8), DI
+	MOVQ    mask_4+32(FP), R8
+	MOVQ    SI, R9
+	ADDQ    R8, R9
+	MOVQ    dst_5+40(FP), R10
+	LEAQ    (R10)(SI*8), R10
 	VPXORQ  X0, X0, X0
-	CMPQ    SI, DX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
-	// 1 chain of 32 lanes
+L6:
+	// 2 chains of 32 lanes
 	// if !mask[i] {
-	VMOVDQU64 (R9)(SI*1), Y1
+	VMOVDQU64 (R9)(AX*1), Y1
 	VPCMPUB   $0x00, Z0, Z1, K1
+	VMOVDQU64 32(R9)(AX*1), Y1
+	VPCMPUB   $0x00, Z0, Z1, K2
 
 	// v = other
-	KSHIFTRQ $0x08, K1, K2
-	KSHIFTRQ $0x10, K1, K3
-	KSHIFTRQ $0x08, K3, K4
+	KSHIFTRQ $0x08, K1, K3
+	KSHIFTRQ $0x10, K1, K4
+	KSHIFTRQ $0x08, K4, K5
 
 	// v, other := x[i], y[i]
-	VMOVDQU64 (R8)(SI*8), Z1
-	VPBLENDMQ (AX)(SI*8), Z1, K1, Z1
-	VMOVDQU64 64(R8)(SI*8), Z2
-	VPBLENDMQ 64(AX)(SI*8), Z2, K2, Z2
-	VMOVDQU64 128(R8)(SI*8), Z3
-	VPBLENDMQ 128(AX)(SI*8), Z3, K3, Z3
-	VMOVDQU64 192(R8)(SI*8), Z4
-	VPBLENDMQ 192(AX)(SI*8), Z4, K4, Z4
+	VMOVDQU64 (BX)(AX*8), Z1
+	VPBLENDMQ (DI)(AX*8), Z1, K1, Z1
+	VMOVDQU64 64(BX)(AX*8), Z2
+	VPBLENDMQ 64(DI)(AX*8), Z2, K3, Z2
+	VMOVDQU64 128(BX)(AX*8), Z3
+	VPBLENDMQ 128(DI)(AX*8), Z3, K4, Z3
+	VMOVDQU64 192(BX)(AX*8), Z4
+	VPBLENDMQ 192(DI)(AX*8), Z4, K5, Z4
+	KSHIFTRQ  $0x08, K2, K1
+	KSHIFTRQ  $0x10, K2, K3
+	KSHIFTRQ  $0x08, K3, K4
+	VMOVDQU64 256(BX)(AX*8), Z5
+	VPBLENDMQ 256(DI)(AX*8), Z5, K2, Z5
+	VMOVDQU64 320(BX)(AX*8), Z6
+	VPBLENDMQ 320(DI)(AX*8), Z6, K1, Z6
+	VMOVDQU64 384(BX)(AX*8), Z7
+	VPBLENDMQ 384(DI)(AX*8), Z7, K3, Z7
+	VMOVDQU64 448(BX)(AX*8), Z8
+	VPBLENDMQ 448(DI)(AX*8), Z8, K4, Z8
 
 	// dst[i] = v
-	VMOVDQU64 Z1, (CX)(SI*8)
-	VMOVDQU64 Z2, 64(CX)(SI*8)
-	VMOVDQU64 Z3, 128(CX)(SI*8)
-	VMOVDQU64 Z4, 192(CX)(SI*8)
-	ADDQ      $+32, SI
-	CMPQ      SI, DX
-	JLT       L4
+	VMOVDQU64 Z1, (R10)(AX*8)
+	VMOVDQU64 Z2, 64(R10)(AX*8)
+	VMOVDQU64 Z3, 128(R10)(AX*8)
+	VMOVDQU64 Z4, 192(R10)(AX*8)
+	VMOVDQU64 Z5, 256(R10)(AX*8)
+	VMOVDQU64 Z6, 320(R10)(AX*8)
+	VMOVDQU64 Z7, 384(R10)(AX*8)
+	VMOVDQU64 Z8, 448(R10)(AX*8)
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
+	JLT       L6
 
-L3:
-	MOVQ SI, DX
-	CMPQ SI, BX
-	JGE  L5
+L5:
+	LEAQ -31(CX), DX
+	CMPQ AX, DX
+	JGE  L7
+
+L8:
+	// 1 chain
+	VMOVDQU64 (R9)(AX*1), Y1
+	VPCMPUB   $0x00, Z0, Z1, K1
+	KSHIFTRQ  $0x08, K1, K2
+	KSHIFTRQ  $0x10, K1, K3
+	KSHIFTRQ  $0x08, K3, K4
+	VMOVDQU64 (BX)(AX*8), Z1
+	VPBLENDMQ (DI)(AX*8), Z1, K1, Z1
+	VMOVDQU64 64(BX)(AX*8), Z2
+	VPBLENDMQ 64(DI)(AX*8), Z2, K2, Z2
+	VMOVDQU64 128(BX)(AX*8), Z3
+	VPBLENDMQ 128(DI)(AX*8), Z3, K3, Z3
+	VMOVDQU64 192(BX)(AX*8), Z4
+	VPBLENDMQ 192(DI)(AX*8), Z4, K4, Z4
+	VMOVDQU64 Z1, (R10)(AX*8)
+	VMOVDQU64 Z2, 64(R10)(AX*8)
+	VMOVDQU64 Z3, 128(R10)(AX*8)
+	VMOVDQU64 Z4, 192(R10)(AX*8)
+	ADDQ      $+32, AX
+	CMPQ      AX, DX
+	JLT       L8
+
+L7:
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	SUBQ         SI, BX
-	MOVQ         $+32, R9
-	CMPQ         BX, R9
-	CMOVQGT      R9, BX
-	MOVBQSX      BL, R9
+	MOVQ         CX, R9
+	SUBQ         AX, R9
+	MOVBQSX      R9, R9
 	VPBROADCASTB R9, Z1
 	VMOVDQU64    constants<>+96(SB), Z2
 	VPCMPB       $0x01, Z1, Z2, K1
 	KSHIFTRQ     $0x08, K1, K2
 	KSHIFTRQ     $0x10, K1, K3
 	KSHIFTRQ     $0x08, K3, K4
-	VMOVDQU64.Z  (R8)(SI*8), K1, Z3
-	VMOVDQU64.Z  64(R8)(SI*8), K2, Z4
-	VMOVDQU64.Z  128(R8)(SI*8), K3, Z5
-	VMOVDQU64.Z  192(R8)(SI*8), K4, Z6
-	VMOVDQU64.Z  (AX)(SI*8), K1, Z7
-	VMOVDQU64.Z  64(AX)(SI*8), K2, Z8
-	VMOVDQU64.Z  128(AX)(SI*8), K3, Z9
-	VMOVDQU64.Z  192(AX)(SI*8), K4, Z10
-	MOVQ         $+4294967295, AX
-	KMOVQ        AX, K5
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z3
+	VMOVDQU64.Z  64(BX)(AX*8), K2, Z4
+	VMOVDQU64.Z  128(BX)(AX*8), K3, Z5
+	VMOVDQU64.Z  192(BX)(AX*8), K4, Z6
+	VMOVDQU64.Z  (DI)(AX*8), K1, Z7
+	VMOVDQU64.Z  64(DI)(AX*8), K2, Z8
+	VMOVDQU64.Z  128(DI)(AX*8), K3, Z9
+	VMOVDQU64.Z  192(DI)(AX*8), K4, Z10
+	MOVQ         $+4294967295, BX
+	KMOVQ        BX, K5
 	VPCMPB       $0x01, Z1, Z2, K5, K5
-	MOVQ         index_1+8(FP), AX
-	ADDQ         SI, AX
-	VMOVDQU8.Z   (DI)(AX*1), K5, Z1
+	ADDQ         AX, SI
+	VMOVDQU8.Z   (R8)(SI*1), K5, Z1
 	VPCMPUB      $0x00, Z0, Z1, K5
 	VPBLENDMQ    Z7, Z3, K5, Z0
-	VMOVDQU64    Z0, K1, (CX)(SI*8)
+	VMOVDQU64    Z0, K1, (R10)(AX*8)
 	KSHIFTRQ     $0x08, K5, K1
 	KSHIFTRQ     $0x10, K5, K5
 	VPBLENDMQ    Z8, Z4, K1, Z0
 	KSHIFTRQ     $0x08, K5, K1
 	VPBLENDMQ    Z9, Z5, K5, Z1
 	VPBLENDMQ    Z10, Z6, K1, Z2
-	VMOVDQU64    Z0, K2, 64(CX)(SI*8)
-	VMOVDQU64    Z1, K3, 128(CX)(SI*8)
-	VMOVDQU64    Z2, K4, 192(CX)(SI*8)
-	LEAQ         (SI)(BX*1), DX
+	VMOVDQU64    Z0, K2, 64(R10)(AX*8)
+	VMOVDQU64    Z1, K3, 128(R10)(AX*8)
+	VMOVDQU64    Z2, K4, 192(R10)(AX*8)
+	MOVQ         CX, DX
 
-L5:
+L9:
 	MOVQ DX, done+48(FP)
 	VZEROUPPER
 	RET
@@ -3441,17 +3086,11 @@ L5:
 TEXT ·kerngen_Where_1float64_avx2_c1(SB), NOSPLIT, $0-56
 	// line 55 in 1 chain of 16 lanes, peel, early tail
 	MOVQ      count_0+0(FP), AX
-	CMPQ      AX, $+16
-	SETLT     CL
-	MOVBLZX   CL, CX
-	MOVQ      $+0, DX
-	CMPQ      AX, $+16
-	JLT       L1
-	MOVQ      mask_4+32(FP), BX
-	MOVQ      index_1+8(FP), SI
-	ADDQ      BX, SI
-	LEAQ      -16(AX), DI
-	VMOVDQU   (SI)(DI*1), X0
+	ADDQ      $-16, AX
+	MOVQ      index_1+8(FP), CX
+	ADDQ      AX, CX
+	MOVQ      mask_4+32(FP), DX
+	VMOVDQU   (DX)(CX*1), X0
 	VPCMPEQB  constants<>+384(SB), Y0, Y0
 	VPMOVSXBQ X0, Y1
 	VPSRLDQ   $0x04, X0, X2
@@ -3460,23 +3099,38 @@ TEXT ·kerngen_Where_1float64_avx2_c1(SB), NOSPLIT, $0-56
 	VPMOVSXBQ X3, Y3
 	VPSRLDQ   $0x0c, X0, X0
 	VPMOVSXBQ X0, Y0
-	MOVQ      index_1+8(FP), R8
-	SHLQ      $0x03, R8
-	MOVQ      y_3+24(FP), R9
-	MOVQ      R8, R10
-	ADDQ      R9, R10
-	MOVQ      x_2+16(FP), R11
-	MOVQ      R8, R12
-	ADDQ      R11, R12
-	VMOVDQU   (R12)(DI*8), Y4
-	VBLENDVPD Y1, (R10)(DI*8), Y4, Y1
-	VMOVDQU   32(R12)(DI*8), Y4
-	VBLENDVPD Y2, 32(R10)(DI*8), Y4, Y2
-	VMOVDQU   64(R12)(DI*8), Y4
-	VBLENDVPD Y3, 64(R10)(DI*8), Y4, Y3
-	VMOVDQU   96(R12)(DI*8), Y4
-	VBLENDVPD Y0, 96(R10)(DI*8), Y4, Y0
-	VMOVDQU   (SI), X4
+	MOVQ      y_3+24(FP), CX
+	MOVQ      index_1+8(FP), BX
+	LEAQ      (CX)(BX*8), CX
+	MOVQ      x_2+16(FP), SI
+	LEAQ      (SI)(BX*8), SI
+	VMOVDQU   (SI)(AX*8), Y4
+	VBLENDVPD Y1, (CX)(AX*8), Y4, Y1
+	VMOVDQU   32(SI)(AX*8), Y4
+	VBLENDVPD Y2, 32(CX)(AX*8), Y4, Y2
+	VMOVDQU   64(SI)(AX*8), Y4
+	VBLENDVPD Y3, 64(CX)(AX*8), Y4, Y3
+	VMOVDQU   96(SI)(AX*8), Y4
+	VBLENDVPD Y0, 96(CX)(AX*8), Y4, Y0
+	MOVQ      BX, DI
+	SHLQ      $0x03, DI
+	MOVQ      $+0, R8
+	MOVQ      count_0+0(FP), R9
+	CMPQ      R9, $+384
+	JLT       L1
+	MOVQ      dst_5+40(FP), R10
+	ADDQ      R10, DI
+	MOVQ      DI, R11
+	NEGQ      R11
+	ANDQ      $+31, R11
+	SHRQ      $0x03, R11
+	MOVQ      $+0, R8
+	CMPQ      R11, $+0
+	JLE       L3
+
+	// head
+	LEAQ      (BX)(DX*1), R12
+	VMOVDQU   (R12), X4
 	VPCMPEQB  constants<>+384(SB), Y4, Y4
 	VPMOVSXBQ X4, Y5
 	VPSRLDQ   $0x04, X4, X6
@@ -3485,183 +3139,92 @@ TEXT ·kerngen_Where_1float64_avx2_c1(SB), NOSPLIT, $0-56
 	VPMOVSXBQ X7, Y7
 	VPSRLDQ   $0x0c, X4, X4
 	VPMOVSXBQ X4, Y4
-	MOVQ      index_1+8(FP), R13
-	VMOVDQU   (R11)(R13*8), Y8
-	VBLENDVPD Y5, (R9)(R13*8), Y8, Y5
-	VMOVDQU   32(R11)(R13*8), Y8
-	VBLENDVPD Y6, 32(R9)(R13*8), Y8, Y6
-	VMOVDQU   64(R11)(R13*8), Y8
-	VBLENDVPD Y7, 64(R9)(R13*8), Y8, Y7
-	VMOVDQU   96(R11)(R13*8), Y8
-	VBLENDVPD Y4, 96(R9)(R13*8), Y8, Y4
-	LEAQ      -1(AX), R14
-	MOVQ      dst_5+40(FP), DX
-	ADDQ      DX, R8
-	MOVQ      R8, R11
-	NEGQ      R11
-	ANDQ      $+31, R11
-	SHRQ      $0x03, R11
-	MOVQ      $+0, R9
-	CMPQ      R14, $+384
-	CMOVQLT   R9, R11
-	VPXOR     X8, X8, X8
-	CMPQ      R11, DI
-	JGE       L3
-	NOP
-	PCALIGN   $0x20
-
-L4:
-	// 1 chain of 16 lanes
-	// if !mask[i] {
-	VMOVDQU  (SI)(R11*1), X9
-	VPCMPEQB Y8, Y9, Y9
-
-	// v = other
-	VPMOVSXBQ X9, Y10
-	VPSRLDQ   $0x04, X9, X11
+	VMOVDQU   (SI), Y8
+	VBLENDVPD Y5, (CX), Y8, Y5
+	VMOVDQU   32(SI), Y8
+	VBLENDVPD Y6, 32(CX), Y8, Y6
+	VMOVDQU   64(SI), Y8
+	VBLENDVPD Y7, 64(CX), Y8, Y7
+	VMOVDQU   96(SI), Y8
+	VBLENDVPD Y4, 96(CX), Y8, Y4
+	VMOVDQU   (R12)(R11*1), X8
+	VPCMPEQB  constants<>+384(SB), Y8, Y8
+	VPMOVSXBQ X8, Y9
+	VPSRLDQ   $0x04, X8, X10
+	VPMOVSXBQ X10, Y10
+	VPSRLDQ   $0x08, X8, X11
 	VPMOVSXBQ X11, Y11
-	VPSRLDQ   $0x08, X9, X12
-	VPMOVSXBQ X12, Y12
-	VPSRLDQ   $0x0c, X9, X9
-	VPMOVSXBQ X9, Y9
-
-	// v, other := x[i], y[i]
-	VMOVDQU   (R12)(R11*8), Y13
-	VBLENDVPD Y10, (R10)(R11*8), Y13, Y10
-	VMOVDQU   32(R12)(R11*8), Y13
-	VBLENDVPD Y11, 32(R10)(R11*8), Y13, Y11
-	VMOVDQU   64(R12)(R11*8), Y13
-	VBLENDVPD Y12, 64(R10)(R11*8), Y13, Y12
-	VMOVDQU   96(R12)(R11*8), Y13
-	VBLENDVPD Y9, 96(R10)(R11*8), Y13, Y9
-
-	// dst[i] = v
-	VMOVDQU Y10, (R8)(R11*8)
-	VMOVDQU Y11, 32(R8)(R11*8)
-	VMOVDQU Y12, 64(R8)(R11*8)
-	VMOVDQU Y9, 96(R8)(R11*8)
-	ADDQ    $+16, R11
-	CMPQ    R11, DI
-	JLT     L4
+	VPSRLDQ   $0x0c, X8, X8
+	VPMOVSXBQ X8, Y8
+	VMOVDQU   (SI)(R11*8), Y12
+	VBLENDVPD Y9, (CX)(R11*8), Y12, Y9
+	VMOVDQU   32(SI)(R11*8), Y12
+	VBLENDVPD Y10, 32(CX)(R11*8), Y12, Y10
+	VMOVDQU   64(SI)(R11*8), Y12
+	VBLENDVPD Y11, 64(CX)(R11*8), Y12, Y11
+	VMOVDQU   96(SI)(R11*8), Y12
+	VBLENDVPD Y8, 96(CX)(R11*8), Y12, Y8
+	VMOVDQU   Y5, (DI)
+	VMOVDQU   Y6, 32(DI)
+	VMOVDQU   Y7, 64(DI)
+	VMOVDQU   Y4, 96(DI)
+	VMOVDQU   Y9, (DI)(R11*8)
+	VMOVDQU   Y10, 32(DI)(R11*8)
+	VMOVDQU   Y11, 64(DI)(R11*8)
+	VMOVDQU   Y8, 96(DI)(R11*8)
+	LEAQ      16(R11), R8
 
 L3:
-	VMOVDQU Y1, (R8)(DI*8)
-	VMOVDQU Y2, 32(R8)(DI*8)
-	VMOVDQU Y3, 64(R8)(DI*8)
-	VMOVDQU Y0, 96(R8)(DI*8)
-	VMOVDQU Y5, (DX)(R13*8)
-	VMOVDQU Y6, 32(DX)(R13*8)
-	VMOVDQU Y7, 64(DX)(R13*8)
-	VMOVDQU Y4, 96(DX)(R13*8)
-	MOVQ    AX, DX
-
 L1:
-	CMPQ    AX, $+8
-	SETGE   BL
-	MOVBLZX BL, BX
-	ANDQ    BX, CX
-	MOVQ    DX, BX
-	TESTQ   CX, CX
-	JEQ     L5
-
-	// too short for whole vectors
-	MOVQ         mask_4+32(FP), CX
-	MOVQ         index_1+8(FP), SI
-	ADDQ         CX, SI
-	LEAQ         -8(AX), DI
-	VPBROADCASTQ (SI)(DI*1), Y0
-	VPCMPEQB     constants<>+384(SB), Y0, Y0
-	VPMOVSXBQ    X0, Y1
-	VPSRLDQ      $0x04, X0, X0
-	VPMOVSXBQ    X0, Y0
-	MOVQ         index_1+8(FP), R8
-	SHLQ         $0x03, R8
-	MOVQ         y_3+24(FP), R9
-	MOVQ         R8, R10
-	ADDQ         R9, R10
-	MOVQ         x_2+16(FP), R11
-	MOVQ         R8, R12
-	ADDQ         R11, R12
-	VMOVDQU      (R12)(DI*8), Y2
-	VBLENDVPD    Y1, (R10)(DI*8), Y2, Y1
-	VMOVDQU      32(R12)(DI*8), Y2
-	VBLENDVPD    Y0, 32(R10)(DI*8), Y2, Y0
-	MOVQ         dst_5+40(FP), R13
-	ADDQ         R13, R8
-	VPXOR        X2, X2, X2
-	CMPQ         DX, DI
-	JGE          L7
+	ADDQ    BX, DX
+	MOVQ    dst_5+40(FP), DI
+	LEAQ    (DI)(BX*8), BX
+	VPXOR   X4, X4, X4
+	CMPQ    R8, AX
+	JGE     L5
 	NOP
-	PCALIGN      $0x20
+	PCALIGN $0x20
 
-L8:
-	// 1 chain of 8 lanes
+L6:
+	// 1 chain of 16 lanes
 	// if !mask[i] {
-	VPBROADCASTQ (SI)(DX*1), Y3
-	VPCMPEQB     Y2, Y3, Y3
+	VMOVDQU  (DX)(R8*1), X5
+	VPCMPEQB Y4, Y5, Y5
 
 	// v = other
-	VPMOVSXBQ X3, Y4
-	VPSRLDQ   $0x04, X3, X3
-	VPMOVSXBQ X3, Y3
+	VPMOVSXBQ X5, Y6
+	VPSRLDQ   $0x04, X5, X7
+	VPMOVSXBQ X7, Y7
+	VPSRLDQ   $0x08, X5, X8
+	VPMOVSXBQ X8, Y8
+	VPSRLDQ   $0x0c, X5, X5
+	VPMOVSXBQ X5, Y5
 
 	// v, other := x[i], y[i]
-	VMOVDQU   (R12)(DX*8), Y5
-	VBLENDVPD Y4, (R10)(DX*8), Y5, Y4
-	VMOVDQU   32(R12)(DX*8), Y5
-	VBLENDVPD Y3, 32(R10)(DX*8), Y5, Y3
+	VMOVDQU   (SI)(R8*8), Y9
+	VBLENDVPD Y6, (CX)(R8*8), Y9, Y6
+	VMOVDQU   32(SI)(R8*8), Y9
+	VBLENDVPD Y7, 32(CX)(R8*8), Y9, Y7
+	VMOVDQU   64(SI)(R8*8), Y9
+	VBLENDVPD Y8, 64(CX)(R8*8), Y9, Y8
+	VMOVDQU   96(SI)(R8*8), Y9
+	VBLENDVPD Y5, 96(CX)(R8*8), Y9, Y5
 
 	// dst[i] = v
-	VMOVDQU Y4, (R8)(DX*8)
-	VMOVDQU Y3, 32(R8)(DX*8)
-	ADDQ    $+8, DX
-	CMPQ    DX, DI
-	JLT     L8
-
-L7:
-	VMOVDQU Y1, (R8)(DI*8)
-	VMOVDQU Y0, 32(R8)(DI*8)
-	MOVQ    AX, BX
+	VMOVDQU Y6, (BX)(R8*8)
+	VMOVDQU Y7, 32(BX)(R8*8)
+	VMOVDQU Y8, 64(BX)(R8*8)
+	VMOVDQU Y5, 96(BX)(R8*8)
+	ADDQ    $+16, R8
+	CMPQ    R8, AX
+	JLT     L6
 
 L5:
-	MOVQ    $+0, CX
-	CMPQ    AX, $+8
-	CMOVQGE CX, AX
-	MOVQ    index_1+8(FP), CX
-	SHLQ    $0x03, CX
-	MOVQ    x_2+16(FP), DX
-	MOVQ    CX, SI
-	ADDQ    DX, SI
-	MOVQ    y_3+24(FP), DX
-	MOVQ    CX, DI
-	ADDQ    DX, DI
-	MOVQ    mask_4+32(FP), DX
-	MOVQ    index_1+8(FP), R8
-	ADDQ    DX, R8
-	MOVQ    dst_5+40(FP), DX
-	ADDQ    DX, CX
-	CMPQ    BX, AX
-	JGE     L9
-
-L10:
-	// one at a time
-	MOVBQZX      (R8)(BX*1), DX
-	CMPQ         DX, $+0
-	SETEQ        DL
-	MOVBLZX      DL, DX
-	NEGQ         DX
-	VMOVQ        DX, X0
-	VPBROADCASTQ X0, Y0
-	VPBROADCASTQ (DI)(BX*8), Y1
-	VPBROADCASTQ (SI)(BX*8), Y2
-	VBLENDVPD    Y0, Y1, Y2, Y0
-	VMOVQ        X0, (CX)(BX*8)
-	ADDQ         $+1, BX
-	CMPQ         BX, AX
-	JLT          L10
-
-L9:
-	MOVQ BX, done+48(FP)
+	VMOVDQU Y1, (BX)(AX*8)
+	VMOVDQU Y2, 32(BX)(AX*8)
+	VMOVDQU Y3, 64(BX)(AX*8)
+	VMOVDQU Y0, 96(BX)(AX*8)
+	MOVQ    R9, done+48(FP)
 	VZEROUPPER
 	RET
 
@@ -3673,15 +3236,14 @@ TEXT ·kerngen_Compress_1float32_avx512_c2(SB), NOSPLIT, $0-64
 	MOVQ    mask_3+24(FP), CX
 	MOVQ    index_2+16(FP), DX
 	ADDQ    CX, DX
-	MOVQ    index_2+16(FP), BX
-	SHLQ    $0x02, BX
-	MOVQ    x_4+32(FP), SI
-	ADDQ    SI, BX
-	MOVQ    $+0, DI
-	MOVQ    n_1+8(FP), R8
-	MOVQ    dst_5+40(FP), SI
+	MOVQ    x_4+32(FP), BX
+	MOVQ    index_2+16(FP), SI
+	LEAQ    (BX)(SI*4), BX
+	MOVQ    $+0, R8
+	MOVQ    n_1+8(FP), R9
+	MOVQ    dst_5+40(FP), DI
 	VPXORQ  X0, X0, X0
-	CMPQ    DI, AX
+	CMPQ    R8, AX
 	JGE     L1
 	NOP
 	PCALIGN $0x20
@@ -3689,107 +3251,100 @@ TEXT ·kerngen_Compress_1float32_avx512_c2(SB), NOSPLIT, $0-64
 L2:
 	// 2 chains of 64 lanes
 	// if mask[i] {
-	VMOVDQU64 (DX)(DI*1), Z1
+	VMOVDQU64 (DX)(R8*1), Z1
 	VPCMPUB   $0x04, Z0, Z1, K1
-	VMOVDQU64 64(DX)(DI*1), Z1
+	VMOVDQU64 64(DX)(R8*1), Z1
 	VPCMPUB   $0x04, Z0, Z1, K2
 
 	// dst[n] = x[i]
-	KMOVQ       K1, R9
-	POPCNTQ     R9, R9
-	ADDQ        R8, R9
-	KMOVQ       K2, R10
+	KMOVQ       K1, R10
 	POPCNTQ     R10, R10
-	LEAQ        (R9)(R10*1), R10
-	VMOVDQU64   (SI)(R10*4), Z1
-	VMOVDQU64   64(SI)(R10*4), Z2
-	VMOVDQU64   128(SI)(R10*4), Z3
-	VMOVDQU64   192(SI)(R10*4), Z4
+	ADDQ        R9, R10
+	KMOVQ       K2, R11
+	POPCNTQ     R11, R11
+	LEAQ        (R10)(R11*1), R11
+	VMOVDQU64   (DI)(R11*4), Z1
+	VMOVDQU64   64(DI)(R11*4), Z2
+	VMOVDQU64   128(DI)(R11*4), Z3
+	VMOVDQU64   192(DI)(R11*4), Z4
 	KSHIFTRQ    $0x10, K1, K3
 	KSHIFTRQ    $0x20, K1, K4
 	KSHIFTRQ    $0x30, K1, K5
-	KMOVW       K1, R11
-	POPCNTQ     R11, R11
-	VMOVDQU64   (BX)(DI*4), Z5
+	KMOVW       K1, R12
+	POPCNTQ     R12, R12
+	VMOVDQU64   (BX)(R8*4), Z5
 	VPCOMPRESSD Z5, K1, Z5
-	VMOVDQU64   64(BX)(DI*4), Z6
-	VMOVDQU64   128(BX)(DI*4), Z7
-	VMOVDQU64   192(BX)(DI*4), Z8
-	VMOVDQU64   256(BX)(DI*4), Z9
-	VMOVDQU64   320(BX)(DI*4), Z10
-	VMOVDQU64   384(BX)(DI*4), Z11
-	VMOVDQU64   448(BX)(DI*4), Z12
-	VMOVDQU64   Z5, (SI)(R8*4)
-	MOVQ        R11, R12
-	SHLQ        $0x02, R12
-	SHLQ        $0x02, R8
-	ADDQ        R8, R12
-	KMOVW       K3, R13
-	POPCNTQ     R13, R13
-	VPCOMPRESSD Z6, K3, Z6
-	ADDQ        SI, R8
-	VMOVDQU64   Z6, (R8)(R11*4)
-	MOVQ        R13, R11
-	SHLQ        $0x02, R11
-	ADDQ        R12, R11
-	KMOVW       K4, R14
+	VMOVDQU64   64(BX)(R8*4), Z6
+	VMOVDQU64   128(BX)(R8*4), Z7
+	VMOVDQU64   192(BX)(R8*4), Z8
+	VMOVDQU64   256(BX)(R8*4), Z9
+	VMOVDQU64   320(BX)(R8*4), Z10
+	VMOVDQU64   384(BX)(R8*4), Z11
+	VMOVDQU64   448(BX)(R8*4), Z12
+	VMOVDQU64   Z5, (DI)(R9*4)
+	MOVQ        R12, R13
+	SHLQ        $0x02, R13
+	LEAQ        (R13)(R9*4), R13
+	KMOVW       K3, R14
 	POPCNTQ     R14, R14
+	VPCOMPRESSD Z6, K3, Z6
+	LEAQ        (DI)(R9*4), R9
+	VMOVDQU64   Z6, (R9)(R12*4)
+	LEAQ        (R13)(R14*4), R12
+	KMOVW       K4, R9
+	POPCNTQ     R9, R9
 	VPCOMPRESSD Z7, K4, Z7
-	ADDQ        SI, R12
-	VMOVDQU64   Z7, (R12)(R13*4)
+	ADDQ        DI, R13
+	VMOVDQU64   Z7, (R13)(R14*4)
 	VPCOMPRESSD Z8, K5, Z8
-	ADDQ        SI, R11
-	VMOVDQU64   Z8, (R11)(R14*4)
-	MOVQ        R9, R11
-	SHLQ        $0x02, R11
+	ADDQ        DI, R12
+	VMOVDQU64   Z8, (R12)(R9*4)
 	KSHIFTRQ    $0x10, K2, K1
 	KSHIFTRQ    $0x20, K2, K3
 	KSHIFTRQ    $0x30, K2, K4
 	KMOVW       K2, R12
 	POPCNTQ     R12, R12
 	VPCOMPRESSD Z9, K2, Z9
-	VMOVDQU64   Z9, (SI)(R9*4)
-	MOVQ        R12, R9
-	SHLQ        $0x02, R9
-	ADDQ        R11, R9
-	KMOVW       K1, R13
-	POPCNTQ     R13, R13
+	VMOVDQU64   Z9, (DI)(R10*4)
+	MOVQ        R12, R13
+	SHLQ        $0x02, R13
+	LEAQ        (R13)(R10*4), R13
+	KMOVW       K1, R14
+	POPCNTQ     R14, R14
 	VPCOMPRESSD Z10, K1, Z10
-	ADDQ        SI, R11
-	VMOVDQU64   Z10, (R11)(R12*4)
-	MOVQ        R13, R11
-	SHLQ        $0x02, R11
-	ADDQ        R9, R11
+	LEAQ        (DI)(R10*4), R10
+	VMOVDQU64   Z10, (R10)(R12*4)
+	LEAQ        (R13)(R14*4), R10
 	KMOVW       K3, R12
 	POPCNTQ     R12, R12
 	VPCOMPRESSD Z11, K3, Z11
-	ADDQ        SI, R9
-	VMOVDQU64   Z11, (R9)(R13*4)
+	ADDQ        DI, R13
+	VMOVDQU64   Z11, (R13)(R14*4)
 	VPCOMPRESSD Z12, K4, Z12
-	ADDQ        SI, R11
-	VMOVDQU64   Z12, (R11)(R12*4)
-	VMOVDQU64   Z1, (SI)(R10*4)
-	VMOVDQU64   Z2, 64(SI)(R10*4)
-	VMOVDQU64   Z3, 128(SI)(R10*4)
-	VMOVDQU64   Z4, 192(SI)(R10*4)
-	ADDQ        $+128, DI
-	MOVQ        R10, R8
-	CMPQ        DI, AX
+	ADDQ        DI, R10
+	VMOVDQU64   Z12, (R10)(R12*4)
+	VMOVDQU64   Z1, (DI)(R11*4)
+	VMOVDQU64   Z2, 64(DI)(R11*4)
+	VMOVDQU64   Z3, 128(DI)(R11*4)
+	VMOVDQU64   Z4, 192(DI)(R11*4)
+	ADDQ        $+128, R8
+	MOVQ        R11, R9
+	CMPQ        R8, AX
 	JLT         L2
 
 L1:
 	MOVQ      count_0+0(FP), AX
 	ADDQ      $-63, AX
 	VMOVDQU64 constants<>+416(SB), Z1
-	CMPQ      DI, AX
+	CMPQ      R8, AX
 	JGE       L3
 
 L4:
 	// 1 chain
-	VMOVDQU64    (DX)(DI*1), Z2
+	VMOVDQU64    (DX)(R8*1), Z2
 	VPCMPUB      $0x04, Z0, Z2, K1
-	KMOVQ        K1, R9
-	POPCNTQ      R9, R9
+	KMOVQ        K1, CX
+	POPCNTQ      CX, CX
 	KSHIFTRQ     $0x10, K1, K2
 	KSHIFTRQ     $0x20, K1, K3
 	KSHIFTRQ     $0x30, K1, K4
@@ -3798,159 +3353,144 @@ L4:
 	MOVLQSX      R10, R11
 	VPBROADCASTD R11, Z2
 	VPCMPD       $0x01, Z2, Z1, K5
-	VMOVDQU64    (BX)(DI*4), Z2
+	VMOVDQU64    (BX)(R8*4), Z2
 	VPCOMPRESSD  Z2, K1, Z2
-	VMOVDQU64    64(BX)(DI*4), Z3
-	VMOVDQU64    128(BX)(DI*4), Z4
-	VMOVDQU64    192(BX)(DI*4), Z5
-	VMOVDQU32    Z2, K5, (SI)(R8*4)
+	VMOVDQU64    64(BX)(R8*4), Z3
+	VMOVDQU64    128(BX)(R8*4), Z4
+	VMOVDQU64    192(BX)(R8*4), Z5
+	VMOVDQU32    Z2, K5, (DI)(R9*4)
 	MOVQ         R10, R11
 	SHLQ         $0x02, R11
-	MOVQ         R8, R12
-	SHLQ         $0x02, R12
-	ADDQ         R12, R11
-	KMOVW        K2, R13
+	LEAQ         (R11)(R9*4), R11
+	KMOVW        K2, R12
+	POPCNTQ      R12, R12
+	MOVLQSX      R12, R13
+	VPBROADCASTD R13, Z2
+	VPCMPD       $0x01, Z2, Z1, K1
+	VPCOMPRESSD  Z3, K2, Z3
+	LEAQ         (DI)(R9*4), R13
+	VMOVDQU32    Z3, K1, (R13)(R10*4)
+	LEAQ         (R11)(R12*4), R10
+	KMOVW        K3, R13
 	POPCNTQ      R13, R13
 	MOVLQSX      R13, R14
 	VPBROADCASTD R14, Z2
 	VPCMPD       $0x01, Z2, Z1, K1
-	VPCOMPRESSD  Z3, K2, Z3
-	ADDQ         SI, R12
-	VMOVDQU32    Z3, K1, (R12)(R10*4)
-	MOVQ         R13, R10
-	SHLQ         $0x02, R10
-	ADDQ         R11, R10
-	KMOVW        K3, R12
-	POPCNTQ      R12, R12
-	MOVLQSX      R12, R14
-	VPBROADCASTD R14, Z2
-	VPCMPD       $0x01, Z2, Z1, K1
 	VPCOMPRESSD  Z4, K3, Z4
-	ADDQ         SI, R11
-	VMOVDQU32    Z4, K1, (R11)(R13*4)
+	ADDQ         DI, R11
+	VMOVDQU32    Z4, K1, (R11)(R12*4)
 	KMOVW        K4, R11
 	POPCNTQ      R11, R11
 	MOVLQSX      R11, R11
 	VPBROADCASTD R11, Z2
 	VPCMPD       $0x01, Z2, Z1, K1
 	VPCOMPRESSD  Z5, K4, Z5
-	ADDQ         SI, R10
-	VMOVDQU32    Z5, K1, (R10)(R12*4)
-	ADDQ         R9, R8
-	ADDQ         $+64, DI
-	CMPQ         DI, AX
+	ADDQ         DI, R10
+	VMOVDQU32    Z5, K1, (R10)(R13*4)
+	ADDQ         CX, R9
+	ADDQ         $+64, R8
+	CMPQ         R8, AX
 	JLT          L4
 
 L3:
-	MOVQ DI, AX
-	MOVQ R8, DX
-	MOVQ count_0+0(FP), R9
-	CMPQ DI, R9
+	MOVQ R8, AX
+	MOVQ R9, CX
+	MOVQ count_0+0(FP), DX
+	CMPQ R8, DX
 	JGE  L5
 
 	// tail
-	SUBQ         DI, R9
-	MOVQ         $+64, R10
-	CMPQ         R9, R10
-	CMOVQGT      R10, R9
-	MOVBQSX      R9, R10
+	MOVQ         DX, R10
+	SUBQ         R8, R10
+	MOVBQSX      R10, R10
 	VPBROADCASTB R10, Z2
 	VMOVDQU64    constants<>+0(SB), Z3
 	VPCMPB       $0x01, Z2, Z3, K1
-	MOVQ         index_2+16(FP), R10
-	ADDQ         DI, R10
-	VMOVDQU8.Z   (CX)(R10*1), K1, Z2
+	ADDQ         R8, SI
+	MOVQ         mask_3+24(FP), R10
+	VMOVDQU8.Z   (R10)(SI*1), K1, Z2
 	VPCMPUB      $0x04, Z0, Z2, K1, K2
 	KSHIFTRQ     $0x10, K1, K3
 	KSHIFTRQ     $0x20, K1, K4
 	KSHIFTRQ     $0x30, K1, K5
-	VMOVDQU32.Z  (BX)(DI*4), K1, Z0
-	VMOVDQU32.Z  64(BX)(DI*4), K3, Z2
-	VMOVDQU32.Z  128(BX)(DI*4), K4, Z3
-	VMOVDQU32.Z  192(BX)(DI*4), K5, Z4
-	KMOVQ        K2, CX
-	POPCNTQ      CX, CX
+	VMOVDQU32.Z  (BX)(R8*4), K1, Z0
+	VMOVDQU32.Z  64(BX)(R8*4), K3, Z2
+	VMOVDQU32.Z  128(BX)(R8*4), K4, Z3
+	VMOVDQU32.Z  192(BX)(R8*4), K5, Z4
+	KMOVQ        K2, BX
+	POPCNTQ      BX, BX
 	KSHIFTRQ     $0x10, K2, K1
 	KSHIFTRQ     $0x20, K2, K3
 	KSHIFTRQ     $0x30, K2, K4
-	KMOVW        K2, BX
-	POPCNTQ      BX, BX
-	MOVLQSX      BX, R10
-	VPBROADCASTD R10, Z5
+	KMOVW        K2, SI
+	POPCNTQ      SI, SI
+	MOVLQSX      SI, R8
+	VPBROADCASTD R8, Z5
 	VPCMPD       $0x01, Z5, Z1, K5
 	VPCOMPRESSD  Z0, K2, Z0
-	VMOVDQU32    Z0, K5, (SI)(R8*4)
-	MOVQ         BX, R10
-	SHLQ         $0x02, R10
-	MOVQ         R8, R11
-	SHLQ         $0x02, R11
-	ADDQ         R11, R10
-	KMOVW        K1, R12
-	POPCNTQ      R12, R12
-	MOVLQSX      R12, R13
-	VPBROADCASTD R13, Z0
+	VMOVDQU32    Z0, K5, (DI)(R9*4)
+	MOVQ         SI, R8
+	SHLQ         $0x02, R8
+	LEAQ         (R8)(R9*4), R8
+	KMOVW        K1, R10
+	POPCNTQ      R10, R10
+	MOVLQSX      R10, R11
+	VPBROADCASTD R11, Z0
 	VPCMPD       $0x01, Z0, Z1, K2
 	VPCOMPRESSD  Z2, K1, Z2
-	ADDQ         SI, R11
-	VMOVDQU32    Z2, K2, (R11)(BX*4)
-	MOVQ         R12, BX
-	SHLQ         $0x02, BX
-	ADDQ         R10, BX
+	LEAQ         (DI)(R9*4), R11
+	VMOVDQU32    Z2, K2, (R11)(SI*4)
+	LEAQ         (R8)(R10*4), SI
 	KMOVW        K3, R11
 	POPCNTQ      R11, R11
-	MOVLQSX      R11, R13
-	VPBROADCASTD R13, Z0
+	MOVLQSX      R11, R12
+	VPBROADCASTD R12, Z0
 	VPCMPD       $0x01, Z0, Z1, K1
 	VPCOMPRESSD  Z3, K3, Z3
-	ADDQ         SI, R10
-	VMOVDQU32    Z3, K1, (R10)(R12*4)
-	KMOVW        K4, R10
-	POPCNTQ      R10, R10
-	MOVLQSX      R10, R10
-	VPBROADCASTD R10, Z0
+	ADDQ         DI, R8
+	VMOVDQU32    Z3, K1, (R8)(R10*4)
+	KMOVW        K4, R8
+	POPCNTQ      R8, R8
+	MOVLQSX      R8, R8
+	VPBROADCASTD R8, Z0
 	VPCMPD       $0x01, Z0, Z1, K1
 	VPCOMPRESSD  Z4, K4, Z4
-	ADDQ         BX, SI
-	VMOVDQU32    Z4, K1, (SI)(R11*4)
-	LEAQ         (R8)(CX*1), DX
-	LEAQ         (DI)(R9*1), AX
+	ADDQ         SI, DI
+	VMOVDQU32    Z4, K1, (DI)(R11*4)
+	LEAQ         (R9)(BX*1), CX
+	MOVQ         DX, AX
 
 L5:
 	MOVQ AX, done+48(FP)
-	MOVQ DX, carried1+56(FP)
+	MOVQ CX, carried1+56(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Compress_1float32_avx2_c1(count_0 int64, n_1 int64, index_2 int64, mask_3 uintptr, x_4 uintptr, dst_5 uintptr) (done int64, carried1 int64)
-TEXT ·kerngen_Compress_1float32_avx2_c1(SB), $32-64
+TEXT ·kerngen_Compress_1float32_avx2_c1(SB), $16-64
 	// line 69 in 1 chain of 32 lanes, unaligned, overlapped tail
-	MOVQ    count_0+0(FP), AX
-	CMPQ    AX, $+32
-	SETLT   CL
-	MOVBLZX CL, CX
-	MOVQ    CX, 16(SP)
-	MOVQ    $+0, DX
-	MOVQ    n_1+8(FP), BX
-	CMPQ    AX, $+32
+	MOVQ    $+0, AX
+	MOVQ    n_1+8(FP), CX
+	MOVQ    count_0+0(FP), DX
+	CMPQ    DX, $+32
 	JLT     L1
-	LEAQ    -32(AX), SI
-	MOVQ    SI, 8(SP)
-	LEAQ    -63(AX), DI
-	MOVQ    mask_3+24(FP), R8
-	MOVQ    index_2+16(FP), R9
-	ADDQ    R8, R9
-	MOVQ    R9, (SP)
+	LEAQ    -32(DX), BX
+	MOVQ    BX, 8(SP)
+	LEAQ    -63(DX), SI
+	MOVQ    mask_3+24(FP), DI
+	MOVQ    index_2+16(FP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, (SP)
+	MOVQ    x_4+32(FP), R9
 	MOVQ    index_2+16(FP), R10
-	SHLQ    $0x02, R10
-	MOVQ    x_4+32(FP), R11
-	ADDQ    R11, R10
+	LEAQ    (R9)(R10*4), R11
 	MOVQ    $+0, BX
-	MOVQ    n_1+8(FP), SI
-	MOVQ    dst_5+40(FP), CX
-	LEAQ    constants<>+480(SB), DX
+	MOVQ    n_1+8(FP), DI
+	MOVQ    dst_5+40(FP), AX
+	LEAQ    constants<>+480(SB), CX
 	VPXOR   X0, X0, X0
 	VMOVDQU constants<>+320(SB), Y1
-	CMPQ    BX, DI
+	CMPQ    BX, SI
 	JGE     L3
 	NOP
 	PCALIGN $0x20
@@ -3958,17 +3498,17 @@ TEXT ·kerngen_Compress_1float32_avx2_c1(SB), $32-64
 L4:
 	// 1 chain of 32 lanes
 	// if mask[i] {
-	VPCMPEQB (R9)(BX*1), Y0, Y2
+	VPCMPEQB (R8)(BX*1), Y0, Y2
 	VPXOR    Y1, Y2, Y2
 
 	// dst[n] = x[i]
-	VPMOVMSKB    Y2, R8
-	POPCNTQ      R8, R8
-	LEAQ         (SI)(R8*1), R8
-	VMOVDQU      (CX)(R8*4), Y3
-	VMOVDQU      32(CX)(R8*4), Y4
-	VMOVDQU      64(CX)(R8*4), Y5
-	VMOVDQU      96(CX)(R8*4), Y6
+	VPMOVMSKB    Y2, R9
+	POPCNTQ      R9, R9
+	LEAQ         (DI)(R9*1), R9
+	VMOVDQU      (AX)(R9*4), Y3
+	VMOVDQU      32(AX)(R9*4), Y4
+	VMOVDQU      64(AX)(R9*4), Y5
+	VMOVDQU      96(AX)(R9*4), Y6
 	VPMOVSXBD    X2, Y7
 	VPSRLDQ      $0x08, X2, X8
 	VPMOVSXBD    X8, Y8
@@ -3976,51 +3516,48 @@ L4:
 	VPMOVSXBD    X2, Y9
 	VPSRLDQ      $0x08, X2, X2
 	VPMOVSXBD    X2, Y2
-	VMOVMSKPS    Y7, R11
-	POPCNTQ      R11, R12
-	VPMOVZXBD    (DX)(R11*8), Y7
-	VPERMD       (R10)(BX*4), Y7, Y7
-	VMOVDQU      32(R10)(BX*4), Y10
-	VMOVDQU      64(R10)(BX*4), Y11
-	VMOVDQU      96(R10)(BX*4), Y12
-	VMOVDQU      Y7, (CX)(SI*4)
-	MOVQ         R12, R11
-	SHLQ         $0x02, R11
-	SHLQ         $0x02, SI
-	ADDQ         SI, R11
+	VMOVMSKPS    Y7, R10
+	POPCNTQ      R10, R12
+	VPMOVZXBD    (CX)(R10*8), Y7
+	VPERMD       (R11)(BX*4), Y7, Y7
+	VMOVDQU      32(R11)(BX*4), Y10
+	VMOVDQU      64(R11)(BX*4), Y11
+	VMOVDQU      96(R11)(BX*4), Y12
+	VMOVDQU      Y7, (AX)(DI*4)
+	MOVQ         R12, R10
+	SHLQ         $0x02, R10
+	LEAQ         (R10)(DI*4), R10
 	VMOVMSKPS    Y8, R13
 	POPCNTQ      R13, R14
-	VPMOVZXBD    (DX)(R13*8), Y7
+	VPMOVZXBD    (CX)(R13*8), Y7
 	VPERMD       Y10, Y7, Y7
-	ADDQ         CX, SI
-	VMOVDQU      Y7, (SI)(R12*4)
-	MOVQ         R14, R12
-	SHLQ         $0x02, R12
-	ADDQ         R11, R12
+	LEAQ         (AX)(DI*4), R13
+	VMOVDQU      Y7, (R13)(R12*4)
+	LEAQ         (R10)(R14*4), R12
 	VMOVMSKPS    Y9, R13
-	POPCNTQ      R13, SI
-	VPMOVZXBD    (DX)(R13*8), Y7
+	POPCNTQ      R13, DI
+	VPMOVZXBD    (CX)(R13*8), Y7
 	VPERMD       Y11, Y7, Y7
-	ADDQ         CX, R11
-	VMOVDQU      Y7, (R11)(R14*4)
-	VMOVMSKPS    Y2, R11
-	VPMOVZXBD    (DX)(R11*8), Y2
+	ADDQ         AX, R10
+	VMOVDQU      Y7, (R10)(R14*4)
+	VMOVMSKPS    Y2, R10
+	VPMOVZXBD    (CX)(R10*8), Y2
 	VPERMD       Y12, Y2, Y2
-	ADDQ         CX, R12
-	VMOVDQU      Y2, (R12)(SI*4)
-	VMOVDQU      Y3, (CX)(R8*4)
-	VMOVDQU      Y4, 32(CX)(R8*4)
-	VMOVDQU      Y5, 64(CX)(R8*4)
-	VMOVDQU      Y6, 96(CX)(R8*4)
+	ADDQ         AX, R12
+	VMOVDQU      Y2, (R12)(DI*4)
+	VMOVDQU      Y3, (AX)(R9*4)
+	VMOVDQU      Y4, 32(AX)(R9*4)
+	VMOVDQU      Y5, 64(AX)(R9*4)
+	VMOVDQU      Y6, 96(AX)(R9*4)
 	ADDQ         $+32, BX
-	MOVQ         R8, SI
-	CMPQ         BX, DI
+	MOVQ         R9, DI
+	CMPQ         BX, SI
 	JLT          L4
 
 L3:
-	LEAQ    -31(AX), DI
+	LEAQ    -31(DX), SI
 	VMOVDQU constants<>+2528(SB), Y2
-	CMPQ    BX, DI
+	CMPQ    BX, SI
 	JGE     L5
 
 L6:
@@ -4028,8 +3565,8 @@ L6:
 	MOVQ         (SP), AX
 	VPCMPEQB     (AX)(BX*1), Y0, Y3
 	VPXOR        Y1, Y3, Y3
-	VPMOVMSKB    Y3, CX
-	POPCNTQ      CX, CX
+	VPMOVMSKB    Y3, DX
+	POPCNTQ      DX, DX
 	VPMOVSXBD    X3, Y4
 	VPSRLDQ      $0x08, X3, X5
 	VPMOVSXBD    X5, Y5
@@ -4039,65 +3576,61 @@ L6:
 	VPMOVSXBD    X3, Y3
 	VMOVMSKPS    Y4, R8
 	POPCNTQ      R8, R9
-	MOVLQSX      R9, R11
-	VMOVQ        R11, X4
+	MOVLQSX      R9, R10
+	VMOVQ        R10, X4
 	VPBROADCASTD X4, Y4
 	VPCMPGTD     Y2, Y4, Y4
-	VPMOVZXBD    (DX)(R8*8), Y7
-	VPERMD       (R10)(BX*4), Y7, Y7
-	VMOVDQU      32(R10)(BX*4), Y8
-	VMOVDQU      64(R10)(BX*4), Y9
-	VMOVDQU      96(R10)(BX*4), Y10
+	VPMOVZXBD    (CX)(R8*8), Y7
+	VPERMD       (R11)(BX*4), Y7, Y7
+	VMOVDQU      32(R11)(BX*4), Y8
+	VMOVDQU      64(R11)(BX*4), Y9
+	VMOVDQU      96(R11)(BX*4), Y10
 	MOVQ         dst_5+40(FP), R8
-	VPMASKMOVD   Y7, Y4, (R8)(SI*4)
-	MOVQ         R9, R11
-	SHLQ         $0x02, R11
-	MOVQ         SI, R12
-	SHLQ         $0x02, R12
-	ADDQ         R12, R11
-	VMOVMSKPS    Y5, R13
-	POPCNTQ      R13, R14
+	VPMASKMOVD   Y7, Y4, (R8)(DI*4)
+	MOVQ         R9, R10
+	SHLQ         $0x02, R10
+	LEAQ         (R10)(DI*4), R10
+	VMOVMSKPS    Y5, R12
+	POPCNTQ      R12, R13
+	MOVLQSX      R13, R14
+	VMOVQ        R14, X4
+	VPBROADCASTD X4, Y4
+	VPCMPGTD     Y2, Y4, Y4
+	VPMOVZXBD    (CX)(R12*8), Y5
+	VPERMD       Y8, Y5, Y5
+	LEAQ         (R8)(DI*4), R12
+	VPMASKMOVD   Y5, Y4, (R12)(R9*4)
+	LEAQ         (R10)(R13*4), R9
+	VMOVMSKPS    Y6, R12
+	POPCNTQ      R12, R14
 	MOVLQSX      R14, AX
 	VMOVQ        AX, X4
 	VPBROADCASTD X4, Y4
 	VPCMPGTD     Y2, Y4, Y4
-	VPMOVZXBD    (DX)(R13*8), Y5
-	VPERMD       Y8, Y5, Y5
-	ADDQ         R8, R12
-	VPMASKMOVD   Y5, Y4, (R12)(R9*4)
-	MOVQ         R14, AX
-	SHLQ         $0x02, AX
-	ADDQ         R11, AX
-	VMOVMSKPS    Y6, R9
-	POPCNTQ      R9, R12
-	MOVLQSX      R12, R13
-	VMOVQ        R13, X4
-	VPBROADCASTD X4, Y4
-	VPCMPGTD     Y2, Y4, Y4
-	VPMOVZXBD    (DX)(R9*8), Y5
+	VPMOVZXBD    (CX)(R12*8), Y5
 	VPERMD       Y9, Y5, Y5
-	ADDQ         R8, R11
-	VPMASKMOVD   Y5, Y4, (R11)(R14*4)
-	VMOVMSKPS    Y3, R9
-	POPCNTQ      R9, R11
-	MOVLQSX      R11, R11
-	VMOVQ        R11, X3
+	ADDQ         R8, R10
+	VPMASKMOVD   Y5, Y4, (R10)(R13*4)
+	VMOVMSKPS    Y3, AX
+	POPCNTQ      AX, R10
+	MOVLQSX      R10, R10
+	VMOVQ        R10, X3
 	VPBROADCASTD X3, Y3
 	VPCMPGTD     Y2, Y3, Y3
-	VPMOVZXBD    (DX)(R9*8), Y4
+	VPMOVZXBD    (CX)(AX*8), Y4
 	VPERMD       Y10, Y4, Y4
-	ADDQ         R8, AX
-	VPMASKMOVD   Y4, Y3, (AX)(R12*4)
-	ADDQ         CX, SI
+	ADDQ         R8, R9
+	VPMASKMOVD   Y4, Y3, (R9)(R14*4)
+	ADDQ         DX, DI
 	ADDQ         $+32, BX
-	CMPQ         BX, DI
+	CMPQ         BX, SI
 	JLT          L6
 
 L5:
 	MOVQ BX, AX
-	MOVQ SI, CX
-	MOVQ count_0+0(FP), DI
-	CMPQ BX, DI
+	MOVQ DI, DX
+	MOVQ count_0+0(FP), SI
+	CMPQ BX, SI
 	JGE  L7
 
 	// tail
@@ -4123,91 +3656,79 @@ L5:
 	VPSRLDQ      $0x08, X3, X3
 	VPMOVSXBD    X3, Y3
 	VMOVMSKPS    Y4, R9
-	POPCNTQ      R9, R11
-	MOVLQSX      R11, R12
+	POPCNTQ      R9, R10
+	MOVLQSX      R10, R12
 	VMOVQ        R12, X4
 	VPBROADCASTD X4, Y4
 	VPCMPGTD     Y2, Y4, Y4
-	VPMOVZXBD    (DX)(R9*8), Y7
-	VPERMD       (R10)(R8*4), Y7, Y7
-	VMOVDQU      32(R10)(R8*4), Y8
-	VMOVDQU      64(R10)(R8*4), Y9
-	VMOVDQU      96(R10)(R8*4), Y10
+	VPMOVZXBD    (CX)(R9*8), Y7
+	VPERMD       (R11)(R8*4), Y7, Y7
+	VMOVDQU      32(R11)(R8*4), Y8
+	VMOVDQU      64(R11)(R8*4), Y9
+	VMOVDQU      96(R11)(R8*4), Y10
 	MOVQ         dst_5+40(FP), R9
-	VPMASKMOVD   Y7, Y4, (R9)(SI*4)
-	MOVQ         R11, R10
-	SHLQ         $0x02, R10
-	MOVQ         SI, R12
-	SHLQ         $0x02, R12
-	ADDQ         R12, R10
-	VMOVMSKPS    Y5, R13
-	POPCNTQ      R13, R14
+	VPMASKMOVD   Y7, Y4, (R9)(DI*4)
+	MOVQ         R10, R11
+	SHLQ         $0x02, R11
+	LEAQ         (R11)(DI*4), R11
+	VMOVMSKPS    Y5, R12
+	POPCNTQ      R12, R13
+	MOVLQSX      R13, R14
+	VMOVQ        R14, X4
+	VPBROADCASTD X4, Y4
+	VPCMPGTD     Y2, Y4, Y4
+	VPMOVZXBD    (CX)(R12*8), Y5
+	VPERMD       Y8, Y5, Y5
+	LEAQ         (R9)(DI*4), R12
+	VPMASKMOVD   Y5, Y4, (R12)(R10*4)
+	LEAQ         (R11)(R13*4), R10
+	VMOVMSKPS    Y6, R12
+	POPCNTQ      R12, R14
 	MOVLQSX      R14, AX
 	VMOVQ        AX, X4
 	VPBROADCASTD X4, Y4
 	VPCMPGTD     Y2, Y4, Y4
-	VPMOVZXBD    (DX)(R13*8), Y5
-	VPERMD       Y8, Y5, Y5
-	ADDQ         R9, R12
-	VPMASKMOVD   Y5, Y4, (R12)(R11*4)
-	MOVQ         R14, R11
-	SHLQ         $0x02, R11
-	ADDQ         R10, R11
-	VMOVMSKPS    Y6, R12
-	POPCNTQ      R12, R13
-	MOVLQSX      R13, AX
-	VMOVQ        AX, X4
-	VPBROADCASTD X4, Y4
-	VPCMPGTD     Y2, Y4, Y4
-	VPMOVZXBD    (DX)(R12*8), Y5
+	VPMOVZXBD    (CX)(R12*8), Y5
 	VPERMD       Y9, Y5, Y5
-	ADDQ         R9, R10
-	VPMASKMOVD   Y5, Y4, (R10)(R14*4)
-	VMOVMSKPS    Y3, R10
-	POPCNTQ      R10, R12
+	ADDQ         R9, R11
+	VPMASKMOVD   Y5, Y4, (R11)(R13*4)
+	VMOVMSKPS    Y3, R11
+	POPCNTQ      R11, R12
 	MOVLQSX      R12, R12
 	VMOVQ        R12, X3
 	VPBROADCASTD X3, Y3
 	VPCMPGTD     Y2, Y3, Y3
-	VPMOVZXBD    (DX)(R10*8), Y4
+	VPMOVZXBD    (CX)(R11*8), Y4
 	VPERMD       Y10, Y4, Y4
-	ADDQ         R9, R11
-	VPMASKMOVD   Y4, Y3, (R11)(R13*4)
-	LEAQ         (SI)(BX*1), CX
+	ADDQ         R9, R10
+	VPMASKMOVD   Y4, Y3, (R10)(R14*4)
+	LEAQ         (DI)(BX*1), DX
 	LEAQ         32(R8), AX
 
 L7:
-	MOVQ AX, DX
-	MOVQ CX, BX
-	MOVQ DI, AX
-	MOVQ 16(SP), CX
+	MOVQ DX, CX
+	MOVQ SI, DX
 
 L1:
-	CMPQ    AX, $+8
-	SETGE   SI
-	MOVBLZX SI, SI
-	ANDQ    SI, CX
-	MOVQ    DX, SI
-	MOVQ    BX, DI
-	TESTQ   CX, CX
-	JEQ     L9
+	MOVQ AX, BX
+	MOVQ CX, SI
+	CMPQ DX, $+32
+	JGE  L9
 
 	// too short for whole vectors
-	LEAQ    -8(AX), CX
-	MOVQ    CX, 24(SP)
-	LEAQ    -15(AX), R8
+	LEAQ    -8(DX), DI
+	LEAQ    -15(DX), R8
 	MOVQ    mask_3+24(FP), R9
 	MOVQ    index_2+16(FP), R10
 	ADDQ    R9, R10
+	MOVQ    x_4+32(FP), R9
 	MOVQ    index_2+16(FP), R11
-	SHLQ    $0x02, R11
-	MOVQ    x_4+32(FP), R12
-	ADDQ    R12, R11
-	MOVQ    dst_5+40(FP), SI
-	LEAQ    constants<>+480(SB), DI
+	LEAQ    (R9)(R11*4), R9
+	MOVQ    dst_5+40(FP), BX
+	LEAQ    constants<>+480(SB), SI
 	VPXOR   X0, X0, X0
 	VMOVDQU constants<>+320(SB), Y1
-	CMPQ    DX, R8
+	CMPQ    AX, R8
 	JGE     L11
 	NOP
 	PCALIGN $0x20
@@ -4215,133 +3736,97 @@ L1:
 L12:
 	// 1 chain of 8 lanes
 	// if mask[i] {
-	VPBROADCASTQ (R10)(DX*1), Y2
+	VPBROADCASTQ (R10)(AX*1), Y2
 	VPCMPEQB     Y0, Y2, Y2
 	VPXOR        Y1, Y2, Y2
 
 	// dst[n] = x[i]
-	VPMOVMSKB Y2, R13
-	ANDQ      $+255, R13
-	POPCNTQ   R13, R13
-	LEAQ      (BX)(R13*1), R13
-	VMOVDQU   (SI)(R13*4), Y3
+	VPMOVMSKB Y2, R11
+	ANDQ      $+255, R11
+	POPCNTQ   R11, R11
+	LEAQ      (CX)(R11*1), R11
+	VMOVDQU   (BX)(R11*4), Y3
 	VPMOVSXBD X2, Y2
-	VMOVMSKPS Y2, R14
-	VPMOVZXBD (DI)(R14*8), Y2
-	VPERMD    (R11)(DX*4), Y2, Y2
-	VMOVDQU   Y2, (SI)(BX*4)
-	VMOVDQU   Y3, (SI)(R13*4)
-	ADDQ      $+8, DX
-	MOVQ      R13, BX
-	CMPQ      DX, R8
+	VMOVMSKPS Y2, R12
+	VPMOVZXBD (SI)(R12*8), Y2
+	VPERMD    (R9)(AX*4), Y2, Y2
+	VMOVDQU   Y2, (BX)(CX*4)
+	VMOVDQU   Y3, (BX)(R11*4)
+	ADDQ      $+8, AX
+	MOVQ      R11, CX
+	CMPQ      AX, R8
 	JLT       L12
 
 L11:
-	LEAQ    -7(AX), R8
+	LEAQ    -7(DX), R8
 	VMOVDQU constants<>+2528(SB), Y2
-	CMPQ    DX, R8
+	CMPQ    AX, R8
 	JGE     L13
 
 L14:
 	// 1 chain
-	VPBROADCASTQ (R10)(DX*1), Y3
+	VPBROADCASTQ (R10)(AX*1), Y3
 	VPCMPEQB     Y0, Y3, Y3
 	VPXOR        Y1, Y3, Y3
-	VPMOVMSKB    Y3, CX
-	ANDQ         $+255, CX
-	POPCNTQ      CX, CX
+	VPMOVMSKB    Y3, R11
+	ANDQ         $+255, R11
+	POPCNTQ      R11, R11
 	VPMOVSXBD    X3, Y3
-	VMOVMSKPS    Y3, R13
-	POPCNTQ      R13, R14
-	MOVLQSX      R14, R14
-	VMOVQ        R14, X3
+	VMOVMSKPS    Y3, R12
+	POPCNTQ      R12, R13
+	MOVLQSX      R13, R13
+	VMOVQ        R13, X3
 	VPBROADCASTD X3, Y3
 	VPCMPGTD     Y2, Y3, Y3
-	VPMOVZXBD    (DI)(R13*8), Y4
-	VPERMD       (R11)(DX*4), Y4, Y4
-	VPMASKMOVD   Y4, Y3, (SI)(BX*4)
-	ADDQ         CX, BX
-	ADDQ         $+8, DX
-	CMPQ         DX, R8
+	VPMOVZXBD    (SI)(R12*8), Y4
+	VPERMD       (R9)(AX*4), Y4, Y4
+	VPMASKMOVD   Y4, Y3, (BX)(CX*4)
+	ADDQ         R11, CX
+	ADDQ         $+8, AX
+	CMPQ         AX, R8
 	JLT          L14
 
 L13:
-	MOVQ DX, CX
-	MOVQ BX, R8
-	CMPQ DX, AX
+	MOVQ AX, R8
+	MOVQ CX, R11
+	CMPQ AX, DX
 	JGE  L15
 
 	// tail
-	MOVQ         24(SP), R13
-	CMPQ         R13, DX
-	CMOVQGT      DX, R13
-	SUBQ         R13, DX
-	MOVBQSX      DL, DX
-	VMOVQ        DX, X3
+	CMPQ         DI, AX
+	CMOVQGT      AX, DI
+	SUBQ         DI, AX
+	MOVBQSX      AL, AX
+	VMOVQ        AX, X3
 	VPBROADCASTB X3, Y3
 	VPCMPGTB     constants<>+352(SB), Y3, Y3
 	VPXOR        Y1, Y3, Y1
-	VPBROADCASTQ (R10)(R13*1), Y3
+	VPBROADCASTQ (R10)(DI*1), Y3
 	VPCMPEQB     Y0, Y3, Y0
 	VPANDN       Y1, Y0, Y0
-	VPMOVMSKB    Y0, DX
-	ANDQ         $+255, DX
-	POPCNTQ      DX, DX
+	VPMOVMSKB    Y0, AX
+	ANDQ         $+255, AX
+	POPCNTQ      AX, AX
 	VPMOVSXBD    X0, Y0
-	VMOVMSKPS    Y0, R10
-	POPCNTQ      R10, R14
-	MOVLQSX      R14, R14
-	VMOVQ        R14, X0
+	VMOVMSKPS    Y0, DX
+	POPCNTQ      DX, R10
+	MOVLQSX      R10, R10
+	VMOVQ        R10, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     Y2, Y0, Y0
-	VPMOVZXBD    (DI)(R10*8), Y1
-	VPERMD       (R11)(R13*4), Y1, Y1
-	VPMASKMOVD   Y1, Y0, (SI)(BX*4)
-	LEAQ         (BX)(DX*1), R8
-	LEAQ         8(R13), CX
+	VPMOVZXBD    (SI)(DX*8), Y1
+	VPERMD       (R9)(DI*4), Y1, Y1
+	VPMASKMOVD   Y1, Y0, (BX)(CX*4)
+	LEAQ         (CX)(AX*1), R11
+	LEAQ         8(DI), R8
 
 L15:
-	MOVQ CX, SI
-	MOVQ R8, DI
+	MOVQ R8, BX
+	MOVQ R11, SI
 
 L9:
-	MOVQ    $+0, CX
-	CMPQ    AX, $+8
-	CMOVQGE CX, AX
-	MOVQ    mask_3+24(FP), CX
-	MOVQ    index_2+16(FP), DX
-	ADDQ    CX, DX
-	MOVQ    index_2+16(FP), CX
-	SHLQ    $0x02, CX
-	MOVQ    x_4+32(FP), BX
-	ADDQ    BX, CX
-	MOVQ    dst_5+40(FP), BX
-	CMPQ    SI, AX
-	JGE     L17
-
-L18:
-	// one at a time
-	VPBROADCASTD (CX)(SI*4), Y0
-	MOVQ         DI, R8
-	SHLQ         $0x02, R8
-	MOVBQZX      (DX)(SI*1), R9
-	CMPQ         R9, $+0
-	SETNE        R10
-	MOVBLZX      R10, R10
-	ADDQ         R10, DI
-	ADDQ         $+1, SI
-	CMPQ         R9, $+0
-	JEQ          L19
-	ADDQ         BX, R8
-	VMOVD        X0, (R8)
-
-L19:
-	CMPQ SI, AX
-	JLT  L18
-
-L17:
-	MOVQ SI, done+48(FP)
-	MOVQ DI, carried1+56(FP)
+	MOVQ BX, done+48(FP)
+	MOVQ SI, carried1+56(FP)
 	VZEROUPPER
 	RET
 
@@ -4353,13 +3838,12 @@ TEXT ·kerngen_Compress_1float64_avx512_c2(SB), NOSPLIT, $0-64
 	MOVQ    mask_3+24(FP), CX
 	MOVQ    index_2+16(FP), DX
 	ADDQ    CX, DX
-	MOVQ    index_2+16(FP), BX
-	SHLQ    $0x03, BX
-	MOVQ    x_4+32(FP), SI
-	ADDQ    SI, BX
+	MOVQ    x_4+32(FP), BX
+	MOVQ    index_2+16(FP), SI
+	LEAQ    (BX)(SI*8), BX
 	MOVQ    $+0, R8
 	MOVQ    n_1+8(FP), R9
-	MOVQ    dst_5+40(FP), SI
+	MOVQ    dst_5+40(FP), CX
 	MOVQ    $+4294967295, DI
 	VPXORQ  X0, X0, X0
 	CMPQ    R8, AX
@@ -4384,10 +3868,10 @@ L2:
 	ANDQ        DI, R11
 	POPCNTQ     R11, R11
 	LEAQ        (R10)(R11*1), R11
-	VMOVDQU64   (SI)(R11*8), Z1
-	VMOVDQU64   64(SI)(R11*8), Z2
-	VMOVDQU64   128(SI)(R11*8), Z3
-	VMOVDQU64   192(SI)(R11*8), Z4
+	VMOVDQU64   (CX)(R11*8), Z1
+	VMOVDQU64   64(CX)(R11*8), Z2
+	VMOVDQU64   128(CX)(R11*8), Z3
+	VMOVDQU64   192(CX)(R11*8), Z4
 	KSHIFTRQ    $0x08, K1, K3
 	KSHIFTRQ    $0x10, K1, K4
 	KSHIFTRQ    $0x08, K4, K5
@@ -4402,59 +3886,52 @@ L2:
 	VMOVDQU64   320(BX)(R8*8), Z10
 	VMOVDQU64   384(BX)(R8*8), Z11
 	VMOVDQU64   448(BX)(R8*8), Z12
-	VMOVDQU64   Z5, (SI)(R9*8)
+	VMOVDQU64   Z5, (CX)(R9*8)
 	MOVQ        R12, R13
 	SHLQ        $0x03, R13
-	SHLQ        $0x03, R9
-	ADDQ        R9, R13
+	LEAQ        (R13)(R9*8), R13
 	KMOVB       K3, R14
 	POPCNTQ     R14, R14
 	VPCOMPRESSQ Z6, K3, Z6
-	ADDQ        SI, R9
+	LEAQ        (CX)(R9*8), R9
 	VMOVDQU64   Z6, (R9)(R12*8)
-	MOVQ        R14, R12
-	SHLQ        $0x03, R12
-	ADDQ        R13, R12
+	LEAQ        (R13)(R14*8), R12
 	KMOVB       K4, R9
 	POPCNTQ     R9, R9
 	VPCOMPRESSQ Z7, K4, Z7
-	ADDQ        SI, R13
+	ADDQ        CX, R13
 	VMOVDQU64   Z7, (R13)(R14*8)
 	VPCOMPRESSQ Z8, K5, Z8
-	ADDQ        SI, R12
+	ADDQ        CX, R12
 	VMOVDQU64   Z8, (R12)(R9*8)
-	MOVQ        R10, R12
-	SHLQ        $0x03, R12
 	KSHIFTRQ    $0x08, K2, K1
 	KSHIFTRQ    $0x10, K2, K3
 	KSHIFTRQ    $0x08, K3, K4
-	KMOVB       K2, R13
-	POPCNTQ     R13, R13
+	KMOVB       K2, R12
+	POPCNTQ     R12, R12
 	VPCOMPRESSQ Z9, K2, Z9
-	VMOVDQU64   Z9, (SI)(R10*8)
-	MOVQ        R13, R10
-	SHLQ        $0x03, R10
-	ADDQ        R12, R10
+	VMOVDQU64   Z9, (CX)(R10*8)
+	MOVQ        R12, R13
+	SHLQ        $0x03, R13
+	LEAQ        (R13)(R10*8), R13
 	KMOVB       K1, R14
 	POPCNTQ     R14, R14
 	VPCOMPRESSQ Z10, K1, Z10
-	ADDQ        SI, R12
-	VMOVDQU64   Z10, (R12)(R13*8)
-	MOVQ        R14, R12
-	SHLQ        $0x03, R12
-	ADDQ        R10, R12
-	KMOVB       K3, R13
-	POPCNTQ     R13, R13
+	LEAQ        (CX)(R10*8), R10
+	VMOVDQU64   Z10, (R10)(R12*8)
+	LEAQ        (R13)(R14*8), R10
+	KMOVB       K3, R12
+	POPCNTQ     R12, R12
 	VPCOMPRESSQ Z11, K3, Z11
-	ADDQ        SI, R10
-	VMOVDQU64   Z11, (R10)(R14*8)
+	ADDQ        CX, R13
+	VMOVDQU64   Z11, (R13)(R14*8)
 	VPCOMPRESSQ Z12, K4, Z12
-	ADDQ        SI, R12
-	VMOVDQU64   Z12, (R12)(R13*8)
-	VMOVDQU64   Z1, (SI)(R11*8)
-	VMOVDQU64   Z2, 64(SI)(R11*8)
-	VMOVDQU64   Z3, 128(SI)(R11*8)
-	VMOVDQU64   Z4, 192(SI)(R11*8)
+	ADDQ        CX, R10
+	VMOVDQU64   Z12, (R10)(R12*8)
+	VMOVDQU64   Z1, (CX)(R11*8)
+	VMOVDQU64   Z2, 64(CX)(R11*8)
+	VMOVDQU64   Z3, 128(CX)(R11*8)
+	VMOVDQU64   Z4, 192(CX)(R11*8)
 	ADDQ        $+64, R8
 	MOVQ        R11, R9
 	CMPQ        R8, AX
@@ -4486,36 +3963,32 @@ L4:
 	VMOVDQU64    64(BX)(R8*8), Z3
 	VMOVDQU64    128(BX)(R8*8), Z4
 	VMOVDQU64    192(BX)(R8*8), Z5
-	VMOVDQU64    Z2, K5, (SI)(R9*8)
+	VMOVDQU64    Z2, K5, (CX)(R9*8)
 	MOVQ         R11, R12
 	SHLQ         $0x03, R12
-	MOVQ         R9, R13
-	SHLQ         $0x03, R13
-	ADDQ         R13, R12
-	KMOVB        K2, R14
-	POPCNTQ      R14, R14
-	VPBROADCASTQ R14, Z2
-	VPCMPQ       $0x01, Z2, Z1, K1
-	VPCOMPRESSQ  Z3, K2, Z3
-	ADDQ         SI, R13
-	VMOVDQU64    Z3, K1, (R13)(R11*8)
-	MOVQ         R14, R11
-	SHLQ         $0x03, R11
-	ADDQ         R12, R11
-	KMOVB        K3, R13
+	LEAQ         (R12)(R9*8), R12
+	KMOVB        K2, R13
 	POPCNTQ      R13, R13
 	VPBROADCASTQ R13, Z2
 	VPCMPQ       $0x01, Z2, Z1, K1
+	VPCOMPRESSQ  Z3, K2, Z3
+	LEAQ         (CX)(R9*8), R14
+	VMOVDQU64    Z3, K1, (R14)(R11*8)
+	LEAQ         (R12)(R13*8), R11
+	KMOVB        K3, R14
+	POPCNTQ      R14, R14
+	VPBROADCASTQ R14, Z2
+	VPCMPQ       $0x01, Z2, Z1, K1
 	VPCOMPRESSQ  Z4, K3, Z4
-	ADDQ         SI, R12
-	VMOVDQU64    Z4, K1, (R12)(R14*8)
+	ADDQ         CX, R12
+	VMOVDQU64    Z4, K1, (R12)(R13*8)
 	KMOVB        K4, R12
 	POPCNTQ      R12, R12
 	VPBROADCASTQ R12, Z2
 	VPCMPQ       $0x01, Z2, Z1, K1
 	VPCOMPRESSQ  Z5, K4, Z5
-	ADDQ         SI, R11
-	VMOVDQU64    Z5, K1, (R11)(R13*8)
+	ADDQ         CX, R11
+	VMOVDQU64    Z5, K1, (R11)(R14*8)
 	ADDQ         R10, R9
 	ADDQ         $+32, R8
 	CMPQ         R8, AX
@@ -4529,19 +4002,17 @@ L3:
 	JGE  L5
 
 	// tail
-	SUBQ         R8, R10
-	MOVQ         $+32, R11
-	CMPQ         R10, R11
-	CMOVQGT      R11, R10
-	MOVBQSX      R10, R11
+	MOVQ         R10, R11
+	SUBQ         R8, R11
+	MOVBQSX      R11, R11
 	VPBROADCASTB R11, Z2
 	VMOVDQU64    constants<>+96(SB), Z3
 	VPCMPB       $0x01, Z2, Z3, K1
 	KMOVQ        DI, K2
 	VPCMPB       $0x01, Z2, Z3, K2, K2
-	MOVQ         index_2+16(FP), R11
-	ADDQ         R8, R11
-	VMOVDQU8.Z   (CX)(R11*1), K2, Z2
+	ADDQ         R8, SI
+	MOVQ         mask_3+24(FP), R11
+	VMOVDQU8.Z   (R11)(SI*1), K2, Z2
 	VPCMPUB      $0x04, Z0, Z2, K1, K2
 	KSHIFTRQ     $0x08, K1, K3
 	KSHIFTRQ     $0x10, K1, K4
@@ -4550,49 +4021,45 @@ L3:
 	VMOVDQU64.Z  64(BX)(R8*8), K3, Z2
 	VMOVDQU64.Z  128(BX)(R8*8), K4, Z3
 	VMOVDQU64.Z  192(BX)(R8*8), K5, Z4
-	KMOVQ        K2, CX
-	ANDQ         DI, CX
-	POPCNTQ      CX, CX
+	KMOVQ        K2, BX
+	ANDQ         DI, BX
+	POPCNTQ      BX, BX
 	KSHIFTRQ     $0x08, K2, K1
 	KSHIFTRQ     $0x10, K2, K3
 	KSHIFTRQ     $0x08, K3, K4
-	KMOVB        K2, BX
-	POPCNTQ      BX, BX
-	VPBROADCASTQ BX, Z5
+	KMOVB        K2, SI
+	POPCNTQ      SI, SI
+	VPBROADCASTQ SI, Z5
 	VPCMPQ       $0x01, Z5, Z1, K5
 	VPCOMPRESSQ  Z0, K2, Z0
-	VMOVDQU64    Z0, K5, (SI)(R9*8)
-	MOVQ         BX, DI
+	VMOVDQU64    Z0, K5, (CX)(R9*8)
+	MOVQ         SI, DI
 	SHLQ         $0x03, DI
-	MOVQ         R9, R11
-	SHLQ         $0x03, R11
-	ADDQ         R11, DI
-	KMOVB        K1, R12
-	POPCNTQ      R12, R12
-	VPBROADCASTQ R12, Z0
+	LEAQ         (DI)(R9*8), DI
+	KMOVB        K1, R8
+	POPCNTQ      R8, R8
+	VPBROADCASTQ R8, Z0
 	VPCMPQ       $0x01, Z0, Z1, K2
 	VPCOMPRESSQ  Z2, K1, Z2
-	ADDQ         SI, R11
-	VMOVDQU64    Z2, K2, (R11)(BX*8)
-	MOVQ         R12, BX
-	SHLQ         $0x03, BX
-	ADDQ         DI, BX
+	LEAQ         (CX)(R9*8), R11
+	VMOVDQU64    Z2, K2, (R11)(SI*8)
+	LEAQ         (DI)(R8*8), SI
 	KMOVB        K3, R11
 	POPCNTQ      R11, R11
 	VPBROADCASTQ R11, Z0
 	VPCMPQ       $0x01, Z0, Z1, K1
 	VPCOMPRESSQ  Z3, K3, Z3
-	ADDQ         SI, DI
-	VMOVDQU64    Z3, K1, (DI)(R12*8)
+	ADDQ         CX, DI
+	VMOVDQU64    Z3, K1, (DI)(R8*8)
 	KMOVB        K4, DI
 	POPCNTQ      DI, DI
 	VPBROADCASTQ DI, Z0
 	VPCMPQ       $0x01, Z0, Z1, K1
 	VPCOMPRESSQ  Z4, K4, Z4
-	ADDQ         BX, SI
-	VMOVDQU64    Z4, K1, (SI)(R11*8)
-	LEAQ         (R9)(CX*1), DX
-	LEAQ         (R8)(R10*1), AX
+	ADDQ         SI, CX
+	VMOVDQU64    Z4, K1, (CX)(R11*8)
+	LEAQ         (R9)(BX*1), DX
+	MOVQ         R10, AX
 
 L5:
 	MOVQ AX, done+48(FP)
@@ -4601,54 +4068,46 @@ L5:
 	RET
 
 // func kerngen_Compress_1float64_avx2_c1(count_0 int64, n_1 int64, index_2 int64, mask_3 uintptr, x_4 uintptr, dst_5 uintptr) (done int64, carried1 int64)
-TEXT ·kerngen_Compress_1float64_avx2_c1(SB), $24-64
+TEXT ·kerngen_Compress_1float64_avx2_c1(SB), $8-64
 	// line 69 in 1 chain of 16 lanes, unaligned, overlapped tail
 	MOVQ    count_0+0(FP), AX
-	CMPQ    AX, $+16
-	SETLT   CL
-	MOVBLZX CL, CX
-	MOVQ    CX, 8(SP)
-	MOVQ    $+0, DX
-	MOVQ    n_1+8(FP), BX
-	CMPQ    AX, $+16
-	JLT     L1
-	LEAQ    -16(AX), SI
-	MOVQ    SI, (SP)
-	LEAQ    -31(AX), DI
-	MOVQ    mask_3+24(FP), R8
-	MOVQ    index_2+16(FP), R9
-	ADDQ    R8, R9
-	MOVQ    index_2+16(FP), R10
-	SHLQ    $0x03, R10
-	MOVQ    x_4+32(FP), R11
-	ADDQ    R11, R10
-	MOVQ    $+0, BX
-	MOVQ    n_1+8(FP), SI
-	MOVQ    dst_5+40(FP), CX
-	LEAQ    constants<>+480(SB), DX
+	ADDQ    $-16, AX
+	MOVQ    AX, (SP)
+	MOVQ    count_0+0(FP), CX
+	ADDQ    $-31, CX
+	MOVQ    mask_3+24(FP), DX
+	MOVQ    index_2+16(FP), BX
+	ADDQ    DX, BX
+	MOVQ    x_4+32(FP), DX
+	MOVQ    index_2+16(FP), SI
+	LEAQ    (DX)(SI*8), DX
+	MOVQ    $+0, R8
+	MOVQ    n_1+8(FP), R9
+	MOVQ    dst_5+40(FP), SI
+	LEAQ    constants<>+480(SB), DI
 	VPXOR   X0, X0, X0
 	VMOVDQU constants<>+320(SB), Y1
-	CMPQ    BX, DI
-	JGE     L3
+	CMPQ    R8, CX
+	JGE     L1
 	NOP
 	PCALIGN $0x20
 
-L4:
+L2:
 	// 1 chain of 16 lanes
 	// if mask[i] {
-	VMOVDQU  (R9)(BX*1), X2
+	VMOVDQU  (BX)(R8*1), X2
 	VPCMPEQB Y0, Y2, Y2
 	VPXOR    Y1, Y2, Y2
 
 	// dst[n] = x[i]
-	VPMOVMSKB Y2, R8
-	ANDQ      $+65535, R8
-	POPCNTQ   R8, R8
-	LEAQ      (SI)(R8*1), R8
-	VMOVDQU   (CX)(R8*8), Y3
-	VMOVDQU   32(CX)(R8*8), Y4
-	VMOVDQU   64(CX)(R8*8), Y5
-	VMOVDQU   96(CX)(R8*8), Y6
+	VPMOVMSKB Y2, R10
+	ANDQ      $+65535, R10
+	POPCNTQ   R10, R10
+	LEAQ      (R9)(R10*1), R10
+	VMOVDQU   (SI)(R10*8), Y3
+	VMOVDQU   32(SI)(R10*8), Y4
+	VMOVDQU   64(SI)(R10*8), Y5
+	VMOVDQU   96(SI)(R10*8), Y6
 	VPMOVSXBQ X2, Y7
 	VPSRLDQ   $0x04, X2, X8
 	VPMOVSXBQ X8, Y8
@@ -4659,56 +4118,54 @@ L4:
 	VMOVMSKPD Y7, R11
 	POPCNTQ   R11, R11
 	VMOVMSKPS Y7, R12
-	VPMOVZXBD (DX)(R12*8), Y7
-	VPERMD    (R10)(BX*8), Y7, Y7
-	VMOVDQU   32(R10)(BX*8), Y10
-	VMOVDQU   64(R10)(BX*8), Y11
-	VMOVDQU   96(R10)(BX*8), Y12
-	VMOVDQU   Y7, (CX)(SI*8)
+	VPMOVZXBD (DI)(R12*8), Y7
+	VPERMD    (DX)(R8*8), Y7, Y7
+	VMOVDQU   32(DX)(R8*8), Y10
+	VMOVDQU   64(DX)(R8*8), Y11
+	VMOVDQU   96(DX)(R8*8), Y12
+	VMOVDQU   Y7, (SI)(R9*8)
 	MOVQ      R11, R12
 	SHLQ      $0x03, R12
-	SHLQ      $0x03, SI
-	ADDQ      SI, R12
+	LEAQ      (R12)(R9*8), R12
 	VMOVMSKPD Y8, R13
 	POPCNTQ   R13, R13
 	VMOVMSKPS Y8, R14
-	VPMOVZXBD (DX)(R14*8), Y7
+	VPMOVZXBD (DI)(R14*8), Y7
 	VPERMD    Y10, Y7, Y7
-	ADDQ      CX, SI
-	VMOVDQU   Y7, (SI)(R11*8)
-	MOVQ      R13, R11
-	SHLQ      $0x03, R11
-	ADDQ      R12, R11
+	LEAQ      (SI)(R9*8), R14
+	VMOVDQU   Y7, (R14)(R11*8)
+	LEAQ      (R12)(R13*8), R11
 	VMOVMSKPD Y9, R14
 	POPCNTQ   R14, R14
-	VMOVMSKPS Y9, SI
-	VPMOVZXBD (DX)(SI*8), Y7
+	VMOVMSKPS Y9, R9
+	VPMOVZXBD (DI)(R9*8), Y7
 	VPERMD    Y11, Y7, Y7
-	ADDQ      CX, R12
+	ADDQ      SI, R12
 	VMOVDQU   Y7, (R12)(R13*8)
 	VMOVMSKPS Y2, R12
-	VPMOVZXBD (DX)(R12*8), Y2
+	VPMOVZXBD (DI)(R12*8), Y2
 	VPERMD    Y12, Y2, Y2
-	ADDQ      CX, R11
+	ADDQ      SI, R11
 	VMOVDQU   Y2, (R11)(R14*8)
-	VMOVDQU   Y3, (CX)(R8*8)
-	VMOVDQU   Y4, 32(CX)(R8*8)
-	VMOVDQU   Y5, 64(CX)(R8*8)
-	VMOVDQU   Y6, 96(CX)(R8*8)
-	ADDQ      $+16, BX
-	MOVQ      R8, SI
-	CMPQ      BX, DI
-	JLT       L4
+	VMOVDQU   Y3, (SI)(R10*8)
+	VMOVDQU   Y4, 32(SI)(R10*8)
+	VMOVDQU   Y5, 64(SI)(R10*8)
+	VMOVDQU   Y6, 96(SI)(R10*8)
+	ADDQ      $+16, R8
+	MOVQ      R10, R9
+	CMPQ      R8, CX
+	JLT       L2
 
-L3:
-	LEAQ    -15(AX), DI
+L1:
+	MOVQ    count_0+0(FP), CX
+	ADDQ    $-15, CX
 	VMOVDQU constants<>+2624(SB), Y2
-	CMPQ    BX, DI
-	JGE     L5
+	CMPQ    R8, CX
+	JGE     L3
 
-L6:
+L4:
 	// 1 chain
-	VMOVDQU      (R9)(BX*1), X3
+	VMOVDQU      (BX)(R8*1), X3
 	VPCMPEQB     Y0, Y3, Y3
 	VPXOR        Y1, Y3, Y3
 	VPMOVMSKB    Y3, AX
@@ -4721,353 +4178,139 @@ L6:
 	VPMOVSXBQ    X6, Y6
 	VPSRLDQ      $0x0c, X3, X3
 	VPMOVSXBQ    X3, Y3
-	VMOVMSKPD    Y4, R8
-	POPCNTQ      R8, R8
-	VMOVQ        R8, X7
+	VMOVMSKPD    Y4, R10
+	POPCNTQ      R10, R10
+	VMOVQ        R10, X7
 	VPBROADCASTQ X7, Y7
 	VPCMPGTQ     Y2, Y7, Y7
 	VMOVMSKPS    Y4, R11
-	VPMOVZXBD    (DX)(R11*8), Y4
-	VPERMD       (R10)(BX*8), Y4, Y4
-	VMOVDQU      32(R10)(BX*8), Y8
-	VMOVDQU      64(R10)(BX*8), Y9
-	VMOVDQU      96(R10)(BX*8), Y10
-	VPMASKMOVQ   Y4, Y7, (CX)(SI*8)
-	MOVQ         R8, R11
+	VPMOVZXBD    (DI)(R11*8), Y4
+	VPERMD       (DX)(R8*8), Y4, Y4
+	VMOVDQU      32(DX)(R8*8), Y8
+	VMOVDQU      64(DX)(R8*8), Y9
+	VMOVDQU      96(DX)(R8*8), Y10
+	VPMASKMOVQ   Y4, Y7, (SI)(R9*8)
+	MOVQ         R10, R11
 	SHLQ         $0x03, R11
-	MOVQ         SI, R12
-	SHLQ         $0x03, R12
-	ADDQ         R12, R11
-	VMOVMSKPD    Y5, R13
-	POPCNTQ      R13, R13
-	VMOVQ        R13, X4
-	VPBROADCASTQ X4, Y4
-	VPCMPGTQ     Y2, Y4, Y4
-	VMOVMSKPS    Y5, R14
-	VPMOVZXBD    (DX)(R14*8), Y5
-	VPERMD       Y8, Y5, Y5
-	ADDQ         CX, R12
-	VPMASKMOVQ   Y5, Y4, (R12)(R8*8)
-	MOVQ         R13, R8
-	SHLQ         $0x03, R8
-	ADDQ         R11, R8
-	VMOVMSKPD    Y6, R12
+	LEAQ         (R11)(R9*8), R11
+	VMOVMSKPD    Y5, R12
 	POPCNTQ      R12, R12
 	VMOVQ        R12, X4
 	VPBROADCASTQ X4, Y4
 	VPCMPGTQ     Y2, Y4, Y4
+	VMOVMSKPS    Y5, R13
+	VPMOVZXBD    (DI)(R13*8), Y5
+	VPERMD       Y8, Y5, Y5
+	LEAQ         (SI)(R9*8), R13
+	VPMASKMOVQ   Y5, Y4, (R13)(R10*8)
+	LEAQ         (R11)(R12*8), R10
+	VMOVMSKPD    Y6, R13
+	POPCNTQ      R13, R13
+	VMOVQ        R13, X4
+	VPBROADCASTQ X4, Y4
+	VPCMPGTQ     Y2, Y4, Y4
 	VMOVMSKPS    Y6, R14
-	VPMOVZXBD    (DX)(R14*8), Y5
+	VPMOVZXBD    (DI)(R14*8), Y5
 	VPERMD       Y9, Y5, Y5
-	ADDQ         CX, R11
-	VPMASKMOVQ   Y5, Y4, (R11)(R13*8)
+	ADDQ         SI, R11
+	VPMASKMOVQ   Y5, Y4, (R11)(R12*8)
 	VMOVMSKPD    Y3, R11
 	POPCNTQ      R11, R11
 	VMOVQ        R11, X4
 	VPBROADCASTQ X4, Y4
 	VPCMPGTQ     Y2, Y4, Y4
 	VMOVMSKPS    Y3, R11
-	VPMOVZXBD    (DX)(R11*8), Y3
+	VPMOVZXBD    (DI)(R11*8), Y3
 	VPERMD       Y10, Y3, Y3
-	ADDQ         CX, R8
-	VPMASKMOVQ   Y3, Y4, (R8)(R12*8)
-	ADDQ         AX, SI
-	ADDQ         $+16, BX
-	CMPQ         BX, DI
-	JLT          L6
+	ADDQ         SI, R10
+	VPMASKMOVQ   Y3, Y4, (R10)(R13*8)
+	ADDQ         AX, R9
+	ADDQ         $+16, R8
+	CMPQ         R8, CX
+	JLT          L4
 
-L5:
-	MOVQ BX, AX
-	MOVQ SI, DI
-	MOVQ count_0+0(FP), R8
-	CMPQ BX, R8
-	JGE  L7
+L3:
+	MOVQ R8, AX
+	MOVQ R9, CX
+	MOVQ count_0+0(FP), R10
+	CMPQ R8, R10
+	JGE  L5
 
 	// tail
-	MOVQ         (SP), R11
-	CMPQ         R11, BX
-	CMOVQGT      BX, R11
-	SUBQ         R11, BX
-	MOVBQSX      BL, BX
-	VMOVQ        BX, X3
+	MOVQ         (SP), R10
+	CMPQ         R10, R8
+	CMOVQGT      R8, R10
+	SUBQ         R10, R8
+	MOVBQSX      R8, R8
+	VMOVQ        R8, X3
 	VPBROADCASTB X3, Y3
 	VPCMPGTB     constants<>+2656(SB), Y3, Y3
-	VPXOR        Y1, Y3, Y3
-	VMOVDQU      (R9)(R11*1), X4
-	VPCMPEQB     Y0, Y4, Y4
-	VPANDN       Y3, Y4, Y3
-	VPMOVMSKB    Y3, BX
-	ANDQ         $+65535, BX
-	POPCNTQ      BX, BX
-	VPMOVSXBQ    X3, Y4
-	VPSRLDQ      $0x04, X3, X5
-	VPMOVSXBQ    X5, Y5
-	VPSRLDQ      $0x08, X3, X6
-	VPMOVSXBQ    X6, Y6
-	VPSRLDQ      $0x0c, X3, X3
-	VPMOVSXBQ    X3, Y3
-	VMOVMSKPD    Y4, R9
-	POPCNTQ      R9, R9
-	VMOVQ        R9, X7
-	VPBROADCASTQ X7, Y7
-	VPCMPGTQ     Y2, Y7, Y7
-	VMOVMSKPS    Y4, R12
-	VPMOVZXBD    (DX)(R12*8), Y4
-	VPERMD       (R10)(R11*8), Y4, Y4
-	VMOVDQU      32(R10)(R11*8), Y8
-	VMOVDQU      64(R10)(R11*8), Y9
-	VMOVDQU      96(R10)(R11*8), Y10
-	VPMASKMOVQ   Y4, Y7, (CX)(SI*8)
-	MOVQ         R9, R10
-	SHLQ         $0x03, R10
-	MOVQ         SI, R12
-	SHLQ         $0x03, R12
-	ADDQ         R12, R10
-	VMOVMSKPD    Y5, R13
-	POPCNTQ      R13, R13
-	VMOVQ        R13, X4
-	VPBROADCASTQ X4, Y4
-	VPCMPGTQ     Y2, Y4, Y4
-	VMOVMSKPS    Y5, R14
-	VPMOVZXBD    (DX)(R14*8), Y5
-	VPERMD       Y8, Y5, Y5
-	ADDQ         CX, R12
-	VPMASKMOVQ   Y5, Y4, (R12)(R9*8)
-	MOVQ         R13, R9
-	SHLQ         $0x03, R9
-	ADDQ         R10, R9
-	VMOVMSKPD    Y6, R12
-	POPCNTQ      R12, R12
-	VMOVQ        R12, X4
-	VPBROADCASTQ X4, Y4
-	VPCMPGTQ     Y2, Y4, Y4
-	VMOVMSKPS    Y6, R14
-	VPMOVZXBD    (DX)(R14*8), Y5
-	VPERMD       Y9, Y5, Y5
-	ADDQ         CX, R10
-	VPMASKMOVQ   Y5, Y4, (R10)(R13*8)
-	VMOVMSKPD    Y3, R10
-	POPCNTQ      R10, R10
-	VMOVQ        R10, X4
-	VPBROADCASTQ X4, Y4
-	VPCMPGTQ     Y2, Y4, Y4
-	VMOVMSKPS    Y3, R10
-	VPMOVZXBD    (DX)(R10*8), Y3
-	VPERMD       Y10, Y3, Y3
-	ADDQ         CX, R9
-	VPMASKMOVQ   Y3, Y4, (R9)(R12*8)
-	LEAQ         (SI)(BX*1), DI
-	LEAQ         16(R11), AX
-
-L7:
-	MOVQ AX, DX
-	MOVQ DI, BX
-	MOVQ R8, AX
-	MOVQ 8(SP), CX
-
-L1:
-	CMPQ    AX, $+8
-	SETGE   SI
-	MOVBLZX SI, SI
-	ANDQ    SI, CX
-	MOVQ    DX, SI
-	MOVQ    BX, DI
-	TESTQ   CX, CX
-	JEQ     L9
-
-	// too short for whole vectors
-	LEAQ    -8(AX), CX
-	MOVQ    CX, 16(SP)
-	LEAQ    -15(AX), R8
-	MOVQ    mask_3+24(FP), R9
-	MOVQ    index_2+16(FP), R10
-	ADDQ    R9, R10
-	MOVQ    index_2+16(FP), R11
-	SHLQ    $0x03, R11
-	MOVQ    x_4+32(FP), R12
-	ADDQ    R12, R11
-	MOVQ    dst_5+40(FP), CX
-	LEAQ    constants<>+480(SB), SI
-	VPXOR   X0, X0, X0
-	VMOVDQU constants<>+320(SB), Y1
-	CMPQ    DX, R8
-	JGE     L11
-	NOP
-	PCALIGN $0x20
-
-L12:
-	// 1 chain of 8 lanes
-	// if mask[i] {
-	VPBROADCASTQ (R10)(DX*1), Y2
-	VPCMPEQB     Y0, Y2, Y2
-	VPXOR        Y1, Y2, Y2
-
-	// dst[n] = x[i]
-	VPMOVMSKB Y2, DI
-	ANDQ      $+255, DI
-	POPCNTQ   DI, DI
-	LEAQ      (BX)(DI*1), DI
-	VMOVDQU   (CX)(DI*8), Y3
-	VMOVDQU   32(CX)(DI*8), Y4
-	VPMOVSXBQ X2, Y5
-	VPSRLDQ   $0x04, X2, X2
-	VPMOVSXBQ X2, Y2
-	VMOVMSKPD Y5, R13
-	POPCNTQ   R13, R13
-	VMOVMSKPS Y5, R14
-	VPMOVZXBD (SI)(R14*8), Y5
-	VPERMD    (R11)(DX*8), Y5, Y5
-	VMOVDQU   32(R11)(DX*8), Y6
-	VMOVDQU   Y5, (CX)(BX*8)
-	VMOVMSKPS Y2, R14
-	VPMOVZXBD (SI)(R14*8), Y2
-	VPERMD    Y6, Y2, Y2
-	SHLQ      $0x03, BX
-	ADDQ      CX, BX
-	VMOVDQU   Y2, (BX)(R13*8)
-	VMOVDQU   Y3, (CX)(DI*8)
-	VMOVDQU   Y4, 32(CX)(DI*8)
-	ADDQ      $+8, DX
-	MOVQ      DI, BX
-	CMPQ      DX, R8
-	JLT       L12
-
-L11:
-	LEAQ    -7(AX), R8
-	VMOVDQU constants<>+2624(SB), Y2
-	CMPQ    DX, R8
-	JGE     L13
-
-L14:
-	// 1 chain
-	VPBROADCASTQ (R10)(DX*1), Y3
-	VPCMPEQB     Y0, Y3, Y3
-	VPXOR        Y1, Y3, Y3
-	VPMOVMSKB    Y3, DI
-	ANDQ         $+255, DI
-	POPCNTQ      DI, DI
-	VPMOVSXBQ    X3, Y4
-	VPSRLDQ      $0x04, X3, X3
-	VPMOVSXBQ    X3, Y3
-	VMOVMSKPD    Y4, R13
-	POPCNTQ      R13, R13
-	VMOVQ        R13, X5
-	VPBROADCASTQ X5, Y5
-	VPCMPGTQ     Y2, Y5, Y5
-	VMOVMSKPS    Y4, R14
-	VPMOVZXBD    (SI)(R14*8), Y4
-	VPERMD       (R11)(DX*8), Y4, Y4
-	VMOVDQU      32(R11)(DX*8), Y6
-	VPMASKMOVQ   Y4, Y5, (CX)(BX*8)
-	VMOVMSKPD    Y3, R14
-	POPCNTQ      R14, R14
-	VMOVQ        R14, X4
-	VPBROADCASTQ X4, Y4
-	VPCMPGTQ     Y2, Y4, Y4
-	VMOVMSKPS    Y3, R14
-	VPMOVZXBD    (SI)(R14*8), Y3
-	VPERMD       Y6, Y3, Y3
-	MOVQ         BX, R14
-	SHLQ         $0x03, R14
-	ADDQ         CX, R14
-	VPMASKMOVQ   Y3, Y4, (R14)(R13*8)
-	ADDQ         DI, BX
-	ADDQ         $+8, DX
-	CMPQ         DX, R8
-	JLT          L14
-
-L13:
-	MOVQ DX, DI
-	MOVQ BX, R8
-	CMPQ DX, AX
-	JGE  L15
-
-	// tail
-	MOVQ         16(SP), R13
-	CMPQ         R13, DX
-	CMOVQGT      DX, R13
-	SUBQ         R13, DX
-	MOVBQSX      DL, DX
-	VMOVQ        DX, X3
-	VPBROADCASTB X3, Y3
-	VPCMPGTB     constants<>+352(SB), Y3, Y3
 	VPXOR        Y1, Y3, Y1
-	VPBROADCASTQ (R10)(R13*1), Y3
+	VMOVDQU      (BX)(R10*1), X3
 	VPCMPEQB     Y0, Y3, Y0
 	VPANDN       Y1, Y0, Y0
-	VPMOVMSKB    Y0, DX
-	ANDQ         $+255, DX
-	POPCNTQ      DX, DX
+	VPMOVMSKB    Y0, BX
+	ANDQ         $+65535, BX
+	POPCNTQ      BX, BX
 	VPMOVSXBQ    X0, Y1
-	VPSRLDQ      $0x04, X0, X0
+	VPSRLDQ      $0x04, X0, X3
+	VPMOVSXBQ    X3, Y3
+	VPSRLDQ      $0x08, X0, X4
+	VPMOVSXBQ    X4, Y4
+	VPSRLDQ      $0x0c, X0, X0
 	VPMOVSXBQ    X0, Y0
-	VMOVMSKPD    Y1, R10
-	POPCNTQ      R10, R10
-	VMOVQ        R10, X3
-	VPBROADCASTQ X3, Y3
-	VPCMPGTQ     Y2, Y3, Y3
-	VMOVMSKPS    Y1, R14
-	VPMOVZXBD    (SI)(R14*8), Y1
-	VPERMD       (R11)(R13*8), Y1, Y1
-	VMOVDQU      32(R11)(R13*8), Y4
-	VPMASKMOVQ   Y1, Y3, (CX)(BX*8)
-	VMOVMSKPD    Y0, R11
+	VMOVMSKPD    Y1, R8
+	POPCNTQ      R8, R8
+	VMOVQ        R8, X5
+	VPBROADCASTQ X5, Y5
+	VPCMPGTQ     Y2, Y5, Y5
+	VMOVMSKPS    Y1, R11
+	VPMOVZXBD    (DI)(R11*8), Y1
+	VPERMD       (DX)(R10*8), Y1, Y1
+	VMOVDQU      32(DX)(R10*8), Y6
+	VMOVDQU      64(DX)(R10*8), Y7
+	VMOVDQU      96(DX)(R10*8), Y8
+	VPMASKMOVQ   Y1, Y5, (SI)(R9*8)
+	MOVQ         R8, DX
+	SHLQ         $0x03, DX
+	LEAQ         (DX)(R9*8), DX
+	VMOVMSKPD    Y3, R11
 	POPCNTQ      R11, R11
 	VMOVQ        R11, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     Y2, Y1, Y1
-	VMOVMSKPS    Y0, R11
-	VPMOVZXBD    (SI)(R11*8), Y0
-	VPERMD       Y4, Y0, Y0
-	MOVQ         BX, SI
-	SHLQ         $0x03, SI
-	ADDQ         CX, SI
-	VPMASKMOVQ   Y0, Y1, (SI)(R10*8)
-	LEAQ         (BX)(DX*1), R8
-	LEAQ         8(R13), DI
+	VMOVMSKPS    Y3, R12
+	VPMOVZXBD    (DI)(R12*8), Y3
+	VPERMD       Y6, Y3, Y3
+	LEAQ         (SI)(R9*8), R12
+	VPMASKMOVQ   Y3, Y1, (R12)(R8*8)
+	LEAQ         (DX)(R11*8), R8
+	VMOVMSKPD    Y4, R12
+	POPCNTQ      R12, R12
+	VMOVQ        R12, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     Y2, Y1, Y1
+	VMOVMSKPS    Y4, R13
+	VPMOVZXBD    (DI)(R13*8), Y3
+	VPERMD       Y7, Y3, Y3
+	ADDQ         SI, DX
+	VPMASKMOVQ   Y3, Y1, (DX)(R11*8)
+	VMOVMSKPD    Y0, DX
+	POPCNTQ      DX, DX
+	VMOVQ        DX, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     Y2, Y1, Y1
+	VMOVMSKPS    Y0, DX
+	VPMOVZXBD    (DI)(DX*8), Y0
+	VPERMD       Y8, Y0, Y0
+	ADDQ         R8, SI
+	VPMASKMOVQ   Y0, Y1, (SI)(R12*8)
+	LEAQ         (R9)(BX*1), CX
+	LEAQ         16(R10), AX
 
-L15:
-	MOVQ DI, SI
-	MOVQ R8, DI
-
-L9:
-	MOVQ    $+0, CX
-	CMPQ    AX, $+8
-	CMOVQGE CX, AX
-	MOVQ    mask_3+24(FP), CX
-	MOVQ    index_2+16(FP), DX
-	ADDQ    CX, DX
-	MOVQ    index_2+16(FP), CX
-	SHLQ    $0x03, CX
-	MOVQ    x_4+32(FP), BX
-	ADDQ    BX, CX
-	MOVQ    dst_5+40(FP), BX
-	CMPQ    SI, AX
-	JGE     L17
-
-L18:
-	// one at a time
-	VPBROADCASTQ (CX)(SI*8), Y0
-	MOVQ         DI, R8
-	SHLQ         $0x03, R8
-	MOVBQZX      (DX)(SI*1), R9
-	CMPQ         R9, $+0
-	SETNE        R10
-	MOVBLZX      R10, R10
-	ADDQ         R10, DI
-	ADDQ         $+1, SI
-	CMPQ         R9, $+0
-	JEQ          L19
-	ADDQ         BX, R8
-	VMOVQ        X0, (R8)
-
-L19:
-	CMPQ SI, AX
-	JLT  L18
-
-L17:
-	MOVQ SI, done+48(FP)
-	MOVQ DI, carried1+56(FP)
+L5:
+	MOVQ AX, done+48(FP)
+	MOVQ CX, carried1+56(FP)
 	VZEROUPPER
 	RET
 
@@ -5076,10 +4319,9 @@ TEXT ·kerngen_Find_1float32_avx512_c4(SB), NOSPLIT, $0-40
 	// line 82 in 4 chains of 16 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-63, AX
-	MOVQ         index_1+8(FP), CX
-	SHLQ         $0x02, CX
-	MOVQ         x_2+16(FP), DX
-	ADDQ         DX, CX
+	MOVQ         x_2+16(FP), CX
+	MOVQ         index_1+8(FP), DX
+	LEAQ         (CX)(DX*4), CX
 	MOVQ         $+0, DX
 	VBROADCASTSS a_3+24(FP), Z0
 	CMPQ         DX, AX
@@ -5152,10 +4394,9 @@ TEXT ·kerngen_Find_1float32_avx2_c4(SB), NOSPLIT, $0-40
 	// line 82 in 4 chains of 8 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-31, AX
-	MOVQ         index_1+8(FP), CX
-	SHLQ         $0x02, CX
-	MOVQ         x_2+16(FP), DX
-	ADDQ         DX, CX
+	MOVQ         x_2+16(FP), CX
+	MOVQ         index_1+8(FP), DX
+	LEAQ         (CX)(DX*4), CX
 	MOVQ         $+0, DX
 	VBROADCASTSS a_3+24(FP), Y0
 	CMPQ         DX, AX
@@ -5232,10 +4473,9 @@ TEXT ·kerngen_Find_1float64_avx512_c4(SB), NOSPLIT, $0-40
 	// line 82 in 4 chains of 8 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-31, AX
-	MOVQ         index_1+8(FP), CX
-	SHLQ         $0x03, CX
-	MOVQ         x_2+16(FP), DX
-	ADDQ         DX, CX
+	MOVQ         x_2+16(FP), CX
+	MOVQ         index_1+8(FP), DX
+	LEAQ         (CX)(DX*8), CX
 	MOVQ         $+0, DX
 	VPBROADCASTQ a_3+24(FP), Z0
 	CMPQ         DX, AX
@@ -5307,10 +4547,9 @@ TEXT ·kerngen_Find_1float64_avx2_c4(SB), NOSPLIT, $0-40
 	// line 82 in 4 chains of 4 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-15, AX
-	MOVQ         index_1+8(FP), CX
-	SHLQ         $0x03, CX
-	MOVQ         x_2+16(FP), DX
-	ADDQ         DX, CX
+	MOVQ         x_2+16(FP), CX
+	MOVQ         index_1+8(FP), DX
+	LEAQ         (CX)(DX*8), CX
 	MOVQ         $+0, DX
 	VPBROADCASTQ a_3+24(FP), Y0
 	CMPQ         DX, AX
@@ -5388,15 +4627,13 @@ TEXT ·kerngen_Gather_1float32_avx512_c2(SB), NOSPLIT, $0-56
 	VPBROADCASTD AX, Z0
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-31, AX
-	MOVQ         index_1+8(FP), CX
-	SHLQ         $0x02, CX
-	MOVQ         index_2+16(FP), DX
-	MOVQ         CX, BX
-	ADDQ         DX, BX
-	MOVQ         dst_5+40(FP), DX
-	ADDQ         DX, CX
+	MOVQ         index_2+16(FP), CX
+	MOVQ         index_1+8(FP), DX
+	LEAQ         (CX)(DX*4), CX
+	MOVQ         dst_5+40(FP), BX
+	LEAQ         (BX)(DX*4), DX
 	MOVQ         $+0, SI
-	MOVQ         table_4+32(FP), DX
+	MOVQ         table_4+32(FP), BX
 	CMPQ         SI, AX
 	JGE          L1
 	NOP
@@ -5405,9 +4642,9 @@ TEXT ·kerngen_Gather_1float32_avx512_c2(SB), NOSPLIT, $0-56
 L2:
 	// 2 chains of 16 lanes
 	// dst[i] = table[index[i]]
-	VMOVDQU64  (BX)(SI*4), Z1
+	VMOVDQU64  (CX)(SI*4), Z1
 	VPCMPUD    $0x01, Z1, Z0, K1
-	VMOVDQU64  64(BX)(SI*4), Z2
+	VMOVDQU64  64(CX)(SI*4), Z2
 	VPCMPUD    $0x01, Z2, Z0, K2
 	VPCMPUD    $0x05, Z1, Z0, K3
 	VPCMPUD    $0x05, Z2, Z0, K4
@@ -5415,12 +4652,12 @@ L2:
 	JNE        L1
 	KMOVW      K3, K1
 	VPXORQ     X3, X3, X3
-	VPGATHERDD (DX)(Z1*4), K1, Z3
+	VPGATHERDD (BX)(Z1*4), K1, Z3
 	KMOVW      K4, K1
 	VPXORQ     X1, X1, X1
-	VPGATHERDD (DX)(Z2*4), K1, Z1
-	VMOVDQU64  Z3, (CX)(SI*4)
-	VMOVDQU64  Z1, 64(CX)(SI*4)
+	VPGATHERDD (BX)(Z2*4), K1, Z1
+	VMOVDQU64  Z3, (DX)(SI*4)
+	VMOVDQU64  Z1, 64(DX)(SI*4)
 	ADDQ       $+32, SI
 	CMPQ       SI, AX
 	JLT        L2
@@ -5433,15 +4670,15 @@ L1:
 
 L4:
 	// 1 chain
-	VMOVDQU64  (BX)(SI*4), Z1
+	VMOVDQU64  (CX)(SI*4), Z1
 	VPCMPUD    $0x01, Z1, Z0, K1
 	VPCMPUD    $0x05, Z1, Z0, K2
 	KORTESTW   K1, K1
 	JNE        L3
 	KMOVW      K2, K1
 	VPXORQ     X2, X2, X2
-	VPGATHERDD (DX)(Z1*4), K1, Z2
-	VMOVDQU64  Z2, (CX)(SI*4)
+	VPGATHERDD (BX)(Z1*4), K1, Z2
+	VMOVDQU64  Z2, (DX)(SI*4)
 	ADDQ       $+16, SI
 	CMPQ       SI, AX
 	JLT        L4
@@ -5461,20 +4698,20 @@ L3:
 	VPBROADCASTD R8, Z1
 	VMOVDQU64    constants<>+416(SB), Z2
 	VPCMPD       $0x01, Z1, Z2, K1
-	VMOVDQU32.Z  (BX)(SI*4), K1, Z1
+	VMOVDQU32.Z  (CX)(SI*4), K1, Z1
 	VPCMPUD      $0x01, Z1, Z0, K1, K2
-	KMOVW        K2, BX
-	TZCNTQ       BX, BX
-	CMPQ         DI, BX
-	CMOVQGT      BX, DI
-	MOVLQSX      DI, BX
-	VPBROADCASTD BX, Z3
+	KMOVW        K2, CX
+	TZCNTQ       CX, CX
+	CMPQ         DI, CX
+	CMOVQGT      CX, DI
+	MOVLQSX      DI, CX
+	VPBROADCASTD CX, Z3
 	VPCMPD       $0x01, Z3, Z2, K1, K2
 	VPCMPUD      $0x05, Z1, Z0, K1, K1
 	KMOVW        K1, K3
 	VPXORQ       X0, X0, X0
-	VPGATHERDD   (DX)(Z1*4), K3, Z0
-	VMOVDQU32    Z0, K2, (CX)(SI*4)
+	VPGATHERDD   (BX)(Z1*4), K3, Z0
+	VMOVDQU32    Z0, K2, (DX)(SI*4)
 	LEAQ         (SI)(DI*1), AX
 
 L5:
@@ -5491,15 +4728,13 @@ TEXT ·kerngen_Gather_1float32_avx2_c2(SB), NOSPLIT, $0-56
 	VPXOR        constants<>+2688(SB), Y0, Y0
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-15, AX
-	MOVQ         index_1+8(FP), CX
-	SHLQ         $0x02, CX
-	MOVQ         index_2+16(FP), DX
-	MOVQ         CX, BX
-	ADDQ         DX, BX
-	MOVQ         dst_5+40(FP), DX
-	ADDQ         DX, CX
+	MOVQ         index_2+16(FP), CX
+	MOVQ         index_1+8(FP), DX
+	LEAQ         (CX)(DX*4), CX
+	MOVQ         dst_5+40(FP), BX
+	LEAQ         (BX)(DX*4), DX
 	MOVQ         $+0, SI
-	MOVQ         table_4+32(FP), DX
+	MOVQ         table_4+32(FP), BX
 	VMOVDQU      constants<>+2688(SB), Y1
 	VMOVDQU      constants<>+320(SB), Y2
 	CMPQ         SI, AX
@@ -5510,10 +4745,10 @@ TEXT ·kerngen_Gather_1float32_avx2_c2(SB), NOSPLIT, $0-56
 L2:
 	// 2 chains of 8 lanes
 	// dst[i] = table[index[i]]
-	VMOVDQU    (BX)(SI*4), Y3
+	VMOVDQU    (CX)(SI*4), Y3
 	VPXOR      Y1, Y3, Y4
 	VPCMPGTD   Y0, Y4, Y4
-	VMOVDQU    32(BX)(SI*4), Y5
+	VMOVDQU    32(CX)(SI*4), Y5
 	VPXOR      Y1, Y5, Y6
 	VPCMPGTD   Y0, Y6, Y6
 	VPXOR      Y2, Y4, Y7
@@ -5524,12 +4759,12 @@ L2:
 	JNE        L1
 	VMOVDQA    Y7, Y4
 	VPXOR      X6, X6, X6
-	VPGATHERDD Y4, (DX)(Y3*4), Y6
+	VPGATHERDD Y4, (BX)(Y3*4), Y6
 	VMOVDQA    Y8, Y3
 	VPXOR      X4, X4, X4
-	VPGATHERDD Y3, (DX)(Y5*4), Y4
-	VMOVDQU    Y6, (CX)(SI*4)
-	VMOVDQU    Y4, 32(CX)(SI*4)
+	VPGATHERDD Y3, (BX)(Y5*4), Y4
+	VMOVDQU    Y6, (DX)(SI*4)
+	VMOVDQU    Y4, 32(DX)(SI*4)
 	ADDQ       $+16, SI
 	CMPQ       SI, AX
 	JLT        L2
@@ -5542,7 +4777,7 @@ L1:
 
 L4:
 	// 1 chain
-	VMOVDQU    (BX)(SI*4), Y3
+	VMOVDQU    (CX)(SI*4), Y3
 	VPXOR      Y1, Y3, Y4
 	VPCMPGTD   Y0, Y4, Y4
 	VPXOR      Y2, Y4, Y5
@@ -5551,8 +4786,8 @@ L4:
 	JNE        L3
 	VMOVDQA    Y5, Y4
 	VPXOR      X6, X6, X6
-	VPGATHERDD Y4, (DX)(Y3*4), Y6
-	VMOVDQU    Y6, (CX)(SI*4)
+	VPGATHERDD Y4, (BX)(Y3*4), Y6
+	VMOVDQU    Y6, (DX)(SI*4)
 	ADDQ       $+8, SI
 	CMPQ       SI, AX
 	JLT        L4
@@ -5572,24 +4807,24 @@ L3:
 	VMOVQ        R8, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     constants<>+2528(SB), Y2, Y2
-	VPMASKMOVD   (BX)(SI*4), Y2, Y3
+	VPMASKMOVD   (CX)(SI*4), Y2, Y3
 	VPXOR        Y1, Y3, Y1
 	VPCMPGTD     Y0, Y1, Y0
 	VPAND        Y0, Y2, Y1
-	VMOVMSKPS    Y1, BX
-	TZCNTQ       BX, BX
-	CMPQ         DI, BX
-	CMOVQGT      BX, DI
-	MOVLQSX      DI, BX
-	VMOVQ        BX, X1
+	VMOVMSKPS    Y1, CX
+	TZCNTQ       CX, CX
+	CMPQ         DI, CX
+	CMOVQGT      CX, DI
+	MOVLQSX      DI, CX
+	VMOVQ        CX, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     constants<>+2528(SB), Y1, Y1
 	VPAND        Y1, Y2, Y1
 	VPANDN       Y2, Y0, Y0
 	VMOVDQA      Y0, Y2
 	VPXOR        X4, X4, X4
-	VPGATHERDD   Y2, (DX)(Y3*4), Y4
-	VPMASKMOVD   Y4, Y1, (CX)(SI*4)
+	VPGATHERDD   Y2, (BX)(Y3*4), Y4
+	VPMASKMOVD   Y4, Y1, (DX)(SI*4)
 	LEAQ         (SI)(DI*1), AX
 
 L5:
@@ -5604,14 +4839,11 @@ TEXT ·kerngen_Gather_1float64_avx512_c2(SB), NOSPLIT, $0-56
 	VPBROADCASTD AX, Z0
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-31, AX
-	MOVQ         index_1+8(FP), CX
-	SHLQ         $0x02, CX
-	MOVQ         index_2+16(FP), DX
-	ADDQ         DX, CX
+	MOVQ         index_2+16(FP), CX
 	MOVQ         index_1+8(FP), DX
-	SHLQ         $0x03, DX
+	LEAQ         (CX)(DX*4), CX
 	MOVQ         dst_5+40(FP), BX
-	ADDQ         BX, DX
+	LEAQ         (BX)(DX*8), DX
 	MOVQ         $+0, SI
 	MOVQ         table_4+32(FP), BX
 	CMPQ         SI, AX
@@ -5733,14 +4965,11 @@ TEXT ·kerngen_Gather_1float64_avx2_c4(SB), NOSPLIT, $0-56
 	VPXOR        constants<>+2688(SB), Y0, Y0
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-31, AX
-	MOVQ         index_1+8(FP), CX
-	SHLQ         $0x02, CX
-	MOVQ         index_2+16(FP), DX
-	ADDQ         DX, CX
+	MOVQ         index_2+16(FP), CX
 	MOVQ         index_1+8(FP), DX
-	SHLQ         $0x03, DX
+	LEAQ         (CX)(DX*4), CX
 	MOVQ         dst_5+40(FP), BX
-	ADDQ         BX, DX
+	LEAQ         (BX)(DX*8), DX
 	MOVQ         $+0, SI
 	MOVQ         table_4+32(FP), BX
 	VMOVDQU      constants<>+2688(SB), Y1

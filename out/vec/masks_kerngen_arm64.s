@@ -5,135 +5,156 @@
 #include "textflag.h"
 
 // func kerngen_Less_1float32_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
-TEXT ·kerngen_Less_1float32_neon_c8(SB), $24-48
+TEXT ·kerngen_Less_1float32_neon_c8(SB), NOSPLIT, $0-48
 	// line 7 in 8 chains of 16 lanes, peel, early tail
-	MOVD $constants<>(SB), R17
-	MOVD count_0+0(FP), R0
-	CMP $16, R0
-	CSET LT, R1
-	MOVD $0, R2
-	CMP $16, R0
-	BLT L1
-	MOVD y_3+24(FP), R3
-	MOVD index_1+8(FP), R4
-	ADD R4<<2, R3, R5
-	ADD $-16, R0, R6
-	ADD R6<<2, R5, R7
-	FLDPQ (R7), (F0, F1)
-	MOVD x_2+16(FP), R8
-	ADD R4<<2, R8, R9
-	ADD R6<<2, R9, R10
-	FLDPQ (R10), (F2, F3)
+	MOVD y_3+24(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<2, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-16, R2, R3
+	ADD R3<<2, R0, R4
+	FLDPQ (R4), (F0, F1)
+	MOVD x_2+16(FP), R5
+	ADD R1<<2, R5, R5
+	ADD R3<<2, R5, R6
+	FLDPQ (R6), (F2, F3)
 	WORD $0x6ea2e400 // fcmgt v0.4s, v0.4s, v2.4s
 	WORD $0x6ea3e421 // fcmgt v1.4s, v1.4s, v3.4s
-	FLDPQ 32(R7), (F2, F3)
-	FLDPQ 32(R10), (F4, F5)
+	FLDPQ 32(R4), (F2, F3)
+	FLDPQ 32(R6), (F4, F5)
 	WORD $0x6ea4e442 // fcmgt v2.4s, v2.4s, v4.4s
 	WORD $0x6ea5e463 // fcmgt v3.4s, v3.4s, v5.4s
 	WORD $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
 	WORD $0x4e431841 // uzp1 v1.8h, v2.8h, v3.8h
 	WORD $0x4e011800 // uzp1 v0.16b, v0.16b, v1.16b
 	WORD $0x6e20b800 // neg v0.16b, v0.16b
-	FLDPQ (R5), (F1, F2)
-	FLDPQ (R9), (F3, F4)
+	ADD R3, R1, R4
+	MOVD $0, R6
+	CMP $384, R2
+	BLT L1
+	MOVD dst_4+32(FP), R7
+	ADD R7, R1, R8
+	NEG R8, R9
+	AND $15, R9, R9
+	MOVD $0, R6
+	CMP $0, R9
+	BLE L3
+	// head
+	FLDPQ (R0), (F1, F2)
+	FLDPQ (R5), (F3, F4)
 	WORD $0x6ea3e421 // fcmgt v1.4s, v1.4s, v3.4s
 	WORD $0x6ea4e442 // fcmgt v2.4s, v2.4s, v4.4s
-	FLDPQ 32(R5), (F3, F4)
-	FLDPQ 32(R9), (F5, F6)
+	FLDPQ 32(R0), (F3, F4)
+	FLDPQ 32(R5), (F5, F6)
 	WORD $0x6ea5e463 // fcmgt v3.4s, v3.4s, v5.4s
 	WORD $0x6ea6e484 // fcmgt v4.4s, v4.4s, v6.4s
 	WORD $0x4e421821 // uzp1 v1.8h, v1.8h, v2.8h
 	WORD $0x4e441862 // uzp1 v2.8h, v3.8h, v4.8h
 	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	FMOVQ F1, 16(RSP)
-	ADD $-1, R0, R7
-	MOVD dst_4+32(FP), R10
-	ADD R10, R4, R11
-	NEG R11, R12
-	AND $15, R12, R12
-	MOVD $0, R13
-	CMP $384, R7
-	CSEL LT, R13, R12, R7
-	ADD $-128, R0, R12
-	CMP R12, R7
-	BGE L3
+	ADD R9<<2, R0, R10
+	FLDPQ (R10), (F2, F3)
+	ADD R9<<2, R5, R11
+	FLDPQ (R11), (F4, F5)
+	WORD $0x6ea4e442 // fcmgt v2.4s, v2.4s, v4.4s
+	WORD $0x6ea5e463 // fcmgt v3.4s, v3.4s, v5.4s
+	FLDPQ 32(R10), (F4, F5)
+	FLDPQ 32(R11), (F6, F7)
+	WORD $0x6ea6e484 // fcmgt v4.4s, v4.4s, v6.4s
+	WORD $0x6ea7e4a5 // fcmgt v5.4s, v5.4s, v7.4s
+	WORD $0x4e431842 // uzp1 v2.8h, v2.8h, v3.8h
+	WORD $0x4e451883 // uzp1 v3.8h, v4.8h, v5.8h
+	WORD $0x4e031842 // uzp1 v2.16b, v2.16b, v3.16b
+	WORD $0x6e20b842 // neg v2.16b, v2.16b
+	FMOVQ F1, (R8)
+	ADD R9, R8, R8
+	FMOVQ F2, (R8)
+	ADD $16, R9, R6
+
+L3:
+
+L1:
+	ADD $-128, R2, R7
+	MOVD dst_4+32(FP), R8
+	ADD R8, R1, R1
+	CMP R7, R6
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 8 chains of 16 lanes
 	// dst[i] = x[i] < y[i]
-	ADD R7<<2, R5, R2
-	FLDPQ (R2), (F1, F2)
-	ADD R7<<2, R9, R14
-	FLDPQ (R14), (F3, F4)
+	ADD R6<<2, R0, R9
+	FLDPQ (R9), (F1, F2)
+	ADD R6<<2, R5, R10
+	FLDPQ (R10), (F3, F4)
 	WORD $0x6ea3e421 // fcmgt v1.4s, v1.4s, v3.4s
 	WORD $0x6ea4e442 // fcmgt v2.4s, v2.4s, v4.4s
-	FLDPQ 32(R2), (F3, F4)
-	FLDPQ 32(R14), (F5, F6)
+	FLDPQ 32(R9), (F3, F4)
+	FLDPQ 32(R10), (F5, F6)
 	WORD $0x6ea5e463 // fcmgt v3.4s, v3.4s, v5.4s
 	WORD $0x6ea6e484 // fcmgt v4.4s, v4.4s, v6.4s
-	FLDPQ 64(R2), (F5, F6)
-	FLDPQ 64(R14), (F7, F8)
+	FLDPQ 64(R9), (F5, F6)
+	FLDPQ 64(R10), (F7, F8)
 	WORD $0x6ea7e4a5 // fcmgt v5.4s, v5.4s, v7.4s
 	WORD $0x6ea8e4c6 // fcmgt v6.4s, v6.4s, v8.4s
-	FLDPQ 96(R2), (F7, F8)
-	FLDPQ 96(R14), (F9, F10)
+	FLDPQ 96(R9), (F7, F8)
+	FLDPQ 96(R10), (F9, F10)
 	WORD $0x6ea9e4e7 // fcmgt v7.4s, v7.4s, v9.4s
 	WORD $0x6eaae508 // fcmgt v8.4s, v8.4s, v10.4s
-	FLDPQ 128(R2), (F9, F10)
-	FLDPQ 128(R14), (F11, F12)
+	FLDPQ 128(R9), (F9, F10)
+	FLDPQ 128(R10), (F11, F12)
 	WORD $0x6eabe529 // fcmgt v9.4s, v9.4s, v11.4s
 	WORD $0x6eace54a // fcmgt v10.4s, v10.4s, v12.4s
-	FLDPQ 160(R2), (F11, F12)
-	FLDPQ 160(R14), (F13, F14)
+	FLDPQ 160(R9), (F11, F12)
+	FLDPQ 160(R10), (F13, F14)
 	WORD $0x6eade56b // fcmgt v11.4s, v11.4s, v13.4s
 	WORD $0x6eaee58c // fcmgt v12.4s, v12.4s, v14.4s
-	FLDPQ 192(R2), (F13, F14)
-	FLDPQ 192(R14), (F15, F16)
+	FLDPQ 192(R9), (F13, F14)
+	FLDPQ 192(R10), (F15, F16)
 	WORD $0x6eafe5ad // fcmgt v13.4s, v13.4s, v15.4s
 	WORD $0x6eb0e5ce // fcmgt v14.4s, v14.4s, v16.4s
-	FLDPQ 224(R2), (F15, F16)
-	FLDPQ 224(R14), (F17, F18)
+	FLDPQ 224(R9), (F15, F16)
+	FLDPQ 224(R10), (F17, F18)
 	WORD $0x6eb1e5ef // fcmgt v15.4s, v15.4s, v17.4s
 	WORD $0x6eb2e610 // fcmgt v16.4s, v16.4s, v18.4s
-	FLDPQ 256(R2), (F17, F18)
-	FLDPQ 256(R14), (F19, F20)
+	FLDPQ 256(R9), (F17, F18)
+	FLDPQ 256(R10), (F19, F20)
 	WORD $0x6eb3e631 // fcmgt v17.4s, v17.4s, v19.4s
 	WORD $0x6eb4e652 // fcmgt v18.4s, v18.4s, v20.4s
-	FLDPQ 288(R2), (F19, F20)
-	FLDPQ 288(R14), (F21, F22)
+	FLDPQ 288(R9), (F19, F20)
+	FLDPQ 288(R10), (F21, F22)
 	WORD $0x6eb5e673 // fcmgt v19.4s, v19.4s, v21.4s
 	WORD $0x6eb6e694 // fcmgt v20.4s, v20.4s, v22.4s
-	FLDPQ 320(R2), (F21, F22)
-	FLDPQ 320(R14), (F23, F24)
+	FLDPQ 320(R9), (F21, F22)
+	FLDPQ 320(R10), (F23, F24)
 	WORD $0x6eb7e6b5 // fcmgt v21.4s, v21.4s, v23.4s
 	WORD $0x6eb8e6d6 // fcmgt v22.4s, v22.4s, v24.4s
-	FLDPQ 352(R2), (F23, F24)
-	FLDPQ 352(R14), (F25, F26)
+	FLDPQ 352(R9), (F23, F24)
+	FLDPQ 352(R10), (F25, F26)
 	WORD $0x6eb9e6f7 // fcmgt v23.4s, v23.4s, v25.4s
 	WORD $0x6ebae718 // fcmgt v24.4s, v24.4s, v26.4s
-	FLDPQ 384(R2), (F25, F26)
-	FLDPQ 384(R14), (F27, F28)
+	FLDPQ 384(R9), (F25, F26)
+	FLDPQ 384(R10), (F27, F28)
 	WORD $0x6ebbe739 // fcmgt v25.4s, v25.4s, v27.4s
 	WORD $0x6ebce75a // fcmgt v26.4s, v26.4s, v28.4s
-	FLDPQ 416(R2), (F27, F28)
-	FLDPQ 416(R14), (F29, F30)
+	FLDPQ 416(R9), (F27, F28)
+	FLDPQ 416(R10), (F29, F30)
 	WORD $0x6ebde77b // fcmgt v27.4s, v27.4s, v29.4s
 	WORD $0x6ebee79c // fcmgt v28.4s, v28.4s, v30.4s
-	FLDPQ 448(R2), (F29, F30)
-	FMOVQ 448(R14), F31
+	FLDPQ 448(R9), (F29, F30)
+	FMOVQ 448(R10), F31
 	WORD $0x6ebfe7bd // fcmgt v29.4s, v29.4s, v31.4s
-	FMOVQ 464(R14), F31
+	FMOVQ 464(R10), F31
 	WORD $0x6ebfe7de // fcmgt v30.4s, v30.4s, v31.4s
 	WORD $0x4e421821 // uzp1 v1.8h, v1.8h, v2.8h
-	FMOVQ 480(R2), F2
-	FMOVQ 480(R14), F31
+	FMOVQ 480(R9), F2
+	FMOVQ 480(R10), F31
 	WORD $0x6ebfe442 // fcmgt v2.4s, v2.4s, v31.4s
 	WORD $0x4e441863 // uzp1 v3.8h, v3.8h, v4.8h
-	FMOVQ 496(R2), F4
-	FMOVQ 496(R14), F31
+	FMOVQ 496(R9), F4
+	FMOVQ 496(R10), F31
 	WORD $0x6ebfe484 // fcmgt v4.4s, v4.4s, v31.4s
 	WORD $0x4e031821 // uzp1 v1.16b, v1.16b, v3.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
@@ -165,170 +186,73 @@ L4:
 	WORD $0x4e441842 // uzp1 v2.8h, v2.8h, v4.8h
 	WORD $0x4e021942 // uzp1 v2.16b, v10.16b, v2.16b
 	WORD $0x6e20b842 // neg v2.16b, v2.16b
-	ADD R7, R11, R2
-	FSTPQ (F1, F3), (R2)
-	FSTPQ (F5, F6), 32(R2)
-	FSTPQ (F7, F8), 64(R2)
-	FSTPQ (F9, F2), 96(R2)
-	ADD $128, R7, R7
-	CMP R12, R7
-	BLT L4
+	ADD R1, R6, R9
+	FSTPQ (F1, F3), (R9)
+	FSTPQ (F5, F6), 32(R9)
+	FSTPQ (F7, F8), 64(R9)
+	FSTPQ (F9, F2), 96(R9)
+	ADD $128, R6, R6
+	CMP R7, R6
+	BLT L6
 
-L3:
-	CMP R6, R7
-	BGE L5
+L5:
+	CMP R3, R6
+	BGE L7
 
-L6:
+L8:
 	// 1 chain
-	ADD R7<<2, R5, R2
-	FLDPQ (R2), (F1, F2)
-	ADD R7<<2, R9, R12
-	FLDPQ (R12), (F3, F4)
+	ADD R6<<2, R0, R7
+	FLDPQ (R7), (F1, F2)
+	ADD R6<<2, R5, R9
+	FLDPQ (R9), (F3, F4)
 	WORD $0x6ea3e421 // fcmgt v1.4s, v1.4s, v3.4s
 	WORD $0x6ea4e442 // fcmgt v2.4s, v2.4s, v4.4s
-	FLDPQ 32(R2), (F3, F4)
-	FLDPQ 32(R12), (F5, F6)
+	FLDPQ 32(R7), (F3, F4)
+	FLDPQ 32(R9), (F5, F6)
 	WORD $0x6ea5e463 // fcmgt v3.4s, v3.4s, v5.4s
 	WORD $0x6ea6e484 // fcmgt v4.4s, v4.4s, v6.4s
 	WORD $0x4e421821 // uzp1 v1.8h, v1.8h, v2.8h
 	WORD $0x4e441862 // uzp1 v2.8h, v3.8h, v4.8h
 	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	ADD R7, R11, R2
-	FMOVQ F1, (R2)
-	ADD $16, R7, R7
-	CMP R6, R7
-	BLT L6
-
-L5:
-	ADD R11, R6, R5
-	FMOVQ F0, (R5)
-	FMOVQ 16(RSP), F0
-	FMOVQ F0, (R11)
-	MOVD R0, R2
-
-L1:
-	CMP $8, R0
-	CSET GE, R3
-	AND R3, R1, R1
-	MOVD R2, R3
-	CMP $0, R1
-	BEQ L7
-	// too short for whole vectors
-	MOVD y_3+24(FP), R1
-	MOVD index_1+8(FP), R4
-	ADD R4<<2, R1, R5
-	ADD $-8, R0, R6
-	ADD R6<<2, R5, R7
-	FLDPQ (R7), (F0, F1)
-	MOVD x_2+16(FP), R7
-	ADD R4<<2, R7, R8
-	ADD R6<<2, R8, R9
-	FLDPQ (R9), (F2, F3)
-	WORD $0x6ea2e400 // fcmgt v0.4s, v0.4s, v2.4s
-	WORD $0x6ea3e421 // fcmgt v1.4s, v1.4s, v3.4s
-	WORD $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
-	WORD $0x4e001800 // uzp1 v0.16b, v0.16b, v0.16b
-	WORD $0x6e20b800 // neg v0.16b, v0.16b
-	MOVD dst_4+32(FP), R9
-	ADD R9, R4, R10
-	CMP R6, R2
-	BGE L9
-	NOP
-	PCALIGN $16
-
-L10:
-	// 1 chain of 8 lanes
-	// dst[i] = x[i] < y[i]
-	ADD R2<<2, R5, R3
-	FLDPQ (R3), (F1, F2)
-	ADD R2<<2, R8, R3
-	FLDPQ (R3), (F3, F4)
-	WORD $0x6ea3e421 // fcmgt v1.4s, v1.4s, v3.4s
-	WORD $0x6ea4e442 // fcmgt v2.4s, v2.4s, v4.4s
-	WORD $0x4e421821 // uzp1 v1.8h, v1.8h, v2.8h
-	WORD $0x4e011821 // uzp1 v1.16b, v1.16b, v1.16b
-	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	FMOVD F1, (R2)(R10)
-	ADD $8, R2, R2
-	CMP R6, R2
-	BLT L10
-
-L9:
-	FMOVD F0, (R6)(R10)
-	MOVD R0, R3
+	ADD R6, R1, R7
+	FMOVQ F1, (R7)
+	ADD $16, R6, R6
+	CMP R3, R6
+	BLT L8
 
 L7:
-	MOVD $0, R1
-	CMP $8, R0
-	CSEL LT, R0, R1, R0
-	MOVD x_2+16(FP), R1
-	MOVD index_1+8(FP), R2
-	ADD R2<<2, R1, R1
-	MOVD y_3+24(FP), R4
-	ADD R2<<2, R4, R4
-	MOVD dst_4+32(FP), R5
-	ADD R5, R2, R2
-	FMOVQ 0(R17), F0
-	CMP R0, R3
-	BGE L11
-
-L12:
-	// one at a time
-	LSL $2, R3, R5
-	FMOVS (R5)(R1), F1
-	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	FMOVS (R5)(R4), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	WORD $0x6ea1e441 // fcmgt v1.4s, v2.4s, v1.4s
-	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
-	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
-	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
-	WORD $0x0e023c25 // umov w5, v1.h[0]
-	AND $1, R5, R5
-	CMP $0, R5
-	CSET NE, R5
-	MOVB R5, (R3)(R2)
-	ADD $1, R3, R3
-	CMP R0, R3
-	BLT L12
-
-L11:
-	MOVD R3, done+40(FP)
+	ADD R8, R4, R0
+	FMOVQ F0, (R0)
+	MOVD R2, done+40(FP)
 	RET
 
 // func kerngen_Less_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
-TEXT ·kerngen_Less_1float64_neon_c4(SB), $24-48
+TEXT ·kerngen_Less_1float64_neon_c4(SB), NOSPLIT, $0-48
 	// line 7 in 4 chains of 16 lanes, peel, early tail
-	MOVD $constants<>(SB), R17
-	MOVD count_0+0(FP), R0
-	CMP $16, R0
-	CSET LT, R1
-	MOVD $0, R2
-	CMP $16, R0
-	BLT L1
-	MOVD y_3+24(FP), R3
-	MOVD index_1+8(FP), R4
-	ADD R4<<3, R3, R5
-	ADD $-16, R0, R6
-	ADD R6<<3, R5, R7
-	FLDPQ (R7), (F0, F1)
-	MOVD x_2+16(FP), R8
-	ADD R4<<3, R8, R9
-	ADD R6<<3, R9, R10
-	FLDPQ (R10), (F2, F3)
+	MOVD y_3+24(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<3, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-16, R2, R3
+	ADD R3<<3, R0, R4
+	FLDPQ (R4), (F0, F1)
+	MOVD x_2+16(FP), R5
+	ADD R1<<3, R5, R5
+	ADD R3<<3, R5, R6
+	FLDPQ (R6), (F2, F3)
 	WORD $0x6ee2e400 // fcmgt v0.2d, v0.2d, v2.2d
 	WORD $0x6ee3e421 // fcmgt v1.2d, v1.2d, v3.2d
-	FLDPQ 32(R7), (F2, F3)
-	FLDPQ 32(R10), (F4, F5)
+	FLDPQ 32(R4), (F2, F3)
+	FLDPQ 32(R6), (F4, F5)
 	WORD $0x6ee4e442 // fcmgt v2.2d, v2.2d, v4.2d
 	WORD $0x6ee5e463 // fcmgt v3.2d, v3.2d, v5.2d
-	FLDPQ 64(R7), (F4, F5)
-	FLDPQ 64(R10), (F6, F7)
+	FLDPQ 64(R4), (F4, F5)
+	FLDPQ 64(R6), (F6, F7)
 	WORD $0x6ee6e484 // fcmgt v4.2d, v4.2d, v6.2d
 	WORD $0x6ee7e4a5 // fcmgt v5.2d, v5.2d, v7.2d
-	FLDPQ 96(R7), (F6, F7)
-	FLDPQ 96(R10), (F8, F9)
+	FLDPQ 96(R4), (F6, F7)
+	FLDPQ 96(R6), (F8, F9)
 	WORD $0x6ee8e4c6 // fcmgt v6.2d, v6.2d, v8.2d
 	WORD $0x6ee9e4e7 // fcmgt v7.2d, v7.2d, v9.2d
 	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
@@ -339,20 +263,32 @@ TEXT ·kerngen_Less_1float64_neon_c4(SB), $24-48
 	WORD $0x4e431841 // uzp1 v1.8h, v2.8h, v3.8h
 	WORD $0x4e011800 // uzp1 v0.16b, v0.16b, v1.16b
 	WORD $0x6e20b800 // neg v0.16b, v0.16b
-	FLDPQ (R5), (F1, F2)
-	FLDPQ (R9), (F3, F4)
+	ADD R3, R1, R4
+	MOVD $0, R6
+	CMP $384, R2
+	BLT L1
+	MOVD dst_4+32(FP), R7
+	ADD R7, R1, R8
+	NEG R8, R9
+	AND $15, R9, R9
+	MOVD $0, R6
+	CMP $0, R9
+	BLE L3
+	// head
+	FLDPQ (R0), (F1, F2)
+	FLDPQ (R5), (F3, F4)
 	WORD $0x6ee3e421 // fcmgt v1.2d, v1.2d, v3.2d
 	WORD $0x6ee4e442 // fcmgt v2.2d, v2.2d, v4.2d
-	FLDPQ 32(R5), (F3, F4)
-	FLDPQ 32(R9), (F5, F6)
+	FLDPQ 32(R0), (F3, F4)
+	FLDPQ 32(R5), (F5, F6)
 	WORD $0x6ee5e463 // fcmgt v3.2d, v3.2d, v5.2d
 	WORD $0x6ee6e484 // fcmgt v4.2d, v4.2d, v6.2d
-	FLDPQ 64(R5), (F5, F6)
-	FLDPQ 64(R9), (F7, F8)
+	FLDPQ 64(R0), (F5, F6)
+	FLDPQ 64(R5), (F7, F8)
 	WORD $0x6ee7e4a5 // fcmgt v5.2d, v5.2d, v7.2d
 	WORD $0x6ee8e4c6 // fcmgt v6.2d, v6.2d, v8.2d
-	FLDPQ 96(R5), (F7, F8)
-	FLDPQ 96(R9), (F9, F10)
+	FLDPQ 96(R0), (F7, F8)
+	FLDPQ 96(R5), (F9, F10)
 	WORD $0x6ee9e4e7 // fcmgt v7.2d, v7.2d, v9.2d
 	WORD $0x6eeae508 // fcmgt v8.2d, v8.2d, v10.2d
 	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
@@ -363,94 +299,121 @@ TEXT ·kerngen_Less_1float64_neon_c4(SB), $24-48
 	WORD $0x4e441862 // uzp1 v2.8h, v3.8h, v4.8h
 	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	FMOVQ F1, 16(RSP)
-	ADD $-1, R0, R7
-	MOVD dst_4+32(FP), R10
-	ADD R10, R4, R11
-	NEG R11, R12
-	AND $15, R12, R12
-	MOVD $0, R13
-	CMP $384, R7
-	CSEL LT, R13, R12, R7
-	ADD $-64, R0, R12
-	CMP R12, R7
-	BGE L3
+	ADD R9<<3, R0, R10
+	FLDPQ (R10), (F2, F3)
+	ADD R9<<3, R5, R11
+	FLDPQ (R11), (F4, F5)
+	WORD $0x6ee4e442 // fcmgt v2.2d, v2.2d, v4.2d
+	WORD $0x6ee5e463 // fcmgt v3.2d, v3.2d, v5.2d
+	FLDPQ 32(R10), (F4, F5)
+	FLDPQ 32(R11), (F6, F7)
+	WORD $0x6ee6e484 // fcmgt v4.2d, v4.2d, v6.2d
+	WORD $0x6ee7e4a5 // fcmgt v5.2d, v5.2d, v7.2d
+	FLDPQ 64(R10), (F6, F7)
+	FLDPQ 64(R11), (F8, F9)
+	WORD $0x6ee8e4c6 // fcmgt v6.2d, v6.2d, v8.2d
+	WORD $0x6ee9e4e7 // fcmgt v7.2d, v7.2d, v9.2d
+	FLDPQ 96(R10), (F8, F9)
+	FLDPQ 96(R11), (F10, F11)
+	WORD $0x6eeae508 // fcmgt v8.2d, v8.2d, v10.2d
+	WORD $0x6eebe529 // fcmgt v9.2d, v9.2d, v11.2d
+	WORD $0x4e831842 // uzp1 v2.4s, v2.4s, v3.4s
+	WORD $0x4e851883 // uzp1 v3.4s, v4.4s, v5.4s
+	WORD $0x4e8718c4 // uzp1 v4.4s, v6.4s, v7.4s
+	WORD $0x4e891905 // uzp1 v5.4s, v8.4s, v9.4s
+	WORD $0x4e431842 // uzp1 v2.8h, v2.8h, v3.8h
+	WORD $0x4e451883 // uzp1 v3.8h, v4.8h, v5.8h
+	WORD $0x4e031842 // uzp1 v2.16b, v2.16b, v3.16b
+	WORD $0x6e20b842 // neg v2.16b, v2.16b
+	FMOVQ F1, (R8)
+	ADD R9, R8, R8
+	FMOVQ F2, (R8)
+	ADD $16, R9, R6
+
+L3:
+
+L1:
+	ADD $-64, R2, R7
+	MOVD dst_4+32(FP), R8
+	ADD R8, R1, R1
+	CMP R7, R6
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 16 lanes
 	// dst[i] = x[i] < y[i]
-	ADD R7<<3, R5, R2
-	FLDPQ (R2), (F1, F2)
-	ADD R7<<3, R9, R14
-	FLDPQ (R14), (F3, F4)
+	ADD R6<<3, R0, R9
+	FLDPQ (R9), (F1, F2)
+	ADD R6<<3, R5, R10
+	FLDPQ (R10), (F3, F4)
 	WORD $0x6ee3e421 // fcmgt v1.2d, v1.2d, v3.2d
 	WORD $0x6ee4e442 // fcmgt v2.2d, v2.2d, v4.2d
-	FLDPQ 32(R2), (F3, F4)
-	FLDPQ 32(R14), (F5, F6)
+	FLDPQ 32(R9), (F3, F4)
+	FLDPQ 32(R10), (F5, F6)
 	WORD $0x6ee5e463 // fcmgt v3.2d, v3.2d, v5.2d
 	WORD $0x6ee6e484 // fcmgt v4.2d, v4.2d, v6.2d
-	FLDPQ 64(R2), (F5, F6)
-	FLDPQ 64(R14), (F7, F8)
+	FLDPQ 64(R9), (F5, F6)
+	FLDPQ 64(R10), (F7, F8)
 	WORD $0x6ee7e4a5 // fcmgt v5.2d, v5.2d, v7.2d
 	WORD $0x6ee8e4c6 // fcmgt v6.2d, v6.2d, v8.2d
-	FLDPQ 96(R2), (F7, F8)
-	FLDPQ 96(R14), (F9, F10)
+	FLDPQ 96(R9), (F7, F8)
+	FLDPQ 96(R10), (F9, F10)
 	WORD $0x6ee9e4e7 // fcmgt v7.2d, v7.2d, v9.2d
 	WORD $0x6eeae508 // fcmgt v8.2d, v8.2d, v10.2d
-	FLDPQ 128(R2), (F9, F10)
-	FLDPQ 128(R14), (F11, F12)
+	FLDPQ 128(R9), (F9, F10)
+	FLDPQ 128(R10), (F11, F12)
 	WORD $0x6eebe529 // fcmgt v9.2d, v9.2d, v11.2d
 	WORD $0x6eece54a // fcmgt v10.2d, v10.2d, v12.2d
-	FLDPQ 160(R2), (F11, F12)
-	FLDPQ 160(R14), (F13, F14)
+	FLDPQ 160(R9), (F11, F12)
+	FLDPQ 160(R10), (F13, F14)
 	WORD $0x6eede56b // fcmgt v11.2d, v11.2d, v13.2d
 	WORD $0x6eeee58c // fcmgt v12.2d, v12.2d, v14.2d
-	FLDPQ 192(R2), (F13, F14)
-	FLDPQ 192(R14), (F15, F16)
+	FLDPQ 192(R9), (F13, F14)
+	FLDPQ 192(R10), (F15, F16)
 	WORD $0x6eefe5ad // fcmgt v13.2d, v13.2d, v15.2d
 	WORD $0x6ef0e5ce // fcmgt v14.2d, v14.2d, v16.2d
-	FLDPQ 224(R2), (F15, F16)
-	FLDPQ 224(R14), (F17, F18)
+	FLDPQ 224(R9), (F15, F16)
+	FLDPQ 224(R10), (F17, F18)
 	WORD $0x6ef1e5ef // fcmgt v15.2d, v15.2d, v17.2d
 	WORD $0x6ef2e610 // fcmgt v16.2d, v16.2d, v18.2d
-	FLDPQ 256(R2), (F17, F18)
-	FLDPQ 256(R14), (F19, F20)
+	FLDPQ 256(R9), (F17, F18)
+	FLDPQ 256(R10), (F19, F20)
 	WORD $0x6ef3e631 // fcmgt v17.2d, v17.2d, v19.2d
 	WORD $0x6ef4e652 // fcmgt v18.2d, v18.2d, v20.2d
-	FLDPQ 288(R2), (F19, F20)
-	FLDPQ 288(R14), (F21, F22)
+	FLDPQ 288(R9), (F19, F20)
+	FLDPQ 288(R10), (F21, F22)
 	WORD $0x6ef5e673 // fcmgt v19.2d, v19.2d, v21.2d
 	WORD $0x6ef6e694 // fcmgt v20.2d, v20.2d, v22.2d
-	FLDPQ 320(R2), (F21, F22)
-	FLDPQ 320(R14), (F23, F24)
+	FLDPQ 320(R9), (F21, F22)
+	FLDPQ 320(R10), (F23, F24)
 	WORD $0x6ef7e6b5 // fcmgt v21.2d, v21.2d, v23.2d
 	WORD $0x6ef8e6d6 // fcmgt v22.2d, v22.2d, v24.2d
-	FLDPQ 352(R2), (F23, F24)
-	FLDPQ 352(R14), (F25, F26)
+	FLDPQ 352(R9), (F23, F24)
+	FLDPQ 352(R10), (F25, F26)
 	WORD $0x6ef9e6f7 // fcmgt v23.2d, v23.2d, v25.2d
 	WORD $0x6efae718 // fcmgt v24.2d, v24.2d, v26.2d
-	FLDPQ 384(R2), (F25, F26)
-	FLDPQ 384(R14), (F27, F28)
+	FLDPQ 384(R9), (F25, F26)
+	FLDPQ 384(R10), (F27, F28)
 	WORD $0x6efbe739 // fcmgt v25.2d, v25.2d, v27.2d
 	WORD $0x6efce75a // fcmgt v26.2d, v26.2d, v28.2d
-	FLDPQ 416(R2), (F27, F28)
-	FLDPQ 416(R14), (F29, F30)
+	FLDPQ 416(R9), (F27, F28)
+	FLDPQ 416(R10), (F29, F30)
 	WORD $0x6efde77b // fcmgt v27.2d, v27.2d, v29.2d
 	WORD $0x6efee79c // fcmgt v28.2d, v28.2d, v30.2d
-	FLDPQ 448(R2), (F29, F30)
-	FMOVQ 448(R14), F31
+	FLDPQ 448(R9), (F29, F30)
+	FMOVQ 448(R10), F31
 	WORD $0x6effe7bd // fcmgt v29.2d, v29.2d, v31.2d
-	FMOVQ 464(R14), F31
+	FMOVQ 464(R10), F31
 	WORD $0x6effe7de // fcmgt v30.2d, v30.2d, v31.2d
 	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
-	FMOVQ 480(R2), F2
-	FMOVQ 480(R14), F31
+	FMOVQ 480(R9), F2
+	FMOVQ 480(R10), F31
 	WORD $0x6effe442 // fcmgt v2.2d, v2.2d, v31.2d
 	WORD $0x4e841863 // uzp1 v3.4s, v3.4s, v4.4s
-	FMOVQ 496(R2), F4
-	FMOVQ 496(R14), F31
+	FMOVQ 496(R9), F4
+	FMOVQ 496(R10), F31
 	WORD $0x6effe484 // fcmgt v4.2d, v4.2d, v31.2d
 	WORD $0x4e8618a5 // uzp1 v5.4s, v5.4s, v6.4s
 	WORD $0x4e8818e6 // uzp1 v6.4s, v7.4s, v8.4s
@@ -482,35 +445,35 @@ L4:
 	WORD $0x4e421902 // uzp1 v2.8h, v8.8h, v2.8h
 	WORD $0x4e021882 // uzp1 v2.16b, v4.16b, v2.16b
 	WORD $0x6e20b842 // neg v2.16b, v2.16b
-	ADD R7, R11, R2
-	FSTPQ (F1, F3), (R2)
-	FSTPQ (F5, F2), 32(R2)
-	ADD $64, R7, R7
-	CMP R12, R7
-	BLT L4
+	ADD R1, R6, R9
+	FSTPQ (F1, F3), (R9)
+	FSTPQ (F5, F2), 32(R9)
+	ADD $64, R6, R6
+	CMP R7, R6
+	BLT L6
 
-L3:
-	CMP R6, R7
-	BGE L5
+L5:
+	CMP R3, R6
+	BGE L7
 
-L6:
+L8:
 	// 1 chain
-	ADD R7<<3, R5, R2
-	FLDPQ (R2), (F1, F2)
-	ADD R7<<3, R9, R12
-	FLDPQ (R12), (F3, F4)
+	ADD R6<<3, R0, R7
+	FLDPQ (R7), (F1, F2)
+	ADD R6<<3, R5, R9
+	FLDPQ (R9), (F3, F4)
 	WORD $0x6ee3e421 // fcmgt v1.2d, v1.2d, v3.2d
 	WORD $0x6ee4e442 // fcmgt v2.2d, v2.2d, v4.2d
-	FLDPQ 32(R2), (F3, F4)
-	FLDPQ 32(R12), (F5, F6)
+	FLDPQ 32(R7), (F3, F4)
+	FLDPQ 32(R9), (F5, F6)
 	WORD $0x6ee5e463 // fcmgt v3.2d, v3.2d, v5.2d
 	WORD $0x6ee6e484 // fcmgt v4.2d, v4.2d, v6.2d
-	FLDPQ 64(R2), (F5, F6)
-	FLDPQ 64(R12), (F7, F8)
+	FLDPQ 64(R7), (F5, F6)
+	FLDPQ 64(R9), (F7, F8)
 	WORD $0x6ee7e4a5 // fcmgt v5.2d, v5.2d, v7.2d
 	WORD $0x6ee8e4c6 // fcmgt v6.2d, v6.2d, v8.2d
-	FLDPQ 96(R2), (F7, F8)
-	FLDPQ 96(R12), (F9, F10)
+	FLDPQ 96(R7), (F7, F8)
+	FLDPQ 96(R9), (F9, F10)
 	WORD $0x6ee9e4e7 // fcmgt v7.2d, v7.2d, v9.2d
 	WORD $0x6eeae508 // fcmgt v8.2d, v8.2d, v10.2d
 	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
@@ -521,250 +484,169 @@ L6:
 	WORD $0x4e441862 // uzp1 v2.8h, v3.8h, v4.8h
 	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	ADD R7, R11, R2
-	FMOVQ F1, (R2)
-	ADD $16, R7, R7
-	CMP R6, R7
-	BLT L6
-
-L5:
-	ADD R11, R6, R5
-	FMOVQ F0, (R5)
-	FMOVQ 16(RSP), F0
-	FMOVQ F0, (R11)
-	MOVD R0, R2
-
-L1:
-	CMP $8, R0
-	CSET GE, R3
-	AND R3, R1, R1
-	MOVD R2, R3
-	CMP $0, R1
-	BEQ L7
-	// too short for whole vectors
-	MOVD y_3+24(FP), R1
-	MOVD index_1+8(FP), R4
-	ADD R4<<3, R1, R5
-	ADD $-8, R0, R6
-	ADD R6<<3, R5, R7
-	FLDPQ (R7), (F0, F1)
-	MOVD x_2+16(FP), R8
-	ADD R4<<3, R8, R9
-	ADD R6<<3, R9, R10
-	FLDPQ (R10), (F2, F3)
-	WORD $0x6ee2e400 // fcmgt v0.2d, v0.2d, v2.2d
-	WORD $0x6ee3e421 // fcmgt v1.2d, v1.2d, v3.2d
-	FLDPQ 32(R7), (F2, F3)
-	FLDPQ 32(R10), (F4, F5)
-	WORD $0x6ee4e442 // fcmgt v2.2d, v2.2d, v4.2d
-	WORD $0x6ee5e463 // fcmgt v3.2d, v3.2d, v5.2d
-	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
-	WORD $0x4e831841 // uzp1 v1.4s, v2.4s, v3.4s
-	WORD $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
-	WORD $0x4e001800 // uzp1 v0.16b, v0.16b, v0.16b
-	WORD $0x6e20b800 // neg v0.16b, v0.16b
-	MOVD dst_4+32(FP), R7
-	ADD R7, R4, R10
-	CMP R6, R2
-	BGE L9
-	NOP
-	PCALIGN $16
-
-L10:
-	// 1 chain of 8 lanes
-	// dst[i] = x[i] < y[i]
-	ADD R2<<3, R5, R3
-	FLDPQ (R3), (F1, F2)
-	ADD R2<<3, R9, R11
-	FLDPQ (R11), (F3, F4)
-	WORD $0x6ee3e421 // fcmgt v1.2d, v1.2d, v3.2d
-	WORD $0x6ee4e442 // fcmgt v2.2d, v2.2d, v4.2d
-	FLDPQ 32(R3), (F3, F4)
-	FLDPQ 32(R11), (F5, F6)
-	WORD $0x6ee5e463 // fcmgt v3.2d, v3.2d, v5.2d
-	WORD $0x6ee6e484 // fcmgt v4.2d, v4.2d, v6.2d
-	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
-	WORD $0x4e841862 // uzp1 v2.4s, v3.4s, v4.4s
-	WORD $0x4e421821 // uzp1 v1.8h, v1.8h, v2.8h
-	WORD $0x4e011821 // uzp1 v1.16b, v1.16b, v1.16b
-	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	FMOVD F1, (R2)(R10)
-	ADD $8, R2, R2
-	CMP R6, R2
-	BLT L10
-
-L9:
-	FMOVD F0, (R6)(R10)
-	MOVD R0, R3
+	ADD R6, R1, R7
+	FMOVQ F1, (R7)
+	ADD $16, R6, R6
+	CMP R3, R6
+	BLT L8
 
 L7:
-	MOVD $0, R1
-	CMP $8, R0
-	CSEL LT, R0, R1, R0
-	MOVD x_2+16(FP), R1
-	MOVD index_1+8(FP), R2
-	ADD R2<<3, R1, R1
-	MOVD y_3+24(FP), R4
-	ADD R2<<3, R4, R4
-	MOVD dst_4+32(FP), R5
-	ADD R5, R2, R2
-	FMOVQ 16(R17), F0
-	CMP R0, R3
-	BGE L11
-
-L12:
-	// one at a time
-	LSL $3, R3, R5
-	FMOVD (R5)(R1), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	FMOVD (R5)(R4), F2
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x6ee1e441 // fcmgt v1.2d, v2.2d, v1.2d
-	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
-	WORD $0x4ee1bc21 // addp v1.2d, v1.2d, v1.2d
-	WORD $0x0e023c25 // umov w5, v1.h[0]
-	AND $1, R5, R5
-	CMP $0, R5
-	CSET NE, R5
-	MOVB R5, (R3)(R2)
-	ADD $1, R3, R3
-	CMP R0, R3
-	BLT L12
-
-L11:
-	MOVD R3, done+40(FP)
+	ADD R8, R4, R0
+	FMOVQ F0, (R0)
+	MOVD R2, done+40(FP)
 	RET
 
 // func kerngen_LessOrEqual_1float32_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
-TEXT ·kerngen_LessOrEqual_1float32_neon_c8(SB), $24-48
+TEXT ·kerngen_LessOrEqual_1float32_neon_c8(SB), NOSPLIT, $0-48
 	// line 16 in 8 chains of 16 lanes, peel, early tail
-	MOVD $constants<>(SB), R17
-	MOVD count_0+0(FP), R0
-	CMP $16, R0
-	CSET LT, R1
-	MOVD $0, R2
-	CMP $16, R0
-	BLT L1
-	MOVD y_3+24(FP), R3
-	MOVD index_1+8(FP), R4
-	ADD R4<<2, R3, R5
-	ADD $-16, R0, R6
-	ADD R6<<2, R5, R7
-	FLDPQ (R7), (F0, F1)
-	MOVD x_2+16(FP), R8
-	ADD R4<<2, R8, R9
-	ADD R6<<2, R9, R10
-	FLDPQ (R10), (F2, F3)
+	MOVD y_3+24(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<2, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-16, R2, R3
+	ADD R3<<2, R0, R4
+	FLDPQ (R4), (F0, F1)
+	MOVD x_2+16(FP), R5
+	ADD R1<<2, R5, R5
+	ADD R3<<2, R5, R6
+	FLDPQ (R6), (F2, F3)
 	WORD $0x6e22e400 // fcmge v0.4s, v0.4s, v2.4s
 	WORD $0x6e23e421 // fcmge v1.4s, v1.4s, v3.4s
-	FLDPQ 32(R7), (F2, F3)
-	FLDPQ 32(R10), (F4, F5)
+	FLDPQ 32(R4), (F2, F3)
+	FLDPQ 32(R6), (F4, F5)
 	WORD $0x6e24e442 // fcmge v2.4s, v2.4s, v4.4s
 	WORD $0x6e25e463 // fcmge v3.4s, v3.4s, v5.4s
 	WORD $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
 	WORD $0x4e431841 // uzp1 v1.8h, v2.8h, v3.8h
 	WORD $0x4e011800 // uzp1 v0.16b, v0.16b, v1.16b
 	WORD $0x6e20b800 // neg v0.16b, v0.16b
-	FLDPQ (R5), (F1, F2)
-	FLDPQ (R9), (F3, F4)
+	ADD R3, R1, R4
+	MOVD $0, R6
+	CMP $384, R2
+	BLT L1
+	MOVD dst_4+32(FP), R7
+	ADD R7, R1, R8
+	NEG R8, R9
+	AND $15, R9, R9
+	MOVD $0, R6
+	CMP $0, R9
+	BLE L3
+	// head
+	FLDPQ (R0), (F1, F2)
+	FLDPQ (R5), (F3, F4)
 	WORD $0x6e23e421 // fcmge v1.4s, v1.4s, v3.4s
 	WORD $0x6e24e442 // fcmge v2.4s, v2.4s, v4.4s
-	FLDPQ 32(R5), (F3, F4)
-	FLDPQ 32(R9), (F5, F6)
+	FLDPQ 32(R0), (F3, F4)
+	FLDPQ 32(R5), (F5, F6)
 	WORD $0x6e25e463 // fcmge v3.4s, v3.4s, v5.4s
 	WORD $0x6e26e484 // fcmge v4.4s, v4.4s, v6.4s
 	WORD $0x4e421821 // uzp1 v1.8h, v1.8h, v2.8h
 	WORD $0x4e441862 // uzp1 v2.8h, v3.8h, v4.8h
 	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	FMOVQ F1, 16(RSP)
-	ADD $-1, R0, R7
-	MOVD dst_4+32(FP), R10
-	ADD R10, R4, R11
-	NEG R11, R12
-	AND $15, R12, R12
-	MOVD $0, R13
-	CMP $384, R7
-	CSEL LT, R13, R12, R7
-	ADD $-128, R0, R12
-	CMP R12, R7
-	BGE L3
+	ADD R9<<2, R0, R10
+	FLDPQ (R10), (F2, F3)
+	ADD R9<<2, R5, R11
+	FLDPQ (R11), (F4, F5)
+	WORD $0x6e24e442 // fcmge v2.4s, v2.4s, v4.4s
+	WORD $0x6e25e463 // fcmge v3.4s, v3.4s, v5.4s
+	FLDPQ 32(R10), (F4, F5)
+	FLDPQ 32(R11), (F6, F7)
+	WORD $0x6e26e484 // fcmge v4.4s, v4.4s, v6.4s
+	WORD $0x6e27e4a5 // fcmge v5.4s, v5.4s, v7.4s
+	WORD $0x4e431842 // uzp1 v2.8h, v2.8h, v3.8h
+	WORD $0x4e451883 // uzp1 v3.8h, v4.8h, v5.8h
+	WORD $0x4e031842 // uzp1 v2.16b, v2.16b, v3.16b
+	WORD $0x6e20b842 // neg v2.16b, v2.16b
+	FMOVQ F1, (R8)
+	ADD R9, R8, R8
+	FMOVQ F2, (R8)
+	ADD $16, R9, R6
+
+L3:
+
+L1:
+	ADD $-128, R2, R7
+	MOVD dst_4+32(FP), R8
+	ADD R8, R1, R1
+	CMP R7, R6
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 8 chains of 16 lanes
 	// dst[i] = x[i] <= y[i]
-	ADD R7<<2, R5, R2
-	FLDPQ (R2), (F1, F2)
-	ADD R7<<2, R9, R14
-	FLDPQ (R14), (F3, F4)
+	ADD R6<<2, R0, R9
+	FLDPQ (R9), (F1, F2)
+	ADD R6<<2, R5, R10
+	FLDPQ (R10), (F3, F4)
 	WORD $0x6e23e421 // fcmge v1.4s, v1.4s, v3.4s
 	WORD $0x6e24e442 // fcmge v2.4s, v2.4s, v4.4s
-	FLDPQ 32(R2), (F3, F4)
-	FLDPQ 32(R14), (F5, F6)
+	FLDPQ 32(R9), (F3, F4)
+	FLDPQ 32(R10), (F5, F6)
 	WORD $0x6e25e463 // fcmge v3.4s, v3.4s, v5.4s
 	WORD $0x6e26e484 // fcmge v4.4s, v4.4s, v6.4s
-	FLDPQ 64(R2), (F5, F6)
-	FLDPQ 64(R14), (F7, F8)
+	FLDPQ 64(R9), (F5, F6)
+	FLDPQ 64(R10), (F7, F8)
 	WORD $0x6e27e4a5 // fcmge v5.4s, v5.4s, v7.4s
 	WORD $0x6e28e4c6 // fcmge v6.4s, v6.4s, v8.4s
-	FLDPQ 96(R2), (F7, F8)
-	FLDPQ 96(R14), (F9, F10)
+	FLDPQ 96(R9), (F7, F8)
+	FLDPQ 96(R10), (F9, F10)
 	WORD $0x6e29e4e7 // fcmge v7.4s, v7.4s, v9.4s
 	WORD $0x6e2ae508 // fcmge v8.4s, v8.4s, v10.4s
-	FLDPQ 128(R2), (F9, F10)
-	FLDPQ 128(R14), (F11, F12)
+	FLDPQ 128(R9), (F9, F10)
+	FLDPQ 128(R10), (F11, F12)
 	WORD $0x6e2be529 // fcmge v9.4s, v9.4s, v11.4s
 	WORD $0x6e2ce54a // fcmge v10.4s, v10.4s, v12.4s
-	FLDPQ 160(R2), (F11, F12)
-	FLDPQ 160(R14), (F13, F14)
+	FLDPQ 160(R9), (F11, F12)
+	FLDPQ 160(R10), (F13, F14)
 	WORD $0x6e2de56b // fcmge v11.4s, v11.4s, v13.4s
 	WORD $0x6e2ee58c // fcmge v12.4s, v12.4s, v14.4s
-	FLDPQ 192(R2), (F13, F14)
-	FLDPQ 192(R14), (F15, F16)
+	FLDPQ 192(R9), (F13, F14)
+	FLDPQ 192(R10), (F15, F16)
 	WORD $0x6e2fe5ad // fcmge v13.4s, v13.4s, v15.4s
 	WORD $0x6e30e5ce // fcmge v14.4s, v14.4s, v16.4s
-	FLDPQ 224(R2), (F15, F16)
-	FLDPQ 224(R14), (F17, F18)
+	FLDPQ 224(R9), (F15, F16)
+	FLDPQ 224(R10), (F17, F18)
 	WORD $0x6e31e5ef // fcmge v15.4s, v15.4s, v17.4s
 	WORD $0x6e32e610 // fcmge v16.4s, v16.4s, v18.4s
-	FLDPQ 256(R2), (F17, F18)
-	FLDPQ 256(R14), (F19, F20)
+	FLDPQ 256(R9), (F17, F18)
+	FLDPQ 256(R10), (F19, F20)
 	WORD $0x6e33e631 // fcmge v17.4s, v17.4s, v19.4s
 	WORD $0x6e34e652 // fcmge v18.4s, v18.4s, v20.4s
-	FLDPQ 288(R2), (F19, F20)
-	FLDPQ 288(R14), (F21, F22)
+	FLDPQ 288(R9), (F19, F20)
+	FLDPQ 288(R10), (F21, F22)
 	WORD $0x6e35e673 // fcmge v19.4s, v19.4s, v21.4s
 	WORD $0x6e36e694 // fcmge v20.4s, v20.4s, v22.4s
-	FLDPQ 320(R2), (F21, F22)
-	FLDPQ 320(R14), (F23, F24)
+	FLDPQ 320(R9), (F21, F22)
+	FLDPQ 320(R10), (F23, F24)
 	WORD $0x6e37e6b5 // fcmge v21.4s, v21.4s, v23.4s
 	WORD $0x6e38e6d6 // fcmge v22.4s, v22.4s, v24.4s
-	FLDPQ 352(R2), (F23, F24)
-	FLDPQ 352(R14), (F25, F26)
+	FLDPQ 352(R9), (F23, F24)
+	FLDPQ 352(R10), (F25, F26)
 	WORD $0x6e39e6f7 // fcmge v23.4s, v23.4s, v25.4s
 	WORD $0x6e3ae718 // fcmge v24.4s, v24.4s, v26.4s
-	FLDPQ 384(R2), (F25, F26)
-	FLDPQ 384(R14), (F27, F28)
+	FLDPQ 384(R9), (F25, F26)
+	FLDPQ 384(R10), (F27, F28)
 	WORD $0x6e3be739 // fcmge v25.4s, v25.4s, v27.4s
 	WORD $0x6e3ce75a // fcmge v26.4s, v26.4s, v28.4s
-	FLDPQ 416(R2), (F27, F28)
-	FLDPQ 416(R14), (F29, F30)
+	FLDPQ 416(R9), (F27, F28)
+	FLDPQ 416(R10), (F29, F30)
 	WORD $0x6e3de77b // fcmge v27.4s, v27.4s, v29.4s
 	WORD $0x6e3ee79c // fcmge v28.4s, v28.4s, v30.4s
-	FLDPQ 448(R2), (F29, F30)
-	FMOVQ 448(R14), F31
+	FLDPQ 448(R9), (F29, F30)
+	FMOVQ 448(R10), F31
 	WORD $0x6e3fe7bd // fcmge v29.4s, v29.4s, v31.4s
-	FMOVQ 464(R14), F31
+	FMOVQ 464(R10), F31
 	WORD $0x6e3fe7de // fcmge v30.4s, v30.4s, v31.4s
 	WORD $0x4e421821 // uzp1 v1.8h, v1.8h, v2.8h
-	FMOVQ 480(R2), F2
-	FMOVQ 480(R14), F31
+	FMOVQ 480(R9), F2
+	FMOVQ 480(R10), F31
 	WORD $0x6e3fe442 // fcmge v2.4s, v2.4s, v31.4s
 	WORD $0x4e441863 // uzp1 v3.8h, v3.8h, v4.8h
-	FMOVQ 496(R2), F4
-	FMOVQ 496(R14), F31
+	FMOVQ 496(R9), F4
+	FMOVQ 496(R10), F31
 	WORD $0x6e3fe484 // fcmge v4.4s, v4.4s, v31.4s
 	WORD $0x4e031821 // uzp1 v1.16b, v1.16b, v3.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
@@ -796,170 +678,73 @@ L4:
 	WORD $0x4e441842 // uzp1 v2.8h, v2.8h, v4.8h
 	WORD $0x4e021942 // uzp1 v2.16b, v10.16b, v2.16b
 	WORD $0x6e20b842 // neg v2.16b, v2.16b
-	ADD R7, R11, R2
-	FSTPQ (F1, F3), (R2)
-	FSTPQ (F5, F6), 32(R2)
-	FSTPQ (F7, F8), 64(R2)
-	FSTPQ (F9, F2), 96(R2)
-	ADD $128, R7, R7
-	CMP R12, R7
-	BLT L4
+	ADD R1, R6, R9
+	FSTPQ (F1, F3), (R9)
+	FSTPQ (F5, F6), 32(R9)
+	FSTPQ (F7, F8), 64(R9)
+	FSTPQ (F9, F2), 96(R9)
+	ADD $128, R6, R6
+	CMP R7, R6
+	BLT L6
 
-L3:
-	CMP R6, R7
-	BGE L5
+L5:
+	CMP R3, R6
+	BGE L7
 
-L6:
+L8:
 	// 1 chain
-	ADD R7<<2, R5, R2
-	FLDPQ (R2), (F1, F2)
-	ADD R7<<2, R9, R12
-	FLDPQ (R12), (F3, F4)
+	ADD R6<<2, R0, R7
+	FLDPQ (R7), (F1, F2)
+	ADD R6<<2, R5, R9
+	FLDPQ (R9), (F3, F4)
 	WORD $0x6e23e421 // fcmge v1.4s, v1.4s, v3.4s
 	WORD $0x6e24e442 // fcmge v2.4s, v2.4s, v4.4s
-	FLDPQ 32(R2), (F3, F4)
-	FLDPQ 32(R12), (F5, F6)
+	FLDPQ 32(R7), (F3, F4)
+	FLDPQ 32(R9), (F5, F6)
 	WORD $0x6e25e463 // fcmge v3.4s, v3.4s, v5.4s
 	WORD $0x6e26e484 // fcmge v4.4s, v4.4s, v6.4s
 	WORD $0x4e421821 // uzp1 v1.8h, v1.8h, v2.8h
 	WORD $0x4e441862 // uzp1 v2.8h, v3.8h, v4.8h
 	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	ADD R7, R11, R2
-	FMOVQ F1, (R2)
-	ADD $16, R7, R7
-	CMP R6, R7
-	BLT L6
-
-L5:
-	ADD R11, R6, R5
-	FMOVQ F0, (R5)
-	FMOVQ 16(RSP), F0
-	FMOVQ F0, (R11)
-	MOVD R0, R2
-
-L1:
-	CMP $8, R0
-	CSET GE, R3
-	AND R3, R1, R1
-	MOVD R2, R3
-	CMP $0, R1
-	BEQ L7
-	// too short for whole vectors
-	MOVD y_3+24(FP), R1
-	MOVD index_1+8(FP), R4
-	ADD R4<<2, R1, R5
-	ADD $-8, R0, R6
-	ADD R6<<2, R5, R7
-	FLDPQ (R7), (F0, F1)
-	MOVD x_2+16(FP), R7
-	ADD R4<<2, R7, R8
-	ADD R6<<2, R8, R9
-	FLDPQ (R9), (F2, F3)
-	WORD $0x6e22e400 // fcmge v0.4s, v0.4s, v2.4s
-	WORD $0x6e23e421 // fcmge v1.4s, v1.4s, v3.4s
-	WORD $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
-	WORD $0x4e001800 // uzp1 v0.16b, v0.16b, v0.16b
-	WORD $0x6e20b800 // neg v0.16b, v0.16b
-	MOVD dst_4+32(FP), R9
-	ADD R9, R4, R10
-	CMP R6, R2
-	BGE L9
-	NOP
-	PCALIGN $16
-
-L10:
-	// 1 chain of 8 lanes
-	// dst[i] = x[i] <= y[i]
-	ADD R2<<2, R5, R3
-	FLDPQ (R3), (F1, F2)
-	ADD R2<<2, R8, R3
-	FLDPQ (R3), (F3, F4)
-	WORD $0x6e23e421 // fcmge v1.4s, v1.4s, v3.4s
-	WORD $0x6e24e442 // fcmge v2.4s, v2.4s, v4.4s
-	WORD $0x4e421821 // uzp1 v1.8h, v1.8h, v2.8h
-	WORD $0x4e011821 // uzp1 v1.16b, v1.16b, v1.16b
-	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	FMOVD F1, (R2)(R10)
-	ADD $8, R2, R2
-	CMP R6, R2
-	BLT L10
-
-L9:
-	FMOVD F0, (R6)(R10)
-	MOVD R0, R3
+	ADD R6, R1, R7
+	FMOVQ F1, (R7)
+	ADD $16, R6, R6
+	CMP R3, R6
+	BLT L8
 
 L7:
-	MOVD $0, R1
-	CMP $8, R0
-	CSEL LT, R0, R1, R0
-	MOVD x_2+16(FP), R1
-	MOVD index_1+8(FP), R2
-	ADD R2<<2, R1, R1
-	MOVD y_3+24(FP), R4
-	ADD R2<<2, R4, R4
-	MOVD dst_4+32(FP), R5
-	ADD R5, R2, R2
-	FMOVQ 0(R17), F0
-	CMP R0, R3
-	BGE L11
-
-L12:
-	// one at a time
-	LSL $2, R3, R5
-	FMOVS (R5)(R1), F1
-	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	FMOVS (R5)(R4), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	WORD $0x6e21e441 // fcmge v1.4s, v2.4s, v1.4s
-	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
-	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
-	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
-	WORD $0x0e023c25 // umov w5, v1.h[0]
-	AND $1, R5, R5
-	CMP $0, R5
-	CSET NE, R5
-	MOVB R5, (R3)(R2)
-	ADD $1, R3, R3
-	CMP R0, R3
-	BLT L12
-
-L11:
-	MOVD R3, done+40(FP)
+	ADD R8, R4, R0
+	FMOVQ F0, (R0)
+	MOVD R2, done+40(FP)
 	RET
 
 // func kerngen_LessOrEqual_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
-TEXT ·kerngen_LessOrEqual_1float64_neon_c4(SB), $24-48
+TEXT ·kerngen_LessOrEqual_1float64_neon_c4(SB), NOSPLIT, $0-48
 	// line 16 in 4 chains of 16 lanes, peel, early tail
-	MOVD $constants<>(SB), R17
-	MOVD count_0+0(FP), R0
-	CMP $16, R0
-	CSET LT, R1
-	MOVD $0, R2
-	CMP $16, R0
-	BLT L1
-	MOVD y_3+24(FP), R3
-	MOVD index_1+8(FP), R4
-	ADD R4<<3, R3, R5
-	ADD $-16, R0, R6
-	ADD R6<<3, R5, R7
-	FLDPQ (R7), (F0, F1)
-	MOVD x_2+16(FP), R8
-	ADD R4<<3, R8, R9
-	ADD R6<<3, R9, R10
-	FLDPQ (R10), (F2, F3)
+	MOVD y_3+24(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<3, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-16, R2, R3
+	ADD R3<<3, R0, R4
+	FLDPQ (R4), (F0, F1)
+	MOVD x_2+16(FP), R5
+	ADD R1<<3, R5, R5
+	ADD R3<<3, R5, R6
+	FLDPQ (R6), (F2, F3)
 	WORD $0x6e62e400 // fcmge v0.2d, v0.2d, v2.2d
 	WORD $0x6e63e421 // fcmge v1.2d, v1.2d, v3.2d
-	FLDPQ 32(R7), (F2, F3)
-	FLDPQ 32(R10), (F4, F5)
+	FLDPQ 32(R4), (F2, F3)
+	FLDPQ 32(R6), (F4, F5)
 	WORD $0x6e64e442 // fcmge v2.2d, v2.2d, v4.2d
 	WORD $0x6e65e463 // fcmge v3.2d, v3.2d, v5.2d
-	FLDPQ 64(R7), (F4, F5)
-	FLDPQ 64(R10), (F6, F7)
+	FLDPQ 64(R4), (F4, F5)
+	FLDPQ 64(R6), (F6, F7)
 	WORD $0x6e66e484 // fcmge v4.2d, v4.2d, v6.2d
 	WORD $0x6e67e4a5 // fcmge v5.2d, v5.2d, v7.2d
-	FLDPQ 96(R7), (F6, F7)
-	FLDPQ 96(R10), (F8, F9)
+	FLDPQ 96(R4), (F6, F7)
+	FLDPQ 96(R6), (F8, F9)
 	WORD $0x6e68e4c6 // fcmge v6.2d, v6.2d, v8.2d
 	WORD $0x6e69e4e7 // fcmge v7.2d, v7.2d, v9.2d
 	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
@@ -970,20 +755,32 @@ TEXT ·kerngen_LessOrEqual_1float64_neon_c4(SB), $24-48
 	WORD $0x4e431841 // uzp1 v1.8h, v2.8h, v3.8h
 	WORD $0x4e011800 // uzp1 v0.16b, v0.16b, v1.16b
 	WORD $0x6e20b800 // neg v0.16b, v0.16b
-	FLDPQ (R5), (F1, F2)
-	FLDPQ (R9), (F3, F4)
+	ADD R3, R1, R4
+	MOVD $0, R6
+	CMP $384, R2
+	BLT L1
+	MOVD dst_4+32(FP), R7
+	ADD R7, R1, R8
+	NEG R8, R9
+	AND $15, R9, R9
+	MOVD $0, R6
+	CMP $0, R9
+	BLE L3
+	// head
+	FLDPQ (R0), (F1, F2)
+	FLDPQ (R5), (F3, F4)
 	WORD $0x6e63e421 // fcmge v1.2d, v1.2d, v3.2d
 	WORD $0x6e64e442 // fcmge v2.2d, v2.2d, v4.2d
-	FLDPQ 32(R5), (F3, F4)
-	FLDPQ 32(R9), (F5, F6)
+	FLDPQ 32(R0), (F3, F4)
+	FLDPQ 32(R5), (F5, F6)
 	WORD $0x6e65e463 // fcmge v3.2d, v3.2d, v5.2d
 	WORD $0x6e66e484 // fcmge v4.2d, v4.2d, v6.2d
-	FLDPQ 64(R5), (F5, F6)
-	FLDPQ 64(R9), (F7, F8)
+	FLDPQ 64(R0), (F5, F6)
+	FLDPQ 64(R5), (F7, F8)
 	WORD $0x6e67e4a5 // fcmge v5.2d, v5.2d, v7.2d
 	WORD $0x6e68e4c6 // fcmge v6.2d, v6.2d, v8.2d
-	FLDPQ 96(R5), (F7, F8)
-	FLDPQ 96(R9), (F9, F10)
+	FLDPQ 96(R0), (F7, F8)
+	FLDPQ 96(R5), (F9, F10)
 	WORD $0x6e69e4e7 // fcmge v7.2d, v7.2d, v9.2d
 	WORD $0x6e6ae508 // fcmge v8.2d, v8.2d, v10.2d
 	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
@@ -994,94 +791,121 @@ TEXT ·kerngen_LessOrEqual_1float64_neon_c4(SB), $24-48
 	WORD $0x4e441862 // uzp1 v2.8h, v3.8h, v4.8h
 	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	FMOVQ F1, 16(RSP)
-	ADD $-1, R0, R7
-	MOVD dst_4+32(FP), R10
-	ADD R10, R4, R11
-	NEG R11, R12
-	AND $15, R12, R12
-	MOVD $0, R13
-	CMP $384, R7
-	CSEL LT, R13, R12, R7
-	ADD $-64, R0, R12
-	CMP R12, R7
-	BGE L3
+	ADD R9<<3, R0, R10
+	FLDPQ (R10), (F2, F3)
+	ADD R9<<3, R5, R11
+	FLDPQ (R11), (F4, F5)
+	WORD $0x6e64e442 // fcmge v2.2d, v2.2d, v4.2d
+	WORD $0x6e65e463 // fcmge v3.2d, v3.2d, v5.2d
+	FLDPQ 32(R10), (F4, F5)
+	FLDPQ 32(R11), (F6, F7)
+	WORD $0x6e66e484 // fcmge v4.2d, v4.2d, v6.2d
+	WORD $0x6e67e4a5 // fcmge v5.2d, v5.2d, v7.2d
+	FLDPQ 64(R10), (F6, F7)
+	FLDPQ 64(R11), (F8, F9)
+	WORD $0x6e68e4c6 // fcmge v6.2d, v6.2d, v8.2d
+	WORD $0x6e69e4e7 // fcmge v7.2d, v7.2d, v9.2d
+	FLDPQ 96(R10), (F8, F9)
+	FLDPQ 96(R11), (F10, F11)
+	WORD $0x6e6ae508 // fcmge v8.2d, v8.2d, v10.2d
+	WORD $0x6e6be529 // fcmge v9.2d, v9.2d, v11.2d
+	WORD $0x4e831842 // uzp1 v2.4s, v2.4s, v3.4s
+	WORD $0x4e851883 // uzp1 v3.4s, v4.4s, v5.4s
+	WORD $0x4e8718c4 // uzp1 v4.4s, v6.4s, v7.4s
+	WORD $0x4e891905 // uzp1 v5.4s, v8.4s, v9.4s
+	WORD $0x4e431842 // uzp1 v2.8h, v2.8h, v3.8h
+	WORD $0x4e451883 // uzp1 v3.8h, v4.8h, v5.8h
+	WORD $0x4e031842 // uzp1 v2.16b, v2.16b, v3.16b
+	WORD $0x6e20b842 // neg v2.16b, v2.16b
+	FMOVQ F1, (R8)
+	ADD R9, R8, R8
+	FMOVQ F2, (R8)
+	ADD $16, R9, R6
+
+L3:
+
+L1:
+	ADD $-64, R2, R7
+	MOVD dst_4+32(FP), R8
+	ADD R8, R1, R1
+	CMP R7, R6
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 16 lanes
 	// dst[i] = x[i] <= y[i]
-	ADD R7<<3, R5, R2
-	FLDPQ (R2), (F1, F2)
-	ADD R7<<3, R9, R14
-	FLDPQ (R14), (F3, F4)
+	ADD R6<<3, R0, R9
+	FLDPQ (R9), (F1, F2)
+	ADD R6<<3, R5, R10
+	FLDPQ (R10), (F3, F4)
 	WORD $0x6e63e421 // fcmge v1.2d, v1.2d, v3.2d
 	WORD $0x6e64e442 // fcmge v2.2d, v2.2d, v4.2d
-	FLDPQ 32(R2), (F3, F4)
-	FLDPQ 32(R14), (F5, F6)
+	FLDPQ 32(R9), (F3, F4)
+	FLDPQ 32(R10), (F5, F6)
 	WORD $0x6e65e463 // fcmge v3.2d, v3.2d, v5.2d
 	WORD $0x6e66e484 // fcmge v4.2d, v4.2d, v6.2d
-	FLDPQ 64(R2), (F5, F6)
-	FLDPQ 64(R14), (F7, F8)
+	FLDPQ 64(R9), (F5, F6)
+	FLDPQ 64(R10), (F7, F8)
 	WORD $0x6e67e4a5 // fcmge v5.2d, v5.2d, v7.2d
 	WORD $0x6e68e4c6 // fcmge v6.2d, v6.2d, v8.2d
-	FLDPQ 96(R2), (F7, F8)
-	FLDPQ 96(R14), (F9, F10)
+	FLDPQ 96(R9), (F7, F8)
+	FLDPQ 96(R10), (F9, F10)
 	WORD $0x6e69e4e7 // fcmge v7.2d, v7.2d, v9.2d
 	WORD $0x6e6ae508 // fcmge v8.2d, v8.2d, v10.2d
-	FLDPQ 128(R2), (F9, F10)
-	FLDPQ 128(R14), (F11, F12)
+	FLDPQ 128(R9), (F9, F10)
+	FLDPQ 128(R10), (F11, F12)
 	WORD $0x6e6be529 // fcmge v9.2d, v9.2d, v11.2d
 	WORD $0x6e6ce54a // fcmge v10.2d, v10.2d, v12.2d
-	FLDPQ 160(R2), (F11, F12)
-	FLDPQ 160(R14), (F13, F14)
+	FLDPQ 160(R9), (F11, F12)
+	FLDPQ 160(R10), (F13, F14)
 	WORD $0x6e6de56b // fcmge v11.2d, v11.2d, v13.2d
 	WORD $0x6e6ee58c // fcmge v12.2d, v12.2d, v14.2d
-	FLDPQ 192(R2), (F13, F14)
-	FLDPQ 192(R14), (F15, F16)
+	FLDPQ 192(R9), (F13, F14)
+	FLDPQ 192(R10), (F15, F16)
 	WORD $0x6e6fe5ad // fcmge v13.2d, v13.2d, v15.2d
 	WORD $0x6e70e5ce // fcmge v14.2d, v14.2d, v16.2d
-	FLDPQ 224(R2), (F15, F16)
-	FLDPQ 224(R14), (F17, F18)
+	FLDPQ 224(R9), (F15, F16)
+	FLDPQ 224(R10), (F17, F18)
 	WORD $0x6e71e5ef // fcmge v15.2d, v15.2d, v17.2d
 	WORD $0x6e72e610 // fcmge v16.2d, v16.2d, v18.2d
-	FLDPQ 256(R2), (F17, F18)
-	FLDPQ 256(R14), (F19, F20)
+	FLDPQ 256(R9), (F17, F18)
+	FLDPQ 256(R10), (F19, F20)
 	WORD $0x6e73e631 // fcmge v17.2d, v17.2d, v19.2d
 	WORD $0x6e74e652 // fcmge v18.2d, v18.2d, v20.2d
-	FLDPQ 288(R2), (F19, F20)
-	FLDPQ 288(R14), (F21, F22)
+	FLDPQ 288(R9), (F19, F20)
+	FLDPQ 288(R10), (F21, F22)
 	WORD $0x6e75e673 // fcmge v19.2d, v19.2d, v21.2d
 	WORD $0x6e76e694 // fcmge v20.2d, v20.2d, v22.2d
-	FLDPQ 320(R2), (F21, F22)
-	FLDPQ 320(R14), (F23, F24)
+	FLDPQ 320(R9), (F21, F22)
+	FLDPQ 320(R10), (F23, F24)
 	WORD $0x6e77e6b5 // fcmge v21.2d, v21.2d, v23.2d
 	WORD $0x6e78e6d6 // fcmge v22.2d, v22.2d, v24.2d
-	FLDPQ 352(R2), (F23, F24)
-	FLDPQ 352(R14), (F25, F26)
+	FLDPQ 352(R9), (F23, F24)
+	FLDPQ 352(R10), (F25, F26)
 	WORD $0x6e79e6f7 // fcmge v23.2d, v23.2d, v25.2d
 	WORD $0x6e7ae718 // fcmge v24.2d, v24.2d, v26.2d
-	FLDPQ 384(R2), (F25, F26)
-	FLDPQ 384(R14), (F27, F28)
+	FLDPQ 384(R9), (F25, F26)
+	FLDPQ 384(R10), (F27, F28)
 	WORD $0x6e7be739 // fcmge v25.2d, v25.2d, v27.2d
 	WORD $0x6e7ce75a // fcmge v26.2d, v26.2d, v28.2d
-	FLDPQ 416(R2), (F27, F28)
-	FLDPQ 416(R14), (F29, F30)
+	FLDPQ 416(R9), (F27, F28)
+	FLDPQ 416(R10), (F29, F30)
 	WORD $0x6e7de77b // fcmge v27.2d, v27.2d, v29.2d
 	WORD $0x6e7ee79c // fcmge v28.2d, v28.2d, v30.2d
-	FLDPQ 448(R2), (F29, F30)
-	FMOVQ 448(R14), F31
+	FLDPQ 448(R9), (F29, F30)
+	FMOVQ 448(R10), F31
 	WORD $0x6e7fe7bd // fcmge v29.2d, v29.2d, v31.2d
-	FMOVQ 464(R14), F31
+	FMOVQ 464(R10), F31
 	WORD $0x6e7fe7de // fcmge v30.2d, v30.2d, v31.2d
 	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
-	FMOVQ 480(R2), F2
-	FMOVQ 480(R14), F31
+	FMOVQ 480(R9), F2
+	FMOVQ 480(R10), F31
 	WORD $0x6e7fe442 // fcmge v2.2d, v2.2d, v31.2d
 	WORD $0x4e841863 // uzp1 v3.4s, v3.4s, v4.4s
-	FMOVQ 496(R2), F4
-	FMOVQ 496(R14), F31
+	FMOVQ 496(R9), F4
+	FMOVQ 496(R10), F31
 	WORD $0x6e7fe484 // fcmge v4.2d, v4.2d, v31.2d
 	WORD $0x4e8618a5 // uzp1 v5.4s, v5.4s, v6.4s
 	WORD $0x4e8818e6 // uzp1 v6.4s, v7.4s, v8.4s
@@ -1113,35 +937,35 @@ L4:
 	WORD $0x4e421902 // uzp1 v2.8h, v8.8h, v2.8h
 	WORD $0x4e021882 // uzp1 v2.16b, v4.16b, v2.16b
 	WORD $0x6e20b842 // neg v2.16b, v2.16b
-	ADD R7, R11, R2
-	FSTPQ (F1, F3), (R2)
-	FSTPQ (F5, F2), 32(R2)
-	ADD $64, R7, R7
-	CMP R12, R7
-	BLT L4
+	ADD R1, R6, R9
+	FSTPQ (F1, F3), (R9)
+	FSTPQ (F5, F2), 32(R9)
+	ADD $64, R6, R6
+	CMP R7, R6
+	BLT L6
 
-L3:
-	CMP R6, R7
-	BGE L5
+L5:
+	CMP R3, R6
+	BGE L7
 
-L6:
+L8:
 	// 1 chain
-	ADD R7<<3, R5, R2
-	FLDPQ (R2), (F1, F2)
-	ADD R7<<3, R9, R12
-	FLDPQ (R12), (F3, F4)
+	ADD R6<<3, R0, R7
+	FLDPQ (R7), (F1, F2)
+	ADD R6<<3, R5, R9
+	FLDPQ (R9), (F3, F4)
 	WORD $0x6e63e421 // fcmge v1.2d, v1.2d, v3.2d
 	WORD $0x6e64e442 // fcmge v2.2d, v2.2d, v4.2d
-	FLDPQ 32(R2), (F3, F4)
-	FLDPQ 32(R12), (F5, F6)
+	FLDPQ 32(R7), (F3, F4)
+	FLDPQ 32(R9), (F5, F6)
 	WORD $0x6e65e463 // fcmge v3.2d, v3.2d, v5.2d
 	WORD $0x6e66e484 // fcmge v4.2d, v4.2d, v6.2d
-	FLDPQ 64(R2), (F5, F6)
-	FLDPQ 64(R12), (F7, F8)
+	FLDPQ 64(R7), (F5, F6)
+	FLDPQ 64(R9), (F7, F8)
 	WORD $0x6e67e4a5 // fcmge v5.2d, v5.2d, v7.2d
 	WORD $0x6e68e4c6 // fcmge v6.2d, v6.2d, v8.2d
-	FLDPQ 96(R2), (F7, F8)
-	FLDPQ 96(R12), (F9, F10)
+	FLDPQ 96(R7), (F7, F8)
+	FLDPQ 96(R9), (F9, F10)
 	WORD $0x6e69e4e7 // fcmge v7.2d, v7.2d, v9.2d
 	WORD $0x6e6ae508 // fcmge v8.2d, v8.2d, v10.2d
 	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
@@ -1152,250 +976,169 @@ L6:
 	WORD $0x4e441862 // uzp1 v2.8h, v3.8h, v4.8h
 	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	ADD R7, R11, R2
-	FMOVQ F1, (R2)
-	ADD $16, R7, R7
-	CMP R6, R7
-	BLT L6
-
-L5:
-	ADD R11, R6, R5
-	FMOVQ F0, (R5)
-	FMOVQ 16(RSP), F0
-	FMOVQ F0, (R11)
-	MOVD R0, R2
-
-L1:
-	CMP $8, R0
-	CSET GE, R3
-	AND R3, R1, R1
-	MOVD R2, R3
-	CMP $0, R1
-	BEQ L7
-	// too short for whole vectors
-	MOVD y_3+24(FP), R1
-	MOVD index_1+8(FP), R4
-	ADD R4<<3, R1, R5
-	ADD $-8, R0, R6
-	ADD R6<<3, R5, R7
-	FLDPQ (R7), (F0, F1)
-	MOVD x_2+16(FP), R8
-	ADD R4<<3, R8, R9
-	ADD R6<<3, R9, R10
-	FLDPQ (R10), (F2, F3)
-	WORD $0x6e62e400 // fcmge v0.2d, v0.2d, v2.2d
-	WORD $0x6e63e421 // fcmge v1.2d, v1.2d, v3.2d
-	FLDPQ 32(R7), (F2, F3)
-	FLDPQ 32(R10), (F4, F5)
-	WORD $0x6e64e442 // fcmge v2.2d, v2.2d, v4.2d
-	WORD $0x6e65e463 // fcmge v3.2d, v3.2d, v5.2d
-	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
-	WORD $0x4e831841 // uzp1 v1.4s, v2.4s, v3.4s
-	WORD $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
-	WORD $0x4e001800 // uzp1 v0.16b, v0.16b, v0.16b
-	WORD $0x6e20b800 // neg v0.16b, v0.16b
-	MOVD dst_4+32(FP), R7
-	ADD R7, R4, R10
-	CMP R6, R2
-	BGE L9
-	NOP
-	PCALIGN $16
-
-L10:
-	// 1 chain of 8 lanes
-	// dst[i] = x[i] <= y[i]
-	ADD R2<<3, R5, R3
-	FLDPQ (R3), (F1, F2)
-	ADD R2<<3, R9, R11
-	FLDPQ (R11), (F3, F4)
-	WORD $0x6e63e421 // fcmge v1.2d, v1.2d, v3.2d
-	WORD $0x6e64e442 // fcmge v2.2d, v2.2d, v4.2d
-	FLDPQ 32(R3), (F3, F4)
-	FLDPQ 32(R11), (F5, F6)
-	WORD $0x6e65e463 // fcmge v3.2d, v3.2d, v5.2d
-	WORD $0x6e66e484 // fcmge v4.2d, v4.2d, v6.2d
-	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
-	WORD $0x4e841862 // uzp1 v2.4s, v3.4s, v4.4s
-	WORD $0x4e421821 // uzp1 v1.8h, v1.8h, v2.8h
-	WORD $0x4e011821 // uzp1 v1.16b, v1.16b, v1.16b
-	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	FMOVD F1, (R2)(R10)
-	ADD $8, R2, R2
-	CMP R6, R2
-	BLT L10
-
-L9:
-	FMOVD F0, (R6)(R10)
-	MOVD R0, R3
+	ADD R6, R1, R7
+	FMOVQ F1, (R7)
+	ADD $16, R6, R6
+	CMP R3, R6
+	BLT L8
 
 L7:
-	MOVD $0, R1
-	CMP $8, R0
-	CSEL LT, R0, R1, R0
-	MOVD x_2+16(FP), R1
-	MOVD index_1+8(FP), R2
-	ADD R2<<3, R1, R1
-	MOVD y_3+24(FP), R4
-	ADD R2<<3, R4, R4
-	MOVD dst_4+32(FP), R5
-	ADD R5, R2, R2
-	FMOVQ 16(R17), F0
-	CMP R0, R3
-	BGE L11
-
-L12:
-	// one at a time
-	LSL $3, R3, R5
-	FMOVD (R5)(R1), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	FMOVD (R5)(R4), F2
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x6e61e441 // fcmge v1.2d, v2.2d, v1.2d
-	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
-	WORD $0x4ee1bc21 // addp v1.2d, v1.2d, v1.2d
-	WORD $0x0e023c25 // umov w5, v1.h[0]
-	AND $1, R5, R5
-	CMP $0, R5
-	CSET NE, R5
-	MOVB R5, (R3)(R2)
-	ADD $1, R3, R3
-	CMP R0, R3
-	BLT L12
-
-L11:
-	MOVD R3, done+40(FP)
+	ADD R8, R4, R0
+	FMOVQ F0, (R0)
+	MOVD R2, done+40(FP)
 	RET
 
 // func kerngen_Equal_1float32_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
-TEXT ·kerngen_Equal_1float32_neon_c8(SB), $24-48
+TEXT ·kerngen_Equal_1float32_neon_c8(SB), NOSPLIT, $0-48
 	// line 25 in 8 chains of 16 lanes, peel, early tail
-	MOVD $constants<>(SB), R17
-	MOVD count_0+0(FP), R0
-	CMP $16, R0
-	CSET LT, R1
-	MOVD $0, R2
-	CMP $16, R0
-	BLT L1
-	MOVD x_2+16(FP), R3
-	MOVD index_1+8(FP), R4
-	ADD R4<<2, R3, R5
-	ADD $-16, R0, R6
-	ADD R6<<2, R5, R7
-	FLDPQ (R7), (F0, F1)
-	MOVD y_3+24(FP), R8
-	ADD R4<<2, R8, R9
-	ADD R6<<2, R9, R10
-	FLDPQ (R10), (F2, F3)
+	MOVD x_2+16(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<2, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-16, R2, R3
+	ADD R3<<2, R0, R4
+	FLDPQ (R4), (F0, F1)
+	MOVD y_3+24(FP), R5
+	ADD R1<<2, R5, R5
+	ADD R3<<2, R5, R6
+	FLDPQ (R6), (F2, F3)
 	WORD $0x4e22e400 // fcmeq v0.4s, v0.4s, v2.4s
 	WORD $0x4e23e421 // fcmeq v1.4s, v1.4s, v3.4s
-	FLDPQ 32(R7), (F2, F3)
-	FLDPQ 32(R10), (F4, F5)
+	FLDPQ 32(R4), (F2, F3)
+	FLDPQ 32(R6), (F4, F5)
 	WORD $0x4e24e442 // fcmeq v2.4s, v2.4s, v4.4s
 	WORD $0x4e25e463 // fcmeq v3.4s, v3.4s, v5.4s
 	WORD $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
 	WORD $0x4e431841 // uzp1 v1.8h, v2.8h, v3.8h
 	WORD $0x4e011800 // uzp1 v0.16b, v0.16b, v1.16b
 	WORD $0x6e20b800 // neg v0.16b, v0.16b
-	FLDPQ (R5), (F1, F2)
-	FLDPQ (R9), (F3, F4)
+	ADD R3, R1, R4
+	MOVD $0, R6
+	CMP $384, R2
+	BLT L1
+	MOVD dst_4+32(FP), R7
+	ADD R7, R1, R8
+	NEG R8, R9
+	AND $15, R9, R9
+	MOVD $0, R6
+	CMP $0, R9
+	BLE L3
+	// head
+	FLDPQ (R0), (F1, F2)
+	FLDPQ (R5), (F3, F4)
 	WORD $0x4e23e421 // fcmeq v1.4s, v1.4s, v3.4s
 	WORD $0x4e24e442 // fcmeq v2.4s, v2.4s, v4.4s
-	FLDPQ 32(R5), (F3, F4)
-	FLDPQ 32(R9), (F5, F6)
+	FLDPQ 32(R0), (F3, F4)
+	FLDPQ 32(R5), (F5, F6)
 	WORD $0x4e25e463 // fcmeq v3.4s, v3.4s, v5.4s
 	WORD $0x4e26e484 // fcmeq v4.4s, v4.4s, v6.4s
 	WORD $0x4e421821 // uzp1 v1.8h, v1.8h, v2.8h
 	WORD $0x4e441862 // uzp1 v2.8h, v3.8h, v4.8h
 	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	FMOVQ F1, 16(RSP)
-	ADD $-1, R0, R7
-	MOVD dst_4+32(FP), R10
-	ADD R10, R4, R11
-	NEG R11, R12
-	AND $15, R12, R12
-	MOVD $0, R13
-	CMP $384, R7
-	CSEL LT, R13, R12, R7
-	ADD $-128, R0, R12
-	CMP R12, R7
-	BGE L3
+	ADD R9<<2, R0, R10
+	FLDPQ (R10), (F2, F3)
+	ADD R9<<2, R5, R11
+	FLDPQ (R11), (F4, F5)
+	WORD $0x4e24e442 // fcmeq v2.4s, v2.4s, v4.4s
+	WORD $0x4e25e463 // fcmeq v3.4s, v3.4s, v5.4s
+	FLDPQ 32(R10), (F4, F5)
+	FLDPQ 32(R11), (F6, F7)
+	WORD $0x4e26e484 // fcmeq v4.4s, v4.4s, v6.4s
+	WORD $0x4e27e4a5 // fcmeq v5.4s, v5.4s, v7.4s
+	WORD $0x4e431842 // uzp1 v2.8h, v2.8h, v3.8h
+	WORD $0x4e451883 // uzp1 v3.8h, v4.8h, v5.8h
+	WORD $0x4e031842 // uzp1 v2.16b, v2.16b, v3.16b
+	WORD $0x6e20b842 // neg v2.16b, v2.16b
+	FMOVQ F1, (R8)
+	ADD R9, R8, R8
+	FMOVQ F2, (R8)
+	ADD $16, R9, R6
+
+L3:
+
+L1:
+	ADD $-128, R2, R7
+	MOVD dst_4+32(FP), R8
+	ADD R8, R1, R1
+	CMP R7, R6
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 8 chains of 16 lanes
 	// dst[i] = x[i] == y[i]
-	ADD R7<<2, R5, R2
-	FLDPQ (R2), (F1, F2)
-	ADD R7<<2, R9, R14
-	FLDPQ (R14), (F3, F4)
+	ADD R6<<2, R0, R9
+	FLDPQ (R9), (F1, F2)
+	ADD R6<<2, R5, R10
+	FLDPQ (R10), (F3, F4)
 	WORD $0x4e23e421 // fcmeq v1.4s, v1.4s, v3.4s
 	WORD $0x4e24e442 // fcmeq v2.4s, v2.4s, v4.4s
-	FLDPQ 32(R2), (F3, F4)
-	FLDPQ 32(R14), (F5, F6)
+	FLDPQ 32(R9), (F3, F4)
+	FLDPQ 32(R10), (F5, F6)
 	WORD $0x4e25e463 // fcmeq v3.4s, v3.4s, v5.4s
 	WORD $0x4e26e484 // fcmeq v4.4s, v4.4s, v6.4s
-	FLDPQ 64(R2), (F5, F6)
-	FLDPQ 64(R14), (F7, F8)
+	FLDPQ 64(R9), (F5, F6)
+	FLDPQ 64(R10), (F7, F8)
 	WORD $0x4e27e4a5 // fcmeq v5.4s, v5.4s, v7.4s
 	WORD $0x4e28e4c6 // fcmeq v6.4s, v6.4s, v8.4s
-	FLDPQ 96(R2), (F7, F8)
-	FLDPQ 96(R14), (F9, F10)
+	FLDPQ 96(R9), (F7, F8)
+	FLDPQ 96(R10), (F9, F10)
 	WORD $0x4e29e4e7 // fcmeq v7.4s, v7.4s, v9.4s
 	WORD $0x4e2ae508 // fcmeq v8.4s, v8.4s, v10.4s
-	FLDPQ 128(R2), (F9, F10)
-	FLDPQ 128(R14), (F11, F12)
+	FLDPQ 128(R9), (F9, F10)
+	FLDPQ 128(R10), (F11, F12)
 	WORD $0x4e2be529 // fcmeq v9.4s, v9.4s, v11.4s
 	WORD $0x4e2ce54a // fcmeq v10.4s, v10.4s, v12.4s
-	FLDPQ 160(R2), (F11, F12)
-	FLDPQ 160(R14), (F13, F14)
+	FLDPQ 160(R9), (F11, F12)
+	FLDPQ 160(R10), (F13, F14)
 	WORD $0x4e2de56b // fcmeq v11.4s, v11.4s, v13.4s
 	WORD $0x4e2ee58c // fcmeq v12.4s, v12.4s, v14.4s
-	FLDPQ 192(R2), (F13, F14)
-	FLDPQ 192(R14), (F15, F16)
+	FLDPQ 192(R9), (F13, F14)
+	FLDPQ 192(R10), (F15, F16)
 	WORD $0x4e2fe5ad // fcmeq v13.4s, v13.4s, v15.4s
 	WORD $0x4e30e5ce // fcmeq v14.4s, v14.4s, v16.4s
-	FLDPQ 224(R2), (F15, F16)
-	FLDPQ 224(R14), (F17, F18)
+	FLDPQ 224(R9), (F15, F16)
+	FLDPQ 224(R10), (F17, F18)
 	WORD $0x4e31e5ef // fcmeq v15.4s, v15.4s, v17.4s
 	WORD $0x4e32e610 // fcmeq v16.4s, v16.4s, v18.4s
-	FLDPQ 256(R2), (F17, F18)
-	FLDPQ 256(R14), (F19, F20)
+	FLDPQ 256(R9), (F17, F18)
+	FLDPQ 256(R10), (F19, F20)
 	WORD $0x4e33e631 // fcmeq v17.4s, v17.4s, v19.4s
 	WORD $0x4e34e652 // fcmeq v18.4s, v18.4s, v20.4s
-	FLDPQ 288(R2), (F19, F20)
-	FLDPQ 288(R14), (F21, F22)
+	FLDPQ 288(R9), (F19, F20)
+	FLDPQ 288(R10), (F21, F22)
 	WORD $0x4e35e673 // fcmeq v19.4s, v19.4s, v21.4s
 	WORD $0x4e36e694 // fcmeq v20.4s, v20.4s, v22.4s
-	FLDPQ 320(R2), (F21, F22)
-	FLDPQ 320(R14), (F23, F24)
+	FLDPQ 320(R9), (F21, F22)
+	FLDPQ 320(R10), (F23, F24)
 	WORD $0x4e37e6b5 // fcmeq v21.4s, v21.4s, v23.4s
 	WORD $0x4e38e6d6 // fcmeq v22.4s, v22.4s, v24.4s
-	FLDPQ 352(R2), (F23, F24)
-	FLDPQ 352(R14), (F25, F26)
+	FLDPQ 352(R9), (F23, F24)
+	FLDPQ 352(R10), (F25, F26)
 	WORD $0x4e39e6f7 // fcmeq v23.4s, v23.4s, v25.4s
 	WORD $0x4e3ae718 // fcmeq v24.4s, v24.4s, v26.4s
-	FLDPQ 384(R2), (F25, F26)
-	FLDPQ 384(R14), (F27, F28)
+	FLDPQ 384(R9), (F25, F26)
+	FLDPQ 384(R10), (F27, F28)
 	WORD $0x4e3be739 // fcmeq v25.4s, v25.4s, v27.4s
 	WORD $0x4e3ce75a // fcmeq v26.4s, v26.4s, v28.4s
-	FLDPQ 416(R2), (F27, F28)
-	FLDPQ 416(R14), (F29, F30)
+	FLDPQ 416(R9), (F27, F28)
+	FLDPQ 416(R10), (F29, F30)
 	WORD $0x4e3de77b // fcmeq v27.4s, v27.4s, v29.4s
 	WORD $0x4e3ee79c // fcmeq v28.4s, v28.4s, v30.4s
-	FLDPQ 448(R2), (F29, F30)
-	FMOVQ 448(R14), F31
+	FLDPQ 448(R9), (F29, F30)
+	FMOVQ 448(R10), F31
 	WORD $0x4e3fe7bd // fcmeq v29.4s, v29.4s, v31.4s
-	FMOVQ 464(R14), F31
+	FMOVQ 464(R10), F31
 	WORD $0x4e3fe7de // fcmeq v30.4s, v30.4s, v31.4s
 	WORD $0x4e421821 // uzp1 v1.8h, v1.8h, v2.8h
-	FMOVQ 480(R2), F2
-	FMOVQ 480(R14), F31
+	FMOVQ 480(R9), F2
+	FMOVQ 480(R10), F31
 	WORD $0x4e3fe442 // fcmeq v2.4s, v2.4s, v31.4s
 	WORD $0x4e441863 // uzp1 v3.8h, v3.8h, v4.8h
-	FMOVQ 496(R2), F4
-	FMOVQ 496(R14), F31
+	FMOVQ 496(R9), F4
+	FMOVQ 496(R10), F31
 	WORD $0x4e3fe484 // fcmeq v4.4s, v4.4s, v31.4s
 	WORD $0x4e031821 // uzp1 v1.16b, v1.16b, v3.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
@@ -1427,170 +1170,73 @@ L4:
 	WORD $0x4e441842 // uzp1 v2.8h, v2.8h, v4.8h
 	WORD $0x4e021942 // uzp1 v2.16b, v10.16b, v2.16b
 	WORD $0x6e20b842 // neg v2.16b, v2.16b
-	ADD R7, R11, R2
-	FSTPQ (F1, F3), (R2)
-	FSTPQ (F5, F6), 32(R2)
-	FSTPQ (F7, F8), 64(R2)
-	FSTPQ (F9, F2), 96(R2)
-	ADD $128, R7, R7
-	CMP R12, R7
-	BLT L4
+	ADD R1, R6, R9
+	FSTPQ (F1, F3), (R9)
+	FSTPQ (F5, F6), 32(R9)
+	FSTPQ (F7, F8), 64(R9)
+	FSTPQ (F9, F2), 96(R9)
+	ADD $128, R6, R6
+	CMP R7, R6
+	BLT L6
 
-L3:
-	CMP R6, R7
-	BGE L5
+L5:
+	CMP R3, R6
+	BGE L7
 
-L6:
+L8:
 	// 1 chain
-	ADD R7<<2, R5, R2
-	FLDPQ (R2), (F1, F2)
-	ADD R7<<2, R9, R12
-	FLDPQ (R12), (F3, F4)
+	ADD R6<<2, R0, R7
+	FLDPQ (R7), (F1, F2)
+	ADD R6<<2, R5, R9
+	FLDPQ (R9), (F3, F4)
 	WORD $0x4e23e421 // fcmeq v1.4s, v1.4s, v3.4s
 	WORD $0x4e24e442 // fcmeq v2.4s, v2.4s, v4.4s
-	FLDPQ 32(R2), (F3, F4)
-	FLDPQ 32(R12), (F5, F6)
+	FLDPQ 32(R7), (F3, F4)
+	FLDPQ 32(R9), (F5, F6)
 	WORD $0x4e25e463 // fcmeq v3.4s, v3.4s, v5.4s
 	WORD $0x4e26e484 // fcmeq v4.4s, v4.4s, v6.4s
 	WORD $0x4e421821 // uzp1 v1.8h, v1.8h, v2.8h
 	WORD $0x4e441862 // uzp1 v2.8h, v3.8h, v4.8h
 	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	ADD R7, R11, R2
-	FMOVQ F1, (R2)
-	ADD $16, R7, R7
-	CMP R6, R7
-	BLT L6
-
-L5:
-	ADD R11, R6, R5
-	FMOVQ F0, (R5)
-	FMOVQ 16(RSP), F0
-	FMOVQ F0, (R11)
-	MOVD R0, R2
-
-L1:
-	CMP $8, R0
-	CSET GE, R3
-	AND R3, R1, R1
-	MOVD R2, R3
-	CMP $0, R1
-	BEQ L7
-	// too short for whole vectors
-	MOVD x_2+16(FP), R1
-	MOVD index_1+8(FP), R4
-	ADD R4<<2, R1, R5
-	ADD $-8, R0, R6
-	ADD R6<<2, R5, R7
-	FLDPQ (R7), (F0, F1)
-	MOVD y_3+24(FP), R7
-	ADD R4<<2, R7, R8
-	ADD R6<<2, R8, R9
-	FLDPQ (R9), (F2, F3)
-	WORD $0x4e22e400 // fcmeq v0.4s, v0.4s, v2.4s
-	WORD $0x4e23e421 // fcmeq v1.4s, v1.4s, v3.4s
-	WORD $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
-	WORD $0x4e001800 // uzp1 v0.16b, v0.16b, v0.16b
-	WORD $0x6e20b800 // neg v0.16b, v0.16b
-	MOVD dst_4+32(FP), R9
-	ADD R9, R4, R10
-	CMP R6, R2
-	BGE L9
-	NOP
-	PCALIGN $16
-
-L10:
-	// 1 chain of 8 lanes
-	// dst[i] = x[i] == y[i]
-	ADD R2<<2, R5, R3
-	FLDPQ (R3), (F1, F2)
-	ADD R2<<2, R8, R3
-	FLDPQ (R3), (F3, F4)
-	WORD $0x4e23e421 // fcmeq v1.4s, v1.4s, v3.4s
-	WORD $0x4e24e442 // fcmeq v2.4s, v2.4s, v4.4s
-	WORD $0x4e421821 // uzp1 v1.8h, v1.8h, v2.8h
-	WORD $0x4e011821 // uzp1 v1.16b, v1.16b, v1.16b
-	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	FMOVD F1, (R2)(R10)
-	ADD $8, R2, R2
-	CMP R6, R2
-	BLT L10
-
-L9:
-	FMOVD F0, (R6)(R10)
-	MOVD R0, R3
+	ADD R6, R1, R7
+	FMOVQ F1, (R7)
+	ADD $16, R6, R6
+	CMP R3, R6
+	BLT L8
 
 L7:
-	MOVD $0, R1
-	CMP $8, R0
-	CSEL LT, R0, R1, R0
-	MOVD x_2+16(FP), R1
-	MOVD index_1+8(FP), R2
-	ADD R2<<2, R1, R1
-	MOVD y_3+24(FP), R4
-	ADD R2<<2, R4, R4
-	MOVD dst_4+32(FP), R5
-	ADD R5, R2, R2
-	FMOVQ 0(R17), F0
-	CMP R0, R3
-	BGE L11
-
-L12:
-	// one at a time
-	LSL $2, R3, R5
-	FMOVS (R5)(R1), F1
-	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	FMOVS (R5)(R4), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	WORD $0x4e22e421 // fcmeq v1.4s, v1.4s, v2.4s
-	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
-	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
-	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
-	WORD $0x0e023c25 // umov w5, v1.h[0]
-	AND $1, R5, R5
-	CMP $0, R5
-	CSET NE, R5
-	MOVB R5, (R3)(R2)
-	ADD $1, R3, R3
-	CMP R0, R3
-	BLT L12
-
-L11:
-	MOVD R3, done+40(FP)
+	ADD R8, R4, R0
+	FMOVQ F0, (R0)
+	MOVD R2, done+40(FP)
 	RET
 
 // func kerngen_Equal_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
-TEXT ·kerngen_Equal_1float64_neon_c4(SB), $24-48
+TEXT ·kerngen_Equal_1float64_neon_c4(SB), NOSPLIT, $0-48
 	// line 25 in 4 chains of 16 lanes, peel, early tail
-	MOVD $constants<>(SB), R17
-	MOVD count_0+0(FP), R0
-	CMP $16, R0
-	CSET LT, R1
-	MOVD $0, R2
-	CMP $16, R0
-	BLT L1
-	MOVD x_2+16(FP), R3
-	MOVD index_1+8(FP), R4
-	ADD R4<<3, R3, R5
-	ADD $-16, R0, R6
-	ADD R6<<3, R5, R7
-	FLDPQ (R7), (F0, F1)
-	MOVD y_3+24(FP), R8
-	ADD R4<<3, R8, R9
-	ADD R6<<3, R9, R10
-	FLDPQ (R10), (F2, F3)
+	MOVD x_2+16(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<3, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-16, R2, R3
+	ADD R3<<3, R0, R4
+	FLDPQ (R4), (F0, F1)
+	MOVD y_3+24(FP), R5
+	ADD R1<<3, R5, R5
+	ADD R3<<3, R5, R6
+	FLDPQ (R6), (F2, F3)
 	WORD $0x4e62e400 // fcmeq v0.2d, v0.2d, v2.2d
 	WORD $0x4e63e421 // fcmeq v1.2d, v1.2d, v3.2d
-	FLDPQ 32(R7), (F2, F3)
-	FLDPQ 32(R10), (F4, F5)
+	FLDPQ 32(R4), (F2, F3)
+	FLDPQ 32(R6), (F4, F5)
 	WORD $0x4e64e442 // fcmeq v2.2d, v2.2d, v4.2d
 	WORD $0x4e65e463 // fcmeq v3.2d, v3.2d, v5.2d
-	FLDPQ 64(R7), (F4, F5)
-	FLDPQ 64(R10), (F6, F7)
+	FLDPQ 64(R4), (F4, F5)
+	FLDPQ 64(R6), (F6, F7)
 	WORD $0x4e66e484 // fcmeq v4.2d, v4.2d, v6.2d
 	WORD $0x4e67e4a5 // fcmeq v5.2d, v5.2d, v7.2d
-	FLDPQ 96(R7), (F6, F7)
-	FLDPQ 96(R10), (F8, F9)
+	FLDPQ 96(R4), (F6, F7)
+	FLDPQ 96(R6), (F8, F9)
 	WORD $0x4e68e4c6 // fcmeq v6.2d, v6.2d, v8.2d
 	WORD $0x4e69e4e7 // fcmeq v7.2d, v7.2d, v9.2d
 	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
@@ -1601,20 +1247,32 @@ TEXT ·kerngen_Equal_1float64_neon_c4(SB), $24-48
 	WORD $0x4e431841 // uzp1 v1.8h, v2.8h, v3.8h
 	WORD $0x4e011800 // uzp1 v0.16b, v0.16b, v1.16b
 	WORD $0x6e20b800 // neg v0.16b, v0.16b
-	FLDPQ (R5), (F1, F2)
-	FLDPQ (R9), (F3, F4)
+	ADD R3, R1, R4
+	MOVD $0, R6
+	CMP $384, R2
+	BLT L1
+	MOVD dst_4+32(FP), R7
+	ADD R7, R1, R8
+	NEG R8, R9
+	AND $15, R9, R9
+	MOVD $0, R6
+	CMP $0, R9
+	BLE L3
+	// head
+	FLDPQ (R0), (F1, F2)
+	FLDPQ (R5), (F3, F4)
 	WORD $0x4e63e421 // fcmeq v1.2d, v1.2d, v3.2d
 	WORD $0x4e64e442 // fcmeq v2.2d, v2.2d, v4.2d
-	FLDPQ 32(R5), (F3, F4)
-	FLDPQ 32(R9), (F5, F6)
+	FLDPQ 32(R0), (F3, F4)
+	FLDPQ 32(R5), (F5, F6)
 	WORD $0x4e65e463 // fcmeq v3.2d, v3.2d, v5.2d
 	WORD $0x4e66e484 // fcmeq v4.2d, v4.2d, v6.2d
-	FLDPQ 64(R5), (F5, F6)
-	FLDPQ 64(R9), (F7, F8)
+	FLDPQ 64(R0), (F5, F6)
+	FLDPQ 64(R5), (F7, F8)
 	WORD $0x4e67e4a5 // fcmeq v5.2d, v5.2d, v7.2d
 	WORD $0x4e68e4c6 // fcmeq v6.2d, v6.2d, v8.2d
-	FLDPQ 96(R5), (F7, F8)
-	FLDPQ 96(R9), (F9, F10)
+	FLDPQ 96(R0), (F7, F8)
+	FLDPQ 96(R5), (F9, F10)
 	WORD $0x4e69e4e7 // fcmeq v7.2d, v7.2d, v9.2d
 	WORD $0x4e6ae508 // fcmeq v8.2d, v8.2d, v10.2d
 	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
@@ -1625,94 +1283,121 @@ TEXT ·kerngen_Equal_1float64_neon_c4(SB), $24-48
 	WORD $0x4e441862 // uzp1 v2.8h, v3.8h, v4.8h
 	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	FMOVQ F1, 16(RSP)
-	ADD $-1, R0, R7
-	MOVD dst_4+32(FP), R10
-	ADD R10, R4, R11
-	NEG R11, R12
-	AND $15, R12, R12
-	MOVD $0, R13
-	CMP $384, R7
-	CSEL LT, R13, R12, R7
-	ADD $-64, R0, R12
-	CMP R12, R7
-	BGE L3
+	ADD R9<<3, R0, R10
+	FLDPQ (R10), (F2, F3)
+	ADD R9<<3, R5, R11
+	FLDPQ (R11), (F4, F5)
+	WORD $0x4e64e442 // fcmeq v2.2d, v2.2d, v4.2d
+	WORD $0x4e65e463 // fcmeq v3.2d, v3.2d, v5.2d
+	FLDPQ 32(R10), (F4, F5)
+	FLDPQ 32(R11), (F6, F7)
+	WORD $0x4e66e484 // fcmeq v4.2d, v4.2d, v6.2d
+	WORD $0x4e67e4a5 // fcmeq v5.2d, v5.2d, v7.2d
+	FLDPQ 64(R10), (F6, F7)
+	FLDPQ 64(R11), (F8, F9)
+	WORD $0x4e68e4c6 // fcmeq v6.2d, v6.2d, v8.2d
+	WORD $0x4e69e4e7 // fcmeq v7.2d, v7.2d, v9.2d
+	FLDPQ 96(R10), (F8, F9)
+	FLDPQ 96(R11), (F10, F11)
+	WORD $0x4e6ae508 // fcmeq v8.2d, v8.2d, v10.2d
+	WORD $0x4e6be529 // fcmeq v9.2d, v9.2d, v11.2d
+	WORD $0x4e831842 // uzp1 v2.4s, v2.4s, v3.4s
+	WORD $0x4e851883 // uzp1 v3.4s, v4.4s, v5.4s
+	WORD $0x4e8718c4 // uzp1 v4.4s, v6.4s, v7.4s
+	WORD $0x4e891905 // uzp1 v5.4s, v8.4s, v9.4s
+	WORD $0x4e431842 // uzp1 v2.8h, v2.8h, v3.8h
+	WORD $0x4e451883 // uzp1 v3.8h, v4.8h, v5.8h
+	WORD $0x4e031842 // uzp1 v2.16b, v2.16b, v3.16b
+	WORD $0x6e20b842 // neg v2.16b, v2.16b
+	FMOVQ F1, (R8)
+	ADD R9, R8, R8
+	FMOVQ F2, (R8)
+	ADD $16, R9, R6
+
+L3:
+
+L1:
+	ADD $-64, R2, R7
+	MOVD dst_4+32(FP), R8
+	ADD R8, R1, R1
+	CMP R7, R6
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 16 lanes
 	// dst[i] = x[i] == y[i]
-	ADD R7<<3, R5, R2
-	FLDPQ (R2), (F1, F2)
-	ADD R7<<3, R9, R14
-	FLDPQ (R14), (F3, F4)
+	ADD R6<<3, R0, R9
+	FLDPQ (R9), (F1, F2)
+	ADD R6<<3, R5, R10
+	FLDPQ (R10), (F3, F4)
 	WORD $0x4e63e421 // fcmeq v1.2d, v1.2d, v3.2d
 	WORD $0x4e64e442 // fcmeq v2.2d, v2.2d, v4.2d
-	FLDPQ 32(R2), (F3, F4)
-	FLDPQ 32(R14), (F5, F6)
+	FLDPQ 32(R9), (F3, F4)
+	FLDPQ 32(R10), (F5, F6)
 	WORD $0x4e65e463 // fcmeq v3.2d, v3.2d, v5.2d
 	WORD $0x4e66e484 // fcmeq v4.2d, v4.2d, v6.2d
-	FLDPQ 64(R2), (F5, F6)
-	FLDPQ 64(R14), (F7, F8)
+	FLDPQ 64(R9), (F5, F6)
+	FLDPQ 64(R10), (F7, F8)
 	WORD $0x4e67e4a5 // fcmeq v5.2d, v5.2d, v7.2d
 	WORD $0x4e68e4c6 // fcmeq v6.2d, v6.2d, v8.2d
-	FLDPQ 96(R2), (F7, F8)
-	FLDPQ 96(R14), (F9, F10)
+	FLDPQ 96(R9), (F7, F8)
+	FLDPQ 96(R10), (F9, F10)
 	WORD $0x4e69e4e7 // fcmeq v7.2d, v7.2d, v9.2d
 	WORD $0x4e6ae508 // fcmeq v8.2d, v8.2d, v10.2d
-	FLDPQ 128(R2), (F9, F10)
-	FLDPQ 128(R14), (F11, F12)
+	FLDPQ 128(R9), (F9, F10)
+	FLDPQ 128(R10), (F11, F12)
 	WORD $0x4e6be529 // fcmeq v9.2d, v9.2d, v11.2d
 	WORD $0x4e6ce54a // fcmeq v10.2d, v10.2d, v12.2d
-	FLDPQ 160(R2), (F11, F12)
-	FLDPQ 160(R14), (F13, F14)
+	FLDPQ 160(R9), (F11, F12)
+	FLDPQ 160(R10), (F13, F14)
 	WORD $0x4e6de56b // fcmeq v11.2d, v11.2d, v13.2d
 	WORD $0x4e6ee58c // fcmeq v12.2d, v12.2d, v14.2d
-	FLDPQ 192(R2), (F13, F14)
-	FLDPQ 192(R14), (F15, F16)
+	FLDPQ 192(R9), (F13, F14)
+	FLDPQ 192(R10), (F15, F16)
 	WORD $0x4e6fe5ad // fcmeq v13.2d, v13.2d, v15.2d
 	WORD $0x4e70e5ce // fcmeq v14.2d, v14.2d, v16.2d
-	FLDPQ 224(R2), (F15, F16)
-	FLDPQ 224(R14), (F17, F18)
+	FLDPQ 224(R9), (F15, F16)
+	FLDPQ 224(R10), (F17, F18)
 	WORD $0x4e71e5ef // fcmeq v15.2d, v15.2d, v17.2d
 	WORD $0x4e72e610 // fcmeq v16.2d, v16.2d, v18.2d
-	FLDPQ 256(R2), (F17, F18)
-	FLDPQ 256(R14), (F19, F20)
+	FLDPQ 256(R9), (F17, F18)
+	FLDPQ 256(R10), (F19, F20)
 	WORD $0x4e73e631 // fcmeq v17.2d, v17.2d, v19.2d
 	WORD $0x4e74e652 // fcmeq v18.2d, v18.2d, v20.2d
-	FLDPQ 288(R2), (F19, F20)
-	FLDPQ 288(R14), (F21, F22)
+	FLDPQ 288(R9), (F19, F20)
+	FLDPQ 288(R10), (F21, F22)
 	WORD $0x4e75e673 // fcmeq v19.2d, v19.2d, v21.2d
 	WORD $0x4e76e694 // fcmeq v20.2d, v20.2d, v22.2d
-	FLDPQ 320(R2), (F21, F22)
-	FLDPQ 320(R14), (F23, F24)
+	FLDPQ 320(R9), (F21, F22)
+	FLDPQ 320(R10), (F23, F24)
 	WORD $0x4e77e6b5 // fcmeq v21.2d, v21.2d, v23.2d
 	WORD $0x4e78e6d6 // fcmeq v22.2d, v22.2d, v24.2d
-	FLDPQ 352(R2), (F23, F24)
-	FLDPQ 352(R14), (F25, F26)
+	FLDPQ 352(R9), (F23, F24)
+	FLDPQ 352(R10), (F25, F26)
 	WORD $0x4e79e6f7 // fcmeq v23.2d, v23.2d, v25.2d
 	WORD $0x4e7ae718 // fcmeq v24.2d, v24.2d, v26.2d
-	FLDPQ 384(R2), (F25, F26)
-	FLDPQ 384(R14), (F27, F28)
+	FLDPQ 384(R9), (F25, F26)
+	FLDPQ 384(R10), (F27, F28)
 	WORD $0x4e7be739 // fcmeq v25.2d, v25.2d, v27.2d
 	WORD $0x4e7ce75a // fcmeq v26.2d, v26.2d, v28.2d
-	FLDPQ 416(R2), (F27, F28)
-	FLDPQ 416(R14), (F29, F30)
+	FLDPQ 416(R9), (F27, F28)
+	FLDPQ 416(R10), (F29, F30)
 	WORD $0x4e7de77b // fcmeq v27.2d, v27.2d, v29.2d
 	WORD $0x4e7ee79c // fcmeq v28.2d, v28.2d, v30.2d
-	FLDPQ 448(R2), (F29, F30)
-	FMOVQ 448(R14), F31
+	FLDPQ 448(R9), (F29, F30)
+	FMOVQ 448(R10), F31
 	WORD $0x4e7fe7bd // fcmeq v29.2d, v29.2d, v31.2d
-	FMOVQ 464(R14), F31
+	FMOVQ 464(R10), F31
 	WORD $0x4e7fe7de // fcmeq v30.2d, v30.2d, v31.2d
 	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
-	FMOVQ 480(R2), F2
-	FMOVQ 480(R14), F31
+	FMOVQ 480(R9), F2
+	FMOVQ 480(R10), F31
 	WORD $0x4e7fe442 // fcmeq v2.2d, v2.2d, v31.2d
 	WORD $0x4e841863 // uzp1 v3.4s, v3.4s, v4.4s
-	FMOVQ 496(R2), F4
-	FMOVQ 496(R14), F31
+	FMOVQ 496(R9), F4
+	FMOVQ 496(R10), F31
 	WORD $0x4e7fe484 // fcmeq v4.2d, v4.2d, v31.2d
 	WORD $0x4e8618a5 // uzp1 v5.4s, v5.4s, v6.4s
 	WORD $0x4e8818e6 // uzp1 v6.4s, v7.4s, v8.4s
@@ -1744,35 +1429,35 @@ L4:
 	WORD $0x4e421902 // uzp1 v2.8h, v8.8h, v2.8h
 	WORD $0x4e021882 // uzp1 v2.16b, v4.16b, v2.16b
 	WORD $0x6e20b842 // neg v2.16b, v2.16b
-	ADD R7, R11, R2
-	FSTPQ (F1, F3), (R2)
-	FSTPQ (F5, F2), 32(R2)
-	ADD $64, R7, R7
-	CMP R12, R7
-	BLT L4
+	ADD R1, R6, R9
+	FSTPQ (F1, F3), (R9)
+	FSTPQ (F5, F2), 32(R9)
+	ADD $64, R6, R6
+	CMP R7, R6
+	BLT L6
 
-L3:
-	CMP R6, R7
-	BGE L5
+L5:
+	CMP R3, R6
+	BGE L7
 
-L6:
+L8:
 	// 1 chain
-	ADD R7<<3, R5, R2
-	FLDPQ (R2), (F1, F2)
-	ADD R7<<3, R9, R12
-	FLDPQ (R12), (F3, F4)
+	ADD R6<<3, R0, R7
+	FLDPQ (R7), (F1, F2)
+	ADD R6<<3, R5, R9
+	FLDPQ (R9), (F3, F4)
 	WORD $0x4e63e421 // fcmeq v1.2d, v1.2d, v3.2d
 	WORD $0x4e64e442 // fcmeq v2.2d, v2.2d, v4.2d
-	FLDPQ 32(R2), (F3, F4)
-	FLDPQ 32(R12), (F5, F6)
+	FLDPQ 32(R7), (F3, F4)
+	FLDPQ 32(R9), (F5, F6)
 	WORD $0x4e65e463 // fcmeq v3.2d, v3.2d, v5.2d
 	WORD $0x4e66e484 // fcmeq v4.2d, v4.2d, v6.2d
-	FLDPQ 64(R2), (F5, F6)
-	FLDPQ 64(R12), (F7, F8)
+	FLDPQ 64(R7), (F5, F6)
+	FLDPQ 64(R9), (F7, F8)
 	WORD $0x4e67e4a5 // fcmeq v5.2d, v5.2d, v7.2d
 	WORD $0x4e68e4c6 // fcmeq v6.2d, v6.2d, v8.2d
-	FLDPQ 96(R2), (F7, F8)
-	FLDPQ 96(R12), (F9, F10)
+	FLDPQ 96(R7), (F7, F8)
+	FLDPQ 96(R9), (F9, F10)
 	WORD $0x4e69e4e7 // fcmeq v7.2d, v7.2d, v9.2d
 	WORD $0x4e6ae508 // fcmeq v8.2d, v8.2d, v10.2d
 	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
@@ -1783,226 +1468,142 @@ L6:
 	WORD $0x4e441862 // uzp1 v2.8h, v3.8h, v4.8h
 	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	ADD R7, R11, R2
-	FMOVQ F1, (R2)
-	ADD $16, R7, R7
-	CMP R6, R7
-	BLT L6
-
-L5:
-	ADD R11, R6, R5
-	FMOVQ F0, (R5)
-	FMOVQ 16(RSP), F0
-	FMOVQ F0, (R11)
-	MOVD R0, R2
-
-L1:
-	CMP $8, R0
-	CSET GE, R3
-	AND R3, R1, R1
-	MOVD R2, R3
-	CMP $0, R1
-	BEQ L7
-	// too short for whole vectors
-	MOVD x_2+16(FP), R1
-	MOVD index_1+8(FP), R4
-	ADD R4<<3, R1, R5
-	ADD $-8, R0, R6
-	ADD R6<<3, R5, R7
-	FLDPQ (R7), (F0, F1)
-	MOVD y_3+24(FP), R8
-	ADD R4<<3, R8, R9
-	ADD R6<<3, R9, R10
-	FLDPQ (R10), (F2, F3)
-	WORD $0x4e62e400 // fcmeq v0.2d, v0.2d, v2.2d
-	WORD $0x4e63e421 // fcmeq v1.2d, v1.2d, v3.2d
-	FLDPQ 32(R7), (F2, F3)
-	FLDPQ 32(R10), (F4, F5)
-	WORD $0x4e64e442 // fcmeq v2.2d, v2.2d, v4.2d
-	WORD $0x4e65e463 // fcmeq v3.2d, v3.2d, v5.2d
-	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
-	WORD $0x4e831841 // uzp1 v1.4s, v2.4s, v3.4s
-	WORD $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
-	WORD $0x4e001800 // uzp1 v0.16b, v0.16b, v0.16b
-	WORD $0x6e20b800 // neg v0.16b, v0.16b
-	MOVD dst_4+32(FP), R7
-	ADD R7, R4, R10
-	CMP R6, R2
-	BGE L9
-	NOP
-	PCALIGN $16
-
-L10:
-	// 1 chain of 8 lanes
-	// dst[i] = x[i] == y[i]
-	ADD R2<<3, R5, R3
-	FLDPQ (R3), (F1, F2)
-	ADD R2<<3, R9, R11
-	FLDPQ (R11), (F3, F4)
-	WORD $0x4e63e421 // fcmeq v1.2d, v1.2d, v3.2d
-	WORD $0x4e64e442 // fcmeq v2.2d, v2.2d, v4.2d
-	FLDPQ 32(R3), (F3, F4)
-	FLDPQ 32(R11), (F5, F6)
-	WORD $0x4e65e463 // fcmeq v3.2d, v3.2d, v5.2d
-	WORD $0x4e66e484 // fcmeq v4.2d, v4.2d, v6.2d
-	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
-	WORD $0x4e841862 // uzp1 v2.4s, v3.4s, v4.4s
-	WORD $0x4e421821 // uzp1 v1.8h, v1.8h, v2.8h
-	WORD $0x4e011821 // uzp1 v1.16b, v1.16b, v1.16b
-	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	FMOVD F1, (R2)(R10)
-	ADD $8, R2, R2
-	CMP R6, R2
-	BLT L10
-
-L9:
-	FMOVD F0, (R6)(R10)
-	MOVD R0, R3
+	ADD R6, R1, R7
+	FMOVQ F1, (R7)
+	ADD $16, R6, R6
+	CMP R3, R6
+	BLT L8
 
 L7:
-	MOVD $0, R1
-	CMP $8, R0
-	CSEL LT, R0, R1, R0
-	MOVD x_2+16(FP), R1
-	MOVD index_1+8(FP), R2
-	ADD R2<<3, R1, R1
-	MOVD y_3+24(FP), R4
-	ADD R2<<3, R4, R4
-	MOVD dst_4+32(FP), R5
-	ADD R5, R2, R2
-	FMOVQ 16(R17), F0
-	CMP R0, R3
-	BGE L11
-
-L12:
-	// one at a time
-	LSL $3, R3, R5
-	FMOVD (R5)(R1), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	FMOVD (R5)(R4), F2
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e62e421 // fcmeq v1.2d, v1.2d, v2.2d
-	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
-	WORD $0x4ee1bc21 // addp v1.2d, v1.2d, v1.2d
-	WORD $0x0e023c25 // umov w5, v1.h[0]
-	AND $1, R5, R5
-	CMP $0, R5
-	CSET NE, R5
-	MOVB R5, (R3)(R2)
-	ADD $1, R3, R3
-	CMP R0, R3
-	BLT L12
-
-L11:
-	MOVD R3, done+40(FP)
+	ADD R8, R4, R0
+	FMOVQ F0, (R0)
+	MOVD R2, done+40(FP)
 	RET
 
 // func kerngen_Above_1float32_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float32, dst_4 kerngenPointer) (done int64)
-TEXT ·kerngen_Above_1float32_neon_c8(SB), $24-48
+TEXT ·kerngen_Above_1float32_neon_c8(SB), NOSPLIT, $0-48
 	// line 34 in 8 chains of 16 lanes, peel, early tail
-	MOVD $constants<>(SB), R17
-	MOVD count_0+0(FP), R0
-	CMP $16, R0
-	CSET LT, R1
-	MOVD $0, R2
-	CMP $16, R0
-	BLT L1
-	MOVD x_2+16(FP), R3
-	MOVD index_1+8(FP), R4
-	ADD R4<<2, R3, R5
-	ADD $-16, R0, R6
-	ADD R6<<2, R5, R7
-	FLDPQ (R7), (F0, F1)
+	MOVD x_2+16(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<2, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-16, R2, R3
+	ADD R3<<2, R0, R4
+	FLDPQ (R4), (F0, F1)
 	FMOVS a_3+24(FP), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
 	WORD $0x6ea2e400 // fcmgt v0.4s, v0.4s, v2.4s
 	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
-	FLDPQ 32(R7), (F3, F4)
+	FLDPQ 32(R4), (F3, F4)
 	WORD $0x6ea2e463 // fcmgt v3.4s, v3.4s, v2.4s
 	WORD $0x6ea2e484 // fcmgt v4.4s, v4.4s, v2.4s
 	WORD $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
 	WORD $0x4e441861 // uzp1 v1.8h, v3.8h, v4.8h
 	WORD $0x4e011800 // uzp1 v0.16b, v0.16b, v1.16b
 	WORD $0x6e20b800 // neg v0.16b, v0.16b
-	FLDPQ (R5), (F1, F3)
+	ADD R3, R1, R4
+	MOVD $0, R5
+	CMP $384, R2
+	BLT L1
+	MOVD dst_4+32(FP), R6
+	ADD R6, R1, R7
+	NEG R7, R8
+	AND $15, R8, R8
+	MOVD $0, R5
+	CMP $0, R8
+	BLE L3
+	// head
+	FLDPQ (R0), (F1, F3)
 	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
 	WORD $0x6ea2e463 // fcmgt v3.4s, v3.4s, v2.4s
-	FLDPQ 32(R5), (F4, F5)
+	FLDPQ 32(R0), (F4, F5)
 	WORD $0x6ea2e484 // fcmgt v4.4s, v4.4s, v2.4s
 	WORD $0x6ea2e4a5 // fcmgt v5.4s, v5.4s, v2.4s
 	WORD $0x4e431821 // uzp1 v1.8h, v1.8h, v3.8h
 	WORD $0x4e451883 // uzp1 v3.8h, v4.8h, v5.8h
 	WORD $0x4e031821 // uzp1 v1.16b, v1.16b, v3.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	FMOVQ F1, 16(RSP)
-	ADD $-1, R0, R7
-	MOVD dst_4+32(FP), R8
-	ADD R8, R4, R9
-	NEG R9, R10
-	AND $15, R10, R10
-	MOVD $0, R11
-	CMP $384, R7
-	CSEL LT, R11, R10, R7
-	ADD $-128, R0, R10
-	CMP R10, R7
-	BGE L3
+	ADD R8<<2, R0, R9
+	FLDPQ (R9), (F3, F4)
+	WORD $0x6ea2e463 // fcmgt v3.4s, v3.4s, v2.4s
+	WORD $0x6ea2e484 // fcmgt v4.4s, v4.4s, v2.4s
+	FLDPQ 32(R9), (F5, F6)
+	WORD $0x6ea2e4a5 // fcmgt v5.4s, v5.4s, v2.4s
+	WORD $0x6ea2e4c6 // fcmgt v6.4s, v6.4s, v2.4s
+	WORD $0x4e441863 // uzp1 v3.8h, v3.8h, v4.8h
+	WORD $0x4e4618a4 // uzp1 v4.8h, v5.8h, v6.8h
+	WORD $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
+	WORD $0x6e20b863 // neg v3.16b, v3.16b
+	FMOVQ F1, (R7)
+	ADD R8, R7, R7
+	FMOVQ F3, (R7)
+	ADD $16, R8, R5
+
+L3:
+
+L1:
+	ADD $-128, R2, R6
+	MOVD dst_4+32(FP), R7
+	ADD R7, R1, R1
+	CMP R6, R5
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 8 chains of 16 lanes
 	// dst[i] = x[i] > a
-	ADD R7<<2, R5, R2
-	FLDPQ (R2), (F1, F3)
+	ADD R5<<2, R0, R8
+	FLDPQ (R8), (F1, F3)
 	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
 	WORD $0x6ea2e463 // fcmgt v3.4s, v3.4s, v2.4s
-	FLDPQ 32(R2), (F4, F5)
+	FLDPQ 32(R8), (F4, F5)
 	WORD $0x6ea2e484 // fcmgt v4.4s, v4.4s, v2.4s
 	WORD $0x6ea2e4a5 // fcmgt v5.4s, v5.4s, v2.4s
-	FLDPQ 64(R2), (F6, F7)
+	FLDPQ 64(R8), (F6, F7)
 	WORD $0x6ea2e4c6 // fcmgt v6.4s, v6.4s, v2.4s
 	WORD $0x6ea2e4e7 // fcmgt v7.4s, v7.4s, v2.4s
-	FLDPQ 96(R2), (F8, F9)
+	FLDPQ 96(R8), (F8, F9)
 	WORD $0x6ea2e508 // fcmgt v8.4s, v8.4s, v2.4s
 	WORD $0x6ea2e529 // fcmgt v9.4s, v9.4s, v2.4s
-	FLDPQ 128(R2), (F10, F11)
+	FLDPQ 128(R8), (F10, F11)
 	WORD $0x6ea2e54a // fcmgt v10.4s, v10.4s, v2.4s
 	WORD $0x6ea2e56b // fcmgt v11.4s, v11.4s, v2.4s
-	FLDPQ 160(R2), (F12, F13)
+	FLDPQ 160(R8), (F12, F13)
 	WORD $0x6ea2e58c // fcmgt v12.4s, v12.4s, v2.4s
 	WORD $0x6ea2e5ad // fcmgt v13.4s, v13.4s, v2.4s
-	FLDPQ 192(R2), (F14, F15)
+	FLDPQ 192(R8), (F14, F15)
 	WORD $0x6ea2e5ce // fcmgt v14.4s, v14.4s, v2.4s
 	WORD $0x6ea2e5ef // fcmgt v15.4s, v15.4s, v2.4s
-	FLDPQ 224(R2), (F16, F17)
+	FLDPQ 224(R8), (F16, F17)
 	WORD $0x6ea2e610 // fcmgt v16.4s, v16.4s, v2.4s
 	WORD $0x6ea2e631 // fcmgt v17.4s, v17.4s, v2.4s
-	FLDPQ 256(R2), (F18, F19)
+	FLDPQ 256(R8), (F18, F19)
 	WORD $0x6ea2e652 // fcmgt v18.4s, v18.4s, v2.4s
 	WORD $0x6ea2e673 // fcmgt v19.4s, v19.4s, v2.4s
-	FLDPQ 288(R2), (F20, F21)
+	FLDPQ 288(R8), (F20, F21)
 	WORD $0x6ea2e694 // fcmgt v20.4s, v20.4s, v2.4s
 	WORD $0x6ea2e6b5 // fcmgt v21.4s, v21.4s, v2.4s
-	FLDPQ 320(R2), (F22, F23)
+	FLDPQ 320(R8), (F22, F23)
 	WORD $0x6ea2e6d6 // fcmgt v22.4s, v22.4s, v2.4s
 	WORD $0x6ea2e6f7 // fcmgt v23.4s, v23.4s, v2.4s
-	FLDPQ 352(R2), (F24, F25)
+	FLDPQ 352(R8), (F24, F25)
 	WORD $0x6ea2e718 // fcmgt v24.4s, v24.4s, v2.4s
 	WORD $0x6ea2e739 // fcmgt v25.4s, v25.4s, v2.4s
-	FLDPQ 384(R2), (F26, F27)
+	FLDPQ 384(R8), (F26, F27)
 	WORD $0x6ea2e75a // fcmgt v26.4s, v26.4s, v2.4s
 	WORD $0x6ea2e77b // fcmgt v27.4s, v27.4s, v2.4s
-	FLDPQ 416(R2), (F28, F29)
+	FLDPQ 416(R8), (F28, F29)
 	WORD $0x6ea2e79c // fcmgt v28.4s, v28.4s, v2.4s
 	WORD $0x6ea2e7bd // fcmgt v29.4s, v29.4s, v2.4s
-	FLDPQ 448(R2), (F30, F31)
+	FLDPQ 448(R8), (F30, F31)
 	WORD $0x6ea2e7de // fcmgt v30.4s, v30.4s, v2.4s
 	WORD $0x6ea2e7ff // fcmgt v31.4s, v31.4s, v2.4s
 	WORD $0x4e431821 // uzp1 v1.8h, v1.8h, v3.8h
-	FMOVQ 480(R2), F3
+	FMOVQ 480(R8), F3
 	WORD $0x6ea2e463 // fcmgt v3.4s, v3.4s, v2.4s
 	WORD $0x4e451884 // uzp1 v4.8h, v4.8h, v5.8h
-	FMOVQ 496(R2), F5
+	FMOVQ 496(R8), F5
 	WORD $0x6ea2e4a5 // fcmgt v5.4s, v5.4s, v2.4s
 	WORD $0x4e041821 // uzp1 v1.16b, v1.16b, v4.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
@@ -2034,156 +1635,65 @@ L4:
 	WORD $0x4e451863 // uzp1 v3.8h, v3.8h, v5.8h
 	WORD $0x4e031963 // uzp1 v3.16b, v11.16b, v3.16b
 	WORD $0x6e20b863 // neg v3.16b, v3.16b
-	ADD R7, R9, R2
-	FSTPQ (F1, F4), (R2)
-	FSTPQ (F6, F7), 32(R2)
-	FSTPQ (F8, F9), 64(R2)
-	FSTPQ (F10, F3), 96(R2)
-	ADD $128, R7, R7
-	CMP R10, R7
-	BLT L4
+	ADD R1, R5, R8
+	FSTPQ (F1, F4), (R8)
+	FSTPQ (F6, F7), 32(R8)
+	FSTPQ (F8, F9), 64(R8)
+	FSTPQ (F10, F3), 96(R8)
+	ADD $128, R5, R5
+	CMP R6, R5
+	BLT L6
 
-L3:
-	CMP R6, R7
-	BGE L5
+L5:
+	CMP R3, R5
+	BGE L7
 
-L6:
+L8:
 	// 1 chain
-	ADD R7<<2, R5, R2
-	FLDPQ (R2), (F1, F3)
+	ADD R5<<2, R0, R6
+	FLDPQ (R6), (F1, F3)
 	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
 	WORD $0x6ea2e463 // fcmgt v3.4s, v3.4s, v2.4s
-	FLDPQ 32(R2), (F4, F5)
+	FLDPQ 32(R6), (F4, F5)
 	WORD $0x6ea2e484 // fcmgt v4.4s, v4.4s, v2.4s
 	WORD $0x6ea2e4a5 // fcmgt v5.4s, v5.4s, v2.4s
 	WORD $0x4e431821 // uzp1 v1.8h, v1.8h, v3.8h
 	WORD $0x4e451883 // uzp1 v3.8h, v4.8h, v5.8h
 	WORD $0x4e031821 // uzp1 v1.16b, v1.16b, v3.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	ADD R7, R9, R2
-	FMOVQ F1, (R2)
-	ADD $16, R7, R7
-	CMP R6, R7
-	BLT L6
-
-L5:
-	ADD R9, R6, R5
-	FMOVQ F0, (R5)
-	FMOVQ 16(RSP), F0
-	FMOVQ F0, (R9)
-	MOVD R0, R2
-
-L1:
-	CMP $8, R0
-	CSET GE, R3
-	AND R3, R1, R1
-	MOVD R2, R3
-	CMP $0, R1
-	BEQ L7
-	// too short for whole vectors
-	MOVD x_2+16(FP), R1
-	MOVD index_1+8(FP), R4
-	ADD R4<<2, R1, R5
-	ADD $-8, R0, R6
-	ADD R6<<2, R5, R7
-	FLDPQ (R7), (F0, F1)
-	FMOVS a_3+24(FP), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	WORD $0x6ea2e400 // fcmgt v0.4s, v0.4s, v2.4s
-	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
-	WORD $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
-	WORD $0x4e001800 // uzp1 v0.16b, v0.16b, v0.16b
-	WORD $0x6e20b800 // neg v0.16b, v0.16b
-	MOVD dst_4+32(FP), R7
-	ADD R7, R4, R8
-	CMP R6, R2
-	BGE L9
-	NOP
-	PCALIGN $16
-
-L10:
-	// 1 chain of 8 lanes
-	// dst[i] = x[i] > a
-	ADD R2<<2, R5, R3
-	FLDPQ (R3), (F1, F3)
-	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
-	WORD $0x6ea2e463 // fcmgt v3.4s, v3.4s, v2.4s
-	WORD $0x4e431821 // uzp1 v1.8h, v1.8h, v3.8h
-	WORD $0x4e011821 // uzp1 v1.16b, v1.16b, v1.16b
-	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	FMOVD F1, (R2)(R8)
-	ADD $8, R2, R2
-	CMP R6, R2
-	BLT L10
-
-L9:
-	FMOVD F0, (R6)(R8)
-	MOVD R0, R3
+	ADD R5, R1, R6
+	FMOVQ F1, (R6)
+	ADD $16, R5, R5
+	CMP R3, R5
+	BLT L8
 
 L7:
-	MOVD $0, R1
-	CMP $8, R0
-	CSEL LT, R0, R1, R0
-	MOVD x_2+16(FP), R1
-	MOVD index_1+8(FP), R2
-	ADD R2<<2, R1, R1
-	MOVD dst_4+32(FP), R4
-	ADD R4, R2, R2
-	FMOVS a_3+24(FP), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVQ 0(R17), F1
-	CMP R0, R3
-	BGE L11
-
-L12:
-	// one at a time
-	LSL $2, R3, R4
-	FMOVS (R4)(R1), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	WORD $0x6ea0e442 // fcmgt v2.4s, v2.4s, v0.4s
-	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
-	WORD $0x4ea2bc42 // addp v2.4s, v2.4s, v2.4s
-	WORD $0x4ea2bc42 // addp v2.4s, v2.4s, v2.4s
-	WORD $0x0e023c44 // umov w4, v2.h[0]
-	AND $1, R4, R4
-	CMP $0, R4
-	CSET NE, R4
-	MOVB R4, (R3)(R2)
-	ADD $1, R3, R3
-	CMP R0, R3
-	BLT L12
-
-L11:
-	MOVD R3, done+40(FP)
+	ADD R7, R4, R0
+	FMOVQ F0, (R0)
+	MOVD R2, done+40(FP)
 	RET
 
 // func kerngen_Above_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float64, dst_4 kerngenPointer) (done int64)
-TEXT ·kerngen_Above_1float64_neon_c4(SB), $24-48
+TEXT ·kerngen_Above_1float64_neon_c4(SB), NOSPLIT, $0-48
 	// line 34 in 4 chains of 16 lanes, peel, early tail
-	MOVD $constants<>(SB), R17
-	MOVD count_0+0(FP), R0
-	CMP $16, R0
-	CSET LT, R1
-	MOVD $0, R2
-	CMP $16, R0
-	BLT L1
-	MOVD x_2+16(FP), R3
-	MOVD index_1+8(FP), R4
-	ADD R4<<3, R3, R5
-	ADD $-16, R0, R6
-	ADD R6<<3, R5, R7
-	FLDPQ (R7), (F0, F1)
+	MOVD x_2+16(FP), R0
+	MOVD index_1+8(FP), R1
+	ADD R1<<3, R0, R0
+	MOVD count_0+0(FP), R2
+	ADD $-16, R2, R3
+	ADD R3<<3, R0, R4
+	FLDPQ (R4), (F0, F1)
 	FMOVD a_3+24(FP), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	WORD $0x6ee2e400 // fcmgt v0.2d, v0.2d, v2.2d
 	WORD $0x6ee2e421 // fcmgt v1.2d, v1.2d, v2.2d
-	FLDPQ 32(R7), (F3, F4)
+	FLDPQ 32(R4), (F3, F4)
 	WORD $0x6ee2e463 // fcmgt v3.2d, v3.2d, v2.2d
 	WORD $0x6ee2e484 // fcmgt v4.2d, v4.2d, v2.2d
-	FLDPQ 64(R7), (F5, F6)
+	FLDPQ 64(R4), (F5, F6)
 	WORD $0x6ee2e4a5 // fcmgt v5.2d, v5.2d, v2.2d
 	WORD $0x6ee2e4c6 // fcmgt v6.2d, v6.2d, v2.2d
-	FLDPQ 96(R7), (F7, F8)
+	FLDPQ 96(R4), (F7, F8)
 	WORD $0x6ee2e4e7 // fcmgt v7.2d, v7.2d, v2.2d
 	WORD $0x6ee2e508 // fcmgt v8.2d, v8.2d, v2.2d
 	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
@@ -2194,16 +1704,28 @@ TEXT ·kerngen_Above_1float64_neon_c4(SB), $24-48
 	WORD $0x4e441861 // uzp1 v1.8h, v3.8h, v4.8h
 	WORD $0x4e011800 // uzp1 v0.16b, v0.16b, v1.16b
 	WORD $0x6e20b800 // neg v0.16b, v0.16b
-	FLDPQ (R5), (F1, F3)
+	ADD R3, R1, R4
+	MOVD $0, R5
+	CMP $384, R2
+	BLT L1
+	MOVD dst_4+32(FP), R6
+	ADD R6, R1, R7
+	NEG R7, R8
+	AND $15, R8, R8
+	MOVD $0, R5
+	CMP $0, R8
+	BLE L3
+	// head
+	FLDPQ (R0), (F1, F3)
 	WORD $0x6ee2e421 // fcmgt v1.2d, v1.2d, v2.2d
 	WORD $0x6ee2e463 // fcmgt v3.2d, v3.2d, v2.2d
-	FLDPQ 32(R5), (F4, F5)
+	FLDPQ 32(R0), (F4, F5)
 	WORD $0x6ee2e484 // fcmgt v4.2d, v4.2d, v2.2d
 	WORD $0x6ee2e4a5 // fcmgt v5.2d, v5.2d, v2.2d
-	FLDPQ 64(R5), (F6, F7)
+	FLDPQ 64(R0), (F6, F7)
 	WORD $0x6ee2e4c6 // fcmgt v6.2d, v6.2d, v2.2d
 	WORD $0x6ee2e4e7 // fcmgt v7.2d, v7.2d, v2.2d
-	FLDPQ 96(R5), (F8, F9)
+	FLDPQ 96(R0), (F8, F9)
 	WORD $0x6ee2e508 // fcmgt v8.2d, v8.2d, v2.2d
 	WORD $0x6ee2e529 // fcmgt v9.2d, v9.2d, v2.2d
 	WORD $0x4e831821 // uzp1 v1.4s, v1.4s, v3.4s
@@ -2214,75 +1736,97 @@ TEXT ·kerngen_Above_1float64_neon_c4(SB), $24-48
 	WORD $0x4e451883 // uzp1 v3.8h, v4.8h, v5.8h
 	WORD $0x4e031821 // uzp1 v1.16b, v1.16b, v3.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	FMOVQ F1, 16(RSP)
-	ADD $-1, R0, R7
-	MOVD dst_4+32(FP), R8
-	ADD R8, R4, R9
-	NEG R9, R10
-	AND $15, R10, R10
-	MOVD $0, R11
-	CMP $384, R7
-	CSEL LT, R11, R10, R7
-	ADD $-64, R0, R10
-	CMP R10, R7
-	BGE L3
+	ADD R8<<3, R0, R9
+	FLDPQ (R9), (F3, F4)
+	WORD $0x6ee2e463 // fcmgt v3.2d, v3.2d, v2.2d
+	WORD $0x6ee2e484 // fcmgt v4.2d, v4.2d, v2.2d
+	FLDPQ 32(R9), (F5, F6)
+	WORD $0x6ee2e4a5 // fcmgt v5.2d, v5.2d, v2.2d
+	WORD $0x6ee2e4c6 // fcmgt v6.2d, v6.2d, v2.2d
+	FLDPQ 64(R9), (F7, F8)
+	WORD $0x6ee2e4e7 // fcmgt v7.2d, v7.2d, v2.2d
+	WORD $0x6ee2e508 // fcmgt v8.2d, v8.2d, v2.2d
+	FLDPQ 96(R9), (F9, F10)
+	WORD $0x6ee2e529 // fcmgt v9.2d, v9.2d, v2.2d
+	WORD $0x6ee2e54a // fcmgt v10.2d, v10.2d, v2.2d
+	WORD $0x4e841863 // uzp1 v3.4s, v3.4s, v4.4s
+	WORD $0x4e8618a4 // uzp1 v4.4s, v5.4s, v6.4s
+	WORD $0x4e8818e5 // uzp1 v5.4s, v7.4s, v8.4s
+	WORD $0x4e8a1926 // uzp1 v6.4s, v9.4s, v10.4s
+	WORD $0x4e441863 // uzp1 v3.8h, v3.8h, v4.8h
+	WORD $0x4e4618a4 // uzp1 v4.8h, v5.8h, v6.8h
+	WORD $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
+	WORD $0x6e20b863 // neg v3.16b, v3.16b
+	FMOVQ F1, (R7)
+	ADD R8, R7, R7
+	FMOVQ F3, (R7)
+	ADD $16, R8, R5
+
+L3:
+
+L1:
+	ADD $-64, R2, R6
+	MOVD dst_4+32(FP), R7
+	ADD R7, R1, R1
+	CMP R6, R5
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 4 chains of 16 lanes
 	// dst[i] = x[i] > a
-	ADD R7<<3, R5, R2
-	FLDPQ (R2), (F1, F3)
+	ADD R5<<3, R0, R8
+	FLDPQ (R8), (F1, F3)
 	WORD $0x6ee2e421 // fcmgt v1.2d, v1.2d, v2.2d
 	WORD $0x6ee2e463 // fcmgt v3.2d, v3.2d, v2.2d
-	FLDPQ 32(R2), (F4, F5)
+	FLDPQ 32(R8), (F4, F5)
 	WORD $0x6ee2e484 // fcmgt v4.2d, v4.2d, v2.2d
 	WORD $0x6ee2e4a5 // fcmgt v5.2d, v5.2d, v2.2d
-	FLDPQ 64(R2), (F6, F7)
+	FLDPQ 64(R8), (F6, F7)
 	WORD $0x6ee2e4c6 // fcmgt v6.2d, v6.2d, v2.2d
 	WORD $0x6ee2e4e7 // fcmgt v7.2d, v7.2d, v2.2d
-	FLDPQ 96(R2), (F8, F9)
+	FLDPQ 96(R8), (F8, F9)
 	WORD $0x6ee2e508 // fcmgt v8.2d, v8.2d, v2.2d
 	WORD $0x6ee2e529 // fcmgt v9.2d, v9.2d, v2.2d
-	FLDPQ 128(R2), (F10, F11)
+	FLDPQ 128(R8), (F10, F11)
 	WORD $0x6ee2e54a // fcmgt v10.2d, v10.2d, v2.2d
 	WORD $0x6ee2e56b // fcmgt v11.2d, v11.2d, v2.2d
-	FLDPQ 160(R2), (F12, F13)
+	FLDPQ 160(R8), (F12, F13)
 	WORD $0x6ee2e58c // fcmgt v12.2d, v12.2d, v2.2d
 	WORD $0x6ee2e5ad // fcmgt v13.2d, v13.2d, v2.2d
-	FLDPQ 192(R2), (F14, F15)
+	FLDPQ 192(R8), (F14, F15)
 	WORD $0x6ee2e5ce // fcmgt v14.2d, v14.2d, v2.2d
 	WORD $0x6ee2e5ef // fcmgt v15.2d, v15.2d, v2.2d
-	FLDPQ 224(R2), (F16, F17)
+	FLDPQ 224(R8), (F16, F17)
 	WORD $0x6ee2e610 // fcmgt v16.2d, v16.2d, v2.2d
 	WORD $0x6ee2e631 // fcmgt v17.2d, v17.2d, v2.2d
-	FLDPQ 256(R2), (F18, F19)
+	FLDPQ 256(R8), (F18, F19)
 	WORD $0x6ee2e652 // fcmgt v18.2d, v18.2d, v2.2d
 	WORD $0x6ee2e673 // fcmgt v19.2d, v19.2d, v2.2d
-	FLDPQ 288(R2), (F20, F21)
+	FLDPQ 288(R8), (F20, F21)
 	WORD $0x6ee2e694 // fcmgt v20.2d, v20.2d, v2.2d
 	WORD $0x6ee2e6b5 // fcmgt v21.2d, v21.2d, v2.2d
-	FLDPQ 320(R2), (F22, F23)
+	FLDPQ 320(R8), (F22, F23)
 	WORD $0x6ee2e6d6 // fcmgt v22.2d, v22.2d, v2.2d
 	WORD $0x6ee2e6f7 // fcmgt v23.2d, v23.2d, v2.2d
-	FLDPQ 352(R2), (F24, F25)
+	FLDPQ 352(R8), (F24, F25)
 	WORD $0x6ee2e718 // fcmgt v24.2d, v24.2d, v2.2d
 	WORD $0x6ee2e739 // fcmgt v25.2d, v25.2d, v2.2d
-	FLDPQ 384(R2), (F26, F27)
+	FLDPQ 384(R8), (F26, F27)
 	WORD $0x6ee2e75a // fcmgt v26.2d, v26.2d, v2.2d
 	WORD $0x6ee2e77b // fcmgt v27.2d, v27.2d, v2.2d
-	FLDPQ 416(R2), (F28, F29)
+	FLDPQ 416(R8), (F28, F29)
 	WORD $0x6ee2e79c // fcmgt v28.2d, v28.2d, v2.2d
 	WORD $0x6ee2e7bd // fcmgt v29.2d, v29.2d, v2.2d
-	FLDPQ 448(R2), (F30, F31)
+	FLDPQ 448(R8), (F30, F31)
 	WORD $0x6ee2e7de // fcmgt v30.2d, v30.2d, v2.2d
 	WORD $0x6ee2e7ff // fcmgt v31.2d, v31.2d, v2.2d
 	WORD $0x4e831821 // uzp1 v1.4s, v1.4s, v3.4s
-	FMOVQ 480(R2), F3
+	FMOVQ 480(R8), F3
 	WORD $0x6ee2e463 // fcmgt v3.2d, v3.2d, v2.2d
 	WORD $0x4e851884 // uzp1 v4.4s, v4.4s, v5.4s
-	FMOVQ 496(R2), F5
+	FMOVQ 496(R8), F5
 	WORD $0x6ee2e4a5 // fcmgt v5.2d, v5.2d, v2.2d
 	WORD $0x4e8718c6 // uzp1 v6.4s, v6.4s, v7.4s
 	WORD $0x4e891907 // uzp1 v7.4s, v8.4s, v9.4s
@@ -2314,30 +1858,30 @@ L4:
 	WORD $0x4e431923 // uzp1 v3.8h, v9.8h, v3.8h
 	WORD $0x4e0318a3 // uzp1 v3.16b, v5.16b, v3.16b
 	WORD $0x6e20b863 // neg v3.16b, v3.16b
-	ADD R7, R9, R2
-	FSTPQ (F1, F4), (R2)
-	FSTPQ (F6, F3), 32(R2)
-	ADD $64, R7, R7
-	CMP R10, R7
-	BLT L4
+	ADD R1, R5, R8
+	FSTPQ (F1, F4), (R8)
+	FSTPQ (F6, F3), 32(R8)
+	ADD $64, R5, R5
+	CMP R6, R5
+	BLT L6
 
-L3:
-	CMP R6, R7
-	BGE L5
+L5:
+	CMP R3, R5
+	BGE L7
 
-L6:
+L8:
 	// 1 chain
-	ADD R7<<3, R5, R2
-	FLDPQ (R2), (F1, F3)
+	ADD R5<<3, R0, R6
+	FLDPQ (R6), (F1, F3)
 	WORD $0x6ee2e421 // fcmgt v1.2d, v1.2d, v2.2d
 	WORD $0x6ee2e463 // fcmgt v3.2d, v3.2d, v2.2d
-	FLDPQ 32(R2), (F4, F5)
+	FLDPQ 32(R6), (F4, F5)
 	WORD $0x6ee2e484 // fcmgt v4.2d, v4.2d, v2.2d
 	WORD $0x6ee2e4a5 // fcmgt v5.2d, v5.2d, v2.2d
-	FLDPQ 64(R2), (F6, F7)
+	FLDPQ 64(R6), (F6, F7)
 	WORD $0x6ee2e4c6 // fcmgt v6.2d, v6.2d, v2.2d
 	WORD $0x6ee2e4e7 // fcmgt v7.2d, v7.2d, v2.2d
-	FLDPQ 96(R2), (F8, F9)
+	FLDPQ 96(R6), (F8, F9)
 	WORD $0x6ee2e508 // fcmgt v8.2d, v8.2d, v2.2d
 	WORD $0x6ee2e529 // fcmgt v9.2d, v9.2d, v2.2d
 	WORD $0x4e831821 // uzp1 v1.4s, v1.4s, v3.4s
@@ -2348,141 +1892,42 @@ L6:
 	WORD $0x4e451883 // uzp1 v3.8h, v4.8h, v5.8h
 	WORD $0x4e031821 // uzp1 v1.16b, v1.16b, v3.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	ADD R7, R9, R2
-	FMOVQ F1, (R2)
-	ADD $16, R7, R7
-	CMP R6, R7
-	BLT L6
-
-L5:
-	ADD R9, R6, R5
-	FMOVQ F0, (R5)
-	FMOVQ 16(RSP), F0
-	FMOVQ F0, (R9)
-	MOVD R0, R2
-
-L1:
-	CMP $8, R0
-	CSET GE, R3
-	AND R3, R1, R1
-	MOVD R2, R3
-	CMP $0, R1
-	BEQ L7
-	// too short for whole vectors
-	MOVD x_2+16(FP), R1
-	MOVD index_1+8(FP), R4
-	ADD R4<<3, R1, R5
-	ADD $-8, R0, R6
-	ADD R6<<3, R5, R7
-	FLDPQ (R7), (F0, F1)
-	FMOVD a_3+24(FP), F2
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x6ee2e400 // fcmgt v0.2d, v0.2d, v2.2d
-	WORD $0x6ee2e421 // fcmgt v1.2d, v1.2d, v2.2d
-	FLDPQ 32(R7), (F3, F4)
-	WORD $0x6ee2e463 // fcmgt v3.2d, v3.2d, v2.2d
-	WORD $0x6ee2e484 // fcmgt v4.2d, v4.2d, v2.2d
-	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
-	WORD $0x4e841861 // uzp1 v1.4s, v3.4s, v4.4s
-	WORD $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
-	WORD $0x4e001800 // uzp1 v0.16b, v0.16b, v0.16b
-	WORD $0x6e20b800 // neg v0.16b, v0.16b
-	MOVD dst_4+32(FP), R7
-	ADD R7, R4, R8
-	CMP R6, R2
-	BGE L9
-	NOP
-	PCALIGN $16
-
-L10:
-	// 1 chain of 8 lanes
-	// dst[i] = x[i] > a
-	ADD R2<<3, R5, R3
-	FLDPQ (R3), (F1, F3)
-	WORD $0x6ee2e421 // fcmgt v1.2d, v1.2d, v2.2d
-	WORD $0x6ee2e463 // fcmgt v3.2d, v3.2d, v2.2d
-	FLDPQ 32(R3), (F4, F5)
-	WORD $0x6ee2e484 // fcmgt v4.2d, v4.2d, v2.2d
-	WORD $0x6ee2e4a5 // fcmgt v5.2d, v5.2d, v2.2d
-	WORD $0x4e831821 // uzp1 v1.4s, v1.4s, v3.4s
-	WORD $0x4e851883 // uzp1 v3.4s, v4.4s, v5.4s
-	WORD $0x4e431821 // uzp1 v1.8h, v1.8h, v3.8h
-	WORD $0x4e011821 // uzp1 v1.16b, v1.16b, v1.16b
-	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	FMOVD F1, (R2)(R8)
-	ADD $8, R2, R2
-	CMP R6, R2
-	BLT L10
-
-L9:
-	FMOVD F0, (R6)(R8)
-	MOVD R0, R3
+	ADD R5, R1, R6
+	FMOVQ F1, (R6)
+	ADD $16, R5, R5
+	CMP R3, R5
+	BLT L8
 
 L7:
-	MOVD $0, R1
-	CMP $8, R0
-	CSEL LT, R0, R1, R0
-	MOVD x_2+16(FP), R1
-	MOVD index_1+8(FP), R2
-	ADD R2<<3, R1, R1
-	MOVD dst_4+32(FP), R4
-	ADD R4, R2, R2
-	FMOVD a_3+24(FP), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	FMOVQ 16(R17), F1
-	CMP R0, R3
-	BGE L11
-
-L12:
-	// one at a time
-	LSL $3, R3, R4
-	FMOVD (R4)(R1), F2
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x6ee0e442 // fcmgt v2.2d, v2.2d, v0.2d
-	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
-	WORD $0x4ee2bc42 // addp v2.2d, v2.2d, v2.2d
-	WORD $0x0e023c44 // umov w4, v2.h[0]
-	AND $1, R4, R4
-	CMP $0, R4
-	CSET NE, R4
-	MOVB R4, (R3)(R2)
-	ADD $1, R3, R3
-	CMP R0, R3
-	BLT L12
-
-L11:
-	MOVD R3, done+40(FP)
+	ADD R7, R4, R0
+	FMOVQ F0, (R0)
+	MOVD R2, done+40(FP)
 	RET
 
 // func kerngen_Count_1_neondot_c4(count_0 int64, n_1 int64, index_2 int64, mask_3 kerngenPointer) (done int64, carried1 int64)
 TEXT ·kerngen_Count_1_neondot_c4(SB), NOSPLIT, $0-48
 	// line 43 in 4 chains of 16 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD count_0+0(FP), R0
-	CMP $16, R0
-	CSET LT, R1
-	MOVD $0, R2
-	MOVD n_1+8(FP), R3
-	CMP $16, R0
-	BLT L1
-	MOVD index_2+16(FP), R4
-	MOVD mask_3+24(FP), R5
-	ADD R5, R4, R6
-	NEG R6, R7
-	AND $15, R7, R7
-	MOVD $0, R8
-	CMP $384, R0
-	CSEL LT, R8, R7, R7
-	MOVD R8, R2
+	MOVD $0, R0
 	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP $0, R7
+	MOVD count_0+0(FP), R1
+	CMP $384, R1
+	BLT L1
+	MOVD index_2+16(FP), R2
+	MOVD mask_3+24(FP), R3
+	ADD R3, R2, R4
+	NEG R4, R5
+	AND $15, R5, R5
+	MOVD $0, R0
+	WORD $0x6f00e400 // movi v0.2d, #0
+	CMP $0, R5
 	BLE L3
 	// head
-	MOVB R7, R3
-	WORD $0x4e010c61 // dup v1.16b, w3
-	FMOVQ 32(R17), F2
+	MOVB R5, R6
+	WORD $0x4e010cc1 // dup v1.16b, w6
+	FMOVQ 0(R17), F2
 	WORD $0x4e223421 // cmgt v1.16b, v1.16b, v2.16b
-	FMOVQ (R6), F3
+	FMOVQ (R4), F3
 	WORD $0x6f00e404 // movi v4.2d, #0
 	WORD $0x6e248c63 // cmeq v3.16b, v3.16b, v4.16b
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
@@ -2491,13 +1936,18 @@ TEXT ·kerngen_Count_1_neondot_c4(SB), NOSPLIT, $0-48
 	VMOVI $1, V3.B16
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6e839420 // udot v0.4s, v1.16b, v3.16b
-	MOVD R7, R2
+	MOVD R5, R0
 
 L3:
-	ADD $-63, R0, R7
+
+L1:
+	ADD $-63, R1, R2
+	MOVD index_2+16(FP), R3
+	MOVD mask_3+24(FP), R4
+	ADD R4, R3, R3
 	WORD $0x6f00e401 // movi v1.2d, #0
 	VMOVI $1, V2.B16
-	CMP R7, R2
+	CMP R2, R0
 	BGE L5
 	NOP
 	PCALIGN $16
@@ -2505,11 +1955,11 @@ L3:
 L6:
 	// 4 chains of 16 lanes
 	// for _, set := range mask {
-	ADD R2, R6, R3
-	FLDPQ (R3), (F3, F4)
+	ADD R3, R0, R4
+	FLDPQ (R4), (F3, F4)
 	WORD $0x6e218c63 // cmeq v3.16b, v3.16b, v1.16b
 	WORD $0x6e218c84 // cmeq v4.16b, v4.16b, v1.16b
-	FLDPQ 32(R3), (F5, F6)
+	FLDPQ 32(R4), (F5, F6)
 	WORD $0x6e218ca5 // cmeq v5.16b, v5.16b, v1.16b
 	WORD $0x6e218cc6 // cmeq v6.16b, v6.16b, v1.16b
 	// n++
@@ -2522,180 +1972,87 @@ L6:
 	WORD $0x6e258463 // sub v3.16b, v3.16b, v5.16b
 	WORD $0x6e268463 // sub v3.16b, v3.16b, v6.16b
 	WORD $0x6e829460 // udot v0.4s, v3.16b, v2.16b
-	ADD $64, R2, R2
-	CMP R7, R2
+	ADD $64, R0, R0
+	CMP R2, R0
 	BLT L6
 
 L5:
-	ADD $-15, R0, R7
-	CMP R7, R2
+	ADD $-15, R1, R2
+	CMP R2, R0
 	BGE L7
 
 L8:
 	// 1 chain
-	ADD R2, R6, R3
-	FMOVQ (R3), F3
+	ADD R0, R3, R4
+	FMOVQ (R4), F3
 	WORD $0x6e218c63 // cmeq v3.16b, v3.16b, v1.16b
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
 	WORD $0x6e20b863 // neg v3.16b, v3.16b
 	WORD $0x6e829460 // udot v0.4s, v3.16b, v2.16b
-	ADD $16, R2, R2
-	CMP R7, R2
+	ADD $16, R0, R0
+	CMP R2, R0
 	BLT L8
 
 L7:
-	MOVD R2, R3
+	MOVD R0, R2
 	VMOV V0.B16, V3.B16
-	CMP R0, R2
+	CMP R1, R0
 	BGE L9
 	// tail
-	ADD $-16, R0, R7
-	CMP R7, R2
-	CSEL LT, R2, R7, R7
-	SUB R7, R2, R2
-	MOVB R2, R2
-	WORD $0x4e010c44 // dup v4.16b, w2
-	FMOVQ 32(R17), F5
+	ADD $-16, R1, R1
+	CMP R1, R0
+	CSEL LT, R0, R1, R1
+	SUB R1, R0, R0
+	MOVB R0, R0
+	WORD $0x4e010c04 // dup v4.16b, w0
+	FMOVQ 0(R17), F5
 	WORD $0x4e253484 // cmgt v4.16b, v4.16b, v5.16b
-	ADD R7, R6, R2
-	FMOVQ (R2), F5
-	WORD $0x6e218ca5 // cmeq v5.16b, v5.16b, v1.16b
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x6e20b8a5 // neg v5.16b, v5.16b
-	WORD $0x4e641ca4 // bic v4.16b, v5.16b, v4.16b
-	WORD $0x6e829480 // udot v0.4s, v4.16b, v2.16b
-	ADD $16, R7, R3
+	ADD R1, R3, R0
+	FMOVQ (R0), F5
+	WORD $0x6e218ca1 // cmeq v1.16b, v5.16b, v1.16b
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x6e20b821 // neg v1.16b, v1.16b
+	WORD $0x4e641c21 // bic v1.16b, v1.16b, v4.16b
+	WORD $0x6e829420 // udot v0.4s, v1.16b, v2.16b
+	ADD $16, R1, R2
 	VMOV V0.B16, V3.B16
 
 L9:
 	WORD $0x6e034060 // ext v0.16b, v3.16b, v3.16b, #8
 	WORD $0x4ea08460 // add v0.4s, v3.4s, v0.4s
-	WORD $0x6e002003 // ext v3.16b, v0.16b, v0.16b, #4
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4e042c06 // smov x6, v0.s[0]
-	MOVD n_1+8(FP), R7
-	ADD R6, R7, R6
-	MOVD R3, R2
-	MOVD R6, R3
-
-L1:
-	CMP $8, R0
-	CSET GE, R4
-	AND R4, R1, R1
-	MOVD R2, R4
-	MOVD R3, R5
-	CMP $0, R1
-	BEQ L11
-	// too short for whole vectors
-	ADD $-7, R0, R1
-	MOVD index_2+16(FP), R6
-	MOVD mask_3+24(FP), R7
-	ADD R7, R6, R8
-	WORD $0x6f00e402 // movi v2.2d, #0
-	WORD $0x6f00e400 // movi v0.2d, #0
-	VMOVI $1, V1.B16
-	CMP R1, R2
-	BGE L13
-	NOP
-	PCALIGN $16
-
-L14:
-	// 1 chain of 8 lanes
-	// for _, set := range mask {
-	FMOVD (R2)(R8), F3
-	WORD $0x6e208c63 // cmeq v3.16b, v3.16b, v0.16b
-	// n++
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e20b863 // neg v3.16b, v3.16b
-	WORD $0x6e819462 // udot v2.4s, v3.16b, v1.16b
-	ADD $8, R2, R2
-	CMP R1, R2
-	BLT L14
-
-L13:
-	MOVD R2, R1
-	VMOV V2.B16, V3.B16
-	CMP R0, R2
-	BGE L15
-	// tail
-	ADD $-8, R0, R4
-	CMP R4, R2
-	CSEL LT, R2, R4, R4
-	SUB R4, R2, R2
-	MOVB R2, R2
-	WORD $0x4e010c44 // dup v4.16b, w2
-	FMOVQ 48(R17), F5
-	WORD $0x4e253484 // cmgt v4.16b, v4.16b, v5.16b
-	FMOVD (R8)(R4), F5
-	WORD $0x6e208ca0 // cmeq v0.16b, v5.16b, v0.16b
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x6e20b800 // neg v0.16b, v0.16b
-	WORD $0x4e641c00 // bic v0.16b, v0.16b, v4.16b
-	WORD $0x6e819402 // udot v2.4s, v0.16b, v1.16b
-	ADD $8, R4, R1
-	VMOV V2.B16, V3.B16
-
-L15:
-	WORD $0x6e032060 // ext v0.16b, v3.16b, v3.16b, #4
-	WORD $0x4ea08460 // add v0.4s, v3.4s, v0.4s
-	WORD $0x4e042c02 // smov x2, v0.s[0]
-	ADD R2, R3, R5
-	MOVD R1, R4
-
-L11:
-	MOVD $0, R1
-	CMP $8, R0
-	CSEL LT, R0, R1, R0
-	MOVD index_2+16(FP), R1
-	MOVD mask_3+24(FP), R2
-	ADD R2, R1, R1
-	CMP R0, R4
-	BGE L17
-
-L18:
-	// one at a time
-	MOVBU (R4)(R1), R2
-	CMP $0, R2
-	CSET NE, R2
-	ADD R2, R5, R5
-	ADD $1, R4, R4
-	CMP R0, R4
-	BLT L18
-
-L17:
-	MOVD R4, done+32(FP)
-	MOVD R5, carried1+40(FP)
+	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	WORD $0x4e042c00 // smov x0, v0.s[0]
+	MOVD n_1+8(FP), R1
+	ADD R0, R1, R0
+	MOVD R2, done+32(FP)
+	MOVD R0, carried1+40(FP)
 	RET
 
 // func kerngen_Count_1_neon_c4(count_0 int64, n_1 int64, index_2 int64, mask_3 kerngenPointer) (done int64, carried1 int64)
 TEXT ·kerngen_Count_1_neon_c4(SB), NOSPLIT, $0-48
 	// line 43 in 4 chains of 16 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD count_0+0(FP), R0
-	CMP $16, R0
-	CSET LT, R1
-	MOVD $0, R2
-	MOVD n_1+8(FP), R3
-	CMP $16, R0
-	BLT L1
-	MOVD index_2+16(FP), R4
-	MOVD mask_3+24(FP), R5
-	ADD R5, R4, R6
-	NEG R6, R7
-	AND $15, R7, R7
-	MOVD $0, R8
-	CMP $384, R0
-	CSEL LT, R8, R7, R7
-	MOVD R8, R2
+	MOVD $0, R0
 	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP $0, R7
+	MOVD count_0+0(FP), R1
+	CMP $384, R1
+	BLT L1
+	MOVD index_2+16(FP), R2
+	MOVD mask_3+24(FP), R3
+	ADD R3, R2, R4
+	NEG R4, R5
+	AND $15, R5, R5
+	MOVD $0, R0
+	WORD $0x6f00e400 // movi v0.2d, #0
+	CMP $0, R5
 	BLE L3
 	// head
-	MOVB R7, R3
-	WORD $0x4e010c61 // dup v1.16b, w3
-	FMOVQ 32(R17), F2
+	MOVB R5, R6
+	WORD $0x4e010cc1 // dup v1.16b, w6
+	FMOVQ 0(R17), F2
 	WORD $0x4e223421 // cmgt v1.16b, v1.16b, v2.16b
-	FMOVQ (R6), F3
+	FMOVQ (R4), F3
 	WORD $0x6f00e404 // movi v4.2d, #0
 	WORD $0x6e248c63 // cmeq v3.16b, v3.16b, v4.16b
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
@@ -2704,12 +2061,17 @@ TEXT ·kerngen_Count_1_neon_c4(SB), NOSPLIT, $0-48
 	WORD $0x6e202821 // uaddlp v1.8h, v1.16b
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6e606820 // uadalp v0.4s, v1.8h
-	MOVD R7, R2
+	MOVD R5, R0
 
 L3:
-	ADD $-63, R0, R7
+
+L1:
+	ADD $-63, R1, R2
+	MOVD index_2+16(FP), R3
+	MOVD mask_3+24(FP), R4
+	ADD R4, R3, R3
 	WORD $0x6f00e401 // movi v1.2d, #0
-	CMP R7, R2
+	CMP R2, R0
 	BGE L5
 	NOP
 	PCALIGN $16
@@ -2717,11 +2079,11 @@ L3:
 L6:
 	// 4 chains of 16 lanes
 	// for _, set := range mask {
-	ADD R2, R6, R3
-	FLDPQ (R3), (F2, F3)
+	ADD R3, R0, R4
+	FLDPQ (R4), (F2, F3)
 	WORD $0x6e218c42 // cmeq v2.16b, v2.16b, v1.16b
 	WORD $0x6e218c63 // cmeq v3.16b, v3.16b, v1.16b
-	FLDPQ 32(R3), (F4, F5)
+	FLDPQ 32(R4), (F4, F5)
 	WORD $0x6e218c84 // cmeq v4.16b, v4.16b, v1.16b
 	WORD $0x6e218ca5 // cmeq v5.16b, v5.16b, v1.16b
 	// n++
@@ -2735,169 +2097,75 @@ L6:
 	WORD $0x6e258442 // sub v2.16b, v2.16b, v5.16b
 	WORD $0x6e202842 // uaddlp v2.8h, v2.16b
 	WORD $0x6e606840 // uadalp v0.4s, v2.8h
-	ADD $64, R2, R2
-	CMP R7, R2
+	ADD $64, R0, R0
+	CMP R2, R0
 	BLT L6
 
 L5:
-	ADD $-15, R0, R7
-	CMP R7, R2
+	ADD $-15, R1, R2
+	CMP R2, R0
 	BGE L7
 
 L8:
 	// 1 chain
-	ADD R2, R6, R3
-	FMOVQ (R3), F2
+	ADD R0, R3, R4
+	FMOVQ (R4), F2
 	WORD $0x6e218c42 // cmeq v2.16b, v2.16b, v1.16b
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x6e20b842 // neg v2.16b, v2.16b
 	WORD $0x6e202842 // uaddlp v2.8h, v2.16b
 	WORD $0x6e606840 // uadalp v0.4s, v2.8h
-	ADD $16, R2, R2
-	CMP R7, R2
+	ADD $16, R0, R0
+	CMP R2, R0
 	BLT L8
 
 L7:
-	MOVD R2, R3
+	MOVD R0, R2
 	VMOV V0.B16, V2.B16
-	CMP R0, R2
+	CMP R1, R0
 	BGE L9
 	// tail
-	ADD $-16, R0, R7
-	CMP R7, R2
-	CSEL LT, R2, R7, R7
-	SUB R7, R2, R2
-	MOVB R2, R2
-	WORD $0x4e010c43 // dup v3.16b, w2
-	FMOVQ 32(R17), F4
+	ADD $-16, R1, R1
+	CMP R1, R0
+	CSEL LT, R0, R1, R1
+	SUB R1, R0, R0
+	MOVB R0, R0
+	WORD $0x4e010c03 // dup v3.16b, w0
+	FMOVQ 0(R17), F4
 	WORD $0x4e243463 // cmgt v3.16b, v3.16b, v4.16b
-	ADD R7, R6, R2
-	FMOVQ (R2), F4
-	WORD $0x6e218c84 // cmeq v4.16b, v4.16b, v1.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6e20b884 // neg v4.16b, v4.16b
-	WORD $0x4e631c83 // bic v3.16b, v4.16b, v3.16b
-	WORD $0x6e202863 // uaddlp v3.8h, v3.16b
-	WORD $0x6e606860 // uadalp v0.4s, v3.8h
-	ADD $16, R7, R3
+	ADD R1, R3, R0
+	FMOVQ (R0), F4
+	WORD $0x6e218c81 // cmeq v1.16b, v4.16b, v1.16b
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x6e20b821 // neg v1.16b, v1.16b
+	WORD $0x4e631c21 // bic v1.16b, v1.16b, v3.16b
+	WORD $0x6e202821 // uaddlp v1.8h, v1.16b
+	WORD $0x6e606820 // uadalp v0.4s, v1.8h
+	ADD $16, R1, R2
 	VMOV V0.B16, V2.B16
 
 L9:
 	WORD $0x6e024040 // ext v0.16b, v2.16b, v2.16b, #8
 	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
-	WORD $0x6e002002 // ext v2.16b, v0.16b, v0.16b, #4
-	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
-	WORD $0x4e042c06 // smov x6, v0.s[0]
-	MOVD n_1+8(FP), R7
-	ADD R6, R7, R6
-	MOVD R3, R2
-	MOVD R6, R3
-
-L1:
-	CMP $8, R0
-	CSET GE, R4
-	AND R4, R1, R1
-	MOVD R2, R4
-	MOVD R3, R5
-	CMP $0, R1
-	BEQ L11
-	// too short for whole vectors
-	ADD $-7, R0, R1
-	MOVD index_2+16(FP), R6
-	MOVD mask_3+24(FP), R7
-	ADD R7, R6, R8
-	WORD $0x6f00e401 // movi v1.2d, #0
-	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R1, R2
-	BGE L13
-	NOP
-	PCALIGN $16
-
-L14:
-	// 1 chain of 8 lanes
-	// for _, set := range mask {
-	FMOVD (R2)(R8), F2
-	WORD $0x6e208c42 // cmeq v2.16b, v2.16b, v0.16b
-	// n++
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6e20b842 // neg v2.16b, v2.16b
-	WORD $0x6e202842 // uaddlp v2.8h, v2.16b
-	WORD $0x6e606841 // uadalp v1.4s, v2.8h
-	ADD $8, R2, R2
-	CMP R1, R2
-	BLT L14
-
-L13:
-	MOVD R2, R1
-	VMOV V1.B16, V2.B16
-	CMP R0, R2
-	BGE L15
-	// tail
-	ADD $-8, R0, R4
-	CMP R4, R2
-	CSEL LT, R2, R4, R4
-	SUB R4, R2, R2
-	MOVB R2, R2
-	WORD $0x4e010c43 // dup v3.16b, w2
-	FMOVQ 48(R17), F4
-	WORD $0x4e243463 // cmgt v3.16b, v3.16b, v4.16b
-	FMOVD (R8)(R4), F4
-	WORD $0x6e208c80 // cmeq v0.16b, v4.16b, v0.16b
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x6e20b800 // neg v0.16b, v0.16b
-	WORD $0x4e631c00 // bic v0.16b, v0.16b, v3.16b
-	WORD $0x6e202800 // uaddlp v0.8h, v0.16b
-	WORD $0x6e606801 // uadalp v1.4s, v0.8h
-	ADD $8, R4, R1
-	VMOV V1.B16, V2.B16
-
-L15:
-	WORD $0x6e022040 // ext v0.16b, v2.16b, v2.16b, #4
-	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
-	WORD $0x4e042c02 // smov x2, v0.s[0]
-	ADD R2, R3, R5
-	MOVD R1, R4
-
-L11:
-	MOVD $0, R1
-	CMP $8, R0
-	CSEL LT, R0, R1, R0
-	MOVD index_2+16(FP), R1
-	MOVD mask_3+24(FP), R2
-	ADD R2, R1, R1
-	CMP R0, R4
-	BGE L17
-
-L18:
-	// one at a time
-	MOVBU (R4)(R1), R2
-	CMP $0, R2
-	CSET NE, R2
-	ADD R2, R5, R5
-	ADD $1, R4, R4
-	CMP R0, R4
-	BLT L18
-
-L17:
-	MOVD R4, done+32(FP)
-	MOVD R5, carried1+40(FP)
+	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	WORD $0x4e042c00 // smov x0, v0.s[0]
+	MOVD n_1+8(FP), R1
+	ADD R0, R1, R0
+	MOVD R2, done+32(FP)
+	MOVD R0, carried1+40(FP)
 	RET
 
 // func kerngen_Where_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, mask_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
 TEXT ·kerngen_Where_1float32_neon_c4(SB), NOSPLIT, $0-56
 	// line 55 in 4 chains of 16 lanes, peel, early tail
 	MOVD count_0+0(FP), R0
-	CMP $16, R0
-	CSET LT, R1
-	MOVD $0, R2
-	CMP $16, R0
-	BLT L1
-	ADD $-16, R0, R3
-	MOVD index_1+8(FP), R4
-	MOVD mask_4+32(FP), R5
-	ADD R5, R4, R6
-	ADD R6, R3, R7
-	FMOVQ (R7), F0
+	ADD $-16, R0, R1
+	MOVD index_1+8(FP), R2
+	ADD R1, R2, R3
+	MOVD mask_4+32(FP), R4
+	ADD R4, R3, R3
+	FMOVQ (R3), F0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6e218c00 // cmeq v0.16b, v0.16b, v1.16b
 	WORD $0x0f08a402 // sxtl v2.8h, v0.8b
@@ -2906,21 +2174,35 @@ TEXT ·kerngen_Where_1float32_neon_c4(SB), NOSPLIT, $0-56
 	WORD $0x4f08a400 // sxtl2 v0.8h, v0.16b
 	WORD $0x0f10a404 // sxtl v4.4s, v0.4h
 	WORD $0x4f10a400 // sxtl2 v0.4s, v0.8h
-	MOVD y_3+24(FP), R7
-	ADD R4<<2, R7, R8
-	ADD R3<<2, R8, R9
-	FLDPQ (R9), (F5, F6)
-	MOVD x_2+16(FP), R10
-	ADD R4<<2, R10, R11
-	ADD R3<<2, R11, R12
-	FLDPQ (R12), (F7, F8)
+	MOVD y_3+24(FP), R3
+	ADD R2<<2, R3, R3
+	ADD R1<<2, R3, R5
+	FLDPQ (R5), (F5, F6)
+	MOVD x_2+16(FP), R6
+	ADD R2<<2, R6, R6
+	ADD R1<<2, R6, R7
+	FLDPQ (R7), (F7, F8)
 	WORD $0x6e671ca3 // bsl v3.16b, v5.16b, v7.16b
 	WORD $0x6e681cc2 // bsl v2.16b, v6.16b, v8.16b
-	FLDPQ 32(R9), (F5, F6)
-	FLDPQ 32(R12), (F7, F8)
+	FLDPQ 32(R5), (F5, F6)
+	FLDPQ 32(R7), (F7, F8)
 	WORD $0x6e671ca4 // bsl v4.16b, v5.16b, v7.16b
 	WORD $0x6e681cc0 // bsl v0.16b, v6.16b, v8.16b
-	FMOVQ (R6), F5
+	LSL $2, R2, R5
+	MOVD $0, R7
+	CMP $384, R0
+	BLT L1
+	MOVD dst_5+40(FP), R8
+	ADD R8, R5, R5
+	NEG R5, R9
+	AND $15, R9, R9
+	LSR $2, R9, R9
+	MOVD $0, R7
+	CMP $0, R9
+	BLE L3
+	// head
+	ADD R4, R2, R10
+	FMOVQ (R10), F5
 	WORD $0x6e218ca5 // cmeq v5.16b, v5.16b, v1.16b
 	WORD $0x0f08a4a6 // sxtl v6.8h, v5.8b
 	WORD $0x0f10a4c7 // sxtl v7.4s, v6.4h
@@ -2928,121 +2210,16 @@ TEXT ·kerngen_Where_1float32_neon_c4(SB), NOSPLIT, $0-56
 	WORD $0x4f08a4a5 // sxtl2 v5.8h, v5.16b
 	WORD $0x0f10a4a8 // sxtl v8.4s, v5.4h
 	WORD $0x4f10a4a5 // sxtl2 v5.4s, v5.8h
-	FLDPQ (R8), (F9, F10)
-	FLDPQ (R11), (F11, F12)
+	FLDPQ (R3), (F9, F10)
+	FLDPQ (R6), (F11, F12)
 	WORD $0x6e6b1d27 // bsl v7.16b, v9.16b, v11.16b
 	WORD $0x6e6c1d46 // bsl v6.16b, v10.16b, v12.16b
-	FLDPQ 32(R8), (F9, F10)
-	FLDPQ 32(R11), (F11, F12)
+	FLDPQ 32(R3), (F9, F10)
+	FLDPQ 32(R6), (F11, F12)
 	WORD $0x6e6b1d28 // bsl v8.16b, v9.16b, v11.16b
 	WORD $0x6e6c1d45 // bsl v5.16b, v10.16b, v12.16b
-	ADD $-1, R0, R9
-	MOVD dst_5+40(FP), R12
-	ADD R4<<2, R12, R13
-	NEG R13, R14
-	AND $15, R14, R14
-	LSR $2, R14, R14
-	MOVD $0, R15
-	CMP $384, R9
-	CSEL LT, R15, R14, R9
-	ADD $-64, R0, R14
-	CMP R14, R9
-	BGE L3
-	NOP
-	PCALIGN $16
-
-L4:
-	// 4 chains of 16 lanes
-	// if !mask[i] {
-	ADD R9, R6, R2
-	FLDPQ (R2), (F9, F10)
-	WORD $0x6e218d29 // cmeq v9.16b, v9.16b, v1.16b
-	WORD $0x6e218d4a // cmeq v10.16b, v10.16b, v1.16b
-	FLDPQ 32(R2), (F11, F12)
-	WORD $0x6e218d6b // cmeq v11.16b, v11.16b, v1.16b
-	WORD $0x6e218d8c // cmeq v12.16b, v12.16b, v1.16b
-	// v = other
-	WORD $0x0f08a52d // sxtl v13.8h, v9.8b
-	WORD $0x0f10a5ae // sxtl v14.4s, v13.4h
-	WORD $0x4f10a5ad // sxtl2 v13.4s, v13.8h
-	WORD $0x4f08a529 // sxtl2 v9.8h, v9.16b
-	WORD $0x0f10a52f // sxtl v15.4s, v9.4h
-	WORD $0x4f10a529 // sxtl2 v9.4s, v9.8h
-	// v, other := x[i], y[i]
-	ADD R9<<2, R8, R2
-	FLDPQ (R2), (F16, F17)
-	ADD R9<<2, R11, R16
-	FLDPQ (R16), (F18, F19)
-	WORD $0x6e721e0e // bsl v14.16b, v16.16b, v18.16b
-	WORD $0x6e731e2d // bsl v13.16b, v17.16b, v19.16b
-	FLDPQ 32(R2), (F16, F17)
-	FLDPQ 32(R16), (F18, F19)
-	WORD $0x6e721e0f // bsl v15.16b, v16.16b, v18.16b
-	WORD $0x6e731e29 // bsl v9.16b, v17.16b, v19.16b
-	WORD $0x0f08a550 // sxtl v16.8h, v10.8b
-	WORD $0x0f10a611 // sxtl v17.4s, v16.4h
-	WORD $0x4f10a610 // sxtl2 v16.4s, v16.8h
-	WORD $0x4f08a54a // sxtl2 v10.8h, v10.16b
-	WORD $0x0f10a552 // sxtl v18.4s, v10.4h
-	WORD $0x4f10a54a // sxtl2 v10.4s, v10.8h
-	FLDPQ 64(R2), (F19, F20)
-	FLDPQ 64(R16), (F21, F22)
-	WORD $0x6e751e71 // bsl v17.16b, v19.16b, v21.16b
-	WORD $0x6e761e90 // bsl v16.16b, v20.16b, v22.16b
-	FLDPQ 96(R2), (F19, F20)
-	FLDPQ 96(R16), (F21, F22)
-	WORD $0x6e751e72 // bsl v18.16b, v19.16b, v21.16b
-	WORD $0x6e761e8a // bsl v10.16b, v20.16b, v22.16b
-	WORD $0x0f08a573 // sxtl v19.8h, v11.8b
-	WORD $0x0f10a674 // sxtl v20.4s, v19.4h
-	WORD $0x4f10a673 // sxtl2 v19.4s, v19.8h
-	WORD $0x4f08a56b // sxtl2 v11.8h, v11.16b
-	WORD $0x0f10a575 // sxtl v21.4s, v11.4h
-	WORD $0x4f10a56b // sxtl2 v11.4s, v11.8h
-	FLDPQ 128(R2), (F22, F23)
-	FLDPQ 128(R16), (F24, F25)
-	WORD $0x6e781ed4 // bsl v20.16b, v22.16b, v24.16b
-	WORD $0x6e791ef3 // bsl v19.16b, v23.16b, v25.16b
-	FLDPQ 160(R2), (F22, F23)
-	FLDPQ 160(R16), (F24, F25)
-	WORD $0x6e781ed5 // bsl v21.16b, v22.16b, v24.16b
-	WORD $0x6e791eeb // bsl v11.16b, v23.16b, v25.16b
-	WORD $0x0f08a596 // sxtl v22.8h, v12.8b
-	WORD $0x0f10a6d7 // sxtl v23.4s, v22.4h
-	WORD $0x4f10a6d6 // sxtl2 v22.4s, v22.8h
-	WORD $0x4f08a58c // sxtl2 v12.8h, v12.16b
-	WORD $0x0f10a598 // sxtl v24.4s, v12.4h
-	WORD $0x4f10a58c // sxtl2 v12.4s, v12.8h
-	FLDPQ 192(R2), (F25, F26)
-	FLDPQ 192(R16), (F27, F28)
-	WORD $0x6e7b1f37 // bsl v23.16b, v25.16b, v27.16b
-	WORD $0x6e7c1f56 // bsl v22.16b, v26.16b, v28.16b
-	FLDPQ 224(R2), (F25, F26)
-	FLDPQ 224(R16), (F27, F28)
-	WORD $0x6e7b1f38 // bsl v24.16b, v25.16b, v27.16b
-	WORD $0x6e7c1f4c // bsl v12.16b, v26.16b, v28.16b
-	// dst[i] = v
-	ADD R9<<2, R13, R2
-	FSTPQ (F14, F13), (R2)
-	FSTPQ (F15, F9), 32(R2)
-	FSTPQ (F17, F16), 64(R2)
-	FSTPQ (F18, F10), 96(R2)
-	FSTPQ (F20, F19), 128(R2)
-	FSTPQ (F21, F11), 160(R2)
-	FSTPQ (F23, F22), 192(R2)
-	FSTPQ (F24, F12), 224(R2)
-	ADD $64, R9, R9
-	CMP R14, R9
-	BLT L4
-
-L3:
-	CMP R3, R9
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R9, R6, R2
-	FMOVQ (R2), F9
+	ADD R10, R9, R10
+	FMOVQ (R10), F9
 	WORD $0x6e218d29 // cmeq v9.16b, v9.16b, v1.16b
 	WORD $0x0f08a52a // sxtl v10.8h, v9.8b
 	WORD $0x0f10a54b // sxtl v11.4s, v10.4h
@@ -3050,148 +2227,168 @@ L6:
 	WORD $0x4f08a529 // sxtl2 v9.8h, v9.16b
 	WORD $0x0f10a52c // sxtl v12.4s, v9.4h
 	WORD $0x4f10a529 // sxtl2 v9.4s, v9.8h
-	ADD R9<<2, R8, R2
-	FLDPQ (R2), (F13, F14)
-	ADD R9<<2, R11, R14
-	FLDPQ (R14), (F15, F16)
+	ADD R9<<2, R3, R10
+	FLDPQ (R10), (F13, F14)
+	ADD R9<<2, R6, R11
+	FLDPQ (R11), (F15, F16)
 	WORD $0x6e6f1dab // bsl v11.16b, v13.16b, v15.16b
 	WORD $0x6e701dca // bsl v10.16b, v14.16b, v16.16b
-	FLDPQ 32(R2), (F13, F14)
-	FLDPQ 32(R14), (F15, F16)
+	FLDPQ 32(R10), (F13, F14)
+	FLDPQ 32(R11), (F15, F16)
 	WORD $0x6e6f1dac // bsl v12.16b, v13.16b, v15.16b
 	WORD $0x6e701dc9 // bsl v9.16b, v14.16b, v16.16b
-	ADD R9<<2, R13, R2
-	FSTPQ (F11, F10), (R2)
-	FSTPQ (F12, F9), 32(R2)
-	ADD $16, R9, R9
-	CMP R3, R9
-	BLT L6
+	FSTPQ (F7, F6), (R5)
+	FSTPQ (F8, F5), 32(R5)
+	ADD R9<<2, R5, R5
+	FSTPQ (F11, F10), (R5)
+	FSTPQ (F12, F9), 32(R5)
+	ADD $16, R9, R7
 
-L5:
-	ADD R3<<2, R13, R3
-	FSTPQ (F3, F2), (R3)
-	FSTPQ (F4, F0), 32(R3)
-	FSTPQ (F7, F6), (R13)
-	FSTPQ (F8, F5), 32(R13)
-	MOVD R0, R2
+L3:
 
 L1:
-	CMP $8, R0
-	CSET GE, R3
-	AND R3, R1, R1
-	MOVD R2, R3
-	CMP $0, R1
-	BEQ L7
-	// too short for whole vectors
-	ADD $-8, R0, R1
-	MOVD index_1+8(FP), R4
-	MOVD mask_4+32(FP), R5
-	ADD R5, R4, R6
-	FMOVD (R1)(R6), F0
-	WORD $0x6f00e401 // movi v1.2d, #0
-	WORD $0x6e218c00 // cmeq v0.16b, v0.16b, v1.16b
-	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
-	WORD $0x0f10a402 // sxtl v2.4s, v0.4h
-	WORD $0x4f10a400 // sxtl2 v0.4s, v0.8h
-	MOVD y_3+24(FP), R7
-	ADD R4<<2, R7, R8
-	ADD R1<<2, R8, R9
-	FLDPQ (R9), (F3, F4)
-	MOVD x_2+16(FP), R9
-	ADD R4<<2, R9, R10
-	ADD R1<<2, R10, R11
-	FLDPQ (R11), (F5, F6)
-	WORD $0x6e651c62 // bsl v2.16b, v3.16b, v5.16b
-	WORD $0x6e661c80 // bsl v0.16b, v4.16b, v6.16b
-	MOVD dst_5+40(FP), R11
-	ADD R4<<2, R11, R12
-	CMP R1, R2
-	BGE L9
+	ADD $-64, R0, R5
+	ADD R4, R2, R4
+	MOVD dst_5+40(FP), R8
+	ADD R2<<2, R8, R2
+	CMP R5, R7
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L10:
-	// 1 chain of 8 lanes
+L6:
+	// 4 chains of 16 lanes
 	// if !mask[i] {
-	FMOVD (R6)(R2), F3
-	WORD $0x6e218c63 // cmeq v3.16b, v3.16b, v1.16b
+	ADD R4, R7, R8
+	FLDPQ (R8), (F5, F6)
+	WORD $0x6e218ca5 // cmeq v5.16b, v5.16b, v1.16b
+	WORD $0x6e218cc6 // cmeq v6.16b, v6.16b, v1.16b
+	FLDPQ 32(R8), (F7, F8)
+	WORD $0x6e218ce7 // cmeq v7.16b, v7.16b, v1.16b
+	WORD $0x6e218d08 // cmeq v8.16b, v8.16b, v1.16b
 	// v = other
-	WORD $0x0f08a463 // sxtl v3.8h, v3.8b
-	WORD $0x0f10a464 // sxtl v4.4s, v3.4h
-	WORD $0x4f10a463 // sxtl2 v3.4s, v3.8h
+	WORD $0x0f08a4a9 // sxtl v9.8h, v5.8b
+	WORD $0x0f10a52a // sxtl v10.4s, v9.4h
+	WORD $0x4f10a529 // sxtl2 v9.4s, v9.8h
+	WORD $0x4f08a4a5 // sxtl2 v5.8h, v5.16b
+	WORD $0x0f10a4ab // sxtl v11.4s, v5.4h
+	WORD $0x4f10a4a5 // sxtl2 v5.4s, v5.8h
 	// v, other := x[i], y[i]
-	ADD R2<<2, R8, R3
-	FLDPQ (R3), (F5, F6)
-	ADD R2<<2, R10, R3
-	FLDPQ (R3), (F7, F8)
-	WORD $0x6e671ca4 // bsl v4.16b, v5.16b, v7.16b
-	WORD $0x6e681cc3 // bsl v3.16b, v6.16b, v8.16b
+	ADD R7<<2, R3, R8
+	FLDPQ (R8), (F12, F13)
+	ADD R7<<2, R6, R9
+	FLDPQ (R9), (F14, F15)
+	WORD $0x6e6e1d8a // bsl v10.16b, v12.16b, v14.16b
+	WORD $0x6e6f1da9 // bsl v9.16b, v13.16b, v15.16b
+	FLDPQ 32(R8), (F12, F13)
+	FLDPQ 32(R9), (F14, F15)
+	WORD $0x6e6e1d8b // bsl v11.16b, v12.16b, v14.16b
+	WORD $0x6e6f1da5 // bsl v5.16b, v13.16b, v15.16b
+	WORD $0x0f08a4cc // sxtl v12.8h, v6.8b
+	WORD $0x0f10a58d // sxtl v13.4s, v12.4h
+	WORD $0x4f10a58c // sxtl2 v12.4s, v12.8h
+	WORD $0x4f08a4c6 // sxtl2 v6.8h, v6.16b
+	WORD $0x0f10a4ce // sxtl v14.4s, v6.4h
+	WORD $0x4f10a4c6 // sxtl2 v6.4s, v6.8h
+	FLDPQ 64(R8), (F15, F16)
+	FLDPQ 64(R9), (F17, F18)
+	WORD $0x6e711ded // bsl v13.16b, v15.16b, v17.16b
+	WORD $0x6e721e0c // bsl v12.16b, v16.16b, v18.16b
+	FLDPQ 96(R8), (F15, F16)
+	FLDPQ 96(R9), (F17, F18)
+	WORD $0x6e711dee // bsl v14.16b, v15.16b, v17.16b
+	WORD $0x6e721e06 // bsl v6.16b, v16.16b, v18.16b
+	WORD $0x0f08a4ef // sxtl v15.8h, v7.8b
+	WORD $0x0f10a5f0 // sxtl v16.4s, v15.4h
+	WORD $0x4f10a5ef // sxtl2 v15.4s, v15.8h
+	WORD $0x4f08a4e7 // sxtl2 v7.8h, v7.16b
+	WORD $0x0f10a4f1 // sxtl v17.4s, v7.4h
+	WORD $0x4f10a4e7 // sxtl2 v7.4s, v7.8h
+	FLDPQ 128(R8), (F18, F19)
+	FLDPQ 128(R9), (F20, F21)
+	WORD $0x6e741e50 // bsl v16.16b, v18.16b, v20.16b
+	WORD $0x6e751e6f // bsl v15.16b, v19.16b, v21.16b
+	FLDPQ 160(R8), (F18, F19)
+	FLDPQ 160(R9), (F20, F21)
+	WORD $0x6e741e51 // bsl v17.16b, v18.16b, v20.16b
+	WORD $0x6e751e67 // bsl v7.16b, v19.16b, v21.16b
+	WORD $0x0f08a512 // sxtl v18.8h, v8.8b
+	WORD $0x0f10a653 // sxtl v19.4s, v18.4h
+	WORD $0x4f10a652 // sxtl2 v18.4s, v18.8h
+	WORD $0x4f08a508 // sxtl2 v8.8h, v8.16b
+	WORD $0x0f10a514 // sxtl v20.4s, v8.4h
+	WORD $0x4f10a508 // sxtl2 v8.4s, v8.8h
+	FLDPQ 192(R8), (F21, F22)
+	FLDPQ 192(R9), (F23, F24)
+	WORD $0x6e771eb3 // bsl v19.16b, v21.16b, v23.16b
+	WORD $0x6e781ed2 // bsl v18.16b, v22.16b, v24.16b
+	FLDPQ 224(R8), (F21, F22)
+	FLDPQ 224(R9), (F23, F24)
+	WORD $0x6e771eb4 // bsl v20.16b, v21.16b, v23.16b
+	WORD $0x6e781ec8 // bsl v8.16b, v22.16b, v24.16b
 	// dst[i] = v
-	ADD R2<<2, R12, R3
-	FSTPQ (F4, F3), (R3)
-	ADD $8, R2, R2
-	CMP R1, R2
-	BLT L10
+	ADD R7<<2, R2, R8
+	FSTPQ (F10, F9), (R8)
+	FSTPQ (F11, F5), 32(R8)
+	FSTPQ (F13, F12), 64(R8)
+	FSTPQ (F14, F6), 96(R8)
+	FSTPQ (F16, F15), 128(R8)
+	FSTPQ (F17, F7), 160(R8)
+	FSTPQ (F19, F18), 192(R8)
+	FSTPQ (F20, F8), 224(R8)
+	ADD $64, R7, R7
+	CMP R5, R7
+	BLT L6
 
-L9:
-	ADD R1<<2, R12, R1
-	FSTPQ (F2, F0), (R1)
-	MOVD R0, R3
+L5:
+	CMP R1, R7
+	BGE L7
+
+L8:
+	// 1 chain
+	ADD R7, R4, R5
+	FMOVQ (R5), F5
+	WORD $0x6e218ca5 // cmeq v5.16b, v5.16b, v1.16b
+	WORD $0x0f08a4a6 // sxtl v6.8h, v5.8b
+	WORD $0x0f10a4c7 // sxtl v7.4s, v6.4h
+	WORD $0x4f10a4c6 // sxtl2 v6.4s, v6.8h
+	WORD $0x4f08a4a5 // sxtl2 v5.8h, v5.16b
+	WORD $0x0f10a4a8 // sxtl v8.4s, v5.4h
+	WORD $0x4f10a4a5 // sxtl2 v5.4s, v5.8h
+	ADD R7<<2, R3, R5
+	FLDPQ (R5), (F9, F10)
+	ADD R7<<2, R6, R8
+	FLDPQ (R8), (F11, F12)
+	WORD $0x6e6b1d27 // bsl v7.16b, v9.16b, v11.16b
+	WORD $0x6e6c1d46 // bsl v6.16b, v10.16b, v12.16b
+	FLDPQ 32(R5), (F9, F10)
+	FLDPQ 32(R8), (F11, F12)
+	WORD $0x6e6b1d28 // bsl v8.16b, v9.16b, v11.16b
+	WORD $0x6e6c1d45 // bsl v5.16b, v10.16b, v12.16b
+	ADD R7<<2, R2, R5
+	FSTPQ (F7, F6), (R5)
+	FSTPQ (F8, F5), 32(R5)
+	ADD $16, R7, R7
+	CMP R1, R7
+	BLT L8
 
 L7:
-	MOVD $0, R1
-	CMP $8, R0
-	CSEL LT, R0, R1, R0
-	MOVD x_2+16(FP), R1
-	MOVD index_1+8(FP), R2
-	ADD R2<<2, R1, R1
-	MOVD y_3+24(FP), R4
-	ADD R2<<2, R4, R4
-	MOVD mask_4+32(FP), R5
-	ADD R5, R2, R5
-	MOVD dst_5+40(FP), R6
-	ADD R2<<2, R6, R2
-	CMP R0, R3
-	BGE L11
-
-L12:
-	// one at a time
-	LSL $2, R3, R6
-	FMOVS (R6)(R1), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVS (R6)(R4), F1
-	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	MOVBU (R3)(R5), R7
-	CMP $0, R7
-	CSET EQ, R7
-	NEG R7, R7
-	MOVW R7, R7
-	WORD $0x4e040ce2 // dup v2.4s, w7
-	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
-	FMOVS F2, (R6)(R2)
-	ADD $1, R3, R3
-	CMP R0, R3
-	BLT L12
-
-L11:
-	MOVD R3, done+48(FP)
+	ADD R1<<2, R2, R1
+	FSTPQ (F3, F2), (R1)
+	FSTPQ (F4, F0), 32(R1)
+	MOVD R0, done+48(FP)
 	RET
 
 // func kerngen_Where_1float64_neon_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, mask_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
-TEXT ·kerngen_Where_1float64_neon_c2(SB), $88-56
+TEXT ·kerngen_Where_1float64_neon_c2(SB), NOSPLIT, $0-56
 	// line 55 in 2 chains of 16 lanes, peel, early tail
 	MOVD count_0+0(FP), R0
-	CMP $16, R0
-	CSET LT, R1
-	MOVD $0, R2
-	CMP $16, R0
-	BLT L1
-	ADD $-16, R0, R3
-	MOVD index_1+8(FP), R4
-	MOVD mask_4+32(FP), R5
-	ADD R5, R4, R6
-	ADD R6, R3, R7
-	FMOVQ (R7), F0
+	ADD $-16, R0, R1
+	MOVD index_1+8(FP), R2
+	ADD R1, R2, R3
+	MOVD mask_4+32(FP), R4
+	ADD R4, R3, R3
+	FMOVQ (R3), F0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6e218c00 // cmeq v0.16b, v0.16b, v1.16b
 	WORD $0x0f08a402 // sxtl v2.8h, v0.8b
@@ -3208,29 +2405,43 @@ TEXT ·kerngen_Where_1float64_neon_c2(SB), $88-56
 	WORD $0x4f10a400 // sxtl2 v0.4s, v0.8h
 	WORD $0x0f20a408 // sxtl v8.2d, v0.2s
 	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
-	MOVD y_3+24(FP), R7
-	ADD R4<<3, R7, R8
-	ADD R3<<3, R8, R9
-	FLDPQ (R9), (F9, F10)
-	MOVD x_2+16(FP), R10
-	ADD R4<<3, R10, R11
-	ADD R3<<3, R11, R12
-	FLDPQ (R12), (F11, F12)
+	MOVD y_3+24(FP), R3
+	ADD R2<<3, R3, R3
+	ADD R1<<3, R3, R5
+	FLDPQ (R5), (F9, F10)
+	MOVD x_2+16(FP), R6
+	ADD R2<<3, R6, R6
+	ADD R1<<3, R6, R7
+	FLDPQ (R7), (F11, F12)
 	WORD $0x6e6b1d24 // bsl v4.16b, v9.16b, v11.16b
 	WORD $0x6e6c1d43 // bsl v3.16b, v10.16b, v12.16b
-	FLDPQ 32(R9), (F9, F10)
-	FLDPQ 32(R12), (F11, F12)
+	FLDPQ 32(R5), (F9, F10)
+	FLDPQ 32(R7), (F11, F12)
 	WORD $0x6e6b1d25 // bsl v5.16b, v9.16b, v11.16b
 	WORD $0x6e6c1d42 // bsl v2.16b, v10.16b, v12.16b
-	FLDPQ 64(R9), (F9, F10)
-	FLDPQ 64(R12), (F11, F12)
+	FLDPQ 64(R5), (F9, F10)
+	FLDPQ 64(R7), (F11, F12)
 	WORD $0x6e6b1d27 // bsl v7.16b, v9.16b, v11.16b
 	WORD $0x6e6c1d46 // bsl v6.16b, v10.16b, v12.16b
-	FLDPQ 96(R9), (F9, F10)
-	FLDPQ 96(R12), (F11, F12)
+	FLDPQ 96(R5), (F9, F10)
+	FLDPQ 96(R7), (F11, F12)
 	WORD $0x6e6b1d28 // bsl v8.16b, v9.16b, v11.16b
 	WORD $0x6e6c1d40 // bsl v0.16b, v10.16b, v12.16b
-	FMOVQ (R6), F9
+	LSL $3, R2, R5
+	MOVD $0, R7
+	CMP $384, R0
+	BLT L1
+	MOVD dst_5+40(FP), R8
+	ADD R8, R5, R5
+	NEG R5, R9
+	AND $15, R9, R9
+	LSR $3, R9, R9
+	MOVD $0, R7
+	CMP $0, R9
+	BLE L3
+	// head
+	ADD R4, R2, R10
+	FMOVQ (R10), F9
 	WORD $0x6e218d29 // cmeq v9.16b, v9.16b, v1.16b
 	WORD $0x0f08a52a // sxtl v10.8h, v9.8b
 	WORD $0x0f10a54b // sxtl v11.4s, v10.4h
@@ -3246,355 +2457,257 @@ TEXT ·kerngen_Where_1float64_neon_c2(SB), $88-56
 	WORD $0x4f10a529 // sxtl2 v9.4s, v9.8h
 	WORD $0x0f20a530 // sxtl v16.2d, v9.2s
 	WORD $0x4f20a529 // sxtl2 v9.2d, v9.4s
-	FLDPQ (R8), (F17, F18)
-	FLDPQ (R11), (F19, F20)
+	FLDPQ (R3), (F17, F18)
+	FLDPQ (R6), (F19, F20)
 	WORD $0x6e731e2c // bsl v12.16b, v17.16b, v19.16b
 	WORD $0x6e741e4b // bsl v11.16b, v18.16b, v20.16b
-	FLDPQ 32(R8), (F17, F18)
-	FLDPQ 32(R11), (F19, F20)
+	FLDPQ 32(R3), (F17, F18)
+	FLDPQ 32(R6), (F19, F20)
 	WORD $0x6e731e2d // bsl v13.16b, v17.16b, v19.16b
 	WORD $0x6e741e4a // bsl v10.16b, v18.16b, v20.16b
-	FMOVQ F10, 16(RSP)
-	FLDPQ 64(R8), (F17, F18)
-	FLDPQ 64(R11), (F19, F20)
+	FLDPQ 64(R3), (F17, F18)
+	FLDPQ 64(R6), (F19, F20)
 	WORD $0x6e731e2f // bsl v15.16b, v17.16b, v19.16b
-	FMOVQ F15, 32(RSP)
 	WORD $0x6e741e4e // bsl v14.16b, v18.16b, v20.16b
-	FMOVQ F14, 48(RSP)
-	FLDPQ 96(R8), (F17, F18)
-	FLDPQ 96(R11), (F19, F20)
+	FLDPQ 96(R3), (F17, F18)
+	FLDPQ 96(R6), (F19, F20)
 	WORD $0x6e731e30 // bsl v16.16b, v17.16b, v19.16b
-	FMOVQ F16, 64(RSP)
 	WORD $0x6e741e49 // bsl v9.16b, v18.16b, v20.16b
-	FMOVQ F9, 80(RSP)
-	ADD $-1, R0, R9
-	MOVD dst_5+40(FP), R12
-	ADD R4<<3, R12, R13
-	NEG R13, R14
-	AND $15, R14, R14
-	LSR $3, R14, R14
-	MOVD $0, R15
-	CMP $384, R9
-	CSEL LT, R15, R14, R9
-	ADD $-32, R0, R14
-	CMP R14, R9
-	BGE L3
+	ADD R10, R9, R10
+	FMOVQ (R10), F17
+	WORD $0x6e218e31 // cmeq v17.16b, v17.16b, v1.16b
+	WORD $0x0f08a632 // sxtl v18.8h, v17.8b
+	WORD $0x0f10a653 // sxtl v19.4s, v18.4h
+	WORD $0x0f20a674 // sxtl v20.2d, v19.2s
+	WORD $0x4f20a673 // sxtl2 v19.2d, v19.4s
+	WORD $0x4f10a652 // sxtl2 v18.4s, v18.8h
+	WORD $0x0f20a655 // sxtl v21.2d, v18.2s
+	WORD $0x4f20a652 // sxtl2 v18.2d, v18.4s
+	WORD $0x4f08a631 // sxtl2 v17.8h, v17.16b
+	WORD $0x0f10a636 // sxtl v22.4s, v17.4h
+	WORD $0x0f20a6d7 // sxtl v23.2d, v22.2s
+	WORD $0x4f20a6d6 // sxtl2 v22.2d, v22.4s
+	WORD $0x4f10a631 // sxtl2 v17.4s, v17.8h
+	WORD $0x0f20a638 // sxtl v24.2d, v17.2s
+	WORD $0x4f20a631 // sxtl2 v17.2d, v17.4s
+	ADD R9<<3, R3, R10
+	FLDPQ (R10), (F25, F26)
+	ADD R9<<3, R6, R11
+	FLDPQ (R11), (F27, F28)
+	WORD $0x6e7b1f34 // bsl v20.16b, v25.16b, v27.16b
+	WORD $0x6e7c1f53 // bsl v19.16b, v26.16b, v28.16b
+	FLDPQ 32(R10), (F25, F26)
+	FLDPQ 32(R11), (F27, F28)
+	WORD $0x6e7b1f35 // bsl v21.16b, v25.16b, v27.16b
+	WORD $0x6e7c1f52 // bsl v18.16b, v26.16b, v28.16b
+	FLDPQ 64(R10), (F25, F26)
+	FLDPQ 64(R11), (F27, F28)
+	WORD $0x6e7b1f37 // bsl v23.16b, v25.16b, v27.16b
+	WORD $0x6e7c1f56 // bsl v22.16b, v26.16b, v28.16b
+	FLDPQ 96(R10), (F25, F26)
+	FLDPQ 96(R11), (F27, F28)
+	WORD $0x6e7b1f38 // bsl v24.16b, v25.16b, v27.16b
+	WORD $0x6e7c1f51 // bsl v17.16b, v26.16b, v28.16b
+	FSTPQ (F12, F11), (R5)
+	FSTPQ (F13, F10), 32(R5)
+	FSTPQ (F15, F14), 64(R5)
+	FSTPQ (F16, F9), 96(R5)
+	ADD R9<<3, R5, R5
+	FSTPQ (F20, F19), (R5)
+	FSTPQ (F21, F18), 32(R5)
+	FSTPQ (F23, F22), 64(R5)
+	FSTPQ (F24, F17), 96(R5)
+	ADD $16, R9, R7
+
+L3:
+
+L1:
+	ADD $-32, R0, R5
+	ADD R4, R2, R4
+	MOVD dst_5+40(FP), R8
+	ADD R2<<3, R8, R2
+	CMP R5, R7
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 2 chains of 16 lanes
 	// if !mask[i] {
-	ADD R9, R6, R2
-	FLDPQ (R2), (F9, F10)
+	ADD R4, R7, R8
+	FLDPQ (R8), (F9, F10)
 	WORD $0x6e218d29 // cmeq v9.16b, v9.16b, v1.16b
 	WORD $0x6e218d4a // cmeq v10.16b, v10.16b, v1.16b
 	// v = other
-	WORD $0x0f08a52e // sxtl v14.8h, v9.8b
-	WORD $0x0f10a5cf // sxtl v15.4s, v14.4h
+	WORD $0x0f08a52b // sxtl v11.8h, v9.8b
+	WORD $0x0f10a56c // sxtl v12.4s, v11.4h
+	WORD $0x0f20a58d // sxtl v13.2d, v12.2s
+	WORD $0x4f20a58c // sxtl2 v12.2d, v12.4s
+	WORD $0x4f10a56b // sxtl2 v11.4s, v11.8h
+	WORD $0x0f20a56e // sxtl v14.2d, v11.2s
+	WORD $0x4f20a56b // sxtl2 v11.2d, v11.4s
+	WORD $0x4f08a529 // sxtl2 v9.8h, v9.16b
+	WORD $0x0f10a52f // sxtl v15.4s, v9.4h
 	WORD $0x0f20a5f0 // sxtl v16.2d, v15.2s
 	WORD $0x4f20a5ef // sxtl2 v15.2d, v15.4s
-	WORD $0x4f10a5ce // sxtl2 v14.4s, v14.8h
-	WORD $0x0f20a5d1 // sxtl v17.2d, v14.2s
-	WORD $0x4f20a5ce // sxtl2 v14.2d, v14.4s
-	WORD $0x4f08a529 // sxtl2 v9.8h, v9.16b
-	WORD $0x0f10a532 // sxtl v18.4s, v9.4h
-	WORD $0x0f20a653 // sxtl v19.2d, v18.2s
-	WORD $0x4f20a652 // sxtl2 v18.2d, v18.4s
 	WORD $0x4f10a529 // sxtl2 v9.4s, v9.8h
-	WORD $0x0f20a534 // sxtl v20.2d, v9.2s
+	WORD $0x0f20a531 // sxtl v17.2d, v9.2s
 	WORD $0x4f20a529 // sxtl2 v9.2d, v9.4s
 	// v, other := x[i], y[i]
-	ADD R9<<3, R8, R2
-	FLDPQ (R2), (F21, F22)
-	ADD R9<<3, R11, R16
-	FLDPQ (R16), (F23, F24)
-	WORD $0x6e771eb0 // bsl v16.16b, v21.16b, v23.16b
-	WORD $0x6e781ecf // bsl v15.16b, v22.16b, v24.16b
-	FLDPQ 32(R2), (F21, F22)
-	FLDPQ 32(R16), (F23, F24)
-	WORD $0x6e771eb1 // bsl v17.16b, v21.16b, v23.16b
-	WORD $0x6e781ece // bsl v14.16b, v22.16b, v24.16b
-	FLDPQ 64(R2), (F21, F22)
-	FLDPQ 64(R16), (F23, F24)
-	WORD $0x6e771eb3 // bsl v19.16b, v21.16b, v23.16b
-	WORD $0x6e781ed2 // bsl v18.16b, v22.16b, v24.16b
-	FLDPQ 96(R2), (F21, F22)
-	FLDPQ 96(R16), (F23, F24)
-	WORD $0x6e771eb4 // bsl v20.16b, v21.16b, v23.16b
-	WORD $0x6e781ec9 // bsl v9.16b, v22.16b, v24.16b
-	WORD $0x0f08a555 // sxtl v21.8h, v10.8b
-	WORD $0x0f10a6b6 // sxtl v22.4s, v21.4h
+	ADD R7<<3, R3, R8
+	FLDPQ (R8), (F18, F19)
+	ADD R7<<3, R6, R9
+	FLDPQ (R9), (F20, F21)
+	WORD $0x6e741e4d // bsl v13.16b, v18.16b, v20.16b
+	WORD $0x6e751e6c // bsl v12.16b, v19.16b, v21.16b
+	FLDPQ 32(R8), (F18, F19)
+	FLDPQ 32(R9), (F20, F21)
+	WORD $0x6e741e4e // bsl v14.16b, v18.16b, v20.16b
+	WORD $0x6e751e6b // bsl v11.16b, v19.16b, v21.16b
+	FLDPQ 64(R8), (F18, F19)
+	FLDPQ 64(R9), (F20, F21)
+	WORD $0x6e741e50 // bsl v16.16b, v18.16b, v20.16b
+	WORD $0x6e751e6f // bsl v15.16b, v19.16b, v21.16b
+	FLDPQ 96(R8), (F18, F19)
+	FLDPQ 96(R9), (F20, F21)
+	WORD $0x6e741e51 // bsl v17.16b, v18.16b, v20.16b
+	WORD $0x6e751e69 // bsl v9.16b, v19.16b, v21.16b
+	WORD $0x0f08a552 // sxtl v18.8h, v10.8b
+	WORD $0x0f10a653 // sxtl v19.4s, v18.4h
+	WORD $0x0f20a674 // sxtl v20.2d, v19.2s
+	WORD $0x4f20a673 // sxtl2 v19.2d, v19.4s
+	WORD $0x4f10a652 // sxtl2 v18.4s, v18.8h
+	WORD $0x0f20a655 // sxtl v21.2d, v18.2s
+	WORD $0x4f20a652 // sxtl2 v18.2d, v18.4s
+	WORD $0x4f08a54a // sxtl2 v10.8h, v10.16b
+	WORD $0x0f10a556 // sxtl v22.4s, v10.4h
 	WORD $0x0f20a6d7 // sxtl v23.2d, v22.2s
 	WORD $0x4f20a6d6 // sxtl2 v22.2d, v22.4s
-	WORD $0x4f10a6b5 // sxtl2 v21.4s, v21.8h
-	WORD $0x0f20a6b8 // sxtl v24.2d, v21.2s
-	WORD $0x4f20a6b5 // sxtl2 v21.2d, v21.4s
-	WORD $0x4f08a54a // sxtl2 v10.8h, v10.16b
-	WORD $0x0f10a559 // sxtl v25.4s, v10.4h
-	WORD $0x0f20a73a // sxtl v26.2d, v25.2s
-	WORD $0x4f20a739 // sxtl2 v25.2d, v25.4s
 	WORD $0x4f10a54a // sxtl2 v10.4s, v10.8h
-	WORD $0x0f20a55b // sxtl v27.2d, v10.2s
+	WORD $0x0f20a558 // sxtl v24.2d, v10.2s
 	WORD $0x4f20a54a // sxtl2 v10.2d, v10.4s
-	FLDPQ 128(R2), (F28, F29)
-	FLDPQ 128(R16), (F30, F31)
-	WORD $0x6e7e1f97 // bsl v23.16b, v28.16b, v30.16b
-	WORD $0x6e7f1fb6 // bsl v22.16b, v29.16b, v31.16b
-	FLDPQ 160(R2), (F28, F29)
-	FLDPQ 160(R16), (F30, F31)
-	WORD $0x6e7e1f98 // bsl v24.16b, v28.16b, v30.16b
-	WORD $0x6e7f1fb5 // bsl v21.16b, v29.16b, v31.16b
-	FLDPQ 192(R2), (F28, F29)
-	FLDPQ 192(R16), (F30, F31)
-	WORD $0x6e7e1f9a // bsl v26.16b, v28.16b, v30.16b
-	WORD $0x6e7f1fb9 // bsl v25.16b, v29.16b, v31.16b
-	FLDPQ 224(R2), (F28, F29)
-	FLDPQ 224(R16), (F30, F31)
-	WORD $0x6e7e1f9b // bsl v27.16b, v28.16b, v30.16b
-	WORD $0x6e7f1faa // bsl v10.16b, v29.16b, v31.16b
+	FLDPQ 128(R8), (F25, F26)
+	FLDPQ 128(R9), (F27, F28)
+	WORD $0x6e7b1f34 // bsl v20.16b, v25.16b, v27.16b
+	WORD $0x6e7c1f53 // bsl v19.16b, v26.16b, v28.16b
+	FLDPQ 160(R8), (F25, F26)
+	FLDPQ 160(R9), (F27, F28)
+	WORD $0x6e7b1f35 // bsl v21.16b, v25.16b, v27.16b
+	WORD $0x6e7c1f52 // bsl v18.16b, v26.16b, v28.16b
+	FLDPQ 192(R8), (F25, F26)
+	FLDPQ 192(R9), (F27, F28)
+	WORD $0x6e7b1f37 // bsl v23.16b, v25.16b, v27.16b
+	WORD $0x6e7c1f56 // bsl v22.16b, v26.16b, v28.16b
+	FLDPQ 224(R8), (F25, F26)
+	FLDPQ 224(R9), (F27, F28)
+	WORD $0x6e7b1f38 // bsl v24.16b, v25.16b, v27.16b
+	WORD $0x6e7c1f4a // bsl v10.16b, v26.16b, v28.16b
 	// dst[i] = v
-	ADD R9<<3, R13, R2
-	FSTPQ (F16, F15), (R2)
-	FSTPQ (F17, F14), 32(R2)
-	FSTPQ (F19, F18), 64(R2)
-	FSTPQ (F20, F9), 96(R2)
-	FSTPQ (F23, F22), 128(R2)
-	FSTPQ (F24, F21), 160(R2)
-	FSTPQ (F26, F25), 192(R2)
-	FSTPQ (F27, F10), 224(R2)
-	ADD $32, R9, R9
-	CMP R14, R9
-	BLT L4
-
-L3:
-	CMP R3, R9
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R9, R6, R2
-	FMOVQ (R2), F9
-	WORD $0x6e218d29 // cmeq v9.16b, v9.16b, v1.16b
-	WORD $0x0f08a52a // sxtl v10.8h, v9.8b
-	WORD $0x0f10a54e // sxtl v14.4s, v10.4h
-	WORD $0x0f20a5cf // sxtl v15.2d, v14.2s
-	WORD $0x4f20a5ce // sxtl2 v14.2d, v14.4s
-	WORD $0x4f10a54a // sxtl2 v10.4s, v10.8h
-	WORD $0x0f20a550 // sxtl v16.2d, v10.2s
-	WORD $0x4f20a54a // sxtl2 v10.2d, v10.4s
-	WORD $0x4f08a529 // sxtl2 v9.8h, v9.16b
-	WORD $0x0f10a531 // sxtl v17.4s, v9.4h
-	WORD $0x0f20a632 // sxtl v18.2d, v17.2s
-	WORD $0x4f20a631 // sxtl2 v17.2d, v17.4s
-	WORD $0x4f10a529 // sxtl2 v9.4s, v9.8h
-	WORD $0x0f20a533 // sxtl v19.2d, v9.2s
-	WORD $0x4f20a529 // sxtl2 v9.2d, v9.4s
-	ADD R9<<3, R8, R2
-	FLDPQ (R2), (F20, F21)
-	ADD R9<<3, R11, R14
-	FLDPQ (R14), (F22, F23)
-	WORD $0x6e761e8f // bsl v15.16b, v20.16b, v22.16b
-	WORD $0x6e771eae // bsl v14.16b, v21.16b, v23.16b
-	FLDPQ 32(R2), (F20, F21)
-	FLDPQ 32(R14), (F22, F23)
-	WORD $0x6e761e90 // bsl v16.16b, v20.16b, v22.16b
-	WORD $0x6e771eaa // bsl v10.16b, v21.16b, v23.16b
-	FLDPQ 64(R2), (F20, F21)
-	FLDPQ 64(R14), (F22, F23)
-	WORD $0x6e761e92 // bsl v18.16b, v20.16b, v22.16b
-	WORD $0x6e771eb1 // bsl v17.16b, v21.16b, v23.16b
-	FLDPQ 96(R2), (F20, F21)
-	FLDPQ 96(R14), (F22, F23)
-	WORD $0x6e761e93 // bsl v19.16b, v20.16b, v22.16b
-	WORD $0x6e771ea9 // bsl v9.16b, v21.16b, v23.16b
-	ADD R9<<3, R13, R2
-	FSTPQ (F15, F14), (R2)
-	FSTPQ (F16, F10), 32(R2)
-	FSTPQ (F18, F17), 64(R2)
-	FSTPQ (F19, F9), 96(R2)
-	ADD $16, R9, R9
-	CMP R3, R9
+	ADD R7<<3, R2, R8
+	FSTPQ (F13, F12), (R8)
+	FSTPQ (F14, F11), 32(R8)
+	FSTPQ (F16, F15), 64(R8)
+	FSTPQ (F17, F9), 96(R8)
+	FSTPQ (F20, F19), 128(R8)
+	FSTPQ (F21, F18), 160(R8)
+	FSTPQ (F23, F22), 192(R8)
+	FSTPQ (F24, F10), 224(R8)
+	ADD $32, R7, R7
+	CMP R5, R7
 	BLT L6
 
 L5:
-	ADD R3<<3, R13, R3
-	FSTPQ (F4, F3), (R3)
-	FSTPQ (F5, F2), 32(R3)
-	FSTPQ (F7, F6), 64(R3)
-	FSTPQ (F8, F0), 96(R3)
-	FSTPQ (F12, F11), (R13)
-	FMOVQ F13, 32(R13)
-	FMOVQ 16(RSP), F0
-	FMOVQ F0, 48(R13)
-	FMOVQ 32(RSP), F0
-	FMOVQ F0, 64(R13)
-	FMOVQ 48(RSP), F0
-	FMOVQ F0, 80(R13)
-	FMOVQ 64(RSP), F0
-	FMOVQ F0, 96(R13)
-	FMOVQ 80(RSP), F0
-	FMOVQ F0, 112(R13)
-	MOVD R0, R2
+	CMP R1, R7
+	BGE L7
 
-L1:
-	CMP $8, R0
-	CSET GE, R3
-	AND R3, R1, R1
-	MOVD R2, R3
-	CMP $0, R1
-	BEQ L7
-	// too short for whole vectors
-	ADD $-8, R0, R1
-	MOVD index_1+8(FP), R4
-	MOVD mask_4+32(FP), R5
-	ADD R5, R4, R6
-	FMOVD (R1)(R6), F0
-	WORD $0x6f00e401 // movi v1.2d, #0
-	WORD $0x6e218c00 // cmeq v0.16b, v0.16b, v1.16b
-	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
-	WORD $0x0f10a402 // sxtl v2.4s, v0.4h
-	WORD $0x0f20a443 // sxtl v3.2d, v2.2s
-	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
-	WORD $0x4f10a400 // sxtl2 v0.4s, v0.8h
-	WORD $0x0f20a404 // sxtl v4.2d, v0.2s
-	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
-	MOVD y_3+24(FP), R7
-	ADD R4<<3, R7, R8
-	ADD R1<<3, R8, R9
-	FLDPQ (R9), (F5, F6)
-	MOVD x_2+16(FP), R10
-	ADD R4<<3, R10, R11
-	ADD R1<<3, R11, R12
-	FLDPQ (R12), (F7, F8)
-	WORD $0x6e671ca3 // bsl v3.16b, v5.16b, v7.16b
-	WORD $0x6e681cc2 // bsl v2.16b, v6.16b, v8.16b
-	FLDPQ 32(R9), (F5, F6)
-	FLDPQ 32(R12), (F7, F8)
-	WORD $0x6e671ca4 // bsl v4.16b, v5.16b, v7.16b
-	WORD $0x6e681cc0 // bsl v0.16b, v6.16b, v8.16b
-	MOVD dst_5+40(FP), R9
-	ADD R4<<3, R9, R12
-	CMP R1, R2
-	BGE L9
-	NOP
-	PCALIGN $16
-
-L10:
-	// 1 chain of 8 lanes
-	// if !mask[i] {
-	FMOVD (R6)(R2), F5
-	WORD $0x6e218ca5 // cmeq v5.16b, v5.16b, v1.16b
-	// v = other
-	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
-	WORD $0x0f10a4a6 // sxtl v6.4s, v5.4h
-	WORD $0x0f20a4c7 // sxtl v7.2d, v6.2s
-	WORD $0x4f20a4c6 // sxtl2 v6.2d, v6.4s
-	WORD $0x4f10a4a5 // sxtl2 v5.4s, v5.8h
-	WORD $0x0f20a4a8 // sxtl v8.2d, v5.2s
-	WORD $0x4f20a4a5 // sxtl2 v5.2d, v5.4s
-	// v, other := x[i], y[i]
-	ADD R2<<3, R8, R3
-	FLDPQ (R3), (F9, F10)
-	ADD R2<<3, R11, R13
-	FLDPQ (R13), (F11, F12)
-	WORD $0x6e6b1d27 // bsl v7.16b, v9.16b, v11.16b
-	WORD $0x6e6c1d46 // bsl v6.16b, v10.16b, v12.16b
-	FLDPQ 32(R3), (F9, F10)
-	FLDPQ 32(R13), (F11, F12)
-	WORD $0x6e6b1d28 // bsl v8.16b, v9.16b, v11.16b
-	WORD $0x6e6c1d45 // bsl v5.16b, v10.16b, v12.16b
-	// dst[i] = v
-	ADD R2<<3, R12, R3
-	FSTPQ (F7, F6), (R3)
-	FSTPQ (F8, F5), 32(R3)
-	ADD $8, R2, R2
-	CMP R1, R2
-	BLT L10
-
-L9:
-	ADD R1<<3, R12, R1
-	FSTPQ (F3, F2), (R1)
-	FSTPQ (F4, F0), 32(R1)
-	MOVD R0, R3
+L8:
+	// 1 chain
+	ADD R7, R4, R5
+	FMOVQ (R5), F9
+	WORD $0x6e218d29 // cmeq v9.16b, v9.16b, v1.16b
+	WORD $0x0f08a52a // sxtl v10.8h, v9.8b
+	WORD $0x0f10a54b // sxtl v11.4s, v10.4h
+	WORD $0x0f20a56c // sxtl v12.2d, v11.2s
+	WORD $0x4f20a56b // sxtl2 v11.2d, v11.4s
+	WORD $0x4f10a54a // sxtl2 v10.4s, v10.8h
+	WORD $0x0f20a54d // sxtl v13.2d, v10.2s
+	WORD $0x4f20a54a // sxtl2 v10.2d, v10.4s
+	WORD $0x4f08a529 // sxtl2 v9.8h, v9.16b
+	WORD $0x0f10a52e // sxtl v14.4s, v9.4h
+	WORD $0x0f20a5cf // sxtl v15.2d, v14.2s
+	WORD $0x4f20a5ce // sxtl2 v14.2d, v14.4s
+	WORD $0x4f10a529 // sxtl2 v9.4s, v9.8h
+	WORD $0x0f20a530 // sxtl v16.2d, v9.2s
+	WORD $0x4f20a529 // sxtl2 v9.2d, v9.4s
+	ADD R7<<3, R3, R5
+	FLDPQ (R5), (F17, F18)
+	ADD R7<<3, R6, R8
+	FLDPQ (R8), (F19, F20)
+	WORD $0x6e731e2c // bsl v12.16b, v17.16b, v19.16b
+	WORD $0x6e741e4b // bsl v11.16b, v18.16b, v20.16b
+	FLDPQ 32(R5), (F17, F18)
+	FLDPQ 32(R8), (F19, F20)
+	WORD $0x6e731e2d // bsl v13.16b, v17.16b, v19.16b
+	WORD $0x6e741e4a // bsl v10.16b, v18.16b, v20.16b
+	FLDPQ 64(R5), (F17, F18)
+	FLDPQ 64(R8), (F19, F20)
+	WORD $0x6e731e2f // bsl v15.16b, v17.16b, v19.16b
+	WORD $0x6e741e4e // bsl v14.16b, v18.16b, v20.16b
+	FLDPQ 96(R5), (F17, F18)
+	FLDPQ 96(R8), (F19, F20)
+	WORD $0x6e731e30 // bsl v16.16b, v17.16b, v19.16b
+	WORD $0x6e741e49 // bsl v9.16b, v18.16b, v20.16b
+	ADD R7<<3, R2, R5
+	FSTPQ (F12, F11), (R5)
+	FSTPQ (F13, F10), 32(R5)
+	FSTPQ (F15, F14), 64(R5)
+	FSTPQ (F16, F9), 96(R5)
+	ADD $16, R7, R7
+	CMP R1, R7
+	BLT L8
 
 L7:
-	MOVD $0, R1
-	CMP $8, R0
-	CSEL LT, R0, R1, R0
-	MOVD x_2+16(FP), R1
-	MOVD index_1+8(FP), R2
-	ADD R2<<3, R1, R1
-	MOVD y_3+24(FP), R4
-	ADD R2<<3, R4, R4
-	MOVD mask_4+32(FP), R5
-	ADD R5, R2, R5
-	MOVD dst_5+40(FP), R6
-	ADD R2<<3, R6, R2
-	CMP R0, R3
-	BGE L11
-
-L12:
-	// one at a time
-	LSL $3, R3, R6
-	FMOVD (R6)(R1), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	FMOVD (R6)(R4), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	MOVBU (R3)(R5), R7
-	CMP $0, R7
-	CSET EQ, R7
-	NEG R7, R7
-	WORD $0x4e080ce2 // dup v2.2d, x7
-	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
-	FMOVD F2, (R6)(R2)
-	ADD $1, R3, R3
-	CMP R0, R3
-	BLT L12
-
-L11:
-	MOVD R3, done+48(FP)
+	ADD R1<<3, R2, R1
+	FSTPQ (F4, F3), (R1)
+	FSTPQ (F5, F2), 32(R1)
+	FSTPQ (F7, F6), 64(R1)
+	FSTPQ (F8, F0), 96(R1)
+	MOVD R0, done+48(FP)
 	RET
 
 // func kerngen_Compress_1float32_neon_c4(count_0 int64, n_1 int64, index_2 int64, mask_3 kerngenPointer, x_4 kerngenPointer, dst_5 kerngenPointer) (done int64, carried1 int64)
-TEXT ·kerngen_Compress_1float32_neon_c4(SB), $200-64
+TEXT ·kerngen_Compress_1float32_neon_c4(SB), $136-64
 	// line 69 in 4 chains of 16 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
-	CMP $16, R0
-	CSET LT, R1
-	MOVD $0, R2
-	MOVD n_1+8(FP), R3
-	CMP $16, R0
-	BLT L1
-	ADD $-16, R0, R4
-	ADD $-79, R0, R5
-	MOVD index_2+16(FP), R6
-	MOVD mask_3+24(FP), R7
-	ADD R7, R6, R8
-	MOVD x_4+32(FP), R9
-	ADD R6<<2, R9, R10
-	MOVD $0, R11
-	MOVD n_1+8(FP), R12
-	MOVD $64(R17), R2
-	MOVD dst_5+40(FP), R3
-	FMOVQ 0(R17), F0
-	FMOVQ 320(R17), F1
+	ADD $-16, R0, R1
+	ADD $-79, R0, R2
+	MOVD index_2+16(FP), R3
+	MOVD mask_3+24(FP), R4
+	ADD R4, R3, R4
+	MOVD x_4+32(FP), R5
+	ADD R3<<2, R5, R3
+	MOVD $0, R7
+	MOVD n_1+8(FP), R8
+	MOVD $16(R17), R5
+	MOVD dst_5+40(FP), R6
+	FMOVQ 272(R17), F0
+	FMOVQ 288(R17), F1
 	WORD $0x6f00e402 // movi v2.2d, #0
 	VMOVI $1, V3.B16
-	CMP R5, R11
-	BGE L3
+	CMP R2, R7
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 4 chains of 16 lanes
 	// if mask[i] {
-	ADD R8, R11, R13
-	FLDPQ (R13), (F4, F5)
+	ADD R4, R7, R9
+	FLDPQ (R9), (F4, F5)
 	WORD $0x6e228c84 // cmeq v4.16b, v4.16b, v2.16b
 	WORD $0x6e228ca5 // cmeq v5.16b, v5.16b, v2.16b
-	FLDPQ 32(R13), (F6, F7)
+	FLDPQ 32(R9), (F6, F7)
 	WORD $0x6e228cc6 // cmeq v6.16b, v6.16b, v2.16b
 	WORD $0x6e228ce7 // cmeq v7.16b, v7.16b, v2.16b
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
@@ -3607,32 +2720,32 @@ L4:
 	WORD $0x4e28bd08 // addp v8.16b, v8.16b, v8.16b
 	WORD $0x4e28bd08 // addp v8.16b, v8.16b, v8.16b
 	WORD $0x4e28bd08 // addp v8.16b, v8.16b, v8.16b
-	WORD $0x0e013d0d // umov w13, v8.b[0]
-	ADD R13, R12, R13
+	WORD $0x0e013d09 // umov w9, v8.b[0]
+	ADD R9, R8, R9
 	WORD $0x4e231ca8 // and v8.16b, v5.16b, v3.16b
 	WORD $0x4e28bd08 // addp v8.16b, v8.16b, v8.16b
 	WORD $0x4e28bd08 // addp v8.16b, v8.16b, v8.16b
 	WORD $0x4e28bd08 // addp v8.16b, v8.16b, v8.16b
 	WORD $0x4e28bd08 // addp v8.16b, v8.16b, v8.16b
-	WORD $0x0e013d0e // umov w14, v8.b[0]
-	ADD R14, R13, R14
+	WORD $0x0e013d0a // umov w10, v8.b[0]
+	ADD R10, R9, R10
 	WORD $0x4e231cc8 // and v8.16b, v6.16b, v3.16b
 	WORD $0x4e28bd08 // addp v8.16b, v8.16b, v8.16b
 	WORD $0x4e28bd08 // addp v8.16b, v8.16b, v8.16b
 	WORD $0x4e28bd08 // addp v8.16b, v8.16b, v8.16b
 	WORD $0x4e28bd08 // addp v8.16b, v8.16b, v8.16b
-	WORD $0x0e013d0f // umov w15, v8.b[0]
-	ADD R15, R14, R15
+	WORD $0x0e013d0b // umov w11, v8.b[0]
+	ADD R11, R10, R11
 	WORD $0x4e231ce8 // and v8.16b, v7.16b, v3.16b
 	WORD $0x4e28bd08 // addp v8.16b, v8.16b, v8.16b
 	WORD $0x4e28bd08 // addp v8.16b, v8.16b, v8.16b
 	WORD $0x4e28bd08 // addp v8.16b, v8.16b, v8.16b
 	WORD $0x4e28bd08 // addp v8.16b, v8.16b, v8.16b
-	WORD $0x0e013d10 // umov w16, v8.b[0]
-	ADD R16, R15, R16
-	ADD R16<<2, R3, R19
-	FLDPQ (R19), (F8, F9)
-	FLDPQ 32(R19), (F10, F11)
+	WORD $0x0e013d0c // umov w12, v8.b[0]
+	ADD R12, R11, R12
+	ADD R12<<2, R6, R13
+	FLDPQ (R13), (F8, F9)
+	FLDPQ 32(R13), (F10, F11)
 	WORD $0x0f08a48c // sxtl v12.8h, v4.8b
 	WORD $0x0f10a58d // sxtl v13.4s, v12.4h
 	WORD $0x4f10a58c // sxtl2 v12.4s, v12.8h
@@ -3642,65 +2755,65 @@ L4:
 	WORD $0x4e211daf // and v15.16b, v13.16b, v1.16b
 	WORD $0x4eafbdef // addp v15.4s, v15.4s, v15.4s
 	WORD $0x4eafbdef // addp v15.4s, v15.4s, v15.4s
-	WORD $0x0e013df4 // umov w20, v15.b[0]
+	WORD $0x0e013dee // umov w14, v15.b[0]
 	WORD $0x4e201dad // and v13.16b, v13.16b, v0.16b
 	WORD $0x4eadbdad // addp v13.4s, v13.4s, v13.4s
 	WORD $0x4eadbdad // addp v13.4s, v13.4s, v13.4s
-	WORD $0x0e023db5 // umov w21, v13.h[0]
-	ADD R21<<4, R2, R21
-	FMOVQ (R21), F13
-	ADD R11<<2, R10, R21
-	FLDPQ (R21), (F15, F16)
+	WORD $0x0e023daf // umov w15, v13.h[0]
+	ADD R15<<4, R5, R15
+	FMOVQ (R15), F13
+	ADD R7<<2, R3, R15
+	FLDPQ (R15), (F15, F16)
 	WORD $0x4e0d01ed // tbl v13.16b, {v15.16b}, v13.16b
-	ADD R12<<2, R3, R22
-	FLDPQ 32(R21), (F15, F17)
-	FLDPQ 64(R21), (F18, F19)
-	FLDPQ 96(R21), (F20, F21)
-	FLDPQ 128(R21), (F22, F23)
-	FLDPQ 160(R21), (F24, F25)
-	FLDPQ 192(R21), (F26, F27)
-	FLDPQ 224(R21), (F28, F29)
-	FMOVQ F13, (R22)
-	LSL $2, R20, R21
-	ADD R12<<2, R21, R21
+	ADD R8<<2, R6, R16
+	FLDPQ 32(R15), (F15, F17)
+	FLDPQ 64(R15), (F18, F19)
+	FLDPQ 96(R15), (F20, F21)
+	FLDPQ 128(R15), (F22, F23)
+	FLDPQ 160(R15), (F24, F25)
+	FLDPQ 192(R15), (F26, F27)
+	FLDPQ 224(R15), (F28, F29)
+	FMOVQ F13, (R16)
+	LSL $2, R14, R15
+	ADD R8<<2, R15, R15
 	WORD $0x4e211d8d // and v13.16b, v12.16b, v1.16b
 	WORD $0x4eadbdad // addp v13.4s, v13.4s, v13.4s
 	WORD $0x4eadbdad // addp v13.4s, v13.4s, v13.4s
-	WORD $0x0e013db7 // umov w23, v13.b[0]
+	WORD $0x0e013db3 // umov w19, v13.b[0]
 	WORD $0x4e201d8c // and v12.16b, v12.16b, v0.16b
 	WORD $0x4eacbd8c // addp v12.4s, v12.4s, v12.4s
 	WORD $0x4eacbd8c // addp v12.4s, v12.4s, v12.4s
-	WORD $0x0e023d98 // umov w24, v12.h[0]
-	ADD R24<<4, R2, R24
-	FMOVQ (R24), F12
+	WORD $0x0e023d94 // umov w20, v12.h[0]
+	ADD R20<<4, R5, R20
+	FMOVQ (R20), F12
 	WORD $0x4e0c020c // tbl v12.16b, {v16.16b}, v12.16b
-	ADD R20<<2, R22, R20
-	FMOVQ F12, (R20)
-	ADD R23<<2, R21, R20
+	ADD R14<<2, R16, R14
+	FMOVQ F12, (R14)
+	ADD R19<<2, R15, R14
 	WORD $0x4e211dcc // and v12.16b, v14.16b, v1.16b
 	WORD $0x4eacbd8c // addp v12.4s, v12.4s, v12.4s
 	WORD $0x4eacbd8c // addp v12.4s, v12.4s, v12.4s
-	WORD $0x0e013d96 // umov w22, v12.b[0]
+	WORD $0x0e013d90 // umov w16, v12.b[0]
 	WORD $0x4e201dcc // and v12.16b, v14.16b, v0.16b
 	WORD $0x4eacbd8c // addp v12.4s, v12.4s, v12.4s
 	WORD $0x4eacbd8c // addp v12.4s, v12.4s, v12.4s
-	WORD $0x0e023d98 // umov w24, v12.h[0]
-	ADD R24<<4, R2, R24
-	FMOVQ (R24), F12
+	WORD $0x0e023d94 // umov w20, v12.h[0]
+	ADD R20<<4, R5, R20
+	FMOVQ (R20), F12
 	WORD $0x4e0c01ec // tbl v12.16b, {v15.16b}, v12.16b
-	ADD R21, R3, R21
-	ADD R23<<2, R21, R21
-	FMOVQ F12, (R21)
+	ADD R15, R6, R15
+	ADD R19<<2, R15, R15
+	FMOVQ F12, (R15)
 	WORD $0x4e201c84 // and v4.16b, v4.16b, v0.16b
 	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
 	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
-	WORD $0x0e023c95 // umov w21, v4.h[0]
-	ADD R21<<4, R2, R21
-	FMOVQ (R21), F4
+	WORD $0x0e023c8f // umov w15, v4.h[0]
+	ADD R15<<4, R5, R15
+	FMOVQ (R15), F4
 	WORD $0x4e040224 // tbl v4.16b, {v17.16b}, v4.16b
-	ADD R20, R3, R20
-	ADD R22<<2, R20, R20
-	FMOVQ F4, (R20)
+	ADD R14, R6, R14
+	ADD R16<<2, R14, R14
+	FMOVQ F4, (R14)
 	WORD $0x0f08a4a4 // sxtl v4.8h, v5.8b
 	WORD $0x0f10a48c // sxtl v12.4s, v4.4h
 	WORD $0x4f10a484 // sxtl2 v4.4s, v4.8h
@@ -3710,56 +2823,56 @@ L4:
 	WORD $0x4e211d8e // and v14.16b, v12.16b, v1.16b
 	WORD $0x4eaebdce // addp v14.4s, v14.4s, v14.4s
 	WORD $0x4eaebdce // addp v14.4s, v14.4s, v14.4s
-	WORD $0x0e013dd4 // umov w20, v14.b[0]
+	WORD $0x0e013dce // umov w14, v14.b[0]
 	WORD $0x4e201d8c // and v12.16b, v12.16b, v0.16b
 	WORD $0x4eacbd8c // addp v12.4s, v12.4s, v12.4s
 	WORD $0x4eacbd8c // addp v12.4s, v12.4s, v12.4s
-	WORD $0x0e023d95 // umov w21, v12.h[0]
-	ADD R21<<4, R2, R21
-	FMOVQ (R21), F12
+	WORD $0x0e023d8f // umov w15, v12.h[0]
+	ADD R15<<4, R5, R15
+	FMOVQ (R15), F12
 	WORD $0x4e0c024c // tbl v12.16b, {v18.16b}, v12.16b
-	ADD R13<<2, R3, R21
-	FMOVQ F12, (R21)
-	LSL $2, R20, R22
-	ADD R13<<2, R22, R13
+	ADD R9<<2, R6, R15
+	FMOVQ F12, (R15)
+	LSL $2, R14, R16
+	ADD R9<<2, R16, R9
 	WORD $0x4e211c8c // and v12.16b, v4.16b, v1.16b
 	WORD $0x4eacbd8c // addp v12.4s, v12.4s, v12.4s
 	WORD $0x4eacbd8c // addp v12.4s, v12.4s, v12.4s
-	WORD $0x0e013d96 // umov w22, v12.b[0]
+	WORD $0x0e013d90 // umov w16, v12.b[0]
 	WORD $0x4e201c84 // and v4.16b, v4.16b, v0.16b
 	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
 	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
-	WORD $0x0e023c97 // umov w23, v4.h[0]
-	ADD R23<<4, R2, R23
-	FMOVQ (R23), F4
+	WORD $0x0e023c93 // umov w19, v4.h[0]
+	ADD R19<<4, R5, R19
+	FMOVQ (R19), F4
 	WORD $0x4e040264 // tbl v4.16b, {v19.16b}, v4.16b
-	ADD R20<<2, R21, R20
-	FMOVQ F4, (R20)
-	ADD R22<<2, R13, R20
+	ADD R14<<2, R15, R14
+	FMOVQ F4, (R14)
+	ADD R16<<2, R9, R14
 	WORD $0x4e211da4 // and v4.16b, v13.16b, v1.16b
 	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
 	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
-	WORD $0x0e013c95 // umov w21, v4.b[0]
+	WORD $0x0e013c8f // umov w15, v4.b[0]
 	WORD $0x4e201da4 // and v4.16b, v13.16b, v0.16b
 	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
 	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
-	WORD $0x0e023c97 // umov w23, v4.h[0]
-	ADD R23<<4, R2, R23
-	FMOVQ (R23), F4
+	WORD $0x0e023c93 // umov w19, v4.h[0]
+	ADD R19<<4, R5, R19
+	FMOVQ (R19), F4
 	WORD $0x4e040284 // tbl v4.16b, {v20.16b}, v4.16b
-	ADD R13, R3, R13
-	ADD R22<<2, R13, R13
-	FMOVQ F4, (R13)
+	ADD R9, R6, R9
+	ADD R16<<2, R9, R9
+	FMOVQ F4, (R9)
 	WORD $0x4e201ca4 // and v4.16b, v5.16b, v0.16b
 	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
 	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
-	WORD $0x0e023c8d // umov w13, v4.h[0]
-	ADD R13<<4, R2, R13
-	FMOVQ (R13), F4
+	WORD $0x0e023c89 // umov w9, v4.h[0]
+	ADD R9<<4, R5, R9
+	FMOVQ (R9), F4
 	WORD $0x4e0402a4 // tbl v4.16b, {v21.16b}, v4.16b
-	ADD R20, R3, R13
-	ADD R21<<2, R13, R13
-	FMOVQ F4, (R13)
+	ADD R14, R6, R9
+	ADD R15<<2, R9, R9
+	FMOVQ F4, (R9)
 	WORD $0x0f08a4c4 // sxtl v4.8h, v6.8b
 	WORD $0x0f10a485 // sxtl v5.4s, v4.4h
 	WORD $0x4f10a484 // sxtl2 v4.4s, v4.8h
@@ -3769,56 +2882,56 @@ L4:
 	WORD $0x4e211cad // and v13.16b, v5.16b, v1.16b
 	WORD $0x4eadbdad // addp v13.4s, v13.4s, v13.4s
 	WORD $0x4eadbdad // addp v13.4s, v13.4s, v13.4s
-	WORD $0x0e013dad // umov w13, v13.b[0]
+	WORD $0x0e013da9 // umov w9, v13.b[0]
 	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
 	WORD $0x4ea5bca5 // addp v5.4s, v5.4s, v5.4s
 	WORD $0x4ea5bca5 // addp v5.4s, v5.4s, v5.4s
-	WORD $0x0e023cb4 // umov w20, v5.h[0]
-	ADD R20<<4, R2, R20
-	FMOVQ (R20), F5
+	WORD $0x0e023cae // umov w14, v5.h[0]
+	ADD R14<<4, R5, R14
+	FMOVQ (R14), F5
 	WORD $0x4e0502c5 // tbl v5.16b, {v22.16b}, v5.16b
-	ADD R14<<2, R3, R20
-	FMOVQ F5, (R20)
-	LSL $2, R13, R21
-	ADD R14<<2, R21, R14
+	ADD R10<<2, R6, R14
+	FMOVQ F5, (R14)
+	LSL $2, R9, R15
+	ADD R10<<2, R15, R10
 	WORD $0x4e211c85 // and v5.16b, v4.16b, v1.16b
 	WORD $0x4ea5bca5 // addp v5.4s, v5.4s, v5.4s
 	WORD $0x4ea5bca5 // addp v5.4s, v5.4s, v5.4s
-	WORD $0x0e013cb5 // umov w21, v5.b[0]
+	WORD $0x0e013caf // umov w15, v5.b[0]
 	WORD $0x4e201c84 // and v4.16b, v4.16b, v0.16b
 	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
 	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
-	WORD $0x0e023c96 // umov w22, v4.h[0]
-	ADD R22<<4, R2, R22
-	FMOVQ (R22), F4
+	WORD $0x0e023c90 // umov w16, v4.h[0]
+	ADD R16<<4, R5, R16
+	FMOVQ (R16), F4
 	WORD $0x4e0402e4 // tbl v4.16b, {v23.16b}, v4.16b
-	ADD R13<<2, R20, R13
-	FMOVQ F4, (R13)
-	ADD R21<<2, R14, R13
+	ADD R9<<2, R14, R9
+	FMOVQ F4, (R9)
+	ADD R15<<2, R10, R9
 	WORD $0x4e211d84 // and v4.16b, v12.16b, v1.16b
 	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
 	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
-	WORD $0x0e013c94 // umov w20, v4.b[0]
+	WORD $0x0e013c8e // umov w14, v4.b[0]
 	WORD $0x4e201d84 // and v4.16b, v12.16b, v0.16b
 	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
 	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
-	WORD $0x0e023c96 // umov w22, v4.h[0]
-	ADD R22<<4, R2, R22
-	FMOVQ (R22), F4
+	WORD $0x0e023c90 // umov w16, v4.h[0]
+	ADD R16<<4, R5, R16
+	FMOVQ (R16), F4
 	WORD $0x4e040304 // tbl v4.16b, {v24.16b}, v4.16b
-	ADD R14, R3, R14
-	ADD R21<<2, R14, R14
-	FMOVQ F4, (R14)
+	ADD R10, R6, R10
+	ADD R15<<2, R10, R10
+	FMOVQ F4, (R10)
 	WORD $0x4e201cc4 // and v4.16b, v6.16b, v0.16b
 	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
 	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
-	WORD $0x0e023c8e // umov w14, v4.h[0]
-	ADD R14<<4, R2, R14
-	FMOVQ (R14), F4
+	WORD $0x0e023c8a // umov w10, v4.h[0]
+	ADD R10<<4, R5, R10
+	FMOVQ (R10), F4
 	WORD $0x4e040324 // tbl v4.16b, {v25.16b}, v4.16b
-	ADD R13, R3, R13
-	ADD R20<<2, R13, R13
-	FMOVQ F4, (R13)
+	ADD R9, R6, R9
+	ADD R14<<2, R9, R9
+	FMOVQ F4, (R9)
 	WORD $0x0f08a4e4 // sxtl v4.8h, v7.8b
 	WORD $0x0f10a485 // sxtl v5.4s, v4.4h
 	WORD $0x4f10a484 // sxtl2 v4.4s, v4.8h
@@ -3828,451 +2941,210 @@ L4:
 	WORD $0x4e211cac // and v12.16b, v5.16b, v1.16b
 	WORD $0x4eacbd8c // addp v12.4s, v12.4s, v12.4s
 	WORD $0x4eacbd8c // addp v12.4s, v12.4s, v12.4s
-	WORD $0x0e013d8d // umov w13, v12.b[0]
+	WORD $0x0e013d89 // umov w9, v12.b[0]
 	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
 	WORD $0x4ea5bca5 // addp v5.4s, v5.4s, v5.4s
 	WORD $0x4ea5bca5 // addp v5.4s, v5.4s, v5.4s
-	WORD $0x0e023cae // umov w14, v5.h[0]
-	ADD R14<<4, R2, R14
-	FMOVQ (R14), F5
+	WORD $0x0e023caa // umov w10, v5.h[0]
+	ADD R10<<4, R5, R10
+	FMOVQ (R10), F5
 	WORD $0x4e050345 // tbl v5.16b, {v26.16b}, v5.16b
-	ADD R15<<2, R3, R14
-	FMOVQ F5, (R14)
-	LSL $2, R13, R20
-	ADD R15<<2, R20, R15
+	ADD R11<<2, R6, R10
+	FMOVQ F5, (R10)
+	LSL $2, R9, R14
+	ADD R11<<2, R14, R11
 	WORD $0x4e211c85 // and v5.16b, v4.16b, v1.16b
 	WORD $0x4ea5bca5 // addp v5.4s, v5.4s, v5.4s
 	WORD $0x4ea5bca5 // addp v5.4s, v5.4s, v5.4s
-	WORD $0x0e013cb4 // umov w20, v5.b[0]
+	WORD $0x0e013cae // umov w14, v5.b[0]
 	WORD $0x4e201c84 // and v4.16b, v4.16b, v0.16b
-	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
-	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
-	WORD $0x0e023c95 // umov w21, v4.h[0]
-	ADD R21<<4, R2, R21
-	FMOVQ (R21), F4
-	WORD $0x4e040364 // tbl v4.16b, {v27.16b}, v4.16b
-	ADD R13<<2, R14, R13
-	FMOVQ F4, (R13)
-	ADD R20<<2, R15, R13
-	WORD $0x4e211ce4 // and v4.16b, v7.16b, v1.16b
-	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
-	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
-	WORD $0x0e013c8e // umov w14, v4.b[0]
-	WORD $0x4e201ce4 // and v4.16b, v7.16b, v0.16b
-	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
-	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
-	WORD $0x0e023c95 // umov w21, v4.h[0]
-	ADD R21<<4, R2, R21
-	FMOVQ (R21), F4
-	WORD $0x4e040384 // tbl v4.16b, {v28.16b}, v4.16b
-	ADD R15, R3, R15
-	ADD R20<<2, R15, R15
-	FMOVQ F4, (R15)
-	WORD $0x4e201cc4 // and v4.16b, v6.16b, v0.16b
 	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
 	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
 	WORD $0x0e023c8f // umov w15, v4.h[0]
-	ADD R15<<4, R2, R15
+	ADD R15<<4, R5, R15
 	FMOVQ (R15), F4
+	WORD $0x4e040364 // tbl v4.16b, {v27.16b}, v4.16b
+	ADD R9<<2, R10, R9
+	FMOVQ F4, (R9)
+	ADD R14<<2, R11, R9
+	WORD $0x4e211ce4 // and v4.16b, v7.16b, v1.16b
+	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
+	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
+	WORD $0x0e013c8a // umov w10, v4.b[0]
+	WORD $0x4e201ce4 // and v4.16b, v7.16b, v0.16b
+	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
+	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
+	WORD $0x0e023c8f // umov w15, v4.h[0]
+	ADD R15<<4, R5, R15
+	FMOVQ (R15), F4
+	WORD $0x4e040384 // tbl v4.16b, {v28.16b}, v4.16b
+	ADD R11, R6, R11
+	ADD R14<<2, R11, R11
+	FMOVQ F4, (R11)
+	WORD $0x4e201cc4 // and v4.16b, v6.16b, v0.16b
+	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
+	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
+	WORD $0x0e023c8b // umov w11, v4.h[0]
+	ADD R11<<4, R5, R11
+	FMOVQ (R11), F4
 	WORD $0x4e0403a4 // tbl v4.16b, {v29.16b}, v4.16b
-	ADD R13, R3, R13
-	ADD R14<<2, R13, R13
-	FMOVQ F4, (R13)
-	FSTPQ (F8, F9), (R19)
-	FSTPQ (F10, F11), 32(R19)
-	ADD $64, R11, R11
-	MOVD R16, R12
-	CMP R5, R11
-	BLT L4
+	ADD R9, R6, R9
+	ADD R10<<2, R9, R9
+	FMOVQ F4, (R9)
+	FSTPQ (F8, F9), (R13)
+	FSTPQ (F10, F11), 32(R13)
+	ADD $64, R7, R7
+	MOVD R12, R8
+	CMP R2, R7
+	BLT L2
 
-L3:
-	ADD $-15, R0, R5
-	MOVD $16(RSP), R13
-	MOVD $0, R14
-	FMOVQ 336(R17), F4
-	CMP R5, R11
-	BGE L5
+L1:
+	ADD $-15, R0, R2
+	MOVD $16(RSP), R5
+	MOVD $0, R9
+	FMOVQ 304(R17), F0
+	CMP R2, R7
+	BGE L3
 
-L6:
+L4:
 	// 1 chain
-	ADD R11, R8, R15
-	FMOVQ (R15), F5
-	WORD $0x6e228ca5 // cmeq v5.16b, v5.16b, v2.16b
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x4e241ca6 // and v6.16b, v5.16b, v4.16b
-	WORD $0x4e26bcc6 // addp v6.16b, v6.16b, v6.16b
-	WORD $0x4e26bcc6 // addp v6.16b, v6.16b, v6.16b
-	WORD $0x4e26bcc6 // addp v6.16b, v6.16b, v6.16b
-	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
-	WORD $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
-	WORD $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
-	WORD $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
-	WORD $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
-	WORD $0x0e013caf // umov w15, v5.b[0]
-	ADD R11<<2, R10, R16
-	FLDPQ (R16), (F5, F7)
-	FLDPQ 32(R16), (F8, F9)
-	FSTPQ (F5, F7), (R13)
-	FSTPQ (F8, F9), 32(R13)
-	WORD $0x0e023cd0 // umov w16, v6.h[0]
-	ADD R15, R12, R19
-	ADD R12<<2, R3, R20
-	MOVD R14, R12
-	CMP R15, R12
-	BGE L7
+	ADD R7, R4, R10
+	FMOVQ (R10), F1
+	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4e201c24 // and v4.16b, v1.16b, v0.16b
+	WORD $0x4e24bc84 // addp v4.16b, v4.16b, v4.16b
+	WORD $0x4e24bc84 // addp v4.16b, v4.16b, v4.16b
+	WORD $0x4e24bc84 // addp v4.16b, v4.16b, v4.16b
+	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	WORD $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
+	WORD $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
+	WORD $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
+	WORD $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
+	WORD $0x0e013c2a // umov w10, v1.b[0]
+	ADD R7<<2, R3, R11
+	FLDPQ (R11), (F1, F5)
+	FLDPQ 32(R11), (F6, F7)
+	FSTPQ (F1, F5), (R5)
+	FSTPQ (F6, F7), 32(R5)
+	WORD $0x0e023c8b // umov w11, v4.h[0]
+	ADD R10, R8, R12
+	ADD R8<<2, R6, R13
+	MOVD R9, R8
+	CMP R10, R8
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L8:
+L6:
 	// store lane by lane
 	// dst[n] = x[i]
-	RBIT R16, R21
-	CLZ R21, R21
-	LSL $2, R21, R21
-	MOVWU (R21)(R13), R21
-	MOVW R21, (R20)(R12<<2)
-	ADD $1, R12, R12
-	ADD $-1, R16, R21
-	AND R21, R16, R16
-	CMP R15, R12
-	BLT L8
-
-L7:
-	ADD $16, R11, R11
-	MOVD R19, R12
-	CMP R5, R11
+	RBIT R11, R14
+	CLZ R14, R14
+	LSL $2, R14, R14
+	MOVWU (R14)(R5), R14
+	MOVW R14, (R13)(R8<<2)
+	ADD $1, R8, R8
+	ADD $-1, R11, R14
+	AND R14, R11, R11
+	CMP R10, R8
 	BLT L6
 
 L5:
-	MOVD R11, R5
-	MOVD R12, R13
-	CMP R0, R11
-	BGE L9
+	ADD $16, R7, R7
+	MOVD R12, R8
+	CMP R2, R7
+	BLT L4
+
+L3:
+	MOVD R7, R2
+	MOVD R8, R5
+	CMP R0, R7
+	BGE L7
 	// tail
-	CMP R11, R4
-	CSEL LT, R4, R11, R4
-	SUB R4, R11, R11
-	MOVB R11, R11
-	WORD $0x4e010d65 // dup v5.16b, w11
-	FMOVQ 32(R17), F6
-	WORD $0x4e253cc5 // cmge v5.16b, v6.16b, v5.16b
-	ADD R4, R8, R8
-	FMOVQ (R8), F6
-	WORD $0x6e228cc6 // cmeq v6.16b, v6.16b, v2.16b
-	WORD $0x4e661ca5 // bic v5.16b, v5.16b, v6.16b
-	WORD $0x4e241ca6 // and v6.16b, v5.16b, v4.16b
-	WORD $0x4e26bcc6 // addp v6.16b, v6.16b, v6.16b
-	WORD $0x4e26bcc6 // addp v6.16b, v6.16b, v6.16b
-	WORD $0x4e26bcc6 // addp v6.16b, v6.16b, v6.16b
-	WORD $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
-	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD $0x0e013c68 // umov w8, v3.b[0]
-	ADD R4<<2, R10, R10
-	FLDPQ (R10), (F3, F5)
-	FLDPQ 32(R10), (F7, F8)
-	MOVD $80(RSP), R10
-	FSTPQ (F3, F5), (R10)
-	FSTPQ (F7, F8), 32(R10)
-	WORD $0x0e023ccb // umov w11, v6.h[0]
-	ADD R8, R12, R13
-	ADD R12<<2, R3, R12
-	MOVD R14, R5
-	CMP R8, R5
-	BGE L11
+	CMP R7, R1
+	CSEL LT, R1, R7, R0
+	SUB R0, R7, R1
+	MOVB R1, R1
+	WORD $0x4e010c21 // dup v1.16b, w1
+	FMOVQ 0(R17), F4
+	WORD $0x4e213c81 // cmge v1.16b, v4.16b, v1.16b
+	ADD R0, R4, R1
+	FMOVQ (R1), F4
+	WORD $0x6e228c82 // cmeq v2.16b, v4.16b, v2.16b
+	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
+	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
+	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	WORD $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
+	WORD $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
+	WORD $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
+	WORD $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
+	WORD $0x0e013c21 // umov w1, v1.b[0]
+	ADD R0<<2, R3, R3
+	FLDPQ (R3), (F1, F2)
+	FLDPQ 32(R3), (F3, F4)
+	MOVD $80(RSP), R3
+	FSTPQ (F1, F2), (R3)
+	FSTPQ (F3, F4), 32(R3)
+	WORD $0x0e023c04 // umov w4, v0.h[0]
+	ADD R1, R8, R5
+	ADD R8<<2, R6, R6
+	CMP R1, R9
+	BGE L9
 	NOP
 	PCALIGN $16
 
-L12:
+L10:
 	// store lane by lane
 	// dst[n] = x[i]
-	RBIT R11, R15
-	CLZ R15, R15
-	LSL $2, R15, R15
-	MOVWU (R15)(R10), R15
-	MOVW R15, (R12)(R5<<2)
-	ADD $1, R5, R5
-	ADD $-1, R11, R15
-	AND R15, R11, R11
-	CMP R8, R5
-	BLT L12
-
-L11:
-	ADD $16, R4, R5
+	RBIT R4, R2
+	CLZ R2, R2
+	LSL $2, R2, R2
+	MOVWU (R2)(R3), R2
+	MOVW R2, (R6)(R9<<2)
+	ADD $1, R9, R9
+	ADD $-1, R4, R2
+	AND R2, R4, R4
+	CMP R1, R9
+	BLT L10
 
 L9:
-	MOVD R5, R2
-	MOVD R13, R3
+	ADD $16, R0, R2
 
-L1:
-	CMP $8, R0
-	CSET GE, R4
-	AND R4, R1, R1
-	MOVD R2, R4
-	MOVD R3, R5
-	CMP $0, R1
-	BEQ L13
-	// too short for whole vectors
-	ADD $-8, R0, R1
-	ADD $-15, R0, R6
-	MOVD index_2+16(FP), R7
-	MOVD mask_3+24(FP), R8
-	ADD R8, R7, R9
-	MOVD x_4+32(FP), R10
-	ADD R7<<2, R10, R11
-	MOVD dst_5+40(FP), R4
-	MOVD $64(R17), R5
-	FMOVQ 0(R17), F0
-	WORD $0x6f00e401 // movi v1.2d, #0
-	FMOVQ 336(R17), F2
-	FMOVQ 320(R17), F3
-	CMP R6, R2
-	BGE L15
-	NOP
-	PCALIGN $16
-
-L16:
-	// 1 chain of 8 lanes
-	// if mask[i] {
-	FMOVD (R2)(R9), F4
-	WORD $0x6e218c84 // cmeq v4.16b, v4.16b, v1.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	// dst[n] = x[i]
-	WORD $0x4e221c85 // and v5.16b, v4.16b, v2.16b
-	WORD $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
-	WORD $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
-	WORD $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
-	WORD $0x0e023cac // umov w12, v5.h[0]
-	AND $255, R12, R12
-	WORD $0x4e080d85 // dup v5.2d, x12
-	WORD $0x4e2058a5 // cnt v5.16b, v5.16b
-	WORD $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
-	WORD $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
-	WORD $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
-	WORD $0x0e013cac // umov w12, v5.b[0]
-	ADD R12, R3, R12
-	ADD R12<<2, R4, R13
-	FLDPQ (R13), (F5, F6)
-	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
-	WORD $0x0f10a487 // sxtl v7.4s, v4.4h
-	WORD $0x4f10a484 // sxtl2 v4.4s, v4.8h
-	WORD $0x4e231ce8 // and v8.16b, v7.16b, v3.16b
-	WORD $0x4ea8bd08 // addp v8.4s, v8.4s, v8.4s
-	WORD $0x4ea8bd08 // addp v8.4s, v8.4s, v8.4s
-	WORD $0x0e013d0e // umov w14, v8.b[0]
-	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
-	WORD $0x4ea7bce7 // addp v7.4s, v7.4s, v7.4s
-	WORD $0x4ea7bce7 // addp v7.4s, v7.4s, v7.4s
-	WORD $0x0e023cef // umov w15, v7.h[0]
-	ADD R15<<4, R5, R15
-	FMOVQ (R15), F7
-	ADD R2<<2, R11, R15
-	FLDPQ (R15), (F8, F9)
-	WORD $0x4e070107 // tbl v7.16b, {v8.16b}, v7.16b
-	ADD R3<<2, R4, R15
-	FMOVQ F7, (R15)
-	WORD $0x4e201c84 // and v4.16b, v4.16b, v0.16b
-	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
-	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
-	WORD $0x0e023c90 // umov w16, v4.h[0]
-	ADD R16<<4, R5, R16
-	FMOVQ (R16), F4
-	WORD $0x4e040124 // tbl v4.16b, {v9.16b}, v4.16b
-	ADD R14<<2, R15, R14
-	FMOVQ F4, (R14)
-	FSTPQ (F5, F6), (R13)
-	ADD $8, R2, R2
-	MOVD R12, R3
-	CMP R6, R2
-	BLT L16
-
-L15:
-	ADD $-7, R0, R6
-	MOVD $144(RSP), R5
-	MOVD $0, R12
-	CMP R6, R2
-	BGE L17
-
-L18:
-	// 1 chain
-	FMOVD (R9)(R2), F0
-	WORD $0x6e218c00 // cmeq v0.16b, v0.16b, v1.16b
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD $0x0e023c0d // umov w13, v0.h[0]
-	AND $255, R13, R13
-	WORD $0x4e080da0 // dup v0.2d, x13
-	WORD $0x4e205800 // cnt v0.16b, v0.16b
-	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD $0x0e013c0e // umov w14, v0.b[0]
-	ADD R2<<2, R11, R15
-	FLDPQ (R15), (F0, F3)
-	FSTPQ (F0, F3), (R5)
-	ADD R14, R3, R15
-	ADD R3<<2, R4, R16
-	MOVD R12, R3
-	CMP R14, R3
-	BGE L19
-	NOP
-	PCALIGN $16
-
-L20:
-	// store lane by lane
-	// dst[n] = x[i]
-	RBIT R13, R19
-	CLZ R19, R19
-	LSL $2, R19, R19
-	MOVWU (R19)(R5), R19
-	MOVW R19, (R16)(R3<<2)
-	ADD $1, R3, R3
-	ADD $-1, R13, R19
-	AND R19, R13, R13
-	CMP R14, R3
-	BLT L20
-
-L19:
-	ADD $8, R2, R2
-	MOVD R15, R3
-	CMP R6, R2
-	BLT L18
-
-L17:
-	MOVD R2, R5
-	MOVD R3, R6
-	CMP R0, R2
-	BGE L21
-	// tail
-	CMP R2, R1
-	CSEL LT, R1, R2, R1
-	SUB R1, R2, R2
-	MOVB R2, R2
-	WORD $0x4e010c40 // dup v0.16b, w2
-	FMOVQ 48(R17), F3
-	WORD $0x4e203c60 // cmge v0.16b, v3.16b, v0.16b
-	FMOVD (R9)(R1), F3
-	WORD $0x6e218c61 // cmeq v1.16b, v3.16b, v1.16b
-	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD $0x0e023c02 // umov w2, v0.h[0]
-	AND $255, R2, R2
-	WORD $0x4e080c40 // dup v0.2d, x2
-	WORD $0x4e205800 // cnt v0.16b, v0.16b
-	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD $0x0e013c09 // umov w9, v0.b[0]
-	ADD R1<<2, R11, R11
-	FLDPQ (R11), (F0, F1)
-	MOVD $176(RSP), R11
-	FSTPQ (F0, F1), (R11)
-	ADD R9, R3, R6
-	ADD R3<<2, R4, R3
-	MOVD R12, R5
-	CMP R9, R5
-	BGE L23
-	NOP
-	PCALIGN $16
-
-L24:
-	// store lane by lane
-	// dst[n] = x[i]
-	RBIT R2, R13
-	CLZ R13, R13
-	LSL $2, R13, R13
-	MOVWU (R13)(R11), R13
-	MOVW R13, (R3)(R5<<2)
-	ADD $1, R5, R5
-	ADD $-1, R2, R13
-	AND R13, R2, R2
-	CMP R9, R5
-	BLT L24
-
-L23:
-	ADD $8, R1, R5
-
-L21:
-	MOVD R5, R4
-	MOVD R6, R5
-
-L13:
-	MOVD $0, R1
-	CMP $8, R0
-	CSEL LT, R0, R1, R0
-	MOVD index_2+16(FP), R1
-	MOVD mask_3+24(FP), R2
-	ADD R2, R1, R2
-	MOVD x_4+32(FP), R3
-	ADD R1<<2, R3, R1
-	MOVD dst_5+40(FP), R3
-	CMP R0, R4
-	BGE L25
-
-L26:
-	// one at a time
-	LSL $2, R4, R6
-	FMOVS (R6)(R1), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	LSL $2, R5, R6
-	MOVBU (R4)(R2), R7
-	CMP $0, R7
-	CSET NE, R8
-	ADD R8, R5, R5
-	ADD $1, R4, R4
-	CMP $0, R7
-	BEQ L27
-	FMOVS F0, (R6)(R3)
-
-L27:
-	CMP R0, R4
-	BLT L26
-
-L25:
-	MOVD R4, done+48(FP)
+L7:
+	MOVD R2, done+48(FP)
 	MOVD R5, carried1+56(FP)
 	RET
 
 // func kerngen_Compress_1float64_neon_c2(count_0 int64, n_1 int64, index_2 int64, mask_3 kerngenPointer, x_4 kerngenPointer, dst_5 kerngenPointer) (done int64, carried1 int64)
-TEXT ·kerngen_Compress_1float64_neon_c2(SB), $408-64
+TEXT ·kerngen_Compress_1float64_neon_c2(SB), $280-64
 	// line 69 in 2 chains of 16 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
-	CMP $16, R0
-	CSET LT, R1
-	MOVD $0, R2
-	MOVD n_1+8(FP), R3
-	CMP $16, R0
-	BLT L1
-	ADD $-16, R0, R4
-	ADD $-47, R0, R5
-	MOVD index_2+16(FP), R6
-	MOVD mask_3+24(FP), R7
-	ADD R7, R6, R8
-	MOVD x_4+32(FP), R9
-	ADD R6<<3, R9, R10
-	MOVD $0, R11
-	MOVD n_1+8(FP), R12
-	MOVD $352(R17), R2
-	MOVD dst_5+40(FP), R3
-	CMP R5, R11
-	BGE L3
+	ADD $-16, R0, R1
+	ADD $-47, R0, R2
+	MOVD index_2+16(FP), R3
+	MOVD mask_3+24(FP), R4
+	ADD R4, R3, R4
+	MOVD x_4+32(FP), R5
+	ADD R3<<3, R5, R3
+	MOVD $0, R7
+	MOVD n_1+8(FP), R8
+	MOVD $320(R17), R5
+	MOVD dst_5+40(FP), R6
+	CMP R2, R7
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 2 chains of 16 lanes
 	// if mask[i] {
-	ADD R8, R11, R13
-	FLDPQ (R13), (F0, F1)
+	ADD R4, R7, R9
+	FLDPQ (R9), (F0, F1)
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6e228c00 // cmeq v0.16b, v0.16b, v2.16b
 	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
@@ -4285,20 +3157,20 @@ L4:
 	WORD $0x4e24bc84 // addp v4.16b, v4.16b, v4.16b
 	WORD $0x4e24bc84 // addp v4.16b, v4.16b, v4.16b
 	WORD $0x4e24bc84 // addp v4.16b, v4.16b, v4.16b
-	WORD $0x0e013c8d // umov w13, v4.b[0]
-	ADD R13, R12, R13
+	WORD $0x0e013c89 // umov w9, v4.b[0]
+	ADD R9, R8, R9
 	WORD $0x4e231c24 // and v4.16b, v1.16b, v3.16b
 	WORD $0x4e24bc84 // addp v4.16b, v4.16b, v4.16b
 	WORD $0x4e24bc84 // addp v4.16b, v4.16b, v4.16b
 	WORD $0x4e24bc84 // addp v4.16b, v4.16b, v4.16b
 	WORD $0x4e24bc84 // addp v4.16b, v4.16b, v4.16b
-	WORD $0x0e013c8e // umov w14, v4.b[0]
-	ADD R14, R13, R14
-	ADD R14<<3, R3, R15
-	FLDPQ (R15), (F4, F5)
-	FLDPQ 32(R15), (F6, F7)
-	FLDPQ 64(R15), (F8, F9)
-	FLDPQ 96(R15), (F10, F11)
+	WORD $0x0e013c8a // umov w10, v4.b[0]
+	ADD R10, R9, R10
+	ADD R10<<3, R6, R11
+	FLDPQ (R11), (F4, F5)
+	FLDPQ 32(R11), (F6, F7)
+	FLDPQ 64(R11), (F8, F9)
+	FLDPQ 96(R11), (F10, F11)
 	FMOVQ F11, 16(RSP)
 	WORD $0x0f08a40c // sxtl v12.8h, v0.8b
 	WORD $0x0f10a58d // sxtl v13.4s, v12.4h
@@ -4314,116 +3186,116 @@ L4:
 	WORD $0x4f10a400 // sxtl2 v0.4s, v0.8h
 	WORD $0x0f20a412 // sxtl v18.2d, v0.2s
 	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
-	FMOVQ 416(R17), F19
+	FMOVQ 384(R17), F19
 	WORD $0x4e331dd4 // and v20.16b, v14.16b, v19.16b
 	WORD $0x4ef4be94 // addp v20.2d, v20.2d, v20.2d
-	WORD $0x0e013e90 // umov w16, v20.b[0]
-	FMOVQ 16(R17), F20
+	WORD $0x0e013e8c // umov w12, v20.b[0]
+	FMOVQ 400(R17), F20
 	WORD $0x4e341dce // and v14.16b, v14.16b, v20.16b
 	WORD $0x4eeebdce // addp v14.2d, v14.2d, v14.2d
-	WORD $0x0e023dd3 // umov w19, v14.h[0]
-	ADD R19<<4, R2, R19
-	FMOVQ (R19), F14
-	ADD R11<<3, R10, R19
-	FLDPQ (R19), (F21, F22)
+	WORD $0x0e023dcd // umov w13, v14.h[0]
+	ADD R13<<4, R5, R13
+	FMOVQ (R13), F14
+	ADD R7<<3, R3, R13
+	FLDPQ (R13), (F21, F22)
 	WORD $0x4e0e02ae // tbl v14.16b, {v21.16b}, v14.16b
-	ADD R12<<3, R3, R20
-	ADD R16<<3, R20, R21
-	LSL $3, R16, R16
-	ADD R12<<3, R16, R16
-	ADD R16, R3, R22
+	ADD R8<<3, R6, R14
+	ADD R12<<3, R14, R15
+	LSL $3, R12, R12
+	ADD R8<<3, R12, R12
+	ADD R12, R6, R16
 	WORD $0x4e341c00 // and v0.16b, v0.16b, v20.16b
 	WORD $0x4ee0bc00 // addp v0.2d, v0.2d, v0.2d
-	WORD $0x0e023c17 // umov w23, v0.h[0]
-	FLDPQ 32(R19), (F0, F21)
-	FLDPQ 64(R19), (F23, F24)
-	FLDPQ 96(R19), (F25, F26)
-	FLDPQ 128(R19), (F27, F28)
-	FLDPQ 160(R19), (F29, F30)
-	FLDPQ 192(R19), (F31, F2)
-	FLDPQ 224(R19), (F3, F11)
-	FMOVQ F14, (R20)
-	ADD R23<<4, R2, R19
-	ADD R13<<3, R3, R20
+	WORD $0x0e023c13 // umov w19, v0.h[0]
+	FLDPQ 32(R13), (F0, F21)
+	FLDPQ 64(R13), (F23, F24)
+	FLDPQ 96(R13), (F25, F26)
+	FLDPQ 128(R13), (F27, F28)
+	FLDPQ 160(R13), (F29, F30)
+	FLDPQ 192(R13), (F31, F2)
+	FLDPQ 224(R13), (F3, F11)
+	FMOVQ F14, (R14)
+	ADD R19<<4, R5, R13
+	ADD R9<<3, R6, R14
 	WORD $0x4e341dae // and v14.16b, v13.16b, v20.16b
 	WORD $0x4eeebdce // addp v14.2d, v14.2d, v14.2d
-	WORD $0x0e023dd7 // umov w23, v14.h[0]
+	WORD $0x0e023dd3 // umov w19, v14.h[0]
 	WORD $0x4e331dad // and v13.16b, v13.16b, v19.16b
 	WORD $0x4eedbdad // addp v13.2d, v13.2d, v13.2d
-	WORD $0x0e013db8 // umov w24, v13.b[0]
-	ADD R23<<4, R2, R23
-	FMOVQ (R23), F13
+	WORD $0x0e013db4 // umov w20, v13.b[0]
+	ADD R19<<4, R5, R19
+	FMOVQ (R19), F13
 	WORD $0x4e0d02cd // tbl v13.16b, {v22.16b}, v13.16b
-	FMOVQ F13, (R21)
-	ADD R24<<3, R16, R16
+	FMOVQ F13, (R15)
+	ADD R20<<3, R12, R12
 	WORD $0x4e331ded // and v13.16b, v15.16b, v19.16b
 	WORD $0x4eedbdad // addp v13.2d, v13.2d, v13.2d
-	WORD $0x0e013db5 // umov w21, v13.b[0]
+	WORD $0x0e013daf // umov w15, v13.b[0]
 	WORD $0x4e341ded // and v13.16b, v15.16b, v20.16b
 	WORD $0x4eedbdad // addp v13.2d, v13.2d, v13.2d
-	WORD $0x0e023db7 // umov w23, v13.h[0]
-	ADD R23<<4, R2, R23
-	FMOVQ (R23), F13
+	WORD $0x0e023db3 // umov w19, v13.h[0]
+	ADD R19<<4, R5, R19
+	FMOVQ (R19), F13
 	WORD $0x4e0d0000 // tbl v0.16b, {v0.16b}, v13.16b
-	ADD R24<<3, R22, R22
-	FMOVQ F0, (R22)
-	ADD R21<<3, R16, R22
+	ADD R20<<3, R16, R16
+	FMOVQ F0, (R16)
+	ADD R15<<3, R12, R16
 	WORD $0x4e331d80 // and v0.16b, v12.16b, v19.16b
 	WORD $0x4ee0bc00 // addp v0.2d, v0.2d, v0.2d
-	WORD $0x0e013c17 // umov w23, v0.b[0]
+	WORD $0x0e013c13 // umov w19, v0.b[0]
 	WORD $0x4e341d80 // and v0.16b, v12.16b, v20.16b
 	WORD $0x4ee0bc00 // addp v0.2d, v0.2d, v0.2d
-	WORD $0x0e023c18 // umov w24, v0.h[0]
-	ADD R24<<4, R2, R24
-	FMOVQ (R24), F0
+	WORD $0x0e023c14 // umov w20, v0.h[0]
+	ADD R20<<4, R5, R20
+	FMOVQ (R20), F0
 	WORD $0x4e0002a0 // tbl v0.16b, {v21.16b}, v0.16b
-	ADD R16, R3, R16
-	ADD R21<<3, R16, R16
-	FMOVQ F0, (R16)
-	ADD R23<<3, R22, R16
+	ADD R12, R6, R12
+	ADD R15<<3, R12, R12
+	FMOVQ F0, (R12)
+	ADD R19<<3, R16, R12
 	WORD $0x4e331e20 // and v0.16b, v17.16b, v19.16b
 	WORD $0x4ee0bc00 // addp v0.2d, v0.2d, v0.2d
-	WORD $0x0e013c15 // umov w21, v0.b[0]
+	WORD $0x0e013c0f // umov w15, v0.b[0]
 	WORD $0x4e341e20 // and v0.16b, v17.16b, v20.16b
 	WORD $0x4ee0bc00 // addp v0.2d, v0.2d, v0.2d
-	WORD $0x0e023c18 // umov w24, v0.h[0]
-	ADD R24<<4, R2, R24
-	FMOVQ (R24), F0
+	WORD $0x0e023c14 // umov w20, v0.h[0]
+	ADD R20<<4, R5, R20
+	FMOVQ (R20), F0
 	WORD $0x4e0002e0 // tbl v0.16b, {v23.16b}, v0.16b
-	ADD R22, R3, R22
-	ADD R23<<3, R22, R22
-	FMOVQ F0, (R22)
-	ADD R21<<3, R16, R22
+	ADD R16, R6, R16
+	ADD R19<<3, R16, R16
+	FMOVQ F0, (R16)
+	ADD R15<<3, R12, R16
 	WORD $0x4e331e00 // and v0.16b, v16.16b, v19.16b
 	WORD $0x4ee0bc00 // addp v0.2d, v0.2d, v0.2d
-	WORD $0x0e013c17 // umov w23, v0.b[0]
+	WORD $0x0e013c13 // umov w19, v0.b[0]
 	WORD $0x4e341e00 // and v0.16b, v16.16b, v20.16b
 	WORD $0x4ee0bc00 // addp v0.2d, v0.2d, v0.2d
-	WORD $0x0e023c18 // umov w24, v0.h[0]
-	ADD R24<<4, R2, R24
-	FMOVQ (R24), F0
+	WORD $0x0e023c14 // umov w20, v0.h[0]
+	ADD R20<<4, R5, R20
+	FMOVQ (R20), F0
 	WORD $0x4e000300 // tbl v0.16b, {v24.16b}, v0.16b
-	ADD R16, R3, R16
-	ADD R21<<3, R16, R16
-	FMOVQ F0, (R16)
-	ADD R23<<3, R22, R16
+	ADD R12, R6, R12
+	ADD R15<<3, R12, R12
+	FMOVQ F0, (R12)
+	ADD R19<<3, R16, R12
 	WORD $0x4e331e40 // and v0.16b, v18.16b, v19.16b
 	WORD $0x4ee0bc00 // addp v0.2d, v0.2d, v0.2d
-	WORD $0x0e013c15 // umov w21, v0.b[0]
+	WORD $0x0e013c0f // umov w15, v0.b[0]
 	WORD $0x4e341e40 // and v0.16b, v18.16b, v20.16b
 	WORD $0x4ee0bc00 // addp v0.2d, v0.2d, v0.2d
-	WORD $0x0e023c18 // umov w24, v0.h[0]
-	ADD R24<<4, R2, R24
-	FMOVQ (R24), F0
+	WORD $0x0e023c14 // umov w20, v0.h[0]
+	ADD R20<<4, R5, R20
+	FMOVQ (R20), F0
 	WORD $0x4e000320 // tbl v0.16b, {v25.16b}, v0.16b
-	ADD R22, R3, R22
-	ADD R23<<3, R22, R22
-	FMOVQ F0, (R22)
-	FMOVQ (R19), F0
-	WORD $0x4e000340 // tbl v0.16b, {v26.16b}, v0.16b
-	ADD R16, R3, R16
-	ADD R21<<3, R16, R16
+	ADD R16, R6, R16
+	ADD R19<<3, R16, R16
 	FMOVQ F0, (R16)
+	FMOVQ (R13), F0
+	WORD $0x4e000340 // tbl v0.16b, {v26.16b}, v0.16b
+	ADD R12, R6, R12
+	ADD R15<<3, R12, R12
+	FMOVQ F0, (R12)
 	WORD $0x0f08a420 // sxtl v0.8h, v1.8b
 	WORD $0x0f10a40c // sxtl v12.4s, v0.4h
 	WORD $0x0f20a58d // sxtl v13.2d, v12.2s
@@ -4440,126 +3312,126 @@ L4:
 	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
 	WORD $0x4e331db2 // and v18.16b, v13.16b, v19.16b
 	WORD $0x4ef2be52 // addp v18.2d, v18.2d, v18.2d
-	WORD $0x0e013e50 // umov w16, v18.b[0]
+	WORD $0x0e013e4c // umov w12, v18.b[0]
 	WORD $0x4e341dad // and v13.16b, v13.16b, v20.16b
 	WORD $0x4eedbdad // addp v13.2d, v13.2d, v13.2d
-	WORD $0x0e023db3 // umov w19, v13.h[0]
-	ADD R19<<4, R2, R19
-	FMOVQ (R19), F13
+	WORD $0x0e023dad // umov w13, v13.h[0]
+	ADD R13<<4, R5, R13
+	FMOVQ (R13), F13
 	WORD $0x4e0d036d // tbl v13.16b, {v27.16b}, v13.16b
-	FMOVQ F13, (R20)
-	LSL $3, R16, R19
-	ADD R13<<3, R19, R13
+	FMOVQ F13, (R14)
+	LSL $3, R12, R13
+	ADD R9<<3, R13, R9
 	WORD $0x4e331d8d // and v13.16b, v12.16b, v19.16b
 	WORD $0x4eedbdad // addp v13.2d, v13.2d, v13.2d
-	WORD $0x0e013db3 // umov w19, v13.b[0]
+	WORD $0x0e013dad // umov w13, v13.b[0]
 	WORD $0x4e341d8c // and v12.16b, v12.16b, v20.16b
 	WORD $0x4eecbd8c // addp v12.2d, v12.2d, v12.2d
-	WORD $0x0e023d95 // umov w21, v12.h[0]
-	ADD R21<<4, R2, R21
-	FMOVQ (R21), F12
+	WORD $0x0e023d8f // umov w15, v12.h[0]
+	ADD R15<<4, R5, R15
+	FMOVQ (R15), F12
 	WORD $0x4e0c038c // tbl v12.16b, {v28.16b}, v12.16b
-	ADD R16<<3, R20, R16
-	FMOVQ F12, (R16)
-	ADD R19<<3, R13, R16
+	ADD R12<<3, R14, R12
+	FMOVQ F12, (R12)
+	ADD R13<<3, R9, R12
 	WORD $0x4e331dcc // and v12.16b, v14.16b, v19.16b
 	WORD $0x4eecbd8c // addp v12.2d, v12.2d, v12.2d
-	WORD $0x0e013d94 // umov w20, v12.b[0]
+	WORD $0x0e013d8e // umov w14, v12.b[0]
 	WORD $0x4e341dcc // and v12.16b, v14.16b, v20.16b
 	WORD $0x4eecbd8c // addp v12.2d, v12.2d, v12.2d
-	WORD $0x0e023d95 // umov w21, v12.h[0]
-	ADD R21<<4, R2, R21
-	FMOVQ (R21), F12
+	WORD $0x0e023d8f // umov w15, v12.h[0]
+	ADD R15<<4, R5, R15
+	FMOVQ (R15), F12
 	WORD $0x4e0c03ac // tbl v12.16b, {v29.16b}, v12.16b
-	ADD R13, R3, R13
-	ADD R19<<3, R13, R13
-	FMOVQ F12, (R13)
-	ADD R20<<3, R16, R13
+	ADD R9, R6, R9
+	ADD R13<<3, R9, R9
+	FMOVQ F12, (R9)
+	ADD R14<<3, R12, R9
 	WORD $0x4e331c0c // and v12.16b, v0.16b, v19.16b
 	WORD $0x4eecbd8c // addp v12.2d, v12.2d, v12.2d
-	WORD $0x0e013d93 // umov w19, v12.b[0]
+	WORD $0x0e013d8d // umov w13, v12.b[0]
 	WORD $0x4e341c00 // and v0.16b, v0.16b, v20.16b
 	WORD $0x4ee0bc00 // addp v0.2d, v0.2d, v0.2d
-	WORD $0x0e023c15 // umov w21, v0.h[0]
-	ADD R21<<4, R2, R21
-	FMOVQ (R21), F0
+	WORD $0x0e023c0f // umov w15, v0.h[0]
+	ADD R15<<4, R5, R15
+	FMOVQ (R15), F0
 	WORD $0x4e0003c0 // tbl v0.16b, {v30.16b}, v0.16b
-	ADD R16, R3, R16
-	ADD R20<<3, R16, R16
-	FMOVQ F0, (R16)
-	ADD R19<<3, R13, R16
+	ADD R12, R6, R12
+	ADD R14<<3, R12, R12
+	FMOVQ F0, (R12)
+	ADD R13<<3, R9, R12
 	WORD $0x4e331e00 // and v0.16b, v16.16b, v19.16b
 	WORD $0x4ee0bc00 // addp v0.2d, v0.2d, v0.2d
-	WORD $0x0e013c14 // umov w20, v0.b[0]
+	WORD $0x0e013c0e // umov w14, v0.b[0]
 	WORD $0x4e341e00 // and v0.16b, v16.16b, v20.16b
 	WORD $0x4ee0bc00 // addp v0.2d, v0.2d, v0.2d
-	WORD $0x0e023c15 // umov w21, v0.h[0]
-	ADD R21<<4, R2, R21
-	FMOVQ (R21), F0
+	WORD $0x0e023c0f // umov w15, v0.h[0]
+	ADD R15<<4, R5, R15
+	FMOVQ (R15), F0
 	WORD $0x4e0003e0 // tbl v0.16b, {v31.16b}, v0.16b
-	ADD R13, R3, R13
-	ADD R19<<3, R13, R13
-	FMOVQ F0, (R13)
-	ADD R20<<3, R16, R13
+	ADD R9, R6, R9
+	ADD R13<<3, R9, R9
+	FMOVQ F0, (R9)
+	ADD R14<<3, R12, R9
 	WORD $0x4e331de0 // and v0.16b, v15.16b, v19.16b
 	WORD $0x4ee0bc00 // addp v0.2d, v0.2d, v0.2d
-	WORD $0x0e013c13 // umov w19, v0.b[0]
+	WORD $0x0e013c0d // umov w13, v0.b[0]
 	WORD $0x4e341de0 // and v0.16b, v15.16b, v20.16b
 	WORD $0x4ee0bc00 // addp v0.2d, v0.2d, v0.2d
-	WORD $0x0e023c15 // umov w21, v0.h[0]
-	ADD R21<<4, R2, R21
-	FMOVQ (R21), F0
+	WORD $0x0e023c0f // umov w15, v0.h[0]
+	ADD R15<<4, R5, R15
+	FMOVQ (R15), F0
 	WORD $0x4e000040 // tbl v0.16b, {v2.16b}, v0.16b
-	ADD R16, R3, R16
-	ADD R20<<3, R16, R16
-	FMOVQ F0, (R16)
-	ADD R19<<3, R13, R16
+	ADD R12, R6, R12
+	ADD R14<<3, R12, R12
+	FMOVQ F0, (R12)
+	ADD R13<<3, R9, R12
 	WORD $0x4e331e20 // and v0.16b, v17.16b, v19.16b
 	WORD $0x4ee0bc00 // addp v0.2d, v0.2d, v0.2d
-	WORD $0x0e013c14 // umov w20, v0.b[0]
+	WORD $0x0e013c0e // umov w14, v0.b[0]
 	WORD $0x4e341e20 // and v0.16b, v17.16b, v20.16b
 	WORD $0x4ee0bc00 // addp v0.2d, v0.2d, v0.2d
-	WORD $0x0e023c15 // umov w21, v0.h[0]
-	ADD R21<<4, R2, R21
-	FMOVQ (R21), F0
+	WORD $0x0e023c0f // umov w15, v0.h[0]
+	ADD R15<<4, R5, R15
+	FMOVQ (R15), F0
 	WORD $0x4e000060 // tbl v0.16b, {v3.16b}, v0.16b
-	ADD R13, R3, R13
-	ADD R19<<3, R13, R13
-	FMOVQ F0, (R13)
+	ADD R9, R6, R9
+	ADD R13<<3, R9, R9
+	FMOVQ F0, (R9)
 	WORD $0x4e341c20 // and v0.16b, v1.16b, v20.16b
 	WORD $0x4ee0bc00 // addp v0.2d, v0.2d, v0.2d
-	WORD $0x0e023c0d // umov w13, v0.h[0]
-	ADD R13<<4, R2, R13
-	FMOVQ (R13), F0
+	WORD $0x0e023c09 // umov w9, v0.h[0]
+	ADD R9<<4, R5, R9
+	FMOVQ (R9), F0
 	WORD $0x4e000160 // tbl v0.16b, {v11.16b}, v0.16b
-	ADD R16, R3, R13
-	ADD R20<<3, R13, R13
-	FMOVQ F0, (R13)
-	FSTPQ (F4, F5), (R15)
-	FSTPQ (F6, F7), 32(R15)
-	FSTPQ (F8, F9), 64(R15)
-	FMOVQ F10, 96(R15)
+	ADD R12, R6, R9
+	ADD R14<<3, R9, R9
+	FMOVQ F0, (R9)
+	FSTPQ (F4, F5), (R11)
+	FSTPQ (F6, F7), 32(R11)
+	FSTPQ (F8, F9), 64(R11)
+	FMOVQ F10, 96(R11)
 	FMOVQ 16(RSP), F0
-	FMOVQ F0, 112(R15)
-	ADD $32, R11, R11
-	MOVD R14, R12
-	CMP R5, R11
-	BLT L4
+	FMOVQ F0, 112(R11)
+	ADD $32, R7, R7
+	MOVD R10, R8
+	CMP R2, R7
+	BLT L2
 
-L3:
-	ADD $-15, R0, R5
-	MOVD $32(RSP), R13
-	MOVD $0, R14
+L1:
+	ADD $-15, R0, R2
+	MOVD $32(RSP), R5
+	MOVD $0, R9
 	WORD $0x6f00e400 // movi v0.2d, #0
-	FMOVQ 336(R17), F1
+	FMOVQ 304(R17), F1
 	VMOVI $1, V2.B16
-	CMP R5, R11
-	BGE L5
+	CMP R2, R7
+	BGE L3
 
-L6:
+L4:
 	// 1 chain
-	ADD R11, R8, R15
-	FMOVQ (R15), F3
+	ADD R7, R4, R10
+	FMOVQ (R10), F3
 	WORD $0x6e208c63 // cmeq v3.16b, v3.16b, v0.16b
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
 	WORD $0x4e211c64 // and v4.16b, v3.16b, v1.16b
@@ -4571,379 +3443,109 @@ L6:
 	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
 	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
 	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD $0x0e013c6f // umov w15, v3.b[0]
-	ADD R11<<3, R10, R16
-	FLDPQ (R16), (F3, F5)
-	FLDPQ 32(R16), (F6, F7)
-	FLDPQ 64(R16), (F8, F9)
-	FLDPQ 96(R16), (F10, F11)
-	FSTPQ (F3, F5), (R13)
-	FSTPQ (F6, F7), 32(R13)
-	FSTPQ (F8, F9), 64(R13)
-	FSTPQ (F10, F11), 96(R13)
-	WORD $0x0e023c90 // umov w16, v4.h[0]
-	ADD R15, R12, R19
-	ADD R12<<3, R3, R20
-	MOVD R14, R12
-	CMP R15, R12
-	BGE L7
+	WORD $0x0e013c6a // umov w10, v3.b[0]
+	ADD R7<<3, R3, R11
+	FLDPQ (R11), (F3, F5)
+	FLDPQ 32(R11), (F6, F7)
+	FLDPQ 64(R11), (F8, F9)
+	FLDPQ 96(R11), (F10, F11)
+	FSTPQ (F3, F5), (R5)
+	FSTPQ (F6, F7), 32(R5)
+	FSTPQ (F8, F9), 64(R5)
+	FSTPQ (F10, F11), 96(R5)
+	WORD $0x0e023c8b // umov w11, v4.h[0]
+	ADD R10, R8, R12
+	ADD R8<<3, R6, R13
+	MOVD R9, R8
+	CMP R10, R8
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L8:
+L6:
 	// store lane by lane
 	// dst[n] = x[i]
-	RBIT R16, R21
-	CLZ R21, R21
-	LSL $3, R21, R21
-	MOVD (R21)(R13), R21
-	MOVD R21, (R20)(R12<<3)
-	ADD $1, R12, R12
-	ADD $-1, R16, R21
-	AND R21, R16, R16
-	CMP R15, R12
-	BLT L8
-
-L7:
-	ADD $16, R11, R11
-	MOVD R19, R12
-	CMP R5, R11
+	RBIT R11, R14
+	CLZ R14, R14
+	LSL $3, R14, R14
+	MOVD (R14)(R5), R14
+	MOVD R14, (R13)(R8<<3)
+	ADD $1, R8, R8
+	ADD $-1, R11, R14
+	AND R14, R11, R11
+	CMP R10, R8
 	BLT L6
 
 L5:
-	MOVD R11, R5
-	MOVD R12, R13
-	CMP R0, R11
-	BGE L9
+	ADD $16, R7, R7
+	MOVD R12, R8
+	CMP R2, R7
+	BLT L4
+
+L3:
+	MOVD R7, R2
+	MOVD R8, R5
+	CMP R0, R7
+	BGE L7
 	// tail
-	CMP R11, R4
-	CSEL LT, R4, R11, R4
-	SUB R4, R11, R11
-	MOVB R11, R11
-	WORD $0x4e010d63 // dup v3.16b, w11
-	FMOVQ 32(R17), F4
+	CMP R7, R1
+	CSEL LT, R1, R7, R0
+	SUB R0, R7, R1
+	MOVB R1, R1
+	WORD $0x4e010c23 // dup v3.16b, w1
+	FMOVQ 0(R17), F4
 	WORD $0x4e233c83 // cmge v3.16b, v4.16b, v3.16b
-	ADD R4, R8, R8
-	FMOVQ (R8), F4
-	WORD $0x6e208c84 // cmeq v4.16b, v4.16b, v0.16b
-	WORD $0x4e641c63 // bic v3.16b, v3.16b, v4.16b
-	WORD $0x4e211c64 // and v4.16b, v3.16b, v1.16b
-	WORD $0x4e24bc84 // addp v4.16b, v4.16b, v4.16b
-	WORD $0x4e24bc84 // addp v4.16b, v4.16b, v4.16b
-	WORD $0x4e24bc84 // addp v4.16b, v4.16b, v4.16b
-	WORD $0x4e221c62 // and v2.16b, v3.16b, v2.16b
-	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
-	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
-	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
-	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
-	WORD $0x0e013c48 // umov w8, v2.b[0]
-	ADD R4<<3, R10, R10
-	FLDPQ (R10), (F2, F3)
-	FLDPQ 32(R10), (F5, F6)
-	FLDPQ 64(R10), (F7, F8)
-	FLDPQ 96(R10), (F9, F10)
-	MOVD $160(RSP), R10
-	FSTPQ (F2, F3), (R10)
-	FSTPQ (F5, F6), 32(R10)
-	FSTPQ (F7, F8), 64(R10)
-	FSTPQ (F9, F10), 96(R10)
-	WORD $0x0e023c8b // umov w11, v4.h[0]
-	ADD R8, R12, R13
-	ADD R12<<3, R3, R12
-	MOVD R14, R5
-	CMP R8, R5
-	BGE L11
+	ADD R0, R4, R1
+	FMOVQ (R1), F4
+	WORD $0x6e208c80 // cmeq v0.16b, v4.16b, v0.16b
+	WORD $0x4e601c60 // bic v0.16b, v3.16b, v0.16b
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
+	WORD $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
+	WORD $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
+	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	WORD $0x0e013c01 // umov w1, v0.b[0]
+	ADD R0<<3, R3, R3
+	FLDPQ (R3), (F0, F2)
+	FLDPQ 32(R3), (F3, F4)
+	FLDPQ 64(R3), (F5, F6)
+	FLDPQ 96(R3), (F7, F8)
+	MOVD $160(RSP), R3
+	FSTPQ (F0, F2), (R3)
+	FSTPQ (F3, F4), 32(R3)
+	FSTPQ (F5, F6), 64(R3)
+	FSTPQ (F7, F8), 96(R3)
+	WORD $0x0e023c24 // umov w4, v1.h[0]
+	ADD R1, R8, R5
+	ADD R8<<3, R6, R6
+	CMP R1, R9
+	BGE L9
 	NOP
 	PCALIGN $16
 
-L12:
+L10:
 	// store lane by lane
 	// dst[n] = x[i]
-	RBIT R11, R15
-	CLZ R15, R15
-	LSL $3, R15, R15
-	MOVD (R15)(R10), R15
-	MOVD R15, (R12)(R5<<3)
-	ADD $1, R5, R5
-	ADD $-1, R11, R15
-	AND R15, R11, R11
-	CMP R8, R5
-	BLT L12
-
-L11:
-	ADD $16, R4, R5
+	RBIT R4, R2
+	CLZ R2, R2
+	LSL $3, R2, R2
+	MOVD (R2)(R3), R2
+	MOVD R2, (R6)(R9<<3)
+	ADD $1, R9, R9
+	ADD $-1, R4, R2
+	AND R2, R4, R4
+	CMP R1, R9
+	BLT L10
 
 L9:
-	MOVD R5, R2
-	MOVD R13, R3
+	ADD $16, R0, R2
 
-L1:
-	CMP $8, R0
-	CSET GE, R4
-	AND R4, R1, R1
-	MOVD R2, R4
-	MOVD R3, R5
-	CMP $0, R1
-	BEQ L13
-	// too short for whole vectors
-	ADD $-8, R0, R1
-	ADD $-15, R0, R6
-	MOVD index_2+16(FP), R7
-	MOVD mask_3+24(FP), R8
-	ADD R8, R7, R9
-	MOVD x_4+32(FP), R10
-	ADD R7<<3, R10, R11
-	MOVD dst_5+40(FP), R4
-	MOVD $352(R17), R5
-	FMOVQ 16(R17), F0
-	FMOVQ 416(R17), F1
-	WORD $0x6f00e402 // movi v2.2d, #0
-	FMOVQ 336(R17), F3
-	CMP R6, R2
-	BGE L15
-	NOP
-	PCALIGN $16
-
-L16:
-	// 1 chain of 8 lanes
-	// if mask[i] {
-	FMOVD (R2)(R9), F4
-	WORD $0x6e228c84 // cmeq v4.16b, v4.16b, v2.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	// dst[n] = x[i]
-	WORD $0x4e231c85 // and v5.16b, v4.16b, v3.16b
-	WORD $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
-	WORD $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
-	WORD $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
-	WORD $0x0e023cac // umov w12, v5.h[0]
-	AND $255, R12, R12
-	WORD $0x4e080d85 // dup v5.2d, x12
-	WORD $0x4e2058a5 // cnt v5.16b, v5.16b
-	WORD $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
-	WORD $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
-	WORD $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
-	WORD $0x0e013cac // umov w12, v5.b[0]
-	ADD R12, R3, R12
-	ADD R12<<3, R4, R13
-	FLDPQ (R13), (F5, F6)
-	FLDPQ 32(R13), (F7, F8)
-	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
-	WORD $0x0f10a489 // sxtl v9.4s, v4.4h
-	WORD $0x0f20a52a // sxtl v10.2d, v9.2s
-	WORD $0x4f20a529 // sxtl2 v9.2d, v9.4s
-	WORD $0x4f10a484 // sxtl2 v4.4s, v4.8h
-	WORD $0x0f20a48b // sxtl v11.2d, v4.2s
-	WORD $0x4f20a484 // sxtl2 v4.2d, v4.4s
-	WORD $0x4e211d4c // and v12.16b, v10.16b, v1.16b
-	WORD $0x4eecbd8c // addp v12.2d, v12.2d, v12.2d
-	WORD $0x0e013d8e // umov w14, v12.b[0]
-	WORD $0x4e201d4a // and v10.16b, v10.16b, v0.16b
-	WORD $0x4eeabd4a // addp v10.2d, v10.2d, v10.2d
-	WORD $0x0e023d4f // umov w15, v10.h[0]
-	ADD R15<<4, R5, R15
-	FMOVQ (R15), F10
-	ADD R2<<3, R11, R15
-	FLDPQ (R15), (F12, F13)
-	WORD $0x4e0a018a // tbl v10.16b, {v12.16b}, v10.16b
-	ADD R3<<3, R4, R16
-	FLDPQ 32(R15), (F12, F14)
-	FMOVQ F10, (R16)
-	LSL $3, R14, R15
-	ADD R3<<3, R15, R15
-	WORD $0x4e211d2a // and v10.16b, v9.16b, v1.16b
-	WORD $0x4eeabd4a // addp v10.2d, v10.2d, v10.2d
-	WORD $0x0e013d53 // umov w19, v10.b[0]
-	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
-	WORD $0x4ee9bd29 // addp v9.2d, v9.2d, v9.2d
-	WORD $0x0e023d34 // umov w20, v9.h[0]
-	ADD R20<<4, R5, R20
-	FMOVQ (R20), F9
-	WORD $0x4e0901a9 // tbl v9.16b, {v13.16b}, v9.16b
-	ADD R14<<3, R16, R14
-	FMOVQ F9, (R14)
-	ADD R19<<3, R15, R14
-	WORD $0x4e211d69 // and v9.16b, v11.16b, v1.16b
-	WORD $0x4ee9bd29 // addp v9.2d, v9.2d, v9.2d
-	WORD $0x0e013d30 // umov w16, v9.b[0]
-	WORD $0x4e201d69 // and v9.16b, v11.16b, v0.16b
-	WORD $0x4ee9bd29 // addp v9.2d, v9.2d, v9.2d
-	WORD $0x0e023d34 // umov w20, v9.h[0]
-	ADD R20<<4, R5, R20
-	FMOVQ (R20), F9
-	WORD $0x4e090189 // tbl v9.16b, {v12.16b}, v9.16b
-	ADD R15, R4, R15
-	ADD R19<<3, R15, R15
-	FMOVQ F9, (R15)
-	WORD $0x4e201c84 // and v4.16b, v4.16b, v0.16b
-	WORD $0x4ee4bc84 // addp v4.2d, v4.2d, v4.2d
-	WORD $0x0e023c8f // umov w15, v4.h[0]
-	ADD R15<<4, R5, R15
-	FMOVQ (R15), F4
-	WORD $0x4e0401c4 // tbl v4.16b, {v14.16b}, v4.16b
-	ADD R14, R4, R14
-	ADD R16<<3, R14, R14
-	FMOVQ F4, (R14)
-	FSTPQ (F5, F6), (R13)
-	FSTPQ (F7, F8), 32(R13)
-	ADD $8, R2, R2
-	MOVD R12, R3
-	CMP R6, R2
-	BLT L16
-
-L15:
-	ADD $-7, R0, R6
-	MOVD $288(RSP), R5
-	MOVD $0, R12
-	CMP R6, R2
-	BGE L17
-
-L18:
-	// 1 chain
-	FMOVD (R9)(R2), F0
-	WORD $0x6e228c00 // cmeq v0.16b, v0.16b, v2.16b
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
-	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD $0x0e023c0d // umov w13, v0.h[0]
-	AND $255, R13, R13
-	WORD $0x4e080da0 // dup v0.2d, x13
-	WORD $0x4e205800 // cnt v0.16b, v0.16b
-	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD $0x0e013c0e // umov w14, v0.b[0]
-	ADD R2<<3, R11, R15
-	FLDPQ (R15), (F0, F1)
-	FLDPQ 32(R15), (F4, F5)
-	FSTPQ (F0, F1), (R5)
-	FSTPQ (F4, F5), 32(R5)
-	ADD R14, R3, R15
-	ADD R3<<3, R4, R16
-	MOVD R12, R3
-	CMP R14, R3
-	BGE L19
-	NOP
-	PCALIGN $16
-
-L20:
-	// store lane by lane
-	// dst[n] = x[i]
-	RBIT R13, R19
-	CLZ R19, R19
-	LSL $3, R19, R19
-	MOVD (R19)(R5), R19
-	MOVD R19, (R16)(R3<<3)
-	ADD $1, R3, R3
-	ADD $-1, R13, R19
-	AND R19, R13, R13
-	CMP R14, R3
-	BLT L20
-
-L19:
-	ADD $8, R2, R2
-	MOVD R15, R3
-	CMP R6, R2
-	BLT L18
-
-L17:
-	MOVD R2, R5
-	MOVD R3, R6
-	CMP R0, R2
-	BGE L21
-	// tail
-	CMP R2, R1
-	CSEL LT, R1, R2, R1
-	SUB R1, R2, R2
-	MOVB R2, R2
-	WORD $0x4e010c40 // dup v0.16b, w2
-	FMOVQ 48(R17), F1
-	WORD $0x4e203c20 // cmge v0.16b, v1.16b, v0.16b
-	FMOVD (R9)(R1), F1
-	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
-	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
-	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
-	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD $0x0e023c02 // umov w2, v0.h[0]
-	AND $255, R2, R2
-	WORD $0x4e080c40 // dup v0.2d, x2
-	WORD $0x4e205800 // cnt v0.16b, v0.16b
-	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD $0x0e013c09 // umov w9, v0.b[0]
-	ADD R1<<3, R11, R11
-	FLDPQ (R11), (F0, F1)
-	FLDPQ 32(R11), (F2, F3)
-	MOVD $352(RSP), R11
-	FSTPQ (F0, F1), (R11)
-	FSTPQ (F2, F3), 32(R11)
-	ADD R9, R3, R6
-	ADD R3<<3, R4, R3
-	MOVD R12, R5
-	CMP R9, R5
-	BGE L23
-	NOP
-	PCALIGN $16
-
-L24:
-	// store lane by lane
-	// dst[n] = x[i]
-	RBIT R2, R13
-	CLZ R13, R13
-	LSL $3, R13, R13
-	MOVD (R13)(R11), R13
-	MOVD R13, (R3)(R5<<3)
-	ADD $1, R5, R5
-	ADD $-1, R2, R13
-	AND R13, R2, R2
-	CMP R9, R5
-	BLT L24
-
-L23:
-	ADD $8, R1, R5
-
-L21:
-	MOVD R5, R4
-	MOVD R6, R5
-
-L13:
-	MOVD $0, R1
-	CMP $8, R0
-	CSEL LT, R0, R1, R0
-	MOVD index_2+16(FP), R1
-	MOVD mask_3+24(FP), R2
-	ADD R2, R1, R2
-	MOVD x_4+32(FP), R3
-	ADD R1<<3, R3, R1
-	MOVD dst_5+40(FP), R3
-	CMP R0, R4
-	BGE L25
-
-L26:
-	// one at a time
-	LSL $3, R4, R6
-	FMOVD (R6)(R1), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	LSL $3, R5, R6
-	MOVBU (R4)(R2), R7
-	CMP $0, R7
-	CSET NE, R8
-	ADD R8, R5, R5
-	ADD $1, R4, R4
-	CMP $0, R7
-	BEQ L27
-	FMOVD F0, (R6)(R3)
-
-L27:
-	CMP R0, R4
-	BLT L26
-
-L25:
-	MOVD R4, done+48(FP)
+L7:
+	MOVD R2, done+48(FP)
 	MOVD R5, carried1+56(FP)
 	RET
 
@@ -4951,43 +3553,40 @@ L25:
 TEXT ·kerngen_Find_1float32_neon_c12(SB), NOSPLIT, $0-40
 	// line 82 in 12 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $4, R1
-	BLT L1
-	ADD $-47, R1, R2
-	MOVD x_2+16(FP), R3
-	MOVD index_1+8(FP), R4
-	ADD R4<<2, R3, R5
-	MOVD $0, R0
+	MOVD count_0+0(FP), R0
+	ADD $-47, R0, R1
+	MOVD x_2+16(FP), R2
+	MOVD index_1+8(FP), R3
+	ADD R3<<2, R2, R2
+	MOVD $0, R3
 	FMOVS a_3+24(FP), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	CMP R2, R0
-	BGE L3
+	CMP R1, R3
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 12 chains of 4 lanes
 	// for i, v := range x {
-	ADD R0<<2, R5, R6
-	FLDPQ (R6), (F1, F2)
+	ADD R3<<2, R2, R4
+	FLDPQ (R4), (F1, F2)
 	// if v == a {
 	WORD $0x4e21e401 // fcmeq v1.4s, v0.4s, v1.4s
 	WORD $0x4e22e402 // fcmeq v2.4s, v0.4s, v2.4s
-	FLDPQ 32(R6), (F3, F4)
+	FLDPQ 32(R4), (F3, F4)
 	WORD $0x4e23e403 // fcmeq v3.4s, v0.4s, v3.4s
 	WORD $0x4e24e404 // fcmeq v4.4s, v0.4s, v4.4s
-	FLDPQ 64(R6), (F5, F6)
+	FLDPQ 64(R4), (F5, F6)
 	WORD $0x4e25e405 // fcmeq v5.4s, v0.4s, v5.4s
 	WORD $0x4e26e406 // fcmeq v6.4s, v0.4s, v6.4s
-	FLDPQ 96(R6), (F7, F8)
+	FLDPQ 96(R4), (F7, F8)
 	WORD $0x4e27e407 // fcmeq v7.4s, v0.4s, v7.4s
 	WORD $0x4e28e408 // fcmeq v8.4s, v0.4s, v8.4s
-	FLDPQ 128(R6), (F9, F10)
+	FLDPQ 128(R4), (F9, F10)
 	WORD $0x4e29e409 // fcmeq v9.4s, v0.4s, v9.4s
 	WORD $0x4e2ae40a // fcmeq v10.4s, v0.4s, v10.4s
-	FLDPQ 160(R6), (F11, F12)
+	FLDPQ 160(R4), (F11, F12)
 	WORD $0x4e2be40b // fcmeq v11.4s, v0.4s, v11.4s
 	WORD $0x4e2ce40c // fcmeq v12.4s, v0.4s, v12.4s
 	// return i
@@ -5003,143 +3602,107 @@ L4:
 	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
 	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
 	WORD $0x6ea1a421 // umaxp v1.4s, v1.4s, v1.4s
-	WORD $0x4e083c26 // umov x6, v1.d[0]
-	CMP $0, R6
-	BNE L3
-	ADD $48, R0, R0
-	CMP R2, R0
-	BLT L4
+	WORD $0x4e083c24 // umov x4, v1.d[0]
+	CMP $0, R4
+	BNE L1
+	ADD $48, R3, R3
+	CMP R1, R3
+	BLT L2
 
-L3:
-	ADD $-3, R1, R2
-	CMP R2, R0
-	BGE L5
+L1:
+	ADD $-3, R0, R1
+	CMP R1, R3
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 1 chain
 	// for i, v := range x {
-	ADD R0<<2, R5, R6
-	FMOVQ (R6), F1
+	ADD R3<<2, R2, R4
+	FMOVQ (R4), F1
 	// if v == a {
 	WORD $0x4e21e401 // fcmeq v1.4s, v0.4s, v1.4s
 	// return i
 	WORD $0x6ea1a421 // umaxp v1.4s, v1.4s, v1.4s
-	WORD $0x4e083c26 // umov x6, v1.d[0]
-	CMP $0, R6
-	BNE L5
-	ADD $4, R0, R0
-	CMP R2, R0
-	BLT L6
+	WORD $0x4e083c24 // umov x4, v1.d[0]
+	CMP $0, R4
+	BNE L3
+	ADD $4, R3, R3
+	CMP R1, R3
+	BLT L4
+
+L3:
+	MOVD R3, R1
+	CMP R0, R3
+	BGE L5
+	// tail
+	ADD $-4, R0, R0
+	CMP R0, R3
+	CSEL LT, R3, R0, R0
+	SUB R0, R3, R3
+	MOVW R3, R3
+	WORD $0x4e040c61 // dup v1.4s, w3
+	FMOVQ 416(R17), F2
+	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
+	ADD R0<<2, R2, R2
+	FMOVQ (R2), F2
+	WORD $0x4e22e400 // fcmeq v0.4s, v0.4s, v2.4s
+	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
+	FMOVQ 272(R17), F1
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x4ea0bc00 // addp v0.4s, v0.4s, v0.4s
+	WORD $0x4ea0bc00 // addp v0.4s, v0.4s, v0.4s
+	WORD $0x0e023c02 // umov w2, v0.h[0]
+	RBIT R2, R2
+	CLZ R2, R2
+	MOVD $4, R3
+	CMP R3, R2
+	CSEL LT, R2, R3, R2
+	ADD R2, R0, R1
 
 L5:
-	MOVD R0, R2
-	CMP R1, R0
-	BGE L7
-	// tail
-	ADD $-4, R1, R6
-	CMP R6, R0
-	CSEL LT, R0, R6, R6
-	SUB R6, R0, R0
-	MOVW R0, R0
-	WORD $0x4e040c01 // dup v1.4s, w0
-	FMOVQ 432(R17), F2
-	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
-	ADD R6<<2, R5, R0
-	FMOVQ (R0), F2
-	WORD $0x4e22e402 // fcmeq v2.4s, v0.4s, v2.4s
-	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
-	FMOVQ 0(R17), F2
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
-	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
-	WORD $0x0e023c20 // umov w0, v1.h[0]
-	RBIT R0, R0
-	CLZ R0, R0
-	MOVD $4, R5
-	CMP R5, R0
-	CSEL LT, R0, R5, R0
-	ADD R0, R6, R2
-
-L7:
-	MOVD R2, R0
-
-L1:
-	MOVD $0, R2
-	CMP $4, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<2, R2, R2
-	FMOVS a_3+24(FP), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVQ 0(R17), F1
-	CMP R1, R0
-	BGE L9
-
-L10:
-	// one at a time
-	LSL $2, R0, R3
-	FMOVS (R3)(R2), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	WORD $0x4e22e402 // fcmeq v2.4s, v0.4s, v2.4s
-	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
-	WORD $0x4ea2bc42 // addp v2.4s, v2.4s, v2.4s
-	WORD $0x4ea2bc42 // addp v2.4s, v2.4s, v2.4s
-	WORD $0x0e023c43 // umov w3, v2.h[0]
-	AND $1, R3, R3
-	CMP $0, R3
-	BNE L9
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L10
-
-L9:
-	MOVD R0, done+32(FP)
+	MOVD R1, done+32(FP)
 	RET
 
 // func kerngen_Find_1float64_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float64) (done int64)
 TEXT ·kerngen_Find_1float64_neon_c12(SB), NOSPLIT, $0-40
 	// line 82 in 12 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	ADD $-23, R1, R2
-	MOVD x_2+16(FP), R3
-	MOVD index_1+8(FP), R4
-	ADD R4<<3, R3, R5
-	MOVD $0, R0
+	MOVD count_0+0(FP), R0
+	ADD $-23, R0, R1
+	MOVD x_2+16(FP), R2
+	MOVD index_1+8(FP), R3
+	ADD R3<<3, R2, R2
+	MOVD $0, R3
 	FMOVD a_3+24(FP), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	CMP R2, R0
-	BGE L3
+	CMP R1, R3
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 12 chains of 2 lanes
 	// for i, v := range x {
-	ADD R0<<3, R5, R6
-	FLDPQ (R6), (F1, F2)
+	ADD R3<<3, R2, R4
+	FLDPQ (R4), (F1, F2)
 	// if v == a {
 	WORD $0x4e61e401 // fcmeq v1.2d, v0.2d, v1.2d
 	WORD $0x4e62e402 // fcmeq v2.2d, v0.2d, v2.2d
-	FLDPQ 32(R6), (F3, F4)
+	FLDPQ 32(R4), (F3, F4)
 	WORD $0x4e63e403 // fcmeq v3.2d, v0.2d, v3.2d
 	WORD $0x4e64e404 // fcmeq v4.2d, v0.2d, v4.2d
-	FLDPQ 64(R6), (F5, F6)
+	FLDPQ 64(R4), (F5, F6)
 	WORD $0x4e65e405 // fcmeq v5.2d, v0.2d, v5.2d
 	WORD $0x4e66e406 // fcmeq v6.2d, v0.2d, v6.2d
-	FLDPQ 96(R6), (F7, F8)
+	FLDPQ 96(R4), (F7, F8)
 	WORD $0x4e67e407 // fcmeq v7.2d, v0.2d, v7.2d
 	WORD $0x4e68e408 // fcmeq v8.2d, v0.2d, v8.2d
-	FLDPQ 128(R6), (F9, F10)
+	FLDPQ 128(R4), (F9, F10)
 	WORD $0x4e69e409 // fcmeq v9.2d, v0.2d, v9.2d
 	WORD $0x4e6ae40a // fcmeq v10.2d, v0.2d, v10.2d
-	FLDPQ 160(R6), (F11, F12)
+	FLDPQ 160(R4), (F11, F12)
 	WORD $0x4e6be40b // fcmeq v11.2d, v0.2d, v11.2d
 	WORD $0x4e6ce40c // fcmeq v12.2d, v0.2d, v12.2d
 	// return i
@@ -5155,145 +3718,110 @@ L4:
 	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
 	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
 	WORD $0x6ea1a421 // umaxp v1.4s, v1.4s, v1.4s
-	WORD $0x4e083c26 // umov x6, v1.d[0]
-	CMP $0, R6
-	BNE L3
-	ADD $24, R0, R0
-	CMP R2, R0
-	BLT L4
+	WORD $0x4e083c24 // umov x4, v1.d[0]
+	CMP $0, R4
+	BNE L1
+	ADD $24, R3, R3
+	CMP R1, R3
+	BLT L2
 
-L3:
-	ADD $-1, R1, R2
-	CMP R2, R0
-	BGE L5
+L1:
+	ADD $-1, R0, R1
+	CMP R1, R3
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 1 chain
 	// for i, v := range x {
-	ADD R0<<3, R5, R6
-	FMOVQ (R6), F1
+	ADD R3<<3, R2, R4
+	FMOVQ (R4), F1
 	// if v == a {
 	WORD $0x4e61e401 // fcmeq v1.2d, v0.2d, v1.2d
 	// return i
 	WORD $0x6ea1a421 // umaxp v1.4s, v1.4s, v1.4s
-	WORD $0x4e083c26 // umov x6, v1.d[0]
-	CMP $0, R6
-	BNE L5
-	ADD $2, R0, R0
-	CMP R2, R0
-	BLT L6
+	WORD $0x4e083c24 // umov x4, v1.d[0]
+	CMP $0, R4
+	BNE L3
+	ADD $2, R3, R3
+	CMP R1, R3
+	BLT L4
+
+L3:
+	MOVD R3, R1
+	CMP R0, R3
+	BGE L5
+	// tail
+	ADD $-2, R0, R0
+	CMP R0, R3
+	CSEL LT, R3, R0, R0
+	SUB R0, R3, R3
+	WORD $0x4e080c61 // dup v1.2d, x3
+	FMOVQ 432(R17), F2
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
+	ADD R0<<3, R2, R2
+	FMOVQ (R2), F2
+	WORD $0x4e62e400 // fcmeq v0.2d, v0.2d, v2.2d
+	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
+	FMOVQ 400(R17), F1
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x4ee0bc00 // addp v0.2d, v0.2d, v0.2d
+	WORD $0x0e023c02 // umov w2, v0.h[0]
+	RBIT R2, R2
+	CLZ R2, R2
+	MOVD $2, R3
+	CMP R3, R2
+	CSEL LT, R2, R3, R2
+	ADD R2, R0, R1
 
 L5:
-	MOVD R0, R2
-	CMP R1, R0
-	BGE L7
-	// tail
-	ADD $-2, R1, R6
-	CMP R6, R0
-	CSEL LT, R0, R6, R6
-	SUB R6, R0, R0
-	WORD $0x4e080c01 // dup v1.2d, x0
-	FMOVQ 448(R17), F2
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
-	ADD R6<<3, R5, R0
-	FMOVQ (R0), F2
-	WORD $0x4e62e402 // fcmeq v2.2d, v0.2d, v2.2d
-	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
-	FMOVQ 16(R17), F2
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x4ee1bc21 // addp v1.2d, v1.2d, v1.2d
-	WORD $0x0e023c20 // umov w0, v1.h[0]
-	RBIT R0, R0
-	CLZ R0, R0
-	MOVD $2, R5
-	CMP R5, R0
-	CSEL LT, R0, R5, R0
-	ADD R0, R6, R2
-
-L7:
-	MOVD R2, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<3, R2, R2
-	FMOVD a_3+24(FP), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	FMOVQ 16(R17), F1
-	CMP R1, R0
-	BGE L9
-
-L10:
-	// one at a time
-	LSL $3, R0, R3
-	FMOVD (R3)(R2), F2
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e62e402 // fcmeq v2.2d, v0.2d, v2.2d
-	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
-	WORD $0x4ee2bc42 // addp v2.2d, v2.2d, v2.2d
-	WORD $0x0e023c43 // umov w3, v2.h[0]
-	AND $1, R3, R3
-	CMP $0, R3
-	BNE L9
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L10
-
-L9:
-	MOVD R0, done+32(FP)
+	MOVD R1, done+32(FP)
 	RET
 
 // func kerngen_Gather_1float32_neon_c8(count_0 int64, index_1 int64, index_2 kerngenPointer, value_3 uint32, table_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
-TEXT ·kerngen_Gather_1float32_neon_c8(SB), $192-56
+TEXT ·kerngen_Gather_1float32_neon_c8(SB), $184-56
 	// line 94 in 8 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $4, R1
-	BLT L1
-	MOVWU value_3+24(FP), R2
-	WORD $0x4e040c40 // dup v0.4s, w2
-	ADD $-31, R1, R3
-	MOVD index_1+8(FP), R4
-	LSL $2, R4, R5
-	MOVD index_2+16(FP), R6
-	ADD R4<<2, R6, R7
-	MOVD dst_5+40(FP), R8
-	ADD R4<<2, R8, R9
-	MOVD $0, R20
-	MOVD table_4+32(FP), R0
-	MOVD $16(RSP), R10
-	MOVD $32(RSP), R11
-	MOVD $48(RSP), R12
-	MOVD $64(RSP), R13
-	MOVD $80(RSP), R14
-	MOVD $96(RSP), R15
-	MOVD $112(RSP), R16
-	MOVD $128(RSP), R19
-	CMP R3, R20
-	BGE L3
+	MOVWU value_3+24(FP), R0
+	WORD $0x4e040c00 // dup v0.4s, w0
+	MOVD count_0+0(FP), R0
+	ADD $-31, R0, R1
+	MOVD index_1+8(FP), R2
+	LSL $2, R2, R3
+	MOVD index_2+16(FP), R4
+	ADD R2<<2, R4, R4
+	MOVD dst_5+40(FP), R5
+	ADD R2<<2, R5, R2
+	MOVD $0, R15
+	MOVD table_4+32(FP), R6
+	MOVD $16(RSP), R7
+	MOVD $32(RSP), R8
+	MOVD $48(RSP), R9
+	MOVD $64(RSP), R10
+	MOVD $80(RSP), R11
+	MOVD $96(RSP), R12
+	MOVD $112(RSP), R13
+	MOVD $128(RSP), R14
+	CMP R1, R15
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 8 chains of 4 lanes
 	// dst[i] = table[index[i]]
-	ADD R20<<2, R7, R21
-	FLDPQ (R21), (F1, F2)
+	ADD R15<<2, R4, R16
+	FLDPQ (R16), (F1, F2)
 	WORD $0x6ea03423 // cmhi v3.4s, v1.4s, v0.4s
 	WORD $0x6ea03444 // cmhi v4.4s, v2.4s, v0.4s
-	FLDPQ 32(R21), (F5, F6)
+	FLDPQ 32(R16), (F5, F6)
 	WORD $0x6ea034a7 // cmhi v7.4s, v5.4s, v0.4s
 	WORD $0x6ea034c8 // cmhi v8.4s, v6.4s, v0.4s
-	FLDPQ 64(R21), (F9, F10)
+	FLDPQ 64(R16), (F9, F10)
 	WORD $0x6ea0352b // cmhi v11.4s, v9.4s, v0.4s
 	WORD $0x6ea0354c // cmhi v12.4s, v10.4s, v0.4s
-	FLDPQ 96(R21), (F13, F14)
+	FLDPQ 96(R16), (F13, F14)
 	WORD $0x6ea035af // cmhi v15.4s, v13.4s, v0.4s
 	WORD $0x6ea035d0 // cmhi v16.4s, v14.4s, v0.4s
 	WORD $0x4eab1c71 // orr v17.16b, v3.16b, v11.16b
@@ -5304,330 +3832,291 @@ L4:
 	WORD $0x4eb41e52 // orr v18.16b, v18.16b, v20.16b
 	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
 	WORD $0x6eb1a631 // umaxp v17.4s, v17.4s, v17.4s
-	WORD $0x4e083e35 // umov x21, v17.d[0]
-	CMP $0, R21
-	BNE L3
+	WORD $0x4e083e30 // umov x16, v17.d[0]
+	CMP $0, R16
+	BNE L1
 	WORD $0x4e631c21 // bic v1.16b, v1.16b, v3.16b
-	FMOVQ F1, (R10)
-	MOVW (R10), R21
-	FMOVS (R0)(R21<<2), F1
-	MOVW 4(R10), R21
-	FMOVS (R0)(R21<<2), F3
+	FMOVQ F1, (R7)
+	MOVW (R7), R16
+	FMOVS (R6)(R16<<2), F1
+	MOVW 4(R7), R16
+	FMOVS (R6)(R16<<2), F3
 	WORD $0x4e833821 // zip1 v1.4s, v1.4s, v3.4s
-	MOVW 8(R10), R21
-	FMOVS (R0)(R21<<2), F3
-	MOVW 12(R10), R21
-	FMOVS (R0)(R21<<2), F17
+	MOVW 8(R7), R16
+	FMOVS (R6)(R16<<2), F3
+	MOVW 12(R7), R16
+	FMOVS (R6)(R16<<2), F17
 	WORD $0x4e913863 // zip1 v3.4s, v3.4s, v17.4s
 	WORD $0x4ec33821 // zip1 v1.2d, v1.2d, v3.2d
 	WORD $0x4e641c42 // bic v2.16b, v2.16b, v4.16b
-	FMOVQ F2, (R11)
-	MOVW (R11), R21
-	FMOVS (R0)(R21<<2), F2
-	MOVW 4(R11), R21
-	FMOVS (R0)(R21<<2), F3
+	FMOVQ F2, (R8)
+	MOVW (R8), R16
+	FMOVS (R6)(R16<<2), F2
+	MOVW 4(R8), R16
+	FMOVS (R6)(R16<<2), F3
 	WORD $0x4e833842 // zip1 v2.4s, v2.4s, v3.4s
-	MOVW 8(R11), R21
-	FMOVS (R0)(R21<<2), F3
-	MOVW 12(R11), R21
-	FMOVS (R0)(R21<<2), F4
+	MOVW 8(R8), R16
+	FMOVS (R6)(R16<<2), F3
+	MOVW 12(R8), R16
+	FMOVS (R6)(R16<<2), F4
 	WORD $0x4e843863 // zip1 v3.4s, v3.4s, v4.4s
 	WORD $0x4ec33842 // zip1 v2.2d, v2.2d, v3.2d
 	WORD $0x4e671ca3 // bic v3.16b, v5.16b, v7.16b
-	FMOVQ F3, (R12)
-	MOVW (R12), R21
-	FMOVS (R0)(R21<<2), F3
-	MOVW 4(R12), R21
-	FMOVS (R0)(R21<<2), F4
+	FMOVQ F3, (R9)
+	MOVW (R9), R16
+	FMOVS (R6)(R16<<2), F3
+	MOVW 4(R9), R16
+	FMOVS (R6)(R16<<2), F4
 	WORD $0x4e843863 // zip1 v3.4s, v3.4s, v4.4s
-	MOVW 8(R12), R21
-	FMOVS (R0)(R21<<2), F4
-	MOVW 12(R12), R21
-	FMOVS (R0)(R21<<2), F5
+	MOVW 8(R9), R16
+	FMOVS (R6)(R16<<2), F4
+	MOVW 12(R9), R16
+	FMOVS (R6)(R16<<2), F5
 	WORD $0x4e853884 // zip1 v4.4s, v4.4s, v5.4s
 	WORD $0x4ec43863 // zip1 v3.2d, v3.2d, v4.2d
 	WORD $0x4e681cc4 // bic v4.16b, v6.16b, v8.16b
-	FMOVQ F4, (R13)
-	MOVW (R13), R21
-	FMOVS (R0)(R21<<2), F4
-	MOVW 4(R13), R21
-	FMOVS (R0)(R21<<2), F5
+	FMOVQ F4, (R10)
+	MOVW (R10), R16
+	FMOVS (R6)(R16<<2), F4
+	MOVW 4(R10), R16
+	FMOVS (R6)(R16<<2), F5
 	WORD $0x4e853884 // zip1 v4.4s, v4.4s, v5.4s
-	MOVW 8(R13), R21
-	FMOVS (R0)(R21<<2), F5
-	MOVW 12(R13), R21
-	FMOVS (R0)(R21<<2), F6
+	MOVW 8(R10), R16
+	FMOVS (R6)(R16<<2), F5
+	MOVW 12(R10), R16
+	FMOVS (R6)(R16<<2), F6
 	WORD $0x4e8638a5 // zip1 v5.4s, v5.4s, v6.4s
 	WORD $0x4ec53884 // zip1 v4.2d, v4.2d, v5.2d
 	WORD $0x4e6b1d25 // bic v5.16b, v9.16b, v11.16b
-	FMOVQ F5, (R14)
-	MOVW (R14), R21
-	FMOVS (R0)(R21<<2), F5
-	MOVW 4(R14), R21
-	FMOVS (R0)(R21<<2), F6
+	FMOVQ F5, (R11)
+	MOVW (R11), R16
+	FMOVS (R6)(R16<<2), F5
+	MOVW 4(R11), R16
+	FMOVS (R6)(R16<<2), F6
 	WORD $0x4e8638a5 // zip1 v5.4s, v5.4s, v6.4s
-	MOVW 8(R14), R21
-	FMOVS (R0)(R21<<2), F6
-	MOVW 12(R14), R21
-	FMOVS (R0)(R21<<2), F7
+	MOVW 8(R11), R16
+	FMOVS (R6)(R16<<2), F6
+	MOVW 12(R11), R16
+	FMOVS (R6)(R16<<2), F7
 	WORD $0x4e8738c6 // zip1 v6.4s, v6.4s, v7.4s
 	WORD $0x4ec638a5 // zip1 v5.2d, v5.2d, v6.2d
 	WORD $0x4e6c1d46 // bic v6.16b, v10.16b, v12.16b
-	FMOVQ F6, (R15)
-	MOVW (R15), R21
-	FMOVS (R0)(R21<<2), F6
-	MOVW 4(R15), R21
-	FMOVS (R0)(R21<<2), F7
+	FMOVQ F6, (R12)
+	MOVW (R12), R16
+	FMOVS (R6)(R16<<2), F6
+	MOVW 4(R12), R16
+	FMOVS (R6)(R16<<2), F7
 	WORD $0x4e8738c6 // zip1 v6.4s, v6.4s, v7.4s
-	MOVW 8(R15), R21
-	FMOVS (R0)(R21<<2), F7
-	MOVW 12(R15), R21
-	FMOVS (R0)(R21<<2), F8
+	MOVW 8(R12), R16
+	FMOVS (R6)(R16<<2), F7
+	MOVW 12(R12), R16
+	FMOVS (R6)(R16<<2), F8
 	WORD $0x4e8838e7 // zip1 v7.4s, v7.4s, v8.4s
 	WORD $0x4ec738c6 // zip1 v6.2d, v6.2d, v7.2d
 	WORD $0x4e6f1da7 // bic v7.16b, v13.16b, v15.16b
-	FMOVQ F7, (R16)
-	MOVW (R16), R21
-	FMOVS (R0)(R21<<2), F7
-	MOVW 4(R16), R21
-	FMOVS (R0)(R21<<2), F8
+	FMOVQ F7, (R13)
+	MOVW (R13), R16
+	FMOVS (R6)(R16<<2), F7
+	MOVW 4(R13), R16
+	FMOVS (R6)(R16<<2), F8
 	WORD $0x4e8838e7 // zip1 v7.4s, v7.4s, v8.4s
-	MOVW 8(R16), R21
-	FMOVS (R0)(R21<<2), F8
-	MOVW 12(R16), R21
-	FMOVS (R0)(R21<<2), F9
+	MOVW 8(R13), R16
+	FMOVS (R6)(R16<<2), F8
+	MOVW 12(R13), R16
+	FMOVS (R6)(R16<<2), F9
 	WORD $0x4e893908 // zip1 v8.4s, v8.4s, v9.4s
 	WORD $0x4ec838e7 // zip1 v7.2d, v7.2d, v8.2d
 	WORD $0x4e701dc8 // bic v8.16b, v14.16b, v16.16b
-	FMOVQ F8, (R19)
-	MOVW (R19), R21
-	FMOVS (R0)(R21<<2), F8
-	MOVW 4(R19), R21
-	FMOVS (R0)(R21<<2), F9
+	FMOVQ F8, (R14)
+	MOVW (R14), R16
+	FMOVS (R6)(R16<<2), F8
+	MOVW 4(R14), R16
+	FMOVS (R6)(R16<<2), F9
 	WORD $0x4e893908 // zip1 v8.4s, v8.4s, v9.4s
-	MOVW 8(R19), R21
-	FMOVS (R0)(R21<<2), F9
-	MOVW 12(R19), R21
-	FMOVS (R0)(R21<<2), F10
+	MOVW 8(R14), R16
+	FMOVS (R6)(R16<<2), F9
+	MOVW 12(R14), R16
+	FMOVS (R6)(R16<<2), F10
 	WORD $0x4e8a3929 // zip1 v9.4s, v9.4s, v10.4s
 	WORD $0x4ec93908 // zip1 v8.2d, v8.2d, v9.2d
-	ADD R20<<2, R9, R21
-	FSTPQ (F1, F2), (R21)
-	FSTPQ (F3, F4), 32(R21)
-	FSTPQ (F5, F6), 64(R21)
-	FSTPQ (F7, F8), 96(R21)
-	ADD $32, R20, R20
-	CMP R3, R20
+	ADD R15<<2, R2, R16
+	FSTPQ (F1, F2), (R16)
+	FSTPQ (F3, F4), 32(R16)
+	FSTPQ (F5, F6), 64(R16)
+	FSTPQ (F7, F8), 96(R16)
+	ADD $32, R15, R15
+	CMP R1, R15
+	BLT L2
+
+L1:
+	ADD $-3, R0, R1
+	MOVD $144(RSP), R7
+	CMP R1, R15
+	BGE L3
+
+L4:
+	// 1 chain
+	ADD R15<<2, R4, R8
+	FMOVQ (R8), F1
+	WORD $0x6ea03422 // cmhi v2.4s, v1.4s, v0.4s
+	WORD $0x6ea2a443 // umaxp v3.4s, v2.4s, v2.4s
+	WORD $0x4e083c68 // umov x8, v3.d[0]
+	CMP $0, R8
+	BNE L3
+	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
+	FMOVQ F1, (R7)
+	MOVW (R7), R8
+	FMOVS (R6)(R8<<2), F1
+	MOVW 4(R7), R8
+	FMOVS (R6)(R8<<2), F2
+	WORD $0x4e823821 // zip1 v1.4s, v1.4s, v2.4s
+	MOVW 8(R7), R8
+	FMOVS (R6)(R8<<2), F2
+	MOVW 12(R7), R8
+	FMOVS (R6)(R8<<2), F3
+	WORD $0x4e833842 // zip1 v2.4s, v2.4s, v3.4s
+	WORD $0x4ec23821 // zip1 v1.2d, v1.2d, v2.2d
+	ADD R15<<2, R2, R8
+	FMOVQ F1, (R8)
+	ADD $4, R15, R15
+	CMP R1, R15
 	BLT L4
 
 L3:
-	ADD $-3, R1, R3
-	MOVD $144(RSP), R10
-	CMP R3, R20
+	MOVD R15, R1
+	CMP R0, R15
 	BGE L5
-
-L6:
-	// 1 chain
-	ADD R20<<2, R7, R11
-	FMOVQ (R11), F1
-	WORD $0x6ea03422 // cmhi v2.4s, v1.4s, v0.4s
-	WORD $0x6ea2a443 // umaxp v3.4s, v2.4s, v2.4s
-	WORD $0x4e083c6b // umov x11, v3.d[0]
-	CMP $0, R11
-	BNE L5
-	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
-	FMOVQ F1, (R10)
-	MOVW (R10), R11
-	FMOVS (R0)(R11<<2), F1
-	MOVW 4(R10), R11
-	FMOVS (R0)(R11<<2), F2
-	WORD $0x4e823821 // zip1 v1.4s, v1.4s, v2.4s
-	MOVW 8(R10), R11
-	FMOVS (R0)(R11<<2), F2
-	MOVW 12(R10), R11
-	FMOVS (R0)(R11<<2), F3
-	WORD $0x4e833842 // zip1 v2.4s, v2.4s, v3.4s
-	WORD $0x4ec23821 // zip1 v1.2d, v1.2d, v2.2d
-	ADD R20<<2, R9, R11
-	FMOVQ F1, (R11)
-	ADD $4, R20, R20
-	CMP R3, R20
-	BLT L6
-
-L5:
-	MOVD R20, R3
-	CMP R1, R20
-	BGE L7
 	// tail
-	ADD $-4, R1, R10
-	CMP R10, R20
-	CSEL LT, R20, R10, R10
-	SUB R10, R20, R11
-	MOVW R11, R11
-	WORD $0x4e040d61 // dup v1.4s, w11
-	FMOVQ 432(R17), F2
+	ADD $-4, R0, R0
+	CMP R0, R15
+	CSEL LT, R15, R0, R0
+	SUB R0, R15, R7
+	MOVW R7, R7
+	WORD $0x4e040ce1 // dup v1.4s, w7
+	FMOVQ 416(R17), F2
 	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
-	ADD R10<<2, R7, R7
-	FMOVQ (R7), F3
+	ADD R0<<2, R4, R4
+	FMOVQ (R4), F3
 	WORD $0x6ea03460 // cmhi v0.4s, v3.4s, v0.4s
 	WORD $0x4e611c04 // bic v4.16b, v0.16b, v1.16b
-	FMOVQ 0(R17), F5
+	FMOVQ 272(R17), F5
 	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
 	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
 	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
-	WORD $0x0e023c87 // umov w7, v4.h[0]
-	RBIT R7, R7
-	CLZ R7, R7
-	MOVD $4, R11
-	CMP R11, R7
-	CSEL LT, R7, R11, R7
-	MOVW R7, R11
-	WORD $0x4e040d64 // dup v4.4s, w11
+	WORD $0x0e023c84 // umov w4, v4.h[0]
+	RBIT R4, R4
+	CLZ R4, R4
+	MOVD $4, R7
+	CMP R7, R4
+	CSEL LT, R4, R7, R4
+	MOVW R4, R7
+	WORD $0x4e040ce4 // dup v4.4s, w7
 	WORD $0x4ea23482 // cmgt v2.4s, v4.4s, v2.4s
 	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
 	WORD $0x4e601c60 // bic v0.16b, v3.16b, v0.16b
-	MOVD $160(RSP), R11
-	FMOVQ F0, (R11)
-	MOVW (R11), R12
-	FMOVS (R0)(R12<<2), F0
-	MOVW 4(R11), R12
-	FMOVS (R0)(R12<<2), F2
+	MOVD $160(RSP), R7
+	FMOVQ F0, (R7)
+	MOVW (R7), R8
+	FMOVS (R6)(R8<<2), F0
+	MOVW 4(R7), R8
+	FMOVS (R6)(R8<<2), F2
 	WORD $0x4e823800 // zip1 v0.4s, v0.4s, v2.4s
-	MOVW 8(R11), R12
-	FMOVS (R0)(R12<<2), F2
-	MOVW 12(R11), R11
-	FMOVS (R0)(R11<<2), F3
+	MOVW 8(R7), R8
+	FMOVS (R6)(R8<<2), F2
+	MOVW 12(R7), R7
+	FMOVS (R6)(R7<<2), F3
 	WORD $0x4e833842 // zip1 v2.4s, v2.4s, v3.4s
 	WORD $0x4ec23800 // zip1 v0.2d, v0.2d, v2.2d
 	WORD $0x4e251c21 // and v1.16b, v1.16b, v5.16b
 	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
 	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
-	LSL $2, R10, R11
-	ADD R10<<2, R5, R5
-	WORD $0x0e023c2c // umov w12, v1.h[0]
-	CMP $15, R12
-	BNE L9
-	ADD R11, R9, R3
-	FMOVQ F0, (R3)
+	LSL $2, R0, R6
+	ADD R0<<2, R3, R3
+	WORD $0x0e023c27 // umov w7, v1.h[0]
+	CMP $15, R7
+	BNE L7
+	ADD R6, R2, R1
+	FMOVQ F0, (R1)
 
-L9:
-	MOVD $176(RSP), R9
-	FMOVQ F0, (R9)
-	MOVD $0, R11
-	CMP $15, R12
-	CSEL EQ, R11, R12, R12
-	WORD $0x4e080d80 // dup v0.2d, x12
+L7:
+	MOVD $176(RSP), R2
+	FMOVQ F0, (R2)
+	MOVD $0, R6
+	CMP $15, R7
+	CSEL EQ, R6, R7, R7
+	WORD $0x4e080ce0 // dup v0.2d, x7
 	WORD $0x4e205800 // cnt v0.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	ADD R5, R8, R5
-	WORD $0x0e013c0d // umov w13, v0.b[0]
-	MOVD R11, R3
-	CMP R13, R3
-	BGE L11
+	ADD R3, R5, R3
+	WORD $0x0e013c05 // umov w5, v0.b[0]
+	CMP R5, R6
+	BGE L9
 
-L12:
+L10:
 	// store lane by lane
-	RBIT R12, R14
-	CLZ R14, R14
-	LSL $2, R14, R15
-	MOVWU (R15)(R9), R15
-	MOVW R15, (R5)(R14<<2)
-	ADD $1, R3, R3
-	ADD $-1, R12, R14
-	AND R14, R12, R12
-	CMP R13, R3
-	BLT L12
+	RBIT R7, R1
+	CLZ R1, R1
+	LSL $2, R1, R8
+	MOVWU (R8)(R2), R8
+	MOVW R8, (R3)(R1<<2)
+	ADD $1, R6, R6
+	ADD $-1, R7, R1
+	AND R1, R7, R7
+	CMP R5, R6
+	BLT L10
 
-L11:
-	ADD R7, R10, R3
+L9:
+	ADD R4, R0, R1
 
-L7:
-	MOVD R3, R0
-
-L1:
-	MOVD $0, R2
-	CMP $4, R1
-	CSEL LT, R1, R2, R1
-	MOVD index_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<2, R2, R2
-	MOVD dst_5+40(FP), R4
-	ADD R3<<2, R4, R3
-	MOVWU value_3+24(FP), R4
-	MOVD table_4+32(FP), R5
-	MOVD $192(RSP), R6
-	CMP R1, R0
-	BGE L13
-
-L14:
-	// one at a time
-	LSL $2, R0, R7
-	MOVW (R7)(R2), R8
-	MOVWU R8, R9
-	CMP R9, R4
-	BLO L13
-	ADD R8<<2, R5, R8
-	CMP R9, R4
-	CSEL LO, R6, R8, R8
-	FMOVS (R8), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVS F0, (R7)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L14
-
-L13:
-	MOVD R0, done+48(FP)
+L5:
+	MOVD R1, done+48(FP)
 	RET
 
 // func kerngen_Gather_1float64_neon_c8(count_0 int64, index_1 int64, index_2 kerngenPointer, value_3 uint32, table_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
-TEXT ·kerngen_Gather_1float64_neon_c8(SB), $208-56
+TEXT ·kerngen_Gather_1float64_neon_c8(SB), $200-56
 	// line 94 in 8 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $4, R1
-	BLT L1
-	MOVWU value_3+24(FP), R2
-	WORD $0x4e040c40 // dup v0.4s, w2
-	ADD $-31, R1, R3
-	MOVD index_1+8(FP), R4
-	LSL $3, R4, R5
-	MOVD index_2+16(FP), R6
-	ADD R4<<2, R6, R7
-	MOVD dst_5+40(FP), R8
-	ADD R4<<3, R8, R9
-	MOVD $0, R20
-	MOVD table_4+32(FP), R0
-	MOVD $16(RSP), R10
-	MOVD $32(RSP), R11
-	MOVD $48(RSP), R12
-	MOVD $64(RSP), R13
-	MOVD $80(RSP), R14
-	MOVD $96(RSP), R15
-	MOVD $112(RSP), R16
-	MOVD $128(RSP), R19
-	CMP R3, R20
-	BGE L3
+	MOVWU value_3+24(FP), R0
+	WORD $0x4e040c00 // dup v0.4s, w0
+	MOVD count_0+0(FP), R0
+	ADD $-31, R0, R1
+	MOVD index_1+8(FP), R2
+	LSL $3, R2, R3
+	MOVD index_2+16(FP), R4
+	ADD R2<<2, R4, R4
+	MOVD dst_5+40(FP), R5
+	ADD R2<<3, R5, R2
+	MOVD $0, R15
+	MOVD table_4+32(FP), R6
+	MOVD $16(RSP), R7
+	MOVD $32(RSP), R8
+	MOVD $48(RSP), R9
+	MOVD $64(RSP), R10
+	MOVD $80(RSP), R11
+	MOVD $96(RSP), R12
+	MOVD $112(RSP), R13
+	MOVD $128(RSP), R14
+	CMP R1, R15
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 8 chains of 4 lanes
 	// dst[i] = table[index[i]]
-	ADD R20<<2, R7, R21
-	FLDPQ (R21), (F1, F2)
+	ADD R15<<2, R4, R16
+	FLDPQ (R16), (F1, F2)
 	WORD $0x6ea03423 // cmhi v3.4s, v1.4s, v0.4s
 	WORD $0x6ea03444 // cmhi v4.4s, v2.4s, v0.4s
-	FLDPQ 32(R21), (F5, F6)
+	FLDPQ 32(R16), (F5, F6)
 	WORD $0x6ea034a7 // cmhi v7.4s, v5.4s, v0.4s
 	WORD $0x6ea034c8 // cmhi v8.4s, v6.4s, v0.4s
-	FLDPQ 64(R21), (F9, F10)
+	FLDPQ 64(R16), (F9, F10)
 	WORD $0x6ea0352b // cmhi v11.4s, v9.4s, v0.4s
 	WORD $0x6ea0354c // cmhi v12.4s, v10.4s, v0.4s
-	FLDPQ 96(R21), (F13, F14)
+	FLDPQ 96(R16), (F13, F14)
 	WORD $0x6ea035af // cmhi v15.4s, v13.4s, v0.4s
 	WORD $0x6ea035d0 // cmhi v16.4s, v14.4s, v0.4s
 	WORD $0x4eab1c71 // orr v17.16b, v3.16b, v11.16b
@@ -5638,335 +4127,296 @@ L4:
 	WORD $0x4eb41e52 // orr v18.16b, v18.16b, v20.16b
 	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
 	WORD $0x6eb1a631 // umaxp v17.4s, v17.4s, v17.4s
-	WORD $0x4e083e35 // umov x21, v17.d[0]
-	CMP $0, R21
-	BNE L3
+	WORD $0x4e083e30 // umov x16, v17.d[0]
+	CMP $0, R16
+	BNE L1
 	WORD $0x4e631c21 // bic v1.16b, v1.16b, v3.16b
-	FMOVQ F1, (R10)
-	MOVW (R10), R21
-	FMOVD (R0)(R21<<3), F1
-	MOVW 4(R10), R21
-	FMOVD (R0)(R21<<3), F3
+	FMOVQ F1, (R7)
+	MOVW (R7), R16
+	FMOVD (R6)(R16<<3), F1
+	MOVW 4(R7), R16
+	FMOVD (R6)(R16<<3), F3
 	WORD $0x4ec33821 // zip1 v1.2d, v1.2d, v3.2d
-	MOVW 8(R10), R21
-	FMOVD (R0)(R21<<3), F3
-	MOVW 12(R10), R21
-	FMOVD (R0)(R21<<3), F17
+	MOVW 8(R7), R16
+	FMOVD (R6)(R16<<3), F3
+	MOVW 12(R7), R16
+	FMOVD (R6)(R16<<3), F17
 	WORD $0x4ed13863 // zip1 v3.2d, v3.2d, v17.2d
 	WORD $0x4e641c42 // bic v2.16b, v2.16b, v4.16b
-	FMOVQ F2, (R11)
-	MOVW (R11), R21
-	FMOVD (R0)(R21<<3), F2
-	MOVW 4(R11), R21
-	FMOVD (R0)(R21<<3), F4
+	FMOVQ F2, (R8)
+	MOVW (R8), R16
+	FMOVD (R6)(R16<<3), F2
+	MOVW 4(R8), R16
+	FMOVD (R6)(R16<<3), F4
 	WORD $0x4ec43842 // zip1 v2.2d, v2.2d, v4.2d
-	MOVW 8(R11), R21
-	FMOVD (R0)(R21<<3), F4
-	MOVW 12(R11), R21
-	FMOVD (R0)(R21<<3), F17
+	MOVW 8(R8), R16
+	FMOVD (R6)(R16<<3), F4
+	MOVW 12(R8), R16
+	FMOVD (R6)(R16<<3), F17
 	WORD $0x4ed13884 // zip1 v4.2d, v4.2d, v17.2d
 	WORD $0x4e671ca5 // bic v5.16b, v5.16b, v7.16b
-	FMOVQ F5, (R12)
-	MOVW (R12), R21
-	FMOVD (R0)(R21<<3), F5
-	MOVW 4(R12), R21
-	FMOVD (R0)(R21<<3), F7
+	FMOVQ F5, (R9)
+	MOVW (R9), R16
+	FMOVD (R6)(R16<<3), F5
+	MOVW 4(R9), R16
+	FMOVD (R6)(R16<<3), F7
 	WORD $0x4ec738a5 // zip1 v5.2d, v5.2d, v7.2d
-	MOVW 8(R12), R21
-	FMOVD (R0)(R21<<3), F7
-	MOVW 12(R12), R21
-	FMOVD (R0)(R21<<3), F17
+	MOVW 8(R9), R16
+	FMOVD (R6)(R16<<3), F7
+	MOVW 12(R9), R16
+	FMOVD (R6)(R16<<3), F17
 	WORD $0x4ed138e7 // zip1 v7.2d, v7.2d, v17.2d
 	WORD $0x4e681cc6 // bic v6.16b, v6.16b, v8.16b
-	FMOVQ F6, (R13)
-	MOVW (R13), R21
-	FMOVD (R0)(R21<<3), F6
-	MOVW 4(R13), R21
-	FMOVD (R0)(R21<<3), F8
+	FMOVQ F6, (R10)
+	MOVW (R10), R16
+	FMOVD (R6)(R16<<3), F6
+	MOVW 4(R10), R16
+	FMOVD (R6)(R16<<3), F8
 	WORD $0x4ec838c6 // zip1 v6.2d, v6.2d, v8.2d
-	MOVW 8(R13), R21
-	FMOVD (R0)(R21<<3), F8
-	MOVW 12(R13), R21
-	FMOVD (R0)(R21<<3), F17
+	MOVW 8(R10), R16
+	FMOVD (R6)(R16<<3), F8
+	MOVW 12(R10), R16
+	FMOVD (R6)(R16<<3), F17
 	WORD $0x4ed13908 // zip1 v8.2d, v8.2d, v17.2d
 	WORD $0x4e6b1d29 // bic v9.16b, v9.16b, v11.16b
-	FMOVQ F9, (R14)
-	MOVW (R14), R21
-	FMOVD (R0)(R21<<3), F9
-	MOVW 4(R14), R21
-	FMOVD (R0)(R21<<3), F11
+	FMOVQ F9, (R11)
+	MOVW (R11), R16
+	FMOVD (R6)(R16<<3), F9
+	MOVW 4(R11), R16
+	FMOVD (R6)(R16<<3), F11
 	WORD $0x4ecb3929 // zip1 v9.2d, v9.2d, v11.2d
-	MOVW 8(R14), R21
-	FMOVD (R0)(R21<<3), F11
-	MOVW 12(R14), R21
-	FMOVD (R0)(R21<<3), F17
+	MOVW 8(R11), R16
+	FMOVD (R6)(R16<<3), F11
+	MOVW 12(R11), R16
+	FMOVD (R6)(R16<<3), F17
 	WORD $0x4ed1396b // zip1 v11.2d, v11.2d, v17.2d
 	WORD $0x4e6c1d4a // bic v10.16b, v10.16b, v12.16b
-	FMOVQ F10, (R15)
-	MOVW (R15), R21
-	FMOVD (R0)(R21<<3), F10
-	MOVW 4(R15), R21
-	FMOVD (R0)(R21<<3), F12
+	FMOVQ F10, (R12)
+	MOVW (R12), R16
+	FMOVD (R6)(R16<<3), F10
+	MOVW 4(R12), R16
+	FMOVD (R6)(R16<<3), F12
 	WORD $0x4ecc394a // zip1 v10.2d, v10.2d, v12.2d
-	MOVW 8(R15), R21
-	FMOVD (R0)(R21<<3), F12
-	MOVW 12(R15), R21
-	FMOVD (R0)(R21<<3), F17
+	MOVW 8(R12), R16
+	FMOVD (R6)(R16<<3), F12
+	MOVW 12(R12), R16
+	FMOVD (R6)(R16<<3), F17
 	WORD $0x4ed1398c // zip1 v12.2d, v12.2d, v17.2d
 	WORD $0x4e6f1dad // bic v13.16b, v13.16b, v15.16b
-	FMOVQ F13, (R16)
-	MOVW (R16), R21
-	FMOVD (R0)(R21<<3), F13
-	MOVW 4(R16), R21
-	FMOVD (R0)(R21<<3), F15
+	FMOVQ F13, (R13)
+	MOVW (R13), R16
+	FMOVD (R6)(R16<<3), F13
+	MOVW 4(R13), R16
+	FMOVD (R6)(R16<<3), F15
 	WORD $0x4ecf39ad // zip1 v13.2d, v13.2d, v15.2d
-	MOVW 8(R16), R21
-	FMOVD (R0)(R21<<3), F15
-	MOVW 12(R16), R21
-	FMOVD (R0)(R21<<3), F17
+	MOVW 8(R13), R16
+	FMOVD (R6)(R16<<3), F15
+	MOVW 12(R13), R16
+	FMOVD (R6)(R16<<3), F17
 	WORD $0x4ed139ef // zip1 v15.2d, v15.2d, v17.2d
 	WORD $0x4e701dce // bic v14.16b, v14.16b, v16.16b
-	FMOVQ F14, (R19)
-	MOVW (R19), R21
-	FMOVD (R0)(R21<<3), F14
-	MOVW 4(R19), R21
-	FMOVD (R0)(R21<<3), F16
+	FMOVQ F14, (R14)
+	MOVW (R14), R16
+	FMOVD (R6)(R16<<3), F14
+	MOVW 4(R14), R16
+	FMOVD (R6)(R16<<3), F16
 	WORD $0x4ed039ce // zip1 v14.2d, v14.2d, v16.2d
-	MOVW 8(R19), R21
-	FMOVD (R0)(R21<<3), F16
-	MOVW 12(R19), R21
-	FMOVD (R0)(R21<<3), F17
+	MOVW 8(R14), R16
+	FMOVD (R6)(R16<<3), F16
+	MOVW 12(R14), R16
+	FMOVD (R6)(R16<<3), F17
 	WORD $0x4ed13a10 // zip1 v16.2d, v16.2d, v17.2d
-	ADD R20<<3, R9, R21
-	FSTPQ (F1, F3), (R21)
-	FSTPQ (F2, F4), 32(R21)
-	FSTPQ (F5, F7), 64(R21)
-	FSTPQ (F6, F8), 96(R21)
-	FSTPQ (F9, F11), 128(R21)
-	FSTPQ (F10, F12), 160(R21)
-	FSTPQ (F13, F15), 192(R21)
-	FSTPQ (F14, F16), 224(R21)
-	ADD $32, R20, R20
-	CMP R3, R20
+	ADD R15<<3, R2, R16
+	FSTPQ (F1, F3), (R16)
+	FSTPQ (F2, F4), 32(R16)
+	FSTPQ (F5, F7), 64(R16)
+	FSTPQ (F6, F8), 96(R16)
+	FSTPQ (F9, F11), 128(R16)
+	FSTPQ (F10, F12), 160(R16)
+	FSTPQ (F13, F15), 192(R16)
+	FSTPQ (F14, F16), 224(R16)
+	ADD $32, R15, R15
+	CMP R1, R15
+	BLT L2
+
+L1:
+	ADD $-3, R0, R1
+	MOVD $144(RSP), R7
+	CMP R1, R15
+	BGE L3
+
+L4:
+	// 1 chain
+	ADD R15<<2, R4, R8
+	FMOVQ (R8), F1
+	WORD $0x6ea03422 // cmhi v2.4s, v1.4s, v0.4s
+	WORD $0x6ea2a443 // umaxp v3.4s, v2.4s, v2.4s
+	WORD $0x4e083c68 // umov x8, v3.d[0]
+	CMP $0, R8
+	BNE L3
+	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
+	FMOVQ F1, (R7)
+	MOVW (R7), R8
+	FMOVD (R6)(R8<<3), F1
+	MOVW 4(R7), R8
+	FMOVD (R6)(R8<<3), F2
+	WORD $0x4ec23821 // zip1 v1.2d, v1.2d, v2.2d
+	MOVW 8(R7), R8
+	FMOVD (R6)(R8<<3), F2
+	MOVW 12(R7), R8
+	FMOVD (R6)(R8<<3), F3
+	WORD $0x4ec33842 // zip1 v2.2d, v2.2d, v3.2d
+	ADD R15<<3, R2, R8
+	FSTPQ (F1, F2), (R8)
+	ADD $4, R15, R15
+	CMP R1, R15
 	BLT L4
 
 L3:
-	ADD $-3, R1, R3
-	MOVD $144(RSP), R10
-	CMP R3, R20
+	MOVD R15, R1
+	CMP R0, R15
 	BGE L5
-
-L6:
-	// 1 chain
-	ADD R20<<2, R7, R11
-	FMOVQ (R11), F1
-	WORD $0x6ea03422 // cmhi v2.4s, v1.4s, v0.4s
-	WORD $0x6ea2a443 // umaxp v3.4s, v2.4s, v2.4s
-	WORD $0x4e083c6b // umov x11, v3.d[0]
-	CMP $0, R11
-	BNE L5
-	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
-	FMOVQ F1, (R10)
-	MOVW (R10), R11
-	FMOVD (R0)(R11<<3), F1
-	MOVW 4(R10), R11
-	FMOVD (R0)(R11<<3), F2
-	WORD $0x4ec23821 // zip1 v1.2d, v1.2d, v2.2d
-	MOVW 8(R10), R11
-	FMOVD (R0)(R11<<3), F2
-	MOVW 12(R10), R11
-	FMOVD (R0)(R11<<3), F3
-	WORD $0x4ec33842 // zip1 v2.2d, v2.2d, v3.2d
-	ADD R20<<3, R9, R11
-	FSTPQ (F1, F2), (R11)
-	ADD $4, R20, R20
-	CMP R3, R20
-	BLT L6
-
-L5:
-	MOVD R20, R3
-	CMP R1, R20
-	BGE L7
 	// tail
-	ADD $-4, R1, R10
-	CMP R10, R20
-	CSEL LT, R20, R10, R10
-	SUB R10, R20, R11
-	MOVW R11, R11
-	WORD $0x4e040d61 // dup v1.4s, w11
-	FMOVQ 432(R17), F2
+	ADD $-4, R0, R0
+	CMP R0, R15
+	CSEL LT, R15, R0, R0
+	SUB R0, R15, R7
+	MOVW R7, R7
+	WORD $0x4e040ce1 // dup v1.4s, w7
+	FMOVQ 416(R17), F2
 	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
-	ADD R10<<2, R7, R7
-	FMOVQ (R7), F3
+	ADD R0<<2, R4, R4
+	FMOVQ (R4), F3
 	WORD $0x6ea03460 // cmhi v0.4s, v3.4s, v0.4s
 	WORD $0x4e611c04 // bic v4.16b, v0.16b, v1.16b
-	FMOVQ 0(R17), F5
+	FMOVQ 272(R17), F5
 	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
 	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
 	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
-	WORD $0x0e023c87 // umov w7, v4.h[0]
-	RBIT R7, R7
-	CLZ R7, R7
-	MOVD $4, R11
-	CMP R11, R7
-	CSEL LT, R7, R11, R7
-	MOVW R7, R11
-	WORD $0x4e040d64 // dup v4.4s, w11
+	WORD $0x0e023c84 // umov w4, v4.h[0]
+	RBIT R4, R4
+	CLZ R4, R4
+	MOVD $4, R7
+	CMP R7, R4
+	CSEL LT, R4, R7, R4
+	MOVW R4, R7
+	WORD $0x4e040ce4 // dup v4.4s, w7
 	WORD $0x4ea23482 // cmgt v2.4s, v4.4s, v2.4s
 	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
 	WORD $0x4e601c60 // bic v0.16b, v3.16b, v0.16b
-	MOVD $160(RSP), R11
-	FMOVQ F0, (R11)
-	MOVW (R11), R12
-	FMOVD (R0)(R12<<3), F0
-	MOVW 4(R11), R12
-	FMOVD (R0)(R12<<3), F2
+	MOVD $160(RSP), R7
+	FMOVQ F0, (R7)
+	MOVW (R7), R8
+	FMOVD (R6)(R8<<3), F0
+	MOVW 4(R7), R8
+	FMOVD (R6)(R8<<3), F2
 	WORD $0x4ec23800 // zip1 v0.2d, v0.2d, v2.2d
-	MOVW 8(R11), R12
-	FMOVD (R0)(R12<<3), F2
-	MOVW 12(R11), R11
-	FMOVD (R0)(R11<<3), F3
+	MOVW 8(R7), R8
+	FMOVD (R6)(R8<<3), F2
+	MOVW 12(R7), R7
+	FMOVD (R6)(R7<<3), F3
 	WORD $0x4ec33842 // zip1 v2.2d, v2.2d, v3.2d
 	WORD $0x4e251c21 // and v1.16b, v1.16b, v5.16b
 	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
 	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
-	LSL $3, R10, R11
-	ADD R10<<3, R5, R5
-	WORD $0x0e023c2c // umov w12, v1.h[0]
-	CMP $15, R12
-	BNE L9
-	ADD R11, R9, R3
-	FSTPQ (F0, F2), (R3)
+	LSL $3, R0, R6
+	ADD R0<<3, R3, R3
+	WORD $0x0e023c27 // umov w7, v1.h[0]
+	CMP $15, R7
+	BNE L7
+	ADD R6, R2, R1
+	FSTPQ (F0, F2), (R1)
 
-L9:
-	MOVD $176(RSP), R9
-	FSTPQ (F0, F2), (R9)
-	MOVD $0, R11
-	CMP $15, R12
-	CSEL EQ, R11, R12, R12
-	WORD $0x4e080d80 // dup v0.2d, x12
+L7:
+	MOVD $176(RSP), R2
+	FSTPQ (F0, F2), (R2)
+	MOVD $0, R6
+	CMP $15, R7
+	CSEL EQ, R6, R7, R7
+	WORD $0x4e080ce0 // dup v0.2d, x7
 	WORD $0x4e205800 // cnt v0.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	ADD R5, R8, R5
-	WORD $0x0e013c0d // umov w13, v0.b[0]
-	MOVD R11, R3
-	CMP R13, R3
-	BGE L11
+	ADD R3, R5, R3
+	WORD $0x0e013c05 // umov w5, v0.b[0]
+	CMP R5, R6
+	BGE L9
 
-L12:
+L10:
 	// store lane by lane
-	RBIT R12, R14
-	CLZ R14, R14
-	LSL $3, R14, R15
-	MOVD (R15)(R9), R15
-	MOVD R15, (R5)(R14<<3)
-	ADD $1, R3, R3
-	ADD $-1, R12, R14
-	AND R14, R12, R12
-	CMP R13, R3
-	BLT L12
+	RBIT R7, R1
+	CLZ R1, R1
+	LSL $3, R1, R8
+	MOVD (R8)(R2), R8
+	MOVD R8, (R3)(R1<<3)
+	ADD $1, R6, R6
+	ADD $-1, R7, R1
+	AND R1, R7, R7
+	CMP R5, R6
+	BLT L10
 
-L11:
-	ADD R7, R10, R3
+L9:
+	ADD R4, R0, R1
 
-L7:
-	MOVD R3, R0
-
-L1:
-	MOVD $0, R2
-	CMP $4, R1
-	CSEL LT, R1, R2, R1
-	MOVD index_2+16(FP), R2
-	MOVD index_1+8(FP), R3
-	ADD R3<<2, R2, R2
-	MOVD dst_5+40(FP), R4
-	ADD R3<<3, R4, R3
-	MOVWU value_3+24(FP), R4
-	MOVD table_4+32(FP), R5
-	MOVD $208(RSP), R6
-	CMP R1, R0
-	BGE L13
-
-L14:
-	// one at a time
-	LSL $2, R0, R7
-	MOVW (R7)(R2), R7
-	MOVWU R7, R8
-	CMP R8, R4
-	BLO L13
-	ADD R7<<3, R5, R7
-	CMP R8, R4
-	CSEL LO, R6, R7, R7
-	FMOVD (R7), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	LSL $3, R0, R7
-	FMOVD F0, (R7)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L14
-
-L13:
-	MOVD R0, done+48(FP)
+L5:
+	MOVD R1, done+48(FP)
 	RET
 
-DATA constants<>+0(SB)/8, $0x0000000200000001
-DATA constants<>+8(SB)/8, $0x0000000800000004
-DATA constants<>+16(SB)/8, $0x0000000000000001
-DATA constants<>+24(SB)/8, $0x0000000000000002
-DATA constants<>+32(SB)/8, $0x0706050403020100
-DATA constants<>+40(SB)/8, $0x0f0e0d0c0b0a0908
-DATA constants<>+48(SB)/8, $0x0706050403020100
-DATA constants<>+56(SB)/8, $0x0706050403020100
-DATA constants<>+64(SB)/8, $0x2322212023222120
+DATA constants<>+0(SB)/8, $0x0706050403020100
+DATA constants<>+8(SB)/8, $0x0f0e0d0c0b0a0908
+DATA constants<>+16(SB)/8, $0x2322212023222120
+DATA constants<>+24(SB)/8, $0x2322212023222120
+DATA constants<>+32(SB)/8, $0x2322212003020100
+DATA constants<>+40(SB)/8, $0x2322212023222120
+DATA constants<>+48(SB)/8, $0x2322212007060504
+DATA constants<>+56(SB)/8, $0x2322212023222120
+DATA constants<>+64(SB)/8, $0x0706050403020100
 DATA constants<>+72(SB)/8, $0x2322212023222120
-DATA constants<>+80(SB)/8, $0x2322212003020100
+DATA constants<>+80(SB)/8, $0x232221200b0a0908
 DATA constants<>+88(SB)/8, $0x2322212023222120
-DATA constants<>+96(SB)/8, $0x2322212007060504
+DATA constants<>+96(SB)/8, $0x0b0a090803020100
 DATA constants<>+104(SB)/8, $0x2322212023222120
-DATA constants<>+112(SB)/8, $0x0706050403020100
+DATA constants<>+112(SB)/8, $0x0b0a090807060504
 DATA constants<>+120(SB)/8, $0x2322212023222120
-DATA constants<>+128(SB)/8, $0x232221200b0a0908
-DATA constants<>+136(SB)/8, $0x2322212023222120
-DATA constants<>+144(SB)/8, $0x0b0a090803020100
+DATA constants<>+128(SB)/8, $0x0706050403020100
+DATA constants<>+136(SB)/8, $0x232221200b0a0908
+DATA constants<>+144(SB)/8, $0x232221200f0e0d0c
 DATA constants<>+152(SB)/8, $0x2322212023222120
-DATA constants<>+160(SB)/8, $0x0b0a090807060504
+DATA constants<>+160(SB)/8, $0x0f0e0d0c03020100
 DATA constants<>+168(SB)/8, $0x2322212023222120
-DATA constants<>+176(SB)/8, $0x0706050403020100
-DATA constants<>+184(SB)/8, $0x232221200b0a0908
-DATA constants<>+192(SB)/8, $0x232221200f0e0d0c
-DATA constants<>+200(SB)/8, $0x2322212023222120
-DATA constants<>+208(SB)/8, $0x0f0e0d0c03020100
+DATA constants<>+176(SB)/8, $0x0f0e0d0c07060504
+DATA constants<>+184(SB)/8, $0x2322212023222120
+DATA constants<>+192(SB)/8, $0x0706050403020100
+DATA constants<>+200(SB)/8, $0x232221200f0e0d0c
+DATA constants<>+208(SB)/8, $0x0f0e0d0c0b0a0908
 DATA constants<>+216(SB)/8, $0x2322212023222120
-DATA constants<>+224(SB)/8, $0x0f0e0d0c07060504
-DATA constants<>+232(SB)/8, $0x2322212023222120
-DATA constants<>+240(SB)/8, $0x0706050403020100
+DATA constants<>+224(SB)/8, $0x0b0a090803020100
+DATA constants<>+232(SB)/8, $0x232221200f0e0d0c
+DATA constants<>+240(SB)/8, $0x0b0a090807060504
 DATA constants<>+248(SB)/8, $0x232221200f0e0d0c
-DATA constants<>+256(SB)/8, $0x0f0e0d0c0b0a0908
-DATA constants<>+264(SB)/8, $0x2322212023222120
-DATA constants<>+272(SB)/8, $0x0b0a090803020100
-DATA constants<>+280(SB)/8, $0x232221200f0e0d0c
-DATA constants<>+288(SB)/8, $0x0b0a090807060504
-DATA constants<>+296(SB)/8, $0x232221200f0e0d0c
-DATA constants<>+304(SB)/8, $0x0706050403020100
-DATA constants<>+312(SB)/8, $0x0f0e0d0c0b0a0908
-DATA constants<>+320(SB)/8, $0x0000000100000001
-DATA constants<>+328(SB)/8, $0x0000000100000001
-DATA constants<>+336(SB)/8, $0x8040201008040201
-DATA constants<>+344(SB)/8, $0x8040201008040201
-DATA constants<>+352(SB)/8, $0x4746454443424140
+DATA constants<>+256(SB)/8, $0x0706050403020100
+DATA constants<>+264(SB)/8, $0x0f0e0d0c0b0a0908
+DATA constants<>+272(SB)/8, $0x0000000200000001
+DATA constants<>+280(SB)/8, $0x0000000800000004
+DATA constants<>+288(SB)/8, $0x0000000100000001
+DATA constants<>+296(SB)/8, $0x0000000100000001
+DATA constants<>+304(SB)/8, $0x8040201008040201
+DATA constants<>+312(SB)/8, $0x8040201008040201
+DATA constants<>+320(SB)/8, $0x4746454443424140
+DATA constants<>+328(SB)/8, $0x4746454443424140
+DATA constants<>+336(SB)/8, $0x0706050403020100
+DATA constants<>+344(SB)/8, $0x4746454443424140
+DATA constants<>+352(SB)/8, $0x0f0e0d0c0b0a0908
 DATA constants<>+360(SB)/8, $0x4746454443424140
 DATA constants<>+368(SB)/8, $0x0706050403020100
-DATA constants<>+376(SB)/8, $0x4746454443424140
-DATA constants<>+384(SB)/8, $0x0f0e0d0c0b0a0908
-DATA constants<>+392(SB)/8, $0x4746454443424140
-DATA constants<>+400(SB)/8, $0x0706050403020100
-DATA constants<>+408(SB)/8, $0x0f0e0d0c0b0a0908
-DATA constants<>+416(SB)/8, $0x0000000000000001
-DATA constants<>+424(SB)/8, $0x0000000000000001
-DATA constants<>+432(SB)/8, $0x0000000100000000
-DATA constants<>+440(SB)/8, $0x0000000300000002
-DATA constants<>+448(SB)/8, $0x0000000000000000
-DATA constants<>+456(SB)/8, $0x0000000000000001
-GLOBL constants<>(SB), RODATA|NOPTR, $464
+DATA constants<>+376(SB)/8, $0x0f0e0d0c0b0a0908
+DATA constants<>+384(SB)/8, $0x0000000000000001
+DATA constants<>+392(SB)/8, $0x0000000000000001
+DATA constants<>+400(SB)/8, $0x0000000000000001
+DATA constants<>+408(SB)/8, $0x0000000000000002
+DATA constants<>+416(SB)/8, $0x0000000100000000
+DATA constants<>+424(SB)/8, $0x0000000300000002
+DATA constants<>+432(SB)/8, $0x0000000000000000
+DATA constants<>+440(SB)/8, $0x0000000000000001
+GLOBL constants<>(SB), RODATA|NOPTR, $448

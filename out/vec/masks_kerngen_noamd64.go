@@ -96,7 +96,7 @@ func kerngen_Where_1float32_avx2_c1(count_0 int64, index_1 int64, x_2 kerngenPoi
 	panic("not in this build")
 }
 
-func kerngen_Where_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, mask_4 kerngenPointer, dst_5 kerngenPointer) (done int64) {
+func kerngen_Where_1float64_avx512_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, mask_4 kerngenPointer, dst_5 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 

@@ -52,82 +52,121 @@ func kerngen_Sum[T Float](kgVariant int, x []T) (s T) {
 		return sum[T](x)
 	}
 	var kgWait1, kgDelay1 int
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (x), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(x)) - int64(kgIndex1)
-				if kgV1 < 24 {
-					break
+	{
+		kgRange1, kgIndex1 := (x), 0
+		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(x)) {
+			kgV1 := int64(len(x)) - int64(kgIndex1)
+			if kgV1 >= 24 {
+				if int64(130944) >= kgV1 {
+					var kgV2 float32
+					switch kgVariant {
+					case 1:
+						_, kgV2 = kerngen_Sum_1float32_avx512_c8(kgV1, float32(s), int64(kgIndex1), kerngenData(x))
+					case 2:
+						_, kgV2 = kerngen_Sum_1float32_avx2_c8(kgV1, float32(s), int64(kgIndex1), kerngenData(x))
+					case 3:
+						_, kgV2 = kerngen_Sum_1float32_neon_c12(kgV1, float32(s), int64(kgIndex1), kerngenData(x))
+					case 4:
+						_, kgV2 = kerngen_Sum_1float32_go_c4(kgV1, float32(s), int64(kgIndex1), kerngenData(x))
+					}
+					s, kgIndex1 = T(kgV2), int(int64(len(x)))
+					if !(kgIndex1 < len(x)) {
+						goto kgDone1
+					}
 				}
-				kgV2 := min(kgV1, min(kgV1, 130944))
-				if kgV2 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV3 int64
-				var kgV4 float32
-				switch kgVariant {
-				case 1:
-					kgV3, kgV4 = kerngen_Sum_1float32_avx512_c8(kgV2, float32(s), int64(kgIndex1), kerngenData(x))
-				case 2:
-					kgV3, kgV4 = kerngen_Sum_1float32_avx2_c8(kgV2, float32(s), int64(kgIndex1), kerngenData(x))
-				case 3:
-					kgV3, kgV4 = kerngen_Sum_1float32_neon_c12(kgV2, float32(s), int64(kgIndex1), kerngenData(x))
-				case 4:
-					kgV3, kgV4 = kerngen_Sum_1float32_go_c4(kgV2, float32(s), int64(kgIndex1), kerngenData(x))
-				}
-				s, kgIndex1 = T(kgV4), int(int64(kgIndex1)+kgV3)
-				if kgV3 == kgV1 {
-					break
-				}
-				if kgV3 < kgV2 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV3)
-					break
-				}
-				kerngenYield()
-			}
-			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(x)) - int64(kgIndex1)
-				if kgV1 < 24 {
-					break
-				}
-				kgV2 := min(kgV1, min(kgV1, 130944))
-				if kgV2 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV3 int64
-				var kgV4 float64
-				switch kgVariant {
-				case 1:
-					kgV3, kgV4 = kerngen_Sum_1float64_avx512_c8(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
-				case 2:
-					kgV3, kgV4 = kerngen_Sum_1float64_avx2_c8(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
-				case 3:
-					kgV3, kgV4 = kerngen_Sum_1float64_neon_c12(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
-				case 4:
-					kgV3, kgV4 = kerngen_Sum_1float64_go_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
-				}
-				s, kgIndex1 = T(kgV4), int(int64(kgIndex1)+kgV3)
-				if kgV3 == kgV1 {
-					break
-				}
-				if kgV3 < kgV2 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV3)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(x)) {
-				break
 			}
 		}
-		v := kgRange1[kgIndex1]
-		{
-			s += v
+
+		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
+			kgV1 := int64(len(x)) - int64(kgIndex1)
+			if kgV1 >= 24 {
+				if int64(130944) >= kgV1 {
+					var kgV2 float64
+					switch kgVariant {
+					case 1:
+						_, kgV2 = kerngen_Sum_1float64_avx512_c8(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					case 2:
+						_, kgV2 = kerngen_Sum_1float64_avx2_c8(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					case 3:
+						_, kgV2 = kerngen_Sum_1float64_neon_c12(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					case 4:
+						_, kgV2 = kerngen_Sum_1float64_go_c4(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					}
+					s, kgIndex1 = T(kgV2), int(int64(len(x)))
+					if !(kgIndex1 < len(x)) {
+						goto kgDone1
+					}
+				}
+			}
 		}
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 && kerngenIsFloat[T](4) {
+					kgV1 := int64(len(x)) - int64(kgIndex1)
+					if kgV1 < 24 {
+						break
+					}
+					kgV2 := min(kgV1, 130944)
+					if kgV2 < 24 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					var kgV3 float32
+					switch kgVariant {
+					case 1:
+						_, kgV3 = kerngen_Sum_1float32_avx512_c8(kgV2, float32(s), int64(kgIndex1), kerngenData(x))
+					case 2:
+						_, kgV3 = kerngen_Sum_1float32_avx2_c8(kgV2, float32(s), int64(kgIndex1), kerngenData(x))
+					case 3:
+						_, kgV3 = kerngen_Sum_1float32_neon_c12(kgV2, float32(s), int64(kgIndex1), kerngenData(x))
+					case 4:
+						_, kgV3 = kerngen_Sum_1float32_go_c4(kgV2, float32(s), int64(kgIndex1), kerngenData(x))
+					}
+					s, kgIndex1 = T(kgV3), int(int64(kgIndex1)+kgV2)
+					if kgV2 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				for kgVariant != 0 && kerngenIsFloat[T](8) {
+					kgV1 := int64(len(x)) - int64(kgIndex1)
+					if kgV1 < 24 {
+						break
+					}
+					kgV2 := min(kgV1, 130944)
+					if kgV2 < 24 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					var kgV3 float64
+					switch kgVariant {
+					case 1:
+						_, kgV3 = kerngen_Sum_1float64_avx512_c8(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+					case 2:
+						_, kgV3 = kerngen_Sum_1float64_avx2_c8(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+					case 3:
+						_, kgV3 = kerngen_Sum_1float64_neon_c12(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+					case 4:
+						_, kgV3 = kerngen_Sum_1float64_go_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+					}
+					s, kgIndex1 = T(kgV3), int(int64(kgIndex1)+kgV2)
+					if kgV2 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(x)) {
+					break
+				}
+			}
+			v := kgRange1[kgIndex1]
+			{
+				s += v
+			}
+		}
+	kgDone1:
 	}
 	return s
 }
@@ -223,82 +262,121 @@ func kerngen_Mean[T Float](kgVariant int, x []T) (s T) {
 		return mean[T](x)
 	}
 	var kgWait1, kgDelay1 int
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (x), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(x)) - int64(kgIndex1)
-				if kgV1 < 24 {
-					break
+	{
+		kgRange1, kgIndex1 := (x), 0
+		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(x)) {
+			kgV1 := int64(len(x)) - int64(kgIndex1)
+			if kgV1 >= 24 {
+				if int64(130944) >= kgV1 {
+					var kgV2 float32
+					switch kgVariant {
+					case 1:
+						_, kgV2 = kerngen_Mean_1float32_avx512_c8(kgV1, float32(s), int64(kgIndex1), kerngenData(x))
+					case 2:
+						_, kgV2 = kerngen_Mean_1float32_avx2_c8(kgV1, float32(s), int64(kgIndex1), kerngenData(x))
+					case 3:
+						_, kgV2 = kerngen_Mean_1float32_neon_c12(kgV1, float32(s), int64(kgIndex1), kerngenData(x))
+					case 4:
+						_, kgV2 = kerngen_Mean_1float32_go_c4(kgV1, float32(s), int64(kgIndex1), kerngenData(x))
+					}
+					s, kgIndex1 = T(kgV2), int(int64(len(x)))
+					if !(kgIndex1 < len(x)) {
+						goto kgDone1
+					}
 				}
-				kgV2 := min(kgV1, min(kgV1, 130944))
-				if kgV2 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV3 int64
-				var kgV4 float32
-				switch kgVariant {
-				case 1:
-					kgV3, kgV4 = kerngen_Mean_1float32_avx512_c8(kgV2, float32(s), int64(kgIndex1), kerngenData(x))
-				case 2:
-					kgV3, kgV4 = kerngen_Mean_1float32_avx2_c8(kgV2, float32(s), int64(kgIndex1), kerngenData(x))
-				case 3:
-					kgV3, kgV4 = kerngen_Mean_1float32_neon_c12(kgV2, float32(s), int64(kgIndex1), kerngenData(x))
-				case 4:
-					kgV3, kgV4 = kerngen_Mean_1float32_go_c4(kgV2, float32(s), int64(kgIndex1), kerngenData(x))
-				}
-				s, kgIndex1 = T(kgV4), int(int64(kgIndex1)+kgV3)
-				if kgV3 == kgV1 {
-					break
-				}
-				if kgV3 < kgV2 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV3)
-					break
-				}
-				kerngenYield()
-			}
-			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(x)) - int64(kgIndex1)
-				if kgV1 < 24 {
-					break
-				}
-				kgV2 := min(kgV1, min(kgV1, 130944))
-				if kgV2 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV3 int64
-				var kgV4 float64
-				switch kgVariant {
-				case 1:
-					kgV3, kgV4 = kerngen_Mean_1float64_avx512_c8(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
-				case 2:
-					kgV3, kgV4 = kerngen_Mean_1float64_avx2_c8(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
-				case 3:
-					kgV3, kgV4 = kerngen_Mean_1float64_neon_c12(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
-				case 4:
-					kgV3, kgV4 = kerngen_Mean_1float64_go_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
-				}
-				s, kgIndex1 = T(kgV4), int(int64(kgIndex1)+kgV3)
-				if kgV3 == kgV1 {
-					break
-				}
-				if kgV3 < kgV2 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV3)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(x)) {
-				break
 			}
 		}
-		v := kgRange1[kgIndex1]
-		{
-			s += v
+
+		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
+			kgV1 := int64(len(x)) - int64(kgIndex1)
+			if kgV1 >= 24 {
+				if int64(130944) >= kgV1 {
+					var kgV2 float64
+					switch kgVariant {
+					case 1:
+						_, kgV2 = kerngen_Mean_1float64_avx512_c8(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					case 2:
+						_, kgV2 = kerngen_Mean_1float64_avx2_c8(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					case 3:
+						_, kgV2 = kerngen_Mean_1float64_neon_c12(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					case 4:
+						_, kgV2 = kerngen_Mean_1float64_go_c4(kgV1, float64(s), int64(kgIndex1), kerngenData(x))
+					}
+					s, kgIndex1 = T(kgV2), int(int64(len(x)))
+					if !(kgIndex1 < len(x)) {
+						goto kgDone1
+					}
+				}
+			}
 		}
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 && kerngenIsFloat[T](4) {
+					kgV1 := int64(len(x)) - int64(kgIndex1)
+					if kgV1 < 24 {
+						break
+					}
+					kgV2 := min(kgV1, 130944)
+					if kgV2 < 24 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					var kgV3 float32
+					switch kgVariant {
+					case 1:
+						_, kgV3 = kerngen_Mean_1float32_avx512_c8(kgV2, float32(s), int64(kgIndex1), kerngenData(x))
+					case 2:
+						_, kgV3 = kerngen_Mean_1float32_avx2_c8(kgV2, float32(s), int64(kgIndex1), kerngenData(x))
+					case 3:
+						_, kgV3 = kerngen_Mean_1float32_neon_c12(kgV2, float32(s), int64(kgIndex1), kerngenData(x))
+					case 4:
+						_, kgV3 = kerngen_Mean_1float32_go_c4(kgV2, float32(s), int64(kgIndex1), kerngenData(x))
+					}
+					s, kgIndex1 = T(kgV3), int(int64(kgIndex1)+kgV2)
+					if kgV2 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				for kgVariant != 0 && kerngenIsFloat[T](8) {
+					kgV1 := int64(len(x)) - int64(kgIndex1)
+					if kgV1 < 24 {
+						break
+					}
+					kgV2 := min(kgV1, 130944)
+					if kgV2 < 24 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					var kgV3 float64
+					switch kgVariant {
+					case 1:
+						_, kgV3 = kerngen_Mean_1float64_avx512_c8(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+					case 2:
+						_, kgV3 = kerngen_Mean_1float64_avx2_c8(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+					case 3:
+						_, kgV3 = kerngen_Mean_1float64_neon_c12(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+					case 4:
+						_, kgV3 = kerngen_Mean_1float64_go_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+					}
+					s, kgIndex1 = T(kgV3), int(int64(kgIndex1)+kgV2)
+					if kgV2 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(x)) {
+					break
+				}
+			}
+			v := kgRange1[kgIndex1]
+			{
+				s += v
+			}
+		}
+	kgDone1:
 	}
 	return s / T(len(x))
 }
@@ -396,160 +474,238 @@ func kerngen_Variance[T Float](kgVariant int, x []T) (s T) {
 	}
 	var kgWait1, kgDelay1, kgWait2, kgDelay2 int
 	var m T
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (x), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(x)) - int64(kgIndex1)
-				if kgV1 < 24 {
-					break
+	{
+		kgRange1, kgIndex1 := (x), 0
+		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(x)) {
+			kgV1 := int64(len(x)) - int64(kgIndex1)
+			if kgV1 >= 24 {
+				if int64(130944) >= kgV1 {
+					var kgV2 float32
+					switch kgVariant {
+					case 1:
+						_, kgV2 = kerngen_Variance_1float32_avx512_c8(kgV1, float32(m), int64(kgIndex1), kerngenData(x))
+					case 2:
+						_, kgV2 = kerngen_Variance_1float32_avx2_c8(kgV1, float32(m), int64(kgIndex1), kerngenData(x))
+					case 3:
+						_, kgV2 = kerngen_Variance_1float32_neon_c12(kgV1, float32(m), int64(kgIndex1), kerngenData(x))
+					case 4:
+						_, kgV2 = kerngen_Variance_1float32_go_c4(kgV1, float32(m), int64(kgIndex1), kerngenData(x))
+					}
+					m, kgIndex1 = T(kgV2), int(int64(len(x)))
+					if !(kgIndex1 < len(x)) {
+						goto kgDone1
+					}
 				}
-				kgV2 := min(kgV1, min(kgV1, 130944))
-				if kgV2 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV3 int64
-				var kgV4 float32
-				switch kgVariant {
-				case 1:
-					kgV3, kgV4 = kerngen_Variance_1float32_avx512_c8(kgV2, float32(m), int64(kgIndex1), kerngenData(x))
-				case 2:
-					kgV3, kgV4 = kerngen_Variance_1float32_avx2_c8(kgV2, float32(m), int64(kgIndex1), kerngenData(x))
-				case 3:
-					kgV3, kgV4 = kerngen_Variance_1float32_neon_c12(kgV2, float32(m), int64(kgIndex1), kerngenData(x))
-				case 4:
-					kgV3, kgV4 = kerngen_Variance_1float32_go_c4(kgV2, float32(m), int64(kgIndex1), kerngenData(x))
-				}
-				m, kgIndex1 = T(kgV4), int(int64(kgIndex1)+kgV3)
-				if kgV3 == kgV1 {
-					break
-				}
-				if kgV3 < kgV2 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV3)
-					break
-				}
-				kerngenYield()
-			}
-			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(x)) - int64(kgIndex1)
-				if kgV1 < 24 {
-					break
-				}
-				kgV2 := min(kgV1, min(kgV1, 130944))
-				if kgV2 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV3 int64
-				var kgV4 float64
-				switch kgVariant {
-				case 1:
-					kgV3, kgV4 = kerngen_Variance_1float64_avx512_c8(kgV2, float64(m), int64(kgIndex1), kerngenData(x))
-				case 2:
-					kgV3, kgV4 = kerngen_Variance_1float64_avx2_c8(kgV2, float64(m), int64(kgIndex1), kerngenData(x))
-				case 3:
-					kgV3, kgV4 = kerngen_Variance_1float64_neon_c12(kgV2, float64(m), int64(kgIndex1), kerngenData(x))
-				case 4:
-					kgV3, kgV4 = kerngen_Variance_1float64_go_c4(kgV2, float64(m), int64(kgIndex1), kerngenData(x))
-				}
-				m, kgIndex1 = T(kgV4), int(int64(kgIndex1)+kgV3)
-				if kgV3 == kgV1 {
-					break
-				}
-				if kgV3 < kgV2 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV3)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(x)) {
-				break
 			}
 		}
-		v := kgRange1[kgIndex1]
-		{
-			m += v
+
+		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
+			kgV1 := int64(len(x)) - int64(kgIndex1)
+			if kgV1 >= 24 {
+				if int64(130944) >= kgV1 {
+					var kgV2 float64
+					switch kgVariant {
+					case 1:
+						_, kgV2 = kerngen_Variance_1float64_avx512_c8(kgV1, float64(m), int64(kgIndex1), kerngenData(x))
+					case 2:
+						_, kgV2 = kerngen_Variance_1float64_avx2_c8(kgV1, float64(m), int64(kgIndex1), kerngenData(x))
+					case 3:
+						_, kgV2 = kerngen_Variance_1float64_neon_c12(kgV1, float64(m), int64(kgIndex1), kerngenData(x))
+					case 4:
+						_, kgV2 = kerngen_Variance_1float64_go_c4(kgV1, float64(m), int64(kgIndex1), kerngenData(x))
+					}
+					m, kgIndex1 = T(kgV2), int(int64(len(x)))
+					if !(kgIndex1 < len(x)) {
+						goto kgDone1
+					}
+				}
+			}
 		}
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 && kerngenIsFloat[T](4) {
+					kgV1 := int64(len(x)) - int64(kgIndex1)
+					if kgV1 < 24 {
+						break
+					}
+					kgV2 := min(kgV1, 130944)
+					if kgV2 < 24 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					var kgV3 float32
+					switch kgVariant {
+					case 1:
+						_, kgV3 = kerngen_Variance_1float32_avx512_c8(kgV2, float32(m), int64(kgIndex1), kerngenData(x))
+					case 2:
+						_, kgV3 = kerngen_Variance_1float32_avx2_c8(kgV2, float32(m), int64(kgIndex1), kerngenData(x))
+					case 3:
+						_, kgV3 = kerngen_Variance_1float32_neon_c12(kgV2, float32(m), int64(kgIndex1), kerngenData(x))
+					case 4:
+						_, kgV3 = kerngen_Variance_1float32_go_c4(kgV2, float32(m), int64(kgIndex1), kerngenData(x))
+					}
+					m, kgIndex1 = T(kgV3), int(int64(kgIndex1)+kgV2)
+					if kgV2 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				for kgVariant != 0 && kerngenIsFloat[T](8) {
+					kgV1 := int64(len(x)) - int64(kgIndex1)
+					if kgV1 < 24 {
+						break
+					}
+					kgV2 := min(kgV1, 130944)
+					if kgV2 < 24 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					var kgV3 float64
+					switch kgVariant {
+					case 1:
+						_, kgV3 = kerngen_Variance_1float64_avx512_c8(kgV2, float64(m), int64(kgIndex1), kerngenData(x))
+					case 2:
+						_, kgV3 = kerngen_Variance_1float64_avx2_c8(kgV2, float64(m), int64(kgIndex1), kerngenData(x))
+					case 3:
+						_, kgV3 = kerngen_Variance_1float64_neon_c12(kgV2, float64(m), int64(kgIndex1), kerngenData(x))
+					case 4:
+						_, kgV3 = kerngen_Variance_1float64_go_c4(kgV2, float64(m), int64(kgIndex1), kerngenData(x))
+					}
+					m, kgIndex1 = T(kgV3), int(int64(kgIndex1)+kgV2)
+					if kgV2 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(x)) {
+					break
+				}
+			}
+			v := kgRange1[kgIndex1]
+			{
+				m += v
+			}
+		}
+	kgDone1:
 	}
 	m /= T(len(x))
-	kgWait2, kgDelay2 = 0, 0
-	for kgRange2, kgIndex2 := (x), 0; kgIndex2 < len(kgRange2); kgIndex2++ {
-		if kgWait2--; kgWait2 < 0 {
-			kgWait2 = kerngenNever
-			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(x)) - int64(kgIndex2)
-				if kgV1 < 24 {
-					break
+	{
+		kgRange2, kgIndex2 := (x), 0
+		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex2 < len(x)) {
+			kgV1 := int64(len(x)) - int64(kgIndex2)
+			if kgV1 >= 24 {
+				if int64(130944) >= kgV1 {
+					var kgV2 float32
+					switch kgVariant {
+					case 1:
+						_, kgV2 = kerngen_Variance_2float32_avx512_c4(kgV1, float32(s), int64(kgIndex2), kerngenData(x), float32(m))
+					case 2:
+						_, kgV2 = kerngen_Variance_2float32_avx2_c8(kgV1, float32(s), int64(kgIndex2), kerngenData(x), float32(m))
+					case 3:
+						_, kgV2 = kerngen_Variance_2float32_neon_c8(kgV1, float32(s), int64(kgIndex2), kerngenData(x), float32(m))
+					case 4:
+						_, kgV2 = kerngen_Variance_2float32_go_c4(kgV1, float32(s), int64(kgIndex2), kerngenData(x), float32(m))
+					}
+					s, kgIndex2 = T(kgV2), int(int64(len(x)))
+					if !(kgIndex2 < len(x)) {
+						goto kgDone2
+					}
 				}
-				kgV2 := min(kgV1, min(kgV1, 130944))
-				if kgV2 < 8 {
-					kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
-					break
-				}
-				var kgV3 int64
-				var kgV4 float32
-				switch kgVariant {
-				case 1:
-					kgV3, kgV4 = kerngen_Variance_2float32_avx512_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(x), float32(m))
-				case 2:
-					kgV3, kgV4 = kerngen_Variance_2float32_avx2_c8(kgV2, float32(s), int64(kgIndex2), kerngenData(x), float32(m))
-				case 3:
-					kgV3, kgV4 = kerngen_Variance_2float32_neon_c8(kgV2, float32(s), int64(kgIndex2), kerngenData(x), float32(m))
-				case 4:
-					kgV3, kgV4 = kerngen_Variance_2float32_go_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(x), float32(m))
-				}
-				s, kgIndex2 = T(kgV4), int(int64(kgIndex2)+kgV3)
-				if kgV3 == kgV1 {
-					break
-				}
-				if kgV3 < kgV2 {
-					kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV3)
-					break
-				}
-				kerngenYield()
-			}
-			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(x)) - int64(kgIndex2)
-				if kgV1 < 24 {
-					break
-				}
-				kgV2 := min(kgV1, min(kgV1, 130944))
-				if kgV2 < 8 {
-					kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
-					break
-				}
-				var kgV3 int64
-				var kgV4 float64
-				switch kgVariant {
-				case 1:
-					kgV3, kgV4 = kerngen_Variance_2float64_avx512_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(x), float64(m))
-				case 2:
-					kgV3, kgV4 = kerngen_Variance_2float64_avx2_c8(kgV2, float64(s), int64(kgIndex2), kerngenData(x), float64(m))
-				case 3:
-					kgV3, kgV4 = kerngen_Variance_2float64_neon_c12(kgV2, float64(s), int64(kgIndex2), kerngenData(x), float64(m))
-				case 4:
-					kgV3, kgV4 = kerngen_Variance_2float64_go_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(x), float64(m))
-				}
-				s, kgIndex2 = T(kgV4), int(int64(kgIndex2)+kgV3)
-				if kgV3 == kgV1 {
-					break
-				}
-				if kgV3 < kgV2 {
-					kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV3)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex2 < len(x)) {
-				break
 			}
 		}
-		v := kgRange2[kgIndex2]
-		{
-			s += (v - m) * (v - m)
+
+		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex2 < len(x)) {
+			kgV1 := int64(len(x)) - int64(kgIndex2)
+			if kgV1 >= 24 {
+				if int64(130944) >= kgV1 {
+					var kgV2 float64
+					switch kgVariant {
+					case 1:
+						_, kgV2 = kerngen_Variance_2float64_avx512_c4(kgV1, float64(s), int64(kgIndex2), kerngenData(x), float64(m))
+					case 2:
+						_, kgV2 = kerngen_Variance_2float64_avx2_c8(kgV1, float64(s), int64(kgIndex2), kerngenData(x), float64(m))
+					case 3:
+						_, kgV2 = kerngen_Variance_2float64_neon_c12(kgV1, float64(s), int64(kgIndex2), kerngenData(x), float64(m))
+					case 4:
+						_, kgV2 = kerngen_Variance_2float64_go_c4(kgV1, float64(s), int64(kgIndex2), kerngenData(x), float64(m))
+					}
+					s, kgIndex2 = T(kgV2), int(int64(len(x)))
+					if !(kgIndex2 < len(x)) {
+						goto kgDone2
+					}
+				}
+			}
 		}
+		kgWait2, kgDelay2 = 0, 0
+		for ; kgIndex2 < len(kgRange2); kgIndex2++ {
+			if kgWait2--; kgWait2 < 0 {
+				kgWait2 = kerngenNever
+				for kgVariant != 0 && kerngenIsFloat[T](4) {
+					kgV1 := int64(len(x)) - int64(kgIndex2)
+					if kgV1 < 24 {
+						break
+					}
+					kgV2 := min(kgV1, 130944)
+					if kgV2 < 24 {
+						kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+						break
+					}
+					var kgV3 float32
+					switch kgVariant {
+					case 1:
+						_, kgV3 = kerngen_Variance_2float32_avx512_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(x), float32(m))
+					case 2:
+						_, kgV3 = kerngen_Variance_2float32_avx2_c8(kgV2, float32(s), int64(kgIndex2), kerngenData(x), float32(m))
+					case 3:
+						_, kgV3 = kerngen_Variance_2float32_neon_c8(kgV2, float32(s), int64(kgIndex2), kerngenData(x), float32(m))
+					case 4:
+						_, kgV3 = kerngen_Variance_2float32_go_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(x), float32(m))
+					}
+					s, kgIndex2 = T(kgV3), int(int64(kgIndex2)+kgV2)
+					if kgV2 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				for kgVariant != 0 && kerngenIsFloat[T](8) {
+					kgV1 := int64(len(x)) - int64(kgIndex2)
+					if kgV1 < 24 {
+						break
+					}
+					kgV2 := min(kgV1, 130944)
+					if kgV2 < 24 {
+						kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+						break
+					}
+					var kgV3 float64
+					switch kgVariant {
+					case 1:
+						_, kgV3 = kerngen_Variance_2float64_avx512_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(x), float64(m))
+					case 2:
+						_, kgV3 = kerngen_Variance_2float64_avx2_c8(kgV2, float64(s), int64(kgIndex2), kerngenData(x), float64(m))
+					case 3:
+						_, kgV3 = kerngen_Variance_2float64_neon_c12(kgV2, float64(s), int64(kgIndex2), kerngenData(x), float64(m))
+					case 4:
+						_, kgV3 = kerngen_Variance_2float64_go_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(x), float64(m))
+					}
+					s, kgIndex2 = T(kgV3), int(int64(kgIndex2)+kgV2)
+					if kgV2 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex2 < len(x)) {
+					break
+				}
+			}
+			v := kgRange2[kgIndex2]
+			{
+				s += (v - m) * (v - m)
+			}
+		}
+	kgDone2:
 	}
 	return s / T(len(x))
 }
@@ -704,80 +860,115 @@ func kerngen_Min[T Float](kgVariant int, x []T) T {
 	}
 	var kgWait1, kgDelay1 int
 	best := T(math.Inf(1))
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (x), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(x)) - int64(kgIndex1)
-				if kgV1 < 24 {
-					break
+	{
+		kgRange1, kgIndex1 := (x), 0
+		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(x)) {
+			kgV1 := int64(len(x)) - int64(kgIndex1)
+			if kgV1 >= 24 {
+				if int64(130944) >= kgV1 {
+					var kgV2 float32
+					switch kgVariant {
+					case 1:
+						_, kgV2 = kerngen_Min_1float32_avx512_c4(kgV1, float32(best), int64(kgIndex1), kerngenData(x))
+					case 2:
+						_, kgV2 = kerngen_Min_1float32_avx2_c4(kgV1, float32(best), int64(kgIndex1), kerngenData(x))
+					case 3:
+						_, kgV2 = kerngen_Min_1float32_neon_c8(kgV1, float32(best), int64(kgIndex1), kerngenData(x))
+					}
+					best, kgIndex1 = T(kgV2), int(int64(len(x)))
+					if !(kgIndex1 < len(x)) {
+						goto kgDone1
+					}
 				}
-				kgV2 := min(kgV1, min(kgV1, 130944))
-				if kgV2 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV3 int64
-				var kgV4 float32
-				switch kgVariant {
-				case 1:
-					kgV3, kgV4 = kerngen_Min_1float32_avx512_c4(kgV2, float32(best), int64(kgIndex1), kerngenData(x))
-				case 2:
-					kgV3, kgV4 = kerngen_Min_1float32_avx2_c4(kgV2, float32(best), int64(kgIndex1), kerngenData(x))
-				case 3:
-					kgV3, kgV4 = kerngen_Min_1float32_neon_c8(kgV2, float32(best), int64(kgIndex1), kerngenData(x))
-				}
-				best, kgIndex1 = T(kgV4), int(int64(kgIndex1)+kgV3)
-				if kgV3 == kgV1 {
-					break
-				}
-				if kgV3 < kgV2 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV3)
-					break
-				}
-				kerngenYield()
-			}
-			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(x)) - int64(kgIndex1)
-				if kgV1 < 24 {
-					break
-				}
-				kgV2 := min(kgV1, min(kgV1, 130944))
-				if kgV2 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV3 int64
-				var kgV4 float64
-				switch kgVariant {
-				case 1:
-					kgV3, kgV4 = kerngen_Min_1float64_avx512_c4(kgV2, float64(best), int64(kgIndex1), kerngenData(x))
-				case 2:
-					kgV3, kgV4 = kerngen_Min_1float64_avx2_c8(kgV2, float64(best), int64(kgIndex1), kerngenData(x))
-				case 3:
-					kgV3, kgV4 = kerngen_Min_1float64_neon_c12(kgV2, float64(best), int64(kgIndex1), kerngenData(x))
-				}
-				best, kgIndex1 = T(kgV4), int(int64(kgIndex1)+kgV3)
-				if kgV3 == kgV1 {
-					break
-				}
-				if kgV3 < kgV2 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV3)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(x)) {
-				break
 			}
 		}
-		v := kgRange1[kgIndex1]
-		{
-			if v < best {
-				best = v
+
+		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
+			kgV1 := int64(len(x)) - int64(kgIndex1)
+			if kgV1 >= 24 {
+				if int64(130944) >= kgV1 {
+					var kgV2 float64
+					switch kgVariant {
+					case 1:
+						_, kgV2 = kerngen_Min_1float64_avx512_c4(kgV1, float64(best), int64(kgIndex1), kerngenData(x))
+					case 2:
+						_, kgV2 = kerngen_Min_1float64_avx2_c8(kgV1, float64(best), int64(kgIndex1), kerngenData(x))
+					case 3:
+						_, kgV2 = kerngen_Min_1float64_neon_c12(kgV1, float64(best), int64(kgIndex1), kerngenData(x))
+					}
+					best, kgIndex1 = T(kgV2), int(int64(len(x)))
+					if !(kgIndex1 < len(x)) {
+						goto kgDone1
+					}
+				}
 			}
 		}
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 && kerngenIsFloat[T](4) {
+					kgV1 := int64(len(x)) - int64(kgIndex1)
+					if kgV1 < 24 {
+						break
+					}
+					kgV2 := min(kgV1, 130944)
+					if kgV2 < 24 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					var kgV3 float32
+					switch kgVariant {
+					case 1:
+						_, kgV3 = kerngen_Min_1float32_avx512_c4(kgV2, float32(best), int64(kgIndex1), kerngenData(x))
+					case 2:
+						_, kgV3 = kerngen_Min_1float32_avx2_c4(kgV2, float32(best), int64(kgIndex1), kerngenData(x))
+					case 3:
+						_, kgV3 = kerngen_Min_1float32_neon_c8(kgV2, float32(best), int64(kgIndex1), kerngenData(x))
+					}
+					best, kgIndex1 = T(kgV3), int(int64(kgIndex1)+kgV2)
+					if kgV2 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				for kgVariant != 0 && kerngenIsFloat[T](8) {
+					kgV1 := int64(len(x)) - int64(kgIndex1)
+					if kgV1 < 24 {
+						break
+					}
+					kgV2 := min(kgV1, 130944)
+					if kgV2 < 24 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					var kgV3 float64
+					switch kgVariant {
+					case 1:
+						_, kgV3 = kerngen_Min_1float64_avx512_c4(kgV2, float64(best), int64(kgIndex1), kerngenData(x))
+					case 2:
+						_, kgV3 = kerngen_Min_1float64_avx2_c8(kgV2, float64(best), int64(kgIndex1), kerngenData(x))
+					case 3:
+						_, kgV3 = kerngen_Min_1float64_neon_c12(kgV2, float64(best), int64(kgIndex1), kerngenData(x))
+					}
+					best, kgIndex1 = T(kgV3), int(int64(kgIndex1)+kgV2)
+					if kgV2 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(x)) {
+					break
+				}
+			}
+			v := kgRange1[kgIndex1]
+			{
+				if v < best {
+					best = v
+				}
+			}
+		}
+	kgDone1:
 	}
 	return best
 }
@@ -826,80 +1017,115 @@ func kerngen_Max[T Float](kgVariant int, x []T) T {
 	}
 	var kgWait1, kgDelay1 int
 	best := T(math.Inf(-1))
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (x), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(x)) - int64(kgIndex1)
-				if kgV1 < 24 {
-					break
+	{
+		kgRange1, kgIndex1 := (x), 0
+		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(x)) {
+			kgV1 := int64(len(x)) - int64(kgIndex1)
+			if kgV1 >= 24 {
+				if int64(130944) >= kgV1 {
+					var kgV2 float32
+					switch kgVariant {
+					case 1:
+						_, kgV2 = kerngen_Max_1float32_avx512_c4(kgV1, float32(best), int64(kgIndex1), kerngenData(x))
+					case 2:
+						_, kgV2 = kerngen_Max_1float32_avx2_c4(kgV1, float32(best), int64(kgIndex1), kerngenData(x))
+					case 3:
+						_, kgV2 = kerngen_Max_1float32_neon_c8(kgV1, float32(best), int64(kgIndex1), kerngenData(x))
+					}
+					best, kgIndex1 = T(kgV2), int(int64(len(x)))
+					if !(kgIndex1 < len(x)) {
+						goto kgDone1
+					}
 				}
-				kgV2 := min(kgV1, min(kgV1, 130944))
-				if kgV2 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV3 int64
-				var kgV4 float32
-				switch kgVariant {
-				case 1:
-					kgV3, kgV4 = kerngen_Max_1float32_avx512_c4(kgV2, float32(best), int64(kgIndex1), kerngenData(x))
-				case 2:
-					kgV3, kgV4 = kerngen_Max_1float32_avx2_c4(kgV2, float32(best), int64(kgIndex1), kerngenData(x))
-				case 3:
-					kgV3, kgV4 = kerngen_Max_1float32_neon_c8(kgV2, float32(best), int64(kgIndex1), kerngenData(x))
-				}
-				best, kgIndex1 = T(kgV4), int(int64(kgIndex1)+kgV3)
-				if kgV3 == kgV1 {
-					break
-				}
-				if kgV3 < kgV2 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV3)
-					break
-				}
-				kerngenYield()
-			}
-			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(x)) - int64(kgIndex1)
-				if kgV1 < 24 {
-					break
-				}
-				kgV2 := min(kgV1, min(kgV1, 130944))
-				if kgV2 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV3 int64
-				var kgV4 float64
-				switch kgVariant {
-				case 1:
-					kgV3, kgV4 = kerngen_Max_1float64_avx512_c4(kgV2, float64(best), int64(kgIndex1), kerngenData(x))
-				case 2:
-					kgV3, kgV4 = kerngen_Max_1float64_avx2_c8(kgV2, float64(best), int64(kgIndex1), kerngenData(x))
-				case 3:
-					kgV3, kgV4 = kerngen_Max_1float64_neon_c12(kgV2, float64(best), int64(kgIndex1), kerngenData(x))
-				}
-				best, kgIndex1 = T(kgV4), int(int64(kgIndex1)+kgV3)
-				if kgV3 == kgV1 {
-					break
-				}
-				if kgV3 < kgV2 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV3)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(x)) {
-				break
 			}
 		}
-		v := kgRange1[kgIndex1]
-		{
-			if v > best {
-				best = v
+
+		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
+			kgV1 := int64(len(x)) - int64(kgIndex1)
+			if kgV1 >= 24 {
+				if int64(130944) >= kgV1 {
+					var kgV2 float64
+					switch kgVariant {
+					case 1:
+						_, kgV2 = kerngen_Max_1float64_avx512_c4(kgV1, float64(best), int64(kgIndex1), kerngenData(x))
+					case 2:
+						_, kgV2 = kerngen_Max_1float64_avx2_c8(kgV1, float64(best), int64(kgIndex1), kerngenData(x))
+					case 3:
+						_, kgV2 = kerngen_Max_1float64_neon_c12(kgV1, float64(best), int64(kgIndex1), kerngenData(x))
+					}
+					best, kgIndex1 = T(kgV2), int(int64(len(x)))
+					if !(kgIndex1 < len(x)) {
+						goto kgDone1
+					}
+				}
 			}
 		}
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 && kerngenIsFloat[T](4) {
+					kgV1 := int64(len(x)) - int64(kgIndex1)
+					if kgV1 < 24 {
+						break
+					}
+					kgV2 := min(kgV1, 130944)
+					if kgV2 < 24 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					var kgV3 float32
+					switch kgVariant {
+					case 1:
+						_, kgV3 = kerngen_Max_1float32_avx512_c4(kgV2, float32(best), int64(kgIndex1), kerngenData(x))
+					case 2:
+						_, kgV3 = kerngen_Max_1float32_avx2_c4(kgV2, float32(best), int64(kgIndex1), kerngenData(x))
+					case 3:
+						_, kgV3 = kerngen_Max_1float32_neon_c8(kgV2, float32(best), int64(kgIndex1), kerngenData(x))
+					}
+					best, kgIndex1 = T(kgV3), int(int64(kgIndex1)+kgV2)
+					if kgV2 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				for kgVariant != 0 && kerngenIsFloat[T](8) {
+					kgV1 := int64(len(x)) - int64(kgIndex1)
+					if kgV1 < 24 {
+						break
+					}
+					kgV2 := min(kgV1, 130944)
+					if kgV2 < 24 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					var kgV3 float64
+					switch kgVariant {
+					case 1:
+						_, kgV3 = kerngen_Max_1float64_avx512_c4(kgV2, float64(best), int64(kgIndex1), kerngenData(x))
+					case 2:
+						_, kgV3 = kerngen_Max_1float64_avx2_c8(kgV2, float64(best), int64(kgIndex1), kerngenData(x))
+					case 3:
+						_, kgV3 = kerngen_Max_1float64_neon_c12(kgV2, float64(best), int64(kgIndex1), kerngenData(x))
+					}
+					best, kgIndex1 = T(kgV3), int(int64(kgIndex1)+kgV2)
+					if kgV2 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(x)) {
+					break
+				}
+			}
+			v := kgRange1[kgIndex1]
+			{
+				if v > best {
+					best = v
+				}
+			}
+		}
+	kgDone1:
 	}
 	return best
 }
@@ -948,82 +1174,119 @@ func kerngen_ArgMin[T Float](kgVariant int, x []T) int {
 	}
 	var kgWait1, kgDelay1 int
 	at, best := min(len(x)-1, 0), T(math.Inf(1))
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (x), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(x)) - int64(kgIndex1)
-				if kgV1 < 24 {
-					break
+	{
+		kgRange1, kgIndex1 := (x), 0
+		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(x)) {
+			kgV1 := int64(len(x)) - int64(kgIndex1)
+			if kgV1 >= 24 {
+				if int64(130944) >= kgV1 {
+					var kgV2 int64
+					var kgV3 float32
+					switch kgVariant {
+					case 1:
+						_, kgV2, kgV3 = kerngen_ArgMin_1float32_avx512_c4(kgV1, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
+					case 2:
+						_, kgV2, kgV3 = kerngen_ArgMin_1float32_avx2_c4(kgV1, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
+					case 3:
+						_, kgV2, kgV3 = kerngen_ArgMin_1float32_neon_c8(kgV1, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
+					}
+					at, best, kgIndex1 = int(kgV2), T(kgV3), int(int64(len(x)))
+					if !(kgIndex1 < len(x)) {
+						goto kgDone1
+					}
 				}
-				kgV2 := min(kgV1, min(kgV1, 130944))
-				if kgV2 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV3 int64
-				var kgV4 int64
-				var kgV5 float32
-				switch kgVariant {
-				case 1:
-					kgV3, kgV4, kgV5 = kerngen_ArgMin_1float32_avx512_c4(kgV2, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
-				case 2:
-					kgV3, kgV4, kgV5 = kerngen_ArgMin_1float32_avx2_c4(kgV2, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
-				case 3:
-					kgV3, kgV4, kgV5 = kerngen_ArgMin_1float32_neon_c8(kgV2, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
-				}
-				at, best, kgIndex1 = int(kgV4), T(kgV5), int(int64(kgIndex1)+kgV3)
-				if kgV3 == kgV1 {
-					break
-				}
-				if kgV3 < kgV2 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV3)
-					break
-				}
-				kerngenYield()
-			}
-			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(x)) - int64(kgIndex1)
-				if kgV1 < 24 {
-					break
-				}
-				kgV2 := min(kgV1, min(kgV1, 130944))
-				if kgV2 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV3 int64
-				var kgV4 int64
-				var kgV5 float64
-				switch kgVariant {
-				case 1:
-					kgV3, kgV4, kgV5 = kerngen_ArgMin_1float64_avx512_c8(kgV2, int64(at), float64(best), int64(kgIndex1), kerngenData(x))
-				case 2:
-					kgV3, kgV4, kgV5 = kerngen_ArgMin_1float64_avx2_c4(kgV2, int64(at), float64(best), int64(kgIndex1), kerngenData(x))
-				case 3:
-					kgV3, kgV4, kgV5 = kerngen_ArgMin_1float64_neon_c8(kgV2, int64(at), float64(best), int64(kgIndex1), kerngenData(x))
-				}
-				at, best, kgIndex1 = int(kgV4), T(kgV5), int(int64(kgIndex1)+kgV3)
-				if kgV3 == kgV1 {
-					break
-				}
-				if kgV3 < kgV2 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV3)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(x)) {
-				break
 			}
 		}
-		i, v := kgIndex1, kgRange1[kgIndex1]
-		{
-			if v < best {
-				at, best = i, v
+
+		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
+			kgV1 := int64(len(x)) - int64(kgIndex1)
+			if kgV1 >= 24 {
+				if int64(130944) >= kgV1 {
+					var kgV2 int64
+					var kgV3 float64
+					switch kgVariant {
+					case 1:
+						_, kgV2, kgV3 = kerngen_ArgMin_1float64_avx512_c8(kgV1, int64(at), float64(best), int64(kgIndex1), kerngenData(x))
+					case 2:
+						_, kgV2, kgV3 = kerngen_ArgMin_1float64_avx2_c4(kgV1, int64(at), float64(best), int64(kgIndex1), kerngenData(x))
+					case 3:
+						_, kgV2, kgV3 = kerngen_ArgMin_1float64_neon_c8(kgV1, int64(at), float64(best), int64(kgIndex1), kerngenData(x))
+					}
+					at, best, kgIndex1 = int(kgV2), T(kgV3), int(int64(len(x)))
+					if !(kgIndex1 < len(x)) {
+						goto kgDone1
+					}
+				}
 			}
 		}
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 && kerngenIsFloat[T](4) {
+					kgV1 := int64(len(x)) - int64(kgIndex1)
+					if kgV1 < 24 {
+						break
+					}
+					kgV2 := min(kgV1, 130944)
+					if kgV2 < 24 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					var kgV3 int64
+					var kgV4 float32
+					switch kgVariant {
+					case 1:
+						_, kgV3, kgV4 = kerngen_ArgMin_1float32_avx512_c4(kgV2, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
+					case 2:
+						_, kgV3, kgV4 = kerngen_ArgMin_1float32_avx2_c4(kgV2, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
+					case 3:
+						_, kgV3, kgV4 = kerngen_ArgMin_1float32_neon_c8(kgV2, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
+					}
+					at, best, kgIndex1 = int(kgV3), T(kgV4), int(int64(kgIndex1)+kgV2)
+					if kgV2 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				for kgVariant != 0 && kerngenIsFloat[T](8) {
+					kgV1 := int64(len(x)) - int64(kgIndex1)
+					if kgV1 < 24 {
+						break
+					}
+					kgV2 := min(kgV1, 130944)
+					if kgV2 < 24 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					var kgV3 int64
+					var kgV4 float64
+					switch kgVariant {
+					case 1:
+						_, kgV3, kgV4 = kerngen_ArgMin_1float64_avx512_c8(kgV2, int64(at), float64(best), int64(kgIndex1), kerngenData(x))
+					case 2:
+						_, kgV3, kgV4 = kerngen_ArgMin_1float64_avx2_c4(kgV2, int64(at), float64(best), int64(kgIndex1), kerngenData(x))
+					case 3:
+						_, kgV3, kgV4 = kerngen_ArgMin_1float64_neon_c8(kgV2, int64(at), float64(best), int64(kgIndex1), kerngenData(x))
+					}
+					at, best, kgIndex1 = int(kgV3), T(kgV4), int(int64(kgIndex1)+kgV2)
+					if kgV2 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(x)) {
+					break
+				}
+			}
+			i, v := kgIndex1, kgRange1[kgIndex1]
+			{
+				if v < best {
+					at, best = i, v
+				}
+			}
+		}
+	kgDone1:
 	}
 	return at
 }
@@ -1072,82 +1335,119 @@ func kerngen_ArgMax[T Float](kgVariant int, x []T) int {
 	}
 	var kgWait1, kgDelay1 int
 	at, best := min(len(x)-1, 0), T(math.Inf(-1))
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (x), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(x)) - int64(kgIndex1)
-				if kgV1 < 24 {
-					break
+	{
+		kgRange1, kgIndex1 := (x), 0
+		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(x)) {
+			kgV1 := int64(len(x)) - int64(kgIndex1)
+			if kgV1 >= 24 {
+				if int64(130944) >= kgV1 {
+					var kgV2 int64
+					var kgV3 float32
+					switch kgVariant {
+					case 1:
+						_, kgV2, kgV3 = kerngen_ArgMax_1float32_avx512_c4(kgV1, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
+					case 2:
+						_, kgV2, kgV3 = kerngen_ArgMax_1float32_avx2_c4(kgV1, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
+					case 3:
+						_, kgV2, kgV3 = kerngen_ArgMax_1float32_neon_c8(kgV1, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
+					}
+					at, best, kgIndex1 = int(kgV2), T(kgV3), int(int64(len(x)))
+					if !(kgIndex1 < len(x)) {
+						goto kgDone1
+					}
 				}
-				kgV2 := min(kgV1, min(kgV1, 130944))
-				if kgV2 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV3 int64
-				var kgV4 int64
-				var kgV5 float32
-				switch kgVariant {
-				case 1:
-					kgV3, kgV4, kgV5 = kerngen_ArgMax_1float32_avx512_c4(kgV2, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
-				case 2:
-					kgV3, kgV4, kgV5 = kerngen_ArgMax_1float32_avx2_c4(kgV2, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
-				case 3:
-					kgV3, kgV4, kgV5 = kerngen_ArgMax_1float32_neon_c8(kgV2, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
-				}
-				at, best, kgIndex1 = int(kgV4), T(kgV5), int(int64(kgIndex1)+kgV3)
-				if kgV3 == kgV1 {
-					break
-				}
-				if kgV3 < kgV2 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV3)
-					break
-				}
-				kerngenYield()
-			}
-			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(x)) - int64(kgIndex1)
-				if kgV1 < 24 {
-					break
-				}
-				kgV2 := min(kgV1, min(kgV1, 130944))
-				if kgV2 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV3 int64
-				var kgV4 int64
-				var kgV5 float64
-				switch kgVariant {
-				case 1:
-					kgV3, kgV4, kgV5 = kerngen_ArgMax_1float64_avx512_c8(kgV2, int64(at), float64(best), int64(kgIndex1), kerngenData(x))
-				case 2:
-					kgV3, kgV4, kgV5 = kerngen_ArgMax_1float64_avx2_c4(kgV2, int64(at), float64(best), int64(kgIndex1), kerngenData(x))
-				case 3:
-					kgV3, kgV4, kgV5 = kerngen_ArgMax_1float64_neon_c8(kgV2, int64(at), float64(best), int64(kgIndex1), kerngenData(x))
-				}
-				at, best, kgIndex1 = int(kgV4), T(kgV5), int(int64(kgIndex1)+kgV3)
-				if kgV3 == kgV1 {
-					break
-				}
-				if kgV3 < kgV2 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV3)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(x)) {
-				break
 			}
 		}
-		i, v := kgIndex1, kgRange1[kgIndex1]
-		{
-			if v > best {
-				at, best = i, v
+
+		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
+			kgV1 := int64(len(x)) - int64(kgIndex1)
+			if kgV1 >= 24 {
+				if int64(130944) >= kgV1 {
+					var kgV2 int64
+					var kgV3 float64
+					switch kgVariant {
+					case 1:
+						_, kgV2, kgV3 = kerngen_ArgMax_1float64_avx512_c8(kgV1, int64(at), float64(best), int64(kgIndex1), kerngenData(x))
+					case 2:
+						_, kgV2, kgV3 = kerngen_ArgMax_1float64_avx2_c4(kgV1, int64(at), float64(best), int64(kgIndex1), kerngenData(x))
+					case 3:
+						_, kgV2, kgV3 = kerngen_ArgMax_1float64_neon_c8(kgV1, int64(at), float64(best), int64(kgIndex1), kerngenData(x))
+					}
+					at, best, kgIndex1 = int(kgV2), T(kgV3), int(int64(len(x)))
+					if !(kgIndex1 < len(x)) {
+						goto kgDone1
+					}
+				}
 			}
 		}
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 && kerngenIsFloat[T](4) {
+					kgV1 := int64(len(x)) - int64(kgIndex1)
+					if kgV1 < 24 {
+						break
+					}
+					kgV2 := min(kgV1, 130944)
+					if kgV2 < 24 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					var kgV3 int64
+					var kgV4 float32
+					switch kgVariant {
+					case 1:
+						_, kgV3, kgV4 = kerngen_ArgMax_1float32_avx512_c4(kgV2, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
+					case 2:
+						_, kgV3, kgV4 = kerngen_ArgMax_1float32_avx2_c4(kgV2, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
+					case 3:
+						_, kgV3, kgV4 = kerngen_ArgMax_1float32_neon_c8(kgV2, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
+					}
+					at, best, kgIndex1 = int(kgV3), T(kgV4), int(int64(kgIndex1)+kgV2)
+					if kgV2 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				for kgVariant != 0 && kerngenIsFloat[T](8) {
+					kgV1 := int64(len(x)) - int64(kgIndex1)
+					if kgV1 < 24 {
+						break
+					}
+					kgV2 := min(kgV1, 130944)
+					if kgV2 < 24 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					var kgV3 int64
+					var kgV4 float64
+					switch kgVariant {
+					case 1:
+						_, kgV3, kgV4 = kerngen_ArgMax_1float64_avx512_c8(kgV2, int64(at), float64(best), int64(kgIndex1), kerngenData(x))
+					case 2:
+						_, kgV3, kgV4 = kerngen_ArgMax_1float64_avx2_c4(kgV2, int64(at), float64(best), int64(kgIndex1), kerngenData(x))
+					case 3:
+						_, kgV3, kgV4 = kerngen_ArgMax_1float64_neon_c8(kgV2, int64(at), float64(best), int64(kgIndex1), kerngenData(x))
+					}
+					at, best, kgIndex1 = int(kgV3), T(kgV4), int(int64(kgIndex1)+kgV2)
+					if kgV2 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(x)) {
+					break
+				}
+			}
+			i, v := kgIndex1, kgRange1[kgIndex1]
+			{
+				if v > best {
+					at, best = i, v
+				}
+			}
+		}
+	kgDone1:
 	}
 	return at
 }
@@ -1197,95 +1497,136 @@ func kerngen_CumSum[T Float](kgVariant int, dst []T, x []T) {
 	}
 	var kgWait1, kgDelay1 int
 	var s T
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 24 {
-					break
+	{
+		kgRange1, kgIndex1 := (dst), 0
+		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 24 {
+				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+				if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+					var kgV3 float32
+					switch kgVariant {
+					case 1:
+						_, kgV3 = kerngen_CumSum_1float32_avx512_c8(kgV1, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 2:
+						_, kgV3 = kerngen_CumSum_1float32_avx2_c8(kgV1, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 3:
+						_, kgV3 = kerngen_CumSum_1float32_neon_c8(kgV1, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 4:
+						_, kgV3 = kerngen_CumSum_1float32_go_c4(kgV1, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					}
+					s, kgIndex1 = T(kgV3), int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
 				}
-				kgV2 := min(kgV1, min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))))
-				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
-				kgV4 := kgV2
-				if int64(0) < kgV3 {
-					kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
-				}
-				kgV5 := min(kgV2, kgV4)
-				if kgV5 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV6 int64
-				var kgV7 float32
-				switch kgVariant {
-				case 1:
-					kgV6, kgV7 = kerngen_CumSum_1float32_avx512_c8(kgV5, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 2:
-					kgV6, kgV7 = kerngen_CumSum_1float32_avx2_c8(kgV5, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 3:
-					kgV6, kgV7 = kerngen_CumSum_1float32_neon_c8(kgV5, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 4:
-					kgV6, kgV7 = kerngen_CumSum_1float32_go_c4(kgV5, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				}
-				s, kgIndex1 = T(kgV7), int(int64(kgIndex1)+kgV6)
-				if kgV6 == kgV1 {
-					break
-				}
-				if kgV6 < kgV5 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6)
-					break
-				}
-				kerngenYield()
-			}
-			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(dst)) - int64(kgIndex1)
-				if kgV1 < 24 {
-					break
-				}
-				kgV2 := min(kgV1, min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))))
-				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
-				kgV4 := kgV2
-				if int64(0) < kgV3 {
-					kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
-				}
-				kgV5 := min(kgV2, kgV4)
-				if kgV5 < 8 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV6 int64
-				var kgV7 float64
-				switch kgVariant {
-				case 1:
-					kgV6, kgV7 = kerngen_CumSum_1float64_avx512_c8(kgV5, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 2:
-					kgV6, kgV7 = kerngen_CumSum_1float64_avx2_c12(kgV5, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 3:
-					kgV6, kgV7 = kerngen_CumSum_1float64_neon_c4(kgV5, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				case 4:
-					kgV6, kgV7 = kerngen_CumSum_1float64_go_c4(kgV5, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
-				}
-				s, kgIndex1 = T(kgV7), int(int64(kgIndex1)+kgV6)
-				if kgV6 == kgV1 {
-					break
-				}
-				if kgV6 < kgV5 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(dst)) {
-				break
 			}
 		}
-		i := kgIndex1
-		{
-			s += x[i]
-			dst[i] = s
+
+		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
+			kgV1 := int64(len(dst)) - int64(kgIndex1)
+			if kgV1 >= 24 {
+				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+				if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
+					var kgV3 float64
+					switch kgVariant {
+					case 1:
+						_, kgV3 = kerngen_CumSum_1float64_avx512_c8(kgV1, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 2:
+						_, kgV3 = kerngen_CumSum_1float64_avx2_c12(kgV1, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 3:
+						_, kgV3 = kerngen_CumSum_1float64_neon_c4(kgV1, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 4:
+						_, kgV3 = kerngen_CumSum_1float64_go_c4(kgV1, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					}
+					s, kgIndex1 = T(kgV3), int(int64(len(dst)))
+					if !(kgIndex1 < len(dst)) {
+						goto kgDone1
+					}
+				}
+			}
 		}
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kgVariant != 0 && kerngenIsFloat[T](4) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 24 {
+						break
+					}
+					kgV2 := min(kgV1, min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))))
+					kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+					kgV4 := kgV2
+					if int64(0) < kgV3 {
+						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
+					}
+					kgV5 := min(kgV2, kgV4)
+					if kgV5 < 24 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					var kgV6 float32
+					switch kgVariant {
+					case 1:
+						_, kgV6 = kerngen_CumSum_1float32_avx512_c8(kgV5, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 2:
+						_, kgV6 = kerngen_CumSum_1float32_avx2_c8(kgV5, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 3:
+						_, kgV6 = kerngen_CumSum_1float32_neon_c8(kgV5, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 4:
+						_, kgV6 = kerngen_CumSum_1float32_go_c4(kgV5, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					}
+					s, kgIndex1 = T(kgV6), int(int64(kgIndex1)+kgV5)
+					if kgV5 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				for kgVariant != 0 && kerngenIsFloat[T](8) {
+					kgV1 := int64(len(dst)) - int64(kgIndex1)
+					if kgV1 < 24 {
+						break
+					}
+					kgV2 := min(kgV1, min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))))
+					kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+					kgV4 := kgV2
+					if int64(0) < kgV3 {
+						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
+					}
+					kgV5 := min(kgV2, kgV4)
+					if kgV5 < 24 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					var kgV6 float64
+					switch kgVariant {
+					case 1:
+						_, kgV6 = kerngen_CumSum_1float64_avx512_c8(kgV5, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 2:
+						_, kgV6 = kerngen_CumSum_1float64_avx2_c12(kgV5, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 3:
+						_, kgV6 = kerngen_CumSum_1float64_neon_c4(kgV5, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					case 4:
+						_, kgV6 = kerngen_CumSum_1float64_go_c4(kgV5, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					}
+					s, kgIndex1 = T(kgV6), int(int64(kgIndex1)+kgV5)
+					if kgV5 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(dst)) {
+					break
+				}
+			}
+			i := kgIndex1
+			{
+				s += x[i]
+				dst[i] = s
+			}
+		}
+	kgDone1:
 	}
 }
 

@@ -7,37 +7,42 @@
 // func kerngen_Sum_1float32_avx512_c8(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Sum_1float32_avx512_c8(SB), NOSPLIT, $0-44
 	// line 9 in 8 chains of 16 lanes, peel, masked tail
-	MOVQ         index_2+16(FP), AX
-	SHLQ         $0x02, AX
-	MOVQ         x_3+24(FP), CX
-	ADDQ         CX, AX
-	MOVQ         AX, CX
-	NEGQ         CX
-	ANDQ         $+63, CX
-	SHRQ         $0x02, CX
-	MOVQ         count_0+0(FP), DX
-	MOVQ         $+0, BX
-	CMPQ         DX, $+384
-	CMOVQLT      BX, CX
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+0(SB), Z0
-	CMPQ         CX, $+0
-	JLE          L1
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+384
+	JLT          L1
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_2+16(FP), BX
+	LEAQ         (DX)(BX*4), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+63, DI
+	SHRQ         $0x02, DI
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+0(SB), Z0
+	CMPQ         DI, $+0
+	JLE          L3
 
 	// head
-	LEAQ           -16(CX), SI
-	MOVQ           SI, DI
-	NEGQ           DI
-	MOVLQSX        DI, DI
-	VPBROADCASTD   DI, Z1
+	LEAQ           -16(DI), R8
+	MOVQ           R8, R9
+	NEGQ           R9
+	MOVLQSX        R9, R9
+	VPBROADCASTD   R9, Z1
 	VMOVDQU64      constants<>+0(SB), Z2
 	VPCMPD         $0x01, Z1, Z2, K1
 	VPCMPD         $0x05, Z1, Z2, K2
-	VMOVDQU32.Z    (AX)(SI*4), K2, Z1
+	VMOVDQU32.Z    (SI)(R8*4), K2, Z1
 	VPBLENDMD.BCST words<>+0(SB), Z1, K1, Z0
-	MOVQ           CX, BX
+	MOVQ           DI, AX
 
+L3:
 L1:
-	LEAQ         -127(DX), CX
+	LEAQ         -127(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_2+16(FP), SI
+	LEAQ         (BX)(SI*4), BX
 	VPBROADCASTQ words<>+0(SB), Z1
 	VPBROADCASTQ words<>+0(SB), Z2
 	VPBROADCASTQ words<>+0(SB), Z3
@@ -45,35 +50,35 @@ L1:
 	VPBROADCASTQ words<>+0(SB), Z5
 	VPBROADCASTQ words<>+0(SB), Z6
 	VPBROADCASTQ words<>+0(SB), Z7
-	CMPQ         BX, CX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 8 chains of 16 lanes
 	// s += v
-	VADDPS (AX)(BX*4), Z1, Z1
-	VADDPS 64(AX)(BX*4), Z2, Z2
-	VADDPS 128(AX)(BX*4), Z3, Z3
-	VADDPS 192(AX)(BX*4), Z4, Z4
-	VADDPS 256(AX)(BX*4), Z5, Z5
-	VADDPS 320(AX)(BX*4), Z6, Z6
-	VADDPS 384(AX)(BX*4), Z7, Z7
-	VADDPS 448(AX)(BX*4), Z0, Z0
-	ADDQ   $+128, BX
-	CMPQ   BX, CX
-	JLT    L4
+	VADDPS (BX)(AX*4), Z1, Z1
+	VADDPS 64(BX)(AX*4), Z2, Z2
+	VADDPS 128(BX)(AX*4), Z3, Z3
+	VADDPS 192(BX)(AX*4), Z4, Z4
+	VADDPS 256(BX)(AX*4), Z5, Z5
+	VADDPS 320(BX)(AX*4), Z6, Z6
+	VADDPS 384(BX)(AX*4), Z7, Z7
+	VADDPS 448(BX)(AX*4), Z0, Z0
+	ADDQ   $+128, AX
+	CMPQ   AX, DX
+	JLT    L6
 
-L3:
-	LEAQ -15(DX), CX
-	CMPQ BX, CX
-	JGE  L5
+L5:
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VADDPS    (AX)(BX*4), Z1, Z8
-	ADDQ      $+16, BX
+	VADDPS    (BX)(AX*4), Z1, Z8
+	ADDQ      $+16, AX
 	VMOVDQA64 Z2, Z1
 	VMOVDQA64 Z3, Z2
 	VMOVDQA64 Z4, Z3
@@ -82,30 +87,28 @@ L6:
 	VMOVDQA64 Z7, Z6
 	VMOVDQA64 Z0, Z7
 	VMOVDQA64 Z8, Z0
-	CMPQ      BX, CX
-	JLT       L6
+	CMPQ      AX, DX
+	JLT       L8
 
-L5:
-	MOVQ      BX, CX
+L7:
+	MOVQ      AX, DX
 	VMOVDQA64 Z1, Z8
-	CMPQ      BX, DX
-	JGE       L7
+	CMPQ      AX, CX
+	JGE       L9
 
 	// tail
-	SUBQ         BX, DX
-	MOVQ         $+16, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	MOVLQSX      DX, SI
+	MOVQ         CX, SI
+	SUBQ         AX, SI
+	MOVLQSX      SI, SI
 	VPBROADCASTD SI, Z9
 	VMOVDQU64    constants<>+0(SB), Z10
 	VPCMPD       $0x01, Z9, Z10, K1
-	VMOVDQU32.Z  (AX)(BX*4), K1, Z9
+	VMOVDQU32.Z  (BX)(AX*4), K1, Z9
 	VADDPS       Z9, Z1, K1, Z1
-	LEAQ         (BX)(DX*1), CX
+	MOVQ         CX, DX
 	VMOVDQA64    Z1, Z8
 
-L7:
+L9:
 	VADDPS        Z6, Z2, Z1
 	VADDPS        Z7, Z3, Z2
 	VADDPS        Z0, Z4, Z0
@@ -123,7 +126,7 @@ L7:
 	VADDPS        Z1, Z0, Z0
 	VBROADCASTSS  s_1+8(FP), Z1
 	VADDPS        Z1, Z0, Z0
-	MOVQ          CX, done+32(FP)
+	MOVQ          DX, done+32(FP)
 	VMOVSS        X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -131,37 +134,42 @@ L7:
 // func kerngen_Sum_1float32_avx2_c8(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Sum_1float32_avx2_c8(SB), NOSPLIT, $0-44
 	// line 9 in 8 chains of 8 lanes, peel, masked tail
-	MOVQ    index_2+16(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    x_3+24(FP), CX
-	ADDQ    CX, AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+31, CX
-	SHRQ    $0x02, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+192
-	CMOVQLT BX, CX
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+64(SB), Y0
-	CMPQ    CX, $+0
-	JLE     L1
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+192
+	JLT     L1
+	MOVQ    x_3+24(FP), DX
+	MOVQ    index_2+16(FP), BX
+	LEAQ    (DX)(BX*4), SI
+	MOVQ    SI, DI
+	NEGQ    DI
+	ANDQ    $+31, DI
+	SHRQ    $0x02, DI
+	MOVQ    $+0, AX
+	VMOVDQU constants<>+64(SB), Y0
+	CMPQ    DI, $+0
+	JLE     L3
 
 	// head
-	LEAQ         -8(CX), SI
-	MOVQ         SI, DI
-	NEGQ         DI
-	MOVLQSX      DI, DI
-	VMOVQ        DI, X1
+	LEAQ         -8(DI), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	MOVLQSX      R9, R9
+	VMOVQ        R9, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     constants<>+96(SB), Y1, Y1
 	VPXOR        constants<>+128(SB), Y1, Y2
-	VPMASKMOVD   (AX)(SI*4), Y2, Y2
+	VPMASKMOVD   (SI)(R8*4), Y2, Y2
 	VBLENDVPS    Y1, constants<>+64(SB), Y2, Y0
-	MOVQ         CX, BX
+	MOVQ         DI, AX
 
+L3:
 L1:
-	LEAQ    -63(DX), CX
+	LEAQ    -63(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_2+16(FP), SI
+	LEAQ    (BX)(SI*4), BX
 	VMOVDQU constants<>+64(SB), Y1
 	VMOVDQU constants<>+64(SB), Y2
 	VMOVDQU constants<>+64(SB), Y3
@@ -169,35 +177,35 @@ L1:
 	VMOVDQU constants<>+64(SB), Y5
 	VMOVDQU constants<>+64(SB), Y6
 	VMOVDQU constants<>+64(SB), Y7
-	CMPQ    BX, CX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 8 chains of 8 lanes
 	// s += v
-	VADDPS (AX)(BX*4), Y1, Y1
-	VADDPS 32(AX)(BX*4), Y2, Y2
-	VADDPS 64(AX)(BX*4), Y3, Y3
-	VADDPS 96(AX)(BX*4), Y4, Y4
-	VADDPS 128(AX)(BX*4), Y5, Y5
-	VADDPS 160(AX)(BX*4), Y6, Y6
-	VADDPS 192(AX)(BX*4), Y7, Y7
-	VADDPS 224(AX)(BX*4), Y0, Y0
-	ADDQ   $+64, BX
-	CMPQ   BX, CX
-	JLT    L4
+	VADDPS (BX)(AX*4), Y1, Y1
+	VADDPS 32(BX)(AX*4), Y2, Y2
+	VADDPS 64(BX)(AX*4), Y3, Y3
+	VADDPS 96(BX)(AX*4), Y4, Y4
+	VADDPS 128(BX)(AX*4), Y5, Y5
+	VADDPS 160(BX)(AX*4), Y6, Y6
+	VADDPS 192(BX)(AX*4), Y7, Y7
+	VADDPS 224(BX)(AX*4), Y0, Y0
+	ADDQ   $+64, AX
+	CMPQ   AX, DX
+	JLT    L6
 
-L3:
-	LEAQ -7(DX), CX
-	CMPQ BX, CX
-	JGE  L5
+L5:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VADDPS  (AX)(BX*4), Y1, Y8
-	ADDQ    $+8, BX
+	VADDPS  (BX)(AX*4), Y1, Y8
+	ADDQ    $+8, AX
 	VMOVDQA Y2, Y1
 	VMOVDQA Y3, Y2
 	VMOVDQA Y4, Y3
@@ -206,30 +214,28 @@ L6:
 	VMOVDQA Y7, Y6
 	VMOVDQA Y0, Y7
 	VMOVDQA Y8, Y0
-	CMPQ    BX, CX
-	JLT     L6
+	CMPQ    AX, DX
+	JLT     L8
 
-L5:
-	MOVQ    BX, CX
+L7:
+	MOVQ    AX, DX
 	VMOVDQA Y1, Y8
-	CMPQ    BX, DX
-	JGE     L7
+	CMPQ    AX, CX
+	JGE     L9
 
 	// tail
-	SUBQ         BX, DX
-	MOVQ         $+8, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	MOVLQSX      DX, SI
+	MOVQ         CX, SI
+	SUBQ         AX, SI
+	MOVLQSX      SI, SI
 	VMOVQ        SI, X9
 	VPBROADCASTD X9, Y9
 	VPCMPGTD     constants<>+96(SB), Y9, Y9
-	VPMASKMOVD   (AX)(BX*4), Y9, Y10
+	VPMASKMOVD   (BX)(AX*4), Y9, Y10
 	VADDPS       Y10, Y1, Y10
 	VBLENDVPS    Y9, Y10, Y1, Y8
-	LEAQ         (BX)(DX*1), CX
+	MOVQ         CX, DX
 
-L7:
+L9:
 	VADDPS       Y6, Y2, Y1
 	VADDPS       Y7, Y3, Y2
 	VADDPS       Y0, Y4, Y0
@@ -245,7 +251,7 @@ L7:
 	VADDPS       Y1, Y0, Y0
 	VBROADCASTSS s_1+8(FP), Y1
 	VADDPS       Y1, Y0, Y0
-	MOVQ         CX, done+32(FP)
+	MOVQ         DX, done+32(FP)
 	VMOVSS       X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -253,36 +259,41 @@ L7:
 // func kerngen_Sum_1float64_avx512_c8(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1float64_avx512_c8(SB), NOSPLIT, $0-48
 	// line 9 in 8 chains of 8 lanes, peel, masked tail
-	MOVQ         index_2+16(FP), AX
-	SHLQ         $0x03, AX
-	MOVQ         x_3+24(FP), CX
-	ADDQ         CX, AX
-	MOVQ         AX, CX
-	NEGQ         CX
-	ANDQ         $+63, CX
-	SHRQ         $0x03, CX
-	MOVQ         count_0+0(FP), DX
-	MOVQ         $+0, BX
-	CMPQ         DX, $+192
-	CMOVQLT      BX, CX
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+8(SB), Z0
-	CMPQ         CX, $+0
-	JLE          L1
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+192
+	JLT          L1
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_2+16(FP), BX
+	LEAQ         (DX)(BX*8), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+63, DI
+	SHRQ         $0x03, DI
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+8(SB), Z0
+	CMPQ         DI, $+0
+	JLE          L3
 
 	// head
-	LEAQ           -8(CX), SI
-	MOVQ           SI, DI
-	NEGQ           DI
-	VPBROADCASTQ   DI, Z1
+	LEAQ           -8(DI), R8
+	MOVQ           R8, R9
+	NEGQ           R9
+	VPBROADCASTQ   R9, Z1
 	VMOVDQU64      constants<>+160(SB), Z2
 	VPCMPQ         $0x01, Z1, Z2, K1
 	VPCMPQ         $0x05, Z1, Z2, K2
-	VMOVDQU64.Z    (AX)(SI*8), K2, Z1
+	VMOVDQU64.Z    (SI)(R8*8), K2, Z1
 	VPBLENDMQ.BCST words<>+8(SB), Z1, K1, Z0
-	MOVQ           CX, BX
+	MOVQ           DI, AX
 
+L3:
 L1:
-	LEAQ         -63(DX), CX
+	LEAQ         -63(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_2+16(FP), SI
+	LEAQ         (BX)(SI*8), BX
 	VPBROADCASTQ words<>+8(SB), Z1
 	VPBROADCASTQ words<>+8(SB), Z2
 	VPBROADCASTQ words<>+8(SB), Z3
@@ -290,35 +301,35 @@ L1:
 	VPBROADCASTQ words<>+8(SB), Z5
 	VPBROADCASTQ words<>+8(SB), Z6
 	VPBROADCASTQ words<>+8(SB), Z7
-	CMPQ         BX, CX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 8 chains of 8 lanes
 	// s += v
-	VADDPD (AX)(BX*8), Z1, Z1
-	VADDPD 64(AX)(BX*8), Z2, Z2
-	VADDPD 128(AX)(BX*8), Z3, Z3
-	VADDPD 192(AX)(BX*8), Z4, Z4
-	VADDPD 256(AX)(BX*8), Z5, Z5
-	VADDPD 320(AX)(BX*8), Z6, Z6
-	VADDPD 384(AX)(BX*8), Z7, Z7
-	VADDPD 448(AX)(BX*8), Z0, Z0
-	ADDQ   $+64, BX
-	CMPQ   BX, CX
-	JLT    L4
+	VADDPD (BX)(AX*8), Z1, Z1
+	VADDPD 64(BX)(AX*8), Z2, Z2
+	VADDPD 128(BX)(AX*8), Z3, Z3
+	VADDPD 192(BX)(AX*8), Z4, Z4
+	VADDPD 256(BX)(AX*8), Z5, Z5
+	VADDPD 320(BX)(AX*8), Z6, Z6
+	VADDPD 384(BX)(AX*8), Z7, Z7
+	VADDPD 448(BX)(AX*8), Z0, Z0
+	ADDQ   $+64, AX
+	CMPQ   AX, DX
+	JLT    L6
 
-L3:
-	LEAQ -7(DX), CX
-	CMPQ BX, CX
-	JGE  L5
+L5:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VADDPD    (AX)(BX*8), Z1, Z8
-	ADDQ      $+8, BX
+	VADDPD    (BX)(AX*8), Z1, Z8
+	ADDQ      $+8, AX
 	VMOVDQA64 Z2, Z1
 	VMOVDQA64 Z3, Z2
 	VMOVDQA64 Z4, Z3
@@ -327,29 +338,27 @@ L6:
 	VMOVDQA64 Z7, Z6
 	VMOVDQA64 Z0, Z7
 	VMOVDQA64 Z8, Z0
-	CMPQ      BX, CX
-	JLT       L6
-
-L5:
-	MOVQ      BX, CX
-	VMOVDQA64 Z1, Z8
-	CMPQ      BX, DX
-	JGE       L7
-
-	// tail
-	SUBQ         BX, DX
-	MOVQ         $+8, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	VPBROADCASTQ DX, Z9
-	VMOVDQU64    constants<>+160(SB), Z10
-	VPCMPQ       $0x01, Z9, Z10, K1
-	VMOVDQU64.Z  (AX)(BX*8), K1, Z9
-	VADDPD       Z9, Z1, K1, Z1
-	LEAQ         (BX)(DX*1), CX
-	VMOVDQA64    Z1, Z8
+	CMPQ      AX, DX
+	JLT       L8
 
 L7:
+	MOVQ      AX, DX
+	VMOVDQA64 Z1, Z8
+	CMPQ      AX, CX
+	JGE       L9
+
+	// tail
+	MOVQ         CX, SI
+	SUBQ         AX, SI
+	VPBROADCASTQ SI, Z9
+	VMOVDQU64    constants<>+160(SB), Z10
+	VPCMPQ       $0x01, Z9, Z10, K1
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z9
+	VADDPD       Z9, Z1, K1, Z1
+	MOVQ         CX, DX
+	VMOVDQA64    Z1, Z8
+
+L9:
 	VADDPD        Z6, Z2, Z1
 	VADDPD        Z7, Z3, Z2
 	VADDPD        Z0, Z4, Z0
@@ -365,7 +374,7 @@ L7:
 	VADDPD        Z1, Z0, Z0
 	VPBROADCASTQ  s_1+8(FP), Z1
 	VADDPD        Z1, Z0, Z0
-	MOVQ          CX, done+32(FP)
+	MOVQ          DX, done+32(FP)
 	VMOVSD        X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -373,36 +382,41 @@ L7:
 // func kerngen_Sum_1float64_avx2_c8(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1float64_avx2_c8(SB), NOSPLIT, $0-48
 	// line 9 in 8 chains of 4 lanes, peel, masked tail
-	MOVQ    index_2+16(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    x_3+24(FP), CX
-	ADDQ    CX, AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+31, CX
-	SHRQ    $0x03, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+96
-	CMOVQLT BX, CX
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+224(SB), Y0
-	CMPQ    CX, $+0
-	JLE     L1
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+96
+	JLT     L1
+	MOVQ    x_3+24(FP), DX
+	MOVQ    index_2+16(FP), BX
+	LEAQ    (DX)(BX*8), SI
+	MOVQ    SI, DI
+	NEGQ    DI
+	ANDQ    $+31, DI
+	SHRQ    $0x03, DI
+	MOVQ    $+0, AX
+	VMOVDQU constants<>+224(SB), Y0
+	CMPQ    DI, $+0
+	JLE     L3
 
 	// head
-	LEAQ         -4(CX), SI
-	MOVQ         SI, DI
-	NEGQ         DI
-	VMOVQ        DI, X1
+	LEAQ         -4(DI), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	VMOVQ        R9, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+256(SB), Y1, Y1
 	VPXOR        constants<>+128(SB), Y1, Y2
-	VPMASKMOVQ   (AX)(SI*8), Y2, Y2
+	VPMASKMOVQ   (SI)(R8*8), Y2, Y2
 	VBLENDVPD    Y1, constants<>+224(SB), Y2, Y0
-	MOVQ         CX, BX
+	MOVQ         DI, AX
 
+L3:
 L1:
-	LEAQ    -31(DX), CX
+	LEAQ    -31(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_2+16(FP), SI
+	LEAQ    (BX)(SI*8), BX
 	VMOVDQU constants<>+224(SB), Y1
 	VMOVDQU constants<>+224(SB), Y2
 	VMOVDQU constants<>+224(SB), Y3
@@ -410,35 +424,35 @@ L1:
 	VMOVDQU constants<>+224(SB), Y5
 	VMOVDQU constants<>+224(SB), Y6
 	VMOVDQU constants<>+224(SB), Y7
-	CMPQ    BX, CX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 8 chains of 4 lanes
 	// s += v
-	VADDPD (AX)(BX*8), Y1, Y1
-	VADDPD 32(AX)(BX*8), Y2, Y2
-	VADDPD 64(AX)(BX*8), Y3, Y3
-	VADDPD 96(AX)(BX*8), Y4, Y4
-	VADDPD 128(AX)(BX*8), Y5, Y5
-	VADDPD 160(AX)(BX*8), Y6, Y6
-	VADDPD 192(AX)(BX*8), Y7, Y7
-	VADDPD 224(AX)(BX*8), Y0, Y0
-	ADDQ   $+32, BX
-	CMPQ   BX, CX
-	JLT    L4
+	VADDPD (BX)(AX*8), Y1, Y1
+	VADDPD 32(BX)(AX*8), Y2, Y2
+	VADDPD 64(BX)(AX*8), Y3, Y3
+	VADDPD 96(BX)(AX*8), Y4, Y4
+	VADDPD 128(BX)(AX*8), Y5, Y5
+	VADDPD 160(BX)(AX*8), Y6, Y6
+	VADDPD 192(BX)(AX*8), Y7, Y7
+	VADDPD 224(BX)(AX*8), Y0, Y0
+	ADDQ   $+32, AX
+	CMPQ   AX, DX
+	JLT    L6
 
-L3:
-	LEAQ -3(DX), CX
-	CMPQ BX, CX
-	JGE  L5
+L5:
+	LEAQ -3(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VADDPD  (AX)(BX*8), Y1, Y8
-	ADDQ    $+4, BX
+	VADDPD  (BX)(AX*8), Y1, Y8
+	ADDQ    $+4, AX
 	VMOVDQA Y2, Y1
 	VMOVDQA Y3, Y2
 	VMOVDQA Y4, Y3
@@ -447,29 +461,27 @@ L6:
 	VMOVDQA Y7, Y6
 	VMOVDQA Y0, Y7
 	VMOVDQA Y8, Y0
-	CMPQ    BX, CX
-	JLT     L6
-
-L5:
-	MOVQ    BX, CX
-	VMOVDQA Y1, Y8
-	CMPQ    BX, DX
-	JGE     L7
-
-	// tail
-	SUBQ         BX, DX
-	MOVQ         $+4, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	VMOVQ        DX, X9
-	VPBROADCASTQ X9, Y9
-	VPCMPGTQ     constants<>+256(SB), Y9, Y9
-	VPMASKMOVQ   (AX)(BX*8), Y9, Y10
-	VADDPD       Y10, Y1, Y10
-	VBLENDVPD    Y9, Y10, Y1, Y8
-	LEAQ         (BX)(DX*1), CX
+	CMPQ    AX, DX
+	JLT     L8
 
 L7:
+	MOVQ    AX, DX
+	VMOVDQA Y1, Y8
+	CMPQ    AX, CX
+	JGE     L9
+
+	// tail
+	MOVQ         CX, SI
+	SUBQ         AX, SI
+	VMOVQ        SI, X9
+	VPBROADCASTQ X9, Y9
+	VPCMPGTQ     constants<>+256(SB), Y9, Y9
+	VPMASKMOVQ   (BX)(AX*8), Y9, Y10
+	VADDPD       Y10, Y1, Y10
+	VBLENDVPD    Y9, Y10, Y1, Y8
+	MOVQ         CX, DX
+
+L9:
 	VADDPD       Y6, Y2, Y1
 	VADDPD       Y7, Y3, Y2
 	VADDPD       Y0, Y4, Y0
@@ -483,7 +495,7 @@ L7:
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ s_1+8(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         CX, done+32(FP)
+	MOVQ         DX, done+32(FP)
 	VMOVSD       X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -491,37 +503,42 @@ L7:
 // func kerngen_Mean_1float32_avx512_c8(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Mean_1float32_avx512_c8(SB), NOSPLIT, $0-44
 	// line 19 in 8 chains of 16 lanes, peel, masked tail
-	MOVQ         index_2+16(FP), AX
-	SHLQ         $0x02, AX
-	MOVQ         x_3+24(FP), CX
-	ADDQ         CX, AX
-	MOVQ         AX, CX
-	NEGQ         CX
-	ANDQ         $+63, CX
-	SHRQ         $0x02, CX
-	MOVQ         count_0+0(FP), DX
-	MOVQ         $+0, BX
-	CMPQ         DX, $+384
-	CMOVQLT      BX, CX
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+0(SB), Z0
-	CMPQ         CX, $+0
-	JLE          L1
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+384
+	JLT          L1
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_2+16(FP), BX
+	LEAQ         (DX)(BX*4), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+63, DI
+	SHRQ         $0x02, DI
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+0(SB), Z0
+	CMPQ         DI, $+0
+	JLE          L3
 
 	// head
-	LEAQ           -16(CX), SI
-	MOVQ           SI, DI
-	NEGQ           DI
-	MOVLQSX        DI, DI
-	VPBROADCASTD   DI, Z1
+	LEAQ           -16(DI), R8
+	MOVQ           R8, R9
+	NEGQ           R9
+	MOVLQSX        R9, R9
+	VPBROADCASTD   R9, Z1
 	VMOVDQU64      constants<>+0(SB), Z2
 	VPCMPD         $0x01, Z1, Z2, K1
 	VPCMPD         $0x05, Z1, Z2, K2
-	VMOVDQU32.Z    (AX)(SI*4), K2, Z1
+	VMOVDQU32.Z    (SI)(R8*4), K2, Z1
 	VPBLENDMD.BCST words<>+0(SB), Z1, K1, Z0
-	MOVQ           CX, BX
+	MOVQ           DI, AX
 
+L3:
 L1:
-	LEAQ         -127(DX), CX
+	LEAQ         -127(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_2+16(FP), SI
+	LEAQ         (BX)(SI*4), BX
 	VPBROADCASTQ words<>+0(SB), Z1
 	VPBROADCASTQ words<>+0(SB), Z2
 	VPBROADCASTQ words<>+0(SB), Z3
@@ -529,35 +546,35 @@ L1:
 	VPBROADCASTQ words<>+0(SB), Z5
 	VPBROADCASTQ words<>+0(SB), Z6
 	VPBROADCASTQ words<>+0(SB), Z7
-	CMPQ         BX, CX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 8 chains of 16 lanes
 	// s += v
-	VADDPS (AX)(BX*4), Z1, Z1
-	VADDPS 64(AX)(BX*4), Z2, Z2
-	VADDPS 128(AX)(BX*4), Z3, Z3
-	VADDPS 192(AX)(BX*4), Z4, Z4
-	VADDPS 256(AX)(BX*4), Z5, Z5
-	VADDPS 320(AX)(BX*4), Z6, Z6
-	VADDPS 384(AX)(BX*4), Z7, Z7
-	VADDPS 448(AX)(BX*4), Z0, Z0
-	ADDQ   $+128, BX
-	CMPQ   BX, CX
-	JLT    L4
+	VADDPS (BX)(AX*4), Z1, Z1
+	VADDPS 64(BX)(AX*4), Z2, Z2
+	VADDPS 128(BX)(AX*4), Z3, Z3
+	VADDPS 192(BX)(AX*4), Z4, Z4
+	VADDPS 256(BX)(AX*4), Z5, Z5
+	VADDPS 320(BX)(AX*4), Z6, Z6
+	VADDPS 384(BX)(AX*4), Z7, Z7
+	VADDPS 448(BX)(AX*4), Z0, Z0
+	ADDQ   $+128, AX
+	CMPQ   AX, DX
+	JLT    L6
 
-L3:
-	LEAQ -15(DX), CX
-	CMPQ BX, CX
-	JGE  L5
+L5:
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VADDPS    (AX)(BX*4), Z1, Z8
-	ADDQ      $+16, BX
+	VADDPS    (BX)(AX*4), Z1, Z8
+	ADDQ      $+16, AX
 	VMOVDQA64 Z2, Z1
 	VMOVDQA64 Z3, Z2
 	VMOVDQA64 Z4, Z3
@@ -566,30 +583,28 @@ L6:
 	VMOVDQA64 Z7, Z6
 	VMOVDQA64 Z0, Z7
 	VMOVDQA64 Z8, Z0
-	CMPQ      BX, CX
-	JLT       L6
+	CMPQ      AX, DX
+	JLT       L8
 
-L5:
-	MOVQ      BX, CX
+L7:
+	MOVQ      AX, DX
 	VMOVDQA64 Z1, Z8
-	CMPQ      BX, DX
-	JGE       L7
+	CMPQ      AX, CX
+	JGE       L9
 
 	// tail
-	SUBQ         BX, DX
-	MOVQ         $+16, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	MOVLQSX      DX, SI
+	MOVQ         CX, SI
+	SUBQ         AX, SI
+	MOVLQSX      SI, SI
 	VPBROADCASTD SI, Z9
 	VMOVDQU64    constants<>+0(SB), Z10
 	VPCMPD       $0x01, Z9, Z10, K1
-	VMOVDQU32.Z  (AX)(BX*4), K1, Z9
+	VMOVDQU32.Z  (BX)(AX*4), K1, Z9
 	VADDPS       Z9, Z1, K1, Z1
-	LEAQ         (BX)(DX*1), CX
+	MOVQ         CX, DX
 	VMOVDQA64    Z1, Z8
 
-L7:
+L9:
 	VADDPS        Z6, Z2, Z1
 	VADDPS        Z7, Z3, Z2
 	VADDPS        Z0, Z4, Z0
@@ -607,7 +622,7 @@ L7:
 	VADDPS        Z1, Z0, Z0
 	VBROADCASTSS  s_1+8(FP), Z1
 	VADDPS        Z1, Z0, Z0
-	MOVQ          CX, done+32(FP)
+	MOVQ          DX, done+32(FP)
 	VMOVSS        X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -615,37 +630,42 @@ L7:
 // func kerngen_Mean_1float32_avx2_c8(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Mean_1float32_avx2_c8(SB), NOSPLIT, $0-44
 	// line 19 in 8 chains of 8 lanes, peel, masked tail
-	MOVQ    index_2+16(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    x_3+24(FP), CX
-	ADDQ    CX, AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+31, CX
-	SHRQ    $0x02, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+192
-	CMOVQLT BX, CX
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+64(SB), Y0
-	CMPQ    CX, $+0
-	JLE     L1
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+192
+	JLT     L1
+	MOVQ    x_3+24(FP), DX
+	MOVQ    index_2+16(FP), BX
+	LEAQ    (DX)(BX*4), SI
+	MOVQ    SI, DI
+	NEGQ    DI
+	ANDQ    $+31, DI
+	SHRQ    $0x02, DI
+	MOVQ    $+0, AX
+	VMOVDQU constants<>+64(SB), Y0
+	CMPQ    DI, $+0
+	JLE     L3
 
 	// head
-	LEAQ         -8(CX), SI
-	MOVQ         SI, DI
-	NEGQ         DI
-	MOVLQSX      DI, DI
-	VMOVQ        DI, X1
+	LEAQ         -8(DI), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	MOVLQSX      R9, R9
+	VMOVQ        R9, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     constants<>+96(SB), Y1, Y1
 	VPXOR        constants<>+128(SB), Y1, Y2
-	VPMASKMOVD   (AX)(SI*4), Y2, Y2
+	VPMASKMOVD   (SI)(R8*4), Y2, Y2
 	VBLENDVPS    Y1, constants<>+64(SB), Y2, Y0
-	MOVQ         CX, BX
+	MOVQ         DI, AX
 
+L3:
 L1:
-	LEAQ    -63(DX), CX
+	LEAQ    -63(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_2+16(FP), SI
+	LEAQ    (BX)(SI*4), BX
 	VMOVDQU constants<>+64(SB), Y1
 	VMOVDQU constants<>+64(SB), Y2
 	VMOVDQU constants<>+64(SB), Y3
@@ -653,35 +673,35 @@ L1:
 	VMOVDQU constants<>+64(SB), Y5
 	VMOVDQU constants<>+64(SB), Y6
 	VMOVDQU constants<>+64(SB), Y7
-	CMPQ    BX, CX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 8 chains of 8 lanes
 	// s += v
-	VADDPS (AX)(BX*4), Y1, Y1
-	VADDPS 32(AX)(BX*4), Y2, Y2
-	VADDPS 64(AX)(BX*4), Y3, Y3
-	VADDPS 96(AX)(BX*4), Y4, Y4
-	VADDPS 128(AX)(BX*4), Y5, Y5
-	VADDPS 160(AX)(BX*4), Y6, Y6
-	VADDPS 192(AX)(BX*4), Y7, Y7
-	VADDPS 224(AX)(BX*4), Y0, Y0
-	ADDQ   $+64, BX
-	CMPQ   BX, CX
-	JLT    L4
+	VADDPS (BX)(AX*4), Y1, Y1
+	VADDPS 32(BX)(AX*4), Y2, Y2
+	VADDPS 64(BX)(AX*4), Y3, Y3
+	VADDPS 96(BX)(AX*4), Y4, Y4
+	VADDPS 128(BX)(AX*4), Y5, Y5
+	VADDPS 160(BX)(AX*4), Y6, Y6
+	VADDPS 192(BX)(AX*4), Y7, Y7
+	VADDPS 224(BX)(AX*4), Y0, Y0
+	ADDQ   $+64, AX
+	CMPQ   AX, DX
+	JLT    L6
 
-L3:
-	LEAQ -7(DX), CX
-	CMPQ BX, CX
-	JGE  L5
+L5:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VADDPS  (AX)(BX*4), Y1, Y8
-	ADDQ    $+8, BX
+	VADDPS  (BX)(AX*4), Y1, Y8
+	ADDQ    $+8, AX
 	VMOVDQA Y2, Y1
 	VMOVDQA Y3, Y2
 	VMOVDQA Y4, Y3
@@ -690,30 +710,28 @@ L6:
 	VMOVDQA Y7, Y6
 	VMOVDQA Y0, Y7
 	VMOVDQA Y8, Y0
-	CMPQ    BX, CX
-	JLT     L6
+	CMPQ    AX, DX
+	JLT     L8
 
-L5:
-	MOVQ    BX, CX
+L7:
+	MOVQ    AX, DX
 	VMOVDQA Y1, Y8
-	CMPQ    BX, DX
-	JGE     L7
+	CMPQ    AX, CX
+	JGE     L9
 
 	// tail
-	SUBQ         BX, DX
-	MOVQ         $+8, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	MOVLQSX      DX, SI
+	MOVQ         CX, SI
+	SUBQ         AX, SI
+	MOVLQSX      SI, SI
 	VMOVQ        SI, X9
 	VPBROADCASTD X9, Y9
 	VPCMPGTD     constants<>+96(SB), Y9, Y9
-	VPMASKMOVD   (AX)(BX*4), Y9, Y10
+	VPMASKMOVD   (BX)(AX*4), Y9, Y10
 	VADDPS       Y10, Y1, Y10
 	VBLENDVPS    Y9, Y10, Y1, Y8
-	LEAQ         (BX)(DX*1), CX
+	MOVQ         CX, DX
 
-L7:
+L9:
 	VADDPS       Y6, Y2, Y1
 	VADDPS       Y7, Y3, Y2
 	VADDPS       Y0, Y4, Y0
@@ -729,7 +747,7 @@ L7:
 	VADDPS       Y1, Y0, Y0
 	VBROADCASTSS s_1+8(FP), Y1
 	VADDPS       Y1, Y0, Y0
-	MOVQ         CX, done+32(FP)
+	MOVQ         DX, done+32(FP)
 	VMOVSS       X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -737,36 +755,41 @@ L7:
 // func kerngen_Mean_1float64_avx512_c8(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Mean_1float64_avx512_c8(SB), NOSPLIT, $0-48
 	// line 19 in 8 chains of 8 lanes, peel, masked tail
-	MOVQ         index_2+16(FP), AX
-	SHLQ         $0x03, AX
-	MOVQ         x_3+24(FP), CX
-	ADDQ         CX, AX
-	MOVQ         AX, CX
-	NEGQ         CX
-	ANDQ         $+63, CX
-	SHRQ         $0x03, CX
-	MOVQ         count_0+0(FP), DX
-	MOVQ         $+0, BX
-	CMPQ         DX, $+192
-	CMOVQLT      BX, CX
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+8(SB), Z0
-	CMPQ         CX, $+0
-	JLE          L1
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+192
+	JLT          L1
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_2+16(FP), BX
+	LEAQ         (DX)(BX*8), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+63, DI
+	SHRQ         $0x03, DI
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+8(SB), Z0
+	CMPQ         DI, $+0
+	JLE          L3
 
 	// head
-	LEAQ           -8(CX), SI
-	MOVQ           SI, DI
-	NEGQ           DI
-	VPBROADCASTQ   DI, Z1
+	LEAQ           -8(DI), R8
+	MOVQ           R8, R9
+	NEGQ           R9
+	VPBROADCASTQ   R9, Z1
 	VMOVDQU64      constants<>+160(SB), Z2
 	VPCMPQ         $0x01, Z1, Z2, K1
 	VPCMPQ         $0x05, Z1, Z2, K2
-	VMOVDQU64.Z    (AX)(SI*8), K2, Z1
+	VMOVDQU64.Z    (SI)(R8*8), K2, Z1
 	VPBLENDMQ.BCST words<>+8(SB), Z1, K1, Z0
-	MOVQ           CX, BX
+	MOVQ           DI, AX
 
+L3:
 L1:
-	LEAQ         -63(DX), CX
+	LEAQ         -63(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_2+16(FP), SI
+	LEAQ         (BX)(SI*8), BX
 	VPBROADCASTQ words<>+8(SB), Z1
 	VPBROADCASTQ words<>+8(SB), Z2
 	VPBROADCASTQ words<>+8(SB), Z3
@@ -774,35 +797,35 @@ L1:
 	VPBROADCASTQ words<>+8(SB), Z5
 	VPBROADCASTQ words<>+8(SB), Z6
 	VPBROADCASTQ words<>+8(SB), Z7
-	CMPQ         BX, CX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 8 chains of 8 lanes
 	// s += v
-	VADDPD (AX)(BX*8), Z1, Z1
-	VADDPD 64(AX)(BX*8), Z2, Z2
-	VADDPD 128(AX)(BX*8), Z3, Z3
-	VADDPD 192(AX)(BX*8), Z4, Z4
-	VADDPD 256(AX)(BX*8), Z5, Z5
-	VADDPD 320(AX)(BX*8), Z6, Z6
-	VADDPD 384(AX)(BX*8), Z7, Z7
-	VADDPD 448(AX)(BX*8), Z0, Z0
-	ADDQ   $+64, BX
-	CMPQ   BX, CX
-	JLT    L4
+	VADDPD (BX)(AX*8), Z1, Z1
+	VADDPD 64(BX)(AX*8), Z2, Z2
+	VADDPD 128(BX)(AX*8), Z3, Z3
+	VADDPD 192(BX)(AX*8), Z4, Z4
+	VADDPD 256(BX)(AX*8), Z5, Z5
+	VADDPD 320(BX)(AX*8), Z6, Z6
+	VADDPD 384(BX)(AX*8), Z7, Z7
+	VADDPD 448(BX)(AX*8), Z0, Z0
+	ADDQ   $+64, AX
+	CMPQ   AX, DX
+	JLT    L6
 
-L3:
-	LEAQ -7(DX), CX
-	CMPQ BX, CX
-	JGE  L5
+L5:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VADDPD    (AX)(BX*8), Z1, Z8
-	ADDQ      $+8, BX
+	VADDPD    (BX)(AX*8), Z1, Z8
+	ADDQ      $+8, AX
 	VMOVDQA64 Z2, Z1
 	VMOVDQA64 Z3, Z2
 	VMOVDQA64 Z4, Z3
@@ -811,29 +834,27 @@ L6:
 	VMOVDQA64 Z7, Z6
 	VMOVDQA64 Z0, Z7
 	VMOVDQA64 Z8, Z0
-	CMPQ      BX, CX
-	JLT       L6
-
-L5:
-	MOVQ      BX, CX
-	VMOVDQA64 Z1, Z8
-	CMPQ      BX, DX
-	JGE       L7
-
-	// tail
-	SUBQ         BX, DX
-	MOVQ         $+8, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	VPBROADCASTQ DX, Z9
-	VMOVDQU64    constants<>+160(SB), Z10
-	VPCMPQ       $0x01, Z9, Z10, K1
-	VMOVDQU64.Z  (AX)(BX*8), K1, Z9
-	VADDPD       Z9, Z1, K1, Z1
-	LEAQ         (BX)(DX*1), CX
-	VMOVDQA64    Z1, Z8
+	CMPQ      AX, DX
+	JLT       L8
 
 L7:
+	MOVQ      AX, DX
+	VMOVDQA64 Z1, Z8
+	CMPQ      AX, CX
+	JGE       L9
+
+	// tail
+	MOVQ         CX, SI
+	SUBQ         AX, SI
+	VPBROADCASTQ SI, Z9
+	VMOVDQU64    constants<>+160(SB), Z10
+	VPCMPQ       $0x01, Z9, Z10, K1
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z9
+	VADDPD       Z9, Z1, K1, Z1
+	MOVQ         CX, DX
+	VMOVDQA64    Z1, Z8
+
+L9:
 	VADDPD        Z6, Z2, Z1
 	VADDPD        Z7, Z3, Z2
 	VADDPD        Z0, Z4, Z0
@@ -849,7 +870,7 @@ L7:
 	VADDPD        Z1, Z0, Z0
 	VPBROADCASTQ  s_1+8(FP), Z1
 	VADDPD        Z1, Z0, Z0
-	MOVQ          CX, done+32(FP)
+	MOVQ          DX, done+32(FP)
 	VMOVSD        X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -857,36 +878,41 @@ L7:
 // func kerngen_Mean_1float64_avx2_c8(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Mean_1float64_avx2_c8(SB), NOSPLIT, $0-48
 	// line 19 in 8 chains of 4 lanes, peel, masked tail
-	MOVQ    index_2+16(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    x_3+24(FP), CX
-	ADDQ    CX, AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+31, CX
-	SHRQ    $0x03, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+96
-	CMOVQLT BX, CX
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+224(SB), Y0
-	CMPQ    CX, $+0
-	JLE     L1
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+96
+	JLT     L1
+	MOVQ    x_3+24(FP), DX
+	MOVQ    index_2+16(FP), BX
+	LEAQ    (DX)(BX*8), SI
+	MOVQ    SI, DI
+	NEGQ    DI
+	ANDQ    $+31, DI
+	SHRQ    $0x03, DI
+	MOVQ    $+0, AX
+	VMOVDQU constants<>+224(SB), Y0
+	CMPQ    DI, $+0
+	JLE     L3
 
 	// head
-	LEAQ         -4(CX), SI
-	MOVQ         SI, DI
-	NEGQ         DI
-	VMOVQ        DI, X1
+	LEAQ         -4(DI), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	VMOVQ        R9, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+256(SB), Y1, Y1
 	VPXOR        constants<>+128(SB), Y1, Y2
-	VPMASKMOVQ   (AX)(SI*8), Y2, Y2
+	VPMASKMOVQ   (SI)(R8*8), Y2, Y2
 	VBLENDVPD    Y1, constants<>+224(SB), Y2, Y0
-	MOVQ         CX, BX
+	MOVQ         DI, AX
 
+L3:
 L1:
-	LEAQ    -31(DX), CX
+	LEAQ    -31(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_2+16(FP), SI
+	LEAQ    (BX)(SI*8), BX
 	VMOVDQU constants<>+224(SB), Y1
 	VMOVDQU constants<>+224(SB), Y2
 	VMOVDQU constants<>+224(SB), Y3
@@ -894,35 +920,35 @@ L1:
 	VMOVDQU constants<>+224(SB), Y5
 	VMOVDQU constants<>+224(SB), Y6
 	VMOVDQU constants<>+224(SB), Y7
-	CMPQ    BX, CX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 8 chains of 4 lanes
 	// s += v
-	VADDPD (AX)(BX*8), Y1, Y1
-	VADDPD 32(AX)(BX*8), Y2, Y2
-	VADDPD 64(AX)(BX*8), Y3, Y3
-	VADDPD 96(AX)(BX*8), Y4, Y4
-	VADDPD 128(AX)(BX*8), Y5, Y5
-	VADDPD 160(AX)(BX*8), Y6, Y6
-	VADDPD 192(AX)(BX*8), Y7, Y7
-	VADDPD 224(AX)(BX*8), Y0, Y0
-	ADDQ   $+32, BX
-	CMPQ   BX, CX
-	JLT    L4
+	VADDPD (BX)(AX*8), Y1, Y1
+	VADDPD 32(BX)(AX*8), Y2, Y2
+	VADDPD 64(BX)(AX*8), Y3, Y3
+	VADDPD 96(BX)(AX*8), Y4, Y4
+	VADDPD 128(BX)(AX*8), Y5, Y5
+	VADDPD 160(BX)(AX*8), Y6, Y6
+	VADDPD 192(BX)(AX*8), Y7, Y7
+	VADDPD 224(BX)(AX*8), Y0, Y0
+	ADDQ   $+32, AX
+	CMPQ   AX, DX
+	JLT    L6
 
-L3:
-	LEAQ -3(DX), CX
-	CMPQ BX, CX
-	JGE  L5
+L5:
+	LEAQ -3(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VADDPD  (AX)(BX*8), Y1, Y8
-	ADDQ    $+4, BX
+	VADDPD  (BX)(AX*8), Y1, Y8
+	ADDQ    $+4, AX
 	VMOVDQA Y2, Y1
 	VMOVDQA Y3, Y2
 	VMOVDQA Y4, Y3
@@ -931,29 +957,27 @@ L6:
 	VMOVDQA Y7, Y6
 	VMOVDQA Y0, Y7
 	VMOVDQA Y8, Y0
-	CMPQ    BX, CX
-	JLT     L6
-
-L5:
-	MOVQ    BX, CX
-	VMOVDQA Y1, Y8
-	CMPQ    BX, DX
-	JGE     L7
-
-	// tail
-	SUBQ         BX, DX
-	MOVQ         $+4, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	VMOVQ        DX, X9
-	VPBROADCASTQ X9, Y9
-	VPCMPGTQ     constants<>+256(SB), Y9, Y9
-	VPMASKMOVQ   (AX)(BX*8), Y9, Y10
-	VADDPD       Y10, Y1, Y10
-	VBLENDVPD    Y9, Y10, Y1, Y8
-	LEAQ         (BX)(DX*1), CX
+	CMPQ    AX, DX
+	JLT     L8
 
 L7:
+	MOVQ    AX, DX
+	VMOVDQA Y1, Y8
+	CMPQ    AX, CX
+	JGE     L9
+
+	// tail
+	MOVQ         CX, SI
+	SUBQ         AX, SI
+	VMOVQ        SI, X9
+	VPBROADCASTQ X9, Y9
+	VPCMPGTQ     constants<>+256(SB), Y9, Y9
+	VPMASKMOVQ   (BX)(AX*8), Y9, Y10
+	VADDPD       Y10, Y1, Y10
+	VBLENDVPD    Y9, Y10, Y1, Y8
+	MOVQ         CX, DX
+
+L9:
 	VADDPD       Y6, Y2, Y1
 	VADDPD       Y7, Y3, Y2
 	VADDPD       Y0, Y4, Y0
@@ -967,7 +991,7 @@ L7:
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ s_1+8(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         CX, done+32(FP)
+	MOVQ         DX, done+32(FP)
 	VMOVSD       X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -975,37 +999,42 @@ L7:
 // func kerngen_Variance_1float32_avx512_c8(count_0 int64, m_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Variance_1float32_avx512_c8(SB), NOSPLIT, $0-44
 	// line 31 in 8 chains of 16 lanes, peel, masked tail
-	MOVQ         index_2+16(FP), AX
-	SHLQ         $0x02, AX
-	MOVQ         x_3+24(FP), CX
-	ADDQ         CX, AX
-	MOVQ         AX, CX
-	NEGQ         CX
-	ANDQ         $+63, CX
-	SHRQ         $0x02, CX
-	MOVQ         count_0+0(FP), DX
-	MOVQ         $+0, BX
-	CMPQ         DX, $+384
-	CMOVQLT      BX, CX
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+0(SB), Z0
-	CMPQ         CX, $+0
-	JLE          L1
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+384
+	JLT          L1
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_2+16(FP), BX
+	LEAQ         (DX)(BX*4), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+63, DI
+	SHRQ         $0x02, DI
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+0(SB), Z0
+	CMPQ         DI, $+0
+	JLE          L3
 
 	// head
-	LEAQ           -16(CX), SI
-	MOVQ           SI, DI
-	NEGQ           DI
-	MOVLQSX        DI, DI
-	VPBROADCASTD   DI, Z1
+	LEAQ           -16(DI), R8
+	MOVQ           R8, R9
+	NEGQ           R9
+	MOVLQSX        R9, R9
+	VPBROADCASTD   R9, Z1
 	VMOVDQU64      constants<>+0(SB), Z2
 	VPCMPD         $0x01, Z1, Z2, K1
 	VPCMPD         $0x05, Z1, Z2, K2
-	VMOVDQU32.Z    (AX)(SI*4), K2, Z1
+	VMOVDQU32.Z    (SI)(R8*4), K2, Z1
 	VPBLENDMD.BCST words<>+0(SB), Z1, K1, Z0
-	MOVQ           CX, BX
+	MOVQ           DI, AX
 
+L3:
 L1:
-	LEAQ         -127(DX), CX
+	LEAQ         -127(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_2+16(FP), SI
+	LEAQ         (BX)(SI*4), BX
 	VPBROADCASTQ words<>+0(SB), Z1
 	VPBROADCASTQ words<>+0(SB), Z2
 	VPBROADCASTQ words<>+0(SB), Z3
@@ -1013,35 +1042,35 @@ L1:
 	VPBROADCASTQ words<>+0(SB), Z5
 	VPBROADCASTQ words<>+0(SB), Z6
 	VPBROADCASTQ words<>+0(SB), Z7
-	CMPQ         BX, CX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 8 chains of 16 lanes
 	// m += v
-	VADDPS (AX)(BX*4), Z1, Z1
-	VADDPS 64(AX)(BX*4), Z2, Z2
-	VADDPS 128(AX)(BX*4), Z3, Z3
-	VADDPS 192(AX)(BX*4), Z4, Z4
-	VADDPS 256(AX)(BX*4), Z5, Z5
-	VADDPS 320(AX)(BX*4), Z6, Z6
-	VADDPS 384(AX)(BX*4), Z7, Z7
-	VADDPS 448(AX)(BX*4), Z0, Z0
-	ADDQ   $+128, BX
-	CMPQ   BX, CX
-	JLT    L4
+	VADDPS (BX)(AX*4), Z1, Z1
+	VADDPS 64(BX)(AX*4), Z2, Z2
+	VADDPS 128(BX)(AX*4), Z3, Z3
+	VADDPS 192(BX)(AX*4), Z4, Z4
+	VADDPS 256(BX)(AX*4), Z5, Z5
+	VADDPS 320(BX)(AX*4), Z6, Z6
+	VADDPS 384(BX)(AX*4), Z7, Z7
+	VADDPS 448(BX)(AX*4), Z0, Z0
+	ADDQ   $+128, AX
+	CMPQ   AX, DX
+	JLT    L6
 
-L3:
-	LEAQ -15(DX), CX
-	CMPQ BX, CX
-	JGE  L5
+L5:
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VADDPS    (AX)(BX*4), Z1, Z8
-	ADDQ      $+16, BX
+	VADDPS    (BX)(AX*4), Z1, Z8
+	ADDQ      $+16, AX
 	VMOVDQA64 Z2, Z1
 	VMOVDQA64 Z3, Z2
 	VMOVDQA64 Z4, Z3
@@ -1050,30 +1079,28 @@ L6:
 	VMOVDQA64 Z7, Z6
 	VMOVDQA64 Z0, Z7
 	VMOVDQA64 Z8, Z0
-	CMPQ      BX, CX
-	JLT       L6
+	CMPQ      AX, DX
+	JLT       L8
 
-L5:
-	MOVQ      BX, CX
+L7:
+	MOVQ      AX, DX
 	VMOVDQA64 Z1, Z8
-	CMPQ      BX, DX
-	JGE       L7
+	CMPQ      AX, CX
+	JGE       L9
 
 	// tail
-	SUBQ         BX, DX
-	MOVQ         $+16, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	MOVLQSX      DX, SI
+	MOVQ         CX, SI
+	SUBQ         AX, SI
+	MOVLQSX      SI, SI
 	VPBROADCASTD SI, Z9
 	VMOVDQU64    constants<>+0(SB), Z10
 	VPCMPD       $0x01, Z9, Z10, K1
-	VMOVDQU32.Z  (AX)(BX*4), K1, Z9
+	VMOVDQU32.Z  (BX)(AX*4), K1, Z9
 	VADDPS       Z9, Z1, K1, Z1
-	LEAQ         (BX)(DX*1), CX
+	MOVQ         CX, DX
 	VMOVDQA64    Z1, Z8
 
-L7:
+L9:
 	VADDPS        Z6, Z2, Z1
 	VADDPS        Z7, Z3, Z2
 	VADDPS        Z0, Z4, Z0
@@ -1091,7 +1118,7 @@ L7:
 	VADDPS        Z1, Z0, Z0
 	VBROADCASTSS  m_1+8(FP), Z1
 	VADDPS        Z1, Z0, Z0
-	MOVQ          CX, done+32(FP)
+	MOVQ          DX, done+32(FP)
 	VMOVSS        X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -1099,37 +1126,42 @@ L7:
 // func kerngen_Variance_1float32_avx2_c8(count_0 int64, m_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Variance_1float32_avx2_c8(SB), NOSPLIT, $0-44
 	// line 31 in 8 chains of 8 lanes, peel, masked tail
-	MOVQ    index_2+16(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    x_3+24(FP), CX
-	ADDQ    CX, AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+31, CX
-	SHRQ    $0x02, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+192
-	CMOVQLT BX, CX
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+64(SB), Y0
-	CMPQ    CX, $+0
-	JLE     L1
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+192
+	JLT     L1
+	MOVQ    x_3+24(FP), DX
+	MOVQ    index_2+16(FP), BX
+	LEAQ    (DX)(BX*4), SI
+	MOVQ    SI, DI
+	NEGQ    DI
+	ANDQ    $+31, DI
+	SHRQ    $0x02, DI
+	MOVQ    $+0, AX
+	VMOVDQU constants<>+64(SB), Y0
+	CMPQ    DI, $+0
+	JLE     L3
 
 	// head
-	LEAQ         -8(CX), SI
-	MOVQ         SI, DI
-	NEGQ         DI
-	MOVLQSX      DI, DI
-	VMOVQ        DI, X1
+	LEAQ         -8(DI), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	MOVLQSX      R9, R9
+	VMOVQ        R9, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     constants<>+96(SB), Y1, Y1
 	VPXOR        constants<>+128(SB), Y1, Y2
-	VPMASKMOVD   (AX)(SI*4), Y2, Y2
+	VPMASKMOVD   (SI)(R8*4), Y2, Y2
 	VBLENDVPS    Y1, constants<>+64(SB), Y2, Y0
-	MOVQ         CX, BX
+	MOVQ         DI, AX
 
+L3:
 L1:
-	LEAQ    -63(DX), CX
+	LEAQ    -63(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_2+16(FP), SI
+	LEAQ    (BX)(SI*4), BX
 	VMOVDQU constants<>+64(SB), Y1
 	VMOVDQU constants<>+64(SB), Y2
 	VMOVDQU constants<>+64(SB), Y3
@@ -1137,35 +1169,35 @@ L1:
 	VMOVDQU constants<>+64(SB), Y5
 	VMOVDQU constants<>+64(SB), Y6
 	VMOVDQU constants<>+64(SB), Y7
-	CMPQ    BX, CX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 8 chains of 8 lanes
 	// m += v
-	VADDPS (AX)(BX*4), Y1, Y1
-	VADDPS 32(AX)(BX*4), Y2, Y2
-	VADDPS 64(AX)(BX*4), Y3, Y3
-	VADDPS 96(AX)(BX*4), Y4, Y4
-	VADDPS 128(AX)(BX*4), Y5, Y5
-	VADDPS 160(AX)(BX*4), Y6, Y6
-	VADDPS 192(AX)(BX*4), Y7, Y7
-	VADDPS 224(AX)(BX*4), Y0, Y0
-	ADDQ   $+64, BX
-	CMPQ   BX, CX
-	JLT    L4
+	VADDPS (BX)(AX*4), Y1, Y1
+	VADDPS 32(BX)(AX*4), Y2, Y2
+	VADDPS 64(BX)(AX*4), Y3, Y3
+	VADDPS 96(BX)(AX*4), Y4, Y4
+	VADDPS 128(BX)(AX*4), Y5, Y5
+	VADDPS 160(BX)(AX*4), Y6, Y6
+	VADDPS 192(BX)(AX*4), Y7, Y7
+	VADDPS 224(BX)(AX*4), Y0, Y0
+	ADDQ   $+64, AX
+	CMPQ   AX, DX
+	JLT    L6
 
-L3:
-	LEAQ -7(DX), CX
-	CMPQ BX, CX
-	JGE  L5
+L5:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VADDPS  (AX)(BX*4), Y1, Y8
-	ADDQ    $+8, BX
+	VADDPS  (BX)(AX*4), Y1, Y8
+	ADDQ    $+8, AX
 	VMOVDQA Y2, Y1
 	VMOVDQA Y3, Y2
 	VMOVDQA Y4, Y3
@@ -1174,30 +1206,28 @@ L6:
 	VMOVDQA Y7, Y6
 	VMOVDQA Y0, Y7
 	VMOVDQA Y8, Y0
-	CMPQ    BX, CX
-	JLT     L6
+	CMPQ    AX, DX
+	JLT     L8
 
-L5:
-	MOVQ    BX, CX
+L7:
+	MOVQ    AX, DX
 	VMOVDQA Y1, Y8
-	CMPQ    BX, DX
-	JGE     L7
+	CMPQ    AX, CX
+	JGE     L9
 
 	// tail
-	SUBQ         BX, DX
-	MOVQ         $+8, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	MOVLQSX      DX, SI
+	MOVQ         CX, SI
+	SUBQ         AX, SI
+	MOVLQSX      SI, SI
 	VMOVQ        SI, X9
 	VPBROADCASTD X9, Y9
 	VPCMPGTD     constants<>+96(SB), Y9, Y9
-	VPMASKMOVD   (AX)(BX*4), Y9, Y10
+	VPMASKMOVD   (BX)(AX*4), Y9, Y10
 	VADDPS       Y10, Y1, Y10
 	VBLENDVPS    Y9, Y10, Y1, Y8
-	LEAQ         (BX)(DX*1), CX
+	MOVQ         CX, DX
 
-L7:
+L9:
 	VADDPS       Y6, Y2, Y1
 	VADDPS       Y7, Y3, Y2
 	VADDPS       Y0, Y4, Y0
@@ -1213,7 +1243,7 @@ L7:
 	VADDPS       Y1, Y0, Y0
 	VBROADCASTSS m_1+8(FP), Y1
 	VADDPS       Y1, Y0, Y0
-	MOVQ         CX, done+32(FP)
+	MOVQ         DX, done+32(FP)
 	VMOVSS       X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -1221,111 +1251,114 @@ L7:
 // func kerngen_Variance_2float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, m_4 float32) (done int64, carried1 float32)
 TEXT ·kerngen_Variance_2float32_avx512_c4(SB), NOSPLIT, $0-52
 	// line 35 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ         index_2+16(FP), AX
-	SHLQ         $0x02, AX
-	MOVQ         x_3+24(FP), CX
-	ADDQ         CX, AX
-	MOVQ         AX, CX
-	NEGQ         CX
-	ANDQ         $+63, CX
-	SHRQ         $0x02, CX
-	MOVQ         count_0+0(FP), DX
-	MOVQ         $+0, BX
-	CMPQ         DX, $+384
-	CMOVQLT      BX, CX
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+0(SB), Z0
-	CMPQ         CX, $+0
-	JLE          L1
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+384
+	JLT          L1
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_2+16(FP), BX
+	LEAQ         (DX)(BX*4), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+63, DI
+	SHRQ         $0x02, DI
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+0(SB), Z0
+	CMPQ         DI, $+0
+	JLE          L3
 
 	// head
-	LEAQ             -16(CX), SI
-	MOVQ             SI, DI
-	NEGQ             DI
-	MOVLQSX          DI, DI
-	VPBROADCASTD     DI, Z1
+	LEAQ             -16(DI), R8
+	MOVQ             R8, R9
+	NEGQ             R9
+	MOVLQSX          R9, R9
+	VPBROADCASTD     R9, Z1
 	VMOVDQU64        constants<>+0(SB), Z2
 	VPCMPD           $0x01, Z1, Z2, K1
 	VPCMPD           $0x05, Z1, Z2, K2
-	VMOVDQU32.Z      (AX)(SI*4), K2, Z1
+	VMOVDQU32.Z      (SI)(R8*4), K2, Z1
 	VBROADCASTSS     m_4+32(FP), Z3
 	VSUBPS           Z3, Z1, Z1
 	VFMADD213PS.BCST words<>+0(SB), Z1, Z1
 	VPBLENDMD.BCST   words<>+0(SB), Z1, K1, Z0
-	MOVQ             CX, BX
+	MOVQ             DI, AX
 
+L3:
 L1:
-	LEAQ         -63(DX), CX
+	LEAQ         -63(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_2+16(FP), SI
+	LEAQ         (BX)(SI*4), BX
 	VPBROADCASTQ words<>+0(SB), Z2
 	VPBROADCASTQ words<>+0(SB), Z3
 	VPBROADCASTQ words<>+0(SB), Z4
 	VBROADCASTSS m_4+32(FP), Z1
-	CMPQ         BX, CX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 4 chains of 16 lanes
 	// for _, v := range x {
-	VMOVDQU64 (AX)(BX*4), Z5
+	VMOVDQU64 (BX)(AX*4), Z5
 
 	// s += (v - m) * (v - m)
 	VSUBPS      Z1, Z5, Z5
-	VMOVDQU64   64(AX)(BX*4), Z6
+	VMOVDQU64   64(BX)(AX*4), Z6
 	VSUBPS      Z1, Z6, Z6
-	VMOVDQU64   128(AX)(BX*4), Z7
+	VMOVDQU64   128(BX)(AX*4), Z7
 	VSUBPS      Z1, Z7, Z7
-	VMOVDQU64   192(AX)(BX*4), Z8
+	VMOVDQU64   192(BX)(AX*4), Z8
 	VSUBPS      Z1, Z8, Z8
 	VFMADD231PS Z5, Z5, Z2
 	VFMADD231PS Z6, Z6, Z3
 	VFMADD231PS Z7, Z7, Z4
 	VFMADD231PS Z8, Z8, Z0
-	ADDQ        $+64, BX
-	CMPQ        BX, CX
-	JLT         L4
+	ADDQ        $+64, AX
+	CMPQ        AX, DX
+	JLT         L6
 
-L3:
-	LEAQ -15(DX), CX
-	CMPQ BX, CX
-	JGE  L5
+L5:
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VMOVDQU64   (AX)(BX*4), Z5
+	VMOVDQU64   (BX)(AX*4), Z5
 	VSUBPS      Z1, Z5, Z5
 	VFMADD231PS Z5, Z5, Z2
-	ADDQ        $+16, BX
+	ADDQ        $+16, AX
 	VMOVDQA64   Z2, Z5
 	VMOVDQA64   Z3, Z2
 	VMOVDQA64   Z4, Z3
 	VMOVDQA64   Z0, Z4
 	VMOVDQA64   Z5, Z0
-	CMPQ        BX, CX
-	JLT         L6
+	CMPQ        AX, DX
+	JLT         L8
 
-L5:
-	MOVQ      BX, CX
+L7:
+	MOVQ      AX, DX
 	VMOVDQA64 Z2, Z5
-	CMPQ      BX, DX
-	JGE       L7
+	CMPQ      AX, CX
+	JGE       L9
 
 	// tail
-	SUBQ         BX, DX
-	MOVQ         $+16, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	MOVLQSX      DX, SI
+	MOVQ         CX, SI
+	SUBQ         AX, SI
+	MOVLQSX      SI, SI
 	VPBROADCASTD SI, Z6
 	VMOVDQU64    constants<>+0(SB), Z7
 	VPCMPD       $0x01, Z6, Z7, K1
-	VMOVDQU32.Z  (AX)(BX*4), K1, Z6
+	VMOVDQU32.Z  (BX)(AX*4), K1, Z6
 	VSUBPS       Z1, Z6, Z1
 	VFMADD213PS  Z2, Z1, Z1
 	VPBLENDMD    Z1, Z2, K1, Z5
-	LEAQ         (BX)(DX*1), CX
+	MOVQ         CX, DX
 
-L7:
+L9:
 	VADDPS        Z0, Z3, Z0
 	VADDPS        Z5, Z4, Z1
 	VADDPS        Z1, Z0, Z0
@@ -1339,7 +1372,7 @@ L7:
 	VADDPS        Z1, Z0, Z0
 	VBROADCASTSS  s_1+8(FP), Z1
 	VADDPS        Z1, Z0, Z0
-	MOVQ          CX, done+40(FP)
+	MOVQ          DX, done+40(FP)
 	VMOVSS        X0, carried1+48(FP)
 	VZEROUPPER
 	RET
@@ -1347,40 +1380,45 @@ L7:
 // func kerngen_Variance_2float32_avx2_c8(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, m_4 float32) (done int64, carried1 float32)
 TEXT ·kerngen_Variance_2float32_avx2_c8(SB), NOSPLIT, $0-52
 	// line 35 in 8 chains of 8 lanes, peel, masked tail
-	MOVQ    index_2+16(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    x_3+24(FP), CX
-	ADDQ    CX, AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+31, CX
-	SHRQ    $0x02, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+192
-	CMOVQLT BX, CX
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+64(SB), Y0
-	CMPQ    CX, $+0
-	JLE     L1
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+192
+	JLT     L1
+	MOVQ    x_3+24(FP), DX
+	MOVQ    index_2+16(FP), BX
+	LEAQ    (DX)(BX*4), SI
+	MOVQ    SI, DI
+	NEGQ    DI
+	ANDQ    $+31, DI
+	SHRQ    $0x02, DI
+	MOVQ    $+0, AX
+	VMOVDQU constants<>+64(SB), Y0
+	CMPQ    DI, $+0
+	JLE     L3
 
 	// head
-	LEAQ         -8(CX), SI
-	MOVQ         SI, DI
-	NEGQ         DI
-	MOVLQSX      DI, DI
-	VMOVQ        DI, X1
+	LEAQ         -8(DI), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	MOVLQSX      R9, R9
+	VMOVQ        R9, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     constants<>+96(SB), Y1, Y1
 	VPXOR        constants<>+128(SB), Y1, Y2
-	VPMASKMOVD   (AX)(SI*4), Y2, Y2
+	VPMASKMOVD   (SI)(R8*4), Y2, Y2
 	VBROADCASTSS m_4+32(FP), Y3
 	VSUBPS       Y3, Y2, Y2
 	VFMADD213PS  constants<>+64(SB), Y2, Y2
 	VBLENDVPS    Y1, constants<>+64(SB), Y2, Y0
-	MOVQ         CX, BX
+	MOVQ         DI, AX
 
+L3:
 L1:
-	LEAQ         -63(DX), CX
+	LEAQ         -63(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_2+16(FP), SI
+	LEAQ         (BX)(SI*4), BX
 	VMOVDQU      constants<>+64(SB), Y2
 	VMOVDQU      constants<>+64(SB), Y3
 	VMOVDQU      constants<>+64(SB), Y4
@@ -1389,33 +1427,33 @@ L1:
 	VMOVDQU      constants<>+64(SB), Y7
 	VMOVDQU      constants<>+64(SB), Y8
 	VBROADCASTSS m_4+32(FP), Y1
-	CMPQ         BX, CX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 8 chains of 8 lanes
 	// for _, v := range x {
-	VMOVDQU (AX)(BX*4), Y9
+	VMOVDQU (BX)(AX*4), Y9
 
 	// s += (v - m) * (v - m)
 	VSUBPS      Y1, Y9, Y9
-	VMOVDQU     32(AX)(BX*4), Y10
+	VMOVDQU     32(BX)(AX*4), Y10
 	VSUBPS      Y1, Y10, Y10
-	VMOVDQU     64(AX)(BX*4), Y11
+	VMOVDQU     64(BX)(AX*4), Y11
 	VSUBPS      Y1, Y11, Y11
-	VMOVDQU     96(AX)(BX*4), Y12
+	VMOVDQU     96(BX)(AX*4), Y12
 	VSUBPS      Y1, Y12, Y12
-	VMOVDQU     128(AX)(BX*4), Y13
+	VMOVDQU     128(BX)(AX*4), Y13
 	VSUBPS      Y1, Y13, Y13
-	VMOVDQU     160(AX)(BX*4), Y14
+	VMOVDQU     160(BX)(AX*4), Y14
 	VSUBPS      Y1, Y14, Y14
 	VFMADD231PS Y9, Y9, Y2
-	VMOVDQU     192(AX)(BX*4), Y9
+	VMOVDQU     192(BX)(AX*4), Y9
 	VSUBPS      Y1, Y9, Y9
 	VFMADD231PS Y10, Y10, Y3
-	VMOVDQU     224(AX)(BX*4), Y10
+	VMOVDQU     224(BX)(AX*4), Y10
 	VSUBPS      Y1, Y10, Y10
 	VFMADD231PS Y11, Y11, Y4
 	VFMADD231PS Y12, Y12, Y5
@@ -1423,21 +1461,21 @@ L4:
 	VFMADD231PS Y14, Y14, Y7
 	VFMADD231PS Y9, Y9, Y8
 	VFMADD231PS Y10, Y10, Y0
-	ADDQ        $+64, BX
-	CMPQ        BX, CX
-	JLT         L4
+	ADDQ        $+64, AX
+	CMPQ        AX, DX
+	JLT         L6
 
-L3:
-	LEAQ -7(DX), CX
-	CMPQ BX, CX
-	JGE  L5
+L5:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VMOVDQU     (AX)(BX*4), Y9
+	VMOVDQU     (BX)(AX*4), Y9
 	VSUBPS      Y1, Y9, Y9
 	VFMADD231PS Y9, Y9, Y2
-	ADDQ        $+8, BX
+	ADDQ        $+8, AX
 	VMOVDQA     Y2, Y9
 	VMOVDQA     Y3, Y2
 	VMOVDQA     Y4, Y3
@@ -1447,31 +1485,29 @@ L6:
 	VMOVDQA     Y8, Y7
 	VMOVDQA     Y0, Y8
 	VMOVDQA     Y9, Y0
-	CMPQ        BX, CX
-	JLT         L6
+	CMPQ        AX, DX
+	JLT         L8
 
-L5:
-	MOVQ    BX, CX
+L7:
+	MOVQ    AX, DX
 	VMOVDQA Y2, Y9
-	CMPQ    BX, DX
-	JGE     L7
+	CMPQ    AX, CX
+	JGE     L9
 
 	// tail
-	SUBQ         BX, DX
-	MOVQ         $+8, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	MOVLQSX      DX, SI
+	MOVQ         CX, SI
+	SUBQ         AX, SI
+	MOVLQSX      SI, SI
 	VMOVQ        SI, X10
 	VPBROADCASTD X10, Y10
 	VPCMPGTD     constants<>+96(SB), Y10, Y10
-	VPMASKMOVD   (AX)(BX*4), Y10, Y11
+	VPMASKMOVD   (BX)(AX*4), Y10, Y11
 	VSUBPS       Y1, Y11, Y1
 	VFMADD213PS  Y2, Y1, Y1
 	VBLENDVPS    Y10, Y1, Y2, Y9
-	LEAQ         (BX)(DX*1), CX
+	MOVQ         CX, DX
 
-L7:
+L9:
 	VADDPS       Y7, Y3, Y1
 	VADDPS       Y8, Y4, Y2
 	VADDPS       Y0, Y5, Y0
@@ -1487,7 +1523,7 @@ L7:
 	VADDPS       Y1, Y0, Y0
 	VBROADCASTSS s_1+8(FP), Y1
 	VADDPS       Y1, Y0, Y0
-	MOVQ         CX, done+40(FP)
+	MOVQ         DX, done+40(FP)
 	VMOVSS       X0, carried1+48(FP)
 	VZEROUPPER
 	RET
@@ -1495,36 +1531,41 @@ L7:
 // func kerngen_Variance_1float64_avx512_c8(count_0 int64, m_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Variance_1float64_avx512_c8(SB), NOSPLIT, $0-48
 	// line 31 in 8 chains of 8 lanes, peel, masked tail
-	MOVQ         index_2+16(FP), AX
-	SHLQ         $0x03, AX
-	MOVQ         x_3+24(FP), CX
-	ADDQ         CX, AX
-	MOVQ         AX, CX
-	NEGQ         CX
-	ANDQ         $+63, CX
-	SHRQ         $0x03, CX
-	MOVQ         count_0+0(FP), DX
-	MOVQ         $+0, BX
-	CMPQ         DX, $+192
-	CMOVQLT      BX, CX
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+8(SB), Z0
-	CMPQ         CX, $+0
-	JLE          L1
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+192
+	JLT          L1
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_2+16(FP), BX
+	LEAQ         (DX)(BX*8), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+63, DI
+	SHRQ         $0x03, DI
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+8(SB), Z0
+	CMPQ         DI, $+0
+	JLE          L3
 
 	// head
-	LEAQ           -8(CX), SI
-	MOVQ           SI, DI
-	NEGQ           DI
-	VPBROADCASTQ   DI, Z1
+	LEAQ           -8(DI), R8
+	MOVQ           R8, R9
+	NEGQ           R9
+	VPBROADCASTQ   R9, Z1
 	VMOVDQU64      constants<>+160(SB), Z2
 	VPCMPQ         $0x01, Z1, Z2, K1
 	VPCMPQ         $0x05, Z1, Z2, K2
-	VMOVDQU64.Z    (AX)(SI*8), K2, Z1
+	VMOVDQU64.Z    (SI)(R8*8), K2, Z1
 	VPBLENDMQ.BCST words<>+8(SB), Z1, K1, Z0
-	MOVQ           CX, BX
+	MOVQ           DI, AX
 
+L3:
 L1:
-	LEAQ         -63(DX), CX
+	LEAQ         -63(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_2+16(FP), SI
+	LEAQ         (BX)(SI*8), BX
 	VPBROADCASTQ words<>+8(SB), Z1
 	VPBROADCASTQ words<>+8(SB), Z2
 	VPBROADCASTQ words<>+8(SB), Z3
@@ -1532,35 +1573,35 @@ L1:
 	VPBROADCASTQ words<>+8(SB), Z5
 	VPBROADCASTQ words<>+8(SB), Z6
 	VPBROADCASTQ words<>+8(SB), Z7
-	CMPQ         BX, CX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 8 chains of 8 lanes
 	// m += v
-	VADDPD (AX)(BX*8), Z1, Z1
-	VADDPD 64(AX)(BX*8), Z2, Z2
-	VADDPD 128(AX)(BX*8), Z3, Z3
-	VADDPD 192(AX)(BX*8), Z4, Z4
-	VADDPD 256(AX)(BX*8), Z5, Z5
-	VADDPD 320(AX)(BX*8), Z6, Z6
-	VADDPD 384(AX)(BX*8), Z7, Z7
-	VADDPD 448(AX)(BX*8), Z0, Z0
-	ADDQ   $+64, BX
-	CMPQ   BX, CX
-	JLT    L4
+	VADDPD (BX)(AX*8), Z1, Z1
+	VADDPD 64(BX)(AX*8), Z2, Z2
+	VADDPD 128(BX)(AX*8), Z3, Z3
+	VADDPD 192(BX)(AX*8), Z4, Z4
+	VADDPD 256(BX)(AX*8), Z5, Z5
+	VADDPD 320(BX)(AX*8), Z6, Z6
+	VADDPD 384(BX)(AX*8), Z7, Z7
+	VADDPD 448(BX)(AX*8), Z0, Z0
+	ADDQ   $+64, AX
+	CMPQ   AX, DX
+	JLT    L6
 
-L3:
-	LEAQ -7(DX), CX
-	CMPQ BX, CX
-	JGE  L5
+L5:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VADDPD    (AX)(BX*8), Z1, Z8
-	ADDQ      $+8, BX
+	VADDPD    (BX)(AX*8), Z1, Z8
+	ADDQ      $+8, AX
 	VMOVDQA64 Z2, Z1
 	VMOVDQA64 Z3, Z2
 	VMOVDQA64 Z4, Z3
@@ -1569,29 +1610,27 @@ L6:
 	VMOVDQA64 Z7, Z6
 	VMOVDQA64 Z0, Z7
 	VMOVDQA64 Z8, Z0
-	CMPQ      BX, CX
-	JLT       L6
-
-L5:
-	MOVQ      BX, CX
-	VMOVDQA64 Z1, Z8
-	CMPQ      BX, DX
-	JGE       L7
-
-	// tail
-	SUBQ         BX, DX
-	MOVQ         $+8, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	VPBROADCASTQ DX, Z9
-	VMOVDQU64    constants<>+160(SB), Z10
-	VPCMPQ       $0x01, Z9, Z10, K1
-	VMOVDQU64.Z  (AX)(BX*8), K1, Z9
-	VADDPD       Z9, Z1, K1, Z1
-	LEAQ         (BX)(DX*1), CX
-	VMOVDQA64    Z1, Z8
+	CMPQ      AX, DX
+	JLT       L8
 
 L7:
+	MOVQ      AX, DX
+	VMOVDQA64 Z1, Z8
+	CMPQ      AX, CX
+	JGE       L9
+
+	// tail
+	MOVQ         CX, SI
+	SUBQ         AX, SI
+	VPBROADCASTQ SI, Z9
+	VMOVDQU64    constants<>+160(SB), Z10
+	VPCMPQ       $0x01, Z9, Z10, K1
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z9
+	VADDPD       Z9, Z1, K1, Z1
+	MOVQ         CX, DX
+	VMOVDQA64    Z1, Z8
+
+L9:
 	VADDPD        Z6, Z2, Z1
 	VADDPD        Z7, Z3, Z2
 	VADDPD        Z0, Z4, Z0
@@ -1607,7 +1646,7 @@ L7:
 	VADDPD        Z1, Z0, Z0
 	VPBROADCASTQ  m_1+8(FP), Z1
 	VADDPD        Z1, Z0, Z0
-	MOVQ          CX, done+32(FP)
+	MOVQ          DX, done+32(FP)
 	VMOVSD        X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -1615,36 +1654,41 @@ L7:
 // func kerngen_Variance_1float64_avx2_c8(count_0 int64, m_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Variance_1float64_avx2_c8(SB), NOSPLIT, $0-48
 	// line 31 in 8 chains of 4 lanes, peel, masked tail
-	MOVQ    index_2+16(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    x_3+24(FP), CX
-	ADDQ    CX, AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+31, CX
-	SHRQ    $0x03, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+96
-	CMOVQLT BX, CX
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+224(SB), Y0
-	CMPQ    CX, $+0
-	JLE     L1
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+96
+	JLT     L1
+	MOVQ    x_3+24(FP), DX
+	MOVQ    index_2+16(FP), BX
+	LEAQ    (DX)(BX*8), SI
+	MOVQ    SI, DI
+	NEGQ    DI
+	ANDQ    $+31, DI
+	SHRQ    $0x03, DI
+	MOVQ    $+0, AX
+	VMOVDQU constants<>+224(SB), Y0
+	CMPQ    DI, $+0
+	JLE     L3
 
 	// head
-	LEAQ         -4(CX), SI
-	MOVQ         SI, DI
-	NEGQ         DI
-	VMOVQ        DI, X1
+	LEAQ         -4(DI), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	VMOVQ        R9, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+256(SB), Y1, Y1
 	VPXOR        constants<>+128(SB), Y1, Y2
-	VPMASKMOVQ   (AX)(SI*8), Y2, Y2
+	VPMASKMOVQ   (SI)(R8*8), Y2, Y2
 	VBLENDVPD    Y1, constants<>+224(SB), Y2, Y0
-	MOVQ         CX, BX
+	MOVQ         DI, AX
 
+L3:
 L1:
-	LEAQ    -31(DX), CX
+	LEAQ    -31(CX), DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_2+16(FP), SI
+	LEAQ    (BX)(SI*8), BX
 	VMOVDQU constants<>+224(SB), Y1
 	VMOVDQU constants<>+224(SB), Y2
 	VMOVDQU constants<>+224(SB), Y3
@@ -1652,35 +1696,35 @@ L1:
 	VMOVDQU constants<>+224(SB), Y5
 	VMOVDQU constants<>+224(SB), Y6
 	VMOVDQU constants<>+224(SB), Y7
-	CMPQ    BX, CX
-	JGE     L3
+	CMPQ    AX, DX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L4:
+L6:
 	// 8 chains of 4 lanes
 	// m += v
-	VADDPD (AX)(BX*8), Y1, Y1
-	VADDPD 32(AX)(BX*8), Y2, Y2
-	VADDPD 64(AX)(BX*8), Y3, Y3
-	VADDPD 96(AX)(BX*8), Y4, Y4
-	VADDPD 128(AX)(BX*8), Y5, Y5
-	VADDPD 160(AX)(BX*8), Y6, Y6
-	VADDPD 192(AX)(BX*8), Y7, Y7
-	VADDPD 224(AX)(BX*8), Y0, Y0
-	ADDQ   $+32, BX
-	CMPQ   BX, CX
-	JLT    L4
+	VADDPD (BX)(AX*8), Y1, Y1
+	VADDPD 32(BX)(AX*8), Y2, Y2
+	VADDPD 64(BX)(AX*8), Y3, Y3
+	VADDPD 96(BX)(AX*8), Y4, Y4
+	VADDPD 128(BX)(AX*8), Y5, Y5
+	VADDPD 160(BX)(AX*8), Y6, Y6
+	VADDPD 192(BX)(AX*8), Y7, Y7
+	VADDPD 224(BX)(AX*8), Y0, Y0
+	ADDQ   $+32, AX
+	CMPQ   AX, DX
+	JLT    L6
 
-L3:
-	LEAQ -3(DX), CX
-	CMPQ BX, CX
-	JGE  L5
+L5:
+	LEAQ -3(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VADDPD  (AX)(BX*8), Y1, Y8
-	ADDQ    $+4, BX
+	VADDPD  (BX)(AX*8), Y1, Y8
+	ADDQ    $+4, AX
 	VMOVDQA Y2, Y1
 	VMOVDQA Y3, Y2
 	VMOVDQA Y4, Y3
@@ -1689,29 +1733,27 @@ L6:
 	VMOVDQA Y7, Y6
 	VMOVDQA Y0, Y7
 	VMOVDQA Y8, Y0
-	CMPQ    BX, CX
-	JLT     L6
-
-L5:
-	MOVQ    BX, CX
-	VMOVDQA Y1, Y8
-	CMPQ    BX, DX
-	JGE     L7
-
-	// tail
-	SUBQ         BX, DX
-	MOVQ         $+4, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	VMOVQ        DX, X9
-	VPBROADCASTQ X9, Y9
-	VPCMPGTQ     constants<>+256(SB), Y9, Y9
-	VPMASKMOVQ   (AX)(BX*8), Y9, Y10
-	VADDPD       Y10, Y1, Y10
-	VBLENDVPD    Y9, Y10, Y1, Y8
-	LEAQ         (BX)(DX*1), CX
+	CMPQ    AX, DX
+	JLT     L8
 
 L7:
+	MOVQ    AX, DX
+	VMOVDQA Y1, Y8
+	CMPQ    AX, CX
+	JGE     L9
+
+	// tail
+	MOVQ         CX, SI
+	SUBQ         AX, SI
+	VMOVQ        SI, X9
+	VPBROADCASTQ X9, Y9
+	VPCMPGTQ     constants<>+256(SB), Y9, Y9
+	VPMASKMOVQ   (BX)(AX*8), Y9, Y10
+	VADDPD       Y10, Y1, Y10
+	VBLENDVPD    Y9, Y10, Y1, Y8
+	MOVQ         CX, DX
+
+L9:
 	VADDPD       Y6, Y2, Y1
 	VADDPD       Y7, Y3, Y2
 	VADDPD       Y0, Y4, Y0
@@ -1725,7 +1767,7 @@ L7:
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ m_1+8(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         CX, done+32(FP)
+	MOVQ         DX, done+32(FP)
 	VMOVSD       X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -1733,109 +1775,112 @@ L7:
 // func kerngen_Variance_2float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, m_4 float64) (done int64, carried1 float64)
 TEXT ·kerngen_Variance_2float64_avx512_c4(SB), NOSPLIT, $0-56
 	// line 35 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ         index_2+16(FP), AX
-	SHLQ         $0x03, AX
-	MOVQ         x_3+24(FP), CX
-	ADDQ         CX, AX
-	MOVQ         AX, CX
-	NEGQ         CX
-	ANDQ         $+63, CX
-	SHRQ         $0x03, CX
-	MOVQ         count_0+0(FP), DX
-	MOVQ         $+0, BX
-	CMPQ         DX, $+192
-	CMOVQLT      BX, CX
+	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+8(SB), Z0
-	CMPQ         CX, $+0
-	JLE          L1
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+192
+	JLT          L1
+	MOVQ         x_3+24(FP), DX
+	MOVQ         index_2+16(FP), BX
+	LEAQ         (DX)(BX*8), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	ANDQ         $+63, DI
+	SHRQ         $0x03, DI
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+8(SB), Z0
+	CMPQ         DI, $+0
+	JLE          L3
 
 	// head
-	LEAQ             -8(CX), SI
-	MOVQ             SI, DI
-	NEGQ             DI
-	VPBROADCASTQ     DI, Z1
+	LEAQ             -8(DI), R8
+	MOVQ             R8, R9
+	NEGQ             R9
+	VPBROADCASTQ     R9, Z1
 	VMOVDQU64        constants<>+160(SB), Z2
 	VPCMPQ           $0x01, Z1, Z2, K1
 	VPCMPQ           $0x05, Z1, Z2, K2
-	VMOVDQU64.Z      (AX)(SI*8), K2, Z1
+	VMOVDQU64.Z      (SI)(R8*8), K2, Z1
 	VPBROADCASTQ     m_4+32(FP), Z3
 	VSUBPD           Z3, Z1, Z1
 	VFMADD213PD.BCST words<>+8(SB), Z1, Z1
 	VPBLENDMQ.BCST   words<>+8(SB), Z1, K1, Z0
-	MOVQ             CX, BX
+	MOVQ             DI, AX
 
+L3:
 L1:
-	LEAQ         -31(DX), CX
+	LEAQ         -31(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_2+16(FP), SI
+	LEAQ         (BX)(SI*8), BX
 	VPBROADCASTQ words<>+8(SB), Z2
 	VPBROADCASTQ words<>+8(SB), Z3
 	VPBROADCASTQ words<>+8(SB), Z4
 	VPBROADCASTQ m_4+32(FP), Z1
-	CMPQ         BX, CX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 4 chains of 8 lanes
 	// for _, v := range x {
-	VMOVDQU64 (AX)(BX*8), Z5
+	VMOVDQU64 (BX)(AX*8), Z5
 
 	// s += (v - m) * (v - m)
 	VSUBPD      Z1, Z5, Z5
-	VMOVDQU64   64(AX)(BX*8), Z6
+	VMOVDQU64   64(BX)(AX*8), Z6
 	VSUBPD      Z1, Z6, Z6
-	VMOVDQU64   128(AX)(BX*8), Z7
+	VMOVDQU64   128(BX)(AX*8), Z7
 	VSUBPD      Z1, Z7, Z7
-	VMOVDQU64   192(AX)(BX*8), Z8
+	VMOVDQU64   192(BX)(AX*8), Z8
 	VSUBPD      Z1, Z8, Z8
 	VFMADD231PD Z5, Z5, Z2
 	VFMADD231PD Z6, Z6, Z3
 	VFMADD231PD Z7, Z7, Z4
 	VFMADD231PD Z8, Z8, Z0
-	ADDQ        $+32, BX
-	CMPQ        BX, CX
-	JLT         L4
+	ADDQ        $+32, AX
+	CMPQ        AX, DX
+	JLT         L6
 
-L3:
-	LEAQ -7(DX), CX
-	CMPQ BX, CX
-	JGE  L5
+L5:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VMOVDQU64   (AX)(BX*8), Z5
+	VMOVDQU64   (BX)(AX*8), Z5
 	VSUBPD      Z1, Z5, Z5
 	VFMADD231PD Z5, Z5, Z2
-	ADDQ        $+8, BX
+	ADDQ        $+8, AX
 	VMOVDQA64   Z2, Z5
 	VMOVDQA64   Z3, Z2
 	VMOVDQA64   Z4, Z3
 	VMOVDQA64   Z0, Z4
 	VMOVDQA64   Z5, Z0
-	CMPQ        BX, CX
-	JLT         L6
+	CMPQ        AX, DX
+	JLT         L8
 
-L5:
-	MOVQ      BX, CX
+L7:
+	MOVQ      AX, DX
 	VMOVDQA64 Z2, Z5
-	CMPQ      BX, DX
-	JGE       L7
+	CMPQ      AX, CX
+	JGE       L9
 
 	// tail
-	SUBQ         BX, DX
-	MOVQ         $+8, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	VPBROADCASTQ DX, Z6
+	MOVQ         CX, SI
+	SUBQ         AX, SI
+	VPBROADCASTQ SI, Z6
 	VMOVDQU64    constants<>+160(SB), Z7
 	VPCMPQ       $0x01, Z6, Z7, K1
-	VMOVDQU64.Z  (AX)(BX*8), K1, Z6
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z6
 	VSUBPD       Z1, Z6, Z1
 	VFMADD213PD  Z2, Z1, Z1
 	VPBLENDMQ    Z1, Z2, K1, Z5
-	LEAQ         (BX)(DX*1), CX
+	MOVQ         CX, DX
 
-L7:
+L9:
 	VADDPD        Z0, Z3, Z0
 	VADDPD        Z5, Z4, Z1
 	VADDPD        Z1, Z0, Z0
@@ -1847,7 +1892,7 @@ L7:
 	VADDPD        Z1, Z0, Z0
 	VPBROADCASTQ  s_1+8(FP), Z1
 	VADDPD        Z1, Z0, Z0
-	MOVQ          CX, done+40(FP)
+	MOVQ          DX, done+40(FP)
 	VMOVSD        X0, carried1+48(FP)
 	VZEROUPPER
 	RET
@@ -1855,39 +1900,44 @@ L7:
 // func kerngen_Variance_2float64_avx2_c8(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, m_4 float64) (done int64, carried1 float64)
 TEXT ·kerngen_Variance_2float64_avx2_c8(SB), NOSPLIT, $0-56
 	// line 35 in 8 chains of 4 lanes, peel, masked tail
-	MOVQ    index_2+16(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    x_3+24(FP), CX
-	ADDQ    CX, AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+31, CX
-	SHRQ    $0x03, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+96
-	CMOVQLT BX, CX
+	MOVQ    $+0, AX
 	VMOVDQU constants<>+224(SB), Y0
-	CMPQ    CX, $+0
-	JLE     L1
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+96
+	JLT     L1
+	MOVQ    x_3+24(FP), DX
+	MOVQ    index_2+16(FP), BX
+	LEAQ    (DX)(BX*8), SI
+	MOVQ    SI, DI
+	NEGQ    DI
+	ANDQ    $+31, DI
+	SHRQ    $0x03, DI
+	MOVQ    $+0, AX
+	VMOVDQU constants<>+224(SB), Y0
+	CMPQ    DI, $+0
+	JLE     L3
 
 	// head
-	LEAQ         -4(CX), SI
-	MOVQ         SI, DI
-	NEGQ         DI
-	VMOVQ        DI, X1
+	LEAQ         -4(DI), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	VMOVQ        R9, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+256(SB), Y1, Y1
 	VPXOR        constants<>+128(SB), Y1, Y2
-	VPMASKMOVQ   (AX)(SI*8), Y2, Y2
+	VPMASKMOVQ   (SI)(R8*8), Y2, Y2
 	VPBROADCASTQ m_4+32(FP), Y3
 	VSUBPD       Y3, Y2, Y2
 	VFMADD213PD  constants<>+224(SB), Y2, Y2
 	VBLENDVPD    Y1, constants<>+224(SB), Y2, Y0
-	MOVQ         CX, BX
+	MOVQ         DI, AX
 
+L3:
 L1:
-	LEAQ         -31(DX), CX
+	LEAQ         -31(CX), DX
+	MOVQ         x_3+24(FP), BX
+	MOVQ         index_2+16(FP), SI
+	LEAQ         (BX)(SI*8), BX
 	VMOVDQU      constants<>+224(SB), Y2
 	VMOVDQU      constants<>+224(SB), Y3
 	VMOVDQU      constants<>+224(SB), Y4
@@ -1896,33 +1946,33 @@ L1:
 	VMOVDQU      constants<>+224(SB), Y7
 	VMOVDQU      constants<>+224(SB), Y8
 	VPBROADCASTQ m_4+32(FP), Y1
-	CMPQ         BX, CX
-	JGE          L3
+	CMPQ         AX, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L6:
 	// 8 chains of 4 lanes
 	// for _, v := range x {
-	VMOVDQU (AX)(BX*8), Y9
+	VMOVDQU (BX)(AX*8), Y9
 
 	// s += (v - m) * (v - m)
 	VSUBPD      Y1, Y9, Y9
-	VMOVDQU     32(AX)(BX*8), Y10
+	VMOVDQU     32(BX)(AX*8), Y10
 	VSUBPD      Y1, Y10, Y10
-	VMOVDQU     64(AX)(BX*8), Y11
+	VMOVDQU     64(BX)(AX*8), Y11
 	VSUBPD      Y1, Y11, Y11
-	VMOVDQU     96(AX)(BX*8), Y12
+	VMOVDQU     96(BX)(AX*8), Y12
 	VSUBPD      Y1, Y12, Y12
-	VMOVDQU     128(AX)(BX*8), Y13
+	VMOVDQU     128(BX)(AX*8), Y13
 	VSUBPD      Y1, Y13, Y13
-	VMOVDQU     160(AX)(BX*8), Y14
+	VMOVDQU     160(BX)(AX*8), Y14
 	VSUBPD      Y1, Y14, Y14
 	VFMADD231PD Y9, Y9, Y2
-	VMOVDQU     192(AX)(BX*8), Y9
+	VMOVDQU     192(BX)(AX*8), Y9
 	VSUBPD      Y1, Y9, Y9
 	VFMADD231PD Y10, Y10, Y3
-	VMOVDQU     224(AX)(BX*8), Y10
+	VMOVDQU     224(BX)(AX*8), Y10
 	VSUBPD      Y1, Y10, Y10
 	VFMADD231PD Y11, Y11, Y4
 	VFMADD231PD Y12, Y12, Y5
@@ -1930,21 +1980,21 @@ L4:
 	VFMADD231PD Y14, Y14, Y7
 	VFMADD231PD Y9, Y9, Y8
 	VFMADD231PD Y10, Y10, Y0
-	ADDQ        $+32, BX
-	CMPQ        BX, CX
-	JLT         L4
+	ADDQ        $+32, AX
+	CMPQ        AX, DX
+	JLT         L6
 
-L3:
-	LEAQ -3(DX), CX
-	CMPQ BX, CX
-	JGE  L5
+L5:
+	LEAQ -3(CX), DX
+	CMPQ AX, DX
+	JGE  L7
 
-L6:
+L8:
 	// 1 chain
-	VMOVDQU     (AX)(BX*8), Y9
+	VMOVDQU     (BX)(AX*8), Y9
 	VSUBPD      Y1, Y9, Y9
 	VFMADD231PD Y9, Y9, Y2
-	ADDQ        $+4, BX
+	ADDQ        $+4, AX
 	VMOVDQA     Y2, Y9
 	VMOVDQA     Y3, Y2
 	VMOVDQA     Y4, Y3
@@ -1954,30 +2004,28 @@ L6:
 	VMOVDQA     Y8, Y7
 	VMOVDQA     Y0, Y8
 	VMOVDQA     Y9, Y0
-	CMPQ        BX, CX
-	JLT         L6
+	CMPQ        AX, DX
+	JLT         L8
 
-L5:
-	MOVQ    BX, CX
+L7:
+	MOVQ    AX, DX
 	VMOVDQA Y2, Y9
-	CMPQ    BX, DX
-	JGE     L7
+	CMPQ    AX, CX
+	JGE     L9
 
 	// tail
-	SUBQ         BX, DX
-	MOVQ         $+4, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	VMOVQ        DX, X10
+	MOVQ         CX, SI
+	SUBQ         AX, SI
+	VMOVQ        SI, X10
 	VPBROADCASTQ X10, Y10
 	VPCMPGTQ     constants<>+256(SB), Y10, Y10
-	VPMASKMOVQ   (AX)(BX*8), Y10, Y11
+	VPMASKMOVQ   (BX)(AX*8), Y10, Y11
 	VSUBPD       Y1, Y11, Y1
 	VFMADD213PD  Y2, Y1, Y1
 	VBLENDVPD    Y10, Y1, Y2, Y9
-	LEAQ         (BX)(DX*1), CX
+	MOVQ         CX, DX
 
-L7:
+L9:
 	VADDPD       Y7, Y3, Y1
 	VADDPD       Y8, Y4, Y2
 	VADDPD       Y0, Y5, Y0
@@ -1991,7 +2039,7 @@ L7:
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ s_1+8(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         CX, done+40(FP)
+	MOVQ         DX, done+40(FP)
 	VMOVSD       X0, carried1+48(FP)
 	VZEROUPPER
 	RET
@@ -2001,10 +2049,9 @@ TEXT ·kerngen_Min_1float32_avx512_c4(SB), NOSPLIT, $0-44
 	// line 47 in 4 chains of 16 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-63, AX
-	MOVQ         index_2+16(FP), CX
-	SHLQ         $0x02, CX
-	MOVQ         x_3+24(FP), DX
-	ADDQ         DX, CX
+	MOVQ         x_3+24(FP), CX
+	MOVQ         index_2+16(FP), DX
+	LEAQ         (CX)(DX*4), CX
 	MOVQ         $+0, DX
 	VBROADCASTSS best_1+8(FP), Z0
 	VPXORQ       X1, X1, X1
@@ -2074,17 +2121,15 @@ L3:
 	JGE       L5
 
 	// tail
-	SUBQ         DX, BX
-	MOVQ         $+16, SI
-	CMPQ         BX, SI
-	CMOVQGT      SI, BX
-	MOVLQSX      BX, SI
+	MOVQ         BX, SI
+	SUBQ         DX, SI
+	MOVLQSX      SI, SI
 	VPBROADCASTD SI, Z4
 	VMOVDQU64    constants<>+0(SB), Z5
 	VPCMPD       $0x01, Z4, Z5, K1
 	VMOVDQU32.Z  (CX)(DX*4), K1, Z4
 	VMINPS       Z0, Z4, K1, Z0
-	LEAQ         (DX)(BX*1), AX
+	MOVQ         BX, AX
 	VMOVDQA64    Z0, Z2
 	VMOVDQA64    Z1, Z3
 
@@ -2158,10 +2203,9 @@ TEXT ·kerngen_Min_1float32_avx2_c4(SB), NOSPLIT, $0-44
 	// line 47 in 4 chains of 8 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-31, AX
-	MOVQ         index_2+16(FP), CX
-	SHLQ         $0x02, CX
-	MOVQ         x_3+24(FP), DX
-	ADDQ         DX, CX
+	MOVQ         x_3+24(FP), CX
+	MOVQ         index_2+16(FP), DX
+	LEAQ         (CX)(DX*4), CX
 	MOVQ         $+0, DX
 	VBROADCASTSS best_1+8(FP), Y0
 	VPXOR        X1, X1, X1
@@ -2234,18 +2278,16 @@ L3:
 	JGE     L5
 
 	// tail
-	SUBQ         DX, BX
-	MOVQ         $+8, SI
-	CMPQ         BX, SI
-	CMOVQGT      SI, BX
-	MOVLQSX      BX, SI
+	MOVQ         BX, SI
+	SUBQ         DX, SI
+	MOVLQSX      SI, SI
 	VMOVQ        SI, X4
 	VPBROADCASTD X4, Y4
 	VPCMPGTD     constants<>+96(SB), Y4, Y4
 	VPMASKMOVD   (CX)(DX*4), Y4, Y5
 	VMINPS       Y0, Y5, Y5
 	VBLENDVPS    Y4, Y5, Y0, Y2
-	LEAQ         (DX)(BX*1), AX
+	MOVQ         BX, AX
 	VMOVDQA      Y1, Y3
 
 L5:
@@ -2318,10 +2360,9 @@ TEXT ·kerngen_Min_1float64_avx512_c4(SB), NOSPLIT, $0-48
 	// line 47 in 4 chains of 8 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-31, AX
-	MOVQ         index_2+16(FP), CX
-	SHLQ         $0x03, CX
-	MOVQ         x_3+24(FP), DX
-	ADDQ         DX, CX
+	MOVQ         x_3+24(FP), CX
+	MOVQ         index_2+16(FP), DX
+	LEAQ         (CX)(DX*8), CX
 	MOVQ         $+0, DX
 	VPBROADCASTQ best_1+8(FP), Z0
 	VPXORQ       X1, X1, X1
@@ -2391,16 +2432,14 @@ L3:
 	JGE       L5
 
 	// tail
-	SUBQ         DX, BX
-	MOVQ         $+8, SI
-	CMPQ         BX, SI
-	CMOVQGT      SI, BX
-	VPBROADCASTQ BX, Z4
+	MOVQ         BX, SI
+	SUBQ         DX, SI
+	VPBROADCASTQ SI, Z4
 	VMOVDQU64    constants<>+160(SB), Z5
 	VPCMPQ       $0x01, Z4, Z5, K1
 	VMOVDQU64.Z  (CX)(DX*8), K1, Z4
 	VMINPD       Z0, Z4, K1, Z0
-	LEAQ         (DX)(BX*1), AX
+	MOVQ         BX, AX
 	VMOVDQA64    Z0, Z2
 	VMOVDQA64    Z1, Z3
 
@@ -2469,10 +2508,9 @@ TEXT ·kerngen_Min_1float64_avx2_c8(SB), $96-48
 	// line 47 in 8 chains of 4 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-31, AX
-	MOVQ         index_2+16(FP), CX
-	SHLQ         $0x03, CX
-	MOVQ         x_3+24(FP), DX
-	ADDQ         DX, CX
+	MOVQ         x_3+24(FP), CX
+	MOVQ         index_2+16(FP), DX
+	LEAQ         (CX)(DX*8), CX
 	MOVQ         $+0, DX
 	VPBROADCASTQ best_1+8(FP), Y0
 	VPXOR        X1, X1, X1
@@ -2588,17 +2626,15 @@ L3:
 	JGE     L5
 
 	// tail
-	SUBQ         DX, BX
-	MOVQ         $+4, SI
-	CMPQ         BX, SI
-	CMOVQGT      SI, BX
-	VMOVQ        BX, X4
+	MOVQ         BX, SI
+	SUBQ         DX, SI
+	VMOVQ        SI, X4
 	VPBROADCASTQ X4, Y4
 	VPCMPGTQ     constants<>+256(SB), Y4, Y4
 	VPMASKMOVQ   (CX)(DX*8), Y4, Y5
 	VMINPD       Y0, Y5, Y5
 	VBLENDVPD    Y4, Y5, Y0, Y2
-	LEAQ         (DX)(BX*1), AX
+	MOVQ         BX, AX
 	VMOVDQA      Y1, Y3
 
 L5:
@@ -2660,10 +2696,9 @@ TEXT ·kerngen_Max_1float32_avx512_c4(SB), NOSPLIT, $0-44
 	// line 61 in 4 chains of 16 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-63, AX
-	MOVQ         index_2+16(FP), CX
-	SHLQ         $0x02, CX
-	MOVQ         x_3+24(FP), DX
-	ADDQ         DX, CX
+	MOVQ         x_3+24(FP), CX
+	MOVQ         index_2+16(FP), DX
+	LEAQ         (CX)(DX*4), CX
 	MOVQ         $+0, DX
 	VBROADCASTSS best_1+8(FP), Z0
 	VPXORQ       X1, X1, X1
@@ -2733,17 +2768,15 @@ L3:
 	JGE       L5
 
 	// tail
-	SUBQ         DX, BX
-	MOVQ         $+16, SI
-	CMPQ         BX, SI
-	CMOVQGT      SI, BX
-	MOVLQSX      BX, SI
+	MOVQ         BX, SI
+	SUBQ         DX, SI
+	MOVLQSX      SI, SI
 	VPBROADCASTD SI, Z4
 	VMOVDQU64    constants<>+0(SB), Z5
 	VPCMPD       $0x01, Z4, Z5, K1
 	VMOVDQU32.Z  (CX)(DX*4), K1, Z4
 	VMAXPS       Z0, Z4, K1, Z0
-	LEAQ         (DX)(BX*1), AX
+	MOVQ         BX, AX
 	VMOVDQA64    Z0, Z2
 	VMOVDQA64    Z1, Z3
 
@@ -2817,10 +2850,9 @@ TEXT ·kerngen_Max_1float32_avx2_c4(SB), NOSPLIT, $0-44
 	// line 61 in 4 chains of 8 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-31, AX
-	MOVQ         index_2+16(FP), CX
-	SHLQ         $0x02, CX
-	MOVQ         x_3+24(FP), DX
-	ADDQ         DX, CX
+	MOVQ         x_3+24(FP), CX
+	MOVQ         index_2+16(FP), DX
+	LEAQ         (CX)(DX*4), CX
 	MOVQ         $+0, DX
 	VBROADCASTSS best_1+8(FP), Y0
 	VPXOR        X1, X1, X1
@@ -2893,18 +2925,16 @@ L3:
 	JGE     L5
 
 	// tail
-	SUBQ         DX, BX
-	MOVQ         $+8, SI
-	CMPQ         BX, SI
-	CMOVQGT      SI, BX
-	MOVLQSX      BX, SI
+	MOVQ         BX, SI
+	SUBQ         DX, SI
+	MOVLQSX      SI, SI
 	VMOVQ        SI, X4
 	VPBROADCASTD X4, Y4
 	VPCMPGTD     constants<>+96(SB), Y4, Y4
 	VPMASKMOVD   (CX)(DX*4), Y4, Y5
 	VMAXPS       Y0, Y5, Y5
 	VBLENDVPS    Y4, Y5, Y0, Y2
-	LEAQ         (DX)(BX*1), AX
+	MOVQ         BX, AX
 	VMOVDQA      Y1, Y3
 
 L5:
@@ -2977,10 +3007,9 @@ TEXT ·kerngen_Max_1float64_avx512_c4(SB), NOSPLIT, $0-48
 	// line 61 in 4 chains of 8 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-31, AX
-	MOVQ         index_2+16(FP), CX
-	SHLQ         $0x03, CX
-	MOVQ         x_3+24(FP), DX
-	ADDQ         DX, CX
+	MOVQ         x_3+24(FP), CX
+	MOVQ         index_2+16(FP), DX
+	LEAQ         (CX)(DX*8), CX
 	MOVQ         $+0, DX
 	VPBROADCASTQ best_1+8(FP), Z0
 	VPXORQ       X1, X1, X1
@@ -3050,16 +3079,14 @@ L3:
 	JGE       L5
 
 	// tail
-	SUBQ         DX, BX
-	MOVQ         $+8, SI
-	CMPQ         BX, SI
-	CMOVQGT      SI, BX
-	VPBROADCASTQ BX, Z4
+	MOVQ         BX, SI
+	SUBQ         DX, SI
+	VPBROADCASTQ SI, Z4
 	VMOVDQU64    constants<>+160(SB), Z5
 	VPCMPQ       $0x01, Z4, Z5, K1
 	VMOVDQU64.Z  (CX)(DX*8), K1, Z4
 	VMAXPD       Z0, Z4, K1, Z0
-	LEAQ         (DX)(BX*1), AX
+	MOVQ         BX, AX
 	VMOVDQA64    Z0, Z2
 	VMOVDQA64    Z1, Z3
 
@@ -3128,10 +3155,9 @@ TEXT ·kerngen_Max_1float64_avx2_c8(SB), $96-48
 	// line 61 in 8 chains of 4 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-31, AX
-	MOVQ         index_2+16(FP), CX
-	SHLQ         $0x03, CX
-	MOVQ         x_3+24(FP), DX
-	ADDQ         DX, CX
+	MOVQ         x_3+24(FP), CX
+	MOVQ         index_2+16(FP), DX
+	LEAQ         (CX)(DX*8), CX
 	MOVQ         $+0, DX
 	VPBROADCASTQ best_1+8(FP), Y0
 	VPXOR        X1, X1, X1
@@ -3247,17 +3273,15 @@ L3:
 	JGE     L5
 
 	// tail
-	SUBQ         DX, BX
-	MOVQ         $+4, SI
-	CMPQ         BX, SI
-	CMOVQGT      SI, BX
-	VMOVQ        BX, X4
+	MOVQ         BX, SI
+	SUBQ         DX, SI
+	VMOVQ        SI, X4
 	VPBROADCASTQ X4, Y4
 	VPCMPGTQ     constants<>+256(SB), Y4, Y4
 	VPMASKMOVQ   (CX)(DX*8), Y4, Y5
 	VMAXPD       Y0, Y5, Y5
 	VBLENDVPD    Y4, Y5, Y0, Y2
-	LEAQ         (DX)(BX*1), AX
+	MOVQ         BX, AX
 	VMOVDQA      Y1, Y3
 
 L5:
@@ -3319,11 +3343,10 @@ TEXT ·kerngen_ArgMin_1float32_avx512_c4(SB), NOSPLIT, $0-60
 	// line 75 in 4 chains of 16 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-63, AX
-	MOVQ         index_3+24(FP), CX
-	SHLQ         $0x02, CX
-	MOVQ         x_4+32(FP), DX
-	ADDQ         DX, CX
-	MOVQ         $+0, DX
+	MOVQ         x_4+32(FP), CX
+	MOVQ         index_3+24(FP), DX
+	LEAQ         (CX)(DX*4), CX
+	MOVQ         $+0, BX
 	VBROADCASTSS best_2+16(FP), Z0
 	VPBROADCASTQ words<>+24(SB), Z1
 	VBROADCASTSS best_2+16(FP), Z2
@@ -3332,7 +3355,7 @@ TEXT ·kerngen_ArgMin_1float32_avx512_c4(SB), NOSPLIT, $0-60
 	VPBROADCASTQ words<>+24(SB), Z5
 	VBROADCASTSS best_2+16(FP), Z6
 	VPBROADCASTQ words<>+24(SB), Z7
-	CMPQ         DX, AX
+	CMPQ         BX, AX
 	JGE          L1
 	NOP
 	PCALIGN      $0x20
@@ -3340,15 +3363,15 @@ TEXT ·kerngen_ArgMin_1float32_avx512_c4(SB), NOSPLIT, $0-60
 L2:
 	// 4 chains of 16 lanes
 	// for i, v := range x {
-	VMOVDQU64 (CX)(DX*4), Z8
+	VMOVDQU64 (CX)(BX*4), Z8
 
 	// if v < best {
 	VCMPPS    $0x11, Z0, Z8, K1
-	VMOVDQU64 64(CX)(DX*4), Z9
+	VMOVDQU64 64(CX)(BX*4), Z9
 	VCMPPS    $0x11, Z2, Z9, K2
-	VMOVDQU64 128(CX)(DX*4), Z10
+	VMOVDQU64 128(CX)(BX*4), Z10
 	VCMPPS    $0x11, Z4, Z10, K3
-	VMOVDQU64 192(CX)(DX*4), Z11
+	VMOVDQU64 192(CX)(BX*4), Z11
 	VCMPPS    $0x11, Z6, Z11, K4
 
 	// at, best = i, v
@@ -3356,14 +3379,14 @@ L2:
 	VMINPS       Z2, Z9, Z2
 	VMINPS       Z4, Z10, Z4
 	VMINPS       Z6, Z11, Z6
-	MOVLQSX      DX, BX
-	VPBROADCASTD BX, Z8
+	MOVLQSX      BX, SI
+	VPBROADCASTD SI, Z8
 	VPBLENDMD    Z8, Z1, K1, Z1
 	VPBLENDMD    Z8, Z3, K2, Z3
 	VPBLENDMD    Z8, Z5, K3, Z5
 	VPBLENDMD    Z8, Z7, K4, Z7
-	ADDQ         $+64, DX
-	CMPQ         DX, AX
+	ADDQ         $+64, BX
+	CMPQ         BX, AX
 	JLT          L2
 
 L1:
@@ -3390,45 +3413,43 @@ L1:
 	VPBLENDMD   Z3, Z1, K1, Z1
 	MOVQ        count_0+0(FP), AX
 	ADDQ        $-15, AX
-	CMPQ        DX, AX
+	CMPQ        BX, AX
 	JGE         L3
 
 L4:
 	// 1 chain
-	VMOVDQU64    (CX)(DX*4), Z2
+	VMOVDQU64    (CX)(BX*4), Z2
 	VCMPPS       $0x11, Z0, Z2, K1
 	VMINPS       Z0, Z2, Z0
-	MOVLQSX      DX, BX
-	VPBROADCASTD BX, Z2
+	MOVLQSX      BX, SI
+	VPBROADCASTD SI, Z2
 	VPBLENDMD    Z2, Z1, K1, Z1
-	ADDQ         $+16, DX
-	CMPQ         DX, AX
+	ADDQ         $+16, BX
+	CMPQ         BX, AX
 	JLT          L4
 
 L3:
-	MOVQ      DX, AX
+	MOVQ      BX, AX
 	VMOVDQA64 Z0, Z2
 	VMOVDQA64 Z1, Z3
-	MOVQ      count_0+0(FP), BX
-	CMPQ      DX, BX
+	MOVQ      count_0+0(FP), SI
+	CMPQ      BX, SI
 	JGE       L5
 
 	// tail
-	SUBQ         DX, BX
-	MOVQ         $+16, SI
-	CMPQ         BX, SI
-	CMOVQGT      SI, BX
-	MOVLQSX      BX, SI
-	VPBROADCASTD SI, Z4
+	MOVQ         SI, DI
+	SUBQ         BX, DI
+	MOVLQSX      DI, DI
+	VPBROADCASTD DI, Z4
 	VMOVDQU64    constants<>+0(SB), Z5
 	VPCMPD       $0x01, Z4, Z5, K1
-	VMOVDQU32.Z  (CX)(DX*4), K1, Z4
-	MOVLQSX      DX, CX
+	VMOVDQU32.Z  (CX)(BX*4), K1, Z4
+	MOVLQSX      BX, CX
 	VPBROADCASTD CX, Z6
 	VCMPPS       $0x11, Z0, Z4, K1, K1
 	VPBLENDMD    Z4, Z0, K1, Z2
 	VPBLENDMD    Z6, Z1, K1, Z3
-	LEAQ         (DX)(BX*1), AX
+	MOVQ         SI, AX
 
 L5:
 	VPADDD    constants<>+0(SB), Z3, Z0
@@ -3466,7 +3487,6 @@ L5:
 	VPBLENDMD Z3, Z0, K1, Z0
 	VMOVQ     X0, CX
 	MOVLQSX   CX, CX
-	MOVQ      index_3+24(FP), DX
 	ADDQ      CX, DX
 	MOVQ      at_1+8(FP), BX
 	CMPQ      CX, $+0
@@ -3482,11 +3502,10 @@ TEXT ·kerngen_ArgMin_1float32_avx2_c4(SB), NOSPLIT, $0-60
 	// line 75 in 4 chains of 8 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-31, AX
-	MOVQ         index_3+24(FP), CX
-	SHLQ         $0x02, CX
-	MOVQ         x_4+32(FP), DX
-	ADDQ         DX, CX
-	MOVQ         $+0, DX
+	MOVQ         x_4+32(FP), CX
+	MOVQ         index_3+24(FP), DX
+	LEAQ         (CX)(DX*4), CX
+	MOVQ         $+0, BX
 	VBROADCASTSS best_2+16(FP), Y0
 	VMOVDQU      constants<>+320(SB), Y1
 	VBROADCASTSS best_2+16(FP), Y2
@@ -3495,7 +3514,7 @@ TEXT ·kerngen_ArgMin_1float32_avx2_c4(SB), NOSPLIT, $0-60
 	VMOVDQU      constants<>+320(SB), Y5
 	VBROADCASTSS best_2+16(FP), Y6
 	VMOVDQU      constants<>+320(SB), Y7
-	CMPQ         DX, AX
+	CMPQ         BX, AX
 	JGE          L1
 	NOP
 	PCALIGN      $0x20
@@ -3503,31 +3522,31 @@ TEXT ·kerngen_ArgMin_1float32_avx2_c4(SB), NOSPLIT, $0-60
 L2:
 	// 4 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU (CX)(DX*4), Y8
+	VMOVDQU (CX)(BX*4), Y8
 
 	// if v < best {
 	VCMPPS  $0x11, Y0, Y8, Y9
-	VMOVDQU 32(CX)(DX*4), Y10
+	VMOVDQU 32(CX)(BX*4), Y10
 	VCMPPS  $0x11, Y2, Y10, Y11
-	VMOVDQU 64(CX)(DX*4), Y12
+	VMOVDQU 64(CX)(BX*4), Y12
 	VCMPPS  $0x11, Y4, Y12, Y13
 
 	// at, best = i, v
 	VMINPS       Y0, Y8, Y0
 	VMINPS       Y2, Y10, Y2
-	VMOVDQU      96(CX)(DX*4), Y8
+	VMOVDQU      96(CX)(BX*4), Y8
 	VCMPPS       $0x11, Y6, Y8, Y10
 	VMINPS       Y4, Y12, Y4
 	VMINPS       Y6, Y8, Y6
-	MOVLQSX      DX, BX
-	VMOVQ        BX, X8
+	MOVLQSX      BX, SI
+	VMOVQ        SI, X8
 	VPBROADCASTD X8, Y8
 	VBLENDVPS    Y9, Y8, Y1, Y1
 	VBLENDVPS    Y11, Y8, Y3, Y3
 	VBLENDVPS    Y13, Y8, Y5, Y5
 	VBLENDVPS    Y10, Y8, Y7, Y7
-	ADDQ         $+32, DX
-	CMPQ         DX, AX
+	ADDQ         $+32, BX
+	CMPQ         BX, AX
 	JLT          L2
 
 L1:
@@ -3563,48 +3582,46 @@ L1:
 	VBLENDVPS Y4, Y3, Y1, Y1
 	MOVQ      count_0+0(FP), AX
 	ADDQ      $-7, AX
-	CMPQ      DX, AX
+	CMPQ      BX, AX
 	JGE       L3
 
 L4:
 	// 1 chain
-	VMOVDQU      (CX)(DX*4), Y2
+	VMOVDQU      (CX)(BX*4), Y2
 	VCMPPS       $0x11, Y0, Y2, Y3
 	VMINPS       Y0, Y2, Y0
-	MOVLQSX      DX, BX
-	VMOVQ        BX, X2
+	MOVLQSX      BX, SI
+	VMOVQ        SI, X2
 	VPBROADCASTD X2, Y2
 	VBLENDVPS    Y3, Y2, Y1, Y1
-	ADDQ         $+8, DX
-	CMPQ         DX, AX
+	ADDQ         $+8, BX
+	CMPQ         BX, AX
 	JLT          L4
 
 L3:
-	MOVQ    DX, AX
+	MOVQ    BX, AX
 	VMOVDQA Y0, Y2
 	VMOVDQA Y1, Y3
-	MOVQ    count_0+0(FP), BX
-	CMPQ    DX, BX
+	MOVQ    count_0+0(FP), SI
+	CMPQ    BX, SI
 	JGE     L5
 
 	// tail
-	SUBQ         DX, BX
-	MOVQ         $+8, SI
-	CMPQ         BX, SI
-	CMOVQGT      SI, BX
-	MOVLQSX      BX, SI
-	VMOVQ        SI, X4
+	MOVQ         SI, DI
+	SUBQ         BX, DI
+	MOVLQSX      DI, DI
+	VMOVQ        DI, X4
 	VPBROADCASTD X4, Y4
 	VPCMPGTD     constants<>+96(SB), Y4, Y4
-	VPMASKMOVD   (CX)(DX*4), Y4, Y5
+	VPMASKMOVD   (CX)(BX*4), Y4, Y5
 	VCMPPS       $0x11, Y0, Y5, Y6
-	MOVLQSX      DX, CX
+	MOVLQSX      BX, CX
 	VMOVQ        CX, X7
 	VPBROADCASTD X7, Y7
 	VPAND        Y6, Y4, Y4
 	VBLENDVPS    Y4, Y5, Y0, Y2
 	VBLENDVPS    Y4, Y7, Y1, Y3
-	LEAQ         (DX)(BX*1), AX
+	MOVQ         SI, AX
 
 L5:
 	VPADDD     constants<>+96(SB), Y3, Y0
@@ -3647,7 +3664,6 @@ L5:
 	VBLENDVPS  Y4, Y3, Y0, Y0
 	VMOVQ      X0, CX
 	MOVLQSX    CX, CX
-	MOVQ       index_3+24(FP), DX
 	ADDQ       CX, DX
 	MOVQ       at_1+8(FP), BX
 	CMPQ       CX, $+0
@@ -3663,11 +3679,10 @@ TEXT ·kerngen_ArgMin_1float64_avx512_c8(SB), NOSPLIT, $0-64
 	// line 75 in 8 chains of 8 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-63, AX
-	MOVQ         index_3+24(FP), CX
-	SHLQ         $0x03, CX
-	MOVQ         x_4+32(FP), DX
-	ADDQ         DX, CX
-	MOVQ         $+0, DX
+	MOVQ         x_4+32(FP), CX
+	MOVQ         index_3+24(FP), DX
+	LEAQ         (CX)(DX*8), CX
+	MOVQ         $+0, BX
 	VPBROADCASTQ best_2+16(FP), Z0
 	VPBROADCASTQ words<>+56(SB), Z1
 	VPBROADCASTQ best_2+16(FP), Z2
@@ -3684,7 +3699,7 @@ TEXT ·kerngen_ArgMin_1float64_avx512_c8(SB), NOSPLIT, $0-64
 	VPBROADCASTQ words<>+56(SB), Z13
 	VPBROADCASTQ best_2+16(FP), Z14
 	VPBROADCASTQ words<>+56(SB), Z16
-	CMPQ         DX, AX
+	CMPQ         BX, AX
 	JGE          L1
 	NOP
 	PCALIGN      $0x20
@@ -3692,33 +3707,33 @@ TEXT ·kerngen_ArgMin_1float64_avx512_c8(SB), NOSPLIT, $0-64
 L2:
 	// 8 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (CX)(DX*8), Z17
+	VMOVDQU64 (CX)(BX*8), Z17
 
 	// if v < best {
 	VCMPPD       $0x11, Z0, Z17, K1
-	VMOVDQU64    64(CX)(DX*8), Z18
+	VMOVDQU64    64(CX)(BX*8), Z18
 	VCMPPD       $0x11, Z2, Z18, K2
-	VPBROADCASTQ DX, Z19
+	VPBROADCASTQ BX, Z19
 
 	// at, best = i, v
 	VPBLENDMQ Z19, Z1, K1, Z1
-	VMOVDQU64 128(CX)(DX*8), Z20
+	VMOVDQU64 128(CX)(BX*8), Z20
 	VCMPPD    $0x11, Z4, Z20, K1
 	VPBLENDMQ Z19, Z3, K2, Z3
-	VMOVDQU64 192(CX)(DX*8), Z21
+	VMOVDQU64 192(CX)(BX*8), Z21
 	VCMPPD    $0x11, Z6, Z21, K2
 	VPBLENDMQ Z19, Z5, K1, Z5
 	VPBLENDMQ Z19, Z7, K2, Z7
-	VMOVDQU64 256(CX)(DX*8), Z22
+	VMOVDQU64 256(CX)(BX*8), Z22
 	VCMPPD    $0x11, Z8, Z22, K1
 	VPBLENDMQ Z19, Z9, K1, Z9
-	VMOVDQU64 320(CX)(DX*8), Z23
+	VMOVDQU64 320(CX)(BX*8), Z23
 	VCMPPD    $0x11, Z10, Z23, K1
 	VPBLENDMQ Z19, Z11, K1, Z11
-	VMOVDQU64 384(CX)(DX*8), Z24
+	VMOVDQU64 384(CX)(BX*8), Z24
 	VCMPPD    $0x11, Z12, Z24, K1
 	VPBLENDMQ Z19, Z13, K1, Z13
-	VMOVDQU64 448(CX)(DX*8), Z25
+	VMOVDQU64 448(CX)(BX*8), Z25
 	VCMPPD    $0x11, Z14, Z25, K1
 	VMINPD    Z0, Z17, Z0
 	VMINPD    Z2, Z18, Z2
@@ -3729,8 +3744,8 @@ L2:
 	VMINPD    Z12, Z24, Z12
 	VMINPD    Z14, Z25, Z14
 	VPBLENDMQ Z19, Z16, K1, Z16
-	ADDQ      $+64, DX
-	CMPQ      DX, AX
+	ADDQ      $+64, BX
+	CMPQ      BX, AX
 	JLT       L2
 
 L1:
@@ -3785,42 +3800,40 @@ L1:
 	VPBLENDMQ   Z3, Z1, K1, Z1
 	MOVQ        count_0+0(FP), AX
 	ADDQ        $-7, AX
-	CMPQ        DX, AX
+	CMPQ        BX, AX
 	JGE         L3
 
 L4:
 	// 1 chain
-	VMOVDQU64    (CX)(DX*8), Z2
+	VMOVDQU64    (CX)(BX*8), Z2
 	VCMPPD       $0x11, Z0, Z2, K1
 	VMINPD       Z0, Z2, Z0
-	VPBROADCASTQ DX, Z2
+	VPBROADCASTQ BX, Z2
 	VPBLENDMQ    Z2, Z1, K1, Z1
-	ADDQ         $+8, DX
-	CMPQ         DX, AX
+	ADDQ         $+8, BX
+	CMPQ         BX, AX
 	JLT          L4
 
 L3:
-	MOVQ      DX, AX
+	MOVQ      BX, AX
 	VMOVDQA64 Z0, Z2
 	VMOVDQA64 Z1, Z3
-	MOVQ      count_0+0(FP), BX
-	CMPQ      DX, BX
+	MOVQ      count_0+0(FP), SI
+	CMPQ      BX, SI
 	JGE       L5
 
 	// tail
-	SUBQ         DX, BX
-	MOVQ         $+8, SI
-	CMPQ         BX, SI
-	CMOVQGT      SI, BX
-	VPBROADCASTQ BX, Z4
+	MOVQ         SI, DI
+	SUBQ         BX, DI
+	VPBROADCASTQ DI, Z4
 	VMOVDQU64    constants<>+160(SB), Z5
 	VPCMPQ       $0x01, Z4, Z5, K1
-	VMOVDQU64.Z  (CX)(DX*8), K1, Z4
+	VMOVDQU64.Z  (CX)(BX*8), K1, Z4
 	VCMPPD       $0x11, Z0, Z4, K1, K1
 	VPBLENDMQ    Z4, Z0, K1, Z2
-	VPBROADCASTQ DX, Z0
+	VPBROADCASTQ BX, Z0
 	VPBLENDMQ    Z0, Z1, K1, Z3
-	LEAQ         (DX)(BX*1), AX
+	MOVQ         SI, AX
 
 L5:
 	VPADDQ    constants<>+160(SB), Z3, Z0
@@ -3849,7 +3862,6 @@ L5:
 	VPBLENDMQ Z2, Z1, K1, Z1
 	VPBLENDMQ Z3, Z0, K1, Z0
 	VMOVQ     X0, CX
-	MOVQ      index_3+24(FP), DX
 	ADDQ      CX, DX
 	MOVQ      at_1+8(FP), BX
 	CMPQ      CX, $+0
@@ -3865,11 +3877,10 @@ TEXT ·kerngen_ArgMin_1float64_avx2_c4(SB), NOSPLIT, $0-64
 	// line 75 in 4 chains of 4 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-15, AX
-	MOVQ         index_3+24(FP), CX
-	SHLQ         $0x03, CX
-	MOVQ         x_4+32(FP), DX
-	ADDQ         DX, CX
-	MOVQ         $+0, DX
+	MOVQ         x_4+32(FP), CX
+	MOVQ         index_3+24(FP), DX
+	LEAQ         (CX)(DX*8), CX
+	MOVQ         $+0, BX
 	VPBROADCASTQ best_2+16(FP), Y0
 	VMOVDQU      constants<>+448(SB), Y1
 	VPBROADCASTQ best_2+16(FP), Y2
@@ -3878,7 +3889,7 @@ TEXT ·kerngen_ArgMin_1float64_avx2_c4(SB), NOSPLIT, $0-64
 	VMOVDQU      constants<>+448(SB), Y5
 	VPBROADCASTQ best_2+16(FP), Y6
 	VMOVDQU      constants<>+448(SB), Y7
-	CMPQ         DX, AX
+	CMPQ         BX, AX
 	JGE          L1
 	NOP
 	PCALIGN      $0x20
@@ -3886,30 +3897,30 @@ TEXT ·kerngen_ArgMin_1float64_avx2_c4(SB), NOSPLIT, $0-64
 L2:
 	// 4 chains of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (CX)(DX*8), Y8
+	VMOVDQU (CX)(BX*8), Y8
 
 	// if v < best {
 	VCMPPD  $0x11, Y0, Y8, Y9
-	VMOVDQU 32(CX)(DX*8), Y10
+	VMOVDQU 32(CX)(BX*8), Y10
 	VCMPPD  $0x11, Y2, Y10, Y11
-	VMOVDQU 64(CX)(DX*8), Y12
+	VMOVDQU 64(CX)(BX*8), Y12
 	VCMPPD  $0x11, Y4, Y12, Y13
 
 	// at, best = i, v
 	VMINPD       Y0, Y8, Y0
 	VMINPD       Y2, Y10, Y2
-	VMOVDQU      96(CX)(DX*8), Y8
+	VMOVDQU      96(CX)(BX*8), Y8
 	VCMPPD       $0x11, Y6, Y8, Y10
 	VMINPD       Y4, Y12, Y4
 	VMINPD       Y6, Y8, Y6
-	VMOVQ        DX, X8
+	VMOVQ        BX, X8
 	VPBROADCASTQ X8, Y8
 	VBLENDVPD    Y9, Y8, Y1, Y1
 	VBLENDVPD    Y11, Y8, Y3, Y3
 	VBLENDVPD    Y13, Y8, Y5, Y5
 	VBLENDVPD    Y10, Y8, Y7, Y7
-	ADDQ         $+16, DX
-	CMPQ         DX, AX
+	ADDQ         $+16, BX
+	CMPQ         BX, AX
 	JLT          L2
 
 L1:
@@ -3945,45 +3956,43 @@ L1:
 	VBLENDVPD Y4, Y3, Y1, Y1
 	MOVQ      count_0+0(FP), AX
 	ADDQ      $-3, AX
-	CMPQ      DX, AX
+	CMPQ      BX, AX
 	JGE       L3
 
 L4:
 	// 1 chain
-	VMOVDQU      (CX)(DX*8), Y2
+	VMOVDQU      (CX)(BX*8), Y2
 	VCMPPD       $0x11, Y0, Y2, Y3
 	VMINPD       Y0, Y2, Y0
-	VMOVQ        DX, X2
+	VMOVQ        BX, X2
 	VPBROADCASTQ X2, Y2
 	VBLENDVPD    Y3, Y2, Y1, Y1
-	ADDQ         $+4, DX
-	CMPQ         DX, AX
+	ADDQ         $+4, BX
+	CMPQ         BX, AX
 	JLT          L4
 
 L3:
-	MOVQ    DX, AX
+	MOVQ    BX, AX
 	VMOVDQA Y0, Y2
 	VMOVDQA Y1, Y3
-	MOVQ    count_0+0(FP), BX
-	CMPQ    DX, BX
+	MOVQ    count_0+0(FP), SI
+	CMPQ    BX, SI
 	JGE     L5
 
 	// tail
-	SUBQ         DX, BX
-	MOVQ         $+4, SI
-	CMPQ         BX, SI
-	CMOVQGT      SI, BX
-	VMOVQ        BX, X4
+	MOVQ         SI, DI
+	SUBQ         BX, DI
+	VMOVQ        DI, X4
 	VPBROADCASTQ X4, Y4
 	VPCMPGTQ     constants<>+256(SB), Y4, Y4
-	VPMASKMOVQ   (CX)(DX*8), Y4, Y5
+	VPMASKMOVQ   (CX)(BX*8), Y4, Y5
 	VCMPPD       $0x11, Y0, Y5, Y6
 	VPAND        Y6, Y4, Y4
 	VBLENDVPD    Y4, Y5, Y0, Y2
-	VMOVQ        DX, X0
+	VMOVQ        BX, X0
 	VPBROADCASTQ X0, Y0
 	VBLENDVPD    Y4, Y0, Y1, Y3
-	LEAQ         (DX)(BX*1), AX
+	MOVQ         SI, AX
 
 L5:
 	VPADDQ     constants<>+256(SB), Y3, Y0
@@ -4012,7 +4021,6 @@ L5:
 	VBLENDVPD  Y4, Y2, Y1, Y1
 	VBLENDVPD  Y4, Y3, Y0, Y0
 	VMOVQ      X0, CX
-	MOVQ       index_3+24(FP), DX
 	ADDQ       CX, DX
 	MOVQ       at_1+8(FP), BX
 	CMPQ       CX, $+0
@@ -4028,11 +4036,10 @@ TEXT ·kerngen_ArgMax_1float32_avx512_c4(SB), NOSPLIT, $0-60
 	// line 89 in 4 chains of 16 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-63, AX
-	MOVQ         index_3+24(FP), CX
-	SHLQ         $0x02, CX
-	MOVQ         x_4+32(FP), DX
-	ADDQ         DX, CX
-	MOVQ         $+0, DX
+	MOVQ         x_4+32(FP), CX
+	MOVQ         index_3+24(FP), DX
+	LEAQ         (CX)(DX*4), CX
+	MOVQ         $+0, BX
 	VBROADCASTSS best_2+16(FP), Z0
 	VPBROADCASTQ words<>+24(SB), Z1
 	VBROADCASTSS best_2+16(FP), Z2
@@ -4041,7 +4048,7 @@ TEXT ·kerngen_ArgMax_1float32_avx512_c4(SB), NOSPLIT, $0-60
 	VPBROADCASTQ words<>+24(SB), Z5
 	VBROADCASTSS best_2+16(FP), Z6
 	VPBROADCASTQ words<>+24(SB), Z7
-	CMPQ         DX, AX
+	CMPQ         BX, AX
 	JGE          L1
 	NOP
 	PCALIGN      $0x20
@@ -4049,15 +4056,15 @@ TEXT ·kerngen_ArgMax_1float32_avx512_c4(SB), NOSPLIT, $0-60
 L2:
 	// 4 chains of 16 lanes
 	// for i, v := range x {
-	VMOVDQU64 (CX)(DX*4), Z8
+	VMOVDQU64 (CX)(BX*4), Z8
 
 	// if v > best {
 	VCMPPS    $0x11, Z8, Z0, K1
-	VMOVDQU64 64(CX)(DX*4), Z9
+	VMOVDQU64 64(CX)(BX*4), Z9
 	VCMPPS    $0x11, Z9, Z2, K2
-	VMOVDQU64 128(CX)(DX*4), Z10
+	VMOVDQU64 128(CX)(BX*4), Z10
 	VCMPPS    $0x11, Z10, Z4, K3
-	VMOVDQU64 192(CX)(DX*4), Z11
+	VMOVDQU64 192(CX)(BX*4), Z11
 	VCMPPS    $0x11, Z11, Z6, K4
 
 	// at, best = i, v
@@ -4065,14 +4072,14 @@ L2:
 	VMAXPS       Z2, Z9, Z2
 	VMAXPS       Z4, Z10, Z4
 	VMAXPS       Z6, Z11, Z6
-	MOVLQSX      DX, BX
-	VPBROADCASTD BX, Z8
+	MOVLQSX      BX, SI
+	VPBROADCASTD SI, Z8
 	VPBLENDMD    Z8, Z1, K1, Z1
 	VPBLENDMD    Z8, Z3, K2, Z3
 	VPBLENDMD    Z8, Z5, K3, Z5
 	VPBLENDMD    Z8, Z7, K4, Z7
-	ADDQ         $+64, DX
-	CMPQ         DX, AX
+	ADDQ         $+64, BX
+	CMPQ         BX, AX
 	JLT          L2
 
 L1:
@@ -4099,45 +4106,43 @@ L1:
 	VPBLENDMD   Z3, Z1, K1, Z1
 	MOVQ        count_0+0(FP), AX
 	ADDQ        $-15, AX
-	CMPQ        DX, AX
+	CMPQ        BX, AX
 	JGE         L3
 
 L4:
 	// 1 chain
-	VMOVDQU64    (CX)(DX*4), Z2
+	VMOVDQU64    (CX)(BX*4), Z2
 	VCMPPS       $0x11, Z2, Z0, K1
 	VMAXPS       Z0, Z2, Z0
-	MOVLQSX      DX, BX
-	VPBROADCASTD BX, Z2
+	MOVLQSX      BX, SI
+	VPBROADCASTD SI, Z2
 	VPBLENDMD    Z2, Z1, K1, Z1
-	ADDQ         $+16, DX
-	CMPQ         DX, AX
+	ADDQ         $+16, BX
+	CMPQ         BX, AX
 	JLT          L4
 
 L3:
-	MOVQ      DX, AX
+	MOVQ      BX, AX
 	VMOVDQA64 Z0, Z2
 	VMOVDQA64 Z1, Z3
-	MOVQ      count_0+0(FP), BX
-	CMPQ      DX, BX
+	MOVQ      count_0+0(FP), SI
+	CMPQ      BX, SI
 	JGE       L5
 
 	// tail
-	SUBQ         DX, BX
-	MOVQ         $+16, SI
-	CMPQ         BX, SI
-	CMOVQGT      SI, BX
-	MOVLQSX      BX, SI
-	VPBROADCASTD SI, Z4
+	MOVQ         SI, DI
+	SUBQ         BX, DI
+	MOVLQSX      DI, DI
+	VPBROADCASTD DI, Z4
 	VMOVDQU64    constants<>+0(SB), Z5
 	VPCMPD       $0x01, Z4, Z5, K1
-	VMOVDQU32.Z  (CX)(DX*4), K1, Z4
-	MOVLQSX      DX, CX
+	VMOVDQU32.Z  (CX)(BX*4), K1, Z4
+	MOVLQSX      BX, CX
 	VPBROADCASTD CX, Z6
 	VCMPPS       $0x11, Z4, Z0, K1, K1
 	VPBLENDMD    Z4, Z0, K1, Z2
 	VPBLENDMD    Z6, Z1, K1, Z3
-	LEAQ         (DX)(BX*1), AX
+	MOVQ         SI, AX
 
 L5:
 	VPADDD    constants<>+0(SB), Z3, Z0
@@ -4175,7 +4180,6 @@ L5:
 	VPBLENDMD Z3, Z0, K1, Z0
 	VMOVQ     X0, CX
 	MOVLQSX   CX, CX
-	MOVQ      index_3+24(FP), DX
 	ADDQ      CX, DX
 	MOVQ      at_1+8(FP), BX
 	CMPQ      CX, $+0
@@ -4191,11 +4195,10 @@ TEXT ·kerngen_ArgMax_1float32_avx2_c4(SB), NOSPLIT, $0-60
 	// line 89 in 4 chains of 8 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-31, AX
-	MOVQ         index_3+24(FP), CX
-	SHLQ         $0x02, CX
-	MOVQ         x_4+32(FP), DX
-	ADDQ         DX, CX
-	MOVQ         $+0, DX
+	MOVQ         x_4+32(FP), CX
+	MOVQ         index_3+24(FP), DX
+	LEAQ         (CX)(DX*4), CX
+	MOVQ         $+0, BX
 	VBROADCASTSS best_2+16(FP), Y0
 	VMOVDQU      constants<>+320(SB), Y1
 	VBROADCASTSS best_2+16(FP), Y2
@@ -4204,7 +4207,7 @@ TEXT ·kerngen_ArgMax_1float32_avx2_c4(SB), NOSPLIT, $0-60
 	VMOVDQU      constants<>+320(SB), Y5
 	VBROADCASTSS best_2+16(FP), Y6
 	VMOVDQU      constants<>+320(SB), Y7
-	CMPQ         DX, AX
+	CMPQ         BX, AX
 	JGE          L1
 	NOP
 	PCALIGN      $0x20
@@ -4212,31 +4215,31 @@ TEXT ·kerngen_ArgMax_1float32_avx2_c4(SB), NOSPLIT, $0-60
 L2:
 	// 4 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU (CX)(DX*4), Y8
+	VMOVDQU (CX)(BX*4), Y8
 
 	// if v > best {
 	VCMPPS  $0x11, Y8, Y0, Y9
-	VMOVDQU 32(CX)(DX*4), Y10
+	VMOVDQU 32(CX)(BX*4), Y10
 	VCMPPS  $0x11, Y10, Y2, Y11
-	VMOVDQU 64(CX)(DX*4), Y12
+	VMOVDQU 64(CX)(BX*4), Y12
 	VCMPPS  $0x11, Y12, Y4, Y13
 
 	// at, best = i, v
 	VMAXPS       Y0, Y8, Y0
 	VMAXPS       Y2, Y10, Y2
-	VMOVDQU      96(CX)(DX*4), Y8
+	VMOVDQU      96(CX)(BX*4), Y8
 	VCMPPS       $0x11, Y8, Y6, Y10
 	VMAXPS       Y4, Y12, Y4
 	VMAXPS       Y6, Y8, Y6
-	MOVLQSX      DX, BX
-	VMOVQ        BX, X8
+	MOVLQSX      BX, SI
+	VMOVQ        SI, X8
 	VPBROADCASTD X8, Y8
 	VBLENDVPS    Y9, Y8, Y1, Y1
 	VBLENDVPS    Y11, Y8, Y3, Y3
 	VBLENDVPS    Y13, Y8, Y5, Y5
 	VBLENDVPS    Y10, Y8, Y7, Y7
-	ADDQ         $+32, DX
-	CMPQ         DX, AX
+	ADDQ         $+32, BX
+	CMPQ         BX, AX
 	JLT          L2
 
 L1:
@@ -4272,48 +4275,46 @@ L1:
 	VBLENDVPS Y4, Y3, Y1, Y1
 	MOVQ      count_0+0(FP), AX
 	ADDQ      $-7, AX
-	CMPQ      DX, AX
+	CMPQ      BX, AX
 	JGE       L3
 
 L4:
 	// 1 chain
-	VMOVDQU      (CX)(DX*4), Y2
+	VMOVDQU      (CX)(BX*4), Y2
 	VCMPPS       $0x11, Y2, Y0, Y3
 	VMAXPS       Y0, Y2, Y0
-	MOVLQSX      DX, BX
-	VMOVQ        BX, X2
+	MOVLQSX      BX, SI
+	VMOVQ        SI, X2
 	VPBROADCASTD X2, Y2
 	VBLENDVPS    Y3, Y2, Y1, Y1
-	ADDQ         $+8, DX
-	CMPQ         DX, AX
+	ADDQ         $+8, BX
+	CMPQ         BX, AX
 	JLT          L4
 
 L3:
-	MOVQ    DX, AX
+	MOVQ    BX, AX
 	VMOVDQA Y0, Y2
 	VMOVDQA Y1, Y3
-	MOVQ    count_0+0(FP), BX
-	CMPQ    DX, BX
+	MOVQ    count_0+0(FP), SI
+	CMPQ    BX, SI
 	JGE     L5
 
 	// tail
-	SUBQ         DX, BX
-	MOVQ         $+8, SI
-	CMPQ         BX, SI
-	CMOVQGT      SI, BX
-	MOVLQSX      BX, SI
-	VMOVQ        SI, X4
+	MOVQ         SI, DI
+	SUBQ         BX, DI
+	MOVLQSX      DI, DI
+	VMOVQ        DI, X4
 	VPBROADCASTD X4, Y4
 	VPCMPGTD     constants<>+96(SB), Y4, Y4
-	VPMASKMOVD   (CX)(DX*4), Y4, Y5
+	VPMASKMOVD   (CX)(BX*4), Y4, Y5
 	VCMPPS       $0x11, Y5, Y0, Y6
-	MOVLQSX      DX, CX
+	MOVLQSX      BX, CX
 	VMOVQ        CX, X7
 	VPBROADCASTD X7, Y7
 	VPAND        Y6, Y4, Y4
 	VBLENDVPS    Y4, Y5, Y0, Y2
 	VBLENDVPS    Y4, Y7, Y1, Y3
-	LEAQ         (DX)(BX*1), AX
+	MOVQ         SI, AX
 
 L5:
 	VPADDD     constants<>+96(SB), Y3, Y0
@@ -4356,7 +4357,6 @@ L5:
 	VBLENDVPS  Y4, Y3, Y0, Y0
 	VMOVQ      X0, CX
 	MOVLQSX    CX, CX
-	MOVQ       index_3+24(FP), DX
 	ADDQ       CX, DX
 	MOVQ       at_1+8(FP), BX
 	CMPQ       CX, $+0
@@ -4372,11 +4372,10 @@ TEXT ·kerngen_ArgMax_1float64_avx512_c8(SB), NOSPLIT, $0-64
 	// line 89 in 8 chains of 8 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-63, AX
-	MOVQ         index_3+24(FP), CX
-	SHLQ         $0x03, CX
-	MOVQ         x_4+32(FP), DX
-	ADDQ         DX, CX
-	MOVQ         $+0, DX
+	MOVQ         x_4+32(FP), CX
+	MOVQ         index_3+24(FP), DX
+	LEAQ         (CX)(DX*8), CX
+	MOVQ         $+0, BX
 	VPBROADCASTQ best_2+16(FP), Z0
 	VPBROADCASTQ words<>+56(SB), Z1
 	VPBROADCASTQ best_2+16(FP), Z2
@@ -4393,7 +4392,7 @@ TEXT ·kerngen_ArgMax_1float64_avx512_c8(SB), NOSPLIT, $0-64
 	VPBROADCASTQ words<>+56(SB), Z13
 	VPBROADCASTQ best_2+16(FP), Z14
 	VPBROADCASTQ words<>+56(SB), Z16
-	CMPQ         DX, AX
+	CMPQ         BX, AX
 	JGE          L1
 	NOP
 	PCALIGN      $0x20
@@ -4401,33 +4400,33 @@ TEXT ·kerngen_ArgMax_1float64_avx512_c8(SB), NOSPLIT, $0-64
 L2:
 	// 8 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (CX)(DX*8), Z17
+	VMOVDQU64 (CX)(BX*8), Z17
 
 	// if v > best {
 	VCMPPD       $0x11, Z17, Z0, K1
-	VMOVDQU64    64(CX)(DX*8), Z18
+	VMOVDQU64    64(CX)(BX*8), Z18
 	VCMPPD       $0x11, Z18, Z2, K2
-	VPBROADCASTQ DX, Z19
+	VPBROADCASTQ BX, Z19
 
 	// at, best = i, v
 	VPBLENDMQ Z19, Z1, K1, Z1
-	VMOVDQU64 128(CX)(DX*8), Z20
+	VMOVDQU64 128(CX)(BX*8), Z20
 	VCMPPD    $0x11, Z20, Z4, K1
 	VPBLENDMQ Z19, Z3, K2, Z3
-	VMOVDQU64 192(CX)(DX*8), Z21
+	VMOVDQU64 192(CX)(BX*8), Z21
 	VCMPPD    $0x11, Z21, Z6, K2
 	VPBLENDMQ Z19, Z5, K1, Z5
 	VPBLENDMQ Z19, Z7, K2, Z7
-	VMOVDQU64 256(CX)(DX*8), Z22
+	VMOVDQU64 256(CX)(BX*8), Z22
 	VCMPPD    $0x11, Z22, Z8, K1
 	VPBLENDMQ Z19, Z9, K1, Z9
-	VMOVDQU64 320(CX)(DX*8), Z23
+	VMOVDQU64 320(CX)(BX*8), Z23
 	VCMPPD    $0x11, Z23, Z10, K1
 	VPBLENDMQ Z19, Z11, K1, Z11
-	VMOVDQU64 384(CX)(DX*8), Z24
+	VMOVDQU64 384(CX)(BX*8), Z24
 	VCMPPD    $0x11, Z24, Z12, K1
 	VPBLENDMQ Z19, Z13, K1, Z13
-	VMOVDQU64 448(CX)(DX*8), Z25
+	VMOVDQU64 448(CX)(BX*8), Z25
 	VCMPPD    $0x11, Z25, Z14, K1
 	VMAXPD    Z0, Z17, Z0
 	VMAXPD    Z2, Z18, Z2
@@ -4438,8 +4437,8 @@ L2:
 	VMAXPD    Z12, Z24, Z12
 	VMAXPD    Z14, Z25, Z14
 	VPBLENDMQ Z19, Z16, K1, Z16
-	ADDQ      $+64, DX
-	CMPQ      DX, AX
+	ADDQ      $+64, BX
+	CMPQ      BX, AX
 	JLT       L2
 
 L1:
@@ -4494,42 +4493,40 @@ L1:
 	VPBLENDMQ   Z3, Z1, K1, Z1
 	MOVQ        count_0+0(FP), AX
 	ADDQ        $-7, AX
-	CMPQ        DX, AX
+	CMPQ        BX, AX
 	JGE         L3
 
 L4:
 	// 1 chain
-	VMOVDQU64    (CX)(DX*8), Z2
+	VMOVDQU64    (CX)(BX*8), Z2
 	VCMPPD       $0x11, Z2, Z0, K1
 	VMAXPD       Z0, Z2, Z0
-	VPBROADCASTQ DX, Z2
+	VPBROADCASTQ BX, Z2
 	VPBLENDMQ    Z2, Z1, K1, Z1
-	ADDQ         $+8, DX
-	CMPQ         DX, AX
+	ADDQ         $+8, BX
+	CMPQ         BX, AX
 	JLT          L4
 
 L3:
-	MOVQ      DX, AX
+	MOVQ      BX, AX
 	VMOVDQA64 Z0, Z2
 	VMOVDQA64 Z1, Z3
-	MOVQ      count_0+0(FP), BX
-	CMPQ      DX, BX
+	MOVQ      count_0+0(FP), SI
+	CMPQ      BX, SI
 	JGE       L5
 
 	// tail
-	SUBQ         DX, BX
-	MOVQ         $+8, SI
-	CMPQ         BX, SI
-	CMOVQGT      SI, BX
-	VPBROADCASTQ BX, Z4
+	MOVQ         SI, DI
+	SUBQ         BX, DI
+	VPBROADCASTQ DI, Z4
 	VMOVDQU64    constants<>+160(SB), Z5
 	VPCMPQ       $0x01, Z4, Z5, K1
-	VMOVDQU64.Z  (CX)(DX*8), K1, Z4
+	VMOVDQU64.Z  (CX)(BX*8), K1, Z4
 	VCMPPD       $0x11, Z4, Z0, K1, K1
 	VPBLENDMQ    Z4, Z0, K1, Z2
-	VPBROADCASTQ DX, Z0
+	VPBROADCASTQ BX, Z0
 	VPBLENDMQ    Z0, Z1, K1, Z3
-	LEAQ         (DX)(BX*1), AX
+	MOVQ         SI, AX
 
 L5:
 	VPADDQ    constants<>+160(SB), Z3, Z0
@@ -4558,7 +4555,6 @@ L5:
 	VPBLENDMQ Z2, Z1, K1, Z1
 	VPBLENDMQ Z3, Z0, K1, Z0
 	VMOVQ     X0, CX
-	MOVQ      index_3+24(FP), DX
 	ADDQ      CX, DX
 	MOVQ      at_1+8(FP), BX
 	CMPQ      CX, $+0
@@ -4574,11 +4570,10 @@ TEXT ·kerngen_ArgMax_1float64_avx2_c4(SB), NOSPLIT, $0-64
 	// line 89 in 4 chains of 4 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-15, AX
-	MOVQ         index_3+24(FP), CX
-	SHLQ         $0x03, CX
-	MOVQ         x_4+32(FP), DX
-	ADDQ         DX, CX
-	MOVQ         $+0, DX
+	MOVQ         x_4+32(FP), CX
+	MOVQ         index_3+24(FP), DX
+	LEAQ         (CX)(DX*8), CX
+	MOVQ         $+0, BX
 	VPBROADCASTQ best_2+16(FP), Y0
 	VMOVDQU      constants<>+448(SB), Y1
 	VPBROADCASTQ best_2+16(FP), Y2
@@ -4587,7 +4582,7 @@ TEXT ·kerngen_ArgMax_1float64_avx2_c4(SB), NOSPLIT, $0-64
 	VMOVDQU      constants<>+448(SB), Y5
 	VPBROADCASTQ best_2+16(FP), Y6
 	VMOVDQU      constants<>+448(SB), Y7
-	CMPQ         DX, AX
+	CMPQ         BX, AX
 	JGE          L1
 	NOP
 	PCALIGN      $0x20
@@ -4595,30 +4590,30 @@ TEXT ·kerngen_ArgMax_1float64_avx2_c4(SB), NOSPLIT, $0-64
 L2:
 	// 4 chains of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (CX)(DX*8), Y8
+	VMOVDQU (CX)(BX*8), Y8
 
 	// if v > best {
 	VCMPPD  $0x11, Y8, Y0, Y9
-	VMOVDQU 32(CX)(DX*8), Y10
+	VMOVDQU 32(CX)(BX*8), Y10
 	VCMPPD  $0x11, Y10, Y2, Y11
-	VMOVDQU 64(CX)(DX*8), Y12
+	VMOVDQU 64(CX)(BX*8), Y12
 	VCMPPD  $0x11, Y12, Y4, Y13
 
 	// at, best = i, v
 	VMAXPD       Y0, Y8, Y0
 	VMAXPD       Y2, Y10, Y2
-	VMOVDQU      96(CX)(DX*8), Y8
+	VMOVDQU      96(CX)(BX*8), Y8
 	VCMPPD       $0x11, Y8, Y6, Y10
 	VMAXPD       Y4, Y12, Y4
 	VMAXPD       Y6, Y8, Y6
-	VMOVQ        DX, X8
+	VMOVQ        BX, X8
 	VPBROADCASTQ X8, Y8
 	VBLENDVPD    Y9, Y8, Y1, Y1
 	VBLENDVPD    Y11, Y8, Y3, Y3
 	VBLENDVPD    Y13, Y8, Y5, Y5
 	VBLENDVPD    Y10, Y8, Y7, Y7
-	ADDQ         $+16, DX
-	CMPQ         DX, AX
+	ADDQ         $+16, BX
+	CMPQ         BX, AX
 	JLT          L2
 
 L1:
@@ -4654,45 +4649,43 @@ L1:
 	VBLENDVPD Y4, Y3, Y1, Y1
 	MOVQ      count_0+0(FP), AX
 	ADDQ      $-3, AX
-	CMPQ      DX, AX
+	CMPQ      BX, AX
 	JGE       L3
 
 L4:
 	// 1 chain
-	VMOVDQU      (CX)(DX*8), Y2
+	VMOVDQU      (CX)(BX*8), Y2
 	VCMPPD       $0x11, Y2, Y0, Y3
 	VMAXPD       Y0, Y2, Y0
-	VMOVQ        DX, X2
+	VMOVQ        BX, X2
 	VPBROADCASTQ X2, Y2
 	VBLENDVPD    Y3, Y2, Y1, Y1
-	ADDQ         $+4, DX
-	CMPQ         DX, AX
+	ADDQ         $+4, BX
+	CMPQ         BX, AX
 	JLT          L4
 
 L3:
-	MOVQ    DX, AX
+	MOVQ    BX, AX
 	VMOVDQA Y0, Y2
 	VMOVDQA Y1, Y3
-	MOVQ    count_0+0(FP), BX
-	CMPQ    DX, BX
+	MOVQ    count_0+0(FP), SI
+	CMPQ    BX, SI
 	JGE     L5
 
 	// tail
-	SUBQ         DX, BX
-	MOVQ         $+4, SI
-	CMPQ         BX, SI
-	CMOVQGT      SI, BX
-	VMOVQ        BX, X4
+	MOVQ         SI, DI
+	SUBQ         BX, DI
+	VMOVQ        DI, X4
 	VPBROADCASTQ X4, Y4
 	VPCMPGTQ     constants<>+256(SB), Y4, Y4
-	VPMASKMOVQ   (CX)(DX*8), Y4, Y5
+	VPMASKMOVQ   (CX)(BX*8), Y4, Y5
 	VCMPPD       $0x11, Y5, Y0, Y6
 	VPAND        Y6, Y4, Y4
 	VBLENDVPD    Y4, Y5, Y0, Y2
-	VMOVQ        DX, X0
+	VMOVQ        BX, X0
 	VPBROADCASTQ X0, Y0
 	VBLENDVPD    Y4, Y0, Y1, Y3
-	LEAQ         (DX)(BX*1), AX
+	MOVQ         SI, AX
 
 L5:
 	VPADDQ     constants<>+256(SB), Y3, Y0
@@ -4721,7 +4714,6 @@ L5:
 	VBLENDVPD  Y4, Y2, Y1, Y1
 	VBLENDVPD  Y4, Y3, Y0, Y0
 	VMOVQ      X0, CX
-	MOVQ       index_3+24(FP), DX
 	ADDQ       CX, DX
 	MOVQ       at_1+8(FP), BX
 	CMPQ       CX, $+0
@@ -4735,32 +4727,26 @@ L5:
 // func kerngen_CumSum_1float32_avx512_c8(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, dst_4 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_CumSum_1float32_avx512_c8(SB), NOSPLIT, $0-52
 	// line 102 in 8 chains of 16 lanes, unaligned, scalar tail
-	MOVQ         $+0, AX
-	VBROADCASTSS s_1+8(FP), Z0
-	MOVQ         count_0+0(FP), CX
-	CMPQ         CX, $+16
-	JLT          L1
-	LEAQ         -127(CX), DX
-	MOVQ         index_2+16(FP), BX
-	SHLQ         $0x02, BX
-	MOVQ         x_3+24(FP), SI
-	MOVQ         BX, DI
-	ADDQ         SI, DI
-	MOVQ         dst_4+32(FP), R8
-	ADDQ         R8, BX
-	MOVQ         $+0, AX
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-127, AX
+	MOVQ         x_3+24(FP), CX
+	MOVQ         index_2+16(FP), DX
+	LEAQ         (CX)(DX*4), CX
+	MOVQ         dst_4+32(FP), BX
+	LEAQ         (BX)(DX*4), DX
+	MOVQ         $+0, BX
 	VBROADCASTSS s_1+8(FP), Z2
 	VPBROADCASTQ words<>+0(SB), Z0
 	VPBROADCASTQ words<>+120(SB), Z1
-	CMPQ         AX, DX
-	JGE          L3
+	CMPQ         BX, AX
+	JGE          L1
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L2:
 	// 8 chains of 16 lanes
 	// s += x[i]
-	VMOVDQU64 (DI)(AX*4), Z3
+	VMOVDQU64 (CX)(BX*4), Z3
 	VALIGND   $0x0f, Z0, Z3, Z4
 	VADDPS    Z4, Z3, Z3
 	VALIGND   $0x0e, Z0, Z3, Z4
@@ -4772,7 +4758,7 @@ L4:
 	VPERMD    Z3, Z1, Z4
 	VADDPS    Z3, Z2, Z3
 	VADDPS    Z4, Z2, Z4
-	VMOVDQU64 64(DI)(AX*4), Z5
+	VMOVDQU64 64(CX)(BX*4), Z5
 	VALIGND   $0x0f, Z0, Z5, Z6
 	VADDPS    Z6, Z5, Z5
 	VALIGND   $0x0e, Z0, Z5, Z6
@@ -4784,7 +4770,7 @@ L4:
 	VPERMD    Z5, Z1, Z6
 	VADDPS    Z5, Z4, Z5
 	VADDPS    Z6, Z4, Z4
-	VMOVDQU64 128(DI)(AX*4), Z6
+	VMOVDQU64 128(CX)(BX*4), Z6
 	VALIGND   $0x0f, Z0, Z6, Z7
 	VADDPS    Z7, Z6, Z6
 	VALIGND   $0x0e, Z0, Z6, Z7
@@ -4796,7 +4782,7 @@ L4:
 	VPERMD    Z6, Z1, Z7
 	VADDPS    Z6, Z4, Z6
 	VADDPS    Z7, Z4, Z4
-	VMOVDQU64 192(DI)(AX*4), Z7
+	VMOVDQU64 192(CX)(BX*4), Z7
 	VALIGND   $0x0f, Z0, Z7, Z8
 	VADDPS    Z8, Z7, Z7
 	VALIGND   $0x0e, Z0, Z7, Z8
@@ -4808,7 +4794,7 @@ L4:
 	VPERMD    Z7, Z1, Z8
 	VADDPS    Z7, Z4, Z7
 	VADDPS    Z8, Z4, Z4
-	VMOVDQU64 256(DI)(AX*4), Z8
+	VMOVDQU64 256(CX)(BX*4), Z8
 	VALIGND   $0x0f, Z0, Z8, Z9
 	VADDPS    Z9, Z8, Z8
 	VALIGND   $0x0e, Z0, Z8, Z9
@@ -4820,7 +4806,7 @@ L4:
 	VPERMD    Z8, Z1, Z9
 	VADDPS    Z8, Z4, Z8
 	VADDPS    Z9, Z4, Z4
-	VMOVDQU64 320(DI)(AX*4), Z9
+	VMOVDQU64 320(CX)(BX*4), Z9
 	VALIGND   $0x0f, Z0, Z9, Z10
 	VADDPS    Z10, Z9, Z9
 	VALIGND   $0x0e, Z0, Z9, Z10
@@ -4832,7 +4818,7 @@ L4:
 	VPERMD    Z9, Z1, Z10
 	VADDPS    Z9, Z4, Z9
 	VADDPS    Z10, Z4, Z4
-	VMOVDQU64 384(DI)(AX*4), Z10
+	VMOVDQU64 384(CX)(BX*4), Z10
 	VALIGND   $0x0f, Z0, Z10, Z11
 	VADDPS    Z11, Z10, Z10
 	VALIGND   $0x0e, Z0, Z10, Z11
@@ -4844,7 +4830,7 @@ L4:
 	VPERMD    Z10, Z1, Z11
 	VADDPS    Z10, Z4, Z10
 	VADDPS    Z11, Z4, Z4
-	VMOVDQU64 448(DI)(AX*4), Z11
+	VMOVDQU64 448(CX)(BX*4), Z11
 	VALIGND   $0x0f, Z0, Z11, Z12
 	VADDPS    Z12, Z11, Z11
 	VALIGND   $0x0e, Z0, Z11, Z12
@@ -4858,26 +4844,27 @@ L4:
 	VADDPS    Z12, Z4, Z2
 
 	// dst[i] = s
-	VMOVDQU64 Z3, (BX)(AX*4)
-	VMOVDQU64 Z5, 64(BX)(AX*4)
-	VMOVDQU64 Z6, 128(BX)(AX*4)
-	VMOVDQU64 Z7, 192(BX)(AX*4)
-	VMOVDQU64 Z8, 256(BX)(AX*4)
-	VMOVDQU64 Z9, 320(BX)(AX*4)
-	VMOVDQU64 Z10, 384(BX)(AX*4)
-	VMOVDQU64 Z11, 448(BX)(AX*4)
-	ADDQ      $+128, AX
-	CMPQ      AX, DX
-	JLT       L4
+	VMOVDQU64 Z3, (DX)(BX*4)
+	VMOVDQU64 Z5, 64(DX)(BX*4)
+	VMOVDQU64 Z6, 128(DX)(BX*4)
+	VMOVDQU64 Z7, 192(DX)(BX*4)
+	VMOVDQU64 Z8, 256(DX)(BX*4)
+	VMOVDQU64 Z9, 320(DX)(BX*4)
+	VMOVDQU64 Z10, 384(DX)(BX*4)
+	VMOVDQU64 Z11, 448(DX)(BX*4)
+	ADDQ      $+128, BX
+	CMPQ      BX, AX
+	JLT       L2
 
-L3:
-	LEAQ -15(CX), DX
-	CMPQ AX, DX
-	JGE  L5
+L1:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-15, AX
+	CMPQ BX, AX
+	JGE  L3
 
-L6:
+L4:
 	// 1 chain
-	VMOVDQU64 (DI)(AX*4), Z3
+	VMOVDQU64 (CX)(BX*4), Z3
 	VALIGND   $0x0f, Z0, Z3, Z4
 	VADDPS    Z4, Z3, Z3
 	VALIGND   $0x0e, Z0, Z3, Z4
@@ -4889,74 +4876,59 @@ L6:
 	VPERMD    Z3, Z1, Z4
 	VADDPS    Z3, Z2, Z3
 	VADDPS    Z4, Z2, Z2
-	VMOVDQU64 Z3, (BX)(AX*4)
-	ADDQ      $+16, AX
-	CMPQ      AX, DX
-	JLT       L6
+	VMOVDQU64 Z3, (DX)(BX*4)
+	ADDQ      $+16, BX
+	CMPQ      BX, AX
+	JLT       L4
 
-L5:
-	VMOVDQA64 Z2, Z0
-
-L1:
-	MOVQ    index_2+16(FP), DX
-	SHLQ    $0x02, DX
-	MOVQ    x_3+24(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	MOVQ    dst_4+32(FP), BX
-	ADDQ    BX, DX
-	CMPQ    AX, CX
-	JGE     L7
+L3:
+	MOVQ    count_0+0(FP), AX
+	CMPQ    BX, AX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L8:
+L6:
 	// one at a time
 	// s += x[i]
-	VPBROADCASTD (SI)(AX*4), Z1
-	VADDPS       Z1, Z0, Z0
+	VPBROADCASTD (CX)(BX*4), Z0
+	VADDPS       Z0, Z2, Z2
 
 	// dst[i] = s
-	VMOVD X0, (DX)(AX*4)
-	ADDQ  $+1, AX
-	CMPQ  AX, CX
-	JLT   L8
+	VMOVD X2, (DX)(BX*4)
+	ADDQ  $+1, BX
+	CMPQ  BX, AX
+	JLT   L6
 
-L7:
-	MOVQ   AX, done+40(FP)
-	VMOVSS X0, carried1+48(FP)
+L5:
+	MOVQ   BX, done+40(FP)
+	VMOVSS X2, carried1+48(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_CumSum_1float32_avx2_c8(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, dst_4 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_CumSum_1float32_avx2_c8(SB), NOSPLIT, $0-52
 	// line 102 in 8 chains of 8 lanes, unaligned, scalar tail
-	MOVQ         $+0, AX
-	VBROADCASTSS s_1+8(FP), Y0
-	MOVQ         count_0+0(FP), CX
-	CMPQ         CX, $+8
-	JLT          L1
-	LEAQ         -63(CX), DX
-	MOVQ         index_2+16(FP), BX
-	SHLQ         $0x02, BX
-	MOVQ         x_3+24(FP), SI
-	MOVQ         BX, DI
-	ADDQ         SI, DI
-	MOVQ         dst_4+32(FP), R8
-	ADDQ         R8, BX
-	MOVQ         $+0, AX
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-63, AX
+	MOVQ         x_3+24(FP), CX
+	MOVQ         index_2+16(FP), DX
+	LEAQ         (CX)(DX*4), CX
+	MOVQ         dst_4+32(FP), BX
+	LEAQ         (BX)(DX*4), DX
+	MOVQ         $+0, BX
 	VBROADCASTSS s_1+8(FP), Y2
 	VMOVDQU      constants<>+64(SB), Y0
 	VMOVDQU      constants<>+576(SB), Y1
-	CMPQ         AX, DX
-	JGE          L3
+	CMPQ         BX, AX
+	JGE          L1
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L2:
 	// 8 chains of 8 lanes
 	// s += x[i]
-	VMOVDQU    (DI)(AX*4), Y3
+	VMOVDQU    (CX)(BX*4), Y3
 	VPERM2I128 $0x21, Y3, Y0, Y4
 	VPALIGNR   $0x0c, Y4, Y3, Y4
 	VADDPS     Y4, Y3, Y3
@@ -4969,7 +4941,7 @@ L4:
 	VPERM2I128 $0x11, Y4, Y4, Y4
 	VADDPS     Y3, Y2, Y3
 	VADDPS     Y4, Y2, Y4
-	VMOVDQU    32(DI)(AX*4), Y5
+	VMOVDQU    32(CX)(BX*4), Y5
 	VPERM2I128 $0x21, Y5, Y0, Y6
 	VPALIGNR   $0x0c, Y6, Y5, Y6
 	VADDPS     Y6, Y5, Y5
@@ -4982,7 +4954,7 @@ L4:
 	VPERM2I128 $0x11, Y6, Y6, Y6
 	VADDPS     Y5, Y4, Y5
 	VADDPS     Y6, Y4, Y4
-	VMOVDQU    64(DI)(AX*4), Y6
+	VMOVDQU    64(CX)(BX*4), Y6
 	VPERM2I128 $0x21, Y6, Y0, Y7
 	VPALIGNR   $0x0c, Y7, Y6, Y7
 	VADDPS     Y7, Y6, Y6
@@ -4995,7 +4967,7 @@ L4:
 	VPERM2I128 $0x11, Y7, Y7, Y7
 	VADDPS     Y6, Y4, Y6
 	VADDPS     Y7, Y4, Y4
-	VMOVDQU    96(DI)(AX*4), Y7
+	VMOVDQU    96(CX)(BX*4), Y7
 	VPERM2I128 $0x21, Y7, Y0, Y8
 	VPALIGNR   $0x0c, Y8, Y7, Y8
 	VADDPS     Y8, Y7, Y7
@@ -5008,7 +4980,7 @@ L4:
 	VPERM2I128 $0x11, Y8, Y8, Y8
 	VADDPS     Y7, Y4, Y7
 	VADDPS     Y8, Y4, Y4
-	VMOVDQU    128(DI)(AX*4), Y8
+	VMOVDQU    128(CX)(BX*4), Y8
 	VPERM2I128 $0x21, Y8, Y0, Y9
 	VPALIGNR   $0x0c, Y9, Y8, Y9
 	VADDPS     Y9, Y8, Y8
@@ -5021,7 +4993,7 @@ L4:
 	VPERM2I128 $0x11, Y9, Y9, Y9
 	VADDPS     Y8, Y4, Y8
 	VADDPS     Y9, Y4, Y4
-	VMOVDQU    160(DI)(AX*4), Y9
+	VMOVDQU    160(CX)(BX*4), Y9
 	VPERM2I128 $0x21, Y9, Y0, Y10
 	VPALIGNR   $0x0c, Y10, Y9, Y10
 	VADDPS     Y10, Y9, Y9
@@ -5034,7 +5006,7 @@ L4:
 	VPERM2I128 $0x11, Y10, Y10, Y10
 	VADDPS     Y9, Y4, Y9
 	VADDPS     Y10, Y4, Y4
-	VMOVDQU    192(DI)(AX*4), Y10
+	VMOVDQU    192(CX)(BX*4), Y10
 	VPERM2I128 $0x21, Y10, Y0, Y11
 	VPALIGNR   $0x0c, Y11, Y10, Y11
 	VADDPS     Y11, Y10, Y10
@@ -5047,7 +5019,7 @@ L4:
 	VPERM2I128 $0x11, Y11, Y11, Y11
 	VADDPS     Y10, Y4, Y10
 	VADDPS     Y11, Y4, Y4
-	VMOVDQU    224(DI)(AX*4), Y11
+	VMOVDQU    224(CX)(BX*4), Y11
 	VPERM2I128 $0x21, Y11, Y0, Y12
 	VPALIGNR   $0x0c, Y12, Y11, Y12
 	VADDPS     Y12, Y11, Y11
@@ -5062,26 +5034,27 @@ L4:
 	VADDPS     Y12, Y4, Y2
 
 	// dst[i] = s
-	VMOVDQU Y3, (BX)(AX*4)
-	VMOVDQU Y5, 32(BX)(AX*4)
-	VMOVDQU Y6, 64(BX)(AX*4)
-	VMOVDQU Y7, 96(BX)(AX*4)
-	VMOVDQU Y8, 128(BX)(AX*4)
-	VMOVDQU Y9, 160(BX)(AX*4)
-	VMOVDQU Y10, 192(BX)(AX*4)
-	VMOVDQU Y11, 224(BX)(AX*4)
-	ADDQ    $+64, AX
-	CMPQ    AX, DX
-	JLT     L4
+	VMOVDQU Y3, (DX)(BX*4)
+	VMOVDQU Y5, 32(DX)(BX*4)
+	VMOVDQU Y6, 64(DX)(BX*4)
+	VMOVDQU Y7, 96(DX)(BX*4)
+	VMOVDQU Y8, 128(DX)(BX*4)
+	VMOVDQU Y9, 160(DX)(BX*4)
+	VMOVDQU Y10, 192(DX)(BX*4)
+	VMOVDQU Y11, 224(DX)(BX*4)
+	ADDQ    $+64, BX
+	CMPQ    BX, AX
+	JLT     L2
 
-L3:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
-	JGE  L5
+L1:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-7, AX
+	CMPQ BX, AX
+	JGE  L3
 
-L6:
+L4:
 	// 1 chain
-	VMOVDQU    (DI)(AX*4), Y3
+	VMOVDQU    (CX)(BX*4), Y3
 	VPERM2I128 $0x21, Y3, Y0, Y4
 	VPALIGNR   $0x0c, Y4, Y3, Y4
 	VADDPS     Y4, Y3, Y3
@@ -5094,74 +5067,59 @@ L6:
 	VPERM2I128 $0x11, Y4, Y4, Y4
 	VADDPS     Y3, Y2, Y3
 	VADDPS     Y4, Y2, Y2
-	VMOVDQU    Y3, (BX)(AX*4)
-	ADDQ       $+8, AX
-	CMPQ       AX, DX
-	JLT        L6
+	VMOVDQU    Y3, (DX)(BX*4)
+	ADDQ       $+8, BX
+	CMPQ       BX, AX
+	JLT        L4
 
-L5:
-	VMOVDQA Y2, Y0
-
-L1:
-	MOVQ    index_2+16(FP), DX
-	SHLQ    $0x02, DX
-	MOVQ    x_3+24(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	MOVQ    dst_4+32(FP), BX
-	ADDQ    BX, DX
-	CMPQ    AX, CX
-	JGE     L7
+L3:
+	MOVQ    count_0+0(FP), AX
+	CMPQ    BX, AX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L8:
+L6:
 	// one at a time
 	// s += x[i]
-	VPBROADCASTD (SI)(AX*4), Y1
-	VADDPS       Y1, Y0, Y0
+	VPBROADCASTD (CX)(BX*4), Y0
+	VADDPS       Y0, Y2, Y2
 
 	// dst[i] = s
-	VMOVD X0, (DX)(AX*4)
-	ADDQ  $+1, AX
-	CMPQ  AX, CX
-	JLT   L8
+	VMOVD X2, (DX)(BX*4)
+	ADDQ  $+1, BX
+	CMPQ  BX, AX
+	JLT   L6
 
-L7:
-	MOVQ   AX, done+40(FP)
-	VMOVSS X0, carried1+48(FP)
+L5:
+	MOVQ   BX, done+40(FP)
+	VMOVSS X2, carried1+48(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_CumSum_1float64_avx512_c8(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, dst_4 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_CumSum_1float64_avx512_c8(SB), NOSPLIT, $0-56
 	// line 102 in 8 chains of 8 lanes, unaligned, scalar tail
-	MOVQ         $+0, AX
-	VPBROADCASTQ s_1+8(FP), Z0
-	MOVQ         count_0+0(FP), CX
-	CMPQ         CX, $+8
-	JLT          L1
-	LEAQ         -63(CX), DX
-	MOVQ         index_2+16(FP), BX
-	SHLQ         $0x03, BX
-	MOVQ         x_3+24(FP), SI
-	MOVQ         BX, DI
-	ADDQ         SI, DI
-	MOVQ         dst_4+32(FP), R8
-	ADDQ         R8, BX
-	MOVQ         $+0, AX
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-63, AX
+	MOVQ         x_3+24(FP), CX
+	MOVQ         index_2+16(FP), DX
+	LEAQ         (CX)(DX*8), CX
+	MOVQ         dst_4+32(FP), BX
+	LEAQ         (BX)(DX*8), DX
+	MOVQ         $+0, BX
 	VPBROADCASTQ s_1+8(FP), Z2
 	VPBROADCASTQ words<>+8(SB), Z0
 	VPBROADCASTQ words<>+128(SB), Z1
-	CMPQ         AX, DX
-	JGE          L3
+	CMPQ         BX, AX
+	JGE          L1
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L2:
 	// 8 chains of 8 lanes
 	// s += x[i]
-	VMOVDQU64 (DI)(AX*8), Z3
+	VMOVDQU64 (CX)(BX*8), Z3
 	VALIGND   $0x0e, Z0, Z3, Z4
 	VADDPD    Z4, Z3, Z3
 	VALIGND   $0x0c, Z0, Z3, Z4
@@ -5171,7 +5129,7 @@ L4:
 	VPERMQ    Z3, Z1, Z4
 	VADDPD    Z3, Z2, Z3
 	VADDPD    Z4, Z2, Z4
-	VMOVDQU64 64(DI)(AX*8), Z5
+	VMOVDQU64 64(CX)(BX*8), Z5
 	VALIGND   $0x0e, Z0, Z5, Z6
 	VADDPD    Z6, Z5, Z5
 	VALIGND   $0x0c, Z0, Z5, Z6
@@ -5181,7 +5139,7 @@ L4:
 	VPERMQ    Z5, Z1, Z6
 	VADDPD    Z5, Z4, Z5
 	VADDPD    Z6, Z4, Z4
-	VMOVDQU64 128(DI)(AX*8), Z6
+	VMOVDQU64 128(CX)(BX*8), Z6
 	VALIGND   $0x0e, Z0, Z6, Z7
 	VADDPD    Z7, Z6, Z6
 	VALIGND   $0x0c, Z0, Z6, Z7
@@ -5191,7 +5149,7 @@ L4:
 	VPERMQ    Z6, Z1, Z7
 	VADDPD    Z6, Z4, Z6
 	VADDPD    Z7, Z4, Z4
-	VMOVDQU64 192(DI)(AX*8), Z7
+	VMOVDQU64 192(CX)(BX*8), Z7
 	VALIGND   $0x0e, Z0, Z7, Z8
 	VADDPD    Z8, Z7, Z7
 	VALIGND   $0x0c, Z0, Z7, Z8
@@ -5201,7 +5159,7 @@ L4:
 	VPERMQ    Z7, Z1, Z8
 	VADDPD    Z7, Z4, Z7
 	VADDPD    Z8, Z4, Z4
-	VMOVDQU64 256(DI)(AX*8), Z8
+	VMOVDQU64 256(CX)(BX*8), Z8
 	VALIGND   $0x0e, Z0, Z8, Z9
 	VADDPD    Z9, Z8, Z8
 	VALIGND   $0x0c, Z0, Z8, Z9
@@ -5211,7 +5169,7 @@ L4:
 	VPERMQ    Z8, Z1, Z9
 	VADDPD    Z8, Z4, Z8
 	VADDPD    Z9, Z4, Z4
-	VMOVDQU64 320(DI)(AX*8), Z9
+	VMOVDQU64 320(CX)(BX*8), Z9
 	VALIGND   $0x0e, Z0, Z9, Z10
 	VADDPD    Z10, Z9, Z9
 	VALIGND   $0x0c, Z0, Z9, Z10
@@ -5221,7 +5179,7 @@ L4:
 	VPERMQ    Z9, Z1, Z10
 	VADDPD    Z9, Z4, Z9
 	VADDPD    Z10, Z4, Z4
-	VMOVDQU64 384(DI)(AX*8), Z10
+	VMOVDQU64 384(CX)(BX*8), Z10
 	VALIGND   $0x0e, Z0, Z10, Z11
 	VADDPD    Z11, Z10, Z10
 	VALIGND   $0x0c, Z0, Z10, Z11
@@ -5231,7 +5189,7 @@ L4:
 	VPERMQ    Z10, Z1, Z11
 	VADDPD    Z10, Z4, Z10
 	VADDPD    Z11, Z4, Z4
-	VMOVDQU64 448(DI)(AX*8), Z11
+	VMOVDQU64 448(CX)(BX*8), Z11
 	VALIGND   $0x0e, Z0, Z11, Z12
 	VADDPD    Z12, Z11, Z11
 	VALIGND   $0x0c, Z0, Z11, Z12
@@ -5243,26 +5201,27 @@ L4:
 	VADDPD    Z12, Z4, Z2
 
 	// dst[i] = s
-	VMOVDQU64 Z3, (BX)(AX*8)
-	VMOVDQU64 Z5, 64(BX)(AX*8)
-	VMOVDQU64 Z6, 128(BX)(AX*8)
-	VMOVDQU64 Z7, 192(BX)(AX*8)
-	VMOVDQU64 Z8, 256(BX)(AX*8)
-	VMOVDQU64 Z9, 320(BX)(AX*8)
-	VMOVDQU64 Z10, 384(BX)(AX*8)
-	VMOVDQU64 Z11, 448(BX)(AX*8)
-	ADDQ      $+64, AX
-	CMPQ      AX, DX
-	JLT       L4
+	VMOVDQU64 Z3, (DX)(BX*8)
+	VMOVDQU64 Z5, 64(DX)(BX*8)
+	VMOVDQU64 Z6, 128(DX)(BX*8)
+	VMOVDQU64 Z7, 192(DX)(BX*8)
+	VMOVDQU64 Z8, 256(DX)(BX*8)
+	VMOVDQU64 Z9, 320(DX)(BX*8)
+	VMOVDQU64 Z10, 384(DX)(BX*8)
+	VMOVDQU64 Z11, 448(DX)(BX*8)
+	ADDQ      $+64, BX
+	CMPQ      BX, AX
+	JLT       L2
 
-L3:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
-	JGE  L5
+L1:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-7, AX
+	CMPQ BX, AX
+	JGE  L3
 
-L6:
+L4:
 	// 1 chain
-	VMOVDQU64 (DI)(AX*8), Z3
+	VMOVDQU64 (CX)(BX*8), Z3
 	VALIGND   $0x0e, Z0, Z3, Z4
 	VADDPD    Z4, Z3, Z3
 	VALIGND   $0x0c, Z0, Z3, Z4
@@ -5272,73 +5231,58 @@ L6:
 	VPERMQ    Z3, Z1, Z4
 	VADDPD    Z3, Z2, Z3
 	VADDPD    Z4, Z2, Z2
-	VMOVDQU64 Z3, (BX)(AX*8)
-	ADDQ      $+8, AX
-	CMPQ      AX, DX
-	JLT       L6
+	VMOVDQU64 Z3, (DX)(BX*8)
+	ADDQ      $+8, BX
+	CMPQ      BX, AX
+	JLT       L4
 
-L5:
-	VMOVDQA64 Z2, Z0
-
-L1:
-	MOVQ    index_2+16(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    x_3+24(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	MOVQ    dst_4+32(FP), BX
-	ADDQ    BX, DX
-	CMPQ    AX, CX
-	JGE     L7
+L3:
+	MOVQ    count_0+0(FP), AX
+	CMPQ    BX, AX
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L8:
+L6:
 	// one at a time
 	// s += x[i]
-	VPBROADCASTQ (SI)(AX*8), Z1
-	VADDPD       Z1, Z0, Z0
+	VPBROADCASTQ (CX)(BX*8), Z0
+	VADDPD       Z0, Z2, Z2
 
 	// dst[i] = s
-	VMOVQ X0, (DX)(AX*8)
-	ADDQ  $+1, AX
-	CMPQ  AX, CX
-	JLT   L8
+	VMOVQ X2, (DX)(BX*8)
+	ADDQ  $+1, BX
+	CMPQ  BX, AX
+	JLT   L6
 
-L7:
-	MOVQ   AX, done+40(FP)
-	VMOVSD X0, carried1+48(FP)
+L5:
+	MOVQ   BX, done+40(FP)
+	VMOVSD X2, carried1+48(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_CumSum_1float64_avx2_c12(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, dst_4 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_CumSum_1float64_avx2_c12(SB), NOSPLIT, $0-56
 	// line 102 in 12 chains of 4 lanes, unaligned, scalar tail
-	MOVQ         $+0, AX
-	VPBROADCASTQ s_1+8(FP), Y0
-	MOVQ         count_0+0(FP), CX
-	CMPQ         CX, $+4
-	JLT          L1
-	LEAQ         -47(CX), DX
-	MOVQ         index_2+16(FP), BX
-	SHLQ         $0x03, BX
-	MOVQ         x_3+24(FP), SI
-	MOVQ         BX, DI
-	ADDQ         SI, DI
-	MOVQ         dst_4+32(FP), R8
-	ADDQ         R8, BX
-	MOVQ         $+0, AX
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-47, AX
+	MOVQ         x_3+24(FP), CX
+	MOVQ         index_2+16(FP), DX
+	LEAQ         (CX)(DX*8), CX
+	MOVQ         dst_4+32(FP), BX
+	LEAQ         (BX)(DX*8), DX
+	MOVQ         $+0, BX
 	VPBROADCASTQ s_1+8(FP), Y1
 	VMOVDQU      constants<>+224(SB), Y0
-	CMPQ         AX, DX
-	JGE          L3
+	CMPQ         BX, AX
+	JGE          L1
 	NOP
 	PCALIGN      $0x20
 
-L4:
+L2:
 	// 12 chains of 4 lanes
 	// s += x[i]
-	VMOVDQU    (DI)(AX*8), Y2
+	VMOVDQU    (CX)(BX*8), Y2
 	VPERM2I128 $0x21, Y2, Y0, Y3
 	VPALIGNR   $0x08, Y3, Y2, Y3
 	VADDPD     Y3, Y2, Y2
@@ -5347,7 +5291,7 @@ L4:
 	VPERMQ     $0xff, Y2, Y3
 	VADDPD     Y2, Y1, Y2
 	VADDPD     Y3, Y1, Y3
-	VMOVDQU    32(DI)(AX*8), Y4
+	VMOVDQU    32(CX)(BX*8), Y4
 	VPERM2I128 $0x21, Y4, Y0, Y5
 	VPALIGNR   $0x08, Y5, Y4, Y5
 	VADDPD     Y5, Y4, Y4
@@ -5356,7 +5300,7 @@ L4:
 	VPERMQ     $0xff, Y4, Y5
 	VADDPD     Y4, Y3, Y4
 	VADDPD     Y5, Y3, Y3
-	VMOVDQU    64(DI)(AX*8), Y5
+	VMOVDQU    64(CX)(BX*8), Y5
 	VPERM2I128 $0x21, Y5, Y0, Y6
 	VPALIGNR   $0x08, Y6, Y5, Y6
 	VADDPD     Y6, Y5, Y5
@@ -5365,7 +5309,7 @@ L4:
 	VPERMQ     $0xff, Y5, Y6
 	VADDPD     Y5, Y3, Y5
 	VADDPD     Y6, Y3, Y3
-	VMOVDQU    96(DI)(AX*8), Y6
+	VMOVDQU    96(CX)(BX*8), Y6
 	VPERM2I128 $0x21, Y6, Y0, Y7
 	VPALIGNR   $0x08, Y7, Y6, Y7
 	VADDPD     Y7, Y6, Y6
@@ -5374,7 +5318,7 @@ L4:
 	VPERMQ     $0xff, Y6, Y7
 	VADDPD     Y6, Y3, Y6
 	VADDPD     Y7, Y3, Y3
-	VMOVDQU    128(DI)(AX*8), Y7
+	VMOVDQU    128(CX)(BX*8), Y7
 	VPERM2I128 $0x21, Y7, Y0, Y8
 	VPALIGNR   $0x08, Y8, Y7, Y8
 	VADDPD     Y8, Y7, Y7
@@ -5383,7 +5327,7 @@ L4:
 	VPERMQ     $0xff, Y7, Y8
 	VADDPD     Y7, Y3, Y7
 	VADDPD     Y8, Y3, Y3
-	VMOVDQU    160(DI)(AX*8), Y8
+	VMOVDQU    160(CX)(BX*8), Y8
 	VPERM2I128 $0x21, Y8, Y0, Y9
 	VPALIGNR   $0x08, Y9, Y8, Y9
 	VADDPD     Y9, Y8, Y8
@@ -5392,7 +5336,7 @@ L4:
 	VPERMQ     $0xff, Y8, Y9
 	VADDPD     Y8, Y3, Y8
 	VADDPD     Y9, Y3, Y3
-	VMOVDQU    192(DI)(AX*8), Y9
+	VMOVDQU    192(CX)(BX*8), Y9
 	VPERM2I128 $0x21, Y9, Y0, Y10
 	VPALIGNR   $0x08, Y10, Y9, Y10
 	VADDPD     Y10, Y9, Y9
@@ -5401,7 +5345,7 @@ L4:
 	VPERMQ     $0xff, Y9, Y10
 	VADDPD     Y9, Y3, Y9
 	VADDPD     Y10, Y3, Y3
-	VMOVDQU    224(DI)(AX*8), Y10
+	VMOVDQU    224(CX)(BX*8), Y10
 	VPERM2I128 $0x21, Y10, Y0, Y11
 	VPALIGNR   $0x08, Y11, Y10, Y11
 	VADDPD     Y11, Y10, Y10
@@ -5410,7 +5354,7 @@ L4:
 	VPERMQ     $0xff, Y10, Y11
 	VADDPD     Y10, Y3, Y10
 	VADDPD     Y11, Y3, Y3
-	VMOVDQU    256(DI)(AX*8), Y11
+	VMOVDQU    256(CX)(BX*8), Y11
 	VPERM2I128 $0x21, Y11, Y0, Y12
 	VPALIGNR   $0x08, Y12, Y11, Y12
 	VADDPD     Y12, Y11, Y11
@@ -5419,7 +5363,7 @@ L4:
 	VPERMQ     $0xff, Y11, Y12
 	VADDPD     Y11, Y3, Y11
 	VADDPD     Y12, Y3, Y3
-	VMOVDQU    288(DI)(AX*8), Y12
+	VMOVDQU    288(CX)(BX*8), Y12
 	VPERM2I128 $0x21, Y12, Y0, Y13
 	VPALIGNR   $0x08, Y13, Y12, Y13
 	VADDPD     Y13, Y12, Y12
@@ -5428,7 +5372,7 @@ L4:
 	VPERMQ     $0xff, Y12, Y13
 	VADDPD     Y12, Y3, Y12
 	VADDPD     Y13, Y3, Y3
-	VMOVDQU    320(DI)(AX*8), Y13
+	VMOVDQU    320(CX)(BX*8), Y13
 	VPERM2I128 $0x21, Y13, Y0, Y14
 	VPALIGNR   $0x08, Y14, Y13, Y14
 	VADDPD     Y14, Y13, Y13
@@ -5437,7 +5381,7 @@ L4:
 	VPERMQ     $0xff, Y13, Y14
 	VADDPD     Y13, Y3, Y13
 	VADDPD     Y14, Y3, Y3
-	VMOVDQU    352(DI)(AX*8), Y14
+	VMOVDQU    352(CX)(BX*8), Y14
 	VPERM2I128 $0x21, Y14, Y0, Y15
 	VPALIGNR   $0x08, Y15, Y14, Y15
 	VADDPD     Y15, Y14, Y14
@@ -5448,33 +5392,34 @@ L4:
 	VADDPD     Y15, Y3, Y1
 
 	// dst[i] = s
-	VMOVDQU Y2, (BX)(AX*8)
-	VMOVDQU Y4, 32(BX)(AX*8)
-	VMOVDQU Y5, 64(BX)(AX*8)
-	VMOVDQU Y6, 96(BX)(AX*8)
-	VMOVDQU Y7, 128(BX)(AX*8)
-	VMOVDQU Y8, 160(BX)(AX*8)
-	VMOVDQU Y9, 192(BX)(AX*8)
-	VMOVDQU Y10, 224(BX)(AX*8)
-	VMOVDQU Y11, 256(BX)(AX*8)
-	VMOVDQU Y12, 288(BX)(AX*8)
-	VMOVDQU Y13, 320(BX)(AX*8)
-	VMOVDQU Y14, 352(BX)(AX*8)
-	ADDQ    $+48, AX
-	CMPQ    AX, DX
-	JLT     L4
+	VMOVDQU Y2, (DX)(BX*8)
+	VMOVDQU Y4, 32(DX)(BX*8)
+	VMOVDQU Y5, 64(DX)(BX*8)
+	VMOVDQU Y6, 96(DX)(BX*8)
+	VMOVDQU Y7, 128(DX)(BX*8)
+	VMOVDQU Y8, 160(DX)(BX*8)
+	VMOVDQU Y9, 192(DX)(BX*8)
+	VMOVDQU Y10, 224(DX)(BX*8)
+	VMOVDQU Y11, 256(DX)(BX*8)
+	VMOVDQU Y12, 288(DX)(BX*8)
+	VMOVDQU Y13, 320(DX)(BX*8)
+	VMOVDQU Y14, 352(DX)(BX*8)
+	ADDQ    $+48, BX
+	CMPQ    BX, AX
+	JLT     L2
 
-L3:
-	LEAQ    -3(CX), DX
-	CMPQ    AX, DX
-	JGE     L5
+L1:
+	MOVQ    count_0+0(FP), AX
+	ADDQ    $-3, AX
+	CMPQ    BX, AX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 1 chain
 	// s += x[i]
-	VMOVDQU    (DI)(AX*8), Y2
+	VMOVDQU    (CX)(BX*8), Y2
 	VPERM2I128 $0x21, Y2, Y0, Y3
 	VPALIGNR   $0x08, Y3, Y2, Y3
 	VADDPD     Y3, Y2, Y2
@@ -5485,37 +5430,28 @@ L6:
 	VADDPD     Y3, Y1, Y1
 
 	// dst[i] = s
-	VMOVDQU Y2, (BX)(AX*8)
-	ADDQ    $+4, AX
-	CMPQ    AX, DX
-	JLT     L6
+	VMOVDQU Y2, (DX)(BX*8)
+	ADDQ    $+4, BX
+	CMPQ    BX, AX
+	JLT     L4
+
+L3:
+	MOVQ count_0+0(FP), AX
+	CMPQ BX, AX
+	JGE  L5
+
+L6:
+	// one at a time
+	VPBROADCASTQ (CX)(BX*8), Y0
+	VADDPD       Y0, Y1, Y1
+	VMOVQ        X1, (DX)(BX*8)
+	ADDQ         $+1, BX
+	CMPQ         BX, AX
+	JLT          L6
 
 L5:
-	VMOVDQA Y1, Y0
-
-L1:
-	MOVQ index_2+16(FP), DX
-	SHLQ $0x03, DX
-	MOVQ x_3+24(FP), BX
-	MOVQ DX, SI
-	ADDQ BX, SI
-	MOVQ dst_4+32(FP), BX
-	ADDQ BX, DX
-	CMPQ AX, CX
-	JGE  L7
-
-L8:
-	// one at a time
-	VPBROADCASTQ (SI)(AX*8), Y1
-	VADDPD       Y1, Y0, Y0
-	VMOVQ        X0, (DX)(AX*8)
-	ADDQ         $+1, AX
-	CMPQ         AX, CX
-	JLT          L8
-
-L7:
-	MOVQ   AX, done+40(FP)
-	VMOVSD X0, carried1+48(FP)
+	MOVQ   BX, done+40(FP)
+	VMOVSD X1, carried1+48(FP)
 	VZEROUPPER
 	RET
 

@@ -8,17 +8,12 @@
 TEXT ·kerngen_Sum_1float32_neon_c12(SB), NOSPLIT, $0-44
 	// line 9 in 12 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	FMOVS s_1+8(FP), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	MOVD count_0+0(FP), R1
-	CMP $4, R1
-	BLT L1
-	ADD $-47, R1, R2
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<2, R3, R5
-	MOVD $0, R0
+	MOVD count_0+0(FP), R0
+	ADD $-47, R0, R1
+	MOVD x_3+24(FP), R2
+	MOVD index_2+16(FP), R3
+	ADD R3<<2, R2, R2
+	MOVD $0, R3
 	FMOVQ 0(R17), F0
 	FMOVQ 0(R17), F1
 	FMOVQ 0(R17), F2
@@ -31,120 +26,97 @@ TEXT ·kerngen_Sum_1float32_neon_c12(SB), NOSPLIT, $0-44
 	FMOVQ 0(R17), F9
 	FMOVQ 0(R17), F10
 	FMOVQ 0(R17), F11
-	CMP R2, R0
-	BGE L3
+	CMP R1, R3
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 12 chains of 4 lanes
 	// for _, v := range x {
-	ADD R0<<2, R5, R6
-	FLDPQ (R6), (F12, F13)
+	ADD R3<<2, R2, R4
+	FLDPQ (R4), (F12, F13)
 	// s += v
 	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
 	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
-	FLDPQ 32(R6), (F12, F13)
+	FLDPQ 32(R4), (F12, F13)
 	WORD $0x4e2cd442 // fadd v2.4s, v2.4s, v12.4s
 	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
-	FLDPQ 64(R6), (F12, F13)
+	FLDPQ 64(R4), (F12, F13)
 	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
 	WORD $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
-	FLDPQ 96(R6), (F12, F13)
+	FLDPQ 96(R4), (F12, F13)
 	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
 	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
-	FLDPQ 128(R6), (F12, F13)
+	FLDPQ 128(R4), (F12, F13)
 	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
 	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	FLDPQ 160(R6), (F12, F13)
+	FLDPQ 160(R4), (F12, F13)
 	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
 	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	ADD $48, R0, R0
-	CMP R2, R0
-	BLT L4
+	ADD $48, R3, R3
+	CMP R1, R3
+	BLT L2
 
-L3:
-	WORD $0x4e26d406 // fadd v6.4s, v0.4s, v6.4s
+L1:
+	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
 	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
 	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
 	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
 	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
 	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
 	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
 	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
-	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	ADD $-3, R1, R2
-	CMP R2, R0
-	BGE L5
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	ADD $-3, R0, R1
+	CMP R1, R3
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 1 chain
 	// for _, v := range x {
-	ADD R0<<2, R5, R6
-	FMOVQ (R6), F0
+	ADD R3<<2, R2, R4
+	FMOVQ (R4), F1
 	// s += v
-	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
-	ADD $4, R0, R0
-	CMP R2, R0
-	BLT L6
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	ADD $4, R3, R3
+	CMP R1, R3
+	BLT L4
 
-L5:
-	MOVD R0, R2
-	VMOV V1.B16, V0.B16
-	CMP R1, R0
-	BGE L7
+L3:
+	MOVD R3, R1
+	VMOV V0.B16, V1.B16
+	CMP R0, R3
+	BGE L5
 	// tail
-	ADD $-4, R1, R6
-	CMP R6, R0
-	CSEL LT, R0, R6, R6
-	SUB R6, R0, R0
-	MOVW R0, R0
-	WORD $0x4e040c02 // dup v2.4s, w0
+	ADD $-4, R0, R0
+	CMP R0, R3
+	CSEL LT, R3, R0, R0
+	SUB R0, R3, R3
+	MOVW R3, R3
+	WORD $0x4e040c62 // dup v2.4s, w3
 	FMOVQ 16(R17), F3
 	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
-	ADD R6<<2, R5, R0
-	FMOVQ (R0), F3
-	WORD $0x4e23d423 // fadd v3.4s, v1.4s, v3.4s
-	WORD $0x6e631c22 // bsl v2.16b, v1.16b, v3.16b
-	ADD $4, R6, R2
-	VMOV V2.B16, V0.B16
+	ADD R0<<2, R2, R2
+	FMOVQ (R2), F3
+	WORD $0x4e23d403 // fadd v3.4s, v0.4s, v3.4s
+	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
+	ADD $4, R0, R1
+	VMOV V2.B16, V1.B16
 
-L7:
-	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	WORD $0x6e012022 // ext v2.16b, v1.16b, v1.16b, #4
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVS s_1+8(FP), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	WORD $0x4e21d440 // fadd v0.4s, v2.4s, v1.4s
-	MOVD R2, R0
-
-L1:
-	MOVD $0, R2
-	CMP $4, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
-	ADD R3<<2, R2, R2
-	CMP R1, R0
-	BGE L9
-
-L10:
-	// one at a time
-	LSL $2, R0, R3
-	FMOVS (R3)(R2), F1
-	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+L5:
+	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L10
-
-L9:
-	MOVD R0, done+32(FP)
+	FMOVS s_1+8(FP), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	MOVD R1, done+32(FP)
 	FMOVS F0, carried1+40(FP)
 	RET
 
@@ -152,17 +124,12 @@ L9:
 TEXT ·kerngen_Sum_1float64_neon_c12(SB), NOSPLIT, $0-48
 	// line 9 in 12 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	FMOVD s_1+8(FP), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	ADD $-23, R1, R2
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<3, R3, R5
-	MOVD $0, R0
+	MOVD count_0+0(FP), R0
+	ADD $-23, R0, R1
+	MOVD x_3+24(FP), R2
+	MOVD index_2+16(FP), R3
+	ADD R3<<3, R2, R2
+	MOVD $0, R3
 	FMOVQ 32(R17), F0
 	FMOVQ 32(R17), F1
 	FMOVQ 32(R17), F2
@@ -175,117 +142,94 @@ TEXT ·kerngen_Sum_1float64_neon_c12(SB), NOSPLIT, $0-48
 	FMOVQ 32(R17), F9
 	FMOVQ 32(R17), F10
 	FMOVQ 32(R17), F11
-	CMP R2, R0
-	BGE L3
+	CMP R1, R3
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 12 chains of 2 lanes
 	// for _, v := range x {
-	ADD R0<<3, R5, R6
-	FLDPQ (R6), (F12, F13)
+	ADD R3<<3, R2, R4
+	FLDPQ (R4), (F12, F13)
 	// s += v
 	WORD $0x4e6cd400 // fadd v0.2d, v0.2d, v12.2d
 	WORD $0x4e6dd421 // fadd v1.2d, v1.2d, v13.2d
-	FLDPQ 32(R6), (F12, F13)
+	FLDPQ 32(R4), (F12, F13)
 	WORD $0x4e6cd442 // fadd v2.2d, v2.2d, v12.2d
 	WORD $0x4e6dd463 // fadd v3.2d, v3.2d, v13.2d
-	FLDPQ 64(R6), (F12, F13)
+	FLDPQ 64(R4), (F12, F13)
 	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
 	WORD $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
-	FLDPQ 96(R6), (F12, F13)
+	FLDPQ 96(R4), (F12, F13)
 	WORD $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
 	WORD $0x4e6dd4e7 // fadd v7.2d, v7.2d, v13.2d
-	FLDPQ 128(R6), (F12, F13)
+	FLDPQ 128(R4), (F12, F13)
 	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
 	WORD $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
-	FLDPQ 160(R6), (F12, F13)
+	FLDPQ 160(R4), (F12, F13)
 	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
 	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	ADD $24, R0, R0
-	CMP R2, R0
-	BLT L4
+	ADD $24, R3, R3
+	CMP R1, R3
+	BLT L2
 
-L3:
-	WORD $0x4e66d406 // fadd v6.2d, v0.2d, v6.2d
+L1:
+	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
 	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
 	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
 	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
 	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
 	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
-	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
+	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
 	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	WORD $0x4e62d462 // fadd v2.2d, v3.2d, v2.2d
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	ADD $-1, R1, R2
-	CMP R2, R0
-	BGE L5
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	ADD $-1, R0, R1
+	CMP R1, R3
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 1 chain
 	// for _, v := range x {
-	ADD R0<<3, R5, R6
-	FMOVQ (R6), F0
+	ADD R3<<3, R2, R4
+	FMOVQ (R4), F1
 	// s += v
-	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
-	ADD $2, R0, R0
-	CMP R2, R0
-	BLT L6
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	ADD $2, R3, R3
+	CMP R1, R3
+	BLT L4
 
-L5:
-	MOVD R0, R2
-	VMOV V1.B16, V0.B16
-	CMP R1, R0
-	BGE L7
+L3:
+	MOVD R3, R1
+	VMOV V0.B16, V1.B16
+	CMP R0, R3
+	BGE L5
 	// tail
-	ADD $-2, R1, R6
-	CMP R6, R0
-	CSEL LT, R0, R6, R6
-	SUB R6, R0, R0
-	WORD $0x4e080c02 // dup v2.2d, x0
+	ADD $-2, R0, R0
+	CMP R0, R3
+	CSEL LT, R3, R0, R0
+	SUB R0, R3, R3
+	WORD $0x4e080c62 // dup v2.2d, x3
 	FMOVQ 48(R17), F3
 	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
-	ADD R6<<3, R5, R0
-	FMOVQ (R0), F3
-	WORD $0x4e63d423 // fadd v3.2d, v1.2d, v3.2d
-	WORD $0x6e631c22 // bsl v2.16b, v1.16b, v3.16b
-	ADD $2, R6, R2
-	VMOV V2.B16, V0.B16
+	ADD R0<<3, R2, R2
+	FMOVQ (R2), F3
+	WORD $0x4e63d403 // fadd v3.2d, v0.2d, v3.2d
+	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
+	ADD $2, R0, R1
+	VMOV V2.B16, V1.B16
 
-L7:
-	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVD s_1+8(FP), F2
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e61d440 // fadd v0.2d, v2.2d, v1.2d
-	MOVD R2, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
-	ADD R3<<3, R2, R2
-	CMP R1, R0
-	BGE L9
-
-L10:
-	// one at a time
-	LSL $3, R0, R3
-	FMOVD (R3)(R2), F1
+L5:
+	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	FMOVD s_1+8(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L10
-
-L9:
-	MOVD R0, done+32(FP)
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	MOVD R1, done+32(FP)
 	FMOVD F0, carried1+40(FP)
 	RET
 
@@ -293,17 +237,12 @@ L9:
 TEXT ·kerngen_Mean_1float32_neon_c12(SB), NOSPLIT, $0-44
 	// line 19 in 12 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	FMOVS s_1+8(FP), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	MOVD count_0+0(FP), R1
-	CMP $4, R1
-	BLT L1
-	ADD $-47, R1, R2
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<2, R3, R5
-	MOVD $0, R0
+	MOVD count_0+0(FP), R0
+	ADD $-47, R0, R1
+	MOVD x_3+24(FP), R2
+	MOVD index_2+16(FP), R3
+	ADD R3<<2, R2, R2
+	MOVD $0, R3
 	FMOVQ 0(R17), F0
 	FMOVQ 0(R17), F1
 	FMOVQ 0(R17), F2
@@ -316,120 +255,97 @@ TEXT ·kerngen_Mean_1float32_neon_c12(SB), NOSPLIT, $0-44
 	FMOVQ 0(R17), F9
 	FMOVQ 0(R17), F10
 	FMOVQ 0(R17), F11
-	CMP R2, R0
-	BGE L3
+	CMP R1, R3
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 12 chains of 4 lanes
 	// for _, v := range x {
-	ADD R0<<2, R5, R6
-	FLDPQ (R6), (F12, F13)
+	ADD R3<<2, R2, R4
+	FLDPQ (R4), (F12, F13)
 	// s += v
 	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
 	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
-	FLDPQ 32(R6), (F12, F13)
+	FLDPQ 32(R4), (F12, F13)
 	WORD $0x4e2cd442 // fadd v2.4s, v2.4s, v12.4s
 	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
-	FLDPQ 64(R6), (F12, F13)
+	FLDPQ 64(R4), (F12, F13)
 	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
 	WORD $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
-	FLDPQ 96(R6), (F12, F13)
+	FLDPQ 96(R4), (F12, F13)
 	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
 	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
-	FLDPQ 128(R6), (F12, F13)
+	FLDPQ 128(R4), (F12, F13)
 	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
 	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	FLDPQ 160(R6), (F12, F13)
+	FLDPQ 160(R4), (F12, F13)
 	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
 	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	ADD $48, R0, R0
-	CMP R2, R0
-	BLT L4
+	ADD $48, R3, R3
+	CMP R1, R3
+	BLT L2
 
-L3:
-	WORD $0x4e26d406 // fadd v6.4s, v0.4s, v6.4s
+L1:
+	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
 	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
 	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
 	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
 	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
 	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
 	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
 	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
-	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	ADD $-3, R1, R2
-	CMP R2, R0
-	BGE L5
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	ADD $-3, R0, R1
+	CMP R1, R3
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 1 chain
 	// for _, v := range x {
-	ADD R0<<2, R5, R6
-	FMOVQ (R6), F0
+	ADD R3<<2, R2, R4
+	FMOVQ (R4), F1
 	// s += v
-	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
-	ADD $4, R0, R0
-	CMP R2, R0
-	BLT L6
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	ADD $4, R3, R3
+	CMP R1, R3
+	BLT L4
 
-L5:
-	MOVD R0, R2
-	VMOV V1.B16, V0.B16
-	CMP R1, R0
-	BGE L7
+L3:
+	MOVD R3, R1
+	VMOV V0.B16, V1.B16
+	CMP R0, R3
+	BGE L5
 	// tail
-	ADD $-4, R1, R6
-	CMP R6, R0
-	CSEL LT, R0, R6, R6
-	SUB R6, R0, R0
-	MOVW R0, R0
-	WORD $0x4e040c02 // dup v2.4s, w0
+	ADD $-4, R0, R0
+	CMP R0, R3
+	CSEL LT, R3, R0, R0
+	SUB R0, R3, R3
+	MOVW R3, R3
+	WORD $0x4e040c62 // dup v2.4s, w3
 	FMOVQ 16(R17), F3
 	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
-	ADD R6<<2, R5, R0
-	FMOVQ (R0), F3
-	WORD $0x4e23d423 // fadd v3.4s, v1.4s, v3.4s
-	WORD $0x6e631c22 // bsl v2.16b, v1.16b, v3.16b
-	ADD $4, R6, R2
-	VMOV V2.B16, V0.B16
+	ADD R0<<2, R2, R2
+	FMOVQ (R2), F3
+	WORD $0x4e23d403 // fadd v3.4s, v0.4s, v3.4s
+	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
+	ADD $4, R0, R1
+	VMOV V2.B16, V1.B16
 
-L7:
-	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	WORD $0x6e012022 // ext v2.16b, v1.16b, v1.16b, #4
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVS s_1+8(FP), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	WORD $0x4e21d440 // fadd v0.4s, v2.4s, v1.4s
-	MOVD R2, R0
-
-L1:
-	MOVD $0, R2
-	CMP $4, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
-	ADD R3<<2, R2, R2
-	CMP R1, R0
-	BGE L9
-
-L10:
-	// one at a time
-	LSL $2, R0, R3
-	FMOVS (R3)(R2), F1
-	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+L5:
+	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L10
-
-L9:
-	MOVD R0, done+32(FP)
+	FMOVS s_1+8(FP), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	MOVD R1, done+32(FP)
 	FMOVS F0, carried1+40(FP)
 	RET
 
@@ -437,17 +353,12 @@ L9:
 TEXT ·kerngen_Mean_1float64_neon_c12(SB), NOSPLIT, $0-48
 	// line 19 in 12 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	FMOVD s_1+8(FP), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	ADD $-23, R1, R2
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<3, R3, R5
-	MOVD $0, R0
+	MOVD count_0+0(FP), R0
+	ADD $-23, R0, R1
+	MOVD x_3+24(FP), R2
+	MOVD index_2+16(FP), R3
+	ADD R3<<3, R2, R2
+	MOVD $0, R3
 	FMOVQ 32(R17), F0
 	FMOVQ 32(R17), F1
 	FMOVQ 32(R17), F2
@@ -460,117 +371,94 @@ TEXT ·kerngen_Mean_1float64_neon_c12(SB), NOSPLIT, $0-48
 	FMOVQ 32(R17), F9
 	FMOVQ 32(R17), F10
 	FMOVQ 32(R17), F11
-	CMP R2, R0
-	BGE L3
+	CMP R1, R3
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 12 chains of 2 lanes
 	// for _, v := range x {
-	ADD R0<<3, R5, R6
-	FLDPQ (R6), (F12, F13)
+	ADD R3<<3, R2, R4
+	FLDPQ (R4), (F12, F13)
 	// s += v
 	WORD $0x4e6cd400 // fadd v0.2d, v0.2d, v12.2d
 	WORD $0x4e6dd421 // fadd v1.2d, v1.2d, v13.2d
-	FLDPQ 32(R6), (F12, F13)
+	FLDPQ 32(R4), (F12, F13)
 	WORD $0x4e6cd442 // fadd v2.2d, v2.2d, v12.2d
 	WORD $0x4e6dd463 // fadd v3.2d, v3.2d, v13.2d
-	FLDPQ 64(R6), (F12, F13)
+	FLDPQ 64(R4), (F12, F13)
 	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
 	WORD $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
-	FLDPQ 96(R6), (F12, F13)
+	FLDPQ 96(R4), (F12, F13)
 	WORD $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
 	WORD $0x4e6dd4e7 // fadd v7.2d, v7.2d, v13.2d
-	FLDPQ 128(R6), (F12, F13)
+	FLDPQ 128(R4), (F12, F13)
 	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
 	WORD $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
-	FLDPQ 160(R6), (F12, F13)
+	FLDPQ 160(R4), (F12, F13)
 	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
 	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	ADD $24, R0, R0
-	CMP R2, R0
-	BLT L4
+	ADD $24, R3, R3
+	CMP R1, R3
+	BLT L2
 
-L3:
-	WORD $0x4e66d406 // fadd v6.2d, v0.2d, v6.2d
+L1:
+	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
 	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
 	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
 	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
 	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
 	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
-	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
+	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
 	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	WORD $0x4e62d462 // fadd v2.2d, v3.2d, v2.2d
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	ADD $-1, R1, R2
-	CMP R2, R0
-	BGE L5
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	ADD $-1, R0, R1
+	CMP R1, R3
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 1 chain
 	// for _, v := range x {
-	ADD R0<<3, R5, R6
-	FMOVQ (R6), F0
+	ADD R3<<3, R2, R4
+	FMOVQ (R4), F1
 	// s += v
-	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
-	ADD $2, R0, R0
-	CMP R2, R0
-	BLT L6
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	ADD $2, R3, R3
+	CMP R1, R3
+	BLT L4
 
-L5:
-	MOVD R0, R2
-	VMOV V1.B16, V0.B16
-	CMP R1, R0
-	BGE L7
+L3:
+	MOVD R3, R1
+	VMOV V0.B16, V1.B16
+	CMP R0, R3
+	BGE L5
 	// tail
-	ADD $-2, R1, R6
-	CMP R6, R0
-	CSEL LT, R0, R6, R6
-	SUB R6, R0, R0
-	WORD $0x4e080c02 // dup v2.2d, x0
+	ADD $-2, R0, R0
+	CMP R0, R3
+	CSEL LT, R3, R0, R0
+	SUB R0, R3, R3
+	WORD $0x4e080c62 // dup v2.2d, x3
 	FMOVQ 48(R17), F3
 	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
-	ADD R6<<3, R5, R0
-	FMOVQ (R0), F3
-	WORD $0x4e63d423 // fadd v3.2d, v1.2d, v3.2d
-	WORD $0x6e631c22 // bsl v2.16b, v1.16b, v3.16b
-	ADD $2, R6, R2
-	VMOV V2.B16, V0.B16
+	ADD R0<<3, R2, R2
+	FMOVQ (R2), F3
+	WORD $0x4e63d403 // fadd v3.2d, v0.2d, v3.2d
+	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
+	ADD $2, R0, R1
+	VMOV V2.B16, V1.B16
 
-L7:
-	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVD s_1+8(FP), F2
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e61d440 // fadd v0.2d, v2.2d, v1.2d
-	MOVD R2, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
-	ADD R3<<3, R2, R2
-	CMP R1, R0
-	BGE L9
-
-L10:
-	// one at a time
-	LSL $3, R0, R3
-	FMOVD (R3)(R2), F1
+L5:
+	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	FMOVD s_1+8(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L10
-
-L9:
-	MOVD R0, done+32(FP)
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	MOVD R1, done+32(FP)
 	FMOVD F0, carried1+40(FP)
 	RET
 
@@ -578,17 +466,12 @@ L9:
 TEXT ·kerngen_Variance_1float32_neon_c12(SB), NOSPLIT, $0-44
 	// line 31 in 12 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	FMOVS m_1+8(FP), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	MOVD count_0+0(FP), R1
-	CMP $4, R1
-	BLT L1
-	ADD $-47, R1, R2
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<2, R3, R5
-	MOVD $0, R0
+	MOVD count_0+0(FP), R0
+	ADD $-47, R0, R1
+	MOVD x_3+24(FP), R2
+	MOVD index_2+16(FP), R3
+	ADD R3<<2, R2, R2
+	MOVD $0, R3
 	FMOVQ 0(R17), F0
 	FMOVQ 0(R17), F1
 	FMOVQ 0(R17), F2
@@ -601,120 +484,97 @@ TEXT ·kerngen_Variance_1float32_neon_c12(SB), NOSPLIT, $0-44
 	FMOVQ 0(R17), F9
 	FMOVQ 0(R17), F10
 	FMOVQ 0(R17), F11
-	CMP R2, R0
-	BGE L3
+	CMP R1, R3
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 12 chains of 4 lanes
 	// for _, v := range x {
-	ADD R0<<2, R5, R6
-	FLDPQ (R6), (F12, F13)
+	ADD R3<<2, R2, R4
+	FLDPQ (R4), (F12, F13)
 	// m += v
 	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
 	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
-	FLDPQ 32(R6), (F12, F13)
+	FLDPQ 32(R4), (F12, F13)
 	WORD $0x4e2cd442 // fadd v2.4s, v2.4s, v12.4s
 	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
-	FLDPQ 64(R6), (F12, F13)
+	FLDPQ 64(R4), (F12, F13)
 	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
 	WORD $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
-	FLDPQ 96(R6), (F12, F13)
+	FLDPQ 96(R4), (F12, F13)
 	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
 	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
-	FLDPQ 128(R6), (F12, F13)
+	FLDPQ 128(R4), (F12, F13)
 	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
 	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	FLDPQ 160(R6), (F12, F13)
+	FLDPQ 160(R4), (F12, F13)
 	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
 	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	ADD $48, R0, R0
-	CMP R2, R0
-	BLT L4
+	ADD $48, R3, R3
+	CMP R1, R3
+	BLT L2
 
-L3:
-	WORD $0x4e26d406 // fadd v6.4s, v0.4s, v6.4s
+L1:
+	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
 	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
 	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
 	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
 	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
 	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
 	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
 	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
-	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	ADD $-3, R1, R2
-	CMP R2, R0
-	BGE L5
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	ADD $-3, R0, R1
+	CMP R1, R3
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 1 chain
 	// for _, v := range x {
-	ADD R0<<2, R5, R6
-	FMOVQ (R6), F0
+	ADD R3<<2, R2, R4
+	FMOVQ (R4), F1
 	// m += v
-	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
-	ADD $4, R0, R0
-	CMP R2, R0
-	BLT L6
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	ADD $4, R3, R3
+	CMP R1, R3
+	BLT L4
 
-L5:
-	MOVD R0, R2
-	VMOV V1.B16, V0.B16
-	CMP R1, R0
-	BGE L7
+L3:
+	MOVD R3, R1
+	VMOV V0.B16, V1.B16
+	CMP R0, R3
+	BGE L5
 	// tail
-	ADD $-4, R1, R6
-	CMP R6, R0
-	CSEL LT, R0, R6, R6
-	SUB R6, R0, R0
-	MOVW R0, R0
-	WORD $0x4e040c02 // dup v2.4s, w0
+	ADD $-4, R0, R0
+	CMP R0, R3
+	CSEL LT, R3, R0, R0
+	SUB R0, R3, R3
+	MOVW R3, R3
+	WORD $0x4e040c62 // dup v2.4s, w3
 	FMOVQ 16(R17), F3
 	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
-	ADD R6<<2, R5, R0
-	FMOVQ (R0), F3
-	WORD $0x4e23d423 // fadd v3.4s, v1.4s, v3.4s
-	WORD $0x6e631c22 // bsl v2.16b, v1.16b, v3.16b
-	ADD $4, R6, R2
-	VMOV V2.B16, V0.B16
+	ADD R0<<2, R2, R2
+	FMOVQ (R2), F3
+	WORD $0x4e23d403 // fadd v3.4s, v0.4s, v3.4s
+	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
+	ADD $4, R0, R1
+	VMOV V2.B16, V1.B16
 
-L7:
-	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	WORD $0x6e012022 // ext v2.16b, v1.16b, v1.16b, #4
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVS m_1+8(FP), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	WORD $0x4e21d440 // fadd v0.4s, v2.4s, v1.4s
-	MOVD R2, R0
-
-L1:
-	MOVD $0, R2
-	CMP $4, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
-	ADD R3<<2, R2, R2
-	CMP R1, R0
-	BGE L9
-
-L10:
-	// one at a time
-	LSL $2, R0, R3
-	FMOVS (R3)(R2), F1
-	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+L5:
+	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L10
-
-L9:
-	MOVD R0, done+32(FP)
+	FMOVS m_1+8(FP), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	MOVD R1, done+32(FP)
 	FMOVS F0, carried1+40(FP)
 	RET
 
@@ -722,17 +582,12 @@ L9:
 TEXT ·kerngen_Variance_2float32_neon_c8(SB), NOSPLIT, $0-52
 	// line 35 in 8 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	FMOVS s_1+8(FP), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	MOVD count_0+0(FP), R1
-	CMP $4, R1
-	BLT L1
-	ADD $-31, R1, R2
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<2, R3, R5
-	MOVD $0, R0
+	MOVD count_0+0(FP), R0
+	ADD $-31, R0, R1
+	MOVD x_3+24(FP), R2
+	MOVD index_2+16(FP), R3
+	ADD R3<<2, R2, R2
+	MOVD $0, R3
 	FMOVQ 0(R17), F1
 	FMOVQ 0(R17), F2
 	FMOVQ 0(R17), F3
@@ -743,26 +598,26 @@ TEXT ·kerngen_Variance_2float32_neon_c8(SB), NOSPLIT, $0-52
 	FMOVQ 0(R17), F8
 	FMOVS m_4+32(FP), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	CMP R2, R0
-	BGE L3
+	CMP R1, R3
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 8 chains of 4 lanes
 	// for _, v := range x {
-	ADD R0<<2, R5, R6
-	FLDPQ (R6), (F9, F10)
+	ADD R3<<2, R2, R4
+	FLDPQ (R4), (F9, F10)
 	// s += (v - m) * (v - m)
 	WORD $0x4ea0d529 // fsub v9.4s, v9.4s, v0.4s
 	WORD $0x4ea0d54a // fsub v10.4s, v10.4s, v0.4s
-	FLDPQ 32(R6), (F11, F12)
+	FLDPQ 32(R4), (F11, F12)
 	WORD $0x4ea0d56b // fsub v11.4s, v11.4s, v0.4s
 	WORD $0x4ea0d58c // fsub v12.4s, v12.4s, v0.4s
-	FLDPQ 64(R6), (F13, F14)
+	FLDPQ 64(R4), (F13, F14)
 	WORD $0x4ea0d5ad // fsub v13.4s, v13.4s, v0.4s
 	WORD $0x4ea0d5ce // fsub v14.4s, v14.4s, v0.4s
-	FLDPQ 96(R6), (F15, F16)
+	FLDPQ 96(R4), (F15, F16)
 	WORD $0x4ea0d5ef // fsub v15.4s, v15.4s, v0.4s
 	WORD $0x4ea0d610 // fsub v16.4s, v16.4s, v0.4s
 	WORD $0x4e29cd21 // fmla v1.4s, v9.4s, v9.4s
@@ -773,11 +628,11 @@ L4:
 	WORD $0x4e2ecdc6 // fmla v6.4s, v14.4s, v14.4s
 	WORD $0x4e2fcde7 // fmla v7.4s, v15.4s, v15.4s
 	WORD $0x4e30ce08 // fmla v8.4s, v16.4s, v16.4s
-	ADD $32, R0, R0
-	CMP R2, R0
-	BLT L4
+	ADD $32, R3, R3
+	CMP R1, R3
+	BLT L2
 
-L3:
+L1:
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
 	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
 	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
@@ -785,79 +640,52 @@ L3:
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
 	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	ADD $-3, R1, R2
-	CMP R2, R0
-	BGE L5
+	ADD $-3, R0, R1
+	CMP R1, R3
+	BGE L3
 
-L6:
+L4:
 	// 1 chain
-	ADD R0<<2, R5, R6
-	FMOVQ (R6), F2
+	ADD R3<<2, R2, R4
+	FMOVQ (R4), F2
 	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
 	WORD $0x4e22cc41 // fmla v1.4s, v2.4s, v2.4s
-	ADD $4, R0, R0
-	CMP R2, R0
-	BLT L6
+	ADD $4, R3, R3
+	CMP R1, R3
+	BLT L4
 
-L5:
-	MOVD R0, R2
+L3:
+	MOVD R3, R1
 	VMOV V1.B16, V2.B16
-	CMP R1, R0
-	BGE L7
+	CMP R0, R3
+	BGE L5
 	// tail
-	ADD $-4, R1, R6
-	CMP R6, R0
-	CSEL LT, R0, R6, R6
-	SUB R6, R0, R0
-	MOVW R0, R0
-	WORD $0x4e040c03 // dup v3.4s, w0
+	ADD $-4, R0, R0
+	CMP R0, R3
+	CSEL LT, R3, R0, R0
+	SUB R0, R3, R3
+	MOVW R3, R3
+	WORD $0x4e040c63 // dup v3.4s, w3
 	FMOVQ 16(R17), F4
 	WORD $0x4ea43463 // cmgt v3.4s, v3.4s, v4.4s
-	ADD R6<<2, R5, R0
-	FMOVQ (R0), F4
-	WORD $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
-	VMOV V1.B16, V5.B16
-	WORD $0x4e24cc85 // fmla v5.4s, v4.4s, v4.4s
-	WORD $0x6e651c23 // bsl v3.16b, v1.16b, v5.16b
-	ADD $4, R6, R2
+	ADD R0<<2, R2, R2
+	FMOVQ (R2), F4
+	WORD $0x4ea0d480 // fsub v0.4s, v4.4s, v0.4s
+	VMOV V1.B16, V4.B16
+	WORD $0x4e20cc04 // fmla v4.4s, v0.4s, v0.4s
+	WORD $0x6e641c23 // bsl v3.16b, v1.16b, v4.16b
+	ADD $4, R0, R1
 	VMOV V3.B16, V2.B16
 
-L7:
-	WORD $0x6e024041 // ext v1.16b, v2.16b, v2.16b, #8
-	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
-	WORD $0x6e012022 // ext v2.16b, v1.16b, v1.16b, #4
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVS s_1+8(FP), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
-	MOVD R2, R0
-	VMOV V1.B16, V0.B16
-
-L1:
-	MOVD $0, R2
-	CMP $4, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
-	ADD R3<<2, R2, R2
-	FMOVS m_4+32(FP), F1
+L5:
+	WORD $0x6e024040 // ext v0.16b, v2.16b, v2.16b, #8
+	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
+	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVS s_1+8(FP), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	CMP R1, R0
-	BGE L9
-
-L10:
-	// one at a time
-	LSL $2, R0, R3
-	FMOVS (R3)(R2), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	WORD $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
-	WORD $0x4e22cc40 // fmla v0.4s, v2.4s, v2.4s
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L10
-
-L9:
-	MOVD R0, done+40(FP)
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	MOVD R1, done+40(FP)
 	FMOVS F0, carried1+48(FP)
 	RET
 
@@ -865,17 +693,12 @@ L9:
 TEXT ·kerngen_Variance_1float64_neon_c12(SB), NOSPLIT, $0-48
 	// line 31 in 12 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	FMOVD m_1+8(FP), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	ADD $-23, R1, R2
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<3, R3, R5
-	MOVD $0, R0
+	MOVD count_0+0(FP), R0
+	ADD $-23, R0, R1
+	MOVD x_3+24(FP), R2
+	MOVD index_2+16(FP), R3
+	ADD R3<<3, R2, R2
+	MOVD $0, R3
 	FMOVQ 32(R17), F0
 	FMOVQ 32(R17), F1
 	FMOVQ 32(R17), F2
@@ -888,117 +711,94 @@ TEXT ·kerngen_Variance_1float64_neon_c12(SB), NOSPLIT, $0-48
 	FMOVQ 32(R17), F9
 	FMOVQ 32(R17), F10
 	FMOVQ 32(R17), F11
-	CMP R2, R0
-	BGE L3
+	CMP R1, R3
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 12 chains of 2 lanes
 	// for _, v := range x {
-	ADD R0<<3, R5, R6
-	FLDPQ (R6), (F12, F13)
+	ADD R3<<3, R2, R4
+	FLDPQ (R4), (F12, F13)
 	// m += v
 	WORD $0x4e6cd400 // fadd v0.2d, v0.2d, v12.2d
 	WORD $0x4e6dd421 // fadd v1.2d, v1.2d, v13.2d
-	FLDPQ 32(R6), (F12, F13)
+	FLDPQ 32(R4), (F12, F13)
 	WORD $0x4e6cd442 // fadd v2.2d, v2.2d, v12.2d
 	WORD $0x4e6dd463 // fadd v3.2d, v3.2d, v13.2d
-	FLDPQ 64(R6), (F12, F13)
+	FLDPQ 64(R4), (F12, F13)
 	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
 	WORD $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
-	FLDPQ 96(R6), (F12, F13)
+	FLDPQ 96(R4), (F12, F13)
 	WORD $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
 	WORD $0x4e6dd4e7 // fadd v7.2d, v7.2d, v13.2d
-	FLDPQ 128(R6), (F12, F13)
+	FLDPQ 128(R4), (F12, F13)
 	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
 	WORD $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
-	FLDPQ 160(R6), (F12, F13)
+	FLDPQ 160(R4), (F12, F13)
 	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
 	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	ADD $24, R0, R0
-	CMP R2, R0
-	BLT L4
+	ADD $24, R3, R3
+	CMP R1, R3
+	BLT L2
 
-L3:
-	WORD $0x4e66d406 // fadd v6.2d, v0.2d, v6.2d
+L1:
+	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
 	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
 	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
 	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
 	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
 	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
-	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
+	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
 	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	WORD $0x4e62d462 // fadd v2.2d, v3.2d, v2.2d
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	ADD $-1, R1, R2
-	CMP R2, R0
-	BGE L5
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	ADD $-1, R0, R1
+	CMP R1, R3
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 1 chain
 	// for _, v := range x {
-	ADD R0<<3, R5, R6
-	FMOVQ (R6), F0
+	ADD R3<<3, R2, R4
+	FMOVQ (R4), F1
 	// m += v
-	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
-	ADD $2, R0, R0
-	CMP R2, R0
-	BLT L6
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	ADD $2, R3, R3
+	CMP R1, R3
+	BLT L4
 
-L5:
-	MOVD R0, R2
-	VMOV V1.B16, V0.B16
-	CMP R1, R0
-	BGE L7
+L3:
+	MOVD R3, R1
+	VMOV V0.B16, V1.B16
+	CMP R0, R3
+	BGE L5
 	// tail
-	ADD $-2, R1, R6
-	CMP R6, R0
-	CSEL LT, R0, R6, R6
-	SUB R6, R0, R0
-	WORD $0x4e080c02 // dup v2.2d, x0
+	ADD $-2, R0, R0
+	CMP R0, R3
+	CSEL LT, R3, R0, R0
+	SUB R0, R3, R3
+	WORD $0x4e080c62 // dup v2.2d, x3
 	FMOVQ 48(R17), F3
 	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
-	ADD R6<<3, R5, R0
-	FMOVQ (R0), F3
-	WORD $0x4e63d423 // fadd v3.2d, v1.2d, v3.2d
-	WORD $0x6e631c22 // bsl v2.16b, v1.16b, v3.16b
-	ADD $2, R6, R2
-	VMOV V2.B16, V0.B16
+	ADD R0<<3, R2, R2
+	FMOVQ (R2), F3
+	WORD $0x4e63d403 // fadd v3.2d, v0.2d, v3.2d
+	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
+	ADD $2, R0, R1
+	VMOV V2.B16, V1.B16
 
-L7:
-	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVD m_1+8(FP), F2
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e61d440 // fadd v0.2d, v2.2d, v1.2d
-	MOVD R2, R0
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
-	ADD R3<<3, R2, R2
-	CMP R1, R0
-	BGE L9
-
-L10:
-	// one at a time
-	LSL $3, R0, R3
-	FMOVD (R3)(R2), F1
+L5:
+	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	FMOVD m_1+8(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L10
-
-L9:
-	MOVD R0, done+32(FP)
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	MOVD R1, done+32(FP)
 	FMOVD F0, carried1+40(FP)
 	RET
 
@@ -1006,17 +806,12 @@ L9:
 TEXT ·kerngen_Variance_2float64_neon_c12(SB), NOSPLIT, $0-56
 	// line 35 in 12 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	FMOVD s_1+8(FP), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	ADD $-23, R1, R2
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<3, R3, R5
-	MOVD $0, R0
+	MOVD count_0+0(FP), R0
+	ADD $-23, R0, R1
+	MOVD x_3+24(FP), R2
+	MOVD index_2+16(FP), R3
+	ADD R3<<3, R2, R2
+	MOVD $0, R3
 	FMOVQ 32(R17), F1
 	FMOVQ 32(R17), F2
 	FMOVQ 32(R17), F3
@@ -1031,32 +826,32 @@ TEXT ·kerngen_Variance_2float64_neon_c12(SB), NOSPLIT, $0-56
 	FMOVQ 32(R17), F12
 	FMOVD m_4+32(FP), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	CMP R2, R0
-	BGE L3
+	CMP R1, R3
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 12 chains of 2 lanes
 	// for _, v := range x {
-	ADD R0<<3, R5, R6
-	FLDPQ (R6), (F13, F14)
+	ADD R3<<3, R2, R4
+	FLDPQ (R4), (F13, F14)
 	// s += (v - m) * (v - m)
 	WORD $0x4ee0d5ad // fsub v13.2d, v13.2d, v0.2d
 	WORD $0x4ee0d5ce // fsub v14.2d, v14.2d, v0.2d
-	FLDPQ 32(R6), (F15, F16)
+	FLDPQ 32(R4), (F15, F16)
 	WORD $0x4ee0d5ef // fsub v15.2d, v15.2d, v0.2d
 	WORD $0x4ee0d610 // fsub v16.2d, v16.2d, v0.2d
-	FLDPQ 64(R6), (F17, F18)
+	FLDPQ 64(R4), (F17, F18)
 	WORD $0x4ee0d631 // fsub v17.2d, v17.2d, v0.2d
 	WORD $0x4ee0d652 // fsub v18.2d, v18.2d, v0.2d
-	FLDPQ 96(R6), (F19, F20)
+	FLDPQ 96(R4), (F19, F20)
 	WORD $0x4ee0d673 // fsub v19.2d, v19.2d, v0.2d
 	WORD $0x4ee0d694 // fsub v20.2d, v20.2d, v0.2d
-	FLDPQ 128(R6), (F21, F22)
+	FLDPQ 128(R4), (F21, F22)
 	WORD $0x4ee0d6b5 // fsub v21.2d, v21.2d, v0.2d
 	WORD $0x4ee0d6d6 // fsub v22.2d, v22.2d, v0.2d
-	FLDPQ 160(R6), (F23, F24)
+	FLDPQ 160(R4), (F23, F24)
 	WORD $0x4ee0d6f7 // fsub v23.2d, v23.2d, v0.2d
 	WORD $0x4ee0d718 // fsub v24.2d, v24.2d, v0.2d
 	WORD $0x4e6dcda1 // fmla v1.2d, v13.2d, v13.2d
@@ -1071,11 +866,11 @@ L4:
 	WORD $0x4e76ceca // fmla v10.2d, v22.2d, v22.2d
 	WORD $0x4e77ceeb // fmla v11.2d, v23.2d, v23.2d
 	WORD $0x4e78cf0c // fmla v12.2d, v24.2d, v24.2d
-	ADD $24, R0, R0
-	CMP R2, R0
-	BLT L4
+	ADD $24, R3, R3
+	CMP R1, R3
+	BLT L2
 
-L3:
+L1:
 	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
 	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
 	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
@@ -1087,80 +882,53 @@ L3:
 	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
-	ADD $-1, R1, R2
-	CMP R2, R0
-	BGE L5
+	ADD $-1, R0, R1
+	CMP R1, R3
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 1 chain
 	// for _, v := range x {
-	ADD R0<<3, R5, R6
-	FMOVQ (R6), F2
+	ADD R3<<3, R2, R4
+	FMOVQ (R4), F2
 	// s += (v - m) * (v - m)
 	WORD $0x4ee0d442 // fsub v2.2d, v2.2d, v0.2d
 	WORD $0x4e62cc41 // fmla v1.2d, v2.2d, v2.2d
-	ADD $2, R0, R0
-	CMP R2, R0
-	BLT L6
+	ADD $2, R3, R3
+	CMP R1, R3
+	BLT L4
 
-L5:
-	MOVD R0, R2
+L3:
+	MOVD R3, R1
 	VMOV V1.B16, V2.B16
-	CMP R1, R0
-	BGE L7
+	CMP R0, R3
+	BGE L5
 	// tail
-	ADD $-2, R1, R6
-	CMP R6, R0
-	CSEL LT, R0, R6, R6
-	SUB R6, R0, R0
-	WORD $0x4e080c03 // dup v3.2d, x0
+	ADD $-2, R0, R0
+	CMP R0, R3
+	CSEL LT, R3, R0, R0
+	SUB R0, R3, R3
+	WORD $0x4e080c63 // dup v3.2d, x3
 	FMOVQ 48(R17), F4
 	WORD $0x4ee43463 // cmgt v3.2d, v3.2d, v4.2d
-	ADD R6<<3, R5, R0
-	FMOVQ (R0), F4
-	WORD $0x4ee0d484 // fsub v4.2d, v4.2d, v0.2d
-	VMOV V1.B16, V5.B16
-	WORD $0x4e64cc85 // fmla v5.2d, v4.2d, v4.2d
-	WORD $0x6e651c23 // bsl v3.16b, v1.16b, v5.16b
-	ADD $2, R6, R2
+	ADD R0<<3, R2, R2
+	FMOVQ (R2), F4
+	WORD $0x4ee0d480 // fsub v0.2d, v4.2d, v0.2d
+	VMOV V1.B16, V4.B16
+	WORD $0x4e60cc04 // fmla v4.2d, v0.2d, v0.2d
+	WORD $0x6e641c23 // bsl v3.16b, v1.16b, v4.16b
+	ADD $2, R0, R1
 	VMOV V3.B16, V2.B16
 
-L7:
-	WORD $0x6e024041 // ext v1.16b, v2.16b, v2.16b, #8
-	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
-	FMOVD s_1+8(FP), F2
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
-	MOVD R2, R0
-	VMOV V1.B16, V0.B16
-
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
-	ADD R3<<3, R2, R2
-	FMOVD m_4+32(FP), F1
+L5:
+	WORD $0x6e024040 // ext v0.16b, v2.16b, v2.16b, #8
+	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	FMOVD s_1+8(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	CMP R1, R0
-	BGE L9
-
-L10:
-	// one at a time
-	LSL $3, R0, R3
-	FMOVD (R3)(R2), F2
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4ee1d442 // fsub v2.2d, v2.2d, v1.2d
-	WORD $0x4e62cc40 // fmla v0.2d, v2.2d, v2.2d
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L10
-
-L9:
-	MOVD R0, done+40(FP)
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	MOVD R1, done+40(FP)
 	FMOVD F0, carried1+48(FP)
 	RET
 
@@ -1168,17 +936,12 @@ L9:
 TEXT ·kerngen_Min_1float32_neon_c8(SB), NOSPLIT, $0-44
 	// line 47 in 8 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	FMOVS best_1+8(FP), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	MOVD count_0+0(FP), R1
-	CMP $4, R1
-	BLT L1
-	ADD $-31, R1, R2
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<2, R3, R5
-	MOVD $0, R0
+	MOVD count_0+0(FP), R0
+	ADD $-31, R0, R1
+	MOVD x_3+24(FP), R2
+	MOVD index_2+16(FP), R3
+	ADD R3<<2, R2, R2
+	MOVD $0, R3
 	FMOVS best_1+8(FP), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6f00e401 // movi v1.2d, #0
@@ -1203,62 +966,62 @@ TEXT ·kerngen_Min_1float32_neon_c8(SB), NOSPLIT, $0-44
 	FMOVS best_1+8(FP), F14
 	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
 	WORD $0x6f00e40f // movi v15.2d, #0
-	CMP R2, R0
-	BGE L3
+	CMP R1, R3
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 8 chains of 4 lanes
 	// for _, v := range x {
-	ADD R0<<2, R5, R6
-	FLDPQ (R6), (F16, F17)
+	ADD R3<<2, R2, R4
+	FLDPQ (R4), (F16, F17)
 	// best = v
 	WORD $0x6eb0e412 // fcmgt v18.4s, v0.4s, v16.4s
 	WORD $0x6eb21e00 // bit v0.16b, v16.16b, v18.16b
 	WORD $0x6eb1e450 // fcmgt v16.4s, v2.4s, v17.4s
 	WORD $0x6eb01e22 // bit v2.16b, v17.16b, v16.16b
-	FLDPQ 32(R6), (F16, F17)
+	FLDPQ 32(R4), (F16, F17)
 	WORD $0x6eb0e492 // fcmgt v18.4s, v4.4s, v16.4s
 	WORD $0x6eb21e04 // bit v4.16b, v16.16b, v18.16b
 	WORD $0x6eb1e4d0 // fcmgt v16.4s, v6.4s, v17.4s
 	WORD $0x6eb01e26 // bit v6.16b, v17.16b, v16.16b
-	FLDPQ 64(R6), (F16, F17)
+	FLDPQ 64(R4), (F16, F17)
 	WORD $0x6eb0e512 // fcmgt v18.4s, v8.4s, v16.4s
 	WORD $0x6eb21e08 // bit v8.16b, v16.16b, v18.16b
 	WORD $0x6eb1e550 // fcmgt v16.4s, v10.4s, v17.4s
 	WORD $0x6eb01e2a // bit v10.16b, v17.16b, v16.16b
-	FLDPQ 96(R6), (F16, F17)
+	FLDPQ 96(R4), (F16, F17)
 	WORD $0x6eb0e592 // fcmgt v18.4s, v12.4s, v16.4s
 	WORD $0x6eb21e0c // bit v12.16b, v16.16b, v18.16b
 	WORD $0x6eb1e5d0 // fcmgt v16.4s, v14.4s, v17.4s
 	WORD $0x6eb01e2e // bit v14.16b, v17.16b, v16.16b
-	ADD $32, R0, R0
-	CMP R2, R0
-	BLT L4
+	ADD $32, R3, R3
+	CMP R1, R3
+	BLT L2
 
-L3:
+L1:
 	WORD $0x4e28e410 // fcmeq v16.4s, v0.4s, v8.4s
 	WORD $0x6e281c11 // eor v17.16b, v0.16b, v8.16b
 	WORD $0x4e301e30 // and v16.16b, v17.16b, v16.16b
 	WORD $0x6ea0e511 // fcmgt v17.4s, v8.4s, v0.4s
 	WORD $0x6e681c11 // bsl v17.16b, v0.16b, v8.16b
-	WORD $0x4ea91c21 // orr v1.16b, v1.16b, v9.16b
-	WORD $0x4ea11e01 // orr v1.16b, v16.16b, v1.16b
-	WORD $0x4e2ae448 // fcmeq v8.4s, v2.4s, v10.4s
-	WORD $0x6e2a1c49 // eor v9.16b, v2.16b, v10.16b
-	WORD $0x4e281d28 // and v8.16b, v9.16b, v8.16b
-	WORD $0x6ea2e549 // fcmgt v9.4s, v10.4s, v2.4s
-	WORD $0x6e6a1c49 // bsl v9.16b, v2.16b, v10.16b
+	WORD $0x4ea91c20 // orr v0.16b, v1.16b, v9.16b
+	WORD $0x4ea01e00 // orr v0.16b, v16.16b, v0.16b
+	WORD $0x4e2ae441 // fcmeq v1.4s, v2.4s, v10.4s
+	WORD $0x6e2a1c48 // eor v8.16b, v2.16b, v10.16b
+	WORD $0x4e211d01 // and v1.16b, v8.16b, v1.16b
+	WORD $0x6ea2e548 // fcmgt v8.4s, v10.4s, v2.4s
+	WORD $0x6e6a1c48 // bsl v8.16b, v2.16b, v10.16b
 	WORD $0x4eab1c62 // orr v2.16b, v3.16b, v11.16b
-	WORD $0x4ea21d02 // orr v2.16b, v8.16b, v2.16b
-	WORD $0x4e2ce483 // fcmeq v3.4s, v4.4s, v12.4s
-	WORD $0x6e2c1c88 // eor v8.16b, v4.16b, v12.16b
-	WORD $0x4e231d03 // and v3.16b, v8.16b, v3.16b
-	WORD $0x6ea4e588 // fcmgt v8.4s, v12.4s, v4.4s
-	WORD $0x6e6c1c88 // bsl v8.16b, v4.16b, v12.16b
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x4e2ce482 // fcmeq v2.4s, v4.4s, v12.4s
+	WORD $0x6e2c1c83 // eor v3.16b, v4.16b, v12.16b
+	WORD $0x4e221c62 // and v2.16b, v3.16b, v2.16b
+	WORD $0x6ea4e583 // fcmgt v3.4s, v12.4s, v4.4s
+	WORD $0x6e6c1c83 // bsl v3.16b, v4.16b, v12.16b
 	WORD $0x4ead1ca4 // orr v4.16b, v5.16b, v13.16b
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
 	WORD $0x4e2ee4c4 // fcmeq v4.4s, v6.4s, v14.4s
 	WORD $0x6e2e1cc5 // eor v5.16b, v6.16b, v14.16b
 	WORD $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
@@ -1266,164 +1029,134 @@ L3:
 	WORD $0x6e6e1cc5 // bsl v5.16b, v6.16b, v14.16b
 	WORD $0x4eaf1ce6 // orr v6.16b, v7.16b, v15.16b
 	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
-	WORD $0x4e28e626 // fcmeq v6.4s, v17.4s, v8.4s
-	WORD $0x6e281e27 // eor v7.16b, v17.16b, v8.16b
+	WORD $0x4e23e626 // fcmeq v6.4s, v17.4s, v3.4s
+	WORD $0x6e231e27 // eor v7.16b, v17.16b, v3.16b
 	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
-	WORD $0x6eb1e507 // fcmgt v7.4s, v8.4s, v17.4s
-	WORD $0x6e681e27 // bsl v7.16b, v17.16b, v8.16b
-	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
-	WORD $0x4ea11cc1 // orr v1.16b, v6.16b, v1.16b
-	WORD $0x4e25e523 // fcmeq v3.4s, v9.4s, v5.4s
-	WORD $0x6e251d26 // eor v6.16b, v9.16b, v5.16b
-	WORD $0x4e231cc3 // and v3.16b, v6.16b, v3.16b
-	WORD $0x6ea9e4a6 // fcmgt v6.4s, v5.4s, v9.4s
-	WORD $0x6e651d26 // bsl v6.16b, v9.16b, v5.16b
-	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
-	WORD $0x4ea21c62 // orr v2.16b, v3.16b, v2.16b
-	WORD $0x4e26e4e3 // fcmeq v3.4s, v7.4s, v6.4s
-	WORD $0x6e261ce4 // eor v4.16b, v7.16b, v6.16b
-	WORD $0x4e231c83 // and v3.16b, v4.16b, v3.16b
-	WORD $0x6ea7e4c4 // fcmgt v4.4s, v6.4s, v7.4s
-	WORD $0x6e661ce4 // bsl v4.16b, v7.16b, v6.16b
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
-	ADD $-3, R1, R2
-	CMP R2, R0
-	BGE L5
+	WORD $0x6eb1e467 // fcmgt v7.4s, v3.4s, v17.4s
+	WORD $0x6e631e27 // bsl v7.16b, v17.16b, v3.16b
+	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
+	WORD $0x4ea01cc0 // orr v0.16b, v6.16b, v0.16b
+	WORD $0x4e25e502 // fcmeq v2.4s, v8.4s, v5.4s
+	WORD $0x6e251d03 // eor v3.16b, v8.16b, v5.16b
+	WORD $0x4e221c62 // and v2.16b, v3.16b, v2.16b
+	WORD $0x6ea8e4a3 // fcmgt v3.4s, v5.4s, v8.4s
+	WORD $0x6e651d03 // bsl v3.16b, v8.16b, v5.16b
+	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
+	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	WORD $0x4e23e4e2 // fcmeq v2.4s, v7.4s, v3.4s
+	WORD $0x6e231ce4 // eor v4.16b, v7.16b, v3.16b
+	WORD $0x4e221c82 // and v2.16b, v4.16b, v2.16b
+	WORD $0x6ea7e464 // fcmgt v4.4s, v3.4s, v7.4s
+	WORD $0x6e631ce4 // bsl v4.16b, v7.16b, v3.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
+	ADD $-3, R0, R1
+	CMP R1, R3
+	BGE L3
 
-L6:
+L4:
 	// 1 chain
-	ADD R0<<2, R5, R6
-	FMOVQ (R6), F0
-	WORD $0x6ea0e482 // fcmgt v2.4s, v4.4s, v0.4s
-	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
-	ADD $4, R0, R0
-	CMP R2, R0
-	BLT L6
+	ADD R3<<2, R2, R4
+	FMOVQ (R4), F1
+	WORD $0x6ea1e482 // fcmgt v2.4s, v4.4s, v1.4s
+	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
+	ADD $4, R3, R3
+	CMP R1, R3
+	BLT L4
 
-L5:
-	MOVD R0, R2
-	VMOV V4.B16, V0.B16
-	VMOV V1.B16, V2.B16
-	CMP R1, R0
-	BGE L7
+L3:
+	MOVD R3, R1
+	VMOV V4.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	CMP R0, R3
+	BGE L5
 	// tail
-	ADD $-4, R1, R6
-	CMP R6, R0
-	CSEL LT, R0, R6, R6
-	SUB R6, R0, R0
-	MOVW R0, R0
-	WORD $0x4e040c03 // dup v3.4s, w0
-	ADD R6<<2, R5, R0
-	FMOVQ (R0), F5
+	ADD $-4, R0, R0
+	CMP R0, R3
+	CSEL LT, R3, R0, R0
+	SUB R0, R3, R3
+	MOVW R3, R3
+	WORD $0x4e040c63 // dup v3.4s, w3
+	ADD R0<<2, R2, R3
+	FMOVQ (R3), F5
 	WORD $0x6ea5e486 // fcmgt v6.4s, v4.4s, v5.4s
 	FMOVQ 16(R17), F7
 	WORD $0x4ea33ce3 // cmge v3.4s, v7.4s, v3.4s
 	WORD $0x4e231cc3 // and v3.16b, v6.16b, v3.16b
 	WORD $0x6e641ca3 // bsl v3.16b, v5.16b, v4.16b
-	ADD $4, R6, R2
-	VMOV V3.B16, V0.B16
-	VMOV V1.B16, V2.B16
+	ADD $4, R0, R1
+	VMOV V3.B16, V1.B16
+	VMOV V0.B16, V2.B16
 
-L7:
-	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+L5:
+	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
 	WORD $0x6e024043 // ext v3.16b, v2.16b, v2.16b, #8
-	WORD $0x4e21e404 // fcmeq v4.4s, v0.4s, v1.4s
-	WORD $0x6e211c05 // eor v5.16b, v0.16b, v1.16b
+	WORD $0x4e20e424 // fcmeq v4.4s, v1.4s, v0.4s
+	WORD $0x6e201c25 // eor v5.16b, v1.16b, v0.16b
 	WORD $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
-	WORD $0x6ea0e425 // fcmgt v5.4s, v1.4s, v0.4s
-	WORD $0x6e611c05 // bsl v5.16b, v0.16b, v1.16b
-	WORD $0x4ea31c41 // orr v1.16b, v2.16b, v3.16b
-	WORD $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
-	WORD $0x6e0520a2 // ext v2.16b, v5.16b, v5.16b, #4
-	WORD $0x6e012023 // ext v3.16b, v1.16b, v1.16b, #4
-	WORD $0x4e22e4a4 // fcmeq v4.4s, v5.4s, v2.4s
-	WORD $0x6e221ca6 // eor v6.16b, v5.16b, v2.16b
-	WORD $0x4e241cc4 // and v4.16b, v6.16b, v4.16b
-	WORD $0x6ea5e446 // fcmgt v6.4s, v2.4s, v5.4s
-	WORD $0x6e621ca6 // bsl v6.16b, v5.16b, v2.16b
-	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
-	WORD $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
-	WORD $0x6f00e402 // movi v2.2d, #0
-	WORD $0x4e22e4c2 // fcmeq v2.4s, v6.4s, v2.4s
-	WORD $0x4e042c26 // smov x6, v1.s[0]
-	CMP $0, R6
-	CSET LT, R6
-	FMOVQ 64(R17), F1
-	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
-	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
-	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
-	WORD $0x0e023c27 // umov w7, v1.h[0]
-	AND $1, R7, R7
-	CMP $0, R7
-	CSET NE, R7
-	AND R7, R6, R6
-	CMP $0, R6
-	BEQ L9
+	WORD $0x6ea1e405 // fcmgt v5.4s, v0.4s, v1.4s
+	WORD $0x6e601c25 // bsl v5.16b, v1.16b, v0.16b
+	WORD $0x4ea31c40 // orr v0.16b, v2.16b, v3.16b
+	WORD $0x4ea01c80 // orr v0.16b, v4.16b, v0.16b
+	WORD $0x6e0520a1 // ext v1.16b, v5.16b, v5.16b, #4
+	WORD $0x6e002002 // ext v2.16b, v0.16b, v0.16b, #4
+	WORD $0x4e21e4a3 // fcmeq v3.4s, v5.4s, v1.4s
+	WORD $0x6e211ca4 // eor v4.16b, v5.16b, v1.16b
+	WORD $0x4e231c83 // and v3.16b, v4.16b, v3.16b
+	WORD $0x6ea5e424 // fcmgt v4.4s, v1.4s, v5.4s
+	WORD $0x6e611ca4 // bsl v4.16b, v5.16b, v1.16b
+	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
+	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x4e21e481 // fcmeq v1.4s, v4.4s, v1.4s
+	WORD $0x4e042c00 // smov x0, v0.s[0]
+	CMP $0, R0
+	CSET LT, R0
+	FMOVQ 64(R17), F0
+	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
+	WORD $0x4ea0bc00 // addp v0.4s, v0.4s, v0.4s
+	WORD $0x4ea0bc00 // addp v0.4s, v0.4s, v0.4s
+	WORD $0x0e023c03 // umov w3, v0.h[0]
+	AND $1, R3, R3
+	CMP $0, R3
+	CSET NE, R3
+	AND R3, R0, R0
+	CMP $0, R0
+	BEQ L7
 	// zeros of both signs tie
 	MOVD $0, R0
 	FMOVS best_1+8(FP), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	CMP R2, R0
-	BGE L11
+	CMP R1, R0
+	BGE L9
 
-L12:
-	FMOVS (R5)(R0<<2), F1
+L10:
+	FMOVS (R2)(R0<<2), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
 	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
 	ADD $1, R0, R0
-	CMP R2, R0
-	BLT L12
-
-L11:
-	VMOV V0.B16, V6.B16
+	CMP R1, R0
+	BLT L10
 
 L9:
-	MOVD R2, R0
-	VMOV V6.B16, V0.B16
+	VMOV V0.B16, V4.B16
 
-L1:
-	MOVD $0, R2
-	CMP $4, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
-	ADD R3<<2, R2, R2
-	CMP R1, R0
-	BGE L13
-
-L14:
-	// one at a time
-	LSL $2, R0, R3
-	FMOVS (R3)(R2), F1
-	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
-	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L14
-
-L13:
-	MOVD R0, done+32(FP)
-	FMOVS F0, carried1+40(FP)
+L7:
+	MOVD R1, done+32(FP)
+	FMOVS F4, carried1+40(FP)
 	RET
 
 // func kerngen_Min_1float64_neon_c12(count_0 int64, best_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
 TEXT ·kerngen_Min_1float64_neon_c12(SB), NOSPLIT, $0-48
 	// line 47 in 12 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	FMOVD best_1+8(FP), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	ADD $-23, R1, R2
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<3, R3, R5
-	MOVD $0, R0
+	MOVD count_0+0(FP), R0
+	ADD $-23, R0, R1
+	MOVD x_3+24(FP), R2
+	MOVD index_2+16(FP), R3
+	ADD R3<<3, R2, R2
+	MOVD $0, R3
 	FMOVD best_1+8(FP), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
 	WORD $0x6f00e401 // movi v1.2d, #0
@@ -1460,72 +1193,72 @@ TEXT ·kerngen_Min_1float64_neon_c12(SB), NOSPLIT, $0-48
 	FMOVD best_1+8(FP), F22
 	WORD $0x4e0806d6 // dup v22.2d, v22.d[0]
 	WORD $0x6f00e417 // movi v23.2d, #0
-	CMP R2, R0
-	BGE L3
+	CMP R1, R3
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 12 chains of 2 lanes
 	// for _, v := range x {
-	ADD R0<<3, R5, R6
-	FLDPQ (R6), (F24, F25)
+	ADD R3<<3, R2, R4
+	FLDPQ (R4), (F24, F25)
 	// best = v
 	WORD $0x6ef8e41a // fcmgt v26.2d, v0.2d, v24.2d
 	WORD $0x6eba1f00 // bit v0.16b, v24.16b, v26.16b
 	WORD $0x6ef9e458 // fcmgt v24.2d, v2.2d, v25.2d
 	WORD $0x6eb81f22 // bit v2.16b, v25.16b, v24.16b
-	FLDPQ 32(R6), (F24, F25)
+	FLDPQ 32(R4), (F24, F25)
 	WORD $0x6ef8e49a // fcmgt v26.2d, v4.2d, v24.2d
 	WORD $0x6eba1f04 // bit v4.16b, v24.16b, v26.16b
 	WORD $0x6ef9e4d8 // fcmgt v24.2d, v6.2d, v25.2d
 	WORD $0x6eb81f26 // bit v6.16b, v25.16b, v24.16b
-	FLDPQ 64(R6), (F24, F25)
+	FLDPQ 64(R4), (F24, F25)
 	WORD $0x6ef8e51a // fcmgt v26.2d, v8.2d, v24.2d
 	WORD $0x6eba1f08 // bit v8.16b, v24.16b, v26.16b
 	WORD $0x6ef9e558 // fcmgt v24.2d, v10.2d, v25.2d
 	WORD $0x6eb81f2a // bit v10.16b, v25.16b, v24.16b
-	FLDPQ 96(R6), (F24, F25)
+	FLDPQ 96(R4), (F24, F25)
 	WORD $0x6ef8e59a // fcmgt v26.2d, v12.2d, v24.2d
 	WORD $0x6eba1f0c // bit v12.16b, v24.16b, v26.16b
 	WORD $0x6ef9e5d8 // fcmgt v24.2d, v14.2d, v25.2d
 	WORD $0x6eb81f2e // bit v14.16b, v25.16b, v24.16b
-	FLDPQ 128(R6), (F24, F25)
+	FLDPQ 128(R4), (F24, F25)
 	WORD $0x6ef8e61a // fcmgt v26.2d, v16.2d, v24.2d
 	WORD $0x6eba1f10 // bit v16.16b, v24.16b, v26.16b
 	WORD $0x6ef9e658 // fcmgt v24.2d, v18.2d, v25.2d
 	WORD $0x6eb81f32 // bit v18.16b, v25.16b, v24.16b
-	FLDPQ 160(R6), (F24, F25)
+	FLDPQ 160(R4), (F24, F25)
 	WORD $0x6ef8e69a // fcmgt v26.2d, v20.2d, v24.2d
 	WORD $0x6eba1f14 // bit v20.16b, v24.16b, v26.16b
 	WORD $0x6ef9e6d8 // fcmgt v24.2d, v22.2d, v25.2d
 	WORD $0x6eb81f36 // bit v22.16b, v25.16b, v24.16b
-	ADD $24, R0, R0
-	CMP R2, R0
-	BLT L4
+	ADD $24, R3, R3
+	CMP R1, R3
+	BLT L2
 
-L3:
+L1:
 	WORD $0x4e6ce418 // fcmeq v24.2d, v0.2d, v12.2d
 	WORD $0x6e2c1c19 // eor v25.16b, v0.16b, v12.16b
 	WORD $0x4e381f38 // and v24.16b, v25.16b, v24.16b
 	WORD $0x6ee0e599 // fcmgt v25.2d, v12.2d, v0.2d
 	WORD $0x6e6c1c19 // bsl v25.16b, v0.16b, v12.16b
-	WORD $0x4ead1c21 // orr v1.16b, v1.16b, v13.16b
-	WORD $0x4ea11f01 // orr v1.16b, v24.16b, v1.16b
-	WORD $0x4e6ee44c // fcmeq v12.2d, v2.2d, v14.2d
-	WORD $0x6e2e1c4d // eor v13.16b, v2.16b, v14.16b
-	WORD $0x4e2c1dac // and v12.16b, v13.16b, v12.16b
-	WORD $0x6ee2e5cd // fcmgt v13.2d, v14.2d, v2.2d
-	WORD $0x6e6e1c4d // bsl v13.16b, v2.16b, v14.16b
+	WORD $0x4ead1c20 // orr v0.16b, v1.16b, v13.16b
+	WORD $0x4ea01f00 // orr v0.16b, v24.16b, v0.16b
+	WORD $0x4e6ee441 // fcmeq v1.2d, v2.2d, v14.2d
+	WORD $0x6e2e1c4c // eor v12.16b, v2.16b, v14.16b
+	WORD $0x4e211d81 // and v1.16b, v12.16b, v1.16b
+	WORD $0x6ee2e5cc // fcmgt v12.2d, v14.2d, v2.2d
+	WORD $0x6e6e1c4c // bsl v12.16b, v2.16b, v14.16b
 	WORD $0x4eaf1c62 // orr v2.16b, v3.16b, v15.16b
-	WORD $0x4ea21d82 // orr v2.16b, v12.16b, v2.16b
-	WORD $0x4e70e483 // fcmeq v3.2d, v4.2d, v16.2d
-	WORD $0x6e301c8c // eor v12.16b, v4.16b, v16.16b
-	WORD $0x4e231d83 // and v3.16b, v12.16b, v3.16b
-	WORD $0x6ee4e60c // fcmgt v12.2d, v16.2d, v4.2d
-	WORD $0x6e701c8c // bsl v12.16b, v4.16b, v16.16b
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x4e70e482 // fcmeq v2.2d, v4.2d, v16.2d
+	WORD $0x6e301c83 // eor v3.16b, v4.16b, v16.16b
+	WORD $0x4e221c62 // and v2.16b, v3.16b, v2.16b
+	WORD $0x6ee4e603 // fcmgt v3.2d, v16.2d, v4.2d
+	WORD $0x6e701c83 // bsl v3.16b, v4.16b, v16.16b
 	WORD $0x4eb11ca4 // orr v4.16b, v5.16b, v17.16b
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
 	WORD $0x4e72e4c4 // fcmeq v4.2d, v6.2d, v18.2d
 	WORD $0x6e321cc5 // eor v5.16b, v6.16b, v18.16b
 	WORD $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
@@ -1552,166 +1285,136 @@ L3:
 	WORD $0x4e2a1d6a // and v10.16b, v11.16b, v10.16b
 	WORD $0x6ef9e4ab // fcmgt v11.2d, v5.2d, v25.2d
 	WORD $0x6e651f2b // bsl v11.16b, v25.16b, v5.16b
-	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
-	WORD $0x4ea11d41 // orr v1.16b, v10.16b, v1.16b
-	WORD $0x4e67e5a4 // fcmeq v4.2d, v13.2d, v7.2d
-	WORD $0x6e271da5 // eor v5.16b, v13.16b, v7.16b
+	WORD $0x4ea41c00 // orr v0.16b, v0.16b, v4.16b
+	WORD $0x4ea01d40 // orr v0.16b, v10.16b, v0.16b
+	WORD $0x4e67e584 // fcmeq v4.2d, v12.2d, v7.2d
+	WORD $0x6e271d85 // eor v5.16b, v12.16b, v7.16b
 	WORD $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
-	WORD $0x6eede4e5 // fcmgt v5.2d, v7.2d, v13.2d
-	WORD $0x6e671da5 // bsl v5.16b, v13.16b, v7.16b
-	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
-	WORD $0x4ea21c82 // orr v2.16b, v4.16b, v2.16b
-	WORD $0x4e69e584 // fcmeq v4.2d, v12.2d, v9.2d
-	WORD $0x6e291d86 // eor v6.16b, v12.16b, v9.16b
-	WORD $0x4e241cc4 // and v4.16b, v6.16b, v4.16b
-	WORD $0x6eece526 // fcmgt v6.2d, v9.2d, v12.2d
-	WORD $0x6e691d86 // bsl v6.16b, v12.16b, v9.16b
-	WORD $0x4ea81c63 // orr v3.16b, v3.16b, v8.16b
-	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	WORD $0x4e66e564 // fcmeq v4.2d, v11.2d, v6.2d
-	WORD $0x6e261d67 // eor v7.16b, v11.16b, v6.16b
-	WORD $0x4e241ce4 // and v4.16b, v7.16b, v4.16b
-	WORD $0x6eebe4c7 // fcmgt v7.2d, v6.2d, v11.2d
-	WORD $0x6e661d67 // bsl v7.16b, v11.16b, v6.16b
-	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
+	WORD $0x6eece4e5 // fcmgt v5.2d, v7.2d, v12.2d
+	WORD $0x6e671d85 // bsl v5.16b, v12.16b, v7.16b
+	WORD $0x4ea61c21 // orr v1.16b, v1.16b, v6.16b
 	WORD $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
-	WORD $0x4e67e4a3 // fcmeq v3.2d, v5.2d, v7.2d
-	WORD $0x6e251ce4 // eor v4.16b, v7.16b, v5.16b
+	WORD $0x4e69e464 // fcmeq v4.2d, v3.2d, v9.2d
+	WORD $0x6e291c66 // eor v6.16b, v3.16b, v9.16b
+	WORD $0x4e241cc4 // and v4.16b, v6.16b, v4.16b
+	WORD $0x6ee3e526 // fcmgt v6.2d, v9.2d, v3.2d
+	WORD $0x6e691c66 // bsl v6.16b, v3.16b, v9.16b
+	WORD $0x4ea81c42 // orr v2.16b, v2.16b, v8.16b
+	WORD $0x4ea21c82 // orr v2.16b, v4.16b, v2.16b
+	WORD $0x4e66e563 // fcmeq v3.2d, v11.2d, v6.2d
+	WORD $0x6e261d64 // eor v4.16b, v11.16b, v6.16b
 	WORD $0x4e231c83 // and v3.16b, v4.16b, v3.16b
-	WORD $0x6ee7e4a4 // fcmgt v4.2d, v5.2d, v7.2d
-	WORD $0x6e651ce4 // bsl v4.16b, v7.16b, v5.16b
-	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
-	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
-	ADD $-1, R1, R2
-	CMP R2, R0
-	BGE L5
+	WORD $0x6eebe4c4 // fcmgt v4.2d, v6.2d, v11.2d
+	WORD $0x6e661d64 // bsl v4.16b, v11.16b, v6.16b
+	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
+	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
+	WORD $0x4e64e4a2 // fcmeq v2.2d, v5.2d, v4.2d
+	WORD $0x6e251c83 // eor v3.16b, v4.16b, v5.16b
+	WORD $0x4e221c62 // and v2.16b, v3.16b, v2.16b
+	WORD $0x6ee4e4a3 // fcmgt v3.2d, v5.2d, v4.2d
+	WORD $0x6e651c83 // bsl v3.16b, v4.16b, v5.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
+	ADD $-1, R0, R1
+	CMP R1, R3
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 1 chain
 	// for _, v := range x {
-	ADD R0<<3, R5, R6
-	FMOVQ (R6), F0
+	ADD R3<<3, R2, R4
+	FMOVQ (R4), F1
 	// best = v
-	WORD $0x6ee0e482 // fcmgt v2.2d, v4.2d, v0.2d
-	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
-	ADD $2, R0, R0
-	CMP R2, R0
-	BLT L6
+	WORD $0x6ee1e462 // fcmgt v2.2d, v3.2d, v1.2d
+	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
+	ADD $2, R3, R3
+	CMP R1, R3
+	BLT L4
+
+L3:
+	MOVD R3, R1
+	VMOV V3.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	CMP R0, R3
+	BGE L5
+	// tail
+	ADD $-2, R0, R0
+	CMP R0, R3
+	CSEL LT, R3, R0, R0
+	SUB R0, R3, R3
+	WORD $0x4e080c64 // dup v4.2d, x3
+	ADD R0<<3, R2, R3
+	FMOVQ (R3), F5
+	WORD $0x6ee5e466 // fcmgt v6.2d, v3.2d, v5.2d
+	FMOVQ 48(R17), F7
+	WORD $0x4ee43ce4 // cmge v4.2d, v7.2d, v4.2d
+	WORD $0x4e241cc4 // and v4.16b, v6.16b, v4.16b
+	WORD $0x6e631ca4 // bsl v4.16b, v5.16b, v3.16b
+	ADD $2, R0, R1
+	VMOV V4.B16, V1.B16
+	VMOV V0.B16, V2.B16
 
 L5:
-	MOVD R0, R2
-	VMOV V4.B16, V0.B16
-	VMOV V1.B16, V2.B16
-	CMP R1, R0
-	BGE L7
-	// tail
-	ADD $-2, R1, R6
-	CMP R6, R0
-	CSEL LT, R0, R6, R6
-	SUB R6, R0, R0
-	WORD $0x4e080c03 // dup v3.2d, x0
-	ADD R6<<3, R5, R0
-	FMOVQ (R0), F5
-	WORD $0x6ee5e486 // fcmgt v6.2d, v4.2d, v5.2d
-	FMOVQ 48(R17), F7
-	WORD $0x4ee33ce3 // cmge v3.2d, v7.2d, v3.2d
-	WORD $0x4e231cc3 // and v3.16b, v6.16b, v3.16b
-	WORD $0x6e641ca3 // bsl v3.16b, v5.16b, v4.16b
-	ADD $2, R6, R2
-	VMOV V3.B16, V0.B16
-	VMOV V1.B16, V2.B16
-
-L7:
-	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
 	WORD $0x6e024043 // ext v3.16b, v2.16b, v2.16b, #8
-	WORD $0x4e61e404 // fcmeq v4.2d, v0.2d, v1.2d
-	WORD $0x6e211c05 // eor v5.16b, v0.16b, v1.16b
+	WORD $0x4e60e424 // fcmeq v4.2d, v1.2d, v0.2d
+	WORD $0x6e201c25 // eor v5.16b, v1.16b, v0.16b
 	WORD $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
-	WORD $0x6ee0e425 // fcmgt v5.2d, v1.2d, v0.2d
-	WORD $0x6e611c05 // bsl v5.16b, v0.16b, v1.16b
-	WORD $0x4ea31c41 // orr v1.16b, v2.16b, v3.16b
-	WORD $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
-	WORD $0x6f00e402 // movi v2.2d, #0
-	WORD $0x4e62e4a2 // fcmeq v2.2d, v5.2d, v2.2d
-	WORD $0x4e083c26 // umov x6, v1.d[0]
-	CMP $0, R6
-	CSET LT, R6
-	FMOVQ 80(R17), F1
-	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
-	WORD $0x4ee1bc21 // addp v1.2d, v1.2d, v1.2d
-	WORD $0x0e023c27 // umov w7, v1.h[0]
-	AND $1, R7, R7
-	CMP $0, R7
-	CSET NE, R7
-	AND R7, R6, R6
-	CMP $0, R6
-	BEQ L9
+	WORD $0x6ee1e405 // fcmgt v5.2d, v0.2d, v1.2d
+	WORD $0x6e601c25 // bsl v5.16b, v1.16b, v0.16b
+	WORD $0x4ea31c40 // orr v0.16b, v2.16b, v3.16b
+	WORD $0x4ea01c80 // orr v0.16b, v4.16b, v0.16b
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x4e61e4a1 // fcmeq v1.2d, v5.2d, v1.2d
+	WORD $0x4e083c00 // umov x0, v0.d[0]
+	CMP $0, R0
+	CSET LT, R0
+	FMOVQ 80(R17), F0
+	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
+	WORD $0x4ee0bc00 // addp v0.2d, v0.2d, v0.2d
+	WORD $0x0e023c03 // umov w3, v0.h[0]
+	AND $1, R3, R3
+	CMP $0, R3
+	CSET NE, R3
+	AND R3, R0, R0
+	CMP $0, R0
+	BEQ L7
 	// zeros of both signs tie
 	MOVD $0, R0
 	FMOVD best_1+8(FP), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	CMP R2, R0
-	BGE L11
+	CMP R1, R0
+	BGE L9
 
-L12:
-	FMOVD (R5)(R0<<3), F1
+L10:
+	FMOVD (R2)(R0<<3), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x6ee1e402 // fcmgt v2.2d, v0.2d, v1.2d
 	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
 	ADD $1, R0, R0
-	CMP R2, R0
-	BLT L12
-
-L11:
-	VMOV V0.B16, V5.B16
+	CMP R1, R0
+	BLT L10
 
 L9:
-	MOVD R2, R0
-	VMOV V5.B16, V0.B16
+	VMOV V0.B16, V5.B16
 
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
-	ADD R3<<3, R2, R2
-	CMP R1, R0
-	BGE L13
-
-L14:
-	// one at a time
-	LSL $3, R0, R3
-	FMOVD (R3)(R2), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	WORD $0x6ee1e402 // fcmgt v2.2d, v0.2d, v1.2d
-	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L14
-
-L13:
-	MOVD R0, done+32(FP)
-	FMOVD F0, carried1+40(FP)
+L7:
+	MOVD R1, done+32(FP)
+	FMOVD F5, carried1+40(FP)
 	RET
 
 // func kerngen_Max_1float32_neon_c8(count_0 int64, best_1 float32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float32)
 TEXT ·kerngen_Max_1float32_neon_c8(SB), NOSPLIT, $0-44
 	// line 61 in 8 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	FMOVS best_1+8(FP), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	MOVD count_0+0(FP), R1
-	CMP $4, R1
-	BLT L1
-	ADD $-31, R1, R2
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<2, R3, R5
-	MOVD $0, R0
+	MOVD count_0+0(FP), R0
+	ADD $-31, R0, R1
+	MOVD x_3+24(FP), R2
+	MOVD index_2+16(FP), R3
+	ADD R3<<2, R2, R2
+	MOVD $0, R3
 	FMOVS best_1+8(FP), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6f00e401 // movi v1.2d, #0
@@ -1736,62 +1439,62 @@ TEXT ·kerngen_Max_1float32_neon_c8(SB), NOSPLIT, $0-44
 	FMOVS best_1+8(FP), F14
 	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
 	WORD $0x6f00e40f // movi v15.2d, #0
-	CMP R2, R0
-	BGE L3
+	CMP R1, R3
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 8 chains of 4 lanes
 	// for _, v := range x {
-	ADD R0<<2, R5, R6
-	FLDPQ (R6), (F16, F17)
+	ADD R3<<2, R2, R4
+	FLDPQ (R4), (F16, F17)
 	// best = v
 	WORD $0x6ea0e612 // fcmgt v18.4s, v16.4s, v0.4s
 	WORD $0x6eb21e00 // bit v0.16b, v16.16b, v18.16b
 	WORD $0x6ea2e630 // fcmgt v16.4s, v17.4s, v2.4s
 	WORD $0x6eb01e22 // bit v2.16b, v17.16b, v16.16b
-	FLDPQ 32(R6), (F16, F17)
+	FLDPQ 32(R4), (F16, F17)
 	WORD $0x6ea4e612 // fcmgt v18.4s, v16.4s, v4.4s
 	WORD $0x6eb21e04 // bit v4.16b, v16.16b, v18.16b
 	WORD $0x6ea6e630 // fcmgt v16.4s, v17.4s, v6.4s
 	WORD $0x6eb01e26 // bit v6.16b, v17.16b, v16.16b
-	FLDPQ 64(R6), (F16, F17)
+	FLDPQ 64(R4), (F16, F17)
 	WORD $0x6ea8e612 // fcmgt v18.4s, v16.4s, v8.4s
 	WORD $0x6eb21e08 // bit v8.16b, v16.16b, v18.16b
 	WORD $0x6eaae630 // fcmgt v16.4s, v17.4s, v10.4s
 	WORD $0x6eb01e2a // bit v10.16b, v17.16b, v16.16b
-	FLDPQ 96(R6), (F16, F17)
+	FLDPQ 96(R4), (F16, F17)
 	WORD $0x6eace612 // fcmgt v18.4s, v16.4s, v12.4s
 	WORD $0x6eb21e0c // bit v12.16b, v16.16b, v18.16b
 	WORD $0x6eaee630 // fcmgt v16.4s, v17.4s, v14.4s
 	WORD $0x6eb01e2e // bit v14.16b, v17.16b, v16.16b
-	ADD $32, R0, R0
-	CMP R2, R0
-	BLT L4
+	ADD $32, R3, R3
+	CMP R1, R3
+	BLT L2
 
-L3:
+L1:
 	WORD $0x4e28e410 // fcmeq v16.4s, v0.4s, v8.4s
 	WORD $0x6e281c11 // eor v17.16b, v0.16b, v8.16b
 	WORD $0x4e301e30 // and v16.16b, v17.16b, v16.16b
 	WORD $0x6ea8e411 // fcmgt v17.4s, v0.4s, v8.4s
 	WORD $0x6e681c11 // bsl v17.16b, v0.16b, v8.16b
-	WORD $0x4ea91c21 // orr v1.16b, v1.16b, v9.16b
-	WORD $0x4ea11e01 // orr v1.16b, v16.16b, v1.16b
-	WORD $0x4e2ae448 // fcmeq v8.4s, v2.4s, v10.4s
-	WORD $0x6e2a1c49 // eor v9.16b, v2.16b, v10.16b
-	WORD $0x4e281d28 // and v8.16b, v9.16b, v8.16b
-	WORD $0x6eaae449 // fcmgt v9.4s, v2.4s, v10.4s
-	WORD $0x6e6a1c49 // bsl v9.16b, v2.16b, v10.16b
+	WORD $0x4ea91c20 // orr v0.16b, v1.16b, v9.16b
+	WORD $0x4ea01e00 // orr v0.16b, v16.16b, v0.16b
+	WORD $0x4e2ae441 // fcmeq v1.4s, v2.4s, v10.4s
+	WORD $0x6e2a1c48 // eor v8.16b, v2.16b, v10.16b
+	WORD $0x4e211d01 // and v1.16b, v8.16b, v1.16b
+	WORD $0x6eaae448 // fcmgt v8.4s, v2.4s, v10.4s
+	WORD $0x6e6a1c48 // bsl v8.16b, v2.16b, v10.16b
 	WORD $0x4eab1c62 // orr v2.16b, v3.16b, v11.16b
-	WORD $0x4ea21d02 // orr v2.16b, v8.16b, v2.16b
-	WORD $0x4e2ce483 // fcmeq v3.4s, v4.4s, v12.4s
-	WORD $0x6e2c1c88 // eor v8.16b, v4.16b, v12.16b
-	WORD $0x4e231d03 // and v3.16b, v8.16b, v3.16b
-	WORD $0x6eace488 // fcmgt v8.4s, v4.4s, v12.4s
-	WORD $0x6e6c1c88 // bsl v8.16b, v4.16b, v12.16b
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x4e2ce482 // fcmeq v2.4s, v4.4s, v12.4s
+	WORD $0x6e2c1c83 // eor v3.16b, v4.16b, v12.16b
+	WORD $0x4e221c62 // and v2.16b, v3.16b, v2.16b
+	WORD $0x6eace483 // fcmgt v3.4s, v4.4s, v12.4s
+	WORD $0x6e6c1c83 // bsl v3.16b, v4.16b, v12.16b
 	WORD $0x4ead1ca4 // orr v4.16b, v5.16b, v13.16b
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
 	WORD $0x4e2ee4c4 // fcmeq v4.4s, v6.4s, v14.4s
 	WORD $0x6e2e1cc5 // eor v5.16b, v6.16b, v14.16b
 	WORD $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
@@ -1799,164 +1502,134 @@ L3:
 	WORD $0x6e6e1cc5 // bsl v5.16b, v6.16b, v14.16b
 	WORD $0x4eaf1ce6 // orr v6.16b, v7.16b, v15.16b
 	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
-	WORD $0x4e28e626 // fcmeq v6.4s, v17.4s, v8.4s
-	WORD $0x6e281e27 // eor v7.16b, v17.16b, v8.16b
+	WORD $0x4e23e626 // fcmeq v6.4s, v17.4s, v3.4s
+	WORD $0x6e231e27 // eor v7.16b, v17.16b, v3.16b
 	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
-	WORD $0x6ea8e627 // fcmgt v7.4s, v17.4s, v8.4s
-	WORD $0x6e681e27 // bsl v7.16b, v17.16b, v8.16b
-	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
-	WORD $0x4ea11cc1 // orr v1.16b, v6.16b, v1.16b
-	WORD $0x4e25e523 // fcmeq v3.4s, v9.4s, v5.4s
-	WORD $0x6e251d26 // eor v6.16b, v9.16b, v5.16b
-	WORD $0x4e231cc3 // and v3.16b, v6.16b, v3.16b
-	WORD $0x6ea5e526 // fcmgt v6.4s, v9.4s, v5.4s
-	WORD $0x6e651d26 // bsl v6.16b, v9.16b, v5.16b
-	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
-	WORD $0x4ea21c62 // orr v2.16b, v3.16b, v2.16b
-	WORD $0x4e26e4e3 // fcmeq v3.4s, v7.4s, v6.4s
-	WORD $0x6e261ce4 // eor v4.16b, v7.16b, v6.16b
-	WORD $0x4e231c83 // and v3.16b, v4.16b, v3.16b
-	WORD $0x6ea6e4e4 // fcmgt v4.4s, v7.4s, v6.4s
-	WORD $0x6e661ce4 // bsl v4.16b, v7.16b, v6.16b
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
-	ADD $-3, R1, R2
-	CMP R2, R0
-	BGE L5
+	WORD $0x6ea3e627 // fcmgt v7.4s, v17.4s, v3.4s
+	WORD $0x6e631e27 // bsl v7.16b, v17.16b, v3.16b
+	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
+	WORD $0x4ea01cc0 // orr v0.16b, v6.16b, v0.16b
+	WORD $0x4e25e502 // fcmeq v2.4s, v8.4s, v5.4s
+	WORD $0x6e251d03 // eor v3.16b, v8.16b, v5.16b
+	WORD $0x4e221c62 // and v2.16b, v3.16b, v2.16b
+	WORD $0x6ea5e503 // fcmgt v3.4s, v8.4s, v5.4s
+	WORD $0x6e651d03 // bsl v3.16b, v8.16b, v5.16b
+	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
+	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	WORD $0x4e23e4e2 // fcmeq v2.4s, v7.4s, v3.4s
+	WORD $0x6e231ce4 // eor v4.16b, v7.16b, v3.16b
+	WORD $0x4e221c82 // and v2.16b, v4.16b, v2.16b
+	WORD $0x6ea3e4e4 // fcmgt v4.4s, v7.4s, v3.4s
+	WORD $0x6e631ce4 // bsl v4.16b, v7.16b, v3.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
+	ADD $-3, R0, R1
+	CMP R1, R3
+	BGE L3
 
-L6:
+L4:
 	// 1 chain
-	ADD R0<<2, R5, R6
-	FMOVQ (R6), F0
-	WORD $0x6ea4e402 // fcmgt v2.4s, v0.4s, v4.4s
-	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
-	ADD $4, R0, R0
-	CMP R2, R0
-	BLT L6
+	ADD R3<<2, R2, R4
+	FMOVQ (R4), F1
+	WORD $0x6ea4e422 // fcmgt v2.4s, v1.4s, v4.4s
+	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
+	ADD $4, R3, R3
+	CMP R1, R3
+	BLT L4
 
-L5:
-	MOVD R0, R2
-	VMOV V4.B16, V0.B16
-	VMOV V1.B16, V2.B16
-	CMP R1, R0
-	BGE L7
+L3:
+	MOVD R3, R1
+	VMOV V4.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	CMP R0, R3
+	BGE L5
 	// tail
-	ADD $-4, R1, R6
-	CMP R6, R0
-	CSEL LT, R0, R6, R6
-	SUB R6, R0, R0
-	MOVW R0, R0
-	WORD $0x4e040c03 // dup v3.4s, w0
-	ADD R6<<2, R5, R0
-	FMOVQ (R0), F5
+	ADD $-4, R0, R0
+	CMP R0, R3
+	CSEL LT, R3, R0, R0
+	SUB R0, R3, R3
+	MOVW R3, R3
+	WORD $0x4e040c63 // dup v3.4s, w3
+	ADD R0<<2, R2, R3
+	FMOVQ (R3), F5
 	WORD $0x6ea4e4a6 // fcmgt v6.4s, v5.4s, v4.4s
 	FMOVQ 16(R17), F7
 	WORD $0x4ea33ce3 // cmge v3.4s, v7.4s, v3.4s
 	WORD $0x4e231cc3 // and v3.16b, v6.16b, v3.16b
 	WORD $0x6e641ca3 // bsl v3.16b, v5.16b, v4.16b
-	ADD $4, R6, R2
-	VMOV V3.B16, V0.B16
-	VMOV V1.B16, V2.B16
+	ADD $4, R0, R1
+	VMOV V3.B16, V1.B16
+	VMOV V0.B16, V2.B16
 
-L7:
-	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+L5:
+	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
 	WORD $0x6e024043 // ext v3.16b, v2.16b, v2.16b, #8
-	WORD $0x4e21e404 // fcmeq v4.4s, v0.4s, v1.4s
-	WORD $0x6e211c05 // eor v5.16b, v0.16b, v1.16b
+	WORD $0x4e20e424 // fcmeq v4.4s, v1.4s, v0.4s
+	WORD $0x6e201c25 // eor v5.16b, v1.16b, v0.16b
 	WORD $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
-	WORD $0x6ea1e405 // fcmgt v5.4s, v0.4s, v1.4s
-	WORD $0x6e611c05 // bsl v5.16b, v0.16b, v1.16b
-	WORD $0x4ea31c41 // orr v1.16b, v2.16b, v3.16b
-	WORD $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
-	WORD $0x6e0520a2 // ext v2.16b, v5.16b, v5.16b, #4
-	WORD $0x6e012023 // ext v3.16b, v1.16b, v1.16b, #4
-	WORD $0x4e22e4a4 // fcmeq v4.4s, v5.4s, v2.4s
-	WORD $0x6e221ca6 // eor v6.16b, v5.16b, v2.16b
-	WORD $0x4e241cc4 // and v4.16b, v6.16b, v4.16b
-	WORD $0x6ea2e4a6 // fcmgt v6.4s, v5.4s, v2.4s
-	WORD $0x6e621ca6 // bsl v6.16b, v5.16b, v2.16b
-	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
-	WORD $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
-	WORD $0x6f00e402 // movi v2.2d, #0
-	WORD $0x4e22e4c2 // fcmeq v2.4s, v6.4s, v2.4s
-	WORD $0x4e042c26 // smov x6, v1.s[0]
-	CMP $0, R6
-	CSET LT, R6
-	FMOVQ 64(R17), F1
-	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
-	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
-	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
-	WORD $0x0e023c27 // umov w7, v1.h[0]
-	AND $1, R7, R7
-	CMP $0, R7
-	CSET NE, R7
-	AND R7, R6, R6
-	CMP $0, R6
-	BEQ L9
+	WORD $0x6ea0e425 // fcmgt v5.4s, v1.4s, v0.4s
+	WORD $0x6e601c25 // bsl v5.16b, v1.16b, v0.16b
+	WORD $0x4ea31c40 // orr v0.16b, v2.16b, v3.16b
+	WORD $0x4ea01c80 // orr v0.16b, v4.16b, v0.16b
+	WORD $0x6e0520a1 // ext v1.16b, v5.16b, v5.16b, #4
+	WORD $0x6e002002 // ext v2.16b, v0.16b, v0.16b, #4
+	WORD $0x4e21e4a3 // fcmeq v3.4s, v5.4s, v1.4s
+	WORD $0x6e211ca4 // eor v4.16b, v5.16b, v1.16b
+	WORD $0x4e231c83 // and v3.16b, v4.16b, v3.16b
+	WORD $0x6ea1e4a4 // fcmgt v4.4s, v5.4s, v1.4s
+	WORD $0x6e611ca4 // bsl v4.16b, v5.16b, v1.16b
+	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
+	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x4e21e481 // fcmeq v1.4s, v4.4s, v1.4s
+	WORD $0x4e042c00 // smov x0, v0.s[0]
+	CMP $0, R0
+	CSET LT, R0
+	FMOVQ 64(R17), F0
+	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
+	WORD $0x4ea0bc00 // addp v0.4s, v0.4s, v0.4s
+	WORD $0x4ea0bc00 // addp v0.4s, v0.4s, v0.4s
+	WORD $0x0e023c03 // umov w3, v0.h[0]
+	AND $1, R3, R3
+	CMP $0, R3
+	CSET NE, R3
+	AND R3, R0, R0
+	CMP $0, R0
+	BEQ L7
 	// zeros of both signs tie
 	MOVD $0, R0
 	FMOVS best_1+8(FP), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	CMP R2, R0
-	BGE L11
+	CMP R1, R0
+	BGE L9
 
-L12:
-	FMOVS (R5)(R0<<2), F1
+L10:
+	FMOVS (R2)(R0<<2), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x6ea0e422 // fcmgt v2.4s, v1.4s, v0.4s
 	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
 	ADD $1, R0, R0
-	CMP R2, R0
-	BLT L12
-
-L11:
-	VMOV V0.B16, V6.B16
+	CMP R1, R0
+	BLT L10
 
 L9:
-	MOVD R2, R0
-	VMOV V6.B16, V0.B16
+	VMOV V0.B16, V4.B16
 
-L1:
-	MOVD $0, R2
-	CMP $4, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
-	ADD R3<<2, R2, R2
-	CMP R1, R0
-	BGE L13
-
-L14:
-	// one at a time
-	LSL $2, R0, R3
-	FMOVS (R3)(R2), F1
-	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	WORD $0x6ea0e422 // fcmgt v2.4s, v1.4s, v0.4s
-	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L14
-
-L13:
-	MOVD R0, done+32(FP)
-	FMOVS F0, carried1+40(FP)
+L7:
+	MOVD R1, done+32(FP)
+	FMOVS F4, carried1+40(FP)
 	RET
 
 // func kerngen_Max_1float64_neon_c12(count_0 int64, best_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
 TEXT ·kerngen_Max_1float64_neon_c12(SB), NOSPLIT, $0-48
 	// line 61 in 12 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	FMOVD best_1+8(FP), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	ADD $-23, R1, R2
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<3, R3, R5
-	MOVD $0, R0
+	MOVD count_0+0(FP), R0
+	ADD $-23, R0, R1
+	MOVD x_3+24(FP), R2
+	MOVD index_2+16(FP), R3
+	ADD R3<<3, R2, R2
+	MOVD $0, R3
 	FMOVD best_1+8(FP), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
 	WORD $0x6f00e401 // movi v1.2d, #0
@@ -1993,72 +1666,72 @@ TEXT ·kerngen_Max_1float64_neon_c12(SB), NOSPLIT, $0-48
 	FMOVD best_1+8(FP), F22
 	WORD $0x4e0806d6 // dup v22.2d, v22.d[0]
 	WORD $0x6f00e417 // movi v23.2d, #0
-	CMP R2, R0
-	BGE L3
+	CMP R1, R3
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 12 chains of 2 lanes
 	// for _, v := range x {
-	ADD R0<<3, R5, R6
-	FLDPQ (R6), (F24, F25)
+	ADD R3<<3, R2, R4
+	FLDPQ (R4), (F24, F25)
 	// best = v
 	WORD $0x6ee0e71a // fcmgt v26.2d, v24.2d, v0.2d
 	WORD $0x6eba1f00 // bit v0.16b, v24.16b, v26.16b
 	WORD $0x6ee2e738 // fcmgt v24.2d, v25.2d, v2.2d
 	WORD $0x6eb81f22 // bit v2.16b, v25.16b, v24.16b
-	FLDPQ 32(R6), (F24, F25)
+	FLDPQ 32(R4), (F24, F25)
 	WORD $0x6ee4e71a // fcmgt v26.2d, v24.2d, v4.2d
 	WORD $0x6eba1f04 // bit v4.16b, v24.16b, v26.16b
 	WORD $0x6ee6e738 // fcmgt v24.2d, v25.2d, v6.2d
 	WORD $0x6eb81f26 // bit v6.16b, v25.16b, v24.16b
-	FLDPQ 64(R6), (F24, F25)
+	FLDPQ 64(R4), (F24, F25)
 	WORD $0x6ee8e71a // fcmgt v26.2d, v24.2d, v8.2d
 	WORD $0x6eba1f08 // bit v8.16b, v24.16b, v26.16b
 	WORD $0x6eeae738 // fcmgt v24.2d, v25.2d, v10.2d
 	WORD $0x6eb81f2a // bit v10.16b, v25.16b, v24.16b
-	FLDPQ 96(R6), (F24, F25)
+	FLDPQ 96(R4), (F24, F25)
 	WORD $0x6eece71a // fcmgt v26.2d, v24.2d, v12.2d
 	WORD $0x6eba1f0c // bit v12.16b, v24.16b, v26.16b
 	WORD $0x6eeee738 // fcmgt v24.2d, v25.2d, v14.2d
 	WORD $0x6eb81f2e // bit v14.16b, v25.16b, v24.16b
-	FLDPQ 128(R6), (F24, F25)
+	FLDPQ 128(R4), (F24, F25)
 	WORD $0x6ef0e71a // fcmgt v26.2d, v24.2d, v16.2d
 	WORD $0x6eba1f10 // bit v16.16b, v24.16b, v26.16b
 	WORD $0x6ef2e738 // fcmgt v24.2d, v25.2d, v18.2d
 	WORD $0x6eb81f32 // bit v18.16b, v25.16b, v24.16b
-	FLDPQ 160(R6), (F24, F25)
+	FLDPQ 160(R4), (F24, F25)
 	WORD $0x6ef4e71a // fcmgt v26.2d, v24.2d, v20.2d
 	WORD $0x6eba1f14 // bit v20.16b, v24.16b, v26.16b
 	WORD $0x6ef6e738 // fcmgt v24.2d, v25.2d, v22.2d
 	WORD $0x6eb81f36 // bit v22.16b, v25.16b, v24.16b
-	ADD $24, R0, R0
-	CMP R2, R0
-	BLT L4
+	ADD $24, R3, R3
+	CMP R1, R3
+	BLT L2
 
-L3:
+L1:
 	WORD $0x4e6ce418 // fcmeq v24.2d, v0.2d, v12.2d
 	WORD $0x6e2c1c19 // eor v25.16b, v0.16b, v12.16b
 	WORD $0x4e381f38 // and v24.16b, v25.16b, v24.16b
 	WORD $0x6eece419 // fcmgt v25.2d, v0.2d, v12.2d
 	WORD $0x6e6c1c19 // bsl v25.16b, v0.16b, v12.16b
-	WORD $0x4ead1c21 // orr v1.16b, v1.16b, v13.16b
-	WORD $0x4ea11f01 // orr v1.16b, v24.16b, v1.16b
-	WORD $0x4e6ee44c // fcmeq v12.2d, v2.2d, v14.2d
-	WORD $0x6e2e1c4d // eor v13.16b, v2.16b, v14.16b
-	WORD $0x4e2c1dac // and v12.16b, v13.16b, v12.16b
-	WORD $0x6eeee44d // fcmgt v13.2d, v2.2d, v14.2d
-	WORD $0x6e6e1c4d // bsl v13.16b, v2.16b, v14.16b
+	WORD $0x4ead1c20 // orr v0.16b, v1.16b, v13.16b
+	WORD $0x4ea01f00 // orr v0.16b, v24.16b, v0.16b
+	WORD $0x4e6ee441 // fcmeq v1.2d, v2.2d, v14.2d
+	WORD $0x6e2e1c4c // eor v12.16b, v2.16b, v14.16b
+	WORD $0x4e211d81 // and v1.16b, v12.16b, v1.16b
+	WORD $0x6eeee44c // fcmgt v12.2d, v2.2d, v14.2d
+	WORD $0x6e6e1c4c // bsl v12.16b, v2.16b, v14.16b
 	WORD $0x4eaf1c62 // orr v2.16b, v3.16b, v15.16b
-	WORD $0x4ea21d82 // orr v2.16b, v12.16b, v2.16b
-	WORD $0x4e70e483 // fcmeq v3.2d, v4.2d, v16.2d
-	WORD $0x6e301c8c // eor v12.16b, v4.16b, v16.16b
-	WORD $0x4e231d83 // and v3.16b, v12.16b, v3.16b
-	WORD $0x6ef0e48c // fcmgt v12.2d, v4.2d, v16.2d
-	WORD $0x6e701c8c // bsl v12.16b, v4.16b, v16.16b
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x4e70e482 // fcmeq v2.2d, v4.2d, v16.2d
+	WORD $0x6e301c83 // eor v3.16b, v4.16b, v16.16b
+	WORD $0x4e221c62 // and v2.16b, v3.16b, v2.16b
+	WORD $0x6ef0e483 // fcmgt v3.2d, v4.2d, v16.2d
+	WORD $0x6e701c83 // bsl v3.16b, v4.16b, v16.16b
 	WORD $0x4eb11ca4 // orr v4.16b, v5.16b, v17.16b
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
 	WORD $0x4e72e4c4 // fcmeq v4.2d, v6.2d, v18.2d
 	WORD $0x6e321cc5 // eor v5.16b, v6.16b, v18.16b
 	WORD $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
@@ -2085,167 +1758,136 @@ L3:
 	WORD $0x4e2a1d6a // and v10.16b, v11.16b, v10.16b
 	WORD $0x6ee5e72b // fcmgt v11.2d, v25.2d, v5.2d
 	WORD $0x6e651f2b // bsl v11.16b, v25.16b, v5.16b
-	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
-	WORD $0x4ea11d41 // orr v1.16b, v10.16b, v1.16b
-	WORD $0x4e67e5a4 // fcmeq v4.2d, v13.2d, v7.2d
-	WORD $0x6e271da5 // eor v5.16b, v13.16b, v7.16b
+	WORD $0x4ea41c00 // orr v0.16b, v0.16b, v4.16b
+	WORD $0x4ea01d40 // orr v0.16b, v10.16b, v0.16b
+	WORD $0x4e67e584 // fcmeq v4.2d, v12.2d, v7.2d
+	WORD $0x6e271d85 // eor v5.16b, v12.16b, v7.16b
 	WORD $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
-	WORD $0x6ee7e5a5 // fcmgt v5.2d, v13.2d, v7.2d
-	WORD $0x6e671da5 // bsl v5.16b, v13.16b, v7.16b
-	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
-	WORD $0x4ea21c82 // orr v2.16b, v4.16b, v2.16b
-	WORD $0x4e69e584 // fcmeq v4.2d, v12.2d, v9.2d
-	WORD $0x6e291d86 // eor v6.16b, v12.16b, v9.16b
-	WORD $0x4e241cc4 // and v4.16b, v6.16b, v4.16b
-	WORD $0x6ee9e586 // fcmgt v6.2d, v12.2d, v9.2d
-	WORD $0x6e691d86 // bsl v6.16b, v12.16b, v9.16b
-	WORD $0x4ea81c63 // orr v3.16b, v3.16b, v8.16b
-	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	WORD $0x4e66e564 // fcmeq v4.2d, v11.2d, v6.2d
-	WORD $0x6e261d67 // eor v7.16b, v11.16b, v6.16b
-	WORD $0x4e241ce4 // and v4.16b, v7.16b, v4.16b
-	WORD $0x6ee6e567 // fcmgt v7.2d, v11.2d, v6.2d
-	WORD $0x6e661d67 // bsl v7.16b, v11.16b, v6.16b
-	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
+	WORD $0x6ee7e585 // fcmgt v5.2d, v12.2d, v7.2d
+	WORD $0x6e671d85 // bsl v5.16b, v12.16b, v7.16b
+	WORD $0x4ea61c21 // orr v1.16b, v1.16b, v6.16b
 	WORD $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
-	WORD $0x4e67e4a3 // fcmeq v3.2d, v5.2d, v7.2d
-	WORD $0x6e251ce4 // eor v4.16b, v7.16b, v5.16b
+	WORD $0x4e69e464 // fcmeq v4.2d, v3.2d, v9.2d
+	WORD $0x6e291c66 // eor v6.16b, v3.16b, v9.16b
+	WORD $0x4e241cc4 // and v4.16b, v6.16b, v4.16b
+	WORD $0x6ee9e466 // fcmgt v6.2d, v3.2d, v9.2d
+	WORD $0x6e691c66 // bsl v6.16b, v3.16b, v9.16b
+	WORD $0x4ea81c42 // orr v2.16b, v2.16b, v8.16b
+	WORD $0x4ea21c82 // orr v2.16b, v4.16b, v2.16b
+	WORD $0x4e66e563 // fcmeq v3.2d, v11.2d, v6.2d
+	WORD $0x6e261d64 // eor v4.16b, v11.16b, v6.16b
 	WORD $0x4e231c83 // and v3.16b, v4.16b, v3.16b
-	WORD $0x6ee5e4e4 // fcmgt v4.2d, v7.2d, v5.2d
-	WORD $0x6e651ce4 // bsl v4.16b, v7.16b, v5.16b
-	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
-	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
-	ADD $-1, R1, R2
-	CMP R2, R0
-	BGE L5
+	WORD $0x6ee6e564 // fcmgt v4.2d, v11.2d, v6.2d
+	WORD $0x6e661d64 // bsl v4.16b, v11.16b, v6.16b
+	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
+	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
+	WORD $0x4e64e4a2 // fcmeq v2.2d, v5.2d, v4.2d
+	WORD $0x6e251c83 // eor v3.16b, v4.16b, v5.16b
+	WORD $0x4e221c62 // and v2.16b, v3.16b, v2.16b
+	WORD $0x6ee5e483 // fcmgt v3.2d, v4.2d, v5.2d
+	WORD $0x6e651c83 // bsl v3.16b, v4.16b, v5.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
+	ADD $-1, R0, R1
+	CMP R1, R3
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 1 chain
 	// for _, v := range x {
-	ADD R0<<3, R5, R6
-	FMOVQ (R6), F0
+	ADD R3<<3, R2, R4
+	FMOVQ (R4), F1
 	// best = v
-	WORD $0x6ee4e402 // fcmgt v2.2d, v0.2d, v4.2d
-	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
-	ADD $2, R0, R0
-	CMP R2, R0
-	BLT L6
+	WORD $0x6ee3e422 // fcmgt v2.2d, v1.2d, v3.2d
+	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
+	ADD $2, R3, R3
+	CMP R1, R3
+	BLT L4
+
+L3:
+	MOVD R3, R1
+	VMOV V3.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	CMP R0, R3
+	BGE L5
+	// tail
+	ADD $-2, R0, R0
+	CMP R0, R3
+	CSEL LT, R3, R0, R0
+	SUB R0, R3, R3
+	WORD $0x4e080c64 // dup v4.2d, x3
+	ADD R0<<3, R2, R3
+	FMOVQ (R3), F5
+	WORD $0x6ee3e4a6 // fcmgt v6.2d, v5.2d, v3.2d
+	FMOVQ 48(R17), F7
+	WORD $0x4ee43ce4 // cmge v4.2d, v7.2d, v4.2d
+	WORD $0x4e241cc4 // and v4.16b, v6.16b, v4.16b
+	WORD $0x6e631ca4 // bsl v4.16b, v5.16b, v3.16b
+	ADD $2, R0, R1
+	VMOV V4.B16, V1.B16
+	VMOV V0.B16, V2.B16
 
 L5:
-	MOVD R0, R2
-	VMOV V4.B16, V0.B16
-	VMOV V1.B16, V2.B16
-	CMP R1, R0
-	BGE L7
-	// tail
-	ADD $-2, R1, R6
-	CMP R6, R0
-	CSEL LT, R0, R6, R6
-	SUB R6, R0, R0
-	WORD $0x4e080c03 // dup v3.2d, x0
-	ADD R6<<3, R5, R0
-	FMOVQ (R0), F5
-	WORD $0x6ee4e4a6 // fcmgt v6.2d, v5.2d, v4.2d
-	FMOVQ 48(R17), F7
-	WORD $0x4ee33ce3 // cmge v3.2d, v7.2d, v3.2d
-	WORD $0x4e231cc3 // and v3.16b, v6.16b, v3.16b
-	WORD $0x6e641ca3 // bsl v3.16b, v5.16b, v4.16b
-	ADD $2, R6, R2
-	VMOV V3.B16, V0.B16
-	VMOV V1.B16, V2.B16
-
-L7:
-	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
 	WORD $0x6e024043 // ext v3.16b, v2.16b, v2.16b, #8
-	WORD $0x4e61e404 // fcmeq v4.2d, v0.2d, v1.2d
-	WORD $0x6e211c05 // eor v5.16b, v0.16b, v1.16b
+	WORD $0x4e60e424 // fcmeq v4.2d, v1.2d, v0.2d
+	WORD $0x6e201c25 // eor v5.16b, v1.16b, v0.16b
 	WORD $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
-	WORD $0x6ee1e405 // fcmgt v5.2d, v0.2d, v1.2d
-	WORD $0x6e611c05 // bsl v5.16b, v0.16b, v1.16b
-	WORD $0x4ea31c41 // orr v1.16b, v2.16b, v3.16b
-	WORD $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
-	WORD $0x6f00e402 // movi v2.2d, #0
-	WORD $0x4e62e4a2 // fcmeq v2.2d, v5.2d, v2.2d
-	WORD $0x4e083c26 // umov x6, v1.d[0]
-	CMP $0, R6
-	CSET LT, R6
-	FMOVQ 80(R17), F1
-	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
-	WORD $0x4ee1bc21 // addp v1.2d, v1.2d, v1.2d
-	WORD $0x0e023c27 // umov w7, v1.h[0]
-	AND $1, R7, R7
-	CMP $0, R7
-	CSET NE, R7
-	AND R7, R6, R6
-	CMP $0, R6
-	BEQ L9
+	WORD $0x6ee0e425 // fcmgt v5.2d, v1.2d, v0.2d
+	WORD $0x6e601c25 // bsl v5.16b, v1.16b, v0.16b
+	WORD $0x4ea31c40 // orr v0.16b, v2.16b, v3.16b
+	WORD $0x4ea01c80 // orr v0.16b, v4.16b, v0.16b
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x4e61e4a1 // fcmeq v1.2d, v5.2d, v1.2d
+	WORD $0x4e083c00 // umov x0, v0.d[0]
+	CMP $0, R0
+	CSET LT, R0
+	FMOVQ 80(R17), F0
+	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
+	WORD $0x4ee0bc00 // addp v0.2d, v0.2d, v0.2d
+	WORD $0x0e023c03 // umov w3, v0.h[0]
+	AND $1, R3, R3
+	CMP $0, R3
+	CSET NE, R3
+	AND R3, R0, R0
+	CMP $0, R0
+	BEQ L7
 	// zeros of both signs tie
 	MOVD $0, R0
 	FMOVD best_1+8(FP), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	CMP R2, R0
-	BGE L11
+	CMP R1, R0
+	BGE L9
 
-L12:
-	FMOVD (R5)(R0<<3), F1
+L10:
+	FMOVD (R2)(R0<<3), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x6ee0e422 // fcmgt v2.2d, v1.2d, v0.2d
 	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
 	ADD $1, R0, R0
-	CMP R2, R0
-	BLT L12
-
-L11:
-	VMOV V0.B16, V5.B16
+	CMP R1, R0
+	BLT L10
 
 L9:
-	MOVD R2, R0
-	VMOV V5.B16, V0.B16
+	VMOV V0.B16, V5.B16
 
-L1:
-	MOVD $0, R2
-	CMP $2, R1
-	CSEL LT, R1, R2, R1
-	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
-	ADD R3<<3, R2, R2
-	CMP R1, R0
-	BGE L13
-
-L14:
-	// one at a time
-	LSL $3, R0, R3
-	FMOVD (R3)(R2), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	WORD $0x6ee0e422 // fcmgt v2.2d, v1.2d, v0.2d
-	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L14
-
-L13:
-	MOVD R0, done+32(FP)
-	FMOVD F0, carried1+40(FP)
+L7:
+	MOVD R1, done+32(FP)
+	FMOVD F5, carried1+40(FP)
 	RET
 
 // func kerngen_ArgMin_1float32_neon_c8(count_0 int64, at_1 int64, best_2 float32, index_3 int64, x_4 kerngenPointer) (done int64, carried1 int64, carried2 float32)
 TEXT ·kerngen_ArgMin_1float32_neon_c8(SB), NOSPLIT, $0-60
 	// line 75 in 8 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	MOVD at_1+8(FP), R1
-	FMOVS best_2+16(FP), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	MOVD count_0+0(FP), R2
-	CMP $4, R2
-	BLT L1
-	ADD $-31, R2, R3
-	MOVD x_4+32(FP), R4
-	MOVD index_3+24(FP), R5
-	ADD R5<<2, R4, R6
-	MOVD $0, R0
+	MOVD count_0+0(FP), R0
+	ADD $-31, R0, R1
+	MOVD x_4+32(FP), R2
+	MOVD index_3+24(FP), R3
+	ADD R3<<2, R2, R2
+	MOVD $0, R4
 	FMOVS best_2+16(FP), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FMOVQ 96(R17), F1
@@ -2270,26 +1912,26 @@ TEXT ·kerngen_ArgMin_1float32_neon_c8(SB), NOSPLIT, $0-60
 	FMOVS best_2+16(FP), F14
 	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
 	FMOVQ 96(R17), F15
-	CMP R3, R0
-	BGE L3
+	CMP R1, R4
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 8 chains of 4 lanes
 	// for i, v := range x {
-	ADD R0<<2, R6, R1
-	FLDPQ (R1), (F16, F17)
+	ADD R4<<2, R2, R5
+	FLDPQ (R5), (F16, F17)
 	// if v < best {
 	WORD $0x6eb0e412 // fcmgt v18.4s, v0.4s, v16.4s
 	WORD $0x6eb1e453 // fcmgt v19.4s, v2.4s, v17.4s
-	FLDPQ 32(R1), (F20, F21)
+	FLDPQ 32(R5), (F20, F21)
 	WORD $0x6eb4e496 // fcmgt v22.4s, v4.4s, v20.4s
 	WORD $0x6eb5e4d7 // fcmgt v23.4s, v6.4s, v21.4s
-	FLDPQ 64(R1), (F24, F25)
+	FLDPQ 64(R5), (F24, F25)
 	WORD $0x6eb8e51a // fcmgt v26.4s, v8.4s, v24.4s
 	WORD $0x6eb9e55b // fcmgt v27.4s, v10.4s, v25.4s
-	FLDPQ 96(R1), (F28, F29)
+	FLDPQ 96(R5), (F28, F29)
 	WORD $0x6ebce59e // fcmgt v30.4s, v12.4s, v28.4s
 	// at, best = i, v
 	WORD $0x6eb21e00 // bit v0.16b, v16.16b, v18.16b
@@ -2301,8 +1943,8 @@ L4:
 	WORD $0x6ebb1f2a // bit v10.16b, v25.16b, v27.16b
 	WORD $0x6ebe1f8c // bit v12.16b, v28.16b, v30.16b
 	WORD $0x6eb01fae // bit v14.16b, v29.16b, v16.16b
-	MOVW R0, R1
-	WORD $0x4e040c31 // dup v17.4s, w1
+	MOVW R4, R5
+	WORD $0x4e040cb1 // dup v17.4s, w5
 	WORD $0x6eb21e21 // bit v1.16b, v17.16b, v18.16b
 	WORD $0x6eb31e23 // bit v3.16b, v17.16b, v19.16b
 	WORD $0x6eb61e25 // bit v5.16b, v17.16b, v22.16b
@@ -2311,11 +1953,11 @@ L4:
 	WORD $0x6ebb1e2b // bit v11.16b, v17.16b, v27.16b
 	WORD $0x6ebe1e2d // bit v13.16b, v17.16b, v30.16b
 	WORD $0x6eb01e2f // bit v15.16b, v17.16b, v16.16b
-	ADD $32, R0, R0
-	CMP R3, R0
-	BLT L4
+	ADD $32, R4, R4
+	CMP R1, R4
+	BLT L2
 
-L3:
+L1:
 	FMOVQ 112(R17), F16
 	WORD $0x4eb08463 // add v3.4s, v3.4s, v16.4s
 	FMOVQ 128(R17), F16
@@ -2337,155 +1979,120 @@ L3:
 	WORD $0x4eb01e30 // orr v16.16b, v17.16b, v16.16b
 	WORD $0x6ef01c08 // bif v8.16b, v0.16b, v16.16b
 	WORD $0x6e611d30 // bsl v16.16b, v9.16b, v1.16b
-	WORD $0x6eab3461 // cmhi v1.4s, v3.4s, v11.4s
-	WORD $0x6eaae449 // fcmgt v9.4s, v2.4s, v10.4s
-	WORD $0x4e2ae451 // fcmeq v17.4s, v2.4s, v10.4s
-	WORD $0x4e311c21 // and v1.16b, v1.16b, v17.16b
-	WORD $0x4ea11d21 // orr v1.16b, v9.16b, v1.16b
-	WORD $0x6ee11c4a // bif v10.16b, v2.16b, v1.16b
-	WORD $0x6e631d61 // bsl v1.16b, v11.16b, v3.16b
-	WORD $0x6ead34a2 // cmhi v2.4s, v5.4s, v13.4s
-	WORD $0x6eace483 // fcmgt v3.4s, v4.4s, v12.4s
-	WORD $0x4e2ce489 // fcmeq v9.4s, v4.4s, v12.4s
-	WORD $0x4e291c42 // and v2.16b, v2.16b, v9.16b
+	WORD $0x6eab3460 // cmhi v0.4s, v3.4s, v11.4s
+	WORD $0x6eaae441 // fcmgt v1.4s, v2.4s, v10.4s
+	WORD $0x4e2ae449 // fcmeq v9.4s, v2.4s, v10.4s
+	WORD $0x4e291c00 // and v0.16b, v0.16b, v9.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x6ee01c4a // bif v10.16b, v2.16b, v0.16b
+	WORD $0x6e631d60 // bsl v0.16b, v11.16b, v3.16b
+	WORD $0x6ead34a1 // cmhi v1.4s, v5.4s, v13.4s
+	WORD $0x6eace482 // fcmgt v2.4s, v4.4s, v12.4s
+	WORD $0x4e2ce483 // fcmeq v3.4s, v4.4s, v12.4s
+	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	WORD $0x6ee11c8c // bif v12.16b, v4.16b, v1.16b
+	WORD $0x6e651da1 // bsl v1.16b, v13.16b, v5.16b
+	WORD $0x6eaf34e2 // cmhi v2.4s, v7.4s, v15.4s
+	WORD $0x6eaee4c3 // fcmgt v3.4s, v6.4s, v14.4s
+	WORD $0x4e2ee4c4 // fcmeq v4.4s, v6.4s, v14.4s
+	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
 	WORD $0x4ea21c62 // orr v2.16b, v3.16b, v2.16b
-	WORD $0x6ee21c8c // bif v12.16b, v4.16b, v2.16b
-	WORD $0x6e651da2 // bsl v2.16b, v13.16b, v5.16b
-	WORD $0x6eaf34e3 // cmhi v3.4s, v7.4s, v15.4s
-	WORD $0x6eaee4c4 // fcmgt v4.4s, v6.4s, v14.4s
-	WORD $0x4e2ee4c5 // fcmeq v5.4s, v6.4s, v14.4s
+	WORD $0x6ee21cce // bif v14.16b, v6.16b, v2.16b
+	WORD $0x6e671de2 // bsl v2.16b, v15.16b, v7.16b
+	WORD $0x6ea13603 // cmhi v3.4s, v16.4s, v1.4s
+	WORD $0x6eace504 // fcmgt v4.4s, v8.4s, v12.4s
+	WORD $0x4e2ce505 // fcmeq v5.4s, v8.4s, v12.4s
 	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
 	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	WORD $0x6ee31cce // bif v14.16b, v6.16b, v3.16b
-	WORD $0x6e671de3 // bsl v3.16b, v15.16b, v7.16b
-	WORD $0x6ea23604 // cmhi v4.4s, v16.4s, v2.4s
-	WORD $0x6eace505 // fcmgt v5.4s, v8.4s, v12.4s
-	WORD $0x4e2ce506 // fcmeq v6.4s, v8.4s, v12.4s
-	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
-	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	WORD $0x6ee41d0c // bif v12.16b, v8.16b, v4.16b
-	WORD $0x6e701c44 // bsl v4.16b, v2.16b, v16.16b
-	WORD $0x6ea33422 // cmhi v2.4s, v1.4s, v3.4s
-	WORD $0x6eaee545 // fcmgt v5.4s, v10.4s, v14.4s
-	WORD $0x4e2ee546 // fcmeq v6.4s, v10.4s, v14.4s
-	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
-	WORD $0x4ea21ca2 // orr v2.16b, v5.16b, v2.16b
-	WORD $0x6ee21d4e // bif v14.16b, v10.16b, v2.16b
-	WORD $0x6e611c62 // bsl v2.16b, v3.16b, v1.16b
-	WORD $0x6ea23481 // cmhi v1.4s, v4.4s, v2.4s
-	WORD $0x6eaee583 // fcmgt v3.4s, v12.4s, v14.4s
-	WORD $0x4e2ee585 // fcmeq v5.4s, v12.4s, v14.4s
+	WORD $0x6ee31d0c // bif v12.16b, v8.16b, v3.16b
+	WORD $0x6e701c23 // bsl v3.16b, v1.16b, v16.16b
+	WORD $0x6ea23401 // cmhi v1.4s, v0.4s, v2.4s
+	WORD $0x6eaee544 // fcmgt v4.4s, v10.4s, v14.4s
+	WORD $0x4e2ee545 // fcmeq v5.4s, v10.4s, v14.4s
 	WORD $0x4e251c21 // and v1.16b, v1.16b, v5.16b
-	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
-	WORD $0x6ee11d8e // bif v14.16b, v12.16b, v1.16b
-	WORD $0x6e641c41 // bsl v1.16b, v2.16b, v4.16b
-	ADD $-3, R2, R3
-	CMP R3, R0
-	BGE L5
+	WORD $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
+	WORD $0x6ee11d4e // bif v14.16b, v10.16b, v1.16b
+	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
+	WORD $0x6ea13460 // cmhi v0.4s, v3.4s, v1.4s
+	WORD $0x6eaee582 // fcmgt v2.4s, v12.4s, v14.4s
+	WORD $0x4e2ee584 // fcmeq v4.4s, v12.4s, v14.4s
+	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
+	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
+	WORD $0x6ee01d8e // bif v14.16b, v12.16b, v0.16b
+	WORD $0x6e631c20 // bsl v0.16b, v1.16b, v3.16b
+	ADD $-3, R0, R1
+	CMP R1, R4
+	BGE L3
 
-L6:
+L4:
 	// 1 chain
-	ADD R0<<2, R6, R1
-	FMOVQ (R1), F0
-	WORD $0x6ea0e5c2 // fcmgt v2.4s, v14.4s, v0.4s
-	WORD $0x6ea21c0e // bit v14.16b, v0.16b, v2.16b
-	MOVW R0, R1
-	WORD $0x4e040c20 // dup v0.4s, w1
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	ADD $4, R0, R0
-	CMP R3, R0
-	BLT L6
+	ADD R4<<2, R2, R5
+	FMOVQ (R5), F1
+	WORD $0x6ea1e5c2 // fcmgt v2.4s, v14.4s, v1.4s
+	WORD $0x6ea21c2e // bit v14.16b, v1.16b, v2.16b
+	MOVW R4, R5
+	WORD $0x4e040ca1 // dup v1.4s, w5
+	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
+	ADD $4, R4, R4
+	CMP R1, R4
+	BLT L4
 
-L5:
-	MOVD R0, R1
-	VMOV V14.B16, V0.B16
-	VMOV V1.B16, V2.B16
-	CMP R2, R0
-	BGE L7
+L3:
+	MOVD R4, R1
+	VMOV V14.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	CMP R0, R4
+	BGE L5
 	// tail
-	ADD $-4, R2, R3
-	CMP R3, R0
-	CSEL LT, R0, R3, R3
-	SUB R3, R0, R0
-	MOVW R0, R0
-	WORD $0x4e040c03 // dup v3.4s, w0
+	ADD $-4, R0, R0
+	CMP R0, R4
+	CSEL LT, R4, R0, R0
+	SUB R0, R4, R4
+	MOVW R4, R4
+	WORD $0x4e040c83 // dup v3.4s, w4
 	FMOVQ 16(R17), F4
 	WORD $0x4ea43463 // cmgt v3.4s, v3.4s, v4.4s
-	ADD R3<<2, R6, R0
-	FMOVQ (R0), F5
+	ADD R0<<2, R2, R2
+	FMOVQ (R2), F5
 	WORD $0x6ea5e5c6 // fcmgt v6.4s, v14.4s, v5.4s
-	MOVW R3, R0
-	WORD $0x4e040c07 // dup v7.4s, w0
+	MOVW R0, R2
+	WORD $0x4e040c47 // dup v7.4s, w2
 	WORD $0x4e631cc3 // bic v3.16b, v6.16b, v3.16b
 	WORD $0x6ee31dc5 // bif v5.16b, v14.16b, v3.16b
-	WORD $0x6e611ce3 // bsl v3.16b, v7.16b, v1.16b
-	ADD $4, R3, R1
-	VMOV V5.B16, V0.B16
+	WORD $0x6e601ce3 // bsl v3.16b, v7.16b, v0.16b
+	ADD $4, R0, R1
+	VMOV V5.B16, V1.B16
 	VMOV V3.B16, V2.B16
 
-L7:
-	FMOVQ 16(R17), F1
-	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
-	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
-	WORD $0x6e014023 // ext v3.16b, v1.16b, v1.16b, #8
-	WORD $0x6ea33424 // cmhi v4.4s, v1.4s, v3.4s
-	WORD $0x6ea2e405 // fcmgt v5.4s, v0.4s, v2.4s
-	WORD $0x4e22e406 // fcmeq v6.4s, v0.4s, v2.4s
+L5:
+	FMOVQ 16(R17), F0
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	WORD $0x6e014022 // ext v2.16b, v1.16b, v1.16b, #8
+	WORD $0x6e004003 // ext v3.16b, v0.16b, v0.16b, #8
+	WORD $0x6ea33404 // cmhi v4.4s, v0.4s, v3.4s
+	WORD $0x6ea2e425 // fcmgt v5.4s, v1.4s, v2.4s
+	WORD $0x4e22e426 // fcmeq v6.4s, v1.4s, v2.4s
 	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
 	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	WORD $0x6ee41c02 // bif v2.16b, v0.16b, v4.16b
-	WORD $0x6e611c64 // bsl v4.16b, v3.16b, v1.16b
-	WORD $0x6e022041 // ext v1.16b, v2.16b, v2.16b, #4
-	WORD $0x6e042083 // ext v3.16b, v4.16b, v4.16b, #4
-	WORD $0x6ea33485 // cmhi v5.4s, v4.4s, v3.4s
-	WORD $0x6ea1e446 // fcmgt v6.4s, v2.4s, v1.4s
-	WORD $0x4e21e447 // fcmeq v7.4s, v2.4s, v1.4s
-	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
-	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
-	WORD $0x6ee51c41 // bif v1.16b, v2.16b, v5.16b
-	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
-	WORD $0x4e042ca3 // smov x3, v5.s[0]
-	ADD R3, R5, R6
-	MOVD at_1+8(FP), R7
-	CMP $0, R3
-	CSEL LT, R7, R6, R3
-	MOVD R1, R0
-	MOVD R3, R1
-	VMOV V1.B16, V0.B16
-
-L1:
-	MOVD $0, R3
-	CMP $4, R2
-	CSEL LT, R2, R3, R2
-	MOVD x_4+32(FP), R3
-	MOVD index_3+24(FP), R4
-	ADD R4<<2, R3, R3
-	FMOVQ 64(R17), F1
-	CMP R2, R0
-	BGE L9
-
-L10:
-	// one at a time
-	LSL $2, R0, R5
-	FMOVS (R5)(R3), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	WORD $0x6ea2e403 // fcmgt v3.4s, v0.4s, v2.4s
-	WORD $0x4e211c64 // and v4.16b, v3.16b, v1.16b
-	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
-	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
-	WORD $0x0e023c85 // umov w5, v4.h[0]
-	AND $1, R5, R5
-	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
-	ADD R0, R4, R6
-	CMP $0, R5
-	CSEL EQ, R1, R6, R1
-	ADD $1, R0, R0
-	CMP R2, R0
-	BLT L10
-
-L9:
-	MOVD R0, done+40(FP)
-	MOVD R1, carried1+48(FP)
+	WORD $0x6ee41c22 // bif v2.16b, v1.16b, v4.16b
+	WORD $0x6e601c64 // bsl v4.16b, v3.16b, v0.16b
+	WORD $0x6e022040 // ext v0.16b, v2.16b, v2.16b, #4
+	WORD $0x6e042081 // ext v1.16b, v4.16b, v4.16b, #4
+	WORD $0x6ea13483 // cmhi v3.4s, v4.4s, v1.4s
+	WORD $0x6ea0e445 // fcmgt v5.4s, v2.4s, v0.4s
+	WORD $0x4e20e446 // fcmeq v6.4s, v2.4s, v0.4s
+	WORD $0x4e261c63 // and v3.16b, v3.16b, v6.16b
+	WORD $0x4ea31ca3 // orr v3.16b, v5.16b, v3.16b
+	WORD $0x6ee31c40 // bif v0.16b, v2.16b, v3.16b
+	WORD $0x6e641c23 // bsl v3.16b, v1.16b, v4.16b
+	WORD $0x4e042c60 // smov x0, v3.s[0]
+	ADD R0, R3, R2
+	MOVD at_1+8(FP), R3
+	CMP $0, R0
+	CSEL LT, R3, R2, R0
+	MOVD R1, done+40(FP)
+	MOVD R0, carried1+48(FP)
 	FMOVS F0, carried2+56(FP)
 	RET
 
@@ -2493,18 +2100,12 @@ L9:
 TEXT ·kerngen_ArgMin_1float64_neon_c8(SB), NOSPLIT, $0-64
 	// line 75 in 8 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	MOVD at_1+8(FP), R1
-	FMOVD best_2+16(FP), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	MOVD count_0+0(FP), R2
-	CMP $2, R2
-	BLT L1
-	ADD $-15, R2, R3
-	MOVD x_4+32(FP), R4
-	MOVD index_3+24(FP), R5
-	ADD R5<<3, R4, R6
-	MOVD $0, R0
+	MOVD count_0+0(FP), R0
+	ADD $-15, R0, R1
+	MOVD x_4+32(FP), R2
+	MOVD index_3+24(FP), R3
+	ADD R3<<3, R2, R2
+	MOVD $0, R4
 	FMOVD best_2+16(FP), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
 	FMOVQ 224(R17), F1
@@ -2529,26 +2130,26 @@ TEXT ·kerngen_ArgMin_1float64_neon_c8(SB), NOSPLIT, $0-64
 	FMOVD best_2+16(FP), F14
 	WORD $0x4e0805ce // dup v14.2d, v14.d[0]
 	FMOVQ 224(R17), F15
-	CMP R3, R0
-	BGE L3
+	CMP R1, R4
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 8 chains of 2 lanes
 	// for i, v := range x {
-	ADD R0<<3, R6, R1
-	FLDPQ (R1), (F16, F17)
+	ADD R4<<3, R2, R5
+	FLDPQ (R5), (F16, F17)
 	// if v < best {
 	WORD $0x6ef0e412 // fcmgt v18.2d, v0.2d, v16.2d
 	WORD $0x6ef1e453 // fcmgt v19.2d, v2.2d, v17.2d
-	FLDPQ 32(R1), (F20, F21)
+	FLDPQ 32(R5), (F20, F21)
 	WORD $0x6ef4e496 // fcmgt v22.2d, v4.2d, v20.2d
 	WORD $0x6ef5e4d7 // fcmgt v23.2d, v6.2d, v21.2d
-	FLDPQ 64(R1), (F24, F25)
+	FLDPQ 64(R5), (F24, F25)
 	WORD $0x6ef8e51a // fcmgt v26.2d, v8.2d, v24.2d
 	WORD $0x6ef9e55b // fcmgt v27.2d, v10.2d, v25.2d
-	FLDPQ 96(R1), (F28, F29)
+	FLDPQ 96(R5), (F28, F29)
 	WORD $0x6efce59e // fcmgt v30.2d, v12.2d, v28.2d
 	// at, best = i, v
 	WORD $0x6eb21e00 // bit v0.16b, v16.16b, v18.16b
@@ -2560,7 +2161,7 @@ L4:
 	WORD $0x6ebb1f2a // bit v10.16b, v25.16b, v27.16b
 	WORD $0x6ebe1f8c // bit v12.16b, v28.16b, v30.16b
 	WORD $0x6eb01fae // bit v14.16b, v29.16b, v16.16b
-	WORD $0x4e080c11 // dup v17.2d, x0
+	WORD $0x4e080c91 // dup v17.2d, x4
 	WORD $0x6eb21e21 // bit v1.16b, v17.16b, v18.16b
 	WORD $0x6eb31e23 // bit v3.16b, v17.16b, v19.16b
 	WORD $0x6eb61e25 // bit v5.16b, v17.16b, v22.16b
@@ -2569,11 +2170,11 @@ L4:
 	WORD $0x6ebb1e2b // bit v11.16b, v17.16b, v27.16b
 	WORD $0x6ebe1e2d // bit v13.16b, v17.16b, v30.16b
 	WORD $0x6eb01e2f // bit v15.16b, v17.16b, v16.16b
-	ADD $16, R0, R0
-	CMP R3, R0
-	BLT L4
+	ADD $16, R4, R4
+	CMP R1, R4
+	BLT L2
 
-L3:
+L1:
 	FMOVQ 240(R17), F16
 	WORD $0x4ef08463 // add v3.2d, v3.2d, v16.2d
 	FMOVQ 256(R17), F16
@@ -2595,160 +2196,121 @@ L3:
 	WORD $0x4eb01e30 // orr v16.16b, v17.16b, v16.16b
 	WORD $0x6ef01c08 // bif v8.16b, v0.16b, v16.16b
 	WORD $0x6e611d30 // bsl v16.16b, v9.16b, v1.16b
-	WORD $0x6eeb3461 // cmhi v1.2d, v3.2d, v11.2d
-	WORD $0x6eeae449 // fcmgt v9.2d, v2.2d, v10.2d
-	WORD $0x4e6ae451 // fcmeq v17.2d, v2.2d, v10.2d
-	WORD $0x4e311c21 // and v1.16b, v1.16b, v17.16b
-	WORD $0x4ea11d21 // orr v1.16b, v9.16b, v1.16b
-	WORD $0x6ee11c4a // bif v10.16b, v2.16b, v1.16b
-	WORD $0x6e631d61 // bsl v1.16b, v11.16b, v3.16b
-	WORD $0x6eed34a2 // cmhi v2.2d, v5.2d, v13.2d
-	WORD $0x6eece483 // fcmgt v3.2d, v4.2d, v12.2d
-	WORD $0x4e6ce489 // fcmeq v9.2d, v4.2d, v12.2d
-	WORD $0x4e291c42 // and v2.16b, v2.16b, v9.16b
+	WORD $0x6eeb3460 // cmhi v0.2d, v3.2d, v11.2d
+	WORD $0x6eeae441 // fcmgt v1.2d, v2.2d, v10.2d
+	WORD $0x4e6ae449 // fcmeq v9.2d, v2.2d, v10.2d
+	WORD $0x4e291c00 // and v0.16b, v0.16b, v9.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x6ee01c4a // bif v10.16b, v2.16b, v0.16b
+	WORD $0x6e631d60 // bsl v0.16b, v11.16b, v3.16b
+	WORD $0x6eed34a1 // cmhi v1.2d, v5.2d, v13.2d
+	WORD $0x6eece482 // fcmgt v2.2d, v4.2d, v12.2d
+	WORD $0x4e6ce483 // fcmeq v3.2d, v4.2d, v12.2d
+	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	WORD $0x6ee11c8c // bif v12.16b, v4.16b, v1.16b
+	WORD $0x6e651da1 // bsl v1.16b, v13.16b, v5.16b
+	WORD $0x6eef34e2 // cmhi v2.2d, v7.2d, v15.2d
+	WORD $0x6eeee4c3 // fcmgt v3.2d, v6.2d, v14.2d
+	WORD $0x4e6ee4c4 // fcmeq v4.2d, v6.2d, v14.2d
+	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
 	WORD $0x4ea21c62 // orr v2.16b, v3.16b, v2.16b
-	WORD $0x6ee21c8c // bif v12.16b, v4.16b, v2.16b
-	WORD $0x6e651da2 // bsl v2.16b, v13.16b, v5.16b
-	WORD $0x6eef34e3 // cmhi v3.2d, v7.2d, v15.2d
-	WORD $0x6eeee4c4 // fcmgt v4.2d, v6.2d, v14.2d
-	WORD $0x4e6ee4c5 // fcmeq v5.2d, v6.2d, v14.2d
+	WORD $0x6ee21cce // bif v14.16b, v6.16b, v2.16b
+	WORD $0x6e671de2 // bsl v2.16b, v15.16b, v7.16b
+	WORD $0x6ee13603 // cmhi v3.2d, v16.2d, v1.2d
+	WORD $0x6eece504 // fcmgt v4.2d, v8.2d, v12.2d
+	WORD $0x4e6ce505 // fcmeq v5.2d, v8.2d, v12.2d
 	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
 	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	WORD $0x6ee31cce // bif v14.16b, v6.16b, v3.16b
-	WORD $0x6e671de3 // bsl v3.16b, v15.16b, v7.16b
-	WORD $0x6ee23604 // cmhi v4.2d, v16.2d, v2.2d
-	WORD $0x6eece505 // fcmgt v5.2d, v8.2d, v12.2d
-	WORD $0x4e6ce506 // fcmeq v6.2d, v8.2d, v12.2d
-	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
-	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	WORD $0x6ee41d0c // bif v12.16b, v8.16b, v4.16b
-	WORD $0x6e701c44 // bsl v4.16b, v2.16b, v16.16b
-	WORD $0x6ee33422 // cmhi v2.2d, v1.2d, v3.2d
-	WORD $0x6eeee545 // fcmgt v5.2d, v10.2d, v14.2d
-	WORD $0x4e6ee546 // fcmeq v6.2d, v10.2d, v14.2d
-	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
-	WORD $0x4ea21ca2 // orr v2.16b, v5.16b, v2.16b
-	WORD $0x6ee21d4e // bif v14.16b, v10.16b, v2.16b
-	WORD $0x6e611c62 // bsl v2.16b, v3.16b, v1.16b
-	WORD $0x6ee23481 // cmhi v1.2d, v4.2d, v2.2d
-	WORD $0x6eeee583 // fcmgt v3.2d, v12.2d, v14.2d
-	WORD $0x4e6ee585 // fcmeq v5.2d, v12.2d, v14.2d
+	WORD $0x6ee31d0c // bif v12.16b, v8.16b, v3.16b
+	WORD $0x6e701c23 // bsl v3.16b, v1.16b, v16.16b
+	WORD $0x6ee23401 // cmhi v1.2d, v0.2d, v2.2d
+	WORD $0x6eeee544 // fcmgt v4.2d, v10.2d, v14.2d
+	WORD $0x4e6ee545 // fcmeq v5.2d, v10.2d, v14.2d
 	WORD $0x4e251c21 // and v1.16b, v1.16b, v5.16b
-	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
-	WORD $0x6ee11d8e // bif v14.16b, v12.16b, v1.16b
-	WORD $0x6e641c41 // bsl v1.16b, v2.16b, v4.16b
-	ADD $-1, R2, R3
-	CMP R3, R0
-	BGE L5
+	WORD $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
+	WORD $0x6ee11d4e // bif v14.16b, v10.16b, v1.16b
+	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
+	WORD $0x6ee13460 // cmhi v0.2d, v3.2d, v1.2d
+	WORD $0x6eeee582 // fcmgt v2.2d, v12.2d, v14.2d
+	WORD $0x4e6ee584 // fcmeq v4.2d, v12.2d, v14.2d
+	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
+	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
+	WORD $0x6ee01d8e // bif v14.16b, v12.16b, v0.16b
+	WORD $0x6e631c20 // bsl v0.16b, v1.16b, v3.16b
+	ADD $-1, R0, R1
+	CMP R1, R4
+	BGE L3
 
-L6:
+L4:
 	// 1 chain
-	ADD R0<<3, R6, R1
-	FMOVQ (R1), F0
-	WORD $0x6ee0e5c2 // fcmgt v2.2d, v14.2d, v0.2d
-	WORD $0x6ea21c0e // bit v14.16b, v0.16b, v2.16b
-	WORD $0x4e080c00 // dup v0.2d, x0
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	ADD $2, R0, R0
-	CMP R3, R0
-	BLT L6
+	ADD R4<<3, R2, R5
+	FMOVQ (R5), F1
+	WORD $0x6ee1e5c2 // fcmgt v2.2d, v14.2d, v1.2d
+	WORD $0x6ea21c2e // bit v14.16b, v1.16b, v2.16b
+	WORD $0x4e080c81 // dup v1.2d, x4
+	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
+	ADD $2, R4, R4
+	CMP R1, R4
+	BLT L4
 
-L5:
-	MOVD R0, R1
-	VMOV V14.B16, V0.B16
-	VMOV V1.B16, V2.B16
-	CMP R2, R0
-	BGE L7
+L3:
+	MOVD R4, R1
+	VMOV V14.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	CMP R0, R4
+	BGE L5
 	// tail
-	ADD $-2, R2, R3
-	CMP R3, R0
-	CSEL LT, R0, R3, R3
-	SUB R3, R0, R0
-	WORD $0x4e080c03 // dup v3.2d, x0
+	ADD $-2, R0, R0
+	CMP R0, R4
+	CSEL LT, R4, R0, R0
+	SUB R0, R4, R4
+	WORD $0x4e080c83 // dup v3.2d, x4
 	FMOVQ 48(R17), F4
 	WORD $0x4ee43463 // cmgt v3.2d, v3.2d, v4.2d
-	WORD $0x4e080c65 // dup v5.2d, x3
-	ADD R3<<3, R6, R0
-	FMOVQ (R0), F6
+	WORD $0x4e080c05 // dup v5.2d, x0
+	ADD R0<<3, R2, R2
+	FMOVQ (R2), F6
 	WORD $0x6ee6e5c7 // fcmgt v7.2d, v14.2d, v6.2d
 	WORD $0x4e631ce3 // bic v3.16b, v7.16b, v3.16b
 	WORD $0x6ee31dc6 // bif v6.16b, v14.16b, v3.16b
-	WORD $0x6e611ca3 // bsl v3.16b, v5.16b, v1.16b
-	ADD $2, R3, R1
-	VMOV V6.B16, V0.B16
+	WORD $0x6e601ca3 // bsl v3.16b, v5.16b, v0.16b
+	ADD $2, R0, R1
+	VMOV V6.B16, V1.B16
 	VMOV V3.B16, V2.B16
 
-L7:
-	FMOVQ 48(R17), F1
-	WORD $0x4ee28421 // add v1.2d, v1.2d, v2.2d
-	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
-	WORD $0x6e014023 // ext v3.16b, v1.16b, v1.16b, #8
-	WORD $0x6ee33424 // cmhi v4.2d, v1.2d, v3.2d
-	WORD $0x6ee2e405 // fcmgt v5.2d, v0.2d, v2.2d
-	WORD $0x4e62e406 // fcmeq v6.2d, v0.2d, v2.2d
+L5:
+	FMOVQ 48(R17), F0
+	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
+	WORD $0x6e014022 // ext v2.16b, v1.16b, v1.16b, #8
+	WORD $0x6e004003 // ext v3.16b, v0.16b, v0.16b, #8
+	WORD $0x6ee33404 // cmhi v4.2d, v0.2d, v3.2d
+	WORD $0x6ee2e425 // fcmgt v5.2d, v1.2d, v2.2d
+	WORD $0x4e62e426 // fcmeq v6.2d, v1.2d, v2.2d
 	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
 	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	WORD $0x6ea41c40 // bit v0.16b, v2.16b, v4.16b
-	WORD $0x6e611c64 // bsl v4.16b, v3.16b, v1.16b
-	WORD $0x4e083c83 // umov x3, v4.d[0]
-	ADD R3, R5, R6
-	MOVD at_1+8(FP), R7
-	CMP $0, R3
-	CSEL LT, R7, R6, R3
-	MOVD R1, R0
-	MOVD R3, R1
-
-L1:
-	MOVD $0, R3
-	CMP $2, R2
-	CSEL LT, R2, R3, R2
-	MOVD x_4+32(FP), R3
-	MOVD index_3+24(FP), R4
-	ADD R4<<3, R3, R3
-	FMOVQ 80(R17), F1
-	CMP R2, R0
-	BGE L9
-
-L10:
-	// one at a time
-	LSL $3, R0, R5
-	FMOVD (R5)(R3), F2
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x6ee2e403 // fcmgt v3.2d, v0.2d, v2.2d
-	WORD $0x4e211c64 // and v4.16b, v3.16b, v1.16b
-	WORD $0x4ee4bc84 // addp v4.2d, v4.2d, v4.2d
-	WORD $0x0e023c85 // umov w5, v4.h[0]
-	AND $1, R5, R5
-	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
-	ADD R0, R4, R6
-	CMP $0, R5
-	CSEL EQ, R1, R6, R1
-	ADD $1, R0, R0
-	CMP R2, R0
-	BLT L10
-
-L9:
-	MOVD R0, done+40(FP)
-	MOVD R1, carried1+48(FP)
-	FMOVD F0, carried2+56(FP)
+	WORD $0x6ee41c22 // bif v2.16b, v1.16b, v4.16b
+	WORD $0x6e601c64 // bsl v4.16b, v3.16b, v0.16b
+	WORD $0x4e083c80 // umov x0, v4.d[0]
+	ADD R0, R3, R2
+	MOVD at_1+8(FP), R3
+	CMP $0, R0
+	CSEL LT, R3, R2, R0
+	MOVD R1, done+40(FP)
+	MOVD R0, carried1+48(FP)
+	FMOVD F2, carried2+56(FP)
 	RET
 
 // func kerngen_ArgMax_1float32_neon_c8(count_0 int64, at_1 int64, best_2 float32, index_3 int64, x_4 kerngenPointer) (done int64, carried1 int64, carried2 float32)
 TEXT ·kerngen_ArgMax_1float32_neon_c8(SB), NOSPLIT, $0-60
 	// line 89 in 8 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	MOVD at_1+8(FP), R1
-	FMOVS best_2+16(FP), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	MOVD count_0+0(FP), R2
-	CMP $4, R2
-	BLT L1
-	ADD $-31, R2, R3
-	MOVD x_4+32(FP), R4
-	MOVD index_3+24(FP), R5
-	ADD R5<<2, R4, R6
-	MOVD $0, R0
+	MOVD count_0+0(FP), R0
+	ADD $-31, R0, R1
+	MOVD x_4+32(FP), R2
+	MOVD index_3+24(FP), R3
+	ADD R3<<2, R2, R2
+	MOVD $0, R4
 	FMOVS best_2+16(FP), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FMOVQ 96(R17), F1
@@ -2773,26 +2335,26 @@ TEXT ·kerngen_ArgMax_1float32_neon_c8(SB), NOSPLIT, $0-60
 	FMOVS best_2+16(FP), F14
 	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
 	FMOVQ 96(R17), F15
-	CMP R3, R0
-	BGE L3
+	CMP R1, R4
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 8 chains of 4 lanes
 	// for i, v := range x {
-	ADD R0<<2, R6, R1
-	FLDPQ (R1), (F16, F17)
+	ADD R4<<2, R2, R5
+	FLDPQ (R5), (F16, F17)
 	// if v > best {
 	WORD $0x6ea0e612 // fcmgt v18.4s, v16.4s, v0.4s
 	WORD $0x6ea2e633 // fcmgt v19.4s, v17.4s, v2.4s
-	FLDPQ 32(R1), (F20, F21)
+	FLDPQ 32(R5), (F20, F21)
 	WORD $0x6ea4e696 // fcmgt v22.4s, v20.4s, v4.4s
 	WORD $0x6ea6e6b7 // fcmgt v23.4s, v21.4s, v6.4s
-	FLDPQ 64(R1), (F24, F25)
+	FLDPQ 64(R5), (F24, F25)
 	WORD $0x6ea8e71a // fcmgt v26.4s, v24.4s, v8.4s
 	WORD $0x6eaae73b // fcmgt v27.4s, v25.4s, v10.4s
-	FLDPQ 96(R1), (F28, F29)
+	FLDPQ 96(R5), (F28, F29)
 	WORD $0x6eace79e // fcmgt v30.4s, v28.4s, v12.4s
 	// at, best = i, v
 	WORD $0x6eb21e00 // bit v0.16b, v16.16b, v18.16b
@@ -2804,8 +2366,8 @@ L4:
 	WORD $0x6ebb1f2a // bit v10.16b, v25.16b, v27.16b
 	WORD $0x6ebe1f8c // bit v12.16b, v28.16b, v30.16b
 	WORD $0x6eb01fae // bit v14.16b, v29.16b, v16.16b
-	MOVW R0, R1
-	WORD $0x4e040c31 // dup v17.4s, w1
+	MOVW R4, R5
+	WORD $0x4e040cb1 // dup v17.4s, w5
 	WORD $0x6eb21e21 // bit v1.16b, v17.16b, v18.16b
 	WORD $0x6eb31e23 // bit v3.16b, v17.16b, v19.16b
 	WORD $0x6eb61e25 // bit v5.16b, v17.16b, v22.16b
@@ -2814,11 +2376,11 @@ L4:
 	WORD $0x6ebb1e2b // bit v11.16b, v17.16b, v27.16b
 	WORD $0x6ebe1e2d // bit v13.16b, v17.16b, v30.16b
 	WORD $0x6eb01e2f // bit v15.16b, v17.16b, v16.16b
-	ADD $32, R0, R0
-	CMP R3, R0
-	BLT L4
+	ADD $32, R4, R4
+	CMP R1, R4
+	BLT L2
 
-L3:
+L1:
 	FMOVQ 112(R17), F16
 	WORD $0x4eb08463 // add v3.4s, v3.4s, v16.4s
 	FMOVQ 128(R17), F16
@@ -2840,155 +2402,120 @@ L3:
 	WORD $0x4eb01e30 // orr v16.16b, v17.16b, v16.16b
 	WORD $0x6ef01c08 // bif v8.16b, v0.16b, v16.16b
 	WORD $0x6e611d30 // bsl v16.16b, v9.16b, v1.16b
-	WORD $0x6eab3461 // cmhi v1.4s, v3.4s, v11.4s
-	WORD $0x6ea2e549 // fcmgt v9.4s, v10.4s, v2.4s
-	WORD $0x4e2ae451 // fcmeq v17.4s, v2.4s, v10.4s
-	WORD $0x4e311c21 // and v1.16b, v1.16b, v17.16b
-	WORD $0x4ea11d21 // orr v1.16b, v9.16b, v1.16b
-	WORD $0x6ee11c4a // bif v10.16b, v2.16b, v1.16b
-	WORD $0x6e631d61 // bsl v1.16b, v11.16b, v3.16b
-	WORD $0x6ead34a2 // cmhi v2.4s, v5.4s, v13.4s
-	WORD $0x6ea4e583 // fcmgt v3.4s, v12.4s, v4.4s
-	WORD $0x4e2ce489 // fcmeq v9.4s, v4.4s, v12.4s
-	WORD $0x4e291c42 // and v2.16b, v2.16b, v9.16b
+	WORD $0x6eab3460 // cmhi v0.4s, v3.4s, v11.4s
+	WORD $0x6ea2e541 // fcmgt v1.4s, v10.4s, v2.4s
+	WORD $0x4e2ae449 // fcmeq v9.4s, v2.4s, v10.4s
+	WORD $0x4e291c00 // and v0.16b, v0.16b, v9.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x6ee01c4a // bif v10.16b, v2.16b, v0.16b
+	WORD $0x6e631d60 // bsl v0.16b, v11.16b, v3.16b
+	WORD $0x6ead34a1 // cmhi v1.4s, v5.4s, v13.4s
+	WORD $0x6ea4e582 // fcmgt v2.4s, v12.4s, v4.4s
+	WORD $0x4e2ce483 // fcmeq v3.4s, v4.4s, v12.4s
+	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	WORD $0x6ee11c8c // bif v12.16b, v4.16b, v1.16b
+	WORD $0x6e651da1 // bsl v1.16b, v13.16b, v5.16b
+	WORD $0x6eaf34e2 // cmhi v2.4s, v7.4s, v15.4s
+	WORD $0x6ea6e5c3 // fcmgt v3.4s, v14.4s, v6.4s
+	WORD $0x4e2ee4c4 // fcmeq v4.4s, v6.4s, v14.4s
+	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
 	WORD $0x4ea21c62 // orr v2.16b, v3.16b, v2.16b
-	WORD $0x6ee21c8c // bif v12.16b, v4.16b, v2.16b
-	WORD $0x6e651da2 // bsl v2.16b, v13.16b, v5.16b
-	WORD $0x6eaf34e3 // cmhi v3.4s, v7.4s, v15.4s
-	WORD $0x6ea6e5c4 // fcmgt v4.4s, v14.4s, v6.4s
-	WORD $0x4e2ee4c5 // fcmeq v5.4s, v6.4s, v14.4s
+	WORD $0x6ee21cce // bif v14.16b, v6.16b, v2.16b
+	WORD $0x6e671de2 // bsl v2.16b, v15.16b, v7.16b
+	WORD $0x6ea13603 // cmhi v3.4s, v16.4s, v1.4s
+	WORD $0x6ea8e584 // fcmgt v4.4s, v12.4s, v8.4s
+	WORD $0x4e2ce505 // fcmeq v5.4s, v8.4s, v12.4s
 	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
 	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	WORD $0x6ee31cce // bif v14.16b, v6.16b, v3.16b
-	WORD $0x6e671de3 // bsl v3.16b, v15.16b, v7.16b
-	WORD $0x6ea23604 // cmhi v4.4s, v16.4s, v2.4s
-	WORD $0x6ea8e585 // fcmgt v5.4s, v12.4s, v8.4s
-	WORD $0x4e2ce506 // fcmeq v6.4s, v8.4s, v12.4s
-	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
-	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	WORD $0x6ee41d0c // bif v12.16b, v8.16b, v4.16b
-	WORD $0x6e701c44 // bsl v4.16b, v2.16b, v16.16b
-	WORD $0x6ea33422 // cmhi v2.4s, v1.4s, v3.4s
-	WORD $0x6eaae5c5 // fcmgt v5.4s, v14.4s, v10.4s
-	WORD $0x4e2ee546 // fcmeq v6.4s, v10.4s, v14.4s
-	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
-	WORD $0x4ea21ca2 // orr v2.16b, v5.16b, v2.16b
-	WORD $0x6ee21d4e // bif v14.16b, v10.16b, v2.16b
-	WORD $0x6e611c62 // bsl v2.16b, v3.16b, v1.16b
-	WORD $0x6ea23481 // cmhi v1.4s, v4.4s, v2.4s
-	WORD $0x6eace5c3 // fcmgt v3.4s, v14.4s, v12.4s
-	WORD $0x4e2ee585 // fcmeq v5.4s, v12.4s, v14.4s
+	WORD $0x6ee31d0c // bif v12.16b, v8.16b, v3.16b
+	WORD $0x6e701c23 // bsl v3.16b, v1.16b, v16.16b
+	WORD $0x6ea23401 // cmhi v1.4s, v0.4s, v2.4s
+	WORD $0x6eaae5c4 // fcmgt v4.4s, v14.4s, v10.4s
+	WORD $0x4e2ee545 // fcmeq v5.4s, v10.4s, v14.4s
 	WORD $0x4e251c21 // and v1.16b, v1.16b, v5.16b
-	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
-	WORD $0x6ee11d8e // bif v14.16b, v12.16b, v1.16b
-	WORD $0x6e641c41 // bsl v1.16b, v2.16b, v4.16b
-	ADD $-3, R2, R3
-	CMP R3, R0
-	BGE L5
+	WORD $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
+	WORD $0x6ee11d4e // bif v14.16b, v10.16b, v1.16b
+	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
+	WORD $0x6ea13460 // cmhi v0.4s, v3.4s, v1.4s
+	WORD $0x6eace5c2 // fcmgt v2.4s, v14.4s, v12.4s
+	WORD $0x4e2ee584 // fcmeq v4.4s, v12.4s, v14.4s
+	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
+	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
+	WORD $0x6ee01d8e // bif v14.16b, v12.16b, v0.16b
+	WORD $0x6e631c20 // bsl v0.16b, v1.16b, v3.16b
+	ADD $-3, R0, R1
+	CMP R1, R4
+	BGE L3
 
-L6:
+L4:
 	// 1 chain
-	ADD R0<<2, R6, R1
-	FMOVQ (R1), F0
-	WORD $0x6eaee402 // fcmgt v2.4s, v0.4s, v14.4s
-	WORD $0x6ea21c0e // bit v14.16b, v0.16b, v2.16b
-	MOVW R0, R1
-	WORD $0x4e040c20 // dup v0.4s, w1
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	ADD $4, R0, R0
-	CMP R3, R0
-	BLT L6
+	ADD R4<<2, R2, R5
+	FMOVQ (R5), F1
+	WORD $0x6eaee422 // fcmgt v2.4s, v1.4s, v14.4s
+	WORD $0x6ea21c2e // bit v14.16b, v1.16b, v2.16b
+	MOVW R4, R5
+	WORD $0x4e040ca1 // dup v1.4s, w5
+	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
+	ADD $4, R4, R4
+	CMP R1, R4
+	BLT L4
 
-L5:
-	MOVD R0, R1
-	VMOV V14.B16, V0.B16
-	VMOV V1.B16, V2.B16
-	CMP R2, R0
-	BGE L7
+L3:
+	MOVD R4, R1
+	VMOV V14.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	CMP R0, R4
+	BGE L5
 	// tail
-	ADD $-4, R2, R3
-	CMP R3, R0
-	CSEL LT, R0, R3, R3
-	SUB R3, R0, R0
-	MOVW R0, R0
-	WORD $0x4e040c03 // dup v3.4s, w0
+	ADD $-4, R0, R0
+	CMP R0, R4
+	CSEL LT, R4, R0, R0
+	SUB R0, R4, R4
+	MOVW R4, R4
+	WORD $0x4e040c83 // dup v3.4s, w4
 	FMOVQ 16(R17), F4
 	WORD $0x4ea43463 // cmgt v3.4s, v3.4s, v4.4s
-	ADD R3<<2, R6, R0
-	FMOVQ (R0), F5
+	ADD R0<<2, R2, R2
+	FMOVQ (R2), F5
 	WORD $0x6eaee4a6 // fcmgt v6.4s, v5.4s, v14.4s
-	MOVW R3, R0
-	WORD $0x4e040c07 // dup v7.4s, w0
+	MOVW R0, R2
+	WORD $0x4e040c47 // dup v7.4s, w2
 	WORD $0x4e631cc3 // bic v3.16b, v6.16b, v3.16b
 	WORD $0x6ee31dc5 // bif v5.16b, v14.16b, v3.16b
-	WORD $0x6e611ce3 // bsl v3.16b, v7.16b, v1.16b
-	ADD $4, R3, R1
-	VMOV V5.B16, V0.B16
+	WORD $0x6e601ce3 // bsl v3.16b, v7.16b, v0.16b
+	ADD $4, R0, R1
+	VMOV V5.B16, V1.B16
 	VMOV V3.B16, V2.B16
 
-L7:
-	FMOVQ 16(R17), F1
-	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
-	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
-	WORD $0x6e014023 // ext v3.16b, v1.16b, v1.16b, #8
-	WORD $0x6ea33424 // cmhi v4.4s, v1.4s, v3.4s
-	WORD $0x6ea0e445 // fcmgt v5.4s, v2.4s, v0.4s
-	WORD $0x4e22e406 // fcmeq v6.4s, v0.4s, v2.4s
+L5:
+	FMOVQ 16(R17), F0
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	WORD $0x6e014022 // ext v2.16b, v1.16b, v1.16b, #8
+	WORD $0x6e004003 // ext v3.16b, v0.16b, v0.16b, #8
+	WORD $0x6ea33404 // cmhi v4.4s, v0.4s, v3.4s
+	WORD $0x6ea1e445 // fcmgt v5.4s, v2.4s, v1.4s
+	WORD $0x4e22e426 // fcmeq v6.4s, v1.4s, v2.4s
 	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
 	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	WORD $0x6ee41c02 // bif v2.16b, v0.16b, v4.16b
-	WORD $0x6e611c64 // bsl v4.16b, v3.16b, v1.16b
-	WORD $0x6e022041 // ext v1.16b, v2.16b, v2.16b, #4
-	WORD $0x6e042083 // ext v3.16b, v4.16b, v4.16b, #4
-	WORD $0x6ea33485 // cmhi v5.4s, v4.4s, v3.4s
-	WORD $0x6ea2e426 // fcmgt v6.4s, v1.4s, v2.4s
-	WORD $0x4e21e447 // fcmeq v7.4s, v2.4s, v1.4s
-	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
-	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
-	WORD $0x6ee51c41 // bif v1.16b, v2.16b, v5.16b
-	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
-	WORD $0x4e042ca3 // smov x3, v5.s[0]
-	ADD R3, R5, R6
-	MOVD at_1+8(FP), R7
-	CMP $0, R3
-	CSEL LT, R7, R6, R3
-	MOVD R1, R0
-	MOVD R3, R1
-	VMOV V1.B16, V0.B16
-
-L1:
-	MOVD $0, R3
-	CMP $4, R2
-	CSEL LT, R2, R3, R2
-	MOVD x_4+32(FP), R3
-	MOVD index_3+24(FP), R4
-	ADD R4<<2, R3, R3
-	FMOVQ 64(R17), F1
-	CMP R2, R0
-	BGE L9
-
-L10:
-	// one at a time
-	LSL $2, R0, R5
-	FMOVS (R5)(R3), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	WORD $0x6ea0e443 // fcmgt v3.4s, v2.4s, v0.4s
-	WORD $0x4e211c64 // and v4.16b, v3.16b, v1.16b
-	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
-	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
-	WORD $0x0e023c85 // umov w5, v4.h[0]
-	AND $1, R5, R5
-	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
-	ADD R0, R4, R6
-	CMP $0, R5
-	CSEL EQ, R1, R6, R1
-	ADD $1, R0, R0
-	CMP R2, R0
-	BLT L10
-
-L9:
-	MOVD R0, done+40(FP)
-	MOVD R1, carried1+48(FP)
+	WORD $0x6ee41c22 // bif v2.16b, v1.16b, v4.16b
+	WORD $0x6e601c64 // bsl v4.16b, v3.16b, v0.16b
+	WORD $0x6e022040 // ext v0.16b, v2.16b, v2.16b, #4
+	WORD $0x6e042081 // ext v1.16b, v4.16b, v4.16b, #4
+	WORD $0x6ea13483 // cmhi v3.4s, v4.4s, v1.4s
+	WORD $0x6ea2e405 // fcmgt v5.4s, v0.4s, v2.4s
+	WORD $0x4e20e446 // fcmeq v6.4s, v2.4s, v0.4s
+	WORD $0x4e261c63 // and v3.16b, v3.16b, v6.16b
+	WORD $0x4ea31ca3 // orr v3.16b, v5.16b, v3.16b
+	WORD $0x6ee31c40 // bif v0.16b, v2.16b, v3.16b
+	WORD $0x6e641c23 // bsl v3.16b, v1.16b, v4.16b
+	WORD $0x4e042c60 // smov x0, v3.s[0]
+	ADD R0, R3, R2
+	MOVD at_1+8(FP), R3
+	CMP $0, R0
+	CSEL LT, R3, R2, R0
+	MOVD R1, done+40(FP)
+	MOVD R0, carried1+48(FP)
 	FMOVS F0, carried2+56(FP)
 	RET
 
@@ -2996,18 +2523,12 @@ L9:
 TEXT ·kerngen_ArgMax_1float64_neon_c8(SB), NOSPLIT, $0-64
 	// line 89 in 8 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	MOVD at_1+8(FP), R1
-	FMOVD best_2+16(FP), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	MOVD count_0+0(FP), R2
-	CMP $2, R2
-	BLT L1
-	ADD $-15, R2, R3
-	MOVD x_4+32(FP), R4
-	MOVD index_3+24(FP), R5
-	ADD R5<<3, R4, R6
-	MOVD $0, R0
+	MOVD count_0+0(FP), R0
+	ADD $-15, R0, R1
+	MOVD x_4+32(FP), R2
+	MOVD index_3+24(FP), R3
+	ADD R3<<3, R2, R2
+	MOVD $0, R4
 	FMOVD best_2+16(FP), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
 	FMOVQ 224(R17), F1
@@ -3032,26 +2553,26 @@ TEXT ·kerngen_ArgMax_1float64_neon_c8(SB), NOSPLIT, $0-64
 	FMOVD best_2+16(FP), F14
 	WORD $0x4e0805ce // dup v14.2d, v14.d[0]
 	FMOVQ 224(R17), F15
-	CMP R3, R0
-	BGE L3
+	CMP R1, R4
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 8 chains of 2 lanes
 	// for i, v := range x {
-	ADD R0<<3, R6, R1
-	FLDPQ (R1), (F16, F17)
+	ADD R4<<3, R2, R5
+	FLDPQ (R5), (F16, F17)
 	// if v > best {
 	WORD $0x6ee0e612 // fcmgt v18.2d, v16.2d, v0.2d
 	WORD $0x6ee2e633 // fcmgt v19.2d, v17.2d, v2.2d
-	FLDPQ 32(R1), (F20, F21)
+	FLDPQ 32(R5), (F20, F21)
 	WORD $0x6ee4e696 // fcmgt v22.2d, v20.2d, v4.2d
 	WORD $0x6ee6e6b7 // fcmgt v23.2d, v21.2d, v6.2d
-	FLDPQ 64(R1), (F24, F25)
+	FLDPQ 64(R5), (F24, F25)
 	WORD $0x6ee8e71a // fcmgt v26.2d, v24.2d, v8.2d
 	WORD $0x6eeae73b // fcmgt v27.2d, v25.2d, v10.2d
-	FLDPQ 96(R1), (F28, F29)
+	FLDPQ 96(R5), (F28, F29)
 	WORD $0x6eece79e // fcmgt v30.2d, v28.2d, v12.2d
 	// at, best = i, v
 	WORD $0x6eb21e00 // bit v0.16b, v16.16b, v18.16b
@@ -3063,7 +2584,7 @@ L4:
 	WORD $0x6ebb1f2a // bit v10.16b, v25.16b, v27.16b
 	WORD $0x6ebe1f8c // bit v12.16b, v28.16b, v30.16b
 	WORD $0x6eb01fae // bit v14.16b, v29.16b, v16.16b
-	WORD $0x4e080c11 // dup v17.2d, x0
+	WORD $0x4e080c91 // dup v17.2d, x4
 	WORD $0x6eb21e21 // bit v1.16b, v17.16b, v18.16b
 	WORD $0x6eb31e23 // bit v3.16b, v17.16b, v19.16b
 	WORD $0x6eb61e25 // bit v5.16b, v17.16b, v22.16b
@@ -3072,11 +2593,11 @@ L4:
 	WORD $0x6ebb1e2b // bit v11.16b, v17.16b, v27.16b
 	WORD $0x6ebe1e2d // bit v13.16b, v17.16b, v30.16b
 	WORD $0x6eb01e2f // bit v15.16b, v17.16b, v16.16b
-	ADD $16, R0, R0
-	CMP R3, R0
-	BLT L4
+	ADD $16, R4, R4
+	CMP R1, R4
+	BLT L2
 
-L3:
+L1:
 	FMOVQ 240(R17), F16
 	WORD $0x4ef08463 // add v3.2d, v3.2d, v16.2d
 	FMOVQ 256(R17), F16
@@ -3098,174 +2619,136 @@ L3:
 	WORD $0x4eb01e30 // orr v16.16b, v17.16b, v16.16b
 	WORD $0x6ef01c08 // bif v8.16b, v0.16b, v16.16b
 	WORD $0x6e611d30 // bsl v16.16b, v9.16b, v1.16b
-	WORD $0x6eeb3461 // cmhi v1.2d, v3.2d, v11.2d
-	WORD $0x6ee2e549 // fcmgt v9.2d, v10.2d, v2.2d
-	WORD $0x4e6ae451 // fcmeq v17.2d, v2.2d, v10.2d
-	WORD $0x4e311c21 // and v1.16b, v1.16b, v17.16b
-	WORD $0x4ea11d21 // orr v1.16b, v9.16b, v1.16b
-	WORD $0x6ee11c4a // bif v10.16b, v2.16b, v1.16b
-	WORD $0x6e631d61 // bsl v1.16b, v11.16b, v3.16b
-	WORD $0x6eed34a2 // cmhi v2.2d, v5.2d, v13.2d
-	WORD $0x6ee4e583 // fcmgt v3.2d, v12.2d, v4.2d
-	WORD $0x4e6ce489 // fcmeq v9.2d, v4.2d, v12.2d
-	WORD $0x4e291c42 // and v2.16b, v2.16b, v9.16b
+	WORD $0x6eeb3460 // cmhi v0.2d, v3.2d, v11.2d
+	WORD $0x6ee2e541 // fcmgt v1.2d, v10.2d, v2.2d
+	WORD $0x4e6ae449 // fcmeq v9.2d, v2.2d, v10.2d
+	WORD $0x4e291c00 // and v0.16b, v0.16b, v9.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x6ee01c4a // bif v10.16b, v2.16b, v0.16b
+	WORD $0x6e631d60 // bsl v0.16b, v11.16b, v3.16b
+	WORD $0x6eed34a1 // cmhi v1.2d, v5.2d, v13.2d
+	WORD $0x6ee4e582 // fcmgt v2.2d, v12.2d, v4.2d
+	WORD $0x4e6ce483 // fcmeq v3.2d, v4.2d, v12.2d
+	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	WORD $0x6ee11c8c // bif v12.16b, v4.16b, v1.16b
+	WORD $0x6e651da1 // bsl v1.16b, v13.16b, v5.16b
+	WORD $0x6eef34e2 // cmhi v2.2d, v7.2d, v15.2d
+	WORD $0x6ee6e5c3 // fcmgt v3.2d, v14.2d, v6.2d
+	WORD $0x4e6ee4c4 // fcmeq v4.2d, v6.2d, v14.2d
+	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
 	WORD $0x4ea21c62 // orr v2.16b, v3.16b, v2.16b
-	WORD $0x6ee21c8c // bif v12.16b, v4.16b, v2.16b
-	WORD $0x6e651da2 // bsl v2.16b, v13.16b, v5.16b
-	WORD $0x6eef34e3 // cmhi v3.2d, v7.2d, v15.2d
-	WORD $0x6ee6e5c4 // fcmgt v4.2d, v14.2d, v6.2d
-	WORD $0x4e6ee4c5 // fcmeq v5.2d, v6.2d, v14.2d
+	WORD $0x6ee21cce // bif v14.16b, v6.16b, v2.16b
+	WORD $0x6e671de2 // bsl v2.16b, v15.16b, v7.16b
+	WORD $0x6ee13603 // cmhi v3.2d, v16.2d, v1.2d
+	WORD $0x6ee8e584 // fcmgt v4.2d, v12.2d, v8.2d
+	WORD $0x4e6ce505 // fcmeq v5.2d, v8.2d, v12.2d
 	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
 	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	WORD $0x6ee31cce // bif v14.16b, v6.16b, v3.16b
-	WORD $0x6e671de3 // bsl v3.16b, v15.16b, v7.16b
-	WORD $0x6ee23604 // cmhi v4.2d, v16.2d, v2.2d
-	WORD $0x6ee8e585 // fcmgt v5.2d, v12.2d, v8.2d
-	WORD $0x4e6ce506 // fcmeq v6.2d, v8.2d, v12.2d
-	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
-	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	WORD $0x6ee41d0c // bif v12.16b, v8.16b, v4.16b
-	WORD $0x6e701c44 // bsl v4.16b, v2.16b, v16.16b
-	WORD $0x6ee33422 // cmhi v2.2d, v1.2d, v3.2d
-	WORD $0x6eeae5c5 // fcmgt v5.2d, v14.2d, v10.2d
-	WORD $0x4e6ee546 // fcmeq v6.2d, v10.2d, v14.2d
-	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
-	WORD $0x4ea21ca2 // orr v2.16b, v5.16b, v2.16b
-	WORD $0x6ee21d4e // bif v14.16b, v10.16b, v2.16b
-	WORD $0x6e611c62 // bsl v2.16b, v3.16b, v1.16b
-	WORD $0x6ee23481 // cmhi v1.2d, v4.2d, v2.2d
-	WORD $0x6eece5c3 // fcmgt v3.2d, v14.2d, v12.2d
-	WORD $0x4e6ee585 // fcmeq v5.2d, v12.2d, v14.2d
+	WORD $0x6ee31d0c // bif v12.16b, v8.16b, v3.16b
+	WORD $0x6e701c23 // bsl v3.16b, v1.16b, v16.16b
+	WORD $0x6ee23401 // cmhi v1.2d, v0.2d, v2.2d
+	WORD $0x6eeae5c4 // fcmgt v4.2d, v14.2d, v10.2d
+	WORD $0x4e6ee545 // fcmeq v5.2d, v10.2d, v14.2d
 	WORD $0x4e251c21 // and v1.16b, v1.16b, v5.16b
-	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
-	WORD $0x6ee11d8e // bif v14.16b, v12.16b, v1.16b
-	WORD $0x6e641c41 // bsl v1.16b, v2.16b, v4.16b
-	ADD $-1, R2, R3
-	CMP R3, R0
-	BGE L5
+	WORD $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
+	WORD $0x6ee11d4e // bif v14.16b, v10.16b, v1.16b
+	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
+	WORD $0x6ee13460 // cmhi v0.2d, v3.2d, v1.2d
+	WORD $0x6eece5c2 // fcmgt v2.2d, v14.2d, v12.2d
+	WORD $0x4e6ee584 // fcmeq v4.2d, v12.2d, v14.2d
+	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
+	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
+	WORD $0x6ee01d8e // bif v14.16b, v12.16b, v0.16b
+	WORD $0x6e631c20 // bsl v0.16b, v1.16b, v3.16b
+	ADD $-1, R0, R1
+	CMP R1, R4
+	BGE L3
 
-L6:
+L4:
 	// 1 chain
-	ADD R0<<3, R6, R1
-	FMOVQ (R1), F0
-	WORD $0x6eeee402 // fcmgt v2.2d, v0.2d, v14.2d
-	WORD $0x6ea21c0e // bit v14.16b, v0.16b, v2.16b
-	WORD $0x4e080c00 // dup v0.2d, x0
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	ADD $2, R0, R0
-	CMP R3, R0
-	BLT L6
+	ADD R4<<3, R2, R5
+	FMOVQ (R5), F1
+	WORD $0x6eeee422 // fcmgt v2.2d, v1.2d, v14.2d
+	WORD $0x6ea21c2e // bit v14.16b, v1.16b, v2.16b
+	WORD $0x4e080c81 // dup v1.2d, x4
+	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
+	ADD $2, R4, R4
+	CMP R1, R4
+	BLT L4
 
-L5:
-	MOVD R0, R1
-	VMOV V14.B16, V0.B16
-	VMOV V1.B16, V2.B16
-	CMP R2, R0
-	BGE L7
+L3:
+	MOVD R4, R1
+	VMOV V14.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	CMP R0, R4
+	BGE L5
 	// tail
-	ADD $-2, R2, R3
-	CMP R3, R0
-	CSEL LT, R0, R3, R3
-	SUB R3, R0, R0
-	WORD $0x4e080c03 // dup v3.2d, x0
+	ADD $-2, R0, R0
+	CMP R0, R4
+	CSEL LT, R4, R0, R0
+	SUB R0, R4, R4
+	WORD $0x4e080c83 // dup v3.2d, x4
 	FMOVQ 48(R17), F4
 	WORD $0x4ee43463 // cmgt v3.2d, v3.2d, v4.2d
-	WORD $0x4e080c65 // dup v5.2d, x3
-	ADD R3<<3, R6, R0
-	FMOVQ (R0), F6
+	WORD $0x4e080c05 // dup v5.2d, x0
+	ADD R0<<3, R2, R2
+	FMOVQ (R2), F6
 	WORD $0x6eeee4c7 // fcmgt v7.2d, v6.2d, v14.2d
 	WORD $0x4e631ce3 // bic v3.16b, v7.16b, v3.16b
 	WORD $0x6ee31dc6 // bif v6.16b, v14.16b, v3.16b
-	WORD $0x6e611ca3 // bsl v3.16b, v5.16b, v1.16b
-	ADD $2, R3, R1
-	VMOV V6.B16, V0.B16
+	WORD $0x6e601ca3 // bsl v3.16b, v5.16b, v0.16b
+	ADD $2, R0, R1
+	VMOV V6.B16, V1.B16
 	VMOV V3.B16, V2.B16
 
-L7:
-	FMOVQ 48(R17), F1
-	WORD $0x4ee28421 // add v1.2d, v1.2d, v2.2d
-	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
-	WORD $0x6e014023 // ext v3.16b, v1.16b, v1.16b, #8
-	WORD $0x6ee33424 // cmhi v4.2d, v1.2d, v3.2d
-	WORD $0x6ee0e445 // fcmgt v5.2d, v2.2d, v0.2d
-	WORD $0x4e62e406 // fcmeq v6.2d, v0.2d, v2.2d
+L5:
+	FMOVQ 48(R17), F0
+	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
+	WORD $0x6e014022 // ext v2.16b, v1.16b, v1.16b, #8
+	WORD $0x6e004003 // ext v3.16b, v0.16b, v0.16b, #8
+	WORD $0x6ee33404 // cmhi v4.2d, v0.2d, v3.2d
+	WORD $0x6ee1e445 // fcmgt v5.2d, v2.2d, v1.2d
+	WORD $0x4e62e426 // fcmeq v6.2d, v1.2d, v2.2d
 	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
 	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	WORD $0x6ea41c40 // bit v0.16b, v2.16b, v4.16b
-	WORD $0x6e611c64 // bsl v4.16b, v3.16b, v1.16b
-	WORD $0x4e083c83 // umov x3, v4.d[0]
-	ADD R3, R5, R6
-	MOVD at_1+8(FP), R7
-	CMP $0, R3
-	CSEL LT, R7, R6, R3
-	MOVD R1, R0
-	MOVD R3, R1
-
-L1:
-	MOVD $0, R3
-	CMP $2, R2
-	CSEL LT, R2, R3, R2
-	MOVD x_4+32(FP), R3
-	MOVD index_3+24(FP), R4
-	ADD R4<<3, R3, R3
-	FMOVQ 80(R17), F1
-	CMP R2, R0
-	BGE L9
-
-L10:
-	// one at a time
-	LSL $3, R0, R5
-	FMOVD (R5)(R3), F2
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x6ee0e443 // fcmgt v3.2d, v2.2d, v0.2d
-	WORD $0x4e211c64 // and v4.16b, v3.16b, v1.16b
-	WORD $0x4ee4bc84 // addp v4.2d, v4.2d, v4.2d
-	WORD $0x0e023c85 // umov w5, v4.h[0]
-	AND $1, R5, R5
-	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
-	ADD R0, R4, R6
-	CMP $0, R5
-	CSEL EQ, R1, R6, R1
-	ADD $1, R0, R0
-	CMP R2, R0
-	BLT L10
-
-L9:
-	MOVD R0, done+40(FP)
-	MOVD R1, carried1+48(FP)
-	FMOVD F0, carried2+56(FP)
+	WORD $0x6ee41c22 // bif v2.16b, v1.16b, v4.16b
+	WORD $0x6e601c64 // bsl v4.16b, v3.16b, v0.16b
+	WORD $0x4e083c80 // umov x0, v4.d[0]
+	ADD R0, R3, R2
+	MOVD at_1+8(FP), R3
+	CMP $0, R0
+	CSEL LT, R3, R2, R0
+	MOVD R1, done+40(FP)
+	MOVD R0, carried1+48(FP)
+	FMOVD F2, carried2+56(FP)
 	RET
 
 // func kerngen_CumSum_1float32_neon_c8(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, dst_4 kerngenPointer) (done int64, carried1 float32)
 TEXT ·kerngen_CumSum_1float32_neon_c8(SB), NOSPLIT, $0-52
 	// line 102 in 8 chains of 4 lanes, unaligned, scalar tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	FMOVS s_1+8(FP), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	MOVD count_0+0(FP), R1
-	CMP $4, R1
-	BLT L1
-	ADD $-31, R1, R2
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<2, R3, R5
-	MOVD dst_4+32(FP), R6
-	ADD R4<<2, R6, R7
-	MOVD $0, R0
+	MOVD count_0+0(FP), R0
+	ADD $-31, R0, R1
+	MOVD x_3+24(FP), R2
+	MOVD index_2+16(FP), R3
+	ADD R3<<2, R2, R2
+	MOVD dst_4+32(FP), R4
+	ADD R3<<2, R4, R3
+	MOVD $0, R4
 	FMOVS s_1+8(FP), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	FMOVQ 0(R17), F0
-	CMP R2, R0
-	BGE L3
+	CMP R1, R4
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 8 chains of 4 lanes
 	// s += x[i]
-	ADD R0<<2, R5, R8
-	FLDPQ (R8), (F2, F3)
+	ADD R4<<2, R2, R5
+	FLDPQ (R5), (F2, F3)
 	WORD $0x6e026004 // ext v4.16b, v0.16b, v2.16b, #12
 	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
 	WORD $0x6e024004 // ext v4.16b, v0.16b, v2.16b, #8
@@ -3280,7 +2763,7 @@ L4:
 	WORD $0x4e1c0465 // dup v5.4s, v3.s[3]
 	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	FLDPQ 32(R8), (F5, F6)
+	FLDPQ 32(R5), (F5, F6)
 	WORD $0x6e056007 // ext v7.16b, v0.16b, v5.16b, #12
 	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
 	WORD $0x6e054007 // ext v7.16b, v0.16b, v5.16b, #8
@@ -3295,7 +2778,7 @@ L4:
 	WORD $0x4e1c04c7 // dup v7.4s, v6.s[3]
 	WORD $0x4e26d486 // fadd v6.4s, v4.4s, v6.4s
 	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	FLDPQ 64(R8), (F7, F8)
+	FLDPQ 64(R5), (F7, F8)
 	WORD $0x6e076009 // ext v9.16b, v0.16b, v7.16b, #12
 	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
 	WORD $0x6e074009 // ext v9.16b, v0.16b, v7.16b, #8
@@ -3310,7 +2793,7 @@ L4:
 	WORD $0x4e1c0509 // dup v9.4s, v8.s[3]
 	WORD $0x4e28d488 // fadd v8.4s, v4.4s, v8.4s
 	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
-	FLDPQ 96(R8), (F9, F10)
+	FLDPQ 96(R5), (F9, F10)
 	WORD $0x6e09600b // ext v11.16b, v0.16b, v9.16b, #12
 	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
 	WORD $0x6e09400b // ext v11.16b, v0.16b, v9.16b, #8
@@ -3326,24 +2809,24 @@ L4:
 	WORD $0x4e2ad48a // fadd v10.4s, v4.4s, v10.4s
 	WORD $0x4e2bd481 // fadd v1.4s, v4.4s, v11.4s
 	// dst[i] = s
-	ADD R0<<2, R7, R8
-	FSTPQ (F2, F3), (R8)
-	FSTPQ (F5, F6), 32(R8)
-	FSTPQ (F7, F8), 64(R8)
-	FSTPQ (F9, F10), 96(R8)
-	ADD $32, R0, R0
-	CMP R2, R0
-	BLT L4
+	ADD R4<<2, R3, R5
+	FSTPQ (F2, F3), (R5)
+	FSTPQ (F5, F6), 32(R5)
+	FSTPQ (F7, F8), 64(R5)
+	FSTPQ (F9, F10), 96(R5)
+	ADD $32, R4, R4
+	CMP R1, R4
+	BLT L2
 
-L3:
-	ADD $-3, R1, R2
-	CMP R2, R0
-	BGE L5
+L1:
+	ADD $-3, R0, R1
+	CMP R1, R4
+	BGE L3
 
-L6:
+L4:
 	// 1 chain
-	ADD R0<<2, R5, R8
-	FMOVQ (R8), F2
+	ADD R4<<2, R2, R5
+	FMOVQ (R5), F2
 	WORD $0x6e026003 // ext v3.16b, v0.16b, v2.16b, #12
 	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
 	WORD $0x6e024003 // ext v3.16b, v0.16b, v2.16b, #8
@@ -3351,70 +2834,56 @@ L6:
 	WORD $0x4e1c0443 // dup v3.4s, v2.s[3]
 	WORD $0x4e22d422 // fadd v2.4s, v1.4s, v2.4s
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	ADD R0<<2, R7, R8
-	FMOVQ F2, (R8)
-	ADD $4, R0, R0
-	CMP R2, R0
+	ADD R4<<2, R3, R5
+	FMOVQ F2, (R5)
+	ADD $4, R4, R4
+	CMP R1, R4
+	BLT L4
+
+L3:
+	CMP R0, R4
+	BGE L5
+
+L6:
+	// one at a time
+	FMOVS (R2)(R4<<2), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
+	FMOVS F1, (R3)(R4<<2)
+	ADD $1, R4, R4
+	CMP R0, R4
 	BLT L6
 
 L5:
-	VMOV V1.B16, V0.B16
-
-L1:
-	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
-	ADD R3<<2, R2, R2
-	MOVD dst_4+32(FP), R4
-	ADD R3<<2, R4, R3
-	CMP R1, R0
-	BGE L7
-
-L8:
-	// one at a time
-	LSL $2, R0, R4
-	FMOVS (R4)(R2), F1
-	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVS F0, (R4)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L8
-
-L7:
-	MOVD R0, done+40(FP)
-	FMOVS F0, carried1+48(FP)
+	MOVD R4, done+40(FP)
+	FMOVS F1, carried1+48(FP)
 	RET
 
 // func kerngen_CumSum_1float64_neon_c4(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, dst_4 kerngenPointer) (done int64, carried1 float64)
 TEXT ·kerngen_CumSum_1float64_neon_c4(SB), NOSPLIT, $0-56
 	// line 102 in 4 chains of 2 lanes, unaligned, scalar tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	FMOVD s_1+8(FP), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	ADD $-7, R1, R2
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<3, R3, R5
-	MOVD dst_4+32(FP), R6
-	ADD R4<<3, R6, R7
-	MOVD $0, R0
+	MOVD count_0+0(FP), R0
+	ADD $-7, R0, R1
+	MOVD x_3+24(FP), R2
+	MOVD index_2+16(FP), R3
+	ADD R3<<3, R2, R2
+	MOVD dst_4+32(FP), R4
+	ADD R3<<3, R4, R3
+	MOVD $0, R4
 	FMOVD s_1+8(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	FMOVQ 32(R17), F0
-	CMP R2, R0
-	BGE L3
+	CMP R1, R4
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
+L2:
 	// 4 chains of 2 lanes
 	// s += x[i]
-	ADD R0<<3, R5, R8
-	FLDPQ (R8), (F2, F3)
+	ADD R4<<3, R2, R5
+	FLDPQ (R5), (F2, F3)
 	WORD $0x6e024004 // ext v4.16b, v0.16b, v2.16b, #8
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
 	WORD $0x4e180444 // dup v4.2d, v2.d[1]
@@ -3425,7 +2894,7 @@ L4:
 	WORD $0x4e180465 // dup v5.2d, v3.d[1]
 	WORD $0x4e63d483 // fadd v3.2d, v4.2d, v3.2d
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	FLDPQ 32(R8), (F5, F6)
+	FLDPQ 32(R5), (F5, F6)
 	WORD $0x6e054007 // ext v7.16b, v0.16b, v5.16b, #8
 	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
 	WORD $0x4e1804a7 // dup v7.2d, v5.d[1]
@@ -3437,59 +2906,50 @@ L4:
 	WORD $0x4e66d486 // fadd v6.2d, v4.2d, v6.2d
 	WORD $0x4e67d481 // fadd v1.2d, v4.2d, v7.2d
 	// dst[i] = s
-	ADD R0<<3, R7, R8
-	FSTPQ (F2, F3), (R8)
-	FSTPQ (F5, F6), 32(R8)
-	ADD $8, R0, R0
-	CMP R2, R0
-	BLT L4
+	ADD R4<<3, R3, R5
+	FSTPQ (F2, F3), (R5)
+	FSTPQ (F5, F6), 32(R5)
+	ADD $8, R4, R4
+	CMP R1, R4
+	BLT L2
 
-L3:
-	ADD $-1, R1, R2
-	CMP R2, R0
-	BGE L5
+L1:
+	ADD $-1, R0, R1
+	CMP R1, R4
+	BGE L3
 
-L6:
+L4:
 	// 1 chain
-	ADD R0<<3, R5, R8
-	FMOVQ (R8), F2
+	ADD R4<<3, R2, R5
+	FMOVQ (R5), F2
 	WORD $0x6e024003 // ext v3.16b, v0.16b, v2.16b, #8
 	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	WORD $0x4e180443 // dup v3.2d, v2.d[1]
 	WORD $0x4e62d422 // fadd v2.2d, v1.2d, v2.2d
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	ADD R0<<3, R7, R8
-	FMOVQ F2, (R8)
-	ADD $2, R0, R0
-	CMP R2, R0
+	ADD R4<<3, R3, R5
+	FMOVQ F2, (R5)
+	ADD $2, R4, R4
+	CMP R1, R4
+	BLT L4
+
+L3:
+	CMP R0, R4
+	BGE L5
+
+L6:
+	// one at a time
+	FMOVD (R2)(R4<<3), F0
+	WORD $0x4e080400 // dup v0.2d, v0.d[0]
+	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
+	FMOVD F1, (R3)(R4<<3)
+	ADD $1, R4, R4
+	CMP R0, R4
 	BLT L6
 
 L5:
-	VMOV V1.B16, V0.B16
-
-L1:
-	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD dst_4+32(FP), R4
-	ADD R3<<3, R4, R3
-	CMP R1, R0
-	BGE L7
-
-L8:
-	// one at a time
-	LSL $3, R0, R4
-	FMOVD (R4)(R2), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, (R4)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT L8
-
-L7:
-	MOVD R0, done+40(FP)
-	FMOVD F0, carried1+48(FP)
+	MOVD R4, done+40(FP)
+	FMOVD F1, carried1+48(FP)
 	RET
 
 DATA constants<>+0(SB)/8, $0x8000000080000000

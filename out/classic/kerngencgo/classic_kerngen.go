@@ -14,73 +14,53 @@ package kerngencgo
 #cgo nocallback kerngen_Add_1_cvector_c4
 typedef struct { u64 done; } kerngen_Add_1_cvector_c4_results;
 CVECTOR kerngen_Add_1_cvector_c4_results kerngen_Add_1_cvector_c4(u64 count_0, u64 index_1, ptr src_2, ptr dst_3) {
-	bool v1 = (i64)count_0 < (i64)(u64)4;
-	bool v2 = !v1;
-	u8x4 v3 = (u8)-1 - (u8x4){0};
-	u64 v4 = (u64)0;
-	if (v2) {
-		u64 v5 = count_0 + (u64)-4;
-		u64 v6 = index_1 * (u64)8;
-		u64 v7 = v5 * (u64)8;
-		u64 v8 = v6 + v7;
-		f64x4 v9 = UNWRITTEN(f64x4, src_2, v8);
-		f64x4 v10 = AT(f64x4, dst_3, v8);
-		f64x4 v11 = v9 + v10;
-		u64 v12 = count_0 + (u64)-16;
-		u64 v13 = (u64)0;
-		while ((i64)v13 < (i64)v12) {
-			// 4 chains of 4 lanes
-			u64 v14 = v13 * (u64)8;
-			u64 v15 = v6 + v14;
-			f64x4 v16 = UNWRITTEN(f64x4, src_2, v15);
-			f64x4 v17 = UNWRITTEN(f64x4, src_2, v15 + 32);
-			f64x4 v18 = UNWRITTEN(f64x4, src_2, v15 + 64);
-			f64x4 v19 = UNWRITTEN(f64x4, src_2, v15 + 96);
-			f64x4 v20 = AT(f64x4, dst_3, v15);
-			f64x4 v21 = AT(f64x4, dst_3, v15 + 32);
-			f64x4 v22 = AT(f64x4, dst_3, v15 + 64);
-			f64x4 v23 = AT(f64x4, dst_3, v15 + 96);
-			f64x4 v24 = v16 + v20;
-			f64x4 v25 = v17 + v21;
-			f64x4 v26 = v18 + v22;
-			f64x4 v27 = v19 + v23;
-			AT(f64x4, dst_3, v15) = v24;
-			AT(f64x4, dst_3, v15 + 32) = v25;
-			AT(f64x4, dst_3, v15 + 64) = v26;
-			AT(f64x4, dst_3, v15 + 96) = v27;
-			u64 v28 = v13 + (u64)16;
-			v13 = v28;
-		}
-		u64 v29 = v13;
-		while ((i64)v29 < (i64)v5) {
-			// 1 chain
-			u64 v30 = v29 * (u64)8;
-			u64 v31 = v6 + v30;
-			f64x4 v32 = UNWRITTEN(f64x4, src_2, v31);
-			f64x4 v33 = AT(f64x4, dst_3, v31);
-			f64x4 v34 = v32 + v33;
-			AT(f64x4, dst_3, v31) = v34;
-			u64 v35 = v29 + (u64)4;
-			v29 = v35;
-		}
-		AT(f64x4, dst_3, v8) = v11;
-		v4 = count_0;
+	u64 v1 = count_0 + (u64)-4;
+	u64 v2 = index_1 * (u64)8;
+	u64 v3 = v1 * (u64)8;
+	u64 v4 = v2 + v3;
+	u8x4 v5 = (u8)-1 - (u8x4){0};
+	f64x4 v6 = UNWRITTEN(f64x4, src_2, v4);
+	f64x4 v7 = AT(f64x4, dst_3, v4);
+	f64x4 v8 = v6 + v7;
+	u64 v9 = count_0 + (u64)-16;
+	u64 v10 = (u64)0;
+	while ((i64)v10 < (i64)v9) {
+		// 4 chains of 4 lanes
+		u64 v11 = v10 * (u64)8;
+		u64 v12 = v2 + v11;
+		f64x4 v13 = UNWRITTEN(f64x4, src_2, v12);
+		f64x4 v14 = UNWRITTEN(f64x4, src_2, v12 + 32);
+		f64x4 v15 = UNWRITTEN(f64x4, src_2, v12 + 64);
+		f64x4 v16 = UNWRITTEN(f64x4, src_2, v12 + 96);
+		f64x4 v17 = AT(f64x4, dst_3, v12);
+		f64x4 v18 = AT(f64x4, dst_3, v12 + 32);
+		f64x4 v19 = AT(f64x4, dst_3, v12 + 64);
+		f64x4 v20 = AT(f64x4, dst_3, v12 + 96);
+		f64x4 v21 = v13 + v17;
+		f64x4 v22 = v14 + v18;
+		f64x4 v23 = v15 + v19;
+		f64x4 v24 = v16 + v20;
+		AT(f64x4, dst_3, v12) = v21;
+		AT(f64x4, dst_3, v12 + 32) = v22;
+		AT(f64x4, dst_3, v12 + 64) = v23;
+		AT(f64x4, dst_3, v12 + 96) = v24;
+		u64 v25 = v10 + (u64)16;
+		v10 = v25;
 	}
-	u64 v36 = v1 ? count_0 : (u64)0;
-	u64 v37 = index_1 * (u64)8;
-	u64 v38 = v4;
-	while ((i64)v38 < (i64)v36) {
-		// one at a time
-		u64 v39 = v38 * (u64)8;
-		u64 v40 = v37 + v39;
-		f64 v41 = UNWRITTEN(f64, src_2, v40);
-		f64 v42 = AT(f64, dst_3, v40);
-		f64 v43 = v41 + v42;
-		u64 v44 = v38 + (u64)1;
-		AT(f64, dst_3, v40) = v43;
-		v38 = v44;
+	u64 v26 = v10;
+	while ((i64)v26 < (i64)v1) {
+		// 1 chain
+		u64 v27 = v26 * (u64)8;
+		u64 v28 = v2 + v27;
+		f64x4 v29 = UNWRITTEN(f64x4, src_2, v28);
+		f64x4 v30 = AT(f64x4, dst_3, v28);
+		f64x4 v31 = v29 + v30;
+		AT(f64x4, dst_3, v28) = v31;
+		u64 v32 = v26 + (u64)4;
+		v26 = v32;
 	}
-	return (kerngen_Add_1_cvector_c4_results){v38};
+	AT(f64x4, dst_3, v4) = v8;
+	return (kerngen_Add_1_cvector_c4_results){count_0};
 }
 
 // Loop 1 as cscalar: line 13 in 4 chains.
@@ -134,48 +114,28 @@ CSCALAR kerngen_Add_1_cscalar_c4_results kerngen_Add_1_cscalar_c4(u64 count_0, u
 #cgo nocallback kerngen_Add_1_cvector_c1
 typedef struct { u64 done; } kerngen_Add_1_cvector_c1_results;
 CVECTOR kerngen_Add_1_cvector_c1_results kerngen_Add_1_cvector_c1(u64 count_0, u64 index_1, ptr src_2, ptr dst_3) {
-	bool v1 = (i64)count_0 < (i64)(u64)4;
-	bool v2 = !v1;
-	u8x4 v3 = (u8)-1 - (u8x4){0};
-	u64 v4 = (u64)0;
-	if (v2) {
-		u64 v5 = count_0 + (u64)-4;
-		u64 v6 = index_1 * (u64)8;
-		u64 v7 = v5 * (u64)8;
-		u64 v8 = v6 + v7;
-		f64x4 v9 = UNWRITTEN(f64x4, src_2, v8);
-		f64x4 v10 = AT(f64x4, dst_3, v8);
-		f64x4 v11 = v9 + v10;
-		u64 v12 = (u64)0;
-		while ((i64)v12 < (i64)v5) {
-			// 1 chain of 4 lanes
-			u64 v13 = v12 * (u64)8;
-			u64 v14 = v6 + v13;
-			f64x4 v15 = UNWRITTEN(f64x4, src_2, v14);
-			f64x4 v16 = AT(f64x4, dst_3, v14);
-			f64x4 v17 = v15 + v16;
-			AT(f64x4, dst_3, v14) = v17;
-			u64 v18 = v12 + (u64)4;
-			v12 = v18;
-		}
-		AT(f64x4, dst_3, v8) = v11;
-		v4 = count_0;
+	u64 v1 = count_0 + (u64)-4;
+	u64 v2 = index_1 * (u64)8;
+	u64 v3 = v1 * (u64)8;
+	u64 v4 = v2 + v3;
+	u8x4 v5 = (u8)-1 - (u8x4){0};
+	f64x4 v6 = UNWRITTEN(f64x4, src_2, v4);
+	f64x4 v7 = AT(f64x4, dst_3, v4);
+	f64x4 v8 = v6 + v7;
+	u64 v9 = (u64)0;
+	while ((i64)v9 < (i64)v1) {
+		// 1 chain of 4 lanes
+		u64 v10 = v9 * (u64)8;
+		u64 v11 = v2 + v10;
+		f64x4 v12 = UNWRITTEN(f64x4, src_2, v11);
+		f64x4 v13 = AT(f64x4, dst_3, v11);
+		f64x4 v14 = v12 + v13;
+		AT(f64x4, dst_3, v11) = v14;
+		u64 v15 = v9 + (u64)4;
+		v9 = v15;
 	}
-	u64 v19 = v1 ? count_0 : (u64)0;
-	u64 v20 = index_1 * (u64)8;
-	u64 v21 = v4;
-	while ((i64)v21 < (i64)v19) {
-		// one at a time
-		u64 v22 = v21 * (u64)8;
-		u64 v23 = v20 + v22;
-		f64 v24 = UNWRITTEN(f64, src_2, v23);
-		f64 v25 = AT(f64, dst_3, v23);
-		f64 v26 = v24 + v25;
-		u64 v27 = v21 + (u64)1;
-		AT(f64, dst_3, v23) = v26;
-		v21 = v27;
-	}
-	return (kerngen_Add_1_cvector_c1_results){v21};
+	AT(f64x4, dst_3, v4) = v8;
+	return (kerngen_Add_1_cvector_c1_results){count_0};
 }
 
 // Loop 1 as cvector: line 13 in 2 chains of 4 lanes, unaligned, early tail.
@@ -183,65 +143,45 @@ CVECTOR kerngen_Add_1_cvector_c1_results kerngen_Add_1_cvector_c1(u64 count_0, u
 #cgo nocallback kerngen_Add_1_cvector_c2
 typedef struct { u64 done; } kerngen_Add_1_cvector_c2_results;
 CVECTOR kerngen_Add_1_cvector_c2_results kerngen_Add_1_cvector_c2(u64 count_0, u64 index_1, ptr src_2, ptr dst_3) {
-	bool v1 = (i64)count_0 < (i64)(u64)4;
-	bool v2 = !v1;
-	u8x4 v3 = (u8)-1 - (u8x4){0};
-	u64 v4 = (u64)0;
-	if (v2) {
-		u64 v5 = count_0 + (u64)-4;
-		u64 v6 = index_1 * (u64)8;
-		u64 v7 = v5 * (u64)8;
-		u64 v8 = v6 + v7;
-		f64x4 v9 = UNWRITTEN(f64x4, src_2, v8);
-		f64x4 v10 = AT(f64x4, dst_3, v8);
-		f64x4 v11 = v9 + v10;
-		u64 v12 = count_0 + (u64)-8;
-		u64 v13 = (u64)0;
-		while ((i64)v13 < (i64)v12) {
-			// 2 chains of 4 lanes
-			u64 v14 = v13 * (u64)8;
-			u64 v15 = v6 + v14;
-			f64x4 v16 = UNWRITTEN(f64x4, src_2, v15);
-			f64x4 v17 = UNWRITTEN(f64x4, src_2, v15 + 32);
-			f64x4 v18 = AT(f64x4, dst_3, v15);
-			f64x4 v19 = AT(f64x4, dst_3, v15 + 32);
-			f64x4 v20 = v16 + v18;
-			f64x4 v21 = v17 + v19;
-			AT(f64x4, dst_3, v15) = v20;
-			AT(f64x4, dst_3, v15 + 32) = v21;
-			u64 v22 = v13 + (u64)8;
-			v13 = v22;
-		}
-		u64 v23 = v13;
-		while ((i64)v23 < (i64)v5) {
-			// 1 chain
-			u64 v24 = v23 * (u64)8;
-			u64 v25 = v6 + v24;
-			f64x4 v26 = UNWRITTEN(f64x4, src_2, v25);
-			f64x4 v27 = AT(f64x4, dst_3, v25);
-			f64x4 v28 = v26 + v27;
-			AT(f64x4, dst_3, v25) = v28;
-			u64 v29 = v23 + (u64)4;
-			v23 = v29;
-		}
-		AT(f64x4, dst_3, v8) = v11;
-		v4 = count_0;
+	u64 v1 = count_0 + (u64)-4;
+	u64 v2 = index_1 * (u64)8;
+	u64 v3 = v1 * (u64)8;
+	u64 v4 = v2 + v3;
+	u8x4 v5 = (u8)-1 - (u8x4){0};
+	f64x4 v6 = UNWRITTEN(f64x4, src_2, v4);
+	f64x4 v7 = AT(f64x4, dst_3, v4);
+	f64x4 v8 = v6 + v7;
+	u64 v9 = count_0 + (u64)-8;
+	u64 v10 = (u64)0;
+	while ((i64)v10 < (i64)v9) {
+		// 2 chains of 4 lanes
+		u64 v11 = v10 * (u64)8;
+		u64 v12 = v2 + v11;
+		f64x4 v13 = UNWRITTEN(f64x4, src_2, v12);
+		f64x4 v14 = UNWRITTEN(f64x4, src_2, v12 + 32);
+		f64x4 v15 = AT(f64x4, dst_3, v12);
+		f64x4 v16 = AT(f64x4, dst_3, v12 + 32);
+		f64x4 v17 = v13 + v15;
+		f64x4 v18 = v14 + v16;
+		AT(f64x4, dst_3, v12) = v17;
+		AT(f64x4, dst_3, v12 + 32) = v18;
+		u64 v19 = v10 + (u64)8;
+		v10 = v19;
 	}
-	u64 v30 = v1 ? count_0 : (u64)0;
-	u64 v31 = index_1 * (u64)8;
-	u64 v32 = v4;
-	while ((i64)v32 < (i64)v30) {
-		// one at a time
-		u64 v33 = v32 * (u64)8;
-		u64 v34 = v31 + v33;
-		f64 v35 = UNWRITTEN(f64, src_2, v34);
-		f64 v36 = AT(f64, dst_3, v34);
-		f64 v37 = v35 + v36;
-		u64 v38 = v32 + (u64)1;
-		AT(f64, dst_3, v34) = v37;
-		v32 = v38;
+	u64 v20 = v10;
+	while ((i64)v20 < (i64)v1) {
+		// 1 chain
+		u64 v21 = v20 * (u64)8;
+		u64 v22 = v2 + v21;
+		f64x4 v23 = UNWRITTEN(f64x4, src_2, v22);
+		f64x4 v24 = AT(f64x4, dst_3, v22);
+		f64x4 v25 = v23 + v24;
+		AT(f64x4, dst_3, v22) = v25;
+		u64 v26 = v20 + (u64)4;
+		v20 = v26;
 	}
-	return (kerngen_Add_1_cvector_c2_results){v32};
+	AT(f64x4, dst_3, v4) = v8;
+	return (kerngen_Add_1_cvector_c2_results){count_0};
 }
 
 // Loop 1 as cvector: line 13 in 8 chains of 4 lanes, unaligned, early tail.
@@ -249,89 +189,69 @@ CVECTOR kerngen_Add_1_cvector_c2_results kerngen_Add_1_cvector_c2(u64 count_0, u
 #cgo nocallback kerngen_Add_1_cvector_c8
 typedef struct { u64 done; } kerngen_Add_1_cvector_c8_results;
 CVECTOR kerngen_Add_1_cvector_c8_results kerngen_Add_1_cvector_c8(u64 count_0, u64 index_1, ptr src_2, ptr dst_3) {
-	bool v1 = (i64)count_0 < (i64)(u64)4;
-	bool v2 = !v1;
-	u8x4 v3 = (u8)-1 - (u8x4){0};
-	u64 v4 = (u64)0;
-	if (v2) {
-		u64 v5 = count_0 + (u64)-4;
-		u64 v6 = index_1 * (u64)8;
-		u64 v7 = v5 * (u64)8;
-		u64 v8 = v6 + v7;
-		f64x4 v9 = UNWRITTEN(f64x4, src_2, v8);
-		f64x4 v10 = AT(f64x4, dst_3, v8);
-		f64x4 v11 = v9 + v10;
-		u64 v12 = count_0 + (u64)-32;
-		u64 v13 = (u64)0;
-		while ((i64)v13 < (i64)v12) {
-			// 8 chains of 4 lanes
-			u64 v14 = v13 * (u64)8;
-			u64 v15 = v6 + v14;
-			f64x4 v16 = UNWRITTEN(f64x4, src_2, v15);
-			f64x4 v17 = UNWRITTEN(f64x4, src_2, v15 + 32);
-			f64x4 v18 = UNWRITTEN(f64x4, src_2, v15 + 64);
-			f64x4 v19 = UNWRITTEN(f64x4, src_2, v15 + 96);
-			f64x4 v20 = UNWRITTEN(f64x4, src_2, v15 + 128);
-			f64x4 v21 = UNWRITTEN(f64x4, src_2, v15 + 160);
-			f64x4 v22 = UNWRITTEN(f64x4, src_2, v15 + 192);
-			f64x4 v23 = UNWRITTEN(f64x4, src_2, v15 + 224);
-			f64x4 v24 = AT(f64x4, dst_3, v15);
-			f64x4 v25 = AT(f64x4, dst_3, v15 + 32);
-			f64x4 v26 = AT(f64x4, dst_3, v15 + 64);
-			f64x4 v27 = AT(f64x4, dst_3, v15 + 96);
-			f64x4 v28 = AT(f64x4, dst_3, v15 + 128);
-			f64x4 v29 = AT(f64x4, dst_3, v15 + 160);
-			f64x4 v30 = AT(f64x4, dst_3, v15 + 192);
-			f64x4 v31 = AT(f64x4, dst_3, v15 + 224);
-			f64x4 v32 = v16 + v24;
-			f64x4 v33 = v17 + v25;
-			f64x4 v34 = v18 + v26;
-			f64x4 v35 = v19 + v27;
-			f64x4 v36 = v20 + v28;
-			f64x4 v37 = v21 + v29;
-			f64x4 v38 = v22 + v30;
-			f64x4 v39 = v23 + v31;
-			AT(f64x4, dst_3, v15) = v32;
-			AT(f64x4, dst_3, v15 + 32) = v33;
-			AT(f64x4, dst_3, v15 + 64) = v34;
-			AT(f64x4, dst_3, v15 + 96) = v35;
-			AT(f64x4, dst_3, v15 + 128) = v36;
-			AT(f64x4, dst_3, v15 + 160) = v37;
-			AT(f64x4, dst_3, v15 + 192) = v38;
-			AT(f64x4, dst_3, v15 + 224) = v39;
-			u64 v40 = v13 + (u64)32;
-			v13 = v40;
-		}
-		u64 v41 = v13;
-		while ((i64)v41 < (i64)v5) {
-			// 1 chain
-			u64 v42 = v41 * (u64)8;
-			u64 v43 = v6 + v42;
-			f64x4 v44 = UNWRITTEN(f64x4, src_2, v43);
-			f64x4 v45 = AT(f64x4, dst_3, v43);
-			f64x4 v46 = v44 + v45;
-			AT(f64x4, dst_3, v43) = v46;
-			u64 v47 = v41 + (u64)4;
-			v41 = v47;
-		}
-		AT(f64x4, dst_3, v8) = v11;
-		v4 = count_0;
+	u64 v1 = count_0 + (u64)-4;
+	u64 v2 = index_1 * (u64)8;
+	u64 v3 = v1 * (u64)8;
+	u64 v4 = v2 + v3;
+	u8x4 v5 = (u8)-1 - (u8x4){0};
+	f64x4 v6 = UNWRITTEN(f64x4, src_2, v4);
+	f64x4 v7 = AT(f64x4, dst_3, v4);
+	f64x4 v8 = v6 + v7;
+	u64 v9 = count_0 + (u64)-32;
+	u64 v10 = (u64)0;
+	while ((i64)v10 < (i64)v9) {
+		// 8 chains of 4 lanes
+		u64 v11 = v10 * (u64)8;
+		u64 v12 = v2 + v11;
+		f64x4 v13 = UNWRITTEN(f64x4, src_2, v12);
+		f64x4 v14 = UNWRITTEN(f64x4, src_2, v12 + 32);
+		f64x4 v15 = UNWRITTEN(f64x4, src_2, v12 + 64);
+		f64x4 v16 = UNWRITTEN(f64x4, src_2, v12 + 96);
+		f64x4 v17 = UNWRITTEN(f64x4, src_2, v12 + 128);
+		f64x4 v18 = UNWRITTEN(f64x4, src_2, v12 + 160);
+		f64x4 v19 = UNWRITTEN(f64x4, src_2, v12 + 192);
+		f64x4 v20 = UNWRITTEN(f64x4, src_2, v12 + 224);
+		f64x4 v21 = AT(f64x4, dst_3, v12);
+		f64x4 v22 = AT(f64x4, dst_3, v12 + 32);
+		f64x4 v23 = AT(f64x4, dst_3, v12 + 64);
+		f64x4 v24 = AT(f64x4, dst_3, v12 + 96);
+		f64x4 v25 = AT(f64x4, dst_3, v12 + 128);
+		f64x4 v26 = AT(f64x4, dst_3, v12 + 160);
+		f64x4 v27 = AT(f64x4, dst_3, v12 + 192);
+		f64x4 v28 = AT(f64x4, dst_3, v12 + 224);
+		f64x4 v29 = v13 + v21;
+		f64x4 v30 = v14 + v22;
+		f64x4 v31 = v15 + v23;
+		f64x4 v32 = v16 + v24;
+		f64x4 v33 = v17 + v25;
+		f64x4 v34 = v18 + v26;
+		f64x4 v35 = v19 + v27;
+		f64x4 v36 = v20 + v28;
+		AT(f64x4, dst_3, v12) = v29;
+		AT(f64x4, dst_3, v12 + 32) = v30;
+		AT(f64x4, dst_3, v12 + 64) = v31;
+		AT(f64x4, dst_3, v12 + 96) = v32;
+		AT(f64x4, dst_3, v12 + 128) = v33;
+		AT(f64x4, dst_3, v12 + 160) = v34;
+		AT(f64x4, dst_3, v12 + 192) = v35;
+		AT(f64x4, dst_3, v12 + 224) = v36;
+		u64 v37 = v10 + (u64)32;
+		v10 = v37;
 	}
-	u64 v48 = v1 ? count_0 : (u64)0;
-	u64 v49 = index_1 * (u64)8;
-	u64 v50 = v4;
-	while ((i64)v50 < (i64)v48) {
-		// one at a time
-		u64 v51 = v50 * (u64)8;
-		u64 v52 = v49 + v51;
-		f64 v53 = UNWRITTEN(f64, src_2, v52);
-		f64 v54 = AT(f64, dst_3, v52);
-		f64 v55 = v53 + v54;
-		u64 v56 = v50 + (u64)1;
-		AT(f64, dst_3, v52) = v55;
-		v50 = v56;
+	u64 v38 = v10;
+	while ((i64)v38 < (i64)v1) {
+		// 1 chain
+		u64 v39 = v38 * (u64)8;
+		u64 v40 = v2 + v39;
+		f64x4 v41 = UNWRITTEN(f64x4, src_2, v40);
+		f64x4 v42 = AT(f64x4, dst_3, v40);
+		f64x4 v43 = v41 + v42;
+		AT(f64x4, dst_3, v40) = v43;
+		u64 v44 = v38 + (u64)4;
+		v38 = v44;
 	}
-	return (kerngen_Add_1_cvector_c8_results){v50};
+	AT(f64x4, dst_3, v4) = v8;
+	return (kerngen_Add_1_cvector_c8_results){count_0};
 }
 
 // Loop 1 as cscalar: line 13 in 1 chain.
@@ -460,98 +380,76 @@ CSCALAR kerngen_Add_1_cscalar_c8_results kerngen_Add_1_cscalar_c8(u64 count_0, u
 #cgo nocallback kerngen_Sum_1_cvector_c4
 typedef struct { u64 done; f64 carried1; } kerngen_Sum_1_cvector_c4_results;
 CVECTOR kerngen_Sum_1_cvector_c4_results kerngen_Sum_1_cvector_c4(u64 count_0, f64 s_1, u64 index_2, ptr x_3) {
-	bool v1 = (i64)count_0 < (i64)(u64)4;
-	bool v2 = !v1;
-	f64x4 v3 = (-0.0) - (f64x4){0};
-	u64x4 v4 = {(u64)0, (u64)1, (u64)2, (u64)3};
+	f64x4 v1 = (-0.0) - (f64x4){0};
+	u64 v2 = count_0 + (u64)-15;
+	u64x4 v3 = {(u64)0, (u64)1, (u64)2, (u64)3};
+	u64 v4 = index_2 * (u64)8;
 	u8x4 v5 = (u8)-1 - (u8x4){0};
 	u64 v6 = (u64)0;
-	f64 v7 = s_1;
-	if (v2) {
-		u64 v8 = count_0 + (u64)-15;
-		u64 v9 = index_2 * (u64)8;
-		u64 v10 = (u64)0;
-		f64x4 v11 = v3;
-		f64x4 v12 = v3;
-		f64x4 v13 = v3;
-		f64x4 v14 = v3;
-		while ((i64)v10 < (i64)v8) {
-			// 4 chains of 4 lanes
-			u64 v15 = v10 * (u64)8;
-			u64 v16 = v9 + v15;
-			f64x4 v17 = UNWRITTEN(f64x4, x_3, v16);
-			f64x4 v18 = UNWRITTEN(f64x4, x_3, v16 + 32);
-			f64x4 v19 = UNWRITTEN(f64x4, x_3, v16 + 64);
-			f64x4 v20 = UNWRITTEN(f64x4, x_3, v16 + 96);
-			f64x4 v21 = v11 + v17;
-			f64x4 v22 = v12 + v18;
-			f64x4 v23 = v13 + v19;
-			f64x4 v24 = v14 + v20;
-			u64 v25 = v10 + (u64)16;
-			v10 = v25;
-			v11 = v21;
-			v12 = v22;
-			v13 = v23;
-			v14 = v24;
-		}
-		f64x4 v26 = v11 + v13;
-		f64x4 v27 = v12 + v14;
-		f64x4 v28 = v26 + v27;
-		u64 v29 = count_0 + (u64)-3;
-		u64 v30 = v10;
-		f64x4 v31 = v28;
-		while ((i64)v30 < (i64)v29) {
-			// 1 chain
-			u64 v32 = v30 * (u64)8;
-			u64 v33 = v9 + v32;
-			f64x4 v34 = UNWRITTEN(f64x4, x_3, v33);
-			f64x4 v35 = v31 + v34;
-			u64 v36 = v30 + (u64)4;
-			v30 = v36;
-			v31 = v35;
-		}
-		bool v37 = (i64)v30 < (i64)count_0;
-		u64 v38 = v30;
-		f64x4 v39 = v31;
-		if (v37) {
-			// tail
-			u64 v40 = count_0 + (u64)-4;
-			u64 v41 = (i64)v30 < (i64)v40 ? v30 : v40;
-			u64 v42 = v30 - v41;
-			u64x4 v43 = v42 - (u64x4){0};
-			u64x4 v44 = __builtin_convertvector((i64x4)((i64x4)v4 < (i64x4)v43), u64x4);
-			u64 v45 = v41 * (u64)8;
-			u64 v46 = v9 + v45;
-			f64x4 v47 = UNWRITTEN(f64x4, x_3, v46);
-			f64x4 v48 = v31 + v47;
-			f64x4 v49 = BLEND(f64x4, u64x4, v44, v31, v48);
-			u64 v50 = v41 + (u64)4;
-			v38 = v50;
-			v39 = v49;
-		}
-		f64x4 v51 = v39;
-		LANES(2) v51[l] = v51[l] + v51[l + 2];
-		LANES(1) v51[l] = v51[l] + v51[l + 1];
-		f64 v52 = v51[0];
-		f64 v53 = s_1 + v52;
-		v6 = v38;
-		v7 = v53;
+	f64x4 v7 = v1;
+	f64x4 v8 = v1;
+	f64x4 v9 = v1;
+	f64x4 v10 = v1;
+	while ((i64)v6 < (i64)v2) {
+		// 4 chains of 4 lanes
+		u64 v11 = v6 * (u64)8;
+		u64 v12 = v4 + v11;
+		f64x4 v13 = UNWRITTEN(f64x4, x_3, v12);
+		f64x4 v14 = UNWRITTEN(f64x4, x_3, v12 + 32);
+		f64x4 v15 = UNWRITTEN(f64x4, x_3, v12 + 64);
+		f64x4 v16 = UNWRITTEN(f64x4, x_3, v12 + 96);
+		f64x4 v17 = v7 + v13;
+		f64x4 v18 = v8 + v14;
+		f64x4 v19 = v9 + v15;
+		f64x4 v20 = v10 + v16;
+		u64 v21 = v6 + (u64)16;
+		v6 = v21;
+		v7 = v17;
+		v8 = v18;
+		v9 = v19;
+		v10 = v20;
 	}
-	u64 v54 = v1 ? count_0 : (u64)0;
-	u64 v55 = index_2 * (u64)8;
-	u64 v56 = v6;
-	f64 v57 = v7;
-	while ((i64)v56 < (i64)v54) {
-		// one at a time
-		u64 v58 = v56 * (u64)8;
-		u64 v59 = v55 + v58;
-		f64 v60 = UNWRITTEN(f64, x_3, v59);
-		f64 v61 = v57 + v60;
-		u64 v62 = v56 + (u64)1;
-		v56 = v62;
-		v57 = v61;
+	f64x4 v22 = v7 + v9;
+	f64x4 v23 = v8 + v10;
+	f64x4 v24 = v22 + v23;
+	u64 v25 = count_0 + (u64)-3;
+	u64 v26 = v6;
+	f64x4 v27 = v24;
+	while ((i64)v26 < (i64)v25) {
+		// 1 chain
+		u64 v28 = v26 * (u64)8;
+		u64 v29 = v4 + v28;
+		f64x4 v30 = UNWRITTEN(f64x4, x_3, v29);
+		f64x4 v31 = v27 + v30;
+		u64 v32 = v26 + (u64)4;
+		v26 = v32;
+		v27 = v31;
 	}
-	return (kerngen_Sum_1_cvector_c4_results){v56, v57};
+	bool v33 = (i64)v26 < (i64)count_0;
+	u64 v34 = v26;
+	f64x4 v35 = v27;
+	if (v33) {
+		// tail
+		u64 v36 = count_0 + (u64)-4;
+		u64 v37 = (i64)v26 < (i64)v36 ? v26 : v36;
+		u64 v38 = v26 - v37;
+		u64x4 v39 = v38 - (u64x4){0};
+		u64x4 v40 = __builtin_convertvector((i64x4)((i64x4)v3 < (i64x4)v39), u64x4);
+		u64 v41 = v37 * (u64)8;
+		u64 v42 = v4 + v41;
+		f64x4 v43 = UNWRITTEN(f64x4, x_3, v42);
+		f64x4 v44 = v27 + v43;
+		f64x4 v45 = BLEND(f64x4, u64x4, v40, v27, v44);
+		u64 v46 = v37 + (u64)4;
+		v34 = v46;
+		v35 = v45;
+	}
+	f64x4 v47 = v35;
+	LANES(2) v47[l] = v47[l] + v47[l + 2];
+	LANES(1) v47[l] = v47[l] + v47[l + 1];
+	f64 v48 = v47[0];
+	f64 v49 = s_1 + v48;
+	return (kerngen_Sum_1_cvector_c4_results){v34, v49};
 }
 
 // Loop 1 as cscalar: line 23 in 4 chains.
@@ -609,70 +507,48 @@ CSCALAR kerngen_Sum_1_cscalar_c4_results kerngen_Sum_1_cscalar_c4(u64 count_0, f
 #cgo nocallback kerngen_Sum_1_cvector_c1
 typedef struct { u64 done; f64 carried1; } kerngen_Sum_1_cvector_c1_results;
 CVECTOR kerngen_Sum_1_cvector_c1_results kerngen_Sum_1_cvector_c1(u64 count_0, f64 s_1, u64 index_2, ptr x_3) {
-	bool v1 = (i64)count_0 < (i64)(u64)4;
-	bool v2 = !v1;
-	f64x4 v3 = (-0.0) - (f64x4){0};
-	u64x4 v4 = {(u64)0, (u64)1, (u64)2, (u64)3};
+	f64x4 v1 = (-0.0) - (f64x4){0};
+	u64 v2 = count_0 + (u64)-3;
+	u64x4 v3 = {(u64)0, (u64)1, (u64)2, (u64)3};
+	u64 v4 = index_2 * (u64)8;
 	u8x4 v5 = (u8)-1 - (u8x4){0};
 	u64 v6 = (u64)0;
-	f64 v7 = s_1;
-	if (v2) {
-		u64 v8 = count_0 + (u64)-3;
-		u64 v9 = index_2 * (u64)8;
-		u64 v10 = (u64)0;
-		f64x4 v11 = v3;
-		while ((i64)v10 < (i64)v8) {
-			// 1 chain of 4 lanes
-			u64 v12 = v10 * (u64)8;
-			u64 v13 = v9 + v12;
-			f64x4 v14 = UNWRITTEN(f64x4, x_3, v13);
-			f64x4 v15 = v11 + v14;
-			u64 v16 = v10 + (u64)4;
-			v10 = v16;
-			v11 = v15;
-		}
-		bool v17 = (i64)v10 < (i64)count_0;
-		u64 v18 = v10;
-		f64x4 v19 = v11;
-		if (v17) {
-			// tail
-			u64 v20 = count_0 + (u64)-4;
-			u64 v21 = (i64)v10 < (i64)v20 ? v10 : v20;
-			u64 v22 = v10 - v21;
-			u64x4 v23 = v22 - (u64x4){0};
-			u64x4 v24 = __builtin_convertvector((i64x4)((i64x4)v4 < (i64x4)v23), u64x4);
-			u64 v25 = v21 * (u64)8;
-			u64 v26 = v9 + v25;
-			f64x4 v27 = UNWRITTEN(f64x4, x_3, v26);
-			f64x4 v28 = v11 + v27;
-			f64x4 v29 = BLEND(f64x4, u64x4, v24, v11, v28);
-			u64 v30 = v21 + (u64)4;
-			v18 = v30;
-			v19 = v29;
-		}
-		f64x4 v31 = v19;
-		LANES(2) v31[l] = v31[l] + v31[l + 2];
-		LANES(1) v31[l] = v31[l] + v31[l + 1];
-		f64 v32 = v31[0];
-		f64 v33 = s_1 + v32;
-		v6 = v18;
-		v7 = v33;
+	f64x4 v7 = v1;
+	while ((i64)v6 < (i64)v2) {
+		// 1 chain of 4 lanes
+		u64 v8 = v6 * (u64)8;
+		u64 v9 = v4 + v8;
+		f64x4 v10 = UNWRITTEN(f64x4, x_3, v9);
+		f64x4 v11 = v7 + v10;
+		u64 v12 = v6 + (u64)4;
+		v6 = v12;
+		v7 = v11;
 	}
-	u64 v34 = v1 ? count_0 : (u64)0;
-	u64 v35 = index_2 * (u64)8;
-	u64 v36 = v6;
-	f64 v37 = v7;
-	while ((i64)v36 < (i64)v34) {
-		// one at a time
-		u64 v38 = v36 * (u64)8;
-		u64 v39 = v35 + v38;
-		f64 v40 = UNWRITTEN(f64, x_3, v39);
-		f64 v41 = v37 + v40;
-		u64 v42 = v36 + (u64)1;
-		v36 = v42;
-		v37 = v41;
+	bool v13 = (i64)v6 < (i64)count_0;
+	u64 v14 = v6;
+	f64x4 v15 = v7;
+	if (v13) {
+		// tail
+		u64 v16 = count_0 + (u64)-4;
+		u64 v17 = (i64)v6 < (i64)v16 ? v6 : v16;
+		u64 v18 = v6 - v17;
+		u64x4 v19 = v18 - (u64x4){0};
+		u64x4 v20 = __builtin_convertvector((i64x4)((i64x4)v3 < (i64x4)v19), u64x4);
+		u64 v21 = v17 * (u64)8;
+		u64 v22 = v4 + v21;
+		f64x4 v23 = UNWRITTEN(f64x4, x_3, v22);
+		f64x4 v24 = v7 + v23;
+		f64x4 v25 = BLEND(f64x4, u64x4, v20, v7, v24);
+		u64 v26 = v17 + (u64)4;
+		v14 = v26;
+		v15 = v25;
 	}
-	return (kerngen_Sum_1_cvector_c1_results){v36, v37};
+	f64x4 v27 = v15;
+	LANES(2) v27[l] = v27[l] + v27[l + 2];
+	LANES(1) v27[l] = v27[l] + v27[l + 1];
+	f64 v28 = v27[0];
+	f64 v29 = s_1 + v28;
+	return (kerngen_Sum_1_cvector_c1_results){v14, v29};
 }
 
 // Loop 1 as cvector: line 23 in 2 chains of 4 lanes, unaligned, overlapped tail.
@@ -680,88 +556,66 @@ CVECTOR kerngen_Sum_1_cvector_c1_results kerngen_Sum_1_cvector_c1(u64 count_0, f
 #cgo nocallback kerngen_Sum_1_cvector_c2
 typedef struct { u64 done; f64 carried1; } kerngen_Sum_1_cvector_c2_results;
 CVECTOR kerngen_Sum_1_cvector_c2_results kerngen_Sum_1_cvector_c2(u64 count_0, f64 s_1, u64 index_2, ptr x_3) {
-	bool v1 = (i64)count_0 < (i64)(u64)4;
-	bool v2 = !v1;
-	f64x4 v3 = (-0.0) - (f64x4){0};
-	u64x4 v4 = {(u64)0, (u64)1, (u64)2, (u64)3};
+	f64x4 v1 = (-0.0) - (f64x4){0};
+	u64 v2 = count_0 + (u64)-7;
+	u64x4 v3 = {(u64)0, (u64)1, (u64)2, (u64)3};
+	u64 v4 = index_2 * (u64)8;
 	u8x4 v5 = (u8)-1 - (u8x4){0};
 	u64 v6 = (u64)0;
-	f64 v7 = s_1;
-	if (v2) {
-		u64 v8 = count_0 + (u64)-7;
-		u64 v9 = index_2 * (u64)8;
-		u64 v10 = (u64)0;
-		f64x4 v11 = v3;
-		f64x4 v12 = v3;
-		while ((i64)v10 < (i64)v8) {
-			// 2 chains of 4 lanes
-			u64 v13 = v10 * (u64)8;
-			u64 v14 = v9 + v13;
-			f64x4 v15 = UNWRITTEN(f64x4, x_3, v14);
-			f64x4 v16 = UNWRITTEN(f64x4, x_3, v14 + 32);
-			f64x4 v17 = v11 + v15;
-			f64x4 v18 = v12 + v16;
-			u64 v19 = v10 + (u64)8;
-			v10 = v19;
-			v11 = v17;
-			v12 = v18;
-		}
-		f64x4 v20 = v11 + v12;
-		u64 v21 = count_0 + (u64)-3;
-		u64 v22 = v10;
-		f64x4 v23 = v20;
-		while ((i64)v22 < (i64)v21) {
-			// 1 chain
-			u64 v24 = v22 * (u64)8;
-			u64 v25 = v9 + v24;
-			f64x4 v26 = UNWRITTEN(f64x4, x_3, v25);
-			f64x4 v27 = v23 + v26;
-			u64 v28 = v22 + (u64)4;
-			v22 = v28;
-			v23 = v27;
-		}
-		bool v29 = (i64)v22 < (i64)count_0;
-		u64 v30 = v22;
-		f64x4 v31 = v23;
-		if (v29) {
-			// tail
-			u64 v32 = count_0 + (u64)-4;
-			u64 v33 = (i64)v22 < (i64)v32 ? v22 : v32;
-			u64 v34 = v22 - v33;
-			u64x4 v35 = v34 - (u64x4){0};
-			u64x4 v36 = __builtin_convertvector((i64x4)((i64x4)v4 < (i64x4)v35), u64x4);
-			u64 v37 = v33 * (u64)8;
-			u64 v38 = v9 + v37;
-			f64x4 v39 = UNWRITTEN(f64x4, x_3, v38);
-			f64x4 v40 = v23 + v39;
-			f64x4 v41 = BLEND(f64x4, u64x4, v36, v23, v40);
-			u64 v42 = v33 + (u64)4;
-			v30 = v42;
-			v31 = v41;
-		}
-		f64x4 v43 = v31;
-		LANES(2) v43[l] = v43[l] + v43[l + 2];
-		LANES(1) v43[l] = v43[l] + v43[l + 1];
-		f64 v44 = v43[0];
-		f64 v45 = s_1 + v44;
-		v6 = v30;
-		v7 = v45;
+	f64x4 v7 = v1;
+	f64x4 v8 = v1;
+	while ((i64)v6 < (i64)v2) {
+		// 2 chains of 4 lanes
+		u64 v9 = v6 * (u64)8;
+		u64 v10 = v4 + v9;
+		f64x4 v11 = UNWRITTEN(f64x4, x_3, v10);
+		f64x4 v12 = UNWRITTEN(f64x4, x_3, v10 + 32);
+		f64x4 v13 = v7 + v11;
+		f64x4 v14 = v8 + v12;
+		u64 v15 = v6 + (u64)8;
+		v6 = v15;
+		v7 = v13;
+		v8 = v14;
 	}
-	u64 v46 = v1 ? count_0 : (u64)0;
-	u64 v47 = index_2 * (u64)8;
-	u64 v48 = v6;
-	f64 v49 = v7;
-	while ((i64)v48 < (i64)v46) {
-		// one at a time
-		u64 v50 = v48 * (u64)8;
-		u64 v51 = v47 + v50;
-		f64 v52 = UNWRITTEN(f64, x_3, v51);
-		f64 v53 = v49 + v52;
-		u64 v54 = v48 + (u64)1;
-		v48 = v54;
-		v49 = v53;
+	f64x4 v16 = v7 + v8;
+	u64 v17 = count_0 + (u64)-3;
+	u64 v18 = v6;
+	f64x4 v19 = v16;
+	while ((i64)v18 < (i64)v17) {
+		// 1 chain
+		u64 v20 = v18 * (u64)8;
+		u64 v21 = v4 + v20;
+		f64x4 v22 = UNWRITTEN(f64x4, x_3, v21);
+		f64x4 v23 = v19 + v22;
+		u64 v24 = v18 + (u64)4;
+		v18 = v24;
+		v19 = v23;
 	}
-	return (kerngen_Sum_1_cvector_c2_results){v48, v49};
+	bool v25 = (i64)v18 < (i64)count_0;
+	u64 v26 = v18;
+	f64x4 v27 = v19;
+	if (v25) {
+		// tail
+		u64 v28 = count_0 + (u64)-4;
+		u64 v29 = (i64)v18 < (i64)v28 ? v18 : v28;
+		u64 v30 = v18 - v29;
+		u64x4 v31 = v30 - (u64x4){0};
+		u64x4 v32 = __builtin_convertvector((i64x4)((i64x4)v3 < (i64x4)v31), u64x4);
+		u64 v33 = v29 * (u64)8;
+		u64 v34 = v4 + v33;
+		f64x4 v35 = UNWRITTEN(f64x4, x_3, v34);
+		f64x4 v36 = v19 + v35;
+		f64x4 v37 = BLEND(f64x4, u64x4, v32, v19, v36);
+		u64 v38 = v29 + (u64)4;
+		v26 = v38;
+		v27 = v37;
+	}
+	f64x4 v39 = v27;
+	LANES(2) v39[l] = v39[l] + v39[l + 2];
+	LANES(1) v39[l] = v39[l] + v39[l + 1];
+	f64 v40 = v39[0];
+	f64 v41 = s_1 + v40;
+	return (kerngen_Sum_1_cvector_c2_results){v26, v41};
 }
 
 // Loop 1 as cvector: line 23 in 8 chains of 4 lanes, unaligned, overlapped tail.
@@ -769,118 +623,96 @@ CVECTOR kerngen_Sum_1_cvector_c2_results kerngen_Sum_1_cvector_c2(u64 count_0, f
 #cgo nocallback kerngen_Sum_1_cvector_c8
 typedef struct { u64 done; f64 carried1; } kerngen_Sum_1_cvector_c8_results;
 CVECTOR kerngen_Sum_1_cvector_c8_results kerngen_Sum_1_cvector_c8(u64 count_0, f64 s_1, u64 index_2, ptr x_3) {
-	bool v1 = (i64)count_0 < (i64)(u64)4;
-	bool v2 = !v1;
-	f64x4 v3 = (-0.0) - (f64x4){0};
-	u64x4 v4 = {(u64)0, (u64)1, (u64)2, (u64)3};
+	f64x4 v1 = (-0.0) - (f64x4){0};
+	u64 v2 = count_0 + (u64)-31;
+	u64x4 v3 = {(u64)0, (u64)1, (u64)2, (u64)3};
+	u64 v4 = index_2 * (u64)8;
 	u8x4 v5 = (u8)-1 - (u8x4){0};
 	u64 v6 = (u64)0;
-	f64 v7 = s_1;
-	if (v2) {
-		u64 v8 = count_0 + (u64)-31;
-		u64 v9 = index_2 * (u64)8;
-		u64 v10 = (u64)0;
-		f64x4 v11 = v3;
-		f64x4 v12 = v3;
-		f64x4 v13 = v3;
-		f64x4 v14 = v3;
-		f64x4 v15 = v3;
-		f64x4 v16 = v3;
-		f64x4 v17 = v3;
-		f64x4 v18 = v3;
-		while ((i64)v10 < (i64)v8) {
-			// 8 chains of 4 lanes
-			u64 v19 = v10 * (u64)8;
-			u64 v20 = v9 + v19;
-			f64x4 v21 = UNWRITTEN(f64x4, x_3, v20);
-			f64x4 v22 = UNWRITTEN(f64x4, x_3, v20 + 32);
-			f64x4 v23 = UNWRITTEN(f64x4, x_3, v20 + 64);
-			f64x4 v24 = UNWRITTEN(f64x4, x_3, v20 + 96);
-			f64x4 v25 = UNWRITTEN(f64x4, x_3, v20 + 128);
-			f64x4 v26 = UNWRITTEN(f64x4, x_3, v20 + 160);
-			f64x4 v27 = UNWRITTEN(f64x4, x_3, v20 + 192);
-			f64x4 v28 = UNWRITTEN(f64x4, x_3, v20 + 224);
-			f64x4 v29 = v11 + v21;
-			f64x4 v30 = v12 + v22;
-			f64x4 v31 = v13 + v23;
-			f64x4 v32 = v14 + v24;
-			f64x4 v33 = v15 + v25;
-			f64x4 v34 = v16 + v26;
-			f64x4 v35 = v17 + v27;
-			f64x4 v36 = v18 + v28;
-			u64 v37 = v10 + (u64)32;
-			v10 = v37;
-			v11 = v29;
-			v12 = v30;
-			v13 = v31;
-			v14 = v32;
-			v15 = v33;
-			v16 = v34;
-			v17 = v35;
-			v18 = v36;
-		}
-		f64x4 v38 = v11 + v15;
-		f64x4 v39 = v12 + v16;
-		f64x4 v40 = v13 + v17;
-		f64x4 v41 = v14 + v18;
-		f64x4 v42 = v38 + v40;
-		f64x4 v43 = v39 + v41;
-		f64x4 v44 = v42 + v43;
-		u64 v45 = count_0 + (u64)-3;
-		u64 v46 = v10;
-		f64x4 v47 = v44;
-		while ((i64)v46 < (i64)v45) {
-			// 1 chain
-			u64 v48 = v46 * (u64)8;
-			u64 v49 = v9 + v48;
-			f64x4 v50 = UNWRITTEN(f64x4, x_3, v49);
-			f64x4 v51 = v47 + v50;
-			u64 v52 = v46 + (u64)4;
-			v46 = v52;
-			v47 = v51;
-		}
-		bool v53 = (i64)v46 < (i64)count_0;
-		u64 v54 = v46;
-		f64x4 v55 = v47;
-		if (v53) {
-			// tail
-			u64 v56 = count_0 + (u64)-4;
-			u64 v57 = (i64)v46 < (i64)v56 ? v46 : v56;
-			u64 v58 = v46 - v57;
-			u64x4 v59 = v58 - (u64x4){0};
-			u64x4 v60 = __builtin_convertvector((i64x4)((i64x4)v4 < (i64x4)v59), u64x4);
-			u64 v61 = v57 * (u64)8;
-			u64 v62 = v9 + v61;
-			f64x4 v63 = UNWRITTEN(f64x4, x_3, v62);
-			f64x4 v64 = v47 + v63;
-			f64x4 v65 = BLEND(f64x4, u64x4, v60, v47, v64);
-			u64 v66 = v57 + (u64)4;
-			v54 = v66;
-			v55 = v65;
-		}
-		f64x4 v67 = v55;
-		LANES(2) v67[l] = v67[l] + v67[l + 2];
-		LANES(1) v67[l] = v67[l] + v67[l + 1];
-		f64 v68 = v67[0];
-		f64 v69 = s_1 + v68;
-		v6 = v54;
-		v7 = v69;
+	f64x4 v7 = v1;
+	f64x4 v8 = v1;
+	f64x4 v9 = v1;
+	f64x4 v10 = v1;
+	f64x4 v11 = v1;
+	f64x4 v12 = v1;
+	f64x4 v13 = v1;
+	f64x4 v14 = v1;
+	while ((i64)v6 < (i64)v2) {
+		// 8 chains of 4 lanes
+		u64 v15 = v6 * (u64)8;
+		u64 v16 = v4 + v15;
+		f64x4 v17 = UNWRITTEN(f64x4, x_3, v16);
+		f64x4 v18 = UNWRITTEN(f64x4, x_3, v16 + 32);
+		f64x4 v19 = UNWRITTEN(f64x4, x_3, v16 + 64);
+		f64x4 v20 = UNWRITTEN(f64x4, x_3, v16 + 96);
+		f64x4 v21 = UNWRITTEN(f64x4, x_3, v16 + 128);
+		f64x4 v22 = UNWRITTEN(f64x4, x_3, v16 + 160);
+		f64x4 v23 = UNWRITTEN(f64x4, x_3, v16 + 192);
+		f64x4 v24 = UNWRITTEN(f64x4, x_3, v16 + 224);
+		f64x4 v25 = v7 + v17;
+		f64x4 v26 = v8 + v18;
+		f64x4 v27 = v9 + v19;
+		f64x4 v28 = v10 + v20;
+		f64x4 v29 = v11 + v21;
+		f64x4 v30 = v12 + v22;
+		f64x4 v31 = v13 + v23;
+		f64x4 v32 = v14 + v24;
+		u64 v33 = v6 + (u64)32;
+		v6 = v33;
+		v7 = v25;
+		v8 = v26;
+		v9 = v27;
+		v10 = v28;
+		v11 = v29;
+		v12 = v30;
+		v13 = v31;
+		v14 = v32;
 	}
-	u64 v70 = v1 ? count_0 : (u64)0;
-	u64 v71 = index_2 * (u64)8;
-	u64 v72 = v6;
-	f64 v73 = v7;
-	while ((i64)v72 < (i64)v70) {
-		// one at a time
-		u64 v74 = v72 * (u64)8;
-		u64 v75 = v71 + v74;
-		f64 v76 = UNWRITTEN(f64, x_3, v75);
-		f64 v77 = v73 + v76;
-		u64 v78 = v72 + (u64)1;
-		v72 = v78;
-		v73 = v77;
+	f64x4 v34 = v7 + v11;
+	f64x4 v35 = v8 + v12;
+	f64x4 v36 = v9 + v13;
+	f64x4 v37 = v10 + v14;
+	f64x4 v38 = v34 + v36;
+	f64x4 v39 = v35 + v37;
+	f64x4 v40 = v38 + v39;
+	u64 v41 = count_0 + (u64)-3;
+	u64 v42 = v6;
+	f64x4 v43 = v40;
+	while ((i64)v42 < (i64)v41) {
+		// 1 chain
+		u64 v44 = v42 * (u64)8;
+		u64 v45 = v4 + v44;
+		f64x4 v46 = UNWRITTEN(f64x4, x_3, v45);
+		f64x4 v47 = v43 + v46;
+		u64 v48 = v42 + (u64)4;
+		v42 = v48;
+		v43 = v47;
 	}
-	return (kerngen_Sum_1_cvector_c8_results){v72, v73};
+	bool v49 = (i64)v42 < (i64)count_0;
+	u64 v50 = v42;
+	f64x4 v51 = v43;
+	if (v49) {
+		// tail
+		u64 v52 = count_0 + (u64)-4;
+		u64 v53 = (i64)v42 < (i64)v52 ? v42 : v52;
+		u64 v54 = v42 - v53;
+		u64x4 v55 = v54 - (u64x4){0};
+		u64x4 v56 = __builtin_convertvector((i64x4)((i64x4)v3 < (i64x4)v55), u64x4);
+		u64 v57 = v53 * (u64)8;
+		u64 v58 = v4 + v57;
+		f64x4 v59 = UNWRITTEN(f64x4, x_3, v58);
+		f64x4 v60 = v43 + v59;
+		f64x4 v61 = BLEND(f64x4, u64x4, v56, v43, v60);
+		u64 v62 = v53 + (u64)4;
+		v50 = v62;
+		v51 = v61;
+	}
+	f64x4 v63 = v51;
+	LANES(2) v63[l] = v63[l] + v63[l + 2];
+	LANES(1) v63[l] = v63[l] + v63[l + 1];
+	f64 v64 = v63[0];
+	f64 v65 = s_1 + v64;
+	return (kerngen_Sum_1_cvector_c8_results){v50, v65};
 }
 
 // Loop 1 as cscalar: line 23 in 1 chain.
@@ -1020,100 +852,78 @@ CSCALAR kerngen_Sum_1_cscalar_c8_results kerngen_Sum_1_cscalar_c8(u64 count_0, f
 #cgo nocallback kerngen_IntSum_1_cvector_c4
 typedef struct { u64 done; u32 carried1; } kerngen_IntSum_1_cvector_c4_results;
 CVECTOR kerngen_IntSum_1_cvector_c4_results kerngen_IntSum_1_cvector_c4(u64 count_0, u32 s_1, u64 index_2, ptr x_3) {
-	bool v1 = (i64)count_0 < (i64)(u64)8;
-	bool v2 = !v1;
-	u32x8 v3 = (u32)0 - (u32x8){0};
+	u32x8 v1 = (u32)0 - (u32x8){0};
+	u64 v2 = count_0 + (u64)-31;
+	u64 v3 = index_2 * (u64)4;
 	u8x8 v4 = (u8)-1 - (u8x8){0};
-	u32x8 v5 = {(u32)0, (u32)1, (u32)2, (u32)3, (u32)4, (u32)5, (u32)6, (u32)7};
-	u64 v6 = (u64)0;
-	u32 v7 = s_1;
-	if (v2) {
-		u64 v8 = count_0 + (u64)-31;
-		u64 v9 = index_2 * (u64)4;
-		u64 v10 = (u64)0;
-		u32x8 v11 = v3;
-		u32x8 v12 = v3;
-		u32x8 v13 = v3;
-		u32x8 v14 = v3;
-		while ((i64)v10 < (i64)v8) {
-			// 4 chains of 8 lanes
-			u64 v15 = v10 * (u64)4;
-			u64 v16 = v9 + v15;
-			u32x8 v17 = UNWRITTEN(u32x8, x_3, v16);
-			u32x8 v18 = UNWRITTEN(u32x8, x_3, v16 + 32);
-			u32x8 v19 = UNWRITTEN(u32x8, x_3, v16 + 64);
-			u32x8 v20 = UNWRITTEN(u32x8, x_3, v16 + 96);
-			u32x8 v21 = v11 + v17;
-			u32x8 v22 = v12 + v18;
-			u32x8 v23 = v13 + v19;
-			u32x8 v24 = v14 + v20;
-			u64 v25 = v10 + (u64)32;
-			v10 = v25;
-			v11 = v21;
-			v12 = v22;
-			v13 = v23;
-			v14 = v24;
-		}
-		u32x8 v26 = v11 + v13;
-		u32x8 v27 = v12 + v14;
-		u32x8 v28 = v26 + v27;
-		u64 v29 = count_0 + (u64)-7;
-		u64 v30 = v10;
-		u32x8 v31 = v28;
-		while ((i64)v30 < (i64)v29) {
-			// 1 chain
-			u64 v32 = v30 * (u64)4;
-			u64 v33 = v9 + v32;
-			u32x8 v34 = UNWRITTEN(u32x8, x_3, v33);
-			u32x8 v35 = v31 + v34;
-			u64 v36 = v30 + (u64)8;
-			v30 = v36;
-			v31 = v35;
-		}
-		bool v37 = (i64)v30 < (i64)count_0;
-		u64 v38 = v30;
-		u32x8 v39 = v31;
-		if (v37) {
-			// tail
-			u64 v40 = count_0 + (u64)-8;
-			u64 v41 = (i64)v30 < (i64)v40 ? v30 : v40;
-			u64 v42 = v30 - v41;
-			u32 v43 = (u32)(i64)v42;
-			u32x8 v44 = v43 - (u32x8){0};
-			u32x8 v45 = __builtin_convertvector((i32x8)((i32x8)v5 < (i32x8)v44), u32x8);
-			u64 v46 = v41 * (u64)4;
-			u64 v47 = v9 + v46;
-			u32x8 v48 = UNWRITTEN(u32x8, x_3, v47);
-			u32x8 v49 = v31 + v48;
-			u32x8 v50 = BLEND(u32x8, u32x8, v45, v31, v49);
-			u64 v51 = v41 + (u64)8;
-			v38 = v51;
-			v39 = v50;
-		}
-		u32x8 v52 = v39;
-		LANES(4) v52[l] = v52[l] + v52[l + 4];
-		LANES(2) v52[l] = v52[l] + v52[l + 2];
-		LANES(1) v52[l] = v52[l] + v52[l + 1];
-		u32 v53 = v52[0];
-		u32 v54 = s_1 + v53;
-		v6 = v38;
-		v7 = v54;
+	u64 v5 = (u64)0;
+	u32x8 v6 = v1;
+	u32x8 v7 = v1;
+	u32x8 v8 = v1;
+	u32x8 v9 = v1;
+	while ((i64)v5 < (i64)v2) {
+		// 4 chains of 8 lanes
+		u64 v10 = v5 * (u64)4;
+		u64 v11 = v3 + v10;
+		u32x8 v12 = UNWRITTEN(u32x8, x_3, v11);
+		u32x8 v13 = UNWRITTEN(u32x8, x_3, v11 + 32);
+		u32x8 v14 = UNWRITTEN(u32x8, x_3, v11 + 64);
+		u32x8 v15 = UNWRITTEN(u32x8, x_3, v11 + 96);
+		u32x8 v16 = v6 + v12;
+		u32x8 v17 = v7 + v13;
+		u32x8 v18 = v8 + v14;
+		u32x8 v19 = v9 + v15;
+		u64 v20 = v5 + (u64)32;
+		v5 = v20;
+		v6 = v16;
+		v7 = v17;
+		v8 = v18;
+		v9 = v19;
 	}
-	u64 v55 = v1 ? count_0 : (u64)0;
-	u64 v56 = index_2 * (u64)4;
-	u64 v57 = v6;
-	u32 v58 = v7;
-	while ((i64)v57 < (i64)v55) {
-		// one at a time
-		u64 v59 = v57 * (u64)4;
-		u64 v60 = v56 + v59;
-		u32 v61 = UNWRITTEN(u32, x_3, v60);
-		u32 v62 = v58 + v61;
-		u64 v63 = v57 + (u64)1;
-		v57 = v63;
-		v58 = v62;
+	u32x8 v21 = v6 + v8;
+	u32x8 v22 = v7 + v9;
+	u32x8 v23 = v21 + v22;
+	u64 v24 = count_0 + (u64)-7;
+	u64 v25 = v5;
+	u32x8 v26 = v23;
+	while ((i64)v25 < (i64)v24) {
+		// 1 chain
+		u64 v27 = v25 * (u64)4;
+		u64 v28 = v3 + v27;
+		u32x8 v29 = UNWRITTEN(u32x8, x_3, v28);
+		u32x8 v30 = v26 + v29;
+		u64 v31 = v25 + (u64)8;
+		v25 = v31;
+		v26 = v30;
 	}
-	return (kerngen_IntSum_1_cvector_c4_results){v57, v58};
+	bool v32 = (i64)v25 < (i64)count_0;
+	u32x8 v33 = {(u32)0, (u32)1, (u32)2, (u32)3, (u32)4, (u32)5, (u32)6, (u32)7};
+	u64 v34 = v25;
+	u32x8 v35 = v26;
+	if (v32) {
+		// tail
+		u64 v36 = count_0 + (u64)-8;
+		u64 v37 = (i64)v25 < (i64)v36 ? v25 : v36;
+		u64 v38 = v25 - v37;
+		u32 v39 = (u32)(i64)v38;
+		u32x8 v40 = v39 - (u32x8){0};
+		u32x8 v41 = __builtin_convertvector((i32x8)((i32x8)v33 < (i32x8)v40), u32x8);
+		u64 v42 = v37 * (u64)4;
+		u64 v43 = v3 + v42;
+		u32x8 v44 = UNWRITTEN(u32x8, x_3, v43);
+		u32x8 v45 = v26 + v44;
+		u32x8 v46 = BLEND(u32x8, u32x8, v41, v26, v45);
+		u64 v47 = v37 + (u64)8;
+		v34 = v47;
+		v35 = v46;
+	}
+	u32x8 v48 = v35;
+	LANES(4) v48[l] = v48[l] + v48[l + 4];
+	LANES(2) v48[l] = v48[l] + v48[l + 2];
+	LANES(1) v48[l] = v48[l] + v48[l + 1];
+	u32 v49 = v48[0];
+	u32 v50 = s_1 + v49;
+	return (kerngen_IntSum_1_cvector_c4_results){v34, v50};
 }
 
 // Loop 1 as cscalar: line 33 in 4 chains.
@@ -1171,72 +981,50 @@ CSCALAR kerngen_IntSum_1_cscalar_c4_results kerngen_IntSum_1_cscalar_c4(u64 coun
 #cgo nocallback kerngen_IntSum_1_cvector_c1
 typedef struct { u64 done; u32 carried1; } kerngen_IntSum_1_cvector_c1_results;
 CVECTOR kerngen_IntSum_1_cvector_c1_results kerngen_IntSum_1_cvector_c1(u64 count_0, u32 s_1, u64 index_2, ptr x_3) {
-	bool v1 = (i64)count_0 < (i64)(u64)8;
-	bool v2 = !v1;
-	u32x8 v3 = (u32)0 - (u32x8){0};
+	u32x8 v1 = (u32)0 - (u32x8){0};
+	u64 v2 = count_0 + (u64)-7;
+	u64 v3 = index_2 * (u64)4;
 	u8x8 v4 = (u8)-1 - (u8x8){0};
-	u32x8 v5 = {(u32)0, (u32)1, (u32)2, (u32)3, (u32)4, (u32)5, (u32)6, (u32)7};
-	u64 v6 = (u64)0;
-	u32 v7 = s_1;
-	if (v2) {
-		u64 v8 = count_0 + (u64)-7;
-		u64 v9 = index_2 * (u64)4;
-		u64 v10 = (u64)0;
-		u32x8 v11 = v3;
-		while ((i64)v10 < (i64)v8) {
-			// 1 chain of 8 lanes
-			u64 v12 = v10 * (u64)4;
-			u64 v13 = v9 + v12;
-			u32x8 v14 = UNWRITTEN(u32x8, x_3, v13);
-			u32x8 v15 = v11 + v14;
-			u64 v16 = v10 + (u64)8;
-			v10 = v16;
-			v11 = v15;
-		}
-		bool v17 = (i64)v10 < (i64)count_0;
-		u64 v18 = v10;
-		u32x8 v19 = v11;
-		if (v17) {
-			// tail
-			u64 v20 = count_0 + (u64)-8;
-			u64 v21 = (i64)v10 < (i64)v20 ? v10 : v20;
-			u64 v22 = v10 - v21;
-			u32 v23 = (u32)(i64)v22;
-			u32x8 v24 = v23 - (u32x8){0};
-			u32x8 v25 = __builtin_convertvector((i32x8)((i32x8)v5 < (i32x8)v24), u32x8);
-			u64 v26 = v21 * (u64)4;
-			u64 v27 = v9 + v26;
-			u32x8 v28 = UNWRITTEN(u32x8, x_3, v27);
-			u32x8 v29 = v11 + v28;
-			u32x8 v30 = BLEND(u32x8, u32x8, v25, v11, v29);
-			u64 v31 = v21 + (u64)8;
-			v18 = v31;
-			v19 = v30;
-		}
-		u32x8 v32 = v19;
-		LANES(4) v32[l] = v32[l] + v32[l + 4];
-		LANES(2) v32[l] = v32[l] + v32[l + 2];
-		LANES(1) v32[l] = v32[l] + v32[l + 1];
-		u32 v33 = v32[0];
-		u32 v34 = s_1 + v33;
-		v6 = v18;
-		v7 = v34;
+	u64 v5 = (u64)0;
+	u32x8 v6 = v1;
+	while ((i64)v5 < (i64)v2) {
+		// 1 chain of 8 lanes
+		u64 v7 = v5 * (u64)4;
+		u64 v8 = v3 + v7;
+		u32x8 v9 = UNWRITTEN(u32x8, x_3, v8);
+		u32x8 v10 = v6 + v9;
+		u64 v11 = v5 + (u64)8;
+		v5 = v11;
+		v6 = v10;
 	}
-	u64 v35 = v1 ? count_0 : (u64)0;
-	u64 v36 = index_2 * (u64)4;
-	u64 v37 = v6;
-	u32 v38 = v7;
-	while ((i64)v37 < (i64)v35) {
-		// one at a time
-		u64 v39 = v37 * (u64)4;
-		u64 v40 = v36 + v39;
-		u32 v41 = UNWRITTEN(u32, x_3, v40);
-		u32 v42 = v38 + v41;
-		u64 v43 = v37 + (u64)1;
-		v37 = v43;
-		v38 = v42;
+	bool v12 = (i64)v5 < (i64)count_0;
+	u32x8 v13 = {(u32)0, (u32)1, (u32)2, (u32)3, (u32)4, (u32)5, (u32)6, (u32)7};
+	u64 v14 = v5;
+	u32x8 v15 = v6;
+	if (v12) {
+		// tail
+		u64 v16 = count_0 + (u64)-8;
+		u64 v17 = (i64)v5 < (i64)v16 ? v5 : v16;
+		u64 v18 = v5 - v17;
+		u32 v19 = (u32)(i64)v18;
+		u32x8 v20 = v19 - (u32x8){0};
+		u32x8 v21 = __builtin_convertvector((i32x8)((i32x8)v13 < (i32x8)v20), u32x8);
+		u64 v22 = v17 * (u64)4;
+		u64 v23 = v3 + v22;
+		u32x8 v24 = UNWRITTEN(u32x8, x_3, v23);
+		u32x8 v25 = v6 + v24;
+		u32x8 v26 = BLEND(u32x8, u32x8, v21, v6, v25);
+		u64 v27 = v17 + (u64)8;
+		v14 = v27;
+		v15 = v26;
 	}
-	return (kerngen_IntSum_1_cvector_c1_results){v37, v38};
+	u32x8 v28 = v15;
+	LANES(4) v28[l] = v28[l] + v28[l + 4];
+	LANES(2) v28[l] = v28[l] + v28[l + 2];
+	LANES(1) v28[l] = v28[l] + v28[l + 1];
+	u32 v29 = v28[0];
+	u32 v30 = s_1 + v29;
+	return (kerngen_IntSum_1_cvector_c1_results){v14, v30};
 }
 
 // Loop 1 as cvector: line 33 in 2 chains of 8 lanes, unaligned, overlapped tail.
@@ -1244,90 +1032,68 @@ CVECTOR kerngen_IntSum_1_cvector_c1_results kerngen_IntSum_1_cvector_c1(u64 coun
 #cgo nocallback kerngen_IntSum_1_cvector_c2
 typedef struct { u64 done; u32 carried1; } kerngen_IntSum_1_cvector_c2_results;
 CVECTOR kerngen_IntSum_1_cvector_c2_results kerngen_IntSum_1_cvector_c2(u64 count_0, u32 s_1, u64 index_2, ptr x_3) {
-	bool v1 = (i64)count_0 < (i64)(u64)8;
-	bool v2 = !v1;
-	u32x8 v3 = (u32)0 - (u32x8){0};
+	u32x8 v1 = (u32)0 - (u32x8){0};
+	u64 v2 = count_0 + (u64)-15;
+	u64 v3 = index_2 * (u64)4;
 	u8x8 v4 = (u8)-1 - (u8x8){0};
-	u32x8 v5 = {(u32)0, (u32)1, (u32)2, (u32)3, (u32)4, (u32)5, (u32)6, (u32)7};
-	u64 v6 = (u64)0;
-	u32 v7 = s_1;
-	if (v2) {
-		u64 v8 = count_0 + (u64)-15;
-		u64 v9 = index_2 * (u64)4;
-		u64 v10 = (u64)0;
-		u32x8 v11 = v3;
-		u32x8 v12 = v3;
-		while ((i64)v10 < (i64)v8) {
-			// 2 chains of 8 lanes
-			u64 v13 = v10 * (u64)4;
-			u64 v14 = v9 + v13;
-			u32x8 v15 = UNWRITTEN(u32x8, x_3, v14);
-			u32x8 v16 = UNWRITTEN(u32x8, x_3, v14 + 32);
-			u32x8 v17 = v11 + v15;
-			u32x8 v18 = v12 + v16;
-			u64 v19 = v10 + (u64)16;
-			v10 = v19;
-			v11 = v17;
-			v12 = v18;
-		}
-		u32x8 v20 = v11 + v12;
-		u64 v21 = count_0 + (u64)-7;
-		u64 v22 = v10;
-		u32x8 v23 = v20;
-		while ((i64)v22 < (i64)v21) {
-			// 1 chain
-			u64 v24 = v22 * (u64)4;
-			u64 v25 = v9 + v24;
-			u32x8 v26 = UNWRITTEN(u32x8, x_3, v25);
-			u32x8 v27 = v23 + v26;
-			u64 v28 = v22 + (u64)8;
-			v22 = v28;
-			v23 = v27;
-		}
-		bool v29 = (i64)v22 < (i64)count_0;
-		u64 v30 = v22;
-		u32x8 v31 = v23;
-		if (v29) {
-			// tail
-			u64 v32 = count_0 + (u64)-8;
-			u64 v33 = (i64)v22 < (i64)v32 ? v22 : v32;
-			u64 v34 = v22 - v33;
-			u32 v35 = (u32)(i64)v34;
-			u32x8 v36 = v35 - (u32x8){0};
-			u32x8 v37 = __builtin_convertvector((i32x8)((i32x8)v5 < (i32x8)v36), u32x8);
-			u64 v38 = v33 * (u64)4;
-			u64 v39 = v9 + v38;
-			u32x8 v40 = UNWRITTEN(u32x8, x_3, v39);
-			u32x8 v41 = v23 + v40;
-			u32x8 v42 = BLEND(u32x8, u32x8, v37, v23, v41);
-			u64 v43 = v33 + (u64)8;
-			v30 = v43;
-			v31 = v42;
-		}
-		u32x8 v44 = v31;
-		LANES(4) v44[l] = v44[l] + v44[l + 4];
-		LANES(2) v44[l] = v44[l] + v44[l + 2];
-		LANES(1) v44[l] = v44[l] + v44[l + 1];
-		u32 v45 = v44[0];
-		u32 v46 = s_1 + v45;
-		v6 = v30;
-		v7 = v46;
+	u64 v5 = (u64)0;
+	u32x8 v6 = v1;
+	u32x8 v7 = v1;
+	while ((i64)v5 < (i64)v2) {
+		// 2 chains of 8 lanes
+		u64 v8 = v5 * (u64)4;
+		u64 v9 = v3 + v8;
+		u32x8 v10 = UNWRITTEN(u32x8, x_3, v9);
+		u32x8 v11 = UNWRITTEN(u32x8, x_3, v9 + 32);
+		u32x8 v12 = v6 + v10;
+		u32x8 v13 = v7 + v11;
+		u64 v14 = v5 + (u64)16;
+		v5 = v14;
+		v6 = v12;
+		v7 = v13;
 	}
-	u64 v47 = v1 ? count_0 : (u64)0;
-	u64 v48 = index_2 * (u64)4;
-	u64 v49 = v6;
-	u32 v50 = v7;
-	while ((i64)v49 < (i64)v47) {
-		// one at a time
-		u64 v51 = v49 * (u64)4;
-		u64 v52 = v48 + v51;
-		u32 v53 = UNWRITTEN(u32, x_3, v52);
-		u32 v54 = v50 + v53;
-		u64 v55 = v49 + (u64)1;
-		v49 = v55;
-		v50 = v54;
+	u32x8 v15 = v6 + v7;
+	u64 v16 = count_0 + (u64)-7;
+	u64 v17 = v5;
+	u32x8 v18 = v15;
+	while ((i64)v17 < (i64)v16) {
+		// 1 chain
+		u64 v19 = v17 * (u64)4;
+		u64 v20 = v3 + v19;
+		u32x8 v21 = UNWRITTEN(u32x8, x_3, v20);
+		u32x8 v22 = v18 + v21;
+		u64 v23 = v17 + (u64)8;
+		v17 = v23;
+		v18 = v22;
 	}
-	return (kerngen_IntSum_1_cvector_c2_results){v49, v50};
+	bool v24 = (i64)v17 < (i64)count_0;
+	u32x8 v25 = {(u32)0, (u32)1, (u32)2, (u32)3, (u32)4, (u32)5, (u32)6, (u32)7};
+	u64 v26 = v17;
+	u32x8 v27 = v18;
+	if (v24) {
+		// tail
+		u64 v28 = count_0 + (u64)-8;
+		u64 v29 = (i64)v17 < (i64)v28 ? v17 : v28;
+		u64 v30 = v17 - v29;
+		u32 v31 = (u32)(i64)v30;
+		u32x8 v32 = v31 - (u32x8){0};
+		u32x8 v33 = __builtin_convertvector((i32x8)((i32x8)v25 < (i32x8)v32), u32x8);
+		u64 v34 = v29 * (u64)4;
+		u64 v35 = v3 + v34;
+		u32x8 v36 = UNWRITTEN(u32x8, x_3, v35);
+		u32x8 v37 = v18 + v36;
+		u32x8 v38 = BLEND(u32x8, u32x8, v33, v18, v37);
+		u64 v39 = v29 + (u64)8;
+		v26 = v39;
+		v27 = v38;
+	}
+	u32x8 v40 = v27;
+	LANES(4) v40[l] = v40[l] + v40[l + 4];
+	LANES(2) v40[l] = v40[l] + v40[l + 2];
+	LANES(1) v40[l] = v40[l] + v40[l + 1];
+	u32 v41 = v40[0];
+	u32 v42 = s_1 + v41;
+	return (kerngen_IntSum_1_cvector_c2_results){v26, v42};
 }
 
 // Loop 1 as cvector: line 33 in 8 chains of 8 lanes, unaligned, overlapped tail.
@@ -1335,120 +1101,98 @@ CVECTOR kerngen_IntSum_1_cvector_c2_results kerngen_IntSum_1_cvector_c2(u64 coun
 #cgo nocallback kerngen_IntSum_1_cvector_c8
 typedef struct { u64 done; u32 carried1; } kerngen_IntSum_1_cvector_c8_results;
 CVECTOR kerngen_IntSum_1_cvector_c8_results kerngen_IntSum_1_cvector_c8(u64 count_0, u32 s_1, u64 index_2, ptr x_3) {
-	bool v1 = (i64)count_0 < (i64)(u64)8;
-	bool v2 = !v1;
-	u32x8 v3 = (u32)0 - (u32x8){0};
+	u32x8 v1 = (u32)0 - (u32x8){0};
+	u64 v2 = count_0 + (u64)-63;
+	u64 v3 = index_2 * (u64)4;
 	u8x8 v4 = (u8)-1 - (u8x8){0};
-	u32x8 v5 = {(u32)0, (u32)1, (u32)2, (u32)3, (u32)4, (u32)5, (u32)6, (u32)7};
-	u64 v6 = (u64)0;
-	u32 v7 = s_1;
-	if (v2) {
-		u64 v8 = count_0 + (u64)-63;
-		u64 v9 = index_2 * (u64)4;
-		u64 v10 = (u64)0;
-		u32x8 v11 = v3;
-		u32x8 v12 = v3;
-		u32x8 v13 = v3;
-		u32x8 v14 = v3;
-		u32x8 v15 = v3;
-		u32x8 v16 = v3;
-		u32x8 v17 = v3;
-		u32x8 v18 = v3;
-		while ((i64)v10 < (i64)v8) {
-			// 8 chains of 8 lanes
-			u64 v19 = v10 * (u64)4;
-			u64 v20 = v9 + v19;
-			u32x8 v21 = UNWRITTEN(u32x8, x_3, v20);
-			u32x8 v22 = UNWRITTEN(u32x8, x_3, v20 + 32);
-			u32x8 v23 = UNWRITTEN(u32x8, x_3, v20 + 64);
-			u32x8 v24 = UNWRITTEN(u32x8, x_3, v20 + 96);
-			u32x8 v25 = UNWRITTEN(u32x8, x_3, v20 + 128);
-			u32x8 v26 = UNWRITTEN(u32x8, x_3, v20 + 160);
-			u32x8 v27 = UNWRITTEN(u32x8, x_3, v20 + 192);
-			u32x8 v28 = UNWRITTEN(u32x8, x_3, v20 + 224);
-			u32x8 v29 = v11 + v21;
-			u32x8 v30 = v12 + v22;
-			u32x8 v31 = v13 + v23;
-			u32x8 v32 = v14 + v24;
-			u32x8 v33 = v15 + v25;
-			u32x8 v34 = v16 + v26;
-			u32x8 v35 = v17 + v27;
-			u32x8 v36 = v18 + v28;
-			u64 v37 = v10 + (u64)64;
-			v10 = v37;
-			v11 = v29;
-			v12 = v30;
-			v13 = v31;
-			v14 = v32;
-			v15 = v33;
-			v16 = v34;
-			v17 = v35;
-			v18 = v36;
-		}
-		u32x8 v38 = v11 + v15;
-		u32x8 v39 = v12 + v16;
-		u32x8 v40 = v13 + v17;
-		u32x8 v41 = v14 + v18;
-		u32x8 v42 = v38 + v40;
-		u32x8 v43 = v39 + v41;
-		u32x8 v44 = v42 + v43;
-		u64 v45 = count_0 + (u64)-7;
-		u64 v46 = v10;
-		u32x8 v47 = v44;
-		while ((i64)v46 < (i64)v45) {
-			// 1 chain
-			u64 v48 = v46 * (u64)4;
-			u64 v49 = v9 + v48;
-			u32x8 v50 = UNWRITTEN(u32x8, x_3, v49);
-			u32x8 v51 = v47 + v50;
-			u64 v52 = v46 + (u64)8;
-			v46 = v52;
-			v47 = v51;
-		}
-		bool v53 = (i64)v46 < (i64)count_0;
-		u64 v54 = v46;
-		u32x8 v55 = v47;
-		if (v53) {
-			// tail
-			u64 v56 = count_0 + (u64)-8;
-			u64 v57 = (i64)v46 < (i64)v56 ? v46 : v56;
-			u64 v58 = v46 - v57;
-			u32 v59 = (u32)(i64)v58;
-			u32x8 v60 = v59 - (u32x8){0};
-			u32x8 v61 = __builtin_convertvector((i32x8)((i32x8)v5 < (i32x8)v60), u32x8);
-			u64 v62 = v57 * (u64)4;
-			u64 v63 = v9 + v62;
-			u32x8 v64 = UNWRITTEN(u32x8, x_3, v63);
-			u32x8 v65 = v47 + v64;
-			u32x8 v66 = BLEND(u32x8, u32x8, v61, v47, v65);
-			u64 v67 = v57 + (u64)8;
-			v54 = v67;
-			v55 = v66;
-		}
-		u32x8 v68 = v55;
-		LANES(4) v68[l] = v68[l] + v68[l + 4];
-		LANES(2) v68[l] = v68[l] + v68[l + 2];
-		LANES(1) v68[l] = v68[l] + v68[l + 1];
-		u32 v69 = v68[0];
-		u32 v70 = s_1 + v69;
-		v6 = v54;
-		v7 = v70;
+	u64 v5 = (u64)0;
+	u32x8 v6 = v1;
+	u32x8 v7 = v1;
+	u32x8 v8 = v1;
+	u32x8 v9 = v1;
+	u32x8 v10 = v1;
+	u32x8 v11 = v1;
+	u32x8 v12 = v1;
+	u32x8 v13 = v1;
+	while ((i64)v5 < (i64)v2) {
+		// 8 chains of 8 lanes
+		u64 v14 = v5 * (u64)4;
+		u64 v15 = v3 + v14;
+		u32x8 v16 = UNWRITTEN(u32x8, x_3, v15);
+		u32x8 v17 = UNWRITTEN(u32x8, x_3, v15 + 32);
+		u32x8 v18 = UNWRITTEN(u32x8, x_3, v15 + 64);
+		u32x8 v19 = UNWRITTEN(u32x8, x_3, v15 + 96);
+		u32x8 v20 = UNWRITTEN(u32x8, x_3, v15 + 128);
+		u32x8 v21 = UNWRITTEN(u32x8, x_3, v15 + 160);
+		u32x8 v22 = UNWRITTEN(u32x8, x_3, v15 + 192);
+		u32x8 v23 = UNWRITTEN(u32x8, x_3, v15 + 224);
+		u32x8 v24 = v6 + v16;
+		u32x8 v25 = v7 + v17;
+		u32x8 v26 = v8 + v18;
+		u32x8 v27 = v9 + v19;
+		u32x8 v28 = v10 + v20;
+		u32x8 v29 = v11 + v21;
+		u32x8 v30 = v12 + v22;
+		u32x8 v31 = v13 + v23;
+		u64 v32 = v5 + (u64)64;
+		v5 = v32;
+		v6 = v24;
+		v7 = v25;
+		v8 = v26;
+		v9 = v27;
+		v10 = v28;
+		v11 = v29;
+		v12 = v30;
+		v13 = v31;
 	}
-	u64 v71 = v1 ? count_0 : (u64)0;
-	u64 v72 = index_2 * (u64)4;
-	u64 v73 = v6;
-	u32 v74 = v7;
-	while ((i64)v73 < (i64)v71) {
-		// one at a time
-		u64 v75 = v73 * (u64)4;
-		u64 v76 = v72 + v75;
-		u32 v77 = UNWRITTEN(u32, x_3, v76);
-		u32 v78 = v74 + v77;
-		u64 v79 = v73 + (u64)1;
-		v73 = v79;
-		v74 = v78;
+	u32x8 v33 = v6 + v10;
+	u32x8 v34 = v7 + v11;
+	u32x8 v35 = v8 + v12;
+	u32x8 v36 = v9 + v13;
+	u32x8 v37 = v33 + v35;
+	u32x8 v38 = v34 + v36;
+	u32x8 v39 = v37 + v38;
+	u64 v40 = count_0 + (u64)-7;
+	u64 v41 = v5;
+	u32x8 v42 = v39;
+	while ((i64)v41 < (i64)v40) {
+		// 1 chain
+		u64 v43 = v41 * (u64)4;
+		u64 v44 = v3 + v43;
+		u32x8 v45 = UNWRITTEN(u32x8, x_3, v44);
+		u32x8 v46 = v42 + v45;
+		u64 v47 = v41 + (u64)8;
+		v41 = v47;
+		v42 = v46;
 	}
-	return (kerngen_IntSum_1_cvector_c8_results){v73, v74};
+	bool v48 = (i64)v41 < (i64)count_0;
+	u32x8 v49 = {(u32)0, (u32)1, (u32)2, (u32)3, (u32)4, (u32)5, (u32)6, (u32)7};
+	u64 v50 = v41;
+	u32x8 v51 = v42;
+	if (v48) {
+		// tail
+		u64 v52 = count_0 + (u64)-8;
+		u64 v53 = (i64)v41 < (i64)v52 ? v41 : v52;
+		u64 v54 = v41 - v53;
+		u32 v55 = (u32)(i64)v54;
+		u32x8 v56 = v55 - (u32x8){0};
+		u32x8 v57 = __builtin_convertvector((i32x8)((i32x8)v49 < (i32x8)v56), u32x8);
+		u64 v58 = v53 * (u64)4;
+		u64 v59 = v3 + v58;
+		u32x8 v60 = UNWRITTEN(u32x8, x_3, v59);
+		u32x8 v61 = v42 + v60;
+		u32x8 v62 = BLEND(u32x8, u32x8, v57, v42, v61);
+		u64 v63 = v53 + (u64)8;
+		v50 = v63;
+		v51 = v62;
+	}
+	u32x8 v64 = v51;
+	LANES(4) v64[l] = v64[l] + v64[l + 4];
+	LANES(2) v64[l] = v64[l] + v64[l + 2];
+	LANES(1) v64[l] = v64[l] + v64[l + 1];
+	u32 v65 = v64[0];
+	u32 v66 = s_1 + v65;
+	return (kerngen_IntSum_1_cvector_c8_results){v50, v66};
 }
 
 // Loop 1 as cscalar: line 33 in 1 chain.
@@ -1726,31 +1470,34 @@ CVECTOR kerngen_HornerDataFirst_1_cvector_c4_results kerngen_HornerDataFirst_1_c
 		}
 		v6 = v64;
 	}
-	u64 v84 = v1 ? count_0 : (u64)0;
-	u64 v85 = index_1 * (u64)8;
-	u64 v86 = coefLen_3 * (u64)8;
-	u64 v87 = v6;
-	while ((i64)v87 < (i64)v84) {
-		// one at a time
-		u64 v88 = v87 * (u64)8;
-		u64 v89 = v85 + v88;
-		f64 v90 = UNWRITTEN(f64, x_2, v89);
-		u64 v91 = (u64)0;
-		f64 v92 = 0.0;
-		while ((i64)v91 < (i64)coefLen_3) {
-			u64 v93 = v91 * (u64)-8;
-			u64 v94 = v86 + v93;
-			f64 v95 = UNWRITTEN(f64, coef_4, v94 + -8);
-			f64 v96 = MATH64(fma)(v90, v92, v95);
-			u64 v97 = v91 + (u64)1;
-			v91 = v97;
-			v92 = v96;
+	u64 v84 = v6;
+	if (v1) {
+		u64 v85 = index_1 * (u64)8;
+		u64 v86 = coefLen_3 * (u64)8;
+		u64 v87 = v6;
+		while ((i64)v87 < (i64)count_0) {
+			// one at a time
+			u64 v88 = v87 * (u64)8;
+			u64 v89 = v85 + v88;
+			f64 v90 = UNWRITTEN(f64, x_2, v89);
+			u64 v91 = (u64)0;
+			f64 v92 = 0.0;
+			while ((i64)v91 < (i64)coefLen_3) {
+				u64 v93 = v91 * (u64)-8;
+				u64 v94 = v86 + v93;
+				f64 v95 = UNWRITTEN(f64, coef_4, v94 + -8);
+				f64 v96 = MATH64(fma)(v90, v92, v95);
+				u64 v97 = v91 + (u64)1;
+				v91 = v97;
+				v92 = v96;
+			}
+			u64 v98 = v87 + (u64)1;
+			AT(f64, y_5, v89) = v92;
+			v87 = v98;
 		}
-		u64 v98 = v87 + (u64)1;
-		AT(f64, y_5, v89) = v92;
-		v87 = v98;
+		v84 = v87;
 	}
-	return (kerngen_HornerDataFirst_1_cvector_c4_results){v87};
+	return (kerngen_HornerDataFirst_1_cvector_c4_results){v84};
 }
 
 // Loop 1 as cscalar: line 45 in 4 chains.
@@ -1919,31 +1666,34 @@ CVECTOR kerngen_HornerDataFirst_1_cvector_c1_results kerngen_HornerDataFirst_1_c
 		}
 		v6 = v24;
 	}
-	u64 v44 = v1 ? count_0 : (u64)0;
-	u64 v45 = index_1 * (u64)8;
-	u64 v46 = coefLen_3 * (u64)8;
-	u64 v47 = v6;
-	while ((i64)v47 < (i64)v44) {
-		// one at a time
-		u64 v48 = v47 * (u64)8;
-		u64 v49 = v45 + v48;
-		f64 v50 = UNWRITTEN(f64, x_2, v49);
-		u64 v51 = (u64)0;
-		f64 v52 = 0.0;
-		while ((i64)v51 < (i64)coefLen_3) {
-			u64 v53 = v51 * (u64)-8;
-			u64 v54 = v46 + v53;
-			f64 v55 = UNWRITTEN(f64, coef_4, v54 + -8);
-			f64 v56 = MATH64(fma)(v50, v52, v55);
-			u64 v57 = v51 + (u64)1;
-			v51 = v57;
-			v52 = v56;
+	u64 v44 = v6;
+	if (v1) {
+		u64 v45 = index_1 * (u64)8;
+		u64 v46 = coefLen_3 * (u64)8;
+		u64 v47 = v6;
+		while ((i64)v47 < (i64)count_0) {
+			// one at a time
+			u64 v48 = v47 * (u64)8;
+			u64 v49 = v45 + v48;
+			f64 v50 = UNWRITTEN(f64, x_2, v49);
+			u64 v51 = (u64)0;
+			f64 v52 = 0.0;
+			while ((i64)v51 < (i64)coefLen_3) {
+				u64 v53 = v51 * (u64)-8;
+				u64 v54 = v46 + v53;
+				f64 v55 = UNWRITTEN(f64, coef_4, v54 + -8);
+				f64 v56 = MATH64(fma)(v50, v52, v55);
+				u64 v57 = v51 + (u64)1;
+				v51 = v57;
+				v52 = v56;
+			}
+			u64 v58 = v47 + (u64)1;
+			AT(f64, y_5, v49) = v52;
+			v47 = v58;
 		}
-		u64 v58 = v47 + (u64)1;
-		AT(f64, y_5, v49) = v52;
-		v47 = v58;
+		v44 = v47;
 	}
-	return (kerngen_HornerDataFirst_1_cvector_c1_results){v47};
+	return (kerngen_HornerDataFirst_1_cvector_c1_results){v44};
 }
 
 // Loop 1 as cvector: line 45 in 2 chains of 4 lanes, unaligned, overlapped tail.
@@ -2047,31 +1797,34 @@ CVECTOR kerngen_HornerDataFirst_1_cvector_c2_results kerngen_HornerDataFirst_1_c
 		}
 		v6 = v41;
 	}
-	u64 v61 = v1 ? count_0 : (u64)0;
-	u64 v62 = index_1 * (u64)8;
-	u64 v63 = coefLen_3 * (u64)8;
-	u64 v64 = v6;
-	while ((i64)v64 < (i64)v61) {
-		// one at a time
-		u64 v65 = v64 * (u64)8;
-		u64 v66 = v62 + v65;
-		f64 v67 = UNWRITTEN(f64, x_2, v66);
-		u64 v68 = (u64)0;
-		f64 v69 = 0.0;
-		while ((i64)v68 < (i64)coefLen_3) {
-			u64 v70 = v68 * (u64)-8;
-			u64 v71 = v63 + v70;
-			f64 v72 = UNWRITTEN(f64, coef_4, v71 + -8);
-			f64 v73 = MATH64(fma)(v67, v69, v72);
-			u64 v74 = v68 + (u64)1;
-			v68 = v74;
-			v69 = v73;
+	u64 v61 = v6;
+	if (v1) {
+		u64 v62 = index_1 * (u64)8;
+		u64 v63 = coefLen_3 * (u64)8;
+		u64 v64 = v6;
+		while ((i64)v64 < (i64)count_0) {
+			// one at a time
+			u64 v65 = v64 * (u64)8;
+			u64 v66 = v62 + v65;
+			f64 v67 = UNWRITTEN(f64, x_2, v66);
+			u64 v68 = (u64)0;
+			f64 v69 = 0.0;
+			while ((i64)v68 < (i64)coefLen_3) {
+				u64 v70 = v68 * (u64)-8;
+				u64 v71 = v63 + v70;
+				f64 v72 = UNWRITTEN(f64, coef_4, v71 + -8);
+				f64 v73 = MATH64(fma)(v67, v69, v72);
+				u64 v74 = v68 + (u64)1;
+				v68 = v74;
+				v69 = v73;
+			}
+			u64 v75 = v64 + (u64)1;
+			AT(f64, y_5, v66) = v69;
+			v64 = v75;
 		}
-		u64 v75 = v64 + (u64)1;
-		AT(f64, y_5, v66) = v69;
-		v64 = v75;
+		v61 = v64;
 	}
-	return (kerngen_HornerDataFirst_1_cvector_c2_results){v64};
+	return (kerngen_HornerDataFirst_1_cvector_c2_results){v61};
 }
 
 // Loop 1 as cvector: line 45 in 8 chains of 4 lanes, unaligned, overlapped tail.
@@ -2283,31 +2036,34 @@ CVECTOR kerngen_HornerDataFirst_1_cvector_c8_results kerngen_HornerDataFirst_1_c
 		}
 		v6 = v99;
 	}
-	u64 v119 = v1 ? count_0 : (u64)0;
-	u64 v120 = index_1 * (u64)8;
-	u64 v121 = coefLen_3 * (u64)8;
-	u64 v122 = v6;
-	while ((i64)v122 < (i64)v119) {
-		// one at a time
-		u64 v123 = v122 * (u64)8;
-		u64 v124 = v120 + v123;
-		f64 v125 = UNWRITTEN(f64, x_2, v124);
-		u64 v126 = (u64)0;
-		f64 v127 = 0.0;
-		while ((i64)v126 < (i64)coefLen_3) {
-			u64 v128 = v126 * (u64)-8;
-			u64 v129 = v121 + v128;
-			f64 v130 = UNWRITTEN(f64, coef_4, v129 + -8);
-			f64 v131 = MATH64(fma)(v125, v127, v130);
-			u64 v132 = v126 + (u64)1;
-			v126 = v132;
-			v127 = v131;
+	u64 v119 = v6;
+	if (v1) {
+		u64 v120 = index_1 * (u64)8;
+		u64 v121 = coefLen_3 * (u64)8;
+		u64 v122 = v6;
+		while ((i64)v122 < (i64)count_0) {
+			// one at a time
+			u64 v123 = v122 * (u64)8;
+			u64 v124 = v120 + v123;
+			f64 v125 = UNWRITTEN(f64, x_2, v124);
+			u64 v126 = (u64)0;
+			f64 v127 = 0.0;
+			while ((i64)v126 < (i64)coefLen_3) {
+				u64 v128 = v126 * (u64)-8;
+				u64 v129 = v121 + v128;
+				f64 v130 = UNWRITTEN(f64, coef_4, v129 + -8);
+				f64 v131 = MATH64(fma)(v125, v127, v130);
+				u64 v132 = v126 + (u64)1;
+				v126 = v132;
+				v127 = v131;
+			}
+			u64 v133 = v122 + (u64)1;
+			AT(f64, y_5, v124) = v127;
+			v122 = v133;
 		}
-		u64 v133 = v122 + (u64)1;
-		AT(f64, y_5, v124) = v127;
-		v122 = v133;
+		v119 = v122;
 	}
-	return (kerngen_HornerDataFirst_1_cvector_c8_results){v122};
+	return (kerngen_HornerDataFirst_1_cvector_c8_results){v119};
 }
 
 // Loop 1 as cscalar: line 45 in 1 chain.
@@ -2556,53 +2312,36 @@ CSCALAR kerngen_HornerDataFirst_1_cscalar_c8_results kerngen_HornerDataFirst_1_c
 #cgo nocallback kerngen_HornerCoefFirst_1_cvector_c4
 typedef struct { u64 done; } kerngen_HornerCoefFirst_1_cvector_c4_results;
 CVECTOR kerngen_HornerCoefFirst_1_cvector_c4_results kerngen_HornerCoefFirst_1_cvector_c4(u64 count_0, u64 index_1, ptr y_2) {
-	bool v1 = (i64)count_0 < (i64)(u64)4;
-	bool v2 = !v1;
-	f64x4 v3 = 0.0 - (f64x4){0};
-	u8x4 v4 = (u8)-1 - (u8x4){0};
-	u64 v5 = (u64)0;
-	if (v2) {
-		u64 v6 = count_0 + (u64)-4;
-		u64 v7 = index_1 * (u64)8;
-		u64 v8 = v6 * (u64)8;
-		u64 v9 = v7 + v8;
-		u64 v10 = count_0 + (u64)-16;
-		u64 v11 = (u64)0;
-		while ((i64)v11 < (i64)v10) {
-			// 4 chains of 4 lanes
-			u64 v12 = v11 * (u64)8;
-			u64 v13 = v7 + v12;
-			AT(f64x4, y_2, v13) = v3;
-			AT(f64x4, y_2, v13 + 32) = v3;
-			AT(f64x4, y_2, v13 + 64) = v3;
-			AT(f64x4, y_2, v13 + 96) = v3;
-			u64 v14 = v11 + (u64)16;
-			v11 = v14;
-		}
-		u64 v15 = v11;
-		while ((i64)v15 < (i64)v6) {
-			// 1 chain
-			u64 v16 = v15 * (u64)8;
-			u64 v17 = v7 + v16;
-			AT(f64x4, y_2, v17) = v3;
-			u64 v18 = v15 + (u64)4;
-			v15 = v18;
-		}
-		AT(f64x4, y_2, v9) = v3;
-		v5 = count_0;
+	u64 v1 = count_0 + (u64)-4;
+	u64 v2 = index_1 * (u64)8;
+	u64 v3 = v1 * (u64)8;
+	u64 v4 = v2 + v3;
+	f64x4 v5 = 0.0 - (f64x4){0};
+	u8x4 v6 = (u8)-1 - (u8x4){0};
+	u64 v7 = count_0 + (u64)-16;
+	u64 v8 = (u64)0;
+	while ((i64)v8 < (i64)v7) {
+		// 4 chains of 4 lanes
+		u64 v9 = v8 * (u64)8;
+		u64 v10 = v2 + v9;
+		AT(f64x4, y_2, v10) = v5;
+		AT(f64x4, y_2, v10 + 32) = v5;
+		AT(f64x4, y_2, v10 + 64) = v5;
+		AT(f64x4, y_2, v10 + 96) = v5;
+		u64 v11 = v8 + (u64)16;
+		v8 = v11;
 	}
-	u64 v19 = v1 ? count_0 : (u64)0;
-	u64 v20 = index_1 * (u64)8;
-	u64 v21 = v5;
-	while ((i64)v21 < (i64)v19) {
-		// one at a time
-		u64 v22 = v21 + (u64)1;
-		u64 v23 = v21 * (u64)8;
-		u64 v24 = v20 + v23;
-		AT(f64, y_2, v24) = 0.0;
-		v21 = v22;
+	u64 v12 = v8;
+	while ((i64)v12 < (i64)v1) {
+		// 1 chain
+		u64 v13 = v12 * (u64)8;
+		u64 v14 = v2 + v13;
+		AT(f64x4, y_2, v14) = v5;
+		u64 v15 = v12 + (u64)4;
+		v12 = v15;
 	}
-	return (kerngen_HornerCoefFirst_1_cvector_c4_results){v21};
+	AT(f64x4, y_2, v4) = v5;
+	return (kerngen_HornerCoefFirst_1_cvector_c4_results){count_0};
 }
 
 // Loop 1 as cscalar: line 60 in 4 chains.
@@ -2641,40 +2380,23 @@ CSCALAR kerngen_HornerCoefFirst_1_cscalar_c4_results kerngen_HornerCoefFirst_1_c
 #cgo nocallback kerngen_HornerCoefFirst_1_cvector_c1
 typedef struct { u64 done; } kerngen_HornerCoefFirst_1_cvector_c1_results;
 CVECTOR kerngen_HornerCoefFirst_1_cvector_c1_results kerngen_HornerCoefFirst_1_cvector_c1(u64 count_0, u64 index_1, ptr y_2) {
-	bool v1 = (i64)count_0 < (i64)(u64)4;
-	bool v2 = !v1;
-	f64x4 v3 = 0.0 - (f64x4){0};
-	u8x4 v4 = (u8)-1 - (u8x4){0};
-	u64 v5 = (u64)0;
-	if (v2) {
-		u64 v6 = count_0 + (u64)-4;
-		u64 v7 = index_1 * (u64)8;
-		u64 v8 = v6 * (u64)8;
-		u64 v9 = v7 + v8;
-		u64 v10 = (u64)0;
-		while ((i64)v10 < (i64)v6) {
-			// 1 chain of 4 lanes
-			u64 v11 = v10 * (u64)8;
-			u64 v12 = v7 + v11;
-			AT(f64x4, y_2, v12) = v3;
-			u64 v13 = v10 + (u64)4;
-			v10 = v13;
-		}
-		AT(f64x4, y_2, v9) = v3;
-		v5 = count_0;
+	u64 v1 = count_0 + (u64)-4;
+	u64 v2 = index_1 * (u64)8;
+	u64 v3 = v1 * (u64)8;
+	u64 v4 = v2 + v3;
+	f64x4 v5 = 0.0 - (f64x4){0};
+	u8x4 v6 = (u8)-1 - (u8x4){0};
+	u64 v7 = (u64)0;
+	while ((i64)v7 < (i64)v1) {
+		// 1 chain of 4 lanes
+		u64 v8 = v7 * (u64)8;
+		u64 v9 = v2 + v8;
+		AT(f64x4, y_2, v9) = v5;
+		u64 v10 = v7 + (u64)4;
+		v7 = v10;
 	}
-	u64 v14 = v1 ? count_0 : (u64)0;
-	u64 v15 = index_1 * (u64)8;
-	u64 v16 = v5;
-	while ((i64)v16 < (i64)v14) {
-		// one at a time
-		u64 v17 = v16 + (u64)1;
-		u64 v18 = v16 * (u64)8;
-		u64 v19 = v15 + v18;
-		AT(f64, y_2, v19) = 0.0;
-		v16 = v17;
-	}
-	return (kerngen_HornerCoefFirst_1_cvector_c1_results){v16};
+	AT(f64x4, y_2, v4) = v5;
+	return (kerngen_HornerCoefFirst_1_cvector_c1_results){count_0};
 }
 
 // Loop 1 as cvector: line 60 in 2 chains of 4 lanes, unaligned, early tail.
@@ -2682,51 +2404,34 @@ CVECTOR kerngen_HornerCoefFirst_1_cvector_c1_results kerngen_HornerCoefFirst_1_c
 #cgo nocallback kerngen_HornerCoefFirst_1_cvector_c2
 typedef struct { u64 done; } kerngen_HornerCoefFirst_1_cvector_c2_results;
 CVECTOR kerngen_HornerCoefFirst_1_cvector_c2_results kerngen_HornerCoefFirst_1_cvector_c2(u64 count_0, u64 index_1, ptr y_2) {
-	bool v1 = (i64)count_0 < (i64)(u64)4;
-	bool v2 = !v1;
-	f64x4 v3 = 0.0 - (f64x4){0};
-	u8x4 v4 = (u8)-1 - (u8x4){0};
-	u64 v5 = (u64)0;
-	if (v2) {
-		u64 v6 = count_0 + (u64)-4;
-		u64 v7 = index_1 * (u64)8;
-		u64 v8 = v6 * (u64)8;
-		u64 v9 = v7 + v8;
-		u64 v10 = count_0 + (u64)-8;
-		u64 v11 = (u64)0;
-		while ((i64)v11 < (i64)v10) {
-			// 2 chains of 4 lanes
-			u64 v12 = v11 * (u64)8;
-			u64 v13 = v7 + v12;
-			AT(f64x4, y_2, v13) = v3;
-			AT(f64x4, y_2, v13 + 32) = v3;
-			u64 v14 = v11 + (u64)8;
-			v11 = v14;
-		}
-		u64 v15 = v11;
-		while ((i64)v15 < (i64)v6) {
-			// 1 chain
-			u64 v16 = v15 * (u64)8;
-			u64 v17 = v7 + v16;
-			AT(f64x4, y_2, v17) = v3;
-			u64 v18 = v15 + (u64)4;
-			v15 = v18;
-		}
-		AT(f64x4, y_2, v9) = v3;
-		v5 = count_0;
+	u64 v1 = count_0 + (u64)-4;
+	u64 v2 = index_1 * (u64)8;
+	u64 v3 = v1 * (u64)8;
+	u64 v4 = v2 + v3;
+	f64x4 v5 = 0.0 - (f64x4){0};
+	u8x4 v6 = (u8)-1 - (u8x4){0};
+	u64 v7 = count_0 + (u64)-8;
+	u64 v8 = (u64)0;
+	while ((i64)v8 < (i64)v7) {
+		// 2 chains of 4 lanes
+		u64 v9 = v8 * (u64)8;
+		u64 v10 = v2 + v9;
+		AT(f64x4, y_2, v10) = v5;
+		AT(f64x4, y_2, v10 + 32) = v5;
+		u64 v11 = v8 + (u64)8;
+		v8 = v11;
 	}
-	u64 v19 = v1 ? count_0 : (u64)0;
-	u64 v20 = index_1 * (u64)8;
-	u64 v21 = v5;
-	while ((i64)v21 < (i64)v19) {
-		// one at a time
-		u64 v22 = v21 + (u64)1;
-		u64 v23 = v21 * (u64)8;
-		u64 v24 = v20 + v23;
-		AT(f64, y_2, v24) = 0.0;
-		v21 = v22;
+	u64 v12 = v8;
+	while ((i64)v12 < (i64)v1) {
+		// 1 chain
+		u64 v13 = v12 * (u64)8;
+		u64 v14 = v2 + v13;
+		AT(f64x4, y_2, v14) = v5;
+		u64 v15 = v12 + (u64)4;
+		v12 = v15;
 	}
-	return (kerngen_HornerCoefFirst_1_cvector_c2_results){v21};
+	AT(f64x4, y_2, v4) = v5;
+	return (kerngen_HornerCoefFirst_1_cvector_c2_results){count_0};
 }
 
 // Loop 1 as cvector: line 60 in 8 chains of 4 lanes, unaligned, early tail.
@@ -2734,57 +2439,40 @@ CVECTOR kerngen_HornerCoefFirst_1_cvector_c2_results kerngen_HornerCoefFirst_1_c
 #cgo nocallback kerngen_HornerCoefFirst_1_cvector_c8
 typedef struct { u64 done; } kerngen_HornerCoefFirst_1_cvector_c8_results;
 CVECTOR kerngen_HornerCoefFirst_1_cvector_c8_results kerngen_HornerCoefFirst_1_cvector_c8(u64 count_0, u64 index_1, ptr y_2) {
-	bool v1 = (i64)count_0 < (i64)(u64)4;
-	bool v2 = !v1;
-	f64x4 v3 = 0.0 - (f64x4){0};
-	u8x4 v4 = (u8)-1 - (u8x4){0};
-	u64 v5 = (u64)0;
-	if (v2) {
-		u64 v6 = count_0 + (u64)-4;
-		u64 v7 = index_1 * (u64)8;
-		u64 v8 = v6 * (u64)8;
-		u64 v9 = v7 + v8;
-		u64 v10 = count_0 + (u64)-32;
-		u64 v11 = (u64)0;
-		while ((i64)v11 < (i64)v10) {
-			// 8 chains of 4 lanes
-			u64 v12 = v11 * (u64)8;
-			u64 v13 = v7 + v12;
-			AT(f64x4, y_2, v13) = v3;
-			AT(f64x4, y_2, v13 + 32) = v3;
-			AT(f64x4, y_2, v13 + 64) = v3;
-			AT(f64x4, y_2, v13 + 96) = v3;
-			AT(f64x4, y_2, v13 + 128) = v3;
-			AT(f64x4, y_2, v13 + 160) = v3;
-			AT(f64x4, y_2, v13 + 192) = v3;
-			AT(f64x4, y_2, v13 + 224) = v3;
-			u64 v14 = v11 + (u64)32;
-			v11 = v14;
-		}
-		u64 v15 = v11;
-		while ((i64)v15 < (i64)v6) {
-			// 1 chain
-			u64 v16 = v15 * (u64)8;
-			u64 v17 = v7 + v16;
-			AT(f64x4, y_2, v17) = v3;
-			u64 v18 = v15 + (u64)4;
-			v15 = v18;
-		}
-		AT(f64x4, y_2, v9) = v3;
-		v5 = count_0;
+	u64 v1 = count_0 + (u64)-4;
+	u64 v2 = index_1 * (u64)8;
+	u64 v3 = v1 * (u64)8;
+	u64 v4 = v2 + v3;
+	f64x4 v5 = 0.0 - (f64x4){0};
+	u8x4 v6 = (u8)-1 - (u8x4){0};
+	u64 v7 = count_0 + (u64)-32;
+	u64 v8 = (u64)0;
+	while ((i64)v8 < (i64)v7) {
+		// 8 chains of 4 lanes
+		u64 v9 = v8 * (u64)8;
+		u64 v10 = v2 + v9;
+		AT(f64x4, y_2, v10) = v5;
+		AT(f64x4, y_2, v10 + 32) = v5;
+		AT(f64x4, y_2, v10 + 64) = v5;
+		AT(f64x4, y_2, v10 + 96) = v5;
+		AT(f64x4, y_2, v10 + 128) = v5;
+		AT(f64x4, y_2, v10 + 160) = v5;
+		AT(f64x4, y_2, v10 + 192) = v5;
+		AT(f64x4, y_2, v10 + 224) = v5;
+		u64 v11 = v8 + (u64)32;
+		v8 = v11;
 	}
-	u64 v19 = v1 ? count_0 : (u64)0;
-	u64 v20 = index_1 * (u64)8;
-	u64 v21 = v5;
-	while ((i64)v21 < (i64)v19) {
-		// one at a time
-		u64 v22 = v21 + (u64)1;
-		u64 v23 = v21 * (u64)8;
-		u64 v24 = v20 + v23;
-		AT(f64, y_2, v24) = 0.0;
-		v21 = v22;
+	u64 v12 = v8;
+	while ((i64)v12 < (i64)v1) {
+		// 1 chain
+		u64 v13 = v12 * (u64)8;
+		u64 v14 = v2 + v13;
+		AT(f64x4, y_2, v14) = v5;
+		u64 v15 = v12 + (u64)4;
+		v12 = v15;
 	}
-	return (kerngen_HornerCoefFirst_1_cvector_c8_results){v21};
+	AT(f64x4, y_2, v4) = v5;
+	return (kerngen_HornerCoefFirst_1_cvector_c8_results){count_0};
 }
 
 // Loop 1 as cscalar: line 60 in 1 chain.
@@ -3019,32 +2707,35 @@ CVECTOR kerngen_HornerCoefFirst_2_cvector_c4_results kerngen_HornerCoefFirst_2_c
 		}
 		v5 = v70;
 	}
-	u64 v91 = v1 ? columns_1 : (u64)0;
-	u64 v92 = column_0 * (u64)8;
-	u64 v93 = j_5 * (u64)8;
-	u64 v94 = v5;
-	while ((i64)v94 < (i64)v91) {
-		// one at a time
-		u64 v95 = v94 * (u64)8;
-		u64 v96 = v92 + v95;
-		f64 v97 = UNWRITTEN(f64, x_2, v96);
-		f64 v98 = AT(f64, y_3, v96);
-		u64 v99 = (u64)0;
-		f64 v100 = v98;
-		while ((i64)v99 < (i64)value_4) {
-			u64 v101 = v99 * (u64)-8;
-			u64 v102 = v93 + v101;
-			f64 v103 = UNWRITTEN(f64, coef_6, v102);
-			f64 v104 = MATH64(fma)(v97, v100, v103);
-			u64 v105 = v99 + (u64)1;
-			v99 = v105;
-			v100 = v104;
+	u64 v91 = v5;
+	if (v1) {
+		u64 v92 = column_0 * (u64)8;
+		u64 v93 = j_5 * (u64)8;
+		u64 v94 = v5;
+		while ((i64)v94 < (i64)columns_1) {
+			// one at a time
+			u64 v95 = v94 * (u64)8;
+			u64 v96 = v92 + v95;
+			f64 v97 = UNWRITTEN(f64, x_2, v96);
+			f64 v98 = AT(f64, y_3, v96);
+			u64 v99 = (u64)0;
+			f64 v100 = v98;
+			while ((i64)v99 < (i64)value_4) {
+				u64 v101 = v99 * (u64)-8;
+				u64 v102 = v93 + v101;
+				f64 v103 = UNWRITTEN(f64, coef_6, v102);
+				f64 v104 = MATH64(fma)(v97, v100, v103);
+				u64 v105 = v99 + (u64)1;
+				v99 = v105;
+				v100 = v104;
+			}
+			AT(f64, y_3, v96) = v100;
+			u64 v106 = v94 + (u64)1;
+			v94 = v106;
 		}
-		AT(f64, y_3, v96) = v100;
-		u64 v106 = v94 + (u64)1;
-		v94 = v106;
+		v91 = v94;
 	}
-	return (kerngen_HornerCoefFirst_2_cvector_c4_results){v94};
+	return (kerngen_HornerCoefFirst_2_cvector_c4_results){v91};
 }
 
 // Loop 2 as cscalar: line 64 in 4 chains.
@@ -3221,32 +2912,35 @@ CVECTOR kerngen_HornerCoefFirst_2_cvector_c1_results kerngen_HornerCoefFirst_2_c
 		}
 		v5 = v24;
 	}
-	u64 v45 = v1 ? columns_1 : (u64)0;
-	u64 v46 = column_0 * (u64)8;
-	u64 v47 = j_5 * (u64)8;
-	u64 v48 = v5;
-	while ((i64)v48 < (i64)v45) {
-		// one at a time
-		u64 v49 = v48 * (u64)8;
-		u64 v50 = v46 + v49;
-		f64 v51 = UNWRITTEN(f64, x_2, v50);
-		f64 v52 = AT(f64, y_3, v50);
-		u64 v53 = (u64)0;
-		f64 v54 = v52;
-		while ((i64)v53 < (i64)value_4) {
-			u64 v55 = v53 * (u64)-8;
-			u64 v56 = v47 + v55;
-			f64 v57 = UNWRITTEN(f64, coef_6, v56);
-			f64 v58 = MATH64(fma)(v51, v54, v57);
-			u64 v59 = v53 + (u64)1;
-			v53 = v59;
-			v54 = v58;
+	u64 v45 = v5;
+	if (v1) {
+		u64 v46 = column_0 * (u64)8;
+		u64 v47 = j_5 * (u64)8;
+		u64 v48 = v5;
+		while ((i64)v48 < (i64)columns_1) {
+			// one at a time
+			u64 v49 = v48 * (u64)8;
+			u64 v50 = v46 + v49;
+			f64 v51 = UNWRITTEN(f64, x_2, v50);
+			f64 v52 = AT(f64, y_3, v50);
+			u64 v53 = (u64)0;
+			f64 v54 = v52;
+			while ((i64)v53 < (i64)value_4) {
+				u64 v55 = v53 * (u64)-8;
+				u64 v56 = v47 + v55;
+				f64 v57 = UNWRITTEN(f64, coef_6, v56);
+				f64 v58 = MATH64(fma)(v51, v54, v57);
+				u64 v59 = v53 + (u64)1;
+				v53 = v59;
+				v54 = v58;
+			}
+			AT(f64, y_3, v50) = v54;
+			u64 v60 = v48 + (u64)1;
+			v48 = v60;
 		}
-		AT(f64, y_3, v50) = v54;
-		u64 v60 = v48 + (u64)1;
-		v48 = v60;
+		v45 = v48;
 	}
-	return (kerngen_HornerCoefFirst_2_cvector_c1_results){v48};
+	return (kerngen_HornerCoefFirst_2_cvector_c1_results){v45};
 }
 
 // Loop 2 as cvector: line 64 in 2 chains of 4 lanes, unaligned, overlapped tail.
@@ -3353,32 +3047,35 @@ CVECTOR kerngen_HornerCoefFirst_2_cvector_c2_results kerngen_HornerCoefFirst_2_c
 		}
 		v5 = v43;
 	}
-	u64 v64 = v1 ? columns_1 : (u64)0;
-	u64 v65 = column_0 * (u64)8;
-	u64 v66 = j_5 * (u64)8;
-	u64 v67 = v5;
-	while ((i64)v67 < (i64)v64) {
-		// one at a time
-		u64 v68 = v67 * (u64)8;
-		u64 v69 = v65 + v68;
-		f64 v70 = UNWRITTEN(f64, x_2, v69);
-		f64 v71 = AT(f64, y_3, v69);
-		u64 v72 = (u64)0;
-		f64 v73 = v71;
-		while ((i64)v72 < (i64)value_4) {
-			u64 v74 = v72 * (u64)-8;
-			u64 v75 = v66 + v74;
-			f64 v76 = UNWRITTEN(f64, coef_6, v75);
-			f64 v77 = MATH64(fma)(v70, v73, v76);
-			u64 v78 = v72 + (u64)1;
-			v72 = v78;
-			v73 = v77;
+	u64 v64 = v5;
+	if (v1) {
+		u64 v65 = column_0 * (u64)8;
+		u64 v66 = j_5 * (u64)8;
+		u64 v67 = v5;
+		while ((i64)v67 < (i64)columns_1) {
+			// one at a time
+			u64 v68 = v67 * (u64)8;
+			u64 v69 = v65 + v68;
+			f64 v70 = UNWRITTEN(f64, x_2, v69);
+			f64 v71 = AT(f64, y_3, v69);
+			u64 v72 = (u64)0;
+			f64 v73 = v71;
+			while ((i64)v72 < (i64)value_4) {
+				u64 v74 = v72 * (u64)-8;
+				u64 v75 = v66 + v74;
+				f64 v76 = UNWRITTEN(f64, coef_6, v75);
+				f64 v77 = MATH64(fma)(v70, v73, v76);
+				u64 v78 = v72 + (u64)1;
+				v72 = v78;
+				v73 = v77;
+			}
+			AT(f64, y_3, v69) = v73;
+			u64 v79 = v67 + (u64)1;
+			v67 = v79;
 		}
-		AT(f64, y_3, v69) = v73;
-		u64 v79 = v67 + (u64)1;
-		v67 = v79;
+		v64 = v67;
 	}
-	return (kerngen_HornerCoefFirst_2_cvector_c2_results){v67};
+	return (kerngen_HornerCoefFirst_2_cvector_c2_results){v64};
 }
 
 // Loop 2 as cvector: line 64 in 8 chains of 4 lanes, unaligned, overlapped tail.
@@ -3605,32 +3302,35 @@ CVECTOR kerngen_HornerCoefFirst_2_cvector_c8_results kerngen_HornerCoefFirst_2_c
 		}
 		v5 = v113;
 	}
-	u64 v134 = v1 ? columns_1 : (u64)0;
-	u64 v135 = column_0 * (u64)8;
-	u64 v136 = j_5 * (u64)8;
-	u64 v137 = v5;
-	while ((i64)v137 < (i64)v134) {
-		// one at a time
-		u64 v138 = v137 * (u64)8;
-		u64 v139 = v135 + v138;
-		f64 v140 = UNWRITTEN(f64, x_2, v139);
-		f64 v141 = AT(f64, y_3, v139);
-		u64 v142 = (u64)0;
-		f64 v143 = v141;
-		while ((i64)v142 < (i64)value_4) {
-			u64 v144 = v142 * (u64)-8;
-			u64 v145 = v136 + v144;
-			f64 v146 = UNWRITTEN(f64, coef_6, v145);
-			f64 v147 = MATH64(fma)(v140, v143, v146);
-			u64 v148 = v142 + (u64)1;
-			v142 = v148;
-			v143 = v147;
+	u64 v134 = v5;
+	if (v1) {
+		u64 v135 = column_0 * (u64)8;
+		u64 v136 = j_5 * (u64)8;
+		u64 v137 = v5;
+		while ((i64)v137 < (i64)columns_1) {
+			// one at a time
+			u64 v138 = v137 * (u64)8;
+			u64 v139 = v135 + v138;
+			f64 v140 = UNWRITTEN(f64, x_2, v139);
+			f64 v141 = AT(f64, y_3, v139);
+			u64 v142 = (u64)0;
+			f64 v143 = v141;
+			while ((i64)v142 < (i64)value_4) {
+				u64 v144 = v142 * (u64)-8;
+				u64 v145 = v136 + v144;
+				f64 v146 = UNWRITTEN(f64, coef_6, v145);
+				f64 v147 = MATH64(fma)(v140, v143, v146);
+				u64 v148 = v142 + (u64)1;
+				v142 = v148;
+				v143 = v147;
+			}
+			AT(f64, y_3, v139) = v143;
+			u64 v149 = v137 + (u64)1;
+			v137 = v149;
 		}
-		AT(f64, y_3, v139) = v143;
-		u64 v149 = v137 + (u64)1;
-		v137 = v149;
+		v134 = v137;
 	}
-	return (kerngen_HornerCoefFirst_2_cvector_c8_results){v137};
+	return (kerngen_HornerCoefFirst_2_cvector_c8_results){v134};
 }
 
 // Loop 2 as cscalar: line 64 in 1 chain.
@@ -3900,80 +3600,60 @@ typedef struct { u64 done; } kerngen_HornerCoefFirst_3_cvector_c4_results;
 CVECTOR kerngen_HornerCoefFirst_3_cvector_c4_results kerngen_HornerCoefFirst_3_cvector_c4(u64 count_0, u64 index_1, ptr x_2, ptr y_3, ptr coef_4, u64 j_5) {
 	u64 v1 = j_5 * (u64)8;
 	f64 v2 = UNWRITTEN(f64, coef_4, v1);
-	bool v3 = (i64)count_0 < (i64)(u64)4;
-	bool v4 = !v3;
-	u8x4 v5 = (u8)-1 - (u8x4){0};
-	u64 v6 = (u64)0;
-	if (v4) {
-		u64 v7 = count_0 + (u64)-4;
-		u64 v8 = index_1 * (u64)8;
-		u64 v9 = v7 * (u64)8;
-		u64 v10 = v8 + v9;
-		f64x4 v11 = UNWRITTEN(f64x4, x_2, v10);
-		f64x4 v12 = AT(f64x4, y_3, v10);
-		f64x4 v13 = v2 - (f64x4){0};
-		f64x4 v14;
-		LANES(4) v14[l] = MATH64(fma)(v11[l], v12[l], v13[l]);
-		u64 v15 = count_0 + (u64)-16;
-		u64 v16 = (u64)0;
-		while ((i64)v16 < (i64)v15) {
-			// 4 chains of 4 lanes
-			u64 v17 = v16 * (u64)8;
-			u64 v18 = v8 + v17;
-			f64x4 v19 = UNWRITTEN(f64x4, x_2, v18);
-			f64x4 v20 = UNWRITTEN(f64x4, x_2, v18 + 32);
-			f64x4 v21 = UNWRITTEN(f64x4, x_2, v18 + 64);
-			f64x4 v22 = UNWRITTEN(f64x4, x_2, v18 + 96);
-			f64x4 v23 = AT(f64x4, y_3, v18);
-			f64x4 v24 = AT(f64x4, y_3, v18 + 32);
-			f64x4 v25 = AT(f64x4, y_3, v18 + 64);
-			f64x4 v26 = AT(f64x4, y_3, v18 + 96);
-			f64x4 v27;
-			LANES(4) v27[l] = MATH64(fma)(v19[l], v23[l], v13[l]);
-			f64x4 v28;
-			LANES(4) v28[l] = MATH64(fma)(v20[l], v24[l], v13[l]);
-			f64x4 v29;
-			LANES(4) v29[l] = MATH64(fma)(v21[l], v25[l], v13[l]);
-			f64x4 v30;
-			LANES(4) v30[l] = MATH64(fma)(v22[l], v26[l], v13[l]);
-			AT(f64x4, y_3, v18) = v27;
-			AT(f64x4, y_3, v18 + 32) = v28;
-			AT(f64x4, y_3, v18 + 64) = v29;
-			AT(f64x4, y_3, v18 + 96) = v30;
-			u64 v31 = v16 + (u64)16;
-			v16 = v31;
-		}
-		u64 v32 = v16;
-		while ((i64)v32 < (i64)v7) {
-			// 1 chain
-			u64 v33 = v32 * (u64)8;
-			u64 v34 = v8 + v33;
-			f64x4 v35 = UNWRITTEN(f64x4, x_2, v34);
-			f64x4 v36 = AT(f64x4, y_3, v34);
-			f64x4 v37;
-			LANES(4) v37[l] = MATH64(fma)(v35[l], v36[l], v13[l]);
-			AT(f64x4, y_3, v34) = v37;
-			u64 v38 = v32 + (u64)4;
-			v32 = v38;
-		}
-		AT(f64x4, y_3, v10) = v14;
-		v6 = count_0;
+	u64 v3 = count_0 + (u64)-4;
+	u64 v4 = index_1 * (u64)8;
+	u64 v5 = v3 * (u64)8;
+	u64 v6 = v4 + v5;
+	u8x4 v7 = (u8)-1 - (u8x4){0};
+	f64x4 v8 = UNWRITTEN(f64x4, x_2, v6);
+	f64x4 v9 = AT(f64x4, y_3, v6);
+	f64x4 v10 = v2 - (f64x4){0};
+	f64x4 v11;
+	LANES(4) v11[l] = MATH64(fma)(v8[l], v9[l], v10[l]);
+	u64 v12 = count_0 + (u64)-16;
+	u64 v13 = (u64)0;
+	while ((i64)v13 < (i64)v12) {
+		// 4 chains of 4 lanes
+		u64 v14 = v13 * (u64)8;
+		u64 v15 = v4 + v14;
+		f64x4 v16 = UNWRITTEN(f64x4, x_2, v15);
+		f64x4 v17 = UNWRITTEN(f64x4, x_2, v15 + 32);
+		f64x4 v18 = UNWRITTEN(f64x4, x_2, v15 + 64);
+		f64x4 v19 = UNWRITTEN(f64x4, x_2, v15 + 96);
+		f64x4 v20 = AT(f64x4, y_3, v15);
+		f64x4 v21 = AT(f64x4, y_3, v15 + 32);
+		f64x4 v22 = AT(f64x4, y_3, v15 + 64);
+		f64x4 v23 = AT(f64x4, y_3, v15 + 96);
+		f64x4 v24;
+		LANES(4) v24[l] = MATH64(fma)(v16[l], v20[l], v10[l]);
+		f64x4 v25;
+		LANES(4) v25[l] = MATH64(fma)(v17[l], v21[l], v10[l]);
+		f64x4 v26;
+		LANES(4) v26[l] = MATH64(fma)(v18[l], v22[l], v10[l]);
+		f64x4 v27;
+		LANES(4) v27[l] = MATH64(fma)(v19[l], v23[l], v10[l]);
+		AT(f64x4, y_3, v15) = v24;
+		AT(f64x4, y_3, v15 + 32) = v25;
+		AT(f64x4, y_3, v15 + 64) = v26;
+		AT(f64x4, y_3, v15 + 96) = v27;
+		u64 v28 = v13 + (u64)16;
+		v13 = v28;
 	}
-	u64 v39 = v3 ? count_0 : (u64)0;
-	u64 v40 = index_1 * (u64)8;
-	u64 v41 = v6;
-	while ((i64)v41 < (i64)v39) {
-		// one at a time
-		u64 v42 = v41 * (u64)8;
-		u64 v43 = v40 + v42;
-		f64 v44 = UNWRITTEN(f64, x_2, v43);
-		f64 v45 = AT(f64, y_3, v43);
-		f64 v46 = MATH64(fma)(v44, v45, v2);
-		u64 v47 = v41 + (u64)1;
-		AT(f64, y_3, v43) = v46;
-		v41 = v47;
+	u64 v29 = v13;
+	while ((i64)v29 < (i64)v3) {
+		// 1 chain
+		u64 v30 = v29 * (u64)8;
+		u64 v31 = v4 + v30;
+		f64x4 v32 = UNWRITTEN(f64x4, x_2, v31);
+		f64x4 v33 = AT(f64x4, y_3, v31);
+		f64x4 v34;
+		LANES(4) v34[l] = MATH64(fma)(v32[l], v33[l], v10[l]);
+		AT(f64x4, y_3, v31) = v34;
+		u64 v35 = v29 + (u64)4;
+		v29 = v35;
 	}
-	return (kerngen_HornerCoefFirst_3_cvector_c4_results){v41};
+	AT(f64x4, y_3, v6) = v11;
+	return (kerngen_HornerCoefFirst_3_cvector_c4_results){count_0};
 }
 
 // Loop 3 as cscalar: line 64 in 4 chains.
@@ -4031,51 +3711,31 @@ typedef struct { u64 done; } kerngen_HornerCoefFirst_3_cvector_c1_results;
 CVECTOR kerngen_HornerCoefFirst_3_cvector_c1_results kerngen_HornerCoefFirst_3_cvector_c1(u64 count_0, u64 index_1, ptr x_2, ptr y_3, ptr coef_4, u64 j_5) {
 	u64 v1 = j_5 * (u64)8;
 	f64 v2 = UNWRITTEN(f64, coef_4, v1);
-	bool v3 = (i64)count_0 < (i64)(u64)4;
-	bool v4 = !v3;
-	u8x4 v5 = (u8)-1 - (u8x4){0};
-	u64 v6 = (u64)0;
-	if (v4) {
-		u64 v7 = count_0 + (u64)-4;
-		u64 v8 = index_1 * (u64)8;
-		u64 v9 = v7 * (u64)8;
-		u64 v10 = v8 + v9;
-		f64x4 v11 = UNWRITTEN(f64x4, x_2, v10);
-		f64x4 v12 = AT(f64x4, y_3, v10);
-		f64x4 v13 = v2 - (f64x4){0};
-		f64x4 v14;
-		LANES(4) v14[l] = MATH64(fma)(v11[l], v12[l], v13[l]);
-		u64 v15 = (u64)0;
-		while ((i64)v15 < (i64)v7) {
-			// 1 chain of 4 lanes
-			u64 v16 = v15 * (u64)8;
-			u64 v17 = v8 + v16;
-			f64x4 v18 = UNWRITTEN(f64x4, x_2, v17);
-			f64x4 v19 = AT(f64x4, y_3, v17);
-			f64x4 v20;
-			LANES(4) v20[l] = MATH64(fma)(v18[l], v19[l], v13[l]);
-			AT(f64x4, y_3, v17) = v20;
-			u64 v21 = v15 + (u64)4;
-			v15 = v21;
-		}
-		AT(f64x4, y_3, v10) = v14;
-		v6 = count_0;
+	u64 v3 = count_0 + (u64)-4;
+	u64 v4 = index_1 * (u64)8;
+	u64 v5 = v3 * (u64)8;
+	u64 v6 = v4 + v5;
+	u8x4 v7 = (u8)-1 - (u8x4){0};
+	f64x4 v8 = UNWRITTEN(f64x4, x_2, v6);
+	f64x4 v9 = AT(f64x4, y_3, v6);
+	f64x4 v10 = v2 - (f64x4){0};
+	f64x4 v11;
+	LANES(4) v11[l] = MATH64(fma)(v8[l], v9[l], v10[l]);
+	u64 v12 = (u64)0;
+	while ((i64)v12 < (i64)v3) {
+		// 1 chain of 4 lanes
+		u64 v13 = v12 * (u64)8;
+		u64 v14 = v4 + v13;
+		f64x4 v15 = UNWRITTEN(f64x4, x_2, v14);
+		f64x4 v16 = AT(f64x4, y_3, v14);
+		f64x4 v17;
+		LANES(4) v17[l] = MATH64(fma)(v15[l], v16[l], v10[l]);
+		AT(f64x4, y_3, v14) = v17;
+		u64 v18 = v12 + (u64)4;
+		v12 = v18;
 	}
-	u64 v22 = v3 ? count_0 : (u64)0;
-	u64 v23 = index_1 * (u64)8;
-	u64 v24 = v6;
-	while ((i64)v24 < (i64)v22) {
-		// one at a time
-		u64 v25 = v24 * (u64)8;
-		u64 v26 = v23 + v25;
-		f64 v27 = UNWRITTEN(f64, x_2, v26);
-		f64 v28 = AT(f64, y_3, v26);
-		f64 v29 = MATH64(fma)(v27, v28, v2);
-		u64 v30 = v24 + (u64)1;
-		AT(f64, y_3, v26) = v29;
-		v24 = v30;
-	}
-	return (kerngen_HornerCoefFirst_3_cvector_c1_results){v24};
+	AT(f64x4, y_3, v6) = v11;
+	return (kerngen_HornerCoefFirst_3_cvector_c1_results){count_0};
 }
 
 // Loop 3 as cvector: line 64 in 2 chains of 4 lanes, unaligned, early tail.
@@ -4085,70 +3745,50 @@ typedef struct { u64 done; } kerngen_HornerCoefFirst_3_cvector_c2_results;
 CVECTOR kerngen_HornerCoefFirst_3_cvector_c2_results kerngen_HornerCoefFirst_3_cvector_c2(u64 count_0, u64 index_1, ptr x_2, ptr y_3, ptr coef_4, u64 j_5) {
 	u64 v1 = j_5 * (u64)8;
 	f64 v2 = UNWRITTEN(f64, coef_4, v1);
-	bool v3 = (i64)count_0 < (i64)(u64)4;
-	bool v4 = !v3;
-	u8x4 v5 = (u8)-1 - (u8x4){0};
-	u64 v6 = (u64)0;
-	if (v4) {
-		u64 v7 = count_0 + (u64)-4;
-		u64 v8 = index_1 * (u64)8;
-		u64 v9 = v7 * (u64)8;
-		u64 v10 = v8 + v9;
-		f64x4 v11 = UNWRITTEN(f64x4, x_2, v10);
-		f64x4 v12 = AT(f64x4, y_3, v10);
-		f64x4 v13 = v2 - (f64x4){0};
-		f64x4 v14;
-		LANES(4) v14[l] = MATH64(fma)(v11[l], v12[l], v13[l]);
-		u64 v15 = count_0 + (u64)-8;
-		u64 v16 = (u64)0;
-		while ((i64)v16 < (i64)v15) {
-			// 2 chains of 4 lanes
-			u64 v17 = v16 * (u64)8;
-			u64 v18 = v8 + v17;
-			f64x4 v19 = UNWRITTEN(f64x4, x_2, v18);
-			f64x4 v20 = UNWRITTEN(f64x4, x_2, v18 + 32);
-			f64x4 v21 = AT(f64x4, y_3, v18);
-			f64x4 v22 = AT(f64x4, y_3, v18 + 32);
-			f64x4 v23;
-			LANES(4) v23[l] = MATH64(fma)(v19[l], v21[l], v13[l]);
-			f64x4 v24;
-			LANES(4) v24[l] = MATH64(fma)(v20[l], v22[l], v13[l]);
-			AT(f64x4, y_3, v18) = v23;
-			AT(f64x4, y_3, v18 + 32) = v24;
-			u64 v25 = v16 + (u64)8;
-			v16 = v25;
-		}
-		u64 v26 = v16;
-		while ((i64)v26 < (i64)v7) {
-			// 1 chain
-			u64 v27 = v26 * (u64)8;
-			u64 v28 = v8 + v27;
-			f64x4 v29 = UNWRITTEN(f64x4, x_2, v28);
-			f64x4 v30 = AT(f64x4, y_3, v28);
-			f64x4 v31;
-			LANES(4) v31[l] = MATH64(fma)(v29[l], v30[l], v13[l]);
-			AT(f64x4, y_3, v28) = v31;
-			u64 v32 = v26 + (u64)4;
-			v26 = v32;
-		}
-		AT(f64x4, y_3, v10) = v14;
-		v6 = count_0;
+	u64 v3 = count_0 + (u64)-4;
+	u64 v4 = index_1 * (u64)8;
+	u64 v5 = v3 * (u64)8;
+	u64 v6 = v4 + v5;
+	u8x4 v7 = (u8)-1 - (u8x4){0};
+	f64x4 v8 = UNWRITTEN(f64x4, x_2, v6);
+	f64x4 v9 = AT(f64x4, y_3, v6);
+	f64x4 v10 = v2 - (f64x4){0};
+	f64x4 v11;
+	LANES(4) v11[l] = MATH64(fma)(v8[l], v9[l], v10[l]);
+	u64 v12 = count_0 + (u64)-8;
+	u64 v13 = (u64)0;
+	while ((i64)v13 < (i64)v12) {
+		// 2 chains of 4 lanes
+		u64 v14 = v13 * (u64)8;
+		u64 v15 = v4 + v14;
+		f64x4 v16 = UNWRITTEN(f64x4, x_2, v15);
+		f64x4 v17 = UNWRITTEN(f64x4, x_2, v15 + 32);
+		f64x4 v18 = AT(f64x4, y_3, v15);
+		f64x4 v19 = AT(f64x4, y_3, v15 + 32);
+		f64x4 v20;
+		LANES(4) v20[l] = MATH64(fma)(v16[l], v18[l], v10[l]);
+		f64x4 v21;
+		LANES(4) v21[l] = MATH64(fma)(v17[l], v19[l], v10[l]);
+		AT(f64x4, y_3, v15) = v20;
+		AT(f64x4, y_3, v15 + 32) = v21;
+		u64 v22 = v13 + (u64)8;
+		v13 = v22;
 	}
-	u64 v33 = v3 ? count_0 : (u64)0;
-	u64 v34 = index_1 * (u64)8;
-	u64 v35 = v6;
-	while ((i64)v35 < (i64)v33) {
-		// one at a time
-		u64 v36 = v35 * (u64)8;
-		u64 v37 = v34 + v36;
-		f64 v38 = UNWRITTEN(f64, x_2, v37);
-		f64 v39 = AT(f64, y_3, v37);
-		f64 v40 = MATH64(fma)(v38, v39, v2);
-		u64 v41 = v35 + (u64)1;
-		AT(f64, y_3, v37) = v40;
-		v35 = v41;
+	u64 v23 = v13;
+	while ((i64)v23 < (i64)v3) {
+		// 1 chain
+		u64 v24 = v23 * (u64)8;
+		u64 v25 = v4 + v24;
+		f64x4 v26 = UNWRITTEN(f64x4, x_2, v25);
+		f64x4 v27 = AT(f64x4, y_3, v25);
+		f64x4 v28;
+		LANES(4) v28[l] = MATH64(fma)(v26[l], v27[l], v10[l]);
+		AT(f64x4, y_3, v25) = v28;
+		u64 v29 = v23 + (u64)4;
+		v23 = v29;
 	}
-	return (kerngen_HornerCoefFirst_3_cvector_c2_results){v35};
+	AT(f64x4, y_3, v6) = v11;
+	return (kerngen_HornerCoefFirst_3_cvector_c2_results){count_0};
 }
 
 // Loop 3 as cvector: line 64 in 8 chains of 4 lanes, unaligned, early tail.
@@ -4158,100 +3798,80 @@ typedef struct { u64 done; } kerngen_HornerCoefFirst_3_cvector_c8_results;
 CVECTOR kerngen_HornerCoefFirst_3_cvector_c8_results kerngen_HornerCoefFirst_3_cvector_c8(u64 count_0, u64 index_1, ptr x_2, ptr y_3, ptr coef_4, u64 j_5) {
 	u64 v1 = j_5 * (u64)8;
 	f64 v2 = UNWRITTEN(f64, coef_4, v1);
-	bool v3 = (i64)count_0 < (i64)(u64)4;
-	bool v4 = !v3;
-	u8x4 v5 = (u8)-1 - (u8x4){0};
-	u64 v6 = (u64)0;
-	if (v4) {
-		u64 v7 = count_0 + (u64)-4;
-		u64 v8 = index_1 * (u64)8;
-		u64 v9 = v7 * (u64)8;
-		u64 v10 = v8 + v9;
-		f64x4 v11 = UNWRITTEN(f64x4, x_2, v10);
-		f64x4 v12 = AT(f64x4, y_3, v10);
-		f64x4 v13 = v2 - (f64x4){0};
-		f64x4 v14;
-		LANES(4) v14[l] = MATH64(fma)(v11[l], v12[l], v13[l]);
-		u64 v15 = count_0 + (u64)-32;
-		u64 v16 = (u64)0;
-		while ((i64)v16 < (i64)v15) {
-			// 8 chains of 4 lanes
-			u64 v17 = v16 * (u64)8;
-			u64 v18 = v8 + v17;
-			f64x4 v19 = UNWRITTEN(f64x4, x_2, v18);
-			f64x4 v20 = UNWRITTEN(f64x4, x_2, v18 + 32);
-			f64x4 v21 = UNWRITTEN(f64x4, x_2, v18 + 64);
-			f64x4 v22 = UNWRITTEN(f64x4, x_2, v18 + 96);
-			f64x4 v23 = UNWRITTEN(f64x4, x_2, v18 + 128);
-			f64x4 v24 = UNWRITTEN(f64x4, x_2, v18 + 160);
-			f64x4 v25 = UNWRITTEN(f64x4, x_2, v18 + 192);
-			f64x4 v26 = UNWRITTEN(f64x4, x_2, v18 + 224);
-			f64x4 v27 = AT(f64x4, y_3, v18);
-			f64x4 v28 = AT(f64x4, y_3, v18 + 32);
-			f64x4 v29 = AT(f64x4, y_3, v18 + 64);
-			f64x4 v30 = AT(f64x4, y_3, v18 + 96);
-			f64x4 v31 = AT(f64x4, y_3, v18 + 128);
-			f64x4 v32 = AT(f64x4, y_3, v18 + 160);
-			f64x4 v33 = AT(f64x4, y_3, v18 + 192);
-			f64x4 v34 = AT(f64x4, y_3, v18 + 224);
-			f64x4 v35;
-			LANES(4) v35[l] = MATH64(fma)(v19[l], v27[l], v13[l]);
-			f64x4 v36;
-			LANES(4) v36[l] = MATH64(fma)(v20[l], v28[l], v13[l]);
-			f64x4 v37;
-			LANES(4) v37[l] = MATH64(fma)(v21[l], v29[l], v13[l]);
-			f64x4 v38;
-			LANES(4) v38[l] = MATH64(fma)(v22[l], v30[l], v13[l]);
-			f64x4 v39;
-			LANES(4) v39[l] = MATH64(fma)(v23[l], v31[l], v13[l]);
-			f64x4 v40;
-			LANES(4) v40[l] = MATH64(fma)(v24[l], v32[l], v13[l]);
-			f64x4 v41;
-			LANES(4) v41[l] = MATH64(fma)(v25[l], v33[l], v13[l]);
-			f64x4 v42;
-			LANES(4) v42[l] = MATH64(fma)(v26[l], v34[l], v13[l]);
-			AT(f64x4, y_3, v18) = v35;
-			AT(f64x4, y_3, v18 + 32) = v36;
-			AT(f64x4, y_3, v18 + 64) = v37;
-			AT(f64x4, y_3, v18 + 96) = v38;
-			AT(f64x4, y_3, v18 + 128) = v39;
-			AT(f64x4, y_3, v18 + 160) = v40;
-			AT(f64x4, y_3, v18 + 192) = v41;
-			AT(f64x4, y_3, v18 + 224) = v42;
-			u64 v43 = v16 + (u64)32;
-			v16 = v43;
-		}
-		u64 v44 = v16;
-		while ((i64)v44 < (i64)v7) {
-			// 1 chain
-			u64 v45 = v44 * (u64)8;
-			u64 v46 = v8 + v45;
-			f64x4 v47 = UNWRITTEN(f64x4, x_2, v46);
-			f64x4 v48 = AT(f64x4, y_3, v46);
-			f64x4 v49;
-			LANES(4) v49[l] = MATH64(fma)(v47[l], v48[l], v13[l]);
-			AT(f64x4, y_3, v46) = v49;
-			u64 v50 = v44 + (u64)4;
-			v44 = v50;
-		}
-		AT(f64x4, y_3, v10) = v14;
-		v6 = count_0;
+	u64 v3 = count_0 + (u64)-4;
+	u64 v4 = index_1 * (u64)8;
+	u64 v5 = v3 * (u64)8;
+	u64 v6 = v4 + v5;
+	u8x4 v7 = (u8)-1 - (u8x4){0};
+	f64x4 v8 = UNWRITTEN(f64x4, x_2, v6);
+	f64x4 v9 = AT(f64x4, y_3, v6);
+	f64x4 v10 = v2 - (f64x4){0};
+	f64x4 v11;
+	LANES(4) v11[l] = MATH64(fma)(v8[l], v9[l], v10[l]);
+	u64 v12 = count_0 + (u64)-32;
+	u64 v13 = (u64)0;
+	while ((i64)v13 < (i64)v12) {
+		// 8 chains of 4 lanes
+		u64 v14 = v13 * (u64)8;
+		u64 v15 = v4 + v14;
+		f64x4 v16 = UNWRITTEN(f64x4, x_2, v15);
+		f64x4 v17 = UNWRITTEN(f64x4, x_2, v15 + 32);
+		f64x4 v18 = UNWRITTEN(f64x4, x_2, v15 + 64);
+		f64x4 v19 = UNWRITTEN(f64x4, x_2, v15 + 96);
+		f64x4 v20 = UNWRITTEN(f64x4, x_2, v15 + 128);
+		f64x4 v21 = UNWRITTEN(f64x4, x_2, v15 + 160);
+		f64x4 v22 = UNWRITTEN(f64x4, x_2, v15 + 192);
+		f64x4 v23 = UNWRITTEN(f64x4, x_2, v15 + 224);
+		f64x4 v24 = AT(f64x4, y_3, v15);
+		f64x4 v25 = AT(f64x4, y_3, v15 + 32);
+		f64x4 v26 = AT(f64x4, y_3, v15 + 64);
+		f64x4 v27 = AT(f64x4, y_3, v15 + 96);
+		f64x4 v28 = AT(f64x4, y_3, v15 + 128);
+		f64x4 v29 = AT(f64x4, y_3, v15 + 160);
+		f64x4 v30 = AT(f64x4, y_3, v15 + 192);
+		f64x4 v31 = AT(f64x4, y_3, v15 + 224);
+		f64x4 v32;
+		LANES(4) v32[l] = MATH64(fma)(v16[l], v24[l], v10[l]);
+		f64x4 v33;
+		LANES(4) v33[l] = MATH64(fma)(v17[l], v25[l], v10[l]);
+		f64x4 v34;
+		LANES(4) v34[l] = MATH64(fma)(v18[l], v26[l], v10[l]);
+		f64x4 v35;
+		LANES(4) v35[l] = MATH64(fma)(v19[l], v27[l], v10[l]);
+		f64x4 v36;
+		LANES(4) v36[l] = MATH64(fma)(v20[l], v28[l], v10[l]);
+		f64x4 v37;
+		LANES(4) v37[l] = MATH64(fma)(v21[l], v29[l], v10[l]);
+		f64x4 v38;
+		LANES(4) v38[l] = MATH64(fma)(v22[l], v30[l], v10[l]);
+		f64x4 v39;
+		LANES(4) v39[l] = MATH64(fma)(v23[l], v31[l], v10[l]);
+		AT(f64x4, y_3, v15) = v32;
+		AT(f64x4, y_3, v15 + 32) = v33;
+		AT(f64x4, y_3, v15 + 64) = v34;
+		AT(f64x4, y_3, v15 + 96) = v35;
+		AT(f64x4, y_3, v15 + 128) = v36;
+		AT(f64x4, y_3, v15 + 160) = v37;
+		AT(f64x4, y_3, v15 + 192) = v38;
+		AT(f64x4, y_3, v15 + 224) = v39;
+		u64 v40 = v13 + (u64)32;
+		v13 = v40;
 	}
-	u64 v51 = v3 ? count_0 : (u64)0;
-	u64 v52 = index_1 * (u64)8;
-	u64 v53 = v6;
-	while ((i64)v53 < (i64)v51) {
-		// one at a time
-		u64 v54 = v53 * (u64)8;
-		u64 v55 = v52 + v54;
-		f64 v56 = UNWRITTEN(f64, x_2, v55);
-		f64 v57 = AT(f64, y_3, v55);
-		f64 v58 = MATH64(fma)(v56, v57, v2);
-		u64 v59 = v53 + (u64)1;
-		AT(f64, y_3, v55) = v58;
-		v53 = v59;
+	u64 v41 = v13;
+	while ((i64)v41 < (i64)v3) {
+		// 1 chain
+		u64 v42 = v41 * (u64)8;
+		u64 v43 = v4 + v42;
+		f64x4 v44 = UNWRITTEN(f64x4, x_2, v43);
+		f64x4 v45 = AT(f64x4, y_3, v43);
+		f64x4 v46;
+		LANES(4) v46[l] = MATH64(fma)(v44[l], v45[l], v10[l]);
+		AT(f64x4, y_3, v43) = v46;
+		u64 v47 = v41 + (u64)4;
+		v41 = v47;
 	}
-	return (kerngen_HornerCoefFirst_3_cvector_c8_results){v53};
+	AT(f64x4, y_3, v6) = v11;
+	return (kerngen_HornerCoefFirst_3_cvector_c8_results){count_0};
 }
 
 // Loop 3 as cscalar: line 64 in 1 chain.

@@ -1,0 +1,55 @@
+package nest
+
+import (
+	"slices"
+
+	"github.com/kerngen/kerngen/internal/ir"
+)
+
+// specialise copies a ranged driver for a loop with no bound but its own limit.
+// It requires each of counts, to which the guard shortens a run, to be that limit.
+func specialise(ranged *ir.Func, counts []*ir.Value) *ir.Func {
+	r := ir.NewRewriter(ranged)
+	most, limit := ranged.Inputs[len(ranged.Inputs)-1], ranged.Body.Last().Args[0]
+	r.Set(most, r.Int(ir.I64.Greatest()))
+	var known, required []*ir.Value
+	r.Hook = func(v *ir.Value) *ir.Value {
+		switch {
+		case counts == nil:
+		case v.Op == ir.OpCall:
+			ok := r.True()
+			for _, term := range required {
+				if !slices.Contains(known, term) {
+					ok, known = r.Op(ir.OpAnd, ok, term), append(known, term)
+				}
+			}
+			r.Effect(ir.OpStop, r.Op(ir.OpNot, ok))
+		case v.Op == ir.OpStop && v.Imm == ir.ForGood:
+			known = append(known, r.Op(ir.OpNot, r.Of(v.Args[0])))
+		case v.Op == ir.OpStop:
+			required = append(required, ir.Terms(ir.OpAnd, r.Op(ir.OpNot, r.Of(v.Args[0])))...)
+			return ir.Dropped
+		case v != limit && slices.Contains(counts, v):
+			required = append(required, reaches(r.Builder, r.Copy(v), r.Of(limit)))
+			return r.Of(limit)
+		}
+		return nil
+	}
+	f := r.Return(r.CopyBlock(ranged.Body)...)
+	f.Inputs = f.Inputs[:most.Imm]
+	return f
+}
+
+// reaches returns count >= limit as separate conditions, since predicted
+// branches cost less than computing the count.
+func reaches(b *ir.Builder, count, limit *ir.Value) *ir.Value {
+	switch {
+	case count == limit:
+		return b.True()
+	case count.Op == ir.OpMin:
+		return b.Op(ir.OpAnd, reaches(b, count.Args[0], limit), reaches(b, count.Args[1], limit))
+	case count.Op == ir.OpSelect && count.Args[2] == limit:
+		return b.Op(ir.OpSelect, count.Args[0], reaches(b, count.Args[1], limit), b.True())
+	}
+	return b.Op(ir.OpLe, limit, count)
+}
