@@ -171,14 +171,18 @@ func declarePacing(g *jen.Group, insertions map[int]generated.Insertion) {
 }
 
 // shortcut sends to the plain function the calls that no fast path would take.
-// A reproducible kernel keeps them, since the plain function may round otherwise.
 func (e entry) shortcut(g *jen.Group) {
-	if e.Options.Reproducible {
-		return
-	}
 	cond := jen.Id(variantVar).Op("==").Lit(0)
 	if e.Short != "" {
 		cond.Op("||").Id(e.Short)
+	}
+	e.leaveToSource(g, cond)
+}
+
+// leaveToSource does nothing in a reproducible kernel, since the plain function may round otherwise.
+func (e entry) leaveToSource(g *jen.Group, cond jen.Code) {
+	if e.Options.Reproducible {
+		return
 	}
 	g.If(cond).BlockFunc(func(g *jen.Group) {
 		if g.Add(e.forwardTo(e.Source)); e.sig.Results == "" {

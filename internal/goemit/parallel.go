@@ -39,16 +39,24 @@ func (e entry) parallel() jen.Code {
 		loops = append(loops, s.Loop)
 	}
 	insertions := e.insertions(loops, e.threadedAttempts)
-	return jen.Commentf("%sParallel does what %[1]s does, and shares a long loop among up to GOMAXPROCS", e.Name).Line().
+	return declaration.Commentf("%sParallel does what %[1]s does, and shares a long loop among up to GOMAXPROCS", e.Name).Line().
 		Comment("goroutines. Its results do not depend on how many there are.").Line().
-		Func().Id(e.Name+"Parallel"+e.sig.TypeParams+e.signature()).Block(call(1000*e.Options.SplitFrom().Nanoseconds())).Line().Line().
+		Func().Id(e.Name+"Parallel"+e.sig.TypeParams+e.signature()).Block(call(threshold)).Line().Line().
 		Commentf("%s splits every loop that it can, however short, for the tests.", generated.AlwaysSplit(e.Name)).Line().
-		Func().Id(generated.AlwaysSplit(e.Name)+e.sig.TypeParams+e.signature()).Block(call(0)).Line().Line().
+		Func().Id(generated.AlwaysSplit(e.Name)+e.sig.TypeParams+e.signature()).Block(call(jen.Lit(0))).Line().Line().
 		Commentf("%s is %s, but splits a loop that it expects to take %s picoseconds.", name, e.copyName(), thresholdVar).Line().
 		Func().Id(name + e.sig.TypeParams + e.signature(variantVar+" int", thresholdVar+" int64")).BlockFunc(func(g *jen.Group) {
+		if e.Short != "" && !slices.ContainsFunc(e.Shared, e.outlastsShort) {
+			e.leaveToSource(g, jen.Id(e.Short).Op("&&").Id(thresholdVar).Op("> 0"))
+		}
 		declarePacing(g, insertions)
 		g.Id(e.Body(insertions))
 	})
+}
+
+// outlastsShort reports whether a loop may be worth splitting in a call that is too short for any fast path.
+func (e entry) outlastsShort(s *unit.Shared) bool {
+	return splitter{e, s}.fastPath() == nil || s.Split.Body.Root().Body.Has(ir.OpLoop)
 }
 
 // threadedAttempts writes the splits of one loop, and then its fast paths for what they leave.

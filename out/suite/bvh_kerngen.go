@@ -143,6 +143,10 @@ func kerngen_TriangleBounds_alwaysSplit(boxes []Box, triangles []Triangle) {
 
 // kerngen_TriangleBounds_parallel is kerngen_TriangleBounds, but splits a loop that it expects to take kgThreshold picoseconds.
 func kerngen_TriangleBounds_parallel(kgVariant int, kgThreshold int64, boxes []Box, triangles []Triangle) {
+	if len(triangles) < 8 && kgThreshold > 0 {
+		triangleBounds(boxes, triangles)
+		return
+	}
 	var kgWait1, kgDelay1 int
 	kgWait1, kgDelay1 = 0, 0
 	for kgRange1, kgIndex1 := (triangles), 0; kgIndex1 < len(kgRange1); kgIndex1++ {

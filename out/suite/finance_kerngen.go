@@ -186,6 +186,10 @@ func kerngen_BlackScholes_alwaysSplit(call []float64, put []float64, spot []floa
 
 // kerngen_BlackScholes_parallel is kerngen_BlackScholes, but splits a loop that it expects to take kgThreshold picoseconds.
 func kerngen_BlackScholes_parallel(kgVariant int, kgThreshold int64, call []float64, put []float64, spot []float64, strike []float64, years []float64, rate float64, vol float64) {
+	if len(spot) < 4 && kgThreshold > 0 {
+		blackScholes(call, put, spot, strike, years, rate, vol)
+		return
+	}
 	var kgWait1, kgDelay1 int
 	kgWait1, kgDelay1 = 0, 0
 	for kgRange1, kgIndex1 := (spot), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
