@@ -1,18 +1,11 @@
-//go:build arm64 && linux && !purego
+//go:build arm64 && (linux || windows) && !purego
 
 package tuned
 
-import (
-	"os"
-	"strings"
-)
+import "strconv"
 
-// kerngenModel returns the implementer and part number of the first core, as in "arm64-41-d0c".
-func kerngenModel() string {
-	text, _ := os.ReadFile("/sys/devices/system/cpu/cpu0/regs/identification/midr_el1")
-	id := strings.TrimSpace(string(text))
-	if len(id) != len("0x00000000413fd0c1") {
-		return ""
-	}
-	return "arm64-" + id[10:12] + "-" + id[14:17]
+// kerngenARMModel returns the implementer and part number in the register MIDR_EL1, as in "arm64-41-d0c".
+func kerngenARMModel(midr uint64) string {
+	digits := strconv.FormatUint(1<<32|uint64(uint32(midr)), 16)[1:] // the added bit keeps leading zeros
+	return "arm64-" + digits[:2] + "-" + digits[4:7]
 }

@@ -1,4 +1,4 @@
-//go:build purego || !((amd64 && gc) || (arm64 && (linux || darwin)))
+//go:build purego || !((amd64 && gc) || (arm64 && (linux || darwin || windows)))
 
 package tuned
 

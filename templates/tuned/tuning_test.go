@@ -1,6 +1,20 @@
 package tuned
 
-import "testing"
+import (
+	"os"
+	"testing"
+)
+
+// Model names are stored in users' files, so they must never change.
+func TestModelOfEmulatedCPU(t *testing.T) {
+	want, emulated := os.LookupEnv("KERNGEN_TEST_MODEL")
+	if !emulated {
+		t.Skip(".ci/neon runs this under emulators")
+	}
+	if kerngenCPU != want {
+		t.Errorf("got %q, want %q", kerngenCPU, want)
+	}
+}
 
 func TestUsualVariantStandsIn(t *testing.T) {
 	const usual = 1
