@@ -2,6 +2,7 @@ package gen
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/kerngen/kerngen/internal/analysis"
@@ -108,6 +109,9 @@ func (e *explainer) threads(o *outcome) {
 		return
 	}
 	e.line(2, "threads: split from an estimated %v", e.Options.SplitFrom())
+	for _, cpu := range slices.Sorted(maps.Keys(e.Thresholds)) {
+		e.line(3, "tuned to %v on %s", e.Thresholds[cpu], cpu)
+	}
 	if s.Lookahead != nil {
 		e.line(3, "a first pass, which stores nothing, finds how far the loop gets without an exit or a panic")
 	}

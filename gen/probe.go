@@ -33,7 +33,7 @@ type probe struct {
 }
 
 // compileProbe compiles every kernel, since hand-written code may call any, but gives candidates only to those chosen.
-func compileProbe(pkg *source.Package, chosen []*source.Kernel, tune func(*kernel)) (*probe, error) {
+func compileProbe(pkg *source.Package, chosen []*source.Kernel, tune func(*kernel), withGPU bool) (*probe, error) {
 	var probed []*kernel
 	served := map[*kernel][]plan.Plan{}
 	files, err := compileKernels(pkg, func(k *kernel) {
@@ -46,7 +46,7 @@ func compileProbe(pkg *source.Package, chosen []*source.Kernel, tune func(*kerne
 	if err != nil {
 		return nil, err
 	}
-	var rows []testemit.Row
+	var rows []testemit.Probed
 	var specs []tuner.Spec
 	p := &probe{tuner: map[string][]byte{}}
 	for _, k := range slices.DeleteFunc(probed, func(k *kernel) bool { return len(k.Loops) == 0 }) {
@@ -56,7 +56,8 @@ func compileProbe(pkg *source.Package, chosen []*source.Kernel, tune func(*kerne
 		}
 		for i, row := range k.testRows() {
 			spec := k.spec(typeNames(k.source)[i], row.Liberties.Float32)
-			rows, specs, p.usesCgo = append(rows, row), append(specs, spec), p.usesCgo || spec.Foreign != nil
+			rows = append(rows, testemit.Probed{Row: row, Parallel: k.Options.Parallel, GPU: k.Options.GPU && withGPU})
+			specs, p.usesCgo = append(specs, spec), p.usesCgo || spec.Foreign != nil
 			k.Probed = slices.AppendSeq(k.Probed, maps.Keys(spec.Loops))
 		}
 	}
@@ -69,7 +70,7 @@ func compileProbe(pkg *source.Package, chosen []*source.Kernel, tune func(*kerne
 	return p, p.addTuner(pkg, rows, specs)
 }
 
-func (p *probe) addTuner(pkg *source.Package, rows []testemit.Row, specs []tuner.Spec) error {
+func (p *probe) addTuner(pkg *source.Package, rows []testemit.Probed, specs []tuner.Spec) error {
 	root := path.Join(pkg.Path, tunerDir)
 	relocate := strings.NewReplacer(internal.Path, root).Replace
 	encoded, err := json.Marshal(specs)
@@ -80,7 +81,7 @@ func (p *probe) addTuner(pkg *source.Package, rows []testemit.Row, specs []tuner
 		return err
 	}
 	p.tuner["kerngen_probe_test.go"] = []byte(relocate(string(templates.Probe(pkg.Name, pkg.DeclaredNames()...))))
-	p.tuner["kerngen_picked.go"] = []byte("package " + pkg.Name + "\n\nvar kerngenPickedAt int64\n")
+	p.tuner["kerngen_picked.go"] = []byte("package " + pkg.Name + "\n\nvar kerngenPickedAt int64\nvar kerngenDidSplit bool\n")
 	return fs.WalkDir(internal.Tuner, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
@@ -100,7 +101,8 @@ func (p *probe) addTuner(pkg *source.Package, rows []testemit.Row, specs []tuner
 
 // spec describes one instantiation to the tuner.
 func (k *kernel) spec(typeName string, single bool) tuner.Spec {
-	spec := tuner.Spec{Name: instanceName(k.source, typeName), Hash: hashOf(k.pkg, k.source), Float32: single, Loops: map[int]timing.Work{}}
+	spec := tuner.Spec{Name: instanceName(k.source, typeName), Hash: hashOf(k.pkg, k.source), Float32: single,
+		FixedThreshold: k.Options.Threshold != 0, Loops: map[int]timing.Work{}}
 	for _, p := range k.Variants[:k.Defaults] {
 		if p.ISA.IsC() {
 			spec.Foreign = append(spec.Foreign, p.String())

@@ -12,8 +12,10 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 
+	"github.com/kerngen/kerngen/internal/generated"
 	"github.com/kerngen/kerngen/internal/source"
 	"github.com/kerngen/kerngen/internal/tunefile"
 	"github.com/kerngen/kerngen/internal/tuner"
@@ -30,7 +32,8 @@ type Timing struct {
 }
 
 // Tune finds the fastest variant of each kernel for each length on this CPU, and
-// records it in the package's kerngen.tune.json as soon as that kernel is done.
+// the threshold of its threads. It records them in the package's kerngen.tune.json
+// as soon as that kernel is done. When the GPU pays goes only to Log.
 func Tune(ctx context.Context, t Timing, patterns ...string) error {
 	return t.each(ctx, tuner.Tune, patterns, func(pkg *source.Package, line []byte) error {
 		var f tunefile.File
@@ -43,7 +46,7 @@ func Tune(ctx context.Context, t Timing, patterns ...string) error {
 
 // CheckTuning times the tuned dispatchers at sizes that Tune does not sample, and
 // writes a table to w. It fails if one is over 5% slower than the best candidate,
-// or slower than the default, beyond noise.
+// or slower than the default, or if NameParallel is over 5% slower than Name, beyond noise.
 func CheckTuning(ctx context.Context, w io.Writer, t Timing, patterns ...string) error {
 	return t.each(ctx, tuner.Check, patterns, func(_ *source.Package, line []byte) error {
 		_, err := fmt.Fprintf(w, "%s\n", line)
@@ -134,10 +137,16 @@ func (t Timing) build(ctx context.Context, pkg *source.Package, scratch, binary 
 	if err != nil {
 		return err
 	}
+	// The tag stays the user's choice: it needs purego, and makes the tuner dynamically linked.
+	chosen, withGPU := t.chosen(pkg), slices.Contains(strings.Split(t.Tags, ","), generated.GPUTag)
 	if t.Log != nil {
-		_, _ = fmt.Fprintf(t.Log, "building candidates for %s\n", pkg.Path)
+		note := ""
+		if !withGPU && slices.ContainsFunc(chosen, func(k *source.Kernel) bool { return k.Options.GPU }) {
+			note = "; add -tags " + generated.GPUTag + " to time the GPU too"
+		}
+		_, _ = fmt.Fprintf(t.Log, "building candidates for %s%s\n", pkg.Path, note)
 	}
-	p, err := compileProbe(pkg, t.chosen(pkg), tune)
+	p, err := compileProbe(pkg, chosen, tune, withGPU)
 	if err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@ package gen_test
 import (
 	"io"
 	"maps"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -82,5 +83,46 @@ func pairs(x ...float64) (s float64) {
 	}
 	if data := testmodule.Read(t, dir)["kerngen-profile/bench.txt"]; !regexp.MustCompile(`BenchmarkPairs/variant=go/memory=aligned/n=2 .* 8 flops/op`).MatchString(data) {
 		t.Errorf("two elements should take 8 flops:\n%.1000s", data)
+	}
+}
+
+// entriesModule has a kernel whose every input is long enough to split.
+func entriesModule(t *testing.T) string {
+	t.Setenv("GOMAXPROCS", "2")
+	return testmodule.New(t, files{"k.go": "package p\n//kerngen:kernel\nfunc twice(x []int32) {\nfor i := range x {\nx[i] *= 2\n}\n}",
+		"k_test.go": `package p
+
+func init() {
+	kerngenInputs("Twice", func(n int) []int32 { return append(make([]int32, 20_000+n), 1) })
+}`})
+}
+
+func TestTuneStoresThreshold(t *testing.T) {
+	var log strings.Builder
+	timing := quick(entriesModule(t), &log)
+	timing.Options.Parallel = true
+	if err := gen.Tune(t.Context(), timing); err != nil {
+		t.Fatalf("%v\n%s", err, &log)
+	}
+	if !mentions(generate(t, timing.Config), "kerngen_Twice_threshold") {
+		t.Errorf("no threshold was measured:\n%s", &log)
+	}
+}
+
+// TestTimingTheGPU uses the device that KERNGEN_GPU chooses.
+func TestTimingTheGPU(t *testing.T) {
+	var log strings.Builder
+	timing := quick(entriesModule(t), &log)
+	testmodule.Require(t, timing.Dir, "github.com/ebitengine/purego")
+	timing.Options.GPU, timing.Tags = true, "kerngen_gpu"
+	if err := gen.Tune(t.Context(), timing); err != nil {
+		t.Fatalf("%v\n%s", err, &log)
+	}
+	want := `beats the CPU(?s:.*)upload .* \(\d{5,} bytes\), kernel .*, download .* \(\d{5,} bytes\)`
+	if choice := os.Getenv("KERNGEN_GPU"); choice == "" || choice == "off" {
+		want += "|gpu: not timed: no GPU"
+	}
+	if !regexp.MustCompile(want).MatchString(log.String()) {
+		t.Errorf("want %s in\n%s", want, &log)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"go/token"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/kerngen/kerngen/internal/plan"
 	"github.com/kerngen/kerngen/internal/source"
@@ -73,7 +74,7 @@ func (cfg Config) withTuning(pkg *source.Package) (func(*kernel), error) {
 	}, err
 }
 
-// adopt adds an entry's ranges and variants to the kernel, or says why they no longer apply.
+// adopt adds an entry's ranges, variants and threshold to the kernel, or says why they no longer apply.
 func (k *kernel) adopt(typeName string, e tunefile.Entry) (problem string) {
 	if e.Hash != hashOf(k.pkg, k.source) {
 		return "the kernel has changed"
@@ -96,6 +97,13 @@ func (k *kernel) adopt(typeName string, e tunefile.Entry) (problem string) {
 		k.Tunings[typeName] = unit.Tuning{}
 	}
 	k.Tunings[typeName][e.CPU] = ranges
+	if e.Threshold > 0 && k.Options.Threshold == 0 {
+		if k.Thresholds == nil {
+			k.Thresholds = map[string]time.Duration{}
+		}
+		// Instantiations share one, and only too low a threshold makes threads lose.
+		k.Thresholds[e.CPU] = max(k.Thresholds[e.CPU], e.Threshold)
+	}
 	return ""
 }
 

@@ -2,9 +2,10 @@ package gen_test
 
 import (
 	"fmt"
-	"regexp"
+	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/kerngen/kerngen/gen"
 	"github.com/kerngen/kerngen/internal/testmodule"
@@ -50,6 +51,13 @@ func TestRanges(t *testing.T) {
 }
 `
 
+// generateForHere has the output take this CPU for the model "here".
+func generateForHere(t *testing.T, cfg gen.Config) {
+	t.Helper()
+	support := generate(t, cfg)["kerngen_tuned.go"]
+	testmodule.Write(t, cfg.Dir, files{"kerngen_tuned.go": strings.Replace(support, "= kerngenModel()", `= "here"`, 1)})
+}
+
 func TestTuningGivesSizeRanges(t *testing.T) {
 	const entry = `{"kernel": "Sum[float32]", "cpu": %q, "hash": %q, "ranges": [%s]}`
 	tuning := fmt.Sprintf(`{"version": 1, "entries": [`+entry+","+entry+"]}",
@@ -58,8 +66,7 @@ func TestTuningGivesSizeRanges(t *testing.T) {
 	dir := testmodule.New(t, files{"k.go": tunedSource, "k_test.go": tunedTest, "kerngen.tune.json": tuning})
 	var log strings.Builder
 	cfg := gen.Config{Dir: dir, Log: &log, Options: gen.Options{ISAs: []gen.ISA{"go"}}}
-	out := generate(t, cfg)
-	testmodule.Write(t, dir, files{"kerngen_tuned.go": regexp.MustCompile(`= kerngenModel\(\)`).ReplaceAllString(out["kerngen_tuned.go"], `= "here"`)})
+	generateForHere(t, cfg)
 	testmodule.Go(t, dir, "test", "-run", "Ranges")
 
 	testmodule.Write(t, dir, files{"k.go": strings.ReplaceAll(tunedSource, "s += v", "// Add.\n\t\ts+=v")})
@@ -70,6 +77,55 @@ func TestTuningGivesSizeRanges(t *testing.T) {
 	if mentions(generate(t, cfg), "kerngenCPU") || !strings.Contains(log.String(), "the kernel has changed") {
 		t.Errorf("an edited kernel kept its tuning: %s", &log)
 	}
-	testmodule.Write(t, dir, files{"kerngen.tune.json": `{"version": 2}`})
+	testmodule.Write(t, dir, files{"kerngen.tune.json": `{"version": 3}`})
 	refuse(t, "upgrade kerngen", cfg)
+}
+
+func TestVersion1TuningStillApplies(t *testing.T) {
+	stored, err := os.ReadFile("../internal/tunefile/testdata/version1.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var log strings.Builder
+	dir := testmodule.New(t, files{"k.go": tunedSource, "kerngen.tune.json": string(stored)})
+	if out := generate(t, gen.Config{Dir: dir, Log: &log}); !mentions(out, "avx2-pf2048") || !mentions(out, "< 366") || log.Len() > 0 {
+		t.Errorf("the ranges of an instantiation are missing: %s", &log)
+	}
+}
+
+// thresholdTest tells a split by its allocations. The default threshold is far above this sum.
+const thresholdTest = `package p
+
+import (
+	"runtime"
+	"testing"
+)
+
+func TestSplitsAlike(t *testing.T) {
+	x := make([]float32, 50_000)
+	for i := range x {
+		x[i] = 1 / float32(1+i%97)
+	}
+	var want float32
+	if testing.AllocsPerRun(1, func() { want = SumParallel(x) }) == 0 {
+		t.Error("the sum was not split")
+	}
+	for _, threads := range []int{2, 7} {
+		if runtime.GOMAXPROCS(threads); SumParallel(x) != want {
+			t.Errorf("%d threads give other bits than one", threads)
+		}
+	}
+}
+`
+
+func TestTuningGivesThreshold(t *testing.T) {
+	const entry = `{"kernel": "Sum[float32]", "cpu": %q, "hash": %q, "ranges": [{"from": 0, "variant": "go"}], "thresholdNanos": %d}`
+	tuning := fmt.Sprintf(`{"version": 2, "entries": [`+entry+","+entry+"]}", "here", sumHash, 3000, "there", sumHash, time.Hour)
+	dir := testmodule.New(t, files{"k.go": tunedSource, "k_test.go": thresholdTest, "kerngen.tune.json": tuning})
+	cfg := gen.Config{Dir: dir, Options: gen.Options{ISAs: []gen.ISA{"go"}, Parallel: true}}
+	generateForHere(t, cfg)
+	testmodule.Go(t, dir, "test", "-run", "SplitsAlike")
+	if cfg.Options.Threshold = time.Second; mentions(generate(t, cfg), "kerngen_Sum_threshold") {
+		t.Error("tuning overrode the option threshold=")
+	}
 }

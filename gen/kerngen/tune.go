@@ -13,12 +13,12 @@ import (
 var tuneCommand = command{
 	name:    "tune",
 	usage:   "[flags] [packages]",
-	summary: "find the fastest variant for each length on this CPU, for gen to use",
+	summary: "find the fastest variant for each length on this CPU, and when threads pay, for gen to use",
 	setup: func(fs *flag.FlagSet) func([]string) error {
 		t := timingFlags(fs)
 		binary := fs.String("o", "", "time nothing; write to `file` a program that tunes for the machine that runs it")
 		results := fs.String("merge", "", "time nothing; add the results in `file`, as that program printed them")
-		check := fs.Bool("check", false, "write nothing; fail if a tuned dispatcher falls short at sizes that tuning does not sample")
+		check := fs.Bool("check", false, "write nothing; fail if a tuned dispatcher or NameParallel falls short at sizes that tuning does not sample")
 		return interruptible(func(ctx context.Context, patterns []string) error {
 			switch {
 			case *binary != "" && *results != "" || *check && *binary+*results != "":

@@ -31,9 +31,8 @@ var blockUnits = map[ir.Role]struct{ whole, least int }{ir.Sequential: {1, 1}, i
 // parallel returns NameParallel, and the copy of the kernel behind it.
 func (e entry) parallel() jen.Code {
 	name := e.copyName() + "_parallel"
-	call := func(picoseconds int64) jen.Code {
-		return e.forwardTo(name, jen.Id(e.bestName()), jen.Op(fmt.Sprint(picoseconds)))
-	}
+	call := func(threshold jen.Code) jen.Code { return e.forwardTo(name, jen.Id(e.bestName()), threshold) }
+	threshold, declaration := e.threshold()
 	loops := slices.Clone(e.Loops)
 	for _, s := range e.Shared {
 		loops = append(loops, s.Loop)
@@ -87,6 +86,7 @@ func (d *driver) sharePanels(g *jen.Group, loop *ir.Value) {
 		g.Comment("The workers get copies, so that the variables of a short call stay on its stack.")
 		shadow(g, []string{variantVar})
 		g.Id(blocksVar).Op(":=").Id("kerngenCut").Call(steps, jen.Lit(int(d.loop.Nest.Panel)), jen.Id(thresholdVar), jen.Lit(1), jen.Lit(1))
+		noteSplit(g, d.kernel)
 		outer := maps.Clone(d.names)
 		defer func() { d.names = outer }()
 		for v := range loop.Body.All() {
@@ -145,6 +145,7 @@ func (s splitter) write(g *jen.Group) {
 		g.Id(blocksVar).Op(":=").Add(s.cut(results[0], results[1]))
 		g.If(jen.Id(blocksVar).Dot("count").Op("<").Lit(2)).Block(jen.Break())
 		guard.pick(g, jen.Id(blocksVar).Dot("iterations"))
+		noteSplit(g, s.Kernel)
 
 		carries := len(s.Split.Body.Root().Body.Params) > 1
 		var fields, leaves []string

@@ -48,3 +48,10 @@ func (f *file) probe(k *unit.Kernel) []jen.Code {
 		}),
 	}
 }
+
+// noteSplit tells the tuner that a loop has been cut into several blocks.
+func noteSplit(g *jen.Group, k *unit.Kernel) {
+	if k.Probed != nil {
+		g.If(jen.Id(blocksVar).Dot("count").Op(">").Lit(1)).Block(jen.Id("kerngenDidSplit").Op("=").True())
+	}
+}

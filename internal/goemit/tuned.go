@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/dave/jennifer/jen"
 
@@ -58,6 +59,20 @@ func (e entry) best() jen.Code {
 	return jen.Var().Id(usualName(e.Kernel)).Op("=").Add(usual).Line().Line().
 		Commentf("%s follows kerngen.tune.json on the CPUs that it lists.", e.bestName()).Line().
 		Var().Id(e.bestName()).Op("=").Id("kerngenTuned").Call(jen.Id(e.availableName()).Index(jen.Op(":")), jen.Id(usualName(e.Kernel)), table)
+}
+
+// threshold returns the picoseconds from which NameParallel splits, and any declaration that they need.
+func (e entry) threshold() (value jen.Code, declaration *jen.Statement) {
+	picoseconds := func(d time.Duration) jen.Code { return jen.Op(fmt.Sprint(1000 * d.Nanoseconds())) }
+	usual, name := picoseconds(e.Options.SplitFrom()), e.copyName()+"_threshold"
+	if e.Thresholds == nil && e.Probed == nil {
+		return usual, jen.Null()
+	}
+	byCPU := jen.Dict{}
+	for cpu, threshold := range e.Thresholds {
+		byCPU[jen.Lit(cpu)] = picoseconds(threshold)
+	}
+	return jen.Id(name), jen.Var().Id(name).Op("=").Id("kerngenTunedThreshold").Call(usual, jen.Map(jen.String()).Int64().Values(byCPU)).Line().Line()
 }
 
 // chooseVariant replaces a negative variant with the one for a length. after

@@ -126,22 +126,38 @@ func (k kernel) plots(name string) (figures []figure, err error) {
 	if p := k.last(); k.hasFlops() && traffic(p) > 0 {
 		add(k.roofline(), "-roofline", fmt.Sprintf("Arithmetic intensity is %.3g flops a byte at the largest size. Each dot is the best variant's top speed with its data in one level.", p.Work.Flops/traffic(p)))
 	}
+	if k.rates(k.Entries.Points, aligned(timing.Dispatch)) != nil {
+		add(k.entries(), "-entries", "Speed of each entry point, by the wall's clock.")
+	}
 	return figures, err
 }
 
-func (k kernel) profile() *chart {
+// bySize returns an empty chart of speed against the bytes of a call.
+func (k kernel) bySize(title string) *chart {
 	_, unit := k.units()
-	c := newChart(k.Kernel, "bytes per call", unit)
-	c.X.Tick.Marker, c.Y.Tick.Marker = powers(32, byteSize), plot.TickerFunc(steps)
-	series := func(variant func(timing.Point) string) (points plotter.XYs) {
-		for _, p := range k.Points {
-			if rate := k.rate(p, variant(p)); rate > 0 {
-				points = append(points, plotter.XY{X: float64(max(p.Footprint, 1)), Y: rate})
-			}
+	c := newChart(title, "bytes per call", unit)
+	c.X.Tick.Marker = powers(32, byteSize)
+	return c
+}
+
+// rates returns a curve for such a chart, through the points that have a time.
+func (k kernel) rates(points []timing.Point, nanos func(timing.Point) float64) (curve plotter.XYs) {
+	for _, p := range points {
+		if nanos(p) > 0 && k.work(p) > 0 {
+			curve = append(curve, plotter.XY{X: float64(max(p.Footprint, 1)), Y: k.work(p) / nanos(p)})
 		}
-		return points
 	}
-	of := func(variant string) plotter.XYs { return series(func(timing.Point) string { return variant }) }
+	return curve
+}
+
+func aligned(variant string) func(timing.Point) float64 {
+	return func(p timing.Point) float64 { return p.Nanos(variant, timing.Aligned) }
+}
+
+func (k kernel) profile() *chart {
+	c := k.bySize(k.Kernel)
+	c.Y.Tick.Marker = plot.TickerFunc(steps)
+	of := func(variant string) plotter.XYs { return k.rates(k.Points, aligned(variant)) }
 	defaults, others := k.defaults(), "other candidates"
 	for _, t := range k.Points[0].Timings {
 		if t.Placement == timing.Aligned && !slices.Contains(defaults, t.Variant) {
@@ -152,7 +168,7 @@ func (k kernel) profile() *chart {
 	for i, variant := range defaults {
 		c.line(variant, palette[i%len(palette)], 1.8, of(variant))
 	}
-	c.line("best for the range", color.Black, 1.2, series(k.best), 2, 2)
+	c.line("best for the range", color.Black, 1.2, k.rates(k.Points, func(p timing.Point) float64 { return p.Nanos(k.best(p), timing.Aligned) }), 2, 2)
 	c.X.Min = max(c.X.Min, 1)
 	c.X.Max, c.Y.Min, c.Y.Max = max(c.X.Max, 2*c.X.Min), 0, max(1.12*c.Y.Max, 1e-9)
 	for _, l := range k.machine.levels {

@@ -9,6 +9,7 @@ import (
 	"html/template"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -135,25 +136,31 @@ func (r *Report) Files() (map[string][]byte, error) {
 
 func (r *Report) benchmarks() []byte {
 	text := fmt.Appendf(nil, "%s\nplatform: %s\n%s", Mark, r.Platform, r.Calls)
-	for _, p := range append(r.Limits[:len(r.Limits):len(r.Limits)], r.Kernels...) {
+	for _, p := range slices.Concat(r.Limits, r.Kernels) {
 		text = fmt.Appendf(text, "\npkg: %s\ncpu: %s\n", p.Package, p.CPU)
-		for _, point := range p.Points {
+		for _, point := range slices.Concat(p.Points, p.Entries.Points) {
 			for _, t := range point.Timings {
-				text = fmt.Appendf(text, "Benchmark%s/variant=%s/memory=%s/n=%d %d %.2f ns/op %.0f flops/op %.0f moved-bytes/op\n",
+				text = fmt.Appendf(text, "Benchmark%s/variant=%s/memory=%s/n=%d %d %.2f ns/op %.0f flops/op %.0f moved-bytes/op",
 					strings.ToUpper(string([]rune(p.Kernel)[:1]))+string([]rune(p.Kernel)[1:]), t.Variant, t.Placement, point.N, t.Calls, t.Nanos, point.Work.Flops, traffic(point))
+				if d := point.Device; t.Variant == timing.GPU {
+					text = fmt.Appendf(text, " %d upload-ns/op %d kernel-ns/op %d download-ns/op", d.Upload, d.Kernel, d.Download)
+				}
+				text = append(text, '\n')
 			}
 		}
 	}
 	return text
 }
 
-// number prints three digits, without an exponent.
+// number prints two or three digits, and large numbers without an exponent.
 func number(v float64) string {
 	switch {
 	case v >= 99.95:
 		return fmt.Sprintf("%.0f", v)
 	case v >= 9.995:
 		return fmt.Sprintf("%.1f", v)
+	case 0 < v && v < 0.0995:
+		return fmt.Sprintf("%.2g", v)
 	}
 	return fmt.Sprintf("%.2f", v)
 }

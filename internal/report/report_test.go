@@ -74,3 +74,37 @@ func TestNamesStayText(t *testing.T) {
 		}
 	}
 }
+
+func TestEntryPointsShowTransfersApart(t *testing.T) {
+	p := ideal("Sum")
+	p.Entries = timing.Entries{Threads: 2, Device: "Abacus"}
+	for _, point := range p.Points {
+		n := float64(point.N)
+		// The device beats one thread from n=8192, but two only from n=16384.
+		point.Timings = []timing.Timing{{Variant: timing.Dispatch, Nanos: n}, {Variant: timing.Parallel, Nanos: 100 + n/2}, {Variant: timing.GPU, Nanos: 6000}}
+		for i := range point.Timings {
+			point.Timings[i].Placement = timing.Aligned
+		}
+		point.Device = timing.DeviceWork{Upload: 3000, Kernel: 2000, Download: 500, UploadBytes: 64, DownloadBytes: 8}
+		p.Entries.Points = append(p.Entries.Points, point)
+	}
+	r, err := New(Data{Limits: []timing.Profile{ideal("Sum")}, Kernels: []timing.Profile{p}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	files, err := r.Files()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, want := range [][2]string{
+		{PageName, "ahead of one from n=256."},
+		{PageName, "ahead of the CPU from n=16384."},
+		{PageName, "<td>32768</td><td>64 B</td><td>8 B</td><td>3.00</td><td>2.00</td><td>0.50</td><td>6.00</td><td>2.75×</td>"},
+		{DataName, "3000 upload-ns/op 2000 kernel-ns/op 500 download-ns/op\n"},
+		{"sum-entries.svg", "GPU, kernel alone"},
+	} {
+		if !bytes.Contains(files[want[0]], []byte(want[1])) {
+			t.Errorf("%s lacks %q", want[0], want[1])
+		}
+	}
+}

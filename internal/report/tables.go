@@ -21,7 +21,9 @@ func (k kernel) overview() []string {
 		speedUp(p.Nanos(tunefile.Plain, timing.Aligned), p.Nanos(best, timing.Aligned)), k.bound(p)}
 }
 
-func (k kernel) tables() []table { return []table{k.ranges(), k.fits(), k.optimisations()} }
+func (k kernel) tables() []table {
+	return append([]table{k.ranges(), k.fits(), k.optimisations()}, k.entryTables()...)
+}
 
 // ranges has a row for each run of sizes with the same best variant and bound.
 func (k kernel) ranges() table {

@@ -1,7 +1,12 @@
 // Package timing holds what the tuner measures and the report shows.
 package timing
 
-import "github.com/kerngen/kerngen/internal/tunefile"
+import (
+	"slices"
+	"time"
+
+	"github.com/kerngen/kerngen/internal/tunefile"
+)
 
 // Placement says where the buffers of a call lie.
 type Placement string
@@ -19,6 +24,8 @@ const (
 	Dispatch = "dispatch" // the generated function
 	Unhelped = "unhelped" // the generated function, kept to its plain loops
 	Inlined  = "inlined"  // the source function by name, which lets the compiler inline it
+	Parallel = "parallel" // NameParallel
+	GPU      = "gpu"      // NameGPU, with its transfers
 )
 
 // Cache is one level of data cache.
@@ -43,6 +50,32 @@ type Profile struct {
 	Usual   string  // the variant that serves without tuning
 	Ranges  []tunefile.Range
 	Points  []Point // by size
+	Entries Entries
+}
+
+// Entries compares Name with NameParallel and NameGPU, by the wall's clock.
+type Entries struct {
+	Threads int     // GOMAXPROCS; zero if the kernel has no NameParallel
+	Device  string  // empty if NameGPU was not timed
+	Points  []Point // by size, each with Dispatch, then any Parallel, then any GPU
+}
+
+// PaysFrom returns the first point from which an entry point stays at least 5% faster than those listed before it.
+func (e Entries) PaysFrom(entry string) (first Point, pays bool) {
+	for _, p := range slices.Backward(e.Points) {
+		i := slices.IndexFunc(p.Timings, func(t Timing) bool { return t.Variant == entry })
+		if i < 0 || slices.ContainsFunc(p.Timings[:i], func(t Timing) bool { return t.Nanos < 1.05*p.Timings[i].Nanos }) {
+			break
+		}
+		first, pays = p, true
+	}
+	return first, pays
+}
+
+// DeviceWork is the parts of one call of NameGPU.
+type DeviceWork struct {
+	Upload, Kernel, Download   time.Duration
+	UploadBytes, DownloadBytes int64
 }
 
 // Point holds the measurements at one size.
@@ -52,6 +85,7 @@ type Point struct {
 	Footprint int   // bytes in the arguments
 	Work      Work  // of one call
 	Timings   []Timing
+	Device    DeviceWork // of the timing of GPU, if there is one
 }
 
 // Timing is the lower quartile of the times of one call.

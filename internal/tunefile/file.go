@@ -90,6 +90,8 @@ func (e Entry) check(earlier []Entry) error {
 		return errors.New("it is listed twice")
 	case len(e.Ranges) == 0 || len(e.Ranges) > maxRanges || e.Ranges[0].From != 0:
 		return fmt.Errorf("want 1 to %d ranges, the first from 0", maxRanges)
+	case e.Threshold < 0 || e.Threshold > Never:
+		return fmt.Errorf("want a thresholdNanos from 1 to %d", Never)
 	}
 	for i, r := range e.Ranges {
 		if i > 0 && r.From <= e.Ranges[i-1].From {
@@ -106,12 +108,19 @@ func compare(a, b Entry) int {
 	return cmp.Or(cmp.Compare(a.Kernel, b.Kernel), cmp.Compare(a.CPU, b.CPU))
 }
 
-// Merge returns old and fresh in order. The last entry for a kernel and CPU stands.
-func Merge(old []Entry, fresh ...Entry) []Entry {
-	all := slices.Concat(old, fresh)
-	slices.Reverse(all)
-	slices.SortStableFunc(all, compare)
-	return slices.CompactFunc(all, func(a, b Entry) bool { return compare(a, b) == 0 })
+// Merge returns old and fresh in order. The last entry for a kernel and CPU stands,
+// but a run that did not time threads leaves the threshold of an unchanged kernel.
+func Merge(old []Entry, fresh ...Entry) (merged []Entry) {
+	for _, e := range slices.SortedStableFunc(slices.Values(slices.Concat(old, fresh)), compare) {
+		if last := len(merged) - 1; last >= 0 && compare(merged[last], e) == 0 {
+			if merged[last].Hash == e.Hash {
+				e.Threshold = cmp.Or(e.Threshold, merged[last].Threshold)
+			}
+			merged = merged[:last]
+		}
+		merged = append(merged, e)
+	}
+	return merged
 }
 
 // spreadRange matches a range as indenting prints it. One line each reads better in a diff.

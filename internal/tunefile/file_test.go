@@ -1,16 +1,18 @@
 package tunefile
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"reflect"
 	"strings"
 	"testing"
+	"time"
 )
 
-// version1 is in users' repositories: every release must read it.
-const version1 = `{
-  "version": 1,
+// current has every field of the format.
+const current = `{
+  "version": 2,
   "entries": [
     {
       "kernel": "Dot",
@@ -28,6 +30,7 @@ const version1 = `{
       "ranges": [
         {"from": 0, "variant": "go"}
       ],
+      "thresholdNanos": 400000,
       "parallelFrom": 65536
     }
   ]
@@ -44,7 +47,7 @@ func write(t *testing.T, text string) string {
 }
 
 func TestMachinesMergeInAnyOrder(t *testing.T) {
-	entries, err := Read(write(t, "\uFEFF"+strings.ReplaceAll(version1, "\n", "\r\n")))
+	entries, err := Read(write(t, "\uFEFF"+strings.ReplaceAll(current, "\n", "\r\n")))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -56,21 +59,46 @@ func TestMachinesMergeInAnyOrder(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if got, _ := os.ReadFile(path); string(got) != version1 {
+	if got, _ := os.ReadFile(path); string(got) != current {
 		t.Errorf("stored\n%s", got)
 	}
-	if joined, err := Read(write(t, version1+version1)); err != nil || !reflect.DeepEqual(joined, entries) {
+	if joined, err := Read(write(t, current+current)); err != nil || !reflect.DeepEqual(joined, entries) {
 		t.Errorf("joined files give %v, %v", joined, err)
 	}
 }
 
+// The release with format version 1 wrote this file. Never edit it.
+func TestVersion1OpensWhole(t *testing.T) {
+	old, err := os.ReadFile("testdata/version1.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	path := write(t, string(old))
+	if err := Store(path); err != nil {
+		t.Fatal(err)
+	}
+	if got, _ := os.ReadFile(path); string(got) != strings.Replace(string(old), `"version": 1`, fmt.Sprint(`"version": `, Version), 1) {
+		t.Errorf("storing it changed more than the version:\n%s", got)
+	}
+}
+
+func TestThresholdLastsUntilRemeasuredOrStale(t *testing.T) {
+	old := []Entry{{Hash: "same", Threshold: 7}}
+	for want, fresh := range map[time.Duration]Entry{7: {Hash: "same"}, 9: {Hash: "same", Threshold: 9}, 0: {Hash: "edited"}} {
+		if got := Merge(old, fresh); len(got) != 1 || got[0].Threshold != want {
+			t.Errorf("merging %+v gives %+v", fresh, got)
+		}
+	}
+}
+
 func TestBadFilesAreRefusedAndKept(t *testing.T) {
-	edit := func(old, new string) string { return strings.Replace(version1, old, new, 1) }
+	edit := func(old, new string) string { return strings.Replace(current, old, new, 1) }
 	for text, want := range map[string]string{
 		"":                                  "ends early",
-		version1[:200]:                      "ends early",
+		current[:200]:                       "ends early",
 		"{}":                                "no version",
-		`{"version": 2, "entries": {}}`:     "format version 2",
+		`{"version": 3, "entries": {}}`:     "format version 3",
+		edit("400000", "-1"):                "want a thresholdNanos",
 		edit(`      "cpu"`, "<<<<<<< HEAD"): ":6: damaged",
 		edit("48", `"48"`):                  ":10: damaged",
 		edit("48", "0"):                     "out of order",

@@ -2,24 +2,37 @@ package tuner
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"math"
+	"runtime"
 	"slices"
 	"strings"
 
 	"github.com/kerngen/kerngen/internal/timing"
 )
 
-// tolerance is how much slower than the best candidate the dispatcher may be.
+// tolerance is how much slower than the best candidate the dispatcher may be, and NameParallel than Name.
 const tolerance = 0.05
+
+// guardNanos allows for comparing a loop with the threshold, which no threshold can spare a call.
+const guardNanos = 2
 
 // unsampled holds primes that lie off the tuner's grid of sizes.
 var unsampled = []int{43, 113, 331, 1277, 5003, 21011, 90001, 400009, 1500007, 12000017}
 
-// check compares the dispatcher with the usual variant and the best candidate. The
-// best is timed again after it has been picked, since luck had a part in its win.
 func (s session) check(out io.Writer) error {
+	err := s.checkDispatcher(out)
+	if s.Threshold != nil {
+		err = errors.Join(err, s.checkThreads(out))
+	}
+	return err
+}
+
+// checkDispatcher compares it with the usual variant and the best candidate. The
+// best is timed again after it has been picked, since luck had a part in its win.
+func (s session) checkDispatcher(out io.Writer) error {
 	var table strings.Builder
 	misses, logSum, count := 0, 0.0, 0
 	const budgetShare = 24
@@ -48,6 +61,49 @@ func (s session) check(out io.Writer) error {
 	_, err = fmt.Fprintf(out, "%s%s\tmean speed %.3f of default\n", &table, s.Name, math.Exp(logSum/float64(count)))
 	if misses > 0 {
 		return fmt.Errorf("the dispatcher fell short at %d of %d sizes", misses, count)
+	}
+	return err
+}
+
+// offGrid yields sizes a fifth above those that tuning samples.
+func offGrid(yield func(int) bool) {
+	for n := range sizes {
+		if !yield(n + n/5) {
+			return
+		}
+	}
+}
+
+// checkThreads compares NameParallel with Name from the smallest size to the largest.
+func (s session) checkThreads(out io.Writer) error {
+	s, end := s.byWall()
+	defer end()
+	heats, err := s.sweep(offGrid, func(h heat, _ []string) []*runner {
+		return race(s.tracks(h.input, timing.Aligned), []string{timing.Dispatch, timing.Parallel}, s.budget/shares, false)
+	})
+	if err != nil {
+		return err
+	}
+	s.report("\n")
+	var table strings.Builder
+	misses := 0
+	for _, h := range heats {
+		threads, verdict := h.runners[1], "ok"
+		if threads.ratio()-threads.noise() > 1+tolerance+guardNanos/h.runners[0].typical(0) {
+			verdict, misses = "SLOWER THAN ONE THREAD", misses+1
+		}
+		fmt.Fprintf(&table, "%s\tn=%-9d %12.1f ns  threads take %.2f of that ±%.2f  %s\n", s.Name, h.n, h.runners[0].typical(0), threads.ratio(), threads.noise(), verdict)
+	}
+	for _, shortest := range []float64{0, guardNanos / tolerance} {
+		if heats := slices.DeleteFunc(slices.Clone(heats), func(h heat) bool { return h.runners[0].typical(0) < shortest }); len(heats) > 0 {
+			worst := slices.MaxFunc(heats, func(a, b heat) int { return byRatio(a.runners[1], b.runners[1]) })
+			fmt.Fprintf(&table, "%s\tworst ratio of %d threads to one, in calls from %2.0f ns: %.3f at n=%d\n",
+				s.Name, runtime.GOMAXPROCS(0), shortest, worst.runners[1].ratio(), worst.n)
+		}
+	}
+	_, err = io.WriteString(out, table.String())
+	if misses > 0 {
+		return fmt.Errorf("threads fell short at %d of %d sizes", misses, len(heats))
 	}
 	return err
 }

@@ -28,28 +28,33 @@ const (
 // track is one input at one placement.
 type track struct {
 	*Input
-	where  timing.Placement
-	warm   bool   // the arguments fit a cache, so it matters what ran before
-	plain  string // how to call the plain variant
-	placed func(variant string, times int)
+	where     timing.Placement
+	clock     func() time.Duration
+	threshold *int64 // of NameParallel
+	warm      bool   // the arguments fit a cache, so it matters what ran before
+	plain     string // how to call the plain variant
+	placed    func(variant string, times int)
 }
 
-// time returns the nanoseconds of one call, as the mean of some.
+// time returns the nanoseconds of one call, as the mean of some. A variant
+// that is named like a time stands for NameParallel with that threshold.
 func (t *track) time(variant string, calls int) float64 {
 	if t.placed == nil || t.Bytes <= cheapToCopy {
 		t.placed = t.Place(t.where)
 	}
 	if variant == tunefile.Plain {
 		variant = t.plain
+	} else if threshold, err := time.ParseDuration(variant); err == nil {
+		*t.threshold, variant = picoseconds(threshold), timing.Parallel
 	}
 	if t.warm {
 		t.placed(variant, 1+calls/8)
 	}
 	// The thread's clock leaves out other programs' turns; the wall's is cheaper to read.
-	had, start := threadTime(), time.Now()
+	had, start := t.clock(), wallTime()
 	t.placed(variant, calls)
-	took := time.Since(start)
-	if own := threadTime() - had; own > 0 {
+	took := wallTime() - start
+	if own := t.clock() - had; own > 0 {
 		took = min(took, own)
 	}
 	return float64(max(took, 1)) / float64(calls)
@@ -84,7 +89,8 @@ func quantile(values []float64, q float64) float64 {
 // race times variants in interleaved rounds, and compares each with the first
 // within a round, so that what drifts on the machine touches all alike.
 func race(tracks []*track, variants []string, budget time.Duration, prune bool) []*runner {
-	start := threadTime()
+	clock := tracks[0].clock
+	start := clock()
 	var all []*runner
 	for _, variant := range variants {
 		all = append(all, &runner{variant: variant, calls: 1, nanos: make([][]float64, len(tracks))})
@@ -99,7 +105,7 @@ func race(tracks []*track, variants []string, budget time.Duration, prune bool) 
 		}
 	}
 	running := slices.Clone(all)
-	for round := 0; round < fewestRounds || round < mostRounds && threadTime()-start < budget; round++ {
+	for round := 0; round < fewestRounds || round < mostRounds && clock()-start < budget; round++ {
 		for i, t := range tracks {
 			if t.warm && t.Bytes > cheapToCopy {
 				t.time(all[0].variant, 2) // a large cache takes several passes to settle
@@ -116,7 +122,7 @@ func race(tracks []*track, variants []string, budget time.Duration, prune bool) 
 			}
 			r.ratios = append(r.ratios, math.Exp(sum/float64(len(tracks))))
 		}
-		if late := threadTime()-start > budget/2; prune && (late || round >= fewestRounds-1) {
+		if late := clock()-start > budget/2; prune && (late || round >= fewestRounds-1) {
 			running = append(running[:1], survivors(running[1:], late)...)
 		}
 	}

@@ -61,7 +61,7 @@ func (s session) tracks(in *Input, placements ...timing.Placement) (tracks []*tr
 		plain = tunefile.Plain
 	}
 	for _, where := range placements {
-		tracks = append(tracks, &track{Input: in, where: where, plain: plain, warm: in.Bytes <= s.lastCache()})
+		tracks = append(tracks, &track{Input: in, where: where, clock: s.clock, threshold: s.Threshold, plain: plain, warm: in.Bytes <= s.lastCache()})
 	}
 	return tracks
 }
@@ -89,7 +89,7 @@ func (s session) at(n int, variants []string, m measure) (h heat, err error) {
 
 // sweep measures rising sizes until they are well beyond the last cache, or take too long.
 func (s session) sweep(all iter.Seq[int], m measure) (heats []heat, err error) {
-	start, variants, bytes := threadTime(), slices.Clone(s.Variants), 0
+	start, variants, bytes := s.clock(), slices.Clone(s.Variants), 0
 	for n := range all {
 		grown := false
 		h, failure := s.at(n, variants, func(h heat, variants []string) []*runner {
@@ -106,7 +106,7 @@ func (s session) sweep(all iter.Seq[int], m measure) (heats []heat, err error) {
 		if bytes >= 2*s.lastCache() || h.runners[0].typical(0) > float64(longestCall) {
 			break
 		}
-		if threadTime()-start > s.budget {
+		if s.clock()-start > s.budget {
 			s.report(" out of time at size %d", n)
 			break
 		}

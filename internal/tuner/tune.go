@@ -2,6 +2,7 @@ package tuner
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -52,7 +53,12 @@ func (s session) tune(out io.Writer) error {
 		s.report("  from %9d  %-24s %s\n", r.From, r.Variant, gain)
 	}
 	entry := tunefile.Entry{Kernel: s.Name, CPU: s.cpu, Hash: s.Hash, Ranges: ranges}
-	return json.NewEncoder(out).Encode(tunefile.File{Version: tunefile.Version, Entries: []tunefile.Entry{entry}})
+	if s.Threshold != nil && !s.FixedThreshold {
+		entry.Threshold, err = s.tuneThreshold()
+	}
+	// The ranges are stored whatever becomes of threads or the device.
+	file := tunefile.File{Version: tunefile.Version, Entries: []tunefile.Entry{entry}}
+	return errors.Join(err, json.NewEncoder(out).Encode(file), s.reportGPU())
 }
 
 // contenders returns the usual variant and some winners, each once.

@@ -36,10 +36,11 @@ const DefaultBudget = 10 * time.Second
 
 // Spec is what the compiler knows of a kernel.
 type Spec struct {
-	Name, Hash string
-	Float32    bool
-	Loops      map[int]timing.Work // of one iteration, by loop number
-	Foreign    []string            // the default variants that call C
+	Name, Hash     string
+	Float32        bool
+	Loops          map[int]timing.Work // of one iteration, by loop number
+	Foreign        []string            // the default variants that call C
+	FixedThreshold bool                // by the option threshold=
 }
 
 // Kernel is one kernel, or one instantiation of a generic kernel.
@@ -52,6 +53,12 @@ type Kernel struct {
 	Input func(n, limit int) *Input
 	// Release frees the memory of all inputs.
 	Release func()
+
+	// These are nil unless NameParallel is to be timed.
+	Threshold *int64 // its own, in picoseconds
+	DidSplit  *bool  // it sets this when it splits a loop
+	// GPUStatus is nil unless NameGPU is to be timed.
+	GPUStatus func() GPUReport
 }
 
 // Input is one set of arguments.
@@ -73,6 +80,15 @@ type session struct {
 	caches   []timing.Cache
 	budget   time.Duration
 	progress io.Writer
+	clock    func() time.Duration
+}
+
+// byWall returns a session for calls that use other threads or a device, and the
+// function that ends it. A goroutine that is tied to its thread is slow to wait for others.
+func (s session) byWall() (wall session, end func()) {
+	runtime.UnlockOSThread()
+	s.clock = wallTime
+	return s, runtime.LockOSThread
 }
 
 // Main runs the binary. specs is the JSON of one [Spec] for each kernel.
@@ -90,7 +106,7 @@ func Main(args []string, cpu, specs string, kernels ...Kernel) {
 	for i, k := range kernels {
 		k.Spec = known[i]
 		fmt.Fprintf(os.Stderr, "[%d/%d] %s, %d variants ", i+1, len(kernels), k.Name, len(k.Variants))
-		s := session{k, Mode(*mode), cpu, readCaches(), *budget, os.Stderr}
+		s := session{k, Mode(*mode), cpu, readCaches(), *budget, os.Stderr, threadTime}
 		if err := s.run(os.Stdout); err != nil {
 			fmt.Fprintf(os.Stderr, "\n%s: %v\n", k.Name, err)
 			status = 1
@@ -107,7 +123,7 @@ func (s session) run(out io.Writer) error {
 	case s.budget <= 0:
 		return errors.New("the budget must be more than zero")
 	case s.cpu == "" && s.mode != Profile:
-		return errors.New("this build cannot tell the CPU model; tuning needs amd64, or arm64 with Linux or macOS, and no purego tag")
+		return errors.New("this build cannot tell the CPU model; tuning needs amd64, or arm64 with macOS, Windows or the /sys of Linux, and no purego tag")
 	}
 	if err := s.Prepare(); err != nil {
 		return err

@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/kerngen/kerngen/internal/generated"
 	"github.com/kerngen/kerngen/internal/ir"
@@ -41,6 +42,8 @@ type Kernel struct {
 
 	// Tunings holds what kerngen.tune.json says of each instantiation, by type name. It is nil if that is nothing.
 	Tunings map[string]Tuning
+	// Thresholds holds the tuned threshold of NameParallel, by CPU model. It is nil if there is none.
+	Thresholds map[string]time.Duration
 	// Probed lists the loops whose iterations the tuner counts. It is nil unless the code is for the tuner.
 	Probed []int
 

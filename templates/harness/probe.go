@@ -48,30 +48,36 @@ func (f *kerngenFaults) Errorf(format string, args ...any) {
 	f.errs = append(f.errs, fmt.Errorf(format, args...))
 }
 
+// kerngenProbed completes what the tuner is told of a kernel. entries are its forms for threads and the GPU.
 func kerngenProbed[F any](t testing.TB, k kerngenKernel[F], repeat func(F, []any, int), inlined func([]any, int),
-	counted F, trips []int64, best, usual *int, pickedAt *int64) kerngentuner.Kernel {
+	counted F, trips []int64, best, usual *int, pickedAt *int64, told kerngentuner.Kernel, entries ...kerngenNamed[F]) kerngentuner.Kernel {
 	p := &kerngenProbe[F]{k, repeat, inlined, counted, trips, best, usual, pickedAt, nil,
 		map[kerngentiming.Placement]*kerngenMemory{}, map[string]F{kerngentiming.Dispatch: k.entry}}
-	var names []string
 	for _, v := range append(k.variants()[1:], k.variants()[0]) {
 		if v.Available {
-			names, p.funcs[v.Name] = append(names, v.Name), v.Func
+			told.Variants, p.funcs[v.Name] = append(told.Variants, v.Name), v.Func
 		}
 	}
-	return kerngentuner.Kernel{Variants: names, Input: p.input,
-		Prepare: func() (err error) {
-			faults := &kerngenFaults{TB: t}
-			if kerngenTest(faults, k); faults.errs != nil {
-				return errors.Join(faults.errs...)
-			}
-			p.inputs, err = kerngenFindInputs(&kerngenOracle{kerngenTraits: k.traits, source: reflect.ValueOf(k.source)})
-			return err
-		},
-		Release: func() {
-			for _, m := range p.memories {
-				m.release()
-			}
-		}}
+	for _, entry := range entries {
+		if p.funcs[entry.name] = entry.call; entry.name == kerngentiming.GPU {
+			k.extras = append(k.extras, entry) // the row itself must build without the GPU's tag
+		}
+	}
+	told.Input = p.input
+	told.Prepare = func() (err error) {
+		faults := &kerngenFaults{TB: t}
+		if kerngenTest(faults, k); faults.errs != nil {
+			return errors.Join(faults.errs...)
+		}
+		p.inputs, err = kerngenFindInputs(&kerngenOracle{kerngenTraits: k.traits, source: reflect.ValueOf(k.source)})
+		return err
+	}
+	told.Release = func() {
+		for _, m := range p.memories {
+			m.release()
+		}
+	}
+	return told
 }
 
 func (p *kerngenProbe[F]) input(n, limit int) *kerngentuner.Input {

@@ -21,3 +21,12 @@ func kerngenTuned(available []bool, usual int, byCPU map[string]kerngenTuning) i
 	}
 	return tuning.start
 }
+
+// kerngenTunedThreshold returns this CPU model's threshold for threads, or else the usual one.
+// It decides how sums are grouped, so it must not look at the number of cores.
+func kerngenTunedThreshold(usual int64, byCPU map[string]int64) int64 {
+	if threshold, tuned := byCPU[kerngenCPU]; tuned {
+		return threshold
+	}
+	return usual
+}
