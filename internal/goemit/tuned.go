@@ -131,7 +131,8 @@ func (d *driver) pick(g *jen.Group, length jen.Code) {
 		if r == nil && d.kernel.Probed != nil {
 			g.Id("kerngenPickedAt").Op("=").Add(length)
 		}
-		if d.fn != d.loop.Nest.Once && (r == nil || d.loop.Routines[r.Plan] == nil) {
+		once := d.loop.Nest != nil && d.fn == d.loop.Nest.Once // a split has no Nest
+		if !once && (r == nil || d.loop.Routines[r.Plan] == nil) {
 			g.Continue() // to find that the fast path does not apply
 		}
 	}))
