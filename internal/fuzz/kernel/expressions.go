@@ -152,19 +152,3 @@ func (g *generator) condition(depth int) *node {
 		}},
 	)
 }
-
-// helperCall declares a function with early returns, and calls it.
-func (g *generator) helperCall(t *scalar, depth int) *node {
-	a, b := variable{"a", t}, variable{"b", g.realType()}
-	leave := g.enter()
-	g.scope = scope{values: []variable{a, b}, inHelper: true}
-	body := block()
-	for range pick(g, 0, 1, 1, 2) {
-		body.kids = append(body.kids, syntax("if $0 {\n"+pick(g, "return", "return", "a =")+" $1\n}", g.condition(0), g.operand(t, 1)))
-	}
-	result := g.expr(t, 1)
-	leave()
-	name := g.fresh(ownName + "_helper")
-	g.declareOnce(name, fmt.Sprintf("func %s(a %s, b %s) %[2]s {\n$0\nreturn $1\n}", name, t.name, b.typ.name), body, result)
-	return expression(t, name+"($0, $1)", g.expr(t, depth), g.operand(b.typ, depth))
-}

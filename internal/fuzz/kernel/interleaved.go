@@ -24,6 +24,8 @@ func (g *generator) interleaved(a access, count int) (fields []*node) {
 	typ, length, slack := t.name, l.length, 0
 	var place func(field int) string
 	switch roll := g.r.IntN(100); {
+	case l.advancing:
+		return g.window(l, a, count)
 	case l.step == count:
 		slack, place = count-1, func(f int) string { return fmt.Sprintf("[%s+%d]", l.index, f) }
 	case roll < 25:

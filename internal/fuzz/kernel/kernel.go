@@ -23,13 +23,14 @@ type Kernel struct {
 	// Depth is that of the deepest loop nest.
 	Depth int
 
-	options      []string
-	needsExact   bool // the results depend on the option exact
-	namedResults bool
-	params       []*param
-	results      []variable
-	body         *node // starts with the declarations of the results
-	helpers      *node // a block of package-level declarations
+	options       []string
+	typeArguments []string // of a generic kernel
+	needsExact    bool     // the results depend on the option exact
+	namedResults  bool
+	params        []*param
+	results       []variable
+	body          *node // starts with the declarations of the results
+	helpers       *node // a block of package-level declarations
 }
 
 type param struct {
@@ -37,6 +38,7 @@ type param struct {
 	typ    string
 	rounds bool // its elements are floats
 	slack  int  // elements beyond Arg.Len
+	cursor bool // a loop advances it, so nothing else may use it
 	fixed  bool // a loop ranges over it, so it must not grow
 }
 
@@ -53,6 +55,7 @@ var resultList = regexp.MustCompile(`RESULTS(?:\[(\w+)=([^\]]+)\])?`)
 func (k *Kernel) Source(name string) (string, []trial.Arg) {
 	function, args := k.function()
 	helpers := k.helpers.statements(function)
+	k.passTypeParameter(helpers, &function)
 	code := strings.ReplaceAll(function+"\n\n"+strings.Join(helpers, "\n\n"), ownName, name)
 	file := "package main\n\n"
 	for _, path := range []string{"encoding/binary", "math", "math/bits"} {
@@ -104,6 +107,10 @@ func (k *Kernel) function() (string, []trial.Arg) {
 		}
 		args, params = append(args, arg), append(params, p.Name+" "+p.typ)
 	}
-	return fmt.Sprintf("//kerngen:kernel %s\nfunc %s(%s) (%s) {\n%s\n}", strings.Join(k.options, " "),
-		ownName, strings.Join(params, ", "), strings.Join(results, ", "), body), args
+	options := strings.Join(k.options, " ")
+	if k.typeArguments != nil {
+		options = strings.TrimSpace("types=" + strings.Join(k.typeArguments, ",") + " " + options)
+	}
+	return fmt.Sprintf("//kerngen:kernel %s\nfunc %s(%s) (%s) {\n%s\n}", options,
+		ownName+k.typeParameters(), strings.Join(params, ", "), strings.Join(results, ", "), body), args
 }

@@ -17,6 +17,12 @@ type loop struct {
 	sparse bool   // it walks a compressed row
 	row    *row
 
+	label string
+	// advance ends each iteration of a loop that has only a condition.
+	advance   *node
+	advancing bool // it advances slices, the cursors
+	cursors   []cursor
+
 	// before and after go around the loop: they declare and use carried values.
 	before, after []*node
 	carried       []variable
@@ -47,7 +53,7 @@ func product(a, b string) string {
 func (g *generator) nest(depth int) *node {
 	leave := g.enter()
 	level := len(g.loops)
-	l := &loop{index: "ijk"[level : level+1], length: "nmp"[level : level+1]}
+	l := &loop{index: "ijk"[level : level+1], length: "nmp"[level : level+1], label: g.fresh("loop")}
 	header := g.header(l)
 	g.loops = append(g.loops, l)
 	var body []*node
@@ -60,8 +66,16 @@ func (g *generator) nest(depth int) *node {
 		body = g.statements(pick(g, 1, 1, 1, 1, 1, 1, 2, 2, 2, 3, 4), pick(g, 1, 1, 2))
 	}
 	leave()
-	header.text += fmt.Sprintf(" {\n$%d\n}", len(header.kids))
+	if l.advancing {
+		g.finishAdvancing(l, header, block(body...).String())
+	}
+	header.label = l.label
+	header.text += fmt.Sprintf(" {\n$%d\n", len(header.kids))
 	header.kids = append(header.kids, block(body...))
+	if l.advance != nil {
+		header.text += l.advance.text + "\n"
+	}
+	header.text += "}"
 	for _, v := range l.carried {
 		l.after = append(l.after, g.consume(v))
 	}
@@ -103,6 +117,8 @@ func (g *generator) header(l *loop) *node {
 		choice{40 - when(inner, 25), func() *node { return g.rangeHeader(l) }},
 		choice{45, func() *node { return g.countedHeader(l) }},
 		choice{5, func() *node { return g.narrowHeader(l) }},
+		choice{7, func() *node { return g.conditionHeader(l) }},
+		choice{when(g.Depth == 1, 6), func() *node { return g.advancingHeader(l) }},
 		choice{when(inner, 20), func() *node { return g.rowHeader(l) }},
 		choice{when(inner, 20), func() *node {
 			l.length = fmt.Sprint(pick(g, 2, 3, 3, 4, 4, 5, 8, 6+g.r.IntN(28)))

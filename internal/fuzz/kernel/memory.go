@@ -33,7 +33,7 @@ func (g *generator) parameter(want param) *param {
 		}
 		if p.typ == want.typ && p.Fill == want.Fill && p.Len == want.Len && p.RowLen == want.RowLen &&
 			p.Bound == want.Bound && shareable(p.Fill) &&
-			!want.fixed && (!p.fixed || want.slack == 0) && (sharedFill || g.chance(reuse)) {
+			!p.cursor && !want.cursor && !want.fixed && (!p.fixed || want.slack == 0) && (sharedFill || g.chance(reuse)) {
 			p.slack, p.Written = max(p.slack, want.slack), p.Written || want.Written
 			return p
 		}
@@ -90,6 +90,9 @@ func (g *generator) element(a access) *node {
 	if row := inner.row; row != nil && row.typ == a.typ && row.of.Fill == a.fill && g.chance(50) {
 		row.of.Written = row.of.Written || a.write
 		return syntax(row.name + "[" + inner.index + "]")
+	}
+	if inner.advancing {
+		return syntax(pick(g, g.window(inner, a, pick(g, 1, 1, 1, 2, 3, 3, 4))...).text)
 	}
 	if g.textbook {
 		return g.indexed(a, "[]"+a.typ.name, g.textbookSubscript(), "")

@@ -27,6 +27,7 @@ type node struct {
 
 	isBlock  bool     // the kids are statements
 	declares string   // the statement is left out unless later ones use this name
+	label    string   // of a loop, which is left out unless the body uses it
 	binds    []string // range variables, which are left out unless the body uses them
 }
 
@@ -77,7 +78,7 @@ func (n *node) String() string {
 		out.WriteString(n.kids[after[0]-'0'].String())
 		text = after[1:]
 	}
-	if len(n.binds) == 0 {
+	if n.label == "" {
 		return out.String()
 	}
 	header, body, _ := strings.Cut(out.String(), "\n")
@@ -85,6 +86,9 @@ func (n *node) String() string {
 		if !mentions(body, name) {
 			header = strings.Replace(header, " "+name, " _", 1)
 		}
+	}
+	if mentions(body, n.label) {
+		header = n.label + ":\n" + header
 	}
 	return blankRangeVariables.Replace(header) + "\n" + body
 }

@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/kerngen/kerngen/internal/fuzz/trial"
 )
@@ -118,11 +119,25 @@ func (g *generator) switchStatement(depth int) *node {
 		append(kids, g.expr(g.integerType(), 1))...)
 }
 
+// continueOf starts the next iteration of l. Inside a loop that steps in its
+// body it needs the label, or shrinking could make it skip that loop's step.
+func (g *generator) continueOf(l *loop) *node {
+	text := "continue"
+	stepsInBody := func(outer *loop) bool { return outer != l && outer.advance != nil }
+	if l != g.innermost() || g.chance(25) || slices.ContainsFunc(g.loops, stepsInBody) {
+		text += " " + l.label
+	}
+	if l.advance != nil {
+		return syntax("$0\n"+text, l.advance)
+	}
+	return syntax(text)
+}
+
 // jump leaves the iteration or the loop. Exits are mostly rare, so that the
 // vector code runs before they are taken.
 func (g *generator) jump() *node {
 	if g.chance(30) {
-		return syntax("if $0 {\ncontinue\n}", g.condition(0))
+		return syntax("if $0 {\n$1\n}", g.condition(0), g.continueOf(g.innermost()))
 	}
 	condition := expression(boolType, fmt.Sprint("($0 ", pick(g, "== ", ">= "), trial.Sentinel, ")"), g.load(g.realType(), trial.Rare))
 	if g.chance(30) {
@@ -131,6 +146,8 @@ func (g *generator) jump() *node {
 	index := g.innermost().index
 	return syntax("if $0 {\n$1\n}", condition, g.choose(
 		choice{3, func() *node { return syntax("break") }},
+		choice{1 + when(len(g.loops) > 1, 3), func() *node { return syntax("break " + pick(g, g.loops...).label) }},
+		choice{when(len(g.loops) > 1, 8), func() *node { return g.continueOf(g.loops[g.r.IntN(len(g.loops)-1)]) }},
 		choice{2, func() *node { return syntax(g.result(intType, syntax("-1")) + " = " + index + "\nbreak") }},
 		choice{1, func() *node { return syntax("return RESULTS") }},
 		choice{3, func() *node { return syntax("return RESULTS[" + g.result(intType, syntax("-1")) + "=" + index + "]") }},

@@ -68,7 +68,9 @@ func convert(t *scalar, x *node) *node {
 func (g *generator) newPalette() {
 	for range pick(g, 1, 1, 1, 2, 2, 3) {
 		t := pick(g, pick(g, integerTypes...), pick(g, integerTypes...), pick(g, integerTypes...), float32Type, float64Type)
-		if g.chance(8) {
+		if g.typeArguments == nil && g.chance(8) {
+			t = g.genericType(t)
+		} else if g.chance(8) {
 			name := g.fresh(ownName + "_unit")
 			g.declareOnce(name, fmt.Sprintf("type %s %s", name, t.name))
 			t = &scalar{name, t.class, t.width}

@@ -9,12 +9,15 @@ import (
 	"log"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 )
 
 func main() {
 	fault := flag.String("fault", "", "refuse, internal, panic, build, exit or swap")
 	trigger := flag.String("in", "", "the text that brings on the fault")
+	flag.String("isa", "", "ignored")
+	flag.String("variants", "", "ignored")
 	if err := flag.CommandLine.Parse(os.Args[2:]); err != nil {
 		log.Fatal(err)
 	}
@@ -28,10 +31,10 @@ func main() {
 		}
 		name := strings.TrimSuffix(path, ".go")
 		exported := "K" + name[1:]
-		// The copy shares the source's types, but has its own helpers.
+		// The copy shares the source's element types, but has its own helpers.
 		var copied string
 		for declaration := range strings.SplitSeq(string(content), "\n\n") {
-			if !strings.HasPrefix(declaration, "type ") {
+			if !strings.HasPrefix(declaration, "type "+name+"_unit") && !strings.HasPrefix(declaration, "type "+name+"_record") {
 				copied += declaration + "\n\n"
 			}
 		}
@@ -53,7 +56,12 @@ func main() {
 				copied = strings.ReplaceAll(copied, *trigger, "max(")
 			}
 		}
-		output["copy_"+path] = copied + fmt.Sprintf(`func %sVariants() []variant { return []variant{{"source", true, %s}, {"copy", true, %[1]s}} }`, exported, name)
+		var parameter, argument string
+		if match := regexp.MustCompile(`func ` + name + `(\[.*?\])`).FindSubmatch(content); match != nil {
+			parameter, argument = string(match[1]), "[T]"
+		}
+		output["copy_"+path] = copied + fmt.Sprintf(`func %sVariants%s() []variant { return []variant{{"source", true, %s}, {"copy", true, %s}} }`,
+			exported, parameter, name+argument, exported+argument)
 	}
 	if len(messages) > 0 {
 		fmt.Fprintln(os.Stderr, strings.Join(messages, "\n"))
