@@ -94,9 +94,16 @@ func (s *scratch) attempt(entries []*entry, enough func() bool) (_ *breakdown, e
 	if !s.Keep {
 		defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
 	}
-	for {
-		complaint := s.tool(dir, nil, s.Kerngen, slices.Concat([]string{"gen"}, s.GenFlags, []string{"."})...)
-		if complaint == "" {
+	// One refusal wastes the work on a whole package, so a large one is first sifted without assembly.
+	for sift := len(entries) > shrinkBatch; ; sift = false {
+		flags := s.GenFlags
+		if sift {
+			flags = slices.Concat(flags, []string{"-isa=go", "-variants=default"})
+		}
+		complaint := s.tool(dir, nil, s.Kerngen, slices.Concat([]string{"gen"}, flags, []string{"."})...)
+		if complaint == "" && sift {
+			continue
+		} else if complaint == "" {
 			break
 		}
 		dropped := settleDiagnosed(entries, complaint)
@@ -119,7 +126,7 @@ func (s *scratch) attempt(entries []*entry, enough func() bool) (_ *breakdown, e
 	// Leaving out debug information shortens the build.
 	build := []string{"build", "-buildvcs=false", "-tags=kerngen_cgo,kerngen_gpu", "-gcflags=-dwarf=false", "-ldflags=-s -w", "-o", program, "."}
 	env := []string{"GOARCH=" + s.Arch}
-	if !strings.Contains(strings.Join(s.GenFlags, " "), "-isa") || s.Arch != runtime.GOARCH {
+	if !usesC.MatchString(strings.Join(s.GenFlags, " ")) || s.Arch != runtime.GOARCH {
 		env = append(env, "CGO_ENABLED=0")
 	}
 	if complaint := s.tool(dir, env, "go", build...); complaint != "" {
@@ -139,6 +146,7 @@ func mainFile(entries []*entry, genFlags []string) string {
 var (
 	diagnostic = regexp.MustCompile(`(?m)^.*?(kern\d+)\.go:\d+:\d+: (.*)$`)
 	stackTrace = regexp.MustCompile(`(?m)^\s*goroutine \d+ `)
+	usesC      = regexp.MustCompile(`cvector|cscalar`)
 	entryName  = regexp.MustCompile(`[kK](ern\d+)`)
 	position   = regexp.MustCompile(`([\w.]+\.(?:go|s)):(\d+)`)
 )

@@ -1,6 +1,7 @@
 package fuzz
 
 import (
+	"cmp"
 	"context"
 	"embed"
 	"errors"
@@ -8,8 +9,12 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
+	"slices"
 	"strings"
 	"time"
+
+	"golang.org/x/sys/cpu"
 )
 
 //go:embed trial
@@ -27,11 +32,24 @@ func newScratch(config Config) (*scratch, error) {
 	if err != nil {
 		return nil, err
 	}
+	config.Arch = cmp.Or(config.Arch, runtime.GOARCH)
+	config.GenFlags = slices.Concat([]string{"-isa=" + config.runnableISAs()}, config.GenFlags)
 	s := &scratch{Config: config, dir: dir}
 	if err := errors.Join(s.writeModule(), s.findKerngen()); err != nil {
 		return nil, errors.Join(err, os.RemoveAll(dir))
 	}
 	return s, nil
+}
+
+// runnableISAs leaves out the assembly that no trial could run, since generating is the slowest stage.
+func (c Config) runnableISAs() string {
+	switch {
+	case c.Arch == "arm64":
+		return "neon"
+	case cpu.X86.HasAVX512F || len(c.Exec) > 0:
+		return "avx512,avx2"
+	}
+	return "avx2"
 }
 
 // writeModule takes the Go version and those of x/sys and purego from kerngen's own module.
