@@ -38,6 +38,10 @@ func (e entry) parallel() jen.Code {
 		loops = append(loops, s.Loop)
 	}
 	insertions := e.insertions(loops, e.threadedAttempts)
+	for number, in := range insertions {
+		in.First, in.Done = e.onceUnlessSplit(numbered(e.Loops, number)), doneLabel(number)
+		insertions[number] = in
+	}
 	return declaration.Commentf("%sParallel does what %[1]s does, and shares a long loop among up to GOMAXPROCS", e.Name).Line().
 		Comment("goroutines. Its results do not depend on how many there are.").Line().
 		Func().Id(e.Name+"Parallel"+e.sig.TypeParams+e.signature()).Block(call(threshold)).Line().Line().
@@ -56,6 +60,25 @@ func (e entry) parallel() jen.Code {
 // outlastsShort reports whether a loop may be worth splitting in a call that is too short for any fast path.
 func (e entry) outlastsShort(s *unit.Shared) bool {
 	return splitter{e, s}.fastPath() == nil || s.Split.Body.Root().Body.Has(ir.OpLoop)
+}
+
+// onceUnlessSplit is like once, but passes over a loop that reaches the threshold.
+func (e entry) onceUnlessSplit(loops []*unit.Loop) string {
+	var attempts []jen.Code
+	for _, loop := range loops {
+		once := e.once([]*unit.Loop{loop})
+		if once == "" || loop.Nest.Panel > 0 {
+			continue
+		}
+		attempt := jen.Id(once)
+		for _, s := range e.Shared {
+			if s := (splitter{e, s}); s.fastPath() == loop {
+				attempt = s.ifShort(attempt)
+			}
+		}
+		attempts = append(attempts, attempt)
+	}
+	return e.text(attempts...)
 }
 
 // threadedAttempts writes the splits of one loop, and then its fast paths for what they leave.
@@ -131,6 +154,16 @@ func (s splitter) fastPath() *unit.Loop {
 		return s.Loops[i]
 	}
 	return nil
+}
+
+// ifShort returns code for in front of the loop that runs then if the loop is under the threshold.
+func (s splitter) ifShort(then jen.Code) *jen.Statement {
+	guard, values := s.printerOf(s.Split.Guard, "G", thresholdVar), shortCallsFirst(s.Split.Guard.Body)
+	short := slices.IndexFunc(values, func(v *ir.Value) bool { return v.Op == ir.OpStop })
+	return jen.If(guard.evaluable(jen.Id("kerngenCanRun")).Op("&&").Parens(jen.Id(s.Site.Cond))).BlockFunc(func(g *jen.Group) {
+		guard.statements(g, values[:short])
+		g.If(guard.value(values[short].Args[0])).Block(then)
+	})
 }
 
 func (s splitter) write(g *jen.Group) {

@@ -148,131 +148,165 @@ func kerngen_TriangleBounds_parallel(kgVariant int, kgThreshold int64, boxes []B
 		return
 	}
 	var kgWait1, kgDelay1 int
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (triangles), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kerngenCanRun {
-				kgG1 := int64(len(triangles)) - int64(kgIndex1)
-				if (min(kgG1, 2147483647) * 58885) < kgThreshold {
-					break
-				}
-				kgG2 := min(min(kgG1, 274877906944), (int64(len(boxes)) - int64(kgIndex1)))
-				kgG3 := kgG2 + -1
-				kgG4 := int64(kgIndex1) * 24
-				kgG5 := int64(kgIndex1) * 36
-				kgG6 := (((kgG3 * 24) + kgG4) + 24) - kgG4
-				if !(!(uint64(((int64(uintptr(kerngenData(boxes))-uintptr(kerngenData(triangles)))+(kgG4-kgG5))+kgG6)+-1) < uint64((kgG6+((((kgG3*36)+kgG5)+36)-kgG5))+-1)) && (int64(0) < kgG2)) {
-					break
-				}
-				kgBlocks := kerngenCut(kgG2, int64(58885), kgThreshold, 192, 96)
-				if kgBlocks.count < 2 {
-					break
-				}
-				{
-					// The workers get copies, so that the variables of a short call stay on its stack.
-					kgVariant, kgRange1, kgIndex1, boxes, triangles := kgVariant, kgRange1, kgIndex1, boxes, triangles
-					_ = kgRange1
-					kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
-						kgVariant, kgIndex1 := kgVariant, kgIndex1
-						kgIndex1 = int(int64(kgIndex1) + kgFrom)
-						var kgWait1, kgDelay1 int
-						kgWait1, kgDelay1 = 0, 0
-						for ; kgLeft > 0 && (kgIndex1 < len(triangles)); kgIndex1++ {
-							if kgWait1--; kgWait1 < 0 {
-								kgWait1 = kerngenNever
-								for kgVariant != 0 {
-									kgV1 := int64(len(triangles)) - int64(kgIndex1)
-									kgV2 := min(kgLeft, kgV1)
-									if kgV2 < 8 {
-										break
-									}
-									kgV3 := min(min(kgV1, min(kgV2, 6720)), (int64(len(boxes)) - int64(kgIndex1)))
-									kgV4 := kgV3 + -1
-									kgV5 := int64(kgIndex1) * 24
-									kgV6 := int64(kgIndex1) * 36
-									kgV7 := (((kgV4 * 24) + kgV5) + 24) - kgV5
-									if !(!(uint64(((int64(uintptr(kerngenData(boxes))-uintptr(kerngenData(triangles)))+(kgV5-kgV6))+kgV7)+-1) < uint64((kgV7+((((kgV4*36)+kgV6)+36)-kgV6))+-1)) && (kgV3 >= 8)) {
-										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-										break
-									}
-									switch kgVariant {
-									case 1:
-										_ = kerngen_TriangleBounds_1_avx512_c1(kgV3, int64(kgIndex1), kerngenData(triangles), kerngenData(boxes))
-									case 2:
-										_ = kerngen_TriangleBounds_1_avx2_c1(kgV3, int64(kgIndex1), kerngenData(triangles), kerngenData(boxes))
-									case 3:
-										_ = kerngen_TriangleBounds_1_neon_c2(kgV3, int64(kgIndex1), kerngenData(triangles), kerngenData(boxes))
-									case 4:
-										_ = kerngen_TriangleBounds_1_go_c3(kgV3, int64(kgIndex1), kerngenData(triangles), kerngenData(boxes))
-									}
-									kgIndex1 = int(int64(kgIndex1) + kgV3)
-									kgLeft -= kgV3
-									if kgV3 == kgV2 {
-										break
-									}
-									kerngenYield()
-								}
-								if !(kgLeft > 0) {
-									break
-								}
+	{
+		kgRange1, kgIndex1 := (triangles), 0
+		if kerngenCanRun && (kgIndex1 < len(triangles)) {
+			kgG1 := int64(len(triangles)) - int64(kgIndex1)
+			if (min(kgG1, 2147483647) * 58885) < kgThreshold {
+				if kgVariant != 0 && (kgIndex1 < len(triangles)) {
+					kgV1 := int64(len(triangles)) - int64(kgIndex1)
+					if kgV1 >= 8 {
+						kgV2 := kgV1 + -1
+						kgV3 := int64(kgIndex1) * 24
+						kgV4 := int64(kgIndex1) * 36
+						kgV5 := (((kgV2 * 24) + kgV3) + 24) - kgV3
+						if !(uint64(((int64(uintptr(kerngenData(boxes))-uintptr(kerngenData(triangles)))+(kgV3-kgV4))+kgV5)+-1) < uint64((kgV5+((((kgV2*36)+kgV4)+36)-kgV4))+-1)) && (int64(6720) >= kgV1) && ((int64(len(boxes)) - int64(kgIndex1)) >= kgV1) {
+							switch kgVariant {
+							case 1:
+								_ = kerngen_TriangleBounds_1_avx512_c1(kgV1, int64(kgIndex1), kerngenData(triangles), kerngenData(boxes))
+							case 2:
+								_ = kerngen_TriangleBounds_1_avx2_c1(kgV1, int64(kgIndex1), kerngenData(triangles), kerngenData(boxes))
+							case 3:
+								_ = kerngen_TriangleBounds_1_neon_c2(kgV1, int64(kgIndex1), kerngenData(triangles), kerngenData(boxes))
+							case 4:
+								_ = kerngen_TriangleBounds_1_go_c3(kgV1, int64(kgIndex1), kerngenData(triangles), kerngenData(boxes))
 							}
-							kgLeft--
-							i, t := kgIndex1, kgRange1[kgIndex1]
-							{
-								boxes[i] = Box{
-									Lo: Point{min(t.A.X, t.B.X, t.C.X), min(t.A.Y, t.B.Y, t.C.Y), min(t.A.Z, t.B.Z, t.C.Z)},
-									Hi: Point{max(t.A.X, t.B.X, t.C.X), max(t.A.Y, t.B.Y, t.C.Y), max(t.A.Z, t.B.Z, t.C.Z)},
-								}
+							kgIndex1 = int(int64(len(triangles)))
+							if !(kgIndex1 < len(triangles)) {
+								goto kgDone1
 							}
 						}
-						_ = kgIndex1
-					})
+					}
 				}
-				kgIndex1 = int(int64(kgIndex1) + kgBlocks.iterations)
-				break
-			}
-			for kgVariant != 0 {
-				kgV1 := int64(len(triangles)) - int64(kgIndex1)
-				if kgV1 < 8 {
-					break
-				}
-				kgV2 := min(min(kgV1, 6720), (int64(len(boxes)) - int64(kgIndex1)))
-				kgV3 := kgV2 + -1
-				kgV4 := int64(kgIndex1) * 24
-				kgV5 := int64(kgIndex1) * 36
-				kgV6 := (((kgV3 * 24) + kgV4) + 24) - kgV4
-				if !(!(uint64(((int64(uintptr(kerngenData(boxes))-uintptr(kerngenData(triangles)))+(kgV4-kgV5))+kgV6)+-1) < uint64((kgV6+((((kgV3*36)+kgV5)+36)-kgV5))+-1)) && (kgV2 >= 8)) {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				switch kgVariant {
-				case 1:
-					_ = kerngen_TriangleBounds_1_avx512_c1(kgV2, int64(kgIndex1), kerngenData(triangles), kerngenData(boxes))
-				case 2:
-					_ = kerngen_TriangleBounds_1_avx2_c1(kgV2, int64(kgIndex1), kerngenData(triangles), kerngenData(boxes))
-				case 3:
-					_ = kerngen_TriangleBounds_1_neon_c2(kgV2, int64(kgIndex1), kerngenData(triangles), kerngenData(boxes))
-				case 4:
-					_ = kerngen_TriangleBounds_1_go_c3(kgV2, int64(kgIndex1), kerngenData(triangles), kerngenData(boxes))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV2)
-				if kgV2 == kgV1 {
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(triangles)) {
-				break
 			}
 		}
-		i, t := kgIndex1, kgRange1[kgIndex1]
-		{
-			boxes[i] = Box{
-				Lo: Point{min(t.A.X, t.B.X, t.C.X), min(t.A.Y, t.B.Y, t.C.Y), min(t.A.Z, t.B.Z, t.C.Z)},
-				Hi: Point{max(t.A.X, t.B.X, t.C.X), max(t.A.Y, t.B.Y, t.C.Y), max(t.A.Z, t.B.Z, t.C.Z)},
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kerngenCanRun {
+					kgG1 := int64(len(triangles)) - int64(kgIndex1)
+					if (min(kgG1, 2147483647) * 58885) < kgThreshold {
+						break
+					}
+					kgG2 := min(min(kgG1, 274877906944), (int64(len(boxes)) - int64(kgIndex1)))
+					kgG3 := kgG2 + -1
+					kgG4 := int64(kgIndex1) * 24
+					kgG5 := int64(kgIndex1) * 36
+					kgG6 := (((kgG3 * 24) + kgG4) + 24) - kgG4
+					if !(!(uint64(((int64(uintptr(kerngenData(boxes))-uintptr(kerngenData(triangles)))+(kgG4-kgG5))+kgG6)+-1) < uint64((kgG6+((((kgG3*36)+kgG5)+36)-kgG5))+-1)) && (int64(0) < kgG2)) {
+						break
+					}
+					kgBlocks := kerngenCut(kgG2, int64(58885), kgThreshold, 192, 96)
+					if kgBlocks.count < 2 {
+						break
+					}
+					{
+						// The workers get copies, so that the variables of a short call stay on its stack.
+						kgVariant, kgRange1, kgIndex1, boxes, triangles := kgVariant, kgRange1, kgIndex1, boxes, triangles
+						_ = kgRange1
+						kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
+							kgVariant, kgIndex1 := kgVariant, kgIndex1
+							kgIndex1 = int(int64(kgIndex1) + kgFrom)
+							var kgWait1, kgDelay1 int
+							kgWait1, kgDelay1 = 0, 0
+							for ; kgLeft > 0 && (kgIndex1 < len(triangles)); kgIndex1++ {
+								if kgWait1--; kgWait1 < 0 {
+									kgWait1 = kerngenNever
+									for kgVariant != 0 {
+										kgV1 := int64(len(triangles)) - int64(kgIndex1)
+										kgV2 := min(kgLeft, kgV1)
+										if kgV2 < 8 {
+											break
+										}
+										kgV3 := min(min(kgV1, min(kgV2, 6720)), (int64(len(boxes)) - int64(kgIndex1)))
+										kgV4 := kgV3 + -1
+										kgV5 := int64(kgIndex1) * 24
+										kgV6 := int64(kgIndex1) * 36
+										kgV7 := (((kgV4 * 24) + kgV5) + 24) - kgV5
+										if !(!(uint64(((int64(uintptr(kerngenData(boxes))-uintptr(kerngenData(triangles)))+(kgV5-kgV6))+kgV7)+-1) < uint64((kgV7+((((kgV4*36)+kgV6)+36)-kgV6))+-1)) && (kgV3 >= 8)) {
+											kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+											break
+										}
+										switch kgVariant {
+										case 1:
+											_ = kerngen_TriangleBounds_1_avx512_c1(kgV3, int64(kgIndex1), kerngenData(triangles), kerngenData(boxes))
+										case 2:
+											_ = kerngen_TriangleBounds_1_avx2_c1(kgV3, int64(kgIndex1), kerngenData(triangles), kerngenData(boxes))
+										case 3:
+											_ = kerngen_TriangleBounds_1_neon_c2(kgV3, int64(kgIndex1), kerngenData(triangles), kerngenData(boxes))
+										case 4:
+											_ = kerngen_TriangleBounds_1_go_c3(kgV3, int64(kgIndex1), kerngenData(triangles), kerngenData(boxes))
+										}
+										kgIndex1 = int(int64(kgIndex1) + kgV3)
+										kgLeft -= kgV3
+										if kgV3 == kgV2 {
+											break
+										}
+										kerngenYield()
+									}
+									if !(kgLeft > 0) {
+										break
+									}
+								}
+								kgLeft--
+								i, t := kgIndex1, kgRange1[kgIndex1]
+								{
+									boxes[i] = Box{
+										Lo: Point{min(t.A.X, t.B.X, t.C.X), min(t.A.Y, t.B.Y, t.C.Y), min(t.A.Z, t.B.Z, t.C.Z)},
+										Hi: Point{max(t.A.X, t.B.X, t.C.X), max(t.A.Y, t.B.Y, t.C.Y), max(t.A.Z, t.B.Z, t.C.Z)},
+									}
+								}
+							}
+							_ = kgIndex1
+						})
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgBlocks.iterations)
+					break
+				}
+				for kgVariant != 0 {
+					kgV1 := int64(len(triangles)) - int64(kgIndex1)
+					if kgV1 < 8 {
+						break
+					}
+					kgV2 := min(min(kgV1, 6720), (int64(len(boxes)) - int64(kgIndex1)))
+					kgV3 := kgV2 + -1
+					kgV4 := int64(kgIndex1) * 24
+					kgV5 := int64(kgIndex1) * 36
+					kgV6 := (((kgV3 * 24) + kgV4) + 24) - kgV4
+					if !(!(uint64(((int64(uintptr(kerngenData(boxes))-uintptr(kerngenData(triangles)))+(kgV4-kgV5))+kgV6)+-1) < uint64((kgV6+((((kgV3*36)+kgV5)+36)-kgV5))+-1)) && (kgV2 >= 8)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_TriangleBounds_1_avx512_c1(kgV2, int64(kgIndex1), kerngenData(triangles), kerngenData(boxes))
+					case 2:
+						_ = kerngen_TriangleBounds_1_avx2_c1(kgV2, int64(kgIndex1), kerngenData(triangles), kerngenData(boxes))
+					case 3:
+						_ = kerngen_TriangleBounds_1_neon_c2(kgV2, int64(kgIndex1), kerngenData(triangles), kerngenData(boxes))
+					case 4:
+						_ = kerngen_TriangleBounds_1_go_c3(kgV2, int64(kgIndex1), kerngenData(triangles), kerngenData(boxes))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV2)
+					if kgV2 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(triangles)) {
+					break
+				}
+			}
+			i, t := kgIndex1, kgRange1[kgIndex1]
+			{
+				boxes[i] = Box{
+					Lo: Point{min(t.A.X, t.B.X, t.C.X), min(t.A.Y, t.B.Y, t.C.Y), min(t.A.Z, t.B.Z, t.C.Z)},
+					Hi: Point{max(t.A.X, t.B.X, t.C.X), max(t.A.Y, t.B.Y, t.C.Y), max(t.A.Z, t.B.Z, t.C.Z)},
+				}
 			}
 		}
+	kgDone1:
 	}
 }
 
@@ -635,390 +669,262 @@ func kerngen_BitonicPass_alwaysSplit(keys []uint32, run int, gap int) {
 // kerngen_BitonicPass_parallel is kerngen_BitonicPass, but splits a loop that it expects to take kgThreshold picoseconds.
 func kerngen_BitonicPass_parallel(kgVariant int, kgThreshold int64, keys []uint32, run int, gap int) {
 	var kgWait1, kgDelay1, kgWait2, kgDelay2 int
-	kgWait1, kgDelay1 = 0, 0
-	for base := 0; base+2*gap <= len(keys); base += 2 * gap {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kerngenCanRun {
-				kgG1 := int64(gap) * 2
-				kgG2 := int64(base) + kgG1
-				kgG3 := int64(0)
-				if (int64(len(keys)) >= kgG2) && (int64(0) < kgG1) {
-					kgG3 = int64(min((uint64(int64(len(keys)))-uint64(kgG2))/kerngenNonZero(uint64(max(kgG1, 1))), 4611686018427387903)) + 1
-				}
-				kgG4 := min((max(min(int64(gap), 131072), 1)*3129)+801, 4294967295)
-				if (kgG4 * min(kgG3, 2147483647)) < kgThreshold {
-					break
-				}
-				kgG5 := int64(base) + int64(gap)
-				kgG6 := int64(gap) + -1
-				kgG7 := min(kgG3, 1073741824)
-				kgG8 := int64(base) + 1152921504606846976
-				kgG9 := min(kgG1, 0)
-				kgG10 := kgG7
-				if (kgG8 + ((kgG7 + -1) * kgG9)) < 0 {
-					kgG10 = (kgG8 / kerngenNonZero(-kgG1)) + 1
-				}
-				kgG11 := int64(gap) * -2
-				kgG12 := min(min(kgG7, kgG10), 1073741824)
-				kgG13 := -int64(base)
-				kgG14 := kgG13 + 1152921504606846975
-				kgG15 := min(kgG11, 0)
-				kgG16 := kgG12
-				if (kgG14 + ((kgG12 + -1) * kgG15)) < 0 {
-					kgG16 = (kgG14 / kerngenNonZero(-kgG11)) + 1
-				}
-				kgG17 := min(min(kgG12, kgG16), 1073741824)
-				kgG18 := kgG17
-				if (int64(base) + (kgG9 * (kgG17 + -1))) < 0 {
-					kgG18 = (int64(base) / kerngenNonZero(-kgG1)) + 1
-				}
-				kgG19 := min(min(kgG17, kgG18), 1073741824)
-				kgG20 := (int64(len(keys)) - int64(base)) + -1
-				kgG21 := kgG20 - kgG6
-				kgG22 := kgG19
-				if (kgG21 + (kgG15 * (kgG19 + -1))) < 0 {
-					kgG22 = (kgG21 / kerngenNonZero(-kgG11)) + 1
-				}
-				kgG23 := min(min(kgG19, kgG22), 1073741824)
-				kgG24 := kgG23
-				if (kgG5 + (kgG9 * (kgG23 + -1))) < 0 {
-					kgG24 = (kgG5 / kerngenNonZero(-kgG1)) + 1
-				}
-				kgG25 := min(min(kgG23, kgG24), 1073741824)
-				kgG26 := (int64(len(keys)) + (kgG13 - int64(gap))) + -1
-				kgG27 := kgG26 - kgG6
-				kgG28 := kgG25
-				if (kgG27 + (kgG15 * (kgG25 + -1))) < 0 {
-					kgG28 = (kgG27 / kerngenNonZero(-kgG11)) + 1
-				}
-				kgG29 := int64(gap) * 8
-				kgG30 := uint64(kgG29+536870912) < uint64(1073741825)
-				kgG31 := min(min(kgG25, kgG28), 1073741824)
-				kgG32 := kgG6 * 4
-				kgG33 := max(kgG29, (-kgG29))
-				kgG34 := kgG33 >= (kgG32 + 4)
-				kgG35 := kgG31 + -1
-				kgG36 := kgG35 * min(kgG29, 0)
-				kgG37 := kgG32 + (kgG35 * max(kgG29, 0))
-				kgG38 := int64(base) * 4
-				kgG39 := kgG36 + kgG38
-				kgG40 := kgG38 + (int64(gap) * 4)
-				kgG41 := kgG36 + kgG40
-				kgG42 := ((kgG37 + kgG38) + 4) - kgG39
-				if !(kgG34 && kgG30 && (uint64(kgG6) < uint64(1073741824)) && (uint64(kgG1+536870912) < uint64(1073741825)) && (uint64(kgG11+536870912) < uint64(1073741825)) && (!(uint64(((kgG39-kgG41)+kgG42)+-1) < uint64((kgG42+(((kgG37+kgG40)+4)-kgG41))+-1)) || (kgG33 >= (max((kgG32+kgG38)+4, ((kgG32+kgG40)+4)) - min(kgG38, kgG40)))) && ((kgG27 | ((kgG5 | (kgG21 | ((int64(base) | (((int64(gap) + 1152921504606846976) | (kgG8 | kgG14)) | ((-int64(gap)) + 1152921504606846975))) | kgG20))) | kgG26)) >= 0) && (int64(0) < kgG31)) {
-					break
-				}
-				kgBlocks := kerngenCut(kgG31, kgG4, kgThreshold, 1, 1)
-				if kgBlocks.count < 2 {
-					break
-				}
-				{
-					// The workers get copies, so that the variables of a short call stay on its stack.
-					kgVariant, base, gap, keys, run := kgVariant, base, gap, keys, run
-					kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
-						kgVariant, base := kgVariant, base
-						base = int(int64(base) + ((int64(gap) * 2) * kgFrom))
-						var kgWait1, kgDelay1, kgWait2, kgDelay2 int
-						kgWait1, kgDelay1 = 0, 0
-						for ; kgLeft > 0 && (base+2*gap <= len(keys)); base += 2 * gap {
-							if kgWait1--; kgWait1 < 0 {
-								kgWait1 = kerngenNever
-								for kgVariant != 0 {
-									kgV1 := int64(gap) * 2
-									kgV2 := int64(base) + kgV1
-									kgV3 := int64(0)
-									if (int64(len(keys)) >= kgV2) && (int64(0) < kgV1) {
-										kgV3 = int64(min((uint64(int64(len(keys)))-uint64(kgV2))/kerngenNonZero(uint64(max(kgV1, 1))), 4611686018427387903)) + 1
-									}
-									kgV4 := min(kgV3, kgLeft)
-									if kgV4 < 1 {
-										break
-									}
-									kgV5 := int64(base) + int64(gap)
-									kgV6 := int64(gap) + -1
-									kgV7 := min((max(min(int64(gap), 131072), 1)*2129)+801, 1099511627776)
-									kgV8 := min(kgV4, 131072)
-									kgV9 := kgV8
-									if int64(400000000) < (kgV7 * kgV8) {
-										kgV10 := min(int64(400000000)/kerngenNonZero(kgV7), 131072)
-										kgV11 := kgV10 - (kgV10 % 12)
-										if kgV10 < 12 {
-											kgV11 = kgV10
-										}
-										kgV9 = kgV11
-									}
-									kgV12 := min(kgV9, 1073741824)
-									kgV13 := int64(base) + 1152921504606846976
-									kgV14 := min(kgV1, 0)
-									kgV15 := kgV12
-									if (kgV13 + ((kgV12 + -1) * kgV14)) < 0 {
-										kgV15 = (kgV13 / kerngenNonZero(-kgV1)) + 1
-									}
-									kgV16 := int64(gap) * -2
-									kgV17 := min(min(kgV12, kgV15), 1073741824)
-									kgV18 := -int64(base)
-									kgV19 := kgV18 + 1152921504606846975
-									kgV20 := min(kgV16, 0)
-									kgV21 := kgV17
-									if (kgV19 + ((kgV17 + -1) * kgV20)) < 0 {
-										kgV21 = (kgV19 / kerngenNonZero(-kgV16)) + 1
-									}
-									kgV22 := min(min(kgV17, kgV21), 1073741824)
-									kgV23 := kgV22
-									if (int64(base) + (kgV14 * (kgV22 + -1))) < 0 {
-										kgV23 = (int64(base) / kerngenNonZero(-kgV1)) + 1
-									}
-									kgV24 := min(min(kgV22, kgV23), 1073741824)
-									kgV25 := (int64(len(keys)) - int64(base)) + -1
-									kgV26 := kgV25 - kgV6
-									kgV27 := kgV24
-									if (kgV26 + (kgV20 * (kgV24 + -1))) < 0 {
-										kgV27 = (kgV26 / kerngenNonZero(-kgV16)) + 1
-									}
-									kgV28 := min(min(kgV24, kgV27), 1073741824)
-									kgV29 := kgV28
-									if (kgV5 + (kgV14 * (kgV28 + -1))) < 0 {
-										kgV29 = (kgV5 / kerngenNonZero(-kgV1)) + 1
-									}
-									kgV30 := min(min(kgV28, kgV29), 1073741824)
-									kgV31 := (int64(len(keys)) + (kgV18 - int64(gap))) + -1
-									kgV32 := kgV31 - kgV6
-									kgV33 := kgV30
-									if (kgV32 + (kgV20 * (kgV30 + -1))) < 0 {
-										kgV33 = (kgV32 / kerngenNonZero(-kgV16)) + 1
-									}
-									kgV34 := min(kgV30, kgV33)
-									kgV35 := (kgV6 * 4) + 4
-									if !((uint64(kgV6) < uint64(131072)) && (uint64(kgV1+536870912) < uint64(1073741825)) && (uint64(kgV16+536870912) < uint64(1073741825)) && !(uint64(((int64(gap)*-4)+kgV35)+-1) < uint64((kgV35+kgV35)+-1)) && ((kgV32 | ((kgV5 | (kgV26 | ((int64(base) | (((int64(gap) + 1152921504606846976) | (kgV13 | kgV19)) | ((-int64(gap)) + 1152921504606846975))) | kgV25))) | kgV31)) >= 0) && (kgV34 >= 1)) {
-										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-										break
-									}
-									switch kgVariant {
-									case 1:
-										_ = kerngen_BitonicPass_1_avx512_c1(kgV34, int64(gap), int64(base), int64(run), kerngenData(keys))
-									case 2:
-										_ = kerngen_BitonicPass_1_avx2_c1(kgV34, int64(gap), int64(base), int64(run), kerngenData(keys))
-									case 3:
-										_ = kerngen_BitonicPass_1_neon_c4(kgV34, int64(gap), int64(base), int64(run), kerngenData(keys))
-									}
-									base = int(int64(base) + (kgV1 * kgV34))
-									kgLeft -= kgV34
-									if kgV34 == kgV4 {
-										break
-									}
-									kerngenYield()
-								}
-								if !(kgLeft > 0) {
-									break
-								}
+	{
+		base := 0
+		if kerngenCanRun && (base+2*gap <= len(keys)) {
+			kgG1 := int64(gap) * 2
+			kgG2 := int64(base) + kgG1
+			kgG3 := int64(0)
+			if (int64(len(keys)) >= kgG2) && (int64(0) < kgG1) {
+				kgG3 = int64(min((uint64(int64(len(keys)))-uint64(kgG2))/kerngenNonZero(uint64(max(kgG1, 1))), 4611686018427387903)) + 1
+			}
+			kgG4 := min((max(min(int64(gap), 131072), 1)*3129)+801, 4294967295)
+			if (kgG4 * min(kgG3, 2147483647)) < kgThreshold {
+				if kgVariant != 0 && (base+2*gap <= len(keys)) {
+					kgV1 := int64(gap) * 2
+					kgV2 := int64(base) + kgV1
+					kgV3 := int64(0)
+					if (int64(len(keys)) >= kgV2) && (int64(0) < kgV1) {
+						kgV3 = int64(min((uint64(int64(len(keys)))-uint64(kgV2))/kerngenNonZero(uint64(max(kgV1, 1))), 4611686018427387903)) + 1
+					}
+					if kgV3 >= 1 {
+						kgV4 := int64(base) + int64(gap)
+						kgV5 := int64(gap) + -1
+						kgV6 := min((max(min(int64(gap), 131072), 1)*2129)+801, 1099511627776)
+						kgV7 := min(kgV3, 131072)
+						kgV8 := kgV7
+						if int64(400000000) < (kgV6 * kgV7) {
+							kgV9 := min(int64(400000000)/kerngenNonZero(kgV6), 131072)
+							kgV10 := kgV9 - (kgV9 % 12)
+							if kgV9 < 12 {
+								kgV10 = kgV9
 							}
-							kgLeft--
-
-							ascending := base&run == 0
-							kgWait2, kgDelay2 = 0, 0
-							for i := base; i < base+gap; i++ {
-								if kgWait2--; kgWait2 < 0 {
-									kgWait2 = kerngenNever
-									for kgVariant != 0 {
-										kgV1 := int64(base) + int64(gap)
-										kgV2 := int64(0)
-										if int64(i) < kgV1 {
-											kgV2 = int64(min((uint64(kgV1)-uint64(int64(i)))+18446744073709551615, 4611686018427387903)) + 1
-										}
-										if kgV2 < 13 {
-											break
-										}
-										kgV3 := min(min(min(kgV2, 130944), (int64(len(keys))-int64(i))), (int64(len(keys)) + ((-int64(i)) - int64(gap))))
-										kgV4 := ((kgV3 + -1) * 4) + 4
-										if !(!(uint64(((int64(gap)*-4)+kgV4)+-1) < uint64((kgV4+kgV4)+-1)) && ((int64(i) | (int64(i) + int64(gap))) >= 0) && (kgV3 >= 13)) {
-											kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
-											break
-										}
-										switch kgVariant {
-										case 1:
-											_ = kerngen_BitonicPass_2_avx512_c4(kgV3, int64(i), kerngenData(keys), int64(gap), bool(ascending))
-										case 2:
-											_ = kerngen_BitonicPass_2_avx2_c4(kgV3, int64(i), kerngenData(keys), int64(gap), bool(ascending))
-										case 3:
-											_ = kerngen_BitonicPass_2_neon_c8(kgV3, int64(i), kerngenData(keys), int64(gap), bool(ascending))
-										}
-										i = int(int64(i) + kgV3)
-										if kgV3 == kgV2 {
-											break
-										}
-										kerngenYield()
-									}
-									if !(i < base+gap) {
-										break
-									}
-								}
-
-								lo, hi := min(keys[i], keys[i+gap]), max(keys[i], keys[i+gap])
-								if !ascending {
-									lo, hi = hi, lo
-								}
-								keys[i], keys[i+gap] = lo, hi
+							kgV8 = kgV10
+						}
+						kgV11 := int64(base) + 1152921504606846976
+						kgV12 := kgV3 + -1
+						kgV13 := kgV12 * min(kgV1, 0)
+						kgV14 := kgV3
+						if (kgV11 + kgV13) < 0 {
+							kgV14 = (kgV11 / kerngenNonZero(-kgV1)) + 1
+						}
+						kgV15 := int64(gap) * -2
+						kgV16 := -int64(base)
+						kgV17 := kgV16 + 1152921504606846975
+						kgV18 := kgV12 * min(kgV15, 0)
+						kgV19 := kgV3
+						if (kgV17 + kgV18) < 0 {
+							kgV19 = (kgV17 / kerngenNonZero(-kgV15)) + 1
+						}
+						kgV20 := kgV3
+						if (int64(base) + kgV13) < 0 {
+							kgV20 = (int64(base) / kerngenNonZero(-kgV1)) + 1
+						}
+						kgV21 := (int64(len(keys)) - int64(base)) + -1
+						kgV22 := kgV21 - kgV5
+						kgV23 := kgV3
+						if (kgV18 + kgV22) < 0 {
+							kgV23 = (kgV22 / kerngenNonZero(-kgV15)) + 1
+						}
+						kgV24 := kgV3
+						if (kgV4 + kgV13) < 0 {
+							kgV24 = (kgV4 / kerngenNonZero(-kgV1)) + 1
+						}
+						kgV25 := (int64(len(keys)) + (kgV16 - int64(gap))) + -1
+						kgV26 := kgV25 - kgV5
+						kgV27 := kgV3
+						if (kgV18 + kgV26) < 0 {
+							kgV27 = (kgV26 / kerngenNonZero(-kgV15)) + 1
+						}
+						kgV28 := (kgV5 * 4) + 4
+						if ((kgV26 | ((kgV4 | (kgV22 | ((int64(base) | (((int64(gap) + 1152921504606846976) | (kgV11 | kgV17)) | ((-int64(gap)) + 1152921504606846975))) | kgV21))) | kgV25)) >= 0) && !(uint64(((int64(gap)*-4)+kgV28)+-1) < uint64((kgV28+kgV28)+-1)) && (uint64(kgV15+536870912) < uint64(1073741825)) && (uint64(kgV1+536870912) < uint64(1073741825)) && (uint64(kgV5) < uint64(131072)) && (kgV27 >= kgV3) && (kgV24 >= kgV3) && (kgV23 >= kgV3) && (kgV20 >= kgV3) && (kgV19 >= kgV3) && (kgV14 >= kgV3) && (kgV8 >= kgV3) && (int64(1073741824) >= kgV3) {
+							switch kgVariant {
+							case 1:
+								_ = kerngen_BitonicPass_1_avx512_c1(kgV3, int64(gap), int64(base), int64(run), kerngenData(keys))
+							case 2:
+								_ = kerngen_BitonicPass_1_avx2_c1(kgV3, int64(gap), int64(base), int64(run), kerngenData(keys))
+							case 3:
+								_ = kerngen_BitonicPass_1_neon_c4(kgV3, int64(gap), int64(base), int64(run), kerngenData(keys))
+							}
+							base = int(int64(base) + (kgV1 * kgV3))
+							if !(base+2*gap <= len(keys)) {
+								goto kgDone1
 							}
 						}
-						_ = base
-					})
-				}
-				base = int(int64(base) + ((int64(gap) * 2) * kgBlocks.iterations))
-				break
-			}
-			for kgVariant != 0 {
-				kgV1 := int64(gap) * 2
-				kgV2 := int64(base) + kgV1
-				kgV3 := int64(0)
-				if (int64(len(keys)) >= kgV2) && (int64(0) < kgV1) {
-					kgV3 = int64(min((uint64(int64(len(keys)))-uint64(kgV2))/kerngenNonZero(uint64(max(kgV1, 1))), 4611686018427387903)) + 1
-				}
-				if kgV3 < 1 {
-					break
-				}
-				kgV4 := int64(base) + int64(gap)
-				kgV5 := int64(gap) + -1
-				kgV6 := min((max(min(int64(gap), 131072), 1)*2129)+801, 1099511627776)
-				kgV7 := min(kgV3, 131072)
-				kgV8 := kgV7
-				if int64(400000000) < (kgV6 * kgV7) {
-					kgV9 := min(int64(400000000)/kerngenNonZero(kgV6), 131072)
-					kgV10 := kgV9 - (kgV9 % 12)
-					if kgV9 < 12 {
-						kgV10 = kgV9
 					}
-					kgV8 = kgV10
 				}
-				kgV11 := min(kgV8, 1073741824)
-				kgV12 := int64(base) + 1152921504606846976
-				kgV13 := min(kgV1, 0)
-				kgV14 := kgV11
-				if (kgV12 + ((kgV11 + -1) * kgV13)) < 0 {
-					kgV14 = (kgV12 / kerngenNonZero(-kgV1)) + 1
-				}
-				kgV15 := int64(gap) * -2
-				kgV16 := min(min(kgV11, kgV14), 1073741824)
-				kgV17 := -int64(base)
-				kgV18 := kgV17 + 1152921504606846975
-				kgV19 := min(kgV15, 0)
-				kgV20 := kgV16
-				if (kgV18 + ((kgV16 + -1) * kgV19)) < 0 {
-					kgV20 = (kgV18 / kerngenNonZero(-kgV15)) + 1
-				}
-				kgV21 := min(min(kgV16, kgV20), 1073741824)
-				kgV22 := kgV21
-				if (int64(base) + (kgV13 * (kgV21 + -1))) < 0 {
-					kgV22 = (int64(base) / kerngenNonZero(-kgV1)) + 1
-				}
-				kgV23 := min(min(kgV21, kgV22), 1073741824)
-				kgV24 := (int64(len(keys)) - int64(base)) + -1
-				kgV25 := kgV24 - kgV5
-				kgV26 := kgV23
-				if (kgV25 + (kgV19 * (kgV23 + -1))) < 0 {
-					kgV26 = (kgV25 / kerngenNonZero(-kgV15)) + 1
-				}
-				kgV27 := min(min(kgV23, kgV26), 1073741824)
-				kgV28 := kgV27
-				if (kgV4 + (kgV13 * (kgV27 + -1))) < 0 {
-					kgV28 = (kgV4 / kerngenNonZero(-kgV1)) + 1
-				}
-				kgV29 := min(min(kgV27, kgV28), 1073741824)
-				kgV30 := (int64(len(keys)) + (kgV17 - int64(gap))) + -1
-				kgV31 := kgV30 - kgV5
-				kgV32 := kgV29
-				if (kgV31 + (kgV19 * (kgV29 + -1))) < 0 {
-					kgV32 = (kgV31 / kerngenNonZero(-kgV15)) + 1
-				}
-				kgV33 := min(kgV29, kgV32)
-				kgV34 := (kgV5 * 4) + 4
-				if !((uint64(kgV5) < uint64(131072)) && (uint64(kgV1+536870912) < uint64(1073741825)) && (uint64(kgV15+536870912) < uint64(1073741825)) && !(uint64(((int64(gap)*-4)+kgV34)+-1) < uint64((kgV34+kgV34)+-1)) && ((kgV31 | ((kgV4 | (kgV25 | ((int64(base) | (((int64(gap) + 1152921504606846976) | (kgV12 | kgV18)) | ((-int64(gap)) + 1152921504606846975))) | kgV24))) | kgV30)) >= 0) && (kgV33 >= 1)) {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				switch kgVariant {
-				case 1:
-					_ = kerngen_BitonicPass_1_avx512_c1(kgV33, int64(gap), int64(base), int64(run), kerngenData(keys))
-				case 2:
-					_ = kerngen_BitonicPass_1_avx2_c1(kgV33, int64(gap), int64(base), int64(run), kerngenData(keys))
-				case 3:
-					_ = kerngen_BitonicPass_1_neon_c4(kgV33, int64(gap), int64(base), int64(run), kerngenData(keys))
-				}
-				base = int(int64(base) + (kgV1 * kgV33))
-				if kgV33 == kgV3 {
-					break
-				}
-				kerngenYield()
-			}
-			if !(base+2*gap <= len(keys)) {
-				break
 			}
 		}
-
-		ascending := base&run == 0
-		kgWait2, kgDelay2 = 0, 0
-		for i := base; i < base+gap; i++ {
-			if kgWait2--; kgWait2 < 0 {
-				kgWait2 = kerngenNever
+		kgWait1, kgDelay1 = 0, 0
+		for ; base+2*gap <= len(keys); base += 2 * gap {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
 				for kerngenCanRun {
-					kgG1 := int64(base) + int64(gap)
-					kgG2 := int64(0)
-					if int64(i) < kgG1 {
-						kgG2 = int64(min((uint64(kgG1)-uint64(int64(i)))+18446744073709551615, 4611686018427387903)) + 1
+					kgG1 := int64(gap) * 2
+					kgG2 := int64(base) + kgG1
+					kgG3 := int64(0)
+					if (int64(len(keys)) >= kgG2) && (int64(0) < kgG1) {
+						kgG3 = int64(min((uint64(int64(len(keys)))-uint64(kgG2))/kerngenNonZero(uint64(max(kgG1, 1))), 4611686018427387903)) + 1
 					}
-					if (min(kgG2, 2147483647) * 3129) < kgThreshold {
+					kgG4 := min((max(min(int64(gap), 131072), 1)*3129)+801, 4294967295)
+					if (kgG4 * min(kgG3, 2147483647)) < kgThreshold {
 						break
 					}
-					kgG3 := min(min(min(kgG2, 274877906944), (int64(len(keys))-int64(i))), (int64(len(keys)) + ((-int64(i)) - int64(gap))))
-					kgG4 := (kgG3 + -1) * 4
-					kgG5 := int64(i) * 4
-					kgG6 := kgG5 + (int64(gap) * 4)
-					kgG7 := ((kgG4 + kgG5) + 4) - kgG5
-					if !((!(uint64(((kgG5-kgG6)+kgG7)+-1) < uint64((kgG7+(((kgG4+kgG6)+4)-kgG6))+-1)) || (int64(4) >= (max(kgG5+4, (kgG6+4)) - min(kgG5, kgG6)))) && ((int64(i) | (int64(i) + int64(gap))) >= 0) && (int64(0) < kgG3)) {
+					kgG5 := int64(base) + int64(gap)
+					kgG6 := int64(gap) + -1
+					kgG7 := min(kgG3, 1073741824)
+					kgG8 := int64(base) + 1152921504606846976
+					kgG9 := min(kgG1, 0)
+					kgG10 := kgG7
+					if (kgG8 + ((kgG7 + -1) * kgG9)) < 0 {
+						kgG10 = (kgG8 / kerngenNonZero(-kgG1)) + 1
+					}
+					kgG11 := int64(gap) * -2
+					kgG12 := min(min(kgG7, kgG10), 1073741824)
+					kgG13 := -int64(base)
+					kgG14 := kgG13 + 1152921504606846975
+					kgG15 := min(kgG11, 0)
+					kgG16 := kgG12
+					if (kgG14 + ((kgG12 + -1) * kgG15)) < 0 {
+						kgG16 = (kgG14 / kerngenNonZero(-kgG11)) + 1
+					}
+					kgG17 := min(min(kgG12, kgG16), 1073741824)
+					kgG18 := kgG17
+					if (int64(base) + (kgG9 * (kgG17 + -1))) < 0 {
+						kgG18 = (int64(base) / kerngenNonZero(-kgG1)) + 1
+					}
+					kgG19 := min(min(kgG17, kgG18), 1073741824)
+					kgG20 := (int64(len(keys)) - int64(base)) + -1
+					kgG21 := kgG20 - kgG6
+					kgG22 := kgG19
+					if (kgG21 + (kgG15 * (kgG19 + -1))) < 0 {
+						kgG22 = (kgG21 / kerngenNonZero(-kgG11)) + 1
+					}
+					kgG23 := min(min(kgG19, kgG22), 1073741824)
+					kgG24 := kgG23
+					if (kgG5 + (kgG9 * (kgG23 + -1))) < 0 {
+						kgG24 = (kgG5 / kerngenNonZero(-kgG1)) + 1
+					}
+					kgG25 := min(min(kgG23, kgG24), 1073741824)
+					kgG26 := (int64(len(keys)) + (kgG13 - int64(gap))) + -1
+					kgG27 := kgG26 - kgG6
+					kgG28 := kgG25
+					if (kgG27 + (kgG15 * (kgG25 + -1))) < 0 {
+						kgG28 = (kgG27 / kerngenNonZero(-kgG11)) + 1
+					}
+					kgG29 := int64(gap) * 8
+					kgG30 := uint64(kgG29+536870912) < uint64(1073741825)
+					kgG31 := min(min(kgG25, kgG28), 1073741824)
+					kgG32 := kgG6 * 4
+					kgG33 := max(kgG29, (-kgG29))
+					kgG34 := kgG33 >= (kgG32 + 4)
+					kgG35 := kgG31 + -1
+					kgG36 := kgG35 * min(kgG29, 0)
+					kgG37 := kgG32 + (kgG35 * max(kgG29, 0))
+					kgG38 := int64(base) * 4
+					kgG39 := kgG36 + kgG38
+					kgG40 := kgG38 + (int64(gap) * 4)
+					kgG41 := kgG36 + kgG40
+					kgG42 := ((kgG37 + kgG38) + 4) - kgG39
+					if !(kgG34 && kgG30 && (uint64(kgG6) < uint64(1073741824)) && (uint64(kgG1+536870912) < uint64(1073741825)) && (uint64(kgG11+536870912) < uint64(1073741825)) && (!(uint64(((kgG39-kgG41)+kgG42)+-1) < uint64((kgG42+(((kgG37+kgG40)+4)-kgG41))+-1)) || (kgG33 >= (max((kgG32+kgG38)+4, ((kgG32+kgG40)+4)) - min(kgG38, kgG40)))) && ((kgG27 | ((kgG5 | (kgG21 | ((int64(base) | (((int64(gap) + 1152921504606846976) | (kgG8 | kgG14)) | ((-int64(gap)) + 1152921504606846975))) | kgG20))) | kgG26)) >= 0) && (int64(0) < kgG31)) {
 						break
 					}
-					kgBlocks := kerngenCut(kgG3, int64(3129), kgThreshold, 192, 96)
+					kgBlocks := kerngenCut(kgG31, kgG4, kgThreshold, 1, 1)
 					if kgBlocks.count < 2 {
 						break
 					}
 					{
 						// The workers get copies, so that the variables of a short call stay on its stack.
-						kgVariant, i, base, gap, keys, ascending := kgVariant, i, base, gap, keys, ascending
+						kgVariant, base, gap, keys, run := kgVariant, base, gap, keys, run
 						kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
-							kgVariant, i := kgVariant, i
-							i = int(int64(i) + kgFrom)
-							var kgWait2, kgDelay2 int
-							kgWait2, kgDelay2 = 0, 0
-							for ; kgLeft > 0 && (i < base+gap); i++ {
-								if kgWait2--; kgWait2 < 0 {
-									kgWait2 = kerngenNever
+							kgVariant, base := kgVariant, base
+							base = int(int64(base) + ((int64(gap) * 2) * kgFrom))
+							var kgWait1, kgDelay1, kgWait2, kgDelay2 int
+							kgWait1, kgDelay1 = 0, 0
+							for ; kgLeft > 0 && (base+2*gap <= len(keys)); base += 2 * gap {
+								if kgWait1--; kgWait1 < 0 {
+									kgWait1 = kerngenNever
 									for kgVariant != 0 {
-										kgV1 := int64(base) + int64(gap)
-										kgV2 := int64(0)
-										if int64(i) < kgV1 {
-											kgV2 = int64(min((uint64(kgV1)-uint64(int64(i)))+18446744073709551615, 4611686018427387903)) + 1
+										kgV1 := int64(gap) * 2
+										kgV2 := int64(base) + kgV1
+										kgV3 := int64(0)
+										if (int64(len(keys)) >= kgV2) && (int64(0) < kgV1) {
+											kgV3 = int64(min((uint64(int64(len(keys)))-uint64(kgV2))/kerngenNonZero(uint64(max(kgV1, 1))), 4611686018427387903)) + 1
 										}
-										kgV3 := min(kgV2, kgLeft)
-										if kgV3 < 13 {
+										kgV4 := min(kgV3, kgLeft)
+										if kgV4 < 1 {
 											break
 										}
-										kgV4 := min(min(min(kgV3, 130944), (int64(len(keys))-int64(i))), (int64(len(keys)) + ((-int64(i)) - int64(gap))))
-										kgV5 := ((kgV4 + -1) * 4) + 4
-										if !(!(uint64(((int64(gap)*-4)+kgV5)+-1) < uint64((kgV5+kgV5)+-1)) && ((int64(i) | (int64(i) + int64(gap))) >= 0) && (kgV4 >= 13)) {
-											kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+										kgV5 := int64(base) + int64(gap)
+										kgV6 := int64(gap) + -1
+										kgV7 := min((max(min(int64(gap), 131072), 1)*2129)+801, 1099511627776)
+										kgV8 := min(kgV4, 131072)
+										kgV9 := kgV8
+										if int64(400000000) < (kgV7 * kgV8) {
+											kgV10 := min(int64(400000000)/kerngenNonZero(kgV7), 131072)
+											kgV11 := kgV10 - (kgV10 % 12)
+											if kgV10 < 12 {
+												kgV11 = kgV10
+											}
+											kgV9 = kgV11
+										}
+										kgV12 := min(kgV9, 1073741824)
+										kgV13 := int64(base) + 1152921504606846976
+										kgV14 := min(kgV1, 0)
+										kgV15 := kgV12
+										if (kgV13 + ((kgV12 + -1) * kgV14)) < 0 {
+											kgV15 = (kgV13 / kerngenNonZero(-kgV1)) + 1
+										}
+										kgV16 := int64(gap) * -2
+										kgV17 := min(min(kgV12, kgV15), 1073741824)
+										kgV18 := -int64(base)
+										kgV19 := kgV18 + 1152921504606846975
+										kgV20 := min(kgV16, 0)
+										kgV21 := kgV17
+										if (kgV19 + ((kgV17 + -1) * kgV20)) < 0 {
+											kgV21 = (kgV19 / kerngenNonZero(-kgV16)) + 1
+										}
+										kgV22 := min(min(kgV17, kgV21), 1073741824)
+										kgV23 := kgV22
+										if (int64(base) + (kgV14 * (kgV22 + -1))) < 0 {
+											kgV23 = (int64(base) / kerngenNonZero(-kgV1)) + 1
+										}
+										kgV24 := min(min(kgV22, kgV23), 1073741824)
+										kgV25 := (int64(len(keys)) - int64(base)) + -1
+										kgV26 := kgV25 - kgV6
+										kgV27 := kgV24
+										if (kgV26 + (kgV20 * (kgV24 + -1))) < 0 {
+											kgV27 = (kgV26 / kerngenNonZero(-kgV16)) + 1
+										}
+										kgV28 := min(min(kgV24, kgV27), 1073741824)
+										kgV29 := kgV28
+										if (kgV5 + (kgV14 * (kgV28 + -1))) < 0 {
+											kgV29 = (kgV5 / kerngenNonZero(-kgV1)) + 1
+										}
+										kgV30 := min(min(kgV28, kgV29), 1073741824)
+										kgV31 := (int64(len(keys)) + (kgV18 - int64(gap))) + -1
+										kgV32 := kgV31 - kgV6
+										kgV33 := kgV30
+										if (kgV32 + (kgV20 * (kgV30 + -1))) < 0 {
+											kgV33 = (kgV32 / kerngenNonZero(-kgV16)) + 1
+										}
+										kgV34 := min(kgV30, kgV33)
+										kgV35 := (kgV6 * 4) + 4
+										if !((uint64(kgV6) < uint64(131072)) && (uint64(kgV1+536870912) < uint64(1073741825)) && (uint64(kgV16+536870912) < uint64(1073741825)) && !(uint64(((int64(gap)*-4)+kgV35)+-1) < uint64((kgV35+kgV35)+-1)) && ((kgV32 | ((kgV5 | (kgV26 | ((int64(base) | (((int64(gap) + 1152921504606846976) | (kgV13 | kgV19)) | ((-int64(gap)) + 1152921504606846975))) | kgV25))) | kgV31)) >= 0) && (kgV34 >= 1)) {
+											kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 											break
 										}
 										switch kgVariant {
 										case 1:
-											_ = kerngen_BitonicPass_2_avx512_c4(kgV4, int64(i), kerngenData(keys), int64(gap), bool(ascending))
+											_ = kerngen_BitonicPass_1_avx512_c1(kgV34, int64(gap), int64(base), int64(run), kerngenData(keys))
 										case 2:
-											_ = kerngen_BitonicPass_2_avx2_c4(kgV4, int64(i), kerngenData(keys), int64(gap), bool(ascending))
+											_ = kerngen_BitonicPass_1_avx2_c1(kgV34, int64(gap), int64(base), int64(run), kerngenData(keys))
 										case 3:
-											_ = kerngen_BitonicPass_2_neon_c8(kgV4, int64(i), kerngenData(keys), int64(gap), bool(ascending))
+											_ = kerngen_BitonicPass_1_neon_c4(kgV34, int64(gap), int64(base), int64(run), kerngenData(keys))
 										}
-										i = int(int64(i) + kgV4)
-										kgLeft -= kgV4
-										if kgV4 == kgV3 {
+										base = int(int64(base) + (kgV1 * kgV34))
+										kgLeft -= kgV34
+										if kgV34 == kgV4 {
 											break
 										}
 										kerngenYield()
@@ -1029,58 +935,274 @@ func kerngen_BitonicPass_parallel(kgVariant int, kgThreshold int64, keys []uint3
 								}
 								kgLeft--
 
-								lo, hi := min(keys[i], keys[i+gap]), max(keys[i], keys[i+gap])
-								if !ascending {
-									lo, hi = hi, lo
+								ascending := base&run == 0
+								kgWait2, kgDelay2 = 0, 0
+								for i := base; i < base+gap; i++ {
+									if kgWait2--; kgWait2 < 0 {
+										kgWait2 = kerngenNever
+										for kgVariant != 0 {
+											kgV1 := int64(base) + int64(gap)
+											kgV2 := int64(0)
+											if int64(i) < kgV1 {
+												kgV2 = int64(min((uint64(kgV1)-uint64(int64(i)))+18446744073709551615, 4611686018427387903)) + 1
+											}
+											if kgV2 < 13 {
+												break
+											}
+											kgV3 := min(min(min(kgV2, 130944), (int64(len(keys))-int64(i))), (int64(len(keys)) + ((-int64(i)) - int64(gap))))
+											kgV4 := ((kgV3 + -1) * 4) + 4
+											if !(!(uint64(((int64(gap)*-4)+kgV4)+-1) < uint64((kgV4+kgV4)+-1)) && ((int64(i) | (int64(i) + int64(gap))) >= 0) && (kgV3 >= 13)) {
+												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+												break
+											}
+											switch kgVariant {
+											case 1:
+												_ = kerngen_BitonicPass_2_avx512_c4(kgV3, int64(i), kerngenData(keys), int64(gap), bool(ascending))
+											case 2:
+												_ = kerngen_BitonicPass_2_avx2_c4(kgV3, int64(i), kerngenData(keys), int64(gap), bool(ascending))
+											case 3:
+												_ = kerngen_BitonicPass_2_neon_c8(kgV3, int64(i), kerngenData(keys), int64(gap), bool(ascending))
+											}
+											i = int(int64(i) + kgV3)
+											if kgV3 == kgV2 {
+												break
+											}
+											kerngenYield()
+										}
+										if !(i < base+gap) {
+											break
+										}
+									}
+
+									lo, hi := min(keys[i], keys[i+gap]), max(keys[i], keys[i+gap])
+									if !ascending {
+										lo, hi = hi, lo
+									}
+									keys[i], keys[i+gap] = lo, hi
 								}
-								keys[i], keys[i+gap] = lo, hi
 							}
-							_ = i
+							_ = base
 						})
 					}
-					i = int(int64(i) + kgBlocks.iterations)
+					base = int(int64(base) + ((int64(gap) * 2) * kgBlocks.iterations))
 					break
 				}
 				for kgVariant != 0 {
-					kgV1 := int64(base) + int64(gap)
-					kgV2 := int64(0)
-					if int64(i) < kgV1 {
-						kgV2 = int64(min((uint64(kgV1)-uint64(int64(i)))+18446744073709551615, 4611686018427387903)) + 1
+					kgV1 := int64(gap) * 2
+					kgV2 := int64(base) + kgV1
+					kgV3 := int64(0)
+					if (int64(len(keys)) >= kgV2) && (int64(0) < kgV1) {
+						kgV3 = int64(min((uint64(int64(len(keys)))-uint64(kgV2))/kerngenNonZero(uint64(max(kgV1, 1))), 4611686018427387903)) + 1
 					}
-					if kgV2 < 13 {
+					if kgV3 < 1 {
 						break
 					}
-					kgV3 := min(min(min(kgV2, 130944), (int64(len(keys))-int64(i))), (int64(len(keys)) + ((-int64(i)) - int64(gap))))
-					kgV4 := ((kgV3 + -1) * 4) + 4
-					if !(!(uint64(((int64(gap)*-4)+kgV4)+-1) < uint64((kgV4+kgV4)+-1)) && ((int64(i) | (int64(i) + int64(gap))) >= 0) && (kgV3 >= 13)) {
-						kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+					kgV4 := int64(base) + int64(gap)
+					kgV5 := int64(gap) + -1
+					kgV6 := min((max(min(int64(gap), 131072), 1)*2129)+801, 1099511627776)
+					kgV7 := min(kgV3, 131072)
+					kgV8 := kgV7
+					if int64(400000000) < (kgV6 * kgV7) {
+						kgV9 := min(int64(400000000)/kerngenNonZero(kgV6), 131072)
+						kgV10 := kgV9 - (kgV9 % 12)
+						if kgV9 < 12 {
+							kgV10 = kgV9
+						}
+						kgV8 = kgV10
+					}
+					kgV11 := min(kgV8, 1073741824)
+					kgV12 := int64(base) + 1152921504606846976
+					kgV13 := min(kgV1, 0)
+					kgV14 := kgV11
+					if (kgV12 + ((kgV11 + -1) * kgV13)) < 0 {
+						kgV14 = (kgV12 / kerngenNonZero(-kgV1)) + 1
+					}
+					kgV15 := int64(gap) * -2
+					kgV16 := min(min(kgV11, kgV14), 1073741824)
+					kgV17 := -int64(base)
+					kgV18 := kgV17 + 1152921504606846975
+					kgV19 := min(kgV15, 0)
+					kgV20 := kgV16
+					if (kgV18 + ((kgV16 + -1) * kgV19)) < 0 {
+						kgV20 = (kgV18 / kerngenNonZero(-kgV15)) + 1
+					}
+					kgV21 := min(min(kgV16, kgV20), 1073741824)
+					kgV22 := kgV21
+					if (int64(base) + (kgV13 * (kgV21 + -1))) < 0 {
+						kgV22 = (int64(base) / kerngenNonZero(-kgV1)) + 1
+					}
+					kgV23 := min(min(kgV21, kgV22), 1073741824)
+					kgV24 := (int64(len(keys)) - int64(base)) + -1
+					kgV25 := kgV24 - kgV5
+					kgV26 := kgV23
+					if (kgV25 + (kgV19 * (kgV23 + -1))) < 0 {
+						kgV26 = (kgV25 / kerngenNonZero(-kgV15)) + 1
+					}
+					kgV27 := min(min(kgV23, kgV26), 1073741824)
+					kgV28 := kgV27
+					if (kgV4 + (kgV13 * (kgV27 + -1))) < 0 {
+						kgV28 = (kgV4 / kerngenNonZero(-kgV1)) + 1
+					}
+					kgV29 := min(min(kgV27, kgV28), 1073741824)
+					kgV30 := (int64(len(keys)) + (kgV17 - int64(gap))) + -1
+					kgV31 := kgV30 - kgV5
+					kgV32 := kgV29
+					if (kgV31 + (kgV19 * (kgV29 + -1))) < 0 {
+						kgV32 = (kgV31 / kerngenNonZero(-kgV15)) + 1
+					}
+					kgV33 := min(kgV29, kgV32)
+					kgV34 := (kgV5 * 4) + 4
+					if !((uint64(kgV5) < uint64(131072)) && (uint64(kgV1+536870912) < uint64(1073741825)) && (uint64(kgV15+536870912) < uint64(1073741825)) && !(uint64(((int64(gap)*-4)+kgV34)+-1) < uint64((kgV34+kgV34)+-1)) && ((kgV31 | ((kgV4 | (kgV25 | ((int64(base) | (((int64(gap) + 1152921504606846976) | (kgV12 | kgV18)) | ((-int64(gap)) + 1152921504606846975))) | kgV24))) | kgV30)) >= 0) && (kgV33 >= 1)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
 					switch kgVariant {
 					case 1:
-						_ = kerngen_BitonicPass_2_avx512_c4(kgV3, int64(i), kerngenData(keys), int64(gap), bool(ascending))
+						_ = kerngen_BitonicPass_1_avx512_c1(kgV33, int64(gap), int64(base), int64(run), kerngenData(keys))
 					case 2:
-						_ = kerngen_BitonicPass_2_avx2_c4(kgV3, int64(i), kerngenData(keys), int64(gap), bool(ascending))
+						_ = kerngen_BitonicPass_1_avx2_c1(kgV33, int64(gap), int64(base), int64(run), kerngenData(keys))
 					case 3:
-						_ = kerngen_BitonicPass_2_neon_c8(kgV3, int64(i), kerngenData(keys), int64(gap), bool(ascending))
+						_ = kerngen_BitonicPass_1_neon_c4(kgV33, int64(gap), int64(base), int64(run), kerngenData(keys))
 					}
-					i = int(int64(i) + kgV3)
-					if kgV3 == kgV2 {
+					base = int(int64(base) + (kgV1 * kgV33))
+					if kgV33 == kgV3 {
 						break
 					}
 					kerngenYield()
 				}
-				if !(i < base+gap) {
+				if !(base+2*gap <= len(keys)) {
 					break
 				}
 			}
 
-			lo, hi := min(keys[i], keys[i+gap]), max(keys[i], keys[i+gap])
-			if !ascending {
-				lo, hi = hi, lo
+			ascending := base&run == 0
+			kgWait2, kgDelay2 = 0, 0
+			for i := base; i < base+gap; i++ {
+				if kgWait2--; kgWait2 < 0 {
+					kgWait2 = kerngenNever
+					for kerngenCanRun {
+						kgG1 := int64(base) + int64(gap)
+						kgG2 := int64(0)
+						if int64(i) < kgG1 {
+							kgG2 = int64(min((uint64(kgG1)-uint64(int64(i)))+18446744073709551615, 4611686018427387903)) + 1
+						}
+						if (min(kgG2, 2147483647) * 3129) < kgThreshold {
+							break
+						}
+						kgG3 := min(min(min(kgG2, 274877906944), (int64(len(keys))-int64(i))), (int64(len(keys)) + ((-int64(i)) - int64(gap))))
+						kgG4 := (kgG3 + -1) * 4
+						kgG5 := int64(i) * 4
+						kgG6 := kgG5 + (int64(gap) * 4)
+						kgG7 := ((kgG4 + kgG5) + 4) - kgG5
+						if !((!(uint64(((kgG5-kgG6)+kgG7)+-1) < uint64((kgG7+(((kgG4+kgG6)+4)-kgG6))+-1)) || (int64(4) >= (max(kgG5+4, (kgG6+4)) - min(kgG5, kgG6)))) && ((int64(i) | (int64(i) + int64(gap))) >= 0) && (int64(0) < kgG3)) {
+							break
+						}
+						kgBlocks := kerngenCut(kgG3, int64(3129), kgThreshold, 192, 96)
+						if kgBlocks.count < 2 {
+							break
+						}
+						{
+							// The workers get copies, so that the variables of a short call stay on its stack.
+							kgVariant, i, base, gap, keys, ascending := kgVariant, i, base, gap, keys, ascending
+							kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
+								kgVariant, i := kgVariant, i
+								i = int(int64(i) + kgFrom)
+								var kgWait2, kgDelay2 int
+								kgWait2, kgDelay2 = 0, 0
+								for ; kgLeft > 0 && (i < base+gap); i++ {
+									if kgWait2--; kgWait2 < 0 {
+										kgWait2 = kerngenNever
+										for kgVariant != 0 {
+											kgV1 := int64(base) + int64(gap)
+											kgV2 := int64(0)
+											if int64(i) < kgV1 {
+												kgV2 = int64(min((uint64(kgV1)-uint64(int64(i)))+18446744073709551615, 4611686018427387903)) + 1
+											}
+											kgV3 := min(kgV2, kgLeft)
+											if kgV3 < 13 {
+												break
+											}
+											kgV4 := min(min(min(kgV3, 130944), (int64(len(keys))-int64(i))), (int64(len(keys)) + ((-int64(i)) - int64(gap))))
+											kgV5 := ((kgV4 + -1) * 4) + 4
+											if !(!(uint64(((int64(gap)*-4)+kgV5)+-1) < uint64((kgV5+kgV5)+-1)) && ((int64(i) | (int64(i) + int64(gap))) >= 0) && (kgV4 >= 13)) {
+												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+												break
+											}
+											switch kgVariant {
+											case 1:
+												_ = kerngen_BitonicPass_2_avx512_c4(kgV4, int64(i), kerngenData(keys), int64(gap), bool(ascending))
+											case 2:
+												_ = kerngen_BitonicPass_2_avx2_c4(kgV4, int64(i), kerngenData(keys), int64(gap), bool(ascending))
+											case 3:
+												_ = kerngen_BitonicPass_2_neon_c8(kgV4, int64(i), kerngenData(keys), int64(gap), bool(ascending))
+											}
+											i = int(int64(i) + kgV4)
+											kgLeft -= kgV4
+											if kgV4 == kgV3 {
+												break
+											}
+											kerngenYield()
+										}
+										if !(kgLeft > 0) {
+											break
+										}
+									}
+									kgLeft--
+
+									lo, hi := min(keys[i], keys[i+gap]), max(keys[i], keys[i+gap])
+									if !ascending {
+										lo, hi = hi, lo
+									}
+									keys[i], keys[i+gap] = lo, hi
+								}
+								_ = i
+							})
+						}
+						i = int(int64(i) + kgBlocks.iterations)
+						break
+					}
+					for kgVariant != 0 {
+						kgV1 := int64(base) + int64(gap)
+						kgV2 := int64(0)
+						if int64(i) < kgV1 {
+							kgV2 = int64(min((uint64(kgV1)-uint64(int64(i)))+18446744073709551615, 4611686018427387903)) + 1
+						}
+						if kgV2 < 13 {
+							break
+						}
+						kgV3 := min(min(min(kgV2, 130944), (int64(len(keys))-int64(i))), (int64(len(keys)) + ((-int64(i)) - int64(gap))))
+						kgV4 := ((kgV3 + -1) * 4) + 4
+						if !(!(uint64(((int64(gap)*-4)+kgV4)+-1) < uint64((kgV4+kgV4)+-1)) && ((int64(i) | (int64(i) + int64(gap))) >= 0) && (kgV3 >= 13)) {
+							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+							break
+						}
+						switch kgVariant {
+						case 1:
+							_ = kerngen_BitonicPass_2_avx512_c4(kgV3, int64(i), kerngenData(keys), int64(gap), bool(ascending))
+						case 2:
+							_ = kerngen_BitonicPass_2_avx2_c4(kgV3, int64(i), kerngenData(keys), int64(gap), bool(ascending))
+						case 3:
+							_ = kerngen_BitonicPass_2_neon_c8(kgV3, int64(i), kerngenData(keys), int64(gap), bool(ascending))
+						}
+						i = int(int64(i) + kgV3)
+						if kgV3 == kgV2 {
+							break
+						}
+						kerngenYield()
+					}
+					if !(i < base+gap) {
+						break
+					}
+				}
+
+				lo, hi := min(keys[i], keys[i+gap]), max(keys[i], keys[i+gap])
+				if !ascending {
+					lo, hi = hi, lo
+				}
+				keys[i], keys[i+gap] = lo, hi
 			}
-			keys[i], keys[i+gap] = lo, hi
 		}
+	kgDone1:
 	}
 }
 
@@ -1307,373 +1429,423 @@ func kerngen_NearestBox_alwaysSplit(hit []int32, invX []float32, invY []float32,
 // kerngen_NearestBox_parallel is kerngen_NearestBox, but splits a loop that it expects to take kgThreshold picoseconds.
 func kerngen_NearestBox_parallel(kgVariant int, kgThreshold int64, hit []int32, invX []float32, invY []float32, invZ []float32, boxes []Box) {
 	var kgWait1, kgDelay1, kgWait2, kgDelay2 int
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (hit), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kerngenCanRun {
-				kgG1 := int64(len(hit)) - int64(kgIndex1)
-				kgG2 := min((max(min(int64(len(boxes)), 131072), 1)*1001)+2001, 4294967295)
-				if (kgG2 * min(kgG1, 2147483647)) < kgThreshold {
-					break
+	{
+		kgRange1, kgIndex1 := (hit), 0
+		if kerngenCanRun && (kgIndex1 < len(hit)) {
+			kgG1 := int64(len(hit)) - int64(kgIndex1)
+			kgG2 := min((max(min(int64(len(boxes)), 131072), 1)*1001)+2001, 4294967295)
+			if (kgG2 * min(kgG1, 2147483647)) < kgThreshold {
+				if kgVariant != 0 && (kgIndex1 < len(hit)) {
+					kgV1 := int64(len(hit)) - int64(kgIndex1)
+					if kgV1 >= 2 {
+						kgV2 := int64(len(boxes)) + -1
+						kgV3 := min((max(min(int64(len(boxes)), 131072), 1)*1001)+2001, 1099511627776)
+						kgV4 := min(kgV1, 131072)
+						kgV5 := kgV4
+						if int64(400000000) < (kgV3 * kgV4) {
+							kgV6 := min(int64(400000000)/kerngenNonZero(kgV3), 131072)
+							kgV7 := kgV6 - (kgV6 % 8)
+							if kgV6 < 8 {
+								kgV7 = kgV6
+							}
+							kgV8 := kgV7 - (kgV7 % 192)
+							if kgV7 < 192 {
+								kgV8 = kgV7
+							}
+							kgV5 = kgV8
+						}
+						kgV9 := int64(uintptr(kerngenData(hit)) - uintptr(kerngenData(invX)))
+						kgV10 := int64(uintptr(kerngenData(hit)) - uintptr(kerngenData(invY)))
+						kgV11 := int64(uintptr(kerngenData(hit)) - uintptr(kerngenData(invZ)))
+						kgV12 := int64(kgIndex1) * 4
+						kgV13 := ((((kgV1 + -1) * 4) + kgV12) + 4) - kgV12
+						if (kgV2 >= 0) && !(uint64(((kgV12+int64(uintptr(kerngenData(hit))-uintptr(kerngenData(boxes))))+kgV13)+-1) < uint64((((kgV2*24)+24)+kgV13)+-1)) && (uint64(kgV3) < uint64(50000001)) && (uint64(kgV2) < uint64(131072)) && ((int64(uint64(max(kgV11, 0))>>2) >= kgV1) || (int64(0) >= kgV11)) && ((int64(uint64(max(kgV10, 0))>>2) >= kgV1) || (int64(0) >= kgV10)) && ((int64(uint64(max(kgV9, 0))>>2) >= kgV1) || (int64(0) >= kgV9)) && ((int64(len(invZ)) - int64(kgIndex1)) >= kgV1) && ((int64(len(invY)) - int64(kgIndex1)) >= kgV1) && (kgV5 >= kgV1) && ((int64(len(invX)) - int64(kgIndex1)) >= kgV1) {
+							switch kgVariant {
+							case 1:
+								_ = kerngen_NearestBox_1_avx512_c1(kgV1, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
+							case 2:
+								_ = kerngen_NearestBox_1_avx2_c2(kgV1, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
+							case 3:
+								_ = kerngen_NearestBox_1_neon_c4(kgV1, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
+							}
+							kgIndex1 = int(int64(len(hit)))
+							if !(kgIndex1 < len(hit)) {
+								goto kgDone1
+							}
+						}
+					}
 				}
-				kgG3 := int64(len(boxes)) + -1
-				kgG4 := min(kgG1, min(min(min(min(kgG1, 274877906944), (int64(len(invX))-int64(kgIndex1))), (int64(len(invY))-int64(kgIndex1))), (int64(len(invZ))-int64(kgIndex1))))
-				kgG5 := int64(kgIndex1) * 4
-				kgG6 := int64(uintptr(kerngenData(hit)) - uintptr(kerngenData(invX)))
-				kgG7 := ((((kgG4 + -1) * 4) + kgG5) + 4) - kgG5
-				kgG8 := (kgG7 + kgG7) + -1
-				kgG9 := int64(uintptr(kerngenData(hit)) - uintptr(kerngenData(invY)))
-				kgG10 := int64(uintptr(kerngenData(hit)) - uintptr(kerngenData(invZ)))
-				if !((uint64(kgG3) < uint64(1073741824)) && (!(uint64((kgG6+kgG7)+-1) < uint64(kgG8)) || (kgG6 == 0)) && (!(uint64((kgG7+kgG9)+-1) < uint64(kgG8)) || (kgG9 == 0)) && (!(uint64((kgG7+kgG10)+-1) < uint64(kgG8)) || (kgG10 == 0)) && !(uint64((kgG7+(kgG5+int64(uintptr(kerngenData(hit))-uintptr(kerngenData(boxes)))))+-1) < uint64((kgG7+((kgG3*24)+24))+-1)) && (kgG3 >= 0) && (int64(0) < kgG4)) {
-					break
-				}
-				kgBlocks := kerngenCut(kgG4, kgG2, kgThreshold, 192, 96)
-				if kgBlocks.count < 2 {
-					break
-				}
-				{
-					// The workers get copies, so that the variables of a short call stay on its stack.
-					kgVariant, kgRange1, kgIndex1, boxes, invX, invY, invZ, hit := kgVariant, kgRange1, kgIndex1, boxes, invX, invY, invZ, hit
-					_ = kgRange1
-					kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
-						kgVariant, kgIndex1 := kgVariant, kgIndex1
-						kgIndex1 = int(int64(kgIndex1) + kgFrom)
-						var kgWait1, kgDelay1, kgWait2, kgDelay2 int
-						kgWait1, kgDelay1 = 0, 0
-						for ; kgLeft > 0 && (kgIndex1 < len(hit)); kgIndex1++ {
-							if kgWait1--; kgWait1 < 0 {
-								kgWait1 = kerngenNever
-								for kgVariant != 0 {
-									kgV1 := int64(len(hit)) - int64(kgIndex1)
-									kgV2 := min(kgLeft, kgV1)
-									if kgV2 < 2 {
-										break
-									}
-									kgV3 := int64(len(boxes)) + -1
-									kgV4 := min((max(min(int64(len(boxes)), 131072), 1)*1001)+2001, 1099511627776)
-									kgV5 := min(kgV2, 131072)
-									kgV6 := kgV5
-									if int64(400000000) < (kgV4 * kgV5) {
-										kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
-										kgV8 := kgV7 - (kgV7 % 8)
-										if kgV7 < 8 {
-											kgV8 = kgV7
+			}
+		}
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kerngenCanRun {
+					kgG1 := int64(len(hit)) - int64(kgIndex1)
+					kgG2 := min((max(min(int64(len(boxes)), 131072), 1)*1001)+2001, 4294967295)
+					if (kgG2 * min(kgG1, 2147483647)) < kgThreshold {
+						break
+					}
+					kgG3 := int64(len(boxes)) + -1
+					kgG4 := min(kgG1, min(min(min(min(kgG1, 274877906944), (int64(len(invX))-int64(kgIndex1))), (int64(len(invY))-int64(kgIndex1))), (int64(len(invZ))-int64(kgIndex1))))
+					kgG5 := int64(kgIndex1) * 4
+					kgG6 := int64(uintptr(kerngenData(hit)) - uintptr(kerngenData(invX)))
+					kgG7 := ((((kgG4 + -1) * 4) + kgG5) + 4) - kgG5
+					kgG8 := (kgG7 + kgG7) + -1
+					kgG9 := int64(uintptr(kerngenData(hit)) - uintptr(kerngenData(invY)))
+					kgG10 := int64(uintptr(kerngenData(hit)) - uintptr(kerngenData(invZ)))
+					if !((uint64(kgG3) < uint64(1073741824)) && (!(uint64((kgG6+kgG7)+-1) < uint64(kgG8)) || (kgG6 == 0)) && (!(uint64((kgG7+kgG9)+-1) < uint64(kgG8)) || (kgG9 == 0)) && (!(uint64((kgG7+kgG10)+-1) < uint64(kgG8)) || (kgG10 == 0)) && !(uint64((kgG7+(kgG5+int64(uintptr(kerngenData(hit))-uintptr(kerngenData(boxes)))))+-1) < uint64((kgG7+((kgG3*24)+24))+-1)) && (kgG3 >= 0) && (int64(0) < kgG4)) {
+						break
+					}
+					kgBlocks := kerngenCut(kgG4, kgG2, kgThreshold, 192, 96)
+					if kgBlocks.count < 2 {
+						break
+					}
+					{
+						// The workers get copies, so that the variables of a short call stay on its stack.
+						kgVariant, kgRange1, kgIndex1, boxes, invX, invY, invZ, hit := kgVariant, kgRange1, kgIndex1, boxes, invX, invY, invZ, hit
+						_ = kgRange1
+						kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
+							kgVariant, kgIndex1 := kgVariant, kgIndex1
+							kgIndex1 = int(int64(kgIndex1) + kgFrom)
+							var kgWait1, kgDelay1, kgWait2, kgDelay2 int
+							kgWait1, kgDelay1 = 0, 0
+							for ; kgLeft > 0 && (kgIndex1 < len(hit)); kgIndex1++ {
+								if kgWait1--; kgWait1 < 0 {
+									kgWait1 = kerngenNever
+									for kgVariant != 0 {
+										kgV1 := int64(len(hit)) - int64(kgIndex1)
+										kgV2 := min(kgLeft, kgV1)
+										if kgV2 < 2 {
+											break
 										}
-										kgV9 := kgV8 - (kgV8 % 192)
-										if kgV8 < 192 {
-											kgV9 = kgV8
+										kgV3 := int64(len(boxes)) + -1
+										kgV4 := min((max(min(int64(len(boxes)), 131072), 1)*1001)+2001, 1099511627776)
+										kgV5 := min(kgV2, 131072)
+										kgV6 := kgV5
+										if int64(400000000) < (kgV4 * kgV5) {
+											kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
+											kgV8 := kgV7 - (kgV7 % 8)
+											if kgV7 < 8 {
+												kgV8 = kgV7
+											}
+											kgV9 := kgV8 - (kgV8 % 192)
+											if kgV8 < 192 {
+												kgV9 = kgV8
+											}
+											kgV6 = kgV9
 										}
-										kgV6 = kgV9
+										kgV10 := min(kgV1, min(min(min(kgV6, (int64(len(invX))-int64(kgIndex1))), (int64(len(invY))-int64(kgIndex1))), (int64(len(invZ))-int64(kgIndex1))))
+										kgV11 := int64(uintptr(kerngenData(hit)) - uintptr(kerngenData(invX)))
+										kgV12 := kgV10
+										if int64(0) < kgV11 {
+											kgV12 = int64(uint64(max(kgV11, 0)) >> 2)
+										}
+										kgV13 := min(kgV10, kgV12)
+										kgV14 := int64(uintptr(kerngenData(hit)) - uintptr(kerngenData(invY)))
+										kgV15 := kgV13
+										if int64(0) < kgV14 {
+											kgV15 = int64(uint64(max(kgV14, 0)) >> 2)
+										}
+										kgV16 := min(kgV13, kgV15)
+										kgV17 := int64(uintptr(kerngenData(hit)) - uintptr(kerngenData(invZ)))
+										kgV18 := kgV16
+										if int64(0) < kgV17 {
+											kgV18 = int64(uint64(max(kgV17, 0)) >> 2)
+										}
+										kgV19 := min(kgV16, kgV18)
+										kgV20 := int64(kgIndex1) * 4
+										kgV21 := ((((kgV19 + -1) * 4) + kgV20) + 4) - kgV20
+										if !((uint64(kgV3) < uint64(131072)) && (uint64(kgV4) < uint64(50000001)) && !(uint64(((kgV20+int64(uintptr(kerngenData(hit))-uintptr(kerngenData(boxes))))+kgV21)+-1) < uint64((((kgV3*24)+24)+kgV21)+-1)) && (kgV3 >= 0) && (kgV19 >= 2)) {
+											kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+											break
+										}
+										switch kgVariant {
+										case 1:
+											_ = kerngen_NearestBox_1_avx512_c1(kgV19, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
+										case 2:
+											_ = kerngen_NearestBox_1_avx2_c2(kgV19, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
+										case 3:
+											_ = kerngen_NearestBox_1_neon_c4(kgV19, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
+										}
+										kgIndex1 = int(int64(kgIndex1) + kgV19)
+										kgLeft -= kgV19
+										if kgV19 == kgV2 {
+											break
+										}
+										kerngenYield()
 									}
-									kgV10 := min(kgV1, min(min(min(kgV6, (int64(len(invX))-int64(kgIndex1))), (int64(len(invY))-int64(kgIndex1))), (int64(len(invZ))-int64(kgIndex1))))
-									kgV11 := int64(uintptr(kerngenData(hit)) - uintptr(kerngenData(invX)))
-									kgV12 := kgV10
-									if int64(0) < kgV11 {
-										kgV12 = int64(uint64(max(kgV11, 0)) >> 2)
-									}
-									kgV13 := min(kgV10, kgV12)
-									kgV14 := int64(uintptr(kerngenData(hit)) - uintptr(kerngenData(invY)))
-									kgV15 := kgV13
-									if int64(0) < kgV14 {
-										kgV15 = int64(uint64(max(kgV14, 0)) >> 2)
-									}
-									kgV16 := min(kgV13, kgV15)
-									kgV17 := int64(uintptr(kerngenData(hit)) - uintptr(kerngenData(invZ)))
-									kgV18 := kgV16
-									if int64(0) < kgV17 {
-										kgV18 = int64(uint64(max(kgV17, 0)) >> 2)
-									}
-									kgV19 := min(kgV16, kgV18)
-									kgV20 := int64(kgIndex1) * 4
-									kgV21 := ((((kgV19 + -1) * 4) + kgV20) + 4) - kgV20
-									if !((uint64(kgV3) < uint64(131072)) && (uint64(kgV4) < uint64(50000001)) && !(uint64(((kgV20+int64(uintptr(kerngenData(hit))-uintptr(kerngenData(boxes))))+kgV21)+-1) < uint64((((kgV3*24)+24)+kgV21)+-1)) && (kgV3 >= 0) && (kgV19 >= 2)) {
-										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+									if !(kgLeft > 0) {
 										break
 									}
-									switch kgVariant {
-									case 1:
-										_ = kerngen_NearestBox_1_avx512_c1(kgV19, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
-									case 2:
-										_ = kerngen_NearestBox_1_avx2_c2(kgV19, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
-									case 3:
-										_ = kerngen_NearestBox_1_neon_c4(kgV19, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
-									}
-									kgIndex1 = int(int64(kgIndex1) + kgV19)
-									kgLeft -= kgV19
-									if kgV19 == kgV2 {
-										break
-									}
-									kerngenYield()
 								}
-								if !(kgLeft > 0) {
-									break
+								kgLeft--
+								r := kgIndex1
+								{
+									best, nearest := int32(-1), float32(math.MaxFloat32)
+									kgWait2, kgDelay2 = 0, 0
+									for kgRange2, kgIndex2 := (boxes), 0; kgIndex2 < len(kgRange2); kgIndex2++ {
+										if kgWait2--; kgWait2 < 0 {
+											kgWait2 = kerngenNever
+											for kgVariant != 0 {
+												kgV1 := int64(len(boxes)) - int64(kgIndex2)
+												if kgV1 < 8 {
+													break
+												}
+												kgV2 := min(kgV1, 21312)
+												if !(((((int64(r) | ((int64(len(invX)) - int64(r)) + -1)) | ((int64(len(invY)) - int64(r)) + -1)) | ((int64(len(invZ)) - int64(r)) + -1)) >= 0) && (kgV2 >= 8)) {
+													kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+													break
+												}
+												var kgV3 int32
+												var kgV4 float32
+												switch kgVariant {
+												case 1:
+													_, kgV3, kgV4 = kerngen_NearestBox_2_avx512_c1(kgV2, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
+												case 2:
+													_, kgV3, kgV4 = kerngen_NearestBox_2_avx2_c2(kgV2, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
+												case 3:
+													_, kgV3, kgV4 = kerngen_NearestBox_2_neon_c2(kgV2, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
+												}
+												best, nearest, kgIndex2 = int32(kgV3), float32(kgV4), int(int64(kgIndex2)+kgV2)
+												if kgV2 == kgV1 {
+													break
+												}
+												kerngenYield()
+											}
+											if !(kgIndex2 < len(boxes)) {
+												break
+											}
+										}
+										k := kgIndex2
+										{
+											b := &boxes[k]
+											near, far := slab(b.Lo.X, b.Hi.X, invX[r], 0, math.MaxFloat32)
+											near, far = slab(b.Lo.Y, b.Hi.Y, invY[r], near, far)
+											near, far = slab(b.Lo.Z, b.Hi.Z, invZ[r], near, far)
+											if near <= far && near < nearest {
+												best, nearest = int32(k), near
+											}
+										}
+									}
+									hit[r] = best
 								}
 							}
-							kgLeft--
-							r := kgIndex1
+							_ = kgIndex1
+						})
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgBlocks.iterations)
+					break
+				}
+				for kgVariant != 0 {
+					kgV1 := int64(len(hit)) - int64(kgIndex1)
+					if kgV1 < 2 {
+						break
+					}
+					kgV2 := int64(len(boxes)) + -1
+					kgV3 := min((max(min(int64(len(boxes)), 131072), 1)*1001)+2001, 1099511627776)
+					kgV4 := min(kgV1, 131072)
+					kgV5 := kgV4
+					if int64(400000000) < (kgV3 * kgV4) {
+						kgV6 := min(int64(400000000)/kerngenNonZero(kgV3), 131072)
+						kgV7 := kgV6 - (kgV6 % 8)
+						if kgV6 < 8 {
+							kgV7 = kgV6
+						}
+						kgV8 := kgV7 - (kgV7 % 192)
+						if kgV7 < 192 {
+							kgV8 = kgV7
+						}
+						kgV5 = kgV8
+					}
+					kgV9 := min(kgV1, min(min(min(kgV5, (int64(len(invX))-int64(kgIndex1))), (int64(len(invY))-int64(kgIndex1))), (int64(len(invZ))-int64(kgIndex1))))
+					kgV10 := int64(uintptr(kerngenData(hit)) - uintptr(kerngenData(invX)))
+					kgV11 := kgV9
+					if int64(0) < kgV10 {
+						kgV11 = int64(uint64(max(kgV10, 0)) >> 2)
+					}
+					kgV12 := min(kgV9, kgV11)
+					kgV13 := int64(uintptr(kerngenData(hit)) - uintptr(kerngenData(invY)))
+					kgV14 := kgV12
+					if int64(0) < kgV13 {
+						kgV14 = int64(uint64(max(kgV13, 0)) >> 2)
+					}
+					kgV15 := min(kgV12, kgV14)
+					kgV16 := int64(uintptr(kerngenData(hit)) - uintptr(kerngenData(invZ)))
+					kgV17 := kgV15
+					if int64(0) < kgV16 {
+						kgV17 = int64(uint64(max(kgV16, 0)) >> 2)
+					}
+					kgV18 := min(kgV15, kgV17)
+					kgV19 := int64(kgIndex1) * 4
+					kgV20 := ((((kgV18 + -1) * 4) + kgV19) + 4) - kgV19
+					if !((uint64(kgV2) < uint64(131072)) && (uint64(kgV3) < uint64(50000001)) && !(uint64(((kgV19+int64(uintptr(kerngenData(hit))-uintptr(kerngenData(boxes))))+kgV20)+-1) < uint64((((kgV2*24)+24)+kgV20)+-1)) && (kgV2 >= 0) && (kgV18 >= 2)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_NearestBox_1_avx512_c1(kgV18, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
+					case 2:
+						_ = kerngen_NearestBox_1_avx2_c2(kgV18, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
+					case 3:
+						_ = kerngen_NearestBox_1_neon_c4(kgV18, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV18)
+					if kgV18 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(hit)) {
+					break
+				}
+			}
+			r := kgIndex1
+			{
+				best, nearest := int32(-1), float32(math.MaxFloat32)
+				kgWait2, kgDelay2 = 0, 0
+				for kgRange2, kgIndex2 := (boxes), 0; kgIndex2 < len(kgRange2); kgIndex2++ {
+					if kgWait2--; kgWait2 < 0 {
+						kgWait2 = kerngenNever
+						for kerngenCanRun {
+							kgG1 := int64(len(boxes)) - int64(kgIndex2)
+							if (min(kgG1, 2147483647) * 18713) < kgThreshold {
+								break
+							}
+							kgG2 := min(kgG1, 274877906944)
+							if !(((((int64(r) | ((int64(len(invX)) - int64(r)) + -1)) | ((int64(len(invY)) - int64(r)) + -1)) | ((int64(len(invZ)) - int64(r)) + -1)) >= 0) && (int64(0) < kgG2)) {
+								break
+							}
+							kgBlocks := kerngenCut(kgG2, int64(18713), kgThreshold, 192, 96)
+							if kgBlocks.count < 2 {
+								break
+							}
+							kgEnds := make([]struct {
+								v0 int32
+								v1 float32
+								v2 int64
+							}, kgBlocks.count)
 							{
-								best, nearest := int32(-1), float32(math.MaxFloat32)
-								kgWait2, kgDelay2 = 0, 0
-								for kgRange2, kgIndex2 := (boxes), 0; kgIndex2 < len(kgRange2); kgIndex2++ {
-									if kgWait2--; kgWait2 < 0 {
-										kgWait2 = kerngenNever
-										for kgVariant != 0 {
-											kgV1 := int64(len(boxes)) - int64(kgIndex2)
-											if kgV1 < 8 {
+								// The workers get copies, so that the variables of a short call stay on its stack.
+								kgVariant, kgRange2, kgIndex2, boxes, invX, r, invY, invZ, nearest, best := kgVariant, kgRange2, kgIndex2, boxes, invX, r, invY, invZ, nearest, best
+								_ = kgRange2
+								kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
+									kgVariant, best, nearest, kgIndex2 := kgVariant, best, nearest, kgIndex2
+									kgIndex2 = int(int64(kgIndex2) + kgFrom)
+									var kgWait2, kgDelay2 int
+									kgWait2, kgDelay2 = 0, 0
+									for ; kgLeft > 0 && (kgIndex2 < len(boxes)); kgIndex2++ {
+										if kgWait2--; kgWait2 < 0 {
+											kgWait2 = kerngenNever
+											for kgVariant != 0 {
+												kgV1 := int64(len(boxes)) - int64(kgIndex2)
+												kgV2 := min(kgLeft, kgV1)
+												if kgV2 < 8 {
+													break
+												}
+												kgV3 := min(kgV1, min(kgV2, 21312))
+												if !(((((int64(r) | ((int64(len(invX)) - int64(r)) + -1)) | ((int64(len(invY)) - int64(r)) + -1)) | ((int64(len(invZ)) - int64(r)) + -1)) >= 0) && (kgV3 >= 8)) {
+													kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+													break
+												}
+												var kgV4 int32
+												var kgV5 float32
+												switch kgVariant {
+												case 1:
+													_, kgV4, kgV5 = kerngen_NearestBox_2_avx512_c1(kgV3, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
+												case 2:
+													_, kgV4, kgV5 = kerngen_NearestBox_2_avx2_c2(kgV3, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
+												case 3:
+													_, kgV4, kgV5 = kerngen_NearestBox_2_neon_c2(kgV3, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
+												}
+												best, nearest, kgIndex2 = int32(kgV4), float32(kgV5), int(int64(kgIndex2)+kgV3)
+												kgLeft -= kgV3
+												if kgV3 == kgV2 {
+													break
+												}
+												kerngenYield()
+											}
+											if !(kgLeft > 0) {
 												break
 											}
-											kgV2 := min(kgV1, 21312)
-											if !(((((int64(r) | ((int64(len(invX)) - int64(r)) + -1)) | ((int64(len(invY)) - int64(r)) + -1)) | ((int64(len(invZ)) - int64(r)) + -1)) >= 0) && (kgV2 >= 8)) {
-												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
-												break
-											}
-											var kgV3 int32
-											var kgV4 float32
-											switch kgVariant {
-											case 1:
-												_, kgV3, kgV4 = kerngen_NearestBox_2_avx512_c1(kgV2, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
-											case 2:
-												_, kgV3, kgV4 = kerngen_NearestBox_2_avx2_c2(kgV2, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
-											case 3:
-												_, kgV3, kgV4 = kerngen_NearestBox_2_neon_c2(kgV2, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
-											}
-											best, nearest, kgIndex2 = int32(kgV3), float32(kgV4), int(int64(kgIndex2)+kgV2)
-											if kgV2 == kgV1 {
-												break
-											}
-											kerngenYield()
 										}
-										if !(kgIndex2 < len(boxes)) {
-											break
+										kgLeft--
+										k := kgIndex2
+										{
+											b := &boxes[k]
+											near, far := slab(b.Lo.X, b.Hi.X, invX[r], 0, math.MaxFloat32)
+											near, far = slab(b.Lo.Y, b.Hi.Y, invY[r], near, far)
+											near, far = slab(b.Lo.Z, b.Hi.Z, invZ[r], near, far)
+											if near <= far && near < nearest {
+												best, nearest = int32(k), near
+											}
 										}
 									}
-									k := kgIndex2
-									{
-										b := &boxes[k]
-										near, far := slab(b.Lo.X, b.Hi.X, invX[r], 0, math.MaxFloat32)
-										near, far = slab(b.Lo.Y, b.Hi.Y, invY[r], near, far)
-										near, far = slab(b.Lo.Z, b.Hi.Z, invZ[r], near, far)
-										if near <= far && near < nearest {
-											best, nearest = int32(k), near
-										}
-									}
-								}
-								hit[r] = best
+									kgEnd := &kgEnds[kgBlock]
+									kgEnd.v0 = int32(best)
+									kgEnd.v1 = float32(nearest)
+									kgEnd.v2 = int64(kgIndex2)
+								})
 							}
+							for _, kgEnd := range kgEnds[:kgBlocks.count] {
+								kgS1 := int32(best)
+								if kgEnd.v1 < float32(nearest) {
+									kgS1 = kgEnd.v0
+								}
+								kgS2 := float32(nearest)
+								if kgEnd.v1 < kgS2 {
+									kgS2 = kgEnd.v1
+								}
+								best, nearest, kgIndex2 = int32(kgS1), float32(kgS2), int(kgEnd.v2)
+							}
+							break
 						}
-						_ = kgIndex1
-					})
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgBlocks.iterations)
-				break
-			}
-			for kgVariant != 0 {
-				kgV1 := int64(len(hit)) - int64(kgIndex1)
-				if kgV1 < 2 {
-					break
-				}
-				kgV2 := int64(len(boxes)) + -1
-				kgV3 := min((max(min(int64(len(boxes)), 131072), 1)*1001)+2001, 1099511627776)
-				kgV4 := min(kgV1, 131072)
-				kgV5 := kgV4
-				if int64(400000000) < (kgV3 * kgV4) {
-					kgV6 := min(int64(400000000)/kerngenNonZero(kgV3), 131072)
-					kgV7 := kgV6 - (kgV6 % 8)
-					if kgV6 < 8 {
-						kgV7 = kgV6
+						for kgVariant != 0 {
+							kgV1 := int64(len(boxes)) - int64(kgIndex2)
+							if kgV1 < 8 {
+								break
+							}
+							kgV2 := min(kgV1, 21312)
+							if !(((((int64(r) | ((int64(len(invX)) - int64(r)) + -1)) | ((int64(len(invY)) - int64(r)) + -1)) | ((int64(len(invZ)) - int64(r)) + -1)) >= 0) && (kgV2 >= 8)) {
+								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+								break
+							}
+							var kgV3 int32
+							var kgV4 float32
+							switch kgVariant {
+							case 1:
+								_, kgV3, kgV4 = kerngen_NearestBox_2_avx512_c1(kgV2, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
+							case 2:
+								_, kgV3, kgV4 = kerngen_NearestBox_2_avx2_c2(kgV2, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
+							case 3:
+								_, kgV3, kgV4 = kerngen_NearestBox_2_neon_c2(kgV2, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
+							}
+							best, nearest, kgIndex2 = int32(kgV3), float32(kgV4), int(int64(kgIndex2)+kgV2)
+							if kgV2 == kgV1 {
+								break
+							}
+							kerngenYield()
+						}
+						if !(kgIndex2 < len(boxes)) {
+							break
+						}
 					}
-					kgV8 := kgV7 - (kgV7 % 192)
-					if kgV7 < 192 {
-						kgV8 = kgV7
+					k := kgIndex2
+					{
+						b := &boxes[k]
+						near, far := slab(b.Lo.X, b.Hi.X, invX[r], 0, math.MaxFloat32)
+						near, far = slab(b.Lo.Y, b.Hi.Y, invY[r], near, far)
+						near, far = slab(b.Lo.Z, b.Hi.Z, invZ[r], near, far)
+						if near <= far && near < nearest {
+							best, nearest = int32(k), near
+						}
 					}
-					kgV5 = kgV8
 				}
-				kgV9 := min(kgV1, min(min(min(kgV5, (int64(len(invX))-int64(kgIndex1))), (int64(len(invY))-int64(kgIndex1))), (int64(len(invZ))-int64(kgIndex1))))
-				kgV10 := int64(uintptr(kerngenData(hit)) - uintptr(kerngenData(invX)))
-				kgV11 := kgV9
-				if int64(0) < kgV10 {
-					kgV11 = int64(uint64(max(kgV10, 0)) >> 2)
-				}
-				kgV12 := min(kgV9, kgV11)
-				kgV13 := int64(uintptr(kerngenData(hit)) - uintptr(kerngenData(invY)))
-				kgV14 := kgV12
-				if int64(0) < kgV13 {
-					kgV14 = int64(uint64(max(kgV13, 0)) >> 2)
-				}
-				kgV15 := min(kgV12, kgV14)
-				kgV16 := int64(uintptr(kerngenData(hit)) - uintptr(kerngenData(invZ)))
-				kgV17 := kgV15
-				if int64(0) < kgV16 {
-					kgV17 = int64(uint64(max(kgV16, 0)) >> 2)
-				}
-				kgV18 := min(kgV15, kgV17)
-				kgV19 := int64(kgIndex1) * 4
-				kgV20 := ((((kgV18 + -1) * 4) + kgV19) + 4) - kgV19
-				if !((uint64(kgV2) < uint64(131072)) && (uint64(kgV3) < uint64(50000001)) && !(uint64(((kgV19+int64(uintptr(kerngenData(hit))-uintptr(kerngenData(boxes))))+kgV20)+-1) < uint64((((kgV2*24)+24)+kgV20)+-1)) && (kgV2 >= 0) && (kgV18 >= 2)) {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				switch kgVariant {
-				case 1:
-					_ = kerngen_NearestBox_1_avx512_c1(kgV18, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
-				case 2:
-					_ = kerngen_NearestBox_1_avx2_c2(kgV18, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
-				case 3:
-					_ = kerngen_NearestBox_1_neon_c4(kgV18, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV18)
-				if kgV18 == kgV1 {
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(hit)) {
-				break
+				hit[r] = best
 			}
 		}
-		r := kgIndex1
-		{
-			best, nearest := int32(-1), float32(math.MaxFloat32)
-			kgWait2, kgDelay2 = 0, 0
-			for kgRange2, kgIndex2 := (boxes), 0; kgIndex2 < len(kgRange2); kgIndex2++ {
-				if kgWait2--; kgWait2 < 0 {
-					kgWait2 = kerngenNever
-					for kerngenCanRun {
-						kgG1 := int64(len(boxes)) - int64(kgIndex2)
-						if (min(kgG1, 2147483647) * 18713) < kgThreshold {
-							break
-						}
-						kgG2 := min(kgG1, 274877906944)
-						if !(((((int64(r) | ((int64(len(invX)) - int64(r)) + -1)) | ((int64(len(invY)) - int64(r)) + -1)) | ((int64(len(invZ)) - int64(r)) + -1)) >= 0) && (int64(0) < kgG2)) {
-							break
-						}
-						kgBlocks := kerngenCut(kgG2, int64(18713), kgThreshold, 192, 96)
-						if kgBlocks.count < 2 {
-							break
-						}
-						kgEnds := make([]struct {
-							v0 int32
-							v1 float32
-							v2 int64
-						}, kgBlocks.count)
-						{
-							// The workers get copies, so that the variables of a short call stay on its stack.
-							kgVariant, kgRange2, kgIndex2, boxes, invX, r, invY, invZ, nearest, best := kgVariant, kgRange2, kgIndex2, boxes, invX, r, invY, invZ, nearest, best
-							_ = kgRange2
-							kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
-								kgVariant, best, nearest, kgIndex2 := kgVariant, best, nearest, kgIndex2
-								kgIndex2 = int(int64(kgIndex2) + kgFrom)
-								var kgWait2, kgDelay2 int
-								kgWait2, kgDelay2 = 0, 0
-								for ; kgLeft > 0 && (kgIndex2 < len(boxes)); kgIndex2++ {
-									if kgWait2--; kgWait2 < 0 {
-										kgWait2 = kerngenNever
-										for kgVariant != 0 {
-											kgV1 := int64(len(boxes)) - int64(kgIndex2)
-											kgV2 := min(kgLeft, kgV1)
-											if kgV2 < 8 {
-												break
-											}
-											kgV3 := min(kgV1, min(kgV2, 21312))
-											if !(((((int64(r) | ((int64(len(invX)) - int64(r)) + -1)) | ((int64(len(invY)) - int64(r)) + -1)) | ((int64(len(invZ)) - int64(r)) + -1)) >= 0) && (kgV3 >= 8)) {
-												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
-												break
-											}
-											var kgV4 int32
-											var kgV5 float32
-											switch kgVariant {
-											case 1:
-												_, kgV4, kgV5 = kerngen_NearestBox_2_avx512_c1(kgV3, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
-											case 2:
-												_, kgV4, kgV5 = kerngen_NearestBox_2_avx2_c2(kgV3, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
-											case 3:
-												_, kgV4, kgV5 = kerngen_NearestBox_2_neon_c2(kgV3, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
-											}
-											best, nearest, kgIndex2 = int32(kgV4), float32(kgV5), int(int64(kgIndex2)+kgV3)
-											kgLeft -= kgV3
-											if kgV3 == kgV2 {
-												break
-											}
-											kerngenYield()
-										}
-										if !(kgLeft > 0) {
-											break
-										}
-									}
-									kgLeft--
-									k := kgIndex2
-									{
-										b := &boxes[k]
-										near, far := slab(b.Lo.X, b.Hi.X, invX[r], 0, math.MaxFloat32)
-										near, far = slab(b.Lo.Y, b.Hi.Y, invY[r], near, far)
-										near, far = slab(b.Lo.Z, b.Hi.Z, invZ[r], near, far)
-										if near <= far && near < nearest {
-											best, nearest = int32(k), near
-										}
-									}
-								}
-								kgEnd := &kgEnds[kgBlock]
-								kgEnd.v0 = int32(best)
-								kgEnd.v1 = float32(nearest)
-								kgEnd.v2 = int64(kgIndex2)
-							})
-						}
-						for _, kgEnd := range kgEnds[:kgBlocks.count] {
-							kgS1 := int32(best)
-							if kgEnd.v1 < float32(nearest) {
-								kgS1 = kgEnd.v0
-							}
-							kgS2 := float32(nearest)
-							if kgEnd.v1 < kgS2 {
-								kgS2 = kgEnd.v1
-							}
-							best, nearest, kgIndex2 = int32(kgS1), float32(kgS2), int(kgEnd.v2)
-						}
-						break
-					}
-					for kgVariant != 0 {
-						kgV1 := int64(len(boxes)) - int64(kgIndex2)
-						if kgV1 < 8 {
-							break
-						}
-						kgV2 := min(kgV1, 21312)
-						if !(((((int64(r) | ((int64(len(invX)) - int64(r)) + -1)) | ((int64(len(invY)) - int64(r)) + -1)) | ((int64(len(invZ)) - int64(r)) + -1)) >= 0) && (kgV2 >= 8)) {
-							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
-							break
-						}
-						var kgV3 int32
-						var kgV4 float32
-						switch kgVariant {
-						case 1:
-							_, kgV3, kgV4 = kerngen_NearestBox_2_avx512_c1(kgV2, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
-						case 2:
-							_, kgV3, kgV4 = kerngen_NearestBox_2_avx2_c2(kgV2, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
-						case 3:
-							_, kgV3, kgV4 = kerngen_NearestBox_2_neon_c2(kgV2, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
-						}
-						best, nearest, kgIndex2 = int32(kgV3), float32(kgV4), int(int64(kgIndex2)+kgV2)
-						if kgV2 == kgV1 {
-							break
-						}
-						kerngenYield()
-					}
-					if !(kgIndex2 < len(boxes)) {
-						break
-					}
-				}
-				k := kgIndex2
-				{
-					b := &boxes[k]
-					near, far := slab(b.Lo.X, b.Hi.X, invX[r], 0, math.MaxFloat32)
-					near, far = slab(b.Lo.Y, b.Hi.Y, invY[r], near, far)
-					near, far = slab(b.Lo.Z, b.Hi.Z, invZ[r], near, far)
-					if near <= far && near < nearest {
-						best, nearest = int32(k), near
-					}
-				}
-			}
-			hit[r] = best
-		}
+	kgDone1:
 	}
 }

@@ -160,164 +160,205 @@ func kerngen_Crypt_alwaysSplit(dst []byte, src []byte, key []uint16) {
 // kerngen_Crypt_parallel is kerngen_Crypt, but splits a loop that it expects to take kgThreshold picoseconds.
 func kerngen_Crypt_parallel(kgVariant int, kgThreshold int64, dst []byte, src []byte, key []uint16) {
 	var kgWait1, kgDelay1 int
-	kgWait1, kgDelay1 = 0, 0
-	for i := 0; i+8 <= len(src); i += 8 {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kerngenCanRun {
-				kgG1 := int64(i) + 8
-				kgG2 := int64(min((uint64(int64(len(src)))-uint64(kgG1))>>3, 4611686018427387903)) + 1
-				if int64(len(src)) < kgG1 {
-					kgG2 = int64(0)
-				}
-				if (min(kgG2, 2147483647) * 52681) < kgThreshold {
-					break
-				}
-				kgG3 := (int64(len(src)) - int64(i)) + -8
-				kgG4 := (int64(len(dst)) - int64(i)) + -8
-				kgG5 := min(min(min(kgG2, 274877906944), ((kgG3/8)+1)), ((kgG4 / 8) + 1))
-				kgG6 := ((int64(i) + ((kgG5 + -1) * 8)) + 8) - int64(i)
-				kgG7 := ((int64(i) + int64(uintptr(kerngenData(dst))-uintptr(kerngenData(key)))) + kgG6) + -1
-				kgG8 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(src)))
-				if !(!(uint64(kgG7) < uint64((int64(len(key))*2+kgG6)+-1)) && (!(uint64((kgG6+kgG8)+-1) < uint64((kgG6+kgG6)+-1)) || (kgG8 == 0)) && !(uint64(kgG7) < uint64(kgG6+95)) && (((((int64(len(key)) + -48) | ((int64(i) | kgG3) | (int64(len(key)) + -6))) | (int64(len(key)) + -52)) | kgG4) >= 0) && (int64(0) < kgG5)) {
-					break
-				}
-				kgBlocks := kerngenCut(kgG5, int64(52681), kgThreshold, 192, 96)
-				if kgBlocks.count < 2 {
-					break
-				}
-				{
-					// The workers get copies, so that the variables of a short call stay on its stack.
-					kgVariant, i, src, key, dst := kgVariant, i, src, key, dst
-					kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
-						kgVariant, i := kgVariant, i
-						i = int(int64(i) + (kgFrom * 8))
-						var kgWait1, kgDelay1 int
-						kgWait1, kgDelay1 = 0, 0
-						for ; kgLeft > 0 && (i+8 <= len(src)); i += 8 {
-							if kgWait1--; kgWait1 < 0 {
-								kgWait1 = kerngenNever
-								for kgVariant != 0 {
-									kgV1 := int64(i) + 8
-									kgV2 := int64(min((uint64(int64(len(src)))-uint64(kgV1))>>3, 4611686018427387903)) + 1
-									if int64(len(src)) < kgV1 {
-										kgV2 = int64(0)
-									}
-									kgV3 := min(kgV2, kgLeft)
-									if kgV3 < 2 {
-										break
-									}
-									kgV4 := (int64(len(src)) - int64(i)) + -8
-									kgV5 := (int64(len(dst)) - int64(i)) + -8
-									kgV6 := min(min(min(kgV3, 7872), ((kgV4/8)+1)), ((kgV5 / 8) + 1))
-									kgV7 := int64(i) + int64(uintptr(kerngenData(dst))-uintptr(kerngenData(key)))
-									kgV8 := ((int64(i) + ((kgV6 + -1) * 8)) + 8) - int64(i)
-									kgV9 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(src)))
-									kgV10 := kgV6
-									if int64(0) < kgV9 {
-										kgV10 = int64(uint64(max(kgV9, 0)) >> 3)
-									}
-									kgV11 := min(kgV6, kgV10)
-									kgV12 := ((int64(i) + ((kgV11 + -1) * 8)) + 8) - int64(i)
-									if !(!(uint64((kgV7+kgV8)+-1) < uint64((int64(len(key))*2+kgV8)+-1)) && !(uint64((kgV7+kgV12)+-1) < uint64(kgV12+95)) && (((((int64(len(key)) + -48) | ((int64(i) | kgV4) | (int64(len(key)) + -6))) | (int64(len(key)) + -52)) | kgV5) >= 0) && (kgV11 >= 2)) {
-										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-										break
-									}
-									switch kgVariant {
-									case 1:
-										_ = kerngen_Crypt_1_avx512_c1(kgV11, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
-									case 2:
-										_ = kerngen_Crypt_1_avx2_c1(kgV11, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
-									case 3:
-										_ = kerngen_Crypt_1_neon_c1(kgV11, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
-									}
-									i = int(int64(i) + (kgV11 * 8))
-									kgLeft -= kgV11
-									if kgV11 == kgV3 {
-										break
-									}
-									kerngenYield()
-								}
-								if !(kgLeft > 0) {
-									break
-								}
+	{
+		i := 0
+		if kerngenCanRun && (i+8 <= len(src)) {
+			kgG1 := int64(i) + 8
+			kgG2 := int64(min((uint64(int64(len(src)))-uint64(kgG1))>>3, 4611686018427387903)) + 1
+			if int64(len(src)) < kgG1 {
+				kgG2 = int64(0)
+			}
+			if (min(kgG2, 2147483647) * 52681) < kgThreshold {
+				if kgVariant != 0 && (i+8 <= len(src)) {
+					kgV1 := int64(i) + 8
+					kgV2 := int64(min((uint64(int64(len(src)))-uint64(kgV1))>>3, 4611686018427387903)) + 1
+					if int64(len(src)) < kgV1 {
+						kgV2 = int64(0)
+					}
+					if kgV2 >= 2 {
+						kgV3 := (int64(len(src)) - int64(i)) + -8
+						kgV4 := (int64(len(dst)) - int64(i)) + -8
+						kgV5 := ((int64(i) + ((kgV2 + -1) * 8)) + 8) - int64(i)
+						kgV6 := ((int64(i) + int64(uintptr(kerngenData(dst))-uintptr(kerngenData(key)))) + kgV5) + -1
+						kgV7 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(src)))
+						if (((((int64(len(key)) + -48) | ((int64(i) | kgV3) | (int64(len(key)) + -6))) | (int64(len(key)) + -52)) | kgV4) >= 0) && !(uint64(kgV6) < uint64(kgV5+95)) && !(uint64(kgV6) < uint64((int64(len(key))*2+kgV5)+-1)) && ((int64(uint64(max(kgV7, 0))>>3) >= kgV2) || (int64(0) >= kgV7)) && (((kgV4 / 8) + 1) >= kgV2) && (int64(7872) >= kgV2) && (((kgV3 / 8) + 1) >= kgV2) {
+							switch kgVariant {
+							case 1:
+								_ = kerngen_Crypt_1_avx512_c1(kgV2, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
+							case 2:
+								_ = kerngen_Crypt_1_avx2_c1(kgV2, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
+							case 3:
+								_ = kerngen_Crypt_1_neon_c1(kgV2, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
 							}
-							kgLeft--
-
-							a, b := word(src[i], src[i+1]), word(src[i+2], src[i+3])
-							c, d := word(src[i+4], src[i+5]), word(src[i+6], src[i+7])
-							for k := 0; k < 48; k += 6 {
-								a, b, c, d = times(a, key[k]), b+key[k+1], c+key[k+2], times(d, key[k+3])
-								e := times(a^c, key[k+4])
-								f := times((b^d)+e, key[k+5])
-								e += f
-								a, b, c, d = a^f, c^f, b^e, d^e
+							i = int(int64(i) + (kgV2 * 8))
+							if !(i+8 <= len(src)) {
+								goto kgDone1
 							}
-							a, b, c, d = times(a, key[48]), c+key[49], b+key[50], times(d, key[51])
-							dst[i], dst[i+1], dst[i+2], dst[i+3] = byte(a>>8), byte(a), byte(b>>8), byte(b)
-							dst[i+4], dst[i+5], dst[i+6], dst[i+7] = byte(c>>8), byte(c), byte(d>>8), byte(d)
 						}
-						_ = i
-					})
+					}
 				}
-				i = int(int64(i) + (kgBlocks.iterations * 8))
-				break
-			}
-			for kgVariant != 0 {
-				kgV1 := int64(i) + 8
-				kgV2 := int64(min((uint64(int64(len(src)))-uint64(kgV1))>>3, 4611686018427387903)) + 1
-				if int64(len(src)) < kgV1 {
-					kgV2 = int64(0)
-				}
-				if kgV2 < 2 {
-					break
-				}
-				kgV3 := (int64(len(src)) - int64(i)) + -8
-				kgV4 := (int64(len(dst)) - int64(i)) + -8
-				kgV5 := min(min(min(kgV2, 7872), ((kgV3/8)+1)), ((kgV4 / 8) + 1))
-				kgV6 := int64(i) + int64(uintptr(kerngenData(dst))-uintptr(kerngenData(key)))
-				kgV7 := ((int64(i) + ((kgV5 + -1) * 8)) + 8) - int64(i)
-				kgV8 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(src)))
-				kgV9 := kgV5
-				if int64(0) < kgV8 {
-					kgV9 = int64(uint64(max(kgV8, 0)) >> 3)
-				}
-				kgV10 := min(kgV5, kgV9)
-				kgV11 := ((int64(i) + ((kgV10 + -1) * 8)) + 8) - int64(i)
-				if !(!(uint64((kgV6+kgV7)+-1) < uint64((int64(len(key))*2+kgV7)+-1)) && !(uint64((kgV6+kgV11)+-1) < uint64(kgV11+95)) && (((((int64(len(key)) + -48) | ((int64(i) | kgV3) | (int64(len(key)) + -6))) | (int64(len(key)) + -52)) | kgV4) >= 0) && (kgV10 >= 2)) {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				switch kgVariant {
-				case 1:
-					_ = kerngen_Crypt_1_avx512_c1(kgV10, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
-				case 2:
-					_ = kerngen_Crypt_1_avx2_c1(kgV10, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
-				case 3:
-					_ = kerngen_Crypt_1_neon_c1(kgV10, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
-				}
-				i = int(int64(i) + (kgV10 * 8))
-				if kgV10 == kgV2 {
-					break
-				}
-				kerngenYield()
-			}
-			if !(i+8 <= len(src)) {
-				break
 			}
 		}
+		kgWait1, kgDelay1 = 0, 0
+		for ; i+8 <= len(src); i += 8 {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kerngenCanRun {
+					kgG1 := int64(i) + 8
+					kgG2 := int64(min((uint64(int64(len(src)))-uint64(kgG1))>>3, 4611686018427387903)) + 1
+					if int64(len(src)) < kgG1 {
+						kgG2 = int64(0)
+					}
+					if (min(kgG2, 2147483647) * 52681) < kgThreshold {
+						break
+					}
+					kgG3 := (int64(len(src)) - int64(i)) + -8
+					kgG4 := (int64(len(dst)) - int64(i)) + -8
+					kgG5 := min(min(min(kgG2, 274877906944), ((kgG3/8)+1)), ((kgG4 / 8) + 1))
+					kgG6 := ((int64(i) + ((kgG5 + -1) * 8)) + 8) - int64(i)
+					kgG7 := ((int64(i) + int64(uintptr(kerngenData(dst))-uintptr(kerngenData(key)))) + kgG6) + -1
+					kgG8 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(src)))
+					if !(!(uint64(kgG7) < uint64((int64(len(key))*2+kgG6)+-1)) && (!(uint64((kgG6+kgG8)+-1) < uint64((kgG6+kgG6)+-1)) || (kgG8 == 0)) && !(uint64(kgG7) < uint64(kgG6+95)) && (((((int64(len(key)) + -48) | ((int64(i) | kgG3) | (int64(len(key)) + -6))) | (int64(len(key)) + -52)) | kgG4) >= 0) && (int64(0) < kgG5)) {
+						break
+					}
+					kgBlocks := kerngenCut(kgG5, int64(52681), kgThreshold, 192, 96)
+					if kgBlocks.count < 2 {
+						break
+					}
+					{
+						// The workers get copies, so that the variables of a short call stay on its stack.
+						kgVariant, i, src, key, dst := kgVariant, i, src, key, dst
+						kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
+							kgVariant, i := kgVariant, i
+							i = int(int64(i) + (kgFrom * 8))
+							var kgWait1, kgDelay1 int
+							kgWait1, kgDelay1 = 0, 0
+							for ; kgLeft > 0 && (i+8 <= len(src)); i += 8 {
+								if kgWait1--; kgWait1 < 0 {
+									kgWait1 = kerngenNever
+									for kgVariant != 0 {
+										kgV1 := int64(i) + 8
+										kgV2 := int64(min((uint64(int64(len(src)))-uint64(kgV1))>>3, 4611686018427387903)) + 1
+										if int64(len(src)) < kgV1 {
+											kgV2 = int64(0)
+										}
+										kgV3 := min(kgV2, kgLeft)
+										if kgV3 < 2 {
+											break
+										}
+										kgV4 := (int64(len(src)) - int64(i)) + -8
+										kgV5 := (int64(len(dst)) - int64(i)) + -8
+										kgV6 := min(min(min(kgV3, 7872), ((kgV4/8)+1)), ((kgV5 / 8) + 1))
+										kgV7 := int64(i) + int64(uintptr(kerngenData(dst))-uintptr(kerngenData(key)))
+										kgV8 := ((int64(i) + ((kgV6 + -1) * 8)) + 8) - int64(i)
+										kgV9 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(src)))
+										kgV10 := kgV6
+										if int64(0) < kgV9 {
+											kgV10 = int64(uint64(max(kgV9, 0)) >> 3)
+										}
+										kgV11 := min(kgV6, kgV10)
+										kgV12 := ((int64(i) + ((kgV11 + -1) * 8)) + 8) - int64(i)
+										if !(!(uint64((kgV7+kgV8)+-1) < uint64((int64(len(key))*2+kgV8)+-1)) && !(uint64((kgV7+kgV12)+-1) < uint64(kgV12+95)) && (((((int64(len(key)) + -48) | ((int64(i) | kgV4) | (int64(len(key)) + -6))) | (int64(len(key)) + -52)) | kgV5) >= 0) && (kgV11 >= 2)) {
+											kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+											break
+										}
+										switch kgVariant {
+										case 1:
+											_ = kerngen_Crypt_1_avx512_c1(kgV11, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
+										case 2:
+											_ = kerngen_Crypt_1_avx2_c1(kgV11, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
+										case 3:
+											_ = kerngen_Crypt_1_neon_c1(kgV11, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
+										}
+										i = int(int64(i) + (kgV11 * 8))
+										kgLeft -= kgV11
+										if kgV11 == kgV3 {
+											break
+										}
+										kerngenYield()
+									}
+									if !(kgLeft > 0) {
+										break
+									}
+								}
+								kgLeft--
 
-		a, b := word(src[i], src[i+1]), word(src[i+2], src[i+3])
-		c, d := word(src[i+4], src[i+5]), word(src[i+6], src[i+7])
-		for k := 0; k < 48; k += 6 {
-			a, b, c, d = times(a, key[k]), b+key[k+1], c+key[k+2], times(d, key[k+3])
-			e := times(a^c, key[k+4])
-			f := times((b^d)+e, key[k+5])
-			e += f
-			a, b, c, d = a^f, c^f, b^e, d^e
+								a, b := word(src[i], src[i+1]), word(src[i+2], src[i+3])
+								c, d := word(src[i+4], src[i+5]), word(src[i+6], src[i+7])
+								for k := 0; k < 48; k += 6 {
+									a, b, c, d = times(a, key[k]), b+key[k+1], c+key[k+2], times(d, key[k+3])
+									e := times(a^c, key[k+4])
+									f := times((b^d)+e, key[k+5])
+									e += f
+									a, b, c, d = a^f, c^f, b^e, d^e
+								}
+								a, b, c, d = times(a, key[48]), c+key[49], b+key[50], times(d, key[51])
+								dst[i], dst[i+1], dst[i+2], dst[i+3] = byte(a>>8), byte(a), byte(b>>8), byte(b)
+								dst[i+4], dst[i+5], dst[i+6], dst[i+7] = byte(c>>8), byte(c), byte(d>>8), byte(d)
+							}
+							_ = i
+						})
+					}
+					i = int(int64(i) + (kgBlocks.iterations * 8))
+					break
+				}
+				for kgVariant != 0 {
+					kgV1 := int64(i) + 8
+					kgV2 := int64(min((uint64(int64(len(src)))-uint64(kgV1))>>3, 4611686018427387903)) + 1
+					if int64(len(src)) < kgV1 {
+						kgV2 = int64(0)
+					}
+					if kgV2 < 2 {
+						break
+					}
+					kgV3 := (int64(len(src)) - int64(i)) + -8
+					kgV4 := (int64(len(dst)) - int64(i)) + -8
+					kgV5 := min(min(min(kgV2, 7872), ((kgV3/8)+1)), ((kgV4 / 8) + 1))
+					kgV6 := int64(i) + int64(uintptr(kerngenData(dst))-uintptr(kerngenData(key)))
+					kgV7 := ((int64(i) + ((kgV5 + -1) * 8)) + 8) - int64(i)
+					kgV8 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(src)))
+					kgV9 := kgV5
+					if int64(0) < kgV8 {
+						kgV9 = int64(uint64(max(kgV8, 0)) >> 3)
+					}
+					kgV10 := min(kgV5, kgV9)
+					kgV11 := ((int64(i) + ((kgV10 + -1) * 8)) + 8) - int64(i)
+					if !(!(uint64((kgV6+kgV7)+-1) < uint64((int64(len(key))*2+kgV7)+-1)) && !(uint64((kgV6+kgV11)+-1) < uint64(kgV11+95)) && (((((int64(len(key)) + -48) | ((int64(i) | kgV3) | (int64(len(key)) + -6))) | (int64(len(key)) + -52)) | kgV4) >= 0) && (kgV10 >= 2)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Crypt_1_avx512_c1(kgV10, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
+					case 2:
+						_ = kerngen_Crypt_1_avx2_c1(kgV10, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
+					case 3:
+						_ = kerngen_Crypt_1_neon_c1(kgV10, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
+					}
+					i = int(int64(i) + (kgV10 * 8))
+					if kgV10 == kgV2 {
+						break
+					}
+					kerngenYield()
+				}
+				if !(i+8 <= len(src)) {
+					break
+				}
+			}
+
+			a, b := word(src[i], src[i+1]), word(src[i+2], src[i+3])
+			c, d := word(src[i+4], src[i+5]), word(src[i+6], src[i+7])
+			for k := 0; k < 48; k += 6 {
+				a, b, c, d = times(a, key[k]), b+key[k+1], c+key[k+2], times(d, key[k+3])
+				e := times(a^c, key[k+4])
+				f := times((b^d)+e, key[k+5])
+				e += f
+				a, b, c, d = a^f, c^f, b^e, d^e
+			}
+			a, b, c, d = times(a, key[48]), c+key[49], b+key[50], times(d, key[51])
+			dst[i], dst[i+1], dst[i+2], dst[i+3] = byte(a>>8), byte(a), byte(b>>8), byte(b)
+			dst[i+4], dst[i+5], dst[i+6], dst[i+7] = byte(c>>8), byte(c), byte(d>>8), byte(d)
 		}
-		a, b, c, d = times(a, key[48]), c+key[49], b+key[50], times(d, key[51])
-		dst[i], dst[i+1], dst[i+2], dst[i+3] = byte(a>>8), byte(a), byte(b>>8), byte(b)
-		dst[i+4], dst[i+5], dst[i+6], dst[i+7] = byte(c>>8), byte(c), byte(d>>8), byte(d)
+	kgDone1:
 	}
 }

@@ -191,215 +191,253 @@ func kerngen_BlackScholes_parallel(kgVariant int, kgThreshold int64, call []floa
 		return
 	}
 	var kgWait1, kgDelay1 int
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (spot), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kerngenCanRun {
-				kgG1 := int64(len(spot)) - int64(kgIndex1)
-				if (min(kgG1, 2147483647) * 15761) < kgThreshold {
-					break
-				}
-				kgG2 := min(min(min(min(min(kgG1, 274877906944), (int64(len(strike))-int64(kgIndex1))), (int64(len(years))-int64(kgIndex1))), (int64(len(call))-int64(kgIndex1))), (int64(len(put)) - int64(kgIndex1)))
-				kgG3 := int64(kgIndex1) * 8
-				kgG4 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(spot)))
-				kgG5 := ((((kgG2 + -1) * 8) + kgG3) + 8) - kgG3
-				kgG6 := (kgG5 + kgG5) + -1
-				kgG7 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(strike)))
-				kgG8 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(years)))
-				kgG9 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(spot)))
-				kgG10 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(strike)))
-				kgG11 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(years)))
-				if !((!(uint64((kgG4+kgG5)+-1) < uint64(kgG6)) || (kgG4 == 0)) && (!(uint64((kgG5+kgG7)+-1) < uint64(kgG6)) || (kgG7 == 0)) && (!(uint64((kgG5+kgG8)+-1) < uint64(kgG6)) || (kgG8 == 0)) && !(uint64((kgG5+int64(uintptr(kerngenData(call))-uintptr(kerngenData(put))))+-1) < uint64(kgG6)) && (!(uint64((kgG5+kgG9)+-1) < uint64(kgG6)) || (kgG9 == 0)) && (!(uint64((kgG5+kgG10)+-1) < uint64(kgG6)) || (kgG10 == 0)) && (!(uint64((kgG5+kgG11)+-1) < uint64(kgG6)) || (kgG11 == 0)) && (int64(0) < kgG2)) {
-					break
-				}
-				kgBlocks := kerngenCut(kgG2, int64(15761), kgThreshold, 192, 96)
-				if kgBlocks.count < 2 {
-					break
-				}
-				{
-					// The workers get copies, so that the variables of a short call stay on its stack.
-					kgVariant, kgRange1, kgIndex1, strike, years, vol, rate, call, put, spot := kgVariant, kgRange1, kgIndex1, strike, years, vol, rate, call, put, spot
-					_ = kgRange1
-					kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
-						kgVariant, kgIndex1 := kgVariant, kgIndex1
-						kgIndex1 = int(int64(kgIndex1) + kgFrom)
-						var kgWait1, kgDelay1 int
-						kgWait1, kgDelay1 = 0, 0
-						for ; kgLeft > 0 && (kgIndex1 < len(spot)); kgIndex1++ {
-							if kgWait1--; kgWait1 < 0 {
-								kgWait1 = kerngenNever
-								for kgVariant != 0 {
-									kgV1 := int64(len(spot)) - int64(kgIndex1)
-									kgV2 := min(kgLeft, kgV1)
-									if kgV2 < 4 {
-										break
-									}
-									kgV3 := float64(rate) + (float64((float64(float64(vol) * float64(vol))) * float64(0.5)))
-									kgV4 := -float64(rate)
-									kgV5 := min(min(min(min(min(kgV1, min(kgV2, 20736)), (int64(len(strike))-int64(kgIndex1))), (int64(len(years))-int64(kgIndex1))), (int64(len(call))-int64(kgIndex1))), (int64(len(put)) - int64(kgIndex1)))
-									kgV6 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(spot)))
-									kgV7 := kgV5
-									if int64(0) < kgV6 {
-										kgV7 = int64(uint64(max(kgV6, 0)) >> 3)
-									}
-									kgV8 := min(kgV5, kgV7)
-									kgV9 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(strike)))
-									kgV10 := kgV8
-									if int64(0) < kgV9 {
-										kgV10 = int64(uint64(max(kgV9, 0)) >> 3)
-									}
-									kgV11 := min(kgV8, kgV10)
-									kgV12 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(years)))
-									kgV13 := kgV11
-									if int64(0) < kgV12 {
-										kgV13 = int64(uint64(max(kgV12, 0)) >> 3)
-									}
-									kgV14 := min(kgV11, kgV13)
-									kgV15 := ((kgV14 + -1) * 8) + 8
-									kgV16 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(spot)))
-									kgV17 := kgV14
-									if int64(0) < kgV16 {
-										kgV17 = int64(uint64(max(kgV16, 0)) >> 3)
-									}
-									kgV18 := min(kgV14, kgV17)
-									kgV19 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(strike)))
-									kgV20 := kgV18
-									if int64(0) < kgV19 {
-										kgV20 = int64(uint64(max(kgV19, 0)) >> 3)
-									}
-									kgV21 := min(kgV18, kgV20)
-									kgV22 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(years)))
-									kgV23 := kgV21
-									if int64(0) < kgV22 {
-										kgV23 = int64(uint64(max(kgV22, 0)) >> 3)
-									}
-									kgV24 := min(kgV21, kgV23)
-									if !(!(uint64((int64(uintptr(kerngenData(call))-uintptr(kerngenData(put)))+kgV15)+-1) < uint64((kgV15+kgV15)+-1)) && (kgV24 >= 4)) {
-										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-										break
-									}
-									var kgV25 int64
-									switch kgVariant {
-									case 1:
-										kgV25 = kerngen_BlackScholes_1_avx512_c1(kgV24, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV3, kgV4, kerngenData(call), kerngenData(put))
-									case 2:
-										kgV25 = kerngen_BlackScholes_1_avx2_c2(kgV24, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV3, kgV4, kerngenData(call), kerngenData(put))
-									case 3:
-										kgV25 = kerngen_BlackScholes_1_neon_c1(kgV24, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV3, kgV4, kerngenData(call), kerngenData(put))
-									}
-									kgIndex1 = int(int64(kgIndex1) + kgV25)
-									kgLeft -= kgV25
-									if kgV25 == kgV2 {
-										break
-									}
-									if kgV25 < kgV24 {
-										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV25)
-										break
-									}
-									kerngenYield()
-								}
-								if !(kgLeft > 0) {
-									break
-								}
+	{
+		kgRange1, kgIndex1 := (spot), 0
+		if kerngenCanRun && (kgIndex1 < len(spot)) {
+			kgG1 := int64(len(spot)) - int64(kgIndex1)
+			if (min(kgG1, 2147483647) * 15761) < kgThreshold {
+				if kgVariant != 0 && (kgIndex1 < len(spot)) {
+					kgV1 := int64(len(spot)) - int64(kgIndex1)
+					if kgV1 >= 4 {
+						kgV2 := float64(rate) + (float64((float64(float64(vol) * float64(vol))) * float64(0.5)))
+						kgV3 := -float64(rate)
+						kgV4 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(spot)))
+						kgV5 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(strike)))
+						kgV6 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(years)))
+						kgV7 := ((kgV1 + -1) * 8) + 8
+						kgV8 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(spot)))
+						kgV9 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(strike)))
+						kgV10 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(years)))
+						if !(uint64((int64(uintptr(kerngenData(call))-uintptr(kerngenData(put)))+kgV7)+-1) < uint64((kgV7+kgV7)+-1)) && ((int64(uint64(max(kgV10, 0))>>3) >= kgV1) || (int64(0) >= kgV10)) && ((int64(uint64(max(kgV9, 0))>>3) >= kgV1) || (int64(0) >= kgV9)) && ((int64(uint64(max(kgV8, 0))>>3) >= kgV1) || (int64(0) >= kgV8)) && ((int64(uint64(max(kgV6, 0))>>3) >= kgV1) || (int64(0) >= kgV6)) && ((int64(uint64(max(kgV5, 0))>>3) >= kgV1) || (int64(0) >= kgV5)) && ((int64(uint64(max(kgV4, 0))>>3) >= kgV1) || (int64(0) >= kgV4)) && ((int64(len(put)) - int64(kgIndex1)) >= kgV1) && ((int64(len(call)) - int64(kgIndex1)) >= kgV1) && ((int64(len(years)) - int64(kgIndex1)) >= kgV1) && (int64(20736) >= kgV1) && ((int64(len(strike)) - int64(kgIndex1)) >= kgV1) {
+							var kgV11 int64
+							switch kgVariant {
+							case 1:
+								kgV11 = kerngen_BlackScholes_1_avx512_c1(kgV1, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV2, kgV3, kerngenData(call), kerngenData(put))
+							case 2:
+								kgV11 = kerngen_BlackScholes_1_avx2_c2(kgV1, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV2, kgV3, kerngenData(call), kerngenData(put))
+							case 3:
+								kgV11 = kerngen_BlackScholes_1_neon_c1(kgV1, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV2, kgV3, kerngenData(call), kerngenData(put))
 							}
-							kgLeft--
-							i, s := kgIndex1, kgRange1[kgIndex1]
-							{
-								k, t := strike[i], years[i]
-								spread := vol * math.Sqrt(t)
-								d1 := (math.Log(s/k) + (rate+vol*vol/2)*t) / spread
-								discounted := k * math.Exp(-rate*t)
-								call[i] = s*normalCDF(d1) - discounted*normalCDF(d1-spread)
-								put[i] = call[i] - s + discounted
+							kgIndex1 = int(int64(kgIndex1) + kgV11)
+							if !(kgIndex1 < len(spot)) {
+								goto kgDone1
 							}
 						}
-						_ = kgIndex1
-					})
+					}
 				}
-				kgIndex1 = int(int64(kgIndex1) + kgBlocks.iterations)
-				break
-			}
-			for kgVariant != 0 {
-				kgV1 := int64(len(spot)) - int64(kgIndex1)
-				if kgV1 < 4 {
-					break
-				}
-				kgV2 := float64(rate) + (float64((float64(float64(vol) * float64(vol))) * float64(0.5)))
-				kgV3 := -float64(rate)
-				kgV4 := min(min(min(min(min(kgV1, 20736), (int64(len(strike))-int64(kgIndex1))), (int64(len(years))-int64(kgIndex1))), (int64(len(call))-int64(kgIndex1))), (int64(len(put)) - int64(kgIndex1)))
-				kgV5 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(spot)))
-				kgV6 := kgV4
-				if int64(0) < kgV5 {
-					kgV6 = int64(uint64(max(kgV5, 0)) >> 3)
-				}
-				kgV7 := min(kgV4, kgV6)
-				kgV8 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(strike)))
-				kgV9 := kgV7
-				if int64(0) < kgV8 {
-					kgV9 = int64(uint64(max(kgV8, 0)) >> 3)
-				}
-				kgV10 := min(kgV7, kgV9)
-				kgV11 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(years)))
-				kgV12 := kgV10
-				if int64(0) < kgV11 {
-					kgV12 = int64(uint64(max(kgV11, 0)) >> 3)
-				}
-				kgV13 := min(kgV10, kgV12)
-				kgV14 := ((kgV13 + -1) * 8) + 8
-				kgV15 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(spot)))
-				kgV16 := kgV13
-				if int64(0) < kgV15 {
-					kgV16 = int64(uint64(max(kgV15, 0)) >> 3)
-				}
-				kgV17 := min(kgV13, kgV16)
-				kgV18 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(strike)))
-				kgV19 := kgV17
-				if int64(0) < kgV18 {
-					kgV19 = int64(uint64(max(kgV18, 0)) >> 3)
-				}
-				kgV20 := min(kgV17, kgV19)
-				kgV21 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(years)))
-				kgV22 := kgV20
-				if int64(0) < kgV21 {
-					kgV22 = int64(uint64(max(kgV21, 0)) >> 3)
-				}
-				kgV23 := min(kgV20, kgV22)
-				if !(!(uint64((int64(uintptr(kerngenData(call))-uintptr(kerngenData(put)))+kgV14)+-1) < uint64((kgV14+kgV14)+-1)) && (kgV23 >= 4)) {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV24 int64
-				switch kgVariant {
-				case 1:
-					kgV24 = kerngen_BlackScholes_1_avx512_c1(kgV23, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV2, kgV3, kerngenData(call), kerngenData(put))
-				case 2:
-					kgV24 = kerngen_BlackScholes_1_avx2_c2(kgV23, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV2, kgV3, kerngenData(call), kerngenData(put))
-				case 3:
-					kgV24 = kerngen_BlackScholes_1_neon_c1(kgV23, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV2, kgV3, kerngenData(call), kerngenData(put))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV24)
-				if kgV24 == kgV1 {
-					break
-				}
-				if kgV24 < kgV23 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV24)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(spot)) {
-				break
 			}
 		}
-		i, s := kgIndex1, kgRange1[kgIndex1]
-		{
-			k, t := strike[i], years[i]
-			spread := vol * math.Sqrt(t)
-			d1 := (math.Log(s/k) + (rate+vol*vol/2)*t) / spread
-			discounted := k * math.Exp(-rate*t)
-			call[i] = s*normalCDF(d1) - discounted*normalCDF(d1-spread)
-			put[i] = call[i] - s + discounted
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kerngenCanRun {
+					kgG1 := int64(len(spot)) - int64(kgIndex1)
+					if (min(kgG1, 2147483647) * 15761) < kgThreshold {
+						break
+					}
+					kgG2 := min(min(min(min(min(kgG1, 274877906944), (int64(len(strike))-int64(kgIndex1))), (int64(len(years))-int64(kgIndex1))), (int64(len(call))-int64(kgIndex1))), (int64(len(put)) - int64(kgIndex1)))
+					kgG3 := int64(kgIndex1) * 8
+					kgG4 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(spot)))
+					kgG5 := ((((kgG2 + -1) * 8) + kgG3) + 8) - kgG3
+					kgG6 := (kgG5 + kgG5) + -1
+					kgG7 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(strike)))
+					kgG8 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(years)))
+					kgG9 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(spot)))
+					kgG10 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(strike)))
+					kgG11 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(years)))
+					if !((!(uint64((kgG4+kgG5)+-1) < uint64(kgG6)) || (kgG4 == 0)) && (!(uint64((kgG5+kgG7)+-1) < uint64(kgG6)) || (kgG7 == 0)) && (!(uint64((kgG5+kgG8)+-1) < uint64(kgG6)) || (kgG8 == 0)) && !(uint64((kgG5+int64(uintptr(kerngenData(call))-uintptr(kerngenData(put))))+-1) < uint64(kgG6)) && (!(uint64((kgG5+kgG9)+-1) < uint64(kgG6)) || (kgG9 == 0)) && (!(uint64((kgG5+kgG10)+-1) < uint64(kgG6)) || (kgG10 == 0)) && (!(uint64((kgG5+kgG11)+-1) < uint64(kgG6)) || (kgG11 == 0)) && (int64(0) < kgG2)) {
+						break
+					}
+					kgBlocks := kerngenCut(kgG2, int64(15761), kgThreshold, 192, 96)
+					if kgBlocks.count < 2 {
+						break
+					}
+					{
+						// The workers get copies, so that the variables of a short call stay on its stack.
+						kgVariant, kgRange1, kgIndex1, strike, years, vol, rate, call, put, spot := kgVariant, kgRange1, kgIndex1, strike, years, vol, rate, call, put, spot
+						_ = kgRange1
+						kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
+							kgVariant, kgIndex1 := kgVariant, kgIndex1
+							kgIndex1 = int(int64(kgIndex1) + kgFrom)
+							var kgWait1, kgDelay1 int
+							kgWait1, kgDelay1 = 0, 0
+							for ; kgLeft > 0 && (kgIndex1 < len(spot)); kgIndex1++ {
+								if kgWait1--; kgWait1 < 0 {
+									kgWait1 = kerngenNever
+									for kgVariant != 0 {
+										kgV1 := int64(len(spot)) - int64(kgIndex1)
+										kgV2 := min(kgLeft, kgV1)
+										if kgV2 < 4 {
+											break
+										}
+										kgV3 := float64(rate) + (float64((float64(float64(vol) * float64(vol))) * float64(0.5)))
+										kgV4 := -float64(rate)
+										kgV5 := min(min(min(min(min(kgV1, min(kgV2, 20736)), (int64(len(strike))-int64(kgIndex1))), (int64(len(years))-int64(kgIndex1))), (int64(len(call))-int64(kgIndex1))), (int64(len(put)) - int64(kgIndex1)))
+										kgV6 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(spot)))
+										kgV7 := kgV5
+										if int64(0) < kgV6 {
+											kgV7 = int64(uint64(max(kgV6, 0)) >> 3)
+										}
+										kgV8 := min(kgV5, kgV7)
+										kgV9 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(strike)))
+										kgV10 := kgV8
+										if int64(0) < kgV9 {
+											kgV10 = int64(uint64(max(kgV9, 0)) >> 3)
+										}
+										kgV11 := min(kgV8, kgV10)
+										kgV12 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(years)))
+										kgV13 := kgV11
+										if int64(0) < kgV12 {
+											kgV13 = int64(uint64(max(kgV12, 0)) >> 3)
+										}
+										kgV14 := min(kgV11, kgV13)
+										kgV15 := ((kgV14 + -1) * 8) + 8
+										kgV16 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(spot)))
+										kgV17 := kgV14
+										if int64(0) < kgV16 {
+											kgV17 = int64(uint64(max(kgV16, 0)) >> 3)
+										}
+										kgV18 := min(kgV14, kgV17)
+										kgV19 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(strike)))
+										kgV20 := kgV18
+										if int64(0) < kgV19 {
+											kgV20 = int64(uint64(max(kgV19, 0)) >> 3)
+										}
+										kgV21 := min(kgV18, kgV20)
+										kgV22 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(years)))
+										kgV23 := kgV21
+										if int64(0) < kgV22 {
+											kgV23 = int64(uint64(max(kgV22, 0)) >> 3)
+										}
+										kgV24 := min(kgV21, kgV23)
+										if !(!(uint64((int64(uintptr(kerngenData(call))-uintptr(kerngenData(put)))+kgV15)+-1) < uint64((kgV15+kgV15)+-1)) && (kgV24 >= 4)) {
+											kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+											break
+										}
+										var kgV25 int64
+										switch kgVariant {
+										case 1:
+											kgV25 = kerngen_BlackScholes_1_avx512_c1(kgV24, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV3, kgV4, kerngenData(call), kerngenData(put))
+										case 2:
+											kgV25 = kerngen_BlackScholes_1_avx2_c2(kgV24, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV3, kgV4, kerngenData(call), kerngenData(put))
+										case 3:
+											kgV25 = kerngen_BlackScholes_1_neon_c1(kgV24, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV3, kgV4, kerngenData(call), kerngenData(put))
+										}
+										kgIndex1 = int(int64(kgIndex1) + kgV25)
+										kgLeft -= kgV25
+										if kgV25 == kgV2 {
+											break
+										}
+										if kgV25 < kgV24 {
+											kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV25)
+											break
+										}
+										kerngenYield()
+									}
+									if !(kgLeft > 0) {
+										break
+									}
+								}
+								kgLeft--
+								i, s := kgIndex1, kgRange1[kgIndex1]
+								{
+									k, t := strike[i], years[i]
+									spread := vol * math.Sqrt(t)
+									d1 := (math.Log(s/k) + (rate+vol*vol/2)*t) / spread
+									discounted := k * math.Exp(-rate*t)
+									call[i] = s*normalCDF(d1) - discounted*normalCDF(d1-spread)
+									put[i] = call[i] - s + discounted
+								}
+							}
+							_ = kgIndex1
+						})
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgBlocks.iterations)
+					break
+				}
+				for kgVariant != 0 {
+					kgV1 := int64(len(spot)) - int64(kgIndex1)
+					if kgV1 < 4 {
+						break
+					}
+					kgV2 := float64(rate) + (float64((float64(float64(vol) * float64(vol))) * float64(0.5)))
+					kgV3 := -float64(rate)
+					kgV4 := min(min(min(min(min(kgV1, 20736), (int64(len(strike))-int64(kgIndex1))), (int64(len(years))-int64(kgIndex1))), (int64(len(call))-int64(kgIndex1))), (int64(len(put)) - int64(kgIndex1)))
+					kgV5 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(spot)))
+					kgV6 := kgV4
+					if int64(0) < kgV5 {
+						kgV6 = int64(uint64(max(kgV5, 0)) >> 3)
+					}
+					kgV7 := min(kgV4, kgV6)
+					kgV8 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(strike)))
+					kgV9 := kgV7
+					if int64(0) < kgV8 {
+						kgV9 = int64(uint64(max(kgV8, 0)) >> 3)
+					}
+					kgV10 := min(kgV7, kgV9)
+					kgV11 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(years)))
+					kgV12 := kgV10
+					if int64(0) < kgV11 {
+						kgV12 = int64(uint64(max(kgV11, 0)) >> 3)
+					}
+					kgV13 := min(kgV10, kgV12)
+					kgV14 := ((kgV13 + -1) * 8) + 8
+					kgV15 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(spot)))
+					kgV16 := kgV13
+					if int64(0) < kgV15 {
+						kgV16 = int64(uint64(max(kgV15, 0)) >> 3)
+					}
+					kgV17 := min(kgV13, kgV16)
+					kgV18 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(strike)))
+					kgV19 := kgV17
+					if int64(0) < kgV18 {
+						kgV19 = int64(uint64(max(kgV18, 0)) >> 3)
+					}
+					kgV20 := min(kgV17, kgV19)
+					kgV21 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(years)))
+					kgV22 := kgV20
+					if int64(0) < kgV21 {
+						kgV22 = int64(uint64(max(kgV21, 0)) >> 3)
+					}
+					kgV23 := min(kgV20, kgV22)
+					if !(!(uint64((int64(uintptr(kerngenData(call))-uintptr(kerngenData(put)))+kgV14)+-1) < uint64((kgV14+kgV14)+-1)) && (kgV23 >= 4)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					var kgV24 int64
+					switch kgVariant {
+					case 1:
+						kgV24 = kerngen_BlackScholes_1_avx512_c1(kgV23, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV2, kgV3, kerngenData(call), kerngenData(put))
+					case 2:
+						kgV24 = kerngen_BlackScholes_1_avx2_c2(kgV23, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV2, kgV3, kerngenData(call), kerngenData(put))
+					case 3:
+						kgV24 = kerngen_BlackScholes_1_neon_c1(kgV23, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV2, kgV3, kerngenData(call), kerngenData(put))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV24)
+					if kgV24 == kgV1 {
+						break
+					}
+					if kgV24 < kgV23 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV24)
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(spot)) {
+					break
+				}
+			}
+			i, s := kgIndex1, kgRange1[kgIndex1]
+			{
+				k, t := strike[i], years[i]
+				spread := vol * math.Sqrt(t)
+				d1 := (math.Log(s/k) + (rate+vol*vol/2)*t) / spread
+				discounted := k * math.Exp(-rate*t)
+				call[i] = s*normalCDF(d1) - discounted*normalCDF(d1-spread)
+				put[i] = call[i] - s + discounted
+			}
 		}
+	kgDone1:
 	}
 }

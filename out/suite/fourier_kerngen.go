@@ -235,362 +235,414 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 	var kgWait1, kgDelay1, kgWait2, kgDelay2 int
 	last := len(f) - 1
 	dx := 2 / float64(last)
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (a), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kerngenCanRun {
-				kgG1 := int64(len(a)) - int64(kgIndex1)
-				kgG2 := min((max(min(int64(len(f)), 131072), 1)*4009)+3601, 4294967295)
-				if (kgG2 * min(kgG1, 2147483647)) < kgThreshold {
-					break
-				}
-				kgG3 := int64(len(f)) + -1
-				kgG4 := min(min(kgG1, 274877906944), (int64(len(b)) - int64(kgIndex1)))
-				kgG5 := int64(kgIndex1) * 8
-				kgG6 := ((((kgG4 + -1) * 8) + kgG5) + 8) - kgG5
-				kgG7 := (((kgG3 * 8) + 8) + kgG6) + -1
-				if !((uint64(kgG3) < uint64(1073741824)) && !(uint64(((kgG5+int64(uintptr(kerngenData(a))-uintptr(kerngenData(f))))+kgG6)+-1) < uint64(kgG7)) && !(uint64((kgG6+int64(uintptr(kerngenData(a))-uintptr(kerngenData(b))))+-1) < uint64((kgG6+kgG6)+-1)) && !(uint64((kgG6+(kgG5+int64(uintptr(kerngenData(b))-uintptr(kerngenData(f)))))+-1) < uint64(kgG7)) && (kgG3 >= 0) && (int64(0) < kgG4)) {
-					break
-				}
-				kgBlocks := kerngenCut(kgG4, kgG2, kgThreshold, 192, 96)
-				if kgBlocks.count < 2 {
-					break
-				}
-				{
-					// The workers get copies, so that the variables of a short call stay on its stack.
-					kgVariant, kgRange1, kgIndex1, f, last, dx, a, b := kgVariant, kgRange1, kgIndex1, f, last, dx, a, b
-					_ = kgRange1
-					kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
-						kgVariant, kgIndex1 := kgVariant, kgIndex1
-						kgIndex1 = int(int64(kgIndex1) + kgFrom)
-						var kgWait1, kgDelay1, kgWait2, kgDelay2 int
-						kgWait1, kgDelay1 = 0, 0
-						for ; kgLeft > 0 && (kgIndex1 < len(a)); kgIndex1++ {
-							if kgWait1--; kgWait1 < 0 {
-								kgWait1 = kerngenNever
-								for kgVariant != 0 {
-									kgV1 := int64(len(a)) - int64(kgIndex1)
-									kgV2 := min(kgLeft, kgV1)
-									if kgV2 < 2 {
-										break
-									}
-									kgV3 := int32(max(min(int64(last), 2147483647), -2147483648))
-									kgV4 := int64(len(f)) + -1
-									kgV5 := min((max(min(int64(len(f)), 131072), 1)*2905)+3601, 1099511627776)
-									kgV6 := min(kgV2, 131072)
-									kgV7 := kgV6
-									if int64(400000000) < (kgV5 * kgV6) {
-										kgV8 := min(int64(400000000)/kerngenNonZero(kgV5), 131072)
-										kgV9 := kgV8 - (kgV8 % 8)
-										if kgV8 < 8 {
-											kgV9 = kgV8
-										}
-										kgV10 := kgV9 - (kgV9 % 192)
-										if kgV9 < 192 {
-											kgV10 = kgV9
-										}
-										kgV7 = kgV10
-									}
-									kgV11 := min(min(kgV1, min(kgV7, ((-int64(kgIndex1))+2147483647))), (int64(len(b)) - int64(kgIndex1)))
-									kgV12 := (kgV11 + -1) * 8
-									kgV13 := kgV12 + 8
-									kgV14 := int64(kgIndex1) * 8
-									kgV15 := ((kgV12 + kgV14) + 8) - kgV14
-									kgV16 := (((kgV4 * 8) + 8) + kgV15) + -1
-									if !((uint64(kgV4) < uint64(131072)) && (uint64(kgV5) < uint64(50000001)) && !(uint64(((kgV14+int64(uintptr(kerngenData(a))-uintptr(kerngenData(f))))+kgV15)+-1) < uint64(kgV16)) && !(uint64((kgV13+int64(uintptr(kerngenData(a))-uintptr(kerngenData(b))))+-1) < uint64((kgV13+kgV13)+-1)) && !(uint64((kgV15+(kgV14+int64(uintptr(kerngenData(b))-uintptr(kerngenData(f)))))+-1) < uint64(kgV16)) && ((kgV4 | ((-kgV4) + 2147483646)) >= 0) && (kgV11 >= 2)) {
-										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-										break
-									}
-									var kgV17 int64
-									switch kgVariant {
-									case 1:
-										kgV17 = kerngen_Series_1_avx512_c4(kgV11, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV3, float64(dx), kerngenData(a), kerngenData(b))
-									case 2:
-										kgV17 = kerngen_Series_1_avx2_c4(kgV11, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV3, float64(dx), kerngenData(a), kerngenData(b))
-									case 3:
-										kgV17 = kerngen_Series_1_neon_c4(kgV11, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV3, float64(dx), kerngenData(a), kerngenData(b))
-									}
-									kgIndex1 = int(int64(kgIndex1) + kgV17)
-									kgLeft -= kgV17
-									if kgV17 == kgV2 {
-										break
-									}
-									if kgV17 < kgV11 {
-										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV17)
-										break
-									}
-									kerngenYield()
-								}
-								if !(kgLeft > 0) {
-									break
-								}
-							}
-							kgLeft--
-							k := kgIndex1
-							{
-								omega := math.Pi * float64(k)
-								var c, s float64
-								kgWait2, kgDelay2 = 0, 0
-								for kgRange2, kgIndex2 := (f), 0; kgIndex2 < len(kgRange2); kgIndex2++ {
-									if kgWait2--; kgWait2 < 0 {
-										kgWait2 = kerngenNever
-										for kgVariant != 0 {
-											kgV1 := int64(len(f)) - int64(kgIndex2)
-											if kgV1 < 4 {
-												break
-											}
-											kgV2 := int32(max(min(int64(last), 2147483647), -2147483648))
-											kgV3 := min(min(kgV1, 105216), ((-int64(kgIndex2)) + 2147483647))
-											if kgV3 < 4 {
-												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
-												break
-											}
-											var kgV4 int64
-											var kgV5 float64
-											var kgV6 float64
-											switch kgVariant {
-											case 1:
-												kgV4, kgV5, kgV6 = kerngen_Series_2_avx512_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV2, float64(dx), float64(omega))
-											case 2:
-												kgV4, kgV5, kgV6 = kerngen_Series_2_avx2_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV2, float64(dx), float64(omega))
-											case 3:
-												kgV4, kgV5, kgV6 = kerngen_Series_2_neon_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV2, float64(dx), float64(omega))
-											}
-											c, s, kgIndex2 = float64(kgV5), float64(kgV6), int(int64(kgIndex2)+kgV4)
-											if kgV4 == kgV1 {
-												break
-											}
-											if kgV4 < kgV3 {
-												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV4)
-												break
-											}
-											kerngenYield()
-										}
-										if !(kgIndex2 < len(f)) {
-											break
-										}
-									}
-									j, v := kgIndex2, kgRange2[kgIndex2]
-									{
-										if j == 0 || j == last {
-											v /= 2
-										}
-										x := float64(j) * dx
-										c += v * math.Cos(omega*x)
-										s += v * math.Sin(omega*x)
-									}
-								}
-								a[k], b[k] = c*dx, s*dx
-							}
-						}
-						_ = kgIndex1
-					})
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgBlocks.iterations)
-				break
-			}
-			for kgVariant != 0 {
-				kgV1 := int64(len(a)) - int64(kgIndex1)
-				if kgV1 < 2 {
-					break
-				}
-				kgV2 := int32(max(min(int64(last), 2147483647), -2147483648))
-				kgV3 := int64(len(f)) + -1
-				kgV4 := min((max(min(int64(len(f)), 131072), 1)*2905)+3601, 1099511627776)
-				kgV5 := min(kgV1, 131072)
-				kgV6 := kgV5
-				if int64(400000000) < (kgV4 * kgV5) {
-					kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
-					kgV8 := kgV7 - (kgV7 % 8)
-					if kgV7 < 8 {
-						kgV8 = kgV7
-					}
-					kgV9 := kgV8 - (kgV8 % 192)
-					if kgV8 < 192 {
-						kgV9 = kgV8
-					}
-					kgV6 = kgV9
-				}
-				kgV10 := min(min(kgV1, min(kgV6, ((-int64(kgIndex1))+2147483647))), (int64(len(b)) - int64(kgIndex1)))
-				kgV11 := (kgV10 + -1) * 8
-				kgV12 := kgV11 + 8
-				kgV13 := int64(kgIndex1) * 8
-				kgV14 := ((kgV11 + kgV13) + 8) - kgV13
-				kgV15 := (((kgV3 * 8) + 8) + kgV14) + -1
-				if !((uint64(kgV3) < uint64(131072)) && (uint64(kgV4) < uint64(50000001)) && !(uint64(((kgV13+int64(uintptr(kerngenData(a))-uintptr(kerngenData(f))))+kgV14)+-1) < uint64(kgV15)) && !(uint64((kgV12+int64(uintptr(kerngenData(a))-uintptr(kerngenData(b))))+-1) < uint64((kgV12+kgV12)+-1)) && !(uint64((kgV14+(kgV13+int64(uintptr(kerngenData(b))-uintptr(kerngenData(f)))))+-1) < uint64(kgV15)) && ((kgV3 | ((-kgV3) + 2147483646)) >= 0) && (kgV10 >= 2)) {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV16 int64
-				switch kgVariant {
-				case 1:
-					kgV16 = kerngen_Series_1_avx512_c4(kgV10, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV2, float64(dx), kerngenData(a), kerngenData(b))
-				case 2:
-					kgV16 = kerngen_Series_1_avx2_c4(kgV10, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV2, float64(dx), kerngenData(a), kerngenData(b))
-				case 3:
-					kgV16 = kerngen_Series_1_neon_c4(kgV10, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV2, float64(dx), kerngenData(a), kerngenData(b))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV16)
-				if kgV16 == kgV1 {
-					break
-				}
-				if kgV16 < kgV10 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV16)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(a)) {
-				break
-			}
-		}
-		k := kgIndex1
-		{
-			omega := math.Pi * float64(k)
-			var c, s float64
-			kgWait2, kgDelay2 = 0, 0
-			for kgRange2, kgIndex2 := (f), 0; kgIndex2 < len(kgRange2); kgIndex2++ {
-				if kgWait2--; kgWait2 < 0 {
-					kgWait2 = kerngenNever
-					for kerngenCanRun {
-						kgG1 := int64(len(f)) - int64(kgIndex2)
-						if (min(kgG1, 2147483647) * 4913) < kgThreshold {
-							break
-						}
-						kgG2 := min(kgG1, 274877906944)
-						if int64(0) >= kgG2 {
-							break
-						}
-						kgBlocks := kerngenCut(kgG2, int64(4913), kgThreshold, 192, 96)
-						if kgBlocks.count < 2 {
-							break
-						}
-						kgEnds := make([]struct {
-							v0 float64
-							v1 float64
-							v2 int64
-						}, kgBlocks.count)
-						{
-							// The workers get copies, so that the variables of a short call stay on its stack.
-							kgVariant, kgRange2, kgIndex2, last, dx, c, omega, s, f := kgVariant, kgRange2, kgIndex2, last, dx, c, omega, s, f
-							_ = kgRange2
-							kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
-								kgVariant, c, s, kgIndex2 := kgVariant, c, s, kgIndex2
-								c, s, kgIndex2 = float64(math.Float64frombits(0x8000000000000000)), float64(math.Float64frombits(0x8000000000000000)), int(int64(kgIndex2)+kgFrom)
-								var kgWait2, kgDelay2 int
-								kgWait2, kgDelay2 = 0, 0
-								for ; kgLeft > 0 && (kgIndex2 < len(f)); kgIndex2++ {
-									if kgWait2--; kgWait2 < 0 {
-										kgWait2 = kerngenNever
-										for kgVariant != 0 {
-											kgV1 := int64(len(f)) - int64(kgIndex2)
-											kgV2 := min(kgLeft, kgV1)
-											if kgV2 < 4 {
-												break
-											}
-											kgV3 := int32(max(min(int64(last), 2147483647), -2147483648))
-											kgV4 := min(min(kgV1, min(kgV2, 105216)), ((-int64(kgIndex2)) + 2147483647))
-											if kgV4 < 4 {
-												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
-												break
-											}
-											var kgV5 int64
-											var kgV6 float64
-											var kgV7 float64
-											switch kgVariant {
-											case 1:
-												kgV5, kgV6, kgV7 = kerngen_Series_2_avx512_c4(kgV4, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV3, float64(dx), float64(omega))
-											case 2:
-												kgV5, kgV6, kgV7 = kerngen_Series_2_avx2_c4(kgV4, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV3, float64(dx), float64(omega))
-											case 3:
-												kgV5, kgV6, kgV7 = kerngen_Series_2_neon_c4(kgV4, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV3, float64(dx), float64(omega))
-											}
-											c, s, kgIndex2 = float64(kgV6), float64(kgV7), int(int64(kgIndex2)+kgV5)
-											kgLeft -= kgV5
-											if kgV5 == kgV2 {
-												break
-											}
-											if kgV5 < kgV4 {
-												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV5)
-												break
-											}
-											kerngenYield()
-										}
-										if !(kgLeft > 0) {
-											break
-										}
-									}
-									kgLeft--
-									j, v := kgIndex2, kgRange2[kgIndex2]
-									{
-										if j == 0 || j == last {
-											v /= 2
-										}
-										x := float64(j) * dx
-										c += v * math.Cos(omega*x)
-										s += v * math.Sin(omega*x)
-									}
-								}
-								kgEnd := &kgEnds[kgBlock]
-								kgEnd.v0 = float64(c)
-								kgEnd.v1 = float64(s)
-								kgEnd.v2 = int64(kgIndex2)
-							})
-						}
-						for _, kgEnd := range kgEnds[:kgBlocks.count] {
-							c, s, kgIndex2 = float64(float64(c)+kgEnd.v0), float64(float64(s)+kgEnd.v1), int(kgEnd.v2)
-						}
-						break
-					}
-					for kgVariant != 0 {
-						kgV1 := int64(len(f)) - int64(kgIndex2)
-						if kgV1 < 4 {
-							break
-						}
+	{
+		kgRange1, kgIndex1 := (a), 0
+		if kerngenCanRun && (kgIndex1 < len(a)) {
+			kgG1 := int64(len(a)) - int64(kgIndex1)
+			kgG2 := min((max(min(int64(len(f)), 131072), 1)*4009)+3601, 4294967295)
+			if (kgG2 * min(kgG1, 2147483647)) < kgThreshold {
+				if kgVariant != 0 && (kgIndex1 < len(a)) {
+					kgV1 := int64(len(a)) - int64(kgIndex1)
+					if kgV1 >= 2 {
 						kgV2 := int32(max(min(int64(last), 2147483647), -2147483648))
-						kgV3 := min(min(kgV1, 105216), ((-int64(kgIndex2)) + 2147483647))
-						if kgV3 < 4 {
-							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
-							break
+						kgV3 := int64(len(f)) + -1
+						kgV4 := min((max(min(int64(len(f)), 131072), 1)*2905)+3601, 1099511627776)
+						kgV5 := min(kgV1, 131072)
+						kgV6 := kgV5
+						if int64(400000000) < (kgV4 * kgV5) {
+							kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
+							kgV8 := kgV7 - (kgV7 % 8)
+							if kgV7 < 8 {
+								kgV8 = kgV7
+							}
+							kgV9 := kgV8 - (kgV8 % 192)
+							if kgV8 < 192 {
+								kgV9 = kgV8
+							}
+							kgV6 = kgV9
 						}
-						var kgV4 int64
-						var kgV5 float64
-						var kgV6 float64
-						switch kgVariant {
-						case 1:
-							kgV4, kgV5, kgV6 = kerngen_Series_2_avx512_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV2, float64(dx), float64(omega))
-						case 2:
-							kgV4, kgV5, kgV6 = kerngen_Series_2_avx2_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV2, float64(dx), float64(omega))
-						case 3:
-							kgV4, kgV5, kgV6 = kerngen_Series_2_neon_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV2, float64(dx), float64(omega))
+						kgV10 := (kgV1 + -1) * 8
+						kgV11 := kgV10 + 8
+						kgV12 := int64(kgIndex1) * 8
+						kgV13 := ((kgV10 + kgV12) + 8) - kgV12
+						kgV14 := (((kgV3 * 8) + 8) + kgV13) + -1
+						if ((kgV3 | ((-kgV3) + 2147483646)) >= 0) && !(uint64((kgV13+(kgV12+int64(uintptr(kerngenData(b))-uintptr(kerngenData(f)))))+-1) < uint64(kgV14)) && !(uint64((kgV11+int64(uintptr(kerngenData(a))-uintptr(kerngenData(b))))+-1) < uint64((kgV11+kgV11)+-1)) && !(uint64(((kgV12+int64(uintptr(kerngenData(a))-uintptr(kerngenData(f))))+kgV13)+-1) < uint64(kgV14)) && (uint64(kgV4) < uint64(50000001)) && (uint64(kgV3) < uint64(131072)) && ((int64(len(b)) - int64(kgIndex1)) >= kgV1) && (kgV6 >= kgV1) && (((-int64(kgIndex1)) + 2147483647) >= kgV1) {
+							var kgV15 int64
+							switch kgVariant {
+							case 1:
+								kgV15 = kerngen_Series_1_avx512_c4(kgV1, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV2, float64(dx), kerngenData(a), kerngenData(b))
+							case 2:
+								kgV15 = kerngen_Series_1_avx2_c4(kgV1, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV2, float64(dx), kerngenData(a), kerngenData(b))
+							case 3:
+								kgV15 = kerngen_Series_1_neon_c4(kgV1, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV2, float64(dx), kerngenData(a), kerngenData(b))
+							}
+							kgIndex1 = int(int64(kgIndex1) + kgV15)
+							if !(kgIndex1 < len(a)) {
+								goto kgDone1
+							}
 						}
-						c, s, kgIndex2 = float64(kgV5), float64(kgV6), int(int64(kgIndex2)+kgV4)
-						if kgV4 == kgV1 {
-							break
-						}
-						if kgV4 < kgV3 {
-							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV4)
-							break
-						}
-						kerngenYield()
 					}
-					if !(kgIndex2 < len(f)) {
-						break
-					}
-				}
-				j, v := kgIndex2, kgRange2[kgIndex2]
-				{
-					if j == 0 || j == last {
-						v /= 2
-					}
-					x := float64(j) * dx
-					c += v * math.Cos(omega*x)
-					s += v * math.Sin(omega*x)
 				}
 			}
-			a[k], b[k] = c*dx, s*dx
 		}
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kerngenCanRun {
+					kgG1 := int64(len(a)) - int64(kgIndex1)
+					kgG2 := min((max(min(int64(len(f)), 131072), 1)*4009)+3601, 4294967295)
+					if (kgG2 * min(kgG1, 2147483647)) < kgThreshold {
+						break
+					}
+					kgG3 := int64(len(f)) + -1
+					kgG4 := min(min(kgG1, 274877906944), (int64(len(b)) - int64(kgIndex1)))
+					kgG5 := int64(kgIndex1) * 8
+					kgG6 := ((((kgG4 + -1) * 8) + kgG5) + 8) - kgG5
+					kgG7 := (((kgG3 * 8) + 8) + kgG6) + -1
+					if !((uint64(kgG3) < uint64(1073741824)) && !(uint64(((kgG5+int64(uintptr(kerngenData(a))-uintptr(kerngenData(f))))+kgG6)+-1) < uint64(kgG7)) && !(uint64((kgG6+int64(uintptr(kerngenData(a))-uintptr(kerngenData(b))))+-1) < uint64((kgG6+kgG6)+-1)) && !(uint64((kgG6+(kgG5+int64(uintptr(kerngenData(b))-uintptr(kerngenData(f)))))+-1) < uint64(kgG7)) && (kgG3 >= 0) && (int64(0) < kgG4)) {
+						break
+					}
+					kgBlocks := kerngenCut(kgG4, kgG2, kgThreshold, 192, 96)
+					if kgBlocks.count < 2 {
+						break
+					}
+					{
+						// The workers get copies, so that the variables of a short call stay on its stack.
+						kgVariant, kgRange1, kgIndex1, f, last, dx, a, b := kgVariant, kgRange1, kgIndex1, f, last, dx, a, b
+						_ = kgRange1
+						kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
+							kgVariant, kgIndex1 := kgVariant, kgIndex1
+							kgIndex1 = int(int64(kgIndex1) + kgFrom)
+							var kgWait1, kgDelay1, kgWait2, kgDelay2 int
+							kgWait1, kgDelay1 = 0, 0
+							for ; kgLeft > 0 && (kgIndex1 < len(a)); kgIndex1++ {
+								if kgWait1--; kgWait1 < 0 {
+									kgWait1 = kerngenNever
+									for kgVariant != 0 {
+										kgV1 := int64(len(a)) - int64(kgIndex1)
+										kgV2 := min(kgLeft, kgV1)
+										if kgV2 < 2 {
+											break
+										}
+										kgV3 := int32(max(min(int64(last), 2147483647), -2147483648))
+										kgV4 := int64(len(f)) + -1
+										kgV5 := min((max(min(int64(len(f)), 131072), 1)*2905)+3601, 1099511627776)
+										kgV6 := min(kgV2, 131072)
+										kgV7 := kgV6
+										if int64(400000000) < (kgV5 * kgV6) {
+											kgV8 := min(int64(400000000)/kerngenNonZero(kgV5), 131072)
+											kgV9 := kgV8 - (kgV8 % 8)
+											if kgV8 < 8 {
+												kgV9 = kgV8
+											}
+											kgV10 := kgV9 - (kgV9 % 192)
+											if kgV9 < 192 {
+												kgV10 = kgV9
+											}
+											kgV7 = kgV10
+										}
+										kgV11 := min(min(kgV1, min(kgV7, ((-int64(kgIndex1))+2147483647))), (int64(len(b)) - int64(kgIndex1)))
+										kgV12 := (kgV11 + -1) * 8
+										kgV13 := kgV12 + 8
+										kgV14 := int64(kgIndex1) * 8
+										kgV15 := ((kgV12 + kgV14) + 8) - kgV14
+										kgV16 := (((kgV4 * 8) + 8) + kgV15) + -1
+										if !((uint64(kgV4) < uint64(131072)) && (uint64(kgV5) < uint64(50000001)) && !(uint64(((kgV14+int64(uintptr(kerngenData(a))-uintptr(kerngenData(f))))+kgV15)+-1) < uint64(kgV16)) && !(uint64((kgV13+int64(uintptr(kerngenData(a))-uintptr(kerngenData(b))))+-1) < uint64((kgV13+kgV13)+-1)) && !(uint64((kgV15+(kgV14+int64(uintptr(kerngenData(b))-uintptr(kerngenData(f)))))+-1) < uint64(kgV16)) && ((kgV4 | ((-kgV4) + 2147483646)) >= 0) && (kgV11 >= 2)) {
+											kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+											break
+										}
+										var kgV17 int64
+										switch kgVariant {
+										case 1:
+											kgV17 = kerngen_Series_1_avx512_c4(kgV11, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV3, float64(dx), kerngenData(a), kerngenData(b))
+										case 2:
+											kgV17 = kerngen_Series_1_avx2_c4(kgV11, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV3, float64(dx), kerngenData(a), kerngenData(b))
+										case 3:
+											kgV17 = kerngen_Series_1_neon_c4(kgV11, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV3, float64(dx), kerngenData(a), kerngenData(b))
+										}
+										kgIndex1 = int(int64(kgIndex1) + kgV17)
+										kgLeft -= kgV17
+										if kgV17 == kgV2 {
+											break
+										}
+										if kgV17 < kgV11 {
+											kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV17)
+											break
+										}
+										kerngenYield()
+									}
+									if !(kgLeft > 0) {
+										break
+									}
+								}
+								kgLeft--
+								k := kgIndex1
+								{
+									omega := math.Pi * float64(k)
+									var c, s float64
+									kgWait2, kgDelay2 = 0, 0
+									for kgRange2, kgIndex2 := (f), 0; kgIndex2 < len(kgRange2); kgIndex2++ {
+										if kgWait2--; kgWait2 < 0 {
+											kgWait2 = kerngenNever
+											for kgVariant != 0 {
+												kgV1 := int64(len(f)) - int64(kgIndex2)
+												if kgV1 < 4 {
+													break
+												}
+												kgV2 := int32(max(min(int64(last), 2147483647), -2147483648))
+												kgV3 := min(min(kgV1, 105216), ((-int64(kgIndex2)) + 2147483647))
+												if kgV3 < 4 {
+													kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+													break
+												}
+												var kgV4 int64
+												var kgV5 float64
+												var kgV6 float64
+												switch kgVariant {
+												case 1:
+													kgV4, kgV5, kgV6 = kerngen_Series_2_avx512_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV2, float64(dx), float64(omega))
+												case 2:
+													kgV4, kgV5, kgV6 = kerngen_Series_2_avx2_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV2, float64(dx), float64(omega))
+												case 3:
+													kgV4, kgV5, kgV6 = kerngen_Series_2_neon_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV2, float64(dx), float64(omega))
+												}
+												c, s, kgIndex2 = float64(kgV5), float64(kgV6), int(int64(kgIndex2)+kgV4)
+												if kgV4 == kgV1 {
+													break
+												}
+												if kgV4 < kgV3 {
+													kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV4)
+													break
+												}
+												kerngenYield()
+											}
+											if !(kgIndex2 < len(f)) {
+												break
+											}
+										}
+										j, v := kgIndex2, kgRange2[kgIndex2]
+										{
+											if j == 0 || j == last {
+												v /= 2
+											}
+											x := float64(j) * dx
+											c += v * math.Cos(omega*x)
+											s += v * math.Sin(omega*x)
+										}
+									}
+									a[k], b[k] = c*dx, s*dx
+								}
+							}
+							_ = kgIndex1
+						})
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgBlocks.iterations)
+					break
+				}
+				for kgVariant != 0 {
+					kgV1 := int64(len(a)) - int64(kgIndex1)
+					if kgV1 < 2 {
+						break
+					}
+					kgV2 := int32(max(min(int64(last), 2147483647), -2147483648))
+					kgV3 := int64(len(f)) + -1
+					kgV4 := min((max(min(int64(len(f)), 131072), 1)*2905)+3601, 1099511627776)
+					kgV5 := min(kgV1, 131072)
+					kgV6 := kgV5
+					if int64(400000000) < (kgV4 * kgV5) {
+						kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
+						kgV8 := kgV7 - (kgV7 % 8)
+						if kgV7 < 8 {
+							kgV8 = kgV7
+						}
+						kgV9 := kgV8 - (kgV8 % 192)
+						if kgV8 < 192 {
+							kgV9 = kgV8
+						}
+						kgV6 = kgV9
+					}
+					kgV10 := min(min(kgV1, min(kgV6, ((-int64(kgIndex1))+2147483647))), (int64(len(b)) - int64(kgIndex1)))
+					kgV11 := (kgV10 + -1) * 8
+					kgV12 := kgV11 + 8
+					kgV13 := int64(kgIndex1) * 8
+					kgV14 := ((kgV11 + kgV13) + 8) - kgV13
+					kgV15 := (((kgV3 * 8) + 8) + kgV14) + -1
+					if !((uint64(kgV3) < uint64(131072)) && (uint64(kgV4) < uint64(50000001)) && !(uint64(((kgV13+int64(uintptr(kerngenData(a))-uintptr(kerngenData(f))))+kgV14)+-1) < uint64(kgV15)) && !(uint64((kgV12+int64(uintptr(kerngenData(a))-uintptr(kerngenData(b))))+-1) < uint64((kgV12+kgV12)+-1)) && !(uint64((kgV14+(kgV13+int64(uintptr(kerngenData(b))-uintptr(kerngenData(f)))))+-1) < uint64(kgV15)) && ((kgV3 | ((-kgV3) + 2147483646)) >= 0) && (kgV10 >= 2)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					var kgV16 int64
+					switch kgVariant {
+					case 1:
+						kgV16 = kerngen_Series_1_avx512_c4(kgV10, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV2, float64(dx), kerngenData(a), kerngenData(b))
+					case 2:
+						kgV16 = kerngen_Series_1_avx2_c4(kgV10, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV2, float64(dx), kerngenData(a), kerngenData(b))
+					case 3:
+						kgV16 = kerngen_Series_1_neon_c4(kgV10, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV2, float64(dx), kerngenData(a), kerngenData(b))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV16)
+					if kgV16 == kgV1 {
+						break
+					}
+					if kgV16 < kgV10 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV16)
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(a)) {
+					break
+				}
+			}
+			k := kgIndex1
+			{
+				omega := math.Pi * float64(k)
+				var c, s float64
+				kgWait2, kgDelay2 = 0, 0
+				for kgRange2, kgIndex2 := (f), 0; kgIndex2 < len(kgRange2); kgIndex2++ {
+					if kgWait2--; kgWait2 < 0 {
+						kgWait2 = kerngenNever
+						for kerngenCanRun {
+							kgG1 := int64(len(f)) - int64(kgIndex2)
+							if (min(kgG1, 2147483647) * 4913) < kgThreshold {
+								break
+							}
+							kgG2 := min(kgG1, 274877906944)
+							if int64(0) >= kgG2 {
+								break
+							}
+							kgBlocks := kerngenCut(kgG2, int64(4913), kgThreshold, 192, 96)
+							if kgBlocks.count < 2 {
+								break
+							}
+							kgEnds := make([]struct {
+								v0 float64
+								v1 float64
+								v2 int64
+							}, kgBlocks.count)
+							{
+								// The workers get copies, so that the variables of a short call stay on its stack.
+								kgVariant, kgRange2, kgIndex2, last, dx, c, omega, s, f := kgVariant, kgRange2, kgIndex2, last, dx, c, omega, s, f
+								_ = kgRange2
+								kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
+									kgVariant, c, s, kgIndex2 := kgVariant, c, s, kgIndex2
+									c, s, kgIndex2 = float64(math.Float64frombits(0x8000000000000000)), float64(math.Float64frombits(0x8000000000000000)), int(int64(kgIndex2)+kgFrom)
+									var kgWait2, kgDelay2 int
+									kgWait2, kgDelay2 = 0, 0
+									for ; kgLeft > 0 && (kgIndex2 < len(f)); kgIndex2++ {
+										if kgWait2--; kgWait2 < 0 {
+											kgWait2 = kerngenNever
+											for kgVariant != 0 {
+												kgV1 := int64(len(f)) - int64(kgIndex2)
+												kgV2 := min(kgLeft, kgV1)
+												if kgV2 < 4 {
+													break
+												}
+												kgV3 := int32(max(min(int64(last), 2147483647), -2147483648))
+												kgV4 := min(min(kgV1, min(kgV2, 105216)), ((-int64(kgIndex2)) + 2147483647))
+												if kgV4 < 4 {
+													kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+													break
+												}
+												var kgV5 int64
+												var kgV6 float64
+												var kgV7 float64
+												switch kgVariant {
+												case 1:
+													kgV5, kgV6, kgV7 = kerngen_Series_2_avx512_c4(kgV4, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV3, float64(dx), float64(omega))
+												case 2:
+													kgV5, kgV6, kgV7 = kerngen_Series_2_avx2_c4(kgV4, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV3, float64(dx), float64(omega))
+												case 3:
+													kgV5, kgV6, kgV7 = kerngen_Series_2_neon_c4(kgV4, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV3, float64(dx), float64(omega))
+												}
+												c, s, kgIndex2 = float64(kgV6), float64(kgV7), int(int64(kgIndex2)+kgV5)
+												kgLeft -= kgV5
+												if kgV5 == kgV2 {
+													break
+												}
+												if kgV5 < kgV4 {
+													kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV5)
+													break
+												}
+												kerngenYield()
+											}
+											if !(kgLeft > 0) {
+												break
+											}
+										}
+										kgLeft--
+										j, v := kgIndex2, kgRange2[kgIndex2]
+										{
+											if j == 0 || j == last {
+												v /= 2
+											}
+											x := float64(j) * dx
+											c += v * math.Cos(omega*x)
+											s += v * math.Sin(omega*x)
+										}
+									}
+									kgEnd := &kgEnds[kgBlock]
+									kgEnd.v0 = float64(c)
+									kgEnd.v1 = float64(s)
+									kgEnd.v2 = int64(kgIndex2)
+								})
+							}
+							for _, kgEnd := range kgEnds[:kgBlocks.count] {
+								c, s, kgIndex2 = float64(float64(c)+kgEnd.v0), float64(float64(s)+kgEnd.v1), int(kgEnd.v2)
+							}
+							break
+						}
+						for kgVariant != 0 {
+							kgV1 := int64(len(f)) - int64(kgIndex2)
+							if kgV1 < 4 {
+								break
+							}
+							kgV2 := int32(max(min(int64(last), 2147483647), -2147483648))
+							kgV3 := min(min(kgV1, 105216), ((-int64(kgIndex2)) + 2147483647))
+							if kgV3 < 4 {
+								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+								break
+							}
+							var kgV4 int64
+							var kgV5 float64
+							var kgV6 float64
+							switch kgVariant {
+							case 1:
+								kgV4, kgV5, kgV6 = kerngen_Series_2_avx512_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV2, float64(dx), float64(omega))
+							case 2:
+								kgV4, kgV5, kgV6 = kerngen_Series_2_avx2_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV2, float64(dx), float64(omega))
+							case 3:
+								kgV4, kgV5, kgV6 = kerngen_Series_2_neon_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV2, float64(dx), float64(omega))
+							}
+							c, s, kgIndex2 = float64(kgV5), float64(kgV6), int(int64(kgIndex2)+kgV4)
+							if kgV4 == kgV1 {
+								break
+							}
+							if kgV4 < kgV3 {
+								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV4)
+								break
+							}
+							kerngenYield()
+						}
+						if !(kgIndex2 < len(f)) {
+							break
+						}
+					}
+					j, v := kgIndex2, kgRange2[kgIndex2]
+					{
+						if j == 0 || j == last {
+							v /= 2
+						}
+						x := float64(j) * dx
+						c += v * math.Cos(omega*x)
+						s += v * math.Sin(omega*x)
+					}
+				}
+				a[k], b[k] = c*dx, s*dx
+			}
+		}
+	kgDone1:
 	}
 }
 
@@ -853,429 +905,486 @@ func kerngen_MRIQ_alwaysSplit(re []float32, im []float32, x []float32, y []float
 // kerngen_MRIQ_parallel is kerngen_MRIQ, but splits a loop that it expects to take kgThreshold picoseconds.
 func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []float32, x []float32, y []float32, z []float32, samples []Sample) {
 	var kgWait1, kgDelay1, kgWait2, kgDelay2 int
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (x), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kerngenCanRun {
-				kgG1 := int64(len(x)) - int64(kgIndex1)
-				kgG2 := min((max(min(int64(len(samples)), 131072), 1)*2113)+2501, 4294967295)
-				if (kgG2 * min(kgG1, 2147483647)) < kgThreshold {
-					break
+	{
+		kgRange1, kgIndex1 := (x), 0
+		if kerngenCanRun && (kgIndex1 < len(x)) {
+			kgG1 := int64(len(x)) - int64(kgIndex1)
+			kgG2 := min((max(min(int64(len(samples)), 131072), 1)*2113)+2501, 4294967295)
+			if (kgG2 * min(kgG1, 2147483647)) < kgThreshold {
+				if kgVariant != 0 && (kgIndex1 < len(x)) {
+					kgV1 := int64(len(x)) - int64(kgIndex1)
+					if kgV1 >= 2 {
+						kgV2 := int64(len(samples)) + -1
+						kgV3 := min((max(min(int64(len(samples)), 131072), 1)*1361)+2501, 1099511627776)
+						kgV4 := min(kgV1, 131072)
+						kgV5 := kgV4
+						if int64(400000000) < (kgV3 * kgV4) {
+							kgV6 := min(int64(400000000)/kerngenNonZero(kgV3), 131072)
+							kgV7 := kgV6 - (kgV6 % 8)
+							if kgV6 < 8 {
+								kgV7 = kgV6
+							}
+							kgV8 := kgV7 - (kgV7 % 192)
+							if kgV7 < 192 {
+								kgV8 = kgV7
+							}
+							kgV5 = kgV8
+						}
+						kgV9 := int64(uintptr(kerngenData(re)) - uintptr(kerngenData(x)))
+						kgV10 := int64(uintptr(kerngenData(re)) - uintptr(kerngenData(y)))
+						kgV11 := int64(uintptr(kerngenData(re)) - uintptr(kerngenData(z)))
+						kgV12 := (kgV1 + -1) * 4
+						kgV13 := int64(kgIndex1) * 4
+						kgV14 := ((kgV12 + kgV13) + 4) - kgV13
+						kgV15 := (((kgV2 * 16) + 16) + kgV14) + -1
+						kgV16 := kgV12 + 4
+						kgV17 := int64(uintptr(kerngenData(im)) - uintptr(kerngenData(x)))
+						kgV18 := int64(uintptr(kerngenData(im)) - uintptr(kerngenData(y)))
+						kgV19 := int64(uintptr(kerngenData(im)) - uintptr(kerngenData(z)))
+						if (kgV2 >= 0) && !(uint64((kgV14+(kgV13+int64(uintptr(kerngenData(im))-uintptr(kerngenData(samples)))))+-1) < uint64(kgV15)) && !(uint64((int64(uintptr(kerngenData(re))-uintptr(kerngenData(im)))+kgV16)+-1) < uint64((kgV16+kgV16)+-1)) && !(uint64(((kgV13+int64(uintptr(kerngenData(re))-uintptr(kerngenData(samples))))+kgV14)+-1) < uint64(kgV15)) && (uint64(kgV3) < uint64(50000001)) && (uint64(kgV2) < uint64(131072)) && ((int64(uint64(max(kgV19, 0))>>2) >= kgV1) || (int64(0) >= kgV19)) && ((int64(uint64(max(kgV18, 0))>>2) >= kgV1) || (int64(0) >= kgV18)) && ((int64(uint64(max(kgV17, 0))>>2) >= kgV1) || (int64(0) >= kgV17)) && ((int64(uint64(max(kgV11, 0))>>2) >= kgV1) || (int64(0) >= kgV11)) && ((int64(uint64(max(kgV10, 0))>>2) >= kgV1) || (int64(0) >= kgV10)) && ((int64(uint64(max(kgV9, 0))>>2) >= kgV1) || (int64(0) >= kgV9)) && ((int64(len(im)) - int64(kgIndex1)) >= kgV1) && ((int64(len(re)) - int64(kgIndex1)) >= kgV1) && ((int64(len(z)) - int64(kgIndex1)) >= kgV1) && (kgV5 >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) {
+							var kgV20 int64
+							switch kgVariant {
+							case 1:
+								kgV20 = kerngen_MRIQ_1_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
+							case 2:
+								kgV20 = kerngen_MRIQ_1_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
+							case 3:
+								kgV20 = kerngen_MRIQ_1_neon_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
+							}
+							kgIndex1 = int(int64(kgIndex1) + kgV20)
+							if !(kgIndex1 < len(x)) {
+								goto kgDone1
+							}
+						}
+					}
 				}
-				kgG3 := int64(len(samples)) + -1
-				kgG4 := min(min(min(min(min(kgG1, 274877906944), (int64(len(y))-int64(kgIndex1))), (int64(len(z))-int64(kgIndex1))), (int64(len(re))-int64(kgIndex1))), (int64(len(im)) - int64(kgIndex1)))
-				kgG5 := int64(kgIndex1) * 4
-				kgG6 := int64(uintptr(kerngenData(re)) - uintptr(kerngenData(x)))
-				kgG7 := ((((kgG4 + -1) * 4) + kgG5) + 4) - kgG5
-				kgG8 := (kgG7 + kgG7) + -1
-				kgG9 := int64(uintptr(kerngenData(re)) - uintptr(kerngenData(y)))
-				kgG10 := int64(uintptr(kerngenData(re)) - uintptr(kerngenData(z)))
-				kgG11 := (kgG7 + ((kgG3 * 16) + 16)) + -1
-				kgG12 := int64(uintptr(kerngenData(im)) - uintptr(kerngenData(x)))
-				kgG13 := int64(uintptr(kerngenData(im)) - uintptr(kerngenData(y)))
-				kgG14 := int64(uintptr(kerngenData(im)) - uintptr(kerngenData(z)))
-				if !((uint64(kgG3) < uint64(1073741824)) && (!(uint64((kgG6+kgG7)+-1) < uint64(kgG8)) || (kgG6 == 0)) && (!(uint64((kgG7+kgG9)+-1) < uint64(kgG8)) || (kgG9 == 0)) && (!(uint64((kgG7+kgG10)+-1) < uint64(kgG8)) || (kgG10 == 0)) && !(uint64((kgG7+(kgG5+int64(uintptr(kerngenData(re))-uintptr(kerngenData(samples)))))+-1) < uint64(kgG11)) && !(uint64((kgG7+int64(uintptr(kerngenData(re))-uintptr(kerngenData(im))))+-1) < uint64(kgG8)) && (!(uint64((kgG7+kgG12)+-1) < uint64(kgG8)) || (kgG12 == 0)) && (!(uint64((kgG7+kgG13)+-1) < uint64(kgG8)) || (kgG13 == 0)) && (!(uint64((kgG7+kgG14)+-1) < uint64(kgG8)) || (kgG14 == 0)) && !(uint64((kgG7+(kgG5+int64(uintptr(kerngenData(im))-uintptr(kerngenData(samples)))))+-1) < uint64(kgG11)) && (kgG3 >= 0) && (int64(0) < kgG4)) {
-					break
-				}
-				kgBlocks := kerngenCut(kgG4, kgG2, kgThreshold, 192, 96)
-				if kgBlocks.count < 2 {
-					break
-				}
-				{
-					// The workers get copies, so that the variables of a short call stay on its stack.
-					kgVariant, kgRange1, kgIndex1, samples, x, y, z, re, im := kgVariant, kgRange1, kgIndex1, samples, x, y, z, re, im
-					_ = kgRange1
-					kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
-						kgVariant, kgIndex1 := kgVariant, kgIndex1
-						kgIndex1 = int(int64(kgIndex1) + kgFrom)
-						var kgWait1, kgDelay1, kgWait2, kgDelay2 int
-						kgWait1, kgDelay1 = 0, 0
-						for ; kgLeft > 0 && (kgIndex1 < len(x)); kgIndex1++ {
-							if kgWait1--; kgWait1 < 0 {
-								kgWait1 = kerngenNever
-								for kgVariant != 0 {
-									kgV1 := int64(len(x)) - int64(kgIndex1)
-									kgV2 := min(kgLeft, kgV1)
-									if kgV2 < 2 {
-										break
-									}
-									kgV3 := int64(len(samples)) + -1
-									kgV4 := min((max(min(int64(len(samples)), 131072), 1)*1361)+2501, 1099511627776)
-									kgV5 := min(kgV2, 131072)
-									kgV6 := kgV5
-									if int64(400000000) < (kgV4 * kgV5) {
-										kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
-										kgV8 := kgV7 - (kgV7 % 8)
-										if kgV7 < 8 {
-											kgV8 = kgV7
+			}
+		}
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kerngenCanRun {
+					kgG1 := int64(len(x)) - int64(kgIndex1)
+					kgG2 := min((max(min(int64(len(samples)), 131072), 1)*2113)+2501, 4294967295)
+					if (kgG2 * min(kgG1, 2147483647)) < kgThreshold {
+						break
+					}
+					kgG3 := int64(len(samples)) + -1
+					kgG4 := min(min(min(min(min(kgG1, 274877906944), (int64(len(y))-int64(kgIndex1))), (int64(len(z))-int64(kgIndex1))), (int64(len(re))-int64(kgIndex1))), (int64(len(im)) - int64(kgIndex1)))
+					kgG5 := int64(kgIndex1) * 4
+					kgG6 := int64(uintptr(kerngenData(re)) - uintptr(kerngenData(x)))
+					kgG7 := ((((kgG4 + -1) * 4) + kgG5) + 4) - kgG5
+					kgG8 := (kgG7 + kgG7) + -1
+					kgG9 := int64(uintptr(kerngenData(re)) - uintptr(kerngenData(y)))
+					kgG10 := int64(uintptr(kerngenData(re)) - uintptr(kerngenData(z)))
+					kgG11 := (kgG7 + ((kgG3 * 16) + 16)) + -1
+					kgG12 := int64(uintptr(kerngenData(im)) - uintptr(kerngenData(x)))
+					kgG13 := int64(uintptr(kerngenData(im)) - uintptr(kerngenData(y)))
+					kgG14 := int64(uintptr(kerngenData(im)) - uintptr(kerngenData(z)))
+					if !((uint64(kgG3) < uint64(1073741824)) && (!(uint64((kgG6+kgG7)+-1) < uint64(kgG8)) || (kgG6 == 0)) && (!(uint64((kgG7+kgG9)+-1) < uint64(kgG8)) || (kgG9 == 0)) && (!(uint64((kgG7+kgG10)+-1) < uint64(kgG8)) || (kgG10 == 0)) && !(uint64((kgG7+(kgG5+int64(uintptr(kerngenData(re))-uintptr(kerngenData(samples)))))+-1) < uint64(kgG11)) && !(uint64((kgG7+int64(uintptr(kerngenData(re))-uintptr(kerngenData(im))))+-1) < uint64(kgG8)) && (!(uint64((kgG7+kgG12)+-1) < uint64(kgG8)) || (kgG12 == 0)) && (!(uint64((kgG7+kgG13)+-1) < uint64(kgG8)) || (kgG13 == 0)) && (!(uint64((kgG7+kgG14)+-1) < uint64(kgG8)) || (kgG14 == 0)) && !(uint64((kgG7+(kgG5+int64(uintptr(kerngenData(im))-uintptr(kerngenData(samples)))))+-1) < uint64(kgG11)) && (kgG3 >= 0) && (int64(0) < kgG4)) {
+						break
+					}
+					kgBlocks := kerngenCut(kgG4, kgG2, kgThreshold, 192, 96)
+					if kgBlocks.count < 2 {
+						break
+					}
+					{
+						// The workers get copies, so that the variables of a short call stay on its stack.
+						kgVariant, kgRange1, kgIndex1, samples, x, y, z, re, im := kgVariant, kgRange1, kgIndex1, samples, x, y, z, re, im
+						_ = kgRange1
+						kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
+							kgVariant, kgIndex1 := kgVariant, kgIndex1
+							kgIndex1 = int(int64(kgIndex1) + kgFrom)
+							var kgWait1, kgDelay1, kgWait2, kgDelay2 int
+							kgWait1, kgDelay1 = 0, 0
+							for ; kgLeft > 0 && (kgIndex1 < len(x)); kgIndex1++ {
+								if kgWait1--; kgWait1 < 0 {
+									kgWait1 = kerngenNever
+									for kgVariant != 0 {
+										kgV1 := int64(len(x)) - int64(kgIndex1)
+										kgV2 := min(kgLeft, kgV1)
+										if kgV2 < 2 {
+											break
 										}
-										kgV9 := kgV8 - (kgV8 % 192)
-										if kgV8 < 192 {
-											kgV9 = kgV8
+										kgV3 := int64(len(samples)) + -1
+										kgV4 := min((max(min(int64(len(samples)), 131072), 1)*1361)+2501, 1099511627776)
+										kgV5 := min(kgV2, 131072)
+										kgV6 := kgV5
+										if int64(400000000) < (kgV4 * kgV5) {
+											kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
+											kgV8 := kgV7 - (kgV7 % 8)
+											if kgV7 < 8 {
+												kgV8 = kgV7
+											}
+											kgV9 := kgV8 - (kgV8 % 192)
+											if kgV8 < 192 {
+												kgV9 = kgV8
+											}
+											kgV6 = kgV9
 										}
-										kgV6 = kgV9
+										kgV10 := min(min(min(min(min(kgV1, kgV6), (int64(len(y))-int64(kgIndex1))), (int64(len(z))-int64(kgIndex1))), (int64(len(re))-int64(kgIndex1))), (int64(len(im)) - int64(kgIndex1)))
+										kgV11 := int64(uintptr(kerngenData(re)) - uintptr(kerngenData(x)))
+										kgV12 := kgV10
+										if int64(0) < kgV11 {
+											kgV12 = int64(uint64(max(kgV11, 0)) >> 2)
+										}
+										kgV13 := min(kgV10, kgV12)
+										kgV14 := int64(uintptr(kerngenData(re)) - uintptr(kerngenData(y)))
+										kgV15 := kgV13
+										if int64(0) < kgV14 {
+											kgV15 = int64(uint64(max(kgV14, 0)) >> 2)
+										}
+										kgV16 := min(kgV13, kgV15)
+										kgV17 := int64(uintptr(kerngenData(re)) - uintptr(kerngenData(z)))
+										kgV18 := kgV16
+										if int64(0) < kgV17 {
+											kgV18 = int64(uint64(max(kgV17, 0)) >> 2)
+										}
+										kgV19 := min(kgV16, kgV18)
+										kgV20 := (kgV19 + -1) * 4
+										kgV21 := int64(kgIndex1) * 4
+										kgV22 := (kgV3 * 16) + 16
+										kgV23 := ((kgV20 + kgV21) + 4) - kgV21
+										kgV24 := kgV20 + 4
+										kgV25 := int64(uintptr(kerngenData(im)) - uintptr(kerngenData(x)))
+										kgV26 := kgV19
+										if int64(0) < kgV25 {
+											kgV26 = int64(uint64(max(kgV25, 0)) >> 2)
+										}
+										kgV27 := min(kgV19, kgV26)
+										kgV28 := int64(uintptr(kerngenData(im)) - uintptr(kerngenData(y)))
+										kgV29 := kgV27
+										if int64(0) < kgV28 {
+											kgV29 = int64(uint64(max(kgV28, 0)) >> 2)
+										}
+										kgV30 := min(kgV27, kgV29)
+										kgV31 := int64(uintptr(kerngenData(im)) - uintptr(kerngenData(z)))
+										kgV32 := kgV30
+										if int64(0) < kgV31 {
+											kgV32 = int64(uint64(max(kgV31, 0)) >> 2)
+										}
+										kgV33 := min(kgV30, kgV32)
+										kgV34 := ((kgV21 + ((kgV33 + -1) * 4)) + 4) - kgV21
+										if !((uint64(kgV3) < uint64(131072)) && (uint64(kgV4) < uint64(50000001)) && !(uint64(((kgV21+int64(uintptr(kerngenData(re))-uintptr(kerngenData(samples))))+kgV23)+-1) < uint64((kgV22+kgV23)+-1)) && !(uint64((int64(uintptr(kerngenData(re))-uintptr(kerngenData(im)))+kgV24)+-1) < uint64((kgV24+kgV24)+-1)) && !(uint64(((kgV21+int64(uintptr(kerngenData(im))-uintptr(kerngenData(samples))))+kgV34)+-1) < uint64((kgV22+kgV34)+-1)) && (kgV3 >= 0) && (kgV33 >= 2)) {
+											kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+											break
+										}
+										var kgV35 int64
+										switch kgVariant {
+										case 1:
+											kgV35 = kerngen_MRIQ_1_avx512_c4(kgV33, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
+										case 2:
+											kgV35 = kerngen_MRIQ_1_avx2_c4(kgV33, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
+										case 3:
+											kgV35 = kerngen_MRIQ_1_neon_c8(kgV33, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
+										}
+										kgIndex1 = int(int64(kgIndex1) + kgV35)
+										kgLeft -= kgV35
+										if kgV35 == kgV2 {
+											break
+										}
+										if kgV35 < kgV33 {
+											kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV35)
+											break
+										}
+										kerngenYield()
 									}
-									kgV10 := min(min(min(min(min(kgV1, kgV6), (int64(len(y))-int64(kgIndex1))), (int64(len(z))-int64(kgIndex1))), (int64(len(re))-int64(kgIndex1))), (int64(len(im)) - int64(kgIndex1)))
-									kgV11 := int64(uintptr(kerngenData(re)) - uintptr(kerngenData(x)))
-									kgV12 := kgV10
-									if int64(0) < kgV11 {
-										kgV12 = int64(uint64(max(kgV11, 0)) >> 2)
-									}
-									kgV13 := min(kgV10, kgV12)
-									kgV14 := int64(uintptr(kerngenData(re)) - uintptr(kerngenData(y)))
-									kgV15 := kgV13
-									if int64(0) < kgV14 {
-										kgV15 = int64(uint64(max(kgV14, 0)) >> 2)
-									}
-									kgV16 := min(kgV13, kgV15)
-									kgV17 := int64(uintptr(kerngenData(re)) - uintptr(kerngenData(z)))
-									kgV18 := kgV16
-									if int64(0) < kgV17 {
-										kgV18 = int64(uint64(max(kgV17, 0)) >> 2)
-									}
-									kgV19 := min(kgV16, kgV18)
-									kgV20 := (kgV19 + -1) * 4
-									kgV21 := int64(kgIndex1) * 4
-									kgV22 := (kgV3 * 16) + 16
-									kgV23 := ((kgV20 + kgV21) + 4) - kgV21
-									kgV24 := kgV20 + 4
-									kgV25 := int64(uintptr(kerngenData(im)) - uintptr(kerngenData(x)))
-									kgV26 := kgV19
-									if int64(0) < kgV25 {
-										kgV26 = int64(uint64(max(kgV25, 0)) >> 2)
-									}
-									kgV27 := min(kgV19, kgV26)
-									kgV28 := int64(uintptr(kerngenData(im)) - uintptr(kerngenData(y)))
-									kgV29 := kgV27
-									if int64(0) < kgV28 {
-										kgV29 = int64(uint64(max(kgV28, 0)) >> 2)
-									}
-									kgV30 := min(kgV27, kgV29)
-									kgV31 := int64(uintptr(kerngenData(im)) - uintptr(kerngenData(z)))
-									kgV32 := kgV30
-									if int64(0) < kgV31 {
-										kgV32 = int64(uint64(max(kgV31, 0)) >> 2)
-									}
-									kgV33 := min(kgV30, kgV32)
-									kgV34 := ((kgV21 + ((kgV33 + -1) * 4)) + 4) - kgV21
-									if !((uint64(kgV3) < uint64(131072)) && (uint64(kgV4) < uint64(50000001)) && !(uint64(((kgV21+int64(uintptr(kerngenData(re))-uintptr(kerngenData(samples))))+kgV23)+-1) < uint64((kgV22+kgV23)+-1)) && !(uint64((int64(uintptr(kerngenData(re))-uintptr(kerngenData(im)))+kgV24)+-1) < uint64((kgV24+kgV24)+-1)) && !(uint64(((kgV21+int64(uintptr(kerngenData(im))-uintptr(kerngenData(samples))))+kgV34)+-1) < uint64((kgV22+kgV34)+-1)) && (kgV3 >= 0) && (kgV33 >= 2)) {
-										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+									if !(kgLeft > 0) {
 										break
 									}
-									var kgV35 int64
-									switch kgVariant {
-									case 1:
-										kgV35 = kerngen_MRIQ_1_avx512_c4(kgV33, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
-									case 2:
-										kgV35 = kerngen_MRIQ_1_avx2_c4(kgV33, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
-									case 3:
-										kgV35 = kerngen_MRIQ_1_neon_c8(kgV33, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
-									}
-									kgIndex1 = int(int64(kgIndex1) + kgV35)
-									kgLeft -= kgV35
-									if kgV35 == kgV2 {
-										break
-									}
-									if kgV35 < kgV33 {
-										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV35)
-										break
-									}
-									kerngenYield()
 								}
-								if !(kgLeft > 0) {
-									break
+								kgLeft--
+								i := kgIndex1
+								{
+									var qr, qi float32
+									kgWait2, kgDelay2 = 0, 0
+									for kgRange2, kgIndex2 := (samples), 0; kgIndex2 < len(kgRange2); kgIndex2++ {
+										if kgWait2--; kgWait2 < 0 {
+											kgWait2 = kerngenNever
+											for kgVariant != 0 {
+												kgV1 := int64(len(samples)) - int64(kgIndex2)
+												if kgV1 < 8 {
+													break
+												}
+												kgV2 := min(kgV1, 43584)
+												if !(((((int64(i) | ((int64(len(x)) - int64(i)) + -1)) | ((int64(len(y)) - int64(i)) + -1)) | ((int64(len(z)) - int64(i)) + -1)) >= 0) && (kgV2 >= 8)) {
+													kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+													break
+												}
+												var kgV3 int64
+												var kgV4 float32
+												var kgV5 float32
+												switch kgVariant {
+												case 1:
+													kgV3, kgV4, kgV5 = kerngen_MRIQ_2_avx512_c4(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
+												case 2:
+													kgV3, kgV4, kgV5 = kerngen_MRIQ_2_avx2_c4(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
+												case 3:
+													kgV3, kgV4, kgV5 = kerngen_MRIQ_2_neon_c4(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
+												}
+												qr, qi, kgIndex2 = float32(kgV4), float32(kgV5), int(int64(kgIndex2)+kgV3)
+												if kgV3 == kgV1 {
+													break
+												}
+												if kgV3 < kgV2 {
+													kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV3)
+													break
+												}
+												kerngenYield()
+											}
+											if !(kgIndex2 < len(samples)) {
+												break
+											}
+										}
+										s := kgRange2[kgIndex2]
+										{
+											phase := 2 * math.Pi * (s.KX*x[i] + s.KY*y[i] + s.KZ*z[i])
+											sin, cos := math.Sincos(float64(phase))
+											qr += s.Magnitude * float32(cos)
+											qi += s.Magnitude * float32(sin)
+										}
+									}
+									re[i], im[i] = qr, qi
 								}
 							}
-							kgLeft--
-							i := kgIndex1
+							_ = kgIndex1
+						})
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgBlocks.iterations)
+					break
+				}
+				for kgVariant != 0 {
+					kgV1 := int64(len(x)) - int64(kgIndex1)
+					if kgV1 < 2 {
+						break
+					}
+					kgV2 := int64(len(samples)) + -1
+					kgV3 := min((max(min(int64(len(samples)), 131072), 1)*1361)+2501, 1099511627776)
+					kgV4 := min(kgV1, 131072)
+					kgV5 := kgV4
+					if int64(400000000) < (kgV3 * kgV4) {
+						kgV6 := min(int64(400000000)/kerngenNonZero(kgV3), 131072)
+						kgV7 := kgV6 - (kgV6 % 8)
+						if kgV6 < 8 {
+							kgV7 = kgV6
+						}
+						kgV8 := kgV7 - (kgV7 % 192)
+						if kgV7 < 192 {
+							kgV8 = kgV7
+						}
+						kgV5 = kgV8
+					}
+					kgV9 := min(min(min(min(min(kgV1, kgV5), (int64(len(y))-int64(kgIndex1))), (int64(len(z))-int64(kgIndex1))), (int64(len(re))-int64(kgIndex1))), (int64(len(im)) - int64(kgIndex1)))
+					kgV10 := int64(uintptr(kerngenData(re)) - uintptr(kerngenData(x)))
+					kgV11 := kgV9
+					if int64(0) < kgV10 {
+						kgV11 = int64(uint64(max(kgV10, 0)) >> 2)
+					}
+					kgV12 := min(kgV9, kgV11)
+					kgV13 := int64(uintptr(kerngenData(re)) - uintptr(kerngenData(y)))
+					kgV14 := kgV12
+					if int64(0) < kgV13 {
+						kgV14 = int64(uint64(max(kgV13, 0)) >> 2)
+					}
+					kgV15 := min(kgV12, kgV14)
+					kgV16 := int64(uintptr(kerngenData(re)) - uintptr(kerngenData(z)))
+					kgV17 := kgV15
+					if int64(0) < kgV16 {
+						kgV17 = int64(uint64(max(kgV16, 0)) >> 2)
+					}
+					kgV18 := min(kgV15, kgV17)
+					kgV19 := (kgV18 + -1) * 4
+					kgV20 := int64(kgIndex1) * 4
+					kgV21 := (kgV2 * 16) + 16
+					kgV22 := ((kgV19 + kgV20) + 4) - kgV20
+					kgV23 := kgV19 + 4
+					kgV24 := int64(uintptr(kerngenData(im)) - uintptr(kerngenData(x)))
+					kgV25 := kgV18
+					if int64(0) < kgV24 {
+						kgV25 = int64(uint64(max(kgV24, 0)) >> 2)
+					}
+					kgV26 := min(kgV18, kgV25)
+					kgV27 := int64(uintptr(kerngenData(im)) - uintptr(kerngenData(y)))
+					kgV28 := kgV26
+					if int64(0) < kgV27 {
+						kgV28 = int64(uint64(max(kgV27, 0)) >> 2)
+					}
+					kgV29 := min(kgV26, kgV28)
+					kgV30 := int64(uintptr(kerngenData(im)) - uintptr(kerngenData(z)))
+					kgV31 := kgV29
+					if int64(0) < kgV30 {
+						kgV31 = int64(uint64(max(kgV30, 0)) >> 2)
+					}
+					kgV32 := min(kgV29, kgV31)
+					kgV33 := ((kgV20 + ((kgV32 + -1) * 4)) + 4) - kgV20
+					if !((uint64(kgV2) < uint64(131072)) && (uint64(kgV3) < uint64(50000001)) && !(uint64(((kgV20+int64(uintptr(kerngenData(re))-uintptr(kerngenData(samples))))+kgV22)+-1) < uint64((kgV21+kgV22)+-1)) && !(uint64((int64(uintptr(kerngenData(re))-uintptr(kerngenData(im)))+kgV23)+-1) < uint64((kgV23+kgV23)+-1)) && !(uint64(((kgV20+int64(uintptr(kerngenData(im))-uintptr(kerngenData(samples))))+kgV33)+-1) < uint64((kgV21+kgV33)+-1)) && (kgV2 >= 0) && (kgV32 >= 2)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					var kgV34 int64
+					switch kgVariant {
+					case 1:
+						kgV34 = kerngen_MRIQ_1_avx512_c4(kgV32, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
+					case 2:
+						kgV34 = kerngen_MRIQ_1_avx2_c4(kgV32, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
+					case 3:
+						kgV34 = kerngen_MRIQ_1_neon_c8(kgV32, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV34)
+					if kgV34 == kgV1 {
+						break
+					}
+					if kgV34 < kgV32 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV34)
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(x)) {
+					break
+				}
+			}
+			i := kgIndex1
+			{
+				var qr, qi float32
+				kgWait2, kgDelay2 = 0, 0
+				for kgRange2, kgIndex2 := (samples), 0; kgIndex2 < len(kgRange2); kgIndex2++ {
+					if kgWait2--; kgWait2 < 0 {
+						kgWait2 = kerngenNever
+						for kerngenCanRun {
+							kgG1 := int64(len(samples)) - int64(kgIndex2)
+							if (min(kgG1, 2147483647) * 9921) < kgThreshold {
+								break
+							}
+							kgG2 := min(kgG1, 274877906944)
+							if !(((((int64(i) | ((int64(len(x)) - int64(i)) + -1)) | ((int64(len(y)) - int64(i)) + -1)) | ((int64(len(z)) - int64(i)) + -1)) >= 0) && (int64(0) < kgG2)) {
+								break
+							}
+							kgBlocks := kerngenCut(kgG2, int64(9921), kgThreshold, 192, 96)
+							if kgBlocks.count < 2 {
+								break
+							}
+							kgEnds := make([]struct {
+								v0 float32
+								v1 float32
+								v2 int64
+							}, kgBlocks.count)
 							{
-								var qr, qi float32
-								kgWait2, kgDelay2 = 0, 0
-								for kgRange2, kgIndex2 := (samples), 0; kgIndex2 < len(kgRange2); kgIndex2++ {
-									if kgWait2--; kgWait2 < 0 {
-										kgWait2 = kerngenNever
-										for kgVariant != 0 {
-											kgV1 := int64(len(samples)) - int64(kgIndex2)
-											if kgV1 < 8 {
+								// The workers get copies, so that the variables of a short call stay on its stack.
+								kgVariant, kgRange2, kgIndex2, x, i, y, z, qr, qi, samples := kgVariant, kgRange2, kgIndex2, x, i, y, z, qr, qi, samples
+								_ = kgRange2
+								kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
+									kgVariant, qr, qi, kgIndex2 := kgVariant, qr, qi, kgIndex2
+									qr, qi, kgIndex2 = float32(math.Float32frombits(0x80000000)), float32(math.Float32frombits(0x80000000)), int(int64(kgIndex2)+kgFrom)
+									var kgWait2, kgDelay2 int
+									kgWait2, kgDelay2 = 0, 0
+									for ; kgLeft > 0 && (kgIndex2 < len(samples)); kgIndex2++ {
+										if kgWait2--; kgWait2 < 0 {
+											kgWait2 = kerngenNever
+											for kgVariant != 0 {
+												kgV1 := int64(len(samples)) - int64(kgIndex2)
+												kgV2 := min(kgLeft, kgV1)
+												if kgV2 < 8 {
+													break
+												}
+												kgV3 := min(kgV1, min(kgV2, 43584))
+												if !(((((int64(i) | ((int64(len(x)) - int64(i)) + -1)) | ((int64(len(y)) - int64(i)) + -1)) | ((int64(len(z)) - int64(i)) + -1)) >= 0) && (kgV3 >= 8)) {
+													kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+													break
+												}
+												var kgV4 int64
+												var kgV5 float32
+												var kgV6 float32
+												switch kgVariant {
+												case 1:
+													kgV4, kgV5, kgV6 = kerngen_MRIQ_2_avx512_c4(kgV3, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
+												case 2:
+													kgV4, kgV5, kgV6 = kerngen_MRIQ_2_avx2_c4(kgV3, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
+												case 3:
+													kgV4, kgV5, kgV6 = kerngen_MRIQ_2_neon_c4(kgV3, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
+												}
+												qr, qi, kgIndex2 = float32(kgV5), float32(kgV6), int(int64(kgIndex2)+kgV4)
+												kgLeft -= kgV4
+												if kgV4 == kgV2 {
+													break
+												}
+												if kgV4 < kgV3 {
+													kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV4)
+													break
+												}
+												kerngenYield()
+											}
+											if !(kgLeft > 0) {
 												break
 											}
-											kgV2 := min(kgV1, 43584)
-											if !(((((int64(i) | ((int64(len(x)) - int64(i)) + -1)) | ((int64(len(y)) - int64(i)) + -1)) | ((int64(len(z)) - int64(i)) + -1)) >= 0) && (kgV2 >= 8)) {
-												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
-												break
-											}
-											var kgV3 int64
-											var kgV4 float32
-											var kgV5 float32
-											switch kgVariant {
-											case 1:
-												kgV3, kgV4, kgV5 = kerngen_MRIQ_2_avx512_c4(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
-											case 2:
-												kgV3, kgV4, kgV5 = kerngen_MRIQ_2_avx2_c4(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
-											case 3:
-												kgV3, kgV4, kgV5 = kerngen_MRIQ_2_neon_c4(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
-											}
-											qr, qi, kgIndex2 = float32(kgV4), float32(kgV5), int(int64(kgIndex2)+kgV3)
-											if kgV3 == kgV1 {
-												break
-											}
-											if kgV3 < kgV2 {
-												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV3)
-												break
-											}
-											kerngenYield()
 										}
-										if !(kgIndex2 < len(samples)) {
-											break
+										kgLeft--
+										s := kgRange2[kgIndex2]
+										{
+											phase := 2 * math.Pi * (s.KX*x[i] + s.KY*y[i] + s.KZ*z[i])
+											sin, cos := math.Sincos(float64(phase))
+											qr += s.Magnitude * float32(cos)
+											qi += s.Magnitude * float32(sin)
 										}
 									}
-									s := kgRange2[kgIndex2]
-									{
-										phase := 2 * math.Pi * (s.KX*x[i] + s.KY*y[i] + s.KZ*z[i])
-										sin, cos := math.Sincos(float64(phase))
-										qr += s.Magnitude * float32(cos)
-										qi += s.Magnitude * float32(sin)
-									}
-								}
-								re[i], im[i] = qr, qi
+									kgEnd := &kgEnds[kgBlock]
+									kgEnd.v0 = float32(qr)
+									kgEnd.v1 = float32(qi)
+									kgEnd.v2 = int64(kgIndex2)
+								})
 							}
+							for _, kgEnd := range kgEnds[:kgBlocks.count] {
+								qr, qi, kgIndex2 = float32(float32(qr)+kgEnd.v0), float32(float32(qi)+kgEnd.v1), int(kgEnd.v2)
+							}
+							break
 						}
-						_ = kgIndex1
-					})
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgBlocks.iterations)
-				break
-			}
-			for kgVariant != 0 {
-				kgV1 := int64(len(x)) - int64(kgIndex1)
-				if kgV1 < 2 {
-					break
-				}
-				kgV2 := int64(len(samples)) + -1
-				kgV3 := min((max(min(int64(len(samples)), 131072), 1)*1361)+2501, 1099511627776)
-				kgV4 := min(kgV1, 131072)
-				kgV5 := kgV4
-				if int64(400000000) < (kgV3 * kgV4) {
-					kgV6 := min(int64(400000000)/kerngenNonZero(kgV3), 131072)
-					kgV7 := kgV6 - (kgV6 % 8)
-					if kgV6 < 8 {
-						kgV7 = kgV6
+						for kgVariant != 0 {
+							kgV1 := int64(len(samples)) - int64(kgIndex2)
+							if kgV1 < 8 {
+								break
+							}
+							kgV2 := min(kgV1, 43584)
+							if !(((((int64(i) | ((int64(len(x)) - int64(i)) + -1)) | ((int64(len(y)) - int64(i)) + -1)) | ((int64(len(z)) - int64(i)) + -1)) >= 0) && (kgV2 >= 8)) {
+								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+								break
+							}
+							var kgV3 int64
+							var kgV4 float32
+							var kgV5 float32
+							switch kgVariant {
+							case 1:
+								kgV3, kgV4, kgV5 = kerngen_MRIQ_2_avx512_c4(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
+							case 2:
+								kgV3, kgV4, kgV5 = kerngen_MRIQ_2_avx2_c4(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
+							case 3:
+								kgV3, kgV4, kgV5 = kerngen_MRIQ_2_neon_c4(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
+							}
+							qr, qi, kgIndex2 = float32(kgV4), float32(kgV5), int(int64(kgIndex2)+kgV3)
+							if kgV3 == kgV1 {
+								break
+							}
+							if kgV3 < kgV2 {
+								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV3)
+								break
+							}
+							kerngenYield()
+						}
+						if !(kgIndex2 < len(samples)) {
+							break
+						}
 					}
-					kgV8 := kgV7 - (kgV7 % 192)
-					if kgV7 < 192 {
-						kgV8 = kgV7
+					s := kgRange2[kgIndex2]
+					{
+						phase := 2 * math.Pi * (s.KX*x[i] + s.KY*y[i] + s.KZ*z[i])
+						sin, cos := math.Sincos(float64(phase))
+						qr += s.Magnitude * float32(cos)
+						qi += s.Magnitude * float32(sin)
 					}
-					kgV5 = kgV8
 				}
-				kgV9 := min(min(min(min(min(kgV1, kgV5), (int64(len(y))-int64(kgIndex1))), (int64(len(z))-int64(kgIndex1))), (int64(len(re))-int64(kgIndex1))), (int64(len(im)) - int64(kgIndex1)))
-				kgV10 := int64(uintptr(kerngenData(re)) - uintptr(kerngenData(x)))
-				kgV11 := kgV9
-				if int64(0) < kgV10 {
-					kgV11 = int64(uint64(max(kgV10, 0)) >> 2)
-				}
-				kgV12 := min(kgV9, kgV11)
-				kgV13 := int64(uintptr(kerngenData(re)) - uintptr(kerngenData(y)))
-				kgV14 := kgV12
-				if int64(0) < kgV13 {
-					kgV14 = int64(uint64(max(kgV13, 0)) >> 2)
-				}
-				kgV15 := min(kgV12, kgV14)
-				kgV16 := int64(uintptr(kerngenData(re)) - uintptr(kerngenData(z)))
-				kgV17 := kgV15
-				if int64(0) < kgV16 {
-					kgV17 = int64(uint64(max(kgV16, 0)) >> 2)
-				}
-				kgV18 := min(kgV15, kgV17)
-				kgV19 := (kgV18 + -1) * 4
-				kgV20 := int64(kgIndex1) * 4
-				kgV21 := (kgV2 * 16) + 16
-				kgV22 := ((kgV19 + kgV20) + 4) - kgV20
-				kgV23 := kgV19 + 4
-				kgV24 := int64(uintptr(kerngenData(im)) - uintptr(kerngenData(x)))
-				kgV25 := kgV18
-				if int64(0) < kgV24 {
-					kgV25 = int64(uint64(max(kgV24, 0)) >> 2)
-				}
-				kgV26 := min(kgV18, kgV25)
-				kgV27 := int64(uintptr(kerngenData(im)) - uintptr(kerngenData(y)))
-				kgV28 := kgV26
-				if int64(0) < kgV27 {
-					kgV28 = int64(uint64(max(kgV27, 0)) >> 2)
-				}
-				kgV29 := min(kgV26, kgV28)
-				kgV30 := int64(uintptr(kerngenData(im)) - uintptr(kerngenData(z)))
-				kgV31 := kgV29
-				if int64(0) < kgV30 {
-					kgV31 = int64(uint64(max(kgV30, 0)) >> 2)
-				}
-				kgV32 := min(kgV29, kgV31)
-				kgV33 := ((kgV20 + ((kgV32 + -1) * 4)) + 4) - kgV20
-				if !((uint64(kgV2) < uint64(131072)) && (uint64(kgV3) < uint64(50000001)) && !(uint64(((kgV20+int64(uintptr(kerngenData(re))-uintptr(kerngenData(samples))))+kgV22)+-1) < uint64((kgV21+kgV22)+-1)) && !(uint64((int64(uintptr(kerngenData(re))-uintptr(kerngenData(im)))+kgV23)+-1) < uint64((kgV23+kgV23)+-1)) && !(uint64(((kgV20+int64(uintptr(kerngenData(im))-uintptr(kerngenData(samples))))+kgV33)+-1) < uint64((kgV21+kgV33)+-1)) && (kgV2 >= 0) && (kgV32 >= 2)) {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV34 int64
-				switch kgVariant {
-				case 1:
-					kgV34 = kerngen_MRIQ_1_avx512_c4(kgV32, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
-				case 2:
-					kgV34 = kerngen_MRIQ_1_avx2_c4(kgV32, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
-				case 3:
-					kgV34 = kerngen_MRIQ_1_neon_c8(kgV32, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV34)
-				if kgV34 == kgV1 {
-					break
-				}
-				if kgV34 < kgV32 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV34)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(x)) {
-				break
+				re[i], im[i] = qr, qi
 			}
 		}
-		i := kgIndex1
-		{
-			var qr, qi float32
-			kgWait2, kgDelay2 = 0, 0
-			for kgRange2, kgIndex2 := (samples), 0; kgIndex2 < len(kgRange2); kgIndex2++ {
-				if kgWait2--; kgWait2 < 0 {
-					kgWait2 = kerngenNever
-					for kerngenCanRun {
-						kgG1 := int64(len(samples)) - int64(kgIndex2)
-						if (min(kgG1, 2147483647) * 9921) < kgThreshold {
-							break
-						}
-						kgG2 := min(kgG1, 274877906944)
-						if !(((((int64(i) | ((int64(len(x)) - int64(i)) + -1)) | ((int64(len(y)) - int64(i)) + -1)) | ((int64(len(z)) - int64(i)) + -1)) >= 0) && (int64(0) < kgG2)) {
-							break
-						}
-						kgBlocks := kerngenCut(kgG2, int64(9921), kgThreshold, 192, 96)
-						if kgBlocks.count < 2 {
-							break
-						}
-						kgEnds := make([]struct {
-							v0 float32
-							v1 float32
-							v2 int64
-						}, kgBlocks.count)
-						{
-							// The workers get copies, so that the variables of a short call stay on its stack.
-							kgVariant, kgRange2, kgIndex2, x, i, y, z, qr, qi, samples := kgVariant, kgRange2, kgIndex2, x, i, y, z, qr, qi, samples
-							_ = kgRange2
-							kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
-								kgVariant, qr, qi, kgIndex2 := kgVariant, qr, qi, kgIndex2
-								qr, qi, kgIndex2 = float32(math.Float32frombits(0x80000000)), float32(math.Float32frombits(0x80000000)), int(int64(kgIndex2)+kgFrom)
-								var kgWait2, kgDelay2 int
-								kgWait2, kgDelay2 = 0, 0
-								for ; kgLeft > 0 && (kgIndex2 < len(samples)); kgIndex2++ {
-									if kgWait2--; kgWait2 < 0 {
-										kgWait2 = kerngenNever
-										for kgVariant != 0 {
-											kgV1 := int64(len(samples)) - int64(kgIndex2)
-											kgV2 := min(kgLeft, kgV1)
-											if kgV2 < 8 {
-												break
-											}
-											kgV3 := min(kgV1, min(kgV2, 43584))
-											if !(((((int64(i) | ((int64(len(x)) - int64(i)) + -1)) | ((int64(len(y)) - int64(i)) + -1)) | ((int64(len(z)) - int64(i)) + -1)) >= 0) && (kgV3 >= 8)) {
-												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
-												break
-											}
-											var kgV4 int64
-											var kgV5 float32
-											var kgV6 float32
-											switch kgVariant {
-											case 1:
-												kgV4, kgV5, kgV6 = kerngen_MRIQ_2_avx512_c4(kgV3, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
-											case 2:
-												kgV4, kgV5, kgV6 = kerngen_MRIQ_2_avx2_c4(kgV3, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
-											case 3:
-												kgV4, kgV5, kgV6 = kerngen_MRIQ_2_neon_c4(kgV3, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
-											}
-											qr, qi, kgIndex2 = float32(kgV5), float32(kgV6), int(int64(kgIndex2)+kgV4)
-											kgLeft -= kgV4
-											if kgV4 == kgV2 {
-												break
-											}
-											if kgV4 < kgV3 {
-												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV4)
-												break
-											}
-											kerngenYield()
-										}
-										if !(kgLeft > 0) {
-											break
-										}
-									}
-									kgLeft--
-									s := kgRange2[kgIndex2]
-									{
-										phase := 2 * math.Pi * (s.KX*x[i] + s.KY*y[i] + s.KZ*z[i])
-										sin, cos := math.Sincos(float64(phase))
-										qr += s.Magnitude * float32(cos)
-										qi += s.Magnitude * float32(sin)
-									}
-								}
-								kgEnd := &kgEnds[kgBlock]
-								kgEnd.v0 = float32(qr)
-								kgEnd.v1 = float32(qi)
-								kgEnd.v2 = int64(kgIndex2)
-							})
-						}
-						for _, kgEnd := range kgEnds[:kgBlocks.count] {
-							qr, qi, kgIndex2 = float32(float32(qr)+kgEnd.v0), float32(float32(qi)+kgEnd.v1), int(kgEnd.v2)
-						}
-						break
-					}
-					for kgVariant != 0 {
-						kgV1 := int64(len(samples)) - int64(kgIndex2)
-						if kgV1 < 8 {
-							break
-						}
-						kgV2 := min(kgV1, 43584)
-						if !(((((int64(i) | ((int64(len(x)) - int64(i)) + -1)) | ((int64(len(y)) - int64(i)) + -1)) | ((int64(len(z)) - int64(i)) + -1)) >= 0) && (kgV2 >= 8)) {
-							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
-							break
-						}
-						var kgV3 int64
-						var kgV4 float32
-						var kgV5 float32
-						switch kgVariant {
-						case 1:
-							kgV3, kgV4, kgV5 = kerngen_MRIQ_2_avx512_c4(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
-						case 2:
-							kgV3, kgV4, kgV5 = kerngen_MRIQ_2_avx2_c4(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
-						case 3:
-							kgV3, kgV4, kgV5 = kerngen_MRIQ_2_neon_c4(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
-						}
-						qr, qi, kgIndex2 = float32(kgV4), float32(kgV5), int(int64(kgIndex2)+kgV3)
-						if kgV3 == kgV1 {
-							break
-						}
-						if kgV3 < kgV2 {
-							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV3)
-							break
-						}
-						kerngenYield()
-					}
-					if !(kgIndex2 < len(samples)) {
-						break
-					}
-				}
-				s := kgRange2[kgIndex2]
-				{
-					phase := 2 * math.Pi * (s.KX*x[i] + s.KY*y[i] + s.KZ*z[i])
-					sin, cos := math.Sincos(float64(phase))
-					qr += s.Magnitude * float32(cos)
-					qi += s.Magnitude * float32(sin)
-				}
-			}
-			re[i], im[i] = qr, qi
-		}
+	kgDone1:
 	}
 }

@@ -3289,413 +3289,485 @@ func kerngen_Gesummv_alwaysSplit(y []int32, a []int32, b []int32, x []int32, alp
 func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []int32, b []int32, x []int32, alpha int32, beta int32) {
 	var kgWait1, kgDelay1, kgWait2, kgDelay2 int
 	n := len(x)
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (y), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kerngenCanRun {
-				kgG1 := int64(len(y)) - int64(kgIndex1)
-				kgG2 := min((max(min(int64(len(x)), 131072), 1)*1177)+1701, 4294967295)
-				if (kgG2 * min(kgG1, 2147483647)) < kgThreshold {
-					break
+	{
+		kgRange1, kgIndex1 := (y), 0
+		if kerngenCanRun && (kgIndex1 < len(y)) {
+			kgG1 := int64(len(y)) - int64(kgIndex1)
+			kgG2 := min((max(min(int64(len(x)), 131072), 1)*1177)+1701, 4294967295)
+			if (kgG2 * min(kgG1, 2147483647)) < kgThreshold {
+				if kgVariant != 0 && (kgIndex1 < len(y)) {
+					kgV1 := int64(len(y)) - int64(kgIndex1)
+					if kgV1 >= 1 {
+						kgV2 := int64(kgIndex1) * int64(n)
+						kgV3 := int64(len(x)) + -1
+						kgV4 := min((max(min(int64(len(x)), 131072), 1)*1177)+1701, 1099511627776)
+						kgV5 := min(kgV1, 131072)
+						kgV6 := kgV5
+						if int64(400000000) < (kgV4 * kgV5) {
+							kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
+							kgV8 := kgV7 - (kgV7 % 12)
+							if kgV7 < 12 {
+								kgV8 = kgV7
+							}
+							kgV6 = kgV8
+						}
+						kgV9 := kgV1 + -1
+						kgV10 := kgV1
+						if (kgV2 + (kgV9 * min(int64(n), 0))) < 0 {
+							kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
+						}
+						kgV11 := -int64(n)
+						kgV12 := int64(n) * (-int64(kgIndex1))
+						kgV13 := (int64(len(a)) + kgV12) + -1
+						kgV14 := kgV13 - kgV3
+						kgV15 := kgV9 * min(kgV11, 0)
+						kgV16 := kgV1
+						if (kgV14 + kgV15) < 0 {
+							kgV16 = (kgV14 / kerngenNonZero(int64(n))) + 1
+						}
+						kgV17 := (int64(len(b)) + kgV12) + -1
+						kgV18 := kgV17 - kgV3
+						kgV19 := kgV1
+						if (kgV15 + kgV18) < 0 {
+							kgV19 = (kgV18 / kerngenNonZero(int64(n))) + 1
+						}
+						kgV20 := int64(kgIndex1) * 4
+						kgV21 := kgV3 * 4
+						kgV22 := (((kgV9 * 4) + kgV20) + 4) - kgV20
+						kgV23 := int64(n) * 4
+						kgV24 := int64(n) * kgV20
+						kgV25 := (kgV9 * min(kgV23, 0)) + kgV24
+						kgV26 := kgV20 - kgV25
+						kgV27 := (kgV22 + ((((kgV21 + (kgV9 * max(kgV23, 0))) + kgV24) + 4) - kgV25)) + -1
+						if ((kgV18 | ((kgV14 | ((kgV2 | kgV3) | kgV13)) | kgV17)) >= 0) && !(uint64((kgV22+(kgV26+int64(uintptr(kerngenData(y))-uintptr(kerngenData(b)))))+-1) < uint64(kgV27)) && !(uint64((kgV22+(int64(uintptr(kerngenData(y))-uintptr(kerngenData(a)))+kgV26))+-1) < uint64(kgV27)) && (uint64(kgV23+536870912) < uint64(1073741825)) && !(uint64(((kgV20+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x))))+kgV22)+-1) < uint64(((kgV21+4)+kgV22)+-1)) && (uint64(kgV11+536870912) < uint64(1073741825)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV3) < uint64(131072)) && (kgV19 >= kgV1) && (kgV16 >= kgV1) && (kgV10 >= kgV1) && (kgV6 >= kgV1) && (int64(1073741824) >= kgV1) {
+							switch kgVariant {
+							case 1:
+								_ = kerngen_Gesummv_1_avx512_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+							case 2:
+								_ = kerngen_Gesummv_1_avx2_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+							case 3:
+								_ = kerngen_Gesummv_1_neon_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+							case 4:
+								_ = kerngen_Gesummv_1_go_r2_c3(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+							}
+							kgIndex1 = int(int64(len(y)))
+							if !(kgIndex1 < len(y)) {
+								goto kgDone1
+							}
+						}
+					}
 				}
-				kgG3 := int64(kgIndex1) * int64(n)
-				kgG4 := int64(len(x)) + -1
-				kgG5 := min(kgG1, 1073741824)
-				kgG6 := kgG5
-				if (kgG3 + ((kgG5 + -1) * min(int64(n), 0))) < 0 {
-					kgG6 = (kgG3 / kerngenNonZero(-int64(n))) + 1
-				}
-				kgG7 := -int64(n)
-				kgG8 := min(min(kgG5, kgG6), 1073741824)
-				kgG9 := int64(n) * (-int64(kgIndex1))
-				kgG10 := (int64(len(a)) + kgG9) + -1
-				kgG11 := kgG10 - kgG4
-				kgG12 := min(kgG7, 0)
-				kgG13 := kgG8
-				if (kgG11 + ((kgG8 + -1) * kgG12)) < 0 {
-					kgG13 = (kgG11 / kerngenNonZero(int64(n))) + 1
-				}
-				kgG14 := min(min(kgG8, kgG13), 1073741824)
-				kgG15 := (int64(len(b)) + kgG9) + -1
-				kgG16 := kgG15 - kgG4
-				kgG17 := kgG14
-				if (kgG16 + (kgG12 * (kgG14 + -1))) < 0 {
-					kgG17 = (kgG16 / kerngenNonZero(int64(n))) + 1
-				}
-				kgG18 := min(kgG1, min(kgG14, kgG17))
-				kgG19 := int64(kgIndex1) * 4
-				kgG20 := kgG4 * 4
-				kgG21 := ((((kgG18 + -1) * 4) + kgG19) + 4) - kgG19
-				kgG22 := int64(n) * 4
-				kgG23 := min(kgG18, 1073741824)
-				kgG24 := kgG23 + -1
-				kgG25 := int64(n) * kgG19
-				kgG26 := (kgG24 * min(kgG22, 0)) + kgG25
-				kgG27 := kgG19 - kgG26
-				kgG28 := (((kgG20 + (kgG24 * max(kgG22, 0))) + kgG25) + 4) - kgG26
-				kgG29 := ((kgG19 + (kgG24 * 4)) + 4) - kgG19
-				if !((uint64(kgG4) < uint64(1073741824)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgG7+536870912) < uint64(1073741825)) && !(uint64(((kgG19+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x))))+kgG21)+-1) < uint64(((kgG20+4)+kgG21)+-1)) && (uint64(kgG22+536870912) < uint64(1073741825)) && !(uint64((kgG21+(int64(uintptr(kerngenData(y))-uintptr(kerngenData(a)))+kgG27))+-1) < uint64((kgG21+kgG28)+-1)) && !(uint64(((kgG27+int64(uintptr(kerngenData(y))-uintptr(kerngenData(b))))+kgG29)+-1) < uint64((kgG28+kgG29)+-1)) && ((kgG16 | ((kgG11 | ((kgG3 | kgG4) | kgG10)) | kgG15)) >= 0) && (int64(0) < kgG23)) {
-					break
-				}
-				kgBlocks := kerngenCut(kgG23, kgG2, kgThreshold, 12, 1)
-				if kgBlocks.count < 2 {
-					break
-				}
-				{
-					// The workers get copies, so that the variables of a short call stay on its stack.
-					kgVariant, kgRange1, kgIndex1, x, a, n, b, y, alpha, beta := kgVariant, kgRange1, kgIndex1, x, a, n, b, y, alpha, beta
-					_ = kgRange1
-					kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
-						kgVariant, kgIndex1 := kgVariant, kgIndex1
-						kgIndex1 = int(int64(kgIndex1) + kgFrom)
-						var kgWait1, kgDelay1, kgWait2, kgDelay2 int
-						kgWait1, kgDelay1 = 0, 0
-						for ; kgLeft > 0 && (kgIndex1 < len(y)); kgIndex1++ {
-							if kgWait1--; kgWait1 < 0 {
-								kgWait1 = kerngenNever
-								for kgVariant != 0 {
-									kgV1 := int64(len(y)) - int64(kgIndex1)
-									kgV2 := min(kgLeft, kgV1)
-									if kgV2 < 1 {
-										break
-									}
-									kgV3 := int64(kgIndex1) * int64(n)
-									kgV4 := int64(len(x)) + -1
-									kgV5 := min((max(min(int64(len(x)), 131072), 1)*1177)+1701, 1099511627776)
-									kgV6 := min(kgV2, 131072)
-									kgV7 := kgV6
-									if int64(400000000) < (kgV5 * kgV6) {
-										kgV8 := min(int64(400000000)/kerngenNonZero(kgV5), 131072)
-										kgV9 := kgV8 - (kgV8 % 12)
-										if kgV8 < 12 {
-											kgV9 = kgV8
+			}
+		}
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kerngenCanRun {
+					kgG1 := int64(len(y)) - int64(kgIndex1)
+					kgG2 := min((max(min(int64(len(x)), 131072), 1)*1177)+1701, 4294967295)
+					if (kgG2 * min(kgG1, 2147483647)) < kgThreshold {
+						break
+					}
+					kgG3 := int64(kgIndex1) * int64(n)
+					kgG4 := int64(len(x)) + -1
+					kgG5 := min(kgG1, 1073741824)
+					kgG6 := kgG5
+					if (kgG3 + ((kgG5 + -1) * min(int64(n), 0))) < 0 {
+						kgG6 = (kgG3 / kerngenNonZero(-int64(n))) + 1
+					}
+					kgG7 := -int64(n)
+					kgG8 := min(min(kgG5, kgG6), 1073741824)
+					kgG9 := int64(n) * (-int64(kgIndex1))
+					kgG10 := (int64(len(a)) + kgG9) + -1
+					kgG11 := kgG10 - kgG4
+					kgG12 := min(kgG7, 0)
+					kgG13 := kgG8
+					if (kgG11 + ((kgG8 + -1) * kgG12)) < 0 {
+						kgG13 = (kgG11 / kerngenNonZero(int64(n))) + 1
+					}
+					kgG14 := min(min(kgG8, kgG13), 1073741824)
+					kgG15 := (int64(len(b)) + kgG9) + -1
+					kgG16 := kgG15 - kgG4
+					kgG17 := kgG14
+					if (kgG16 + (kgG12 * (kgG14 + -1))) < 0 {
+						kgG17 = (kgG16 / kerngenNonZero(int64(n))) + 1
+					}
+					kgG18 := min(kgG1, min(kgG14, kgG17))
+					kgG19 := int64(kgIndex1) * 4
+					kgG20 := kgG4 * 4
+					kgG21 := ((((kgG18 + -1) * 4) + kgG19) + 4) - kgG19
+					kgG22 := int64(n) * 4
+					kgG23 := min(kgG18, 1073741824)
+					kgG24 := kgG23 + -1
+					kgG25 := int64(n) * kgG19
+					kgG26 := (kgG24 * min(kgG22, 0)) + kgG25
+					kgG27 := kgG19 - kgG26
+					kgG28 := (((kgG20 + (kgG24 * max(kgG22, 0))) + kgG25) + 4) - kgG26
+					kgG29 := ((kgG19 + (kgG24 * 4)) + 4) - kgG19
+					if !((uint64(kgG4) < uint64(1073741824)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgG7+536870912) < uint64(1073741825)) && !(uint64(((kgG19+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x))))+kgG21)+-1) < uint64(((kgG20+4)+kgG21)+-1)) && (uint64(kgG22+536870912) < uint64(1073741825)) && !(uint64((kgG21+(int64(uintptr(kerngenData(y))-uintptr(kerngenData(a)))+kgG27))+-1) < uint64((kgG21+kgG28)+-1)) && !(uint64(((kgG27+int64(uintptr(kerngenData(y))-uintptr(kerngenData(b))))+kgG29)+-1) < uint64((kgG28+kgG29)+-1)) && ((kgG16 | ((kgG11 | ((kgG3 | kgG4) | kgG10)) | kgG15)) >= 0) && (int64(0) < kgG23)) {
+						break
+					}
+					kgBlocks := kerngenCut(kgG23, kgG2, kgThreshold, 12, 1)
+					if kgBlocks.count < 2 {
+						break
+					}
+					{
+						// The workers get copies, so that the variables of a short call stay on its stack.
+						kgVariant, kgRange1, kgIndex1, x, a, n, b, y, alpha, beta := kgVariant, kgRange1, kgIndex1, x, a, n, b, y, alpha, beta
+						_ = kgRange1
+						kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
+							kgVariant, kgIndex1 := kgVariant, kgIndex1
+							kgIndex1 = int(int64(kgIndex1) + kgFrom)
+							var kgWait1, kgDelay1, kgWait2, kgDelay2 int
+							kgWait1, kgDelay1 = 0, 0
+							for ; kgLeft > 0 && (kgIndex1 < len(y)); kgIndex1++ {
+								if kgWait1--; kgWait1 < 0 {
+									kgWait1 = kerngenNever
+									for kgVariant != 0 {
+										kgV1 := int64(len(y)) - int64(kgIndex1)
+										kgV2 := min(kgLeft, kgV1)
+										if kgV2 < 1 {
+											break
 										}
-										kgV7 = kgV9
+										kgV3 := int64(kgIndex1) * int64(n)
+										kgV4 := int64(len(x)) + -1
+										kgV5 := min((max(min(int64(len(x)), 131072), 1)*1177)+1701, 1099511627776)
+										kgV6 := min(kgV2, 131072)
+										kgV7 := kgV6
+										if int64(400000000) < (kgV5 * kgV6) {
+											kgV8 := min(int64(400000000)/kerngenNonZero(kgV5), 131072)
+											kgV9 := kgV8 - (kgV8 % 12)
+											if kgV8 < 12 {
+												kgV9 = kgV8
+											}
+											kgV7 = kgV9
+										}
+										kgV10 := min(kgV7, 1073741824)
+										kgV11 := kgV10
+										if (kgV3 + ((kgV10 + -1) * min(int64(n), 0))) < 0 {
+											kgV11 = (kgV3 / kerngenNonZero(-int64(n))) + 1
+										}
+										kgV12 := -int64(n)
+										kgV13 := min(min(kgV10, kgV11), 1073741824)
+										kgV14 := int64(n) * (-int64(kgIndex1))
+										kgV15 := (int64(len(a)) + kgV14) + -1
+										kgV16 := kgV15 - kgV4
+										kgV17 := min(kgV12, 0)
+										kgV18 := kgV13
+										if (kgV16 + ((kgV13 + -1) * kgV17)) < 0 {
+											kgV18 = (kgV16 / kerngenNonZero(int64(n))) + 1
+										}
+										kgV19 := min(min(kgV13, kgV18), 1073741824)
+										kgV20 := (int64(len(b)) + kgV14) + -1
+										kgV21 := kgV20 - kgV4
+										kgV22 := kgV19
+										if (kgV21 + (kgV17 * (kgV19 + -1))) < 0 {
+											kgV22 = (kgV21 / kerngenNonZero(int64(n))) + 1
+										}
+										kgV23 := min(kgV1, min(kgV19, kgV22))
+										kgV24 := int64(kgIndex1) * 4
+										kgV25 := kgV4 * 4
+										kgV26 := ((((kgV23 + -1) * 4) + kgV24) + 4) - kgV24
+										kgV27 := int64(n) * 4
+										kgV28 := min(kgV23, 1073741824)
+										kgV29 := kgV28 + -1
+										kgV30 := int64(n) * kgV24
+										kgV31 := (kgV29 * min(kgV27, 0)) + kgV30
+										kgV32 := kgV24 - kgV31
+										kgV33 := (((kgV25 + (kgV29 * max(kgV27, 0))) + kgV30) + 4) - kgV31
+										kgV34 := ((kgV24 + (kgV29 * 4)) + 4) - kgV24
+										if !((uint64(kgV4) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV12+536870912) < uint64(1073741825)) && !(uint64(((kgV24+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x))))+kgV26)+-1) < uint64(((kgV25+4)+kgV26)+-1)) && (uint64(kgV27+536870912) < uint64(1073741825)) && !(uint64((kgV26+(int64(uintptr(kerngenData(y))-uintptr(kerngenData(a)))+kgV32))+-1) < uint64((kgV26+kgV33)+-1)) && !(uint64(((kgV32+int64(uintptr(kerngenData(y))-uintptr(kerngenData(b))))+kgV34)+-1) < uint64((kgV33+kgV34)+-1)) && ((kgV21 | ((kgV16 | ((kgV3 | kgV4) | kgV15)) | kgV20)) >= 0) && (kgV28 >= 1)) {
+											kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+											break
+										}
+										switch kgVariant {
+										case 1:
+											_ = kerngen_Gesummv_1_avx512_r4_c1(kgV28, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+										case 2:
+											_ = kerngen_Gesummv_1_avx2_r4_c1(kgV28, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+										case 3:
+											_ = kerngen_Gesummv_1_neon_r4_c1(kgV28, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+										case 4:
+											_ = kerngen_Gesummv_1_go_r2_c3(kgV28, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+										}
+										kgIndex1 = int(int64(kgIndex1) + kgV28)
+										kgLeft -= kgV28
+										if kgV28 == kgV2 {
+											break
+										}
+										kerngenYield()
 									}
-									kgV10 := min(kgV7, 1073741824)
-									kgV11 := kgV10
-									if (kgV3 + ((kgV10 + -1) * min(int64(n), 0))) < 0 {
-										kgV11 = (kgV3 / kerngenNonZero(-int64(n))) + 1
-									}
-									kgV12 := -int64(n)
-									kgV13 := min(min(kgV10, kgV11), 1073741824)
-									kgV14 := int64(n) * (-int64(kgIndex1))
-									kgV15 := (int64(len(a)) + kgV14) + -1
-									kgV16 := kgV15 - kgV4
-									kgV17 := min(kgV12, 0)
-									kgV18 := kgV13
-									if (kgV16 + ((kgV13 + -1) * kgV17)) < 0 {
-										kgV18 = (kgV16 / kerngenNonZero(int64(n))) + 1
-									}
-									kgV19 := min(min(kgV13, kgV18), 1073741824)
-									kgV20 := (int64(len(b)) + kgV14) + -1
-									kgV21 := kgV20 - kgV4
-									kgV22 := kgV19
-									if (kgV21 + (kgV17 * (kgV19 + -1))) < 0 {
-										kgV22 = (kgV21 / kerngenNonZero(int64(n))) + 1
-									}
-									kgV23 := min(kgV1, min(kgV19, kgV22))
-									kgV24 := int64(kgIndex1) * 4
-									kgV25 := kgV4 * 4
-									kgV26 := ((((kgV23 + -1) * 4) + kgV24) + 4) - kgV24
-									kgV27 := int64(n) * 4
-									kgV28 := min(kgV23, 1073741824)
-									kgV29 := kgV28 + -1
-									kgV30 := int64(n) * kgV24
-									kgV31 := (kgV29 * min(kgV27, 0)) + kgV30
-									kgV32 := kgV24 - kgV31
-									kgV33 := (((kgV25 + (kgV29 * max(kgV27, 0))) + kgV30) + 4) - kgV31
-									kgV34 := ((kgV24 + (kgV29 * 4)) + 4) - kgV24
-									if !((uint64(kgV4) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV12+536870912) < uint64(1073741825)) && !(uint64(((kgV24+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x))))+kgV26)+-1) < uint64(((kgV25+4)+kgV26)+-1)) && (uint64(kgV27+536870912) < uint64(1073741825)) && !(uint64((kgV26+(int64(uintptr(kerngenData(y))-uintptr(kerngenData(a)))+kgV32))+-1) < uint64((kgV26+kgV33)+-1)) && !(uint64(((kgV32+int64(uintptr(kerngenData(y))-uintptr(kerngenData(b))))+kgV34)+-1) < uint64((kgV33+kgV34)+-1)) && ((kgV21 | ((kgV16 | ((kgV3 | kgV4) | kgV15)) | kgV20)) >= 0) && (kgV28 >= 1)) {
-										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+									if !(kgLeft > 0) {
 										break
 									}
-									switch kgVariant {
-									case 1:
-										_ = kerngen_Gesummv_1_avx512_r4_c1(kgV28, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
-									case 2:
-										_ = kerngen_Gesummv_1_avx2_r4_c1(kgV28, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
-									case 3:
-										_ = kerngen_Gesummv_1_neon_r4_c1(kgV28, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
-									case 4:
-										_ = kerngen_Gesummv_1_go_r2_c3(kgV28, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
-									}
-									kgIndex1 = int(int64(kgIndex1) + kgV28)
-									kgLeft -= kgV28
-									if kgV28 == kgV2 {
-										break
-									}
-									kerngenYield()
 								}
-								if !(kgLeft > 0) {
-									break
+								kgLeft--
+								i := kgIndex1
+								{
+									var ax, bx int32
+									kgWait2, kgDelay2 = 0, 0
+									for kgRange2, kgIndex2 := (x), 0; kgIndex2 < len(kgRange2); kgIndex2++ {
+										if kgWait2--; kgWait2 < 0 {
+											kgWait2 = kerngenNever
+											for kgVariant != 0 {
+												kgV1 := int64(len(x)) - int64(kgIndex2)
+												if kgV1 < 24 {
+													break
+												}
+												kgV2 := (int64(n) * (-int64(i))) - int64(kgIndex2)
+												kgV3 := min(min(min(kgV1, 130944), (int64(len(a))+kgV2)), (int64(len(b)) + kgV2))
+												if !(((int64(kgIndex2) + (int64(i) * int64(n))) >= 0) && (kgV3 >= 24)) {
+													kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+													break
+												}
+												var kgV4 int32
+												var kgV5 int32
+												switch kgVariant {
+												case 1:
+													_, kgV4, kgV5 = kerngen_Gesummv_2_avx512_c2(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
+												case 2:
+													_, kgV4, kgV5 = kerngen_Gesummv_2_avx2_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
+												case 3:
+													_, kgV4, kgV5 = kerngen_Gesummv_2_neon_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
+												case 4:
+													_, kgV4, kgV5 = kerngen_Gesummv_2_go_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
+												}
+												ax, bx, kgIndex2 = int32(kgV4), int32(kgV5), int(int64(kgIndex2)+kgV3)
+												if kgV3 == kgV1 {
+													break
+												}
+												kerngenYield()
+											}
+											if !(kgIndex2 < len(x)) {
+												break
+											}
+										}
+										j, v := kgIndex2, kgRange2[kgIndex2]
+										{
+											ax += a[i*n+j] * v
+											bx += b[i*n+j] * v
+										}
+									}
+									y[i] = alpha*ax + beta*bx
 								}
 							}
-							kgLeft--
-							i := kgIndex1
+							_ = kgIndex1
+						})
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgBlocks.iterations)
+					break
+				}
+				for kgVariant != 0 {
+					kgV1 := int64(len(y)) - int64(kgIndex1)
+					if kgV1 < 1 {
+						break
+					}
+					kgV2 := int64(kgIndex1) * int64(n)
+					kgV3 := int64(len(x)) + -1
+					kgV4 := min((max(min(int64(len(x)), 131072), 1)*1177)+1701, 1099511627776)
+					kgV5 := min(kgV1, 131072)
+					kgV6 := kgV5
+					if int64(400000000) < (kgV4 * kgV5) {
+						kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
+						kgV8 := kgV7 - (kgV7 % 12)
+						if kgV7 < 12 {
+							kgV8 = kgV7
+						}
+						kgV6 = kgV8
+					}
+					kgV9 := min(kgV6, 1073741824)
+					kgV10 := kgV9
+					if (kgV2 + ((kgV9 + -1) * min(int64(n), 0))) < 0 {
+						kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
+					}
+					kgV11 := -int64(n)
+					kgV12 := min(min(kgV9, kgV10), 1073741824)
+					kgV13 := int64(n) * (-int64(kgIndex1))
+					kgV14 := (int64(len(a)) + kgV13) + -1
+					kgV15 := kgV14 - kgV3
+					kgV16 := min(kgV11, 0)
+					kgV17 := kgV12
+					if (kgV15 + ((kgV12 + -1) * kgV16)) < 0 {
+						kgV17 = (kgV15 / kerngenNonZero(int64(n))) + 1
+					}
+					kgV18 := min(min(kgV12, kgV17), 1073741824)
+					kgV19 := (int64(len(b)) + kgV13) + -1
+					kgV20 := kgV19 - kgV3
+					kgV21 := kgV18
+					if (kgV20 + (kgV16 * (kgV18 + -1))) < 0 {
+						kgV21 = (kgV20 / kerngenNonZero(int64(n))) + 1
+					}
+					kgV22 := min(kgV1, min(kgV18, kgV21))
+					kgV23 := int64(kgIndex1) * 4
+					kgV24 := kgV3 * 4
+					kgV25 := ((((kgV22 + -1) * 4) + kgV23) + 4) - kgV23
+					kgV26 := int64(n) * 4
+					kgV27 := min(kgV22, 1073741824)
+					kgV28 := kgV27 + -1
+					kgV29 := int64(n) * kgV23
+					kgV30 := (kgV28 * min(kgV26, 0)) + kgV29
+					kgV31 := kgV23 - kgV30
+					kgV32 := (((kgV24 + (kgV28 * max(kgV26, 0))) + kgV29) + 4) - kgV30
+					kgV33 := ((kgV23 + (kgV28 * 4)) + 4) - kgV23
+					if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV11+536870912) < uint64(1073741825)) && !(uint64(((kgV23+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x))))+kgV25)+-1) < uint64(((kgV24+4)+kgV25)+-1)) && (uint64(kgV26+536870912) < uint64(1073741825)) && !(uint64((kgV25+(int64(uintptr(kerngenData(y))-uintptr(kerngenData(a)))+kgV31))+-1) < uint64((kgV25+kgV32)+-1)) && !(uint64(((kgV31+int64(uintptr(kerngenData(y))-uintptr(kerngenData(b))))+kgV33)+-1) < uint64((kgV32+kgV33)+-1)) && ((kgV20 | ((kgV15 | ((kgV2 | kgV3) | kgV14)) | kgV19)) >= 0) && (kgV27 >= 1)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					switch kgVariant {
+					case 1:
+						_ = kerngen_Gesummv_1_avx512_r4_c1(kgV27, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+					case 2:
+						_ = kerngen_Gesummv_1_avx2_r4_c1(kgV27, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+					case 3:
+						_ = kerngen_Gesummv_1_neon_r4_c1(kgV27, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+					case 4:
+						_ = kerngen_Gesummv_1_go_r2_c3(kgV27, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV27)
+					if kgV27 == kgV1 {
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(y)) {
+					break
+				}
+			}
+			i := kgIndex1
+			{
+				var ax, bx int32
+				kgWait2, kgDelay2 = 0, 0
+				for kgRange2, kgIndex2 := (x), 0; kgIndex2 < len(kgRange2); kgIndex2++ {
+					if kgWait2--; kgWait2 < 0 {
+						kgWait2 = kerngenNever
+						for kerngenCanRun {
+							kgG1 := int64(len(x)) - int64(kgIndex2)
+							if (min(kgG1, 2147483647) * 1629) < kgThreshold {
+								break
+							}
+							kgG2 := (int64(n) * (-int64(i))) - int64(kgIndex2)
+							kgG3 := min(min(min(kgG1, 274877906944), (int64(len(a))+kgG2)), (int64(len(b)) + kgG2))
+							if !(((int64(kgIndex2) + (int64(i) * int64(n))) >= 0) && (int64(0) < kgG3)) {
+								break
+							}
+							kgBlocks := kerngenCut(kgG3, int64(1629), kgThreshold, 192, 96)
+							if kgBlocks.count < 2 {
+								break
+							}
+							kgEnds := make([]struct {
+								v0 int32
+								v1 int32
+								v2 int64
+							}, kgBlocks.count)
 							{
-								var ax, bx int32
-								kgWait2, kgDelay2 = 0, 0
-								for kgRange2, kgIndex2 := (x), 0; kgIndex2 < len(kgRange2); kgIndex2++ {
-									if kgWait2--; kgWait2 < 0 {
-										kgWait2 = kerngenNever
-										for kgVariant != 0 {
-											kgV1 := int64(len(x)) - int64(kgIndex2)
-											if kgV1 < 24 {
+								// The workers get copies, so that the variables of a short call stay on its stack.
+								kgVariant, kgRange2, kgIndex2, ax, a, i, n, bx, b, x := kgVariant, kgRange2, kgIndex2, ax, a, i, n, bx, b, x
+								_ = kgRange2
+								kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
+									kgVariant, ax, bx, kgIndex2 := kgVariant, ax, bx, kgIndex2
+									ax, bx, kgIndex2 = int32(int32(0)), int32(int32(0)), int(int64(kgIndex2)+kgFrom)
+									var kgWait2, kgDelay2 int
+									kgWait2, kgDelay2 = 0, 0
+									for ; kgLeft > 0 && (kgIndex2 < len(x)); kgIndex2++ {
+										if kgWait2--; kgWait2 < 0 {
+											kgWait2 = kerngenNever
+											for kgVariant != 0 {
+												kgV1 := int64(len(x)) - int64(kgIndex2)
+												kgV2 := min(kgLeft, kgV1)
+												if kgV2 < 24 {
+													break
+												}
+												kgV3 := (int64(n) * (-int64(i))) - int64(kgIndex2)
+												kgV4 := min(min(min(kgV1, min(kgV2, 130944)), (int64(len(a))+kgV3)), (int64(len(b)) + kgV3))
+												if !(((int64(kgIndex2) + (int64(i) * int64(n))) >= 0) && (kgV4 >= 24)) {
+													kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+													break
+												}
+												var kgV5 int32
+												var kgV6 int32
+												switch kgVariant {
+												case 1:
+													_, kgV5, kgV6 = kerngen_Gesummv_2_avx512_c2(kgV4, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
+												case 2:
+													_, kgV5, kgV6 = kerngen_Gesummv_2_avx2_c4(kgV4, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
+												case 3:
+													_, kgV5, kgV6 = kerngen_Gesummv_2_neon_c4(kgV4, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
+												case 4:
+													_, kgV5, kgV6 = kerngen_Gesummv_2_go_c4(kgV4, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
+												}
+												ax, bx, kgIndex2 = int32(kgV5), int32(kgV6), int(int64(kgIndex2)+kgV4)
+												kgLeft -= kgV4
+												if kgV4 == kgV2 {
+													break
+												}
+												kerngenYield()
+											}
+											if !(kgLeft > 0) {
 												break
 											}
-											kgV2 := (int64(n) * (-int64(i))) - int64(kgIndex2)
-											kgV3 := min(min(min(kgV1, 130944), (int64(len(a))+kgV2)), (int64(len(b)) + kgV2))
-											if !(((int64(kgIndex2) + (int64(i) * int64(n))) >= 0) && (kgV3 >= 24)) {
-												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
-												break
-											}
-											var kgV4 int32
-											var kgV5 int32
-											switch kgVariant {
-											case 1:
-												_, kgV4, kgV5 = kerngen_Gesummv_2_avx512_c2(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
-											case 2:
-												_, kgV4, kgV5 = kerngen_Gesummv_2_avx2_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
-											case 3:
-												_, kgV4, kgV5 = kerngen_Gesummv_2_neon_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
-											case 4:
-												_, kgV4, kgV5 = kerngen_Gesummv_2_go_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
-											}
-											ax, bx, kgIndex2 = int32(kgV4), int32(kgV5), int(int64(kgIndex2)+kgV3)
-											if kgV3 == kgV1 {
-												break
-											}
-											kerngenYield()
 										}
-										if !(kgIndex2 < len(x)) {
-											break
+										kgLeft--
+										j, v := kgIndex2, kgRange2[kgIndex2]
+										{
+											ax += a[i*n+j] * v
+											bx += b[i*n+j] * v
 										}
 									}
-									j, v := kgIndex2, kgRange2[kgIndex2]
-									{
-										ax += a[i*n+j] * v
-										bx += b[i*n+j] * v
-									}
-								}
-								y[i] = alpha*ax + beta*bx
+									kgEnd := &kgEnds[kgBlock]
+									kgEnd.v0 = int32(ax)
+									kgEnd.v1 = int32(bx)
+									kgEnd.v2 = int64(kgIndex2)
+								})
 							}
+							for _, kgEnd := range kgEnds[:kgBlocks.count] {
+								ax, bx, kgIndex2 = int32(int32(ax)+kgEnd.v0), int32(int32(bx)+kgEnd.v1), int(kgEnd.v2)
+							}
+							break
 						}
-						_ = kgIndex1
-					})
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgBlocks.iterations)
-				break
-			}
-			for kgVariant != 0 {
-				kgV1 := int64(len(y)) - int64(kgIndex1)
-				if kgV1 < 1 {
-					break
-				}
-				kgV2 := int64(kgIndex1) * int64(n)
-				kgV3 := int64(len(x)) + -1
-				kgV4 := min((max(min(int64(len(x)), 131072), 1)*1177)+1701, 1099511627776)
-				kgV5 := min(kgV1, 131072)
-				kgV6 := kgV5
-				if int64(400000000) < (kgV4 * kgV5) {
-					kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
-					kgV8 := kgV7 - (kgV7 % 12)
-					if kgV7 < 12 {
-						kgV8 = kgV7
+						for kgVariant != 0 {
+							kgV1 := int64(len(x)) - int64(kgIndex2)
+							if kgV1 < 24 {
+								break
+							}
+							kgV2 := (int64(n) * (-int64(i))) - int64(kgIndex2)
+							kgV3 := min(min(min(kgV1, 130944), (int64(len(a))+kgV2)), (int64(len(b)) + kgV2))
+							if !(((int64(kgIndex2) + (int64(i) * int64(n))) >= 0) && (kgV3 >= 24)) {
+								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+								break
+							}
+							var kgV4 int32
+							var kgV5 int32
+							switch kgVariant {
+							case 1:
+								_, kgV4, kgV5 = kerngen_Gesummv_2_avx512_c2(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
+							case 2:
+								_, kgV4, kgV5 = kerngen_Gesummv_2_avx2_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
+							case 3:
+								_, kgV4, kgV5 = kerngen_Gesummv_2_neon_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
+							case 4:
+								_, kgV4, kgV5 = kerngen_Gesummv_2_go_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
+							}
+							ax, bx, kgIndex2 = int32(kgV4), int32(kgV5), int(int64(kgIndex2)+kgV3)
+							if kgV3 == kgV1 {
+								break
+							}
+							kerngenYield()
+						}
+						if !(kgIndex2 < len(x)) {
+							break
+						}
 					}
-					kgV6 = kgV8
+					j, v := kgIndex2, kgRange2[kgIndex2]
+					{
+						ax += a[i*n+j] * v
+						bx += b[i*n+j] * v
+					}
 				}
-				kgV9 := min(kgV6, 1073741824)
-				kgV10 := kgV9
-				if (kgV2 + ((kgV9 + -1) * min(int64(n), 0))) < 0 {
-					kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
-				}
-				kgV11 := -int64(n)
-				kgV12 := min(min(kgV9, kgV10), 1073741824)
-				kgV13 := int64(n) * (-int64(kgIndex1))
-				kgV14 := (int64(len(a)) + kgV13) + -1
-				kgV15 := kgV14 - kgV3
-				kgV16 := min(kgV11, 0)
-				kgV17 := kgV12
-				if (kgV15 + ((kgV12 + -1) * kgV16)) < 0 {
-					kgV17 = (kgV15 / kerngenNonZero(int64(n))) + 1
-				}
-				kgV18 := min(min(kgV12, kgV17), 1073741824)
-				kgV19 := (int64(len(b)) + kgV13) + -1
-				kgV20 := kgV19 - kgV3
-				kgV21 := kgV18
-				if (kgV20 + (kgV16 * (kgV18 + -1))) < 0 {
-					kgV21 = (kgV20 / kerngenNonZero(int64(n))) + 1
-				}
-				kgV22 := min(kgV1, min(kgV18, kgV21))
-				kgV23 := int64(kgIndex1) * 4
-				kgV24 := kgV3 * 4
-				kgV25 := ((((kgV22 + -1) * 4) + kgV23) + 4) - kgV23
-				kgV26 := int64(n) * 4
-				kgV27 := min(kgV22, 1073741824)
-				kgV28 := kgV27 + -1
-				kgV29 := int64(n) * kgV23
-				kgV30 := (kgV28 * min(kgV26, 0)) + kgV29
-				kgV31 := kgV23 - kgV30
-				kgV32 := (((kgV24 + (kgV28 * max(kgV26, 0))) + kgV29) + 4) - kgV30
-				kgV33 := ((kgV23 + (kgV28 * 4)) + 4) - kgV23
-				if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV11+536870912) < uint64(1073741825)) && !(uint64(((kgV23+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x))))+kgV25)+-1) < uint64(((kgV24+4)+kgV25)+-1)) && (uint64(kgV26+536870912) < uint64(1073741825)) && !(uint64((kgV25+(int64(uintptr(kerngenData(y))-uintptr(kerngenData(a)))+kgV31))+-1) < uint64((kgV25+kgV32)+-1)) && !(uint64(((kgV31+int64(uintptr(kerngenData(y))-uintptr(kerngenData(b))))+kgV33)+-1) < uint64((kgV32+kgV33)+-1)) && ((kgV20 | ((kgV15 | ((kgV2 | kgV3) | kgV14)) | kgV19)) >= 0) && (kgV27 >= 1)) {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				switch kgVariant {
-				case 1:
-					_ = kerngen_Gesummv_1_avx512_r4_c1(kgV27, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
-				case 2:
-					_ = kerngen_Gesummv_1_avx2_r4_c1(kgV27, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
-				case 3:
-					_ = kerngen_Gesummv_1_neon_r4_c1(kgV27, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
-				case 4:
-					_ = kerngen_Gesummv_1_go_r2_c3(kgV27, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV27)
-				if kgV27 == kgV1 {
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(y)) {
-				break
+				y[i] = alpha*ax + beta*bx
 			}
 		}
-		i := kgIndex1
-		{
-			var ax, bx int32
-			kgWait2, kgDelay2 = 0, 0
-			for kgRange2, kgIndex2 := (x), 0; kgIndex2 < len(kgRange2); kgIndex2++ {
-				if kgWait2--; kgWait2 < 0 {
-					kgWait2 = kerngenNever
-					for kerngenCanRun {
-						kgG1 := int64(len(x)) - int64(kgIndex2)
-						if (min(kgG1, 2147483647) * 1629) < kgThreshold {
-							break
-						}
-						kgG2 := (int64(n) * (-int64(i))) - int64(kgIndex2)
-						kgG3 := min(min(min(kgG1, 274877906944), (int64(len(a))+kgG2)), (int64(len(b)) + kgG2))
-						if !(((int64(kgIndex2) + (int64(i) * int64(n))) >= 0) && (int64(0) < kgG3)) {
-							break
-						}
-						kgBlocks := kerngenCut(kgG3, int64(1629), kgThreshold, 192, 96)
-						if kgBlocks.count < 2 {
-							break
-						}
-						kgEnds := make([]struct {
-							v0 int32
-							v1 int32
-							v2 int64
-						}, kgBlocks.count)
-						{
-							// The workers get copies, so that the variables of a short call stay on its stack.
-							kgVariant, kgRange2, kgIndex2, ax, a, i, n, bx, b, x := kgVariant, kgRange2, kgIndex2, ax, a, i, n, bx, b, x
-							_ = kgRange2
-							kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
-								kgVariant, ax, bx, kgIndex2 := kgVariant, ax, bx, kgIndex2
-								ax, bx, kgIndex2 = int32(int32(0)), int32(int32(0)), int(int64(kgIndex2)+kgFrom)
-								var kgWait2, kgDelay2 int
-								kgWait2, kgDelay2 = 0, 0
-								for ; kgLeft > 0 && (kgIndex2 < len(x)); kgIndex2++ {
-									if kgWait2--; kgWait2 < 0 {
-										kgWait2 = kerngenNever
-										for kgVariant != 0 {
-											kgV1 := int64(len(x)) - int64(kgIndex2)
-											kgV2 := min(kgLeft, kgV1)
-											if kgV2 < 24 {
-												break
-											}
-											kgV3 := (int64(n) * (-int64(i))) - int64(kgIndex2)
-											kgV4 := min(min(min(kgV1, min(kgV2, 130944)), (int64(len(a))+kgV3)), (int64(len(b)) + kgV3))
-											if !(((int64(kgIndex2) + (int64(i) * int64(n))) >= 0) && (kgV4 >= 24)) {
-												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
-												break
-											}
-											var kgV5 int32
-											var kgV6 int32
-											switch kgVariant {
-											case 1:
-												_, kgV5, kgV6 = kerngen_Gesummv_2_avx512_c2(kgV4, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
-											case 2:
-												_, kgV5, kgV6 = kerngen_Gesummv_2_avx2_c4(kgV4, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
-											case 3:
-												_, kgV5, kgV6 = kerngen_Gesummv_2_neon_c4(kgV4, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
-											case 4:
-												_, kgV5, kgV6 = kerngen_Gesummv_2_go_c4(kgV4, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
-											}
-											ax, bx, kgIndex2 = int32(kgV5), int32(kgV6), int(int64(kgIndex2)+kgV4)
-											kgLeft -= kgV4
-											if kgV4 == kgV2 {
-												break
-											}
-											kerngenYield()
-										}
-										if !(kgLeft > 0) {
-											break
-										}
-									}
-									kgLeft--
-									j, v := kgIndex2, kgRange2[kgIndex2]
-									{
-										ax += a[i*n+j] * v
-										bx += b[i*n+j] * v
-									}
-								}
-								kgEnd := &kgEnds[kgBlock]
-								kgEnd.v0 = int32(ax)
-								kgEnd.v1 = int32(bx)
-								kgEnd.v2 = int64(kgIndex2)
-							})
-						}
-						for _, kgEnd := range kgEnds[:kgBlocks.count] {
-							ax, bx, kgIndex2 = int32(int32(ax)+kgEnd.v0), int32(int32(bx)+kgEnd.v1), int(kgEnd.v2)
-						}
-						break
-					}
-					for kgVariant != 0 {
-						kgV1 := int64(len(x)) - int64(kgIndex2)
-						if kgV1 < 24 {
-							break
-						}
-						kgV2 := (int64(n) * (-int64(i))) - int64(kgIndex2)
-						kgV3 := min(min(min(kgV1, 130944), (int64(len(a))+kgV2)), (int64(len(b)) + kgV2))
-						if !(((int64(kgIndex2) + (int64(i) * int64(n))) >= 0) && (kgV3 >= 24)) {
-							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
-							break
-						}
-						var kgV4 int32
-						var kgV5 int32
-						switch kgVariant {
-						case 1:
-							_, kgV4, kgV5 = kerngen_Gesummv_2_avx512_c2(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
-						case 2:
-							_, kgV4, kgV5 = kerngen_Gesummv_2_avx2_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
-						case 3:
-							_, kgV4, kgV5 = kerngen_Gesummv_2_neon_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
-						case 4:
-							_, kgV4, kgV5 = kerngen_Gesummv_2_go_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
-						}
-						ax, bx, kgIndex2 = int32(kgV4), int32(kgV5), int(int64(kgIndex2)+kgV3)
-						if kgV3 == kgV1 {
-							break
-						}
-						kerngenYield()
-					}
-					if !(kgIndex2 < len(x)) {
-						break
-					}
-				}
-				j, v := kgIndex2, kgRange2[kgIndex2]
-				{
-					ax += a[i*n+j] * v
-					bx += b[i*n+j] * v
-				}
-			}
-			y[i] = alpha*ax + beta*bx
-		}
+	kgDone1:
 	}
 }
 
@@ -4031,283 +4103,322 @@ func kerngen_SparseMul_alwaysSplit(y []float64, x []float64, values []float64, c
 // kerngen_SparseMul_parallel is kerngen_SparseMul, but splits a loop that it expects to take kgThreshold picoseconds.
 func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x []float64, values []float64, cols []int32, rowStart []int32) {
 	var kgWait1, kgDelay1, kgWait2, kgDelay2 int
-	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (y), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
-		if kgWait1--; kgWait1 < 0 {
-			kgWait1 = kerngenNever
-			for kerngenCanRun {
-				kgG1 := int64(len(y)) - int64(kgIndex1)
-				if (min(kgG1, 2147483647) * 455952) < kgThreshold {
-					break
-				}
-				kgG2 := min(kgG1, min(min(kgG1, 274877906944), ((int64(len(rowStart))-int64(kgIndex1))+-1)))
-				kgG3 := kgG2 + -1
-				kgG4 := int64(kgIndex1) * 8
-				kgG5 := int64(kgIndex1) * 4
-				kgG6 := (((kgG3 * 8) + kgG4) + 8) - kgG4
-				if !((int64(len(x))*8 >= 8) && !(uint64(((int64(uintptr(kerngenData(y))-uintptr(kerngenData(rowStart)))+(kgG4-kgG5))+kgG6)+-1) < uint64((kgG6+((((kgG3*4)+kgG5)+8)-kgG5))+-1)) && !(uint64((kgG6+(kgG4+int64(uintptr(kerngenData(y))-uintptr(kerngenData(values)))))+-1) < uint64((int64(len(values))*8+kgG6)+-1)) && !(uint64((kgG6+(kgG4+int64(uintptr(kerngenData(y))-uintptr(kerngenData(cols)))))+-1) < uint64((int64(len(cols))*4+kgG6)+-1)) && !(uint64((kgG6+(kgG4+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x)))))+-1) < uint64((int64(len(x))*8+kgG6)+-1)) && (int64(0) < kgG2)) {
-					break
-				}
-				kgBlocks := kerngenCut(kgG2, int64(455952), kgThreshold, 1, 1)
-				if kgBlocks.count < 2 {
-					break
-				}
-				{
-					// The workers get copies, so that the variables of a short call stay on its stack.
-					kgVariant, kgRange1, kgIndex1, rowStart, values, x, cols, y := kgVariant, kgRange1, kgIndex1, rowStart, values, x, cols, y
-					_ = kgRange1
-					kgBlocks = kgBlocks.upToStop(func(kgFrom, kgLeft int64) bool {
-						kgVariant, kgIndex1 := kgVariant, kgIndex1
-						kgIndex1 = int(int64(kgIndex1) + kgFrom)
-						_ = kgIndex1
-						for kgVariant != 0 {
-							kgV1 := int64(len(y)) - int64(kgIndex1)
-							kgV2 := min(kgLeft, kgV1)
-							if kgV2 < 1 {
-								break
-							}
-							kgV3 := int64(len(values)) + -1
-							kgV4 := uint32(min(kgV3, 2147483647))
-							kgV5 := int64(len(cols)) + -1
-							kgV6 := uint32(min(kgV5, 2147483647))
-							kgV7 := int64(len(x)) + -1
-							kgV8 := uint32(min(kgV7, 2147483647))
-							kgV9 := min(kgV1, min(min(kgV2, 32316), ((int64(len(rowStart))-int64(kgIndex1))+-1)))
-							if !(((kgV7 | (kgV3 | kgV5)) >= 0) && (kgV9 >= 1)) {
-								break
-							}
-							var kgV10 int64
+	{
+		kgRange1, kgIndex1 := (y), 0
+		if kerngenCanRun && (kgIndex1 < len(y)) {
+			kgG1 := int64(len(y)) - int64(kgIndex1)
+			if (min(kgG1, 2147483647) * 455952) < kgThreshold {
+				if kgVariant != 0 && (kgIndex1 < len(y)) {
+					kgV1 := int64(len(y)) - int64(kgIndex1)
+					if kgV1 >= 1 {
+						kgV2 := int64(len(values)) + -1
+						kgV3 := uint32(min(kgV2, 2147483647))
+						kgV4 := int64(len(cols)) + -1
+						kgV5 := uint32(min(kgV4, 2147483647))
+						kgV6 := int64(len(x)) + -1
+						kgV7 := uint32(min(kgV6, 2147483647))
+						kgV8 := kgV1 + -1
+						kgV9 := int64(kgIndex1) * 8
+						kgV10 := int64(kgIndex1) * 4
+						kgV11 := (((kgV8 * 8) + kgV9) + 8) - kgV9
+						if ((kgV6 | (kgV2 | kgV4)) >= 0) && !(uint64((kgV11+(kgV9+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x)))))+-1) < uint64((int64(len(x))*8+kgV11)+-1)) && !(uint64((kgV11+(kgV9+int64(uintptr(kerngenData(y))-uintptr(kerngenData(cols)))))+-1) < uint64((int64(len(cols))*4+kgV11)+-1)) && !(uint64((kgV11+(kgV9+int64(uintptr(kerngenData(y))-uintptr(kerngenData(values)))))+-1) < uint64((int64(len(values))*8+kgV11)+-1)) && !(uint64(((int64(uintptr(kerngenData(y))-uintptr(kerngenData(rowStart)))+(kgV9-kgV10))+kgV11)+-1) < uint64((kgV11+((((kgV8*4)+kgV10)+8)-kgV10))+-1)) && (int64(len(x))*8 >= 8) && (int64(17736) >= kgV1) && (((int64(len(rowStart)) - int64(kgIndex1)) + -1) >= kgV1) {
+							var kgV12 int64
 							switch kgVariant {
 							case 1:
-								kgV10 = kerngen_SparseMul_1_avx512_c1_ahead(kgV9, int64(kgIndex1), kerngenData(rowStart), kgV4, int64(len(values)), kgV6, int64(len(cols)), kerngenData(cols), kgV8)
+								kgV12 = kerngen_SparseMul_1_avx512_c1(kgV1, int64(kgIndex1), kerngenData(rowStart), kgV3, int64(len(values)), kgV5, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV7, kerngenData(x), kerngenData(y))
 							case 2:
-								kgV10 = kerngen_SparseMul_1_avx2_c1_ahead(kgV9, int64(kgIndex1), kerngenData(rowStart), kgV4, int64(len(values)), kgV6, int64(len(cols)), kerngenData(cols), kgV8)
+								kgV12 = kerngen_SparseMul_1_avx2_c2(kgV1, int64(kgIndex1), kerngenData(rowStart), kgV3, int64(len(values)), kgV5, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV7, kerngenData(x), kerngenData(y))
 							case 3:
-								kgV10 = kerngen_SparseMul_1_neon_c3_ahead(kgV9, int64(kgIndex1), kerngenData(rowStart), kgV4, int64(len(values)), kgV6, int64(len(cols)), kerngenData(cols), kgV8)
+								kgV12 = kerngen_SparseMul_1_neon_c1(kgV1, int64(kgIndex1), kerngenData(rowStart), kgV3, int64(len(values)), kgV5, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV7, kerngenData(x), kerngenData(y))
 							}
-							kgIndex1 = int(int64(kgIndex1) + kgV10)
-							kgLeft -= kgV10
-							if kgV10 == kgV2 {
+							kgIndex1 = int(int64(kgIndex1) + kgV12)
+							if !(kgIndex1 < len(y)) {
+								goto kgDone1
+							}
+						}
+					}
+				}
+			}
+		}
+		kgWait1, kgDelay1 = 0, 0
+		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
+			if kgWait1--; kgWait1 < 0 {
+				kgWait1 = kerngenNever
+				for kerngenCanRun {
+					kgG1 := int64(len(y)) - int64(kgIndex1)
+					if (min(kgG1, 2147483647) * 455952) < kgThreshold {
+						break
+					}
+					kgG2 := min(kgG1, min(min(kgG1, 274877906944), ((int64(len(rowStart))-int64(kgIndex1))+-1)))
+					kgG3 := kgG2 + -1
+					kgG4 := int64(kgIndex1) * 8
+					kgG5 := int64(kgIndex1) * 4
+					kgG6 := (((kgG3 * 8) + kgG4) + 8) - kgG4
+					if !((int64(len(x))*8 >= 8) && !(uint64(((int64(uintptr(kerngenData(y))-uintptr(kerngenData(rowStart)))+(kgG4-kgG5))+kgG6)+-1) < uint64((kgG6+((((kgG3*4)+kgG5)+8)-kgG5))+-1)) && !(uint64((kgG6+(kgG4+int64(uintptr(kerngenData(y))-uintptr(kerngenData(values)))))+-1) < uint64((int64(len(values))*8+kgG6)+-1)) && !(uint64((kgG6+(kgG4+int64(uintptr(kerngenData(y))-uintptr(kerngenData(cols)))))+-1) < uint64((int64(len(cols))*4+kgG6)+-1)) && !(uint64((kgG6+(kgG4+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x)))))+-1) < uint64((int64(len(x))*8+kgG6)+-1)) && (int64(0) < kgG2)) {
+						break
+					}
+					kgBlocks := kerngenCut(kgG2, int64(455952), kgThreshold, 1, 1)
+					if kgBlocks.count < 2 {
+						break
+					}
+					{
+						// The workers get copies, so that the variables of a short call stay on its stack.
+						kgVariant, kgRange1, kgIndex1, rowStart, values, x, cols, y := kgVariant, kgRange1, kgIndex1, rowStart, values, x, cols, y
+						_ = kgRange1
+						kgBlocks = kgBlocks.upToStop(func(kgFrom, kgLeft int64) bool {
+							kgVariant, kgIndex1 := kgVariant, kgIndex1
+							kgIndex1 = int(int64(kgIndex1) + kgFrom)
+							_ = kgIndex1
+							for kgVariant != 0 {
+								kgV1 := int64(len(y)) - int64(kgIndex1)
+								kgV2 := min(kgLeft, kgV1)
+								if kgV2 < 1 {
+									break
+								}
+								kgV3 := int64(len(values)) + -1
+								kgV4 := uint32(min(kgV3, 2147483647))
+								kgV5 := int64(len(cols)) + -1
+								kgV6 := uint32(min(kgV5, 2147483647))
+								kgV7 := int64(len(x)) + -1
+								kgV8 := uint32(min(kgV7, 2147483647))
+								kgV9 := min(kgV1, min(min(kgV2, 32316), ((int64(len(rowStart))-int64(kgIndex1))+-1)))
+								if !(((kgV7 | (kgV3 | kgV5)) >= 0) && (kgV9 >= 1)) {
+									break
+								}
+								var kgV10 int64
+								switch kgVariant {
+								case 1:
+									kgV10 = kerngen_SparseMul_1_avx512_c1_ahead(kgV9, int64(kgIndex1), kerngenData(rowStart), kgV4, int64(len(values)), kgV6, int64(len(cols)), kerngenData(cols), kgV8)
+								case 2:
+									kgV10 = kerngen_SparseMul_1_avx2_c1_ahead(kgV9, int64(kgIndex1), kerngenData(rowStart), kgV4, int64(len(values)), kgV6, int64(len(cols)), kerngenData(cols), kgV8)
+								case 3:
+									kgV10 = kerngen_SparseMul_1_neon_c3_ahead(kgV9, int64(kgIndex1), kerngenData(rowStart), kgV4, int64(len(values)), kgV6, int64(len(cols)), kerngenData(cols), kgV8)
+								}
+								kgIndex1 = int(int64(kgIndex1) + kgV10)
+								kgLeft -= kgV10
+								if kgV10 == kgV2 {
+									break
+								}
+								if kgV10 < kgV9 && kgV10 == 0 {
+									break
+								}
+								kerngenYield()
+							}
+							return kgLeft == 0
+						})
+						kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
+							kgVariant, kgIndex1 := kgVariant, kgIndex1
+							kgIndex1 = int(int64(kgIndex1) + kgFrom)
+							var kgWait1, kgDelay1, kgWait2, kgDelay2 int
+							kgWait1, kgDelay1 = 0, 0
+							for ; kgLeft > 0 && (kgIndex1 < len(y)); kgIndex1++ {
+								if kgWait1--; kgWait1 < 0 {
+									kgWait1 = kerngenNever
+									for kgVariant != 0 {
+										kgV1 := int64(len(y)) - int64(kgIndex1)
+										kgV2 := min(kgLeft, kgV1)
+										if kgV2 < 1 {
+											break
+										}
+										kgV3 := int64(len(values)) + -1
+										kgV4 := uint32(min(kgV3, 2147483647))
+										kgV5 := int64(len(cols)) + -1
+										kgV6 := uint32(min(kgV5, 2147483647))
+										kgV7 := int64(len(x)) + -1
+										kgV8 := uint32(min(kgV7, 2147483647))
+										kgV9 := min(kgV1, min(min(kgV2, 17736), ((int64(len(rowStart))-int64(kgIndex1))+-1)))
+										kgV10 := kgV9 + -1
+										kgV11 := int64(kgIndex1) * 8
+										kgV12 := int64(kgIndex1) * 4
+										kgV13 := (((kgV10 * 8) + kgV11) + 8) - kgV11
+										if !((int64(len(x))*8 >= 8) && !(uint64(((int64(uintptr(kerngenData(y))-uintptr(kerngenData(rowStart)))+(kgV11-kgV12))+kgV13)+-1) < uint64((kgV13+((((kgV10*4)+kgV12)+8)-kgV12))+-1)) && !(uint64((kgV13+(kgV11+int64(uintptr(kerngenData(y))-uintptr(kerngenData(values)))))+-1) < uint64((int64(len(values))*8+kgV13)+-1)) && !(uint64((kgV13+(kgV11+int64(uintptr(kerngenData(y))-uintptr(kerngenData(cols)))))+-1) < uint64((int64(len(cols))*4+kgV13)+-1)) && !(uint64((kgV13+(kgV11+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x)))))+-1) < uint64((int64(len(x))*8+kgV13)+-1)) && ((kgV7 | (kgV3 | kgV5)) >= 0) && (kgV9 >= 1)) {
+											kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+											break
+										}
+										var kgV14 int64
+										switch kgVariant {
+										case 1:
+											kgV14 = kerngen_SparseMul_1_avx512_c1(kgV9, int64(kgIndex1), kerngenData(rowStart), kgV4, int64(len(values)), kgV6, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV8, kerngenData(x), kerngenData(y))
+										case 2:
+											kgV14 = kerngen_SparseMul_1_avx2_c2(kgV9, int64(kgIndex1), kerngenData(rowStart), kgV4, int64(len(values)), kgV6, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV8, kerngenData(x), kerngenData(y))
+										case 3:
+											kgV14 = kerngen_SparseMul_1_neon_c1(kgV9, int64(kgIndex1), kerngenData(rowStart), kgV4, int64(len(values)), kgV6, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV8, kerngenData(x), kerngenData(y))
+										}
+										kgIndex1 = int(int64(kgIndex1) + kgV14)
+										kgLeft -= kgV14
+										if kgV14 == kgV2 {
+											break
+										}
+										if kgV14 < kgV9 && kgV14 == 0 {
+											kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV14)
+											break
+										}
+										kerngenYield()
+									}
+									if !(kgLeft > 0) {
+										break
+									}
+								}
+								kgLeft--
+								r := kgIndex1
+								{
+									var s float64
+									kgWait2, kgDelay2 = 0, 0
+									for k := rowStart[r]; k < rowStart[r+1]; k++ {
+										if kgWait2--; kgWait2 < 0 {
+											kgWait2 = kerngenNever
+											for kgVariant != 0 {
+												kgV1 := int64(r) + 1
+												var kgV2 int32
+												if uint64(kgV1) < uint64(int64(len(rowStart))) {
+													kgV2 = *(*int32)(unsafe.Add(kerngenData(rowStart), (kgV1 * 4)))
+												}
+												kgV3 := int64(int32(k))
+												kgV4 := int64(kgV2) - kgV3
+												if kgV4 < 16 {
+													break
+												}
+												kgV5 := int64(len(x)) + -1
+												kgV6 := uint32(min(kgV5, 2147483647))
+												kgV7 := min(min(min(kgV4, 41088), (int64(len(values))-kgV3)), (int64(len(cols)) - kgV3))
+												if !((int64(len(x))*8 >= 8) && ((kgV5 | (kgV3 | (kgV1 | ((int64(len(rowStart)) - int64(r)) + -2)))) >= 0) && (kgV7 >= 16)) {
+													kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+													break
+												}
+												var kgV8 int64
+												var kgV9 float64
+												switch kgVariant {
+												case 1:
+													kgV8, kgV9 = kerngen_SparseMul_2_avx512_c2(kgV7, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
+												case 2:
+													kgV8, kgV9 = kerngen_SparseMul_2_avx2_c2(kgV7, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
+												case 3:
+													kgV8, kgV9 = kerngen_SparseMul_2_neon_c4(kgV7, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
+												}
+												s, k = float64(kgV9), int32(int32(k)+int32(kgV8))
+												if kgV8 == kgV4 {
+													break
+												}
+												if kgV8 < kgV7 {
+													kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV8)
+													break
+												}
+												kerngenYield()
+											}
+											if !(k < rowStart[r+1]) {
+												break
+											}
+										}
+
+										s += values[k] * x[cols[k]]
+									}
+									y[r] = s
+								}
+							}
+							_ = kgIndex1
+						})
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgBlocks.iterations)
+					break
+				}
+				for kgVariant != 0 {
+					kgV1 := int64(len(y)) - int64(kgIndex1)
+					if kgV1 < 1 {
+						break
+					}
+					kgV2 := int64(len(values)) + -1
+					kgV3 := uint32(min(kgV2, 2147483647))
+					kgV4 := int64(len(cols)) + -1
+					kgV5 := uint32(min(kgV4, 2147483647))
+					kgV6 := int64(len(x)) + -1
+					kgV7 := uint32(min(kgV6, 2147483647))
+					kgV8 := min(kgV1, min(min(kgV1, 17736), ((int64(len(rowStart))-int64(kgIndex1))+-1)))
+					kgV9 := kgV8 + -1
+					kgV10 := int64(kgIndex1) * 8
+					kgV11 := int64(kgIndex1) * 4
+					kgV12 := (((kgV9 * 8) + kgV10) + 8) - kgV10
+					if !((int64(len(x))*8 >= 8) && !(uint64(((int64(uintptr(kerngenData(y))-uintptr(kerngenData(rowStart)))+(kgV10-kgV11))+kgV12)+-1) < uint64((kgV12+((((kgV9*4)+kgV11)+8)-kgV11))+-1)) && !(uint64((kgV12+(kgV10+int64(uintptr(kerngenData(y))-uintptr(kerngenData(values)))))+-1) < uint64((int64(len(values))*8+kgV12)+-1)) && !(uint64((kgV12+(kgV10+int64(uintptr(kerngenData(y))-uintptr(kerngenData(cols)))))+-1) < uint64((int64(len(cols))*4+kgV12)+-1)) && !(uint64((kgV12+(kgV10+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x)))))+-1) < uint64((int64(len(x))*8+kgV12)+-1)) && ((kgV6 | (kgV2 | kgV4)) >= 0) && (kgV8 >= 1)) {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+						break
+					}
+					var kgV13 int64
+					switch kgVariant {
+					case 1:
+						kgV13 = kerngen_SparseMul_1_avx512_c1(kgV8, int64(kgIndex1), kerngenData(rowStart), kgV3, int64(len(values)), kgV5, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV7, kerngenData(x), kerngenData(y))
+					case 2:
+						kgV13 = kerngen_SparseMul_1_avx2_c2(kgV8, int64(kgIndex1), kerngenData(rowStart), kgV3, int64(len(values)), kgV5, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV7, kerngenData(x), kerngenData(y))
+					case 3:
+						kgV13 = kerngen_SparseMul_1_neon_c1(kgV8, int64(kgIndex1), kerngenData(rowStart), kgV3, int64(len(values)), kgV5, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV7, kerngenData(x), kerngenData(y))
+					}
+					kgIndex1 = int(int64(kgIndex1) + kgV13)
+					if kgV13 == kgV1 {
+						break
+					}
+					if kgV13 < kgV8 && kgV13 == 0 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV13)
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex1 < len(y)) {
+					break
+				}
+			}
+			r := kgIndex1
+			{
+				var s float64
+				kgWait2, kgDelay2 = 0, 0
+				for k := rowStart[r]; k < rowStart[r+1]; k++ {
+					if kgWait2--; kgWait2 < 0 {
+						kgWait2 = kerngenNever
+						for kgVariant != 0 {
+							kgV1 := int64(r) + 1
+							var kgV2 int32
+							if uint64(kgV1) < uint64(int64(len(rowStart))) {
+								kgV2 = *(*int32)(unsafe.Add(kerngenData(rowStart), (kgV1 * 4)))
+							}
+							kgV3 := int64(int32(k))
+							kgV4 := int64(kgV2) - kgV3
+							if kgV4 < 16 {
 								break
 							}
-							if kgV10 < kgV9 && kgV10 == 0 {
+							kgV5 := int64(len(x)) + -1
+							kgV6 := uint32(min(kgV5, 2147483647))
+							kgV7 := min(min(min(kgV4, 41088), (int64(len(values))-kgV3)), (int64(len(cols)) - kgV3))
+							if !((int64(len(x))*8 >= 8) && ((kgV5 | (kgV3 | (kgV1 | ((int64(len(rowStart)) - int64(r)) + -2)))) >= 0) && (kgV7 >= 16)) {
+								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+								break
+							}
+							var kgV8 int64
+							var kgV9 float64
+							switch kgVariant {
+							case 1:
+								kgV8, kgV9 = kerngen_SparseMul_2_avx512_c2(kgV7, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
+							case 2:
+								kgV8, kgV9 = kerngen_SparseMul_2_avx2_c2(kgV7, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
+							case 3:
+								kgV8, kgV9 = kerngen_SparseMul_2_neon_c4(kgV7, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
+							}
+							s, k = float64(kgV9), int32(int32(k)+int32(kgV8))
+							if kgV8 == kgV4 {
+								break
+							}
+							if kgV8 < kgV7 {
+								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV8)
 								break
 							}
 							kerngenYield()
 						}
-						return kgLeft == 0
-					})
-					kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
-						kgVariant, kgIndex1 := kgVariant, kgIndex1
-						kgIndex1 = int(int64(kgIndex1) + kgFrom)
-						var kgWait1, kgDelay1, kgWait2, kgDelay2 int
-						kgWait1, kgDelay1 = 0, 0
-						for ; kgLeft > 0 && (kgIndex1 < len(y)); kgIndex1++ {
-							if kgWait1--; kgWait1 < 0 {
-								kgWait1 = kerngenNever
-								for kgVariant != 0 {
-									kgV1 := int64(len(y)) - int64(kgIndex1)
-									kgV2 := min(kgLeft, kgV1)
-									if kgV2 < 1 {
-										break
-									}
-									kgV3 := int64(len(values)) + -1
-									kgV4 := uint32(min(kgV3, 2147483647))
-									kgV5 := int64(len(cols)) + -1
-									kgV6 := uint32(min(kgV5, 2147483647))
-									kgV7 := int64(len(x)) + -1
-									kgV8 := uint32(min(kgV7, 2147483647))
-									kgV9 := min(kgV1, min(min(kgV2, 17736), ((int64(len(rowStart))-int64(kgIndex1))+-1)))
-									kgV10 := kgV9 + -1
-									kgV11 := int64(kgIndex1) * 8
-									kgV12 := int64(kgIndex1) * 4
-									kgV13 := (((kgV10 * 8) + kgV11) + 8) - kgV11
-									if !((int64(len(x))*8 >= 8) && !(uint64(((int64(uintptr(kerngenData(y))-uintptr(kerngenData(rowStart)))+(kgV11-kgV12))+kgV13)+-1) < uint64((kgV13+((((kgV10*4)+kgV12)+8)-kgV12))+-1)) && !(uint64((kgV13+(kgV11+int64(uintptr(kerngenData(y))-uintptr(kerngenData(values)))))+-1) < uint64((int64(len(values))*8+kgV13)+-1)) && !(uint64((kgV13+(kgV11+int64(uintptr(kerngenData(y))-uintptr(kerngenData(cols)))))+-1) < uint64((int64(len(cols))*4+kgV13)+-1)) && !(uint64((kgV13+(kgV11+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x)))))+-1) < uint64((int64(len(x))*8+kgV13)+-1)) && ((kgV7 | (kgV3 | kgV5)) >= 0) && (kgV9 >= 1)) {
-										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-										break
-									}
-									var kgV14 int64
-									switch kgVariant {
-									case 1:
-										kgV14 = kerngen_SparseMul_1_avx512_c1(kgV9, int64(kgIndex1), kerngenData(rowStart), kgV4, int64(len(values)), kgV6, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV8, kerngenData(x), kerngenData(y))
-									case 2:
-										kgV14 = kerngen_SparseMul_1_avx2_c2(kgV9, int64(kgIndex1), kerngenData(rowStart), kgV4, int64(len(values)), kgV6, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV8, kerngenData(x), kerngenData(y))
-									case 3:
-										kgV14 = kerngen_SparseMul_1_neon_c1(kgV9, int64(kgIndex1), kerngenData(rowStart), kgV4, int64(len(values)), kgV6, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV8, kerngenData(x), kerngenData(y))
-									}
-									kgIndex1 = int(int64(kgIndex1) + kgV14)
-									kgLeft -= kgV14
-									if kgV14 == kgV2 {
-										break
-									}
-									if kgV14 < kgV9 && kgV14 == 0 {
-										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV14)
-										break
-									}
-									kerngenYield()
-								}
-								if !(kgLeft > 0) {
-									break
-								}
-							}
-							kgLeft--
-							r := kgIndex1
-							{
-								var s float64
-								kgWait2, kgDelay2 = 0, 0
-								for k := rowStart[r]; k < rowStart[r+1]; k++ {
-									if kgWait2--; kgWait2 < 0 {
-										kgWait2 = kerngenNever
-										for kgVariant != 0 {
-											kgV1 := int64(r) + 1
-											var kgV2 int32
-											if uint64(kgV1) < uint64(int64(len(rowStart))) {
-												kgV2 = *(*int32)(unsafe.Add(kerngenData(rowStart), (kgV1 * 4)))
-											}
-											kgV3 := int64(int32(k))
-											kgV4 := int64(kgV2) - kgV3
-											if kgV4 < 16 {
-												break
-											}
-											kgV5 := int64(len(x)) + -1
-											kgV6 := uint32(min(kgV5, 2147483647))
-											kgV7 := min(min(min(kgV4, 41088), (int64(len(values))-kgV3)), (int64(len(cols)) - kgV3))
-											if !((int64(len(x))*8 >= 8) && ((kgV5 | (kgV3 | (kgV1 | ((int64(len(rowStart)) - int64(r)) + -2)))) >= 0) && (kgV7 >= 16)) {
-												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
-												break
-											}
-											var kgV8 int64
-											var kgV9 float64
-											switch kgVariant {
-											case 1:
-												kgV8, kgV9 = kerngen_SparseMul_2_avx512_c2(kgV7, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
-											case 2:
-												kgV8, kgV9 = kerngen_SparseMul_2_avx2_c2(kgV7, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
-											case 3:
-												kgV8, kgV9 = kerngen_SparseMul_2_neon_c4(kgV7, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
-											}
-											s, k = float64(kgV9), int32(int32(k)+int32(kgV8))
-											if kgV8 == kgV4 {
-												break
-											}
-											if kgV8 < kgV7 {
-												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV8)
-												break
-											}
-											kerngenYield()
-										}
-										if !(k < rowStart[r+1]) {
-											break
-										}
-									}
-
-									s += values[k] * x[cols[k]]
-								}
-								y[r] = s
-							}
+						if !(k < rowStart[r+1]) {
+							break
 						}
-						_ = kgIndex1
-					})
+					}
+
+					s += values[k] * x[cols[k]]
 				}
-				kgIndex1 = int(int64(kgIndex1) + kgBlocks.iterations)
-				break
-			}
-			for kgVariant != 0 {
-				kgV1 := int64(len(y)) - int64(kgIndex1)
-				if kgV1 < 1 {
-					break
-				}
-				kgV2 := int64(len(values)) + -1
-				kgV3 := uint32(min(kgV2, 2147483647))
-				kgV4 := int64(len(cols)) + -1
-				kgV5 := uint32(min(kgV4, 2147483647))
-				kgV6 := int64(len(x)) + -1
-				kgV7 := uint32(min(kgV6, 2147483647))
-				kgV8 := min(kgV1, min(min(kgV1, 17736), ((int64(len(rowStart))-int64(kgIndex1))+-1)))
-				kgV9 := kgV8 + -1
-				kgV10 := int64(kgIndex1) * 8
-				kgV11 := int64(kgIndex1) * 4
-				kgV12 := (((kgV9 * 8) + kgV10) + 8) - kgV10
-				if !((int64(len(x))*8 >= 8) && !(uint64(((int64(uintptr(kerngenData(y))-uintptr(kerngenData(rowStart)))+(kgV10-kgV11))+kgV12)+-1) < uint64((kgV12+((((kgV9*4)+kgV11)+8)-kgV11))+-1)) && !(uint64((kgV12+(kgV10+int64(uintptr(kerngenData(y))-uintptr(kerngenData(values)))))+-1) < uint64((int64(len(values))*8+kgV12)+-1)) && !(uint64((kgV12+(kgV10+int64(uintptr(kerngenData(y))-uintptr(kerngenData(cols)))))+-1) < uint64((int64(len(cols))*4+kgV12)+-1)) && !(uint64((kgV12+(kgV10+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x)))))+-1) < uint64((int64(len(x))*8+kgV12)+-1)) && ((kgV6 | (kgV2 | kgV4)) >= 0) && (kgV8 >= 1)) {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
-					break
-				}
-				var kgV13 int64
-				switch kgVariant {
-				case 1:
-					kgV13 = kerngen_SparseMul_1_avx512_c1(kgV8, int64(kgIndex1), kerngenData(rowStart), kgV3, int64(len(values)), kgV5, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV7, kerngenData(x), kerngenData(y))
-				case 2:
-					kgV13 = kerngen_SparseMul_1_avx2_c2(kgV8, int64(kgIndex1), kerngenData(rowStart), kgV3, int64(len(values)), kgV5, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV7, kerngenData(x), kerngenData(y))
-				case 3:
-					kgV13 = kerngen_SparseMul_1_neon_c1(kgV8, int64(kgIndex1), kerngenData(rowStart), kgV3, int64(len(values)), kgV5, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV7, kerngenData(x), kerngenData(y))
-				}
-				kgIndex1 = int(int64(kgIndex1) + kgV13)
-				if kgV13 == kgV1 {
-					break
-				}
-				if kgV13 < kgV8 && kgV13 == 0 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV13)
-					break
-				}
-				kerngenYield()
-			}
-			if !(kgIndex1 < len(y)) {
-				break
+				y[r] = s
 			}
 		}
-		r := kgIndex1
-		{
-			var s float64
-			kgWait2, kgDelay2 = 0, 0
-			for k := rowStart[r]; k < rowStart[r+1]; k++ {
-				if kgWait2--; kgWait2 < 0 {
-					kgWait2 = kerngenNever
-					for kgVariant != 0 {
-						kgV1 := int64(r) + 1
-						var kgV2 int32
-						if uint64(kgV1) < uint64(int64(len(rowStart))) {
-							kgV2 = *(*int32)(unsafe.Add(kerngenData(rowStart), (kgV1 * 4)))
-						}
-						kgV3 := int64(int32(k))
-						kgV4 := int64(kgV2) - kgV3
-						if kgV4 < 16 {
-							break
-						}
-						kgV5 := int64(len(x)) + -1
-						kgV6 := uint32(min(kgV5, 2147483647))
-						kgV7 := min(min(min(kgV4, 41088), (int64(len(values))-kgV3)), (int64(len(cols)) - kgV3))
-						if !((int64(len(x))*8 >= 8) && ((kgV5 | (kgV3 | (kgV1 | ((int64(len(rowStart)) - int64(r)) + -2)))) >= 0) && (kgV7 >= 16)) {
-							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
-							break
-						}
-						var kgV8 int64
-						var kgV9 float64
-						switch kgVariant {
-						case 1:
-							kgV8, kgV9 = kerngen_SparseMul_2_avx512_c2(kgV7, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
-						case 2:
-							kgV8, kgV9 = kerngen_SparseMul_2_avx2_c2(kgV7, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
-						case 3:
-							kgV8, kgV9 = kerngen_SparseMul_2_neon_c4(kgV7, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
-						}
-						s, k = float64(kgV9), int32(int32(k)+int32(kgV8))
-						if kgV8 == kgV4 {
-							break
-						}
-						if kgV8 < kgV7 {
-							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV8)
-							break
-						}
-						kerngenYield()
-					}
-					if !(k < rowStart[r+1]) {
-						break
-					}
-				}
-
-				s += values[k] * x[cols[k]]
-			}
-			y[r] = s
-		}
+	kgDone1:
 	}
 }
