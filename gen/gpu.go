@@ -1,16 +1,15 @@
 package gen
 
 import (
-	"cmp"
 	"fmt"
 	"go/format"
-	"slices"
 
 	"github.com/kerngen/kerngen/internal/cemit"
 	"github.com/kerngen/kerngen/internal/front"
 	"github.com/kerngen/kerngen/internal/generated"
 	"github.com/kerngen/kerngen/internal/ir"
 	"github.com/kerngen/kerngen/internal/nest"
+	"github.com/kerngen/kerngen/internal/plan"
 	"github.com/kerngen/kerngen/internal/testemit"
 	"github.com/kerngen/kerngen/internal/unit"
 	"github.com/kerngen/kerngen/templates"
@@ -22,13 +21,13 @@ type launching struct {
 	refusal  *ir.Refusal
 }
 
+func (o *outcome) isLaunched() bool { return o.gpu.launched != nil }
+
 // launch decides which loops NameGPU runs on the device: the outermost that can.
 func (k *kernel) launch() {
 	var loops []*front.Loop
 	for i, o := range k.outcomes {
-		if slices.ContainsFunc(k.outcomes[:i], func(outer *outcome) bool {
-			return outer.gpu.launched != nil && outer.typeName == o.typeName && outer.loop.Holds(o.loop)
-		}) {
+		if o.isInside(k.outcomes[:i], (*outcome).isLaunched) {
 			continue
 		}
 		var grid *ir.Grid
@@ -49,19 +48,8 @@ func (k *kernel) launch() {
 
 // launchRefusal returns the error for an instantiation in which no loop can be launched.
 func (k *kernel) launchRefusal() error {
-	free := k.Options
-	free.Exact, free.Reproducible = false, false
-	for _, first := range k.outcomes {
-		// A loop that only exact or reproducible keeps on the CPU is not refused.
-		if !slices.ContainsFunc(k.outcomes, func(o *outcome) bool {
-			return o.typeName == first.typeName && (o.gpu.launched != nil || (k.Options.Exact || k.Options.Reproducible) &&
-				ir.Catch(func() { nest.Grid(k.front.Translate(o.loop, o.typeArg, free), free) }) == nil)
-		}) {
-			r := first.gpu.refusal
-			return k.pkg.Errorf(cmp.Or(r.Pos, first.loop.Pos), "cannot run %s on a GPU: %s", k.Source, r.Reason)
-		}
-	}
-	return nil
+	return k.entryRefusal("cannot run %s on a GPU: %s", func(o *outcome) (bool, *ir.Refusal) { return o.isLaunched(), o.gpu.refusal },
+		func(site *ir.Site, options plan.Options) { nest.Grid(site, options) })
 }
 
 // gpuSupport returns the files that the GPU entry points of a package share.
@@ -76,9 +64,7 @@ func gpuSupport(pkgName string, declared []string) (map[string][]byte, error) {
 
 // launch says what NameGPU does with a loop.
 func (e *explainer) launch(o *outcome) {
-	if r := o.gpu.refusal; r != nil {
-		e.line(2, "gpu: stays on the CPU\n  %s: %s", e.pkg.Fset.Position(cmp.Or(r.Pos, o.loop.Pos)), r.Reason)
-	}
+	e.passedOver(o, "gpu: stays on the CPU", o.gpu.refusal)
 	l := o.gpu.launched
 	if l == nil {
 		return

@@ -1,7 +1,6 @@
 package gen
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
@@ -28,9 +27,7 @@ func (o *outcome) isShared() bool {
 // for the calls on which the outer one is too short.
 func (k *kernel) share() {
 	for i, o := range k.outcomes {
-		within := slices.ContainsFunc(k.outcomes[:i], func(outer *outcome) bool {
-			return outer.isShared() && outer.typeName == o.typeName && outer.loop.Holds(o.loop)
-		})
+		within := o.isInside(k.outcomes[:i], (*outcome).isShared)
 		if within && o.unit == nil || o.isShared() {
 			continue
 		}
@@ -80,27 +77,13 @@ func checkRounding(ahead *ir.Func, options plan.Options) (needsUnfused bool) {
 
 // sharingRefusal returns the error for an instantiation in which no loop can be split.
 func (k *kernel) sharingRefusal() error {
-	free := k.Options
-	free.Exact, free.Reproducible = false, false
-	for _, first := range k.outcomes {
-		// Like a loop that exact or reproducible keeps scalar, one that they keep on one thread is not refused.
-		if !slices.ContainsFunc(k.outcomes, func(o *outcome) bool {
-			return o.typeName == first.typeName && (o.isShared() || (k.Options.Exact || k.Options.Reproducible) && ir.Catch(func() {
-				nest.Split(k.front.Translate(o.loop, o.typeArg, free).Unexpanded(), free)
-			}) == nil)
-		}) {
-			r := first.threads.refusal
-			return k.pkg.Errorf(cmp.Or(r.Pos, first.loop.Pos), "cannot split %s among threads: %s", k.Source, r.Reason)
-		}
-	}
-	return nil
+	return k.entryRefusal("cannot split %s among threads: %s", func(o *outcome) (bool, *ir.Refusal) { return o.isShared(), o.threads.refusal },
+		func(site *ir.Site, options plan.Options) { nest.Split(site.Unexpanded(), options) })
 }
 
 // threads says what NameParallel does with a loop.
 func (e *explainer) threads(o *outcome) {
-	if r := o.threads.refusal; r != nil {
-		e.line(2, "threads: not split\n  %s: %s", e.pkg.Fset.Position(cmp.Or(r.Pos, o.loop.Pos)), r.Reason)
-	}
+	e.passedOver(o, "threads: not split", o.threads.refusal)
 	s := o.threads.shared
 	if s == nil {
 		if o.isShared() {
