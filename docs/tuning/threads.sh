@@ -7,7 +7,7 @@ source docs/tuning/module.sh kernels "$1"
 shift
 rm -f kernels/kerngen.tune.json
 # The check also fails for the dispatcher, which check.sh is for.
-compare() { { "$kerngen" tune -check -parallel "$@" ./kernels || true; } | grep threads; }
+compare() { { "$kerngen" tune -check -parallel "$@" ./kernels || true; } | grep --line-buffered threads; }
 compare "$@" >default.txt
 "$kerngen" tune -parallel "$@" ./kernels
 compare "$@" | tee tuned.txt
