@@ -125,7 +125,7 @@ func (g *generator) transcendental() *node {
 	switch periodic := t.width == 64 && (name == "Sin" || name == "Cos" || name == "Tan"); {
 	case g.mayRound():
 		fill = trial.Any
-	case periodic && g.chance(50):
+	case periodic && (name == "Tan" || g.chance(50)): // package math's Tan is also off just below 1e-7
 		fill = trial.Periodic
 	case periodic: // package math is good to a few ULP only for moderate angles
 		argument = syntax("min(max($0, -1e6), 1e6)", argument)

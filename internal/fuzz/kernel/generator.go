@@ -37,7 +37,9 @@ func New(seed uint64, number int) *Kernel {
 	g := &generator{r: r, Kernel: &Kernel{Number: number, InputSeed: r.Uint64(), body: block(), helpers: block()}}
 	g.namedResults = g.chance(50)
 	g.Depth = pick(g, 1, 1, 1, 1, 1, 1, 1, 2, 2, 3)
-	g.textbook = g.Depth < 3 && g.chance(40)
+	if g.textbook = g.chance(40); g.textbook {
+		g.Depth = pick(g, 1, 1, 2)
+	}
 	g.chooseOptions()
 	g.newPalette()
 	loops := []*node{g.nest(g.Depth)}

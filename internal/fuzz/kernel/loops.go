@@ -126,7 +126,7 @@ func (g *generator) header(l *loop) *node {
 			return syntax(fmt.Sprintf("for %[1]s := 0; %[1]s < %s; %[1]s++", l.index, l.size))
 		}},
 		choice{when(pair, 10), func() *node { return g.triangularHeader(l) }},
-		choice{when(pair, 12+when(g.textbook, 30)), func() *node { return g.sparseHeader(l) }},
+		choice{when(pair, 12+when(g.textbook, 50)), func() *node { return g.sparseHeader(l) }},
 		choice{when(inner, 8), func() *node { return g.dataHeader(l) }},
 	)
 }
