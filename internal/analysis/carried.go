@@ -13,7 +13,7 @@ type Class int
 const (
 	Serial    Class = iota // it cannot
 	Reduction              // only the final value of an associative Op is used
-	Scan                   // p = Op(p, Step), and the loop reads it on the way
+	Scan                   // p = Op(Step, p), and the loop reads it on the way
 	Previous               // the next value does not depend on this one
 	Pick                   // some values are replaced together when a condition holds
 )
@@ -142,6 +142,8 @@ func Classify(loop *ir.Value) []*Carried {
 			c.Class = Reduction
 		case links != nil && c.Step != nil:
 			c.Class, needs[p] = Scan, depends
+		case (next.Op == ir.OpLesser || next.Op == ir.OpGreater) && next.Args[1] == p && !depends[next.Args[0]]:
+			c.Class, c.Op, c.Step, needs[p] = Scan, next.Op, next.Args[0], depends
 		case classifyPick(loop, c):
 			for _, member := range c.Group {
 				picked[member] = true

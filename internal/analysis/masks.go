@@ -20,7 +20,7 @@ func (ms MaskSizes) Of(v *ir.Value) int {
 				size, depth = own, arg.Block.Depth
 			}
 		}
-	case v.Op == ir.OpParam:
+	case v.Op == ir.OpParam && v.Block.Closed():
 		ms[v] = 0
 		size = ms.Of(v.Next())
 	case v.Op == ir.OpResult && v.Args[0].Op == ir.OpLoop:

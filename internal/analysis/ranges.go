@@ -109,7 +109,11 @@ func (rs *Ranges) derive(v *ir.Value) Range {
 	case ir.OpNeg:
 		return Range{}.Sub(x)
 	case ir.OpMul:
-		return x.Mul(y)
+		product := x.Mul(y)
+		if v.Args[0] == v.Args[1] && product.Known() {
+			product.Lo = max(product.Lo, 0)
+		}
+		return product
 	case ir.OpPopCount, ir.OpLeadingZeros, ir.OpTrailingZeros:
 		return Range{0, v.Kind().Bits()}
 	case ir.OpMin, ir.OpMax:

@@ -112,11 +112,15 @@ func (p *printer) statement(v *ir.Value) {
 	switch {
 	case p.special != nil && p.special(v):
 	case v.Op == ir.OpLoop:
-		p.loop(v, "")
+		if p.loop(v, ""); v.LeftFromWithin() {
+			p.line("stopped%d:;", v.ID)
+		}
 	case v.Op == ir.OpIf:
 		p.open(v)
 		p.line("if (%s) {", p.names[v.Args[0]])
 		p.body(v)
+	case v.Op == ir.OpBreak && v.Left() != v.Block.Owner:
+		p.line("if (%s) goto stopped%d;", p.names[v.Args[0]], v.Left().ID)
 	case v.Op == ir.OpBreak:
 		p.line("if (%s) break;", p.names[v.Args[0]])
 	case v.Op == ir.OpResult:

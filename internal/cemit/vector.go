@@ -78,7 +78,7 @@ func (p *printer) vector(v *ir.Value) {
 		p.define(v, all+"[0]")
 	case ir.OpScan:
 		p.define(v, p.names[x])
-		p.line("LANES(%d) %s[l + 1] = %s;", n-1, p.names[v], apply(ir.Op(v.Imm), v.Kind(), p.lane(v, "l"), p.lane(v, "l + 1")))
+		p.line("LANES(%d) %s[l + 1] = %s;", n-1, p.names[v], apply(ir.Op(v.Imm), v.Kind(), p.lane(v, "l + 1"), p.lane(v, "l")))
 	case ir.OpSumInto, ir.OpDotInto:
 		var factors []string
 		for _, factor := range v.Args[1:] {

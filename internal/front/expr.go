@@ -256,8 +256,10 @@ func (t *translator) complexBinary(op token.Token, x, y value) value {
 		ir.Refuse(t.Pos, "complex division cannot be vectorised; multiply by the conjugate and divide by the squared modulus")
 	case token.MUL:
 		term := func(i, j int) *ir.Value { return t.multiply(t.Convert(ir.F64, x[i]), t.Convert(ir.F64, y[j])) }
-		re, im := t.Op(ir.OpSub, term(0, 0), term(1, 1)), t.Op(ir.OpAdd, term(0, 1), term(1, 0))
-		return value{t.Convert(x[0].Kind(), re), t.Convert(x[0].Kind(), im)}
+		part := func(sum *ir.Value) *ir.Value {
+			return t.Make(ir.Value{Op: ir.OpConvert, Type: x[0].Type, Args: value{sum}, Imm: ir.Fusable})
+		}
+		return value{part(t.Op(ir.OpSub, term(0, 0), term(1, 1))), part(t.Op(ir.OpAdd, term(0, 1), term(1, 0)))}
 	}
 	return value{t.Op(arithmetic[op], x[0], y[0]), t.Op(arithmetic[op], x[1], y[1])}
 }

@@ -93,7 +93,7 @@ func (t *translator) write(p place, v value) {
 			t.write(t.field(p, i), v[:n])
 			v = v[n:]
 		}
-	case !t.holdsNumbers(p.typ) && (p.ref != nil || t.isOuter(p.variable)):
+	case !t.holdsNumbers(p.typ) && (p.ref != nil || t.isOuter(p.variable) && !t.isCarried(p)):
 		ir.Refuse(t.Pos, "the loop assigns a slice or pointer that outlives it; index from a fixed slice instead")
 	case p.ref != nil:
 		t.store(p, v[0])

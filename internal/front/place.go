@@ -232,8 +232,10 @@ func (t *translator) index(p place, i *ir.Value, check bool) place {
 	} else {
 		t.Effect(ir.OpStop, t.Op(ir.OpNot, valid))
 	}
-	if access.Element = int32(min(t.size(elem), 1<<20)); length.Op == ir.OpConst && ref[refOffset].Is(0) {
-		access.Entries = int32(min(length.Imm, 1<<20))
+	if access.Element = int32(min(t.size(elem), 1<<20)); length.Op == ir.OpConst && uint64(length.Imm) < 1<<20 && length.Imm*t.size(elem) < 1<<20 {
+		if origin, fixed := ref[refOffset].Const(); fixed && uint64(origin) < 1<<20 && (origin == 0 || ref[refValid].Is(1)) {
+			access.Origin, access.Reach = int32(origin), int32(length.Imm*t.size(elem))
+		}
 	}
 	offset := t.Op(ir.OpAdd, ref[refOffset], t.OpImm(ir.OpMul, i, t.size(elem)))
 	return place{typ: elem, ref: value{ref[refBase], offset, t.Op(ir.OpAnd, ref[refValid], valid)}, access: access}

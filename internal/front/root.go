@@ -56,19 +56,26 @@ func (t *translator) root(l *Loop) *ir.Site {
 
 	nexts := []*ir.Value{t.OpImm(ir.OpAdd, loop.Counter(), 1)}
 	for _, p := range carried {
-		nexts = append(nexts, t.read(p)...)
+		out := ir.Binding{Name: p.name(), Expr: p.expr, Type: t.outer.typeText(p.typ), Leaves: 1}
+		if out.Remainder = t.element(p.typ) != nil; out.Remainder {
+			nexts = append(nexts, t.nextLength(p, loop.Body.Params[len(nexts)]))
+		} else {
+			nexts, out.Leaves = append(nexts, t.read(p)...), len(t.leaves(p.typ))
+		}
+		t.outer.Outputs = append(t.outer.Outputs, out)
 	}
 	t.at(l.stmt)
 	results := t.Close(nexts...)
 	t.outer.Func = t.Return(results...)
-	for _, p := range carried {
-		t.outer.Outputs = append(t.outer.Outputs, ir.Binding{Name: p.name(), Expr: p.expr, Type: t.outer.typeText(p.typ), Leaves: len(t.leaves(p.typ))})
-	}
 	return &t.outer.Site
 }
 
 // carryOuter makes params of the numbers in a variable that the loop assigns.
 func (t *translator) carryOuter(loop *ir.Value, p place, carried []place) []place {
+	if element := t.element(p.typ); element != nil && t.holdsNumbers(element) {
+		t.carrySlice(loop, p)
+		return append(carried, p)
+	}
 	switch t.under(p.typ).(type) {
 	case *types.Struct:
 		for i := range t.under(p.typ).(*types.Struct).NumFields() {
@@ -98,7 +105,7 @@ func (t *translator) resumeRange(l *Loop) loopParts {
 	}
 	operand, index := hidden(l.operandName(), t.info.TypeOf(x)), hidden(l.indexName(), types.Typ[types.Int])
 	operand.title = types.ExprString(x)
-	// A loop that assigns an outer slice is refused, so a slice variable stands for its own copy.
+	// A slice variable that the loop leaves alone stands for its own copy.
 	if name, ok := ast.Unparen(x).(*ast.Ident); ok && t.element(operand.typ) != nil {
 		if v, isVar := t.info.Uses[name].(*types.Var); isVar && !t.assignedIn(s)[v] {
 			operand = t.variable(v)

@@ -151,7 +151,9 @@ func (d *driver) assignOutputs(g *jen.Group, results []*ir.Value) {
 		if results = results[out.Leaves:]; out.Leaves == 2 {
 			value = jen.Complex(value, d.value(own[1]))
 		}
-		if own[0].Op != ir.OpInput || out.Leaves == 2 || d.names[own[0]] != fmt.Sprintf("%s(%s)", own[0].Kind(), out.Expr) {
+		if out.Remainder {
+			variables, values = append(variables, jen.Id(out.Expr)), append(values, jen.Id(out.Expr).Index(jen.Len(jen.Id(out.Expr)).Op("-").Int().Call(value).Op(":")))
+		} else if own[0].Op != ir.OpInput || out.Leaves == 2 || d.names[own[0]] != fmt.Sprintf("%s(%s)", own[0].Kind(), out.Expr) {
 			variables, values = append(variables, jen.Id(out.Expr)), append(values, jen.Id(out.Type).Call(value))
 		}
 	}
@@ -171,20 +173,7 @@ func (d *driver) backOff(done jen.Code) []jen.Code {
 // shortCallsFirst orders a driver so that its first Stop, which ends short
 // calls, waits for nothing that it does not need.
 func shortCallsFirst(b *ir.Block) []*ir.Value {
-	needed := map[*ir.Value]bool{}
-	for _, v := range slices.Backward(b.Values) {
-		if needed[v] || v.Op == ir.OpStop && v.Imm == ir.ForGood {
-			needed[v] = true
-			for _, arg := range v.Args {
-				needed[arg] = true
-			}
-		}
-		if needed[v] && v.Body != nil {
-			return b.Values
-		}
-	}
-	first := slices.DeleteFunc(slices.Clone(b.Values), func(v *ir.Value) bool { return !needed[v] })
-	return append(first, slices.DeleteFunc(slices.Clone(b.Values), func(v *ir.Value) bool { return needed[v] })...)
+	return ir.NeededFirst(b.Values, func(v *ir.Value) bool { return v.HasEffect() || v.Op == ir.OpPool || v.Op == ir.OpLoop })
 }
 
 func (d *driver) statement(g *jen.Group, v *ir.Value) {

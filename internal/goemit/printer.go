@@ -8,6 +8,8 @@ import (
 	"github.com/kerngen/kerngen/internal/ir"
 )
 
+const outermostLabel = "outermost"
+
 // printer writes IR whose vectors have one lane as Go statements.
 type printer struct {
 	*file
@@ -87,7 +89,11 @@ func (p *printer) statements(g *jen.Group, values []*ir.Value) {
 				p.region(g, v)
 			}
 		case ir.OpBreak:
-			g.If(p.value(v.Args[0])).Block(jen.Break())
+			leave := jen.Break()
+			if v.Left() != v.Block.Owner {
+				leave.Id(outermostLabel)
+			}
+			g.If(p.value(v.Args[0])).Block(leave)
 		case ir.OpStore, ir.OpScatter:
 			p.guarded(g, v, p.element(v).Op("=").Add(p.value(v.Args[len(v.Args)-1])))
 		case ir.OpLoad, ir.OpGather:
@@ -182,7 +188,10 @@ func (p *printer) region(g *jen.Group, v *ir.Value) {
 	}
 	if v.Op == ir.OpIf {
 		g.If(p.value(v.Args[0])).BlockFunc(body)
-	} else {
-		g.For(jen.Id(slots[0]).Op("<").Add(p.operand(v.Limit()))).BlockFunc(body)
+		return
 	}
+	if v.LeftFromWithin() {
+		g.Id(outermostLabel).Op(":")
+	}
+	g.For(jen.Id(slots[0]).Op("<").Add(p.operand(v.Limit()))).BlockFunc(body)
 }

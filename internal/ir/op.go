@@ -77,7 +77,7 @@ const (
 	OpSplat         // (scalar); after lowering also (register), of which it repeats lane Imm
 	OpExtract       // (vector): lane Imm
 	OpReduce        // (vector): the lanes folded by halves with the Op in Imm
-	OpScan          // (vector): the inclusive prefix under the Op in Imm
+	OpScan          // (vector): the inclusive prefix under the Op in Imm, whose first argument is the later
 	OpAny           // (mask)
 	OpMaskBits      // (mask): one bit a lane, as an I64
 	OpSlide         // (a, b): the lanes of a then b, starting at lane Imm
@@ -119,8 +119,12 @@ const (
 	numOps
 )
 
-// Fusable is the Imm of an OpMul whose rounding may be skipped.
+// Fusable is the Imm of an OpMul whose rounding may be skipped, and of the
+// OpConvert that rounds part of a complex64 product, whose own products may be rounded.
 const Fusable = 1
+
+// Outermost is the Imm of an OpBreak that leaves the outermost loop from any depth.
+const Outermost = 1
 
 // AnyLanes is the Imm of a lowered OpSumInto or OpDotInto whose lanes all count.
 // Without it, each lane of acc takes only those that it covers.

@@ -37,6 +37,8 @@ type Binding struct {
 	Type   string // an output's type
 	Leaves int    // an output's values: two for a complex number, else one
 	Extent int    // for a pointer, the input that holds how many bytes it reaches
+
+	Remainder bool // the output is a slice that has lost leading elements, and its value is the length left
 }
 
 // Refusal says why a loop is left as Go.

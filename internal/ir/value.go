@@ -31,7 +31,8 @@ type Access struct {
 	Aligned    bool  // the address is a multiple of the access's size
 	RowElement int32 // if it reads the header of a row of a slice of slices, the size of the row's elements
 	Before     int32 // bytes of the same slice element that lie before the access
-	Entries    int32 // how many elements the indexed array has, if that is a small constant
+	Origin     int32 // the offset of the indexed array, if Reach is set
+	Reach      int32 // the bytes of that array, if they are few and surely exist; of a gather, those that it may read from Disp on
 	Element    int32 // the size of that element
 }
 
@@ -94,6 +95,20 @@ func (v *Value) Pure() bool {
 	return !v.Op.has(pinned) && !v.HasEffect() && (v.ReadOnly || !v.Reads())
 }
 
+// Left returns the loop that a Break leaves.
+func (v *Value) Left() *Value {
+	b := v.Block
+	for v.Imm == Outermost && b.Depth > 1 {
+		b = b.Parent
+	}
+	return b.Owner
+}
+
+// LeftFromWithin reports whether a Break in a region inside a loop leaves that loop.
+func (v *Value) LeftFromWithin() bool {
+	return v.Block.Depth == 0 && v.Body.Find(func(u *Value) bool { return u.Op == OpBreak && u.Block != v.Body && u.Left() == v }) != nil
+}
+
 // Limit returns the bound on a loop's counter.
 func (v *Value) Limit() *Value { return v.Args[0] }
 
@@ -120,6 +135,9 @@ func (v *Value) In(region *Value) bool {
 
 // Last returns the OpYield or OpReturn that ends b.
 func (b *Block) Last() *Value { return b.Values[len(b.Values)-1] }
+
+// Closed reports whether a region's body is complete, so that its params have next values.
+func (b *Block) Closed() bool { return len(b.Values) > 0 && b.Last().Op == OpYield }
 
 // All visits the values of b and of the regions in it, in program order.
 func (b *Block) All() iter.Seq[*Value] {

@@ -15,6 +15,9 @@ func (s *splitter) crossLane(v *ir.Value) registers {
 		return slices.Repeat(registers{s.splat(x)}, s.count(v.Type.Lanes, v.Kind().Size()))
 	case ir.OpAny:
 		all := s.validMask(x, s.maskSize(x))
+		if !slices.ContainsFunc(all, func(m *ir.Value) bool { return !isCostlyNot(m) }) {
+			all = registers{s.Op(ir.OpNot, s.byHalves(ir.OpAnd, apply(all, func(m *ir.Value) *ir.Value { return m.Args[0] })))}
+		}
 		return registers{s.Make(ir.Value{Op: ir.OpAny, Type: v.Type, Args: registers{s.byHalves(ir.OpOr, all)}})}
 	case ir.OpMaskBits:
 		return registers{s.maskBits(x)}
@@ -128,7 +131,7 @@ func (b builder) scan(op ir.Op, all registers, bytes int) registers {
 		for by := size; by < min(bytes, width); by *= 2 {
 			switch {
 			case !identity.Is(0):
-				x = b.Op(op, b.slide(identity, x, width-by), x)
+				x = b.Op(op, x, b.slide(identity, x, width-by))
 			case by < segment:
 				x = b.Op(op, b.shuffle(x, size, func(lane int) int { return lane - by/size }), x)
 			default:
@@ -136,7 +139,7 @@ func (b builder) scan(op ir.Op, all registers, bytes int) registers {
 			}
 		}
 		if before != nil {
-			x = b.Op(op, before, x)
+			x = b.Op(op, x, before)
 		}
 		before = b.op(ir.OpSplat, k, int64(width/size-1), x)
 		return x

@@ -103,14 +103,31 @@ func (b builder) expandInt(op ir.Op, x, y *ir.Value) *ir.Value {
 		low, high := b.OpImm(ir.OpAnd, x, 15), b.shift(ir.U8, ir.OpShr, x, 4)
 		return b.Op(ir.OpAdd, b.op(ir.OpLookup, k, 0, table, low), b.op(ir.OpLookup, k, 0, table, high))
 	case ir.OpLeadingZeros:
-		for by := int64(1); by < k.Bits(); by *= 2 {
-			x = b.Op(ir.OpOr, x, b.shift(unsigned, ir.OpShr, x, by))
-		}
-		return b.Op(ir.OpPopCount, b.Op(ir.OpNot, x))
+		return b.Bitcast(k, b.leadingZeros(b.Bitcast(unsigned, x)))
 	case ir.OpTrailingZeros:
 		return b.Op(ir.OpPopCount, b.Op(ir.OpAndNot, b.OpImm(ir.OpSub, x, 1), x))
 	}
 	return nil
+}
+
+// leadingZeros counts in unsigned lanes: bytes by tables, 32 bits by the exponent of
+// a float, and the others from their halves.
+func (b builder) leadingZeros(x *ir.Value) *ir.Value {
+	k := x.Kind()
+	switch k {
+	case ir.U8:
+		by := func(nibble *ir.Value, shift int) *ir.Value {
+			return b.op(ir.OpLookup, k, 0, b.Vector(x.Type, func(i int64) int64 { return int64(bits.LeadingZeros8(uint8(i%segment) << shift)) }), nibble)
+		}
+		return b.Op(ir.OpMin, by(b.OpImm(ir.OpShr, x, 4), 4), by(b.OpImm(ir.OpAnd, x, 15), 0))
+	case ir.U32:
+		// Without the bit eight under the first, nothing rounds up. A sign makes the difference saturate.
+		float := b.op(ir.OpConvert, ir.F32, 0, b.Bitcast(ir.I32, b.Op(ir.OpAndNot, x, b.OpImm(ir.OpShr, x, 8))))
+		return b.OpImm(ir.OpMin, b.as(ir.U16, ir.OpSubSat, b.constant(k, 127+31), b.OpImm(ir.OpShr, b.Bitcast(k, float), 23)), 32)
+	}
+	half := k.Resized(k.Size() / 2)
+	low, high := b.halves(b.Op(ir.OpLeadingZeros, b.Bitcast(half, x)))
+	return b.Op(ir.OpAdd, high, b.Op(ir.OpSelect, b.OpImm(ir.OpEq, high, half.Bits()), low, b.constant(k, 0)))
 }
 
 // expandProduct builds products from those of half the width.

@@ -7,13 +7,64 @@ import (
 	"github.com/kerngen/kerngen/internal/ir"
 )
 
-// indexReader returns how to read the offset in bytes of one lane of a gather or scatter.
-func (s *splitter) indexReader(v *ir.Value, index registers) func(lane *ir.Value) *ir.Value {
-	k, parked := ir.Scalar(index[0].Kind()), s.park(index)
+// laneReader returns one lane of a vector as an I64.
+type laneReader func(lane *ir.Value) *ir.Value
+
+// inMemory reads lanes of a kind through a load at a byte offset. Lanes of four
+// bytes come two to a load, since loads are what limits a gather.
+func (s *splitter) inMemory(k ir.Kind, load func(k ir.Kind, offset *ir.Value) *ir.Value) laneReader {
+	words := map[int64]*ir.Value{}
 	return func(lane *ir.Value) *ir.Value {
-		return s.OpImm(ir.OpMul, s.Convert(ir.I64, s.at(k, k.Bytes(), parked, s.OpImm(ir.OpMul, lane, int64(k.Bytes())), 0)), v.Imm)
+		if lane.Op != ir.OpConst || k.Size() < 4 {
+			return s.Convert(ir.I64, load(k, s.OpImm(ir.OpMul, lane, int64(k.Size()))))
+		}
+		at := lane.Imm * int64(k.Size())
+		if word := words[at&^7]; word == nil || !s.Sees(word) {
+			words[at&^7] = load(k.Resized(8), s.Int(at&^7))
+		}
+		if at%8 != 0 {
+			return s.Convert(ir.I64, s.OpImm(ir.OpShr, words[at&^7], 32))
+		}
+		return s.Convert(ir.I64, s.Convert(k, words[at]))
 	}
 }
+
+// parked reads the lanes of some registers from the frame.
+func (s *splitter) parked(all registers) laneReader {
+	space := s.park(all)
+	return s.inMemory(all[0].Kind(), func(k ir.Kind, offset *ir.Value) *ir.Value { return s.at(ir.Scalar(k), k.Size(), space, offset, 0) })
+}
+
+// indexReader reads constant lanes of an index, from where they came from if it can.
+func (s *splitter) indexReader(index *ir.Value) laneReader {
+	steps, stride := slices.IndexFunc(index.Args, isVector), slices.IndexFunc(index.Args, isSplat)
+	switch {
+	case isVector(index):
+		return func(lane *ir.Value) *ir.Value { return s.Int(index.Data[lane.Imm]) }
+	case index.Op == ir.OpMul && index.Kind() == ir.I64 && steps >= 0 && stride >= 0:
+		return func(lane *ir.Value) *ir.Value {
+			return s.OpImm(ir.OpMul, s.integer(index.Args[stride].Args[0]), index.Args[steps].Data[lane.Imm])
+		}
+	case s.mayLoadAgain(index) && index.Type.Lanes > 1:
+		return s.inMemory(index.Kind(), func(k ir.Kind, offset *ir.Value) *ir.Value {
+			return s.access(ir.OpLoad, ir.Scalar(k), index, int(offset.Imm), 0, s.True())
+		})
+	}
+	key := indexIn{index, s.Block()}
+	if s.indices[key] == nil {
+		s.indices[key] = s.parked(s.vector(index))
+	}
+	return s.indices[key]
+}
+
+// indexIn is an index that has been parked in some block.
+type indexIn struct {
+	index *ir.Value
+	block *ir.Block
+}
+
+func isSplat(v *ir.Value) bool  { return v.Op == ir.OpSplat }
+func isVector(v *ir.Value) bool { return v.Op == ir.OpVector }
 
 func (s *splitter) scatter(v *ir.Value) {
 	value := v.Args[4]
@@ -24,8 +75,13 @@ func (s *splitter) scatter(v *ir.Value) {
 		}
 		return
 	}
-	offsetOf := s.indexReader(v, s.vector(v.Args[3]))
-	s.storeLanes(v, s.maskBits(v.Args[2]), func(lane, _ *ir.Value) *ir.Value { return offsetOf(lane) })
+	var index laneReader
+	if v.Args[2].Is(1) {
+		index = s.indexReader(v.Args[3])
+	} else {
+		index = s.parked(s.vector(v.Args[3]))
+	}
+	s.storeLanes(v, s.maskBits(v.Args[2]), func(lane, _ *ir.Value) *ir.Value { return s.OpImm(ir.OpMul, index(lane), v.Imm) })
 }
 
 // hardwareIndex returns, for each register of elements, a register that starts
@@ -48,10 +104,8 @@ func (s *splitter) hardwareIndex(v *ir.Value, element ir.Kind) (registers, int64
 
 func (s *splitter) gather(v *ir.Value) registers {
 	k := v.Kind()
-	if v.Entries == segment {
-		table := s.Make(ir.Value{Op: ir.OpLoadSegments, Type: s.full(k), Access: ir.Access{ReadOnly: v.ReadOnly},
-			Args: registers{s.integer(v.Args[0]), s.Int(0)}, Data: []int64{int64(s.target.VectorBytes / segment)}})
-		return apply(s.convertOrKeep(v.Args[3], ir.U8), func(index *ir.Value) *ir.Value { return s.op(ir.OpLookup, k, 0, table, index) })
+	if found := s.lookUp(v); found != nil {
+		return found
 	}
 	index, scale := s.hardwareIndex(v, k)
 	if index == nil {
@@ -78,21 +132,24 @@ func (s *splitter) gatherLanes(v *ir.Value) registers {
 		masks := s.mask(v.Args[2], k.Bytes())
 		return each(len(index), func(i int) *ir.Value { return s.Op(ir.OpSelect, masks[i], index[i], idle) })
 	}
-	if v.Args[2].Is(1) || v.Element > 0 {
-		return s.fetchLanes(v, otherwise(s.constant(k.Kind, 0)))
+	if v.Args[2].Is(1) {
+		return s.fetchLanes(v, s.indexReader(v.Args[3]))
+	}
+	if v.Element > 0 {
+		return s.fetchLanes(v, s.parked(otherwise(s.constant(k.Kind, 0))))
 	}
 	bits, zeros := s.maskBits(v.Args[2]), slices.Repeat(registers{s.constant(v.Kind(), 0)}, s.count(v.Type.Lanes, v.Kind().Size()))
 	return s.If(s.Op(ir.OpNot, s.OpImm(ir.OpEq, bits, 0)), zeros, func() registers {
 		first := s.at(k, k.Bytes(), s.park(index), s.OpImm(ir.OpMul, s.Op(ir.OpTrailingZeros, bits), int64(k.Bytes())), 0)
-		return s.fetchLanes(v, otherwise(s.op(ir.OpSplat, k.Kind, 0, first)))
+		return s.fetchLanes(v, s.parked(otherwise(s.op(ir.OpSplat, k.Kind, 0, first))))
 	})
 }
 
 // fetchLanes broadcasts each word of the result and blends the words together.
 // A word is one wide element, or eight bytes put together in an integer register.
-func (s *splitter) fetchLanes(v *ir.Value, index registers) registers {
+func (s *splitter) fetchLanes(v *ir.Value, index laneReader) registers {
 	k, lanes := ir.Scalar(ir.Unsigned(v.Kind().Size())), v.Type.Lanes
-	offsetOf := s.indexReader(v, index)
+	offsetOf := func(lane *ir.Value) *ir.Value { return s.OpImm(ir.OpMul, index(lane), v.Imm) }
 	base := s.Op(ir.OpAdd, s.Convert(ir.I64, s.integer(v.Args[0])), s.integer(v.Args[1]))
 	words, perWord := s.full(v.Kind()), 1
 	if k.Bytes() < 4 {

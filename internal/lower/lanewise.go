@@ -50,6 +50,12 @@ func (s *splitter) onRegisters(v *ir.Value, args registers) *ir.Value {
 		return s.Op(ir.OpFMA, args...)
 	case v.Op == ir.OpInRange:
 		return s.Op(ir.OpLt, s.Bitcast(ir.U64, x), s.Bitcast(ir.U64, y))
+	case (v.Op == ir.OpAnd || v.Op == ir.OpOr) && isCostlyNot(x) && isCostlyNot(y):
+		return s.Op(ir.OpNot, s.Op(ir.OpAnd+ir.OpOr-v.Op, x.Args[0], y.Args[0]))
+	case v.Op == ir.OpOr && k.IsMask() && isCostlyNot(x):
+		return s.Op(ir.OpNot, s.Op(ir.OpAndNot, x.Args[0], y))
+	case v.Op == ir.OpOr && k.IsMask() && isCostlyNot(y):
+		return s.Op(ir.OpNot, s.Op(ir.OpAndNot, y.Args[0], x))
 	case v.Op == ir.OpAnd && y.Op == ir.OpNot:
 		return s.Op(ir.OpAndNot, x, y.Args[0])
 	case v.Op == ir.OpAnd && x.Op == ir.OpNot:
@@ -65,6 +71,12 @@ func (s *splitter) onRegisters(v *ir.Value, args registers) *ir.Value {
 		return s.Bitcast(k, s.Op(ir.OpShr, s.Bitcast(unsigned, x), s.Bitcast(unsigned, y)))
 	}
 	return s.Op(v.Op, args...)
+}
+
+// isCostlyNot reports whether x is a negation that no comparison of floats can absorb.
+// Those are moved outward, where a select or a branch takes them for nothing.
+func isCostlyNot(x *ir.Value) bool {
+	return x.Op == ir.OpNot && (!x.Args[0].Op.Compares() || !x.Args[0].Args[0].Kind().IsFloat())
 }
 
 // convert converts a value's lanes as Go does.

@@ -88,15 +88,18 @@ type splitter struct {
 	integers map[*ir.Value]*ir.Value
 	results  map[*ir.Value][]registers // of regions and grouped loads
 	uniform  map[*ir.Value]bool        // registers whose lanes are all alike
+	indices  map[indexIn]laneReader
 	ranges   *analysis.Ranges
 	masks    analysis.MaskSizes
 	users    [][]*ir.Value
-	stored   int // the ID of the last store seen
+	stored   int       // the ID of the last store seen
+	source   *ir.Block // that holds the value being split
 }
 
 func split(f *ir.Func, t *machine.Target) *ir.Func {
 	s := &splitter{builder: builder{ir.NewBuilder(), t}, vectors: map[*ir.Value]registers{}, integers: map[*ir.Value]*ir.Value{},
-		results: map[*ir.Value][]registers{}, uniform: map[*ir.Value]bool{}, ranges: analysis.NewRanges(), masks: analysis.MaskSizes{}, users: f.Users()}
+		results: map[*ir.Value][]registers{}, uniform: map[*ir.Value]bool{}, indices: map[indexIn]laneReader{},
+		ranges: analysis.NewRanges(), masks: analysis.MaskSizes{}, users: f.Users()}
 	s.Lowered = true
 	for _, in := range f.Inputs {
 		if in.Kind().IsFloat() {
@@ -222,14 +225,14 @@ func (s *splitter) set(v *ir.Value, all registers) {
 
 func (s *splitter) block(b *ir.Block) {
 	for _, v := range b.Values[:len(b.Values)-1] {
-		switch s.Pos = v.Pos; {
+		switch s.Pos, s.source = v.Pos, b; {
 		case v.Op == ir.OpConst || v.Op == ir.OpVector || v.Op == ir.OpSplat && v.Kind() == ir.Bool:
 		case v.Body != nil:
 			s.region(v)
 		case v.Op == ir.OpResult:
 			s.set(v, s.results[v.Args[0]][v.Imm])
 		case v.Op == ir.OpBreak:
-			s.Effect(ir.OpBreak, s.integer(v.Args[0]))
+			s.Make(ir.Value{Op: ir.OpBreak, Imm: v.Imm, Args: registers{s.integer(v.Args[0])}})
 		case v.Op == ir.OpStoreGroup && s.permutes(v.Args[2].Type, len(v.Args)-2):
 			s.storePermuted(v)
 			s.stored = v.ID

@@ -70,11 +70,16 @@ func (s *splitter) load(v *ir.Value) registers {
 	return registers{s.Make(load)}
 }
 
-// loadWide converts while loading, if v is a plain load that no store has followed.
+// mayLoadAgain reports whether v is a plain load that no store has followed.
+func (s *splitter) mayLoadAgain(v *ir.Value) bool {
+	return v.Op == ir.OpLoad && v.Args[2].Is(1) && v.ID > s.stored && v.Block == s.source
+}
+
+// loadWide converts while loading, if it can.
 func (s *splitter) loadWide(v *ir.Value, to ir.Kind) registers {
 	from := v.Kind()
-	if v.Op != ir.OpLoad || !v.Args[2].Is(1) || v.ID < s.stored || to.Size() <= from.Size() || v.Type.Lanes*to.Size() < s.target.VectorBytes ||
-		s.target.Select(&ir.Value{Op: ir.OpLoadWide, Type: s.full(to), Imm: int64(from)}) == nil || !v.ReadOnly && !s.Sees(s.vectors[v][0]) {
+	if !s.mayLoadAgain(v) || to.Size() <= from.Size() || v.Type.Lanes*to.Size() < s.target.VectorBytes ||
+		s.target.Select(&ir.Value{Op: ir.OpLoadWide, Type: s.full(to), Imm: int64(from)}) == nil {
 		return nil
 	}
 	return each(s.count(v.Type.Lanes, to.Size()), func(i int) *ir.Value {

@@ -47,7 +47,7 @@ func (l *lifetimes) needs(v *ir.Value) []*ir.Value {
 	needs := operands(v, l.folded)
 	switch {
 	case v.Op == ir.OpBreak:
-		return append(needs, v.Block.Params...)
+		return append(needs, v.Left().Body.Params...)
 	case v.Op == ir.OpYield && v.Block.Owner.Op == ir.OpLoop:
 		return append(needs, v.Block.Owner.Limit())
 	}
@@ -100,7 +100,7 @@ func (l *lifetimes) demand(loop *ir.Value, t *Target) (peak [NumClasses]int, wei
 				}
 			}
 			for i, arg := range l.needs(v) {
-				if !arg.In(loop) {
+				if !arg.In(loop) && (v.Op != ir.OpBreak || i < len(v.Args[0].Args)) {
 					weights[arg] += often * useCost(v, i)
 				}
 			}

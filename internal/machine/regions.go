@@ -227,10 +227,10 @@ func (a *allocator) enter(r *region, wanted []*ir.Value, carried [NumClasses]int
 
 // exit emits a Break. If the registers must be rearranged, that is done out of line.
 func (a *allocator) exit(v *ir.Value) {
-	r, test := a.regions[len(a.regions)-1], v.Args[0]
+	r, test := a.regions[v.Left().Block.Depth], v.Args[0]
 	a.test(test, nil)
 	label := r.exit
-	if moves := a.restoring(r, v.Block.Params, false); len(moves) > 0 {
+	if moves := a.restoring(r, r.owner.Body.Params, false); len(moves) > 0 {
 		label = a.newLabel()
 		inLine, block := a.steps, a.block
 		a.steps, a.block = a.stubs, nil

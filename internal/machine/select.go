@@ -47,7 +47,7 @@ func selectInstructions(f *ir.Func, t *Target) *ir.Func {
 		e := Emitter{r, v, t}
 		switch v.Op {
 		case ir.OpBreak:
-			r.Effect(ir.OpBreak, t.Test(e, v.Args[0]))
+			r.Make(ir.Value{Op: ir.OpBreak, Imm: v.Imm, Args: []*ir.Value{t.Test(e, v.Args[0])}})
 			return ir.Dropped
 		case ir.OpIf:
 			r.OpenLike(v, t.Test(e, v.Args[0]), r.OfAll(v.Args[1:]))

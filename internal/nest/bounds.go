@@ -206,8 +206,9 @@ func (h *hoister) checkAhead(r *ir.Rewriter, loop *ir.Value) *ir.Value {
 	if h.entered[loop.Body] = entered; ok.Is(1) {
 		return nil
 	}
-	r.Effect(ir.OpStop, r.Op(ir.OpAnd, r.Op(ir.OpLt, r.Int(0), limit), r.Op(ir.OpNot, ok)))
-	r.OpenLike(loop, r.Op(ir.OpSelect, ok, limit, r.Int(0)), r.OfAll(loop.Args[1:]))
+	fails := r.Op(ir.OpAnd, r.Op(ir.OpLt, r.Int(0), limit), r.Op(ir.OpNot, ok))
+	r.Effect(ir.OpStop, fails)
+	r.OpenLike(loop, r.Op(ir.OpSelect, fails, r.Int(0), limit), r.OfAll(loop.Args[1:]))
 	return r.SetResults(loop, r.Close(r.CopyBlock(loop.Body)...))
 }
 

@@ -12,15 +12,22 @@ import (
 func simplifyCarried(f *ir.Func, regroup bool) *ir.Func {
 	users := f.Users()
 	f = ir.Rewrite(f, func(r *ir.Rewriter, v *ir.Value) *ir.Value {
-		// An integer extreme that no other value follows is a plain minimum or maximum.
-		if v.Op != ir.OpSelect || !v.Kind().IsInt() || v.Args[0].Op != ir.OpLt || len(users[v.Args[0].ID]) > 1 {
+		// An integer extreme that no other value follows is a plain minimum or
+		// maximum. That of floats is one only as a scan, where no lanes tie.
+		if v.Op != ir.OpSelect || v.Args[0].Op != ir.OpLt || len(users[v.Args[0].ID]) > 1 {
 			return nil
+		}
+		least, greatest := ir.OpMin, ir.OpMax
+		if p := v.Args[2]; v.Kind().IsFloat() {
+			if least, greatest = ir.OpLesser, ir.OpGreater; p.Op != ir.OpParam || p.Next() != v || len(users[v.ID])+len(users[p.ID]) <= 3 {
+				return nil
+			}
 		}
 		switch lo, hi := v.Args[0].Args[0], v.Args[0].Args[1]; {
 		case lo == v.Args[1] && hi == v.Args[2]:
-			return r.Op(ir.OpMin, r.Of(lo), r.Of(hi))
+			return r.Op(least, r.Of(lo), r.Of(hi))
 		case hi == v.Args[1] && lo == v.Args[2]:
-			return r.Op(ir.OpMax, r.Of(lo), r.Of(hi))
+			return r.Op(greatest, r.Of(hi), r.Of(lo))
 		}
 		return nil
 	})
@@ -144,37 +151,4 @@ func findLookups(loop *ir.Value) []lookup {
 		}
 	}
 	return lookups
-}
-
-// fuse joins each product that may be fused to the sums that use it. Deciding
-// this once keeps the arithmetic of heads, main loops and tails the same.
-func fuse(f *ir.Func) *ir.Func {
-	users := f.Users()
-	fusable := func(product, sum *ir.Value) bool {
-		return product.Op == ir.OpMul && product.Imm == ir.Fusable && product.Block == sum.Block && sum.Block.Depth > 0 &&
-			!slices.ContainsFunc(users[product.ID], func(u *ir.Value) bool { return u.Op != ir.OpAdd && u.Op != ir.OpSub })
-	}
-	scans := map[*ir.Value]bool{}
-	for _, loop := range f.Body.Loops() {
-		for _, c := range analysis.Classify(loop) {
-			scans[c.Param.Next()] = c.Class == analysis.Scan
-		}
-	}
-	return ir.Rewrite(f, func(r *ir.Rewriter, v *ir.Value) *ir.Value {
-		if v.Op != ir.OpAdd && v.Op != ir.OpSub || scans[v] {
-			return nil
-		}
-		signed := func(x *ir.Value, side int) *ir.Value {
-			if v.Op == ir.OpSub && side == 1 {
-				return r.Op(ir.OpNeg, r.Of(x))
-			}
-			return r.Of(x)
-		}
-		for _, side := range []int{1, 0} {
-			if product, other := v.Args[side], v.Args[1-side]; fusable(product, v) {
-				return r.Op(ir.OpMulAdd, signed(product.Args[0], side), r.Of(product.Args[1]), signed(other, 1-side))
-			}
-		}
-		return nil
-	})
 }

@@ -60,10 +60,11 @@ func (c *compiler) build(v version, roles schedule) *ir.Nest {
 		results = tiles.call(o, nest)
 	} else {
 		count := o.pass(g.count, "count")
+		o.gathers = true
 		if o.limits[root] = count; count.Op == ir.OpInput {
 			count.Data = []int64{least, min(g.ranges.Of(g.count).Hi, ir.MaxTrips)}
 		}
-		if results = o.call(nest); !nest.Pauses && !root.Body.Has(ir.OpStop) {
+		if results = o.call(nest); !nest.Pauses && !stops(root) {
 			results[0] = g.count
 		}
 	}

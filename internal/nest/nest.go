@@ -70,16 +70,21 @@ func (c *compiler) simplifyCarried(f *ir.Func) *ir.Func {
 	return simplifyCarried(f, c.regroups() && !c.options.Reproducible)
 }
 
-// prepare runs the passes that every order of the loops needs.
-func (c *compiler) prepare(f *ir.Func) *ir.Func {
+// count turns inductions and conditions into counters and limits.
+func (c *compiler) count(f *ir.Func) *ir.Func {
 	f = run(f, findInductions)
 	c.order = findAccessOrder(f)
-	f = run(f, checkBases, markReadOnly, cancelTerms, findLimits)
+	f = run(f, checkBases, markReadOnly, cancelTerms, subtractSides, findLimits)
 	if f.Root().Body.Has(ir.OpLoop) {
 		// An inner loop's count can make an induction of what it advances.
 		f = run(f, findInductions, repeatHeaders)
 	}
-	return run(f, sinkStores, carryLookups, c.simplifyCarried, widenIndices, hoistBounds)
+	return f
+}
+
+// prepare runs the passes that every order of the loops needs.
+func (c *compiler) prepare(f *ir.Func) *ir.Func {
+	return run(c.count(f), followCounter, sinkStores, carryLookups, c.simplifyCarried, widenIndices, hoistBounds)
 }
 
 // reorder interchanges every loop that accumulates in memory with the loop inside it.
@@ -101,9 +106,9 @@ func (c *compiler) finish(v version) *ir.Func {
 	if v.reordered {
 		f = run(f, c.promote, join)
 	}
-	f = run(f, sinkStores, c.simplifyCarried, narrowCounters, expandDivisions, narrow, capLoops, gatherStops)
+	f = run(f, sinkStores, c.simplifyCarried, narrowCounters, expandDivisions, narrow, capLoops, assumeFixedStops, checkStops)
 	if !c.options.Exact {
-		f = run(f, fuse)
+		f = run(f, narrowComplex, fuse)
 	}
 	return f
 }

@@ -20,6 +20,8 @@ type outliner struct {
 	starts map[*ir.Value]*ir.Value
 	loads  map[*ir.Value]func() *ir.Value // loads that are replaced
 	ahead  func()                         // runs in front of the nest
+
+	gathers bool // the body is for the vectoriser, which wants one Stop in a vectorised outermost loop
 }
 
 func newOutliner(g *guard) *outliner {
@@ -152,7 +154,9 @@ func (o *outliner) call(nest *ir.Nest) []*ir.Value {
 	for _, p := range root.Body.Params {
 		returned = append(returned, o.Copy(&ir.Value{Op: ir.OpResult, Args: []*ir.Value{root}, Imm: p.Imm}))
 	}
-	nest.Body = o.Return(returned...)
+	if nest.Body = o.Return(returned...); o.gathers && nest.Body.Root().Body.Role == ir.Vectorised {
+		nest.Body = gatherStops(nest.Body)
+	}
 
 	call := o.g.Make(ir.Value{Op: ir.OpCall, Args: o.dropUnused(nest)})
 	var results []*ir.Value

@@ -90,7 +90,7 @@ func canJam(outer, inner *ir.Value) bool {
 	}) != nil
 	return gains && !outer.Body.Has(ir.OpBreak) && !inner.Limit().In(outer) && !analysis.Dependents(outer, outer.Body.Params[1:]...)[inner] &&
 		!slices.ContainsFunc(analysis.Classify(inner), func(c *analysis.Carried) bool { return c.Class == analysis.Scan || c.Class == analysis.Previous }) &&
-		(len(outer.Body.Params) == 1 || !outer.Body.Has(ir.OpStop))
+		(len(outer.Body.Params) == 1 || outer.Block.Depth > 0 || !stops(outer))
 }
 
 // enclosing returns the loop around v that has a role, or nil.

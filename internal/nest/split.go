@@ -36,24 +36,7 @@ func Split(site *ir.Site, options plan.Options) *ir.Split {
 
 // prepareSplit is like prepare, but leaves accesses in the order of the source.
 func (c *compiler) prepareSplit() *ir.Func {
-	f := run(c.site.Func, findInductions)
-	c.order = findAccessOrder(f)
-	f = run(f, checkBases, markReadOnly, cancelTerms, findLimits)
-	if f.Root().Body.Has(ir.OpLoop) {
-		f = run(f, findInductions, repeatHeaders)
-	}
-	return run(f, carryLookups, c.simplifyCarried, widenIndices, hoistBounds, assumeFixedStops)
-}
-
-// assumeFixedStops hands the guard each Stop that no loop affects.
-func assumeFixedStops(f *ir.Func) *ir.Func {
-	return ir.Rewrite(f, func(r *ir.Rewriter, v *ir.Value) *ir.Value {
-		if v.Op != ir.OpStop || v.Block.Depth == 0 || v.Args[0].Block.Depth > 0 {
-			return nil
-		}
-		r.Effect(ir.OpAssume, r.Convert(ir.I64, r.Of(v.Args[0])), r.Int(1))
-		return ir.Dropped
-	})
+	return run(c.count(c.site.Func), carryLookups, c.simplifyCarried, widenIndices, hoistBounds, assumeFixedStops)
 }
 
 func (c *compiler) guardSplit(split *ir.Split, f *ir.Func, inPlace bool) {

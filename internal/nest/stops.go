@@ -47,38 +47,58 @@ func capLoops(f *ir.Func) *ir.Func {
 	})
 }
 
-// gatherStops leaves one Stop, in the outermost loop and ahead of all its
-// stores, so that a stopped iteration has changed nothing. Stops that no loop
-// affects go to the guard.
-func gatherStops(f *ir.Func) *ir.Func {
-	root := f.Root()
-	moving := func(v *ir.Value) bool { return v.Op == ir.OpStop && v.Args[0].Block.Depth > 0 }
-	stops := func(v *ir.Value) bool { return moving(v) || v.Body != nil && v.Body.Find(moving) != nil }
-	last := -1
-	for i, v := range root.Body.Values {
+// stops reports whether v is a Stop or holds one.
+func stops(v *ir.Value) bool {
+	return v.Op == ir.OpStop || v.Body != nil && slices.ContainsFunc(v.Body.Values, stops)
+}
+
+// lastStop returns the last value in a loop's body that stops, or nil.
+func lastStop(loop *ir.Value) *ir.Value {
+	for _, v := range slices.Backward(loop.Body.Values) {
 		if stops(v) {
-			last = i
+			return v
 		}
 	}
-	for _, v := range root.Body.Values[:last+1] {
+	return nil
+}
+
+// checkStops refuses a nest in which an iteration could stop after it has changed something.
+func checkStops(f *ir.Func) *ir.Func {
+	check, values := lastStop(f.Root()), f.Root().Body.Values
+	for _, v := range values[:slices.Index(values, check)+1] {
 		if v.Writes() || v.Body != nil && v.Body.Find((*ir.Value).Writes) != nil {
-			check := root.Body.Values[last]
-			if check.Body != nil {
-				check = check.Body.Find(moving)
+			for check.Body != nil {
+				check = check.Body.Find(stops)
 			}
 			ir.Refuse(check.Pos, "this can end the loop, or hand it to plain Go, after an inner loop has stored")
 		}
 	}
+	return f
+}
+
+// assumeFixedStops hands the guard each Stop that no loop affects.
+func assumeFixedStops(f *ir.Func) *ir.Func {
+	return ir.Rewrite(f, func(r *ir.Rewriter, v *ir.Value) *ir.Value {
+		if v.Op != ir.OpStop || v.Block.Depth == 0 || v.Args[0].Block.Depth > 0 {
+			return nil
+		}
+		r.Effect(ir.OpAssume, r.Convert(ir.I64, r.Of(v.Args[0])), r.Int(1))
+		return ir.Dropped
+	})
+}
+
+// gatherStops leaves one Stop, in the outermost loop, for when that is
+// vectorised and its lanes stop at different times.
+func gatherStops(f *ir.Func) *ir.Func {
+	root := f.Root()
+	last := lastStop(root)
 	var stopped *ir.Value
 	return ir.Rewrite(f, func(r *ir.Rewriter, v *ir.Value) (made *ir.Value) {
 		switch {
 		case v == root:
 			stopped = r.False()
-		case moving(v):
+		case v.Op == ir.OpStop:
 			stopped, made = r.Op(ir.OpOr, stopped, r.Of(v.Args[0])), ir.Dropped
-		case v.Op == ir.OpStop && v.Block.Depth > 0:
-			r.Effect(ir.OpAssume, r.Convert(ir.I64, r.Of(v.Args[0])), r.Int(1))
-			return ir.Dropped
 		case stops(v):
 			before := stopped
 			stopped = r.Carry(r.OpenLike(v, r.Of(v.Limit()), r.OfAll(v.Args[1:])), r.False())
@@ -86,7 +106,7 @@ func gatherStops(f *ir.Func) *ir.Func {
 			results := r.Close(append(nexts, stopped)...)
 			stopped, made = r.Op(ir.OpOr, before, results[len(nexts)]), r.SetResults(v, results)
 		}
-		if last >= 0 && v == root.Body.Values[last] {
+		if v == last {
 			r.Effect(ir.OpStop, stopped)
 		}
 		return made

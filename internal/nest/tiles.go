@@ -32,13 +32,13 @@ type tiling struct {
 func (g *guard) findTiles() *tiling {
 	root := g.Root()
 	if g.whole {
-		if len(root.Body.Params) > 1 || root.Body.Has(ir.OpStop) {
+		if len(root.Body.Params) > 1 || stops(root) {
 			ir.Refuse(root.Pos, "the interchanged loop cannot be resumed")
 		}
 		return &tiling{guard: g, columns: root}
 	}
 	loops := root.Body.Each(ir.OpLoop)
-	if g.roles[root] != ir.Jammed || !plain(root) || !plain(loops[0]) || !loops[0].Body.Has(ir.OpLoop) ||
+	if g.roles[root] != ir.Jammed || stops(root) || !plain(root) || !plain(loops[0]) || !loops[0].Body.Has(ir.OpLoop) ||
 		slices.ContainsFunc(root.Body.Values, func(v *ir.Value) bool { return v != loops[0] && !movable(v) }) ||
 		slices.ContainsFunc(g.Body.Values, (*ir.Value).Writes) {
 		return nil

@@ -13,10 +13,11 @@ func (w *widener) layOut(s *scope, loop *ir.Value) *layout {
 	l := &layout{loop: loop, varies: analysis.Varying(loop), carried: analysis.Classify(loop), chains: w.plan.Chains, tail: plan.MaskedTail}
 	w.chooseWidth(l)
 	w.chooseRoutes(l)
-	stops, positions := loop.Body.Has(ir.OpStop), false
+	l.stops = w.stopsByLane && loop.Body.Has(ir.OpStop)
+	positions := false
 	for v, r := range l.routes {
 		switch {
-		case r.kind == grouped && v.Writes() && stops:
+		case r.kind == grouped && v.Writes() && l.stops:
 			l.tail = plan.ScalarTail
 		case l.tail == plan.ScalarTail:
 		case r.kind == grouped, r.kind == contiguous && (w.shape.MaskedSize == 0 || elementSize(v) < w.shape.MaskedSize):
@@ -33,7 +34,7 @@ func (w *widener) layOut(s *scope, loop *ir.Value) *layout {
 		}
 	}
 	maskable := l.tail == plan.MaskedTail
-	if len(l.carried) == 0 && !stops && !l.spare && l.width > 1 && w.shape.MaskedSize != 1 && l.storesAlways() {
+	if len(l.carried) == 0 && !l.stops && !l.spare && l.width > 1 && w.shape.MaskedSize != 1 && l.storesAlways() {
 		l.tail = plan.EarlyTail
 	}
 	switch {
@@ -50,7 +51,7 @@ func (w *widener) layOut(s *scope, loop *ir.Value) *layout {
 		l.chains = min(l.chains, 2) // a copy made for packing
 	}
 	align := plan.Unaligned
-	canPeel := !stops && !loop.Body.Has(ir.OpPause) && !positions && l.width > 1 && (l.tail != plan.EarlyTail || w.plan.Align == plan.Peel || w.plan.Stream || isLight(loop)) && (l.tail == plan.MaskedTail || l.tail != plan.ScalarTail && !l.regroups)
+	canPeel := !loop.Body.Has(ir.OpStop) && !loop.Body.Has(ir.OpPause) && !positions && l.width > 1 && (l.tail != plan.EarlyTail || w.plan.Align == plan.Peel || w.plan.Stream || isLight(loop)) && (l.tail == plan.MaskedTail || l.tail != plan.ScalarTail && !l.regroups)
 	if streams := w.alignable(l); len(streams) > 0 && w.plan.Align == plan.Aligned {
 		align = plan.Aligned
 	} else if len(streams) > 0 && canPeel && (!w.shape.Sketch || l.regroups) && (w.plan.Align == plan.Peel || w.plan.Stream || w.plan.Align == "" && loop.Block.Depth == 0 && !loop.Body.Has(ir.OpLoop)) {

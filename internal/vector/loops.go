@@ -90,7 +90,7 @@ func (w *widener) enter(s *scope, loop *ir.Value, p progress) *scope {
 	for i, param := range loop.Body.Params[1:] {
 		inner.values[param] = p.state[i*s.n : (i+1)*s.n]
 	}
-	inner.exit = func(cond []*ir.Value) { w.Effect(ir.OpBreak, w.anyOf(cond)) }
+	inner.exit = func(cond []*ir.Value) { w.leave(0, w.anyOf(cond)) }
 	return inner
 }
 
@@ -184,7 +184,6 @@ func (w *widener) jam(s *scope, loop *ir.Value, p progress) progress {
 		p = w.repeat(limit, rows, stage{trips, plural(rows, "row")}, p, func(p progress) []*ir.Value {
 			tile := newScope(s, rows, loop.Body)
 			tile.values[loop.Counter()] = each(rows, func(r int) *ir.Value { return w.OpImm(ir.OpAdd, p.at, int64(r)) })
-			tile.exit = func(cond []*ir.Value) { w.Effect(ir.OpBreak, w.anyOf(cond)) }
 			for _, v := range loop.Body.Values[:len(loop.Body.Values)-1] {
 				if !serial[v] {
 					w.get(tile, v)

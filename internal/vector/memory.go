@@ -20,7 +20,14 @@ func (w *widener) access(op ir.Op, t ir.Type, like *ir.Value, ptr, offset *ir.Va
 	if disp < -maxDisp || disp > maxDisp {
 		offset, disp = w.OpImm(ir.OpAdd, offset, disp), 0
 	}
-	return ir.Value{Op: op, Type: t, Args: append([]*ir.Value{ptr, offset}, rest...), Access: ir.Access{Disp: disp, ReadOnly: like.ReadOnly}}
+	return ir.Value{Op: op, Type: t, Args: append([]*ir.Value{ptr, offset}, rest...), Access: ir.Access{Disp: disp, ReadOnly: like.ReadOnly && !w.pinned(like)}}
+}
+
+// pinned reports whether only its condition keeps a load in its loop. A Stop
+// there may make that condition true, but the load must stay behind it.
+func (w *widener) pinned(load *ir.Value) bool {
+	loop := load.Block.Owner
+	return loop != nil && !load.Args[0].In(loop) && w.polys.Of(load.Args[1]).Outside(loop)
 }
 
 // lowest returns an operation at the lowest address that an instance's lanes cover.
@@ -123,7 +130,7 @@ func (w *widener) indexed(s *scope, v *ir.Value, i int, op ir.Op, t ir.Type, mas
 			uniform = append(uniform, term)
 		}
 	}
-	lanes, scale := s.strip.lanes, int64(1)
+	lanes, scale, reach := s.strip.lanes, int64(1), int64(0)
 	var offset, index *ir.Value
 	if stride, _, regular := w.along(s, v.Args[1]); regular {
 		offset = w.scalar(s, w.polys.Of(v.Args[1]), i, w.OpImm(ir.OpAdd, s.strip.at, s.strip.offset(i)))
@@ -134,19 +141,33 @@ func (w *widener) indexed(s *scope, v *ir.Value, i int, op ir.Op, t ir.Type, mas
 		index = w.Op(ir.OpMul, w.Vector(steps, func(lane int64) int64 { return lane }), w.Splat(w.Convert(steps.Kind, w.scalar(s, stride, i, nil)), lanes))
 	} else if offset = w.scalar(s, uniform, i, nil); len(moving) == 1 && len(moving[0].Factors) == 1 && moving[0].Coef > 0 && moving[0].Coef < maxDisp {
 		index, scale = w.get(s, w.ranges.Source(moving[0].Factors[0]))[i], moving[0].Coef
+		if op == ir.OpGather && offset.Op == ir.OpConst && scale == int64(t.Kind.Size()) && v.Args[0].Op == ir.OpInput {
+			reach = tableReach(v, offset.Imm, w.ranges.Of(moving[0].Factors[0]))
+		}
 	} else {
 		index = w.Op(ir.OpSub, w.Convert(ir.I64, w.get(s, v.Args[1])[i]), w.Splat(offset, lanes))
 	}
 	made := w.access(op, t, v, w.get(s, v.Args[0])[i], offset, 0, append([]*ir.Value{mask, index}, value...)...)
-	if offset.Is(0) && scale == 1 && v.Element == 1 && v.Entries >= 16 && len(moving) == 1 {
-		if r := w.ranges.Of(moving[0].Factors[0]); v.Entries == 16 || r.Lo >= 0 && r.Hi < 16 {
-			made.Entries = 16 // all that it can reach fits one segment
-		}
-	}
-	if made.Imm = scale; offset.Is(int64(v.Before)) && v.Args[0].Op == ir.OpInput && !v.Args[2].Is(1) {
+	if made.Imm, made.Reach = scale, int32(reach); offset.Is(int64(v.Before)) && v.Args[0].Op == ir.OpInput && !v.Args[2].Is(1) {
 		made.Element = v.Element // the guard has seen to it that index 0 exists
 	}
 	return made
+}
+
+// tableReach returns a round number of bytes from start on that lie in a load's
+// array and hold all that some indices can reach, or zero.
+func tableReach(v *ir.Value, start int64, indices analysis.Range) int64 {
+	size, left := int64(v.Kind().Size()), int64(v.Origin+v.Reach)-start
+	if start < int64(v.Origin) || left <= 0 || indices.Lo < 0 && start > int64(v.Origin) {
+		return 0
+	}
+	needed := min(min(max(indices.Hi, 0), left)*size+size, left)
+	for _, reach := range []int64{(needed + 15) &^ 15, 8, 4, 2} {
+		if needed <= reach && reach <= left {
+			return reach
+		}
+	}
+	return 0
 }
 
 func (w *widener) store(s *scope, v *ir.Value) {

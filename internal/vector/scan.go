@@ -25,14 +25,17 @@ func (c scan) bind(s *scope, accs []accumulator) (providers, func() []accumulato
 			return
 		}
 		for _, step := range c.own(s, c.Step) {
+			if op == ir.OpLesser || op == ir.OpGreater {
+				step = b.OpImm(op, step, ir.Identity(op, step.Kind())) // a NaN would hide the lanes after it
+			}
 			prefix := c.across(ir.OpScan, op, step)
-			next := b.Op(op, running, prefix)
+			next := b.Op(op, prefix, running)
 			if op == ir.OpAdd && step.Kind().IsInt() {
 				before = append(before, b.Op(ir.OpSub, next, step))
 			} else {
 				before = append(before, c.slide(running, next, c.lanes-1))
 			}
-			after, running = append(after, next), b.Op(op, running, b.Splat(b.Extract(prefix, c.lanes-1), c.lanes))
+			after, running = append(after, next), b.Op(op, b.Splat(b.Extract(prefix, c.lanes-1), c.lanes), running)
 		}
 	}
 	return providers{

@@ -23,6 +23,7 @@ type layout struct {
 	tail          plan.Tail
 	spare         bool // the last iteration must be scalar, since grouped loads read past their fields
 	groups        bool
+	stops         bool      // its lanes can stop one by one
 	regroups      bool      // it carries a float sum or product
 	stream        *ir.Value // the access that a head aligns, or nil for no head
 }
@@ -75,7 +76,11 @@ func (w *widener) vectorise(s *scope, loop *ir.Value, p progress) progress {
 	p = w.region(ir.OpIf, fills(least), stage{trips: 1}, p, func(p progress) progress { return w.pass(s, l, l.width, l.chains, end, p) })
 	if l.width >= 16 && l.tail != plan.ScalarTail && !l.groups {
 		least = max(l.width/4, 8)
-		p = w.region(ir.OpIf, w.Op(ir.OpAnd, fills(least), w.Op(ir.OpNot, fills(l.width))), stage{note: "too short for whole vectors"}, p,
+		short := w.Op(ir.OpNot, fills(l.width))
+		if !short.Is(0) && !fills(least).Is(1) {
+			short = w.Op(ir.OpInRange, w.OpImm(ir.OpSub, end, int64(least)), w.Int(int64(l.width-least)))
+		}
+		p = w.region(ir.OpIf, short, stage{note: "too short for whole vectors"}, p,
 			func(p progress) progress { return w.pass(s, l, least, 1, end, p) })
 	}
 	info := stage{note: "one at a time"}
@@ -187,9 +192,7 @@ func (w *widener) pass(s *scope, l *layout, lanes, chains int, end *ir.Value, p 
 	}
 	turns := w.OpImm(ir.OpDiv, w.Convert(ir.U64, w.Op(ir.OpSub, q.at, afterMain)), int64(lanes))
 	if l.tail != plan.ScalarTail && lanes > 1 {
-		q = first(q, func(q progress) progress {
-			return w.region(ir.OpIf, w.Op(ir.OpLt, q.at, end), stage{1, "tail"}, q, func(p progress) progress { return w.tail(s, l, lanes, cargo, end, p) })
-		})
+		q = first(q, func(q progress) progress { return w.tail(s, l, lanes, cargo, end, q) })
 	}
 	if ring {
 		q.state = cargo.merge(w.unwind(cargo, q.state, chains, w.Convert(ir.I64, turns), shift), chains)
@@ -206,19 +209,32 @@ func (w *widener) before(l *layout, lanes int, n *ir.Value) *ir.Value {
 // tail does up to one vector of iterations, and ends exactly at a Stop.
 func (w *widener) tail(s *scope, l *layout, lanes int, cargo *cargo, end *ir.Value, p progress) progress {
 	t := &strip{layout: l, at: p.at, lanes: lanes, chains: 1, masked: l.tail == plan.MaskedTail}
-	count := w.Int(int64(lanes))
-	if t.masked {
-		// Only a Stop leaves more than a vector.
-		if count = w.Op(ir.OpSub, end, p.at); l.loop.Body.Has(ir.OpStop) || l.loop.Body.Has(ir.OpPause) {
+	count, exits := w.Int(int64(lanes)), l.stops || l.loop.Body.Has(ir.OpPause)
+	place := func() {
+		if !t.masked {
+			start := t.at
+			t.at = w.Op(ir.OpMin, start, w.OpImm(ir.OpSub, end, int64(lanes)))
+			t.active = w.Op(ir.OpNot, w.before(l, lanes, w.Op(ir.OpSub, start, t.at)))
+			return
+		}
+		if count = w.Op(ir.OpSub, end, t.at); exits {
 			count = w.OpImm(ir.OpMin, count, int64(lanes))
 		}
 		t.active = w.before(l, lanes, count)
-	} else {
-		t.at = w.Op(ir.OpMin, p.at, w.OpImm(ir.OpSub, end, int64(lanes)))
-		t.active = w.Op(ir.OpNot, w.before(l, lanes, w.Op(ir.OpSub, p.at, t.at)))
 	}
-	state, count := w.run(s, t, cargo, p.state, count)
-	return progress{w.Op(ir.OpAdd, t.at, count), state}
+	// Rows of one length share one mask, made outside their loop.
+	shared := !exits && l.stream == nil && end.Block.Depth < w.Block().Depth && l.loop.Block.Depth > 0
+	if shared {
+		t.at = w.OpImm(ir.OpAnd, w.OpImm(ir.OpMax, end, 0), -int64(lanes))
+		place()
+	}
+	return w.region(ir.OpIf, w.Op(ir.OpLt, p.at, end), stage{1, "tail"}, p, func(p progress) progress {
+		if !shared {
+			place()
+		}
+		state, count := w.run(s, t, cargo, p.state, count)
+		return progress{w.Op(ir.OpAdd, t.at, count), state}
+	})
 }
 
 // peel has head do the count iterations before the main stream's first aligned

@@ -47,6 +47,7 @@ type widener struct {
 	shape        Shape
 	plan         plan.Plan
 	reproducible bool
+	stopsByLane  bool // the outermost loop is vectorised
 
 	polys  analysis.Polys
 	ranges *analysis.Ranges
@@ -58,7 +59,7 @@ type widener struct {
 
 // Widen vectorises the body of a nest. The plan's Chains and Rows must be set.
 func Widen(nest *ir.Nest, shape Shape, p plan.Plan, reproducible bool) (*ir.Func, []Loop) {
-	w := &widener{Builder: ir.NewBuilder(), shape: shape, plan: p, reproducible: reproducible,
+	w := &widener{Builder: ir.NewBuilder(), shape: shape, plan: p, reproducible: reproducible, stopsByLane: nest.Body.Root().Body.Role == ir.Vectorised,
 		polys: analysis.Polys{}, ranges: analysis.NewRanges(), masks: analysis.MaskSizes{}, users: nest.Body.Users()}
 	s := newScope(nil, 1, nest.Body.Body)
 	for _, in := range nest.Body.Inputs {
@@ -150,12 +151,6 @@ func (w *widener) get(s *scope, v *ir.Value) []*ir.Value {
 
 func (s *scope) has(v *ir.Value) bool { return v.Block != s.source || s.values[v] != nil }
 
-func (w *widener) block(s *scope) {
-	for _, v := range s.source.Values[:len(s.source.Values)-1] {
-		w.get(s, v)
-	}
-}
-
 // wide returns the instances of v with the given number of lanes.
 func (w *widener) wide(s *scope, v *ir.Value, lanes int) []*ir.Value {
 	values := w.get(s, v)
@@ -173,7 +168,9 @@ func (w *widener) evaluate(s *scope, v *ir.Value) {
 		made = w.load(s, v)
 	case ir.OpStore:
 		w.store(s, v)
-	case ir.OpStop, ir.OpBreak:
+	case ir.OpStop:
+		w.stop(s, v)
+	case ir.OpBreak:
 		s.exit(w.get(s, v.Args[0]))
 	case ir.OpPause:
 		if w.Block().Owner.Op == ir.OpLoop {
@@ -227,15 +224,18 @@ func (w *widener) ramp(s *scope, v *ir.Value) []*ir.Value {
 		return nil
 	}
 	stride, _, ok := w.along(s, v)
-	step, isConst := stride.Const()
-	if !ok || !isConst {
+	if !ok {
 		return nil
 	}
 	t := ir.Type{Kind: v.Kind(), Lanes: s.strip.lanes}
 	return each(s.n, func(i int) *ir.Value {
 		c, rest := w.polys.Of(v).Split()
 		first := w.Convert(t.Kind, w.scalar(s, rest, i, s.strip.at))
-		return w.Op(ir.OpAdd, w.Splat(first, t.Lanes), w.Vector(t, func(lane int64) int64 { return c + (s.strip.offset(i)+lane)*step }))
+		if step, fixed := stride.Const(); fixed {
+			return w.Op(ir.OpAdd, w.Splat(first, t.Lanes), w.Vector(t, func(lane int64) int64 { return c + (s.strip.offset(i)+lane)*step }))
+		}
+		steps := w.Op(ir.OpMul, w.Vector(t, func(lane int64) int64 { return s.strip.offset(i) + lane }), w.Splat(w.Convert(t.Kind, w.scalar(s, stride, i, nil)), t.Lanes))
+		return w.Op(ir.OpAdd, w.Splat(first, t.Lanes), w.OpImm(ir.OpAdd, steps, c))
 	})
 }
 

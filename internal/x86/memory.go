@@ -1,8 +1,6 @@
 package x86
 
 import (
-	"fmt"
-
 	"github.com/kerngen/kerngen/internal/ir"
 	"github.com/kerngen/kerngen/internal/machine"
 )
@@ -46,8 +44,6 @@ func selectMemory(v *ir.Value) machine.Rule {
 		}
 	case ir.OpPrefetch:
 		return access(plain(load, "PREFETCHT0 @", stores))
-	case ir.OpGather:
-		return selectGather(v)
 	}
 	return nil
 }
@@ -91,24 +87,4 @@ func selectStore(v *ir.Value) machine.Rule {
 	}
 	text := map[int64]string{1: "VPEXTRB $0, x0, @", 2: "VPEXTRW $0, x0, @", 4: "VMOVD x0, @", 8: "VMOVQ x0, @", 16: wholeMove(v) + " x0, @", 32: wholeMove(v) + " v0, @"}[v.Imm]
 	return access(plain(store, text, stores), 3)
-}
-
-// selectGather copies the mask, which the instruction clears, and clears the
-// result, so that it does not wait for what the register held.
-func selectGather(v *ir.Value) machine.Rule {
-	element, index := v.Kind().Size(), v.Args[3].Kind().Size()
-	if element < 4 {
-		return nil
-	}
-	width, indexWidth := "v", "v"
-	if element < index {
-		width = "x"
-	} else if index < element {
-		indexWidth = "x"
-	}
-	text := fmt.Sprintf("VMOVDQA v0, vt; VPXOR xd, xd, xd; VPGATHER%s%s %st, @%s, %[3]sd", suffix(v.Args[3].Kind()), suffix(ir.Signed(element)), width, indexWidth)
-	inst := plain(cost{ir.UnitLoad, 64 / float64(max(element, index)), 22}, text, loads, early, needs(vectorTemp))
-	return func(e machine.Emitter) *ir.Value {
-		return e.Make(ir.Value{Op: ir.OpInst, Type: v.Type, Inst: inst, Imm: v.Imm, Access: v.Access, Args: []*ir.Value{e.Arg(2), e.Arg(3), e.Arg(0)}})
-	}
 }

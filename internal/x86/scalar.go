@@ -137,6 +137,9 @@ func compare(e machine.Emitter, cond *ir.Value) comparison {
 		if cond.Args[0].Type.Bytes() == zmmBytes {
 			return anyLane(e, cond.Args[0])
 		}
+		if mask := cond.Args[0]; mask.Op == ir.OpNot {
+			return comparison{text: "VPMOVMSKB v0, lt; CMPL lt, $", code: "NE", imm: -1, args: e.OfAll(mask.Args), temps: []ir.Type{integerTemp}}
+		}
 		return comparison{text: "VPMOVMSKB v0, lt; TESTL lt, lt", code: "NE", args: e.OfAll(cond.Args), temps: []ir.Type{integerTemp}}
 	case ir.OpEq, ir.OpLt, ir.OpInRange:
 		x, y := cond.Args[0], cond.Args[1]
