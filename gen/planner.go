@@ -39,22 +39,45 @@ type planner struct {
 	reproducible bool
 	attempts     map[plan.Plan]*attempt
 	sketches     map[plan.Plan]sketch
+	weaves       map[plan.ISA]bool // whether fields are better left interleaved
 }
 
 func newPlanner(nest *ir.Nest, reproducible bool) *planner {
-	return &planner{nest, reproducible, map[plan.Plan]*attempt{}, map[plan.Plan]sketch{}}
+	return &planner{nest, reproducible, map[plan.Plan]*attempt{}, map[plan.Plan]sketch{}, map[plan.ISA]bool{}}
 }
 
 func (pl *planner) compile(p plan.Plan) *attempt {
 	if pl.attempts[p] == nil {
 		a := &attempt{plan: p}
 		a.vector, a.loops = vector.Widen(pl.nest, shapeOf(p.ISA), p, pl.reproducible)
-		if t := machines[p.ISA]; t != nil {
-			a.code = machine.Compile(lower.Lower(a.vector, t), t)
+		if machines[p.ISA] != nil {
+			a.code = pl.assemble(a.vector, p.ISA)
 		}
 		pl.attempts[p] = a
 	}
 	return pl.attempts[p]
+}
+
+// assemble compiles vector code. The first for each ISA decides whether to weave.
+func (pl *planner) assemble(f *ir.Func, isa plan.ISA) *machine.Code {
+	t := machines[isa]
+	compile := func(f *ir.Func) *machine.Code { return machine.Compile(lower.Lower(f, t), t) }
+	weaves, decided := pl.weaves[isa]
+	var woven *ir.Func
+	if weaves || !decided {
+		woven = lower.Weave(f, t.VectorBytes)
+	}
+	if woven == nil {
+		return compile(f)
+	}
+	code := compile(woven)
+	if !decided {
+		apart := compile(f)
+		if pl.weaves[isa] = code.Cycles < apart.Cycles; !pl.weaves[isa] {
+			return apart
+		}
+	}
+	return code
 }
 
 func (pl *planner) jams() bool {
@@ -104,10 +127,10 @@ type sketch struct {
 func (pl *planner) sketch(isa plan.ISA, rows, chains int) sketch {
 	p := plan.Plan{ISA: isa, Rows: rows, Chains: chains}
 	if _, done := pl.sketches[p]; !done {
-		shape, t := shapeOf(isa), machines[isa]
+		shape := shapeOf(isa)
 		shape.Sketch = true
 		f, _ := vector.Widen(pl.nest, shape, p, pl.reproducible)
-		code := machine.Compile(lower.Lower(f, t), t)
+		code := pl.assemble(f, isa)
 		pl.sketches[p] = sketch{rows, chains, code.Cycles, code.Spills, code.HotSize}
 	}
 	return pl.sketches[p]

@@ -245,7 +245,7 @@ func (t *translator) shift(op ir.Op, x, count *ir.Value) *ir.Value {
 	if op == ir.OpShr && x.Kind().IsSigned() {
 		most-- // by then only the sign is left
 	}
-	count = t.OpImm(ir.OpMin, t.Convert(ir.Unsigned(count.Kind().Size()), count), most)
+	count = t.OpImm(ir.OpMin, t.OpImm(ir.OpMax, count, 0), most)
 	return t.Op(op, x, t.Convert(x.Kind(), count))
 }
 

@@ -204,6 +204,9 @@ func (op Op) has(t trait) bool { return ops[op].traits&t != 0 }
 // same meaning on scalars and vectors.
 func (op Op) Lanewise() bool { return op.has(lanewise) }
 
+// Commutes reports whether the two arguments of op may change places.
+func (op Op) Commutes() bool { return op.has(commutes) }
+
 // Compares reports whether op yields Bool from numbers.
 func (op Op) Compares() bool { return op.has(compares) }
 

@@ -19,6 +19,8 @@ func (s *splitter) crossLane(v *ir.Value) registers {
 			all = registers{s.Op(ir.OpNot, s.byHalves(ir.OpAnd, apply(all, func(m *ir.Value) *ir.Value { return m.Args[0] })))}
 		}
 		return registers{s.Make(ir.Value{Op: ir.OpAny, Type: v.Type, Args: registers{s.byHalves(ir.OpOr, all)}})}
+	case ir.OpShuffle:
+		return apply(s.vector(x), func(r *ir.Value) *ir.Value { return s.shuffle(r, 1, func(i int) int { return int(v.Data[i]) }) })
 	case ir.OpMaskBits:
 		return registers{s.maskBits(x)}
 	case ir.OpSumInto, ir.OpDotInto:

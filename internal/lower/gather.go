@@ -5,6 +5,7 @@ import (
 
 	"github.com/kerngen/kerngen/internal/analysis"
 	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/machine"
 )
 
 // laneReader returns one lane of a vector as an I64.
@@ -35,36 +36,65 @@ func (s *splitter) parked(all registers) laneReader {
 	return s.inMemory(all[0].Kind(), func(k ir.Kind, offset *ir.Value) *ir.Value { return s.at(ir.Scalar(k), k.Size(), space, offset, 0) })
 }
 
-// indexReader reads constant lanes of an index, from where they came from if it can.
+// mostLaneOperations is how many scalar operations a lane of an index may take,
+// to spare it the slow way from a vector through the frame.
+const mostLaneOperations = 4
+
+// indexReader reads constant lanes of an index.
 func (s *splitter) indexReader(index *ir.Value) laneReader {
-	steps, stride := slices.IndexFunc(index.Args, isVector), slices.IndexFunc(index.Args, isSplat)
-	switch {
-	case isVector(index):
-		return func(lane *ir.Value) *ir.Value { return s.Int(index.Data[lane.Imm]) }
-	case index.Op == ir.OpMul && index.Kind() == ir.I64 && steps >= 0 && stride >= 0:
-		return func(lane *ir.Value) *ir.Value {
-			return s.OpImm(ir.OpMul, s.integer(index.Args[stride].Args[0]), index.Args[steps].Data[lane.Imm])
-		}
-	case s.mayLoadAgain(index) && index.Type.Lanes > 1:
-		return s.inMemory(index.Kind(), func(k ir.Kind, offset *ir.Value) *ir.Value {
-			return s.access(ir.OpLoad, ir.Scalar(k), index, int(offset.Imm), 0, s.True())
-		})
+	key, budget := indexIn{index, s.Block()}, mostLaneOperations
+	if s.indices[key] == nil {
+		s.indices[key] = s.recomputed(index, &budget)
 	}
-	key := indexIn{index, s.Block()}
 	if s.indices[key] == nil {
 		s.indices[key] = s.parked(s.vector(index))
 	}
 	return s.indices[key]
 }
 
-// indexIn is an index that has been parked in some block.
+// indexIn is an index as it is read in some block.
 type indexIn struct {
 	index *ir.Value
 	block *ir.Block
 }
 
-func isSplat(v *ir.Value) bool  { return v.Op == ir.OpSplat }
-func isVector(v *ir.Value) bool { return v.Op == ir.OpVector }
+// recomputed computes constant lanes of v anew in integer registers, or returns nil if that takes too much.
+func (s *splitter) recomputed(v *ir.Value, budget *int) laneReader {
+	switch {
+	case !v.Kind().IsInt():
+		return nil
+	case v.Op == ir.OpConst:
+		return func(*ir.Value) *ir.Value { return s.Int(v.Imm) }
+	case v.Op == ir.OpVector:
+		return func(lane *ir.Value) *ir.Value { return s.Int(v.Data[lane.Imm]) }
+	case v.Op == ir.OpSplat:
+		return func(*ir.Value) *ir.Value { return s.Convert(ir.I64, s.integer(v.Args[0])) }
+	case s.mayLoadAgain(v) && v.Type.Lanes > 1:
+		return s.inMemory(v.Kind(), func(k ir.Kind, offset *ir.Value) *ir.Value {
+			return s.access(ir.OpLoad, ir.Scalar(k), v, int(offset.Imm), 0, s.True())
+		})
+	case !v.Op.Lanewise() || !machine.InIntegerRegister(v):
+		return nil
+	case v.Op != ir.OpConvert:
+		*budget--
+	}
+	var args []laneReader
+	for _, arg := range v.Args {
+		if *budget < 0 {
+			return nil
+		}
+		if args = append(args, s.recomputed(arg, budget)); args[len(args)-1] == nil {
+			return nil
+		}
+	}
+	return func(lane *ir.Value) *ir.Value {
+		one := ir.Value{Op: v.Op, Type: ir.Scalar(v.Kind())}
+		for i, arg := range args {
+			one.Args = append(one.Args, s.Convert(v.Args[i].Kind(), arg(lane)))
+		}
+		return s.Convert(ir.I64, s.Make(one))
+	}
+}
 
 func (s *splitter) scatter(v *ir.Value) {
 	value := v.Args[4]

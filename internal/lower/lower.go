@@ -163,6 +163,11 @@ func (s *splitter) mask(v *ir.Value, size int) registers {
 	switch {
 	case v.Op == ir.OpConst:
 		return slices.Repeat(registers{s.constant(k, -v.Imm)}, n)
+	case v.Op == ir.OpVector:
+		t := s.full(ir.Signed(size))
+		return each(n, func(i int) *ir.Value {
+			return s.Bitcast(k, s.Vector(t, func(lane int64) int64 { return -v.Data[(i*t.Lanes+int(lane))%len(v.Data)] }))
+		})
 	case v.Op == ir.OpSplat:
 		return slices.Repeat(registers{s.Bitcast(k, s.everywhere(s.Bitcast(ir.Signed(size), s.mask(v.Args[0], size)[0])))}, n)
 	case !ok:
@@ -227,6 +232,8 @@ func (s *splitter) block(b *ir.Block) {
 	for _, v := range b.Values[:len(b.Values)-1] {
 		switch s.Pos, s.source = v.Pos, b; {
 		case v.Op == ir.OpConst || v.Op == ir.OpVector || v.Op == ir.OpSplat && v.Kind() == ir.Bool:
+		case v.Op == ir.OpScratch:
+			s.set(v, registers{s.scratch(int(v.Disp))})
 		case v.Body != nil:
 			s.region(v)
 		case v.Op == ir.OpResult:

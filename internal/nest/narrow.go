@@ -39,7 +39,7 @@ func wraps(v *ir.Value, i int) bool {
 	case ir.OpSelect:
 		return i > 0
 	case ir.OpShl:
-		return i == 0 && v.Args[1].Op == ir.OpConst
+		return i == 0
 	}
 	return false
 }
@@ -134,7 +134,7 @@ func (n *narrower) rewrite(v *ir.Value) *ir.Value {
 		if size < k.Size() {
 			k = smallest(n.ranges.Of(v), size, ir.Unsigned(2*size)).Resized(size)
 		}
-	case v.Op == ir.OpShr && args[1].Op == ir.OpConst:
+	case v.Op == ir.OpShr:
 		for int64(8*size) < min(n.demand(v, 0), smallest(n.ranges.Of(v.Args[0]), 1, k).Bits()) {
 			size *= 2
 		}
@@ -156,7 +156,13 @@ func (n *narrower) rewrite(v *ir.Value) *ir.Value {
 		return nil
 	}
 	if v.Op == ir.OpShl || v.Op == ir.OpShr {
-		args[1] = n.OpImm(ir.OpMin, args[1], k.Bits())
+		most := k.Bits()
+		if v.Op == ir.OpShr && k.IsSigned() {
+			most--
+		}
+		if args[1] = n.ranges.Source(args[1]); n.ranges.Of(v.Args[1]).Hi > most {
+			args[1] = n.OpImm(ir.OpMin, args[1], most)
+		}
 	}
 	for i, arg := range args {
 		if arg.Kind() != ir.Bool {

@@ -1,0 +1,182 @@
+package lower
+
+import (
+	"slices"
+
+	"github.com/kerngen/kerngen/internal/ir"
+)
+
+// Weave computes on interleaved fields as they lie in memory, where the same is
+// done to several of them, instead of separating them and interleaving the
+// results. It returns nil if there is no such place. Whether that gains is for
+// the cost model to say.
+func Weave(f *ir.Func, vectorBytes int) *ir.Func {
+	if f.Body.Find(func(v *ir.Value) bool { return v.Op == ir.OpLoadGroup }) == nil {
+		return nil
+	}
+	w := &weaver{Rewriter: ir.NewRewriter(f), vectorBytes: vectorBytes, holders: map[*ir.Value][]*woven{}, origins: map[*ir.Value]*ir.Value{}, budget: 2 * f.Size}
+	w.Hook = func(v *ir.Value) *ir.Value {
+		switch v.Op {
+		case ir.OpLoadGroup:
+			return w.load(v)
+		case ir.OpStoreGroup:
+			return w.store(v)
+		case ir.OpLoop:
+			return w.loop(v)
+		}
+		return nil
+	}
+	if f = w.Return(w.CopyBlock(f.Body)...); !w.changed {
+		return nil
+	}
+	return f
+}
+
+// fields has a vector for each field of a group, or nil where any will do.
+type fields []*ir.Value
+
+// woven is one long vector that holds some fields interleaved.
+type woven struct {
+	*ir.Value
+	fields fields
+}
+
+type weaver struct {
+	*ir.Rewriter
+	vectorBytes int
+	holders     map[*ir.Value][]*woven  // of each field
+	origins     map[*ir.Value]*ir.Value // the first field from memory that a value depends on
+	budget      int                     // of vectors still to be tried
+	changed     bool
+}
+
+func (w *weaver) hold(v *ir.Value, held fields) *woven {
+	made := &woven{v, held}
+	for _, field := range held {
+		w.holders[field] = append(w.holders[field], made)
+	}
+	return made
+}
+
+func (w *weaver) load(v *ir.Value) *ir.Value {
+	group := w.Copy(v)
+	whole := ir.Value{Op: ir.OpLoad, Type: ir.Type{Kind: v.Kind(), Lanes: v.Type.Lanes * int(v.Imm)}, Args: append(w.OfAll(v.Args), w.True()), Access: v.Access}
+	w.hold(w.Make(whole), each(int(v.Imm), func(f int) *ir.Value { return w.Result(group, f, v.Type) }))
+	return group
+}
+
+func (w *weaver) store(v *ir.Value) *ir.Value {
+	all := w.weave(w.OfAll(v.Args[2:]))
+	if all == nil {
+		return nil
+	}
+	w.changed = true
+	return w.Make(ir.Value{Op: ir.OpStore, Args: append(w.OfAll(v.Args[:2]), w.True(), all.Value), Access: v.Access})
+}
+
+// loop carries as one the accumulators that each take one field of a group.
+func (w *weaver) loop(v *ir.Value) *ir.Value {
+	loop := w.OpenLike(v, w.Of(v.Limit()), w.OfAll(v.Args[1:]))
+	nexts := w.CopyBlock(v.Body)
+	var sets []fields
+	for _, p := range loop.Body.Params {
+		from := w.origin(nexts[p.Imm])
+		if from == nil || from.Block != loop.Body || p.Kind() == ir.Bool || !isAlike(p.Init()) {
+			continue
+		}
+		i := slices.IndexFunc(sets, func(set fields) bool {
+			other := set.first()
+			return other.Type == p.Type && w.origin(nexts[other.Imm]).Args[0] == from.Args[0] && nexts[other.Imm].Op == nexts[p.Imm].Op && set[from.Imm] == nil
+		})
+		if i < 0 {
+			i, sets = len(sets), append(sets, make(fields, from.Args[0].Imm))
+		}
+		sets[i][from.Imm] = p
+	}
+	carried := map[int]fields{}
+	for _, set := range sets {
+		init := w.weave(set.apply((*ir.Value).Init))
+		if init == nil {
+			continue
+		}
+		param := w.hold(w.Carry(loop, init.Value), set).Value
+		if next := w.weave(set.apply(func(p *ir.Value) *ir.Value { return nexts[p.Imm] })); next != nil {
+			carried[len(nexts)], param = set, w.Bitcast(param.Kind(), next.Value)
+		}
+		nexts = append(nexts, param)
+	}
+	results := w.Close(nexts...)
+	for i, result := range results {
+		if carried[i] != nil {
+			w.separate(result, carried[i], results)
+		}
+	}
+	return w.SetResults(v, results)
+}
+
+// separate replaces the results of some params with the fields of a woven one, by way of the frame.
+func (w *weaver) separate(all *ir.Value, params fields, results []*ir.Value) {
+	t, space := params.first().Type, builder{Builder: w.Builder}.scratch(all.Type.Bytes())
+	w.Effect(ir.OpStore, space, w.Int(0), w.True(), all)
+	group := w.Make(ir.Value{Op: ir.OpLoadGroup, Type: t.With(ir.Unsigned(t.Kind.Size())), Args: registers{space, w.Int(0)}, Imm: int64(len(params))})
+	for f, p := range params {
+		if p != nil {
+			results[p.Imm], w.changed = w.Bitcast(t.Kind, w.Result(group, f, group.Type)), true
+		}
+	}
+}
+
+func (w *weaver) origin(v *ir.Value) *ir.Value {
+	from, known := w.origins[v]
+	if v.Op == ir.OpResult && v.Args[0].Op == ir.OpLoadGroup {
+		return v
+	}
+	for i := 0; !known && from == nil && v.Op.Lanewise() && i < len(v.Args); i++ {
+		from = w.origin(v.Args[i])
+	}
+	w.origins[v] = from
+	return from
+}
+
+func (xs fields) first() *ir.Value {
+	return xs[slices.IndexFunc(xs, func(x *ir.Value) bool { return x != nil })]
+}
+
+// apply changes each field that matters.
+func (xs fields) apply(change func(x *ir.Value) *ir.Value) fields {
+	return apply(xs, func(x *ir.Value) *ir.Value {
+		if x == nil {
+			return nil
+		}
+		return change(x)
+	})
+}
+
+// split returns the fields that satisfy a condition, and the rest, or nil if there is none.
+func (xs fields) split(keep func(x *ir.Value) bool) (kept, rest fields) {
+	kept = make(fields, len(xs))
+	for f, x := range xs {
+		switch {
+		case x == nil:
+		case keep(x):
+			kept[f] = x
+		case rest == nil:
+			rest = make(fields, len(xs))
+			fallthrough
+		default:
+			rest[f] = x
+		}
+	}
+	return kept, rest
+}
+
+// isAlike reports whether v can be had with any number of lanes.
+func isAlike(v *ir.Value) bool { return v.Op == ir.OpConst || v.Op == ir.OpSplat }
+
+// bitsOf returns the value of which x is a cast.
+func bitsOf(x *ir.Value) *ir.Value {
+	if x.Op == ir.OpBitcast && x.Type.Lanes == x.Args[0].Type.Lanes {
+		return x.Args[0]
+	}
+	return x
+}
