@@ -8,8 +8,6 @@ import (
 	"github.com/kerngen/kerngen/internal/ir"
 )
 
-const outermostLabel = "outermost"
-
 // printer writes IR whose vectors have one lane as Go statements.
 type printer struct {
 	*file
@@ -91,7 +89,7 @@ func (p *printer) statements(g *jen.Group, values []*ir.Value) {
 		case ir.OpBreak:
 			leave := jen.Break()
 			if v.Left() != v.Block.Owner {
-				leave.Id(outermostLabel)
+				leave.Id(p.label(v.Left()))
 			}
 			g.If(p.value(v.Args[0])).Block(leave)
 		case ir.OpStore, ir.OpScatter:
@@ -160,6 +158,9 @@ func (p *printer) choice(g *jen.Group, v *ir.Value) {
 	g.If(cond).Block(p.value(v).Op("=").Add(p.value(yes)))
 }
 
+// label names a loop after its counter.
+func (p *printer) label(loop *ir.Value) string { return "loop_" + p.slots[loop][0] }
+
 func (p *printer) region(g *jen.Group, v *ir.Value) {
 	var slots []string
 	for range v.Args[1:] {
@@ -191,7 +192,7 @@ func (p *printer) region(g *jen.Group, v *ir.Value) {
 		return
 	}
 	if v.LeftFromWithin() {
-		g.Id(outermostLabel).Op(":")
+		g.Id(p.label(v)).Op(":")
 	}
 	g.For(jen.Id(slots[0]).Op("<").Add(p.operand(v.Limit()))).BlockFunc(body)
 }

@@ -11,6 +11,8 @@ const (
 	branchCycles = 0.3
 	// spillCycles is what a move through the frame adds to the paths that the model does not follow.
 	spillCycles = 0.3
+	// forwardCycles is how long a load waits for a vector that has just been stored.
+	forwardCycles = 10
 )
 
 // usage counts what one pass through a block asks of the machine.
@@ -18,11 +20,13 @@ type usage struct {
 	units  [ir.NumUnits]float64
 	issued float64
 	spills int
+
+	reloads map[*ir.Value]float64 // the cycles that the frame adds to each carried value
 }
 
 func (a *allocator) use(b *ir.Block) *usage {
 	if a.usage[b] == nil {
-		a.usage[b] = &usage{}
+		a.usage[b] = &usage{reloads: map[*ir.Value]float64{}}
 	}
 	return a.usage[b]
 }
@@ -91,7 +95,7 @@ func (u *usage) cycles(b *ir.Block, t *Target) float64 {
 	}
 	bound = max(bound, longestPath(b, nil)*u.issued/(u.issued+window))
 	for _, p := range b.Params {
-		bound = max(bound, longestPath(b, p))
+		bound = max(bound, longestPath(b, p)+u.reloads[p])
 	}
 	// Bounds that are all near each other are never met together.
 	return bound + 0.1*u.issued/t.IssueRate + spillCycles*float64(u.spills) + branchCycles*min(float64(len(b.Params)), 1)

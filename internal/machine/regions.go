@@ -59,10 +59,14 @@ func (a *allocator) region(v *ir.Value) {
 		a.emit(Op{Kind: Jump, Text: v.Args[0].Inst.Jumps[0], Label: r.exit, Note: v.Body.Note})
 	}
 	for i, next := range yield.Args {
-		if home := r.homes[i]; home.Kind == Register {
+		home := r.homes[i]
+		if home.Kind == Register {
 			a.hints[next] = home.N
 		} else if a.mayShareHome(v, i) {
 			a.slots[next] = home.N
+		}
+		if v.Op == ir.OpLoop && home.Kind == Slot && home.Class == Vector {
+			a.use(v.Body).reloads[v.Body.Params[i]] = forwardCycles
 		}
 	}
 
