@@ -80,7 +80,7 @@ func Chain(param *ir.Value, depends map[*ir.Value]bool) (ir.Op, map[*ir.Value]bo
 			return links[v]
 		}
 		switch v.Op {
-		case ir.OpAdd, ir.OpMul, ir.OpAnd, ir.OpOr, ir.OpXor, ir.OpMin, ir.OpMax:
+		case ir.OpAdd, ir.OpMul, ir.OpAnd, ir.OpOr, ir.OpXor, ir.OpMin, ir.OpMax, ir.OpMathMin, ir.OpMathMax:
 			if x, y := v.Args[0], v.Args[1]; depends[x] {
 				ok = through(v.Op, x, y)
 			} else {

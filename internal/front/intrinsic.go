@@ -14,7 +14,7 @@ import (
 // library in lower case, that are one operation.
 var floatOps = map[string]ir.Op{
 	"abs": ir.OpAbs, "sqrt": ir.OpSqrt, "floor": ir.OpFloor, "ceil": ir.OpCeil, "trunc": ir.OpTrunc,
-	"roundtoeven": ir.OpRoundEven, "roundeven": ir.OpRoundEven, "fma": ir.OpFMA,
+	"roundtoeven": ir.OpRoundEven, "roundeven": ir.OpRoundEven, "fma": ir.OpFMA, "min": ir.OpMathMin, "max": ir.OpMathMax,
 }
 
 // intrinsic translates a call of a function that has no body to inline.
@@ -83,16 +83,6 @@ func (t *translator) mathCall(name string, list []value) []value {
 		k := ir.Signed(args[0].Kind().Size())
 		size, sign := t.OpImm(ir.OpAnd, t.Bitcast(k, args[0]), k.Greatest()), t.OpImm(ir.OpAnd, t.Bitcast(k, args[1]), k.Least())
 		return single(t.Convert(ir.F64, t.Bitcast(args[0].Kind(), t.Op(ir.OpOr, size, sign))))
-	case "Min", "Max":
-		// Unlike the builtins, these let an infinity win over a NaN.
-		op, sign := ir.OpMax, 1
-		if name == "Min" {
-			op, sign = ir.OpMin, -1
-		}
-		args = t.narrowest(args)
-		inf := t.Float(args[0].Type, math.Inf(sign))
-		wins := t.Op(ir.OpOr, t.Op(ir.OpEq, args[0], inf), t.Op(ir.OpEq, args[1], inf))
-		return single(t.Convert(ir.F64, t.Op(ir.OpSelect, wins, inf, t.Op(op, args...))))
 	}
 	return nil
 }

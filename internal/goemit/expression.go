@@ -20,6 +20,7 @@ var logicalOperators = map[ir.Op]string{ir.OpAnd: "&&", ir.OpOr: "||", ir.OpXor:
 
 var mathFunctions = map[ir.Op]string{
 	ir.OpAbs: "Abs", ir.OpSqrt: "Sqrt", ir.OpFloor: "Floor", ir.OpCeil: "Ceil", ir.OpTrunc: "Trunc", ir.OpRoundEven: "RoundToEven", ir.OpFMA: "FMA",
+	ir.OpMathMin: "Min", ir.OpMathMax: "Max",
 }
 
 var bitsFunctions = map[ir.Op]string{

@@ -37,6 +37,8 @@ const (
 	OpShr
 	OpMin // as Go's builtin
 	OpMax
+	OpMathMin // as math.Min, for which an infinity wins over a NaN
+	OpMathMax
 	OpLesser  // (a, b): a if a < b, else b
 	OpGreater // (a, b): a if a > b, else b
 	OpAbs
@@ -164,6 +166,7 @@ var ops = [numOps]struct {
 	OpAndNot: {"andnot", 2, lanewise}, OpNot: {"not", 1, lanewise},
 	OpShl: {"shl", 2, lanewise}, OpShr: {"shr", 2, lanewise},
 	OpMin: {"min", 2, lanewise | commutes}, OpMax: {"max", 2, lanewise | commutes},
+	OpMathMin: {"mathmin", 2, lanewise | commutes}, OpMathMax: {"mathmax", 2, lanewise | commutes},
 	OpLesser: {"lesser", 2, lanewise}, OpGreater: {"greater", 2, lanewise},
 	OpAbs: {"abs", 1, lanewise}, OpSqrt: {"sqrt", 1, lanewise}, OpFloor: {"floor", 1, lanewise},
 	OpCeil: {"ceil", 1, lanewise}, OpTrunc: {"trunc", 1, lanewise}, OpRoundEven: {"roundeven", 1, lanewise},

@@ -203,7 +203,7 @@ func (b *Builder) simplifyAssociative(op Op, x, y *Value) *Value {
 func (b *Builder) simplifyFloat(v *Value) *Value {
 	x, y, k := v.Args[0], v.Args[len(v.Args)-1], v.Args[0].Kind()
 	// These give a float32 when given float32, so they can be done in its lanes.
-	if slices.Contains([]Op{OpFloor, OpCeil, OpTrunc, OpRoundEven, OpAbs, OpMin, OpMax}, v.Op) && !b.Lowered {
+	if slices.Contains([]Op{OpFloor, OpCeil, OpTrunc, OpRoundEven, OpAbs, OpMin, OpMax, OpMathMin, OpMathMax}, v.Op) && !b.Lowered {
 		if args := b.Singles(v.Args); args != nil {
 			return b.Convert(F64, b.Op(v.Op, args...))
 		}
@@ -212,6 +212,11 @@ func (b *Builder) simplifyFloat(v *Value) *Value {
 	case OpAdd, OpMul, OpMin, OpMax:
 		if y.Op == OpConst && y.Imm == Identity(v.Op, k) {
 			return x
+		}
+	case OpMathMin, OpMathMax:
+		// It takes an infinity and a NaN to differ from the builtin.
+		if c := k.Decode(y.Imm); y.Op == OpConst && !math.IsNaN(c) && c != -k.Decode(Identity(v.Op, k)) {
+			return b.Op(v.Op-OpMathMin+OpMin, x, y)
 		}
 	case OpDiv:
 		// The reciprocal of a power of two is exact.

@@ -19,6 +19,9 @@ func (b builder) expandFloat(op ir.Op, x, y *ir.Value) *ir.Value {
 		return b.Op(ir.OpSelect, b.Op(ir.OpLt, y, x), x, y)
 	case ir.OpMin, ir.OpMax:
 		return b.expandExtreme(op, x, y)
+	case ir.OpMathMin, ir.OpMathMax:
+		inf := b.Float(x.Type, -x.Kind().Decode(ir.Identity(op, x.Kind())))
+		return b.Op(ir.OpSelect, b.Op(ir.OpOr, b.Op(ir.OpEq, x, inf), b.Op(ir.OpEq, y, inf)), inf, b.Op(op-ir.OpMathMin+ir.OpMin, x, y))
 	}
 	return nil
 }

@@ -18,7 +18,13 @@ func plain(loop *ir.Value) bool { return len(loop.Body.Params) == 1 && analysis.
 // outer has it update the same cells.
 func accumulatingChild(outer *ir.Value, polys analysis.Polys) *ir.Value {
 	loops := outer.Body.Each(ir.OpLoop)
-	if len(loops) != 1 || outer.Body.Role == ir.Vectorised || !plain(outer) || !plain(loops[0]) || loops[0].Body.Has(ir.OpLoop) && loops[0].Body.Role != ir.Vectorised {
+	// Only the outermost mark on a path is checked, so no loop under one may move.
+	for b := outer.Body; b != nil; b = b.Parent {
+		if b.Role == ir.Vectorised {
+			return nil
+		}
+	}
+	if len(loops) != 1 || !plain(outer) || !plain(loops[0]) || loops[0].Body.Has(ir.OpLoop) && loops[0].Body.Role != ir.Vectorised {
 		return nil
 	}
 	inner := loops[0]

@@ -20,6 +20,9 @@ type scheduler struct {
 // vectorises at most one loop on any path into the nest.
 func (s *scheduler) choices(loop *ir.Value) []schedule {
 	if loop.Body.Role == ir.Vectorised {
+		if holdsMark(loop) {
+			panic("a loop that has moved lies in another, where nothing checks it")
+		}
 		s.checkVectorisable(loop)
 		return []schedule{{loop: ir.Vectorised}}
 	}
@@ -46,7 +49,7 @@ func (s *scheduler) choices(loop *ir.Value) []schedule {
 			all = append(all, jammed)
 		}
 	}
-	if loop.Body.Find(func(v *ir.Value) bool { return v.Body != nil && v.Body.Role == ir.Vectorised }) != nil {
+	if holdsMark(loop) {
 		return all
 	}
 	if r := ir.Catch(func() { s.checkVectorisable(loop) }); r == nil {
@@ -55,6 +58,11 @@ func (s *scheduler) choices(loop *ir.Value) []schedule {
 		s.refusal = r
 	}
 	return all
+}
+
+// holdsMark reports whether a loop inside another must be the vectorised one.
+func holdsMark(loop *ir.Value) bool {
+	return loop.Body.Find(func(v *ir.Value) bool { return v.Body != nil && v.Body.Role == ir.Vectorised }) != nil
 }
 
 func (s *scheduler) checkVectorisable(loop *ir.Value) {

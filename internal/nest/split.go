@@ -21,7 +21,6 @@ func Split(site *ir.Site, options plan.Options) *ir.Split {
 	state := c.newState(f)
 	split := &ir.Split{Start: state.start(), Merge: state.merge(), State: state.inputs, Regroups: state.regroups()}
 	c.guardSplit(split, f, state.allowsInPlace())
-	c.findExtents(split, f)
 	split.Body = ir.Rewrite(f, func(_ *ir.Rewriter, v *ir.Value) *ir.Value {
 		if v.Op == ir.OpAssume || v.Op == ir.OpStop && v.Block.Depth == 0 {
 			return ir.Dropped
@@ -59,8 +58,10 @@ func (c *compiler) guardSplit(split *ir.Split, f *ir.Func, inPlace bool) {
 func (g *guard) requireIndependent(inPlace bool) {
 	root := g.Root()
 	for _, loop := range root.Body.Loops() {
-		if isCountedOrFixed(loop.Counter()) {
-			g.requireBetween(g.Of(loop.Limit()), 1, maxCount)
+		if limit := fullLimit(loop); limit == loop.Limit() && isCountedOrFixed(loop.Counter()) {
+			g.requireBetween(g.Of(limit), 1, maxCount)
+		} else if isCountedOrFixed(loop.Counter()) {
+			g.requireBetween(g.Of(limit), 1, ir.MaxTrips) // all that trips allows for
 		}
 	}
 	g.checkAssumptions()

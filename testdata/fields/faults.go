@@ -110,3 +110,53 @@ func repeatByTable(dst []uint32, times []uint8) (total int32) {
 	}
 	return total
 }
+
+// The two outer loops update the same cells, and must keep their order.
+//
+//kerngen:kernel
+func iterateHorner(out, x []int32, n int) {
+	for range n & 3 {
+		for _, v := range x {
+			for k := range out {
+				out[k] = out[k]*v + v
+			}
+		}
+	}
+}
+
+// A Boolean from the iteration before decides what is counted.
+//
+//kerngen:kernel
+func countWords(text []byte) (words int) {
+	inWord := false
+	for _, c := range text {
+		if c > ' ' && !inWord {
+			words++
+		}
+		inWord = c > ' '
+	}
+	return words
+}
+
+// A failed check skips the innermost loop, whose length is otherwise fixed.
+//
+//kerngen:kernel parallel
+func addWindows(out, y []float64, rows [][]uint8, width, window int) {
+	for i, row := range rows {
+		for j := range row {
+			for k := 0; k+1 < window; k++ {
+				out[i*width+j] += y[j+k]
+			}
+		}
+	}
+}
+
+// Only the check that comes first keeps this load from a fixed place safe.
+//
+//kerngen:kernel
+func sumPrefixEnds(x []int32, ends []uint8, at int) (sum int32) {
+	for _, end := range ends {
+		sum += x[:end][at]
+	}
+	return sum
+}

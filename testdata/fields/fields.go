@@ -388,3 +388,91 @@ func scaleRows(m []float32, rows, cols int) {
 		}
 	}
 }
+
+// Signals: the range of some samples, in package math's spelling.
+//
+//kerngen:kernel
+func envelope(x []float64, y []float32) (lo float64, hi float32) {
+	lo = math.Inf(1)
+	for i, v := range x {
+		lo = math.Min(lo, v)
+		hi = float32(math.Max(float64(hi), math.Abs(float64(y[i]))))
+	}
+	return lo, hi
+}
+
+// Finance: how far each value lies under the highest so far.
+//
+//kerngen:kernel
+func underwater(dst, equity []float64, peak float64) float64 {
+	for i, v := range equity {
+		if v > peak {
+			peak = v
+		}
+		dst[i] = peak - v
+	}
+	return peak
+}
+
+// Images: swap red and blue and dim them, walking both slices.
+//
+//kerngen:kernel parallel
+func dimPixels(dst, src []byte, gain uint8) (left int) {
+	for len(src) >= 4 && len(dst) >= 4 {
+		dim := uint16(gain)
+		dst[0], dst[1], dst[2], dst[3] = byte(uint16(src[2])*dim>>8), src[1], byte(uint16(src[0])*dim>>8), src[3]
+		dst, src = dst[4:], src[4:]
+	}
+	return len(src) + cap(dst)
+}
+
+// Text: the first of some words that is not lower case, walking a string.
+//
+//kerngen:kernel
+func skipLowerPairs(s string) string {
+	for len(s) > 1 {
+		if s[0]&s[1]&0x20 == 0 {
+			break
+		}
+		s = s[2:]
+	}
+	return s
+}
+
+// Geometry: twice the area of a polygon, with the index of the vertex before.
+//
+//kerngen:kernel
+func shoelace(x, y []int32) (area int32) {
+	for i, j := 0, len(x)-1; i < len(x); j, i = i, i+1 {
+		area += (x[j] + x[i]) * (y[j] - y[i])
+	}
+	return area
+}
+
+// Graphics: the centre of some points, a sum for each field.
+//
+//kerngen:kernel
+func centroid(points [][3]float32) (x, y, z float32) {
+	for _, p := range points {
+		x, y, z = x+p[0], y+p[1], z+p[2]
+	}
+	return x, y, z
+}
+
+// Radio: mix a signal with an oscillator.
+//
+//kerngen:kernel
+func heterodyne(signal, oscillator []complex64) {
+	for i := range signal {
+		signal[i] *= oscillator[i]
+	}
+}
+
+// Language models: expand 4-bit codes through a table of floats, and map bytes through another.
+//
+//kerngen:kernel
+func expandCodes(dst []float32, codes []byte, levels *[16]float32, classes *[256]byte) {
+	for i, c := range codes {
+		dst[i] = levels[classes[c]&15]
+	}
+}
