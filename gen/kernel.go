@@ -177,7 +177,7 @@ func (k *kernel) short(accepted []*outcome) string {
 const backupGain = 1.5
 
 func (k *kernel) routines(o *outcome) *unit.Loop {
-	o.unit = o.newLoop(o.site)
+	o.unit = o.newLoop(o.planner.nest.Site)
 	o.unit.Nest, o.unit.Routines = o.planner.nest, map[plan.Plan]*unit.Routine{}
 	made := map[*attempt]*unit.Routine{}
 	for _, p := range k.Variants {

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/kerngen/kerngen/internal/analysis"
 	"github.com/kerngen/kerngen/internal/ir"
 	"github.com/kerngen/kerngen/internal/lower"
 	"github.com/kerngen/kerngen/internal/machine"
@@ -210,7 +211,11 @@ func chooseNest(candidates []*ir.Nest, options plan.Options) (best *planner) {
 		} else if options.Rows > 1 && best != nil && best.jams() {
 			continue
 		}
-		if cycles := pl.search(p).cycles; cycles*worthwhile < least || options.Rows > 1 && pl.jams() && !best.jams() {
+		cycles := pl.search(p).cycles
+		if root := nest.Body.Root(); root.Limit().Op != ir.OpConst && !root.Body.Has(ir.OpLoop) {
+			cycles *= analysis.OuterTrips / analysis.FlatTrips
+		}
+		if cycles*worthwhile < least || options.Rows > 1 && pl.jams() && !best.jams() {
 			best, least = pl, cycles
 		}
 	}

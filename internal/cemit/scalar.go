@@ -23,11 +23,11 @@ var operators = map[ir.Op]string{
 var boolFormulas = map[ir.Op]string{ir.OpNot: "!$a", ir.OpAndNot: "$a && !$b", ir.OpMaskBits: "$a"}
 
 var floatFormulas = map[ir.Op]string{
-	ir.OpMin:    "MIN$w($a, $b)",
-	ir.OpMax:    "MAX$w($a, $b)",
+	ir.OpMin:     "MIN$w($a, $b)",
+	ir.OpMax:     "MAX$w($a, $b)",
 	ir.OpMathMin: "$a == -as_f32(0x7f800000u) ? $a : $b == -as_f32(0x7f800000u) ? $b : MIN$w($a, $b)",
 	ir.OpMathMax: "$a == as_f32(0x7f800000u) ? $a : $b == as_f32(0x7f800000u) ? $b : MAX$w($a, $b)",
-	ir.OpLesser: "$a < $b ? $a : $b", ir.OpGreater: "$a > $b ? $a : $b",
+	ir.OpLesser:  "$a < $b ? $a : $b", ir.OpGreater: "$a > $b ? $a : $b",
 	ir.OpAbs: "MATH$w(fabs)($a)", ir.OpSqrt: "MATH$w(sqrt)($a)", ir.OpFloor: "MATH$w(floor)($a)", ir.OpCeil: "MATH$w(ceil)($a)",
 	ir.OpTrunc: "MATH$w(trunc)($a)", ir.OpRoundEven: "MATH$w(rint)($a)",
 	ir.OpFMA: "MATH$w(fma)($a, $b, $c)", ir.OpMulAdd: "MATH$w(fma)($a, $b, $c)",

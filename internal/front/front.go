@@ -161,16 +161,24 @@ func rootVariable(info *types.Info, e ast.Expr) *types.Var {
 // Translate returns the IR of a loop. typeArg instantiates a generic kernel.
 // It calls ir.Refuse on what the IR cannot express.
 func (k *Kernel) Translate(loop *Loop, typeArg types.Type, options plan.Options) *ir.Site {
+	site, unrolled := k.translate(loop, typeArg, options, false)
+	if unrolled {
+		_ = ir.Catch(func() { site.Rolled, _ = k.translate(loop, typeArg, options, true) }) // the first form serves alone
+	}
+	return site
+}
+
+func (k *Kernel) translate(loop *Loop, typeArg types.Type, options plan.Options, rolls bool) (site *ir.Site, unrolled bool) {
 	t := newTranslator(k.pkg.Info, k.decls)
 	t.outer = &outer{Kernel: k, loop: loop, inputs: map[string]*ir.Value{},
 		origins: map[*ir.Value]place{}, capacities: map[*ir.Value]string{}}
-	t.exact, t.fuses = options.Exact, !options.Reproducible
+	t.exact, t.fuses, t.rolls = options.Exact, !options.Reproducible, rolls
 	if typeArg != nil {
 		t.typeArgs[k.kernel.Func.Signature().TypeParams().At(0)] = typeArg
 	}
-	site := t.root(loop)
+	site = t.root(loop)
 	expandMath(site, options.Exact, options.Reproducible)
-	return site
+	return site, t.unrolled
 }
 
 // translator turns statements into predicated IR.
@@ -185,6 +193,8 @@ type translator struct {
 	inlined  int             // calls so far; they count as operations, since shared values do not show their cost
 	exact    bool
 	fuses    bool
+	rolls    bool // constant loops that could fill a vector stay loops
+	unrolled bool // such a loop has been written out
 }
 
 func newTranslator(info *types.Info, decls map[*types.Func]*ast.FuncDecl) *translator {

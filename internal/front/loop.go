@@ -14,6 +14,7 @@ import (
 const (
 	maxUnroll   = 16
 	maxUnrolled = 800
+	leastRolled = 8 // from this many iterations, it may fill a vector instead
 )
 
 // loopParts is a for statement of any form, as steps that translate its parts.
@@ -23,7 +24,8 @@ type loopParts struct {
 	post     func()
 	body     *ast.BlockStmt
 	assigned map[*types.Var]bool
-	counted  bool // it has a post statement, so it probably ends wherever it is entered
+	uncopied ast.Expr // an array that range copies, but that is read where it lies
+	counted  bool     // it has a post statement, so it probably ends wherever it is entered
 }
 
 // innerLoop collects the jumps out of a loop that stays a loop.
@@ -102,8 +104,10 @@ func (t *translator) startRange(s *ast.RangeStmt) loopParts {
 	switch {
 	case array != nil:
 		count = t.Int(array.Len())
-		if _, byValue := t.under(operand.typ).(*types.Array); byValue && array.Len() > maxUnroll && hasValue(s) {
-			operand = t.unchangedArray(x, s.Body)
+		if _, byValue := t.under(operand.typ).(*types.Array); byValue && hasValue(s) && (array.Len() > maxUnroll || t.rolls && array.Len() >= leastRolled) {
+			if operand = t.place(x); operand.ref == nil {
+				operand = place{typ: operand.typ, held: t.read(operand)}
+			}
 		} else if _, isName := ast.Unparen(x).(*ast.Ident); hasValue(s) || !isName {
 			operand.held = t.expr(x)
 		}
@@ -115,18 +119,11 @@ func (t *translator) startRange(s *ast.RangeStmt) loopParts {
 	}
 	index := t.variable(types.NewVar(s.Pos(), nil, "index", indexType))
 	t.write(index, t.zero(indexType))
-	return t.ranging(s, index, count, operand)
-}
-
-// unchangedArray returns the place of an array that range would copy.
-func (t *translator) unchangedArray(x ast.Expr, body *ast.BlockStmt) place {
-	ast.Inspect(body, func(n ast.Node) bool {
-		if s, ok := n.(*ast.AssignStmt); ok && slices.ContainsFunc(s.Lhs, func(e ast.Expr) bool { _, plain := e.(*ast.Ident); return !plain }) {
-			ir.Refuse(x.Pos(), "range copies this array, and the loop stores to memory; range over its address")
-		}
-		return true
-	})
-	return t.place(x)
+	parts := t.ranging(s, index, count, operand)
+	if operand.ref != nil {
+		parts.uncopied = x
+	}
+	return parts
 }
 
 // assignedIn returns the variables whose own storage the nodes assign.
@@ -169,7 +166,8 @@ func (t *translator) loop(s ast.Stmt, label string) {
 	if !t.live() {
 		return
 	}
-	if trips, ok := t.constantTrips(s, parts); ok && (trips <= 4 || trips*t.weight(parts.body) <= maxUnrolled) {
+	if trips, ok := t.constantTrips(s, parts); ok && (trips <= 4 || trips*t.weight(parts.body) <= maxUnrolled) && (trips < leastRolled || !t.rolls) {
+		t.unrolled = t.unrolled || trips >= leastRolled
 		t.within(&target{kind: breakTarget, label: label}, func() {
 			for range trips {
 				t.iteration(parts, label)
@@ -280,6 +278,9 @@ func (t *translator) keepLoop(parts loopParts, label string) {
 	t.within(own, func() { t.iteration(parts, label) })
 	if !t.live() {
 		t.vars = top.vars
+	}
+	if parts.uncopied != nil && loop.Body.Find((*ir.Value).Writes) != nil {
+		ir.Refuse(parts.uncopied.Pos(), "range copies this array, and the loop stores to memory; range over its address")
 	}
 
 	nexts := []*ir.Value{t.OpImm(ir.OpAdd, loop.Counter(), 1), nil}

@@ -19,6 +19,7 @@ type Site struct {
 	Approximates bool     // it holds a function of the vector math library
 	Cond         string   // the loop's condition in Go, or "" if it has none
 	Plain        *Func    // Func before the vector math library was inlined, if it was
+	Rolled       *Site    // the same with its longer constant loops left as loops, if it has any
 	LooksAhead   bool     // no plain loop stands behind it, so even one iteration is worth a call
 }
 
@@ -69,6 +70,7 @@ func Catch(stage func()) (refusal *Refusal) {
 
 // Nest is a loop ready for vectorising, split between Go and a variant.
 type Nest struct {
+	Site *Site
 	// Driver has the inputs of the Site. A Stop in it gives up on this attempt;
 	// after those it calls Body. It returns how many
 	// iterations remained, how many it asked for, how many were done, and the

@@ -30,17 +30,6 @@ type Split struct {
 	// until Lookahead has got past it and all those before it.
 	Lookahead *Site
 
-	// Extents takes a count that Guard allows. For each of Spans it returns the
-	// offsets in bytes of the start and the end, and whether all between is stored.
-	Extents *Func
-	Spans   []Span
-
 	Regroups bool     // a float sum or product depends on where the ranges are cut
 	Guards   []string // what Guard checks
-}
-
-// Span is the part of an array that a loop reads, or the part that it writes.
-type Span struct {
-	Input  int // the array, or -1 for the rows of a slice of slices, whose extent means nothing
-	Writes bool
 }

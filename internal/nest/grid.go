@@ -185,3 +185,29 @@ func sharedLoads(grid *ir.Grid) []*ir.Value {
 	}
 	return append(across, down...)
 }
+
+// fills reports whether a stream stores every byte of its span.
+func (g *guard) fills(s *stream) *ir.Value {
+	stored := map[int64]bool{}
+	for _, v := range s.accesses {
+		always := v.Writes() && v.Args[2].Is(1)
+		for b := v.Block; b.Depth > 1; b = b.Parent {
+			always = always && analysis.Rectangular(b.Owner)
+		}
+		disp, _ := g.Polys.Of(v.Args[1]).Split()
+		for i := 0; always && i < accessKind(v).Size(); i++ {
+			stored[disp+int64(i)] = true
+		}
+	}
+	if int64(len(stored)) != s.hi-s.lo {
+		return g.False()
+	}
+	dims, _ := g.dimensions(s.base, anyLoop)
+	sortByStride(dims)
+	full, covered := g.True(), g.Int(s.hi-s.lo)
+	for _, d := range dims {
+		full = g.Op(ir.OpAnd, full, g.Op(ir.OpEq, covered, g.Op(ir.OpMax, d.stride, g.Op(ir.OpNeg, d.stride))))
+		covered = g.Op(ir.OpMul, covered, g.trips(d.loop))
+	}
+	return full
+}

@@ -5,7 +5,6 @@ package nest
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/kerngen/kerngen/internal/ir"
 	"github.com/kerngen/kerngen/internal/plan"
@@ -31,18 +30,25 @@ type version struct {
 // Candidates returns the legal ways to vectorise a site. If there is none it
 // calls ir.Refuse with the reason that holds for the innermost loop.
 func Candidates(site *ir.Site, options plan.Options) []*ir.Nest {
-	c := &compiler{site: site, options: options}
-	f := c.prepare(site.Func)
-	versions := []version{{Func: f}}
-	if swapped, ok := c.reorder(f); ok {
-		versions = append(versions, swapped)
-	}
 	var nests []*ir.Nest
 	var refusal *ir.Refusal
-	for _, v := range slices.Backward(versions) {
-		if r := ir.Catch(func() { nests = append(c.schedules(v), nests...) }); r != nil {
+	try := func(find func()) {
+		if r := ir.Catch(find); refusal == nil {
 			refusal = r
 		}
+	}
+	for _, form := range []*ir.Site{site, site.Rolled} {
+		if form == nil {
+			continue
+		}
+		try(func() {
+			c := &compiler{site: form, options: options}
+			f := c.prepare(form.Func)
+			try(func() { nests = append(nests, c.schedules(version{Func: f})...) })
+			if swapped, ok := c.reorder(f); ok {
+				nests = append(nests, c.schedules(swapped)...)
+			}
+		})
 	}
 	if len(nests) == 0 {
 		panic(refusal)

@@ -107,29 +107,13 @@ func (o *outliner) rewrite(v *ir.Value) *ir.Value {
 		limit = o.Of(v.Limit())
 	}
 	loop := o.OpenLike(v, limit, o.OfAll(v.Args[1:]))
-	loop.Body.Role, loop.Body.Trips = o.g.roles[v], expectedTrips(v)
+	loop.Body.Role, loop.Body.Trips = o.g.roles[v], analysis.ExpectedTrips(v)
 	if start := o.starts[v]; start != nil {
 		o.Set(v.Counter(), o.Op(ir.OpAdd, start, loop.Counter()))
 	}
 	nexts := o.CopyBlock(v.Body)
 	nexts[0] = o.OpImm(ir.OpAdd, loop.Counter(), 1)
 	return o.SetResults(v, o.Close(nexts...))
-}
-
-// expectedTrips is the length that the cost model assumes for a loop.
-func expectedTrips(loop *ir.Value) float64 {
-	switch {
-	case loop.Limit().Op == ir.OpConst:
-		return float64(loop.Limit().Imm)
-	case !analysis.Rectangular(loop):
-		return 24
-	case loop.Block.Depth == 0 && !loop.Body.Has(ir.OpLoop):
-		return 2000
-	}
-	if loop.Block.Depth == 0 {
-		return 200
-	}
-	return 48
 }
 
 // call builds the body, calls it from the driver, and returns the results of the outermost loop.

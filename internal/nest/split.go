@@ -9,9 +9,6 @@ import (
 	"github.com/kerngen/kerngen/internal/plan"
 )
 
-// openTrips is the length that a split expects of a loop whose length the guard cannot know.
-const openTrips = 24
-
 // Split returns how to share out the iterations of a site's outermost loop, or
 // calls ir.Refuse with the reason that it cannot be done. Stops of the vector
 // math library count like any other; site.Unexpanded() has none.
@@ -43,7 +40,7 @@ func (c *compiler) guardSplit(split *ir.Split, f *ir.Func, inPlace bool) {
 	g.count = g.value(g.Polys.Of(root.Limit()))
 	each := work(g.Rewriter, root)
 	if root.Body.Find(func(v *ir.Value) bool { return v.Op == ir.OpLoop && !analysis.Rectangular(v) }) != nil {
-		each = g.OpImm(ir.OpMul, each, openTrips)
+		each = g.OpImm(ir.OpMul, each, analysis.OpenTrips)
 	}
 	each = g.OpImm(ir.OpMin, each, math.MaxUint32)
 	total := g.Op(ir.OpMul, g.OpImm(ir.OpMin, g.count, math.MaxInt32), each)
@@ -154,55 +151,4 @@ func (g *guard) firstSpan(s *stream) (low, high *ir.Value) {
 	defer func() { g.count = count }()
 	g.count = g.Int(1)
 	return g.span(s)
-}
-
-func (c *compiler) findExtents(split *ir.Split, f *ir.Func) {
-	g := c.newGuard(version{Func: f, whole: true}, nil)
-	g.count = g.Input(ir.Scalar(ir.I64))
-	var results []*ir.Value
-	for _, s := range g.findStreams() {
-		for _, writes := range []bool{false, true} {
-			if !slices.ContainsFunc(s.accesses, func(v *ir.Value) bool { return v.Writes() == writes }) {
-				continue
-			}
-			span, low, high := ir.Span{Input: -1, Writes: writes}, g.Int(0), g.Int(0)
-			if s.ptr.Op == ir.OpInput {
-				span.Input = int(s.ptr.Imm)
-				low, high = g.span(s)
-			}
-			if i := slices.Index(split.Spans, span); i >= 0 {
-				old := results[3*i:]
-				old[0], old[1], old[2] = g.Op(ir.OpMin, old[0], low), g.Op(ir.OpMax, old[1], high), g.False()
-			} else if split.Spans, results = append(split.Spans, span), append(results, low, high, g.False()); writes {
-				results[len(results)-1] = g.fills(s)
-			}
-		}
-	}
-	split.Extents = g.Return(results...)
-}
-
-// fills reports whether a stream stores every byte of its span.
-func (g *guard) fills(s *stream) *ir.Value {
-	stored := map[int64]bool{}
-	for _, v := range s.accesses {
-		always := v.Writes() && v.Args[2].Is(1)
-		for b := v.Block; b.Depth > 1; b = b.Parent {
-			always = always && analysis.Rectangular(b.Owner)
-		}
-		disp, _ := g.Polys.Of(v.Args[1]).Split()
-		for i := 0; always && i < accessKind(v).Size(); i++ {
-			stored[disp+int64(i)] = true
-		}
-	}
-	if int64(len(stored)) != s.hi-s.lo {
-		return g.False()
-	}
-	dims, _ := g.dimensions(s.base, anyLoop)
-	sortByStride(dims)
-	full, covered := g.True(), g.Int(s.hi-s.lo)
-	for _, d := range dims {
-		full = g.Op(ir.OpAnd, full, g.Op(ir.OpEq, covered, g.Op(ir.OpMax, d.stride, g.Op(ir.OpNeg, d.stride))))
-		covered = g.Op(ir.OpMul, covered, g.trips(d.loop))
-	}
-	return full
 }

@@ -234,7 +234,7 @@ func (s *state) lookahead() *ir.Site {
 		}
 	}
 	ahead := *s.site
-	ahead.Func, ahead.Plain, ahead.LooksAhead = r.Return(results...), nil, true
+	ahead.Func, ahead.Plain, ahead.Rolled, ahead.LooksAhead = r.Return(results...), nil, nil, true
 
 	kept := map[*ir.Value]bool{}
 	for v := range ahead.Func.Body.All() {

@@ -66,6 +66,9 @@ func (w *widener) layOut(s *scope, loop *ir.Value) *layout {
 // isLight reports whether memory is likely to bound a loop, so that alignment matters.
 func isLight(loop *ir.Value) bool { return len(loop.Body.Values) < 32 }
 
+// leastLanes is how few lanes a short loop of narrow elements may be given.
+const leastLanes = 8
+
 // reproducibleSlots is how many partial sums a reproducible loop keeps.
 const reproducibleSlots = 32
 
@@ -86,6 +89,12 @@ func (w *widener) chooseWidth(l *layout) {
 		narrowest = widest
 	}
 	l.narrowest, l.width = narrowest, max(w.shape.VectorBytes/max(narrowest, widest/4), min(w.shape.VectorBytes, 16)/narrowest, 1)
+	if n, fixed := l.loop.Limit().Const(); fixed && l.loop.Block.Depth > 0 {
+		for int64(l.width) > n && l.width > leastLanes {
+			l.width /= 2
+		}
+		l.chains = max(min(l.chains, int(n)/l.width), 1)
+	}
 	if w.reproducible && slices.ContainsFunc(l.carried, (*analysis.Carried).Regroups) {
 		l.width = min(l.width, reproducibleSlots)
 	}

@@ -56,6 +56,22 @@ func (w *widener) repeat(limit *ir.Value, step int, info stage, p progress, body
 	})
 }
 
+// strips is repeat for a loop without a Break of its own. Where constants allow
+// at most one step, it needs no loop.
+func (w *widener) strips(limit *ir.Value, step int, info stage, p progress, body func(p progress) []*ir.Value) progress {
+	switch left := limit.Imm - p.at.Imm; {
+	case w.stopsByLane || limit.Op != ir.OpConst || p.at.Op != ir.OpConst:
+		return w.repeat(limit, step, info, p, body)
+	case left < int64(step):
+		return p
+	case left < 2*int64(step):
+		return progress{w.OpImm(ir.OpAdd, p.at, int64(step)), body(p)}
+	default:
+		info.trips = float64(left / int64(step))
+		return progress{w.Int(limit.Imm - left%int64(step)), w.repeat(limit, step, info, p, body).state}
+	}
+}
+
 // emitLoop emits a source loop, and returns its results by slot and instance.
 func (w *widener) emitLoop(s *scope, loop *ir.Value) [][]*ir.Value {
 	p := progress{at: w.Int(0)}

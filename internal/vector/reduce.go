@@ -11,7 +11,13 @@ type reduction struct{ berth }
 
 func (reduction) shared() bool { return false }
 
+// startsAtZero reports whether a sum starts from +0, as every lane then can.
+func (r reduction) startsAtZero() bool { return r.Op == ir.OpAdd && r.inits[r.Param].Is(0) }
+
 func (r reduction) fresh() accumulator {
+	if r.startsAtZero() {
+		return accumulator{r.Splat(r.inits[r.Param], r.lanes)}
+	}
 	return accumulator{r.Const(r.vectorOf(r.Param.Kind()), ir.Identity(r.Op, r.Param.Kind()))}
 }
 
@@ -41,7 +47,9 @@ func (r reduction) close(acc accumulator, _ *ir.Value, finals map[*ir.Value]*ir.
 	default:
 		all = b.OpImm(ir.OpEq, b.OpImm(ir.OpAnd, b.Op(ir.OpPopCount, r.maskBits(acc[0])), 1), 1)
 	}
-	finals[r.Param] = b.Op(op, r.inits[r.Param], all)
+	if finals[r.Param] = all; !r.startsAtZero() {
+		finals[r.Param] = b.Op(op, r.inits[r.Param], all)
+	}
 }
 
 // narrowSum adds integers that are narrower than their total, or products of

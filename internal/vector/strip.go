@@ -75,7 +75,7 @@ func (w *widener) vectorise(s *scope, loop *ir.Value, p progress) progress {
 	least := l.width
 	p = w.region(ir.OpIf, fills(least), stage{trips: 1}, p, func(p progress) progress { return w.pass(s, l, l.width, l.chains, end, p) })
 	if l.width >= 16 && l.tail != plan.ScalarTail && !l.groups {
-		least = max(l.width/4, 8)
+		least = max(l.width/4, leastLanes)
 		short := w.Op(ir.OpNot, fills(l.width))
 		if !short.Is(0) && !fills(least).Is(1) {
 			short = w.Op(ir.OpInRange, w.OpImm(ir.OpSub, end, int64(least)), w.Int(int64(l.width-least)))
@@ -157,7 +157,7 @@ func (w *widener) pass(s *scope, l *layout, lanes, chains int, end *ir.Value, p 
 		})
 		info.trips = 0
 	}
-	q = w.repeat(mainEnd, step, info, q, func(p progress) []*ir.Value { return whole(p, chains, strip{slack: slack, ahead: w.plan.Prefetch}) })
+	q = w.strips(mainEnd, step, info, q, func(p progress) []*ir.Value { return whole(p, chains, strip{slack: slack, ahead: w.plan.Prefetch}) })
 	if w.reproducible && l.regroups {
 		return progress{q.at, cargo.close(cargo.merge(q.state, chains), q.at)}
 	}
@@ -180,7 +180,7 @@ func (w *widener) pass(s *scope, l *layout, lanes, chains int, end *ir.Value, p 
 		return progress{q.at, cargo.rotate(p.state, q.state, chains)}
 	}
 	for _, size := range sizes {
-		q = w.repeat(end, size*lanes, stage{expectTrips(&left, size*lanes, 1), plural(size, "chain")}, q, func(p progress) []*ir.Value {
+		q = w.strips(end, size*lanes, stage{expectTrips(&left, size*lanes, 1), plural(size, "chain")}, q, func(p progress) []*ir.Value {
 			return first(p, func(p progress) progress { return progress{p.at, whole(p, size, strip{})} }).state
 		})
 	}

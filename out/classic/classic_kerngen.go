@@ -2320,32 +2320,32 @@ func kerngen_HornerCoefFirst(kgVariant int, y []float64, x []float64, coef []flo
 					kgV1 = int64(0)
 				}
 				kgV2 := kgV1 + -1
-				kgV3 := min((max(min(kgV1, 131072), 1)*161)+3001, 1099511627776)
-				kgV4 := min(int64(len(x)), 131072)
-				kgV5 := kgV4
-				if int64(400000000) < (kgV3 * kgV4) {
-					kgV6 := min(int64(400000000)/kerngenNonZero(kgV3), 131072)
-					kgV7 := kgV6 - (kgV6 % 8)
-					if kgV6 < 8 {
-						kgV7 = kgV6
-					}
-					kgV8 := kgV7 - (kgV7 % 192)
-					if kgV7 < 192 {
-						kgV8 = kgV7
-					}
-					kgV5 = kgV8
-				}
-				kgV9 := max(int64(len(y))*8+-7, 0) + -1
-				kgV10 := ((int64(len(x)) + -1) * 8) + 8
-				kgV11 := int64(j) * 8
-				kgV12 := (kgV2 * -8) + kgV11
-				if !((uint64(kgV2) < uint64(131072)) && (int64(274877906944) >= int64(len(x))) && (((kgV9 / 8) + 1) >= int64(len(x))) && (int64(len(y)) >= int64(len(x))) && !(uint64((kgV10+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x))))+-1) < uint64((kgV10+kgV10)+-1)) && !(uint64((kgV10+(int64(uintptr(kerngenData(y))-uintptr(kerngenData(coef)))-kgV12))+-1) < uint64((kgV10+((kgV11+8)-kgV12))+-1)) && ((((int64(j) - kgV2) | (int64(j) | kgV9)) | ((int64(len(coef)) - int64(j)) + -1)) >= 0)) {
+				kgV3 := max(int64(len(y))*8+-7, 0) + -1
+				kgV4 := ((int64(len(x)) + -1) * 8) + 8
+				kgV5 := int64(j) * 8
+				kgV6 := (kgV2 * -8) + kgV5
+				if !((uint64(kgV2) < uint64(131072)) && (int64(274877906944) >= int64(len(x))) && (((kgV3 / 8) + 1) >= int64(len(x))) && (int64(len(y)) >= int64(len(x))) && !(uint64((kgV4+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x))))+-1) < uint64((kgV4+kgV4)+-1)) && !(uint64((kgV4+(int64(uintptr(kerngenData(y))-uintptr(kerngenData(coef)))-kgV6))+-1) < uint64((kgV4+((kgV5+8)-kgV6))+-1)) && ((((int64(j) - kgV2) | (int64(j) | kgV3)) | ((int64(len(coef)) - int64(j)) + -1)) >= 0)) {
 					kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 					break
 				}
+				kgV7 := min((max(min(kgV1, 131072), 1)*161)+3001, 1099511627776)
+				kgV8 := min(int64(len(x)), 131072)
+				kgV9 := kgV8
+				if int64(400000000) < (kgV7 * kgV8) {
+					kgV10 := min(int64(400000000)/kerngenNonZero(kgV7), 131072)
+					kgV11 := kgV10 - (kgV10 % 8)
+					if kgV10 < 8 {
+						kgV11 = kgV10
+					}
+					kgV12 := kgV11 - (kgV11 % 192)
+					if kgV11 < 192 {
+						kgV12 = kgV11
+					}
+					kgV9 = kgV12
+				}
 				kgV13 := int64(0)
 				for kgV13 < int64(len(x)) {
-					kgV14 := min(kgV5, (int64(len(x)) - kgV13))
+					kgV14 := min(kgV9, (int64(len(x)) - kgV13))
 					switch kgVariant {
 					case 1:
 						_ = kerngen_HornerCoefFirst_2_avx512_c8(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
@@ -2451,7 +2451,7 @@ func kerngen_HornerCoefFirst(kgVariant int, y []float64, x []float64, coef []flo
 						_ = kerngen_HornerCoefFirst_2_cscalar_c8(kgV13, kgV14, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					}
 					kerngenYield()
-					kgV13 = kgV5 + kgV13
+					kgV13 = kgV9 + kgV13
 				}
 				j = int(int64(j) - kgV1)
 				_ = kgV1

@@ -793,96 +793,102 @@ L1:
 	RET
 
 // func kerngen_BitonicPass_1_avx512_c1(count_0 int64, gap_1 int64, base_2 int64, run_3 int64, keys_4 uintptr) (done int64)
-TEXT ·kerngen_BitonicPass_1_avx512_c1(SB), $32-48
+TEXT ·kerngen_BitonicPass_1_avx512_c1(SB), $24-48
 	// line 35 in 1 chain of 16 lanes, unaligned, masked tail
-	MOVQ      gap_1+8(FP), AX
-	SHLQ      $0x01, AX
-	MOVQ      AX, (SP)
-	MOVQ      gap_1+8(FP), CX
-	ADDQ      $-15, CX
-	MOVQ      base_2+16(FP), DX
-	SHLQ      $0x02, DX
-	MOVQ      DX, 16(SP)
-	MOVQ      gap_1+8(FP), BX
-	SHLQ      $0x03, BX
-	MOVQ      BX, 8(SP)
-	MOVQ      gap_1+8(FP), SI
-	SHLQ      $0x02, SI
-	MOVQ      base_2+16(FP), DI
-	LEAQ      (SI)(DI*4), SI
-	MOVQ      SI, 24(SP)
-	MOVQ      $+0, R9
-	MOVQ      count_0+0(FP), AX
-	MOVQ      gap_1+8(FP), DX
-	MOVQ      keys_4+32(FP), BX
-	MOVQ      $+0, SI
-	MOVQ      run_3+24(FP), R8
-	VMOVDQU64 constants<>+896(SB), Z0
-	CMPQ      R9, AX
-	JGE       L1
+	MOVQ         $+0, AX
+	MOVQ         gap_1+8(FP), CX
+	CMPQ         CX, AX
+	CMOVQLT      AX, CX
+	ANDQ         $-16, CX
+	MOVQ         gap_1+8(FP), DX
+	SUBQ         CX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z0
+	VMOVDQU64    constants<>+896(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
+	MOVQ         gap_1+8(FP), DX
+	SHLQ         $0x01, DX
+	MOVQ         DX, (SP)
+	MOVQ         gap_1+8(FP), BX
+	ADDQ         $-15, BX
+	MOVQ         base_2+16(FP), SI
+	SHLQ         $0x02, SI
+	MOVQ         gap_1+8(FP), DI
+	SHLQ         $0x03, DI
+	MOVQ         DI, 8(SP)
+	MOVQ         gap_1+8(FP), R8
+	SHLQ         $0x02, R8
+	MOVQ         base_2+16(FP), R9
+	LEAQ         (R8)(R9*4), R8
+	MOVQ         count_0+0(FP), DX
+	MOVQ         keys_4+32(FP), DI
+	MOVQ         gap_1+8(FP), R9
+	CMPQ         AX, DX
+	JGE          L1
 
 L2:
 	MOVQ    (SP), R10
-	IMULQ   R9, R10
-	ADDQ    DI, R10
-	ANDQ    R8, R10
+	IMULQ   AX, R10
+	MOVQ    base_2+16(FP), R11
+	ADDQ    R11, R10
+	MOVQ    run_3+24(FP), R12
+	ANDQ    R12, R10
 	CMPQ    R10, $+0
 	SETEQ   R10
 	MOVBLZX R10, R10
 	NEGQ    R10
 	MOVLQSX R10, R10
-	KMOVQ   R10, K1
+	KMOVQ   R10, K2
 	MOVQ    8(SP), R10
-	IMULQ   R9, R10
-	MOVQ    16(SP), R11
-	ADDQ    R10, R11
-	ADDQ    BX, R11
-	ADDQ    24(SP), R10
-	ADDQ    BX, R10
-	MOVQ    SI, R12
-	CMPQ    R12, CX
+	IMULQ   AX, R10
+	MOVQ    R10, 16(SP)
+	LEAQ    (SI)(R10*1), R13
+	ADDQ    DI, R13
+	LEAQ    (R8)(R10*1), R14
+	ADDQ    DI, R14
+	MOVQ    $+0, R10
+	CMPQ    R10, BX
 	JGE     L3
 
 L4:
 	// 1 chain of 16 lanes
-	VMOVDQU64 (R11)(R12*4), Z1
-	VMOVDQU64 (R10)(R12*4), Z2
-	VPMINUD   Z2, Z1, Z3
-	VPMAXUD   Z2, Z1, Z1
-	VPBLENDMD Z3, Z1, K1, Z2
-	VPBLENDMD Z1, Z3, K1, Z1
-	VMOVDQU64 Z2, (R11)(R12*4)
-	VMOVDQU64 Z1, (R10)(R12*4)
-	ADDQ      $+16, R12
-	CMPQ      R12, CX
+	VMOVDQU64 (R13)(R10*4), Z0
+	VMOVDQU64 (R14)(R10*4), Z1
+	VPMINUD   Z1, Z0, Z2
+	VPMAXUD   Z1, Z0, Z0
+	VPBLENDMD Z2, Z0, K2, Z1
+	VPBLENDMD Z0, Z2, K2, Z0
+	VMOVDQU64 Z1, (R13)(R10*4)
+	VMOVDQU64 Z0, (R14)(R10*4)
+	ADDQ      $+16, R10
+	CMPQ      R10, BX
 	JLT       L4
 
 L3:
-	CMPQ R12, DX
+	CMPQ R10, R9
 	JGE  L5
 
 	// tail
-	MOVQ         DX, R13
-	SUBQ         R12, R13
-	MOVLQSX      R13, R13
-	VPBROADCASTD R13, Z1
-	VPCMPD       $0x01, Z1, Z0, K2
-	VMOVDQU32.Z  (R11)(R12*4), K2, Z1
-	VMOVDQU32.Z  (R10)(R12*4), K2, Z2
-	VPMINUD      Z2, Z1, Z3
-	VPMAXUD      Z2, Z1, Z1
-	VPBLENDMD    Z3, Z1, K1, Z2
-	VPBLENDMD    Z1, Z3, K1, Z1
-	VMOVDQU32    Z2, K2, (R11)(R12*4)
-	VMOVDQU32    Z1, K2, (R10)(R12*4)
+	MOVQ        16(SP), R10
+	ADDQ        DI, R10
+	LEAQ        (SI)(R10*1), R13
+	VMOVDQU32.Z (R13)(CX*4), K1, Z0
+	ADDQ        R8, R10
+	VMOVDQU32.Z (R10)(CX*4), K1, Z1
+	VPMINUD     Z1, Z0, Z2
+	VPMAXUD     Z1, Z0, Z0
+	VPBLENDMD   Z2, Z0, K2, Z1
+	VPBLENDMD   Z0, Z2, K2, Z0
+	VMOVDQU32   Z1, K1, (R13)(CX*4)
+	VMOVDQU32   Z0, K1, (R10)(CX*4)
 
 L5:
-	ADDQ $+1, R9
-	CMPQ R9, AX
+	ADDQ $+1, AX
+	CMPQ AX, DX
 	JLT  L2
 
 L1:
-	MOVQ R9, done+40(FP)
+	MOVQ AX, done+40(FP)
 	VZEROUPPER
 	RET
 

@@ -57,24 +57,24 @@ func kerngen_BlackScholes(kgVariant int, call []float64, put []float64, spot []f
 		if kgVariant != 0 && (kgIndex1 < len(spot)) {
 			kgV1 := int64(len(spot)) - int64(kgIndex1)
 			if kgV1 >= 4 {
-				kgV2 := float64(rate) + (float64((float64(float64(vol) * float64(vol))) * float64(0.5)))
-				kgV3 := -float64(rate)
-				kgV4 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(spot)))
-				kgV5 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(strike)))
-				kgV6 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(years)))
-				kgV7 := ((kgV1 + -1) * 8) + 8
-				kgV8 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(spot)))
-				kgV9 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(strike)))
-				kgV10 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(years)))
-				if !(uint64((int64(uintptr(kerngenData(call))-uintptr(kerngenData(put)))+kgV7)+-1) < uint64((kgV7+kgV7)+-1)) && ((int64(uint64(max(kgV10, 0))>>3) >= kgV1) || (int64(0) >= kgV10)) && ((int64(uint64(max(kgV9, 0))>>3) >= kgV1) || (int64(0) >= kgV9)) && ((int64(uint64(max(kgV8, 0))>>3) >= kgV1) || (int64(0) >= kgV8)) && ((int64(uint64(max(kgV6, 0))>>3) >= kgV1) || (int64(0) >= kgV6)) && ((int64(uint64(max(kgV5, 0))>>3) >= kgV1) || (int64(0) >= kgV5)) && ((int64(uint64(max(kgV4, 0))>>3) >= kgV1) || (int64(0) >= kgV4)) && ((int64(len(put)) - int64(kgIndex1)) >= kgV1) && ((int64(len(call)) - int64(kgIndex1)) >= kgV1) && ((int64(len(years)) - int64(kgIndex1)) >= kgV1) && (int64(20736) >= kgV1) && ((int64(len(strike)) - int64(kgIndex1)) >= kgV1) {
+				kgV2 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(spot)))
+				kgV3 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(strike)))
+				kgV4 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(years)))
+				kgV5 := ((kgV1 + -1) * 8) + 8
+				kgV6 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(spot)))
+				kgV7 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(strike)))
+				kgV8 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(years)))
+				if !(uint64((int64(uintptr(kerngenData(call))-uintptr(kerngenData(put)))+kgV5)+-1) < uint64((kgV5+kgV5)+-1)) && ((int64(uint64(max(kgV8, 0))>>3) >= kgV1) || (int64(0) >= kgV8)) && ((int64(uint64(max(kgV7, 0))>>3) >= kgV1) || (int64(0) >= kgV7)) && ((int64(uint64(max(kgV6, 0))>>3) >= kgV1) || (int64(0) >= kgV6)) && ((int64(uint64(max(kgV4, 0))>>3) >= kgV1) || (int64(0) >= kgV4)) && ((int64(uint64(max(kgV3, 0))>>3) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(put)) - int64(kgIndex1)) >= kgV1) && ((int64(len(call)) - int64(kgIndex1)) >= kgV1) && ((int64(len(years)) - int64(kgIndex1)) >= kgV1) && (int64(20736) >= kgV1) && ((int64(len(strike)) - int64(kgIndex1)) >= kgV1) {
+					kgV9 := float64(rate) + (float64((float64(float64(vol) * float64(vol))) * float64(0.5)))
+					kgV10 := -float64(rate)
 					var kgV11 int64
 					switch kgVariant {
 					case 1:
-						kgV11 = kerngen_BlackScholes_1_avx512_c1(kgV1, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV2, kgV3, kerngenData(call), kerngenData(put))
+						kgV11 = kerngen_BlackScholes_1_avx512_c1(kgV1, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV9, kgV10, kerngenData(call), kerngenData(put))
 					case 2:
-						kgV11 = kerngen_BlackScholes_1_avx2_c2(kgV1, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV2, kgV3, kerngenData(call), kerngenData(put))
+						kgV11 = kerngen_BlackScholes_1_avx2_c2(kgV1, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV9, kgV10, kerngenData(call), kerngenData(put))
 					case 3:
-						kgV11 = kerngen_BlackScholes_1_neon_c1(kgV1, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV2, kgV3, kerngenData(call), kerngenData(put))
+						kgV11 = kerngen_BlackScholes_1_neon_c1(kgV1, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV9, kgV10, kerngenData(call), kerngenData(put))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV11)
 					if !(kgIndex1 < len(spot)) {
@@ -92,64 +92,64 @@ func kerngen_BlackScholes(kgVariant int, call []float64, put []float64, spot []f
 					if kgV1 < 4 {
 						break
 					}
-					kgV2 := float64(rate) + (float64((float64(float64(vol) * float64(vol))) * float64(0.5)))
-					kgV3 := -float64(rate)
-					kgV4 := min(min(min(min(min(kgV1, 20736), (int64(len(strike))-int64(kgIndex1))), (int64(len(years))-int64(kgIndex1))), (int64(len(call))-int64(kgIndex1))), (int64(len(put)) - int64(kgIndex1)))
-					kgV5 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(spot)))
-					kgV6 := kgV4
-					if int64(0) < kgV5 {
-						kgV6 = int64(uint64(max(kgV5, 0)) >> 3)
+					kgV2 := min(min(min(min(min(kgV1, 20736), (int64(len(strike))-int64(kgIndex1))), (int64(len(years))-int64(kgIndex1))), (int64(len(call))-int64(kgIndex1))), (int64(len(put)) - int64(kgIndex1)))
+					kgV3 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(spot)))
+					kgV4 := kgV2
+					if int64(0) < kgV3 {
+						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
-					kgV7 := min(kgV4, kgV6)
-					kgV8 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(strike)))
-					kgV9 := kgV7
-					if int64(0) < kgV8 {
-						kgV9 = int64(uint64(max(kgV8, 0)) >> 3)
+					kgV5 := min(kgV2, kgV4)
+					kgV6 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(strike)))
+					kgV7 := kgV5
+					if int64(0) < kgV6 {
+						kgV7 = int64(uint64(max(kgV6, 0)) >> 3)
 					}
-					kgV10 := min(kgV7, kgV9)
-					kgV11 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(years)))
-					kgV12 := kgV10
-					if int64(0) < kgV11 {
-						kgV12 = int64(uint64(max(kgV11, 0)) >> 3)
+					kgV8 := min(kgV5, kgV7)
+					kgV9 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(years)))
+					kgV10 := kgV8
+					if int64(0) < kgV9 {
+						kgV10 = int64(uint64(max(kgV9, 0)) >> 3)
 					}
-					kgV13 := min(kgV10, kgV12)
-					kgV14 := ((kgV13 + -1) * 8) + 8
-					kgV15 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(spot)))
-					kgV16 := kgV13
-					if int64(0) < kgV15 {
-						kgV16 = int64(uint64(max(kgV15, 0)) >> 3)
+					kgV11 := min(kgV8, kgV10)
+					kgV12 := ((kgV11 + -1) * 8) + 8
+					kgV13 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(spot)))
+					kgV14 := kgV11
+					if int64(0) < kgV13 {
+						kgV14 = int64(uint64(max(kgV13, 0)) >> 3)
 					}
-					kgV17 := min(kgV13, kgV16)
-					kgV18 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(strike)))
-					kgV19 := kgV17
-					if int64(0) < kgV18 {
-						kgV19 = int64(uint64(max(kgV18, 0)) >> 3)
+					kgV15 := min(kgV11, kgV14)
+					kgV16 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(strike)))
+					kgV17 := kgV15
+					if int64(0) < kgV16 {
+						kgV17 = int64(uint64(max(kgV16, 0)) >> 3)
 					}
-					kgV20 := min(kgV17, kgV19)
-					kgV21 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(years)))
-					kgV22 := kgV20
-					if int64(0) < kgV21 {
-						kgV22 = int64(uint64(max(kgV21, 0)) >> 3)
+					kgV18 := min(kgV15, kgV17)
+					kgV19 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(years)))
+					kgV20 := kgV18
+					if int64(0) < kgV19 {
+						kgV20 = int64(uint64(max(kgV19, 0)) >> 3)
 					}
-					kgV23 := min(kgV20, kgV22)
-					if !(!(uint64((int64(uintptr(kerngenData(call))-uintptr(kerngenData(put)))+kgV14)+-1) < uint64((kgV14+kgV14)+-1)) && (kgV23 >= 4)) {
+					kgV21 := min(kgV18, kgV20)
+					if !(!(uint64((int64(uintptr(kerngenData(call))-uintptr(kerngenData(put)))+kgV12)+-1) < uint64((kgV12+kgV12)+-1)) && (kgV21 >= 4)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
+					kgV22 := float64(rate) + (float64((float64(float64(vol) * float64(vol))) * float64(0.5)))
+					kgV23 := -float64(rate)
 					var kgV24 int64
 					switch kgVariant {
 					case 1:
-						kgV24 = kerngen_BlackScholes_1_avx512_c1(kgV23, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV2, kgV3, kerngenData(call), kerngenData(put))
+						kgV24 = kerngen_BlackScholes_1_avx512_c1(kgV21, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV22, kgV23, kerngenData(call), kerngenData(put))
 					case 2:
-						kgV24 = kerngen_BlackScholes_1_avx2_c2(kgV23, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV2, kgV3, kerngenData(call), kerngenData(put))
+						kgV24 = kerngen_BlackScholes_1_avx2_c2(kgV21, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV22, kgV23, kerngenData(call), kerngenData(put))
 					case 3:
-						kgV24 = kerngen_BlackScholes_1_neon_c1(kgV23, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV2, kgV3, kerngenData(call), kerngenData(put))
+						kgV24 = kerngen_BlackScholes_1_neon_c1(kgV21, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV22, kgV23, kerngenData(call), kerngenData(put))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV24)
 					if kgV24 == kgV1 {
 						break
 					}
-					if kgV24 < kgV23 {
+					if kgV24 < kgV21 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV24)
 						break
 					}
@@ -199,24 +199,24 @@ func kerngen_BlackScholes_parallel(kgVariant int, kgThreshold int64, call []floa
 				if kgVariant != 0 && (kgIndex1 < len(spot)) {
 					kgV1 := int64(len(spot)) - int64(kgIndex1)
 					if kgV1 >= 4 {
-						kgV2 := float64(rate) + (float64((float64(float64(vol) * float64(vol))) * float64(0.5)))
-						kgV3 := -float64(rate)
-						kgV4 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(spot)))
-						kgV5 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(strike)))
-						kgV6 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(years)))
-						kgV7 := ((kgV1 + -1) * 8) + 8
-						kgV8 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(spot)))
-						kgV9 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(strike)))
-						kgV10 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(years)))
-						if !(uint64((int64(uintptr(kerngenData(call))-uintptr(kerngenData(put)))+kgV7)+-1) < uint64((kgV7+kgV7)+-1)) && ((int64(uint64(max(kgV10, 0))>>3) >= kgV1) || (int64(0) >= kgV10)) && ((int64(uint64(max(kgV9, 0))>>3) >= kgV1) || (int64(0) >= kgV9)) && ((int64(uint64(max(kgV8, 0))>>3) >= kgV1) || (int64(0) >= kgV8)) && ((int64(uint64(max(kgV6, 0))>>3) >= kgV1) || (int64(0) >= kgV6)) && ((int64(uint64(max(kgV5, 0))>>3) >= kgV1) || (int64(0) >= kgV5)) && ((int64(uint64(max(kgV4, 0))>>3) >= kgV1) || (int64(0) >= kgV4)) && ((int64(len(put)) - int64(kgIndex1)) >= kgV1) && ((int64(len(call)) - int64(kgIndex1)) >= kgV1) && ((int64(len(years)) - int64(kgIndex1)) >= kgV1) && (int64(20736) >= kgV1) && ((int64(len(strike)) - int64(kgIndex1)) >= kgV1) {
+						kgV2 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(spot)))
+						kgV3 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(strike)))
+						kgV4 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(years)))
+						kgV5 := ((kgV1 + -1) * 8) + 8
+						kgV6 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(spot)))
+						kgV7 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(strike)))
+						kgV8 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(years)))
+						if !(uint64((int64(uintptr(kerngenData(call))-uintptr(kerngenData(put)))+kgV5)+-1) < uint64((kgV5+kgV5)+-1)) && ((int64(uint64(max(kgV8, 0))>>3) >= kgV1) || (int64(0) >= kgV8)) && ((int64(uint64(max(kgV7, 0))>>3) >= kgV1) || (int64(0) >= kgV7)) && ((int64(uint64(max(kgV6, 0))>>3) >= kgV1) || (int64(0) >= kgV6)) && ((int64(uint64(max(kgV4, 0))>>3) >= kgV1) || (int64(0) >= kgV4)) && ((int64(uint64(max(kgV3, 0))>>3) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(put)) - int64(kgIndex1)) >= kgV1) && ((int64(len(call)) - int64(kgIndex1)) >= kgV1) && ((int64(len(years)) - int64(kgIndex1)) >= kgV1) && (int64(20736) >= kgV1) && ((int64(len(strike)) - int64(kgIndex1)) >= kgV1) {
+							kgV9 := float64(rate) + (float64((float64(float64(vol) * float64(vol))) * float64(0.5)))
+							kgV10 := -float64(rate)
 							var kgV11 int64
 							switch kgVariant {
 							case 1:
-								kgV11 = kerngen_BlackScholes_1_avx512_c1(kgV1, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV2, kgV3, kerngenData(call), kerngenData(put))
+								kgV11 = kerngen_BlackScholes_1_avx512_c1(kgV1, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV9, kgV10, kerngenData(call), kerngenData(put))
 							case 2:
-								kgV11 = kerngen_BlackScholes_1_avx2_c2(kgV1, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV2, kgV3, kerngenData(call), kerngenData(put))
+								kgV11 = kerngen_BlackScholes_1_avx2_c2(kgV1, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV9, kgV10, kerngenData(call), kerngenData(put))
 							case 3:
-								kgV11 = kerngen_BlackScholes_1_neon_c1(kgV1, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV2, kgV3, kerngenData(call), kerngenData(put))
+								kgV11 = kerngen_BlackScholes_1_neon_c1(kgV1, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV9, kgV10, kerngenData(call), kerngenData(put))
 							}
 							kgIndex1 = int(int64(kgIndex1) + kgV11)
 							if !(kgIndex1 < len(spot)) {
@@ -271,65 +271,65 @@ func kerngen_BlackScholes_parallel(kgVariant int, kgThreshold int64, call []floa
 										if kgV2 < 4 {
 											break
 										}
-										kgV3 := float64(rate) + (float64((float64(float64(vol) * float64(vol))) * float64(0.5)))
-										kgV4 := -float64(rate)
-										kgV5 := min(min(min(min(min(kgV1, min(kgV2, 20736)), (int64(len(strike))-int64(kgIndex1))), (int64(len(years))-int64(kgIndex1))), (int64(len(call))-int64(kgIndex1))), (int64(len(put)) - int64(kgIndex1)))
-										kgV6 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(spot)))
-										kgV7 := kgV5
-										if int64(0) < kgV6 {
-											kgV7 = int64(uint64(max(kgV6, 0)) >> 3)
+										kgV3 := min(min(min(min(min(kgV1, min(kgV2, 20736)), (int64(len(strike))-int64(kgIndex1))), (int64(len(years))-int64(kgIndex1))), (int64(len(call))-int64(kgIndex1))), (int64(len(put)) - int64(kgIndex1)))
+										kgV4 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(spot)))
+										kgV5 := kgV3
+										if int64(0) < kgV4 {
+											kgV5 = int64(uint64(max(kgV4, 0)) >> 3)
 										}
-										kgV8 := min(kgV5, kgV7)
-										kgV9 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(strike)))
-										kgV10 := kgV8
-										if int64(0) < kgV9 {
-											kgV10 = int64(uint64(max(kgV9, 0)) >> 3)
+										kgV6 := min(kgV3, kgV5)
+										kgV7 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(strike)))
+										kgV8 := kgV6
+										if int64(0) < kgV7 {
+											kgV8 = int64(uint64(max(kgV7, 0)) >> 3)
 										}
-										kgV11 := min(kgV8, kgV10)
-										kgV12 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(years)))
-										kgV13 := kgV11
-										if int64(0) < kgV12 {
-											kgV13 = int64(uint64(max(kgV12, 0)) >> 3)
+										kgV9 := min(kgV6, kgV8)
+										kgV10 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(years)))
+										kgV11 := kgV9
+										if int64(0) < kgV10 {
+											kgV11 = int64(uint64(max(kgV10, 0)) >> 3)
 										}
-										kgV14 := min(kgV11, kgV13)
-										kgV15 := ((kgV14 + -1) * 8) + 8
-										kgV16 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(spot)))
-										kgV17 := kgV14
-										if int64(0) < kgV16 {
-											kgV17 = int64(uint64(max(kgV16, 0)) >> 3)
+										kgV12 := min(kgV9, kgV11)
+										kgV13 := ((kgV12 + -1) * 8) + 8
+										kgV14 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(spot)))
+										kgV15 := kgV12
+										if int64(0) < kgV14 {
+											kgV15 = int64(uint64(max(kgV14, 0)) >> 3)
 										}
-										kgV18 := min(kgV14, kgV17)
-										kgV19 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(strike)))
-										kgV20 := kgV18
-										if int64(0) < kgV19 {
-											kgV20 = int64(uint64(max(kgV19, 0)) >> 3)
+										kgV16 := min(kgV12, kgV15)
+										kgV17 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(strike)))
+										kgV18 := kgV16
+										if int64(0) < kgV17 {
+											kgV18 = int64(uint64(max(kgV17, 0)) >> 3)
 										}
-										kgV21 := min(kgV18, kgV20)
-										kgV22 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(years)))
-										kgV23 := kgV21
-										if int64(0) < kgV22 {
-											kgV23 = int64(uint64(max(kgV22, 0)) >> 3)
+										kgV19 := min(kgV16, kgV18)
+										kgV20 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(years)))
+										kgV21 := kgV19
+										if int64(0) < kgV20 {
+											kgV21 = int64(uint64(max(kgV20, 0)) >> 3)
 										}
-										kgV24 := min(kgV21, kgV23)
-										if !(!(uint64((int64(uintptr(kerngenData(call))-uintptr(kerngenData(put)))+kgV15)+-1) < uint64((kgV15+kgV15)+-1)) && (kgV24 >= 4)) {
+										kgV22 := min(kgV19, kgV21)
+										if !(!(uint64((int64(uintptr(kerngenData(call))-uintptr(kerngenData(put)))+kgV13)+-1) < uint64((kgV13+kgV13)+-1)) && (kgV22 >= 4)) {
 											kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 											break
 										}
+										kgV23 := float64(rate) + (float64((float64(float64(vol) * float64(vol))) * float64(0.5)))
+										kgV24 := -float64(rate)
 										var kgV25 int64
 										switch kgVariant {
 										case 1:
-											kgV25 = kerngen_BlackScholes_1_avx512_c1(kgV24, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV3, kgV4, kerngenData(call), kerngenData(put))
+											kgV25 = kerngen_BlackScholes_1_avx512_c1(kgV22, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV23, kgV24, kerngenData(call), kerngenData(put))
 										case 2:
-											kgV25 = kerngen_BlackScholes_1_avx2_c2(kgV24, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV3, kgV4, kerngenData(call), kerngenData(put))
+											kgV25 = kerngen_BlackScholes_1_avx2_c2(kgV22, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV23, kgV24, kerngenData(call), kerngenData(put))
 										case 3:
-											kgV25 = kerngen_BlackScholes_1_neon_c1(kgV24, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV3, kgV4, kerngenData(call), kerngenData(put))
+											kgV25 = kerngen_BlackScholes_1_neon_c1(kgV22, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV23, kgV24, kerngenData(call), kerngenData(put))
 										}
 										kgIndex1 = int(int64(kgIndex1) + kgV25)
 										kgLeft -= kgV25
 										if kgV25 == kgV2 {
 											break
 										}
-										if kgV25 < kgV24 {
+										if kgV25 < kgV22 {
 											kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV25)
 											break
 										}
@@ -361,64 +361,64 @@ func kerngen_BlackScholes_parallel(kgVariant int, kgThreshold int64, call []floa
 					if kgV1 < 4 {
 						break
 					}
-					kgV2 := float64(rate) + (float64((float64(float64(vol) * float64(vol))) * float64(0.5)))
-					kgV3 := -float64(rate)
-					kgV4 := min(min(min(min(min(kgV1, 20736), (int64(len(strike))-int64(kgIndex1))), (int64(len(years))-int64(kgIndex1))), (int64(len(call))-int64(kgIndex1))), (int64(len(put)) - int64(kgIndex1)))
-					kgV5 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(spot)))
-					kgV6 := kgV4
-					if int64(0) < kgV5 {
-						kgV6 = int64(uint64(max(kgV5, 0)) >> 3)
+					kgV2 := min(min(min(min(min(kgV1, 20736), (int64(len(strike))-int64(kgIndex1))), (int64(len(years))-int64(kgIndex1))), (int64(len(call))-int64(kgIndex1))), (int64(len(put)) - int64(kgIndex1)))
+					kgV3 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(spot)))
+					kgV4 := kgV2
+					if int64(0) < kgV3 {
+						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
-					kgV7 := min(kgV4, kgV6)
-					kgV8 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(strike)))
-					kgV9 := kgV7
-					if int64(0) < kgV8 {
-						kgV9 = int64(uint64(max(kgV8, 0)) >> 3)
+					kgV5 := min(kgV2, kgV4)
+					kgV6 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(strike)))
+					kgV7 := kgV5
+					if int64(0) < kgV6 {
+						kgV7 = int64(uint64(max(kgV6, 0)) >> 3)
 					}
-					kgV10 := min(kgV7, kgV9)
-					kgV11 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(years)))
-					kgV12 := kgV10
-					if int64(0) < kgV11 {
-						kgV12 = int64(uint64(max(kgV11, 0)) >> 3)
+					kgV8 := min(kgV5, kgV7)
+					kgV9 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(years)))
+					kgV10 := kgV8
+					if int64(0) < kgV9 {
+						kgV10 = int64(uint64(max(kgV9, 0)) >> 3)
 					}
-					kgV13 := min(kgV10, kgV12)
-					kgV14 := ((kgV13 + -1) * 8) + 8
-					kgV15 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(spot)))
-					kgV16 := kgV13
-					if int64(0) < kgV15 {
-						kgV16 = int64(uint64(max(kgV15, 0)) >> 3)
+					kgV11 := min(kgV8, kgV10)
+					kgV12 := ((kgV11 + -1) * 8) + 8
+					kgV13 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(spot)))
+					kgV14 := kgV11
+					if int64(0) < kgV13 {
+						kgV14 = int64(uint64(max(kgV13, 0)) >> 3)
 					}
-					kgV17 := min(kgV13, kgV16)
-					kgV18 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(strike)))
-					kgV19 := kgV17
-					if int64(0) < kgV18 {
-						kgV19 = int64(uint64(max(kgV18, 0)) >> 3)
+					kgV15 := min(kgV11, kgV14)
+					kgV16 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(strike)))
+					kgV17 := kgV15
+					if int64(0) < kgV16 {
+						kgV17 = int64(uint64(max(kgV16, 0)) >> 3)
 					}
-					kgV20 := min(kgV17, kgV19)
-					kgV21 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(years)))
-					kgV22 := kgV20
-					if int64(0) < kgV21 {
-						kgV22 = int64(uint64(max(kgV21, 0)) >> 3)
+					kgV18 := min(kgV15, kgV17)
+					kgV19 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(years)))
+					kgV20 := kgV18
+					if int64(0) < kgV19 {
+						kgV20 = int64(uint64(max(kgV19, 0)) >> 3)
 					}
-					kgV23 := min(kgV20, kgV22)
-					if !(!(uint64((int64(uintptr(kerngenData(call))-uintptr(kerngenData(put)))+kgV14)+-1) < uint64((kgV14+kgV14)+-1)) && (kgV23 >= 4)) {
+					kgV21 := min(kgV18, kgV20)
+					if !(!(uint64((int64(uintptr(kerngenData(call))-uintptr(kerngenData(put)))+kgV12)+-1) < uint64((kgV12+kgV12)+-1)) && (kgV21 >= 4)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
+					kgV22 := float64(rate) + (float64((float64(float64(vol) * float64(vol))) * float64(0.5)))
+					kgV23 := -float64(rate)
 					var kgV24 int64
 					switch kgVariant {
 					case 1:
-						kgV24 = kerngen_BlackScholes_1_avx512_c1(kgV23, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV2, kgV3, kerngenData(call), kerngenData(put))
+						kgV24 = kerngen_BlackScholes_1_avx512_c1(kgV21, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV22, kgV23, kerngenData(call), kerngenData(put))
 					case 2:
-						kgV24 = kerngen_BlackScholes_1_avx2_c2(kgV23, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV2, kgV3, kerngenData(call), kerngenData(put))
+						kgV24 = kerngen_BlackScholes_1_avx2_c2(kgV21, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV22, kgV23, kerngenData(call), kerngenData(put))
 					case 3:
-						kgV24 = kerngen_BlackScholes_1_neon_c1(kgV23, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV2, kgV3, kerngenData(call), kerngenData(put))
+						kgV24 = kerngen_BlackScholes_1_neon_c1(kgV21, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV22, kgV23, kerngenData(call), kerngenData(put))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV24)
 					if kgV24 == kgV1 {
 						break
 					}
-					if kgV24 < kgV23 {
+					if kgV24 < kgV21 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV24)
 						break
 					}

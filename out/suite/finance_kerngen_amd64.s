@@ -5,10 +5,7 @@
 #include "textflag.h"
 
 // func kerngen_BlackScholes_1_avx512_c1(count_0 int64, index_1 int64, spot_2 uintptr, strike_3 uintptr, years_4 uintptr, vol_5 float64, value_6 float64, value_7 float64, call_8 uintptr, put_9 uintptr) (done int64)
-TEXT ·kerngen_BlackScholes_1_avx512_c1(SB), $128-88
-	LEAQ 63(SP), R14
-	ANDQ $-64, R14
-
+TEXT ·kerngen_BlackScholes_1_avx512_c1(SB), NOSPLIT, $0-88
 	// line 12 in 1 chain of 8 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-7, AX
@@ -51,147 +48,60 @@ TEXT ·kerngen_BlackScholes_1_avx512_c1(SB), $128-88
 
 L2:
 	// 1 chain of 8 lanes
-	// k, t := strike[i], years[i]
-	VMOVDQU64 (SI)(R8*8), Z21
-
-	// spread := vol * math.Sqrt(t)
-	VSQRTPD      Z21, Z22
-	VPBROADCASTQ vol_5+40(FP), Z23
-	VMULPD       Z23, Z22, Z22
-
 	// for i, s := range spot {
-	VMOVDQU64 (CX)(R8*8), Z24
-	VMOVDQU64 (BX)(R8*8), Z25
+	VMOVDQU64 (CX)(R8*8), Z21
+
+	// k, t := strike[i], years[i]
+	VMOVDQU64 (BX)(R8*8), Z22
 
 	// d1 := (math.Log(s/k) + (rate+vol*vol/2)*t) / spread
-	VDIVPD           Z25, Z24, Z26
-	VPADDQ.BCST      words<>+160(SB), Z26, Z27
-	VPSRLQ           $0x34, Z27, Z28
-	VPORQ.BCST       words<>+168(SB), Z28, Z28
-	VSUBPD.BCST      words<>+176(SB), Z28, Z28
-	VPANDQ.BCST      words<>+184(SB), Z27, Z27
-	VPADDQ.BCST      words<>+192(SB), Z27, Z27
-	VSUBPD           Z0, Z27, Z29
-	VADDPD           Z0, Z27, Z27
-	VDIVPD           Z27, Z29, Z27
-	VMULPD           Z27, Z27, Z30
-	VPBROADCASTQ     words<>+200(SB), Z31
-	VFMADD231PD.BCST words<>+208(SB), Z30, Z31
-	VFMADD213PD.BCST words<>+216(SB), Z30, Z31
-	VFMADD213PD.BCST words<>+224(SB), Z30, Z31
-	VFMADD213PD.BCST words<>+232(SB), Z30, Z31
-	VFMADD213PD.BCST words<>+240(SB), Z30, Z31
-	VFMADD213PD.BCST words<>+248(SB), Z30, Z31
-	VFMSUB213PD      Z29, Z31, Z30
-	VFMADD231PD      Z30, Z27, Z29
-	VFMADD231PD.BCST words<>+256(SB), Z28, Z29
-	VPADDQ.BCST      words<>+264(SB), Z26, Z26
-	VPCMPQ           $0x05, Z26, Z11, K1
-	VPBROADCASTQ     value_6+48(FP), Z26
-	VFMADD231PD      Z26, Z21, Z29
-	VDIVPD           Z22, Z29, Z27
-	VPBROADCASTQ     value_7+56(FP), Z28
+	VDIVPD       Z22, Z21, Z23
+	VPADDQ.BCST  words<>+160(SB), Z23, Z24
+	VPCMPQ       $0x01, Z24, Z11, K1
+	VMOVDQU64    (SI)(R8*8), Z24
+	VPBROADCASTQ value_7+56(FP), Z25
 
 	// discounted := k * math.Exp(-rate*t)
-	VMULPD           Z28, Z21, Z21
-	VMAXPD           Z21, Z12, Z29
-	VMOVDQA64        Z13, Z30
-	VFMADD231PD      Z5, Z29, Z30
-	VSUBPD           Z13, Z30, Z31
-	VFMADD231PD.BCST words<>+272(SB), Z31, Z29
-	VFMADD231PD.BCST words<>+280(SB), Z31, Z29
-	VMULPD           Z29, Z29, Z31
-	VMOVDQA64        Z7, Z23
-	VFMADD231PD      Z6, Z31, Z23
-	VFMADD213PD      Z8, Z31, Z23
-	VFMADD213PD      Z9, Z31, Z23
-	VFMADD213PD      Z10, Z31, Z23
-	VFMADD213PD      Z29, Z23, Z31
-	VSUBPD           Z31, Z1, Z23
-	VDIVPD           Z23, Z29, Z23
-	VPBROADCASTQ     words<>+288(SB), Z29
-	VFMADD231PD.BCST words<>+296(SB), Z23, Z29
-	VPSLLQ           $0x34, Z30, Z23
-	VMULPD           Z23, Z29, Z23
-	VCMPPD.BCST      $0x15, words<>+304(SB), Z21, K2
-	KORTESTB         K1, K2
-	JNE              L1
-	VMULPD           Z23, Z25, Z21
+	VMULPD      Z25, Z24, Z26
+	VCMPPD.BCST $0x15, words<>+168(SB), Z26, K2
+	KANDNB      K1, K2, K1
+	KNOTB       K1, K1
+	KORTESTB    K1, K1
+	JNE         L1
 
-	// func normalCDF(x float64) float64 { return 0.5 * (1 + math.Erf(x/math.Sqrt2)) }
-	VDIVPD           Z14, Z27, Z23
-	VPANDQ.BCST      words<>+312(SB), Z23, Z25
-	VMINPD           Z25, Z2, Z25
-	VMOVDQA64        Z17, Z29
-	VFMADD231PD      Z16, Z25, Z29
-	VFMADD213PD      Z18, Z25, Z29
-	VFMADD213PD      Z19, Z25, Z29
-	VFMADD213PD      Z20, Z25, Z29
-	VFMADD213PD.BCST words<>+320(SB), Z25, Z29
-	VFMADD213PD.BCST words<>+328(SB), Z25, Z29
-	VFMADD213PD.BCST words<>+336(SB), Z25, Z29
-	VFMADD213PD.BCST words<>+344(SB), Z25, Z29
-	VPBROADCASTQ     words<>+352(SB), Z30
-	VFMADD231PD.BCST words<>+360(SB), Z25, Z30
-	VFMADD213PD.BCST words<>+368(SB), Z25, Z30
-	VFMADD213PD.BCST words<>+376(SB), Z25, Z30
-	VFMADD213PD.BCST words<>+384(SB), Z25, Z30
-	VFMADD213PD.BCST words<>+392(SB), Z25, Z30
-	VFMADD213PD.BCST words<>+400(SB), Z25, Z30
-	VFMADD213PD      Z0, Z25, Z30
-	VDIVPD           Z30, Z29, Z29
-	VFNMSUB231PD     Z29, Z25, Z25
-	VMOVDQA64        Z3, Z29
-	VFMADD231PD      Z5, Z25, Z29
-	VSUBPD           Z3, Z29, Z30
-	VFMADD231PD.BCST words<>+408(SB), Z30, Z25
-	VPSLLQ           $0x34, Z29, Z29
-	VMULPD           Z25, Z25, Z30
-	VMOVDQA64        Z7, Z31
-	VFMADD231PD      Z6, Z30, Z31
-	VFMADD213PD      Z8, Z30, Z31
-	VFMADD213PD      Z9, Z30, Z31
-	VFMADD213PD      Z10, Z30, Z31
-	VFMADD213PD      Z25, Z31, Z30
-	VSUBPD           Z30, Z1, Z31
-	VDIVPD           Z31, Z30, Z30
-	VFMADD231PD      Z30, Z25, Z25
-	VSUBPD           Z29, Z0, Z30
-	VFNMADD231PD     Z25, Z29, Z30
-	VPTERNLOGQ       $0xea, Z30, Z4, Z23
+	// spread := vol * math.Sqrt(t)
+	VSQRTPD          Z24, Z27
+	VPBROADCASTQ     vol_5+40(FP), Z28
+	VMULPD           Z28, Z27, Z27
+	VPADDQ.BCST      words<>+176(SB), Z23, Z23
+	VPSRLQ           $0x34, Z23, Z29
+	VPORQ.BCST       words<>+184(SB), Z29, Z29
+	VSUBPD.BCST      words<>+192(SB), Z29, Z29
+	VPANDQ.BCST      words<>+200(SB), Z23, Z23
+	VPADDQ.BCST      words<>+208(SB), Z23, Z23
+	VSUBPD           Z0, Z23, Z30
 	VADDPD           Z0, Z23, Z23
-	VMULPD.BCST      words<>+416(SB), Z23, Z23
-
-	// call[i] = s*normalCDF(d1) - discounted*normalCDF(d1-spread)
-	VMULPD           Z23, Z24, Z23
-	VSUBPD           Z22, Z27, Z22
-	VDIVPD           Z14, Z22, Z22
-	VPANDQ.BCST      words<>+312(SB), Z22, Z25
-	VMINPD           Z25, Z2, Z25
-	VMOVDQA64        Z17, Z27
-	VFMADD231PD      Z16, Z25, Z27
-	VFMADD213PD      Z18, Z25, Z27
-	VFMADD213PD      Z19, Z25, Z27
-	VFMADD213PD      Z20, Z25, Z27
-	VFMADD213PD.BCST words<>+320(SB), Z25, Z27
-	VFMADD213PD.BCST words<>+328(SB), Z25, Z27
-	VFMADD213PD.BCST words<>+336(SB), Z25, Z27
-	VFMADD213PD.BCST words<>+344(SB), Z25, Z27
-	VPBROADCASTQ     words<>+352(SB), Z29
-	VFMADD231PD.BCST words<>+360(SB), Z25, Z29
-	VFMADD213PD.BCST words<>+368(SB), Z25, Z29
-	VFMADD213PD.BCST words<>+376(SB), Z25, Z29
-	VFMADD213PD.BCST words<>+384(SB), Z25, Z29
-	VFMADD213PD.BCST words<>+392(SB), Z25, Z29
-	VFMADD213PD.BCST words<>+400(SB), Z25, Z29
-	VFMADD213PD      Z0, Z25, Z29
-	VDIVPD           Z29, Z27, Z27
-	VFNMSUB231PD     Z27, Z25, Z25
-	VMOVDQA64        Z3, Z27
-	VFMADD231PD      Z5, Z25, Z27
-	VSUBPD           Z3, Z27, Z29
-	VFMADD231PD.BCST words<>+408(SB), Z29, Z25
-	VPSLLQ           $0x34, Z27, Z27
+	VDIVPD           Z23, Z30, Z23
+	VMULPD           Z23, Z23, Z31
+	VPBROADCASTQ     words<>+216(SB), Z25
+	VFMADD231PD.BCST words<>+224(SB), Z31, Z25
+	VFMADD213PD.BCST words<>+232(SB), Z31, Z25
+	VFMADD213PD.BCST words<>+240(SB), Z31, Z25
+	VFMADD213PD.BCST words<>+248(SB), Z31, Z25
+	VFMADD213PD.BCST words<>+256(SB), Z31, Z25
+	VFMADD213PD.BCST words<>+264(SB), Z31, Z25
+	VFMSUB213PD      Z30, Z25, Z31
+	VFMADD231PD      Z31, Z23, Z30
+	VFMADD231PD.BCST words<>+272(SB), Z29, Z30
+	VPBROADCASTQ     value_6+48(FP), Z23
+	VFMADD231PD      Z23, Z24, Z30
+	VDIVPD           Z27, Z30, Z24
+	VMAXPD           Z26, Z12, Z25
+	VMOVDQA64        Z13, Z26
+	VFMADD231PD      Z5, Z25, Z26
+	VSUBPD           Z13, Z26, Z29
+	VFMADD231PD.BCST words<>+280(SB), Z29, Z25
+	VFMADD231PD.BCST words<>+288(SB), Z29, Z25
 	VMULPD           Z25, Z25, Z29
 	VMOVDQA64        Z7, Z30
 	VFMADD231PD      Z6, Z29, Z30
@@ -199,20 +109,109 @@ L2:
 	VFMADD213PD      Z9, Z29, Z30
 	VFMADD213PD      Z10, Z29, Z30
 	VFMADD213PD      Z25, Z30, Z29
+	VSUBPD           Z29, Z1, Z29
+	VDIVPD           Z29, Z25, Z25
+	VPBROADCASTQ     words<>+296(SB), Z29
+	VFMADD231PD.BCST words<>+304(SB), Z25, Z29
+	VPSLLQ           $0x34, Z26, Z25
+	VMULPD           Z25, Z29, Z25
+	VMULPD           Z25, Z22, Z22
+
+	// func normalCDF(x float64) float64 { return 0.5 * (1 + math.Erf(x/math.Sqrt2)) }
+	VDIVPD           Z14, Z24, Z25
+	VPANDQ.BCST      words<>+312(SB), Z25, Z26
+	VMINPD           Z26, Z2, Z26
+	VMOVDQA64        Z17, Z29
+	VFMADD231PD      Z16, Z26, Z29
+	VFMADD213PD      Z18, Z26, Z29
+	VFMADD213PD      Z19, Z26, Z29
+	VFMADD213PD      Z20, Z26, Z29
+	VFMADD213PD.BCST words<>+320(SB), Z26, Z29
+	VFMADD213PD.BCST words<>+328(SB), Z26, Z29
+	VFMADD213PD.BCST words<>+336(SB), Z26, Z29
+	VFMADD213PD.BCST words<>+344(SB), Z26, Z29
+	VPBROADCASTQ     words<>+352(SB), Z30
+	VFMADD231PD.BCST words<>+360(SB), Z26, Z30
+	VFMADD213PD.BCST words<>+368(SB), Z26, Z30
+	VFMADD213PD.BCST words<>+376(SB), Z26, Z30
+	VFMADD213PD.BCST words<>+384(SB), Z26, Z30
+	VFMADD213PD.BCST words<>+392(SB), Z26, Z30
+	VFMADD213PD.BCST words<>+400(SB), Z26, Z30
+	VFMADD213PD      Z0, Z26, Z30
+	VDIVPD           Z30, Z29, Z29
+	VFNMSUB231PD     Z29, Z26, Z26
+	VMOVDQA64        Z3, Z29
+	VFMADD231PD      Z5, Z26, Z29
+	VSUBPD           Z3, Z29, Z30
+	VFMADD231PD.BCST words<>+408(SB), Z30, Z26
+	VPSLLQ           $0x34, Z29, Z29
+	VMULPD           Z26, Z26, Z30
+	VMOVDQA64        Z7, Z31
+	VFMADD231PD      Z6, Z30, Z31
+	VFMADD213PD      Z8, Z30, Z31
+	VFMADD213PD      Z9, Z30, Z31
+	VFMADD213PD      Z10, Z30, Z31
+	VFMADD213PD      Z26, Z31, Z30
+	VSUBPD           Z30, Z1, Z31
+	VDIVPD           Z31, Z30, Z30
+	VFMADD231PD      Z30, Z26, Z26
+	VSUBPD           Z29, Z0, Z30
+	VFNMADD231PD     Z26, Z29, Z30
+	VPTERNLOGQ       $0xea, Z30, Z4, Z25
+	VADDPD           Z0, Z25, Z25
+	VMULPD.BCST      words<>+416(SB), Z25, Z25
+
+	// call[i] = s*normalCDF(d1) - discounted*normalCDF(d1-spread)
+	VMULPD           Z25, Z21, Z25
+	VSUBPD           Z27, Z24, Z24
+	VDIVPD           Z14, Z24, Z24
+	VPANDQ.BCST      words<>+312(SB), Z24, Z26
+	VMINPD           Z26, Z2, Z26
+	VMOVDQA64        Z17, Z27
+	VFMADD231PD      Z16, Z26, Z27
+	VFMADD213PD      Z18, Z26, Z27
+	VFMADD213PD      Z19, Z26, Z27
+	VFMADD213PD      Z20, Z26, Z27
+	VFMADD213PD.BCST words<>+320(SB), Z26, Z27
+	VFMADD213PD.BCST words<>+328(SB), Z26, Z27
+	VFMADD213PD.BCST words<>+336(SB), Z26, Z27
+	VFMADD213PD.BCST words<>+344(SB), Z26, Z27
+	VPBROADCASTQ     words<>+352(SB), Z29
+	VFMADD231PD.BCST words<>+360(SB), Z26, Z29
+	VFMADD213PD.BCST words<>+368(SB), Z26, Z29
+	VFMADD213PD.BCST words<>+376(SB), Z26, Z29
+	VFMADD213PD.BCST words<>+384(SB), Z26, Z29
+	VFMADD213PD.BCST words<>+392(SB), Z26, Z29
+	VFMADD213PD.BCST words<>+400(SB), Z26, Z29
+	VFMADD213PD      Z0, Z26, Z29
+	VDIVPD           Z29, Z27, Z27
+	VFNMSUB231PD     Z27, Z26, Z26
+	VMOVDQA64        Z3, Z27
+	VFMADD231PD      Z5, Z26, Z27
+	VSUBPD           Z3, Z27, Z29
+	VFMADD231PD.BCST words<>+408(SB), Z29, Z26
+	VPSLLQ           $0x34, Z27, Z27
+	VMULPD           Z26, Z26, Z29
+	VMOVDQA64        Z7, Z30
+	VFMADD231PD      Z6, Z29, Z30
+	VFMADD213PD      Z8, Z29, Z30
+	VFMADD213PD      Z9, Z29, Z30
+	VFMADD213PD      Z10, Z29, Z30
+	VFMADD213PD      Z26, Z30, Z29
 	VSUBPD           Z29, Z1, Z30
 	VDIVPD           Z30, Z29, Z29
-	VFMADD231PD      Z29, Z25, Z25
+	VFMADD231PD      Z29, Z26, Z26
 	VSUBPD           Z27, Z0, Z29
-	VFNMADD231PD     Z25, Z27, Z29
-	VPTERNLOGQ       $0xea, Z29, Z4, Z22
-	VADDPD           Z0, Z22, Z22
-	VMULPD.BCST      words<>+416(SB), Z22, Z22
-	VFNMADD231PD     Z22, Z21, Z23
+	VFNMADD231PD     Z26, Z27, Z29
+	VPTERNLOGQ       $0xea, Z29, Z4, Z24
+	VADDPD           Z0, Z24, Z24
+	VMULPD.BCST      words<>+416(SB), Z24, Z24
+	VFNMADD231PD     Z24, Z22, Z25
+	VMOVDQU64        Z25, (DI)(R8*8)
 
 	// put[i] = call[i] - s + discounted
-	VSUBPD    Z24, Z23, Z22
-	VADDPD    Z22, Z21, Z21
-	VMOVDQU64 Z23, (DI)(R8*8)
+	VSUBPD    Z21, Z25, Z21
+	VADDPD    Z21, Z22, Z21
 	VMOVDQU64 Z21, (DX)(R8*8)
 	ADDQ      $+8, R8
 	CMPQ      R8, AX
@@ -232,116 +231,115 @@ L1:
 	VPBROADCASTQ     R9, Z21
 	VMOVDQU64        constants<>+0(SB), Z22
 	VPCMPQ           $0x01, Z21, Z22, K1
-	VMOVDQU64.Z      (CX)(R8*8), K1, Z23
-	VMOVDQU64        Z23, (R14)
-	VMOVDQU64.Z      (BX)(R8*8), K1, Z24
-	VMOVDQU64.Z      (SI)(R8*8), K1, Z25
-	VSQRTPD          Z25, Z26
-	VPBROADCASTQ     vol_5+40(FP), Z27
-	VMULPD           Z27, Z26, Z26
-	VDIVPD           Z24, Z23, Z27
-	VPADDQ.BCST      words<>+160(SB), Z27, Z28
-	VPSRLQ           $0x34, Z28, Z29
-	VPORQ.BCST       words<>+168(SB), Z29, Z29
-	VSUBPD.BCST      words<>+176(SB), Z29, Z29
-	VPANDQ.BCST      words<>+184(SB), Z28, Z28
-	VPADDQ.BCST      words<>+192(SB), Z28, Z28
-	VSUBPD           Z0, Z28, Z30
-	VADDPD           Z0, Z28, Z28
-	VDIVPD           Z28, Z30, Z28
-	VMULPD           Z28, Z28, Z31
-	VPBROADCASTQ     words<>+200(SB), Z23
-	VFMADD231PD.BCST words<>+208(SB), Z31, Z23
-	VFMADD213PD.BCST words<>+216(SB), Z31, Z23
-	VFMADD213PD.BCST words<>+224(SB), Z31, Z23
-	VFMADD213PD.BCST words<>+232(SB), Z31, Z23
-	VFMADD213PD.BCST words<>+240(SB), Z31, Z23
-	VFMADD213PD.BCST words<>+248(SB), Z31, Z23
-	VFMSUB213PD      Z30, Z23, Z31
-	VFMADD231PD      Z31, Z28, Z30
-	VFMADD231PD.BCST words<>+256(SB), Z29, Z30
-	VPADDQ.BCST      words<>+264(SB), Z27, Z23
-	VPCMPQ           $0x05, Z23, Z11, K2
-	VPBROADCASTQ     value_6+48(FP), Z11
-	VFMADD231PD      Z11, Z25, Z30
-	VDIVPD           Z26, Z30, Z11
-	VPBROADCASTQ     value_7+56(FP), Z23
-	VMULPD           Z23, Z25, Z23
-	VMAXPD           Z23, Z12, Z12
-	VMOVDQA64        Z13, Z25
-	VFMADD231PD      Z5, Z12, Z25
-	VSUBPD           Z13, Z25, Z13
-	VFMADD231PD.BCST words<>+272(SB), Z13, Z12
-	VFMADD231PD.BCST words<>+280(SB), Z13, Z12
-	VMULPD           Z12, Z12, Z13
-	VMOVDQA64        Z7, Z27
-	VFMADD231PD      Z6, Z13, Z27
-	VFMADD213PD      Z8, Z13, Z27
-	VFMADD213PD      Z9, Z13, Z27
-	VFMADD213PD      Z10, Z13, Z27
-	VFMADD213PD      Z12, Z27, Z13
-	VSUBPD           Z13, Z1, Z13
-	VDIVPD           Z13, Z12, Z12
-	VPBROADCASTQ     words<>+288(SB), Z13
-	VFMADD231PD.BCST words<>+296(SB), Z12, Z13
-	VPSLLQ           $0x34, Z25, Z12
-	VMULPD           Z12, Z13, Z12
-	VCMPPD.BCST      $0x15, words<>+304(SB), Z23, K3
-	KORB             K2, K3, K2
-	VPCMPQ           $0x01, Z21, Z22, K2, K2
+	VMOVDQU64.Z      (CX)(R8*8), K1, Z21
+	VMOVDQU64.Z      (BX)(R8*8), K1, Z23
+	VMOVDQU64.Z      (SI)(R8*8), K1, Z24
+	VDIVPD           Z23, Z21, Z25
+	VPADDQ.BCST      words<>+160(SB), Z25, Z26
+	VPCMPQ           $0x01, Z26, Z11, K2
+	VPBROADCASTQ     value_7+56(FP), Z11
+	VMULPD           Z11, Z24, Z11
+	VCMPPD.BCST      $0x15, words<>+168(SB), Z11, K3
+	KANDNB           K2, K3, K2
+	KANDNB           K1, K2, K2
 	KMOVB            K2, CX
 	TZCNTQ           CX, CX
 	CMPQ             R9, CX
 	CMOVQGT          CX, R9
-	VPBROADCASTQ     R9, Z13
-	VPCMPQ           $0x01, Z13, Z22, K1, K1
-	VMULPD           Z12, Z24, Z12
-	VDIVPD           Z14, Z11, Z13
-	VPANDQ.BCST      words<>+312(SB), Z13, Z21
-	VMINPD           Z21, Z2, Z21
-	VMOVDQA64        Z17, Z22
-	VFMADD231PD      Z16, Z21, Z22
-	VFMADD213PD      Z18, Z21, Z22
-	VFMADD213PD      Z19, Z21, Z22
-	VFMADD213PD      Z20, Z21, Z22
-	VFMADD213PD.BCST words<>+320(SB), Z21, Z22
-	VFMADD213PD.BCST words<>+328(SB), Z21, Z22
-	VFMADD213PD.BCST words<>+336(SB), Z21, Z22
-	VFMADD213PD.BCST words<>+344(SB), Z21, Z22
-	VPBROADCASTQ     words<>+352(SB), Z23
-	VFMADD231PD.BCST words<>+360(SB), Z21, Z23
-	VFMADD213PD.BCST words<>+368(SB), Z21, Z23
-	VFMADD213PD.BCST words<>+376(SB), Z21, Z23
-	VFMADD213PD.BCST words<>+384(SB), Z21, Z23
-	VFMADD213PD.BCST words<>+392(SB), Z21, Z23
-	VFMADD213PD.BCST words<>+400(SB), Z21, Z23
-	VFMADD213PD      Z0, Z21, Z23
-	VDIVPD           Z23, Z22, Z22
-	VFNMSUB231PD     Z22, Z21, Z21
-	VMOVDQA64        Z3, Z22
-	VFMADD231PD      Z5, Z21, Z22
-	VSUBPD           Z3, Z22, Z23
-	VFMADD231PD.BCST words<>+408(SB), Z23, Z21
-	VPSLLQ           $0x34, Z22, Z22
-	VMULPD           Z21, Z21, Z23
-	VMOVDQA64        Z7, Z24
-	VFMADD231PD      Z6, Z23, Z24
-	VFMADD213PD      Z8, Z23, Z24
-	VFMADD213PD      Z9, Z23, Z24
-	VFMADD213PD      Z10, Z23, Z24
-	VFMADD213PD      Z21, Z24, Z23
-	VSUBPD           Z23, Z1, Z24
-	VDIVPD           Z24, Z23, Z23
-	VFMADD231PD      Z23, Z21, Z21
-	VSUBPD           Z22, Z0, Z23
-	VFNMADD231PD     Z21, Z22, Z23
-	VPTERNLOGQ       $0xea, Z23, Z4, Z13
-	VADDPD           Z0, Z13, Z13
-	VMULPD.BCST      words<>+416(SB), Z13, Z13
-	VMULPD           (R14), Z13, Z13
-	VSUBPD           Z26, Z11, Z11
-	VDIVPD           Z14, Z11, Z11
-	VPANDQ.BCST      words<>+312(SB), Z11, Z14
+	VPBROADCASTQ     R9, Z26
+	VPCMPQ           $0x01, Z26, Z22, K1, K1
+	VSQRTPD          Z24, Z22
+	VPBROADCASTQ     vol_5+40(FP), Z26
+	VMULPD           Z26, Z22, Z22
+	VPADDQ.BCST      words<>+176(SB), Z25, Z25
+	VPSRLQ           $0x34, Z25, Z26
+	VPORQ.BCST       words<>+184(SB), Z26, Z26
+	VSUBPD.BCST      words<>+192(SB), Z26, Z26
+	VPANDQ.BCST      words<>+200(SB), Z25, Z25
+	VPADDQ.BCST      words<>+208(SB), Z25, Z25
+	VSUBPD           Z0, Z25, Z27
+	VADDPD           Z0, Z25, Z25
+	VDIVPD           Z25, Z27, Z25
+	VMULPD           Z25, Z25, Z28
+	VPBROADCASTQ     words<>+216(SB), Z29
+	VFMADD231PD.BCST words<>+224(SB), Z28, Z29
+	VFMADD213PD.BCST words<>+232(SB), Z28, Z29
+	VFMADD213PD.BCST words<>+240(SB), Z28, Z29
+	VFMADD213PD.BCST words<>+248(SB), Z28, Z29
+	VFMADD213PD.BCST words<>+256(SB), Z28, Z29
+	VFMADD213PD.BCST words<>+264(SB), Z28, Z29
+	VFMSUB213PD      Z27, Z29, Z28
+	VFMADD231PD      Z28, Z25, Z27
+	VFMADD231PD.BCST words<>+272(SB), Z26, Z27
+	VPBROADCASTQ     value_6+48(FP), Z25
+	VFMADD231PD      Z25, Z24, Z27
+	VDIVPD           Z22, Z27, Z24
+	VMAXPD           Z11, Z12, Z11
+	VMOVDQA64        Z13, Z12
+	VFMADD231PD      Z5, Z11, Z12
+	VSUBPD           Z13, Z12, Z13
+	VFMADD231PD.BCST words<>+280(SB), Z13, Z11
+	VFMADD231PD.BCST words<>+288(SB), Z13, Z11
+	VMULPD           Z11, Z11, Z13
+	VMOVDQA64        Z7, Z25
+	VFMADD231PD      Z6, Z13, Z25
+	VFMADD213PD      Z8, Z13, Z25
+	VFMADD213PD      Z9, Z13, Z25
+	VFMADD213PD      Z10, Z13, Z25
+	VFMADD213PD      Z11, Z25, Z13
+	VSUBPD           Z13, Z1, Z13
+	VDIVPD           Z13, Z11, Z11
+	VPBROADCASTQ     words<>+296(SB), Z13
+	VFMADD231PD.BCST words<>+304(SB), Z11, Z13
+	VPSLLQ           $0x34, Z12, Z11
+	VMULPD           Z11, Z13, Z11
+	VMULPD           Z11, Z23, Z11
+	VDIVPD           Z14, Z24, Z12
+	VPANDQ.BCST      words<>+312(SB), Z12, Z13
+	VMINPD           Z13, Z2, Z13
+	VMOVDQA64        Z17, Z23
+	VFMADD231PD      Z16, Z13, Z23
+	VFMADD213PD      Z18, Z13, Z23
+	VFMADD213PD      Z19, Z13, Z23
+	VFMADD213PD      Z20, Z13, Z23
+	VFMADD213PD.BCST words<>+320(SB), Z13, Z23
+	VFMADD213PD.BCST words<>+328(SB), Z13, Z23
+	VFMADD213PD.BCST words<>+336(SB), Z13, Z23
+	VFMADD213PD.BCST words<>+344(SB), Z13, Z23
+	VPBROADCASTQ     words<>+352(SB), Z25
+	VFMADD231PD.BCST words<>+360(SB), Z13, Z25
+	VFMADD213PD.BCST words<>+368(SB), Z13, Z25
+	VFMADD213PD.BCST words<>+376(SB), Z13, Z25
+	VFMADD213PD.BCST words<>+384(SB), Z13, Z25
+	VFMADD213PD.BCST words<>+392(SB), Z13, Z25
+	VFMADD213PD.BCST words<>+400(SB), Z13, Z25
+	VFMADD213PD      Z0, Z13, Z25
+	VDIVPD           Z25, Z23, Z23
+	VFNMSUB231PD     Z23, Z13, Z13
+	VMOVDQA64        Z3, Z23
+	VFMADD231PD      Z5, Z13, Z23
+	VSUBPD           Z3, Z23, Z25
+	VFMADD231PD.BCST words<>+408(SB), Z25, Z13
+	VPSLLQ           $0x34, Z23, Z23
+	VMULPD           Z13, Z13, Z25
+	VMOVDQA64        Z7, Z26
+	VFMADD231PD      Z6, Z25, Z26
+	VFMADD213PD      Z8, Z25, Z26
+	VFMADD213PD      Z9, Z25, Z26
+	VFMADD213PD      Z10, Z25, Z26
+	VFMADD213PD      Z13, Z26, Z25
+	VSUBPD           Z25, Z1, Z26
+	VDIVPD           Z26, Z25, Z25
+	VFMADD231PD      Z25, Z13, Z13
+	VSUBPD           Z23, Z0, Z25
+	VFNMADD231PD     Z13, Z23, Z25
+	VPTERNLOGQ       $0xea, Z25, Z4, Z12
+	VADDPD           Z0, Z12, Z12
+	VMULPD.BCST      words<>+416(SB), Z12, Z12
+	VMULPD           Z12, Z21, Z12
+	VSUBPD           Z22, Z24, Z13
+	VDIVPD           Z14, Z13, Z13
+	VPANDQ.BCST      words<>+312(SB), Z13, Z14
 	VMINPD           Z14, Z2, Z2
 	VFMADD231PD      Z16, Z2, Z17
 	VFMADD231PD      Z2, Z17, Z18
@@ -376,13 +374,13 @@ L1:
 	VFMADD231PD      Z1, Z2, Z2
 	VSUBPD           Z3, Z0, Z1
 	VFNMADD231PD     Z2, Z3, Z1
-	VPTERNLOGQ       $0xea, Z1, Z4, Z11
-	VADDPD           Z0, Z11, Z0
+	VPTERNLOGQ       $0xea, Z1, Z4, Z13
+	VADDPD           Z0, Z13, Z0
 	VMULPD.BCST      words<>+416(SB), Z0, Z0
-	VFNMADD231PD     Z0, Z12, Z13
-	VSUBPD           (R14), Z13, Z0
-	VADDPD           Z0, Z12, Z0
-	VMOVDQU64        Z13, K1, (DI)(R8*8)
+	VFNMADD231PD     Z0, Z11, Z12
+	VMOVDQU64        Z12, K1, (DI)(R8*8)
+	VSUBPD           Z21, Z12, Z0
+	VADDPD           Z0, Z11, Z0
 	VMOVDQU64        Z0, K1, (DX)(R8*8)
 	LEAQ             (R8)(R9*1), AX
 
@@ -392,7 +390,7 @@ L3:
 	RET
 
 // func kerngen_BlackScholes_1_avx2_c2(count_0 int64, index_1 int64, spot_2 uintptr, strike_3 uintptr, years_4 uintptr, vol_5 float64, value_6 float64, value_7 float64, call_8 uintptr, put_9 uintptr) (done int64)
-TEXT ·kerngen_BlackScholes_1_avx2_c2(SB), $160-88
+TEXT ·kerngen_BlackScholes_1_avx2_c2(SB), $128-88
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
@@ -418,330 +416,328 @@ TEXT ·kerngen_BlackScholes_1_avx2_c2(SB), $160-88
 
 L2:
 	// 2 chains of 4 lanes
-	// k, t := strike[i], years[i]
-	VMOVDQU (SI)(R8*8), Y0
-
-	// spread := vol * math.Sqrt(t)
-	VSQRTPD      Y0, Y1
-	VMOVDQU      32(SI)(R8*8), Y2
-	VSQRTPD      Y2, Y3
-	VPBROADCASTQ vol_5+40(FP), Y4
-	VMULPD       Y4, Y1, Y1
-	VMULPD       Y3, Y4, Y3
-
 	// for i, s := range spot {
-	VMOVDQU (CX)(R8*8), Y5
-	VMOVDQU Y5, (R14)
-	VMOVDQU (BX)(R8*8), Y6
+	VMOVDQU (CX)(R8*8), Y0
+
+	// k, t := strike[i], years[i]
+	VMOVDQU (BX)(R8*8), Y1
 
 	// d1 := (math.Log(s/k) + (rate+vol*vol/2)*t) / spread
-	VDIVPD       Y6, Y5, Y7
-	VMOVDQU      32(CX)(R8*8), Y8
-	VMOVDQU      Y8, 32(R14)
-	VMOVDQU      32(BX)(R8*8), Y9
-	VDIVPD       Y9, Y8, Y10
-	VPADDQ       constants<>+64(SB), Y7, Y11
-	VPADDQ       constants<>+64(SB), Y10, Y12
-	VPSRLQ       $0x34, Y11, Y13
-	VPSRLQ       $0x34, Y12, Y14
-	VPOR         constants<>+96(SB), Y13, Y13
-	VPOR         constants<>+96(SB), Y14, Y14
-	VSUBPD       constants<>+128(SB), Y13, Y13
-	VSUBPD       constants<>+128(SB), Y14, Y14
-	VPAND        constants<>+160(SB), Y11, Y11
-	VPAND        constants<>+160(SB), Y12, Y12
-	VPADDQ       constants<>+192(SB), Y11, Y11
-	VPADDQ       constants<>+192(SB), Y12, Y12
-	VPADDQ       constants<>+224(SB), Y7, Y7
-	VPCMPGTQ     constants<>+256(SB), Y7, Y7
-	VPXOR        constants<>+288(SB), Y7, Y7
-	VPADDQ       constants<>+224(SB), Y10, Y10
-	VPCMPGTQ     constants<>+256(SB), Y10, Y10
-	VPXOR        constants<>+288(SB), Y10, Y10
-	VSUBPD       constants<>+320(SB), Y11, Y15
-	VADDPD       constants<>+320(SB), Y11, Y11
-	VDIVPD       Y11, Y15, Y11
-	VMULPD       Y11, Y11, Y4
-	VMOVDQU      constants<>+352(SB), Y8
-	VFMADD231PD  constants<>+384(SB), Y4, Y8
-	VFMADD213PD  constants<>+416(SB), Y4, Y8
-	VFMADD213PD  constants<>+448(SB), Y4, Y8
-	VFMADD213PD  constants<>+480(SB), Y4, Y8
-	VFMADD213PD  constants<>+512(SB), Y4, Y8
-	VFMADD213PD  constants<>+544(SB), Y4, Y8
-	VFMSUB213PD  Y15, Y8, Y4
-	VFMADD231PD  Y4, Y11, Y15
-	VFMADD231PD  constants<>+576(SB), Y13, Y15
-	VSUBPD       constants<>+320(SB), Y12, Y4
-	VADDPD       constants<>+320(SB), Y12, Y8
-	VDIVPD       Y8, Y4, Y8
-	VPBROADCASTQ value_6+48(FP), Y11
-	VFMADD231PD  Y11, Y0, Y15
-	VDIVPD       Y1, Y15, Y12
-	VPBROADCASTQ value_7+56(FP), Y13
+	VDIVPD       Y1, Y0, Y2
+	VMOVDQU      32(CX)(R8*8), Y3
+	VMOVDQU      Y3, (R14)
+	VMOVDQU      32(BX)(R8*8), Y4
+	VDIVPD       Y4, Y3, Y5
+	VPADDQ       constants<>+64(SB), Y2, Y6
+	VPADDQ       constants<>+64(SB), Y5, Y7
+	VPCMPGTQ     constants<>+96(SB), Y6, Y6
+	VPCMPGTQ     constants<>+96(SB), Y7, Y7
+	VMOVDQU      (SI)(R8*8), Y8
+	VPBROADCASTQ value_7+56(FP), Y9
 
 	// discounted := k * math.Exp(-rate*t)
-	VMULPD      Y13, Y0, Y0
-	VMULPD      Y8, Y8, Y15
-	VMOVDQU     constants<>+352(SB), Y5
-	VFMADD231PD constants<>+384(SB), Y15, Y5
-	VFMADD213PD constants<>+416(SB), Y15, Y5
-	VFMADD213PD constants<>+448(SB), Y15, Y5
-	VFMADD213PD constants<>+480(SB), Y15, Y5
-	VFMADD213PD constants<>+512(SB), Y15, Y5
-	VFMADD213PD constants<>+544(SB), Y15, Y5
-	VFMSUB213PD Y4, Y5, Y15
-	VFMADD231PD Y15, Y8, Y4
-	VFMADD231PD constants<>+576(SB), Y14, Y4
-	VFMADD231PD Y2, Y11, Y4
-	VDIVPD      Y3, Y4, Y4
-	VMULPD      Y2, Y13, Y2
-	VMOVDQU     constants<>+608(SB), Y5
-	VMAXPD      Y0, Y5, Y8
-	VMAXPD      Y2, Y5, Y14
-	VCMPPD      $0x15, constants<>+640(SB), Y0, Y0
-	VPOR        Y0, Y7, Y0
-	VMOVDQU     constants<>+672(SB), Y7
-	VFMADD231PD constants<>+704(SB), Y8, Y7
-	VCMPPD      $0x15, constants<>+640(SB), Y2, Y2
-	VPOR        Y2, Y10, Y2
-	VMOVDQU     constants<>+672(SB), Y10
-	VFMADD231PD constants<>+704(SB), Y14, Y10
-	VPOR        Y2, Y0, Y0
-	VSUBPD      constants<>+672(SB), Y7, Y2
-	VFMADD231PD constants<>+736(SB), Y2, Y8
-	VFMADD231PD constants<>+768(SB), Y2, Y8
-	VSUBPD      constants<>+672(SB), Y10, Y2
-	VFMADD231PD constants<>+736(SB), Y2, Y14
-	VFMADD231PD constants<>+768(SB), Y2, Y14
-	VMULPD      Y8, Y8, Y2
-	VPSLLQ      $0x34, Y7, Y7
-	VPSLLQ      $0x34, Y10, Y10
-	VMOVDQU     constants<>+800(SB), Y15
-	VFMADD231PD constants<>+832(SB), Y2, Y15
-	VFMADD213PD constants<>+864(SB), Y2, Y15
-	VFMADD213PD constants<>+896(SB), Y2, Y15
-	VFMADD213PD constants<>+928(SB), Y2, Y15
-	VFMADD213PD Y8, Y15, Y2
-	VMOVDQU     constants<>+960(SB), Y15
-	VSUBPD      Y2, Y15, Y2
-	VDIVPD      Y2, Y8, Y2
-	VMULPD      Y14, Y14, Y8
-	VMOVDQU     constants<>+992(SB), Y5
-	VFMADD231PD constants<>+1024(SB), Y2, Y5
-	VMULPD      Y7, Y5, Y2
-	VMOVDQU     constants<>+800(SB), Y5
-	VFMADD231PD constants<>+832(SB), Y8, Y5
-	VFMADD213PD constants<>+864(SB), Y8, Y5
-	VFMADD213PD constants<>+896(SB), Y8, Y5
-	VFMADD213PD constants<>+928(SB), Y8, Y5
-	VFMADD213PD Y14, Y5, Y8
-	VSUBPD      Y8, Y15, Y5
-	VDIVPD      Y5, Y14, Y5
-	VMOVDQU     constants<>+992(SB), Y7
-	VFMADD231PD constants<>+1024(SB), Y5, Y7
-	VMULPD      Y10, Y7, Y5
-	VPMOVMSKB   Y0, R9
-	TESTL       R9, R9
-	JNE         L1
-	VMULPD      Y2, Y6, Y0
-	VMOVDQU     Y0, 64(R14)
-	VMULPD      Y5, Y9, Y2
-	VMOVDQU     Y2, 96(R14)
+	VMULPD    Y9, Y8, Y10
+	VMOVDQU   32(SI)(R8*8), Y11
+	VMULPD    Y11, Y9, Y12
+	VCMPPD    $0x15, constants<>+128(SB), Y10, Y13
+	VCMPPD    $0x15, constants<>+128(SB), Y12, Y14
+	VPANDN    Y6, Y13, Y6
+	VPANDN    Y7, Y14, Y7
+	VPAND     Y7, Y6, Y6
+	VPMOVMSKB Y6, R9
+	CMPL      R9, $-1
+	JNE       L1
+
+	// spread := vol * math.Sqrt(t)
+	VSQRTPD      Y8, Y6
+	VSQRTPD      Y11, Y7
+	VPBROADCASTQ vol_5+40(FP), Y13
+	VMULPD       Y13, Y6, Y6
+	VMULPD       Y7, Y13, Y7
+	VPADDQ       constants<>+160(SB), Y2, Y2
+	VPADDQ       constants<>+160(SB), Y5, Y5
+	VPSRLQ       $0x34, Y2, Y14
+	VPSRLQ       $0x34, Y5, Y15
+	VPOR         constants<>+192(SB), Y14, Y14
+	VPOR         constants<>+192(SB), Y15, Y15
+	VSUBPD       constants<>+224(SB), Y14, Y14
+	VSUBPD       constants<>+224(SB), Y15, Y15
+	VPAND        constants<>+256(SB), Y2, Y2
+	VPAND        constants<>+256(SB), Y5, Y5
+	VPADDQ       constants<>+288(SB), Y2, Y2
+	VPADDQ       constants<>+288(SB), Y5, Y5
+	VMOVDQU      constants<>+320(SB), Y9
+	VMAXPD       Y10, Y9, Y10
+	VMAXPD       Y12, Y9, Y12
+	VMOVDQU      constants<>+352(SB), Y9
+	VFMADD231PD  constants<>+384(SB), Y10, Y9
+	VSUBPD       constants<>+352(SB), Y9, Y13
+	VFMADD231PD  constants<>+416(SB), Y13, Y10
+	VFMADD231PD  constants<>+448(SB), Y13, Y10
+	VPSLLQ       $0x34, Y9, Y9
+	VMULPD       Y10, Y10, Y13
+	VMOVDQU      constants<>+480(SB), Y3
+	VFMADD231PD  constants<>+512(SB), Y13, Y3
+	VFMADD213PD  constants<>+544(SB), Y13, Y3
+	VFMADD213PD  constants<>+576(SB), Y13, Y3
+	VFMADD213PD  constants<>+608(SB), Y13, Y3
+	VFMADD213PD  Y10, Y3, Y13
+	VMOVDQU      constants<>+640(SB), Y3
+	VSUBPD       Y13, Y3, Y13
+	VDIVPD       Y13, Y10, Y10
+	VMOVDQU      constants<>+672(SB), Y13
+	VFMADD231PD  constants<>+704(SB), Y10, Y13
+	VMULPD       Y9, Y13, Y9
+	VMULPD       Y9, Y1, Y1
+	VMOVDQU      Y1, 32(R14)
+	VSUBPD       constants<>+736(SB), Y2, Y9
+	VADDPD       constants<>+736(SB), Y2, Y2
+	VDIVPD       Y2, Y9, Y2
+	VMULPD       Y2, Y2, Y10
+	VMOVDQU      constants<>+768(SB), Y13
+	VFMADD231PD  constants<>+800(SB), Y10, Y13
+	VFMADD213PD  constants<>+832(SB), Y10, Y13
+	VFMADD213PD  constants<>+864(SB), Y10, Y13
+	VFMADD213PD  constants<>+896(SB), Y10, Y13
+	VFMADD213PD  constants<>+928(SB), Y10, Y13
+	VFMADD213PD  constants<>+960(SB), Y10, Y13
+	VFMSUB213PD  Y9, Y13, Y10
+	VFMADD231PD  Y10, Y2, Y9
+	VSUBPD       constants<>+736(SB), Y5, Y2
+	VADDPD       constants<>+736(SB), Y5, Y5
+	VDIVPD       Y5, Y2, Y5
+	VFMADD231PD  constants<>+992(SB), Y14, Y9
+	VMULPD       Y5, Y5, Y10
+	VPBROADCASTQ value_6+48(FP), Y13
+	VFMADD231PD  Y13, Y8, Y9
+	VMOVDQU      constants<>+768(SB), Y8
+	VFMADD231PD  constants<>+800(SB), Y10, Y8
+	VFMADD213PD  constants<>+832(SB), Y10, Y8
+	VFMADD213PD  constants<>+864(SB), Y10, Y8
+	VFMADD213PD  constants<>+896(SB), Y10, Y8
+	VFMADD213PD  constants<>+928(SB), Y10, Y8
+	VFMADD213PD  constants<>+960(SB), Y10, Y8
+	VFMSUB213PD  Y2, Y8, Y10
+	VFMADD231PD  Y10, Y5, Y2
+	VFMADD231PD  constants<>+992(SB), Y15, Y2
+	VFMADD231PD  Y11, Y13, Y2
+	VDIVPD       Y6, Y9, Y5
+	VDIVPD       Y7, Y2, Y2
+	VMOVDQU      constants<>+352(SB), Y8
+	VFMADD231PD  constants<>+384(SB), Y12, Y8
+	VSUBPD       constants<>+352(SB), Y8, Y9
+	VFMADD231PD  constants<>+416(SB), Y9, Y12
+	VFMADD231PD  constants<>+448(SB), Y9, Y12
+	VMULPD       Y12, Y12, Y9
+	VMOVDQU      constants<>+480(SB), Y10
+	VFMADD231PD  constants<>+512(SB), Y9, Y10
+	VFMADD213PD  constants<>+544(SB), Y9, Y10
+	VFMADD213PD  constants<>+576(SB), Y9, Y10
+	VFMADD213PD  constants<>+608(SB), Y9, Y10
+	VFMADD213PD  Y12, Y10, Y9
+	VSUBPD       Y9, Y3, Y9
+	VDIVPD       Y9, Y12, Y9
+	VMOVDQU      constants<>+672(SB), Y10
+	VFMADD231PD  constants<>+704(SB), Y9, Y10
+	VPSLLQ       $0x34, Y8, Y8
+	VMULPD       Y8, Y10, Y8
+	VMULPD       Y8, Y4, Y4
+	VMOVDQU      Y4, 64(R14)
 
 	// func normalCDF(x float64) float64 { return 0.5 * (1 + math.Erf(x/math.Sqrt2)) }
-	VDIVPD      constants<>+1056(SB), Y12, Y5
-	VDIVPD      constants<>+1056(SB), Y4, Y6
-	VPAND       constants<>+1088(SB), Y5, Y7
-	VPAND       constants<>+1088(SB), Y6, Y8
-	VMOVDQU     constants<>+1120(SB), Y9
-	VMINPD      Y7, Y9, Y7
-	VMINPD      Y8, Y9, Y8
-	VMOVDQU     constants<>+1152(SB), Y10
-	VFMADD231PD constants<>+1184(SB), Y7, Y10
-	VMOVDQU     constants<>+1152(SB), Y14
-	VFMADD231PD constants<>+1184(SB), Y8, Y14
-	VFMADD213PD constants<>+1216(SB), Y7, Y10
-	VFMADD213PD constants<>+1216(SB), Y8, Y14
-	VFMADD213PD constants<>+1248(SB), Y7, Y10
-	VFMADD213PD constants<>+1248(SB), Y8, Y14
-	VFMADD213PD constants<>+1280(SB), Y7, Y10
-	VFMADD213PD constants<>+1280(SB), Y8, Y14
-	VFMADD213PD constants<>+1312(SB), Y7, Y10
-	VFMADD213PD constants<>+1312(SB), Y8, Y14
-	VFMADD213PD constants<>+1344(SB), Y7, Y10
-	VFMADD213PD constants<>+1344(SB), Y8, Y14
-	VFMADD213PD constants<>+1376(SB), Y7, Y10
-	VFMADD213PD constants<>+1376(SB), Y8, Y14
-	VFMADD213PD constants<>+1408(SB), Y7, Y10
-	VFMADD213PD constants<>+1408(SB), Y8, Y14
+	VDIVPD      constants<>+1024(SB), Y5, Y8
+	VDIVPD      constants<>+1024(SB), Y2, Y9
+	VPAND       constants<>+1056(SB), Y8, Y10
+	VPAND       constants<>+1056(SB), Y9, Y11
+	VMOVDQU     constants<>+1088(SB), Y12
+	VMINPD      Y10, Y12, Y10
+	VMINPD      Y11, Y12, Y11
+	VMOVDQU     constants<>+1120(SB), Y14
+	VFMADD231PD constants<>+1152(SB), Y10, Y14
+	VMOVDQU     constants<>+1120(SB), Y15
+	VFMADD231PD constants<>+1152(SB), Y11, Y15
+	VFMADD213PD constants<>+1184(SB), Y10, Y14
+	VFMADD213PD constants<>+1184(SB), Y11, Y15
+	VFMADD213PD constants<>+1216(SB), Y10, Y14
+	VFMADD213PD constants<>+1216(SB), Y11, Y15
+	VFMADD213PD constants<>+1248(SB), Y10, Y14
+	VFMADD213PD constants<>+1248(SB), Y11, Y15
+	VFMADD213PD constants<>+1280(SB), Y10, Y14
+	VFMADD213PD constants<>+1280(SB), Y11, Y15
+	VFMADD213PD constants<>+1312(SB), Y10, Y14
+	VFMADD213PD constants<>+1312(SB), Y11, Y15
+	VFMADD213PD constants<>+1344(SB), Y10, Y14
+	VFMADD213PD constants<>+1344(SB), Y11, Y15
+	VFMADD213PD constants<>+1376(SB), Y10, Y14
+	VFMADD213PD constants<>+1376(SB), Y11, Y15
 
 	// call[i] = s*normalCDF(d1) - discounted*normalCDF(d1-spread)
-	VSUBPD       Y1, Y12, Y1
-	VMOVDQU      constants<>+1440(SB), Y12
-	VFMADD231PD  constants<>+1472(SB), Y7, Y12
-	VSUBPD       Y3, Y4, Y3
-	VMOVDQU      constants<>+1440(SB), Y4
-	VFMADD231PD  constants<>+1472(SB), Y8, Y4
-	VFMADD213PD  constants<>+1504(SB), Y7, Y12
-	VFMADD213PD  constants<>+1504(SB), Y8, Y4
-	VFMADD213PD  constants<>+1536(SB), Y7, Y12
-	VFMADD213PD  constants<>+1536(SB), Y8, Y4
-	VFMADD213PD  constants<>+1568(SB), Y7, Y12
-	VFMADD213PD  constants<>+1568(SB), Y8, Y4
-	VFMADD213PD  constants<>+1600(SB), Y7, Y12
-	VFMADD213PD  constants<>+1600(SB), Y8, Y4
-	VFMADD213PD  constants<>+1632(SB), Y7, Y12
-	VFMADD213PD  constants<>+1632(SB), Y8, Y4
-	VFMADD213PD  constants<>+320(SB), Y7, Y12
-	VFMADD213PD  constants<>+320(SB), Y8, Y4
-	VDIVPD       Y12, Y10, Y10
-	VDIVPD       Y4, Y14, Y4
-	VFNMSUB231PD Y10, Y7, Y7
-	VFNMSUB231PD Y4, Y8, Y8
-	VMOVDQU      constants<>+1664(SB), Y4
-	VFMADD231PD  constants<>+704(SB), Y7, Y4
-	VMOVDQU      constants<>+1664(SB), Y10
-	VFMADD231PD  constants<>+704(SB), Y8, Y10
-	VSUBPD       constants<>+1664(SB), Y4, Y12
-	VSUBPD       constants<>+1664(SB), Y10, Y14
-	VFMADD231PD  constants<>+1696(SB), Y12, Y7
-	VFMADD231PD  constants<>+1696(SB), Y14, Y8
-	VPSLLQ       $0x34, Y4, Y4
-	VPSLLQ       $0x34, Y10, Y10
-	VMULPD       Y7, Y7, Y12
-	VMULPD       Y8, Y8, Y14
-	VDIVPD       constants<>+1056(SB), Y1, Y1
-	VPAND        constants<>+1728(SB), Y5, Y5
-	VDIVPD       constants<>+1056(SB), Y3, Y3
-	VPAND        constants<>+1728(SB), Y6, Y6
-	VPAND        constants<>+1088(SB), Y1, Y11
-	VMINPD       Y11, Y9, Y11
-	VPAND        constants<>+1728(SB), Y1, Y1
-	VMOVDQU      constants<>+1152(SB), Y13
-	VFMADD231PD  constants<>+1184(SB), Y11, Y13
-	VFMADD213PD  constants<>+1216(SB), Y11, Y13
-	VFMADD213PD  constants<>+1248(SB), Y11, Y13
-	VFMADD213PD  constants<>+1280(SB), Y11, Y13
-	VFMADD213PD  constants<>+1312(SB), Y11, Y13
-	VFMADD213PD  constants<>+1344(SB), Y11, Y13
-	VFMADD213PD  constants<>+1376(SB), Y11, Y13
-	VFMADD213PD  constants<>+1408(SB), Y11, Y13
-	VMOVDQU      constants<>+1440(SB), Y2
-	VFMADD231PD  constants<>+1472(SB), Y11, Y2
-	VFMADD213PD  constants<>+1504(SB), Y11, Y2
-	VFMADD213PD  constants<>+1536(SB), Y11, Y2
-	VFMADD213PD  constants<>+1568(SB), Y11, Y2
-	VFMADD213PD  constants<>+1600(SB), Y11, Y2
-	VFMADD213PD  constants<>+1632(SB), Y11, Y2
-	VFMADD213PD  constants<>+320(SB), Y11, Y2
-	VDIVPD       Y2, Y13, Y2
-	VFNMSUB231PD Y2, Y11, Y11
-	VMOVDQU      constants<>+1664(SB), Y2
-	VFMADD231PD  constants<>+704(SB), Y11, Y2
-	VPSLLQ       $0x34, Y2, Y13
-	VSUBPD       constants<>+1664(SB), Y2, Y2
-	VFMADD231PD  constants<>+1696(SB), Y2, Y11
-	VMULPD       Y11, Y11, Y2
-	VMOVDQU      constants<>+800(SB), Y0
-	VFMADD231PD  constants<>+832(SB), Y2, Y0
-	VFMADD213PD  constants<>+864(SB), Y2, Y0
-	VFMADD213PD  constants<>+896(SB), Y2, Y0
-	VFMADD213PD  constants<>+928(SB), Y2, Y0
-	VFMADD213PD  Y11, Y0, Y2
-	VSUBPD       Y2, Y15, Y0
-	VDIVPD       Y0, Y2, Y0
-	VFMADD231PD  Y0, Y11, Y11
-	VMOVDQU      constants<>+320(SB), Y0
-	VSUBPD       Y13, Y0, Y2
-	VFNMADD231PD Y11, Y13, Y2
-	VPOR         Y1, Y2, Y1
-	VADDPD       Y0, Y1, Y1
-	VMULPD       constants<>+1760(SB), Y1, Y1
-	VMOVDQU      constants<>+800(SB), Y2
-	VFMADD231PD  constants<>+832(SB), Y12, Y2
-	VFMADD213PD  constants<>+864(SB), Y12, Y2
-	VFMADD213PD  constants<>+896(SB), Y12, Y2
-	VFMADD213PD  constants<>+928(SB), Y12, Y2
-	VFMADD213PD  Y7, Y2, Y12
-	VSUBPD       Y12, Y15, Y2
-	VDIVPD       Y2, Y12, Y2
-	VFMADD231PD  Y2, Y7, Y7
-	VMOVDQU      constants<>+800(SB), Y2
-	VFMADD231PD  constants<>+832(SB), Y14, Y2
-	VFMADD213PD  constants<>+864(SB), Y14, Y2
-	VFMADD213PD  constants<>+896(SB), Y14, Y2
-	VFMADD213PD  constants<>+928(SB), Y14, Y2
-	VFMADD213PD  Y8, Y2, Y14
-	VSUBPD       Y14, Y15, Y2
-	VDIVPD       Y2, Y14, Y2
-	VFMADD231PD  Y2, Y8, Y8
-	VSUBPD       Y4, Y0, Y2
-	VSUBPD       Y10, Y0, Y11
-	VFNMADD231PD Y7, Y4, Y2
-	VFNMADD231PD Y8, Y10, Y11
-	VPOR         Y5, Y2, Y2
-	VPOR         Y6, Y11, Y4
-	VADDPD       Y0, Y2, Y2
-	VADDPD       Y0, Y4, Y4
-	VMULPD       constants<>+1760(SB), Y2, Y2
-	VMULPD       constants<>+1760(SB), Y4, Y4
-	VMULPD       (R14), Y2, Y2
-	VMULPD       32(R14), Y4, Y4
-	VPAND        constants<>+1088(SB), Y3, Y5
-	VMINPD       Y5, Y9, Y5
-	VMOVDQU      constants<>+1152(SB), Y6
-	VFMADD231PD  constants<>+1184(SB), Y5, Y6
-	VFMADD213PD  constants<>+1216(SB), Y5, Y6
-	VFMADD213PD  constants<>+1248(SB), Y5, Y6
-	VFMADD213PD  constants<>+1280(SB), Y5, Y6
-	VFMADD213PD  constants<>+1312(SB), Y5, Y6
-	VFMADD213PD  constants<>+1344(SB), Y5, Y6
-	VFMADD213PD  constants<>+1376(SB), Y5, Y6
-	VFMADD213PD  constants<>+1408(SB), Y5, Y6
-	VMOVDQU      constants<>+1440(SB), Y7
-	VFMADD231PD  constants<>+1472(SB), Y5, Y7
-	VFMADD213PD  constants<>+1504(SB), Y5, Y7
-	VFMADD213PD  constants<>+1536(SB), Y5, Y7
-	VFMADD213PD  constants<>+1568(SB), Y5, Y7
-	VFMADD213PD  constants<>+1600(SB), Y5, Y7
-	VFMADD213PD  constants<>+1632(SB), Y5, Y7
-	VFMADD213PD  Y0, Y5, Y7
-	VDIVPD       Y7, Y6, Y6
-	VFNMSUB231PD Y6, Y5, Y5
-	VMOVDQU      constants<>+1664(SB), Y6
-	VFMADD231PD  constants<>+704(SB), Y5, Y6
-	VSUBPD       constants<>+1664(SB), Y6, Y7
-	VFMADD231PD  constants<>+1696(SB), Y7, Y5
+	VSUBPD       Y6, Y5, Y5
+	VMOVDQU      constants<>+1408(SB), Y6
+	VFMADD231PD  constants<>+1440(SB), Y10, Y6
+	VSUBPD       Y7, Y2, Y2
+	VMOVDQU      constants<>+1408(SB), Y7
+	VFMADD231PD  constants<>+1440(SB), Y11, Y7
+	VFMADD213PD  constants<>+1472(SB), Y10, Y6
+	VFMADD213PD  constants<>+1472(SB), Y11, Y7
+	VFMADD213PD  constants<>+1504(SB), Y10, Y6
+	VFMADD213PD  constants<>+1504(SB), Y11, Y7
+	VFMADD213PD  constants<>+1536(SB), Y10, Y6
+	VFMADD213PD  constants<>+1536(SB), Y11, Y7
+	VFMADD213PD  constants<>+1568(SB), Y10, Y6
+	VFMADD213PD  constants<>+1568(SB), Y11, Y7
+	VFMADD213PD  constants<>+1600(SB), Y10, Y6
+	VFMADD213PD  constants<>+1600(SB), Y11, Y7
+	VFMADD213PD  constants<>+736(SB), Y10, Y6
+	VFMADD213PD  constants<>+736(SB), Y11, Y7
+	VDIVPD       Y6, Y14, Y6
+	VDIVPD       Y7, Y15, Y7
+	VFNMSUB231PD Y6, Y10, Y10
+	VFNMSUB231PD Y7, Y11, Y11
+	VMOVDQU      constants<>+1632(SB), Y6
+	VFMADD231PD  constants<>+384(SB), Y10, Y6
+	VMOVDQU      constants<>+1632(SB), Y7
+	VFMADD231PD  constants<>+384(SB), Y11, Y7
+	VSUBPD       constants<>+1632(SB), Y6, Y14
+	VSUBPD       constants<>+1632(SB), Y7, Y15
+	VFMADD231PD  constants<>+1664(SB), Y14, Y10
+	VFMADD231PD  constants<>+1664(SB), Y15, Y11
 	VPSLLQ       $0x34, Y6, Y6
-	VMULPD       Y5, Y5, Y7
-	VMOVDQU      constants<>+800(SB), Y8
-	VFMADD231PD  constants<>+832(SB), Y7, Y8
-	VFMADD213PD  constants<>+864(SB), Y7, Y8
-	VFMADD213PD  constants<>+896(SB), Y7, Y8
-	VFMADD213PD  constants<>+928(SB), Y7, Y8
-	VFMADD213PD  Y5, Y8, Y7
-	VSUBPD       Y7, Y15, Y8
-	VDIVPD       Y8, Y7, Y7
-	VFMADD231PD  Y7, Y5, Y5
-	VSUBPD       Y6, Y0, Y7
-	VFNMADD231PD Y5, Y6, Y7
-	VPAND        constants<>+1728(SB), Y3, Y3
-	VPOR         Y3, Y7, Y3
-	VADDPD       Y0, Y3, Y3
-	VMULPD       constants<>+1760(SB), Y3, Y3
-	VFNMADD231PD 64(R14), Y1, Y2
-	VFNMADD231PD 96(R14), Y3, Y4
+	VPSLLQ       $0x34, Y7, Y7
+	VMULPD       Y10, Y10, Y14
+	VMULPD       Y11, Y11, Y15
+	VDIVPD       constants<>+1024(SB), Y5, Y5
+	VPAND        constants<>+1696(SB), Y8, Y8
+	VDIVPD       constants<>+1024(SB), Y2, Y2
+	VPAND        constants<>+1696(SB), Y9, Y9
+	VPAND        constants<>+1056(SB), Y5, Y13
+	VMINPD       Y13, Y12, Y13
+	VPAND        constants<>+1696(SB), Y5, Y5
+	VMOVDQU      constants<>+1120(SB), Y4
+	VFMADD231PD  constants<>+1152(SB), Y13, Y4
+	VFMADD213PD  constants<>+1184(SB), Y13, Y4
+	VFMADD213PD  constants<>+1216(SB), Y13, Y4
+	VFMADD213PD  constants<>+1248(SB), Y13, Y4
+	VFMADD213PD  constants<>+1280(SB), Y13, Y4
+	VFMADD213PD  constants<>+1312(SB), Y13, Y4
+	VFMADD213PD  constants<>+1344(SB), Y13, Y4
+	VFMADD213PD  constants<>+1376(SB), Y13, Y4
+	VMOVDQU      constants<>+1408(SB), Y1
+	VFMADD231PD  constants<>+1440(SB), Y13, Y1
+	VFMADD213PD  constants<>+1472(SB), Y13, Y1
+	VFMADD213PD  constants<>+1504(SB), Y13, Y1
+	VFMADD213PD  constants<>+1536(SB), Y13, Y1
+	VFMADD213PD  constants<>+1568(SB), Y13, Y1
+	VFMADD213PD  constants<>+1600(SB), Y13, Y1
+	VFMADD213PD  constants<>+736(SB), Y13, Y1
+	VDIVPD       Y1, Y4, Y1
+	VFNMSUB231PD Y1, Y13, Y13
+	VMOVDQU      constants<>+1632(SB), Y1
+	VFMADD231PD  constants<>+384(SB), Y13, Y1
+	VPSLLQ       $0x34, Y1, Y4
+	VSUBPD       constants<>+1632(SB), Y1, Y1
+	VFMADD231PD  constants<>+1664(SB), Y1, Y13
+	VMULPD       Y13, Y13, Y1
+	VMOVDQU      constants<>+480(SB), Y12
+	VFMADD231PD  constants<>+512(SB), Y1, Y12
+	VFMADD213PD  constants<>+544(SB), Y1, Y12
+	VFMADD213PD  constants<>+576(SB), Y1, Y12
+	VFMADD213PD  constants<>+608(SB), Y1, Y12
+	VFMADD213PD  Y13, Y12, Y1
+	VSUBPD       Y1, Y3, Y12
+	VDIVPD       Y12, Y1, Y1
+	VFMADD231PD  Y1, Y13, Y13
+	VMOVDQU      constants<>+736(SB), Y1
+	VSUBPD       Y4, Y1, Y12
+	VFNMADD231PD Y13, Y4, Y12
+	VPOR         Y5, Y12, Y4
+	VADDPD       Y1, Y4, Y4
+	VMULPD       constants<>+1728(SB), Y4, Y4
+	VMOVDQU      constants<>+480(SB), Y5
+	VFMADD231PD  constants<>+512(SB), Y14, Y5
+	VFMADD213PD  constants<>+544(SB), Y14, Y5
+	VFMADD213PD  constants<>+576(SB), Y14, Y5
+	VFMADD213PD  constants<>+608(SB), Y14, Y5
+	VFMADD213PD  Y10, Y5, Y14
+	VSUBPD       Y14, Y3, Y5
+	VDIVPD       Y5, Y14, Y5
+	VFMADD231PD  Y5, Y10, Y10
+	VMOVDQU      constants<>+480(SB), Y5
+	VFMADD231PD  constants<>+512(SB), Y15, Y5
+	VFMADD213PD  constants<>+544(SB), Y15, Y5
+	VFMADD213PD  constants<>+576(SB), Y15, Y5
+	VFMADD213PD  constants<>+608(SB), Y15, Y5
+	VFMADD213PD  Y11, Y5, Y15
+	VSUBPD       Y15, Y3, Y5
+	VDIVPD       Y5, Y15, Y5
+	VFMADD231PD  Y5, Y11, Y11
+	VSUBPD       Y6, Y1, Y5
+	VSUBPD       Y7, Y1, Y12
+	VFNMADD231PD Y10, Y6, Y5
+	VFNMADD231PD Y11, Y7, Y12
+	VPOR         Y8, Y5, Y5
+	VPOR         Y9, Y12, Y6
+	VADDPD       Y1, Y5, Y5
+	VADDPD       Y1, Y6, Y6
+	VMULPD       constants<>+1728(SB), Y5, Y5
+	VMULPD       constants<>+1728(SB), Y6, Y6
+	VMULPD       Y5, Y0, Y5
+	VMULPD       (R14), Y6, Y6
+	VPAND        constants<>+1056(SB), Y2, Y7
+	VMOVDQU      constants<>+1088(SB), Y8
+	VMINPD       Y7, Y8, Y7
+	VMOVDQU      constants<>+1120(SB), Y9
+	VFMADD231PD  constants<>+1152(SB), Y7, Y9
+	VFMADD213PD  constants<>+1184(SB), Y7, Y9
+	VFMADD213PD  constants<>+1216(SB), Y7, Y9
+	VFMADD213PD  constants<>+1248(SB), Y7, Y9
+	VFMADD213PD  constants<>+1280(SB), Y7, Y9
+	VFMADD213PD  constants<>+1312(SB), Y7, Y9
+	VFMADD213PD  constants<>+1344(SB), Y7, Y9
+	VFMADD213PD  constants<>+1376(SB), Y7, Y9
+	VMOVDQU      constants<>+1408(SB), Y10
+	VFMADD231PD  constants<>+1440(SB), Y7, Y10
+	VFMADD213PD  constants<>+1472(SB), Y7, Y10
+	VFMADD213PD  constants<>+1504(SB), Y7, Y10
+	VFMADD213PD  constants<>+1536(SB), Y7, Y10
+	VFMADD213PD  constants<>+1568(SB), Y7, Y10
+	VFMADD213PD  constants<>+1600(SB), Y7, Y10
+	VFMADD213PD  Y1, Y7, Y10
+	VDIVPD       Y10, Y9, Y9
+	VFNMSUB231PD Y9, Y7, Y7
+	VMOVDQU      constants<>+1632(SB), Y9
+	VFMADD231PD  constants<>+384(SB), Y7, Y9
+	VSUBPD       constants<>+1632(SB), Y9, Y10
+	VFMADD231PD  constants<>+1664(SB), Y10, Y7
+	VPSLLQ       $0x34, Y9, Y9
+	VMULPD       Y7, Y7, Y10
+	VMOVDQU      constants<>+480(SB), Y11
+	VFMADD231PD  constants<>+512(SB), Y10, Y11
+	VFMADD213PD  constants<>+544(SB), Y10, Y11
+	VFMADD213PD  constants<>+576(SB), Y10, Y11
+	VFMADD213PD  constants<>+608(SB), Y10, Y11
+	VFMADD213PD  Y7, Y11, Y10
+	VSUBPD       Y10, Y3, Y11
+	VDIVPD       Y11, Y10, Y10
+	VFMADD231PD  Y10, Y7, Y7
+	VSUBPD       Y9, Y1, Y10
+	VFNMADD231PD Y7, Y9, Y10
+	VPAND        constants<>+1696(SB), Y2, Y2
+	VPOR         Y2, Y10, Y2
+	VADDPD       Y1, Y2, Y2
+	VMULPD       constants<>+1728(SB), Y2, Y2
+	VFNMADD231PD 32(R14), Y4, Y5
+	VFNMADD231PD 64(R14), Y2, Y6
+	VMOVDQU      Y5, (DI)(R8*8)
+	VMOVDQU      Y6, 32(DI)(R8*8)
 
 	// put[i] = call[i] - s + discounted
-	VSUBPD  (R14), Y2, Y1
-	VSUBPD  32(R14), Y4, Y3
-	VADDPD  64(R14), Y1, Y1
-	VADDPD  96(R14), Y3, Y3
-	VMOVDQU Y2, (DI)(R8*8)
-	VMOVDQU Y4, 32(DI)(R8*8)
-	VMOVDQU Y1, (DX)(R8*8)
-	VMOVDQU Y3, 32(DX)(R8*8)
+	VSUBPD  Y0, Y5, Y0
+	VSUBPD  (R14), Y6, Y2
+	VADDPD  32(R14), Y0, Y0
+	VADDPD  64(R14), Y2, Y2
+	VMOVDQU Y0, (DX)(R8*8)
+	VMOVDQU Y2, 32(DX)(R8*8)
 	ADDQ    $+8, R8
 	CMPQ    R8, AX
 	JLT     L2
@@ -749,169 +745,168 @@ L2:
 L1:
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-3, AX
-	VMOVDQU constants<>+320(SB), Y0
-	VMOVDQU constants<>+960(SB), Y1
-	VMOVDQU constants<>+1120(SB), Y2
-	VMOVDQU constants<>+1664(SB), Y3
-	VMOVDQU constants<>+704(SB), Y4
+	VMOVDQU constants<>+736(SB), Y0
+	VMOVDQU constants<>+640(SB), Y1
+	VMOVDQU constants<>+1088(SB), Y2
+	VMOVDQU constants<>+1632(SB), Y3
+	VMOVDQU constants<>+384(SB), Y4
 	CMPQ    R8, AX
 	JGE     L3
 
 L4:
 	// 1 chain
-	VMOVDQU      (SI)(R8*8), Y5
-	VSQRTPD      Y5, Y6
-	VPBROADCASTQ vol_5+40(FP), Y7
-	VMULPD       Y7, Y6, Y6
-	VMOVDQU      (CX)(R8*8), Y8
-	VMOVDQU      (BX)(R8*8), Y9
-	VDIVPD       Y9, Y8, Y10
-	VPADDQ       constants<>+64(SB), Y10, Y11
-	VPSRLQ       $0x34, Y11, Y12
-	VPOR         constants<>+96(SB), Y12, Y12
-	VSUBPD       constants<>+128(SB), Y12, Y12
-	VPAND        constants<>+160(SB), Y11, Y11
-	VPADDQ       constants<>+192(SB), Y11, Y11
-	VSUBPD       Y0, Y11, Y13
-	VADDPD       Y0, Y11, Y11
-	VDIVPD       Y11, Y13, Y11
-	VMULPD       Y11, Y11, Y14
-	VMOVDQU      constants<>+352(SB), Y15
-	VFMADD231PD  constants<>+384(SB), Y14, Y15
-	VFMADD213PD  constants<>+416(SB), Y14, Y15
-	VFMADD213PD  constants<>+448(SB), Y14, Y15
-	VFMADD213PD  constants<>+480(SB), Y14, Y15
-	VFMADD213PD  constants<>+512(SB), Y14, Y15
-	VFMADD213PD  constants<>+544(SB), Y14, Y15
-	VFMSUB213PD  Y13, Y15, Y14
-	VFMADD231PD  Y14, Y11, Y13
-	VFMADD231PD  constants<>+576(SB), Y12, Y13
-	VPADDQ       constants<>+224(SB), Y10, Y10
-	VPCMPGTQ     constants<>+256(SB), Y10, Y10
-	VPXOR        constants<>+288(SB), Y10, Y10
-	VPBROADCASTQ value_6+48(FP), Y11
-	VFMADD231PD  Y11, Y5, Y13
-	VDIVPD       Y6, Y13, Y12
-	VPBROADCASTQ value_7+56(FP), Y13
-	VMULPD       Y13, Y5, Y5
-	VMOVDQU      constants<>+608(SB), Y14
-	VMAXPD       Y5, Y14, Y15
-	VMOVDQU      constants<>+672(SB), Y7
-	VFMADD231PD  Y4, Y15, Y7
-	VSUBPD       constants<>+672(SB), Y7, Y11
-	VFMADD231PD  constants<>+736(SB), Y11, Y15
-	VFMADD231PD  constants<>+768(SB), Y11, Y15
-	VMULPD       Y15, Y15, Y11
-	VMOVDQU      constants<>+800(SB), Y13
-	VFMADD231PD  constants<>+832(SB), Y11, Y13
-	VFMADD213PD  constants<>+864(SB), Y11, Y13
-	VFMADD213PD  constants<>+896(SB), Y11, Y13
-	VFMADD213PD  constants<>+928(SB), Y11, Y13
-	VFMADD213PD  Y15, Y13, Y11
-	VSUBPD       Y11, Y1, Y11
-	VDIVPD       Y11, Y15, Y11
-	VMOVDQU      constants<>+992(SB), Y13
-	VFMADD231PD  constants<>+1024(SB), Y11, Y13
-	VPSLLQ       $0x34, Y7, Y7
-	VMULPD       Y7, Y13, Y7
-	VCMPPD       $0x15, constants<>+640(SB), Y5, Y5
-	VPOR         Y5, Y10, Y5
-	VPMOVMSKB    Y5, R9
-	TESTL        R9, R9
+	VMOVDQU      (CX)(R8*8), Y5
+	VMOVDQU      (BX)(R8*8), Y6
+	VDIVPD       Y6, Y5, Y7
+	VPADDQ       constants<>+64(SB), Y7, Y8
+	VPCMPGTQ     constants<>+96(SB), Y8, Y8
+	VMOVDQU      (SI)(R8*8), Y9
+	VPBROADCASTQ value_7+56(FP), Y10
+	VMULPD       Y10, Y9, Y11
+	VCMPPD       $0x15, constants<>+128(SB), Y11, Y12
+	VPANDN       Y8, Y12, Y8
+	VPMOVMSKB    Y8, R9
+	CMPL         R9, $-1
 	JNE          L3
-	VMULPD       Y7, Y9, Y5
-	VDIVPD       constants<>+1056(SB), Y12, Y7
-	VPAND        constants<>+1088(SB), Y7, Y9
-	VMINPD       Y9, Y2, Y9
-	VMOVDQU      constants<>+1152(SB), Y10
-	VFMADD231PD  constants<>+1184(SB), Y9, Y10
-	VFMADD213PD  constants<>+1216(SB), Y9, Y10
-	VFMADD213PD  constants<>+1248(SB), Y9, Y10
-	VFMADD213PD  constants<>+1280(SB), Y9, Y10
-	VFMADD213PD  constants<>+1312(SB), Y9, Y10
-	VFMADD213PD  constants<>+1344(SB), Y9, Y10
-	VFMADD213PD  constants<>+1376(SB), Y9, Y10
-	VFMADD213PD  constants<>+1408(SB), Y9, Y10
-	VMOVDQU      constants<>+1440(SB), Y11
-	VFMADD231PD  constants<>+1472(SB), Y9, Y11
-	VFMADD213PD  constants<>+1504(SB), Y9, Y11
-	VFMADD213PD  constants<>+1536(SB), Y9, Y11
-	VFMADD213PD  constants<>+1568(SB), Y9, Y11
-	VFMADD213PD  constants<>+1600(SB), Y9, Y11
-	VFMADD213PD  constants<>+1632(SB), Y9, Y11
-	VFMADD213PD  Y0, Y9, Y11
-	VDIVPD       Y11, Y10, Y10
-	VFNMSUB231PD Y10, Y9, Y9
-	VMOVDQA      Y3, Y10
-	VFMADD231PD  Y4, Y9, Y10
-	VSUBPD       Y3, Y10, Y11
-	VFMADD231PD  constants<>+1696(SB), Y11, Y9
-	VPSLLQ       $0x34, Y10, Y10
-	VMULPD       Y9, Y9, Y11
-	VMOVDQU      constants<>+800(SB), Y13
-	VFMADD231PD  constants<>+832(SB), Y11, Y13
-	VFMADD213PD  constants<>+864(SB), Y11, Y13
-	VFMADD213PD  constants<>+896(SB), Y11, Y13
-	VFMADD213PD  constants<>+928(SB), Y11, Y13
-	VFMADD213PD  Y9, Y13, Y11
-	VSUBPD       Y11, Y1, Y13
-	VDIVPD       Y13, Y11, Y11
-	VFMADD231PD  Y11, Y9, Y9
-	VSUBPD       Y10, Y0, Y11
-	VFNMADD231PD Y9, Y10, Y11
-	VPAND        constants<>+1728(SB), Y7, Y7
-	VPOR         Y7, Y11, Y7
+	VSQRTPD      Y9, Y8
+	VPBROADCASTQ vol_5+40(FP), Y12
+	VMULPD       Y12, Y8, Y8
+	VPADDQ       constants<>+160(SB), Y7, Y7
+	VPSRLQ       $0x34, Y7, Y13
+	VPOR         constants<>+192(SB), Y13, Y13
+	VSUBPD       constants<>+224(SB), Y13, Y13
+	VPAND        constants<>+256(SB), Y7, Y7
+	VPADDQ       constants<>+288(SB), Y7, Y7
+	VSUBPD       Y0, Y7, Y14
 	VADDPD       Y0, Y7, Y7
-	VMULPD       constants<>+1760(SB), Y7, Y7
-	VMULPD       Y7, Y8, Y7
-	VSUBPD       Y6, Y12, Y6
-	VDIVPD       constants<>+1056(SB), Y6, Y6
-	VPAND        constants<>+1088(SB), Y6, Y9
+	VDIVPD       Y7, Y14, Y7
+	VMULPD       Y7, Y7, Y15
+	VMOVDQU      constants<>+768(SB), Y10
+	VFMADD231PD  constants<>+800(SB), Y15, Y10
+	VFMADD213PD  constants<>+832(SB), Y15, Y10
+	VFMADD213PD  constants<>+864(SB), Y15, Y10
+	VFMADD213PD  constants<>+896(SB), Y15, Y10
+	VFMADD213PD  constants<>+928(SB), Y15, Y10
+	VFMADD213PD  constants<>+960(SB), Y15, Y10
+	VFMSUB213PD  Y14, Y10, Y15
+	VFMADD231PD  Y15, Y7, Y14
+	VFMADD231PD  constants<>+992(SB), Y13, Y14
+	VPBROADCASTQ value_6+48(FP), Y7
+	VFMADD231PD  Y7, Y9, Y14
+	VDIVPD       Y8, Y14, Y9
+	VMOVDQU      constants<>+320(SB), Y10
+	VMAXPD       Y11, Y10, Y11
+	VMOVDQU      constants<>+352(SB), Y13
+	VFMADD231PD  Y4, Y11, Y13
+	VSUBPD       constants<>+352(SB), Y13, Y14
+	VFMADD231PD  constants<>+416(SB), Y14, Y11
+	VFMADD231PD  constants<>+448(SB), Y14, Y11
+	VMULPD       Y11, Y11, Y14
+	VMOVDQU      constants<>+480(SB), Y15
+	VFMADD231PD  constants<>+512(SB), Y14, Y15
+	VFMADD213PD  constants<>+544(SB), Y14, Y15
+	VFMADD213PD  constants<>+576(SB), Y14, Y15
+	VFMADD213PD  constants<>+608(SB), Y14, Y15
+	VFMADD213PD  Y11, Y15, Y14
+	VSUBPD       Y14, Y1, Y14
+	VDIVPD       Y14, Y11, Y11
+	VMOVDQU      constants<>+672(SB), Y14
+	VFMADD231PD  constants<>+704(SB), Y11, Y14
+	VPSLLQ       $0x34, Y13, Y11
+	VMULPD       Y11, Y14, Y11
+	VMULPD       Y11, Y6, Y6
+	VDIVPD       constants<>+1024(SB), Y9, Y11
+	VPAND        constants<>+1056(SB), Y11, Y13
+	VMINPD       Y13, Y2, Y13
+	VMOVDQU      constants<>+1120(SB), Y14
+	VFMADD231PD  constants<>+1152(SB), Y13, Y14
+	VFMADD213PD  constants<>+1184(SB), Y13, Y14
+	VFMADD213PD  constants<>+1216(SB), Y13, Y14
+	VFMADD213PD  constants<>+1248(SB), Y13, Y14
+	VFMADD213PD  constants<>+1280(SB), Y13, Y14
+	VFMADD213PD  constants<>+1312(SB), Y13, Y14
+	VFMADD213PD  constants<>+1344(SB), Y13, Y14
+	VFMADD213PD  constants<>+1376(SB), Y13, Y14
+	VMOVDQU      constants<>+1408(SB), Y15
+	VFMADD231PD  constants<>+1440(SB), Y13, Y15
+	VFMADD213PD  constants<>+1472(SB), Y13, Y15
+	VFMADD213PD  constants<>+1504(SB), Y13, Y15
+	VFMADD213PD  constants<>+1536(SB), Y13, Y15
+	VFMADD213PD  constants<>+1568(SB), Y13, Y15
+	VFMADD213PD  constants<>+1600(SB), Y13, Y15
+	VFMADD213PD  Y0, Y13, Y15
+	VDIVPD       Y15, Y14, Y14
+	VFNMSUB231PD Y14, Y13, Y13
+	VMOVDQA      Y3, Y14
+	VFMADD231PD  Y4, Y13, Y14
+	VSUBPD       Y3, Y14, Y15
+	VFMADD231PD  constants<>+1664(SB), Y15, Y13
+	VPSLLQ       $0x34, Y14, Y14
+	VMULPD       Y13, Y13, Y15
+	VMOVDQU      constants<>+480(SB), Y7
+	VFMADD231PD  constants<>+512(SB), Y15, Y7
+	VFMADD213PD  constants<>+544(SB), Y15, Y7
+	VFMADD213PD  constants<>+576(SB), Y15, Y7
+	VFMADD213PD  constants<>+608(SB), Y15, Y7
+	VFMADD213PD  Y13, Y7, Y15
+	VSUBPD       Y15, Y1, Y7
+	VDIVPD       Y7, Y15, Y7
+	VFMADD231PD  Y7, Y13, Y13
+	VSUBPD       Y14, Y0, Y7
+	VFNMADD231PD Y13, Y14, Y7
+	VPAND        constants<>+1696(SB), Y11, Y11
+	VPOR         Y11, Y7, Y7
+	VADDPD       Y0, Y7, Y7
+	VMULPD       constants<>+1728(SB), Y7, Y7
+	VMULPD       Y7, Y5, Y7
+	VSUBPD       Y8, Y9, Y8
+	VDIVPD       constants<>+1024(SB), Y8, Y8
+	VPAND        constants<>+1056(SB), Y8, Y9
 	VMINPD       Y9, Y2, Y9
-	VMOVDQU      constants<>+1152(SB), Y10
-	VFMADD231PD  constants<>+1184(SB), Y9, Y10
-	VFMADD213PD  constants<>+1216(SB), Y9, Y10
-	VFMADD213PD  constants<>+1248(SB), Y9, Y10
-	VFMADD213PD  constants<>+1280(SB), Y9, Y10
-	VFMADD213PD  constants<>+1312(SB), Y9, Y10
-	VFMADD213PD  constants<>+1344(SB), Y9, Y10
-	VFMADD213PD  constants<>+1376(SB), Y9, Y10
-	VFMADD213PD  constants<>+1408(SB), Y9, Y10
-	VMOVDQU      constants<>+1440(SB), Y11
-	VFMADD231PD  constants<>+1472(SB), Y9, Y11
-	VFMADD213PD  constants<>+1504(SB), Y9, Y11
-	VFMADD213PD  constants<>+1536(SB), Y9, Y11
-	VFMADD213PD  constants<>+1568(SB), Y9, Y11
-	VFMADD213PD  constants<>+1600(SB), Y9, Y11
-	VFMADD213PD  constants<>+1632(SB), Y9, Y11
-	VFMADD213PD  Y0, Y9, Y11
-	VDIVPD       Y11, Y10, Y10
-	VFNMSUB231PD Y10, Y9, Y9
-	VMOVDQA      Y3, Y10
-	VFMADD231PD  Y4, Y9, Y10
-	VSUBPD       Y3, Y10, Y11
-	VFMADD231PD  constants<>+1696(SB), Y11, Y9
-	VPSLLQ       $0x34, Y10, Y10
-	VMULPD       Y9, Y9, Y11
-	VMOVDQU      constants<>+800(SB), Y12
-	VFMADD231PD  constants<>+832(SB), Y11, Y12
-	VFMADD213PD  constants<>+864(SB), Y11, Y12
-	VFMADD213PD  constants<>+896(SB), Y11, Y12
-	VFMADD213PD  constants<>+928(SB), Y11, Y12
-	VFMADD213PD  Y9, Y12, Y11
-	VSUBPD       Y11, Y1, Y12
-	VDIVPD       Y12, Y11, Y11
-	VFMADD231PD  Y11, Y9, Y9
-	VSUBPD       Y10, Y0, Y11
-	VFNMADD231PD Y9, Y10, Y11
-	VPAND        constants<>+1728(SB), Y6, Y6
-	VPOR         Y6, Y11, Y6
-	VADDPD       Y0, Y6, Y6
-	VMULPD       constants<>+1760(SB), Y6, Y6
-	VFNMADD231PD Y6, Y5, Y7
-	VSUBPD       Y8, Y7, Y6
-	VADDPD       Y6, Y5, Y5
+	VMOVDQU      constants<>+1120(SB), Y11
+	VFMADD231PD  constants<>+1152(SB), Y9, Y11
+	VFMADD213PD  constants<>+1184(SB), Y9, Y11
+	VFMADD213PD  constants<>+1216(SB), Y9, Y11
+	VFMADD213PD  constants<>+1248(SB), Y9, Y11
+	VFMADD213PD  constants<>+1280(SB), Y9, Y11
+	VFMADD213PD  constants<>+1312(SB), Y9, Y11
+	VFMADD213PD  constants<>+1344(SB), Y9, Y11
+	VFMADD213PD  constants<>+1376(SB), Y9, Y11
+	VMOVDQU      constants<>+1408(SB), Y13
+	VFMADD231PD  constants<>+1440(SB), Y9, Y13
+	VFMADD213PD  constants<>+1472(SB), Y9, Y13
+	VFMADD213PD  constants<>+1504(SB), Y9, Y13
+	VFMADD213PD  constants<>+1536(SB), Y9, Y13
+	VFMADD213PD  constants<>+1568(SB), Y9, Y13
+	VFMADD213PD  constants<>+1600(SB), Y9, Y13
+	VFMADD213PD  Y0, Y9, Y13
+	VDIVPD       Y13, Y11, Y11
+	VFNMSUB231PD Y11, Y9, Y9
+	VMOVDQA      Y3, Y11
+	VFMADD231PD  Y4, Y9, Y11
+	VSUBPD       Y3, Y11, Y13
+	VFMADD231PD  constants<>+1664(SB), Y13, Y9
+	VPSLLQ       $0x34, Y11, Y11
+	VMULPD       Y9, Y9, Y13
+	VMOVDQU      constants<>+480(SB), Y14
+	VFMADD231PD  constants<>+512(SB), Y13, Y14
+	VFMADD213PD  constants<>+544(SB), Y13, Y14
+	VFMADD213PD  constants<>+576(SB), Y13, Y14
+	VFMADD213PD  constants<>+608(SB), Y13, Y14
+	VFMADD213PD  Y9, Y14, Y13
+	VSUBPD       Y13, Y1, Y14
+	VDIVPD       Y14, Y13, Y13
+	VFMADD231PD  Y13, Y9, Y9
+	VSUBPD       Y11, Y0, Y13
+	VFNMADD231PD Y9, Y11, Y13
+	VPAND        constants<>+1696(SB), Y8, Y8
+	VPOR         Y8, Y13, Y8
+	VADDPD       Y0, Y8, Y8
+	VMULPD       constants<>+1728(SB), Y8, Y8
+	VFNMADD231PD Y8, Y6, Y7
 	VMOVDQU      Y7, (DI)(R8*8)
+	VSUBPD       Y5, Y7, Y5
+	VADDPD       Y5, Y6, Y5
 	VMOVDQU      Y5, (DX)(R8*8)
 	ADDQ         $+4, R8
 	CMPQ         R8, AX
@@ -930,165 +925,164 @@ L3:
 	CMOVQGT      R10, R9
 	VMOVQ        R9, X5
 	VPBROADCASTQ X5, Y5
-	VPCMPGTQ     constants<>+1792(SB), Y5, Y5
+	VPCMPGTQ     constants<>+1760(SB), Y5, Y5
 	VPMASKMOVQ   (CX)(R8*8), Y5, Y6
 	VPMASKMOVQ   (BX)(R8*8), Y5, Y7
 	VPMASKMOVQ   (SI)(R8*8), Y5, Y8
-	VSQRTPD      Y8, Y9
-	VPBROADCASTQ vol_5+40(FP), Y10
-	VMULPD       Y10, Y9, Y9
-	VDIVPD       Y7, Y6, Y10
-	VPADDQ       constants<>+64(SB), Y10, Y11
-	VPSRLQ       $0x34, Y11, Y12
-	VPOR         constants<>+96(SB), Y12, Y12
-	VSUBPD       constants<>+128(SB), Y12, Y12
-	VPAND        constants<>+160(SB), Y11, Y11
-	VPADDQ       constants<>+192(SB), Y11, Y11
-	VSUBPD       Y0, Y11, Y13
-	VADDPD       Y0, Y11, Y11
-	VDIVPD       Y11, Y13, Y11
-	VMULPD       Y11, Y11, Y14
-	VMOVDQU      constants<>+352(SB), Y15
-	VFMADD231PD  constants<>+384(SB), Y14, Y15
-	VFMADD213PD  constants<>+416(SB), Y14, Y15
-	VFMADD213PD  constants<>+448(SB), Y14, Y15
-	VFMADD213PD  constants<>+480(SB), Y14, Y15
-	VFMADD213PD  constants<>+512(SB), Y14, Y15
-	VFMADD213PD  constants<>+544(SB), Y14, Y15
-	VFMSUB213PD  Y13, Y15, Y14
-	VFMADD231PD  Y14, Y11, Y13
-	VFMADD231PD  constants<>+576(SB), Y12, Y13
-	VPADDQ       constants<>+224(SB), Y10, Y10
-	VPCMPGTQ     constants<>+256(SB), Y10, Y10
-	VPXOR        constants<>+288(SB), Y10, Y10
-	VPBROADCASTQ value_6+48(FP), Y11
-	VFMADD231PD  Y11, Y8, Y13
-	VDIVPD       Y9, Y13, Y11
-	VPBROADCASTQ value_7+56(FP), Y12
-	VMULPD       Y12, Y8, Y8
-	VMOVDQU      constants<>+608(SB), Y12
-	VMAXPD       Y8, Y12, Y12
-	VMOVDQU      constants<>+672(SB), Y13
-	VFMADD231PD  Y4, Y12, Y13
-	VSUBPD       constants<>+672(SB), Y13, Y14
-	VFMADD231PD  constants<>+736(SB), Y14, Y12
-	VFMADD231PD  constants<>+768(SB), Y14, Y12
-	VMULPD       Y12, Y12, Y14
-	VMOVDQU      constants<>+800(SB), Y15
-	VFMADD231PD  constants<>+832(SB), Y14, Y15
-	VFMADD213PD  constants<>+864(SB), Y14, Y15
-	VFMADD213PD  constants<>+896(SB), Y14, Y15
-	VFMADD213PD  constants<>+928(SB), Y14, Y15
-	VFMADD213PD  Y12, Y15, Y14
-	VSUBPD       Y14, Y1, Y14
-	VDIVPD       Y14, Y12, Y12
-	VMOVDQU      constants<>+992(SB), Y14
-	VFMADD231PD  constants<>+1024(SB), Y12, Y14
-	VPSLLQ       $0x34, Y13, Y12
-	VMULPD       Y12, Y14, Y12
-	VCMPPD       $0x15, constants<>+640(SB), Y8, Y8
-	VPOR         Y8, Y10, Y8
-	VPAND        Y8, Y5, Y8
-	VMOVMSKPD    Y8, CX
+	VDIVPD       Y7, Y6, Y9
+	VPADDQ       constants<>+64(SB), Y9, Y10
+	VPCMPGTQ     constants<>+96(SB), Y10, Y10
+	VPBROADCASTQ value_7+56(FP), Y11
+	VMULPD       Y11, Y8, Y11
+	VCMPPD       $0x15, constants<>+128(SB), Y11, Y12
+	VPANDN       Y10, Y12, Y10
+	VPANDN       Y5, Y10, Y10
+	VMOVMSKPD    Y10, CX
 	TZCNTQ       CX, CX
 	CMPQ         R9, CX
 	CMOVQGT      CX, R9
-	VMOVQ        R9, X8
-	VPBROADCASTQ X8, Y8
-	VPCMPGTQ     constants<>+1792(SB), Y8, Y8
-	VPAND        Y8, Y5, Y5
-	VMULPD       Y12, Y7, Y7
-	VDIVPD       constants<>+1056(SB), Y11, Y8
-	VPAND        constants<>+1088(SB), Y8, Y10
-	VMINPD       Y10, Y2, Y10
-	VMOVDQU      constants<>+1152(SB), Y12
-	VFMADD231PD  constants<>+1184(SB), Y10, Y12
-	VFMADD213PD  constants<>+1216(SB), Y10, Y12
-	VFMADD213PD  constants<>+1248(SB), Y10, Y12
-	VFMADD213PD  constants<>+1280(SB), Y10, Y12
-	VFMADD213PD  constants<>+1312(SB), Y10, Y12
-	VFMADD213PD  constants<>+1344(SB), Y10, Y12
-	VFMADD213PD  constants<>+1376(SB), Y10, Y12
-	VFMADD213PD  constants<>+1408(SB), Y10, Y12
-	VMOVDQU      constants<>+1440(SB), Y13
-	VFMADD231PD  constants<>+1472(SB), Y10, Y13
-	VFMADD213PD  constants<>+1504(SB), Y10, Y13
-	VFMADD213PD  constants<>+1536(SB), Y10, Y13
-	VFMADD213PD  constants<>+1568(SB), Y10, Y13
-	VFMADD213PD  constants<>+1600(SB), Y10, Y13
-	VFMADD213PD  constants<>+1632(SB), Y10, Y13
-	VFMADD213PD  Y0, Y10, Y13
+	VMOVQ        R9, X10
+	VPBROADCASTQ X10, Y10
+	VPCMPGTQ     constants<>+1760(SB), Y10, Y10
+	VPAND        Y10, Y5, Y5
+	VSQRTPD      Y8, Y10
+	VPBROADCASTQ vol_5+40(FP), Y12
+	VMULPD       Y12, Y10, Y10
+	VPADDQ       constants<>+160(SB), Y9, Y9
+	VPSRLQ       $0x34, Y9, Y12
+	VPOR         constants<>+192(SB), Y12, Y12
+	VSUBPD       constants<>+224(SB), Y12, Y12
+	VPAND        constants<>+256(SB), Y9, Y9
+	VPADDQ       constants<>+288(SB), Y9, Y9
+	VSUBPD       Y0, Y9, Y13
+	VADDPD       Y0, Y9, Y9
+	VDIVPD       Y9, Y13, Y9
+	VMULPD       Y9, Y9, Y14
+	VMOVDQU      constants<>+768(SB), Y15
+	VFMADD231PD  constants<>+800(SB), Y14, Y15
+	VFMADD213PD  constants<>+832(SB), Y14, Y15
+	VFMADD213PD  constants<>+864(SB), Y14, Y15
+	VFMADD213PD  constants<>+896(SB), Y14, Y15
+	VFMADD213PD  constants<>+928(SB), Y14, Y15
+	VFMADD213PD  constants<>+960(SB), Y14, Y15
+	VFMSUB213PD  Y13, Y15, Y14
+	VFMADD231PD  Y14, Y9, Y13
+	VFMADD231PD  constants<>+992(SB), Y12, Y13
+	VPBROADCASTQ value_6+48(FP), Y9
+	VFMADD231PD  Y9, Y8, Y13
+	VDIVPD       Y10, Y13, Y8
+	VMOVDQU      constants<>+320(SB), Y9
+	VMAXPD       Y11, Y9, Y9
+	VMOVDQU      constants<>+352(SB), Y11
+	VFMADD231PD  Y4, Y9, Y11
+	VSUBPD       constants<>+352(SB), Y11, Y12
+	VFMADD231PD  constants<>+416(SB), Y12, Y9
+	VFMADD231PD  constants<>+448(SB), Y12, Y9
+	VMULPD       Y9, Y9, Y12
+	VMOVDQU      constants<>+480(SB), Y13
+	VFMADD231PD  constants<>+512(SB), Y12, Y13
+	VFMADD213PD  constants<>+544(SB), Y12, Y13
+	VFMADD213PD  constants<>+576(SB), Y12, Y13
+	VFMADD213PD  constants<>+608(SB), Y12, Y13
+	VFMADD213PD  Y9, Y13, Y12
+	VSUBPD       Y12, Y1, Y12
+	VDIVPD       Y12, Y9, Y9
+	VMOVDQU      constants<>+672(SB), Y12
+	VFMADD231PD  constants<>+704(SB), Y9, Y12
+	VPSLLQ       $0x34, Y11, Y9
+	VMULPD       Y9, Y12, Y9
+	VMULPD       Y9, Y7, Y7
+	VDIVPD       constants<>+1024(SB), Y8, Y9
+	VPAND        constants<>+1056(SB), Y9, Y11
+	VMINPD       Y11, Y2, Y11
+	VMOVDQU      constants<>+1120(SB), Y12
+	VFMADD231PD  constants<>+1152(SB), Y11, Y12
+	VFMADD213PD  constants<>+1184(SB), Y11, Y12
+	VFMADD213PD  constants<>+1216(SB), Y11, Y12
+	VFMADD213PD  constants<>+1248(SB), Y11, Y12
+	VFMADD213PD  constants<>+1280(SB), Y11, Y12
+	VFMADD213PD  constants<>+1312(SB), Y11, Y12
+	VFMADD213PD  constants<>+1344(SB), Y11, Y12
+	VFMADD213PD  constants<>+1376(SB), Y11, Y12
+	VMOVDQU      constants<>+1408(SB), Y13
+	VFMADD231PD  constants<>+1440(SB), Y11, Y13
+	VFMADD213PD  constants<>+1472(SB), Y11, Y13
+	VFMADD213PD  constants<>+1504(SB), Y11, Y13
+	VFMADD213PD  constants<>+1536(SB), Y11, Y13
+	VFMADD213PD  constants<>+1568(SB), Y11, Y13
+	VFMADD213PD  constants<>+1600(SB), Y11, Y13
+	VFMADD213PD  Y0, Y11, Y13
 	VDIVPD       Y13, Y12, Y12
-	VFNMSUB231PD Y12, Y10, Y10
+	VFNMSUB231PD Y12, Y11, Y11
 	VMOVDQA      Y3, Y12
-	VFMADD231PD  Y4, Y10, Y12
+	VFMADD231PD  Y4, Y11, Y12
 	VSUBPD       Y3, Y12, Y13
-	VFMADD231PD  constants<>+1696(SB), Y13, Y10
+	VFMADD231PD  constants<>+1664(SB), Y13, Y11
 	VPSLLQ       $0x34, Y12, Y12
-	VMULPD       Y10, Y10, Y13
-	VMOVDQU      constants<>+800(SB), Y14
-	VFMADD231PD  constants<>+832(SB), Y13, Y14
-	VFMADD213PD  constants<>+864(SB), Y13, Y14
-	VFMADD213PD  constants<>+896(SB), Y13, Y14
-	VFMADD213PD  constants<>+928(SB), Y13, Y14
-	VFMADD213PD  Y10, Y14, Y13
+	VMULPD       Y11, Y11, Y13
+	VMOVDQU      constants<>+480(SB), Y14
+	VFMADD231PD  constants<>+512(SB), Y13, Y14
+	VFMADD213PD  constants<>+544(SB), Y13, Y14
+	VFMADD213PD  constants<>+576(SB), Y13, Y14
+	VFMADD213PD  constants<>+608(SB), Y13, Y14
+	VFMADD213PD  Y11, Y14, Y13
 	VSUBPD       Y13, Y1, Y14
 	VDIVPD       Y14, Y13, Y13
-	VFMADD231PD  Y13, Y10, Y10
+	VFMADD231PD  Y13, Y11, Y11
 	VSUBPD       Y12, Y0, Y13
-	VFNMADD231PD Y10, Y12, Y13
-	VPAND        constants<>+1728(SB), Y8, Y8
-	VPOR         Y8, Y13, Y8
-	VADDPD       Y0, Y8, Y8
-	VMULPD       constants<>+1760(SB), Y8, Y8
-	VMULPD       Y8, Y6, Y8
-	VSUBPD       Y9, Y11, Y9
-	VDIVPD       constants<>+1056(SB), Y9, Y9
-	VPAND        constants<>+1088(SB), Y9, Y10
+	VFNMADD231PD Y11, Y12, Y13
+	VPAND        constants<>+1696(SB), Y9, Y9
+	VPOR         Y9, Y13, Y9
+	VADDPD       Y0, Y9, Y9
+	VMULPD       constants<>+1728(SB), Y9, Y9
+	VMULPD       Y9, Y6, Y9
+	VSUBPD       Y10, Y8, Y8
+	VDIVPD       constants<>+1024(SB), Y8, Y8
+	VPAND        constants<>+1056(SB), Y8, Y10
 	VMINPD       Y10, Y2, Y2
-	VMOVDQU      constants<>+1152(SB), Y10
-	VFMADD231PD  constants<>+1184(SB), Y2, Y10
+	VMOVDQU      constants<>+1120(SB), Y10
+	VFMADD231PD  constants<>+1152(SB), Y2, Y10
+	VFMADD213PD  constants<>+1184(SB), Y2, Y10
 	VFMADD213PD  constants<>+1216(SB), Y2, Y10
 	VFMADD213PD  constants<>+1248(SB), Y2, Y10
 	VFMADD213PD  constants<>+1280(SB), Y2, Y10
 	VFMADD213PD  constants<>+1312(SB), Y2, Y10
 	VFMADD213PD  constants<>+1344(SB), Y2, Y10
 	VFMADD213PD  constants<>+1376(SB), Y2, Y10
-	VFMADD213PD  constants<>+1408(SB), Y2, Y10
-	VMOVDQU      constants<>+1440(SB), Y11
-	VFMADD231PD  constants<>+1472(SB), Y2, Y11
+	VMOVDQU      constants<>+1408(SB), Y11
+	VFMADD231PD  constants<>+1440(SB), Y2, Y11
+	VFMADD213PD  constants<>+1472(SB), Y2, Y11
 	VFMADD213PD  constants<>+1504(SB), Y2, Y11
 	VFMADD213PD  constants<>+1536(SB), Y2, Y11
 	VFMADD213PD  constants<>+1568(SB), Y2, Y11
 	VFMADD213PD  constants<>+1600(SB), Y2, Y11
-	VFMADD213PD  constants<>+1632(SB), Y2, Y11
 	VFMADD213PD  Y0, Y2, Y11
 	VDIVPD       Y11, Y10, Y10
 	VFNMSUB231PD Y10, Y2, Y2
 	VFMADD213PD  Y3, Y2, Y4
 	VSUBPD       Y3, Y4, Y3
-	VFMADD231PD  constants<>+1696(SB), Y3, Y2
+	VFMADD231PD  constants<>+1664(SB), Y3, Y2
 	VPSLLQ       $0x34, Y4, Y3
 	VMULPD       Y2, Y2, Y4
-	VMOVDQU      constants<>+800(SB), Y10
-	VFMADD231PD  constants<>+832(SB), Y4, Y10
-	VFMADD213PD  constants<>+864(SB), Y4, Y10
-	VFMADD213PD  constants<>+896(SB), Y4, Y10
-	VFMADD213PD  constants<>+928(SB), Y4, Y10
+	VMOVDQU      constants<>+480(SB), Y10
+	VFMADD231PD  constants<>+512(SB), Y4, Y10
+	VFMADD213PD  constants<>+544(SB), Y4, Y10
+	VFMADD213PD  constants<>+576(SB), Y4, Y10
+	VFMADD213PD  constants<>+608(SB), Y4, Y10
 	VFMADD213PD  Y2, Y10, Y4
 	VSUBPD       Y4, Y1, Y1
 	VDIVPD       Y1, Y4, Y1
 	VFMADD231PD  Y1, Y2, Y2
 	VSUBPD       Y3, Y0, Y1
 	VFNMADD231PD Y2, Y3, Y1
-	VPAND        constants<>+1728(SB), Y9, Y2
+	VPAND        constants<>+1696(SB), Y8, Y2
 	VPOR         Y2, Y1, Y1
 	VADDPD       Y0, Y1, Y0
-	VMULPD       constants<>+1760(SB), Y0, Y0
-	VFNMADD231PD Y0, Y7, Y8
-	VSUBPD       Y6, Y8, Y0
+	VMULPD       constants<>+1728(SB), Y0, Y0
+	VFNMADD231PD Y0, Y7, Y9
+	VPMASKMOVQ   Y9, Y5, (DI)(R8*8)
+	VSUBPD       Y6, Y9, Y0
 	VADDPD       Y0, Y7, Y0
-	VPMASKMOVQ   Y8, Y5, (DI)(R8*8)
 	VPMASKMOVQ   Y0, Y5, (DX)(R8*8)
 	LEAQ         (R8)(R9*1), AX
 
@@ -1105,227 +1099,223 @@ DATA constants<>+32(SB)/8, $0x0000000000000004
 DATA constants<>+40(SB)/8, $0x0000000000000005
 DATA constants<>+48(SB)/8, $0x0000000000000006
 DATA constants<>+56(SB)/8, $0x0000000000000007
-DATA constants<>+64(SB)/8, $0x00095f619980c433
-DATA constants<>+72(SB)/8, $0x00095f619980c433
-DATA constants<>+80(SB)/8, $0x00095f619980c433
-DATA constants<>+88(SB)/8, $0x00095f619980c433
-DATA constants<>+96(SB)/8, $0x4330000000000000
-DATA constants<>+104(SB)/8, $0x4330000000000000
-DATA constants<>+112(SB)/8, $0x4330000000000000
-DATA constants<>+120(SB)/8, $0x4330000000000000
-DATA constants<>+128(SB)/8, $0x43300000000003ff
-DATA constants<>+136(SB)/8, $0x43300000000003ff
-DATA constants<>+144(SB)/8, $0x43300000000003ff
-DATA constants<>+152(SB)/8, $0x43300000000003ff
-DATA constants<>+160(SB)/8, $0x000fffffffffffff
-DATA constants<>+168(SB)/8, $0x000fffffffffffff
-DATA constants<>+176(SB)/8, $0x000fffffffffffff
-DATA constants<>+184(SB)/8, $0x000fffffffffffff
-DATA constants<>+192(SB)/8, $0x3fe6a09e667f3bcd
-DATA constants<>+200(SB)/8, $0x3fe6a09e667f3bcd
-DATA constants<>+208(SB)/8, $0x3fe6a09e667f3bcd
-DATA constants<>+216(SB)/8, $0x3fe6a09e667f3bcd
-DATA constants<>+224(SB)/8, $0x0010000000000000
-DATA constants<>+232(SB)/8, $0x0010000000000000
-DATA constants<>+240(SB)/8, $0x0010000000000000
-DATA constants<>+248(SB)/8, $0x0010000000000000
-DATA constants<>+256(SB)/8, $0x001fffffffffffff
-DATA constants<>+264(SB)/8, $0x001fffffffffffff
-DATA constants<>+272(SB)/8, $0x001fffffffffffff
-DATA constants<>+280(SB)/8, $0x001fffffffffffff
-DATA constants<>+288(SB)/8, $0xffffffffffffffff
-DATA constants<>+296(SB)/8, $0xffffffffffffffff
-DATA constants<>+304(SB)/8, $0xffffffffffffffff
-DATA constants<>+312(SB)/8, $0xffffffffffffffff
-DATA constants<>+320(SB)/8, $0x3ff0000000000000
-DATA constants<>+328(SB)/8, $0x3ff0000000000000
-DATA constants<>+336(SB)/8, $0x3ff0000000000000
-DATA constants<>+344(SB)/8, $0x3ff0000000000000
-DATA constants<>+352(SB)/8, $0x3fc39a1e215b02df
-DATA constants<>+360(SB)/8, $0x3fc39a1e215b02df
-DATA constants<>+368(SB)/8, $0x3fc39a1e215b02df
-DATA constants<>+376(SB)/8, $0x3fc39a1e215b02df
-DATA constants<>+384(SB)/8, $0x3fc2f040cf911842
-DATA constants<>+392(SB)/8, $0x3fc2f040cf911842
-DATA constants<>+400(SB)/8, $0x3fc2f040cf911842
-DATA constants<>+408(SB)/8, $0x3fc2f040cf911842
-DATA constants<>+416(SB)/8, $0x3fc74663d1ffa410
-DATA constants<>+424(SB)/8, $0x3fc74663d1ffa410
-DATA constants<>+432(SB)/8, $0x3fc74663d1ffa410
-DATA constants<>+440(SB)/8, $0x3fc74663d1ffa410
-DATA constants<>+448(SB)/8, $0x3fcc71c5213abfad
-DATA constants<>+456(SB)/8, $0x3fcc71c5213abfad
-DATA constants<>+464(SB)/8, $0x3fcc71c5213abfad
-DATA constants<>+472(SB)/8, $0x3fcc71c5213abfad
-DATA constants<>+480(SB)/8, $0x3fd24924941e1bba
-DATA constants<>+488(SB)/8, $0x3fd24924941e1bba
-DATA constants<>+496(SB)/8, $0x3fd24924941e1bba
-DATA constants<>+504(SB)/8, $0x3fd24924941e1bba
-DATA constants<>+512(SB)/8, $0x3fd999999997ff18
-DATA constants<>+520(SB)/8, $0x3fd999999997ff18
-DATA constants<>+528(SB)/8, $0x3fd999999997ff18
-DATA constants<>+536(SB)/8, $0x3fd999999997ff18
-DATA constants<>+544(SB)/8, $0x3fe5555555555592
-DATA constants<>+552(SB)/8, $0x3fe5555555555592
-DATA constants<>+560(SB)/8, $0x3fe5555555555592
-DATA constants<>+568(SB)/8, $0x3fe5555555555592
-DATA constants<>+576(SB)/8, $0x3fe62e42fefa39ef
-DATA constants<>+584(SB)/8, $0x3fe62e42fefa39ef
-DATA constants<>+592(SB)/8, $0x3fe62e42fefa39ef
-DATA constants<>+600(SB)/8, $0x3fe62e42fefa39ef
-DATA constants<>+608(SB)/8, $0xc0874e9c65eceee0
-DATA constants<>+616(SB)/8, $0xc0874e9c65eceee0
-DATA constants<>+624(SB)/8, $0xc0874e9c65eceee0
-DATA constants<>+632(SB)/8, $0xc0874e9c65eceee0
-DATA constants<>+640(SB)/8, $0x4085000000000000
-DATA constants<>+648(SB)/8, $0x4085000000000000
-DATA constants<>+656(SB)/8, $0x4085000000000000
-DATA constants<>+664(SB)/8, $0x4085000000000000
-DATA constants<>+672(SB)/8, $0x4338000000000434
-DATA constants<>+680(SB)/8, $0x4338000000000434
-DATA constants<>+688(SB)/8, $0x4338000000000434
-DATA constants<>+696(SB)/8, $0x4338000000000434
-DATA constants<>+704(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+712(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+720(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+728(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+736(SB)/8, $0xbfe62e42fefa3800
-DATA constants<>+744(SB)/8, $0xbfe62e42fefa3800
-DATA constants<>+752(SB)/8, $0xbfe62e42fefa3800
-DATA constants<>+760(SB)/8, $0xbfe62e42fefa3800
-DATA constants<>+768(SB)/8, $0xbd2ef35793c76730
-DATA constants<>+776(SB)/8, $0xbd2ef35793c76730
-DATA constants<>+784(SB)/8, $0xbd2ef35793c76730
-DATA constants<>+792(SB)/8, $0xbd2ef35793c76730
-DATA constants<>+800(SB)/8, $0x3ebbbd41b2dbced7
-DATA constants<>+808(SB)/8, $0x3ebbbd41b2dbced7
-DATA constants<>+816(SB)/8, $0x3ebbbd41b2dbced7
-DATA constants<>+824(SB)/8, $0x3ebbbd41b2dbced7
-DATA constants<>+832(SB)/8, $0xbe66376052f9cf29
-DATA constants<>+840(SB)/8, $0xbe66376052f9cf29
-DATA constants<>+848(SB)/8, $0xbe66376052f9cf29
-DATA constants<>+856(SB)/8, $0xbe66376052f9cf29
-DATA constants<>+864(SB)/8, $0xbf11566aaf1f14f5
-DATA constants<>+872(SB)/8, $0xbf11566aaf1f14f5
-DATA constants<>+880(SB)/8, $0xbf11566aaf1f14f5
-DATA constants<>+888(SB)/8, $0xbf11566aaf1f14f5
-DATA constants<>+896(SB)/8, $0x3f66c16c16bebb9d
-DATA constants<>+904(SB)/8, $0x3f66c16c16bebb9d
-DATA constants<>+912(SB)/8, $0x3f66c16c16bebb9d
-DATA constants<>+920(SB)/8, $0x3f66c16c16bebb9d
-DATA constants<>+928(SB)/8, $0xbfc555555555553e
-DATA constants<>+936(SB)/8, $0xbfc555555555553e
-DATA constants<>+944(SB)/8, $0xbfc555555555553e
-DATA constants<>+952(SB)/8, $0xbfc555555555553e
-DATA constants<>+960(SB)/8, $0x4000000000000000
-DATA constants<>+968(SB)/8, $0x4000000000000000
-DATA constants<>+976(SB)/8, $0x4000000000000000
-DATA constants<>+984(SB)/8, $0x4000000000000000
-DATA constants<>+992(SB)/8, $0x3ca0000000000000
-DATA constants<>+1000(SB)/8, $0x3ca0000000000000
-DATA constants<>+1008(SB)/8, $0x3ca0000000000000
-DATA constants<>+1016(SB)/8, $0x3ca0000000000000
-DATA constants<>+1024(SB)/8, $0x3cb0000000000000
-DATA constants<>+1032(SB)/8, $0x3cb0000000000000
-DATA constants<>+1040(SB)/8, $0x3cb0000000000000
-DATA constants<>+1048(SB)/8, $0x3cb0000000000000
-DATA constants<>+1056(SB)/8, $0x3ff6a09e667f3bcd
-DATA constants<>+1064(SB)/8, $0x3ff6a09e667f3bcd
-DATA constants<>+1072(SB)/8, $0x3ff6a09e667f3bcd
-DATA constants<>+1080(SB)/8, $0x3ff6a09e667f3bcd
-DATA constants<>+1088(SB)/8, $0x7fffffffffffffff
-DATA constants<>+1096(SB)/8, $0x7fffffffffffffff
-DATA constants<>+1104(SB)/8, $0x7fffffffffffffff
-DATA constants<>+1112(SB)/8, $0x7fffffffffffffff
-DATA constants<>+1120(SB)/8, $0x4018000000000000
-DATA constants<>+1128(SB)/8, $0x4018000000000000
-DATA constants<>+1136(SB)/8, $0x4018000000000000
-DATA constants<>+1144(SB)/8, $0x4018000000000000
-DATA constants<>+1152(SB)/8, $0x3f6b84ba62213926
-DATA constants<>+1160(SB)/8, $0x3f6b84ba62213926
-DATA constants<>+1168(SB)/8, $0x3f6b84ba62213926
-DATA constants<>+1176(SB)/8, $0x3f6b84ba62213926
-DATA constants<>+1184(SB)/8, $0x3f201b4cdb9092fc
-DATA constants<>+1192(SB)/8, $0x3f201b4cdb9092fc
-DATA constants<>+1200(SB)/8, $0x3f201b4cdb9092fc
-DATA constants<>+1208(SB)/8, $0x3f201b4cdb9092fc
-DATA constants<>+1216(SB)/8, $0x3fa0a3c10f4c27f8
-DATA constants<>+1224(SB)/8, $0x3fa0a3c10f4c27f8
-DATA constants<>+1232(SB)/8, $0x3fa0a3c10f4c27f8
-DATA constants<>+1240(SB)/8, $0x3fa0a3c10f4c27f8
-DATA constants<>+1248(SB)/8, $0x3fc5abab3f3bb546
-DATA constants<>+1256(SB)/8, $0x3fc5abab3f3bb546
-DATA constants<>+1264(SB)/8, $0x3fc5abab3f3bb546
-DATA constants<>+1272(SB)/8, $0x3fc5abab3f3bb546
-DATA constants<>+1280(SB)/8, $0x3fe1527fec5d7e58
-DATA constants<>+1288(SB)/8, $0x3fe1527fec5d7e58
-DATA constants<>+1296(SB)/8, $0x3fe1527fec5d7e58
-DATA constants<>+1304(SB)/8, $0x3fe1527fec5d7e58
-DATA constants<>+1312(SB)/8, $0x3ff189973a3e4e0a
-DATA constants<>+1320(SB)/8, $0x3ff189973a3e4e0a
-DATA constants<>+1328(SB)/8, $0x3ff189973a3e4e0a
-DATA constants<>+1336(SB)/8, $0x3ff189973a3e4e0a
-DATA constants<>+1344(SB)/8, $0x3ff594c5ef60c2bf
-DATA constants<>+1352(SB)/8, $0x3ff594c5ef60c2bf
-DATA constants<>+1360(SB)/8, $0x3ff594c5ef60c2bf
-DATA constants<>+1368(SB)/8, $0x3ff594c5ef60c2bf
-DATA constants<>+1376(SB)/8, $0x3feb4b5e8e0bb271
-DATA constants<>+1384(SB)/8, $0x3feb4b5e8e0bb271
-DATA constants<>+1392(SB)/8, $0x3feb4b5e8e0bb271
-DATA constants<>+1400(SB)/8, $0x3feb4b5e8e0bb271
-DATA constants<>+1408(SB)/8, $0x3fc06eba8214db68
-DATA constants<>+1416(SB)/8, $0x3fc06eba8214db68
-DATA constants<>+1424(SB)/8, $0x3fc06eba8214db68
-DATA constants<>+1432(SB)/8, $0x3fc06eba8214db68
-DATA constants<>+1440(SB)/8, $0x3f6c8120d6c7d979
-DATA constants<>+1448(SB)/8, $0x3f6c8120d6c7d979
-DATA constants<>+1456(SB)/8, $0x3f6c8120d6c7d979
-DATA constants<>+1464(SB)/8, $0x3f6c8120d6c7d979
-DATA constants<>+1472(SB)/8, $0x3f201c0bd94b9d87
-DATA constants<>+1480(SB)/8, $0x3f201c0bd94b9d87
-DATA constants<>+1488(SB)/8, $0x3f201c0bd94b9d87
-DATA constants<>+1496(SB)/8, $0x3f201c0bd94b9d87
-DATA constants<>+1504(SB)/8, $0x3fa21fcc422e8584
-DATA constants<>+1512(SB)/8, $0x3fa21fcc422e8584
-DATA constants<>+1520(SB)/8, $0x3fa21fcc422e8584
-DATA constants<>+1528(SB)/8, $0x3fa21fcc422e8584
-DATA constants<>+1536(SB)/8, $0x3fc8bb61ab0f31f7
-DATA constants<>+1544(SB)/8, $0x3fc8bb61ab0f31f7
-DATA constants<>+1552(SB)/8, $0x3fc8bb61ab0f31f7
-DATA constants<>+1560(SB)/8, $0x3fc8bb61ab0f31f7
-DATA constants<>+1568(SB)/8, $0x3fe49ee3d01c69cd
-DATA constants<>+1576(SB)/8, $0x3fe49ee3d01c69cd
-DATA constants<>+1584(SB)/8, $0x3fe49ee3d01c69cd
-DATA constants<>+1592(SB)/8, $0x3fe49ee3d01c69cd
-DATA constants<>+1600(SB)/8, $0x3ff598cbce86fc78
-DATA constants<>+1608(SB)/8, $0x3ff598cbce86fc78
-DATA constants<>+1616(SB)/8, $0x3ff598cbce86fc78
-DATA constants<>+1624(SB)/8, $0x3ff598cbce86fc78
-DATA constants<>+1632(SB)/8, $0x3ffaf6220e65ca06
-DATA constants<>+1640(SB)/8, $0x3ffaf6220e65ca06
-DATA constants<>+1648(SB)/8, $0x3ffaf6220e65ca06
-DATA constants<>+1656(SB)/8, $0x3ffaf6220e65ca06
-DATA constants<>+1664(SB)/8, $0x43380000000003ff
-DATA constants<>+1672(SB)/8, $0x43380000000003ff
-DATA constants<>+1680(SB)/8, $0x43380000000003ff
-DATA constants<>+1688(SB)/8, $0x43380000000003ff
-DATA constants<>+1696(SB)/8, $0xbfe62e42fefa39ef
-DATA constants<>+1704(SB)/8, $0xbfe62e42fefa39ef
-DATA constants<>+1712(SB)/8, $0xbfe62e42fefa39ef
-DATA constants<>+1720(SB)/8, $0xbfe62e42fefa39ef
-DATA constants<>+1728(SB)/8, $0x8000000000000000
-DATA constants<>+1736(SB)/8, $0x8000000000000000
-DATA constants<>+1744(SB)/8, $0x8000000000000000
-DATA constants<>+1752(SB)/8, $0x8000000000000000
-DATA constants<>+1760(SB)/8, $0x3fe0000000000000
-DATA constants<>+1768(SB)/8, $0x3fe0000000000000
-DATA constants<>+1776(SB)/8, $0x3fe0000000000000
-DATA constants<>+1784(SB)/8, $0x3fe0000000000000
-DATA constants<>+1792(SB)/8, $0x0000000000000000
-DATA constants<>+1800(SB)/8, $0x0000000000000001
-DATA constants<>+1808(SB)/8, $0x0000000000000002
-DATA constants<>+1816(SB)/8, $0x0000000000000003
-GLOBL constants<>(SB), RODATA|NOPTR, $1824
+DATA constants<>+64(SB)/8, $0x0010000000000000
+DATA constants<>+72(SB)/8, $0x0010000000000000
+DATA constants<>+80(SB)/8, $0x0010000000000000
+DATA constants<>+88(SB)/8, $0x0010000000000000
+DATA constants<>+96(SB)/8, $0x001fffffffffffff
+DATA constants<>+104(SB)/8, $0x001fffffffffffff
+DATA constants<>+112(SB)/8, $0x001fffffffffffff
+DATA constants<>+120(SB)/8, $0x001fffffffffffff
+DATA constants<>+128(SB)/8, $0x4085000000000000
+DATA constants<>+136(SB)/8, $0x4085000000000000
+DATA constants<>+144(SB)/8, $0x4085000000000000
+DATA constants<>+152(SB)/8, $0x4085000000000000
+DATA constants<>+160(SB)/8, $0x00095f619980c433
+DATA constants<>+168(SB)/8, $0x00095f619980c433
+DATA constants<>+176(SB)/8, $0x00095f619980c433
+DATA constants<>+184(SB)/8, $0x00095f619980c433
+DATA constants<>+192(SB)/8, $0x4330000000000000
+DATA constants<>+200(SB)/8, $0x4330000000000000
+DATA constants<>+208(SB)/8, $0x4330000000000000
+DATA constants<>+216(SB)/8, $0x4330000000000000
+DATA constants<>+224(SB)/8, $0x43300000000003ff
+DATA constants<>+232(SB)/8, $0x43300000000003ff
+DATA constants<>+240(SB)/8, $0x43300000000003ff
+DATA constants<>+248(SB)/8, $0x43300000000003ff
+DATA constants<>+256(SB)/8, $0x000fffffffffffff
+DATA constants<>+264(SB)/8, $0x000fffffffffffff
+DATA constants<>+272(SB)/8, $0x000fffffffffffff
+DATA constants<>+280(SB)/8, $0x000fffffffffffff
+DATA constants<>+288(SB)/8, $0x3fe6a09e667f3bcd
+DATA constants<>+296(SB)/8, $0x3fe6a09e667f3bcd
+DATA constants<>+304(SB)/8, $0x3fe6a09e667f3bcd
+DATA constants<>+312(SB)/8, $0x3fe6a09e667f3bcd
+DATA constants<>+320(SB)/8, $0xc0874e9c65eceee0
+DATA constants<>+328(SB)/8, $0xc0874e9c65eceee0
+DATA constants<>+336(SB)/8, $0xc0874e9c65eceee0
+DATA constants<>+344(SB)/8, $0xc0874e9c65eceee0
+DATA constants<>+352(SB)/8, $0x4338000000000434
+DATA constants<>+360(SB)/8, $0x4338000000000434
+DATA constants<>+368(SB)/8, $0x4338000000000434
+DATA constants<>+376(SB)/8, $0x4338000000000434
+DATA constants<>+384(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+392(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+400(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+408(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+416(SB)/8, $0xbfe62e42fefa3800
+DATA constants<>+424(SB)/8, $0xbfe62e42fefa3800
+DATA constants<>+432(SB)/8, $0xbfe62e42fefa3800
+DATA constants<>+440(SB)/8, $0xbfe62e42fefa3800
+DATA constants<>+448(SB)/8, $0xbd2ef35793c76730
+DATA constants<>+456(SB)/8, $0xbd2ef35793c76730
+DATA constants<>+464(SB)/8, $0xbd2ef35793c76730
+DATA constants<>+472(SB)/8, $0xbd2ef35793c76730
+DATA constants<>+480(SB)/8, $0x3ebbbd41b2dbced7
+DATA constants<>+488(SB)/8, $0x3ebbbd41b2dbced7
+DATA constants<>+496(SB)/8, $0x3ebbbd41b2dbced7
+DATA constants<>+504(SB)/8, $0x3ebbbd41b2dbced7
+DATA constants<>+512(SB)/8, $0xbe66376052f9cf29
+DATA constants<>+520(SB)/8, $0xbe66376052f9cf29
+DATA constants<>+528(SB)/8, $0xbe66376052f9cf29
+DATA constants<>+536(SB)/8, $0xbe66376052f9cf29
+DATA constants<>+544(SB)/8, $0xbf11566aaf1f14f5
+DATA constants<>+552(SB)/8, $0xbf11566aaf1f14f5
+DATA constants<>+560(SB)/8, $0xbf11566aaf1f14f5
+DATA constants<>+568(SB)/8, $0xbf11566aaf1f14f5
+DATA constants<>+576(SB)/8, $0x3f66c16c16bebb9d
+DATA constants<>+584(SB)/8, $0x3f66c16c16bebb9d
+DATA constants<>+592(SB)/8, $0x3f66c16c16bebb9d
+DATA constants<>+600(SB)/8, $0x3f66c16c16bebb9d
+DATA constants<>+608(SB)/8, $0xbfc555555555553e
+DATA constants<>+616(SB)/8, $0xbfc555555555553e
+DATA constants<>+624(SB)/8, $0xbfc555555555553e
+DATA constants<>+632(SB)/8, $0xbfc555555555553e
+DATA constants<>+640(SB)/8, $0x4000000000000000
+DATA constants<>+648(SB)/8, $0x4000000000000000
+DATA constants<>+656(SB)/8, $0x4000000000000000
+DATA constants<>+664(SB)/8, $0x4000000000000000
+DATA constants<>+672(SB)/8, $0x3ca0000000000000
+DATA constants<>+680(SB)/8, $0x3ca0000000000000
+DATA constants<>+688(SB)/8, $0x3ca0000000000000
+DATA constants<>+696(SB)/8, $0x3ca0000000000000
+DATA constants<>+704(SB)/8, $0x3cb0000000000000
+DATA constants<>+712(SB)/8, $0x3cb0000000000000
+DATA constants<>+720(SB)/8, $0x3cb0000000000000
+DATA constants<>+728(SB)/8, $0x3cb0000000000000
+DATA constants<>+736(SB)/8, $0x3ff0000000000000
+DATA constants<>+744(SB)/8, $0x3ff0000000000000
+DATA constants<>+752(SB)/8, $0x3ff0000000000000
+DATA constants<>+760(SB)/8, $0x3ff0000000000000
+DATA constants<>+768(SB)/8, $0x3fc39a1e215b02df
+DATA constants<>+776(SB)/8, $0x3fc39a1e215b02df
+DATA constants<>+784(SB)/8, $0x3fc39a1e215b02df
+DATA constants<>+792(SB)/8, $0x3fc39a1e215b02df
+DATA constants<>+800(SB)/8, $0x3fc2f040cf911842
+DATA constants<>+808(SB)/8, $0x3fc2f040cf911842
+DATA constants<>+816(SB)/8, $0x3fc2f040cf911842
+DATA constants<>+824(SB)/8, $0x3fc2f040cf911842
+DATA constants<>+832(SB)/8, $0x3fc74663d1ffa410
+DATA constants<>+840(SB)/8, $0x3fc74663d1ffa410
+DATA constants<>+848(SB)/8, $0x3fc74663d1ffa410
+DATA constants<>+856(SB)/8, $0x3fc74663d1ffa410
+DATA constants<>+864(SB)/8, $0x3fcc71c5213abfad
+DATA constants<>+872(SB)/8, $0x3fcc71c5213abfad
+DATA constants<>+880(SB)/8, $0x3fcc71c5213abfad
+DATA constants<>+888(SB)/8, $0x3fcc71c5213abfad
+DATA constants<>+896(SB)/8, $0x3fd24924941e1bba
+DATA constants<>+904(SB)/8, $0x3fd24924941e1bba
+DATA constants<>+912(SB)/8, $0x3fd24924941e1bba
+DATA constants<>+920(SB)/8, $0x3fd24924941e1bba
+DATA constants<>+928(SB)/8, $0x3fd999999997ff18
+DATA constants<>+936(SB)/8, $0x3fd999999997ff18
+DATA constants<>+944(SB)/8, $0x3fd999999997ff18
+DATA constants<>+952(SB)/8, $0x3fd999999997ff18
+DATA constants<>+960(SB)/8, $0x3fe5555555555592
+DATA constants<>+968(SB)/8, $0x3fe5555555555592
+DATA constants<>+976(SB)/8, $0x3fe5555555555592
+DATA constants<>+984(SB)/8, $0x3fe5555555555592
+DATA constants<>+992(SB)/8, $0x3fe62e42fefa39ef
+DATA constants<>+1000(SB)/8, $0x3fe62e42fefa39ef
+DATA constants<>+1008(SB)/8, $0x3fe62e42fefa39ef
+DATA constants<>+1016(SB)/8, $0x3fe62e42fefa39ef
+DATA constants<>+1024(SB)/8, $0x3ff6a09e667f3bcd
+DATA constants<>+1032(SB)/8, $0x3ff6a09e667f3bcd
+DATA constants<>+1040(SB)/8, $0x3ff6a09e667f3bcd
+DATA constants<>+1048(SB)/8, $0x3ff6a09e667f3bcd
+DATA constants<>+1056(SB)/8, $0x7fffffffffffffff
+DATA constants<>+1064(SB)/8, $0x7fffffffffffffff
+DATA constants<>+1072(SB)/8, $0x7fffffffffffffff
+DATA constants<>+1080(SB)/8, $0x7fffffffffffffff
+DATA constants<>+1088(SB)/8, $0x4018000000000000
+DATA constants<>+1096(SB)/8, $0x4018000000000000
+DATA constants<>+1104(SB)/8, $0x4018000000000000
+DATA constants<>+1112(SB)/8, $0x4018000000000000
+DATA constants<>+1120(SB)/8, $0x3f6b84ba62213926
+DATA constants<>+1128(SB)/8, $0x3f6b84ba62213926
+DATA constants<>+1136(SB)/8, $0x3f6b84ba62213926
+DATA constants<>+1144(SB)/8, $0x3f6b84ba62213926
+DATA constants<>+1152(SB)/8, $0x3f201b4cdb9092fc
+DATA constants<>+1160(SB)/8, $0x3f201b4cdb9092fc
+DATA constants<>+1168(SB)/8, $0x3f201b4cdb9092fc
+DATA constants<>+1176(SB)/8, $0x3f201b4cdb9092fc
+DATA constants<>+1184(SB)/8, $0x3fa0a3c10f4c27f8
+DATA constants<>+1192(SB)/8, $0x3fa0a3c10f4c27f8
+DATA constants<>+1200(SB)/8, $0x3fa0a3c10f4c27f8
+DATA constants<>+1208(SB)/8, $0x3fa0a3c10f4c27f8
+DATA constants<>+1216(SB)/8, $0x3fc5abab3f3bb546
+DATA constants<>+1224(SB)/8, $0x3fc5abab3f3bb546
+DATA constants<>+1232(SB)/8, $0x3fc5abab3f3bb546
+DATA constants<>+1240(SB)/8, $0x3fc5abab3f3bb546
+DATA constants<>+1248(SB)/8, $0x3fe1527fec5d7e58
+DATA constants<>+1256(SB)/8, $0x3fe1527fec5d7e58
+DATA constants<>+1264(SB)/8, $0x3fe1527fec5d7e58
+DATA constants<>+1272(SB)/8, $0x3fe1527fec5d7e58
+DATA constants<>+1280(SB)/8, $0x3ff189973a3e4e0a
+DATA constants<>+1288(SB)/8, $0x3ff189973a3e4e0a
+DATA constants<>+1296(SB)/8, $0x3ff189973a3e4e0a
+DATA constants<>+1304(SB)/8, $0x3ff189973a3e4e0a
+DATA constants<>+1312(SB)/8, $0x3ff594c5ef60c2bf
+DATA constants<>+1320(SB)/8, $0x3ff594c5ef60c2bf
+DATA constants<>+1328(SB)/8, $0x3ff594c5ef60c2bf
+DATA constants<>+1336(SB)/8, $0x3ff594c5ef60c2bf
+DATA constants<>+1344(SB)/8, $0x3feb4b5e8e0bb271
+DATA constants<>+1352(SB)/8, $0x3feb4b5e8e0bb271
+DATA constants<>+1360(SB)/8, $0x3feb4b5e8e0bb271
+DATA constants<>+1368(SB)/8, $0x3feb4b5e8e0bb271
+DATA constants<>+1376(SB)/8, $0x3fc06eba8214db68
+DATA constants<>+1384(SB)/8, $0x3fc06eba8214db68
+DATA constants<>+1392(SB)/8, $0x3fc06eba8214db68
+DATA constants<>+1400(SB)/8, $0x3fc06eba8214db68
+DATA constants<>+1408(SB)/8, $0x3f6c8120d6c7d979
+DATA constants<>+1416(SB)/8, $0x3f6c8120d6c7d979
+DATA constants<>+1424(SB)/8, $0x3f6c8120d6c7d979
+DATA constants<>+1432(SB)/8, $0x3f6c8120d6c7d979
+DATA constants<>+1440(SB)/8, $0x3f201c0bd94b9d87
+DATA constants<>+1448(SB)/8, $0x3f201c0bd94b9d87
+DATA constants<>+1456(SB)/8, $0x3f201c0bd94b9d87
+DATA constants<>+1464(SB)/8, $0x3f201c0bd94b9d87
+DATA constants<>+1472(SB)/8, $0x3fa21fcc422e8584
+DATA constants<>+1480(SB)/8, $0x3fa21fcc422e8584
+DATA constants<>+1488(SB)/8, $0x3fa21fcc422e8584
+DATA constants<>+1496(SB)/8, $0x3fa21fcc422e8584
+DATA constants<>+1504(SB)/8, $0x3fc8bb61ab0f31f7
+DATA constants<>+1512(SB)/8, $0x3fc8bb61ab0f31f7
+DATA constants<>+1520(SB)/8, $0x3fc8bb61ab0f31f7
+DATA constants<>+1528(SB)/8, $0x3fc8bb61ab0f31f7
+DATA constants<>+1536(SB)/8, $0x3fe49ee3d01c69cd
+DATA constants<>+1544(SB)/8, $0x3fe49ee3d01c69cd
+DATA constants<>+1552(SB)/8, $0x3fe49ee3d01c69cd
+DATA constants<>+1560(SB)/8, $0x3fe49ee3d01c69cd
+DATA constants<>+1568(SB)/8, $0x3ff598cbce86fc78
+DATA constants<>+1576(SB)/8, $0x3ff598cbce86fc78
+DATA constants<>+1584(SB)/8, $0x3ff598cbce86fc78
+DATA constants<>+1592(SB)/8, $0x3ff598cbce86fc78
+DATA constants<>+1600(SB)/8, $0x3ffaf6220e65ca06
+DATA constants<>+1608(SB)/8, $0x3ffaf6220e65ca06
+DATA constants<>+1616(SB)/8, $0x3ffaf6220e65ca06
+DATA constants<>+1624(SB)/8, $0x3ffaf6220e65ca06
+DATA constants<>+1632(SB)/8, $0x43380000000003ff
+DATA constants<>+1640(SB)/8, $0x43380000000003ff
+DATA constants<>+1648(SB)/8, $0x43380000000003ff
+DATA constants<>+1656(SB)/8, $0x43380000000003ff
+DATA constants<>+1664(SB)/8, $0xbfe62e42fefa39ef
+DATA constants<>+1672(SB)/8, $0xbfe62e42fefa39ef
+DATA constants<>+1680(SB)/8, $0xbfe62e42fefa39ef
+DATA constants<>+1688(SB)/8, $0xbfe62e42fefa39ef
+DATA constants<>+1696(SB)/8, $0x8000000000000000
+DATA constants<>+1704(SB)/8, $0x8000000000000000
+DATA constants<>+1712(SB)/8, $0x8000000000000000
+DATA constants<>+1720(SB)/8, $0x8000000000000000
+DATA constants<>+1728(SB)/8, $0x3fe0000000000000
+DATA constants<>+1736(SB)/8, $0x3fe0000000000000
+DATA constants<>+1744(SB)/8, $0x3fe0000000000000
+DATA constants<>+1752(SB)/8, $0x3fe0000000000000
+DATA constants<>+1760(SB)/8, $0x0000000000000000
+DATA constants<>+1768(SB)/8, $0x0000000000000001
+DATA constants<>+1776(SB)/8, $0x0000000000000002
+DATA constants<>+1784(SB)/8, $0x0000000000000003
+GLOBL constants<>(SB), RODATA|NOPTR, $1792
 
 DATA words<>+0(SB)/8, $0x3ff0000000000000
 DATA words<>+8(SB)/8, $0x4000000000000000
@@ -1347,25 +1337,25 @@ DATA words<>+128(SB)/8, $0x3f6b84ba62213926
 DATA words<>+136(SB)/8, $0x3fa0a3c10f4c27f8
 DATA words<>+144(SB)/8, $0x3fc5abab3f3bb546
 DATA words<>+152(SB)/8, $0x3fe1527fec5d7e58
-DATA words<>+160(SB)/8, $0x00095f619980c433
-DATA words<>+168(SB)/8, $0x4330000000000000
-DATA words<>+176(SB)/8, $0x43300000000003ff
-DATA words<>+184(SB)/8, $0x000fffffffffffff
-DATA words<>+192(SB)/8, $0x3fe6a09e667f3bcd
-DATA words<>+200(SB)/8, $0x3fc39a1e215b02df
-DATA words<>+208(SB)/8, $0x3fc2f040cf911842
-DATA words<>+216(SB)/8, $0x3fc74663d1ffa410
-DATA words<>+224(SB)/8, $0x3fcc71c5213abfad
-DATA words<>+232(SB)/8, $0x3fd24924941e1bba
-DATA words<>+240(SB)/8, $0x3fd999999997ff18
-DATA words<>+248(SB)/8, $0x3fe5555555555592
-DATA words<>+256(SB)/8, $0x3fe62e42fefa39ef
-DATA words<>+264(SB)/8, $0x0010000000000000
-DATA words<>+272(SB)/8, $0xbfe62e42fefa3800
-DATA words<>+280(SB)/8, $0xbd2ef35793c76730
-DATA words<>+288(SB)/8, $0x3ca0000000000000
-DATA words<>+296(SB)/8, $0x3cb0000000000000
-DATA words<>+304(SB)/8, $0x4085000000000000
+DATA words<>+160(SB)/8, $0x0010000000000000
+DATA words<>+168(SB)/8, $0x4085000000000000
+DATA words<>+176(SB)/8, $0x00095f619980c433
+DATA words<>+184(SB)/8, $0x4330000000000000
+DATA words<>+192(SB)/8, $0x43300000000003ff
+DATA words<>+200(SB)/8, $0x000fffffffffffff
+DATA words<>+208(SB)/8, $0x3fe6a09e667f3bcd
+DATA words<>+216(SB)/8, $0x3fc39a1e215b02df
+DATA words<>+224(SB)/8, $0x3fc2f040cf911842
+DATA words<>+232(SB)/8, $0x3fc74663d1ffa410
+DATA words<>+240(SB)/8, $0x3fcc71c5213abfad
+DATA words<>+248(SB)/8, $0x3fd24924941e1bba
+DATA words<>+256(SB)/8, $0x3fd999999997ff18
+DATA words<>+264(SB)/8, $0x3fe5555555555592
+DATA words<>+272(SB)/8, $0x3fe62e42fefa39ef
+DATA words<>+280(SB)/8, $0xbfe62e42fefa3800
+DATA words<>+288(SB)/8, $0xbd2ef35793c76730
+DATA words<>+296(SB)/8, $0x3ca0000000000000
+DATA words<>+304(SB)/8, $0x3cb0000000000000
 DATA words<>+312(SB)/8, $0x7fffffffffffffff
 DATA words<>+320(SB)/8, $0x3ff189973a3e4e0a
 DATA words<>+328(SB)/8, $0x3ff594c5ef60c2bf

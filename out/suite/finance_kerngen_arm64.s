@@ -50,240 +50,241 @@ TEXT ·kerngen_BlackScholes_1_neon_c1(SB), $56-88
 
 L2:
 	// 1 chain of 2 lanes
-	// k, t := strike[i], years[i]
-	ADD R10<<3, R6, R11
-	FMOVQ (R11), F20
-	// spread := vol * math.Sqrt(t)
-	WORD $0x6ee1fa95 // fsqrt v21.2d, v20.2d
-	FMOVD vol_5+40(FP), F22
-	WORD $0x4e0806d6 // dup v22.2d, v22.d[0]
-	WORD $0x6e75ded5 // fmul v21.2d, v22.2d, v21.2d
 	// for i, s := range spot {
 	ADD R10<<3, R4, R11
-	FMOVQ (R11), F23
+	FMOVQ (R11), F20
+	// k, t := strike[i], years[i]
 	ADD R10<<3, R5, R11
-	FMOVQ (R11), F24
+	FMOVQ (R11), F21
 	// d1 := (math.Log(s/k) + (rate+vol*vol/2)*t) / spread
-	WORD $0x6e78fef9 // fdiv v25.2d, v23.2d, v24.2d
-	FMOVQ 320(R17), F26
-	WORD $0x4efa873b // add v27.2d, v25.2d, v26.2d
-	WORD $0x6f4c077c // ushr v28.2d, v27.2d, #52
-	FMOVQ 336(R17), F29
-	WORD $0x4ebd1f9c // orr v28.16b, v28.16b, v29.16b
-	FMOVQ 352(R17), F30
-	WORD $0x4efed79c // fsub v28.2d, v28.2d, v30.2d
-	FMOVQ 368(R17), F31
-	WORD $0x4e3f1f7b // and v27.16b, v27.16b, v31.16b
-	FMOVQ 384(R17), F22
-	WORD $0x4ef6877b // add v27.2d, v27.2d, v22.2d
-	WORD $0x4ee0d776 // fsub v22.2d, v27.2d, v0.2d
-	WORD $0x4e60d77b // fadd v27.2d, v27.2d, v0.2d
-	WORD $0x6e7bfedb // fdiv v27.2d, v22.2d, v27.2d
-	WORD $0x6e7bdf7a // fmul v26.2d, v27.2d, v27.2d
-	FMOVQ 400(R17), F29
-	FMOVQ 416(R17), F30
-	WORD $0x4e7dcf5e // fmla v30.2d, v26.2d, v29.2d
-	FMOVQ 432(R17), F29
-	WORD $0x4e7acfdd // fmla v29.2d, v30.2d, v26.2d
-	FMOVQ 448(R17), F30
-	WORD $0x4e7acfbe // fmla v30.2d, v29.2d, v26.2d
-	FMOVQ 464(R17), F29
-	WORD $0x4e7acfdd // fmla v29.2d, v30.2d, v26.2d
-	FMOVQ 480(R17), F30
-	WORD $0x4e7acfbe // fmla v30.2d, v29.2d, v26.2d
-	FMOVQ 496(R17), F29
-	WORD $0x4e7acfdd // fmla v29.2d, v30.2d, v26.2d
-	WORD $0x6ee0fade // fneg v30.2d, v22.2d
-	WORD $0x4e7dcf5e // fmla v30.2d, v26.2d, v29.2d
-	WORD $0x4e7ecf76 // fmla v22.2d, v27.2d, v30.2d
-	FMOVQ 512(R17), F26
-	WORD $0x4e7acf96 // fmla v22.2d, v28.2d, v26.2d
-	FMOVQ 528(R17), F27
-	WORD $0x4efb8739 // add v25.2d, v25.2d, v27.2d
-	FMOVQ 544(R17), F28
-	WORD $0x4efc3739 // cmgt v25.2d, v25.2d, v28.2d
-	FMOVD value_6+48(FP), F29
-	WORD $0x4e0807bd // dup v29.2d, v29.d[0]
-	WORD $0x4e74cfb6 // fmla v22.2d, v29.2d, v20.2d
-	WORD $0x6e75fed6 // fdiv v22.2d, v22.2d, v21.2d
-	FMOVD value_7+56(FP), F30
-	WORD $0x4e0807de // dup v30.2d, v30.d[0]
+	WORD $0x6e75fe96 // fdiv v22.2d, v20.2d, v21.2d
+	FMOVQ 320(R17), F23
+	WORD $0x4ef786d8 // add v24.2d, v22.2d, v23.2d
+	FMOVQ 336(R17), F25
+	WORD $0x4ef93718 // cmgt v24.2d, v24.2d, v25.2d
+	ADD R10<<3, R6, R11
+	FMOVQ (R11), F26
+	FMOVD value_7+56(FP), F27
+	WORD $0x4e08077b // dup v27.2d, v27.d[0]
 	// discounted := k * math.Exp(-rate*t)
-	WORD $0x6e74dfd4 // fmul v20.2d, v30.2d, v20.2d
-	FMOVQ 560(R17), F26
-	WORD $0x6ef4e75b // fcmgt v27.2d, v26.2d, v20.2d
-	WORD $0x6ef4e55a // fcmgt v26.2d, v10.2d, v20.2d
-	WORD $0x6e741d5a // bsl v26.16b, v10.16b, v20.16b
-	VMOV V11.B16, V20.B16
-	WORD $0x4e63cf54 // fmla v20.2d, v26.2d, v3.2d
-	WORD $0x4eebd69c // fsub v28.2d, v20.2d, v11.2d
-	FMOVQ 576(R17), F29
-	WORD $0x4e7dcf9a // fmla v26.2d, v28.2d, v29.2d
-	FMOVQ 592(R17), F29
-	WORD $0x4e7dcf9a // fmla v26.2d, v28.2d, v29.2d
-	WORD $0x6e7adf5c // fmul v28.2d, v26.2d, v26.2d
-	VMOV V5.B16, V29.B16
-	WORD $0x4e64cf9d // fmla v29.2d, v28.2d, v4.2d
-	VMOV V6.B16, V30.B16
-	WORD $0x4e7ccfbe // fmla v30.2d, v29.2d, v28.2d
-	VMOV V7.B16, V29.B16
-	WORD $0x4e7ccfdd // fmla v29.2d, v30.2d, v28.2d
-	VMOV V8.B16, V30.B16
-	WORD $0x4e7ccfbe // fmla v30.2d, v29.2d, v28.2d
-	VMOV V26.B16, V29.B16
-	WORD $0x4e7ecf9d // fmla v29.2d, v28.2d, v30.2d
-	WORD $0x4efdd53c // fsub v28.2d, v9.2d, v29.2d
-	WORD $0x6e7cff5a // fdiv v26.2d, v26.2d, v28.2d
-	FMOVQ 608(R17), F28
-	FMOVQ 624(R17), F29
-	WORD $0x4e7ccf5d // fmla v29.2d, v26.2d, v28.2d
-	WORD $0x4f745694 // shl v20.2d, v20.2d, #52
-	WORD $0x6e74dfb4 // fmul v20.2d, v29.2d, v20.2d
-	WORD $0x6e205b7a // mvn v26.16b, v27.16b
-	WORD $0x4ef91f59 // orn v25.16b, v26.16b, v25.16b
-	WORD $0x6eb9a739 // umaxp v25.4s, v25.4s, v25.4s
-	WORD $0x4e083f2b // umov x11, v25.d[0]
+	WORD $0x6e7adf7c // fmul v28.2d, v27.2d, v26.2d
+	FMOVQ 352(R17), F29
+	WORD $0x6efce7be // fcmgt v30.2d, v29.2d, v28.2d
+	WORD $0x6e205bde // mvn v30.16b, v30.16b
+	WORD $0x4e7e1f18 // bic v24.16b, v24.16b, v30.16b
+	WORD $0x6e205b18 // mvn v24.16b, v24.16b
+	WORD $0x6eb8a718 // umaxp v24.4s, v24.4s, v24.4s
+	WORD $0x4e083f0b // umov x11, v24.d[0]
 	CMP $0, R11
 	BNE L1
-	WORD $0x6e74df14 // fmul v20.2d, v24.2d, v20.2d
-	// func normalCDF(x float64) float64 { return 0.5 * (1 + math.Erf(x/math.Sqrt2)) }
-	WORD $0x6e6cfed8 // fdiv v24.2d, v22.2d, v12.2d
-	WORD $0x4ee0fb19 // fabs v25.2d, v24.2d
-	WORD $0x6ee1e73a // fcmgt v26.2d, v25.2d, v1.2d
-	WORD $0x6e791c3a // bsl v26.16b, v1.16b, v25.16b
-	VMOV V14.B16, V25.B16
-	WORD $0x4e6dcf59 // fmla v25.2d, v26.2d, v13.2d
-	VMOV V15.B16, V27.B16
-	WORD $0x4e7acf3b // fmla v27.2d, v25.2d, v26.2d
-	VMOV V16.B16, V25.B16
-	WORD $0x4e7acf79 // fmla v25.2d, v27.2d, v26.2d
-	VMOV V17.B16, V27.B16
-	WORD $0x4e7acf3b // fmla v27.2d, v25.2d, v26.2d
-	VMOV V18.B16, V25.B16
-	WORD $0x4e7acf79 // fmla v25.2d, v27.2d, v26.2d
-	VMOV V19.B16, V27.B16
-	WORD $0x4e7acf3b // fmla v27.2d, v25.2d, v26.2d
-	FMOVQ 640(R17), F25
-	WORD $0x4e7acf79 // fmla v25.2d, v27.2d, v26.2d
-	FMOVQ 656(R17), F27
-	WORD $0x4e7acf3b // fmla v27.2d, v25.2d, v26.2d
-	FMOVQ 672(R17), F25
-	FMOVQ 688(R17), F29
-	WORD $0x4e79cf5d // fmla v29.2d, v26.2d, v25.2d
-	FMOVQ 704(R17), F30
-	WORD $0x4e7acfbe // fmla v30.2d, v29.2d, v26.2d
-	FMOVQ 720(R17), F29
-	WORD $0x4e7acfdd // fmla v29.2d, v30.2d, v26.2d
-	FMOVQ 736(R17), F30
-	WORD $0x4e7acfbe // fmla v30.2d, v29.2d, v26.2d
-	FMOVQ 752(R17), F29
-	WORD $0x4e7acfdd // fmla v29.2d, v30.2d, v26.2d
-	FMOVQ 768(R17), F30
-	WORD $0x4e7acfbe // fmla v30.2d, v29.2d, v26.2d
-	VMOV V0.B16, V29.B16
-	WORD $0x4e7acfdd // fmla v29.2d, v30.2d, v26.2d
-	WORD $0x6ee0fb5e // fneg v30.2d, v26.2d
-	WORD $0x6e7dff7b // fdiv v27.2d, v27.2d, v29.2d
-	WORD $0x4efbcf5e // fmls v30.2d, v26.2d, v27.2d
-	VMOV V2.B16, V26.B16
-	WORD $0x4e63cfda // fmla v26.2d, v30.2d, v3.2d
-	WORD $0x4ee2d75b // fsub v27.2d, v26.2d, v2.2d
-	FMOVQ 784(R17), F29
+	// spread := vol * math.Sqrt(t)
+	WORD $0x6ee1fb58 // fsqrt v24.2d, v26.2d
+	FMOVD vol_5+40(FP), F30
+	WORD $0x4e0807de // dup v30.2d, v30.d[0]
+	WORD $0x6e78dfd8 // fmul v24.2d, v30.2d, v24.2d
+	FMOVQ 368(R17), F31
+	WORD $0x4eff86d6 // add v22.2d, v22.2d, v31.2d
+	WORD $0x6f4c06d7 // ushr v23.2d, v22.2d, #52
+	FMOVQ 384(R17), F25
+	WORD $0x4eb91ef7 // orr v23.16b, v23.16b, v25.16b
+	FMOVQ 400(R17), F25
+	WORD $0x4ef9d6f7 // fsub v23.2d, v23.2d, v25.2d
+	FMOVQ 416(R17), F25
+	WORD $0x4e391ed6 // and v22.16b, v22.16b, v25.16b
+	FMOVQ 432(R17), F25
+	WORD $0x4ef986d6 // add v22.2d, v22.2d, v25.2d
+	WORD $0x4ee0d6d9 // fsub v25.2d, v22.2d, v0.2d
+	WORD $0x4e60d6d6 // fadd v22.2d, v22.2d, v0.2d
+	WORD $0x6e76ff36 // fdiv v22.2d, v25.2d, v22.2d
+	WORD $0x6e76dedb // fmul v27.2d, v22.2d, v22.2d
+	FMOVQ 448(R17), F29
+	FMOVQ 464(R17), F30
 	WORD $0x4e7dcf7e // fmla v30.2d, v27.2d, v29.2d
-	WORD $0x4f74575a // shl v26.2d, v26.2d, #52
-	WORD $0x6e7edfdb // fmul v27.2d, v30.2d, v30.2d
-	VMOV V5.B16, V28.B16
-	WORD $0x4e64cf7c // fmla v28.2d, v27.2d, v4.2d
-	VMOV V6.B16, V31.B16
-	WORD $0x4e7bcf9f // fmla v31.2d, v28.2d, v27.2d
-	VMOV V7.B16, V28.B16
-	WORD $0x4e7bcffc // fmla v28.2d, v31.2d, v27.2d
-	VMOV V8.B16, V31.B16
-	WORD $0x4e7bcf9f // fmla v31.2d, v28.2d, v27.2d
-	VMOV V30.B16, V28.B16
-	WORD $0x4e7fcf7c // fmla v28.2d, v27.2d, v31.2d
-	WORD $0x4efcd53b // fsub v27.2d, v9.2d, v28.2d
-	WORD $0x6e7bff9b // fdiv v27.2d, v28.2d, v27.2d
-	WORD $0x4e7bcfde // fmla v30.2d, v30.2d, v27.2d
-	WORD $0x4efad41b // fsub v27.2d, v0.2d, v26.2d
-	WORD $0x4efecf5b // fmls v27.2d, v26.2d, v30.2d
-	FMOVQ 800(R17), F26
-	WORD $0x4e3a1f18 // and v24.16b, v24.16b, v26.16b
-	WORD $0x4eb81f78 // orr v24.16b, v27.16b, v24.16b
-	WORD $0x4e60d718 // fadd v24.2d, v24.2d, v0.2d
-	FMOVQ 816(R17), F27
-	WORD $0x6e7bdf18 // fmul v24.2d, v24.2d, v27.2d
-	// call[i] = s*normalCDF(d1) - discounted*normalCDF(d1-spread)
-	WORD $0x6e78def8 // fmul v24.2d, v23.2d, v24.2d
-	WORD $0x4ef5d6d5 // fsub v21.2d, v22.2d, v21.2d
-	WORD $0x6e6cfeb5 // fdiv v21.2d, v21.2d, v12.2d
-	WORD $0x4ee0fab6 // fabs v22.2d, v21.2d
-	WORD $0x6ee1e6dc // fcmgt v28.2d, v22.2d, v1.2d
-	WORD $0x6e761c3c // bsl v28.16b, v1.16b, v22.16b
-	VMOV V14.B16, V22.B16
-	WORD $0x4e6dcf96 // fmla v22.2d, v28.2d, v13.2d
-	VMOV V15.B16, V30.B16
-	WORD $0x4e7ccede // fmla v30.2d, v22.2d, v28.2d
-	VMOV V16.B16, V22.B16
-	WORD $0x4e7ccfd6 // fmla v22.2d, v30.2d, v28.2d
-	VMOV V17.B16, V30.B16
-	WORD $0x4e7ccede // fmla v30.2d, v22.2d, v28.2d
-	VMOV V18.B16, V22.B16
-	WORD $0x4e7ccfd6 // fmla v22.2d, v30.2d, v28.2d
-	VMOV V19.B16, V30.B16
-	WORD $0x4e7ccede // fmla v30.2d, v22.2d, v28.2d
-	FMOVQ 640(R17), F22
-	WORD $0x4e7ccfd6 // fmla v22.2d, v30.2d, v28.2d
-	FMOVQ 656(R17), F30
-	WORD $0x4e7ccede // fmla v30.2d, v22.2d, v28.2d
-	FMOVQ 688(R17), F22
-	WORD $0x4e79cf96 // fmla v22.2d, v28.2d, v25.2d
-	FMOVQ 704(R17), F31
-	WORD $0x4e7ccedf // fmla v31.2d, v22.2d, v28.2d
-	FMOVQ 720(R17), F22
-	WORD $0x4e7ccff6 // fmla v22.2d, v31.2d, v28.2d
-	FMOVQ 736(R17), F31
-	WORD $0x4e7ccedf // fmla v31.2d, v22.2d, v28.2d
-	FMOVQ 752(R17), F22
-	WORD $0x4e7ccff6 // fmla v22.2d, v31.2d, v28.2d
-	FMOVQ 768(R17), F31
-	WORD $0x4e7ccedf // fmla v31.2d, v22.2d, v28.2d
-	VMOV V0.B16, V22.B16
-	WORD $0x4e7ccff6 // fmla v22.2d, v31.2d, v28.2d
-	WORD $0x6ee0fb9f // fneg v31.2d, v28.2d
-	WORD $0x6e76ffd6 // fdiv v22.2d, v30.2d, v22.2d
-	WORD $0x4ef6cf9f // fmls v31.2d, v28.2d, v22.2d
-	VMOV V2.B16, V22.B16
-	WORD $0x4e63cff6 // fmla v22.2d, v31.2d, v3.2d
-	WORD $0x4ee2d6dc // fsub v28.2d, v22.2d, v2.2d
-	WORD $0x4e7dcf9f // fmla v31.2d, v28.2d, v29.2d
-	WORD $0x4f7456d6 // shl v22.2d, v22.2d, #52
-	WORD $0x6e7fdffc // fmul v28.2d, v31.2d, v31.2d
+	FMOVQ 480(R17), F29
+	WORD $0x4e7bcfdd // fmla v29.2d, v30.2d, v27.2d
+	FMOVQ 496(R17), F30
+	WORD $0x4e7bcfbe // fmla v30.2d, v29.2d, v27.2d
+	FMOVQ 512(R17), F29
+	WORD $0x4e7bcfdd // fmla v29.2d, v30.2d, v27.2d
+	FMOVQ 528(R17), F30
+	WORD $0x4e7bcfbe // fmla v30.2d, v29.2d, v27.2d
+	FMOVQ 544(R17), F29
+	WORD $0x4e7bcfdd // fmla v29.2d, v30.2d, v27.2d
+	WORD $0x6ee0fb3e // fneg v30.2d, v25.2d
+	WORD $0x4e7dcf7e // fmla v30.2d, v27.2d, v29.2d
+	WORD $0x4e7eced9 // fmla v25.2d, v22.2d, v30.2d
+	FMOVQ 560(R17), F22
+	WORD $0x4e76cef9 // fmla v25.2d, v23.2d, v22.2d
+	FMOVD value_6+48(FP), F23
+	WORD $0x4e0806f7 // dup v23.2d, v23.d[0]
+	WORD $0x4e7acef9 // fmla v25.2d, v23.2d, v26.2d
+	WORD $0x6e78ff39 // fdiv v25.2d, v25.2d, v24.2d
+	WORD $0x6efce55a // fcmgt v26.2d, v10.2d, v28.2d
+	WORD $0x6e7c1d5a // bsl v26.16b, v10.16b, v28.16b
+	VMOV V11.B16, V27.B16
+	WORD $0x4e63cf5b // fmla v27.2d, v26.2d, v3.2d
+	WORD $0x4eebd77c // fsub v28.2d, v27.2d, v11.2d
+	FMOVQ 576(R17), F29
+	WORD $0x4e7dcf9a // fmla v26.2d, v28.2d, v29.2d
+	FMOVQ 592(R17), F30
+	WORD $0x4e7ecf9a // fmla v26.2d, v28.2d, v30.2d
+	WORD $0x6e7adf5c // fmul v28.2d, v26.2d, v26.2d
+	VMOV V5.B16, V22.B16
+	WORD $0x4e64cf96 // fmla v22.2d, v28.2d, v4.2d
+	VMOV V6.B16, V23.B16
+	WORD $0x4e7cced7 // fmla v23.2d, v22.2d, v28.2d
+	VMOV V7.B16, V22.B16
+	WORD $0x4e7ccef6 // fmla v22.2d, v23.2d, v28.2d
+	VMOV V8.B16, V23.B16
+	WORD $0x4e7cced7 // fmla v23.2d, v22.2d, v28.2d
+	VMOV V26.B16, V22.B16
+	WORD $0x4e77cf96 // fmla v22.2d, v28.2d, v23.2d
+	WORD $0x4ef6d536 // fsub v22.2d, v9.2d, v22.2d
+	WORD $0x6e76ff56 // fdiv v22.2d, v26.2d, v22.2d
+	FMOVQ 608(R17), F23
+	FMOVQ 624(R17), F26
+	WORD $0x4e77ceda // fmla v26.2d, v22.2d, v23.2d
+	WORD $0x4f745776 // shl v22.2d, v27.2d, #52
+	WORD $0x6e76df56 // fmul v22.2d, v26.2d, v22.2d
+	WORD $0x6e76deb5 // fmul v21.2d, v21.2d, v22.2d
+	// func normalCDF(x float64) float64 { return 0.5 * (1 + math.Erf(x/math.Sqrt2)) }
+	WORD $0x6e6cff36 // fdiv v22.2d, v25.2d, v12.2d
+	WORD $0x4ee0fada // fabs v26.2d, v22.2d
+	WORD $0x6ee1e75b // fcmgt v27.2d, v26.2d, v1.2d
+	WORD $0x6e7a1c3b // bsl v27.16b, v1.16b, v26.16b
+	VMOV V14.B16, V26.B16
+	WORD $0x4e6dcf7a // fmla v26.2d, v27.2d, v13.2d
+	VMOV V15.B16, V28.B16
+	WORD $0x4e7bcf5c // fmla v28.2d, v26.2d, v27.2d
+	VMOV V16.B16, V26.B16
+	WORD $0x4e7bcf9a // fmla v26.2d, v28.2d, v27.2d
+	VMOV V17.B16, V28.B16
+	WORD $0x4e7bcf5c // fmla v28.2d, v26.2d, v27.2d
+	VMOV V18.B16, V26.B16
+	WORD $0x4e7bcf9a // fmla v26.2d, v28.2d, v27.2d
+	VMOV V19.B16, V28.B16
+	WORD $0x4e7bcf5c // fmla v28.2d, v26.2d, v27.2d
+	FMOVQ 640(R17), F26
+	WORD $0x4e7bcf9a // fmla v26.2d, v28.2d, v27.2d
+	FMOVQ 656(R17), F28
+	WORD $0x4e7bcf5c // fmla v28.2d, v26.2d, v27.2d
+	FMOVQ 672(R17), F26
+	FMOVQ 688(R17), F23
+	WORD $0x4e7acf77 // fmla v23.2d, v27.2d, v26.2d
+	FMOVQ 704(R17), F29
+	WORD $0x4e7bcefd // fmla v29.2d, v23.2d, v27.2d
+	FMOVQ 720(R17), F23
+	WORD $0x4e7bcfb7 // fmla v23.2d, v29.2d, v27.2d
+	FMOVQ 736(R17), F29
+	WORD $0x4e7bcefd // fmla v29.2d, v23.2d, v27.2d
+	FMOVQ 752(R17), F23
+	WORD $0x4e7bcfb7 // fmla v23.2d, v29.2d, v27.2d
+	FMOVQ 768(R17), F29
+	WORD $0x4e7bcefd // fmla v29.2d, v23.2d, v27.2d
+	VMOV V0.B16, V23.B16
+	WORD $0x4e7bcfb7 // fmla v23.2d, v29.2d, v27.2d
+	WORD $0x6ee0fb7d // fneg v29.2d, v27.2d
+	WORD $0x6e77ff97 // fdiv v23.2d, v28.2d, v23.2d
+	WORD $0x4ef7cf7d // fmls v29.2d, v27.2d, v23.2d
+	VMOV V2.B16, V23.B16
+	WORD $0x4e63cfb7 // fmla v23.2d, v29.2d, v3.2d
+	WORD $0x4ee2d6fb // fsub v27.2d, v23.2d, v2.2d
+	FMOVQ 784(R17), F28
+	WORD $0x4e7ccf7d // fmla v29.2d, v27.2d, v28.2d
+	WORD $0x4f7456f7 // shl v23.2d, v23.2d, #52
+	WORD $0x6e7ddfbb // fmul v27.2d, v29.2d, v29.2d
 	VMOV V5.B16, V30.B16
-	WORD $0x4e64cf9e // fmla v30.2d, v28.2d, v4.2d
-	VMOV V6.B16, V25.B16
-	WORD $0x4e7ccfd9 // fmla v25.2d, v30.2d, v28.2d
+	WORD $0x4e64cf7e // fmla v30.2d, v27.2d, v4.2d
+	VMOV V6.B16, V31.B16
+	WORD $0x4e7bcfdf // fmla v31.2d, v30.2d, v27.2d
 	VMOV V7.B16, V30.B16
-	WORD $0x4e7ccf3e // fmla v30.2d, v25.2d, v28.2d
-	VMOV V8.B16, V25.B16
-	WORD $0x4e7ccfd9 // fmla v25.2d, v30.2d, v28.2d
-	VMOV V31.B16, V30.B16
-	WORD $0x4e79cf9e // fmla v30.2d, v28.2d, v25.2d
-	WORD $0x4efed539 // fsub v25.2d, v9.2d, v30.2d
+	WORD $0x4e7bcffe // fmla v30.2d, v31.2d, v27.2d
+	VMOV V8.B16, V31.B16
+	WORD $0x4e7bcfdf // fmla v31.2d, v30.2d, v27.2d
+	VMOV V29.B16, V30.B16
+	WORD $0x4e7fcf7e // fmla v30.2d, v27.2d, v31.2d
+	WORD $0x4efed53b // fsub v27.2d, v9.2d, v30.2d
+	WORD $0x6e7bffdb // fdiv v27.2d, v30.2d, v27.2d
+	WORD $0x4e7bcfbd // fmla v29.2d, v29.2d, v27.2d
+	WORD $0x4ef7d41b // fsub v27.2d, v0.2d, v23.2d
+	WORD $0x4efdcefb // fmls v27.2d, v23.2d, v29.2d
+	FMOVQ 800(R17), F23
+	WORD $0x4e371ed6 // and v22.16b, v22.16b, v23.16b
+	WORD $0x4eb61f76 // orr v22.16b, v27.16b, v22.16b
+	WORD $0x4e60d6d6 // fadd v22.2d, v22.2d, v0.2d
+	FMOVQ 816(R17), F27
+	WORD $0x6e7bded6 // fmul v22.2d, v22.2d, v27.2d
+	// call[i] = s*normalCDF(d1) - discounted*normalCDF(d1-spread)
+	WORD $0x6e76de96 // fmul v22.2d, v20.2d, v22.2d
+	WORD $0x4ef8d738 // fsub v24.2d, v25.2d, v24.2d
+	WORD $0x6e6cff18 // fdiv v24.2d, v24.2d, v12.2d
+	WORD $0x4ee0fb19 // fabs v25.2d, v24.2d
+	WORD $0x6ee1e73d // fcmgt v29.2d, v25.2d, v1.2d
+	WORD $0x6e791c3d // bsl v29.16b, v1.16b, v25.16b
+	VMOV V14.B16, V25.B16
+	WORD $0x4e6dcfb9 // fmla v25.2d, v29.2d, v13.2d
+	VMOV V15.B16, V30.B16
+	WORD $0x4e7dcf3e // fmla v30.2d, v25.2d, v29.2d
+	VMOV V16.B16, V25.B16
+	WORD $0x4e7dcfd9 // fmla v25.2d, v30.2d, v29.2d
+	VMOV V17.B16, V30.B16
+	WORD $0x4e7dcf3e // fmla v30.2d, v25.2d, v29.2d
+	VMOV V18.B16, V25.B16
+	WORD $0x4e7dcfd9 // fmla v25.2d, v30.2d, v29.2d
+	VMOV V19.B16, V30.B16
+	WORD $0x4e7dcf3e // fmla v30.2d, v25.2d, v29.2d
+	FMOVQ 640(R17), F25
+	WORD $0x4e7dcfd9 // fmla v25.2d, v30.2d, v29.2d
+	FMOVQ 656(R17), F30
+	WORD $0x4e7dcf3e // fmla v30.2d, v25.2d, v29.2d
+	FMOVQ 688(R17), F25
+	WORD $0x4e7acfb9 // fmla v25.2d, v29.2d, v26.2d
+	FMOVQ 704(R17), F31
+	WORD $0x4e7dcf3f // fmla v31.2d, v25.2d, v29.2d
+	FMOVQ 720(R17), F25
+	WORD $0x4e7dcff9 // fmla v25.2d, v31.2d, v29.2d
+	FMOVQ 736(R17), F31
+	WORD $0x4e7dcf3f // fmla v31.2d, v25.2d, v29.2d
+	FMOVQ 752(R17), F25
+	WORD $0x4e7dcff9 // fmla v25.2d, v31.2d, v29.2d
+	FMOVQ 768(R17), F31
+	WORD $0x4e7dcf3f // fmla v31.2d, v25.2d, v29.2d
+	VMOV V0.B16, V25.B16
+	WORD $0x4e7dcff9 // fmla v25.2d, v31.2d, v29.2d
+	WORD $0x6ee0fbbf // fneg v31.2d, v29.2d
 	WORD $0x6e79ffd9 // fdiv v25.2d, v30.2d, v25.2d
-	WORD $0x4e79cfff // fmla v31.2d, v31.2d, v25.2d
-	WORD $0x4ef6d419 // fsub v25.2d, v0.2d, v22.2d
-	WORD $0x4effced9 // fmls v25.2d, v22.2d, v31.2d
-	WORD $0x4e3a1eb5 // and v21.16b, v21.16b, v26.16b
-	WORD $0x4eb51f35 // orr v21.16b, v25.16b, v21.16b
-	WORD $0x4e60d6b5 // fadd v21.2d, v21.2d, v0.2d
-	WORD $0x6e7bdeb5 // fmul v21.2d, v21.2d, v27.2d
-	WORD $0x4ef5ce98 // fmls v24.2d, v20.2d, v21.2d
-	// put[i] = call[i] - s + discounted
-	WORD $0x4ef7d715 // fsub v21.2d, v24.2d, v23.2d
-	WORD $0x4e75d694 // fadd v20.2d, v20.2d, v21.2d
+	WORD $0x4ef9cfbf // fmls v31.2d, v29.2d, v25.2d
+	VMOV V2.B16, V25.B16
+	WORD $0x4e63cff9 // fmla v25.2d, v31.2d, v3.2d
+	WORD $0x4ee2d73d // fsub v29.2d, v25.2d, v2.2d
+	WORD $0x4e7ccfbf // fmla v31.2d, v29.2d, v28.2d
+	WORD $0x4f745739 // shl v25.2d, v25.2d, #52
+	WORD $0x6e7fdffd // fmul v29.2d, v31.2d, v31.2d
+	VMOV V5.B16, V30.B16
+	WORD $0x4e64cfbe // fmla v30.2d, v29.2d, v4.2d
+	VMOV V6.B16, V26.B16
+	WORD $0x4e7dcfda // fmla v26.2d, v30.2d, v29.2d
+	VMOV V7.B16, V30.B16
+	WORD $0x4e7dcf5e // fmla v30.2d, v26.2d, v29.2d
+	VMOV V8.B16, V26.B16
+	WORD $0x4e7dcfda // fmla v26.2d, v30.2d, v29.2d
+	VMOV V31.B16, V30.B16
+	WORD $0x4e7acfbe // fmla v30.2d, v29.2d, v26.2d
+	WORD $0x4efed53a // fsub v26.2d, v9.2d, v30.2d
+	WORD $0x6e7affda // fdiv v26.2d, v30.2d, v26.2d
+	WORD $0x4e7acfff // fmla v31.2d, v31.2d, v26.2d
+	WORD $0x4ef9d41a // fsub v26.2d, v0.2d, v25.2d
+	WORD $0x4effcf3a // fmls v26.2d, v25.2d, v31.2d
+	WORD $0x4e371f18 // and v24.16b, v24.16b, v23.16b
+	WORD $0x4eb81f58 // orr v24.16b, v26.16b, v24.16b
+	WORD $0x4e60d718 // fadd v24.2d, v24.2d, v0.2d
+	WORD $0x6e7bdf18 // fmul v24.2d, v24.2d, v27.2d
+	WORD $0x4ef8ceb6 // fmls v22.2d, v21.2d, v24.2d
 	ADD R10<<3, R8, R11
-	FMOVQ F24, (R11)
+	FMOVQ F22, (R11)
+	// put[i] = call[i] - s + discounted
+	WORD $0x4ef4d6d4 // fsub v20.2d, v22.2d, v20.2d
+	WORD $0x4e74d6b4 // fadd v20.2d, v21.2d, v20.2d
 	ADD R10<<3, R2, R11
 	FMOVQ F20, (R11)
 	ADD $2, R10, R10
@@ -302,152 +303,153 @@ L1:
 	WORD $0x4e080d54 // dup v20.2d, x10
 	FMOVQ 832(R17), F21
 	WORD $0x4ef53694 // cmgt v20.2d, v20.2d, v21.2d
-	ADD R0<<3, R6, R6
-	FMOVQ (R6), F22
-	WORD $0x6ee1fad7 // fsqrt v23.2d, v22.2d
-	FMOVD vol_5+40(FP), F24
-	WORD $0x4e080718 // dup v24.2d, v24.d[0]
-	WORD $0x6e77df17 // fmul v23.2d, v24.2d, v23.2d
 	ADD R0<<3, R4, R4
-	FMOVQ (R4), F24
-	FMOVQ F24, 16(RSP)
+	FMOVQ (R4), F22
 	ADD R0<<3, R5, R4
-	FMOVQ (R4), F25
-	WORD $0x6e79ff1a // fdiv v26.2d, v24.2d, v25.2d
-	FMOVQ 320(R17), F27
-	WORD $0x4efb875b // add v27.2d, v26.2d, v27.2d
-	WORD $0x6f4c077c // ushr v28.2d, v27.2d, #52
-	FMOVQ 336(R17), F29
-	WORD $0x4ebd1f9c // orr v28.16b, v28.16b, v29.16b
-	FMOVQ 352(R17), F29
-	WORD $0x4efdd79c // fsub v28.2d, v28.2d, v29.2d
-	FMOVQ 368(R17), F29
-	WORD $0x4e3d1f7b // and v27.16b, v27.16b, v29.16b
-	FMOVQ 384(R17), F29
-	WORD $0x4efd877b // add v27.2d, v27.2d, v29.2d
-	WORD $0x4ee0d77d // fsub v29.2d, v27.2d, v0.2d
-	WORD $0x4e60d77b // fadd v27.2d, v27.2d, v0.2d
-	WORD $0x6e7bffbb // fdiv v27.2d, v29.2d, v27.2d
-	WORD $0x6e7bdf7e // fmul v30.2d, v27.2d, v27.2d
-	FMOVQ 400(R17), F31
-	FMOVQ 416(R17), F24
-	WORD $0x4e7fcfd8 // fmla v24.2d, v30.2d, v31.2d
-	FMOVQ 432(R17), F31
-	WORD $0x4e7ecf1f // fmla v31.2d, v24.2d, v30.2d
-	FMOVQ 448(R17), F24
-	WORD $0x4e7ecff8 // fmla v24.2d, v31.2d, v30.2d
-	FMOVQ 464(R17), F31
-	WORD $0x4e7ecf1f // fmla v31.2d, v24.2d, v30.2d
-	FMOVQ 480(R17), F24
-	WORD $0x4e7ecff8 // fmla v24.2d, v31.2d, v30.2d
-	FMOVQ 496(R17), F31
-	WORD $0x4e7ecf1f // fmla v31.2d, v24.2d, v30.2d
-	WORD $0x6ee0fbb8 // fneg v24.2d, v29.2d
-	WORD $0x4e7fcfd8 // fmla v24.2d, v30.2d, v31.2d
-	WORD $0x4e78cf7d // fmla v29.2d, v27.2d, v24.2d
-	FMOVQ 512(R17), F24
-	WORD $0x4e78cf9d // fmla v29.2d, v28.2d, v24.2d
-	FMOVQ 528(R17), F24
-	WORD $0x4ef88758 // add v24.2d, v26.2d, v24.2d
-	FMOVQ 544(R17), F26
-	WORD $0x4efa3718 // cmgt v24.2d, v24.2d, v26.2d
-	FMOVD value_6+48(FP), F26
-	WORD $0x4e08075a // dup v26.2d, v26.d[0]
-	WORD $0x4e76cf5d // fmla v29.2d, v26.2d, v22.2d
-	WORD $0x6e77ffba // fdiv v26.2d, v29.2d, v23.2d
+	FMOVQ (R4), F23
+	WORD $0x6e77fed8 // fdiv v24.2d, v22.2d, v23.2d
+	FMOVQ 320(R17), F25
+	WORD $0x4ef98719 // add v25.2d, v24.2d, v25.2d
+	FMOVQ 336(R17), F26
+	WORD $0x4efa3739 // cmgt v25.2d, v25.2d, v26.2d
+	ADD R0<<3, R6, R4
+	FMOVQ (R4), F26
 	FMOVD value_7+56(FP), F27
 	WORD $0x4e08077b // dup v27.2d, v27.d[0]
-	WORD $0x6e76df76 // fmul v22.2d, v27.2d, v22.2d
-	FMOVQ 560(R17), F27
-	WORD $0x6ef6e77b // fcmgt v27.2d, v27.2d, v22.2d
-	WORD $0x6ef6e55c // fcmgt v28.2d, v10.2d, v22.2d
-	WORD $0x6e761d5c // bsl v28.16b, v10.16b, v22.16b
-	VMOV V11.B16, V10.B16
-	WORD $0x4e63cf8a // fmla v10.2d, v28.2d, v3.2d
-	WORD $0x4eebd54b // fsub v11.2d, v10.2d, v11.2d
-	FMOVQ 576(R17), F22
-	WORD $0x4e76cd7c // fmla v28.2d, v11.2d, v22.2d
-	FMOVQ 592(R17), F22
-	WORD $0x4e76cd7c // fmla v28.2d, v11.2d, v22.2d
-	WORD $0x6e7cdf8b // fmul v11.2d, v28.2d, v28.2d
-	VMOV V5.B16, V22.B16
-	WORD $0x4e64cd76 // fmla v22.2d, v11.2d, v4.2d
-	VMOV V6.B16, V29.B16
-	WORD $0x4e6bcedd // fmla v29.2d, v22.2d, v11.2d
-	VMOV V7.B16, V22.B16
-	WORD $0x4e6bcfb6 // fmla v22.2d, v29.2d, v11.2d
-	VMOV V8.B16, V29.B16
-	WORD $0x4e6bcedd // fmla v29.2d, v22.2d, v11.2d
-	VMOV V28.B16, V22.B16
-	WORD $0x4e7dcd76 // fmla v22.2d, v11.2d, v29.2d
-	WORD $0x4ef6d52b // fsub v11.2d, v9.2d, v22.2d
-	WORD $0x6e6bff8b // fdiv v11.2d, v28.2d, v11.2d
-	FMOVQ 608(R17), F22
-	FMOVQ 624(R17), F28
-	WORD $0x4e76cd7c // fmla v28.2d, v11.2d, v22.2d
-	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
-	WORD $0x6e6adf8a // fmul v10.2d, v28.2d, v10.2d
-	WORD $0x6e205b6b // mvn v11.16b, v27.16b
-	WORD $0x4ef81d6b // orn v11.16b, v11.16b, v24.16b
-	WORD $0x4e741d6b // bic v11.16b, v11.16b, v20.16b
-	FMOVQ 848(R17), F22
-	WORD $0x4e361d6b // and v11.16b, v11.16b, v22.16b
-	WORD $0x4eebbd6b // addp v11.2d, v11.2d, v11.2d
-	WORD $0x0e023d64 // umov w4, v11.h[0]
+	WORD $0x6e7adf7b // fmul v27.2d, v27.2d, v26.2d
+	FMOVQ 352(R17), F28
+	WORD $0x6efbe79c // fcmgt v28.2d, v28.2d, v27.2d
+	WORD $0x6e205b9c // mvn v28.16b, v28.16b
+	WORD $0x4e7c1f39 // bic v25.16b, v25.16b, v28.16b
+	WORD $0x4eb91e99 // orr v25.16b, v20.16b, v25.16b
+	WORD $0x6e205b39 // mvn v25.16b, v25.16b
+	FMOVQ 848(R17), F28
+	WORD $0x4e3c1f39 // and v25.16b, v25.16b, v28.16b
+	WORD $0x4ef9bf39 // addp v25.2d, v25.2d, v25.2d
+	WORD $0x0e023f24 // umov w4, v25.h[0]
 	RBIT R4, R4
 	CLZ R4, R4
 	MOVD $2, R5
 	CMP R5, R4
 	CSEL LT, R4, R5, R4
-	WORD $0x4e080c8b // dup v11.2d, x4
-	WORD $0x4ef5356b // cmgt v11.2d, v11.2d, v21.2d
-	WORD $0x4e741d6b // bic v11.16b, v11.16b, v20.16b
+	WORD $0x4e080c99 // dup v25.2d, x4
+	WORD $0x4ef53735 // cmgt v21.2d, v25.2d, v21.2d
+	WORD $0x4e741eb4 // bic v20.16b, v21.16b, v20.16b
+	FMOVQ F20, 16(RSP)
+	WORD $0x6ee1fb55 // fsqrt v21.2d, v26.2d
+	FMOVD vol_5+40(FP), F25
+	WORD $0x4e080739 // dup v25.2d, v25.d[0]
+	WORD $0x6e75df35 // fmul v21.2d, v25.2d, v21.2d
+	FMOVQ 368(R17), F25
+	WORD $0x4ef98718 // add v24.2d, v24.2d, v25.2d
+	WORD $0x6f4c0719 // ushr v25.2d, v24.2d, #52
+	FMOVQ 384(R17), F29
+	WORD $0x4ebd1f39 // orr v25.16b, v25.16b, v29.16b
+	FMOVQ 400(R17), F29
+	WORD $0x4efdd739 // fsub v25.2d, v25.2d, v29.2d
+	FMOVQ 416(R17), F29
+	WORD $0x4e3d1f18 // and v24.16b, v24.16b, v29.16b
+	FMOVQ 432(R17), F29
+	WORD $0x4efd8718 // add v24.2d, v24.2d, v29.2d
+	WORD $0x4ee0d71d // fsub v29.2d, v24.2d, v0.2d
+	WORD $0x4e60d718 // fadd v24.2d, v24.2d, v0.2d
+	WORD $0x6e78ffb8 // fdiv v24.2d, v29.2d, v24.2d
+	WORD $0x6e78df1e // fmul v30.2d, v24.2d, v24.2d
+	FMOVQ 448(R17), F31
+	FMOVQ 464(R17), F20
+	WORD $0x4e7fcfd4 // fmla v20.2d, v30.2d, v31.2d
+	FMOVQ 480(R17), F31
+	WORD $0x4e7ece9f // fmla v31.2d, v20.2d, v30.2d
+	FMOVQ 496(R17), F20
+	WORD $0x4e7ecff4 // fmla v20.2d, v31.2d, v30.2d
+	FMOVQ 512(R17), F31
+	WORD $0x4e7ece9f // fmla v31.2d, v20.2d, v30.2d
+	FMOVQ 528(R17), F20
+	WORD $0x4e7ecff4 // fmla v20.2d, v31.2d, v30.2d
+	FMOVQ 544(R17), F31
+	WORD $0x4e7ece9f // fmla v31.2d, v20.2d, v30.2d
+	WORD $0x6ee0fbb4 // fneg v20.2d, v29.2d
+	WORD $0x4e7fcfd4 // fmla v20.2d, v30.2d, v31.2d
+	WORD $0x4e74cf1d // fmla v29.2d, v24.2d, v20.2d
+	FMOVQ 560(R17), F20
+	WORD $0x4e74cf3d // fmla v29.2d, v25.2d, v20.2d
+	FMOVD value_6+48(FP), F20
+	WORD $0x4e080694 // dup v20.2d, v20.d[0]
+	WORD $0x4e7ace9d // fmla v29.2d, v20.2d, v26.2d
+	WORD $0x6e75ffb4 // fdiv v20.2d, v29.2d, v21.2d
+	WORD $0x6efbe558 // fcmgt v24.2d, v10.2d, v27.2d
+	WORD $0x6e7b1d58 // bsl v24.16b, v10.16b, v27.16b
+	VMOV V11.B16, V10.B16
+	WORD $0x4e63cf0a // fmla v10.2d, v24.2d, v3.2d
+	WORD $0x4eebd54b // fsub v11.2d, v10.2d, v11.2d
+	FMOVQ 576(R17), F25
+	WORD $0x4e79cd78 // fmla v24.2d, v11.2d, v25.2d
+	FMOVQ 592(R17), F25
+	WORD $0x4e79cd78 // fmla v24.2d, v11.2d, v25.2d
+	WORD $0x6e78df0b // fmul v11.2d, v24.2d, v24.2d
+	VMOV V5.B16, V25.B16
+	WORD $0x4e64cd79 // fmla v25.2d, v11.2d, v4.2d
+	VMOV V6.B16, V26.B16
+	WORD $0x4e6bcf3a // fmla v26.2d, v25.2d, v11.2d
+	VMOV V7.B16, V25.B16
+	WORD $0x4e6bcf59 // fmla v25.2d, v26.2d, v11.2d
+	VMOV V8.B16, V26.B16
+	WORD $0x4e6bcf3a // fmla v26.2d, v25.2d, v11.2d
+	VMOV V24.B16, V25.B16
+	WORD $0x4e7acd79 // fmla v25.2d, v11.2d, v26.2d
+	WORD $0x4ef9d52b // fsub v11.2d, v9.2d, v25.2d
+	WORD $0x6e6bff0b // fdiv v11.2d, v24.2d, v11.2d
+	FMOVQ 608(R17), F24
+	FMOVQ 624(R17), F25
+	WORD $0x4e78cd79 // fmla v25.2d, v11.2d, v24.2d
+	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
 	WORD $0x6e6adf2a // fmul v10.2d, v25.2d, v10.2d
-	WORD $0x6e6cff54 // fdiv v20.2d, v26.2d, v12.2d
-	WORD $0x4ee0fa95 // fabs v21.2d, v20.2d
-	WORD $0x6ee1e6b8 // fcmgt v24.2d, v21.2d, v1.2d
-	WORD $0x6e751c38 // bsl v24.16b, v1.16b, v21.16b
-	VMOV V14.B16, V21.B16
-	WORD $0x4e6dcf15 // fmla v21.2d, v24.2d, v13.2d
+	WORD $0x6e6adeea // fmul v10.2d, v23.2d, v10.2d
+	WORD $0x6e6cfe8b // fdiv v11.2d, v20.2d, v12.2d
+	WORD $0x4ee0f977 // fabs v23.2d, v11.2d
+	WORD $0x6ee1e6f8 // fcmgt v24.2d, v23.2d, v1.2d
+	WORD $0x6e771c38 // bsl v24.16b, v1.16b, v23.16b
+	VMOV V14.B16, V23.B16
+	WORD $0x4e6dcf17 // fmla v23.2d, v24.2d, v13.2d
 	VMOV V15.B16, V25.B16
-	WORD $0x4e78ceb9 // fmla v25.2d, v21.2d, v24.2d
-	VMOV V16.B16, V21.B16
-	WORD $0x4e78cf35 // fmla v21.2d, v25.2d, v24.2d
+	WORD $0x4e78cef9 // fmla v25.2d, v23.2d, v24.2d
+	VMOV V16.B16, V23.B16
+	WORD $0x4e78cf37 // fmla v23.2d, v25.2d, v24.2d
 	VMOV V17.B16, V25.B16
-	WORD $0x4e78ceb9 // fmla v25.2d, v21.2d, v24.2d
-	VMOV V18.B16, V21.B16
-	WORD $0x4e78cf35 // fmla v21.2d, v25.2d, v24.2d
+	WORD $0x4e78cef9 // fmla v25.2d, v23.2d, v24.2d
+	VMOV V18.B16, V23.B16
+	WORD $0x4e78cf37 // fmla v23.2d, v25.2d, v24.2d
 	VMOV V19.B16, V25.B16
-	WORD $0x4e78ceb9 // fmla v25.2d, v21.2d, v24.2d
-	FMOVQ 640(R17), F21
-	WORD $0x4e78cf35 // fmla v21.2d, v25.2d, v24.2d
+	WORD $0x4e78cef9 // fmla v25.2d, v23.2d, v24.2d
+	FMOVQ 640(R17), F23
+	WORD $0x4e78cf37 // fmla v23.2d, v25.2d, v24.2d
 	FMOVQ 656(R17), F25
-	WORD $0x4e78ceb9 // fmla v25.2d, v21.2d, v24.2d
-	FMOVQ 672(R17), F21
-	FMOVQ 688(R17), F27
-	WORD $0x4e75cf1b // fmla v27.2d, v24.2d, v21.2d
-	FMOVQ 704(R17), F28
-	WORD $0x4e78cf7c // fmla v28.2d, v27.2d, v24.2d
-	FMOVQ 720(R17), F27
-	WORD $0x4e78cf9b // fmla v27.2d, v28.2d, v24.2d
-	FMOVQ 736(R17), F28
-	WORD $0x4e78cf7c // fmla v28.2d, v27.2d, v24.2d
-	FMOVQ 752(R17), F27
-	WORD $0x4e78cf9b // fmla v27.2d, v28.2d, v24.2d
-	FMOVQ 768(R17), F28
-	WORD $0x4e78cf7c // fmla v28.2d, v27.2d, v24.2d
-	VMOV V0.B16, V27.B16
-	WORD $0x4e78cf9b // fmla v27.2d, v28.2d, v24.2d
-	WORD $0x6ee0fb1c // fneg v28.2d, v24.2d
-	WORD $0x6e7bff39 // fdiv v25.2d, v25.2d, v27.2d
-	WORD $0x4ef9cf1c // fmls v28.2d, v24.2d, v25.2d
+	WORD $0x4e78cef9 // fmla v25.2d, v23.2d, v24.2d
+	FMOVQ 672(R17), F23
+	FMOVQ 688(R17), F26
+	WORD $0x4e77cf1a // fmla v26.2d, v24.2d, v23.2d
+	FMOVQ 704(R17), F27
+	WORD $0x4e78cf5b // fmla v27.2d, v26.2d, v24.2d
+	FMOVQ 720(R17), F26
+	WORD $0x4e78cf7a // fmla v26.2d, v27.2d, v24.2d
+	FMOVQ 736(R17), F27
+	WORD $0x4e78cf5b // fmla v27.2d, v26.2d, v24.2d
+	FMOVQ 752(R17), F26
+	WORD $0x4e78cf7a // fmla v26.2d, v27.2d, v24.2d
+	FMOVQ 768(R17), F27
+	WORD $0x4e78cf5b // fmla v27.2d, v26.2d, v24.2d
+	VMOV V0.B16, V26.B16
+	WORD $0x4e78cf7a // fmla v26.2d, v27.2d, v24.2d
+	WORD $0x6ee0fb1b // fneg v27.2d, v24.2d
+	WORD $0x6e7aff39 // fdiv v25.2d, v25.2d, v26.2d
+	WORD $0x4ef9cf1b // fmls v27.2d, v24.2d, v25.2d
 	VMOV V2.B16, V24.B16
-	WORD $0x4e63cf98 // fmla v24.2d, v28.2d, v3.2d
+	WORD $0x4e63cf78 // fmla v24.2d, v27.2d, v3.2d
 	WORD $0x4ee2d719 // fsub v25.2d, v24.2d, v2.2d
-	FMOVQ 784(R17), F27
-	WORD $0x4e7bcf3c // fmla v28.2d, v25.2d, v27.2d
+	FMOVQ 784(R17), F26
+	WORD $0x4e7acf3b // fmla v27.2d, v25.2d, v26.2d
 	WORD $0x4f745718 // shl v24.2d, v24.2d, #52
-	WORD $0x6e7cdf99 // fmul v25.2d, v28.2d, v28.2d
+	WORD $0x6e7bdf79 // fmul v25.2d, v27.2d, v27.2d
 	VMOV V5.B16, V29.B16
 	WORD $0x4e64cf3d // fmla v29.2d, v25.2d, v4.2d
 	VMOV V6.B16, V30.B16
@@ -456,57 +458,56 @@ L1:
 	WORD $0x4e79cfdd // fmla v29.2d, v30.2d, v25.2d
 	VMOV V8.B16, V30.B16
 	WORD $0x4e79cfbe // fmla v30.2d, v29.2d, v25.2d
-	VMOV V28.B16, V29.B16
+	VMOV V27.B16, V29.B16
 	WORD $0x4e7ecf3d // fmla v29.2d, v25.2d, v30.2d
 	WORD $0x4efdd539 // fsub v25.2d, v9.2d, v29.2d
 	WORD $0x6e79ffb9 // fdiv v25.2d, v29.2d, v25.2d
-	WORD $0x4e79cf9c // fmla v28.2d, v28.2d, v25.2d
+	WORD $0x4e79cf7b // fmla v27.2d, v27.2d, v25.2d
 	WORD $0x4ef8d419 // fsub v25.2d, v0.2d, v24.2d
-	WORD $0x4efccf19 // fmls v25.2d, v24.2d, v28.2d
+	WORD $0x4efbcf19 // fmls v25.2d, v24.2d, v27.2d
 	FMOVQ 800(R17), F24
-	WORD $0x4e381e94 // and v20.16b, v20.16b, v24.16b
-	WORD $0x4eb41f34 // orr v20.16b, v25.16b, v20.16b
-	WORD $0x4e60d694 // fadd v20.2d, v20.2d, v0.2d
+	WORD $0x4e381d6b // and v11.16b, v11.16b, v24.16b
+	WORD $0x4eab1f2b // orr v11.16b, v25.16b, v11.16b
+	WORD $0x4e60d56b // fadd v11.2d, v11.2d, v0.2d
 	FMOVQ 816(R17), F25
-	WORD $0x6e79de94 // fmul v20.2d, v20.2d, v25.2d
-	FMOVQ 16(RSP), F28
-	WORD $0x6e74df94 // fmul v20.2d, v28.2d, v20.2d
-	WORD $0x4ef7d757 // fsub v23.2d, v26.2d, v23.2d
-	WORD $0x6e6cfeec // fdiv v12.2d, v23.2d, v12.2d
-	WORD $0x4ee0f997 // fabs v23.2d, v12.2d
-	WORD $0x6ee1e6fa // fcmgt v26.2d, v23.2d, v1.2d
-	WORD $0x6e771c3a // bsl v26.16b, v1.16b, v23.16b
-	WORD $0x4e6dcf4e // fmla v14.2d, v26.2d, v13.2d
-	WORD $0x4e7acdcf // fmla v15.2d, v14.2d, v26.2d
-	WORD $0x4e7acdf0 // fmla v16.2d, v15.2d, v26.2d
-	WORD $0x4e7ace11 // fmla v17.2d, v16.2d, v26.2d
-	WORD $0x4e7ace32 // fmla v18.2d, v17.2d, v26.2d
-	WORD $0x4e7ace53 // fmla v19.2d, v18.2d, v26.2d
+	WORD $0x6e79dd6b // fmul v11.2d, v11.2d, v25.2d
+	WORD $0x6e6bdecb // fmul v11.2d, v22.2d, v11.2d
+	WORD $0x4ef5d694 // fsub v20.2d, v20.2d, v21.2d
+	WORD $0x6e6cfe8c // fdiv v12.2d, v20.2d, v12.2d
+	WORD $0x4ee0f994 // fabs v20.2d, v12.2d
+	WORD $0x6ee1e695 // fcmgt v21.2d, v20.2d, v1.2d
+	WORD $0x6e741c35 // bsl v21.16b, v1.16b, v20.16b
+	WORD $0x4e6dceae // fmla v14.2d, v21.2d, v13.2d
+	WORD $0x4e75cdcf // fmla v15.2d, v14.2d, v21.2d
+	WORD $0x4e75cdf0 // fmla v16.2d, v15.2d, v21.2d
+	WORD $0x4e75ce11 // fmla v17.2d, v16.2d, v21.2d
+	WORD $0x4e75ce32 // fmla v18.2d, v17.2d, v21.2d
+	WORD $0x4e75ce53 // fmla v19.2d, v18.2d, v21.2d
 	FMOVQ 640(R17), F1
-	WORD $0x4e7ace61 // fmla v1.2d, v19.2d, v26.2d
+	WORD $0x4e75ce61 // fmla v1.2d, v19.2d, v21.2d
 	FMOVQ 656(R17), F13
-	WORD $0x4e7acc2d // fmla v13.2d, v1.2d, v26.2d
+	WORD $0x4e75cc2d // fmla v13.2d, v1.2d, v21.2d
 	FMOVQ 688(R17), F1
-	WORD $0x4e75cf41 // fmla v1.2d, v26.2d, v21.2d
+	WORD $0x4e77cea1 // fmla v1.2d, v21.2d, v23.2d
 	FMOVQ 704(R17), F14
-	WORD $0x4e7acc2e // fmla v14.2d, v1.2d, v26.2d
+	WORD $0x4e75cc2e // fmla v14.2d, v1.2d, v21.2d
 	FMOVQ 720(R17), F1
-	WORD $0x4e7acdc1 // fmla v1.2d, v14.2d, v26.2d
+	WORD $0x4e75cdc1 // fmla v1.2d, v14.2d, v21.2d
 	FMOVQ 736(R17), F14
-	WORD $0x4e7acc2e // fmla v14.2d, v1.2d, v26.2d
+	WORD $0x4e75cc2e // fmla v14.2d, v1.2d, v21.2d
 	FMOVQ 752(R17), F1
-	WORD $0x4e7acdc1 // fmla v1.2d, v14.2d, v26.2d
+	WORD $0x4e75cdc1 // fmla v1.2d, v14.2d, v21.2d
 	FMOVQ 768(R17), F14
-	WORD $0x4e7acc2e // fmla v14.2d, v1.2d, v26.2d
+	WORD $0x4e75cc2e // fmla v14.2d, v1.2d, v21.2d
 	VMOV V0.B16, V1.B16
-	WORD $0x4e7acdc1 // fmla v1.2d, v14.2d, v26.2d
-	WORD $0x6ee0fb4e // fneg v14.2d, v26.2d
+	WORD $0x4e75cdc1 // fmla v1.2d, v14.2d, v21.2d
+	WORD $0x6ee0faae // fneg v14.2d, v21.2d
 	WORD $0x6e61fda1 // fdiv v1.2d, v13.2d, v1.2d
-	WORD $0x4ee1cf4e // fmls v14.2d, v26.2d, v1.2d
+	WORD $0x4ee1ceae // fmls v14.2d, v21.2d, v1.2d
 	VMOV V2.B16, V1.B16
 	WORD $0x4e63cdc1 // fmla v1.2d, v14.2d, v3.2d
 	WORD $0x4ee2d422 // fsub v2.2d, v1.2d, v2.2d
-	WORD $0x4e7bcc4e // fmla v14.2d, v2.2d, v27.2d
+	WORD $0x4e7acc4e // fmla v14.2d, v2.2d, v26.2d
 	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
 	WORD $0x6e6eddc2 // fmul v2.2d, v14.2d, v14.2d
 	WORD $0x4e64cc45 // fmla v5.2d, v2.2d, v4.2d
@@ -524,32 +525,31 @@ L1:
 	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	WORD $0x6e79dc00 // fmul v0.2d, v0.2d, v25.2d
-	WORD $0x4ee0cd54 // fmls v20.2d, v10.2d, v0.2d
-	WORD $0x4efcd680 // fsub v0.2d, v20.2d, v28.2d
-	WORD $0x4e60d540 // fadd v0.2d, v10.2d, v0.2d
-	WORD $0x4e361d61 // and v1.16b, v11.16b, v22.16b
-	WORD $0x4ee1bc21 // addp v1.2d, v1.2d, v1.2d
+	WORD $0x4ee0cd4b // fmls v11.2d, v10.2d, v0.2d
+	FMOVQ 16(RSP), F0
+	WORD $0x4e3c1c00 // and v0.16b, v0.16b, v28.16b
+	WORD $0x4ee0bc00 // addp v0.2d, v0.2d, v0.2d
 	LSL $3, R0, R5
 	ADD R0<<3, R3, R3
-	WORD $0x0e023c26 // umov w6, v1.h[0]
+	WORD $0x0e023c06 // umov w6, v0.h[0]
 	CMP $3, R6
 	BNE L5
 	ADD R5, R8, R1
-	FMOVQ F20, (R1)
+	FMOVQ F11, (R1)
 
 L5:
 	MOVD $32(RSP), R8
-	FMOVQ F20, (R8)
+	FMOVQ F11, (R8)
 	MOVD $0, R10
 	CMP $3, R6
 	CSEL EQ, R10, R6, R11
-	WORD $0x4e080d61 // dup v1.2d, x11
-	WORD $0x4e205821 // cnt v1.16b, v1.16b
-	WORD $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
-	WORD $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
-	WORD $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
+	WORD $0x4e080d60 // dup v0.2d, x11
+	WORD $0x4e205800 // cnt v0.16b, v0.16b
+	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	ADD R3, R7, R7
-	WORD $0x0e013c2c // umov w12, v1.b[0]
+	WORD $0x0e013c0c // umov w12, v0.b[0]
 	MOVD R10, R1
 	MOVD R11, R13
 	CMP R12, R1
@@ -569,6 +569,8 @@ L8:
 	BLT L8
 
 L7:
+	WORD $0x4ef6d560 // fsub v0.2d, v11.2d, v22.2d
+	WORD $0x4e60d540 // fadd v0.2d, v10.2d, v0.2d
 	CMP $3, R6
 	BNE L9
 	ADD R5, R2, R1
@@ -641,38 +643,38 @@ DATA constants<>+288(SB)/8, $0x3ff189973a3e4e0a
 DATA constants<>+296(SB)/8, $0x3ff189973a3e4e0a
 DATA constants<>+304(SB)/8, $0x3ff594c5ef60c2bf
 DATA constants<>+312(SB)/8, $0x3ff594c5ef60c2bf
-DATA constants<>+320(SB)/8, $0x00095f619980c433
-DATA constants<>+328(SB)/8, $0x00095f619980c433
-DATA constants<>+336(SB)/8, $0x4330000000000000
-DATA constants<>+344(SB)/8, $0x4330000000000000
-DATA constants<>+352(SB)/8, $0x43300000000003ff
-DATA constants<>+360(SB)/8, $0x43300000000003ff
-DATA constants<>+368(SB)/8, $0x000fffffffffffff
-DATA constants<>+376(SB)/8, $0x000fffffffffffff
-DATA constants<>+384(SB)/8, $0x3fe6a09e667f3bcd
-DATA constants<>+392(SB)/8, $0x3fe6a09e667f3bcd
-DATA constants<>+400(SB)/8, $0x3fc2f040cf911842
-DATA constants<>+408(SB)/8, $0x3fc2f040cf911842
-DATA constants<>+416(SB)/8, $0x3fc39a1e215b02df
-DATA constants<>+424(SB)/8, $0x3fc39a1e215b02df
-DATA constants<>+432(SB)/8, $0x3fc74663d1ffa410
-DATA constants<>+440(SB)/8, $0x3fc74663d1ffa410
-DATA constants<>+448(SB)/8, $0x3fcc71c5213abfad
-DATA constants<>+456(SB)/8, $0x3fcc71c5213abfad
-DATA constants<>+464(SB)/8, $0x3fd24924941e1bba
-DATA constants<>+472(SB)/8, $0x3fd24924941e1bba
-DATA constants<>+480(SB)/8, $0x3fd999999997ff18
-DATA constants<>+488(SB)/8, $0x3fd999999997ff18
-DATA constants<>+496(SB)/8, $0x3fe5555555555592
-DATA constants<>+504(SB)/8, $0x3fe5555555555592
-DATA constants<>+512(SB)/8, $0x3fe62e42fefa39ef
-DATA constants<>+520(SB)/8, $0x3fe62e42fefa39ef
-DATA constants<>+528(SB)/8, $0x0010000000000000
-DATA constants<>+536(SB)/8, $0x0010000000000000
-DATA constants<>+544(SB)/8, $0x001fffffffffffff
-DATA constants<>+552(SB)/8, $0x001fffffffffffff
-DATA constants<>+560(SB)/8, $0x4085000000000000
-DATA constants<>+568(SB)/8, $0x4085000000000000
+DATA constants<>+320(SB)/8, $0x0010000000000000
+DATA constants<>+328(SB)/8, $0x0010000000000000
+DATA constants<>+336(SB)/8, $0x001fffffffffffff
+DATA constants<>+344(SB)/8, $0x001fffffffffffff
+DATA constants<>+352(SB)/8, $0x4085000000000000
+DATA constants<>+360(SB)/8, $0x4085000000000000
+DATA constants<>+368(SB)/8, $0x00095f619980c433
+DATA constants<>+376(SB)/8, $0x00095f619980c433
+DATA constants<>+384(SB)/8, $0x4330000000000000
+DATA constants<>+392(SB)/8, $0x4330000000000000
+DATA constants<>+400(SB)/8, $0x43300000000003ff
+DATA constants<>+408(SB)/8, $0x43300000000003ff
+DATA constants<>+416(SB)/8, $0x000fffffffffffff
+DATA constants<>+424(SB)/8, $0x000fffffffffffff
+DATA constants<>+432(SB)/8, $0x3fe6a09e667f3bcd
+DATA constants<>+440(SB)/8, $0x3fe6a09e667f3bcd
+DATA constants<>+448(SB)/8, $0x3fc2f040cf911842
+DATA constants<>+456(SB)/8, $0x3fc2f040cf911842
+DATA constants<>+464(SB)/8, $0x3fc39a1e215b02df
+DATA constants<>+472(SB)/8, $0x3fc39a1e215b02df
+DATA constants<>+480(SB)/8, $0x3fc74663d1ffa410
+DATA constants<>+488(SB)/8, $0x3fc74663d1ffa410
+DATA constants<>+496(SB)/8, $0x3fcc71c5213abfad
+DATA constants<>+504(SB)/8, $0x3fcc71c5213abfad
+DATA constants<>+512(SB)/8, $0x3fd24924941e1bba
+DATA constants<>+520(SB)/8, $0x3fd24924941e1bba
+DATA constants<>+528(SB)/8, $0x3fd999999997ff18
+DATA constants<>+536(SB)/8, $0x3fd999999997ff18
+DATA constants<>+544(SB)/8, $0x3fe5555555555592
+DATA constants<>+552(SB)/8, $0x3fe5555555555592
+DATA constants<>+560(SB)/8, $0x3fe62e42fefa39ef
+DATA constants<>+568(SB)/8, $0x3fe62e42fefa39ef
 DATA constants<>+576(SB)/8, $0xbfe62e42fefa3800
 DATA constants<>+584(SB)/8, $0xbfe62e42fefa3800
 DATA constants<>+592(SB)/8, $0xbd2ef35793c76730

@@ -88,64 +88,64 @@ func kerngen_BlackScholes_gpu(kgGPU *kerngenGPUCall, kgVariant int, call []float
 				if kgV1 < 4 {
 					break
 				}
-				kgV2 := float64(rate) + (float64((float64(float64(vol) * float64(vol))) * float64(0.5)))
-				kgV3 := -float64(rate)
-				kgV4 := min(min(min(min(min(kgV1, 20736), (int64(len(strike))-int64(kgIndex1))), (int64(len(years))-int64(kgIndex1))), (int64(len(call))-int64(kgIndex1))), (int64(len(put)) - int64(kgIndex1)))
-				kgV5 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(spot)))
-				kgV6 := kgV4
-				if int64(0) < kgV5 {
-					kgV6 = int64(uint64(max(kgV5, 0)) >> 3)
+				kgV2 := min(min(min(min(min(kgV1, 20736), (int64(len(strike))-int64(kgIndex1))), (int64(len(years))-int64(kgIndex1))), (int64(len(call))-int64(kgIndex1))), (int64(len(put)) - int64(kgIndex1)))
+				kgV3 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(spot)))
+				kgV4 := kgV2
+				if int64(0) < kgV3 {
+					kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 				}
-				kgV7 := min(kgV4, kgV6)
-				kgV8 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(strike)))
-				kgV9 := kgV7
-				if int64(0) < kgV8 {
-					kgV9 = int64(uint64(max(kgV8, 0)) >> 3)
+				kgV5 := min(kgV2, kgV4)
+				kgV6 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(strike)))
+				kgV7 := kgV5
+				if int64(0) < kgV6 {
+					kgV7 = int64(uint64(max(kgV6, 0)) >> 3)
 				}
-				kgV10 := min(kgV7, kgV9)
-				kgV11 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(years)))
-				kgV12 := kgV10
-				if int64(0) < kgV11 {
-					kgV12 = int64(uint64(max(kgV11, 0)) >> 3)
+				kgV8 := min(kgV5, kgV7)
+				kgV9 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(years)))
+				kgV10 := kgV8
+				if int64(0) < kgV9 {
+					kgV10 = int64(uint64(max(kgV9, 0)) >> 3)
 				}
-				kgV13 := min(kgV10, kgV12)
-				kgV14 := ((kgV13 + -1) * 8) + 8
-				kgV15 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(spot)))
-				kgV16 := kgV13
-				if int64(0) < kgV15 {
-					kgV16 = int64(uint64(max(kgV15, 0)) >> 3)
+				kgV11 := min(kgV8, kgV10)
+				kgV12 := ((kgV11 + -1) * 8) + 8
+				kgV13 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(spot)))
+				kgV14 := kgV11
+				if int64(0) < kgV13 {
+					kgV14 = int64(uint64(max(kgV13, 0)) >> 3)
 				}
-				kgV17 := min(kgV13, kgV16)
-				kgV18 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(strike)))
-				kgV19 := kgV17
-				if int64(0) < kgV18 {
-					kgV19 = int64(uint64(max(kgV18, 0)) >> 3)
+				kgV15 := min(kgV11, kgV14)
+				kgV16 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(strike)))
+				kgV17 := kgV15
+				if int64(0) < kgV16 {
+					kgV17 = int64(uint64(max(kgV16, 0)) >> 3)
 				}
-				kgV20 := min(kgV17, kgV19)
-				kgV21 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(years)))
-				kgV22 := kgV20
-				if int64(0) < kgV21 {
-					kgV22 = int64(uint64(max(kgV21, 0)) >> 3)
+				kgV18 := min(kgV15, kgV17)
+				kgV19 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(years)))
+				kgV20 := kgV18
+				if int64(0) < kgV19 {
+					kgV20 = int64(uint64(max(kgV19, 0)) >> 3)
 				}
-				kgV23 := min(kgV20, kgV22)
-				if !(!(uint64((int64(uintptr(kerngenData(call))-uintptr(kerngenData(put)))+kgV14)+-1) < uint64((kgV14+kgV14)+-1)) && (kgV23 >= 4)) {
+				kgV21 := min(kgV18, kgV20)
+				if !(!(uint64((int64(uintptr(kerngenData(call))-uintptr(kerngenData(put)))+kgV12)+-1) < uint64((kgV12+kgV12)+-1)) && (kgV21 >= 4)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
+				kgV22 := float64(rate) + (float64((float64(float64(vol) * float64(vol))) * float64(0.5)))
+				kgV23 := -float64(rate)
 				var kgV24 int64
 				switch kgVariant {
 				case 1:
-					kgV24 = kerngen_BlackScholes_1_avx512_c1(kgV23, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV2, kgV3, kerngenData(call), kerngenData(put))
+					kgV24 = kerngen_BlackScholes_1_avx512_c1(kgV21, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV22, kgV23, kerngenData(call), kerngenData(put))
 				case 2:
-					kgV24 = kerngen_BlackScholes_1_avx2_c2(kgV23, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV2, kgV3, kerngenData(call), kerngenData(put))
+					kgV24 = kerngen_BlackScholes_1_avx2_c2(kgV21, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV22, kgV23, kerngenData(call), kerngenData(put))
 				case 3:
-					kgV24 = kerngen_BlackScholes_1_neon_c1(kgV23, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV2, kgV3, kerngenData(call), kerngenData(put))
+					kgV24 = kerngen_BlackScholes_1_neon_c1(kgV21, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV22, kgV23, kerngenData(call), kerngenData(put))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV24)
 				if kgV24 == kgV1 {
 					break
 				}
-				if kgV24 < kgV23 {
+				if kgV24 < kgV21 {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV24)
 					break
 				}

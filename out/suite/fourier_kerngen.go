@@ -25,7 +25,7 @@ func SeriesVariants() KernelVariants[func(a []float64, b []float64, f []float64)
 		func(n int) int {
 			return kerngen_Series_best
 		},
-		2,
+		1,
 		series,
 		func(kgVariant int) func(a []float64, b []float64, f []float64) {
 			return func(a []float64, b []float64, f []float64) {
@@ -59,40 +59,36 @@ func kerngen_Series(kgVariant int, a []float64, b []float64, f []float64) {
 		kgRange1, kgIndex1 := (a), 0
 		if kgVariant != 0 && (kgIndex1 < len(a)) {
 			kgV1 := int64(len(a)) - int64(kgIndex1)
-			if kgV1 >= 2 {
-				kgV2 := int32(max(min(int64(last), 2147483647), -2147483648))
-				kgV3 := int64(len(f)) + -1
-				kgV4 := min((max(min(int64(len(f)), 131072), 1)*2905)+3601, 1099511627776)
-				kgV5 := min(kgV1, 131072)
-				kgV6 := kgV5
-				if int64(400000000) < (kgV4 * kgV5) {
-					kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
-					kgV8 := kgV7 - (kgV7 % 8)
-					if kgV7 < 8 {
-						kgV8 = kgV7
+			if kgV1 >= 1 {
+				kgV2 := int64(len(f)) + -1
+				kgV3 := min((max(min(int64(len(f)), 131072), 1)*2897)+3601, 1099511627776)
+				kgV4 := min(kgV1, 131072)
+				kgV5 := kgV4
+				if int64(400000000) < (kgV3 * kgV4) {
+					kgV6 := min(int64(400000000)/kerngenNonZero(kgV3), 131072)
+					kgV7 := kgV6 - (kgV6 % 12)
+					if kgV6 < 12 {
+						kgV7 = kgV6
 					}
-					kgV9 := kgV8 - (kgV8 % 192)
-					if kgV8 < 192 {
-						kgV9 = kgV8
-					}
-					kgV6 = kgV9
+					kgV5 = kgV7
 				}
-				kgV10 := (kgV1 + -1) * 8
-				kgV11 := kgV10 + 8
-				kgV12 := int64(kgIndex1) * 8
-				kgV13 := ((kgV10 + kgV12) + 8) - kgV12
-				kgV14 := (((kgV3 * 8) + 8) + kgV13) + -1
-				if ((kgV3 | ((-kgV3) + 2147483646)) >= 0) && !(uint64((kgV13+(kgV12+int64(uintptr(kerngenData(b))-uintptr(kerngenData(f)))))+-1) < uint64(kgV14)) && !(uint64((kgV11+int64(uintptr(kerngenData(a))-uintptr(kerngenData(b))))+-1) < uint64((kgV11+kgV11)+-1)) && !(uint64(((kgV12+int64(uintptr(kerngenData(a))-uintptr(kerngenData(f))))+kgV13)+-1) < uint64(kgV14)) && (uint64(kgV4) < uint64(50000001)) && (uint64(kgV3) < uint64(131072)) && ((int64(len(b)) - int64(kgIndex1)) >= kgV1) && (kgV6 >= kgV1) && (((-int64(kgIndex1)) + 2147483647) >= kgV1) {
-					var kgV15 int64
+				kgV8 := (kgV1 + -1) * 8
+				kgV9 := kgV8 + 8
+				kgV10 := int64(kgIndex1) * 8
+				kgV11 := ((kgV8 + kgV10) + 8) - kgV10
+				kgV12 := (((kgV2 * 8) + 8) + kgV11) + -1
+				if ((kgV2 | ((-kgV2) + 2147483646)) >= 0) && !(uint64((kgV11+(kgV10+int64(uintptr(kerngenData(b))-uintptr(kerngenData(f)))))+-1) < uint64(kgV12)) && !(uint64((kgV9+int64(uintptr(kerngenData(a))-uintptr(kerngenData(b))))+-1) < uint64((kgV9+kgV9)+-1)) && !(uint64(((kgV10+int64(uintptr(kerngenData(a))-uintptr(kerngenData(f))))+kgV11)+-1) < uint64(kgV12)) && (uint64(kgV2) < uint64(131072)) && ((int64(len(b)) - int64(kgIndex1)) >= kgV1) && (kgV5 >= kgV1) && (((-int64(kgIndex1)) + 2147483647) >= kgV1) {
+					kgV13 := int32(max(min(int64(last), 2147483647), -2147483648))
+					var kgV14 int64
 					switch kgVariant {
 					case 1:
-						kgV15 = kerngen_Series_1_avx512_c4(kgV1, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV2, float64(dx), kerngenData(a), kerngenData(b))
+						kgV14 = kerngen_Series_1_avx512_r4_c1(kgV1, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV13, float64(dx), kerngenData(a), kerngenData(b))
 					case 2:
-						kgV15 = kerngen_Series_1_avx2_c4(kgV1, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV2, float64(dx), kerngenData(a), kerngenData(b))
+						kgV14 = kerngen_Series_1_avx2_r4_c1(kgV1, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV13, float64(dx), kerngenData(a), kerngenData(b))
 					case 3:
-						kgV15 = kerngen_Series_1_neon_c4(kgV1, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV2, float64(dx), kerngenData(a), kerngenData(b))
+						kgV14 = kerngen_Series_1_neon_r6_c1(kgV1, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV13, float64(dx), kerngenData(a), kerngenData(b))
 					}
-					kgIndex1 = int(int64(kgIndex1) + kgV15)
+					kgIndex1 = int(int64(kgIndex1) + kgV14)
 					if !(kgIndex1 < len(a)) {
 						goto kgDone1
 					}
@@ -105,51 +101,47 @@ func kerngen_Series(kgVariant int, a []float64, b []float64, f []float64) {
 				kgWait1 = kerngenNever
 				for kgVariant != 0 {
 					kgV1 := int64(len(a)) - int64(kgIndex1)
-					if kgV1 < 2 {
+					if kgV1 < 1 {
 						break
 					}
-					kgV2 := int32(max(min(int64(last), 2147483647), -2147483648))
-					kgV3 := int64(len(f)) + -1
-					kgV4 := min((max(min(int64(len(f)), 131072), 1)*2905)+3601, 1099511627776)
-					kgV5 := min(kgV1, 131072)
-					kgV6 := kgV5
-					if int64(400000000) < (kgV4 * kgV5) {
-						kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
-						kgV8 := kgV7 - (kgV7 % 8)
-						if kgV7 < 8 {
-							kgV8 = kgV7
+					kgV2 := int64(len(f)) + -1
+					kgV3 := min((max(min(int64(len(f)), 131072), 1)*2897)+3601, 1099511627776)
+					kgV4 := min(kgV1, 131072)
+					kgV5 := kgV4
+					if int64(400000000) < (kgV3 * kgV4) {
+						kgV6 := min(int64(400000000)/kerngenNonZero(kgV3), 131072)
+						kgV7 := kgV6 - (kgV6 % 12)
+						if kgV6 < 12 {
+							kgV7 = kgV6
 						}
-						kgV9 := kgV8 - (kgV8 % 192)
-						if kgV8 < 192 {
-							kgV9 = kgV8
-						}
-						kgV6 = kgV9
+						kgV5 = kgV7
 					}
-					kgV10 := min(min(kgV1, min(kgV6, ((-int64(kgIndex1))+2147483647))), (int64(len(b)) - int64(kgIndex1)))
-					kgV11 := (kgV10 + -1) * 8
-					kgV12 := kgV11 + 8
-					kgV13 := int64(kgIndex1) * 8
-					kgV14 := ((kgV11 + kgV13) + 8) - kgV13
-					kgV15 := (((kgV3 * 8) + 8) + kgV14) + -1
-					if !((uint64(kgV3) < uint64(131072)) && (uint64(kgV4) < uint64(50000001)) && !(uint64(((kgV13+int64(uintptr(kerngenData(a))-uintptr(kerngenData(f))))+kgV14)+-1) < uint64(kgV15)) && !(uint64((kgV12+int64(uintptr(kerngenData(a))-uintptr(kerngenData(b))))+-1) < uint64((kgV12+kgV12)+-1)) && !(uint64((kgV14+(kgV13+int64(uintptr(kerngenData(b))-uintptr(kerngenData(f)))))+-1) < uint64(kgV15)) && ((kgV3 | ((-kgV3) + 2147483646)) >= 0) && (kgV10 >= 2)) {
+					kgV8 := min(min(kgV1, min(kgV5, ((-int64(kgIndex1))+2147483647))), (int64(len(b)) - int64(kgIndex1)))
+					kgV9 := (kgV8 + -1) * 8
+					kgV10 := kgV9 + 8
+					kgV11 := int64(kgIndex1) * 8
+					kgV12 := ((kgV9 + kgV11) + 8) - kgV11
+					kgV13 := (((kgV2 * 8) + 8) + kgV12) + -1
+					if !((uint64(kgV2) < uint64(131072)) && !(uint64(((kgV11+int64(uintptr(kerngenData(a))-uintptr(kerngenData(f))))+kgV12)+-1) < uint64(kgV13)) && !(uint64((kgV10+int64(uintptr(kerngenData(a))-uintptr(kerngenData(b))))+-1) < uint64((kgV10+kgV10)+-1)) && !(uint64((kgV12+(kgV11+int64(uintptr(kerngenData(b))-uintptr(kerngenData(f)))))+-1) < uint64(kgV13)) && ((kgV2 | ((-kgV2) + 2147483646)) >= 0) && (kgV8 >= 1)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
-					var kgV16 int64
+					kgV14 := int32(max(min(int64(last), 2147483647), -2147483648))
+					var kgV15 int64
 					switch kgVariant {
 					case 1:
-						kgV16 = kerngen_Series_1_avx512_c4(kgV10, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV2, float64(dx), kerngenData(a), kerngenData(b))
+						kgV15 = kerngen_Series_1_avx512_r4_c1(kgV8, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV14, float64(dx), kerngenData(a), kerngenData(b))
 					case 2:
-						kgV16 = kerngen_Series_1_avx2_c4(kgV10, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV2, float64(dx), kerngenData(a), kerngenData(b))
+						kgV15 = kerngen_Series_1_avx2_r4_c1(kgV8, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV14, float64(dx), kerngenData(a), kerngenData(b))
 					case 3:
-						kgV16 = kerngen_Series_1_neon_c4(kgV10, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV2, float64(dx), kerngenData(a), kerngenData(b))
+						kgV15 = kerngen_Series_1_neon_r6_c1(kgV8, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV14, float64(dx), kerngenData(a), kerngenData(b))
 					}
-					kgIndex1 = int(int64(kgIndex1) + kgV16)
-					if kgV16 == kgV1 {
+					kgIndex1 = int(int64(kgIndex1) + kgV15)
+					if kgV15 == kgV1 {
 						break
 					}
-					if kgV16 < kgV10 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV16)
+					if kgV15 < kgV8 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV15)
 						break
 					}
 					kerngenYield()
@@ -171,28 +163,28 @@ func kerngen_Series(kgVariant int, a []float64, b []float64, f []float64) {
 							if kgV1 < 4 {
 								break
 							}
-							kgV2 := int32(max(min(int64(last), 2147483647), -2147483648))
-							kgV3 := min(min(kgV1, 105216), ((-int64(kgIndex2)) + 2147483647))
-							if kgV3 < 4 {
+							kgV2 := min(min(kgV1, 105216), ((-int64(kgIndex2)) + 2147483647))
+							if kgV2 < 4 {
 								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 								break
 							}
+							kgV3 := int32(max(min(int64(last), 2147483647), -2147483648))
 							var kgV4 int64
 							var kgV5 float64
 							var kgV6 float64
 							switch kgVariant {
 							case 1:
-								kgV4, kgV5, kgV6 = kerngen_Series_2_avx512_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV2, float64(dx), float64(omega))
+								kgV4, kgV5, kgV6 = kerngen_Series_2_avx512_c4(kgV2, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV3, float64(dx), float64(omega))
 							case 2:
-								kgV4, kgV5, kgV6 = kerngen_Series_2_avx2_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV2, float64(dx), float64(omega))
+								kgV4, kgV5, kgV6 = kerngen_Series_2_avx2_c4(kgV2, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV3, float64(dx), float64(omega))
 							case 3:
-								kgV4, kgV5, kgV6 = kerngen_Series_2_neon_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV2, float64(dx), float64(omega))
+								kgV4, kgV5, kgV6 = kerngen_Series_2_neon_c4(kgV2, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV3, float64(dx), float64(omega))
 							}
 							c, s, kgIndex2 = float64(kgV5), float64(kgV6), int(int64(kgIndex2)+kgV4)
 							if kgV4 == kgV1 {
 								break
 							}
-							if kgV4 < kgV3 {
+							if kgV4 < kgV2 {
 								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV4)
 								break
 							}
@@ -243,40 +235,36 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 			if (kgG2 * min(kgG1, 2147483647)) < kgThreshold {
 				if kgVariant != 0 && (kgIndex1 < len(a)) {
 					kgV1 := int64(len(a)) - int64(kgIndex1)
-					if kgV1 >= 2 {
-						kgV2 := int32(max(min(int64(last), 2147483647), -2147483648))
-						kgV3 := int64(len(f)) + -1
-						kgV4 := min((max(min(int64(len(f)), 131072), 1)*2905)+3601, 1099511627776)
-						kgV5 := min(kgV1, 131072)
-						kgV6 := kgV5
-						if int64(400000000) < (kgV4 * kgV5) {
-							kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
-							kgV8 := kgV7 - (kgV7 % 8)
-							if kgV7 < 8 {
-								kgV8 = kgV7
+					if kgV1 >= 1 {
+						kgV2 := int64(len(f)) + -1
+						kgV3 := min((max(min(int64(len(f)), 131072), 1)*2897)+3601, 1099511627776)
+						kgV4 := min(kgV1, 131072)
+						kgV5 := kgV4
+						if int64(400000000) < (kgV3 * kgV4) {
+							kgV6 := min(int64(400000000)/kerngenNonZero(kgV3), 131072)
+							kgV7 := kgV6 - (kgV6 % 12)
+							if kgV6 < 12 {
+								kgV7 = kgV6
 							}
-							kgV9 := kgV8 - (kgV8 % 192)
-							if kgV8 < 192 {
-								kgV9 = kgV8
-							}
-							kgV6 = kgV9
+							kgV5 = kgV7
 						}
-						kgV10 := (kgV1 + -1) * 8
-						kgV11 := kgV10 + 8
-						kgV12 := int64(kgIndex1) * 8
-						kgV13 := ((kgV10 + kgV12) + 8) - kgV12
-						kgV14 := (((kgV3 * 8) + 8) + kgV13) + -1
-						if ((kgV3 | ((-kgV3) + 2147483646)) >= 0) && !(uint64((kgV13+(kgV12+int64(uintptr(kerngenData(b))-uintptr(kerngenData(f)))))+-1) < uint64(kgV14)) && !(uint64((kgV11+int64(uintptr(kerngenData(a))-uintptr(kerngenData(b))))+-1) < uint64((kgV11+kgV11)+-1)) && !(uint64(((kgV12+int64(uintptr(kerngenData(a))-uintptr(kerngenData(f))))+kgV13)+-1) < uint64(kgV14)) && (uint64(kgV4) < uint64(50000001)) && (uint64(kgV3) < uint64(131072)) && ((int64(len(b)) - int64(kgIndex1)) >= kgV1) && (kgV6 >= kgV1) && (((-int64(kgIndex1)) + 2147483647) >= kgV1) {
-							var kgV15 int64
+						kgV8 := (kgV1 + -1) * 8
+						kgV9 := kgV8 + 8
+						kgV10 := int64(kgIndex1) * 8
+						kgV11 := ((kgV8 + kgV10) + 8) - kgV10
+						kgV12 := (((kgV2 * 8) + 8) + kgV11) + -1
+						if ((kgV2 | ((-kgV2) + 2147483646)) >= 0) && !(uint64((kgV11+(kgV10+int64(uintptr(kerngenData(b))-uintptr(kerngenData(f)))))+-1) < uint64(kgV12)) && !(uint64((kgV9+int64(uintptr(kerngenData(a))-uintptr(kerngenData(b))))+-1) < uint64((kgV9+kgV9)+-1)) && !(uint64(((kgV10+int64(uintptr(kerngenData(a))-uintptr(kerngenData(f))))+kgV11)+-1) < uint64(kgV12)) && (uint64(kgV2) < uint64(131072)) && ((int64(len(b)) - int64(kgIndex1)) >= kgV1) && (kgV5 >= kgV1) && (((-int64(kgIndex1)) + 2147483647) >= kgV1) {
+							kgV13 := int32(max(min(int64(last), 2147483647), -2147483648))
+							var kgV14 int64
 							switch kgVariant {
 							case 1:
-								kgV15 = kerngen_Series_1_avx512_c4(kgV1, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV2, float64(dx), kerngenData(a), kerngenData(b))
+								kgV14 = kerngen_Series_1_avx512_r4_c1(kgV1, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV13, float64(dx), kerngenData(a), kerngenData(b))
 							case 2:
-								kgV15 = kerngen_Series_1_avx2_c4(kgV1, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV2, float64(dx), kerngenData(a), kerngenData(b))
+								kgV14 = kerngen_Series_1_avx2_r4_c1(kgV1, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV13, float64(dx), kerngenData(a), kerngenData(b))
 							case 3:
-								kgV15 = kerngen_Series_1_neon_c4(kgV1, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV2, float64(dx), kerngenData(a), kerngenData(b))
+								kgV14 = kerngen_Series_1_neon_r6_c1(kgV1, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV13, float64(dx), kerngenData(a), kerngenData(b))
 							}
-							kgIndex1 = int(int64(kgIndex1) + kgV15)
+							kgIndex1 = int(int64(kgIndex1) + kgV14)
 							if !(kgIndex1 < len(a)) {
 								goto kgDone1
 							}
@@ -303,7 +291,7 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 					if !((uint64(kgG3) < uint64(1073741824)) && !(uint64(((kgG5+int64(uintptr(kerngenData(a))-uintptr(kerngenData(f))))+kgG6)+-1) < uint64(kgG7)) && !(uint64((kgG6+int64(uintptr(kerngenData(a))-uintptr(kerngenData(b))))+-1) < uint64((kgG6+kgG6)+-1)) && !(uint64((kgG6+(kgG5+int64(uintptr(kerngenData(b))-uintptr(kerngenData(f)))))+-1) < uint64(kgG7)) && (kgG3 >= 0) && (int64(0) < kgG4)) {
 						break
 					}
-					kgBlocks := kerngenCut(kgG4, kgG2, kgThreshold, 192, 96)
+					kgBlocks := kerngenCut(kgG4, kgG2, kgThreshold, 12, 1)
 					if kgBlocks.count < 2 {
 						break
 					}
@@ -322,52 +310,48 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 									for kgVariant != 0 {
 										kgV1 := int64(len(a)) - int64(kgIndex1)
 										kgV2 := min(kgLeft, kgV1)
-										if kgV2 < 2 {
+										if kgV2 < 1 {
 											break
 										}
-										kgV3 := int32(max(min(int64(last), 2147483647), -2147483648))
-										kgV4 := int64(len(f)) + -1
-										kgV5 := min((max(min(int64(len(f)), 131072), 1)*2905)+3601, 1099511627776)
-										kgV6 := min(kgV2, 131072)
-										kgV7 := kgV6
-										if int64(400000000) < (kgV5 * kgV6) {
-											kgV8 := min(int64(400000000)/kerngenNonZero(kgV5), 131072)
-											kgV9 := kgV8 - (kgV8 % 8)
-											if kgV8 < 8 {
-												kgV9 = kgV8
+										kgV3 := int64(len(f)) + -1
+										kgV4 := min((max(min(int64(len(f)), 131072), 1)*2897)+3601, 1099511627776)
+										kgV5 := min(kgV2, 131072)
+										kgV6 := kgV5
+										if int64(400000000) < (kgV4 * kgV5) {
+											kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
+											kgV8 := kgV7 - (kgV7 % 12)
+											if kgV7 < 12 {
+												kgV8 = kgV7
 											}
-											kgV10 := kgV9 - (kgV9 % 192)
-											if kgV9 < 192 {
-												kgV10 = kgV9
-											}
-											kgV7 = kgV10
+											kgV6 = kgV8
 										}
-										kgV11 := min(min(kgV1, min(kgV7, ((-int64(kgIndex1))+2147483647))), (int64(len(b)) - int64(kgIndex1)))
-										kgV12 := (kgV11 + -1) * 8
-										kgV13 := kgV12 + 8
-										kgV14 := int64(kgIndex1) * 8
-										kgV15 := ((kgV12 + kgV14) + 8) - kgV14
-										kgV16 := (((kgV4 * 8) + 8) + kgV15) + -1
-										if !((uint64(kgV4) < uint64(131072)) && (uint64(kgV5) < uint64(50000001)) && !(uint64(((kgV14+int64(uintptr(kerngenData(a))-uintptr(kerngenData(f))))+kgV15)+-1) < uint64(kgV16)) && !(uint64((kgV13+int64(uintptr(kerngenData(a))-uintptr(kerngenData(b))))+-1) < uint64((kgV13+kgV13)+-1)) && !(uint64((kgV15+(kgV14+int64(uintptr(kerngenData(b))-uintptr(kerngenData(f)))))+-1) < uint64(kgV16)) && ((kgV4 | ((-kgV4) + 2147483646)) >= 0) && (kgV11 >= 2)) {
+										kgV9 := min(min(kgV1, min(kgV6, ((-int64(kgIndex1))+2147483647))), (int64(len(b)) - int64(kgIndex1)))
+										kgV10 := (kgV9 + -1) * 8
+										kgV11 := kgV10 + 8
+										kgV12 := int64(kgIndex1) * 8
+										kgV13 := ((kgV10 + kgV12) + 8) - kgV12
+										kgV14 := (((kgV3 * 8) + 8) + kgV13) + -1
+										if !((uint64(kgV3) < uint64(131072)) && !(uint64(((kgV12+int64(uintptr(kerngenData(a))-uintptr(kerngenData(f))))+kgV13)+-1) < uint64(kgV14)) && !(uint64((kgV11+int64(uintptr(kerngenData(a))-uintptr(kerngenData(b))))+-1) < uint64((kgV11+kgV11)+-1)) && !(uint64((kgV13+(kgV12+int64(uintptr(kerngenData(b))-uintptr(kerngenData(f)))))+-1) < uint64(kgV14)) && ((kgV3 | ((-kgV3) + 2147483646)) >= 0) && (kgV9 >= 1)) {
 											kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 											break
 										}
-										var kgV17 int64
+										kgV15 := int32(max(min(int64(last), 2147483647), -2147483648))
+										var kgV16 int64
 										switch kgVariant {
 										case 1:
-											kgV17 = kerngen_Series_1_avx512_c4(kgV11, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV3, float64(dx), kerngenData(a), kerngenData(b))
+											kgV16 = kerngen_Series_1_avx512_r4_c1(kgV9, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV15, float64(dx), kerngenData(a), kerngenData(b))
 										case 2:
-											kgV17 = kerngen_Series_1_avx2_c4(kgV11, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV3, float64(dx), kerngenData(a), kerngenData(b))
+											kgV16 = kerngen_Series_1_avx2_r4_c1(kgV9, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV15, float64(dx), kerngenData(a), kerngenData(b))
 										case 3:
-											kgV17 = kerngen_Series_1_neon_c4(kgV11, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV3, float64(dx), kerngenData(a), kerngenData(b))
+											kgV16 = kerngen_Series_1_neon_r6_c1(kgV9, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV15, float64(dx), kerngenData(a), kerngenData(b))
 										}
-										kgIndex1 = int(int64(kgIndex1) + kgV17)
-										kgLeft -= kgV17
-										if kgV17 == kgV2 {
+										kgIndex1 = int(int64(kgIndex1) + kgV16)
+										kgLeft -= kgV16
+										if kgV16 == kgV2 {
 											break
 										}
-										if kgV17 < kgV11 {
-											kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV17)
+										if kgV16 < kgV9 {
+											kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV16)
 											break
 										}
 										kerngenYield()
@@ -390,28 +374,28 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 												if kgV1 < 4 {
 													break
 												}
-												kgV2 := int32(max(min(int64(last), 2147483647), -2147483648))
-												kgV3 := min(min(kgV1, 105216), ((-int64(kgIndex2)) + 2147483647))
-												if kgV3 < 4 {
+												kgV2 := min(min(kgV1, 105216), ((-int64(kgIndex2)) + 2147483647))
+												if kgV2 < 4 {
 													kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 													break
 												}
+												kgV3 := int32(max(min(int64(last), 2147483647), -2147483648))
 												var kgV4 int64
 												var kgV5 float64
 												var kgV6 float64
 												switch kgVariant {
 												case 1:
-													kgV4, kgV5, kgV6 = kerngen_Series_2_avx512_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV2, float64(dx), float64(omega))
+													kgV4, kgV5, kgV6 = kerngen_Series_2_avx512_c4(kgV2, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV3, float64(dx), float64(omega))
 												case 2:
-													kgV4, kgV5, kgV6 = kerngen_Series_2_avx2_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV2, float64(dx), float64(omega))
+													kgV4, kgV5, kgV6 = kerngen_Series_2_avx2_c4(kgV2, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV3, float64(dx), float64(omega))
 												case 3:
-													kgV4, kgV5, kgV6 = kerngen_Series_2_neon_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV2, float64(dx), float64(omega))
+													kgV4, kgV5, kgV6 = kerngen_Series_2_neon_c4(kgV2, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV3, float64(dx), float64(omega))
 												}
 												c, s, kgIndex2 = float64(kgV5), float64(kgV6), int(int64(kgIndex2)+kgV4)
 												if kgV4 == kgV1 {
 													break
 												}
-												if kgV4 < kgV3 {
+												if kgV4 < kgV2 {
 													kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV4)
 													break
 												}
@@ -442,51 +426,47 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 				}
 				for kgVariant != 0 {
 					kgV1 := int64(len(a)) - int64(kgIndex1)
-					if kgV1 < 2 {
+					if kgV1 < 1 {
 						break
 					}
-					kgV2 := int32(max(min(int64(last), 2147483647), -2147483648))
-					kgV3 := int64(len(f)) + -1
-					kgV4 := min((max(min(int64(len(f)), 131072), 1)*2905)+3601, 1099511627776)
-					kgV5 := min(kgV1, 131072)
-					kgV6 := kgV5
-					if int64(400000000) < (kgV4 * kgV5) {
-						kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
-						kgV8 := kgV7 - (kgV7 % 8)
-						if kgV7 < 8 {
-							kgV8 = kgV7
+					kgV2 := int64(len(f)) + -1
+					kgV3 := min((max(min(int64(len(f)), 131072), 1)*2897)+3601, 1099511627776)
+					kgV4 := min(kgV1, 131072)
+					kgV5 := kgV4
+					if int64(400000000) < (kgV3 * kgV4) {
+						kgV6 := min(int64(400000000)/kerngenNonZero(kgV3), 131072)
+						kgV7 := kgV6 - (kgV6 % 12)
+						if kgV6 < 12 {
+							kgV7 = kgV6
 						}
-						kgV9 := kgV8 - (kgV8 % 192)
-						if kgV8 < 192 {
-							kgV9 = kgV8
-						}
-						kgV6 = kgV9
+						kgV5 = kgV7
 					}
-					kgV10 := min(min(kgV1, min(kgV6, ((-int64(kgIndex1))+2147483647))), (int64(len(b)) - int64(kgIndex1)))
-					kgV11 := (kgV10 + -1) * 8
-					kgV12 := kgV11 + 8
-					kgV13 := int64(kgIndex1) * 8
-					kgV14 := ((kgV11 + kgV13) + 8) - kgV13
-					kgV15 := (((kgV3 * 8) + 8) + kgV14) + -1
-					if !((uint64(kgV3) < uint64(131072)) && (uint64(kgV4) < uint64(50000001)) && !(uint64(((kgV13+int64(uintptr(kerngenData(a))-uintptr(kerngenData(f))))+kgV14)+-1) < uint64(kgV15)) && !(uint64((kgV12+int64(uintptr(kerngenData(a))-uintptr(kerngenData(b))))+-1) < uint64((kgV12+kgV12)+-1)) && !(uint64((kgV14+(kgV13+int64(uintptr(kerngenData(b))-uintptr(kerngenData(f)))))+-1) < uint64(kgV15)) && ((kgV3 | ((-kgV3) + 2147483646)) >= 0) && (kgV10 >= 2)) {
+					kgV8 := min(min(kgV1, min(kgV5, ((-int64(kgIndex1))+2147483647))), (int64(len(b)) - int64(kgIndex1)))
+					kgV9 := (kgV8 + -1) * 8
+					kgV10 := kgV9 + 8
+					kgV11 := int64(kgIndex1) * 8
+					kgV12 := ((kgV9 + kgV11) + 8) - kgV11
+					kgV13 := (((kgV2 * 8) + 8) + kgV12) + -1
+					if !((uint64(kgV2) < uint64(131072)) && !(uint64(((kgV11+int64(uintptr(kerngenData(a))-uintptr(kerngenData(f))))+kgV12)+-1) < uint64(kgV13)) && !(uint64((kgV10+int64(uintptr(kerngenData(a))-uintptr(kerngenData(b))))+-1) < uint64((kgV10+kgV10)+-1)) && !(uint64((kgV12+(kgV11+int64(uintptr(kerngenData(b))-uintptr(kerngenData(f)))))+-1) < uint64(kgV13)) && ((kgV2 | ((-kgV2) + 2147483646)) >= 0) && (kgV8 >= 1)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
-					var kgV16 int64
+					kgV14 := int32(max(min(int64(last), 2147483647), -2147483648))
+					var kgV15 int64
 					switch kgVariant {
 					case 1:
-						kgV16 = kerngen_Series_1_avx512_c4(kgV10, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV2, float64(dx), kerngenData(a), kerngenData(b))
+						kgV15 = kerngen_Series_1_avx512_r4_c1(kgV8, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV14, float64(dx), kerngenData(a), kerngenData(b))
 					case 2:
-						kgV16 = kerngen_Series_1_avx2_c4(kgV10, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV2, float64(dx), kerngenData(a), kerngenData(b))
+						kgV15 = kerngen_Series_1_avx2_r4_c1(kgV8, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV14, float64(dx), kerngenData(a), kerngenData(b))
 					case 3:
-						kgV16 = kerngen_Series_1_neon_c4(kgV10, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV2, float64(dx), kerngenData(a), kerngenData(b))
+						kgV15 = kerngen_Series_1_neon_r6_c1(kgV8, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV14, float64(dx), kerngenData(a), kerngenData(b))
 					}
-					kgIndex1 = int(int64(kgIndex1) + kgV16)
-					if kgV16 == kgV1 {
+					kgIndex1 = int(int64(kgIndex1) + kgV15)
+					if kgV15 == kgV1 {
 						break
 					}
-					if kgV16 < kgV10 {
-						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV16)
+					if kgV15 < kgV8 {
+						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV15)
 						break
 					}
 					kerngenYield()
@@ -539,29 +519,29 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 												if kgV2 < 4 {
 													break
 												}
-												kgV3 := int32(max(min(int64(last), 2147483647), -2147483648))
-												kgV4 := min(min(kgV1, min(kgV2, 105216)), ((-int64(kgIndex2)) + 2147483647))
-												if kgV4 < 4 {
+												kgV3 := min(min(kgV1, min(kgV2, 105216)), ((-int64(kgIndex2)) + 2147483647))
+												if kgV3 < 4 {
 													kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 													break
 												}
+												kgV4 := int32(max(min(int64(last), 2147483647), -2147483648))
 												var kgV5 int64
 												var kgV6 float64
 												var kgV7 float64
 												switch kgVariant {
 												case 1:
-													kgV5, kgV6, kgV7 = kerngen_Series_2_avx512_c4(kgV4, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV3, float64(dx), float64(omega))
+													kgV5, kgV6, kgV7 = kerngen_Series_2_avx512_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV4, float64(dx), float64(omega))
 												case 2:
-													kgV5, kgV6, kgV7 = kerngen_Series_2_avx2_c4(kgV4, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV3, float64(dx), float64(omega))
+													kgV5, kgV6, kgV7 = kerngen_Series_2_avx2_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV4, float64(dx), float64(omega))
 												case 3:
-													kgV5, kgV6, kgV7 = kerngen_Series_2_neon_c4(kgV4, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV3, float64(dx), float64(omega))
+													kgV5, kgV6, kgV7 = kerngen_Series_2_neon_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV4, float64(dx), float64(omega))
 												}
 												c, s, kgIndex2 = float64(kgV6), float64(kgV7), int(int64(kgIndex2)+kgV5)
 												kgLeft -= kgV5
 												if kgV5 == kgV2 {
 													break
 												}
-												if kgV5 < kgV4 {
+												if kgV5 < kgV3 {
 													kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV5)
 													break
 												}
@@ -598,28 +578,28 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 							if kgV1 < 4 {
 								break
 							}
-							kgV2 := int32(max(min(int64(last), 2147483647), -2147483648))
-							kgV3 := min(min(kgV1, 105216), ((-int64(kgIndex2)) + 2147483647))
-							if kgV3 < 4 {
+							kgV2 := min(min(kgV1, 105216), ((-int64(kgIndex2)) + 2147483647))
+							if kgV2 < 4 {
 								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 								break
 							}
+							kgV3 := int32(max(min(int64(last), 2147483647), -2147483648))
 							var kgV4 int64
 							var kgV5 float64
 							var kgV6 float64
 							switch kgVariant {
 							case 1:
-								kgV4, kgV5, kgV6 = kerngen_Series_2_avx512_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV2, float64(dx), float64(omega))
+								kgV4, kgV5, kgV6 = kerngen_Series_2_avx512_c4(kgV2, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV3, float64(dx), float64(omega))
 							case 2:
-								kgV4, kgV5, kgV6 = kerngen_Series_2_avx2_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV2, float64(dx), float64(omega))
+								kgV4, kgV5, kgV6 = kerngen_Series_2_avx2_c4(kgV2, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV3, float64(dx), float64(omega))
 							case 3:
-								kgV4, kgV5, kgV6 = kerngen_Series_2_neon_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV2, float64(dx), float64(omega))
+								kgV4, kgV5, kgV6 = kerngen_Series_2_neon_c4(kgV2, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV3, float64(dx), float64(omega))
 							}
 							c, s, kgIndex2 = float64(kgV5), float64(kgV6), int(int64(kgIndex2)+kgV4)
 							if kgV4 == kgV1 {
 								break
 							}
-							if kgV4 < kgV3 {
+							if kgV4 < kgV2 {
 								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV4)
 								break
 							}
@@ -696,7 +676,7 @@ func kerngen_MRIQ(kgVariant int, re []float32, im []float32, x []float32, y []fl
 			kgV1 := int64(len(x)) - int64(kgIndex1)
 			if kgV1 >= 2 {
 				kgV2 := int64(len(samples)) + -1
-				kgV3 := min((max(min(int64(len(samples)), 131072), 1)*1361)+2501, 1099511627776)
+				kgV3 := min((max(min(int64(len(samples)), 131072), 1)*1353)+2501, 1099511627776)
 				kgV4 := min(kgV1, 131072)
 				kgV5 := kgV4
 				if int64(400000000) < (kgV3 * kgV4) {
@@ -749,7 +729,7 @@ func kerngen_MRIQ(kgVariant int, re []float32, im []float32, x []float32, y []fl
 						break
 					}
 					kgV2 := int64(len(samples)) + -1
-					kgV3 := min((max(min(int64(len(samples)), 131072), 1)*1361)+2501, 1099511627776)
+					kgV3 := min((max(min(int64(len(samples)), 131072), 1)*1353)+2501, 1099511627776)
 					kgV4 := min(kgV1, 131072)
 					kgV5 := kgV4
 					if int64(400000000) < (kgV3 * kgV4) {
@@ -915,7 +895,7 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 					kgV1 := int64(len(x)) - int64(kgIndex1)
 					if kgV1 >= 2 {
 						kgV2 := int64(len(samples)) + -1
-						kgV3 := min((max(min(int64(len(samples)), 131072), 1)*1361)+2501, 1099511627776)
+						kgV3 := min((max(min(int64(len(samples)), 131072), 1)*1353)+2501, 1099511627776)
 						kgV4 := min(kgV1, 131072)
 						kgV5 := kgV4
 						if int64(400000000) < (kgV3 * kgV4) {
@@ -1008,7 +988,7 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 											break
 										}
 										kgV3 := int64(len(samples)) + -1
-										kgV4 := min((max(min(int64(len(samples)), 131072), 1)*1361)+2501, 1099511627776)
+										kgV4 := min((max(min(int64(len(samples)), 131072), 1)*1353)+2501, 1099511627776)
 										kgV5 := min(kgV2, 131072)
 										kgV6 := kgV5
 										if int64(400000000) < (kgV4 * kgV5) {
@@ -1160,7 +1140,7 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 						break
 					}
 					kgV2 := int64(len(samples)) + -1
-					kgV3 := min((max(min(int64(len(samples)), 131072), 1)*1361)+2501, 1099511627776)
+					kgV3 := min((max(min(int64(len(samples)), 131072), 1)*1353)+2501, 1099511627776)
 					kgV4 := min(kgV1, 131072)
 					kgV5 := kgV4
 					if int64(400000000) < (kgV3 * kgV4) {

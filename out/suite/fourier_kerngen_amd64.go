@@ -6,15 +6,15 @@ package suite
 
 const kerngen_Series_has_amd64 = true
 
-// kerngen_Series_1_avx512_c4 is loop 1 as avx512: line 13 in 4 chains of 8 lanes, unaligned, masked tail.
+// kerngen_Series_1_avx512_r4_c1 is loop 1 as avx512: line 16 in tiles of 4 rows by 1 chain of 8 lanes, unaligned, masked tail.
 //
 //go:noescape
-func kerngen_Series_1_avx512_c4(count_0 int64, index_1 int64, fLen_2 int64, f_3 kerngenPointer, value_4 int32, dx_5 float64, a_6 kerngenPointer, b_7 kerngenPointer) (done int64)
+func kerngen_Series_1_avx512_r4_c1(count_0 int64, index_1 int64, fLen_2 int64, f_3 kerngenPointer, value_4 int32, dx_5 float64, a_6 kerngenPointer, b_7 kerngenPointer) (done int64)
 
-// kerngen_Series_1_avx2_c4 is loop 1 as avx2: line 13 in 4 chains of 4 lanes, unaligned, masked tail.
+// kerngen_Series_1_avx2_r4_c1 is loop 1 as avx2: line 16 in tiles of 4 rows by 1 chain of 4 lanes, unaligned, masked tail.
 //
 //go:noescape
-func kerngen_Series_1_avx2_c4(count_0 int64, index_1 int64, fLen_2 int64, f_3 kerngenPointer, value_4 int32, dx_5 float64, a_6 kerngenPointer, b_7 kerngenPointer) (done int64)
+func kerngen_Series_1_avx2_r4_c1(count_0 int64, index_1 int64, fLen_2 int64, f_3 kerngenPointer, value_4 int32, dx_5 float64, a_6 kerngenPointer, b_7 kerngenPointer) (done int64)
 
 // kerngen_Series_2_avx512_c4 is loop 2 as avx512: line 16 in 4 chains of 8 lanes, unaligned, masked tail.
 //

@@ -6,10 +6,10 @@ package suite
 
 const kerngen_Series_has_arm64 = true
 
-// kerngen_Series_1_neon_c4 is loop 1 as neon: line 13 in 4 chains of 2 lanes, unaligned, overlapped tail.
+// kerngen_Series_1_neon_r6_c1 is loop 1 as neon: line 16 in tiles of 6 rows by 1 chain of 2 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_Series_1_neon_c4(count_0 int64, index_1 int64, fLen_2 int64, f_3 kerngenPointer, value_4 int32, dx_5 float64, a_6 kerngenPointer, b_7 kerngenPointer) (done int64)
+func kerngen_Series_1_neon_r6_c1(count_0 int64, index_1 int64, fLen_2 int64, f_3 kerngenPointer, value_4 int32, dx_5 float64, a_6 kerngenPointer, b_7 kerngenPointer) (done int64)
 
 // kerngen_Series_2_neon_c4 is loop 2 as neon: line 16 in 4 chains of 2 lanes, unaligned, overlapped tail.
 //

@@ -4,57 +4,108 @@
 
 #include "textflag.h"
 
-// func kerngen_Series_1_neon_c4(count_0 int64, index_1 int64, fLen_2 int64, f_3 kerngenPointer, value_4 int32, dx_5 float64, a_6 kerngenPointer, b_7 kerngenPointer) (done int64)
-TEXT ·kerngen_Series_1_neon_c4(SB), $184-72
-	// line 13 in 4 chains of 2 lanes, unaligned, overlapped tail
+// func kerngen_Series_1_neon_r6_c1(count_0 int64, index_1 int64, fLen_2 int64, f_3 kerngenPointer, value_4 int32, dx_5 float64, a_6 kerngenPointer, b_7 kerngenPointer) (done int64)
+TEXT ·kerngen_Series_1_neon_r6_c1(SB), $632-72
+	// line 16 in tiles of 6 rows by 1 chain of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
-	ADD $-7, R0, R1
-	MOVD index_1+8(FP), R2
-	LSL $3, R2, R3
-	MOVD a_6+48(FP), R4
-	ADD R2<<3, R4, R5
-	MOVD b_7+56(FP), R6
-	ADD R2<<3, R6, R7
-	MOVD $0, R12
-	MOVD fLen_2+16(FP), R8
-	MOVD f_3+24(FP), R9
-	MOVW value_4+32(FP), R10
-	MOVD $0, R11
-	CMP R1, R12
+	ADD $-5, R0, R1
+	MOVD R1, 480(RSP)
+	MOVD a_6+48(FP), R2
+	MOVD index_1+8(FP), R3
+	ADD R3<<3, R2, R2
+	MOVD R2, 528(RSP)
+	MOVD b_7+56(FP), R4
+	ADD R3<<3, R4, R4
+	MOVD R4, 536(RSP)
+	MOVD $0, R0
+	CMP R1, R0
 	BGE L1
+	NOP
+	PCALIGN $16
 
 L2:
-	// 4 chains of 2 lanes
-	ADD R12, R2, R13
-	MOVW R13, R13
-	WORD $0x4e040da0 // dup v0.4s, w13
-	FMOVQ 0(R17), F1
-	WORD $0x4ea08422 // add v2.4s, v1.4s, v0.4s
-	FMOVQ 16(R17), F3
-	WORD $0x4ea08464 // add v4.4s, v3.4s, v0.4s
-	FMOVQ 32(R17), F5
-	WORD $0x4ea084a6 // add v6.4s, v5.4s, v0.4s
-	FMOVQ 48(R17), F7
-	WORD $0x4ea084e0 // add v0.4s, v7.4s, v0.4s
-	WORD $0x0f20a442 // sxtl v2.2d, v2.2s
-	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	WORD $0x0f20a484 // sxtl v4.2d, v4.2s
-	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	WORD $0x0f20a4c6 // sxtl v6.2d, v6.2s
-	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
+	// 6 rows
+	MOVD R0, 432(RSP)
+	MOVD index_1+8(FP), R2
+	// for k := range a {
+	ADD R0, R2, R3
+	// omega := math.Pi * float64(k)
+	MOVW R3, R3
+	WORD $0x4e040c60 // dup v0.4s, w3
 	WORD $0x0f20a400 // sxtl v0.2d, v0.2s
 	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	FMOVQ 64(R17), F8
-	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
-	FMOVQ F2, 16(RSP)
-	WORD $0x6e68dc84 // fmul v4.2d, v4.2d, v8.2d
-	FMOVQ F4, 32(RSP)
-	WORD $0x6e68dcc6 // fmul v6.2d, v6.2d, v8.2d
-	FMOVQ F6, 48(RSP)
-	WORD $0x6e68dc00 // fmul v0.2d, v0.2d, v8.2d
-	FMOVQ F0, 64(RSP)
-	MOVD R11, R13
+	ADD $1, R0, R3
+	MOVD R3, 488(RSP)
+	ADD R3, R2, R4
+	MOVW R4, R4
+	WORD $0x4e040c81 // dup v1.4s, w4
+	WORD $0x0f20a421 // sxtl v1.2d, v1.2s
+	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
+	ADD $2, R0, R4
+	MOVD R4, 496(RSP)
+	ADD R4, R2, R5
+	MOVW R5, R5
+	WORD $0x4e040ca2 // dup v2.4s, w5
+	WORD $0x0f20a442 // sxtl v2.2d, v2.2s
+	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
+	ADD $3, R0, R5
+	MOVD R5, 504(RSP)
+	ADD R5, R2, R6
+	MOVW R6, R6
+	WORD $0x4e040cc3 // dup v3.4s, w6
+	WORD $0x0f20a463 // sxtl v3.2d, v3.2s
+	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
+	ADD $4, R0, R6
+	MOVD R6, 512(RSP)
+	ADD R6, R2, R7
+	MOVW R7, R7
+	WORD $0x4e040ce4 // dup v4.4s, w7
+	WORD $0x0f20a484 // sxtl v4.2d, v4.2s
+	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
+	ADD $5, R0, R7
+	MOVD R7, 520(RSP)
+	ADD R7, R2, R8
+	MOVW R8, R8
+	WORD $0x4e040d05 // dup v5.4s, w8
+	WORD $0x0f20a4a5 // sxtl v5.2d, v5.2s
+	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
+	FMOVQ 0(R17), F6
+	WORD $0x6e66dc00 // fmul v0.2d, v0.2d, v6.2d
+	FMOVQ F0, 16(RSP)
+	WORD $0x6e66dc21 // fmul v1.2d, v1.2d, v6.2d
+	FMOVQ F1, 32(RSP)
+	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
+	FMOVQ F2, 48(RSP)
+	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
+	FMOVQ F3, 64(RSP)
+	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
+	FMOVQ F4, 80(RSP)
+	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
+	FMOVQ F5, 96(RSP)
+	MOVD $0, R8
+	WORD $0x6f00e407 // movi v7.2d, #0
+	WORD $0x6f00e408 // movi v8.2d, #0
+	WORD $0x6f00e409 // movi v9.2d, #0
+	WORD $0x6f00e40a // movi v10.2d, #0
+	WORD $0x6f00e40b // movi v11.2d, #0
+	WORD $0x6f00e40c // movi v12.2d, #0
+	WORD $0x6f00e40d // movi v13.2d, #0
+	WORD $0x6f00e40e // movi v14.2d, #0
+	WORD $0x6f00e40f // movi v15.2d, #0
+	WORD $0x6f00e410 // movi v16.2d, #0
+	WORD $0x6f00e411 // movi v17.2d, #0
+	WORD $0x6f00e412 // movi v18.2d, #0
+	MOVD fLen_2+16(FP), R9
+	// for j, v := range f {
+	CMP $2, R9
+	BLT L3
+	MOVW value_4+32(FP), R10
+	// if j == 0 || j == last {
+	WORD $0x4e040d53 // dup v19.4s, w10
+	FMOVQ F19, 112(RSP)
+	ADD $-1, R9, R11
+	MOVD $0, R12
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
@@ -67,816 +118,2464 @@ L2:
 	WORD $0x6f00e409 // movi v9.2d, #0
 	WORD $0x6f00e40a // movi v10.2d, #0
 	WORD $0x6f00e40b // movi v11.2d, #0
-	CMP R8, R13
-	BGE L3
+	MOVD f_3+24(FP), R8
+	CMP R11, R12
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
-	// for j, v := range f {
-	LSL $3, R13, R14
-	FMOVD (R14)(R9), F12
-	WORD $0x4e08058d // dup v13.2d, v12.d[0]
-	FMOVQ 80(R17), F14
-	// v /= 2
-	WORD $0x4fcc91cc // fmul v12.2d, v14.2d, v12.d[0]
+L6:
+	// 1 chain of 2 lanes
+	FMOVQ F8, 128(RSP)
+	FMOVQ F10, 144(RSP)
+	FMOVQ F5, 160(RSP)
+	FMOVQ F7, 176(RSP)
+	FMOVQ F9, 192(RSP)
+	FMOVQ F11, 208(RSP)
 	// if j == 0 || j == last {
-	MOVW R13, R14
-	CMP $0, R14
-	CSET EQ, R15
-	CMP R14, R10
-	CSET EQ, R16
-	ORR R16, R15, R15
-	NEG R15, R15
-	WORD $0x4e080def // dup v15.2d, x15
-	WORD $0x6e6d1d8f // bsl v15.16b, v12.16b, v13.16b
+	MOVW R12, R13
+	WORD $0x4e040dac // dup v12.4s, w13
+	FMOVQ 16(R17), F13
+	WORD $0x4eac85ac // add v12.4s, v13.4s, v12.4s
 	// x := float64(j) * dx
+	WORD $0x0f20a58e // sxtl v14.2d, v12.2s
+	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
+	FMOVD dx_5+40(FP), F15
+	WORD $0x4e0805ef // dup v15.2d, v15.d[0]
+	WORD $0x6e6eddee // fmul v14.2d, v15.2d, v14.2d
+	FMOVQ 16(RSP), F16
+	// c += v * math.Cos(omega*x)
+	WORD $0x6e6ede11 // fmul v17.2d, v16.2d, v14.2d
+	FMOVQ 32(RSP), F18
+	WORD $0x6e6ede53 // fmul v19.2d, v18.2d, v14.2d
+	FMOVQ 48(RSP), F20
+	WORD $0x6e6ede95 // fmul v21.2d, v20.2d, v14.2d
+	FMOVQ 64(RSP), F22
+	WORD $0x6e6eded7 // fmul v23.2d, v22.2d, v14.2d
+	FMOVQ 80(RSP), F24
+	WORD $0x6e6edf19 // fmul v25.2d, v24.2d, v14.2d
+	FMOVQ 96(RSP), F26
+	WORD $0x6e6edf4e // fmul v14.2d, v26.2d, v14.2d
+	WORD $0x4ee0fa3b // fabs v27.2d, v17.2d
+	WORD $0x4ee0fa7c // fabs v28.2d, v19.2d
+	WORD $0x4ee0fabd // fabs v29.2d, v21.2d
+	WORD $0x4ee0fafe // fabs v30.2d, v23.2d
+	WORD $0x4ee0fb3f // fabs v31.2d, v25.2d
+	WORD $0x4ee0f9cd // fabs v13.2d, v14.2d
+	FMOVQ 32(R17), F15
+	WORD $0x6efbe5fb // fcmgt v27.2d, v15.2d, v27.2d
+	WORD $0x6efce5fc // fcmgt v28.2d, v15.2d, v28.2d
+	WORD $0x6efde5fd // fcmgt v29.2d, v15.2d, v29.2d
+	WORD $0x6efee5fe // fcmgt v30.2d, v15.2d, v30.2d
+	WORD $0x6effe5ff // fcmgt v31.2d, v15.2d, v31.2d
+	WORD $0x6eede5ed // fcmgt v13.2d, v15.2d, v13.2d
+	WORD $0x6e205bde // mvn v30.16b, v30.16b
+	WORD $0x6e205bff // mvn v31.16b, v31.16b
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x4efb1fdb // orn v27.16b, v30.16b, v27.16b
+	WORD $0x4efc1ffc // orn v28.16b, v31.16b, v28.16b
+	WORD $0x4efd1dad // orn v13.16b, v13.16b, v29.16b
+	WORD $0x4ead1f6d // orr v13.16b, v27.16b, v13.16b
+	WORD $0x4ead1f8d // orr v13.16b, v28.16b, v13.16b
+	WORD $0x6eada5ad // umaxp v13.4s, v13.4s, v13.4s
+	WORD $0x4e083dad // umov x13, v13.d[0]
+	CMP $0, R13
+	BNE L1
+	WORD $0x6f00e40d // movi v13.2d, #0
+	WORD $0x6ead8d9b // cmeq v27.4s, v12.4s, v13.4s
+	FMOVQ 112(RSP), F28
+	WORD $0x6eac8f8c // cmeq v12.4s, v28.4s, v12.4s
+	WORD $0x4eac1f6c // orr v12.16b, v27.16b, v12.16b
+	// for j, v := range f {
+	ADD R12<<3, R8, R13
+	FMOVQ (R13), F27
+	FMOVQ 48(R17), F29
+	// v /= 2
+	WORD $0x6e7ddf7e // fmul v30.2d, v27.2d, v29.2d
+	WORD $0x0f20a58c // sxtl v12.2d, v12.2s
+	WORD $0x6e7b1fcc // bsl v12.16b, v30.16b, v27.16b
+	FMOVQ 64(R17), F27
+	FMOVQ 80(R17), F30
+	WORD $0x4e7bce3e // fmla v30.2d, v17.2d, v27.2d
+	FMOVQ 80(R17), F31
+	WORD $0x4e7bce7f // fmla v31.2d, v19.2d, v27.2d
+	FMOVQ 80(R17), F13
+	WORD $0x4e7bcead // fmla v13.2d, v21.2d, v27.2d
+	FMOVQ 80(R17), F15
+	WORD $0x4e7bceef // fmla v15.2d, v23.2d, v27.2d
+	FMOVQ 80(R17), F16
+	WORD $0x4e7bcf30 // fmla v16.2d, v25.2d, v27.2d
+	FMOVQ 80(R17), F18
+	WORD $0x4e7bcdd2 // fmla v18.2d, v14.2d, v27.2d
+	FMOVQ 80(R17), F20
+	WORD $0x4ef4d7d6 // fsub v22.2d, v30.2d, v20.2d
+	WORD $0x4ef4d7f8 // fsub v24.2d, v31.2d, v20.2d
+	WORD $0x4ef4d5ba // fsub v26.2d, v13.2d, v20.2d
+	WORD $0x4ef4d5fb // fsub v27.2d, v15.2d, v20.2d
+	WORD $0x4ef4d61c // fsub v28.2d, v16.2d, v20.2d
+	FMOVQ 96(R17), F29
+	WORD $0x4e7dced1 // fmla v17.2d, v22.2d, v29.2d
+	FMOVQ 112(R17), F11
+	WORD $0x4e6bced1 // fmla v17.2d, v22.2d, v11.2d
+	FMOVQ 128(R17), F9
+	WORD $0x4e69ced1 // fmla v17.2d, v22.2d, v9.2d
+	WORD $0x4ef4d656 // fsub v22.2d, v18.2d, v20.2d
+	WORD $0x4e7dcf13 // fmla v19.2d, v24.2d, v29.2d
+	WORD $0x4e7dcf55 // fmla v21.2d, v26.2d, v29.2d
+	WORD $0x4e7dcf77 // fmla v23.2d, v27.2d, v29.2d
+	WORD $0x4e7dcf99 // fmla v25.2d, v28.2d, v29.2d
+	WORD $0x4e7dcece // fmla v14.2d, v22.2d, v29.2d
+	WORD $0x4e6bcf13 // fmla v19.2d, v24.2d, v11.2d
+	WORD $0x4e6bcf55 // fmla v21.2d, v26.2d, v11.2d
+	WORD $0x4e6bcf77 // fmla v23.2d, v27.2d, v11.2d
+	WORD $0x4e6bcf99 // fmla v25.2d, v28.2d, v11.2d
+	WORD $0x4e6bcece // fmla v14.2d, v22.2d, v11.2d
+	WORD $0x4e69cf13 // fmla v19.2d, v24.2d, v9.2d
+	WORD $0x4e69cf55 // fmla v21.2d, v26.2d, v9.2d
+	WORD $0x4e69cf77 // fmla v23.2d, v27.2d, v9.2d
+	WORD $0x4e69cf99 // fmla v25.2d, v28.2d, v9.2d
+	WORD $0x4e69cece // fmla v14.2d, v22.2d, v9.2d
+	WORD $0x6e71de36 // fmul v22.2d, v17.2d, v17.2d
+	WORD $0x6e73de78 // fmul v24.2d, v19.2d, v19.2d
+	WORD $0x6e75deba // fmul v26.2d, v21.2d, v21.2d
+	WORD $0x6e77defb // fmul v27.2d, v23.2d, v23.2d
+	WORD $0x6e79df3c // fmul v28.2d, v25.2d, v25.2d
+	WORD $0x4f7f57c9 // shl v9.2d, v30.2d, #63
+	WORD $0x4f7e57de // shl v30.2d, v30.2d, #62
+	FMOVQ 144(R17), F11
+	WORD $0x4e2b1fde // and v30.16b, v30.16b, v11.16b
+	WORD $0x6f00e414 // movi v20.2d, #0
+	WORD $0x4ee9369d // cmgt v29.2d, v20.2d, v9.2d
+	WORD $0x6f00e407 // movi v7.2d, #0
+	WORD $0x4e76ce27 // fmla v7.2d, v17.2d, v22.2d
+	FMOVQ 160(R17), F5
+	FMOVQ 176(R17), F10
+	WORD $0x4e65ceca // fmla v10.2d, v22.2d, v5.2d
+	FMOVQ 192(R17), F8
+	WORD $0x4e76cd48 // fmla v8.2d, v10.2d, v22.2d
+	FMOVQ 208(R17), F10
+	WORD $0x4e76cd0a // fmla v10.2d, v8.2d, v22.2d
+	FMOVQ 224(R17), F8
+	WORD $0x4e76cd48 // fmla v8.2d, v10.2d, v22.2d
+	FMOVQ 240(R17), F10
+	WORD $0x4e76cd0a // fmla v10.2d, v8.2d, v22.2d
+	WORD $0x4e6accf1 // fmla v17.2d, v7.2d, v10.2d
+	FMOVQ 256(R17), F7
+	FMOVQ 272(R17), F8
+	WORD $0x4e67cec8 // fmla v8.2d, v22.2d, v7.2d
+	FMOVQ 288(R17), F10
+	WORD $0x4e76cd0a // fmla v10.2d, v8.2d, v22.2d
+	FMOVQ 304(R17), F8
+	WORD $0x4e76cd48 // fmla v8.2d, v10.2d, v22.2d
+	FMOVQ 320(R17), F10
+	WORD $0x4e76cd0a // fmla v10.2d, v8.2d, v22.2d
+	FMOVQ 336(R17), F8
+	WORD $0x4e76cd48 // fmla v8.2d, v10.2d, v22.2d
+	FMOVQ 352(R17), F10
+	WORD $0x4e68ceca // fmla v10.2d, v22.2d, v8.2d
+	VMOV V29.B16, V22.B16
+	WORD $0x6e6a1e36 // bsl v22.16b, v17.16b, v10.16b
+	WORD $0x6e711d5d // bsl v29.16b, v10.16b, v17.16b
+	WORD $0x6e361fd1 // eor v17.16b, v30.16b, v22.16b
+	WORD $0x6e311d31 // eor v17.16b, v9.16b, v17.16b
+	WORD $0x4e71cd80 // fmla v0.2d, v12.2d, v17.2d
+	WORD $0x6e6eddd1 // fmul v17.2d, v14.2d, v14.2d
+	WORD $0x6e3d1fd6 // eor v22.16b, v30.16b, v29.16b
+	FMOVQ 176(R17), F29
+	WORD $0x4e65cf1d // fmla v29.2d, v24.2d, v5.2d
+	// s += v * math.Sin(omega*x)
+	WORD $0x4e76cd81 // fmla v1.2d, v12.2d, v22.2d
+	FMOVQ 176(R17), F22
+	WORD $0x4e65cf56 // fmla v22.2d, v26.2d, v5.2d
+	FMOVQ 192(R17), F30
+	WORD $0x4e78cfbe // fmla v30.2d, v29.2d, v24.2d
+	FMOVQ 208(R17), F29
+	WORD $0x4e78cfdd // fmla v29.2d, v30.2d, v24.2d
+	FMOVQ 224(R17), F30
+	WORD $0x4e78cfbe // fmla v30.2d, v29.2d, v24.2d
+	FMOVQ 240(R17), F29
+	WORD $0x4e78cfdd // fmla v29.2d, v30.2d, v24.2d
+	FMOVQ 192(R17), F30
+	WORD $0x4e7acede // fmla v30.2d, v22.2d, v26.2d
+	FMOVQ 208(R17), F22
+	WORD $0x4e7acfd6 // fmla v22.2d, v30.2d, v26.2d
+	FMOVQ 224(R17), F30
+	WORD $0x4e7acede // fmla v30.2d, v22.2d, v26.2d
+	FMOVQ 240(R17), F22
+	WORD $0x4e7acfd6 // fmla v22.2d, v30.2d, v26.2d
+	WORD $0x4f7f57fe // shl v30.2d, v31.2d, #63
+	WORD $0x4f7e57ff // shl v31.2d, v31.2d, #62
+	WORD $0x4e2b1fff // and v31.16b, v31.16b, v11.16b
+	WORD $0x4efe3688 // cmgt v8.2d, v20.2d, v30.2d
+	WORD $0x6f00e409 // movi v9.2d, #0
+	WORD $0x4e78ce69 // fmla v9.2d, v19.2d, v24.2d
+	WORD $0x4e7dcd33 // fmla v19.2d, v9.2d, v29.2d
+	FMOVQ 272(R17), F29
+	WORD $0x4e67cf1d // fmla v29.2d, v24.2d, v7.2d
+	FMOVQ 288(R17), F9
+	WORD $0x4e78cfa9 // fmla v9.2d, v29.2d, v24.2d
+	FMOVQ 304(R17), F29
+	WORD $0x4e78cd3d // fmla v29.2d, v9.2d, v24.2d
+	FMOVQ 320(R17), F9
+	WORD $0x4e78cfa9 // fmla v9.2d, v29.2d, v24.2d
+	FMOVQ 336(R17), F29
+	WORD $0x4e78cd3d // fmla v29.2d, v9.2d, v24.2d
+	FMOVQ 352(R17), F9
+	WORD $0x4e7dcf09 // fmla v9.2d, v24.2d, v29.2d
+	VMOV V8.B16, V24.B16
+	WORD $0x6e691e78 // bsl v24.16b, v19.16b, v9.16b
+	WORD $0x6e731d28 // bsl v8.16b, v9.16b, v19.16b
+	WORD $0x6e381ff3 // eor v19.16b, v31.16b, v24.16b
+	WORD $0x6e331fd3 // eor v19.16b, v30.16b, v19.16b
+	FMOVQ 176(R17), F24
+	WORD $0x4e65cf78 // fmla v24.2d, v27.2d, v5.2d
+	WORD $0x4e73cd82 // fmla v2.2d, v12.2d, v19.2d
+	FMOVQ 176(R17), F19
+	WORD $0x4e65cf93 // fmla v19.2d, v28.2d, v5.2d
+	WORD $0x6e281ffd // eor v29.16b, v31.16b, v8.16b
+	FMOVQ 176(R17), F30
+	WORD $0x4e65ce3e // fmla v30.2d, v17.2d, v5.2d
+	FMOVQ 192(R17), F31
+	WORD $0x4e7bcf1f // fmla v31.2d, v24.2d, v27.2d
+	FMOVQ 192(R17), F24
+	WORD $0x4e7cce78 // fmla v24.2d, v19.2d, v28.2d
+	FMOVQ 192(R17), F19
+	WORD $0x4e71cfd3 // fmla v19.2d, v30.2d, v17.2d
+	FMOVQ 208(R17), F30
+	WORD $0x4e7bcffe // fmla v30.2d, v31.2d, v27.2d
+	FMOVQ 208(R17), F31
+	WORD $0x4e7ccf1f // fmla v31.2d, v24.2d, v28.2d
+	FMOVQ 208(R17), F24
+	WORD $0x4e71ce78 // fmla v24.2d, v19.2d, v17.2d
+	FMOVQ 224(R17), F19
+	WORD $0x4e7bcfd3 // fmla v19.2d, v30.2d, v27.2d
+	FMOVQ 224(R17), F30
+	WORD $0x4e7ccffe // fmla v30.2d, v31.2d, v28.2d
+	FMOVQ 224(R17), F31
+	WORD $0x4e71cf1f // fmla v31.2d, v24.2d, v17.2d
+	FMOVQ 240(R17), F24
+	WORD $0x4e7bce78 // fmla v24.2d, v19.2d, v27.2d
+	FMOVQ 240(R17), F19
+	WORD $0x4e7ccfd3 // fmla v19.2d, v30.2d, v28.2d
+	FMOVQ 240(R17), F30
+	WORD $0x4e71cffe // fmla v30.2d, v31.2d, v17.2d
+	WORD $0x4e7dcd83 // fmla v3.2d, v12.2d, v29.2d
+	FMOVQ 272(R17), F29
+	WORD $0x4e67cf5d // fmla v29.2d, v26.2d, v7.2d
+	FMOVQ 288(R17), F31
+	WORD $0x4e7acfbf // fmla v31.2d, v29.2d, v26.2d
+	FMOVQ 304(R17), F29
+	WORD $0x4e7acffd // fmla v29.2d, v31.2d, v26.2d
+	FMOVQ 320(R17), F31
+	WORD $0x4e7acfbf // fmla v31.2d, v29.2d, v26.2d
+	FMOVQ 336(R17), F29
+	WORD $0x4e7acffd // fmla v29.2d, v31.2d, v26.2d
+	FMOVQ 352(R17), F31
+	WORD $0x4e7dcf5f // fmla v31.2d, v26.2d, v29.2d
+	WORD $0x6f00e41d // movi v29.2d, #0
+	WORD $0x4e7acebd // fmla v29.2d, v21.2d, v26.2d
+	WORD $0x4e76cfb5 // fmla v21.2d, v29.2d, v22.2d
+	FMOVQ 272(R17), F22
+	WORD $0x4e67cf76 // fmla v22.2d, v27.2d, v7.2d
+	FMOVQ 272(R17), F26
+	WORD $0x4e67cf9a // fmla v26.2d, v28.2d, v7.2d
+	FMOVQ 288(R17), F29
+	WORD $0x4e7bcedd // fmla v29.2d, v22.2d, v27.2d
+	FMOVQ 304(R17), F22
+	WORD $0x4e7bcfb6 // fmla v22.2d, v29.2d, v27.2d
+	FMOVQ 320(R17), F29
+	WORD $0x4e7bcedd // fmla v29.2d, v22.2d, v27.2d
+	FMOVQ 336(R17), F22
+	WORD $0x4e7bcfb6 // fmla v22.2d, v29.2d, v27.2d
+	FMOVQ 352(R17), F29
+	WORD $0x4e76cf7d // fmla v29.2d, v27.2d, v22.2d
+	WORD $0x6f00e416 // movi v22.2d, #0
+	WORD $0x4e7bcef6 // fmla v22.2d, v23.2d, v27.2d
+	WORD $0x4e78ced7 // fmla v23.2d, v22.2d, v24.2d
+	FMOVQ 272(R17), F22
+	WORD $0x4e67ce36 // fmla v22.2d, v17.2d, v7.2d
+	FMOVQ 288(R17), F24
+	WORD $0x4e7ccf58 // fmla v24.2d, v26.2d, v28.2d
+	FMOVQ 288(R17), F26
+	WORD $0x4e71ceda // fmla v26.2d, v22.2d, v17.2d
+	FMOVQ 304(R17), F22
+	WORD $0x4e7ccf16 // fmla v22.2d, v24.2d, v28.2d
+	FMOVQ 304(R17), F24
+	WORD $0x4e71cf58 // fmla v24.2d, v26.2d, v17.2d
+	FMOVQ 320(R17), F26
+	WORD $0x4e7cceda // fmla v26.2d, v22.2d, v28.2d
+	FMOVQ 320(R17), F22
+	WORD $0x4e71cf16 // fmla v22.2d, v24.2d, v17.2d
+	FMOVQ 336(R17), F24
+	WORD $0x4e7ccf58 // fmla v24.2d, v26.2d, v28.2d
+	FMOVQ 336(R17), F26
+	WORD $0x4e71ceda // fmla v26.2d, v22.2d, v17.2d
+	WORD $0x6f00e416 // movi v22.2d, #0
+	WORD $0x4e7ccf36 // fmla v22.2d, v25.2d, v28.2d
+	WORD $0x4e73ced9 // fmla v25.2d, v22.2d, v19.2d
+	WORD $0x6f00e413 // movi v19.2d, #0
+	WORD $0x4e71cdd3 // fmla v19.2d, v14.2d, v17.2d
+	WORD $0x4e7ece6e // fmla v14.2d, v19.2d, v30.2d
+	FMOVQ 352(R17), F19
+	WORD $0x4e78cf93 // fmla v19.2d, v28.2d, v24.2d
+	FMOVQ 352(R17), F22
+	WORD $0x4e7ace36 // fmla v22.2d, v17.2d, v26.2d
+	WORD $0x4f7f55b1 // shl v17.2d, v13.2d, #63
+	WORD $0x4f7f55f8 // shl v24.2d, v15.2d, #63
+	WORD $0x4f7f561a // shl v26.2d, v16.2d, #63
+	WORD $0x4f7f565b // shl v27.2d, v18.2d, #63
+	WORD $0x4ef1369c // cmgt v28.2d, v20.2d, v17.2d
+	WORD $0x4f7e55ad // shl v13.2d, v13.2d, #62
+	WORD $0x4e2b1dad // and v13.16b, v13.16b, v11.16b
+	WORD $0x4f7e55ef // shl v15.2d, v15.2d, #62
+	WORD $0x4e2b1def // and v15.16b, v15.16b, v11.16b
+	WORD $0x4f7e5610 // shl v16.2d, v16.2d, #62
+	WORD $0x4e2b1e10 // and v16.16b, v16.16b, v11.16b
+	WORD $0x4f7e5652 // shl v18.2d, v18.2d, #62
+	WORD $0x4e2b1e52 // and v18.16b, v18.16b, v11.16b
+	VMOV V28.B16, V30.B16
+	WORD $0x6e7f1ebe // bsl v30.16b, v21.16b, v31.16b
+	WORD $0x6e751ffc // bsl v28.16b, v31.16b, v21.16b
+	WORD $0x4ef83695 // cmgt v21.2d, v20.2d, v24.2d
+	WORD $0x6e3e1dbe // eor v30.16b, v13.16b, v30.16b
+	WORD $0x6e3e1e31 // eor v17.16b, v17.16b, v30.16b
+	WORD $0x4efa369e // cmgt v30.2d, v20.2d, v26.2d
+	WORD $0x4e71cd84 // fmla v4.2d, v12.2d, v17.2d
+	WORD $0x4efb3691 // cmgt v17.2d, v20.2d, v27.2d
+	WORD $0x6e3c1dad // eor v13.16b, v13.16b, v28.16b
+	VMOV V21.B16, V28.B16
+	WORD $0x6e771fbc // bsl v28.16b, v29.16b, v23.16b
+	WORD $0x6e7d1ef5 // bsl v21.16b, v23.16b, v29.16b
+	VMOV V30.B16, V23.B16
+	WORD $0x6e791e77 // bsl v23.16b, v19.16b, v25.16b
+	VMOV V17.B16, V29.B16
+	WORD $0x6e6e1edd // bsl v29.16b, v22.16b, v14.16b
+	WORD $0x6e731f3e // bsl v30.16b, v25.16b, v19.16b
+	WORD $0x6e761dd1 // bsl v17.16b, v14.16b, v22.16b
+	WORD $0x6e3c1dee // eor v14.16b, v15.16b, v28.16b
+	WORD $0x6e371e13 // eor v19.16b, v16.16b, v23.16b
+	WORD $0x6e3d1e56 // eor v22.16b, v18.16b, v29.16b
+	WORD $0x6e351def // eor v15.16b, v15.16b, v21.16b
+	WORD $0x6e3e1e10 // eor v16.16b, v16.16b, v30.16b
+	WORD $0x6e311e51 // eor v17.16b, v18.16b, v17.16b
+	WORD $0x6e2f1f0f // eor v15.16b, v24.16b, v15.16b
+	WORD $0x6e301f50 // eor v16.16b, v26.16b, v16.16b
+	WORD $0x6e311f71 // eor v17.16b, v27.16b, v17.16b
+	WORD $0x4e6fcd86 // fmla v6.2d, v12.2d, v15.2d
+	FMOVQ 128(RSP), F8
+	WORD $0x4e70cd88 // fmla v8.2d, v12.2d, v16.2d
+	FMOVQ 144(RSP), F10
+	WORD $0x4e71cd8a // fmla v10.2d, v12.2d, v17.2d
+	FMOVQ 160(RSP), F15
+	WORD $0x4e6dcd8f // fmla v15.2d, v12.2d, v13.2d
+	FMOVQ 176(RSP), F13
+	WORD $0x4e6ecd8d // fmla v13.2d, v12.2d, v14.2d
+	FMOVQ 192(RSP), F9
+	WORD $0x4e73cd89 // fmla v9.2d, v12.2d, v19.2d
+	FMOVQ 208(RSP), F14
+	WORD $0x4e76cd8e // fmla v14.2d, v12.2d, v22.2d
+	ADD $2, R12, R12
+	VMOV V15.B16, V5.B16
+	VMOV V13.B16, V7.B16
+	VMOV V14.B16, V11.B16
+	CMP R11, R12
+	BLT L6
+
+L5:
+	FMOVQ F0, 224(RSP)
+	FMOVQ F2, 240(RSP)
+	FMOVQ F4, 256(RSP)
+	FMOVQ F6, 272(RSP)
+	FMOVQ F8, 288(RSP)
+	FMOVQ F10, 304(RSP)
+	FMOVQ F1, 320(RSP)
+	FMOVQ F3, 336(RSP)
+	FMOVQ F5, 352(RSP)
+	FMOVQ F7, 368(RSP)
+	FMOVQ F9, 384(RSP)
+	FMOVQ F11, 400(RSP)
+	MOVD $0, R11
+	CMP R11, R9
+	CSEL GT, R9, R11, R13
+	AND $-2, R13, R13
+	ADD $-2, R9, R14
+	CMP R14, R13
+	CSEL LT, R13, R14, R14
+	SUB R14, R13, R13
+	WORD $0x4e080db3 // dup v19.2d, x13
+	FMOVQ 368(R17), F20
+	WORD $0x4ef43675 // cmgt v21.2d, v19.2d, v20.2d
+	FMOVQ F21, 416(RSP)
+	WORD $0x4ef33e93 // cmge v19.2d, v20.2d, v19.2d
+	MOVD R12, R13
+	VMOV V0.B16, V12.B16
+	VMOV V1.B16, V13.B16
+	VMOV V2.B16, V14.B16
+	VMOV V3.B16, V15.B16
+	VMOV V4.B16, V16.B16
+	VMOV V5.B16, V17.B16
+	VMOV V6.B16, V18.B16
+	VMOV V7.B16, V22.B16
+	VMOV V8.B16, V23.B16
+	VMOV V9.B16, V24.B16
+	VMOV V10.B16, V25.B16
+	VMOV V11.B16, V26.B16
+	CMP R9, R12
+	BGE L7
+	// tail
+	MOVW R14, R12
+	WORD $0x4e040d9b // dup v27.4s, w12
+	FMOVQ 16(R17), F28
+	WORD $0x4ebb879b // add v27.4s, v28.4s, v27.4s
+	WORD $0x0f20a77d // sxtl v29.2d, v27.2s
+	WORD $0x4e61dbbd // scvtf v29.2d, v29.2d
+	FMOVD dx_5+40(FP), F30
+	WORD $0x4e0807de // dup v30.2d, v30.d[0]
+	WORD $0x6e7ddfdd // fmul v29.2d, v30.2d, v29.2d
+	FMOVQ 16(RSP), F31
+	WORD $0x6e7ddfec // fmul v12.2d, v31.2d, v29.2d
+	FMOVQ 32(RSP), F13
+	WORD $0x6e7dddae // fmul v14.2d, v13.2d, v29.2d
+	FMOVQ 48(RSP), F15
+	WORD $0x6e7dddf0 // fmul v16.2d, v15.2d, v29.2d
+	FMOVQ 64(RSP), F17
+	WORD $0x6e7dde32 // fmul v18.2d, v17.2d, v29.2d
+	FMOVQ 80(RSP), F22
+	WORD $0x6e7dded7 // fmul v23.2d, v22.2d, v29.2d
+	FMOVQ 96(RSP), F24
+	WORD $0x6e7ddf1d // fmul v29.2d, v24.2d, v29.2d
+	WORD $0x4ee0f999 // fabs v25.2d, v12.2d
+	WORD $0x4ee0f9da // fabs v26.2d, v14.2d
+	WORD $0x4ee0fa1c // fabs v28.2d, v16.2d
+	WORD $0x4ee0fa5e // fabs v30.2d, v18.2d
+	WORD $0x4ee0faed // fabs v13.2d, v23.2d
+	WORD $0x4ee0fbaf // fabs v15.2d, v29.2d
+	FMOVQ 32(R17), F17
+	WORD $0x6ef9e639 // fcmgt v25.2d, v17.2d, v25.2d
+	WORD $0x6efae63a // fcmgt v26.2d, v17.2d, v26.2d
+	WORD $0x6efce63c // fcmgt v28.2d, v17.2d, v28.2d
+	WORD $0x6efee63e // fcmgt v30.2d, v17.2d, v30.2d
+	WORD $0x6eede62d // fcmgt v13.2d, v17.2d, v13.2d
+	WORD $0x6eefe62f // fcmgt v15.2d, v17.2d, v15.2d
+	WORD $0x4e791e79 // bic v25.16b, v19.16b, v25.16b
+	WORD $0x4e7a1e7a // bic v26.16b, v19.16b, v26.16b
+	WORD $0x4e7c1e7c // bic v28.16b, v19.16b, v28.16b
+	WORD $0x4e7e1e7e // bic v30.16b, v19.16b, v30.16b
+	WORD $0x4e6d1e6d // bic v13.16b, v19.16b, v13.16b
+	WORD $0x4e6f1e73 // bic v19.16b, v19.16b, v15.16b
+	WORD $0x4ebe1f3e // orr v30.16b, v25.16b, v30.16b
+	WORD $0x4ead1f4d // orr v13.16b, v26.16b, v13.16b
+	WORD $0x4eb31f93 // orr v19.16b, v28.16b, v19.16b
+	WORD $0x4eb31fd3 // orr v19.16b, v30.16b, v19.16b
+	WORD $0x4eb31db3 // orr v19.16b, v13.16b, v19.16b
+	WORD $0x6eb3a673 // umaxp v19.4s, v19.4s, v19.4s
+	WORD $0x4e083e6c // umov x12, v19.d[0]
+	CMP $0, R12
+	BNE L1
+	WORD $0x6f00e413 // movi v19.2d, #0
+	WORD $0x6eb38f7c // cmeq v28.4s, v27.4s, v19.4s
+	FMOVQ 112(RSP), F30
+	WORD $0x6ebb8fdb // cmeq v27.4s, v30.4s, v27.4s
+	WORD $0x4ebb1f9b // orr v27.16b, v28.16b, v27.16b
+	ADD R14<<3, R8, R12
+	FMOVQ (R12), F28
+	FMOVQ 48(R17), F30
+	WORD $0x6e7edf8d // fmul v13.2d, v28.2d, v30.2d
+	WORD $0x0f20a77b // sxtl v27.2d, v27.2s
+	WORD $0x6e7c1dbb // bsl v27.16b, v13.16b, v28.16b
+	FMOVQ 64(R17), F28
+	FMOVQ 80(R17), F13
+	WORD $0x4e7ccd8d // fmla v13.2d, v12.2d, v28.2d
+	FMOVQ 80(R17), F15
+	WORD $0x4e7ccdcf // fmla v15.2d, v14.2d, v28.2d
+	FMOVQ 80(R17), F25
+	WORD $0x4e7cce19 // fmla v25.2d, v16.2d, v28.2d
+	FMOVQ 80(R17), F26
+	WORD $0x4e7cce5a // fmla v26.2d, v18.2d, v28.2d
+	FMOVQ 80(R17), F19
+	WORD $0x4e7ccef3 // fmla v19.2d, v23.2d, v28.2d
+	FMOVQ 80(R17), F30
+	WORD $0x4e7ccfbe // fmla v30.2d, v29.2d, v28.2d
+	FMOVQ 80(R17), F28
+	WORD $0x4efcd5b1 // fsub v17.2d, v13.2d, v28.2d
+	WORD $0x4efcd5f6 // fsub v22.2d, v15.2d, v28.2d
+	WORD $0x4efcd738 // fsub v24.2d, v25.2d, v28.2d
+	WORD $0x4efcd75f // fsub v31.2d, v26.2d, v28.2d
+	WORD $0x4efcd674 // fsub v20.2d, v19.2d, v28.2d
+	WORD $0x4efcd7d5 // fsub v21.2d, v30.2d, v28.2d
+	FMOVQ 96(R17), F28
+	WORD $0x4e7cce2c // fmla v12.2d, v17.2d, v28.2d
+	WORD $0x4e7ccece // fmla v14.2d, v22.2d, v28.2d
+	WORD $0x4e7ccf10 // fmla v16.2d, v24.2d, v28.2d
+	WORD $0x4e7ccff2 // fmla v18.2d, v31.2d, v28.2d
+	WORD $0x4e7cce97 // fmla v23.2d, v20.2d, v28.2d
+	WORD $0x4e7ccebd // fmla v29.2d, v21.2d, v28.2d
+	FMOVQ 112(R17), F28
+	WORD $0x4e7cce2c // fmla v12.2d, v17.2d, v28.2d
+	WORD $0x4e7ccece // fmla v14.2d, v22.2d, v28.2d
+	WORD $0x4e7ccf10 // fmla v16.2d, v24.2d, v28.2d
+	WORD $0x4e7ccff2 // fmla v18.2d, v31.2d, v28.2d
+	WORD $0x4e7cce97 // fmla v23.2d, v20.2d, v28.2d
+	WORD $0x4e7ccebd // fmla v29.2d, v21.2d, v28.2d
+	FMOVQ 128(R17), F28
+	WORD $0x4e7cce2c // fmla v12.2d, v17.2d, v28.2d
+	WORD $0x4e7ccece // fmla v14.2d, v22.2d, v28.2d
+	WORD $0x4e7ccf10 // fmla v16.2d, v24.2d, v28.2d
+	WORD $0x4e7ccff2 // fmla v18.2d, v31.2d, v28.2d
+	WORD $0x4e7cce97 // fmla v23.2d, v20.2d, v28.2d
+	WORD $0x4e7ccebd // fmla v29.2d, v21.2d, v28.2d
+	WORD $0x6e6cdd94 // fmul v20.2d, v12.2d, v12.2d
+	WORD $0x6e6eddd5 // fmul v21.2d, v14.2d, v14.2d
+	WORD $0x6e70de1f // fmul v31.2d, v16.2d, v16.2d
+	WORD $0x6e72de51 // fmul v17.2d, v18.2d, v18.2d
+	WORD $0x6e77def6 // fmul v22.2d, v23.2d, v23.2d
+	WORD $0x6e7ddfb8 // fmul v24.2d, v29.2d, v29.2d
+	FMOVQ 160(R17), F28
+	FMOVQ 176(R17), F11
+	WORD $0x4e7cce8b // fmla v11.2d, v20.2d, v28.2d
+	FMOVQ 176(R17), F9
+	WORD $0x4e7ccea9 // fmla v9.2d, v21.2d, v28.2d
+	FMOVQ 176(R17), F7
+	WORD $0x4e7ccfe7 // fmla v7.2d, v31.2d, v28.2d
+	FMOVQ 176(R17), F5
+	WORD $0x4e7cce25 // fmla v5.2d, v17.2d, v28.2d
+	FMOVQ 176(R17), F3
+	WORD $0x4e7ccec3 // fmla v3.2d, v22.2d, v28.2d
+	FMOVQ 176(R17), F1
+	WORD $0x4e7ccf01 // fmla v1.2d, v24.2d, v28.2d
+	FMOVQ 192(R17), F28
+	WORD $0x4e74cd7c // fmla v28.2d, v11.2d, v20.2d
+	FMOVQ 192(R17), F11
+	WORD $0x4e75cd2b // fmla v11.2d, v9.2d, v21.2d
+	FMOVQ 192(R17), F9
+	WORD $0x4e7fcce9 // fmla v9.2d, v7.2d, v31.2d
+	FMOVQ 192(R17), F7
+	WORD $0x4e71cca7 // fmla v7.2d, v5.2d, v17.2d
+	FMOVQ 192(R17), F5
+	WORD $0x4e76cc65 // fmla v5.2d, v3.2d, v22.2d
+	FMOVQ 192(R17), F3
+	WORD $0x4e78cc23 // fmla v3.2d, v1.2d, v24.2d
+	FMOVQ 208(R17), F1
+	WORD $0x4e74cf81 // fmla v1.2d, v28.2d, v20.2d
+	FMOVQ 208(R17), F28
+	WORD $0x4e75cd7c // fmla v28.2d, v11.2d, v21.2d
+	FMOVQ 208(R17), F11
+	WORD $0x4e7fcd2b // fmla v11.2d, v9.2d, v31.2d
+	FMOVQ 208(R17), F9
+	WORD $0x4e71cce9 // fmla v9.2d, v7.2d, v17.2d
+	FMOVQ 208(R17), F7
+	WORD $0x4e76cca7 // fmla v7.2d, v5.2d, v22.2d
+	FMOVQ 208(R17), F5
+	WORD $0x4e78cc65 // fmla v5.2d, v3.2d, v24.2d
+	FMOVQ 224(R17), F3
+	WORD $0x4e74cc23 // fmla v3.2d, v1.2d, v20.2d
+	FMOVQ 224(R17), F1
+	WORD $0x4e75cf81 // fmla v1.2d, v28.2d, v21.2d
+	FMOVQ 224(R17), F28
+	WORD $0x4e7fcd7c // fmla v28.2d, v11.2d, v31.2d
+	FMOVQ 224(R17), F11
+	WORD $0x4e71cd2b // fmla v11.2d, v9.2d, v17.2d
+	FMOVQ 224(R17), F9
+	WORD $0x4e76cce9 // fmla v9.2d, v7.2d, v22.2d
+	FMOVQ 224(R17), F7
+	WORD $0x4e78cca7 // fmla v7.2d, v5.2d, v24.2d
+	FMOVQ 240(R17), F5
+	WORD $0x4e74cc65 // fmla v5.2d, v3.2d, v20.2d
+	FMOVQ 240(R17), F3
+	WORD $0x4e75cc23 // fmla v3.2d, v1.2d, v21.2d
+	FMOVQ 240(R17), F1
+	WORD $0x4e7fcf81 // fmla v1.2d, v28.2d, v31.2d
+	FMOVQ 240(R17), F28
+	WORD $0x4e71cd7c // fmla v28.2d, v11.2d, v17.2d
+	FMOVQ 240(R17), F11
+	WORD $0x4e76cd2b // fmla v11.2d, v9.2d, v22.2d
+	FMOVQ 240(R17), F9
+	WORD $0x4e78cce9 // fmla v9.2d, v7.2d, v24.2d
+	FMOVQ 256(R17), F7
+	FMOVQ 272(R17), F10
+	WORD $0x4e67ce8a // fmla v10.2d, v20.2d, v7.2d
+	FMOVQ 272(R17), F8
+	WORD $0x4e67cea8 // fmla v8.2d, v21.2d, v7.2d
+	FMOVQ 272(R17), F6
+	WORD $0x4e67cfe6 // fmla v6.2d, v31.2d, v7.2d
+	FMOVQ 272(R17), F4
+	WORD $0x4e67ce24 // fmla v4.2d, v17.2d, v7.2d
+	FMOVQ 272(R17), F2
+	WORD $0x4e67cec2 // fmla v2.2d, v22.2d, v7.2d
+	FMOVQ 288(R17), F0
+	WORD $0x4e74cd40 // fmla v0.2d, v10.2d, v20.2d
+	FMOVQ 304(R17), F10
+	WORD $0x4e74cc0a // fmla v10.2d, v0.2d, v20.2d
+	FMOVQ 320(R17), F0
+	WORD $0x4e74cd40 // fmla v0.2d, v10.2d, v20.2d
+	FMOVQ 336(R17), F10
+	WORD $0x4e74cc0a // fmla v10.2d, v0.2d, v20.2d
+	FMOVQ 352(R17), F0
+	WORD $0x4e6ace80 // fmla v0.2d, v20.2d, v10.2d
+	WORD $0x6f00e40a // movi v10.2d, #0
+	WORD $0x4e74cd8a // fmla v10.2d, v12.2d, v20.2d
+	WORD $0x4e65cd4c // fmla v12.2d, v10.2d, v5.2d
+	FMOVQ 272(R17), F5
+	WORD $0x4e67cf05 // fmla v5.2d, v24.2d, v7.2d
+	FMOVQ 288(R17), F10
+	WORD $0x4e75cd0a // fmla v10.2d, v8.2d, v21.2d
+	FMOVQ 288(R17), F8
+	WORD $0x4e7fccc8 // fmla v8.2d, v6.2d, v31.2d
+	FMOVQ 288(R17), F6
+	WORD $0x4e71cc86 // fmla v6.2d, v4.2d, v17.2d
+	FMOVQ 288(R17), F4
+	WORD $0x4e76cc44 // fmla v4.2d, v2.2d, v22.2d
+	FMOVQ 288(R17), F2
+	WORD $0x4e78cca2 // fmla v2.2d, v5.2d, v24.2d
+	FMOVQ 304(R17), F5
+	WORD $0x4e75cd45 // fmla v5.2d, v10.2d, v21.2d
+	FMOVQ 304(R17), F10
+	WORD $0x4e7fcd0a // fmla v10.2d, v8.2d, v31.2d
+	FMOVQ 304(R17), F8
+	WORD $0x4e71ccc8 // fmla v8.2d, v6.2d, v17.2d
+	FMOVQ 304(R17), F6
+	WORD $0x4e76cc86 // fmla v6.2d, v4.2d, v22.2d
+	FMOVQ 304(R17), F4
+	WORD $0x4e78cc44 // fmla v4.2d, v2.2d, v24.2d
+	FMOVQ 320(R17), F2
+	WORD $0x4e75cca2 // fmla v2.2d, v5.2d, v21.2d
+	FMOVQ 320(R17), F5
+	WORD $0x4e7fcd45 // fmla v5.2d, v10.2d, v31.2d
+	FMOVQ 320(R17), F10
+	WORD $0x4e71cd0a // fmla v10.2d, v8.2d, v17.2d
+	FMOVQ 320(R17), F8
+	WORD $0x4e76ccc8 // fmla v8.2d, v6.2d, v22.2d
+	FMOVQ 320(R17), F6
+	WORD $0x4e78cc86 // fmla v6.2d, v4.2d, v24.2d
+	FMOVQ 336(R17), F4
+	WORD $0x4e75cc44 // fmla v4.2d, v2.2d, v21.2d
+	FMOVQ 336(R17), F2
+	WORD $0x4e7fcca2 // fmla v2.2d, v5.2d, v31.2d
+	FMOVQ 336(R17), F5
+	WORD $0x4e71cd45 // fmla v5.2d, v10.2d, v17.2d
+	FMOVQ 336(R17), F10
+	WORD $0x4e76cd0a // fmla v10.2d, v8.2d, v22.2d
+	FMOVQ 336(R17), F8
+	WORD $0x4e78ccc8 // fmla v8.2d, v6.2d, v24.2d
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x4e75cdc6 // fmla v6.2d, v14.2d, v21.2d
+	WORD $0x4e63ccce // fmla v14.2d, v6.2d, v3.2d
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x4e7fce03 // fmla v3.2d, v16.2d, v31.2d
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x4e71ce46 // fmla v6.2d, v18.2d, v17.2d
+	WORD $0x4e61cc70 // fmla v16.2d, v3.2d, v1.2d
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x4e76cee1 // fmla v1.2d, v23.2d, v22.2d
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x4e78cfa3 // fmla v3.2d, v29.2d, v24.2d
+	WORD $0x4e7cccd2 // fmla v18.2d, v6.2d, v28.2d
+	WORD $0x4e6bcc37 // fmla v23.2d, v1.2d, v11.2d
+	WORD $0x4e69cc7d // fmla v29.2d, v3.2d, v9.2d
+	FMOVQ 352(R17), F1
+	WORD $0x4e64cea1 // fmla v1.2d, v21.2d, v4.2d
+	FMOVQ 352(R17), F3
+	WORD $0x4e62cfe3 // fmla v3.2d, v31.2d, v2.2d
+	FMOVQ 352(R17), F2
+	WORD $0x4e65ce22 // fmla v2.2d, v17.2d, v5.2d
+	FMOVQ 352(R17), F4
+	WORD $0x4e6acec4 // fmla v4.2d, v22.2d, v10.2d
+	FMOVQ 352(R17), F5
+	WORD $0x4e68cf05 // fmla v5.2d, v24.2d, v8.2d
+	WORD $0x4f7f55a6 // shl v6.2d, v13.2d, #63
+	WORD $0x4f7f55e8 // shl v8.2d, v15.2d, #63
+	WORD $0x4f7f5729 // shl v9.2d, v25.2d, #63
+	WORD $0x4f7f574a // shl v10.2d, v26.2d, #63
+	WORD $0x4f7f566b // shl v11.2d, v19.2d, #63
+	WORD $0x4f7f57d4 // shl v20.2d, v30.2d, #63
+	WORD $0x6f00e415 // movi v21.2d, #0
+	WORD $0x4ee636bc // cmgt v28.2d, v21.2d, v6.2d
+	WORD $0x4ee836bf // cmgt v31.2d, v21.2d, v8.2d
+	WORD $0x4ee936b1 // cmgt v17.2d, v21.2d, v9.2d
+	WORD $0x4eea36b6 // cmgt v22.2d, v21.2d, v10.2d
+	WORD $0x4eeb36b8 // cmgt v24.2d, v21.2d, v11.2d
+	WORD $0x4f7e55ad // shl v13.2d, v13.2d, #62
+	FMOVQ 144(R17), F7
+	WORD $0x4e271dad // and v13.16b, v13.16b, v7.16b
+	WORD $0x4f7e55ef // shl v15.2d, v15.2d, #62
+	WORD $0x4e271def // and v15.16b, v15.16b, v7.16b
+	WORD $0x4f7e5739 // shl v25.2d, v25.2d, #62
+	WORD $0x4e271f39 // and v25.16b, v25.16b, v7.16b
+	WORD $0x4f7e575a // shl v26.2d, v26.2d, #62
+	WORD $0x4e271f5a // and v26.16b, v26.16b, v7.16b
+	WORD $0x4f7e5673 // shl v19.2d, v19.2d, #62
+	WORD $0x4e271e73 // and v19.16b, v19.16b, v7.16b
+	WORD $0x4f7e57de // shl v30.2d, v30.2d, #62
+	WORD $0x4e271fde // and v30.16b, v30.16b, v7.16b
+	VMOV V28.B16, V7.B16
+	WORD $0x6e601d87 // bsl v7.16b, v12.16b, v0.16b
+	WORD $0x6e6c1c1c // bsl v28.16b, v0.16b, v12.16b
+	WORD $0x4ef436a0 // cmgt v0.2d, v21.2d, v20.2d
+	WORD $0x6e271da7 // eor v7.16b, v13.16b, v7.16b
+	WORD $0x6e271cc6 // eor v6.16b, v6.16b, v7.16b
+	VMOV V31.B16, V7.B16
+	WORD $0x6e6e1c27 // bsl v7.16b, v1.16b, v14.16b
+	WORD $0x6e611ddf // bsl v31.16b, v14.16b, v1.16b
+	VMOV V17.B16, V1.B16
+	WORD $0x6e701c61 // bsl v1.16b, v3.16b, v16.16b
+	VMOV V22.B16, V12.B16
+	WORD $0x6e721c4c // bsl v12.16b, v2.16b, v18.16b
+	WORD $0x6e631e11 // bsl v17.16b, v16.16b, v3.16b
+	VMOV V24.B16, V3.B16
+	WORD $0x6e771c83 // bsl v3.16b, v4.16b, v23.16b
+	VMOV V0.B16, V14.B16
+	WORD $0x6e7d1cae // bsl v14.16b, v5.16b, v29.16b
+	WORD $0x6e621e56 // bsl v22.16b, v18.16b, v2.16b
+	WORD $0x6e641ef8 // bsl v24.16b, v23.16b, v4.16b
+	WORD $0x6e651fa0 // bsl v0.16b, v29.16b, v5.16b
+	WORD $0x6e3c1da2 // eor v2.16b, v13.16b, v28.16b
+	WORD $0x6e271de4 // eor v4.16b, v15.16b, v7.16b
+	WORD $0x6e211f21 // eor v1.16b, v25.16b, v1.16b
+	WORD $0x6e2c1f45 // eor v5.16b, v26.16b, v12.16b
+	WORD $0x6e231e63 // eor v3.16b, v19.16b, v3.16b
+	WORD $0x6e2e1fc7 // eor v7.16b, v30.16b, v14.16b
+	WORD $0x6e3f1dfc // eor v28.16b, v15.16b, v31.16b
+	WORD $0x6e311f3d // eor v29.16b, v25.16b, v17.16b
+	WORD $0x6e361f5f // eor v31.16b, v26.16b, v22.16b
+	WORD $0x6e381e73 // eor v19.16b, v19.16b, v24.16b
+	WORD $0x6e201fc0 // eor v0.16b, v30.16b, v0.16b
+	WORD $0x6e3c1d08 // eor v8.16b, v8.16b, v28.16b
+	WORD $0x6e3d1d29 // eor v9.16b, v9.16b, v29.16b
+	WORD $0x6e3f1d4a // eor v10.16b, v10.16b, v31.16b
+	WORD $0x6e331d6b // eor v11.16b, v11.16b, v19.16b
+	WORD $0x6e201e80 // eor v0.16b, v20.16b, v0.16b
+	FMOVQ 224(RSP), F19
+	WORD $0x4e66cf73 // fmla v19.2d, v27.2d, v6.2d
+	FMOVQ 240(RSP), F6
+	WORD $0x4e68cf66 // fmla v6.2d, v27.2d, v8.2d
+	FMOVQ 256(RSP), F8
+	WORD $0x4e69cf68 // fmla v8.2d, v27.2d, v9.2d
+	FMOVQ 272(RSP), F9
+	WORD $0x4e6acf69 // fmla v9.2d, v27.2d, v10.2d
+	FMOVQ 288(RSP), F10
+	WORD $0x4e6bcf6a // fmla v10.2d, v27.2d, v11.2d
+	FMOVQ 304(RSP), F11
+	WORD $0x4e60cf6b // fmla v11.2d, v27.2d, v0.2d
+	FMOVQ 320(RSP), F0
+	WORD $0x4e62cf60 // fmla v0.2d, v27.2d, v2.2d
+	FMOVQ 336(RSP), F2
+	WORD $0x4e64cf62 // fmla v2.2d, v27.2d, v4.2d
+	FMOVQ 352(RSP), F4
+	WORD $0x4e61cf64 // fmla v4.2d, v27.2d, v1.2d
+	FMOVQ 368(RSP), F1
+	WORD $0x4e65cf61 // fmla v1.2d, v27.2d, v5.2d
+	FMOVQ 384(RSP), F5
+	WORD $0x4e63cf65 // fmla v5.2d, v27.2d, v3.2d
+	FMOVQ 400(RSP), F3
+	WORD $0x4e67cf63 // fmla v3.2d, v27.2d, v7.2d
+	FMOVQ 224(RSP), F7
+	FMOVQ 416(RSP), F12
+	WORD $0x6e731cec // bsl v12.16b, v7.16b, v19.16b
+	FMOVQ 320(RSP), F7
+	FMOVQ 416(RSP), F13
+	WORD $0x6e601ced // bsl v13.16b, v7.16b, v0.16b
+	FMOVQ 240(RSP), F0
+	FMOVQ 416(RSP), F14
+	WORD $0x6e661c0e // bsl v14.16b, v0.16b, v6.16b
+	FMOVQ 336(RSP), F0
+	FMOVQ 416(RSP), F15
+	WORD $0x6e621c0f // bsl v15.16b, v0.16b, v2.16b
+	FMOVQ 256(RSP), F0
+	FMOVQ 416(RSP), F16
+	WORD $0x6e681c10 // bsl v16.16b, v0.16b, v8.16b
+	FMOVQ 352(RSP), F0
+	FMOVQ 416(RSP), F17
+	WORD $0x6e641c11 // bsl v17.16b, v0.16b, v4.16b
+	FMOVQ 272(RSP), F0
+	FMOVQ 416(RSP), F18
+	WORD $0x6e691c12 // bsl v18.16b, v0.16b, v9.16b
+	FMOVQ 368(RSP), F0
+	FMOVQ 416(RSP), F22
+	WORD $0x6e611c16 // bsl v22.16b, v0.16b, v1.16b
+	FMOVQ 288(RSP), F0
+	FMOVQ 416(RSP), F23
+	WORD $0x6e6a1c17 // bsl v23.16b, v0.16b, v10.16b
+	FMOVQ 384(RSP), F0
+	FMOVQ 416(RSP), F24
+	WORD $0x6e651c18 // bsl v24.16b, v0.16b, v5.16b
+	FMOVQ 304(RSP), F0
+	FMOVQ 416(RSP), F25
+	WORD $0x6e6b1c19 // bsl v25.16b, v0.16b, v11.16b
+	FMOVQ 400(RSP), F0
+	FMOVQ 416(RSP), F26
+	WORD $0x6e631c1a // bsl v26.16b, v0.16b, v3.16b
+	ADD $2, R14, R13
+	FMOVQ 368(R17), F20
+
+L7:
+	WORD $0x6e0c4180 // ext v0.16b, v12.16b, v12.16b, #8
+	WORD $0x4e60d587 // fadd v7.2d, v12.2d, v0.2d
+	WORD $0x6e0d41a0 // ext v0.16b, v13.16b, v13.16b, #8
+	WORD $0x4e60d5ad // fadd v13.2d, v13.2d, v0.2d
+	WORD $0x6e0e41c0 // ext v0.16b, v14.16b, v14.16b, #8
+	WORD $0x4e60d5c8 // fadd v8.2d, v14.2d, v0.2d
+	WORD $0x6e0f41e0 // ext v0.16b, v15.16b, v15.16b, #8
+	WORD $0x4e60d5ee // fadd v14.2d, v15.2d, v0.2d
+	WORD $0x6e104200 // ext v0.16b, v16.16b, v16.16b, #8
+	WORD $0x4e60d609 // fadd v9.2d, v16.2d, v0.2d
+	WORD $0x6e114220 // ext v0.16b, v17.16b, v17.16b, #8
+	WORD $0x4e60d62f // fadd v15.2d, v17.2d, v0.2d
+	WORD $0x6e124240 // ext v0.16b, v18.16b, v18.16b, #8
+	WORD $0x4e60d64a // fadd v10.2d, v18.2d, v0.2d
+	WORD $0x6e1642c0 // ext v0.16b, v22.16b, v22.16b, #8
+	WORD $0x4e60d6d0 // fadd v16.2d, v22.2d, v0.2d
+	WORD $0x6e1742e0 // ext v0.16b, v23.16b, v23.16b, #8
+	WORD $0x4e60d6eb // fadd v11.2d, v23.2d, v0.2d
+	WORD $0x6e184300 // ext v0.16b, v24.16b, v24.16b, #8
+	WORD $0x4e60d711 // fadd v17.2d, v24.2d, v0.2d
+	WORD $0x6e194320 // ext v0.16b, v25.16b, v25.16b, #8
+	WORD $0x4e60d72c // fadd v12.2d, v25.2d, v0.2d
+	WORD $0x6e1a4340 // ext v0.16b, v26.16b, v26.16b, #8
+	WORD $0x4e60d752 // fadd v18.2d, v26.2d, v0.2d
+	MOVD R13, R8
+	FMOVQ 16(RSP), F0
+	FMOVQ 32(RSP), F1
+	FMOVQ 48(RSP), F2
+	FMOVQ 64(RSP), F3
+	FMOVQ 80(RSP), F4
+	FMOVQ 96(RSP), F5
+	FMOVQ 0(R17), F6
+
+L3:
+	VMOV V7.B16, V19.B16
+	VMOV V8.B16, V20.B16
+	VMOV V9.B16, V21.B16
+	VMOV V10.B16, V22.B16
+	VMOV V11.B16, V23.B16
+	VMOV V12.B16, V24.B16
+	VMOV V13.B16, V25.B16
+	VMOV V14.B16, V26.B16
+	VMOV V15.B16, V27.B16
+	VMOV V16.B16, V28.B16
+	VMOV V17.B16, V29.B16
+	VMOV V18.B16, V30.B16
+	CMP $2, R9
+	BGE L9
+	MOVD f_3+24(FP), R0
+	MOVW value_4+32(FP), R1
+	CMP R9, R8
+	BGE L11
+
+L12:
+	// one at a time
+	FMOVQ F17, 448(RSP)
+	FMOVQ F18, 464(RSP)
+	MOVW R8, R3
+	WORD $0x4e040c60 // dup v0.4s, w3
+	WORD $0x0f20a400 // sxtl v0.2d, v0.2s
+	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
+	FMOVD dx_5+40(FP), F1
+	WORD $0x4e080421 // dup v1.2d, v1.d[0]
+	WORD $0x6e60dc20 // fmul v0.2d, v1.2d, v0.2d
+	FMOVQ 16(RSP), F2
+	WORD $0x6e60dc43 // fmul v3.2d, v2.2d, v0.2d
+	FMOVQ 32(RSP), F4
+	WORD $0x6e60dc85 // fmul v5.2d, v4.2d, v0.2d
+	FMOVQ 48(RSP), F6
+	WORD $0x6e60dcd3 // fmul v19.2d, v6.2d, v0.2d
+	FMOVQ 64(RSP), F20
+	WORD $0x6e60de95 // fmul v21.2d, v20.2d, v0.2d
+	FMOVQ 80(RSP), F22
+	WORD $0x6e60ded7 // fmul v23.2d, v22.2d, v0.2d
+	FMOVQ 96(RSP), F24
+	WORD $0x6e60df00 // fmul v0.2d, v24.2d, v0.2d
+	WORD $0x4ee0f879 // fabs v25.2d, v3.2d
+	WORD $0x4ee0f8ba // fabs v26.2d, v5.2d
+	WORD $0x4ee0fa7b // fabs v27.2d, v19.2d
+	WORD $0x4ee0fabc // fabs v28.2d, v21.2d
+	WORD $0x4ee0fafd // fabs v29.2d, v23.2d
+	WORD $0x4ee0f81e // fabs v30.2d, v0.2d
+	FMOVQ 32(R17), F31
+	WORD $0x6ef9e7f9 // fcmgt v25.2d, v31.2d, v25.2d
+	WORD $0x6efae7fa // fcmgt v26.2d, v31.2d, v26.2d
+	WORD $0x6efbe7fb // fcmgt v27.2d, v31.2d, v27.2d
+	WORD $0x6efce7fc // fcmgt v28.2d, v31.2d, v28.2d
+	WORD $0x6efde7fd // fcmgt v29.2d, v31.2d, v29.2d
+	WORD $0x6efee7fe // fcmgt v30.2d, v31.2d, v30.2d
+	WORD $0x6e205b39 // mvn v25.16b, v25.16b
+	WORD $0x6e205b5a // mvn v26.16b, v26.16b
+	WORD $0x6e205b7b // mvn v27.16b, v27.16b
+	WORD $0x6e205b9c // mvn v28.16b, v28.16b
+	WORD $0x6e205bbd // mvn v29.16b, v29.16b
+	WORD $0x6e205bde // mvn v30.16b, v30.16b
+	FMOVQ 384(R17), F1
+	WORD $0x4e211f5a // and v26.16b, v26.16b, v1.16b
+	WORD $0x4efabf5a // addp v26.2d, v26.2d, v26.2d
+	WORD $0x0e023f44 // umov w4, v26.h[0]
+	AND $1, R4, R4
+	CMP $0, R4
+	BNE L13
+	WORD $0x4e211fba // and v26.16b, v29.16b, v1.16b
+	WORD $0x4efabf5a // addp v26.2d, v26.2d, v26.2d
+	WORD $0x0e023f44 // umov w4, v26.h[0]
+	AND $1, R4, R4
+	CMP $0, R4
+	BNE L14
+	WORD $0x4e211f39 // and v25.16b, v25.16b, v1.16b
+	WORD $0x4ef9bf39 // addp v25.2d, v25.2d, v25.2d
+	WORD $0x0e023f24 // umov w4, v25.h[0]
+	AND $1, R4, R4
+	CMP $0, R4
+	BNE L15
+	WORD $0x4e211f99 // and v25.16b, v28.16b, v1.16b
+	WORD $0x4ef9bf39 // addp v25.2d, v25.2d, v25.2d
+	WORD $0x0e023f24 // umov w4, v25.h[0]
+	AND $1, R4, R4
+	CMP $0, R4
+	BNE L16
+	WORD $0x4e211f79 // and v25.16b, v27.16b, v1.16b
+	WORD $0x4ef9bf39 // addp v25.2d, v25.2d, v25.2d
+	WORD $0x0e023f24 // umov w4, v25.h[0]
+	AND $1, R4, R4
+	CMP $0, R4
+	BNE L17
+	WORD $0x4e211fd9 // and v25.16b, v30.16b, v1.16b
+	WORD $0x4ef9bf39 // addp v25.2d, v25.2d, v25.2d
+	WORD $0x0e023f24 // umov w4, v25.h[0]
+	AND $1, R4, R4
+	CMP $0, R4
+	BNE L18
+	LSL $3, R8, R4
+	FMOVD (R4)(R0), F25
+	WORD $0x4e08073a // dup v26.2d, v25.d[0]
+	FMOVQ 48(R17), F27
+	WORD $0x4fd99379 // fmul v25.2d, v27.2d, v25.d[0]
+	CMP $0, R3
+	CSET EQ, R4
+	CMP R3, R1
+	CSET EQ, R3
+	ORR R3, R4, R3
+	NEG R3, R3
+	WORD $0x4e080c7c // dup v28.2d, x3
+	WORD $0x6e7a1f3c // bsl v28.16b, v25.16b, v26.16b
+	FMOVQ 64(R17), F25
+	FMOVQ 80(R17), F26
+	WORD $0x4e79cc7a // fmla v26.2d, v3.2d, v25.2d
+	FMOVQ 80(R17), F29
+	WORD $0x4e79ccbd // fmla v29.2d, v5.2d, v25.2d
+	FMOVQ 80(R17), F30
+	WORD $0x4e79ce7e // fmla v30.2d, v19.2d, v25.2d
+	FMOVQ 80(R17), F1
+	WORD $0x4e79cea1 // fmla v1.2d, v21.2d, v25.2d
+	FMOVQ 80(R17), F2
+	WORD $0x4e79cee2 // fmla v2.2d, v23.2d, v25.2d
+	FMOVQ 80(R17), F4
+	WORD $0x4e79cc04 // fmla v4.2d, v0.2d, v25.2d
+	FMOVQ 80(R17), F6
+	WORD $0x4ee6d754 // fsub v20.2d, v26.2d, v6.2d
+	WORD $0x4ee6d7b6 // fsub v22.2d, v29.2d, v6.2d
+	WORD $0x4ee6d7d8 // fsub v24.2d, v30.2d, v6.2d
+	WORD $0x4ee6d439 // fsub v25.2d, v1.2d, v6.2d
+	WORD $0x4ee6d45b // fsub v27.2d, v2.2d, v6.2d
+	WORD $0x4e083f43 // umov x3, v26.d[0]
+	WORD $0x4ee6d49a // fsub v26.2d, v4.2d, v6.2d
+	FMOVQ 96(R17), F6
+	WORD $0x4e66ce83 // fmla v3.2d, v20.2d, v6.2d
+	WORD $0x4e66cec5 // fmla v5.2d, v22.2d, v6.2d
+	WORD $0x4e66cf13 // fmla v19.2d, v24.2d, v6.2d
+	WORD $0x4e66cf35 // fmla v21.2d, v25.2d, v6.2d
+	WORD $0x4e66cf77 // fmla v23.2d, v27.2d, v6.2d
+	WORD $0x4e66cf40 // fmla v0.2d, v26.2d, v6.2d
+	FMOVQ 112(R17), F6
+	WORD $0x4e66ce83 // fmla v3.2d, v20.2d, v6.2d
+	WORD $0x4e66cec5 // fmla v5.2d, v22.2d, v6.2d
+	WORD $0x4e66cf13 // fmla v19.2d, v24.2d, v6.2d
+	WORD $0x4e66cf35 // fmla v21.2d, v25.2d, v6.2d
+	WORD $0x4e66cf77 // fmla v23.2d, v27.2d, v6.2d
+	WORD $0x4e66cf40 // fmla v0.2d, v26.2d, v6.2d
+	FMOVQ 128(R17), F6
+	WORD $0x4e66ce83 // fmla v3.2d, v20.2d, v6.2d
+	WORD $0x4e66cec5 // fmla v5.2d, v22.2d, v6.2d
+	WORD $0x4e66cf13 // fmla v19.2d, v24.2d, v6.2d
+	WORD $0x4e66cf35 // fmla v21.2d, v25.2d, v6.2d
+	WORD $0x4e66cf77 // fmla v23.2d, v27.2d, v6.2d
+	WORD $0x4e66cf40 // fmla v0.2d, v26.2d, v6.2d
+	WORD $0x6e63dc74 // fmul v20.2d, v3.2d, v3.2d
+	WORD $0x6e65dcb6 // fmul v22.2d, v5.2d, v5.2d
+	WORD $0x6e73de78 // fmul v24.2d, v19.2d, v19.2d
+	WORD $0x6e75deb9 // fmul v25.2d, v21.2d, v21.2d
+	WORD $0x6e77defa // fmul v26.2d, v23.2d, v23.2d
+	WORD $0x6e60dc1b // fmul v27.2d, v0.2d, v0.2d
+	WORD $0x4e083fa4 // umov x4, v29.d[0]
+	FMOVQ 160(R17), F29
+	FMOVQ 176(R17), F6
+	WORD $0x4e7dce86 // fmla v6.2d, v20.2d, v29.2d
+	WORD $0x4e083fc5 // umov x5, v30.d[0]
+	FMOVQ 176(R17), F30
+	WORD $0x4e7dcede // fmla v30.2d, v22.2d, v29.2d
+	WORD $0x4e083c26 // umov x6, v1.d[0]
+	FMOVQ 176(R17), F1
+	WORD $0x4e7dcf01 // fmla v1.2d, v24.2d, v29.2d
+	WORD $0x4e083c47 // umov x7, v2.d[0]
+	FMOVQ 176(R17), F2
+	WORD $0x4e7dcf22 // fmla v2.2d, v25.2d, v29.2d
+	WORD $0x4e083c8a // umov x10, v4.d[0]
+	FMOVQ 176(R17), F4
+	WORD $0x4e7dcf44 // fmla v4.2d, v26.2d, v29.2d
+	LSL $62, R3, R11
+	AND $-9223372036854775808, R11, R11
+	LSL $63, R3, R12
+	CMP $0, R12
+	CSET LT, R12
+	NEG R12, R12
+	FMOVQ 192(R17), F31
+	WORD $0x4e74ccdf // fmla v31.2d, v6.2d, v20.2d
+	FMOVQ 208(R17), F6
+	WORD $0x4e74cfe6 // fmla v6.2d, v31.2d, v20.2d
+	FMOVQ 224(R17), F31
+	WORD $0x4e74ccdf // fmla v31.2d, v6.2d, v20.2d
+	FMOVQ 240(R17), F6
+	WORD $0x4e74cfe6 // fmla v6.2d, v31.2d, v20.2d
+	LSL $62, R4, R13
+	AND $-9223372036854775808, R13, R13
+	LSL $63, R4, R14
+	CMP $0, R14
+	CSET LT, R14
+	NEG R14, R14
+	FMOVQ 192(R17), F31
+	WORD $0x4e76cfdf // fmla v31.2d, v30.2d, v22.2d
+	FMOVQ 208(R17), F30
+	WORD $0x4e76cffe // fmla v30.2d, v31.2d, v22.2d
+	FMOVQ 224(R17), F31
+	WORD $0x4e76cfdf // fmla v31.2d, v30.2d, v22.2d
+	FMOVQ 240(R17), F30
+	WORD $0x4e76cffe // fmla v30.2d, v31.2d, v22.2d
+	LSL $62, R5, R15
+	AND $-9223372036854775808, R15, R15
+	LSL $63, R5, R16
+	CMP $0, R16
+	CSET LT, R16
+	NEG R16, R16
+	FMOVQ 192(R17), F31
+	WORD $0x4e78cc3f // fmla v31.2d, v1.2d, v24.2d
+	FMOVQ 208(R17), F1
+	WORD $0x4e78cfe1 // fmla v1.2d, v31.2d, v24.2d
+	FMOVQ 224(R17), F31
+	WORD $0x4e78cc3f // fmla v31.2d, v1.2d, v24.2d
+	FMOVQ 240(R17), F1
+	WORD $0x4e78cfe1 // fmla v1.2d, v31.2d, v24.2d
+	LSL $62, R6, R19
+	AND $-9223372036854775808, R19, R19
+	LSL $63, R6, R20
+	CMP $0, R20
+	CSET LT, R20
+	NEG R20, R20
+	FMOVQ 192(R17), F31
+	WORD $0x4e79cc5f // fmla v31.2d, v2.2d, v25.2d
+	FMOVQ 208(R17), F2
+	WORD $0x4e79cfe2 // fmla v2.2d, v31.2d, v25.2d
+	FMOVQ 224(R17), F31
+	WORD $0x4e79cc5f // fmla v31.2d, v2.2d, v25.2d
+	FMOVQ 240(R17), F2
+	WORD $0x4e79cfe2 // fmla v2.2d, v31.2d, v25.2d
+	LSL $62, R7, R21
+	AND $-9223372036854775808, R21, R21
+	LSL $63, R7, R22
+	CMP $0, R22
+	CSET LT, R22
+	NEG R22, R22
+	FMOVQ 192(R17), F31
+	WORD $0x4e7acc9f // fmla v31.2d, v4.2d, v26.2d
+	FMOVQ 208(R17), F4
+	WORD $0x4e7acfe4 // fmla v4.2d, v31.2d, v26.2d
+	FMOVQ 224(R17), F31
+	WORD $0x4e7acc9f // fmla v31.2d, v4.2d, v26.2d
+	FMOVQ 240(R17), F4
+	WORD $0x4e7acfe4 // fmla v4.2d, v31.2d, v26.2d
+	LSL $62, R10, R23
+	AND $-9223372036854775808, R23, R23
+	LSL $63, R10, R24
+	CMP $0, R24
+	CSET LT, R24
+	NEG R24, R24
+	WORD $0x4e080d9f // dup v31.2d, x12
+	WORD $0x6f00e412 // movi v18.2d, #0
+	WORD $0x4e74cc72 // fmla v18.2d, v3.2d, v20.2d
+	WORD $0x4e66ce43 // fmla v3.2d, v18.2d, v6.2d
+	FMOVQ 256(R17), F6
+	FMOVQ 272(R17), F18
+	WORD $0x4e66ce92 // fmla v18.2d, v20.2d, v6.2d
+	FMOVQ 288(R17), F17
+	WORD $0x4e74ce51 // fmla v17.2d, v18.2d, v20.2d
+	FMOVQ 304(R17), F18
+	WORD $0x4e74ce32 // fmla v18.2d, v17.2d, v20.2d
+	FMOVQ 320(R17), F17
+	WORD $0x4e74ce51 // fmla v17.2d, v18.2d, v20.2d
+	FMOVQ 336(R17), F18
+	WORD $0x4e74ce32 // fmla v18.2d, v17.2d, v20.2d
+	FMOVQ 352(R17), F17
+	WORD $0x4e72ce91 // fmla v17.2d, v20.2d, v18.2d
+	VMOV V31.B16, V20.B16
+	WORD $0x6e711c74 // bsl v20.16b, v3.16b, v17.16b
+	WORD $0x6e631e3f // bsl v31.16b, v17.16b, v3.16b
+	FMOVQ 176(R17), F3
+	WORD $0x4e7dcf63 // fmla v3.2d, v27.2d, v29.2d
+	FMOVQ 192(R17), F17
+	WORD $0x4e7bcc71 // fmla v17.2d, v3.2d, v27.2d
+	FMOVQ 208(R17), F3
+	WORD $0x4e7bce23 // fmla v3.2d, v17.2d, v27.2d
+	FMOVQ 224(R17), F17
+	WORD $0x4e7bcc71 // fmla v17.2d, v3.2d, v27.2d
+	FMOVQ 240(R17), F3
+	WORD $0x4e7bce23 // fmla v3.2d, v17.2d, v27.2d
+	WORD $0x4e083e8c // umov x12, v20.d[0]
+	FMOVQ 272(R17), F20
+	WORD $0x4e66ced4 // fmla v20.2d, v22.2d, v6.2d
+	WORD $0x4e083ff9 // umov x25, v31.d[0]
+	FMOVQ 272(R17), F31
+	WORD $0x4e66cf1f // fmla v31.2d, v24.2d, v6.2d
+	EOR R12, R11, R12
+	EOR R3<<63, R12, R3
+	FMOVQ 288(R17), F17
+	WORD $0x4e76ce91 // fmla v17.2d, v20.2d, v22.2d
+	FMOVQ 304(R17), F20
+	WORD $0x4e76ce34 // fmla v20.2d, v17.2d, v22.2d
+	FMOVQ 320(R17), F17
+	WORD $0x4e76ce91 // fmla v17.2d, v20.2d, v22.2d
+	FMOVQ 336(R17), F20
+	WORD $0x4e76ce34 // fmla v20.2d, v17.2d, v22.2d
+	FMOVQ 352(R17), F17
+	WORD $0x4e74ced1 // fmla v17.2d, v22.2d, v20.2d
+	WORD $0x6f00e414 // movi v20.2d, #0
+	WORD $0x4e76ccb4 // fmla v20.2d, v5.2d, v22.2d
+	WORD $0x4e7ece85 // fmla v5.2d, v20.2d, v30.2d
+	FMOVQ 272(R17), F20
+	WORD $0x4e66cf34 // fmla v20.2d, v25.2d, v6.2d
+	FMOVQ 272(R17), F22
+	WORD $0x4e66cf56 // fmla v22.2d, v26.2d, v6.2d
+	FMOVQ 288(R17), F30
+	WORD $0x4e78cffe // fmla v30.2d, v31.2d, v24.2d
+	FMOVQ 304(R17), F31
+	WORD $0x4e78cfdf // fmla v31.2d, v30.2d, v24.2d
+	FMOVQ 320(R17), F30
+	WORD $0x4e78cffe // fmla v30.2d, v31.2d, v24.2d
+	FMOVQ 336(R17), F31
+	WORD $0x4e78cfdf // fmla v31.2d, v30.2d, v24.2d
+	FMOVQ 352(R17), F30
+	WORD $0x4e7fcf1e // fmla v30.2d, v24.2d, v31.2d
+	WORD $0x6f00e41f // movi v31.2d, #0
+	WORD $0x4e78ce7f // fmla v31.2d, v19.2d, v24.2d
+	WORD $0x4e61cff3 // fmla v19.2d, v31.2d, v1.2d
+	FMOVQ 272(R17), F1
+	WORD $0x4e66cf61 // fmla v1.2d, v27.2d, v6.2d
+	FMOVQ 288(R17), F24
+	WORD $0x4e79ce98 // fmla v24.2d, v20.2d, v25.2d
+	FMOVQ 288(R17), F20
+	WORD $0x4e7aced4 // fmla v20.2d, v22.2d, v26.2d
+	FMOVQ 288(R17), F22
+	WORD $0x4e7bcc36 // fmla v22.2d, v1.2d, v27.2d
+	FMOVQ 304(R17), F1
+	WORD $0x4e79cf01 // fmla v1.2d, v24.2d, v25.2d
+	FMOVQ 304(R17), F24
+	WORD $0x4e7ace98 // fmla v24.2d, v20.2d, v26.2d
+	FMOVQ 304(R17), F20
+	WORD $0x4e7bced4 // fmla v20.2d, v22.2d, v27.2d
+	FMOVQ 320(R17), F22
+	WORD $0x4e79cc36 // fmla v22.2d, v1.2d, v25.2d
+	FMOVQ 320(R17), F1
+	WORD $0x4e7acf01 // fmla v1.2d, v24.2d, v26.2d
+	FMOVQ 320(R17), F24
+	WORD $0x4e7bce98 // fmla v24.2d, v20.2d, v27.2d
+	FMOVQ 336(R17), F20
+	WORD $0x4e79ced4 // fmla v20.2d, v22.2d, v25.2d
+	FMOVQ 336(R17), F22
+	WORD $0x4e7acc36 // fmla v22.2d, v1.2d, v26.2d
+	FMOVQ 336(R17), F1
+	WORD $0x4e7bcf01 // fmla v1.2d, v24.2d, v27.2d
+	WORD $0x6f00e418 // movi v24.2d, #0
+	WORD $0x4e79ceb8 // fmla v24.2d, v21.2d, v25.2d
+	WORD $0x4e62cf15 // fmla v21.2d, v24.2d, v2.2d
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x4e7acee2 // fmla v2.2d, v23.2d, v26.2d
+	WORD $0x6f00e418 // movi v24.2d, #0
+	WORD $0x4e7bcc18 // fmla v24.2d, v0.2d, v27.2d
+	WORD $0x4e64cc57 // fmla v23.2d, v2.2d, v4.2d
+	WORD $0x4e63cf00 // fmla v0.2d, v24.2d, v3.2d
+	FMOVQ 352(R17), F2
+	WORD $0x4e74cf22 // fmla v2.2d, v25.2d, v20.2d
+	FMOVQ 352(R17), F3
+	WORD $0x4e76cf43 // fmla v3.2d, v26.2d, v22.2d
+	FMOVQ 352(R17), F4
+	WORD $0x4e61cf64 // fmla v4.2d, v27.2d, v1.2d
+	WORD $0x4e080dc1 // dup v1.2d, x14
+	VMOV V1.B16, V20.B16
+	WORD $0x6e651e34 // bsl v20.16b, v17.16b, v5.16b
+	WORD $0x4e080e16 // dup v22.2d, x16
+	VMOV V22.B16, V24.B16
+	WORD $0x6e731fd8 // bsl v24.16b, v30.16b, v19.16b
+	WORD $0x4e080e99 // dup v25.2d, x20
+	VMOV V25.B16, V26.B16
+	WORD $0x6e751c5a // bsl v26.16b, v2.16b, v21.16b
+	WORD $0x4e080edb // dup v27.2d, x22
+	WORD $0x6e711ca1 // bsl v1.16b, v5.16b, v17.16b
+	VMOV V27.B16, V5.B16
+	WORD $0x6e771c65 // bsl v5.16b, v3.16b, v23.16b
+	WORD $0x4e080f1f // dup v31.2d, x24
+	WORD $0x6e7e1e76 // bsl v22.16b, v19.16b, v30.16b
+	VMOV V31.B16, V19.B16
+	WORD $0x6e601c93 // bsl v19.16b, v4.16b, v0.16b
+	WORD $0x6e621eb9 // bsl v25.16b, v21.16b, v2.16b
+	WORD $0x6e631efb // bsl v27.16b, v23.16b, v3.16b
+	WORD $0x6e641c1f // bsl v31.16b, v0.16b, v4.16b
+	EOR R25, R11, R11
+	WORD $0x4e083e8c // umov x12, v20.d[0]
+	EOR R12, R13, R12
+	WORD $0x4e083f0e // umov x14, v24.d[0]
+	EOR R14, R15, R14
+	WORD $0x4e083f50 // umov x16, v26.d[0]
+	EOR R16, R19, R16
+	WORD $0x4e083cb4 // umov x20, v5.d[0]
+	EOR R20, R21, R20
+	WORD $0x4e083e76 // umov x22, v19.d[0]
+	EOR R22, R23, R22
+	WORD $0x4e080d60 // dup v0.2d, x11
+	WORD $0x4e080d82 // dup v2.2d, x12
+	WORD $0x4e080dc3 // dup v3.2d, x14
+	WORD $0x4e080e04 // dup v4.2d, x16
+	WORD $0x4e080e85 // dup v5.2d, x20
+	WORD $0x4e080ed3 // dup v19.2d, x22
+	WORD $0x4e083c2b // umov x11, v1.d[0]
+	EOR R11, R13, R11
+	WORD $0x4e083ecc // umov x12, v22.d[0]
+	EOR R12, R15, R12
+	WORD $0x4e083f2d // umov x13, v25.d[0]
+	EOR R13, R19, R13
+	WORD $0x4e083f6e // umov x14, v27.d[0]
+	EOR R14, R21, R14
+	WORD $0x4e083fef // umov x15, v31.d[0]
+	EOR R15, R23, R15
+	EOR R4<<63, R11, R4
+	EOR R5<<63, R12, R5
+	EOR R6<<63, R13, R6
+	EOR R7<<63, R14, R7
+	EOR R10<<63, R15, R10
+	WORD $0x4e080c61 // dup v1.2d, x3
+	WORD $0x4e080c94 // dup v20.2d, x4
+	WORD $0x4e080cb5 // dup v21.2d, x5
+	WORD $0x4e080cd6 // dup v22.2d, x6
+	WORD $0x4e080cf7 // dup v23.2d, x7
+	WORD $0x4e080d58 // dup v24.2d, x10
+	WORD $0x4e61cf87 // fmla v7.2d, v28.2d, v1.2d
+	WORD $0x4e74cf88 // fmla v8.2d, v28.2d, v20.2d
+	WORD $0x4e75cf89 // fmla v9.2d, v28.2d, v21.2d
+	WORD $0x4e76cf8a // fmla v10.2d, v28.2d, v22.2d
+	WORD $0x4e77cf8b // fmla v11.2d, v28.2d, v23.2d
+	WORD $0x4e78cf8c // fmla v12.2d, v28.2d, v24.2d
+	WORD $0x4e60cf8d // fmla v13.2d, v28.2d, v0.2d
+	WORD $0x4e62cf8e // fmla v14.2d, v28.2d, v2.2d
+	WORD $0x4e63cf8f // fmla v15.2d, v28.2d, v3.2d
+	WORD $0x4e64cf90 // fmla v16.2d, v28.2d, v4.2d
+	FMOVQ 448(RSP), F17
+	WORD $0x4e65cf91 // fmla v17.2d, v28.2d, v5.2d
+	FMOVQ 464(RSP), F18
+	WORD $0x4e73cf92 // fmla v18.2d, v28.2d, v19.2d
+	ADD $1, R8, R8
+	CMP R9, R8
+	BLT L12
+
+L11:
+	VMOV V7.B16, V19.B16
+	VMOV V8.B16, V20.B16
+	VMOV V9.B16, V21.B16
+	VMOV V10.B16, V22.B16
+	VMOV V11.B16, V23.B16
+	VMOV V12.B16, V24.B16
+	VMOV V13.B16, V25.B16
+	VMOV V14.B16, V26.B16
+	VMOV V15.B16, V27.B16
+	VMOV V16.B16, V28.B16
+	VMOV V17.B16, V29.B16
+	VMOV V18.B16, V30.B16
+	MOVD 432(RSP), R0
+	MOVD 480(RSP), R1
+	MOVD 488(RSP), R3
+	MOVD 496(RSP), R4
+	MOVD 504(RSP), R5
+	MOVD 512(RSP), R6
+	MOVD 520(RSP), R7
+	FMOVQ 0(R17), F6
+
+L9:
+	FMOVD dx_5+40(FP), F0
+	WORD $0x4e080400 // dup v0.2d, v0.d[0]
+	WORD $0x6e73dc01 // fmul v1.2d, v0.2d, v19.2d
+	WORD $0x6e74dc02 // fmul v2.2d, v0.2d, v20.2d
+	WORD $0x6e75dc03 // fmul v3.2d, v0.2d, v21.2d
+	WORD $0x6e76dc04 // fmul v4.2d, v0.2d, v22.2d
+	WORD $0x6e77dc05 // fmul v5.2d, v0.2d, v23.2d
+	WORD $0x6e78dc07 // fmul v7.2d, v0.2d, v24.2d
+	WORD $0x6e79dc08 // fmul v8.2d, v0.2d, v25.2d
+	WORD $0x6e7adc09 // fmul v9.2d, v0.2d, v26.2d
+	WORD $0x6e7bdc0a // fmul v10.2d, v0.2d, v27.2d
+	WORD $0x6e7cdc0b // fmul v11.2d, v0.2d, v28.2d
+	WORD $0x6e7ddc0c // fmul v12.2d, v0.2d, v29.2d
+	WORD $0x6e7edc0d // fmul v13.2d, v0.2d, v30.2d
+	LSL $3, R0, R8
+	MOVD 528(RSP), R10
+	FMOVD F1, (R8)(R10)
+	FMOVD F2, (R10)(R3<<3)
+	FMOVD F3, (R10)(R4<<3)
+	FMOVD F4, (R10)(R5<<3)
+	FMOVD F5, (R10)(R6<<3)
+	FMOVD F7, (R10)(R7<<3)
+	MOVD 536(RSP), R11
+	FMOVD F8, (R8)(R11)
+	LSL $3, R3, R3
+	FMOVD F9, (R3)(R11)
+	LSL $3, R4, R3
+	FMOVD F10, (R3)(R11)
+	LSL $3, R5, R3
+	FMOVD F11, (R3)(R11)
+	LSL $3, R6, R3
+	FMOVD F12, (R3)(R11)
+	LSL $3, R7, R3
+	FMOVD F13, (R3)(R11)
+	ADD $6, R0, R0
+	CMP R1, R0
+	BLT L2
+
+L1:
+	MOVD count_0+0(FP), R1
+	ADD $-2, R1, R2
+	MOVD f_3+24(FP), R3
+	MOVD fLen_2+16(FP), R4
+	MOVD index_1+8(FP), R5
+	MOVD $0, R6
+	MOVD 528(RSP), R7
+	MOVD 536(RSP), R8
+	MOVW value_4+32(FP), R9
+	FMOVQ 80(R17), F0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	CMP R2, R0
+	BGE L19
+
+L20:
+	// 3 rows
+	ADD R0, R5, R10
+	MOVW R10, R10
+	WORD $0x4e040d42 // dup v2.4s, w10
+	WORD $0x0f20a442 // sxtl v2.2d, v2.2s
+	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
+	ADD $1, R0, R10
+	ADD R10, R5, R11
+	MOVW R11, R11
+	WORD $0x4e040d63 // dup v3.4s, w11
+	WORD $0x0f20a463 // sxtl v3.2d, v3.2s
+	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
+	ADD $2, R0, R11
+	ADD R11, R5, R12
+	MOVW R12, R12
+	WORD $0x4e040d84 // dup v4.4s, w12
+	WORD $0x0f20a484 // sxtl v4.2d, v4.2s
+	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
+	FMOVQ 0(R17), F5
+	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
+	FMOVQ F2, 544(RSP)
+	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
+	FMOVQ F3, 560(RSP)
+	WORD $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
+	FMOVQ F4, 576(RSP)
+	MOVD R6, R12
+	VMOV V1.B16, V6.B16
+	VMOV V1.B16, V7.B16
+	VMOV V1.B16, V8.B16
+	VMOV V1.B16, V9.B16
+	VMOV V1.B16, V10.B16
+	VMOV V1.B16, V11.B16
+	CMP $2, R4
+	BLT L21
+	WORD $0x4e040d2c // dup v12.4s, w9
+	FMOVQ F12, 592(RSP)
+	ADD $-1, R4, R13
+	MOVD R6, R12
+	VMOV V1.B16, V6.B16
+	VMOV V1.B16, V7.B16
+	VMOV V1.B16, V8.B16
+	VMOV V1.B16, V9.B16
+	VMOV V1.B16, V10.B16
+	VMOV V1.B16, V11.B16
+	FMOVQ 32(R17), F2
+	FMOVQ 64(R17), F3
+	FMOVQ 96(R17), F4
+	FMOVQ 112(R17), F5
+	CMP R13, R12
+	BGE L23
+	NOP
+	PCALIGN $16
+
+L24:
+	// 1 chain of 2 lanes
+	// if j == 0 || j == last {
+	MOVW R12, R14
 	WORD $0x4e040dcc // dup v12.4s, w14
+	FMOVQ 16(R17), F13
+	WORD $0x4eac85ac // add v12.4s, v13.4s, v12.4s
+	// x := float64(j) * dx
+	WORD $0x0f20a58e // sxtl v14.2d, v12.2s
+	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
+	FMOVD dx_5+40(FP), F15
+	WORD $0x4e0805ef // dup v15.2d, v15.d[0]
+	WORD $0x6e6eddee // fmul v14.2d, v15.2d, v14.2d
+	FMOVQ 544(RSP), F16
+	// c += v * math.Cos(omega*x)
+	WORD $0x6e6ede11 // fmul v17.2d, v16.2d, v14.2d
+	FMOVQ 560(RSP), F18
+	WORD $0x6e6ede53 // fmul v19.2d, v18.2d, v14.2d
+	FMOVQ 576(RSP), F20
+	WORD $0x6e6ede8e // fmul v14.2d, v20.2d, v14.2d
+	WORD $0x4ee0fa35 // fabs v21.2d, v17.2d
+	WORD $0x4ee0fa76 // fabs v22.2d, v19.2d
+	WORD $0x4ee0f9d7 // fabs v23.2d, v14.2d
+	WORD $0x6ef5e455 // fcmgt v21.2d, v2.2d, v21.2d
+	WORD $0x6ef6e456 // fcmgt v22.2d, v2.2d, v22.2d
+	WORD $0x6ef7e457 // fcmgt v23.2d, v2.2d, v23.2d
+	WORD $0x6e205af7 // mvn v23.16b, v23.16b
+	WORD $0x4ef51ef5 // orn v21.16b, v23.16b, v21.16b
+	WORD $0x4ef61eb5 // orn v21.16b, v21.16b, v22.16b
+	WORD $0x6eb5a6b5 // umaxp v21.4s, v21.4s, v21.4s
+	WORD $0x4e083eae // umov x14, v21.d[0]
+	CMP $0, R14
+	BNE L19
+	WORD $0x6f00e415 // movi v21.2d, #0
+	WORD $0x6eb58d96 // cmeq v22.4s, v12.4s, v21.4s
+	FMOVQ 592(RSP), F23
+	WORD $0x6eac8eec // cmeq v12.4s, v23.4s, v12.4s
+	WORD $0x4eac1ecc // orr v12.16b, v22.16b, v12.16b
+	// for j, v := range f {
+	ADD R12<<3, R3, R14
+	FMOVQ (R14), F22
+	FMOVQ 48(R17), F24
+	// v /= 2
+	WORD $0x6e78ded9 // fmul v25.2d, v22.2d, v24.2d
+	WORD $0x0f20a58c // sxtl v12.2d, v12.2s
+	WORD $0x6e761f2c // bsl v12.16b, v25.16b, v22.16b
+	VMOV V0.B16, V22.B16
+	WORD $0x4e63ce36 // fmla v22.2d, v17.2d, v3.2d
+	VMOV V0.B16, V25.B16
+	WORD $0x4e63ce79 // fmla v25.2d, v19.2d, v3.2d
+	VMOV V0.B16, V26.B16
+	WORD $0x4e63cdda // fmla v26.2d, v14.2d, v3.2d
+	WORD $0x4ee0d6db // fsub v27.2d, v22.2d, v0.2d
+	WORD $0x4ee0d73c // fsub v28.2d, v25.2d, v0.2d
+	WORD $0x4ee0d75d // fsub v29.2d, v26.2d, v0.2d
+	WORD $0x4e64cf71 // fmla v17.2d, v27.2d, v4.2d
+	WORD $0x4e64cf93 // fmla v19.2d, v28.2d, v4.2d
+	WORD $0x4e64cfae // fmla v14.2d, v29.2d, v4.2d
+	WORD $0x4e65cf71 // fmla v17.2d, v27.2d, v5.2d
+	WORD $0x4e65cf93 // fmla v19.2d, v28.2d, v5.2d
+	WORD $0x4e65cfae // fmla v14.2d, v29.2d, v5.2d
+	FMOVQ 128(R17), F30
+	WORD $0x4e7ecf71 // fmla v17.2d, v27.2d, v30.2d
+	WORD $0x4e7ecf93 // fmla v19.2d, v28.2d, v30.2d
+	WORD $0x4e7ecfae // fmla v14.2d, v29.2d, v30.2d
+	WORD $0x6e71de3b // fmul v27.2d, v17.2d, v17.2d
+	WORD $0x6e73de7c // fmul v28.2d, v19.2d, v19.2d
+	WORD $0x6e6edddd // fmul v29.2d, v14.2d, v14.2d
+	FMOVQ 160(R17), F31
+	FMOVQ 176(R17), F13
+	WORD $0x4e7fcf6d // fmla v13.2d, v27.2d, v31.2d
+	FMOVQ 176(R17), F15
+	WORD $0x4e7fcf8f // fmla v15.2d, v28.2d, v31.2d
+	FMOVQ 176(R17), F16
+	WORD $0x4e7fcfb0 // fmla v16.2d, v29.2d, v31.2d
+	FMOVQ 192(R17), F18
+	WORD $0x4e7bcdb2 // fmla v18.2d, v13.2d, v27.2d
+	FMOVQ 192(R17), F13
+	WORD $0x4e7ccded // fmla v13.2d, v15.2d, v28.2d
+	FMOVQ 192(R17), F15
+	WORD $0x4e7dce0f // fmla v15.2d, v16.2d, v29.2d
+	FMOVQ 208(R17), F16
+	WORD $0x4e7bce50 // fmla v16.2d, v18.2d, v27.2d
+	FMOVQ 208(R17), F18
+	WORD $0x4e7ccdb2 // fmla v18.2d, v13.2d, v28.2d
+	FMOVQ 208(R17), F13
+	WORD $0x4e7dcded // fmla v13.2d, v15.2d, v29.2d
+	FMOVQ 224(R17), F15
+	WORD $0x4e7bce0f // fmla v15.2d, v16.2d, v27.2d
+	FMOVQ 224(R17), F16
+	WORD $0x4e7cce50 // fmla v16.2d, v18.2d, v28.2d
+	FMOVQ 224(R17), F18
+	WORD $0x4e7dcdb2 // fmla v18.2d, v13.2d, v29.2d
+	FMOVQ 240(R17), F13
+	WORD $0x4e7bcded // fmla v13.2d, v15.2d, v27.2d
+	FMOVQ 240(R17), F15
+	WORD $0x4e7cce0f // fmla v15.2d, v16.2d, v28.2d
+	FMOVQ 240(R17), F16
+	WORD $0x4e7dce50 // fmla v16.2d, v18.2d, v29.2d
+	FMOVQ 256(R17), F18
+	FMOVQ 272(R17), F20
+	WORD $0x4e72cf74 // fmla v20.2d, v27.2d, v18.2d
+	FMOVQ 272(R17), F21
+	WORD $0x4e72cf95 // fmla v21.2d, v28.2d, v18.2d
+	FMOVQ 272(R17), F23
+	WORD $0x4e72cfb7 // fmla v23.2d, v29.2d, v18.2d
+	FMOVQ 288(R17), F18
+	WORD $0x4e7bce92 // fmla v18.2d, v20.2d, v27.2d
+	FMOVQ 288(R17), F20
+	WORD $0x4e7cceb4 // fmla v20.2d, v21.2d, v28.2d
+	FMOVQ 288(R17), F21
+	WORD $0x4e7dcef5 // fmla v21.2d, v23.2d, v29.2d
+	FMOVQ 304(R17), F23
+	WORD $0x4e7bce57 // fmla v23.2d, v18.2d, v27.2d
+	FMOVQ 304(R17), F18
+	WORD $0x4e7cce92 // fmla v18.2d, v20.2d, v28.2d
+	FMOVQ 304(R17), F20
+	WORD $0x4e7dceb4 // fmla v20.2d, v21.2d, v29.2d
+	FMOVQ 320(R17), F21
+	WORD $0x4e7bcef5 // fmla v21.2d, v23.2d, v27.2d
+	FMOVQ 320(R17), F23
+	WORD $0x4e7cce57 // fmla v23.2d, v18.2d, v28.2d
+	FMOVQ 320(R17), F18
+	WORD $0x4e7dce92 // fmla v18.2d, v20.2d, v29.2d
+	FMOVQ 336(R17), F20
+	WORD $0x4e7bceb4 // fmla v20.2d, v21.2d, v27.2d
+	FMOVQ 336(R17), F21
+	WORD $0x4e7ccef5 // fmla v21.2d, v23.2d, v28.2d
+	FMOVQ 336(R17), F23
+	WORD $0x4e7dce57 // fmla v23.2d, v18.2d, v29.2d
+	VMOV V1.B16, V18.B16
+	WORD $0x4e7bce32 // fmla v18.2d, v17.2d, v27.2d
+	VMOV V1.B16, V24.B16
+	WORD $0x4e7cce78 // fmla v24.2d, v19.2d, v28.2d
+	VMOV V1.B16, V30.B16
+	WORD $0x4e7dcdde // fmla v30.2d, v14.2d, v29.2d
+	WORD $0x4e6dce51 // fmla v17.2d, v18.2d, v13.2d
+	WORD $0x4e6fcf13 // fmla v19.2d, v24.2d, v15.2d
+	WORD $0x4e70cfce // fmla v14.2d, v30.2d, v16.2d
+	FMOVQ 352(R17), F13
+	WORD $0x4e74cf6d // fmla v13.2d, v27.2d, v20.2d
+	FMOVQ 352(R17), F15
+	WORD $0x4e75cf8f // fmla v15.2d, v28.2d, v21.2d
+	FMOVQ 352(R17), F16
+	WORD $0x4e77cfb0 // fmla v16.2d, v29.2d, v23.2d
+	WORD $0x4f7f56d2 // shl v18.2d, v22.2d, #63
+	WORD $0x4f7f5734 // shl v20.2d, v25.2d, #63
+	WORD $0x4f7f5755 // shl v21.2d, v26.2d, #63
+	WORD $0x6f00e417 // movi v23.2d, #0
+	WORD $0x4ef236f8 // cmgt v24.2d, v23.2d, v18.2d
+	WORD $0x4ef436fb // cmgt v27.2d, v23.2d, v20.2d
+	WORD $0x4ef536fc // cmgt v28.2d, v23.2d, v21.2d
+	VMOV V24.B16, V29.B16
+	WORD $0x6e711dbd // bsl v29.16b, v13.16b, v17.16b
+	VMOV V27.B16, V30.B16
+	WORD $0x6e731dfe // bsl v30.16b, v15.16b, v19.16b
+	VMOV V28.B16, V23.B16
+	WORD $0x6e6e1e17 // bsl v23.16b, v16.16b, v14.16b
+	WORD $0x6e6d1e38 // bsl v24.16b, v17.16b, v13.16b
+	WORD $0x6e6f1e7b // bsl v27.16b, v19.16b, v15.16b
+	WORD $0x6e701ddc // bsl v28.16b, v14.16b, v16.16b
+	WORD $0x4f7e56cd // shl v13.2d, v22.2d, #62
+	WORD $0x4f7e572e // shl v14.2d, v25.2d, #62
+	WORD $0x4f7e574f // shl v15.2d, v26.2d, #62
+	FMOVQ 144(R17), F16
+	WORD $0x4e301dad // and v13.16b, v13.16b, v16.16b
+	WORD $0x4e301dce // and v14.16b, v14.16b, v16.16b
+	WORD $0x4e301def // and v15.16b, v15.16b, v16.16b
+	WORD $0x6e3d1db1 // eor v17.16b, v13.16b, v29.16b
+	WORD $0x6e3e1dd3 // eor v19.16b, v14.16b, v30.16b
+	WORD $0x6e371df6 // eor v22.16b, v15.16b, v23.16b
+	WORD $0x6e381dad // eor v13.16b, v13.16b, v24.16b
+	WORD $0x6e3b1dce // eor v14.16b, v14.16b, v27.16b
+	WORD $0x6e3c1def // eor v15.16b, v15.16b, v28.16b
+	WORD $0x6e2d1e4d // eor v13.16b, v18.16b, v13.16b
+	WORD $0x6e2e1e8e // eor v14.16b, v20.16b, v14.16b
+	WORD $0x6e2f1eaf // eor v15.16b, v21.16b, v15.16b
+	WORD $0x4e6dcd86 // fmla v6.2d, v12.2d, v13.2d
+	WORD $0x4e6ecd88 // fmla v8.2d, v12.2d, v14.2d
+	WORD $0x4e6fcd8a // fmla v10.2d, v12.2d, v15.2d
+	// s += v * math.Sin(omega*x)
+	WORD $0x4e71cd87 // fmla v7.2d, v12.2d, v17.2d
+	WORD $0x4e73cd89 // fmla v9.2d, v12.2d, v19.2d
+	WORD $0x4e76cd8b // fmla v11.2d, v12.2d, v22.2d
+	ADD $2, R12, R12
+	CMP R13, R12
+	BLT L24
+
+L23:
+	CMP R6, R4
+	CSEL GT, R4, R6, R13
+	AND $-2, R13, R13
+	ADD $-2, R4, R14
+	CMP R14, R13
+	CSEL LT, R13, R14, R14
+	SUB R14, R13, R13
+	WORD $0x4e080dac // dup v12.2d, x13
+	FMOVQ 368(R17), F13
+	WORD $0x4eed358e // cmgt v14.2d, v12.2d, v13.2d
+	WORD $0x4eec3dac // cmge v12.2d, v13.2d, v12.2d
+	MOVD R12, R13
+	VMOV V6.B16, V15.B16
+	VMOV V7.B16, V16.B16
+	VMOV V8.B16, V17.B16
+	VMOV V9.B16, V18.B16
+	VMOV V10.B16, V19.B16
+	VMOV V11.B16, V20.B16
+	CMP R4, R12
+	BGE L25
+	// tail
+	MOVW R14, R12
+	WORD $0x4e040d95 // dup v21.4s, w12
+	FMOVQ 16(R17), F22
+	WORD $0x4eb586d5 // add v21.4s, v22.4s, v21.4s
+	WORD $0x0f20a6b7 // sxtl v23.2d, v21.2s
+	WORD $0x4e61daf7 // scvtf v23.2d, v23.2d
+	FMOVD dx_5+40(FP), F24
+	WORD $0x4e080718 // dup v24.2d, v24.d[0]
+	WORD $0x6e77df17 // fmul v23.2d, v24.2d, v23.2d
+	FMOVQ 544(RSP), F25
+	WORD $0x6e77df3a // fmul v26.2d, v25.2d, v23.2d
+	FMOVQ 560(RSP), F27
+	WORD $0x6e77df7c // fmul v28.2d, v27.2d, v23.2d
+	FMOVQ 576(RSP), F29
+	WORD $0x6e77dfb7 // fmul v23.2d, v29.2d, v23.2d
+	WORD $0x4ee0fb5e // fabs v30.2d, v26.2d
+	WORD $0x4ee0fb9f // fabs v31.2d, v28.2d
+	WORD $0x4ee0faef // fabs v15.2d, v23.2d
+	WORD $0x6efee45e // fcmgt v30.2d, v2.2d, v30.2d
+	WORD $0x6effe45f // fcmgt v31.2d, v2.2d, v31.2d
+	WORD $0x6eefe44f // fcmgt v15.2d, v2.2d, v15.2d
+	WORD $0x4e7e1d9e // bic v30.16b, v12.16b, v30.16b
+	WORD $0x4e7f1d9f // bic v31.16b, v12.16b, v31.16b
+	WORD $0x4e6f1d8c // bic v12.16b, v12.16b, v15.16b
+	WORD $0x4eac1fcc // orr v12.16b, v30.16b, v12.16b
+	WORD $0x4eac1fec // orr v12.16b, v31.16b, v12.16b
+	WORD $0x6eaca58c // umaxp v12.4s, v12.4s, v12.4s
+	WORD $0x4e083d8c // umov x12, v12.d[0]
+	CMP $0, R12
+	BNE L19
+	WORD $0x6f00e40c // movi v12.2d, #0
+	WORD $0x6eac8ebe // cmeq v30.4s, v21.4s, v12.4s
+	FMOVQ 592(RSP), F31
+	WORD $0x6eb58ff5 // cmeq v21.4s, v31.4s, v21.4s
+	WORD $0x4eb51fd5 // orr v21.16b, v30.16b, v21.16b
+	ADD R14<<3, R3, R12
+	FMOVQ (R12), F30
+	FMOVQ 48(R17), F31
+	WORD $0x6e7fdfcf // fmul v15.2d, v30.2d, v31.2d
+	WORD $0x0f20a6b5 // sxtl v21.2d, v21.2s
+	WORD $0x6e7e1df5 // bsl v21.16b, v15.16b, v30.16b
+	VMOV V0.B16, V30.B16
+	WORD $0x4e63cf5e // fmla v30.2d, v26.2d, v3.2d
+	VMOV V0.B16, V15.B16
+	WORD $0x4e63cf8f // fmla v15.2d, v28.2d, v3.2d
+	VMOV V0.B16, V16.B16
+	WORD $0x4e63cef0 // fmla v16.2d, v23.2d, v3.2d
+	WORD $0x4ee0d7d1 // fsub v17.2d, v30.2d, v0.2d
+	WORD $0x4ee0d5f2 // fsub v18.2d, v15.2d, v0.2d
+	WORD $0x4ee0d613 // fsub v19.2d, v16.2d, v0.2d
+	WORD $0x4e64ce3a // fmla v26.2d, v17.2d, v4.2d
+	WORD $0x4e64ce5c // fmla v28.2d, v18.2d, v4.2d
+	WORD $0x4e64ce77 // fmla v23.2d, v19.2d, v4.2d
+	WORD $0x4e65ce3a // fmla v26.2d, v17.2d, v5.2d
+	WORD $0x4e65ce5c // fmla v28.2d, v18.2d, v5.2d
+	WORD $0x4e65ce77 // fmla v23.2d, v19.2d, v5.2d
+	FMOVQ 128(R17), F20
+	WORD $0x4e74ce3a // fmla v26.2d, v17.2d, v20.2d
+	WORD $0x4e74ce5c // fmla v28.2d, v18.2d, v20.2d
+	WORD $0x4e74ce77 // fmla v23.2d, v19.2d, v20.2d
+	WORD $0x6e7adf51 // fmul v17.2d, v26.2d, v26.2d
+	WORD $0x6e7cdf92 // fmul v18.2d, v28.2d, v28.2d
+	WORD $0x6e77def3 // fmul v19.2d, v23.2d, v23.2d
+	FMOVQ 160(R17), F12
+	FMOVQ 176(R17), F22
+	WORD $0x4e6cce36 // fmla v22.2d, v17.2d, v12.2d
+	FMOVQ 176(R17), F20
+	WORD $0x4e6cce54 // fmla v20.2d, v18.2d, v12.2d
+	FMOVQ 176(R17), F31
+	WORD $0x4e6cce7f // fmla v31.2d, v19.2d, v12.2d
+	FMOVQ 192(R17), F12
+	WORD $0x4e71cecc // fmla v12.2d, v22.2d, v17.2d
+	FMOVQ 192(R17), F22
+	WORD $0x4e72ce96 // fmla v22.2d, v20.2d, v18.2d
+	FMOVQ 192(R17), F20
+	WORD $0x4e73cff4 // fmla v20.2d, v31.2d, v19.2d
+	FMOVQ 208(R17), F31
+	WORD $0x4e71cd9f // fmla v31.2d, v12.2d, v17.2d
+	FMOVQ 208(R17), F12
+	WORD $0x4e72cecc // fmla v12.2d, v22.2d, v18.2d
+	FMOVQ 208(R17), F22
+	WORD $0x4e73ce96 // fmla v22.2d, v20.2d, v19.2d
+	FMOVQ 224(R17), F20
+	WORD $0x4e71cff4 // fmla v20.2d, v31.2d, v17.2d
+	FMOVQ 224(R17), F31
+	WORD $0x4e72cd9f // fmla v31.2d, v12.2d, v18.2d
+	FMOVQ 224(R17), F12
+	WORD $0x4e73cecc // fmla v12.2d, v22.2d, v19.2d
+	FMOVQ 240(R17), F22
+	WORD $0x4e71ce96 // fmla v22.2d, v20.2d, v17.2d
+	FMOVQ 240(R17), F20
+	WORD $0x4e72cff4 // fmla v20.2d, v31.2d, v18.2d
+	FMOVQ 240(R17), F31
+	WORD $0x4e73cd9f // fmla v31.2d, v12.2d, v19.2d
+	FMOVQ 256(R17), F12
+	FMOVQ 272(R17), F24
+	WORD $0x4e6cce38 // fmla v24.2d, v17.2d, v12.2d
+	FMOVQ 272(R17), F25
+	WORD $0x4e6cce59 // fmla v25.2d, v18.2d, v12.2d
+	FMOVQ 272(R17), F27
+	WORD $0x4e6cce7b // fmla v27.2d, v19.2d, v12.2d
+	FMOVQ 288(R17), F12
+	WORD $0x4e71cf0c // fmla v12.2d, v24.2d, v17.2d
+	FMOVQ 288(R17), F24
+	WORD $0x4e72cf38 // fmla v24.2d, v25.2d, v18.2d
+	FMOVQ 288(R17), F25
+	WORD $0x4e73cf79 // fmla v25.2d, v27.2d, v19.2d
+	FMOVQ 304(R17), F27
+	WORD $0x4e71cd9b // fmla v27.2d, v12.2d, v17.2d
+	FMOVQ 304(R17), F12
+	WORD $0x4e72cf0c // fmla v12.2d, v24.2d, v18.2d
+	FMOVQ 304(R17), F24
+	WORD $0x4e73cf38 // fmla v24.2d, v25.2d, v19.2d
+	FMOVQ 320(R17), F25
+	WORD $0x4e71cf79 // fmla v25.2d, v27.2d, v17.2d
+	FMOVQ 320(R17), F27
+	WORD $0x4e72cd9b // fmla v27.2d, v12.2d, v18.2d
+	FMOVQ 320(R17), F12
+	WORD $0x4e73cf0c // fmla v12.2d, v24.2d, v19.2d
+	FMOVQ 336(R17), F24
+	WORD $0x4e71cf38 // fmla v24.2d, v25.2d, v17.2d
+	FMOVQ 336(R17), F25
+	WORD $0x4e72cf79 // fmla v25.2d, v27.2d, v18.2d
+	FMOVQ 336(R17), F27
+	WORD $0x4e73cd9b // fmla v27.2d, v12.2d, v19.2d
+	VMOV V1.B16, V12.B16
+	WORD $0x4e71cf4c // fmla v12.2d, v26.2d, v17.2d
+	VMOV V1.B16, V29.B16
+	WORD $0x4e72cf9d // fmla v29.2d, v28.2d, v18.2d
+	VMOV V1.B16, V0.B16
+	WORD $0x4e73cee0 // fmla v0.2d, v23.2d, v19.2d
+	WORD $0x4e76cd9a // fmla v26.2d, v12.2d, v22.2d
+	WORD $0x4e74cfbc // fmla v28.2d, v29.2d, v20.2d
+	WORD $0x4e7fcc17 // fmla v23.2d, v0.2d, v31.2d
+	FMOVQ 352(R17), F0
+	WORD $0x4e78ce20 // fmla v0.2d, v17.2d, v24.2d
+	FMOVQ 352(R17), F12
+	WORD $0x4e79ce4c // fmla v12.2d, v18.2d, v25.2d
+	FMOVQ 352(R17), F22
+	WORD $0x4e7bce76 // fmla v22.2d, v19.2d, v27.2d
+	WORD $0x4f7f57d8 // shl v24.2d, v30.2d, #63
+	WORD $0x4f7f55f9 // shl v25.2d, v15.2d, #63
+	WORD $0x4f7f561b // shl v27.2d, v16.2d, #63
+	WORD $0x6f00e41d // movi v29.2d, #0
+	WORD $0x4ef837bf // cmgt v31.2d, v29.2d, v24.2d
+	WORD $0x4ef937b1 // cmgt v17.2d, v29.2d, v25.2d
+	WORD $0x4efb37b2 // cmgt v18.2d, v29.2d, v27.2d
+	VMOV V31.B16, V19.B16
+	WORD $0x6e7a1c13 // bsl v19.16b, v0.16b, v26.16b
+	VMOV V17.B16, V20.B16
+	WORD $0x6e7c1d94 // bsl v20.16b, v12.16b, v28.16b
+	VMOV V18.B16, V29.B16
+	WORD $0x6e771edd // bsl v29.16b, v22.16b, v23.16b
+	WORD $0x6e601f5f // bsl v31.16b, v26.16b, v0.16b
+	WORD $0x6e6c1f91 // bsl v17.16b, v28.16b, v12.16b
+	WORD $0x6e761ef2 // bsl v18.16b, v23.16b, v22.16b
+	WORD $0x4f7e57c0 // shl v0.2d, v30.2d, #62
+	WORD $0x4f7e55ec // shl v12.2d, v15.2d, #62
+	WORD $0x4f7e5616 // shl v22.2d, v16.2d, #62
+	FMOVQ 144(R17), F23
+	WORD $0x4e371c00 // and v0.16b, v0.16b, v23.16b
+	WORD $0x4e371d8c // and v12.16b, v12.16b, v23.16b
+	WORD $0x4e371ed6 // and v22.16b, v22.16b, v23.16b
+	WORD $0x6e331c1a // eor v26.16b, v0.16b, v19.16b
+	WORD $0x6e341d9c // eor v28.16b, v12.16b, v20.16b
+	WORD $0x6e3d1edd // eor v29.16b, v22.16b, v29.16b
+	WORD $0x6e3f1c00 // eor v0.16b, v0.16b, v31.16b
+	WORD $0x6e311d8c // eor v12.16b, v12.16b, v17.16b
+	WORD $0x6e321ed6 // eor v22.16b, v22.16b, v18.16b
+	WORD $0x6e201f00 // eor v0.16b, v24.16b, v0.16b
+	WORD $0x6e2c1f2c // eor v12.16b, v25.16b, v12.16b
+	WORD $0x6e361f76 // eor v22.16b, v27.16b, v22.16b
+	VMOV V6.B16, V24.B16
+	WORD $0x4e60ceb8 // fmla v24.2d, v21.2d, v0.2d
+	VMOV V8.B16, V0.B16
+	WORD $0x4e6ccea0 // fmla v0.2d, v21.2d, v12.2d
+	VMOV V10.B16, V12.B16
+	WORD $0x4e76ceac // fmla v12.2d, v21.2d, v22.2d
+	VMOV V7.B16, V22.B16
+	WORD $0x4e7aceb6 // fmla v22.2d, v21.2d, v26.2d
+	VMOV V9.B16, V25.B16
+	WORD $0x4e7cceb9 // fmla v25.2d, v21.2d, v28.2d
+	VMOV V11.B16, V26.B16
+	WORD $0x4e7dceba // fmla v26.2d, v21.2d, v29.2d
+	WORD $0x6eee1f06 // bif v6.16b, v24.16b, v14.16b
+	WORD $0x6eee1ec7 // bif v7.16b, v22.16b, v14.16b
+	WORD $0x6eee1c08 // bif v8.16b, v0.16b, v14.16b
+	WORD $0x6eee1f29 // bif v9.16b, v25.16b, v14.16b
+	WORD $0x6eee1d8a // bif v10.16b, v12.16b, v14.16b
+	WORD $0x6e7a1d6e // bsl v14.16b, v11.16b, v26.16b
+	ADD $2, R14, R13
+	VMOV V6.B16, V15.B16
+	VMOV V7.B16, V16.B16
+	VMOV V8.B16, V17.B16
+	VMOV V9.B16, V18.B16
+	VMOV V10.B16, V19.B16
+	VMOV V14.B16, V20.B16
+	FMOVQ 80(R17), F0
+
+L25:
+	WORD $0x6e0f41ec // ext v12.16b, v15.16b, v15.16b, #8
+	WORD $0x4e6cd5e6 // fadd v6.2d, v15.2d, v12.2d
+	WORD $0x6e10420c // ext v12.16b, v16.16b, v16.16b, #8
+	WORD $0x4e6cd609 // fadd v9.2d, v16.2d, v12.2d
+	WORD $0x6e11422c // ext v12.16b, v17.16b, v17.16b, #8
+	WORD $0x4e6cd627 // fadd v7.2d, v17.2d, v12.2d
+	WORD $0x6e12424c // ext v12.16b, v18.16b, v18.16b, #8
+	WORD $0x4e6cd64a // fadd v10.2d, v18.2d, v12.2d
+	WORD $0x6e13426c // ext v12.16b, v19.16b, v19.16b, #8
+	WORD $0x4e6cd668 // fadd v8.2d, v19.2d, v12.2d
+	WORD $0x6e14428c // ext v12.16b, v20.16b, v20.16b, #8
+	WORD $0x4e6cd68b // fadd v11.2d, v20.2d, v12.2d
+	MOVD R13, R12
+	FMOVQ 544(RSP), F2
+	FMOVQ 560(RSP), F3
+	FMOVQ 576(RSP), F4
+	FMOVQ 0(R17), F5
+
+L21:
+	VMOV V6.B16, V12.B16
+	VMOV V7.B16, V13.B16
+	VMOV V8.B16, V14.B16
+	VMOV V9.B16, V15.B16
+	VMOV V10.B16, V16.B16
+	VMOV V11.B16, V17.B16
+	CMP $2, R4
+	BGE L27
+	FMOVQ 32(R17), F2
+	FMOVQ 64(R17), F3
+	FMOVQ 96(R17), F4
+	FMOVQ 112(R17), F5
+	CMP R4, R12
+	BGE L29
+
+L30:
+	// one at a time
+	MOVW R12, R13
+	WORD $0x4e040dac // dup v12.4s, w13
 	WORD $0x0f20a58c // sxtl v12.2d, v12.2s
 	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
 	FMOVD dx_5+40(FP), F13
 	WORD $0x4e0805ad // dup v13.2d, v13.d[0]
 	WORD $0x6e6cddac // fmul v12.2d, v13.2d, v12.2d
-	FMOVQ 16(RSP), F16
-	// c += v * math.Cos(omega*x)
+	FMOVQ 544(RSP), F14
+	WORD $0x6e6cddcf // fmul v15.2d, v14.2d, v12.2d
+	FMOVQ 560(RSP), F16
 	WORD $0x6e6cde11 // fmul v17.2d, v16.2d, v12.2d
-	FMOVQ 32(RSP), F18
-	WORD $0x6e6cde53 // fmul v19.2d, v18.2d, v12.2d
-	FMOVQ 48(RSP), F20
-	WORD $0x6e6cde95 // fmul v21.2d, v20.2d, v12.2d
-	FMOVQ 64(RSP), F22
-	WORD $0x6e6cdecc // fmul v12.2d, v22.2d, v12.2d
-	FMOVQ 96(R17), F23
-	FMOVQ 112(R17), F24
-	WORD $0x4e77ce38 // fmla v24.2d, v17.2d, v23.2d
-	FMOVQ 112(R17), F25
-	WORD $0x4e77ce79 // fmla v25.2d, v19.2d, v23.2d
-	FMOVQ 112(R17), F26
-	WORD $0x4e77ceba // fmla v26.2d, v21.2d, v23.2d
-	FMOVQ 112(R17), F27
-	WORD $0x4e77cd9b // fmla v27.2d, v12.2d, v23.2d
-	FMOVQ 112(R17), F28
-	WORD $0x4efcd71d // fsub v29.2d, v24.2d, v28.2d
-	WORD $0x4efcd73e // fsub v30.2d, v25.2d, v28.2d
-	WORD $0x4efcd75f // fsub v31.2d, v26.2d, v28.2d
-	WORD $0x4efcd76d // fsub v13.2d, v27.2d, v28.2d
-	FMOVQ 128(R17), F14
-	VMOV V17.B16, V16.B16
-	WORD $0x4e6ecfb0 // fmla v16.2d, v29.2d, v14.2d
-	VMOV V19.B16, V18.B16
-	WORD $0x4e6ecfd2 // fmla v18.2d, v30.2d, v14.2d
-	VMOV V21.B16, V20.B16
-	WORD $0x4e6ecff4 // fmla v20.2d, v31.2d, v14.2d
-	VMOV V12.B16, V22.B16
-	WORD $0x4e6ecdb6 // fmla v22.2d, v13.2d, v14.2d
-	FMOVQ 144(R17), F14
-	WORD $0x4e6ecfb0 // fmla v16.2d, v29.2d, v14.2d
-	WORD $0x4e6ecfd2 // fmla v18.2d, v30.2d, v14.2d
-	WORD $0x4e6ecff4 // fmla v20.2d, v31.2d, v14.2d
-	WORD $0x4e6ecdb6 // fmla v22.2d, v13.2d, v14.2d
-	FMOVQ 160(R17), F14
-	WORD $0x4e6ecfb0 // fmla v16.2d, v29.2d, v14.2d
-	WORD $0x4e6ecfd2 // fmla v18.2d, v30.2d, v14.2d
-	WORD $0x4e6ecff4 // fmla v20.2d, v31.2d, v14.2d
-	WORD $0x4e6ecdb6 // fmla v22.2d, v13.2d, v14.2d
-	WORD $0x6e70de0d // fmul v13.2d, v16.2d, v16.2d
-	WORD $0x6e72de5d // fmul v29.2d, v18.2d, v18.2d
-	WORD $0x6e74de9e // fmul v30.2d, v20.2d, v20.2d
-	WORD $0x6e76dedf // fmul v31.2d, v22.2d, v22.2d
-	FMOVQ 176(R17), F14
-	FMOVQ 192(R17), F23
-	WORD $0x4e6ecdb7 // fmla v23.2d, v13.2d, v14.2d
-	WORD $0x4ee0fa31 // fabs v17.2d, v17.2d
-	FMOVQ 208(R17), F28
-	WORD $0x6ef1e791 // fcmgt v17.2d, v28.2d, v17.2d
-	WORD $0x4ef11d08 // orn v8.16b, v8.16b, v17.16b
-	FMOVQ 192(R17), F17
-	WORD $0x4e6ecfb1 // fmla v17.2d, v29.2d, v14.2d
-	WORD $0x4ee0fa73 // fabs v19.2d, v19.2d
-	WORD $0x6ef3e793 // fcmgt v19.2d, v28.2d, v19.2d
-	WORD $0x4ef31d29 // orn v9.16b, v9.16b, v19.16b
-	FMOVQ 192(R17), F19
-	WORD $0x4e6ecfd3 // fmla v19.2d, v30.2d, v14.2d
-	WORD $0x4ee0fab5 // fabs v21.2d, v21.2d
-	WORD $0x6ef5e795 // fcmgt v21.2d, v28.2d, v21.2d
-	WORD $0x4ef51d4a // orn v10.16b, v10.16b, v21.16b
-	FMOVQ 192(R17), F21
-	WORD $0x4e6ecff5 // fmla v21.2d, v31.2d, v14.2d
-	FMOVQ 224(R17), F14
-	WORD $0x4e6dceee // fmla v14.2d, v23.2d, v13.2d
-	FMOVQ 224(R17), F23
-	WORD $0x4e7dce37 // fmla v23.2d, v17.2d, v29.2d
-	FMOVQ 224(R17), F17
-	WORD $0x4e7ece71 // fmla v17.2d, v19.2d, v30.2d
-	FMOVQ 224(R17), F19
-	WORD $0x4e7fceb3 // fmla v19.2d, v21.2d, v31.2d
-	FMOVQ 240(R17), F21
-	WORD $0x4e6dcdd5 // fmla v21.2d, v14.2d, v13.2d
-	FMOVQ 240(R17), F14
-	WORD $0x4e7dceee // fmla v14.2d, v23.2d, v29.2d
-	FMOVQ 240(R17), F23
-	WORD $0x4e7ece37 // fmla v23.2d, v17.2d, v30.2d
-	FMOVQ 240(R17), F17
-	WORD $0x4e7fce71 // fmla v17.2d, v19.2d, v31.2d
-	FMOVQ 256(R17), F19
-	WORD $0x4e6dceb3 // fmla v19.2d, v21.2d, v13.2d
-	FMOVQ 256(R17), F21
-	WORD $0x4e7dcdd5 // fmla v21.2d, v14.2d, v29.2d
-	FMOVQ 256(R17), F14
-	WORD $0x4e7eceee // fmla v14.2d, v23.2d, v30.2d
-	FMOVQ 256(R17), F23
-	WORD $0x4e7fce37 // fmla v23.2d, v17.2d, v31.2d
-	FMOVQ 272(R17), F17
-	WORD $0x4e6dce71 // fmla v17.2d, v19.2d, v13.2d
-	FMOVQ 272(R17), F19
-	WORD $0x4e7dceb3 // fmla v19.2d, v21.2d, v29.2d
-	FMOVQ 272(R17), F21
-	WORD $0x4e7ecdd5 // fmla v21.2d, v14.2d, v30.2d
-	FMOVQ 272(R17), F14
-	WORD $0x4e7fceee // fmla v14.2d, v23.2d, v31.2d
-	WORD $0x4ee0f98c // fabs v12.2d, v12.2d
-	WORD $0x6eece78c // fcmgt v12.2d, v28.2d, v12.2d
-	WORD $0x4eec1d6b // orn v11.16b, v11.16b, v12.16b
-	FMOVQ 288(R17), F12
-	FMOVQ 304(R17), F23
-	WORD $0x4e6ccdb7 // fmla v23.2d, v13.2d, v12.2d
-	FMOVQ 320(R17), F28
-	WORD $0x4e6dcefc // fmla v28.2d, v23.2d, v13.2d
-	FMOVQ 336(R17), F23
-	WORD $0x4e6dcf97 // fmla v23.2d, v28.2d, v13.2d
-	FMOVQ 352(R17), F28
-	WORD $0x4e6dcefc // fmla v28.2d, v23.2d, v13.2d
-	FMOVQ 368(R17), F23
-	WORD $0x4e6dcf97 // fmla v23.2d, v28.2d, v13.2d
-	FMOVQ 384(R17), F28
-	WORD $0x4e77cdbc // fmla v28.2d, v13.2d, v23.2d
-	WORD $0x6f00e417 // movi v23.2d, #0
-	WORD $0x4e6dce17 // fmla v23.2d, v16.2d, v13.2d
-	WORD $0x4e71cef0 // fmla v16.2d, v23.2d, v17.2d
-	FMOVQ 304(R17), F13
-	WORD $0x4e6ccfad // fmla v13.2d, v29.2d, v12.2d
-	FMOVQ 304(R17), F17
-	WORD $0x4e6ccfd1 // fmla v17.2d, v30.2d, v12.2d
-	FMOVQ 320(R17), F23
-	WORD $0x4e7dcdb7 // fmla v23.2d, v13.2d, v29.2d
-	FMOVQ 336(R17), F13
-	WORD $0x4e7dceed // fmla v13.2d, v23.2d, v29.2d
-	FMOVQ 352(R17), F23
-	WORD $0x4e7dcdb7 // fmla v23.2d, v13.2d, v29.2d
-	FMOVQ 368(R17), F13
-	WORD $0x4e7dceed // fmla v13.2d, v23.2d, v29.2d
-	FMOVQ 384(R17), F23
-	WORD $0x4e6dcfb7 // fmla v23.2d, v29.2d, v13.2d
-	WORD $0x6f00e40d // movi v13.2d, #0
-	WORD $0x4e7dce4d // fmla v13.2d, v18.2d, v29.2d
-	WORD $0x4e73cdb2 // fmla v18.2d, v13.2d, v19.2d
-	FMOVQ 304(R17), F13
-	WORD $0x4e6ccfed // fmla v13.2d, v31.2d, v12.2d
-	FMOVQ 320(R17), F19
-	WORD $0x4e7ece33 // fmla v19.2d, v17.2d, v30.2d
-	FMOVQ 320(R17), F17
-	WORD $0x4e7fcdb1 // fmla v17.2d, v13.2d, v31.2d
-	FMOVQ 336(R17), F13
-	WORD $0x4e7ece6d // fmla v13.2d, v19.2d, v30.2d
-	FMOVQ 336(R17), F19
-	WORD $0x4e7fce33 // fmla v19.2d, v17.2d, v31.2d
-	FMOVQ 352(R17), F17
-	WORD $0x4e7ecdb1 // fmla v17.2d, v13.2d, v30.2d
-	FMOVQ 352(R17), F13
-	WORD $0x4e7fce6d // fmla v13.2d, v19.2d, v31.2d
-	FMOVQ 368(R17), F19
-	WORD $0x4e7ece33 // fmla v19.2d, v17.2d, v30.2d
-	FMOVQ 368(R17), F17
-	WORD $0x4e7fcdb1 // fmla v17.2d, v13.2d, v31.2d
-	WORD $0x6f00e40d // movi v13.2d, #0
-	WORD $0x4e7ece8d // fmla v13.2d, v20.2d, v30.2d
-	WORD $0x4e75cdb4 // fmla v20.2d, v13.2d, v21.2d
-	WORD $0x6f00e40d // movi v13.2d, #0
-	WORD $0x4e7fcecd // fmla v13.2d, v22.2d, v31.2d
-	WORD $0x4e6ecdb6 // fmla v22.2d, v13.2d, v14.2d
-	FMOVQ 384(R17), F13
-	WORD $0x4e73cfcd // fmla v13.2d, v30.2d, v19.2d
-	FMOVQ 384(R17), F14
-	WORD $0x4e71cfee // fmla v14.2d, v31.2d, v17.2d
-	WORD $0x4f7f5711 // shl v17.2d, v24.2d, #63
-	WORD $0x4f7f5733 // shl v19.2d, v25.2d, #63
-	WORD $0x4f7f5755 // shl v21.2d, v26.2d, #63
-	WORD $0x4f7f577d // shl v29.2d, v27.2d, #63
-	WORD $0x6f00e41e // movi v30.2d, #0
-	WORD $0x4ef137df // cmgt v31.2d, v30.2d, v17.2d
-	WORD $0x4f7e5718 // shl v24.2d, v24.2d, #62
-	FMOVQ 400(R17), F12
-	WORD $0x4e2c1f18 // and v24.16b, v24.16b, v12.16b
-	WORD $0x4f7e5739 // shl v25.2d, v25.2d, #62
-	WORD $0x4e2c1f39 // and v25.16b, v25.16b, v12.16b
-	WORD $0x4f7e575a // shl v26.2d, v26.2d, #62
-	WORD $0x4e2c1f5a // and v26.16b, v26.16b, v12.16b
-	WORD $0x4f7e577b // shl v27.2d, v27.2d, #62
-	WORD $0x4e2c1f7b // and v27.16b, v27.16b, v12.16b
-	VMOV V31.B16, V12.B16
-	WORD $0x6e7c1e0c // bsl v12.16b, v16.16b, v28.16b
-	WORD $0x6e701f9f // bsl v31.16b, v28.16b, v16.16b
-	WORD $0x4ef337d0 // cmgt v16.2d, v30.2d, v19.2d
-	WORD $0x6e2c1f0c // eor v12.16b, v24.16b, v12.16b
-	WORD $0x6e2c1e2c // eor v12.16b, v17.16b, v12.16b
-	WORD $0x4ef537d1 // cmgt v17.2d, v30.2d, v21.2d
-	WORD $0x4e6ccde0 // fmla v0.2d, v15.2d, v12.2d
-	WORD $0x4efd37cc // cmgt v12.2d, v30.2d, v29.2d
-	WORD $0x6e3f1f18 // eor v24.16b, v24.16b, v31.16b
-	VMOV V16.B16, V28.B16
-	WORD $0x6e721efc // bsl v28.16b, v23.16b, v18.16b
-	WORD $0x6e771e50 // bsl v16.16b, v18.16b, v23.16b
-	VMOV V17.B16, V18.B16
-	WORD $0x6e741db2 // bsl v18.16b, v13.16b, v20.16b
-	VMOV V12.B16, V23.B16
-	WORD $0x6e761dd7 // bsl v23.16b, v14.16b, v22.16b
-	WORD $0x6e6d1e91 // bsl v17.16b, v20.16b, v13.16b
-	WORD $0x6e6e1ecc // bsl v12.16b, v22.16b, v14.16b
-	WORD $0x6e3c1f2d // eor v13.16b, v25.16b, v28.16b
-	WORD $0x6e321f4e // eor v14.16b, v26.16b, v18.16b
-	WORD $0x6e371f72 // eor v18.16b, v27.16b, v23.16b
-	WORD $0x6e301f30 // eor v16.16b, v25.16b, v16.16b
-	WORD $0x6e311f51 // eor v17.16b, v26.16b, v17.16b
-	WORD $0x6e2c1f6c // eor v12.16b, v27.16b, v12.16b
-	WORD $0x6e301e70 // eor v16.16b, v19.16b, v16.16b
-	WORD $0x6e311eb1 // eor v17.16b, v21.16b, v17.16b
-	WORD $0x6e2c1fac // eor v12.16b, v29.16b, v12.16b
-	WORD $0x4e70cde1 // fmla v1.2d, v15.2d, v16.2d
-	WORD $0x4e71cde2 // fmla v2.2d, v15.2d, v17.2d
-	WORD $0x4e6ccde3 // fmla v3.2d, v15.2d, v12.2d
-	// s += v * math.Sin(omega*x)
-	WORD $0x4e78cde4 // fmla v4.2d, v15.2d, v24.2d
-	WORD $0x4e6dcde5 // fmla v5.2d, v15.2d, v13.2d
-	WORD $0x4e6ecde6 // fmla v6.2d, v15.2d, v14.2d
-	WORD $0x4e72cde7 // fmla v7.2d, v15.2d, v18.2d
-	ADD $1, R13, R13
-	CMP R8, R13
-	BLT L4
-
-L3:
-	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
-	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x6ea8a508 // umaxp v8.4s, v8.4s, v8.4s
-	WORD $0x4e083d0d // umov x13, v8.d[0]
-	CMP $0, R13
-	BNE L1
-	FMOVD dx_5+40(FP), F8
-	WORD $0x4e080508 // dup v8.2d, v8.d[0]
-	WORD $0x6e60dd00 // fmul v0.2d, v8.2d, v0.2d
-	WORD $0x6e61dd01 // fmul v1.2d, v8.2d, v1.2d
-	WORD $0x6e62dd02 // fmul v2.2d, v8.2d, v2.2d
-	WORD $0x6e63dd03 // fmul v3.2d, v8.2d, v3.2d
-	WORD $0x6e64dd04 // fmul v4.2d, v8.2d, v4.2d
-	WORD $0x6e65dd05 // fmul v5.2d, v8.2d, v5.2d
-	WORD $0x6e66dd06 // fmul v6.2d, v8.2d, v6.2d
-	WORD $0x6e67dd07 // fmul v7.2d, v8.2d, v7.2d
-	ADD R12<<3, R5, R13
-	FSTPQ (F0, F1), (R13)
-	FSTPQ (F2, F3), 32(R13)
-	ADD R12<<3, R7, R13
-	FSTPQ (F4, F5), (R13)
-	FSTPQ (F6, F7), 32(R13)
-	ADD $8, R12, R12
-	CMP R1, R12
-	BLT L2
-
-L1:
-	ADD $-3, R0, R1
-	FMOVQ 112(R17), F0
-	WORD $0x6f00e401 // movi v1.2d, #0
-	FMOVQ 96(R17), F2
-	FMOVQ 128(R17), F3
-	FMOVQ 144(R17), F4
-	FMOVQ 160(R17), F5
-	FMOVQ 176(R17), F6
-	FMOVQ 192(R17), F7
-	CMP R1, R12
-	BGE L5
-
-L6:
-	// 2 chains
-	ADD R12, R2, R13
-	MOVW R13, R13
-	WORD $0x4e040da8 // dup v8.4s, w13
-	FMOVQ 0(R17), F9
-	WORD $0x4ea8852a // add v10.4s, v9.4s, v8.4s
-	FMOVQ 16(R17), F11
-	WORD $0x4ea88568 // add v8.4s, v11.4s, v8.4s
-	WORD $0x0f20a54a // sxtl v10.2d, v10.2s
-	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
-	WORD $0x0f20a508 // sxtl v8.2d, v8.2s
-	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
-	FMOVQ 64(R17), F12
-	WORD $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
-	FMOVQ F10, 80(RSP)
-	WORD $0x6e6cdd08 // fmul v8.2d, v8.2d, v12.2d
-	FMOVQ F8, 96(RSP)
-	MOVD R11, R13
-	VMOV V1.B16, V10.B16
-	VMOV V1.B16, V11.B16
-	VMOV V1.B16, V12.B16
-	VMOV V1.B16, V13.B16
-	WORD $0x6f00e40e // movi v14.2d, #0
-	WORD $0x6f00e40f // movi v15.2d, #0
-	FMOVQ 224(R17), F8
-	FMOVQ 240(R17), F9
-	CMP R8, R13
-	BGE L7
-	NOP
-	PCALIGN $16
-
-L8:
-	// for j, v := range f {
-	FMOVD (R9)(R13<<3), F16
-	WORD $0x4e080611 // dup v17.2d, v16.d[0]
-	FMOVQ 80(R17), F18
-	// v /= 2
-	WORD $0x4fd09250 // fmul v16.2d, v18.2d, v16.d[0]
-	// if j == 0 || j == last {
-	MOVW R13, R14
+	FMOVQ 576(RSP), F18
+	WORD $0x6e6cde4c // fmul v12.2d, v18.2d, v12.2d
+	WORD $0x4ee0f9f3 // fabs v19.2d, v15.2d
+	WORD $0x4ee0fa34 // fabs v20.2d, v17.2d
+	WORD $0x4ee0f995 // fabs v21.2d, v12.2d
+	WORD $0x6ef3e453 // fcmgt v19.2d, v2.2d, v19.2d
+	WORD $0x6ef4e454 // fcmgt v20.2d, v2.2d, v20.2d
+	WORD $0x6ef5e455 // fcmgt v21.2d, v2.2d, v21.2d
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x6e205a94 // mvn v20.16b, v20.16b
+	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
+	FMOVQ 384(R17), F22
+	WORD $0x4e361e94 // and v20.16b, v20.16b, v22.16b
+	WORD $0x4ef4be94 // addp v20.2d, v20.2d, v20.2d
+	WORD $0x0e023e8e // umov w14, v20.h[0]
+	AND $1, R14, R14
 	CMP $0, R14
-	CSET EQ, R15
-	CMP R14, R10
-	CSET EQ, R16
-	ORR R16, R15, R15
-	NEG R15, R15
-	WORD $0x4e080df3 // dup v19.2d, x15
-	WORD $0x6e711e13 // bsl v19.16b, v16.16b, v17.16b
-	// x := float64(j) * dx
-	WORD $0x4e040dd0 // dup v16.4s, w14
-	WORD $0x0f20a610 // sxtl v16.2d, v16.2s
-	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
-	FMOVD dx_5+40(FP), F17
-	WORD $0x4e080631 // dup v17.2d, v17.d[0]
-	WORD $0x6e70de30 // fmul v16.2d, v17.2d, v16.2d
-	FMOVQ 80(RSP), F20
-	// c += v * math.Cos(omega*x)
-	WORD $0x6e70de95 // fmul v21.2d, v20.2d, v16.2d
-	FMOVQ 96(RSP), F22
-	WORD $0x6e70ded0 // fmul v16.2d, v22.2d, v16.2d
-	VMOV V0.B16, V23.B16
-	WORD $0x4e62ceb7 // fmla v23.2d, v21.2d, v2.2d
-	VMOV V0.B16, V24.B16
-	WORD $0x4e62ce18 // fmla v24.2d, v16.2d, v2.2d
-	WORD $0x4ee0d6f9 // fsub v25.2d, v23.2d, v0.2d
-	WORD $0x4ee0d71a // fsub v26.2d, v24.2d, v0.2d
-	VMOV V21.B16, V27.B16
-	WORD $0x4e63cf3b // fmla v27.2d, v25.2d, v3.2d
-	VMOV V16.B16, V28.B16
-	WORD $0x4e63cf5c // fmla v28.2d, v26.2d, v3.2d
-	WORD $0x4e64cf3b // fmla v27.2d, v25.2d, v4.2d
-	WORD $0x4e64cf5c // fmla v28.2d, v26.2d, v4.2d
-	WORD $0x4e65cf3b // fmla v27.2d, v25.2d, v5.2d
-	WORD $0x4e65cf5c // fmla v28.2d, v26.2d, v5.2d
-	WORD $0x6e7bdf79 // fmul v25.2d, v27.2d, v27.2d
-	WORD $0x6e7cdf9a // fmul v26.2d, v28.2d, v28.2d
-	VMOV V7.B16, V29.B16
-	WORD $0x4e66cf3d // fmla v29.2d, v25.2d, v6.2d
-	VMOV V7.B16, V30.B16
-	WORD $0x4e66cf5e // fmla v30.2d, v26.2d, v6.2d
-	VMOV V8.B16, V31.B16
-	WORD $0x4e79cfbf // fmla v31.2d, v29.2d, v25.2d
-	VMOV V8.B16, V29.B16
-	WORD $0x4e7acfdd // fmla v29.2d, v30.2d, v26.2d
-	VMOV V9.B16, V30.B16
-	WORD $0x4e79cffe // fmla v30.2d, v31.2d, v25.2d
-	VMOV V9.B16, V31.B16
-	WORD $0x4e7acfbf // fmla v31.2d, v29.2d, v26.2d
-	FMOVQ 256(R17), F29
-	WORD $0x4e79cfdd // fmla v29.2d, v30.2d, v25.2d
-	FMOVQ 256(R17), F30
-	WORD $0x4e7acffe // fmla v30.2d, v31.2d, v26.2d
-	FMOVQ 272(R17), F31
-	WORD $0x4e79cfbf // fmla v31.2d, v29.2d, v25.2d
-	FMOVQ 272(R17), F29
-	WORD $0x4e7acfdd // fmla v29.2d, v30.2d, v26.2d
-	FMOVQ 288(R17), F30
-	FMOVQ 304(R17), F17
-	WORD $0x4e7ecf31 // fmla v17.2d, v25.2d, v30.2d
-	FMOVQ 304(R17), F18
-	WORD $0x4e7ecf52 // fmla v18.2d, v26.2d, v30.2d
-	FMOVQ 320(R17), F20
-	WORD $0x4e79ce34 // fmla v20.2d, v17.2d, v25.2d
-	FMOVQ 320(R17), F17
-	WORD $0x4e7ace51 // fmla v17.2d, v18.2d, v26.2d
-	FMOVQ 336(R17), F18
-	WORD $0x4e79ce92 // fmla v18.2d, v20.2d, v25.2d
-	FMOVQ 336(R17), F20
-	WORD $0x4e7ace34 // fmla v20.2d, v17.2d, v26.2d
-	FMOVQ 352(R17), F17
-	WORD $0x4e79ce51 // fmla v17.2d, v18.2d, v25.2d
-	FMOVQ 352(R17), F18
-	WORD $0x4e7ace92 // fmla v18.2d, v20.2d, v26.2d
-	FMOVQ 368(R17), F20
-	WORD $0x4e79ce34 // fmla v20.2d, v17.2d, v25.2d
-	FMOVQ 368(R17), F17
-	WORD $0x4e7ace51 // fmla v17.2d, v18.2d, v26.2d
-	VMOV V1.B16, V18.B16
-	WORD $0x4e79cf72 // fmla v18.2d, v27.2d, v25.2d
-	VMOV V1.B16, V22.B16
-	WORD $0x4e7acf96 // fmla v22.2d, v28.2d, v26.2d
-	WORD $0x4e7fce5b // fmla v27.2d, v18.2d, v31.2d
-	WORD $0x4e7dcedc // fmla v28.2d, v22.2d, v29.2d
-	FMOVQ 384(R17), F18
-	WORD $0x4e74cf32 // fmla v18.2d, v25.2d, v20.2d
-	FMOVQ 384(R17), F20
-	WORD $0x4e71cf54 // fmla v20.2d, v26.2d, v17.2d
-	WORD $0x4f7f56f1 // shl v17.2d, v23.2d, #63
-	WORD $0x4f7f5716 // shl v22.2d, v24.2d, #63
-	WORD $0x6f00e419 // movi v25.2d, #0
-	WORD $0x4ef1373a // cmgt v26.2d, v25.2d, v17.2d
-	WORD $0x4ef6373d // cmgt v29.2d, v25.2d, v22.2d
-	VMOV V26.B16, V31.B16
-	WORD $0x6e7b1e5f // bsl v31.16b, v18.16b, v27.16b
-	VMOV V29.B16, V25.B16
-	WORD $0x6e7c1e99 // bsl v25.16b, v20.16b, v28.16b
-	WORD $0x6e721f7a // bsl v26.16b, v27.16b, v18.16b
-	WORD $0x6e741f9d // bsl v29.16b, v28.16b, v20.16b
-	WORD $0x4f7e56f2 // shl v18.2d, v23.2d, #62
-	WORD $0x4f7e5714 // shl v20.2d, v24.2d, #62
-	FMOVQ 400(R17), F23
-	WORD $0x4e371e52 // and v18.16b, v18.16b, v23.16b
-	WORD $0x4e371e94 // and v20.16b, v20.16b, v23.16b
-	WORD $0x6e3f1e58 // eor v24.16b, v18.16b, v31.16b
-	WORD $0x6e391e99 // eor v25.16b, v20.16b, v25.16b
-	WORD $0x6e3a1e52 // eor v18.16b, v18.16b, v26.16b
-	WORD $0x6e3d1e94 // eor v20.16b, v20.16b, v29.16b
-	WORD $0x6e321e31 // eor v17.16b, v17.16b, v18.16b
-	WORD $0x6e341ed2 // eor v18.16b, v22.16b, v20.16b
-	WORD $0x4ee0fab4 // fabs v20.2d, v21.2d
-	WORD $0x4ee0fa10 // fabs v16.2d, v16.2d
-	FMOVQ 208(R17), F21
-	WORD $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
-	WORD $0x6ef0e6b0 // fcmgt v16.2d, v21.2d, v16.2d
-	WORD $0x4ef41dce // orn v14.16b, v14.16b, v20.16b
-	WORD $0x4ef01def // orn v15.16b, v15.16b, v16.16b
-	WORD $0x4e71ce6a // fmla v10.2d, v19.2d, v17.2d
-	WORD $0x4e72ce6b // fmla v11.2d, v19.2d, v18.2d
-	// s += v * math.Sin(omega*x)
-	WORD $0x4e78ce6c // fmla v12.2d, v19.2d, v24.2d
-	WORD $0x4e79ce6d // fmla v13.2d, v19.2d, v25.2d
-	ADD $1, R13, R13
-	CMP R8, R13
-	BLT L8
-
-L7:
-	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
-	WORD $0x6eaea5ce // umaxp v14.4s, v14.4s, v14.4s
-	WORD $0x4e083dcd // umov x13, v14.d[0]
-	CMP $0, R13
-	BNE L5
-	FMOVD dx_5+40(FP), F14
-	WORD $0x4e0805ce // dup v14.2d, v14.d[0]
-	WORD $0x6e6addca // fmul v10.2d, v14.2d, v10.2d
-	WORD $0x6e6bddcb // fmul v11.2d, v14.2d, v11.2d
-	WORD $0x6e6cddcc // fmul v12.2d, v14.2d, v12.2d
-	WORD $0x6e6dddcd // fmul v13.2d, v14.2d, v13.2d
-	ADD R12<<3, R5, R13
-	FSTPQ (F10, F11), (R13)
-	ADD R12<<3, R7, R13
-	FSTPQ (F12, F13), (R13)
-	ADD $4, R12, R12
-	CMP R1, R12
-	BLT L6
-
-L5:
-	ADD $-1, R0, R1
-	FMOVD dx_5+40(FP), F8
-	WORD $0x4e080508 // dup v8.2d, v8.d[0]
-	FMOVQ 80(R17), F9
-	FMOVQ 224(R17), F10
-	FMOVQ 240(R17), F11
-	FMOVQ 256(R17), F12
-	FMOVQ 272(R17), F13
-	FMOVQ 288(R17), F14
-	FMOVQ 304(R17), F15
-	FMOVQ 320(R17), F16
-	FMOVQ 336(R17), F17
-	FMOVQ 352(R17), F18
-	CMP R1, R12
-	BGE L9
-
-L10:
-	// 1 chain
-	ADD R12, R2, R13
-	MOVW R13, R13
-	WORD $0x4e040db3 // dup v19.4s, w13
-	FMOVQ 0(R17), F20
-	WORD $0x4eb38693 // add v19.4s, v20.4s, v19.4s
-	WORD $0x0f20a673 // sxtl v19.2d, v19.2s
-	WORD $0x4e61da73 // scvtf v19.2d, v19.2d
-	FMOVQ 64(R17), F21
-	WORD $0x6e75de73 // fmul v19.2d, v19.2d, v21.2d
-	FMOVQ F19, 112(RSP)
-	MOVD R11, R13
-	VMOV V1.B16, V20.B16
-	VMOV V1.B16, V21.B16
-	WORD $0x6f00e416 // movi v22.2d, #0
-	FMOVQ 368(R17), F19
-	CMP R8, R13
-	BGE L11
-	NOP
-	PCALIGN $16
-
-L12:
-	// for j, v := range f {
-	FMOVD (R9)(R13<<3), F23
-	WORD $0x4e0806f8 // dup v24.2d, v23.d[0]
-	// v /= 2
-	WORD $0x4fd79137 // fmul v23.2d, v9.2d, v23.d[0]
-	// if j == 0 || j == last {
-	MOVW R13, R14
+	BNE L19
+	WORD $0x4e361e73 // and v19.16b, v19.16b, v22.16b
+	WORD $0x4ef3be73 // addp v19.2d, v19.2d, v19.2d
+	WORD $0x0e023e6e // umov w14, v19.h[0]
+	AND $1, R14, R14
 	CMP $0, R14
-	CSET EQ, R15
-	CMP R14, R10
-	CSET EQ, R16
-	ORR R16, R15, R15
-	NEG R15, R15
-	WORD $0x4e080df9 // dup v25.2d, x15
-	WORD $0x6e781ef9 // bsl v25.16b, v23.16b, v24.16b
-	// x := float64(j) * dx
-	WORD $0x4e040dd7 // dup v23.4s, w14
-	WORD $0x0f20a6f7 // sxtl v23.2d, v23.2s
-	WORD $0x4e61daf7 // scvtf v23.2d, v23.2d
-	WORD $0x6e77dd17 // fmul v23.2d, v8.2d, v23.2d
-	FMOVQ 112(RSP), F24
-	// c += v * math.Cos(omega*x)
-	WORD $0x6e77df17 // fmul v23.2d, v24.2d, v23.2d
-	VMOV V0.B16, V26.B16
-	WORD $0x4e62cefa // fmla v26.2d, v23.2d, v2.2d
-	WORD $0x4ee0d75b // fsub v27.2d, v26.2d, v0.2d
-	VMOV V23.B16, V28.B16
-	WORD $0x4e63cf7c // fmla v28.2d, v27.2d, v3.2d
-	WORD $0x4e64cf7c // fmla v28.2d, v27.2d, v4.2d
-	WORD $0x4e65cf7c // fmla v28.2d, v27.2d, v5.2d
-	WORD $0x6e7cdf9b // fmul v27.2d, v28.2d, v28.2d
-	VMOV V7.B16, V29.B16
-	WORD $0x4e66cf7d // fmla v29.2d, v27.2d, v6.2d
-	VMOV V10.B16, V30.B16
-	WORD $0x4e7bcfbe // fmla v30.2d, v29.2d, v27.2d
-	VMOV V11.B16, V29.B16
-	WORD $0x4e7bcfdd // fmla v29.2d, v30.2d, v27.2d
-	VMOV V12.B16, V30.B16
-	WORD $0x4e7bcfbe // fmla v30.2d, v29.2d, v27.2d
-	VMOV V13.B16, V29.B16
-	WORD $0x4e7bcfdd // fmla v29.2d, v30.2d, v27.2d
-	VMOV V15.B16, V30.B16
-	WORD $0x4e6ecf7e // fmla v30.2d, v27.2d, v14.2d
-	VMOV V16.B16, V31.B16
-	WORD $0x4e7bcfdf // fmla v31.2d, v30.2d, v27.2d
-	VMOV V17.B16, V30.B16
-	WORD $0x4e7bcffe // fmla v30.2d, v31.2d, v27.2d
-	VMOV V18.B16, V31.B16
-	WORD $0x4e7bcfdf // fmla v31.2d, v30.2d, v27.2d
-	VMOV V19.B16, V30.B16
-	WORD $0x4e7bcffe // fmla v30.2d, v31.2d, v27.2d
-	VMOV V1.B16, V31.B16
-	WORD $0x4e7bcf9f // fmla v31.2d, v28.2d, v27.2d
-	WORD $0x4e7dcffc // fmla v28.2d, v31.2d, v29.2d
-	FMOVQ 384(R17), F29
-	WORD $0x4e7ecf7d // fmla v29.2d, v27.2d, v30.2d
-	WORD $0x4f7f575b // shl v27.2d, v26.2d, #63
-	WORD $0x6f00e41e // movi v30.2d, #0
-	WORD $0x4efb37df // cmgt v31.2d, v30.2d, v27.2d
-	VMOV V31.B16, V24.B16
-	WORD $0x6e7c1fb8 // bsl v24.16b, v29.16b, v28.16b
-	WORD $0x6e7d1f9f // bsl v31.16b, v28.16b, v29.16b
-	WORD $0x4f7e575a // shl v26.2d, v26.2d, #62
-	FMOVQ 400(R17), F28
-	WORD $0x4e3c1f5a // and v26.16b, v26.16b, v28.16b
-	WORD $0x6e381f58 // eor v24.16b, v26.16b, v24.16b
-	WORD $0x6e3f1f5a // eor v26.16b, v26.16b, v31.16b
-	WORD $0x6e3a1f7a // eor v26.16b, v27.16b, v26.16b
-	WORD $0x4ee0faf7 // fabs v23.2d, v23.2d
-	FMOVQ 208(R17), F27
-	WORD $0x6ef7e777 // fcmgt v23.2d, v27.2d, v23.2d
-	WORD $0x4ef71ed6 // orn v22.16b, v22.16b, v23.16b
-	WORD $0x4e7acf34 // fmla v20.2d, v25.2d, v26.2d
-	// s += v * math.Sin(omega*x)
-	WORD $0x4e78cf35 // fmla v21.2d, v25.2d, v24.2d
-	ADD $1, R13, R13
-	CMP R8, R13
-	BLT L12
-
-L11:
-	WORD $0x6eb6a6d6 // umaxp v22.4s, v22.4s, v22.4s
-	WORD $0x4e083ecd // umov x13, v22.d[0]
+	BNE L19
+	WORD $0x4e361eb3 // and v19.16b, v21.16b, v22.16b
+	WORD $0x4ef3be73 // addp v19.2d, v19.2d, v19.2d
+	WORD $0x0e023e6e // umov w14, v19.h[0]
+	AND $1, R14, R14
+	CMP $0, R14
+	BNE L19
+	LSL $3, R12, R14
+	FMOVD (R14)(R3), F19
+	WORD $0x4e080674 // dup v20.2d, v19.d[0]
+	FMOVQ 48(R17), F21
+	WORD $0x4fd392b3 // fmul v19.2d, v21.2d, v19.d[0]
 	CMP $0, R13
-	BNE L9
-	WORD $0x6e74dd14 // fmul v20.2d, v8.2d, v20.2d
-	WORD $0x6e75dd15 // fmul v21.2d, v8.2d, v21.2d
-	ADD R12<<3, R5, R13
-	FMOVQ F20, (R13)
-	ADD R12<<3, R7, R13
-	FMOVQ F21, (R13)
-	ADD $2, R12, R12
-	CMP R1, R12
-	BLT L10
-
-L9:
-	MOVD R12, R1
-	CMP R0, R12
-	BGE L13
-	// tail
-	ADD $-2, R0, R0
-	CMP R0, R12
-	CSEL LT, R12, R0, R0
-	SUB R0, R12, R12
-	WORD $0x4e080d93 // dup v19.2d, x12
-	FMOVQ 416(R17), F20
-	WORD $0x4ef43673 // cmgt v19.2d, v19.2d, v20.2d
-	FMOVQ F19, 144(RSP)
-	ADD R0, R2, R2
-	MOVW R2, R2
-	WORD $0x4e040c55 // dup v21.4s, w2
-	FMOVQ 0(R17), F22
-	WORD $0x4eb586d5 // add v21.4s, v22.4s, v21.4s
-	WORD $0x0f20a6b5 // sxtl v21.2d, v21.2s
-	WORD $0x4e61dab5 // scvtf v21.2d, v21.2d
-	FMOVQ 64(R17), F22
-	WORD $0x6e76deb5 // fmul v21.2d, v21.2d, v22.2d
-	FMOVQ F21, 128(RSP)
-	MOVD R11, R1
-	VMOV V1.B16, V20.B16
-	VMOV V1.B16, V21.B16
-	WORD $0x6f00e416 // movi v22.2d, #0
-	FMOVQ 368(R17), F19
-	CMP R8, R1
-	BGE L15
-	NOP
-	PCALIGN $16
-
-L16:
-	// for j, v := range f {
-	FMOVD (R9)(R1<<3), F23
-	WORD $0x4e0806f8 // dup v24.2d, v23.d[0]
-	// v /= 2
-	WORD $0x4fd79137 // fmul v23.2d, v9.2d, v23.d[0]
-	// if j == 0 || j == last {
-	MOVW R1, R2
-	CMP $0, R2
-	CSET EQ, R12
-	CMP R2, R10
+	CSET EQ, R14
+	CMP R13, R9
 	CSET EQ, R13
-	ORR R13, R12, R12
-	NEG R12, R12
-	WORD $0x4e080d99 // dup v25.2d, x12
-	WORD $0x6e781ef9 // bsl v25.16b, v23.16b, v24.16b
-	// x := float64(j) * dx
-	WORD $0x4e040c57 // dup v23.4s, w2
-	WORD $0x0f20a6f7 // sxtl v23.2d, v23.2s
-	WORD $0x4e61daf7 // scvtf v23.2d, v23.2d
-	WORD $0x6e77dd17 // fmul v23.2d, v8.2d, v23.2d
-	FMOVQ 128(RSP), F24
-	// c += v * math.Cos(omega*x)
-	WORD $0x6e77df17 // fmul v23.2d, v24.2d, v23.2d
-	VMOV V0.B16, V26.B16
-	WORD $0x4e62cefa // fmla v26.2d, v23.2d, v2.2d
-	WORD $0x4ee0d75b // fsub v27.2d, v26.2d, v0.2d
-	VMOV V23.B16, V28.B16
-	WORD $0x4e63cf7c // fmla v28.2d, v27.2d, v3.2d
-	WORD $0x4e64cf7c // fmla v28.2d, v27.2d, v4.2d
-	WORD $0x4e65cf7c // fmla v28.2d, v27.2d, v5.2d
-	WORD $0x6e7cdf9b // fmul v27.2d, v28.2d, v28.2d
-	VMOV V7.B16, V29.B16
-	WORD $0x4e66cf7d // fmla v29.2d, v27.2d, v6.2d
-	VMOV V10.B16, V30.B16
-	WORD $0x4e7bcfbe // fmla v30.2d, v29.2d, v27.2d
-	VMOV V11.B16, V29.B16
-	WORD $0x4e7bcfdd // fmla v29.2d, v30.2d, v27.2d
-	VMOV V12.B16, V30.B16
-	WORD $0x4e7bcfbe // fmla v30.2d, v29.2d, v27.2d
-	VMOV V13.B16, V29.B16
-	WORD $0x4e7bcfdd // fmla v29.2d, v30.2d, v27.2d
-	VMOV V15.B16, V30.B16
-	WORD $0x4e6ecf7e // fmla v30.2d, v27.2d, v14.2d
-	VMOV V16.B16, V31.B16
-	WORD $0x4e7bcfdf // fmla v31.2d, v30.2d, v27.2d
-	VMOV V17.B16, V30.B16
+	ORR R13, R14, R13
+	NEG R13, R13
+	WORD $0x4e080db7 // dup v23.2d, x13
+	WORD $0x6e741e77 // bsl v23.16b, v19.16b, v20.16b
+	VMOV V0.B16, V19.B16
+	WORD $0x4e63cdf3 // fmla v19.2d, v15.2d, v3.2d
+	VMOV V0.B16, V20.B16
+	WORD $0x4e63ce34 // fmla v20.2d, v17.2d, v3.2d
+	VMOV V0.B16, V24.B16
+	WORD $0x4e63cd98 // fmla v24.2d, v12.2d, v3.2d
+	WORD $0x4ee0d679 // fsub v25.2d, v19.2d, v0.2d
+	WORD $0x4ee0d69a // fsub v26.2d, v20.2d, v0.2d
+	WORD $0x4ee0d71b // fsub v27.2d, v24.2d, v0.2d
+	WORD $0x4e64cf2f // fmla v15.2d, v25.2d, v4.2d
+	WORD $0x4e64cf51 // fmla v17.2d, v26.2d, v4.2d
+	WORD $0x4e64cf6c // fmla v12.2d, v27.2d, v4.2d
+	WORD $0x4e65cf2f // fmla v15.2d, v25.2d, v5.2d
+	WORD $0x4e65cf51 // fmla v17.2d, v26.2d, v5.2d
+	WORD $0x4e65cf6c // fmla v12.2d, v27.2d, v5.2d
+	FMOVQ 128(R17), F28
+	WORD $0x4e7ccf2f // fmla v15.2d, v25.2d, v28.2d
+	WORD $0x4e7ccf51 // fmla v17.2d, v26.2d, v28.2d
+	WORD $0x4e7ccf6c // fmla v12.2d, v27.2d, v28.2d
+	WORD $0x6e6fddf9 // fmul v25.2d, v15.2d, v15.2d
+	WORD $0x6e71de3a // fmul v26.2d, v17.2d, v17.2d
+	WORD $0x6e6cdd9b // fmul v27.2d, v12.2d, v12.2d
+	FMOVQ 160(R17), F29
+	FMOVQ 176(R17), F30
+	WORD $0x4e7dcf3e // fmla v30.2d, v25.2d, v29.2d
+	FMOVQ 176(R17), F31
+	WORD $0x4e7dcf5f // fmla v31.2d, v26.2d, v29.2d
+	FMOVQ 176(R17), F13
+	WORD $0x4e7dcf6d // fmla v13.2d, v27.2d, v29.2d
+	FMOVQ 192(R17), F14
+	WORD $0x4e79cfce // fmla v14.2d, v30.2d, v25.2d
+	FMOVQ 192(R17), F30
+	WORD $0x4e7acffe // fmla v30.2d, v31.2d, v26.2d
+	FMOVQ 192(R17), F31
+	WORD $0x4e7bcdbf // fmla v31.2d, v13.2d, v27.2d
+	FMOVQ 208(R17), F13
+	WORD $0x4e79cdcd // fmla v13.2d, v14.2d, v25.2d
+	FMOVQ 208(R17), F14
+	WORD $0x4e7acfce // fmla v14.2d, v30.2d, v26.2d
+	FMOVQ 208(R17), F30
 	WORD $0x4e7bcffe // fmla v30.2d, v31.2d, v27.2d
-	VMOV V18.B16, V31.B16
-	WORD $0x4e7bcfdf // fmla v31.2d, v30.2d, v27.2d
-	VMOV V19.B16, V30.B16
-	WORD $0x4e7bcffe // fmla v30.2d, v31.2d, v27.2d
-	VMOV V1.B16, V31.B16
-	WORD $0x4e7bcf9f // fmla v31.2d, v28.2d, v27.2d
-	WORD $0x4e7dcffc // fmla v28.2d, v31.2d, v29.2d
-	FMOVQ 384(R17), F29
-	WORD $0x4e7ecf7d // fmla v29.2d, v27.2d, v30.2d
-	WORD $0x4f7f575b // shl v27.2d, v26.2d, #63
-	WORD $0x6f00e41e // movi v30.2d, #0
-	WORD $0x4efb37df // cmgt v31.2d, v30.2d, v27.2d
-	VMOV V31.B16, V24.B16
-	WORD $0x6e7c1fb8 // bsl v24.16b, v29.16b, v28.16b
-	WORD $0x6e7d1f9f // bsl v31.16b, v28.16b, v29.16b
-	WORD $0x4f7e575a // shl v26.2d, v26.2d, #62
-	FMOVQ 400(R17), F28
-	WORD $0x4e3c1f5a // and v26.16b, v26.16b, v28.16b
-	WORD $0x6e381f58 // eor v24.16b, v26.16b, v24.16b
-	WORD $0x6e3f1f5a // eor v26.16b, v26.16b, v31.16b
-	WORD $0x6e3a1f7a // eor v26.16b, v27.16b, v26.16b
-	WORD $0x4ee0faf7 // fabs v23.2d, v23.2d
-	FMOVQ 208(R17), F27
-	WORD $0x6ef7e777 // fcmgt v23.2d, v27.2d, v23.2d
-	WORD $0x4ef71ed6 // orn v22.16b, v22.16b, v23.16b
-	WORD $0x4e7acf34 // fmla v20.2d, v25.2d, v26.2d
-	// s += v * math.Sin(omega*x)
-	WORD $0x4e78cf35 // fmla v21.2d, v25.2d, v24.2d
-	ADD $1, R1, R1
-	CMP R8, R1
-	BLT L16
+	FMOVQ 224(R17), F31
+	WORD $0x4e79cdbf // fmla v31.2d, v13.2d, v25.2d
+	FMOVQ 224(R17), F13
+	WORD $0x4e7acdcd // fmla v13.2d, v14.2d, v26.2d
+	FMOVQ 224(R17), F14
+	WORD $0x4e7bcfce // fmla v14.2d, v30.2d, v27.2d
+	FMOVQ 240(R17), F30
+	WORD $0x4e79cffe // fmla v30.2d, v31.2d, v25.2d
+	FMOVQ 240(R17), F31
+	WORD $0x4e7acdbf // fmla v31.2d, v13.2d, v26.2d
+	FMOVQ 240(R17), F13
+	WORD $0x4e7bcdcd // fmla v13.2d, v14.2d, v27.2d
+	FMOVQ 256(R17), F14
+	FMOVQ 272(R17), F16
+	WORD $0x4e6ecf30 // fmla v16.2d, v25.2d, v14.2d
+	FMOVQ 272(R17), F18
+	WORD $0x4e6ecf52 // fmla v18.2d, v26.2d, v14.2d
+	FMOVQ 272(R17), F21
+	WORD $0x4e6ecf75 // fmla v21.2d, v27.2d, v14.2d
+	FMOVQ 288(R17), F14
+	WORD $0x4e79ce0e // fmla v14.2d, v16.2d, v25.2d
+	FMOVQ 288(R17), F16
+	WORD $0x4e7ace50 // fmla v16.2d, v18.2d, v26.2d
+	FMOVQ 288(R17), F18
+	WORD $0x4e7bceb2 // fmla v18.2d, v21.2d, v27.2d
+	FMOVQ 304(R17), F21
+	WORD $0x4e79cdd5 // fmla v21.2d, v14.2d, v25.2d
+	FMOVQ 304(R17), F14
+	WORD $0x4e7ace0e // fmla v14.2d, v16.2d, v26.2d
+	FMOVQ 304(R17), F16
+	WORD $0x4e7bce50 // fmla v16.2d, v18.2d, v27.2d
+	FMOVQ 320(R17), F18
+	WORD $0x4e79ceb2 // fmla v18.2d, v21.2d, v25.2d
+	FMOVQ 320(R17), F21
+	WORD $0x4e7acdd5 // fmla v21.2d, v14.2d, v26.2d
+	FMOVQ 320(R17), F14
+	WORD $0x4e7bce0e // fmla v14.2d, v16.2d, v27.2d
+	FMOVQ 336(R17), F16
+	WORD $0x4e79ce50 // fmla v16.2d, v18.2d, v25.2d
+	FMOVQ 336(R17), F18
+	WORD $0x4e7aceb2 // fmla v18.2d, v21.2d, v26.2d
+	FMOVQ 336(R17), F21
+	WORD $0x4e7bcdd5 // fmla v21.2d, v14.2d, v27.2d
+	VMOV V1.B16, V14.B16
+	WORD $0x4e79cdee // fmla v14.2d, v15.2d, v25.2d
+	VMOV V1.B16, V22.B16
+	WORD $0x4e7ace36 // fmla v22.2d, v17.2d, v26.2d
+	VMOV V1.B16, V28.B16
+	WORD $0x4e7bcd9c // fmla v28.2d, v12.2d, v27.2d
+	WORD $0x4e7ecdcf // fmla v15.2d, v14.2d, v30.2d
+	WORD $0x4e7fced1 // fmla v17.2d, v22.2d, v31.2d
+	WORD $0x4e6dcf8c // fmla v12.2d, v28.2d, v13.2d
+	FMOVQ 352(R17), F13
+	WORD $0x4e70cf2d // fmla v13.2d, v25.2d, v16.2d
+	FMOVQ 352(R17), F14
+	WORD $0x4e72cf4e // fmla v14.2d, v26.2d, v18.2d
+	FMOVQ 352(R17), F16
+	WORD $0x4e75cf70 // fmla v16.2d, v27.2d, v21.2d
+	WORD $0x4e083e6d // umov x13, v19.d[0]
+	LSL $63, R13, R14
+	WORD $0x4e083e8f // umov x15, v20.d[0]
+	LSL $63, R15, R16
+	WORD $0x4e083f13 // umov x19, v24.d[0]
+	LSL $63, R19, R20
+	CMP $0, R14
+	CSET LT, R14
+	CMP $0, R16
+	CSET LT, R16
+	CMP $0, R20
+	CSET LT, R20
+	NEG R14, R14
+	WORD $0x4e080dd2 // dup v18.2d, x14
+	VMOV V18.B16, V19.B16
+	WORD $0x6e6f1db3 // bsl v19.16b, v13.16b, v15.16b
+	NEG R16, R14
+	WORD $0x4e080dd4 // dup v20.2d, x14
+	VMOV V20.B16, V21.B16
+	WORD $0x6e711dd5 // bsl v21.16b, v14.16b, v17.16b
+	NEG R20, R14
+	WORD $0x4e080dd6 // dup v22.2d, x14
+	VMOV V22.B16, V24.B16
+	WORD $0x6e6c1e18 // bsl v24.16b, v16.16b, v12.16b
+	WORD $0x6e6d1df2 // bsl v18.16b, v15.16b, v13.16b
+	WORD $0x6e6e1e34 // bsl v20.16b, v17.16b, v14.16b
+	WORD $0x6e701d96 // bsl v22.16b, v12.16b, v16.16b
+	LSL $62, R13, R14
+	LSL $62, R15, R16
+	LSL $62, R19, R20
+	AND $-9223372036854775808, R14, R14
+	AND $-9223372036854775808, R16, R16
+	AND $-9223372036854775808, R20, R20
+	WORD $0x4e083e75 // umov x21, v19.d[0]
+	EOR R21, R14, R21
+	WORD $0x4e083eb6 // umov x22, v21.d[0]
+	EOR R22, R16, R22
+	WORD $0x4e083f17 // umov x23, v24.d[0]
+	EOR R23, R20, R23
+	WORD $0x4e080eac // dup v12.2d, x21
+	WORD $0x4e080ecd // dup v13.2d, x22
+	WORD $0x4e080eee // dup v14.2d, x23
+	WORD $0x4e083e55 // umov x21, v18.d[0]
+	EOR R21, R14, R14
+	WORD $0x4e083e95 // umov x21, v20.d[0]
+	EOR R21, R16, R16
+	WORD $0x4e083ed5 // umov x21, v22.d[0]
+	EOR R21, R20, R20
+	EOR R13<<63, R14, R13
+	EOR R15<<63, R16, R14
+	EOR R19<<63, R20, R15
+	WORD $0x4e080daf // dup v15.2d, x13
+	WORD $0x4e080dd0 // dup v16.2d, x14
+	WORD $0x4e080df1 // dup v17.2d, x15
+	WORD $0x4e6fcee6 // fmla v6.2d, v23.2d, v15.2d
+	WORD $0x4e70cee7 // fmla v7.2d, v23.2d, v16.2d
+	WORD $0x4e71cee8 // fmla v8.2d, v23.2d, v17.2d
+	WORD $0x4e6ccee9 // fmla v9.2d, v23.2d, v12.2d
+	WORD $0x4e6dceea // fmla v10.2d, v23.2d, v13.2d
+	WORD $0x4e6eceeb // fmla v11.2d, v23.2d, v14.2d
+	ADD $1, R12, R12
+	CMP R4, R12
+	BLT L30
 
-L15:
-	FMOVQ 144(RSP), F0
-	WORD $0x4e601ec1 // bic v1.16b, v22.16b, v0.16b
-	FMOVQ 432(R17), F2
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x4ee1bc21 // addp v1.2d, v1.2d, v1.2d
-	WORD $0x0e023c22 // umov w2, v1.h[0]
-	RBIT R2, R2
-	CLZ R2, R2
-	MOVD $2, R8
-	CMP R8, R2
-	CSEL LT, R2, R8, R2
-	WORD $0x4e080c41 // dup v1.2d, x2
-	FMOVQ 416(R17), F3
-	WORD $0x4ee33421 // cmgt v1.2d, v1.2d, v3.2d
-	WORD $0x4e601c20 // bic v0.16b, v1.16b, v0.16b
-	WORD $0x6e74dd01 // fmul v1.2d, v8.2d, v20.2d
-	WORD $0x6e75dd03 // fmul v3.2d, v8.2d, v21.2d
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x4ee0bc00 // addp v0.2d, v0.2d, v0.2d
-	LSL $3, R0, R8
-	ADD R0<<3, R3, R3
-	WORD $0x0e023c09 // umov w9, v0.h[0]
-	CMP $3, R9
-	BNE L17
-	ADD R8, R5, R1
-	FMOVQ F1, (R1)
+L29:
+	VMOV V6.B16, V12.B16
+	VMOV V7.B16, V13.B16
+	VMOV V8.B16, V14.B16
+	VMOV V9.B16, V15.B16
+	VMOV V10.B16, V16.B16
+	VMOV V11.B16, V17.B16
+	FMOVQ 0(R17), F5
 
-L17:
-	MOVD $160(RSP), R5
-	FMOVQ F1, (R5)
-	CMP $3, R9
-	CSEL EQ, R11, R9, R10
-	WORD $0x4e080d40 // dup v0.2d, x10
-	WORD $0x4e205800 // cnt v0.16b, v0.16b
-	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	ADD R3, R4, R4
-	WORD $0x0e013c0c // umov w12, v0.b[0]
-	MOVD R11, R1
-	MOVD R10, R13
-	CMP R12, R1
-	BGE L19
-
-L20:
-	// store lane by lane
-	RBIT R13, R14
-	CLZ R14, R14
-	LSL $3, R14, R15
-	MOVD (R15)(R5), R15
-	MOVD R15, (R4)(R14<<3)
-	ADD $1, R1, R1
-	ADD $-1, R13, R14
-	AND R14, R13, R13
-	CMP R12, R1
+L27:
+	FMOVD dx_5+40(FP), F2
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	WORD $0x6e6cdc43 // fmul v3.2d, v2.2d, v12.2d
+	WORD $0x6e6ddc44 // fmul v4.2d, v2.2d, v13.2d
+	WORD $0x6e6edc46 // fmul v6.2d, v2.2d, v14.2d
+	WORD $0x6e6fdc47 // fmul v7.2d, v2.2d, v15.2d
+	WORD $0x6e70dc48 // fmul v8.2d, v2.2d, v16.2d
+	WORD $0x6e71dc49 // fmul v9.2d, v2.2d, v17.2d
+	FMOVD F3, (R7)(R0<<3)
+	FMOVD F4, (R7)(R10<<3)
+	FMOVD F6, (R7)(R11<<3)
+	FMOVD F7, (R8)(R0<<3)
+	FMOVD F8, (R8)(R10<<3)
+	FMOVD F9, (R8)(R11<<3)
+	ADD $3, R0, R0
+	CMP R2, R0
 	BLT L20
 
 L19:
-	CMP $3, R9
-	BNE L21
-	ADD R8, R7, R1
-	FMOVQ F3, (R1)
+	FMOVD dx_5+40(FP), F2
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	FMOVQ 32(R17), F3
+	FMOVQ 48(R17), F4
+	FMOVQ 64(R17), F5
+	FMOVQ 96(R17), F6
+	FMOVQ 112(R17), F7
+	FMOVQ 128(R17), F8
+	FMOVQ 160(R17), F9
+	FMOVQ 176(R17), F10
+	FMOVQ 192(R17), F11
+	FMOVQ 208(R17), F12
+	FMOVQ 224(R17), F13
+	FMOVQ 240(R17), F14
+	FMOVQ 256(R17), F15
+	FMOVQ 272(R17), F16
+	FMOVQ 288(R17), F17
+	FMOVQ 304(R17), F18
+	FMOVQ 320(R17), F19
+	CMP R1, R0
+	BGE L31
 
-L21:
-	MOVD $176(RSP), R4
-	FMOVQ F3, (R4)
-	ADD R3, R6, R3
-	CMP R12, R11
-	BGE L23
+L32:
+	// 1 row
+	ADD R0, R5, R2
+	MOVW R2, R2
+	WORD $0x4e040c54 // dup v20.4s, w2
+	WORD $0x0f20a694 // sxtl v20.2d, v20.2s
+	WORD $0x4e61da94 // scvtf v20.2d, v20.2d
+	FMOVQ 0(R17), F21
+	WORD $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
+	FMOVQ F20, 608(RSP)
+	MOVD R6, R2
+	VMOV V1.B16, V22.B16
+	VMOV V1.B16, V23.B16
+	CMP $2, R4
+	BLT L33
+	WORD $0x4e040d38 // dup v24.4s, w9
+	FMOVQ F24, 624(RSP)
+	ADD $-1, R4, R10
+	MOVD R6, R2
+	VMOV V1.B16, V22.B16
+	VMOV V1.B16, V23.B16
+	FMOVQ 16(R17), F20
+	WORD $0x6f00e415 // movi v21.2d, #0
+	CMP R10, R2
+	BGE L35
+	NOP
+	PCALIGN $16
 
-L24:
-	// store lane by lane
-	RBIT R10, R1
-	CLZ R1, R1
-	LSL $3, R1, R5
-	MOVD (R5)(R4), R5
-	MOVD R5, (R3)(R1<<3)
-	ADD $1, R11, R11
-	ADD $-1, R10, R1
-	AND R1, R10, R10
-	CMP R12, R11
-	BLT L24
+L36:
+	// 1 chain of 2 lanes
+	// if j == 0 || j == last {
+	MOVW R2, R11
+	WORD $0x4e040d78 // dup v24.4s, w11
+	WORD $0x4eb88698 // add v24.4s, v20.4s, v24.4s
+	// x := float64(j) * dx
+	WORD $0x0f20a719 // sxtl v25.2d, v24.2s
+	WORD $0x4e61db39 // scvtf v25.2d, v25.2d
+	WORD $0x6e79dc59 // fmul v25.2d, v2.2d, v25.2d
+	FMOVQ 608(RSP), F26
+	// c += v * math.Cos(omega*x)
+	WORD $0x6e79df59 // fmul v25.2d, v26.2d, v25.2d
+	WORD $0x4ee0fb3b // fabs v27.2d, v25.2d
+	WORD $0x6efbe47b // fcmgt v27.2d, v3.2d, v27.2d
+	WORD $0x6e205b7b // mvn v27.16b, v27.16b
+	WORD $0x6ebba77b // umaxp v27.4s, v27.4s, v27.4s
+	WORD $0x4e083f6b // umov x11, v27.d[0]
+	CMP $0, R11
+	BNE L31
+	WORD $0x6eb58f1b // cmeq v27.4s, v24.4s, v21.4s
+	FMOVQ 624(RSP), F28
+	WORD $0x6eb88f98 // cmeq v24.4s, v28.4s, v24.4s
+	WORD $0x4eb81f78 // orr v24.16b, v27.16b, v24.16b
+	// for j, v := range f {
+	ADD R2<<3, R3, R11
+	FMOVQ (R11), F27
+	// v /= 2
+	WORD $0x6e64df7d // fmul v29.2d, v27.2d, v4.2d
+	WORD $0x0f20a718 // sxtl v24.2d, v24.2s
+	WORD $0x6e7b1fb8 // bsl v24.16b, v29.16b, v27.16b
+	VMOV V0.B16, V27.B16
+	WORD $0x4e65cf3b // fmla v27.2d, v25.2d, v5.2d
+	WORD $0x4ee0d77d // fsub v29.2d, v27.2d, v0.2d
+	WORD $0x4e66cfb9 // fmla v25.2d, v29.2d, v6.2d
+	WORD $0x4e67cfb9 // fmla v25.2d, v29.2d, v7.2d
+	WORD $0x4e68cfb9 // fmla v25.2d, v29.2d, v8.2d
+	WORD $0x6e79df3d // fmul v29.2d, v25.2d, v25.2d
+	VMOV V10.B16, V30.B16
+	WORD $0x4e69cfbe // fmla v30.2d, v29.2d, v9.2d
+	VMOV V11.B16, V31.B16
+	WORD $0x4e7dcfdf // fmla v31.2d, v30.2d, v29.2d
+	VMOV V12.B16, V30.B16
+	WORD $0x4e7dcffe // fmla v30.2d, v31.2d, v29.2d
+	VMOV V13.B16, V31.B16
+	WORD $0x4e7dcfdf // fmla v31.2d, v30.2d, v29.2d
+	VMOV V14.B16, V30.B16
+	WORD $0x4e7dcffe // fmla v30.2d, v31.2d, v29.2d
+	VMOV V16.B16, V31.B16
+	WORD $0x4e6fcfbf // fmla v31.2d, v29.2d, v15.2d
+	VMOV V17.B16, V26.B16
+	WORD $0x4e7dcffa // fmla v26.2d, v31.2d, v29.2d
+	VMOV V18.B16, V31.B16
+	WORD $0x4e7dcf5f // fmla v31.2d, v26.2d, v29.2d
+	VMOV V19.B16, V26.B16
+	WORD $0x4e7dcffa // fmla v26.2d, v31.2d, v29.2d
+	FMOVQ 336(R17), F31
+	WORD $0x4e7dcf5f // fmla v31.2d, v26.2d, v29.2d
+	VMOV V1.B16, V26.B16
+	WORD $0x4e7dcf3a // fmla v26.2d, v25.2d, v29.2d
+	WORD $0x4e7ecf59 // fmla v25.2d, v26.2d, v30.2d
+	FMOVQ 352(R17), F26
+	WORD $0x4e7fcfba // fmla v26.2d, v29.2d, v31.2d
+	WORD $0x4f7f577d // shl v29.2d, v27.2d, #63
+	WORD $0x6f00e41e // movi v30.2d, #0
+	WORD $0x4efd37df // cmgt v31.2d, v30.2d, v29.2d
+	VMOV V31.B16, V28.B16
+	WORD $0x6e791f5c // bsl v28.16b, v26.16b, v25.16b
+	WORD $0x6e7a1f3f // bsl v31.16b, v25.16b, v26.16b
+	WORD $0x4f7e5779 // shl v25.2d, v27.2d, #62
+	FMOVQ 144(R17), F26
+	WORD $0x4e3a1f39 // and v25.16b, v25.16b, v26.16b
+	WORD $0x6e3c1f3b // eor v27.16b, v25.16b, v28.16b
+	WORD $0x6e3f1f39 // eor v25.16b, v25.16b, v31.16b
+	WORD $0x6e391fb9 // eor v25.16b, v29.16b, v25.16b
+	WORD $0x4e79cf16 // fmla v22.2d, v24.2d, v25.2d
+	// s += v * math.Sin(omega*x)
+	WORD $0x4e7bcf17 // fmla v23.2d, v24.2d, v27.2d
+	ADD $2, R2, R2
+	CMP R10, R2
+	BLT L36
 
-L23:
-	ADD R2, R0, R1
+L35:
+	CMP R6, R4
+	CSEL GT, R4, R6, R10
+	AND $-2, R10, R10
+	ADD $-2, R4, R11
+	CMP R11, R10
+	CSEL LT, R10, R11, R11
+	SUB R11, R10, R10
+	WORD $0x4e080d58 // dup v24.2d, x10
+	FMOVQ 368(R17), F25
+	WORD $0x4ef9371a // cmgt v26.2d, v24.2d, v25.2d
+	WORD $0x4ef83f38 // cmge v24.2d, v25.2d, v24.2d
+	MOVD R2, R10
+	VMOV V22.B16, V27.B16
+	VMOV V23.B16, V28.B16
+	CMP R4, R2
+	BGE L37
+	// tail
+	MOVW R11, R2
+	WORD $0x4e040c5d // dup v29.4s, w2
+	WORD $0x4ebd869d // add v29.4s, v20.4s, v29.4s
+	WORD $0x0f20a7be // sxtl v30.2d, v29.2s
+	WORD $0x4e61dbde // scvtf v30.2d, v30.2d
+	WORD $0x6e7edc5e // fmul v30.2d, v2.2d, v30.2d
+	FMOVQ 608(RSP), F31
+	WORD $0x6e7edffe // fmul v30.2d, v31.2d, v30.2d
+	WORD $0x4ee0fbdb // fabs v27.2d, v30.2d
+	WORD $0x6efbe47b // fcmgt v27.2d, v3.2d, v27.2d
+	WORD $0x4e7b1f18 // bic v24.16b, v24.16b, v27.16b
+	WORD $0x6eb8a718 // umaxp v24.4s, v24.4s, v24.4s
+	WORD $0x4e083f02 // umov x2, v24.d[0]
+	CMP $0, R2
+	BNE L31
+	WORD $0x6eb58fb8 // cmeq v24.4s, v29.4s, v21.4s
+	FMOVQ 624(RSP), F27
+	WORD $0x6ebd8f7d // cmeq v29.4s, v27.4s, v29.4s
+	WORD $0x4ebd1f18 // orr v24.16b, v24.16b, v29.16b
+	ADD R11<<3, R3, R2
+	FMOVQ (R2), F29
+	WORD $0x6e64dfbb // fmul v27.2d, v29.2d, v4.2d
+	WORD $0x0f20a718 // sxtl v24.2d, v24.2s
+	WORD $0x6e7d1f78 // bsl v24.16b, v27.16b, v29.16b
+	VMOV V0.B16, V29.B16
+	WORD $0x4e65cfdd // fmla v29.2d, v30.2d, v5.2d
+	WORD $0x4ee0d7bb // fsub v27.2d, v29.2d, v0.2d
+	WORD $0x4e66cf7e // fmla v30.2d, v27.2d, v6.2d
+	WORD $0x4e67cf7e // fmla v30.2d, v27.2d, v7.2d
+	WORD $0x4e68cf7e // fmla v30.2d, v27.2d, v8.2d
+	WORD $0x6e7edfdb // fmul v27.2d, v30.2d, v30.2d
+	VMOV V10.B16, V28.B16
+	WORD $0x4e69cf7c // fmla v28.2d, v27.2d, v9.2d
+	VMOV V11.B16, V31.B16
+	WORD $0x4e7bcf9f // fmla v31.2d, v28.2d, v27.2d
+	VMOV V12.B16, V28.B16
+	WORD $0x4e7bcffc // fmla v28.2d, v31.2d, v27.2d
+	VMOV V13.B16, V31.B16
+	WORD $0x4e7bcf9f // fmla v31.2d, v28.2d, v27.2d
+	VMOV V14.B16, V28.B16
+	WORD $0x4e7bcffc // fmla v28.2d, v31.2d, v27.2d
+	VMOV V16.B16, V31.B16
+	WORD $0x4e6fcf7f // fmla v31.2d, v27.2d, v15.2d
+	VMOV V17.B16, V0.B16
+	WORD $0x4e7bcfe0 // fmla v0.2d, v31.2d, v27.2d
+	VMOV V18.B16, V31.B16
+	WORD $0x4e7bcc1f // fmla v31.2d, v0.2d, v27.2d
+	VMOV V19.B16, V0.B16
+	WORD $0x4e7bcfe0 // fmla v0.2d, v31.2d, v27.2d
+	FMOVQ 336(R17), F31
+	WORD $0x4e7bcc1f // fmla v31.2d, v0.2d, v27.2d
+	VMOV V1.B16, V0.B16
+	WORD $0x4e7bcfc0 // fmla v0.2d, v30.2d, v27.2d
+	WORD $0x4e7ccc1e // fmla v30.2d, v0.2d, v28.2d
+	FMOVQ 352(R17), F0
+	WORD $0x4e7fcf60 // fmla v0.2d, v27.2d, v31.2d
+	WORD $0x4f7f57bf // shl v31.2d, v29.2d, #63
+	WORD $0x6f00e41b // movi v27.2d, #0
+	WORD $0x4eff377c // cmgt v28.2d, v27.2d, v31.2d
+	VMOV V28.B16, V27.B16
+	WORD $0x6e7e1c1b // bsl v27.16b, v0.16b, v30.16b
+	WORD $0x6e601fdc // bsl v28.16b, v30.16b, v0.16b
+	WORD $0x4f7e57a0 // shl v0.2d, v29.2d, #62
+	FMOVQ 144(R17), F29
+	WORD $0x4e3d1c00 // and v0.16b, v0.16b, v29.16b
+	WORD $0x6e3b1c1e // eor v30.16b, v0.16b, v27.16b
+	WORD $0x6e3c1c00 // eor v0.16b, v0.16b, v28.16b
+	WORD $0x6e201fe0 // eor v0.16b, v31.16b, v0.16b
+	VMOV V22.B16, V31.B16
+	WORD $0x4e60cf1f // fmla v31.2d, v24.2d, v0.2d
+	VMOV V23.B16, V0.B16
+	WORD $0x4e7ecf00 // fmla v0.2d, v24.2d, v30.2d
+	WORD $0x6efa1ff6 // bif v22.16b, v31.16b, v26.16b
+	WORD $0x6e601efa // bsl v26.16b, v23.16b, v0.16b
+	ADD $2, R11, R10
+	VMOV V22.B16, V27.B16
+	VMOV V26.B16, V28.B16
+	FMOVQ 80(R17), F0
+
+L37:
+	WORD $0x6e1b4378 // ext v24.16b, v27.16b, v27.16b, #8
+	WORD $0x4e78d776 // fadd v22.2d, v27.2d, v24.2d
+	WORD $0x6e1c4398 // ext v24.16b, v28.16b, v28.16b, #8
+	WORD $0x4e78d797 // fadd v23.2d, v28.2d, v24.2d
+	MOVD R10, R2
+	FMOVQ 608(RSP), F20
+	FMOVQ 0(R17), F21
+
+L33:
+	VMOV V22.B16, V24.B16
+	VMOV V23.B16, V25.B16
+	CMP $2, R4
+	BGE L39
+	FMOVQ 336(R17), F20
+	FMOVQ 352(R17), F21
+	CMP R4, R2
+	BGE L41
+
+L42:
+	// one at a time
+	MOVW R2, R10
+	WORD $0x4e040d58 // dup v24.4s, w10
+	WORD $0x0f20a718 // sxtl v24.2d, v24.2s
+	WORD $0x4e61db18 // scvtf v24.2d, v24.2d
+	WORD $0x6e78dc58 // fmul v24.2d, v2.2d, v24.2d
+	FMOVQ 608(RSP), F25
+	WORD $0x6e78df38 // fmul v24.2d, v25.2d, v24.2d
+	WORD $0x4ee0fb1a // fabs v26.2d, v24.2d
+	WORD $0x6efae47a // fcmgt v26.2d, v3.2d, v26.2d
+	WORD $0x6e205b5a // mvn v26.16b, v26.16b
+	FMOVQ 384(R17), F27
+	WORD $0x4e3b1f5a // and v26.16b, v26.16b, v27.16b
+	WORD $0x4efabf5a // addp v26.2d, v26.2d, v26.2d
+	WORD $0x0e023f4b // umov w11, v26.h[0]
+	AND $1, R11, R11
+	CMP $0, R11
+	BNE L31
+	LSL $3, R2, R11
+	FMOVD (R11)(R3), F26
+	WORD $0x4e08075c // dup v28.2d, v26.d[0]
+	WORD $0x4fda909a // fmul v26.2d, v4.2d, v26.d[0]
+	CMP $0, R10
+	CSET EQ, R11
+	CMP R10, R9
+	CSET EQ, R10
+	ORR R10, R11, R10
+	NEG R10, R10
+	WORD $0x4e080d5d // dup v29.2d, x10
+	WORD $0x6e7c1f5d // bsl v29.16b, v26.16b, v28.16b
+	VMOV V0.B16, V26.B16
+	WORD $0x4e65cf1a // fmla v26.2d, v24.2d, v5.2d
+	WORD $0x4ee0d75c // fsub v28.2d, v26.2d, v0.2d
+	WORD $0x4e66cf98 // fmla v24.2d, v28.2d, v6.2d
+	WORD $0x4e67cf98 // fmla v24.2d, v28.2d, v7.2d
+	WORD $0x4e68cf98 // fmla v24.2d, v28.2d, v8.2d
+	WORD $0x6e78df1c // fmul v28.2d, v24.2d, v24.2d
+	VMOV V10.B16, V30.B16
+	WORD $0x4e69cf9e // fmla v30.2d, v28.2d, v9.2d
+	VMOV V11.B16, V31.B16
+	WORD $0x4e7ccfdf // fmla v31.2d, v30.2d, v28.2d
+	VMOV V12.B16, V30.B16
+	WORD $0x4e7ccffe // fmla v30.2d, v31.2d, v28.2d
+	VMOV V13.B16, V31.B16
+	WORD $0x4e7ccfdf // fmla v31.2d, v30.2d, v28.2d
+	VMOV V14.B16, V30.B16
+	WORD $0x4e7ccffe // fmla v30.2d, v31.2d, v28.2d
+	VMOV V16.B16, V31.B16
+	WORD $0x4e6fcf9f // fmla v31.2d, v28.2d, v15.2d
+	VMOV V17.B16, V25.B16
+	WORD $0x4e7ccff9 // fmla v25.2d, v31.2d, v28.2d
+	VMOV V18.B16, V31.B16
+	WORD $0x4e7ccf3f // fmla v31.2d, v25.2d, v28.2d
+	VMOV V19.B16, V25.B16
+	WORD $0x4e7ccff9 // fmla v25.2d, v31.2d, v28.2d
+	VMOV V20.B16, V31.B16
+	WORD $0x4e7ccf3f // fmla v31.2d, v25.2d, v28.2d
+	VMOV V1.B16, V25.B16
+	WORD $0x4e7ccf19 // fmla v25.2d, v24.2d, v28.2d
+	WORD $0x4e7ecf38 // fmla v24.2d, v25.2d, v30.2d
+	VMOV V21.B16, V25.B16
+	WORD $0x4e7fcf99 // fmla v25.2d, v28.2d, v31.2d
+	WORD $0x4e083f4a // umov x10, v26.d[0]
+	LSL $63, R10, R11
+	CMP $0, R11
+	CSET LT, R11
+	NEG R11, R11
+	WORD $0x4e080d7a // dup v26.2d, x11
+	VMOV V26.B16, V28.B16
+	WORD $0x6e781f3c // bsl v28.16b, v25.16b, v24.16b
+	WORD $0x6e791f1a // bsl v26.16b, v24.16b, v25.16b
+	LSL $62, R10, R11
+	AND $-9223372036854775808, R11, R11
+	WORD $0x4e083f8c // umov x12, v28.d[0]
+	EOR R12, R11, R12
+	WORD $0x4e080d98 // dup v24.2d, x12
+	WORD $0x4e083f4c // umov x12, v26.d[0]
+	EOR R12, R11, R11
+	EOR R10<<63, R11, R10
+	WORD $0x4e080d59 // dup v25.2d, x10
+	WORD $0x4e79cfb6 // fmla v22.2d, v29.2d, v25.2d
+	WORD $0x4e78cfb7 // fmla v23.2d, v29.2d, v24.2d
+	ADD $1, R2, R2
+	CMP R4, R2
+	BLT L42
+
+L41:
+	VMOV V22.B16, V24.B16
+	VMOV V23.B16, V25.B16
+	FMOVQ 0(R17), F21
+
+L39:
+	WORD $0x6e78dc54 // fmul v20.2d, v2.2d, v24.2d
+	WORD $0x6e79dc56 // fmul v22.2d, v2.2d, v25.2d
+	FMOVD F20, (R7)(R0<<3)
+	FMOVD F22, (R8)(R0<<3)
+	ADD $1, R0, R0
+	CMP R1, R0
+	BLT L32
+
+L31:
+	MOVD R0, done+64(FP)
+	RET
 
 L13:
-	MOVD R1, done+64(FP)
-	RET
+	MOVD 432(RSP), R0
+	B L1
+
+L14:
+	MOVD 432(RSP), R0
+	B L1
+
+L15:
+	MOVD 432(RSP), R0
+	B L1
+
+L16:
+	MOVD 432(RSP), R0
+	B L1
+
+L17:
+	MOVD 432(RSP), R0
+	B L1
+
+L18:
+	MOVD 432(RSP), R0
+	B L1
 
 // func kerngen_Series_2_neon_c4(count_0 int64, c_1 float64, s_2 float64, index_3 int64, f_4 kerngenPointer, value_5 int32, dx_6 float64, omega_7 float64) (done int64, carried1 float64, carried2 float64)
 TEXT ·kerngen_Series_2_neon_c4(SB), $24-88
@@ -891,14 +2590,14 @@ TEXT ·kerngen_Series_2_neon_c4(SB), $24-88
 	MOVD index_3+24(FP), R3
 	ADD R3<<3, R2, R2
 	MOVD $0, R4
-	FMOVQ 400(R17), F0
-	FMOVQ 400(R17), F1
-	FMOVQ 400(R17), F2
-	FMOVQ 400(R17), F3
-	FMOVQ 400(R17), F4
-	FMOVQ 400(R17), F5
-	FMOVQ 400(R17), F6
-	FMOVQ 400(R17), F7
+	FMOVQ 144(R17), F0
+	FMOVQ 144(R17), F1
+	FMOVQ 144(R17), F2
+	FMOVQ 144(R17), F3
+	FMOVQ 144(R17), F4
+	FMOVQ 144(R17), F5
+	FMOVQ 144(R17), F6
+	FMOVQ 144(R17), F7
 	CMP R1, R4
 	BGE L1
 	NOP
@@ -911,284 +2610,272 @@ L2:
 	// if j == 0 || j == last {
 	MOVW R5, R5
 	WORD $0x4e040ca8 // dup v8.4s, w5
-	FMOVQ 0(R17), F9
+	FMOVQ 16(R17), F9
 	WORD $0x4ea8852a // add v10.4s, v9.4s, v8.4s
-	FMOVQ 16(R17), F11
+	FMOVQ 400(R17), F11
 	WORD $0x4ea8856c // add v12.4s, v11.4s, v8.4s
-	FMOVQ 32(R17), F13
+	FMOVQ 416(R17), F13
 	WORD $0x4ea885ae // add v14.4s, v13.4s, v8.4s
-	FMOVQ 48(R17), F15
+	FMOVQ 432(R17), F15
 	WORD $0x4ea885e8 // add v8.4s, v15.4s, v8.4s
-	WORD $0x6f00e410 // movi v16.2d, #0
-	WORD $0x6eb08d51 // cmeq v17.4s, v10.4s, v16.4s
-	WORD $0x6eb08d92 // cmeq v18.4s, v12.4s, v16.4s
-	WORD $0x6eb08dd3 // cmeq v19.4s, v14.4s, v16.4s
-	WORD $0x6eb08d14 // cmeq v20.4s, v8.4s, v16.4s
-	FMOVQ 16(RSP), F21
-	WORD $0x6eaa8eb6 // cmeq v22.4s, v21.4s, v10.4s
-	WORD $0x6eac8eb7 // cmeq v23.4s, v21.4s, v12.4s
-	WORD $0x6eae8eb8 // cmeq v24.4s, v21.4s, v14.4s
-	WORD $0x6ea88eb9 // cmeq v25.4s, v21.4s, v8.4s
-	WORD $0x4eb61e31 // orr v17.16b, v17.16b, v22.16b
-	WORD $0x4eb71e52 // orr v18.16b, v18.16b, v23.16b
-	WORD $0x4eb81e73 // orr v19.16b, v19.16b, v24.16b
-	WORD $0x4eb91e94 // orr v20.16b, v20.16b, v25.16b
-	ADD R4<<3, R2, R5
-	FLDPQ (R5), (F22, F23)
-	FMOVQ 80(R17), F24
-	// v /= 2
-	WORD $0x6e78ded9 // fmul v25.2d, v22.2d, v24.2d
-	WORD $0x6e78defa // fmul v26.2d, v23.2d, v24.2d
-	FLDPQ 32(R5), (F27, F28)
-	WORD $0x6e78df7d // fmul v29.2d, v27.2d, v24.2d
-	WORD $0x6e78df9e // fmul v30.2d, v28.2d, v24.2d
-	WORD $0x0f20a631 // sxtl v17.2d, v17.2s
-	WORD $0x6e761f31 // bsl v17.16b, v25.16b, v22.16b
-	WORD $0x0f20a652 // sxtl v18.2d, v18.2s
-	WORD $0x6e771f52 // bsl v18.16b, v26.16b, v23.16b
-	WORD $0x0f20a673 // sxtl v19.2d, v19.2s
-	WORD $0x6e7b1fb3 // bsl v19.16b, v29.16b, v27.16b
-	WORD $0x0f20a694 // sxtl v20.2d, v20.2s
-	WORD $0x6e7c1fd4 // bsl v20.16b, v30.16b, v28.16b
 	// x := float64(j) * dx
-	WORD $0x0f20a54a // sxtl v10.2d, v10.2s
-	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
-	WORD $0x0f20a58c // sxtl v12.2d, v12.2s
-	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
-	WORD $0x0f20a5ce // sxtl v14.2d, v14.2s
-	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
-	WORD $0x0f20a508 // sxtl v8.2d, v8.2s
-	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
-	FMOVD dx_6+48(FP), F22
-	WORD $0x4e0806d6 // dup v22.2d, v22.d[0]
-	WORD $0x6e6adeca // fmul v10.2d, v22.2d, v10.2d
-	WORD $0x6e6cdecc // fmul v12.2d, v22.2d, v12.2d
-	WORD $0x6e6edece // fmul v14.2d, v22.2d, v14.2d
-	WORD $0x6e68dec8 // fmul v8.2d, v22.2d, v8.2d
-	FMOVD omega_7+56(FP), F23
-	WORD $0x4e0806f7 // dup v23.2d, v23.d[0]
+	WORD $0x0f20a550 // sxtl v16.2d, v10.2s
+	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
+	WORD $0x0f20a591 // sxtl v17.2d, v12.2s
+	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
+	WORD $0x0f20a5d2 // sxtl v18.2d, v14.2s
+	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
+	WORD $0x0f20a513 // sxtl v19.2d, v8.2s
+	WORD $0x4e61da73 // scvtf v19.2d, v19.2d
+	FMOVD dx_6+48(FP), F20
+	WORD $0x4e080694 // dup v20.2d, v20.d[0]
+	WORD $0x6e70de90 // fmul v16.2d, v20.2d, v16.2d
+	WORD $0x6e71de91 // fmul v17.2d, v20.2d, v17.2d
+	WORD $0x6e72de92 // fmul v18.2d, v20.2d, v18.2d
+	WORD $0x6e73de93 // fmul v19.2d, v20.2d, v19.2d
+	FMOVD omega_7+56(FP), F21
+	WORD $0x4e0806b5 // dup v21.2d, v21.d[0]
 	// c += v * math.Cos(omega*x)
-	WORD $0x6e6adeea // fmul v10.2d, v23.2d, v10.2d
-	WORD $0x6e6cdeec // fmul v12.2d, v23.2d, v12.2d
-	WORD $0x6e6edeee // fmul v14.2d, v23.2d, v14.2d
-	WORD $0x6e68dee8 // fmul v8.2d, v23.2d, v8.2d
-	FMOVQ 96(R17), F25
-	FMOVQ 112(R17), F26
-	WORD $0x4e79cd5a // fmla v26.2d, v10.2d, v25.2d
-	FMOVQ 112(R17), F27
-	WORD $0x4e79cd9b // fmla v27.2d, v12.2d, v25.2d
-	FMOVQ 112(R17), F28
-	WORD $0x4e79cddc // fmla v28.2d, v14.2d, v25.2d
-	FMOVQ 112(R17), F29
-	WORD $0x4e79cd1d // fmla v29.2d, v8.2d, v25.2d
-	FMOVQ 112(R17), F30
-	WORD $0x4efed75f // fsub v31.2d, v26.2d, v30.2d
-	WORD $0x4efed769 // fsub v9.2d, v27.2d, v30.2d
-	WORD $0x4efed78b // fsub v11.2d, v28.2d, v30.2d
-	WORD $0x4efed7ad // fsub v13.2d, v29.2d, v30.2d
-	FMOVQ 128(R17), F15
-	VMOV V10.B16, V16.B16
-	WORD $0x4e6fcff0 // fmla v16.2d, v31.2d, v15.2d
-	VMOV V12.B16, V21.B16
-	WORD $0x4e6fcd35 // fmla v21.2d, v9.2d, v15.2d
-	VMOV V14.B16, V22.B16
-	WORD $0x4e6fcd76 // fmla v22.2d, v11.2d, v15.2d
-	VMOV V8.B16, V23.B16
-	WORD $0x4e6fcdb7 // fmla v23.2d, v13.2d, v15.2d
-	FMOVQ 144(R17), F15
-	WORD $0x4e6fcff0 // fmla v16.2d, v31.2d, v15.2d
-	WORD $0x4e6fcd35 // fmla v21.2d, v9.2d, v15.2d
-	WORD $0x4e6fcd76 // fmla v22.2d, v11.2d, v15.2d
-	WORD $0x4e6fcdb7 // fmla v23.2d, v13.2d, v15.2d
-	FMOVQ 160(R17), F15
-	WORD $0x4e6fcff0 // fmla v16.2d, v31.2d, v15.2d
-	WORD $0x4e6fcd35 // fmla v21.2d, v9.2d, v15.2d
-	WORD $0x4e6fcd76 // fmla v22.2d, v11.2d, v15.2d
-	WORD $0x4e6fcdb7 // fmla v23.2d, v13.2d, v15.2d
-	WORD $0x6e70de09 // fmul v9.2d, v16.2d, v16.2d
-	WORD $0x6e75deab // fmul v11.2d, v21.2d, v21.2d
-	WORD $0x6e76decd // fmul v13.2d, v22.2d, v22.2d
-	WORD $0x6e77deff // fmul v31.2d, v23.2d, v23.2d
-	FMOVQ 176(R17), F15
-	FMOVQ 192(R17), F24
-	WORD $0x4e6fcd38 // fmla v24.2d, v9.2d, v15.2d
-	FMOVQ 192(R17), F25
-	WORD $0x4e6fcd79 // fmla v25.2d, v11.2d, v15.2d
-	WORD $0x4ee0f94a // fabs v10.2d, v10.2d
-	WORD $0x4ee0f98c // fabs v12.2d, v12.2d
-	WORD $0x4ee0f9ce // fabs v14.2d, v14.2d
-	WORD $0x4ee0f908 // fabs v8.2d, v8.2d
-	FMOVQ 208(R17), F30
-	WORD $0x6eeae7ca // fcmgt v10.2d, v30.2d, v10.2d
-	WORD $0x6eece7cc // fcmgt v12.2d, v30.2d, v12.2d
-	WORD $0x6eeee7ce // fcmgt v14.2d, v30.2d, v14.2d
-	WORD $0x6ee8e7c8 // fcmgt v8.2d, v30.2d, v8.2d
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x6e70deb0 // fmul v16.2d, v21.2d, v16.2d
+	WORD $0x6e71deb1 // fmul v17.2d, v21.2d, v17.2d
+	WORD $0x6e72deb2 // fmul v18.2d, v21.2d, v18.2d
+	WORD $0x6e73deb3 // fmul v19.2d, v21.2d, v19.2d
+	WORD $0x4ee0fa16 // fabs v22.2d, v16.2d
+	WORD $0x4ee0fa37 // fabs v23.2d, v17.2d
+	WORD $0x4ee0fa58 // fabs v24.2d, v18.2d
+	WORD $0x4ee0fa79 // fabs v25.2d, v19.2d
+	FMOVQ 32(R17), F26
+	WORD $0x6ef6e756 // fcmgt v22.2d, v26.2d, v22.2d
+	WORD $0x6ef7e757 // fcmgt v23.2d, v26.2d, v23.2d
+	WORD $0x6ef8e758 // fcmgt v24.2d, v26.2d, v24.2d
+	WORD $0x6ef9e759 // fcmgt v25.2d, v26.2d, v25.2d
+	WORD $0x6e205b18 // mvn v24.16b, v24.16b
+	WORD $0x6e205b39 // mvn v25.16b, v25.16b
 	// s += v * math.Sin(omega*x)
-	WORD $0x4eea1dca // orn v10.16b, v14.16b, v10.16b
-	FMOVQ 192(R17), F14
-	WORD $0x4e6fcdae // fmla v14.2d, v13.2d, v15.2d
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4eec1d08 // orn v8.16b, v8.16b, v12.16b
-	FMOVQ 192(R17), F12
-	WORD $0x4e6fcfec // fmla v12.2d, v31.2d, v15.2d
-	FMOVQ 224(R17), F15
-	WORD $0x4e69cf0f // fmla v15.2d, v24.2d, v9.2d
-	FMOVQ 224(R17), F24
-	WORD $0x4e6bcf38 // fmla v24.2d, v25.2d, v11.2d
-	FMOVQ 224(R17), F25
-	WORD $0x4e6dcdd9 // fmla v25.2d, v14.2d, v13.2d
-	FMOVQ 224(R17), F14
-	WORD $0x4e7fcd8e // fmla v14.2d, v12.2d, v31.2d
-	FMOVQ 240(R17), F12
-	WORD $0x4e69cdec // fmla v12.2d, v15.2d, v9.2d
-	FMOVQ 240(R17), F15
-	WORD $0x4e6bcf0f // fmla v15.2d, v24.2d, v11.2d
-	FMOVQ 240(R17), F24
-	WORD $0x4e6dcf38 // fmla v24.2d, v25.2d, v13.2d
-	FMOVQ 240(R17), F25
-	WORD $0x4e7fcdd9 // fmla v25.2d, v14.2d, v31.2d
-	FMOVQ 256(R17), F14
-	WORD $0x4e69cd8e // fmla v14.2d, v12.2d, v9.2d
-	FMOVQ 256(R17), F12
-	WORD $0x4e6bcdec // fmla v12.2d, v15.2d, v11.2d
-	FMOVQ 256(R17), F15
-	WORD $0x4e6dcf0f // fmla v15.2d, v24.2d, v13.2d
-	FMOVQ 256(R17), F24
-	WORD $0x4e7fcf38 // fmla v24.2d, v25.2d, v31.2d
-	FMOVQ 272(R17), F25
-	WORD $0x4e69cdd9 // fmla v25.2d, v14.2d, v9.2d
-	FMOVQ 272(R17), F14
-	WORD $0x4e6bcd8e // fmla v14.2d, v12.2d, v11.2d
-	FMOVQ 272(R17), F12
-	WORD $0x4e6dcdec // fmla v12.2d, v15.2d, v13.2d
-	FMOVQ 272(R17), F15
-	WORD $0x4e7fcf0f // fmla v15.2d, v24.2d, v31.2d
-	WORD $0x4ea81d48 // orr v8.16b, v10.16b, v8.16b
-	FMOVQ 288(R17), F10
-	FMOVQ 304(R17), F24
-	WORD $0x4e6acd38 // fmla v24.2d, v9.2d, v10.2d
-	WORD $0x6ea8a508 // umaxp v8.4s, v8.4s, v8.4s
-	FMOVQ 320(R17), F30
-	WORD $0x4e69cf1e // fmla v30.2d, v24.2d, v9.2d
-	FMOVQ 336(R17), F24
-	WORD $0x4e69cfd8 // fmla v24.2d, v30.2d, v9.2d
-	FMOVQ 352(R17), F30
-	WORD $0x4e69cf1e // fmla v30.2d, v24.2d, v9.2d
-	FMOVQ 368(R17), F24
-	WORD $0x4e69cfd8 // fmla v24.2d, v30.2d, v9.2d
-	FMOVQ 384(R17), F30
-	WORD $0x4e78cd3e // fmla v30.2d, v9.2d, v24.2d
-	WORD $0x6f00e418 // movi v24.2d, #0
-	WORD $0x4e69ce18 // fmla v24.2d, v16.2d, v9.2d
-	WORD $0x4e79cf10 // fmla v16.2d, v24.2d, v25.2d
-	FMOVQ 304(R17), F9
-	WORD $0x4e6acd69 // fmla v9.2d, v11.2d, v10.2d
-	FMOVQ 304(R17), F24
-	WORD $0x4e6acdb8 // fmla v24.2d, v13.2d, v10.2d
-	FMOVQ 320(R17), F25
-	WORD $0x4e6bcd39 // fmla v25.2d, v9.2d, v11.2d
-	FMOVQ 336(R17), F9
-	WORD $0x4e6bcf29 // fmla v9.2d, v25.2d, v11.2d
-	FMOVQ 352(R17), F25
-	WORD $0x4e6bcd39 // fmla v25.2d, v9.2d, v11.2d
-	FMOVQ 368(R17), F9
-	WORD $0x4e6bcf29 // fmla v9.2d, v25.2d, v11.2d
-	FMOVQ 384(R17), F25
-	WORD $0x4e69cd79 // fmla v25.2d, v11.2d, v9.2d
-	WORD $0x6f00e409 // movi v9.2d, #0
-	WORD $0x4e6bcea9 // fmla v9.2d, v21.2d, v11.2d
-	WORD $0x4e6ecd35 // fmla v21.2d, v9.2d, v14.2d
-	FMOVQ 304(R17), F9
-	WORD $0x4e6acfe9 // fmla v9.2d, v31.2d, v10.2d
-	FMOVQ 320(R17), F11
-	WORD $0x4e6dcf0b // fmla v11.2d, v24.2d, v13.2d
-	FMOVQ 320(R17), F14
-	WORD $0x4e7fcd2e // fmla v14.2d, v9.2d, v31.2d
-	FMOVQ 336(R17), F9
-	WORD $0x4e6dcd69 // fmla v9.2d, v11.2d, v13.2d
-	FMOVQ 336(R17), F11
-	WORD $0x4e7fcdcb // fmla v11.2d, v14.2d, v31.2d
-	FMOVQ 352(R17), F14
-	WORD $0x4e6dcd2e // fmla v14.2d, v9.2d, v13.2d
-	FMOVQ 352(R17), F9
-	WORD $0x4e7fcd69 // fmla v9.2d, v11.2d, v31.2d
-	FMOVQ 368(R17), F11
-	WORD $0x4e6dcdcb // fmla v11.2d, v14.2d, v13.2d
-	FMOVQ 368(R17), F14
-	WORD $0x4e7fcd2e // fmla v14.2d, v9.2d, v31.2d
-	WORD $0x6f00e409 // movi v9.2d, #0
-	WORD $0x4e6dcec9 // fmla v9.2d, v22.2d, v13.2d
-	WORD $0x4e6ccd36 // fmla v22.2d, v9.2d, v12.2d
-	WORD $0x6f00e409 // movi v9.2d, #0
-	WORD $0x4e7fcee9 // fmla v9.2d, v23.2d, v31.2d
-	WORD $0x4e6fcd37 // fmla v23.2d, v9.2d, v15.2d
-	FMOVQ 384(R17), F9
-	WORD $0x4e6bcda9 // fmla v9.2d, v13.2d, v11.2d
-	FMOVQ 384(R17), F11
-	WORD $0x4e6ecfeb // fmla v11.2d, v31.2d, v14.2d
-	WORD $0x4f7f574c // shl v12.2d, v26.2d, #63
-	WORD $0x4f7f576d // shl v13.2d, v27.2d, #63
-	WORD $0x4f7f578e // shl v14.2d, v28.2d, #63
-	WORD $0x4f7f57af // shl v15.2d, v29.2d, #63
-	WORD $0x6f00e418 // movi v24.2d, #0
-	WORD $0x4eec371f // cmgt v31.2d, v24.2d, v12.2d
-	WORD $0x4f7e575a // shl v26.2d, v26.2d, #62
-	FMOVQ 400(R17), F10
-	WORD $0x4e2a1f5a // and v26.16b, v26.16b, v10.16b
-	WORD $0x4f7e577b // shl v27.2d, v27.2d, #62
-	WORD $0x4e2a1f7b // and v27.16b, v27.16b, v10.16b
-	WORD $0x4f7e579c // shl v28.2d, v28.2d, #62
-	WORD $0x4e2a1f9c // and v28.16b, v28.16b, v10.16b
-	WORD $0x4f7e57bd // shl v29.2d, v29.2d, #62
-	WORD $0x4e2a1fbd // and v29.16b, v29.16b, v10.16b
-	VMOV V31.B16, V10.B16
-	WORD $0x6e701fca // bsl v10.16b, v30.16b, v16.16b
-	WORD $0x6e7e1e1f // bsl v31.16b, v16.16b, v30.16b
-	WORD $0x4eed3710 // cmgt v16.2d, v24.2d, v13.2d
-	WORD $0x6e2a1f4a // eor v10.16b, v26.16b, v10.16b
-	WORD $0x6e3f1f5a // eor v26.16b, v26.16b, v31.16b
-	WORD $0x4eee371e // cmgt v30.2d, v24.2d, v14.2d
-	WORD $0x6e3a1d8c // eor v12.16b, v12.16b, v26.16b
-	WORD $0x4eef371a // cmgt v26.2d, v24.2d, v15.2d
-	VMOV V0.B16, V31.B16
-	WORD $0x4e6cce3f // fmla v31.2d, v17.2d, v12.2d
-	VMOV V16.B16, V12.B16
-	WORD $0x6e751f2c // bsl v12.16b, v25.16b, v21.16b
-	WORD $0x6e791eb0 // bsl v16.16b, v21.16b, v25.16b
-	VMOV V30.B16, V21.B16
-	WORD $0x6e761d35 // bsl v21.16b, v9.16b, v22.16b
-	VMOV V26.B16, V25.B16
-	WORD $0x6e771d79 // bsl v25.16b, v11.16b, v23.16b
-	WORD $0x6e691ede // bsl v30.16b, v22.16b, v9.16b
-	WORD $0x6e6b1efa // bsl v26.16b, v23.16b, v11.16b
-	WORD $0x6e2c1f69 // eor v9.16b, v27.16b, v12.16b
-	WORD $0x6e351f8b // eor v11.16b, v28.16b, v21.16b
-	WORD $0x6e391fac // eor v12.16b, v29.16b, v25.16b
-	WORD $0x6e301f70 // eor v16.16b, v27.16b, v16.16b
-	WORD $0x6e3e1f95 // eor v21.16b, v28.16b, v30.16b
-	WORD $0x6e3a1fb6 // eor v22.16b, v29.16b, v26.16b
-	WORD $0x6e301dad // eor v13.16b, v13.16b, v16.16b
-	WORD $0x6e351dce // eor v14.16b, v14.16b, v21.16b
-	WORD $0x6e361def // eor v15.16b, v15.16b, v22.16b
-	VMOV V1.B16, V16.B16
-	WORD $0x4e6dce50 // fmla v16.2d, v18.2d, v13.2d
-	VMOV V2.B16, V13.B16
-	WORD $0x4e6ece6d // fmla v13.2d, v19.2d, v14.2d
-	VMOV V3.B16, V14.B16
-	WORD $0x4e6fce8e // fmla v14.2d, v20.2d, v15.2d
-	WORD $0x4e083d05 // umov x5, v8.d[0]
+	WORD $0x4ef61f16 // orn v22.16b, v24.16b, v22.16b
+	WORD $0x4ef71f37 // orn v23.16b, v25.16b, v23.16b
+	WORD $0x4eb71ed6 // orr v22.16b, v22.16b, v23.16b
+	WORD $0x6eb6a6d6 // umaxp v22.4s, v22.4s, v22.4s
+	WORD $0x4e083ec5 // umov x5, v22.d[0]
 	CMP $0, R5
 	BNE L1
-	WORD $0x4e6ace24 // fmla v4.2d, v17.2d, v10.2d
-	WORD $0x4e69ce45 // fmla v5.2d, v18.2d, v9.2d
-	WORD $0x4e6bce66 // fmla v6.2d, v19.2d, v11.2d
-	WORD $0x4e6cce87 // fmla v7.2d, v20.2d, v12.2d
+	WORD $0x6f00e416 // movi v22.2d, #0
+	WORD $0x6eb68d57 // cmeq v23.4s, v10.4s, v22.4s
+	WORD $0x6eb68d98 // cmeq v24.4s, v12.4s, v22.4s
+	WORD $0x6eb68dd9 // cmeq v25.4s, v14.4s, v22.4s
+	WORD $0x6eb68d1b // cmeq v27.4s, v8.4s, v22.4s
+	FMOVQ 16(RSP), F28
+	WORD $0x6eaa8f8a // cmeq v10.4s, v28.4s, v10.4s
+	WORD $0x6eac8f8c // cmeq v12.4s, v28.4s, v12.4s
+	WORD $0x6eae8f8e // cmeq v14.4s, v28.4s, v14.4s
+	WORD $0x6ea88f88 // cmeq v8.4s, v28.4s, v8.4s
+	WORD $0x4eaa1eea // orr v10.16b, v23.16b, v10.16b
+	WORD $0x4eac1f0c // orr v12.16b, v24.16b, v12.16b
+	WORD $0x4eae1f2e // orr v14.16b, v25.16b, v14.16b
+	WORD $0x4ea81f68 // orr v8.16b, v27.16b, v8.16b
+	ADD R4<<3, R2, R5
+	FLDPQ (R5), (F23, F24)
+	FMOVQ 48(R17), F25
+	// v /= 2
+	WORD $0x6e79defb // fmul v27.2d, v23.2d, v25.2d
+	WORD $0x6e79df1d // fmul v29.2d, v24.2d, v25.2d
+	FLDPQ 32(R5), (F30, F31)
+	WORD $0x6e79dfc9 // fmul v9.2d, v30.2d, v25.2d
+	WORD $0x6e79dfeb // fmul v11.2d, v31.2d, v25.2d
+	WORD $0x0f20a54a // sxtl v10.2d, v10.2s
+	WORD $0x6e771f6a // bsl v10.16b, v27.16b, v23.16b
+	WORD $0x0f20a58c // sxtl v12.2d, v12.2s
+	WORD $0x6e781fac // bsl v12.16b, v29.16b, v24.16b
+	WORD $0x0f20a5ce // sxtl v14.2d, v14.2s
+	WORD $0x6e7e1d2e // bsl v14.16b, v9.16b, v30.16b
+	WORD $0x0f20a508 // sxtl v8.2d, v8.2s
+	WORD $0x6e7f1d68 // bsl v8.16b, v11.16b, v31.16b
+	FMOVQ 64(R17), F9
+	FMOVQ 80(R17), F11
+	WORD $0x4e69ce0b // fmla v11.2d, v16.2d, v9.2d
+	FMOVQ 80(R17), F23
+	WORD $0x4e69ce37 // fmla v23.2d, v17.2d, v9.2d
+	FMOVQ 80(R17), F24
+	WORD $0x4e69ce58 // fmla v24.2d, v18.2d, v9.2d
+	FMOVQ 80(R17), F27
+	WORD $0x4e69ce7b // fmla v27.2d, v19.2d, v9.2d
+	FMOVQ 80(R17), F29
+	WORD $0x4efdd57e // fsub v30.2d, v11.2d, v29.2d
+	WORD $0x4efdd6ff // fsub v31.2d, v23.2d, v29.2d
+	WORD $0x4efdd709 // fsub v9.2d, v24.2d, v29.2d
+	WORD $0x4efdd76d // fsub v13.2d, v27.2d, v29.2d
+	FMOVQ 96(R17), F15
+	WORD $0x4e6fcfd0 // fmla v16.2d, v30.2d, v15.2d
+	WORD $0x4e6fcff1 // fmla v17.2d, v31.2d, v15.2d
+	WORD $0x4e6fcd32 // fmla v18.2d, v9.2d, v15.2d
+	WORD $0x4e6fcdb3 // fmla v19.2d, v13.2d, v15.2d
+	FMOVQ 112(R17), F15
+	WORD $0x4e6fcfd0 // fmla v16.2d, v30.2d, v15.2d
+	WORD $0x4e6fcff1 // fmla v17.2d, v31.2d, v15.2d
+	WORD $0x4e6fcd32 // fmla v18.2d, v9.2d, v15.2d
+	WORD $0x4e6fcdb3 // fmla v19.2d, v13.2d, v15.2d
+	FMOVQ 128(R17), F15
+	WORD $0x4e6fcfd0 // fmla v16.2d, v30.2d, v15.2d
+	WORD $0x4e6fcff1 // fmla v17.2d, v31.2d, v15.2d
+	WORD $0x4e6fcd32 // fmla v18.2d, v9.2d, v15.2d
+	WORD $0x4e6fcdb3 // fmla v19.2d, v13.2d, v15.2d
+	WORD $0x6e70de09 // fmul v9.2d, v16.2d, v16.2d
+	WORD $0x6e71de2d // fmul v13.2d, v17.2d, v17.2d
+	WORD $0x6e72de5e // fmul v30.2d, v18.2d, v18.2d
+	WORD $0x6e73de7f // fmul v31.2d, v19.2d, v19.2d
+	FMOVQ 160(R17), F15
+	FMOVQ 176(R17), F20
+	WORD $0x4e6fcd34 // fmla v20.2d, v9.2d, v15.2d
+	FMOVQ 176(R17), F21
+	WORD $0x4e6fcdb5 // fmla v21.2d, v13.2d, v15.2d
+	FMOVQ 176(R17), F22
+	WORD $0x4e6fcfd6 // fmla v22.2d, v30.2d, v15.2d
+	FMOVQ 176(R17), F25
+	WORD $0x4e6fcff9 // fmla v25.2d, v31.2d, v15.2d
+	FMOVQ 192(R17), F15
+	WORD $0x4e69ce8f // fmla v15.2d, v20.2d, v9.2d
+	FMOVQ 192(R17), F20
+	WORD $0x4e6dceb4 // fmla v20.2d, v21.2d, v13.2d
+	FMOVQ 192(R17), F21
+	WORD $0x4e7eced5 // fmla v21.2d, v22.2d, v30.2d
+	FMOVQ 192(R17), F22
+	WORD $0x4e7fcf36 // fmla v22.2d, v25.2d, v31.2d
+	FMOVQ 208(R17), F25
+	WORD $0x4e69cdf9 // fmla v25.2d, v15.2d, v9.2d
+	FMOVQ 208(R17), F15
+	WORD $0x4e6dce8f // fmla v15.2d, v20.2d, v13.2d
+	FMOVQ 208(R17), F20
+	WORD $0x4e7eceb4 // fmla v20.2d, v21.2d, v30.2d
+	FMOVQ 208(R17), F21
+	WORD $0x4e7fced5 // fmla v21.2d, v22.2d, v31.2d
+	FMOVQ 224(R17), F22
+	WORD $0x4e69cf36 // fmla v22.2d, v25.2d, v9.2d
+	FMOVQ 224(R17), F25
+	WORD $0x4e6dcdf9 // fmla v25.2d, v15.2d, v13.2d
+	FMOVQ 224(R17), F15
+	WORD $0x4e7ece8f // fmla v15.2d, v20.2d, v30.2d
+	FMOVQ 224(R17), F20
+	WORD $0x4e7fceb4 // fmla v20.2d, v21.2d, v31.2d
+	FMOVQ 240(R17), F21
+	WORD $0x4e69ced5 // fmla v21.2d, v22.2d, v9.2d
+	FMOVQ 240(R17), F22
+	WORD $0x4e6dcf36 // fmla v22.2d, v25.2d, v13.2d
+	FMOVQ 240(R17), F25
+	WORD $0x4e7ecdf9 // fmla v25.2d, v15.2d, v30.2d
+	FMOVQ 240(R17), F15
+	WORD $0x4e7fce8f // fmla v15.2d, v20.2d, v31.2d
+	FMOVQ 256(R17), F20
+	FMOVQ 272(R17), F26
+	WORD $0x4e74cd3a // fmla v26.2d, v9.2d, v20.2d
+	FMOVQ 272(R17), F28
+	WORD $0x4e74cdbc // fmla v28.2d, v13.2d, v20.2d
+	FMOVQ 288(R17), F29
+	WORD $0x4e69cf5d // fmla v29.2d, v26.2d, v9.2d
+	FMOVQ 304(R17), F26
+	WORD $0x4e69cfba // fmla v26.2d, v29.2d, v9.2d
+	FMOVQ 320(R17), F29
+	WORD $0x4e69cf5d // fmla v29.2d, v26.2d, v9.2d
+	FMOVQ 336(R17), F26
+	WORD $0x4e69cfba // fmla v26.2d, v29.2d, v9.2d
+	FMOVQ 352(R17), F29
+	WORD $0x4e7acd3d // fmla v29.2d, v9.2d, v26.2d
+	WORD $0x6f00e41a // movi v26.2d, #0
+	WORD $0x4e69ce1a // fmla v26.2d, v16.2d, v9.2d
+	WORD $0x4e75cf50 // fmla v16.2d, v26.2d, v21.2d
+	FMOVQ 272(R17), F9
+	WORD $0x4e74cfc9 // fmla v9.2d, v30.2d, v20.2d
+	FMOVQ 272(R17), F21
+	WORD $0x4e74cff5 // fmla v21.2d, v31.2d, v20.2d
+	FMOVQ 288(R17), F26
+	WORD $0x4e6dcf9a // fmla v26.2d, v28.2d, v13.2d
+	FMOVQ 288(R17), F28
+	WORD $0x4e7ecd3c // fmla v28.2d, v9.2d, v30.2d
+	FMOVQ 288(R17), F9
+	WORD $0x4e7fcea9 // fmla v9.2d, v21.2d, v31.2d
+	FMOVQ 304(R17), F21
+	WORD $0x4e6dcf55 // fmla v21.2d, v26.2d, v13.2d
+	FMOVQ 304(R17), F26
+	WORD $0x4e7ecf9a // fmla v26.2d, v28.2d, v30.2d
+	FMOVQ 304(R17), F28
+	WORD $0x4e7fcd3c // fmla v28.2d, v9.2d, v31.2d
+	FMOVQ 320(R17), F9
+	WORD $0x4e6dcea9 // fmla v9.2d, v21.2d, v13.2d
+	FMOVQ 320(R17), F21
+	WORD $0x4e7ecf55 // fmla v21.2d, v26.2d, v30.2d
+	FMOVQ 320(R17), F26
+	WORD $0x4e7fcf9a // fmla v26.2d, v28.2d, v31.2d
+	FMOVQ 336(R17), F28
+	WORD $0x4e6dcd3c // fmla v28.2d, v9.2d, v13.2d
+	FMOVQ 336(R17), F9
+	WORD $0x4e7ecea9 // fmla v9.2d, v21.2d, v30.2d
+	FMOVQ 336(R17), F21
+	WORD $0x4e7fcf55 // fmla v21.2d, v26.2d, v31.2d
+	FMOVQ 352(R17), F26
+	WORD $0x4e7ccdba // fmla v26.2d, v13.2d, v28.2d
+	WORD $0x6f00e41c // movi v28.2d, #0
+	WORD $0x4e6dce3c // fmla v28.2d, v17.2d, v13.2d
+	WORD $0x4e76cf91 // fmla v17.2d, v28.2d, v22.2d
+	WORD $0x6f00e40d // movi v13.2d, #0
+	WORD $0x4e7ece4d // fmla v13.2d, v18.2d, v30.2d
+	WORD $0x6f00e416 // movi v22.2d, #0
+	WORD $0x4e7fce76 // fmla v22.2d, v19.2d, v31.2d
+	WORD $0x4e79cdb2 // fmla v18.2d, v13.2d, v25.2d
+	WORD $0x4e6fced3 // fmla v19.2d, v22.2d, v15.2d
+	FMOVQ 352(R17), F13
+	WORD $0x4e69cfcd // fmla v13.2d, v30.2d, v9.2d
+	FMOVQ 352(R17), F9
+	WORD $0x4e75cfe9 // fmla v9.2d, v31.2d, v21.2d
+	WORD $0x4f7f556f // shl v15.2d, v11.2d, #63
+	WORD $0x4f7f56f5 // shl v21.2d, v23.2d, #63
+	WORD $0x4f7f5716 // shl v22.2d, v24.2d, #63
+	WORD $0x4f7f5779 // shl v25.2d, v27.2d, #63
+	WORD $0x6f00e41c // movi v28.2d, #0
+	WORD $0x4eef379e // cmgt v30.2d, v28.2d, v15.2d
+	WORD $0x4ef5379f // cmgt v31.2d, v28.2d, v21.2d
+	WORD $0x4f7e556b // shl v11.2d, v11.2d, #62
+	FMOVQ 144(R17), F20
+	WORD $0x4e341d6b // and v11.16b, v11.16b, v20.16b
+	WORD $0x4f7e56f7 // shl v23.2d, v23.2d, #62
+	WORD $0x4e341ef7 // and v23.16b, v23.16b, v20.16b
+	WORD $0x4f7e5718 // shl v24.2d, v24.2d, #62
+	WORD $0x4e341f18 // and v24.16b, v24.16b, v20.16b
+	WORD $0x4f7e577b // shl v27.2d, v27.2d, #62
+	WORD $0x4e341f7b // and v27.16b, v27.16b, v20.16b
+	VMOV V30.B16, V20.B16
+	WORD $0x6e7d1e14 // bsl v20.16b, v16.16b, v29.16b
+	WORD $0x6e701fbe // bsl v30.16b, v29.16b, v16.16b
+	WORD $0x4ef63790 // cmgt v16.2d, v28.2d, v22.2d
+	WORD $0x6e341d74 // eor v20.16b, v11.16b, v20.16b
+	WORD $0x6e341def // eor v15.16b, v15.16b, v20.16b
+	WORD $0x4ef93794 // cmgt v20.2d, v28.2d, v25.2d
+	WORD $0x4e6fcd40 // fmla v0.2d, v10.2d, v15.2d
+	VMOV V31.B16, V15.B16
+	WORD $0x6e711f4f // bsl v15.16b, v26.16b, v17.16b
+	WORD $0x6e7a1e3f // bsl v31.16b, v17.16b, v26.16b
+	VMOV V16.B16, V17.B16
+	WORD $0x6e721db1 // bsl v17.16b, v13.16b, v18.16b
+	VMOV V20.B16, V26.B16
+	WORD $0x6e731d3a // bsl v26.16b, v9.16b, v19.16b
+	WORD $0x6e6d1e50 // bsl v16.16b, v18.16b, v13.16b
+	WORD $0x6e691e74 // bsl v20.16b, v19.16b, v9.16b
+	WORD $0x6e3e1d69 // eor v9.16b, v11.16b, v30.16b
+	WORD $0x6e2f1eeb // eor v11.16b, v23.16b, v15.16b
+	WORD $0x6e311f0d // eor v13.16b, v24.16b, v17.16b
+	WORD $0x6e3a1f6f // eor v15.16b, v27.16b, v26.16b
+	WORD $0x6e3f1ef1 // eor v17.16b, v23.16b, v31.16b
+	WORD $0x6e301f10 // eor v16.16b, v24.16b, v16.16b
+	WORD $0x6e341f72 // eor v18.16b, v27.16b, v20.16b
+	WORD $0x6e311eb1 // eor v17.16b, v21.16b, v17.16b
+	WORD $0x6e301ed0 // eor v16.16b, v22.16b, v16.16b
+	WORD $0x6e321f32 // eor v18.16b, v25.16b, v18.16b
+	WORD $0x4e71cd81 // fmla v1.2d, v12.2d, v17.2d
+	WORD $0x4e70cdc2 // fmla v2.2d, v14.2d, v16.2d
+	WORD $0x4e72cd03 // fmla v3.2d, v8.2d, v18.2d
+	WORD $0x4e69cd44 // fmla v4.2d, v10.2d, v9.2d
+	WORD $0x4e6bcd85 // fmla v5.2d, v12.2d, v11.2d
+	WORD $0x4e6dcdc6 // fmla v6.2d, v14.2d, v13.2d
+	WORD $0x4e6fcd07 // fmla v7.2d, v8.2d, v15.2d
 	ADD $8, R4, R4
-	VMOV V31.B16, V0.B16
-	VMOV V16.B16, V1.B16
-	VMOV V13.B16, V2.B16
-	VMOV V14.B16, V3.B16
 	CMP R1, R4
 	BLT L2
 
@@ -1200,29 +2887,30 @@ L1:
 	WORD $0x4e67d4a2 // fadd v2.2d, v5.2d, v7.2d
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
 	ADD $-1, R0, R1
-	FMOVQ 112(R17), F2
+	FMOVQ 80(R17), F2
 	FMOVD dx_6+48(FP), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	FMOVD omega_7+56(FP), F4
 	WORD $0x4e080484 // dup v4.2d, v4.d[0]
 	FMOVQ 16(RSP), F5
-	FMOVQ 0(R17), F6
-	WORD $0x6f00e407 // movi v7.2d, #0
-	FMOVQ 80(R17), F8
-	FMOVQ 96(R17), F9
-	FMOVQ 128(R17), F10
-	FMOVQ 144(R17), F11
-	FMOVQ 160(R17), F12
-	FMOVQ 176(R17), F13
-	FMOVQ 192(R17), F14
-	FMOVQ 224(R17), F15
-	FMOVQ 240(R17), F16
-	FMOVQ 256(R17), F17
-	FMOVQ 272(R17), F18
-	FMOVQ 288(R17), F19
-	FMOVQ 304(R17), F20
-	FMOVQ 320(R17), F21
-	FMOVQ 336(R17), F22
+	FMOVQ 16(R17), F6
+	FMOVQ 32(R17), F7
+	WORD $0x6f00e408 // movi v8.2d, #0
+	FMOVQ 48(R17), F9
+	FMOVQ 64(R17), F10
+	FMOVQ 96(R17), F11
+	FMOVQ 112(R17), F12
+	FMOVQ 128(R17), F13
+	FMOVQ 160(R17), F14
+	FMOVQ 176(R17), F15
+	FMOVQ 192(R17), F16
+	FMOVQ 208(R17), F17
+	FMOVQ 224(R17), F18
+	FMOVQ 240(R17), F19
+	FMOVQ 256(R17), F20
+	FMOVQ 272(R17), F21
+	FMOVQ 288(R17), F22
+	FMOVQ 304(R17), F23
 	CMP R1, R4
 	BGE L3
 
@@ -1230,85 +2918,81 @@ L4:
 	// 1 chain
 	ADD R4, R3, R5
 	MOVW R5, R5
-	WORD $0x4e040cb7 // dup v23.4s, w5
-	WORD $0x4eb784d7 // add v23.4s, v6.4s, v23.4s
-	WORD $0x6ea78ef8 // cmeq v24.4s, v23.4s, v7.4s
-	WORD $0x6eb78cb9 // cmeq v25.4s, v5.4s, v23.4s
-	WORD $0x4eb91f18 // orr v24.16b, v24.16b, v25.16b
-	ADD R4<<3, R2, R5
-	FMOVQ (R5), F25
-	WORD $0x6e68df3a // fmul v26.2d, v25.2d, v8.2d
-	WORD $0x0f20a718 // sxtl v24.2d, v24.2s
-	WORD $0x6e791f58 // bsl v24.16b, v26.16b, v25.16b
-	WORD $0x0f20a6f7 // sxtl v23.2d, v23.2s
-	WORD $0x4e61daf7 // scvtf v23.2d, v23.2d
-	WORD $0x6e77dc77 // fmul v23.2d, v3.2d, v23.2d
-	WORD $0x6e77dc97 // fmul v23.2d, v4.2d, v23.2d
-	VMOV V2.B16, V25.B16
-	WORD $0x4e69cef9 // fmla v25.2d, v23.2d, v9.2d
-	WORD $0x4ee2d73a // fsub v26.2d, v25.2d, v2.2d
-	VMOV V23.B16, V27.B16
-	WORD $0x4e6acf5b // fmla v27.2d, v26.2d, v10.2d
-	WORD $0x4e6bcf5b // fmla v27.2d, v26.2d, v11.2d
-	WORD $0x4e6ccf5b // fmla v27.2d, v26.2d, v12.2d
-	WORD $0x6e7bdf7a // fmul v26.2d, v27.2d, v27.2d
-	VMOV V14.B16, V28.B16
-	WORD $0x4e6dcf5c // fmla v28.2d, v26.2d, v13.2d
-	VMOV V15.B16, V29.B16
-	WORD $0x4e7acf9d // fmla v29.2d, v28.2d, v26.2d
-	VMOV V16.B16, V28.B16
-	WORD $0x4e7acfbc // fmla v28.2d, v29.2d, v26.2d
-	VMOV V17.B16, V29.B16
-	WORD $0x4e7acf9d // fmla v29.2d, v28.2d, v26.2d
-	VMOV V18.B16, V28.B16
-	WORD $0x4e7acfbc // fmla v28.2d, v29.2d, v26.2d
-	VMOV V20.B16, V29.B16
-	WORD $0x4e73cf5d // fmla v29.2d, v26.2d, v19.2d
-	VMOV V21.B16, V30.B16
-	WORD $0x4e7acfbe // fmla v30.2d, v29.2d, v26.2d
-	VMOV V22.B16, V29.B16
-	WORD $0x4e7acfdd // fmla v29.2d, v30.2d, v26.2d
-	FMOVQ 352(R17), F30
-	WORD $0x4e7acfbe // fmla v30.2d, v29.2d, v26.2d
-	FMOVQ 368(R17), F29
-	WORD $0x4e7acfdd // fmla v29.2d, v30.2d, v26.2d
-	WORD $0x6f00e41e // movi v30.2d, #0
-	WORD $0x4e7acf7e // fmla v30.2d, v27.2d, v26.2d
-	WORD $0x4e7ccfdb // fmla v27.2d, v30.2d, v28.2d
-	FMOVQ 384(R17), F28
-	WORD $0x4e7dcf5c // fmla v28.2d, v26.2d, v29.2d
-	WORD $0x4f7f573a // shl v26.2d, v25.2d, #63
-	WORD $0x6f00e41d // movi v29.2d, #0
-	WORD $0x4efa37be // cmgt v30.2d, v29.2d, v26.2d
-	VMOV V30.B16, V31.B16
-	WORD $0x6e7b1f9f // bsl v31.16b, v28.16b, v27.16b
-	WORD $0x6e7c1f7e // bsl v30.16b, v27.16b, v28.16b
-	WORD $0x4f7e5739 // shl v25.2d, v25.2d, #62
-	FMOVQ 400(R17), F27
-	WORD $0x4e3b1f39 // and v25.16b, v25.16b, v27.16b
-	WORD $0x6e3f1f3c // eor v28.16b, v25.16b, v31.16b
-	WORD $0x6e3e1f39 // eor v25.16b, v25.16b, v30.16b
-	WORD $0x6e391f59 // eor v25.16b, v26.16b, v25.16b
-	WORD $0x4ee0faf7 // fabs v23.2d, v23.2d
-	FMOVQ 208(R17), F26
-	WORD $0x6ef7e757 // fcmgt v23.2d, v26.2d, v23.2d
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
-	VMOV V0.B16, V30.B16
-	WORD $0x4e79cf1e // fmla v30.2d, v24.2d, v25.2d
-	WORD $0x6eb7a6f7 // umaxp v23.4s, v23.4s, v23.4s
-	WORD $0x4e083ee5 // umov x5, v23.d[0]
+	WORD $0x4e040cb8 // dup v24.4s, w5
+	WORD $0x4eb884d8 // add v24.4s, v6.4s, v24.4s
+	WORD $0x0f20a719 // sxtl v25.2d, v24.2s
+	WORD $0x4e61db39 // scvtf v25.2d, v25.2d
+	WORD $0x6e79dc79 // fmul v25.2d, v3.2d, v25.2d
+	WORD $0x6e79dc99 // fmul v25.2d, v4.2d, v25.2d
+	WORD $0x4ee0fb3a // fabs v26.2d, v25.2d
+	WORD $0x6efae4fa // fcmgt v26.2d, v7.2d, v26.2d
+	WORD $0x6e205b5a // mvn v26.16b, v26.16b
+	WORD $0x6ebaa75a // umaxp v26.4s, v26.4s, v26.4s
+	WORD $0x4e083f45 // umov x5, v26.d[0]
 	CMP $0, R5
 	BNE L3
+	WORD $0x6ea88f1a // cmeq v26.4s, v24.4s, v8.4s
+	WORD $0x6eb88cb8 // cmeq v24.4s, v5.4s, v24.4s
+	WORD $0x4eb81f58 // orr v24.16b, v26.16b, v24.16b
+	ADD R4<<3, R2, R5
+	FMOVQ (R5), F26
+	WORD $0x6e69df5b // fmul v27.2d, v26.2d, v9.2d
+	WORD $0x0f20a718 // sxtl v24.2d, v24.2s
+	WORD $0x6e7a1f78 // bsl v24.16b, v27.16b, v26.16b
+	VMOV V2.B16, V26.B16
+	WORD $0x4e6acf3a // fmla v26.2d, v25.2d, v10.2d
+	WORD $0x4ee2d75b // fsub v27.2d, v26.2d, v2.2d
+	WORD $0x4e6bcf79 // fmla v25.2d, v27.2d, v11.2d
+	WORD $0x4e6ccf79 // fmla v25.2d, v27.2d, v12.2d
+	WORD $0x4e6dcf79 // fmla v25.2d, v27.2d, v13.2d
+	WORD $0x6e79df3b // fmul v27.2d, v25.2d, v25.2d
+	VMOV V15.B16, V28.B16
+	WORD $0x4e6ecf7c // fmla v28.2d, v27.2d, v14.2d
+	VMOV V16.B16, V29.B16
+	WORD $0x4e7bcf9d // fmla v29.2d, v28.2d, v27.2d
+	VMOV V17.B16, V28.B16
+	WORD $0x4e7bcfbc // fmla v28.2d, v29.2d, v27.2d
+	VMOV V18.B16, V29.B16
+	WORD $0x4e7bcf9d // fmla v29.2d, v28.2d, v27.2d
+	VMOV V19.B16, V28.B16
+	WORD $0x4e7bcfbc // fmla v28.2d, v29.2d, v27.2d
+	VMOV V21.B16, V29.B16
+	WORD $0x4e74cf7d // fmla v29.2d, v27.2d, v20.2d
+	VMOV V22.B16, V30.B16
+	WORD $0x4e7bcfbe // fmla v30.2d, v29.2d, v27.2d
+	VMOV V23.B16, V29.B16
+	WORD $0x4e7bcfdd // fmla v29.2d, v30.2d, v27.2d
+	FMOVQ 320(R17), F30
+	WORD $0x4e7bcfbe // fmla v30.2d, v29.2d, v27.2d
+	FMOVQ 336(R17), F29
+	WORD $0x4e7bcfdd // fmla v29.2d, v30.2d, v27.2d
+	WORD $0x6f00e41e // movi v30.2d, #0
+	WORD $0x4e7bcf3e // fmla v30.2d, v25.2d, v27.2d
+	WORD $0x4e7ccfd9 // fmla v25.2d, v30.2d, v28.2d
+	FMOVQ 352(R17), F28
+	WORD $0x4e7dcf7c // fmla v28.2d, v27.2d, v29.2d
+	WORD $0x4f7f575b // shl v27.2d, v26.2d, #63
+	WORD $0x6f00e41d // movi v29.2d, #0
+	WORD $0x4efb37be // cmgt v30.2d, v29.2d, v27.2d
+	VMOV V30.B16, V31.B16
+	WORD $0x6e791f9f // bsl v31.16b, v28.16b, v25.16b
+	WORD $0x6e7c1f3e // bsl v30.16b, v25.16b, v28.16b
+	WORD $0x4f7e5759 // shl v25.2d, v26.2d, #62
+	FMOVQ 144(R17), F26
+	WORD $0x4e3a1f39 // and v25.16b, v25.16b, v26.16b
+	WORD $0x6e3f1f3c // eor v28.16b, v25.16b, v31.16b
+	WORD $0x6e3e1f39 // eor v25.16b, v25.16b, v30.16b
+	WORD $0x6e391f79 // eor v25.16b, v27.16b, v25.16b
+	WORD $0x4e79cf00 // fmla v0.2d, v24.2d, v25.2d
 	WORD $0x4e7ccf01 // fmla v1.2d, v24.2d, v28.2d
 	ADD $2, R4, R4
-	VMOV V30.B16, V0.B16
 	CMP R1, R4
 	BLT L4
 
 L3:
 	MOVD R4, R1
-	VMOV V0.B16, V23.B16
-	VMOV V1.B16, V24.B16
+	VMOV V0.B16, V24.B16
+	VMOV V1.B16, V25.B16
 	CMP R0, R4
 	BGE L5
 	// tail
@@ -1316,97 +3000,95 @@ L3:
 	CMP R0, R4
 	CSEL LT, R4, R0, R0
 	SUB R0, R4, R4
-	WORD $0x4e080c99 // dup v25.2d, x4
-	FMOVQ 416(R17), F26
-	WORD $0x4efa373b // cmgt v27.2d, v25.2d, v26.2d
-	WORD $0x4ef93f59 // cmge v25.2d, v26.2d, v25.2d
+	WORD $0x4e080c9a // dup v26.2d, x4
+	FMOVQ 368(R17), F27
+	WORD $0x4efb375c // cmgt v28.2d, v26.2d, v27.2d
+	WORD $0x4efa3f7a // cmge v26.2d, v27.2d, v26.2d
 	ADD R0, R3, R3
 	MOVW R3, R3
-	WORD $0x4e040c7c // dup v28.4s, w3
-	WORD $0x4ebc84c6 // add v6.4s, v6.4s, v28.4s
-	WORD $0x6ea78cc7 // cmeq v7.4s, v6.4s, v7.4s
+	WORD $0x4e040c7d // dup v29.4s, w3
+	WORD $0x4ebd84c6 // add v6.4s, v6.4s, v29.4s
+	WORD $0x0f20a4dd // sxtl v29.2d, v6.2s
+	WORD $0x4e61dbbd // scvtf v29.2d, v29.2d
+	WORD $0x6e7ddc63 // fmul v3.2d, v3.2d, v29.2d
+	WORD $0x6e63dc83 // fmul v3.2d, v4.2d, v3.2d
+	WORD $0x4ee0f864 // fabs v4.2d, v3.2d
+	WORD $0x6ee4e4e4 // fcmgt v4.2d, v7.2d, v4.2d
+	WORD $0x4e641f44 // bic v4.16b, v26.16b, v4.16b
+	FMOVQ 384(R17), F7
+	WORD $0x4e271c84 // and v4.16b, v4.16b, v7.16b
+	WORD $0x4ee4bc84 // addp v4.2d, v4.2d, v4.2d
+	WORD $0x0e023c83 // umov w3, v4.h[0]
+	RBIT R3, R3
+	CLZ R3, R3
+	MOVD $2, R4
+	CMP R4, R3
+	CSEL LT, R3, R4, R3
+	WORD $0x4e080c64 // dup v4.2d, x3
+	WORD $0x4efb3484 // cmgt v4.2d, v4.2d, v27.2d
+	WORD $0x4e7c1c84 // bic v4.16b, v4.16b, v28.16b
+	WORD $0x6ea88cc7 // cmeq v7.4s, v6.4s, v8.4s
 	WORD $0x6ea68ca5 // cmeq v5.4s, v5.4s, v6.4s
 	WORD $0x4ea51ce5 // orr v5.16b, v7.16b, v5.16b
 	ADD R0<<3, R2, R2
-	FMOVQ (R2), F7
-	WORD $0x6e68dce8 // fmul v8.2d, v7.2d, v8.2d
+	FMOVQ (R2), F6
+	WORD $0x6e69dcc7 // fmul v7.2d, v6.2d, v9.2d
 	WORD $0x0f20a4a5 // sxtl v5.2d, v5.2s
-	WORD $0x6e671d05 // bsl v5.16b, v8.16b, v7.16b
-	WORD $0x0f20a4c6 // sxtl v6.2d, v6.2s
-	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
-	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
-	WORD $0x6e63dc83 // fmul v3.2d, v4.2d, v3.2d
-	VMOV V2.B16, V4.B16
-	WORD $0x4e69cc64 // fmla v4.2d, v3.2d, v9.2d
-	WORD $0x4ee2d482 // fsub v2.2d, v4.2d, v2.2d
-	VMOV V3.B16, V6.B16
-	WORD $0x4e6acc46 // fmla v6.2d, v2.2d, v10.2d
-	WORD $0x4e6bcc46 // fmla v6.2d, v2.2d, v11.2d
-	WORD $0x4e6ccc46 // fmla v6.2d, v2.2d, v12.2d
-	WORD $0x6e66dcc2 // fmul v2.2d, v6.2d, v6.2d
-	WORD $0x4e6dcc4e // fmla v14.2d, v2.2d, v13.2d
-	WORD $0x4e62cdcf // fmla v15.2d, v14.2d, v2.2d
+	WORD $0x6e661ce5 // bsl v5.16b, v7.16b, v6.16b
+	VMOV V2.B16, V6.B16
+	WORD $0x4e6acc66 // fmla v6.2d, v3.2d, v10.2d
+	WORD $0x4ee2d4c2 // fsub v2.2d, v6.2d, v2.2d
+	WORD $0x4e6bcc43 // fmla v3.2d, v2.2d, v11.2d
+	WORD $0x4e6ccc43 // fmla v3.2d, v2.2d, v12.2d
+	WORD $0x4e6dcc43 // fmla v3.2d, v2.2d, v13.2d
+	WORD $0x6e63dc62 // fmul v2.2d, v3.2d, v3.2d
+	WORD $0x4e6ecc4f // fmla v15.2d, v2.2d, v14.2d
 	WORD $0x4e62cdf0 // fmla v16.2d, v15.2d, v2.2d
 	WORD $0x4e62ce11 // fmla v17.2d, v16.2d, v2.2d
 	WORD $0x4e62ce32 // fmla v18.2d, v17.2d, v2.2d
-	WORD $0x4e73cc54 // fmla v20.2d, v2.2d, v19.2d
-	WORD $0x4e62ce95 // fmla v21.2d, v20.2d, v2.2d
+	WORD $0x4e62ce53 // fmla v19.2d, v18.2d, v2.2d
+	WORD $0x4e74cc55 // fmla v21.2d, v2.2d, v20.2d
 	WORD $0x4e62ceb6 // fmla v22.2d, v21.2d, v2.2d
-	FMOVQ 352(R17), F7
-	WORD $0x4e62cec7 // fmla v7.2d, v22.2d, v2.2d
-	FMOVQ 368(R17), F8
+	WORD $0x4e62ced7 // fmla v23.2d, v22.2d, v2.2d
+	FMOVQ 320(R17), F7
+	WORD $0x4e62cee7 // fmla v7.2d, v23.2d, v2.2d
+	FMOVQ 336(R17), F8
 	WORD $0x4e62cce8 // fmla v8.2d, v7.2d, v2.2d
 	WORD $0x6f00e407 // movi v7.2d, #0
-	WORD $0x4e62ccc7 // fmla v7.2d, v6.2d, v2.2d
-	WORD $0x4e72cce6 // fmla v6.2d, v7.2d, v18.2d
-	FMOVQ 384(R17), F7
+	WORD $0x4e62cc67 // fmla v7.2d, v3.2d, v2.2d
+	WORD $0x4e73cce3 // fmla v3.2d, v7.2d, v19.2d
+	FMOVQ 352(R17), F7
 	WORD $0x4e68cc47 // fmla v7.2d, v2.2d, v8.2d
-	WORD $0x4f7f5482 // shl v2.2d, v4.2d, #63
+	WORD $0x4f7f54c2 // shl v2.2d, v6.2d, #63
 	WORD $0x6f00e408 // movi v8.2d, #0
 	WORD $0x4ee23508 // cmgt v8.2d, v8.2d, v2.2d
 	VMOV V8.B16, V9.B16
-	WORD $0x6e661ce9 // bsl v9.16b, v7.16b, v6.16b
-	WORD $0x6e671cc8 // bsl v8.16b, v6.16b, v7.16b
-	WORD $0x4f7e5484 // shl v4.2d, v4.2d, #62
-	FMOVQ 400(R17), F6
-	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
-	WORD $0x6e291c86 // eor v6.16b, v4.16b, v9.16b
-	WORD $0x6e281c84 // eor v4.16b, v4.16b, v8.16b
-	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
-	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
-	FMOVQ 208(R17), F4
-	WORD $0x6ee3e483 // fcmgt v3.2d, v4.2d, v3.2d
-	VMOV V0.B16, V4.B16
-	WORD $0x4e62cca4 // fmla v4.2d, v5.2d, v2.2d
-	WORD $0x4e631f22 // bic v2.16b, v25.16b, v3.16b
-	FMOVQ 432(R17), F3
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	WORD $0x4ee2bc42 // addp v2.2d, v2.2d, v2.2d
-	WORD $0x0e023c42 // umov w2, v2.h[0]
-	RBIT R2, R2
-	CLZ R2, R2
-	MOVD $2, R3
-	CMP R3, R2
-	CSEL LT, R2, R3, R2
-	WORD $0x4e080c42 // dup v2.2d, x2
-	WORD $0x4efa3442 // cmgt v2.2d, v2.2d, v26.2d
-	WORD $0x4e7b1c42 // bic v2.16b, v2.16b, v27.16b
-	VMOV V1.B16, V3.B16
-	WORD $0x4e66cca3 // fmla v3.2d, v5.2d, v6.2d
-	WORD $0x6ee21c04 // bif v4.16b, v0.16b, v2.16b
-	WORD $0x6e611c62 // bsl v2.16b, v3.16b, v1.16b
-	ADD R2, R0, R1
-	VMOV V4.B16, V23.B16
-	VMOV V2.B16, V24.B16
+	WORD $0x6e631ce9 // bsl v9.16b, v7.16b, v3.16b
+	WORD $0x6e671c68 // bsl v8.16b, v3.16b, v7.16b
+	WORD $0x4f7e54c3 // shl v3.2d, v6.2d, #62
+	FMOVQ 144(R17), F6
+	WORD $0x4e261c63 // and v3.16b, v3.16b, v6.16b
+	WORD $0x6e291c66 // eor v6.16b, v3.16b, v9.16b
+	WORD $0x6e281c63 // eor v3.16b, v3.16b, v8.16b
+	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
+	VMOV V0.B16, V3.B16
+	WORD $0x4e62cca3 // fmla v3.2d, v5.2d, v2.2d
+	VMOV V1.B16, V2.B16
+	WORD $0x4e66cca2 // fmla v2.2d, v5.2d, v6.2d
+	WORD $0x6ee41c03 // bif v3.16b, v0.16b, v4.16b
+	WORD $0x6e611c44 // bsl v4.16b, v2.16b, v1.16b
+	ADD R3, R0, R1
+	VMOV V3.B16, V24.B16
+	VMOV V4.B16, V25.B16
 
 L5:
-	WORD $0x6e1742e0 // ext v0.16b, v23.16b, v23.16b, #8
-	WORD $0x4e60d6e0 // fadd v0.2d, v23.2d, v0.2d
+	WORD $0x6e184300 // ext v0.16b, v24.16b, v24.16b, #8
+	WORD $0x4e60d700 // fadd v0.2d, v24.2d, v0.2d
 	FMOVD c_1+8(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	WORD $0x6e184301 // ext v1.16b, v24.16b, v24.16b, #8
-	WORD $0x4e61d701 // fadd v1.2d, v24.2d, v1.2d
+	WORD $0x6e194321 // ext v1.16b, v25.16b, v25.16b, #8
+	WORD $0x4e61d721 // fadd v1.2d, v25.2d, v1.2d
 	FMOVD s_2+16(FP), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
@@ -2809,7 +4491,7 @@ L31:
 	RET
 
 // func kerngen_MRIQ_2_neon_c4(count_0 int64, qr_1 float32, qi_2 float32, index_3 int64, samples_4 kerngenPointer, x_5 kerngenPointer, i_6 int64, y_7 kerngenPointer, z_8 kerngenPointer) (done int64, carried1 float32, carried2 float32)
-TEXT ·kerngen_MRIQ_2_neon_c4(SB), $152-80
+TEXT ·kerngen_MRIQ_2_neon_c4(SB), $136-80
 	// line 39 in 4 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD i_6+40(FP), R0
@@ -2847,11 +4529,10 @@ TEXT ·kerngen_MRIQ_2_neon_c4(SB), $152-80
 
 L2:
 	// 4 chains of 4 lanes
-	FMOVQ F3, 64(RSP)
-	FMOVQ F4, 96(RSP)
-	FMOVQ F5, 112(RSP)
-	FMOVQ F6, 128(RSP)
-	FMOVQ F7, 144(RSP)
+	FMOVQ F3, 80(RSP)
+	FMOVQ F5, 96(RSP)
+	FMOVQ F6, 112(RSP)
+	FMOVQ F7, 128(RSP)
 	// for _, s := range samples {
 	ADD R3<<4, R2, R4
 	VLD4 (R4), [V8.S4, V9.S4, V10.S4, V11.S4]
@@ -2861,6 +4542,7 @@ L2:
 	VLD4 (R5), [V16.S4, V17.S4, V18.S4, V19.S4]
 	ADD $192, R4, R4
 	VLD4 (R4), [V20.S4, V21.S4, V22.S4, V23.S4]
+	FMOVQ F23, 64(RSP)
 	FMOVQ 16(RSP), F24
 	// phase := 2 * math.Pi * (s.KX*x[i] + s.KY*y[i] + s.KZ*z[i])
 	WORD $0x6e28df08 // fmul v8.4s, v24.4s, v8.4s
@@ -2883,6 +4565,24 @@ L2:
 	WORD $0x6e2add8c // fmul v12.4s, v12.4s, v10.4s
 	WORD $0x6e2ade0d // fmul v13.4s, v16.4s, v10.4s
 	WORD $0x6e2ade8e // fmul v14.4s, v20.4s, v10.4s
+	WORD $0x4ea0f910 // fabs v16.4s, v8.4s
+	WORD $0x4ea0f991 // fabs v17.4s, v12.4s
+	WORD $0x4ea0f9b2 // fabs v18.4s, v13.4s
+	WORD $0x4ea0f9d4 // fabs v20.4s, v14.4s
+	FMOVQ 464(R17), F21
+	WORD $0x6eb0e6b0 // fcmgt v16.4s, v21.4s, v16.4s
+	WORD $0x6eb1e6b1 // fcmgt v17.4s, v21.4s, v17.4s
+	WORD $0x6eb2e6b2 // fcmgt v18.4s, v21.4s, v18.4s
+	WORD $0x6eb4e6b4 // fcmgt v20.4s, v21.4s, v20.4s
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	WORD $0x6e205a94 // mvn v20.16b, v20.16b
+	WORD $0x4ef01e50 // orn v16.16b, v18.16b, v16.16b
+	WORD $0x4ef11e91 // orn v17.16b, v20.16b, v17.16b
+	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
+	WORD $0x6eb0a610 // umaxp v16.4s, v16.4s, v16.4s
+	WORD $0x4e083e04 // umov x4, v16.d[0]
+	CMP $0, R4
+	BNE L1
 	FMOVQ 480(R17), F16
 	FMOVQ 496(R17), F17
 	WORD $0x4e30cd11 // fmla v17.4s, v8.4s, v16.4s
@@ -2890,176 +4590,146 @@ L2:
 	WORD $0x4e30cd92 // fmla v18.4s, v12.4s, v16.4s
 	FMOVQ 496(R17), F20
 	WORD $0x4e30cdb4 // fmla v20.4s, v13.4s, v16.4s
-	FMOVQ 496(R17), F21
-	WORD $0x4e30cdd5 // fmla v21.4s, v14.4s, v16.4s
 	FMOVQ 496(R17), F22
-	WORD $0x4eb6d63a // fsub v26.4s, v17.4s, v22.4s
-	WORD $0x4eb6d65b // fsub v27.4s, v18.4s, v22.4s
-	WORD $0x4eb6d689 // fsub v9.4s, v20.4s, v22.4s
-	WORD $0x4eb6d6aa // fsub v10.4s, v21.4s, v22.4s
-	FMOVQ 528(R17), F16
-	VMOV V8.B16, V22.B16
-	WORD $0x4e30cf56 // fmla v22.4s, v26.4s, v16.4s
-	VMOV V12.B16, V24.B16
-	WORD $0x4e30cf78 // fmla v24.4s, v27.4s, v16.4s
-	WORD $0x4ea0f908 // fabs v8.4s, v8.4s
-	WORD $0x4ea0f98c // fabs v12.4s, v12.4s
-	FMOVQ 464(R17), F25
-	WORD $0x6ea8e728 // fcmgt v8.4s, v25.4s, v8.4s
-	WORD $0x6eace72c // fcmgt v12.4s, v25.4s, v12.4s
-	FMOVQ 544(R17), F4
-	WORD $0x4e24cf56 // fmla v22.4s, v26.4s, v4.4s
-	FMOVQ 560(R17), F5
-	WORD $0x4e25cf56 // fmla v22.4s, v26.4s, v5.4s
-	VMOV V13.B16, V26.B16
-	WORD $0x4e30cd3a // fmla v26.4s, v9.4s, v16.4s
-	WORD $0x4ea0f9ad // fabs v13.4s, v13.4s
-	WORD $0x6eade72d // fcmgt v13.4s, v25.4s, v13.4s
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x4ee81da8 // orn v8.16b, v13.16b, v8.16b
-	VMOV V14.B16, V13.B16
-	WORD $0x4e30cd4d // fmla v13.4s, v10.4s, v16.4s
-	WORD $0x4e24cf78 // fmla v24.4s, v27.4s, v4.4s
-	WORD $0x4e24cd3a // fmla v26.4s, v9.4s, v4.4s
-	WORD $0x4e24cd4d // fmla v13.4s, v10.4s, v4.4s
-	WORD $0x4e25cf78 // fmla v24.4s, v27.4s, v5.4s
-	WORD $0x4e25cd3a // fmla v26.4s, v9.4s, v5.4s
-	WORD $0x4e25cd4d // fmla v13.4s, v10.4s, v5.4s
-	WORD $0x6e36dec9 // fmul v9.4s, v22.4s, v22.4s
-	WORD $0x6e38df0a // fmul v10.4s, v24.4s, v24.4s
-	WORD $0x6e3adf5b // fmul v27.4s, v26.4s, v26.4s
-	WORD $0x4ea0f9ce // fabs v14.4s, v14.4s
-	WORD $0x6eaee72e // fcmgt v14.4s, v25.4s, v14.4s
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x4eec1dcc // orn v12.16b, v14.16b, v12.16b
-	WORD $0x6e2dddae // fmul v14.4s, v13.4s, v13.4s
-	WORD $0x4eac1d08 // orr v8.16b, v8.16b, v12.16b
-	FMOVQ 576(R17), F12
-	FMOVQ 592(R17), F4
-	WORD $0x4e2ccd24 // fmla v4.4s, v9.4s, v12.4s
-	WORD $0x6ea8a508 // umaxp v8.4s, v8.4s, v8.4s
-	FMOVQ F8, 80(RSP)
-	FMOVQ 608(R17), F5
-	WORD $0x4e29cc85 // fmla v5.4s, v4.4s, v9.4s
-	WORD $0x4f3e5624 // shl v4.4s, v17.4s, #30
-	FMOVQ 512(R17), F16
-	WORD $0x4e301c84 // and v4.16b, v4.16b, v16.16b
-	WORD $0x4f3f5631 // shl v17.4s, v17.4s, #31
-	WORD $0x6f00e419 // movi v25.2d, #0
-	WORD $0x4eb13726 // cmgt v6.4s, v25.4s, v17.4s
-	FMOVQ 624(R17), F7
-	FMOVQ 640(R17), F8
-	WORD $0x4e27cd28 // fmla v8.4s, v9.4s, v7.4s
-	FMOVQ 656(R17), F3
-	WORD $0x4e29cd03 // fmla v3.4s, v8.4s, v9.4s
-	FMOVQ 672(R17), F8
-	WORD $0x4e23cd28 // fmla v8.4s, v9.4s, v3.4s
+	WORD $0x4e30cdd6 // fmla v22.4s, v14.4s, v16.4s
+	FMOVQ 496(R17), F26
+	WORD $0x4ebad63b // fsub v27.4s, v17.4s, v26.4s
+	WORD $0x4ebad649 // fsub v9.4s, v18.4s, v26.4s
+	WORD $0x4ebad68a // fsub v10.4s, v20.4s, v26.4s
+	WORD $0x4ebad6d0 // fsub v16.4s, v22.4s, v26.4s
+	FMOVQ 528(R17), F21
+	WORD $0x4e35cf68 // fmla v8.4s, v27.4s, v21.4s
+	WORD $0x4e35cd2c // fmla v12.4s, v9.4s, v21.4s
+	WORD $0x4e35cd4d // fmla v13.4s, v10.4s, v21.4s
+	WORD $0x4e35ce0e // fmla v14.4s, v16.4s, v21.4s
+	FMOVQ 544(R17), F21
+	WORD $0x4e35cf68 // fmla v8.4s, v27.4s, v21.4s
+	WORD $0x4e35cd2c // fmla v12.4s, v9.4s, v21.4s
+	WORD $0x4e35cd4d // fmla v13.4s, v10.4s, v21.4s
+	WORD $0x4e35ce0e // fmla v14.4s, v16.4s, v21.4s
+	FMOVQ 560(R17), F21
+	WORD $0x4e35cf68 // fmla v8.4s, v27.4s, v21.4s
+	WORD $0x4e35cd2c // fmla v12.4s, v9.4s, v21.4s
+	WORD $0x4e35cd4d // fmla v13.4s, v10.4s, v21.4s
+	WORD $0x4e35ce0e // fmla v14.4s, v16.4s, v21.4s
+	WORD $0x6e28dd09 // fmul v9.4s, v8.4s, v8.4s
+	WORD $0x6e2cdd8a // fmul v10.4s, v12.4s, v12.4s
+	WORD $0x6e2dddb0 // fmul v16.4s, v13.4s, v13.4s
+	WORD $0x6e2edddb // fmul v27.4s, v14.4s, v14.4s
+	FMOVQ 576(R17), F21
+	FMOVQ 592(R17), F24
+	WORD $0x4e35cd38 // fmla v24.4s, v9.4s, v21.4s
+	FMOVQ 592(R17), F25
+	WORD $0x4e35cd59 // fmla v25.4s, v10.4s, v21.4s
+	FMOVQ 608(R17), F26
+	WORD $0x4e29cf1a // fmla v26.4s, v24.4s, v9.4s
+	FMOVQ 608(R17), F24
+	WORD $0x4e2acf38 // fmla v24.4s, v25.4s, v10.4s
+	WORD $0x4f3f5639 // shl v25.4s, v17.4s, #31
+	WORD $0x4f3e5631 // shl v17.4s, v17.4s, #30
+	FMOVQ 512(R17), F7
+	WORD $0x4e271e31 // and v17.16b, v17.16b, v7.16b
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x4eb934c5 // cmgt v5.4s, v6.4s, v25.4s
 	WORD $0x6f00e403 // movi v3.2d, #0
-	WORD $0x4e29cec3 // fmla v3.4s, v22.4s, v9.4s
-	WORD $0x4e25cc76 // fmla v22.4s, v3.4s, v5.4s
-	VMOV V6.B16, V9.B16
-	WORD $0x6e761d09 // bsl v9.16b, v8.16b, v22.16b
-	WORD $0x6e681ec6 // bsl v6.16b, v22.16b, v8.16b
-	WORD $0x6e291c88 // eor v8.16b, v4.16b, v9.16b
-	WORD $0x6e261c89 // eor v9.16b, v4.16b, v6.16b
-	FMOVQ 592(R17), F22
-	WORD $0x4e2ccd56 // fmla v22.4s, v10.4s, v12.4s
-	WORD $0x6e291e29 // eor v9.16b, v17.16b, v9.16b
-	FMOVQ 592(R17), F17
-	WORD $0x4e2ccf71 // fmla v17.4s, v27.4s, v12.4s
-	VMOV V0.B16, V3.B16
-	// qr += s.Magnitude * float32(cos)
-	WORD $0x4e29cd63 // fmla v3.4s, v11.4s, v9.4s
+	WORD $0x4e29cd03 // fmla v3.4s, v8.4s, v9.4s
+	WORD $0x4e3acc68 // fmla v8.4s, v3.4s, v26.4s
+	FMOVQ 624(R17), F26
+	FMOVQ 640(R17), F3
+	WORD $0x4e3acd23 // fmla v3.4s, v9.4s, v26.4s
+	FMOVQ 656(R17), F23
+	WORD $0x4e29cc77 // fmla v23.4s, v3.4s, v9.4s
+	FMOVQ 672(R17), F3
+	WORD $0x4e37cd23 // fmla v3.4s, v9.4s, v23.4s
+	VMOV V5.B16, V9.B16
+	WORD $0x6e631d09 // bsl v9.16b, v8.16b, v3.16b
+	WORD $0x6e681c65 // bsl v5.16b, v3.16b, v8.16b
+	WORD $0x6e291e28 // eor v8.16b, v17.16b, v9.16b
+	WORD $0x6e281f28 // eor v8.16b, v25.16b, v8.16b
 	FMOVQ 592(R17), F9
-	WORD $0x4e2ccdc9 // fmla v9.4s, v14.4s, v12.4s
-	FMOVQ 608(R17), F4
-	WORD $0x4e2acec4 // fmla v4.4s, v22.4s, v10.4s
-	FMOVQ 608(R17), F22
-	WORD $0x4e3bce36 // fmla v22.4s, v17.4s, v27.4s
-	FMOVQ 608(R17), F17
-	WORD $0x4e2ecd31 // fmla v17.4s, v9.4s, v14.4s
-	WORD $0x4f3e5649 // shl v9.4s, v18.4s, #30
-	WORD $0x4e301d29 // and v9.16b, v9.16b, v16.16b
-	WORD $0x4f3f5652 // shl v18.4s, v18.4s, #31
-	WORD $0x4eb23725 // cmgt v5.4s, v25.4s, v18.4s
-	FMOVQ 640(R17), F6
-	WORD $0x4e27cd46 // fmla v6.4s, v10.4s, v7.4s
-	FMOVQ 656(R17), F12
-	WORD $0x4e2acccc // fmla v12.4s, v6.4s, v10.4s
-	FMOVQ 672(R17), F6
-	WORD $0x4e2ccd46 // fmla v6.4s, v10.4s, v12.4s
-	WORD $0x6f00e40c // movi v12.2d, #0
-	WORD $0x4e2acf0c // fmla v12.4s, v24.4s, v10.4s
-	WORD $0x4e24cd98 // fmla v24.4s, v12.4s, v4.4s
-	VMOV V5.B16, V10.B16
-	WORD $0x6e781cca // bsl v10.16b, v6.16b, v24.16b
-	WORD $0x6e661f05 // bsl v5.16b, v24.16b, v6.16b
-	WORD $0x6e2a1d2a // eor v10.16b, v9.16b, v10.16b
-	WORD $0x6e251d29 // eor v9.16b, v9.16b, v5.16b
-	FMOVQ 640(R17), F12
-	WORD $0x4e27cf6c // fmla v12.4s, v27.4s, v7.4s
-	WORD $0x6e291e49 // eor v9.16b, v18.16b, v9.16b
-	FMOVQ 640(R17), F18
-	WORD $0x4e27cdd2 // fmla v18.4s, v14.4s, v7.4s
-	FMOVQ 656(R17), F24
-	WORD $0x4e3bcd98 // fmla v24.4s, v12.4s, v27.4s
-	FMOVQ 656(R17), F12
-	WORD $0x4e2ece4c // fmla v12.4s, v18.4s, v14.4s
-	VMOV V1.B16, V18.B16
-	WORD $0x4e29cdf2 // fmla v18.4s, v15.4s, v9.4s
-	WORD $0x6f00e409 // movi v9.2d, #0
-	WORD $0x4e3bcf49 // fmla v9.4s, v26.4s, v27.4s
-	WORD $0x4e36cd3a // fmla v26.4s, v9.4s, v22.4s
-	WORD $0x6f00e409 // movi v9.2d, #0
-	WORD $0x4e2ecda9 // fmla v9.4s, v13.4s, v14.4s
-	WORD $0x4e31cd2d // fmla v13.4s, v9.4s, v17.4s
-	FMOVQ 672(R17), F9
-	WORD $0x4e38cf69 // fmla v9.4s, v27.4s, v24.4s
-	FMOVQ 672(R17), F17
-	WORD $0x4e2ccdd1 // fmla v17.4s, v14.4s, v12.4s
-	WORD $0x4f3f568c // shl v12.4s, v20.4s, #31
-	WORD $0x4f3f56ae // shl v14.4s, v21.4s, #31
-	WORD $0x4eac3736 // cmgt v22.4s, v25.4s, v12.4s
-	WORD $0x4eae3738 // cmgt v24.4s, v25.4s, v14.4s
-	VMOV V22.B16, V27.B16
-	WORD $0x6e7a1d3b // bsl v27.16b, v9.16b, v26.16b
-	WORD $0x6e691f56 // bsl v22.16b, v26.16b, v9.16b
-	VMOV V24.B16, V9.B16
-	WORD $0x6e6d1e29 // bsl v9.16b, v17.16b, v13.16b
-	WORD $0x6e711db8 // bsl v24.16b, v13.16b, v17.16b
-	WORD $0x4f3e568d // shl v13.4s, v20.4s, #30
-	WORD $0x4f3e56b1 // shl v17.4s, v21.4s, #30
-	WORD $0x4e301dad // and v13.16b, v13.16b, v16.16b
-	WORD $0x4e301e31 // and v17.16b, v17.16b, v16.16b
-	WORD $0x6e3b1db4 // eor v20.16b, v13.16b, v27.16b
-	WORD $0x6e291e29 // eor v9.16b, v17.16b, v9.16b
-	WORD $0x6e361dad // eor v13.16b, v13.16b, v22.16b
-	WORD $0x6e381e31 // eor v17.16b, v17.16b, v24.16b
-	WORD $0x6e2d1d8c // eor v12.16b, v12.16b, v13.16b
-	WORD $0x6e311dcd // eor v13.16b, v14.16b, v17.16b
-	VMOV V2.B16, V14.B16
-	WORD $0x4e2cce6e // fmla v14.4s, v19.4s, v12.4s
-	FMOVQ 64(RSP), F12
-	WORD $0x4e2dceec // fmla v12.4s, v23.4s, v13.4s
-	FMOVQ 80(RSP), F13
-	WORD $0x4e083da4 // umov x4, v13.d[0]
-	CMP $0, R4
-	BNE L3
-	FMOVQ 96(RSP), F4
+	WORD $0x4e35ce09 // fmla v9.4s, v16.4s, v21.4s
+	// qr += s.Magnitude * float32(cos)
+	WORD $0x4e28cd60 // fmla v0.4s, v11.4s, v8.4s
+	FMOVQ 592(R17), F8
+	WORD $0x4e35cf68 // fmla v8.4s, v27.4s, v21.4s
+	FMOVQ 608(R17), F23
+	WORD $0x4e30cd37 // fmla v23.4s, v9.4s, v16.4s
+	FMOVQ 608(R17), F9
+	WORD $0x4e3bcd09 // fmla v9.4s, v8.4s, v27.4s
+	WORD $0x6e251e28 // eor v8.16b, v17.16b, v5.16b
+	FMOVQ 640(R17), F17
+	WORD $0x4e3acd51 // fmla v17.4s, v10.4s, v26.4s
 	// qi += s.Magnitude * float32(sin)
 	WORD $0x4e28cd64 // fmla v4.4s, v11.4s, v8.4s
-	FMOVQ 112(RSP), F5
+	FMOVQ 640(R17), F8
+	WORD $0x4e3ace08 // fmla v8.4s, v16.4s, v26.4s
+	FMOVQ 640(R17), F11
+	WORD $0x4e3acf6b // fmla v11.4s, v27.4s, v26.4s
+	FMOVQ 656(R17), F25
+	WORD $0x4e2ace39 // fmla v25.4s, v17.4s, v10.4s
+	FMOVQ 656(R17), F17
+	WORD $0x4e30cd11 // fmla v17.4s, v8.4s, v16.4s
+	FMOVQ 656(R17), F8
+	WORD $0x4e3bcd68 // fmla v8.4s, v11.4s, v27.4s
+	FMOVQ 672(R17), F11
+	WORD $0x4e39cd4b // fmla v11.4s, v10.4s, v25.4s
+	WORD $0x6f00e419 // movi v25.2d, #0
+	WORD $0x4e2acd99 // fmla v25.4s, v12.4s, v10.4s
+	WORD $0x4e38cf2c // fmla v12.4s, v25.4s, v24.4s
+	WORD $0x6f00e40a // movi v10.2d, #0
+	WORD $0x4e30cdaa // fmla v10.4s, v13.4s, v16.4s
+	WORD $0x6f00e418 // movi v24.2d, #0
+	WORD $0x4e3bcdd8 // fmla v24.4s, v14.4s, v27.4s
+	WORD $0x4e37cd4d // fmla v13.4s, v10.4s, v23.4s
+	WORD $0x4e29cf0e // fmla v14.4s, v24.4s, v9.4s
+	FMOVQ 672(R17), F9
+	WORD $0x4e31ce09 // fmla v9.4s, v16.4s, v17.4s
+	FMOVQ 672(R17), F10
+	WORD $0x4e28cf6a // fmla v10.4s, v27.4s, v8.4s
+	WORD $0x4f3f5648 // shl v8.4s, v18.4s, #31
+	WORD $0x4f3f5690 // shl v16.4s, v20.4s, #31
+	WORD $0x4f3f56d1 // shl v17.4s, v22.4s, #31
+	WORD $0x4ea834d7 // cmgt v23.4s, v6.4s, v8.4s
+	WORD $0x4eb034d8 // cmgt v24.4s, v6.4s, v16.4s
+	WORD $0x4eb134d9 // cmgt v25.4s, v6.4s, v17.4s
+	WORD $0x4f3e5652 // shl v18.4s, v18.4s, #30
+	WORD $0x4e271e52 // and v18.16b, v18.16b, v7.16b
+	WORD $0x4f3e5694 // shl v20.4s, v20.4s, #30
+	WORD $0x4e271e94 // and v20.16b, v20.16b, v7.16b
+	WORD $0x4f3e56d6 // shl v22.4s, v22.4s, #30
+	WORD $0x4e271ed6 // and v22.16b, v22.16b, v7.16b
+	VMOV V23.B16, V27.B16
+	WORD $0x6e6b1d9b // bsl v27.16b, v12.16b, v11.16b
+	WORD $0x6e6c1d77 // bsl v23.16b, v11.16b, v12.16b
+	VMOV V24.B16, V11.B16
+	WORD $0x6e6d1d2b // bsl v11.16b, v9.16b, v13.16b
+	WORD $0x6e691db8 // bsl v24.16b, v13.16b, v9.16b
+	VMOV V25.B16, V9.B16
+	WORD $0x6e6e1d49 // bsl v9.16b, v10.16b, v14.16b
+	WORD $0x6e6a1dd9 // bsl v25.16b, v14.16b, v10.16b
+	WORD $0x6e371e4a // eor v10.16b, v18.16b, v23.16b
+	WORD $0x6e2b1e8b // eor v11.16b, v20.16b, v11.16b
+	WORD $0x6e291ec9 // eor v9.16b, v22.16b, v9.16b
+	WORD $0x6e3b1e4c // eor v12.16b, v18.16b, v27.16b
+	WORD $0x6e381e8d // eor v13.16b, v20.16b, v24.16b
+	WORD $0x6e391ece // eor v14.16b, v22.16b, v25.16b
+	WORD $0x6e2c1d08 // eor v8.16b, v8.16b, v12.16b
+	WORD $0x6e2d1e0c // eor v12.16b, v16.16b, v13.16b
+	WORD $0x6e2e1e2d // eor v13.16b, v17.16b, v14.16b
+	WORD $0x4e28cde1 // fmla v1.4s, v15.4s, v8.4s
+	WORD $0x4e2cce62 // fmla v2.4s, v19.4s, v12.4s
+	FMOVQ 64(RSP), F8
+	FMOVQ 80(RSP), F3
+	WORD $0x4e2dcd03 // fmla v3.4s, v8.4s, v13.4s
+	FMOVQ 96(RSP), F5
 	WORD $0x4e2acde5 // fmla v5.4s, v15.4s, v10.4s
-	FMOVQ 128(RSP), F6
-	WORD $0x4e34ce66 // fmla v6.4s, v19.4s, v20.4s
-	FMOVQ 144(RSP), F8
-	WORD $0x4e29cee8 // fmla v8.4s, v23.4s, v9.4s
+	FMOVQ 112(RSP), F10
+	WORD $0x4e2bce6a // fmla v10.4s, v19.4s, v11.4s
+	FMOVQ 128(RSP), F11
+	WORD $0x4e29cd0b // fmla v11.4s, v8.4s, v9.4s
 	ADD $16, R3, R3
-	VMOV V3.B16, V0.B16
-	VMOV V18.B16, V1.B16
-	VMOV V14.B16, V2.B16
-	VMOV V12.B16, V3.B16
-	VMOV V8.B16, V7.B16
+	VMOV V10.B16, V6.B16
+	VMOV V11.B16, V7.B16
 	CMP R1, R3
 	BLT L2
 
@@ -3076,165 +4746,164 @@ L1:
 	FMOVQ 32(RSP), F4
 	FMOVQ 48(RSP), F5
 	FMOVQ 448(R17), F6
-	FMOVQ 480(R17), F7
-	FMOVQ 528(R17), F8
-	FMOVQ 544(R17), F9
-	FMOVQ 560(R17), F10
-	FMOVQ 576(R17), F11
-	FMOVQ 592(R17), F12
-	FMOVQ 608(R17), F13
-	FMOVQ 624(R17), F14
-	FMOVQ 640(R17), F15
-	FMOVQ 656(R17), F16
-	WORD $0x6f00e411 // movi v17.2d, #0
-	FMOVQ 672(R17), F18
+	FMOVQ 464(R17), F7
+	FMOVQ 480(R17), F8
+	FMOVQ 528(R17), F9
+	FMOVQ 544(R17), F10
+	FMOVQ 560(R17), F11
+	FMOVQ 576(R17), F12
+	FMOVQ 592(R17), F13
+	FMOVQ 608(R17), F14
+	FMOVQ 624(R17), F15
+	FMOVQ 640(R17), F16
+	FMOVQ 656(R17), F17
+	WORD $0x6f00e412 // movi v18.2d, #0
+	FMOVQ 672(R17), F19
 	CMP R1, R3
-	BGE L4
-
-L5:
-	// 1 chain
-	ADD R3<<4, R2, R4
-	VLD4 (R4), [V19.S4, V20.S4, V21.S4, V22.S4]
-	WORD $0x6e33dc73 // fmul v19.4s, v3.4s, v19.4s
-	WORD $0x4e34cc93 // fmla v19.4s, v4.4s, v20.4s
-	WORD $0x4e35ccb3 // fmla v19.4s, v5.4s, v21.4s
-	WORD $0x6e26de73 // fmul v19.4s, v19.4s, v6.4s
-	VMOV V2.B16, V20.B16
-	WORD $0x4e27ce74 // fmla v20.4s, v19.4s, v7.4s
-	WORD $0x4ea2d695 // fsub v21.4s, v20.4s, v2.4s
-	VMOV V19.B16, V23.B16
-	WORD $0x4e28ceb7 // fmla v23.4s, v21.4s, v8.4s
-	WORD $0x4e29ceb7 // fmla v23.4s, v21.4s, v9.4s
-	WORD $0x4e2aceb7 // fmla v23.4s, v21.4s, v10.4s
-	WORD $0x6e37def5 // fmul v21.4s, v23.4s, v23.4s
-	VMOV V12.B16, V24.B16
-	WORD $0x4e2bceb8 // fmla v24.4s, v21.4s, v11.4s
-	VMOV V13.B16, V25.B16
-	WORD $0x4e35cf19 // fmla v25.4s, v24.4s, v21.4s
-	VMOV V15.B16, V24.B16
-	WORD $0x4e2eceb8 // fmla v24.4s, v21.4s, v14.4s
-	VMOV V16.B16, V26.B16
-	WORD $0x4e35cf1a // fmla v26.4s, v24.4s, v21.4s
-	VMOV V17.B16, V24.B16
-	WORD $0x4e35cef8 // fmla v24.4s, v23.4s, v21.4s
-	WORD $0x4e39cf17 // fmla v23.4s, v24.4s, v25.4s
-	VMOV V18.B16, V24.B16
-	WORD $0x4e3aceb8 // fmla v24.4s, v21.4s, v26.4s
-	WORD $0x4f3f5695 // shl v21.4s, v20.4s, #31
-	WORD $0x6f00e419 // movi v25.2d, #0
-	WORD $0x4eb5373a // cmgt v26.4s, v25.4s, v21.4s
-	VMOV V26.B16, V27.B16
-	WORD $0x6e771f1b // bsl v27.16b, v24.16b, v23.16b
-	WORD $0x6e781efa // bsl v26.16b, v23.16b, v24.16b
-	WORD $0x4f3e5694 // shl v20.4s, v20.4s, #30
-	FMOVQ 512(R17), F23
-	WORD $0x4e371e94 // and v20.16b, v20.16b, v23.16b
-	WORD $0x6e3b1e98 // eor v24.16b, v20.16b, v27.16b
-	WORD $0x6e3a1e94 // eor v20.16b, v20.16b, v26.16b
-	WORD $0x6e341eb4 // eor v20.16b, v21.16b, v20.16b
-	WORD $0x4ea0fa73 // fabs v19.4s, v19.4s
-	FMOVQ 464(R17), F21
-	WORD $0x6eb3e6b3 // fcmgt v19.4s, v21.4s, v19.4s
-	WORD $0x6e205a73 // mvn v19.16b, v19.16b
-	VMOV V0.B16, V26.B16
-	WORD $0x4e34ceda // fmla v26.4s, v22.4s, v20.4s
-	WORD $0x6eb3a673 // umaxp v19.4s, v19.4s, v19.4s
-	WORD $0x4e083e64 // umov x4, v19.d[0]
-	CMP $0, R4
-	BNE L4
-	WORD $0x4e38cec1 // fmla v1.4s, v22.4s, v24.4s
-	ADD $4, R3, R3
-	VMOV V26.B16, V0.B16
-	CMP R1, R3
-	BLT L5
+	BGE L3
 
 L4:
+	// 1 chain
+	ADD R3<<4, R2, R4
+	VLD4 (R4), [V20.S4, V21.S4, V22.S4, V23.S4]
+	WORD $0x6e34dc74 // fmul v20.4s, v3.4s, v20.4s
+	WORD $0x4e35cc94 // fmla v20.4s, v4.4s, v21.4s
+	WORD $0x4e36ccb4 // fmla v20.4s, v5.4s, v22.4s
+	WORD $0x6e26de94 // fmul v20.4s, v20.4s, v6.4s
+	WORD $0x4ea0fa95 // fabs v21.4s, v20.4s
+	WORD $0x6eb5e4f5 // fcmgt v21.4s, v7.4s, v21.4s
+	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
+	WORD $0x6eb5a6b5 // umaxp v21.4s, v21.4s, v21.4s
+	WORD $0x4e083ea4 // umov x4, v21.d[0]
+	CMP $0, R4
+	BNE L3
+	VMOV V2.B16, V21.B16
+	WORD $0x4e28ce95 // fmla v21.4s, v20.4s, v8.4s
+	WORD $0x4ea2d6b6 // fsub v22.4s, v21.4s, v2.4s
+	WORD $0x4e29ced4 // fmla v20.4s, v22.4s, v9.4s
+	WORD $0x4e2aced4 // fmla v20.4s, v22.4s, v10.4s
+	WORD $0x4e2bced4 // fmla v20.4s, v22.4s, v11.4s
+	WORD $0x6e34de96 // fmul v22.4s, v20.4s, v20.4s
+	VMOV V13.B16, V24.B16
+	WORD $0x4e2cced8 // fmla v24.4s, v22.4s, v12.4s
+	VMOV V14.B16, V25.B16
+	WORD $0x4e36cf19 // fmla v25.4s, v24.4s, v22.4s
+	VMOV V16.B16, V24.B16
+	WORD $0x4e2fced8 // fmla v24.4s, v22.4s, v15.4s
+	VMOV V17.B16, V26.B16
+	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
+	VMOV V18.B16, V24.B16
+	WORD $0x4e36ce98 // fmla v24.4s, v20.4s, v22.4s
+	WORD $0x4e39cf14 // fmla v20.4s, v24.4s, v25.4s
+	VMOV V19.B16, V24.B16
+	WORD $0x4e3aced8 // fmla v24.4s, v22.4s, v26.4s
+	WORD $0x4f3f56b6 // shl v22.4s, v21.4s, #31
+	WORD $0x6f00e419 // movi v25.2d, #0
+	WORD $0x4eb6373a // cmgt v26.4s, v25.4s, v22.4s
+	VMOV V26.B16, V27.B16
+	WORD $0x6e741f1b // bsl v27.16b, v24.16b, v20.16b
+	WORD $0x6e781e9a // bsl v26.16b, v20.16b, v24.16b
+	WORD $0x4f3e56b4 // shl v20.4s, v21.4s, #30
+	FMOVQ 512(R17), F21
+	WORD $0x4e351e94 // and v20.16b, v20.16b, v21.16b
+	WORD $0x6e3b1e98 // eor v24.16b, v20.16b, v27.16b
+	WORD $0x6e3a1e94 // eor v20.16b, v20.16b, v26.16b
+	WORD $0x6e341ed4 // eor v20.16b, v22.16b, v20.16b
+	WORD $0x4e34cee0 // fmla v0.4s, v23.4s, v20.4s
+	WORD $0x4e38cee1 // fmla v1.4s, v23.4s, v24.4s
+	ADD $4, R3, R3
+	CMP R1, R3
+	BLT L4
+
+L3:
 	MOVD R3, R1
-	VMOV V0.B16, V19.B16
-	VMOV V1.B16, V20.B16
+	VMOV V0.B16, V20.B16
+	VMOV V1.B16, V21.B16
 	CMP R0, R3
-	BGE L6
+	BGE L5
 	// tail
 	ADD $-4, R0, R0
 	CMP R0, R3
 	CSEL LT, R3, R0, R0
 	SUB R0, R3, R3
 	MOVW R3, R3
-	WORD $0x4e040c75 // dup v21.4s, w3
-	FMOVQ 688(R17), F22
-	WORD $0x4eb636b7 // cmgt v23.4s, v21.4s, v22.4s
-	WORD $0x4eb53ed5 // cmge v21.4s, v22.4s, v21.4s
+	WORD $0x4e040c76 // dup v22.4s, w3
+	FMOVQ 688(R17), F23
+	WORD $0x4eb736d8 // cmgt v24.4s, v22.4s, v23.4s
+	WORD $0x4eb63ef6 // cmge v22.4s, v23.4s, v22.4s
 	ADD R0<<4, R2, R2
-	VLD4 (R2), [V24.S4, V25.S4, V26.S4, V27.S4]
-	WORD $0x6e38dc63 // fmul v3.4s, v3.4s, v24.4s
-	WORD $0x4e39cc83 // fmla v3.4s, v4.4s, v25.4s
-	WORD $0x4e3acca3 // fmla v3.4s, v5.4s, v26.4s
+	VLD4 (R2), [V28.S4, V29.S4, V30.S4, V31.S4]
+	VMOV V28.B16, V25.B16
+	VMOV V29.B16, V26.B16
+	VMOV V30.B16, V27.B16
+	VMOV V31.B16, V20.B16
+	WORD $0x6e39dc63 // fmul v3.4s, v3.4s, v25.4s
+	WORD $0x4e3acc83 // fmla v3.4s, v4.4s, v26.4s
+	WORD $0x4e3bcca3 // fmla v3.4s, v5.4s, v27.4s
 	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
-	VMOV V2.B16, V4.B16
-	WORD $0x4e27cc64 // fmla v4.4s, v3.4s, v7.4s
-	WORD $0x4ea2d482 // fsub v2.4s, v4.4s, v2.4s
-	VMOV V3.B16, V5.B16
-	WORD $0x4e28cc45 // fmla v5.4s, v2.4s, v8.4s
-	WORD $0x4e29cc45 // fmla v5.4s, v2.4s, v9.4s
-	WORD $0x4e2acc45 // fmla v5.4s, v2.4s, v10.4s
-	WORD $0x6e25dca2 // fmul v2.4s, v5.4s, v5.4s
-	WORD $0x4e2bcc4c // fmla v12.4s, v2.4s, v11.4s
-	WORD $0x4e22cd8d // fmla v13.4s, v12.4s, v2.4s
-	WORD $0x4e2ecc4f // fmla v15.4s, v2.4s, v14.4s
-	WORD $0x4e22cdf0 // fmla v16.4s, v15.4s, v2.4s
-	WORD $0x4e22ccb1 // fmla v17.4s, v5.4s, v2.4s
-	WORD $0x4e2dce25 // fmla v5.4s, v17.4s, v13.4s
-	WORD $0x4e30cc52 // fmla v18.4s, v2.4s, v16.4s
-	WORD $0x4f3f5482 // shl v2.4s, v4.4s, #31
-	WORD $0x6f00e406 // movi v6.2d, #0
-	WORD $0x4ea234c6 // cmgt v6.4s, v6.4s, v2.4s
-	VMOV V6.B16, V7.B16
-	WORD $0x6e651e47 // bsl v7.16b, v18.16b, v5.16b
-	WORD $0x6e721ca6 // bsl v6.16b, v5.16b, v18.16b
-	WORD $0x4f3e5484 // shl v4.4s, v4.4s, #30
-	FMOVQ 512(R17), F5
+	WORD $0x4ea0f864 // fabs v4.4s, v3.4s
+	WORD $0x6ea4e4e4 // fcmgt v4.4s, v7.4s, v4.4s
+	WORD $0x4e641ec4 // bic v4.16b, v22.16b, v4.16b
+	FMOVQ 704(R17), F5
 	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x6e271c85 // eor v5.16b, v4.16b, v7.16b
-	WORD $0x6e261c84 // eor v4.16b, v4.16b, v6.16b
-	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
-	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	FMOVQ 464(R17), F4
-	WORD $0x6ea3e483 // fcmgt v3.4s, v4.4s, v3.4s
-	VMOV V0.B16, V4.B16
-	WORD $0x4e22cf64 // fmla v4.4s, v27.4s, v2.4s
-	WORD $0x4e631ea2 // bic v2.16b, v21.16b, v3.16b
-	FMOVQ 704(R17), F3
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	WORD $0x4ea2bc42 // addp v2.4s, v2.4s, v2.4s
-	WORD $0x4ea2bc42 // addp v2.4s, v2.4s, v2.4s
-	WORD $0x0e023c42 // umov w2, v2.h[0]
+	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
+	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
+	WORD $0x0e023c82 // umov w2, v4.h[0]
 	RBIT R2, R2
 	CLZ R2, R2
 	MOVD $4, R3
 	CMP R3, R2
 	CSEL LT, R2, R3, R2
 	MOVW R2, R3
-	WORD $0x4e040c62 // dup v2.4s, w3
-	WORD $0x4eb63442 // cmgt v2.4s, v2.4s, v22.4s
-	WORD $0x4e771c42 // bic v2.16b, v2.16b, v23.16b
-	VMOV V1.B16, V3.B16
-	WORD $0x4e25cf63 // fmla v3.4s, v27.4s, v5.4s
-	WORD $0x6ee21c04 // bif v4.16b, v0.16b, v2.16b
-	WORD $0x6e611c62 // bsl v2.16b, v3.16b, v1.16b
+	WORD $0x4e040c64 // dup v4.4s, w3
+	WORD $0x4eb73484 // cmgt v4.4s, v4.4s, v23.4s
+	WORD $0x4e781c84 // bic v4.16b, v4.16b, v24.16b
+	VMOV V2.B16, V5.B16
+	WORD $0x4e28cc65 // fmla v5.4s, v3.4s, v8.4s
+	WORD $0x4ea2d4a2 // fsub v2.4s, v5.4s, v2.4s
+	WORD $0x4e29cc43 // fmla v3.4s, v2.4s, v9.4s
+	WORD $0x4e2acc43 // fmla v3.4s, v2.4s, v10.4s
+	WORD $0x4e2bcc43 // fmla v3.4s, v2.4s, v11.4s
+	WORD $0x6e23dc62 // fmul v2.4s, v3.4s, v3.4s
+	WORD $0x4e2ccc4d // fmla v13.4s, v2.4s, v12.4s
+	WORD $0x4e22cdae // fmla v14.4s, v13.4s, v2.4s
+	WORD $0x4e2fcc50 // fmla v16.4s, v2.4s, v15.4s
+	WORD $0x4e22ce11 // fmla v17.4s, v16.4s, v2.4s
+	WORD $0x4e22cc72 // fmla v18.4s, v3.4s, v2.4s
+	WORD $0x4e2ece43 // fmla v3.4s, v18.4s, v14.4s
+	WORD $0x4e31cc53 // fmla v19.4s, v2.4s, v17.4s
+	WORD $0x4f3f54a2 // shl v2.4s, v5.4s, #31
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x4ea234c6 // cmgt v6.4s, v6.4s, v2.4s
+	VMOV V6.B16, V7.B16
+	WORD $0x6e631e67 // bsl v7.16b, v19.16b, v3.16b
+	WORD $0x6e731c66 // bsl v6.16b, v3.16b, v19.16b
+	WORD $0x4f3e54a3 // shl v3.4s, v5.4s, #30
+	FMOVQ 512(R17), F5
+	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
+	WORD $0x6e271c65 // eor v5.16b, v3.16b, v7.16b
+	WORD $0x6e261c63 // eor v3.16b, v3.16b, v6.16b
+	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
+	VMOV V0.B16, V3.B16
+	WORD $0x4e22ce83 // fmla v3.4s, v20.4s, v2.4s
+	VMOV V1.B16, V2.B16
+	WORD $0x4e25ce82 // fmla v2.4s, v20.4s, v5.4s
+	WORD $0x6ee41c03 // bif v3.16b, v0.16b, v4.16b
+	WORD $0x6e611c44 // bsl v4.16b, v2.16b, v1.16b
 	ADD R2, R0, R1
-	VMOV V4.B16, V19.B16
-	VMOV V2.B16, V20.B16
+	VMOV V3.B16, V20.B16
+	VMOV V4.B16, V21.B16
 
-L6:
-	WORD $0x6e134260 // ext v0.16b, v19.16b, v19.16b, #8
-	WORD $0x4e20d660 // fadd v0.4s, v19.4s, v0.4s
+L5:
+	WORD $0x6e144280 // ext v0.16b, v20.16b, v20.16b, #8
+	WORD $0x4e20d680 // fadd v0.4s, v20.4s, v0.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVS qr_1+8(FP), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	WORD $0x6e144281 // ext v1.16b, v20.16b, v20.16b, #8
-	WORD $0x4e21d681 // fadd v1.4s, v20.4s, v1.4s
+	WORD $0x6e1542a1 // ext v1.16b, v21.16b, v21.16b, #8
+	WORD $0x4e21d6a1 // fadd v1.4s, v21.4s, v1.4s
 	WORD $0x6e012022 // ext v2.16b, v1.16b, v1.16b, #4
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	FMOVS qi_2+12(FP), F2
@@ -3245,70 +4914,62 @@ L6:
 	FMOVS F1, carried2+76(FP)
 	RET
 
-L3:
-	FMOVQ 64(RSP), F3
-	FMOVQ 96(RSP), F4
-	FMOVQ 112(RSP), F5
-	FMOVQ 128(RSP), F6
-	FMOVQ 144(RSP), F7
-	B L1
-
-DATA constants<>+0(SB)/8, $0x0000000100000000
-DATA constants<>+8(SB)/8, $0x0000000100000000
-DATA constants<>+16(SB)/8, $0x0000000300000002
-DATA constants<>+24(SB)/8, $0x0000000300000002
-DATA constants<>+32(SB)/8, $0x0000000500000004
-DATA constants<>+40(SB)/8, $0x0000000500000004
-DATA constants<>+48(SB)/8, $0x0000000700000006
-DATA constants<>+56(SB)/8, $0x0000000700000006
-DATA constants<>+64(SB)/8, $0x400921fb54442d18
-DATA constants<>+72(SB)/8, $0x400921fb54442d18
-DATA constants<>+80(SB)/8, $0x3fe0000000000000
-DATA constants<>+88(SB)/8, $0x3fe0000000000000
-DATA constants<>+96(SB)/8, $0x3fd45f306dc9c883
-DATA constants<>+104(SB)/8, $0x3fd45f306dc9c883
-DATA constants<>+112(SB)/8, $0x4328000000000000
-DATA constants<>+120(SB)/8, $0x4328000000000000
-DATA constants<>+128(SB)/8, $0xc00921fb54442d18
-DATA constants<>+136(SB)/8, $0xc00921fb54442d18
-DATA constants<>+144(SB)/8, $0xbca1a62633145c06
-DATA constants<>+152(SB)/8, $0xbca1a62633145c06
-DATA constants<>+160(SB)/8, $0xb95c1cd129024e09
-DATA constants<>+168(SB)/8, $0xb95c1cd129024e09
-DATA constants<>+176(SB)/8, $0x3de5d8dff435dac1
-DATA constants<>+184(SB)/8, $0x3de5d8dff435dac1
-DATA constants<>+192(SB)/8, $0xbe5ae5e53c554cd7
-DATA constants<>+200(SB)/8, $0xbe5ae5e53c554cd7
-DATA constants<>+208(SB)/8, $0x4270000000000000
-DATA constants<>+216(SB)/8, $0x4270000000000000
-DATA constants<>+224(SB)/8, $0x3ec71de355e3f1bd
-DATA constants<>+232(SB)/8, $0x3ec71de355e3f1bd
-DATA constants<>+240(SB)/8, $0xbf2a01a019bf163f
-DATA constants<>+248(SB)/8, $0xbf2a01a019bf163f
-DATA constants<>+256(SB)/8, $0x3f8111111110f759
-DATA constants<>+264(SB)/8, $0x3f8111111110f759
-DATA constants<>+272(SB)/8, $0xbfc5555555555548
-DATA constants<>+280(SB)/8, $0xbfc5555555555548
-DATA constants<>+288(SB)/8, $0x3e21b8b1df4f7cda
-DATA constants<>+296(SB)/8, $0x3e21b8b1df4f7cda
-DATA constants<>+304(SB)/8, $0xbe927df446352e6f
-DATA constants<>+312(SB)/8, $0xbe927df446352e6f
-DATA constants<>+320(SB)/8, $0x3efa019f818834fb
-DATA constants<>+328(SB)/8, $0x3efa019f818834fb
-DATA constants<>+336(SB)/8, $0xbf56c16c16405d1c
-DATA constants<>+344(SB)/8, $0xbf56c16c16405d1c
-DATA constants<>+352(SB)/8, $0x3fa555555554f05c
-DATA constants<>+360(SB)/8, $0x3fa555555554f05c
-DATA constants<>+368(SB)/8, $0xbfdfffffffffff96
-DATA constants<>+376(SB)/8, $0xbfdfffffffffff96
-DATA constants<>+384(SB)/8, $0x3ff0000000000000
-DATA constants<>+392(SB)/8, $0x3ff0000000000000
-DATA constants<>+400(SB)/8, $0x8000000000000000
-DATA constants<>+408(SB)/8, $0x8000000000000000
-DATA constants<>+416(SB)/8, $0x0000000000000000
-DATA constants<>+424(SB)/8, $0x0000000000000001
-DATA constants<>+432(SB)/8, $0x0000000000000001
-DATA constants<>+440(SB)/8, $0x0000000000000002
+DATA constants<>+0(SB)/8, $0x400921fb54442d18
+DATA constants<>+8(SB)/8, $0x400921fb54442d18
+DATA constants<>+16(SB)/8, $0x0000000100000000
+DATA constants<>+24(SB)/8, $0x0000000100000000
+DATA constants<>+32(SB)/8, $0x4270000000000000
+DATA constants<>+40(SB)/8, $0x4270000000000000
+DATA constants<>+48(SB)/8, $0x3fe0000000000000
+DATA constants<>+56(SB)/8, $0x3fe0000000000000
+DATA constants<>+64(SB)/8, $0x3fd45f306dc9c883
+DATA constants<>+72(SB)/8, $0x3fd45f306dc9c883
+DATA constants<>+80(SB)/8, $0x4328000000000000
+DATA constants<>+88(SB)/8, $0x4328000000000000
+DATA constants<>+96(SB)/8, $0xc00921fb54442d18
+DATA constants<>+104(SB)/8, $0xc00921fb54442d18
+DATA constants<>+112(SB)/8, $0xbca1a62633145c06
+DATA constants<>+120(SB)/8, $0xbca1a62633145c06
+DATA constants<>+128(SB)/8, $0xb95c1cd129024e09
+DATA constants<>+136(SB)/8, $0xb95c1cd129024e09
+DATA constants<>+144(SB)/8, $0x8000000000000000
+DATA constants<>+152(SB)/8, $0x8000000000000000
+DATA constants<>+160(SB)/8, $0x3de5d8dff435dac1
+DATA constants<>+168(SB)/8, $0x3de5d8dff435dac1
+DATA constants<>+176(SB)/8, $0xbe5ae5e53c554cd7
+DATA constants<>+184(SB)/8, $0xbe5ae5e53c554cd7
+DATA constants<>+192(SB)/8, $0x3ec71de355e3f1bd
+DATA constants<>+200(SB)/8, $0x3ec71de355e3f1bd
+DATA constants<>+208(SB)/8, $0xbf2a01a019bf163f
+DATA constants<>+216(SB)/8, $0xbf2a01a019bf163f
+DATA constants<>+224(SB)/8, $0x3f8111111110f759
+DATA constants<>+232(SB)/8, $0x3f8111111110f759
+DATA constants<>+240(SB)/8, $0xbfc5555555555548
+DATA constants<>+248(SB)/8, $0xbfc5555555555548
+DATA constants<>+256(SB)/8, $0x3e21b8b1df4f7cda
+DATA constants<>+264(SB)/8, $0x3e21b8b1df4f7cda
+DATA constants<>+272(SB)/8, $0xbe927df446352e6f
+DATA constants<>+280(SB)/8, $0xbe927df446352e6f
+DATA constants<>+288(SB)/8, $0x3efa019f818834fb
+DATA constants<>+296(SB)/8, $0x3efa019f818834fb
+DATA constants<>+304(SB)/8, $0xbf56c16c16405d1c
+DATA constants<>+312(SB)/8, $0xbf56c16c16405d1c
+DATA constants<>+320(SB)/8, $0x3fa555555554f05c
+DATA constants<>+328(SB)/8, $0x3fa555555554f05c
+DATA constants<>+336(SB)/8, $0xbfdfffffffffff96
+DATA constants<>+344(SB)/8, $0xbfdfffffffffff96
+DATA constants<>+352(SB)/8, $0x3ff0000000000000
+DATA constants<>+360(SB)/8, $0x3ff0000000000000
+DATA constants<>+368(SB)/8, $0x0000000000000000
+DATA constants<>+376(SB)/8, $0x0000000000000001
+DATA constants<>+384(SB)/8, $0x0000000000000001
+DATA constants<>+392(SB)/8, $0x0000000000000002
+DATA constants<>+400(SB)/8, $0x0000000300000002
+DATA constants<>+408(SB)/8, $0x0000000300000002
+DATA constants<>+416(SB)/8, $0x0000000500000004
+DATA constants<>+424(SB)/8, $0x0000000500000004
+DATA constants<>+432(SB)/8, $0x0000000700000006
+DATA constants<>+440(SB)/8, $0x0000000700000006
 DATA constants<>+448(SB)/8, $0x40c90fdb40c90fdb
 DATA constants<>+456(SB)/8, $0x40c90fdb40c90fdb
 DATA constants<>+464(SB)/8, $0x4800000048000000

@@ -74,51 +74,47 @@ func kerngen_Series_gpu(kgGPU *kerngenGPUCall, kgVariant int, a []float64, b []f
 			}
 			for kgVariant != 0 {
 				kgV1 := int64(len(a)) - int64(kgIndex1)
-				if kgV1 < 2 {
+				if kgV1 < 1 {
 					break
 				}
-				kgV2 := int32(max(min(int64(last), 2147483647), -2147483648))
-				kgV3 := int64(len(f)) + -1
-				kgV4 := min((max(min(int64(len(f)), 131072), 1)*2905)+3601, 1099511627776)
-				kgV5 := min(kgV1, 131072)
-				kgV6 := kgV5
-				if int64(400000000) < (kgV4 * kgV5) {
-					kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
-					kgV8 := kgV7 - (kgV7 % 8)
-					if kgV7 < 8 {
-						kgV8 = kgV7
+				kgV2 := int64(len(f)) + -1
+				kgV3 := min((max(min(int64(len(f)), 131072), 1)*2897)+3601, 1099511627776)
+				kgV4 := min(kgV1, 131072)
+				kgV5 := kgV4
+				if int64(400000000) < (kgV3 * kgV4) {
+					kgV6 := min(int64(400000000)/kerngenNonZero(kgV3), 131072)
+					kgV7 := kgV6 - (kgV6 % 12)
+					if kgV6 < 12 {
+						kgV7 = kgV6
 					}
-					kgV9 := kgV8 - (kgV8 % 192)
-					if kgV8 < 192 {
-						kgV9 = kgV8
-					}
-					kgV6 = kgV9
+					kgV5 = kgV7
 				}
-				kgV10 := min(min(kgV1, min(kgV6, ((-int64(kgIndex1))+2147483647))), (int64(len(b)) - int64(kgIndex1)))
-				kgV11 := (kgV10 + -1) * 8
-				kgV12 := kgV11 + 8
-				kgV13 := int64(kgIndex1) * 8
-				kgV14 := ((kgV11 + kgV13) + 8) - kgV13
-				kgV15 := (((kgV3 * 8) + 8) + kgV14) + -1
-				if !((uint64(kgV3) < uint64(131072)) && (uint64(kgV4) < uint64(50000001)) && !(uint64(((kgV13+int64(uintptr(kerngenData(a))-uintptr(kerngenData(f))))+kgV14)+-1) < uint64(kgV15)) && !(uint64((kgV12+int64(uintptr(kerngenData(a))-uintptr(kerngenData(b))))+-1) < uint64((kgV12+kgV12)+-1)) && !(uint64((kgV14+(kgV13+int64(uintptr(kerngenData(b))-uintptr(kerngenData(f)))))+-1) < uint64(kgV15)) && ((kgV3 | ((-kgV3) + 2147483646)) >= 0) && (kgV10 >= 2)) {
+				kgV8 := min(min(kgV1, min(kgV5, ((-int64(kgIndex1))+2147483647))), (int64(len(b)) - int64(kgIndex1)))
+				kgV9 := (kgV8 + -1) * 8
+				kgV10 := kgV9 + 8
+				kgV11 := int64(kgIndex1) * 8
+				kgV12 := ((kgV9 + kgV11) + 8) - kgV11
+				kgV13 := (((kgV2 * 8) + 8) + kgV12) + -1
+				if !((uint64(kgV2) < uint64(131072)) && !(uint64(((kgV11+int64(uintptr(kerngenData(a))-uintptr(kerngenData(f))))+kgV12)+-1) < uint64(kgV13)) && !(uint64((kgV10+int64(uintptr(kerngenData(a))-uintptr(kerngenData(b))))+-1) < uint64((kgV10+kgV10)+-1)) && !(uint64((kgV12+(kgV11+int64(uintptr(kerngenData(b))-uintptr(kerngenData(f)))))+-1) < uint64(kgV13)) && ((kgV2 | ((-kgV2) + 2147483646)) >= 0) && (kgV8 >= 1)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
-				var kgV16 int64
+				kgV14 := int32(max(min(int64(last), 2147483647), -2147483648))
+				var kgV15 int64
 				switch kgVariant {
 				case 1:
-					kgV16 = kerngen_Series_1_avx512_c4(kgV10, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV2, float64(dx), kerngenData(a), kerngenData(b))
+					kgV15 = kerngen_Series_1_avx512_r4_c1(kgV8, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV14, float64(dx), kerngenData(a), kerngenData(b))
 				case 2:
-					kgV16 = kerngen_Series_1_avx2_c4(kgV10, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV2, float64(dx), kerngenData(a), kerngenData(b))
+					kgV15 = kerngen_Series_1_avx2_r4_c1(kgV8, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV14, float64(dx), kerngenData(a), kerngenData(b))
 				case 3:
-					kgV16 = kerngen_Series_1_neon_c4(kgV10, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV2, float64(dx), kerngenData(a), kerngenData(b))
+					kgV15 = kerngen_Series_1_neon_r6_c1(kgV8, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV14, float64(dx), kerngenData(a), kerngenData(b))
 				}
-				kgIndex1 = int(int64(kgIndex1) + kgV16)
-				if kgV16 == kgV1 {
+				kgIndex1 = int(int64(kgIndex1) + kgV15)
+				if kgV15 == kgV1 {
 					break
 				}
-				if kgV16 < kgV10 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV16)
+				if kgV15 < kgV8 {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV15)
 					break
 				}
 				kerngenYield()
@@ -140,28 +136,28 @@ func kerngen_Series_gpu(kgGPU *kerngenGPUCall, kgVariant int, a []float64, b []f
 						if kgV1 < 4 {
 							break
 						}
-						kgV2 := int32(max(min(int64(last), 2147483647), -2147483648))
-						kgV3 := min(min(kgV1, 105216), ((-int64(kgIndex2)) + 2147483647))
-						if kgV3 < 4 {
+						kgV2 := min(min(kgV1, 105216), ((-int64(kgIndex2)) + 2147483647))
+						if kgV2 < 4 {
 							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 							break
 						}
+						kgV3 := int32(max(min(int64(last), 2147483647), -2147483648))
 						var kgV4 int64
 						var kgV5 float64
 						var kgV6 float64
 						switch kgVariant {
 						case 1:
-							kgV4, kgV5, kgV6 = kerngen_Series_2_avx512_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV2, float64(dx), float64(omega))
+							kgV4, kgV5, kgV6 = kerngen_Series_2_avx512_c4(kgV2, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV3, float64(dx), float64(omega))
 						case 2:
-							kgV4, kgV5, kgV6 = kerngen_Series_2_avx2_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV2, float64(dx), float64(omega))
+							kgV4, kgV5, kgV6 = kerngen_Series_2_avx2_c4(kgV2, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV3, float64(dx), float64(omega))
 						case 3:
-							kgV4, kgV5, kgV6 = kerngen_Series_2_neon_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV2, float64(dx), float64(omega))
+							kgV4, kgV5, kgV6 = kerngen_Series_2_neon_c4(kgV2, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV3, float64(dx), float64(omega))
 						}
 						c, s, kgIndex2 = float64(kgV5), float64(kgV6), int(int64(kgIndex2)+kgV4)
 						if kgV4 == kgV1 {
 							break
 						}
-						if kgV4 < kgV3 {
+						if kgV4 < kgV2 {
 							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV4)
 							break
 						}
@@ -363,7 +359,7 @@ func kerngen_MRIQ_gpu(kgGPU *kerngenGPUCall, kgVariant int, re []float32, im []f
 					break
 				}
 				kgV2 := int64(len(samples)) + -1
-				kgV3 := min((max(min(int64(len(samples)), 131072), 1)*1361)+2501, 1099511627776)
+				kgV3 := min((max(min(int64(len(samples)), 131072), 1)*1353)+2501, 1099511627776)
 				kgV4 := min(kgV1, 131072)
 				kgV5 := kgV4
 				if int64(400000000) < (kgV3 * kgV4) {

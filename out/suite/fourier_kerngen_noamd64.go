@@ -6,11 +6,11 @@ package suite
 
 const kerngen_Series_has_amd64 = false
 
-func kerngen_Series_1_avx512_c4(count_0 int64, index_1 int64, fLen_2 int64, f_3 kerngenPointer, value_4 int32, dx_5 float64, a_6 kerngenPointer, b_7 kerngenPointer) (done int64) {
+func kerngen_Series_1_avx512_r4_c1(count_0 int64, index_1 int64, fLen_2 int64, f_3 kerngenPointer, value_4 int32, dx_5 float64, a_6 kerngenPointer, b_7 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Series_1_avx2_c4(count_0 int64, index_1 int64, fLen_2 int64, f_3 kerngenPointer, value_4 int32, dx_5 float64, a_6 kerngenPointer, b_7 kerngenPointer) (done int64) {
+func kerngen_Series_1_avx2_r4_c1(count_0 int64, index_1 int64, fLen_2 int64, f_3 kerngenPointer, value_4 int32, dx_5 float64, a_6 kerngenPointer, b_7 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 

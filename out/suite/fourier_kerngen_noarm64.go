@@ -6,7 +6,7 @@ package suite
 
 const kerngen_Series_has_arm64 = false
 
-func kerngen_Series_1_neon_c4(count_0 int64, index_1 int64, fLen_2 int64, f_3 kerngenPointer, value_4 int32, dx_5 float64, a_6 kerngenPointer, b_7 kerngenPointer) (done int64) {
+func kerngen_Series_1_neon_r6_c1(count_0 int64, index_1 int64, fLen_2 int64, f_3 kerngenPointer, value_4 int32, dx_5 float64, a_6 kerngenPointer, b_7 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 

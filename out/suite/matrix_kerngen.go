@@ -38,7 +38,7 @@ func MatMulVariants() KernelVariants[func(c []float64, a []float64, b []float64,
 var kerngen_MatMul_available = [...]bool{
 	true,
 	kerngenCanRun && kerngen_MatMul_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
-	kerngenCanRun && kerngen_MatMul_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasFMA,
+	kerngenCanRun && kerngen_MatMul_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasFMA,
 	kerngenCanRun && kerngen_MatMul_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 }
@@ -72,87 +72,87 @@ func kerngen_MatMul(kgVariant int, c []float64, a []float64, b []float64, n int)
 				}
 				kgV7 := min(kgV6, 131072)
 				kgV8 := min(min((max(min(int64(n), 131072), 1)*257)+1001, 1099511627776)*kgV7, 1099511627776)
-				kgV9 := min(kgV1, 131072)
-				kgV10 := kgV9
-				if int64(400000000) < (kgV8 * kgV9) {
-					kgV11 := min(int64(400000000)/kerngenNonZero(kgV8), 131072)
-					kgV12 := kgV11 - (kgV11 % 12)
-					if kgV11 < 12 {
-						kgV12 = kgV11
-					}
-					kgV10 = kgV12
+				kgV9 := min(kgV1, 1073741824)
+				kgV10 := min(int64(n), 0)
+				kgV11 := kgV9
+				if (kgV2 + ((kgV9 + -1) * kgV10)) < 0 {
+					kgV11 = (kgV2 / kerngenNonZero(-int64(n))) + 1
 				}
-				kgV13 := min(kgV1, 1073741824)
-				kgV14 := min(int64(n), 0)
-				kgV15 := kgV13
-				if (kgV2 + ((kgV13 + -1) * kgV14)) < 0 {
-					kgV15 = (kgV2 / kerngenNonZero(-int64(n))) + 1
+				kgV12 := -int64(n)
+				kgV13 := min(min(kgV9, kgV11), 1073741824)
+				kgV14 := int64(n) * (-int64(kgIndex1))
+				kgV15 := (int64(len(a)) + kgV14) + -1
+				kgV16 := kgV15 - kgV3
+				kgV17 := min(kgV12, 0)
+				kgV18 := kgV13
+				if (kgV16 + ((kgV13 + -1) * kgV17)) < 0 {
+					kgV18 = (kgV16 / kerngenNonZero(int64(n))) + 1
 				}
-				kgV16 := -int64(n)
-				kgV17 := min(min(kgV13, kgV15), 1073741824)
-				kgV18 := int64(n) * (-int64(kgIndex1))
-				kgV19 := (int64(len(a)) + kgV18) + -1
-				kgV20 := kgV19 - kgV3
-				kgV21 := min(kgV16, 0)
-				kgV22 := kgV17
-				if (kgV20 + ((kgV17 + -1) * kgV21)) < 0 {
-					kgV22 = (kgV20 / kerngenNonZero(int64(n))) + 1
+				kgV19 := int64(1073741824) >= int64(n)
+				kgV20 := int64(len(b)) + -1
+				kgV21 := min(min(kgV13, kgV18), 1073741824)
+				kgV22 := kgV21
+				if (kgV2 + (kgV10 * (kgV21 + -1))) < 0 {
+					kgV22 = (kgV2 / kerngenNonZero(kgV12)) + 1
 				}
-				kgV23 := int64(1073741824) >= int64(n)
-				kgV24 := int64(len(b)) + -1
-				kgV25 := min(min(kgV17, kgV22), 1073741824)
-				kgV26 := kgV25
-				if (kgV2 + (kgV14 * (kgV25 + -1))) < 0 {
-					kgV26 = (kgV2 / kerngenNonZero(kgV16)) + 1
+				kgV23 := min(min(kgV21, kgV22), 1073741824)
+				kgV24 := (int64(len(c)) + kgV14) + -1
+				kgV25 := kgV24 - kgV3
+				kgV26 := kgV23
+				if (kgV25 + (kgV17 * (kgV23 + -1))) < 0 {
+					kgV26 = (kgV25 / kerngenNonZero(int64(n))) + 1
 				}
-				kgV27 := min(min(kgV25, kgV26), 1073741824)
-				kgV28 := (int64(len(c)) + kgV18) + -1
-				kgV29 := kgV28 - kgV3
-				kgV30 := kgV27
-				if (kgV29 + (kgV21 * (kgV27 + -1))) < 0 {
-					kgV30 = (kgV29 / kerngenNonZero(int64(n))) + 1
-				}
-				kgV31 := uint64(kgV4+536870912) < uint64(1073741825)
-				kgV32 := min(min(kgV27, kgV30), 1073741824)
-				kgV33 := kgV3 * 8
-				kgV34 := kgV32 + -1
-				kgV35 := min(kgV4, 0)
-				kgV36 := max(kgV4, 0)
-				kgV37 := int64(n) * (int64(kgIndex1) * 8)
-				kgV38 := (kgV34 * kgV35) + kgV37
-				kgV39 := (((kgV33 + (kgV34 * kgV36)) + kgV37) + 8) - kgV38
-				kgV40 := kgV3 * kgV35
-				if !(kgV23 && kgV31 && (uint64(kgV3) < uint64(1073741824)) && (uint64(kgV3) < uint64(131072)) && (uint64(kgV8) < uint64(400000001)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV16+536870912) < uint64(1073741825)) && (max(kgV4, (-kgV4)) >= (kgV33 + 8)) && !(uint64((int64(uintptr(kerngenData(c))-uintptr(kerngenData(a)))+kgV39)+-1) < uint64((kgV39+kgV39)+-1)) && !(uint64((kgV39+(int64(uintptr(kerngenData(c))-uintptr(kerngenData(b)))+(kgV38-kgV40)))+-1) < uint64((kgV39+(((kgV33+(kgV3*kgV36))+8)-kgV40))+-1)) && ((kgV29 | ((kgV2 | ((kgV24 + ((kgV3 * kgV21) - kgV3)) | (((kgV20 | (kgV2 | kgV19)) | (kgV3 * kgV14)) | kgV24))) | kgV28)) >= 0) && (kgV32 >= 1)) {
+				kgV27 := uint64(kgV4+536870912) < uint64(1073741825)
+				kgV28 := min(min(kgV23, kgV26), 1073741824)
+				kgV29 := kgV3 * 8
+				kgV30 := kgV28 + -1
+				kgV31 := min(kgV4, 0)
+				kgV32 := max(kgV4, 0)
+				kgV33 := int64(n) * (int64(kgIndex1) * 8)
+				kgV34 := (kgV30 * kgV31) + kgV33
+				kgV35 := (((kgV29 + (kgV30 * kgV32)) + kgV33) + 8) - kgV34
+				kgV36 := kgV3 * kgV31
+				if !(kgV19 && kgV27 && (uint64(kgV3) < uint64(1073741824)) && (uint64(kgV3) < uint64(131072)) && (uint64(kgV8) < uint64(400000001)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV12+536870912) < uint64(1073741825)) && (max(kgV4, (-kgV4)) >= (kgV29 + 8)) && !(uint64((int64(uintptr(kerngenData(c))-uintptr(kerngenData(a)))+kgV35)+-1) < uint64((kgV35+kgV35)+-1)) && !(uint64((kgV35+(int64(uintptr(kerngenData(c))-uintptr(kerngenData(b)))+(kgV34-kgV36)))+-1) < uint64((kgV35+(((kgV29+(kgV3*kgV32))+8)-kgV36))+-1)) && ((kgV25 | ((kgV2 | ((kgV20 + ((kgV3 * kgV17) - kgV3)) | (((kgV16 | (kgV2 | kgV15)) | (kgV3 * kgV10)) | kgV20))) | kgV24)) >= 0) && (kgV28 >= 1)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
-				kgV41 := (int64(24576) < kgV5) && (kgV32 >= 16)
-				kgV42 := int64(0)
-				if kgV41 {
-					kgV42 = kgV4 * ((kgV7 + 127) & -64)
+				kgV37 := (int64(24576) < kgV5) && (kgV28 >= 16)
+				kgV38 := int64(0)
+				if kgV37 {
+					kgV38 = kgV4 * ((kgV7 + 127) & -64)
 				}
-				kgV43 := kerngenBorrow(kgV42)
-				kgV44 := kgV43.data()
+				kgV39 := kerngenBorrow(kgV38)
+				kgV40 := kgV39.data()
+				kgV41 := min(kgV1, 131072)
+				kgV42 := kgV41
+				if int64(400000000) < (kgV8 * kgV41) {
+					kgV43 := min(int64(400000000)/kerngenNonZero(kgV8), 131072)
+					kgV44 := kgV43 - (kgV43 % 12)
+					if kgV43 < 12 {
+						kgV44 = kgV43
+					}
+					kgV42 = kgV44
+				}
 				kgV45 := kerngenData(b)
-				if kgV41 {
-					kgV45 = kgV44
+				if kgV37 {
+					kgV45 = kgV40
 				}
 				kgV46 := kgV4
-				if kgV41 {
+				if kgV37 {
 					kgV46 = (((kgV7 * 8) + 63) & -64) | 64
 				}
 				kgV47 := int64(0)
 				for kgV47 < int64(n) {
 					kgV48 := min(kgV7, (int64(n) - kgV47))
 					kgV49 := kgV47 * 8
-					if kgV41 {
+					if kgV37 {
 						kgV49 = int64(0)
 					}
 					kgV50 := int64(0)
-					for kgV50 < kgV32 {
-						kgV51 := min(kgV10, (kgV32 - kgV50))
+					for kgV50 < kgV28 {
+						kgV51 := min(kgV42, (kgV28 - kgV50))
 						kgV52 := int64(0)
-						if kgV41 && (kgV50 == 0) {
+						if kgV37 && (kgV50 == 0) {
 							kgV52 = int64(n)
 						}
 						switch kgVariant {
@@ -166,13 +166,13 @@ func kerngen_MatMul(kgVariant int, c []float64, a []float64, b []float64, n int)
 							_ = kerngen_MatMul_1_go_r2_c3(kgV47, kgV48, kgV50, kgV51, kgV45, kgV49, kgV46, kgV52, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
 						}
 						kerngenYield()
-						kgV50 = kgV10 + kgV50
+						kgV50 = kgV42 + kgV50
 					}
 					kgV47 = kgV7 + kgV47
 				}
-				kgV43.release()
-				kgIndex1 = int(int64(kgIndex1) + kgV32)
-				if kgV32 == kgV1 {
+				kgV39.release()
+				kgIndex1 = int(int64(kgIndex1) + kgV28)
+				if kgV28 == kgV1 {
 					break
 				}
 				kerngenYield()
@@ -411,87 +411,87 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 									}
 									kgV7 := min(kgV6, 131072)
 									kgV8 := min(min((max(min(int64(n), 131072), 1)*257)+1001, 1099511627776)*kgV7, 1099511627776)
-									kgV9 := min(kgV1, 131072)
-									kgV10 := kgV9
-									if int64(400000000) < (kgV8 * kgV9) {
-										kgV11 := min(int64(400000000)/kerngenNonZero(kgV8), 131072)
-										kgV12 := kgV11 - (kgV11 % 12)
-										if kgV11 < 12 {
-											kgV12 = kgV11
-										}
-										kgV10 = kgV12
+									kgV9 := min(kgV1, 1073741824)
+									kgV10 := min(int64(n), 0)
+									kgV11 := kgV9
+									if (kgV2 + ((kgV9 + -1) * kgV10)) < 0 {
+										kgV11 = (kgV2 / kerngenNonZero(-int64(n))) + 1
 									}
-									kgV13 := min(kgV1, 1073741824)
-									kgV14 := min(int64(n), 0)
-									kgV15 := kgV13
-									if (kgV2 + ((kgV13 + -1) * kgV14)) < 0 {
-										kgV15 = (kgV2 / kerngenNonZero(-int64(n))) + 1
+									kgV12 := -int64(n)
+									kgV13 := min(min(kgV9, kgV11), 1073741824)
+									kgV14 := int64(n) * (-int64(kgIndex1))
+									kgV15 := (int64(len(a)) + kgV14) + -1
+									kgV16 := kgV15 - kgV3
+									kgV17 := min(kgV12, 0)
+									kgV18 := kgV13
+									if (kgV16 + ((kgV13 + -1) * kgV17)) < 0 {
+										kgV18 = (kgV16 / kerngenNonZero(int64(n))) + 1
 									}
-									kgV16 := -int64(n)
-									kgV17 := min(min(kgV13, kgV15), 1073741824)
-									kgV18 := int64(n) * (-int64(kgIndex1))
-									kgV19 := (int64(len(a)) + kgV18) + -1
-									kgV20 := kgV19 - kgV3
-									kgV21 := min(kgV16, 0)
-									kgV22 := kgV17
-									if (kgV20 + ((kgV17 + -1) * kgV21)) < 0 {
-										kgV22 = (kgV20 / kerngenNonZero(int64(n))) + 1
+									kgV19 := int64(1073741824) >= int64(n)
+									kgV20 := int64(len(b)) + -1
+									kgV21 := min(min(kgV13, kgV18), 1073741824)
+									kgV22 := kgV21
+									if (kgV2 + (kgV10 * (kgV21 + -1))) < 0 {
+										kgV22 = (kgV2 / kerngenNonZero(kgV12)) + 1
 									}
-									kgV23 := int64(1073741824) >= int64(n)
-									kgV24 := int64(len(b)) + -1
-									kgV25 := min(min(kgV17, kgV22), 1073741824)
-									kgV26 := kgV25
-									if (kgV2 + (kgV14 * (kgV25 + -1))) < 0 {
-										kgV26 = (kgV2 / kerngenNonZero(kgV16)) + 1
+									kgV23 := min(min(kgV21, kgV22), 1073741824)
+									kgV24 := (int64(len(c)) + kgV14) + -1
+									kgV25 := kgV24 - kgV3
+									kgV26 := kgV23
+									if (kgV25 + (kgV17 * (kgV23 + -1))) < 0 {
+										kgV26 = (kgV25 / kerngenNonZero(int64(n))) + 1
 									}
-									kgV27 := min(min(kgV25, kgV26), 1073741824)
-									kgV28 := (int64(len(c)) + kgV18) + -1
-									kgV29 := kgV28 - kgV3
-									kgV30 := kgV27
-									if (kgV29 + (kgV21 * (kgV27 + -1))) < 0 {
-										kgV30 = (kgV29 / kerngenNonZero(int64(n))) + 1
-									}
-									kgV31 := uint64(kgV4+536870912) < uint64(1073741825)
-									kgV32 := min(min(kgV27, kgV30), 1073741824)
-									kgV33 := kgV3 * 8
-									kgV34 := kgV32 + -1
-									kgV35 := min(kgV4, 0)
-									kgV36 := max(kgV4, 0)
-									kgV37 := int64(n) * (int64(kgIndex1) * 8)
-									kgV38 := (kgV34 * kgV35) + kgV37
-									kgV39 := (((kgV33 + (kgV34 * kgV36)) + kgV37) + 8) - kgV38
-									kgV40 := kgV3 * kgV35
-									if !(kgV23 && kgV31 && (uint64(kgV3) < uint64(1073741824)) && (uint64(kgV3) < uint64(131072)) && (uint64(kgV8) < uint64(400000001)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV16+536870912) < uint64(1073741825)) && (max(kgV4, (-kgV4)) >= (kgV33 + 8)) && !(uint64((int64(uintptr(kerngenData(c))-uintptr(kerngenData(a)))+kgV39)+-1) < uint64((kgV39+kgV39)+-1)) && !(uint64((kgV39+(int64(uintptr(kerngenData(c))-uintptr(kerngenData(b)))+(kgV38-kgV40)))+-1) < uint64((kgV39+(((kgV33+(kgV3*kgV36))+8)-kgV40))+-1)) && ((kgV29 | ((kgV2 | ((kgV24 + ((kgV3 * kgV21) - kgV3)) | (((kgV20 | (kgV2 | kgV19)) | (kgV3 * kgV14)) | kgV24))) | kgV28)) >= 0) && (kgV32 >= 1)) {
+									kgV27 := uint64(kgV4+536870912) < uint64(1073741825)
+									kgV28 := min(min(kgV23, kgV26), 1073741824)
+									kgV29 := kgV3 * 8
+									kgV30 := kgV28 + -1
+									kgV31 := min(kgV4, 0)
+									kgV32 := max(kgV4, 0)
+									kgV33 := int64(n) * (int64(kgIndex1) * 8)
+									kgV34 := (kgV30 * kgV31) + kgV33
+									kgV35 := (((kgV29 + (kgV30 * kgV32)) + kgV33) + 8) - kgV34
+									kgV36 := kgV3 * kgV31
+									if !(kgV19 && kgV27 && (uint64(kgV3) < uint64(1073741824)) && (uint64(kgV3) < uint64(131072)) && (uint64(kgV8) < uint64(400000001)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV12+536870912) < uint64(1073741825)) && (max(kgV4, (-kgV4)) >= (kgV29 + 8)) && !(uint64((int64(uintptr(kerngenData(c))-uintptr(kerngenData(a)))+kgV35)+-1) < uint64((kgV35+kgV35)+-1)) && !(uint64((kgV35+(int64(uintptr(kerngenData(c))-uintptr(kerngenData(b)))+(kgV34-kgV36)))+-1) < uint64((kgV35+(((kgV29+(kgV3*kgV32))+8)-kgV36))+-1)) && ((kgV25 | ((kgV2 | ((kgV20 + ((kgV3 * kgV17) - kgV3)) | (((kgV16 | (kgV2 | kgV15)) | (kgV3 * kgV10)) | kgV20))) | kgV24)) >= 0) && (kgV28 >= 1)) {
 										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 										break
 									}
-									kgV41 := (int64(24576) < kgV5) && (kgV32 >= 16)
-									kgV42 := int64(0)
-									if kgV41 {
-										kgV42 = kgV4 * ((kgV7 + 127) & -64)
+									kgV37 := (int64(24576) < kgV5) && (kgV28 >= 16)
+									kgV38 := int64(0)
+									if kgV37 {
+										kgV38 = kgV4 * ((kgV7 + 127) & -64)
 									}
-									kgV43 := kerngenBorrow(kgV42)
-									kgV44 := kgV43.data()
+									kgV39 := kerngenBorrow(kgV38)
+									kgV40 := kgV39.data()
+									kgV41 := min(kgV1, 131072)
+									kgV42 := kgV41
+									if int64(400000000) < (kgV8 * kgV41) {
+										kgV43 := min(int64(400000000)/kerngenNonZero(kgV8), 131072)
+										kgV44 := kgV43 - (kgV43 % 12)
+										if kgV43 < 12 {
+											kgV44 = kgV43
+										}
+										kgV42 = kgV44
+									}
 									kgV45 := kerngenData(b)
-									if kgV41 {
-										kgV45 = kgV44
+									if kgV37 {
+										kgV45 = kgV40
 									}
 									kgV46 := kgV4
-									if kgV41 {
+									if kgV37 {
 										kgV46 = (((kgV7 * 8) + 63) & -64) | 64
 									}
 									kgV47 := int64(0)
 									for kgV47 < int64(n) {
 										kgV48 := min(kgV7, (int64(n) - kgV47))
 										kgV49 := kgV47 * 8
-										if kgV41 {
+										if kgV37 {
 											kgV49 = int64(0)
 										}
 										kgV50 := int64(0)
-										for kgV50 < kgV32 {
-											kgV51 := min(kgV10, (kgV32 - kgV50))
+										for kgV50 < kgV28 {
+											kgV51 := min(kgV42, (kgV28 - kgV50))
 											kgV52 := int64(0)
-											if kgV41 && (kgV50 == 0) {
+											if kgV37 && (kgV50 == 0) {
 												kgV52 = int64(n)
 											}
 											switch kgVariant {
@@ -505,14 +505,14 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 												_ = kerngen_MatMul_1_go_r2_c3(kgV47, kgV48, kgV50, kgV51, kgV45, kgV49, kgV46, kgV52, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
 											}
 											kerngenYield()
-											kgV50 = kgV10 + kgV50
+											kgV50 = kgV42 + kgV50
 										}
 										kgV47 = kgV7 + kgV47
 									}
-									kgV43.release()
-									kgIndex1 = int(int64(kgIndex1) + kgV32)
-									kgLeft -= kgV32
-									if kgV32 == kgV1 {
+									kgV39.release()
+									kgIndex1 = int(int64(kgIndex1) + kgV28)
+									kgLeft -= kgV28
+									if kgV28 == kgV1 {
 										break
 									}
 									kerngenYield()
@@ -670,87 +670,87 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 				}
 				kgV7 := min(kgV6, 131072)
 				kgV8 := min(min((max(min(int64(n), 131072), 1)*257)+1001, 1099511627776)*kgV7, 1099511627776)
-				kgV9 := min(kgV1, 131072)
-				kgV10 := kgV9
-				if int64(400000000) < (kgV8 * kgV9) {
-					kgV11 := min(int64(400000000)/kerngenNonZero(kgV8), 131072)
-					kgV12 := kgV11 - (kgV11 % 12)
-					if kgV11 < 12 {
-						kgV12 = kgV11
-					}
-					kgV10 = kgV12
+				kgV9 := min(kgV1, 1073741824)
+				kgV10 := min(int64(n), 0)
+				kgV11 := kgV9
+				if (kgV2 + ((kgV9 + -1) * kgV10)) < 0 {
+					kgV11 = (kgV2 / kerngenNonZero(-int64(n))) + 1
 				}
-				kgV13 := min(kgV1, 1073741824)
-				kgV14 := min(int64(n), 0)
-				kgV15 := kgV13
-				if (kgV2 + ((kgV13 + -1) * kgV14)) < 0 {
-					kgV15 = (kgV2 / kerngenNonZero(-int64(n))) + 1
+				kgV12 := -int64(n)
+				kgV13 := min(min(kgV9, kgV11), 1073741824)
+				kgV14 := int64(n) * (-int64(kgIndex1))
+				kgV15 := (int64(len(a)) + kgV14) + -1
+				kgV16 := kgV15 - kgV3
+				kgV17 := min(kgV12, 0)
+				kgV18 := kgV13
+				if (kgV16 + ((kgV13 + -1) * kgV17)) < 0 {
+					kgV18 = (kgV16 / kerngenNonZero(int64(n))) + 1
 				}
-				kgV16 := -int64(n)
-				kgV17 := min(min(kgV13, kgV15), 1073741824)
-				kgV18 := int64(n) * (-int64(kgIndex1))
-				kgV19 := (int64(len(a)) + kgV18) + -1
-				kgV20 := kgV19 - kgV3
-				kgV21 := min(kgV16, 0)
-				kgV22 := kgV17
-				if (kgV20 + ((kgV17 + -1) * kgV21)) < 0 {
-					kgV22 = (kgV20 / kerngenNonZero(int64(n))) + 1
+				kgV19 := int64(1073741824) >= int64(n)
+				kgV20 := int64(len(b)) + -1
+				kgV21 := min(min(kgV13, kgV18), 1073741824)
+				kgV22 := kgV21
+				if (kgV2 + (kgV10 * (kgV21 + -1))) < 0 {
+					kgV22 = (kgV2 / kerngenNonZero(kgV12)) + 1
 				}
-				kgV23 := int64(1073741824) >= int64(n)
-				kgV24 := int64(len(b)) + -1
-				kgV25 := min(min(kgV17, kgV22), 1073741824)
-				kgV26 := kgV25
-				if (kgV2 + (kgV14 * (kgV25 + -1))) < 0 {
-					kgV26 = (kgV2 / kerngenNonZero(kgV16)) + 1
+				kgV23 := min(min(kgV21, kgV22), 1073741824)
+				kgV24 := (int64(len(c)) + kgV14) + -1
+				kgV25 := kgV24 - kgV3
+				kgV26 := kgV23
+				if (kgV25 + (kgV17 * (kgV23 + -1))) < 0 {
+					kgV26 = (kgV25 / kerngenNonZero(int64(n))) + 1
 				}
-				kgV27 := min(min(kgV25, kgV26), 1073741824)
-				kgV28 := (int64(len(c)) + kgV18) + -1
-				kgV29 := kgV28 - kgV3
-				kgV30 := kgV27
-				if (kgV29 + (kgV21 * (kgV27 + -1))) < 0 {
-					kgV30 = (kgV29 / kerngenNonZero(int64(n))) + 1
-				}
-				kgV31 := uint64(kgV4+536870912) < uint64(1073741825)
-				kgV32 := min(min(kgV27, kgV30), 1073741824)
-				kgV33 := kgV3 * 8
-				kgV34 := kgV32 + -1
-				kgV35 := min(kgV4, 0)
-				kgV36 := max(kgV4, 0)
-				kgV37 := int64(n) * (int64(kgIndex1) * 8)
-				kgV38 := (kgV34 * kgV35) + kgV37
-				kgV39 := (((kgV33 + (kgV34 * kgV36)) + kgV37) + 8) - kgV38
-				kgV40 := kgV3 * kgV35
-				if !(kgV23 && kgV31 && (uint64(kgV3) < uint64(1073741824)) && (uint64(kgV3) < uint64(131072)) && (uint64(kgV8) < uint64(400000001)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV16+536870912) < uint64(1073741825)) && (max(kgV4, (-kgV4)) >= (kgV33 + 8)) && !(uint64((int64(uintptr(kerngenData(c))-uintptr(kerngenData(a)))+kgV39)+-1) < uint64((kgV39+kgV39)+-1)) && !(uint64((kgV39+(int64(uintptr(kerngenData(c))-uintptr(kerngenData(b)))+(kgV38-kgV40)))+-1) < uint64((kgV39+(((kgV33+(kgV3*kgV36))+8)-kgV40))+-1)) && ((kgV29 | ((kgV2 | ((kgV24 + ((kgV3 * kgV21) - kgV3)) | (((kgV20 | (kgV2 | kgV19)) | (kgV3 * kgV14)) | kgV24))) | kgV28)) >= 0) && (kgV32 >= 1)) {
+				kgV27 := uint64(kgV4+536870912) < uint64(1073741825)
+				kgV28 := min(min(kgV23, kgV26), 1073741824)
+				kgV29 := kgV3 * 8
+				kgV30 := kgV28 + -1
+				kgV31 := min(kgV4, 0)
+				kgV32 := max(kgV4, 0)
+				kgV33 := int64(n) * (int64(kgIndex1) * 8)
+				kgV34 := (kgV30 * kgV31) + kgV33
+				kgV35 := (((kgV29 + (kgV30 * kgV32)) + kgV33) + 8) - kgV34
+				kgV36 := kgV3 * kgV31
+				if !(kgV19 && kgV27 && (uint64(kgV3) < uint64(1073741824)) && (uint64(kgV3) < uint64(131072)) && (uint64(kgV8) < uint64(400000001)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV12+536870912) < uint64(1073741825)) && (max(kgV4, (-kgV4)) >= (kgV29 + 8)) && !(uint64((int64(uintptr(kerngenData(c))-uintptr(kerngenData(a)))+kgV35)+-1) < uint64((kgV35+kgV35)+-1)) && !(uint64((kgV35+(int64(uintptr(kerngenData(c))-uintptr(kerngenData(b)))+(kgV34-kgV36)))+-1) < uint64((kgV35+(((kgV29+(kgV3*kgV32))+8)-kgV36))+-1)) && ((kgV25 | ((kgV2 | ((kgV20 + ((kgV3 * kgV17) - kgV3)) | (((kgV16 | (kgV2 | kgV15)) | (kgV3 * kgV10)) | kgV20))) | kgV24)) >= 0) && (kgV28 >= 1)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
-				kgV41 := (int64(24576) < kgV5) && (kgV32 >= 16)
-				kgV42 := int64(0)
-				if kgV41 {
-					kgV42 = kgV4 * ((kgV7 + 127) & -64)
+				kgV37 := (int64(24576) < kgV5) && (kgV28 >= 16)
+				kgV38 := int64(0)
+				if kgV37 {
+					kgV38 = kgV4 * ((kgV7 + 127) & -64)
 				}
-				kgV43 := kerngenBorrow(kgV42)
-				kgV44 := kgV43.data()
+				kgV39 := kerngenBorrow(kgV38)
+				kgV40 := kgV39.data()
+				kgV41 := min(kgV1, 131072)
+				kgV42 := kgV41
+				if int64(400000000) < (kgV8 * kgV41) {
+					kgV43 := min(int64(400000000)/kerngenNonZero(kgV8), 131072)
+					kgV44 := kgV43 - (kgV43 % 12)
+					if kgV43 < 12 {
+						kgV44 = kgV43
+					}
+					kgV42 = kgV44
+				}
 				kgV45 := kerngenData(b)
-				if kgV41 {
-					kgV45 = kgV44
+				if kgV37 {
+					kgV45 = kgV40
 				}
 				kgV46 := kgV4
-				if kgV41 {
+				if kgV37 {
 					kgV46 = (((kgV7 * 8) + 63) & -64) | 64
 				}
 				kgV47 := int64(0)
 				for kgV47 < int64(n) {
 					kgV48 := min(kgV7, (int64(n) - kgV47))
 					kgV49 := kgV47 * 8
-					if kgV41 {
+					if kgV37 {
 						kgV49 = int64(0)
 					}
 					kgV50 := int64(0)
-					for kgV50 < kgV32 {
-						kgV51 := min(kgV10, (kgV32 - kgV50))
+					for kgV50 < kgV28 {
+						kgV51 := min(kgV42, (kgV28 - kgV50))
 						kgV52 := int64(0)
-						if kgV41 && (kgV50 == 0) {
+						if kgV37 && (kgV50 == 0) {
 							kgV52 = int64(n)
 						}
 						switch kgVariant {
@@ -764,13 +764,13 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 							_ = kerngen_MatMul_1_go_r2_c3(kgV47, kgV48, kgV50, kgV51, kgV45, kgV49, kgV46, kgV52, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
 						}
 						kerngenYield()
-						kgV50 = kgV10 + kgV50
+						kgV50 = kgV42 + kgV50
 					}
 					kgV47 = kgV7 + kgV47
 				}
-				kgV43.release()
-				kgIndex1 = int(int64(kgIndex1) + kgV32)
-				if kgV32 == kgV1 {
+				kgV39.release()
+				kgIndex1 = int(int64(kgIndex1) + kgV28)
+				if kgV28 == kgV1 {
 					break
 				}
 				kerngenYield()
@@ -1521,108 +1521,108 @@ func kerngen_Gemm(kgVariant int, c []int32, a []int32, b []int32, rows int, cols
 				}
 				kgV12 := min(kgV11, 131072)
 				kgV13 := min(min((max(min(int64(depth), 131072), 1)*193)+1401, 1099511627776)*kgV12, 1099511627776)
-				kgV14 := min(kgV1, 131072)
-				kgV15 := kgV14
-				if int64(400000000) < (kgV13 * kgV14) {
-					kgV16 := min(int64(400000000)/kerngenNonZero(kgV13), 131072)
-					kgV17 := kgV16 - (kgV16 % 12)
-					if kgV16 < 12 {
-						kgV17 = kgV16
-					}
-					kgV15 = kgV17
+				kgV14 := uint64(int64(cols)+536870912) < uint64(1073741825)
+				kgV15 := min(kgV1, 1073741824)
+				kgV16 := min(int64(cols), 0)
+				kgV17 := kgV15
+				if (kgV2 + ((kgV15 + -1) * kgV16)) < 0 {
+					kgV17 = (kgV2 / kerngenNonZero(-int64(cols))) + 1
 				}
-				kgV18 := uint64(int64(cols)+536870912) < uint64(1073741825)
-				kgV19 := min(kgV1, 1073741824)
-				kgV20 := min(int64(cols), 0)
-				kgV21 := kgV19
-				if (kgV2 + ((kgV19 + -1) * kgV20)) < 0 {
-					kgV21 = (kgV2 / kerngenNonZero(-int64(cols))) + 1
+				kgV18 := -int64(cols)
+				kgV19 := uint64(kgV18+536870912) < uint64(1073741825)
+				kgV20 := min(min(kgV15, kgV17), 1073741824)
+				kgV21 := -int64(i)
+				kgV22 := int64(cap(c)) + (int64(cols) * (kgV21 + -1))
+				kgV23 := min(kgV18, 0)
+				kgV24 := kgV20
+				if (kgV22 + ((kgV20 + -1) * kgV23)) < 0 {
+					kgV24 = (kgV22 / kerngenNonZero(int64(cols))) + 1
 				}
-				kgV22 := -int64(cols)
-				kgV23 := uint64(kgV22+536870912) < uint64(1073741825)
-				kgV24 := min(min(kgV19, kgV21), 1073741824)
-				kgV25 := -int64(i)
-				kgV26 := int64(cap(c)) + (int64(cols) * (kgV25 + -1))
-				kgV27 := min(kgV22, 0)
-				kgV28 := kgV24
-				if (kgV26 + ((kgV24 + -1) * kgV27)) < 0 {
-					kgV28 = (kgV26 / kerngenNonZero(int64(cols))) + 1
+				kgV25 := min(min(kgV20, kgV24), 1073741824)
+				kgV26 := kgV25
+				if (kgV3 + (kgV16 * (kgV25 + -1))) < 0 {
+					kgV26 = (kgV3 / kerngenNonZero(kgV18)) + 1
 				}
-				kgV29 := min(min(kgV24, kgV28), 1073741824)
-				kgV30 := kgV29
-				if (kgV3 + (kgV20 * (kgV29 + -1))) < 0 {
-					kgV30 = (kgV3 / kerngenNonZero(kgV22)) + 1
+				kgV27 := uint64(kgV7+536870912) < uint64(1073741825)
+				kgV28 := min(min(kgV25, kgV26), 1073741824)
+				kgV29 := kgV8 * 4
+				kgV30 := min(kgV7, 0)
+				kgV31 := kgV28
+				if (kgV6 + ((kgV28 + -1) * kgV30)) < 0 {
+					kgV31 = (kgV6 / kerngenNonZero(-kgV7)) + 1
 				}
-				kgV31 := uint64(kgV7+536870912) < uint64(1073741825)
-				kgV32 := min(min(kgV29, kgV30), 1073741824)
-				kgV33 := kgV8 * 4
-				kgV34 := min(kgV7, 0)
-				kgV35 := kgV32
-				if (kgV6 + ((kgV32 + -1) * kgV34)) < 0 {
-					kgV35 = (kgV6 / kerngenNonZero(-kgV7)) + 1
+				kgV32 := int64(cols) * -4
+				kgV33 := min(min(kgV28, kgV31), 1073741824)
+				kgV34 := (max(int64(cap(c))*4+-3, 0) + (int64(cols) * (int64(i) * -4))) + -1
+				kgV35 := kgV34 + (kgV8 * -4)
+				kgV36 := kgV33
+				if (kgV35 + ((kgV33 + -1) * min(kgV32, 0))) < 0 {
+					kgV36 = (kgV35 / kerngenNonZero(-kgV32)) + 1
 				}
-				kgV36 := int64(cols) * -4
-				kgV37 := min(min(kgV32, kgV35), 1073741824)
-				kgV38 := (max(int64(cap(c))*4+-3, 0) + (int64(cols) * (int64(i) * -4))) + -1
-				kgV39 := kgV38 + (kgV8 * -4)
-				kgV40 := kgV37
-				if (kgV39 + ((kgV37 + -1) * min(kgV36, 0))) < 0 {
-					kgV40 = (kgV39 / kerngenNonZero(-kgV36)) + 1
+				kgV37 := min(min(kgV33, kgV36), 1073741824)
+				kgV38 := kgV37
+				if (kgV4 + ((kgV37 + -1) * min(int64(depth), 0))) < 0 {
+					kgV38 = (kgV4 / kerngenNonZero(-int64(depth))) + 1
 				}
-				kgV41 := min(min(kgV37, kgV40), 1073741824)
-				kgV42 := kgV41
-				if (kgV4 + ((kgV41 + -1) * min(int64(depth), 0))) < 0 {
-					kgV42 = (kgV4 / kerngenNonZero(-int64(depth))) + 1
+				kgV39 := -int64(depth)
+				kgV40 := min(min(kgV37, kgV38), 1073741824)
+				kgV41 := (int64(len(a)) + (int64(depth) * kgV21)) + -1
+				kgV42 := kgV41 - kgV9
+				kgV43 := kgV40
+				if (kgV42 + ((kgV40 + -1) * min(kgV39, 0))) < 0 {
+					kgV43 = (kgV42 / kerngenNonZero(int64(depth))) + 1
 				}
-				kgV43 := -int64(depth)
-				kgV44 := min(min(kgV41, kgV42), 1073741824)
-				kgV45 := (int64(len(a)) + (int64(depth) * kgV25)) + -1
-				kgV46 := kgV45 - kgV9
-				kgV47 := kgV44
-				if (kgV46 + ((kgV44 + -1) * min(kgV43, 0))) < 0 {
-					kgV47 = (kgV46 / kerngenNonZero(int64(depth))) + 1
-				}
-				kgV48 := int64(1073741824) >= int64(depth)
-				kgV49 := int64(len(b)) + -1
-				kgV50 := min(min(kgV44, kgV47), 1073741824)
-				kgV51 := kgV50 + -1
-				kgV52 := max(kgV7, 0)
-				kgV53 := kgV6 + (kgV34 * kgV51)
-				kgV54 := int64(depth) * kgV5
-				kgV55 := (kgV51 * min(kgV10, 0)) + kgV54
-				kgV56 := ((kgV6 + (kgV33 + (kgV51 * kgV52))) + 4) - kgV53
-				kgV57 := kgV9 * kgV34
-				if !(kgV48 && kgV31 && kgV23 && kgV18 && (uint64(kgV8) < uint64(1073741824)) && (uint64(kgV9) < uint64(131072)) && (uint64(kgV13) < uint64(400000001)) && (uint64(kgV36+536870912) < uint64(1073741825)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgV43+536870912) < uint64(1073741825)) && (max(kgV7, (-kgV7)) >= (kgV33 + 4)) && (uint64(kgV10+536870912) < uint64(1073741825)) && !(uint64(((int64(uintptr(kerngenData(c))-uintptr(kerngenData(a)))+(kgV53-kgV55))+kgV56)+-1) < uint64((kgV56+(((((kgV9*4)+(kgV51*max(kgV10, 0)))+kgV54)+4)-kgV55))+-1)) && !(uint64((kgV56+(int64(uintptr(kerngenData(c))-uintptr(kerngenData(b)))+(kgV53-kgV57)))+-1) < uint64((kgV56+(((kgV33+(kgV9*kgV52))+4)-kgV57))+-1)) && (((kgV49 + ((kgV9 * kgV27) - kgV8)) | (((kgV46 | ((kgV4 | (kgV39 | ((kgV6 | (kgV8 | (int64(cols) | (kgV3 | (kgV2 | kgV26))))) | kgV38))) | kgV45)) | (kgV9 * kgV20)) | kgV49)) >= 0) && (kgV50 >= 1)) {
+				kgV44 := int64(1073741824) >= int64(depth)
+				kgV45 := int64(len(b)) + -1
+				kgV46 := min(min(kgV40, kgV43), 1073741824)
+				kgV47 := kgV46 + -1
+				kgV48 := max(kgV7, 0)
+				kgV49 := kgV6 + (kgV30 * kgV47)
+				kgV50 := int64(depth) * kgV5
+				kgV51 := (kgV47 * min(kgV10, 0)) + kgV50
+				kgV52 := ((kgV6 + (kgV29 + (kgV47 * kgV48))) + 4) - kgV49
+				kgV53 := kgV9 * kgV30
+				if !(kgV44 && kgV27 && kgV19 && kgV14 && (uint64(kgV8) < uint64(1073741824)) && (uint64(kgV9) < uint64(131072)) && (uint64(kgV13) < uint64(400000001)) && (uint64(kgV32+536870912) < uint64(1073741825)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgV39+536870912) < uint64(1073741825)) && (max(kgV7, (-kgV7)) >= (kgV29 + 4)) && (uint64(kgV10+536870912) < uint64(1073741825)) && !(uint64(((int64(uintptr(kerngenData(c))-uintptr(kerngenData(a)))+(kgV49-kgV51))+kgV52)+-1) < uint64((kgV52+(((((kgV9*4)+(kgV47*max(kgV10, 0)))+kgV50)+4)-kgV51))+-1)) && !(uint64((kgV52+(int64(uintptr(kerngenData(c))-uintptr(kerngenData(b)))+(kgV49-kgV53)))+-1) < uint64((kgV52+(((kgV29+(kgV9*kgV48))+4)-kgV53))+-1)) && (((kgV45 + ((kgV9 * kgV23) - kgV8)) | (((kgV42 | ((kgV4 | (kgV35 | ((kgV6 | (kgV8 | (int64(cols) | (kgV3 | (kgV2 | kgV22))))) | kgV34))) | kgV41)) | (kgV9 * kgV16)) | kgV45)) >= 0) && (kgV46 >= 1)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
-				kgV58 := (int64(24576) < (int64(depth) * kgV7)) && (kgV50 >= 16)
-				kgV59 := int64(0)
-				if kgV58 {
-					kgV59 = kgV10 * ((kgV12 + 127) & -64)
+				kgV54 := (int64(24576) < (int64(depth) * kgV7)) && (kgV46 >= 16)
+				kgV55 := int64(0)
+				if kgV54 {
+					kgV55 = kgV10 * ((kgV12 + 127) & -64)
 				}
-				kgV60 := kerngenBorrow(kgV59)
-				kgV61 := kgV60.data()
+				kgV56 := kerngenBorrow(kgV55)
+				kgV57 := kgV56.data()
+				kgV58 := min(kgV1, 131072)
+				kgV59 := kgV58
+				if int64(400000000) < (kgV13 * kgV58) {
+					kgV60 := min(int64(400000000)/kerngenNonZero(kgV13), 131072)
+					kgV61 := kgV60 - (kgV60 % 12)
+					if kgV60 < 12 {
+						kgV61 = kgV60
+					}
+					kgV59 = kgV61
+				}
 				kgV62 := kerngenData(b)
-				if kgV58 {
-					kgV62 = kgV61
+				if kgV54 {
+					kgV62 = kgV57
 				}
 				kgV63 := kgV7
-				if kgV58 {
+				if kgV54 {
 					kgV63 = (((kgV12 * 4) + 63) & -64) | 64
 				}
 				kgV64 := int64(0)
 				for kgV64 < int64(cols) {
 					kgV65 := min(kgV12, (int64(cols) - kgV64))
 					kgV66 := kgV64 * 4
-					if kgV58 {
+					if kgV54 {
 						kgV66 = int64(0)
 					}
 					kgV67 := int64(0)
-					for kgV67 < kgV50 {
-						kgV68 := min(kgV15, (kgV50 - kgV67))
+					for kgV67 < kgV46 {
+						kgV68 := min(kgV59, (kgV46 - kgV67))
 						kgV69 := int64(0)
-						if kgV58 && (kgV67 == 0) {
+						if kgV54 && (kgV67 == 0) {
 							kgV69 = int64(depth)
 						}
 						switch kgVariant {
@@ -1636,13 +1636,13 @@ func kerngen_Gemm(kgVariant int, c []int32, a []int32, b []int32, rows int, cols
 							_ = kerngen_Gemm_1_go_r2_c2(kgV64, kgV65, kgV67, kgV68, kgV62, kgV66, kgV63, kgV69, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
 						}
 						kerngenYield()
-						kgV67 = kgV15 + kgV67
+						kgV67 = kgV59 + kgV67
 					}
 					kgV64 = kgV12 + kgV64
 				}
-				kgV60.release()
-				i = int(int64(i) + kgV50)
-				if kgV50 == kgV1 {
+				kgV56.release()
+				i = int(int64(i) + kgV46)
+				if kgV46 == kgV1 {
 					break
 				}
 				kerngenYield()
@@ -1707,40 +1707,40 @@ func kerngen_Gemm(kgVariant int, c []int32, a []int32, b []int32, rows int, cols
 					kgV2 := int64(k) * int64(cols)
 					kgV3 := kgV1 + -1
 					kgV4 := min((max(min(kgV1, 131072), 1)*645)+1001, 1099511627776)
-					kgV5 := min(int64(len(row)), 131072)
-					kgV6 := kgV5
-					if int64(400000000) < (kgV4 * kgV5) {
-						kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
-						kgV8 := kgV7 - (kgV7 % 8)
-						if kgV7 < 8 {
-							kgV8 = kgV7
-						}
-						kgV9 := kgV8 - (kgV8 % 192)
-						if kgV8 < 192 {
-							kgV9 = kgV8
-						}
-						kgV6 = kgV9
-					}
-					kgV10 := max(int64(len(row))*4+-3, 0) + -1
-					kgV11 := (int64(len(a)) + ((int64(i) * (-int64(depth))) - int64(k))) + -1
-					kgV12 := int64(1073741824) >= kgV1
-					kgV13 := -int64(cols)
-					kgV14 := (int64(len(b)) + (int64(cols) * (-int64(k)))) + -1
-					kgV15 := kgV14 + (kgV3 * min(kgV13, 0))
-					kgV16 := (int64(len(row)) + -1) * 4
-					kgV17 := kgV16 + 4
-					kgV18 := int64(k) * 4
-					kgV19 := kgV18 + (int64(i) * (int64(depth) * 4))
-					kgV20 := int64(cols) * 4
-					kgV21 := int64(cols) * kgV18
-					kgV22 := (kgV3 * min(kgV20, 0)) + kgV21
-					if !(kgV12 && (uint64(kgV3) < uint64(131072)) && (int64(274877906944) >= int64(len(row))) && (uint64(kgV4) < uint64(50000001)) && (((kgV10 / 4) + 1) >= int64(len(row))) && (uint64(int64(cols)+536870912) < uint64(1073741825)) && (uint64(kgV13+536870912) < uint64(1073741825)) && ((kgV15 + 1) >= int64(len(row))) && !(uint64((kgV17+(int64(uintptr(kerngenData(row))-uintptr(kerngenData(a)))-kgV19))+-1) < uint64((kgV17+((((kgV3*4)+kgV19)+4)-kgV19))+-1)) && (uint64(kgV20+536870912) < uint64(1073741825)) && !(uint64((kgV17+(int64(uintptr(kerngenData(row))-uintptr(kerngenData(b)))-kgV22))+-1) < uint64((kgV17+((((kgV16+(kgV3*max(kgV20, 0)))+kgV21)+4)-kgV22))+-1)) && ((kgV15 | (((kgV2 + (kgV3 * min(int64(cols), 0))) | (kgV2 | ((kgV11 - kgV3) | (((int64(k) + (int64(depth) * int64(i))) | kgV10) | kgV11)))) | kgV14)) >= 0)) {
+					kgV5 := max(int64(len(row))*4+-3, 0) + -1
+					kgV6 := (int64(len(a)) + ((int64(i) * (-int64(depth))) - int64(k))) + -1
+					kgV7 := int64(1073741824) >= kgV1
+					kgV8 := -int64(cols)
+					kgV9 := (int64(len(b)) + (int64(cols) * (-int64(k)))) + -1
+					kgV10 := kgV9 + (kgV3 * min(kgV8, 0))
+					kgV11 := (int64(len(row)) + -1) * 4
+					kgV12 := kgV11 + 4
+					kgV13 := int64(k) * 4
+					kgV14 := kgV13 + (int64(i) * (int64(depth) * 4))
+					kgV15 := int64(cols) * 4
+					kgV16 := int64(cols) * kgV13
+					kgV17 := (kgV3 * min(kgV15, 0)) + kgV16
+					if !(kgV7 && (uint64(kgV3) < uint64(131072)) && (int64(274877906944) >= int64(len(row))) && (uint64(kgV4) < uint64(50000001)) && (((kgV5 / 4) + 1) >= int64(len(row))) && (uint64(int64(cols)+536870912) < uint64(1073741825)) && (uint64(kgV8+536870912) < uint64(1073741825)) && ((kgV10 + 1) >= int64(len(row))) && !(uint64((kgV12+(int64(uintptr(kerngenData(row))-uintptr(kerngenData(a)))-kgV14))+-1) < uint64((kgV12+((((kgV3*4)+kgV14)+4)-kgV14))+-1)) && (uint64(kgV15+536870912) < uint64(1073741825)) && !(uint64((kgV12+(int64(uintptr(kerngenData(row))-uintptr(kerngenData(b)))-kgV17))+-1) < uint64((kgV12+((((kgV11+(kgV3*max(kgV15, 0)))+kgV16)+4)-kgV17))+-1)) && ((kgV10 | (((kgV2 + (kgV3 * min(int64(cols), 0))) | (kgV2 | ((kgV6 - kgV3) | (((int64(k) + (int64(depth) * int64(i))) | kgV5) | kgV6)))) | kgV9)) >= 0)) {
 						kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
 						break
 					}
+					kgV18 := min(int64(len(row)), 131072)
+					kgV19 := kgV18
+					if int64(400000000) < (kgV4 * kgV18) {
+						kgV20 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
+						kgV21 := kgV20 - (kgV20 % 8)
+						if kgV20 < 8 {
+							kgV21 = kgV20
+						}
+						kgV22 := kgV21 - (kgV21 % 192)
+						if kgV21 < 192 {
+							kgV22 = kgV21
+						}
+						kgV19 = kgV22
+					}
 					kgV23 := int64(0)
 					for kgV23 < int64(len(row)) {
-						kgV24 := min(kgV6, (int64(len(row)) - kgV23))
+						kgV24 := min(kgV19, (int64(len(row)) - kgV23))
 						switch kgVariant {
 						case 1:
 							_ = kerngen_Gemm_3_avx512_c8(kgV23, kgV24, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
@@ -1752,7 +1752,7 @@ func kerngen_Gemm(kgVariant int, c []int32, a []int32, b []int32, rows int, cols
 							_ = kerngen_Gemm_3_go_c4(kgV23, kgV24, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
 						}
 						kerngenYield()
-						kgV23 = kgV6 + kgV23
+						kgV23 = kgV19 + kgV23
 					}
 					k = int(int64(k) + kgV1)
 					_ = kgV1
@@ -1944,108 +1944,108 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 									}
 									kgV13 := min(kgV12, 131072)
 									kgV14 := min(min((max(min(int64(depth), 131072), 1)*193)+1401, 1099511627776)*kgV13, 1099511627776)
-									kgV15 := min(kgV2, 131072)
-									kgV16 := kgV15
-									if int64(400000000) < (kgV14 * kgV15) {
-										kgV17 := min(int64(400000000)/kerngenNonZero(kgV14), 131072)
-										kgV18 := kgV17 - (kgV17 % 12)
-										if kgV17 < 12 {
-											kgV18 = kgV17
-										}
-										kgV16 = kgV18
+									kgV15 := uint64(int64(cols)+536870912) < uint64(1073741825)
+									kgV16 := min(kgV2, 1073741824)
+									kgV17 := min(int64(cols), 0)
+									kgV18 := kgV16
+									if (kgV3 + ((kgV16 + -1) * kgV17)) < 0 {
+										kgV18 = (kgV3 / kerngenNonZero(-int64(cols))) + 1
 									}
-									kgV19 := uint64(int64(cols)+536870912) < uint64(1073741825)
-									kgV20 := min(kgV2, 1073741824)
-									kgV21 := min(int64(cols), 0)
-									kgV22 := kgV20
-									if (kgV3 + ((kgV20 + -1) * kgV21)) < 0 {
-										kgV22 = (kgV3 / kerngenNonZero(-int64(cols))) + 1
+									kgV19 := -int64(cols)
+									kgV20 := uint64(kgV19+536870912) < uint64(1073741825)
+									kgV21 := min(min(kgV16, kgV18), 1073741824)
+									kgV22 := -int64(i)
+									kgV23 := int64(cap(c)) + (int64(cols) * (kgV22 + -1))
+									kgV24 := min(kgV19, 0)
+									kgV25 := kgV21
+									if (kgV23 + ((kgV21 + -1) * kgV24)) < 0 {
+										kgV25 = (kgV23 / kerngenNonZero(int64(cols))) + 1
 									}
-									kgV23 := -int64(cols)
-									kgV24 := uint64(kgV23+536870912) < uint64(1073741825)
-									kgV25 := min(min(kgV20, kgV22), 1073741824)
-									kgV26 := -int64(i)
-									kgV27 := int64(cap(c)) + (int64(cols) * (kgV26 + -1))
-									kgV28 := min(kgV23, 0)
-									kgV29 := kgV25
-									if (kgV27 + ((kgV25 + -1) * kgV28)) < 0 {
-										kgV29 = (kgV27 / kerngenNonZero(int64(cols))) + 1
+									kgV26 := min(min(kgV21, kgV25), 1073741824)
+									kgV27 := kgV26
+									if (kgV4 + (kgV17 * (kgV26 + -1))) < 0 {
+										kgV27 = (kgV4 / kerngenNonZero(kgV19)) + 1
 									}
-									kgV30 := min(min(kgV25, kgV29), 1073741824)
-									kgV31 := kgV30
-									if (kgV4 + (kgV21 * (kgV30 + -1))) < 0 {
-										kgV31 = (kgV4 / kerngenNonZero(kgV23)) + 1
+									kgV28 := uint64(kgV8+536870912) < uint64(1073741825)
+									kgV29 := min(min(kgV26, kgV27), 1073741824)
+									kgV30 := kgV9 * 4
+									kgV31 := min(kgV8, 0)
+									kgV32 := kgV29
+									if (kgV7 + ((kgV29 + -1) * kgV31)) < 0 {
+										kgV32 = (kgV7 / kerngenNonZero(-kgV8)) + 1
 									}
-									kgV32 := uint64(kgV8+536870912) < uint64(1073741825)
-									kgV33 := min(min(kgV30, kgV31), 1073741824)
-									kgV34 := kgV9 * 4
-									kgV35 := min(kgV8, 0)
-									kgV36 := kgV33
-									if (kgV7 + ((kgV33 + -1) * kgV35)) < 0 {
-										kgV36 = (kgV7 / kerngenNonZero(-kgV8)) + 1
+									kgV33 := int64(cols) * -4
+									kgV34 := min(min(kgV29, kgV32), 1073741824)
+									kgV35 := (max(int64(cap(c))*4+-3, 0) + (int64(cols) * (int64(i) * -4))) + -1
+									kgV36 := kgV35 + (kgV9 * -4)
+									kgV37 := kgV34
+									if (kgV36 + ((kgV34 + -1) * min(kgV33, 0))) < 0 {
+										kgV37 = (kgV36 / kerngenNonZero(-kgV33)) + 1
 									}
-									kgV37 := int64(cols) * -4
-									kgV38 := min(min(kgV33, kgV36), 1073741824)
-									kgV39 := (max(int64(cap(c))*4+-3, 0) + (int64(cols) * (int64(i) * -4))) + -1
-									kgV40 := kgV39 + (kgV9 * -4)
-									kgV41 := kgV38
-									if (kgV40 + ((kgV38 + -1) * min(kgV37, 0))) < 0 {
-										kgV41 = (kgV40 / kerngenNonZero(-kgV37)) + 1
+									kgV38 := min(min(kgV34, kgV37), 1073741824)
+									kgV39 := kgV38
+									if (kgV5 + ((kgV38 + -1) * min(int64(depth), 0))) < 0 {
+										kgV39 = (kgV5 / kerngenNonZero(-int64(depth))) + 1
 									}
-									kgV42 := min(min(kgV38, kgV41), 1073741824)
-									kgV43 := kgV42
-									if (kgV5 + ((kgV42 + -1) * min(int64(depth), 0))) < 0 {
-										kgV43 = (kgV5 / kerngenNonZero(-int64(depth))) + 1
+									kgV40 := -int64(depth)
+									kgV41 := min(min(kgV38, kgV39), 1073741824)
+									kgV42 := (int64(len(a)) + (int64(depth) * kgV22)) + -1
+									kgV43 := kgV42 - kgV10
+									kgV44 := kgV41
+									if (kgV43 + ((kgV41 + -1) * min(kgV40, 0))) < 0 {
+										kgV44 = (kgV43 / kerngenNonZero(int64(depth))) + 1
 									}
-									kgV44 := -int64(depth)
-									kgV45 := min(min(kgV42, kgV43), 1073741824)
-									kgV46 := (int64(len(a)) + (int64(depth) * kgV26)) + -1
-									kgV47 := kgV46 - kgV10
-									kgV48 := kgV45
-									if (kgV47 + ((kgV45 + -1) * min(kgV44, 0))) < 0 {
-										kgV48 = (kgV47 / kerngenNonZero(int64(depth))) + 1
-									}
-									kgV49 := int64(1073741824) >= int64(depth)
-									kgV50 := int64(len(b)) + -1
-									kgV51 := min(min(kgV45, kgV48), 1073741824)
-									kgV52 := kgV51 + -1
-									kgV53 := max(kgV8, 0)
-									kgV54 := kgV7 + (kgV35 * kgV52)
-									kgV55 := int64(depth) * kgV6
-									kgV56 := (kgV52 * min(kgV11, 0)) + kgV55
-									kgV57 := ((kgV7 + (kgV34 + (kgV52 * kgV53))) + 4) - kgV54
-									kgV58 := kgV10 * kgV35
-									if !(kgV49 && kgV32 && kgV24 && kgV19 && (uint64(kgV9) < uint64(1073741824)) && (uint64(kgV10) < uint64(131072)) && (uint64(kgV14) < uint64(400000001)) && (uint64(kgV37+536870912) < uint64(1073741825)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgV44+536870912) < uint64(1073741825)) && (max(kgV8, (-kgV8)) >= (kgV34 + 4)) && (uint64(kgV11+536870912) < uint64(1073741825)) && !(uint64(((int64(uintptr(kerngenData(c))-uintptr(kerngenData(a)))+(kgV54-kgV56))+kgV57)+-1) < uint64((kgV57+(((((kgV10*4)+(kgV52*max(kgV11, 0)))+kgV55)+4)-kgV56))+-1)) && !(uint64((kgV57+(int64(uintptr(kerngenData(c))-uintptr(kerngenData(b)))+(kgV54-kgV58)))+-1) < uint64((kgV57+(((kgV34+(kgV10*kgV53))+4)-kgV58))+-1)) && (((kgV50 + ((kgV10 * kgV28) - kgV9)) | (((kgV47 | ((kgV5 | (kgV40 | ((kgV7 | (kgV9 | (int64(cols) | (kgV4 | (kgV3 | kgV27))))) | kgV39))) | kgV46)) | (kgV10 * kgV21)) | kgV50)) >= 0) && (kgV51 >= 1)) {
+									kgV45 := int64(1073741824) >= int64(depth)
+									kgV46 := int64(len(b)) + -1
+									kgV47 := min(min(kgV41, kgV44), 1073741824)
+									kgV48 := kgV47 + -1
+									kgV49 := max(kgV8, 0)
+									kgV50 := kgV7 + (kgV31 * kgV48)
+									kgV51 := int64(depth) * kgV6
+									kgV52 := (kgV48 * min(kgV11, 0)) + kgV51
+									kgV53 := ((kgV7 + (kgV30 + (kgV48 * kgV49))) + 4) - kgV50
+									kgV54 := kgV10 * kgV31
+									if !(kgV45 && kgV28 && kgV20 && kgV15 && (uint64(kgV9) < uint64(1073741824)) && (uint64(kgV10) < uint64(131072)) && (uint64(kgV14) < uint64(400000001)) && (uint64(kgV33+536870912) < uint64(1073741825)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgV40+536870912) < uint64(1073741825)) && (max(kgV8, (-kgV8)) >= (kgV30 + 4)) && (uint64(kgV11+536870912) < uint64(1073741825)) && !(uint64(((int64(uintptr(kerngenData(c))-uintptr(kerngenData(a)))+(kgV50-kgV52))+kgV53)+-1) < uint64((kgV53+(((((kgV10*4)+(kgV48*max(kgV11, 0)))+kgV51)+4)-kgV52))+-1)) && !(uint64((kgV53+(int64(uintptr(kerngenData(c))-uintptr(kerngenData(b)))+(kgV50-kgV54)))+-1) < uint64((kgV53+(((kgV30+(kgV10*kgV49))+4)-kgV54))+-1)) && (((kgV46 + ((kgV10 * kgV24) - kgV9)) | (((kgV43 | ((kgV5 | (kgV36 | ((kgV7 | (kgV9 | (int64(cols) | (kgV4 | (kgV3 | kgV23))))) | kgV35))) | kgV42)) | (kgV10 * kgV17)) | kgV46)) >= 0) && (kgV47 >= 1)) {
 										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 										break
 									}
-									kgV59 := (int64(24576) < (int64(depth) * kgV8)) && (kgV51 >= 16)
-									kgV60 := int64(0)
-									if kgV59 {
-										kgV60 = kgV11 * ((kgV13 + 127) & -64)
+									kgV55 := (int64(24576) < (int64(depth) * kgV8)) && (kgV47 >= 16)
+									kgV56 := int64(0)
+									if kgV55 {
+										kgV56 = kgV11 * ((kgV13 + 127) & -64)
 									}
-									kgV61 := kerngenBorrow(kgV60)
-									kgV62 := kgV61.data()
+									kgV57 := kerngenBorrow(kgV56)
+									kgV58 := kgV57.data()
+									kgV59 := min(kgV2, 131072)
+									kgV60 := kgV59
+									if int64(400000000) < (kgV14 * kgV59) {
+										kgV61 := min(int64(400000000)/kerngenNonZero(kgV14), 131072)
+										kgV62 := kgV61 - (kgV61 % 12)
+										if kgV61 < 12 {
+											kgV62 = kgV61
+										}
+										kgV60 = kgV62
+									}
 									kgV63 := kerngenData(b)
-									if kgV59 {
-										kgV63 = kgV62
+									if kgV55 {
+										kgV63 = kgV58
 									}
 									kgV64 := kgV8
-									if kgV59 {
+									if kgV55 {
 										kgV64 = (((kgV13 * 4) + 63) & -64) | 64
 									}
 									kgV65 := int64(0)
 									for kgV65 < int64(cols) {
 										kgV66 := min(kgV13, (int64(cols) - kgV65))
 										kgV67 := kgV65 * 4
-										if kgV59 {
+										if kgV55 {
 											kgV67 = int64(0)
 										}
 										kgV68 := int64(0)
-										for kgV68 < kgV51 {
-											kgV69 := min(kgV16, (kgV51 - kgV68))
+										for kgV68 < kgV47 {
+											kgV69 := min(kgV60, (kgV47 - kgV68))
 											kgV70 := int64(0)
-											if kgV59 && (kgV68 == 0) {
+											if kgV55 && (kgV68 == 0) {
 												kgV70 = int64(depth)
 											}
 											switch kgVariant {
@@ -2059,14 +2059,14 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 												_ = kerngen_Gemm_1_go_r2_c2(kgV65, kgV66, kgV68, kgV69, kgV63, kgV67, kgV64, kgV70, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
 											}
 											kerngenYield()
-											kgV68 = kgV16 + kgV68
+											kgV68 = kgV60 + kgV68
 										}
 										kgV65 = kgV13 + kgV65
 									}
-									kgV61.release()
-									i = int(int64(i) + kgV51)
-									kgLeft -= kgV51
-									if kgV51 == kgV2 {
+									kgV57.release()
+									i = int(int64(i) + kgV47)
+									kgLeft -= kgV47
+									if kgV47 == kgV2 {
 										break
 									}
 									kerngenYield()
@@ -2132,40 +2132,40 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 										kgV2 := int64(k) * int64(cols)
 										kgV3 := kgV1 + -1
 										kgV4 := min((max(min(kgV1, 131072), 1)*645)+1001, 1099511627776)
-										kgV5 := min(int64(len(row)), 131072)
-										kgV6 := kgV5
-										if int64(400000000) < (kgV4 * kgV5) {
-											kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
-											kgV8 := kgV7 - (kgV7 % 8)
-											if kgV7 < 8 {
-												kgV8 = kgV7
-											}
-											kgV9 := kgV8 - (kgV8 % 192)
-											if kgV8 < 192 {
-												kgV9 = kgV8
-											}
-											kgV6 = kgV9
-										}
-										kgV10 := max(int64(len(row))*4+-3, 0) + -1
-										kgV11 := (int64(len(a)) + ((int64(i) * (-int64(depth))) - int64(k))) + -1
-										kgV12 := int64(1073741824) >= kgV1
-										kgV13 := -int64(cols)
-										kgV14 := (int64(len(b)) + (int64(cols) * (-int64(k)))) + -1
-										kgV15 := kgV14 + (kgV3 * min(kgV13, 0))
-										kgV16 := (int64(len(row)) + -1) * 4
-										kgV17 := kgV16 + 4
-										kgV18 := int64(k) * 4
-										kgV19 := kgV18 + (int64(i) * (int64(depth) * 4))
-										kgV20 := int64(cols) * 4
-										kgV21 := int64(cols) * kgV18
-										kgV22 := (kgV3 * min(kgV20, 0)) + kgV21
-										if !(kgV12 && (uint64(kgV3) < uint64(131072)) && (int64(274877906944) >= int64(len(row))) && (uint64(kgV4) < uint64(50000001)) && (((kgV10 / 4) + 1) >= int64(len(row))) && (uint64(int64(cols)+536870912) < uint64(1073741825)) && (uint64(kgV13+536870912) < uint64(1073741825)) && ((kgV15 + 1) >= int64(len(row))) && !(uint64((kgV17+(int64(uintptr(kerngenData(row))-uintptr(kerngenData(a)))-kgV19))+-1) < uint64((kgV17+((((kgV3*4)+kgV19)+4)-kgV19))+-1)) && (uint64(kgV20+536870912) < uint64(1073741825)) && !(uint64((kgV17+(int64(uintptr(kerngenData(row))-uintptr(kerngenData(b)))-kgV22))+-1) < uint64((kgV17+((((kgV16+(kgV3*max(kgV20, 0)))+kgV21)+4)-kgV22))+-1)) && ((kgV15 | (((kgV2 + (kgV3 * min(int64(cols), 0))) | (kgV2 | ((kgV11 - kgV3) | (((int64(k) + (int64(depth) * int64(i))) | kgV10) | kgV11)))) | kgV14)) >= 0)) {
+										kgV5 := max(int64(len(row))*4+-3, 0) + -1
+										kgV6 := (int64(len(a)) + ((int64(i) * (-int64(depth))) - int64(k))) + -1
+										kgV7 := int64(1073741824) >= kgV1
+										kgV8 := -int64(cols)
+										kgV9 := (int64(len(b)) + (int64(cols) * (-int64(k)))) + -1
+										kgV10 := kgV9 + (kgV3 * min(kgV8, 0))
+										kgV11 := (int64(len(row)) + -1) * 4
+										kgV12 := kgV11 + 4
+										kgV13 := int64(k) * 4
+										kgV14 := kgV13 + (int64(i) * (int64(depth) * 4))
+										kgV15 := int64(cols) * 4
+										kgV16 := int64(cols) * kgV13
+										kgV17 := (kgV3 * min(kgV15, 0)) + kgV16
+										if !(kgV7 && (uint64(kgV3) < uint64(131072)) && (int64(274877906944) >= int64(len(row))) && (uint64(kgV4) < uint64(50000001)) && (((kgV5 / 4) + 1) >= int64(len(row))) && (uint64(int64(cols)+536870912) < uint64(1073741825)) && (uint64(kgV8+536870912) < uint64(1073741825)) && ((kgV10 + 1) >= int64(len(row))) && !(uint64((kgV12+(int64(uintptr(kerngenData(row))-uintptr(kerngenData(a)))-kgV14))+-1) < uint64((kgV12+((((kgV3*4)+kgV14)+4)-kgV14))+-1)) && (uint64(kgV15+536870912) < uint64(1073741825)) && !(uint64((kgV12+(int64(uintptr(kerngenData(row))-uintptr(kerngenData(b)))-kgV17))+-1) < uint64((kgV12+((((kgV11+(kgV3*max(kgV15, 0)))+kgV16)+4)-kgV17))+-1)) && ((kgV10 | (((kgV2 + (kgV3 * min(int64(cols), 0))) | (kgV2 | ((kgV6 - kgV3) | (((int64(k) + (int64(depth) * int64(i))) | kgV5) | kgV6)))) | kgV9)) >= 0)) {
 											kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
 											break
 										}
+										kgV18 := min(int64(len(row)), 131072)
+										kgV19 := kgV18
+										if int64(400000000) < (kgV4 * kgV18) {
+											kgV20 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
+											kgV21 := kgV20 - (kgV20 % 8)
+											if kgV20 < 8 {
+												kgV21 = kgV20
+											}
+											kgV22 := kgV21 - (kgV21 % 192)
+											if kgV21 < 192 {
+												kgV22 = kgV21
+											}
+											kgV19 = kgV22
+										}
 										kgV23 := int64(0)
 										for kgV23 < int64(len(row)) {
-											kgV24 := min(kgV6, (int64(len(row)) - kgV23))
+											kgV24 := min(kgV19, (int64(len(row)) - kgV23))
 											switch kgVariant {
 											case 1:
 												_ = kerngen_Gemm_3_avx512_c8(kgV23, kgV24, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
@@ -2177,7 +2177,7 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 												_ = kerngen_Gemm_3_go_c4(kgV23, kgV24, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
 											}
 											kerngenYield()
-											kgV23 = kgV6 + kgV23
+											kgV23 = kgV19 + kgV23
 										}
 										k = int(int64(k) + kgV1)
 										_ = kgV1
@@ -2265,108 +2265,108 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 				}
 				kgV12 := min(kgV11, 131072)
 				kgV13 := min(min((max(min(int64(depth), 131072), 1)*193)+1401, 1099511627776)*kgV12, 1099511627776)
-				kgV14 := min(kgV1, 131072)
-				kgV15 := kgV14
-				if int64(400000000) < (kgV13 * kgV14) {
-					kgV16 := min(int64(400000000)/kerngenNonZero(kgV13), 131072)
-					kgV17 := kgV16 - (kgV16 % 12)
-					if kgV16 < 12 {
-						kgV17 = kgV16
-					}
-					kgV15 = kgV17
+				kgV14 := uint64(int64(cols)+536870912) < uint64(1073741825)
+				kgV15 := min(kgV1, 1073741824)
+				kgV16 := min(int64(cols), 0)
+				kgV17 := kgV15
+				if (kgV2 + ((kgV15 + -1) * kgV16)) < 0 {
+					kgV17 = (kgV2 / kerngenNonZero(-int64(cols))) + 1
 				}
-				kgV18 := uint64(int64(cols)+536870912) < uint64(1073741825)
-				kgV19 := min(kgV1, 1073741824)
-				kgV20 := min(int64(cols), 0)
-				kgV21 := kgV19
-				if (kgV2 + ((kgV19 + -1) * kgV20)) < 0 {
-					kgV21 = (kgV2 / kerngenNonZero(-int64(cols))) + 1
+				kgV18 := -int64(cols)
+				kgV19 := uint64(kgV18+536870912) < uint64(1073741825)
+				kgV20 := min(min(kgV15, kgV17), 1073741824)
+				kgV21 := -int64(i)
+				kgV22 := int64(cap(c)) + (int64(cols) * (kgV21 + -1))
+				kgV23 := min(kgV18, 0)
+				kgV24 := kgV20
+				if (kgV22 + ((kgV20 + -1) * kgV23)) < 0 {
+					kgV24 = (kgV22 / kerngenNonZero(int64(cols))) + 1
 				}
-				kgV22 := -int64(cols)
-				kgV23 := uint64(kgV22+536870912) < uint64(1073741825)
-				kgV24 := min(min(kgV19, kgV21), 1073741824)
-				kgV25 := -int64(i)
-				kgV26 := int64(cap(c)) + (int64(cols) * (kgV25 + -1))
-				kgV27 := min(kgV22, 0)
-				kgV28 := kgV24
-				if (kgV26 + ((kgV24 + -1) * kgV27)) < 0 {
-					kgV28 = (kgV26 / kerngenNonZero(int64(cols))) + 1
+				kgV25 := min(min(kgV20, kgV24), 1073741824)
+				kgV26 := kgV25
+				if (kgV3 + (kgV16 * (kgV25 + -1))) < 0 {
+					kgV26 = (kgV3 / kerngenNonZero(kgV18)) + 1
 				}
-				kgV29 := min(min(kgV24, kgV28), 1073741824)
-				kgV30 := kgV29
-				if (kgV3 + (kgV20 * (kgV29 + -1))) < 0 {
-					kgV30 = (kgV3 / kerngenNonZero(kgV22)) + 1
+				kgV27 := uint64(kgV7+536870912) < uint64(1073741825)
+				kgV28 := min(min(kgV25, kgV26), 1073741824)
+				kgV29 := kgV8 * 4
+				kgV30 := min(kgV7, 0)
+				kgV31 := kgV28
+				if (kgV6 + ((kgV28 + -1) * kgV30)) < 0 {
+					kgV31 = (kgV6 / kerngenNonZero(-kgV7)) + 1
 				}
-				kgV31 := uint64(kgV7+536870912) < uint64(1073741825)
-				kgV32 := min(min(kgV29, kgV30), 1073741824)
-				kgV33 := kgV8 * 4
-				kgV34 := min(kgV7, 0)
-				kgV35 := kgV32
-				if (kgV6 + ((kgV32 + -1) * kgV34)) < 0 {
-					kgV35 = (kgV6 / kerngenNonZero(-kgV7)) + 1
+				kgV32 := int64(cols) * -4
+				kgV33 := min(min(kgV28, kgV31), 1073741824)
+				kgV34 := (max(int64(cap(c))*4+-3, 0) + (int64(cols) * (int64(i) * -4))) + -1
+				kgV35 := kgV34 + (kgV8 * -4)
+				kgV36 := kgV33
+				if (kgV35 + ((kgV33 + -1) * min(kgV32, 0))) < 0 {
+					kgV36 = (kgV35 / kerngenNonZero(-kgV32)) + 1
 				}
-				kgV36 := int64(cols) * -4
-				kgV37 := min(min(kgV32, kgV35), 1073741824)
-				kgV38 := (max(int64(cap(c))*4+-3, 0) + (int64(cols) * (int64(i) * -4))) + -1
-				kgV39 := kgV38 + (kgV8 * -4)
-				kgV40 := kgV37
-				if (kgV39 + ((kgV37 + -1) * min(kgV36, 0))) < 0 {
-					kgV40 = (kgV39 / kerngenNonZero(-kgV36)) + 1
+				kgV37 := min(min(kgV33, kgV36), 1073741824)
+				kgV38 := kgV37
+				if (kgV4 + ((kgV37 + -1) * min(int64(depth), 0))) < 0 {
+					kgV38 = (kgV4 / kerngenNonZero(-int64(depth))) + 1
 				}
-				kgV41 := min(min(kgV37, kgV40), 1073741824)
-				kgV42 := kgV41
-				if (kgV4 + ((kgV41 + -1) * min(int64(depth), 0))) < 0 {
-					kgV42 = (kgV4 / kerngenNonZero(-int64(depth))) + 1
+				kgV39 := -int64(depth)
+				kgV40 := min(min(kgV37, kgV38), 1073741824)
+				kgV41 := (int64(len(a)) + (int64(depth) * kgV21)) + -1
+				kgV42 := kgV41 - kgV9
+				kgV43 := kgV40
+				if (kgV42 + ((kgV40 + -1) * min(kgV39, 0))) < 0 {
+					kgV43 = (kgV42 / kerngenNonZero(int64(depth))) + 1
 				}
-				kgV43 := -int64(depth)
-				kgV44 := min(min(kgV41, kgV42), 1073741824)
-				kgV45 := (int64(len(a)) + (int64(depth) * kgV25)) + -1
-				kgV46 := kgV45 - kgV9
-				kgV47 := kgV44
-				if (kgV46 + ((kgV44 + -1) * min(kgV43, 0))) < 0 {
-					kgV47 = (kgV46 / kerngenNonZero(int64(depth))) + 1
-				}
-				kgV48 := int64(1073741824) >= int64(depth)
-				kgV49 := int64(len(b)) + -1
-				kgV50 := min(min(kgV44, kgV47), 1073741824)
-				kgV51 := kgV50 + -1
-				kgV52 := max(kgV7, 0)
-				kgV53 := kgV6 + (kgV34 * kgV51)
-				kgV54 := int64(depth) * kgV5
-				kgV55 := (kgV51 * min(kgV10, 0)) + kgV54
-				kgV56 := ((kgV6 + (kgV33 + (kgV51 * kgV52))) + 4) - kgV53
-				kgV57 := kgV9 * kgV34
-				if !(kgV48 && kgV31 && kgV23 && kgV18 && (uint64(kgV8) < uint64(1073741824)) && (uint64(kgV9) < uint64(131072)) && (uint64(kgV13) < uint64(400000001)) && (uint64(kgV36+536870912) < uint64(1073741825)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgV43+536870912) < uint64(1073741825)) && (max(kgV7, (-kgV7)) >= (kgV33 + 4)) && (uint64(kgV10+536870912) < uint64(1073741825)) && !(uint64(((int64(uintptr(kerngenData(c))-uintptr(kerngenData(a)))+(kgV53-kgV55))+kgV56)+-1) < uint64((kgV56+(((((kgV9*4)+(kgV51*max(kgV10, 0)))+kgV54)+4)-kgV55))+-1)) && !(uint64((kgV56+(int64(uintptr(kerngenData(c))-uintptr(kerngenData(b)))+(kgV53-kgV57)))+-1) < uint64((kgV56+(((kgV33+(kgV9*kgV52))+4)-kgV57))+-1)) && (((kgV49 + ((kgV9 * kgV27) - kgV8)) | (((kgV46 | ((kgV4 | (kgV39 | ((kgV6 | (kgV8 | (int64(cols) | (kgV3 | (kgV2 | kgV26))))) | kgV38))) | kgV45)) | (kgV9 * kgV20)) | kgV49)) >= 0) && (kgV50 >= 1)) {
+				kgV44 := int64(1073741824) >= int64(depth)
+				kgV45 := int64(len(b)) + -1
+				kgV46 := min(min(kgV40, kgV43), 1073741824)
+				kgV47 := kgV46 + -1
+				kgV48 := max(kgV7, 0)
+				kgV49 := kgV6 + (kgV30 * kgV47)
+				kgV50 := int64(depth) * kgV5
+				kgV51 := (kgV47 * min(kgV10, 0)) + kgV50
+				kgV52 := ((kgV6 + (kgV29 + (kgV47 * kgV48))) + 4) - kgV49
+				kgV53 := kgV9 * kgV30
+				if !(kgV44 && kgV27 && kgV19 && kgV14 && (uint64(kgV8) < uint64(1073741824)) && (uint64(kgV9) < uint64(131072)) && (uint64(kgV13) < uint64(400000001)) && (uint64(kgV32+536870912) < uint64(1073741825)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgV39+536870912) < uint64(1073741825)) && (max(kgV7, (-kgV7)) >= (kgV29 + 4)) && (uint64(kgV10+536870912) < uint64(1073741825)) && !(uint64(((int64(uintptr(kerngenData(c))-uintptr(kerngenData(a)))+(kgV49-kgV51))+kgV52)+-1) < uint64((kgV52+(((((kgV9*4)+(kgV47*max(kgV10, 0)))+kgV50)+4)-kgV51))+-1)) && !(uint64((kgV52+(int64(uintptr(kerngenData(c))-uintptr(kerngenData(b)))+(kgV49-kgV53)))+-1) < uint64((kgV52+(((kgV29+(kgV9*kgV48))+4)-kgV53))+-1)) && (((kgV45 + ((kgV9 * kgV23) - kgV8)) | (((kgV42 | ((kgV4 | (kgV35 | ((kgV6 | (kgV8 | (int64(cols) | (kgV3 | (kgV2 | kgV22))))) | kgV34))) | kgV41)) | (kgV9 * kgV16)) | kgV45)) >= 0) && (kgV46 >= 1)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
-				kgV58 := (int64(24576) < (int64(depth) * kgV7)) && (kgV50 >= 16)
-				kgV59 := int64(0)
-				if kgV58 {
-					kgV59 = kgV10 * ((kgV12 + 127) & -64)
+				kgV54 := (int64(24576) < (int64(depth) * kgV7)) && (kgV46 >= 16)
+				kgV55 := int64(0)
+				if kgV54 {
+					kgV55 = kgV10 * ((kgV12 + 127) & -64)
 				}
-				kgV60 := kerngenBorrow(kgV59)
-				kgV61 := kgV60.data()
+				kgV56 := kerngenBorrow(kgV55)
+				kgV57 := kgV56.data()
+				kgV58 := min(kgV1, 131072)
+				kgV59 := kgV58
+				if int64(400000000) < (kgV13 * kgV58) {
+					kgV60 := min(int64(400000000)/kerngenNonZero(kgV13), 131072)
+					kgV61 := kgV60 - (kgV60 % 12)
+					if kgV60 < 12 {
+						kgV61 = kgV60
+					}
+					kgV59 = kgV61
+				}
 				kgV62 := kerngenData(b)
-				if kgV58 {
-					kgV62 = kgV61
+				if kgV54 {
+					kgV62 = kgV57
 				}
 				kgV63 := kgV7
-				if kgV58 {
+				if kgV54 {
 					kgV63 = (((kgV12 * 4) + 63) & -64) | 64
 				}
 				kgV64 := int64(0)
 				for kgV64 < int64(cols) {
 					kgV65 := min(kgV12, (int64(cols) - kgV64))
 					kgV66 := kgV64 * 4
-					if kgV58 {
+					if kgV54 {
 						kgV66 = int64(0)
 					}
 					kgV67 := int64(0)
-					for kgV67 < kgV50 {
-						kgV68 := min(kgV15, (kgV50 - kgV67))
+					for kgV67 < kgV46 {
+						kgV68 := min(kgV59, (kgV46 - kgV67))
 						kgV69 := int64(0)
-						if kgV58 && (kgV67 == 0) {
+						if kgV54 && (kgV67 == 0) {
 							kgV69 = int64(depth)
 						}
 						switch kgVariant {
@@ -2380,13 +2380,13 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 							_ = kerngen_Gemm_1_go_r2_c2(kgV64, kgV65, kgV67, kgV68, kgV62, kgV66, kgV63, kgV69, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
 						}
 						kerngenYield()
-						kgV67 = kgV15 + kgV67
+						kgV67 = kgV59 + kgV67
 					}
 					kgV64 = kgV12 + kgV64
 				}
-				kgV60.release()
-				i = int(int64(i) + kgV50)
-				if kgV50 == kgV1 {
+				kgV56.release()
+				i = int(int64(i) + kgV46)
+				if kgV46 == kgV1 {
 					break
 				}
 				kerngenYield()
@@ -2520,43 +2520,43 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 					kgV2 := int64(k) * int64(cols)
 					kgV3 := kgV1 + -1
 					kgV4 := min((max(min(kgV1, 131072), 1)*645)+1001, 1099511627776)
-					kgV5 := min(int64(len(row)), 131072)
-					kgV6 := kgV5
-					if int64(400000000) < (kgV4 * kgV5) {
-						kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
-						kgV8 := kgV7 - (kgV7 % 8)
-						if kgV7 < 8 {
-							kgV8 = kgV7
-						}
-						kgV9 := kgV8 - (kgV8 % 192)
-						if kgV8 < 192 {
-							kgV9 = kgV8
-						}
-						kgV6 = kgV9
-					}
-					kgV10 := max(int64(len(row))*4+-3, 0) + -1
-					kgV11 := (int64(len(a)) + ((int64(i) * (-int64(depth))) - int64(k))) + -1
-					kgV12 := int64(1073741824) >= kgV1
-					kgV13 := -int64(cols)
-					kgV14 := (int64(len(b)) + (int64(cols) * (-int64(k)))) + -1
-					kgV15 := kgV14 + (kgV3 * min(kgV13, 0))
-					kgV16 := (int64(len(row)) + -1) * 4
-					kgV17 := kgV16 + 4
-					kgV18 := int64(k) * 4
-					kgV19 := kgV18 + (int64(i) * (int64(depth) * 4))
-					kgV20 := int64(cols) * 4
-					kgV21 := int64(cols) * kgV18
-					kgV22 := (kgV3 * min(kgV20, 0)) + kgV21
-					if !(kgV12 && (uint64(kgV3) < uint64(131072)) && (int64(274877906944) >= int64(len(row))) && (uint64(kgV4) < uint64(50000001)) && (((kgV10 / 4) + 1) >= int64(len(row))) && (uint64(int64(cols)+536870912) < uint64(1073741825)) && (uint64(kgV13+536870912) < uint64(1073741825)) && ((kgV15 + 1) >= int64(len(row))) && !(uint64((kgV17+(int64(uintptr(kerngenData(row))-uintptr(kerngenData(a)))-kgV19))+-1) < uint64((kgV17+((((kgV3*4)+kgV19)+4)-kgV19))+-1)) && (uint64(kgV20+536870912) < uint64(1073741825)) && !(uint64((kgV17+(int64(uintptr(kerngenData(row))-uintptr(kerngenData(b)))-kgV22))+-1) < uint64((kgV17+((((kgV16+(kgV3*max(kgV20, 0)))+kgV21)+4)-kgV22))+-1)) && ((kgV15 | (((kgV2 + (kgV3 * min(int64(cols), 0))) | (kgV2 | ((kgV11 - kgV3) | (((int64(k) + (int64(depth) * int64(i))) | kgV10) | kgV11)))) | kgV14)) >= 0)) {
+					kgV5 := max(int64(len(row))*4+-3, 0) + -1
+					kgV6 := (int64(len(a)) + ((int64(i) * (-int64(depth))) - int64(k))) + -1
+					kgV7 := int64(1073741824) >= kgV1
+					kgV8 := -int64(cols)
+					kgV9 := (int64(len(b)) + (int64(cols) * (-int64(k)))) + -1
+					kgV10 := kgV9 + (kgV3 * min(kgV8, 0))
+					kgV11 := (int64(len(row)) + -1) * 4
+					kgV12 := kgV11 + 4
+					kgV13 := int64(k) * 4
+					kgV14 := kgV13 + (int64(i) * (int64(depth) * 4))
+					kgV15 := int64(cols) * 4
+					kgV16 := int64(cols) * kgV13
+					kgV17 := (kgV3 * min(kgV15, 0)) + kgV16
+					if !(kgV7 && (uint64(kgV3) < uint64(131072)) && (int64(274877906944) >= int64(len(row))) && (uint64(kgV4) < uint64(50000001)) && (((kgV5 / 4) + 1) >= int64(len(row))) && (uint64(int64(cols)+536870912) < uint64(1073741825)) && (uint64(kgV8+536870912) < uint64(1073741825)) && ((kgV10 + 1) >= int64(len(row))) && !(uint64((kgV12+(int64(uintptr(kerngenData(row))-uintptr(kerngenData(a)))-kgV14))+-1) < uint64((kgV12+((((kgV3*4)+kgV14)+4)-kgV14))+-1)) && (uint64(kgV15+536870912) < uint64(1073741825)) && !(uint64((kgV12+(int64(uintptr(kerngenData(row))-uintptr(kerngenData(b)))-kgV17))+-1) < uint64((kgV12+((((kgV11+(kgV3*max(kgV15, 0)))+kgV16)+4)-kgV17))+-1)) && ((kgV10 | (((kgV2 + (kgV3 * min(int64(cols), 0))) | (kgV2 | ((kgV6 - kgV3) | (((int64(k) + (int64(depth) * int64(i))) | kgV5) | kgV6)))) | kgV9)) >= 0)) {
 						kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
 						break
 					}
-					if kgV6 < int64(len(row)) {
+					kgV18 := min(int64(len(row)), 131072)
+					kgV19 := kgV18
+					if int64(400000000) < (kgV4 * kgV18) {
+						kgV20 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
+						kgV21 := kgV20 - (kgV20 % 8)
+						if kgV20 < 8 {
+							kgV21 = kgV20
+						}
+						kgV22 := kgV21 - (kgV21 % 192)
+						if kgV21 < 192 {
+							kgV22 = kgV21
+						}
+						kgV19 = kgV22
+					}
+					if kgV19 < int64(len(row)) {
 						// The workers get copies, so that the variables of a short call stay on its stack.
 						kgVariant := kgVariant
-						kgBlocks := kerngenCut((int64(len(row))-1)/kgV6+1, 400000000, kgThreshold, 1, 1)
+						kgBlocks := kerngenCut((int64(len(row))-1)/kgV19+1, 400000000, kgThreshold, 1, 1)
 						kgV23 := int64(len(row))
-						kgV24 := kgV6
+						kgV24 := kgV19
 						kgV25 := kerngenData(row)
 						kgV26 := kgV1
 						kgV27 := int64(k)
@@ -2586,7 +2586,7 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 					} else {
 						kgV36 := int64(0)
 						for kgV36 < int64(len(row)) {
-							kgV37 := min(kgV6, (int64(len(row)) - kgV36))
+							kgV37 := min(kgV19, (int64(len(row)) - kgV36))
 							switch kgVariant {
 							case 1:
 								_ = kerngen_Gemm_3_avx512_c8(kgV36, kgV37, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
@@ -2598,7 +2598,7 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 								_ = kerngen_Gemm_3_go_c4(kgV36, kgV37, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
 							}
 							kerngenYield()
-							kgV36 = kgV6 + kgV36
+							kgV36 = kgV19 + kgV36
 						}
 					}
 					k = int(int64(k) + kgV1)
@@ -3957,24 +3957,24 @@ func kerngen_SparseMul(kgVariant int, y []float64, x []float64, values []float64
 			kgV1 := int64(len(y)) - int64(kgIndex1)
 			if kgV1 >= 1 {
 				kgV2 := int64(len(values)) + -1
-				kgV3 := uint32(min(kgV2, 2147483647))
-				kgV4 := int64(len(cols)) + -1
-				kgV5 := uint32(min(kgV4, 2147483647))
-				kgV6 := int64(len(x)) + -1
-				kgV7 := uint32(min(kgV6, 2147483647))
-				kgV8 := kgV1 + -1
-				kgV9 := int64(kgIndex1) * 8
-				kgV10 := int64(kgIndex1) * 4
-				kgV11 := (((kgV8 * 8) + kgV9) + 8) - kgV9
-				if ((kgV6 | (kgV2 | kgV4)) >= 0) && !(uint64((kgV11+(kgV9+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x)))))+-1) < uint64((int64(len(x))*8+kgV11)+-1)) && !(uint64((kgV11+(kgV9+int64(uintptr(kerngenData(y))-uintptr(kerngenData(cols)))))+-1) < uint64((int64(len(cols))*4+kgV11)+-1)) && !(uint64((kgV11+(kgV9+int64(uintptr(kerngenData(y))-uintptr(kerngenData(values)))))+-1) < uint64((int64(len(values))*8+kgV11)+-1)) && !(uint64(((int64(uintptr(kerngenData(y))-uintptr(kerngenData(rowStart)))+(kgV9-kgV10))+kgV11)+-1) < uint64((kgV11+((((kgV8*4)+kgV10)+8)-kgV10))+-1)) && (int64(len(x))*8 >= 8) && (int64(17736) >= kgV1) && (((int64(len(rowStart)) - int64(kgIndex1)) + -1) >= kgV1) {
+				kgV3 := int64(len(cols)) + -1
+				kgV4 := int64(len(x)) + -1
+				kgV5 := kgV1 + -1
+				kgV6 := int64(kgIndex1) * 8
+				kgV7 := int64(kgIndex1) * 4
+				kgV8 := (((kgV5 * 8) + kgV6) + 8) - kgV6
+				if ((kgV4 | (kgV2 | kgV3)) >= 0) && !(uint64((kgV8+(kgV6+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x)))))+-1) < uint64((int64(len(x))*8+kgV8)+-1)) && !(uint64((kgV8+(kgV6+int64(uintptr(kerngenData(y))-uintptr(kerngenData(cols)))))+-1) < uint64((int64(len(cols))*4+kgV8)+-1)) && !(uint64((kgV8+(kgV6+int64(uintptr(kerngenData(y))-uintptr(kerngenData(values)))))+-1) < uint64((int64(len(values))*8+kgV8)+-1)) && !(uint64(((int64(uintptr(kerngenData(y))-uintptr(kerngenData(rowStart)))+(kgV6-kgV7))+kgV8)+-1) < uint64((kgV8+((((kgV5*4)+kgV7)+8)-kgV7))+-1)) && (int64(len(x))*8 >= 8) && (int64(18744) >= kgV1) && (((int64(len(rowStart)) - int64(kgIndex1)) + -1) >= kgV1) {
+					kgV9 := uint32(min(kgV2, 2147483647))
+					kgV10 := uint32(min(kgV3, 2147483647))
+					kgV11 := uint32(min(kgV4, 2147483647))
 					var kgV12 int64
 					switch kgVariant {
 					case 1:
-						kgV12 = kerngen_SparseMul_1_avx512_c1(kgV1, int64(kgIndex1), kerngenData(rowStart), kgV3, int64(len(values)), kgV5, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV7, kerngenData(x), kerngenData(y))
+						kgV12 = kerngen_SparseMul_1_avx512_c1(kgV1, int64(kgIndex1), kerngenData(rowStart), kgV9, int64(len(values)), kgV10, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV11, kerngenData(x), kerngenData(y))
 					case 2:
-						kgV12 = kerngen_SparseMul_1_avx2_c2(kgV1, int64(kgIndex1), kerngenData(rowStart), kgV3, int64(len(values)), kgV5, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV7, kerngenData(x), kerngenData(y))
+						kgV12 = kerngen_SparseMul_1_avx2_c1(kgV1, int64(kgIndex1), kerngenData(rowStart), kgV9, int64(len(values)), kgV10, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV11, kerngenData(x), kerngenData(y))
 					case 3:
-						kgV12 = kerngen_SparseMul_1_neon_c1(kgV1, int64(kgIndex1), kerngenData(rowStart), kgV3, int64(len(values)), kgV5, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV7, kerngenData(x), kerngenData(y))
+						kgV12 = kerngen_SparseMul_1_neon_c2(kgV1, int64(kgIndex1), kerngenData(rowStart), kgV9, int64(len(values)), kgV10, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV11, kerngenData(x), kerngenData(y))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV12)
 					if !(kgIndex1 < len(y)) {
@@ -3993,34 +3993,34 @@ func kerngen_SparseMul(kgVariant int, y []float64, x []float64, values []float64
 						break
 					}
 					kgV2 := int64(len(values)) + -1
-					kgV3 := uint32(min(kgV2, 2147483647))
-					kgV4 := int64(len(cols)) + -1
-					kgV5 := uint32(min(kgV4, 2147483647))
-					kgV6 := int64(len(x)) + -1
-					kgV7 := uint32(min(kgV6, 2147483647))
-					kgV8 := min(kgV1, min(min(kgV1, 17736), ((int64(len(rowStart))-int64(kgIndex1))+-1)))
-					kgV9 := kgV8 + -1
-					kgV10 := int64(kgIndex1) * 8
-					kgV11 := int64(kgIndex1) * 4
-					kgV12 := (((kgV9 * 8) + kgV10) + 8) - kgV10
-					if !((int64(len(x))*8 >= 8) && !(uint64(((int64(uintptr(kerngenData(y))-uintptr(kerngenData(rowStart)))+(kgV10-kgV11))+kgV12)+-1) < uint64((kgV12+((((kgV9*4)+kgV11)+8)-kgV11))+-1)) && !(uint64((kgV12+(kgV10+int64(uintptr(kerngenData(y))-uintptr(kerngenData(values)))))+-1) < uint64((int64(len(values))*8+kgV12)+-1)) && !(uint64((kgV12+(kgV10+int64(uintptr(kerngenData(y))-uintptr(kerngenData(cols)))))+-1) < uint64((int64(len(cols))*4+kgV12)+-1)) && !(uint64((kgV12+(kgV10+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x)))))+-1) < uint64((int64(len(x))*8+kgV12)+-1)) && ((kgV6 | (kgV2 | kgV4)) >= 0) && (kgV8 >= 1)) {
+					kgV3 := int64(len(cols)) + -1
+					kgV4 := int64(len(x)) + -1
+					kgV5 := min(kgV1, min(min(kgV1, 18744), ((int64(len(rowStart))-int64(kgIndex1))+-1)))
+					kgV6 := kgV5 + -1
+					kgV7 := int64(kgIndex1) * 8
+					kgV8 := int64(kgIndex1) * 4
+					kgV9 := (((kgV6 * 8) + kgV7) + 8) - kgV7
+					if !((int64(len(x))*8 >= 8) && !(uint64(((int64(uintptr(kerngenData(y))-uintptr(kerngenData(rowStart)))+(kgV7-kgV8))+kgV9)+-1) < uint64((kgV9+((((kgV6*4)+kgV8)+8)-kgV8))+-1)) && !(uint64((kgV9+(kgV7+int64(uintptr(kerngenData(y))-uintptr(kerngenData(values)))))+-1) < uint64((int64(len(values))*8+kgV9)+-1)) && !(uint64((kgV9+(kgV7+int64(uintptr(kerngenData(y))-uintptr(kerngenData(cols)))))+-1) < uint64((int64(len(cols))*4+kgV9)+-1)) && !(uint64((kgV9+(kgV7+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x)))))+-1) < uint64((int64(len(x))*8+kgV9)+-1)) && ((kgV4 | (kgV2 | kgV3)) >= 0) && (kgV5 >= 1)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
+					kgV10 := uint32(min(kgV2, 2147483647))
+					kgV11 := uint32(min(kgV3, 2147483647))
+					kgV12 := uint32(min(kgV4, 2147483647))
 					var kgV13 int64
 					switch kgVariant {
 					case 1:
-						kgV13 = kerngen_SparseMul_1_avx512_c1(kgV8, int64(kgIndex1), kerngenData(rowStart), kgV3, int64(len(values)), kgV5, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV7, kerngenData(x), kerngenData(y))
+						kgV13 = kerngen_SparseMul_1_avx512_c1(kgV5, int64(kgIndex1), kerngenData(rowStart), kgV10, int64(len(values)), kgV11, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV12, kerngenData(x), kerngenData(y))
 					case 2:
-						kgV13 = kerngen_SparseMul_1_avx2_c2(kgV8, int64(kgIndex1), kerngenData(rowStart), kgV3, int64(len(values)), kgV5, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV7, kerngenData(x), kerngenData(y))
+						kgV13 = kerngen_SparseMul_1_avx2_c1(kgV5, int64(kgIndex1), kerngenData(rowStart), kgV10, int64(len(values)), kgV11, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV12, kerngenData(x), kerngenData(y))
 					case 3:
-						kgV13 = kerngen_SparseMul_1_neon_c1(kgV8, int64(kgIndex1), kerngenData(rowStart), kgV3, int64(len(values)), kgV5, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV7, kerngenData(x), kerngenData(y))
+						kgV13 = kerngen_SparseMul_1_neon_c2(kgV5, int64(kgIndex1), kerngenData(rowStart), kgV10, int64(len(values)), kgV11, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV12, kerngenData(x), kerngenData(y))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV13)
 					if kgV13 == kgV1 {
 						break
 					}
-					if kgV13 < kgV8 && kgV13 == 0 {
+					if kgV13 < kgV5 && kgV13 == 0 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV13)
 						break
 					}
@@ -4049,27 +4049,27 @@ func kerngen_SparseMul(kgVariant int, y []float64, x []float64, values []float64
 								break
 							}
 							kgV5 := int64(len(x)) + -1
-							kgV6 := uint32(min(kgV5, 2147483647))
-							kgV7 := min(min(min(kgV4, 41088), (int64(len(values))-kgV3)), (int64(len(cols)) - kgV3))
-							if !((int64(len(x))*8 >= 8) && ((kgV5 | (kgV3 | (kgV1 | ((int64(len(rowStart)) - int64(r)) + -2)))) >= 0) && (kgV7 >= 16)) {
+							kgV6 := min(min(min(kgV4, 41088), (int64(len(values))-kgV3)), (int64(len(cols)) - kgV3))
+							if !((int64(len(x))*8 >= 8) && ((kgV5 | (kgV3 | (kgV1 | ((int64(len(rowStart)) - int64(r)) + -2)))) >= 0) && (kgV6 >= 16)) {
 								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 								break
 							}
+							kgV7 := uint32(min(kgV5, 2147483647))
 							var kgV8 int64
 							var kgV9 float64
 							switch kgVariant {
 							case 1:
-								kgV8, kgV9 = kerngen_SparseMul_2_avx512_c2(kgV7, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
+								kgV8, kgV9 = kerngen_SparseMul_2_avx512_c2(kgV6, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV7, kerngenData(x))
 							case 2:
-								kgV8, kgV9 = kerngen_SparseMul_2_avx2_c2(kgV7, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
+								kgV8, kgV9 = kerngen_SparseMul_2_avx2_c2(kgV6, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV7, kerngenData(x))
 							case 3:
-								kgV8, kgV9 = kerngen_SparseMul_2_neon_c4(kgV7, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
+								kgV8, kgV9 = kerngen_SparseMul_2_neon_c8(kgV6, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV7, kerngenData(x))
 							}
 							s, k = float64(kgV9), int32(int32(k)+int32(kgV8))
 							if kgV8 == kgV4 {
 								break
 							}
-							if kgV8 < kgV7 {
+							if kgV8 < kgV6 {
 								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV8)
 								break
 							}
@@ -4112,24 +4112,24 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 					kgV1 := int64(len(y)) - int64(kgIndex1)
 					if kgV1 >= 1 {
 						kgV2 := int64(len(values)) + -1
-						kgV3 := uint32(min(kgV2, 2147483647))
-						kgV4 := int64(len(cols)) + -1
-						kgV5 := uint32(min(kgV4, 2147483647))
-						kgV6 := int64(len(x)) + -1
-						kgV7 := uint32(min(kgV6, 2147483647))
-						kgV8 := kgV1 + -1
-						kgV9 := int64(kgIndex1) * 8
-						kgV10 := int64(kgIndex1) * 4
-						kgV11 := (((kgV8 * 8) + kgV9) + 8) - kgV9
-						if ((kgV6 | (kgV2 | kgV4)) >= 0) && !(uint64((kgV11+(kgV9+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x)))))+-1) < uint64((int64(len(x))*8+kgV11)+-1)) && !(uint64((kgV11+(kgV9+int64(uintptr(kerngenData(y))-uintptr(kerngenData(cols)))))+-1) < uint64((int64(len(cols))*4+kgV11)+-1)) && !(uint64((kgV11+(kgV9+int64(uintptr(kerngenData(y))-uintptr(kerngenData(values)))))+-1) < uint64((int64(len(values))*8+kgV11)+-1)) && !(uint64(((int64(uintptr(kerngenData(y))-uintptr(kerngenData(rowStart)))+(kgV9-kgV10))+kgV11)+-1) < uint64((kgV11+((((kgV8*4)+kgV10)+8)-kgV10))+-1)) && (int64(len(x))*8 >= 8) && (int64(17736) >= kgV1) && (((int64(len(rowStart)) - int64(kgIndex1)) + -1) >= kgV1) {
+						kgV3 := int64(len(cols)) + -1
+						kgV4 := int64(len(x)) + -1
+						kgV5 := kgV1 + -1
+						kgV6 := int64(kgIndex1) * 8
+						kgV7 := int64(kgIndex1) * 4
+						kgV8 := (((kgV5 * 8) + kgV6) + 8) - kgV6
+						if ((kgV4 | (kgV2 | kgV3)) >= 0) && !(uint64((kgV8+(kgV6+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x)))))+-1) < uint64((int64(len(x))*8+kgV8)+-1)) && !(uint64((kgV8+(kgV6+int64(uintptr(kerngenData(y))-uintptr(kerngenData(cols)))))+-1) < uint64((int64(len(cols))*4+kgV8)+-1)) && !(uint64((kgV8+(kgV6+int64(uintptr(kerngenData(y))-uintptr(kerngenData(values)))))+-1) < uint64((int64(len(values))*8+kgV8)+-1)) && !(uint64(((int64(uintptr(kerngenData(y))-uintptr(kerngenData(rowStart)))+(kgV6-kgV7))+kgV8)+-1) < uint64((kgV8+((((kgV5*4)+kgV7)+8)-kgV7))+-1)) && (int64(len(x))*8 >= 8) && (int64(18744) >= kgV1) && (((int64(len(rowStart)) - int64(kgIndex1)) + -1) >= kgV1) {
+							kgV9 := uint32(min(kgV2, 2147483647))
+							kgV10 := uint32(min(kgV3, 2147483647))
+							kgV11 := uint32(min(kgV4, 2147483647))
 							var kgV12 int64
 							switch kgVariant {
 							case 1:
-								kgV12 = kerngen_SparseMul_1_avx512_c1(kgV1, int64(kgIndex1), kerngenData(rowStart), kgV3, int64(len(values)), kgV5, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV7, kerngenData(x), kerngenData(y))
+								kgV12 = kerngen_SparseMul_1_avx512_c1(kgV1, int64(kgIndex1), kerngenData(rowStart), kgV9, int64(len(values)), kgV10, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV11, kerngenData(x), kerngenData(y))
 							case 2:
-								kgV12 = kerngen_SparseMul_1_avx2_c2(kgV1, int64(kgIndex1), kerngenData(rowStart), kgV3, int64(len(values)), kgV5, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV7, kerngenData(x), kerngenData(y))
+								kgV12 = kerngen_SparseMul_1_avx2_c1(kgV1, int64(kgIndex1), kerngenData(rowStart), kgV9, int64(len(values)), kgV10, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV11, kerngenData(x), kerngenData(y))
 							case 3:
-								kgV12 = kerngen_SparseMul_1_neon_c1(kgV1, int64(kgIndex1), kerngenData(rowStart), kgV3, int64(len(values)), kgV5, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV7, kerngenData(x), kerngenData(y))
+								kgV12 = kerngen_SparseMul_1_neon_c2(kgV1, int64(kgIndex1), kerngenData(rowStart), kgV9, int64(len(values)), kgV10, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV11, kerngenData(x), kerngenData(y))
 							}
 							kgIndex1 = int(int64(kgIndex1) + kgV12)
 							if !(kgIndex1 < len(y)) {
@@ -4176,30 +4176,30 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 									break
 								}
 								kgV3 := int64(len(values)) + -1
-								kgV4 := uint32(min(kgV3, 2147483647))
-								kgV5 := int64(len(cols)) + -1
-								kgV6 := uint32(min(kgV5, 2147483647))
-								kgV7 := int64(len(x)) + -1
-								kgV8 := uint32(min(kgV7, 2147483647))
-								kgV9 := min(kgV1, min(min(kgV2, 32316), ((int64(len(rowStart))-int64(kgIndex1))+-1)))
-								if !(((kgV7 | (kgV3 | kgV5)) >= 0) && (kgV9 >= 1)) {
+								kgV4 := int64(len(cols)) + -1
+								kgV5 := int64(len(x)) + -1
+								kgV6 := min(kgV1, min(min(kgV2, 35820), ((int64(len(rowStart))-int64(kgIndex1))+-1)))
+								if !(((kgV5 | (kgV3 | kgV4)) >= 0) && (kgV6 >= 1)) {
 									break
 								}
+								kgV7 := uint32(min(kgV3, 2147483647))
+								kgV8 := uint32(min(kgV4, 2147483647))
+								kgV9 := uint32(min(kgV5, 2147483647))
 								var kgV10 int64
 								switch kgVariant {
 								case 1:
-									kgV10 = kerngen_SparseMul_1_avx512_c1_ahead(kgV9, int64(kgIndex1), kerngenData(rowStart), kgV4, int64(len(values)), kgV6, int64(len(cols)), kerngenData(cols), kgV8)
+									kgV10 = kerngen_SparseMul_1_avx512_c1_ahead(kgV6, int64(kgIndex1), kerngenData(rowStart), kgV7, int64(len(values)), kgV8, int64(len(cols)), kerngenData(cols), kgV9)
 								case 2:
-									kgV10 = kerngen_SparseMul_1_avx2_c1_ahead(kgV9, int64(kgIndex1), kerngenData(rowStart), kgV4, int64(len(values)), kgV6, int64(len(cols)), kerngenData(cols), kgV8)
+									kgV10 = kerngen_SparseMul_1_avx2_c1_ahead(kgV6, int64(kgIndex1), kerngenData(rowStart), kgV7, int64(len(values)), kgV8, int64(len(cols)), kerngenData(cols), kgV9)
 								case 3:
-									kgV10 = kerngen_SparseMul_1_neon_c3_ahead(kgV9, int64(kgIndex1), kerngenData(rowStart), kgV4, int64(len(values)), kgV6, int64(len(cols)), kerngenData(cols), kgV8)
+									kgV10 = kerngen_SparseMul_1_neon_c4_ahead(kgV6, int64(kgIndex1), kerngenData(rowStart), kgV7, int64(len(values)), kgV8, int64(len(cols)), kerngenData(cols), kgV9)
 								}
 								kgIndex1 = int(int64(kgIndex1) + kgV10)
 								kgLeft -= kgV10
 								if kgV10 == kgV2 {
 									break
 								}
-								if kgV10 < kgV9 && kgV10 == 0 {
+								if kgV10 < kgV6 && kgV10 == 0 {
 									break
 								}
 								kerngenYield()
@@ -4221,35 +4221,35 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 											break
 										}
 										kgV3 := int64(len(values)) + -1
-										kgV4 := uint32(min(kgV3, 2147483647))
-										kgV5 := int64(len(cols)) + -1
-										kgV6 := uint32(min(kgV5, 2147483647))
-										kgV7 := int64(len(x)) + -1
-										kgV8 := uint32(min(kgV7, 2147483647))
-										kgV9 := min(kgV1, min(min(kgV2, 17736), ((int64(len(rowStart))-int64(kgIndex1))+-1)))
-										kgV10 := kgV9 + -1
-										kgV11 := int64(kgIndex1) * 8
-										kgV12 := int64(kgIndex1) * 4
-										kgV13 := (((kgV10 * 8) + kgV11) + 8) - kgV11
-										if !((int64(len(x))*8 >= 8) && !(uint64(((int64(uintptr(kerngenData(y))-uintptr(kerngenData(rowStart)))+(kgV11-kgV12))+kgV13)+-1) < uint64((kgV13+((((kgV10*4)+kgV12)+8)-kgV12))+-1)) && !(uint64((kgV13+(kgV11+int64(uintptr(kerngenData(y))-uintptr(kerngenData(values)))))+-1) < uint64((int64(len(values))*8+kgV13)+-1)) && !(uint64((kgV13+(kgV11+int64(uintptr(kerngenData(y))-uintptr(kerngenData(cols)))))+-1) < uint64((int64(len(cols))*4+kgV13)+-1)) && !(uint64((kgV13+(kgV11+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x)))))+-1) < uint64((int64(len(x))*8+kgV13)+-1)) && ((kgV7 | (kgV3 | kgV5)) >= 0) && (kgV9 >= 1)) {
+										kgV4 := int64(len(cols)) + -1
+										kgV5 := int64(len(x)) + -1
+										kgV6 := min(kgV1, min(min(kgV2, 18744), ((int64(len(rowStart))-int64(kgIndex1))+-1)))
+										kgV7 := kgV6 + -1
+										kgV8 := int64(kgIndex1) * 8
+										kgV9 := int64(kgIndex1) * 4
+										kgV10 := (((kgV7 * 8) + kgV8) + 8) - kgV8
+										if !((int64(len(x))*8 >= 8) && !(uint64(((int64(uintptr(kerngenData(y))-uintptr(kerngenData(rowStart)))+(kgV8-kgV9))+kgV10)+-1) < uint64((kgV10+((((kgV7*4)+kgV9)+8)-kgV9))+-1)) && !(uint64((kgV10+(kgV8+int64(uintptr(kerngenData(y))-uintptr(kerngenData(values)))))+-1) < uint64((int64(len(values))*8+kgV10)+-1)) && !(uint64((kgV10+(kgV8+int64(uintptr(kerngenData(y))-uintptr(kerngenData(cols)))))+-1) < uint64((int64(len(cols))*4+kgV10)+-1)) && !(uint64((kgV10+(kgV8+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x)))))+-1) < uint64((int64(len(x))*8+kgV10)+-1)) && ((kgV5 | (kgV3 | kgV4)) >= 0) && (kgV6 >= 1)) {
 											kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 											break
 										}
+										kgV11 := uint32(min(kgV3, 2147483647))
+										kgV12 := uint32(min(kgV4, 2147483647))
+										kgV13 := uint32(min(kgV5, 2147483647))
 										var kgV14 int64
 										switch kgVariant {
 										case 1:
-											kgV14 = kerngen_SparseMul_1_avx512_c1(kgV9, int64(kgIndex1), kerngenData(rowStart), kgV4, int64(len(values)), kgV6, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV8, kerngenData(x), kerngenData(y))
+											kgV14 = kerngen_SparseMul_1_avx512_c1(kgV6, int64(kgIndex1), kerngenData(rowStart), kgV11, int64(len(values)), kgV12, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV13, kerngenData(x), kerngenData(y))
 										case 2:
-											kgV14 = kerngen_SparseMul_1_avx2_c2(kgV9, int64(kgIndex1), kerngenData(rowStart), kgV4, int64(len(values)), kgV6, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV8, kerngenData(x), kerngenData(y))
+											kgV14 = kerngen_SparseMul_1_avx2_c1(kgV6, int64(kgIndex1), kerngenData(rowStart), kgV11, int64(len(values)), kgV12, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV13, kerngenData(x), kerngenData(y))
 										case 3:
-											kgV14 = kerngen_SparseMul_1_neon_c1(kgV9, int64(kgIndex1), kerngenData(rowStart), kgV4, int64(len(values)), kgV6, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV8, kerngenData(x), kerngenData(y))
+											kgV14 = kerngen_SparseMul_1_neon_c2(kgV6, int64(kgIndex1), kerngenData(rowStart), kgV11, int64(len(values)), kgV12, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV13, kerngenData(x), kerngenData(y))
 										}
 										kgIndex1 = int(int64(kgIndex1) + kgV14)
 										kgLeft -= kgV14
 										if kgV14 == kgV2 {
 											break
 										}
-										if kgV14 < kgV9 && kgV14 == 0 {
+										if kgV14 < kgV6 && kgV14 == 0 {
 											kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV14)
 											break
 										}
@@ -4279,27 +4279,27 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 													break
 												}
 												kgV5 := int64(len(x)) + -1
-												kgV6 := uint32(min(kgV5, 2147483647))
-												kgV7 := min(min(min(kgV4, 41088), (int64(len(values))-kgV3)), (int64(len(cols)) - kgV3))
-												if !((int64(len(x))*8 >= 8) && ((kgV5 | (kgV3 | (kgV1 | ((int64(len(rowStart)) - int64(r)) + -2)))) >= 0) && (kgV7 >= 16)) {
+												kgV6 := min(min(min(kgV4, 41088), (int64(len(values))-kgV3)), (int64(len(cols)) - kgV3))
+												if !((int64(len(x))*8 >= 8) && ((kgV5 | (kgV3 | (kgV1 | ((int64(len(rowStart)) - int64(r)) + -2)))) >= 0) && (kgV6 >= 16)) {
 													kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 													break
 												}
+												kgV7 := uint32(min(kgV5, 2147483647))
 												var kgV8 int64
 												var kgV9 float64
 												switch kgVariant {
 												case 1:
-													kgV8, kgV9 = kerngen_SparseMul_2_avx512_c2(kgV7, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
+													kgV8, kgV9 = kerngen_SparseMul_2_avx512_c2(kgV6, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV7, kerngenData(x))
 												case 2:
-													kgV8, kgV9 = kerngen_SparseMul_2_avx2_c2(kgV7, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
+													kgV8, kgV9 = kerngen_SparseMul_2_avx2_c2(kgV6, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV7, kerngenData(x))
 												case 3:
-													kgV8, kgV9 = kerngen_SparseMul_2_neon_c4(kgV7, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
+													kgV8, kgV9 = kerngen_SparseMul_2_neon_c8(kgV6, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV7, kerngenData(x))
 												}
 												s, k = float64(kgV9), int32(int32(k)+int32(kgV8))
 												if kgV8 == kgV4 {
 													break
 												}
-												if kgV8 < kgV7 {
+												if kgV8 < kgV6 {
 													kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV8)
 													break
 												}
@@ -4327,34 +4327,34 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 						break
 					}
 					kgV2 := int64(len(values)) + -1
-					kgV3 := uint32(min(kgV2, 2147483647))
-					kgV4 := int64(len(cols)) + -1
-					kgV5 := uint32(min(kgV4, 2147483647))
-					kgV6 := int64(len(x)) + -1
-					kgV7 := uint32(min(kgV6, 2147483647))
-					kgV8 := min(kgV1, min(min(kgV1, 17736), ((int64(len(rowStart))-int64(kgIndex1))+-1)))
-					kgV9 := kgV8 + -1
-					kgV10 := int64(kgIndex1) * 8
-					kgV11 := int64(kgIndex1) * 4
-					kgV12 := (((kgV9 * 8) + kgV10) + 8) - kgV10
-					if !((int64(len(x))*8 >= 8) && !(uint64(((int64(uintptr(kerngenData(y))-uintptr(kerngenData(rowStart)))+(kgV10-kgV11))+kgV12)+-1) < uint64((kgV12+((((kgV9*4)+kgV11)+8)-kgV11))+-1)) && !(uint64((kgV12+(kgV10+int64(uintptr(kerngenData(y))-uintptr(kerngenData(values)))))+-1) < uint64((int64(len(values))*8+kgV12)+-1)) && !(uint64((kgV12+(kgV10+int64(uintptr(kerngenData(y))-uintptr(kerngenData(cols)))))+-1) < uint64((int64(len(cols))*4+kgV12)+-1)) && !(uint64((kgV12+(kgV10+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x)))))+-1) < uint64((int64(len(x))*8+kgV12)+-1)) && ((kgV6 | (kgV2 | kgV4)) >= 0) && (kgV8 >= 1)) {
+					kgV3 := int64(len(cols)) + -1
+					kgV4 := int64(len(x)) + -1
+					kgV5 := min(kgV1, min(min(kgV1, 18744), ((int64(len(rowStart))-int64(kgIndex1))+-1)))
+					kgV6 := kgV5 + -1
+					kgV7 := int64(kgIndex1) * 8
+					kgV8 := int64(kgIndex1) * 4
+					kgV9 := (((kgV6 * 8) + kgV7) + 8) - kgV7
+					if !((int64(len(x))*8 >= 8) && !(uint64(((int64(uintptr(kerngenData(y))-uintptr(kerngenData(rowStart)))+(kgV7-kgV8))+kgV9)+-1) < uint64((kgV9+((((kgV6*4)+kgV8)+8)-kgV8))+-1)) && !(uint64((kgV9+(kgV7+int64(uintptr(kerngenData(y))-uintptr(kerngenData(values)))))+-1) < uint64((int64(len(values))*8+kgV9)+-1)) && !(uint64((kgV9+(kgV7+int64(uintptr(kerngenData(y))-uintptr(kerngenData(cols)))))+-1) < uint64((int64(len(cols))*4+kgV9)+-1)) && !(uint64((kgV9+(kgV7+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x)))))+-1) < uint64((int64(len(x))*8+kgV9)+-1)) && ((kgV4 | (kgV2 | kgV3)) >= 0) && (kgV5 >= 1)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
+					kgV10 := uint32(min(kgV2, 2147483647))
+					kgV11 := uint32(min(kgV3, 2147483647))
+					kgV12 := uint32(min(kgV4, 2147483647))
 					var kgV13 int64
 					switch kgVariant {
 					case 1:
-						kgV13 = kerngen_SparseMul_1_avx512_c1(kgV8, int64(kgIndex1), kerngenData(rowStart), kgV3, int64(len(values)), kgV5, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV7, kerngenData(x), kerngenData(y))
+						kgV13 = kerngen_SparseMul_1_avx512_c1(kgV5, int64(kgIndex1), kerngenData(rowStart), kgV10, int64(len(values)), kgV11, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV12, kerngenData(x), kerngenData(y))
 					case 2:
-						kgV13 = kerngen_SparseMul_1_avx2_c2(kgV8, int64(kgIndex1), kerngenData(rowStart), kgV3, int64(len(values)), kgV5, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV7, kerngenData(x), kerngenData(y))
+						kgV13 = kerngen_SparseMul_1_avx2_c1(kgV5, int64(kgIndex1), kerngenData(rowStart), kgV10, int64(len(values)), kgV11, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV12, kerngenData(x), kerngenData(y))
 					case 3:
-						kgV13 = kerngen_SparseMul_1_neon_c1(kgV8, int64(kgIndex1), kerngenData(rowStart), kgV3, int64(len(values)), kgV5, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV7, kerngenData(x), kerngenData(y))
+						kgV13 = kerngen_SparseMul_1_neon_c2(kgV5, int64(kgIndex1), kerngenData(rowStart), kgV10, int64(len(values)), kgV11, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV12, kerngenData(x), kerngenData(y))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV13)
 					if kgV13 == kgV1 {
 						break
 					}
-					if kgV13 < kgV8 && kgV13 == 0 {
+					if kgV13 < kgV5 && kgV13 == 0 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV13)
 						break
 					}
@@ -4383,27 +4383,27 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 								break
 							}
 							kgV5 := int64(len(x)) + -1
-							kgV6 := uint32(min(kgV5, 2147483647))
-							kgV7 := min(min(min(kgV4, 41088), (int64(len(values))-kgV3)), (int64(len(cols)) - kgV3))
-							if !((int64(len(x))*8 >= 8) && ((kgV5 | (kgV3 | (kgV1 | ((int64(len(rowStart)) - int64(r)) + -2)))) >= 0) && (kgV7 >= 16)) {
+							kgV6 := min(min(min(kgV4, 41088), (int64(len(values))-kgV3)), (int64(len(cols)) - kgV3))
+							if !((int64(len(x))*8 >= 8) && ((kgV5 | (kgV3 | (kgV1 | ((int64(len(rowStart)) - int64(r)) + -2)))) >= 0) && (kgV6 >= 16)) {
 								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 								break
 							}
+							kgV7 := uint32(min(kgV5, 2147483647))
 							var kgV8 int64
 							var kgV9 float64
 							switch kgVariant {
 							case 1:
-								kgV8, kgV9 = kerngen_SparseMul_2_avx512_c2(kgV7, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
+								kgV8, kgV9 = kerngen_SparseMul_2_avx512_c2(kgV6, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV7, kerngenData(x))
 							case 2:
-								kgV8, kgV9 = kerngen_SparseMul_2_avx2_c2(kgV7, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
+								kgV8, kgV9 = kerngen_SparseMul_2_avx2_c2(kgV6, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV7, kerngenData(x))
 							case 3:
-								kgV8, kgV9 = kerngen_SparseMul_2_neon_c4(kgV7, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
+								kgV8, kgV9 = kerngen_SparseMul_2_neon_c8(kgV6, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV7, kerngenData(x))
 							}
 							s, k = float64(kgV9), int32(int32(k)+int32(kgV8))
 							if kgV8 == kgV4 {
 								break
 							}
-							if kgV8 < kgV7 {
+							if kgV8 < kgV6 {
 								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV8)
 								break
 							}

@@ -5,892 +5,962 @@
 #include "textflag.h"
 
 // func kerngen_MatMul_1_avx512_r6_c2(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 uintptr, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, index_8 int64, n_9 int64, a_10 uintptr, b_11 uintptr, c_12 uintptr) (done int64)
-TEXT ·kerngen_MatMul_1_avx512_r6_c2(SB), $208-112
+TEXT ·kerngen_MatMul_1_avx512_r6_c2(SB), $272-112
 	// line 8 in tiles of 6 rows by 2 chains of 8 lanes, unaligned, masked tail
-	MOVQ      n_9+72(FP), AX
-	SHLQ      $0x03, AX
-	MOVQ      AX, (SP)
-	MOVQ      columns_1+8(FP), CX
-	ADDQ      $-15, CX
-	MOVQ      CX, 32(SP)
-	MOVQ      column_0+0(FP), DX
-	SHLQ      $0x03, DX
-	MOVQ      DX, 8(SP)
-	MOVQ      columns_1+8(FP), BX
-	ADDQ      $-7, BX
-	MOVQ      BX, 96(SP)
-	MOVQ      $+0, R9
-	MOVQ      packRows_7+56(FP), AX
-	MOVQ      columns_1+8(FP), DX
-	MOVQ      $+0, SI
-	MOVQ      panel_4+32(FP), DI
-	MOVQ      panelStart_5+40(FP), R8
-	VMOVDQU64 constants<>+0(SB), Z0
-	CMPQ      R9, AX
-	JGE       L1
+	MOVQ         $+0, AX
+	MOVQ         columns_1+8(FP), CX
+	CMPQ         CX, AX
+	CMOVQLT      AX, CX
+	ANDQ         $-8, CX
+	MOVQ         CX, 112(SP)
+	MOVQ         columns_1+8(FP), DX
+	SUBQ         CX, DX
+	VPBROADCASTQ DX, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	MOVQ         n_9+72(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         DX, (SP)
+	MOVQ         columns_1+8(FP), BX
+	ADDQ         $-15, BX
+	MOVQ         BX, 32(SP)
+	MOVQ         column_0+0(FP), SI
+	SHLQ         $0x03, SI
+	MOVQ         SI, 8(SP)
+	MOVQ         columns_1+8(FP), DI
+	ADDQ         $-7, DI
+	MOVQ         DI, 96(SP)
+	MOVQ         packRows_7+56(FP), DX
+	MOVQ         columns_1+8(FP), SI
+	MOVQ         panel_4+32(FP), R8
+	CMPQ         AX, DX
+	JGE          L1
 
 L2:
 	// pack b
-	MOVQ  (SP), R10
-	IMULQ R9, R10
-	ADDQ  8(SP), R10
+	MOVQ  (SP), R9
+	IMULQ AX, R9
+	MOVQ  8(SP), R10
+	ADDQ  R9, R10
 	MOVQ  b_11+88(FP), R11
 	ADDQ  R11, R10
 	MOVQ  panelStride_6+48(FP), R12
-	IMULQ R9, R12
-	ADDQ  R8, R12
-	ADDQ  DI, R12
-	MOVQ  SI, R13
-	CMPQ  R13, CX
+	IMULQ AX, R12
+	MOVQ  panelStart_5+40(FP), R13
+	ADDQ  R12, R13
+	ADDQ  R8, R13
+	MOVQ  $+0, R14
+	CMPQ  R14, BX
 	JGE   L3
 
 L4:
 	// 2 chains of 8 lanes
-	VMOVDQU64 (R10)(R13*8), Z1
-	VMOVDQU64 64(R10)(R13*8), Z2
-	VMOVDQU64 Z1, (R12)(R13*8)
-	VMOVDQU64 Z2, 64(R12)(R13*8)
-	ADDQ      $+16, R13
-	CMPQ      R13, CX
+	VMOVDQU64 (R10)(R14*8), Z0
+	VMOVDQU64 64(R10)(R14*8), Z1
+	VMOVDQU64 Z0, (R13)(R14*8)
+	VMOVDQU64 Z1, 64(R13)(R14*8)
+	ADDQ      $+16, R14
+	CMPQ      R14, BX
 	JLT       L4
 
 L3:
-	CMPQ R13, BX
+	CMPQ R14, DI
 	JGE  L5
 
 L6:
 	// 1 chain
-	VMOVDQU64 (R10)(R13*8), Z1
-	VMOVDQU64 Z1, (R12)(R13*8)
-	ADDQ      $+8, R13
-	CMPQ      R13, BX
+	VMOVDQU64 (R10)(R14*8), Z0
+	VMOVDQU64 Z0, (R13)(R14*8)
+	ADDQ      $+8, R14
+	CMPQ      R14, DI
 	JLT       L6
 
 L5:
-	CMPQ R13, DX
+	CMPQ R14, SI
 	JGE  L7
 
 	// tail
-	MOVQ         DX, R14
-	SUBQ         R13, R14
-	VPBROADCASTQ R14, Z1
-	VPCMPQ       $0x01, Z1, Z0, K1
-	VMOVDQU64.Z  (R10)(R13*8), K1, Z1
-	VMOVDQU64    Z1, K1, (R12)(R13*8)
+	ADDQ        R11, R9
+	ADDQ        8(SP), R9
+	VMOVDQU64.Z (R9)(CX*8), K1, Z0
+	ADDQ        R8, R12
+	MOVQ        panelStart_5+40(FP), R9
+	ADDQ        R9, R12
+	VMOVDQU64   Z0, K1, (R12)(CX*8)
 
 L7:
-	ADDQ $+1, R9
-	CMPQ R9, AX
+	ADDQ $+1, AX
+	CMPQ AX, DX
 	JLT  L2
 
 L1:
 	MOVQ   rows_3+24(FP), AX
 	ADDQ   $-5, AX
-	MOVQ   AX, 128(SP)
-	MOVQ   index_8+64(FP), R9
-	SHLQ   $0x03, R9
-	MOVQ   row_2+16(FP), R10
-	LEAQ   (R9)(R10*8), R9
-	MOVQ   n_9+72(FP), R10
-	IMULQ  R10, R9
-	MOVQ   R9, 16(SP)
-	MOVQ   column_0+0(FP), R11
-	LEAQ   (R9)(R11*8), R11
-	MOVQ   R11, 24(SP)
-	VPXORQ X1, X1, X1
-	CMPQ   SI, AX
+	MOVQ   AX, 176(SP)
+	MOVQ   index_8+64(FP), DX
+	SHLQ   $0x03, DX
+	MOVQ   row_2+16(FP), R9
+	LEAQ   (DX)(R9*8), DX
+	MOVQ   n_9+72(FP), R9
+	IMULQ  R9, DX
+	MOVQ   DX, 16(SP)
+	MOVQ   column_0+0(FP), R10
+	LEAQ   (DX)(R10*8), R10
+	MOVQ   R10, 24(SP)
+	MOVQ   $+0, CX
+	VPXORQ X0, X0, X0
+	CMPQ   CX, AX
 	JGE    L9
 
 L10:
 	// 6 rows
-	MOVQ  SI, 120(SP)
-	MOVQ  (SP), CX
-	IMULQ SI, CX
-	MOVQ  16(SP), DX
-	ADDQ  CX, DX
-	MOVQ  a_10+80(FP), BX
-	ADDQ  BX, DX
-	LEAQ  1(SI), DI
+	MOVQ  CX, 168(SP)
+	MOVQ  (SP), DX
+	IMULQ CX, DX
+	MOVQ  DX, 120(SP)
+	MOVQ  16(SP), BX
+	ADDQ  DX, BX
+	MOVQ  a_10+80(FP), SI
+	ADDQ  SI, BX
+	LEAQ  1(CX), DI
 	IMULQ (SP), DI
+	MOVQ  DI, 128(SP)
 	MOVQ  16(SP), R8
 	ADDQ  DI, R8
-	ADDQ  BX, R8
-	LEAQ  2(SI), R9
+	ADDQ  SI, R8
+	LEAQ  2(CX), R9
 	IMULQ (SP), R9
+	MOVQ  R9, 136(SP)
 	MOVQ  16(SP), R10
 	ADDQ  R9, R10
-	ADDQ  BX, R10
-	LEAQ  3(SI), R11
+	ADDQ  SI, R10
+	LEAQ  3(CX), R11
 	IMULQ (SP), R11
+	MOVQ  R11, 144(SP)
 	MOVQ  16(SP), R12
 	ADDQ  R11, R12
-	ADDQ  BX, R12
-	LEAQ  4(SI), R13
+	ADDQ  SI, R12
+	LEAQ  4(CX), R13
 	IMULQ (SP), R13
+	MOVQ  R13, 152(SP)
 	MOVQ  16(SP), R14
 	ADDQ  R13, R14
-	ADDQ  BX, R14
-	LEAQ  5(SI), AX
+	ADDQ  SI, R14
+	LEAQ  5(CX), AX
 	IMULQ (SP), AX
-	MOVQ  16(SP), SI
-	ADDQ  AX, SI
-	ADDQ  BX, SI
-	ADDQ  24(SP), CX
-	MOVQ  c_12+96(FP), BX
-	ADDQ  BX, CX
-	MOVQ  CX, 48(SP)
-	ADDQ  24(SP), DI
-	ADDQ  BX, DI
-	MOVQ  DI, 56(SP)
-	ADDQ  24(SP), R9
-	ADDQ  BX, R9
-	MOVQ  R9, 64(SP)
-	ADDQ  24(SP), R11
-	ADDQ  BX, R11
-	MOVQ  R11, 72(SP)
-	ADDQ  24(SP), R13
-	ADDQ  BX, R13
-	MOVQ  R13, 80(SP)
-	ADDQ  24(SP), AX
-	ADDQ  BX, AX
-	MOVQ  AX, 88(SP)
-	MOVQ  $+0, BX
+	MOVQ  AX, 160(SP)
+	MOVQ  16(SP), CX
+	ADDQ  AX, CX
+	ADDQ  SI, CX
+	MOVQ  24(SP), SI
+	ADDQ  DX, SI
+	MOVQ  c_12+96(FP), DX
+	ADDQ  DX, SI
+	MOVQ  SI, 48(SP)
+	MOVQ  24(SP), SI
+	ADDQ  DI, SI
+	ADDQ  DX, SI
+	MOVQ  SI, 56(SP)
+	MOVQ  24(SP), DI
+	ADDQ  R9, DI
+	ADDQ  DX, DI
+	MOVQ  DI, 64(SP)
+	MOVQ  24(SP), R9
+	ADDQ  R11, R9
+	ADDQ  DX, R9
+	MOVQ  R9, 72(SP)
+	MOVQ  24(SP), R11
+	ADDQ  R13, R11
+	ADDQ  DX, R11
+	MOVQ  R11, 80(SP)
+	MOVQ  24(SP), R13
+	ADDQ  AX, R13
+	ADDQ  DX, R13
+	MOVQ  R13, 88(SP)
+	MOVQ  $+0, SI
 	MOVQ  32(SP), AX
-	MOVQ  n_9+72(FP), CX
-	CMPQ  BX, AX
+	MOVQ  n_9+72(FP), DX
+	CMPQ  SI, AX
 	JGE   L11
 
 L12:
 	// 2 chains of 8 lanes
-	MOVQ      BX, 40(SP)
+	MOVQ      SI, 40(SP)
 	MOVQ      panelStart_5+40(FP), DI
-	LEAQ      (DI)(BX*8), R9
+	LEAQ      (DI)(SI*8), R9
 	MOVQ      panel_4+32(FP), R11
 	ADDQ      R11, R9
-	MOVQ      $+0, BX
-	VMOVDQA64 Z1, Z2
-	VMOVDQA64 Z1, Z3
-	VMOVDQA64 Z1, Z4
-	VMOVDQA64 Z1, Z5
-	VMOVDQA64 Z1, Z6
-	VMOVDQA64 Z1, Z7
-	VMOVDQA64 Z1, Z8
-	VMOVDQA64 Z1, Z9
-	VMOVDQA64 Z1, Z10
-	VMOVDQA64 Z1, Z11
-	VMOVDQA64 Z1, Z12
-	VMOVDQA64 Z1, Z13
+	MOVQ      $+0, SI
+	VMOVDQA64 Z0, Z1
+	VMOVDQA64 Z0, Z2
+	VMOVDQA64 Z0, Z3
+	VMOVDQA64 Z0, Z4
+	VMOVDQA64 Z0, Z5
+	VMOVDQA64 Z0, Z6
+	VMOVDQA64 Z0, Z7
+	VMOVDQA64 Z0, Z8
+	VMOVDQA64 Z0, Z9
+	VMOVDQA64 Z0, Z10
+	VMOVDQA64 Z0, Z11
+	VMOVDQA64 Z0, Z12
 	MOVQ      panelStride_6+48(FP), AX
-	CMPQ      BX, CX
+	CMPQ      SI, DX
 	JGE       L13
 	NOP
 	PCALIGN   $0x20
 
 L14:
 	// s += a[i*n+k] * b[k*n+j]
-	VPBROADCASTQ (DX)(BX*8), Z14
+	VPBROADCASTQ (BX)(SI*8), Z13
 	MOVQ         AX, R13
-	IMULQ        BX, R13
-	VMOVDQU64    (R9)(R13*1), Z16
-	VFMADD231PD  Z16, Z14, Z2
-	VMOVDQU64    64(R9)(R13*1), Z17
-	VFMADD231PD  Z17, Z14, Z3
-	VPBROADCASTQ (R8)(BX*8), Z14
-	VFMADD231PD  Z16, Z14, Z4
-	VFMADD231PD  Z17, Z14, Z5
-	VPBROADCASTQ (R10)(BX*8), Z14
-	VFMADD231PD  Z16, Z14, Z6
-	VFMADD231PD  Z17, Z14, Z7
-	VPBROADCASTQ (R12)(BX*8), Z14
-	VFMADD231PD  Z16, Z14, Z8
-	VFMADD231PD  Z17, Z14, Z9
-	VPBROADCASTQ (R14)(BX*8), Z14
-	VFMADD231PD  Z16, Z14, Z10
-	VFMADD231PD  Z17, Z14, Z11
-	VPBROADCASTQ (SI)(BX*8), Z14
-	VFMADD231PD  Z16, Z14, Z12
-	VFMADD231PD  Z17, Z14, Z13
-	ADDQ         $+1, BX
-	CMPQ         BX, CX
+	IMULQ        SI, R13
+	VMOVDQU64    (R9)(R13*1), Z14
+	VFMADD231PD  Z14, Z13, Z1
+	VMOVDQU64    64(R9)(R13*1), Z16
+	VFMADD231PD  Z16, Z13, Z2
+	VPBROADCASTQ (R8)(SI*8), Z13
+	VFMADD231PD  Z14, Z13, Z3
+	VFMADD231PD  Z16, Z13, Z4
+	VPBROADCASTQ (R10)(SI*8), Z13
+	VFMADD231PD  Z14, Z13, Z5
+	VFMADD231PD  Z16, Z13, Z6
+	VPBROADCASTQ (R12)(SI*8), Z13
+	VFMADD231PD  Z14, Z13, Z7
+	VFMADD231PD  Z16, Z13, Z8
+	VPBROADCASTQ (R14)(SI*8), Z13
+	VFMADD231PD  Z14, Z13, Z9
+	VFMADD231PD  Z16, Z13, Z10
+	VPBROADCASTQ (CX)(SI*8), Z13
+	VFMADD231PD  Z14, Z13, Z11
+	VFMADD231PD  Z16, Z13, Z12
+	ADDQ         $+1, SI
+	CMPQ         SI, DX
 	JLT          L14
 
 L13:
 	MOVQ      40(SP), R9
 	MOVQ      48(SP), R13
-	VMOVDQU64 Z2, (R13)(R9*8)
-	VMOVDQU64 Z3, 64(R13)(R9*8)
-	MOVQ      56(SP), BX
-	VMOVDQU64 Z4, (BX)(R9*8)
-	VMOVDQU64 Z5, 64(BX)(R9*8)
+	VMOVDQU64 Z1, (R13)(R9*8)
+	VMOVDQU64 Z2, 64(R13)(R9*8)
+	MOVQ      56(SP), SI
+	VMOVDQU64 Z3, (SI)(R9*8)
+	VMOVDQU64 Z4, 64(SI)(R9*8)
 	MOVQ      64(SP), AX
-	VMOVDQU64 Z6, (AX)(R9*8)
-	VMOVDQU64 Z7, 64(AX)(R9*8)
+	VMOVDQU64 Z5, (AX)(R9*8)
+	VMOVDQU64 Z6, 64(AX)(R9*8)
 	MOVQ      72(SP), AX
-	VMOVDQU64 Z8, (AX)(R9*8)
-	VMOVDQU64 Z9, 64(AX)(R9*8)
+	VMOVDQU64 Z7, (AX)(R9*8)
+	VMOVDQU64 Z8, 64(AX)(R9*8)
 	MOVQ      80(SP), AX
-	VMOVDQU64 Z10, (AX)(R9*8)
-	VMOVDQU64 Z11, 64(AX)(R9*8)
+	VMOVDQU64 Z9, (AX)(R9*8)
+	VMOVDQU64 Z10, 64(AX)(R9*8)
 	MOVQ      88(SP), AX
-	VMOVDQU64 Z12, (AX)(R9*8)
-	VMOVDQU64 Z13, 64(AX)(R9*8)
+	VMOVDQU64 Z11, (AX)(R9*8)
+	VMOVDQU64 Z12, 64(AX)(R9*8)
 	LEAQ      16(R9), R9
-	MOVQ      R9, BX
+	MOVQ      R9, SI
 	MOVQ      32(SP), AX
-	CMPQ      BX, AX
+	CMPQ      SI, AX
 	JLT       L12
 
 L11:
 	MOVQ 96(SP), AX
-	CMPQ BX, AX
+	CMPQ SI, AX
 	JGE  L15
 
 L16:
 	// 1 chain
-	MOVQ      BX, 104(SP)
+	MOVQ      SI, 104(SP)
 	MOVQ      panelStart_5+40(FP), DI
-	LEAQ      (DI)(BX*8), R9
+	LEAQ      (DI)(SI*8), R9
 	MOVQ      panel_4+32(FP), R11
 	ADDQ      R11, R9
-	MOVQ      $+0, BX
-	VMOVDQA64 Z1, Z2
-	VMOVDQA64 Z1, Z3
-	VMOVDQA64 Z1, Z4
-	VMOVDQA64 Z1, Z5
-	VMOVDQA64 Z1, Z6
-	VMOVDQA64 Z1, Z7
+	MOVQ      $+0, SI
+	VMOVDQA64 Z0, Z1
+	VMOVDQA64 Z0, Z2
+	VMOVDQA64 Z0, Z3
+	VMOVDQA64 Z0, Z4
+	VMOVDQA64 Z0, Z5
+	VMOVDQA64 Z0, Z6
 	MOVQ      panelStride_6+48(FP), AX
-	CMPQ      BX, CX
+	CMPQ      SI, DX
 	JGE       L17
 	NOP
 	PCALIGN   $0x20
 
 L18:
 	// s += a[i*n+k] * b[k*n+j]
-	VPBROADCASTQ (DX)(BX*8), Z8
+	VPBROADCASTQ (BX)(SI*8), Z7
 	MOVQ         AX, R13
-	IMULQ        BX, R13
-	VMOVDQU64    (R9)(R13*1), Z9
-	VFMADD231PD  Z9, Z8, Z2
-	VPBROADCASTQ (R8)(BX*8), Z8
-	VFMADD231PD  Z9, Z8, Z3
-	VPBROADCASTQ (R10)(BX*8), Z8
-	VFMADD231PD  Z9, Z8, Z4
-	VPBROADCASTQ (R12)(BX*8), Z8
-	VFMADD231PD  Z9, Z8, Z5
-	VPBROADCASTQ (R14)(BX*8), Z8
-	VFMADD231PD  Z9, Z8, Z6
-	VPBROADCASTQ (SI)(BX*8), Z8
-	VFMADD231PD  Z9, Z8, Z7
-	ADDQ         $+1, BX
-	CMPQ         BX, CX
+	IMULQ        SI, R13
+	VMOVDQU64    (R9)(R13*1), Z8
+	VFMADD231PD  Z8, Z7, Z1
+	VPBROADCASTQ (R8)(SI*8), Z7
+	VFMADD231PD  Z8, Z7, Z2
+	VPBROADCASTQ (R10)(SI*8), Z7
+	VFMADD231PD  Z8, Z7, Z3
+	VPBROADCASTQ (R12)(SI*8), Z7
+	VFMADD231PD  Z8, Z7, Z4
+	VPBROADCASTQ (R14)(SI*8), Z7
+	VFMADD231PD  Z8, Z7, Z5
+	VPBROADCASTQ (CX)(SI*8), Z7
+	VFMADD231PD  Z8, Z7, Z6
+	ADDQ         $+1, SI
+	CMPQ         SI, DX
 	JLT          L18
 
 L17:
 	MOVQ      104(SP), R9
 	MOVQ      48(SP), R13
-	VMOVDQU64 Z2, (R13)(R9*8)
-	MOVQ      56(SP), BX
-	VMOVDQU64 Z3, (BX)(R9*8)
+	VMOVDQU64 Z1, (R13)(R9*8)
+	MOVQ      56(SP), SI
+	VMOVDQU64 Z2, (SI)(R9*8)
 	MOVQ      64(SP), AX
-	VMOVDQU64 Z4, (AX)(R9*8)
+	VMOVDQU64 Z3, (AX)(R9*8)
 	MOVQ      72(SP), AX
-	VMOVDQU64 Z5, (AX)(R9*8)
+	VMOVDQU64 Z4, (AX)(R9*8)
 	MOVQ      80(SP), AX
-	VMOVDQU64 Z6, (AX)(R9*8)
+	VMOVDQU64 Z5, (AX)(R9*8)
 	MOVQ      88(SP), AX
-	VMOVDQU64 Z7, (AX)(R9*8)
+	VMOVDQU64 Z6, (AX)(R9*8)
 	LEAQ      8(R9), R9
-	MOVQ      R9, BX
+	MOVQ      R9, SI
 	MOVQ      96(SP), AX
-	CMPQ      BX, AX
+	CMPQ      SI, AX
 	JLT       L16
 
 L15:
-	MOVQ BX, 112(SP)
 	MOVQ columns_1+8(FP), DI
-	CMPQ BX, DI
+	CMPQ SI, DI
 	JGE  L19
 
 	// tail
-	MOVQ         DI, R9
-	SUBQ         BX, R9
-	VPBROADCASTQ R9, Z2
-	VPCMPQ       $0x01, Z2, Z0, K1
-	MOVQ         panelStart_5+40(FP), R9
-	LEAQ         (R9)(BX*8), R11
-	MOVQ         panel_4+32(FP), R13
-	ADDQ         R13, R11
-	MOVQ         $+0, BX
-	VMOVDQA64    Z1, Z2
-	VMOVDQA64    Z1, Z3
-	VMOVDQA64    Z1, Z4
-	VMOVDQA64    Z1, Z5
-	VMOVDQA64    Z1, Z6
-	VMOVDQA64    Z1, Z7
-	MOVQ         panelStride_6+48(FP), AX
-	CMPQ         BX, CX
-	JGE          L21
+	MOVQ      panelStart_5+40(FP), SI
+	MOVQ      112(SP), R9
+	LEAQ      (SI)(R9*8), R11
+	MOVQ      panel_4+32(FP), R13
+	ADDQ      R13, R11
+	MOVQ      $+0, SI
+	VMOVDQA64 Z0, Z1
+	VMOVDQA64 Z0, Z2
+	VMOVDQA64 Z0, Z3
+	VMOVDQA64 Z0, Z4
+	VMOVDQA64 Z0, Z5
+	VMOVDQA64 Z0, Z6
+	MOVQ      panelStride_6+48(FP), AX
+	CMPQ      SI, DX
+	JGE       L21
 	NOP
-	PCALIGN      $0x20
+	PCALIGN   $0x20
 
 L22:
 	// s += a[i*n+k] * b[k*n+j]
-	VPBROADCASTQ (DX)(BX*8), Z8
+	VPBROADCASTQ (BX)(SI*8), Z7
 	MOVQ         AX, R9
-	IMULQ        BX, R9
-	VMOVDQU64.Z  (R11)(R9*1), K1, Z9
-	VFMADD231PD  Z9, Z8, Z2
-	VPBROADCASTQ (R8)(BX*8), Z8
-	VFMADD231PD  Z9, Z8, Z3
-	VPBROADCASTQ (R10)(BX*8), Z8
-	VFMADD231PD  Z9, Z8, Z4
-	VPBROADCASTQ (R12)(BX*8), Z8
-	VFMADD231PD  Z9, Z8, Z5
-	VPBROADCASTQ (R14)(BX*8), Z8
-	VFMADD231PD  Z9, Z8, Z6
-	VPBROADCASTQ (SI)(BX*8), Z8
-	VFMADD231PD  Z9, Z8, Z7
-	ADDQ         $+1, BX
-	CMPQ         BX, CX
+	IMULQ        SI, R9
+	VMOVDQU64.Z  (R11)(R9*1), K1, Z8
+	VFMADD231PD  Z8, Z7, Z1
+	VPBROADCASTQ (R8)(SI*8), Z7
+	VFMADD231PD  Z8, Z7, Z2
+	VPBROADCASTQ (R10)(SI*8), Z7
+	VFMADD231PD  Z8, Z7, Z3
+	VPBROADCASTQ (R12)(SI*8), Z7
+	VFMADD231PD  Z8, Z7, Z4
+	VPBROADCASTQ (R14)(SI*8), Z7
+	VFMADD231PD  Z8, Z7, Z5
+	VPBROADCASTQ (CX)(SI*8), Z7
+	VFMADD231PD  Z8, Z7, Z6
+	ADDQ         $+1, SI
+	CMPQ         SI, DX
 	JLT          L22
 
 L21:
-	MOVQ      112(SP), DX
-	MOVQ      48(SP), BX
-	VMOVDQU64 Z2, K1, (BX)(DX*8)
-	MOVQ      56(SP), BX
-	VMOVDQU64 Z3, K1, (BX)(DX*8)
-	MOVQ      64(SP), BX
-	VMOVDQU64 Z4, K1, (BX)(DX*8)
-	MOVQ      72(SP), BX
-	VMOVDQU64 Z5, K1, (BX)(DX*8)
-	MOVQ      80(SP), BX
-	VMOVDQU64 Z6, K1, (BX)(DX*8)
-	MOVQ      88(SP), BX
-	VMOVDQU64 Z7, K1, (BX)(DX*8)
+	MOVQ      c_12+96(FP), CX
+	MOVQ      120(SP), BX
+	ADDQ      CX, BX
+	ADDQ      24(SP), BX
+	MOVQ      112(SP), SI
+	VMOVDQU64 Z1, K1, (BX)(SI*8)
+	MOVQ      128(SP), BX
+	ADDQ      CX, BX
+	ADDQ      24(SP), BX
+	VMOVDQU64 Z2, K1, (BX)(SI*8)
+	MOVQ      136(SP), BX
+	ADDQ      CX, BX
+	ADDQ      24(SP), BX
+	VMOVDQU64 Z3, K1, (BX)(SI*8)
+	MOVQ      144(SP), BX
+	ADDQ      CX, BX
+	ADDQ      24(SP), BX
+	VMOVDQU64 Z4, K1, (BX)(SI*8)
+	MOVQ      152(SP), BX
+	ADDQ      CX, BX
+	ADDQ      24(SP), BX
+	VMOVDQU64 Z5, K1, (BX)(SI*8)
+	MOVQ      160(SP), BX
+	ADDQ      CX, BX
+	ADDQ      24(SP), BX
+	VMOVDQU64 Z6, K1, (BX)(SI*8)
 	MOVQ      96(SP), AX
 
 L19:
-	MOVQ 120(SP), SI
-	ADDQ $+6, SI
-	MOVQ 128(SP), AX
-	CMPQ SI, AX
+	MOVQ 168(SP), CX
+	ADDQ $+6, CX
+	MOVQ 176(SP), AX
+	CMPQ CX, AX
 	JLT  L10
 
 L9:
 	MOVQ rows_3+24(FP), AX
 	ADDQ $-2, AX
-	MOVQ AX, 184(SP)
-	CMPQ SI, AX
+	MOVQ AX, 248(SP)
+	CMPQ CX, AX
 	JGE  L23
 
 L24:
 	// 3 rows
-	MOVQ  SI, 176(SP)
-	MOVQ  (SP), CX
-	IMULQ SI, CX
-	MOVQ  16(SP), DX
-	ADDQ  CX, DX
-	MOVQ  a_10+80(FP), BX
-	ADDQ  BX, DX
-	LEAQ  1(SI), DI
+	MOVQ  CX, 240(SP)
+	MOVQ  (SP), DX
+	IMULQ CX, DX
+	MOVQ  DX, 216(SP)
+	MOVQ  16(SP), BX
+	ADDQ  DX, BX
+	MOVQ  a_10+80(FP), SI
+	ADDQ  SI, BX
+	LEAQ  1(CX), DI
 	IMULQ (SP), DI
+	MOVQ  DI, 224(SP)
 	MOVQ  16(SP), R8
 	ADDQ  DI, R8
-	ADDQ  BX, R8
-	LEAQ  2(SI), R9
+	ADDQ  SI, R8
+	LEAQ  2(CX), R9
 	IMULQ (SP), R9
+	MOVQ  R9, 232(SP)
 	MOVQ  16(SP), R10
 	ADDQ  R9, R10
-	ADDQ  BX, R10
-	ADDQ  24(SP), CX
-	MOVQ  c_12+96(FP), R11
-	ADDQ  R11, CX
-	MOVQ  CX, 152(SP)
-	ADDQ  24(SP), DI
-	ADDQ  R11, DI
-	MOVQ  DI, 160(SP)
-	ADDQ  24(SP), R9
-	ADDQ  R11, R9
-	MOVQ  R9, 144(SP)
-	MOVQ  $+0, R9
+	ADDQ  SI, R10
+	MOVQ  24(SP), R11
+	ADDQ  DX, R11
+	MOVQ  c_12+96(FP), R12
+	ADDQ  R12, R11
+	MOVQ  R11, 200(SP)
+	MOVQ  24(SP), R13
+	ADDQ  DI, R13
+	ADDQ  R12, R13
+	MOVQ  R13, 208(SP)
+	MOVQ  24(SP), R14
+	ADDQ  R9, R14
+	ADDQ  R12, R14
+	MOVQ  R14, 192(SP)
+	MOVQ  $+0, SI
 	MOVQ  32(SP), AX
-	MOVQ  n_9+72(FP), BX
-	MOVQ  panelStride_6+48(FP), SI
-	CMPQ  R9, AX
+	MOVQ  n_9+72(FP), CX
+	MOVQ  panelStride_6+48(FP), DX
+	CMPQ  SI, AX
 	JGE   L25
 
 L26:
 	// 2 chains of 8 lanes
-	MOVQ      R9, 136(SP)
-	MOVQ      panelStart_5+40(FP), R11
-	LEAQ      (R11)(R9*8), R12
-	MOVQ      panel_4+32(FP), R13
-	ADDQ      R13, R12
-	MOVQ      $+0, R9
-	VMOVDQA64 Z1, Z2
-	VMOVDQA64 Z1, Z3
-	VMOVDQA64 Z1, Z4
-	VMOVDQA64 Z1, Z5
-	VMOVDQA64 Z1, Z6
-	VMOVDQA64 Z1, Z7
-	CMPQ      R9, BX
+	MOVQ      SI, 184(SP)
+	MOVQ      panelStart_5+40(FP), DI
+	LEAQ      (DI)(SI*8), R9
+	MOVQ      panel_4+32(FP), R12
+	ADDQ      R12, R9
+	MOVQ      $+0, SI
+	VMOVDQA64 Z0, Z1
+	VMOVDQA64 Z0, Z2
+	VMOVDQA64 Z0, Z3
+	VMOVDQA64 Z0, Z4
+	VMOVDQA64 Z0, Z5
+	VMOVDQA64 Z0, Z6
+	CMPQ      SI, CX
 	JGE       L27
 	NOP
 	PCALIGN   $0x20
 
 L28:
 	// s += a[i*n+k] * b[k*n+j]
-	VPBROADCASTQ (DX)(R9*8), Z8
-	MOVQ         SI, R14
-	IMULQ        R9, R14
-	VMOVDQU64    (R12)(R14*1), Z9
-	VFMADD231PD  Z9, Z8, Z2
-	VMOVDQU64    64(R12)(R14*1), Z10
-	VFMADD231PD  Z10, Z8, Z3
-	VPBROADCASTQ (R8)(R9*8), Z8
-	VFMADD231PD  Z9, Z8, Z4
-	VFMADD231PD  Z10, Z8, Z5
-	VPBROADCASTQ (R10)(R9*8), Z8
-	VFMADD231PD  Z9, Z8, Z6
-	VFMADD231PD  Z10, Z8, Z7
-	ADDQ         $+1, R9
-	CMPQ         R9, BX
+	VPBROADCASTQ (BX)(SI*8), Z7
+	MOVQ         DX, R14
+	IMULQ        SI, R14
+	VMOVDQU64    (R9)(R14*1), Z8
+	VFMADD231PD  Z8, Z7, Z1
+	VMOVDQU64    64(R9)(R14*1), Z9
+	VFMADD231PD  Z9, Z7, Z2
+	VPBROADCASTQ (R8)(SI*8), Z7
+	VFMADD231PD  Z8, Z7, Z3
+	VFMADD231PD  Z9, Z7, Z4
+	VPBROADCASTQ (R10)(SI*8), Z7
+	VFMADD231PD  Z8, Z7, Z5
+	VFMADD231PD  Z9, Z7, Z6
+	ADDQ         $+1, SI
+	CMPQ         SI, CX
 	JLT          L28
 
 L27:
-	MOVQ      136(SP), R12
-	VMOVDQU64 Z2, (CX)(R12*8)
-	VMOVDQU64 Z3, 64(CX)(R12*8)
-	VMOVDQU64 Z4, (DI)(R12*8)
-	VMOVDQU64 Z5, 64(DI)(R12*8)
-	MOVQ      144(SP), R14
-	VMOVDQU64 Z6, (R14)(R12*8)
-	VMOVDQU64 Z7, 64(R14)(R12*8)
-	LEAQ      16(R12), R9
-	CMPQ      R9, AX
+	MOVQ      184(SP), R9
+	VMOVDQU64 Z1, (R11)(R9*8)
+	VMOVDQU64 Z2, 64(R11)(R9*8)
+	VMOVDQU64 Z3, (R13)(R9*8)
+	VMOVDQU64 Z4, 64(R13)(R9*8)
+	MOVQ      192(SP), R14
+	VMOVDQU64 Z5, (R14)(R9*8)
+	VMOVDQU64 Z6, 64(R14)(R9*8)
+	LEAQ      16(R9), SI
+	CMPQ      SI, AX
 	JLT       L26
 
 L25:
 	MOVQ 96(SP), AX
-	MOVQ panelStart_5+40(FP), CX
-	MOVQ $+0, DI
-	CMPQ R9, AX
+	MOVQ panelStart_5+40(FP), DI
+	MOVQ $+0, R9
+	CMPQ SI, AX
 	JGE  L29
 
 L30:
 	// 1 chain
-	LEAQ      (CX)(R9*8), R11
+	LEAQ      (DI)(SI*8), R11
 	MOVQ      panel_4+32(FP), R12
 	ADDQ      R12, R11
-	MOVQ      DI, R13
-	VMOVDQA64 Z1, Z2
-	VMOVDQA64 Z1, Z3
-	VMOVDQA64 Z1, Z4
-	CMPQ      R13, BX
+	MOVQ      R9, R13
+	VMOVDQA64 Z0, Z1
+	VMOVDQA64 Z0, Z2
+	VMOVDQA64 Z0, Z3
+	CMPQ      R13, CX
 	JGE       L31
 	NOP
 	PCALIGN   $0x20
 
 L32:
 	// s += a[i*n+k] * b[k*n+j]
-	VPBROADCASTQ (DX)(R13*8), Z5
-	MOVQ         SI, R14
+	VPBROADCASTQ (BX)(R13*8), Z4
+	MOVQ         DX, R14
 	IMULQ        R13, R14
-	VMOVDQU64    (R11)(R14*1), Z6
-	VFMADD231PD  Z6, Z5, Z2
-	VPBROADCASTQ (R8)(R13*8), Z5
-	VFMADD231PD  Z6, Z5, Z3
-	VPBROADCASTQ (R10)(R13*8), Z5
-	VFMADD231PD  Z6, Z5, Z4
+	VMOVDQU64    (R11)(R14*1), Z5
+	VFMADD231PD  Z5, Z4, Z1
+	VPBROADCASTQ (R8)(R13*8), Z4
+	VFMADD231PD  Z5, Z4, Z2
+	VPBROADCASTQ (R10)(R13*8), Z4
+	VFMADD231PD  Z5, Z4, Z3
 	ADDQ         $+1, R13
-	CMPQ         R13, BX
+	CMPQ         R13, CX
 	JLT          L32
 
 L31:
-	MOVQ      152(SP), R11
-	VMOVDQU64 Z2, (R11)(R9*8)
-	MOVQ      160(SP), R13
-	VMOVDQU64 Z3, (R13)(R9*8)
-	MOVQ      144(SP), R14
-	VMOVDQU64 Z4, (R14)(R9*8)
-	ADDQ      $+8, R9
-	CMPQ      R9, AX
+	MOVQ      200(SP), R11
+	VMOVDQU64 Z1, (R11)(SI*8)
+	MOVQ      208(SP), R13
+	VMOVDQU64 Z2, (R13)(SI*8)
+	MOVQ      192(SP), R14
+	VMOVDQU64 Z3, (R14)(SI*8)
+	ADDQ      $+8, SI
+	CMPQ      SI, AX
 	JLT       L30
 
 L29:
-	MOVQ R9, 168(SP)
 	MOVQ columns_1+8(FP), R11
-	CMPQ R9, R11
+	CMPQ SI, R11
 	JGE  L33
 
 	// tail
-	MOVQ         R11, R12
-	SUBQ         R9, R12
-	VPBROADCASTQ R12, Z2
-	VPCMPQ       $0x01, Z2, Z0, K1
-	LEAQ         (CX)(R9*8), R12
-	MOVQ         panel_4+32(FP), R13
-	ADDQ         R13, R12
-	MOVQ         DI, R9
-	VMOVDQA64    Z1, Z2
-	VMOVDQA64    Z1, Z3
-	VMOVDQA64    Z1, Z4
-	CMPQ         R9, BX
-	JGE          L35
+	MOVQ      112(SP), SI
+	LEAQ      (DI)(SI*8), R12
+	MOVQ      panel_4+32(FP), R13
+	ADDQ      R13, R12
+	MOVQ      R9, SI
+	VMOVDQA64 Z0, Z1
+	VMOVDQA64 Z0, Z2
+	VMOVDQA64 Z0, Z3
+	CMPQ      SI, CX
+	JGE       L35
 	NOP
-	PCALIGN      $0x20
+	PCALIGN   $0x20
 
 L36:
 	// s += a[i*n+k] * b[k*n+j]
-	VPBROADCASTQ (DX)(R9*8), Z5
-	MOVQ         SI, R14
-	IMULQ        R9, R14
-	VMOVDQU64.Z  (R12)(R14*1), K1, Z6
-	VFMADD231PD  Z6, Z5, Z2
-	VPBROADCASTQ (R8)(R9*8), Z5
-	VFMADD231PD  Z6, Z5, Z3
-	VPBROADCASTQ (R10)(R9*8), Z5
-	VFMADD231PD  Z6, Z5, Z4
-	ADDQ         $+1, R9
-	CMPQ         R9, BX
+	VPBROADCASTQ (BX)(SI*8), Z4
+	MOVQ         DX, R14
+	IMULQ        SI, R14
+	VMOVDQU64.Z  (R12)(R14*1), K1, Z5
+	VFMADD231PD  Z5, Z4, Z1
+	VPBROADCASTQ (R8)(SI*8), Z4
+	VFMADD231PD  Z5, Z4, Z2
+	VPBROADCASTQ (R10)(SI*8), Z4
+	VFMADD231PD  Z5, Z4, Z3
+	ADDQ         $+1, SI
+	CMPQ         SI, CX
 	JLT          L36
 
 L35:
-	MOVQ      168(SP), DX
-	MOVQ      152(SP), R8
-	VMOVDQU64 Z2, K1, (R8)(DX*8)
-	MOVQ      160(SP), R8
-	VMOVDQU64 Z3, K1, (R8)(DX*8)
-	MOVQ      144(SP), R8
-	VMOVDQU64 Z4, K1, (R8)(DX*8)
+	MOVQ      c_12+96(FP), BX
+	ADDQ      216(SP), BX
+	ADDQ      24(SP), BX
+	MOVQ      112(SP), SI
+	VMOVDQU64 Z1, K1, (BX)(SI*8)
+	MOVQ      c_12+96(FP), BX
+	ADDQ      224(SP), BX
+	ADDQ      24(SP), BX
+	VMOVDQU64 Z2, K1, (BX)(SI*8)
+	MOVQ      c_12+96(FP), BX
+	ADDQ      232(SP), BX
+	ADDQ      24(SP), BX
+	VMOVDQU64 Z3, K1, (BX)(SI*8)
 
 L33:
-	MOVQ 176(SP), DX
-	ADDQ $+3, DX
-	MOVQ DX, SI
-	MOVQ 184(SP), AX
-	CMPQ SI, AX
+	MOVQ 240(SP), BX
+	ADDQ $+3, BX
+	MOVQ BX, CX
+	MOVQ 248(SP), AX
+	CMPQ CX, AX
 	JLT  L24
 
 L23:
 	MOVQ rows_3+24(FP), AX
-	MOVQ n_9+72(FP), CX
-	MOVQ panelStride_6+48(FP), DX
-	MOVQ $+0, BX
-	MOVQ panelStart_5+40(FP), DI
-	CMPQ SI, AX
+	MOVQ n_9+72(FP), DX
+	MOVQ panelStride_6+48(FP), BX
+	MOVQ $+0, SI
+	CMPQ CX, AX
 	JGE  L37
 
 L38:
 	// 1 row
-	MOVQ  SI, 200(SP)
-	MOVQ  (SP), R8
-	IMULQ SI, R8
-	MOVQ  16(SP), R9
-	ADDQ  R8, R9
-	MOVQ  a_10+80(FP), R10
-	ADDQ  R10, R9
-	ADDQ  24(SP), R8
+	MOVQ  CX, 264(SP)
+	MOVQ  (SP), DI
+	IMULQ CX, DI
+	MOVQ  DI, 256(SP)
+	MOVQ  16(SP), R8
+	ADDQ  DI, R8
+	MOVQ  a_10+80(FP), R9
+	ADDQ  R9, R8
+	MOVQ  24(SP), R10
+	ADDQ  DI, R10
 	MOVQ  c_12+96(FP), R11
-	ADDQ  R11, R8
-	MOVQ  BX, R11
-	MOVQ  32(SP), SI
-	MOVQ  panel_4+32(FP), R10
-	CMPQ  R11, SI
+	ADDQ  R11, R10
+	MOVQ  SI, R11
+	MOVQ  32(SP), CX
+	MOVQ  panelStart_5+40(FP), DI
+	MOVQ  panel_4+32(FP), R9
+	CMPQ  R11, CX
 	JGE   L39
 
 L40:
 	// 2 chains of 8 lanes
 	LEAQ      (DI)(R11*8), R12
-	ADDQ      R10, R12
-	MOVQ      BX, R13
-	VMOVDQA64 Z1, Z2
-	VMOVDQA64 Z1, Z3
-	CMPQ      R13, CX
+	ADDQ      R9, R12
+	MOVQ      SI, R13
+	VMOVDQA64 Z0, Z1
+	VMOVDQA64 Z0, Z2
+	CMPQ      R13, DX
 	JGE       L41
 	NOP
 	PCALIGN   $0x20
 
 L42:
 	// s += a[i*n+k] * b[k*n+j]
-	VPBROADCASTQ (R9)(R13*8), Z4
-	MOVQ         DX, R14
+	VPBROADCASTQ (R8)(R13*8), Z3
+	MOVQ         BX, R14
 	IMULQ        R13, R14
-	VFMADD231PD  (R12)(R14*1), Z4, Z2
-	VFMADD231PD  64(R12)(R14*1), Z4, Z3
+	VFMADD231PD  (R12)(R14*1), Z3, Z1
+	VFMADD231PD  64(R12)(R14*1), Z3, Z2
 	ADDQ         $+1, R13
-	CMPQ         R13, CX
+	CMPQ         R13, DX
 	JLT          L42
 
 L41:
-	VMOVDQU64 Z2, (R8)(R11*8)
-	VMOVDQU64 Z3, 64(R8)(R11*8)
+	VMOVDQU64 Z1, (R10)(R11*8)
+	VMOVDQU64 Z2, 64(R10)(R11*8)
 	ADDQ      $+16, R11
-	CMPQ      R11, SI
+	CMPQ      R11, CX
 	JLT       L40
 
 L39:
-	MOVQ 96(SP), SI
-	CMPQ R11, SI
+	MOVQ 96(SP), CX
+	CMPQ R11, CX
 	JGE  L43
 
 L44:
 	// 1 chain
 	LEAQ      (DI)(R11*8), R12
-	ADDQ      R10, R12
-	MOVQ      BX, R13
-	VMOVDQA64 Z1, Z2
-	CMPQ      R13, CX
+	ADDQ      R9, R12
+	MOVQ      SI, R13
+	VMOVDQA64 Z0, Z1
+	CMPQ      R13, DX
 	JGE       L45
 	NOP
 	PCALIGN   $0x20
 
 L46:
 	// s += a[i*n+k] * b[k*n+j]
-	VPBROADCASTQ (R9)(R13*8), Z3
-	MOVQ         DX, R14
+	VPBROADCASTQ (R8)(R13*8), Z2
+	MOVQ         BX, R14
 	IMULQ        R13, R14
-	VFMADD231PD  (R12)(R14*1), Z3, Z2
+	VFMADD231PD  (R12)(R14*1), Z2, Z1
 	ADDQ         $+1, R13
-	CMPQ         R13, CX
+	CMPQ         R13, DX
 	JLT          L46
 
 L45:
-	VMOVDQU64 Z2, (R8)(R11*8)
+	VMOVDQU64 Z1, (R10)(R11*8)
 	ADDQ      $+8, R11
-	CMPQ      R11, SI
+	CMPQ      R11, CX
 	JLT       L44
 
 L43:
-	MOVQ R11, 192(SP)
-	MOVQ columns_1+8(FP), R12
-	CMPQ R11, R12
+	MOVQ columns_1+8(FP), R10
+	CMPQ R11, R10
 	JGE  L47
 
 	// tail
-	MOVQ         R12, R13
-	SUBQ         R11, R13
-	VPBROADCASTQ R13, Z2
-	VPCMPQ       $0x01, Z2, Z0, K1
-	LEAQ         (DI)(R11*8), R13
-	ADDQ         R10, R13
-	MOVQ         BX, R11
-	VMOVDQA64    Z1, Z2
-	CMPQ         R11, CX
-	JGE          L49
+	MOVQ      112(SP), R11
+	LEAQ      (DI)(R11*8), R12
+	ADDQ      R9, R12
+	MOVQ      SI, R13
+	VMOVDQA64 Z0, Z1
+	CMPQ      R13, DX
+	JGE       L49
 	NOP
-	PCALIGN      $0x20
+	PCALIGN   $0x20
 
 L50:
 	// s += a[i*n+k] * b[k*n+j]
-	VPBROADCASTQ (R9)(R11*8), Z3
-	MOVQ         DX, R14
-	IMULQ        R11, R14
-	VMOVDQU64.Z  (R13)(R14*1), K1, Z4
-	VFMADD231PD  Z4, Z3, Z2
-	ADDQ         $+1, R11
-	CMPQ         R11, CX
+	VPBROADCASTQ (R8)(R13*8), Z2
+	MOVQ         BX, R14
+	IMULQ        R13, R14
+	VMOVDQU64.Z  (R12)(R14*1), K1, Z3
+	VFMADD231PD  Z3, Z2, Z1
+	ADDQ         $+1, R13
+	CMPQ         R13, DX
 	JLT          L50
 
 L49:
-	MOVQ      192(SP), R9
-	VMOVDQU64 Z2, K1, (R8)(R9*8)
+	MOVQ      c_12+96(FP), R8
+	ADDQ      256(SP), R8
+	ADDQ      24(SP), R8
+	VMOVDQU64 Z1, K1, (R8)(R11*8)
 
 L47:
-	MOVQ 200(SP), R8
+	MOVQ 264(SP), R8
 	ADDQ $+1, R8
-	MOVQ R8, SI
-	CMPQ SI, AX
+	MOVQ R8, CX
+	CMPQ CX, AX
 	JLT  L38
 
 L37:
-	MOVQ SI, done+104(FP)
+	MOVQ CX, done+104(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_MatMul_1_avx2_r6_c2(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 uintptr, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, index_8 int64, n_9 int64, a_10 uintptr, b_11 uintptr, c_12 uintptr) (done int64)
-TEXT ·kerngen_MatMul_1_avx2_r6_c2(SB), $208-112
+TEXT ·kerngen_MatMul_1_avx2_r6_c2(SB), $376-112
+	LEAQ 31(SP), R14
+	ANDQ $-32, R14
+
 	// line 8 in tiles of 6 rows by 2 chains of 4 lanes, unaligned, masked tail
 	MOVQ n_9+72(FP), AX
 	SHLQ $0x03, AX
-	MOVQ AX, (SP)
-	MOVQ $+0, SI
+	MOVQ AX, (R14)
+	MOVQ $+0, BX
 	MOVQ packRows_7+56(FP), AX
 	MOVQ columns_1+8(FP), CX
 	MOVQ $+0, DX
-	MOVQ b_11+88(FP), BX
-	CMPQ SI, AX
+	CMPQ BX, AX
 	JGE  L1
 
 L2:
 	// pack b
-	MOVQ    (SP), DI
-	IMULQ   SI, DI
-	MOVQ    panelStride_6+48(FP), R8
-	IMULQ   SI, R8
-	MOVQ    panelStart_5+40(FP), R9
-	ADDQ    R9, R8
-	MOVQ    DX, R10
+	MOVQ    (R14), SI
+	IMULQ   BX, SI
+	MOVQ    panelStride_6+48(FP), DI
+	IMULQ   BX, DI
+	MOVQ    panelStart_5+40(FP), R8
+	ADDQ    R8, DI
+	MOVQ    DX, R9
 	CMPQ    CX, $+4
 	JLT     L3
-	MOVQ    column_0+0(FP), R11
-	LEAQ    (DI)(R11*8), R12
-	LEAQ    -4(CX), R13
-	MOVQ    R13, 8(SP)
-	LEAQ    (R12)(R13*8), R14
-	VMOVDQU (BX)(R14*1), Y0
-	LEAQ    -8(CX), R14
-	ADDQ    BX, R12
-	MOVQ    panel_4+32(FP), R10
-	MOVQ    R8, R11
-	ADDQ    R10, R11
-	MOVQ    DX, R13
-	CMPQ    R13, R14
+	MOVQ    column_0+0(FP), R10
+	LEAQ    (SI)(R10*8), R11
+	LEAQ    -4(CX), R12
+	MOVQ    R12, 8(R14)
+	LEAQ    (R11)(R12*8), R13
+	MOVQ    b_11+88(FP), R9
+	VMOVDQU (R9)(R13*1), Y0
+	LEAQ    -8(CX), R13
+	ADDQ    R9, R11
+	MOVQ    panel_4+32(FP), R9
+	MOVQ    DI, R10
+	ADDQ    R9, R10
+	MOVQ    DX, R12
+	CMPQ    R12, R13
 	JGE     L5
 
 L6:
 	// 2 chains of 4 lanes
-	VMOVDQU (R12)(R13*8), Y1
-	VMOVDQU 32(R12)(R13*8), Y2
-	VMOVDQU Y1, (R11)(R13*8)
-	VMOVDQU Y2, 32(R11)(R13*8)
-	ADDQ    $+8, R13
-	CMPQ    R13, R14
+	VMOVDQU (R11)(R12*8), Y1
+	VMOVDQU 32(R11)(R12*8), Y2
+	VMOVDQU Y1, (R10)(R12*8)
+	VMOVDQU Y2, 32(R10)(R12*8)
+	ADDQ    $+8, R12
+	CMPQ    R12, R13
 	JLT     L6
 
 L5:
-	MOVQ 8(SP), R14
-	CMPQ R13, R14
+	MOVQ 8(R14), R13
+	CMPQ R12, R13
 	JGE  L7
 
 L8:
 	// 1 chain
-	VMOVDQU (R12)(R13*8), Y1
-	VMOVDQU Y1, (R11)(R13*8)
-	ADDQ    $+4, R13
-	CMPQ    R13, R14
+	VMOVDQU (R11)(R12*8), Y1
+	VMOVDQU Y1, (R10)(R12*8)
+	ADDQ    $+4, R12
+	CMPQ    R12, R13
 	JLT     L8
 
 L7:
-	VMOVDQU Y0, (R11)(R14*8)
-	MOVQ    CX, R10
+	VMOVDQU Y0, (R10)(R13*8)
+	MOVQ    CX, R9
 
 L3:
 	CMPQ CX, $+4
 	JGE  L9
-	MOVQ column_0+0(FP), R11
-	LEAQ (DI)(R11*8), DI
-	ADDQ BX, DI
+	MOVQ column_0+0(FP), R10
+	LEAQ (SI)(R10*8), SI
+	MOVQ b_11+88(FP), R11
+	ADDQ R11, SI
 	MOVQ panel_4+32(FP), R12
-	ADDQ R12, R8
-	CMPQ R10, CX
+	ADDQ R12, DI
+	CMPQ R9, CX
 	JGE  L11
 
 L12:
 	// one at a time
-	VPBROADCASTQ (DI)(R10*8), Y0
-	VMOVQ        X0, (R8)(R10*8)
-	ADDQ         $+1, R10
-	CMPQ         R10, CX
+	VPBROADCASTQ (SI)(R9*8), Y0
+	VMOVQ        X0, (DI)(R9*8)
+	ADDQ         $+1, R9
+	CMPQ         R9, CX
 	JLT          L12
 
 L11:
 L9:
-	ADDQ $+1, SI
-	CMPQ SI, AX
+	ADDQ $+1, BX
+	CMPQ BX, AX
 	JLT  L2
 
 L1:
-	MOVQ  rows_3+24(FP), AX
-	ADDQ  $-5, AX
-	MOVQ  AX, 128(SP)
-	LEAQ  -7(CX), BX
-	MOVQ  BX, 32(SP)
-	MOVQ  index_8+64(FP), SI
-	SHLQ  $0x03, SI
-	MOVQ  row_2+16(FP), DI
-	LEAQ  (SI)(DI*8), SI
-	MOVQ  n_9+72(FP), DI
-	IMULQ DI, SI
-	MOVQ  SI, 16(SP)
-	MOVQ  column_0+0(FP), R8
-	LEAQ  (SI)(R8*8), R8
-	MOVQ  R8, 24(SP)
-	LEAQ  -3(CX), R9
-	MOVQ  R9, 96(SP)
-	CMPQ  DX, AX
-	JGE   L13
+	MOVQ         CX, AX
+	CMPQ         AX, DX
+	CMOVQLT      DX, AX
+	ANDQ         $-4, AX
+	MOVQ         AX, 128(R14)
+	MOVQ         CX, BX
+	SUBQ         AX, BX
+	VMOVQ        BX, X0
+	VPBROADCASTQ X0, Y0
+	VPCMPGTQ     constants<>+64(SB), Y0, Y0
+	VMOVDQU      Y0, 160(R14)
+	MOVQ         rows_3+24(FP), BX
+	ADDQ         $-5, BX
+	MOVQ         BX, 248(R14)
+	LEAQ         -7(CX), SI
+	MOVQ         SI, 32(R14)
+	MOVQ         index_8+64(FP), DI
+	SHLQ         $0x03, DI
+	MOVQ         row_2+16(FP), R8
+	LEAQ         (DI)(R8*8), DI
+	MOVQ         n_9+72(FP), R8
+	IMULQ        R8, DI
+	MOVQ         DI, 16(R14)
+	MOVQ         column_0+0(FP), R9
+	LEAQ         (DI)(R9*8), R9
+	MOVQ         R9, 24(R14)
+	LEAQ         -3(CX), R10
+	MOVQ         R10, 112(R14)
+	CMPQ         DX, BX
+	JGE          L13
 
 L14:
 	// 6 rows
-	MOVQ  DX, 120(SP)
-	MOVQ  (SP), CX
-	IMULQ DX, CX
-	MOVQ  16(SP), BX
-	ADDQ  CX, BX
+	MOVQ  DX, 240(R14)
+	MOVQ  (R14), AX
+	IMULQ DX, AX
+	MOVQ  AX, 192(R14)
+	MOVQ  16(R14), CX
+	ADDQ  AX, CX
 	MOVQ  a_10+80(FP), SI
-	ADDQ  SI, BX
+	ADDQ  SI, CX
 	LEAQ  1(DX), DI
-	IMULQ (SP), DI
-	MOVQ  16(SP), R8
+	IMULQ (R14), DI
+	MOVQ  DI, 200(R14)
+	MOVQ  16(R14), R8
 	ADDQ  DI, R8
 	ADDQ  SI, R8
 	LEAQ  2(DX), R9
-	IMULQ (SP), R9
-	MOVQ  16(SP), R10
+	IMULQ (R14), R9
+	MOVQ  R9, 208(R14)
+	MOVQ  16(R14), R10
 	ADDQ  R9, R10
 	ADDQ  SI, R10
 	LEAQ  3(DX), R11
-	IMULQ (SP), R11
-	MOVQ  16(SP), R12
+	IMULQ (R14), R11
+	MOVQ  R11, 216(R14)
+	MOVQ  16(R14), R12
 	ADDQ  R11, R12
 	ADDQ  SI, R12
 	LEAQ  4(DX), R13
-	IMULQ (SP), R13
-	MOVQ  16(SP), R14
-	ADDQ  R13, R14
-	ADDQ  SI, R14
-	LEAQ  5(DX), AX
-	IMULQ (SP), AX
-	MOVQ  16(SP), DX
-	ADDQ  AX, DX
+	IMULQ (R14), R13
+	MOVQ  R13, 224(R14)
+	MOVQ  16(R14), BX
+	ADDQ  R13, BX
+	ADDQ  SI, BX
+	MOVQ  BX, 40(R14)
+	LEAQ  5(DX), BX
+	IMULQ (R14), BX
+	MOVQ  BX, 232(R14)
+	MOVQ  16(R14), DX
+	ADDQ  BX, DX
 	ADDQ  SI, DX
-	ADDQ  24(SP), CX
-	MOVQ  c_12+96(FP), SI
-	ADDQ  SI, CX
-	MOVQ  CX, 48(SP)
-	ADDQ  24(SP), DI
-	ADDQ  SI, DI
-	MOVQ  DI, 56(SP)
-	ADDQ  24(SP), R9
-	ADDQ  SI, R9
-	MOVQ  R9, 64(SP)
-	ADDQ  24(SP), R11
-	ADDQ  SI, R11
-	MOVQ  R11, 72(SP)
-	ADDQ  24(SP), R13
-	ADDQ  SI, R13
-	MOVQ  R13, 80(SP)
-	ADDQ  24(SP), AX
-	ADDQ  SI, AX
-	MOVQ  AX, 88(SP)
+	MOVQ  DX, 48(R14)
+	MOVQ  24(R14), SI
+	ADDQ  AX, SI
+	MOVQ  c_12+96(FP), AX
+	ADDQ  AX, SI
+	MOVQ  SI, 64(R14)
+	MOVQ  24(R14), SI
+	ADDQ  DI, SI
+	ADDQ  AX, SI
+	MOVQ  SI, 72(R14)
+	MOVQ  24(R14), DI
+	ADDQ  R9, DI
+	ADDQ  AX, DI
+	MOVQ  DI, 80(R14)
+	MOVQ  24(R14), R9
+	ADDQ  R11, R9
+	ADDQ  AX, R9
+	MOVQ  R9, 88(R14)
+	MOVQ  24(R14), R11
+	ADDQ  R13, R11
+	ADDQ  AX, R11
+	MOVQ  R11, 96(R14)
+	MOVQ  24(R14), R13
+	ADDQ  BX, R13
+	ADDQ  AX, R13
+	MOVQ  R13, 104(R14)
 	MOVQ  $+0, SI
-	MOVQ  32(SP), AX
-	MOVQ  n_9+72(FP), CX
+	MOVQ  32(R14), AX
+	MOVQ  n_9+72(FP), DX
+	MOVQ  40(R14), BX
 	VPXOR X0, X0, X0
 	CMPQ  SI, AX
 	JGE   L15
 
 L16:
 	// 2 chains of 4 lanes
-	MOVQ    SI, 40(SP)
+	MOVQ    SI, 56(R14)
 	MOVQ    panelStart_5+40(FP), DI
 	LEAQ    (DI)(SI*8), R9
 	MOVQ    panel_4+32(FP), R11
 	ADDQ    R11, R9
-	MOVQ    $+0, SI
+	MOVQ    $+0, DI
 	VMOVDQA Y0, Y1
 	VMOVDQA Y0, Y2
 	VMOVDQA Y0, Y3
@@ -903,257 +973,145 @@ L16:
 	VMOVDQA Y0, Y10
 	VMOVDQA Y0, Y11
 	VMOVDQA Y0, Y12
-	MOVQ    panelStride_6+48(FP), AX
-	CMPQ    SI, CX
+	MOVQ    48(R14), AX
+	MOVQ    panelStride_6+48(FP), SI
+	CMPQ    DI, DX
 	JGE     L17
 	NOP
 	PCALIGN $0x20
 
 L18:
 	// s += a[i*n+k] * b[k*n+j]
-	VPBROADCASTQ (BX)(SI*8), Y13
-	MOVQ         AX, R13
-	IMULQ        SI, R13
+	VPBROADCASTQ (CX)(DI*8), Y13
+	MOVQ         SI, R13
+	IMULQ        DI, R13
 	VMOVDQU      (R9)(R13*1), Y14
 	VFMADD231PD  Y14, Y13, Y1
 	VMOVDQU      32(R9)(R13*1), Y15
 	VFMADD231PD  Y15, Y13, Y2
-	VPBROADCASTQ (R8)(SI*8), Y13
+	VPBROADCASTQ (R8)(DI*8), Y13
 	VFMADD231PD  Y14, Y13, Y3
 	VFMADD231PD  Y15, Y13, Y4
-	VPBROADCASTQ (R10)(SI*8), Y13
+	VPBROADCASTQ (R10)(DI*8), Y13
 	VFMADD231PD  Y14, Y13, Y5
 	VFMADD231PD  Y15, Y13, Y6
-	VPBROADCASTQ (R12)(SI*8), Y13
+	VPBROADCASTQ (R12)(DI*8), Y13
 	VFMADD231PD  Y14, Y13, Y7
 	VFMADD231PD  Y15, Y13, Y8
-	VPBROADCASTQ (R14)(SI*8), Y13
+	VPBROADCASTQ (BX)(DI*8), Y13
 	VFMADD231PD  Y14, Y13, Y9
 	VFMADD231PD  Y15, Y13, Y10
-	VPBROADCASTQ (DX)(SI*8), Y13
+	VPBROADCASTQ (AX)(DI*8), Y13
 	VFMADD231PD  Y14, Y13, Y11
 	VFMADD231PD  Y15, Y13, Y12
-	ADDQ         $+1, SI
-	CMPQ         SI, CX
+	ADDQ         $+1, DI
+	CMPQ         DI, DX
 	JLT          L18
 
 L17:
-	MOVQ    40(SP), R9
-	MOVQ    48(SP), R13
-	VMOVDQU Y1, (R13)(R9*8)
-	VMOVDQU Y2, 32(R13)(R9*8)
-	MOVQ    56(SP), SI
-	VMOVDQU Y3, (SI)(R9*8)
-	VMOVDQU Y4, 32(SI)(R9*8)
-	MOVQ    64(SP), AX
-	VMOVDQU Y5, (AX)(R9*8)
-	VMOVDQU Y6, 32(AX)(R9*8)
-	MOVQ    72(SP), AX
-	VMOVDQU Y7, (AX)(R9*8)
-	VMOVDQU Y8, 32(AX)(R9*8)
-	MOVQ    80(SP), AX
-	VMOVDQU Y9, (AX)(R9*8)
-	VMOVDQU Y10, 32(AX)(R9*8)
-	MOVQ    88(SP), AX
-	VMOVDQU Y11, (AX)(R9*8)
-	VMOVDQU Y12, 32(AX)(R9*8)
-	LEAQ    8(R9), R9
-	MOVQ    R9, SI
-	MOVQ    32(SP), AX
+	MOVQ    56(R14), DI
+	MOVQ    64(R14), R9
+	VMOVDQU Y1, (R9)(DI*8)
+	VMOVDQU Y2, 32(R9)(DI*8)
+	MOVQ    72(R14), R13
+	VMOVDQU Y3, (R13)(DI*8)
+	VMOVDQU Y4, 32(R13)(DI*8)
+	MOVQ    80(R14), AX
+	VMOVDQU Y5, (AX)(DI*8)
+	VMOVDQU Y6, 32(AX)(DI*8)
+	MOVQ    88(R14), AX
+	VMOVDQU Y7, (AX)(DI*8)
+	VMOVDQU Y8, 32(AX)(DI*8)
+	MOVQ    96(R14), AX
+	VMOVDQU Y9, (AX)(DI*8)
+	VMOVDQU Y10, 32(AX)(DI*8)
+	MOVQ    104(R14), AX
+	VMOVDQU Y11, (AX)(DI*8)
+	VMOVDQU Y12, 32(AX)(DI*8)
+	LEAQ    8(DI), DI
+	MOVQ    DI, SI
+	MOVQ    32(R14), AX
 	CMPQ    SI, AX
 	JLT     L16
 
 L15:
-	MOVQ 96(SP), AX
+	MOVQ 112(R14), AX
 	CMPQ SI, AX
 	JGE  L19
 
 L20:
 	// 1 chain
-	MOVQ    SI, 104(SP)
+	MOVQ    SI, 120(R14)
 	MOVQ    panelStart_5+40(FP), DI
 	LEAQ    (DI)(SI*8), R9
 	MOVQ    panel_4+32(FP), R11
 	ADDQ    R11, R9
-	MOVQ    $+0, SI
+	MOVQ    $+0, DI
 	VMOVDQA Y0, Y1
 	VMOVDQA Y0, Y2
 	VMOVDQA Y0, Y3
 	VMOVDQA Y0, Y4
 	VMOVDQA Y0, Y5
 	VMOVDQA Y0, Y6
-	MOVQ    panelStride_6+48(FP), AX
-	CMPQ    SI, CX
+	MOVQ    48(R14), AX
+	MOVQ    panelStride_6+48(FP), SI
+	CMPQ    DI, DX
 	JGE     L21
 	NOP
 	PCALIGN $0x20
 
 L22:
 	// s += a[i*n+k] * b[k*n+j]
-	VPBROADCASTQ (BX)(SI*8), Y7
-	MOVQ         AX, R13
-	IMULQ        SI, R13
+	VPBROADCASTQ (CX)(DI*8), Y7
+	MOVQ         SI, R13
+	IMULQ        DI, R13
 	VMOVDQU      (R9)(R13*1), Y8
 	VFMADD231PD  Y8, Y7, Y1
-	VPBROADCASTQ (R8)(SI*8), Y7
+	VPBROADCASTQ (R8)(DI*8), Y7
 	VFMADD231PD  Y8, Y7, Y2
-	VPBROADCASTQ (R10)(SI*8), Y7
+	VPBROADCASTQ (R10)(DI*8), Y7
 	VFMADD231PD  Y8, Y7, Y3
-	VPBROADCASTQ (R12)(SI*8), Y7
+	VPBROADCASTQ (R12)(DI*8), Y7
 	VFMADD231PD  Y8, Y7, Y4
-	VPBROADCASTQ (R14)(SI*8), Y7
+	VPBROADCASTQ (BX)(DI*8), Y7
 	VFMADD231PD  Y8, Y7, Y5
-	VPBROADCASTQ (DX)(SI*8), Y7
+	VPBROADCASTQ (AX)(DI*8), Y7
 	VFMADD231PD  Y8, Y7, Y6
-	ADDQ         $+1, SI
-	CMPQ         SI, CX
+	ADDQ         $+1, DI
+	CMPQ         DI, DX
 	JLT          L22
 
 L21:
-	MOVQ    104(SP), R9
-	MOVQ    48(SP), R13
-	VMOVDQU Y1, (R13)(R9*8)
-	MOVQ    56(SP), SI
-	VMOVDQU Y2, (SI)(R9*8)
-	MOVQ    64(SP), AX
-	VMOVDQU Y3, (AX)(R9*8)
-	MOVQ    72(SP), AX
-	VMOVDQU Y4, (AX)(R9*8)
-	MOVQ    80(SP), AX
-	VMOVDQU Y5, (AX)(R9*8)
-	MOVQ    88(SP), AX
-	VMOVDQU Y6, (AX)(R9*8)
-	LEAQ    4(R9), R9
-	MOVQ    R9, SI
-	MOVQ    96(SP), AX
+	MOVQ    120(R14), DI
+	MOVQ    64(R14), R9
+	VMOVDQU Y1, (R9)(DI*8)
+	MOVQ    72(R14), R13
+	VMOVDQU Y2, (R13)(DI*8)
+	MOVQ    80(R14), AX
+	VMOVDQU Y3, (AX)(DI*8)
+	MOVQ    88(R14), AX
+	VMOVDQU Y4, (AX)(DI*8)
+	MOVQ    96(R14), AX
+	VMOVDQU Y5, (AX)(DI*8)
+	MOVQ    104(R14), AX
+	VMOVDQU Y6, (AX)(DI*8)
+	LEAQ    4(DI), DI
+	MOVQ    DI, SI
+	MOVQ    112(R14), AX
 	CMPQ    SI, AX
 	JLT     L20
 
 L19:
-	MOVQ SI, 112(SP)
 	MOVQ columns_1+8(FP), DI
 	CMPQ SI, DI
 	JGE  L23
 
 	// tail
-	MOVQ         DI, R9
-	SUBQ         SI, R9
-	VMOVQ        R9, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+64(SB), Y1, Y1
-	MOVQ         panelStart_5+40(FP), R9
-	LEAQ         (R9)(SI*8), R11
-	MOVQ         panel_4+32(FP), R13
-	ADDQ         R13, R11
-	MOVQ         $+0, SI
-	VMOVDQA      Y0, Y2
-	VMOVDQA      Y0, Y3
-	VMOVDQA      Y0, Y4
-	VMOVDQA      Y0, Y5
-	VMOVDQA      Y0, Y6
-	VMOVDQA      Y0, Y7
-	MOVQ         panelStride_6+48(FP), AX
-	CMPQ         SI, CX
-	JGE          L25
-	NOP
-	PCALIGN      $0x20
-
-L26:
-	// s += a[i*n+k] * b[k*n+j]
-	VPBROADCASTQ (BX)(SI*8), Y8
-	MOVQ         AX, R9
-	IMULQ        SI, R9
-	VPMASKMOVQ   (R11)(R9*1), Y1, Y9
-	VFMADD231PD  Y9, Y8, Y2
-	VPBROADCASTQ (R8)(SI*8), Y8
-	VFMADD231PD  Y9, Y8, Y3
-	VPBROADCASTQ (R10)(SI*8), Y8
-	VFMADD231PD  Y9, Y8, Y4
-	VPBROADCASTQ (R12)(SI*8), Y8
-	VFMADD231PD  Y9, Y8, Y5
-	VPBROADCASTQ (R14)(SI*8), Y8
-	VFMADD231PD  Y9, Y8, Y6
-	VPBROADCASTQ (DX)(SI*8), Y8
-	VFMADD231PD  Y9, Y8, Y7
-	ADDQ         $+1, SI
-	CMPQ         SI, CX
-	JLT          L26
-
-L25:
-	MOVQ       112(SP), DX
-	MOVQ       48(SP), BX
-	VPMASKMOVQ Y2, Y1, (BX)(DX*8)
-	MOVQ       56(SP), BX
-	VPMASKMOVQ Y3, Y1, (BX)(DX*8)
-	MOVQ       64(SP), BX
-	VPMASKMOVQ Y4, Y1, (BX)(DX*8)
-	MOVQ       72(SP), BX
-	VPMASKMOVQ Y5, Y1, (BX)(DX*8)
-	MOVQ       80(SP), BX
-	VPMASKMOVQ Y6, Y1, (BX)(DX*8)
-	MOVQ       88(SP), BX
-	VPMASKMOVQ Y7, Y1, (BX)(DX*8)
-	MOVQ       96(SP), AX
-
-L23:
-	MOVQ 120(SP), DX
-	ADDQ $+6, DX
-	MOVQ 128(SP), AX
-	CMPQ DX, AX
-	JLT  L14
-
-L13:
-	MOVQ    rows_3+24(FP), AX
-	ADDQ    $-2, AX
-	MOVQ    AX, 184(SP)
-	VPXOR   X0, X0, X0
-	VMOVDQU constants<>+64(SB), Y1
-	CMPQ    DX, AX
-	JGE     L27
-
-L28:
-	// 3 rows
-	MOVQ  DX, 176(SP)
-	MOVQ  (SP), CX
-	IMULQ DX, CX
-	MOVQ  16(SP), BX
-	ADDQ  CX, BX
-	MOVQ  a_10+80(FP), SI
-	ADDQ  SI, BX
-	LEAQ  1(DX), DI
-	IMULQ (SP), DI
-	MOVQ  16(SP), R8
-	ADDQ  DI, R8
-	ADDQ  SI, R8
-	LEAQ  2(DX), R9
-	IMULQ (SP), R9
-	MOVQ  16(SP), R10
-	ADDQ  R9, R10
-	ADDQ  SI, R10
-	ADDQ  24(SP), CX
-	MOVQ  c_12+96(FP), R11
-	ADDQ  R11, CX
-	MOVQ  CX, 152(SP)
-	ADDQ  24(SP), DI
-	ADDQ  R11, DI
-	MOVQ  DI, 160(SP)
-	ADDQ  24(SP), R9
-	ADDQ  R11, R9
-	MOVQ  R9, 144(SP)
-	MOVQ  $+0, R9
-	MOVQ  32(SP), AX
-	MOVQ  n_9+72(FP), DX
-	MOVQ  panelStride_6+48(FP), SI
-	CMPQ  R9, AX
-	JGE   L29
-
-L30:
-	// 2 chains of 4 lanes
-	MOVQ    R9, 136(SP)
-	MOVQ    panelStart_5+40(FP), R11
-	LEAQ    (R11)(R9*8), R12
+	MOVQ    panelStart_5+40(FP), SI
+	MOVQ    128(R14), R9
+	LEAQ    (SI)(R9*8), R11
 	MOVQ    panel_4+32(FP), R13
-	ADDQ    R13, R12
+	ADDQ    R13, R11
 	MOVQ    $+0, R9
 	VMOVDQA Y0, Y2
 	VMOVDQA Y0, Y3
@@ -1161,143 +1119,276 @@ L30:
 	VMOVDQA Y0, Y5
 	VMOVDQA Y0, Y6
 	VMOVDQA Y0, Y7
+	MOVQ    48(R14), AX
+	MOVQ    panelStride_6+48(FP), SI
+	VMOVDQU 160(R14), Y1
 	CMPQ    R9, DX
+	JGE     L25
+	NOP
+	PCALIGN $0x20
+
+L26:
+	// s += a[i*n+k] * b[k*n+j]
+	VPBROADCASTQ (CX)(R9*8), Y8
+	MOVQ         SI, R13
+	IMULQ        R9, R13
+	VPMASKMOVQ   (R11)(R13*1), Y1, Y9
+	VFMADD231PD  Y9, Y8, Y2
+	VPBROADCASTQ (R8)(R9*8), Y8
+	VFMADD231PD  Y9, Y8, Y3
+	VPBROADCASTQ (R10)(R9*8), Y8
+	VFMADD231PD  Y9, Y8, Y4
+	VPBROADCASTQ (R12)(R9*8), Y8
+	VFMADD231PD  Y9, Y8, Y5
+	VPBROADCASTQ (BX)(R9*8), Y8
+	VFMADD231PD  Y9, Y8, Y6
+	VPBROADCASTQ (AX)(R9*8), Y8
+	VFMADD231PD  Y9, Y8, Y7
+	ADDQ         $+1, R9
+	CMPQ         R9, DX
+	JLT          L26
+
+L25:
+	MOVQ       c_12+96(FP), AX
+	MOVQ       192(R14), CX
+	ADDQ       AX, CX
+	ADDQ       24(R14), CX
+	MOVQ       128(R14), BX
+	VPMASKMOVQ Y2, Y1, (CX)(BX*8)
+	MOVQ       200(R14), CX
+	ADDQ       AX, CX
+	ADDQ       24(R14), CX
+	VPMASKMOVQ Y3, Y1, (CX)(BX*8)
+	MOVQ       208(R14), CX
+	ADDQ       AX, CX
+	ADDQ       24(R14), CX
+	VPMASKMOVQ Y4, Y1, (CX)(BX*8)
+	MOVQ       216(R14), CX
+	ADDQ       AX, CX
+	ADDQ       24(R14), CX
+	VPMASKMOVQ Y5, Y1, (CX)(BX*8)
+	MOVQ       224(R14), CX
+	ADDQ       AX, CX
+	ADDQ       24(R14), CX
+	VPMASKMOVQ Y6, Y1, (CX)(BX*8)
+	MOVQ       232(R14), CX
+	ADDQ       AX, CX
+	ADDQ       24(R14), CX
+	VPMASKMOVQ Y7, Y1, (CX)(BX*8)
+	MOVQ       112(R14), AX
+
+L23:
+	MOVQ 240(R14), CX
+	ADDQ $+6, CX
+	MOVQ CX, DX
+	MOVQ 248(R14), BX
+	CMPQ DX, BX
+	JLT  L14
+
+L13:
+	MOVQ    rows_3+24(FP), AX
+	ADDQ    $-2, AX
+	MOVQ    AX, 320(R14)
+	VMOVDQU 160(R14), Y0
+	VPXOR   X1, X1, X1
+	CMPQ    DX, AX
+	JGE     L27
+
+L28:
+	// 3 rows
+	MOVQ  DX, 312(R14)
+	MOVQ  (R14), CX
+	IMULQ DX, CX
+	MOVQ  CX, 288(R14)
+	MOVQ  16(R14), BX
+	ADDQ  CX, BX
+	MOVQ  a_10+80(FP), SI
+	ADDQ  SI, BX
+	LEAQ  1(DX), DI
+	IMULQ (R14), DI
+	MOVQ  DI, 296(R14)
+	MOVQ  16(R14), R8
+	ADDQ  DI, R8
+	ADDQ  SI, R8
+	LEAQ  2(DX), R9
+	IMULQ (R14), R9
+	MOVQ  R9, 304(R14)
+	MOVQ  16(R14), R10
+	ADDQ  R9, R10
+	ADDQ  SI, R10
+	MOVQ  24(R14), R11
+	ADDQ  CX, R11
+	MOVQ  c_12+96(FP), R12
+	ADDQ  R12, R11
+	MOVQ  R11, 280(R14)
+	MOVQ  24(R14), R13
+	ADDQ  DI, R13
+	ADDQ  R12, R13
+	MOVQ  R13, 264(R14)
+	MOVQ  24(R14), SI
+	ADDQ  R9, SI
+	ADDQ  R12, SI
+	MOVQ  SI, 272(R14)
+	MOVQ  $+0, SI
+	MOVQ  32(R14), AX
+	MOVQ  n_9+72(FP), CX
+	MOVQ  panelStride_6+48(FP), DX
+	CMPQ  SI, AX
+	JGE   L29
+
+L30:
+	// 2 chains of 4 lanes
+	MOVQ    SI, 256(R14)
+	MOVQ    panelStart_5+40(FP), DI
+	LEAQ    (DI)(SI*8), R9
+	MOVQ    panel_4+32(FP), R12
+	ADDQ    R12, R9
+	MOVQ    $+0, SI
+	VMOVDQA Y1, Y2
+	VMOVDQA Y1, Y3
+	VMOVDQA Y1, Y4
+	VMOVDQA Y1, Y5
+	VMOVDQA Y1, Y6
+	VMOVDQA Y1, Y7
+	CMPQ    SI, CX
 	JGE     L31
 	NOP
 	PCALIGN $0x20
 
 L32:
 	// s += a[i*n+k] * b[k*n+j]
-	VPBROADCASTQ (BX)(R9*8), Y8
-	MOVQ         SI, R14
-	IMULQ        R9, R14
-	VMOVDQU      (R12)(R14*1), Y9
+	VPBROADCASTQ (BX)(SI*8), Y8
+	MOVQ         DX, R13
+	IMULQ        SI, R13
+	VMOVDQU      (R9)(R13*1), Y9
 	VFMADD231PD  Y9, Y8, Y2
-	VMOVDQU      32(R12)(R14*1), Y10
+	VMOVDQU      32(R9)(R13*1), Y10
 	VFMADD231PD  Y10, Y8, Y3
-	VPBROADCASTQ (R8)(R9*8), Y8
+	VPBROADCASTQ (R8)(SI*8), Y8
 	VFMADD231PD  Y9, Y8, Y4
 	VFMADD231PD  Y10, Y8, Y5
-	VPBROADCASTQ (R10)(R9*8), Y8
+	VPBROADCASTQ (R10)(SI*8), Y8
 	VFMADD231PD  Y9, Y8, Y6
 	VFMADD231PD  Y10, Y8, Y7
-	ADDQ         $+1, R9
-	CMPQ         R9, DX
+	ADDQ         $+1, SI
+	CMPQ         SI, CX
 	JLT          L32
 
 L31:
-	MOVQ    136(SP), R12
-	VMOVDQU Y2, (CX)(R12*8)
-	VMOVDQU Y3, 32(CX)(R12*8)
-	VMOVDQU Y4, (DI)(R12*8)
-	VMOVDQU Y5, 32(DI)(R12*8)
-	MOVQ    144(SP), R14
-	VMOVDQU Y6, (R14)(R12*8)
-	VMOVDQU Y7, 32(R14)(R12*8)
-	LEAQ    8(R12), R9
-	CMPQ    R9, AX
+	MOVQ    256(R14), R9
+	VMOVDQU Y2, (R11)(R9*8)
+	VMOVDQU Y3, 32(R11)(R9*8)
+	MOVQ    264(R14), R13
+	VMOVDQU Y4, (R13)(R9*8)
+	VMOVDQU Y5, 32(R13)(R9*8)
+	MOVQ    272(R14), SI
+	VMOVDQU Y6, (SI)(R9*8)
+	VMOVDQU Y7, 32(SI)(R9*8)
+	LEAQ    8(R9), R9
+	MOVQ    R9, SI
+	CMPQ    SI, AX
 	JLT     L30
 
 L29:
-	MOVQ 96(SP), AX
-	MOVQ panelStart_5+40(FP), CX
-	MOVQ $+0, DI
-	CMPQ R9, AX
+	MOVQ 112(R14), AX
+	MOVQ panelStart_5+40(FP), DI
+	CMPQ SI, AX
 	JGE  L33
 
 L34:
 	// 1 chain
-	LEAQ    (CX)(R9*8), R11
-	MOVQ    panel_4+32(FP), R12
-	ADDQ    R12, R11
-	MOVQ    DI, R13
-	VMOVDQA Y0, Y2
-	VMOVDQA Y0, Y3
-	VMOVDQA Y0, Y4
-	CMPQ    R13, DX
+	LEAQ    (DI)(SI*8), R9
+	MOVQ    panel_4+32(FP), R11
+	ADDQ    R11, R9
+	MOVQ    $+0, R12
+	VMOVDQA Y1, Y2
+	VMOVDQA Y1, Y3
+	VMOVDQA Y1, Y4
+	CMPQ    R12, CX
 	JGE     L35
 	NOP
 	PCALIGN $0x20
 
 L36:
 	// s += a[i*n+k] * b[k*n+j]
-	VPBROADCASTQ (BX)(R13*8), Y5
-	MOVQ         SI, R14
-	IMULQ        R13, R14
-	VMOVDQU      (R11)(R14*1), Y6
+	VPBROADCASTQ (BX)(R12*8), Y5
+	MOVQ         DX, R13
+	IMULQ        R12, R13
+	VMOVDQU      (R9)(R13*1), Y6
 	VFMADD231PD  Y6, Y5, Y2
-	VPBROADCASTQ (R8)(R13*8), Y5
+	VPBROADCASTQ (R8)(R12*8), Y5
 	VFMADD231PD  Y6, Y5, Y3
-	VPBROADCASTQ (R10)(R13*8), Y5
+	VPBROADCASTQ (R10)(R12*8), Y5
 	VFMADD231PD  Y6, Y5, Y4
-	ADDQ         $+1, R13
-	CMPQ         R13, DX
+	ADDQ         $+1, R12
+	CMPQ         R12, CX
 	JLT          L36
 
 L35:
-	MOVQ    152(SP), R11
-	VMOVDQU Y2, (R11)(R9*8)
-	MOVQ    160(SP), R13
-	VMOVDQU Y3, (R13)(R9*8)
-	MOVQ    144(SP), R14
-	VMOVDQU Y4, (R14)(R9*8)
-	ADDQ    $+4, R9
-	CMPQ    R9, AX
+	MOVQ    280(R14), R9
+	VMOVDQU Y2, (R9)(SI*8)
+	MOVQ    264(R14), R12
+	VMOVDQU Y3, (R12)(SI*8)
+	MOVQ    272(R14), R13
+	VMOVDQU Y4, (R13)(SI*8)
+	ADDQ    $+4, SI
+	CMPQ    SI, AX
 	JLT     L34
 
 L33:
-	MOVQ R9, 168(SP)
-	MOVQ columns_1+8(FP), R11
-	CMPQ R9, R11
+	MOVQ columns_1+8(FP), R9
+	CMPQ SI, R9
 	JGE  L37
 
 	// tail
-	MOVQ         R11, R12
-	SUBQ         R9, R12
-	VMOVQ        R12, X2
-	VPBROADCASTQ X2, Y2
-	VPCMPGTQ     Y1, Y2, Y2
-	LEAQ         (CX)(R9*8), R12
-	MOVQ         panel_4+32(FP), R13
-	ADDQ         R13, R12
-	MOVQ         DI, R9
-	VMOVDQA      Y0, Y3
-	VMOVDQA      Y0, Y4
-	VMOVDQA      Y0, Y5
-	CMPQ         R9, DX
-	JGE          L39
+	MOVQ    128(R14), SI
+	LEAQ    (DI)(SI*8), R11
+	MOVQ    panel_4+32(FP), R12
+	ADDQ    R12, R11
+	MOVQ    $+0, SI
+	VMOVDQA Y1, Y2
+	VMOVDQA Y1, Y3
+	VMOVDQA Y1, Y4
+	CMPQ    SI, CX
+	JGE     L39
 	NOP
-	PCALIGN      $0x20
+	PCALIGN $0x20
 
 L40:
 	// s += a[i*n+k] * b[k*n+j]
-	VPBROADCASTQ (BX)(R9*8), Y6
-	MOVQ         SI, R14
-	IMULQ        R9, R14
-	VPMASKMOVQ   (R12)(R14*1), Y2, Y7
-	VFMADD231PD  Y7, Y6, Y3
-	VPBROADCASTQ (R8)(R9*8), Y6
-	VFMADD231PD  Y7, Y6, Y4
-	VPBROADCASTQ (R10)(R9*8), Y6
-	VFMADD231PD  Y7, Y6, Y5
-	ADDQ         $+1, R9
-	CMPQ         R9, DX
+	VPBROADCASTQ (BX)(SI*8), Y5
+	MOVQ         DX, R13
+	IMULQ        SI, R13
+	VPMASKMOVQ   (R11)(R13*1), Y0, Y6
+	VFMADD231PD  Y6, Y5, Y2
+	VPBROADCASTQ (R8)(SI*8), Y5
+	VFMADD231PD  Y6, Y5, Y3
+	VPBROADCASTQ (R10)(SI*8), Y5
+	VFMADD231PD  Y6, Y5, Y4
+	ADDQ         $+1, SI
+	CMPQ         SI, CX
 	JLT          L40
 
 L39:
-	MOVQ       168(SP), BX
-	MOVQ       152(SP), R8
-	VPMASKMOVQ Y3, Y2, (R8)(BX*8)
-	MOVQ       160(SP), R8
-	VPMASKMOVQ Y4, Y2, (R8)(BX*8)
-	MOVQ       144(SP), R8
-	VPMASKMOVQ Y5, Y2, (R8)(BX*8)
+	MOVQ       c_12+96(FP), BX
+	ADDQ       288(R14), BX
+	ADDQ       24(R14), BX
+	MOVQ       128(R14), SI
+	VPMASKMOVQ Y2, Y0, (BX)(SI*8)
+	MOVQ       c_12+96(FP), BX
+	ADDQ       296(R14), BX
+	ADDQ       24(R14), BX
+	VPMASKMOVQ Y3, Y0, (BX)(SI*8)
+	MOVQ       c_12+96(FP), BX
+	ADDQ       304(R14), BX
+	ADDQ       24(R14), BX
+	VPMASKMOVQ Y4, Y0, (BX)(SI*8)
 
 L37:
-	MOVQ 176(SP), BX
+	MOVQ 312(R14), BX
 	ADDQ $+3, BX
 	MOVQ BX, DX
-	MOVQ 184(SP), AX
+	MOVQ 320(R14), AX
 	CMPQ DX, AX
 	JLT  L28
 
@@ -1305,131 +1396,131 @@ L27:
 	MOVQ rows_3+24(FP), AX
 	MOVQ n_9+72(FP), CX
 	MOVQ panelStride_6+48(FP), BX
-	MOVQ $+0, SI
-	MOVQ panelStart_5+40(FP), DI
 	CMPQ DX, AX
 	JGE  L41
 
 L42:
 	// 1 row
-	MOVQ  DX, 200(SP)
-	MOVQ  (SP), R8
-	IMULQ DX, R8
-	MOVQ  16(SP), R9
-	ADDQ  R8, R9
-	MOVQ  a_10+80(FP), R10
+	MOVQ  DX, 336(R14)
+	MOVQ  (R14), SI
+	IMULQ DX, SI
+	MOVQ  SI, 328(R14)
+	MOVQ  16(R14), DI
+	ADDQ  SI, DI
+	MOVQ  a_10+80(FP), R8
+	ADDQ  R8, DI
+	MOVQ  24(R14), R9
+	ADDQ  SI, R9
+	MOVQ  c_12+96(FP), R10
 	ADDQ  R10, R9
-	ADDQ  24(SP), R8
-	MOVQ  c_12+96(FP), R11
-	ADDQ  R11, R8
-	MOVQ  SI, R11
-	MOVQ  32(SP), DX
-	MOVQ  panel_4+32(FP), R10
-	CMPQ  R11, DX
+	MOVQ  $+0, R10
+	MOVQ  32(R14), AX
+	MOVQ  panelStart_5+40(FP), DX
+	MOVQ  $+0, SI
+	MOVQ  panel_4+32(FP), R8
+	CMPQ  R10, AX
 	JGE   L43
 
 L44:
 	// 2 chains of 4 lanes
-	LEAQ    (DI)(R11*8), R12
-	ADDQ    R10, R12
-	MOVQ    SI, R13
-	VMOVDQA Y0, Y2
-	VMOVDQA Y0, Y3
-	CMPQ    R13, CX
+	LEAQ    (DX)(R10*8), R11
+	ADDQ    R8, R11
+	MOVQ    SI, R12
+	VMOVDQA Y1, Y2
+	VMOVDQA Y1, Y3
+	CMPQ    R12, CX
 	JGE     L45
 	NOP
 	PCALIGN $0x20
 
 L46:
 	// s += a[i*n+k] * b[k*n+j]
-	VPBROADCASTQ (R9)(R13*8), Y4
-	MOVQ         BX, R14
-	IMULQ        R13, R14
-	VFMADD231PD  (R12)(R14*1), Y4, Y2
-	VFMADD231PD  32(R12)(R14*1), Y4, Y3
-	ADDQ         $+1, R13
-	CMPQ         R13, CX
+	VPBROADCASTQ (DI)(R12*8), Y4
+	MOVQ         BX, R13
+	IMULQ        R12, R13
+	VFMADD231PD  (R11)(R13*1), Y4, Y2
+	VFMADD231PD  32(R11)(R13*1), Y4, Y3
+	ADDQ         $+1, R12
+	CMPQ         R12, CX
 	JLT          L46
 
 L45:
-	VMOVDQU Y2, (R8)(R11*8)
-	VMOVDQU Y3, 32(R8)(R11*8)
-	ADDQ    $+8, R11
-	CMPQ    R11, DX
+	VMOVDQU Y2, (R9)(R10*8)
+	VMOVDQU Y3, 32(R9)(R10*8)
+	ADDQ    $+8, R10
+	CMPQ    R10, AX
 	JLT     L44
 
 L43:
-	MOVQ 96(SP), DX
-	CMPQ R11, DX
+	MOVQ 112(R14), AX
+	CMPQ R10, AX
 	JGE  L47
 
 L48:
 	// 1 chain
-	LEAQ    (DI)(R11*8), R12
-	ADDQ    R10, R12
-	MOVQ    SI, R13
-	VMOVDQA Y0, Y2
-	CMPQ    R13, CX
+	LEAQ    (DX)(R10*8), R11
+	ADDQ    R8, R11
+	MOVQ    SI, R12
+	VMOVDQA Y1, Y2
+	CMPQ    R12, CX
 	JGE     L49
 	NOP
 	PCALIGN $0x20
 
 L50:
 	// s += a[i*n+k] * b[k*n+j]
-	VPBROADCASTQ (R9)(R13*8), Y3
-	MOVQ         BX, R14
-	IMULQ        R13, R14
-	VFMADD231PD  (R12)(R14*1), Y3, Y2
-	ADDQ         $+1, R13
-	CMPQ         R13, CX
+	VPBROADCASTQ (DI)(R12*8), Y3
+	MOVQ         BX, R13
+	IMULQ        R12, R13
+	VFMADD231PD  (R11)(R13*1), Y3, Y2
+	ADDQ         $+1, R12
+	CMPQ         R12, CX
 	JLT          L50
 
 L49:
-	VMOVDQU Y2, (R8)(R11*8)
-	ADDQ    $+4, R11
-	CMPQ    R11, DX
+	VMOVDQU Y2, (R9)(R10*8)
+	ADDQ    $+4, R10
+	CMPQ    R10, AX
 	JLT     L48
 
 L47:
-	MOVQ R11, 192(SP)
-	MOVQ columns_1+8(FP), R12
-	CMPQ R11, R12
+	MOVQ columns_1+8(FP), R9
+	CMPQ R10, R9
 	JGE  L51
 
 	// tail
-	MOVQ         R12, R13
-	SUBQ         R11, R13
-	VMOVQ        R13, X2
-	VPBROADCASTQ X2, Y2
-	VPCMPGTQ     Y1, Y2, Y2
-	LEAQ         (DI)(R11*8), R13
-	ADDQ         R10, R13
-	MOVQ         SI, R11
-	VMOVDQA      Y0, Y3
-	CMPQ         R11, CX
-	JGE          L53
+	MOVQ    128(R14), R10
+	LEAQ    (DX)(R10*8), R11
+	ADDQ    R8, R11
+	MOVQ    SI, R12
+	VMOVDQA Y1, Y2
+	CMPQ    R12, CX
+	JGE     L53
 	NOP
-	PCALIGN      $0x20
+	PCALIGN $0x20
 
 L54:
 	// s += a[i*n+k] * b[k*n+j]
-	VPBROADCASTQ (R9)(R11*8), Y4
-	MOVQ         BX, R14
-	IMULQ        R11, R14
-	VPMASKMOVQ   (R13)(R14*1), Y2, Y5
-	VFMADD231PD  Y5, Y4, Y3
-	ADDQ         $+1, R11
-	CMPQ         R11, CX
+	VPBROADCASTQ (DI)(R12*8), Y3
+	MOVQ         BX, R13
+	IMULQ        R12, R13
+	VPMASKMOVQ   (R11)(R13*1), Y0, Y4
+	VFMADD231PD  Y4, Y3, Y2
+	ADDQ         $+1, R12
+	CMPQ         R12, CX
 	JLT          L54
 
 L53:
-	MOVQ       192(SP), R9
-	VPMASKMOVQ Y3, Y2, (R8)(R9*8)
+	MOVQ       c_12+96(FP), DI
+	ADDQ       328(R14), DI
+	ADDQ       24(R14), DI
+	VPMASKMOVQ Y2, Y0, (DI)(R10*8)
 
 L51:
-	MOVQ 200(SP), R8
-	ADDQ $+1, R8
-	MOVQ R8, DX
+	MOVQ 336(R14), DI
+	ADDQ $+1, DI
+	MOVQ DI, DX
+	MOVQ rows_3+24(FP), AX
 	CMPQ DX, AX
 	JLT  L42
 
@@ -2183,7 +2274,10 @@ L9:
 	RET
 
 // func kerngen_MatMul_3_avx2_c4(count_0 int64, s_1 float64, index_2 int64, i_3 int64, n_4 int64, a_5 uintptr, j_6 int64, b_7 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_MatMul_3_avx2_c4(SB), NOSPLIT, $0-80
+TEXT ·kerngen_MatMul_3_avx2_c4(SB), $160-80
+	LEAQ 31(SP), R14
+	ANDQ $-32, R14
+
 	// line 10 in 4 chains of 4 lanes, peel, masked tail
 	MOVQ    $+0, AX
 	VMOVDQU constants<>+96(SB), Y0
@@ -2231,19 +2325,42 @@ TEXT ·kerngen_MatMul_3_avx2_c4(SB), NOSPLIT, $0-80
 	VPADDQ       Y4, Y7, Y4
 	VPSLLQ       $0x20, Y4, Y4
 	VPADDQ       Y4, Y5, Y4
-	IMULQ        BX, R10
 	IMULQ        SI, DX
-	MOVQ         j_6+48(FP), BX
-	LEAQ         (DX)(BX*8), DX
-	MOVQ         b_7+56(FP), R11
-	ADDQ         R11, DX
-	ADDQ         DX, R10
-	VMOVDQA      Y2, Y5
-	VPXOR        X7, X7, X7
-	VPGATHERQQ   Y5, (R10)(Y4*1), Y7
-	VFMADD213PD  constants<>+96(SB), Y7, Y3
-	VBLENDVPD    Y1, constants<>+96(SB), Y3, Y0
-	MOVQ         R9, AX
+	MOVQ         j_6+48(FP), R11
+	LEAQ         (DX)(R11*8), DX
+	IMULQ        BX, R10
+	ADDQ         R10, DX
+	VMOVMSKPD    Y2, BX
+	VPXOR        X0, X0, X0
+	CMPQ         BX, $+0
+	JEQ          L5
+	LEAQ         (R14), AX
+	VMOVDQU      Y4, (AX)
+	TZCNTQ       BX, BX
+	MOVQ         (AX)(BX*8), AX
+	VMOVQ        AX, X2
+	VPBROADCASTQ X2, Y2
+	VBLENDVPD    Y1, Y2, Y4, Y2
+	LEAQ         32(R14), AX
+	VMOVDQU      Y2, (AX)
+	MOVQ         (AX), BX
+	MOVQ         b_7+56(FP), R10
+	ADDQ         R10, DX
+	VPBROADCASTQ (DX)(BX*1), Y2
+	MOVQ         8(AX), BX
+	VPBROADCASTQ (DX)(BX*1), Y4
+	VPBLENDD     $0x03, Y2, Y4, Y2
+	MOVQ         16(AX), BX
+	VPBROADCASTQ (DX)(BX*1), Y4
+	MOVQ         24(AX), AX
+	VPBROADCASTQ (DX)(AX*1), Y5
+	VPBLENDD     $0x3f, Y4, Y5, Y4
+	VPBLENDD     $0x0f, Y2, Y4, Y0
+
+L5:
+	VFMADD213PD constants<>+96(SB), Y0, Y3
+	VBLENDVPD   Y1, constants<>+96(SB), Y3, Y0
+	MOVQ        R9, AX
 
 L3:
 L1:
@@ -2261,113 +2378,164 @@ L1:
 	VPSLLQ       $0x20, Y1, Y1
 	VPADDQ       Y1, Y2, Y1
 	LEAQ         -15(CX), BX
-	MOVQ         i_3+24(FP), SI
+	MOVQ         index_2+16(FP), SI
 	SHLQ         $0x03, SI
 	MOVQ         n_4+32(FP), DI
 	IMULQ        DI, SI
-	MOVQ         index_2+16(FP), R8
-	LEAQ         (SI)(R8*8), SI
-	MOVQ         a_5+40(FP), R9
-	ADDQ         R9, SI
-	SHLQ         $0x03, R8
-	IMULQ        R8, DI
 	MOVQ         j_6+48(FP), R8
-	LEAQ         (DI)(R8*8), DI
-	MOVQ         b_7+56(FP), R8
-	ADDQ         R8, DI
+	LEAQ         (SI)(R8*8), SI
+	MOVQ         i_3+24(FP), R8
+	SHLQ         $0x03, R8
+	IMULQ        DI, R8
+	MOVQ         index_2+16(FP), R9
+	LEAQ         (R8)(R9*8), R8
+	MOVQ         a_5+40(FP), R9
+	ADDQ         R9, R8
+	MOVQ         DI, R9
+	SHLQ         $0x01, R9
+	IMUL3Q       $+3, DI, R10
+	VMOVDQU      constants<>+96(SB), Y2
 	VMOVDQU      constants<>+96(SB), Y4
 	VMOVDQU      constants<>+96(SB), Y5
-	VMOVDQU      constants<>+96(SB), Y6
-	VMOVDQU      constants<>+128(SB), Y2
+	MOVQ         b_7+56(FP), R11
 	CMPQ         AX, BX
-	JGE          L5
+	JGE          L7
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L8:
 	// 4 chains of 4 lanes
-	MOVQ DX, R8
+	MOVQ DX, R12
 
 	// s += a[i*n+k] * b[k*n+j]
-	IMULQ       AX, R8
-	ADDQ        DI, R8
-	VMOVDQA     Y2, Y7
-	VPXOR       X8, X8, X8
-	VPGATHERQQ  Y7, (R8)(Y1*1), Y8
-	VFMADD231PD (SI)(AX*8), Y8, Y4
-	LEAQ        4(AX), R8
-	IMULQ       DX, R8
-	ADDQ        DI, R8
-	VMOVDQA     Y2, Y7
-	VPXOR       X8, X8, X8
-	VPGATHERQQ  Y7, (R8)(Y1*1), Y8
-	VFMADD231PD 32(SI)(AX*8), Y8, Y5
-	LEAQ        8(AX), R8
-	IMULQ       DX, R8
-	ADDQ        DI, R8
-	VMOVDQA     Y2, Y7
-	VPXOR       X8, X8, X8
-	VPGATHERQQ  Y7, (R8)(Y1*1), Y8
-	VFMADD231PD 64(SI)(AX*8), Y8, Y6
-	LEAQ        12(AX), R8
-	IMULQ       DX, R8
-	ADDQ        DI, R8
-	VMOVDQA     Y2, Y7
-	VPXOR       X8, X8, X8
-	VPGATHERQQ  Y7, (R8)(Y1*1), Y8
-	VFMADD231PD 96(SI)(AX*8), Y8, Y0
-	ADDQ        $+16, AX
-	CMPQ        AX, BX
-	JLT         L6
-
-L5:
-	LEAQ -3(CX), BX
-	CMPQ AX, BX
-	JGE  L7
-
-L8:
-	// 1 chain
-	MOVQ        DX, R8
-	IMULQ       AX, R8
-	ADDQ        DI, R8
-	VMOVDQA     Y2, Y7
-	VPXOR       X8, X8, X8
-	VPGATHERQQ  Y7, (R8)(Y1*1), Y8
-	VFMADD231PD (SI)(AX*8), Y8, Y4
-	ADDQ        $+4, AX
-	VMOVDQA     Y4, Y7
-	VMOVDQA     Y5, Y4
-	VMOVDQA     Y6, Y5
-	VMOVDQA     Y0, Y6
-	VMOVDQA     Y7, Y0
-	CMPQ        AX, BX
-	JLT         L8
+	IMULQ        AX, R12
+	ADDQ         SI, R12
+	ADDQ         R11, R12
+	VPBROADCASTQ (R12)(DI*8), Y6
+	VPBROADCASTQ (R12), Y7
+	VPBLENDD     $0x03, Y7, Y6, Y6
+	VPBROADCASTQ (R12)(R10*8), Y7
+	VPBROADCASTQ (R12)(R9*8), Y8
+	VPBLENDD     $0x3f, Y8, Y7, Y7
+	VPBLENDD     $0x0f, Y6, Y7, Y6
+	LEAQ         4(AX), R12
+	IMULQ        DX, R12
+	ADDQ         SI, R12
+	ADDQ         R11, R12
+	VPBROADCASTQ (R12)(DI*8), Y7
+	VPBROADCASTQ (R12), Y8
+	VPBLENDD     $0x03, Y8, Y7, Y7
+	VPBROADCASTQ (R12)(R10*8), Y8
+	VPBROADCASTQ (R12)(R9*8), Y9
+	VPBLENDD     $0x3f, Y9, Y8, Y8
+	VPBLENDD     $0x0f, Y7, Y8, Y7
+	LEAQ         8(AX), R12
+	IMULQ        DX, R12
+	ADDQ         SI, R12
+	ADDQ         R11, R12
+	VPBROADCASTQ (R12)(DI*8), Y8
+	VPBROADCASTQ (R12), Y9
+	VPBLENDD     $0x03, Y9, Y8, Y8
+	VPBROADCASTQ (R12)(R10*8), Y9
+	VPBROADCASTQ (R12)(R9*8), Y10
+	VPBLENDD     $0x3f, Y10, Y9, Y9
+	VPBLENDD     $0x0f, Y8, Y9, Y8
+	LEAQ         12(AX), R12
+	IMULQ        DX, R12
+	ADDQ         SI, R12
+	ADDQ         R11, R12
+	VPBROADCASTQ (R12)(DI*8), Y9
+	VPBROADCASTQ (R12), Y10
+	VPBLENDD     $0x03, Y10, Y9, Y9
+	VPBROADCASTQ (R12)(R10*8), Y10
+	VPBROADCASTQ (R12)(R9*8), Y11
+	VPBLENDD     $0x3f, Y11, Y10, Y10
+	VPBLENDD     $0x0f, Y9, Y10, Y9
+	VFMADD231PD  (R8)(AX*8), Y6, Y2
+	VFMADD231PD  32(R8)(AX*8), Y7, Y4
+	VFMADD231PD  64(R8)(AX*8), Y8, Y5
+	VFMADD231PD  96(R8)(AX*8), Y9, Y0
+	ADDQ         $+16, AX
+	CMPQ         AX, BX
+	JLT          L8
 
 L7:
-	MOVQ    AX, BX
-	VMOVDQA Y4, Y2
-	CMPQ    AX, CX
-	JGE     L9
+	LEAQ -3(CX), BX
+	CMPQ AX, BX
+	JGE  L9
 
-	// tail
-	MOVQ         CX, R8
-	SUBQ         AX, R8
-	VMOVQ        R8, X7
-	VPBROADCASTQ X7, Y7
-	VPCMPGTQ     Y3, Y7, Y3
-	VPMASKMOVQ   (SI)(AX*8), Y3, Y7
-	IMULQ        AX, DX
-	ADDQ         DX, DI
-	VMOVDQA      Y3, Y8
-	VPXOR        X9, X9, X9
-	VPGATHERQQ   Y8, (DI)(Y1*1), Y9
-	VFMADD213PD  Y4, Y9, Y7
-	VBLENDVPD    Y3, Y7, Y4, Y2
-	MOVQ         CX, BX
+L10:
+	// 1 chain
+	MOVQ         DX, R12
+	IMULQ        AX, R12
+	ADDQ         SI, R12
+	ADDQ         R11, R12
+	VPBROADCASTQ (R12)(DI*8), Y6
+	VPBROADCASTQ (R12), Y7
+	VPBLENDD     $0x03, Y7, Y6, Y6
+	VPBROADCASTQ (R12)(R10*8), Y7
+	VPBROADCASTQ (R12)(R9*8), Y8
+	VPBLENDD     $0x3f, Y8, Y7, Y7
+	VPBLENDD     $0x0f, Y6, Y7, Y6
+	VFMADD231PD  (R8)(AX*8), Y6, Y2
+	ADDQ         $+4, AX
+	VMOVDQA      Y2, Y6
+	VMOVDQA      Y4, Y2
+	VMOVDQA      Y5, Y4
+	VMOVDQA      Y0, Y5
+	VMOVDQA      Y6, Y0
+	CMPQ         AX, BX
+	JLT          L10
 
 L9:
-	VADDPD       Y0, Y5, Y0
-	VADDPD       Y2, Y6, Y1
+	MOVQ    AX, BX
+	VMOVDQA Y2, Y6
+	CMPQ    AX, CX
+	JGE     L11
+
+	// tail
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	VMOVQ        DI, X7
+	VPBROADCASTQ X7, Y7
+	VPCMPGTQ     Y3, Y7, Y3
+	VPMASKMOVQ   (R8)(AX*8), Y3, Y7
+	IMULQ        AX, DX
+	ADDQ         DX, SI
+	VMOVMSKPD    Y3, AX
+	VPXOR        X6, X6, X6
+	CMPQ         AX, $+0
+	JEQ          L13
+	LEAQ         64(R14), DX
+	VMOVDQU      Y1, (DX)
+	TZCNTQ       AX, AX
+	MOVQ         (DX)(AX*8), AX
+	VMOVQ        AX, X8
+	VPBROADCASTQ X8, Y8
+	VBLENDVPD    Y3, Y1, Y8, Y1
+	LEAQ         96(R14), AX
+	VMOVDQU      Y1, (AX)
+	MOVQ         (AX), DX
+	ADDQ         SI, R11
+	VPBROADCASTQ (R11)(DX*1), Y1
+	MOVQ         8(AX), DX
+	VPBROADCASTQ (R11)(DX*1), Y8
+	VPBLENDD     $0x03, Y1, Y8, Y1
+	MOVQ         16(AX), DX
+	VPBROADCASTQ (R11)(DX*1), Y8
+	MOVQ         24(AX), AX
+	VPBROADCASTQ (R11)(AX*1), Y9
+	VPBLENDD     $0x3f, Y8, Y9, Y8
+	VPBLENDD     $0x0f, Y1, Y8, Y6
+
+L13:
+	VFMADD213PD Y2, Y6, Y7
+	VBLENDVPD   Y3, Y7, Y2, Y6
+	MOVQ        CX, BX
+
+L11:
+	VADDPD       Y0, Y4, Y0
+	VADDPD       Y6, Y5, Y1
 	VADDPD       Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VADDPD       Y1, Y0, Y0
@@ -2381,873 +2549,909 @@ L9:
 	RET
 
 // func kerngen_Gemm_1_avx512_r4_c4(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 uintptr, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, i_8 int64, cols_9 int64, depth_10 int64, c_11 uintptr, beta_12 int32, a_13 uintptr, alpha_14 int32, b_15 uintptr) (done int64)
-TEXT ·kerngen_Gemm_1_avx512_r4_c4(SB), $216-136
+TEXT ·kerngen_Gemm_1_avx512_r4_c4(SB), $296-136
 	// line 25 in tiles of 4 rows by 4 chains of 16 lanes, unaligned, masked tail
-	MOVQ      cols_9+72(FP), AX
-	SHLQ      $0x02, AX
-	MOVQ      AX, (SP)
-	MOVQ      columns_1+8(FP), CX
-	ADDQ      $-31, CX
-	MOVQ      CX, 88(SP)
-	MOVQ      column_0+0(FP), DX
-	SHLQ      $0x02, DX
-	MOVQ      DX, 8(SP)
-	MOVQ      columns_1+8(FP), BX
-	ADDQ      $-15, BX
-	MOVQ      BX, 104(SP)
-	MOVQ      $+0, R9
-	MOVQ      packRows_7+56(FP), AX
-	MOVQ      columns_1+8(FP), DX
-	MOVQ      $+0, SI
-	MOVQ      panel_4+32(FP), DI
-	MOVQ      panelStart_5+40(FP), R8
-	VMOVDQU64 constants<>+160(SB), Z0
-	CMPQ      R9, AX
-	JGE       L1
+	MOVQ         $+0, AX
+	MOVQ         columns_1+8(FP), CX
+	CMPQ         CX, AX
+	CMOVQLT      AX, CX
+	ANDQ         $-16, CX
+	MOVQ         CX, 128(SP)
+	MOVQ         columns_1+8(FP), DX
+	SUBQ         CX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z0
+	VMOVDQU64    constants<>+160(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
+	MOVQ         cols_9+72(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         DX, (SP)
+	MOVQ         columns_1+8(FP), BX
+	ADDQ         $-31, BX
+	MOVQ         BX, 88(SP)
+	MOVQ         column_0+0(FP), SI
+	SHLQ         $0x02, SI
+	MOVQ         SI, 8(SP)
+	MOVQ         columns_1+8(FP), DI
+	ADDQ         $-15, DI
+	MOVQ         DI, 104(SP)
+	MOVQ         packRows_7+56(FP), DX
+	MOVQ         columns_1+8(FP), SI
+	MOVQ         panel_4+32(FP), R8
+	CMPQ         AX, DX
+	JGE          L1
 
 L2:
 	// pack b
-	MOVQ  (SP), R10
-	IMULQ R9, R10
-	ADDQ  8(SP), R10
+	MOVQ  (SP), R9
+	IMULQ AX, R9
+	MOVQ  8(SP), R10
+	ADDQ  R9, R10
 	MOVQ  b_15+120(FP), R11
 	ADDQ  R11, R10
 	MOVQ  panelStride_6+48(FP), R12
-	IMULQ R9, R12
-	ADDQ  R8, R12
-	ADDQ  DI, R12
-	MOVQ  SI, R13
-	CMPQ  R13, CX
+	IMULQ AX, R12
+	MOVQ  panelStart_5+40(FP), R13
+	ADDQ  R12, R13
+	ADDQ  R8, R13
+	MOVQ  $+0, R14
+	CMPQ  R14, BX
 	JGE   L3
 
 L4:
 	// 2 chains of 16 lanes
-	VMOVDQU64 (R10)(R13*4), Z1
-	VMOVDQU64 64(R10)(R13*4), Z2
-	VMOVDQU64 Z1, (R12)(R13*4)
-	VMOVDQU64 Z2, 64(R12)(R13*4)
-	ADDQ      $+32, R13
-	CMPQ      R13, CX
+	VMOVDQU64 (R10)(R14*4), Z0
+	VMOVDQU64 64(R10)(R14*4), Z1
+	VMOVDQU64 Z0, (R13)(R14*4)
+	VMOVDQU64 Z1, 64(R13)(R14*4)
+	ADDQ      $+32, R14
+	CMPQ      R14, BX
 	JLT       L4
 
 L3:
-	CMPQ R13, BX
+	CMPQ R14, DI
 	JGE  L5
 
 L6:
 	// 1 chain
-	VMOVDQU64 (R10)(R13*4), Z1
-	VMOVDQU64 Z1, (R12)(R13*4)
-	ADDQ      $+16, R13
-	CMPQ      R13, BX
+	VMOVDQU64 (R10)(R14*4), Z0
+	VMOVDQU64 Z0, (R13)(R14*4)
+	ADDQ      $+16, R14
+	CMPQ      R14, DI
 	JLT       L6
 
 L5:
-	CMPQ R13, DX
+	CMPQ R14, SI
 	JGE  L7
 
 	// tail
-	MOVQ         DX, R14
-	SUBQ         R13, R14
-	MOVLQSX      R14, R14
-	VPBROADCASTD R14, Z1
-	VPCMPD       $0x01, Z1, Z0, K1
-	VMOVDQU32.Z  (R10)(R13*4), K1, Z1
-	VMOVDQU32    Z1, K1, (R12)(R13*4)
+	ADDQ        R11, R9
+	ADDQ        8(SP), R9
+	VMOVDQU32.Z (R9)(CX*4), K1, Z0
+	ADDQ        R8, R12
+	MOVQ        panelStart_5+40(FP), R9
+	ADDQ        R9, R12
+	VMOVDQU32   Z0, K1, (R12)(CX*4)
 
 L7:
-	ADDQ $+1, R9
-	CMPQ R9, AX
+	ADDQ $+1, AX
+	CMPQ AX, DX
 	JLT  L2
 
 L1:
 	MOVLQSX      beta_12+96(FP), AX
-	VPBROADCASTD AX, Z1
+	VPBROADCASTD AX, Z0
 	MOVQ         rows_3+24(FP), AX
 	ADDQ         $-3, AX
-	MOVQ         AX, 136(SP)
-	LEAQ         -63(DX), R9
-	MOVQ         R9, 40(SP)
-	MOVQ         i_8+64(FP), R10
-	SHLQ         $0x02, R10
-	MOVQ         row_2+16(FP), R11
+	MOVQ         AX, 192(SP)
+	LEAQ         -63(SI), DX
+	MOVQ         DX, 40(SP)
+	MOVQ         i_8+64(FP), R9
+	SHLQ         $0x02, R9
+	MOVQ         row_2+16(FP), R10
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         cols_9+72(FP), R10
+	IMULQ        R9, R10
+	MOVQ         column_0+0(FP), R11
 	LEAQ         (R10)(R11*4), R10
-	MOVQ         cols_9+72(FP), R11
-	IMULQ        R10, R11
-	MOVQ         column_0+0(FP), R12
-	LEAQ         (R11)(R12*4), R11
-	MOVQ         R11, 16(SP)
-	MOVQ         depth_10+80(FP), R12
-	IMULQ        R12, R10
-	MOVQ         R10, 32(SP)
-	MOVQ         R12, R13
-	SHLQ         $0x02, R13
-	MOVQ         R13, 24(SP)
-	CMPQ         SI, AX
+	MOVQ         R10, 16(SP)
+	MOVQ         depth_10+80(FP), R11
+	IMULQ        R11, R9
+	MOVQ         R9, 32(SP)
+	MOVQ         R11, R12
+	SHLQ         $0x02, R12
+	MOVQ         R12, 24(SP)
+	MOVQ         $+0, CX
+	CMPQ         CX, AX
 	JGE          L9
 
 L10:
 	// 4 rows
-	MOVQ    SI, 128(SP)
-	MOVQ    (SP), CX
-	IMULQ   SI, CX
-	ADDQ    16(SP), CX
-	MOVQ    c_11+88(FP), DX
-	ADDQ    DX, CX
-	MOVQ    CX, 48(SP)
-	LEAQ    1(SI), BX
-	MOVQ    (SP), DI
-	IMULQ   BX, DI
-	ADDQ    16(SP), DI
-	ADDQ    DX, DI
-	MOVQ    DI, 56(SP)
-	LEAQ    2(SI), R8
-	MOVQ    (SP), R9
-	IMULQ   R8, R9
-	ADDQ    16(SP), R9
-	ADDQ    DX, R9
-	MOVQ    R9, 64(SP)
-	LEAQ    3(SI), R10
+	MOVQ    CX, 184(SP)
+	MOVQ    (SP), DX
+	IMULQ   CX, DX
+	MOVQ    DX, 120(SP)
+	MOVQ    16(SP), BX
+	ADDQ    DX, BX
+	MOVQ    c_11+88(FP), SI
+	ADDQ    SI, BX
+	MOVQ    BX, 48(SP)
+	LEAQ    1(CX), DI
+	MOVQ    (SP), R8
+	IMULQ   DI, R8
+	MOVQ    R8, 136(SP)
+	MOVQ    16(SP), R9
+	ADDQ    R8, R9
+	ADDQ    SI, R9
+	MOVQ    R9, 56(SP)
+	LEAQ    2(CX), R10
 	MOVQ    (SP), R11
 	IMULQ   R10, R11
-	ADDQ    16(SP), R11
-	ADDQ    DX, R11
-	MOVQ    R11, 72(SP)
-	MOVQ    24(SP), R12
-	IMULQ   SI, R12
-	ADDQ    32(SP), R12
-	MOVQ    a_13+104(FP), R13
-	ADDQ    R13, R12
-	IMULQ   24(SP), BX
-	ADDQ    32(SP), BX
-	ADDQ    R13, BX
-	IMULQ   24(SP), R8
-	ADDQ    32(SP), R8
-	ADDQ    R13, R8
+	MOVQ    R11, 144(SP)
+	MOVQ    16(SP), R12
+	ADDQ    R11, R12
+	ADDQ    SI, R12
+	MOVQ    R12, 64(SP)
+	LEAQ    3(CX), R13
+	MOVQ    (SP), R14
+	IMULQ   R13, R14
+	MOVQ    R14, 152(SP)
+	MOVQ    16(SP), AX
+	ADDQ    R14, AX
+	ADDQ    SI, AX
+	MOVQ    AX, 72(SP)
+	MOVQ    24(SP), R14
+	IMULQ   CX, R14
+	ADDQ    32(SP), R14
+	MOVQ    a_13+104(FP), CX
+	ADDQ    CX, R14
+	IMULQ   24(SP), DI
+	ADDQ    32(SP), DI
+	ADDQ    CX, DI
 	IMULQ   24(SP), R10
 	ADDQ    32(SP), R10
-	ADDQ    R13, R10
-	MOVQ    $+0, DI
+	ADDQ    CX, R10
+	IMULQ   24(SP), R13
+	ADDQ    32(SP), R13
+	ADDQ    CX, R13
+	MOVQ    $+0, SI
 	MOVQ    40(SP), AX
 	MOVLQSX alpha_14+112(FP), CX
 	MOVQ    depth_10+80(FP), DX
-	MOVQ    panelStride_6+48(FP), SI
-	CMPQ    DI, AX
+	MOVQ    panelStride_6+48(FP), BX
+	CMPQ    SI, AX
 	JGE     L11
 
 L12:
 	// 4 chains of 16 lanes
-	MOVQ    DI, 80(SP)
-	MOVQ    48(SP), R9
-	VPMULLD (R9)(DI*4), Z1, Z2
-	VPMULLD 64(R9)(DI*4), Z1, Z3
-	VPMULLD 128(R9)(DI*4), Z1, Z4
-	VPMULLD 192(R9)(DI*4), Z1, Z5
-	MOVQ    56(SP), R11
-	VPMULLD (R11)(DI*4), Z1, Z6
-	VPMULLD 64(R11)(DI*4), Z1, Z7
-	VPMULLD 128(R11)(DI*4), Z1, Z8
-	VPMULLD 192(R11)(DI*4), Z1, Z9
-	MOVQ    64(SP), R13
-	VPMULLD (R13)(DI*4), Z1, Z10
-	VPMULLD 64(R13)(DI*4), Z1, Z11
-	VPMULLD 128(R13)(DI*4), Z1, Z12
-	VPMULLD 192(R13)(DI*4), Z1, Z13
-	MOVQ    72(SP), R14
-	VPMULLD (R14)(DI*4), Z1, Z14
-	VPMULLD 64(R14)(DI*4), Z1, Z16
-	VPMULLD 128(R14)(DI*4), Z1, Z17
-	VPMULLD 192(R14)(DI*4), Z1, Z18
+	MOVQ    SI, 80(SP)
+	MOVQ    48(SP), R8
+	VPMULLD (R8)(SI*4), Z0, Z1
+	VPMULLD 64(R8)(SI*4), Z0, Z2
+	VPMULLD 128(R8)(SI*4), Z0, Z3
+	VPMULLD 192(R8)(SI*4), Z0, Z4
+	MOVQ    56(SP), R9
+	VPMULLD (R9)(SI*4), Z0, Z5
+	VPMULLD 64(R9)(SI*4), Z0, Z6
+	VPMULLD 128(R9)(SI*4), Z0, Z7
+	VPMULLD 192(R9)(SI*4), Z0, Z8
+	MOVQ    64(SP), R11
+	VPMULLD (R11)(SI*4), Z0, Z9
+	VPMULLD 64(R11)(SI*4), Z0, Z10
+	VPMULLD 128(R11)(SI*4), Z0, Z11
+	VPMULLD 192(R11)(SI*4), Z0, Z12
+	MOVQ    72(SP), R12
+	VPMULLD (R12)(SI*4), Z0, Z13
+	VPMULLD 64(R12)(SI*4), Z0, Z14
+	VPMULLD 128(R12)(SI*4), Z0, Z16
+	VPMULLD 192(R12)(SI*4), Z0, Z17
 	MOVQ    panelStart_5+40(FP), AX
-	LEAQ    (AX)(DI*4), R14
+	LEAQ    (AX)(SI*4), R12
 	MOVQ    panel_4+32(FP), AX
-	ADDQ    AX, R14
-	MOVQ    $+0, DI
-	CMPQ    DI, DX
+	ADDQ    AX, R12
+	MOVQ    $+0, SI
+	CMPQ    SI, DX
 	JGE     L13
 	NOP
 	PCALIGN $0x20
 
 L14:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R12)(DI*4), R13
-	IMULQ   CX, R13
-	MOVLQSX R13, R13
+	MOVLQSX (R14)(SI*4), R11
+	IMULQ   CX, R11
+	MOVLQSX R11, R11
 
 	// row[j] += scaled * b[k*cols+j]
-	VPBROADCASTD R13, Z19
-	MOVLQSX      (BX)(DI*4), R13
-	IMULQ        CX, R13
-	MOVLQSX      R13, R13
-	VPBROADCASTD R13, Z20
-	MOVLQSX      (R8)(DI*4), R13
-	IMULQ        CX, R13
-	MOVLQSX      R13, R13
-	VPBROADCASTD R13, Z21
-	MOVLQSX      (R10)(DI*4), R13
-	IMULQ        CX, R13
-	MOVLQSX      R13, R13
-	VPBROADCASTD R13, Z22
-	MOVQ         SI, R13
-	IMULQ        DI, R13
-	VMOVDQU64    (R14)(R13*1), Z23
-	VPMULLD      Z19, Z23, Z24
-	VMOVDQU64    64(R14)(R13*1), Z25
-	VPMULLD      Z19, Z25, Z26
-	VMOVDQU64    128(R14)(R13*1), Z27
-	VPMULLD      Z19, Z27, Z28
-	VMOVDQU64    192(R14)(R13*1), Z29
-	VPMULLD      Z19, Z29, Z19
-	VPMULLD      Z20, Z23, Z30
-	VPMULLD      Z20, Z25, Z31
-	VPADDD       Z24, Z2, Z2
-	VPMULLD      Z20, Z27, Z24
-	VPMULLD      Z20, Z29, Z20
-	VPADDD       Z26, Z3, Z3
-	VPMULLD      Z21, Z23, Z26
-	VPADDD       Z28, Z4, Z4
-	VPMULLD      Z21, Z25, Z28
-	VPADDD       Z19, Z5, Z5
-	VPMULLD      Z21, Z27, Z19
-	VPMULLD      Z21, Z29, Z21
-	VPMULLD      Z22, Z23, Z23
-	VPMULLD      Z22, Z25, Z25
-	VPMULLD      Z22, Z27, Z27
-	VPMULLD      Z22, Z29, Z22
+	VPBROADCASTD R11, Z18
+	MOVLQSX      (DI)(SI*4), R11
+	IMULQ        CX, R11
+	MOVLQSX      R11, R11
+	VPBROADCASTD R11, Z19
+	MOVLQSX      (R10)(SI*4), R11
+	IMULQ        CX, R11
+	MOVLQSX      R11, R11
+	VPBROADCASTD R11, Z20
+	MOVLQSX      (R13)(SI*4), R11
+	IMULQ        CX, R11
+	MOVLQSX      R11, R11
+	VPBROADCASTD R11, Z21
+	MOVQ         BX, R11
+	IMULQ        SI, R11
+	VMOVDQU64    (R12)(R11*1), Z22
+	VPMULLD      Z18, Z22, Z23
+	VMOVDQU64    64(R12)(R11*1), Z24
+	VPMULLD      Z18, Z24, Z25
+	VMOVDQU64    128(R12)(R11*1), Z26
+	VPMULLD      Z18, Z26, Z27
+	VMOVDQU64    192(R12)(R11*1), Z28
+	VPMULLD      Z18, Z28, Z18
+	VPMULLD      Z19, Z22, Z29
+	VPMULLD      Z19, Z24, Z30
+	VPADDD       Z23, Z1, Z1
+	VPMULLD      Z19, Z26, Z23
+	VPMULLD      Z19, Z28, Z19
+	VPADDD       Z25, Z2, Z2
+	VPMULLD      Z20, Z22, Z25
+	VPADDD       Z27, Z3, Z3
+	VPMULLD      Z20, Z24, Z27
+	VPADDD       Z18, Z4, Z4
+	VPMULLD      Z20, Z26, Z18
+	VPMULLD      Z20, Z28, Z20
+	VPMULLD      Z21, Z22, Z22
+	VPMULLD      Z21, Z24, Z24
+	VPMULLD      Z21, Z26, Z26
+	VPMULLD      Z21, Z28, Z21
+	VPADDD       Z29, Z5, Z5
 	VPADDD       Z30, Z6, Z6
-	VPADDD       Z31, Z7, Z7
-	VPADDD       Z24, Z8, Z8
-	VPADDD       Z20, Z9, Z9
-	VPADDD       Z26, Z10, Z10
-	VPADDD       Z28, Z11, Z11
-	VPADDD       Z19, Z12, Z12
-	VPADDD       Z21, Z13, Z13
-	VPADDD       Z23, Z14, Z14
-	VPADDD       Z25, Z16, Z16
-	VPADDD       Z27, Z17, Z17
-	VPADDD       Z22, Z18, Z18
+	VPADDD       Z23, Z7, Z7
+	VPADDD       Z19, Z8, Z8
+	VPADDD       Z25, Z9, Z9
+	VPADDD       Z27, Z10, Z10
+	VPADDD       Z18, Z11, Z11
+	VPADDD       Z20, Z12, Z12
+	VPADDD       Z22, Z13, Z13
+	VPADDD       Z24, Z14, Z14
+	VPADDD       Z26, Z16, Z16
+	VPADDD       Z21, Z17, Z17
 
 	// for k := 0; k < depth; k++ {
-	ADDQ $+1, DI
-	CMPQ DI, DX
+	ADDQ $+1, SI
+	CMPQ SI, DX
 	JLT  L14
 
 L13:
-	MOVQ      80(SP), R13
-	VMOVDQU64 Z2, (R9)(R13*4)
-	VMOVDQU64 Z3, 64(R9)(R13*4)
-	VMOVDQU64 Z4, 128(R9)(R13*4)
-	VMOVDQU64 Z5, 192(R9)(R13*4)
-	VMOVDQU64 Z6, (R11)(R13*4)
-	VMOVDQU64 Z7, 64(R11)(R13*4)
-	VMOVDQU64 Z8, 128(R11)(R13*4)
-	VMOVDQU64 Z9, 192(R11)(R13*4)
-	MOVQ      64(SP), R14
-	VMOVDQU64 Z10, (R14)(R13*4)
-	VMOVDQU64 Z11, 64(R14)(R13*4)
-	VMOVDQU64 Z12, 128(R14)(R13*4)
-	VMOVDQU64 Z13, 192(R14)(R13*4)
-	MOVQ      72(SP), DI
-	VMOVDQU64 Z14, (DI)(R13*4)
-	VMOVDQU64 Z16, 64(DI)(R13*4)
-	VMOVDQU64 Z17, 128(DI)(R13*4)
-	VMOVDQU64 Z18, 192(DI)(R13*4)
-	LEAQ      64(R13), R13
-	MOVQ      R13, DI
+	MOVQ      80(SP), R11
+	VMOVDQU64 Z1, (R8)(R11*4)
+	VMOVDQU64 Z2, 64(R8)(R11*4)
+	VMOVDQU64 Z3, 128(R8)(R11*4)
+	VMOVDQU64 Z4, 192(R8)(R11*4)
+	VMOVDQU64 Z5, (R9)(R11*4)
+	VMOVDQU64 Z6, 64(R9)(R11*4)
+	VMOVDQU64 Z7, 128(R9)(R11*4)
+	VMOVDQU64 Z8, 192(R9)(R11*4)
+	MOVQ      64(SP), R12
+	VMOVDQU64 Z9, (R12)(R11*4)
+	VMOVDQU64 Z10, 64(R12)(R11*4)
+	VMOVDQU64 Z11, 128(R12)(R11*4)
+	VMOVDQU64 Z12, 192(R12)(R11*4)
+	MOVQ      72(SP), SI
+	VMOVDQU64 Z13, (SI)(R11*4)
+	VMOVDQU64 Z14, 64(SI)(R11*4)
+	VMOVDQU64 Z16, 128(SI)(R11*4)
+	VMOVDQU64 Z17, 192(SI)(R11*4)
+	LEAQ      64(R11), R11
+	MOVQ      R11, SI
 	MOVQ      40(SP), AX
-	CMPQ      DI, AX
+	CMPQ      SI, AX
 	JLT       L12
 
 L11:
 	MOVQ 88(SP), AX
-	CMPQ DI, AX
+	CMPQ SI, AX
 	JGE  L15
 
 L16:
 	// 2 chains
-	MOVQ    DI, 96(SP)
-	MOVQ    48(SP), R9
-	VPMULLD (R9)(DI*4), Z1, Z2
-	VPMULLD 64(R9)(DI*4), Z1, Z3
-	MOVQ    56(SP), R11
-	VPMULLD (R11)(DI*4), Z1, Z4
-	VPMULLD 64(R11)(DI*4), Z1, Z5
-	MOVQ    64(SP), R13
-	VPMULLD (R13)(DI*4), Z1, Z6
-	VPMULLD 64(R13)(DI*4), Z1, Z7
-	MOVQ    72(SP), R14
-	VPMULLD (R14)(DI*4), Z1, Z8
-	VPMULLD 64(R14)(DI*4), Z1, Z9
+	MOVQ    SI, 96(SP)
+	MOVQ    48(SP), R8
+	VPMULLD (R8)(SI*4), Z0, Z1
+	VPMULLD 64(R8)(SI*4), Z0, Z2
+	MOVQ    56(SP), R9
+	VPMULLD (R9)(SI*4), Z0, Z3
+	VPMULLD 64(R9)(SI*4), Z0, Z4
+	MOVQ    64(SP), R11
+	VPMULLD (R11)(SI*4), Z0, Z5
+	VPMULLD 64(R11)(SI*4), Z0, Z6
+	MOVQ    72(SP), R12
+	VPMULLD (R12)(SI*4), Z0, Z7
+	VPMULLD 64(R12)(SI*4), Z0, Z8
 	MOVQ    panelStart_5+40(FP), AX
-	LEAQ    (AX)(DI*4), R14
+	LEAQ    (AX)(SI*4), R12
 	MOVQ    panel_4+32(FP), AX
-	ADDQ    AX, R14
-	MOVQ    $+0, DI
-	CMPQ    DI, DX
+	ADDQ    AX, R12
+	MOVQ    $+0, SI
+	CMPQ    SI, DX
 	JGE     L17
 	NOP
 	PCALIGN $0x20
 
 L18:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R12)(DI*4), R13
-	IMULQ   CX, R13
-	MOVLQSX R13, R13
+	MOVLQSX (R14)(SI*4), R11
+	IMULQ   CX, R11
+	MOVLQSX R11, R11
 
 	// row[j] += scaled * b[k*cols+j]
-	VPBROADCASTD R13, Z10
-	MOVLQSX      (BX)(DI*4), R13
-	IMULQ        CX, R13
-	MOVLQSX      R13, R13
-	VPBROADCASTD R13, Z11
-	MOVLQSX      (R8)(DI*4), R13
-	IMULQ        CX, R13
-	MOVLQSX      R13, R13
-	VPBROADCASTD R13, Z12
-	MOVLQSX      (R10)(DI*4), R13
-	IMULQ        CX, R13
-	MOVLQSX      R13, R13
-	VPBROADCASTD R13, Z13
-	MOVQ         SI, R13
-	IMULQ        DI, R13
-	VMOVDQU64    (R14)(R13*1), Z14
-	VPMULLD      Z10, Z14, Z16
-	VMOVDQU64    64(R14)(R13*1), Z17
-	VPMULLD      Z10, Z17, Z10
-	VPMULLD      Z11, Z14, Z18
-	VPMULLD      Z11, Z17, Z11
-	VPMULLD      Z12, Z14, Z19
-	VPMULLD      Z12, Z17, Z12
-	VPMULLD      Z13, Z14, Z14
-	VPMULLD      Z13, Z17, Z13
-	VPADDD       Z16, Z2, Z2
-	VPADDD       Z10, Z3, Z3
-	VPADDD       Z18, Z4, Z4
-	VPADDD       Z11, Z5, Z5
-	VPADDD       Z19, Z6, Z6
-	VPADDD       Z12, Z7, Z7
-	VPADDD       Z14, Z8, Z8
-	VPADDD       Z13, Z9, Z9
+	VPBROADCASTD R11, Z9
+	MOVLQSX      (DI)(SI*4), R11
+	IMULQ        CX, R11
+	MOVLQSX      R11, R11
+	VPBROADCASTD R11, Z10
+	MOVLQSX      (R10)(SI*4), R11
+	IMULQ        CX, R11
+	MOVLQSX      R11, R11
+	VPBROADCASTD R11, Z11
+	MOVLQSX      (R13)(SI*4), R11
+	IMULQ        CX, R11
+	MOVLQSX      R11, R11
+	VPBROADCASTD R11, Z12
+	MOVQ         BX, R11
+	IMULQ        SI, R11
+	VMOVDQU64    (R12)(R11*1), Z13
+	VPMULLD      Z9, Z13, Z14
+	VMOVDQU64    64(R12)(R11*1), Z16
+	VPMULLD      Z9, Z16, Z9
+	VPMULLD      Z10, Z13, Z17
+	VPMULLD      Z10, Z16, Z10
+	VPMULLD      Z11, Z13, Z18
+	VPMULLD      Z11, Z16, Z11
+	VPMULLD      Z12, Z13, Z13
+	VPMULLD      Z12, Z16, Z12
+	VPADDD       Z14, Z1, Z1
+	VPADDD       Z9, Z2, Z2
+	VPADDD       Z17, Z3, Z3
+	VPADDD       Z10, Z4, Z4
+	VPADDD       Z18, Z5, Z5
+	VPADDD       Z11, Z6, Z6
+	VPADDD       Z13, Z7, Z7
+	VPADDD       Z12, Z8, Z8
 
 	// for k := 0; k < depth; k++ {
-	ADDQ $+1, DI
-	CMPQ DI, DX
+	ADDQ $+1, SI
+	CMPQ SI, DX
 	JLT  L18
 
 L17:
-	MOVQ      96(SP), R13
-	VMOVDQU64 Z2, (R9)(R13*4)
-	VMOVDQU64 Z3, 64(R9)(R13*4)
-	VMOVDQU64 Z4, (R11)(R13*4)
-	VMOVDQU64 Z5, 64(R11)(R13*4)
-	MOVQ      64(SP), R14
-	VMOVDQU64 Z6, (R14)(R13*4)
-	VMOVDQU64 Z7, 64(R14)(R13*4)
-	MOVQ      72(SP), DI
-	VMOVDQU64 Z8, (DI)(R13*4)
-	VMOVDQU64 Z9, 64(DI)(R13*4)
-	LEAQ      32(R13), R13
-	MOVQ      R13, DI
+	MOVQ      96(SP), R11
+	VMOVDQU64 Z1, (R8)(R11*4)
+	VMOVDQU64 Z2, 64(R8)(R11*4)
+	VMOVDQU64 Z3, (R9)(R11*4)
+	VMOVDQU64 Z4, 64(R9)(R11*4)
+	MOVQ      64(SP), R12
+	VMOVDQU64 Z5, (R12)(R11*4)
+	VMOVDQU64 Z6, 64(R12)(R11*4)
+	MOVQ      72(SP), SI
+	VMOVDQU64 Z7, (SI)(R11*4)
+	VMOVDQU64 Z8, 64(SI)(R11*4)
+	LEAQ      32(R11), R11
+	MOVQ      R11, SI
 	MOVQ      88(SP), AX
-	CMPQ      DI, AX
+	CMPQ      SI, AX
 	JLT       L16
 
 L15:
 	MOVQ 104(SP), AX
-	CMPQ DI, AX
+	CMPQ SI, AX
 	JGE  L19
 
 L20:
 	// 1 chain
-	MOVQ    DI, 112(SP)
-	MOVQ    48(SP), R9
-	VPMULLD (R9)(DI*4), Z1, Z2
-	MOVQ    56(SP), R11
-	VPMULLD (R11)(DI*4), Z1, Z3
-	MOVQ    64(SP), R13
-	VPMULLD (R13)(DI*4), Z1, Z4
-	MOVQ    72(SP), R14
-	VPMULLD (R14)(DI*4), Z1, Z5
+	MOVQ    SI, 112(SP)
+	MOVQ    48(SP), R8
+	VPMULLD (R8)(SI*4), Z0, Z1
+	MOVQ    56(SP), R9
+	VPMULLD (R9)(SI*4), Z0, Z2
+	MOVQ    64(SP), R11
+	VPMULLD (R11)(SI*4), Z0, Z3
+	MOVQ    72(SP), R12
+	VPMULLD (R12)(SI*4), Z0, Z4
 	MOVQ    panelStart_5+40(FP), AX
-	LEAQ    (AX)(DI*4), R14
+	LEAQ    (AX)(SI*4), R12
 	MOVQ    panel_4+32(FP), AX
-	ADDQ    AX, R14
-	MOVQ    $+0, DI
-	CMPQ    DI, DX
+	ADDQ    AX, R12
+	MOVQ    $+0, SI
+	CMPQ    SI, DX
 	JGE     L21
 	NOP
 	PCALIGN $0x20
 
 L22:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R12)(DI*4), R13
-	IMULQ   CX, R13
-	MOVLQSX R13, R13
+	MOVLQSX (R14)(SI*4), R11
+	IMULQ   CX, R11
+	MOVLQSX R11, R11
 
 	// row[j] += scaled * b[k*cols+j]
-	VPBROADCASTD R13, Z6
-	MOVLQSX      (BX)(DI*4), R13
-	IMULQ        CX, R13
-	MOVLQSX      R13, R13
-	VPBROADCASTD R13, Z7
-	MOVLQSX      (R8)(DI*4), R13
-	IMULQ        CX, R13
-	MOVLQSX      R13, R13
-	VPBROADCASTD R13, Z8
-	MOVLQSX      (R10)(DI*4), R13
-	IMULQ        CX, R13
-	MOVLQSX      R13, R13
-	VPBROADCASTD R13, Z9
-	MOVQ         SI, R13
-	IMULQ        DI, R13
-	VMOVDQU64    (R14)(R13*1), Z10
-	VPMULLD      Z6, Z10, Z6
-	VPMULLD      Z7, Z10, Z7
-	VPMULLD      Z8, Z10, Z8
-	VPMULLD      Z9, Z10, Z9
+	VPBROADCASTD R11, Z5
+	MOVLQSX      (DI)(SI*4), R11
+	IMULQ        CX, R11
+	MOVLQSX      R11, R11
+	VPBROADCASTD R11, Z6
+	MOVLQSX      (R10)(SI*4), R11
+	IMULQ        CX, R11
+	MOVLQSX      R11, R11
+	VPBROADCASTD R11, Z7
+	MOVLQSX      (R13)(SI*4), R11
+	IMULQ        CX, R11
+	MOVLQSX      R11, R11
+	VPBROADCASTD R11, Z8
+	MOVQ         BX, R11
+	IMULQ        SI, R11
+	VMOVDQU64    (R12)(R11*1), Z9
+	VPMULLD      Z5, Z9, Z5
+	VPMULLD      Z6, Z9, Z6
+	VPMULLD      Z7, Z9, Z7
+	VPMULLD      Z8, Z9, Z8
+	VPADDD       Z5, Z1, Z1
 	VPADDD       Z6, Z2, Z2
 	VPADDD       Z7, Z3, Z3
 	VPADDD       Z8, Z4, Z4
-	VPADDD       Z9, Z5, Z5
 
 	// for k := 0; k < depth; k++ {
-	ADDQ $+1, DI
-	CMPQ DI, DX
+	ADDQ $+1, SI
+	CMPQ SI, DX
 	JLT  L22
 
 L21:
-	MOVQ      112(SP), R13
-	VMOVDQU64 Z2, (R9)(R13*4)
-	VMOVDQU64 Z3, (R11)(R13*4)
-	MOVQ      64(SP), R14
-	VMOVDQU64 Z4, (R14)(R13*4)
-	MOVQ      72(SP), DI
-	VMOVDQU64 Z5, (DI)(R13*4)
-	LEAQ      16(R13), R13
-	MOVQ      R13, DI
+	MOVQ      112(SP), R11
+	VMOVDQU64 Z1, (R8)(R11*4)
+	VMOVDQU64 Z2, (R9)(R11*4)
+	MOVQ      64(SP), R12
+	VMOVDQU64 Z3, (R12)(R11*4)
+	MOVQ      72(SP), SI
+	VMOVDQU64 Z4, (SI)(R11*4)
+	LEAQ      16(R11), R11
+	MOVQ      R11, SI
 	MOVQ      104(SP), AX
-	CMPQ      DI, AX
+	CMPQ      SI, AX
 	JLT       L20
 
 L19:
-	MOVQ DI, 120(SP)
-	MOVQ columns_1+8(FP), R9
-	CMPQ DI, R9
+	MOVQ columns_1+8(FP), R8
+	CMPQ SI, R8
 	JGE  L23
 
 	// tail
-	MOVQ         R9, R11
-	SUBQ         DI, R11
-	MOVLQSX      R11, R11
-	VPBROADCASTD R11, Z2
-	VPCMPD       $0x01, Z2, Z0, K1
-	MOVQ         48(SP), R11
-	VMOVDQU32.Z  (R11)(DI*4), K1, Z2
-	MOVQ         56(SP), R13
-	VMOVDQU32.Z  (R13)(DI*4), K1, Z3
-	MOVQ         64(SP), R14
-	VMOVDQU32.Z  (R14)(DI*4), K1, Z4
-	MOVQ         72(SP), AX
-	VMOVDQU32.Z  (AX)(DI*4), K1, Z5
-	VPMULLD      Z2, Z1, Z2
-	VPMULLD      Z3, Z1, Z3
-	VPMULLD      Z4, Z1, Z4
-	VPMULLD      Z5, Z1, Z5
-	MOVQ         panelStart_5+40(FP), R9
-	LEAQ         (R9)(DI*4), AX
-	MOVQ         panel_4+32(FP), R9
-	ADDQ         R9, AX
-	MOVQ         $+0, DI
-	CMPQ         DI, DX
-	JGE          L25
+	MOVQ        c_11+88(FP), SI
+	MOVQ        120(SP), R9
+	ADDQ        SI, R9
+	ADDQ        16(SP), R9
+	MOVQ        128(SP), R11
+	VMOVDQU32.Z (R9)(R11*4), K1, Z1
+	VPMULLD     Z1, Z0, Z1
+	MOVQ        136(SP), R12
+	ADDQ        SI, R12
+	ADDQ        16(SP), R12
+	MOVQ        R12, 160(SP)
+	VMOVDQU32.Z (R12)(R11*4), K1, Z2
+	VPMULLD     Z2, Z0, Z2
+	MOVQ        144(SP), AX
+	ADDQ        SI, AX
+	ADDQ        16(SP), AX
+	MOVQ        AX, 168(SP)
+	VMOVDQU32.Z (AX)(R11*4), K1, Z3
+	VPMULLD     Z3, Z0, Z3
+	MOVQ        152(SP), R8
+	ADDQ        SI, R8
+	ADDQ        16(SP), R8
+	MOVQ        R8, 176(SP)
+	VMOVDQU32.Z (R8)(R11*4), K1, Z4
+	VPMULLD     Z4, Z0, Z4
+	MOVQ        panelStart_5+40(FP), SI
+	LEAQ        (SI)(R11*4), R8
+	MOVQ        panel_4+32(FP), SI
+	ADDQ        SI, R8
+	MOVQ        $+0, AX
+	CMPQ        AX, DX
+	JGE         L25
 	NOP
-	PCALIGN      $0x20
+	PCALIGN     $0x20
 
 L26:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R12)(DI*4), R14
-	IMULQ   CX, R14
-	MOVLQSX R14, R14
+	MOVLQSX (R14)(AX*4), R12
+	IMULQ   CX, R12
+	MOVLQSX R12, R12
 
 	// row[j] += scaled * b[k*cols+j]
-	VPBROADCASTD R14, Z6
-	MOVLQSX      (BX)(DI*4), R14
-	IMULQ        CX, R14
-	MOVLQSX      R14, R14
-	VPBROADCASTD R14, Z7
-	MOVLQSX      (R8)(DI*4), R14
-	IMULQ        CX, R14
-	MOVLQSX      R14, R14
-	VPBROADCASTD R14, Z8
-	MOVLQSX      (R10)(DI*4), R14
-	IMULQ        CX, R14
-	MOVLQSX      R14, R14
-	VPBROADCASTD R14, Z9
-	MOVQ         SI, R14
-	IMULQ        DI, R14
-	VMOVDQU32.Z  (AX)(R14*1), K1, Z10
-	VPMULLD      Z6, Z10, Z6
-	VPMULLD      Z7, Z10, Z7
-	VPMULLD      Z8, Z10, Z8
-	VPMULLD      Z9, Z10, Z9
+	VPBROADCASTD R12, Z5
+	MOVLQSX      (DI)(AX*4), R12
+	IMULQ        CX, R12
+	MOVLQSX      R12, R12
+	VPBROADCASTD R12, Z6
+	MOVLQSX      (R10)(AX*4), R12
+	IMULQ        CX, R12
+	MOVLQSX      R12, R12
+	VPBROADCASTD R12, Z7
+	MOVLQSX      (R13)(AX*4), R12
+	IMULQ        CX, R12
+	MOVLQSX      R12, R12
+	VPBROADCASTD R12, Z8
+	MOVQ         BX, R12
+	IMULQ        AX, R12
+	VMOVDQU32.Z  (R8)(R12*1), K1, Z9
+	VPMULLD      Z5, Z9, Z5
+	VPMULLD      Z6, Z9, Z6
+	VPMULLD      Z7, Z9, Z7
+	VPMULLD      Z8, Z9, Z8
+	VPADDD       Z5, Z1, Z1
 	VPADDD       Z6, Z2, Z2
 	VPADDD       Z7, Z3, Z3
 	VPADDD       Z8, Z4, Z4
-	VPADDD       Z9, Z5, Z5
 
 	// for k := 0; k < depth; k++ {
-	ADDQ $+1, DI
-	CMPQ DI, DX
+	ADDQ $+1, AX
+	CMPQ AX, DX
 	JLT  L26
 
 L25:
-	MOVQ      120(SP), AX
-	VMOVDQU32 Z2, K1, (R11)(AX*4)
-	VMOVDQU32 Z3, K1, (R13)(AX*4)
-	MOVQ      64(SP), BX
-	VMOVDQU32 Z4, K1, (BX)(AX*4)
-	MOVQ      72(SP), BX
-	VMOVDQU32 Z5, K1, (BX)(AX*4)
+	VMOVDQU32 Z1, K1, (R9)(R11*4)
+	MOVQ      160(SP), AX
+	VMOVDQU32 Z2, K1, (AX)(R11*4)
+	MOVQ      168(SP), AX
+	VMOVDQU32 Z3, K1, (AX)(R11*4)
+	MOVQ      176(SP), AX
+	VMOVDQU32 Z4, K1, (AX)(R11*4)
 	MOVQ      104(SP), AX
-	MOVQ      columns_1+8(FP), R9
+	MOVQ      columns_1+8(FP), R8
 
 L23:
-	MOVQ 128(SP), BX
-	ADDQ $+4, BX
-	MOVQ BX, SI
-	MOVQ 136(SP), AX
-	CMPQ SI, AX
+	MOVQ 184(SP), SI
+	ADDQ $+4, SI
+	MOVQ SI, CX
+	MOVQ 192(SP), AX
+	CMPQ CX, AX
 	JLT  L10
 
 L9:
-	MOVQ    rows_3+24(FP), AX
-	ADDQ    $-1, AX
-	MOVQ    AX, 192(SP)
-	MOVQ    depth_10+80(FP), CX
-	MOVLQSX alpha_14+112(FP), DX
-	CMPQ    SI, AX
-	JGE     L27
+	MOVQ rows_3+24(FP), AX
+	ADDQ $-1, AX
+	MOVQ AX, 264(SP)
+	CMPQ CX, AX
+	JGE  L27
 
 L28:
 	// 2 rows
-	MOVQ  SI, 184(SP)
-	MOVQ  (SP), BX
-	IMULQ SI, BX
-	ADDQ  16(SP), BX
-	MOVQ  c_11+88(FP), DI
-	ADDQ  DI, BX
-	LEAQ  1(SI), R8
-	MOVQ  (SP), R9
-	IMULQ R8, R9
-	ADDQ  16(SP), R9
-	ADDQ  DI, R9
-	MOVQ  R9, 176(SP)
-	MOVQ  24(SP), R10
-	IMULQ SI, R10
-	ADDQ  32(SP), R10
-	MOVQ  a_13+104(FP), R11
-	ADDQ  R11, R10
-	IMULQ 24(SP), R8
-	ADDQ  32(SP), R8
-	ADDQ  R11, R8
-	MOVQ  $+0, DI
-	MOVQ  40(SP), AX
-	MOVQ  panelStride_6+48(FP), SI
-	CMPQ  DI, AX
-	JGE   L29
+	MOVQ    CX, 256(SP)
+	MOVQ    (SP), DX
+	IMULQ   CX, DX
+	MOVQ    DX, 224(SP)
+	MOVQ    16(SP), BX
+	ADDQ    DX, BX
+	MOVQ    c_11+88(FP), SI
+	ADDQ    SI, BX
+	LEAQ    1(CX), DI
+	MOVQ    (SP), R8
+	IMULQ   DI, R8
+	MOVQ    R8, 232(SP)
+	MOVQ    16(SP), R9
+	ADDQ    R8, R9
+	ADDQ    SI, R9
+	MOVQ    24(SP), R10
+	IMULQ   CX, R10
+	ADDQ    32(SP), R10
+	MOVQ    a_13+104(FP), R11
+	ADDQ    R11, R10
+	IMULQ   24(SP), DI
+	ADDQ    32(SP), DI
+	ADDQ    R11, DI
+	MOVQ    $+0, R8
+	MOVQ    40(SP), AX
+	MOVQ    depth_10+80(FP), CX
+	MOVLQSX alpha_14+112(FP), DX
+	MOVQ    panelStride_6+48(FP), SI
+	CMPQ    R8, AX
+	JGE     L29
 
 L30:
 	// 4 chains of 16 lanes
-	MOVQ    DI, 144(SP)
-	VPMULLD (BX)(DI*4), Z1, Z2
-	VPMULLD 64(BX)(DI*4), Z1, Z3
-	VPMULLD 128(BX)(DI*4), Z1, Z4
-	VPMULLD 192(BX)(DI*4), Z1, Z5
-	VPMULLD (R9)(DI*4), Z1, Z6
-	VPMULLD 64(R9)(DI*4), Z1, Z7
-	VPMULLD 128(R9)(DI*4), Z1, Z8
-	VPMULLD 192(R9)(DI*4), Z1, Z9
+	MOVQ    R8, 200(SP)
+	VPMULLD (BX)(R8*4), Z0, Z1
+	VPMULLD 64(BX)(R8*4), Z0, Z2
+	VPMULLD 128(BX)(R8*4), Z0, Z3
+	VPMULLD 192(BX)(R8*4), Z0, Z4
+	VPMULLD (R9)(R8*4), Z0, Z5
+	VPMULLD 64(R9)(R8*4), Z0, Z6
+	VPMULLD 128(R9)(R8*4), Z0, Z7
+	VPMULLD 192(R9)(R8*4), Z0, Z8
 	MOVQ    panelStart_5+40(FP), R11
-	LEAQ    (R11)(DI*4), R12
+	LEAQ    (R11)(R8*4), R12
 	MOVQ    panel_4+32(FP), R13
 	ADDQ    R13, R12
-	MOVQ    $+0, DI
-	CMPQ    DI, CX
+	MOVQ    $+0, R8
+	CMPQ    R8, CX
 	JGE     L31
 	NOP
 	PCALIGN $0x20
 
 L32:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R10)(DI*4), R14
+	MOVLQSX (R10)(R8*4), R14
 	IMULQ   DX, R14
 	MOVLQSX R14, R14
 
 	// row[j] += scaled * b[k*cols+j]
-	VPBROADCASTD R14, Z10
-	MOVLQSX      (R8)(DI*4), R14
+	VPBROADCASTD R14, Z9
+	MOVLQSX      (DI)(R8*4), R14
 	IMULQ        DX, R14
 	MOVLQSX      R14, R14
-	VPBROADCASTD R14, Z11
+	VPBROADCASTD R14, Z10
 	MOVQ         SI, R14
-	IMULQ        DI, R14
-	VMOVDQU64    (R12)(R14*1), Z12
-	VPMULLD      Z10, Z12, Z13
-	VMOVDQU64    64(R12)(R14*1), Z14
-	VPMULLD      Z10, Z14, Z16
-	VMOVDQU64    128(R12)(R14*1), Z17
-	VPMULLD      Z10, Z17, Z18
-	VMOVDQU64    192(R12)(R14*1), Z19
-	VPMULLD      Z10, Z19, Z10
-	VPMULLD      Z11, Z12, Z12
-	VPMULLD      Z11, Z14, Z14
-	VPMULLD      Z11, Z17, Z17
-	VPMULLD      Z11, Z19, Z11
-	VPADDD       Z13, Z2, Z2
-	VPADDD       Z16, Z3, Z3
-	VPADDD       Z18, Z4, Z4
-	VPADDD       Z10, Z5, Z5
-	VPADDD       Z12, Z6, Z6
-	VPADDD       Z14, Z7, Z7
-	VPADDD       Z17, Z8, Z8
-	VPADDD       Z11, Z9, Z9
+	IMULQ        R8, R14
+	VMOVDQU64    (R12)(R14*1), Z11
+	VPMULLD      Z9, Z11, Z12
+	VMOVDQU64    64(R12)(R14*1), Z13
+	VPMULLD      Z9, Z13, Z14
+	VMOVDQU64    128(R12)(R14*1), Z16
+	VPMULLD      Z9, Z16, Z17
+	VMOVDQU64    192(R12)(R14*1), Z18
+	VPMULLD      Z9, Z18, Z9
+	VPMULLD      Z10, Z11, Z11
+	VPMULLD      Z10, Z13, Z13
+	VPMULLD      Z10, Z16, Z16
+	VPMULLD      Z10, Z18, Z10
+	VPADDD       Z12, Z1, Z1
+	VPADDD       Z14, Z2, Z2
+	VPADDD       Z17, Z3, Z3
+	VPADDD       Z9, Z4, Z4
+	VPADDD       Z11, Z5, Z5
+	VPADDD       Z13, Z6, Z6
+	VPADDD       Z16, Z7, Z7
+	VPADDD       Z10, Z8, Z8
 
 	// for k := 0; k < depth; k++ {
-	ADDQ $+1, DI
-	CMPQ DI, CX
+	ADDQ $+1, R8
+	CMPQ R8, CX
 	JLT  L32
 
 L31:
-	MOVQ      144(SP), R12
-	VMOVDQU64 Z2, (BX)(R12*4)
-	VMOVDQU64 Z3, 64(BX)(R12*4)
-	VMOVDQU64 Z4, 128(BX)(R12*4)
-	VMOVDQU64 Z5, 192(BX)(R12*4)
-	VMOVDQU64 Z6, (R9)(R12*4)
-	VMOVDQU64 Z7, 64(R9)(R12*4)
-	VMOVDQU64 Z8, 128(R9)(R12*4)
-	VMOVDQU64 Z9, 192(R9)(R12*4)
-	LEAQ      64(R12), DI
-	CMPQ      DI, AX
+	MOVQ      200(SP), R12
+	VMOVDQU64 Z1, (BX)(R12*4)
+	VMOVDQU64 Z2, 64(BX)(R12*4)
+	VMOVDQU64 Z3, 128(BX)(R12*4)
+	VMOVDQU64 Z4, 192(BX)(R12*4)
+	VMOVDQU64 Z5, (R9)(R12*4)
+	VMOVDQU64 Z6, 64(R9)(R12*4)
+	VMOVDQU64 Z7, 128(R9)(R12*4)
+	VMOVDQU64 Z8, 192(R9)(R12*4)
+	LEAQ      64(R12), R8
+	CMPQ      R8, AX
 	JLT       L30
 
 L29:
 	MOVQ 88(SP), AX
-	CMPQ DI, AX
+	CMPQ R8, AX
 	JGE  L33
 
 L34:
 	// 2 chains
-	MOVQ    DI, 152(SP)
-	VPMULLD (BX)(DI*4), Z1, Z2
-	VPMULLD 64(BX)(DI*4), Z1, Z3
-	VPMULLD (R9)(DI*4), Z1, Z4
-	VPMULLD 64(R9)(DI*4), Z1, Z5
+	MOVQ    R8, 208(SP)
+	VPMULLD (BX)(R8*4), Z0, Z1
+	VPMULLD 64(BX)(R8*4), Z0, Z2
+	VPMULLD (R9)(R8*4), Z0, Z3
+	VPMULLD 64(R9)(R8*4), Z0, Z4
 	MOVQ    panelStart_5+40(FP), R11
-	LEAQ    (R11)(DI*4), R12
+	LEAQ    (R11)(R8*4), R12
 	MOVQ    panel_4+32(FP), R13
 	ADDQ    R13, R12
-	MOVQ    $+0, DI
-	CMPQ    DI, CX
+	MOVQ    $+0, R8
+	CMPQ    R8, CX
 	JGE     L35
 	NOP
 	PCALIGN $0x20
 
 L36:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R10)(DI*4), R14
+	MOVLQSX (R10)(R8*4), R14
 	IMULQ   DX, R14
 	MOVLQSX R14, R14
 
 	// row[j] += scaled * b[k*cols+j]
-	VPBROADCASTD R14, Z6
-	MOVLQSX      (R8)(DI*4), R14
+	VPBROADCASTD R14, Z5
+	MOVLQSX      (DI)(R8*4), R14
 	IMULQ        DX, R14
 	MOVLQSX      R14, R14
-	VPBROADCASTD R14, Z7
+	VPBROADCASTD R14, Z6
 	MOVQ         SI, R14
-	IMULQ        DI, R14
-	VMOVDQU64    (R12)(R14*1), Z8
-	VPMULLD      Z6, Z8, Z9
-	VMOVDQU64    64(R12)(R14*1), Z10
-	VPMULLD      Z6, Z10, Z6
-	VPMULLD      Z7, Z8, Z8
-	VPMULLD      Z7, Z10, Z7
-	VPADDD       Z9, Z2, Z2
-	VPADDD       Z6, Z3, Z3
-	VPADDD       Z8, Z4, Z4
-	VPADDD       Z7, Z5, Z5
+	IMULQ        R8, R14
+	VMOVDQU64    (R12)(R14*1), Z7
+	VPMULLD      Z5, Z7, Z8
+	VMOVDQU64    64(R12)(R14*1), Z9
+	VPMULLD      Z5, Z9, Z5
+	VPMULLD      Z6, Z7, Z7
+	VPMULLD      Z6, Z9, Z6
+	VPADDD       Z8, Z1, Z1
+	VPADDD       Z5, Z2, Z2
+	VPADDD       Z7, Z3, Z3
+	VPADDD       Z6, Z4, Z4
 
 	// for k := 0; k < depth; k++ {
-	ADDQ $+1, DI
-	CMPQ DI, CX
+	ADDQ $+1, R8
+	CMPQ R8, CX
 	JLT  L36
 
 L35:
-	MOVQ      152(SP), R12
-	VMOVDQU64 Z2, (BX)(R12*4)
-	VMOVDQU64 Z3, 64(BX)(R12*4)
-	VMOVDQU64 Z4, (R9)(R12*4)
-	VMOVDQU64 Z5, 64(R9)(R12*4)
-	LEAQ      32(R12), DI
-	CMPQ      DI, AX
+	MOVQ      208(SP), R12
+	VMOVDQU64 Z1, (BX)(R12*4)
+	VMOVDQU64 Z2, 64(BX)(R12*4)
+	VMOVDQU64 Z3, (R9)(R12*4)
+	VMOVDQU64 Z4, 64(R9)(R12*4)
+	LEAQ      32(R12), R8
+	CMPQ      R8, AX
 	JLT       L34
 
 L33:
 	MOVQ 104(SP), AX
-	CMPQ DI, AX
+	CMPQ R8, AX
 	JGE  L37
 
 L38:
 	// 1 chain
-	MOVQ    DI, 160(SP)
-	VPMULLD (BX)(DI*4), Z1, Z2
-	VPMULLD (R9)(DI*4), Z1, Z3
+	MOVQ    R8, 216(SP)
+	VPMULLD (BX)(R8*4), Z0, Z1
+	VPMULLD (R9)(R8*4), Z0, Z2
 	MOVQ    panelStart_5+40(FP), R11
-	LEAQ    (R11)(DI*4), R12
+	LEAQ    (R11)(R8*4), R12
 	MOVQ    panel_4+32(FP), R13
 	ADDQ    R13, R12
-	MOVQ    $+0, DI
-	CMPQ    DI, CX
+	MOVQ    $+0, R8
+	CMPQ    R8, CX
 	JGE     L39
 	NOP
 	PCALIGN $0x20
 
 L40:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R10)(DI*4), R14
+	MOVLQSX (R10)(R8*4), R14
 	IMULQ   DX, R14
 	MOVLQSX R14, R14
 
 	// row[j] += scaled * b[k*cols+j]
-	VPBROADCASTD R14, Z4
-	MOVLQSX      (R8)(DI*4), R14
+	VPBROADCASTD R14, Z3
+	MOVLQSX      (DI)(R8*4), R14
 	IMULQ        DX, R14
 	MOVLQSX      R14, R14
-	VPBROADCASTD R14, Z5
+	VPBROADCASTD R14, Z4
 	MOVQ         SI, R14
-	IMULQ        DI, R14
-	VMOVDQU64    (R12)(R14*1), Z6
-	VPMULLD      Z4, Z6, Z4
-	VPMULLD      Z5, Z6, Z5
+	IMULQ        R8, R14
+	VMOVDQU64    (R12)(R14*1), Z5
+	VPMULLD      Z3, Z5, Z3
+	VPMULLD      Z4, Z5, Z4
+	VPADDD       Z3, Z1, Z1
 	VPADDD       Z4, Z2, Z2
-	VPADDD       Z5, Z3, Z3
 
 	// for k := 0; k < depth; k++ {
-	ADDQ $+1, DI
-	CMPQ DI, CX
+	ADDQ $+1, R8
+	CMPQ R8, CX
 	JLT  L40
 
 L39:
-	MOVQ      160(SP), R12
-	VMOVDQU64 Z2, (BX)(R12*4)
-	VMOVDQU64 Z3, (R9)(R12*4)
-	LEAQ      16(R12), DI
-	CMPQ      DI, AX
+	MOVQ      216(SP), R12
+	VMOVDQU64 Z1, (BX)(R12*4)
+	VMOVDQU64 Z2, (R9)(R12*4)
+	LEAQ      16(R12), R8
+	CMPQ      R8, AX
 	JLT       L38
 
 L37:
-	MOVQ DI, 168(SP)
-	MOVQ columns_1+8(FP), R11
-	CMPQ DI, R11
+	MOVQ columns_1+8(FP), BX
+	CMPQ R8, BX
 	JGE  L41
 
 	// tail
-	MOVQ         R11, R12
-	SUBQ         DI, R12
-	MOVLQSX      R12, R12
-	VPBROADCASTD R12, Z2
-	VPCMPD       $0x01, Z2, Z0, K1
-	VMOVDQU32.Z  (BX)(DI*4), K1, Z2
-	VMOVDQU32.Z  (R9)(DI*4), K1, Z3
-	VPMULLD      Z2, Z1, Z2
-	VPMULLD      Z3, Z1, Z3
-	MOVQ         panelStart_5+40(FP), R12
-	LEAQ         (R12)(DI*4), R13
-	MOVQ         panel_4+32(FP), R14
-	ADDQ         R14, R13
-	MOVQ         $+0, DI
-	CMPQ         DI, CX
-	JGE          L43
+	MOVQ        c_11+88(FP), R8
+	ADDQ        224(SP), R8
+	ADDQ        16(SP), R8
+	MOVQ        R8, 240(SP)
+	MOVQ        128(SP), R9
+	VMOVDQU32.Z (R8)(R9*4), K1, Z1
+	VPMULLD     Z1, Z0, Z1
+	MOVQ        c_11+88(FP), R11
+	ADDQ        232(SP), R11
+	ADDQ        16(SP), R11
+	MOVQ        R11, 248(SP)
+	VMOVDQU32.Z (R11)(R9*4), K1, Z2
+	VPMULLD     Z2, Z0, Z2
+	MOVQ        panelStart_5+40(FP), R12
+	LEAQ        (R12)(R9*4), R13
+	MOVQ        panel_4+32(FP), R14
+	ADDQ        R14, R13
+	MOVQ        $+0, R8
+	CMPQ        R8, CX
+	JGE         L43
 	NOP
-	PCALIGN      $0x20
+	PCALIGN     $0x20
 
 L44:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R10)(DI*4), R9
-	IMULQ   DX, R9
-	MOVLQSX R9, R9
+	MOVLQSX (R10)(R8*4), R11
+	IMULQ   DX, R11
+	MOVLQSX R11, R11
 
 	// row[j] += scaled * b[k*cols+j]
-	VPBROADCASTD R9, Z4
-	MOVLQSX      (R8)(DI*4), R9
-	IMULQ        DX, R9
-	MOVLQSX      R9, R9
-	VPBROADCASTD R9, Z5
-	MOVQ         SI, R9
-	IMULQ        DI, R9
-	VMOVDQU32.Z  (R13)(R9*1), K1, Z6
-	VPMULLD      Z4, Z6, Z4
-	VPMULLD      Z5, Z6, Z5
+	VPBROADCASTD R11, Z3
+	MOVLQSX      (DI)(R8*4), R11
+	IMULQ        DX, R11
+	MOVLQSX      R11, R11
+	VPBROADCASTD R11, Z4
+	MOVQ         SI, R11
+	IMULQ        R8, R11
+	VMOVDQU32.Z  (R13)(R11*1), K1, Z5
+	VPMULLD      Z3, Z5, Z3
+	VPMULLD      Z4, Z5, Z4
+	VPADDD       Z3, Z1, Z1
 	VPADDD       Z4, Z2, Z2
-	VPADDD       Z5, Z3, Z3
 
 	// for k := 0; k < depth; k++ {
-	ADDQ $+1, DI
-	CMPQ DI, CX
+	ADDQ $+1, R8
+	CMPQ R8, CX
 	JLT  L44
 
 L43:
-	MOVQ      168(SP), DI
-	VMOVDQU32 Z2, K1, (BX)(DI*4)
-	MOVQ      176(SP), BX
-	VMOVDQU32 Z3, K1, (BX)(DI*4)
+	MOVQ      240(SP), DI
+	VMOVDQU32 Z1, K1, (DI)(R9*4)
+	MOVQ      248(SP), DI
+	VMOVDQU32 Z2, K1, (DI)(R9*4)
 
 L41:
-	MOVQ 184(SP), BX
-	ADDQ $+2, BX
-	MOVQ BX, SI
-	MOVQ 192(SP), AX
-	CMPQ SI, AX
+	MOVQ 256(SP), DI
+	ADDQ $+2, DI
+	MOVQ DI, CX
+	MOVQ 264(SP), AX
+	CMPQ CX, AX
 	JLT  L28
 
 L27:
-	MOVQ rows_3+24(FP), AX
-	MOVQ panelStride_6+48(FP), BX
-	MOVQ $+0, DI
-	CMPQ SI, AX
-	JGE  L45
+	MOVQ    rows_3+24(FP), AX
+	MOVQ    depth_10+80(FP), DX
+	MOVQ    panelStride_6+48(FP), BX
+	MOVLQSX alpha_14+112(FP), SI
+	CMPQ    CX, AX
+	JGE     L45
 
 L46:
 	// 1 row
-	MOVQ  SI, 208(SP)
-	MOVQ  (SP), R8
-	IMULQ SI, R8
-	ADDQ  16(SP), R8
+	MOVQ  CX, 288(SP)
+	MOVQ  (SP), DI
+	IMULQ CX, DI
+	MOVQ  DI, 272(SP)
+	MOVQ  16(SP), R8
+	ADDQ  DI, R8
 	MOVQ  c_11+88(FP), R9
 	ADDQ  R9, R8
 	MOVQ  24(SP), R10
-	IMULQ SI, R10
+	IMULQ CX, R10
 	ADDQ  32(SP), R10
 	MOVQ  a_13+104(FP), R11
 	ADDQ  R11, R10
-	MOVQ  DI, R11
+	MOVQ  $+0, R11
 	MOVQ  40(SP), AX
-	MOVQ  panelStart_5+40(FP), SI
+	MOVQ  panelStart_5+40(FP), CX
+	MOVQ  $+0, DI
 	MOVQ  panel_4+32(FP), R9
 	CMPQ  R11, AX
 	JGE   L47
 
 L48:
 	// 4 chains of 16 lanes
-	VPMULLD (R8)(R11*4), Z1, Z2
-	VPMULLD 64(R8)(R11*4), Z1, Z3
-	VPMULLD 128(R8)(R11*4), Z1, Z4
-	VPMULLD 192(R8)(R11*4), Z1, Z5
-	LEAQ    (SI)(R11*4), R12
+	VPMULLD (R8)(R11*4), Z0, Z1
+	VPMULLD 64(R8)(R11*4), Z0, Z2
+	VPMULLD 128(R8)(R11*4), Z0, Z3
+	VPMULLD 192(R8)(R11*4), Z0, Z4
+	LEAQ    (CX)(R11*4), R12
 	ADDQ    R9, R12
 	MOVQ    DI, R13
-	CMPQ    R13, CX
+	CMPQ    R13, DX
 	JGE     L49
 	NOP
 	PCALIGN $0x20
@@ -3255,32 +3459,32 @@ L48:
 L50:
 	// scaled := alpha * a[i*depth+k]
 	MOVLQSX (R10)(R13*4), R14
-	IMULQ   DX, R14
+	IMULQ   SI, R14
 	MOVLQSX R14, R14
 
 	// row[j] += scaled * b[k*cols+j]
-	VPBROADCASTD R14, Z6
+	VPBROADCASTD R14, Z5
 	MOVQ         BX, R14
 	IMULQ        R13, R14
-	VPMULLD      (R12)(R14*1), Z6, Z7
-	VPMULLD      64(R12)(R14*1), Z6, Z8
-	VPMULLD      128(R12)(R14*1), Z6, Z9
-	VPMULLD      192(R12)(R14*1), Z6, Z6
+	VPMULLD      (R12)(R14*1), Z5, Z6
+	VPMULLD      64(R12)(R14*1), Z5, Z7
+	VPMULLD      128(R12)(R14*1), Z5, Z8
+	VPMULLD      192(R12)(R14*1), Z5, Z5
+	VPADDD       Z6, Z1, Z1
 	VPADDD       Z7, Z2, Z2
 	VPADDD       Z8, Z3, Z3
-	VPADDD       Z9, Z4, Z4
-	VPADDD       Z6, Z5, Z5
+	VPADDD       Z5, Z4, Z4
 
 	// for k := 0; k < depth; k++ {
 	ADDQ $+1, R13
-	CMPQ R13, CX
+	CMPQ R13, DX
 	JLT  L50
 
 L49:
-	VMOVDQU64 Z2, (R8)(R11*4)
-	VMOVDQU64 Z3, 64(R8)(R11*4)
-	VMOVDQU64 Z4, 128(R8)(R11*4)
-	VMOVDQU64 Z5, 192(R8)(R11*4)
+	VMOVDQU64 Z1, (R8)(R11*4)
+	VMOVDQU64 Z2, 64(R8)(R11*4)
+	VMOVDQU64 Z3, 128(R8)(R11*4)
+	VMOVDQU64 Z4, 192(R8)(R11*4)
 	ADDQ      $+64, R11
 	CMPQ      R11, AX
 	JLT       L48
@@ -3292,12 +3496,12 @@ L47:
 
 L52:
 	// 2 chains
-	VPMULLD (R8)(R11*4), Z1, Z2
-	VPMULLD 64(R8)(R11*4), Z1, Z3
-	LEAQ    (SI)(R11*4), R12
+	VPMULLD (R8)(R11*4), Z0, Z1
+	VPMULLD 64(R8)(R11*4), Z0, Z2
+	LEAQ    (CX)(R11*4), R12
 	ADDQ    R9, R12
 	MOVQ    DI, R13
-	CMPQ    R13, CX
+	CMPQ    R13, DX
 	JGE     L53
 	NOP
 	PCALIGN $0x20
@@ -3305,26 +3509,26 @@ L52:
 L54:
 	// scaled := alpha * a[i*depth+k]
 	MOVLQSX (R10)(R13*4), R14
-	IMULQ   DX, R14
+	IMULQ   SI, R14
 	MOVLQSX R14, R14
 
 	// row[j] += scaled * b[k*cols+j]
-	VPBROADCASTD R14, Z4
+	VPBROADCASTD R14, Z3
 	MOVQ         BX, R14
 	IMULQ        R13, R14
-	VPMULLD      (R12)(R14*1), Z4, Z5
-	VPMULLD      64(R12)(R14*1), Z4, Z4
-	VPADDD       Z5, Z2, Z2
-	VPADDD       Z4, Z3, Z3
+	VPMULLD      (R12)(R14*1), Z3, Z4
+	VPMULLD      64(R12)(R14*1), Z3, Z3
+	VPADDD       Z4, Z1, Z1
+	VPADDD       Z3, Z2, Z2
 
 	// for k := 0; k < depth; k++ {
 	ADDQ $+1, R13
-	CMPQ R13, CX
+	CMPQ R13, DX
 	JLT  L54
 
 L53:
-	VMOVDQU64 Z2, (R8)(R11*4)
-	VMOVDQU64 Z3, 64(R8)(R11*4)
+	VMOVDQU64 Z1, (R8)(R11*4)
+	VMOVDQU64 Z2, 64(R8)(R11*4)
 	ADDQ      $+32, R11
 	CMPQ      R11, AX
 	JLT       L52
@@ -3336,11 +3540,11 @@ L51:
 
 L56:
 	// 1 chain
-	VPMULLD (R8)(R11*4), Z1, Z2
-	LEAQ    (SI)(R11*4), R12
+	VPMULLD (R8)(R11*4), Z0, Z1
+	LEAQ    (CX)(R11*4), R12
 	ADDQ    R9, R12
 	MOVQ    DI, R13
-	CMPQ    R13, CX
+	CMPQ    R13, DX
 	JGE     L57
 	NOP
 	PCALIGN $0x20
@@ -3348,87 +3552,86 @@ L56:
 L58:
 	// scaled := alpha * a[i*depth+k]
 	MOVLQSX (R10)(R13*4), R14
-	IMULQ   DX, R14
+	IMULQ   SI, R14
 	MOVLQSX R14, R14
 
 	// row[j] += scaled * b[k*cols+j]
-	VPBROADCASTD R14, Z3
+	VPBROADCASTD R14, Z2
 	MOVQ         BX, R14
 	IMULQ        R13, R14
-	VPMULLD      (R12)(R14*1), Z3, Z3
-	VPADDD       Z3, Z2, Z2
+	VPMULLD      (R12)(R14*1), Z2, Z2
+	VPADDD       Z2, Z1, Z1
 
 	// for k := 0; k < depth; k++ {
 	ADDQ $+1, R13
-	CMPQ R13, CX
+	CMPQ R13, DX
 	JLT  L58
 
 L57:
-	VMOVDQU64 Z2, (R8)(R11*4)
+	VMOVDQU64 Z1, (R8)(R11*4)
 	ADDQ      $+16, R11
 	CMPQ      R11, AX
 	JLT       L56
 
 L55:
-	MOVQ R11, 200(SP)
-	MOVQ columns_1+8(FP), R12
-	CMPQ R11, R12
+	MOVQ columns_1+8(FP), R8
+	CMPQ R11, R8
 	JGE  L59
 
 	// tail
-	MOVQ         R12, R13
-	SUBQ         R11, R13
-	MOVLQSX      R13, R13
-	VPBROADCASTD R13, Z2
-	VPCMPD       $0x01, Z2, Z0, K1
-	VMOVDQU32.Z  (R8)(R11*4), K1, Z2
-	VPMULLD      Z2, Z1, Z2
-	LEAQ         (SI)(R11*4), R13
-	ADDQ         R9, R13
-	MOVQ         DI, R11
-	CMPQ         R11, CX
-	JGE          L61
+	MOVQ        c_11+88(FP), R11
+	ADDQ        272(SP), R11
+	ADDQ        16(SP), R11
+	MOVQ        R11, 280(SP)
+	MOVQ        128(SP), R12
+	VMOVDQU32.Z (R11)(R12*4), K1, Z1
+	VPMULLD     Z1, Z0, Z1
+	LEAQ        (CX)(R12*4), R13
+	ADDQ        R9, R13
+	MOVQ        DI, R11
+	CMPQ        R11, DX
+	JGE         L61
 	NOP
-	PCALIGN      $0x20
+	PCALIGN     $0x20
 
 L62:
 	// scaled := alpha * a[i*depth+k]
 	MOVLQSX (R10)(R11*4), R14
-	IMULQ   DX, R14
+	IMULQ   SI, R14
 	MOVLQSX R14, R14
 
 	// row[j] += scaled * b[k*cols+j]
-	VPBROADCASTD R14, Z3
+	VPBROADCASTD R14, Z2
 	MOVQ         BX, R14
 	IMULQ        R11, R14
-	VMOVDQU32.Z  (R13)(R14*1), K1, Z4
-	VPMULLD      Z3, Z4, Z3
-	VPADDD       Z3, Z2, Z2
+	VMOVDQU32.Z  (R13)(R14*1), K1, Z3
+	VPMULLD      Z2, Z3, Z2
+	VPADDD       Z2, Z1, Z1
 
 	// for k := 0; k < depth; k++ {
 	ADDQ $+1, R11
-	CMPQ R11, CX
+	CMPQ R11, DX
 	JLT  L62
 
 L61:
-	MOVQ      200(SP), R10
-	VMOVDQU32 Z2, K1, (R8)(R10*4)
+	MOVQ      280(SP), R10
+	VMOVDQU32 Z1, K1, (R10)(R12*4)
 
 L59:
-	MOVQ 208(SP), R8
-	ADDQ $+1, R8
-	MOVQ R8, SI
+	MOVQ 288(SP), R10
+	ADDQ $+1, R10
+	MOVQ R10, CX
 	MOVQ rows_3+24(FP), AX
-	CMPQ SI, AX
+	CMPQ CX, AX
 	JLT  L46
 
 L45:
-	MOVQ SI, done+128(FP)
+	MOVQ CX, done+128(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Gemm_1_avx2_r6_c2(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 uintptr, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, i_8 int64, cols_9 int64, depth_10 int64, c_11 uintptr, beta_12 int32, a_13 uintptr, alpha_14 int32, b_15 uintptr) (done int64)
-TEXT ·kerngen_Gemm_1_avx2_r6_c2(SB), $320-136
+TEXT ·kerngen_Gemm_1_avx2_r6_c2(SB), $512-136
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
@@ -3528,191 +3731,215 @@ L1:
 	VMOVQ        AX, X0
 	VPBROADCASTD X0, Y0
 	VMOVDQU      Y0, 64(R14)
-	MOVQ         rows_3+24(FP), AX
-	ADDQ         $-5, AX
-	MOVQ         AX, 200(R14)
-	LEAQ         -15(CX), BX
-	MOVQ         BX, 40(R14)
-	MOVQ         i_8+64(FP), SI
-	SHLQ         $0x02, SI
-	MOVQ         row_2+16(FP), DI
-	LEAQ         (SI)(DI*4), SI
-	MOVQ         cols_9+72(FP), DI
-	IMULQ        SI, DI
-	MOVQ         column_0+0(FP), R8
+	MOVQ         CX, AX
+	CMPQ         AX, DX
+	CMOVQLT      DX, AX
+	ANDQ         $-8, AX
+	MOVQ         AX, 192(R14)
+	MOVQ         CX, BX
+	SUBQ         AX, BX
+	MOVLQSX      BX, BX
+	VMOVQ        BX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     constants<>+224(SB), Y1, Y1
+	VMOVDQU      Y1, 224(R14)
+	MOVQ         rows_3+24(FP), BX
+	ADDQ         $-5, BX
+	MOVQ         BX, 352(R14)
+	LEAQ         -15(CX), SI
+	MOVQ         SI, 40(R14)
+	MOVQ         i_8+64(FP), DI
+	SHLQ         $0x02, DI
+	MOVQ         row_2+16(FP), R8
 	LEAQ         (DI)(R8*4), DI
-	MOVQ         DI, 16(R14)
-	MOVQ         depth_10+80(FP), R8
-	IMULQ        R8, SI
-	MOVQ         SI, 32(R14)
-	MOVQ         R8, R9
-	SHLQ         $0x02, R9
-	MOVQ         R9, 24(R14)
-	LEAQ         -7(CX), R10
-	MOVQ         R10, 168(R14)
-	CMPQ         DX, AX
+	MOVQ         cols_9+72(FP), R8
+	IMULQ        DI, R8
+	MOVQ         column_0+0(FP), R9
+	LEAQ         (R8)(R9*4), R8
+	MOVQ         R8, 16(R14)
+	MOVQ         depth_10+80(FP), R9
+	IMULQ        R9, DI
+	MOVQ         DI, 32(R14)
+	MOVQ         R9, R10
+	SHLQ         $0x02, R10
+	MOVQ         R10, 24(R14)
+	LEAQ         -7(CX), R11
+	MOVQ         R11, 168(R14)
+	CMPQ         DX, BX
 	JGE          L13
 
 L14:
 	// 6 rows
-	MOVQ    DX, 192(R14)
-	MOVQ    (R14), CX
-	IMULQ   DX, CX
-	ADDQ    16(R14), CX
-	MOVQ    c_11+88(FP), BX
-	ADDQ    BX, CX
+	MOVQ    DX, 344(R14)
+	MOVQ    (R14), AX
+	IMULQ   DX, AX
+	MOVQ    AX, 184(R14)
+	MOVQ    16(R14), CX
+	ADDQ    AX, CX
+	MOVQ    c_11+88(FP), SI
+	ADDQ    SI, CX
 	MOVQ    CX, 96(R14)
-	LEAQ    1(DX), SI
-	MOVQ    (R14), DI
-	IMULQ   SI, DI
-	ADDQ    16(R14), DI
-	ADDQ    BX, DI
-	MOVQ    DI, 104(R14)
-	LEAQ    2(DX), R8
-	MOVQ    (R14), R9
-	IMULQ   R8, R9
-	ADDQ    16(R14), R9
-	ADDQ    BX, R9
-	MOVQ    R9, 112(R14)
-	LEAQ    3(DX), R10
+	LEAQ    1(DX), DI
+	MOVQ    (R14), R8
+	IMULQ   DI, R8
+	MOVQ    R8, 256(R14)
+	MOVQ    16(R14), R9
+	ADDQ    R8, R9
+	ADDQ    SI, R9
+	MOVQ    R9, 104(R14)
+	LEAQ    2(DX), R10
 	MOVQ    (R14), R11
 	IMULQ   R10, R11
-	ADDQ    16(R14), R11
+	MOVQ    R11, 264(R14)
+	MOVQ    16(R14), R12
+	ADDQ    R11, R12
+	ADDQ    SI, R12
+	MOVQ    R12, 112(R14)
+	LEAQ    3(DX), R13
+	MOVQ    (R14), BX
+	IMULQ   R13, BX
+	MOVQ    BX, 272(R14)
+	MOVQ    16(R14), R11
 	ADDQ    BX, R11
+	ADDQ    SI, R11
 	MOVQ    R11, 120(R14)
-	LEAQ    4(DX), R12
-	MOVQ    (R14), R13
-	IMULQ   R12, R13
-	ADDQ    16(R14), R13
-	ADDQ    BX, R13
-	MOVQ    R13, 128(R14)
-	LEAQ    5(DX), AX
-	MOVQ    (R14), R13
-	IMULQ   AX, R13
-	ADDQ    16(R14), R13
-	ADDQ    BX, R13
-	MOVQ    R13, 136(R14)
-	MOVQ    24(R14), BX
-	IMULQ   DX, BX
-	ADDQ    32(R14), BX
+	LEAQ    4(DX), BX
+	MOVQ    (R14), R8
+	IMULQ   BX, R8
+	MOVQ    R8, 280(R14)
+	MOVQ    16(R14), AX
+	ADDQ    R8, AX
+	ADDQ    SI, AX
+	MOVQ    AX, 128(R14)
+	LEAQ    5(DX), R8
+	MOVQ    (R14), AX
+	IMULQ   R8, AX
+	MOVQ    AX, 288(R14)
+	MOVQ    16(R14), R11
+	ADDQ    AX, R11
+	ADDQ    SI, R11
+	MOVQ    R11, 136(R14)
+	MOVQ    24(R14), AX
+	IMULQ   DX, AX
+	ADDQ    32(R14), AX
 	MOVQ    a_13+104(FP), DX
-	ADDQ    DX, BX
-	IMULQ   24(R14), SI
-	ADDQ    32(R14), SI
-	ADDQ    DX, SI
-	IMULQ   24(R14), R8
-	ADDQ    32(R14), R8
-	ADDQ    DX, R8
+	ADDQ    DX, AX
+	IMULQ   24(R14), DI
+	ADDQ    32(R14), DI
+	ADDQ    DX, DI
 	IMULQ   24(R14), R10
 	ADDQ    32(R14), R10
 	ADDQ    DX, R10
-	IMULQ   24(R14), R12
-	ADDQ    32(R14), R12
-	ADDQ    DX, R12
-	MOVQ    R12, 144(R14)
-	IMULQ   24(R14), AX
-	ADDQ    32(R14), AX
-	ADDQ    DX, AX
-	MOVQ    AX, 152(R14)
-	MOVQ    $+0, DI
-	MOVQ    40(R14), AX
-	MOVLQSX alpha_14+112(FP), CX
-	MOVQ    depth_10+80(FP), DX
-	CMPQ    DI, AX
+	IMULQ   24(R14), R13
+	ADDQ    32(R14), R13
+	ADDQ    DX, R13
+	IMULQ   24(R14), BX
+	ADDQ    32(R14), BX
+	ADDQ    DX, BX
+	MOVQ    BX, 144(R14)
+	IMULQ   24(R14), R8
+	ADDQ    32(R14), R8
+	ADDQ    DX, R8
+	MOVQ    R8, 152(R14)
+	MOVQ    $+0, SI
+	MOVQ    40(R14), CX
+	MOVLQSX alpha_14+112(FP), DX
+	MOVQ    depth_10+80(FP), BX
+	CMPQ    SI, CX
 	JGE     L15
 
 L16:
 	// 2 chains of 8 lanes
-	MOVQ    DI, 160(R14)
+	MOVQ    SI, 160(R14)
 	VMOVDQU 64(R14), Y0
-	MOVQ    96(R14), R9
-	VPMULLD (R9)(DI*4), Y0, Y1
-	VPMULLD 32(R9)(DI*4), Y0, Y2
-	MOVQ    104(R14), R11
-	VPMULLD (R11)(DI*4), Y0, Y3
-	VPMULLD 32(R11)(DI*4), Y0, Y4
-	MOVQ    112(R14), R12
-	VPMULLD (R12)(DI*4), Y0, Y5
-	VPMULLD 32(R12)(DI*4), Y0, Y6
-	MOVQ    120(R14), R13
-	VPMULLD (R13)(DI*4), Y0, Y7
-	VPMULLD 32(R13)(DI*4), Y0, Y8
-	MOVQ    128(R14), AX
-	VPMULLD (AX)(DI*4), Y0, Y9
-	VPMULLD 32(AX)(DI*4), Y0, Y10
-	MOVQ    136(R14), AX
-	VPMULLD (AX)(DI*4), Y0, Y11
-	VPMULLD 32(AX)(DI*4), Y0, Y12
-	MOVQ    panelStart_5+40(FP), AX
-	LEAQ    (AX)(DI*4), R13
-	MOVQ    panel_4+32(FP), AX
-	ADDQ    AX, R13
-	MOVQ    $+0, R11
-	MOVQ    144(R14), AX
-	MOVQ    152(R14), DI
-	MOVQ    panelStride_6+48(FP), R9
-	CMPQ    R11, DX
+	MOVQ    96(R14), R8
+	VPMULLD (R8)(SI*4), Y0, Y1
+	VPMULLD 32(R8)(SI*4), Y0, Y2
+	MOVQ    104(R14), R9
+	VPMULLD (R9)(SI*4), Y0, Y3
+	VPMULLD 32(R9)(SI*4), Y0, Y4
+	MOVQ    112(R14), R11
+	VPMULLD (R11)(SI*4), Y0, Y5
+	VPMULLD 32(R11)(SI*4), Y0, Y6
+	MOVQ    120(R14), R12
+	VPMULLD (R12)(SI*4), Y0, Y7
+	VPMULLD 32(R12)(SI*4), Y0, Y8
+	MOVQ    128(R14), CX
+	VPMULLD (CX)(SI*4), Y0, Y9
+	VPMULLD 32(CX)(SI*4), Y0, Y10
+	MOVQ    136(R14), CX
+	VPMULLD (CX)(SI*4), Y0, Y11
+	VPMULLD 32(CX)(SI*4), Y0, Y12
+	MOVQ    panelStart_5+40(FP), CX
+	LEAQ    (CX)(SI*4), R12
+	MOVQ    panel_4+32(FP), CX
+	ADDQ    CX, R12
+	MOVQ    $+0, R9
+	MOVQ    144(R14), CX
+	MOVQ    152(R14), SI
+	MOVQ    panelStride_6+48(FP), R8
+	CMPQ    R9, BX
 	JGE     L17
 	NOP
 	PCALIGN $0x20
 
 L18:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (BX)(R11*4), R12
-	IMULQ   CX, R12
-	MOVLQSX R12, R12
+	MOVLQSX (AX)(R9*4), R11
+	IMULQ   DX, R11
+	MOVLQSX R11, R11
 
 	// row[j] += scaled * b[k*cols+j]
-	VMOVQ        R12, X0
+	VMOVQ        R11, X0
 	VPBROADCASTD X0, Y0
-	MOVLQSX      (SI)(R11*4), R12
-	IMULQ        CX, R12
-	MOVLQSX      R12, R12
-	VMOVQ        R12, X13
+	MOVLQSX      (DI)(R9*4), R11
+	IMULQ        DX, R11
+	MOVLQSX      R11, R11
+	VMOVQ        R11, X13
 	VPBROADCASTD X13, Y13
-	MOVQ         R9, R12
-	IMULQ        R11, R12
-	VMOVDQU      (R13)(R12*1), Y14
+	MOVQ         R8, R11
+	IMULQ        R9, R11
+	VMOVDQU      (R12)(R11*1), Y14
 	VPMULLD      Y0, Y14, Y15
 	VPADDD       Y15, Y1, Y1
-	VMOVDQU      32(R13)(R12*1), Y15
+	VMOVDQU      32(R12)(R11*1), Y15
 	VPMULLD      Y0, Y15, Y0
 	VPADDD       Y0, Y2, Y2
 	VPMULLD      Y13, Y14, Y0
 	VPADDD       Y0, Y3, Y3
 	VPMULLD      Y13, Y15, Y0
 	VPADDD       Y0, Y4, Y4
-	MOVLQSX      (R8)(R11*4), R12
-	IMULQ        CX, R12
-	MOVLQSX      R12, R12
-	VMOVQ        R12, X0
+	MOVLQSX      (R10)(R9*4), R11
+	IMULQ        DX, R11
+	MOVLQSX      R11, R11
+	VMOVQ        R11, X0
 	VPBROADCASTD X0, Y0
 	VPMULLD      Y0, Y14, Y13
 	VPADDD       Y13, Y5, Y5
 	VPMULLD      Y0, Y15, Y0
 	VPADDD       Y0, Y6, Y6
-	MOVLQSX      (R10)(R11*4), R12
-	IMULQ        CX, R12
-	MOVLQSX      R12, R12
-	VMOVQ        R12, X0
+	MOVLQSX      (R13)(R9*4), R11
+	IMULQ        DX, R11
+	MOVLQSX      R11, R11
+	VMOVQ        R11, X0
 	VPBROADCASTD X0, Y0
 	VPMULLD      Y0, Y14, Y13
 	VPADDD       Y13, Y7, Y7
 	VPMULLD      Y0, Y15, Y0
 	VPADDD       Y0, Y8, Y8
-	MOVLQSX      (AX)(R11*4), R12
-	IMULQ        CX, R12
-	MOVLQSX      R12, R12
-	VMOVQ        R12, X0
+	MOVLQSX      (CX)(R9*4), R11
+	IMULQ        DX, R11
+	MOVLQSX      R11, R11
+	VMOVQ        R11, X0
 	VPBROADCASTD X0, Y0
 	VPMULLD      Y0, Y14, Y13
 	VPADDD       Y13, Y9, Y9
 	VPMULLD      Y0, Y15, Y0
 	VPADDD       Y0, Y10, Y10
-	MOVLQSX      (DI)(R11*4), R12
-	IMULQ        CX, R12
-	MOVLQSX      R12, R12
-	VMOVQ        R12, X0
+	MOVLQSX      (SI)(R9*4), R11
+	IMULQ        DX, R11
+	MOVLQSX      R11, R11
+	VMOVQ        R11, X0
 	VPBROADCASTD X0, Y0
 	VPMULLD      Y0, Y14, Y13
 	VPMULLD      Y0, Y15, Y0
@@ -3720,107 +3947,107 @@ L18:
 	VPADDD       Y0, Y12, Y12
 
 	// for k := 0; k < depth; k++ {
-	ADDQ $+1, R11
-	CMPQ R11, DX
+	ADDQ $+1, R9
+	CMPQ R9, BX
 	JLT  L18
 
 L17:
-	MOVQ    160(R14), R11
-	MOVQ    96(R14), R12
-	VMOVDQU Y1, (R12)(R11*4)
-	VMOVDQU Y2, 32(R12)(R11*4)
-	MOVQ    104(R14), R13
-	VMOVDQU Y3, (R13)(R11*4)
-	VMOVDQU Y4, 32(R13)(R11*4)
-	MOVQ    112(R14), AX
-	VMOVDQU Y5, (AX)(R11*4)
-	VMOVDQU Y6, 32(AX)(R11*4)
-	MOVQ    120(R14), AX
-	VMOVDQU Y7, (AX)(R11*4)
-	VMOVDQU Y8, 32(AX)(R11*4)
-	MOVQ    128(R14), AX
-	VMOVDQU Y9, (AX)(R11*4)
-	VMOVDQU Y10, 32(AX)(R11*4)
-	MOVQ    136(R14), AX
-	VMOVDQU Y11, (AX)(R11*4)
-	VMOVDQU Y12, 32(AX)(R11*4)
-	LEAQ    16(R11), R11
-	MOVQ    R11, DI
-	MOVQ    40(R14), AX
-	CMPQ    DI, AX
+	MOVQ    160(R14), R9
+	MOVQ    96(R14), R11
+	VMOVDQU Y1, (R11)(R9*4)
+	VMOVDQU Y2, 32(R11)(R9*4)
+	MOVQ    104(R14), R12
+	VMOVDQU Y3, (R12)(R9*4)
+	VMOVDQU Y4, 32(R12)(R9*4)
+	MOVQ    112(R14), CX
+	VMOVDQU Y5, (CX)(R9*4)
+	VMOVDQU Y6, 32(CX)(R9*4)
+	MOVQ    120(R14), CX
+	VMOVDQU Y7, (CX)(R9*4)
+	VMOVDQU Y8, 32(CX)(R9*4)
+	MOVQ    128(R14), CX
+	VMOVDQU Y9, (CX)(R9*4)
+	VMOVDQU Y10, 32(CX)(R9*4)
+	MOVQ    136(R14), CX
+	VMOVDQU Y11, (CX)(R9*4)
+	VMOVDQU Y12, 32(CX)(R9*4)
+	LEAQ    16(R9), R9
+	MOVQ    R9, SI
+	MOVQ    40(R14), CX
+	CMPQ    SI, CX
 	JLT     L16
 
 L15:
-	MOVQ    168(R14), AX
+	MOVQ    168(R14), CX
 	VMOVDQU 64(R14), Y0
-	CMPQ    DI, AX
+	CMPQ    SI, CX
 	JGE     L19
 
 L20:
 	// 1 chain
-	MOVQ    DI, 176(R14)
-	MOVQ    96(R14), R9
-	VPMULLD (R9)(DI*4), Y0, Y1
-	MOVQ    104(R14), R11
-	VPMULLD (R11)(DI*4), Y0, Y2
-	MOVQ    112(R14), R12
-	VPMULLD (R12)(DI*4), Y0, Y3
-	MOVQ    120(R14), R13
-	VPMULLD (R13)(DI*4), Y0, Y4
-	MOVQ    128(R14), AX
-	VPMULLD (AX)(DI*4), Y0, Y5
-	MOVQ    136(R14), AX
-	VPMULLD (AX)(DI*4), Y0, Y6
-	MOVQ    panelStart_5+40(FP), AX
-	LEAQ    (AX)(DI*4), R13
-	MOVQ    panel_4+32(FP), AX
-	ADDQ    AX, R13
-	MOVQ    $+0, R11
-	MOVQ    144(R14), AX
-	MOVQ    152(R14), DI
-	MOVQ    panelStride_6+48(FP), R9
-	CMPQ    R11, DX
+	MOVQ    SI, 176(R14)
+	MOVQ    96(R14), R8
+	VPMULLD (R8)(SI*4), Y0, Y1
+	MOVQ    104(R14), R9
+	VPMULLD (R9)(SI*4), Y0, Y2
+	MOVQ    112(R14), R11
+	VPMULLD (R11)(SI*4), Y0, Y3
+	MOVQ    120(R14), R12
+	VPMULLD (R12)(SI*4), Y0, Y4
+	MOVQ    128(R14), CX
+	VPMULLD (CX)(SI*4), Y0, Y5
+	MOVQ    136(R14), CX
+	VPMULLD (CX)(SI*4), Y0, Y6
+	MOVQ    panelStart_5+40(FP), CX
+	LEAQ    (CX)(SI*4), R12
+	MOVQ    panel_4+32(FP), CX
+	ADDQ    CX, R12
+	MOVQ    $+0, R9
+	MOVQ    144(R14), CX
+	MOVQ    152(R14), SI
+	MOVQ    panelStride_6+48(FP), R8
+	CMPQ    R9, BX
 	JGE     L21
 	NOP
 	PCALIGN $0x20
 
 L22:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (BX)(R11*4), R12
-	IMULQ   CX, R12
-	MOVLQSX R12, R12
+	MOVLQSX (AX)(R9*4), R11
+	IMULQ   DX, R11
+	MOVLQSX R11, R11
 
 	// row[j] += scaled * b[k*cols+j]
-	VMOVQ        R12, X7
+	VMOVQ        R11, X7
 	VPBROADCASTD X7, Y7
-	MOVLQSX      (SI)(R11*4), R12
-	IMULQ        CX, R12
-	MOVLQSX      R12, R12
-	VMOVQ        R12, X8
+	MOVLQSX      (DI)(R9*4), R11
+	IMULQ        DX, R11
+	MOVLQSX      R11, R11
+	VMOVQ        R11, X8
 	VPBROADCASTD X8, Y8
-	MOVLQSX      (R8)(R11*4), R12
-	IMULQ        CX, R12
-	MOVLQSX      R12, R12
-	VMOVQ        R12, X9
+	MOVLQSX      (R10)(R9*4), R11
+	IMULQ        DX, R11
+	MOVLQSX      R11, R11
+	VMOVQ        R11, X9
 	VPBROADCASTD X9, Y9
-	MOVLQSX      (R10)(R11*4), R12
-	IMULQ        CX, R12
-	MOVLQSX      R12, R12
-	VMOVQ        R12, X10
+	MOVLQSX      (R13)(R9*4), R11
+	IMULQ        DX, R11
+	MOVLQSX      R11, R11
+	VMOVQ        R11, X10
 	VPBROADCASTD X10, Y10
-	MOVLQSX      (AX)(R11*4), R12
-	IMULQ        CX, R12
-	MOVLQSX      R12, R12
-	VMOVQ        R12, X11
+	MOVLQSX      (CX)(R9*4), R11
+	IMULQ        DX, R11
+	MOVLQSX      R11, R11
+	VMOVQ        R11, X11
 	VPBROADCASTD X11, Y11
-	MOVLQSX      (DI)(R11*4), R12
-	IMULQ        CX, R12
-	MOVLQSX      R12, R12
-	VMOVQ        R12, X12
+	MOVLQSX      (SI)(R9*4), R11
+	IMULQ        DX, R11
+	MOVLQSX      R11, R11
+	VMOVQ        R11, X12
 	VPBROADCASTD X12, Y12
-	MOVQ         R9, R12
-	IMULQ        R11, R12
-	VMOVDQU      (R13)(R12*1), Y13
+	MOVQ         R8, R11
+	IMULQ        R9, R11
+	VMOVDQU      (R12)(R11*1), Y13
 	VPMULLD      Y7, Y13, Y7
 	VPMULLD      Y8, Y13, Y8
 	VPMULLD      Y9, Y13, Y9
@@ -3835,111 +4062,125 @@ L22:
 	VPADDD       Y12, Y6, Y6
 
 	// for k := 0; k < depth; k++ {
-	ADDQ $+1, R11
-	CMPQ R11, DX
+	ADDQ $+1, R9
+	CMPQ R9, BX
 	JLT  L22
 
 L21:
-	MOVQ    176(R14), R11
-	MOVQ    96(R14), R12
-	VMOVDQU Y1, (R12)(R11*4)
-	MOVQ    104(R14), R13
-	VMOVDQU Y2, (R13)(R11*4)
-	MOVQ    112(R14), AX
-	VMOVDQU Y3, (AX)(R11*4)
-	MOVQ    120(R14), AX
-	VMOVDQU Y4, (AX)(R11*4)
-	MOVQ    128(R14), AX
-	VMOVDQU Y5, (AX)(R11*4)
-	MOVQ    136(R14), AX
-	VMOVDQU Y6, (AX)(R11*4)
-	LEAQ    8(R11), R11
-	MOVQ    R11, DI
-	MOVQ    168(R14), AX
-	CMPQ    DI, AX
+	MOVQ    176(R14), R9
+	MOVQ    96(R14), R11
+	VMOVDQU Y1, (R11)(R9*4)
+	MOVQ    104(R14), R12
+	VMOVDQU Y2, (R12)(R9*4)
+	MOVQ    112(R14), CX
+	VMOVDQU Y3, (CX)(R9*4)
+	MOVQ    120(R14), CX
+	VMOVDQU Y4, (CX)(R9*4)
+	MOVQ    128(R14), CX
+	VMOVDQU Y5, (CX)(R9*4)
+	MOVQ    136(R14), CX
+	VMOVDQU Y6, (CX)(R9*4)
+	LEAQ    8(R9), R9
+	MOVQ    R9, SI
+	MOVQ    168(R14), CX
+	CMPQ    SI, CX
 	JLT     L20
 
 L19:
-	MOVQ DI, 184(R14)
-	MOVQ columns_1+8(FP), R9
-	CMPQ DI, R9
+	MOVQ columns_1+8(FP), R8
+	CMPQ SI, R8
 	JGE  L23
 
 	// tail
-	MOVQ         R9, R11
-	SUBQ         DI, R11
-	MOVLQSX      R11, R11
-	VMOVQ        R11, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     constants<>+224(SB), Y1, Y1
-	MOVQ         96(R14), R11
-	VPMASKMOVD   (R11)(DI*4), Y1, Y2
-	MOVQ         104(R14), R12
-	VPMASKMOVD   (R12)(DI*4), Y1, Y3
-	MOVQ         112(R14), R13
-	VPMASKMOVD   (R13)(DI*4), Y1, Y4
-	MOVQ         120(R14), AX
-	VPMASKMOVD   (AX)(DI*4), Y1, Y5
-	MOVQ         128(R14), R9
-	VPMASKMOVD   (R9)(DI*4), Y1, Y6
-	MOVQ         136(R14), R9
-	VPMASKMOVD   (R9)(DI*4), Y1, Y7
-	VPMULLD      Y2, Y0, Y2
-	VPMULLD      Y3, Y0, Y3
-	VPMULLD      Y4, Y0, Y4
-	VPMULLD      Y5, Y0, Y5
-	VPMULLD      Y6, Y0, Y6
-	VPMULLD      Y7, Y0, Y7
-	MOVQ         panelStart_5+40(FP), R9
-	LEAQ         (R9)(DI*4), AX
-	MOVQ         panel_4+32(FP), R9
-	ADDQ         R9, AX
-	MOVQ         $+0, R12
-	MOVQ         144(R14), DI
-	MOVQ         152(R14), R9
-	MOVQ         panelStride_6+48(FP), R11
-	CMPQ         R12, DX
-	JGE          L25
+	MOVQ       c_11+88(FP), SI
+	MOVQ       184(R14), R9
+	ADDQ       SI, R9
+	ADDQ       16(R14), R9
+	MOVQ       R9, 296(R14)
+	MOVQ       192(R14), R11
+	VMOVDQU    224(R14), Y1
+	VPMASKMOVD (R9)(R11*4), Y1, Y2
+	VPMULLD    Y2, Y0, Y2
+	MOVQ       256(R14), R12
+	ADDQ       SI, R12
+	ADDQ       16(R14), R12
+	MOVQ       R12, 304(R14)
+	VPMASKMOVD (R12)(R11*4), Y1, Y3
+	VPMULLD    Y3, Y0, Y3
+	MOVQ       264(R14), CX
+	ADDQ       SI, CX
+	ADDQ       16(R14), CX
+	MOVQ       CX, 312(R14)
+	VPMASKMOVD (CX)(R11*4), Y1, Y4
+	VPMULLD    Y4, Y0, Y4
+	MOVQ       272(R14), R8
+	ADDQ       SI, R8
+	ADDQ       16(R14), R8
+	MOVQ       R8, 320(R14)
+	VPMASKMOVD (R8)(R11*4), Y1, Y5
+	VPMULLD    Y5, Y0, Y5
+	MOVQ       280(R14), R8
+	ADDQ       SI, R8
+	ADDQ       16(R14), R8
+	MOVQ       R8, 328(R14)
+	VPMASKMOVD (R8)(R11*4), Y1, Y6
+	VPMULLD    Y6, Y0, Y6
+	MOVQ       288(R14), R8
+	ADDQ       SI, R8
+	ADDQ       16(R14), R8
+	MOVQ       R8, 336(R14)
+	VPMASKMOVD (R8)(R11*4), Y1, Y7
+	VPMULLD    Y7, Y0, Y7
+	MOVQ       panelStart_5+40(FP), SI
+	LEAQ       (SI)(R11*4), R8
+	MOVQ       panel_4+32(FP), SI
+	ADDQ       SI, R8
+	MOVQ       $+0, R11
+	MOVQ       144(R14), CX
+	MOVQ       152(R14), SI
+	MOVQ       panelStride_6+48(FP), R9
+	CMPQ       R11, BX
+	JGE        L25
 	NOP
-	PCALIGN      $0x20
+	PCALIGN    $0x20
 
 L26:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (BX)(R12*4), R13
-	IMULQ   CX, R13
-	MOVLQSX R13, R13
+	MOVLQSX (AX)(R11*4), R12
+	IMULQ   DX, R12
+	MOVLQSX R12, R12
 
 	// row[j] += scaled * b[k*cols+j]
-	VMOVQ        R13, X8
+	VMOVQ        R12, X8
 	VPBROADCASTD X8, Y8
-	MOVLQSX      (SI)(R12*4), R13
-	IMULQ        CX, R13
-	MOVLQSX      R13, R13
-	VMOVQ        R13, X9
+	MOVLQSX      (DI)(R11*4), R12
+	IMULQ        DX, R12
+	MOVLQSX      R12, R12
+	VMOVQ        R12, X9
 	VPBROADCASTD X9, Y9
-	MOVLQSX      (R8)(R12*4), R13
-	IMULQ        CX, R13
-	MOVLQSX      R13, R13
-	VMOVQ        R13, X10
+	MOVLQSX      (R10)(R11*4), R12
+	IMULQ        DX, R12
+	MOVLQSX      R12, R12
+	VMOVQ        R12, X10
 	VPBROADCASTD X10, Y10
-	MOVLQSX      (R10)(R12*4), R13
-	IMULQ        CX, R13
-	MOVLQSX      R13, R13
-	VMOVQ        R13, X11
+	MOVLQSX      (R13)(R11*4), R12
+	IMULQ        DX, R12
+	MOVLQSX      R12, R12
+	VMOVQ        R12, X11
 	VPBROADCASTD X11, Y11
-	MOVLQSX      (DI)(R12*4), R13
-	IMULQ        CX, R13
-	MOVLQSX      R13, R13
-	VMOVQ        R13, X12
+	MOVLQSX      (CX)(R11*4), R12
+	IMULQ        DX, R12
+	MOVLQSX      R12, R12
+	VMOVQ        R12, X12
 	VPBROADCASTD X12, Y12
-	MOVLQSX      (R9)(R12*4), R13
-	IMULQ        CX, R13
-	MOVLQSX      R13, R13
-	VMOVQ        R13, X13
+	MOVLQSX      (SI)(R11*4), R12
+	IMULQ        DX, R12
+	MOVLQSX      R12, R12
+	VMOVQ        R12, X13
 	VPBROADCASTD X13, Y13
-	MOVQ         R11, R13
-	IMULQ        R12, R13
-	VPMASKMOVD   (AX)(R13*1), Y1, Y14
+	MOVQ         R9, R12
+	IMULQ        R11, R12
+	VPMASKMOVD   (R8)(R12*1), Y1, Y14
 	VPMULLD      Y8, Y14, Y8
 	VPMULLD      Y9, Y14, Y9
 	VPMULLD      Y10, Y14, Y10
@@ -3954,130 +4195,136 @@ L26:
 	VPADDD       Y13, Y7, Y7
 
 	// for k := 0; k < depth; k++ {
-	ADDQ $+1, R12
-	CMPQ R12, DX
+	ADDQ $+1, R11
+	CMPQ R11, BX
 	JLT  L26
 
 L25:
-	MOVQ       184(R14), AX
-	MOVQ       96(R14), BX
-	VPMASKMOVD Y2, Y1, (BX)(AX*4)
-	MOVQ       104(R14), BX
-	VPMASKMOVD Y3, Y1, (BX)(AX*4)
-	MOVQ       112(R14), BX
-	VPMASKMOVD Y4, Y1, (BX)(AX*4)
-	MOVQ       120(R14), BX
-	VPMASKMOVD Y5, Y1, (BX)(AX*4)
-	MOVQ       128(R14), BX
-	VPMASKMOVD Y6, Y1, (BX)(AX*4)
-	MOVQ       136(R14), BX
-	VPMASKMOVD Y7, Y1, (BX)(AX*4)
-	MOVQ       168(R14), AX
-	MOVQ       columns_1+8(FP), R9
+	MOVQ       192(R14), AX
+	MOVQ       296(R14), CX
+	VPMASKMOVD Y2, Y1, (CX)(AX*4)
+	MOVQ       304(R14), CX
+	VPMASKMOVD Y3, Y1, (CX)(AX*4)
+	MOVQ       312(R14), CX
+	VPMASKMOVD Y4, Y1, (CX)(AX*4)
+	MOVQ       320(R14), CX
+	VPMASKMOVD Y5, Y1, (CX)(AX*4)
+	MOVQ       328(R14), CX
+	VPMASKMOVD Y6, Y1, (CX)(AX*4)
+	MOVQ       336(R14), CX
+	VPMASKMOVD Y7, Y1, (CX)(AX*4)
+	MOVQ       168(R14), CX
+	MOVQ       columns_1+8(FP), R8
 
 L23:
-	MOVQ 192(R14), BX
-	ADDQ $+6, BX
-	MOVQ BX, DX
-	MOVQ 200(R14), AX
-	CMPQ DX, AX
+	MOVQ 344(R14), AX
+	ADDQ $+6, AX
+	MOVQ AX, DX
+	MOVQ 352(R14), BX
+	CMPQ DX, BX
 	JLT  L14
 
 L13:
 	MOVQ    rows_3+24(FP), AX
 	ADDQ    $-2, AX
-	MOVQ    AX, 264(R14)
-	VMOVDQU 64(R14), Y0
-	VMOVDQU constants<>+224(SB), Y1
+	MOVQ    AX, 448(R14)
+	VMOVDQU 224(R14), Y0
+	VMOVDQU 64(R14), Y1
 	CMPQ    DX, AX
 	JGE     L27
 
 L28:
 	// 3 rows
-	MOVQ    DX, 256(R14)
+	MOVQ    DX, 440(R14)
 	MOVQ    (R14), CX
 	IMULQ   DX, CX
-	ADDQ    16(R14), CX
-	MOVQ    c_11+88(FP), BX
-	ADDQ    BX, CX
-	MOVQ    CX, 208(R14)
-	LEAQ    1(DX), SI
-	MOVQ    (R14), DI
-	IMULQ   SI, DI
-	ADDQ    16(R14), DI
-	ADDQ    BX, DI
-	MOVQ    DI, 216(R14)
-	LEAQ    2(DX), R8
-	MOVQ    (R14), R9
-	IMULQ   R8, R9
-	ADDQ    16(R14), R9
-	ADDQ    BX, R9
-	MOVQ    R9, 224(R14)
-	MOVQ    24(R14), R10
-	IMULQ   DX, R10
+	MOVQ    CX, 400(R14)
+	MOVQ    16(R14), BX
+	ADDQ    CX, BX
+	MOVQ    c_11+88(FP), SI
+	ADDQ    SI, BX
+	MOVQ    BX, 360(R14)
+	LEAQ    1(DX), DI
+	MOVQ    (R14), R8
+	IMULQ   DI, R8
+	MOVQ    R8, 408(R14)
+	MOVQ    16(R14), R9
+	ADDQ    R8, R9
+	ADDQ    SI, R9
+	MOVQ    R9, 368(R14)
+	LEAQ    2(DX), R10
+	MOVQ    (R14), R11
+	IMULQ   R10, R11
+	MOVQ    R11, 416(R14)
+	MOVQ    16(R14), R12
+	ADDQ    R11, R12
+	ADDQ    SI, R12
+	MOVQ    R12, 376(R14)
+	MOVQ    24(R14), R13
+	IMULQ   DX, R13
+	ADDQ    32(R14), R13
+	MOVQ    a_13+104(FP), AX
+	ADDQ    AX, R13
+	IMULQ   24(R14), DI
+	ADDQ    32(R14), DI
+	ADDQ    AX, DI
+	IMULQ   24(R14), R10
 	ADDQ    32(R14), R10
-	MOVQ    a_13+104(FP), R11
-	ADDQ    R11, R10
-	IMULQ   24(R14), SI
-	ADDQ    32(R14), SI
-	ADDQ    R11, SI
-	IMULQ   24(R14), R8
-	ADDQ    32(R14), R8
-	ADDQ    R11, R8
-	MOVQ    $+0, DI
+	ADDQ    AX, R10
+	MOVQ    $+0, SI
 	MOVQ    40(R14), AX
 	MOVLQSX alpha_14+112(FP), CX
 	MOVQ    depth_10+80(FP), DX
 	MOVQ    panelStride_6+48(FP), BX
-	CMPQ    DI, AX
+	CMPQ    SI, AX
 	JGE     L29
 
 L30:
 	// 2 chains of 8 lanes
-	MOVQ    DI, 232(R14)
-	MOVQ    208(R14), R9
-	VPMULLD (R9)(DI*4), Y0, Y2
-	VPMULLD 32(R9)(DI*4), Y0, Y3
-	MOVQ    216(R14), R11
-	VPMULLD (R11)(DI*4), Y0, Y4
-	VPMULLD 32(R11)(DI*4), Y0, Y5
-	MOVQ    224(R14), R12
-	VPMULLD (R12)(DI*4), Y0, Y6
-	VPMULLD 32(R12)(DI*4), Y0, Y7
-	MOVQ    panelStart_5+40(FP), R13
-	LEAQ    (R13)(DI*4), AX
-	MOVQ    panel_4+32(FP), R13
-	ADDQ    R13, AX
-	MOVQ    $+0, DI
-	CMPQ    DI, DX
+	MOVQ    SI, 384(R14)
+	MOVQ    360(R14), R8
+	VPMULLD (R8)(SI*4), Y1, Y2
+	VPMULLD 32(R8)(SI*4), Y1, Y3
+	MOVQ    368(R14), R9
+	VPMULLD (R9)(SI*4), Y1, Y4
+	VPMULLD 32(R9)(SI*4), Y1, Y5
+	MOVQ    376(R14), R11
+	VPMULLD (R11)(SI*4), Y1, Y6
+	VPMULLD 32(R11)(SI*4), Y1, Y7
+	MOVQ    panelStart_5+40(FP), R12
+	LEAQ    (R12)(SI*4), AX
+	MOVQ    panel_4+32(FP), R12
+	ADDQ    R12, AX
+	MOVQ    $+0, SI
+	CMPQ    SI, DX
 	JGE     L31
 	NOP
 	PCALIGN $0x20
 
 L32:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R10)(DI*4), R12
-	IMULQ   CX, R12
-	MOVLQSX R12, R12
+	MOVLQSX (R13)(SI*4), R11
+	IMULQ   CX, R11
+	MOVLQSX R11, R11
 
 	// row[j] += scaled * b[k*cols+j]
-	VMOVQ        R12, X8
+	VMOVQ        R11, X8
 	VPBROADCASTD X8, Y8
-	MOVLQSX      (SI)(DI*4), R12
-	IMULQ        CX, R12
-	MOVLQSX      R12, R12
-	VMOVQ        R12, X9
+	MOVLQSX      (DI)(SI*4), R11
+	IMULQ        CX, R11
+	MOVLQSX      R11, R11
+	VMOVQ        R11, X9
 	VPBROADCASTD X9, Y9
-	MOVLQSX      (R8)(DI*4), R12
-	IMULQ        CX, R12
-	MOVLQSX      R12, R12
-	VMOVQ        R12, X10
+	MOVLQSX      (R10)(SI*4), R11
+	IMULQ        CX, R11
+	MOVLQSX      R11, R11
+	VMOVQ        R11, X10
 	VPBROADCASTD X10, Y10
-	MOVQ         BX, R12
-	IMULQ        DI, R12
-	VMOVDQU      (AX)(R12*1), Y11
+	MOVQ         BX, R11
+	IMULQ        SI, R11
+	VMOVDQU      (AX)(R11*1), Y11
 	VPMULLD      Y8, Y11, Y12
-	VMOVDQU      32(AX)(R12*1), Y13
+	VMOVDQU      32(AX)(R11*1), Y13
 	VPMULLD      Y8, Y13, Y8
 	VPMULLD      Y9, Y11, Y14
 	VPMULLD      Y9, Y13, Y9
@@ -4091,70 +4338,70 @@ L32:
 	VPADDD       Y10, Y7, Y7
 
 	// for k := 0; k < depth; k++ {
-	ADDQ $+1, DI
-	CMPQ DI, DX
+	ADDQ $+1, SI
+	CMPQ SI, DX
 	JLT  L32
 
 L31:
-	MOVQ    232(R14), AX
-	VMOVDQU Y2, (R9)(AX*4)
-	VMOVDQU Y3, 32(R9)(AX*4)
-	VMOVDQU Y4, (R11)(AX*4)
-	VMOVDQU Y5, 32(R11)(AX*4)
-	MOVQ    224(R14), R12
-	VMOVDQU Y6, (R12)(AX*4)
-	VMOVDQU Y7, 32(R12)(AX*4)
-	LEAQ    16(AX), DI
+	MOVQ    384(R14), AX
+	VMOVDQU Y2, (R8)(AX*4)
+	VMOVDQU Y3, 32(R8)(AX*4)
+	VMOVDQU Y4, (R9)(AX*4)
+	VMOVDQU Y5, 32(R9)(AX*4)
+	MOVQ    376(R14), R11
+	VMOVDQU Y6, (R11)(AX*4)
+	VMOVDQU Y7, 32(R11)(AX*4)
+	LEAQ    16(AX), SI
 	MOVQ    40(R14), AX
-	CMPQ    DI, AX
+	CMPQ    SI, AX
 	JLT     L30
 
 L29:
 	MOVQ 168(R14), AX
-	CMPQ DI, AX
+	CMPQ SI, AX
 	JGE  L33
 
 L34:
 	// 1 chain
-	MOVQ    DI, 240(R14)
-	MOVQ    208(R14), R9
-	VPMULLD (R9)(DI*4), Y0, Y2
-	MOVQ    216(R14), R11
-	VPMULLD (R11)(DI*4), Y0, Y3
-	MOVQ    224(R14), R12
-	VPMULLD (R12)(DI*4), Y0, Y4
-	MOVQ    panelStart_5+40(FP), R13
-	LEAQ    (R13)(DI*4), AX
-	MOVQ    panel_4+32(FP), R13
-	ADDQ    R13, AX
-	MOVQ    $+0, DI
-	CMPQ    DI, DX
+	MOVQ    SI, 392(R14)
+	MOVQ    360(R14), R8
+	VPMULLD (R8)(SI*4), Y1, Y2
+	MOVQ    368(R14), R9
+	VPMULLD (R9)(SI*4), Y1, Y3
+	MOVQ    376(R14), R11
+	VPMULLD (R11)(SI*4), Y1, Y4
+	MOVQ    panelStart_5+40(FP), R12
+	LEAQ    (R12)(SI*4), AX
+	MOVQ    panel_4+32(FP), R12
+	ADDQ    R12, AX
+	MOVQ    $+0, SI
+	CMPQ    SI, DX
 	JGE     L35
 	NOP
 	PCALIGN $0x20
 
 L36:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R10)(DI*4), R12
-	IMULQ   CX, R12
-	MOVLQSX R12, R12
+	MOVLQSX (R13)(SI*4), R11
+	IMULQ   CX, R11
+	MOVLQSX R11, R11
 
 	// row[j] += scaled * b[k*cols+j]
-	VMOVQ        R12, X5
+	VMOVQ        R11, X5
 	VPBROADCASTD X5, Y5
-	MOVLQSX      (SI)(DI*4), R12
-	IMULQ        CX, R12
-	MOVLQSX      R12, R12
-	VMOVQ        R12, X6
+	MOVLQSX      (DI)(SI*4), R11
+	IMULQ        CX, R11
+	MOVLQSX      R11, R11
+	VMOVQ        R11, X6
 	VPBROADCASTD X6, Y6
-	MOVLQSX      (R8)(DI*4), R12
-	IMULQ        CX, R12
-	MOVLQSX      R12, R12
-	VMOVQ        R12, X7
+	MOVLQSX      (R10)(SI*4), R11
+	IMULQ        CX, R11
+	MOVLQSX      R11, R11
+	VMOVQ        R11, X7
 	VPBROADCASTD X7, Y7
-	MOVQ         BX, R12
-	IMULQ        DI, R12
-	VMOVDQU      (AX)(R12*1), Y8
+	MOVQ         BX, R11
+	IMULQ        SI, R11
+	VMOVDQU      (AX)(R11*1), Y8
 	VPMULLD      Y5, Y8, Y5
 	VPMULLD      Y6, Y8, Y6
 	VPMULLD      Y7, Y8, Y7
@@ -4163,136 +4410,140 @@ L36:
 	VPADDD       Y7, Y4, Y4
 
 	// for k := 0; k < depth; k++ {
-	ADDQ $+1, DI
-	CMPQ DI, DX
+	ADDQ $+1, SI
+	CMPQ SI, DX
 	JLT  L36
 
 L35:
-	MOVQ    240(R14), AX
-	VMOVDQU Y2, (R9)(AX*4)
-	VMOVDQU Y3, (R11)(AX*4)
-	MOVQ    224(R14), R12
-	VMOVDQU Y4, (R12)(AX*4)
-	LEAQ    8(AX), DI
+	MOVQ    392(R14), AX
+	VMOVDQU Y2, (R8)(AX*4)
+	VMOVDQU Y3, (R9)(AX*4)
+	MOVQ    376(R14), R11
+	VMOVDQU Y4, (R11)(AX*4)
+	LEAQ    8(AX), SI
 	MOVQ    168(R14), AX
-	CMPQ    DI, AX
+	CMPQ    SI, AX
 	JLT     L34
 
 L33:
-	MOVQ DI, 248(R14)
-	MOVQ columns_1+8(FP), R9
-	CMPQ DI, R9
+	MOVQ columns_1+8(FP), R8
+	CMPQ SI, R8
 	JGE  L37
 
 	// tail
-	MOVQ         R9, R11
-	SUBQ         DI, R11
-	MOVLQSX      R11, R11
-	VMOVQ        R11, X2
-	VPBROADCASTD X2, Y2
-	VPCMPGTD     Y1, Y2, Y2
-	MOVQ         208(R14), R11
-	VPMASKMOVD   (R11)(DI*4), Y2, Y3
-	MOVQ         216(R14), R12
-	VPMASKMOVD   (R12)(DI*4), Y2, Y4
-	MOVQ         224(R14), R13
-	VPMASKMOVD   (R13)(DI*4), Y2, Y5
-	VPMULLD      Y3, Y0, Y3
-	VPMULLD      Y4, Y0, Y4
-	VPMULLD      Y5, Y0, Y5
-	MOVQ         panelStart_5+40(FP), AX
-	LEAQ         (AX)(DI*4), R9
-	MOVQ         panel_4+32(FP), AX
-	ADDQ         AX, R9
-	MOVQ         $+0, DI
-	CMPQ         DI, DX
-	JGE          L39
+	MOVQ       c_11+88(FP), SI
+	ADDQ       400(R14), SI
+	ADDQ       16(R14), SI
+	MOVQ       192(R14), R9
+	VPMASKMOVD (SI)(R9*4), Y0, Y2
+	VPMULLD    Y2, Y1, Y2
+	MOVQ       c_11+88(FP), R11
+	ADDQ       408(R14), R11
+	ADDQ       16(R14), R11
+	MOVQ       R11, 424(R14)
+	VPMASKMOVD (R11)(R9*4), Y0, Y3
+	VPMULLD    Y3, Y1, Y3
+	MOVQ       c_11+88(FP), R12
+	ADDQ       416(R14), R12
+	ADDQ       16(R14), R12
+	MOVQ       R12, 432(R14)
+	VPMASKMOVD (R12)(R9*4), Y0, Y4
+	VPMULLD    Y4, Y1, Y4
+	MOVQ       panelStart_5+40(FP), AX
+	LEAQ       (AX)(R9*4), R8
+	MOVQ       panel_4+32(FP), AX
+	ADDQ       AX, R8
+	MOVQ       $+0, R11
+	CMPQ       R11, DX
+	JGE        L39
 	NOP
-	PCALIGN      $0x20
+	PCALIGN    $0x20
 
 L40:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R10)(DI*4), R13
-	IMULQ   CX, R13
-	MOVLQSX R13, R13
+	MOVLQSX (R13)(R11*4), R12
+	IMULQ   CX, R12
+	MOVLQSX R12, R12
 
 	// row[j] += scaled * b[k*cols+j]
-	VMOVQ        R13, X6
+	VMOVQ        R12, X5
+	VPBROADCASTD X5, Y5
+	MOVLQSX      (DI)(R11*4), R12
+	IMULQ        CX, R12
+	MOVLQSX      R12, R12
+	VMOVQ        R12, X6
 	VPBROADCASTD X6, Y6
-	MOVLQSX      (SI)(DI*4), R13
-	IMULQ        CX, R13
-	MOVLQSX      R13, R13
-	VMOVQ        R13, X7
+	MOVLQSX      (R10)(R11*4), R12
+	IMULQ        CX, R12
+	MOVLQSX      R12, R12
+	VMOVQ        R12, X7
 	VPBROADCASTD X7, Y7
-	MOVLQSX      (R8)(DI*4), R13
-	IMULQ        CX, R13
-	MOVLQSX      R13, R13
-	VMOVQ        R13, X8
-	VPBROADCASTD X8, Y8
-	MOVQ         BX, R13
-	IMULQ        DI, R13
-	VPMASKMOVD   (R9)(R13*1), Y2, Y9
-	VPMULLD      Y6, Y9, Y6
-	VPMULLD      Y7, Y9, Y7
-	VPMULLD      Y8, Y9, Y8
+	MOVQ         BX, R12
+	IMULQ        R11, R12
+	VPMASKMOVD   (R8)(R12*1), Y0, Y8
+	VPMULLD      Y5, Y8, Y5
+	VPMULLD      Y6, Y8, Y6
+	VPMULLD      Y7, Y8, Y7
+	VPADDD       Y5, Y2, Y2
 	VPADDD       Y6, Y3, Y3
 	VPADDD       Y7, Y4, Y4
-	VPADDD       Y8, Y5, Y5
 
 	// for k := 0; k < depth; k++ {
-	ADDQ $+1, DI
-	CMPQ DI, DX
+	ADDQ $+1, R11
+	CMPQ R11, DX
 	JLT  L40
 
 L39:
-	MOVQ       248(R14), SI
-	VPMASKMOVD Y3, Y2, (R11)(SI*4)
-	VPMASKMOVD Y4, Y2, (R12)(SI*4)
-	MOVQ       224(R14), DI
-	VPMASKMOVD Y5, Y2, (DI)(SI*4)
+	VPMASKMOVD Y2, Y0, (SI)(R9*4)
+	MOVQ       424(R14), SI
+	VPMASKMOVD Y3, Y0, (SI)(R9*4)
+	MOVQ       432(R14), SI
+	VPMASKMOVD Y4, Y0, (SI)(R9*4)
 	MOVQ       168(R14), AX
-	MOVQ       columns_1+8(FP), R9
+	MOVQ       columns_1+8(FP), R8
 
 L37:
-	MOVQ 256(R14), SI
+	MOVQ 440(R14), SI
 	ADDQ $+3, SI
 	MOVQ SI, DX
-	MOVQ 264(R14), AX
+	MOVQ 448(R14), AX
 	CMPQ DX, AX
 	JLT  L28
 
 L27:
-	MOVQ    rows_3+24(FP), AX
-	MOVQ    depth_10+80(FP), CX
-	MOVQ    panelStride_6+48(FP), BX
-	MOVLQSX alpha_14+112(FP), SI
-	CMPQ    DX, AX
-	JGE     L41
+	MOVQ rows_3+24(FP), AX
+	MOVQ depth_10+80(FP), CX
+	MOVQ panelStride_6+48(FP), BX
+	CMPQ DX, AX
+	JGE  L41
 
 L42:
 	// 1 row
-	MOVQ  DX, 280(R14)
-	MOVQ  (R14), DI
-	IMULQ DX, DI
-	ADDQ  16(R14), DI
-	MOVQ  c_11+88(FP), R8
-	ADDQ  R8, DI
-	MOVQ  24(R14), R9
-	IMULQ DX, R9
-	ADDQ  32(R14), R9
-	MOVQ  a_13+104(FP), R10
-	ADDQ  R10, R9
-	MOVQ  $+0, R8
-	MOVQ  40(R14), AX
-	MOVQ  panelStart_5+40(FP), DX
-	CMPQ  R8, AX
-	JGE   L43
+	MOVQ    DX, 472(R14)
+	MOVQ    (R14), SI
+	IMULQ   DX, SI
+	MOVQ    SI, 456(R14)
+	MOVQ    16(R14), DI
+	ADDQ    SI, DI
+	MOVQ    c_11+88(FP), R8
+	ADDQ    R8, DI
+	MOVQ    24(R14), R9
+	IMULQ   DX, R9
+	ADDQ    32(R14), R9
+	MOVQ    a_13+104(FP), R10
+	ADDQ    R10, R9
+	MOVQ    $+0, R8
+	MOVQ    40(R14), AX
+	MOVLQSX alpha_14+112(FP), DX
+	MOVQ    panelStart_5+40(FP), SI
+	CMPQ    R8, AX
+	JGE     L43
 
 L44:
 	// 2 chains of 8 lanes
-	VPMULLD (DI)(R8*4), Y0, Y2
-	VPMULLD 32(DI)(R8*4), Y0, Y3
-	LEAQ    (DX)(R8*4), R10
+	VPMULLD (DI)(R8*4), Y1, Y2
+	VPMULLD 32(DI)(R8*4), Y1, Y3
+	LEAQ    (SI)(R8*4), R10
 	MOVQ    panel_4+32(FP), R11
 	ADDQ    R11, R10
 	MOVQ    $+0, R12
@@ -4304,7 +4555,7 @@ L44:
 L46:
 	// scaled := alpha * a[i*depth+k]
 	MOVLQSX (R9)(R12*4), R13
-	IMULQ   SI, R13
+	IMULQ   DX, R13
 	MOVLQSX R13, R13
 
 	// row[j] += scaled * b[k*cols+j]
@@ -4336,8 +4587,8 @@ L43:
 
 L48:
 	// 1 chain
-	VPMULLD (DI)(R8*4), Y0, Y2
-	LEAQ    (DX)(R8*4), R10
+	VPMULLD (DI)(R8*4), Y1, Y2
+	LEAQ    (SI)(R8*4), R10
 	MOVQ    panel_4+32(FP), R11
 	ADDQ    R11, R10
 	MOVQ    $+0, R12
@@ -4349,7 +4600,7 @@ L48:
 L50:
 	// scaled := alpha * a[i*depth+k]
 	MOVLQSX (R9)(R12*4), R13
-	IMULQ   SI, R13
+	IMULQ   DX, R13
 	MOVLQSX R13, R13
 
 	// row[j] += scaled * b[k*cols+j]
@@ -4372,43 +4623,41 @@ L49:
 	JLT     L48
 
 L47:
-	MOVQ R8, 272(R14)
-	MOVQ columns_1+8(FP), R10
-	CMPQ R8, R10
+	MOVQ columns_1+8(FP), DI
+	CMPQ R8, DI
 	JGE  L51
 
 	// tail
-	MOVQ         R10, R11
-	SUBQ         R8, R11
-	MOVLQSX      R11, R11
-	VMOVQ        R11, X2
-	VPBROADCASTD X2, Y2
-	VPCMPGTD     Y1, Y2, Y2
-	VPMASKMOVD   (DI)(R8*4), Y2, Y3
-	VPMULLD      Y3, Y0, Y3
-	LEAQ         (DX)(R8*4), R11
-	MOVQ         panel_4+32(FP), R12
-	ADDQ         R12, R11
-	MOVQ         $+0, R8
-	CMPQ         R8, CX
-	JGE          L53
+	MOVQ       c_11+88(FP), R8
+	ADDQ       456(R14), R8
+	ADDQ       16(R14), R8
+	MOVQ       R8, 464(R14)
+	MOVQ       192(R14), R10
+	VPMASKMOVD (R8)(R10*4), Y0, Y2
+	VPMULLD    Y2, Y1, Y2
+	LEAQ       (SI)(R10*4), R11
+	MOVQ       panel_4+32(FP), R12
+	ADDQ       R12, R11
+	MOVQ       $+0, R8
+	CMPQ       R8, CX
+	JGE        L53
 	NOP
-	PCALIGN      $0x20
+	PCALIGN    $0x20
 
 L54:
 	// scaled := alpha * a[i*depth+k]
 	MOVLQSX (R9)(R8*4), R13
-	IMULQ   SI, R13
+	IMULQ   DX, R13
 	MOVLQSX R13, R13
 
 	// row[j] += scaled * b[k*cols+j]
-	VMOVQ        R13, X4
-	VPBROADCASTD X4, Y4
+	VMOVQ        R13, X3
+	VPBROADCASTD X3, Y3
 	MOVQ         BX, R13
 	IMULQ        R8, R13
-	VPMASKMOVD   (R11)(R13*1), Y2, Y5
-	VPMULLD      Y4, Y5, Y4
-	VPADDD       Y4, Y3, Y3
+	VPMASKMOVD   (R11)(R13*1), Y0, Y4
+	VPMULLD      Y3, Y4, Y3
+	VPADDD       Y3, Y2, Y2
 
 	// for k := 0; k < depth; k++ {
 	ADDQ $+1, R8
@@ -4416,13 +4665,13 @@ L54:
 	JLT  L54
 
 L53:
-	MOVQ       272(R14), R8
-	VPMASKMOVD Y3, Y2, (DI)(R8*4)
+	MOVQ       464(R14), R8
+	VPMASKMOVD Y2, Y0, (R8)(R10*4)
 
 L51:
-	MOVQ 280(R14), DI
-	ADDQ $+1, DI
-	MOVQ DI, DX
+	MOVQ 472(R14), R8
+	ADDQ $+1, R8
+	MOVQ R8, DX
 	MOVQ rows_3+24(FP), AX
 	CMPQ DX, AX
 	JLT  L42
@@ -5370,64 +5619,83 @@ L7:
 	RET
 
 // func kerngen_Gesummv_1_avx512_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, a_5 uintptr, b_6 uintptr, alpha_7 int32, beta_8 int32, y_9 uintptr) (done int64)
-TEXT ·kerngen_Gesummv_1_avx512_r4_c1(SB), $72-80
+TEXT ·kerngen_Gesummv_1_avx512_r4_c1(SB), $120-80
 	// line 45 in tiles of 4 rows by 1 chain of 16 lanes, unaligned, masked tail
-	MOVQ      count_0+0(FP), AX
-	ADDQ      $-3, AX
-	MOVQ      AX, 64(SP)
-	MOVQ      xLen_3+24(FP), CX
-	ADDQ      $-15, CX
-	MOVQ      CX, 16(SP)
-	MOVQ      index_1+8(FP), DX
-	SHLQ      $0x02, DX
-	MOVQ      n_2+16(FP), BX
-	IMULQ     BX, DX
-	MOVQ      DX, 8(SP)
-	SHLQ      $0x02, BX
-	MOVQ      BX, (SP)
-	MOVQ      y_9+64(FP), SI
-	MOVQ      index_1+8(FP), DI
-	LEAQ      (SI)(DI*4), SI
-	MOVQ      SI, 32(SP)
-	MOVQ      $+0, CX
-	VPXORQ    X0, X0, X0
-	VMOVDQU64 constants<>+160(SB), Z1
-	CMPQ      CX, AX
-	JGE       L1
+	MOVQ         $+0, AX
+	MOVQ         xLen_3+24(FP), CX
+	CMPQ         CX, AX
+	CMOVQLT      AX, CX
+	ANDQ         $-16, CX
+	MOVQ         CX, 24(SP)
+	MOVQ         xLen_3+24(FP), DX
+	SUBQ         CX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z0
+	VMOVDQU64    constants<>+160(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
+	MOVQ         count_0+0(FP), DX
+	ADDQ         $-3, DX
+	MOVQ         DX, 104(SP)
+	MOVQ         xLen_3+24(FP), BX
+	ADDQ         $-15, BX
+	MOVQ         BX, 16(SP)
+	MOVQ         index_1+8(FP), SI
+	SHLQ         $0x02, SI
+	MOVQ         n_2+16(FP), DI
+	IMULQ        DI, SI
+	MOVQ         SI, 8(SP)
+	SHLQ         $0x02, DI
+	MOVQ         DI, (SP)
+	MOVQ         y_9+64(FP), R8
+	MOVQ         index_1+8(FP), R9
+	LEAQ         (R8)(R9*4), R8
+	MOVQ         R8, 72(SP)
+	VPXORQ       X0, X0, X0
+	CMPQ         AX, DX
+	JGE          L1
 
 L2:
 	// 4 rows
-	MOVQ      CX, 24(SP)
-	MOVQ      (SP), DX
-	IMULQ     CX, DX
-	ADDQ      8(SP), DX
-	MOVQ      a_5+40(FP), BX
-	MOVQ      DX, SI
-	ADDQ      BX, SI
-	LEAQ      1(CX), DI
-	MOVQ      DI, 40(SP)
+	MOVQ      AX, 64(SP)
+	MOVQ      (SP), CX
+	IMULQ     AX, CX
+	MOVQ      CX, 32(SP)
+	MOVQ      8(SP), BX
+	ADDQ      CX, BX
+	MOVQ      a_5+40(FP), SI
+	MOVQ      BX, DI
+	ADDQ      SI, DI
+	LEAQ      1(AX), R8
+	MOVQ      R8, 80(SP)
+	MOVQ      (SP), R9
+	IMULQ     R8, R9
+	MOVQ      R9, 40(SP)
+	MOVQ      8(SP), R10
+	ADDQ      R9, R10
+	LEAQ      (R10)(SI*1), R11
+	LEAQ      2(AX), R12
+	MOVQ      R12, 88(SP)
+	MOVQ      (SP), R13
+	IMULQ     R12, R13
+	MOVQ      R13, 48(SP)
+	MOVQ      8(SP), R14
+	ADDQ      R13, R14
+	LEAQ      (R14)(SI*1), DX
+	LEAQ      3(AX), R12
+	MOVQ      R12, 96(SP)
 	MOVQ      (SP), R8
-	IMULQ     DI, R8
-	ADDQ      8(SP), R8
-	LEAQ      (R8)(BX*1), R9
-	LEAQ      2(CX), R10
-	MOVQ      R10, 48(SP)
-	MOVQ      (SP), R11
-	IMULQ     R10, R11
-	ADDQ      8(SP), R11
-	LEAQ      (R11)(BX*1), R12
-	LEAQ      3(CX), R13
-	MOVQ      R13, 56(SP)
-	MOVQ      (SP), R14
-	IMULQ     R13, R14
-	ADDQ      8(SP), R14
-	LEAQ      (R14)(BX*1), AX
-	MOVQ      b_6+48(FP), BX
-	ADDQ      BX, DX
-	ADDQ      BX, R8
-	ADDQ      BX, R11
-	ADDQ      BX, R14
+	IMULQ     R12, R8
+	MOVQ      R8, 56(SP)
+	MOVQ      8(SP), R12
+	ADDQ      R8, R12
+	LEAQ      (R12)(SI*1), AX
+	MOVQ      b_6+48(FP), R8
+	ADDQ      R8, BX
+	ADDQ      R8, R10
+	ADDQ      R8, R14
+	ADDQ      R8, R12
 	MOVQ      $+0, R13
+	VMOVDQA64 Z0, Z1
 	VMOVDQA64 Z0, Z2
 	VMOVDQA64 Z0, Z3
 	VMOVDQA64 Z0, Z4
@@ -5435,36 +5703,36 @@ L2:
 	VMOVDQA64 Z0, Z6
 	VMOVDQA64 Z0, Z7
 	VMOVDQA64 Z0, Z8
-	VMOVDQA64 Z0, Z9
-	MOVQ      16(SP), DI
-	MOVQ      x_4+32(FP), R10
-	CMPQ      R13, DI
+	MOVQ      16(SP), CX
+	MOVQ      x_4+32(FP), R9
+	CMPQ      R13, CX
 	JGE       L3
 
 L4:
 	// 1 chain of 16 lanes
-	VMOVDQU64 (R10)(R13*4), Z10
-	VPMULLD   (SI)(R13*4), Z10, Z11
-	VPMULLD   (R9)(R13*4), Z10, Z12
-	VPMULLD   (R12)(R13*4), Z10, Z13
-	VPMULLD   (AX)(R13*4), Z10, Z14
-	VPADDD    Z11, Z2, Z2
-	VPADDD    Z12, Z4, Z4
-	VPADDD    Z13, Z6, Z6
-	VPADDD    Z14, Z8, Z8
-	VPMULLD   (DX)(R13*4), Z10, Z11
-	VPMULLD   (R8)(R13*4), Z10, Z12
-	VPMULLD   (R11)(R13*4), Z10, Z13
-	VPMULLD   (R14)(R13*4), Z10, Z10
+	VMOVDQU64 (R9)(R13*4), Z9
+	VPMULLD   (DI)(R13*4), Z9, Z10
+	VPMULLD   (R11)(R13*4), Z9, Z11
+	VPMULLD   (DX)(R13*4), Z9, Z12
+	VPMULLD   (AX)(R13*4), Z9, Z13
+	VPADDD    Z10, Z1, Z1
 	VPADDD    Z11, Z3, Z3
 	VPADDD    Z12, Z5, Z5
 	VPADDD    Z13, Z7, Z7
-	VPADDD    Z10, Z9, Z9
+	VPMULLD   (BX)(R13*4), Z9, Z10
+	VPMULLD   (R10)(R13*4), Z9, Z11
+	VPMULLD   (R14)(R13*4), Z9, Z12
+	VPMULLD   (R12)(R13*4), Z9, Z9
+	VPADDD    Z10, Z2, Z2
+	VPADDD    Z11, Z4, Z4
+	VPADDD    Z12, Z6, Z6
+	VPADDD    Z9, Z8, Z8
 	ADDQ      $+16, R13
-	CMPQ      R13, DI
+	CMPQ      R13, CX
 	JLT       L4
 
 L3:
+	VMOVDQA64 Z1, Z9
 	VMOVDQA64 Z2, Z10
 	VMOVDQA64 Z3, Z11
 	VMOVDQA64 Z4, Z12
@@ -5472,53 +5740,79 @@ L3:
 	VMOVDQA64 Z6, Z14
 	VMOVDQA64 Z7, Z16
 	VMOVDQA64 Z8, Z17
-	VMOVDQA64 Z9, Z18
-	MOVQ      xLen_3+24(FP), BX
-	CMPQ      R13, BX
+	MOVQ      xLen_3+24(FP), DX
+	CMPQ      R13, DX
 	JGE       L5
 
 	// tail
-	MOVQ         BX, CX
-	SUBQ         R13, CX
-	MOVLQSX      CX, CX
-	VPBROADCASTD CX, Z19
-	VPCMPD       $0x01, Z19, Z1, K1
-	VMOVDQU32.Z  (R10)(R13*4), K1, Z19
-	VMOVDQU32.Z  (SI)(R13*4), K1, Z20
-	VMOVDQU32.Z  (R9)(R13*4), K1, Z21
-	VMOVDQU32.Z  (R12)(R13*4), K1, Z22
-	VMOVDQU32.Z  (AX)(R13*4), K1, Z23
-	VPMULLD      Z20, Z19, Z20
-	VPMULLD      Z21, Z19, Z21
-	VPMULLD      Z22, Z19, Z22
-	VPMULLD      Z23, Z19, Z23
-	VMOVDQU32.Z  (DX)(R13*4), K1, Z24
-	VMOVDQU32.Z  (R8)(R13*4), K1, Z25
-	VMOVDQU32.Z  (R11)(R13*4), K1, Z26
-	VMOVDQU32.Z  (R14)(R13*4), K1, Z27
-	VPMULLD      Z24, Z19, Z24
-	VPMULLD      Z25, Z19, Z25
-	VPMULLD      Z26, Z19, Z26
-	VPMULLD      Z27, Z19, Z19
-	VPADDD       Z20, Z2, K1, Z2
-	VPADDD       Z24, Z3, K1, Z3
-	VPADDD       Z21, Z4, K1, Z4
-	VPADDD       Z25, Z5, K1, Z5
-	VPADDD       Z22, Z6, K1, Z6
-	VPADDD       Z26, Z7, K1, Z7
-	VPADDD       Z23, Z8, K1, Z8
-	VPADDD       Z19, Z9, K1, Z9
-	VMOVDQA64    Z2, Z10
-	VMOVDQA64    Z3, Z11
-	VMOVDQA64    Z4, Z12
-	VMOVDQA64    Z5, Z13
-	VMOVDQA64    Z6, Z14
-	VMOVDQA64    Z7, Z16
-	VMOVDQA64    Z8, Z17
-	VMOVDQA64    Z9, Z18
-	MOVQ         24(SP), CX
+	MOVQ        24(SP), AX
+	VMOVDQU32.Z (R9)(AX*4), K1, Z18
+	MOVQ        32(SP), BX
+	ADDQ        SI, BX
+	ADDQ        8(SP), BX
+	VMOVDQU32.Z (BX)(AX*4), K1, Z19
+	VPMULLD     Z19, Z18, Z19
+	MOVQ        40(SP), BX
+	ADDQ        SI, BX
+	ADDQ        8(SP), BX
+	VMOVDQU32.Z (BX)(AX*4), K1, Z20
+	VPMULLD     Z20, Z18, Z20
+	MOVQ        48(SP), BX
+	ADDQ        SI, BX
+	ADDQ        8(SP), BX
+	VMOVDQU32.Z (BX)(AX*4), K1, Z21
+	VPMULLD     Z21, Z18, Z21
+	MOVQ        56(SP), BX
+	ADDQ        SI, BX
+	ADDQ        8(SP), BX
+	VMOVDQU32.Z (BX)(AX*4), K1, Z22
+	VPMULLD     Z22, Z18, Z22
+	MOVQ        32(SP), BX
+	ADDQ        R8, BX
+	ADDQ        8(SP), BX
+	VMOVDQU32.Z (BX)(AX*4), K1, Z23
+	VPMULLD     Z23, Z18, Z23
+	MOVQ        40(SP), BX
+	ADDQ        R8, BX
+	ADDQ        8(SP), BX
+	VMOVDQU32.Z (BX)(AX*4), K1, Z24
+	VPMULLD     Z24, Z18, Z24
+	MOVQ        48(SP), BX
+	ADDQ        R8, BX
+	ADDQ        8(SP), BX
+	VMOVDQU32.Z (BX)(AX*4), K1, Z25
+	VPMULLD     Z25, Z18, Z25
+	MOVQ        56(SP), BX
+	ADDQ        R8, BX
+	ADDQ        8(SP), BX
+	VMOVDQU32.Z (BX)(AX*4), K1, Z26
+	VPMULLD     Z26, Z18, Z18
+	VPADDD      Z19, Z1, K1, Z1
+	VPADDD      Z23, Z2, K1, Z2
+	VPADDD      Z20, Z3, K1, Z3
+	VPADDD      Z24, Z4, K1, Z4
+	VPADDD      Z21, Z5, K1, Z5
+	VPADDD      Z25, Z6, K1, Z6
+	VPADDD      Z22, Z7, K1, Z7
+	VPADDD      Z18, Z8, K1, Z8
+	VMOVDQA64   Z1, Z9
+	VMOVDQA64   Z2, Z10
+	VMOVDQA64   Z3, Z11
+	VMOVDQA64   Z4, Z12
+	VMOVDQA64   Z5, Z13
+	VMOVDQA64   Z6, Z14
+	VMOVDQA64   Z7, Z16
+	VMOVDQA64   Z8, Z17
 
 L5:
+	VEXTRACTI64X4 $0x01, Z9, Y1
+	VPADDD        Z1, Z9, Z1
+	VALIGND       $0x04, Z1, Z1, Z2
+	VPADDD        Z2, Z1, Z1
+	VPSRLDQ       $0x08, X1, X2
+	VPADDD        Z2, Z1, Z1
+	VPSRLDQ       $0x04, X1, X2
+	VPADDD        Z2, Z1, Z1
 	VEXTRACTI64X4 $0x01, Z10, Y2
 	VPADDD        Z2, Z10, Z2
 	VALIGND       $0x04, Z2, Z2, Z3
@@ -5575,150 +5869,161 @@ L5:
 	VPADDD        Z9, Z8, Z8
 	VPSRLDQ       $0x04, X8, X9
 	VPADDD        Z9, Z8, Z8
-	VEXTRACTI64X4 $0x01, Z18, Y9
-	VPADDD        Z9, Z18, Z9
-	VALIGND       $0x04, Z9, Z9, Z10
-	VPADDD        Z10, Z9, Z9
-	VPSRLDQ       $0x08, X9, X10
-	VPADDD        Z10, Z9, Z9
-	VPSRLDQ       $0x04, X9, X10
-	VPADDD        Z10, Z9, Z9
-	VMOVQ         X2, AX
-	MOVLQSX       AX, AX
-	MOVLQSX       alpha_7+56(FP), DX
-	IMULQ         DX, AX
-	MOVLQSX       AX, AX
-	VMOVQ         X4, SI
-	MOVLQSX       SI, SI
-	IMULQ         DX, SI
-	MOVLQSX       SI, SI
-	VMOVQ         X6, R8
-	MOVLQSX       R8, R8
-	IMULQ         DX, R8
-	MOVLQSX       R8, R8
-	VMOVQ         X8, R9
-	MOVLQSX       R9, R9
-	IMULQ         DX, R9
-	MOVLQSX       R9, R9
-	VMOVQ         X3, R11
+	VMOVQ         X1, BX
+	MOVLQSX       BX, BX
+	MOVLQSX       alpha_7+56(FP), DI
+	IMULQ         DI, BX
+	MOVLQSX       BX, BX
+	VMOVQ         X3, R10
+	MOVLQSX       R10, R10
+	IMULQ         DI, R10
+	MOVLQSX       R10, R10
+	VMOVQ         X5, R11
 	MOVLQSX       R11, R11
-	MOVLQSX       beta_8+60(FP), R12
-	IMULQ         R12, R11
+	IMULQ         DI, R11
 	MOVLQSX       R11, R11
-	VMOVQ         X5, R13
+	VMOVQ         X7, R12
+	MOVLQSX       R12, R12
+	IMULQ         DI, R12
+	MOVLQSX       R12, R12
+	VMOVQ         X2, R13
 	MOVLQSX       R13, R13
-	IMULQ         R12, R13
+	MOVLQSX       beta_8+60(FP), R14
+	IMULQ         R14, R13
 	MOVLQSX       R13, R13
-	VMOVQ         X7, R14
-	MOVLQSX       R14, R14
-	IMULQ         R12, R14
-	MOVLQSX       R14, R14
-	VMOVQ         X9, DX
-	MOVLQSX       DX, DX
-	IMULQ         R12, DX
-	MOVLQSX       DX, DX
-	ADDQ          R11, AX
+	VMOVQ         X4, AX
 	MOVLQSX       AX, AX
-	ADDQ          R13, SI
-	MOVLQSX       SI, SI
-	ADDQ          R14, R8
-	MOVLQSX       R8, R8
-	ADDQ          DX, R9
-	MOVLQSX       R9, DX
-	MOVQ          32(SP), R9
-	MOVL          AX, (R9)(CX*4)
-	MOVQ          40(SP), AX
-	MOVL          SI, (R9)(AX*4)
-	MOVQ          48(SP), AX
-	MOVL          R8, (R9)(AX*4)
-	MOVQ          56(SP), AX
-	MOVL          DX, (R9)(AX*4)
-	ADDQ          $+4, CX
-	MOVQ          64(SP), AX
-	CMPQ          CX, AX
+	IMULQ         R14, AX
+	MOVLQSX       AX, AX
+	VMOVQ         X6, CX
+	MOVLQSX       CX, CX
+	IMULQ         R14, CX
+	MOVLQSX       CX, CX
+	VMOVQ         X8, DX
+	MOVLQSX       DX, DX
+	IMULQ         R14, DX
+	MOVLQSX       DX, DX
+	ADDQ          R13, BX
+	MOVLQSX       BX, BX
+	ADDQ          AX, R10
+	MOVLQSX       R10, R10
+	ADDQ          CX, R11
+	MOVLQSX       R11, CX
+	ADDQ          DX, R12
+	MOVLQSX       R12, DX
+	MOVQ          64(SP), R11
+	MOVQ          72(SP), R12
+	MOVL          BX, (R12)(R11*4)
+	MOVQ          80(SP), BX
+	MOVL          R10, (R12)(BX*4)
+	MOVQ          88(SP), BX
+	MOVL          CX, (R12)(BX*4)
+	MOVQ          96(SP), CX
+	MOVL          DX, (R12)(CX*4)
+	LEAQ          4(R11), AX
+	MOVQ          104(SP), DX
+	CMPQ          AX, DX
 	JLT           L2
 
 L1:
-	MOVQ count_0+0(FP), AX
-	ADDQ $-1, AX
-	MOVQ x_4+32(FP), DX
-	MOVQ 16(SP), BX
-	MOVQ xLen_3+24(FP), SI
-	CMPQ CX, AX
+	MOVQ count_0+0(FP), CX
+	ADDQ $-1, CX
+	MOVQ 24(SP), DX
+	MOVQ x_4+32(FP), BX
+	CMPQ AX, CX
 	JGE  L7
 
 L8:
 	// 2 rows
-	MOVQ      (SP), DI
-	IMULQ     CX, DI
-	ADDQ      8(SP), DI
+	MOVQ      (SP), SI
+	IMULQ     AX, SI
+	MOVQ      8(SP), DI
+	ADDQ      SI, DI
 	MOVQ      a_5+40(FP), R8
 	ADDQ      DI, R8
-	LEAQ      1(CX), R9
+	LEAQ      1(AX), R9
 	MOVQ      (SP), R10
 	IMULQ     R9, R10
-	ADDQ      8(SP), R10
-	MOVQ      a_5+40(FP), R11
+	MOVQ      R10, 112(SP)
+	MOVQ      8(SP), R11
 	ADDQ      R10, R11
-	MOVQ      b_6+48(FP), R12
-	ADDQ      R12, DI
-	ADDQ      R12, R10
-	MOVQ      $+0, R13
+	MOVQ      a_5+40(FP), R12
+	ADDQ      R11, R12
+	MOVQ      b_6+48(FP), R13
+	ADDQ      R13, DI
+	ADDQ      R13, R11
+	MOVQ      $+0, R14
+	VMOVDQA64 Z0, Z1
 	VMOVDQA64 Z0, Z2
 	VMOVDQA64 Z0, Z3
 	VMOVDQA64 Z0, Z4
-	VMOVDQA64 Z0, Z5
-	CMPQ      R13, BX
+	MOVQ      16(SP), R10
+	CMPQ      R14, R10
 	JGE       L9
 
 L10:
 	// 1 chain of 16 lanes
-	VMOVDQU64 (DX)(R13*4), Z6
-	VPMULLD   (R8)(R13*4), Z6, Z7
-	VPMULLD   (R11)(R13*4), Z6, Z8
-	VPADDD    Z7, Z2, Z2
-	VPADDD    Z8, Z4, Z4
-	VPMULLD   (DI)(R13*4), Z6, Z7
-	VPMULLD   (R10)(R13*4), Z6, Z6
+	VMOVDQU64 (BX)(R14*4), Z5
+	VPMULLD   (R8)(R14*4), Z5, Z6
+	VPMULLD   (R12)(R14*4), Z5, Z7
+	VPADDD    Z6, Z1, Z1
 	VPADDD    Z7, Z3, Z3
-	VPADDD    Z6, Z5, Z5
-	ADDQ      $+16, R13
-	CMPQ      R13, BX
+	VPMULLD   (DI)(R14*4), Z5, Z6
+	VPMULLD   (R11)(R14*4), Z5, Z5
+	VPADDD    Z6, Z2, Z2
+	VPADDD    Z5, Z4, Z4
+	ADDQ      $+16, R14
+	CMPQ      R14, R10
 	JLT       L10
 
 L9:
+	VMOVDQA64 Z1, Z5
 	VMOVDQA64 Z2, Z6
 	VMOVDQA64 Z3, Z7
 	VMOVDQA64 Z4, Z8
-	VMOVDQA64 Z5, Z9
-	CMPQ      R13, SI
+	MOVQ      xLen_3+24(FP), DI
+	CMPQ      R14, DI
 	JGE       L11
 
 	// tail
-	MOVQ         SI, R14
-	SUBQ         R13, R14
-	MOVLQSX      R14, R14
-	VPBROADCASTD R14, Z10
-	VPCMPD       $0x01, Z10, Z1, K1
-	VMOVDQU32.Z  (DX)(R13*4), K1, Z10
-	VMOVDQU32.Z  (R8)(R13*4), K1, Z11
-	VMOVDQU32.Z  (R11)(R13*4), K1, Z12
-	VPMULLD      Z11, Z10, Z11
-	VPMULLD      Z12, Z10, Z12
-	VMOVDQU32.Z  (DI)(R13*4), K1, Z13
-	VMOVDQU32.Z  (R10)(R13*4), K1, Z14
-	VPMULLD      Z13, Z10, Z13
-	VPMULLD      Z14, Z10, Z10
-	VPADDD       Z11, Z2, K1, Z2
-	VPADDD       Z13, Z3, K1, Z3
-	VPADDD       Z12, Z4, K1, Z4
-	VPADDD       Z10, Z5, K1, Z5
-	VMOVDQA64    Z2, Z6
-	VMOVDQA64    Z3, Z7
-	VMOVDQA64    Z4, Z8
-	VMOVDQA64    Z5, Z9
+	VMOVDQU32.Z (BX)(DX*4), K1, Z9
+	MOVQ        a_5+40(FP), R8
+	ADDQ        SI, R8
+	ADDQ        8(SP), R8
+	VMOVDQU32.Z (R8)(DX*4), K1, Z10
+	VPMULLD     Z10, Z9, Z10
+	MOVQ        a_5+40(FP), R8
+	ADDQ        112(SP), R8
+	ADDQ        8(SP), R8
+	VMOVDQU32.Z (R8)(DX*4), K1, Z11
+	VPMULLD     Z11, Z9, Z11
+	ADDQ        R13, SI
+	ADDQ        8(SP), SI
+	VMOVDQU32.Z (SI)(DX*4), K1, Z12
+	VPMULLD     Z12, Z9, Z12
+	MOVQ        R13, SI
+	ADDQ        112(SP), SI
+	ADDQ        8(SP), SI
+	VMOVDQU32.Z (SI)(DX*4), K1, Z13
+	VPMULLD     Z13, Z9, Z9
+	VPADDD      Z10, Z1, K1, Z1
+	VPADDD      Z12, Z2, K1, Z2
+	VPADDD      Z11, Z3, K1, Z3
+	VPADDD      Z9, Z4, K1, Z4
+	VMOVDQA64   Z1, Z5
+	VMOVDQA64   Z2, Z6
+	VMOVDQA64   Z3, Z7
+	VMOVDQA64   Z4, Z8
 
 L11:
+	VEXTRACTI64X4 $0x01, Z5, Y1
+	VPADDD        Z1, Z5, Z1
+	VALIGND       $0x04, Z1, Z1, Z2
+	VPADDD        Z2, Z1, Z1
+	VPSRLDQ       $0x08, X1, X2
+	VPADDD        Z2, Z1, Z1
+	VPSRLDQ       $0x04, X1, X2
+	VPADDD        Z2, Z1, Z1
 	VEXTRACTI64X4 $0x01, Z6, Y2
 	VPADDD        Z2, Z6, Z2
 	VALIGND       $0x04, Z2, Z2, Z3
@@ -5743,99 +6048,99 @@ L11:
 	VPADDD        Z5, Z4, Z4
 	VPSRLDQ       $0x04, X4, X5
 	VPADDD        Z5, Z4, Z4
-	VEXTRACTI64X4 $0x01, Z9, Y5
-	VPADDD        Z5, Z9, Z5
-	VALIGND       $0x04, Z5, Z5, Z6
-	VPADDD        Z6, Z5, Z5
-	VPSRLDQ       $0x08, X5, X6
-	VPADDD        Z6, Z5, Z5
-	VPSRLDQ       $0x04, X5, X6
-	VPADDD        Z6, Z5, Z5
-	VMOVQ         X2, DI
-	MOVLQSX       DI, DI
+	VMOVQ         X1, SI
+	MOVLQSX       SI, SI
 	MOVLQSX       alpha_7+56(FP), R8
-	IMULQ         R8, DI
-	MOVLQSX       DI, DI
-	VMOVQ         X4, R10
-	MOVLQSX       R10, R10
-	IMULQ         R8, R10
-	MOVLQSX       R10, R10
+	IMULQ         R8, SI
+	MOVLQSX       SI, SI
 	VMOVQ         X3, R11
 	MOVLQSX       R11, R11
-	MOVLQSX       beta_8+60(FP), R13
-	IMULQ         R13, R11
+	IMULQ         R8, R11
 	MOVLQSX       R11, R11
-	VMOVQ         X5, R14
-	MOVLQSX       R14, R14
-	IMULQ         R13, R14
-	MOVLQSX       R14, R14
-	ADDQ          R11, DI
+	VMOVQ         X2, R12
+	MOVLQSX       R12, R12
+	MOVLQSX       beta_8+60(FP), R14
+	IMULQ         R14, R12
+	MOVLQSX       R12, R12
+	VMOVQ         X4, DI
 	MOVLQSX       DI, DI
-	ADDQ          R14, R10
-	MOVLQSX       R10, R10
-	MOVQ          32(SP), R11
-	MOVL          DI, (R11)(CX*4)
-	MOVL          R10, (R11)(R9*4)
-	ADDQ          $+2, CX
-	CMPQ          CX, AX
+	IMULQ         R14, DI
+	MOVLQSX       DI, DI
+	ADDQ          R12, SI
+	MOVLQSX       SI, SI
+	ADDQ          DI, R11
+	MOVLQSX       R11, DI
+	MOVQ          72(SP), R11
+	MOVL          SI, (R11)(AX*4)
+	MOVL          DI, (R11)(R9*4)
+	ADDQ          $+2, AX
+	CMPQ          AX, CX
 	JLT           L8
 
 L7:
-	MOVQ count_0+0(FP), AX
-	MOVQ $+0, DI
-	MOVQ 32(SP), R8
+	MOVQ count_0+0(FP), CX
+	MOVQ 16(SP), SI
+	MOVQ 8(SP), DI
+	MOVQ xLen_3+24(FP), R8
 	MOVQ a_5+40(FP), R9
-	CMPQ CX, AX
+	CMPQ AX, CX
 	JGE  L13
 
 L14:
 	// 1 row
 	MOVQ      (SP), R10
-	IMULQ     CX, R10
-	ADDQ      8(SP), R10
-	LEAQ      (R9)(R10*1), R11
-	MOVQ      b_6+48(FP), R12
-	ADDQ      R12, R10
-	MOVQ      DI, R13
+	IMULQ     AX, R10
+	LEAQ      (DI)(R10*1), R11
+	LEAQ      (R9)(R11*1), R12
+	MOVQ      b_6+48(FP), R13
+	ADDQ      R13, R11
+	MOVQ      $+0, R14
+	VMOVDQA64 Z0, Z1
 	VMOVDQA64 Z0, Z2
-	VMOVDQA64 Z0, Z3
-	CMPQ      R13, BX
+	CMPQ      R14, SI
 	JGE       L15
 
 L16:
 	// 1 chain of 16 lanes
-	VMOVDQU64 (DX)(R13*4), Z4
-	VPMULLD   (R11)(R13*4), Z4, Z5
-	VPADDD    Z5, Z2, Z2
-	VPMULLD   (R10)(R13*4), Z4, Z4
-	VPADDD    Z4, Z3, Z3
-	ADDQ      $+16, R13
-	CMPQ      R13, BX
+	VMOVDQU64 (BX)(R14*4), Z3
+	VPMULLD   (R12)(R14*4), Z3, Z4
+	VPADDD    Z4, Z1, Z1
+	VPMULLD   (R11)(R14*4), Z3, Z3
+	VPADDD    Z3, Z2, Z2
+	ADDQ      $+16, R14
+	CMPQ      R14, SI
 	JLT       L16
 
 L15:
+	VMOVDQA64 Z1, Z3
 	VMOVDQA64 Z2, Z4
-	VMOVDQA64 Z3, Z5
-	CMPQ      R13, SI
+	CMPQ      R14, R8
 	JGE       L17
 
 	// tail
-	MOVQ         SI, R14
-	SUBQ         R13, R14
-	MOVLQSX      R14, R14
-	VPBROADCASTD R14, Z6
-	VPCMPD       $0x01, Z6, Z1, K1
-	VMOVDQU32.Z  (DX)(R13*4), K1, Z6
-	VMOVDQU32.Z  (R11)(R13*4), K1, Z7
-	VPMULLD      Z7, Z6, Z7
-	VMOVDQU32.Z  (R10)(R13*4), K1, Z8
-	VPMULLD      Z8, Z6, Z6
-	VPADDD       Z7, Z2, K1, Z2
-	VPADDD       Z6, Z3, K1, Z3
-	VMOVDQA64    Z2, Z4
-	VMOVDQA64    Z3, Z5
+	VMOVDQU32.Z (BX)(DX*4), K1, Z5
+	LEAQ        (R9)(R10*1), R11
+	ADDQ        DI, R11
+	VMOVDQU32.Z (R11)(DX*4), K1, Z6
+	VPMULLD     Z6, Z5, Z6
+	ADDQ        R13, R10
+	ADDQ        DI, R10
+	VMOVDQU32.Z (R10)(DX*4), K1, Z7
+	VPMULLD     Z7, Z5, Z5
+	VPADDD      Z6, Z1, K1, Z1
+	VPADDD      Z5, Z2, K1, Z2
+	VMOVDQA64   Z1, Z3
+	VMOVDQA64   Z2, Z4
 
 L17:
+	VEXTRACTI64X4 $0x01, Z3, Y1
+	VPADDD        Z1, Z3, Z1
+	VALIGND       $0x04, Z1, Z1, Z2
+	VPADDD        Z2, Z1, Z1
+	VPSRLDQ       $0x08, X1, X2
+	VPADDD        Z2, Z1, Z1
+	VPSRLDQ       $0x04, X1, X2
+	VPADDD        Z2, Z1, Z1
 	VEXTRACTI64X4 $0x01, Z4, Y2
 	VPADDD        Z2, Z4, Z2
 	VALIGND       $0x04, Z2, Z2, Z3
@@ -5844,96 +6149,109 @@ L17:
 	VPADDD        Z3, Z2, Z2
 	VPSRLDQ       $0x04, X2, X3
 	VPADDD        Z3, Z2, Z2
-	VEXTRACTI64X4 $0x01, Z5, Y3
-	VPADDD        Z3, Z5, Z3
-	VALIGND       $0x04, Z3, Z3, Z4
-	VPADDD        Z4, Z3, Z3
-	VPSRLDQ       $0x08, X3, X4
-	VPADDD        Z4, Z3, Z3
-	VPSRLDQ       $0x04, X3, X4
-	VPADDD        Z4, Z3, Z3
-	VMOVQ         X2, R10
+	VMOVQ         X1, R10
 	MOVLQSX       R10, R10
 	MOVLQSX       alpha_7+56(FP), R11
 	IMULQ         R11, R10
 	MOVLQSX       R10, R10
-	VMOVQ         X3, R13
-	MOVLQSX       R13, R13
+	VMOVQ         X2, R12
+	MOVLQSX       R12, R12
 	MOVLQSX       beta_8+60(FP), R14
-	IMULQ         R14, R13
-	MOVLQSX       R13, R13
-	ADDQ          R13, R10
+	IMULQ         R14, R12
+	MOVLQSX       R12, R12
+	ADDQ          R12, R10
 	MOVLQSX       R10, R10
-	MOVL          R10, (R8)(CX*4)
-	ADDQ          $+1, CX
-	CMPQ          CX, AX
+	MOVQ          72(SP), R12
+	MOVL          R10, (R12)(AX*4)
+	ADDQ          $+1, AX
+	CMPQ          AX, CX
 	JLT           L14
 
 L13:
-	MOVQ CX, done+72(FP)
+	MOVQ AX, done+72(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Gesummv_1_avx2_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, a_5 uintptr, b_6 uintptr, alpha_7 int32, beta_8 int32, y_9 uintptr) (done int64)
-TEXT ·kerngen_Gesummv_1_avx2_r4_c1(SB), $184-80
+TEXT ·kerngen_Gesummv_1_avx2_r4_c1(SB), $248-80
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
 	// line 45 in tiles of 4 rows by 1 chain of 8 lanes, unaligned, masked tail
-	MOVQ  count_0+0(FP), AX
-	ADDQ  $-3, AX
-	MOVQ  AX, 136(R14)
-	MOVQ  xLen_3+24(FP), CX
-	ADDQ  $-7, CX
-	MOVQ  CX, 16(R14)
-	MOVQ  index_1+8(FP), DX
-	SHLQ  $0x02, DX
-	MOVQ  n_2+16(FP), BX
-	IMULQ BX, DX
-	MOVQ  DX, 8(R14)
-	SHLQ  $0x02, BX
-	MOVQ  BX, (R14)
-	MOVQ  y_9+64(FP), SI
-	MOVQ  index_1+8(FP), DI
-	LEAQ  (SI)(DI*4), SI
-	MOVQ  SI, 104(R14)
-	MOVQ  $+0, CX
-	CMPQ  CX, AX
-	JGE   L1
+	MOVQ         $+0, AX
+	MOVQ         xLen_3+24(FP), CX
+	CMPQ         CX, AX
+	CMOVQLT      AX, CX
+	ANDQ         $-8, CX
+	MOVQ         CX, 24(R14)
+	MOVQ         xLen_3+24(FP), DX
+	SUBQ         CX, DX
+	MOVLQSX      DX, DX
+	VMOVQ        DX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     constants<>+224(SB), Y0, Y0
+	VMOVDQU      Y0, 32(R14)
+	MOVQ         count_0+0(FP), DX
+	ADDQ         $-3, DX
+	MOVQ         DX, 200(R14)
+	MOVQ         xLen_3+24(FP), BX
+	ADDQ         $-7, BX
+	MOVQ         BX, 16(R14)
+	MOVQ         index_1+8(FP), SI
+	SHLQ         $0x02, SI
+	MOVQ         n_2+16(FP), DI
+	IMULQ        DI, SI
+	MOVQ         SI, 8(R14)
+	SHLQ         $0x02, DI
+	MOVQ         DI, (R14)
+	MOVQ         y_9+64(FP), R8
+	MOVQ         index_1+8(FP), R9
+	LEAQ         (R8)(R9*4), R8
+	MOVQ         R8, 168(R14)
+	CMPQ         AX, DX
+	JGE          L1
 
 L2:
 	// 4 rows
-	MOVQ    CX, 96(R14)
-	MOVQ    (R14), DX
-	IMULQ   CX, DX
-	ADDQ    8(R14), DX
-	MOVQ    a_5+40(FP), BX
-	MOVQ    DX, SI
-	ADDQ    BX, SI
-	LEAQ    1(CX), DI
-	MOVQ    DI, 112(R14)
-	MOVQ    (R14), R8
-	IMULQ   DI, R8
-	ADDQ    8(R14), R8
-	LEAQ    (R8)(BX*1), R9
-	LEAQ    2(CX), R10
-	MOVQ    R10, 120(R14)
-	MOVQ    (R14), R11
-	IMULQ   R10, R11
-	ADDQ    8(R14), R11
-	LEAQ    (R11)(BX*1), R12
-	LEAQ    3(CX), R13
-	MOVQ    R13, 128(R14)
+	MOVQ    AX, 160(R14)
+	MOVQ    (R14), CX
+	IMULQ   AX, CX
+	MOVQ    CX, 64(R14)
+	MOVQ    8(R14), BX
+	ADDQ    CX, BX
+	MOVQ    a_5+40(FP), SI
+	MOVQ    BX, DI
+	ADDQ    SI, DI
+	LEAQ    1(AX), R8
+	MOVQ    R8, 176(R14)
+	MOVQ    (R14), R9
+	IMULQ   R8, R9
+	MOVQ    R9, 72(R14)
+	MOVQ    8(R14), R10
+	ADDQ    R9, R10
+	LEAQ    (R10)(SI*1), R11
+	LEAQ    2(AX), R12
+	MOVQ    R12, 184(R14)
+	MOVQ    (R14), R13
+	IMULQ   R12, R13
+	MOVQ    R13, 80(R14)
+	MOVQ    8(R14), DX
+	ADDQ    R13, DX
+	LEAQ    (DX)(SI*1), R12
+	LEAQ    3(AX), R8
+	MOVQ    R8, 192(R14)
 	MOVQ    (R14), AX
-	IMULQ   R13, AX
-	ADDQ    8(R14), AX
-	LEAQ    (AX)(BX*1), R13
-	MOVQ    b_6+48(FP), BX
-	ADDQ    BX, DX
-	ADDQ    BX, R8
-	ADDQ    BX, R11
-	ADDQ    BX, AX
-	MOVQ    $+0, R10
+	IMULQ   R8, AX
+	MOVQ    AX, 88(R14)
+	MOVQ    8(R14), R8
+	ADDQ    AX, R8
+	LEAQ    (R8)(SI*1), AX
+	MOVQ    b_6+48(FP), R13
+	ADDQ    R13, BX
+	ADDQ    R13, R10
+	ADDQ    R13, DX
+	ADDQ    R13, R8
+	MOVQ    $+0, R13
 	VPXOR   X0, X0, X0
 	VPXOR   X1, X1, X1
 	VPXOR   X2, X2, X2
@@ -5943,8 +6261,8 @@ L2:
 	VPXOR   X6, X6, X6
 	VPXOR   X7, X7, X7
 	MOVQ    16(R14), CX
-	MOVQ    x_4+32(FP), DI
-	CMPQ    R10, CX
+	MOVQ    x_4+32(FP), R9
+	CMPQ    R13, CX
 	JGE     L3
 	NOP
 	PCALIGN $0x20
@@ -5952,33 +6270,33 @@ L2:
 L4:
 	// 1 chain of 8 lanes
 	// for j, v := range x {
-	VMOVDQU (DI)(R10*4), Y8
+	VMOVDQU (R9)(R13*4), Y8
 
 	// ax += a[i*n+j] * v
-	VPMULLD (SI)(R10*4), Y8, Y9
-	VPMULLD (R9)(R10*4), Y8, Y10
-	VPMULLD (R12)(R10*4), Y8, Y11
-	VPMULLD (R13)(R10*4), Y8, Y12
+	VPMULLD (DI)(R13*4), Y8, Y9
+	VPMULLD (R11)(R13*4), Y8, Y10
+	VPMULLD (R12)(R13*4), Y8, Y11
+	VPMULLD (AX)(R13*4), Y8, Y12
 	VPADDD  Y9, Y0, Y0
 	VPADDD  Y10, Y2, Y2
 	VPADDD  Y11, Y4, Y4
 	VPADDD  Y12, Y6, Y6
 
 	// bx += b[i*n+j] * v
-	VPMULLD (DX)(R10*4), Y8, Y9
-	VPMULLD (R8)(R10*4), Y8, Y10
-	VPMULLD (R11)(R10*4), Y8, Y11
-	VPMULLD (AX)(R10*4), Y8, Y8
+	VPMULLD (BX)(R13*4), Y8, Y9
+	VPMULLD (R10)(R13*4), Y8, Y10
+	VPMULLD (DX)(R13*4), Y8, Y11
+	VPMULLD (R8)(R13*4), Y8, Y8
 	VPADDD  Y9, Y1, Y1
 	VPADDD  Y10, Y3, Y3
 	VPADDD  Y11, Y5, Y5
 	VPADDD  Y8, Y7, Y7
-	ADDQ    $+8, R10
-	CMPQ    R10, CX
+	ADDQ    $+8, R13
+	CMPQ    R13, CX
 	JLT     L4
 
 L3:
-	VMOVDQU Y6, 32(R14)
+	VMOVDQU Y6, 96(R14)
 	VMOVDQA Y0, Y8
 	VMOVDQA Y1, Y9
 	VMOVDQA Y2, Y10
@@ -5987,55 +6305,75 @@ L3:
 	VMOVDQA Y5, Y13
 	VMOVDQA Y6, Y14
 	VMOVDQA Y7, Y15
-	MOVQ    xLen_3+24(FP), CX
-	CMPQ    R10, CX
+	MOVQ    xLen_3+24(FP), DX
+	CMPQ    R13, DX
 	JGE     L5
 
 	// tail
-	MOVQ         CX, BX
-	SUBQ         R10, BX
-	MOVLQSX      BX, BX
-	VMOVQ        BX, X8
-	VPBROADCASTD X8, Y8
-	VPCMPGTD     constants<>+224(SB), Y8, Y8
-	VPMASKMOVD   (DI)(R10*4), Y8, Y9
-	VPMASKMOVD   (SI)(R10*4), Y8, Y10
-	VPMASKMOVD   (R9)(R10*4), Y8, Y11
-	VPMASKMOVD   (R12)(R10*4), Y8, Y12
-	VPMASKMOVD   (R13)(R10*4), Y8, Y13
-	VPMULLD      Y10, Y9, Y10
-	VPMULLD      Y11, Y9, Y11
-	VPMULLD      Y12, Y9, Y12
-	VPMULLD      Y13, Y9, Y13
-	VPADDD       Y10, Y0, Y10
-	VPADDD       Y11, Y2, Y11
-	VPADDD       Y12, Y4, Y12
-	VPADDD       Y13, Y6, Y13
-	VMOVDQU      Y13, 64(R14)
-	VPMASKMOVD   (DX)(R10*4), Y8, Y14
-	VPMASKMOVD   (R8)(R10*4), Y8, Y15
-	VPMASKMOVD   (R11)(R10*4), Y8, Y6
-	VPMASKMOVD   (AX)(R10*4), Y8, Y13
-	VPMULLD      Y14, Y9, Y14
-	VPMULLD      Y15, Y9, Y15
-	VPMULLD      Y6, Y9, Y6
-	VPMULLD      Y13, Y9, Y9
-	VPADDD       Y14, Y1, Y13
-	VPADDD       Y15, Y3, Y14
-	VPADDD       Y6, Y5, Y6
-	VPADDD       Y9, Y7, Y9
-	VBLENDVPS    Y8, Y10, Y0, Y0
-	VBLENDVPS    Y8, Y13, Y1, Y1
-	VBLENDVPS    Y8, Y11, Y2, Y10
-	VBLENDVPS    Y8, Y14, Y3, Y11
-	VBLENDVPS    Y8, Y12, Y4, Y12
-	VBLENDVPS    Y8, Y6, Y5, Y13
-	VMOVDQU      32(R14), Y2
-	VBLENDVPS    Y8, 64(R14), Y2, Y14
-	VBLENDVPS    Y8, Y9, Y7, Y15
-	VMOVDQA      Y0, Y8
-	VMOVDQA      Y1, Y9
-	MOVQ         b_6+48(FP), BX
+	MOVQ       24(R14), AX
+	VMOVDQU    32(R14), Y8
+	VPMASKMOVD (R9)(AX*4), Y8, Y9
+	MOVQ       64(R14), BX
+	ADDQ       SI, BX
+	ADDQ       8(R14), BX
+	VPMASKMOVD (BX)(AX*4), Y8, Y10
+	VPMULLD    Y10, Y9, Y10
+	MOVQ       72(R14), BX
+	ADDQ       SI, BX
+	ADDQ       8(R14), BX
+	VPMASKMOVD (BX)(AX*4), Y8, Y11
+	VPMULLD    Y11, Y9, Y11
+	MOVQ       80(R14), BX
+	ADDQ       SI, BX
+	ADDQ       8(R14), BX
+	VPMASKMOVD (BX)(AX*4), Y8, Y12
+	VPMULLD    Y12, Y9, Y12
+	MOVQ       88(R14), BX
+	ADDQ       SI, BX
+	ADDQ       8(R14), BX
+	VPMASKMOVD (BX)(AX*4), Y8, Y13
+	VPMULLD    Y13, Y9, Y13
+	VPADDD     Y10, Y0, Y10
+	VPADDD     Y11, Y2, Y11
+	VPADDD     Y12, Y4, Y12
+	VPADDD     Y13, Y6, Y13
+	VMOVDQU    Y13, 128(R14)
+	MOVQ       b_6+48(FP), BX
+	MOVQ       64(R14), DI
+	ADDQ       BX, DI
+	ADDQ       8(R14), DI
+	VPMASKMOVD (DI)(AX*4), Y8, Y14
+	VPMULLD    Y14, Y9, Y14
+	MOVQ       72(R14), DI
+	ADDQ       BX, DI
+	ADDQ       8(R14), DI
+	VPMASKMOVD (DI)(AX*4), Y8, Y15
+	VPMULLD    Y15, Y9, Y15
+	MOVQ       80(R14), DI
+	ADDQ       BX, DI
+	ADDQ       8(R14), DI
+	VPMASKMOVD (DI)(AX*4), Y8, Y6
+	VPMULLD    Y6, Y9, Y6
+	MOVQ       88(R14), DI
+	ADDQ       BX, DI
+	ADDQ       8(R14), DI
+	VPMASKMOVD (DI)(AX*4), Y8, Y13
+	VPMULLD    Y13, Y9, Y9
+	VPADDD     Y14, Y1, Y13
+	VPADDD     Y15, Y3, Y14
+	VPADDD     Y6, Y5, Y6
+	VPADDD     Y9, Y7, Y9
+	VBLENDVPS  Y8, Y10, Y0, Y0
+	VBLENDVPS  Y8, Y13, Y1, Y1
+	VBLENDVPS  Y8, Y11, Y2, Y10
+	VBLENDVPS  Y8, Y14, Y3, Y11
+	VBLENDVPS  Y8, Y12, Y4, Y12
+	VBLENDVPS  Y8, Y6, Y5, Y13
+	VMOVDQU    96(R14), Y2
+	VBLENDVPS  Y8, 128(R14), Y2, Y14
+	VBLENDVPS  Y8, Y9, Y7, Y15
+	VMOVDQA    Y0, Y8
+	VMOVDQA    Y1, Y9
 
 L5:
 	VEXTRACTI128 $0x01, Y8, X0
@@ -6044,34 +6382,34 @@ L5:
 	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x04, X0, X1
 	VPADDD       Y1, Y0, Y0
-	VMOVQ        X0, AX
-	MOVLQSX      AX, AX
-	MOVLQSX      alpha_7+56(FP), DX
-	IMULQ        DX, AX
-	MOVLQSX      AX, AX
+	VMOVQ        X0, BX
+	MOVLQSX      BX, BX
+	MOVLQSX      alpha_7+56(FP), DI
+	IMULQ        DI, BX
+	MOVLQSX      BX, BX
 	VEXTRACTI128 $0x01, Y9, X0
 	VPADDD       Y0, Y9, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x04, X0, X1
 	VPADDD       Y1, Y0, Y0
-	VMOVQ        X0, SI
-	MOVLQSX      SI, SI
-	MOVLQSX      beta_8+60(FP), R8
-	IMULQ        R8, SI
-	MOVLQSX      SI, SI
-	ADDQ         SI, AX
-	MOVLQSX      AX, AX
-	MOVQ         96(R14), SI
-	MOVQ         104(R14), R9
-	MOVL         AX, (R9)(SI*4)
+	VMOVQ        X0, R8
+	MOVLQSX      R8, R8
+	MOVLQSX      beta_8+60(FP), R10
+	IMULQ        R10, R8
+	MOVLQSX      R8, R8
+	ADDQ         R8, BX
+	MOVLQSX      BX, BX
+	MOVQ         160(R14), R8
+	MOVQ         168(R14), R11
+	MOVL         BX, (R11)(R8*4)
 	VEXTRACTI128 $0x01, Y10, X0
 	VPADDD       Y0, Y10, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x04, X0, X1
 	VPADDD       Y1, Y0, Y0
-	VMOVQ        X0, AX
+	VMOVQ        X0, BX
 	VEXTRACTI128 $0x01, Y11, X0
 	VPADDD       Y0, Y11, Y0
 	VPSRLDQ      $0x08, X0, X1
@@ -6102,79 +6440,81 @@ L5:
 	VPADDD       Y5, Y4, Y4
 	VPSRLDQ      $0x04, X4, X5
 	VPADDD       Y5, Y4, Y4
-	MOVLQSX      AX, AX
-	IMULQ        DX, AX
-	MOVLQSX      AX, AX
-	VMOVQ        X1, R10
-	MOVLQSX      R10, R10
-	IMULQ        DX, R10
-	MOVLQSX      R10, R10
-	VMOVQ        X3, R11
-	MOVLQSX      R11, R11
-	IMULQ        DX, R11
-	MOVLQSX      R11, R11
-	VMOVQ        X0, R12
+	MOVLQSX      BX, BX
+	IMULQ        DI, BX
+	MOVLQSX      BX, BX
+	VMOVQ        X1, R12
 	MOVLQSX      R12, R12
-	IMULQ        R8, R12
+	IMULQ        DI, R12
 	MOVLQSX      R12, R12
-	VMOVQ        X2, R13
+	VMOVQ        X3, R13
 	MOVLQSX      R13, R13
-	IMULQ        R8, R13
+	IMULQ        DI, R13
 	MOVLQSX      R13, R13
-	VMOVQ        X4, CX
-	MOVLQSX      CX, CX
-	IMULQ        R8, CX
-	MOVLQSX      CX, CX
-	ADDQ         R12, AX
+	VMOVQ        X0, AX
 	MOVLQSX      AX, AX
-	ADDQ         R13, R10
-	MOVLQSX      R10, R10
-	ADDQ         CX, R11
-	MOVLQSX      R11, R11
-	MOVQ         112(R14), R12
-	MOVL         AX, (R9)(R12*4)
-	MOVQ         120(R14), AX
-	MOVL         R10, (R9)(AX*4)
-	MOVQ         128(R14), AX
-	MOVL         R11, (R9)(AX*4)
-	LEAQ         4(SI), CX
-	MOVQ         136(R14), AX
-	CMPQ         CX, AX
+	IMULQ        R10, AX
+	MOVLQSX      AX, AX
+	VMOVQ        X2, CX
+	MOVLQSX      CX, CX
+	IMULQ        R10, CX
+	MOVLQSX      CX, CX
+	VMOVQ        X4, DX
+	MOVLQSX      DX, DX
+	IMULQ        R10, DX
+	MOVLQSX      DX, DX
+	ADDQ         AX, BX
+	MOVLQSX      BX, BX
+	ADDQ         CX, R12
+	MOVLQSX      R12, CX
+	ADDQ         DX, R13
+	MOVLQSX      R13, DX
+	MOVQ         176(R14), R12
+	MOVL         BX, (R11)(R12*4)
+	MOVQ         184(R14), BX
+	MOVL         CX, (R11)(BX*4)
+	MOVQ         192(R14), CX
+	MOVL         DX, (R11)(CX*4)
+	LEAQ         4(R8), AX
+	MOVQ         200(R14), DX
+	CMPQ         AX, DX
 	JLT          L2
 
 L1:
-	MOVQ    count_0+0(FP), AX
-	ADDQ    $-1, AX
-	MOVQ    AX, 144(R14)
+	MOVQ    count_0+0(FP), CX
+	ADDQ    $-1, CX
 	MOVQ    x_4+32(FP), DX
-	MOVQ    16(R14), BX
-	VPXOR   X0, X0, X0
-	VMOVDQU constants<>+224(SB), Y1
-	CMPQ    CX, AX
+	VMOVDQU 32(R14), Y0
+	VPXOR   X1, X1, X1
+	CMPQ    AX, CX
 	JGE     L7
 
 L8:
 	// 2 rows
-	MOVQ    (R14), SI
-	IMULQ   CX, SI
-	ADDQ    8(R14), SI
+	MOVQ    (R14), BX
+	IMULQ   AX, BX
+	MOVQ    8(R14), SI
+	ADDQ    BX, SI
 	MOVQ    a_5+40(FP), DI
 	ADDQ    SI, DI
-	LEAQ    1(CX), R8
+	LEAQ    1(AX), R8
 	MOVQ    (R14), R9
 	IMULQ   R8, R9
-	ADDQ    8(R14), R9
-	MOVQ    a_5+40(FP), R10
+	MOVQ    R9, 208(R14)
+	MOVQ    8(R14), R10
 	ADDQ    R9, R10
-	MOVQ    b_6+48(FP), R11
-	ADDQ    R11, SI
-	ADDQ    R11, R9
-	MOVQ    $+0, R12
-	VMOVDQA Y0, Y2
-	VMOVDQA Y0, Y3
-	VMOVDQA Y0, Y4
-	VMOVDQA Y0, Y5
-	CMPQ    R12, BX
+	MOVQ    a_5+40(FP), R11
+	ADDQ    R10, R11
+	MOVQ    b_6+48(FP), R12
+	ADDQ    R12, SI
+	ADDQ    R12, R10
+	MOVQ    $+0, R13
+	VMOVDQA Y1, Y2
+	VMOVDQA Y1, Y3
+	VMOVDQA Y1, Y4
+	VMOVDQA Y1, Y5
+	MOVQ    16(R14), R9
+	CMPQ    R13, R9
 	JGE     L9
 	NOP
 	PCALIGN $0x20
@@ -6182,21 +6522,21 @@ L8:
 L10:
 	// 1 chain of 8 lanes
 	// for j, v := range x {
-	VMOVDQU (DX)(R12*4), Y6
+	VMOVDQU (DX)(R13*4), Y6
 
 	// ax += a[i*n+j] * v
-	VPMULLD (DI)(R12*4), Y6, Y7
-	VPMULLD (R10)(R12*4), Y6, Y8
+	VPMULLD (DI)(R13*4), Y6, Y7
+	VPMULLD (R11)(R13*4), Y6, Y8
 	VPADDD  Y7, Y2, Y2
 	VPADDD  Y8, Y4, Y4
 
 	// bx += b[i*n+j] * v
-	VPMULLD (SI)(R12*4), Y6, Y7
-	VPMULLD (R9)(R12*4), Y6, Y6
+	VPMULLD (SI)(R13*4), Y6, Y7
+	VPMULLD (R10)(R13*4), Y6, Y6
 	VPADDD  Y7, Y3, Y3
 	VPADDD  Y6, Y5, Y5
-	ADDQ    $+8, R12
-	CMPQ    R12, BX
+	ADDQ    $+8, R13
+	CMPQ    R13, R9
 	JLT     L10
 
 L9:
@@ -6204,35 +6544,40 @@ L9:
 	VMOVDQA Y3, Y7
 	VMOVDQA Y4, Y8
 	VMOVDQA Y5, Y9
-	MOVQ    xLen_3+24(FP), R13
-	CMPQ    R12, R13
+	MOVQ    xLen_3+24(FP), SI
+	CMPQ    R13, SI
 	JGE     L11
 
 	// tail
-	MOVQ         R13, AX
-	SUBQ         R12, AX
-	MOVLQSX      AX, AX
-	VMOVQ        AX, X10
-	VPBROADCASTD X10, Y10
-	VPCMPGTD     Y1, Y10, Y10
-	VPMASKMOVD   (DX)(R12*4), Y10, Y11
-	VPMASKMOVD   (DI)(R12*4), Y10, Y12
-	VPMASKMOVD   (R10)(R12*4), Y10, Y13
-	VPMULLD      Y12, Y11, Y12
-	VPMULLD      Y13, Y11, Y13
-	VPADDD       Y12, Y2, Y12
-	VPADDD       Y13, Y4, Y13
-	VPMASKMOVD   (SI)(R12*4), Y10, Y14
-	VPMASKMOVD   (R9)(R12*4), Y10, Y15
-	VPMULLD      Y14, Y11, Y14
-	VPMULLD      Y15, Y11, Y11
-	VPADDD       Y14, Y3, Y14
-	VPADDD       Y11, Y5, Y11
-	VBLENDVPS    Y10, Y12, Y2, Y6
-	VBLENDVPS    Y10, Y14, Y3, Y7
-	VBLENDVPS    Y10, Y13, Y4, Y8
-	VBLENDVPS    Y10, Y11, Y5, Y9
-	MOVQ         144(R14), AX
+	MOVQ       24(R14), DI
+	VPMASKMOVD (DX)(DI*4), Y0, Y10
+	MOVQ       a_5+40(FP), R10
+	ADDQ       BX, R10
+	ADDQ       8(R14), R10
+	VPMASKMOVD (R10)(DI*4), Y0, Y11
+	VPMULLD    Y11, Y10, Y11
+	MOVQ       a_5+40(FP), R10
+	ADDQ       208(R14), R10
+	ADDQ       8(R14), R10
+	VPMASKMOVD (R10)(DI*4), Y0, Y12
+	VPMULLD    Y12, Y10, Y12
+	VPADDD     Y11, Y2, Y11
+	VPADDD     Y12, Y4, Y12
+	ADDQ       R12, BX
+	ADDQ       8(R14), BX
+	VPMASKMOVD (BX)(DI*4), Y0, Y13
+	VPMULLD    Y13, Y10, Y13
+	MOVQ       R12, BX
+	ADDQ       208(R14), BX
+	ADDQ       8(R14), BX
+	VPMASKMOVD (BX)(DI*4), Y0, Y14
+	VPMULLD    Y14, Y10, Y10
+	VPADDD     Y13, Y3, Y13
+	VPADDD     Y10, Y5, Y10
+	VBLENDVPS  Y0, Y11, Y2, Y6
+	VBLENDVPS  Y0, Y13, Y3, Y7
+	VBLENDVPS  Y0, Y12, Y4, Y8
+	VBLENDVPS  Y0, Y10, Y5, Y9
 
 L11:
 	VEXTRACTI128 $0x01, Y6, X2
@@ -6259,56 +6604,57 @@ L11:
 	VPADDD       Y6, Y5, Y5
 	VPSRLDQ      $0x04, X5, X6
 	VPADDD       Y6, Y5, Y5
-	VMOVQ        X2, SI
-	MOVLQSX      SI, SI
+	VMOVQ        X2, BX
+	MOVLQSX      BX, BX
 	MOVLQSX      alpha_7+56(FP), DI
-	IMULQ        DI, SI
-	MOVLQSX      SI, SI
-	VMOVQ        X4, R9
-	MOVLQSX      R9, R9
-	IMULQ        DI, R9
-	MOVLQSX      R9, R9
-	VMOVQ        X3, R10
+	IMULQ        DI, BX
+	MOVLQSX      BX, BX
+	VMOVQ        X4, R10
 	MOVLQSX      R10, R10
-	MOVLQSX      beta_8+60(FP), R12
-	IMULQ        R12, R10
+	IMULQ        DI, R10
 	MOVLQSX      R10, R10
-	VMOVQ        X5, DI
-	MOVLQSX      DI, DI
-	IMULQ        R12, DI
-	MOVLQSX      DI, DI
-	ADDQ         R10, SI
+	VMOVQ        X3, R11
+	MOVLQSX      R11, R11
+	MOVLQSX      beta_8+60(FP), R13
+	IMULQ        R13, R11
+	MOVLQSX      R11, R11
+	VMOVQ        X5, SI
 	MOVLQSX      SI, SI
-	ADDQ         DI, R9
-	MOVLQSX      R9, DI
-	MOVQ         104(R14), R9
-	MOVL         SI, (R9)(CX*4)
-	MOVL         DI, (R9)(R8*4)
-	ADDQ         $+2, CX
-	CMPQ         CX, AX
+	IMULQ        R13, SI
+	MOVLQSX      SI, SI
+	ADDQ         R11, BX
+	MOVLQSX      BX, BX
+	ADDQ         SI, R10
+	MOVLQSX      R10, SI
+	MOVQ         168(R14), R10
+	MOVL         BX, (R10)(AX*4)
+	MOVL         SI, (R10)(R8*4)
+	ADDQ         $+2, AX
+	CMPQ         AX, CX
 	JLT          L8
 
 L7:
-	MOVQ count_0+0(FP), AX
-	MOVQ xLen_3+24(FP), SI
-	MOVQ $+0, DI
-	MOVQ 104(R14), R8
-	CMPQ CX, AX
+	MOVQ count_0+0(FP), CX
+	MOVQ 16(R14), BX
+	MOVQ 24(R14), SI
+	MOVQ 8(R14), DI
+	MOVQ xLen_3+24(FP), R8
+	CMPQ AX, CX
 	JGE  L13
 
 L14:
 	// 1 row
 	MOVQ    (R14), R9
-	IMULQ   CX, R9
-	ADDQ    8(R14), R9
-	MOVQ    a_5+40(FP), R10
-	ADDQ    R9, R10
-	MOVQ    b_6+48(FP), R11
-	ADDQ    R11, R9
-	MOVQ    DI, R12
-	VMOVDQA Y0, Y2
-	VMOVDQA Y0, Y3
-	CMPQ    R12, BX
+	IMULQ   AX, R9
+	LEAQ    (DI)(R9*1), R10
+	MOVQ    a_5+40(FP), R11
+	ADDQ    R10, R11
+	MOVQ    b_6+48(FP), R12
+	ADDQ    R12, R10
+	MOVQ    $+0, R13
+	VMOVDQA Y1, Y2
+	VMOVDQA Y1, Y3
+	CMPQ    R13, BX
 	JGE     L15
 	NOP
 	PCALIGN $0x20
@@ -6316,41 +6662,40 @@ L14:
 L16:
 	// 1 chain of 8 lanes
 	// for j, v := range x {
-	VMOVDQU (DX)(R12*4), Y4
+	VMOVDQU (DX)(R13*4), Y4
 
 	// ax += a[i*n+j] * v
-	VPMULLD (R10)(R12*4), Y4, Y5
+	VPMULLD (R11)(R13*4), Y4, Y5
 	VPADDD  Y5, Y2, Y2
 
 	// bx += b[i*n+j] * v
-	VPMULLD (R9)(R12*4), Y4, Y4
+	VPMULLD (R10)(R13*4), Y4, Y4
 	VPADDD  Y4, Y3, Y3
-	ADDQ    $+8, R12
-	CMPQ    R12, BX
+	ADDQ    $+8, R13
+	CMPQ    R13, BX
 	JLT     L16
 
 L15:
 	VMOVDQA Y2, Y4
 	VMOVDQA Y3, Y5
-	CMPQ    R12, SI
+	CMPQ    R13, R8
 	JGE     L17
 
 	// tail
-	MOVQ         SI, R13
-	SUBQ         R12, R13
-	MOVLQSX      R13, R13
-	VMOVQ        R13, X6
-	VPBROADCASTD X6, Y6
-	VPCMPGTD     Y1, Y6, Y6
-	VPMASKMOVD   (DX)(R12*4), Y6, Y7
-	VPMASKMOVD   (R10)(R12*4), Y6, Y8
-	VPMULLD      Y8, Y7, Y8
-	VPADDD       Y8, Y2, Y8
-	VPMASKMOVD   (R9)(R12*4), Y6, Y9
-	VPMULLD      Y9, Y7, Y7
-	VPADDD       Y7, Y3, Y7
-	VBLENDVPS    Y6, Y8, Y2, Y4
-	VBLENDVPS    Y6, Y7, Y3, Y5
+	VPMASKMOVD (DX)(SI*4), Y0, Y6
+	MOVQ       a_5+40(FP), R10
+	ADDQ       R9, R10
+	ADDQ       DI, R10
+	VPMASKMOVD (R10)(SI*4), Y0, Y7
+	VPMULLD    Y7, Y6, Y7
+	VPADDD     Y7, Y2, Y7
+	ADDQ       R12, R9
+	ADDQ       DI, R9
+	VPMASKMOVD (R9)(SI*4), Y0, Y8
+	VPMULLD    Y8, Y6, Y6
+	VPADDD     Y6, Y3, Y6
+	VBLENDVPS  Y0, Y7, Y2, Y4
+	VBLENDVPS  Y0, Y6, Y3, Y5
 
 L17:
 	VEXTRACTI128 $0x01, Y4, X2
@@ -6370,20 +6715,21 @@ L17:
 	MOVLQSX      alpha_7+56(FP), R10
 	IMULQ        R10, R9
 	MOVLQSX      R9, R9
-	VMOVQ        X3, R12
-	MOVLQSX      R12, R12
+	VMOVQ        X3, R11
+	MOVLQSX      R11, R11
 	MOVLQSX      beta_8+60(FP), R13
-	IMULQ        R13, R12
-	MOVLQSX      R12, R12
-	ADDQ         R12, R9
+	IMULQ        R13, R11
+	MOVLQSX      R11, R11
+	ADDQ         R11, R9
 	MOVLQSX      R9, R9
-	MOVL         R9, (R8)(CX*4)
-	ADDQ         $+1, CX
-	CMPQ         CX, AX
+	MOVQ         168(R14), R11
+	MOVL         R9, (R11)(AX*4)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
 	JLT          L14
 
 L13:
-	MOVQ CX, done+72(FP)
+	MOVQ AX, done+72(FP)
 	VZEROUPPER
 	RET
 
@@ -6732,429 +7078,346 @@ L9:
 	RET
 
 // func kerngen_SparseMul_1_avx512_c1(count_0 int64, index_1 int64, rowStart_2 uintptr, value_3 uint32, valuesLen_4 int64, value_5 uint32, colsLen_6 int64, values_7 uintptr, cols_8 uintptr, value_9 uint32, x_10 uintptr, y_11 uintptr) (done int64)
-TEXT ·kerngen_SparseMul_1_avx512_c1(SB), $32-104
+TEXT ·kerngen_SparseMul_1_avx512_c1(SB), $16-104
 	// line 61 in 1 chain of 16 lanes, unaligned, masked tail
 	MOVLQZX      value_9+72(FP), AX
 	VPBROADCASTD AX, Z0
 	MOVQ         rowStart_2+16(FP), AX
 	MOVQ         index_1+8(FP), CX
 	LEAQ         (AX)(CX*4), AX
-	MOVQ         AX, (SP)
 	MOVQ         y_11+88(FP), DX
 	LEAQ         (DX)(CX*8), CX
-	MOVQ         CX, 24(SP)
-	MOVQ         $+0, BX
+	MOVQ         CX, 8(SP)
 	MOVQ         $+0, SI
-	MOVQ         count_0+0(FP), AX
-	MOVQ         x_10+80(FP), CX
-	MOVQ         $+0, DX
-	VPBROADCASTQ words<>+0(SB), Z1
+	MOVQ         $+0, DI
+	MOVQ         count_0+0(FP), CX
+	MOVQ         x_10+80(FP), DX
+	MOVLQZX      value_3+24(FP), BX
+	VPXORQ       X1, X1, X1
 	VMOVDQU64    constants<>+160(SB), Z2
-	VPXORQ       X3, X3, X3
-	KXORQ        K1, K1, K1
-	CMPQ         BX, AX
+	KXNORQ       K1, K1, K1
+	CMPQ         SI, CX
 	JGE          L1
 
 L2:
-	CMPQ      SI, $+19803
-	JGT       L1
-	MOVQ      (SP), DI
-	MOVLQSX   4(DI)(BX*4), R8
-	MOVLQSX   (DI)(BX*4), R9
-	SUBQ      R9, R8
-	CMPQ      R8, $+0
-	SETGT     R10
-	MOVBLZX   R10, R10
-	MOVL      R9, R11
-	MOVLQZX   value_3+24(FP), R12
-	CMPQ      R12, R11
-	SETCC     R13
-	MOVBLZX   R13, R13
-	LEAQ      -1(R8), R14
-	ADDQ      R9, R14
-	MOVQ      valuesLen_4+32(FP), DI
-	CMPQ      R14, DI
-	SETCS     R12
-	MOVBLZX   R12, R12
-	ANDQ      R12, R13
-	MOVLQZX   value_5+40(FP), R12
-	CMPQ      R12, R11
-	SETCC     R11
-	MOVBLZX   R11, R11
-	MOVQ      colsLen_6+48(FP), DI
-	CMPQ      R14, DI
-	SETCS     R14
-	MOVBLZX   R14, R14
-	ANDQ      R14, R11
-	ANDQ      R11, R13
-	MOVQ      R13, R11
-	XORQ      $+1, R11
-	ANDQ      R11, R10
-	MOVQ      DX, R11
-	TESTQ     R13, R13
-	CMOVQNE   R8, R11
-	CMPQ      R11, $+19803
-	SETGT     R14
-	MOVBLZX   R14, R14
-	ORQ       R14, R10
-	MOVQ      R10, 16(SP)
-	CMPQ      R11, $+19803
-	SETLE     R11
-	MOVBLZX   R11, R11
-	ANDQ      R11, R13
-	TESTQ     R13, R13
-	CMOVQEQ   DX, R8
-	MOVQ      R8, 8(SP)
-	LEAQ      -15(R8), R11
-	MOVQ      values_7+56(FP), R13
-	LEAQ      (R13)(R9*8), R14
-	MOVQ      cols_8+64(FP), DI
-	LEAQ      (DI)(R9*4), R9
-	MOVQ      DX, R8
-	VMOVDQA64 Z1, Z4
-	VMOVDQA64 Z1, Z5
-	KMOVQ     K1, K2
-	MOVQ      SI, R10
-	CMPQ      R8, R11
-	JGE       L3
-
-L4:
-	// 1 chain of 16 lanes
-	VMOVDQU64     (R9)(R8*4), Z6
-	VPCMPUD       $0x01, Z6, Z0, K3
-	VPCMPUD       $0x05, Z6, Z0, K4
-	KORW          K2, K3, K2
-	VEXTRACTI64X4 $0x01, Z6, Y7
-	KSHIFTRW      $0x08, K4, K3
-	KMOVW         K4, K5
-	VPXORQ        X8, X8, X8
-	VPGATHERDQ    (CX)(Y6*8), K5, Z8
-	KMOVW         K3, K4
-	VPXORQ        X6, X6, X6
-	VPGATHERDQ    (CX)(Y7*8), K4, Z6
-	VFMADD231PD   (R14)(R8*8), Z8, Z4
-	VFMADD231PD   64(R14)(R8*8), Z6, Z5
-	ADDQ          $+16, R8
-	CMPQ          R8, R11
-	JLT           L4
+	CMPQ    DI, $+19803
+	JGT     L1
+	MOVLQSX (AX)(SI*4), R8
+	MOVLQSX 4(AX)(SI*4), R9
+	SUBQ    R8, R9
+	MOVQ    R9, (SP)
+	LEAQ    -1(R9), R10
+	ADDQ    R8, R10
+	MOVL    R8, R11
+	CMPQ    R9, $+0
+	JLE     L3
+	CMPQ    BX, R11
+	JCS     L1
+	MOVQ    valuesLen_4+32(FP), R12
+	CMPQ    R10, R12
+	JCC     L1
+	MOVLQZX value_5+40(FP), R13
+	CMPQ    R13, R11
+	JCS     L1
+	MOVQ    colsLen_6+48(FP), R11
+	CMPQ    R10, R11
+	JCC     L1
 
 L3:
-	MOVQ      R8, DI
-	VMOVDQA64 Z4, Z6
-	VMOVDQA64 Z5, Z7
-	KMOVQ     K2, K3
-	MOVQ      R10, R11
-	MOVQ      8(SP), R12
-	CMPQ      R8, R12
+	CMPQ      R9, $+19803
+	JGT       L1
+	LEAQ      -15(R9), R10
+	MOVQ      cols_8+64(FP), R11
+	LEAQ      (R11)(R8*4), R12
+	MOVQ      values_7+56(FP), R13
+	LEAQ      (R13)(R8*8), R8
+	MOVQ      $+0, R9
+	VMOVDQA64 Z1, Z3
+	VMOVDQA64 Z1, Z4
+	MOVQ      DI, R14
+	CMPQ      R9, R10
 	JGE       L5
 
-	// tail
-	MOVQ          R12, DI
-	SUBQ          R8, DI
-	MOVLQSX       DI, DI
-	VPBROADCASTD  DI, Z8
-	VPCMPD        $0x01, Z8, Z2, K4
-	KSHIFTRW      $0x08, K4, K5
-	VMOVDQU64.Z   (R14)(R8*8), K4, Z8
-	VMOVDQU64.Z   64(R14)(R8*8), K5, Z9
-	VMOVDQU32.Z   (R9)(R8*4), K4, Z10
-	VPCMPUD       $0x01, Z10, Z0, K6
-	KORW          K2, K6, K6
-	VPCMPUD       $0x05, Z10, Z0, K4, K7
-	VEXTRACTI64X4 $0x01, Z10, Y11
-	KSHIFTRW      $0x08, K7, K3
-	KMOVW         K7, K1
-	VPXORQ        X12, X12, X12
-	VPGATHERDQ    (CX)(Y10*8), K1, Z12
-	KMOVW         K3, K1
-	VPXORQ        X10, X10, X10
-	VPGATHERDQ    (CX)(Y11*8), K1, Z10
-	VFMADD213PD   Z4, Z12, Z8
-	VFMADD213PD   Z5, Z10, Z9
-	VPBLENDMQ     Z8, Z4, K4, Z6
-	VPBLENDMQ     Z9, Z5, K5, Z7
-	KANDW         K6, K4, K1
-	KANDNW        K2, K4, K2
-	KORW          K1, K2, K3
-	MOVQ          R12, DI
-	MOVQ          R10, R11
-	KXORQ         K1, K1, K1
+L6:
+	// 1 chain of 16 lanes
+	VMOVDQU64     (R12)(R9*4), Z5
+	VPCMPUD       $0x01, Z5, Z0, K2
+	KORTESTW      K2, K2
+	JNE           L1
+	VEXTRACTI64X4 $0x01, Z5, Y6
+	KMOVW         K1, K2
+	VPXORQ        X7, X7, X7
+	VPGATHERDQ    (DX)(Y5*8), K2, Z7
+	KMOVW         K1, K2
+	VPXORQ        X5, X5, X5
+	VPGATHERDQ    (DX)(Y6*8), K2, Z5
+	VFMADD231PD   (R8)(R9*8), Z7, Z3
+	VFMADD231PD   64(R8)(R9*8), Z5, Z4
+	ADDQ          $+16, R9
+	CMPQ          R9, R10
+	JLT           L6
 
 L5:
-	VADDPD        Z7, Z6, Z4
-	VEXTRACTI64X4 $0x01, Z4, Y5
-	VADDPD        Z5, Z4, Z4
-	VALIGND       $0x04, Z4, Z4, Z5
-	VADDPD        Z5, Z4, Z4
-	VPSRLDQ       $0x08, X4, X5
-	VADDPD        Z5, Z4, Z4
-	VADDPD        Z3, Z4, Z4
+	MOVQ      R9, R10
+	VMOVDQA64 Z3, Z5
+	VMOVDQA64 Z4, Z6
+	MOVQ      R14, R11
+	MOVQ      (SP), R13
+	CMPQ      R9, R13
+	JGE       L7
+
+	// tail
+	MOVQ          R13, R10
+	SUBQ          R9, R10
+	MOVLQSX       R10, R10
+	VPBROADCASTD  R10, Z7
+	VPCMPD        $0x01, Z7, Z2, K2
+	VMOVDQU32.Z   (R12)(R9*4), K2, Z7
+	VPCMPUD       $0x01, Z7, Z0, K2, K3
 	KORTESTW      K3, K3
-	SETNE         R8
-	MOVBLZX       R8, R8
-	LEAQ          (DI)(R11*1), DI
-	ORQ           16(SP), R8
-	TESTQ         R8, R8
 	JNE           L1
-	MOVQ          24(SP), R8
-	VMOVQ         X4, (R8)(BX*8)
-	ADDQ          $+1, BX
-	MOVQ          DI, SI
-	CMPQ          BX, AX
+	KSHIFTRW      $0x08, K2, K3
+	VMOVDQU64.Z   (R8)(R9*8), K2, Z8
+	VMOVDQU64.Z   64(R8)(R9*8), K3, Z9
+	VEXTRACTI64X4 $0x01, Z7, Y10
+	KMOVW         K2, K4
+	VPXORQ        X11, X11, X11
+	VPGATHERDQ    (DX)(Y7*8), K4, Z11
+	KMOVW         K3, K4
+	VPXORQ        X7, X7, X7
+	VPGATHERDQ    (DX)(Y10*8), K4, Z7
+	VFMADD213PD   Z3, Z11, Z8
+	VFMADD213PD   Z4, Z7, Z9
+	VPBLENDMQ     Z8, Z3, K2, Z5
+	VPBLENDMQ     Z9, Z4, K3, Z6
+	MOVQ          R13, R10
+	MOVQ          R14, R11
+
+L7:
+	VADDPD        Z6, Z5, Z3
+	VEXTRACTI64X4 $0x01, Z3, Y4
+	VADDPD        Z4, Z3, Z3
+	VALIGND       $0x04, Z3, Z3, Z4
+	VADDPD        Z4, Z3, Z3
+	VPSRLDQ       $0x08, X3, X4
+	VADDPD        Z4, Z3, Z3
+	MOVQ          8(SP), R8
+	VMOVQ         X3, (R8)(SI*8)
+	LEAQ          (R10)(R11*1), DI
+	ADDQ          $+1, SI
+	CMPQ          SI, CX
 	JLT           L2
 
 L1:
-	MOVQ BX, done+96(FP)
+	MOVQ SI, done+96(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_SparseMul_1_avx2_c2(count_0 int64, index_1 int64, rowStart_2 uintptr, value_3 uint32, valuesLen_4 int64, value_5 uint32, colsLen_6 int64, values_7 uintptr, cols_8 uintptr, value_9 uint32, x_10 uintptr, y_11 uintptr) (done int64)
-TEXT ·kerngen_SparseMul_1_avx2_c2(SB), $152-104
+// func kerngen_SparseMul_1_avx2_c1(count_0 int64, index_1 int64, rowStart_2 uintptr, value_3 uint32, valuesLen_4 int64, value_5 uint32, colsLen_6 int64, values_7 uintptr, cols_8 uintptr, value_9 uint32, x_10 uintptr, y_11 uintptr) (done int64)
+TEXT ·kerngen_SparseMul_1_avx2_c1(SB), $104-104
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
-	// line 61 in 2 chains of 8 lanes, unaligned, masked tail
+	// line 61 in 1 chain of 8 lanes, unaligned, masked tail
 	MOVLQZX      value_9+72(FP), AX
 	VMOVQ        AX, X0
 	VPBROADCASTD X0, Y0
 	VPXOR        constants<>+256(SB), Y0, Y0
-	VMOVDQU      Y0, 32(R14)
 	MOVQ         rowStart_2+16(FP), AX
 	MOVQ         index_1+8(FP), CX
 	LEAQ         (AX)(CX*4), AX
 	MOVQ         AX, (R14)
 	MOVQ         y_11+88(FP), DX
 	LEAQ         (DX)(CX*8), CX
-	MOVQ         CX, 112(R14)
+	MOVQ         CX, 64(R14)
+	MOVQ         $+0, CX
 	MOVQ         $+0, DX
-	MOVQ         $+0, BX
 	MOVQ         count_0+0(FP), AX
-	MOVQ         x_10+80(FP), CX
-	VMOVDQU      constants<>+96(SB), Y0
-	VPXOR        X1, X1, X1
-	CMPQ         DX, AX
+	VMOVDQU      constants<>+256(SB), Y1
+	VPXOR        X2, X2, X2
+	VMOVDQU      constants<>+224(SB), Y3
+	CMPQ         CX, AX
 	JGE          L1
 
 L2:
-	CMPQ    BX, $+19803
+	MOVQ    CX, 8(R14)
+	MOVQ    DX, 16(R14)
+	CMPQ    DX, $+19803
 	JGT     L1
-	MOVQ    (R14), SI
-	MOVLQSX 4(SI)(DX*4), DI
-	MOVLQSX (SI)(DX*4), R8
-	SUBQ    R8, DI
+	MOVQ    (R14), BX
+	MOVLQSX (BX)(CX*4), SI
+	MOVLQSX 4(BX)(CX*4), DI
+	SUBQ    SI, DI
+	MOVQ    DI, 24(R14)
+	LEAQ    -1(DI), R8
+	ADDQ    SI, R8
+	MOVL    SI, R9
 	CMPQ    DI, $+0
-	SETGT   R9
-	MOVBLZX R9, R9
-	MOVL    R8, R10
-	MOVLQZX value_3+24(FP), R11
-	CMPQ    R11, R10
-	SETCC   R12
-	MOVBLZX R12, R12
-	LEAQ    -1(DI), R13
-	ADDQ    R8, R13
-	MOVQ    valuesLen_4+32(FP), SI
-	CMPQ    R13, SI
-	SETCS   R11
-	MOVBLZX R11, R11
-	ANDQ    R11, R12
-	MOVLQZX value_5+40(FP), R11
-	CMPQ    R11, R10
-	SETCC   R10
-	MOVBLZX R10, R10
-	MOVQ    colsLen_6+48(FP), SI
-	CMPQ    R13, SI
-	SETCS   R13
-	MOVBLZX R13, R13
-	ANDQ    R13, R10
-	ANDQ    R10, R12
-	MOVQ    R12, R10
-	XORQ    $+1, R10
-	ANDQ    R10, R9
-	MOVQ    $+0, R10
-	TESTQ   R12, R12
-	CMOVQNE DI, R10
-	CMPQ    R10, $+19803
-	SETGT   R13
-	MOVBLZX R13, R13
-	ORQ     R13, R9
-	MOVQ    R9, 104(R14)
-	CMPQ    R10, $+19803
-	SETLE   R10
-	MOVBLZX R10, R10
-	ANDQ    R10, R12
-	MOVQ    $+0, R10
-	TESTQ   R12, R12
-	CMOVQEQ R10, DI
-	MOVQ    DI, 96(R14)
-	LEAQ    -15(DI), R12
-	MOVQ    values_7+56(FP), R13
-	LEAQ    (R13)(R8*8), SI
-	MOVQ    cols_8+64(FP), R11
-	LEAQ    (R11)(R8*4), R8
-	MOVQ    R10, DI
-	VMOVDQA Y0, Y5
-	VMOVDQA Y0, Y6
-	VMOVDQA Y0, Y7
-	VMOVDQA Y0, Y8
-	VMOVDQA Y1, Y9
-	MOVQ    BX, R9
-	VMOVDQU constants<>+256(SB), Y2
-	VMOVDQU 32(R14), Y3
-	VMOVDQU constants<>+128(SB), Y4
-	CMPQ    DI, R12
-	JGE     L3
-
-L4:
-	// 2 chains of 8 lanes
-	VMOVDQU      (R8)(DI*4), Y10
-	VPXOR        Y2, Y10, Y11
-	VPCMPGTD     Y3, Y11, Y11
-	VMOVDQU      32(R8)(DI*4), Y12
-	VPXOR        Y2, Y12, Y13
-	VPCMPGTD     Y3, Y13, Y13
-	VPXOR        Y4, Y11, Y14
-	VPXOR        Y4, Y13, Y15
-	VPOR         Y11, Y1, Y1
-	VMOVDQU      Y1, 64(R14)
-	VPOR         Y13, Y9, Y9
-	VEXTRACTI128 $0x01, Y10, X11
-	VPMOVSXDQ    X14, Y13
-	VEXTRACTI128 $0x01, Y14, X14
-	VPMOVSXDQ    X14, Y14
-	VMOVDQA      Y13, Y0
-	VPXOR        X1, X1, X1
-	VPGATHERDQ   Y0, (CX)(X10*8), Y1
-	VMOVDQA      Y14, Y0
-	VPXOR        X10, X10, X10
-	VPGATHERDQ   Y0, (CX)(X11*8), Y10
-	VEXTRACTI128 $0x01, Y12, X0
-	VPMOVSXDQ    X15, Y11
-	VEXTRACTI128 $0x01, Y15, X13
-	VPMOVSXDQ    X13, Y13
-	VMOVDQA      Y11, Y14
-	VPXOR        X15, X15, X15
-	VPGATHERDQ   Y14, (CX)(X12*8), Y15
-	VMOVDQA      Y13, Y11
-	VPXOR        X12, X12, X12
-	VPGATHERDQ   Y11, (CX)(X0*8), Y12
-	VFMADD231PD  (SI)(DI*8), Y1, Y5
-	VFMADD231PD  32(SI)(DI*8), Y10, Y6
-	VFMADD231PD  64(SI)(DI*8), Y15, Y7
-	VFMADD231PD  96(SI)(DI*8), Y12, Y8
-	ADDQ         $+16, DI
-	VMOVDQU      64(R14), Y1
-	VMOVDQU      constants<>+96(SB), Y0
-	CMPQ         DI, R12
-	JLT          L4
+	JLE     L3
+	MOVLQZX value_3+24(FP), R10
+	CMPQ    R10, R9
+	JCS     L1
+	MOVQ    valuesLen_4+32(FP), R11
+	CMPQ    R8, R11
+	JCC     L1
+	MOVLQZX value_5+40(FP), R12
+	CMPQ    R12, R9
+	JCS     L1
+	MOVQ    colsLen_6+48(FP), R9
+	CMPQ    R8, R9
+	JCC     L1
 
 L3:
-	VADDPD Y7, Y5, Y5
-	VADDPD Y8, Y6, Y6
-	VPOR   Y9, Y1, Y1
-	MOVQ   96(R14), R12
-	ADDQ   $-7, R12
-	CMPQ   DI, R12
-	JGE    L5
+	CMPQ    DI, $+19803
+	JGT     L1
+	LEAQ    -7(DI), R8
+	MOVQ    cols_8+64(FP), R9
+	LEAQ    (R9)(SI*4), R10
+	MOVQ    values_7+56(FP), R11
+	LEAQ    (R11)(SI*8), SI
+	MOVQ    $+0, DI
+	VMOVDQA Y2, Y4
+	VMOVDQA Y2, Y5
+	MOVQ    x_10+80(FP), CX
+	CMPQ    DI, R8
+	JGE     L5
 
 L6:
-	// 1 chain
-	VMOVDQU      (R8)(DI*4), Y7
-	VPXOR        Y2, Y7, Y8
-	VPCMPGTD     Y3, Y8, Y8
-	VPXOR        Y4, Y8, Y9
-	VPOR         Y8, Y1, Y1
-	VEXTRACTI128 $0x01, Y7, X8
-	VPMOVSXDQ    X9, Y10
-	VEXTRACTI128 $0x01, Y9, X9
-	VPMOVSXDQ    X9, Y9
-	VMOVDQA      Y10, Y11
-	VPXOR        X12, X12, X12
-	VPGATHERDQ   Y11, (CX)(X7*8), Y12
-	VMOVDQA      Y9, Y7
-	VPXOR        X10, X10, X10
-	VPGATHERDQ   Y7, (CX)(X8*8), Y10
-	VFMADD231PD  (SI)(DI*8), Y12, Y5
-	VFMADD231PD  32(SI)(DI*8), Y10, Y6
+	// 1 chain of 8 lanes
+	VPXOR        (R10)(DI*4), Y1, Y6
+	VPCMPGTD     Y0, Y6, Y6
+	VPMOVMSKB    Y6, R12
+	TESTL        R12, R12
+	JNE          L7
+	MOVQ         (R10)(DI*4), R12
+	MOVQ         R12, R13
+	SARQ         $0x20, R13
+	VPBROADCASTQ (CX)(R13*8), Y6
+	MOVLQSX      R12, R12
+	VPBROADCASTQ (CX)(R12*8), Y7
+	VPBLENDD     $0x03, Y7, Y6, Y6
+	MOVQ         8(R10)(DI*4), R12
+	MOVQ         R12, R13
+	SARQ         $0x20, R13
+	VPBROADCASTQ (CX)(R13*8), Y7
+	MOVLQSX      R12, R12
+	VPBROADCASTQ (CX)(R12*8), Y8
+	VPBLENDD     $0x3f, Y8, Y7, Y7
+	VPBLENDD     $0x0f, Y6, Y7, Y6
+	MOVQ         16(R10)(DI*4), R12
+	MOVQ         R12, R13
+	SARQ         $0x20, R13
+	VPBROADCASTQ (CX)(R13*8), Y7
+	MOVLQSX      R12, R12
+	VPBROADCASTQ (CX)(R12*8), Y8
+	VPBLENDD     $0x03, Y8, Y7, Y7
+	MOVQ         24(R10)(DI*4), R12
+	MOVQ         R12, R13
+	SARQ         $0x20, R13
+	VPBROADCASTQ (CX)(R13*8), Y8
+	MOVLQSX      R12, R12
+	VPBROADCASTQ (CX)(R12*8), Y9
+	VPBLENDD     $0x3f, Y9, Y8, Y8
+	VPBLENDD     $0x0f, Y7, Y8, Y7
+	VFMADD231PD  (SI)(DI*8), Y6, Y4
+	VFMADD231PD  32(SI)(DI*8), Y7, Y5
 	ADDQ         $+8, DI
-	CMPQ         DI, R12
+	CMPQ         DI, R8
 	JLT          L6
 
 L5:
-	MOVQ    DI, R10
+	MOVQ    DI, R8
+	VMOVDQA Y4, Y6
 	VMOVDQA Y5, Y7
-	VMOVDQA Y6, Y8
-	VMOVDQA Y1, Y9
-	MOVQ    R9, R12
-	MOVQ    96(R14), R11
-	CMPQ    DI, R11
-	JGE     L7
+	MOVQ    DX, R12
+	MOVQ    24(R14), R13
+	CMPQ    DI, R13
+	JGE     L8
 
 	// tail
-	MOVQ         R11, R10
-	SUBQ         DI, R10
-	MOVLQSX      R10, R10
-	VMOVQ        R10, X10
-	VPBROADCASTD X10, Y10
-	VPCMPGTD     constants<>+224(SB), Y10, Y10
-	VPMOVSXDQ    X10, Y11
-	VEXTRACTI128 $0x01, Y10, X12
-	VPMOVSXDQ    X12, Y12
-	VPMASKMOVQ   (SI)(DI*8), Y11, Y13
-	VPMASKMOVQ   32(SI)(DI*8), Y12, Y14
-	VPMASKMOVD   (R8)(DI*4), Y10, Y15
-	VPXOR        Y2, Y15, Y7
-	VPCMPGTD     Y3, Y7, Y7
-	VPOR         Y7, Y1, Y8
-	VPANDN       Y10, Y7, Y7
-	VEXTRACTI128 $0x01, Y15, X9
-	VPMOVSXDQ    X7, Y0
-	VEXTRACTI128 $0x01, Y7, X7
-	VPMOVSXDQ    X7, Y7
-	VMOVDQA      Y0, Y2
-	VPXOR        X3, X3, X3
-	VPGATHERDQ   Y2, (CX)(X15*8), Y3
-	VMOVDQA      Y7, Y0
-	VPXOR        X2, X2, X2
-	VPGATHERDQ   Y0, (CX)(X9*8), Y2
-	VFMADD213PD  Y5, Y3, Y13
-	VFMADD213PD  Y6, Y2, Y14
+	MOVQ         R13, R8
+	SUBQ         DI, R8
+	MOVLQSX      R8, R8
+	VMOVQ        R8, X8
+	VPBROADCASTD X8, Y8
+	VPCMPGTD     Y3, Y8, Y8
+	VPMASKMOVD   (R10)(DI*4), Y8, Y9
+	VPXOR        Y1, Y9, Y10
+	VPCMPGTD     Y0, Y10, Y10
+	VPAND        Y10, Y8, Y10
+	VPMOVMSKB    Y10, R10
+	TESTL        R10, R10
+	JNE          L10
+	VPMOVSXDQ    X8, Y10
+	VEXTRACTI128 $0x01, Y8, X11
+	VPMOVSXDQ    X11, Y11
+	VPMASKMOVQ   (SI)(DI*8), Y10, Y12
+	VPMASKMOVQ   32(SI)(DI*8), Y11, Y13
+	VPAND        Y8, Y9, Y8
+	LEAQ         32(R14), SI
+	VMOVDQU      Y8, (SI)
+	MOVQ         (SI), DI
+	MOVLQSX      DI, R10
+	VPBROADCASTQ (CX)(R10*8), Y8
+	SARQ         $0x20, DI
+	VPBROADCASTQ (CX)(DI*8), Y9
+	VPBLENDD     $0x03, Y8, Y9, Y8
+	MOVQ         8(SI), DI
+	MOVLQSX      DI, R10
+	VPBROADCASTQ (CX)(R10*8), Y9
+	SARQ         $0x20, DI
+	VPBROADCASTQ (CX)(DI*8), Y14
+	VPBLENDD     $0x3f, Y9, Y14, Y9
+	VPBLENDD     $0x0f, Y8, Y9, Y8
+	MOVQ         16(SI), DI
+	MOVLQSX      DI, R10
+	VPBROADCASTQ (CX)(R10*8), Y9
+	SARQ         $0x20, DI
+	VPBROADCASTQ (CX)(DI*8), Y14
+	VPBLENDD     $0x03, Y9, Y14, Y9
+	MOVQ         24(SI), DI
+	MOVLQSX      DI, R10
+	VPBROADCASTQ (CX)(R10*8), Y14
+	SARQ         $0x20, DI
+	VPBROADCASTQ (CX)(DI*8), Y15
+	VPBLENDD     $0x3f, Y14, Y15, Y14
+	VPBLENDD     $0x0f, Y9, Y14, Y9
+	VFMADD213PD  Y4, Y8, Y12
+	VFMADD213PD  Y5, Y9, Y13
+	VBLENDVPD    Y10, Y12, Y4, Y6
 	VBLENDVPD    Y11, Y13, Y5, Y7
-	VBLENDVPD    Y12, Y14, Y6, Y0
-	VBLENDVPS    Y10, Y8, Y1, Y9
-	MOVQ         R11, R10
-	VMOVDQA      Y0, Y8
-	MOVQ         R9, R12
-	VMOVDQU      constants<>+96(SB), Y0
-	VMOVDQU      constants<>+256(SB), Y2
-	VMOVDQU      32(R14), Y3
+	MOVQ         R13, R8
+	MOVQ         DX, R12
 
-L7:
-	VADDPD       Y8, Y7, Y1
-	VEXTRACTI128 $0x01, Y1, X5
-	VADDPD       Y5, Y1, Y1
-	VPSRLDQ      $0x08, X1, X5
-	VADDPD       Y5, Y1, Y1
-	VADDPD       constants<>+288(SB), Y1, Y1
-	VPMOVMSKB    Y9, SI
-	TESTL        SI, SI
-	SETNE        DI
-	MOVBLZX      DI, DI
-	LEAQ         (R10)(R12*1), SI
-	ORQ          104(R14), DI
-	TESTQ        DI, DI
-	JNE          L1
-	MOVQ         112(R14), DI
-	VMOVQ        X1, (DI)(DX*8)
-	ADDQ         $+1, DX
-	MOVQ         SI, BX
-	VPXOR        X1, X1, X1
-	CMPQ         DX, AX
+L8:
+	VADDPD       Y7, Y6, Y4
+	VEXTRACTI128 $0x01, Y4, X5
+	VADDPD       Y5, Y4, Y4
+	VPSRLDQ      $0x08, X4, X5
+	VADDPD       Y5, Y4, Y4
+	MOVQ         8(R14), SI
+	MOVQ         64(R14), DI
+	VMOVQ        X4, (DI)(SI*8)
+	LEAQ         (R8)(R12*1), DX
+	LEAQ         1(SI), SI
+	MOVQ         SI, CX
+	CMPQ         CX, AX
 	JLT          L2
 
 L1:
-	MOVQ DX, done+96(FP)
+	MOVQ CX, done+96(FP)
 	VZEROUPPER
 	RET
+
+L7:
+	MOVQ 8(R14), CX
+	MOVQ 16(R14), DX
+	JMP  L1
+
+L10:
+	MOVQ 8(R14), CX
+	MOVQ 16(R14), DX
+	JMP  L1
 
 // func kerngen_SparseMul_2_avx512_c2(count_0 int64, s_1 float64, value_2 int64, values_3 uintptr, cols_4 uintptr, value_5 uint32, x_6 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_SparseMul_2_avx512_c2(SB), NOSPLIT, $0-72
@@ -7163,17 +7426,18 @@ TEXT ·kerngen_SparseMul_2_avx512_c2(SB), NOSPLIT, $0-72
 	VPBROADCASTD AX, Z0
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-31, AX
-	MOVQ         values_3+24(FP), CX
+	MOVQ         cols_4+32(FP), CX
 	MOVQ         value_2+16(FP), DX
-	LEAQ         (CX)(DX*8), CX
-	MOVQ         cols_4+32(FP), BX
-	LEAQ         (BX)(DX*4), DX
+	LEAQ         (CX)(DX*4), CX
+	MOVQ         values_3+24(FP), BX
+	LEAQ         (BX)(DX*8), DX
 	MOVQ         $+0, SI
 	VPBROADCASTQ words<>+0(SB), Z1
 	VPBROADCASTQ words<>+0(SB), Z2
 	VPBROADCASTQ words<>+0(SB), Z3
 	VPBROADCASTQ words<>+0(SB), Z4
 	MOVQ         x_6+48(FP), BX
+	KXNORQ       K1, K1, K1
 	CMPQ         SI, AX
 	JGE          L1
 	NOP
@@ -7182,34 +7446,30 @@ TEXT ·kerngen_SparseMul_2_avx512_c2(SB), NOSPLIT, $0-72
 L2:
 	// 2 chains of 16 lanes
 	// s += values[k] * x[cols[k]]
-	VMOVDQU64     (DX)(SI*4), Z5
-	VPCMPUD       $0x01, Z5, Z0, K1
-	VMOVDQU64     64(DX)(SI*4), Z6
-	VPCMPUD       $0x01, Z6, Z0, K2
-	VPCMPUD       $0x05, Z5, Z0, K3
-	VPCMPUD       $0x05, Z6, Z0, K4
-	KORTESTW      K1, K2
+	VMOVDQU64     (CX)(SI*4), Z5
+	VPCMPUD       $0x01, Z5, Z0, K2
+	VMOVDQU64     64(CX)(SI*4), Z6
+	VPCMPUD       $0x01, Z6, Z0, K3
+	KORTESTW      K2, K3
 	JNE           L1
 	VEXTRACTI64X4 $0x01, Z5, Y7
-	KSHIFTRW      $0x08, K3, K1
-	KMOVW         K3, K2
+	KMOVW         K1, K2
 	VPXORQ        X8, X8, X8
 	VPGATHERDQ    (BX)(Y5*8), K2, Z8
 	KMOVW         K1, K2
 	VPXORQ        X5, X5, X5
 	VPGATHERDQ    (BX)(Y7*8), K2, Z5
 	VEXTRACTI64X4 $0x01, Z6, Y7
-	KSHIFTRW      $0x08, K4, K1
-	KMOVW         K4, K2
+	KMOVW         K1, K2
 	VPXORQ        X9, X9, X9
 	VPGATHERDQ    (BX)(Y6*8), K2, Z9
 	KMOVW         K1, K2
 	VPXORQ        X6, X6, X6
 	VPGATHERDQ    (BX)(Y7*8), K2, Z6
-	VFMADD231PD   (CX)(SI*8), Z8, Z1
-	VFMADD231PD   64(CX)(SI*8), Z5, Z2
-	VFMADD231PD   128(CX)(SI*8), Z9, Z3
-	VFMADD231PD   192(CX)(SI*8), Z6, Z4
+	VFMADD231PD   (DX)(SI*8), Z8, Z1
+	VFMADD231PD   64(DX)(SI*8), Z5, Z2
+	VFMADD231PD   128(DX)(SI*8), Z9, Z3
+	VFMADD231PD   192(DX)(SI*8), Z6, Z4
 
 	// for k := rowStart[r]; k < rowStart[r+1]; k++ {
 	ADDQ $+32, SI
@@ -7226,21 +7486,19 @@ L1:
 
 L4:
 	// 1 chain
-	VMOVDQU64     (DX)(SI*4), Z3
-	VPCMPUD       $0x01, Z3, Z0, K1
-	VPCMPUD       $0x05, Z3, Z0, K2
-	KORTESTW      K1, K1
+	VMOVDQU64     (CX)(SI*4), Z3
+	VPCMPUD       $0x01, Z3, Z0, K2
+	KORTESTW      K2, K2
 	JNE           L3
 	VEXTRACTI64X4 $0x01, Z3, Y4
-	KSHIFTRW      $0x08, K2, K1
-	KMOVW         K2, K3
+	KMOVW         K1, K2
 	VPXORQ        X5, X5, X5
-	VPGATHERDQ    (BX)(Y3*8), K3, Z5
+	VPGATHERDQ    (BX)(Y3*8), K2, Z5
 	KMOVW         K1, K2
 	VPXORQ        X3, X3, X3
 	VPGATHERDQ    (BX)(Y4*8), K2, Z3
-	VFMADD231PD   (CX)(SI*8), Z5, Z1
-	VFMADD231PD   64(CX)(SI*8), Z3, Z2
+	VFMADD231PD   (DX)(SI*8), Z5, Z1
+	VFMADD231PD   64(DX)(SI*8), Z3, Z2
 	ADDQ          $+16, SI
 	CMPQ          SI, AX
 	JLT           L4
@@ -7262,31 +7520,31 @@ L3:
 	VPBROADCASTD  R8, Z5
 	VMOVDQU64     constants<>+160(SB), Z6
 	VPCMPD        $0x01, Z5, Z6, K1
-	KSHIFTRW      $0x08, K1, K2
-	VMOVDQU64.Z   (CX)(SI*8), K1, Z5
-	VMOVDQU64.Z   64(CX)(SI*8), K2, Z7
-	VMOVDQU32.Z   (DX)(SI*4), K1, Z8
-	VPCMPUD       $0x01, Z8, Z0, K1, K2
+	VMOVDQU32.Z   (CX)(SI*4), K1, Z5
+	VPCMPUD       $0x01, Z5, Z0, K1, K2
 	KMOVW         K2, CX
 	TZCNTQ        CX, CX
 	CMPQ          DI, CX
 	CMOVQGT       CX, DI
 	MOVLQSX       DI, CX
-	VPBROADCASTD  CX, Z9
-	VPCMPD        $0x01, Z9, Z6, K1, K2
-	VPCMPUD       $0x05, Z8, Z0, K1, K1
-	VEXTRACTI64X4 $0x01, Z8, Y0
+	VPBROADCASTD  CX, Z7
+	VPCMPD        $0x01, Z7, Z6, K1, K2
+	KSHIFTRW      $0x08, K1, K3
+	VMOVDQU64.Z   (DX)(SI*8), K1, Z6
+	VMOVDQU64.Z   64(DX)(SI*8), K3, Z7
+	VPCMPUD       $0x05, Z5, Z0, K1, K1
+	VEXTRACTI64X4 $0x01, Z5, Y0
 	KSHIFTRW      $0x08, K1, K3
 	KMOVW         K1, K4
-	VPXORQ        X6, X6, X6
-	VPGATHERDQ    (BX)(Y8*8), K4, Z6
-	KMOVW         K3, K1
 	VPXORQ        X8, X8, X8
-	VPGATHERDQ    (BX)(Y0*8), K1, Z8
-	VFMADD213PD   Z1, Z6, Z5
-	VFMADD213PD   Z2, Z8, Z7
+	VPGATHERDQ    (BX)(Y5*8), K4, Z8
+	KMOVW         K3, K1
+	VPXORQ        X5, X5, X5
+	VPGATHERDQ    (BX)(Y0*8), K1, Z5
+	VFMADD213PD   Z1, Z8, Z6
+	VFMADD213PD   Z2, Z5, Z7
 	KSHIFTRW      $0x08, K2, K1
-	VPBLENDMQ     Z5, Z1, K2, Z3
+	VPBLENDMQ     Z6, Z1, K2, Z3
 	VPBLENDMQ     Z7, Z2, K1, Z4
 	LEAQ          (SI)(DI*1), AX
 
@@ -7306,7 +7564,10 @@ L5:
 	RET
 
 // func kerngen_SparseMul_2_avx2_c2(count_0 int64, s_1 float64, value_2 int64, values_3 uintptr, cols_4 uintptr, value_5 uint32, x_6 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_SparseMul_2_avx2_c2(SB), NOSPLIT, $0-72
+TEXT ·kerngen_SparseMul_2_avx2_c2(SB), $64-72
+	LEAQ 31(SP), R14
+	ANDQ $-32, R14
+
 	// line 61 in 2 chains of 8 lanes, unaligned, masked tail
 	MOVLQZX      value_5+40(FP), AX
 	VMOVQ        AX, X0
@@ -7314,19 +7575,18 @@ TEXT ·kerngen_SparseMul_2_avx2_c2(SB), NOSPLIT, $0-72
 	VPXOR        constants<>+256(SB), Y0, Y0
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-15, AX
-	MOVQ         values_3+24(FP), CX
+	MOVQ         cols_4+32(FP), CX
 	MOVQ         value_2+16(FP), DX
-	LEAQ         (CX)(DX*8), CX
-	MOVQ         cols_4+32(FP), BX
-	LEAQ         (BX)(DX*4), DX
+	LEAQ         (CX)(DX*4), CX
+	MOVQ         values_3+24(FP), BX
+	LEAQ         (BX)(DX*8), DX
 	MOVQ         $+0, SI
+	VMOVDQU      constants<>+96(SB), Y2
 	VMOVDQU      constants<>+96(SB), Y3
 	VMOVDQU      constants<>+96(SB), Y4
 	VMOVDQU      constants<>+96(SB), Y5
-	VMOVDQU      constants<>+96(SB), Y6
 	MOVQ         x_6+48(FP), BX
 	VMOVDQU      constants<>+256(SB), Y1
-	VMOVDQU      constants<>+128(SB), Y2
 	CMPQ         SI, AX
 	JGE          L1
 	NOP
@@ -7335,42 +7595,78 @@ TEXT ·kerngen_SparseMul_2_avx2_c2(SB), NOSPLIT, $0-72
 L2:
 	// 2 chains of 8 lanes
 	// s += values[k] * x[cols[k]]
-	VMOVDQU      (DX)(SI*4), Y7
-	VPXOR        Y1, Y7, Y8
-	VPCMPGTD     Y0, Y8, Y8
-	VMOVDQU      32(DX)(SI*4), Y9
-	VPXOR        Y1, Y9, Y10
-	VPCMPGTD     Y0, Y10, Y10
-	VPXOR        Y2, Y8, Y11
-	VPXOR        Y2, Y10, Y12
-	VPOR         Y10, Y8, Y8
-	VPMOVMSKB    Y8, DI
+	VPXOR        (CX)(SI*4), Y1, Y6
+	VPCMPGTD     Y0, Y6, Y6
+	VPXOR        32(CX)(SI*4), Y1, Y7
+	VPCMPGTD     Y0, Y7, Y7
+	VPOR         Y7, Y6, Y6
+	VPMOVMSKB    Y6, DI
 	TESTL        DI, DI
 	JNE          L1
-	VEXTRACTI128 $0x01, Y7, X8
-	VPMOVSXDQ    X11, Y10
-	VEXTRACTI128 $0x01, Y11, X11
-	VPMOVSXDQ    X11, Y11
-	VMOVDQA      Y10, Y13
-	VPXOR        X14, X14, X14
-	VPGATHERDQ   Y13, (BX)(X7*8), Y14
-	VMOVDQA      Y11, Y7
-	VPXOR        X10, X10, X10
-	VPGATHERDQ   Y7, (BX)(X8*8), Y10
-	VEXTRACTI128 $0x01, Y9, X7
-	VPMOVSXDQ    X12, Y8
-	VEXTRACTI128 $0x01, Y12, X11
-	VPMOVSXDQ    X11, Y11
-	VMOVDQA      Y8, Y12
-	VPXOR        X13, X13, X13
-	VPGATHERDQ   Y12, (BX)(X9*8), Y13
-	VMOVDQA      Y11, Y8
-	VPXOR        X9, X9, X9
-	VPGATHERDQ   Y8, (BX)(X7*8), Y9
-	VFMADD231PD  (CX)(SI*8), Y14, Y3
-	VFMADD231PD  32(CX)(SI*8), Y10, Y4
-	VFMADD231PD  64(CX)(SI*8), Y13, Y5
-	VFMADD231PD  96(CX)(SI*8), Y9, Y6
+	MOVQ         (CX)(SI*4), DI
+	MOVQ         DI, R8
+	SARQ         $0x20, R8
+	VPBROADCASTQ (BX)(R8*8), Y6
+	MOVLQSX      DI, DI
+	VPBROADCASTQ (BX)(DI*8), Y7
+	VPBLENDD     $0x03, Y7, Y6, Y6
+	MOVQ         8(CX)(SI*4), DI
+	MOVQ         DI, R8
+	SARQ         $0x20, R8
+	VPBROADCASTQ (BX)(R8*8), Y7
+	MOVLQSX      DI, DI
+	VPBROADCASTQ (BX)(DI*8), Y8
+	VPBLENDD     $0x3f, Y8, Y7, Y7
+	VPBLENDD     $0x0f, Y6, Y7, Y6
+	MOVQ         16(CX)(SI*4), DI
+	MOVQ         DI, R8
+	SARQ         $0x20, R8
+	VPBROADCASTQ (BX)(R8*8), Y7
+	MOVLQSX      DI, DI
+	VPBROADCASTQ (BX)(DI*8), Y8
+	VPBLENDD     $0x03, Y8, Y7, Y7
+	MOVQ         24(CX)(SI*4), DI
+	MOVQ         DI, R8
+	SARQ         $0x20, R8
+	VPBROADCASTQ (BX)(R8*8), Y8
+	MOVLQSX      DI, DI
+	VPBROADCASTQ (BX)(DI*8), Y9
+	VPBLENDD     $0x3f, Y9, Y8, Y8
+	VPBLENDD     $0x0f, Y7, Y8, Y7
+	MOVQ         32(CX)(SI*4), DI
+	MOVQ         DI, R8
+	SARQ         $0x20, R8
+	VPBROADCASTQ (BX)(R8*8), Y8
+	MOVLQSX      DI, DI
+	VPBROADCASTQ (BX)(DI*8), Y9
+	VPBLENDD     $0x03, Y9, Y8, Y8
+	MOVQ         40(CX)(SI*4), DI
+	MOVQ         DI, R8
+	SARQ         $0x20, R8
+	VPBROADCASTQ (BX)(R8*8), Y9
+	MOVLQSX      DI, DI
+	VPBROADCASTQ (BX)(DI*8), Y10
+	VPBLENDD     $0x3f, Y10, Y9, Y9
+	VPBLENDD     $0x0f, Y8, Y9, Y8
+	MOVQ         48(CX)(SI*4), DI
+	MOVQ         DI, R8
+	SARQ         $0x20, R8
+	VPBROADCASTQ (BX)(R8*8), Y9
+	MOVLQSX      DI, DI
+	VPBROADCASTQ (BX)(DI*8), Y10
+	VPBLENDD     $0x03, Y10, Y9, Y9
+	MOVQ         56(CX)(SI*4), DI
+	MOVQ         DI, R8
+	SARQ         $0x20, R8
+	VPBROADCASTQ (BX)(R8*8), Y10
+	MOVLQSX      DI, DI
+	VPBROADCASTQ (BX)(DI*8), Y11
+	VPBLENDD     $0x3f, Y11, Y10, Y10
+	VPBLENDD     $0x0f, Y9, Y10, Y9
+	VFMADD231PD  (DX)(SI*8), Y6, Y2
+	VFMADD231PD  32(DX)(SI*8), Y7, Y3
+	VFMADD231PD  64(DX)(SI*8), Y8, Y4
+	VFMADD231PD  96(DX)(SI*8), Y9, Y5
 
 	// for k := rowStart[r]; k < rowStart[r+1]; k++ {
 	ADDQ $+16, SI
@@ -7378,8 +7674,8 @@ L2:
 	JLT  L2
 
 L1:
+	VADDPD Y4, Y2, Y2
 	VADDPD Y5, Y3, Y3
-	VADDPD Y6, Y4, Y4
 	MOVQ   count_0+0(FP), AX
 	ADDQ   $-7, AX
 	CMPQ   SI, AX
@@ -7387,33 +7683,51 @@ L1:
 
 L4:
 	// 1 chain
-	VMOVDQU      (DX)(SI*4), Y5
-	VPXOR        Y1, Y5, Y6
-	VPCMPGTD     Y0, Y6, Y6
-	VPXOR        Y2, Y6, Y7
-	VPMOVMSKB    Y6, DI
+	VPXOR        (CX)(SI*4), Y1, Y4
+	VPCMPGTD     Y0, Y4, Y4
+	VPMOVMSKB    Y4, DI
 	TESTL        DI, DI
 	JNE          L3
-	VEXTRACTI128 $0x01, Y5, X6
-	VPMOVSXDQ    X7, Y8
-	VEXTRACTI128 $0x01, Y7, X7
-	VPMOVSXDQ    X7, Y7
-	VMOVDQA      Y8, Y9
-	VPXOR        X10, X10, X10
-	VPGATHERDQ   Y9, (BX)(X5*8), Y10
-	VMOVDQA      Y7, Y5
-	VPXOR        X8, X8, X8
-	VPGATHERDQ   Y5, (BX)(X6*8), Y8
-	VFMADD231PD  (CX)(SI*8), Y10, Y3
-	VFMADD231PD  32(CX)(SI*8), Y8, Y4
+	MOVQ         (CX)(SI*4), DI
+	MOVQ         DI, R8
+	SARQ         $0x20, R8
+	VPBROADCASTQ (BX)(R8*8), Y4
+	MOVLQSX      DI, DI
+	VPBROADCASTQ (BX)(DI*8), Y5
+	VPBLENDD     $0x03, Y5, Y4, Y4
+	MOVQ         8(CX)(SI*4), DI
+	MOVQ         DI, R8
+	SARQ         $0x20, R8
+	VPBROADCASTQ (BX)(R8*8), Y5
+	MOVLQSX      DI, DI
+	VPBROADCASTQ (BX)(DI*8), Y6
+	VPBLENDD     $0x3f, Y6, Y5, Y5
+	VPBLENDD     $0x0f, Y4, Y5, Y4
+	MOVQ         16(CX)(SI*4), DI
+	MOVQ         DI, R8
+	SARQ         $0x20, R8
+	VPBROADCASTQ (BX)(R8*8), Y5
+	MOVLQSX      DI, DI
+	VPBROADCASTQ (BX)(DI*8), Y6
+	VPBLENDD     $0x03, Y6, Y5, Y5
+	MOVQ         24(CX)(SI*4), DI
+	MOVQ         DI, R8
+	SARQ         $0x20, R8
+	VPBROADCASTQ (BX)(R8*8), Y6
+	MOVLQSX      DI, DI
+	VPBROADCASTQ (BX)(DI*8), Y7
+	VPBLENDD     $0x3f, Y7, Y6, Y6
+	VPBLENDD     $0x0f, Y5, Y6, Y5
+	VFMADD231PD  (DX)(SI*8), Y4, Y2
+	VFMADD231PD  32(DX)(SI*8), Y5, Y3
 	ADDQ         $+8, SI
 	CMPQ         SI, AX
 	JLT          L4
 
 L3:
 	MOVQ    SI, AX
-	VMOVDQA Y3, Y2
-	VMOVDQA Y4, Y5
+	VMOVDQA Y2, Y4
+	VMOVDQA Y3, Y5
 	MOVQ    count_0+0(FP), DI
 	CMPQ    SI, DI
 	JGE     L5
@@ -7427,13 +7741,8 @@ L3:
 	VMOVQ        R8, X6
 	VPBROADCASTD X6, Y6
 	VPCMPGTD     constants<>+224(SB), Y6, Y6
-	VPMOVSXDQ    X6, Y7
-	VEXTRACTI128 $0x01, Y6, X8
-	VPMOVSXDQ    X8, Y8
-	VPMASKMOVQ   (CX)(SI*8), Y7, Y7
-	VPMASKMOVQ   32(CX)(SI*8), Y8, Y8
-	VPMASKMOVD   (DX)(SI*4), Y6, Y9
-	VPXOR        Y1, Y9, Y1
+	VPMASKMOVD   (CX)(SI*4), Y6, Y7
+	VPXOR        Y1, Y7, Y1
 	VPCMPGTD     Y0, Y1, Y0
 	VPAND        Y0, Y6, Y1
 	VMOVMSKPS    Y1, CX
@@ -7445,28 +7754,52 @@ L3:
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     constants<>+224(SB), Y1, Y1
 	VPAND        Y1, Y6, Y1
+	VPMOVSXDQ    X6, Y8
+	VEXTRACTI128 $0x01, Y6, X9
+	VPMOVSXDQ    X9, Y9
+	VPMASKMOVQ   (DX)(SI*8), Y8, Y8
+	VPMASKMOVQ   32(DX)(SI*8), Y9, Y9
 	VPANDN       Y6, Y0, Y0
-	VEXTRACTI128 $0x01, Y9, X6
-	VPMOVSXDQ    X0, Y10
-	VEXTRACTI128 $0x01, Y0, X0
-	VPMOVSXDQ    X0, Y0
-	VMOVDQA      Y10, Y11
-	VPXOR        X12, X12, X12
-	VPGATHERDQ   Y11, (BX)(X9*8), Y12
-	VMOVDQA      Y0, Y9
-	VPXOR        X10, X10, X10
-	VPGATHERDQ   Y9, (BX)(X6*8), Y10
-	VFMADD213PD  Y3, Y12, Y7
-	VFMADD213PD  Y4, Y10, Y8
+	VPAND        Y0, Y7, Y0
+	LEAQ         (R14), CX
+	VMOVDQU      Y0, (CX)
+	MOVQ         (CX), DX
+	MOVLQSX      DX, R8
+	VPBROADCASTQ (BX)(R8*8), Y0
+	SARQ         $0x20, DX
+	VPBROADCASTQ (BX)(DX*8), Y6
+	VPBLENDD     $0x03, Y0, Y6, Y0
+	MOVQ         8(CX), DX
+	MOVLQSX      DX, R8
+	VPBROADCASTQ (BX)(R8*8), Y6
+	SARQ         $0x20, DX
+	VPBROADCASTQ (BX)(DX*8), Y7
+	VPBLENDD     $0x3f, Y6, Y7, Y6
+	VPBLENDD     $0x0f, Y0, Y6, Y0
+	MOVQ         16(CX), DX
+	MOVLQSX      DX, R8
+	VPBROADCASTQ (BX)(R8*8), Y6
+	SARQ         $0x20, DX
+	VPBROADCASTQ (BX)(DX*8), Y7
+	VPBLENDD     $0x03, Y6, Y7, Y6
+	MOVQ         24(CX), CX
+	MOVLQSX      CX, DX
+	VPBROADCASTQ (BX)(DX*8), Y7
+	SARQ         $0x20, CX
+	VPBROADCASTQ (BX)(CX*8), Y10
+	VPBLENDD     $0x3f, Y7, Y10, Y7
+	VPBLENDD     $0x0f, Y6, Y7, Y6
+	VFMADD213PD  Y2, Y0, Y8
+	VFMADD213PD  Y3, Y6, Y9
 	VPMOVSXDQ    X1, Y0
 	VEXTRACTI128 $0x01, Y1, X1
 	VPMOVSXDQ    X1, Y1
-	VBLENDVPD    Y0, Y7, Y3, Y2
-	VBLENDVPD    Y1, Y8, Y4, Y5
+	VBLENDVPD    Y0, Y8, Y2, Y4
+	VBLENDVPD    Y1, Y9, Y3, Y5
 	LEAQ         (SI)(DI*1), AX
 
 L5:
-	VADDPD       Y5, Y2, Y0
+	VADDPD       Y5, Y4, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VADDPD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
@@ -7479,125 +7812,91 @@ L5:
 	RET
 
 // func kerngen_SparseMul_1_avx512_c1_ahead(count_0 int64, index_1 int64, rowStart_2 uintptr, value_3 uint32, valuesLen_4 int64, value_5 uint32, colsLen_6 int64, cols_7 uintptr, value_8 uint32) (done int64)
-TEXT ·kerngen_SparseMul_1_avx512_c1_ahead(SB), $8-80
+TEXT ·kerngen_SparseMul_1_avx512_c1_ahead(SB), NOSPLIT, $0-80
 	// line 61 in 1 chain of 16 lanes, unaligned, masked tail
 	MOVLQZX      value_8+64(FP), AX
 	VPBROADCASTD AX, Z0
 	MOVQ         rowStart_2+16(FP), AX
 	MOVQ         index_1+8(FP), CX
 	LEAQ         (AX)(CX*4), AX
-	MOVQ         $+0, BX
-	MOVQ         $+0, SI
+	MOVQ         $+0, DI
+	MOVQ         $+0, R8
 	MOVQ         count_0+0(FP), CX
-	MOVQ         $+0, DX
+	MOVLQZX      value_3+24(FP), DX
+	MOVQ         valuesLen_4+32(FP), BX
+	MOVLQZX      value_5+40(FP), SI
 	VMOVDQU64    constants<>+160(SB), Z1
-	KXORQ        K1, K1, K1
-	CMPQ         BX, CX
+	CMPQ         DI, CX
 	JGE          L1
 
 L2:
-	CMPQ    SI, $+40136
+	CMPQ    R8, $+40136
 	JGT     L1
-	MOVLQSX 4(AX)(BX*4), DI
-	MOVLQSX (AX)(BX*4), R8
-	SUBQ    R8, DI
-	CMPQ    DI, $+0
-	SETGT   R9
-	MOVBLZX R9, R9
-	MOVL    R8, R10
-	MOVLQZX value_3+24(FP), R11
-	CMPQ    R11, R10
-	SETCC   R12
-	MOVBLZX R12, R12
-	LEAQ    -1(DI), R13
-	ADDQ    R8, R13
-	MOVQ    valuesLen_4+32(FP), R14
-	CMPQ    R13, R14
-	SETCS   R11
-	MOVBLZX R11, R11
-	ANDQ    R11, R12
-	MOVLQZX value_5+40(FP), R11
-	CMPQ    R11, R10
-	SETCC   R10
-	MOVBLZX R10, R10
-	MOVQ    colsLen_6+48(FP), R11
-	CMPQ    R13, R11
-	SETCS   R13
-	MOVBLZX R13, R13
-	ANDQ    R13, R10
-	ANDQ    R10, R12
-	MOVQ    R12, R10
-	XORQ    $+1, R10
-	ANDQ    R10, R9
-	MOVQ    DX, R10
-	TESTQ   R12, R12
-	CMOVQNE DI, R10
-	CMPQ    R10, $+40136
-	SETGT   R13
-	MOVBLZX R13, R13
-	ORQ     R13, R9
-	CMPQ    R10, $+40136
-	SETLE   R10
-	MOVBLZX R10, R10
-	ANDQ    R10, R12
-	TESTQ   R12, R12
-	CMOVQEQ DX, DI
-	MOVQ    DI, (SP)
-	LEAQ    -15(DI), R10
-	MOVQ    cols_7+56(FP), R12
-	LEAQ    (R12)(R8*4), R8
-	MOVQ    DX, DI
-	KMOVQ   K1, K2
-	MOVQ    SI, R13
-	CMPQ    DI, R10
-	JGE     L3
-
-L4:
-	// 1 chain of 16 lanes
-	VPCMPUD $0x01, (R8)(DI*4), Z0, K3
-	KORW    K2, K3, K2
-	ADDQ    $+16, DI
-	CMPQ    DI, R10
-	JLT     L4
+	MOVLQSX (AX)(DI*4), R9
+	MOVLQSX 4(AX)(DI*4), R10
+	SUBQ    R9, R10
+	LEAQ    -1(R10), R11
+	ADDQ    R9, R11
+	MOVL    R9, R12
+	CMPQ    R10, $+0
+	JLE     L3
+	CMPQ    DX, R12
+	JCS     L1
+	CMPQ    R11, BX
+	JCC     L1
+	CMPQ    SI, R12
+	JCS     L1
+	MOVQ    colsLen_6+48(FP), R12
+	CMPQ    R11, R12
+	JCC     L1
 
 L3:
-	MOVQ  DI, R10
-	KMOVQ K2, K3
-	MOVQ  R13, R12
-	MOVQ  (SP), R11
-	CMPQ  DI, R11
-	JGE   L5
+	CMPQ R10, $+40136
+	JGT  L1
+	LEAQ -15(R10), R11
+	MOVQ cols_7+56(FP), R12
+	LEAQ (R12)(R9*4), R9
+	MOVQ $+0, R13
+	MOVQ R8, R14
+	CMPQ R13, R11
+	JGE  L5
 
-	// tail
-	MOVQ         R11, R10
-	SUBQ         DI, R10
-	MOVLQSX      R10, R10
-	VPBROADCASTD R10, Z2
-	VPCMPD       $0x01, Z2, Z1, K4
-	VMOVDQU32.Z  (R8)(DI*4), K4, Z2
-	VPCMPUD      $0x01, Z2, Z0, K5
-	KORW         K2, K5, K5
-	KANDW        K5, K4, K5
-	KANDNW       K2, K4, K2
-	KORW         K5, K2, K3
-	MOVQ         R11, R10
-	MOVQ         R13, R12
+L6:
+	// 1 chain of 16 lanes
+	VPCMPUD  $0x01, (R9)(R13*4), Z0, K1
+	KORTESTW K1, K1
+	JNE      L1
+	ADDQ     $+16, R13
+	CMPQ     R13, R11
+	JLT      L6
 
 L5:
-	KORTESTW K3, K3
-	SETNE    DI
-	MOVBLZX  DI, DI
-	LEAQ     (R10)(R12*1), R8
-	ORQ      DI, R9
-	TESTQ    R9, R9
-	JNE      L1
-	ADDQ     $+1, BX
-	MOVQ     R8, SI
-	CMPQ     BX, CX
-	JLT      L2
+	MOVQ R13, R11
+	MOVQ R14, R12
+	CMPQ R13, R10
+	JGE  L7
+
+	// tail
+	MOVQ         R10, R11
+	SUBQ         R13, R11
+	MOVLQSX      R11, R11
+	VPBROADCASTD R11, Z2
+	VPCMPD       $0x01, Z2, Z1, K1
+	VMOVDQU32.Z  (R9)(R13*4), K1, Z2
+	VPCMPUD      $0x01, Z2, Z0, K1, K1
+	KORTESTW     K1, K1
+	JNE          L1
+	MOVQ         R10, R11
+	MOVQ         R14, R12
+
+L7:
+	LEAQ (R11)(R12*1), R8
+	ADDQ $+1, DI
+	CMPQ DI, CX
+	JLT  L2
 
 L1:
-	MOVQ BX, done+72(FP)
+	MOVQ DI, done+72(FP)
 	VZEROUPPER
 	RET
 
@@ -7611,121 +7910,93 @@ TEXT ·kerngen_SparseMul_1_avx2_c1_ahead(SB), $8-80
 	MOVQ         rowStart_2+16(FP), AX
 	MOVQ         index_1+8(FP), CX
 	LEAQ         (AX)(CX*4), AX
-	MOVQ         $+0, BX
-	MOVQ         $+0, SI
+	MOVQ         AX, (SP)
+	MOVQ         $+0, DI
+	MOVQ         $+0, R8
 	MOVQ         count_0+0(FP), CX
-	MOVQ         $+0, DX
+	MOVLQZX      value_3+24(FP), DX
+	MOVQ         valuesLen_4+32(FP), BX
+	MOVLQZX      value_5+40(FP), SI
 	VMOVDQU      constants<>+256(SB), Y1
-	VPXOR        X2, X2, X2
-	VMOVDQU      constants<>+224(SB), Y3
-	CMPQ         BX, CX
+	VMOVDQU      constants<>+224(SB), Y2
+	CMPQ         DI, CX
 	JGE          L1
 
 L2:
-	CMPQ    SI, $+40136
+	CMPQ    R8, $+40136
 	JGT     L1
-	MOVLQSX 4(AX)(BX*4), DI
-	MOVLQSX (AX)(BX*4), R8
-	SUBQ    R8, DI
-	CMPQ    DI, $+0
-	SETGT   R9
-	MOVBLZX R9, R9
-	MOVL    R8, R10
-	MOVLQZX value_3+24(FP), R11
-	CMPQ    R11, R10
-	SETCC   R12
-	MOVBLZX R12, R12
-	LEAQ    -1(DI), R13
-	ADDQ    R8, R13
-	MOVQ    valuesLen_4+32(FP), R14
-	CMPQ    R13, R14
-	SETCS   R11
-	MOVBLZX R11, R11
-	ANDQ    R11, R12
-	MOVLQZX value_5+40(FP), R11
-	CMPQ    R11, R10
-	SETCC   R10
-	MOVBLZX R10, R10
-	MOVQ    colsLen_6+48(FP), R11
-	CMPQ    R13, R11
-	SETCS   R13
-	MOVBLZX R13, R13
-	ANDQ    R13, R10
-	ANDQ    R10, R12
-	MOVQ    R12, R10
-	XORQ    $+1, R10
-	ANDQ    R10, R9
-	MOVQ    DX, R10
-	TESTQ   R12, R12
-	CMOVQNE DI, R10
-	CMPQ    R10, $+40136
-	SETGT   R13
-	MOVBLZX R13, R13
-	ORQ     R13, R9
-	CMPQ    R10, $+40136
-	SETLE   R10
-	MOVBLZX R10, R10
-	ANDQ    R10, R12
-	TESTQ   R12, R12
-	CMOVQEQ DX, DI
-	MOVQ    DI, (SP)
-	LEAQ    -7(DI), R10
-	MOVQ    cols_7+56(FP), R12
-	LEAQ    (R12)(R8*4), R8
-	MOVQ    DX, DI
-	VMOVDQA Y2, Y4
-	MOVQ    SI, R13
-	CMPQ    DI, R10
-	JGE     L3
-
-L4:
-	// 1 chain of 8 lanes
-	VPXOR    (R8)(DI*4), Y1, Y5
-	VPCMPGTD Y0, Y5, Y5
-	VPOR     Y5, Y4, Y4
-	ADDQ     $+8, DI
-	CMPQ     DI, R10
-	JLT      L4
+	MOVLQSX (AX)(DI*4), R9
+	MOVLQSX 4(AX)(DI*4), R10
+	SUBQ    R9, R10
+	LEAQ    -1(R10), R11
+	ADDQ    R9, R11
+	MOVL    R9, R12
+	CMPQ    R10, $+0
+	JLE     L3
+	CMPQ    DX, R12
+	JCS     L1
+	CMPQ    R11, BX
+	JCC     L1
+	CMPQ    SI, R12
+	JCS     L1
+	MOVQ    colsLen_6+48(FP), R12
+	CMPQ    R11, R12
+	JCC     L1
 
 L3:
-	MOVQ    DI, R10
-	VMOVDQA Y4, Y5
-	MOVQ    R13, R12
-	MOVQ    (SP), R11
-	CMPQ    DI, R11
-	JGE     L5
+	CMPQ R10, $+40136
+	JGT  L1
+	LEAQ -7(R10), R11
+	MOVQ cols_7+56(FP), R12
+	LEAQ (R12)(R9*4), R9
+	MOVQ $+0, R13
+	MOVQ R8, R14
+	CMPQ R13, R11
+	JGE  L5
 
-	// tail
-	MOVQ         R11, R10
-	SUBQ         DI, R10
-	MOVLQSX      R10, R10
-	VMOVQ        R10, X6
-	VPBROADCASTD X6, Y6
-	VPCMPGTD     Y3, Y6, Y6
-	VPMASKMOVD   (R8)(DI*4), Y6, Y7
-	VPXOR        Y1, Y7, Y7
-	VPCMPGTD     Y0, Y7, Y7
-	VPOR         Y7, Y4, Y7
-	VBLENDVPS    Y6, Y7, Y4, Y5
-	MOVQ         R11, R10
-	MOVQ         R13, R12
+L6:
+	// 1 chain of 8 lanes
+	VPXOR     (R9)(R13*4), Y1, Y3
+	VPCMPGTD  Y0, Y3, Y3
+	VPMOVMSKB Y3, AX
+	TESTL     AX, AX
+	JNE       L1
+	ADDQ      $+8, R13
+	MOVQ      (SP), AX
+	CMPQ      R13, R11
+	JLT       L6
 
 L5:
-	VPMOVMSKB Y5, DI
-	TESTL     DI, DI
-	SETNE     R8
-	MOVBLZX   R8, R8
-	LEAQ      (R10)(R12*1), DI
-	ORQ       R8, R9
-	TESTQ     R9, R9
-	JNE       L1
-	ADDQ      $+1, BX
-	MOVQ      DI, SI
-	CMPQ      BX, CX
-	JLT       L2
+	MOVQ R13, R11
+	MOVQ R14, R12
+	CMPQ R13, R10
+	JGE  L7
+
+	// tail
+	MOVQ         R10, R11
+	SUBQ         R13, R11
+	MOVLQSX      R11, R11
+	VMOVQ        R11, X3
+	VPBROADCASTD X3, Y3
+	VPCMPGTD     Y2, Y3, Y3
+	VPMASKMOVD   (R9)(R13*4), Y3, Y4
+	VPXOR        Y1, Y4, Y4
+	VPCMPGTD     Y0, Y4, Y4
+	VPAND        Y4, Y3, Y3
+	VPMOVMSKB    Y3, R9
+	TESTL        R9, R9
+	JNE          L1
+	MOVQ         R10, R11
+	MOVQ         R14, R12
+
+L7:
+	LEAQ (R11)(R12*1), R8
+	ADDQ $+1, DI
+	CMPQ DI, CX
+	JLT  L2
 
 L1:
-	MOVQ BX, done+72(FP)
+	MOVQ DI, done+72(FP)
 	VZEROUPPER
 	RET
 
@@ -7765,11 +8036,7 @@ DATA constants<>+256(SB)/8, $0x8000000080000000
 DATA constants<>+264(SB)/8, $0x8000000080000000
 DATA constants<>+272(SB)/8, $0x8000000080000000
 DATA constants<>+280(SB)/8, $0x8000000080000000
-DATA constants<>+288(SB)/8, $0x0000000000000000
-DATA constants<>+296(SB)/8, $0x0000000000000000
-DATA constants<>+304(SB)/8, $0x0000000000000000
-DATA constants<>+312(SB)/8, $0x0000000000000000
-GLOBL constants<>(SB), RODATA|NOPTR, $320
+GLOBL constants<>(SB), RODATA|NOPTR, $288
 
 DATA words<>+0(SB)/8, $0x8000000000000000
 GLOBL words<>(SB), RODATA|NOPTR, $8

@@ -411,16 +411,19 @@ L27:
 	BLT L26
 
 L25:
+	CMP R3, R8
+	CSEL GT, R8, R3, R5
+	AND $-2, R5, R5
+	ADD $-2, R8, R6
+	CMP R6, R5
+	CSEL LT, R5, R6, R6
+	SUB R6, R5, R5
+	WORD $0x4e080ca2 // dup v2.2d, x5
+	WORD $0x4ee13442 // cmgt v2.2d, v2.2d, v1.2d
 	MOVD R4, R5
 	CMP R8, R4
 	BGE L29
 	// tail
-	ADD $-2, R8, R6
-	CMP R6, R4
-	CSEL LT, R4, R6, R6
-	SUB R6, R4, R4
-	WORD $0x4e080c82 // dup v2.2d, x4
-	WORD $0x4ee13442 // cmgt v2.2d, v2.2d, v1.2d
 	ADD R6<<3, R2, R4
 	ADD R4, R1, R4
 	MOVD R3, R5
@@ -610,9 +613,9 @@ L13:
 	MOVD n_9+72(FP), R0
 	MOVD panelStride_6+48(FP), R2
 	MOVD $0, R3
-	MOVD panel_4+32(FP), R4
-	MOVD panelStart_5+40(FP), R6
-	MOVD columns_1+8(FP), R7
+	MOVD columns_1+8(FP), R4
+	MOVD panel_4+32(FP), R6
+	MOVD panelStart_5+40(FP), R7
 	MOVD a_10+80(FP), R8
 	CMP R1, R5
 	BGE L39
@@ -625,9 +628,9 @@ L40:
 	ADD $2, R5, R10
 	MOVD R10, 104(RSP)
 	MOVD R3, R11
-	CMP $2, R7
+	CMP $2, R4
 	BLT L41
-	ADD $-7, R7, R12
+	ADD $-7, R4, R12
 	MOVD index_8+64(FP), R13
 	LSL $3, R13, R14
 	MOVD row_2+16(FP), R15
@@ -658,8 +661,8 @@ L40:
 
 L44:
 	// 4 chains of 2 lanes
-	ADD R1<<3, R6, R5
-	ADD R4, R5, R5
+	ADD R1<<3, R7, R5
+	ADD R6, R5, R5
 	MOVD R3, R9
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
@@ -719,14 +722,14 @@ L45:
 	BLT L44
 
 L43:
-	ADD $-3, R7, R5
+	ADD $-3, R4, R5
 	CMP R5, R1
 	BGE L47
 
 L48:
 	// 2 chains
-	ADD R1<<3, R6, R9
-	ADD R9, R4, R9
+	ADD R1<<3, R7, R9
+	ADD R9, R6, R9
 	MOVD R3, R10
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
@@ -769,14 +772,14 @@ L49:
 	BLT L48
 
 L47:
-	ADD $-1, R7, R5
+	ADD $-1, R4, R5
 	CMP R5, R1
 	BGE L51
 
 L52:
 	// 1 chain
-	ADD R1<<3, R6, R9
-	ADD R9, R4, R9
+	ADD R1<<3, R7, R9
+	ADD R9, R6, R9
 	MOVD R3, R10
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
@@ -813,18 +816,21 @@ L53:
 	BLT L52
 
 L51:
+	CMP R3, R4
+	CSEL GT, R4, R3, R5
+	AND $-2, R5, R5
+	ADD $-2, R4, R9
+	CMP R9, R5
+	CSEL LT, R5, R9, R9
+	SUB R9, R5, R5
+	WORD $0x4e080ca2 // dup v2.2d, x5
+	WORD $0x4ee13442 // cmgt v2.2d, v2.2d, v1.2d
 	MOVD R1, R5
-	CMP R7, R1
+	CMP R4, R1
 	BGE L55
 	// tail
-	ADD $-2, R7, R9
-	CMP R9, R1
-	CSEL LT, R1, R9, R9
-	SUB R9, R1, R1
-	WORD $0x4e080c22 // dup v2.2d, x1
-	WORD $0x4ee13442 // cmgt v2.2d, v2.2d, v1.2d
-	ADD R9<<3, R6, R1
-	ADD R1, R4, R1
+	ADD R9<<3, R7, R1
+	ADD R1, R6, R1
 	MOVD R3, R5
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
@@ -872,7 +878,7 @@ L55:
 	MOVD 104(RSP), R10
 
 L41:
-	CMP $2, R7
+	CMP $2, R4
 	BGE L59
 	MOVD index_8+64(FP), R12
 	LSL $3, R12, R13
@@ -898,14 +904,14 @@ L41:
 	ADD R23, R9, R9
 	ADD R13, R10, R10
 	ADD R23, R10, R10
-	CMP R7, R11
+	CMP R4, R11
 	BGE L61
 
 L62:
 	// one at a time
 	LSL $3, R11, R5
-	ADD R11<<3, R6, R13
-	ADD R4, R13, R13
+	ADD R11<<3, R7, R13
+	ADD R6, R13, R13
 	MOVD R3, R24
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
@@ -936,7 +942,7 @@ L63:
 	FMOVD F3, (R5)(R9)
 	FMOVD F4, (R5)(R10)
 	ADD $1, R11, R11
-	CMP R7, R11
+	CMP R4, R11
 	BLT L62
 
 L61:
@@ -960,9 +966,9 @@ L39:
 L66:
 	// 1 row
 	MOVD R3, R14
-	CMP $2, R7
+	CMP $2, R4
 	BLT L67
-	ADD $-7, R7, R15
+	ADD $-7, R4, R15
 	LSL $3, R11, R16
 	ADD R10<<3, R16, R16
 	MUL R16, R0, R16
@@ -978,8 +984,8 @@ L66:
 
 L70:
 	// 4 chains of 2 lanes
-	ADD R14<<3, R6, R19
-	ADD R4, R19, R19
+	ADD R14<<3, R7, R19
+	ADD R6, R19, R19
 	MOVD R3, R21
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
@@ -1015,14 +1021,14 @@ L71:
 	BLT L70
 
 L69:
-	ADD $-3, R7, R15
+	ADD $-3, R4, R15
 	CMP R15, R14
 	BGE L73
 
 L74:
 	// 2 chains
-	ADD R14<<3, R6, R19
-	ADD R19, R4, R19
+	ADD R14<<3, R7, R19
+	ADD R19, R6, R19
 	MOVD R3, R21
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
@@ -1051,14 +1057,14 @@ L75:
 	BLT L74
 
 L73:
-	ADD $-1, R7, R15
+	ADD $-1, R4, R15
 	CMP R15, R14
 	BGE L77
 
 L78:
 	// 1 chain
-	ADD R14<<3, R6, R19
-	ADD R19, R4, R19
+	ADD R14<<3, R7, R19
+	ADD R19, R6, R19
 	MOVD R3, R21
 	VMOV V0.B16, V2.B16
 	CMP R0, R21
@@ -1085,18 +1091,21 @@ L79:
 	BLT L78
 
 L77:
+	CMP R3, R4
+	CSEL GT, R4, R3, R15
+	AND $-2, R15, R15
+	ADD $-2, R4, R19
+	CMP R19, R15
+	CSEL LT, R15, R19, R19
+	SUB R19, R15, R15
+	WORD $0x4e080de2 // dup v2.2d, x15
+	WORD $0x4ee13442 // cmgt v2.2d, v2.2d, v1.2d
 	MOVD R14, R15
-	CMP R7, R14
+	CMP R4, R14
 	BGE L81
 	// tail
-	ADD $-2, R7, R19
-	CMP R19, R14
-	CSEL LT, R14, R19, R19
-	SUB R19, R14, R14
-	WORD $0x4e080dc2 // dup v2.2d, x14
-	WORD $0x4ee13442 // cmgt v2.2d, v2.2d, v1.2d
-	ADD R19<<3, R6, R14
-	ADD R14, R4, R14
+	ADD R19<<3, R7, R14
+	ADD R14, R6, R14
 	MOVD R3, R15
 	VMOV V0.B16, V3.B16
 	CMP R0, R15
@@ -1126,7 +1135,7 @@ L81:
 	MOVD R15, R14
 
 L67:
-	CMP $2, R7
+	CMP $2, R4
 	BGE L85
 	LSL $3, R11, R15
 	ADD R10<<3, R15, R15
@@ -1137,14 +1146,14 @@ L67:
 	ADD R9<<3, R15, R15
 	ADD R15, R16, R15
 	ADD R12, R15, R15
-	CMP R7, R14
+	CMP R4, R14
 	BGE L87
 
 L88:
 	// one at a time
 	LSL $3, R14, R16
-	ADD R14<<3, R6, R20
-	ADD R4, R20, R20
+	ADD R14<<3, R7, R20
+	ADD R6, R20, R20
 	MOVD R3, R21
 	VMOV V0.B16, V2.B16
 	CMP R0, R21
@@ -1167,7 +1176,7 @@ L90:
 L89:
 	FMOVD F2, (R16)(R15)
 	ADD $1, R14, R14
-	CMP R7, R14
+	CMP R4, R14
 	BLT L88
 
 L87:
@@ -1467,52 +1476,35 @@ L21:
 	RET
 
 // func kerngen_MatMul_3_neon_c8(count_0 int64, s_1 float64, index_2 int64, i_3 int64, n_4 int64, a_5 kerngenPointer, j_6 int64, b_7 kerngenPointer) (done int64, carried1 float64)
-TEXT ·kerngen_MatMul_3_neon_c8(SB), $168-80
+TEXT ·kerngen_MatMul_3_neon_c8(SB), NOSPLIT, $0-80
 	// line 10 in 8 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD n_4+32(FP), R0
-	LSL $3, R0, R1
-	WORD $0x4e080c20 // dup v0.2d, x1
-	FMOVQ 0(R17), F1
-	WORD $0x4ea00822 // rev64 v2.4s, v1.4s
-	WORD $0x4ea29c02 // mul v2.4s, v0.4s, v2.4s
-	WORD $0x6ea02842 // uaddlp v2.2d, v2.4s
-	WORD $0x4f605442 // shl v2.2d, v2.2d, #32
-	WORD $0x0ea12800 // xtn v0.2s, v0.2d
-	WORD $0x0ea12823 // xtn v3.2s, v1.2d
-	WORD $0x2ea38002 // umlal v2.2d, v0.2s, v3.2s
-	MOVD count_0+0(FP), R2
-	ADD $-15, R2, R3
-	MOVD index_2+16(FP), R4
+	MOVD count_0+0(FP), R0
+	ADD $-15, R0, R1
+	MOVD index_2+16(FP), R2
+	LSL $3, R2, R3
+	MOVD n_4+32(FP), R4
+	MUL R3, R4, R3
+	MOVD j_6+48(FP), R5
+	ADD R5<<3, R3, R3
 	LSL $3, R4, R5
-	MUL R5, R0, R5
-	MOVD j_6+48(FP), R6
-	ADD R6<<3, R5, R5
 	MOVD i_3+24(FP), R6
 	LSL $3, R6, R6
-	MUL R6, R0, R0
-	ADD R4<<3, R0, R0
+	MUL R6, R4, R4
+	ADD R2<<3, R4, R2
 	MOVD a_5+40(FP), R4
-	ADD R4, R0, R0
-	MOVD $0, R14
+	ADD R4, R2, R2
+	MOVD $0, R6
 	FMOVQ 16(R17), F0
+	FMOVQ 16(R17), F1
+	FMOVQ 16(R17), F2
 	FMOVQ 16(R17), F3
 	FMOVQ 16(R17), F4
 	FMOVQ 16(R17), F5
 	FMOVQ 16(R17), F6
 	FMOVQ 16(R17), F7
-	FMOVQ 16(R17), F8
-	FMOVQ 16(R17), F9
 	MOVD b_7+56(FP), R4
-	MOVD $16(RSP), R6
-	MOVD $32(RSP), R7
-	MOVD $48(RSP), R8
-	MOVD $64(RSP), R9
-	MOVD $80(RSP), R10
-	MOVD $96(RSP), R11
-	MOVD $112(RSP), R12
-	MOVD $128(RSP), R13
-	CMP R3, R14
+	CMP R1, R6
 	BGE L1
 	NOP
 	PCALIGN $16
@@ -1520,170 +1512,139 @@ TEXT ·kerngen_MatMul_3_neon_c8(SB), $168-80
 L2:
 	// 8 chains of 2 lanes
 	// s += a[i*n+k] * b[k*n+j]
-	ADD R14<<3, R0, R15
-	FLDPQ (R15), (F10, F11)
-	FLDPQ 32(R15), (F12, F13)
-	FLDPQ 64(R15), (F14, F15)
-	FLDPQ 96(R15), (F16, F17)
-	FMOVQ F2, (R6)
-	MOVD (R6), R15
-	MUL R14, R1, R16
-	ADD R16, R5, R16
-	ADD R16, R4, R16
-	FMOVD (R16)(R15), F18
-	MOVD 8(R6), R15
-	FMOVD (R16)(R15), F19
-	WORD $0x4ed33a52 // zip1 v18.2d, v18.2d, v19.2d
-	FMOVQ F2, (R7)
-	MOVD (R7), R15
-	ADD $2, R14, R16
-	MUL R16, R1, R16
-	ADD R16, R5, R16
-	ADD R16, R4, R16
-	FMOVD (R16)(R15), F19
-	MOVD 8(R7), R15
-	FMOVD (R16)(R15), F20
-	WORD $0x4ed43a73 // zip1 v19.2d, v19.2d, v20.2d
-	FMOVQ F2, (R8)
-	MOVD (R8), R15
-	ADD $4, R14, R16
-	MUL R16, R1, R16
-	ADD R16, R5, R16
-	ADD R16, R4, R16
-	FMOVD (R16)(R15), F20
-	MOVD 8(R8), R15
-	FMOVD (R16)(R15), F21
-	WORD $0x4ed53a94 // zip1 v20.2d, v20.2d, v21.2d
-	FMOVQ F2, (R9)
-	MOVD (R9), R15
-	ADD $6, R14, R16
-	MUL R16, R1, R16
-	ADD R16, R5, R16
-	ADD R16, R4, R16
-	FMOVD (R16)(R15), F21
-	MOVD 8(R9), R15
-	FMOVD (R16)(R15), F22
-	WORD $0x4ed63ab5 // zip1 v21.2d, v21.2d, v22.2d
-	FMOVQ F2, (R10)
-	MOVD (R10), R15
-	ADD $8, R14, R16
-	MUL R16, R1, R16
-	ADD R16, R5, R16
-	ADD R16, R4, R16
-	FMOVD (R16)(R15), F22
-	MOVD 8(R10), R15
-	FMOVD (R16)(R15), F23
-	WORD $0x4ed73ad6 // zip1 v22.2d, v22.2d, v23.2d
-	FMOVQ F2, (R11)
-	MOVD (R11), R15
-	ADD $10, R14, R16
-	MUL R16, R1, R16
-	ADD R16, R5, R16
-	ADD R16, R4, R16
-	FMOVD (R16)(R15), F23
-	MOVD 8(R11), R15
-	FMOVD (R16)(R15), F24
-	WORD $0x4ed83af7 // zip1 v23.2d, v23.2d, v24.2d
-	FMOVQ F2, (R12)
-	MOVD (R12), R15
-	ADD $12, R14, R16
-	MUL R16, R1, R16
-	ADD R16, R5, R16
-	ADD R16, R4, R16
-	FMOVD (R16)(R15), F24
-	MOVD 8(R12), R15
-	FMOVD (R16)(R15), F25
-	WORD $0x4ed93b18 // zip1 v24.2d, v24.2d, v25.2d
-	FMOVQ F2, (R13)
-	MOVD (R13), R15
-	ADD $14, R14, R16
-	MUL R16, R1, R16
-	ADD R16, R5, R16
-	ADD R16, R4, R16
-	FMOVD (R16)(R15), F25
-	MOVD 8(R13), R15
-	FMOVD (R16)(R15), F26
-	WORD $0x4eda3b39 // zip1 v25.2d, v25.2d, v26.2d
-	WORD $0x4e72cd40 // fmla v0.2d, v10.2d, v18.2d
-	WORD $0x4e73cd63 // fmla v3.2d, v11.2d, v19.2d
-	WORD $0x4e74cd84 // fmla v4.2d, v12.2d, v20.2d
-	WORD $0x4e75cda5 // fmla v5.2d, v13.2d, v21.2d
-	WORD $0x4e76cdc6 // fmla v6.2d, v14.2d, v22.2d
-	WORD $0x4e77cde7 // fmla v7.2d, v15.2d, v23.2d
-	WORD $0x4e78ce08 // fmla v8.2d, v16.2d, v24.2d
-	WORD $0x4e79ce29 // fmla v9.2d, v17.2d, v25.2d
-	ADD $16, R14, R14
-	CMP R3, R14
+	MUL R6, R5, R7
+	ADD R7, R3, R7
+	FMOVD (R4)(R7), F8
+	ADD R7, R4, R7
+	FMOVD (R5)(R7), F9
+	WORD $0x4ec93908 // zip1 v8.2d, v8.2d, v9.2d
+	ADD $2, R6, R7
+	MUL R7, R5, R7
+	ADD R7, R3, R7
+	FMOVD (R4)(R7), F9
+	ADD R7, R4, R7
+	FMOVD (R5)(R7), F10
+	WORD $0x4eca3929 // zip1 v9.2d, v9.2d, v10.2d
+	ADD $4, R6, R7
+	MUL R7, R5, R7
+	ADD R7, R3, R7
+	FMOVD (R4)(R7), F10
+	ADD R7, R4, R7
+	FMOVD (R5)(R7), F11
+	WORD $0x4ecb394a // zip1 v10.2d, v10.2d, v11.2d
+	ADD $6, R6, R7
+	MUL R7, R5, R7
+	ADD R7, R3, R7
+	FMOVD (R4)(R7), F11
+	ADD R7, R4, R7
+	FMOVD (R5)(R7), F12
+	WORD $0x4ecc396b // zip1 v11.2d, v11.2d, v12.2d
+	ADD $8, R6, R7
+	MUL R7, R5, R7
+	ADD R7, R3, R7
+	FMOVD (R4)(R7), F12
+	ADD R7, R4, R7
+	FMOVD (R5)(R7), F13
+	WORD $0x4ecd398c // zip1 v12.2d, v12.2d, v13.2d
+	ADD $10, R6, R7
+	MUL R7, R5, R7
+	ADD R7, R3, R7
+	FMOVD (R4)(R7), F13
+	ADD R7, R4, R7
+	FMOVD (R5)(R7), F14
+	WORD $0x4ece39ad // zip1 v13.2d, v13.2d, v14.2d
+	ADD $12, R6, R7
+	MUL R7, R5, R7
+	ADD R7, R3, R7
+	FMOVD (R4)(R7), F14
+	ADD R7, R4, R7
+	FMOVD (R5)(R7), F15
+	WORD $0x4ecf39ce // zip1 v14.2d, v14.2d, v15.2d
+	ADD $14, R6, R7
+	MUL R7, R5, R7
+	ADD R7, R3, R7
+	FMOVD (R4)(R7), F15
+	ADD R7, R4, R7
+	FMOVD (R5)(R7), F16
+	WORD $0x4ed039ef // zip1 v15.2d, v15.2d, v16.2d
+	ADD R6<<3, R2, R7
+	FLDPQ (R7), (F16, F17)
+	WORD $0x4e68ce00 // fmla v0.2d, v16.2d, v8.2d
+	WORD $0x4e69ce21 // fmla v1.2d, v17.2d, v9.2d
+	FLDPQ 32(R7), (F8, F9)
+	WORD $0x4e6acd02 // fmla v2.2d, v8.2d, v10.2d
+	WORD $0x4e6bcd23 // fmla v3.2d, v9.2d, v11.2d
+	FLDPQ 64(R7), (F8, F9)
+	WORD $0x4e6ccd04 // fmla v4.2d, v8.2d, v12.2d
+	WORD $0x4e6dcd25 // fmla v5.2d, v9.2d, v13.2d
+	FLDPQ 96(R7), (F8, F9)
+	WORD $0x4e6ecd06 // fmla v6.2d, v8.2d, v14.2d
+	WORD $0x4e6fcd27 // fmla v7.2d, v9.2d, v15.2d
+	ADD $16, R6, R6
+	CMP R1, R6
 	BLT L2
 
 L1:
-	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
-	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
-	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
 	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
-	ADD $-1, R2, R3
-	MOVD $144(RSP), R6
-	CMP R3, R14
+	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	ADD $-1, R0, R1
+	CMP R1, R6
 	BGE L3
 
 L4:
 	// 1 chain
-	ADD R14<<3, R0, R7
-	FMOVQ (R7), F3
-	FMOVQ F2, (R6)
-	MOVD (R6), R7
-	MUL R14, R1, R8
-	ADD R8, R5, R8
-	ADD R8, R4, R8
-	FMOVD (R8)(R7), F4
-	MOVD 8(R6), R7
-	FMOVD (R8)(R7), F5
-	WORD $0x4ec53884 // zip1 v4.2d, v4.2d, v5.2d
-	WORD $0x4e64cc60 // fmla v0.2d, v3.2d, v4.2d
-	ADD $2, R14, R14
-	CMP R3, R14
+	MUL R6, R5, R7
+	ADD R7, R3, R7
+	FMOVD (R4)(R7), F1
+	ADD R7, R4, R7
+	FMOVD (R5)(R7), F2
+	WORD $0x4ec23821 // zip1 v1.2d, v1.2d, v2.2d
+	ADD R6<<3, R2, R7
+	FMOVQ (R7), F2
+	WORD $0x4e61cc40 // fmla v0.2d, v2.2d, v1.2d
+	ADD $2, R6, R6
+	CMP R1, R6
 	BLT L4
 
 L3:
-	MOVD R14, R3
-	VMOV V0.B16, V3.B16
-	CMP R2, R14
+	MOVD R6, R1
+	VMOV V0.B16, V1.B16
+	CMP R0, R6
 	BGE L5
 	// tail
-	ADD $-2, R2, R2
-	CMP R2, R14
-	CSEL LT, R14, R2, R2
-	SUB R2, R14, R6
-	WORD $0x4e080cc4 // dup v4.2d, x6
-	WORD $0x4ee13481 // cmgt v1.2d, v4.2d, v1.2d
-	ADD R2<<3, R0, R0
-	FMOVQ (R0), F4
-	MOVD $160(RSP), R0
-	FMOVQ F2, (R0)
-	MOVD (R0), R6
-	MUL R2, R1, R1
-	ADD R1, R5, R1
-	ADD R1, R4, R1
-	FMOVD (R1)(R6), F2
-	MOVD 8(R0), R0
-	FMOVD (R1)(R0), F5
-	WORD $0x4ec53842 // zip1 v2.2d, v2.2d, v5.2d
+	ADD $-2, R0, R0
+	CMP R0, R6
+	CSEL LT, R6, R0, R0
+	SUB R0, R6, R6
+	WORD $0x4e080cc2 // dup v2.2d, x6
+	FMOVQ 0(R17), F3
+	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
+	MUL R0, R5, R6
+	ADD R6, R3, R3
+	FMOVD (R4)(R3), F3
+	ADD R3, R4, R3
+	FMOVD (R5)(R3), F4
+	WORD $0x4ec43863 // zip1 v3.2d, v3.2d, v4.2d
+	ADD R0<<3, R2, R2
+	FMOVQ (R2), F4
 	VMOV V0.B16, V5.B16
-	WORD $0x4e62cc85 // fmla v5.2d, v4.2d, v2.2d
-	WORD $0x6e651c01 // bsl v1.16b, v0.16b, v5.16b
-	ADD $2, R2, R3
-	VMOV V1.B16, V3.B16
+	WORD $0x4e63cc85 // fmla v5.2d, v4.2d, v3.2d
+	WORD $0x6e651c02 // bsl v2.16b, v0.16b, v5.16b
+	ADD $2, R0, R1
+	VMOV V2.B16, V1.B16
 
 L5:
-	WORD $0x6e034060 // ext v0.16b, v3.16b, v3.16b, #8
-	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
+	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	FMOVD s_1+8(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	MOVD R3, done+64(FP)
+	MOVD R1, done+64(FP)
 	FMOVD F0, carried1+72(FP)
 	RET
 
@@ -2215,18 +2176,21 @@ L31:
 	BLT L30
 
 L29:
+	CMP R5, R8
+	CSEL GT, R8, R5, R9
+	AND $-4, R9, R9
+	ADD $-4, R8, R11
+	CMP R11, R9
+	CSEL LT, R9, R11, R11
+	SUB R11, R9, R9
+	MOVW R9, R9
+	WORD $0x4e040d21 // dup v1.4s, w9
+	FMOVQ 32(R17), F2
+	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
 	MOVD R6, R9
 	CMP R8, R6
 	BGE L33
 	// tail
-	ADD $-4, R8, R11
-	CMP R11, R6
-	CSEL LT, R6, R11, R11
-	SUB R11, R6, R6
-	MOVW R6, R6
-	WORD $0x4e040cc1 // dup v1.4s, w6
-	FMOVQ 32(R17), F2
-	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
 	ADD R11<<2, R16, R6
 	FMOVQ (R6), F3
 	WORD $0x4ea39c03 // mul v3.4s, v0.4s, v3.4s
@@ -2732,17 +2696,20 @@ L61:
 	BLT L60
 
 L59:
+	CMP R6, R4
+	CSEL GT, R4, R6, R5
+	AND $-4, R5, R5
+	ADD $-4, R4, R10
+	CMP R10, R5
+	CSEL LT, R5, R10, R10
+	SUB R10, R5, R5
+	MOVW R5, R5
+	WORD $0x4e040ca2 // dup v2.4s, w5
+	WORD $0x4ea03442 // cmgt v2.4s, v2.4s, v0.4s
 	MOVD R1, R5
 	CMP R4, R1
 	BGE L63
 	// tail
-	ADD $-4, R4, R10
-	CMP R10, R1
-	CSEL LT, R1, R10, R10
-	SUB R10, R1, R1
-	MOVW R1, R1
-	WORD $0x4e040c22 // dup v2.4s, w1
-	WORD $0x4ea03442 // cmgt v2.4s, v2.4s, v0.4s
 	ADD R10<<2, R23, R1
 	FMOVQ (R1), F3
 	WORD $0x4ea39c23 // mul v3.4s, v1.4s, v3.4s
@@ -3101,22 +3068,25 @@ L91:
 	BLT L90
 
 L89:
+	CMP R6, R4
+	CSEL GT, R4, R6, R16
+	AND $-4, R16, R16
+	ADD $-4, R4, R23
+	CMP R23, R16
+	CSEL LT, R16, R23, R23
+	SUB R23, R16, R16
+	MOVW R16, R16
+	WORD $0x4e040e02 // dup v2.4s, w16
+	WORD $0x4ea03442 // cmgt v2.4s, v2.4s, v0.4s
 	MOVD R5, R14
 	CMP R4, R5
 	BGE L93
 	// tail
-	ADD $-4, R4, R16
-	CMP R16, R5
-	CSEL LT, R5, R16, R16
-	SUB R16, R5, R5
-	MOVW R5, R5
-	WORD $0x4e040ca2 // dup v2.4s, w5
-	WORD $0x4ea03442 // cmgt v2.4s, v2.4s, v0.4s
-	ADD R16<<2, R20, R5
+	ADD R23<<2, R20, R5
 	FMOVQ (R5), F3
 	WORD $0x4ea39c21 // mul v1.4s, v1.4s, v3.4s
-	ADD R16<<2, R8, R20
-	ADD R20, R7, R20
+	ADD R23<<2, R8, R16
+	ADD R16, R7, R16
 	MOVD R6, R14
 	CMP R2, R14
 	BGE L95
@@ -3125,14 +3095,14 @@ L89:
 
 L96:
 	// scaled := alpha * a[i*depth+k]
-	MOVW (R19)(R14<<2), R23
-	MUL R23, R0, R23
-	MOVW R23, R23
+	MOVW (R19)(R14<<2), R20
+	MUL R20, R0, R20
+	MOVW R20, R20
 	// row[j] += scaled * b[k*cols+j]
-	WORD $0x4e040ee3 // dup v3.4s, w23
-	MUL R14, R3, R23
-	ADD R20, R23, R23
-	FMOVQ (R23), F4
+	WORD $0x4e040e83 // dup v3.4s, w20
+	MUL R14, R3, R20
+	ADD R16, R20, R20
+	FMOVQ (R20), F4
 	WORD $0x4ea39481 // mla v1.4s, v4.4s, v3.4s
 	// for k := 0; k < depth; k++ {
 	ADD $1, R14, R14
@@ -3143,7 +3113,7 @@ L95:
 	FMOVQ (R5), F3
 	WORD $0x6e611c62 // bsl v2.16b, v3.16b, v1.16b
 	FMOVQ F2, (R5)
-	ADD $4, R16, R14
+	ADD $4, R23, R14
 
 L93:
 	MOVD 112(RSP), R5
@@ -3897,25 +3867,29 @@ L6:
 	BLT L6
 
 L5:
+	MOVD $0, R15
+	CMP R15, R14
+	CSEL GT, R14, R15, R11
+	AND $-4, R11, R11
+	ADD $-4, R14, R12
+	CMP R12, R11
+	CSEL LT, R11, R12, R12
+	SUB R12, R11, R11
+	MOVW R11, R11
+	WORD $0x4e040d6a // dup v10.4s, w11
+	WORD $0x4ea1354a // cmgt v10.4s, v10.4s, v1.4s
 	MOVD R10, R11
-	VMOV V2.B16, V10.B16
-	VMOV V3.B16, V11.B16
-	VMOV V4.B16, V12.B16
-	VMOV V5.B16, V13.B16
-	VMOV V6.B16, V14.B16
-	VMOV V7.B16, V15.B16
-	VMOV V8.B16, V16.B16
-	VMOV V9.B16, V17.B16
+	VMOV V2.B16, V11.B16
+	VMOV V3.B16, V12.B16
+	VMOV V4.B16, V13.B16
+	VMOV V5.B16, V14.B16
+	VMOV V6.B16, V15.B16
+	VMOV V7.B16, V16.B16
+	VMOV V8.B16, V17.B16
+	VMOV V9.B16, V18.B16
 	CMP R14, R10
 	BGE L7
 	// tail
-	ADD $-4, R14, R12
-	CMP R12, R10
-	CSEL LT, R10, R12, R12
-	SUB R12, R10, R10
-	MOVW R10, R10
-	WORD $0x4e040d52 // dup v18.4s, w10
-	WORD $0x4ea13652 // cmgt v18.4s, v18.4s, v1.4s
 	ADD R12<<2, R9, R10
 	FMOVQ (R10), F19
 	ADD R12<<2, R24, R10
@@ -3950,69 +3924,69 @@ L5:
 	FMOVQ (R5), F20
 	VMOV V9.B16, V28.B16
 	WORD $0x4eb4967c // mla v28.4s, v19.4s, v20.4s
-	WORD $0x6ef21ea2 // bif v2.16b, v21.16b, v18.16b
-	WORD $0x6ef21f23 // bif v3.16b, v25.16b, v18.16b
-	WORD $0x6ef21ec4 // bif v4.16b, v22.16b, v18.16b
-	WORD $0x6ef21f45 // bif v5.16b, v26.16b, v18.16b
-	WORD $0x6ef21ee6 // bif v6.16b, v23.16b, v18.16b
-	WORD $0x6ef21f67 // bif v7.16b, v27.16b, v18.16b
-	WORD $0x6ef21f08 // bif v8.16b, v24.16b, v18.16b
-	WORD $0x6e7c1d32 // bsl v18.16b, v9.16b, v28.16b
+	WORD $0x6eea1ea2 // bif v2.16b, v21.16b, v10.16b
+	WORD $0x6eea1f23 // bif v3.16b, v25.16b, v10.16b
+	WORD $0x6eea1ec4 // bif v4.16b, v22.16b, v10.16b
+	WORD $0x6eea1f45 // bif v5.16b, v26.16b, v10.16b
+	WORD $0x6eea1ee6 // bif v6.16b, v23.16b, v10.16b
+	WORD $0x6eea1f67 // bif v7.16b, v27.16b, v10.16b
+	WORD $0x6eea1f08 // bif v8.16b, v24.16b, v10.16b
+	WORD $0x6e7c1d2a // bsl v10.16b, v9.16b, v28.16b
 	ADD $4, R12, R11
-	VMOV V2.B16, V10.B16
-	VMOV V3.B16, V11.B16
-	VMOV V4.B16, V12.B16
-	VMOV V5.B16, V13.B16
-	VMOV V6.B16, V14.B16
-	VMOV V7.B16, V15.B16
-	VMOV V8.B16, V16.B16
-	VMOV V18.B16, V17.B16
+	VMOV V2.B16, V11.B16
+	VMOV V3.B16, V12.B16
+	VMOV V4.B16, V13.B16
+	VMOV V5.B16, V14.B16
+	VMOV V6.B16, V15.B16
+	VMOV V7.B16, V16.B16
+	VMOV V8.B16, V17.B16
+	VMOV V10.B16, V18.B16
 
 L7:
-	WORD $0x6e0a4142 // ext v2.16b, v10.16b, v10.16b, #8
-	WORD $0x4ea28542 // add v2.4s, v10.4s, v2.4s
+	WORD $0x6e0b4162 // ext v2.16b, v11.16b, v11.16b, #8
+	WORD $0x4ea28562 // add v2.4s, v11.4s, v2.4s
 	WORD $0x6e022043 // ext v3.16b, v2.16b, v2.16b, #4
 	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
-	WORD $0x6e0b4163 // ext v3.16b, v11.16b, v11.16b, #8
-	WORD $0x4ea38563 // add v3.4s, v11.4s, v3.4s
+	WORD $0x6e0c4183 // ext v3.16b, v12.16b, v12.16b, #8
+	WORD $0x4ea38583 // add v3.4s, v12.4s, v3.4s
 	WORD $0x6e032064 // ext v4.16b, v3.16b, v3.16b, #4
 	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
-	WORD $0x6e0c4184 // ext v4.16b, v12.16b, v12.16b, #8
-	WORD $0x4ea48584 // add v4.4s, v12.4s, v4.4s
+	WORD $0x6e0d41a4 // ext v4.16b, v13.16b, v13.16b, #8
+	WORD $0x4ea485a4 // add v4.4s, v13.4s, v4.4s
 	WORD $0x6e042085 // ext v5.16b, v4.16b, v4.16b, #4
 	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
-	WORD $0x6e0d41a5 // ext v5.16b, v13.16b, v13.16b, #8
-	WORD $0x4ea585a5 // add v5.4s, v13.4s, v5.4s
+	WORD $0x6e0e41c5 // ext v5.16b, v14.16b, v14.16b, #8
+	WORD $0x4ea585c5 // add v5.4s, v14.4s, v5.4s
 	WORD $0x6e0520a6 // ext v6.16b, v5.16b, v5.16b, #4
 	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
-	WORD $0x6e0e41c6 // ext v6.16b, v14.16b, v14.16b, #8
-	WORD $0x4ea685c6 // add v6.4s, v14.4s, v6.4s
+	WORD $0x6e0f41e6 // ext v6.16b, v15.16b, v15.16b, #8
+	WORD $0x4ea685e6 // add v6.4s, v15.4s, v6.4s
 	WORD $0x6e0620c7 // ext v7.16b, v6.16b, v6.16b, #4
 	WORD $0x4ea784c6 // add v6.4s, v6.4s, v7.4s
-	WORD $0x6e0f41e7 // ext v7.16b, v15.16b, v15.16b, #8
-	WORD $0x4ea785e7 // add v7.4s, v15.4s, v7.4s
+	WORD $0x6e104207 // ext v7.16b, v16.16b, v16.16b, #8
+	WORD $0x4ea78607 // add v7.4s, v16.4s, v7.4s
 	WORD $0x6e0720e8 // ext v8.16b, v7.16b, v7.16b, #4
 	WORD $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
-	WORD $0x6e104208 // ext v8.16b, v16.16b, v16.16b, #8
-	WORD $0x4ea88608 // add v8.4s, v16.4s, v8.4s
+	WORD $0x6e114228 // ext v8.16b, v17.16b, v17.16b, #8
+	WORD $0x4ea88628 // add v8.4s, v17.4s, v8.4s
 	WORD $0x6e082109 // ext v9.16b, v8.16b, v8.16b, #4
 	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
-	WORD $0x6e114229 // ext v9.16b, v17.16b, v17.16b, #8
-	WORD $0x4ea98629 // add v9.4s, v17.4s, v9.4s
+	WORD $0x6e124249 // ext v9.16b, v18.16b, v18.16b, #8
+	WORD $0x4ea98649 // add v9.4s, v18.4s, v9.4s
 	WORD $0x6e09212a // ext v10.16b, v9.16b, v9.16b, #4
 	WORD $0x4eaa8529 // add v9.4s, v9.4s, v10.4s
 	WORD $0x4e042c46 // smov x6, v2.s[0]
 	WORD $0x4e042c87 // smov x7, v4.s[0]
-	WORD $0x4e042ccf // smov x15, v6.s[0]
-	WORD $0x4e042d14 // smov x20, v8.s[0]
+	WORD $0x4e042cd4 // smov x20, v6.s[0]
+	WORD $0x4e042d15 // smov x21, v8.s[0]
 	WORD $0x4e042c6a // smov x10, v3.s[0]
-	WORD $0x4e042cb5 // smov x21, v5.s[0]
+	WORD $0x4e042cb6 // smov x22, v5.s[0]
 	WORD $0x4e042cec // smov x12, v7.s[0]
 	WORD $0x4e042d2d // smov x13, v9.s[0]
 	MOVD R11, R5
-	MOVD R15, R8
-	MOVD R20, R9
-	MOVD R21, R11
+	MOVD R20, R8
+	MOVD R21, R9
+	MOVD R22, R11
 
 L3:
 	MOVD R6, R15
@@ -4156,18 +4130,18 @@ L1:
 	MOVD x_4+32(FP), R1
 	MOVD xLen_3+24(FP), R3
 	MOVD $0, R4
-	MOVD n_2+16(FP), R5
-	MOVD a_5+40(FP), R6
-	MOVD b_6+48(FP), R7
-	MOVW alpha_7+56(FP), R8
-	MOVW beta_8+60(FP), R9
+	MOVD $0, R5
+	MOVD n_2+16(FP), R6
+	MOVD a_5+40(FP), R7
+	MOVD b_6+48(FP), R8
+	MOVW alpha_7+56(FP), R9
 	CMP R2, R0
 	BGE L13
 
 L14:
 	// 2 rows
 	ADD $1, R0, R10
-	MOVD $0, R11
+	MOVD R5, R11
 	MOVD R4, R12
 	MOVD R4, R13
 	MOVD R4, R14
@@ -4176,17 +4150,17 @@ L14:
 	BLT L15
 	ADD $-3, R3, R16
 	MOVD 16(RSP), R19
-	MUL R19, R5, R20
-	LSL $2, R5, R21
+	MUL R19, R6, R20
+	LSL $2, R6, R21
 	MUL R21, R0, R22
 	ADD R22, R20, R22
-	ADD R6, R22, R23
+	ADD R7, R22, R23
 	MUL R21, R10, R21
 	ADD R21, R20, R20
-	ADD R6, R20, R21
-	ADD R7, R22, R22
-	ADD R7, R20, R20
-	MOVD $0, R11
+	ADD R7, R20, R21
+	ADD R8, R22, R22
+	ADD R8, R20, R20
+	MOVD R5, R11
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
@@ -4220,64 +4194,67 @@ L18:
 	BLT L18
 
 L17:
+	CMP R5, R3
+	CSEL GT, R3, R5, R16
+	AND $-4, R16, R16
+	ADD $-4, R3, R24
+	CMP R24, R16
+	CSEL LT, R16, R24, R24
+	SUB R24, R16, R16
+	MOVW R16, R16
+	WORD $0x4e040e06 // dup v6.4s, w16
+	WORD $0x4ea134c6 // cmgt v6.4s, v6.4s, v1.4s
 	MOVD R11, R12
-	VMOV V2.B16, V6.B16
-	VMOV V3.B16, V7.B16
-	VMOV V4.B16, V8.B16
-	VMOV V5.B16, V9.B16
+	VMOV V2.B16, V7.B16
+	VMOV V3.B16, V8.B16
+	VMOV V4.B16, V9.B16
+	VMOV V5.B16, V10.B16
 	CMP R3, R11
 	BGE L19
 	// tail
-	ADD $-4, R3, R13
-	CMP R13, R11
-	CSEL LT, R11, R13, R13
-	SUB R13, R11, R11
-	MOVW R11, R11
-	WORD $0x4e040d6a // dup v10.4s, w11
-	WORD $0x4ea1354a // cmgt v10.4s, v10.4s, v1.4s
-	ADD R13<<2, R1, R11
+	ADD R24<<2, R1, R11
 	FMOVQ (R11), F11
-	ADD R13<<2, R23, R11
+	ADD R24<<2, R23, R11
 	FMOVQ (R11), F12
 	VMOV V2.B16, V13.B16
 	WORD $0x4eac956d // mla v13.4s, v11.4s, v12.4s
-	ADD R13<<2, R21, R11
+	ADD R24<<2, R21, R11
 	FMOVQ (R11), F12
 	VMOV V4.B16, V14.B16
 	WORD $0x4eac956e // mla v14.4s, v11.4s, v12.4s
-	ADD R13<<2, R22, R11
+	ADD R24<<2, R22, R11
 	FMOVQ (R11), F12
 	VMOV V3.B16, V15.B16
 	WORD $0x4eac956f // mla v15.4s, v11.4s, v12.4s
-	ADD R13<<2, R20, R11
+	ADD R24<<2, R20, R11
 	FMOVQ (R11), F12
 	VMOV V5.B16, V16.B16
 	WORD $0x4eac9570 // mla v16.4s, v11.4s, v12.4s
-	WORD $0x6eea1da2 // bif v2.16b, v13.16b, v10.16b
-	WORD $0x6eea1de3 // bif v3.16b, v15.16b, v10.16b
-	WORD $0x6eea1dc4 // bif v4.16b, v14.16b, v10.16b
-	WORD $0x6e701caa // bsl v10.16b, v5.16b, v16.16b
-	ADD $4, R13, R12
-	VMOV V2.B16, V6.B16
-	VMOV V3.B16, V7.B16
-	VMOV V4.B16, V8.B16
-	VMOV V10.B16, V9.B16
+	WORD $0x6ee61da2 // bif v2.16b, v13.16b, v6.16b
+	WORD $0x6ee61de3 // bif v3.16b, v15.16b, v6.16b
+	WORD $0x6ee61dc4 // bif v4.16b, v14.16b, v6.16b
+	WORD $0x6e701ca6 // bsl v6.16b, v5.16b, v16.16b
+	ADD $4, R24, R12
+	VMOV V2.B16, V7.B16
+	VMOV V3.B16, V8.B16
+	VMOV V4.B16, V9.B16
+	VMOV V6.B16, V10.B16
 
 L19:
-	WORD $0x6e0640c2 // ext v2.16b, v6.16b, v6.16b, #8
-	WORD $0x4ea284c2 // add v2.4s, v6.4s, v2.4s
+	WORD $0x6e0740e2 // ext v2.16b, v7.16b, v7.16b, #8
+	WORD $0x4ea284e2 // add v2.4s, v7.4s, v2.4s
 	WORD $0x6e022043 // ext v3.16b, v2.16b, v2.16b, #4
 	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
-	WORD $0x6e0740e3 // ext v3.16b, v7.16b, v7.16b, #8
-	WORD $0x4ea384e3 // add v3.4s, v7.4s, v3.4s
+	WORD $0x6e084103 // ext v3.16b, v8.16b, v8.16b, #8
+	WORD $0x4ea38503 // add v3.4s, v8.4s, v3.4s
 	WORD $0x6e032064 // ext v4.16b, v3.16b, v3.16b, #4
 	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
-	WORD $0x6e084104 // ext v4.16b, v8.16b, v8.16b, #8
-	WORD $0x4ea48504 // add v4.4s, v8.4s, v4.4s
+	WORD $0x6e094124 // ext v4.16b, v9.16b, v9.16b, #8
+	WORD $0x4ea48524 // add v4.4s, v9.4s, v4.4s
 	WORD $0x6e042085 // ext v5.16b, v4.16b, v4.16b, #4
 	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
-	WORD $0x6e094125 // ext v5.16b, v9.16b, v9.16b, #8
-	WORD $0x4ea58525 // add v5.4s, v9.4s, v5.4s
+	WORD $0x6e0a4145 // ext v5.16b, v10.16b, v10.16b, #8
+	WORD $0x4ea58545 // add v5.4s, v10.4s, v5.4s
 	WORD $0x6e0520a6 // ext v6.16b, v5.16b, v5.16b, #4
 	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
 	WORD $0x4e042c50 // smov x16, v2.s[0]
@@ -4295,16 +4272,16 @@ L15:
 	CMP $4, R3
 	BGE L21
 	MOVD 16(RSP), R22
-	MUL R22, R5, R23
-	LSL $2, R5, R24
+	MUL R22, R6, R23
+	LSL $2, R6, R24
 	MUL R24, R0, R25
 	ADD R25, R23, R25
-	ADD R6, R25, R16
+	ADD R7, R25, R16
 	MUL R24, R10, R24
 	ADD R24, R23, R23
-	ADD R6, R23, R24
-	ADD R7, R25, R25
-	ADD R7, R23, R23
+	ADD R7, R23, R24
+	ADD R8, R25, R25
+	ADD R8, R23, R23
 	CMP R3, R11
 	BGE L23
 
@@ -4343,48 +4320,49 @@ L23:
 	MOVD R15, R21
 
 L21:
-	MUL R16, R8, R11
+	MUL R16, R9, R11
 	MOVW R11, R11
-	MUL R20, R9, R12
-	MOVW R12, R12
-	ADD R12, R11, R11
-	MOVW R11, R11
-	MOVD 56(RSP), R12
-	MOVW R11, (R12)(R0<<2)
-	MUL R19, R8, R11
-	MOVW R11, R11
-	MUL R21, R9, R13
+	MOVW beta_8+60(FP), R12
+	MUL R20, R12, R13
 	MOVW R13, R13
 	ADD R13, R11, R11
 	MOVW R11, R11
-	MOVW R11, (R12)(R10<<2)
+	MOVD 56(RSP), R13
+	MOVW R11, (R13)(R0<<2)
+	MUL R19, R9, R11
+	MOVW R11, R11
+	MUL R21, R12, R14
+	MOVW R14, R14
+	ADD R14, R11, R11
+	MOVW R11, R11
+	MOVW R11, (R13)(R10<<2)
 	ADD $2, R0, R0
 	CMP R2, R0
 	BLT L14
 
 L13:
 	MOVD count_0+0(FP), R2
-	MOVD $0, R10
-	MOVD 16(RSP), R11
+	MOVD 16(RSP), R10
+	MOVW beta_8+60(FP), R11
 	MOVD 56(RSP), R12
 	CMP R2, R0
 	BGE L25
 
 L26:
 	// 1 row
-	MOVD R10, R13
+	MOVD R5, R13
 	MOVD R4, R14
 	MOVD R4, R15
 	CMP $4, R3
 	BLT L27
 	ADD $-3, R3, R16
-	MUL R11, R5, R19
-	LSL $2, R5, R20
+	MUL R10, R6, R19
+	LSL $2, R6, R20
 	MUL R20, R0, R20
 	ADD R20, R19, R19
-	ADD R6, R19, R20
-	ADD R7, R19, R19
-	MOVD R10, R13
+	ADD R7, R19, R20
+	ADD R8, R19, R19
+	MOVD R5, R13
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	CMP R16, R13
@@ -4410,42 +4388,45 @@ L30:
 	BLT L30
 
 L29:
+	CMP R5, R3
+	CSEL GT, R3, R5, R16
+	AND $-4, R16, R16
+	ADD $-4, R3, R21
+	CMP R21, R16
+	CSEL LT, R16, R21, R21
+	SUB R21, R16, R16
+	MOVW R16, R16
+	WORD $0x4e040e04 // dup v4.4s, w16
+	WORD $0x4ea13484 // cmgt v4.4s, v4.4s, v1.4s
 	MOVD R13, R14
-	VMOV V2.B16, V4.B16
-	VMOV V3.B16, V5.B16
+	VMOV V2.B16, V5.B16
+	VMOV V3.B16, V6.B16
 	CMP R3, R13
 	BGE L31
 	// tail
-	ADD $-4, R3, R15
-	CMP R15, R13
-	CSEL LT, R13, R15, R15
-	SUB R15, R13, R13
-	MOVW R13, R13
-	WORD $0x4e040da6 // dup v6.4s, w13
-	WORD $0x4ea134c6 // cmgt v6.4s, v6.4s, v1.4s
-	ADD R15<<2, R1, R13
+	ADD R21<<2, R1, R13
 	FMOVQ (R13), F7
-	ADD R15<<2, R20, R13
+	ADD R21<<2, R20, R13
 	FMOVQ (R13), F8
 	VMOV V2.B16, V9.B16
 	WORD $0x4ea894e9 // mla v9.4s, v7.4s, v8.4s
-	ADD R15<<2, R19, R13
+	ADD R21<<2, R19, R13
 	FMOVQ (R13), F8
 	VMOV V3.B16, V10.B16
 	WORD $0x4ea894ea // mla v10.4s, v7.4s, v8.4s
-	WORD $0x6ee61d22 // bif v2.16b, v9.16b, v6.16b
-	WORD $0x6e6a1c66 // bsl v6.16b, v3.16b, v10.16b
-	ADD $4, R15, R14
-	VMOV V2.B16, V4.B16
-	VMOV V6.B16, V5.B16
+	WORD $0x6ee41d22 // bif v2.16b, v9.16b, v4.16b
+	WORD $0x6e6a1c64 // bsl v4.16b, v3.16b, v10.16b
+	ADD $4, R21, R14
+	VMOV V2.B16, V5.B16
+	VMOV V4.B16, V6.B16
 
 L31:
-	WORD $0x6e044082 // ext v2.16b, v4.16b, v4.16b, #8
-	WORD $0x4ea28482 // add v2.4s, v4.4s, v2.4s
+	WORD $0x6e0540a2 // ext v2.16b, v5.16b, v5.16b, #8
+	WORD $0x4ea284a2 // add v2.4s, v5.4s, v2.4s
 	WORD $0x6e022043 // ext v3.16b, v2.16b, v2.16b, #4
 	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
-	WORD $0x6e0540a3 // ext v3.16b, v5.16b, v5.16b, #8
-	WORD $0x4ea384a3 // add v3.4s, v5.4s, v3.4s
+	WORD $0x6e0640c3 // ext v3.16b, v6.16b, v6.16b, #8
+	WORD $0x4ea384c3 // add v3.4s, v6.4s, v3.4s
 	WORD $0x6e032064 // ext v4.16b, v3.16b, v3.16b, #4
 	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
 	WORD $0x4e042c50 // smov x16, v2.s[0]
@@ -4458,12 +4439,12 @@ L27:
 	MOVD R15, R19
 	CMP $4, R3
 	BGE L33
-	MUL R11, R5, R20
-	LSL $2, R5, R21
+	MUL R10, R6, R20
+	LSL $2, R6, R21
 	MUL R21, R0, R21
 	ADD R21, R20, R20
-	ADD R6, R20, R21
-	ADD R7, R20, R20
+	ADD R7, R20, R21
+	ADD R8, R20, R20
 	CMP R3, R13
 	BGE L35
 
@@ -4490,9 +4471,9 @@ L35:
 	MOVD R15, R19
 
 L33:
-	MUL R16, R8, R13
+	MUL R16, R9, R13
 	MOVW R13, R13
-	MUL R19, R9, R14
+	MUL R19, R11, R14
 	MOVW R14, R14
 	ADD R14, R13, R13
 	MOVW R13, R13
@@ -4682,265 +4663,291 @@ L9:
 	MOVW R1, carried2+76(FP)
 	RET
 
-// func kerngen_SparseMul_1_neon_c1(count_0 int64, index_1 int64, rowStart_2 kerngenPointer, value_3 uint32, valuesLen_4 int64, value_5 uint32, colsLen_6 int64, values_7 kerngenPointer, cols_8 kerngenPointer, value_9 uint32, x_10 kerngenPointer, y_11 kerngenPointer) (done int64)
-TEXT ·kerngen_SparseMul_1_neon_c1(SB), $80-104
-	// line 61 in 1 chain of 4 lanes, unaligned, overlapped tail
+// func kerngen_SparseMul_1_neon_c2(count_0 int64, index_1 int64, rowStart_2 kerngenPointer, value_3 uint32, valuesLen_4 int64, value_5 uint32, colsLen_6 int64, values_7 kerngenPointer, cols_8 kerngenPointer, value_9 uint32, x_10 kerngenPointer, y_11 kerngenPointer) (done int64)
+TEXT ·kerngen_SparseMul_1_neon_c2(SB), $24-104
+	// line 61 in 2 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD rowStart_2+16(FP), R0
 	MOVD index_1+8(FP), R1
 	ADD R1<<2, R0, R0
-	MOVD R0, 56(RSP)
 	MOVD y_11+88(FP), R2
 	ADD R1<<3, R2, R1
-	MOVD R1, 80(RSP)
+	MOVD R1, 24(RSP)
+	MOVD $0, R11
 	MOVD $0, R12
-	MOVD $0, R13
 	MOVD count_0+0(FP), R1
-	MOVD $16(RSP), R2
-	MOVD x_10+80(FP), R3
-	MOVD $32(RSP), R4
-	MOVD $0, R5
-	MOVD $19803, R6
-	MOVD values_7+56(FP), R7
-	MOVD cols_8+64(FP), R8
-	MOVWU value_9+72(FP), R9
-	MOVWU value_3+24(FP), R10
-	MOVD valuesLen_4+32(FP), R11
+	MOVD x_10+80(FP), R2
+	MOVD $0, R3
+	MOVD $19803, R4
+	MOVD values_7+56(FP), R5
+	MOVD cols_8+64(FP), R6
+	MOVWU value_9+72(FP), R7
+	MOVWU value_3+24(FP), R8
+	MOVD valuesLen_4+32(FP), R9
+	MOVWU value_5+40(FP), R10
 	WORD $0x6f00e400 // movi v0.2d, #0
-	FMOVQ 16(R17), F1
-	WORD $0x6f00e402 // movi v2.2d, #0
-	FMOVQ 32(R17), F3
-	CMP R1, R12
+	FMOVQ 32(R17), F1
+	CMP R1, R11
 	BGE L1
 	NOP
 	PCALIGN $16
 
 L2:
+	MOVD R12, 16(RSP)
 	// for r := range y {
-	CMP R13, R6
+	CMP R12, R4
 	BLT L1
 	// for k := rowStart[r]; k < rowStart[r+1]; k++ {
-	ADD R12<<2, R0, R14
+	LSL $2, R11, R13
+	MOVW (R13)(R0), R13
+	ADD R11<<2, R0, R14
 	MOVW 4(R14), R14
-	LSL $2, R12, R15
-	MOVW (R15)(R0), R15
-	SUB R15, R14, R14
+	SUB R13, R14, R14
+	ADD $-1, R14, R15
+	ADD R15, R13, R15
+	MOVWU R13, R16
 	CMP $0, R14
-	CSET GT, R16
-	MOVWU R15, R19
-	CMP R19, R10
-	CSET HS, R20
-	ADD $-1, R14, R21
-	ADD R21, R15, R21
-	CMP R11, R21
-	CSET LO, R22
-	AND R22, R20, R20
-	MOVWU value_5+40(FP), R22
-	CMP R19, R22
-	CSET HS, R19
-	MOVD colsLen_6+48(FP), R23
-	CMP R23, R21
-	CSET LO, R21
-	AND R21, R19, R19
-	AND R19, R20, R19
-	EOR $1, R19, R20
-	AND R20, R16, R16
-	CMP $0, R19
-	CSEL NE, R14, R5, R20
-	CMP R20, R6
-	CSET LT, R21
-	ORR R21, R16, R16
-	MOVD R16, 72(RSP)
-	CMP R20, R6
-	CSET GE, R20
-	AND R20, R19, R19
-	CMP $0, R19
-	CSEL NE, R14, R5, R14
-	MOVD R14, 48(RSP)
-	MOVD R5, R19
-	VMOV V0.B16, V4.B16
-	MOVD $0, R20
-	MOVD R13, R21
-	CMP $4, R14
-	BLT L3
-	// s += values[k] * x[cols[k]]
-	WORD $0x4e040d25 // dup v5.4s, w9
-	ADD $-3, R14, R24
-	ADD R15<<3, R7, R25
-	ADD R15<<2, R8, R19
-	MOVD R5, R14
-	VMOV V1.B16, V4.B16
-	VMOV V1.B16, V6.B16
-	VMOV V2.B16, V7.B16
-	MOVD R13, R20
-	CMP R24, R14
-	BGE L5
-	NOP
-	PCALIGN $16
-
-L6:
-	// 1 chain of 4 lanes
-	// s += values[k] * x[cols[k]]
-	ADD R14<<2, R19, R21
-	FMOVQ (R21), F8
-	WORD $0x6ea53509 // cmhi v9.4s, v8.4s, v5.4s
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	WORD $0x4e691d08 // bic v8.16b, v8.16b, v9.16b
-	ADD R14<<3, R25, R21
-	FLDPQ (R21), (F9, F10)
-	FMOVQ F8, (R2)
-	MOVW (R2), R21
-	FMOVD (R3)(R21<<3), F8
-	MOVW 4(R2), R21
-	FMOVD (R3)(R21<<3), F11
-	WORD $0x4ecb3908 // zip1 v8.2d, v8.2d, v11.2d
-	MOVW 8(R2), R21
-	FMOVD (R3)(R21<<3), F11
-	MOVW 12(R2), R21
-	FMOVD (R3)(R21<<3), F12
-	WORD $0x4ecc396b // zip1 v11.2d, v11.2d, v12.2d
-	WORD $0x4e68cd24 // fmla v4.2d, v9.2d, v8.2d
-	WORD $0x4e6bcd46 // fmla v6.2d, v10.2d, v11.2d
-	// for k := rowStart[r]; k < rowStart[r+1]; k++ {
-	ADD $4, R14, R14
-	CMP R24, R14
-	BLT L6
-
-L5:
-	MOVD R14, R21
-	VMOV V4.B16, V8.B16
-	VMOV V6.B16, V9.B16
-	VMOV V7.B16, V10.B16
-	MOVD R20, R24
-	MOVD 48(RSP), R0
-	CMP R0, R14
-	BGE L7
-	// tail
-	ADD $-4, R0, R21
-	CMP R21, R14
-	CSEL LT, R14, R21, R21
-	SUB R21, R14, R14
-	MOVW R14, R14
-	WORD $0x4e040dcb // dup v11.4s, w14
-	WORD $0x4ea3356b // cmgt v11.4s, v11.4s, v3.4s
-	ADD R21<<2, R19, R14
-	FMOVQ (R14), F12
-	WORD $0x6ea53585 // cmhi v5.4s, v12.4s, v5.4s
-	WORD $0x4ea51ced // orr v13.16b, v7.16b, v5.16b
-	WORD $0x4e651d85 // bic v5.16b, v12.16b, v5.16b
-	ADD R21<<3, R25, R14
-	FLDPQ (R14), (F12, F14)
-	FMOVQ F5, (R4)
-	MOVW (R4), R14
-	FMOVD (R3)(R14<<3), F5
-	MOVW 4(R4), R14
-	FMOVD (R3)(R14<<3), F15
-	WORD $0x4ecf38a5 // zip1 v5.2d, v5.2d, v15.2d
-	MOVW 8(R4), R14
-	FMOVD (R3)(R14<<3), F15
-	MOVW 12(R4), R14
-	FMOVD (R3)(R14<<3), F16
-	WORD $0x4ed039ef // zip1 v15.2d, v15.2d, v16.2d
-	VMOV V4.B16, V16.B16
-	WORD $0x4e65cd90 // fmla v16.2d, v12.2d, v5.2d
-	VMOV V6.B16, V5.B16
-	WORD $0x4e6fcdc5 // fmla v5.2d, v14.2d, v15.2d
-	WORD $0x0f20a56c // sxtl v12.2d, v11.2s
-	WORD $0x4f20a56e // sxtl2 v14.2d, v11.4s
-	WORD $0x6e701c8c // bsl v12.16b, v4.16b, v16.16b
-	WORD $0x6e651cce // bsl v14.16b, v6.16b, v5.16b
-	WORD $0x6e6d1ceb // bsl v11.16b, v7.16b, v13.16b
-	ADD $4, R21, R21
-	VMOV V12.B16, V8.B16
-	VMOV V14.B16, V9.B16
-	VMOV V11.B16, V10.B16
-	MOVD R20, R24
-
-L7:
-	WORD $0x4e69d505 // fadd v5.2d, v8.2d, v9.2d
-	WORD $0x6e0540a6 // ext v6.16b, v5.16b, v5.16b, #8
-	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	WORD $0x4e60d4a4 // fadd v4.2d, v5.2d, v0.2d
-	WORD $0x6eaaa545 // umaxp v5.4s, v10.4s, v10.4s
-	WORD $0x4e083cae // umov x14, v5.d[0]
-	CMP $0, R14
-	CSET NE, R20
-	MOVD R21, R19
-	MOVD R24, R21
-	MOVD R0, R14
-	MOVD 56(RSP), R0
+	BLE L3
+	CMP R16, R8
+	BLO L1
+	CMP R9, R15
+	BHS L1
+	CMP R16, R10
+	BLO L1
+	MOVD colsLen_6+48(FP), R16
+	CMP R16, R15
+	BHS L1
 
 L3:
-	MOVD R19, R23
-	VMOV V4.B16, V5.B16
-	MOVD R20, R24
-	MOVD R21, R25
+	CMP R14, R4
+	BLT L1
+	MOVD R3, R15
+	VMOV V0.B16, V2.B16
+	MOVD R12, R16
 	CMP $4, R14
+	BLT L5
+	WORD $0x4e040ce3 // dup v3.4s, w7
+	ADD $-7, R14, R19
+	ADD R13<<2, R6, R20
+	ADD R13<<3, R5, R21
+	MOVD R3, R15
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	MOVD R12, R16
+	CMP R19, R15
+	BGE L7
+
+L8:
+	// 2 chains of 4 lanes
+	ADD R15<<2, R20, R22
+	FLDPQ (R22), (F7, F8)
+	WORD $0x6ea334e7 // cmhi v7.4s, v7.4s, v3.4s
+	WORD $0x6ea33508 // cmhi v8.4s, v8.4s, v3.4s
+	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	WORD $0x6ea7a4e7 // umaxp v7.4s, v7.4s, v7.4s
+	LSL $2, R15, R23
+	WORD $0x4e083cf8 // umov x24, v7.d[0]
+	CMP $0, R24
+	BNE L1
+	MOVD (R23)(R20), R23
+	MOVW R23, R24
+	FMOVD (R2)(R24<<3), F7
+	ASR $32, R23, R23
+	FMOVD (R2)(R23<<3), F8
+	WORD $0x4ec838e7 // zip1 v7.2d, v7.2d, v8.2d
+	MOVD 8(R22), R23
+	MOVW R23, R24
+	FMOVD (R2)(R24<<3), F8
+	ASR $32, R23, R23
+	FMOVD (R2)(R23<<3), F9
+	WORD $0x4ec93908 // zip1 v8.2d, v8.2d, v9.2d
+	MOVD 16(R22), R23
+	MOVW R23, R24
+	FMOVD (R2)(R24<<3), F9
+	ASR $32, R23, R23
+	FMOVD (R2)(R23<<3), F10
+	WORD $0x4eca3929 // zip1 v9.2d, v9.2d, v10.2d
+	MOVD 24(R22), R22
+	MOVW R22, R23
+	FMOVD (R2)(R23<<3), F10
+	ASR $32, R22, R22
+	FMOVD (R2)(R22<<3), F11
+	WORD $0x4ecb394a // zip1 v10.2d, v10.2d, v11.2d
+	ADD R15<<3, R21, R22
+	FLDPQ (R22), (F11, F12)
+	WORD $0x4e67cd62 // fmla v2.2d, v11.2d, v7.2d
+	WORD $0x4e68cd84 // fmla v4.2d, v12.2d, v8.2d
+	FLDPQ 32(R22), (F7, F8)
+	WORD $0x4e69cce5 // fmla v5.2d, v7.2d, v9.2d
+	WORD $0x4e6acd06 // fmla v6.2d, v8.2d, v10.2d
+	ADD $8, R15, R15
+	CMP R19, R15
+	BLT L8
+
+L7:
+	WORD $0x4e65d445 // fadd v5.2d, v2.2d, v5.2d
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	ADD $-3, R14, R19
+	CMP R19, R15
 	BGE L9
-	ADD R15<<3, R7, R23
-	ADD R15<<2, R8, R15
-	MOVD $64(RSP), R16
-	CMP R14, R19
-	BGE L11
 
-L12:
-	// one at a time
-	LSL $2, R19, R24
-	MOVW (R24)(R15), R24
-	MOVWU R24, R25
-	ADD R24<<3, R3, R24
-	CMP R25, R9
-	CSEL LO, R16, R24, R24
-	FMOVD (R24), F5
-	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
-	LSL $3, R19, R24
-	FMOVD (R24)(R23), F6
-	WORD $0x4fc610a4 // fmla v4.2d, v5.2d, v6.d[0]
-	CMP R25, R9
-	CSET LO, R24
-	ORR R24, R20, R20
-	ADD $1, R19, R19
-	CMP R14, R19
-	BLT L12
-
-L11:
-	MOVD R19, R23
-	VMOV V4.B16, V5.B16
-	MOVD R20, R24
-	MOVD R21, R25
-	MOVD 72(RSP), R16
+L10:
+	// 1 chain
+	ADD R15<<2, R20, R22
+	FMOVQ (R22), F2
+	WORD $0x6ea33442 // cmhi v2.4s, v2.4s, v3.4s
+	WORD $0x6ea2a442 // umaxp v2.4s, v2.4s, v2.4s
+	LSL $2, R15, R23
+	WORD $0x4e083c58 // umov x24, v2.d[0]
+	CMP $0, R24
+	BNE L1
+	MOVD (R20)(R23), R23
+	MOVW R23, R24
+	FMOVD (R2)(R24<<3), F2
+	ASR $32, R23, R23
+	FMOVD (R2)(R23<<3), F6
+	WORD $0x4ec63842 // zip1 v2.2d, v2.2d, v6.2d
+	MOVD 8(R22), R22
+	MOVW R22, R23
+	FMOVD (R2)(R23<<3), F6
+	ASR $32, R22, R22
+	FMOVD (R2)(R22<<3), F7
+	WORD $0x4ec738c6 // zip1 v6.2d, v6.2d, v7.2d
+	ADD R15<<3, R21, R22
+	FLDPQ (R22), (F7, F8)
+	WORD $0x4e62cce5 // fmla v5.2d, v7.2d, v2.2d
+	WORD $0x4e66cd04 // fmla v4.2d, v8.2d, v6.2d
+	ADD $4, R15, R15
+	CMP R19, R15
+	BLT L10
 
 L9:
-	ADD R25, R23, R14
-	ORR R24, R16, R15
-	CMP $0, R15
+	CMP R3, R14
+	CSEL GT, R14, R3, R19
+	AND $-4, R19, R19
+	ADD $-4, R14, R22
+	CMP R22, R19
+	CSEL LT, R19, R22, R22
+	SUB R22, R19, R19
+	MOVW R19, R19
+	WORD $0x4e040e66 // dup v6.4s, w19
+	WORD $0x4ea134c6 // cmgt v6.4s, v6.4s, v1.4s
+	MOVD R15, R19
+	VMOV V5.B16, V2.B16
+	VMOV V4.B16, V7.B16
+	MOVD R16, R23
+	CMP R14, R15
+	BGE L11
+	// tail
+	ADD R22<<2, R20, R15
+	FMOVQ (R15), F8
+	WORD $0x6ea33503 // cmhi v3.4s, v8.4s, v3.4s
+	WORD $0x4e661c63 // bic v3.16b, v3.16b, v6.16b
+	WORD $0x6ea3a463 // umaxp v3.4s, v3.4s, v3.4s
+	LSL $2, R22, R24
+	WORD $0x4e083c79 // umov x25, v3.d[0]
+	CMP $0, R25
 	BNE L1
-	LSL $3, R12, R15
-	MOVD 80(RSP), R16
-	FMOVD F5, (R15)(R16)
-	ADD $1, R12, R12
-	MOVD R14, R13
-	CMP R1, R12
+	MOVD (R20)(R24), R20
+	MOVW R20, R24
+	FMOVD (R2)(R24<<3), F3
+	ASR $32, R20, R20
+	FMOVD (R2)(R20<<3), F8
+	WORD $0x4ec83863 // zip1 v3.2d, v3.2d, v8.2d
+	MOVD 8(R15), R15
+	MOVW R15, R20
+	FMOVD (R2)(R20<<3), F8
+	ASR $32, R15, R15
+	FMOVD (R2)(R15<<3), F9
+	WORD $0x4ec93908 // zip1 v8.2d, v8.2d, v9.2d
+	ADD R22<<3, R21, R15
+	FLDPQ (R15), (F9, F10)
+	VMOV V5.B16, V11.B16
+	WORD $0x4e63cd2b // fmla v11.2d, v9.2d, v3.2d
+	VMOV V4.B16, V3.B16
+	WORD $0x4e68cd43 // fmla v3.2d, v10.2d, v8.2d
+	WORD $0x0f20a4c8 // sxtl v8.2d, v6.2s
+	WORD $0x6e6b1ca8 // bsl v8.16b, v5.16b, v11.16b
+	WORD $0x4f20a4c5 // sxtl2 v5.2d, v6.4s
+	WORD $0x6e631c85 // bsl v5.16b, v4.16b, v3.16b
+	ADD $4, R22, R19
+	VMOV V8.B16, V2.B16
+	VMOV V5.B16, V7.B16
+	MOVD R16, R23
+
+L11:
+	WORD $0x4e67d443 // fadd v3.2d, v2.2d, v7.2d
+	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
+	WORD $0x4e64d462 // fadd v2.2d, v3.2d, v4.2d
+	MOVD R19, R15
+	MOVD R23, R16
+
+L5:
+	MOVD R15, R19
+	VMOV V2.B16, V3.B16
+	MOVD R16, R20
+	CMP $4, R14
+	BGE L13
+	ADD R13<<2, R6, R21
+	ADD R13<<3, R5, R13
+	CMP R14, R15
+	BGE L15
+
+L16:
+	// one at a time
+	LSL $2, R15, R12
+	MOVW (R12)(R21), R12
+	MOVWU R12, R19
+	CMP R19, R7
+	BLO L17
+	LSL $3, R12, R12
+	FMOVD (R12)(R2), F3
+	WORD $0x4e080463 // dup v3.2d, v3.d[0]
+	LSL $3, R15, R12
+	FMOVD (R12)(R13), F4
+	WORD $0x4fc41062 // fmla v2.2d, v3.2d, v4.d[0]
+	ADD $1, R15, R15
+	CMP R14, R15
+	BLT L16
+
+L15:
+	MOVD R15, R19
+	VMOV V2.B16, V3.B16
+	MOVD R16, R20
+
+L13:
+	LSL $3, R11, R13
+	MOVD 24(RSP), R14
+	FMOVD F3, (R13)(R14)
+	ADD R20, R19, R12
+	ADD $1, R11, R11
+	CMP R1, R11
 	BLT L2
 
 L1:
-	MOVD R12, done+96(FP)
+	MOVD R11, done+96(FP)
 	RET
 
-// func kerngen_SparseMul_2_neon_c4(count_0 int64, s_1 float64, value_2 int64, values_3 kerngenPointer, cols_4 kerngenPointer, value_5 uint32, x_6 kerngenPointer) (done int64, carried1 float64)
-TEXT ·kerngen_SparseMul_2_neon_c4(SB), $104-72
-	// line 61 in 4 chains of 4 lanes, unaligned, overlapped tail
+L17:
+	MOVD 16(RSP), R12
+	B L1
+
+// func kerngen_SparseMul_2_neon_c8(count_0 int64, s_1 float64, value_2 int64, values_3 kerngenPointer, cols_4 kerngenPointer, value_5 uint32, x_6 kerngenPointer) (done int64, carried1 float64)
+TEXT ·kerngen_SparseMul_2_neon_c8(SB), $24-72
+	// line 61 in 8 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVWU value_5+40(FP), R0
 	WORD $0x4e040c00 // dup v0.4s, w0
 	MOVD count_0+0(FP), R0
-	ADD $-15, R0, R1
-	MOVD values_3+24(FP), R2
+	ADD $-31, R0, R1
+	MOVD cols_4+32(FP), R2
 	MOVD value_2+16(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD cols_4+32(FP), R4
-	ADD R3<<2, R4, R3
-	MOVD $0, R9
+	ADD R3<<2, R2, R2
+	MOVD values_3+24(FP), R4
+	ADD R3<<3, R4, R3
+	MOVD $0, R5
 	FMOVQ 16(R17), F1
 	FMOVQ 16(R17), F2
 	FMOVQ 16(R17), F3
@@ -4949,100 +4956,185 @@ TEXT ·kerngen_SparseMul_2_neon_c4(SB), $104-72
 	FMOVQ 16(R17), F6
 	FMOVQ 16(R17), F7
 	FMOVQ 16(R17), F8
+	FMOVQ 16(R17), F9
+	FMOVQ 16(R17), F10
+	FMOVQ 16(R17), F11
+	FMOVQ 16(R17), F12
+	FMOVQ 16(R17), F13
+	FMOVQ 16(R17), F14
+	FMOVQ 16(R17), F15
+	FMOVQ 16(R17), F16
 	MOVD x_6+48(FP), R4
-	MOVD $16(RSP), R5
-	MOVD $32(RSP), R6
-	MOVD $48(RSP), R7
-	MOVD $64(RSP), R8
-	CMP R1, R9
+	CMP R1, R5
 	BGE L1
 	NOP
 	PCALIGN $16
 
 L2:
-	// 4 chains of 4 lanes
+	// 8 chains of 4 lanes
 	// s += values[k] * x[cols[k]]
-	ADD R9<<3, R2, R10
-	FLDPQ (R10), (F9, F10)
-	FLDPQ 32(R10), (F11, F12)
-	FLDPQ 64(R10), (F13, F14)
-	FLDPQ 96(R10), (F15, F16)
-	ADD R9<<2, R3, R10
-	FLDPQ (R10), (F17, F18)
-	WORD $0x6ea03633 // cmhi v19.4s, v17.4s, v0.4s
-	WORD $0x6ea03654 // cmhi v20.4s, v18.4s, v0.4s
-	FLDPQ 32(R10), (F21, F22)
-	WORD $0x6ea036b7 // cmhi v23.4s, v21.4s, v0.4s
-	WORD $0x6ea036d8 // cmhi v24.4s, v22.4s, v0.4s
-	WORD $0x4eb71e79 // orr v25.16b, v19.16b, v23.16b
-	WORD $0x4eb81e9a // orr v26.16b, v20.16b, v24.16b
-	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
-	WORD $0x6eb9a739 // umaxp v25.4s, v25.4s, v25.4s
-	WORD $0x4e083f2a // umov x10, v25.d[0]
-	CMP $0, R10
+	ADD R5<<2, R2, R6
+	FLDPQ (R6), (F17, F18)
+	WORD $0x6ea03631 // cmhi v17.4s, v17.4s, v0.4s
+	WORD $0x6ea03652 // cmhi v18.4s, v18.4s, v0.4s
+	FLDPQ 32(R6), (F19, F20)
+	WORD $0x6ea03673 // cmhi v19.4s, v19.4s, v0.4s
+	WORD $0x6ea03694 // cmhi v20.4s, v20.4s, v0.4s
+	FLDPQ 64(R6), (F21, F22)
+	WORD $0x6ea036b5 // cmhi v21.4s, v21.4s, v0.4s
+	WORD $0x6ea036d6 // cmhi v22.4s, v22.4s, v0.4s
+	FLDPQ 96(R6), (F23, F24)
+	WORD $0x6ea036f7 // cmhi v23.4s, v23.4s, v0.4s
+	WORD $0x6ea03718 // cmhi v24.4s, v24.4s, v0.4s
+	WORD $0x4eb51e31 // orr v17.16b, v17.16b, v21.16b
+	WORD $0x4eb61e52 // orr v18.16b, v18.16b, v22.16b
+	WORD $0x4eb71e73 // orr v19.16b, v19.16b, v23.16b
+	WORD $0x4eb81e94 // orr v20.16b, v20.16b, v24.16b
+	WORD $0x4eb31e31 // orr v17.16b, v17.16b, v19.16b
+	WORD $0x4eb41e52 // orr v18.16b, v18.16b, v20.16b
+	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
+	WORD $0x6eb1a631 // umaxp v17.4s, v17.4s, v17.4s
+	LSL $2, R5, R7
+	WORD $0x4e083e28 // umov x8, v17.d[0]
+	CMP $0, R8
 	BNE L1
-	WORD $0x4e731e31 // bic v17.16b, v17.16b, v19.16b
-	FMOVQ F17, (R5)
-	MOVW (R5), R10
-	FMOVD (R4)(R10<<3), F17
-	MOVW 4(R5), R10
-	FMOVD (R4)(R10<<3), F19
-	WORD $0x4ed33a31 // zip1 v17.2d, v17.2d, v19.2d
-	MOVW 8(R5), R10
-	FMOVD (R4)(R10<<3), F19
-	MOVW 12(R5), R10
-	FMOVD (R4)(R10<<3), F25
-	WORD $0x4ed93a73 // zip1 v19.2d, v19.2d, v25.2d
-	WORD $0x4e741e52 // bic v18.16b, v18.16b, v20.16b
-	FMOVQ F18, (R6)
-	MOVW (R6), R10
-	FMOVD (R4)(R10<<3), F18
-	MOVW 4(R6), R10
-	FMOVD (R4)(R10<<3), F20
-	WORD $0x4ed43a52 // zip1 v18.2d, v18.2d, v20.2d
-	MOVW 8(R6), R10
-	FMOVD (R4)(R10<<3), F20
-	MOVW 12(R6), R10
-	FMOVD (R4)(R10<<3), F25
-	WORD $0x4ed93a94 // zip1 v20.2d, v20.2d, v25.2d
-	WORD $0x4e771eb5 // bic v21.16b, v21.16b, v23.16b
-	FMOVQ F21, (R7)
-	MOVW (R7), R10
-	FMOVD (R4)(R10<<3), F21
-	MOVW 4(R7), R10
-	FMOVD (R4)(R10<<3), F23
-	WORD $0x4ed73ab5 // zip1 v21.2d, v21.2d, v23.2d
-	MOVW 8(R7), R10
-	FMOVD (R4)(R10<<3), F23
-	MOVW 12(R7), R10
-	FMOVD (R4)(R10<<3), F25
-	WORD $0x4ed93af7 // zip1 v23.2d, v23.2d, v25.2d
-	WORD $0x4e781ed6 // bic v22.16b, v22.16b, v24.16b
-	FMOVQ F22, (R8)
-	MOVW (R8), R10
-	FMOVD (R4)(R10<<3), F22
-	MOVW 4(R8), R10
-	FMOVD (R4)(R10<<3), F24
-	WORD $0x4ed83ad6 // zip1 v22.2d, v22.2d, v24.2d
-	MOVW 8(R8), R10
-	FMOVD (R4)(R10<<3), F24
-	MOVW 12(R8), R10
-	FMOVD (R4)(R10<<3), F25
+	MOVD (R7)(R2), R7
+	MOVW R7, R8
+	FMOVD (R4)(R8<<3), F17
+	ASR $32, R7, R7
+	FMOVD (R4)(R7<<3), F18
+	WORD $0x4ed23a31 // zip1 v17.2d, v17.2d, v18.2d
+	MOVD 8(R6), R7
+	MOVW R7, R8
+	FMOVD (R4)(R8<<3), F18
+	ASR $32, R7, R7
+	FMOVD (R4)(R7<<3), F19
+	WORD $0x4ed33a52 // zip1 v18.2d, v18.2d, v19.2d
+	MOVD 16(R6), R7
+	MOVW R7, R8
+	FMOVD (R4)(R8<<3), F19
+	ASR $32, R7, R7
+	FMOVD (R4)(R7<<3), F20
+	WORD $0x4ed43a73 // zip1 v19.2d, v19.2d, v20.2d
+	MOVD 24(R6), R7
+	MOVW R7, R8
+	FMOVD (R4)(R8<<3), F20
+	ASR $32, R7, R7
+	FMOVD (R4)(R7<<3), F21
+	WORD $0x4ed53a94 // zip1 v20.2d, v20.2d, v21.2d
+	MOVD 32(R6), R7
+	MOVW R7, R8
+	FMOVD (R4)(R8<<3), F21
+	ASR $32, R7, R7
+	FMOVD (R4)(R7<<3), F22
+	WORD $0x4ed63ab5 // zip1 v21.2d, v21.2d, v22.2d
+	MOVD 40(R6), R7
+	MOVW R7, R8
+	FMOVD (R4)(R8<<3), F22
+	ASR $32, R7, R7
+	FMOVD (R4)(R7<<3), F23
+	WORD $0x4ed73ad6 // zip1 v22.2d, v22.2d, v23.2d
+	MOVD 48(R6), R7
+	MOVW R7, R8
+	FMOVD (R4)(R8<<3), F23
+	ASR $32, R7, R7
+	FMOVD (R4)(R7<<3), F24
+	WORD $0x4ed83af7 // zip1 v23.2d, v23.2d, v24.2d
+	MOVD 56(R6), R7
+	MOVW R7, R8
+	FMOVD (R4)(R8<<3), F24
+	ASR $32, R7, R7
+	FMOVD (R4)(R7<<3), F25
 	WORD $0x4ed93b18 // zip1 v24.2d, v24.2d, v25.2d
-	WORD $0x4e71cd21 // fmla v1.2d, v9.2d, v17.2d
-	WORD $0x4e73cd42 // fmla v2.2d, v10.2d, v19.2d
-	WORD $0x4e72cd63 // fmla v3.2d, v11.2d, v18.2d
-	WORD $0x4e74cd84 // fmla v4.2d, v12.2d, v20.2d
-	WORD $0x4e75cda5 // fmla v5.2d, v13.2d, v21.2d
-	WORD $0x4e77cdc6 // fmla v6.2d, v14.2d, v23.2d
-	WORD $0x4e76cde7 // fmla v7.2d, v15.2d, v22.2d
-	WORD $0x4e78ce08 // fmla v8.2d, v16.2d, v24.2d
+	MOVD 64(R6), R7
+	MOVW R7, R8
+	FMOVD (R4)(R8<<3), F25
+	ASR $32, R7, R7
+	FMOVD (R4)(R7<<3), F26
+	WORD $0x4eda3b39 // zip1 v25.2d, v25.2d, v26.2d
+	MOVD 72(R6), R7
+	MOVW R7, R8
+	FMOVD (R4)(R8<<3), F26
+	ASR $32, R7, R7
+	FMOVD (R4)(R7<<3), F27
+	WORD $0x4edb3b5a // zip1 v26.2d, v26.2d, v27.2d
+	MOVD 80(R6), R7
+	MOVW R7, R8
+	FMOVD (R4)(R8<<3), F27
+	ASR $32, R7, R7
+	FMOVD (R4)(R7<<3), F28
+	WORD $0x4edc3b7b // zip1 v27.2d, v27.2d, v28.2d
+	MOVD 88(R6), R7
+	MOVW R7, R8
+	FMOVD (R4)(R8<<3), F28
+	ASR $32, R7, R7
+	FMOVD (R4)(R7<<3), F29
+	WORD $0x4edd3b9c // zip1 v28.2d, v28.2d, v29.2d
+	MOVD 96(R6), R7
+	MOVW R7, R8
+	FMOVD (R4)(R8<<3), F29
+	ASR $32, R7, R7
+	FMOVD (R4)(R7<<3), F30
+	WORD $0x4ede3bbd // zip1 v29.2d, v29.2d, v30.2d
+	MOVD 104(R6), R7
+	MOVW R7, R8
+	FMOVD (R4)(R8<<3), F30
+	ASR $32, R7, R7
+	FMOVD (R4)(R7<<3), F31
+	WORD $0x4edf3bde // zip1 v30.2d, v30.2d, v31.2d
+	ADD R5<<3, R3, R7
+	FMOVQ (R7), F31
+	WORD $0x4e71cfe1 // fmla v1.2d, v31.2d, v17.2d
+	MOVD 112(R6), R8
+	MOVW R8, R9
+	FMOVD (R4)(R9<<3), F17
+	ASR $32, R8, R8
+	FMOVD (R4)(R8<<3), F31
+	WORD $0x4edf3a31 // zip1 v17.2d, v17.2d, v31.2d
+	FMOVQ 16(R7), F31
+	WORD $0x4e72cfe2 // fmla v2.2d, v31.2d, v18.2d
+	MOVD 120(R6), R6
+	MOVW R6, R8
+	FMOVD (R4)(R8<<3), F18
+	ASR $32, R6, R6
+	FMOVD (R4)(R6<<3), F31
+	WORD $0x4edf3a52 // zip1 v18.2d, v18.2d, v31.2d
+	FMOVQ 32(R7), F31
+	WORD $0x4e73cfe3 // fmla v3.2d, v31.2d, v19.2d
+	FMOVQ 48(R7), F19
+	WORD $0x4e74ce64 // fmla v4.2d, v19.2d, v20.2d
+	FLDPQ 64(R7), (F19, F20)
+	WORD $0x4e75ce65 // fmla v5.2d, v19.2d, v21.2d
+	WORD $0x4e76ce86 // fmla v6.2d, v20.2d, v22.2d
+	FLDPQ 96(R7), (F19, F20)
+	WORD $0x4e77ce67 // fmla v7.2d, v19.2d, v23.2d
+	WORD $0x4e78ce88 // fmla v8.2d, v20.2d, v24.2d
+	FLDPQ 128(R7), (F19, F20)
+	WORD $0x4e79ce69 // fmla v9.2d, v19.2d, v25.2d
+	WORD $0x4e7ace8a // fmla v10.2d, v20.2d, v26.2d
+	FLDPQ 160(R7), (F19, F20)
+	WORD $0x4e7bce6b // fmla v11.2d, v19.2d, v27.2d
+	WORD $0x4e7cce8c // fmla v12.2d, v20.2d, v28.2d
+	FLDPQ 192(R7), (F19, F20)
+	WORD $0x4e7dce6d // fmla v13.2d, v19.2d, v29.2d
+	WORD $0x4e7ece8e // fmla v14.2d, v20.2d, v30.2d
+	FLDPQ 224(R7), (F19, F20)
+	WORD $0x4e71ce6f // fmla v15.2d, v19.2d, v17.2d
+	WORD $0x4e72ce90 // fmla v16.2d, v20.2d, v18.2d
 	// for k := rowStart[r]; k < rowStart[r+1]; k++ {
-	ADD $16, R9, R9
-	CMP R1, R9
+	ADD $32, R5, R5
+	CMP R1, R5
 	BLT L2
 
 L1:
+	WORD $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
+	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
+	WORD $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
+	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
+	WORD $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
+	WORD $0x4e6ed4c6 // fadd v6.2d, v6.2d, v14.2d
+	WORD $0x4e6fd4e7 // fadd v7.2d, v7.2d, v15.2d
+	WORD $0x4e70d508 // fadd v8.2d, v8.2d, v16.2d
 	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
 	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
 	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
@@ -5050,86 +5142,88 @@ L1:
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
 	ADD $-3, R0, R1
-	MOVD $80(RSP), R5
-	CMP R1, R9
+	CMP R1, R5
 	BGE L3
 
 L4:
 	// 1 chain
-	ADD R9<<3, R2, R6
-	FLDPQ (R6), (F3, F4)
-	ADD R9<<2, R3, R6
-	FMOVQ (R6), F5
-	WORD $0x6ea034a6 // cmhi v6.4s, v5.4s, v0.4s
-	WORD $0x6ea6a4c7 // umaxp v7.4s, v6.4s, v6.4s
-	WORD $0x4e083ce6 // umov x6, v7.d[0]
-	CMP $0, R6
+	ADD R5<<2, R2, R6
+	FMOVQ (R6), F3
+	WORD $0x6ea03463 // cmhi v3.4s, v3.4s, v0.4s
+	WORD $0x6ea3a463 // umaxp v3.4s, v3.4s, v3.4s
+	LSL $2, R5, R7
+	WORD $0x4e083c68 // umov x8, v3.d[0]
+	CMP $0, R8
 	BNE L3
-	WORD $0x4e661ca5 // bic v5.16b, v5.16b, v6.16b
-	FMOVQ F5, (R5)
-	MOVW (R5), R6
+	MOVD (R2)(R7), R7
+	MOVW R7, R8
+	FMOVD (R4)(R8<<3), F3
+	ASR $32, R7, R7
+	FMOVD (R4)(R7<<3), F4
+	WORD $0x4ec43863 // zip1 v3.2d, v3.2d, v4.2d
+	MOVD 8(R6), R6
+	MOVW R6, R7
+	FMOVD (R4)(R7<<3), F4
+	ASR $32, R6, R6
 	FMOVD (R4)(R6<<3), F5
-	MOVW 4(R5), R6
-	FMOVD (R4)(R6<<3), F6
-	WORD $0x4ec638a5 // zip1 v5.2d, v5.2d, v6.2d
-	MOVW 8(R5), R6
-	FMOVD (R4)(R6<<3), F6
-	MOVW 12(R5), R6
-	FMOVD (R4)(R6<<3), F7
-	WORD $0x4ec738c6 // zip1 v6.2d, v6.2d, v7.2d
-	WORD $0x4e65cc61 // fmla v1.2d, v3.2d, v5.2d
-	WORD $0x4e66cc82 // fmla v2.2d, v4.2d, v6.2d
-	ADD $4, R9, R9
-	CMP R1, R9
+	WORD $0x4ec53884 // zip1 v4.2d, v4.2d, v5.2d
+	ADD R5<<3, R3, R6
+	FLDPQ (R6), (F5, F6)
+	WORD $0x4e63cca1 // fmla v1.2d, v5.2d, v3.2d
+	WORD $0x4e64ccc2 // fmla v2.2d, v6.2d, v4.2d
+	ADD $4, R5, R5
+	CMP R1, R5
 	BLT L4
 
 L3:
-	MOVD R9, R1
+	MOVD R5, R1
 	VMOV V1.B16, V3.B16
 	VMOV V2.B16, V4.B16
-	CMP R0, R9
+	CMP R0, R5
 	BGE L5
 	// tail
 	ADD $-4, R0, R0
-	CMP R0, R9
-	CSEL LT, R9, R0, R0
-	SUB R0, R9, R5
+	CMP R0, R5
+	CSEL LT, R5, R0, R0
+	SUB R0, R5, R5
 	MOVW R5, R5
 	WORD $0x4e040ca5 // dup v5.4s, w5
 	FMOVQ 32(R17), F6
 	WORD $0x4ea634a5 // cmgt v5.4s, v5.4s, v6.4s
-	ADD R0<<2, R3, R3
-	FMOVQ (R3), F7
+	ADD R0<<2, R2, R2
+	FMOVQ (R2), F7
 	WORD $0x6ea034e0 // cmhi v0.4s, v7.4s, v0.4s
 	WORD $0x4e651c08 // bic v8.16b, v0.16b, v5.16b
 	FMOVQ 48(R17), F9
 	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
 	WORD $0x4ea8bd08 // addp v8.4s, v8.4s, v8.4s
 	WORD $0x4ea8bd08 // addp v8.4s, v8.4s, v8.4s
-	WORD $0x0e023d03 // umov w3, v8.h[0]
-	RBIT R3, R3
-	CLZ R3, R3
+	WORD $0x0e023d02 // umov w2, v8.h[0]
+	RBIT R2, R2
+	CLZ R2, R2
 	MOVD $4, R5
-	CMP R5, R3
-	CSEL LT, R3, R5, R3
-	MOVW R3, R5
+	CMP R5, R2
+	CSEL LT, R2, R5, R2
+	MOVW R2, R5
 	WORD $0x4e040ca8 // dup v8.4s, w5
 	WORD $0x4ea63506 // cmgt v6.4s, v8.4s, v6.4s
 	WORD $0x4e651cc5 // bic v5.16b, v6.16b, v5.16b
 	WORD $0x4e601ce0 // bic v0.16b, v7.16b, v0.16b
-	ADD R0<<3, R2, R2
-	FLDPQ (R2), (F6, F7)
-	MOVD $96(RSP), R2
-	FMOVQ F0, (R2)
-	MOVW (R2), R5
-	FMOVD (R4)(R5<<3), F0
-	MOVW 4(R2), R5
+	ADD R0<<3, R3, R3
+	FLDPQ (R3), (F6, F7)
+	MOVD $16(RSP), R3
+	FMOVQ F0, (R3)
+	MOVD (R3), R5
+	MOVW R5, R6
+	FMOVD (R4)(R6<<3), F0
+	ASR $32, R5, R5
 	FMOVD (R4)(R5<<3), F8
 	WORD $0x4ec83800 // zip1 v0.2d, v0.2d, v8.2d
-	MOVW 8(R2), R5
+	MOVD 8(R3), R3
+	MOVW R3, R5
 	FMOVD (R4)(R5<<3), F8
-	MOVW 12(R2), R2
-	FMOVD (R4)(R2<<3), F9
+	ASR $32, R3, R3
+	FMOVD (R4)(R3<<3), F9
 	WORD $0x4ec93908 // zip1 v8.2d, v8.2d, v9.2d
 	VMOV V1.B16, V9.B16
 	WORD $0x4e60ccc9 // fmla v9.2d, v6.2d, v0.2d
@@ -5139,7 +5233,7 @@ L3:
 	WORD $0x4f20a4a5 // sxtl2 v5.2d, v5.4s
 	WORD $0x6e611d26 // bsl v6.16b, v9.16b, v1.16b
 	WORD $0x6e621c05 // bsl v5.16b, v0.16b, v2.16b
-	ADD R3, R0, R1
+	ADD R2, R0, R1
 	VMOV V6.B16, V3.B16
 	VMOV V5.B16, V4.B16
 
@@ -5154,15 +5248,15 @@ L5:
 	FMOVD F0, carried1+64(FP)
 	RET
 
-// func kerngen_SparseMul_1_neon_c3_ahead(count_0 int64, index_1 int64, rowStart_2 kerngenPointer, value_3 uint32, valuesLen_4 int64, value_5 uint32, colsLen_6 int64, cols_7 kerngenPointer, value_8 uint32) (done int64)
-TEXT ·kerngen_SparseMul_1_neon_c3_ahead(SB), NOSPLIT, $0-80
-	// line 61 in 3 chains of 4 lanes, unaligned, overlapped tail
+// func kerngen_SparseMul_1_neon_c4_ahead(count_0 int64, index_1 int64, rowStart_2 kerngenPointer, value_3 uint32, valuesLen_4 int64, value_5 uint32, colsLen_6 int64, cols_7 kerngenPointer, value_8 uint32) (done int64)
+TEXT ·kerngen_SparseMul_1_neon_c4_ahead(SB), $16-80
+	// line 61 in 4 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD rowStart_2+16(FP), R0
 	MOVD index_1+8(FP), R1
 	ADD R1<<2, R0, R0
+	MOVD $0, R10
 	MOVD $0, R11
-	MOVD $0, R12
 	MOVD count_0+0(FP), R1
 	MOVD $0, R2
 	MOVD $40136, R3
@@ -5172,172 +5266,158 @@ TEXT ·kerngen_SparseMul_1_neon_c3_ahead(SB), NOSPLIT, $0-80
 	MOVD valuesLen_4+32(FP), R7
 	MOVWU value_5+40(FP), R8
 	MOVD colsLen_6+48(FP), R9
-	MOVD $0, R10
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FMOVQ 32(R17), F1
-	CMP R1, R11
+	FMOVQ 32(R17), F0
+	CMP R1, R10
 	BGE L1
 	NOP
 	PCALIGN $16
 
 L2:
+	MOVD R11, 16(RSP)
 	// for r := range y {
-	CMP R12, R3
+	CMP R11, R3
 	BLT L1
 	// for k := rowStart[r]; k < rowStart[r+1]; k++ {
-	ADD R11<<2, R0, R13
+	LSL $2, R10, R12
+	MOVW (R12)(R0), R12
+	ADD R10<<2, R0, R13
 	MOVW 4(R13), R13
-	LSL $2, R11, R14
-	MOVW (R14)(R0), R14
-	SUB R14, R13, R13
+	SUB R12, R13, R13
+	ADD $-1, R13, R14
+	ADD R14, R12, R14
+	MOVWU R12, R15
 	CMP $0, R13
-	CSET GT, R15
-	MOVWU R14, R16
-	CMP R16, R6
-	CSET HS, R19
-	ADD $-1, R13, R20
-	ADD R20, R14, R20
-	CMP R7, R20
-	CSET LO, R21
-	AND R21, R19, R19
-	CMP R16, R8
-	CSET HS, R16
-	CMP R9, R20
-	CSET LO, R20
-	AND R20, R16, R16
-	AND R16, R19, R16
-	EOR $1, R16, R19
-	AND R19, R15, R15
-	CMP $0, R16
-	CSEL NE, R13, R2, R19
-	CMP R19, R3
-	CSET LT, R20
-	ORR R20, R15, R15
-	CMP R19, R3
-	CSET GE, R19
-	AND R19, R16, R16
-	CMP $0, R16
-	CSEL NE, R13, R2, R13
-	MOVD R2, R16
-	MOVD R10, R19
-	MOVD R12, R20
+	BLE L3
+	CMP R15, R6
+	BLO L1
+	CMP R7, R14
+	BHS L1
+	CMP R15, R8
+	BLO L1
+	CMP R9, R14
+	BHS L1
+
+L3:
+	CMP R13, R3
+	BLT L1
+	MOVD R2, R14
+	MOVD R11, R15
 	CMP $4, R13
-	BLT L3
-	// s += values[k] * x[cols[k]]
-	WORD $0x4e040ca2 // dup v2.4s, w5
-	ADD $-11, R13, R21
-	ADD R14<<2, R4, R22
-	MOVD R2, R16
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V4.B16
-	VMOV V0.B16, V5.B16
-	MOVD R12, R19
-	CMP R21, R16
-	BGE L5
-
-L6:
-	// 3 chains of 4 lanes
-	ADD R16<<2, R22, R20
-	FLDPQ (R20), (F6, F7)
-	WORD $0x6ea234c6 // cmhi v6.4s, v6.4s, v2.4s
-	WORD $0x6ea234e7 // cmhi v7.4s, v7.4s, v2.4s
-	FMOVQ 32(R20), F8
-	WORD $0x6ea23508 // cmhi v8.4s, v8.4s, v2.4s
-	WORD $0x4ea61c63 // orr v3.16b, v3.16b, v6.16b
-	WORD $0x4ea71c84 // orr v4.16b, v4.16b, v7.16b
-	WORD $0x4ea81ca5 // orr v5.16b, v5.16b, v8.16b
-	ADD $12, R16, R16
-	CMP R21, R16
-	BLT L6
-
-L5:
-	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
-	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	ADD $-3, R13, R21
-	CMP R21, R16
+	BLT L5
+	WORD $0x4e040ca1 // dup v1.4s, w5
+	ADD $-15, R13, R16
+	ADD R12<<2, R4, R19
+	MOVD R2, R14
+	MOVD R11, R15
+	CMP R16, R14
 	BGE L7
 
 L8:
-	// 1 chain
-	ADD R16<<2, R22, R20
-	FMOVQ (R20), F4
-	WORD $0x6ea23484 // cmhi v4.4s, v4.4s, v2.4s
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	ADD $4, R16, R16
-	CMP R21, R16
+	// 4 chains of 4 lanes
+	ADD R14<<2, R19, R20
+	FLDPQ (R20), (F2, F3)
+	WORD $0x6ea13442 // cmhi v2.4s, v2.4s, v1.4s
+	WORD $0x6ea13463 // cmhi v3.4s, v3.4s, v1.4s
+	FLDPQ 32(R20), (F4, F5)
+	WORD $0x6ea13484 // cmhi v4.4s, v4.4s, v1.4s
+	WORD $0x6ea134a5 // cmhi v5.4s, v5.4s, v1.4s
+	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
+	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	WORD $0x6ea2a442 // umaxp v2.4s, v2.4s, v2.4s
+	WORD $0x4e083c54 // umov x20, v2.d[0]
+	CMP $0, R20
+	BNE L1
+	ADD $16, R14, R14
+	CMP R16, R14
 	BLT L8
 
 L7:
-	MOVD R16, R20
-	VMOV V3.B16, V4.B16
-	MOVD R19, R21
-	CMP R13, R16
+	ADD $-3, R13, R16
+	CMP R16, R14
 	BGE L9
-	// tail
-	ADD $-4, R13, R23
-	CMP R23, R16
-	CSEL LT, R16, R23, R23
-	SUB R23, R16, R16
-	MOVW R16, R16
-	WORD $0x4e040e05 // dup v5.4s, w16
-	WORD $0x4ea134a5 // cmgt v5.4s, v5.4s, v1.4s
-	ADD R23<<2, R22, R16
-	FMOVQ (R16), F6
-	WORD $0x6ea234c2 // cmhi v2.4s, v6.4s, v2.4s
-	WORD $0x4ea21c62 // orr v2.16b, v3.16b, v2.16b
-	WORD $0x6e621c65 // bsl v5.16b, v3.16b, v2.16b
-	ADD $4, R23, R20
-	VMOV V5.B16, V4.B16
-	MOVD R19, R21
+
+L10:
+	// 1 chain
+	ADD R14<<2, R19, R20
+	FMOVQ (R20), F2
+	WORD $0x6ea13442 // cmhi v2.4s, v2.4s, v1.4s
+	WORD $0x6ea2a442 // umaxp v2.4s, v2.4s, v2.4s
+	WORD $0x4e083c54 // umov x20, v2.d[0]
+	CMP $0, R20
+	BNE L1
+	ADD $4, R14, R14
+	CMP R16, R14
+	BLT L10
 
 L9:
-	WORD $0x6ea4a482 // umaxp v2.4s, v4.4s, v4.4s
-	WORD $0x4e083c56 // umov x22, v2.d[0]
-	CMP $0, R22
-	CSET NE, R19
-	MOVD R20, R16
-	MOVD R21, R20
-
-L3:
-	MOVD R16, R21
-	MOVD R19, R22
-	MOVD R20, R23
-	CMP $4, R13
+	CMP R2, R13
+	CSEL GT, R13, R2, R16
+	AND $-4, R16, R16
+	ADD $-4, R13, R20
+	CMP R20, R16
+	CSEL LT, R16, R20, R20
+	SUB R20, R16, R16
+	MOVW R16, R16
+	WORD $0x4e040e02 // dup v2.4s, w16
+	WORD $0x4ea03442 // cmgt v2.4s, v2.4s, v0.4s
+	MOVD R14, R16
+	MOVD R15, R21
+	CMP R13, R14
 	BGE L11
-	ADD R14<<2, R4, R14
-	CMP R13, R16
-	BGE L13
-
-L14:
-	// one at a time
-	LSL $2, R16, R21
-	MOVW (R21)(R14), R21
-	MOVWU R21, R21
-	CMP R21, R5
-	CSET LO, R21
-	ORR R21, R19, R19
-	ADD $1, R16, R16
-	CMP R13, R16
-	BLT L14
-
-L13:
-	MOVD R16, R21
-	MOVD R19, R22
-	MOVD R20, R23
-
-L11:
-	ADD R23, R21, R13
-	ORR R22, R15, R14
+	// tail
+	ADD R20<<2, R19, R14
+	FMOVQ (R14), F3
+	WORD $0x6ea13461 // cmhi v1.4s, v3.4s, v1.4s
+	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
+	WORD $0x6ea1a421 // umaxp v1.4s, v1.4s, v1.4s
+	WORD $0x4e083c2e // umov x14, v1.d[0]
 	CMP $0, R14
 	BNE L1
-	ADD $1, R11, R11
-	MOVD R13, R12
-	CMP R1, R11
+	ADD $4, R20, R16
+	MOVD R15, R21
+
+L11:
+	MOVD R16, R14
+	MOVD R21, R15
+
+L5:
+	MOVD R14, R16
+	MOVD R15, R19
+	CMP $4, R13
+	BGE L13
+	ADD R12<<2, R4, R12
+	CMP R13, R14
+	BGE L15
+
+L16:
+	// one at a time
+	LSL $2, R14, R11
+	MOVW (R11)(R12), R11
+	MOVWU R11, R11
+	CMP R11, R5
+	BLO L17
+	ADD $1, R14, R14
+	CMP R13, R14
+	BLT L16
+
+L15:
+	MOVD R14, R16
+	MOVD R15, R19
+
+L13:
+	ADD R19, R16, R11
+	ADD $1, R10, R10
+	CMP R1, R10
 	BLT L2
 
 L1:
-	MOVD R11, done+72(FP)
+	MOVD R10, done+72(FP)
 	RET
+
+L17:
+	MOVD 16(RSP), R11
+	B L1
 
 DATA constants<>+0(SB)/8, $0x0000000000000000
 DATA constants<>+8(SB)/8, $0x0000000000000001

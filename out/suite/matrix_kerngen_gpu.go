@@ -133,87 +133,87 @@ func kerngen_MatMul_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []float64, a []f
 				}
 				kgV7 := min(kgV6, 131072)
 				kgV8 := min(min((max(min(int64(n), 131072), 1)*257)+1001, 1099511627776)*kgV7, 1099511627776)
-				kgV9 := min(kgV1, 131072)
-				kgV10 := kgV9
-				if int64(400000000) < (kgV8 * kgV9) {
-					kgV11 := min(int64(400000000)/kerngenNonZero(kgV8), 131072)
-					kgV12 := kgV11 - (kgV11 % 12)
-					if kgV11 < 12 {
-						kgV12 = kgV11
-					}
-					kgV10 = kgV12
+				kgV9 := min(kgV1, 1073741824)
+				kgV10 := min(int64(n), 0)
+				kgV11 := kgV9
+				if (kgV2 + ((kgV9 + -1) * kgV10)) < 0 {
+					kgV11 = (kgV2 / kerngenNonZero(-int64(n))) + 1
 				}
-				kgV13 := min(kgV1, 1073741824)
-				kgV14 := min(int64(n), 0)
-				kgV15 := kgV13
-				if (kgV2 + ((kgV13 + -1) * kgV14)) < 0 {
-					kgV15 = (kgV2 / kerngenNonZero(-int64(n))) + 1
+				kgV12 := -int64(n)
+				kgV13 := min(min(kgV9, kgV11), 1073741824)
+				kgV14 := int64(n) * (-int64(kgIndex1))
+				kgV15 := (int64(len(a)) + kgV14) + -1
+				kgV16 := kgV15 - kgV3
+				kgV17 := min(kgV12, 0)
+				kgV18 := kgV13
+				if (kgV16 + ((kgV13 + -1) * kgV17)) < 0 {
+					kgV18 = (kgV16 / kerngenNonZero(int64(n))) + 1
 				}
-				kgV16 := -int64(n)
-				kgV17 := min(min(kgV13, kgV15), 1073741824)
-				kgV18 := int64(n) * (-int64(kgIndex1))
-				kgV19 := (int64(len(a)) + kgV18) + -1
-				kgV20 := kgV19 - kgV3
-				kgV21 := min(kgV16, 0)
-				kgV22 := kgV17
-				if (kgV20 + ((kgV17 + -1) * kgV21)) < 0 {
-					kgV22 = (kgV20 / kerngenNonZero(int64(n))) + 1
+				kgV19 := int64(1073741824) >= int64(n)
+				kgV20 := int64(len(b)) + -1
+				kgV21 := min(min(kgV13, kgV18), 1073741824)
+				kgV22 := kgV21
+				if (kgV2 + (kgV10 * (kgV21 + -1))) < 0 {
+					kgV22 = (kgV2 / kerngenNonZero(kgV12)) + 1
 				}
-				kgV23 := int64(1073741824) >= int64(n)
-				kgV24 := int64(len(b)) + -1
-				kgV25 := min(min(kgV17, kgV22), 1073741824)
-				kgV26 := kgV25
-				if (kgV2 + (kgV14 * (kgV25 + -1))) < 0 {
-					kgV26 = (kgV2 / kerngenNonZero(kgV16)) + 1
+				kgV23 := min(min(kgV21, kgV22), 1073741824)
+				kgV24 := (int64(len(c)) + kgV14) + -1
+				kgV25 := kgV24 - kgV3
+				kgV26 := kgV23
+				if (kgV25 + (kgV17 * (kgV23 + -1))) < 0 {
+					kgV26 = (kgV25 / kerngenNonZero(int64(n))) + 1
 				}
-				kgV27 := min(min(kgV25, kgV26), 1073741824)
-				kgV28 := (int64(len(c)) + kgV18) + -1
-				kgV29 := kgV28 - kgV3
-				kgV30 := kgV27
-				if (kgV29 + (kgV21 * (kgV27 + -1))) < 0 {
-					kgV30 = (kgV29 / kerngenNonZero(int64(n))) + 1
-				}
-				kgV31 := uint64(kgV4+536870912) < uint64(1073741825)
-				kgV32 := min(min(kgV27, kgV30), 1073741824)
-				kgV33 := kgV3 * 8
-				kgV34 := kgV32 + -1
-				kgV35 := min(kgV4, 0)
-				kgV36 := max(kgV4, 0)
-				kgV37 := int64(n) * (int64(kgIndex1) * 8)
-				kgV38 := (kgV34 * kgV35) + kgV37
-				kgV39 := (((kgV33 + (kgV34 * kgV36)) + kgV37) + 8) - kgV38
-				kgV40 := kgV3 * kgV35
-				if !(kgV23 && kgV31 && (uint64(kgV3) < uint64(1073741824)) && (uint64(kgV3) < uint64(131072)) && (uint64(kgV8) < uint64(400000001)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV16+536870912) < uint64(1073741825)) && (max(kgV4, (-kgV4)) >= (kgV33 + 8)) && !(uint64((int64(uintptr(kerngenData(c))-uintptr(kerngenData(a)))+kgV39)+-1) < uint64((kgV39+kgV39)+-1)) && !(uint64((kgV39+(int64(uintptr(kerngenData(c))-uintptr(kerngenData(b)))+(kgV38-kgV40)))+-1) < uint64((kgV39+(((kgV33+(kgV3*kgV36))+8)-kgV40))+-1)) && ((kgV29 | ((kgV2 | ((kgV24 + ((kgV3 * kgV21) - kgV3)) | (((kgV20 | (kgV2 | kgV19)) | (kgV3 * kgV14)) | kgV24))) | kgV28)) >= 0) && (kgV32 >= 1)) {
+				kgV27 := uint64(kgV4+536870912) < uint64(1073741825)
+				kgV28 := min(min(kgV23, kgV26), 1073741824)
+				kgV29 := kgV3 * 8
+				kgV30 := kgV28 + -1
+				kgV31 := min(kgV4, 0)
+				kgV32 := max(kgV4, 0)
+				kgV33 := int64(n) * (int64(kgIndex1) * 8)
+				kgV34 := (kgV30 * kgV31) + kgV33
+				kgV35 := (((kgV29 + (kgV30 * kgV32)) + kgV33) + 8) - kgV34
+				kgV36 := kgV3 * kgV31
+				if !(kgV19 && kgV27 && (uint64(kgV3) < uint64(1073741824)) && (uint64(kgV3) < uint64(131072)) && (uint64(kgV8) < uint64(400000001)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV12+536870912) < uint64(1073741825)) && (max(kgV4, (-kgV4)) >= (kgV29 + 8)) && !(uint64((int64(uintptr(kerngenData(c))-uintptr(kerngenData(a)))+kgV35)+-1) < uint64((kgV35+kgV35)+-1)) && !(uint64((kgV35+(int64(uintptr(kerngenData(c))-uintptr(kerngenData(b)))+(kgV34-kgV36)))+-1) < uint64((kgV35+(((kgV29+(kgV3*kgV32))+8)-kgV36))+-1)) && ((kgV25 | ((kgV2 | ((kgV20 + ((kgV3 * kgV17) - kgV3)) | (((kgV16 | (kgV2 | kgV15)) | (kgV3 * kgV10)) | kgV20))) | kgV24)) >= 0) && (kgV28 >= 1)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
-				kgV41 := (int64(24576) < kgV5) && (kgV32 >= 16)
-				kgV42 := int64(0)
-				if kgV41 {
-					kgV42 = kgV4 * ((kgV7 + 127) & -64)
+				kgV37 := (int64(24576) < kgV5) && (kgV28 >= 16)
+				kgV38 := int64(0)
+				if kgV37 {
+					kgV38 = kgV4 * ((kgV7 + 127) & -64)
 				}
-				kgV43 := kerngenBorrow(kgV42)
-				kgV44 := kgV43.data()
+				kgV39 := kerngenBorrow(kgV38)
+				kgV40 := kgV39.data()
+				kgV41 := min(kgV1, 131072)
+				kgV42 := kgV41
+				if int64(400000000) < (kgV8 * kgV41) {
+					kgV43 := min(int64(400000000)/kerngenNonZero(kgV8), 131072)
+					kgV44 := kgV43 - (kgV43 % 12)
+					if kgV43 < 12 {
+						kgV44 = kgV43
+					}
+					kgV42 = kgV44
+				}
 				kgV45 := kerngenData(b)
-				if kgV41 {
-					kgV45 = kgV44
+				if kgV37 {
+					kgV45 = kgV40
 				}
 				kgV46 := kgV4
-				if kgV41 {
+				if kgV37 {
 					kgV46 = (((kgV7 * 8) + 63) & -64) | 64
 				}
 				kgV47 := int64(0)
 				for kgV47 < int64(n) {
 					kgV48 := min(kgV7, (int64(n) - kgV47))
 					kgV49 := kgV47 * 8
-					if kgV41 {
+					if kgV37 {
 						kgV49 = int64(0)
 					}
 					kgV50 := int64(0)
-					for kgV50 < kgV32 {
-						kgV51 := min(kgV10, (kgV32 - kgV50))
+					for kgV50 < kgV28 {
+						kgV51 := min(kgV42, (kgV28 - kgV50))
 						kgV52 := int64(0)
-						if kgV41 && (kgV50 == 0) {
+						if kgV37 && (kgV50 == 0) {
 							kgV52 = int64(n)
 						}
 						switch kgVariant {
@@ -227,13 +227,13 @@ func kerngen_MatMul_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []float64, a []f
 							_ = kerngen_MatMul_1_go_r2_c3(kgV47, kgV48, kgV50, kgV51, kgV45, kgV49, kgV46, kgV52, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
 						}
 						kerngenYield()
-						kgV50 = kgV10 + kgV50
+						kgV50 = kgV42 + kgV50
 					}
 					kgV47 = kgV7 + kgV47
 				}
-				kgV43.release()
-				kgIndex1 = int(int64(kgIndex1) + kgV32)
-				if kgV32 == kgV1 {
+				kgV39.release()
+				kgIndex1 = int(int64(kgIndex1) + kgV28)
+				if kgV28 == kgV1 {
 					break
 				}
 				kerngenYield()
@@ -615,108 +615,108 @@ func kerngen_Gemm_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []int32, a []int32
 				}
 				kgV12 := min(kgV11, 131072)
 				kgV13 := min(min((max(min(int64(depth), 131072), 1)*193)+1401, 1099511627776)*kgV12, 1099511627776)
-				kgV14 := min(kgV1, 131072)
-				kgV15 := kgV14
-				if int64(400000000) < (kgV13 * kgV14) {
-					kgV16 := min(int64(400000000)/kerngenNonZero(kgV13), 131072)
-					kgV17 := kgV16 - (kgV16 % 12)
-					if kgV16 < 12 {
-						kgV17 = kgV16
-					}
-					kgV15 = kgV17
+				kgV14 := uint64(int64(cols)+536870912) < uint64(1073741825)
+				kgV15 := min(kgV1, 1073741824)
+				kgV16 := min(int64(cols), 0)
+				kgV17 := kgV15
+				if (kgV2 + ((kgV15 + -1) * kgV16)) < 0 {
+					kgV17 = (kgV2 / kerngenNonZero(-int64(cols))) + 1
 				}
-				kgV18 := uint64(int64(cols)+536870912) < uint64(1073741825)
-				kgV19 := min(kgV1, 1073741824)
-				kgV20 := min(int64(cols), 0)
-				kgV21 := kgV19
-				if (kgV2 + ((kgV19 + -1) * kgV20)) < 0 {
-					kgV21 = (kgV2 / kerngenNonZero(-int64(cols))) + 1
+				kgV18 := -int64(cols)
+				kgV19 := uint64(kgV18+536870912) < uint64(1073741825)
+				kgV20 := min(min(kgV15, kgV17), 1073741824)
+				kgV21 := -int64(i)
+				kgV22 := int64(cap(c)) + (int64(cols) * (kgV21 + -1))
+				kgV23 := min(kgV18, 0)
+				kgV24 := kgV20
+				if (kgV22 + ((kgV20 + -1) * kgV23)) < 0 {
+					kgV24 = (kgV22 / kerngenNonZero(int64(cols))) + 1
 				}
-				kgV22 := -int64(cols)
-				kgV23 := uint64(kgV22+536870912) < uint64(1073741825)
-				kgV24 := min(min(kgV19, kgV21), 1073741824)
-				kgV25 := -int64(i)
-				kgV26 := int64(cap(c)) + (int64(cols) * (kgV25 + -1))
-				kgV27 := min(kgV22, 0)
-				kgV28 := kgV24
-				if (kgV26 + ((kgV24 + -1) * kgV27)) < 0 {
-					kgV28 = (kgV26 / kerngenNonZero(int64(cols))) + 1
+				kgV25 := min(min(kgV20, kgV24), 1073741824)
+				kgV26 := kgV25
+				if (kgV3 + (kgV16 * (kgV25 + -1))) < 0 {
+					kgV26 = (kgV3 / kerngenNonZero(kgV18)) + 1
 				}
-				kgV29 := min(min(kgV24, kgV28), 1073741824)
-				kgV30 := kgV29
-				if (kgV3 + (kgV20 * (kgV29 + -1))) < 0 {
-					kgV30 = (kgV3 / kerngenNonZero(kgV22)) + 1
+				kgV27 := uint64(kgV7+536870912) < uint64(1073741825)
+				kgV28 := min(min(kgV25, kgV26), 1073741824)
+				kgV29 := kgV8 * 4
+				kgV30 := min(kgV7, 0)
+				kgV31 := kgV28
+				if (kgV6 + ((kgV28 + -1) * kgV30)) < 0 {
+					kgV31 = (kgV6 / kerngenNonZero(-kgV7)) + 1
 				}
-				kgV31 := uint64(kgV7+536870912) < uint64(1073741825)
-				kgV32 := min(min(kgV29, kgV30), 1073741824)
-				kgV33 := kgV8 * 4
-				kgV34 := min(kgV7, 0)
-				kgV35 := kgV32
-				if (kgV6 + ((kgV32 + -1) * kgV34)) < 0 {
-					kgV35 = (kgV6 / kerngenNonZero(-kgV7)) + 1
+				kgV32 := int64(cols) * -4
+				kgV33 := min(min(kgV28, kgV31), 1073741824)
+				kgV34 := (max(int64(cap(c))*4+-3, 0) + (int64(cols) * (int64(i) * -4))) + -1
+				kgV35 := kgV34 + (kgV8 * -4)
+				kgV36 := kgV33
+				if (kgV35 + ((kgV33 + -1) * min(kgV32, 0))) < 0 {
+					kgV36 = (kgV35 / kerngenNonZero(-kgV32)) + 1
 				}
-				kgV36 := int64(cols) * -4
-				kgV37 := min(min(kgV32, kgV35), 1073741824)
-				kgV38 := (max(int64(cap(c))*4+-3, 0) + (int64(cols) * (int64(i) * -4))) + -1
-				kgV39 := kgV38 + (kgV8 * -4)
-				kgV40 := kgV37
-				if (kgV39 + ((kgV37 + -1) * min(kgV36, 0))) < 0 {
-					kgV40 = (kgV39 / kerngenNonZero(-kgV36)) + 1
+				kgV37 := min(min(kgV33, kgV36), 1073741824)
+				kgV38 := kgV37
+				if (kgV4 + ((kgV37 + -1) * min(int64(depth), 0))) < 0 {
+					kgV38 = (kgV4 / kerngenNonZero(-int64(depth))) + 1
 				}
-				kgV41 := min(min(kgV37, kgV40), 1073741824)
-				kgV42 := kgV41
-				if (kgV4 + ((kgV41 + -1) * min(int64(depth), 0))) < 0 {
-					kgV42 = (kgV4 / kerngenNonZero(-int64(depth))) + 1
+				kgV39 := -int64(depth)
+				kgV40 := min(min(kgV37, kgV38), 1073741824)
+				kgV41 := (int64(len(a)) + (int64(depth) * kgV21)) + -1
+				kgV42 := kgV41 - kgV9
+				kgV43 := kgV40
+				if (kgV42 + ((kgV40 + -1) * min(kgV39, 0))) < 0 {
+					kgV43 = (kgV42 / kerngenNonZero(int64(depth))) + 1
 				}
-				kgV43 := -int64(depth)
-				kgV44 := min(min(kgV41, kgV42), 1073741824)
-				kgV45 := (int64(len(a)) + (int64(depth) * kgV25)) + -1
-				kgV46 := kgV45 - kgV9
-				kgV47 := kgV44
-				if (kgV46 + ((kgV44 + -1) * min(kgV43, 0))) < 0 {
-					kgV47 = (kgV46 / kerngenNonZero(int64(depth))) + 1
-				}
-				kgV48 := int64(1073741824) >= int64(depth)
-				kgV49 := int64(len(b)) + -1
-				kgV50 := min(min(kgV44, kgV47), 1073741824)
-				kgV51 := kgV50 + -1
-				kgV52 := max(kgV7, 0)
-				kgV53 := kgV6 + (kgV34 * kgV51)
-				kgV54 := int64(depth) * kgV5
-				kgV55 := (kgV51 * min(kgV10, 0)) + kgV54
-				kgV56 := ((kgV6 + (kgV33 + (kgV51 * kgV52))) + 4) - kgV53
-				kgV57 := kgV9 * kgV34
-				if !(kgV48 && kgV31 && kgV23 && kgV18 && (uint64(kgV8) < uint64(1073741824)) && (uint64(kgV9) < uint64(131072)) && (uint64(kgV13) < uint64(400000001)) && (uint64(kgV36+536870912) < uint64(1073741825)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgV43+536870912) < uint64(1073741825)) && (max(kgV7, (-kgV7)) >= (kgV33 + 4)) && (uint64(kgV10+536870912) < uint64(1073741825)) && !(uint64(((int64(uintptr(kerngenData(c))-uintptr(kerngenData(a)))+(kgV53-kgV55))+kgV56)+-1) < uint64((kgV56+(((((kgV9*4)+(kgV51*max(kgV10, 0)))+kgV54)+4)-kgV55))+-1)) && !(uint64((kgV56+(int64(uintptr(kerngenData(c))-uintptr(kerngenData(b)))+(kgV53-kgV57)))+-1) < uint64((kgV56+(((kgV33+(kgV9*kgV52))+4)-kgV57))+-1)) && (((kgV49 + ((kgV9 * kgV27) - kgV8)) | (((kgV46 | ((kgV4 | (kgV39 | ((kgV6 | (kgV8 | (int64(cols) | (kgV3 | (kgV2 | kgV26))))) | kgV38))) | kgV45)) | (kgV9 * kgV20)) | kgV49)) >= 0) && (kgV50 >= 1)) {
+				kgV44 := int64(1073741824) >= int64(depth)
+				kgV45 := int64(len(b)) + -1
+				kgV46 := min(min(kgV40, kgV43), 1073741824)
+				kgV47 := kgV46 + -1
+				kgV48 := max(kgV7, 0)
+				kgV49 := kgV6 + (kgV30 * kgV47)
+				kgV50 := int64(depth) * kgV5
+				kgV51 := (kgV47 * min(kgV10, 0)) + kgV50
+				kgV52 := ((kgV6 + (kgV29 + (kgV47 * kgV48))) + 4) - kgV49
+				kgV53 := kgV9 * kgV30
+				if !(kgV44 && kgV27 && kgV19 && kgV14 && (uint64(kgV8) < uint64(1073741824)) && (uint64(kgV9) < uint64(131072)) && (uint64(kgV13) < uint64(400000001)) && (uint64(kgV32+536870912) < uint64(1073741825)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgV39+536870912) < uint64(1073741825)) && (max(kgV7, (-kgV7)) >= (kgV29 + 4)) && (uint64(kgV10+536870912) < uint64(1073741825)) && !(uint64(((int64(uintptr(kerngenData(c))-uintptr(kerngenData(a)))+(kgV49-kgV51))+kgV52)+-1) < uint64((kgV52+(((((kgV9*4)+(kgV47*max(kgV10, 0)))+kgV50)+4)-kgV51))+-1)) && !(uint64((kgV52+(int64(uintptr(kerngenData(c))-uintptr(kerngenData(b)))+(kgV49-kgV53)))+-1) < uint64((kgV52+(((kgV29+(kgV9*kgV48))+4)-kgV53))+-1)) && (((kgV45 + ((kgV9 * kgV23) - kgV8)) | (((kgV42 | ((kgV4 | (kgV35 | ((kgV6 | (kgV8 | (int64(cols) | (kgV3 | (kgV2 | kgV22))))) | kgV34))) | kgV41)) | (kgV9 * kgV16)) | kgV45)) >= 0) && (kgV46 >= 1)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
-				kgV58 := (int64(24576) < (int64(depth) * kgV7)) && (kgV50 >= 16)
-				kgV59 := int64(0)
-				if kgV58 {
-					kgV59 = kgV10 * ((kgV12 + 127) & -64)
+				kgV54 := (int64(24576) < (int64(depth) * kgV7)) && (kgV46 >= 16)
+				kgV55 := int64(0)
+				if kgV54 {
+					kgV55 = kgV10 * ((kgV12 + 127) & -64)
 				}
-				kgV60 := kerngenBorrow(kgV59)
-				kgV61 := kgV60.data()
+				kgV56 := kerngenBorrow(kgV55)
+				kgV57 := kgV56.data()
+				kgV58 := min(kgV1, 131072)
+				kgV59 := kgV58
+				if int64(400000000) < (kgV13 * kgV58) {
+					kgV60 := min(int64(400000000)/kerngenNonZero(kgV13), 131072)
+					kgV61 := kgV60 - (kgV60 % 12)
+					if kgV60 < 12 {
+						kgV61 = kgV60
+					}
+					kgV59 = kgV61
+				}
 				kgV62 := kerngenData(b)
-				if kgV58 {
-					kgV62 = kgV61
+				if kgV54 {
+					kgV62 = kgV57
 				}
 				kgV63 := kgV7
-				if kgV58 {
+				if kgV54 {
 					kgV63 = (((kgV12 * 4) + 63) & -64) | 64
 				}
 				kgV64 := int64(0)
 				for kgV64 < int64(cols) {
 					kgV65 := min(kgV12, (int64(cols) - kgV64))
 					kgV66 := kgV64 * 4
-					if kgV58 {
+					if kgV54 {
 						kgV66 = int64(0)
 					}
 					kgV67 := int64(0)
-					for kgV67 < kgV50 {
-						kgV68 := min(kgV15, (kgV50 - kgV67))
+					for kgV67 < kgV46 {
+						kgV68 := min(kgV59, (kgV46 - kgV67))
 						kgV69 := int64(0)
-						if kgV58 && (kgV67 == 0) {
+						if kgV54 && (kgV67 == 0) {
 							kgV69 = int64(depth)
 						}
 						switch kgVariant {
@@ -730,13 +730,13 @@ func kerngen_Gemm_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []int32, a []int32
 							_ = kerngen_Gemm_1_go_r2_c2(kgV64, kgV65, kgV67, kgV68, kgV62, kgV66, kgV63, kgV69, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
 						}
 						kerngenYield()
-						kgV67 = kgV15 + kgV67
+						kgV67 = kgV59 + kgV67
 					}
 					kgV64 = kgV12 + kgV64
 				}
-				kgV60.release()
-				i = int(int64(i) + kgV50)
-				if kgV50 == kgV1 {
+				kgV56.release()
+				i = int(int64(i) + kgV46)
+				if kgV46 == kgV1 {
 					break
 				}
 				kerngenYield()
@@ -801,40 +801,40 @@ func kerngen_Gemm_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []int32, a []int32
 					kgV2 := int64(k) * int64(cols)
 					kgV3 := kgV1 + -1
 					kgV4 := min((max(min(kgV1, 131072), 1)*645)+1001, 1099511627776)
-					kgV5 := min(int64(len(row)), 131072)
-					kgV6 := kgV5
-					if int64(400000000) < (kgV4 * kgV5) {
-						kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
-						kgV8 := kgV7 - (kgV7 % 8)
-						if kgV7 < 8 {
-							kgV8 = kgV7
-						}
-						kgV9 := kgV8 - (kgV8 % 192)
-						if kgV8 < 192 {
-							kgV9 = kgV8
-						}
-						kgV6 = kgV9
-					}
-					kgV10 := max(int64(len(row))*4+-3, 0) + -1
-					kgV11 := (int64(len(a)) + ((int64(i) * (-int64(depth))) - int64(k))) + -1
-					kgV12 := int64(1073741824) >= kgV1
-					kgV13 := -int64(cols)
-					kgV14 := (int64(len(b)) + (int64(cols) * (-int64(k)))) + -1
-					kgV15 := kgV14 + (kgV3 * min(kgV13, 0))
-					kgV16 := (int64(len(row)) + -1) * 4
-					kgV17 := kgV16 + 4
-					kgV18 := int64(k) * 4
-					kgV19 := kgV18 + (int64(i) * (int64(depth) * 4))
-					kgV20 := int64(cols) * 4
-					kgV21 := int64(cols) * kgV18
-					kgV22 := (kgV3 * min(kgV20, 0)) + kgV21
-					if !(kgV12 && (uint64(kgV3) < uint64(131072)) && (int64(274877906944) >= int64(len(row))) && (uint64(kgV4) < uint64(50000001)) && (((kgV10 / 4) + 1) >= int64(len(row))) && (uint64(int64(cols)+536870912) < uint64(1073741825)) && (uint64(kgV13+536870912) < uint64(1073741825)) && ((kgV15 + 1) >= int64(len(row))) && !(uint64((kgV17+(int64(uintptr(kerngenData(row))-uintptr(kerngenData(a)))-kgV19))+-1) < uint64((kgV17+((((kgV3*4)+kgV19)+4)-kgV19))+-1)) && (uint64(kgV20+536870912) < uint64(1073741825)) && !(uint64((kgV17+(int64(uintptr(kerngenData(row))-uintptr(kerngenData(b)))-kgV22))+-1) < uint64((kgV17+((((kgV16+(kgV3*max(kgV20, 0)))+kgV21)+4)-kgV22))+-1)) && ((kgV15 | (((kgV2 + (kgV3 * min(int64(cols), 0))) | (kgV2 | ((kgV11 - kgV3) | (((int64(k) + (int64(depth) * int64(i))) | kgV10) | kgV11)))) | kgV14)) >= 0)) {
+					kgV5 := max(int64(len(row))*4+-3, 0) + -1
+					kgV6 := (int64(len(a)) + ((int64(i) * (-int64(depth))) - int64(k))) + -1
+					kgV7 := int64(1073741824) >= kgV1
+					kgV8 := -int64(cols)
+					kgV9 := (int64(len(b)) + (int64(cols) * (-int64(k)))) + -1
+					kgV10 := kgV9 + (kgV3 * min(kgV8, 0))
+					kgV11 := (int64(len(row)) + -1) * 4
+					kgV12 := kgV11 + 4
+					kgV13 := int64(k) * 4
+					kgV14 := kgV13 + (int64(i) * (int64(depth) * 4))
+					kgV15 := int64(cols) * 4
+					kgV16 := int64(cols) * kgV13
+					kgV17 := (kgV3 * min(kgV15, 0)) + kgV16
+					if !(kgV7 && (uint64(kgV3) < uint64(131072)) && (int64(274877906944) >= int64(len(row))) && (uint64(kgV4) < uint64(50000001)) && (((kgV5 / 4) + 1) >= int64(len(row))) && (uint64(int64(cols)+536870912) < uint64(1073741825)) && (uint64(kgV8+536870912) < uint64(1073741825)) && ((kgV10 + 1) >= int64(len(row))) && !(uint64((kgV12+(int64(uintptr(kerngenData(row))-uintptr(kerngenData(a)))-kgV14))+-1) < uint64((kgV12+((((kgV3*4)+kgV14)+4)-kgV14))+-1)) && (uint64(kgV15+536870912) < uint64(1073741825)) && !(uint64((kgV12+(int64(uintptr(kerngenData(row))-uintptr(kerngenData(b)))-kgV17))+-1) < uint64((kgV12+((((kgV11+(kgV3*max(kgV15, 0)))+kgV16)+4)-kgV17))+-1)) && ((kgV10 | (((kgV2 + (kgV3 * min(int64(cols), 0))) | (kgV2 | ((kgV6 - kgV3) | (((int64(k) + (int64(depth) * int64(i))) | kgV5) | kgV6)))) | kgV9)) >= 0)) {
 						kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
 						break
 					}
+					kgV18 := min(int64(len(row)), 131072)
+					kgV19 := kgV18
+					if int64(400000000) < (kgV4 * kgV18) {
+						kgV20 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
+						kgV21 := kgV20 - (kgV20 % 8)
+						if kgV20 < 8 {
+							kgV21 = kgV20
+						}
+						kgV22 := kgV21 - (kgV21 % 192)
+						if kgV21 < 192 {
+							kgV22 = kgV21
+						}
+						kgV19 = kgV22
+					}
 					kgV23 := int64(0)
 					for kgV23 < int64(len(row)) {
-						kgV24 := min(kgV6, (int64(len(row)) - kgV23))
+						kgV24 := min(kgV19, (int64(len(row)) - kgV23))
 						switch kgVariant {
 						case 1:
 							_ = kerngen_Gemm_3_avx512_c8(kgV23, kgV24, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
@@ -846,7 +846,7 @@ func kerngen_Gemm_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []int32, a []int32
 							_ = kerngen_Gemm_3_go_c4(kgV23, kgV24, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
 						}
 						kerngenYield()
-						kgV23 = kgV6 + kgV23
+						kgV23 = kgV19 + kgV23
 					}
 					k = int(int64(k) + kgV1)
 					_ = kgV1
@@ -1366,34 +1366,34 @@ func kerngen_SparseMul_gpu(kgGPU *kerngenGPUCall, kgVariant int, y []float64, x 
 					break
 				}
 				kgV2 := int64(len(values)) + -1
-				kgV3 := uint32(min(kgV2, 2147483647))
-				kgV4 := int64(len(cols)) + -1
-				kgV5 := uint32(min(kgV4, 2147483647))
-				kgV6 := int64(len(x)) + -1
-				kgV7 := uint32(min(kgV6, 2147483647))
-				kgV8 := min(kgV1, min(min(kgV1, 17736), ((int64(len(rowStart))-int64(kgIndex1))+-1)))
-				kgV9 := kgV8 + -1
-				kgV10 := int64(kgIndex1) * 8
-				kgV11 := int64(kgIndex1) * 4
-				kgV12 := (((kgV9 * 8) + kgV10) + 8) - kgV10
-				if !((int64(len(x))*8 >= 8) && !(uint64(((int64(uintptr(kerngenData(y))-uintptr(kerngenData(rowStart)))+(kgV10-kgV11))+kgV12)+-1) < uint64((kgV12+((((kgV9*4)+kgV11)+8)-kgV11))+-1)) && !(uint64((kgV12+(kgV10+int64(uintptr(kerngenData(y))-uintptr(kerngenData(values)))))+-1) < uint64((int64(len(values))*8+kgV12)+-1)) && !(uint64((kgV12+(kgV10+int64(uintptr(kerngenData(y))-uintptr(kerngenData(cols)))))+-1) < uint64((int64(len(cols))*4+kgV12)+-1)) && !(uint64((kgV12+(kgV10+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x)))))+-1) < uint64((int64(len(x))*8+kgV12)+-1)) && ((kgV6 | (kgV2 | kgV4)) >= 0) && (kgV8 >= 1)) {
+				kgV3 := int64(len(cols)) + -1
+				kgV4 := int64(len(x)) + -1
+				kgV5 := min(kgV1, min(min(kgV1, 18744), ((int64(len(rowStart))-int64(kgIndex1))+-1)))
+				kgV6 := kgV5 + -1
+				kgV7 := int64(kgIndex1) * 8
+				kgV8 := int64(kgIndex1) * 4
+				kgV9 := (((kgV6 * 8) + kgV7) + 8) - kgV7
+				if !((int64(len(x))*8 >= 8) && !(uint64(((int64(uintptr(kerngenData(y))-uintptr(kerngenData(rowStart)))+(kgV7-kgV8))+kgV9)+-1) < uint64((kgV9+((((kgV6*4)+kgV8)+8)-kgV8))+-1)) && !(uint64((kgV9+(kgV7+int64(uintptr(kerngenData(y))-uintptr(kerngenData(values)))))+-1) < uint64((int64(len(values))*8+kgV9)+-1)) && !(uint64((kgV9+(kgV7+int64(uintptr(kerngenData(y))-uintptr(kerngenData(cols)))))+-1) < uint64((int64(len(cols))*4+kgV9)+-1)) && !(uint64((kgV9+(kgV7+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x)))))+-1) < uint64((int64(len(x))*8+kgV9)+-1)) && ((kgV4 | (kgV2 | kgV3)) >= 0) && (kgV5 >= 1)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
+				kgV10 := uint32(min(kgV2, 2147483647))
+				kgV11 := uint32(min(kgV3, 2147483647))
+				kgV12 := uint32(min(kgV4, 2147483647))
 				var kgV13 int64
 				switch kgVariant {
 				case 1:
-					kgV13 = kerngen_SparseMul_1_avx512_c1(kgV8, int64(kgIndex1), kerngenData(rowStart), kgV3, int64(len(values)), kgV5, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV7, kerngenData(x), kerngenData(y))
+					kgV13 = kerngen_SparseMul_1_avx512_c1(kgV5, int64(kgIndex1), kerngenData(rowStart), kgV10, int64(len(values)), kgV11, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV12, kerngenData(x), kerngenData(y))
 				case 2:
-					kgV13 = kerngen_SparseMul_1_avx2_c2(kgV8, int64(kgIndex1), kerngenData(rowStart), kgV3, int64(len(values)), kgV5, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV7, kerngenData(x), kerngenData(y))
+					kgV13 = kerngen_SparseMul_1_avx2_c1(kgV5, int64(kgIndex1), kerngenData(rowStart), kgV10, int64(len(values)), kgV11, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV12, kerngenData(x), kerngenData(y))
 				case 3:
-					kgV13 = kerngen_SparseMul_1_neon_c1(kgV8, int64(kgIndex1), kerngenData(rowStart), kgV3, int64(len(values)), kgV5, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV7, kerngenData(x), kerngenData(y))
+					kgV13 = kerngen_SparseMul_1_neon_c2(kgV5, int64(kgIndex1), kerngenData(rowStart), kgV10, int64(len(values)), kgV11, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV12, kerngenData(x), kerngenData(y))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV13)
 				if kgV13 == kgV1 {
 					break
 				}
-				if kgV13 < kgV8 && kgV13 == 0 {
+				if kgV13 < kgV5 && kgV13 == 0 {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV13)
 					break
 				}
@@ -1422,27 +1422,27 @@ func kerngen_SparseMul_gpu(kgGPU *kerngenGPUCall, kgVariant int, y []float64, x 
 							break
 						}
 						kgV5 := int64(len(x)) + -1
-						kgV6 := uint32(min(kgV5, 2147483647))
-						kgV7 := min(min(min(kgV4, 41088), (int64(len(values))-kgV3)), (int64(len(cols)) - kgV3))
-						if !((int64(len(x))*8 >= 8) && ((kgV5 | (kgV3 | (kgV1 | ((int64(len(rowStart)) - int64(r)) + -2)))) >= 0) && (kgV7 >= 16)) {
+						kgV6 := min(min(min(kgV4, 41088), (int64(len(values))-kgV3)), (int64(len(cols)) - kgV3))
+						if !((int64(len(x))*8 >= 8) && ((kgV5 | (kgV3 | (kgV1 | ((int64(len(rowStart)) - int64(r)) + -2)))) >= 0) && (kgV6 >= 16)) {
 							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 							break
 						}
+						kgV7 := uint32(min(kgV5, 2147483647))
 						var kgV8 int64
 						var kgV9 float64
 						switch kgVariant {
 						case 1:
-							kgV8, kgV9 = kerngen_SparseMul_2_avx512_c2(kgV7, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
+							kgV8, kgV9 = kerngen_SparseMul_2_avx512_c2(kgV6, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV7, kerngenData(x))
 						case 2:
-							kgV8, kgV9 = kerngen_SparseMul_2_avx2_c2(kgV7, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
+							kgV8, kgV9 = kerngen_SparseMul_2_avx2_c2(kgV6, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV7, kerngenData(x))
 						case 3:
-							kgV8, kgV9 = kerngen_SparseMul_2_neon_c4(kgV7, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
+							kgV8, kgV9 = kerngen_SparseMul_2_neon_c8(kgV6, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV7, kerngenData(x))
 						}
 						s, k = float64(kgV9), int32(int32(k)+int32(kgV8))
 						if kgV8 == kgV4 {
 							break
 						}
-						if kgV8 < kgV7 {
+						if kgV8 < kgV6 {
 							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV8)
 							break
 						}
@@ -1504,7 +1504,7 @@ KERNEL run(ptr status, u64 shift, u64 rows, u64 count_0_word, u64 rowStartLen_1_
 		bool v22 = !v20;
 		bool v23 = v21 & v22;
 		if (v23) STOP(row);
-		u64 v24 = v20 ? v11 : (u64)0;
+		u64 v24 = v23 ? (u64)0 : v11;
 		u64 v25 = (u64)0;
 		f64 v26 = 0.0;
 		while ((i64)v25 < (i64)v24 && !OUTRUN(row, v25)) {

@@ -1375,7 +1375,7 @@ func kerngen_ManhattanMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 					case 2:
 						_ = kerngen_ManhattanMany_1float32_avx2_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					case 3:
-						_ = kerngen_ManhattanMany_1float32_neon_r6_c2(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+						_ = kerngen_ManhattanMany_1float32_neon_r4_c2(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					case 4:
 						_ = kerngen_ManhattanMany_1float32_go_r2_c4(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					}
@@ -1428,7 +1428,7 @@ func kerngen_ManhattanMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 					case 2:
 						_ = kerngen_ManhattanMany_1float64_avx2_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					case 3:
-						_ = kerngen_ManhattanMany_1float64_neon_r6_c4(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+						_ = kerngen_ManhattanMany_1float64_neon_r4_c4(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					case 4:
 						_ = kerngen_ManhattanMany_1float64_go_r2_c4(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					}
@@ -1493,7 +1493,7 @@ func kerngen_ManhattanMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 					case 2:
 						_ = kerngen_ManhattanMany_1float32_avx2_r4_c1(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					case 3:
-						_ = kerngen_ManhattanMany_1float32_neon_r6_c2(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+						_ = kerngen_ManhattanMany_1float32_neon_r4_c2(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					case 4:
 						_ = kerngen_ManhattanMany_1float32_go_r2_c4(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					}
@@ -1553,7 +1553,7 @@ func kerngen_ManhattanMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 					case 2:
 						_ = kerngen_ManhattanMany_1float64_avx2_r4_c1(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					case 3:
-						_ = kerngen_ManhattanMany_1float64_neon_r6_c4(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+						_ = kerngen_ManhattanMany_1float64_neon_r4_c4(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					case 4:
 						_ = kerngen_ManhattanMany_1float64_go_r2_c4(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					}
@@ -1657,7 +1657,7 @@ func kerngen_ManhattanMany_1float32_go_r2_c4(count_0 int64, index_1 int64, n_2 i
 		v7 := v6 + 1
 		v8 := v4 + (v6 * v5)
 		v9 := v4 + (v7 * v5)
-		v10, v11, v12, v13, v14, v15, v16, v17, v18 := int64(0), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000)
+		v10, v11, v12, v13, v14, v15, v16, v17, v18 := int64(0), float32(0), float32(0), float32(0), float32(0), float32(0), float32(0), float32(0), float32(0)
 		for v10 < v2 {
 			// 4 chains of 1 lane
 			v19 := v10 * 4
@@ -1688,15 +1688,15 @@ func kerngen_ManhattanMany_1float32_go_r2_c4(count_0 int64, index_1 int64, n_2 i
 			v42 := *(*float32)(unsafe.Add(rows_5, (v9 + v39)))
 			v36, v37, v38 = v36+1, v37+float32(math.Abs(float64(v40-v41))), v38+float32(math.Abs(float64(v40-v42)))
 		}
-		*(*float32)(unsafe.Add(dst_6, (v3 + (v6 * 4)))) = v37 + float32(0)
-		*(*float32)(unsafe.Add(dst_6, (v3 + (v7 * 4)))) = v38 + float32(0)
+		*(*float32)(unsafe.Add(dst_6, (v3 + (v6 * 4)))) = v37
+		*(*float32)(unsafe.Add(dst_6, (v3 + (v7 * 4)))) = v38
 		v6 = v6 + 2
 	}
 	v43 := v6
 	for v43 < count_0 {
 		// 1 row
 		v44 := v4 + (v5 * v43)
-		v45, v46, v47, v48, v49 := int64(0), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000)
+		v45, v46, v47, v48, v49 := int64(0), float32(0), float32(0), float32(0), float32(0)
 		for v45 < v2 {
 			// 4 chains of 1 lane
 			v50 := v45 * 4
@@ -1720,7 +1720,7 @@ func kerngen_ManhattanMany_1float32_go_r2_c4(count_0 int64, index_1 int64, n_2 i
 			v65 := *(*float32)(unsafe.Add(rows_5, (v44 + v63)))
 			v61, v62 = v61+1, v62+float32(math.Abs(float64(v64-v65)))
 		}
-		*(*float32)(unsafe.Add(dst_6, (v3 + (v43 * 4)))) = v62 + float32(0)
+		*(*float32)(unsafe.Add(dst_6, (v3 + (v43 * 4)))) = v62
 		v43 = v43 + 1
 	}
 	return v43
@@ -1772,7 +1772,7 @@ func kerngen_ManhattanMany_1float64_go_r2_c4(count_0 int64, index_1 int64, n_2 i
 		v7 := v6 + 1
 		v8 := v4 + (v6 * v5)
 		v9 := v4 + (v7 * v5)
-		v10, v11, v12, v13, v14, v15, v16, v17, v18 := int64(0), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000)
+		v10, v11, v12, v13, v14, v15, v16, v17, v18 := int64(0), float64(0), float64(0), float64(0), float64(0), float64(0), float64(0), float64(0), float64(0)
 		for v10 < v2 {
 			// 4 chains of 1 lane
 			v19 := v10 * 8
@@ -1803,15 +1803,15 @@ func kerngen_ManhattanMany_1float64_go_r2_c4(count_0 int64, index_1 int64, n_2 i
 			v42 := *(*float64)(unsafe.Add(rows_5, (v9 + v39)))
 			v36, v37, v38 = v36+1, v37+math.Abs(v40-v41), v38+math.Abs(v40-v42)
 		}
-		*(*float64)(unsafe.Add(dst_6, (v3 + (v6 * 8)))) = v37 + float64(0)
-		*(*float64)(unsafe.Add(dst_6, (v3 + (v7 * 8)))) = v38 + float64(0)
+		*(*float64)(unsafe.Add(dst_6, (v3 + (v6 * 8)))) = v37
+		*(*float64)(unsafe.Add(dst_6, (v3 + (v7 * 8)))) = v38
 		v6 = v6 + 2
 	}
 	v43 := v6
 	for v43 < count_0 {
 		// 1 row
 		v44 := v4 + (v5 * v43)
-		v45, v46, v47, v48, v49 := int64(0), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000)
+		v45, v46, v47, v48, v49 := int64(0), float64(0), float64(0), float64(0), float64(0)
 		for v45 < v2 {
 			// 4 chains of 1 lane
 			v50 := v45 * 8
@@ -1835,7 +1835,7 @@ func kerngen_ManhattanMany_1float64_go_r2_c4(count_0 int64, index_1 int64, n_2 i
 			v65 := *(*float64)(unsafe.Add(rows_5, (v44 + v63)))
 			v61, v62 = v61+1, v62+math.Abs(v64-v65)
 		}
-		*(*float64)(unsafe.Add(dst_6, (v3 + (v43 * 8)))) = v62 + float64(0)
+		*(*float64)(unsafe.Add(dst_6, (v3 + (v43 * 8)))) = v62
 		v43 = v43 + 1
 	}
 	return v43
@@ -1963,7 +1963,7 @@ func kerngen_DistanceMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 					case 2:
 						_ = kerngen_DistanceMany_1float32_avx2_r6_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					case 3:
-						_ = kerngen_DistanceMany_1float32_neon_r6_c4(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+						_ = kerngen_DistanceMany_1float32_neon_r6_c2(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					case 4:
 						_ = kerngen_DistanceMany_1float32_go_r2_c4(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					}
@@ -2014,7 +2014,7 @@ func kerngen_DistanceMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 					case 1:
 						_ = kerngen_DistanceMany_1float64_avx512_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					case 2:
-						_ = kerngen_DistanceMany_1float64_avx2_r6_c2(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+						_ = kerngen_DistanceMany_1float64_avx2_r4_c2(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					case 3:
 						_ = kerngen_DistanceMany_1float64_neon_r6_c4(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					case 4:
@@ -2081,7 +2081,7 @@ func kerngen_DistanceMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 					case 2:
 						_ = kerngen_DistanceMany_1float32_avx2_r6_c1(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					case 3:
-						_ = kerngen_DistanceMany_1float32_neon_r6_c4(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+						_ = kerngen_DistanceMany_1float32_neon_r6_c2(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					case 4:
 						_ = kerngen_DistanceMany_1float32_go_r2_c4(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					}
@@ -2139,7 +2139,7 @@ func kerngen_DistanceMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 					case 1:
 						_ = kerngen_DistanceMany_1float64_avx512_r4_c1(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					case 2:
-						_ = kerngen_DistanceMany_1float64_avx2_r6_c2(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+						_ = kerngen_DistanceMany_1float64_avx2_r4_c2(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					case 3:
 						_ = kerngen_DistanceMany_1float64_neon_r6_c4(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					case 4:
@@ -2246,7 +2246,7 @@ func kerngen_DistanceMany_1float32_go_r2_c4(count_0 int64, index_1 int64, n_2 in
 		v7 := v6 + 1
 		v8 := v4 + (v6 * v5)
 		v9 := v4 + (v7 * v5)
-		v10, v11, v12, v13, v14, v15, v16, v17, v18 := int64(0), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000)
+		v10, v11, v12, v13, v14, v15, v16, v17, v18 := int64(0), float32(0), float32(0), float32(0), float32(0), float32(0), float32(0), float32(0), float32(0)
 		for v10 < v2 {
 			// 4 chains of 1 lane
 			v19 := v10 * 4
@@ -2287,15 +2287,15 @@ func kerngen_DistanceMany_1float32_go_r2_c4(count_0 int64, index_1 int64, n_2 in
 			v52 := v48 - v50
 			v44, v45, v46 = v44+1, v51*v51+v45, v52*v52+v46
 		}
-		*(*float32)(unsafe.Add(dst_6, (v3 + (v6 * 4)))) = float32(math.Sqrt(float64(v45 + float32(0))))
-		*(*float32)(unsafe.Add(dst_6, (v3 + (v7 * 4)))) = float32(math.Sqrt(float64(v46 + float32(0))))
+		*(*float32)(unsafe.Add(dst_6, (v3 + (v6 * 4)))) = float32(math.Sqrt(float64(v45)))
+		*(*float32)(unsafe.Add(dst_6, (v3 + (v7 * 4)))) = float32(math.Sqrt(float64(v46)))
 		v6 = v6 + 2
 	}
 	v53 := v6
 	for v53 < count_0 {
 		// 1 row
 		v54 := v4 + (v5 * v53)
-		v55, v56, v57, v58, v59 := int64(0), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000)
+		v55, v56, v57, v58, v59 := int64(0), float32(0), float32(0), float32(0), float32(0)
 		for v55 < v2 {
 			// 4 chains of 1 lane
 			v60 := v55 * 4
@@ -2324,7 +2324,7 @@ func kerngen_DistanceMany_1float32_go_r2_c4(count_0 int64, index_1 int64, n_2 in
 			v80 := v78 - v79
 			v75, v76 = v75+1, v80*v80+v76
 		}
-		*(*float32)(unsafe.Add(dst_6, (v3 + (v53 * 4)))) = float32(math.Sqrt(float64(v76 + float32(0))))
+		*(*float32)(unsafe.Add(dst_6, (v3 + (v53 * 4)))) = float32(math.Sqrt(float64(v76)))
 		v53 = v53 + 1
 	}
 	return v53
@@ -2381,7 +2381,7 @@ func kerngen_DistanceMany_1float64_go_r2_c4(count_0 int64, index_1 int64, n_2 in
 		v7 := v6 + 1
 		v8 := v4 + (v6 * v5)
 		v9 := v4 + (v7 * v5)
-		v10, v11, v12, v13, v14, v15, v16, v17, v18 := int64(0), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000)
+		v10, v11, v12, v13, v14, v15, v16, v17, v18 := int64(0), float64(0), float64(0), float64(0), float64(0), float64(0), float64(0), float64(0), float64(0)
 		for v10 < v2 {
 			// 4 chains of 1 lane
 			v19 := v10 * 8
@@ -2422,15 +2422,15 @@ func kerngen_DistanceMany_1float64_go_r2_c4(count_0 int64, index_1 int64, n_2 in
 			v52 := v48 - v50
 			v44, v45, v46 = v44+1, v51*v51+v45, v52*v52+v46
 		}
-		*(*float64)(unsafe.Add(dst_6, (v3 + (v6 * 8)))) = math.Sqrt(v45 + float64(0))
-		*(*float64)(unsafe.Add(dst_6, (v3 + (v7 * 8)))) = math.Sqrt(v46 + float64(0))
+		*(*float64)(unsafe.Add(dst_6, (v3 + (v6 * 8)))) = math.Sqrt(v45)
+		*(*float64)(unsafe.Add(dst_6, (v3 + (v7 * 8)))) = math.Sqrt(v46)
 		v6 = v6 + 2
 	}
 	v53 := v6
 	for v53 < count_0 {
 		// 1 row
 		v54 := v4 + (v5 * v53)
-		v55, v56, v57, v58, v59 := int64(0), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000)
+		v55, v56, v57, v58, v59 := int64(0), float64(0), float64(0), float64(0), float64(0)
 		for v55 < v2 {
 			// 4 chains of 1 lane
 			v60 := v55 * 8
@@ -2459,7 +2459,7 @@ func kerngen_DistanceMany_1float64_go_r2_c4(count_0 int64, index_1 int64, n_2 in
 			v80 := v78 - v79
 			v75, v76 = v75+1, v80*v80+v76
 		}
-		*(*float64)(unsafe.Add(dst_6, (v3 + (v53 * 8)))) = math.Sqrt(v76 + float64(0))
+		*(*float64)(unsafe.Add(dst_6, (v3 + (v53 * 8)))) = math.Sqrt(v76)
 		v53 = v53 + 1
 	}
 	return v53
@@ -2671,48 +2671,48 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex2 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex2)
 			if kgV1 >= 1 {
-				kgV2 := float32(math.Sqrt(float64(float32(xx))))
-				kgV3 := int64(kgIndex2) * int64(n)
-				kgV4 := int64(len(x)) + -1
-				kgV5 := min((max(min(int64(len(x)), 131072), 1)*613)+1701, 1099511627776)
-				kgV6 := min(kgV1, 131072)
-				kgV7 := kgV6
-				if int64(400000000) < (kgV5 * kgV6) {
-					kgV8 := min(int64(400000000)/kerngenNonZero(kgV5), 131072)
-					kgV9 := kgV8 - (kgV8 % 12)
-					if kgV8 < 12 {
-						kgV9 = kgV8
+				kgV2 := int64(kgIndex2) * int64(n)
+				kgV3 := int64(len(x)) + -1
+				kgV4 := min((max(min(int64(len(x)), 131072), 1)*613)+1701, 1099511627776)
+				kgV5 := min(kgV1, 131072)
+				kgV6 := kgV5
+				if int64(400000000) < (kgV4 * kgV5) {
+					kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
+					kgV8 := kgV7 - (kgV7 % 12)
+					if kgV7 < 12 {
+						kgV8 = kgV7
 					}
-					kgV7 = kgV9
+					kgV6 = kgV8
 				}
-				kgV10 := kgV1 + -1
-				kgV11 := kgV1
-				if (kgV3 + (kgV10 * min(int64(n), 0))) < 0 {
-					kgV11 = (kgV3 / kerngenNonZero(-int64(n))) + 1
+				kgV9 := kgV1 + -1
+				kgV10 := kgV1
+				if (kgV2 + (kgV9 * min(int64(n), 0))) < 0 {
+					kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
 				}
-				kgV12 := -int64(n)
-				kgV13 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex2)))) + -1
-				kgV14 := kgV13 - kgV4
-				kgV15 := kgV1
-				if (kgV14 + (kgV10 * min(kgV12, 0))) < 0 {
-					kgV15 = (kgV14 / kerngenNonZero(int64(n))) + 1
+				kgV11 := -int64(n)
+				kgV12 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex2)))) + -1
+				kgV13 := kgV12 - kgV3
+				kgV14 := kgV1
+				if (kgV13 + (kgV9 * min(kgV11, 0))) < 0 {
+					kgV14 = (kgV13 / kerngenNonZero(int64(n))) + 1
 				}
-				kgV16 := int64(kgIndex2) * 4
-				kgV17 := kgV4 * 4
-				kgV18 := (((kgV10 * 4) + kgV16) + 4) - kgV16
-				kgV19 := int64(n) * 4
-				kgV20 := int64(n) * kgV16
-				kgV21 := (kgV10 * min(kgV19, 0)) + kgV20
-				if ((kgV14 | ((kgV3 | kgV4) | kgV13)) >= 0) && !(uint64((kgV18+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(rows)))+(kgV16-kgV21)))+-1) < uint64((kgV18+((((kgV17+(kgV10*max(kgV19, 0)))+kgV20)+4)-kgV21))+-1)) && (uint64(kgV19+536870912) < uint64(1073741825)) && !(uint64(((kgV16+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))))+kgV18)+-1) < uint64(((kgV17+4)+kgV18)+-1)) && (uint64(kgV12+536870912) < uint64(1073741825)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV4) < uint64(131072)) && (kgV15 >= kgV1) && (kgV11 >= kgV1) && (kgV7 >= kgV1) && (int64(1073741824) >= kgV1) {
+				kgV15 := int64(kgIndex2) * 4
+				kgV16 := kgV3 * 4
+				kgV17 := (((kgV9 * 4) + kgV15) + 4) - kgV15
+				kgV18 := int64(n) * 4
+				kgV19 := int64(n) * kgV15
+				kgV20 := (kgV9 * min(kgV18, 0)) + kgV19
+				if ((kgV13 | ((kgV2 | kgV3) | kgV12)) >= 0) && !(uint64((kgV17+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(rows)))+(kgV15-kgV20)))+-1) < uint64((kgV17+((((kgV16+(kgV9*max(kgV18, 0)))+kgV19)+4)-kgV20))+-1)) && (uint64(kgV18+536870912) < uint64(1073741825)) && !(uint64(((kgV15+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))))+kgV17)+-1) < uint64(((kgV16+4)+kgV17)+-1)) && (uint64(kgV11+536870912) < uint64(1073741825)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV3) < uint64(131072)) && (kgV14 >= kgV1) && (kgV10 >= kgV1) && (kgV6 >= kgV1) && (int64(1073741824) >= kgV1) {
+					kgV21 := float32(math.Sqrt(float64(float32(xx))))
 					switch kgVariant {
 					case 1:
-						_ = kerngen_CosineMany_2float32_avx512_r4_c1(kgV1, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV2, kerngenData(dst))
+						_ = kerngen_CosineMany_2float32_avx512_r4_c1(kgV1, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV21, kerngenData(dst))
 					case 2:
-						_ = kerngen_CosineMany_2float32_avx2_r4_c1(kgV1, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV2, kerngenData(dst))
+						_ = kerngen_CosineMany_2float32_avx2_r4_c1(kgV1, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV21, kerngenData(dst))
 					case 3:
-						_ = kerngen_CosineMany_2float32_neon_r6_c2(kgV1, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV2, kerngenData(dst))
+						_ = kerngen_CosineMany_2float32_neon_r4_c2(kgV1, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV21, kerngenData(dst))
 					case 4:
-						_ = kerngen_CosineMany_2float32_go_r2_c3(kgV1, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV2, kerngenData(dst))
+						_ = kerngen_CosineMany_2float32_go_r2_c3(kgV1, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV21, kerngenData(dst))
 					}
 					kgIndex2 = int(int64(len(dst)))
 					if !(kgIndex2 < len(dst)) {
@@ -2725,48 +2725,48 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex2 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex2)
 			if kgV1 >= 1 {
-				kgV2 := math.Sqrt(float64(xx))
-				kgV3 := int64(kgIndex2) * int64(n)
-				kgV4 := int64(len(x)) + -1
-				kgV5 := min((max(min(int64(len(x)), 131072), 1)*1225)+2201, 1099511627776)
-				kgV6 := min(kgV1, 131072)
-				kgV7 := kgV6
-				if int64(400000000) < (kgV5 * kgV6) {
-					kgV8 := min(int64(400000000)/kerngenNonZero(kgV5), 131072)
-					kgV9 := kgV8 - (kgV8 % 12)
-					if kgV8 < 12 {
-						kgV9 = kgV8
+				kgV2 := int64(kgIndex2) * int64(n)
+				kgV3 := int64(len(x)) + -1
+				kgV4 := min((max(min(int64(len(x)), 131072), 1)*1225)+2201, 1099511627776)
+				kgV5 := min(kgV1, 131072)
+				kgV6 := kgV5
+				if int64(400000000) < (kgV4 * kgV5) {
+					kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
+					kgV8 := kgV7 - (kgV7 % 12)
+					if kgV7 < 12 {
+						kgV8 = kgV7
 					}
-					kgV7 = kgV9
+					kgV6 = kgV8
 				}
-				kgV10 := kgV1 + -1
-				kgV11 := kgV1
-				if (kgV3 + (kgV10 * min(int64(n), 0))) < 0 {
-					kgV11 = (kgV3 / kerngenNonZero(-int64(n))) + 1
+				kgV9 := kgV1 + -1
+				kgV10 := kgV1
+				if (kgV2 + (kgV9 * min(int64(n), 0))) < 0 {
+					kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
 				}
-				kgV12 := -int64(n)
-				kgV13 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex2)))) + -1
-				kgV14 := kgV13 - kgV4
-				kgV15 := kgV1
-				if (kgV14 + (kgV10 * min(kgV12, 0))) < 0 {
-					kgV15 = (kgV14 / kerngenNonZero(int64(n))) + 1
+				kgV11 := -int64(n)
+				kgV12 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex2)))) + -1
+				kgV13 := kgV12 - kgV3
+				kgV14 := kgV1
+				if (kgV13 + (kgV9 * min(kgV11, 0))) < 0 {
+					kgV14 = (kgV13 / kerngenNonZero(int64(n))) + 1
 				}
-				kgV16 := int64(kgIndex2) * 8
-				kgV17 := kgV4 * 8
-				kgV18 := (((kgV10 * 8) + kgV16) + 8) - kgV16
-				kgV19 := int64(n) * 8
-				kgV20 := int64(n) * kgV16
-				kgV21 := (kgV10 * min(kgV19, 0)) + kgV20
-				if ((kgV14 | ((kgV3 | kgV4) | kgV13)) >= 0) && !(uint64((kgV18+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(rows)))+(kgV16-kgV21)))+-1) < uint64((kgV18+((((kgV17+(kgV10*max(kgV19, 0)))+kgV20)+8)-kgV21))+-1)) && (uint64(kgV19+536870912) < uint64(1073741825)) && !(uint64(((kgV16+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))))+kgV18)+-1) < uint64(((kgV17+8)+kgV18)+-1)) && (uint64(kgV12+536870912) < uint64(1073741825)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV4) < uint64(131072)) && (kgV15 >= kgV1) && (kgV11 >= kgV1) && (kgV7 >= kgV1) && (int64(1073741824) >= kgV1) {
+				kgV15 := int64(kgIndex2) * 8
+				kgV16 := kgV3 * 8
+				kgV17 := (((kgV9 * 8) + kgV15) + 8) - kgV15
+				kgV18 := int64(n) * 8
+				kgV19 := int64(n) * kgV15
+				kgV20 := (kgV9 * min(kgV18, 0)) + kgV19
+				if ((kgV13 | ((kgV2 | kgV3) | kgV12)) >= 0) && !(uint64((kgV17+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(rows)))+(kgV15-kgV20)))+-1) < uint64((kgV17+((((kgV16+(kgV9*max(kgV18, 0)))+kgV19)+8)-kgV20))+-1)) && (uint64(kgV18+536870912) < uint64(1073741825)) && !(uint64(((kgV15+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))))+kgV17)+-1) < uint64(((kgV16+8)+kgV17)+-1)) && (uint64(kgV11+536870912) < uint64(1073741825)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV3) < uint64(131072)) && (kgV14 >= kgV1) && (kgV10 >= kgV1) && (kgV6 >= kgV1) && (int64(1073741824) >= kgV1) {
+					kgV21 := math.Sqrt(float64(xx))
 					switch kgVariant {
 					case 1:
-						_ = kerngen_CosineMany_2float64_avx512_r4_c1(kgV1, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV2, kerngenData(dst))
+						_ = kerngen_CosineMany_2float64_avx512_r4_c1(kgV1, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV21, kerngenData(dst))
 					case 2:
-						_ = kerngen_CosineMany_2float64_avx2_r4_c1(kgV1, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV2, kerngenData(dst))
+						_ = kerngen_CosineMany_2float64_avx2_r4_c1(kgV1, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV21, kerngenData(dst))
 					case 3:
-						_ = kerngen_CosineMany_2float64_neon_r4_c3(kgV1, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV2, kerngenData(dst))
+						_ = kerngen_CosineMany_2float64_neon_r4_c2(kgV1, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV21, kerngenData(dst))
 					case 4:
-						_ = kerngen_CosineMany_2float64_go_r2_c3(kgV1, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV2, kerngenData(dst))
+						_ = kerngen_CosineMany_2float64_go_r2_c3(kgV1, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV21, kerngenData(dst))
 					}
 					kgIndex2 = int(int64(len(dst)))
 					if !(kgIndex2 < len(dst)) {
@@ -2784,58 +2784,58 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 					if kgV1 < 1 {
 						break
 					}
-					kgV2 := float32(math.Sqrt(float64(float32(xx))))
-					kgV3 := int64(kgIndex2) * int64(n)
-					kgV4 := int64(len(x)) + -1
-					kgV5 := min((max(min(int64(len(x)), 131072), 1)*613)+1701, 1099511627776)
-					kgV6 := min(kgV1, 131072)
-					kgV7 := kgV6
-					if int64(400000000) < (kgV5 * kgV6) {
-						kgV8 := min(int64(400000000)/kerngenNonZero(kgV5), 131072)
-						kgV9 := kgV8 - (kgV8 % 12)
-						if kgV8 < 12 {
-							kgV9 = kgV8
+					kgV2 := int64(kgIndex2) * int64(n)
+					kgV3 := int64(len(x)) + -1
+					kgV4 := min((max(min(int64(len(x)), 131072), 1)*613)+1701, 1099511627776)
+					kgV5 := min(kgV1, 131072)
+					kgV6 := kgV5
+					if int64(400000000) < (kgV4 * kgV5) {
+						kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
+						kgV8 := kgV7 - (kgV7 % 12)
+						if kgV7 < 12 {
+							kgV8 = kgV7
 						}
-						kgV7 = kgV9
+						kgV6 = kgV8
 					}
-					kgV10 := min(kgV7, 1073741824)
-					kgV11 := kgV10
-					if (kgV3 + ((kgV10 + -1) * min(int64(n), 0))) < 0 {
-						kgV11 = (kgV3 / kerngenNonZero(-int64(n))) + 1
+					kgV9 := min(kgV6, 1073741824)
+					kgV10 := kgV9
+					if (kgV2 + ((kgV9 + -1) * min(int64(n), 0))) < 0 {
+						kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
 					}
-					kgV12 := -int64(n)
-					kgV13 := min(min(kgV10, kgV11), 1073741824)
-					kgV14 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex2)))) + -1
-					kgV15 := kgV14 - kgV4
-					kgV16 := kgV13
-					if (kgV15 + ((kgV13 + -1) * min(kgV12, 0))) < 0 {
-						kgV16 = (kgV15 / kerngenNonZero(int64(n))) + 1
+					kgV11 := -int64(n)
+					kgV12 := min(min(kgV9, kgV10), 1073741824)
+					kgV13 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex2)))) + -1
+					kgV14 := kgV13 - kgV3
+					kgV15 := kgV12
+					if (kgV14 + ((kgV12 + -1) * min(kgV11, 0))) < 0 {
+						kgV15 = (kgV14 / kerngenNonZero(int64(n))) + 1
 					}
-					kgV17 := min(kgV1, min(kgV13, kgV16))
-					kgV18 := int64(kgIndex2) * 4
-					kgV19 := kgV4 * 4
-					kgV20 := ((((kgV17 + -1) * 4) + kgV18) + 4) - kgV18
-					kgV21 := int64(n) * 4
-					kgV22 := min(kgV17, 1073741824)
-					kgV23 := kgV22 + -1
-					kgV24 := int64(n) * kgV18
-					kgV25 := (kgV23 * min(kgV21, 0)) + kgV24
-					if !((uint64(kgV4) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV12+536870912) < uint64(1073741825)) && !(uint64(((kgV18+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))))+kgV20)+-1) < uint64(((kgV19+4)+kgV20)+-1)) && (uint64(kgV21+536870912) < uint64(1073741825)) && !(uint64((kgV20+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(rows)))+(kgV18-kgV25)))+-1) < uint64((kgV20+((((kgV19+(kgV23*max(kgV21, 0)))+kgV24)+4)-kgV25))+-1)) && ((kgV15 | ((kgV3 | kgV4) | kgV14)) >= 0) && (kgV22 >= 1)) {
+					kgV16 := min(kgV1, min(kgV12, kgV15))
+					kgV17 := int64(kgIndex2) * 4
+					kgV18 := kgV3 * 4
+					kgV19 := ((((kgV16 + -1) * 4) + kgV17) + 4) - kgV17
+					kgV20 := int64(n) * 4
+					kgV21 := min(kgV16, 1073741824)
+					kgV22 := kgV21 + -1
+					kgV23 := int64(n) * kgV17
+					kgV24 := (kgV22 * min(kgV20, 0)) + kgV23
+					if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV11+536870912) < uint64(1073741825)) && !(uint64(((kgV17+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))))+kgV19)+-1) < uint64(((kgV18+4)+kgV19)+-1)) && (uint64(kgV20+536870912) < uint64(1073741825)) && !(uint64((kgV19+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(rows)))+(kgV17-kgV24)))+-1) < uint64((kgV19+((((kgV18+(kgV22*max(kgV20, 0)))+kgV23)+4)-kgV24))+-1)) && ((kgV14 | ((kgV2 | kgV3) | kgV13)) >= 0) && (kgV21 >= 1)) {
 						kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 						break
 					}
+					kgV25 := float32(math.Sqrt(float64(float32(xx))))
 					switch kgVariant {
 					case 1:
-						_ = kerngen_CosineMany_2float32_avx512_r4_c1(kgV22, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV2, kerngenData(dst))
+						_ = kerngen_CosineMany_2float32_avx512_r4_c1(kgV21, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV25, kerngenData(dst))
 					case 2:
-						_ = kerngen_CosineMany_2float32_avx2_r4_c1(kgV22, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV2, kerngenData(dst))
+						_ = kerngen_CosineMany_2float32_avx2_r4_c1(kgV21, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV25, kerngenData(dst))
 					case 3:
-						_ = kerngen_CosineMany_2float32_neon_r6_c2(kgV22, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV2, kerngenData(dst))
+						_ = kerngen_CosineMany_2float32_neon_r4_c2(kgV21, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV25, kerngenData(dst))
 					case 4:
-						_ = kerngen_CosineMany_2float32_go_r2_c3(kgV22, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV2, kerngenData(dst))
+						_ = kerngen_CosineMany_2float32_go_r2_c3(kgV21, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV25, kerngenData(dst))
 					}
-					kgIndex2 = int(int64(kgIndex2) + kgV22)
-					if kgV22 == kgV1 {
+					kgIndex2 = int(int64(kgIndex2) + kgV21)
+					if kgV21 == kgV1 {
 						break
 					}
 					kerngenYield()
@@ -2845,58 +2845,58 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 					if kgV1 < 1 {
 						break
 					}
-					kgV2 := math.Sqrt(float64(xx))
-					kgV3 := int64(kgIndex2) * int64(n)
-					kgV4 := int64(len(x)) + -1
-					kgV5 := min((max(min(int64(len(x)), 131072), 1)*1225)+2201, 1099511627776)
-					kgV6 := min(kgV1, 131072)
-					kgV7 := kgV6
-					if int64(400000000) < (kgV5 * kgV6) {
-						kgV8 := min(int64(400000000)/kerngenNonZero(kgV5), 131072)
-						kgV9 := kgV8 - (kgV8 % 12)
-						if kgV8 < 12 {
-							kgV9 = kgV8
+					kgV2 := int64(kgIndex2) * int64(n)
+					kgV3 := int64(len(x)) + -1
+					kgV4 := min((max(min(int64(len(x)), 131072), 1)*1225)+2201, 1099511627776)
+					kgV5 := min(kgV1, 131072)
+					kgV6 := kgV5
+					if int64(400000000) < (kgV4 * kgV5) {
+						kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
+						kgV8 := kgV7 - (kgV7 % 12)
+						if kgV7 < 12 {
+							kgV8 = kgV7
 						}
-						kgV7 = kgV9
+						kgV6 = kgV8
 					}
-					kgV10 := min(kgV7, 1073741824)
-					kgV11 := kgV10
-					if (kgV3 + ((kgV10 + -1) * min(int64(n), 0))) < 0 {
-						kgV11 = (kgV3 / kerngenNonZero(-int64(n))) + 1
+					kgV9 := min(kgV6, 1073741824)
+					kgV10 := kgV9
+					if (kgV2 + ((kgV9 + -1) * min(int64(n), 0))) < 0 {
+						kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
 					}
-					kgV12 := -int64(n)
-					kgV13 := min(min(kgV10, kgV11), 1073741824)
-					kgV14 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex2)))) + -1
-					kgV15 := kgV14 - kgV4
-					kgV16 := kgV13
-					if (kgV15 + ((kgV13 + -1) * min(kgV12, 0))) < 0 {
-						kgV16 = (kgV15 / kerngenNonZero(int64(n))) + 1
+					kgV11 := -int64(n)
+					kgV12 := min(min(kgV9, kgV10), 1073741824)
+					kgV13 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex2)))) + -1
+					kgV14 := kgV13 - kgV3
+					kgV15 := kgV12
+					if (kgV14 + ((kgV12 + -1) * min(kgV11, 0))) < 0 {
+						kgV15 = (kgV14 / kerngenNonZero(int64(n))) + 1
 					}
-					kgV17 := min(kgV1, min(kgV13, kgV16))
-					kgV18 := int64(kgIndex2) * 8
-					kgV19 := kgV4 * 8
-					kgV20 := ((((kgV17 + -1) * 8) + kgV18) + 8) - kgV18
-					kgV21 := int64(n) * 8
-					kgV22 := min(kgV17, 1073741824)
-					kgV23 := kgV22 + -1
-					kgV24 := int64(n) * kgV18
-					kgV25 := (kgV23 * min(kgV21, 0)) + kgV24
-					if !((uint64(kgV4) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV12+536870912) < uint64(1073741825)) && !(uint64(((kgV18+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))))+kgV20)+-1) < uint64(((kgV19+8)+kgV20)+-1)) && (uint64(kgV21+536870912) < uint64(1073741825)) && !(uint64((kgV20+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(rows)))+(kgV18-kgV25)))+-1) < uint64((kgV20+((((kgV19+(kgV23*max(kgV21, 0)))+kgV24)+8)-kgV25))+-1)) && ((kgV15 | ((kgV3 | kgV4) | kgV14)) >= 0) && (kgV22 >= 1)) {
+					kgV16 := min(kgV1, min(kgV12, kgV15))
+					kgV17 := int64(kgIndex2) * 8
+					kgV18 := kgV3 * 8
+					kgV19 := ((((kgV16 + -1) * 8) + kgV17) + 8) - kgV17
+					kgV20 := int64(n) * 8
+					kgV21 := min(kgV16, 1073741824)
+					kgV22 := kgV21 + -1
+					kgV23 := int64(n) * kgV17
+					kgV24 := (kgV22 * min(kgV20, 0)) + kgV23
+					if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV11+536870912) < uint64(1073741825)) && !(uint64(((kgV17+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))))+kgV19)+-1) < uint64(((kgV18+8)+kgV19)+-1)) && (uint64(kgV20+536870912) < uint64(1073741825)) && !(uint64((kgV19+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(rows)))+(kgV17-kgV24)))+-1) < uint64((kgV19+((((kgV18+(kgV22*max(kgV20, 0)))+kgV23)+8)-kgV24))+-1)) && ((kgV14 | ((kgV2 | kgV3) | kgV13)) >= 0) && (kgV21 >= 1)) {
 						kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 						break
 					}
+					kgV25 := math.Sqrt(float64(xx))
 					switch kgVariant {
 					case 1:
-						_ = kerngen_CosineMany_2float64_avx512_r4_c1(kgV22, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV2, kerngenData(dst))
+						_ = kerngen_CosineMany_2float64_avx512_r4_c1(kgV21, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV25, kerngenData(dst))
 					case 2:
-						_ = kerngen_CosineMany_2float64_avx2_r4_c1(kgV22, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV2, kerngenData(dst))
+						_ = kerngen_CosineMany_2float64_avx2_r4_c1(kgV21, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV25, kerngenData(dst))
 					case 3:
-						_ = kerngen_CosineMany_2float64_neon_r4_c3(kgV22, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV2, kerngenData(dst))
+						_ = kerngen_CosineMany_2float64_neon_r4_c2(kgV21, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV25, kerngenData(dst))
 					case 4:
-						_ = kerngen_CosineMany_2float64_go_r2_c3(kgV22, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV2, kerngenData(dst))
+						_ = kerngen_CosineMany_2float64_go_r2_c3(kgV21, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV25, kerngenData(dst))
 					}
-					kgIndex2 = int(int64(kgIndex2) + kgV22)
-					if kgV22 == kgV1 {
+					kgIndex2 = int(int64(kgIndex2) + kgV21)
+					if kgV21 == kgV1 {
 						break
 					}
 					kerngenYield()
@@ -3023,7 +3023,7 @@ func kerngen_CosineMany_2float32_go_r2_c3(count_0 int64, index_1 int64, n_2 int6
 		v7 := v6 + 1
 		v8 := v4 + (v6 * v5)
 		v9 := v4 + (v7 * v5)
-		v10, v11, v12, v13, v14, v15, v16, v17, v18, v19, v20, v21, v22 := int64(0), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000)
+		v10, v11, v12, v13, v14, v15, v16, v17, v18, v19, v20, v21, v22 := int64(0), float32(0), float32(0), float32(0), float32(0), float32(0), float32(0), float32(0), float32(0), float32(0), float32(0), float32(0), float32(0)
 		for v10 < v2 {
 			// 3 chains of 1 lane
 			v23 := v10 * 4
@@ -3053,15 +3053,15 @@ func kerngen_CosineMany_2float32_go_r2_c3(count_0 int64, index_1 int64, n_2 int6
 			v47 := *(*float32)(unsafe.Add(rows_5, (v9 + v44)))
 			v39, v40, v41, v42, v43 = v39+1, v45*v46+v40, v46*v46+v41, v45*v47+v42, v47*v47+v43
 		}
-		*(*float32)(unsafe.Add(dst_7, (v3 + (v6 * 4)))) = (v40 + float32(0)) / (float32(value_6 * float32(math.Sqrt(float64(v41+float32(0))))))
-		*(*float32)(unsafe.Add(dst_7, (v3 + (v7 * 4)))) = (v42 + float32(0)) / (float32(value_6 * float32(math.Sqrt(float64(v43+float32(0))))))
+		*(*float32)(unsafe.Add(dst_7, (v3 + (v6 * 4)))) = v40 / (float32(value_6 * float32(math.Sqrt(float64(v41)))))
+		*(*float32)(unsafe.Add(dst_7, (v3 + (v7 * 4)))) = v42 / (float32(value_6 * float32(math.Sqrt(float64(v43)))))
 		v6 = v6 + 2
 	}
 	v48 := v6
 	for v48 < count_0 {
 		// 1 row
 		v49 := v4 + (v5 * v48)
-		v50, v51, v52, v53, v54, v55, v56 := int64(0), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000)
+		v50, v51, v52, v53, v54, v55, v56 := int64(0), float32(0), float32(0), float32(0), float32(0), float32(0), float32(0)
 		for v50 < v2 {
 			// 3 chains of 1 lane
 			v57 := v50 * 4
@@ -3084,7 +3084,7 @@ func kerngen_CosineMany_2float32_go_r2_c3(count_0 int64, index_1 int64, n_2 int6
 			v72 := *(*float32)(unsafe.Add(rows_5, (v49 + v70)))
 			v67, v68, v69 = v67+1, v71*v72+v68, v72*v72+v69
 		}
-		*(*float32)(unsafe.Add(dst_7, (v3 + (v48 * 4)))) = (v68 + float32(0)) / (float32(value_6 * float32(math.Sqrt(float64(v69+float32(0))))))
+		*(*float32)(unsafe.Add(dst_7, (v3 + (v48 * 4)))) = v68 / (float32(value_6 * float32(math.Sqrt(float64(v69)))))
 		v48 = v48 + 1
 	}
 	return v48
@@ -3161,7 +3161,7 @@ func kerngen_CosineMany_2float64_go_r2_c3(count_0 int64, index_1 int64, n_2 int6
 		v7 := v6 + 1
 		v8 := v4 + (v6 * v5)
 		v9 := v4 + (v7 * v5)
-		v10, v11, v12, v13, v14, v15, v16, v17, v18, v19, v20, v21, v22 := int64(0), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000)
+		v10, v11, v12, v13, v14, v15, v16, v17, v18, v19, v20, v21, v22 := int64(0), float64(0), float64(0), float64(0), float64(0), float64(0), float64(0), float64(0), float64(0), float64(0), float64(0), float64(0), float64(0)
 		for v10 < v2 {
 			// 3 chains of 1 lane
 			v23 := v10 * 8
@@ -3191,15 +3191,15 @@ func kerngen_CosineMany_2float64_go_r2_c3(count_0 int64, index_1 int64, n_2 int6
 			v47 := *(*float64)(unsafe.Add(rows_5, (v9 + v44)))
 			v39, v40, v41, v42, v43 = v39+1, v45*v46+v40, v46*v46+v41, v45*v47+v42, v47*v47+v43
 		}
-		*(*float64)(unsafe.Add(dst_7, (v3 + (v6 * 8)))) = (v40 + float64(0)) / (float64(value_6 * math.Sqrt(v41+float64(0))))
-		*(*float64)(unsafe.Add(dst_7, (v3 + (v7 * 8)))) = (v42 + float64(0)) / (float64(value_6 * math.Sqrt(v43+float64(0))))
+		*(*float64)(unsafe.Add(dst_7, (v3 + (v6 * 8)))) = v40 / (float64(value_6 * math.Sqrt(v41)))
+		*(*float64)(unsafe.Add(dst_7, (v3 + (v7 * 8)))) = v42 / (float64(value_6 * math.Sqrt(v43)))
 		v6 = v6 + 2
 	}
 	v48 := v6
 	for v48 < count_0 {
 		// 1 row
 		v49 := v4 + (v5 * v48)
-		v50, v51, v52, v53, v54, v55, v56 := int64(0), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000)
+		v50, v51, v52, v53, v54, v55, v56 := int64(0), float64(0), float64(0), float64(0), float64(0), float64(0), float64(0)
 		for v50 < v2 {
 			// 3 chains of 1 lane
 			v57 := v50 * 8
@@ -3222,7 +3222,7 @@ func kerngen_CosineMany_2float64_go_r2_c3(count_0 int64, index_1 int64, n_2 int6
 			v72 := *(*float64)(unsafe.Add(rows_5, (v49 + v70)))
 			v67, v68, v69 = v67+1, v71*v72+v68, v72*v72+v69
 		}
-		*(*float64)(unsafe.Add(dst_7, (v3 + (v48 * 8)))) = (v68 + float64(0)) / (float64(value_6 * math.Sqrt(v69+float64(0))))
+		*(*float64)(unsafe.Add(dst_7, (v3 + (v48 * 8)))) = v68 / (float64(value_6 * math.Sqrt(v69)))
 		v48 = v48 + 1
 	}
 	return v48
@@ -3355,7 +3355,7 @@ func kerngen_HammingMany(kgVariant int, dst []int, rows []uint64, x []uint64) {
 					case 3:
 						_ = kerngen_HammingMany_1_avx2_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					case 4:
-						_ = kerngen_HammingMany_1_neondot_r6_c2(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+						_ = kerngen_HammingMany_1_neondot_r4_c2(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					case 5:
 						_ = kerngen_HammingMany_1_neon_r4_c2(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					case 6:
@@ -3424,7 +3424,7 @@ func kerngen_HammingMany(kgVariant int, dst []int, rows []uint64, x []uint64) {
 					case 3:
 						_ = kerngen_HammingMany_1_avx2_r4_c1(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					case 4:
-						_ = kerngen_HammingMany_1_neondot_r6_c2(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+						_ = kerngen_HammingMany_1_neondot_r4_c2(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					case 5:
 						_ = kerngen_HammingMany_1_neon_r4_c2(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					case 6:

@@ -200,10 +200,10 @@ func kerngen_DistanceMany_2float32_avx2_c4(count_0 int64, s_1 float32, index_2 i
 //go:noescape
 func kerngen_DistanceMany_1float64_avx512_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, dst_6 kerngenPointer) (done int64)
 
-// kerngen_DistanceMany_1float64_avx2_r6_c2 is loop 1 as avx2: line 99 in tiles of 6 rows by 2 chains of 4 lanes, unaligned, masked tail.
+// kerngen_DistanceMany_1float64_avx2_r4_c2 is loop 1 as avx2: line 99 in tiles of 4 rows by 2 chains of 4 lanes, unaligned, masked tail.
 //
 //go:noescape
-func kerngen_DistanceMany_1float64_avx2_r6_c2(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, dst_6 kerngenPointer) (done int64)
+func kerngen_DistanceMany_1float64_avx2_r4_c2(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, dst_6 kerngenPointer) (done int64)
 
 // kerngen_DistanceMany_2float64_avx512_c4 is loop 2 as avx512: line 99 in 4 chains of 8 lanes, peel, masked tail.
 //

@@ -3387,123 +3387,161 @@ L9:
 	RET
 
 // func kerngen_ManhattanMany_1float32_avx512_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
-TEXT ·kerngen_ManhattanMany_1float32_avx512_r4_c1(SB), $40-64
+TEXT ·kerngen_ManhattanMany_1float32_avx512_r4_c1(SB), $72-64
 	// line 84 in tiles of 4 rows by 1 chain of 16 lanes, unaligned, masked tail
-	MOVQ         count_0+0(FP), AX
-	ADDQ         $-3, AX
-	MOVQ         AX, 24(SP)
+	MOVQ         $+0, AX
 	MOVQ         xLen_3+24(FP), CX
-	ADDQ         $-15, CX
-	MOVQ         CX, 16(SP)
-	MOVQ         index_1+8(FP), DX
-	SHLQ         $0x02, DX
-	MOVQ         n_2+16(FP), BX
-	IMULQ        BX, DX
-	MOVQ         DX, 8(SP)
-	SHLQ         $0x02, BX
-	MOVQ         BX, (SP)
-	MOVQ         dst_6+48(FP), SI
-	MOVQ         index_1+8(FP), DI
-	LEAQ         (SI)(DI*4), SI
-	MOVQ         $+0, CX
-	VPBROADCASTQ words<>+16(SB), Z0
-	VPBROADCASTQ words<>+0(SB), Z1
-	VPXORQ       X2, X2, X2
-	VMOVDQU64    constants<>+0(SB), Z3
 	CMPQ         CX, AX
+	CMOVQLT      AX, CX
+	ANDQ         $-16, CX
+	MOVQ         CX, 24(SP)
+	MOVQ         xLen_3+24(FP), DX
+	SUBQ         CX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
+	MOVQ         count_0+0(FP), DX
+	ADDQ         $-3, DX
+	MOVQ         DX, 64(SP)
+	MOVQ         xLen_3+24(FP), BX
+	ADDQ         $-15, BX
+	MOVQ         BX, 16(SP)
+	MOVQ         index_1+8(FP), SI
+	SHLQ         $0x02, SI
+	MOVQ         n_2+16(FP), DI
+	IMULQ        DI, SI
+	MOVQ         SI, 8(SP)
+	SHLQ         $0x02, DI
+	MOVQ         DI, (SP)
+	MOVQ         dst_6+48(FP), R8
+	MOVQ         index_1+8(FP), R9
+	LEAQ         (R8)(R9*4), R8
+	MOVQ         R8, 56(SP)
+	VPBROADCASTQ words<>+16(SB), Z0
+	VPXORQ       X1, X1, X1
+	CMPQ         AX, DX
 	JGE          L1
 
 L2:
 	// 4 rows
-	MOVQ      (SP), DX
-	IMULQ     CX, DX
-	ADDQ      8(SP), DX
-	MOVQ      rows_5+40(FP), BX
-	ADDQ      BX, DX
-	LEAQ      1(CX), DI
+	MOVQ      (SP), CX
+	IMULQ     AX, CX
+	MOVQ      8(SP), BX
+	ADDQ      CX, BX
+	MOVQ      rows_5+40(FP), SI
+	ADDQ      SI, BX
+	LEAQ      1(AX), DI
 	MOVQ      (SP), R8
 	IMULQ     DI, R8
-	ADDQ      8(SP), R8
-	ADDQ      BX, R8
-	LEAQ      2(CX), R9
-	MOVQ      (SP), R10
-	IMULQ     R9, R10
-	ADDQ      8(SP), R10
-	ADDQ      BX, R10
-	LEAQ      3(CX), R11
-	MOVQ      R11, 32(SP)
-	MOVQ      (SP), R12
-	IMULQ     R11, R12
-	ADDQ      8(SP), R12
-	ADDQ      BX, R12
+	MOVQ      R8, 32(SP)
+	MOVQ      8(SP), R9
+	ADDQ      R8, R9
+	ADDQ      SI, R9
+	LEAQ      2(AX), R10
+	MOVQ      (SP), R11
+	IMULQ     R10, R11
+	MOVQ      R11, 40(SP)
+	MOVQ      8(SP), R12
+	ADDQ      R11, R12
+	ADDQ      SI, R12
+	LEAQ      3(AX), R13
+	MOVQ      (SP), R14
+	IMULQ     R13, R14
+	MOVQ      R14, 48(SP)
+	MOVQ      8(SP), DX
+	ADDQ      R14, DX
+	ADDQ      SI, DX
 	MOVQ      $+0, R14
+	VMOVDQA64 Z1, Z2
+	VMOVDQA64 Z1, Z3
 	VMOVDQA64 Z1, Z4
 	VMOVDQA64 Z1, Z5
-	VMOVDQA64 Z1, Z6
-	VMOVDQA64 Z1, Z7
-	MOVQ      16(SP), R11
-	MOVQ      x_4+32(FP), R13
-	CMPQ      R14, R11
+	MOVQ      16(SP), R8
+	MOVQ      x_4+32(FP), R11
+	CMPQ      R14, R8
 	JGE       L3
 
 L4:
 	// 1 chain of 16 lanes
-	VMOVDQU64 (R13)(R14*4), Z8
-	VSUBPS    (DX)(R14*4), Z8, Z9
-	VSUBPS    (R8)(R14*4), Z8, Z10
-	VSUBPS    (R10)(R14*4), Z8, Z11
-	VSUBPS    (R12)(R14*4), Z8, Z8
-	VPANDQ    Z0, Z9, Z9
-	VPANDQ    Z0, Z10, Z10
-	VPANDQ    Z0, Z11, Z11
+	VMOVDQU64 (R11)(R14*4), Z6
+	VSUBPS    (BX)(R14*4), Z6, Z7
+	VSUBPS    (R9)(R14*4), Z6, Z8
+	VSUBPS    (R12)(R14*4), Z6, Z9
+	VSUBPS    (DX)(R14*4), Z6, Z6
+	VPANDQ    Z0, Z7, Z7
 	VPANDQ    Z0, Z8, Z8
+	VPANDQ    Z0, Z9, Z9
+	VPANDQ    Z0, Z6, Z6
+	VADDPS    Z7, Z2, Z2
+	VADDPS    Z8, Z3, Z3
 	VADDPS    Z9, Z4, Z4
-	VADDPS    Z10, Z5, Z5
-	VADDPS    Z11, Z6, Z6
-	VADDPS    Z8, Z7, Z7
+	VADDPS    Z6, Z5, Z5
 	ADDQ      $+16, R14
-	CMPQ      R14, R11
+	CMPQ      R14, R8
 	JLT       L4
 
 L3:
+	VMOVDQA64 Z2, Z6
+	VMOVDQA64 Z3, Z7
 	VMOVDQA64 Z4, Z8
 	VMOVDQA64 Z5, Z9
-	VMOVDQA64 Z6, Z10
-	VMOVDQA64 Z7, Z11
-	MOVQ      xLen_3+24(FP), BX
-	CMPQ      R14, BX
+	MOVQ      xLen_3+24(FP), DX
+	CMPQ      R14, DX
 	JGE       L5
 
 	// tail
-	MOVQ         BX, AX
-	SUBQ         R14, AX
-	MOVLQSX      AX, AX
-	VPBROADCASTD AX, Z12
-	VPCMPD       $0x01, Z12, Z3, K1
-	VMOVDQU32.Z  (R13)(R14*4), K1, Z12
-	VMOVDQU32.Z  (DX)(R14*4), K1, Z13
-	VMOVDQU32.Z  (R8)(R14*4), K1, Z14
-	VMOVDQU32.Z  (R10)(R14*4), K1, Z16
-	VMOVDQU32.Z  (R12)(R14*4), K1, Z17
-	VSUBPS       Z13, Z12, Z13
-	VSUBPS       Z14, Z12, Z14
-	VSUBPS       Z16, Z12, Z16
-	VSUBPS       Z17, Z12, Z12
-	VPANDQ       Z0, Z13, Z13
-	VPANDQ       Z0, Z14, Z14
-	VPANDQ       Z0, Z16, Z16
-	VPANDQ       Z0, Z12, Z12
-	VADDPS       Z13, Z4, K1, Z4
-	VADDPS       Z14, Z5, K1, Z5
-	VADDPS       Z16, Z6, K1, Z6
-	VADDPS       Z12, Z7, K1, Z7
-	VMOVDQA64    Z4, Z8
-	VMOVDQA64    Z5, Z9
-	VMOVDQA64    Z6, Z10
-	VMOVDQA64    Z7, Z11
-	MOVQ         24(SP), AX
+	MOVQ        24(SP), BX
+	VMOVDQU32.Z (R11)(BX*4), K1, Z10
+	ADDQ        SI, CX
+	ADDQ        8(SP), CX
+	VMOVDQU32.Z (CX)(BX*4), K1, Z11
+	VSUBPS      Z11, Z10, Z11
+	MOVQ        32(SP), CX
+	ADDQ        SI, CX
+	ADDQ        8(SP), CX
+	VMOVDQU32.Z (CX)(BX*4), K1, Z12
+	VSUBPS      Z12, Z10, Z12
+	MOVQ        40(SP), CX
+	ADDQ        SI, CX
+	ADDQ        8(SP), CX
+	VMOVDQU32.Z (CX)(BX*4), K1, Z13
+	VSUBPS      Z13, Z10, Z13
+	MOVQ        48(SP), CX
+	ADDQ        SI, CX
+	ADDQ        8(SP), CX
+	VMOVDQU32.Z (CX)(BX*4), K1, Z14
+	VSUBPS      Z14, Z10, Z10
+	VPANDQ      Z0, Z11, Z11
+	VPANDQ      Z0, Z12, Z12
+	VPANDQ      Z0, Z13, Z13
+	VPANDQ      Z0, Z10, Z10
+	VADDPS      Z11, Z2, K1, Z2
+	VADDPS      Z12, Z3, K1, Z3
+	VADDPS      Z13, Z4, K1, Z4
+	VADDPS      Z10, Z5, K1, Z5
+	VMOVDQA64   Z2, Z6
+	VMOVDQA64   Z3, Z7
+	VMOVDQA64   Z4, Z8
+	VMOVDQA64   Z5, Z9
 
 L5:
+	VEXTRACTI64X4 $0x01, Z6, Y2
+	VADDPS        Z2, Z6, Z2
+	VALIGND       $0x04, Z2, Z2, Z3
+	VADDPS        Z3, Z2, Z2
+	VPSRLDQ       $0x08, X2, X3
+	VADDPS        Z3, Z2, Z2
+	VPSRLDQ       $0x04, X2, X3
+	VADDPS        Z3, Z2, Z2
+	VEXTRACTI64X4 $0x01, Z7, Y3
+	VADDPS        Z3, Z7, Z3
+	VALIGND       $0x04, Z3, Z3, Z4
+	VADDPS        Z4, Z3, Z3
+	VPSRLDQ       $0x08, X3, X4
+	VADDPS        Z4, Z3, Z3
+	VPSRLDQ       $0x04, X3, X4
+	VADDPS        Z4, Z3, Z3
 	VEXTRACTI64X4 $0x01, Z8, Y4
 	VADDPS        Z4, Z8, Z4
 	VALIGND       $0x04, Z4, Z4, Z5
@@ -3512,7 +3550,6 @@ L5:
 	VADDPS        Z5, Z4, Z4
 	VPSRLDQ       $0x04, X4, X5
 	VADDPS        Z5, Z4, Z4
-	VADDPS        Z2, Z4, Z4
 	VEXTRACTI64X4 $0x01, Z9, Y5
 	VADDPS        Z5, Z9, Z5
 	VALIGND       $0x04, Z5, Z5, Z6
@@ -3521,248 +3558,244 @@ L5:
 	VADDPS        Z6, Z5, Z5
 	VPSRLDQ       $0x04, X5, X6
 	VADDPS        Z6, Z5, Z5
-	VADDPS        Z2, Z5, Z5
-	VEXTRACTI64X4 $0x01, Z10, Y6
-	VADDPS        Z6, Z10, Z6
-	VALIGND       $0x04, Z6, Z6, Z7
-	VADDPS        Z7, Z6, Z6
-	VPSRLDQ       $0x08, X6, X7
-	VADDPS        Z7, Z6, Z6
-	VPSRLDQ       $0x04, X6, X7
-	VADDPS        Z7, Z6, Z6
-	VADDPS        Z2, Z6, Z6
-	VEXTRACTI64X4 $0x01, Z11, Y7
-	VADDPS        Z7, Z11, Z7
-	VALIGND       $0x04, Z7, Z7, Z8
-	VADDPS        Z8, Z7, Z7
-	VPSRLDQ       $0x08, X7, X8
-	VADDPS        Z8, Z7, Z7
-	VPSRLDQ       $0x04, X7, X8
-	VADDPS        Z8, Z7, Z7
-	VADDPS        Z2, Z7, Z7
-	VMOVD         X4, (SI)(CX*4)
-	VMOVD         X5, (SI)(DI*4)
-	VMOVD         X6, (SI)(R9*4)
-	MOVQ          32(SP), DX
-	VMOVD         X7, (SI)(DX*4)
-	ADDQ          $+4, CX
-	CMPQ          CX, AX
+	MOVQ          56(SP), CX
+	VMOVD         X2, (CX)(AX*4)
+	VMOVD         X3, (CX)(DI*4)
+	VMOVD         X4, (CX)(R10*4)
+	VMOVD         X5, (CX)(R13*4)
+	ADDQ          $+4, AX
+	MOVQ          64(SP), DX
+	CMPQ          AX, DX
 	JLT           L2
 
 L1:
-	MOVQ count_0+0(FP), AX
-	ADDQ $-1, AX
+	MOVQ count_0+0(FP), CX
+	ADDQ $-1, CX
 	MOVQ x_4+32(FP), DX
 	MOVQ 16(SP), BX
-	MOVQ xLen_3+24(FP), DI
-	MOVQ rows_5+40(FP), R8
-	CMPQ CX, AX
+	MOVQ 24(SP), SI
+	MOVQ rows_5+40(FP), DI
+	CMPQ AX, CX
 	JGE  L7
 
 L8:
 	// 2 rows
-	MOVQ      (SP), R9
-	IMULQ     CX, R9
-	ADDQ      8(SP), R9
+	MOVQ      (SP), R8
+	IMULQ     AX, R8
+	MOVQ      8(SP), R9
 	ADDQ      R8, R9
-	LEAQ      1(CX), R10
+	ADDQ      DI, R9
+	LEAQ      1(AX), R10
 	MOVQ      (SP), R11
 	IMULQ     R10, R11
-	ADDQ      8(SP), R11
-	ADDQ      R8, R11
-	MOVQ      $+0, R12
-	VMOVDQA64 Z1, Z4
-	VMOVDQA64 Z1, Z5
-	CMPQ      R12, BX
+	MOVQ      8(SP), R12
+	ADDQ      R11, R12
+	ADDQ      DI, R12
+	MOVQ      $+0, R13
+	VMOVDQA64 Z1, Z2
+	VMOVDQA64 Z1, Z3
+	CMPQ      R13, BX
 	JGE       L9
 
 L10:
 	// 1 chain of 16 lanes
-	VMOVDQU64 (DX)(R12*4), Z6
-	VSUBPS    (R9)(R12*4), Z6, Z7
-	VSUBPS    (R11)(R12*4), Z6, Z6
-	VPANDQ    Z0, Z7, Z7
-	VPANDQ    Z0, Z6, Z6
-	VADDPS    Z7, Z4, Z4
-	VADDPS    Z6, Z5, Z5
-	ADDQ      $+16, R12
-	CMPQ      R12, BX
+	VMOVDQU64 (DX)(R13*4), Z4
+	VSUBPS    (R9)(R13*4), Z4, Z5
+	VSUBPS    (R12)(R13*4), Z4, Z4
+	VPANDQ    Z0, Z5, Z5
+	VPANDQ    Z0, Z4, Z4
+	VADDPS    Z5, Z2, Z2
+	VADDPS    Z4, Z3, Z3
+	ADDQ      $+16, R13
+	CMPQ      R13, BX
 	JLT       L10
 
 L9:
-	VMOVDQA64 Z4, Z6
-	VMOVDQA64 Z5, Z7
-	CMPQ      R12, DI
+	VMOVDQA64 Z2, Z4
+	VMOVDQA64 Z3, Z5
+	MOVQ      xLen_3+24(FP), R9
+	CMPQ      R13, R9
 	JGE       L11
 
 	// tail
-	MOVQ         DI, R13
-	SUBQ         R12, R13
-	MOVLQSX      R13, R13
-	VPBROADCASTD R13, Z8
-	VPCMPD       $0x01, Z8, Z3, K1
-	VMOVDQU32.Z  (DX)(R12*4), K1, Z8
-	VMOVDQU32.Z  (R9)(R12*4), K1, Z9
-	VMOVDQU32.Z  (R11)(R12*4), K1, Z10
-	VSUBPS       Z9, Z8, Z9
-	VSUBPS       Z10, Z8, Z8
-	VPANDQ       Z0, Z9, Z9
-	VPANDQ       Z0, Z8, Z8
-	VADDPS       Z9, Z4, K1, Z4
-	VADDPS       Z8, Z5, K1, Z5
-	VMOVDQA64    Z4, Z6
-	VMOVDQA64    Z5, Z7
+	VMOVDQU32.Z (DX)(SI*4), K1, Z6
+	ADDQ        DI, R8
+	ADDQ        8(SP), R8
+	VMOVDQU32.Z (R8)(SI*4), K1, Z7
+	VSUBPS      Z7, Z6, Z7
+	ADDQ        DI, R11
+	ADDQ        8(SP), R11
+	VMOVDQU32.Z (R11)(SI*4), K1, Z8
+	VSUBPS      Z8, Z6, Z6
+	VPANDQ      Z0, Z7, Z7
+	VPANDQ      Z0, Z6, Z6
+	VADDPS      Z7, Z2, K1, Z2
+	VADDPS      Z6, Z3, K1, Z3
+	VMOVDQA64   Z2, Z4
+	VMOVDQA64   Z3, Z5
 
 L11:
-	VEXTRACTI64X4 $0x01, Z6, Y4
-	VADDPS        Z4, Z6, Z4
-	VALIGND       $0x04, Z4, Z4, Z5
-	VADDPS        Z5, Z4, Z4
-	VPSRLDQ       $0x08, X4, X5
-	VADDPS        Z5, Z4, Z4
-	VPSRLDQ       $0x04, X4, X5
-	VADDPS        Z5, Z4, Z4
-	VADDPS        Z2, Z4, Z4
-	VEXTRACTI64X4 $0x01, Z7, Y5
-	VADDPS        Z5, Z7, Z5
-	VALIGND       $0x04, Z5, Z5, Z6
-	VADDPS        Z6, Z5, Z5
-	VPSRLDQ       $0x08, X5, X6
-	VADDPS        Z6, Z5, Z5
-	VPSRLDQ       $0x04, X5, X6
-	VADDPS        Z6, Z5, Z5
-	VADDPS        Z2, Z5, Z5
-	VMOVD         X4, (SI)(CX*4)
-	VMOVD         X5, (SI)(R10*4)
-	ADDQ          $+2, CX
-	CMPQ          CX, AX
+	VEXTRACTI64X4 $0x01, Z4, Y2
+	VADDPS        Z2, Z4, Z2
+	VALIGND       $0x04, Z2, Z2, Z3
+	VADDPS        Z3, Z2, Z2
+	VPSRLDQ       $0x08, X2, X3
+	VADDPS        Z3, Z2, Z2
+	VPSRLDQ       $0x04, X2, X3
+	VADDPS        Z3, Z2, Z2
+	VEXTRACTI64X4 $0x01, Z5, Y3
+	VADDPS        Z3, Z5, Z3
+	VALIGND       $0x04, Z3, Z3, Z4
+	VADDPS        Z4, Z3, Z3
+	VPSRLDQ       $0x08, X3, X4
+	VADDPS        Z4, Z3, Z3
+	VPSRLDQ       $0x04, X3, X4
+	VADDPS        Z4, Z3, Z3
+	MOVQ          56(SP), R8
+	VMOVD         X2, (R8)(AX*4)
+	VMOVD         X3, (R8)(R10*4)
+	ADDQ          $+2, AX
+	CMPQ          AX, CX
 	JLT           L8
 
 L7:
-	MOVQ count_0+0(FP), AX
-	MOVQ $+0, R9
-	MOVQ 8(SP), R10
-	MOVQ (SP), R11
-	CMPQ CX, AX
+	MOVQ count_0+0(FP), CX
+	MOVQ xLen_3+24(FP), R8
+	MOVQ 8(SP), R9
+	MOVQ $+0, R10
+	CMPQ AX, CX
 	JGE  L13
 
 L14:
 	// 1 row
-	MOVQ      R11, R12
-	IMULQ     CX, R12
-	ADDQ      R10, R12
-	ADDQ      R8, R12
-	MOVQ      R9, R13
-	VMOVDQA64 Z1, Z4
+	MOVQ      (SP), R11
+	IMULQ     AX, R11
+	LEAQ      (R9)(R11*1), R12
+	ADDQ      DI, R12
+	MOVQ      R10, R13
+	VMOVDQA64 Z1, Z2
 	CMPQ      R13, BX
 	JGE       L15
 
 L16:
 	// 1 chain of 16 lanes
-	VMOVDQU64 (DX)(R13*4), Z5
-	VSUBPS    (R12)(R13*4), Z5, Z5
-	VPANDQ    Z0, Z5, Z5
-	VADDPS    Z5, Z4, Z4
+	VMOVDQU64 (DX)(R13*4), Z3
+	VSUBPS    (R12)(R13*4), Z3, Z3
+	VPANDQ    Z0, Z3, Z3
+	VADDPS    Z3, Z2, Z2
 	ADDQ      $+16, R13
 	CMPQ      R13, BX
 	JLT       L16
 
 L15:
-	VMOVDQA64 Z4, Z5
-	CMPQ      R13, DI
+	VMOVDQA64 Z2, Z3
+	CMPQ      R13, R8
 	JGE       L17
 
 	// tail
-	MOVQ         DI, R14
-	SUBQ         R13, R14
-	MOVLQSX      R14, R14
-	VPBROADCASTD R14, Z6
-	VPCMPD       $0x01, Z6, Z3, K1
-	VMOVDQU32.Z  (DX)(R13*4), K1, Z6
-	VMOVDQU32.Z  (R12)(R13*4), K1, Z7
-	VSUBPS       Z7, Z6, Z6
-	VPANDQ       Z0, Z6, Z6
-	VADDPS       Z6, Z4, K1, Z4
-	VMOVDQA64    Z4, Z5
+	VMOVDQU32.Z (DX)(SI*4), K1, Z4
+	ADDQ        DI, R11
+	ADDQ        R9, R11
+	VMOVDQU32.Z (R11)(SI*4), K1, Z5
+	VSUBPS      Z5, Z4, Z4
+	VPANDQ      Z0, Z4, Z4
+	VADDPS      Z4, Z2, K1, Z2
+	VMOVDQA64   Z2, Z3
 
 L17:
-	VEXTRACTI64X4 $0x01, Z5, Y4
-	VADDPS        Z4, Z5, Z4
-	VALIGND       $0x04, Z4, Z4, Z5
-	VADDPS        Z5, Z4, Z4
-	VPSRLDQ       $0x08, X4, X5
-	VADDPS        Z5, Z4, Z4
-	VPSRLDQ       $0x04, X4, X5
-	VADDPS        Z5, Z4, Z4
-	VADDPS        Z2, Z4, Z4
-	VMOVD         X4, (SI)(CX*4)
-	ADDQ          $+1, CX
-	CMPQ          CX, AX
+	VEXTRACTI64X4 $0x01, Z3, Y2
+	VADDPS        Z2, Z3, Z2
+	VALIGND       $0x04, Z2, Z2, Z3
+	VADDPS        Z3, Z2, Z2
+	VPSRLDQ       $0x08, X2, X3
+	VADDPS        Z3, Z2, Z2
+	VPSRLDQ       $0x04, X2, X3
+	VADDPS        Z3, Z2, Z2
+	MOVQ          56(SP), R11
+	VMOVD         X2, (R11)(AX*4)
+	ADDQ          $+1, AX
+	CMPQ          AX, CX
 	JLT           L14
 
 L13:
-	MOVQ CX, done+56(FP)
+	MOVQ AX, done+56(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_ManhattanMany_1float32_avx2_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
-TEXT ·kerngen_ManhattanMany_1float32_avx2_r4_c1(SB), $40-64
+TEXT ·kerngen_ManhattanMany_1float32_avx2_r4_c1(SB), $72-64
 	// line 84 in tiles of 4 rows by 1 chain of 8 lanes, unaligned, masked tail
-	MOVQ    count_0+0(FP), AX
-	ADDQ    $-3, AX
-	MOVQ    AX, 24(SP)
-	MOVQ    xLen_3+24(FP), CX
-	ADDQ    $-7, CX
-	MOVQ    CX, 16(SP)
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x02, DX
-	MOVQ    n_2+16(FP), BX
-	IMULQ   BX, DX
-	MOVQ    DX, 8(SP)
-	SHLQ    $0x02, BX
-	MOVQ    BX, (SP)
-	MOVQ    dst_6+48(FP), SI
-	MOVQ    index_1+8(FP), DI
-	LEAQ    (SI)(DI*4), SI
-	MOVQ    SI, 32(SP)
-	MOVQ    $+0, DX
-	MOVQ    x_4+32(FP), CX
-	VMOVDQU constants<>+288(SB), Y0
-	VMOVDQU constants<>+64(SB), Y1
-	VPXOR   X2, X2, X2
-	VMOVDQU constants<>+96(SB), Y3
-	CMPQ    DX, AX
-	JGE     L1
+	MOVQ         $+0, AX
+	MOVQ         xLen_3+24(FP), CX
+	CMPQ         CX, AX
+	CMOVQLT      AX, CX
+	ANDQ         $-8, CX
+	MOVQ         CX, 24(SP)
+	MOVQ         xLen_3+24(FP), DX
+	SUBQ         CX, DX
+	MOVLQSX      DX, DX
+	VMOVQ        DX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     constants<>+96(SB), Y0, Y0
+	MOVQ         count_0+0(FP), DX
+	ADDQ         $-3, DX
+	MOVQ         DX, 64(SP)
+	MOVQ         xLen_3+24(FP), BX
+	ADDQ         $-7, BX
+	MOVQ         BX, 16(SP)
+	MOVQ         index_1+8(FP), SI
+	SHLQ         $0x02, SI
+	MOVQ         n_2+16(FP), DI
+	IMULQ        DI, SI
+	MOVQ         SI, 8(SP)
+	SHLQ         $0x02, DI
+	MOVQ         DI, (SP)
+	MOVQ         dst_6+48(FP), R8
+	MOVQ         index_1+8(FP), R9
+	LEAQ         (R8)(R9*4), R8
+	MOVQ         R8, 56(SP)
+	VMOVDQU      constants<>+288(SB), Y1
+	VPXOR        X2, X2, X2
+	CMPQ         AX, DX
+	JGE          L1
 
 L2:
 	// 4 rows
-	MOVQ    (SP), BX
-	IMULQ   DX, BX
-	ADDQ    8(SP), BX
+	MOVQ    (SP), CX
+	IMULQ   AX, CX
+	MOVQ    8(SP), BX
+	ADDQ    CX, BX
 	MOVQ    rows_5+40(FP), SI
 	ADDQ    SI, BX
-	LEAQ    1(DX), DI
+	LEAQ    1(AX), DI
 	MOVQ    (SP), R8
 	IMULQ   DI, R8
-	ADDQ    8(SP), R8
-	ADDQ    SI, R8
-	LEAQ    2(DX), R9
-	MOVQ    (SP), R10
-	IMULQ   R9, R10
-	ADDQ    8(SP), R10
-	ADDQ    SI, R10
-	LEAQ    3(DX), R11
-	MOVQ    (SP), R12
-	IMULQ   R11, R12
-	ADDQ    8(SP), R12
+	MOVQ    R8, 32(SP)
+	MOVQ    8(SP), R9
+	ADDQ    R8, R9
+	ADDQ    SI, R9
+	LEAQ    2(AX), R10
+	MOVQ    (SP), R11
+	IMULQ   R10, R11
+	MOVQ    R11, 40(SP)
+	MOVQ    8(SP), R12
+	ADDQ    R11, R12
 	ADDQ    SI, R12
+	LEAQ    3(AX), R13
+	MOVQ    (SP), R14
+	IMULQ   R13, R14
+	MOVQ    R14, 48(SP)
+	MOVQ    8(SP), DX
+	ADDQ    R14, DX
+	ADDQ    SI, DX
 	MOVQ    $+0, R14
-	VMOVDQA Y1, Y4
-	VMOVDQA Y1, Y5
-	VMOVDQA Y1, Y6
-	VMOVDQA Y1, Y7
-	MOVQ    16(SP), R13
-	CMPQ    R14, R13
+	VMOVDQA Y2, Y3
+	VMOVDQA Y2, Y4
+	VMOVDQA Y2, Y5
+	VMOVDQA Y2, Y6
+	MOVQ    16(SP), R8
+	MOVQ    x_4+32(FP), R11
+	CMPQ    R14, R8
 	JGE     L3
 	NOP
 	PCALIGN $0x20
@@ -3770,128 +3803,131 @@ L2:
 L4:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU (CX)(R14*4), Y8
+	VMOVDQU (R11)(R14*4), Y7
 
 	// s += T(math.Abs(float64(v - rows[r*n+i])))
-	VSUBPS (BX)(R14*4), Y8, Y9
-	VSUBPS (R8)(R14*4), Y8, Y10
-	VSUBPS (R10)(R14*4), Y8, Y11
-	VSUBPS (R12)(R14*4), Y8, Y8
-	VPAND  Y0, Y9, Y9
-	VPAND  Y0, Y10, Y10
-	VPAND  Y0, Y11, Y11
-	VPAND  Y0, Y8, Y8
+	VSUBPS (BX)(R14*4), Y7, Y8
+	VSUBPS (R9)(R14*4), Y7, Y9
+	VSUBPS (R12)(R14*4), Y7, Y10
+	VSUBPS (DX)(R14*4), Y7, Y7
+	VPAND  Y1, Y8, Y8
+	VPAND  Y1, Y9, Y9
+	VPAND  Y1, Y10, Y10
+	VPAND  Y1, Y7, Y7
+	VADDPS Y8, Y3, Y3
 	VADDPS Y9, Y4, Y4
 	VADDPS Y10, Y5, Y5
-	VADDPS Y11, Y6, Y6
-	VADDPS Y8, Y7, Y7
+	VADDPS Y7, Y6, Y6
 	ADDQ   $+8, R14
-	CMPQ   R14, R13
+	CMPQ   R14, R8
 	JLT    L4
 
 L3:
+	VMOVDQA Y3, Y7
 	VMOVDQA Y4, Y8
 	VMOVDQA Y5, Y9
 	VMOVDQA Y6, Y10
-	VMOVDQA Y7, Y11
-	MOVQ    xLen_3+24(FP), SI
-	CMPQ    R14, SI
+	MOVQ    xLen_3+24(FP), DX
+	CMPQ    R14, DX
 	JGE     L5
 
 	// tail
-	MOVQ         SI, AX
-	SUBQ         R14, AX
-	MOVLQSX      AX, AX
-	VMOVQ        AX, X12
-	VPBROADCASTD X12, Y12
-	VPCMPGTD     Y3, Y12, Y12
-	VPMASKMOVD   (CX)(R14*4), Y12, Y13
-	VPMASKMOVD   (BX)(R14*4), Y12, Y14
-	VPMASKMOVD   (R8)(R14*4), Y12, Y15
-	VPMASKMOVD   (R10)(R14*4), Y12, Y8
-	VPMASKMOVD   (R12)(R14*4), Y12, Y9
-	VSUBPS       Y14, Y13, Y14
-	VSUBPS       Y15, Y13, Y15
-	VSUBPS       Y8, Y13, Y8
-	VSUBPS       Y9, Y13, Y13
-	VPAND        Y0, Y14, Y14
-	VPAND        Y0, Y15, Y15
-	VPAND        Y0, Y8, Y8
-	VPAND        Y0, Y13, Y13
-	VADDPS       Y14, Y4, Y14
-	VADDPS       Y15, Y5, Y15
-	VADDPS       Y8, Y6, Y8
-	VADDPS       Y13, Y7, Y13
-	VBLENDVPS    Y12, Y14, Y4, Y4
-	VBLENDVPS    Y12, Y15, Y5, Y9
-	VBLENDVPS    Y12, Y8, Y6, Y10
-	VBLENDVPS    Y12, Y13, Y7, Y11
-	VMOVDQA      Y4, Y8
-	MOVQ         24(SP), AX
+	MOVQ       24(SP), BX
+	VPMASKMOVD (R11)(BX*4), Y0, Y11
+	ADDQ       SI, CX
+	ADDQ       8(SP), CX
+	VPMASKMOVD (CX)(BX*4), Y0, Y12
+	VSUBPS     Y12, Y11, Y12
+	MOVQ       32(SP), CX
+	ADDQ       SI, CX
+	ADDQ       8(SP), CX
+	VPMASKMOVD (CX)(BX*4), Y0, Y13
+	VSUBPS     Y13, Y11, Y13
+	MOVQ       40(SP), CX
+	ADDQ       SI, CX
+	ADDQ       8(SP), CX
+	VPMASKMOVD (CX)(BX*4), Y0, Y14
+	VSUBPS     Y14, Y11, Y14
+	MOVQ       48(SP), CX
+	ADDQ       SI, CX
+	ADDQ       8(SP), CX
+	VPMASKMOVD (CX)(BX*4), Y0, Y15
+	VSUBPS     Y15, Y11, Y11
+	VPAND      Y1, Y12, Y12
+	VPAND      Y1, Y13, Y13
+	VPAND      Y1, Y14, Y14
+	VPAND      Y1, Y11, Y11
+	VADDPS     Y12, Y3, Y12
+	VADDPS     Y13, Y4, Y13
+	VADDPS     Y14, Y5, Y14
+	VADDPS     Y11, Y6, Y11
+	VBLENDVPS  Y0, Y12, Y3, Y7
+	VBLENDVPS  Y0, Y13, Y4, Y8
+	VBLENDVPS  Y0, Y14, Y5, Y9
+	VBLENDVPS  Y0, Y11, Y6, Y10
 
 L5:
+	VEXTRACTI128 $0x01, Y7, X3
+	VADDPS       Y3, Y7, Y3
+	VPSRLDQ      $0x08, X3, X4
+	VADDPS       Y4, Y3, Y3
+	VPSRLDQ      $0x04, X3, X4
+	VADDPS       Y4, Y3, Y3
 	VEXTRACTI128 $0x01, Y8, X4
 	VADDPS       Y4, Y8, Y4
 	VPSRLDQ      $0x08, X4, X5
 	VADDPS       Y5, Y4, Y4
 	VPSRLDQ      $0x04, X4, X5
 	VADDPS       Y5, Y4, Y4
-	VADDPS       Y2, Y4, Y4
 	VEXTRACTI128 $0x01, Y9, X5
 	VADDPS       Y5, Y9, Y5
 	VPSRLDQ      $0x08, X5, X6
 	VADDPS       Y6, Y5, Y5
 	VPSRLDQ      $0x04, X5, X6
 	VADDPS       Y6, Y5, Y5
-	VADDPS       Y2, Y5, Y5
 	VEXTRACTI128 $0x01, Y10, X6
 	VADDPS       Y6, Y10, Y6
 	VPSRLDQ      $0x08, X6, X7
 	VADDPS       Y7, Y6, Y6
 	VPSRLDQ      $0x04, X6, X7
 	VADDPS       Y7, Y6, Y6
-	VADDPS       Y2, Y6, Y6
-	VEXTRACTI128 $0x01, Y11, X7
-	VADDPS       Y7, Y11, Y7
-	VPSRLDQ      $0x08, X7, X8
-	VADDPS       Y8, Y7, Y7
-	VPSRLDQ      $0x04, X7, X8
-	VADDPS       Y8, Y7, Y7
-	VADDPS       Y2, Y7, Y7
-	MOVQ         32(SP), BX
-	VMOVD        X4, (BX)(DX*4)
-	VMOVD        X5, (BX)(DI*4)
-	VMOVD        X6, (BX)(R9*4)
-	VMOVD        X7, (BX)(R11*4)
-	ADDQ         $+4, DX
-	CMPQ         DX, AX
+	MOVQ         56(SP), CX
+	VMOVD        X3, (CX)(AX*4)
+	VMOVD        X4, (CX)(DI*4)
+	VMOVD        X5, (CX)(R10*4)
+	VMOVD        X6, (CX)(R13*4)
+	ADDQ         $+4, AX
+	MOVQ         64(SP), DX
+	CMPQ         AX, DX
 	JLT          L2
 
 L1:
-	MOVQ count_0+0(FP), AX
-	ADDQ $-1, AX
+	MOVQ count_0+0(FP), CX
+	ADDQ $-1, CX
+	MOVQ x_4+32(FP), DX
 	MOVQ 16(SP), BX
-	MOVQ xLen_3+24(FP), SI
-	MOVQ 32(SP), DI
-	MOVQ rows_5+40(FP), R8
-	CMPQ DX, AX
+	MOVQ 24(SP), SI
+	MOVQ rows_5+40(FP), DI
+	CMPQ AX, CX
 	JGE  L7
 
 L8:
 	// 2 rows
-	MOVQ    (SP), R9
-	IMULQ   DX, R9
-	ADDQ    8(SP), R9
+	MOVQ    (SP), R8
+	IMULQ   AX, R8
+	MOVQ    8(SP), R9
 	ADDQ    R8, R9
-	LEAQ    1(DX), R10
+	ADDQ    DI, R9
+	LEAQ    1(AX), R10
 	MOVQ    (SP), R11
 	IMULQ   R10, R11
-	ADDQ    8(SP), R11
-	ADDQ    R8, R11
-	MOVQ    $+0, R12
-	VMOVDQA Y1, Y4
-	VMOVDQA Y1, Y5
-	CMPQ    R12, BX
+	MOVQ    8(SP), R12
+	ADDQ    R11, R12
+	ADDQ    DI, R12
+	MOVQ    $+0, R13
+	VMOVDQA Y2, Y3
+	VMOVDQA Y2, Y4
+	CMPQ    R13, BX
 	JGE     L9
 	NOP
 	PCALIGN $0x20
@@ -3899,81 +3935,79 @@ L8:
 L10:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU (CX)(R12*4), Y6
+	VMOVDQU (DX)(R13*4), Y5
 
 	// s += T(math.Abs(float64(v - rows[r*n+i])))
-	VSUBPS (R9)(R12*4), Y6, Y7
-	VSUBPS (R11)(R12*4), Y6, Y6
-	VPAND  Y0, Y7, Y7
-	VPAND  Y0, Y6, Y6
-	VADDPS Y7, Y4, Y4
-	VADDPS Y6, Y5, Y5
-	ADDQ   $+8, R12
-	CMPQ   R12, BX
+	VSUBPS (R9)(R13*4), Y5, Y6
+	VSUBPS (R12)(R13*4), Y5, Y5
+	VPAND  Y1, Y6, Y6
+	VPAND  Y1, Y5, Y5
+	VADDPS Y6, Y3, Y3
+	VADDPS Y5, Y4, Y4
+	ADDQ   $+8, R13
+	CMPQ   R13, BX
 	JLT    L10
 
 L9:
+	VMOVDQA Y3, Y5
 	VMOVDQA Y4, Y6
-	VMOVDQA Y5, Y7
-	CMPQ    R12, SI
+	MOVQ    xLen_3+24(FP), R9
+	CMPQ    R13, R9
 	JGE     L11
 
 	// tail
-	MOVQ         SI, R13
-	SUBQ         R12, R13
-	MOVLQSX      R13, R13
-	VMOVQ        R13, X8
-	VPBROADCASTD X8, Y8
-	VPCMPGTD     Y3, Y8, Y8
-	VPMASKMOVD   (CX)(R12*4), Y8, Y9
-	VPMASKMOVD   (R9)(R12*4), Y8, Y10
-	VPMASKMOVD   (R11)(R12*4), Y8, Y11
-	VSUBPS       Y10, Y9, Y10
-	VSUBPS       Y11, Y9, Y9
-	VPAND        Y0, Y10, Y10
-	VPAND        Y0, Y9, Y9
-	VADDPS       Y10, Y4, Y10
-	VADDPS       Y9, Y5, Y9
-	VBLENDVPS    Y8, Y10, Y4, Y6
-	VBLENDVPS    Y8, Y9, Y5, Y7
+	VPMASKMOVD (DX)(SI*4), Y0, Y7
+	ADDQ       DI, R8
+	ADDQ       8(SP), R8
+	VPMASKMOVD (R8)(SI*4), Y0, Y8
+	VSUBPS     Y8, Y7, Y8
+	ADDQ       DI, R11
+	ADDQ       8(SP), R11
+	VPMASKMOVD (R11)(SI*4), Y0, Y9
+	VSUBPS     Y9, Y7, Y7
+	VPAND      Y1, Y8, Y8
+	VPAND      Y1, Y7, Y7
+	VADDPS     Y8, Y3, Y8
+	VADDPS     Y7, Y4, Y7
+	VBLENDVPS  Y0, Y8, Y3, Y5
+	VBLENDVPS  Y0, Y7, Y4, Y6
 
 L11:
+	VEXTRACTI128 $0x01, Y5, X3
+	VADDPS       Y3, Y5, Y3
+	VPSRLDQ      $0x08, X3, X4
+	VADDPS       Y4, Y3, Y3
+	VPSRLDQ      $0x04, X3, X4
+	VADDPS       Y4, Y3, Y3
 	VEXTRACTI128 $0x01, Y6, X4
 	VADDPS       Y4, Y6, Y4
 	VPSRLDQ      $0x08, X4, X5
 	VADDPS       Y5, Y4, Y4
 	VPSRLDQ      $0x04, X4, X5
 	VADDPS       Y5, Y4, Y4
-	VADDPS       Y2, Y4, Y4
-	VEXTRACTI128 $0x01, Y7, X5
-	VADDPS       Y5, Y7, Y5
-	VPSRLDQ      $0x08, X5, X6
-	VADDPS       Y6, Y5, Y5
-	VPSRLDQ      $0x04, X5, X6
-	VADDPS       Y6, Y5, Y5
-	VADDPS       Y2, Y5, Y5
-	VMOVD        X4, (DI)(DX*4)
-	VMOVD        X5, (DI)(R10*4)
-	ADDQ         $+2, DX
-	CMPQ         DX, AX
+	MOVQ         56(SP), R8
+	VMOVD        X3, (R8)(AX*4)
+	VMOVD        X4, (R8)(R10*4)
+	ADDQ         $+2, AX
+	CMPQ         AX, CX
 	JLT          L8
 
 L7:
-	MOVQ count_0+0(FP), AX
-	MOVQ $+0, R9
-	MOVQ 8(SP), R10
-	MOVQ (SP), R11
-	CMPQ DX, AX
+	MOVQ count_0+0(FP), CX
+	MOVQ xLen_3+24(FP), R8
+	MOVQ 8(SP), R9
+	MOVQ $+0, R10
+	CMPQ AX, CX
 	JGE  L13
 
 L14:
 	// 1 row
-	MOVQ    R11, R12
-	IMULQ   DX, R12
-	ADDQ    R10, R12
-	ADDQ    R8, R12
-	MOVQ    R9, R13
-	VMOVDQA Y1, Y4
+	MOVQ    (SP), R11
+	IMULQ   AX, R11
+	LEAQ    (R9)(R11*1), R12
+	ADDQ    DI, R12
+	MOVQ    R10, R13
+	VMOVDQA Y2, Y3
 	CMPQ    R13, BX
 	JGE     L15
 	NOP
@@ -3982,50 +4016,46 @@ L14:
 L16:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU (CX)(R13*4), Y5
+	VMOVDQU (DX)(R13*4), Y4
 
 	// s += T(math.Abs(float64(v - rows[r*n+i])))
-	VSUBPS (R12)(R13*4), Y5, Y5
-	VPAND  Y0, Y5, Y5
-	VADDPS Y5, Y4, Y4
+	VSUBPS (R12)(R13*4), Y4, Y4
+	VPAND  Y1, Y4, Y4
+	VADDPS Y4, Y3, Y3
 	ADDQ   $+8, R13
 	CMPQ   R13, BX
 	JLT    L16
 
 L15:
-	VMOVDQA Y4, Y5
-	CMPQ    R13, SI
+	VMOVDQA Y3, Y4
+	CMPQ    R13, R8
 	JGE     L17
 
 	// tail
-	MOVQ         SI, R14
-	SUBQ         R13, R14
-	MOVLQSX      R14, R14
-	VMOVQ        R14, X6
-	VPBROADCASTD X6, Y6
-	VPCMPGTD     Y3, Y6, Y6
-	VPMASKMOVD   (CX)(R13*4), Y6, Y7
-	VPMASKMOVD   (R12)(R13*4), Y6, Y8
-	VSUBPS       Y8, Y7, Y7
-	VPAND        Y0, Y7, Y7
-	VADDPS       Y7, Y4, Y7
-	VBLENDVPS    Y6, Y7, Y4, Y5
+	VPMASKMOVD (DX)(SI*4), Y0, Y5
+	ADDQ       DI, R11
+	ADDQ       R9, R11
+	VPMASKMOVD (R11)(SI*4), Y0, Y6
+	VSUBPS     Y6, Y5, Y5
+	VPAND      Y1, Y5, Y5
+	VADDPS     Y5, Y3, Y5
+	VBLENDVPS  Y0, Y5, Y3, Y4
 
 L17:
-	VEXTRACTI128 $0x01, Y5, X4
-	VADDPS       Y4, Y5, Y4
-	VPSRLDQ      $0x08, X4, X5
-	VADDPS       Y5, Y4, Y4
-	VPSRLDQ      $0x04, X4, X5
-	VADDPS       Y5, Y4, Y4
-	VADDPS       Y2, Y4, Y4
-	VMOVD        X4, (DI)(DX*4)
-	ADDQ         $+1, DX
-	CMPQ         DX, AX
+	VEXTRACTI128 $0x01, Y4, X3
+	VADDPS       Y3, Y4, Y3
+	VPSRLDQ      $0x08, X3, X4
+	VADDPS       Y4, Y3, Y3
+	VPSRLDQ      $0x04, X3, X4
+	VADDPS       Y4, Y3, Y3
+	MOVQ         56(SP), R11
+	VMOVD        X3, (R11)(AX*4)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
 	JLT          L14
 
 L13:
-	MOVQ DX, done+56(FP)
+	MOVQ AX, done+56(FP)
 	VZEROUPPER
 	RET
 
@@ -4330,63 +4360,78 @@ L9:
 	RET
 
 // func kerngen_ManhattanMany_1float64_avx512_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
-TEXT ·kerngen_ManhattanMany_1float64_avx512_r4_c1(SB), $40-64
+TEXT ·kerngen_ManhattanMany_1float64_avx512_r4_c1(SB), $72-64
 	// line 84 in tiles of 4 rows by 1 chain of 8 lanes, unaligned, masked tail
-	MOVQ         count_0+0(FP), AX
-	ADDQ         $-3, AX
-	MOVQ         AX, 24(SP)
+	MOVQ         $+0, AX
 	MOVQ         xLen_3+24(FP), CX
-	ADDQ         $-7, CX
-	MOVQ         CX, 16(SP)
-	MOVQ         index_1+8(FP), DX
-	SHLQ         $0x03, DX
-	MOVQ         n_2+16(FP), BX
-	IMULQ        BX, DX
-	MOVQ         DX, 8(SP)
-	SHLQ         $0x03, BX
-	MOVQ         BX, (SP)
-	MOVQ         dst_6+48(FP), SI
-	MOVQ         index_1+8(FP), DI
-	LEAQ         (SI)(DI*8), SI
-	MOVQ         SI, 32(SP)
-	MOVQ         $+0, DX
-	MOVQ         x_4+32(FP), CX
+	CMPQ         CX, AX
+	CMOVQLT      AX, CX
+	ANDQ         $-8, CX
+	MOVQ         CX, 24(SP)
+	MOVQ         xLen_3+24(FP), DX
+	SUBQ         CX, DX
+	VPBROADCASTQ DX, Z0
+	VMOVDQU64    constants<>+160(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	MOVQ         count_0+0(FP), DX
+	ADDQ         $-3, DX
+	MOVQ         DX, 64(SP)
+	MOVQ         xLen_3+24(FP), BX
+	ADDQ         $-7, BX
+	MOVQ         BX, 16(SP)
+	MOVQ         index_1+8(FP), SI
+	SHLQ         $0x03, SI
+	MOVQ         n_2+16(FP), DI
+	IMULQ        DI, SI
+	MOVQ         SI, 8(SP)
+	SHLQ         $0x03, DI
+	MOVQ         DI, (SP)
+	MOVQ         dst_6+48(FP), R8
+	MOVQ         index_1+8(FP), R9
+	LEAQ         (R8)(R9*8), R8
+	MOVQ         R8, 56(SP)
 	VPBROADCASTQ words<>+24(SB), Z0
-	VPBROADCASTQ words<>+8(SB), Z1
-	VPXORQ       X2, X2, X2
-	VMOVDQU64    constants<>+160(SB), Z3
-	CMPQ         DX, AX
+	VPXORQ       X1, X1, X1
+	CMPQ         AX, DX
 	JGE          L1
 
 L2:
 	// 4 rows
-	MOVQ      (SP), BX
-	IMULQ     DX, BX
-	ADDQ      8(SP), BX
+	MOVQ      (SP), CX
+	IMULQ     AX, CX
+	MOVQ      8(SP), BX
+	ADDQ      CX, BX
 	MOVQ      rows_5+40(FP), SI
 	ADDQ      SI, BX
-	LEAQ      1(DX), DI
+	LEAQ      1(AX), DI
 	MOVQ      (SP), R8
 	IMULQ     DI, R8
-	ADDQ      8(SP), R8
-	ADDQ      SI, R8
-	LEAQ      2(DX), R9
-	MOVQ      (SP), R10
-	IMULQ     R9, R10
-	ADDQ      8(SP), R10
-	ADDQ      SI, R10
-	LEAQ      3(DX), R11
-	MOVQ      (SP), R12
-	IMULQ     R11, R12
-	ADDQ      8(SP), R12
+	MOVQ      R8, 32(SP)
+	MOVQ      8(SP), R9
+	ADDQ      R8, R9
+	ADDQ      SI, R9
+	LEAQ      2(AX), R10
+	MOVQ      (SP), R11
+	IMULQ     R10, R11
+	MOVQ      R11, 40(SP)
+	MOVQ      8(SP), R12
+	ADDQ      R11, R12
 	ADDQ      SI, R12
+	LEAQ      3(AX), R13
+	MOVQ      (SP), R14
+	IMULQ     R13, R14
+	MOVQ      R14, 48(SP)
+	MOVQ      8(SP), DX
+	ADDQ      R14, DX
+	ADDQ      SI, DX
 	MOVQ      $+0, R14
+	VMOVDQA64 Z1, Z2
+	VMOVDQA64 Z1, Z3
 	VMOVDQA64 Z1, Z4
 	VMOVDQA64 Z1, Z5
-	VMOVDQA64 Z1, Z6
-	VMOVDQA64 Z1, Z7
-	MOVQ      16(SP), R13
-	CMPQ      R14, R13
+	MOVQ      16(SP), R8
+	MOVQ      x_4+32(FP), R11
+	CMPQ      R14, R8
 	JGE       L3
 	NOP
 	PCALIGN   $0x20
@@ -4394,125 +4439,131 @@ L2:
 L4:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (CX)(R14*8), Z8
+	VMOVDQU64 (R11)(R14*8), Z6
 
 	// s += T(math.Abs(float64(v - rows[r*n+i])))
-	VSUBPD (BX)(R14*8), Z8, Z9
-	VSUBPD (R8)(R14*8), Z8, Z10
-	VSUBPD (R10)(R14*8), Z8, Z11
-	VSUBPD (R12)(R14*8), Z8, Z8
-	VPANDQ Z0, Z9, Z9
-	VPANDQ Z0, Z10, Z10
-	VPANDQ Z0, Z11, Z11
+	VSUBPD (BX)(R14*8), Z6, Z7
+	VSUBPD (R9)(R14*8), Z6, Z8
+	VSUBPD (R12)(R14*8), Z6, Z9
+	VSUBPD (DX)(R14*8), Z6, Z6
+	VPANDQ Z0, Z7, Z7
 	VPANDQ Z0, Z8, Z8
+	VPANDQ Z0, Z9, Z9
+	VPANDQ Z0, Z6, Z6
+	VADDPD Z7, Z2, Z2
+	VADDPD Z8, Z3, Z3
 	VADDPD Z9, Z4, Z4
-	VADDPD Z10, Z5, Z5
-	VADDPD Z11, Z6, Z6
-	VADDPD Z8, Z7, Z7
+	VADDPD Z6, Z5, Z5
 	ADDQ   $+8, R14
-	CMPQ   R14, R13
+	CMPQ   R14, R8
 	JLT    L4
 
 L3:
+	VMOVDQA64 Z2, Z6
+	VMOVDQA64 Z3, Z7
 	VMOVDQA64 Z4, Z8
 	VMOVDQA64 Z5, Z9
-	VMOVDQA64 Z6, Z10
-	VMOVDQA64 Z7, Z11
-	MOVQ      xLen_3+24(FP), SI
-	CMPQ      R14, SI
+	MOVQ      xLen_3+24(FP), DX
+	CMPQ      R14, DX
 	JGE       L5
 
 	// tail
-	MOVQ         SI, AX
-	SUBQ         R14, AX
-	VPBROADCASTQ AX, Z12
-	VPCMPQ       $0x01, Z12, Z3, K1
-	VMOVDQU64.Z  (CX)(R14*8), K1, Z12
-	VMOVDQU64.Z  (BX)(R14*8), K1, Z13
-	VMOVDQU64.Z  (R8)(R14*8), K1, Z14
-	VMOVDQU64.Z  (R10)(R14*8), K1, Z16
-	VMOVDQU64.Z  (R12)(R14*8), K1, Z17
-	VSUBPD       Z13, Z12, Z13
-	VSUBPD       Z14, Z12, Z14
-	VSUBPD       Z16, Z12, Z16
-	VSUBPD       Z17, Z12, Z12
-	VPANDQ       Z0, Z13, Z13
-	VPANDQ       Z0, Z14, Z14
-	VPANDQ       Z0, Z16, Z16
-	VPANDQ       Z0, Z12, Z12
-	VADDPD       Z13, Z4, K1, Z4
-	VADDPD       Z14, Z5, K1, Z5
-	VADDPD       Z16, Z6, K1, Z6
-	VADDPD       Z12, Z7, K1, Z7
-	VMOVDQA64    Z4, Z8
-	VMOVDQA64    Z5, Z9
-	VMOVDQA64    Z6, Z10
-	VMOVDQA64    Z7, Z11
-	MOVQ         24(SP), AX
+	MOVQ        24(SP), BX
+	VMOVDQU64.Z (R11)(BX*8), K1, Z10
+	ADDQ        SI, CX
+	ADDQ        8(SP), CX
+	VMOVDQU64.Z (CX)(BX*8), K1, Z11
+	VSUBPD      Z11, Z10, Z11
+	MOVQ        32(SP), CX
+	ADDQ        SI, CX
+	ADDQ        8(SP), CX
+	VMOVDQU64.Z (CX)(BX*8), K1, Z12
+	VSUBPD      Z12, Z10, Z12
+	MOVQ        40(SP), CX
+	ADDQ        SI, CX
+	ADDQ        8(SP), CX
+	VMOVDQU64.Z (CX)(BX*8), K1, Z13
+	VSUBPD      Z13, Z10, Z13
+	MOVQ        48(SP), CX
+	ADDQ        SI, CX
+	ADDQ        8(SP), CX
+	VMOVDQU64.Z (CX)(BX*8), K1, Z14
+	VSUBPD      Z14, Z10, Z10
+	VPANDQ      Z0, Z11, Z11
+	VPANDQ      Z0, Z12, Z12
+	VPANDQ      Z0, Z13, Z13
+	VPANDQ      Z0, Z10, Z10
+	VADDPD      Z11, Z2, K1, Z2
+	VADDPD      Z12, Z3, K1, Z3
+	VADDPD      Z13, Z4, K1, Z4
+	VADDPD      Z10, Z5, K1, Z5
+	VMOVDQA64   Z2, Z6
+	VMOVDQA64   Z3, Z7
+	VMOVDQA64   Z4, Z8
+	VMOVDQA64   Z5, Z9
 
 L5:
+	VEXTRACTI64X4 $0x01, Z6, Y2
+	VADDPD        Z2, Z6, Z2
+	VALIGND       $0x04, Z2, Z2, Z3
+	VADDPD        Z3, Z2, Z2
+	VPSRLDQ       $0x08, X2, X3
+	VADDPD        Z3, Z2, Z2
+	VEXTRACTI64X4 $0x01, Z7, Y3
+	VADDPD        Z3, Z7, Z3
+	VALIGND       $0x04, Z3, Z3, Z4
+	VADDPD        Z4, Z3, Z3
+	VPSRLDQ       $0x08, X3, X4
+	VADDPD        Z4, Z3, Z3
 	VEXTRACTI64X4 $0x01, Z8, Y4
 	VADDPD        Z4, Z8, Z4
 	VALIGND       $0x04, Z4, Z4, Z5
 	VADDPD        Z5, Z4, Z4
 	VPSRLDQ       $0x08, X4, X5
 	VADDPD        Z5, Z4, Z4
-	VADDPD        Z2, Z4, Z4
 	VEXTRACTI64X4 $0x01, Z9, Y5
 	VADDPD        Z5, Z9, Z5
 	VALIGND       $0x04, Z5, Z5, Z6
 	VADDPD        Z6, Z5, Z5
 	VPSRLDQ       $0x08, X5, X6
 	VADDPD        Z6, Z5, Z5
-	VADDPD        Z2, Z5, Z5
-	VEXTRACTI64X4 $0x01, Z10, Y6
-	VADDPD        Z6, Z10, Z6
-	VALIGND       $0x04, Z6, Z6, Z7
-	VADDPD        Z7, Z6, Z6
-	VPSRLDQ       $0x08, X6, X7
-	VADDPD        Z7, Z6, Z6
-	VADDPD        Z2, Z6, Z6
-	VEXTRACTI64X4 $0x01, Z11, Y7
-	VADDPD        Z7, Z11, Z7
-	VALIGND       $0x04, Z7, Z7, Z8
-	VADDPD        Z8, Z7, Z7
-	VPSRLDQ       $0x08, X7, X8
-	VADDPD        Z8, Z7, Z7
-	VADDPD        Z2, Z7, Z7
-	MOVQ          32(SP), BX
-	VMOVQ         X4, (BX)(DX*8)
-	VMOVQ         X5, (BX)(DI*8)
-	VMOVQ         X6, (BX)(R9*8)
-	VMOVQ         X7, (BX)(R11*8)
-	ADDQ          $+4, DX
-	CMPQ          DX, AX
+	MOVQ          56(SP), CX
+	VMOVQ         X2, (CX)(AX*8)
+	VMOVQ         X3, (CX)(DI*8)
+	VMOVQ         X4, (CX)(R10*8)
+	VMOVQ         X5, (CX)(R13*8)
+	ADDQ          $+4, AX
+	MOVQ          64(SP), DX
+	CMPQ          AX, DX
 	JLT           L2
 
 L1:
-	MOVQ count_0+0(FP), AX
-	ADDQ $-1, AX
+	MOVQ count_0+0(FP), CX
+	ADDQ $-1, CX
+	MOVQ x_4+32(FP), DX
 	MOVQ 16(SP), BX
-	MOVQ xLen_3+24(FP), SI
-	MOVQ 32(SP), DI
-	MOVQ rows_5+40(FP), R8
-	CMPQ DX, AX
+	MOVQ 24(SP), SI
+	MOVQ rows_5+40(FP), DI
+	CMPQ AX, CX
 	JGE  L7
 
 L8:
 	// 2 rows
-	MOVQ      (SP), R9
-	IMULQ     DX, R9
-	ADDQ      8(SP), R9
+	MOVQ      (SP), R8
+	IMULQ     AX, R8
+	MOVQ      8(SP), R9
 	ADDQ      R8, R9
-	LEAQ      1(DX), R10
+	ADDQ      DI, R9
+	LEAQ      1(AX), R10
 	MOVQ      (SP), R11
 	IMULQ     R10, R11
-	ADDQ      8(SP), R11
-	ADDQ      R8, R11
-	MOVQ      $+0, R12
-	VMOVDQA64 Z1, Z4
-	VMOVDQA64 Z1, Z5
-	CMPQ      R12, BX
+	MOVQ      8(SP), R12
+	ADDQ      R11, R12
+	ADDQ      DI, R12
+	MOVQ      $+0, R13
+	VMOVDQA64 Z1, Z2
+	VMOVDQA64 Z1, Z3
+	CMPQ      R13, BX
 	JGE       L9
 	NOP
 	PCALIGN   $0x20
@@ -4520,79 +4571,79 @@ L8:
 L10:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (CX)(R12*8), Z6
+	VMOVDQU64 (DX)(R13*8), Z4
 
 	// s += T(math.Abs(float64(v - rows[r*n+i])))
-	VSUBPD (R9)(R12*8), Z6, Z7
-	VSUBPD (R11)(R12*8), Z6, Z6
-	VPANDQ Z0, Z7, Z7
-	VPANDQ Z0, Z6, Z6
-	VADDPD Z7, Z4, Z4
-	VADDPD Z6, Z5, Z5
-	ADDQ   $+8, R12
-	CMPQ   R12, BX
+	VSUBPD (R9)(R13*8), Z4, Z5
+	VSUBPD (R12)(R13*8), Z4, Z4
+	VPANDQ Z0, Z5, Z5
+	VPANDQ Z0, Z4, Z4
+	VADDPD Z5, Z2, Z2
+	VADDPD Z4, Z3, Z3
+	ADDQ   $+8, R13
+	CMPQ   R13, BX
 	JLT    L10
 
 L9:
-	VMOVDQA64 Z4, Z6
-	VMOVDQA64 Z5, Z7
-	CMPQ      R12, SI
+	VMOVDQA64 Z2, Z4
+	VMOVDQA64 Z3, Z5
+	MOVQ      xLen_3+24(FP), R9
+	CMPQ      R13, R9
 	JGE       L11
 
 	// tail
-	MOVQ         SI, R13
-	SUBQ         R12, R13
-	VPBROADCASTQ R13, Z8
-	VPCMPQ       $0x01, Z8, Z3, K1
-	VMOVDQU64.Z  (CX)(R12*8), K1, Z8
-	VMOVDQU64.Z  (R9)(R12*8), K1, Z9
-	VMOVDQU64.Z  (R11)(R12*8), K1, Z10
-	VSUBPD       Z9, Z8, Z9
-	VSUBPD       Z10, Z8, Z8
-	VPANDQ       Z0, Z9, Z9
-	VPANDQ       Z0, Z8, Z8
-	VADDPD       Z9, Z4, K1, Z4
-	VADDPD       Z8, Z5, K1, Z5
-	VMOVDQA64    Z4, Z6
-	VMOVDQA64    Z5, Z7
+	VMOVDQU64.Z (DX)(SI*8), K1, Z6
+	ADDQ        DI, R8
+	ADDQ        8(SP), R8
+	VMOVDQU64.Z (R8)(SI*8), K1, Z7
+	VSUBPD      Z7, Z6, Z7
+	ADDQ        DI, R11
+	ADDQ        8(SP), R11
+	VMOVDQU64.Z (R11)(SI*8), K1, Z8
+	VSUBPD      Z8, Z6, Z6
+	VPANDQ      Z0, Z7, Z7
+	VPANDQ      Z0, Z6, Z6
+	VADDPD      Z7, Z2, K1, Z2
+	VADDPD      Z6, Z3, K1, Z3
+	VMOVDQA64   Z2, Z4
+	VMOVDQA64   Z3, Z5
 
 L11:
-	VEXTRACTI64X4 $0x01, Z6, Y4
-	VADDPD        Z4, Z6, Z4
-	VALIGND       $0x04, Z4, Z4, Z5
-	VADDPD        Z5, Z4, Z4
-	VPSRLDQ       $0x08, X4, X5
-	VADDPD        Z5, Z4, Z4
-	VADDPD        Z2, Z4, Z4
-	VEXTRACTI64X4 $0x01, Z7, Y5
-	VADDPD        Z5, Z7, Z5
-	VALIGND       $0x04, Z5, Z5, Z6
-	VADDPD        Z6, Z5, Z5
-	VPSRLDQ       $0x08, X5, X6
-	VADDPD        Z6, Z5, Z5
-	VADDPD        Z2, Z5, Z5
-	VMOVQ         X4, (DI)(DX*8)
-	VMOVQ         X5, (DI)(R10*8)
-	ADDQ          $+2, DX
-	CMPQ          DX, AX
+	VEXTRACTI64X4 $0x01, Z4, Y2
+	VADDPD        Z2, Z4, Z2
+	VALIGND       $0x04, Z2, Z2, Z3
+	VADDPD        Z3, Z2, Z2
+	VPSRLDQ       $0x08, X2, X3
+	VADDPD        Z3, Z2, Z2
+	VEXTRACTI64X4 $0x01, Z5, Y3
+	VADDPD        Z3, Z5, Z3
+	VALIGND       $0x04, Z3, Z3, Z4
+	VADDPD        Z4, Z3, Z3
+	VPSRLDQ       $0x08, X3, X4
+	VADDPD        Z4, Z3, Z3
+	MOVQ          56(SP), R8
+	VMOVQ         X2, (R8)(AX*8)
+	VMOVQ         X3, (R8)(R10*8)
+	ADDQ          $+2, AX
+	CMPQ          AX, CX
 	JLT           L8
 
 L7:
-	MOVQ count_0+0(FP), AX
-	MOVQ $+0, R9
-	MOVQ 8(SP), R10
-	MOVQ (SP), R11
-	CMPQ DX, AX
+	MOVQ count_0+0(FP), CX
+	MOVQ xLen_3+24(FP), R8
+	MOVQ 8(SP), R9
+	MOVQ $+0, R10
+	CMPQ AX, CX
 	JGE  L13
 
 L14:
 	// 1 row
-	MOVQ      R11, R12
-	IMULQ     DX, R12
-	ADDQ      R10, R12
-	ADDQ      R8, R12
-	MOVQ      R9, R13
-	VMOVDQA64 Z1, Z4
+	MOVQ      (SP), R11
+	IMULQ     AX, R11
+	LEAQ      (R9)(R11*1), R12
+	ADDQ      DI, R12
+	MOVQ      R10, R13
+	VMOVDQA64 Z1, Z2
 	CMPQ      R13, BX
 	JGE       L15
 	NOP
@@ -4601,109 +4652,122 @@ L14:
 L16:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (CX)(R13*8), Z5
+	VMOVDQU64 (DX)(R13*8), Z3
 
 	// s += T(math.Abs(float64(v - rows[r*n+i])))
-	VSUBPD (R12)(R13*8), Z5, Z5
-	VPANDQ Z0, Z5, Z5
-	VADDPD Z5, Z4, Z4
+	VSUBPD (R12)(R13*8), Z3, Z3
+	VPANDQ Z0, Z3, Z3
+	VADDPD Z3, Z2, Z2
 	ADDQ   $+8, R13
 	CMPQ   R13, BX
 	JLT    L16
 
 L15:
-	VMOVDQA64 Z4, Z5
-	CMPQ      R13, SI
+	VMOVDQA64 Z2, Z3
+	CMPQ      R13, R8
 	JGE       L17
 
 	// tail
-	MOVQ         SI, R14
-	SUBQ         R13, R14
-	VPBROADCASTQ R14, Z6
-	VPCMPQ       $0x01, Z6, Z3, K1
-	VMOVDQU64.Z  (CX)(R13*8), K1, Z6
-	VMOVDQU64.Z  (R12)(R13*8), K1, Z7
-	VSUBPD       Z7, Z6, Z6
-	VPANDQ       Z0, Z6, Z6
-	VADDPD       Z6, Z4, K1, Z4
-	VMOVDQA64    Z4, Z5
+	VMOVDQU64.Z (DX)(SI*8), K1, Z4
+	ADDQ        DI, R11
+	ADDQ        R9, R11
+	VMOVDQU64.Z (R11)(SI*8), K1, Z5
+	VSUBPD      Z5, Z4, Z4
+	VPANDQ      Z0, Z4, Z4
+	VADDPD      Z4, Z2, K1, Z2
+	VMOVDQA64   Z2, Z3
 
 L17:
-	VEXTRACTI64X4 $0x01, Z5, Y4
-	VADDPD        Z4, Z5, Z4
-	VALIGND       $0x04, Z4, Z4, Z5
-	VADDPD        Z5, Z4, Z4
-	VPSRLDQ       $0x08, X4, X5
-	VADDPD        Z5, Z4, Z4
-	VADDPD        Z2, Z4, Z4
-	VMOVQ         X4, (DI)(DX*8)
-	ADDQ          $+1, DX
-	CMPQ          DX, AX
+	VEXTRACTI64X4 $0x01, Z3, Y2
+	VADDPD        Z2, Z3, Z2
+	VALIGND       $0x04, Z2, Z2, Z3
+	VADDPD        Z3, Z2, Z2
+	VPSRLDQ       $0x08, X2, X3
+	VADDPD        Z3, Z2, Z2
+	MOVQ          56(SP), R11
+	VMOVQ         X2, (R11)(AX*8)
+	ADDQ          $+1, AX
+	CMPQ          AX, CX
 	JLT           L14
 
 L13:
-	MOVQ DX, done+56(FP)
+	MOVQ AX, done+56(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_ManhattanMany_1float64_avx2_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
-TEXT ·kerngen_ManhattanMany_1float64_avx2_r4_c1(SB), $40-64
+TEXT ·kerngen_ManhattanMany_1float64_avx2_r4_c1(SB), $72-64
 	// line 84 in tiles of 4 rows by 1 chain of 4 lanes, unaligned, masked tail
-	MOVQ    count_0+0(FP), AX
-	ADDQ    $-3, AX
-	MOVQ    AX, 24(SP)
-	MOVQ    xLen_3+24(FP), CX
-	ADDQ    $-3, CX
-	MOVQ    CX, 16(SP)
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    n_2+16(FP), BX
-	IMULQ   BX, DX
-	MOVQ    DX, 8(SP)
-	SHLQ    $0x03, BX
-	MOVQ    BX, (SP)
-	MOVQ    dst_6+48(FP), SI
-	MOVQ    index_1+8(FP), DI
-	LEAQ    (SI)(DI*8), SI
-	MOVQ    SI, 32(SP)
-	MOVQ    $+0, DX
-	MOVQ    x_4+32(FP), CX
-	VMOVDQU constants<>+320(SB), Y0
-	VMOVDQU constants<>+224(SB), Y1
-	VPXOR   X2, X2, X2
-	VMOVDQU constants<>+256(SB), Y3
-	CMPQ    DX, AX
-	JGE     L1
+	MOVQ         $+0, AX
+	MOVQ         xLen_3+24(FP), CX
+	CMPQ         CX, AX
+	CMOVQLT      AX, CX
+	ANDQ         $-4, CX
+	MOVQ         CX, 24(SP)
+	MOVQ         xLen_3+24(FP), DX
+	SUBQ         CX, DX
+	VMOVQ        DX, X0
+	VPBROADCASTQ X0, Y0
+	VPCMPGTQ     constants<>+256(SB), Y0, Y0
+	MOVQ         count_0+0(FP), DX
+	ADDQ         $-3, DX
+	MOVQ         DX, 64(SP)
+	MOVQ         xLen_3+24(FP), BX
+	ADDQ         $-3, BX
+	MOVQ         BX, 16(SP)
+	MOVQ         index_1+8(FP), SI
+	SHLQ         $0x03, SI
+	MOVQ         n_2+16(FP), DI
+	IMULQ        DI, SI
+	MOVQ         SI, 8(SP)
+	SHLQ         $0x03, DI
+	MOVQ         DI, (SP)
+	MOVQ         dst_6+48(FP), R8
+	MOVQ         index_1+8(FP), R9
+	LEAQ         (R8)(R9*8), R8
+	MOVQ         R8, 56(SP)
+	VMOVDQU      constants<>+320(SB), Y1
+	VPXOR        X2, X2, X2
+	CMPQ         AX, DX
+	JGE          L1
 
 L2:
 	// 4 rows
-	MOVQ    (SP), BX
-	IMULQ   DX, BX
-	ADDQ    8(SP), BX
+	MOVQ    (SP), CX
+	IMULQ   AX, CX
+	MOVQ    8(SP), BX
+	ADDQ    CX, BX
 	MOVQ    rows_5+40(FP), SI
 	ADDQ    SI, BX
-	LEAQ    1(DX), DI
+	LEAQ    1(AX), DI
 	MOVQ    (SP), R8
 	IMULQ   DI, R8
-	ADDQ    8(SP), R8
-	ADDQ    SI, R8
-	LEAQ    2(DX), R9
-	MOVQ    (SP), R10
-	IMULQ   R9, R10
-	ADDQ    8(SP), R10
-	ADDQ    SI, R10
-	LEAQ    3(DX), R11
-	MOVQ    (SP), R12
-	IMULQ   R11, R12
-	ADDQ    8(SP), R12
+	MOVQ    R8, 32(SP)
+	MOVQ    8(SP), R9
+	ADDQ    R8, R9
+	ADDQ    SI, R9
+	LEAQ    2(AX), R10
+	MOVQ    (SP), R11
+	IMULQ   R10, R11
+	MOVQ    R11, 40(SP)
+	MOVQ    8(SP), R12
+	ADDQ    R11, R12
 	ADDQ    SI, R12
+	LEAQ    3(AX), R13
+	MOVQ    (SP), R14
+	IMULQ   R13, R14
+	MOVQ    R14, 48(SP)
+	MOVQ    8(SP), DX
+	ADDQ    R14, DX
+	ADDQ    SI, DX
 	MOVQ    $+0, R14
-	VMOVDQA Y1, Y4
-	VMOVDQA Y1, Y5
-	VMOVDQA Y1, Y6
-	VMOVDQA Y1, Y7
-	MOVQ    16(SP), R13
-	CMPQ    R14, R13
+	VMOVDQA Y2, Y3
+	VMOVDQA Y2, Y4
+	VMOVDQA Y2, Y5
+	VMOVDQA Y2, Y6
+	MOVQ    16(SP), R8
+	MOVQ    x_4+32(FP), R11
+	CMPQ    R14, R8
 	JGE     L3
 	NOP
 	PCALIGN $0x20
@@ -4711,119 +4775,123 @@ L2:
 L4:
 	// 1 chain of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (CX)(R14*8), Y8
+	VMOVDQU (R11)(R14*8), Y7
 
 	// s += T(math.Abs(float64(v - rows[r*n+i])))
-	VSUBPD (BX)(R14*8), Y8, Y9
-	VSUBPD (R8)(R14*8), Y8, Y10
-	VSUBPD (R10)(R14*8), Y8, Y11
-	VSUBPD (R12)(R14*8), Y8, Y8
-	VPAND  Y0, Y9, Y9
-	VPAND  Y0, Y10, Y10
-	VPAND  Y0, Y11, Y11
-	VPAND  Y0, Y8, Y8
+	VSUBPD (BX)(R14*8), Y7, Y8
+	VSUBPD (R9)(R14*8), Y7, Y9
+	VSUBPD (R12)(R14*8), Y7, Y10
+	VSUBPD (DX)(R14*8), Y7, Y7
+	VPAND  Y1, Y8, Y8
+	VPAND  Y1, Y9, Y9
+	VPAND  Y1, Y10, Y10
+	VPAND  Y1, Y7, Y7
+	VADDPD Y8, Y3, Y3
 	VADDPD Y9, Y4, Y4
 	VADDPD Y10, Y5, Y5
-	VADDPD Y11, Y6, Y6
-	VADDPD Y8, Y7, Y7
+	VADDPD Y7, Y6, Y6
 	ADDQ   $+4, R14
-	CMPQ   R14, R13
+	CMPQ   R14, R8
 	JLT    L4
 
 L3:
+	VMOVDQA Y3, Y7
 	VMOVDQA Y4, Y8
 	VMOVDQA Y5, Y9
 	VMOVDQA Y6, Y10
-	VMOVDQA Y7, Y11
-	MOVQ    xLen_3+24(FP), SI
-	CMPQ    R14, SI
+	MOVQ    xLen_3+24(FP), DX
+	CMPQ    R14, DX
 	JGE     L5
 
 	// tail
-	MOVQ         SI, AX
-	SUBQ         R14, AX
-	VMOVQ        AX, X12
-	VPBROADCASTQ X12, Y12
-	VPCMPGTQ     Y3, Y12, Y12
-	VPMASKMOVQ   (CX)(R14*8), Y12, Y13
-	VPMASKMOVQ   (BX)(R14*8), Y12, Y14
-	VPMASKMOVQ   (R8)(R14*8), Y12, Y15
-	VPMASKMOVQ   (R10)(R14*8), Y12, Y8
-	VPMASKMOVQ   (R12)(R14*8), Y12, Y9
-	VSUBPD       Y14, Y13, Y14
-	VSUBPD       Y15, Y13, Y15
-	VSUBPD       Y8, Y13, Y8
-	VSUBPD       Y9, Y13, Y13
-	VPAND        Y0, Y14, Y14
-	VPAND        Y0, Y15, Y15
-	VPAND        Y0, Y8, Y8
-	VPAND        Y0, Y13, Y13
-	VADDPD       Y14, Y4, Y14
-	VADDPD       Y15, Y5, Y15
-	VADDPD       Y8, Y6, Y8
-	VADDPD       Y13, Y7, Y13
-	VBLENDVPD    Y12, Y14, Y4, Y4
-	VBLENDVPD    Y12, Y15, Y5, Y9
-	VBLENDVPD    Y12, Y8, Y6, Y10
-	VBLENDVPD    Y12, Y13, Y7, Y11
-	VMOVDQA      Y4, Y8
-	MOVQ         24(SP), AX
+	MOVQ       24(SP), BX
+	VPMASKMOVQ (R11)(BX*8), Y0, Y11
+	ADDQ       SI, CX
+	ADDQ       8(SP), CX
+	VPMASKMOVQ (CX)(BX*8), Y0, Y12
+	VSUBPD     Y12, Y11, Y12
+	MOVQ       32(SP), CX
+	ADDQ       SI, CX
+	ADDQ       8(SP), CX
+	VPMASKMOVQ (CX)(BX*8), Y0, Y13
+	VSUBPD     Y13, Y11, Y13
+	MOVQ       40(SP), CX
+	ADDQ       SI, CX
+	ADDQ       8(SP), CX
+	VPMASKMOVQ (CX)(BX*8), Y0, Y14
+	VSUBPD     Y14, Y11, Y14
+	MOVQ       48(SP), CX
+	ADDQ       SI, CX
+	ADDQ       8(SP), CX
+	VPMASKMOVQ (CX)(BX*8), Y0, Y15
+	VSUBPD     Y15, Y11, Y11
+	VPAND      Y1, Y12, Y12
+	VPAND      Y1, Y13, Y13
+	VPAND      Y1, Y14, Y14
+	VPAND      Y1, Y11, Y11
+	VADDPD     Y12, Y3, Y12
+	VADDPD     Y13, Y4, Y13
+	VADDPD     Y14, Y5, Y14
+	VADDPD     Y11, Y6, Y11
+	VBLENDVPD  Y0, Y12, Y3, Y7
+	VBLENDVPD  Y0, Y13, Y4, Y8
+	VBLENDVPD  Y0, Y14, Y5, Y9
+	VBLENDVPD  Y0, Y11, Y6, Y10
 
 L5:
+	VEXTRACTI128 $0x01, Y7, X3
+	VADDPD       Y3, Y7, Y3
+	VPSRLDQ      $0x08, X3, X4
+	VADDPD       Y4, Y3, Y3
 	VEXTRACTI128 $0x01, Y8, X4
 	VADDPD       Y4, Y8, Y4
 	VPSRLDQ      $0x08, X4, X5
 	VADDPD       Y5, Y4, Y4
-	VADDPD       Y2, Y4, Y4
 	VEXTRACTI128 $0x01, Y9, X5
 	VADDPD       Y5, Y9, Y5
 	VPSRLDQ      $0x08, X5, X6
 	VADDPD       Y6, Y5, Y5
-	VADDPD       Y2, Y5, Y5
 	VEXTRACTI128 $0x01, Y10, X6
 	VADDPD       Y6, Y10, Y6
 	VPSRLDQ      $0x08, X6, X7
 	VADDPD       Y7, Y6, Y6
-	VADDPD       Y2, Y6, Y6
-	VEXTRACTI128 $0x01, Y11, X7
-	VADDPD       Y7, Y11, Y7
-	VPSRLDQ      $0x08, X7, X8
-	VADDPD       Y8, Y7, Y7
-	VADDPD       Y2, Y7, Y7
-	MOVQ         32(SP), BX
-	VMOVQ        X4, (BX)(DX*8)
-	VMOVQ        X5, (BX)(DI*8)
-	VMOVQ        X6, (BX)(R9*8)
-	VMOVQ        X7, (BX)(R11*8)
-	ADDQ         $+4, DX
-	CMPQ         DX, AX
+	MOVQ         56(SP), CX
+	VMOVQ        X3, (CX)(AX*8)
+	VMOVQ        X4, (CX)(DI*8)
+	VMOVQ        X5, (CX)(R10*8)
+	VMOVQ        X6, (CX)(R13*8)
+	ADDQ         $+4, AX
+	MOVQ         64(SP), DX
+	CMPQ         AX, DX
 	JLT          L2
 
 L1:
-	MOVQ count_0+0(FP), AX
-	ADDQ $-1, AX
+	MOVQ count_0+0(FP), CX
+	ADDQ $-1, CX
+	MOVQ x_4+32(FP), DX
 	MOVQ 16(SP), BX
-	MOVQ xLen_3+24(FP), SI
-	MOVQ 32(SP), DI
-	MOVQ rows_5+40(FP), R8
-	CMPQ DX, AX
+	MOVQ 24(SP), SI
+	MOVQ rows_5+40(FP), DI
+	CMPQ AX, CX
 	JGE  L7
 
 L8:
 	// 2 rows
-	MOVQ    (SP), R9
-	IMULQ   DX, R9
-	ADDQ    8(SP), R9
+	MOVQ    (SP), R8
+	IMULQ   AX, R8
+	MOVQ    8(SP), R9
 	ADDQ    R8, R9
-	LEAQ    1(DX), R10
+	ADDQ    DI, R9
+	LEAQ    1(AX), R10
 	MOVQ    (SP), R11
 	IMULQ   R10, R11
-	ADDQ    8(SP), R11
-	ADDQ    R8, R11
-	MOVQ    $+0, R12
-	VMOVDQA Y1, Y4
-	VMOVDQA Y1, Y5
-	CMPQ    R12, BX
+	MOVQ    8(SP), R12
+	ADDQ    R11, R12
+	ADDQ    DI, R12
+	MOVQ    $+0, R13
+	VMOVDQA Y2, Y3
+	VMOVDQA Y2, Y4
+	CMPQ    R13, BX
 	JGE     L9
 	NOP
 	PCALIGN $0x20
@@ -4831,76 +4899,75 @@ L8:
 L10:
 	// 1 chain of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (CX)(R12*8), Y6
+	VMOVDQU (DX)(R13*8), Y5
 
 	// s += T(math.Abs(float64(v - rows[r*n+i])))
-	VSUBPD (R9)(R12*8), Y6, Y7
-	VSUBPD (R11)(R12*8), Y6, Y6
-	VPAND  Y0, Y7, Y7
-	VPAND  Y0, Y6, Y6
-	VADDPD Y7, Y4, Y4
-	VADDPD Y6, Y5, Y5
-	ADDQ   $+4, R12
-	CMPQ   R12, BX
+	VSUBPD (R9)(R13*8), Y5, Y6
+	VSUBPD (R12)(R13*8), Y5, Y5
+	VPAND  Y1, Y6, Y6
+	VPAND  Y1, Y5, Y5
+	VADDPD Y6, Y3, Y3
+	VADDPD Y5, Y4, Y4
+	ADDQ   $+4, R13
+	CMPQ   R13, BX
 	JLT    L10
 
 L9:
+	VMOVDQA Y3, Y5
 	VMOVDQA Y4, Y6
-	VMOVDQA Y5, Y7
-	CMPQ    R12, SI
+	MOVQ    xLen_3+24(FP), R9
+	CMPQ    R13, R9
 	JGE     L11
 
 	// tail
-	MOVQ         SI, R13
-	SUBQ         R12, R13
-	VMOVQ        R13, X8
-	VPBROADCASTQ X8, Y8
-	VPCMPGTQ     Y3, Y8, Y8
-	VPMASKMOVQ   (CX)(R12*8), Y8, Y9
-	VPMASKMOVQ   (R9)(R12*8), Y8, Y10
-	VPMASKMOVQ   (R11)(R12*8), Y8, Y11
-	VSUBPD       Y10, Y9, Y10
-	VSUBPD       Y11, Y9, Y9
-	VPAND        Y0, Y10, Y10
-	VPAND        Y0, Y9, Y9
-	VADDPD       Y10, Y4, Y10
-	VADDPD       Y9, Y5, Y9
-	VBLENDVPD    Y8, Y10, Y4, Y6
-	VBLENDVPD    Y8, Y9, Y5, Y7
+	VPMASKMOVQ (DX)(SI*8), Y0, Y7
+	ADDQ       DI, R8
+	ADDQ       8(SP), R8
+	VPMASKMOVQ (R8)(SI*8), Y0, Y8
+	VSUBPD     Y8, Y7, Y8
+	ADDQ       DI, R11
+	ADDQ       8(SP), R11
+	VPMASKMOVQ (R11)(SI*8), Y0, Y9
+	VSUBPD     Y9, Y7, Y7
+	VPAND      Y1, Y8, Y8
+	VPAND      Y1, Y7, Y7
+	VADDPD     Y8, Y3, Y8
+	VADDPD     Y7, Y4, Y7
+	VBLENDVPD  Y0, Y8, Y3, Y5
+	VBLENDVPD  Y0, Y7, Y4, Y6
 
 L11:
+	VEXTRACTI128 $0x01, Y5, X3
+	VADDPD       Y3, Y5, Y3
+	VPSRLDQ      $0x08, X3, X4
+	VADDPD       Y4, Y3, Y3
 	VEXTRACTI128 $0x01, Y6, X4
 	VADDPD       Y4, Y6, Y4
 	VPSRLDQ      $0x08, X4, X5
 	VADDPD       Y5, Y4, Y4
-	VADDPD       Y2, Y4, Y4
-	VEXTRACTI128 $0x01, Y7, X5
-	VADDPD       Y5, Y7, Y5
-	VPSRLDQ      $0x08, X5, X6
-	VADDPD       Y6, Y5, Y5
-	VADDPD       Y2, Y5, Y5
-	VMOVQ        X4, (DI)(DX*8)
-	VMOVQ        X5, (DI)(R10*8)
-	ADDQ         $+2, DX
-	CMPQ         DX, AX
+	MOVQ         56(SP), R8
+	VMOVQ        X3, (R8)(AX*8)
+	VMOVQ        X4, (R8)(R10*8)
+	ADDQ         $+2, AX
+	CMPQ         AX, CX
 	JLT          L8
 
 L7:
-	MOVQ count_0+0(FP), AX
-	MOVQ $+0, R9
-	MOVQ 8(SP), R10
-	MOVQ (SP), R11
-	CMPQ DX, AX
+	MOVQ count_0+0(FP), CX
+	MOVQ xLen_3+24(FP), R8
+	MOVQ 8(SP), R9
+	MOVQ $+0, R10
+	CMPQ AX, CX
 	JGE  L13
 
 L14:
 	// 1 row
-	MOVQ    R11, R12
-	IMULQ   DX, R12
-	ADDQ    R10, R12
-	ADDQ    R8, R12
-	MOVQ    R9, R13
-	VMOVDQA Y1, Y4
+	MOVQ    (SP), R11
+	IMULQ   AX, R11
+	LEAQ    (R9)(R11*1), R12
+	ADDQ    DI, R12
+	MOVQ    R10, R13
+	VMOVDQA Y2, Y3
 	CMPQ    R13, BX
 	JGE     L15
 	NOP
@@ -4909,47 +4976,44 @@ L14:
 L16:
 	// 1 chain of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (CX)(R13*8), Y5
+	VMOVDQU (DX)(R13*8), Y4
 
 	// s += T(math.Abs(float64(v - rows[r*n+i])))
-	VSUBPD (R12)(R13*8), Y5, Y5
-	VPAND  Y0, Y5, Y5
-	VADDPD Y5, Y4, Y4
+	VSUBPD (R12)(R13*8), Y4, Y4
+	VPAND  Y1, Y4, Y4
+	VADDPD Y4, Y3, Y3
 	ADDQ   $+4, R13
 	CMPQ   R13, BX
 	JLT    L16
 
 L15:
-	VMOVDQA Y4, Y5
-	CMPQ    R13, SI
+	VMOVDQA Y3, Y4
+	CMPQ    R13, R8
 	JGE     L17
 
 	// tail
-	MOVQ         SI, R14
-	SUBQ         R13, R14
-	VMOVQ        R14, X6
-	VPBROADCASTQ X6, Y6
-	VPCMPGTQ     Y3, Y6, Y6
-	VPMASKMOVQ   (CX)(R13*8), Y6, Y7
-	VPMASKMOVQ   (R12)(R13*8), Y6, Y8
-	VSUBPD       Y8, Y7, Y7
-	VPAND        Y0, Y7, Y7
-	VADDPD       Y7, Y4, Y7
-	VBLENDVPD    Y6, Y7, Y4, Y5
+	VPMASKMOVQ (DX)(SI*8), Y0, Y5
+	ADDQ       DI, R11
+	ADDQ       R9, R11
+	VPMASKMOVQ (R11)(SI*8), Y0, Y6
+	VSUBPD     Y6, Y5, Y5
+	VPAND      Y1, Y5, Y5
+	VADDPD     Y5, Y3, Y5
+	VBLENDVPD  Y0, Y5, Y3, Y4
 
 L17:
-	VEXTRACTI128 $0x01, Y5, X4
-	VADDPD       Y4, Y5, Y4
-	VPSRLDQ      $0x08, X4, X5
-	VADDPD       Y5, Y4, Y4
-	VADDPD       Y2, Y4, Y4
-	VMOVQ        X4, (DI)(DX*8)
-	ADDQ         $+1, DX
-	CMPQ         DX, AX
+	VEXTRACTI128 $0x01, Y4, X3
+	VADDPD       Y3, Y4, Y3
+	VPSRLDQ      $0x08, X3, X4
+	VADDPD       Y4, Y3, Y3
+	MOVQ         56(SP), R11
+	VMOVQ        X3, (R11)(AX*8)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
 	JLT          L14
 
 L13:
-	MOVQ DX, done+56(FP)
+	MOVQ AX, done+56(FP)
 	VZEROUPPER
 	RET
 
@@ -5246,114 +5310,152 @@ L9:
 	RET
 
 // func kerngen_DistanceMany_1float32_avx512_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
-TEXT ·kerngen_DistanceMany_1float32_avx512_r4_c1(SB), $40-64
+TEXT ·kerngen_DistanceMany_1float32_avx512_r4_c1(SB), $72-64
 	// line 99 in tiles of 4 rows by 1 chain of 16 lanes, unaligned, masked tail
-	MOVQ         count_0+0(FP), AX
-	ADDQ         $-3, AX
-	MOVQ         AX, 24(SP)
+	MOVQ         $+0, AX
 	MOVQ         xLen_3+24(FP), CX
-	ADDQ         $-15, CX
-	MOVQ         CX, 16(SP)
-	MOVQ         index_1+8(FP), DX
-	SHLQ         $0x02, DX
-	MOVQ         n_2+16(FP), BX
-	IMULQ        BX, DX
-	MOVQ         DX, 8(SP)
-	SHLQ         $0x02, BX
-	MOVQ         BX, (SP)
-	MOVQ         dst_6+48(FP), SI
-	MOVQ         index_1+8(FP), DI
-	LEAQ         (SI)(DI*4), SI
-	MOVQ         $+0, CX
-	VPBROADCASTQ words<>+0(SB), Z0
-	VPXORQ       X1, X1, X1
-	VMOVDQU64    constants<>+0(SB), Z2
 	CMPQ         CX, AX
+	CMOVQLT      AX, CX
+	ANDQ         $-16, CX
+	MOVQ         CX, 24(SP)
+	MOVQ         xLen_3+24(FP), DX
+	SUBQ         CX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
+	MOVQ         count_0+0(FP), DX
+	ADDQ         $-3, DX
+	MOVQ         DX, 64(SP)
+	MOVQ         xLen_3+24(FP), BX
+	ADDQ         $-15, BX
+	MOVQ         BX, 16(SP)
+	MOVQ         index_1+8(FP), SI
+	SHLQ         $0x02, SI
+	MOVQ         n_2+16(FP), DI
+	IMULQ        DI, SI
+	MOVQ         SI, 8(SP)
+	SHLQ         $0x02, DI
+	MOVQ         DI, (SP)
+	MOVQ         dst_6+48(FP), R8
+	MOVQ         index_1+8(FP), R9
+	LEAQ         (R8)(R9*4), R8
+	MOVQ         R8, 56(SP)
+	VPXORQ       X0, X0, X0
+	CMPQ         AX, DX
 	JGE          L1
 
 L2:
 	// 4 rows
-	MOVQ      (SP), DX
-	IMULQ     CX, DX
-	ADDQ      8(SP), DX
-	MOVQ      rows_5+40(FP), BX
-	ADDQ      BX, DX
-	LEAQ      1(CX), DI
+	MOVQ      (SP), CX
+	IMULQ     AX, CX
+	MOVQ      8(SP), BX
+	ADDQ      CX, BX
+	MOVQ      rows_5+40(FP), SI
+	ADDQ      SI, BX
+	LEAQ      1(AX), DI
 	MOVQ      (SP), R8
 	IMULQ     DI, R8
-	ADDQ      8(SP), R8
-	ADDQ      BX, R8
-	LEAQ      2(CX), R9
-	MOVQ      (SP), R10
-	IMULQ     R9, R10
-	ADDQ      8(SP), R10
-	ADDQ      BX, R10
-	LEAQ      3(CX), R11
-	MOVQ      R11, 32(SP)
-	MOVQ      (SP), R12
-	IMULQ     R11, R12
-	ADDQ      8(SP), R12
-	ADDQ      BX, R12
+	MOVQ      R8, 32(SP)
+	MOVQ      8(SP), R9
+	ADDQ      R8, R9
+	ADDQ      SI, R9
+	LEAQ      2(AX), R10
+	MOVQ      (SP), R11
+	IMULQ     R10, R11
+	MOVQ      R11, 40(SP)
+	MOVQ      8(SP), R12
+	ADDQ      R11, R12
+	ADDQ      SI, R12
+	LEAQ      3(AX), R13
+	MOVQ      (SP), R14
+	IMULQ     R13, R14
+	MOVQ      R14, 48(SP)
+	MOVQ      8(SP), DX
+	ADDQ      R14, DX
+	ADDQ      SI, DX
 	MOVQ      $+0, R14
+	VMOVDQA64 Z0, Z1
+	VMOVDQA64 Z0, Z2
 	VMOVDQA64 Z0, Z3
 	VMOVDQA64 Z0, Z4
-	VMOVDQA64 Z0, Z5
-	VMOVDQA64 Z0, Z6
-	MOVQ      16(SP), R11
-	MOVQ      x_4+32(FP), R13
-	CMPQ      R14, R11
+	MOVQ      16(SP), R8
+	MOVQ      x_4+32(FP), R11
+	CMPQ      R14, R8
 	JGE       L3
 
 L4:
 	// 1 chain of 16 lanes
-	VMOVDQU64   (R13)(R14*4), Z7
-	VSUBPS      (DX)(R14*4), Z7, Z8
-	VSUBPS      (R8)(R14*4), Z7, Z9
-	VSUBPS      (R10)(R14*4), Z7, Z10
-	VSUBPS      (R12)(R14*4), Z7, Z7
+	VMOVDQU64   (R11)(R14*4), Z5
+	VSUBPS      (BX)(R14*4), Z5, Z6
+	VSUBPS      (R9)(R14*4), Z5, Z7
+	VSUBPS      (R12)(R14*4), Z5, Z8
+	VSUBPS      (DX)(R14*4), Z5, Z5
+	VFMADD231PS Z6, Z6, Z1
+	VFMADD231PS Z7, Z7, Z2
 	VFMADD231PS Z8, Z8, Z3
-	VFMADD231PS Z9, Z9, Z4
-	VFMADD231PS Z10, Z10, Z5
-	VFMADD231PS Z7, Z7, Z6
+	VFMADD231PS Z5, Z5, Z4
 	ADDQ        $+16, R14
-	CMPQ        R14, R11
+	CMPQ        R14, R8
 	JLT         L4
 
 L3:
+	VMOVDQA64 Z1, Z5
+	VMOVDQA64 Z2, Z6
 	VMOVDQA64 Z3, Z7
 	VMOVDQA64 Z4, Z8
-	VMOVDQA64 Z5, Z9
-	VMOVDQA64 Z6, Z10
-	MOVQ      xLen_3+24(FP), BX
-	CMPQ      R14, BX
+	MOVQ      xLen_3+24(FP), DX
+	CMPQ      R14, DX
 	JGE       L5
 
 	// tail
-	MOVQ         BX, AX
-	SUBQ         R14, AX
-	MOVLQSX      AX, AX
-	VPBROADCASTD AX, Z11
-	VPCMPD       $0x01, Z11, Z2, K1
-	VMOVDQU32.Z  (R13)(R14*4), K1, Z11
-	VMOVDQU32.Z  (DX)(R14*4), K1, Z12
-	VMOVDQU32.Z  (R8)(R14*4), K1, Z13
-	VMOVDQU32.Z  (R10)(R14*4), K1, Z14
-	VMOVDQU32.Z  (R12)(R14*4), K1, Z16
-	VSUBPS       Z12, Z11, Z12
-	VSUBPS       Z13, Z11, Z13
-	VSUBPS       Z14, Z11, Z14
-	VSUBPS       Z16, Z11, Z11
-	VFMADD213PS  Z3, Z12, Z12
-	VFMADD213PS  Z4, Z13, Z13
-	VFMADD213PS  Z5, Z14, Z14
-	VFMADD213PS  Z6, Z11, Z11
-	VPBLENDMD    Z12, Z3, K1, Z7
-	VPBLENDMD    Z13, Z4, K1, Z8
-	VPBLENDMD    Z14, Z5, K1, Z9
-	VPBLENDMD    Z11, Z6, K1, Z10
-	MOVQ         24(SP), AX
+	MOVQ        24(SP), BX
+	VMOVDQU32.Z (R11)(BX*4), K1, Z9
+	ADDQ        SI, CX
+	ADDQ        8(SP), CX
+	VMOVDQU32.Z (CX)(BX*4), K1, Z10
+	VSUBPS      Z10, Z9, Z10
+	MOVQ        32(SP), CX
+	ADDQ        SI, CX
+	ADDQ        8(SP), CX
+	VMOVDQU32.Z (CX)(BX*4), K1, Z11
+	VSUBPS      Z11, Z9, Z11
+	MOVQ        40(SP), CX
+	ADDQ        SI, CX
+	ADDQ        8(SP), CX
+	VMOVDQU32.Z (CX)(BX*4), K1, Z12
+	VSUBPS      Z12, Z9, Z12
+	MOVQ        48(SP), CX
+	ADDQ        SI, CX
+	ADDQ        8(SP), CX
+	VMOVDQU32.Z (CX)(BX*4), K1, Z13
+	VSUBPS      Z13, Z9, Z9
+	VFMADD213PS Z1, Z10, Z10
+	VFMADD213PS Z2, Z11, Z11
+	VFMADD213PS Z3, Z12, Z12
+	VFMADD213PS Z4, Z9, Z9
+	VPBLENDMD   Z10, Z1, K1, Z5
+	VPBLENDMD   Z11, Z2, K1, Z6
+	VPBLENDMD   Z12, Z3, K1, Z7
+	VPBLENDMD   Z9, Z4, K1, Z8
 
 L5:
+	VEXTRACTI64X4 $0x01, Z5, Y1
+	VADDPS        Z1, Z5, Z1
+	VALIGND       $0x04, Z1, Z1, Z2
+	VADDPS        Z2, Z1, Z1
+	VPSRLDQ       $0x08, X1, X2
+	VADDPS        Z2, Z1, Z1
+	VPSRLDQ       $0x04, X1, X2
+	VADDPS        Z2, Z1, Z1
+	VEXTRACTI64X4 $0x01, Z6, Y2
+	VADDPS        Z2, Z6, Z2
+	VALIGND       $0x04, Z2, Z2, Z3
+	VADDPS        Z3, Z2, Z2
+	VPSRLDQ       $0x08, X2, X3
+	VADDPS        Z3, Z2, Z2
+	VPSRLDQ       $0x04, X2, X3
+	VADDPS        Z3, Z2, Z2
 	VEXTRACTI64X4 $0x01, Z7, Y3
 	VADDPS        Z3, Z7, Z3
 	VALIGND       $0x04, Z3, Z3, Z4
@@ -5362,7 +5464,6 @@ L5:
 	VADDPS        Z4, Z3, Z3
 	VPSRLDQ       $0x04, X3, X4
 	VADDPS        Z4, Z3, Z3
-	VADDPS        Z1, Z3, Z3
 	VEXTRACTI64X4 $0x01, Z8, Y4
 	VADDPS        Z4, Z8, Z4
 	VALIGND       $0x04, Z4, Z4, Z5
@@ -5371,262 +5472,264 @@ L5:
 	VADDPS        Z5, Z4, Z4
 	VPSRLDQ       $0x04, X4, X5
 	VADDPS        Z5, Z4, Z4
-	VADDPS        Z1, Z4, Z4
-	VEXTRACTI64X4 $0x01, Z9, Y5
-	VADDPS        Z5, Z9, Z5
-	VALIGND       $0x04, Z5, Z5, Z6
-	VADDPS        Z6, Z5, Z5
-	VPSRLDQ       $0x08, X5, X6
-	VADDPS        Z6, Z5, Z5
-	VPSRLDQ       $0x04, X5, X6
-	VADDPS        Z6, Z5, Z5
-	VADDPS        Z1, Z5, Z5
-	VEXTRACTI64X4 $0x01, Z10, Y6
-	VADDPS        Z6, Z10, Z6
-	VALIGND       $0x04, Z6, Z6, Z7
-	VADDPS        Z7, Z6, Z6
-	VPSRLDQ       $0x08, X6, X7
-	VADDPS        Z7, Z6, Z6
-	VPSRLDQ       $0x04, X6, X7
-	VADDPS        Z7, Z6, Z6
-	VADDPS        Z1, Z6, Z6
+	VSQRTPS       Z1, Z1
+	VSQRTPS       Z2, Z2
 	VSQRTPS       Z3, Z3
 	VSQRTPS       Z4, Z4
-	VSQRTPS       Z5, Z5
-	VSQRTPS       Z6, Z6
-	VMOVD         X3, (SI)(CX*4)
-	VMOVD         X4, (SI)(DI*4)
-	VMOVD         X5, (SI)(R9*4)
-	MOVQ          32(SP), DX
-	VMOVD         X6, (SI)(DX*4)
-	ADDQ          $+4, CX
-	CMPQ          CX, AX
+	MOVQ          56(SP), CX
+	VMOVD         X1, (CX)(AX*4)
+	VMOVD         X2, (CX)(DI*4)
+	VMOVD         X3, (CX)(R10*4)
+	VMOVD         X4, (CX)(R13*4)
+	ADDQ          $+4, AX
+	MOVQ          64(SP), DX
+	CMPQ          AX, DX
 	JLT           L2
 
 L1:
-	MOVQ count_0+0(FP), AX
-	ADDQ $-1, AX
+	MOVQ count_0+0(FP), CX
+	ADDQ $-1, CX
 	MOVQ x_4+32(FP), DX
 	MOVQ 16(SP), BX
-	MOVQ xLen_3+24(FP), DI
-	MOVQ rows_5+40(FP), R8
-	CMPQ CX, AX
+	MOVQ 24(SP), SI
+	MOVQ rows_5+40(FP), DI
+	CMPQ AX, CX
 	JGE  L7
 
 L8:
 	// 2 rows
-	MOVQ      (SP), R9
-	IMULQ     CX, R9
-	ADDQ      8(SP), R9
+	MOVQ      (SP), R8
+	IMULQ     AX, R8
+	MOVQ      8(SP), R9
 	ADDQ      R8, R9
-	LEAQ      1(CX), R10
+	ADDQ      DI, R9
+	LEAQ      1(AX), R10
 	MOVQ      (SP), R11
 	IMULQ     R10, R11
-	ADDQ      8(SP), R11
-	ADDQ      R8, R11
-	MOVQ      $+0, R12
-	VMOVDQA64 Z0, Z3
-	VMOVDQA64 Z0, Z4
-	CMPQ      R12, BX
+	MOVQ      8(SP), R12
+	ADDQ      R11, R12
+	ADDQ      DI, R12
+	MOVQ      $+0, R13
+	VMOVDQA64 Z0, Z1
+	VMOVDQA64 Z0, Z2
+	CMPQ      R13, BX
 	JGE       L9
 
 L10:
 	// 1 chain of 16 lanes
-	VMOVDQU64   (DX)(R12*4), Z5
-	VSUBPS      (R9)(R12*4), Z5, Z6
-	VSUBPS      (R11)(R12*4), Z5, Z5
-	VFMADD231PS Z6, Z6, Z3
-	VFMADD231PS Z5, Z5, Z4
-	ADDQ        $+16, R12
-	CMPQ        R12, BX
+	VMOVDQU64   (DX)(R13*4), Z3
+	VSUBPS      (R9)(R13*4), Z3, Z4
+	VSUBPS      (R12)(R13*4), Z3, Z3
+	VFMADD231PS Z4, Z4, Z1
+	VFMADD231PS Z3, Z3, Z2
+	ADDQ        $+16, R13
+	CMPQ        R13, BX
 	JLT         L10
 
 L9:
-	VMOVDQA64 Z3, Z5
-	VMOVDQA64 Z4, Z6
-	CMPQ      R12, DI
+	VMOVDQA64 Z1, Z3
+	VMOVDQA64 Z2, Z4
+	MOVQ      xLen_3+24(FP), R9
+	CMPQ      R13, R9
 	JGE       L11
 
 	// tail
-	MOVQ         DI, R13
-	SUBQ         R12, R13
-	MOVLQSX      R13, R13
-	VPBROADCASTD R13, Z7
-	VPCMPD       $0x01, Z7, Z2, K1
-	VMOVDQU32.Z  (DX)(R12*4), K1, Z7
-	VMOVDQU32.Z  (R9)(R12*4), K1, Z8
-	VMOVDQU32.Z  (R11)(R12*4), K1, Z9
-	VSUBPS       Z8, Z7, Z8
-	VSUBPS       Z9, Z7, Z7
-	VFMADD213PS  Z3, Z8, Z8
-	VFMADD213PS  Z4, Z7, Z7
-	VPBLENDMD    Z8, Z3, K1, Z5
-	VPBLENDMD    Z7, Z4, K1, Z6
+	VMOVDQU32.Z (DX)(SI*4), K1, Z5
+	ADDQ        DI, R8
+	ADDQ        8(SP), R8
+	VMOVDQU32.Z (R8)(SI*4), K1, Z6
+	VSUBPS      Z6, Z5, Z6
+	ADDQ        DI, R11
+	ADDQ        8(SP), R11
+	VMOVDQU32.Z (R11)(SI*4), K1, Z7
+	VSUBPS      Z7, Z5, Z5
+	VFMADD213PS Z1, Z6, Z6
+	VFMADD213PS Z2, Z5, Z5
+	VPBLENDMD   Z6, Z1, K1, Z3
+	VPBLENDMD   Z5, Z2, K1, Z4
 
 L11:
-	VEXTRACTI64X4 $0x01, Z5, Y3
-	VADDPS        Z3, Z5, Z3
-	VALIGND       $0x04, Z3, Z3, Z4
-	VADDPS        Z4, Z3, Z3
-	VPSRLDQ       $0x08, X3, X4
-	VADDPS        Z4, Z3, Z3
-	VPSRLDQ       $0x04, X3, X4
-	VADDPS        Z4, Z3, Z3
-	VADDPS        Z1, Z3, Z3
-	VEXTRACTI64X4 $0x01, Z6, Y4
-	VADDPS        Z4, Z6, Z4
-	VALIGND       $0x04, Z4, Z4, Z5
-	VADDPS        Z5, Z4, Z4
-	VPSRLDQ       $0x08, X4, X5
-	VADDPS        Z5, Z4, Z4
-	VPSRLDQ       $0x04, X4, X5
-	VADDPS        Z5, Z4, Z4
-	VADDPS        Z1, Z4, Z4
-	VSQRTPS       Z3, Z3
-	VSQRTPS       Z4, Z4
-	VMOVD         X3, (SI)(CX*4)
-	VMOVD         X4, (SI)(R10*4)
-	ADDQ          $+2, CX
-	CMPQ          CX, AX
+	VEXTRACTI64X4 $0x01, Z3, Y1
+	VADDPS        Z1, Z3, Z1
+	VALIGND       $0x04, Z1, Z1, Z2
+	VADDPS        Z2, Z1, Z1
+	VPSRLDQ       $0x08, X1, X2
+	VADDPS        Z2, Z1, Z1
+	VPSRLDQ       $0x04, X1, X2
+	VADDPS        Z2, Z1, Z1
+	VEXTRACTI64X4 $0x01, Z4, Y2
+	VADDPS        Z2, Z4, Z2
+	VALIGND       $0x04, Z2, Z2, Z3
+	VADDPS        Z3, Z2, Z2
+	VPSRLDQ       $0x08, X2, X3
+	VADDPS        Z3, Z2, Z2
+	VPSRLDQ       $0x04, X2, X3
+	VADDPS        Z3, Z2, Z2
+	VSQRTPS       Z1, Z1
+	VSQRTPS       Z2, Z2
+	MOVQ          56(SP), R8
+	VMOVD         X1, (R8)(AX*4)
+	VMOVD         X2, (R8)(R10*4)
+	ADDQ          $+2, AX
+	CMPQ          AX, CX
 	JLT           L8
 
 L7:
-	MOVQ count_0+0(FP), AX
-	MOVQ $+0, R9
-	MOVQ 8(SP), R10
-	MOVQ (SP), R11
-	CMPQ CX, AX
+	MOVQ count_0+0(FP), CX
+	MOVQ xLen_3+24(FP), R8
+	MOVQ 8(SP), R9
+	MOVQ $+0, R10
+	CMPQ AX, CX
 	JGE  L13
 
 L14:
 	// 1 row
-	MOVQ      R11, R12
-	IMULQ     CX, R12
-	ADDQ      R10, R12
-	ADDQ      R8, R12
-	MOVQ      R9, R13
-	VMOVDQA64 Z0, Z3
+	MOVQ      (SP), R11
+	IMULQ     AX, R11
+	LEAQ      (R9)(R11*1), R12
+	ADDQ      DI, R12
+	MOVQ      R10, R13
+	VMOVDQA64 Z0, Z1
 	CMPQ      R13, BX
 	JGE       L15
 
 L16:
 	// 1 chain of 16 lanes
-	VMOVDQU64   (DX)(R13*4), Z4
-	VSUBPS      (R12)(R13*4), Z4, Z4
-	VFMADD231PS Z4, Z4, Z3
+	VMOVDQU64   (DX)(R13*4), Z2
+	VSUBPS      (R12)(R13*4), Z2, Z2
+	VFMADD231PS Z2, Z2, Z1
 	ADDQ        $+16, R13
 	CMPQ        R13, BX
 	JLT         L16
 
 L15:
-	VMOVDQA64 Z3, Z4
-	CMPQ      R13, DI
+	VMOVDQA64 Z1, Z2
+	CMPQ      R13, R8
 	JGE       L17
 
 	// tail
-	MOVQ         DI, R14
-	SUBQ         R13, R14
-	MOVLQSX      R14, R14
-	VPBROADCASTD R14, Z5
-	VPCMPD       $0x01, Z5, Z2, K1
-	VMOVDQU32.Z  (DX)(R13*4), K1, Z5
-	VMOVDQU32.Z  (R12)(R13*4), K1, Z6
-	VSUBPS       Z6, Z5, Z5
-	VFMADD213PS  Z3, Z5, Z5
-	VPBLENDMD    Z5, Z3, K1, Z4
+	VMOVDQU32.Z (DX)(SI*4), K1, Z3
+	ADDQ        DI, R11
+	ADDQ        R9, R11
+	VMOVDQU32.Z (R11)(SI*4), K1, Z4
+	VSUBPS      Z4, Z3, Z3
+	VFMADD213PS Z1, Z3, Z3
+	VPBLENDMD   Z3, Z1, K1, Z2
 
 L17:
-	VEXTRACTI64X4 $0x01, Z4, Y3
-	VADDPS        Z3, Z4, Z3
-	VALIGND       $0x04, Z3, Z3, Z4
-	VADDPS        Z4, Z3, Z3
-	VPSRLDQ       $0x08, X3, X4
-	VADDPS        Z4, Z3, Z3
-	VPSRLDQ       $0x04, X3, X4
-	VADDPS        Z4, Z3, Z3
-	VADDPS        Z1, Z3, Z3
-	VSQRTPS       Z3, Z3
-	VMOVD         X3, (SI)(CX*4)
-	ADDQ          $+1, CX
-	CMPQ          CX, AX
+	VEXTRACTI64X4 $0x01, Z2, Y1
+	VADDPS        Z1, Z2, Z1
+	VALIGND       $0x04, Z1, Z1, Z2
+	VADDPS        Z2, Z1, Z1
+	VPSRLDQ       $0x08, X1, X2
+	VADDPS        Z2, Z1, Z1
+	VPSRLDQ       $0x04, X1, X2
+	VADDPS        Z2, Z1, Z1
+	VSQRTPS       Z1, Z1
+	MOVQ          56(SP), R11
+	VMOVD         X1, (R11)(AX*4)
+	ADDQ          $+1, AX
+	CMPQ          AX, CX
 	JLT           L14
 
 L13:
-	MOVQ CX, done+56(FP)
+	MOVQ AX, done+56(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_DistanceMany_1float32_avx2_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
-TEXT ·kerngen_DistanceMany_1float32_avx2_r6_c1(SB), $80-64
+TEXT ·kerngen_DistanceMany_1float32_avx2_r6_c1(SB), $128-64
 	// line 99 in tiles of 6 rows by 1 chain of 8 lanes, unaligned, masked tail
-	MOVQ    count_0+0(FP), AX
-	ADDQ    $-5, AX
-	MOVQ    AX, 64(SP)
-	MOVQ    xLen_3+24(FP), CX
-	ADDQ    $-7, CX
-	MOVQ    CX, 16(SP)
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x02, DX
-	MOVQ    n_2+16(FP), BX
-	IMULQ   BX, DX
-	MOVQ    DX, 8(SP)
-	SHLQ    $0x02, BX
-	MOVQ    BX, (SP)
-	MOVQ    dst_6+48(FP), SI
-	MOVQ    index_1+8(FP), DI
-	LEAQ    (SI)(DI*4), SI
-	MOVQ    SI, 32(SP)
-	MOVQ    $+0, CX
-	VMOVDQU constants<>+64(SB), Y0
-	CMPQ    CX, AX
-	JGE     L1
+	MOVQ         $+0, AX
+	MOVQ         xLen_3+24(FP), CX
+	CMPQ         CX, AX
+	CMOVQLT      AX, CX
+	ANDQ         $-8, CX
+	MOVQ         CX, 24(SP)
+	MOVQ         xLen_3+24(FP), DX
+	SUBQ         CX, DX
+	MOVLQSX      DX, DX
+	VMOVQ        DX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     constants<>+96(SB), Y0, Y0
+	MOVQ         count_0+0(FP), DX
+	ADDQ         $-5, DX
+	MOVQ         DX, 112(SP)
+	MOVQ         xLen_3+24(FP), BX
+	ADDQ         $-7, BX
+	MOVQ         BX, 16(SP)
+	MOVQ         index_1+8(FP), SI
+	SHLQ         $0x02, SI
+	MOVQ         n_2+16(FP), DI
+	IMULQ        DI, SI
+	MOVQ         SI, 8(SP)
+	SHLQ         $0x02, DI
+	MOVQ         DI, (SP)
+	MOVQ         dst_6+48(FP), R8
+	MOVQ         index_1+8(FP), R9
+	LEAQ         (R8)(R9*4), R8
+	MOVQ         R8, 64(SP)
+	VPXOR        X1, X1, X1
+	CMPQ         AX, DX
+	JGE          L1
 
 L2:
 	// 6 rows
-	MOVQ    CX, 24(SP)
-	MOVQ    (SP), DX
-	IMULQ   CX, DX
-	ADDQ    8(SP), DX
-	MOVQ    rows_5+40(FP), BX
-	ADDQ    BX, DX
-	LEAQ    1(CX), SI
-	MOVQ    (SP), DI
-	IMULQ   SI, DI
-	ADDQ    8(SP), DI
-	ADDQ    BX, DI
-	LEAQ    2(CX), R8
-	MOVQ    (SP), R9
-	IMULQ   R8, R9
-	ADDQ    8(SP), R9
-	ADDQ    BX, R9
-	LEAQ    3(CX), R10
-	MOVQ    R10, 40(SP)
+	MOVQ    AX, 56(SP)
+	MOVQ    (SP), CX
+	IMULQ   AX, CX
+	MOVQ    8(SP), BX
+	ADDQ    CX, BX
+	MOVQ    rows_5+40(FP), SI
+	ADDQ    SI, BX
+	LEAQ    1(AX), DI
+	MOVQ    DI, 72(SP)
+	MOVQ    (SP), R8
+	IMULQ   DI, R8
+	MOVQ    8(SP), R9
+	ADDQ    R8, R9
+	ADDQ    SI, R9
+	LEAQ    2(AX), R10
+	MOVQ    R10, 80(SP)
 	MOVQ    (SP), R11
 	IMULQ   R10, R11
-	ADDQ    8(SP), R11
-	ADDQ    BX, R11
-	LEAQ    4(CX), R12
-	MOVQ    R12, 48(SP)
-	MOVQ    (SP), R13
-	IMULQ   R12, R13
-	ADDQ    8(SP), R13
-	ADDQ    BX, R13
-	LEAQ    5(CX), R14
-	MOVQ    R14, 56(SP)
+	MOVQ    8(SP), R12
+	ADDQ    R11, R12
+	ADDQ    SI, R12
+	LEAQ    3(AX), R13
+	MOVQ    R13, 88(SP)
+	MOVQ    (SP), R14
+	IMULQ   R13, R14
+	MOVQ    R14, 32(SP)
+	MOVQ    8(SP), DX
+	ADDQ    R14, DX
+	ADDQ    SI, DX
+	LEAQ    4(AX), R13
+	MOVQ    R13, 96(SP)
+	MOVQ    (SP), R10
+	IMULQ   R13, R10
+	MOVQ    R10, 40(SP)
+	MOVQ    8(SP), R13
+	ADDQ    R10, R13
+	ADDQ    SI, R13
+	LEAQ    5(AX), DI
+	MOVQ    DI, 104(SP)
 	MOVQ    (SP), AX
-	IMULQ   R14, AX
-	ADDQ    8(SP), AX
-	ADDQ    BX, AX
+	IMULQ   DI, AX
+	MOVQ    AX, 48(SP)
+	MOVQ    8(SP), DI
+	ADDQ    AX, DI
+	ADDQ    SI, DI
 	MOVQ    $+0, R14
-	VMOVDQA Y0, Y1
-	VMOVDQA Y0, Y2
-	VMOVDQA Y0, Y3
-	VMOVDQA Y0, Y4
-	VMOVDQA Y0, Y5
-	VMOVDQA Y0, Y6
-	MOVQ    16(SP), R10
-	MOVQ    x_4+32(FP), R12
-	CMPQ    R14, R10
+	VMOVDQA Y1, Y2
+	VMOVDQA Y1, Y3
+	VMOVDQA Y1, Y4
+	VMOVDQA Y1, Y5
+	VMOVDQA Y1, Y6
+	VMOVDQA Y1, Y7
+	MOVQ    16(SP), AX
+	MOVQ    x_4+32(FP), R10
+	CMPQ    R14, AX
 	JGE     L3
 	NOP
 	PCALIGN $0x20
@@ -5634,174 +5737,181 @@ L2:
 L4:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU (R12)(R14*4), Y7
+	VMOVDQU (R10)(R14*4), Y8
 
 	// d := v - rows[r*n+i]
-	VSUBPS (DX)(R14*4), Y7, Y8
-	VSUBPS (DI)(R14*4), Y7, Y9
-	VSUBPS (R9)(R14*4), Y7, Y10
-	VSUBPS (R11)(R14*4), Y7, Y11
-	VSUBPS (R13)(R14*4), Y7, Y12
-	VSUBPS (AX)(R14*4), Y7, Y7
+	VSUBPS (BX)(R14*4), Y8, Y9
+	VSUBPS (R9)(R14*4), Y8, Y10
+	VSUBPS (R12)(R14*4), Y8, Y11
+	VSUBPS (DX)(R14*4), Y8, Y12
+	VSUBPS (R13)(R14*4), Y8, Y13
+	VSUBPS (DI)(R14*4), Y8, Y8
 
 	// s += d * d
-	VFMADD231PS Y8, Y8, Y1
 	VFMADD231PS Y9, Y9, Y2
 	VFMADD231PS Y10, Y10, Y3
 	VFMADD231PS Y11, Y11, Y4
 	VFMADD231PS Y12, Y12, Y5
-	VFMADD231PS Y7, Y7, Y6
+	VFMADD231PS Y13, Y13, Y6
+	VFMADD231PS Y8, Y8, Y7
 	ADDQ        $+8, R14
-	CMPQ        R14, R10
+	CMPQ        R14, AX
 	JLT         L4
 
 L3:
-	VMOVDQA Y1, Y7
 	VMOVDQA Y2, Y8
 	VMOVDQA Y3, Y9
 	VMOVDQA Y4, Y10
 	VMOVDQA Y5, Y11
 	VMOVDQA Y6, Y12
-	MOVQ    xLen_3+24(FP), BX
-	CMPQ    R14, BX
+	VMOVDQA Y7, Y13
+	MOVQ    xLen_3+24(FP), DX
+	CMPQ    R14, DX
 	JGE     L5
 
 	// tail
-	MOVQ         BX, CX
-	SUBQ         R14, CX
-	MOVLQSX      CX, CX
-	VMOVQ        CX, X13
-	VPBROADCASTD X13, Y13
-	VPCMPGTD     constants<>+96(SB), Y13, Y13
-	VPMASKMOVD   (R12)(R14*4), Y13, Y14
-	VPMASKMOVD   (DX)(R14*4), Y13, Y15
-	VPMASKMOVD   (DI)(R14*4), Y13, Y7
-	VPMASKMOVD   (R9)(R14*4), Y13, Y8
-	VPMASKMOVD   (R11)(R14*4), Y13, Y9
-	VPMASKMOVD   (R13)(R14*4), Y13, Y10
-	VPMASKMOVD   (AX)(R14*4), Y13, Y11
-	VSUBPS       Y15, Y14, Y15
-	VSUBPS       Y7, Y14, Y7
-	VSUBPS       Y8, Y14, Y8
-	VSUBPS       Y9, Y14, Y9
-	VSUBPS       Y10, Y14, Y10
-	VSUBPS       Y11, Y14, Y14
-	VFMADD213PS  Y1, Y15, Y15
-	VFMADD213PS  Y2, Y7, Y7
-	VFMADD213PS  Y3, Y8, Y8
-	VFMADD213PS  Y4, Y9, Y9
-	VFMADD213PS  Y5, Y10, Y10
-	VFMADD213PS  Y6, Y14, Y14
-	VBLENDVPS    Y13, Y15, Y1, Y1
-	VBLENDVPS    Y13, Y7, Y2, Y2
-	VBLENDVPS    Y13, Y8, Y3, Y3
-	VBLENDVPS    Y13, Y9, Y4, Y4
-	VBLENDVPS    Y13, Y10, Y5, Y11
-	VBLENDVPS    Y13, Y14, Y6, Y12
-	VMOVDQA      Y1, Y7
-	VMOVDQA      Y2, Y8
-	VMOVDQA      Y3, Y9
-	VMOVDQA      Y4, Y10
-	MOVQ         24(SP), CX
+	MOVQ        24(SP), BX
+	VPMASKMOVD  (R10)(BX*4), Y0, Y14
+	ADDQ        SI, CX
+	ADDQ        8(SP), CX
+	VPMASKMOVD  (CX)(BX*4), Y0, Y15
+	VSUBPS      Y15, Y14, Y15
+	ADDQ        SI, R8
+	ADDQ        8(SP), R8
+	VPMASKMOVD  (R8)(BX*4), Y0, Y8
+	VSUBPS      Y8, Y14, Y8
+	ADDQ        SI, R11
+	ADDQ        8(SP), R11
+	VPMASKMOVD  (R11)(BX*4), Y0, Y9
+	VSUBPS      Y9, Y14, Y9
+	MOVQ        32(SP), CX
+	ADDQ        SI, CX
+	ADDQ        8(SP), CX
+	VPMASKMOVD  (CX)(BX*4), Y0, Y10
+	VSUBPS      Y10, Y14, Y10
+	MOVQ        40(SP), CX
+	ADDQ        SI, CX
+	ADDQ        8(SP), CX
+	VPMASKMOVD  (CX)(BX*4), Y0, Y11
+	VSUBPS      Y11, Y14, Y11
+	MOVQ        48(SP), CX
+	ADDQ        SI, CX
+	ADDQ        8(SP), CX
+	VPMASKMOVD  (CX)(BX*4), Y0, Y12
+	VSUBPS      Y12, Y14, Y14
+	VFMADD213PS Y2, Y15, Y15
+	VFMADD213PS Y3, Y8, Y8
+	VFMADD213PS Y4, Y9, Y9
+	VFMADD213PS Y5, Y10, Y10
+	VFMADD213PS Y6, Y11, Y11
+	VFMADD213PS Y7, Y14, Y14
+	VBLENDVPS   Y0, Y15, Y2, Y2
+	VBLENDVPS   Y0, Y8, Y3, Y3
+	VBLENDVPS   Y0, Y9, Y4, Y4
+	VBLENDVPS   Y0, Y10, Y5, Y5
+	VBLENDVPS   Y0, Y11, Y6, Y12
+	VBLENDVPS   Y0, Y14, Y7, Y13
+	VMOVDQA     Y2, Y8
+	VMOVDQA     Y3, Y9
+	VMOVDQA     Y4, Y10
+	VMOVDQA     Y5, Y11
 
 L5:
-	VEXTRACTI128 $0x01, Y7, X1
-	VADDPS       Y1, Y7, Y1
-	VPSRLDQ      $0x08, X1, X2
-	VADDPS       Y2, Y1, Y1
-	VPSRLDQ      $0x04, X1, X2
-	VADDPS       Y2, Y1, Y1
-	VADDPS       constants<>+544(SB), Y1, Y1
 	VEXTRACTI128 $0x01, Y8, X2
 	VADDPS       Y2, Y8, Y2
 	VPSRLDQ      $0x08, X2, X3
 	VADDPS       Y3, Y2, Y2
 	VPSRLDQ      $0x04, X2, X3
 	VADDPS       Y3, Y2, Y2
-	VADDPS       constants<>+544(SB), Y2, Y2
 	VEXTRACTI128 $0x01, Y9, X3
 	VADDPS       Y3, Y9, Y3
 	VPSRLDQ      $0x08, X3, X4
 	VADDPS       Y4, Y3, Y3
 	VPSRLDQ      $0x04, X3, X4
 	VADDPS       Y4, Y3, Y3
-	VADDPS       constants<>+544(SB), Y3, Y3
 	VEXTRACTI128 $0x01, Y10, X4
 	VADDPS       Y4, Y10, Y4
 	VPSRLDQ      $0x08, X4, X5
 	VADDPS       Y5, Y4, Y4
 	VPSRLDQ      $0x04, X4, X5
 	VADDPS       Y5, Y4, Y4
-	VADDPS       constants<>+544(SB), Y4, Y4
 	VEXTRACTI128 $0x01, Y11, X5
 	VADDPS       Y5, Y11, Y5
 	VPSRLDQ      $0x08, X5, X6
 	VADDPS       Y6, Y5, Y5
 	VPSRLDQ      $0x04, X5, X6
 	VADDPS       Y6, Y5, Y5
-	VADDPS       constants<>+544(SB), Y5, Y5
 	VEXTRACTI128 $0x01, Y12, X6
 	VADDPS       Y6, Y12, Y6
 	VPSRLDQ      $0x08, X6, X7
 	VADDPS       Y7, Y6, Y6
 	VPSRLDQ      $0x04, X6, X7
 	VADDPS       Y7, Y6, Y6
-	VADDPS       constants<>+544(SB), Y6, Y6
-	VSQRTPS      Y1, Y1
+	VEXTRACTI128 $0x01, Y13, X7
+	VADDPS       Y7, Y13, Y7
+	VPSRLDQ      $0x08, X7, X8
+	VADDPS       Y8, Y7, Y7
+	VPSRLDQ      $0x04, X7, X8
+	VADDPS       Y8, Y7, Y7
 	VSQRTPS      Y2, Y2
 	VSQRTPS      Y3, Y3
 	VSQRTPS      Y4, Y4
 	VSQRTPS      Y5, Y5
 	VSQRTPS      Y6, Y6
-	MOVQ         32(SP), AX
-	VMOVD        X1, (AX)(CX*4)
-	VMOVD        X2, (AX)(SI*4)
-	VMOVD        X3, (AX)(R8*4)
-	MOVQ         40(SP), DX
-	VMOVD        X4, (AX)(DX*4)
-	MOVQ         48(SP), DX
-	VMOVD        X5, (AX)(DX*4)
-	MOVQ         56(SP), DX
-	VMOVD        X6, (AX)(DX*4)
-	ADDQ         $+6, CX
-	MOVQ         64(SP), AX
-	CMPQ         CX, AX
+	VSQRTPS      Y7, Y7
+	MOVQ         56(SP), CX
+	MOVQ         64(SP), BX
+	VMOVD        X2, (BX)(CX*4)
+	MOVQ         72(SP), DI
+	VMOVD        X3, (BX)(DI*4)
+	MOVQ         80(SP), DI
+	VMOVD        X4, (BX)(DI*4)
+	MOVQ         88(SP), DI
+	VMOVD        X5, (BX)(DI*4)
+	MOVQ         96(SP), DI
+	VMOVD        X6, (BX)(DI*4)
+	MOVQ         104(SP), DI
+	VMOVD        X7, (BX)(DI*4)
+	LEAQ         6(CX), CX
+	MOVQ         CX, AX
+	MOVQ         112(SP), DX
+	CMPQ         AX, DX
 	JLT          L2
 
 L1:
-	MOVQ    count_0+0(FP), AX
-	ADDQ    $-2, AX
-	MOVQ    AX, 72(SP)
-	MOVQ    x_4+32(FP), DX
-	MOVQ    16(SP), BX
-	MOVQ    32(SP), SI
-	VPXOR   X1, X1, X1
-	VMOVDQU constants<>+96(SB), Y2
-	CMPQ    CX, AX
-	JGE     L7
+	MOVQ count_0+0(FP), CX
+	ADDQ $-2, CX
+	MOVQ x_4+32(FP), DX
+	CMPQ AX, CX
+	JGE  L7
 
 L8:
 	// 3 rows
-	MOVQ    (SP), DI
-	IMULQ   CX, DI
-	ADDQ    8(SP), DI
-	MOVQ    rows_5+40(FP), R8
-	ADDQ    R8, DI
-	LEAQ    1(CX), R9
-	MOVQ    (SP), R10
-	IMULQ   R9, R10
-	ADDQ    8(SP), R10
-	ADDQ    R8, R10
-	LEAQ    2(CX), R11
+	MOVQ    (SP), BX
+	IMULQ   AX, BX
+	MOVQ    8(SP), SI
+	ADDQ    BX, SI
+	MOVQ    rows_5+40(FP), DI
+	ADDQ    DI, SI
+	LEAQ    1(AX), R8
+	MOVQ    (SP), R9
+	IMULQ   R8, R9
+	MOVQ    8(SP), R10
+	ADDQ    R9, R10
+	ADDQ    DI, R10
+	LEAQ    2(AX), R11
 	MOVQ    (SP), R12
 	IMULQ   R11, R12
-	ADDQ    8(SP), R12
-	ADDQ    R8, R12
-	MOVQ    $+0, R13
-	VMOVDQA Y0, Y3
-	VMOVDQA Y0, Y4
-	VMOVDQA Y0, Y5
-	CMPQ    R13, BX
+	MOVQ    R12, 120(SP)
+	MOVQ    8(SP), R13
+	ADDQ    R12, R13
+	ADDQ    DI, R13
+	MOVQ    $+0, R14
+	VMOVDQA Y1, Y2
+	VMOVDQA Y1, Y3
+	VMOVDQA Y1, Y4
+	MOVQ    16(SP), R12
+	CMPQ    R14, R12
 	JGE     L9
 	NOP
 	PCALIGN $0x20
@@ -5809,101 +5919,101 @@ L8:
 L10:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU (DX)(R13*4), Y6
+	VMOVDQU (DX)(R14*4), Y5
 
 	// d := v - rows[r*n+i]
-	VSUBPS (DI)(R13*4), Y6, Y7
-	VSUBPS (R10)(R13*4), Y6, Y8
-	VSUBPS (R12)(R13*4), Y6, Y6
+	VSUBPS (SI)(R14*4), Y5, Y6
+	VSUBPS (R10)(R14*4), Y5, Y7
+	VSUBPS (R13)(R14*4), Y5, Y5
 
 	// s += d * d
+	VFMADD231PS Y6, Y6, Y2
 	VFMADD231PS Y7, Y7, Y3
-	VFMADD231PS Y8, Y8, Y4
-	VFMADD231PS Y6, Y6, Y5
-	ADDQ        $+8, R13
-	CMPQ        R13, BX
+	VFMADD231PS Y5, Y5, Y4
+	ADDQ        $+8, R14
+	CMPQ        R14, R12
 	JLT         L10
 
 L9:
+	VMOVDQA Y2, Y5
 	VMOVDQA Y3, Y6
 	VMOVDQA Y4, Y7
-	VMOVDQA Y5, Y8
-	MOVQ    xLen_3+24(FP), R14
-	CMPQ    R13, R14
+	MOVQ    xLen_3+24(FP), SI
+	CMPQ    R14, SI
 	JGE     L11
 
 	// tail
-	MOVQ         R14, AX
-	SUBQ         R13, AX
-	MOVLQSX      AX, AX
-	VMOVQ        AX, X9
-	VPBROADCASTD X9, Y9
-	VPCMPGTD     Y2, Y9, Y9
-	VPMASKMOVD   (DX)(R13*4), Y9, Y10
-	VPMASKMOVD   (DI)(R13*4), Y9, Y11
-	VPMASKMOVD   (R10)(R13*4), Y9, Y12
-	VPMASKMOVD   (R12)(R13*4), Y9, Y13
-	VSUBPS       Y11, Y10, Y11
-	VSUBPS       Y12, Y10, Y12
-	VSUBPS       Y13, Y10, Y10
-	VFMADD213PS  Y3, Y11, Y11
-	VFMADD213PS  Y4, Y12, Y12
-	VFMADD213PS  Y5, Y10, Y10
-	VBLENDVPS    Y9, Y11, Y3, Y6
-	VBLENDVPS    Y9, Y12, Y4, Y7
-	VBLENDVPS    Y9, Y10, Y5, Y8
-	MOVQ         72(SP), AX
+	MOVQ        24(SP), R10
+	VPMASKMOVD  (DX)(R10*4), Y0, Y8
+	ADDQ        DI, BX
+	ADDQ        8(SP), BX
+	VPMASKMOVD  (BX)(R10*4), Y0, Y9
+	VSUBPS      Y9, Y8, Y9
+	ADDQ        DI, R9
+	ADDQ        8(SP), R9
+	VPMASKMOVD  (R9)(R10*4), Y0, Y10
+	VSUBPS      Y10, Y8, Y10
+	MOVQ        DI, BX
+	ADDQ        120(SP), BX
+	ADDQ        8(SP), BX
+	VPMASKMOVD  (BX)(R10*4), Y0, Y11
+	VSUBPS      Y11, Y8, Y8
+	VFMADD213PS Y2, Y9, Y9
+	VFMADD213PS Y3, Y10, Y10
+	VFMADD213PS Y4, Y8, Y8
+	VBLENDVPS   Y0, Y9, Y2, Y5
+	VBLENDVPS   Y0, Y10, Y3, Y6
+	VBLENDVPS   Y0, Y8, Y4, Y7
 
 L11:
+	VEXTRACTI128 $0x01, Y5, X2
+	VADDPS       Y2, Y5, Y2
+	VPSRLDQ      $0x08, X2, X3
+	VADDPS       Y3, Y2, Y2
+	VPSRLDQ      $0x04, X2, X3
+	VADDPS       Y3, Y2, Y2
 	VEXTRACTI128 $0x01, Y6, X3
 	VADDPS       Y3, Y6, Y3
 	VPSRLDQ      $0x08, X3, X4
 	VADDPS       Y4, Y3, Y3
 	VPSRLDQ      $0x04, X3, X4
 	VADDPS       Y4, Y3, Y3
-	VADDPS       Y1, Y3, Y3
 	VEXTRACTI128 $0x01, Y7, X4
 	VADDPS       Y4, Y7, Y4
 	VPSRLDQ      $0x08, X4, X5
 	VADDPS       Y5, Y4, Y4
 	VPSRLDQ      $0x04, X4, X5
 	VADDPS       Y5, Y4, Y4
-	VADDPS       Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y8, X5
-	VADDPS       Y5, Y8, Y5
-	VPSRLDQ      $0x08, X5, X6
-	VADDPS       Y6, Y5, Y5
-	VPSRLDQ      $0x04, X5, X6
-	VADDPS       Y6, Y5, Y5
-	VADDPS       Y1, Y5, Y5
+	VSQRTPS      Y2, Y2
 	VSQRTPS      Y3, Y3
 	VSQRTPS      Y4, Y4
-	VSQRTPS      Y5, Y5
-	VMOVD        X3, (SI)(CX*4)
-	VMOVD        X4, (SI)(R9*4)
-	VMOVD        X5, (SI)(R11*4)
-	ADDQ         $+3, CX
-	CMPQ         CX, AX
+	MOVQ         64(SP), BX
+	VMOVD        X2, (BX)(AX*4)
+	VMOVD        X3, (BX)(R8*4)
+	VMOVD        X4, (BX)(R11*4)
+	ADDQ         $+3, AX
+	CMPQ         AX, CX
 	JLT          L8
 
 L7:
-	MOVQ count_0+0(FP), AX
+	MOVQ count_0+0(FP), CX
+	MOVQ 16(SP), BX
+	MOVQ 24(SP), SI
 	MOVQ xLen_3+24(FP), DI
-	MOVQ $+0, R8
-	MOVQ rows_5+40(FP), R9
-	MOVQ 8(SP), R10
-	MOVQ (SP), R11
-	CMPQ CX, AX
+	MOVQ rows_5+40(FP), R8
+	MOVQ 8(SP), R9
+	MOVQ $+0, R10
+	CMPQ AX, CX
 	JGE  L13
 
 L14:
 	// 1 row
-	MOVQ    R11, R12
-	IMULQ   CX, R12
-	ADDQ    R10, R12
-	ADDQ    R9, R12
-	MOVQ    R8, R13
-	VMOVDQA Y0, Y3
+	MOVQ    (SP), R11
+	IMULQ   AX, R11
+	LEAQ    (R9)(R11*1), R12
+	ADDQ    R8, R12
+	MOVQ    R10, R13
+	VMOVDQA Y1, Y2
 	CMPQ    R13, BX
 	JGE     L15
 	NOP
@@ -5912,51 +6022,47 @@ L14:
 L16:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU (DX)(R13*4), Y4
+	VMOVDQU (DX)(R13*4), Y3
 
 	// d := v - rows[r*n+i]
-	VSUBPS (R12)(R13*4), Y4, Y4
+	VSUBPS (R12)(R13*4), Y3, Y3
 
 	// s += d * d
-	VFMADD231PS Y4, Y4, Y3
+	VFMADD231PS Y3, Y3, Y2
 	ADDQ        $+8, R13
 	CMPQ        R13, BX
 	JLT         L16
 
 L15:
-	VMOVDQA Y3, Y4
+	VMOVDQA Y2, Y3
 	CMPQ    R13, DI
 	JGE     L17
 
 	// tail
-	MOVQ         DI, R14
-	SUBQ         R13, R14
-	MOVLQSX      R14, R14
-	VMOVQ        R14, X5
-	VPBROADCASTD X5, Y5
-	VPCMPGTD     Y2, Y5, Y5
-	VPMASKMOVD   (DX)(R13*4), Y5, Y6
-	VPMASKMOVD   (R12)(R13*4), Y5, Y7
-	VSUBPS       Y7, Y6, Y6
-	VFMADD213PS  Y3, Y6, Y6
-	VBLENDVPS    Y5, Y6, Y3, Y4
+	VPMASKMOVD  (DX)(SI*4), Y0, Y4
+	ADDQ        R8, R11
+	ADDQ        R9, R11
+	VPMASKMOVD  (R11)(SI*4), Y0, Y5
+	VSUBPS      Y5, Y4, Y4
+	VFMADD213PS Y2, Y4, Y4
+	VBLENDVPS   Y0, Y4, Y2, Y3
 
 L17:
-	VEXTRACTI128 $0x01, Y4, X3
-	VADDPS       Y3, Y4, Y3
-	VPSRLDQ      $0x08, X3, X4
-	VADDPS       Y4, Y3, Y3
-	VPSRLDQ      $0x04, X3, X4
-	VADDPS       Y4, Y3, Y3
-	VADDPS       Y1, Y3, Y3
-	VSQRTPS      Y3, Y3
-	VMOVD        X3, (SI)(CX*4)
-	ADDQ         $+1, CX
-	CMPQ         CX, AX
+	VEXTRACTI128 $0x01, Y3, X2
+	VADDPS       Y2, Y3, Y2
+	VPSRLDQ      $0x08, X2, X3
+	VADDPS       Y3, Y2, Y2
+	VPSRLDQ      $0x04, X2, X3
+	VADDPS       Y3, Y2, Y2
+	VSQRTPS      Y2, Y2
+	MOVQ         64(SP), R11
+	VMOVD        X2, (R11)(AX*4)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
 	JLT          L14
 
 L13:
-	MOVQ CX, done+56(FP)
+	MOVQ AX, done+56(FP)
 	VZEROUPPER
 	RET
 
@@ -6253,62 +6359,77 @@ L9:
 	RET
 
 // func kerngen_DistanceMany_1float64_avx512_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
-TEXT ·kerngen_DistanceMany_1float64_avx512_r4_c1(SB), $40-64
+TEXT ·kerngen_DistanceMany_1float64_avx512_r4_c1(SB), $72-64
 	// line 99 in tiles of 4 rows by 1 chain of 8 lanes, unaligned, masked tail
-	MOVQ         count_0+0(FP), AX
-	ADDQ         $-3, AX
-	MOVQ         AX, 24(SP)
+	MOVQ         $+0, AX
 	MOVQ         xLen_3+24(FP), CX
-	ADDQ         $-7, CX
-	MOVQ         CX, 16(SP)
-	MOVQ         index_1+8(FP), DX
-	SHLQ         $0x03, DX
-	MOVQ         n_2+16(FP), BX
-	IMULQ        BX, DX
-	MOVQ         DX, 8(SP)
-	SHLQ         $0x03, BX
-	MOVQ         BX, (SP)
-	MOVQ         dst_6+48(FP), SI
-	MOVQ         index_1+8(FP), DI
-	LEAQ         (SI)(DI*8), SI
-	MOVQ         SI, 32(SP)
-	MOVQ         $+0, DX
-	MOVQ         x_4+32(FP), CX
-	VPBROADCASTQ words<>+8(SB), Z0
-	VPXORQ       X1, X1, X1
-	VMOVDQU64    constants<>+160(SB), Z2
-	CMPQ         DX, AX
+	CMPQ         CX, AX
+	CMOVQLT      AX, CX
+	ANDQ         $-8, CX
+	MOVQ         CX, 24(SP)
+	MOVQ         xLen_3+24(FP), DX
+	SUBQ         CX, DX
+	VPBROADCASTQ DX, Z0
+	VMOVDQU64    constants<>+160(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	MOVQ         count_0+0(FP), DX
+	ADDQ         $-3, DX
+	MOVQ         DX, 64(SP)
+	MOVQ         xLen_3+24(FP), BX
+	ADDQ         $-7, BX
+	MOVQ         BX, 16(SP)
+	MOVQ         index_1+8(FP), SI
+	SHLQ         $0x03, SI
+	MOVQ         n_2+16(FP), DI
+	IMULQ        DI, SI
+	MOVQ         SI, 8(SP)
+	SHLQ         $0x03, DI
+	MOVQ         DI, (SP)
+	MOVQ         dst_6+48(FP), R8
+	MOVQ         index_1+8(FP), R9
+	LEAQ         (R8)(R9*8), R8
+	MOVQ         R8, 56(SP)
+	VPXORQ       X0, X0, X0
+	CMPQ         AX, DX
 	JGE          L1
 
 L2:
 	// 4 rows
-	MOVQ      (SP), BX
-	IMULQ     DX, BX
-	ADDQ      8(SP), BX
+	MOVQ      (SP), CX
+	IMULQ     AX, CX
+	MOVQ      8(SP), BX
+	ADDQ      CX, BX
 	MOVQ      rows_5+40(FP), SI
 	ADDQ      SI, BX
-	LEAQ      1(DX), DI
+	LEAQ      1(AX), DI
 	MOVQ      (SP), R8
 	IMULQ     DI, R8
-	ADDQ      8(SP), R8
-	ADDQ      SI, R8
-	LEAQ      2(DX), R9
-	MOVQ      (SP), R10
-	IMULQ     R9, R10
-	ADDQ      8(SP), R10
-	ADDQ      SI, R10
-	LEAQ      3(DX), R11
-	MOVQ      (SP), R12
-	IMULQ     R11, R12
-	ADDQ      8(SP), R12
+	MOVQ      R8, 32(SP)
+	MOVQ      8(SP), R9
+	ADDQ      R8, R9
+	ADDQ      SI, R9
+	LEAQ      2(AX), R10
+	MOVQ      (SP), R11
+	IMULQ     R10, R11
+	MOVQ      R11, 40(SP)
+	MOVQ      8(SP), R12
+	ADDQ      R11, R12
 	ADDQ      SI, R12
+	LEAQ      3(AX), R13
+	MOVQ      (SP), R14
+	IMULQ     R13, R14
+	MOVQ      R14, 48(SP)
+	MOVQ      8(SP), DX
+	ADDQ      R14, DX
+	ADDQ      SI, DX
 	MOVQ      $+0, R14
+	VMOVDQA64 Z0, Z1
+	VMOVDQA64 Z0, Z2
 	VMOVDQA64 Z0, Z3
 	VMOVDQA64 Z0, Z4
-	VMOVDQA64 Z0, Z5
-	VMOVDQA64 Z0, Z6
-	MOVQ      16(SP), R13
-	CMPQ      R14, R13
+	MOVQ      16(SP), R8
+	MOVQ      x_4+32(FP), R11
+	CMPQ      R14, R8
 	JGE       L3
 	NOP
 	PCALIGN   $0x20
@@ -6316,123 +6437,129 @@ L2:
 L4:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (CX)(R14*8), Z7
+	VMOVDQU64 (R11)(R14*8), Z5
 
 	// d := v - rows[r*n+i]
-	VSUBPD (BX)(R14*8), Z7, Z8
-	VSUBPD (R8)(R14*8), Z7, Z9
-	VSUBPD (R10)(R14*8), Z7, Z10
-	VSUBPD (R12)(R14*8), Z7, Z7
+	VSUBPD (BX)(R14*8), Z5, Z6
+	VSUBPD (R9)(R14*8), Z5, Z7
+	VSUBPD (R12)(R14*8), Z5, Z8
+	VSUBPD (DX)(R14*8), Z5, Z5
 
 	// s += d * d
+	VFMADD231PD Z6, Z6, Z1
+	VFMADD231PD Z7, Z7, Z2
 	VFMADD231PD Z8, Z8, Z3
-	VFMADD231PD Z9, Z9, Z4
-	VFMADD231PD Z10, Z10, Z5
-	VFMADD231PD Z7, Z7, Z6
+	VFMADD231PD Z5, Z5, Z4
 	ADDQ        $+8, R14
-	CMPQ        R14, R13
+	CMPQ        R14, R8
 	JLT         L4
 
 L3:
+	VMOVDQA64 Z1, Z5
+	VMOVDQA64 Z2, Z6
 	VMOVDQA64 Z3, Z7
 	VMOVDQA64 Z4, Z8
-	VMOVDQA64 Z5, Z9
-	VMOVDQA64 Z6, Z10
-	MOVQ      xLen_3+24(FP), SI
-	CMPQ      R14, SI
+	MOVQ      xLen_3+24(FP), DX
+	CMPQ      R14, DX
 	JGE       L5
 
 	// tail
-	MOVQ         SI, AX
-	SUBQ         R14, AX
-	VPBROADCASTQ AX, Z11
-	VPCMPQ       $0x01, Z11, Z2, K1
-	VMOVDQU64.Z  (CX)(R14*8), K1, Z11
-	VMOVDQU64.Z  (BX)(R14*8), K1, Z12
-	VMOVDQU64.Z  (R8)(R14*8), K1, Z13
-	VMOVDQU64.Z  (R10)(R14*8), K1, Z14
-	VMOVDQU64.Z  (R12)(R14*8), K1, Z16
-	VSUBPD       Z12, Z11, Z12
-	VSUBPD       Z13, Z11, Z13
-	VSUBPD       Z14, Z11, Z14
-	VSUBPD       Z16, Z11, Z11
-	VFMADD213PD  Z3, Z12, Z12
-	VFMADD213PD  Z4, Z13, Z13
-	VFMADD213PD  Z5, Z14, Z14
-	VFMADD213PD  Z6, Z11, Z11
-	VPBLENDMQ    Z12, Z3, K1, Z7
-	VPBLENDMQ    Z13, Z4, K1, Z8
-	VPBLENDMQ    Z14, Z5, K1, Z9
-	VPBLENDMQ    Z11, Z6, K1, Z10
-	MOVQ         24(SP), AX
+	MOVQ        24(SP), BX
+	VMOVDQU64.Z (R11)(BX*8), K1, Z9
+	ADDQ        SI, CX
+	ADDQ        8(SP), CX
+	VMOVDQU64.Z (CX)(BX*8), K1, Z10
+	VSUBPD      Z10, Z9, Z10
+	MOVQ        32(SP), CX
+	ADDQ        SI, CX
+	ADDQ        8(SP), CX
+	VMOVDQU64.Z (CX)(BX*8), K1, Z11
+	VSUBPD      Z11, Z9, Z11
+	MOVQ        40(SP), CX
+	ADDQ        SI, CX
+	ADDQ        8(SP), CX
+	VMOVDQU64.Z (CX)(BX*8), K1, Z12
+	VSUBPD      Z12, Z9, Z12
+	MOVQ        48(SP), CX
+	ADDQ        SI, CX
+	ADDQ        8(SP), CX
+	VMOVDQU64.Z (CX)(BX*8), K1, Z13
+	VSUBPD      Z13, Z9, Z9
+	VFMADD213PD Z1, Z10, Z10
+	VFMADD213PD Z2, Z11, Z11
+	VFMADD213PD Z3, Z12, Z12
+	VFMADD213PD Z4, Z9, Z9
+	VPBLENDMQ   Z10, Z1, K1, Z5
+	VPBLENDMQ   Z11, Z2, K1, Z6
+	VPBLENDMQ   Z12, Z3, K1, Z7
+	VPBLENDMQ   Z9, Z4, K1, Z8
 
 L5:
+	VEXTRACTI64X4 $0x01, Z5, Y1
+	VADDPD        Z1, Z5, Z1
+	VALIGND       $0x04, Z1, Z1, Z2
+	VADDPD        Z2, Z1, Z1
+	VPSRLDQ       $0x08, X1, X2
+	VADDPD        Z2, Z1, Z1
+	VEXTRACTI64X4 $0x01, Z6, Y2
+	VADDPD        Z2, Z6, Z2
+	VALIGND       $0x04, Z2, Z2, Z3
+	VADDPD        Z3, Z2, Z2
+	VPSRLDQ       $0x08, X2, X3
+	VADDPD        Z3, Z2, Z2
 	VEXTRACTI64X4 $0x01, Z7, Y3
 	VADDPD        Z3, Z7, Z3
 	VALIGND       $0x04, Z3, Z3, Z4
 	VADDPD        Z4, Z3, Z3
 	VPSRLDQ       $0x08, X3, X4
 	VADDPD        Z4, Z3, Z3
-	VADDPD        Z1, Z3, Z3
 	VEXTRACTI64X4 $0x01, Z8, Y4
 	VADDPD        Z4, Z8, Z4
 	VALIGND       $0x04, Z4, Z4, Z5
 	VADDPD        Z5, Z4, Z4
 	VPSRLDQ       $0x08, X4, X5
 	VADDPD        Z5, Z4, Z4
-	VADDPD        Z1, Z4, Z4
-	VEXTRACTI64X4 $0x01, Z9, Y5
-	VADDPD        Z5, Z9, Z5
-	VALIGND       $0x04, Z5, Z5, Z6
-	VADDPD        Z6, Z5, Z5
-	VPSRLDQ       $0x08, X5, X6
-	VADDPD        Z6, Z5, Z5
-	VADDPD        Z1, Z5, Z5
-	VEXTRACTI64X4 $0x01, Z10, Y6
-	VADDPD        Z6, Z10, Z6
-	VALIGND       $0x04, Z6, Z6, Z7
-	VADDPD        Z7, Z6, Z6
-	VPSRLDQ       $0x08, X6, X7
-	VADDPD        Z7, Z6, Z6
-	VADDPD        Z1, Z6, Z6
+	VSQRTPD       Z1, Z1
+	VSQRTPD       Z2, Z2
 	VSQRTPD       Z3, Z3
 	VSQRTPD       Z4, Z4
-	VSQRTPD       Z5, Z5
-	VSQRTPD       Z6, Z6
-	MOVQ          32(SP), BX
-	VMOVQ         X3, (BX)(DX*8)
-	VMOVQ         X4, (BX)(DI*8)
-	VMOVQ         X5, (BX)(R9*8)
-	VMOVQ         X6, (BX)(R11*8)
-	ADDQ          $+4, DX
-	CMPQ          DX, AX
+	MOVQ          56(SP), CX
+	VMOVQ         X1, (CX)(AX*8)
+	VMOVQ         X2, (CX)(DI*8)
+	VMOVQ         X3, (CX)(R10*8)
+	VMOVQ         X4, (CX)(R13*8)
+	ADDQ          $+4, AX
+	MOVQ          64(SP), DX
+	CMPQ          AX, DX
 	JLT           L2
 
 L1:
-	MOVQ count_0+0(FP), AX
-	ADDQ $-1, AX
+	MOVQ count_0+0(FP), CX
+	ADDQ $-1, CX
+	MOVQ x_4+32(FP), DX
 	MOVQ 16(SP), BX
-	MOVQ xLen_3+24(FP), SI
-	MOVQ 32(SP), DI
-	MOVQ rows_5+40(FP), R8
-	CMPQ DX, AX
+	MOVQ 24(SP), SI
+	MOVQ rows_5+40(FP), DI
+	CMPQ AX, CX
 	JGE  L7
 
 L8:
 	// 2 rows
-	MOVQ      (SP), R9
-	IMULQ     DX, R9
-	ADDQ      8(SP), R9
+	MOVQ      (SP), R8
+	IMULQ     AX, R8
+	MOVQ      8(SP), R9
 	ADDQ      R8, R9
-	LEAQ      1(DX), R10
+	ADDQ      DI, R9
+	LEAQ      1(AX), R10
 	MOVQ      (SP), R11
 	IMULQ     R10, R11
-	ADDQ      8(SP), R11
-	ADDQ      R8, R11
-	MOVQ      $+0, R12
-	VMOVDQA64 Z0, Z3
-	VMOVDQA64 Z0, Z4
-	CMPQ      R12, BX
+	MOVQ      8(SP), R12
+	ADDQ      R11, R12
+	ADDQ      DI, R12
+	MOVQ      $+0, R13
+	VMOVDQA64 Z0, Z1
+	VMOVDQA64 Z0, Z2
+	CMPQ      R13, BX
 	JGE       L9
 	NOP
 	PCALIGN   $0x20
@@ -6440,79 +6567,79 @@ L8:
 L10:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (CX)(R12*8), Z5
+	VMOVDQU64 (DX)(R13*8), Z3
 
 	// d := v - rows[r*n+i]
-	VSUBPD (R9)(R12*8), Z5, Z6
-	VSUBPD (R11)(R12*8), Z5, Z5
+	VSUBPD (R9)(R13*8), Z3, Z4
+	VSUBPD (R12)(R13*8), Z3, Z3
 
 	// s += d * d
-	VFMADD231PD Z6, Z6, Z3
-	VFMADD231PD Z5, Z5, Z4
-	ADDQ        $+8, R12
-	CMPQ        R12, BX
+	VFMADD231PD Z4, Z4, Z1
+	VFMADD231PD Z3, Z3, Z2
+	ADDQ        $+8, R13
+	CMPQ        R13, BX
 	JLT         L10
 
 L9:
-	VMOVDQA64 Z3, Z5
-	VMOVDQA64 Z4, Z6
-	CMPQ      R12, SI
+	VMOVDQA64 Z1, Z3
+	VMOVDQA64 Z2, Z4
+	MOVQ      xLen_3+24(FP), R9
+	CMPQ      R13, R9
 	JGE       L11
 
 	// tail
-	MOVQ         SI, R13
-	SUBQ         R12, R13
-	VPBROADCASTQ R13, Z7
-	VPCMPQ       $0x01, Z7, Z2, K1
-	VMOVDQU64.Z  (CX)(R12*8), K1, Z7
-	VMOVDQU64.Z  (R9)(R12*8), K1, Z8
-	VMOVDQU64.Z  (R11)(R12*8), K1, Z9
-	VSUBPD       Z8, Z7, Z8
-	VSUBPD       Z9, Z7, Z7
-	VFMADD213PD  Z3, Z8, Z8
-	VFMADD213PD  Z4, Z7, Z7
-	VPBLENDMQ    Z8, Z3, K1, Z5
-	VPBLENDMQ    Z7, Z4, K1, Z6
+	VMOVDQU64.Z (DX)(SI*8), K1, Z5
+	ADDQ        DI, R8
+	ADDQ        8(SP), R8
+	VMOVDQU64.Z (R8)(SI*8), K1, Z6
+	VSUBPD      Z6, Z5, Z6
+	ADDQ        DI, R11
+	ADDQ        8(SP), R11
+	VMOVDQU64.Z (R11)(SI*8), K1, Z7
+	VSUBPD      Z7, Z5, Z5
+	VFMADD213PD Z1, Z6, Z6
+	VFMADD213PD Z2, Z5, Z5
+	VPBLENDMQ   Z6, Z1, K1, Z3
+	VPBLENDMQ   Z5, Z2, K1, Z4
 
 L11:
-	VEXTRACTI64X4 $0x01, Z5, Y3
-	VADDPD        Z3, Z5, Z3
-	VALIGND       $0x04, Z3, Z3, Z4
-	VADDPD        Z4, Z3, Z3
-	VPSRLDQ       $0x08, X3, X4
-	VADDPD        Z4, Z3, Z3
-	VADDPD        Z1, Z3, Z3
-	VEXTRACTI64X4 $0x01, Z6, Y4
-	VADDPD        Z4, Z6, Z4
-	VALIGND       $0x04, Z4, Z4, Z5
-	VADDPD        Z5, Z4, Z4
-	VPSRLDQ       $0x08, X4, X5
-	VADDPD        Z5, Z4, Z4
-	VADDPD        Z1, Z4, Z4
-	VSQRTPD       Z3, Z3
-	VSQRTPD       Z4, Z4
-	VMOVQ         X3, (DI)(DX*8)
-	VMOVQ         X4, (DI)(R10*8)
-	ADDQ          $+2, DX
-	CMPQ          DX, AX
+	VEXTRACTI64X4 $0x01, Z3, Y1
+	VADDPD        Z1, Z3, Z1
+	VALIGND       $0x04, Z1, Z1, Z2
+	VADDPD        Z2, Z1, Z1
+	VPSRLDQ       $0x08, X1, X2
+	VADDPD        Z2, Z1, Z1
+	VEXTRACTI64X4 $0x01, Z4, Y2
+	VADDPD        Z2, Z4, Z2
+	VALIGND       $0x04, Z2, Z2, Z3
+	VADDPD        Z3, Z2, Z2
+	VPSRLDQ       $0x08, X2, X3
+	VADDPD        Z3, Z2, Z2
+	VSQRTPD       Z1, Z1
+	VSQRTPD       Z2, Z2
+	MOVQ          56(SP), R8
+	VMOVQ         X1, (R8)(AX*8)
+	VMOVQ         X2, (R8)(R10*8)
+	ADDQ          $+2, AX
+	CMPQ          AX, CX
 	JLT           L8
 
 L7:
-	MOVQ count_0+0(FP), AX
-	MOVQ $+0, R9
-	MOVQ 8(SP), R10
-	MOVQ (SP), R11
-	CMPQ DX, AX
+	MOVQ count_0+0(FP), CX
+	MOVQ xLen_3+24(FP), R8
+	MOVQ 8(SP), R9
+	MOVQ $+0, R10
+	CMPQ AX, CX
 	JGE  L13
 
 L14:
 	// 1 row
-	MOVQ      R11, R12
-	IMULQ     DX, R12
-	ADDQ      R10, R12
-	ADDQ      R8, R12
-	MOVQ      R9, R13
-	VMOVDQA64 Z0, Z3
+	MOVQ      (SP), R11
+	IMULQ     AX, R11
+	LEAQ      (R9)(R11*1), R12
+	ADDQ      DI, R12
+	MOVQ      R10, R13
+	VMOVDQA64 Z0, Z1
 	CMPQ      R13, BX
 	JGE       L15
 	NOP
@@ -6521,132 +6648,130 @@ L14:
 L16:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (CX)(R13*8), Z4
+	VMOVDQU64 (DX)(R13*8), Z2
 
 	// d := v - rows[r*n+i]
-	VSUBPD (R12)(R13*8), Z4, Z4
+	VSUBPD (R12)(R13*8), Z2, Z2
 
 	// s += d * d
-	VFMADD231PD Z4, Z4, Z3
+	VFMADD231PD Z2, Z2, Z1
 	ADDQ        $+8, R13
 	CMPQ        R13, BX
 	JLT         L16
 
 L15:
-	VMOVDQA64 Z3, Z4
-	CMPQ      R13, SI
+	VMOVDQA64 Z1, Z2
+	CMPQ      R13, R8
 	JGE       L17
 
 	// tail
-	MOVQ         SI, R14
-	SUBQ         R13, R14
-	VPBROADCASTQ R14, Z5
-	VPCMPQ       $0x01, Z5, Z2, K1
-	VMOVDQU64.Z  (CX)(R13*8), K1, Z5
-	VMOVDQU64.Z  (R12)(R13*8), K1, Z6
-	VSUBPD       Z6, Z5, Z5
-	VFMADD213PD  Z3, Z5, Z5
-	VPBLENDMQ    Z5, Z3, K1, Z4
+	VMOVDQU64.Z (DX)(SI*8), K1, Z3
+	ADDQ        DI, R11
+	ADDQ        R9, R11
+	VMOVDQU64.Z (R11)(SI*8), K1, Z4
+	VSUBPD      Z4, Z3, Z3
+	VFMADD213PD Z1, Z3, Z3
+	VPBLENDMQ   Z3, Z1, K1, Z2
 
 L17:
-	VEXTRACTI64X4 $0x01, Z4, Y3
-	VADDPD        Z3, Z4, Z3
-	VALIGND       $0x04, Z3, Z3, Z4
-	VADDPD        Z4, Z3, Z3
-	VPSRLDQ       $0x08, X3, X4
-	VADDPD        Z4, Z3, Z3
-	VADDPD        Z1, Z3, Z3
-	VSQRTPD       Z3, Z3
-	VMOVQ         X3, (DI)(DX*8)
-	ADDQ          $+1, DX
-	CMPQ          DX, AX
+	VEXTRACTI64X4 $0x01, Z2, Y1
+	VADDPD        Z1, Z2, Z1
+	VALIGND       $0x04, Z1, Z1, Z2
+	VADDPD        Z2, Z1, Z1
+	VPSRLDQ       $0x08, X1, X2
+	VADDPD        Z2, Z1, Z1
+	VSQRTPD       Z1, Z1
+	MOVQ          56(SP), R11
+	VMOVQ         X1, (R11)(AX*8)
+	ADDQ          $+1, AX
+	CMPQ          AX, CX
 	JLT           L14
 
 L13:
-	MOVQ DX, done+56(FP)
+	MOVQ AX, done+56(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_DistanceMany_1float64_avx2_r6_c2(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
-TEXT ·kerngen_DistanceMany_1float64_avx2_r6_c2(SB), $96-64
-	// line 99 in tiles of 6 rows by 2 chains of 4 lanes, unaligned, masked tail
-	MOVQ  count_0+0(FP), AX
-	ADDQ  $-5, AX
-	MOVQ  AX, 80(SP)
-	MOVQ  xLen_3+24(FP), CX
-	ADDQ  $-7, CX
-	MOVQ  CX, 16(SP)
-	MOVQ  index_1+8(FP), DX
-	SHLQ  $0x03, DX
-	MOVQ  n_2+16(FP), BX
-	IMULQ BX, DX
-	MOVQ  DX, 8(SP)
-	SHLQ  $0x03, BX
-	MOVQ  BX, (SP)
-	MOVQ  xLen_3+24(FP), SI
-	ADDQ  $-3, SI
-	MOVQ  SI, 24(SP)
-	MOVQ  dst_6+48(FP), DI
-	MOVQ  index_1+8(FP), R8
-	LEAQ  (DI)(R8*8), DI
-	MOVQ  DI, 40(SP)
-	MOVQ  $+0, CX
-	CMPQ  CX, AX
-	JGE   L1
+// func kerngen_DistanceMany_1float64_avx2_r4_c2(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
+TEXT ·kerngen_DistanceMany_1float64_avx2_r4_c2(SB), $88-64
+	// line 99 in tiles of 4 rows by 2 chains of 4 lanes, unaligned, masked tail
+	MOVQ         $+0, AX
+	MOVQ         xLen_3+24(FP), CX
+	CMPQ         CX, AX
+	CMOVQLT      AX, CX
+	ANDQ         $-4, CX
+	MOVQ         CX, 32(SP)
+	MOVQ         xLen_3+24(FP), DX
+	SUBQ         CX, DX
+	VMOVQ        DX, X0
+	VPBROADCASTQ X0, Y0
+	VPCMPGTQ     constants<>+256(SB), Y0, Y0
+	MOVQ         count_0+0(FP), DX
+	ADDQ         $-3, DX
+	MOVQ         DX, 80(SP)
+	MOVQ         xLen_3+24(FP), BX
+	ADDQ         $-7, BX
+	MOVQ         BX, 16(SP)
+	MOVQ         index_1+8(FP), SI
+	SHLQ         $0x03, SI
+	MOVQ         n_2+16(FP), DI
+	IMULQ        DI, SI
+	MOVQ         SI, 8(SP)
+	SHLQ         $0x03, DI
+	MOVQ         DI, (SP)
+	MOVQ         xLen_3+24(FP), R8
+	ADDQ         $-3, R8
+	MOVQ         R8, 24(SP)
+	MOVQ         dst_6+48(FP), R9
+	MOVQ         index_1+8(FP), R10
+	LEAQ         (R9)(R10*8), R9
+	MOVQ         R9, 72(SP)
+	VPXOR        X1, X1, X1
+	CMPQ         AX, DX
+	JGE          L1
 
 L2:
-	// 6 rows
-	MOVQ    CX, 32(SP)
-	MOVQ    (SP), DX
-	IMULQ   CX, DX
-	ADDQ    8(SP), DX
-	MOVQ    rows_5+40(FP), BX
-	ADDQ    BX, DX
-	LEAQ    1(CX), SI
-	MOVQ    (SP), DI
-	IMULQ   SI, DI
-	ADDQ    8(SP), DI
-	ADDQ    BX, DI
-	LEAQ    2(CX), R8
+	// 4 rows
+	MOVQ    (SP), CX
+	IMULQ   AX, CX
+	MOVQ    CX, 40(SP)
+	MOVQ    8(SP), BX
+	ADDQ    CX, BX
+	MOVQ    rows_5+40(FP), SI
+	ADDQ    SI, BX
+	LEAQ    1(AX), DI
+	MOVQ    (SP), R8
+	IMULQ   DI, R8
 	MOVQ    R8, 48(SP)
-	MOVQ    (SP), R9
-	IMULQ   R8, R9
-	ADDQ    8(SP), R9
-	ADDQ    BX, R9
-	LEAQ    3(CX), R10
-	MOVQ    R10, 56(SP)
+	MOVQ    8(SP), R9
+	ADDQ    R8, R9
+	ADDQ    SI, R9
+	LEAQ    2(AX), R10
 	MOVQ    (SP), R11
 	IMULQ   R10, R11
-	ADDQ    8(SP), R11
-	ADDQ    BX, R11
-	LEAQ    4(CX), R12
-	MOVQ    R12, 64(SP)
-	MOVQ    (SP), R13
-	IMULQ   R12, R13
-	ADDQ    8(SP), R13
-	ADDQ    BX, R13
-	LEAQ    5(CX), R14
-	MOVQ    R14, 72(SP)
-	MOVQ    (SP), AX
-	IMULQ   R14, AX
-	ADDQ    8(SP), AX
-	ADDQ    BX, AX
+	MOVQ    R11, 56(SP)
+	MOVQ    8(SP), R12
+	ADDQ    R11, R12
+	ADDQ    SI, R12
+	LEAQ    3(AX), R13
+	MOVQ    (SP), R14
+	IMULQ   R13, R14
+	MOVQ    R14, 64(SP)
+	MOVQ    8(SP), DX
+	ADDQ    R14, DX
+	ADDQ    SI, DX
 	MOVQ    $+0, R14
-	VMOVDQU constants<>+224(SB), Y0
-	VMOVDQU constants<>+224(SB), Y1
-	VMOVDQU constants<>+224(SB), Y2
-	VMOVDQU constants<>+224(SB), Y3
-	VMOVDQU constants<>+224(SB), Y4
-	VMOVDQU constants<>+224(SB), Y5
-	VMOVDQU constants<>+224(SB), Y6
-	VMOVDQU constants<>+224(SB), Y7
-	VMOVDQU constants<>+224(SB), Y8
-	VMOVDQU constants<>+224(SB), Y9
-	VMOVDQU constants<>+224(SB), Y10
-	VMOVDQU constants<>+224(SB), Y11
-	MOVQ    16(SP), R10
-	MOVQ    x_4+32(FP), R12
-	CMPQ    R14, R10
+	VMOVDQA Y1, Y2
+	VMOVDQA Y1, Y3
+	VMOVDQA Y1, Y4
+	VMOVDQA Y1, Y5
+	VMOVDQA Y1, Y6
+	VMOVDQA Y1, Y7
+	VMOVDQA Y1, Y8
+	VMOVDQA Y1, Y9
+	MOVQ    16(SP), R8
+	MOVQ    x_4+32(FP), R11
+	CMPQ    R14, R8
 	JGE     L3
 	NOP
 	PCALIGN $0x20
@@ -6654,207 +6779,156 @@ L2:
 L4:
 	// 2 chains of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (R12)(R14*8), Y12
+	VMOVDQU (R11)(R14*8), Y10
 
 	// d := v - rows[r*n+i]
-	VSUBPD (DX)(R14*8), Y12, Y13
+	VSUBPD  (BX)(R14*8), Y10, Y11
+	VMOVDQU 32(R11)(R14*8), Y12
+	VSUBPD  32(BX)(R14*8), Y12, Y13
+	VSUBPD  (R9)(R14*8), Y10, Y14
+	VSUBPD  32(R9)(R14*8), Y12, Y15
 
 	// s += d * d
-	VFMADD231PD Y13, Y13, Y0
-	VMOVDQU     32(R12)(R14*8), Y13
-	VSUBPD      32(DX)(R14*8), Y13, Y14
-	VFMADD231PD Y14, Y14, Y1
-	VSUBPD      (DI)(R14*8), Y12, Y14
-	VFMADD231PD Y14, Y14, Y2
-	VSUBPD      32(DI)(R14*8), Y13, Y14
-	VFMADD231PD Y14, Y14, Y3
-	VSUBPD      (R9)(R14*8), Y12, Y14
+	VFMADD231PD Y11, Y11, Y2
+	VSUBPD      (R12)(R14*8), Y10, Y11
+	VFMADD231PD Y13, Y13, Y3
+	VSUBPD      32(R12)(R14*8), Y12, Y13
+	VSUBPD      (DX)(R14*8), Y10, Y10
+	VSUBPD      32(DX)(R14*8), Y12, Y12
 	VFMADD231PD Y14, Y14, Y4
-	VSUBPD      32(R9)(R14*8), Y13, Y14
-	VFMADD231PD Y14, Y14, Y5
-	VSUBPD      (R11)(R14*8), Y12, Y14
-	VFMADD231PD Y14, Y14, Y6
-	VSUBPD      32(R11)(R14*8), Y13, Y14
-	VFMADD231PD Y14, Y14, Y7
-	VSUBPD      (R13)(R14*8), Y12, Y14
-	VFMADD231PD Y14, Y14, Y8
-	VSUBPD      (AX)(R14*8), Y12, Y12
-	VFMADD231PD Y12, Y12, Y10
-	VSUBPD      32(R13)(R14*8), Y13, Y12
-	VSUBPD      32(AX)(R14*8), Y13, Y13
+	VFMADD231PD Y15, Y15, Y5
+	VFMADD231PD Y11, Y11, Y6
+	VFMADD231PD Y13, Y13, Y7
+	VFMADD231PD Y10, Y10, Y8
 	VFMADD231PD Y12, Y12, Y9
-	VFMADD231PD Y13, Y13, Y11
 	ADDQ        $+8, R14
-	CMPQ        R14, R10
+	CMPQ        R14, R8
 	JLT         L4
 
 L3:
-	VADDPD Y1, Y0, Y0
-	VADDPD Y3, Y2, Y1
-	VADDPD Y5, Y4, Y2
-	VADDPD Y7, Y6, Y3
-	VADDPD Y9, Y8, Y4
-	VADDPD Y11, Y10, Y5
-	MOVQ   24(SP), R8
-	CMPQ   R14, R8
+	VADDPD Y3, Y2, Y2
+	VADDPD Y5, Y4, Y3
+	VADDPD Y7, Y6, Y4
+	VADDPD Y9, Y8, Y5
+	MOVQ   24(SP), CX
+	CMPQ   R14, CX
 	JGE    L5
 
 L6:
 	// 1 chain
-	VMOVDQU     (R12)(R14*8), Y6
-	VSUBPD      (DX)(R14*8), Y6, Y7
-	VSUBPD      (DI)(R14*8), Y6, Y8
-	VSUBPD      (R9)(R14*8), Y6, Y9
-	VSUBPD      (R11)(R14*8), Y6, Y10
-	VSUBPD      (R13)(R14*8), Y6, Y11
-	VSUBPD      (AX)(R14*8), Y6, Y6
-	VFMADD231PD Y7, Y7, Y0
-	VFMADD231PD Y8, Y8, Y1
-	VFMADD231PD Y9, Y9, Y2
-	VFMADD231PD Y10, Y10, Y3
-	VFMADD231PD Y11, Y11, Y4
+	VMOVDQU     (R11)(R14*8), Y6
+	VSUBPD      (BX)(R14*8), Y6, Y7
+	VSUBPD      (R9)(R14*8), Y6, Y8
+	VSUBPD      (R12)(R14*8), Y6, Y9
+	VSUBPD      (DX)(R14*8), Y6, Y6
+	VFMADD231PD Y7, Y7, Y2
+	VFMADD231PD Y8, Y8, Y3
+	VFMADD231PD Y9, Y9, Y4
 	VFMADD231PD Y6, Y6, Y5
 	ADDQ        $+4, R14
-	CMPQ        R14, R8
+	CMPQ        R14, CX
 	JLT         L6
 
 L5:
-	VMOVDQA Y0, Y6
-	VMOVDQA Y1, Y7
-	VMOVDQA Y2, Y8
-	VMOVDQA Y3, Y9
-	VMOVDQA Y4, Y10
-	VMOVDQA Y5, Y11
-	MOVQ    xLen_3+24(FP), BX
-	CMPQ    R14, BX
+	VMOVDQA Y2, Y6
+	VMOVDQA Y3, Y7
+	VMOVDQA Y4, Y8
+	VMOVDQA Y5, Y9
+	MOVQ    xLen_3+24(FP), DX
+	CMPQ    R14, DX
 	JGE     L7
 
 	// tail
-	MOVQ         BX, CX
-	SUBQ         R14, CX
-	VMOVQ        CX, X12
-	VPBROADCASTQ X12, Y12
-	VPCMPGTQ     constants<>+256(SB), Y12, Y12
-	VPMASKMOVQ   (R12)(R14*8), Y12, Y13
-	VPMASKMOVQ   (DX)(R14*8), Y12, Y14
-	VPMASKMOVQ   (DI)(R14*8), Y12, Y15
-	VPMASKMOVQ   (R9)(R14*8), Y12, Y6
-	VPMASKMOVQ   (R11)(R14*8), Y12, Y7
-	VPMASKMOVQ   (R13)(R14*8), Y12, Y8
-	VPMASKMOVQ   (AX)(R14*8), Y12, Y9
-	VSUBPD       Y14, Y13, Y14
-	VSUBPD       Y15, Y13, Y15
-	VSUBPD       Y6, Y13, Y6
-	VSUBPD       Y7, Y13, Y7
-	VSUBPD       Y8, Y13, Y8
-	VSUBPD       Y9, Y13, Y13
-	VFMADD213PD  Y0, Y14, Y14
-	VFMADD213PD  Y1, Y15, Y15
-	VFMADD213PD  Y2, Y6, Y6
-	VFMADD213PD  Y3, Y7, Y7
-	VFMADD213PD  Y4, Y8, Y8
-	VFMADD213PD  Y5, Y13, Y13
-	VBLENDVPD    Y12, Y14, Y0, Y0
-	VBLENDVPD    Y12, Y15, Y1, Y1
-	VBLENDVPD    Y12, Y6, Y2, Y2
-	VBLENDVPD    Y12, Y7, Y3, Y9
-	VBLENDVPD    Y12, Y8, Y4, Y10
-	VBLENDVPD    Y12, Y13, Y5, Y11
-	VMOVDQA      Y0, Y6
-	VMOVDQA      Y1, Y7
-	VMOVDQA      Y2, Y8
-	MOVQ         32(SP), CX
+	MOVQ        32(SP), BX
+	VPMASKMOVQ  (R11)(BX*8), Y0, Y10
+	MOVQ        40(SP), R9
+	ADDQ        SI, R9
+	ADDQ        8(SP), R9
+	VPMASKMOVQ  (R9)(BX*8), Y0, Y11
+	VSUBPD      Y11, Y10, Y11
+	MOVQ        48(SP), R9
+	ADDQ        SI, R9
+	ADDQ        8(SP), R9
+	VPMASKMOVQ  (R9)(BX*8), Y0, Y12
+	VSUBPD      Y12, Y10, Y12
+	MOVQ        56(SP), R9
+	ADDQ        SI, R9
+	ADDQ        8(SP), R9
+	VPMASKMOVQ  (R9)(BX*8), Y0, Y13
+	VSUBPD      Y13, Y10, Y13
+	MOVQ        64(SP), R9
+	ADDQ        SI, R9
+	ADDQ        8(SP), R9
+	VPMASKMOVQ  (R9)(BX*8), Y0, Y14
+	VSUBPD      Y14, Y10, Y10
+	VFMADD213PD Y2, Y11, Y11
+	VFMADD213PD Y3, Y12, Y12
+	VFMADD213PD Y4, Y13, Y13
+	VFMADD213PD Y5, Y10, Y10
+	VBLENDVPD   Y0, Y11, Y2, Y6
+	VBLENDVPD   Y0, Y12, Y3, Y7
+	VBLENDVPD   Y0, Y13, Y4, Y8
+	VBLENDVPD   Y0, Y10, Y5, Y9
 
 L7:
-	VEXTRACTI128 $0x01, Y6, X0
-	VADDPD       Y0, Y6, Y0
-	VPSRLDQ      $0x08, X0, X1
-	VADDPD       Y1, Y0, Y0
-	VADDPD       constants<>+544(SB), Y0, Y0
-	VEXTRACTI128 $0x01, Y7, X1
-	VADDPD       Y1, Y7, Y1
-	VPSRLDQ      $0x08, X1, X2
-	VADDPD       Y2, Y1, Y1
-	VADDPD       constants<>+544(SB), Y1, Y1
-	VEXTRACTI128 $0x01, Y8, X2
-	VADDPD       Y2, Y8, Y2
+	VEXTRACTI128 $0x01, Y6, X2
+	VADDPD       Y2, Y6, Y2
 	VPSRLDQ      $0x08, X2, X3
 	VADDPD       Y3, Y2, Y2
-	VADDPD       constants<>+544(SB), Y2, Y2
-	VEXTRACTI128 $0x01, Y9, X3
-	VADDPD       Y3, Y9, Y3
+	VEXTRACTI128 $0x01, Y7, X3
+	VADDPD       Y3, Y7, Y3
 	VPSRLDQ      $0x08, X3, X4
 	VADDPD       Y4, Y3, Y3
-	VADDPD       constants<>+544(SB), Y3, Y3
-	VEXTRACTI128 $0x01, Y10, X4
-	VADDPD       Y4, Y10, Y4
+	VEXTRACTI128 $0x01, Y8, X4
+	VADDPD       Y4, Y8, Y4
 	VPSRLDQ      $0x08, X4, X5
 	VADDPD       Y5, Y4, Y4
-	VADDPD       constants<>+544(SB), Y4, Y4
-	VEXTRACTI128 $0x01, Y11, X5
-	VADDPD       Y5, Y11, Y5
+	VEXTRACTI128 $0x01, Y9, X5
+	VADDPD       Y5, Y9, Y5
 	VPSRLDQ      $0x08, X5, X6
 	VADDPD       Y6, Y5, Y5
-	VADDPD       constants<>+544(SB), Y5, Y5
-	VSQRTPD      Y0, Y0
-	VSQRTPD      Y1, Y1
 	VSQRTPD      Y2, Y2
 	VSQRTPD      Y3, Y3
 	VSQRTPD      Y4, Y4
 	VSQRTPD      Y5, Y5
-	MOVQ         40(SP), AX
-	VMOVQ        X0, (AX)(CX*8)
-	VMOVQ        X1, (AX)(SI*8)
-	MOVQ         48(SP), DX
-	VMOVQ        X2, (AX)(DX*8)
-	MOVQ         56(SP), DX
-	VMOVQ        X3, (AX)(DX*8)
-	MOVQ         64(SP), DX
-	VMOVQ        X4, (AX)(DX*8)
-	MOVQ         72(SP), DX
-	VMOVQ        X5, (AX)(DX*8)
-	ADDQ         $+6, CX
-	MOVQ         80(SP), AX
-	CMPQ         CX, AX
+	MOVQ         72(SP), BX
+	VMOVQ        X2, (BX)(AX*8)
+	VMOVQ        X3, (BX)(DI*8)
+	VMOVQ        X4, (BX)(R10*8)
+	VMOVQ        X5, (BX)(R13*8)
+	ADDQ         $+4, AX
+	MOVQ         80(SP), DX
+	CMPQ         AX, DX
 	JLT          L2
 
 L1:
-	MOVQ    count_0+0(FP), AX
-	ADDQ    $-2, AX
-	MOVQ    AX, 88(SP)
-	MOVQ    x_4+32(FP), DX
-	MOVQ    16(SP), BX
-	MOVQ    40(SP), SI
-	VMOVDQU constants<>+224(SB), Y0
-	VPXOR   X1, X1, X1
-	VMOVDQU constants<>+256(SB), Y2
-	CMPQ    CX, AX
-	JGE     L9
+	MOVQ count_0+0(FP), CX
+	ADDQ $-1, CX
+	MOVQ x_4+32(FP), DX
+	MOVQ 16(SP), BX
+	MOVQ 32(SP), SI
+	MOVQ rows_5+40(FP), DI
+	CMPQ AX, CX
+	JGE  L9
 
 L10:
-	// 3 rows
-	MOVQ    (SP), DI
-	IMULQ   CX, DI
-	ADDQ    8(SP), DI
-	MOVQ    rows_5+40(FP), R8
-	ADDQ    R8, DI
-	LEAQ    1(CX), R9
-	MOVQ    (SP), R10
-	IMULQ   R9, R10
-	ADDQ    8(SP), R10
-	ADDQ    R8, R10
-	LEAQ    2(CX), R11
-	MOVQ    (SP), R12
-	IMULQ   R11, R12
-	ADDQ    8(SP), R12
-	ADDQ    R8, R12
+	// 2 rows
+	MOVQ    (SP), R8
+	IMULQ   AX, R8
+	MOVQ    8(SP), R9
+	ADDQ    R8, R9
+	ADDQ    DI, R9
+	LEAQ    1(AX), R10
+	MOVQ    (SP), R11
+	IMULQ   R10, R11
+	MOVQ    8(SP), R12
+	ADDQ    R11, R12
+	ADDQ    DI, R12
 	MOVQ    $+0, R13
-	VMOVDQA Y0, Y3
-	VMOVDQA Y0, Y4
-	VMOVDQA Y0, Y5
-	VMOVDQA Y0, Y6
-	VMOVDQA Y0, Y7
-	VMOVDQA Y0, Y8
+	VMOVDQA Y1, Y2
+	VMOVDQA Y1, Y3
+	VMOVDQA Y1, Y4
+	VMOVDQA Y1, Y5
 	CMPQ    R13, BX
 	JGE     L11
 	NOP
@@ -6863,123 +6937,100 @@ L10:
 L12:
 	// 2 chains of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (DX)(R13*8), Y9
+	VMOVDQU (DX)(R13*8), Y6
 
 	// d := v - rows[r*n+i]
-	VSUBPD  (DI)(R13*8), Y9, Y10
-	VMOVDQU 32(DX)(R13*8), Y11
-	VSUBPD  32(DI)(R13*8), Y11, Y12
-	VSUBPD  (R10)(R13*8), Y9, Y13
-	VSUBPD  32(R10)(R13*8), Y11, Y14
-	VSUBPD  (R12)(R13*8), Y9, Y9
-	VSUBPD  32(R12)(R13*8), Y11, Y11
+	VSUBPD  (R9)(R13*8), Y6, Y7
+	VMOVDQU 32(DX)(R13*8), Y8
+	VSUBPD  32(R9)(R13*8), Y8, Y9
+	VSUBPD  (R12)(R13*8), Y6, Y6
+	VSUBPD  32(R12)(R13*8), Y8, Y8
 
 	// s += d * d
-	VFMADD231PD Y10, Y10, Y3
-	VFMADD231PD Y12, Y12, Y4
-	VFMADD231PD Y13, Y13, Y5
-	VFMADD231PD Y14, Y14, Y6
-	VFMADD231PD Y9, Y9, Y7
-	VFMADD231PD Y11, Y11, Y8
+	VFMADD231PD Y7, Y7, Y2
+	VFMADD231PD Y9, Y9, Y3
+	VFMADD231PD Y6, Y6, Y4
+	VFMADD231PD Y8, Y8, Y5
 	ADDQ        $+8, R13
 	CMPQ        R13, BX
 	JLT         L12
 
 L11:
-	VADDPD Y4, Y3, Y3
-	VADDPD Y6, Y5, Y4
-	VADDPD Y8, Y7, Y5
+	VADDPD Y3, Y2, Y2
+	VADDPD Y5, Y4, Y3
 	MOVQ   24(SP), R14
 	CMPQ   R13, R14
 	JGE    L13
 
 L14:
 	// 1 chain
-	VMOVDQU     (DX)(R13*8), Y6
-	VSUBPD      (DI)(R13*8), Y6, Y7
-	VSUBPD      (R10)(R13*8), Y6, Y8
-	VSUBPD      (R12)(R13*8), Y6, Y6
-	VFMADD231PD Y7, Y7, Y3
-	VFMADD231PD Y8, Y8, Y4
-	VFMADD231PD Y6, Y6, Y5
+	VMOVDQU     (DX)(R13*8), Y4
+	VSUBPD      (R9)(R13*8), Y4, Y5
+	VSUBPD      (R12)(R13*8), Y4, Y4
+	VFMADD231PD Y5, Y5, Y2
+	VFMADD231PD Y4, Y4, Y3
 	ADDQ        $+4, R13
 	CMPQ        R13, R14
 	JLT         L14
 
 L13:
-	VMOVDQA Y3, Y6
-	VMOVDQA Y4, Y7
-	VMOVDQA Y5, Y8
-	MOVQ    xLen_3+24(FP), R8
-	CMPQ    R13, R8
+	VMOVDQA Y2, Y4
+	VMOVDQA Y3, Y5
+	MOVQ    xLen_3+24(FP), R9
+	CMPQ    R13, R9
 	JGE     L15
 
 	// tail
-	MOVQ         R8, AX
-	SUBQ         R13, AX
-	VMOVQ        AX, X9
-	VPBROADCASTQ X9, Y9
-	VPCMPGTQ     Y2, Y9, Y9
-	VPMASKMOVQ   (DX)(R13*8), Y9, Y10
-	VPMASKMOVQ   (DI)(R13*8), Y9, Y11
-	VPMASKMOVQ   (R10)(R13*8), Y9, Y12
-	VPMASKMOVQ   (R12)(R13*8), Y9, Y13
-	VSUBPD       Y11, Y10, Y11
-	VSUBPD       Y12, Y10, Y12
-	VSUBPD       Y13, Y10, Y10
-	VFMADD213PD  Y3, Y11, Y11
-	VFMADD213PD  Y4, Y12, Y12
-	VFMADD213PD  Y5, Y10, Y10
-	VBLENDVPD    Y9, Y11, Y3, Y6
-	VBLENDVPD    Y9, Y12, Y4, Y7
-	VBLENDVPD    Y9, Y10, Y5, Y8
-	MOVQ         88(SP), AX
+	VPMASKMOVQ  (DX)(SI*8), Y0, Y6
+	ADDQ        DI, R8
+	ADDQ        8(SP), R8
+	VPMASKMOVQ  (R8)(SI*8), Y0, Y7
+	VSUBPD      Y7, Y6, Y7
+	ADDQ        DI, R11
+	ADDQ        8(SP), R11
+	VPMASKMOVQ  (R11)(SI*8), Y0, Y8
+	VSUBPD      Y8, Y6, Y6
+	VFMADD213PD Y2, Y7, Y7
+	VFMADD213PD Y3, Y6, Y6
+	VBLENDVPD   Y0, Y7, Y2, Y4
+	VBLENDVPD   Y0, Y6, Y3, Y5
 
 L15:
-	VEXTRACTI128 $0x01, Y6, X3
-	VADDPD       Y3, Y6, Y3
+	VEXTRACTI128 $0x01, Y4, X2
+	VADDPD       Y2, Y4, Y2
+	VPSRLDQ      $0x08, X2, X3
+	VADDPD       Y3, Y2, Y2
+	VEXTRACTI128 $0x01, Y5, X3
+	VADDPD       Y3, Y5, Y3
 	VPSRLDQ      $0x08, X3, X4
 	VADDPD       Y4, Y3, Y3
-	VADDPD       Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y7, X4
-	VADDPD       Y4, Y7, Y4
-	VPSRLDQ      $0x08, X4, X5
-	VADDPD       Y5, Y4, Y4
-	VADDPD       Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y8, X5
-	VADDPD       Y5, Y8, Y5
-	VPSRLDQ      $0x08, X5, X6
-	VADDPD       Y6, Y5, Y5
-	VADDPD       Y1, Y5, Y5
+	VSQRTPD      Y2, Y2
 	VSQRTPD      Y3, Y3
-	VSQRTPD      Y4, Y4
-	VSQRTPD      Y5, Y5
-	VMOVQ        X3, (SI)(CX*8)
-	VMOVQ        X4, (SI)(R9*8)
-	VMOVQ        X5, (SI)(R11*8)
-	ADDQ         $+3, CX
-	CMPQ         CX, AX
+	MOVQ         72(SP), R8
+	VMOVQ        X2, (R8)(AX*8)
+	VMOVQ        X3, (R8)(R10*8)
+	ADDQ         $+2, AX
+	CMPQ         AX, CX
 	JLT          L10
 
 L9:
-	MOVQ count_0+0(FP), AX
-	MOVQ xLen_3+24(FP), DI
+	MOVQ count_0+0(FP), CX
 	MOVQ 24(SP), R8
-	MOVQ $+0, R9
-	MOVQ rows_5+40(FP), R10
-	CMPQ CX, AX
+	MOVQ xLen_3+24(FP), R9
+	MOVQ 8(SP), R10
+	CMPQ AX, CX
 	JGE  L17
 
 L18:
 	// 1 row
 	MOVQ    (SP), R11
-	IMULQ   CX, R11
-	ADDQ    8(SP), R11
-	ADDQ    R10, R11
-	MOVQ    R9, R12
-	VMOVDQA Y0, Y3
-	VMOVDQA Y0, Y4
-	CMPQ    R12, BX
+	IMULQ   AX, R11
+	LEAQ    (R10)(R11*1), R12
+	ADDQ    DI, R12
+	MOVQ    $+0, R13
+	VMOVDQA Y1, Y2
+	VMOVDQA Y1, Y3
+	CMPQ    R13, BX
 	JGE     L19
 	NOP
 	PCALIGN $0x20
@@ -6987,65 +7038,62 @@ L18:
 L20:
 	// 2 chains of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (DX)(R12*8), Y5
+	VMOVDQU (DX)(R13*8), Y4
 
 	// d := v - rows[r*n+i]
-	VSUBPD  (R11)(R12*8), Y5, Y5
-	VMOVDQU 32(DX)(R12*8), Y6
-	VSUBPD  32(R11)(R12*8), Y6, Y6
+	VSUBPD  (R12)(R13*8), Y4, Y4
+	VMOVDQU 32(DX)(R13*8), Y5
+	VSUBPD  32(R12)(R13*8), Y5, Y5
 
 	// s += d * d
+	VFMADD231PD Y4, Y4, Y2
 	VFMADD231PD Y5, Y5, Y3
-	VFMADD231PD Y6, Y6, Y4
-	ADDQ        $+8, R12
-	CMPQ        R12, BX
+	ADDQ        $+8, R13
+	CMPQ        R13, BX
 	JLT         L20
 
 L19:
-	VADDPD Y4, Y3, Y3
-	CMPQ   R12, R8
+	VADDPD Y3, Y2, Y2
+	CMPQ   R13, R8
 	JGE    L21
 
 L22:
 	// 1 chain
-	VMOVDQU     (DX)(R12*8), Y4
-	VSUBPD      (R11)(R12*8), Y4, Y4
-	VFMADD231PD Y4, Y4, Y3
-	ADDQ        $+4, R12
-	CMPQ        R12, R8
+	VMOVDQU     (DX)(R13*8), Y3
+	VSUBPD      (R12)(R13*8), Y3, Y3
+	VFMADD231PD Y3, Y3, Y2
+	ADDQ        $+4, R13
+	CMPQ        R13, R8
 	JLT         L22
 
 L21:
-	VMOVDQA Y3, Y4
-	CMPQ    R12, DI
+	VMOVDQA Y2, Y3
+	CMPQ    R13, R9
 	JGE     L23
 
 	// tail
-	MOVQ         DI, R13
-	SUBQ         R12, R13
-	VMOVQ        R13, X5
-	VPBROADCASTQ X5, Y5
-	VPCMPGTQ     Y2, Y5, Y5
-	VPMASKMOVQ   (DX)(R12*8), Y5, Y6
-	VPMASKMOVQ   (R11)(R12*8), Y5, Y7
-	VSUBPD       Y7, Y6, Y6
-	VFMADD213PD  Y3, Y6, Y6
-	VBLENDVPD    Y5, Y6, Y3, Y4
+	VPMASKMOVQ  (DX)(SI*8), Y0, Y4
+	ADDQ        DI, R11
+	ADDQ        R10, R11
+	VPMASKMOVQ  (R11)(SI*8), Y0, Y5
+	VSUBPD      Y5, Y4, Y4
+	VFMADD213PD Y2, Y4, Y4
+	VBLENDVPD   Y0, Y4, Y2, Y3
 
 L23:
-	VEXTRACTI128 $0x01, Y4, X3
-	VADDPD       Y3, Y4, Y3
-	VPSRLDQ      $0x08, X3, X4
-	VADDPD       Y4, Y3, Y3
-	VADDPD       Y1, Y3, Y3
-	VSQRTPD      Y3, Y3
-	VMOVQ        X3, (SI)(CX*8)
-	ADDQ         $+1, CX
-	CMPQ         CX, AX
+	VEXTRACTI128 $0x01, Y3, X2
+	VADDPD       Y2, Y3, Y2
+	VPSRLDQ      $0x08, X2, X3
+	VADDPD       Y3, Y2, Y2
+	VSQRTPD      Y2, Y2
+	MOVQ         72(SP), R11
+	VMOVQ        X2, (R11)(AX*8)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
 	JLT          L18
 
 L17:
-	MOVQ CX, done+56(FP)
+	MOVQ AX, done+56(FP)
 	VZEROUPPER
 	RET
 
@@ -7612,134 +7660,172 @@ L9:
 	RET
 
 // func kerngen_CosineMany_2float32_avx512_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, value_6 float32, dst_7 uintptr) (done int64)
-TEXT ·kerngen_CosineMany_2float32_avx512_r4_c1(SB), $40-72
+TEXT ·kerngen_CosineMany_2float32_avx512_r4_c1(SB), $72-72
 	// line 119 in tiles of 4 rows by 1 chain of 16 lanes, unaligned, masked tail
-	MOVQ         count_0+0(FP), AX
-	ADDQ         $-3, AX
-	MOVQ         AX, 24(SP)
+	MOVQ         $+0, AX
 	MOVQ         xLen_3+24(FP), CX
-	ADDQ         $-15, CX
-	MOVQ         CX, 16(SP)
-	MOVQ         index_1+8(FP), DX
-	SHLQ         $0x02, DX
-	MOVQ         n_2+16(FP), BX
-	IMULQ        BX, DX
-	MOVQ         DX, 8(SP)
-	SHLQ         $0x02, BX
-	MOVQ         BX, (SP)
-	MOVQ         dst_7+56(FP), SI
-	MOVQ         index_1+8(FP), DI
-	LEAQ         (SI)(DI*4), SI
-	MOVQ         $+0, CX
-	VPBROADCASTQ words<>+0(SB), Z0
-	VPXORQ       X1, X1, X1
-	VBROADCASTSS value_6+48(FP), Z2
-	VMOVDQU64    constants<>+0(SB), Z3
 	CMPQ         CX, AX
+	CMOVQLT      AX, CX
+	ANDQ         $-16, CX
+	MOVQ         CX, 24(SP)
+	MOVQ         xLen_3+24(FP), DX
+	SUBQ         CX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
+	MOVQ         count_0+0(FP), DX
+	ADDQ         $-3, DX
+	MOVQ         DX, 64(SP)
+	MOVQ         xLen_3+24(FP), BX
+	ADDQ         $-15, BX
+	MOVQ         BX, 16(SP)
+	MOVQ         index_1+8(FP), SI
+	SHLQ         $0x02, SI
+	MOVQ         n_2+16(FP), DI
+	IMULQ        DI, SI
+	MOVQ         SI, 8(SP)
+	SHLQ         $0x02, DI
+	MOVQ         DI, (SP)
+	MOVQ         dst_7+56(FP), R8
+	MOVQ         index_1+8(FP), R9
+	LEAQ         (R8)(R9*4), R8
+	MOVQ         R8, 56(SP)
+	VPXORQ       X0, X0, X0
+	VBROADCASTSS value_6+48(FP), Z1
+	CMPQ         AX, DX
 	JGE          L1
 
 L2:
 	// 4 rows
-	MOVQ      (SP), DX
-	IMULQ     CX, DX
-	ADDQ      8(SP), DX
-	MOVQ      rows_5+40(FP), BX
-	ADDQ      BX, DX
-	LEAQ      1(CX), DI
+	MOVQ      (SP), CX
+	IMULQ     AX, CX
+	MOVQ      8(SP), BX
+	ADDQ      CX, BX
+	MOVQ      rows_5+40(FP), SI
+	ADDQ      SI, BX
+	LEAQ      1(AX), DI
 	MOVQ      (SP), R8
 	IMULQ     DI, R8
-	ADDQ      8(SP), R8
-	ADDQ      BX, R8
-	LEAQ      2(CX), R9
-	MOVQ      (SP), R10
-	IMULQ     R9, R10
-	ADDQ      8(SP), R10
-	ADDQ      BX, R10
-	LEAQ      3(CX), R11
-	MOVQ      R11, 32(SP)
-	MOVQ      (SP), R12
-	IMULQ     R11, R12
-	ADDQ      8(SP), R12
-	ADDQ      BX, R12
+	MOVQ      R8, 32(SP)
+	MOVQ      8(SP), R9
+	ADDQ      R8, R9
+	ADDQ      SI, R9
+	LEAQ      2(AX), R10
+	MOVQ      (SP), R11
+	IMULQ     R10, R11
+	MOVQ      R11, 40(SP)
+	MOVQ      8(SP), R12
+	ADDQ      R11, R12
+	ADDQ      SI, R12
+	LEAQ      3(AX), R13
+	MOVQ      (SP), R14
+	IMULQ     R13, R14
+	MOVQ      R14, 48(SP)
+	MOVQ      8(SP), DX
+	ADDQ      R14, DX
+	ADDQ      SI, DX
 	MOVQ      $+0, R14
+	VMOVDQA64 Z0, Z2
+	VMOVDQA64 Z0, Z3
 	VMOVDQA64 Z0, Z4
 	VMOVDQA64 Z0, Z5
 	VMOVDQA64 Z0, Z6
 	VMOVDQA64 Z0, Z7
 	VMOVDQA64 Z0, Z8
 	VMOVDQA64 Z0, Z9
-	VMOVDQA64 Z0, Z10
-	VMOVDQA64 Z0, Z11
-	MOVQ      16(SP), R11
-	MOVQ      x_4+32(FP), R13
-	CMPQ      R14, R11
+	MOVQ      16(SP), R8
+	MOVQ      x_4+32(FP), R11
+	CMPQ      R14, R8
 	JGE       L3
 
 L4:
 	// 1 chain of 16 lanes
-	VMOVDQU64   (R13)(R14*4), Z12
-	VMOVDQU64   (DX)(R14*4), Z13
-	VFMADD231PS Z13, Z12, Z4
-	VMOVDQU64   (R8)(R14*4), Z14
-	VFMADD231PS Z14, Z12, Z6
-	VMOVDQU64   (R10)(R14*4), Z16
-	VFMADD231PS Z16, Z12, Z8
-	VMOVDQU64   (R12)(R14*4), Z17
-	VFMADD231PS Z17, Z12, Z10
-	VFMADD231PS Z13, Z13, Z5
-	VFMADD231PS Z14, Z14, Z7
-	VFMADD231PS Z16, Z16, Z9
-	VFMADD231PS Z17, Z17, Z11
+	VMOVDQU64   (R11)(R14*4), Z10
+	VMOVDQU64   (BX)(R14*4), Z11
+	VFMADD231PS Z11, Z10, Z2
+	VMOVDQU64   (R9)(R14*4), Z12
+	VFMADD231PS Z12, Z10, Z4
+	VMOVDQU64   (R12)(R14*4), Z13
+	VFMADD231PS Z13, Z10, Z6
+	VMOVDQU64   (DX)(R14*4), Z14
+	VFMADD231PS Z14, Z10, Z8
+	VFMADD231PS Z11, Z11, Z3
+	VFMADD231PS Z12, Z12, Z5
+	VFMADD231PS Z13, Z13, Z7
+	VFMADD231PS Z14, Z14, Z9
 	ADDQ        $+16, R14
-	CMPQ        R14, R11
+	CMPQ        R14, R8
 	JLT         L4
 
 L3:
+	VMOVDQA64 Z2, Z10
+	VMOVDQA64 Z3, Z11
 	VMOVDQA64 Z4, Z12
 	VMOVDQA64 Z5, Z13
 	VMOVDQA64 Z6, Z14
 	VMOVDQA64 Z7, Z16
 	VMOVDQA64 Z8, Z17
 	VMOVDQA64 Z9, Z18
-	VMOVDQA64 Z10, Z19
-	VMOVDQA64 Z11, Z20
-	MOVQ      xLen_3+24(FP), BX
-	CMPQ      R14, BX
+	MOVQ      xLen_3+24(FP), DX
+	CMPQ      R14, DX
 	JGE       L5
 
 	// tail
-	MOVQ         BX, AX
-	SUBQ         R14, AX
-	MOVLQSX      AX, AX
-	VPBROADCASTD AX, Z21
-	VPCMPD       $0x01, Z21, Z3, K1
-	VMOVDQU32.Z  (R13)(R14*4), K1, Z21
-	VMOVDQU32.Z  (DX)(R14*4), K1, Z22
-	VMOVDQU32.Z  (R8)(R14*4), K1, Z23
-	VMOVDQU32.Z  (R10)(R14*4), K1, Z24
-	VMOVDQU32.Z  (R12)(R14*4), K1, Z25
-	VMOVDQA64    Z4, Z26
-	VFMADD231PS  Z22, Z21, Z26
-	VMOVDQA64    Z6, Z27
-	VFMADD231PS  Z23, Z21, Z27
-	VMOVDQA64    Z8, Z28
-	VFMADD231PS  Z24, Z21, Z28
-	VFMADD213PS  Z10, Z25, Z21
-	VFMADD213PS  Z5, Z22, Z22
-	VFMADD213PS  Z7, Z23, Z23
-	VFMADD213PS  Z9, Z24, Z24
-	VFMADD213PS  Z11, Z25, Z25
-	VPBLENDMD    Z26, Z4, K1, Z12
-	VPBLENDMD    Z22, Z5, K1, Z13
-	VPBLENDMD    Z27, Z6, K1, Z14
-	VPBLENDMD    Z23, Z7, K1, Z16
-	VPBLENDMD    Z28, Z8, K1, Z17
-	VPBLENDMD    Z24, Z9, K1, Z18
-	VPBLENDMD    Z21, Z10, K1, Z19
-	VPBLENDMD    Z25, Z11, K1, Z20
-	MOVQ         24(SP), AX
+	MOVQ        24(SP), BX
+	VMOVDQU32.Z (R11)(BX*4), K1, Z19
+	ADDQ        SI, CX
+	ADDQ        8(SP), CX
+	VMOVDQU32.Z (CX)(BX*4), K1, Z20
+	VMOVDQA64   Z2, Z21
+	VFMADD231PS Z20, Z19, Z21
+	MOVQ        32(SP), CX
+	ADDQ        SI, CX
+	ADDQ        8(SP), CX
+	VMOVDQU32.Z (CX)(BX*4), K1, Z22
+	VMOVDQA64   Z4, Z23
+	VFMADD231PS Z22, Z19, Z23
+	MOVQ        40(SP), CX
+	ADDQ        SI, CX
+	ADDQ        8(SP), CX
+	VMOVDQU32.Z (CX)(BX*4), K1, Z24
+	VMOVDQA64   Z6, Z25
+	VFMADD231PS Z24, Z19, Z25
+	MOVQ        48(SP), CX
+	ADDQ        SI, CX
+	ADDQ        8(SP), CX
+	VMOVDQU32.Z (CX)(BX*4), K1, Z26
+	VFMADD213PS Z8, Z26, Z19
+	VFMADD213PS Z3, Z20, Z20
+	VFMADD213PS Z5, Z22, Z22
+	VFMADD213PS Z7, Z24, Z24
+	VFMADD213PS Z9, Z26, Z26
+	VPBLENDMD   Z21, Z2, K1, Z10
+	VPBLENDMD   Z20, Z3, K1, Z11
+	VPBLENDMD   Z23, Z4, K1, Z12
+	VPBLENDMD   Z22, Z5, K1, Z13
+	VPBLENDMD   Z25, Z6, K1, Z14
+	VPBLENDMD   Z24, Z7, K1, Z16
+	VPBLENDMD   Z19, Z8, K1, Z17
+	VPBLENDMD   Z26, Z9, K1, Z18
 
 L5:
+	VEXTRACTI64X4 $0x01, Z10, Y2
+	VADDPS        Z2, Z10, Z2
+	VALIGND       $0x04, Z2, Z2, Z3
+	VADDPS        Z3, Z2, Z2
+	VPSRLDQ       $0x08, X2, X3
+	VADDPS        Z3, Z2, Z2
+	VPSRLDQ       $0x04, X2, X3
+	VADDPS        Z3, Z2, Z2
+	VEXTRACTI64X4 $0x01, Z11, Y3
+	VADDPS        Z3, Z11, Z3
+	VALIGND       $0x04, Z3, Z3, Z4
+	VADDPS        Z4, Z3, Z3
+	VPSRLDQ       $0x08, X3, X4
+	VADDPS        Z4, Z3, Z3
+	VPSRLDQ       $0x04, X3, X4
+	VADDPS        Z4, Z3, Z3
 	VEXTRACTI64X4 $0x01, Z12, Y4
 	VADDPS        Z4, Z12, Z4
 	VALIGND       $0x04, Z4, Z4, Z5
@@ -7748,7 +7834,6 @@ L5:
 	VADDPS        Z5, Z4, Z4
 	VPSRLDQ       $0x04, X4, X5
 	VADDPS        Z5, Z4, Z4
-	VADDPS        Z1, Z4, Z4
 	VEXTRACTI64X4 $0x01, Z13, Y5
 	VADDPS        Z5, Z13, Z5
 	VALIGND       $0x04, Z5, Z5, Z6
@@ -7757,7 +7842,6 @@ L5:
 	VADDPS        Z6, Z5, Z5
 	VPSRLDQ       $0x04, X5, X6
 	VADDPS        Z6, Z5, Z5
-	VADDPS        Z1, Z5, Z5
 	VEXTRACTI64X4 $0x01, Z14, Y6
 	VADDPS        Z6, Z14, Z6
 	VALIGND       $0x04, Z6, Z6, Z7
@@ -7766,7 +7850,6 @@ L5:
 	VADDPS        Z7, Z6, Z6
 	VPSRLDQ       $0x04, X6, X7
 	VADDPS        Z7, Z6, Z6
-	VADDPS        Z1, Z6, Z6
 	VEXTRACTI64X4 $0x01, Z16, Y7
 	VADDPS        Z7, Z16, Z7
 	VALIGND       $0x04, Z7, Z7, Z8
@@ -7775,7 +7858,6 @@ L5:
 	VADDPS        Z8, Z7, Z7
 	VPSRLDQ       $0x04, X7, X8
 	VADDPS        Z8, Z7, Z7
-	VADDPS        Z1, Z7, Z7
 	VEXTRACTI64X4 $0x01, Z17, Y8
 	VADDPS        Z8, Z17, Z8
 	VALIGND       $0x04, Z8, Z8, Z9
@@ -7784,7 +7866,6 @@ L5:
 	VADDPS        Z9, Z8, Z8
 	VPSRLDQ       $0x04, X8, X9
 	VADDPS        Z9, Z8, Z8
-	VADDPS        Z1, Z8, Z8
 	VEXTRACTI64X4 $0x01, Z18, Y9
 	VADDPS        Z9, Z18, Z9
 	VALIGND       $0x04, Z9, Z9, Z10
@@ -7793,116 +7874,116 @@ L5:
 	VADDPS        Z10, Z9, Z9
 	VPSRLDQ       $0x04, X9, X10
 	VADDPS        Z10, Z9, Z9
-	VADDPS        Z1, Z9, Z9
-	VEXTRACTI64X4 $0x01, Z19, Y10
-	VADDPS        Z10, Z19, Z10
-	VALIGND       $0x04, Z10, Z10, Z11
-	VADDPS        Z11, Z10, Z10
-	VPSRLDQ       $0x08, X10, X11
-	VADDPS        Z11, Z10, Z10
-	VPSRLDQ       $0x04, X10, X11
-	VADDPS        Z11, Z10, Z10
-	VADDPS        Z1, Z10, Z10
-	VEXTRACTI64X4 $0x01, Z20, Y11
-	VADDPS        Z11, Z20, Z11
-	VALIGND       $0x04, Z11, Z11, Z12
-	VADDPS        Z12, Z11, Z11
-	VPSRLDQ       $0x08, X11, X12
-	VADDPS        Z12, Z11, Z11
-	VPSRLDQ       $0x04, X11, X12
-	VADDPS        Z12, Z11, Z11
-	VADDPS        Z1, Z11, Z11
+	VSQRTPS       Z3, Z3
 	VSQRTPS       Z5, Z5
 	VSQRTPS       Z7, Z7
 	VSQRTPS       Z9, Z9
-	VSQRTPS       Z11, Z11
-	VMULPS        Z5, Z2, Z5
-	VMULPS        Z7, Z2, Z7
-	VMULPS        Z9, Z2, Z9
-	VMULPS        Z11, Z2, Z11
-	VDIVPS        Z5, Z4, Z4
-	VDIVPS        Z7, Z6, Z5
-	VDIVPS        Z9, Z8, Z6
-	VDIVPS        Z11, Z10, Z7
-	VMOVD         X4, (SI)(CX*4)
-	VMOVD         X5, (SI)(DI*4)
-	VMOVD         X6, (SI)(R9*4)
-	MOVQ          32(SP), DX
-	VMOVD         X7, (SI)(DX*4)
-	ADDQ          $+4, CX
-	CMPQ          CX, AX
+	VMULPS        Z3, Z1, Z3
+	VMULPS        Z5, Z1, Z5
+	VMULPS        Z7, Z1, Z7
+	VMULPS        Z9, Z1, Z9
+	VDIVPS        Z3, Z2, Z2
+	VDIVPS        Z5, Z4, Z3
+	VDIVPS        Z7, Z6, Z4
+	VDIVPS        Z9, Z8, Z5
+	MOVQ          56(SP), CX
+	VMOVD         X2, (CX)(AX*4)
+	VMOVD         X3, (CX)(DI*4)
+	VMOVD         X4, (CX)(R10*4)
+	VMOVD         X5, (CX)(R13*4)
+	ADDQ          $+4, AX
+	MOVQ          64(SP), DX
+	CMPQ          AX, DX
 	JLT           L2
 
 L1:
-	MOVQ count_0+0(FP), AX
-	ADDQ $-1, AX
+	MOVQ count_0+0(FP), CX
+	ADDQ $-1, CX
 	MOVQ x_4+32(FP), DX
 	MOVQ 16(SP), BX
-	MOVQ xLen_3+24(FP), DI
-	MOVQ rows_5+40(FP), R8
-	CMPQ CX, AX
+	MOVQ 24(SP), SI
+	MOVQ rows_5+40(FP), DI
+	CMPQ AX, CX
 	JGE  L7
 
 L8:
 	// 2 rows
-	MOVQ      (SP), R9
-	IMULQ     CX, R9
-	ADDQ      8(SP), R9
+	MOVQ      (SP), R8
+	IMULQ     AX, R8
+	MOVQ      8(SP), R9
 	ADDQ      R8, R9
-	LEAQ      1(CX), R10
+	ADDQ      DI, R9
+	LEAQ      1(AX), R10
 	MOVQ      (SP), R11
 	IMULQ     R10, R11
-	ADDQ      8(SP), R11
-	ADDQ      R8, R11
-	MOVQ      $+0, R12
+	MOVQ      8(SP), R12
+	ADDQ      R11, R12
+	ADDQ      DI, R12
+	MOVQ      $+0, R13
+	VMOVDQA64 Z0, Z2
+	VMOVDQA64 Z0, Z3
 	VMOVDQA64 Z0, Z4
 	VMOVDQA64 Z0, Z5
-	VMOVDQA64 Z0, Z6
-	VMOVDQA64 Z0, Z7
-	CMPQ      R12, BX
+	CMPQ      R13, BX
 	JGE       L9
 
 L10:
 	// 1 chain of 16 lanes
-	VMOVDQU64   (DX)(R12*4), Z8
-	VMOVDQU64   (R9)(R12*4), Z9
-	VFMADD231PS Z9, Z8, Z4
-	VMOVDQU64   (R11)(R12*4), Z10
-	VFMADD231PS Z10, Z8, Z6
-	VFMADD231PS Z9, Z9, Z5
-	VFMADD231PS Z10, Z10, Z7
-	ADDQ        $+16, R12
-	CMPQ        R12, BX
+	VMOVDQU64   (DX)(R13*4), Z6
+	VMOVDQU64   (R9)(R13*4), Z7
+	VFMADD231PS Z7, Z6, Z2
+	VMOVDQU64   (R12)(R13*4), Z8
+	VFMADD231PS Z8, Z6, Z4
+	VFMADD231PS Z7, Z7, Z3
+	VFMADD231PS Z8, Z8, Z5
+	ADDQ        $+16, R13
+	CMPQ        R13, BX
 	JLT         L10
 
 L9:
+	VMOVDQA64 Z2, Z6
+	VMOVDQA64 Z3, Z7
 	VMOVDQA64 Z4, Z8
 	VMOVDQA64 Z5, Z9
-	VMOVDQA64 Z6, Z10
-	VMOVDQA64 Z7, Z11
-	CMPQ      R12, DI
+	MOVQ      xLen_3+24(FP), R9
+	CMPQ      R13, R9
 	JGE       L11
 
 	// tail
-	MOVQ         DI, R13
-	SUBQ         R12, R13
-	MOVLQSX      R13, R13
-	VPBROADCASTD R13, Z12
-	VPCMPD       $0x01, Z12, Z3, K1
-	VMOVDQU32.Z  (DX)(R12*4), K1, Z12
-	VMOVDQU32.Z  (R9)(R12*4), K1, Z13
-	VMOVDQU32.Z  (R11)(R12*4), K1, Z14
-	VMOVDQA64    Z4, Z16
-	VFMADD231PS  Z13, Z12, Z16
-	VFMADD213PS  Z6, Z14, Z12
-	VFMADD213PS  Z5, Z13, Z13
-	VFMADD213PS  Z7, Z14, Z14
-	VPBLENDMD    Z16, Z4, K1, Z8
-	VPBLENDMD    Z13, Z5, K1, Z9
-	VPBLENDMD    Z12, Z6, K1, Z10
-	VPBLENDMD    Z14, Z7, K1, Z11
+	VMOVDQU32.Z (DX)(SI*4), K1, Z10
+	ADDQ        DI, R8
+	ADDQ        8(SP), R8
+	VMOVDQU32.Z (R8)(SI*4), K1, Z11
+	VMOVDQA64   Z2, Z12
+	VFMADD231PS Z11, Z10, Z12
+	ADDQ        DI, R11
+	ADDQ        8(SP), R11
+	VMOVDQU32.Z (R11)(SI*4), K1, Z13
+	VFMADD213PS Z4, Z13, Z10
+	VFMADD213PS Z3, Z11, Z11
+	VFMADD213PS Z5, Z13, Z13
+	VPBLENDMD   Z12, Z2, K1, Z6
+	VPBLENDMD   Z11, Z3, K1, Z7
+	VPBLENDMD   Z10, Z4, K1, Z8
+	VPBLENDMD   Z13, Z5, K1, Z9
 
 L11:
+	VEXTRACTI64X4 $0x01, Z6, Y2
+	VADDPS        Z2, Z6, Z2
+	VALIGND       $0x04, Z2, Z2, Z3
+	VADDPS        Z3, Z2, Z2
+	VPSRLDQ       $0x08, X2, X3
+	VADDPS        Z3, Z2, Z2
+	VPSRLDQ       $0x04, X2, X3
+	VADDPS        Z3, Z2, Z2
+	VEXTRACTI64X4 $0x01, Z7, Y3
+	VADDPS        Z3, Z7, Z3
+	VALIGND       $0x04, Z3, Z3, Z4
+	VADDPS        Z4, Z3, Z3
+	VPSRLDQ       $0x08, X3, X4
+	VADDPS        Z4, Z3, Z3
+	VPSRLDQ       $0x04, X3, X4
+	VADDPS        Z4, Z3, Z3
 	VEXTRACTI64X4 $0x01, Z8, Y4
 	VADDPS        Z4, Z8, Z4
 	VALIGND       $0x04, Z4, Z4, Z5
@@ -7911,7 +7992,6 @@ L11:
 	VADDPS        Z5, Z4, Z4
 	VPSRLDQ       $0x04, X4, X5
 	VADDPS        Z5, Z4, Z4
-	VADDPS        Z1, Z4, Z4
 	VEXTRACTI64X4 $0x01, Z9, Y5
 	VADDPS        Z5, Z9, Z5
 	VALIGND       $0x04, Z5, Z5, Z6
@@ -7920,179 +8000,176 @@ L11:
 	VADDPS        Z6, Z5, Z5
 	VPSRLDQ       $0x04, X5, X6
 	VADDPS        Z6, Z5, Z5
-	VADDPS        Z1, Z5, Z5
-	VEXTRACTI64X4 $0x01, Z10, Y6
-	VADDPS        Z6, Z10, Z6
-	VALIGND       $0x04, Z6, Z6, Z7
-	VADDPS        Z7, Z6, Z6
-	VPSRLDQ       $0x08, X6, X7
-	VADDPS        Z7, Z6, Z6
-	VPSRLDQ       $0x04, X6, X7
-	VADDPS        Z7, Z6, Z6
-	VADDPS        Z1, Z6, Z6
-	VEXTRACTI64X4 $0x01, Z11, Y7
-	VADDPS        Z7, Z11, Z7
-	VALIGND       $0x04, Z7, Z7, Z8
-	VADDPS        Z8, Z7, Z7
-	VPSRLDQ       $0x08, X7, X8
-	VADDPS        Z8, Z7, Z7
-	VPSRLDQ       $0x04, X7, X8
-	VADDPS        Z8, Z7, Z7
-	VADDPS        Z1, Z7, Z7
+	VSQRTPS       Z3, Z3
 	VSQRTPS       Z5, Z5
-	VSQRTPS       Z7, Z7
-	VMULPS        Z5, Z2, Z5
-	VMULPS        Z7, Z2, Z7
-	VDIVPS        Z5, Z4, Z4
-	VDIVPS        Z7, Z6, Z5
-	VMOVD         X4, (SI)(CX*4)
-	VMOVD         X5, (SI)(R10*4)
-	ADDQ          $+2, CX
-	CMPQ          CX, AX
+	VMULPS        Z3, Z1, Z3
+	VMULPS        Z5, Z1, Z5
+	VDIVPS        Z3, Z2, Z2
+	VDIVPS        Z5, Z4, Z3
+	MOVQ          56(SP), R8
+	VMOVD         X2, (R8)(AX*4)
+	VMOVD         X3, (R8)(R10*4)
+	ADDQ          $+2, AX
+	CMPQ          AX, CX
 	JLT           L8
 
 L7:
-	MOVQ count_0+0(FP), AX
-	MOVQ $+0, R9
-	MOVQ 8(SP), R10
-	MOVQ (SP), R11
-	CMPQ CX, AX
+	MOVQ count_0+0(FP), CX
+	MOVQ xLen_3+24(FP), R8
+	MOVQ 8(SP), R9
+	MOVQ $+0, R10
+	CMPQ AX, CX
 	JGE  L13
 
 L14:
 	// 1 row
-	MOVQ      R11, R12
-	IMULQ     CX, R12
-	ADDQ      R10, R12
-	ADDQ      R8, R12
-	MOVQ      R9, R13
-	VMOVDQA64 Z0, Z4
-	VMOVDQA64 Z0, Z5
+	MOVQ      (SP), R11
+	IMULQ     AX, R11
+	LEAQ      (R9)(R11*1), R12
+	ADDQ      DI, R12
+	MOVQ      R10, R13
+	VMOVDQA64 Z0, Z2
+	VMOVDQA64 Z0, Z3
 	CMPQ      R13, BX
 	JGE       L15
 
 L16:
 	// 1 chain of 16 lanes
-	VMOVDQU64   (R12)(R13*4), Z6
-	VFMADD231PS (DX)(R13*4), Z6, Z4
-	VFMADD231PS Z6, Z6, Z5
+	VMOVDQU64   (R12)(R13*4), Z4
+	VFMADD231PS (DX)(R13*4), Z4, Z2
+	VFMADD231PS Z4, Z4, Z3
 	ADDQ        $+16, R13
 	CMPQ        R13, BX
 	JLT         L16
 
 L15:
-	VMOVDQA64 Z4, Z6
-	VMOVDQA64 Z5, Z7
-	CMPQ      R13, DI
+	VMOVDQA64 Z2, Z4
+	VMOVDQA64 Z3, Z5
+	CMPQ      R13, R8
 	JGE       L17
 
 	// tail
-	MOVQ         DI, R14
-	SUBQ         R13, R14
-	MOVLQSX      R14, R14
-	VPBROADCASTD R14, Z8
-	VPCMPD       $0x01, Z8, Z3, K1
-	VMOVDQU32.Z  (DX)(R13*4), K1, Z8
-	VMOVDQU32.Z  (R12)(R13*4), K1, Z9
-	VFMADD213PS  Z4, Z9, Z8
-	VFMADD213PS  Z5, Z9, Z9
-	VPBLENDMD    Z8, Z4, K1, Z6
-	VPBLENDMD    Z9, Z5, K1, Z7
+	VMOVDQU32.Z (DX)(SI*4), K1, Z6
+	ADDQ        DI, R11
+	ADDQ        R9, R11
+	VMOVDQU32.Z (R11)(SI*4), K1, Z7
+	VFMADD213PS Z2, Z7, Z6
+	VFMADD213PS Z3, Z7, Z7
+	VPBLENDMD   Z6, Z2, K1, Z4
+	VPBLENDMD   Z7, Z3, K1, Z5
 
 L17:
-	VEXTRACTI64X4 $0x01, Z6, Y4
-	VADDPS        Z4, Z6, Z4
-	VALIGND       $0x04, Z4, Z4, Z5
-	VADDPS        Z5, Z4, Z4
-	VPSRLDQ       $0x08, X4, X5
-	VADDPS        Z5, Z4, Z4
-	VPSRLDQ       $0x04, X4, X5
-	VADDPS        Z5, Z4, Z4
-	VADDPS        Z1, Z4, Z4
-	VEXTRACTI64X4 $0x01, Z7, Y5
-	VADDPS        Z5, Z7, Z5
-	VALIGND       $0x04, Z5, Z5, Z6
-	VADDPS        Z6, Z5, Z5
-	VPSRLDQ       $0x08, X5, X6
-	VADDPS        Z6, Z5, Z5
-	VPSRLDQ       $0x04, X5, X6
-	VADDPS        Z6, Z5, Z5
-	VADDPS        Z1, Z5, Z5
-	VSQRTPS       Z5, Z5
-	VMULPS        Z5, Z2, Z5
-	VDIVPS        Z5, Z4, Z4
-	VMOVD         X4, (SI)(CX*4)
-	ADDQ          $+1, CX
-	CMPQ          CX, AX
+	VEXTRACTI64X4 $0x01, Z4, Y2
+	VADDPS        Z2, Z4, Z2
+	VALIGND       $0x04, Z2, Z2, Z3
+	VADDPS        Z3, Z2, Z2
+	VPSRLDQ       $0x08, X2, X3
+	VADDPS        Z3, Z2, Z2
+	VPSRLDQ       $0x04, X2, X3
+	VADDPS        Z3, Z2, Z2
+	VEXTRACTI64X4 $0x01, Z5, Y3
+	VADDPS        Z3, Z5, Z3
+	VALIGND       $0x04, Z3, Z3, Z4
+	VADDPS        Z4, Z3, Z3
+	VPSRLDQ       $0x08, X3, X4
+	VADDPS        Z4, Z3, Z3
+	VPSRLDQ       $0x04, X3, X4
+	VADDPS        Z4, Z3, Z3
+	VSQRTPS       Z3, Z3
+	VMULPS        Z3, Z1, Z3
+	VDIVPS        Z3, Z2, Z2
+	MOVQ          56(SP), R11
+	VMOVD         X2, (R11)(AX*4)
+	ADDQ          $+1, AX
+	CMPQ          AX, CX
 	JLT           L14
 
 L13:
-	MOVQ CX, done+64(FP)
+	MOVQ AX, done+64(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_CosineMany_2float32_avx2_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, value_6 float32, dst_7 uintptr) (done int64)
-TEXT ·kerngen_CosineMany_2float32_avx2_r4_c1(SB), $120-72
+TEXT ·kerngen_CosineMany_2float32_avx2_r4_c1(SB), $184-72
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
 	// line 119 in tiles of 4 rows by 1 chain of 8 lanes, unaligned, masked tail
-	MOVQ  count_0+0(FP), AX
-	ADDQ  $-3, AX
-	MOVQ  AX, 64(R14)
-	MOVQ  xLen_3+24(FP), CX
-	ADDQ  $-7, CX
-	MOVQ  CX, 16(R14)
-	MOVQ  index_1+8(FP), DX
-	SHLQ  $0x02, DX
-	MOVQ  n_2+16(FP), BX
-	IMULQ BX, DX
-	MOVQ  DX, 8(R14)
-	SHLQ  $0x02, BX
-	MOVQ  BX, (R14)
-	MOVQ  dst_7+56(FP), SI
-	MOVQ  index_1+8(FP), DI
-	LEAQ  (SI)(DI*4), SI
-	MOVQ  SI, 72(R14)
-	MOVQ  $+0, CX
-	CMPQ  CX, AX
-	JGE   L1
+	MOVQ         $+0, AX
+	MOVQ         xLen_3+24(FP), CX
+	CMPQ         CX, AX
+	CMOVQLT      AX, CX
+	ANDQ         $-8, CX
+	MOVQ         CX, 24(R14)
+	MOVQ         xLen_3+24(FP), DX
+	SUBQ         CX, DX
+	MOVLQSX      DX, DX
+	VMOVQ        DX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     constants<>+96(SB), Y0, Y0
+	VMOVDQU      Y0, 32(R14)
+	MOVQ         count_0+0(FP), DX
+	ADDQ         $-3, DX
+	MOVQ         DX, 144(R14)
+	MOVQ         xLen_3+24(FP), BX
+	ADDQ         $-7, BX
+	MOVQ         BX, 16(R14)
+	MOVQ         index_1+8(FP), SI
+	SHLQ         $0x02, SI
+	MOVQ         n_2+16(FP), DI
+	IMULQ        DI, SI
+	MOVQ         SI, 8(R14)
+	SHLQ         $0x02, DI
+	MOVQ         DI, (R14)
+	MOVQ         dst_7+56(FP), R8
+	MOVQ         index_1+8(FP), R9
+	LEAQ         (R8)(R9*4), R8
+	MOVQ         R8, 128(R14)
+	CMPQ         AX, DX
+	JGE          L1
 
 L2:
 	// 4 rows
-	MOVQ    (R14), DX
-	IMULQ   CX, DX
-	ADDQ    8(R14), DX
-	MOVQ    rows_5+40(FP), BX
-	ADDQ    BX, DX
-	LEAQ    1(CX), SI
-	MOVQ    (R14), DI
-	IMULQ   SI, DI
-	ADDQ    8(R14), DI
-	ADDQ    BX, DI
-	LEAQ    2(CX), R8
-	MOVQ    (R14), R9
-	IMULQ   R8, R9
-	ADDQ    8(R14), R9
-	ADDQ    BX, R9
-	LEAQ    3(CX), R10
-	MOVQ    R10, 80(R14)
+	MOVQ    (R14), CX
+	IMULQ   AX, CX
+	MOVQ    8(R14), BX
+	ADDQ    CX, BX
+	MOVQ    rows_5+40(FP), SI
+	ADDQ    SI, BX
+	LEAQ    1(AX), DI
+	MOVQ    (R14), R8
+	IMULQ   DI, R8
+	MOVQ    R8, 64(R14)
+	MOVQ    8(R14), R9
+	ADDQ    R8, R9
+	ADDQ    SI, R9
+	LEAQ    2(AX), R10
 	MOVQ    (R14), R11
 	IMULQ   R10, R11
-	ADDQ    8(R14), R11
-	ADDQ    BX, R11
-	MOVQ    $+0, R13
-	VMOVDQU constants<>+64(SB), Y0
-	VMOVDQU constants<>+64(SB), Y1
-	VMOVDQU constants<>+64(SB), Y2
-	VMOVDQU constants<>+64(SB), Y3
-	VMOVDQU constants<>+64(SB), Y4
-	VMOVDQU constants<>+64(SB), Y5
-	VMOVDQU constants<>+64(SB), Y6
-	VMOVDQU constants<>+64(SB), Y7
-	MOVQ    16(R14), R10
-	MOVQ    x_4+32(FP), R12
-	CMPQ    R13, R10
+	MOVQ    R11, 72(R14)
+	MOVQ    8(R14), R12
+	ADDQ    R11, R12
+	ADDQ    SI, R12
+	LEAQ    3(AX), R13
+	MOVQ    R13, 136(R14)
+	MOVQ    (R14), DX
+	IMULQ   R13, DX
+	MOVQ    DX, 80(R14)
+	MOVQ    8(R14), R13
+	ADDQ    DX, R13
+	ADDQ    SI, R13
+	MOVQ    $+0, R11
+	VPXOR   X0, X0, X0
+	VPXOR   X1, X1, X1
+	VPXOR   X2, X2, X2
+	VPXOR   X3, X3, X3
+	VPXOR   X4, X4, X4
+	VPXOR   X5, X5, X5
+	VPXOR   X6, X6, X6
+	VPXOR   X7, X7, X7
+	MOVQ    16(R14), DX
+	MOVQ    x_4+32(FP), R8
+	CMPQ    R11, DX
 	JGE     L3
 	NOP
 	PCALIGN $0x20
@@ -8100,18 +8177,18 @@ L2:
 L4:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU (R12)(R13*4), Y8
+	VMOVDQU (R8)(R11*4), Y8
 
 	// y := rows[r*n+i]
-	VMOVDQU (DX)(R13*4), Y9
+	VMOVDQU (BX)(R11*4), Y9
 
 	// xy += v * y
 	VFMADD231PS Y9, Y8, Y0
-	VMOVDQU     (DI)(R13*4), Y10
+	VMOVDQU     (R9)(R11*4), Y10
 	VFMADD231PS Y10, Y8, Y2
-	VMOVDQU     (R9)(R13*4), Y11
+	VMOVDQU     (R12)(R11*4), Y11
 	VFMADD231PS Y11, Y8, Y4
-	VMOVDQU     (R11)(R13*4), Y12
+	VMOVDQU     (R13)(R11*4), Y12
 	VFMADD231PS Y12, Y8, Y6
 
 	// yy += y * y
@@ -8119,12 +8196,12 @@ L4:
 	VFMADD231PS Y10, Y10, Y3
 	VFMADD231PS Y11, Y11, Y5
 	VFMADD231PS Y12, Y12, Y7
-	ADDQ        $+8, R13
-	CMPQ        R13, R10
+	ADDQ        $+8, R11
+	CMPQ        R11, DX
 	JLT         L4
 
 L3:
-	VMOVDQU Y2, 32(R14)
+	VMOVDQU Y4, 96(R14)
 	VMOVDQA Y0, Y8
 	VMOVDQA Y1, Y9
 	VMOVDQA Y2, Y10
@@ -8134,46 +8211,50 @@ L3:
 	VMOVDQA Y6, Y14
 	VMOVDQA Y7, Y15
 	MOVQ    xLen_3+24(FP), BX
-	CMPQ    R13, BX
+	CMPQ    R11, BX
 	JGE     L5
 
 	// tail
-	MOVQ         BX, AX
-	SUBQ         R13, AX
-	MOVLQSX      AX, AX
-	VMOVQ        AX, X8
-	VPBROADCASTD X8, Y8
-	VPCMPGTD     constants<>+96(SB), Y8, Y8
-	VPMASKMOVD   (R12)(R13*4), Y8, Y9
-	VPMASKMOVD   (DX)(R13*4), Y8, Y10
-	VPMASKMOVD   (DI)(R13*4), Y8, Y11
-	VPMASKMOVD   (R9)(R13*4), Y8, Y12
-	VPMASKMOVD   (R11)(R13*4), Y8, Y13
-	VMOVDQA      Y0, Y14
-	VFMADD231PS  Y10, Y9, Y14
-	VMOVDQA      Y2, Y15
-	VFMADD231PS  Y11, Y9, Y15
-	VMOVDQA      Y4, Y2
-	VFMADD231PS  Y12, Y9, Y2
-	VFMADD213PS  Y6, Y13, Y9
-	VFMADD213PS  Y1, Y10, Y10
-	VFMADD213PS  Y3, Y11, Y11
-	VFMADD213PS  Y5, Y12, Y12
-	VFMADD213PS  Y7, Y13, Y13
-	VBLENDVPS    Y8, Y14, Y0, Y0
-	VBLENDVPS    Y8, Y10, Y1, Y1
-	VMOVDQU      32(R14), Y10
-	VBLENDVPS    Y8, Y15, Y10, Y10
-	VBLENDVPS    Y8, Y11, Y3, Y11
-	VBLENDVPS    Y8, Y2, Y4, Y2
-	VBLENDVPS    Y8, Y12, Y5, Y3
-	VBLENDVPS    Y8, Y9, Y6, Y14
-	VBLENDVPS    Y8, Y13, Y7, Y15
-	VMOVDQA      Y0, Y8
-	VMOVDQA      Y1, Y9
-	VMOVDQA      Y2, Y12
-	VMOVDQA      Y3, Y13
-	MOVQ         64(R14), AX
+	MOVQ        24(R14), R9
+	VMOVDQU     32(R14), Y8
+	VPMASKMOVD  (R8)(R9*4), Y8, Y9
+	ADDQ        SI, CX
+	ADDQ        8(R14), CX
+	VPMASKMOVD  (CX)(R9*4), Y8, Y10
+	VMOVDQA     Y0, Y11
+	VFMADD231PS Y10, Y9, Y11
+	MOVQ        64(R14), CX
+	ADDQ        SI, CX
+	ADDQ        8(R14), CX
+	VPMASKMOVD  (CX)(R9*4), Y8, Y12
+	VMOVDQA     Y2, Y13
+	VFMADD231PS Y12, Y9, Y13
+	MOVQ        72(R14), CX
+	ADDQ        SI, CX
+	ADDQ        8(R14), CX
+	VPMASKMOVD  (CX)(R9*4), Y8, Y14
+	VMOVDQA     Y4, Y15
+	VFMADD231PS Y14, Y9, Y15
+	MOVQ        80(R14), CX
+	ADDQ        SI, CX
+	ADDQ        8(R14), CX
+	VPMASKMOVD  (CX)(R9*4), Y8, Y4
+	VFMADD213PS Y6, Y4, Y9
+	VFMADD213PS Y1, Y10, Y10
+	VFMADD213PS Y3, Y12, Y12
+	VFMADD213PS Y5, Y14, Y14
+	VFMADD213PS Y7, Y4, Y4
+	VBLENDVPS   Y8, Y11, Y0, Y0
+	VBLENDVPS   Y8, Y10, Y1, Y1
+	VBLENDVPS   Y8, Y13, Y2, Y10
+	VBLENDVPS   Y8, Y12, Y3, Y11
+	VMOVDQU     96(R14), Y2
+	VBLENDVPS   Y8, Y15, Y2, Y12
+	VBLENDVPS   Y8, Y14, Y5, Y13
+	VBLENDVPS   Y8, Y9, Y6, Y14
+	VBLENDVPS   Y8, Y4, Y7, Y15
+	VMOVDQA     Y0, Y8
+	VMOVDQA     Y1, Y9
 
 L5:
 	VEXTRACTI128 $0x01, Y8, X0
@@ -8182,34 +8263,30 @@ L5:
 	VADDPS       Y1, Y0, Y0
 	VPSRLDQ      $0x04, X0, X1
 	VADDPS       Y1, Y0, Y0
-	VADDPS       constants<>+544(SB), Y0, Y0
 	VEXTRACTI128 $0x01, Y9, X1
 	VADDPS       Y1, Y9, Y1
 	VPSRLDQ      $0x08, X1, X2
 	VADDPS       Y2, Y1, Y1
 	VPSRLDQ      $0x04, X1, X2
 	VADDPS       Y2, Y1, Y1
-	VADDPS       constants<>+544(SB), Y1, Y1
 	VSQRTPS      Y1, Y1
 	VBROADCASTSS value_6+48(FP), Y2
 	VMULPS       Y2, Y1, Y1
 	VDIVPS       Y1, Y0, Y0
-	MOVQ         72(R14), DX
-	VMOVD        X0, (DX)(CX*4)
+	MOVQ         128(R14), CX
+	VMOVD        X0, (CX)(AX*4)
 	VEXTRACTI128 $0x01, Y10, X0
 	VADDPS       Y0, Y10, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VADDPS       Y1, Y0, Y0
 	VPSRLDQ      $0x04, X0, X1
 	VADDPS       Y1, Y0, Y0
-	VADDPS       constants<>+544(SB), Y0, Y0
 	VEXTRACTI128 $0x01, Y11, X1
 	VADDPS       Y1, Y11, Y1
 	VPSRLDQ      $0x08, X1, X3
 	VADDPS       Y3, Y1, Y1
 	VPSRLDQ      $0x04, X1, X3
 	VADDPS       Y3, Y1, Y1
-	VADDPS       constants<>+544(SB), Y1, Y1
 	VSQRTPS      Y1, Y1
 	VMULPS       Y1, Y2, Y1
 	VDIVPS       Y1, Y0, Y0
@@ -8219,74 +8296,71 @@ L5:
 	VADDPS       Y3, Y1, Y1
 	VPSRLDQ      $0x04, X1, X3
 	VADDPS       Y3, Y1, Y1
-	VADDPS       constants<>+544(SB), Y1, Y1
 	VEXTRACTI128 $0x01, Y13, X3
 	VADDPS       Y3, Y13, Y3
 	VPSRLDQ      $0x08, X3, X4
 	VADDPS       Y4, Y3, Y3
 	VPSRLDQ      $0x04, X3, X4
 	VADDPS       Y4, Y3, Y3
-	VADDPS       constants<>+544(SB), Y3, Y3
 	VEXTRACTI128 $0x01, Y14, X4
 	VADDPS       Y4, Y14, Y4
 	VPSRLDQ      $0x08, X4, X5
 	VADDPS       Y5, Y4, Y4
 	VPSRLDQ      $0x04, X4, X5
 	VADDPS       Y5, Y4, Y4
-	VADDPS       constants<>+544(SB), Y4, Y4
 	VEXTRACTI128 $0x01, Y15, X5
 	VADDPS       Y5, Y15, Y5
 	VPSRLDQ      $0x08, X5, X6
 	VADDPS       Y6, Y5, Y5
 	VPSRLDQ      $0x04, X5, X6
 	VADDPS       Y6, Y5, Y5
-	VADDPS       constants<>+544(SB), Y5, Y5
 	VSQRTPS      Y3, Y3
 	VSQRTPS      Y5, Y5
 	VMULPS       Y3, Y2, Y3
 	VMULPS       Y5, Y2, Y5
 	VDIVPS       Y3, Y1, Y1
 	VDIVPS       Y5, Y4, Y3
-	VMOVD        X0, (DX)(SI*4)
-	VMOVD        X1, (DX)(R8*4)
-	MOVQ         80(R14), SI
-	VMOVD        X3, (DX)(SI*4)
-	ADDQ         $+4, CX
-	CMPQ         CX, AX
+	VMOVD        X0, (CX)(DI*4)
+	VMOVD        X1, (CX)(R10*4)
+	MOVQ         136(R14), DI
+	VMOVD        X3, (CX)(DI*4)
+	ADDQ         $+4, AX
+	MOVQ         144(R14), DX
+	CMPQ         AX, DX
 	JLT          L2
 
 L1:
-	MOVQ         count_0+0(FP), AX
-	ADDQ         $-1, AX
+	MOVQ         count_0+0(FP), CX
+	ADDQ         $-1, CX
 	MOVQ         x_4+32(FP), DX
 	MOVQ         16(R14), BX
-	MOVQ         xLen_3+24(FP), SI
-	MOVQ         72(R14), DI
-	VMOVDQU      constants<>+64(SB), Y0
+	MOVQ         24(R14), SI
+	VMOVDQU      32(R14), Y0
 	VPXOR        X1, X1, X1
 	VBROADCASTSS value_6+48(FP), Y2
-	VMOVDQU      constants<>+96(SB), Y3
-	CMPQ         CX, AX
+	CMPQ         AX, CX
 	JGE          L7
 
 L8:
 	// 2 rows
-	MOVQ    (R14), R8
-	IMULQ   CX, R8
-	ADDQ    8(R14), R8
+	MOVQ    (R14), DI
+	IMULQ   AX, DI
+	MOVQ    8(R14), R8
+	ADDQ    DI, R8
 	MOVQ    rows_5+40(FP), R9
 	ADDQ    R9, R8
-	LEAQ    1(CX), R10
+	LEAQ    1(AX), R10
 	MOVQ    (R14), R11
 	IMULQ   R10, R11
-	ADDQ    8(R14), R11
-	ADDQ    R9, R11
-	MOVQ    $+0, R12
-	VMOVDQA Y0, Y4
-	VMOVDQA Y0, Y5
-	VMOVDQA Y0, Y6
-	VMOVDQA Y0, Y7
-	CMPQ    R12, BX
+	MOVQ    8(R14), R12
+	ADDQ    R11, R12
+	ADDQ    R9, R12
+	MOVQ    $+0, R13
+	VMOVDQA Y1, Y3
+	VMOVDQA Y1, Y4
+	VMOVDQA Y1, Y5
+	VMOVDQA Y1, Y6
+	CMPQ    R13, BX
 	JGE     L9
 	NOP
 	PCALIGN $0x20
@@ -8294,109 +8368,106 @@ L8:
 L10:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU (DX)(R12*4), Y8
+	VMOVDQU (DX)(R13*4), Y7
 
 	// y := rows[r*n+i]
-	VMOVDQU (R8)(R12*4), Y9
+	VMOVDQU (R8)(R13*4), Y8
 
 	// xy += v * y
-	VFMADD231PS Y9, Y8, Y4
-	VMOVDQU     (R11)(R12*4), Y10
-	VFMADD231PS Y10, Y8, Y6
+	VFMADD231PS Y8, Y7, Y3
+	VMOVDQU     (R12)(R13*4), Y9
+	VFMADD231PS Y9, Y7, Y5
 
 	// yy += y * y
-	VFMADD231PS Y9, Y9, Y5
-	VFMADD231PS Y10, Y10, Y7
-	ADDQ        $+8, R12
-	CMPQ        R12, BX
+	VFMADD231PS Y8, Y8, Y4
+	VFMADD231PS Y9, Y9, Y6
+	ADDQ        $+8, R13
+	CMPQ        R13, BX
 	JLT         L10
 
 L9:
+	VMOVDQA Y3, Y7
 	VMOVDQA Y4, Y8
 	VMOVDQA Y5, Y9
 	VMOVDQA Y6, Y10
-	VMOVDQA Y7, Y11
-	CMPQ    R12, SI
+	MOVQ    xLen_3+24(FP), R8
+	CMPQ    R13, R8
 	JGE     L11
 
 	// tail
-	MOVQ         SI, R13
-	SUBQ         R12, R13
-	MOVLQSX      R13, R13
-	VMOVQ        R13, X12
-	VPBROADCASTD X12, Y12
-	VPCMPGTD     Y3, Y12, Y12
-	VPMASKMOVD   (DX)(R12*4), Y12, Y13
-	VPMASKMOVD   (R8)(R12*4), Y12, Y14
-	VPMASKMOVD   (R11)(R12*4), Y12, Y15
-	VMOVDQA      Y4, Y8
-	VFMADD231PS  Y14, Y13, Y8
-	VFMADD213PS  Y6, Y15, Y13
-	VFMADD213PS  Y5, Y14, Y14
-	VFMADD213PS  Y7, Y15, Y15
-	VBLENDVPS    Y12, Y8, Y4, Y8
-	VBLENDVPS    Y12, Y14, Y5, Y9
-	VBLENDVPS    Y12, Y13, Y6, Y10
-	VBLENDVPS    Y12, Y15, Y7, Y11
+	VPMASKMOVD  (DX)(SI*4), Y0, Y11
+	ADDQ        R9, DI
+	ADDQ        8(R14), DI
+	VPMASKMOVD  (DI)(SI*4), Y0, Y12
+	VMOVDQA     Y3, Y13
+	VFMADD231PS Y12, Y11, Y13
+	ADDQ        R9, R11
+	ADDQ        8(R14), R11
+	VPMASKMOVD  (R11)(SI*4), Y0, Y14
+	VFMADD213PS Y5, Y14, Y11
+	VFMADD213PS Y4, Y12, Y12
+	VFMADD213PS Y6, Y14, Y14
+	VBLENDVPS   Y0, Y13, Y3, Y7
+	VBLENDVPS   Y0, Y12, Y4, Y8
+	VBLENDVPS   Y0, Y11, Y5, Y9
+	VBLENDVPS   Y0, Y14, Y6, Y10
 
 L11:
+	VEXTRACTI128 $0x01, Y7, X3
+	VADDPS       Y3, Y7, Y3
+	VPSRLDQ      $0x08, X3, X4
+	VADDPS       Y4, Y3, Y3
+	VPSRLDQ      $0x04, X3, X4
+	VADDPS       Y4, Y3, Y3
 	VEXTRACTI128 $0x01, Y8, X4
 	VADDPS       Y4, Y8, Y4
 	VPSRLDQ      $0x08, X4, X5
 	VADDPS       Y5, Y4, Y4
 	VPSRLDQ      $0x04, X4, X5
 	VADDPS       Y5, Y4, Y4
-	VADDPS       Y1, Y4, Y4
 	VEXTRACTI128 $0x01, Y9, X5
 	VADDPS       Y5, Y9, Y5
 	VPSRLDQ      $0x08, X5, X6
 	VADDPS       Y6, Y5, Y5
 	VPSRLDQ      $0x04, X5, X6
 	VADDPS       Y6, Y5, Y5
-	VADDPS       Y1, Y5, Y5
 	VEXTRACTI128 $0x01, Y10, X6
 	VADDPS       Y6, Y10, Y6
 	VPSRLDQ      $0x08, X6, X7
 	VADDPS       Y7, Y6, Y6
 	VPSRLDQ      $0x04, X6, X7
 	VADDPS       Y7, Y6, Y6
-	VADDPS       Y1, Y6, Y6
-	VEXTRACTI128 $0x01, Y11, X7
-	VADDPS       Y7, Y11, Y7
-	VPSRLDQ      $0x08, X7, X8
-	VADDPS       Y8, Y7, Y7
-	VPSRLDQ      $0x04, X7, X8
-	VADDPS       Y8, Y7, Y7
-	VADDPS       Y1, Y7, Y7
-	VSQRTPS      Y5, Y5
-	VSQRTPS      Y7, Y7
-	VMULPS       Y5, Y2, Y5
-	VMULPS       Y7, Y2, Y7
-	VDIVPS       Y5, Y4, Y4
-	VDIVPS       Y7, Y6, Y5
-	VMOVD        X4, (DI)(CX*4)
-	VMOVD        X5, (DI)(R10*4)
-	ADDQ         $+2, CX
-	CMPQ         CX, AX
+	VSQRTPS      Y4, Y4
+	VSQRTPS      Y6, Y6
+	VMULPS       Y4, Y2, Y4
+	VMULPS       Y6, Y2, Y6
+	VDIVPS       Y4, Y3, Y3
+	VDIVPS       Y6, Y5, Y4
+	MOVQ         128(R14), DI
+	VMOVD        X3, (DI)(AX*4)
+	VMOVD        X4, (DI)(R10*4)
+	ADDQ         $+2, AX
+	CMPQ         AX, CX
 	JLT          L8
 
 L7:
-	MOVQ count_0+0(FP), AX
-	MOVQ $+0, R8
-	MOVQ rows_5+40(FP), R9
-	CMPQ CX, AX
+	MOVQ count_0+0(FP), CX
+	MOVQ xLen_3+24(FP), DI
+	MOVQ rows_5+40(FP), R8
+	MOVQ 8(R14), R9
+	CMPQ AX, CX
 	JGE  L13
 
 L14:
 	// 1 row
 	MOVQ    (R14), R10
-	IMULQ   CX, R10
-	ADDQ    8(R14), R10
-	ADDQ    R9, R10
-	MOVQ    R8, R11
-	VMOVDQA Y0, Y4
-	VMOVDQA Y0, Y5
-	CMPQ    R11, BX
+	IMULQ   AX, R10
+	LEAQ    (R9)(R10*1), R11
+	ADDQ    R8, R11
+	MOVQ    $+0, R12
+	VMOVDQA Y1, Y3
+	VMOVDQA Y1, Y4
+	CMPQ    R12, BX
 	JGE     L15
 	NOP
 	PCALIGN $0x20
@@ -8404,62 +8475,57 @@ L14:
 L16:
 	// 1 chain of 8 lanes
 	// y := rows[r*n+i]
-	VMOVDQU (R10)(R11*4), Y6
+	VMOVDQU (R11)(R12*4), Y5
 
 	// xy += v * y
-	VFMADD231PS (DX)(R11*4), Y6, Y4
+	VFMADD231PS (DX)(R12*4), Y5, Y3
 
 	// yy += y * y
-	VFMADD231PS Y6, Y6, Y5
-	ADDQ        $+8, R11
-	CMPQ        R11, BX
+	VFMADD231PS Y5, Y5, Y4
+	ADDQ        $+8, R12
+	CMPQ        R12, BX
 	JLT         L16
 
 L15:
+	VMOVDQA Y3, Y5
 	VMOVDQA Y4, Y6
-	VMOVDQA Y5, Y7
-	CMPQ    R11, SI
+	CMPQ    R12, DI
 	JGE     L17
 
 	// tail
-	MOVQ         SI, R12
-	SUBQ         R11, R12
-	MOVLQSX      R12, R12
-	VMOVQ        R12, X8
-	VPBROADCASTD X8, Y8
-	VPCMPGTD     Y3, Y8, Y8
-	VPMASKMOVD   (DX)(R11*4), Y8, Y9
-	VPMASKMOVD   (R10)(R11*4), Y8, Y10
-	VFMADD213PS  Y4, Y10, Y9
-	VFMADD213PS  Y5, Y10, Y10
-	VBLENDVPS    Y8, Y9, Y4, Y6
-	VBLENDVPS    Y8, Y10, Y5, Y7
+	VPMASKMOVD  (DX)(SI*4), Y0, Y7
+	ADDQ        R8, R10
+	ADDQ        R9, R10
+	VPMASKMOVD  (R10)(SI*4), Y0, Y8
+	VFMADD213PS Y3, Y8, Y7
+	VFMADD213PS Y4, Y8, Y8
+	VBLENDVPS   Y0, Y7, Y3, Y5
+	VBLENDVPS   Y0, Y8, Y4, Y6
 
 L17:
+	VEXTRACTI128 $0x01, Y5, X3
+	VADDPS       Y3, Y5, Y3
+	VPSRLDQ      $0x08, X3, X4
+	VADDPS       Y4, Y3, Y3
+	VPSRLDQ      $0x04, X3, X4
+	VADDPS       Y4, Y3, Y3
 	VEXTRACTI128 $0x01, Y6, X4
 	VADDPS       Y4, Y6, Y4
 	VPSRLDQ      $0x08, X4, X5
 	VADDPS       Y5, Y4, Y4
 	VPSRLDQ      $0x04, X4, X5
 	VADDPS       Y5, Y4, Y4
-	VADDPS       Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y7, X5
-	VADDPS       Y5, Y7, Y5
-	VPSRLDQ      $0x08, X5, X6
-	VADDPS       Y6, Y5, Y5
-	VPSRLDQ      $0x04, X5, X6
-	VADDPS       Y6, Y5, Y5
-	VADDPS       Y1, Y5, Y5
-	VSQRTPS      Y5, Y5
-	VMULPS       Y5, Y2, Y5
-	VDIVPS       Y5, Y4, Y4
-	VMOVD        X4, (DI)(CX*4)
-	ADDQ         $+1, CX
-	CMPQ         CX, AX
+	VSQRTPS      Y4, Y4
+	VMULPS       Y4, Y2, Y4
+	VDIVPS       Y4, Y3, Y3
+	MOVQ         128(R14), R10
+	VMOVD        X3, (R10)(AX*4)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
 	JLT          L14
 
 L13:
-	MOVQ CX, done+64(FP)
+	MOVQ AX, done+64(FP)
 	VZEROUPPER
 	RET
 
@@ -9078,67 +9144,82 @@ L9:
 	RET
 
 // func kerngen_CosineMany_2float64_avx512_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, value_6 float64, dst_7 uintptr) (done int64)
-TEXT ·kerngen_CosineMany_2float64_avx512_r4_c1(SB), $40-72
+TEXT ·kerngen_CosineMany_2float64_avx512_r4_c1(SB), $72-72
 	// line 119 in tiles of 4 rows by 1 chain of 8 lanes, unaligned, masked tail
-	MOVQ         count_0+0(FP), AX
-	ADDQ         $-3, AX
-	MOVQ         AX, 24(SP)
+	MOVQ         $+0, AX
 	MOVQ         xLen_3+24(FP), CX
-	ADDQ         $-7, CX
-	MOVQ         CX, 16(SP)
-	MOVQ         index_1+8(FP), DX
-	SHLQ         $0x03, DX
-	MOVQ         n_2+16(FP), BX
-	IMULQ        BX, DX
-	MOVQ         DX, 8(SP)
-	SHLQ         $0x03, BX
-	MOVQ         BX, (SP)
-	MOVQ         dst_7+56(FP), SI
-	MOVQ         index_1+8(FP), DI
-	LEAQ         (SI)(DI*8), SI
-	MOVQ         SI, 32(SP)
-	MOVQ         $+0, DX
-	MOVQ         x_4+32(FP), CX
-	VPBROADCASTQ words<>+8(SB), Z0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ value_6+48(FP), Z2
-	VMOVDQU64    constants<>+160(SB), Z3
-	CMPQ         DX, AX
+	CMPQ         CX, AX
+	CMOVQLT      AX, CX
+	ANDQ         $-8, CX
+	MOVQ         CX, 24(SP)
+	MOVQ         xLen_3+24(FP), DX
+	SUBQ         CX, DX
+	VPBROADCASTQ DX, Z0
+	VMOVDQU64    constants<>+160(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	MOVQ         count_0+0(FP), DX
+	ADDQ         $-3, DX
+	MOVQ         DX, 64(SP)
+	MOVQ         xLen_3+24(FP), BX
+	ADDQ         $-7, BX
+	MOVQ         BX, 16(SP)
+	MOVQ         index_1+8(FP), SI
+	SHLQ         $0x03, SI
+	MOVQ         n_2+16(FP), DI
+	IMULQ        DI, SI
+	MOVQ         SI, 8(SP)
+	SHLQ         $0x03, DI
+	MOVQ         DI, (SP)
+	MOVQ         dst_7+56(FP), R8
+	MOVQ         index_1+8(FP), R9
+	LEAQ         (R8)(R9*8), R8
+	MOVQ         R8, 56(SP)
+	VPXORQ       X0, X0, X0
+	VPBROADCASTQ value_6+48(FP), Z1
+	CMPQ         AX, DX
 	JGE          L1
 
 L2:
 	// 4 rows
-	MOVQ      (SP), BX
-	IMULQ     DX, BX
-	ADDQ      8(SP), BX
+	MOVQ      (SP), CX
+	IMULQ     AX, CX
+	MOVQ      8(SP), BX
+	ADDQ      CX, BX
 	MOVQ      rows_5+40(FP), SI
 	ADDQ      SI, BX
-	LEAQ      1(DX), DI
+	LEAQ      1(AX), DI
 	MOVQ      (SP), R8
 	IMULQ     DI, R8
-	ADDQ      8(SP), R8
-	ADDQ      SI, R8
-	LEAQ      2(DX), R9
-	MOVQ      (SP), R10
-	IMULQ     R9, R10
-	ADDQ      8(SP), R10
-	ADDQ      SI, R10
-	LEAQ      3(DX), R11
-	MOVQ      (SP), R12
-	IMULQ     R11, R12
-	ADDQ      8(SP), R12
+	MOVQ      R8, 32(SP)
+	MOVQ      8(SP), R9
+	ADDQ      R8, R9
+	ADDQ      SI, R9
+	LEAQ      2(AX), R10
+	MOVQ      (SP), R11
+	IMULQ     R10, R11
+	MOVQ      R11, 40(SP)
+	MOVQ      8(SP), R12
+	ADDQ      R11, R12
 	ADDQ      SI, R12
+	LEAQ      3(AX), R13
+	MOVQ      (SP), R14
+	IMULQ     R13, R14
+	MOVQ      R14, 48(SP)
+	MOVQ      8(SP), DX
+	ADDQ      R14, DX
+	ADDQ      SI, DX
 	MOVQ      $+0, R14
+	VMOVDQA64 Z0, Z2
+	VMOVDQA64 Z0, Z3
 	VMOVDQA64 Z0, Z4
 	VMOVDQA64 Z0, Z5
 	VMOVDQA64 Z0, Z6
 	VMOVDQA64 Z0, Z7
 	VMOVDQA64 Z0, Z8
 	VMOVDQA64 Z0, Z9
-	VMOVDQA64 Z0, Z10
-	VMOVDQA64 Z0, Z11
-	MOVQ      16(SP), R13
-	CMPQ      R14, R13
+	MOVQ      16(SP), R8
+	MOVQ      x_4+32(FP), R11
+	CMPQ      R14, R8
 	JGE       L3
 	NOP
 	PCALIGN   $0x20
@@ -9146,178 +9227,180 @@ L2:
 L4:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (CX)(R14*8), Z12
+	VMOVDQU64 (R11)(R14*8), Z10
 
 	// y := rows[r*n+i]
-	VMOVDQU64 (BX)(R14*8), Z13
+	VMOVDQU64 (BX)(R14*8), Z11
 
 	// xy += v * y
-	VFMADD231PD Z13, Z12, Z4
-	VMOVDQU64   (R8)(R14*8), Z14
-	VFMADD231PD Z14, Z12, Z6
-	VMOVDQU64   (R10)(R14*8), Z16
-	VFMADD231PD Z16, Z12, Z8
-	VMOVDQU64   (R12)(R14*8), Z17
-	VFMADD231PD Z17, Z12, Z10
+	VFMADD231PD Z11, Z10, Z2
+	VMOVDQU64   (R9)(R14*8), Z12
+	VFMADD231PD Z12, Z10, Z4
+	VMOVDQU64   (R12)(R14*8), Z13
+	VFMADD231PD Z13, Z10, Z6
+	VMOVDQU64   (DX)(R14*8), Z14
+	VFMADD231PD Z14, Z10, Z8
 
 	// yy += y * y
-	VFMADD231PD Z13, Z13, Z5
-	VFMADD231PD Z14, Z14, Z7
-	VFMADD231PD Z16, Z16, Z9
-	VFMADD231PD Z17, Z17, Z11
+	VFMADD231PD Z11, Z11, Z3
+	VFMADD231PD Z12, Z12, Z5
+	VFMADD231PD Z13, Z13, Z7
+	VFMADD231PD Z14, Z14, Z9
 	ADDQ        $+8, R14
-	CMPQ        R14, R13
+	CMPQ        R14, R8
 	JLT         L4
 
 L3:
+	VMOVDQA64 Z2, Z10
+	VMOVDQA64 Z3, Z11
 	VMOVDQA64 Z4, Z12
 	VMOVDQA64 Z5, Z13
 	VMOVDQA64 Z6, Z14
 	VMOVDQA64 Z7, Z16
 	VMOVDQA64 Z8, Z17
 	VMOVDQA64 Z9, Z18
-	VMOVDQA64 Z10, Z19
-	VMOVDQA64 Z11, Z20
-	MOVQ      xLen_3+24(FP), SI
-	CMPQ      R14, SI
+	MOVQ      xLen_3+24(FP), DX
+	CMPQ      R14, DX
 	JGE       L5
 
 	// tail
-	MOVQ         SI, AX
-	SUBQ         R14, AX
-	VPBROADCASTQ AX, Z21
-	VPCMPQ       $0x01, Z21, Z3, K1
-	VMOVDQU64.Z  (CX)(R14*8), K1, Z21
-	VMOVDQU64.Z  (BX)(R14*8), K1, Z22
-	VMOVDQU64.Z  (R8)(R14*8), K1, Z23
-	VMOVDQU64.Z  (R10)(R14*8), K1, Z24
-	VMOVDQU64.Z  (R12)(R14*8), K1, Z25
-	VMOVDQA64    Z4, Z26
-	VFMADD231PD  Z22, Z21, Z26
-	VMOVDQA64    Z6, Z27
-	VFMADD231PD  Z23, Z21, Z27
-	VMOVDQA64    Z8, Z28
-	VFMADD231PD  Z24, Z21, Z28
-	VFMADD213PD  Z10, Z25, Z21
-	VFMADD213PD  Z5, Z22, Z22
-	VFMADD213PD  Z7, Z23, Z23
-	VFMADD213PD  Z9, Z24, Z24
-	VFMADD213PD  Z11, Z25, Z25
-	VPBLENDMQ    Z26, Z4, K1, Z12
-	VPBLENDMQ    Z22, Z5, K1, Z13
-	VPBLENDMQ    Z27, Z6, K1, Z14
-	VPBLENDMQ    Z23, Z7, K1, Z16
-	VPBLENDMQ    Z28, Z8, K1, Z17
-	VPBLENDMQ    Z24, Z9, K1, Z18
-	VPBLENDMQ    Z21, Z10, K1, Z19
-	VPBLENDMQ    Z25, Z11, K1, Z20
-	MOVQ         24(SP), AX
+	MOVQ        24(SP), BX
+	VMOVDQU64.Z (R11)(BX*8), K1, Z19
+	ADDQ        SI, CX
+	ADDQ        8(SP), CX
+	VMOVDQU64.Z (CX)(BX*8), K1, Z20
+	VMOVDQA64   Z2, Z21
+	VFMADD231PD Z20, Z19, Z21
+	MOVQ        32(SP), CX
+	ADDQ        SI, CX
+	ADDQ        8(SP), CX
+	VMOVDQU64.Z (CX)(BX*8), K1, Z22
+	VMOVDQA64   Z4, Z23
+	VFMADD231PD Z22, Z19, Z23
+	MOVQ        40(SP), CX
+	ADDQ        SI, CX
+	ADDQ        8(SP), CX
+	VMOVDQU64.Z (CX)(BX*8), K1, Z24
+	VMOVDQA64   Z6, Z25
+	VFMADD231PD Z24, Z19, Z25
+	MOVQ        48(SP), CX
+	ADDQ        SI, CX
+	ADDQ        8(SP), CX
+	VMOVDQU64.Z (CX)(BX*8), K1, Z26
+	VFMADD213PD Z8, Z26, Z19
+	VFMADD213PD Z3, Z20, Z20
+	VFMADD213PD Z5, Z22, Z22
+	VFMADD213PD Z7, Z24, Z24
+	VFMADD213PD Z9, Z26, Z26
+	VPBLENDMQ   Z21, Z2, K1, Z10
+	VPBLENDMQ   Z20, Z3, K1, Z11
+	VPBLENDMQ   Z23, Z4, K1, Z12
+	VPBLENDMQ   Z22, Z5, K1, Z13
+	VPBLENDMQ   Z25, Z6, K1, Z14
+	VPBLENDMQ   Z24, Z7, K1, Z16
+	VPBLENDMQ   Z19, Z8, K1, Z17
+	VPBLENDMQ   Z26, Z9, K1, Z18
 
 L5:
+	VEXTRACTI64X4 $0x01, Z10, Y2
+	VADDPD        Z2, Z10, Z2
+	VALIGND       $0x04, Z2, Z2, Z3
+	VADDPD        Z3, Z2, Z2
+	VPSRLDQ       $0x08, X2, X3
+	VADDPD        Z3, Z2, Z2
+	VEXTRACTI64X4 $0x01, Z11, Y3
+	VADDPD        Z3, Z11, Z3
+	VALIGND       $0x04, Z3, Z3, Z4
+	VADDPD        Z4, Z3, Z3
+	VPSRLDQ       $0x08, X3, X4
+	VADDPD        Z4, Z3, Z3
 	VEXTRACTI64X4 $0x01, Z12, Y4
 	VADDPD        Z4, Z12, Z4
 	VALIGND       $0x04, Z4, Z4, Z5
 	VADDPD        Z5, Z4, Z4
 	VPSRLDQ       $0x08, X4, X5
 	VADDPD        Z5, Z4, Z4
-	VADDPD        Z1, Z4, Z4
 	VEXTRACTI64X4 $0x01, Z13, Y5
 	VADDPD        Z5, Z13, Z5
 	VALIGND       $0x04, Z5, Z5, Z6
 	VADDPD        Z6, Z5, Z5
 	VPSRLDQ       $0x08, X5, X6
 	VADDPD        Z6, Z5, Z5
-	VADDPD        Z1, Z5, Z5
 	VEXTRACTI64X4 $0x01, Z14, Y6
 	VADDPD        Z6, Z14, Z6
 	VALIGND       $0x04, Z6, Z6, Z7
 	VADDPD        Z7, Z6, Z6
 	VPSRLDQ       $0x08, X6, X7
 	VADDPD        Z7, Z6, Z6
-	VADDPD        Z1, Z6, Z6
 	VEXTRACTI64X4 $0x01, Z16, Y7
 	VADDPD        Z7, Z16, Z7
 	VALIGND       $0x04, Z7, Z7, Z8
 	VADDPD        Z8, Z7, Z7
 	VPSRLDQ       $0x08, X7, X8
 	VADDPD        Z8, Z7, Z7
-	VADDPD        Z1, Z7, Z7
 	VEXTRACTI64X4 $0x01, Z17, Y8
 	VADDPD        Z8, Z17, Z8
 	VALIGND       $0x04, Z8, Z8, Z9
 	VADDPD        Z9, Z8, Z8
 	VPSRLDQ       $0x08, X8, X9
 	VADDPD        Z9, Z8, Z8
-	VADDPD        Z1, Z8, Z8
 	VEXTRACTI64X4 $0x01, Z18, Y9
 	VADDPD        Z9, Z18, Z9
 	VALIGND       $0x04, Z9, Z9, Z10
 	VADDPD        Z10, Z9, Z9
 	VPSRLDQ       $0x08, X9, X10
 	VADDPD        Z10, Z9, Z9
-	VADDPD        Z1, Z9, Z9
-	VEXTRACTI64X4 $0x01, Z19, Y10
-	VADDPD        Z10, Z19, Z10
-	VALIGND       $0x04, Z10, Z10, Z11
-	VADDPD        Z11, Z10, Z10
-	VPSRLDQ       $0x08, X10, X11
-	VADDPD        Z11, Z10, Z10
-	VADDPD        Z1, Z10, Z10
-	VEXTRACTI64X4 $0x01, Z20, Y11
-	VADDPD        Z11, Z20, Z11
-	VALIGND       $0x04, Z11, Z11, Z12
-	VADDPD        Z12, Z11, Z11
-	VPSRLDQ       $0x08, X11, X12
-	VADDPD        Z12, Z11, Z11
-	VADDPD        Z1, Z11, Z11
+	VSQRTPD       Z3, Z3
 	VSQRTPD       Z5, Z5
 	VSQRTPD       Z7, Z7
 	VSQRTPD       Z9, Z9
-	VSQRTPD       Z11, Z11
-	VMULPD        Z5, Z2, Z5
-	VMULPD        Z7, Z2, Z7
-	VMULPD        Z9, Z2, Z9
-	VMULPD        Z11, Z2, Z11
-	VDIVPD        Z5, Z4, Z4
-	VDIVPD        Z7, Z6, Z5
-	VDIVPD        Z9, Z8, Z6
-	VDIVPD        Z11, Z10, Z7
-	MOVQ          32(SP), BX
-	VMOVQ         X4, (BX)(DX*8)
-	VMOVQ         X5, (BX)(DI*8)
-	VMOVQ         X6, (BX)(R9*8)
-	VMOVQ         X7, (BX)(R11*8)
-	ADDQ          $+4, DX
-	CMPQ          DX, AX
+	VMULPD        Z3, Z1, Z3
+	VMULPD        Z5, Z1, Z5
+	VMULPD        Z7, Z1, Z7
+	VMULPD        Z9, Z1, Z9
+	VDIVPD        Z3, Z2, Z2
+	VDIVPD        Z5, Z4, Z3
+	VDIVPD        Z7, Z6, Z4
+	VDIVPD        Z9, Z8, Z5
+	MOVQ          56(SP), CX
+	VMOVQ         X2, (CX)(AX*8)
+	VMOVQ         X3, (CX)(DI*8)
+	VMOVQ         X4, (CX)(R10*8)
+	VMOVQ         X5, (CX)(R13*8)
+	ADDQ          $+4, AX
+	MOVQ          64(SP), DX
+	CMPQ          AX, DX
 	JLT           L2
 
 L1:
-	MOVQ count_0+0(FP), AX
-	ADDQ $-1, AX
+	MOVQ count_0+0(FP), CX
+	ADDQ $-1, CX
+	MOVQ x_4+32(FP), DX
 	MOVQ 16(SP), BX
-	MOVQ xLen_3+24(FP), SI
-	MOVQ 32(SP), DI
-	MOVQ rows_5+40(FP), R8
-	CMPQ DX, AX
+	MOVQ 24(SP), SI
+	MOVQ rows_5+40(FP), DI
+	CMPQ AX, CX
 	JGE  L7
 
 L8:
 	// 2 rows
-	MOVQ      (SP), R9
-	IMULQ     DX, R9
-	ADDQ      8(SP), R9
+	MOVQ      (SP), R8
+	IMULQ     AX, R8
+	MOVQ      8(SP), R9
 	ADDQ      R8, R9
-	LEAQ      1(DX), R10
+	ADDQ      DI, R9
+	LEAQ      1(AX), R10
 	MOVQ      (SP), R11
 	IMULQ     R10, R11
-	ADDQ      8(SP), R11
-	ADDQ      R8, R11
-	MOVQ      $+0, R12
+	MOVQ      8(SP), R12
+	ADDQ      R11, R12
+	ADDQ      DI, R12
+	MOVQ      $+0, R13
+	VMOVDQA64 Z0, Z2
+	VMOVDQA64 Z0, Z3
 	VMOVDQA64 Z0, Z4
 	VMOVDQA64 Z0, Z5
-	VMOVDQA64 Z0, Z6
-	VMOVDQA64 Z0, Z7
-	CMPQ      R12, BX
+	CMPQ      R13, BX
 	JGE       L9
 	NOP
 	PCALIGN   $0x20
@@ -9325,107 +9408,105 @@ L8:
 L10:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (CX)(R12*8), Z8
+	VMOVDQU64 (DX)(R13*8), Z6
 
 	// y := rows[r*n+i]
-	VMOVDQU64 (R9)(R12*8), Z9
+	VMOVDQU64 (R9)(R13*8), Z7
 
 	// xy += v * y
-	VFMADD231PD Z9, Z8, Z4
-	VMOVDQU64   (R11)(R12*8), Z10
-	VFMADD231PD Z10, Z8, Z6
+	VFMADD231PD Z7, Z6, Z2
+	VMOVDQU64   (R12)(R13*8), Z8
+	VFMADD231PD Z8, Z6, Z4
 
 	// yy += y * y
-	VFMADD231PD Z9, Z9, Z5
-	VFMADD231PD Z10, Z10, Z7
-	ADDQ        $+8, R12
-	CMPQ        R12, BX
+	VFMADD231PD Z7, Z7, Z3
+	VFMADD231PD Z8, Z8, Z5
+	ADDQ        $+8, R13
+	CMPQ        R13, BX
 	JLT         L10
 
 L9:
+	VMOVDQA64 Z2, Z6
+	VMOVDQA64 Z3, Z7
 	VMOVDQA64 Z4, Z8
 	VMOVDQA64 Z5, Z9
-	VMOVDQA64 Z6, Z10
-	VMOVDQA64 Z7, Z11
-	CMPQ      R12, SI
+	MOVQ      xLen_3+24(FP), R9
+	CMPQ      R13, R9
 	JGE       L11
 
 	// tail
-	MOVQ         SI, R13
-	SUBQ         R12, R13
-	VPBROADCASTQ R13, Z12
-	VPCMPQ       $0x01, Z12, Z3, K1
-	VMOVDQU64.Z  (CX)(R12*8), K1, Z12
-	VMOVDQU64.Z  (R9)(R12*8), K1, Z13
-	VMOVDQU64.Z  (R11)(R12*8), K1, Z14
-	VMOVDQA64    Z4, Z16
-	VFMADD231PD  Z13, Z12, Z16
-	VFMADD213PD  Z6, Z14, Z12
-	VFMADD213PD  Z5, Z13, Z13
-	VFMADD213PD  Z7, Z14, Z14
-	VPBLENDMQ    Z16, Z4, K1, Z8
-	VPBLENDMQ    Z13, Z5, K1, Z9
-	VPBLENDMQ    Z12, Z6, K1, Z10
-	VPBLENDMQ    Z14, Z7, K1, Z11
+	VMOVDQU64.Z (DX)(SI*8), K1, Z10
+	ADDQ        DI, R8
+	ADDQ        8(SP), R8
+	VMOVDQU64.Z (R8)(SI*8), K1, Z11
+	VMOVDQA64   Z2, Z12
+	VFMADD231PD Z11, Z10, Z12
+	ADDQ        DI, R11
+	ADDQ        8(SP), R11
+	VMOVDQU64.Z (R11)(SI*8), K1, Z13
+	VFMADD213PD Z4, Z13, Z10
+	VFMADD213PD Z3, Z11, Z11
+	VFMADD213PD Z5, Z13, Z13
+	VPBLENDMQ   Z12, Z2, K1, Z6
+	VPBLENDMQ   Z11, Z3, K1, Z7
+	VPBLENDMQ   Z10, Z4, K1, Z8
+	VPBLENDMQ   Z13, Z5, K1, Z9
 
 L11:
+	VEXTRACTI64X4 $0x01, Z6, Y2
+	VADDPD        Z2, Z6, Z2
+	VALIGND       $0x04, Z2, Z2, Z3
+	VADDPD        Z3, Z2, Z2
+	VPSRLDQ       $0x08, X2, X3
+	VADDPD        Z3, Z2, Z2
+	VEXTRACTI64X4 $0x01, Z7, Y3
+	VADDPD        Z3, Z7, Z3
+	VALIGND       $0x04, Z3, Z3, Z4
+	VADDPD        Z4, Z3, Z3
+	VPSRLDQ       $0x08, X3, X4
+	VADDPD        Z4, Z3, Z3
 	VEXTRACTI64X4 $0x01, Z8, Y4
 	VADDPD        Z4, Z8, Z4
 	VALIGND       $0x04, Z4, Z4, Z5
 	VADDPD        Z5, Z4, Z4
 	VPSRLDQ       $0x08, X4, X5
 	VADDPD        Z5, Z4, Z4
-	VADDPD        Z1, Z4, Z4
 	VEXTRACTI64X4 $0x01, Z9, Y5
 	VADDPD        Z5, Z9, Z5
 	VALIGND       $0x04, Z5, Z5, Z6
 	VADDPD        Z6, Z5, Z5
 	VPSRLDQ       $0x08, X5, X6
 	VADDPD        Z6, Z5, Z5
-	VADDPD        Z1, Z5, Z5
-	VEXTRACTI64X4 $0x01, Z10, Y6
-	VADDPD        Z6, Z10, Z6
-	VALIGND       $0x04, Z6, Z6, Z7
-	VADDPD        Z7, Z6, Z6
-	VPSRLDQ       $0x08, X6, X7
-	VADDPD        Z7, Z6, Z6
-	VADDPD        Z1, Z6, Z6
-	VEXTRACTI64X4 $0x01, Z11, Y7
-	VADDPD        Z7, Z11, Z7
-	VALIGND       $0x04, Z7, Z7, Z8
-	VADDPD        Z8, Z7, Z7
-	VPSRLDQ       $0x08, X7, X8
-	VADDPD        Z8, Z7, Z7
-	VADDPD        Z1, Z7, Z7
+	VSQRTPD       Z3, Z3
 	VSQRTPD       Z5, Z5
-	VSQRTPD       Z7, Z7
-	VMULPD        Z5, Z2, Z5
-	VMULPD        Z7, Z2, Z7
-	VDIVPD        Z5, Z4, Z4
-	VDIVPD        Z7, Z6, Z5
-	VMOVQ         X4, (DI)(DX*8)
-	VMOVQ         X5, (DI)(R10*8)
-	ADDQ          $+2, DX
-	CMPQ          DX, AX
+	VMULPD        Z3, Z1, Z3
+	VMULPD        Z5, Z1, Z5
+	VDIVPD        Z3, Z2, Z2
+	VDIVPD        Z5, Z4, Z3
+	MOVQ          56(SP), R8
+	VMOVQ         X2, (R8)(AX*8)
+	VMOVQ         X3, (R8)(R10*8)
+	ADDQ          $+2, AX
+	CMPQ          AX, CX
 	JLT           L8
 
 L7:
-	MOVQ count_0+0(FP), AX
-	MOVQ $+0, R9
-	MOVQ 8(SP), R10
-	MOVQ (SP), R11
-	CMPQ DX, AX
+	MOVQ count_0+0(FP), CX
+	MOVQ xLen_3+24(FP), R8
+	MOVQ 8(SP), R9
+	MOVQ $+0, R10
+	CMPQ AX, CX
 	JGE  L13
 
 L14:
 	// 1 row
-	MOVQ      R11, R12
-	IMULQ     DX, R12
-	ADDQ      R10, R12
-	ADDQ      R8, R12
-	MOVQ      R9, R13
-	VMOVDQA64 Z0, Z4
-	VMOVDQA64 Z0, Z5
+	MOVQ      (SP), R11
+	IMULQ     AX, R11
+	LEAQ      (R9)(R11*1), R12
+	ADDQ      DI, R12
+	MOVQ      R10, R13
+	VMOVDQA64 Z0, Z2
+	VMOVDQA64 Z0, Z3
 	CMPQ      R13, BX
 	JGE       L15
 	NOP
@@ -9434,125 +9515,140 @@ L14:
 L16:
 	// 1 chain of 8 lanes
 	// y := rows[r*n+i]
-	VMOVDQU64 (R12)(R13*8), Z6
+	VMOVDQU64 (R12)(R13*8), Z4
 
 	// xy += v * y
-	VFMADD231PD (CX)(R13*8), Z6, Z4
+	VFMADD231PD (DX)(R13*8), Z4, Z2
 
 	// yy += y * y
-	VFMADD231PD Z6, Z6, Z5
+	VFMADD231PD Z4, Z4, Z3
 	ADDQ        $+8, R13
 	CMPQ        R13, BX
 	JLT         L16
 
 L15:
-	VMOVDQA64 Z4, Z6
-	VMOVDQA64 Z5, Z7
-	CMPQ      R13, SI
+	VMOVDQA64 Z2, Z4
+	VMOVDQA64 Z3, Z5
+	CMPQ      R13, R8
 	JGE       L17
 
 	// tail
-	MOVQ         SI, R14
-	SUBQ         R13, R14
-	VPBROADCASTQ R14, Z8
-	VPCMPQ       $0x01, Z8, Z3, K1
-	VMOVDQU64.Z  (CX)(R13*8), K1, Z8
-	VMOVDQU64.Z  (R12)(R13*8), K1, Z9
-	VFMADD213PD  Z4, Z9, Z8
-	VFMADD213PD  Z5, Z9, Z9
-	VPBLENDMQ    Z8, Z4, K1, Z6
-	VPBLENDMQ    Z9, Z5, K1, Z7
+	VMOVDQU64.Z (DX)(SI*8), K1, Z6
+	ADDQ        DI, R11
+	ADDQ        R9, R11
+	VMOVDQU64.Z (R11)(SI*8), K1, Z7
+	VFMADD213PD Z2, Z7, Z6
+	VFMADD213PD Z3, Z7, Z7
+	VPBLENDMQ   Z6, Z2, K1, Z4
+	VPBLENDMQ   Z7, Z3, K1, Z5
 
 L17:
-	VEXTRACTI64X4 $0x01, Z6, Y4
-	VADDPD        Z4, Z6, Z4
-	VALIGND       $0x04, Z4, Z4, Z5
-	VADDPD        Z5, Z4, Z4
-	VPSRLDQ       $0x08, X4, X5
-	VADDPD        Z5, Z4, Z4
-	VADDPD        Z1, Z4, Z4
-	VEXTRACTI64X4 $0x01, Z7, Y5
-	VADDPD        Z5, Z7, Z5
-	VALIGND       $0x04, Z5, Z5, Z6
-	VADDPD        Z6, Z5, Z5
-	VPSRLDQ       $0x08, X5, X6
-	VADDPD        Z6, Z5, Z5
-	VADDPD        Z1, Z5, Z5
-	VSQRTPD       Z5, Z5
-	VMULPD        Z5, Z2, Z5
-	VDIVPD        Z5, Z4, Z4
-	VMOVQ         X4, (DI)(DX*8)
-	ADDQ          $+1, DX
-	CMPQ          DX, AX
+	VEXTRACTI64X4 $0x01, Z4, Y2
+	VADDPD        Z2, Z4, Z2
+	VALIGND       $0x04, Z2, Z2, Z3
+	VADDPD        Z3, Z2, Z2
+	VPSRLDQ       $0x08, X2, X3
+	VADDPD        Z3, Z2, Z2
+	VEXTRACTI64X4 $0x01, Z5, Y3
+	VADDPD        Z3, Z5, Z3
+	VALIGND       $0x04, Z3, Z3, Z4
+	VADDPD        Z4, Z3, Z3
+	VPSRLDQ       $0x08, X3, X4
+	VADDPD        Z4, Z3, Z3
+	VSQRTPD       Z3, Z3
+	VMULPD        Z3, Z1, Z3
+	VDIVPD        Z3, Z2, Z2
+	MOVQ          56(SP), R11
+	VMOVQ         X2, (R11)(AX*8)
+	ADDQ          $+1, AX
+	CMPQ          AX, CX
 	JLT           L14
 
 L13:
-	MOVQ DX, done+64(FP)
+	MOVQ AX, done+64(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_CosineMany_2float64_avx2_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, value_6 float64, dst_7 uintptr) (done int64)
-TEXT ·kerngen_CosineMany_2float64_avx2_r4_c1(SB), $120-72
+TEXT ·kerngen_CosineMany_2float64_avx2_r4_c1(SB), $184-72
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
 	// line 119 in tiles of 4 rows by 1 chain of 4 lanes, unaligned, masked tail
-	MOVQ  count_0+0(FP), AX
-	ADDQ  $-3, AX
-	MOVQ  AX, 64(R14)
-	MOVQ  xLen_3+24(FP), CX
-	ADDQ  $-3, CX
-	MOVQ  CX, 16(R14)
-	MOVQ  index_1+8(FP), DX
-	SHLQ  $0x03, DX
-	MOVQ  n_2+16(FP), BX
-	IMULQ BX, DX
-	MOVQ  DX, 8(R14)
-	SHLQ  $0x03, BX
-	MOVQ  BX, (R14)
-	MOVQ  dst_7+56(FP), SI
-	MOVQ  index_1+8(FP), DI
-	LEAQ  (SI)(DI*8), SI
-	MOVQ  SI, 72(R14)
-	MOVQ  $+0, CX
-	CMPQ  CX, AX
-	JGE   L1
+	MOVQ         $+0, AX
+	MOVQ         xLen_3+24(FP), CX
+	CMPQ         CX, AX
+	CMOVQLT      AX, CX
+	ANDQ         $-4, CX
+	MOVQ         CX, 24(R14)
+	MOVQ         xLen_3+24(FP), DX
+	SUBQ         CX, DX
+	VMOVQ        DX, X0
+	VPBROADCASTQ X0, Y0
+	VPCMPGTQ     constants<>+256(SB), Y0, Y0
+	VMOVDQU      Y0, 32(R14)
+	MOVQ         count_0+0(FP), DX
+	ADDQ         $-3, DX
+	MOVQ         DX, 144(R14)
+	MOVQ         xLen_3+24(FP), BX
+	ADDQ         $-3, BX
+	MOVQ         BX, 16(R14)
+	MOVQ         index_1+8(FP), SI
+	SHLQ         $0x03, SI
+	MOVQ         n_2+16(FP), DI
+	IMULQ        DI, SI
+	MOVQ         SI, 8(R14)
+	SHLQ         $0x03, DI
+	MOVQ         DI, (R14)
+	MOVQ         dst_7+56(FP), R8
+	MOVQ         index_1+8(FP), R9
+	LEAQ         (R8)(R9*8), R8
+	MOVQ         R8, 128(R14)
+	CMPQ         AX, DX
+	JGE          L1
 
 L2:
 	// 4 rows
-	MOVQ    (R14), DX
-	IMULQ   CX, DX
-	ADDQ    8(R14), DX
-	MOVQ    rows_5+40(FP), BX
-	ADDQ    BX, DX
-	LEAQ    1(CX), SI
-	MOVQ    (R14), DI
-	IMULQ   SI, DI
-	ADDQ    8(R14), DI
-	ADDQ    BX, DI
-	LEAQ    2(CX), R8
-	MOVQ    (R14), R9
-	IMULQ   R8, R9
-	ADDQ    8(R14), R9
-	ADDQ    BX, R9
-	LEAQ    3(CX), R10
-	MOVQ    R10, 80(R14)
+	MOVQ    (R14), CX
+	IMULQ   AX, CX
+	MOVQ    8(R14), BX
+	ADDQ    CX, BX
+	MOVQ    rows_5+40(FP), SI
+	ADDQ    SI, BX
+	LEAQ    1(AX), DI
+	MOVQ    (R14), R8
+	IMULQ   DI, R8
+	MOVQ    R8, 64(R14)
+	MOVQ    8(R14), R9
+	ADDQ    R8, R9
+	ADDQ    SI, R9
+	LEAQ    2(AX), R10
 	MOVQ    (R14), R11
 	IMULQ   R10, R11
-	ADDQ    8(R14), R11
-	ADDQ    BX, R11
-	MOVQ    $+0, R13
-	VMOVDQU constants<>+224(SB), Y0
-	VMOVDQU constants<>+224(SB), Y1
-	VMOVDQU constants<>+224(SB), Y2
-	VMOVDQU constants<>+224(SB), Y3
-	VMOVDQU constants<>+224(SB), Y4
-	VMOVDQU constants<>+224(SB), Y5
-	VMOVDQU constants<>+224(SB), Y6
-	VMOVDQU constants<>+224(SB), Y7
-	MOVQ    16(R14), R10
-	MOVQ    x_4+32(FP), R12
-	CMPQ    R13, R10
+	MOVQ    R11, 72(R14)
+	MOVQ    8(R14), R12
+	ADDQ    R11, R12
+	ADDQ    SI, R12
+	LEAQ    3(AX), R13
+	MOVQ    R13, 136(R14)
+	MOVQ    (R14), DX
+	IMULQ   R13, DX
+	MOVQ    DX, 80(R14)
+	MOVQ    8(R14), R13
+	ADDQ    DX, R13
+	ADDQ    SI, R13
+	MOVQ    $+0, R11
+	VPXOR   X0, X0, X0
+	VPXOR   X1, X1, X1
+	VPXOR   X2, X2, X2
+	VPXOR   X3, X3, X3
+	VPXOR   X4, X4, X4
+	VPXOR   X5, X5, X5
+	VPXOR   X6, X6, X6
+	VPXOR   X7, X7, X7
+	MOVQ    16(R14), DX
+	MOVQ    x_4+32(FP), R8
+	CMPQ    R11, DX
 	JGE     L3
 	NOP
 	PCALIGN $0x20
@@ -9560,18 +9656,18 @@ L2:
 L4:
 	// 1 chain of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (R12)(R13*8), Y8
+	VMOVDQU (R8)(R11*8), Y8
 
 	// y := rows[r*n+i]
-	VMOVDQU (DX)(R13*8), Y9
+	VMOVDQU (BX)(R11*8), Y9
 
 	// xy += v * y
 	VFMADD231PD Y9, Y8, Y0
-	VMOVDQU     (DI)(R13*8), Y10
+	VMOVDQU     (R9)(R11*8), Y10
 	VFMADD231PD Y10, Y8, Y2
-	VMOVDQU     (R9)(R13*8), Y11
+	VMOVDQU     (R12)(R11*8), Y11
 	VFMADD231PD Y11, Y8, Y4
-	VMOVDQU     (R11)(R13*8), Y12
+	VMOVDQU     (R13)(R11*8), Y12
 	VFMADD231PD Y12, Y8, Y6
 
 	// yy += y * y
@@ -9579,12 +9675,12 @@ L4:
 	VFMADD231PD Y10, Y10, Y3
 	VFMADD231PD Y11, Y11, Y5
 	VFMADD231PD Y12, Y12, Y7
-	ADDQ        $+4, R13
-	CMPQ        R13, R10
+	ADDQ        $+4, R11
+	CMPQ        R11, DX
 	JLT         L4
 
 L3:
-	VMOVDQU Y2, 32(R14)
+	VMOVDQU Y4, 96(R14)
 	VMOVDQA Y0, Y8
 	VMOVDQA Y1, Y9
 	VMOVDQA Y2, Y10
@@ -9594,73 +9690,74 @@ L3:
 	VMOVDQA Y6, Y14
 	VMOVDQA Y7, Y15
 	MOVQ    xLen_3+24(FP), BX
-	CMPQ    R13, BX
+	CMPQ    R11, BX
 	JGE     L5
 
 	// tail
-	MOVQ         BX, AX
-	SUBQ         R13, AX
-	VMOVQ        AX, X8
-	VPBROADCASTQ X8, Y8
-	VPCMPGTQ     constants<>+256(SB), Y8, Y8
-	VPMASKMOVQ   (R12)(R13*8), Y8, Y9
-	VPMASKMOVQ   (DX)(R13*8), Y8, Y10
-	VPMASKMOVQ   (DI)(R13*8), Y8, Y11
-	VPMASKMOVQ   (R9)(R13*8), Y8, Y12
-	VPMASKMOVQ   (R11)(R13*8), Y8, Y13
-	VMOVDQA      Y0, Y14
-	VFMADD231PD  Y10, Y9, Y14
-	VMOVDQA      Y2, Y15
-	VFMADD231PD  Y11, Y9, Y15
-	VMOVDQA      Y4, Y2
-	VFMADD231PD  Y12, Y9, Y2
-	VFMADD213PD  Y6, Y13, Y9
-	VFMADD213PD  Y1, Y10, Y10
-	VFMADD213PD  Y3, Y11, Y11
-	VFMADD213PD  Y5, Y12, Y12
-	VFMADD213PD  Y7, Y13, Y13
-	VBLENDVPD    Y8, Y14, Y0, Y0
-	VBLENDVPD    Y8, Y10, Y1, Y1
-	VMOVDQU      32(R14), Y10
-	VBLENDVPD    Y8, Y15, Y10, Y10
-	VBLENDVPD    Y8, Y11, Y3, Y11
-	VBLENDVPD    Y8, Y2, Y4, Y2
-	VBLENDVPD    Y8, Y12, Y5, Y3
-	VBLENDVPD    Y8, Y9, Y6, Y14
-	VBLENDVPD    Y8, Y13, Y7, Y15
-	VMOVDQA      Y0, Y8
-	VMOVDQA      Y1, Y9
-	VMOVDQA      Y2, Y12
-	VMOVDQA      Y3, Y13
-	MOVQ         64(R14), AX
+	MOVQ        24(R14), R9
+	VMOVDQU     32(R14), Y8
+	VPMASKMOVQ  (R8)(R9*8), Y8, Y9
+	ADDQ        SI, CX
+	ADDQ        8(R14), CX
+	VPMASKMOVQ  (CX)(R9*8), Y8, Y10
+	VMOVDQA     Y0, Y11
+	VFMADD231PD Y10, Y9, Y11
+	MOVQ        64(R14), CX
+	ADDQ        SI, CX
+	ADDQ        8(R14), CX
+	VPMASKMOVQ  (CX)(R9*8), Y8, Y12
+	VMOVDQA     Y2, Y13
+	VFMADD231PD Y12, Y9, Y13
+	MOVQ        72(R14), CX
+	ADDQ        SI, CX
+	ADDQ        8(R14), CX
+	VPMASKMOVQ  (CX)(R9*8), Y8, Y14
+	VMOVDQA     Y4, Y15
+	VFMADD231PD Y14, Y9, Y15
+	MOVQ        80(R14), CX
+	ADDQ        SI, CX
+	ADDQ        8(R14), CX
+	VPMASKMOVQ  (CX)(R9*8), Y8, Y4
+	VFMADD213PD Y6, Y4, Y9
+	VFMADD213PD Y1, Y10, Y10
+	VFMADD213PD Y3, Y12, Y12
+	VFMADD213PD Y5, Y14, Y14
+	VFMADD213PD Y7, Y4, Y4
+	VBLENDVPD   Y8, Y11, Y0, Y0
+	VBLENDVPD   Y8, Y10, Y1, Y1
+	VBLENDVPD   Y8, Y13, Y2, Y10
+	VBLENDVPD   Y8, Y12, Y3, Y11
+	VMOVDQU     96(R14), Y2
+	VBLENDVPD   Y8, Y15, Y2, Y12
+	VBLENDVPD   Y8, Y14, Y5, Y13
+	VBLENDVPD   Y8, Y9, Y6, Y14
+	VBLENDVPD   Y8, Y4, Y7, Y15
+	VMOVDQA     Y0, Y8
+	VMOVDQA     Y1, Y9
 
 L5:
 	VEXTRACTI128 $0x01, Y8, X0
 	VADDPD       Y0, Y8, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VADDPD       Y1, Y0, Y0
-	VADDPD       constants<>+544(SB), Y0, Y0
 	VEXTRACTI128 $0x01, Y9, X1
 	VADDPD       Y1, Y9, Y1
 	VPSRLDQ      $0x08, X1, X2
 	VADDPD       Y2, Y1, Y1
-	VADDPD       constants<>+544(SB), Y1, Y1
 	VSQRTPD      Y1, Y1
 	VPBROADCASTQ value_6+48(FP), Y2
 	VMULPD       Y2, Y1, Y1
 	VDIVPD       Y1, Y0, Y0
-	MOVQ         72(R14), DX
-	VMOVQ        X0, (DX)(CX*8)
+	MOVQ         128(R14), CX
+	VMOVQ        X0, (CX)(AX*8)
 	VEXTRACTI128 $0x01, Y10, X0
 	VADDPD       Y0, Y10, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VADDPD       Y1, Y0, Y0
-	VADDPD       constants<>+544(SB), Y0, Y0
 	VEXTRACTI128 $0x01, Y11, X1
 	VADDPD       Y1, Y11, Y1
 	VPSRLDQ      $0x08, X1, X3
 	VADDPD       Y3, Y1, Y1
-	VADDPD       constants<>+544(SB), Y1, Y1
 	VSQRTPD      Y1, Y1
 	VMULPD       Y1, Y2, Y1
 	VDIVPD       Y1, Y0, Y0
@@ -9668,68 +9765,65 @@ L5:
 	VADDPD       Y1, Y12, Y1
 	VPSRLDQ      $0x08, X1, X3
 	VADDPD       Y3, Y1, Y1
-	VADDPD       constants<>+544(SB), Y1, Y1
 	VEXTRACTI128 $0x01, Y13, X3
 	VADDPD       Y3, Y13, Y3
 	VPSRLDQ      $0x08, X3, X4
 	VADDPD       Y4, Y3, Y3
-	VADDPD       constants<>+544(SB), Y3, Y3
 	VEXTRACTI128 $0x01, Y14, X4
 	VADDPD       Y4, Y14, Y4
 	VPSRLDQ      $0x08, X4, X5
 	VADDPD       Y5, Y4, Y4
-	VADDPD       constants<>+544(SB), Y4, Y4
 	VEXTRACTI128 $0x01, Y15, X5
 	VADDPD       Y5, Y15, Y5
 	VPSRLDQ      $0x08, X5, X6
 	VADDPD       Y6, Y5, Y5
-	VADDPD       constants<>+544(SB), Y5, Y5
 	VSQRTPD      Y3, Y3
 	VSQRTPD      Y5, Y5
 	VMULPD       Y3, Y2, Y3
 	VMULPD       Y5, Y2, Y5
 	VDIVPD       Y3, Y1, Y1
 	VDIVPD       Y5, Y4, Y3
-	VMOVQ        X0, (DX)(SI*8)
-	VMOVQ        X1, (DX)(R8*8)
-	MOVQ         80(R14), SI
-	VMOVQ        X3, (DX)(SI*8)
-	ADDQ         $+4, CX
-	CMPQ         CX, AX
+	VMOVQ        X0, (CX)(DI*8)
+	VMOVQ        X1, (CX)(R10*8)
+	MOVQ         136(R14), DI
+	VMOVQ        X3, (CX)(DI*8)
+	ADDQ         $+4, AX
+	MOVQ         144(R14), DX
+	CMPQ         AX, DX
 	JLT          L2
 
 L1:
-	MOVQ         count_0+0(FP), AX
-	ADDQ         $-1, AX
+	MOVQ         count_0+0(FP), CX
+	ADDQ         $-1, CX
 	MOVQ         x_4+32(FP), DX
 	MOVQ         16(R14), BX
-	MOVQ         xLen_3+24(FP), SI
-	MOVQ         72(R14), DI
-	VMOVDQU      constants<>+224(SB), Y0
+	MOVQ         24(R14), SI
+	VMOVDQU      32(R14), Y0
 	VPXOR        X1, X1, X1
 	VPBROADCASTQ value_6+48(FP), Y2
-	VMOVDQU      constants<>+256(SB), Y3
-	CMPQ         CX, AX
+	CMPQ         AX, CX
 	JGE          L7
 
 L8:
 	// 2 rows
-	MOVQ    (R14), R8
-	IMULQ   CX, R8
-	ADDQ    8(R14), R8
+	MOVQ    (R14), DI
+	IMULQ   AX, DI
+	MOVQ    8(R14), R8
+	ADDQ    DI, R8
 	MOVQ    rows_5+40(FP), R9
 	ADDQ    R9, R8
-	LEAQ    1(CX), R10
+	LEAQ    1(AX), R10
 	MOVQ    (R14), R11
 	IMULQ   R10, R11
-	ADDQ    8(R14), R11
-	ADDQ    R9, R11
-	MOVQ    $+0, R12
-	VMOVDQA Y0, Y4
-	VMOVDQA Y0, Y5
-	VMOVDQA Y0, Y6
-	VMOVDQA Y0, Y7
-	CMPQ    R12, BX
+	MOVQ    8(R14), R12
+	ADDQ    R11, R12
+	ADDQ    R9, R12
+	MOVQ    $+0, R13
+	VMOVDQA Y1, Y3
+	VMOVDQA Y1, Y4
+	VMOVDQA Y1, Y5
+	VMOVDQA Y1, Y6
+	CMPQ    R13, BX
 	JGE     L9
 	NOP
 	PCALIGN $0x20
@@ -9737,100 +9831,98 @@ L8:
 L10:
 	// 1 chain of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (DX)(R12*8), Y8
+	VMOVDQU (DX)(R13*8), Y7
 
 	// y := rows[r*n+i]
-	VMOVDQU (R8)(R12*8), Y9
+	VMOVDQU (R8)(R13*8), Y8
 
 	// xy += v * y
-	VFMADD231PD Y9, Y8, Y4
-	VMOVDQU     (R11)(R12*8), Y10
-	VFMADD231PD Y10, Y8, Y6
+	VFMADD231PD Y8, Y7, Y3
+	VMOVDQU     (R12)(R13*8), Y9
+	VFMADD231PD Y9, Y7, Y5
 
 	// yy += y * y
-	VFMADD231PD Y9, Y9, Y5
-	VFMADD231PD Y10, Y10, Y7
-	ADDQ        $+4, R12
-	CMPQ        R12, BX
+	VFMADD231PD Y8, Y8, Y4
+	VFMADD231PD Y9, Y9, Y6
+	ADDQ        $+4, R13
+	CMPQ        R13, BX
 	JLT         L10
 
 L9:
+	VMOVDQA Y3, Y7
 	VMOVDQA Y4, Y8
 	VMOVDQA Y5, Y9
 	VMOVDQA Y6, Y10
-	VMOVDQA Y7, Y11
-	CMPQ    R12, SI
+	MOVQ    xLen_3+24(FP), R8
+	CMPQ    R13, R8
 	JGE     L11
 
 	// tail
-	MOVQ         SI, R13
-	SUBQ         R12, R13
-	VMOVQ        R13, X12
-	VPBROADCASTQ X12, Y12
-	VPCMPGTQ     Y3, Y12, Y12
-	VPMASKMOVQ   (DX)(R12*8), Y12, Y13
-	VPMASKMOVQ   (R8)(R12*8), Y12, Y14
-	VPMASKMOVQ   (R11)(R12*8), Y12, Y15
-	VMOVDQA      Y4, Y8
-	VFMADD231PD  Y14, Y13, Y8
-	VFMADD213PD  Y6, Y15, Y13
-	VFMADD213PD  Y5, Y14, Y14
-	VFMADD213PD  Y7, Y15, Y15
-	VBLENDVPD    Y12, Y8, Y4, Y8
-	VBLENDVPD    Y12, Y14, Y5, Y9
-	VBLENDVPD    Y12, Y13, Y6, Y10
-	VBLENDVPD    Y12, Y15, Y7, Y11
+	VPMASKMOVQ  (DX)(SI*8), Y0, Y11
+	ADDQ        R9, DI
+	ADDQ        8(R14), DI
+	VPMASKMOVQ  (DI)(SI*8), Y0, Y12
+	VMOVDQA     Y3, Y13
+	VFMADD231PD Y12, Y11, Y13
+	ADDQ        R9, R11
+	ADDQ        8(R14), R11
+	VPMASKMOVQ  (R11)(SI*8), Y0, Y14
+	VFMADD213PD Y5, Y14, Y11
+	VFMADD213PD Y4, Y12, Y12
+	VFMADD213PD Y6, Y14, Y14
+	VBLENDVPD   Y0, Y13, Y3, Y7
+	VBLENDVPD   Y0, Y12, Y4, Y8
+	VBLENDVPD   Y0, Y11, Y5, Y9
+	VBLENDVPD   Y0, Y14, Y6, Y10
 
 L11:
+	VEXTRACTI128 $0x01, Y7, X3
+	VADDPD       Y3, Y7, Y3
+	VPSRLDQ      $0x08, X3, X4
+	VADDPD       Y4, Y3, Y3
 	VEXTRACTI128 $0x01, Y8, X4
 	VADDPD       Y4, Y8, Y4
 	VPSRLDQ      $0x08, X4, X5
 	VADDPD       Y5, Y4, Y4
-	VADDPD       Y1, Y4, Y4
 	VEXTRACTI128 $0x01, Y9, X5
 	VADDPD       Y5, Y9, Y5
 	VPSRLDQ      $0x08, X5, X6
 	VADDPD       Y6, Y5, Y5
-	VADDPD       Y1, Y5, Y5
 	VEXTRACTI128 $0x01, Y10, X6
 	VADDPD       Y6, Y10, Y6
 	VPSRLDQ      $0x08, X6, X7
 	VADDPD       Y7, Y6, Y6
-	VADDPD       Y1, Y6, Y6
-	VEXTRACTI128 $0x01, Y11, X7
-	VADDPD       Y7, Y11, Y7
-	VPSRLDQ      $0x08, X7, X8
-	VADDPD       Y8, Y7, Y7
-	VADDPD       Y1, Y7, Y7
-	VSQRTPD      Y5, Y5
-	VSQRTPD      Y7, Y7
-	VMULPD       Y5, Y2, Y5
-	VMULPD       Y7, Y2, Y7
-	VDIVPD       Y5, Y4, Y4
-	VDIVPD       Y7, Y6, Y5
-	VMOVQ        X4, (DI)(CX*8)
-	VMOVQ        X5, (DI)(R10*8)
-	ADDQ         $+2, CX
-	CMPQ         CX, AX
+	VSQRTPD      Y4, Y4
+	VSQRTPD      Y6, Y6
+	VMULPD       Y4, Y2, Y4
+	VMULPD       Y6, Y2, Y6
+	VDIVPD       Y4, Y3, Y3
+	VDIVPD       Y6, Y5, Y4
+	MOVQ         128(R14), DI
+	VMOVQ        X3, (DI)(AX*8)
+	VMOVQ        X4, (DI)(R10*8)
+	ADDQ         $+2, AX
+	CMPQ         AX, CX
 	JLT          L8
 
 L7:
-	MOVQ count_0+0(FP), AX
-	MOVQ $+0, R8
-	MOVQ rows_5+40(FP), R9
-	CMPQ CX, AX
+	MOVQ count_0+0(FP), CX
+	MOVQ xLen_3+24(FP), DI
+	MOVQ rows_5+40(FP), R8
+	MOVQ 8(R14), R9
+	CMPQ AX, CX
 	JGE  L13
 
 L14:
 	// 1 row
 	MOVQ    (R14), R10
-	IMULQ   CX, R10
-	ADDQ    8(R14), R10
-	ADDQ    R9, R10
-	MOVQ    R8, R11
-	VMOVDQA Y0, Y4
-	VMOVDQA Y0, Y5
-	CMPQ    R11, BX
+	IMULQ   AX, R10
+	LEAQ    (R9)(R10*1), R11
+	ADDQ    R8, R11
+	MOVQ    $+0, R12
+	VMOVDQA Y1, Y3
+	VMOVDQA Y1, Y4
+	CMPQ    R12, BX
 	JGE     L15
 	NOP
 	PCALIGN $0x20
@@ -9838,57 +9930,53 @@ L14:
 L16:
 	// 1 chain of 4 lanes
 	// y := rows[r*n+i]
-	VMOVDQU (R10)(R11*8), Y6
+	VMOVDQU (R11)(R12*8), Y5
 
 	// xy += v * y
-	VFMADD231PD (DX)(R11*8), Y6, Y4
+	VFMADD231PD (DX)(R12*8), Y5, Y3
 
 	// yy += y * y
-	VFMADD231PD Y6, Y6, Y5
-	ADDQ        $+4, R11
-	CMPQ        R11, BX
+	VFMADD231PD Y5, Y5, Y4
+	ADDQ        $+4, R12
+	CMPQ        R12, BX
 	JLT         L16
 
 L15:
+	VMOVDQA Y3, Y5
 	VMOVDQA Y4, Y6
-	VMOVDQA Y5, Y7
-	CMPQ    R11, SI
+	CMPQ    R12, DI
 	JGE     L17
 
 	// tail
-	MOVQ         SI, R12
-	SUBQ         R11, R12
-	VMOVQ        R12, X8
-	VPBROADCASTQ X8, Y8
-	VPCMPGTQ     Y3, Y8, Y8
-	VPMASKMOVQ   (DX)(R11*8), Y8, Y9
-	VPMASKMOVQ   (R10)(R11*8), Y8, Y10
-	VFMADD213PD  Y4, Y10, Y9
-	VFMADD213PD  Y5, Y10, Y10
-	VBLENDVPD    Y8, Y9, Y4, Y6
-	VBLENDVPD    Y8, Y10, Y5, Y7
+	VPMASKMOVQ  (DX)(SI*8), Y0, Y7
+	ADDQ        R8, R10
+	ADDQ        R9, R10
+	VPMASKMOVQ  (R10)(SI*8), Y0, Y8
+	VFMADD213PD Y3, Y8, Y7
+	VFMADD213PD Y4, Y8, Y8
+	VBLENDVPD   Y0, Y7, Y3, Y5
+	VBLENDVPD   Y0, Y8, Y4, Y6
 
 L17:
+	VEXTRACTI128 $0x01, Y5, X3
+	VADDPD       Y3, Y5, Y3
+	VPSRLDQ      $0x08, X3, X4
+	VADDPD       Y4, Y3, Y3
 	VEXTRACTI128 $0x01, Y6, X4
 	VADDPD       Y4, Y6, Y4
 	VPSRLDQ      $0x08, X4, X5
 	VADDPD       Y5, Y4, Y4
-	VADDPD       Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y7, X5
-	VADDPD       Y5, Y7, Y5
-	VPSRLDQ      $0x08, X5, X6
-	VADDPD       Y6, Y5, Y5
-	VADDPD       Y1, Y5, Y5
-	VSQRTPD      Y5, Y5
-	VMULPD       Y5, Y2, Y5
-	VDIVPD       Y5, Y4, Y4
-	VMOVQ        X4, (DI)(CX*8)
-	ADDQ         $+1, CX
-	CMPQ         CX, AX
+	VSQRTPD      Y4, Y4
+	VMULPD       Y4, Y2, Y4
+	VDIVPD       Y4, Y3, Y3
+	MOVQ         128(R14), R10
+	VMOVQ        X3, (R10)(AX*8)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
 	JLT          L14
 
 L13:
-	MOVQ CX, done+64(FP)
+	MOVQ AX, done+64(FP)
 	VZEROUPPER
 	RET
 
@@ -10225,61 +10313,77 @@ L9:
 	RET
 
 // func kerngen_HammingMany_1_avx512ext_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
-TEXT ·kerngen_HammingMany_1_avx512ext_r4_c1(SB), $40-64
+TEXT ·kerngen_HammingMany_1_avx512ext_r4_c1(SB), $72-64
 	// line 136 in tiles of 4 rows by 1 chain of 8 lanes, unaligned, masked tail
-	MOVQ      count_0+0(FP), AX
-	ADDQ      $-3, AX
-	MOVQ      AX, 24(SP)
-	MOVQ      xLen_3+24(FP), CX
-	ADDQ      $-7, CX
-	MOVQ      CX, 16(SP)
-	MOVQ      index_1+8(FP), DX
-	SHLQ      $0x03, DX
-	MOVQ      n_2+16(FP), BX
-	IMULQ     BX, DX
-	MOVQ      DX, 8(SP)
-	SHLQ      $0x03, BX
-	MOVQ      BX, (SP)
-	MOVQ      dst_6+48(FP), SI
-	MOVQ      index_1+8(FP), DI
-	LEAQ      (SI)(DI*8), SI
-	MOVQ      SI, 32(SP)
-	MOVQ      $+0, DX
-	MOVQ      x_4+32(FP), CX
-	VPXORQ    X0, X0, X0
-	VMOVDQU64 constants<>+160(SB), Z1
-	CMPQ      DX, AX
-	JGE       L1
+	MOVQ         $+0, AX
+	MOVQ         xLen_3+24(FP), CX
+	CMPQ         CX, AX
+	CMOVQLT      AX, CX
+	ANDQ         $-8, CX
+	MOVQ         CX, 24(SP)
+	MOVQ         xLen_3+24(FP), DX
+	SUBQ         CX, DX
+	VPBROADCASTQ DX, Z0
+	VMOVDQU64    constants<>+160(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	MOVQ         count_0+0(FP), DX
+	ADDQ         $-3, DX
+	MOVQ         DX, 64(SP)
+	MOVQ         xLen_3+24(FP), BX
+	ADDQ         $-7, BX
+	MOVQ         BX, 16(SP)
+	MOVQ         index_1+8(FP), SI
+	SHLQ         $0x03, SI
+	MOVQ         n_2+16(FP), DI
+	IMULQ        DI, SI
+	MOVQ         SI, 8(SP)
+	SHLQ         $0x03, DI
+	MOVQ         DI, (SP)
+	MOVQ         dst_6+48(FP), R8
+	MOVQ         index_1+8(FP), R9
+	LEAQ         (R8)(R9*8), R8
+	MOVQ         R8, 56(SP)
+	VPXORQ       X0, X0, X0
+	CMPQ         AX, DX
+	JGE          L1
 
 L2:
 	// 4 rows
-	MOVQ      (SP), BX
-	IMULQ     DX, BX
-	ADDQ      8(SP), BX
+	MOVQ      (SP), CX
+	IMULQ     AX, CX
+	MOVQ      8(SP), BX
+	ADDQ      CX, BX
 	MOVQ      rows_5+40(FP), SI
 	ADDQ      SI, BX
-	LEAQ      1(DX), DI
+	LEAQ      1(AX), DI
 	MOVQ      (SP), R8
 	IMULQ     DI, R8
-	ADDQ      8(SP), R8
-	ADDQ      SI, R8
-	LEAQ      2(DX), R9
-	MOVQ      (SP), R10
-	IMULQ     R9, R10
-	ADDQ      8(SP), R10
-	ADDQ      SI, R10
-	LEAQ      3(DX), R11
-	MOVQ      (SP), R12
-	IMULQ     R11, R12
-	ADDQ      8(SP), R12
+	MOVQ      R8, 32(SP)
+	MOVQ      8(SP), R9
+	ADDQ      R8, R9
+	ADDQ      SI, R9
+	LEAQ      2(AX), R10
+	MOVQ      (SP), R11
+	IMULQ     R10, R11
+	MOVQ      R11, 40(SP)
+	MOVQ      8(SP), R12
+	ADDQ      R11, R12
 	ADDQ      SI, R12
+	LEAQ      3(AX), R13
+	MOVQ      (SP), R14
+	IMULQ     R13, R14
+	MOVQ      R14, 48(SP)
+	MOVQ      8(SP), DX
+	ADDQ      R14, DX
+	ADDQ      SI, DX
 	MOVQ      $+0, R14
+	VMOVDQA64 Z0, Z1
 	VMOVDQA64 Z0, Z2
 	VMOVDQA64 Z0, Z3
 	VMOVDQA64 Z0, Z4
-	VMOVDQA64 Z0, Z5
-	MOVQ      16(SP), R13
-	CMPQ      R14, R13
+	MOVQ      16(SP), R8
+	MOVQ      x_4+32(FP), R11
+	CMPQ      R14, R8
 	JGE       L3
 	NOP
 	PCALIGN   $0x20
@@ -10287,63 +10391,76 @@ L2:
 L4:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (CX)(R14*8), Z6
+	VMOVDQU64 (R11)(R14*8), Z5
 
 	// s += bits.OnesCount64(v ^ rows[r*n+i])
-	VPXORQ   (BX)(R14*8), Z6, Z7
-	VPXORQ   (R8)(R14*8), Z6, Z8
-	VPXORQ   (R10)(R14*8), Z6, Z9
-	VPXORQ   (R12)(R14*8), Z6, Z6
+	VPXORQ   (BX)(R14*8), Z5, Z6
+	VPXORQ   (R9)(R14*8), Z5, Z7
+	VPXORQ   (R12)(R14*8), Z5, Z8
+	VPXORQ   (DX)(R14*8), Z5, Z5
+	VPOPCNTQ Z6, Z6
 	VPOPCNTQ Z7, Z7
 	VPOPCNTQ Z8, Z8
-	VPOPCNTQ Z9, Z9
-	VPOPCNTQ Z6, Z6
+	VPOPCNTQ Z5, Z5
+	VPADDQ   Z6, Z1, Z1
 	VPADDQ   Z7, Z2, Z2
 	VPADDQ   Z8, Z3, Z3
-	VPADDQ   Z9, Z4, Z4
-	VPADDQ   Z6, Z5, Z5
+	VPADDQ   Z5, Z4, Z4
 	ADDQ     $+8, R14
-	CMPQ     R14, R13
+	CMPQ     R14, R8
 	JLT      L4
 
 L3:
+	VMOVDQA64 Z1, Z5
 	VMOVDQA64 Z2, Z6
 	VMOVDQA64 Z3, Z7
 	VMOVDQA64 Z4, Z8
-	VMOVDQA64 Z5, Z9
-	MOVQ      xLen_3+24(FP), SI
-	CMPQ      R14, SI
+	MOVQ      xLen_3+24(FP), DX
+	CMPQ      R14, DX
 	JGE       L5
 
 	// tail
-	MOVQ         SI, AX
-	SUBQ         R14, AX
-	VPBROADCASTQ AX, Z10
-	VPCMPQ       $0x01, Z10, Z1, K1
-	VMOVDQU64.Z  (CX)(R14*8), K1, Z10
-	VMOVDQU64.Z  (BX)(R14*8), K1, Z11
-	VMOVDQU64.Z  (R8)(R14*8), K1, Z12
-	VMOVDQU64.Z  (R10)(R14*8), K1, Z13
-	VMOVDQU64.Z  (R12)(R14*8), K1, Z14
-	VPXORQ       Z11, Z10, Z11
-	VPXORQ       Z12, Z10, Z12
-	VPXORQ       Z13, Z10, Z13
-	VPXORQ       Z14, Z10, Z10
-	VPOPCNTQ     Z11, Z11
-	VPOPCNTQ     Z12, Z12
-	VPOPCNTQ     Z13, Z13
-	VPOPCNTQ     Z10, Z10
-	VPADDQ       Z11, Z2, K1, Z2
-	VPADDQ       Z12, Z3, K1, Z3
-	VPADDQ       Z13, Z4, K1, Z4
-	VPADDQ       Z10, Z5, K1, Z5
-	VMOVDQA64    Z2, Z6
-	VMOVDQA64    Z3, Z7
-	VMOVDQA64    Z4, Z8
-	VMOVDQA64    Z5, Z9
-	MOVQ         24(SP), AX
+	MOVQ        24(SP), BX
+	VMOVDQU64.Z (R11)(BX*8), K1, Z9
+	ADDQ        SI, CX
+	ADDQ        8(SP), CX
+	VMOVDQU64.Z (CX)(BX*8), K1, Z10
+	VPXORQ      Z10, Z9, Z10
+	MOVQ        32(SP), CX
+	ADDQ        SI, CX
+	ADDQ        8(SP), CX
+	VMOVDQU64.Z (CX)(BX*8), K1, Z11
+	VPXORQ      Z11, Z9, Z11
+	MOVQ        40(SP), CX
+	ADDQ        SI, CX
+	ADDQ        8(SP), CX
+	VMOVDQU64.Z (CX)(BX*8), K1, Z12
+	VPXORQ      Z12, Z9, Z12
+	MOVQ        48(SP), CX
+	ADDQ        SI, CX
+	ADDQ        8(SP), CX
+	VMOVDQU64.Z (CX)(BX*8), K1, Z13
+	VPXORQ      Z13, Z9, Z9
+	VPOPCNTQ    Z10, Z10
+	VPOPCNTQ    Z11, Z11
+	VPOPCNTQ    Z12, Z12
+	VPOPCNTQ    Z9, Z9
+	VPADDQ      Z10, Z1, K1, Z1
+	VPADDQ      Z11, Z2, K1, Z2
+	VPADDQ      Z12, Z3, K1, Z3
+	VPADDQ      Z9, Z4, K1, Z4
+	VMOVDQA64   Z1, Z5
+	VMOVDQA64   Z2, Z6
+	VMOVDQA64   Z3, Z7
+	VMOVDQA64   Z4, Z8
 
 L5:
+	VEXTRACTI64X4 $0x01, Z5, Y1
+	VPADDQ        Z1, Z5, Z1
+	VALIGND       $0x04, Z1, Z1, Z2
+	VPADDQ        Z2, Z1, Z1
+	VPSRLDQ       $0x08, X1, X2
+	VPADDQ        Z2, Z1, Z1
 	VEXTRACTI64X4 $0x01, Z6, Y2
 	VPADDQ        Z2, Z6, Z2
 	VALIGND       $0x04, Z2, Z2, Z3
@@ -10362,50 +10479,47 @@ L5:
 	VPADDQ        Z5, Z4, Z4
 	VPSRLDQ       $0x08, X4, X5
 	VPADDQ        Z5, Z4, Z4
-	VEXTRACTI64X4 $0x01, Z9, Y5
-	VPADDQ        Z5, Z9, Z5
-	VALIGND       $0x04, Z5, Z5, Z6
-	VPADDQ        Z6, Z5, Z5
-	VPSRLDQ       $0x08, X5, X6
-	VPADDQ        Z6, Z5, Z5
-	VMOVQ         X2, BX
-	MOVQ          32(SP), R8
-	MOVQ          BX, (R8)(DX*8)
-	VMOVQ         X3, BX
-	MOVQ          BX, (R8)(DI*8)
-	VMOVQ         X4, BX
-	MOVQ          BX, (R8)(R9*8)
-	VMOVQ         X5, BX
-	MOVQ          BX, (R8)(R11*8)
-	ADDQ          $+4, DX
-	CMPQ          DX, AX
+	VMOVQ         X1, CX
+	MOVQ          56(SP), BX
+	MOVQ          CX, (BX)(AX*8)
+	VMOVQ         X2, CX
+	MOVQ          CX, (BX)(DI*8)
+	VMOVQ         X3, CX
+	MOVQ          CX, (BX)(R10*8)
+	VMOVQ         X4, CX
+	MOVQ          CX, (BX)(R13*8)
+	ADDQ          $+4, AX
+	MOVQ          64(SP), DX
+	CMPQ          AX, DX
 	JLT           L2
 
 L1:
-	MOVQ count_0+0(FP), AX
-	ADDQ $-1, AX
+	MOVQ count_0+0(FP), CX
+	ADDQ $-1, CX
+	MOVQ x_4+32(FP), DX
 	MOVQ 16(SP), BX
-	MOVQ xLen_3+24(FP), SI
-	MOVQ 32(SP), DI
-	MOVQ rows_5+40(FP), R8
-	CMPQ DX, AX
+	MOVQ 24(SP), SI
+	MOVQ rows_5+40(FP), DI
+	CMPQ AX, CX
 	JGE  L7
 
 L8:
 	// 2 rows
-	MOVQ      (SP), R9
-	IMULQ     DX, R9
-	ADDQ      8(SP), R9
+	MOVQ      (SP), R8
+	IMULQ     AX, R8
+	MOVQ      8(SP), R9
 	ADDQ      R8, R9
-	LEAQ      1(DX), R10
+	ADDQ      DI, R9
+	LEAQ      1(AX), R10
 	MOVQ      (SP), R11
 	IMULQ     R10, R11
-	ADDQ      8(SP), R11
-	ADDQ      R8, R11
-	MOVQ      $+0, R12
+	MOVQ      8(SP), R12
+	ADDQ      R11, R12
+	ADDQ      DI, R12
+	MOVQ      $+0, R13
+	VMOVDQA64 Z0, Z1
 	VMOVDQA64 Z0, Z2
-	VMOVDQA64 Z0, Z3
-	CMPQ      R12, BX
+	CMPQ      R13, BX
 	JGE       L9
 	NOP
 	PCALIGN   $0x20
@@ -10413,79 +10527,81 @@ L8:
 L10:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (CX)(R12*8), Z4
+	VMOVDQU64 (DX)(R13*8), Z3
 
 	// s += bits.OnesCount64(v ^ rows[r*n+i])
-	VPXORQ   (R9)(R12*8), Z4, Z5
-	VPXORQ   (R11)(R12*8), Z4, Z4
-	VPOPCNTQ Z5, Z5
+	VPXORQ   (R9)(R13*8), Z3, Z4
+	VPXORQ   (R12)(R13*8), Z3, Z3
 	VPOPCNTQ Z4, Z4
-	VPADDQ   Z5, Z2, Z2
-	VPADDQ   Z4, Z3, Z3
-	ADDQ     $+8, R12
-	CMPQ     R12, BX
+	VPOPCNTQ Z3, Z3
+	VPADDQ   Z4, Z1, Z1
+	VPADDQ   Z3, Z2, Z2
+	ADDQ     $+8, R13
+	CMPQ     R13, BX
 	JLT      L10
 
 L9:
+	VMOVDQA64 Z1, Z3
 	VMOVDQA64 Z2, Z4
-	VMOVDQA64 Z3, Z5
-	CMPQ      R12, SI
+	MOVQ      xLen_3+24(FP), R9
+	CMPQ      R13, R9
 	JGE       L11
 
 	// tail
-	MOVQ         SI, R13
-	SUBQ         R12, R13
-	VPBROADCASTQ R13, Z6
-	VPCMPQ       $0x01, Z6, Z1, K1
-	VMOVDQU64.Z  (CX)(R12*8), K1, Z6
-	VMOVDQU64.Z  (R9)(R12*8), K1, Z7
-	VMOVDQU64.Z  (R11)(R12*8), K1, Z8
-	VPXORQ       Z7, Z6, Z7
-	VPXORQ       Z8, Z6, Z6
-	VPOPCNTQ     Z7, Z7
-	VPOPCNTQ     Z6, Z6
-	VPADDQ       Z7, Z2, K1, Z2
-	VPADDQ       Z6, Z3, K1, Z3
-	VMOVDQA64    Z2, Z4
-	VMOVDQA64    Z3, Z5
+	VMOVDQU64.Z (DX)(SI*8), K1, Z5
+	ADDQ        DI, R8
+	ADDQ        8(SP), R8
+	VMOVDQU64.Z (R8)(SI*8), K1, Z6
+	VPXORQ      Z6, Z5, Z6
+	ADDQ        DI, R11
+	ADDQ        8(SP), R11
+	VMOVDQU64.Z (R11)(SI*8), K1, Z7
+	VPXORQ      Z7, Z5, Z5
+	VPOPCNTQ    Z6, Z6
+	VPOPCNTQ    Z5, Z5
+	VPADDQ      Z6, Z1, K1, Z1
+	VPADDQ      Z5, Z2, K1, Z2
+	VMOVDQA64   Z1, Z3
+	VMOVDQA64   Z2, Z4
 
 L11:
+	VEXTRACTI64X4 $0x01, Z3, Y1
+	VPADDQ        Z1, Z3, Z1
+	VALIGND       $0x04, Z1, Z1, Z2
+	VPADDQ        Z2, Z1, Z1
+	VPSRLDQ       $0x08, X1, X2
+	VPADDQ        Z2, Z1, Z1
 	VEXTRACTI64X4 $0x01, Z4, Y2
 	VPADDQ        Z2, Z4, Z2
 	VALIGND       $0x04, Z2, Z2, Z3
 	VPADDQ        Z3, Z2, Z2
 	VPSRLDQ       $0x08, X2, X3
 	VPADDQ        Z3, Z2, Z2
-	VEXTRACTI64X4 $0x01, Z5, Y3
-	VPADDQ        Z3, Z5, Z3
-	VALIGND       $0x04, Z3, Z3, Z4
-	VPADDQ        Z4, Z3, Z3
-	VPSRLDQ       $0x08, X3, X4
-	VPADDQ        Z4, Z3, Z3
-	VMOVQ         X2, R9
-	MOVQ          R9, (DI)(DX*8)
-	VMOVQ         X3, R9
-	MOVQ          R9, (DI)(R10*8)
-	ADDQ          $+2, DX
-	CMPQ          DX, AX
+	VMOVQ         X1, R8
+	MOVQ          56(SP), R11
+	MOVQ          R8, (R11)(AX*8)
+	VMOVQ         X2, R8
+	MOVQ          R8, (R11)(R10*8)
+	ADDQ          $+2, AX
+	CMPQ          AX, CX
 	JLT           L8
 
 L7:
-	MOVQ count_0+0(FP), AX
-	MOVQ $+0, R9
-	MOVQ 8(SP), R10
-	MOVQ (SP), R11
-	CMPQ DX, AX
+	MOVQ count_0+0(FP), CX
+	MOVQ xLen_3+24(FP), R8
+	MOVQ 8(SP), R9
+	MOVQ $+0, R10
+	CMPQ AX, CX
 	JGE  L13
 
 L14:
 	// 1 row
-	MOVQ      R11, R12
-	IMULQ     DX, R12
-	ADDQ      R10, R12
-	ADDQ      R8, R12
-	MOVQ      R9, R13
-	VMOVDQA64 Z0, Z2
+	MOVQ      (SP), R11
+	IMULQ     AX, R11
+	LEAQ      (R9)(R11*1), R12
+	ADDQ      DI, R12
+	MOVQ      R10, R13
+	VMOVDQA64 Z0, Z1
 	CMPQ      R13, BX
 	JGE       L15
 	NOP
@@ -10494,110 +10610,125 @@ L14:
 L16:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (CX)(R13*8), Z3
+	VMOVDQU64 (DX)(R13*8), Z2
 
 	// s += bits.OnesCount64(v ^ rows[r*n+i])
-	VPXORQ   (R12)(R13*8), Z3, Z3
-	VPOPCNTQ Z3, Z3
-	VPADDQ   Z3, Z2, Z2
+	VPXORQ   (R12)(R13*8), Z2, Z2
+	VPOPCNTQ Z2, Z2
+	VPADDQ   Z2, Z1, Z1
 	ADDQ     $+8, R13
 	CMPQ     R13, BX
 	JLT      L16
 
 L15:
-	VMOVDQA64 Z2, Z3
-	CMPQ      R13, SI
+	VMOVDQA64 Z1, Z2
+	CMPQ      R13, R8
 	JGE       L17
 
 	// tail
-	MOVQ         SI, R14
-	SUBQ         R13, R14
-	VPBROADCASTQ R14, Z4
-	VPCMPQ       $0x01, Z4, Z1, K1
-	VMOVDQU64.Z  (CX)(R13*8), K1, Z4
-	VMOVDQU64.Z  (R12)(R13*8), K1, Z5
-	VPXORQ       Z5, Z4, Z4
-	VPOPCNTQ     Z4, Z4
-	VPADDQ       Z4, Z2, K1, Z2
-	VMOVDQA64    Z2, Z3
+	VMOVDQU64.Z (DX)(SI*8), K1, Z3
+	ADDQ        DI, R11
+	ADDQ        R9, R11
+	VMOVDQU64.Z (R11)(SI*8), K1, Z4
+	VPXORQ      Z4, Z3, Z3
+	VPOPCNTQ    Z3, Z3
+	VPADDQ      Z3, Z1, K1, Z1
+	VMOVDQA64   Z1, Z2
 
 L17:
-	VEXTRACTI64X4 $0x01, Z3, Y2
-	VPADDQ        Z2, Z3, Z2
-	VALIGND       $0x04, Z2, Z2, Z3
-	VPADDQ        Z3, Z2, Z2
-	VPSRLDQ       $0x08, X2, X3
-	VPADDQ        Z3, Z2, Z2
-	VMOVQ         X2, R12
-	MOVQ          R12, (DI)(DX*8)
-	ADDQ          $+1, DX
-	CMPQ          DX, AX
+	VEXTRACTI64X4 $0x01, Z2, Y1
+	VPADDQ        Z1, Z2, Z1
+	VALIGND       $0x04, Z1, Z1, Z2
+	VPADDQ        Z2, Z1, Z1
+	VPSRLDQ       $0x08, X1, X2
+	VPADDQ        Z2, Z1, Z1
+	VMOVQ         X1, R11
+	MOVQ          56(SP), R12
+	MOVQ          R11, (R12)(AX*8)
+	ADDQ          $+1, AX
+	CMPQ          AX, CX
 	JLT           L14
 
 L13:
-	MOVQ DX, done+56(FP)
+	MOVQ AX, done+56(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_HammingMany_1_avx512_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
-TEXT ·kerngen_HammingMany_1_avx512_r4_c1(SB), $40-64
+TEXT ·kerngen_HammingMany_1_avx512_r4_c1(SB), $72-64
 	// line 136 in tiles of 4 rows by 1 chain of 8 lanes, unaligned, masked tail
-	MOVQ         count_0+0(FP), AX
-	ADDQ         $-3, AX
-	MOVQ         AX, 24(SP)
+	MOVQ         $+0, AX
 	MOVQ         xLen_3+24(FP), CX
-	ADDQ         $-7, CX
-	MOVQ         CX, 16(SP)
-	MOVQ         index_1+8(FP), DX
-	SHLQ         $0x03, DX
-	MOVQ         n_2+16(FP), BX
-	IMULQ        BX, DX
-	MOVQ         DX, 8(SP)
-	SHLQ         $0x03, BX
-	MOVQ         BX, (SP)
-	MOVQ         dst_6+48(FP), SI
-	MOVQ         index_1+8(FP), DI
-	LEAQ         (SI)(DI*8), SI
-	MOVQ         SI, 32(SP)
-	MOVQ         $+0, DX
-	MOVQ         x_4+32(FP), CX
+	CMPQ         CX, AX
+	CMOVQLT      AX, CX
+	ANDQ         $-8, CX
+	MOVQ         CX, 24(SP)
+	MOVQ         xLen_3+24(FP), DX
+	SUBQ         CX, DX
+	VPBROADCASTQ DX, Z0
+	VMOVDQU64    constants<>+160(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	MOVQ         count_0+0(FP), DX
+	ADDQ         $-3, DX
+	MOVQ         DX, 64(SP)
+	MOVQ         xLen_3+24(FP), BX
+	ADDQ         $-7, BX
+	MOVQ         BX, 16(SP)
+	MOVQ         index_1+8(FP), SI
+	SHLQ         $0x03, SI
+	MOVQ         n_2+16(FP), DI
+	IMULQ        DI, SI
+	MOVQ         SI, 8(SP)
+	SHLQ         $0x03, DI
+	MOVQ         DI, (SP)
+	MOVQ         dst_6+48(FP), R8
+	MOVQ         index_1+8(FP), R9
+	LEAQ         (R8)(R9*8), R8
+	MOVQ         R8, 56(SP)
 	VMOVDQU64    constants<>+352(SB), Z0
 	VPBROADCASTQ words<>+32(SB), Z1
 	VPXORQ       X2, X2, X2
 	VPXORQ       X3, X3, X3
-	VMOVDQU64    constants<>+160(SB), Z4
-	CMPQ         DX, AX
+	CMPQ         AX, DX
 	JGE          L1
 
 L2:
 	// 4 rows
-	MOVQ      (SP), BX
-	IMULQ     DX, BX
-	ADDQ      8(SP), BX
+	MOVQ      (SP), CX
+	IMULQ     AX, CX
+	MOVQ      8(SP), BX
+	ADDQ      CX, BX
 	MOVQ      rows_5+40(FP), SI
 	ADDQ      SI, BX
-	LEAQ      1(DX), DI
+	LEAQ      1(AX), DI
 	MOVQ      (SP), R8
 	IMULQ     DI, R8
-	ADDQ      8(SP), R8
-	ADDQ      SI, R8
-	LEAQ      2(DX), R9
-	MOVQ      (SP), R10
-	IMULQ     R9, R10
-	ADDQ      8(SP), R10
-	ADDQ      SI, R10
-	LEAQ      3(DX), R11
-	MOVQ      (SP), R12
-	IMULQ     R11, R12
-	ADDQ      8(SP), R12
+	MOVQ      R8, 32(SP)
+	MOVQ      8(SP), R9
+	ADDQ      R8, R9
+	ADDQ      SI, R9
+	LEAQ      2(AX), R10
+	MOVQ      (SP), R11
+	IMULQ     R10, R11
+	MOVQ      R11, 40(SP)
+	MOVQ      8(SP), R12
+	ADDQ      R11, R12
 	ADDQ      SI, R12
+	LEAQ      3(AX), R13
+	MOVQ      (SP), R14
+	IMULQ     R13, R14
+	MOVQ      R14, 48(SP)
+	MOVQ      8(SP), DX
+	ADDQ      R14, DX
+	ADDQ      SI, DX
 	MOVQ      $+0, R14
+	VMOVDQA64 Z3, Z4
 	VMOVDQA64 Z3, Z5
 	VMOVDQA64 Z3, Z6
 	VMOVDQA64 Z3, Z7
-	VMOVDQA64 Z3, Z8
-	MOVQ      16(SP), R13
-	CMPQ      R14, R13
+	MOVQ      16(SP), R8
+	MOVQ      x_4+32(FP), R11
+	CMPQ      R14, R8
 	JGE       L3
 	NOP
 	PCALIGN   $0x20
@@ -10605,111 +10736,124 @@ L2:
 L4:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (CX)(R14*8), Z9
+	VMOVDQU64 (R11)(R14*8), Z8
 
 	// s += bits.OnesCount64(v ^ rows[r*n+i])
-	VPXORQ  (BX)(R14*8), Z9, Z10
-	VPXORQ  (R8)(R14*8), Z9, Z11
-	VPXORQ  (R10)(R14*8), Z9, Z12
-	VPXORQ  (R12)(R14*8), Z9, Z9
-	VPANDQ  Z1, Z10, Z13
-	VPSRLW  $0x04, Z10, Z10
-	VPANDQ  Z1, Z10, Z10
-	VPSHUFB Z13, Z0, Z13
-	VPSHUFB Z10, Z0, Z10
-	VPADDB  Z10, Z13, Z10
-	VPSADBW Z2, Z10, Z10
-	VPANDQ  Z1, Z11, Z13
-	VPSRLW  $0x04, Z11, Z11
-	VPANDQ  Z1, Z11, Z11
-	VPSHUFB Z13, Z0, Z13
-	VPSHUFB Z11, Z0, Z11
-	VPADDB  Z11, Z13, Z11
-	VPSADBW Z2, Z11, Z11
-	VPANDQ  Z1, Z12, Z13
-	VPSRLW  $0x04, Z12, Z12
-	VPANDQ  Z1, Z12, Z12
-	VPSHUFB Z13, Z0, Z13
-	VPSHUFB Z12, Z0, Z12
-	VPADDB  Z12, Z13, Z12
-	VPSADBW Z2, Z12, Z12
-	VPANDQ  Z1, Z9, Z13
+	VPXORQ  (BX)(R14*8), Z8, Z9
+	VPXORQ  (R9)(R14*8), Z8, Z10
+	VPXORQ  (R12)(R14*8), Z8, Z11
+	VPXORQ  (DX)(R14*8), Z8, Z8
+	VPANDQ  Z1, Z9, Z12
 	VPSRLW  $0x04, Z9, Z9
 	VPANDQ  Z1, Z9, Z9
-	VPSHUFB Z13, Z0, Z13
+	VPSHUFB Z12, Z0, Z12
 	VPSHUFB Z9, Z0, Z9
-	VPADDB  Z9, Z13, Z9
+	VPADDB  Z9, Z12, Z9
 	VPSADBW Z2, Z9, Z9
+	VPANDQ  Z1, Z10, Z12
+	VPSRLW  $0x04, Z10, Z10
+	VPANDQ  Z1, Z10, Z10
+	VPSHUFB Z12, Z0, Z12
+	VPSHUFB Z10, Z0, Z10
+	VPADDB  Z10, Z12, Z10
+	VPSADBW Z2, Z10, Z10
+	VPANDQ  Z1, Z11, Z12
+	VPSRLW  $0x04, Z11, Z11
+	VPANDQ  Z1, Z11, Z11
+	VPSHUFB Z12, Z0, Z12
+	VPSHUFB Z11, Z0, Z11
+	VPADDB  Z11, Z12, Z11
+	VPSADBW Z2, Z11, Z11
+	VPANDQ  Z1, Z8, Z12
+	VPSRLW  $0x04, Z8, Z8
+	VPANDQ  Z1, Z8, Z8
+	VPSHUFB Z12, Z0, Z12
+	VPSHUFB Z8, Z0, Z8
+	VPADDB  Z8, Z12, Z8
+	VPSADBW Z2, Z8, Z8
+	VPADDQ  Z9, Z4, Z4
 	VPADDQ  Z10, Z5, Z5
 	VPADDQ  Z11, Z6, Z6
-	VPADDQ  Z12, Z7, Z7
-	VPADDQ  Z9, Z8, Z8
+	VPADDQ  Z8, Z7, Z7
 	ADDQ    $+8, R14
-	CMPQ    R14, R13
+	CMPQ    R14, R8
 	JLT     L4
 
 L3:
+	VMOVDQA64 Z4, Z8
 	VMOVDQA64 Z5, Z9
 	VMOVDQA64 Z6, Z10
 	VMOVDQA64 Z7, Z11
-	VMOVDQA64 Z8, Z12
-	MOVQ      xLen_3+24(FP), SI
-	CMPQ      R14, SI
+	MOVQ      xLen_3+24(FP), DX
+	CMPQ      R14, DX
 	JGE       L5
 
 	// tail
-	MOVQ         SI, AX
-	SUBQ         R14, AX
-	VPBROADCASTQ AX, Z13
-	VPCMPQ       $0x01, Z13, Z4, K1
-	VMOVDQU64.Z  (CX)(R14*8), K1, Z13
-	VMOVDQU64.Z  (BX)(R14*8), K1, Z14
-	VMOVDQU64.Z  (R8)(R14*8), K1, Z16
-	VMOVDQU64.Z  (R10)(R14*8), K1, Z17
-	VMOVDQU64.Z  (R12)(R14*8), K1, Z18
-	VPXORQ       Z14, Z13, Z14
-	VPXORQ       Z16, Z13, Z16
-	VPXORQ       Z17, Z13, Z17
-	VPXORQ       Z18, Z13, Z13
-	VPANDQ       Z1, Z14, Z18
-	VPSRLW       $0x04, Z14, Z14
-	VPANDQ       Z1, Z14, Z14
-	VPSHUFB      Z18, Z0, Z18
-	VPSHUFB      Z14, Z0, Z14
-	VPADDB       Z14, Z18, Z14
-	VPSADBW      Z2, Z14, Z14
-	VPANDQ       Z1, Z16, Z18
-	VPSRLW       $0x04, Z16, Z16
-	VPANDQ       Z1, Z16, Z16
-	VPSHUFB      Z18, Z0, Z18
-	VPSHUFB      Z16, Z0, Z16
-	VPADDB       Z16, Z18, Z16
-	VPSADBW      Z2, Z16, Z16
-	VPANDQ       Z1, Z17, Z18
-	VPSRLW       $0x04, Z17, Z17
-	VPANDQ       Z1, Z17, Z17
-	VPSHUFB      Z18, Z0, Z18
-	VPSHUFB      Z17, Z0, Z17
-	VPADDB       Z17, Z18, Z17
-	VPSADBW      Z2, Z17, Z17
-	VPANDQ       Z1, Z13, Z18
-	VPSRLW       $0x04, Z13, Z13
-	VPANDQ       Z1, Z13, Z13
-	VPSHUFB      Z18, Z0, Z18
-	VPSHUFB      Z13, Z0, Z13
-	VPADDB       Z13, Z18, Z13
-	VPSADBW      Z2, Z13, Z13
-	VPADDQ       Z14, Z5, K1, Z5
-	VPADDQ       Z16, Z6, K1, Z6
-	VPADDQ       Z17, Z7, K1, Z7
-	VPADDQ       Z13, Z8, K1, Z8
-	VMOVDQA64    Z5, Z9
-	VMOVDQA64    Z6, Z10
-	VMOVDQA64    Z7, Z11
-	VMOVDQA64    Z8, Z12
-	MOVQ         24(SP), AX
+	MOVQ        24(SP), BX
+	VMOVDQU64.Z (R11)(BX*8), K1, Z12
+	ADDQ        SI, CX
+	ADDQ        8(SP), CX
+	VMOVDQU64.Z (CX)(BX*8), K1, Z13
+	VPXORQ      Z13, Z12, Z13
+	MOVQ        32(SP), CX
+	ADDQ        SI, CX
+	ADDQ        8(SP), CX
+	VMOVDQU64.Z (CX)(BX*8), K1, Z14
+	VPXORQ      Z14, Z12, Z14
+	MOVQ        40(SP), CX
+	ADDQ        SI, CX
+	ADDQ        8(SP), CX
+	VMOVDQU64.Z (CX)(BX*8), K1, Z16
+	VPXORQ      Z16, Z12, Z16
+	MOVQ        48(SP), CX
+	ADDQ        SI, CX
+	ADDQ        8(SP), CX
+	VMOVDQU64.Z (CX)(BX*8), K1, Z17
+	VPXORQ      Z17, Z12, Z12
+	VPANDQ      Z1, Z13, Z17
+	VPSRLW      $0x04, Z13, Z13
+	VPANDQ      Z1, Z13, Z13
+	VPSHUFB     Z17, Z0, Z17
+	VPSHUFB     Z13, Z0, Z13
+	VPADDB      Z13, Z17, Z13
+	VPSADBW     Z2, Z13, Z13
+	VPANDQ      Z1, Z14, Z17
+	VPSRLW      $0x04, Z14, Z14
+	VPANDQ      Z1, Z14, Z14
+	VPSHUFB     Z17, Z0, Z17
+	VPSHUFB     Z14, Z0, Z14
+	VPADDB      Z14, Z17, Z14
+	VPSADBW     Z2, Z14, Z14
+	VPANDQ      Z1, Z16, Z17
+	VPSRLW      $0x04, Z16, Z16
+	VPANDQ      Z1, Z16, Z16
+	VPSHUFB     Z17, Z0, Z17
+	VPSHUFB     Z16, Z0, Z16
+	VPADDB      Z16, Z17, Z16
+	VPSADBW     Z2, Z16, Z16
+	VPANDQ      Z1, Z12, Z17
+	VPSRLW      $0x04, Z12, Z12
+	VPANDQ      Z1, Z12, Z12
+	VPSHUFB     Z17, Z0, Z17
+	VPSHUFB     Z12, Z0, Z12
+	VPADDB      Z12, Z17, Z12
+	VPSADBW     Z2, Z12, Z12
+	VPADDQ      Z13, Z4, K1, Z4
+	VPADDQ      Z14, Z5, K1, Z5
+	VPADDQ      Z16, Z6, K1, Z6
+	VPADDQ      Z12, Z7, K1, Z7
+	VMOVDQA64   Z4, Z8
+	VMOVDQA64   Z5, Z9
+	VMOVDQA64   Z6, Z10
+	VMOVDQA64   Z7, Z11
 
 L5:
+	VEXTRACTI64X4 $0x01, Z8, Y4
+	VPADDQ        Z4, Z8, Z4
+	VALIGND       $0x04, Z4, Z4, Z5
+	VPADDQ        Z5, Z4, Z4
+	VPSRLDQ       $0x08, X4, X5
+	VPADDQ        Z5, Z4, Z4
 	VEXTRACTI64X4 $0x01, Z9, Y5
 	VPADDQ        Z5, Z9, Z5
 	VALIGND       $0x04, Z5, Z5, Z6
@@ -10728,50 +10872,47 @@ L5:
 	VPADDQ        Z8, Z7, Z7
 	VPSRLDQ       $0x08, X7, X8
 	VPADDQ        Z8, Z7, Z7
-	VEXTRACTI64X4 $0x01, Z12, Y8
-	VPADDQ        Z8, Z12, Z8
-	VALIGND       $0x04, Z8, Z8, Z9
-	VPADDQ        Z9, Z8, Z8
-	VPSRLDQ       $0x08, X8, X9
-	VPADDQ        Z9, Z8, Z8
-	VMOVQ         X5, BX
-	MOVQ          32(SP), R8
-	MOVQ          BX, (R8)(DX*8)
-	VMOVQ         X6, BX
-	MOVQ          BX, (R8)(DI*8)
-	VMOVQ         X7, BX
-	MOVQ          BX, (R8)(R9*8)
-	VMOVQ         X8, BX
-	MOVQ          BX, (R8)(R11*8)
-	ADDQ          $+4, DX
-	CMPQ          DX, AX
+	VMOVQ         X4, CX
+	MOVQ          56(SP), BX
+	MOVQ          CX, (BX)(AX*8)
+	VMOVQ         X5, CX
+	MOVQ          CX, (BX)(DI*8)
+	VMOVQ         X6, CX
+	MOVQ          CX, (BX)(R10*8)
+	VMOVQ         X7, CX
+	MOVQ          CX, (BX)(R13*8)
+	ADDQ          $+4, AX
+	MOVQ          64(SP), DX
+	CMPQ          AX, DX
 	JLT           L2
 
 L1:
-	MOVQ count_0+0(FP), AX
-	ADDQ $-1, AX
+	MOVQ count_0+0(FP), CX
+	ADDQ $-1, CX
+	MOVQ x_4+32(FP), DX
 	MOVQ 16(SP), BX
-	MOVQ xLen_3+24(FP), SI
-	MOVQ 32(SP), DI
-	MOVQ rows_5+40(FP), R8
-	CMPQ DX, AX
+	MOVQ 24(SP), SI
+	MOVQ rows_5+40(FP), DI
+	CMPQ AX, CX
 	JGE  L7
 
 L8:
 	// 2 rows
-	MOVQ      (SP), R9
-	IMULQ     DX, R9
-	ADDQ      8(SP), R9
+	MOVQ      (SP), R8
+	IMULQ     AX, R8
+	MOVQ      8(SP), R9
 	ADDQ      R8, R9
-	LEAQ      1(DX), R10
+	ADDQ      DI, R9
+	LEAQ      1(AX), R10
 	MOVQ      (SP), R11
 	IMULQ     R10, R11
-	ADDQ      8(SP), R11
-	ADDQ      R8, R11
-	MOVQ      $+0, R12
+	MOVQ      8(SP), R12
+	ADDQ      R11, R12
+	ADDQ      DI, R12
+	MOVQ      $+0, R13
+	VMOVDQA64 Z3, Z4
 	VMOVDQA64 Z3, Z5
-	VMOVDQA64 Z3, Z6
-	CMPQ      R12, BX
+	CMPQ      R13, BX
 	JGE       L9
 	NOP
 	PCALIGN   $0x20
@@ -10779,103 +10920,105 @@ L8:
 L10:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (CX)(R12*8), Z7
+	VMOVDQU64 (DX)(R13*8), Z6
 
 	// s += bits.OnesCount64(v ^ rows[r*n+i])
-	VPXORQ  (R9)(R12*8), Z7, Z8
-	VPXORQ  (R11)(R12*8), Z7, Z7
-	VPANDQ  Z1, Z8, Z9
-	VPSRLW  $0x04, Z8, Z8
-	VPANDQ  Z1, Z8, Z8
-	VPSHUFB Z9, Z0, Z9
-	VPSHUFB Z8, Z0, Z8
-	VPADDB  Z8, Z9, Z8
-	VPSADBW Z2, Z8, Z8
-	VPANDQ  Z1, Z7, Z9
+	VPXORQ  (R9)(R13*8), Z6, Z7
+	VPXORQ  (R12)(R13*8), Z6, Z6
+	VPANDQ  Z1, Z7, Z8
 	VPSRLW  $0x04, Z7, Z7
 	VPANDQ  Z1, Z7, Z7
-	VPSHUFB Z9, Z0, Z9
+	VPSHUFB Z8, Z0, Z8
 	VPSHUFB Z7, Z0, Z7
-	VPADDB  Z7, Z9, Z7
+	VPADDB  Z7, Z8, Z7
 	VPSADBW Z2, Z7, Z7
-	VPADDQ  Z8, Z5, Z5
-	VPADDQ  Z7, Z6, Z6
-	ADDQ    $+8, R12
-	CMPQ    R12, BX
+	VPANDQ  Z1, Z6, Z8
+	VPSRLW  $0x04, Z6, Z6
+	VPANDQ  Z1, Z6, Z6
+	VPSHUFB Z8, Z0, Z8
+	VPSHUFB Z6, Z0, Z6
+	VPADDB  Z6, Z8, Z6
+	VPSADBW Z2, Z6, Z6
+	VPADDQ  Z7, Z4, Z4
+	VPADDQ  Z6, Z5, Z5
+	ADDQ    $+8, R13
+	CMPQ    R13, BX
 	JLT     L10
 
 L9:
+	VMOVDQA64 Z4, Z6
 	VMOVDQA64 Z5, Z7
-	VMOVDQA64 Z6, Z8
-	CMPQ      R12, SI
+	MOVQ      xLen_3+24(FP), R9
+	CMPQ      R13, R9
 	JGE       L11
 
 	// tail
-	MOVQ         SI, R13
-	SUBQ         R12, R13
-	VPBROADCASTQ R13, Z9
-	VPCMPQ       $0x01, Z9, Z4, K1
-	VMOVDQU64.Z  (CX)(R12*8), K1, Z9
-	VMOVDQU64.Z  (R9)(R12*8), K1, Z10
-	VMOVDQU64.Z  (R11)(R12*8), K1, Z11
-	VPXORQ       Z10, Z9, Z10
-	VPXORQ       Z11, Z9, Z9
-	VPANDQ       Z1, Z10, Z11
-	VPSRLW       $0x04, Z10, Z10
-	VPANDQ       Z1, Z10, Z10
-	VPSHUFB      Z11, Z0, Z11
-	VPSHUFB      Z10, Z0, Z10
-	VPADDB       Z10, Z11, Z10
-	VPSADBW      Z2, Z10, Z10
-	VPANDQ       Z1, Z9, Z11
-	VPSRLW       $0x04, Z9, Z9
-	VPANDQ       Z1, Z9, Z9
-	VPSHUFB      Z11, Z0, Z11
-	VPSHUFB      Z9, Z0, Z9
-	VPADDB       Z9, Z11, Z9
-	VPSADBW      Z2, Z9, Z9
-	VPADDQ       Z10, Z5, K1, Z5
-	VPADDQ       Z9, Z6, K1, Z6
-	VMOVDQA64    Z5, Z7
-	VMOVDQA64    Z6, Z8
+	VMOVDQU64.Z (DX)(SI*8), K1, Z8
+	ADDQ        DI, R8
+	ADDQ        8(SP), R8
+	VMOVDQU64.Z (R8)(SI*8), K1, Z9
+	VPXORQ      Z9, Z8, Z9
+	ADDQ        DI, R11
+	ADDQ        8(SP), R11
+	VMOVDQU64.Z (R11)(SI*8), K1, Z10
+	VPXORQ      Z10, Z8, Z8
+	VPANDQ      Z1, Z9, Z10
+	VPSRLW      $0x04, Z9, Z9
+	VPANDQ      Z1, Z9, Z9
+	VPSHUFB     Z10, Z0, Z10
+	VPSHUFB     Z9, Z0, Z9
+	VPADDB      Z9, Z10, Z9
+	VPSADBW     Z2, Z9, Z9
+	VPANDQ      Z1, Z8, Z10
+	VPSRLW      $0x04, Z8, Z8
+	VPANDQ      Z1, Z8, Z8
+	VPSHUFB     Z10, Z0, Z10
+	VPSHUFB     Z8, Z0, Z8
+	VPADDB      Z8, Z10, Z8
+	VPSADBW     Z2, Z8, Z8
+	VPADDQ      Z9, Z4, K1, Z4
+	VPADDQ      Z8, Z5, K1, Z5
+	VMOVDQA64   Z4, Z6
+	VMOVDQA64   Z5, Z7
 
 L11:
+	VEXTRACTI64X4 $0x01, Z6, Y4
+	VPADDQ        Z4, Z6, Z4
+	VALIGND       $0x04, Z4, Z4, Z5
+	VPADDQ        Z5, Z4, Z4
+	VPSRLDQ       $0x08, X4, X5
+	VPADDQ        Z5, Z4, Z4
 	VEXTRACTI64X4 $0x01, Z7, Y5
 	VPADDQ        Z5, Z7, Z5
 	VALIGND       $0x04, Z5, Z5, Z6
 	VPADDQ        Z6, Z5, Z5
 	VPSRLDQ       $0x08, X5, X6
 	VPADDQ        Z6, Z5, Z5
-	VEXTRACTI64X4 $0x01, Z8, Y6
-	VPADDQ        Z6, Z8, Z6
-	VALIGND       $0x04, Z6, Z6, Z7
-	VPADDQ        Z7, Z6, Z6
-	VPSRLDQ       $0x08, X6, X7
-	VPADDQ        Z7, Z6, Z6
-	VMOVQ         X5, R9
-	MOVQ          R9, (DI)(DX*8)
-	VMOVQ         X6, R9
-	MOVQ          R9, (DI)(R10*8)
-	ADDQ          $+2, DX
-	CMPQ          DX, AX
+	VMOVQ         X4, R8
+	MOVQ          56(SP), R11
+	MOVQ          R8, (R11)(AX*8)
+	VMOVQ         X5, R8
+	MOVQ          R8, (R11)(R10*8)
+	ADDQ          $+2, AX
+	CMPQ          AX, CX
 	JLT           L8
 
 L7:
-	MOVQ count_0+0(FP), AX
-	MOVQ $+0, R9
-	MOVQ 8(SP), R10
-	MOVQ (SP), R11
-	CMPQ DX, AX
+	MOVQ count_0+0(FP), CX
+	MOVQ xLen_3+24(FP), R8
+	MOVQ 8(SP), R9
+	MOVQ $+0, R10
+	CMPQ AX, CX
 	JGE  L13
 
 L14:
 	// 1 row
-	MOVQ      R11, R12
-	IMULQ     DX, R12
-	ADDQ      R10, R12
-	ADDQ      R8, R12
-	MOVQ      R9, R13
-	VMOVDQA64 Z3, Z5
+	MOVQ      (SP), R11
+	IMULQ     AX, R11
+	LEAQ      (R9)(R11*1), R12
+	ADDQ      DI, R12
+	MOVQ      R10, R13
+	VMOVDQA64 Z3, Z4
 	CMPQ      R13, BX
 	JGE       L15
 	NOP
@@ -10884,122 +11027,137 @@ L14:
 L16:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (CX)(R13*8), Z6
+	VMOVDQU64 (DX)(R13*8), Z5
 
 	// s += bits.OnesCount64(v ^ rows[r*n+i])
-	VPXORQ  (R12)(R13*8), Z6, Z6
-	VPANDQ  Z1, Z6, Z7
-	VPSRLW  $0x04, Z6, Z6
-	VPANDQ  Z1, Z6, Z6
-	VPSHUFB Z7, Z0, Z7
+	VPXORQ  (R12)(R13*8), Z5, Z5
+	VPANDQ  Z1, Z5, Z6
+	VPSRLW  $0x04, Z5, Z5
+	VPANDQ  Z1, Z5, Z5
 	VPSHUFB Z6, Z0, Z6
-	VPADDB  Z6, Z7, Z6
-	VPSADBW Z2, Z6, Z6
-	VPADDQ  Z6, Z5, Z5
+	VPSHUFB Z5, Z0, Z5
+	VPADDB  Z5, Z6, Z5
+	VPSADBW Z2, Z5, Z5
+	VPADDQ  Z5, Z4, Z4
 	ADDQ    $+8, R13
 	CMPQ    R13, BX
 	JLT     L16
 
 L15:
-	VMOVDQA64 Z5, Z6
-	CMPQ      R13, SI
+	VMOVDQA64 Z4, Z5
+	CMPQ      R13, R8
 	JGE       L17
 
 	// tail
-	MOVQ         SI, R14
-	SUBQ         R13, R14
-	VPBROADCASTQ R14, Z7
-	VPCMPQ       $0x01, Z7, Z4, K1
-	VMOVDQU64.Z  (CX)(R13*8), K1, Z7
-	VMOVDQU64.Z  (R12)(R13*8), K1, Z8
-	VPXORQ       Z8, Z7, Z7
-	VPANDQ       Z1, Z7, Z8
-	VPSRLW       $0x04, Z7, Z7
-	VPANDQ       Z1, Z7, Z7
-	VPSHUFB      Z8, Z0, Z8
-	VPSHUFB      Z7, Z0, Z7
-	VPADDB       Z7, Z8, Z7
-	VPSADBW      Z2, Z7, Z7
-	VPADDQ       Z7, Z5, K1, Z5
-	VMOVDQA64    Z5, Z6
+	VMOVDQU64.Z (DX)(SI*8), K1, Z6
+	ADDQ        DI, R11
+	ADDQ        R9, R11
+	VMOVDQU64.Z (R11)(SI*8), K1, Z7
+	VPXORQ      Z7, Z6, Z6
+	VPANDQ      Z1, Z6, Z7
+	VPSRLW      $0x04, Z6, Z6
+	VPANDQ      Z1, Z6, Z6
+	VPSHUFB     Z7, Z0, Z7
+	VPSHUFB     Z6, Z0, Z6
+	VPADDB      Z6, Z7, Z6
+	VPSADBW     Z2, Z6, Z6
+	VPADDQ      Z6, Z4, K1, Z4
+	VMOVDQA64   Z4, Z5
 
 L17:
-	VEXTRACTI64X4 $0x01, Z6, Y5
-	VPADDQ        Z5, Z6, Z5
-	VALIGND       $0x04, Z5, Z5, Z6
-	VPADDQ        Z6, Z5, Z5
-	VPSRLDQ       $0x08, X5, X6
-	VPADDQ        Z6, Z5, Z5
-	VMOVQ         X5, R12
-	MOVQ          R12, (DI)(DX*8)
-	ADDQ          $+1, DX
-	CMPQ          DX, AX
+	VEXTRACTI64X4 $0x01, Z5, Y4
+	VPADDQ        Z4, Z5, Z4
+	VALIGND       $0x04, Z4, Z4, Z5
+	VPADDQ        Z5, Z4, Z4
+	VPSRLDQ       $0x08, X4, X5
+	VPADDQ        Z5, Z4, Z4
+	VMOVQ         X4, R11
+	MOVQ          56(SP), R12
+	MOVQ          R11, (R12)(AX*8)
+	ADDQ          $+1, AX
+	CMPQ          AX, CX
 	JLT           L14
 
 L13:
-	MOVQ DX, done+56(FP)
+	MOVQ AX, done+56(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_HammingMany_1_avx2_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
-TEXT ·kerngen_HammingMany_1_avx2_r4_c1(SB), $40-64
+TEXT ·kerngen_HammingMany_1_avx2_r4_c1(SB), $72-64
 	// line 136 in tiles of 4 rows by 1 chain of 4 lanes, unaligned, masked tail
-	MOVQ    count_0+0(FP), AX
-	ADDQ    $-3, AX
-	MOVQ    AX, 24(SP)
-	MOVQ    xLen_3+24(FP), CX
-	ADDQ    $-3, CX
-	MOVQ    CX, 16(SP)
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    n_2+16(FP), BX
-	IMULQ   BX, DX
-	MOVQ    DX, 8(SP)
-	SHLQ    $0x03, BX
-	MOVQ    BX, (SP)
-	MOVQ    dst_6+48(FP), SI
-	MOVQ    index_1+8(FP), DI
-	LEAQ    (SI)(DI*8), SI
-	MOVQ    SI, 32(SP)
-	MOVQ    $+0, DX
-	MOVQ    x_4+32(FP), CX
-	VMOVDQU constants<>+512(SB), Y0
-	VMOVDQU constants<>+480(SB), Y1
-	VPXOR   X2, X2, X2
-	VPXOR   X3, X3, X3
-	VMOVDQU constants<>+256(SB), Y4
-	CMPQ    DX, AX
-	JGE     L1
+	MOVQ         $+0, AX
+	MOVQ         xLen_3+24(FP), CX
+	CMPQ         CX, AX
+	CMOVQLT      AX, CX
+	ANDQ         $-4, CX
+	MOVQ         CX, 24(SP)
+	MOVQ         xLen_3+24(FP), DX
+	SUBQ         CX, DX
+	VMOVQ        DX, X0
+	VPBROADCASTQ X0, Y0
+	VPCMPGTQ     constants<>+256(SB), Y0, Y0
+	MOVQ         count_0+0(FP), DX
+	ADDQ         $-3, DX
+	MOVQ         DX, 64(SP)
+	MOVQ         xLen_3+24(FP), BX
+	ADDQ         $-3, BX
+	MOVQ         BX, 16(SP)
+	MOVQ         index_1+8(FP), SI
+	SHLQ         $0x03, SI
+	MOVQ         n_2+16(FP), DI
+	IMULQ        DI, SI
+	MOVQ         SI, 8(SP)
+	SHLQ         $0x03, DI
+	MOVQ         DI, (SP)
+	MOVQ         dst_6+48(FP), R8
+	MOVQ         index_1+8(FP), R9
+	LEAQ         (R8)(R9*8), R8
+	MOVQ         R8, 56(SP)
+	VMOVDQU      constants<>+512(SB), Y1
+	VMOVDQU      constants<>+480(SB), Y2
+	VPXOR        X3, X3, X3
+	VPXOR        X4, X4, X4
+	CMPQ         AX, DX
+	JGE          L1
 
 L2:
 	// 4 rows
-	MOVQ    (SP), BX
-	IMULQ   DX, BX
-	ADDQ    8(SP), BX
+	MOVQ    (SP), CX
+	IMULQ   AX, CX
+	MOVQ    8(SP), BX
+	ADDQ    CX, BX
 	MOVQ    rows_5+40(FP), SI
 	ADDQ    SI, BX
-	LEAQ    1(DX), DI
+	LEAQ    1(AX), DI
 	MOVQ    (SP), R8
 	IMULQ   DI, R8
-	ADDQ    8(SP), R8
-	ADDQ    SI, R8
-	LEAQ    2(DX), R9
-	MOVQ    (SP), R10
-	IMULQ   R9, R10
-	ADDQ    8(SP), R10
-	ADDQ    SI, R10
-	LEAQ    3(DX), R11
-	MOVQ    (SP), R12
-	IMULQ   R11, R12
-	ADDQ    8(SP), R12
+	MOVQ    R8, 32(SP)
+	MOVQ    8(SP), R9
+	ADDQ    R8, R9
+	ADDQ    SI, R9
+	LEAQ    2(AX), R10
+	MOVQ    (SP), R11
+	IMULQ   R10, R11
+	MOVQ    R11, 40(SP)
+	MOVQ    8(SP), R12
+	ADDQ    R11, R12
 	ADDQ    SI, R12
+	LEAQ    3(AX), R13
+	MOVQ    (SP), R14
+	IMULQ   R13, R14
+	MOVQ    R14, 48(SP)
+	MOVQ    8(SP), DX
+	ADDQ    R14, DX
+	ADDQ    SI, DX
 	MOVQ    $+0, R14
-	VMOVDQA Y3, Y5
-	VMOVDQA Y3, Y6
-	VMOVDQA Y3, Y7
-	VMOVDQA Y3, Y8
-	MOVQ    16(SP), R13
-	CMPQ    R14, R13
+	VMOVDQA Y4, Y5
+	VMOVDQA Y4, Y6
+	VMOVDQA Y4, Y7
+	VMOVDQA Y4, Y8
+	MOVQ    16(SP), R8
+	MOVQ    x_4+32(FP), R11
+	CMPQ    R14, R8
 	JGE     L3
 	NOP
 	PCALIGN $0x20
@@ -11007,47 +11165,47 @@ L2:
 L4:
 	// 1 chain of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (CX)(R14*8), Y9
+	VMOVDQU (R11)(R14*8), Y9
 
 	// s += bits.OnesCount64(v ^ rows[r*n+i])
 	VPXOR   (BX)(R14*8), Y9, Y10
-	VPXOR   (R8)(R14*8), Y9, Y11
-	VPXOR   (R10)(R14*8), Y9, Y12
-	VPXOR   (R12)(R14*8), Y9, Y9
-	VPAND   Y1, Y10, Y13
+	VPXOR   (R9)(R14*8), Y9, Y11
+	VPXOR   (R12)(R14*8), Y9, Y12
+	VPXOR   (DX)(R14*8), Y9, Y9
+	VPAND   Y2, Y10, Y13
 	VPSRLW  $0x04, Y10, Y10
-	VPAND   Y1, Y10, Y10
-	VPSHUFB Y13, Y0, Y13
-	VPSHUFB Y10, Y0, Y10
+	VPAND   Y2, Y10, Y10
+	VPSHUFB Y13, Y1, Y13
+	VPSHUFB Y10, Y1, Y10
 	VPADDB  Y10, Y13, Y10
-	VPSADBW Y2, Y10, Y10
-	VPAND   Y1, Y11, Y13
+	VPSADBW Y3, Y10, Y10
+	VPAND   Y2, Y11, Y13
 	VPSRLW  $0x04, Y11, Y11
-	VPAND   Y1, Y11, Y11
-	VPSHUFB Y13, Y0, Y13
-	VPSHUFB Y11, Y0, Y11
+	VPAND   Y2, Y11, Y11
+	VPSHUFB Y13, Y1, Y13
+	VPSHUFB Y11, Y1, Y11
 	VPADDB  Y11, Y13, Y11
-	VPSADBW Y2, Y11, Y11
-	VPAND   Y1, Y12, Y13
+	VPSADBW Y3, Y11, Y11
+	VPAND   Y2, Y12, Y13
 	VPSRLW  $0x04, Y12, Y12
-	VPAND   Y1, Y12, Y12
-	VPSHUFB Y13, Y0, Y13
-	VPSHUFB Y12, Y0, Y12
+	VPAND   Y2, Y12, Y12
+	VPSHUFB Y13, Y1, Y13
+	VPSHUFB Y12, Y1, Y12
 	VPADDB  Y12, Y13, Y12
-	VPSADBW Y2, Y12, Y12
-	VPAND   Y1, Y9, Y13
+	VPSADBW Y3, Y12, Y12
+	VPAND   Y2, Y9, Y13
 	VPSRLW  $0x04, Y9, Y9
-	VPAND   Y1, Y9, Y9
-	VPSHUFB Y13, Y0, Y13
-	VPSHUFB Y9, Y0, Y9
+	VPAND   Y2, Y9, Y9
+	VPSHUFB Y13, Y1, Y13
+	VPSHUFB Y9, Y1, Y9
 	VPADDB  Y9, Y13, Y9
-	VPSADBW Y2, Y9, Y9
+	VPSADBW Y3, Y9, Y9
 	VPADDQ  Y10, Y5, Y5
 	VPADDQ  Y11, Y6, Y6
 	VPADDQ  Y12, Y7, Y7
 	VPADDQ  Y9, Y8, Y8
 	ADDQ    $+4, R14
-	CMPQ    R14, R13
+	CMPQ    R14, R8
 	JLT     L4
 
 L3:
@@ -11055,64 +11213,69 @@ L3:
 	VMOVDQA Y6, Y10
 	VMOVDQA Y7, Y11
 	VMOVDQA Y8, Y12
-	MOVQ    xLen_3+24(FP), SI
-	CMPQ    R14, SI
+	MOVQ    xLen_3+24(FP), DX
+	CMPQ    R14, DX
 	JGE     L5
 
 	// tail
-	MOVQ         SI, AX
-	SUBQ         R14, AX
-	VMOVQ        AX, X13
-	VPBROADCASTQ X13, Y13
-	VPCMPGTQ     Y4, Y13, Y13
-	VPMASKMOVQ   (CX)(R14*8), Y13, Y14
-	VPMASKMOVQ   (BX)(R14*8), Y13, Y15
-	VPMASKMOVQ   (R8)(R14*8), Y13, Y9
-	VPMASKMOVQ   (R10)(R14*8), Y13, Y10
-	VPMASKMOVQ   (R12)(R14*8), Y13, Y11
-	VPXOR        Y15, Y14, Y15
-	VPXOR        Y9, Y14, Y9
-	VPXOR        Y10, Y14, Y10
-	VPXOR        Y11, Y14, Y14
-	VPAND        Y1, Y15, Y11
-	VPSRLW       $0x04, Y15, Y15
-	VPAND        Y1, Y15, Y15
-	VPSHUFB      Y11, Y0, Y11
-	VPSHUFB      Y15, Y0, Y15
-	VPADDB       Y15, Y11, Y15
-	VPSADBW      Y2, Y15, Y15
-	VPAND        Y1, Y9, Y11
-	VPSRLW       $0x04, Y9, Y9
-	VPAND        Y1, Y9, Y9
-	VPSHUFB      Y11, Y0, Y11
-	VPSHUFB      Y9, Y0, Y9
-	VPADDB       Y9, Y11, Y9
-	VPSADBW      Y2, Y9, Y9
-	VPAND        Y1, Y10, Y11
-	VPSRLW       $0x04, Y10, Y10
-	VPAND        Y1, Y10, Y10
-	VPSHUFB      Y11, Y0, Y11
-	VPSHUFB      Y10, Y0, Y10
-	VPADDB       Y10, Y11, Y10
-	VPSADBW      Y2, Y10, Y10
-	VPAND        Y1, Y14, Y11
-	VPSRLW       $0x04, Y14, Y14
-	VPAND        Y1, Y14, Y14
-	VPSHUFB      Y11, Y0, Y11
-	VPSHUFB      Y14, Y0, Y14
-	VPADDB       Y14, Y11, Y14
-	VPSADBW      Y2, Y14, Y14
-	VPADDQ       Y15, Y5, Y15
-	VPADDQ       Y9, Y6, Y9
-	VPADDQ       Y10, Y7, Y10
-	VPADDQ       Y14, Y8, Y14
-	VBLENDVPD    Y13, Y15, Y5, Y5
-	VBLENDVPD    Y13, Y9, Y6, Y6
-	VBLENDVPD    Y13, Y10, Y7, Y11
-	VBLENDVPD    Y13, Y14, Y8, Y12
-	VMOVDQA      Y5, Y9
-	VMOVDQA      Y6, Y10
-	MOVQ         24(SP), AX
+	MOVQ       24(SP), BX
+	VPMASKMOVQ (R11)(BX*8), Y0, Y13
+	ADDQ       SI, CX
+	ADDQ       8(SP), CX
+	VPMASKMOVQ (CX)(BX*8), Y0, Y14
+	VPXOR      Y14, Y13, Y14
+	MOVQ       32(SP), CX
+	ADDQ       SI, CX
+	ADDQ       8(SP), CX
+	VPMASKMOVQ (CX)(BX*8), Y0, Y15
+	VPXOR      Y15, Y13, Y15
+	MOVQ       40(SP), CX
+	ADDQ       SI, CX
+	ADDQ       8(SP), CX
+	VPMASKMOVQ (CX)(BX*8), Y0, Y9
+	VPXOR      Y9, Y13, Y9
+	MOVQ       48(SP), CX
+	ADDQ       SI, CX
+	ADDQ       8(SP), CX
+	VPMASKMOVQ (CX)(BX*8), Y0, Y10
+	VPXOR      Y10, Y13, Y13
+	VPAND      Y2, Y14, Y10
+	VPSRLW     $0x04, Y14, Y14
+	VPAND      Y2, Y14, Y14
+	VPSHUFB    Y10, Y1, Y10
+	VPSHUFB    Y14, Y1, Y14
+	VPADDB     Y14, Y10, Y14
+	VPSADBW    Y3, Y14, Y14
+	VPAND      Y2, Y15, Y10
+	VPSRLW     $0x04, Y15, Y15
+	VPAND      Y2, Y15, Y15
+	VPSHUFB    Y10, Y1, Y10
+	VPSHUFB    Y15, Y1, Y15
+	VPADDB     Y15, Y10, Y15
+	VPSADBW    Y3, Y15, Y15
+	VPAND      Y2, Y9, Y10
+	VPSRLW     $0x04, Y9, Y9
+	VPAND      Y2, Y9, Y9
+	VPSHUFB    Y10, Y1, Y10
+	VPSHUFB    Y9, Y1, Y9
+	VPADDB     Y9, Y10, Y9
+	VPSADBW    Y3, Y9, Y9
+	VPAND      Y2, Y13, Y10
+	VPSRLW     $0x04, Y13, Y13
+	VPAND      Y2, Y13, Y13
+	VPSHUFB    Y10, Y1, Y10
+	VPSHUFB    Y13, Y1, Y13
+	VPADDB     Y13, Y10, Y13
+	VPSADBW    Y3, Y13, Y13
+	VPADDQ     Y14, Y5, Y14
+	VPADDQ     Y15, Y6, Y15
+	VPADDQ     Y9, Y7, Y9
+	VPADDQ     Y13, Y8, Y13
+	VBLENDVPD  Y0, Y14, Y5, Y5
+	VBLENDVPD  Y0, Y15, Y6, Y10
+	VBLENDVPD  Y0, Y9, Y7, Y11
+	VBLENDVPD  Y0, Y13, Y8, Y12
+	VMOVDQA    Y5, Y9
 
 L5:
 	VEXTRACTI128 $0x01, Y9, X5
@@ -11131,44 +11294,47 @@ L5:
 	VPADDQ       Y8, Y12, Y8
 	VPSRLDQ      $0x08, X8, X9
 	VPADDQ       Y9, Y8, Y8
-	VMOVQ        X5, BX
-	MOVQ         32(SP), R8
-	MOVQ         BX, (R8)(DX*8)
-	VMOVQ        X6, BX
-	MOVQ         BX, (R8)(DI*8)
-	VMOVQ        X7, BX
-	MOVQ         BX, (R8)(R9*8)
-	VMOVQ        X8, BX
-	MOVQ         BX, (R8)(R11*8)
-	ADDQ         $+4, DX
-	CMPQ         DX, AX
+	VMOVQ        X5, CX
+	MOVQ         56(SP), BX
+	MOVQ         CX, (BX)(AX*8)
+	VMOVQ        X6, CX
+	MOVQ         CX, (BX)(DI*8)
+	VMOVQ        X7, CX
+	MOVQ         CX, (BX)(R10*8)
+	VMOVQ        X8, CX
+	MOVQ         CX, (BX)(R13*8)
+	ADDQ         $+4, AX
+	MOVQ         64(SP), DX
+	CMPQ         AX, DX
 	JLT          L2
 
 L1:
-	MOVQ count_0+0(FP), AX
-	ADDQ $-1, AX
+	MOVQ count_0+0(FP), CX
+	ADDQ $-1, CX
+	MOVQ x_4+32(FP), DX
 	MOVQ 16(SP), BX
-	MOVQ xLen_3+24(FP), SI
-	MOVQ 32(SP), DI
-	MOVQ rows_5+40(FP), R8
-	CMPQ DX, AX
+	MOVQ 24(SP), SI
+	MOVQ rows_5+40(FP), DI
+	CMPQ AX, CX
 	JGE  L7
 
 L8:
 	// 2 rows
-	MOVQ    (SP), R9
-	IMULQ   DX, R9
-	ADDQ    8(SP), R9
+	MOVQ    (SP), R8
+	IMULQ   AX, R8
+	MOVQ    8(SP), R9
 	ADDQ    R8, R9
-	LEAQ    1(DX), R10
+	ADDQ    DI, R9
+	LEAQ    1(AX), R10
 	MOVQ    (SP), R11
 	IMULQ   R10, R11
-	ADDQ    8(SP), R11
-	ADDQ    R8, R11
-	MOVQ    $+0, R12
-	VMOVDQA Y3, Y5
-	VMOVDQA Y3, Y6
-	CMPQ    R12, BX
+	MOVQ    8(SP), R12
+	ADDQ    R11, R12
+	ADDQ    DI, R12
+	MOVQ    $+0, R13
+	VMOVDQA Y4, Y5
+	VMOVDQA Y4, Y6
+	CMPQ    R13, BX
 	JGE     L9
 	NOP
 	PCALIGN $0x20
@@ -11176,66 +11342,66 @@ L8:
 L10:
 	// 1 chain of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (CX)(R12*8), Y7
+	VMOVDQU (DX)(R13*8), Y7
 
 	// s += bits.OnesCount64(v ^ rows[r*n+i])
-	VPXOR   (R9)(R12*8), Y7, Y8
-	VPXOR   (R11)(R12*8), Y7, Y7
-	VPAND   Y1, Y8, Y9
+	VPXOR   (R9)(R13*8), Y7, Y8
+	VPXOR   (R12)(R13*8), Y7, Y7
+	VPAND   Y2, Y8, Y9
 	VPSRLW  $0x04, Y8, Y8
-	VPAND   Y1, Y8, Y8
-	VPSHUFB Y9, Y0, Y9
-	VPSHUFB Y8, Y0, Y8
+	VPAND   Y2, Y8, Y8
+	VPSHUFB Y9, Y1, Y9
+	VPSHUFB Y8, Y1, Y8
 	VPADDB  Y8, Y9, Y8
-	VPSADBW Y2, Y8, Y8
-	VPAND   Y1, Y7, Y9
+	VPSADBW Y3, Y8, Y8
+	VPAND   Y2, Y7, Y9
 	VPSRLW  $0x04, Y7, Y7
-	VPAND   Y1, Y7, Y7
-	VPSHUFB Y9, Y0, Y9
-	VPSHUFB Y7, Y0, Y7
+	VPAND   Y2, Y7, Y7
+	VPSHUFB Y9, Y1, Y9
+	VPSHUFB Y7, Y1, Y7
 	VPADDB  Y7, Y9, Y7
-	VPSADBW Y2, Y7, Y7
+	VPSADBW Y3, Y7, Y7
 	VPADDQ  Y8, Y5, Y5
 	VPADDQ  Y7, Y6, Y6
-	ADDQ    $+4, R12
-	CMPQ    R12, BX
+	ADDQ    $+4, R13
+	CMPQ    R13, BX
 	JLT     L10
 
 L9:
 	VMOVDQA Y5, Y7
 	VMOVDQA Y6, Y8
-	CMPQ    R12, SI
+	MOVQ    xLen_3+24(FP), R9
+	CMPQ    R13, R9
 	JGE     L11
 
 	// tail
-	MOVQ         SI, R13
-	SUBQ         R12, R13
-	VMOVQ        R13, X9
-	VPBROADCASTQ X9, Y9
-	VPCMPGTQ     Y4, Y9, Y9
-	VPMASKMOVQ   (CX)(R12*8), Y9, Y10
-	VPMASKMOVQ   (R9)(R12*8), Y9, Y11
-	VPMASKMOVQ   (R11)(R12*8), Y9, Y12
-	VPXOR        Y11, Y10, Y11
-	VPXOR        Y12, Y10, Y10
-	VPAND        Y1, Y11, Y12
-	VPSRLW       $0x04, Y11, Y11
-	VPAND        Y1, Y11, Y11
-	VPSHUFB      Y12, Y0, Y12
-	VPSHUFB      Y11, Y0, Y11
-	VPADDB       Y11, Y12, Y11
-	VPSADBW      Y2, Y11, Y11
-	VPAND        Y1, Y10, Y12
-	VPSRLW       $0x04, Y10, Y10
-	VPAND        Y1, Y10, Y10
-	VPSHUFB      Y12, Y0, Y12
-	VPSHUFB      Y10, Y0, Y10
-	VPADDB       Y10, Y12, Y10
-	VPSADBW      Y2, Y10, Y10
-	VPADDQ       Y11, Y5, Y11
-	VPADDQ       Y10, Y6, Y10
-	VBLENDVPD    Y9, Y11, Y5, Y7
-	VBLENDVPD    Y9, Y10, Y6, Y8
+	VPMASKMOVQ (DX)(SI*8), Y0, Y9
+	ADDQ       DI, R8
+	ADDQ       8(SP), R8
+	VPMASKMOVQ (R8)(SI*8), Y0, Y10
+	VPXOR      Y10, Y9, Y10
+	ADDQ       DI, R11
+	ADDQ       8(SP), R11
+	VPMASKMOVQ (R11)(SI*8), Y0, Y11
+	VPXOR      Y11, Y9, Y9
+	VPAND      Y2, Y10, Y11
+	VPSRLW     $0x04, Y10, Y10
+	VPAND      Y2, Y10, Y10
+	VPSHUFB    Y11, Y1, Y11
+	VPSHUFB    Y10, Y1, Y10
+	VPADDB     Y10, Y11, Y10
+	VPSADBW    Y3, Y10, Y10
+	VPAND      Y2, Y9, Y11
+	VPSRLW     $0x04, Y9, Y9
+	VPAND      Y2, Y9, Y9
+	VPSHUFB    Y11, Y1, Y11
+	VPSHUFB    Y9, Y1, Y9
+	VPADDB     Y9, Y11, Y9
+	VPSADBW    Y3, Y9, Y9
+	VPADDQ     Y10, Y5, Y10
+	VPADDQ     Y9, Y6, Y9
+	VBLENDVPD  Y0, Y10, Y5, Y7
+	VBLENDVPD  Y0, Y9, Y6, Y8
 
 L11:
 	VEXTRACTI128 $0x01, Y7, X5
@@ -11246,30 +11412,31 @@ L11:
 	VPADDQ       Y6, Y8, Y6
 	VPSRLDQ      $0x08, X6, X7
 	VPADDQ       Y7, Y6, Y6
-	VMOVQ        X5, R9
-	MOVQ         R9, (DI)(DX*8)
-	VMOVQ        X6, R9
-	MOVQ         R9, (DI)(R10*8)
-	ADDQ         $+2, DX
-	CMPQ         DX, AX
+	VMOVQ        X5, R8
+	MOVQ         56(SP), R11
+	MOVQ         R8, (R11)(AX*8)
+	VMOVQ        X6, R8
+	MOVQ         R8, (R11)(R10*8)
+	ADDQ         $+2, AX
+	CMPQ         AX, CX
 	JLT          L8
 
 L7:
-	MOVQ count_0+0(FP), AX
-	MOVQ $+0, R9
-	MOVQ 8(SP), R10
-	MOVQ (SP), R11
-	CMPQ DX, AX
+	MOVQ count_0+0(FP), CX
+	MOVQ xLen_3+24(FP), R8
+	MOVQ 8(SP), R9
+	MOVQ $+0, R10
+	CMPQ AX, CX
 	JGE  L13
 
 L14:
 	// 1 row
-	MOVQ    R11, R12
-	IMULQ   DX, R12
-	ADDQ    R10, R12
-	ADDQ    R8, R12
-	MOVQ    R9, R13
-	VMOVDQA Y3, Y5
+	MOVQ    (SP), R11
+	IMULQ   AX, R11
+	LEAQ    (R9)(R11*1), R12
+	ADDQ    DI, R12
+	MOVQ    R10, R13
+	VMOVDQA Y4, Y5
 	CMPQ    R13, BX
 	JGE     L15
 	NOP
@@ -11278,17 +11445,17 @@ L14:
 L16:
 	// 1 chain of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (CX)(R13*8), Y6
+	VMOVDQU (DX)(R13*8), Y6
 
 	// s += bits.OnesCount64(v ^ rows[r*n+i])
 	VPXOR   (R12)(R13*8), Y6, Y6
-	VPAND   Y1, Y6, Y7
+	VPAND   Y2, Y6, Y7
 	VPSRLW  $0x04, Y6, Y6
-	VPAND   Y1, Y6, Y6
-	VPSHUFB Y7, Y0, Y7
-	VPSHUFB Y6, Y0, Y6
+	VPAND   Y2, Y6, Y6
+	VPSHUFB Y7, Y1, Y7
+	VPSHUFB Y6, Y1, Y6
 	VPADDB  Y6, Y7, Y6
-	VPSADBW Y2, Y6, Y6
+	VPSADBW Y3, Y6, Y6
 	VPADDQ  Y6, Y5, Y5
 	ADDQ    $+4, R13
 	CMPQ    R13, BX
@@ -11296,41 +11463,39 @@ L16:
 
 L15:
 	VMOVDQA Y5, Y6
-	CMPQ    R13, SI
+	CMPQ    R13, R8
 	JGE     L17
 
 	// tail
-	MOVQ         SI, R14
-	SUBQ         R13, R14
-	VMOVQ        R14, X7
-	VPBROADCASTQ X7, Y7
-	VPCMPGTQ     Y4, Y7, Y7
-	VPMASKMOVQ   (CX)(R13*8), Y7, Y8
-	VPMASKMOVQ   (R12)(R13*8), Y7, Y9
-	VPXOR        Y9, Y8, Y8
-	VPAND        Y1, Y8, Y9
-	VPSRLW       $0x04, Y8, Y8
-	VPAND        Y1, Y8, Y8
-	VPSHUFB      Y9, Y0, Y9
-	VPSHUFB      Y8, Y0, Y8
-	VPADDB       Y8, Y9, Y8
-	VPSADBW      Y2, Y8, Y8
-	VPADDQ       Y8, Y5, Y8
-	VBLENDVPD    Y7, Y8, Y5, Y6
+	VPMASKMOVQ (DX)(SI*8), Y0, Y7
+	ADDQ       DI, R11
+	ADDQ       R9, R11
+	VPMASKMOVQ (R11)(SI*8), Y0, Y8
+	VPXOR      Y8, Y7, Y7
+	VPAND      Y2, Y7, Y8
+	VPSRLW     $0x04, Y7, Y7
+	VPAND      Y2, Y7, Y7
+	VPSHUFB    Y8, Y1, Y8
+	VPSHUFB    Y7, Y1, Y7
+	VPADDB     Y7, Y8, Y7
+	VPSADBW    Y3, Y7, Y7
+	VPADDQ     Y7, Y5, Y7
+	VBLENDVPD  Y0, Y7, Y5, Y6
 
 L17:
 	VEXTRACTI128 $0x01, Y6, X5
 	VPADDQ       Y5, Y6, Y5
 	VPSRLDQ      $0x08, X5, X6
 	VPADDQ       Y6, Y5, Y5
-	VMOVQ        X5, R12
-	MOVQ         R12, (DI)(DX*8)
-	ADDQ         $+1, DX
-	CMPQ         DX, AX
+	VMOVQ        X5, R11
+	MOVQ         56(SP), R12
+	MOVQ         R11, (R12)(AX*8)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
 	JLT          L14
 
 L13:
-	MOVQ DX, done+56(FP)
+	MOVQ AX, done+56(FP)
 	VZEROUPPER
 	RET
 

@@ -1787,84 +1787,69 @@ L9:
 	MOVD R0, carried1+48(FP)
 	RET
 
-// func kerngen_ManhattanMany_1float32_neon_r6_c2(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, dst_6 kerngenPointer) (done int64)
-TEXT ·kerngen_ManhattanMany_1float32_neon_r6_c2(SB), NOSPLIT, $0-64
-	// line 84 in tiles of 6 rows by 2 chains of 4 lanes, unaligned, overlapped tail
+// func kerngen_ManhattanMany_1float32_neon_r4_c2(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, dst_6 kerngenPointer) (done int64)
+TEXT ·kerngen_ManhattanMany_1float32_neon_r4_c2(SB), NOSPLIT, $0-64
+	// line 84 in tiles of 4 rows by 2 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
-	ADD $-5, R0, R1
+	ADD $-3, R0, R1
 	MOVD index_1+8(FP), R2
 	LSL $2, R2, R3
 	MOVD dst_6+48(FP), R4
 	ADD R2<<2, R4, R2
 	MOVD $0, R9
-	MOVD x_4+32(FP), R4
-	MOVD rows_5+40(FP), R5
-	MOVD xLen_3+24(FP), R6
-	MOVD n_2+16(FP), R7
-	MOVD $0, R8
+	MOVD xLen_3+24(FP), R4
+	MOVD x_4+32(FP), R5
+	MOVD rows_5+40(FP), R6
+	MOVD $0, R7
+	MOVD n_2+16(FP), R8
 	WORD $0x6f00e400 // movi v0.2d, #0
-	FMOVQ 0(R17), F1
-	FMOVQ 16(R17), F2
+	FMOVQ 16(R17), F1
 	CMP R1, R9
 	BGE L1
 	NOP
 	PCALIGN $16
 
 L2:
-	// 6 rows
+	// 4 rows
 	// for r := range dst {
 	ADD $1, R9, R10
 	ADD $2, R9, R11
 	ADD $3, R9, R12
-	ADD $4, R9, R13
-	ADD $5, R9, R14
-	MOVD R8, R15
+	MOVD R7, R13
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	// for i, v := range x {
+	CMP $4, R4
+	BLT L3
+	ADD $-7, R4, R14
+	// s += T(math.Abs(float64(v - rows[r*n+i])))
+	MUL R3, R8, R15
+	LSL $2, R8, R16
+	MUL R16, R9, R19
+	ADD R19, R15, R19
+	ADD R6, R19, R19
+	MUL R16, R10, R20
+	ADD R20, R15, R20
+	ADD R6, R20, R20
+	MUL R16, R11, R21
+	ADD R21, R15, R21
+	ADD R6, R21, R21
+	MUL R16, R12, R16
+	ADD R16, R15, R15
+	ADD R6, R15, R15
+	MOVD R7, R13
+	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
 	VMOV V0.B16, V7.B16
 	VMOV V0.B16, V8.B16
-	// for i, v := range x {
-	CMP $4, R6
-	BLT L3
-	ADD $-7, R6, R16
-	// s += T(math.Abs(float64(v - rows[r*n+i])))
-	MUL R3, R7, R19
-	LSL $2, R7, R20
-	MUL R20, R9, R21
-	ADD R21, R19, R21
-	ADD R5, R21, R21
-	MUL R20, R10, R22
-	ADD R22, R19, R22
-	ADD R5, R22, R22
-	MUL R20, R11, R23
-	ADD R23, R19, R23
-	ADD R5, R23, R23
-	MUL R20, R12, R24
-	ADD R24, R19, R24
-	ADD R5, R24, R24
-	MUL R20, R13, R25
-	ADD R25, R19, R25
-	ADD R5, R25, R25
-	MUL R20, R14, R20
-	ADD R20, R19, R19
-	ADD R5, R19, R19
-	MOVD R8, R15
-	VMOV V1.B16, V3.B16
-	VMOV V1.B16, V4.B16
-	VMOV V1.B16, V5.B16
-	VMOV V1.B16, V6.B16
-	VMOV V1.B16, V7.B16
-	VMOV V1.B16, V8.B16
-	VMOV V1.B16, V9.B16
-	VMOV V1.B16, V10.B16
-	VMOV V1.B16, V11.B16
-	VMOV V1.B16, V12.B16
-	VMOV V1.B16, V13.B16
-	VMOV V1.B16, V14.B16
-	CMP R16, R15
+	VMOV V0.B16, V9.B16
+	CMP R14, R13
 	BGE L5
 	NOP
 	PCALIGN $16
@@ -1872,303 +1857,229 @@ L2:
 L6:
 	// 2 chains of 4 lanes
 	// for i, v := range x {
-	ADD R15<<2, R4, R20
-	FLDPQ (R20), (F15, F16)
+	ADD R13<<2, R5, R16
+	FLDPQ (R16), (F10, F11)
 	// s += T(math.Abs(float64(v - rows[r*n+i])))
-	ADD R15<<2, R21, R20
-	FLDPQ (R20), (F17, F18)
-	WORD $0x6eb1d5f1 // fabd v17.4s, v15.4s, v17.4s
-	WORD $0x6eb2d612 // fabd v18.4s, v16.4s, v18.4s
-	ADD R15<<2, R22, R20
-	FLDPQ (R20), (F19, F20)
-	WORD $0x6eb3d5f3 // fabd v19.4s, v15.4s, v19.4s
-	WORD $0x6eb4d614 // fabd v20.4s, v16.4s, v20.4s
-	ADD R15<<2, R23, R20
-	FLDPQ (R20), (F21, F22)
-	WORD $0x6eb5d5f5 // fabd v21.4s, v15.4s, v21.4s
-	WORD $0x6eb6d616 // fabd v22.4s, v16.4s, v22.4s
-	ADD R15<<2, R24, R20
-	FLDPQ (R20), (F23, F24)
-	WORD $0x6eb7d5f7 // fabd v23.4s, v15.4s, v23.4s
-	WORD $0x6eb8d618 // fabd v24.4s, v16.4s, v24.4s
-	ADD R15<<2, R25, R20
-	FLDPQ (R20), (F25, F26)
-	WORD $0x6eb9d5f9 // fabd v25.4s, v15.4s, v25.4s
-	WORD $0x6ebad61a // fabd v26.4s, v16.4s, v26.4s
-	ADD R15<<2, R19, R20
-	FLDPQ (R20), (F27, F28)
-	WORD $0x6ebbd5ef // fabd v15.4s, v15.4s, v27.4s
-	WORD $0x6ebcd610 // fabd v16.4s, v16.4s, v28.4s
-	WORD $0x4e31d463 // fadd v3.4s, v3.4s, v17.4s
-	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
-	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
-	WORD $0x4e34d4c6 // fadd v6.4s, v6.4s, v20.4s
-	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
-	WORD $0x4e36d508 // fadd v8.4s, v8.4s, v22.4s
-	WORD $0x4e37d529 // fadd v9.4s, v9.4s, v23.4s
-	WORD $0x4e38d54a // fadd v10.4s, v10.4s, v24.4s
-	WORD $0x4e39d56b // fadd v11.4s, v11.4s, v25.4s
-	WORD $0x4e3ad58c // fadd v12.4s, v12.4s, v26.4s
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
-	ADD $8, R15, R15
-	CMP R16, R15
+	ADD R13<<2, R19, R16
+	FLDPQ (R16), (F12, F13)
+	WORD $0x6eacd54c // fabd v12.4s, v10.4s, v12.4s
+	WORD $0x6eadd56d // fabd v13.4s, v11.4s, v13.4s
+	ADD R13<<2, R20, R16
+	FLDPQ (R16), (F14, F15)
+	WORD $0x6eaed54e // fabd v14.4s, v10.4s, v14.4s
+	WORD $0x6eafd56f // fabd v15.4s, v11.4s, v15.4s
+	ADD R13<<2, R21, R16
+	FLDPQ (R16), (F16, F17)
+	WORD $0x6eb0d550 // fabd v16.4s, v10.4s, v16.4s
+	WORD $0x6eb1d571 // fabd v17.4s, v11.4s, v17.4s
+	ADD R13<<2, R15, R16
+	FLDPQ (R16), (F18, F19)
+	WORD $0x6eb2d54a // fabd v10.4s, v10.4s, v18.4s
+	WORD $0x6eb3d56b // fabd v11.4s, v11.4s, v19.4s
+	WORD $0x4e2cd442 // fadd v2.4s, v2.4s, v12.4s
+	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
+	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
+	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
+	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
+	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	ADD $8, R13, R13
+	CMP R14, R13
 	BLT L6
 
 L5:
-	WORD $0x4e24d46f // fadd v15.4s, v3.4s, v4.4s
-	WORD $0x4e26d4b0 // fadd v16.4s, v5.4s, v6.4s
-	WORD $0x4e28d4f1 // fadd v17.4s, v7.4s, v8.4s
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	WORD $0x4e2cd56a // fadd v10.4s, v11.4s, v12.4s
-	WORD $0x4e2ed5ab // fadd v11.4s, v13.4s, v14.4s
-	ADD $-3, R6, R16
-	CMP R16, R15
+	WORD $0x4e23d44a // fadd v10.4s, v2.4s, v3.4s
+	WORD $0x4e25d48b // fadd v11.4s, v4.4s, v5.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x4e29d507 // fadd v7.4s, v8.4s, v9.4s
+	ADD $-3, R4, R14
+	CMP R14, R13
 	BGE L7
 
 L8:
 	// 1 chain
-	ADD R15<<2, R4, R20
-	FMOVQ (R20), F3
-	ADD R15<<2, R21, R20
-	FMOVQ (R20), F4
-	WORD $0x6ea4d464 // fabd v4.4s, v3.4s, v4.4s
-	ADD R15<<2, R22, R20
-	FMOVQ (R20), F5
-	WORD $0x6ea5d465 // fabd v5.4s, v3.4s, v5.4s
-	ADD R15<<2, R23, R20
-	FMOVQ (R20), F6
-	WORD $0x6ea6d466 // fabd v6.4s, v3.4s, v6.4s
-	ADD R15<<2, R24, R20
-	FMOVQ (R20), F7
-	WORD $0x6ea7d467 // fabd v7.4s, v3.4s, v7.4s
-	ADD R15<<2, R25, R20
-	FMOVQ (R20), F8
-	WORD $0x6ea8d468 // fabd v8.4s, v3.4s, v8.4s
-	ADD R15<<2, R19, R20
-	FMOVQ (R20), F12
-	WORD $0x6eacd463 // fabd v3.4s, v3.4s, v12.4s
-	WORD $0x4e24d5ef // fadd v15.4s, v15.4s, v4.4s
-	WORD $0x4e25d610 // fadd v16.4s, v16.4s, v5.4s
-	WORD $0x4e26d631 // fadd v17.4s, v17.4s, v6.4s
-	WORD $0x4e27d529 // fadd v9.4s, v9.4s, v7.4s
-	WORD $0x4e28d54a // fadd v10.4s, v10.4s, v8.4s
-	WORD $0x4e23d56b // fadd v11.4s, v11.4s, v3.4s
-	ADD $4, R15, R15
-	CMP R16, R15
+	ADD R13<<2, R5, R16
+	FMOVQ (R16), F2
+	ADD R13<<2, R19, R16
+	FMOVQ (R16), F3
+	WORD $0x6ea3d443 // fabd v3.4s, v2.4s, v3.4s
+	ADD R13<<2, R20, R16
+	FMOVQ (R16), F4
+	WORD $0x6ea4d444 // fabd v4.4s, v2.4s, v4.4s
+	ADD R13<<2, R21, R16
+	FMOVQ (R16), F5
+	WORD $0x6ea5d445 // fabd v5.4s, v2.4s, v5.4s
+	ADD R13<<2, R15, R16
+	FMOVQ (R16), F8
+	WORD $0x6ea8d442 // fabd v2.4s, v2.4s, v8.4s
+	WORD $0x4e23d54a // fadd v10.4s, v10.4s, v3.4s
+	WORD $0x4e24d56b // fadd v11.4s, v11.4s, v4.4s
+	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
+	WORD $0x4e22d4e7 // fadd v7.4s, v7.4s, v2.4s
+	ADD $4, R13, R13
+	CMP R14, R13
 	BLT L8
 
 L7:
-	MOVD R15, R16
-	VMOV V15.B16, V3.B16
-	VMOV V16.B16, V4.B16
-	VMOV V17.B16, V5.B16
-	VMOV V9.B16, V6.B16
-	VMOV V10.B16, V7.B16
-	VMOV V11.B16, V8.B16
-	CMP R6, R15
+	CMP R7, R4
+	CSEL GT, R4, R7, R14
+	AND $-4, R14, R14
+	ADD $-4, R4, R16
+	CMP R16, R14
+	CSEL LT, R14, R16, R16
+	SUB R16, R14, R14
+	MOVW R14, R14
+	WORD $0x4e040dc8 // dup v8.4s, w14
+	WORD $0x4ea13508 // cmgt v8.4s, v8.4s, v1.4s
+	MOVD R13, R14
+	VMOV V10.B16, V2.B16
+	VMOV V11.B16, V3.B16
+	VMOV V6.B16, V4.B16
+	VMOV V7.B16, V5.B16
+	CMP R4, R13
 	BGE L9
 	// tail
-	ADD $-4, R6, R20
-	CMP R20, R15
-	CSEL LT, R15, R20, R20
-	SUB R20, R15, R15
-	MOVW R15, R15
-	WORD $0x4e040dec // dup v12.4s, w15
-	WORD $0x4ea2358c // cmgt v12.4s, v12.4s, v2.4s
-	ADD R20<<2, R4, R15
-	FMOVQ (R15), F13
-	ADD R20<<2, R21, R15
-	FMOVQ (R15), F14
-	WORD $0x6eaed5ae // fabd v14.4s, v13.4s, v14.4s
-	ADD R20<<2, R22, R15
-	FMOVQ (R15), F18
-	WORD $0x6eb2d5b2 // fabd v18.4s, v13.4s, v18.4s
-	ADD R20<<2, R23, R15
-	FMOVQ (R15), F19
-	WORD $0x6eb3d5b3 // fabd v19.4s, v13.4s, v19.4s
-	ADD R20<<2, R24, R15
-	FMOVQ (R15), F20
-	WORD $0x6eb4d5b4 // fabd v20.4s, v13.4s, v20.4s
-	ADD R20<<2, R25, R15
-	FMOVQ (R15), F21
-	WORD $0x6eb5d5b5 // fabd v21.4s, v13.4s, v21.4s
-	ADD R20<<2, R19, R15
-	FMOVQ (R15), F22
-	WORD $0x6eb6d5ad // fabd v13.4s, v13.4s, v22.4s
-	WORD $0x4e2ed5ee // fadd v14.4s, v15.4s, v14.4s
-	WORD $0x4e32d612 // fadd v18.4s, v16.4s, v18.4s
-	WORD $0x4e33d633 // fadd v19.4s, v17.4s, v19.4s
-	WORD $0x4e34d534 // fadd v20.4s, v9.4s, v20.4s
-	WORD $0x4e35d555 // fadd v21.4s, v10.4s, v21.4s
+	ADD R16<<2, R5, R13
+	FMOVQ (R13), F9
+	ADD R16<<2, R19, R13
+	FMOVQ (R13), F12
+	WORD $0x6eacd52c // fabd v12.4s, v9.4s, v12.4s
+	ADD R16<<2, R20, R13
+	FMOVQ (R13), F13
+	WORD $0x6eadd52d // fabd v13.4s, v9.4s, v13.4s
+	ADD R16<<2, R21, R13
+	FMOVQ (R13), F14
+	WORD $0x6eaed52e // fabd v14.4s, v9.4s, v14.4s
+	ADD R16<<2, R15, R13
+	FMOVQ (R13), F15
+	WORD $0x6eafd529 // fabd v9.4s, v9.4s, v15.4s
+	WORD $0x4e2cd54c // fadd v12.4s, v10.4s, v12.4s
 	WORD $0x4e2dd56d // fadd v13.4s, v11.4s, v13.4s
-	WORD $0x6eec1dcf // bif v15.16b, v14.16b, v12.16b
-	WORD $0x6eec1e50 // bif v16.16b, v18.16b, v12.16b
-	WORD $0x6eec1e71 // bif v17.16b, v19.16b, v12.16b
-	WORD $0x6eec1e89 // bif v9.16b, v20.16b, v12.16b
-	WORD $0x6eec1eaa // bif v10.16b, v21.16b, v12.16b
-	WORD $0x6e6d1d6c // bsl v12.16b, v11.16b, v13.16b
-	ADD $4, R20, R16
-	VMOV V15.B16, V3.B16
-	VMOV V16.B16, V4.B16
-	VMOV V17.B16, V5.B16
-	VMOV V9.B16, V6.B16
-	VMOV V10.B16, V7.B16
-	VMOV V12.B16, V8.B16
+	WORD $0x4e2ed4ce // fadd v14.4s, v6.4s, v14.4s
+	WORD $0x4e29d4e9 // fadd v9.4s, v7.4s, v9.4s
+	WORD $0x6ee81d8a // bif v10.16b, v12.16b, v8.16b
+	WORD $0x6ee81dab // bif v11.16b, v13.16b, v8.16b
+	WORD $0x6ee81dc6 // bif v6.16b, v14.16b, v8.16b
+	WORD $0x6e691ce8 // bsl v8.16b, v7.16b, v9.16b
+	ADD $4, R16, R14
+	VMOV V10.B16, V2.B16
+	VMOV V11.B16, V3.B16
+	VMOV V6.B16, V4.B16
+	VMOV V8.B16, V5.B16
 
 L9:
-	WORD $0x6e034069 // ext v9.16b, v3.16b, v3.16b, #8
-	WORD $0x4e29d469 // fadd v9.4s, v3.4s, v9.4s
-	WORD $0x6e09212a // ext v10.16b, v9.16b, v9.16b, #4
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	WORD $0x4e20d523 // fadd v3.4s, v9.4s, v0.4s
-	WORD $0x6e044089 // ext v9.16b, v4.16b, v4.16b, #8
-	WORD $0x4e29d489 // fadd v9.4s, v4.4s, v9.4s
-	WORD $0x6e09212a // ext v10.16b, v9.16b, v9.16b, #4
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	WORD $0x4e20d524 // fadd v4.4s, v9.4s, v0.4s
-	WORD $0x6e0540a9 // ext v9.16b, v5.16b, v5.16b, #8
-	WORD $0x4e29d4a9 // fadd v9.4s, v5.4s, v9.4s
-	WORD $0x6e09212a // ext v10.16b, v9.16b, v9.16b, #4
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	WORD $0x4e20d525 // fadd v5.4s, v9.4s, v0.4s
-	WORD $0x6e0640c9 // ext v9.16b, v6.16b, v6.16b, #8
-	WORD $0x4e29d4c9 // fadd v9.4s, v6.4s, v9.4s
-	WORD $0x6e09212a // ext v10.16b, v9.16b, v9.16b, #4
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	WORD $0x4e20d526 // fadd v6.4s, v9.4s, v0.4s
-	WORD $0x6e0740e9 // ext v9.16b, v7.16b, v7.16b, #8
-	WORD $0x4e29d4e9 // fadd v9.4s, v7.4s, v9.4s
-	WORD $0x6e09212a // ext v10.16b, v9.16b, v9.16b, #4
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	WORD $0x4e20d527 // fadd v7.4s, v9.4s, v0.4s
-	WORD $0x6e084109 // ext v9.16b, v8.16b, v8.16b, #8
-	WORD $0x4e29d509 // fadd v9.4s, v8.4s, v9.4s
-	WORD $0x6e09212a // ext v10.16b, v9.16b, v9.16b, #4
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	WORD $0x4e20d528 // fadd v8.4s, v9.4s, v0.4s
-	MOVD R16, R15
+	WORD $0x6e024046 // ext v6.16b, v2.16b, v2.16b, #8
+	WORD $0x4e26d446 // fadd v6.4s, v2.4s, v6.4s
+	WORD $0x6e0620c7 // ext v7.16b, v6.16b, v6.16b, #4
+	WORD $0x4e27d4c2 // fadd v2.4s, v6.4s, v7.4s
+	WORD $0x6e034066 // ext v6.16b, v3.16b, v3.16b, #8
+	WORD $0x4e26d466 // fadd v6.4s, v3.4s, v6.4s
+	WORD $0x6e0620c7 // ext v7.16b, v6.16b, v6.16b, #4
+	WORD $0x4e27d4c3 // fadd v3.4s, v6.4s, v7.4s
+	WORD $0x6e044086 // ext v6.16b, v4.16b, v4.16b, #8
+	WORD $0x4e26d486 // fadd v6.4s, v4.4s, v6.4s
+	WORD $0x6e0620c7 // ext v7.16b, v6.16b, v6.16b, #4
+	WORD $0x4e27d4c4 // fadd v4.4s, v6.4s, v7.4s
+	WORD $0x6e0540a6 // ext v6.16b, v5.16b, v5.16b, #8
+	WORD $0x4e26d4a6 // fadd v6.4s, v5.4s, v6.4s
+	WORD $0x6e0620c7 // ext v7.16b, v6.16b, v6.16b, #4
+	WORD $0x4e27d4c5 // fadd v5.4s, v6.4s, v7.4s
+	MOVD R14, R13
 
 L3:
-	VMOV V3.B16, V9.B16
-	VMOV V4.B16, V10.B16
-	VMOV V5.B16, V11.B16
-	VMOV V6.B16, V12.B16
-	VMOV V7.B16, V13.B16
-	VMOV V8.B16, V14.B16
-	CMP $4, R6
+	VMOV V2.B16, V6.B16
+	VMOV V3.B16, V7.B16
+	VMOV V4.B16, V8.B16
+	VMOV V5.B16, V9.B16
+	CMP $4, R4
 	BGE L11
-	MUL R3, R7, R16
-	LSL $2, R7, R19
-	MUL R19, R9, R20
-	ADD R20, R16, R20
-	ADD R5, R20, R20
-	MUL R19, R10, R21
-	ADD R21, R16, R21
-	ADD R5, R21, R21
-	MUL R19, R11, R22
-	ADD R22, R16, R22
-	ADD R5, R22, R22
-	MUL R19, R12, R23
-	ADD R23, R16, R23
-	ADD R5, R23, R23
-	MUL R19, R13, R24
-	ADD R24, R16, R24
-	ADD R5, R24, R24
-	MUL R19, R14, R19
-	ADD R19, R16, R16
-	ADD R5, R16, R16
-	CMP R6, R15
+	MUL R3, R8, R14
+	LSL $2, R8, R15
+	MUL R15, R9, R16
+	ADD R16, R14, R16
+	ADD R6, R16, R16
+	MUL R15, R10, R19
+	ADD R19, R14, R19
+	ADD R6, R19, R19
+	MUL R15, R11, R20
+	ADD R20, R14, R20
+	ADD R6, R20, R20
+	MUL R15, R12, R15
+	ADD R15, R14, R14
+	ADD R6, R14, R14
+	CMP R4, R13
 	BGE L13
 
 L14:
 	// one at a time
-	LSL $2, R15, R19
-	FMOVS (R19)(R4), F9
+	LSL $2, R13, R15
+	FMOVS (R15)(R5), F6
+	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
+	FMOVS (R15)(R16), F7
+	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	FMOVS (R15)(R19), F8
+	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	FMOVS (R15)(R20), F9
 	WORD $0x4e040529 // dup v9.4s, v9.s[0]
-	FMOVS (R19)(R20), F10
+	FMOVS (R15)(R14), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	FMOVS (R19)(R21), F11
-	WORD $0x4e04056b // dup v11.4s, v11.s[0]
-	FMOVS (R19)(R22), F12
-	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	FMOVS (R19)(R23), F13
-	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	FMOVS (R19)(R24), F14
-	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	FMOVS (R19)(R16), F15
-	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
-	WORD $0x6eaad52a // fabd v10.4s, v9.4s, v10.4s
-	WORD $0x6eabd52b // fabd v11.4s, v9.4s, v11.4s
-	WORD $0x6eacd52c // fabd v12.4s, v9.4s, v12.4s
-	WORD $0x6eadd52d // fabd v13.4s, v9.4s, v13.4s
-	WORD $0x6eaed52e // fabd v14.4s, v9.4s, v14.4s
-	WORD $0x6eafd529 // fabd v9.4s, v9.4s, v15.4s
-	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
-	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
-	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
-	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
-	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	ADD $1, R15, R15
-	CMP R6, R15
+	WORD $0x6ea7d4c7 // fabd v7.4s, v6.4s, v7.4s
+	WORD $0x6ea8d4c8 // fabd v8.4s, v6.4s, v8.4s
+	WORD $0x6ea9d4c9 // fabd v9.4s, v6.4s, v9.4s
+	WORD $0x6eaad4c6 // fabd v6.4s, v6.4s, v10.4s
+	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	ADD $1, R13, R13
+	CMP R4, R13
 	BLT L14
 
 L13:
-	VMOV V3.B16, V9.B16
-	VMOV V4.B16, V10.B16
-	VMOV V5.B16, V11.B16
-	VMOV V6.B16, V12.B16
-	VMOV V7.B16, V13.B16
-	VMOV V8.B16, V14.B16
+	VMOV V2.B16, V6.B16
+	VMOV V3.B16, V7.B16
+	VMOV V4.B16, V8.B16
+	VMOV V5.B16, V9.B16
 
 L11:
-	LSL $2, R9, R15
-	FMOVS F9, (R15)(R2)
-	FMOVS F10, (R2)(R10<<2)
-	FMOVS F11, (R2)(R11<<2)
-	FMOVS F12, (R2)(R12<<2)
-	FMOVS F13, (R2)(R13<<2)
-	FMOVS F14, (R2)(R14<<2)
-	ADD $6, R9, R9
+	LSL $2, R9, R13
+	FMOVS F6, (R13)(R2)
+	FMOVS F7, (R2)(R10<<2)
+	FMOVS F8, (R2)(R11<<2)
+	FMOVS F9, (R2)(R12<<2)
+	ADD $4, R9, R9
 	CMP R1, R9
 	BLT L2
 
 L1:
-	ADD $-2, R0, R1
+	ADD $-1, R0, R1
 	CMP R1, R9
 	BGE L15
 
 L16:
-	// 3 rows
+	// 2 rows
 	ADD $1, R9, R10
-	ADD $2, R9, R11
-	MOVD R8, R12
+	MOVD R7, R11
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	CMP $4, R4
+	BLT L17
+	ADD $-7, R4, R12
+	MUL R3, R8, R13
+	LSL $2, R8, R14
+	MUL R14, R9, R15
+	ADD R15, R13, R15
+	ADD R6, R15, R15
+	MUL R14, R10, R14
+	ADD R14, R13, R13
+	ADD R6, R13, R13
+	MOVD R7, R11
+	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
-	CMP $4, R6
-	BLT L17
-	ADD $-7, R6, R13
-	MUL R3, R7, R14
-	LSL $2, R7, R15
-	MUL R15, R9, R16
-	ADD R16, R14, R16
-	ADD R5, R16, R16
-	MUL R15, R10, R19
-	ADD R19, R14, R19
-	ADD R5, R19, R19
-	MUL R15, R11, R15
-	ADD R15, R14, R14
-	ADD R5, R14, R14
-	MOVD R8, R12
-	VMOV V1.B16, V3.B16
-	VMOV V1.B16, V4.B16
-	VMOV V1.B16, V5.B16
-	VMOV V1.B16, V6.B16
-	VMOV V1.B16, V7.B16
-	VMOV V1.B16, V8.B16
-	CMP R13, R12
+	CMP R12, R11
 	BGE L19
 	NOP
 	PCALIGN $16
@@ -2176,165 +2087,133 @@ L16:
 L20:
 	// 2 chains of 4 lanes
 	// for i, v := range x {
-	ADD R12<<2, R4, R15
-	FLDPQ (R15), (F9, F10)
+	ADD R11<<2, R5, R14
+	FLDPQ (R14), (F6, F7)
 	// s += T(math.Abs(float64(v - rows[r*n+i])))
-	ADD R12<<2, R16, R15
-	FLDPQ (R15), (F11, F12)
-	WORD $0x6eabd52b // fabd v11.4s, v9.4s, v11.4s
-	WORD $0x6eacd54c // fabd v12.4s, v10.4s, v12.4s
-	ADD R12<<2, R19, R15
-	FLDPQ (R15), (F13, F14)
-	WORD $0x6eadd52d // fabd v13.4s, v9.4s, v13.4s
-	WORD $0x6eaed54e // fabd v14.4s, v10.4s, v14.4s
-	ADD R12<<2, R14, R15
-	FLDPQ (R15), (F15, F16)
-	WORD $0x6eafd529 // fabd v9.4s, v9.4s, v15.4s
-	WORD $0x6eb0d54a // fabd v10.4s, v10.4s, v16.4s
-	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
-	WORD $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
-	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	ADD $8, R12, R12
-	CMP R13, R12
+	ADD R11<<2, R15, R14
+	FLDPQ (R14), (F8, F9)
+	WORD $0x6ea8d4c8 // fabd v8.4s, v6.4s, v8.4s
+	WORD $0x6ea9d4e9 // fabd v9.4s, v7.4s, v9.4s
+	ADD R11<<2, R13, R14
+	FLDPQ (R14), (F10, F11)
+	WORD $0x6eaad4c6 // fabd v6.4s, v6.4s, v10.4s
+	WORD $0x6eabd4e7 // fabd v7.4s, v7.4s, v11.4s
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	ADD $8, R11, R11
+	CMP R12, R11
 	BLT L20
 
 L19:
-	WORD $0x4e24d469 // fadd v9.4s, v3.4s, v4.4s
-	WORD $0x4e26d4a6 // fadd v6.4s, v5.4s, v6.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	ADD $-3, R6, R13
-	CMP R13, R12
+	WORD $0x4e23d446 // fadd v6.4s, v2.4s, v3.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	ADD $-3, R4, R12
+	CMP R12, R11
 	BGE L21
 
 L22:
 	// 1 chain
-	ADD R12<<2, R4, R15
-	FMOVQ (R15), F3
-	ADD R12<<2, R16, R15
-	FMOVQ (R15), F4
-	WORD $0x6ea4d464 // fabd v4.4s, v3.4s, v4.4s
-	ADD R12<<2, R19, R15
-	FMOVQ (R15), F5
-	WORD $0x6ea5d465 // fabd v5.4s, v3.4s, v5.4s
-	ADD R12<<2, R14, R15
-	FMOVQ (R15), F8
-	WORD $0x6ea8d463 // fabd v3.4s, v3.4s, v8.4s
-	WORD $0x4e24d529 // fadd v9.4s, v9.4s, v4.4s
-	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
-	WORD $0x4e23d4e7 // fadd v7.4s, v7.4s, v3.4s
-	ADD $4, R12, R12
-	CMP R13, R12
+	ADD R11<<2, R5, R14
+	FMOVQ (R14), F2
+	ADD R11<<2, R15, R14
+	FMOVQ (R14), F3
+	WORD $0x6ea3d443 // fabd v3.4s, v2.4s, v3.4s
+	ADD R11<<2, R13, R14
+	FMOVQ (R14), F5
+	WORD $0x6ea5d442 // fabd v2.4s, v2.4s, v5.4s
+	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
+	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
+	ADD $4, R11, R11
+	CMP R12, R11
 	BLT L22
 
 L21:
-	MOVD R12, R13
-	VMOV V9.B16, V3.B16
-	VMOV V6.B16, V4.B16
-	VMOV V7.B16, V5.B16
-	CMP R6, R12
+	CMP R7, R4
+	CSEL GT, R4, R7, R12
+	AND $-4, R12, R12
+	ADD $-4, R4, R14
+	CMP R14, R12
+	CSEL LT, R12, R14, R14
+	SUB R14, R12, R12
+	MOVW R12, R12
+	WORD $0x4e040d85 // dup v5.4s, w12
+	WORD $0x4ea134a5 // cmgt v5.4s, v5.4s, v1.4s
+	MOVD R11, R12
+	VMOV V6.B16, V2.B16
+	VMOV V4.B16, V3.B16
+	CMP R4, R11
 	BGE L23
 	// tail
-	ADD $-4, R6, R15
-	CMP R15, R12
-	CSEL LT, R12, R15, R15
-	SUB R15, R12, R12
-	MOVW R12, R12
-	WORD $0x4e040d88 // dup v8.4s, w12
-	WORD $0x4ea23508 // cmgt v8.4s, v8.4s, v2.4s
-	ADD R15<<2, R4, R12
-	FMOVQ (R12), F10
-	ADD R15<<2, R16, R12
-	FMOVQ (R12), F11
-	WORD $0x6eabd54b // fabd v11.4s, v10.4s, v11.4s
-	ADD R15<<2, R19, R12
-	FMOVQ (R12), F12
-	WORD $0x6eacd54c // fabd v12.4s, v10.4s, v12.4s
-	ADD R15<<2, R14, R12
-	FMOVQ (R12), F13
-	WORD $0x6eadd54a // fabd v10.4s, v10.4s, v13.4s
-	WORD $0x4e2bd52b // fadd v11.4s, v9.4s, v11.4s
-	WORD $0x4e2cd4cc // fadd v12.4s, v6.4s, v12.4s
-	WORD $0x4e2ad4ea // fadd v10.4s, v7.4s, v10.4s
-	WORD $0x6ee81d69 // bif v9.16b, v11.16b, v8.16b
-	WORD $0x6ee81d86 // bif v6.16b, v12.16b, v8.16b
-	WORD $0x6e6a1ce8 // bsl v8.16b, v7.16b, v10.16b
-	ADD $4, R15, R13
-	VMOV V9.B16, V3.B16
-	VMOV V6.B16, V4.B16
-	VMOV V8.B16, V5.B16
+	ADD R14<<2, R5, R11
+	FMOVQ (R11), F7
+	ADD R14<<2, R15, R11
+	FMOVQ (R11), F8
+	WORD $0x6ea8d4e8 // fabd v8.4s, v7.4s, v8.4s
+	ADD R14<<2, R13, R11
+	FMOVQ (R11), F9
+	WORD $0x6ea9d4e7 // fabd v7.4s, v7.4s, v9.4s
+	WORD $0x4e28d4c8 // fadd v8.4s, v6.4s, v8.4s
+	WORD $0x4e27d487 // fadd v7.4s, v4.4s, v7.4s
+	WORD $0x6ee51d06 // bif v6.16b, v8.16b, v5.16b
+	WORD $0x6e671c85 // bsl v5.16b, v4.16b, v7.16b
+	ADD $4, R14, R12
+	VMOV V6.B16, V2.B16
+	VMOV V5.B16, V3.B16
 
 L23:
-	WORD $0x6e034066 // ext v6.16b, v3.16b, v3.16b, #8
-	WORD $0x4e26d466 // fadd v6.4s, v3.4s, v6.4s
-	WORD $0x6e0620c7 // ext v7.16b, v6.16b, v6.16b, #4
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4e20d4c3 // fadd v3.4s, v6.4s, v0.4s
-	WORD $0x6e044086 // ext v6.16b, v4.16b, v4.16b, #8
-	WORD $0x4e26d486 // fadd v6.4s, v4.4s, v6.4s
-	WORD $0x6e0620c7 // ext v7.16b, v6.16b, v6.16b, #4
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4e20d4c4 // fadd v4.4s, v6.4s, v0.4s
-	WORD $0x6e0540a6 // ext v6.16b, v5.16b, v5.16b, #8
-	WORD $0x4e26d4a6 // fadd v6.4s, v5.4s, v6.4s
-	WORD $0x6e0620c7 // ext v7.16b, v6.16b, v6.16b, #4
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4e20d4c5 // fadd v5.4s, v6.4s, v0.4s
-	MOVD R13, R12
+	WORD $0x6e024044 // ext v4.16b, v2.16b, v2.16b, #8
+	WORD $0x4e24d444 // fadd v4.4s, v2.4s, v4.4s
+	WORD $0x6e042085 // ext v5.16b, v4.16b, v4.16b, #4
+	WORD $0x4e25d482 // fadd v2.4s, v4.4s, v5.4s
+	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
+	WORD $0x4e24d464 // fadd v4.4s, v3.4s, v4.4s
+	WORD $0x6e042085 // ext v5.16b, v4.16b, v4.16b, #4
+	WORD $0x4e25d483 // fadd v3.4s, v4.4s, v5.4s
+	MOVD R12, R11
 
 L17:
-	VMOV V3.B16, V6.B16
-	VMOV V4.B16, V7.B16
-	VMOV V5.B16, V8.B16
-	CMP $4, R6
+	VMOV V2.B16, V4.B16
+	VMOV V3.B16, V5.B16
+	CMP $4, R4
 	BGE L25
-	MUL R3, R7, R13
-	LSL $2, R7, R14
-	MUL R14, R9, R15
-	ADD R15, R13, R15
-	ADD R5, R15, R15
-	MUL R14, R10, R16
-	ADD R16, R13, R16
-	ADD R5, R16, R16
-	MUL R14, R11, R14
-	ADD R14, R13, R13
-	ADD R5, R13, R13
-	CMP R6, R12
+	MUL R3, R8, R12
+	LSL $2, R8, R13
+	MUL R13, R9, R14
+	ADD R14, R12, R14
+	ADD R6, R14, R14
+	MUL R13, R10, R13
+	ADD R13, R12, R12
+	ADD R6, R12, R12
+	CMP R4, R11
 	BGE L27
 
 L28:
 	// one at a time
-	LSL $2, R12, R14
-	FMOVS (R14)(R4), F6
+	LSL $2, R11, R13
+	FMOVS (R13)(R5), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	FMOVS (R13)(R14), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	FMOVS (R13)(R12), F6
 	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
-	FMOVS (R14)(R15), F7
-	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	FMOVS (R14)(R16), F8
-	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	FMOVS (R14)(R13), F9
-	WORD $0x4e040529 // dup v9.4s, v9.s[0]
-	WORD $0x6ea7d4c7 // fabd v7.4s, v6.4s, v7.4s
-	WORD $0x6ea8d4c8 // fabd v8.4s, v6.4s, v8.4s
-	WORD $0x6ea9d4c6 // fabd v6.4s, v6.4s, v9.4s
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	ADD $1, R12, R12
-	CMP R6, R12
+	WORD $0x6ea5d485 // fabd v5.4s, v4.4s, v5.4s
+	WORD $0x6ea6d484 // fabd v4.4s, v4.4s, v6.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	ADD $1, R11, R11
+	CMP R4, R11
 	BLT L28
 
 L27:
-	VMOV V3.B16, V6.B16
-	VMOV V4.B16, V7.B16
-	VMOV V5.B16, V8.B16
+	VMOV V2.B16, V4.B16
+	VMOV V3.B16, V5.B16
 
 L25:
-	FMOVS F6, (R2)(R9<<2)
-	FMOVS F7, (R2)(R10<<2)
-	FMOVS F8, (R2)(R11<<2)
-	ADD $3, R9, R9
+	FMOVS F4, (R2)(R9<<2)
+	FMOVS F5, (R2)(R10<<2)
+	ADD $2, R9, R9
 	CMP R1, R9
 	BLT L16
 
@@ -2344,19 +2223,19 @@ L15:
 
 L30:
 	// 1 row
-	MOVD R8, R1
-	VMOV V0.B16, V3.B16
-	CMP $4, R6
+	MOVD R7, R1
+	VMOV V0.B16, V2.B16
+	CMP $4, R4
 	BLT L31
-	ADD $-7, R6, R10
-	MUL R3, R7, R11
-	LSL $2, R7, R12
+	ADD $-7, R4, R10
+	MUL R3, R8, R11
+	LSL $2, R8, R12
 	MUL R12, R9, R12
 	ADD R12, R11, R11
-	ADD R5, R11, R11
-	MOVD R8, R1
-	VMOV V1.B16, V3.B16
-	VMOV V1.B16, V4.B16
+	ADD R6, R11, R11
+	MOVD R7, R1
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
 	CMP R10, R1
 	BGE L33
 	NOP
@@ -2365,98 +2244,100 @@ L30:
 L34:
 	// 2 chains of 4 lanes
 	// for i, v := range x {
-	ADD R1<<2, R4, R12
-	FLDPQ (R12), (F5, F6)
+	ADD R1<<2, R5, R12
+	FLDPQ (R12), (F4, F5)
 	// s += T(math.Abs(float64(v - rows[r*n+i])))
 	ADD R1<<2, R11, R12
-	FLDPQ (R12), (F7, F8)
+	FLDPQ (R12), (F6, F7)
+	WORD $0x6ea6d484 // fabd v4.4s, v4.4s, v6.4s
 	WORD $0x6ea7d4a5 // fabd v5.4s, v5.4s, v7.4s
-	WORD $0x6ea8d4c6 // fabd v6.4s, v6.4s, v8.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
 	ADD $8, R1, R1
 	CMP R10, R1
 	BLT L34
 
 L33:
-	WORD $0x4e24d464 // fadd v4.4s, v3.4s, v4.4s
-	ADD $-3, R6, R10
+	WORD $0x4e23d443 // fadd v3.4s, v2.4s, v3.4s
+	ADD $-3, R4, R10
 	CMP R10, R1
 	BGE L35
 
 L36:
 	// 1 chain
-	ADD R1<<2, R4, R12
-	FMOVQ (R12), F3
+	ADD R1<<2, R5, R12
+	FMOVQ (R12), F2
 	ADD R1<<2, R11, R12
-	FMOVQ (R12), F5
-	WORD $0x6ea5d463 // fabd v3.4s, v3.4s, v5.4s
-	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
+	FMOVQ (R12), F4
+	WORD $0x6ea4d442 // fabd v2.4s, v2.4s, v4.4s
+	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
 	ADD $4, R1, R1
 	CMP R10, R1
 	BLT L36
 
 L35:
+	CMP R7, R4
+	CSEL GT, R4, R7, R10
+	AND $-4, R10, R10
+	ADD $-4, R4, R12
+	CMP R12, R10
+	CSEL LT, R10, R12, R12
+	SUB R12, R10, R10
+	MOVW R10, R10
+	WORD $0x4e040d44 // dup v4.4s, w10
+	WORD $0x4ea13484 // cmgt v4.4s, v4.4s, v1.4s
 	MOVD R1, R10
-	VMOV V4.B16, V3.B16
-	CMP R6, R1
+	VMOV V3.B16, V2.B16
+	CMP R4, R1
 	BGE L37
 	// tail
-	ADD $-4, R6, R12
-	CMP R12, R1
-	CSEL LT, R1, R12, R12
-	SUB R12, R1, R1
-	MOVW R1, R1
-	WORD $0x4e040c25 // dup v5.4s, w1
-	WORD $0x4ea234a5 // cmgt v5.4s, v5.4s, v2.4s
-	ADD R12<<2, R4, R1
-	FMOVQ (R1), F6
+	ADD R12<<2, R5, R1
+	FMOVQ (R1), F5
 	ADD R12<<2, R11, R1
-	FMOVQ (R1), F7
-	WORD $0x6ea7d4c6 // fabd v6.4s, v6.4s, v7.4s
-	WORD $0x4e26d486 // fadd v6.4s, v4.4s, v6.4s
-	WORD $0x6e661c85 // bsl v5.16b, v4.16b, v6.16b
+	FMOVQ (R1), F6
+	WORD $0x6ea6d4a5 // fabd v5.4s, v5.4s, v6.4s
+	WORD $0x4e25d465 // fadd v5.4s, v3.4s, v5.4s
+	WORD $0x6e651c64 // bsl v4.16b, v3.16b, v5.16b
 	ADD $4, R12, R10
-	VMOV V5.B16, V3.B16
+	VMOV V4.B16, V2.B16
 
 L37:
-	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
-	WORD $0x4e24d464 // fadd v4.4s, v3.4s, v4.4s
-	WORD $0x6e042085 // ext v5.16b, v4.16b, v4.16b, #4
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD $0x4e20d483 // fadd v3.4s, v4.4s, v0.4s
+	WORD $0x6e024043 // ext v3.16b, v2.16b, v2.16b, #8
+	WORD $0x4e23d443 // fadd v3.4s, v2.4s, v3.4s
+	WORD $0x6e032064 // ext v4.16b, v3.16b, v3.16b, #4
+	WORD $0x4e24d462 // fadd v2.4s, v3.4s, v4.4s
 	MOVD R10, R1
 
 L31:
-	VMOV V3.B16, V4.B16
-	CMP $4, R6
+	VMOV V2.B16, V3.B16
+	CMP $4, R4
 	BGE L39
-	MUL R3, R7, R10
-	LSL $2, R7, R11
+	MUL R3, R8, R10
+	LSL $2, R8, R11
 	MUL R11, R9, R11
 	ADD R11, R10, R10
-	ADD R5, R10, R10
-	CMP R6, R1
+	ADD R6, R10, R10
+	CMP R4, R1
 	BGE L41
 
 L42:
 	// one at a time
 	LSL $2, R1, R11
-	FMOVS (R11)(R4), F4
+	FMOVS (R11)(R5), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	FMOVS (R11)(R10), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	FMOVS (R11)(R10), F5
-	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	WORD $0x6ea5d484 // fabd v4.4s, v4.4s, v5.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x6ea4d463 // fabd v3.4s, v3.4s, v4.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
 	ADD $1, R1, R1
-	CMP R6, R1
+	CMP R4, R1
 	BLT L42
 
 L41:
-	VMOV V3.B16, V4.B16
+	VMOV V2.B16, V3.B16
 
 L39:
-	FMOVS F4, (R2)(R9<<2)
+	FMOVS F3, (R2)(R9<<2)
 	ADD $1, R9, R9
 	CMP R0, R9
 	BLT L30
@@ -2613,93 +2494,75 @@ L5:
 	FMOVS F0, carried1+64(FP)
 	RET
 
-// func kerngen_ManhattanMany_1float64_neon_r6_c4(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, dst_6 kerngenPointer) (done int64)
-TEXT ·kerngen_ManhattanMany_1float64_neon_r6_c4(SB), NOSPLIT, $0-64
-	// line 84 in tiles of 6 rows by 4 chains of 2 lanes, unaligned, overlapped tail
+// func kerngen_ManhattanMany_1float64_neon_r4_c4(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, dst_6 kerngenPointer) (done int64)
+TEXT ·kerngen_ManhattanMany_1float64_neon_r4_c4(SB), NOSPLIT, $0-64
+	// line 84 in tiles of 4 rows by 4 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
-	ADD $-5, R0, R1
+	ADD $-3, R0, R1
 	MOVD index_1+8(FP), R2
 	LSL $3, R2, R3
 	MOVD dst_6+48(FP), R4
 	ADD R2<<3, R4, R2
-	MOVD $0, R8
-	MOVD x_4+32(FP), R0
-	MOVD rows_5+40(FP), R4
+	MOVD $0, R9
+	MOVD x_4+32(FP), R4
 	MOVD xLen_3+24(FP), R5
-	MOVD n_2+16(FP), R6
+	MOVD rows_5+40(FP), R6
 	MOVD $0, R7
-	CMP R1, R8
+	MOVD n_2+16(FP), R8
+	CMP R1, R9
 	BGE L1
 	NOP
 	PCALIGN $16
 
 L2:
-	// 6 rows
+	// 4 rows
 	// for r := range dst {
-	ADD $1, R8, R9
-	ADD $2, R8, R10
-	ADD $3, R8, R11
-	ADD $4, R8, R12
-	ADD $5, R8, R13
-	MOVD R7, R14
+	ADD $1, R9, R10
+	ADD $2, R9, R11
+	ADD $3, R9, R12
+	MOVD R7, R13
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	// for i, v := range x {
+	CMP $2, R5
+	BLT L3
+	ADD $-7, R5, R14
+	// s += T(math.Abs(float64(v - rows[r*n+i])))
+	MUL R3, R8, R15
+	LSL $3, R8, R16
+	MUL R16, R9, R19
+	ADD R19, R15, R19
+	ADD R6, R19, R19
+	MUL R16, R10, R20
+	ADD R20, R15, R20
+	ADD R6, R20, R20
+	MUL R16, R11, R21
+	ADD R21, R15, R21
+	ADD R6, R21, R21
+	MUL R16, R12, R16
+	ADD R16, R15, R15
+	ADD R6, R15, R15
+	MOVD R7, R13
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
 	WORD $0x6f00e404 // movi v4.2d, #0
 	WORD $0x6f00e405 // movi v5.2d, #0
-	// for i, v := range x {
-	CMP $2, R5
-	BLT L3
-	ADD $-7, R5, R15
-	// s += T(math.Abs(float64(v - rows[r*n+i])))
-	MUL R3, R6, R16
-	LSL $3, R6, R19
-	MUL R19, R8, R20
-	ADD R20, R16, R20
-	ADD R4, R20, R20
-	MUL R19, R9, R21
-	ADD R21, R16, R21
-	ADD R4, R21, R21
-	MUL R19, R10, R22
-	ADD R22, R16, R22
-	ADD R4, R22, R22
-	MUL R19, R11, R23
-	ADD R23, R16, R23
-	ADD R4, R23, R23
-	MUL R19, R12, R24
-	ADD R24, R16, R24
-	ADD R4, R24, R24
-	MUL R19, R13, R19
-	ADD R19, R16, R16
-	ADD R4, R16, R16
-	MOVD R7, R14
-	FMOVQ 32(R17), F0
-	FMOVQ 32(R17), F1
-	FMOVQ 32(R17), F2
-	FMOVQ 32(R17), F3
-	FMOVQ 32(R17), F4
-	FMOVQ 32(R17), F5
-	FMOVQ 32(R17), F6
-	FMOVQ 32(R17), F7
-	FMOVQ 32(R17), F8
-	FMOVQ 32(R17), F9
-	FMOVQ 32(R17), F10
-	FMOVQ 32(R17), F11
-	FMOVQ 32(R17), F12
-	FMOVQ 32(R17), F13
-	FMOVQ 32(R17), F14
-	FMOVQ 32(R17), F15
-	FMOVQ 32(R17), F16
-	FMOVQ 32(R17), F17
-	FMOVQ 32(R17), F18
-	FMOVQ 32(R17), F19
-	FMOVQ 32(R17), F20
-	FMOVQ 32(R17), F21
-	FMOVQ 32(R17), F22
-	FMOVQ 32(R17), F23
-	CMP R15, R14
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6f00e407 // movi v7.2d, #0
+	WORD $0x6f00e408 // movi v8.2d, #0
+	WORD $0x6f00e409 // movi v9.2d, #0
+	WORD $0x6f00e40a // movi v10.2d, #0
+	WORD $0x6f00e40b // movi v11.2d, #0
+	WORD $0x6f00e40c // movi v12.2d, #0
+	WORD $0x6f00e40d // movi v13.2d, #0
+	WORD $0x6f00e40e // movi v14.2d, #0
+	WORD $0x6f00e40f // movi v15.2d, #0
+	CMP R14, R13
 	BGE L5
 	NOP
 	PCALIGN $16
@@ -2707,343 +2570,251 @@ L2:
 L6:
 	// 4 chains of 2 lanes
 	// for i, v := range x {
-	ADD R14<<3, R0, R19
-	FLDPQ (R19), (F24, F25)
+	ADD R13<<3, R4, R16
+	FLDPQ (R16), (F16, F17)
 	// s += T(math.Abs(float64(v - rows[r*n+i])))
-	ADD R14<<3, R20, R25
-	FLDPQ (R25), (F26, F27)
-	WORD $0x6efad71a // fabd v26.2d, v24.2d, v26.2d
-	WORD $0x6efbd73b // fabd v27.2d, v25.2d, v27.2d
-	FLDPQ 32(R19), (F28, F29)
-	FMOVQ 32(R25), F30
-	WORD $0x6efed79e // fabd v30.2d, v28.2d, v30.2d
-	WORD $0x4e7ad400 // fadd v0.2d, v0.2d, v26.2d
-	WORD $0x4e7bd421 // fadd v1.2d, v1.2d, v27.2d
-	FMOVQ 48(R25), F26
-	WORD $0x6efad7ba // fabd v26.2d, v29.2d, v26.2d
-	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
-	ADD R14<<3, R21, R19
-	FMOVQ (R19), F27
-	WORD $0x6efbd71b // fabd v27.2d, v24.2d, v27.2d
-	WORD $0x4e7ad463 // fadd v3.2d, v3.2d, v26.2d
-	FMOVQ 16(R19), F26
-	WORD $0x6efad73a // fabd v26.2d, v25.2d, v26.2d
-	WORD $0x4e7bd484 // fadd v4.2d, v4.2d, v27.2d
-	FMOVQ 32(R19), F27
-	WORD $0x6efbd79b // fabd v27.2d, v28.2d, v27.2d
-	WORD $0x4e7ad4a5 // fadd v5.2d, v5.2d, v26.2d
-	FMOVQ 48(R19), F26
-	WORD $0x6efad7ba // fabd v26.2d, v29.2d, v26.2d
-	WORD $0x4e7bd4c6 // fadd v6.2d, v6.2d, v27.2d
-	ADD R14<<3, R22, R19
-	FMOVQ (R19), F27
-	WORD $0x6efbd71b // fabd v27.2d, v24.2d, v27.2d
-	WORD $0x4e7ad4e7 // fadd v7.2d, v7.2d, v26.2d
-	FMOVQ 16(R19), F26
-	WORD $0x6efad73a // fabd v26.2d, v25.2d, v26.2d
-	WORD $0x4e7bd508 // fadd v8.2d, v8.2d, v27.2d
-	FMOVQ 32(R19), F27
-	WORD $0x6efbd79b // fabd v27.2d, v28.2d, v27.2d
-	WORD $0x4e7ad529 // fadd v9.2d, v9.2d, v26.2d
-	FMOVQ 48(R19), F26
-	WORD $0x6efad7ba // fabd v26.2d, v29.2d, v26.2d
-	WORD $0x4e7bd54a // fadd v10.2d, v10.2d, v27.2d
-	ADD R14<<3, R23, R19
-	FMOVQ (R19), F27
-	WORD $0x6efbd71b // fabd v27.2d, v24.2d, v27.2d
-	WORD $0x4e7ad56b // fadd v11.2d, v11.2d, v26.2d
-	FMOVQ 16(R19), F26
-	WORD $0x6efad73a // fabd v26.2d, v25.2d, v26.2d
-	WORD $0x4e7bd58c // fadd v12.2d, v12.2d, v27.2d
-	FMOVQ 32(R19), F27
-	WORD $0x6efbd79b // fabd v27.2d, v28.2d, v27.2d
-	WORD $0x4e7ad5ad // fadd v13.2d, v13.2d, v26.2d
-	FMOVQ 48(R19), F26
-	WORD $0x6efad7ba // fabd v26.2d, v29.2d, v26.2d
-	WORD $0x4e7bd5ce // fadd v14.2d, v14.2d, v27.2d
-	ADD R14<<3, R24, R19
-	FMOVQ (R19), F27
-	WORD $0x6efbd71b // fabd v27.2d, v24.2d, v27.2d
-	WORD $0x4e7ad5ef // fadd v15.2d, v15.2d, v26.2d
-	FMOVQ 16(R19), F26
-	WORD $0x6efad73a // fabd v26.2d, v25.2d, v26.2d
-	WORD $0x4e7bd610 // fadd v16.2d, v16.2d, v27.2d
-	FMOVQ 32(R19), F27
-	WORD $0x6efbd79b // fabd v27.2d, v28.2d, v27.2d
-	WORD $0x4e7ad631 // fadd v17.2d, v17.2d, v26.2d
-	FMOVQ 48(R19), F26
-	WORD $0x6efad7ba // fabd v26.2d, v29.2d, v26.2d
-	ADD R14<<3, R16, R19
-	FMOVQ (R19), F30
-	WORD $0x6efed718 // fabd v24.2d, v24.2d, v30.2d
-	FMOVQ 16(R19), F30
-	WORD $0x6efed739 // fabd v25.2d, v25.2d, v30.2d
-	FMOVQ 32(R19), F30
-	WORD $0x6efed79c // fabd v28.2d, v28.2d, v30.2d
-	FMOVQ 48(R19), F30
-	WORD $0x6efed7bd // fabd v29.2d, v29.2d, v30.2d
-	WORD $0x4e7bd652 // fadd v18.2d, v18.2d, v27.2d
-	WORD $0x4e7ad673 // fadd v19.2d, v19.2d, v26.2d
-	WORD $0x4e78d694 // fadd v20.2d, v20.2d, v24.2d
-	WORD $0x4e79d6b5 // fadd v21.2d, v21.2d, v25.2d
-	WORD $0x4e7cd6d6 // fadd v22.2d, v22.2d, v28.2d
-	WORD $0x4e7dd6f7 // fadd v23.2d, v23.2d, v29.2d
-	ADD $8, R14, R14
-	CMP R15, R14
+	ADD R13<<3, R19, R22
+	FLDPQ (R22), (F18, F19)
+	WORD $0x6ef2d612 // fabd v18.2d, v16.2d, v18.2d
+	WORD $0x6ef3d633 // fabd v19.2d, v17.2d, v19.2d
+	FLDPQ 32(R16), (F20, F21)
+	FLDPQ 32(R22), (F22, F23)
+	WORD $0x6ef6d696 // fabd v22.2d, v20.2d, v22.2d
+	WORD $0x6ef7d6b7 // fabd v23.2d, v21.2d, v23.2d
+	ADD R13<<3, R20, R16
+	FLDPQ (R16), (F24, F25)
+	WORD $0x6ef8d618 // fabd v24.2d, v16.2d, v24.2d
+	WORD $0x6ef9d639 // fabd v25.2d, v17.2d, v25.2d
+	FLDPQ 32(R16), (F26, F27)
+	WORD $0x6efad69a // fabd v26.2d, v20.2d, v26.2d
+	WORD $0x6efbd6bb // fabd v27.2d, v21.2d, v27.2d
+	ADD R13<<3, R21, R16
+	FLDPQ (R16), (F28, F29)
+	WORD $0x6efcd61c // fabd v28.2d, v16.2d, v28.2d
+	WORD $0x6efdd63d // fabd v29.2d, v17.2d, v29.2d
+	WORD $0x4e72d400 // fadd v0.2d, v0.2d, v18.2d
+	FMOVQ 32(R16), F18
+	WORD $0x6ef2d692 // fabd v18.2d, v20.2d, v18.2d
+	WORD $0x4e73d421 // fadd v1.2d, v1.2d, v19.2d
+	FMOVQ 48(R16), F19
+	WORD $0x6ef3d6b3 // fabd v19.2d, v21.2d, v19.2d
+	ADD R13<<3, R15, R16
+	FMOVQ (R16), F30
+	WORD $0x6efed610 // fabd v16.2d, v16.2d, v30.2d
+	FMOVQ 16(R16), F30
+	WORD $0x6efed631 // fabd v17.2d, v17.2d, v30.2d
+	FMOVQ 32(R16), F30
+	WORD $0x6efed694 // fabd v20.2d, v20.2d, v30.2d
+	FMOVQ 48(R16), F30
+	WORD $0x6efed6b5 // fabd v21.2d, v21.2d, v30.2d
+	WORD $0x4e76d442 // fadd v2.2d, v2.2d, v22.2d
+	WORD $0x4e77d463 // fadd v3.2d, v3.2d, v23.2d
+	WORD $0x4e78d484 // fadd v4.2d, v4.2d, v24.2d
+	WORD $0x4e79d4a5 // fadd v5.2d, v5.2d, v25.2d
+	WORD $0x4e7ad4c6 // fadd v6.2d, v6.2d, v26.2d
+	WORD $0x4e7bd4e7 // fadd v7.2d, v7.2d, v27.2d
+	WORD $0x4e7cd508 // fadd v8.2d, v8.2d, v28.2d
+	WORD $0x4e7dd529 // fadd v9.2d, v9.2d, v29.2d
+	WORD $0x4e72d54a // fadd v10.2d, v10.2d, v18.2d
+	WORD $0x4e73d56b // fadd v11.2d, v11.2d, v19.2d
+	WORD $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
+	WORD $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
+	WORD $0x4e74d5ce // fadd v14.2d, v14.2d, v20.2d
+	WORD $0x4e75d5ef // fadd v15.2d, v15.2d, v21.2d
+	ADD $8, R13, R13
+	CMP R14, R13
 	BLT L6
 
 L5:
-	WORD $0x4e62d418 // fadd v24.2d, v0.2d, v2.2d
-	WORD $0x4e63d439 // fadd v25.2d, v1.2d, v3.2d
-	WORD $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
-	WORD $0x4e66d486 // fadd v6.2d, v4.2d, v6.2d
-	WORD $0x4e67d4a7 // fadd v7.2d, v5.2d, v7.2d
+	WORD $0x4e62d410 // fadd v16.2d, v0.2d, v2.2d
+	WORD $0x4e63d431 // fadd v17.2d, v1.2d, v3.2d
+	WORD $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	WORD $0x4e6ad505 // fadd v5.2d, v8.2d, v10.2d
+	WORD $0x4e6bd526 // fadd v6.2d, v9.2d, v11.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x4e6ed586 // fadd v6.2d, v12.2d, v14.2d
+	WORD $0x4e6fd5a7 // fadd v7.2d, v13.2d, v15.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	WORD $0x4e6ad507 // fadd v7.2d, v8.2d, v10.2d
-	WORD $0x4e6bd528 // fadd v8.2d, v9.2d, v11.2d
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	WORD $0x4e6ed588 // fadd v8.2d, v12.2d, v14.2d
-	WORD $0x4e6fd5a9 // fadd v9.2d, v13.2d, v15.2d
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	WORD $0x4e72d609 // fadd v9.2d, v16.2d, v18.2d
-	WORD $0x4e73d62a // fadd v10.2d, v17.2d, v19.2d
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	WORD $0x4e76d68a // fadd v10.2d, v20.2d, v22.2d
-	WORD $0x4e77d6ab // fadd v11.2d, v21.2d, v23.2d
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	ADD $-1, R5, R15
-	CMP R15, R14
+	ADD $-1, R5, R14
+	CMP R14, R13
 	BGE L7
 
 L8:
 	// 1 chain
-	ADD R14<<3, R0, R19
-	FMOVQ (R19), F0
-	ADD R14<<3, R20, R19
-	FMOVQ (R19), F1
+	ADD R13<<3, R4, R16
+	FMOVQ (R16), F0
+	ADD R13<<3, R19, R16
+	FMOVQ (R16), F1
 	WORD $0x6ee1d401 // fabd v1.2d, v0.2d, v1.2d
-	ADD R14<<3, R21, R19
-	FMOVQ (R19), F2
+	ADD R13<<3, R20, R16
+	FMOVQ (R16), F2
 	WORD $0x6ee2d402 // fabd v2.2d, v0.2d, v2.2d
-	ADD R14<<3, R22, R19
-	FMOVQ (R19), F3
+	ADD R13<<3, R21, R16
+	FMOVQ (R16), F3
 	WORD $0x6ee3d403 // fabd v3.2d, v0.2d, v3.2d
-	ADD R14<<3, R23, R19
-	FMOVQ (R19), F4
-	WORD $0x6ee4d404 // fabd v4.2d, v0.2d, v4.2d
-	ADD R14<<3, R24, R19
-	FMOVQ (R19), F5
-	WORD $0x6ee5d405 // fabd v5.2d, v0.2d, v5.2d
-	ADD R14<<3, R16, R19
-	FMOVQ (R19), F11
-	WORD $0x6eebd400 // fabd v0.2d, v0.2d, v11.2d
-	WORD $0x4e61d718 // fadd v24.2d, v24.2d, v1.2d
-	WORD $0x4e62d4c6 // fadd v6.2d, v6.2d, v2.2d
-	WORD $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
-	WORD $0x4e64d508 // fadd v8.2d, v8.2d, v4.2d
-	WORD $0x4e65d529 // fadd v9.2d, v9.2d, v5.2d
-	WORD $0x4e60d54a // fadd v10.2d, v10.2d, v0.2d
-	ADD $2, R14, R14
-	CMP R15, R14
+	ADD R13<<3, R15, R16
+	FMOVQ (R16), F7
+	WORD $0x6ee7d400 // fabd v0.2d, v0.2d, v7.2d
+	WORD $0x4e61d610 // fadd v16.2d, v16.2d, v1.2d
+	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
+	WORD $0x4e60d4c6 // fadd v6.2d, v6.2d, v0.2d
+	ADD $2, R13, R13
+	CMP R14, R13
 	BLT L8
 
 L7:
-	MOVD R14, R15
-	VMOV V24.B16, V0.B16
-	VMOV V6.B16, V1.B16
-	VMOV V7.B16, V2.B16
-	VMOV V8.B16, V3.B16
-	VMOV V9.B16, V4.B16
-	VMOV V10.B16, V5.B16
-	CMP R5, R14
+	CMP R7, R5
+	CSEL GT, R5, R7, R14
+	AND $-2, R14, R14
+	ADD $-2, R5, R16
+	CMP R16, R14
+	CSEL LT, R14, R16, R16
+	SUB R16, R14, R14
+	WORD $0x4e080dc7 // dup v7.2d, x14
+	FMOVQ 48(R17), F8
+	WORD $0x4ee834e7 // cmgt v7.2d, v7.2d, v8.2d
+	MOVD R13, R14
+	VMOV V16.B16, V0.B16
+	VMOV V4.B16, V1.B16
+	VMOV V5.B16, V2.B16
+	VMOV V6.B16, V3.B16
+	CMP R5, R13
 	BGE L9
 	// tail
-	ADD $-2, R5, R19
-	CMP R19, R14
-	CSEL LT, R14, R19, R19
-	SUB R19, R14, R14
-	WORD $0x4e080dcb // dup v11.2d, x14
-	FMOVQ 48(R17), F12
-	WORD $0x4eec356b // cmgt v11.2d, v11.2d, v12.2d
-	ADD R19<<3, R0, R14
-	FMOVQ (R14), F13
-	ADD R19<<3, R20, R14
-	FMOVQ (R14), F14
-	WORD $0x6eeed5ae // fabd v14.2d, v13.2d, v14.2d
-	ADD R19<<3, R21, R14
-	FMOVQ (R14), F15
-	WORD $0x6eefd5af // fabd v15.2d, v13.2d, v15.2d
-	ADD R19<<3, R22, R14
-	FMOVQ (R14), F16
-	WORD $0x6ef0d5b0 // fabd v16.2d, v13.2d, v16.2d
-	ADD R19<<3, R23, R14
-	FMOVQ (R14), F17
-	WORD $0x6ef1d5b1 // fabd v17.2d, v13.2d, v17.2d
-	ADD R19<<3, R24, R14
-	FMOVQ (R14), F18
-	WORD $0x6ef2d5b2 // fabd v18.2d, v13.2d, v18.2d
-	ADD R19<<3, R16, R14
-	FMOVQ (R14), F19
-	WORD $0x6ef3d5ad // fabd v13.2d, v13.2d, v19.2d
-	WORD $0x4e6ed70e // fadd v14.2d, v24.2d, v14.2d
-	WORD $0x4e6fd4cf // fadd v15.2d, v6.2d, v15.2d
-	WORD $0x4e70d4f0 // fadd v16.2d, v7.2d, v16.2d
-	WORD $0x4e71d511 // fadd v17.2d, v8.2d, v17.2d
-	WORD $0x4e72d532 // fadd v18.2d, v9.2d, v18.2d
-	WORD $0x4e6dd54d // fadd v13.2d, v10.2d, v13.2d
-	WORD $0x6eeb1dd8 // bif v24.16b, v14.16b, v11.16b
-	WORD $0x6eeb1de6 // bif v6.16b, v15.16b, v11.16b
-	WORD $0x6eeb1e07 // bif v7.16b, v16.16b, v11.16b
-	WORD $0x6eeb1e28 // bif v8.16b, v17.16b, v11.16b
-	WORD $0x6eeb1e49 // bif v9.16b, v18.16b, v11.16b
-	WORD $0x6e6d1d4b // bsl v11.16b, v10.16b, v13.16b
-	ADD $2, R19, R15
-	VMOV V24.B16, V0.B16
-	VMOV V6.B16, V1.B16
-	VMOV V7.B16, V2.B16
-	VMOV V8.B16, V3.B16
-	VMOV V9.B16, V4.B16
-	VMOV V11.B16, V5.B16
+	ADD R16<<3, R4, R13
+	FMOVQ (R13), F9
+	ADD R16<<3, R19, R13
+	FMOVQ (R13), F10
+	WORD $0x6eead52a // fabd v10.2d, v9.2d, v10.2d
+	ADD R16<<3, R20, R13
+	FMOVQ (R13), F11
+	WORD $0x6eebd52b // fabd v11.2d, v9.2d, v11.2d
+	ADD R16<<3, R21, R13
+	FMOVQ (R13), F12
+	WORD $0x6eecd52c // fabd v12.2d, v9.2d, v12.2d
+	ADD R16<<3, R15, R13
+	FMOVQ (R13), F13
+	WORD $0x6eedd529 // fabd v9.2d, v9.2d, v13.2d
+	WORD $0x4e6ad60a // fadd v10.2d, v16.2d, v10.2d
+	WORD $0x4e6bd48b // fadd v11.2d, v4.2d, v11.2d
+	WORD $0x4e6cd4ac // fadd v12.2d, v5.2d, v12.2d
+	WORD $0x4e69d4c9 // fadd v9.2d, v6.2d, v9.2d
+	WORD $0x6ee71d50 // bif v16.16b, v10.16b, v7.16b
+	WORD $0x6ee71d64 // bif v4.16b, v11.16b, v7.16b
+	WORD $0x6ee71d85 // bif v5.16b, v12.16b, v7.16b
+	WORD $0x6e691cc7 // bsl v7.16b, v6.16b, v9.16b
+	ADD $2, R16, R14
+	VMOV V16.B16, V0.B16
+	VMOV V4.B16, V1.B16
+	VMOV V5.B16, V2.B16
+	VMOV V7.B16, V3.B16
 
 L9:
-	WORD $0x6e004006 // ext v6.16b, v0.16b, v0.16b, #8
-	WORD $0x4e66d406 // fadd v6.2d, v0.2d, v6.2d
-	WORD $0x6f00e407 // movi v7.2d, #0
-	WORD $0x4e67d4c0 // fadd v0.2d, v6.2d, v7.2d
-	WORD $0x6e014026 // ext v6.16b, v1.16b, v1.16b, #8
-	WORD $0x4e66d426 // fadd v6.2d, v1.2d, v6.2d
-	WORD $0x4e67d4c1 // fadd v1.2d, v6.2d, v7.2d
-	WORD $0x6e024046 // ext v6.16b, v2.16b, v2.16b, #8
-	WORD $0x4e66d446 // fadd v6.2d, v2.2d, v6.2d
-	WORD $0x4e67d4c2 // fadd v2.2d, v6.2d, v7.2d
-	WORD $0x6e034066 // ext v6.16b, v3.16b, v3.16b, #8
-	WORD $0x4e66d466 // fadd v6.2d, v3.2d, v6.2d
-	WORD $0x4e67d4c3 // fadd v3.2d, v6.2d, v7.2d
-	WORD $0x6e044086 // ext v6.16b, v4.16b, v4.16b, #8
-	WORD $0x4e66d486 // fadd v6.2d, v4.2d, v6.2d
-	WORD $0x4e67d4c4 // fadd v4.2d, v6.2d, v7.2d
-	WORD $0x6e0540a6 // ext v6.16b, v5.16b, v5.16b, #8
-	WORD $0x4e66d4a6 // fadd v6.2d, v5.2d, v6.2d
-	WORD $0x4e67d4c5 // fadd v5.2d, v6.2d, v7.2d
-	MOVD R15, R14
+	WORD $0x6e004004 // ext v4.16b, v0.16b, v0.16b, #8
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	WORD $0x6e014024 // ext v4.16b, v1.16b, v1.16b, #8
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
+	WORD $0x6e024044 // ext v4.16b, v2.16b, v2.16b, #8
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	MOVD R14, R13
 
 L3:
-	VMOV V0.B16, V6.B16
-	VMOV V1.B16, V7.B16
-	VMOV V2.B16, V8.B16
-	VMOV V3.B16, V9.B16
-	VMOV V4.B16, V10.B16
-	VMOV V5.B16, V11.B16
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V2.B16, V6.B16
+	VMOV V3.B16, V7.B16
 	CMP $2, R5
 	BGE L11
-	MUL R3, R6, R15
-	LSL $3, R6, R16
-	MUL R16, R8, R19
-	ADD R19, R15, R19
-	ADD R4, R19, R19
-	MUL R16, R9, R20
-	ADD R20, R15, R20
-	ADD R4, R20, R20
-	MUL R16, R10, R21
-	ADD R21, R15, R21
-	ADD R4, R21, R21
-	MUL R16, R11, R22
-	ADD R22, R15, R22
-	ADD R4, R22, R22
-	MUL R16, R12, R23
-	ADD R23, R15, R23
-	ADD R4, R23, R23
-	MUL R16, R13, R16
-	ADD R16, R15, R15
-	ADD R4, R15, R15
-	CMP R5, R14
+	MUL R3, R8, R14
+	LSL $3, R8, R15
+	MUL R15, R9, R16
+	ADD R16, R14, R16
+	ADD R6, R16, R16
+	MUL R15, R10, R19
+	ADD R19, R14, R19
+	ADD R6, R19, R19
+	MUL R15, R11, R20
+	ADD R20, R14, R20
+	ADD R6, R20, R20
+	MUL R15, R12, R15
+	ADD R15, R14, R14
+	ADD R6, R14, R14
+	CMP R5, R13
 	BGE L13
 
 L14:
 	// one at a time
-	LSL $3, R14, R16
-	FMOVD (R16)(R0), F6
+	LSL $3, R13, R15
+	FMOVD (R15)(R4), F4
+	WORD $0x4e080484 // dup v4.2d, v4.d[0]
+	FMOVD (R15)(R16), F5
+	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
+	FMOVD (R15)(R19), F6
 	WORD $0x4e0804c6 // dup v6.2d, v6.d[0]
-	FMOVD (R16)(R19), F7
+	FMOVD (R15)(R20), F7
 	WORD $0x4e0804e7 // dup v7.2d, v7.d[0]
-	FMOVD (R16)(R20), F8
+	FMOVD (R15)(R14), F8
 	WORD $0x4e080508 // dup v8.2d, v8.d[0]
-	FMOVD (R16)(R21), F9
-	WORD $0x4e080529 // dup v9.2d, v9.d[0]
-	FMOVD (R16)(R22), F10
-	WORD $0x4e08054a // dup v10.2d, v10.d[0]
-	FMOVD (R16)(R23), F11
-	WORD $0x4e08056b // dup v11.2d, v11.d[0]
-	FMOVD (R16)(R15), F12
-	WORD $0x4e08058c // dup v12.2d, v12.d[0]
-	WORD $0x6ee7d4c7 // fabd v7.2d, v6.2d, v7.2d
-	WORD $0x6ee8d4c8 // fabd v8.2d, v6.2d, v8.2d
-	WORD $0x6ee9d4c9 // fabd v9.2d, v6.2d, v9.2d
-	WORD $0x6eead4ca // fabd v10.2d, v6.2d, v10.2d
-	WORD $0x6eebd4cb // fabd v11.2d, v6.2d, v11.2d
-	WORD $0x6eecd4c6 // fabd v6.2d, v6.2d, v12.2d
-	WORD $0x4e67d400 // fadd v0.2d, v0.2d, v7.2d
-	WORD $0x4e68d421 // fadd v1.2d, v1.2d, v8.2d
-	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
-	WORD $0x4e6ad463 // fadd v3.2d, v3.2d, v10.2d
-	WORD $0x4e6bd484 // fadd v4.2d, v4.2d, v11.2d
-	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	ADD $1, R14, R14
-	CMP R5, R14
+	WORD $0x6ee5d485 // fabd v5.2d, v4.2d, v5.2d
+	WORD $0x6ee6d486 // fabd v6.2d, v4.2d, v6.2d
+	WORD $0x6ee7d487 // fabd v7.2d, v4.2d, v7.2d
+	WORD $0x6ee8d484 // fabd v4.2d, v4.2d, v8.2d
+	WORD $0x4e65d400 // fadd v0.2d, v0.2d, v5.2d
+	WORD $0x4e66d421 // fadd v1.2d, v1.2d, v6.2d
+	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	ADD $1, R13, R13
+	CMP R5, R13
 	BLT L14
 
 L13:
-	VMOV V0.B16, V6.B16
-	VMOV V1.B16, V7.B16
-	VMOV V2.B16, V8.B16
-	VMOV V3.B16, V9.B16
-	VMOV V4.B16, V10.B16
-	VMOV V5.B16, V11.B16
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V2.B16, V6.B16
+	VMOV V3.B16, V7.B16
 
 L11:
-	LSL $3, R8, R14
-	FMOVD F6, (R14)(R2)
-	FMOVD F7, (R2)(R9<<3)
-	FMOVD F8, (R2)(R10<<3)
-	FMOVD F9, (R2)(R11<<3)
-	FMOVD F10, (R2)(R12<<3)
-	FMOVD F11, (R2)(R13<<3)
-	ADD $6, R8, R8
-	CMP R1, R8
+	LSL $3, R9, R13
+	FMOVD F4, (R13)(R2)
+	FMOVD F5, (R2)(R10<<3)
+	FMOVD F6, (R2)(R11<<3)
+	FMOVD F7, (R2)(R12<<3)
+	ADD $4, R9, R9
+	CMP R1, R9
 	BLT L2
 
 L1:
-	MOVD count_0+0(FP), R1
-	ADD $-2, R1, R9
-	FMOVQ 32(R17), F0
-	WORD $0x6f00e401 // movi v1.2d, #0
-	FMOVQ 48(R17), F2
-	CMP R9, R8
+	ADD $-1, R0, R1
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FMOVQ 48(R17), F1
+	CMP R1, R9
 	BGE L15
 
 L16:
-	// 3 rows
-	ADD $1, R8, R10
-	ADD $2, R8, R11
-	MOVD R7, R12
-	VMOV V1.B16, V3.B16
-	VMOV V1.B16, V4.B16
-	VMOV V1.B16, V5.B16
+	// 2 rows
+	ADD $1, R9, R10
+	MOVD R7, R11
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
 	CMP $2, R5
 	BLT L17
-	ADD $-7, R5, R13
-	MUL R3, R6, R14
-	LSL $3, R6, R15
-	MUL R15, R8, R16
-	ADD R16, R14, R16
-	ADD R4, R16, R16
-	MUL R15, R10, R19
-	ADD R19, R14, R19
-	ADD R4, R19, R19
-	MUL R15, R11, R15
-	ADD R15, R14, R14
-	ADD R4, R14, R14
-	MOVD R7, R12
+	ADD $-7, R5, R12
+	MUL R3, R8, R13
+	LSL $3, R8, R14
+	MUL R14, R9, R15
+	ADD R15, R13, R15
+	ADD R6, R15, R15
+	MUL R14, R10, R14
+	ADD R14, R13, R13
+	ADD R6, R13, R13
+	MOVD R7, R11
+	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
@@ -3051,12 +2822,7 @@ L16:
 	VMOV V0.B16, V7.B16
 	VMOV V0.B16, V8.B16
 	VMOV V0.B16, V9.B16
-	VMOV V0.B16, V10.B16
-	VMOV V0.B16, V11.B16
-	VMOV V0.B16, V12.B16
-	VMOV V0.B16, V13.B16
-	VMOV V0.B16, V14.B16
-	CMP R13, R12
+	CMP R12, R11
 	BGE L19
 	NOP
 	PCALIGN $16
@@ -3064,205 +2830,168 @@ L16:
 L20:
 	// 4 chains of 2 lanes
 	// for i, v := range x {
-	ADD R12<<3, R0, R15
-	FLDPQ (R15), (F15, F16)
+	ADD R11<<3, R4, R14
+	FLDPQ (R14), (F10, F11)
 	// s += T(math.Abs(float64(v - rows[r*n+i])))
-	ADD R12<<3, R16, R20
-	FLDPQ (R20), (F17, F18)
+	ADD R11<<3, R15, R16
+	FLDPQ (R16), (F12, F13)
+	WORD $0x6eecd54c // fabd v12.2d, v10.2d, v12.2d
+	WORD $0x6eedd56d // fabd v13.2d, v11.2d, v13.2d
+	FLDPQ 32(R14), (F14, F15)
+	FLDPQ 32(R16), (F16, F17)
+	WORD $0x6ef0d5d0 // fabd v16.2d, v14.2d, v16.2d
 	WORD $0x6ef1d5f1 // fabd v17.2d, v15.2d, v17.2d
-	WORD $0x6ef2d612 // fabd v18.2d, v16.2d, v18.2d
-	FLDPQ 32(R15), (F19, F20)
-	FLDPQ 32(R20), (F21, F22)
-	WORD $0x6ef5d675 // fabd v21.2d, v19.2d, v21.2d
-	WORD $0x6ef6d696 // fabd v22.2d, v20.2d, v22.2d
-	ADD R12<<3, R19, R15
-	FLDPQ (R15), (F23, F24)
-	WORD $0x6ef7d5f7 // fabd v23.2d, v15.2d, v23.2d
-	WORD $0x6ef8d618 // fabd v24.2d, v16.2d, v24.2d
-	FLDPQ 32(R15), (F25, F26)
-	WORD $0x6ef9d679 // fabd v25.2d, v19.2d, v25.2d
-	WORD $0x6efad69a // fabd v26.2d, v20.2d, v26.2d
-	ADD R12<<3, R14, R15
-	FLDPQ (R15), (F27, F28)
-	WORD $0x6efbd5ef // fabd v15.2d, v15.2d, v27.2d
-	WORD $0x6efcd610 // fabd v16.2d, v16.2d, v28.2d
-	FLDPQ 32(R15), (F27, F28)
-	WORD $0x6efbd673 // fabd v19.2d, v19.2d, v27.2d
-	WORD $0x6efcd694 // fabd v20.2d, v20.2d, v28.2d
-	WORD $0x4e71d463 // fadd v3.2d, v3.2d, v17.2d
-	WORD $0x4e72d484 // fadd v4.2d, v4.2d, v18.2d
-	WORD $0x4e75d4a5 // fadd v5.2d, v5.2d, v21.2d
-	WORD $0x4e76d4c6 // fadd v6.2d, v6.2d, v22.2d
-	WORD $0x4e77d4e7 // fadd v7.2d, v7.2d, v23.2d
-	WORD $0x4e78d508 // fadd v8.2d, v8.2d, v24.2d
-	WORD $0x4e79d529 // fadd v9.2d, v9.2d, v25.2d
-	WORD $0x4e7ad54a // fadd v10.2d, v10.2d, v26.2d
-	WORD $0x4e6fd56b // fadd v11.2d, v11.2d, v15.2d
-	WORD $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
-	WORD $0x4e73d5ad // fadd v13.2d, v13.2d, v19.2d
-	WORD $0x4e74d5ce // fadd v14.2d, v14.2d, v20.2d
-	ADD $8, R12, R12
-	CMP R13, R12
+	ADD R11<<3, R13, R14
+	FLDPQ (R14), (F18, F19)
+	WORD $0x6ef2d54a // fabd v10.2d, v10.2d, v18.2d
+	WORD $0x6ef3d56b // fabd v11.2d, v11.2d, v19.2d
+	FLDPQ 32(R14), (F18, F19)
+	WORD $0x6ef2d5ce // fabd v14.2d, v14.2d, v18.2d
+	WORD $0x6ef3d5ef // fabd v15.2d, v15.2d, v19.2d
+	WORD $0x4e6cd442 // fadd v2.2d, v2.2d, v12.2d
+	WORD $0x4e6dd463 // fadd v3.2d, v3.2d, v13.2d
+	WORD $0x4e70d484 // fadd v4.2d, v4.2d, v16.2d
+	WORD $0x4e71d4a5 // fadd v5.2d, v5.2d, v17.2d
+	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
+	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
+	WORD $0x4e6ed508 // fadd v8.2d, v8.2d, v14.2d
+	WORD $0x4e6fd529 // fadd v9.2d, v9.2d, v15.2d
+	ADD $8, R11, R11
+	CMP R12, R11
 	BLT L20
 
 L19:
-	WORD $0x4e65d46f // fadd v15.2d, v3.2d, v5.2d
-	WORD $0x4e66d486 // fadd v6.2d, v4.2d, v6.2d
-	WORD $0x4e66d5e6 // fadd v6.2d, v15.2d, v6.2d
-	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	WORD $0x4e6dd568 // fadd v8.2d, v11.2d, v13.2d
-	WORD $0x4e6ed589 // fadd v9.2d, v12.2d, v14.2d
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	ADD $-1, R5, R13
-	CMP R13, R12
+	WORD $0x4e64d444 // fadd v4.2d, v2.2d, v4.2d
+	WORD $0x4e65d465 // fadd v5.2d, v3.2d, v5.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	WORD $0x4e68d4c5 // fadd v5.2d, v6.2d, v8.2d
+	WORD $0x4e69d4e6 // fadd v6.2d, v7.2d, v9.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	ADD $-1, R5, R12
+	CMP R12, R11
 	BGE L21
 
 L22:
 	// 1 chain
-	ADD R12<<3, R0, R15
-	FMOVQ (R15), F3
-	ADD R12<<3, R16, R15
-	FMOVQ (R15), F4
-	WORD $0x6ee4d464 // fabd v4.2d, v3.2d, v4.2d
-	ADD R12<<3, R19, R15
-	FMOVQ (R15), F5
-	WORD $0x6ee5d465 // fabd v5.2d, v3.2d, v5.2d
-	ADD R12<<3, R14, R15
-	FMOVQ (R15), F9
-	WORD $0x6ee9d463 // fabd v3.2d, v3.2d, v9.2d
-	WORD $0x4e64d4c6 // fadd v6.2d, v6.2d, v4.2d
-	WORD $0x4e65d4e7 // fadd v7.2d, v7.2d, v5.2d
-	WORD $0x4e63d508 // fadd v8.2d, v8.2d, v3.2d
-	ADD $2, R12, R12
-	CMP R13, R12
+	ADD R11<<3, R4, R14
+	FMOVQ (R14), F2
+	ADD R11<<3, R15, R14
+	FMOVQ (R14), F3
+	WORD $0x6ee3d443 // fabd v3.2d, v2.2d, v3.2d
+	ADD R11<<3, R13, R14
+	FMOVQ (R14), F6
+	WORD $0x6ee6d442 // fabd v2.2d, v2.2d, v6.2d
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	WORD $0x4e62d4a5 // fadd v5.2d, v5.2d, v2.2d
+	ADD $2, R11, R11
+	CMP R12, R11
 	BLT L22
 
 L21:
-	MOVD R12, R13
-	VMOV V6.B16, V3.B16
-	VMOV V7.B16, V4.B16
-	VMOV V8.B16, V5.B16
-	CMP R5, R12
+	CMP R7, R5
+	CSEL GT, R5, R7, R12
+	AND $-2, R12, R12
+	ADD $-2, R5, R14
+	CMP R14, R12
+	CSEL LT, R12, R14, R14
+	SUB R14, R12, R12
+	WORD $0x4e080d86 // dup v6.2d, x12
+	WORD $0x4ee134c6 // cmgt v6.2d, v6.2d, v1.2d
+	MOVD R11, R12
+	VMOV V4.B16, V2.B16
+	VMOV V5.B16, V3.B16
+	CMP R5, R11
 	BGE L23
 	// tail
-	ADD $-2, R5, R15
-	CMP R15, R12
-	CSEL LT, R12, R15, R15
-	SUB R15, R12, R12
-	WORD $0x4e080d89 // dup v9.2d, x12
-	WORD $0x4ee23529 // cmgt v9.2d, v9.2d, v2.2d
-	ADD R15<<3, R0, R12
-	FMOVQ (R12), F10
-	ADD R15<<3, R16, R12
-	FMOVQ (R12), F11
-	WORD $0x6eebd54b // fabd v11.2d, v10.2d, v11.2d
-	ADD R15<<3, R19, R12
-	FMOVQ (R12), F12
-	WORD $0x6eecd54c // fabd v12.2d, v10.2d, v12.2d
-	ADD R15<<3, R14, R12
-	FMOVQ (R12), F13
-	WORD $0x6eedd54a // fabd v10.2d, v10.2d, v13.2d
-	WORD $0x4e6bd4cb // fadd v11.2d, v6.2d, v11.2d
-	WORD $0x4e6cd4ec // fadd v12.2d, v7.2d, v12.2d
-	WORD $0x4e6ad50a // fadd v10.2d, v8.2d, v10.2d
-	WORD $0x6ee91d66 // bif v6.16b, v11.16b, v9.16b
-	WORD $0x6ee91d87 // bif v7.16b, v12.16b, v9.16b
-	WORD $0x6e6a1d09 // bsl v9.16b, v8.16b, v10.16b
-	ADD $2, R15, R13
+	ADD R14<<3, R4, R11
+	FMOVQ (R11), F7
+	ADD R14<<3, R15, R11
+	FMOVQ (R11), F8
+	WORD $0x6ee8d4e8 // fabd v8.2d, v7.2d, v8.2d
+	ADD R14<<3, R13, R11
+	FMOVQ (R11), F9
+	WORD $0x6ee9d4e7 // fabd v7.2d, v7.2d, v9.2d
+	WORD $0x4e68d488 // fadd v8.2d, v4.2d, v8.2d
+	WORD $0x4e67d4a7 // fadd v7.2d, v5.2d, v7.2d
+	WORD $0x6ee61d04 // bif v4.16b, v8.16b, v6.16b
+	WORD $0x6e671ca6 // bsl v6.16b, v5.16b, v7.16b
+	ADD $2, R14, R12
+	VMOV V4.B16, V2.B16
 	VMOV V6.B16, V3.B16
-	VMOV V7.B16, V4.B16
-	VMOV V9.B16, V5.B16
 
 L23:
-	WORD $0x6e034066 // ext v6.16b, v3.16b, v3.16b, #8
-	WORD $0x4e66d466 // fadd v6.2d, v3.2d, v6.2d
-	WORD $0x4e61d4c3 // fadd v3.2d, v6.2d, v1.2d
-	WORD $0x6e044086 // ext v6.16b, v4.16b, v4.16b, #8
-	WORD $0x4e66d486 // fadd v6.2d, v4.2d, v6.2d
-	WORD $0x4e61d4c4 // fadd v4.2d, v6.2d, v1.2d
-	WORD $0x6e0540a6 // ext v6.16b, v5.16b, v5.16b, #8
-	WORD $0x4e66d4a6 // fadd v6.2d, v5.2d, v6.2d
-	WORD $0x4e61d4c5 // fadd v5.2d, v6.2d, v1.2d
-	MOVD R13, R12
+	WORD $0x6e024044 // ext v4.16b, v2.16b, v2.16b, #8
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	MOVD R12, R11
 
 L17:
-	VMOV V3.B16, V6.B16
-	VMOV V4.B16, V7.B16
-	VMOV V5.B16, V8.B16
+	VMOV V2.B16, V4.B16
+	VMOV V3.B16, V5.B16
 	CMP $2, R5
 	BGE L25
-	MUL R3, R6, R13
-	LSL $3, R6, R14
-	MUL R14, R8, R15
-	ADD R15, R13, R15
-	ADD R4, R15, R15
-	MUL R14, R10, R16
-	ADD R16, R13, R16
-	ADD R4, R16, R16
-	MUL R14, R11, R14
-	ADD R14, R13, R13
-	ADD R4, R13, R13
-	CMP R5, R12
+	MUL R3, R8, R12
+	LSL $3, R8, R13
+	MUL R13, R9, R14
+	ADD R14, R12, R14
+	ADD R6, R14, R14
+	MUL R13, R10, R13
+	ADD R13, R12, R12
+	ADD R6, R12, R12
+	CMP R5, R11
 	BGE L27
 
 L28:
 	// one at a time
-	LSL $3, R12, R14
-	FMOVD (R14)(R0), F6
+	LSL $3, R11, R13
+	FMOVD (R13)(R4), F4
+	WORD $0x4e080484 // dup v4.2d, v4.d[0]
+	FMOVD (R13)(R14), F5
+	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
+	FMOVD (R13)(R12), F6
 	WORD $0x4e0804c6 // dup v6.2d, v6.d[0]
-	FMOVD (R14)(R15), F7
-	WORD $0x4e0804e7 // dup v7.2d, v7.d[0]
-	FMOVD (R14)(R16), F8
-	WORD $0x4e080508 // dup v8.2d, v8.d[0]
-	FMOVD (R14)(R13), F9
-	WORD $0x4e080529 // dup v9.2d, v9.d[0]
-	WORD $0x6ee7d4c7 // fabd v7.2d, v6.2d, v7.2d
-	WORD $0x6ee8d4c8 // fabd v8.2d, v6.2d, v8.2d
-	WORD $0x6ee9d4c6 // fabd v6.2d, v6.2d, v9.2d
-	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
-	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	ADD $1, R12, R12
-	CMP R5, R12
+	WORD $0x6ee5d485 // fabd v5.2d, v4.2d, v5.2d
+	WORD $0x6ee6d484 // fabd v4.2d, v4.2d, v6.2d
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	ADD $1, R11, R11
+	CMP R5, R11
 	BLT L28
 
 L27:
-	VMOV V3.B16, V6.B16
-	VMOV V4.B16, V7.B16
-	VMOV V5.B16, V8.B16
+	VMOV V2.B16, V4.B16
+	VMOV V3.B16, V5.B16
 
 L25:
-	FMOVD F6, (R2)(R8<<3)
-	FMOVD F7, (R2)(R10<<3)
-	FMOVD F8, (R2)(R11<<3)
-	ADD $3, R8, R8
-	CMP R9, R8
+	FMOVD F4, (R2)(R9<<3)
+	FMOVD F5, (R2)(R10<<3)
+	ADD $2, R9, R9
+	CMP R1, R9
 	BLT L16
 
 L15:
-	CMP R1, R8
+	CMP R0, R9
 	BGE L29
 
 L30:
 	// 1 row
-	MOVD R7, R9
-	VMOV V1.B16, V3.B16
+	MOVD R7, R1
+	VMOV V0.B16, V2.B16
 	CMP $2, R5
 	BLT L31
 	ADD $-7, R5, R10
-	MUL R3, R6, R11
-	LSL $3, R6, R12
-	MUL R12, R8, R12
+	MUL R3, R8, R11
+	LSL $3, R8, R12
+	MUL R12, R9, R12
 	ADD R12, R11, R11
-	ADD R4, R11, R11
-	MOVD R7, R9
+	ADD R6, R11, R11
+	MOVD R7, R1
+	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
-	VMOV V0.B16, V6.B16
-	CMP R10, R9
+	CMP R10, R1
 	BGE L33
 	NOP
 	PCALIGN $16
@@ -3270,109 +2999,111 @@ L30:
 L34:
 	// 4 chains of 2 lanes
 	// for i, v := range x {
-	ADD R9<<3, R0, R12
-	FLDPQ (R12), (F7, F8)
+	ADD R1<<3, R4, R12
+	FLDPQ (R12), (F6, F7)
 	// s += T(math.Abs(float64(v - rows[r*n+i])))
-	ADD R9<<3, R11, R13
-	FLDPQ (R13), (F9, F10)
+	ADD R1<<3, R11, R13
+	FLDPQ (R13), (F8, F9)
+	WORD $0x6ee8d4c6 // fabd v6.2d, v6.2d, v8.2d
 	WORD $0x6ee9d4e7 // fabd v7.2d, v7.2d, v9.2d
+	FLDPQ 32(R12), (F8, F9)
+	FLDPQ 32(R13), (F10, F11)
 	WORD $0x6eead508 // fabd v8.2d, v8.2d, v10.2d
-	FLDPQ 32(R12), (F9, F10)
-	FLDPQ 32(R13), (F11, F12)
 	WORD $0x6eebd529 // fabd v9.2d, v9.2d, v11.2d
-	WORD $0x6eecd54a // fabd v10.2d, v10.2d, v12.2d
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
 	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
 	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
 	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
-	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
-	ADD $8, R9, R9
-	CMP R10, R9
+	ADD $8, R1, R1
+	CMP R10, R1
 	BLT L34
 
 L33:
-	WORD $0x4e65d465 // fadd v5.2d, v3.2d, v5.2d
-	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	WORD $0x4e64d4a4 // fadd v4.2d, v5.2d, v4.2d
+	WORD $0x4e64d444 // fadd v4.2d, v2.2d, v4.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x4e63d483 // fadd v3.2d, v4.2d, v3.2d
 	ADD $-1, R5, R10
-	CMP R10, R9
+	CMP R10, R1
 	BGE L35
 
 L36:
 	// 1 chain
-	ADD R9<<3, R0, R12
-	FMOVQ (R12), F3
-	ADD R9<<3, R11, R12
-	FMOVQ (R12), F5
-	WORD $0x6ee5d463 // fabd v3.2d, v3.2d, v5.2d
-	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
-	ADD $2, R9, R9
-	CMP R10, R9
+	ADD R1<<3, R4, R12
+	FMOVQ (R12), F2
+	ADD R1<<3, R11, R12
+	FMOVQ (R12), F4
+	WORD $0x6ee4d442 // fabd v2.2d, v2.2d, v4.2d
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	ADD $2, R1, R1
+	CMP R10, R1
 	BLT L36
 
 L35:
-	MOVD R9, R10
-	VMOV V4.B16, V3.B16
-	CMP R5, R9
+	CMP R7, R5
+	CSEL GT, R5, R7, R10
+	AND $-2, R10, R10
+	ADD $-2, R5, R12
+	CMP R12, R10
+	CSEL LT, R10, R12, R12
+	SUB R12, R10, R10
+	WORD $0x4e080d44 // dup v4.2d, x10
+	WORD $0x4ee13484 // cmgt v4.2d, v4.2d, v1.2d
+	MOVD R1, R10
+	VMOV V3.B16, V2.B16
+	CMP R5, R1
 	BGE L37
 	// tail
-	ADD $-2, R5, R12
-	CMP R12, R9
-	CSEL LT, R9, R12, R12
-	SUB R12, R9, R9
-	WORD $0x4e080d25 // dup v5.2d, x9
-	WORD $0x4ee234a5 // cmgt v5.2d, v5.2d, v2.2d
-	ADD R12<<3, R0, R9
-	FMOVQ (R9), F6
-	ADD R12<<3, R11, R9
-	FMOVQ (R9), F7
-	WORD $0x6ee7d4c6 // fabd v6.2d, v6.2d, v7.2d
-	WORD $0x4e66d486 // fadd v6.2d, v4.2d, v6.2d
-	WORD $0x6e661c85 // bsl v5.16b, v4.16b, v6.16b
+	ADD R12<<3, R4, R1
+	FMOVQ (R1), F5
+	ADD R12<<3, R11, R1
+	FMOVQ (R1), F6
+	WORD $0x6ee6d4a5 // fabd v5.2d, v5.2d, v6.2d
+	WORD $0x4e65d465 // fadd v5.2d, v3.2d, v5.2d
+	WORD $0x6e651c64 // bsl v4.16b, v3.16b, v5.16b
 	ADD $2, R12, R10
-	VMOV V5.B16, V3.B16
+	VMOV V4.B16, V2.B16
 
 L37:
-	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
-	WORD $0x4e64d464 // fadd v4.2d, v3.2d, v4.2d
-	WORD $0x4e61d483 // fadd v3.2d, v4.2d, v1.2d
-	MOVD R10, R9
+	WORD $0x6e024043 // ext v3.16b, v2.16b, v2.16b, #8
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	MOVD R10, R1
 
 L31:
-	VMOV V3.B16, V4.B16
+	VMOV V2.B16, V3.B16
 	CMP $2, R5
 	BGE L39
-	MUL R3, R6, R10
-	LSL $3, R6, R11
-	MUL R11, R8, R11
+	MUL R3, R8, R10
+	LSL $3, R8, R11
+	MUL R11, R9, R11
 	ADD R11, R10, R10
-	ADD R4, R10, R10
-	CMP R5, R9
+	ADD R6, R10, R10
+	CMP R5, R1
 	BGE L41
 
 L42:
 	// one at a time
-	LSL $3, R9, R11
-	FMOVD (R11)(R0), F4
+	LSL $3, R1, R11
+	FMOVD (R11)(R4), F3
+	WORD $0x4e080463 // dup v3.2d, v3.d[0]
+	FMOVD (R11)(R10), F4
 	WORD $0x4e080484 // dup v4.2d, v4.d[0]
-	FMOVD (R11)(R10), F5
-	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
-	WORD $0x6ee5d484 // fabd v4.2d, v4.2d, v5.2d
-	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	ADD $1, R9, R9
-	CMP R5, R9
+	WORD $0x6ee4d463 // fabd v3.2d, v3.2d, v4.2d
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	ADD $1, R1, R1
+	CMP R5, R1
 	BLT L42
 
 L41:
-	VMOV V3.B16, V4.B16
+	VMOV V2.B16, V3.B16
 
 L39:
-	FMOVD F4, (R2)(R8<<3)
-	ADD $1, R8, R8
-	CMP R1, R8
+	FMOVD F3, (R2)(R9<<3)
+	ADD $1, R9, R9
+	CMP R0, R9
 	BLT L30
 
 L29:
-	MOVD R8, done+56(FP)
+	MOVD R9, done+56(FP)
 	RET
 
 // func kerngen_ManhattanMany_2float64_neon_c12(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float64)
@@ -3520,9 +3251,9 @@ L5:
 	FMOVD F0, carried1+64(FP)
 	RET
 
-// func kerngen_DistanceMany_1float32_neon_r6_c4(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, dst_6 kerngenPointer) (done int64)
-TEXT ·kerngen_DistanceMany_1float32_neon_r6_c4(SB), NOSPLIT, $0-64
-	// line 99 in tiles of 6 rows by 4 chains of 4 lanes, unaligned, overlapped tail
+// func kerngen_DistanceMany_1float32_neon_r6_c2(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, dst_6 kerngenPointer) (done int64)
+TEXT ·kerngen_DistanceMany_1float32_neon_r6_c2(SB), NOSPLIT, $0-64
+	// line 99 in tiles of 6 rows by 2 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
 	ADD $-5, R0, R1
@@ -3530,13 +3261,15 @@ TEXT ·kerngen_DistanceMany_1float32_neon_r6_c4(SB), NOSPLIT, $0-64
 	LSL $2, R2, R3
 	MOVD dst_6+48(FP), R4
 	ADD R2<<2, R4, R2
-	MOVD $0, R8
-	MOVD rows_5+40(FP), R0
+	MOVD $0, R9
 	MOVD xLen_3+24(FP), R4
 	MOVD x_4+32(FP), R5
-	MOVD n_2+16(FP), R6
+	MOVD rows_5+40(FP), R6
 	MOVD $0, R7
-	CMP R1, R8
+	MOVD n_2+16(FP), R8
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FMOVQ 16(R17), F1
+	CMP R1, R9
 	BGE L1
 	NOP
 	PCALIGN $16
@@ -3544,434 +3277,45 @@ TEXT ·kerngen_DistanceMany_1float32_neon_r6_c4(SB), NOSPLIT, $0-64
 L2:
 	// 6 rows
 	// for r := range dst {
-	ADD $1, R8, R9
-	ADD $2, R8, R10
-	ADD $3, R8, R11
-	ADD $4, R8, R12
-	ADD $5, R8, R13
-	MOVD R7, R14
-	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x6f00e401 // movi v1.2d, #0
-	WORD $0x6f00e402 // movi v2.2d, #0
-	WORD $0x6f00e403 // movi v3.2d, #0
-	WORD $0x6f00e404 // movi v4.2d, #0
-	WORD $0x6f00e405 // movi v5.2d, #0
+	ADD $1, R9, R10
+	ADD $2, R9, R11
+	ADD $3, R9, R12
+	ADD $4, R9, R13
+	ADD $5, R9, R14
+	MOVD R7, R15
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
 	// for i, v := range x {
 	CMP $4, R4
 	BLT L3
-	ADD $-15, R4, R15
+	ADD $-7, R4, R16
 	// d := v - rows[r*n+i]
-	MUL R3, R6, R16
-	LSL $2, R6, R19
-	MUL R19, R8, R20
-	ADD R20, R16, R20
-	ADD R0, R20, R20
-	MUL R19, R9, R21
-	ADD R21, R16, R21
-	ADD R0, R21, R21
-	MUL R19, R10, R22
-	ADD R22, R16, R22
-	ADD R0, R22, R22
-	MUL R19, R11, R23
-	ADD R23, R16, R23
-	ADD R0, R23, R23
-	MUL R19, R12, R24
-	ADD R24, R16, R24
-	ADD R0, R24, R24
-	MUL R19, R13, R19
-	ADD R19, R16, R16
-	ADD R0, R16, R16
-	MOVD R7, R14
-	FMOVQ 0(R17), F0
-	FMOVQ 0(R17), F1
-	FMOVQ 0(R17), F2
-	FMOVQ 0(R17), F3
-	FMOVQ 0(R17), F4
-	FMOVQ 0(R17), F5
-	FMOVQ 0(R17), F6
-	FMOVQ 0(R17), F7
-	FMOVQ 0(R17), F8
-	FMOVQ 0(R17), F9
-	FMOVQ 0(R17), F10
-	FMOVQ 0(R17), F11
-	FMOVQ 0(R17), F12
-	FMOVQ 0(R17), F13
-	FMOVQ 0(R17), F14
-	FMOVQ 0(R17), F15
-	FMOVQ 0(R17), F16
-	FMOVQ 0(R17), F17
-	FMOVQ 0(R17), F18
-	FMOVQ 0(R17), F19
-	FMOVQ 0(R17), F20
-	FMOVQ 0(R17), F21
-	FMOVQ 0(R17), F22
-	FMOVQ 0(R17), F23
-	CMP R15, R14
-	BGE L5
-
-L6:
-	// 4 chains of 4 lanes
-	ADD R14<<2, R5, R19
-	FLDPQ (R19), (F24, F25)
-	ADD R14<<2, R20, R25
-	FLDPQ (R25), (F26, F27)
-	WORD $0x4ebad71a // fsub v26.4s, v24.4s, v26.4s
-	WORD $0x4ebbd73b // fsub v27.4s, v25.4s, v27.4s
-	FLDPQ 32(R19), (F28, F29)
-	FMOVQ 32(R25), F30
-	WORD $0x4ebed79e // fsub v30.4s, v28.4s, v30.4s
-	WORD $0x4e3acf40 // fmla v0.4s, v26.4s, v26.4s
-	WORD $0x4e3bcf61 // fmla v1.4s, v27.4s, v27.4s
-	FMOVQ 48(R25), F26
-	WORD $0x4ebad7ba // fsub v26.4s, v29.4s, v26.4s
-	WORD $0x4e3ecfc2 // fmla v2.4s, v30.4s, v30.4s
-	ADD R14<<2, R21, R19
-	FMOVQ (R19), F27
-	WORD $0x4ebbd71b // fsub v27.4s, v24.4s, v27.4s
-	WORD $0x4e3acf43 // fmla v3.4s, v26.4s, v26.4s
-	FMOVQ 16(R19), F26
-	WORD $0x4ebad73a // fsub v26.4s, v25.4s, v26.4s
-	WORD $0x4e3bcf64 // fmla v4.4s, v27.4s, v27.4s
-	FMOVQ 32(R19), F27
-	WORD $0x4ebbd79b // fsub v27.4s, v28.4s, v27.4s
-	WORD $0x4e3acf45 // fmla v5.4s, v26.4s, v26.4s
-	FMOVQ 48(R19), F26
-	WORD $0x4ebad7ba // fsub v26.4s, v29.4s, v26.4s
-	WORD $0x4e3bcf66 // fmla v6.4s, v27.4s, v27.4s
-	ADD R14<<2, R22, R19
-	FMOVQ (R19), F27
-	WORD $0x4ebbd71b // fsub v27.4s, v24.4s, v27.4s
-	WORD $0x4e3acf47 // fmla v7.4s, v26.4s, v26.4s
-	FMOVQ 16(R19), F26
-	WORD $0x4ebad73a // fsub v26.4s, v25.4s, v26.4s
-	WORD $0x4e3bcf68 // fmla v8.4s, v27.4s, v27.4s
-	FMOVQ 32(R19), F27
-	WORD $0x4ebbd79b // fsub v27.4s, v28.4s, v27.4s
-	WORD $0x4e3acf49 // fmla v9.4s, v26.4s, v26.4s
-	FMOVQ 48(R19), F26
-	WORD $0x4ebad7ba // fsub v26.4s, v29.4s, v26.4s
-	WORD $0x4e3bcf6a // fmla v10.4s, v27.4s, v27.4s
-	ADD R14<<2, R23, R19
-	FMOVQ (R19), F27
-	WORD $0x4ebbd71b // fsub v27.4s, v24.4s, v27.4s
-	WORD $0x4e3acf4b // fmla v11.4s, v26.4s, v26.4s
-	FMOVQ 16(R19), F26
-	WORD $0x4ebad73a // fsub v26.4s, v25.4s, v26.4s
-	WORD $0x4e3bcf6c // fmla v12.4s, v27.4s, v27.4s
-	FMOVQ 32(R19), F27
-	WORD $0x4ebbd79b // fsub v27.4s, v28.4s, v27.4s
-	WORD $0x4e3acf4d // fmla v13.4s, v26.4s, v26.4s
-	FMOVQ 48(R19), F26
-	WORD $0x4ebad7ba // fsub v26.4s, v29.4s, v26.4s
-	WORD $0x4e3bcf6e // fmla v14.4s, v27.4s, v27.4s
-	ADD R14<<2, R24, R19
-	FMOVQ (R19), F27
-	WORD $0x4ebbd71b // fsub v27.4s, v24.4s, v27.4s
-	WORD $0x4e3acf4f // fmla v15.4s, v26.4s, v26.4s
-	FMOVQ 16(R19), F26
-	WORD $0x4ebad73a // fsub v26.4s, v25.4s, v26.4s
-	WORD $0x4e3bcf70 // fmla v16.4s, v27.4s, v27.4s
-	FMOVQ 32(R19), F27
-	WORD $0x4ebbd79b // fsub v27.4s, v28.4s, v27.4s
-	WORD $0x4e3acf51 // fmla v17.4s, v26.4s, v26.4s
-	FMOVQ 48(R19), F26
-	WORD $0x4ebad7ba // fsub v26.4s, v29.4s, v26.4s
-	ADD R14<<2, R16, R19
-	FMOVQ (R19), F30
-	WORD $0x4ebed718 // fsub v24.4s, v24.4s, v30.4s
-	FMOVQ 16(R19), F30
-	WORD $0x4ebed739 // fsub v25.4s, v25.4s, v30.4s
-	FMOVQ 32(R19), F30
-	WORD $0x4ebed79c // fsub v28.4s, v28.4s, v30.4s
-	FMOVQ 48(R19), F30
-	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
-	WORD $0x4e3bcf72 // fmla v18.4s, v27.4s, v27.4s
-	WORD $0x4e3acf53 // fmla v19.4s, v26.4s, v26.4s
-	WORD $0x4e38cf14 // fmla v20.4s, v24.4s, v24.4s
-	WORD $0x4e39cf35 // fmla v21.4s, v25.4s, v25.4s
-	WORD $0x4e3ccf96 // fmla v22.4s, v28.4s, v28.4s
-	WORD $0x4e3dcfb7 // fmla v23.4s, v29.4s, v29.4s
-	ADD $16, R14, R14
-	CMP R15, R14
-	BLT L6
-
-L5:
-	WORD $0x4e22d418 // fadd v24.4s, v0.4s, v2.4s
-	WORD $0x4e23d439 // fadd v25.4s, v1.4s, v3.4s
-	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
-	WORD $0x4e26d486 // fadd v6.4s, v4.4s, v6.4s
-	WORD $0x4e27d4a7 // fadd v7.4s, v5.4s, v7.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4e2ad507 // fadd v7.4s, v8.4s, v10.4s
-	WORD $0x4e2bd528 // fadd v8.4s, v9.4s, v11.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	WORD $0x4e2ed588 // fadd v8.4s, v12.4s, v14.4s
-	WORD $0x4e2fd5a9 // fadd v9.4s, v13.4s, v15.4s
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	WORD $0x4e32d609 // fadd v9.4s, v16.4s, v18.4s
-	WORD $0x4e33d62a // fadd v10.4s, v17.4s, v19.4s
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	WORD $0x4e36d68a // fadd v10.4s, v20.4s, v22.4s
-	WORD $0x4e37d6ab // fadd v11.4s, v21.4s, v23.4s
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	ADD $-3, R4, R15
-	CMP R15, R14
-	BGE L7
-
-L8:
-	// 1 chain
-	ADD R14<<2, R5, R19
-	FMOVQ (R19), F0
-	ADD R14<<2, R20, R19
-	FMOVQ (R19), F1
-	WORD $0x4ea1d401 // fsub v1.4s, v0.4s, v1.4s
-	ADD R14<<2, R21, R19
-	FMOVQ (R19), F2
-	WORD $0x4ea2d402 // fsub v2.4s, v0.4s, v2.4s
-	ADD R14<<2, R22, R19
-	FMOVQ (R19), F3
-	WORD $0x4ea3d403 // fsub v3.4s, v0.4s, v3.4s
-	ADD R14<<2, R23, R19
-	FMOVQ (R19), F4
-	WORD $0x4ea4d404 // fsub v4.4s, v0.4s, v4.4s
-	ADD R14<<2, R24, R19
-	FMOVQ (R19), F5
-	WORD $0x4ea5d405 // fsub v5.4s, v0.4s, v5.4s
-	ADD R14<<2, R16, R19
-	FMOVQ (R19), F11
-	WORD $0x4eabd400 // fsub v0.4s, v0.4s, v11.4s
-	WORD $0x4e21cc38 // fmla v24.4s, v1.4s, v1.4s
-	WORD $0x4e22cc46 // fmla v6.4s, v2.4s, v2.4s
-	WORD $0x4e23cc67 // fmla v7.4s, v3.4s, v3.4s
-	WORD $0x4e24cc88 // fmla v8.4s, v4.4s, v4.4s
-	WORD $0x4e25cca9 // fmla v9.4s, v5.4s, v5.4s
-	WORD $0x4e20cc0a // fmla v10.4s, v0.4s, v0.4s
-	ADD $4, R14, R14
-	CMP R15, R14
-	BLT L8
-
-L7:
-	MOVD R14, R15
-	VMOV V24.B16, V0.B16
-	VMOV V6.B16, V1.B16
-	VMOV V7.B16, V2.B16
-	VMOV V8.B16, V3.B16
-	VMOV V9.B16, V4.B16
-	VMOV V10.B16, V5.B16
-	CMP R4, R14
-	BGE L9
-	// tail
-	ADD $-4, R4, R19
-	CMP R19, R14
-	CSEL LT, R14, R19, R19
-	SUB R19, R14, R14
-	MOVW R14, R14
-	WORD $0x4e040dcb // dup v11.4s, w14
-	FMOVQ 16(R17), F12
-	WORD $0x4eac356b // cmgt v11.4s, v11.4s, v12.4s
-	ADD R19<<2, R5, R14
-	FMOVQ (R14), F13
-	ADD R19<<2, R20, R14
-	FMOVQ (R14), F14
-	WORD $0x4eaed5ae // fsub v14.4s, v13.4s, v14.4s
-	ADD R19<<2, R21, R14
-	FMOVQ (R14), F15
-	WORD $0x4eafd5af // fsub v15.4s, v13.4s, v15.4s
-	ADD R19<<2, R22, R14
-	FMOVQ (R14), F16
-	WORD $0x4eb0d5b0 // fsub v16.4s, v13.4s, v16.4s
-	ADD R19<<2, R23, R14
-	FMOVQ (R14), F17
-	WORD $0x4eb1d5b1 // fsub v17.4s, v13.4s, v17.4s
-	ADD R19<<2, R24, R14
-	FMOVQ (R14), F18
-	WORD $0x4eb2d5b2 // fsub v18.4s, v13.4s, v18.4s
-	ADD R19<<2, R16, R14
-	FMOVQ (R14), F19
-	WORD $0x4eb3d5ad // fsub v13.4s, v13.4s, v19.4s
-	VMOV V24.B16, V19.B16
-	WORD $0x4e2ecdd3 // fmla v19.4s, v14.4s, v14.4s
-	VMOV V6.B16, V14.B16
-	WORD $0x4e2fcdee // fmla v14.4s, v15.4s, v15.4s
-	VMOV V7.B16, V15.B16
-	WORD $0x4e30ce0f // fmla v15.4s, v16.4s, v16.4s
-	VMOV V8.B16, V16.B16
-	WORD $0x4e31ce30 // fmla v16.4s, v17.4s, v17.4s
-	VMOV V9.B16, V17.B16
-	WORD $0x4e32ce51 // fmla v17.4s, v18.4s, v18.4s
-	VMOV V10.B16, V18.B16
-	WORD $0x4e2dcdb2 // fmla v18.4s, v13.4s, v13.4s
-	WORD $0x6eeb1e78 // bif v24.16b, v19.16b, v11.16b
-	WORD $0x6eeb1dc6 // bif v6.16b, v14.16b, v11.16b
-	WORD $0x6eeb1de7 // bif v7.16b, v15.16b, v11.16b
-	WORD $0x6eeb1e08 // bif v8.16b, v16.16b, v11.16b
-	WORD $0x6eeb1e29 // bif v9.16b, v17.16b, v11.16b
-	WORD $0x6e721d4b // bsl v11.16b, v10.16b, v18.16b
-	ADD $4, R19, R15
-	VMOV V24.B16, V0.B16
-	VMOV V6.B16, V1.B16
-	VMOV V7.B16, V2.B16
-	VMOV V8.B16, V3.B16
-	VMOV V9.B16, V4.B16
-	VMOV V11.B16, V5.B16
-
-L9:
-	WORD $0x6e004006 // ext v6.16b, v0.16b, v0.16b, #8
-	WORD $0x4e26d406 // fadd v6.4s, v0.4s, v6.4s
-	WORD $0x6e0620c7 // ext v7.16b, v6.16b, v6.16b, #4
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x6f00e407 // movi v7.2d, #0
-	WORD $0x4e27d4c0 // fadd v0.4s, v6.4s, v7.4s
-	WORD $0x6e014026 // ext v6.16b, v1.16b, v1.16b, #8
-	WORD $0x4e26d426 // fadd v6.4s, v1.4s, v6.4s
-	WORD $0x6e0620c8 // ext v8.16b, v6.16b, v6.16b, #4
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	WORD $0x4e27d4c1 // fadd v1.4s, v6.4s, v7.4s
-	WORD $0x6e024046 // ext v6.16b, v2.16b, v2.16b, #8
-	WORD $0x4e26d446 // fadd v6.4s, v2.4s, v6.4s
-	WORD $0x6e0620c8 // ext v8.16b, v6.16b, v6.16b, #4
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	WORD $0x4e27d4c2 // fadd v2.4s, v6.4s, v7.4s
-	WORD $0x6e034066 // ext v6.16b, v3.16b, v3.16b, #8
-	WORD $0x4e26d466 // fadd v6.4s, v3.4s, v6.4s
-	WORD $0x6e0620c8 // ext v8.16b, v6.16b, v6.16b, #4
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	WORD $0x4e27d4c3 // fadd v3.4s, v6.4s, v7.4s
-	WORD $0x6e044086 // ext v6.16b, v4.16b, v4.16b, #8
-	WORD $0x4e26d486 // fadd v6.4s, v4.4s, v6.4s
-	WORD $0x6e0620c8 // ext v8.16b, v6.16b, v6.16b, #4
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	WORD $0x4e27d4c4 // fadd v4.4s, v6.4s, v7.4s
-	WORD $0x6e0540a6 // ext v6.16b, v5.16b, v5.16b, #8
-	WORD $0x4e26d4a6 // fadd v6.4s, v5.4s, v6.4s
-	WORD $0x6e0620c8 // ext v8.16b, v6.16b, v6.16b, #4
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	WORD $0x4e27d4c5 // fadd v5.4s, v6.4s, v7.4s
-	MOVD R15, R14
-
-L3:
-	VMOV V0.B16, V6.B16
-	VMOV V1.B16, V7.B16
-	VMOV V2.B16, V8.B16
-	VMOV V3.B16, V9.B16
-	VMOV V4.B16, V10.B16
-	VMOV V5.B16, V11.B16
-	CMP $4, R4
-	BGE L11
-	MUL R3, R6, R15
-	LSL $2, R6, R16
-	MUL R16, R8, R19
-	ADD R19, R15, R19
-	ADD R0, R19, R19
-	MUL R16, R9, R20
-	ADD R20, R15, R20
-	ADD R0, R20, R20
-	MUL R16, R10, R21
-	ADD R21, R15, R21
-	ADD R0, R21, R21
-	MUL R16, R11, R22
-	ADD R22, R15, R22
-	ADD R0, R22, R22
-	MUL R16, R12, R23
-	ADD R23, R15, R23
-	ADD R0, R23, R23
-	MUL R16, R13, R16
-	ADD R16, R15, R15
-	ADD R0, R15, R15
-	CMP R4, R14
-	BGE L13
-
-L14:
-	// one at a time
-	LSL $2, R14, R16
-	FMOVS (R16)(R5), F6
-	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
-	FMOVS (R16)(R19), F7
-	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	FMOVS (R16)(R20), F8
-	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	FMOVS (R16)(R21), F9
-	WORD $0x4e040529 // dup v9.4s, v9.s[0]
-	FMOVS (R16)(R22), F10
-	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	FMOVS (R16)(R23), F11
-	WORD $0x4e04056b // dup v11.4s, v11.s[0]
-	FMOVS (R16)(R15), F12
-	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	WORD $0x4ea7d4c7 // fsub v7.4s, v6.4s, v7.4s
-	WORD $0x4ea8d4c8 // fsub v8.4s, v6.4s, v8.4s
-	WORD $0x4ea9d4c9 // fsub v9.4s, v6.4s, v9.4s
-	WORD $0x4eaad4ca // fsub v10.4s, v6.4s, v10.4s
-	WORD $0x4eabd4cb // fsub v11.4s, v6.4s, v11.4s
-	WORD $0x4eacd4c6 // fsub v6.4s, v6.4s, v12.4s
-	WORD $0x4e27cce0 // fmla v0.4s, v7.4s, v7.4s
-	WORD $0x4e28cd01 // fmla v1.4s, v8.4s, v8.4s
-	WORD $0x4e29cd22 // fmla v2.4s, v9.4s, v9.4s
-	WORD $0x4e2acd43 // fmla v3.4s, v10.4s, v10.4s
-	WORD $0x4e2bcd64 // fmla v4.4s, v11.4s, v11.4s
-	WORD $0x4e26ccc5 // fmla v5.4s, v6.4s, v6.4s
-	ADD $1, R14, R14
-	CMP R4, R14
-	BLT L14
-
-L13:
-	VMOV V0.B16, V6.B16
-	VMOV V1.B16, V7.B16
-	VMOV V2.B16, V8.B16
-	VMOV V3.B16, V9.B16
-	VMOV V4.B16, V10.B16
-	VMOV V5.B16, V11.B16
-
-L11:
-	WORD $0x6ea1f8c0 // fsqrt v0.4s, v6.4s
-	WORD $0x6ea1f8e1 // fsqrt v1.4s, v7.4s
-	WORD $0x6ea1f902 // fsqrt v2.4s, v8.4s
-	WORD $0x6ea1f923 // fsqrt v3.4s, v9.4s
-	WORD $0x6ea1f944 // fsqrt v4.4s, v10.4s
-	WORD $0x6ea1f965 // fsqrt v5.4s, v11.4s
-	LSL $2, R8, R14
-	FMOVS F0, (R14)(R2)
-	FMOVS F1, (R2)(R9<<2)
-	FMOVS F2, (R2)(R10<<2)
-	FMOVS F3, (R2)(R11<<2)
-	FMOVS F4, (R2)(R12<<2)
-	FMOVS F5, (R2)(R13<<2)
-	ADD $6, R8, R8
-	CMP R1, R8
-	BLT L2
-
-L1:
-	MOVD count_0+0(FP), R1
-	ADD $-2, R1, R9
-	FMOVQ 0(R17), F0
-	WORD $0x6f00e401 // movi v1.2d, #0
-	FMOVQ 16(R17), F2
-	CMP R9, R8
-	BGE L15
-
-L16:
-	// 3 rows
-	ADD $1, R8, R10
-	ADD $2, R8, R11
-	MOVD R7, R12
-	VMOV V1.B16, V3.B16
-	VMOV V1.B16, V4.B16
-	VMOV V1.B16, V5.B16
-	CMP $4, R4
-	BLT L17
-	ADD $-15, R4, R13
-	MUL R3, R6, R14
-	LSL $2, R6, R15
-	MUL R15, R8, R16
-	ADD R16, R14, R16
-	ADD R0, R16, R16
-	MUL R15, R10, R19
-	ADD R19, R14, R19
-	ADD R0, R19, R19
-	MUL R15, R11, R15
-	ADD R15, R14, R14
-	ADD R0, R14, R14
-	MOVD R7, R12
+	MUL R3, R8, R19
+	LSL $2, R8, R20
+	MUL R20, R9, R21
+	ADD R21, R19, R21
+	ADD R6, R21, R21
+	MUL R20, R10, R22
+	ADD R22, R19, R22
+	ADD R6, R22, R22
+	MUL R20, R11, R23
+	ADD R23, R19, R23
+	ADD R6, R23, R23
+	MUL R20, R12, R24
+	ADD R24, R19, R24
+	ADD R6, R24, R24
+	MUL R20, R13, R25
+	ADD R25, R19, R25
+	ADD R6, R25, R25
+	MUL R20, R14, R20
+	ADD R20, R19, R19
+	ADD R6, R19, R19
+	MOVD R7, R15
+	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
@@ -3983,62 +3327,358 @@ L16:
 	VMOV V0.B16, V11.B16
 	VMOV V0.B16, V12.B16
 	VMOV V0.B16, V13.B16
-	VMOV V0.B16, V14.B16
-	CMP R13, R12
-	BGE L19
+	CMP R16, R15
+	BGE L5
+	NOP
+	PCALIGN $16
 
-L20:
-	// 4 chains of 4 lanes
-	ADD R12<<2, R5, R15
-	FLDPQ (R15), (F15, F16)
-	ADD R12<<2, R16, R20
-	FLDPQ (R20), (F17, F18)
+L6:
+	// 2 chains of 4 lanes
+	// for i, v := range x {
+	ADD R15<<2, R5, R20
+	FLDPQ (R20), (F14, F15)
+	// d := v - rows[r*n+i]
+	ADD R15<<2, R21, R20
+	FLDPQ (R20), (F16, F17)
+	WORD $0x4eb0d5d0 // fsub v16.4s, v14.4s, v16.4s
 	WORD $0x4eb1d5f1 // fsub v17.4s, v15.4s, v17.4s
-	WORD $0x4eb2d612 // fsub v18.4s, v16.4s, v18.4s
-	FLDPQ 32(R15), (F19, F20)
-	FLDPQ 32(R20), (F21, F22)
-	WORD $0x4eb5d675 // fsub v21.4s, v19.4s, v21.4s
-	WORD $0x4eb6d696 // fsub v22.4s, v20.4s, v22.4s
-	ADD R12<<2, R19, R15
-	FLDPQ (R15), (F23, F24)
+	ADD R15<<2, R22, R20
+	FLDPQ (R20), (F18, F19)
+	WORD $0x4eb2d5d2 // fsub v18.4s, v14.4s, v18.4s
+	WORD $0x4eb3d5f3 // fsub v19.4s, v15.4s, v19.4s
+	ADD R15<<2, R23, R20
+	FLDPQ (R20), (F20, F21)
+	WORD $0x4eb4d5d4 // fsub v20.4s, v14.4s, v20.4s
+	WORD $0x4eb5d5f5 // fsub v21.4s, v15.4s, v21.4s
+	ADD R15<<2, R24, R20
+	FLDPQ (R20), (F22, F23)
+	WORD $0x4eb6d5d6 // fsub v22.4s, v14.4s, v22.4s
 	WORD $0x4eb7d5f7 // fsub v23.4s, v15.4s, v23.4s
-	WORD $0x4eb8d618 // fsub v24.4s, v16.4s, v24.4s
-	FLDPQ 32(R15), (F25, F26)
-	WORD $0x4eb9d679 // fsub v25.4s, v19.4s, v25.4s
-	WORD $0x4ebad69a // fsub v26.4s, v20.4s, v26.4s
-	ADD R12<<2, R14, R15
-	FLDPQ (R15), (F27, F28)
+	ADD R15<<2, R25, R20
+	FLDPQ (R20), (F24, F25)
+	WORD $0x4eb8d5d8 // fsub v24.4s, v14.4s, v24.4s
+	WORD $0x4eb9d5f9 // fsub v25.4s, v15.4s, v25.4s
+	ADD R15<<2, R19, R20
+	FLDPQ (R20), (F26, F27)
+	WORD $0x4ebad5ce // fsub v14.4s, v14.4s, v26.4s
 	WORD $0x4ebbd5ef // fsub v15.4s, v15.4s, v27.4s
-	WORD $0x4ebcd610 // fsub v16.4s, v16.4s, v28.4s
-	FLDPQ 32(R15), (F27, F28)
-	WORD $0x4ebbd673 // fsub v19.4s, v19.4s, v27.4s
-	WORD $0x4ebcd694 // fsub v20.4s, v20.4s, v28.4s
+	// s += d * d
+	WORD $0x4e30ce02 // fmla v2.4s, v16.4s, v16.4s
 	WORD $0x4e31ce23 // fmla v3.4s, v17.4s, v17.4s
 	WORD $0x4e32ce44 // fmla v4.4s, v18.4s, v18.4s
-	WORD $0x4e35cea5 // fmla v5.4s, v21.4s, v21.4s
-	WORD $0x4e36cec6 // fmla v6.4s, v22.4s, v22.4s
-	WORD $0x4e37cee7 // fmla v7.4s, v23.4s, v23.4s
-	WORD $0x4e38cf08 // fmla v8.4s, v24.4s, v24.4s
-	WORD $0x4e39cf29 // fmla v9.4s, v25.4s, v25.4s
-	WORD $0x4e3acf4a // fmla v10.4s, v26.4s, v26.4s
-	WORD $0x4e2fcdeb // fmla v11.4s, v15.4s, v15.4s
-	WORD $0x4e30ce0c // fmla v12.4s, v16.4s, v16.4s
-	WORD $0x4e33ce6d // fmla v13.4s, v19.4s, v19.4s
-	WORD $0x4e34ce8e // fmla v14.4s, v20.4s, v20.4s
-	ADD $16, R12, R12
+	WORD $0x4e33ce65 // fmla v5.4s, v19.4s, v19.4s
+	WORD $0x4e34ce86 // fmla v6.4s, v20.4s, v20.4s
+	WORD $0x4e35cea7 // fmla v7.4s, v21.4s, v21.4s
+	WORD $0x4e36cec8 // fmla v8.4s, v22.4s, v22.4s
+	WORD $0x4e37cee9 // fmla v9.4s, v23.4s, v23.4s
+	WORD $0x4e38cf0a // fmla v10.4s, v24.4s, v24.4s
+	WORD $0x4e39cf2b // fmla v11.4s, v25.4s, v25.4s
+	WORD $0x4e2ecdcc // fmla v12.4s, v14.4s, v14.4s
+	WORD $0x4e2fcded // fmla v13.4s, v15.4s, v15.4s
+	ADD $8, R15, R15
+	CMP R16, R15
+	BLT L6
+
+L5:
+	WORD $0x4e23d44e // fadd v14.4s, v2.4s, v3.4s
+	WORD $0x4e25d48f // fadd v15.4s, v4.4s, v5.4s
+	WORD $0x4e27d4d0 // fadd v16.4s, v6.4s, v7.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	WORD $0x4e2bd549 // fadd v9.4s, v10.4s, v11.4s
+	WORD $0x4e2dd58a // fadd v10.4s, v12.4s, v13.4s
+	ADD $-3, R4, R16
+	CMP R16, R15
+	BGE L7
+
+L8:
+	// 1 chain
+	ADD R15<<2, R5, R20
+	FMOVQ (R20), F2
+	ADD R15<<2, R21, R20
+	FMOVQ (R20), F3
+	WORD $0x4ea3d443 // fsub v3.4s, v2.4s, v3.4s
+	ADD R15<<2, R22, R20
+	FMOVQ (R20), F4
+	WORD $0x4ea4d444 // fsub v4.4s, v2.4s, v4.4s
+	ADD R15<<2, R23, R20
+	FMOVQ (R20), F5
+	WORD $0x4ea5d445 // fsub v5.4s, v2.4s, v5.4s
+	ADD R15<<2, R24, R20
+	FMOVQ (R20), F6
+	WORD $0x4ea6d446 // fsub v6.4s, v2.4s, v6.4s
+	ADD R15<<2, R25, R20
+	FMOVQ (R20), F7
+	WORD $0x4ea7d447 // fsub v7.4s, v2.4s, v7.4s
+	ADD R15<<2, R19, R20
+	FMOVQ (R20), F11
+	WORD $0x4eabd442 // fsub v2.4s, v2.4s, v11.4s
+	WORD $0x4e23cc6e // fmla v14.4s, v3.4s, v3.4s
+	WORD $0x4e24cc8f // fmla v15.4s, v4.4s, v4.4s
+	WORD $0x4e25ccb0 // fmla v16.4s, v5.4s, v5.4s
+	WORD $0x4e26ccc8 // fmla v8.4s, v6.4s, v6.4s
+	WORD $0x4e27cce9 // fmla v9.4s, v7.4s, v7.4s
+	WORD $0x4e22cc4a // fmla v10.4s, v2.4s, v2.4s
+	ADD $4, R15, R15
+	CMP R16, R15
+	BLT L8
+
+L7:
+	CMP R7, R4
+	CSEL GT, R4, R7, R16
+	AND $-4, R16, R16
+	ADD $-4, R4, R20
+	CMP R20, R16
+	CSEL LT, R16, R20, R20
+	SUB R20, R16, R16
+	MOVW R16, R16
+	WORD $0x4e040e0b // dup v11.4s, w16
+	WORD $0x4ea1356b // cmgt v11.4s, v11.4s, v1.4s
+	MOVD R15, R16
+	VMOV V14.B16, V2.B16
+	VMOV V15.B16, V3.B16
+	VMOV V16.B16, V4.B16
+	VMOV V8.B16, V5.B16
+	VMOV V9.B16, V6.B16
+	VMOV V10.B16, V7.B16
+	CMP R4, R15
+	BGE L9
+	// tail
+	ADD R20<<2, R5, R15
+	FMOVQ (R15), F12
+	ADD R20<<2, R21, R15
+	FMOVQ (R15), F13
+	WORD $0x4eadd58d // fsub v13.4s, v12.4s, v13.4s
+	ADD R20<<2, R22, R15
+	FMOVQ (R15), F17
+	WORD $0x4eb1d591 // fsub v17.4s, v12.4s, v17.4s
+	ADD R20<<2, R23, R15
+	FMOVQ (R15), F18
+	WORD $0x4eb2d592 // fsub v18.4s, v12.4s, v18.4s
+	ADD R20<<2, R24, R15
+	FMOVQ (R15), F19
+	WORD $0x4eb3d593 // fsub v19.4s, v12.4s, v19.4s
+	ADD R20<<2, R25, R15
+	FMOVQ (R15), F20
+	WORD $0x4eb4d594 // fsub v20.4s, v12.4s, v20.4s
+	ADD R20<<2, R19, R15
+	FMOVQ (R15), F21
+	WORD $0x4eb5d58c // fsub v12.4s, v12.4s, v21.4s
+	VMOV V14.B16, V21.B16
+	WORD $0x4e2dcdb5 // fmla v21.4s, v13.4s, v13.4s
+	VMOV V15.B16, V13.B16
+	WORD $0x4e31ce2d // fmla v13.4s, v17.4s, v17.4s
+	VMOV V16.B16, V17.B16
+	WORD $0x4e32ce51 // fmla v17.4s, v18.4s, v18.4s
+	VMOV V8.B16, V18.B16
+	WORD $0x4e33ce72 // fmla v18.4s, v19.4s, v19.4s
+	VMOV V9.B16, V19.B16
+	WORD $0x4e34ce93 // fmla v19.4s, v20.4s, v20.4s
+	VMOV V10.B16, V20.B16
+	WORD $0x4e2ccd94 // fmla v20.4s, v12.4s, v12.4s
+	WORD $0x6eeb1eae // bif v14.16b, v21.16b, v11.16b
+	WORD $0x6eeb1daf // bif v15.16b, v13.16b, v11.16b
+	WORD $0x6eeb1e30 // bif v16.16b, v17.16b, v11.16b
+	WORD $0x6eeb1e48 // bif v8.16b, v18.16b, v11.16b
+	WORD $0x6eeb1e69 // bif v9.16b, v19.16b, v11.16b
+	WORD $0x6e741d4b // bsl v11.16b, v10.16b, v20.16b
+	ADD $4, R20, R16
+	VMOV V14.B16, V2.B16
+	VMOV V15.B16, V3.B16
+	VMOV V16.B16, V4.B16
+	VMOV V8.B16, V5.B16
+	VMOV V9.B16, V6.B16
+	VMOV V11.B16, V7.B16
+
+L9:
+	WORD $0x6e024048 // ext v8.16b, v2.16b, v2.16b, #8
+	WORD $0x4e28d448 // fadd v8.4s, v2.4s, v8.4s
+	WORD $0x6e082109 // ext v9.16b, v8.16b, v8.16b, #4
+	WORD $0x4e29d502 // fadd v2.4s, v8.4s, v9.4s
+	WORD $0x6e034068 // ext v8.16b, v3.16b, v3.16b, #8
+	WORD $0x4e28d468 // fadd v8.4s, v3.4s, v8.4s
+	WORD $0x6e082109 // ext v9.16b, v8.16b, v8.16b, #4
+	WORD $0x4e29d503 // fadd v3.4s, v8.4s, v9.4s
+	WORD $0x6e044088 // ext v8.16b, v4.16b, v4.16b, #8
+	WORD $0x4e28d488 // fadd v8.4s, v4.4s, v8.4s
+	WORD $0x6e082109 // ext v9.16b, v8.16b, v8.16b, #4
+	WORD $0x4e29d504 // fadd v4.4s, v8.4s, v9.4s
+	WORD $0x6e0540a8 // ext v8.16b, v5.16b, v5.16b, #8
+	WORD $0x4e28d4a8 // fadd v8.4s, v5.4s, v8.4s
+	WORD $0x6e082109 // ext v9.16b, v8.16b, v8.16b, #4
+	WORD $0x4e29d505 // fadd v5.4s, v8.4s, v9.4s
+	WORD $0x6e0640c8 // ext v8.16b, v6.16b, v6.16b, #8
+	WORD $0x4e28d4c8 // fadd v8.4s, v6.4s, v8.4s
+	WORD $0x6e082109 // ext v9.16b, v8.16b, v8.16b, #4
+	WORD $0x4e29d506 // fadd v6.4s, v8.4s, v9.4s
+	WORD $0x6e0740e8 // ext v8.16b, v7.16b, v7.16b, #8
+	WORD $0x4e28d4e8 // fadd v8.4s, v7.4s, v8.4s
+	WORD $0x6e082109 // ext v9.16b, v8.16b, v8.16b, #4
+	WORD $0x4e29d507 // fadd v7.4s, v8.4s, v9.4s
+	MOVD R16, R15
+
+L3:
+	VMOV V2.B16, V8.B16
+	VMOV V3.B16, V9.B16
+	VMOV V4.B16, V10.B16
+	VMOV V5.B16, V11.B16
+	VMOV V6.B16, V12.B16
+	VMOV V7.B16, V13.B16
+	CMP $4, R4
+	BGE L11
+	MUL R3, R8, R16
+	LSL $2, R8, R19
+	MUL R19, R9, R20
+	ADD R20, R16, R20
+	ADD R6, R20, R20
+	MUL R19, R10, R21
+	ADD R21, R16, R21
+	ADD R6, R21, R21
+	MUL R19, R11, R22
+	ADD R22, R16, R22
+	ADD R6, R22, R22
+	MUL R19, R12, R23
+	ADD R23, R16, R23
+	ADD R6, R23, R23
+	MUL R19, R13, R24
+	ADD R24, R16, R24
+	ADD R6, R24, R24
+	MUL R19, R14, R19
+	ADD R19, R16, R16
+	ADD R6, R16, R16
+	CMP R4, R15
+	BGE L13
+
+L14:
+	// one at a time
+	LSL $2, R15, R19
+	FMOVS (R19)(R5), F8
+	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	FMOVS (R19)(R20), F9
+	WORD $0x4e040529 // dup v9.4s, v9.s[0]
+	FMOVS (R19)(R21), F10
+	WORD $0x4e04054a // dup v10.4s, v10.s[0]
+	FMOVS (R19)(R22), F11
+	WORD $0x4e04056b // dup v11.4s, v11.s[0]
+	FMOVS (R19)(R23), F12
+	WORD $0x4e04058c // dup v12.4s, v12.s[0]
+	FMOVS (R19)(R24), F13
+	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
+	FMOVS (R19)(R16), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	WORD $0x4ea9d509 // fsub v9.4s, v8.4s, v9.4s
+	WORD $0x4eaad50a // fsub v10.4s, v8.4s, v10.4s
+	WORD $0x4eabd50b // fsub v11.4s, v8.4s, v11.4s
+	WORD $0x4eacd50c // fsub v12.4s, v8.4s, v12.4s
+	WORD $0x4eadd50d // fsub v13.4s, v8.4s, v13.4s
+	WORD $0x4eaed508 // fsub v8.4s, v8.4s, v14.4s
+	WORD $0x4e29cd22 // fmla v2.4s, v9.4s, v9.4s
+	WORD $0x4e2acd43 // fmla v3.4s, v10.4s, v10.4s
+	WORD $0x4e2bcd64 // fmla v4.4s, v11.4s, v11.4s
+	WORD $0x4e2ccd85 // fmla v5.4s, v12.4s, v12.4s
+	WORD $0x4e2dcda6 // fmla v6.4s, v13.4s, v13.4s
+	WORD $0x4e28cd07 // fmla v7.4s, v8.4s, v8.4s
+	ADD $1, R15, R15
+	CMP R4, R15
+	BLT L14
+
+L13:
+	VMOV V2.B16, V8.B16
+	VMOV V3.B16, V9.B16
+	VMOV V4.B16, V10.B16
+	VMOV V5.B16, V11.B16
+	VMOV V6.B16, V12.B16
+	VMOV V7.B16, V13.B16
+
+L11:
+	WORD $0x6ea1f902 // fsqrt v2.4s, v8.4s
+	WORD $0x6ea1f923 // fsqrt v3.4s, v9.4s
+	WORD $0x6ea1f944 // fsqrt v4.4s, v10.4s
+	WORD $0x6ea1f965 // fsqrt v5.4s, v11.4s
+	WORD $0x6ea1f986 // fsqrt v6.4s, v12.4s
+	WORD $0x6ea1f9a7 // fsqrt v7.4s, v13.4s
+	LSL $2, R9, R15
+	FMOVS F2, (R15)(R2)
+	FMOVS F3, (R2)(R10<<2)
+	FMOVS F4, (R2)(R11<<2)
+	FMOVS F5, (R2)(R12<<2)
+	FMOVS F6, (R2)(R13<<2)
+	FMOVS F7, (R2)(R14<<2)
+	ADD $6, R9, R9
+	CMP R1, R9
+	BLT L2
+
+L1:
+	ADD $-2, R0, R1
+	CMP R1, R9
+	BGE L15
+
+L16:
+	// 3 rows
+	ADD $1, R9, R10
+	ADD $2, R9, R11
+	MOVD R7, R12
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	CMP $4, R4
+	BLT L17
+	ADD $-7, R4, R13
+	MUL R3, R8, R14
+	LSL $2, R8, R15
+	MUL R15, R9, R16
+	ADD R16, R14, R16
+	ADD R6, R16, R16
+	MUL R15, R10, R19
+	ADD R19, R14, R19
+	ADD R6, R19, R19
+	MUL R15, R11, R15
+	ADD R15, R14, R14
+	ADD R6, R14, R14
+	MOVD R7, R12
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
+	CMP R13, R12
+	BGE L19
+	NOP
+	PCALIGN $16
+
+L20:
+	// 2 chains of 4 lanes
+	// for i, v := range x {
+	ADD R12<<2, R5, R15
+	FLDPQ (R15), (F8, F9)
+	// d := v - rows[r*n+i]
+	ADD R12<<2, R16, R15
+	FLDPQ (R15), (F10, F11)
+	WORD $0x4eaad50a // fsub v10.4s, v8.4s, v10.4s
+	WORD $0x4eabd52b // fsub v11.4s, v9.4s, v11.4s
+	ADD R12<<2, R19, R15
+	FLDPQ (R15), (F12, F13)
+	WORD $0x4eacd50c // fsub v12.4s, v8.4s, v12.4s
+	WORD $0x4eadd52d // fsub v13.4s, v9.4s, v13.4s
+	ADD R12<<2, R14, R15
+	FLDPQ (R15), (F14, F15)
+	WORD $0x4eaed508 // fsub v8.4s, v8.4s, v14.4s
+	WORD $0x4eafd529 // fsub v9.4s, v9.4s, v15.4s
+	// s += d * d
+	WORD $0x4e2acd42 // fmla v2.4s, v10.4s, v10.4s
+	WORD $0x4e2bcd63 // fmla v3.4s, v11.4s, v11.4s
+	WORD $0x4e2ccd84 // fmla v4.4s, v12.4s, v12.4s
+	WORD $0x4e2dcda5 // fmla v5.4s, v13.4s, v13.4s
+	WORD $0x4e28cd06 // fmla v6.4s, v8.4s, v8.4s
+	WORD $0x4e29cd27 // fmla v7.4s, v9.4s, v9.4s
+	ADD $8, R12, R12
 	CMP R13, R12
 	BLT L20
 
 L19:
-	WORD $0x4e25d46f // fadd v15.4s, v3.4s, v5.4s
-	WORD $0x4e26d486 // fadd v6.4s, v4.4s, v6.4s
-	WORD $0x4e26d5e6 // fadd v6.4s, v15.4s, v6.4s
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	WORD $0x4e2dd568 // fadd v8.4s, v11.4s, v13.4s
-	WORD $0x4e2ed589 // fadd v9.4s, v12.4s, v14.4s
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	WORD $0x4e23d448 // fadd v8.4s, v2.4s, v3.4s
+	WORD $0x4e25d485 // fadd v5.4s, v4.4s, v5.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
 	ADD $-3, R4, R13
 	CMP R13, R12
 	BGE L21
@@ -4046,271 +3686,268 @@ L19:
 L22:
 	// 1 chain
 	ADD R12<<2, R5, R15
-	FMOVQ (R15), F3
+	FMOVQ (R15), F2
 	ADD R12<<2, R16, R15
-	FMOVQ (R15), F4
-	WORD $0x4ea4d464 // fsub v4.4s, v3.4s, v4.4s
+	FMOVQ (R15), F3
+	WORD $0x4ea3d443 // fsub v3.4s, v2.4s, v3.4s
 	ADD R12<<2, R19, R15
-	FMOVQ (R15), F5
-	WORD $0x4ea5d465 // fsub v5.4s, v3.4s, v5.4s
+	FMOVQ (R15), F4
+	WORD $0x4ea4d444 // fsub v4.4s, v2.4s, v4.4s
 	ADD R12<<2, R14, R15
-	FMOVQ (R15), F9
-	WORD $0x4ea9d463 // fsub v3.4s, v3.4s, v9.4s
-	WORD $0x4e24cc86 // fmla v6.4s, v4.4s, v4.4s
-	WORD $0x4e25cca7 // fmla v7.4s, v5.4s, v5.4s
+	FMOVQ (R15), F7
+	WORD $0x4ea7d442 // fsub v2.4s, v2.4s, v7.4s
 	WORD $0x4e23cc68 // fmla v8.4s, v3.4s, v3.4s
+	WORD $0x4e24cc85 // fmla v5.4s, v4.4s, v4.4s
+	WORD $0x4e22cc46 // fmla v6.4s, v2.4s, v2.4s
 	ADD $4, R12, R12
 	CMP R13, R12
 	BLT L22
 
 L21:
+	CMP R7, R4
+	CSEL GT, R4, R7, R13
+	AND $-4, R13, R13
+	ADD $-4, R4, R15
+	CMP R15, R13
+	CSEL LT, R13, R15, R15
+	SUB R15, R13, R13
+	MOVW R13, R13
+	WORD $0x4e040da7 // dup v7.4s, w13
+	WORD $0x4ea134e7 // cmgt v7.4s, v7.4s, v1.4s
 	MOVD R12, R13
-	VMOV V6.B16, V3.B16
-	VMOV V7.B16, V4.B16
-	VMOV V8.B16, V5.B16
+	VMOV V8.B16, V2.B16
+	VMOV V5.B16, V3.B16
+	VMOV V6.B16, V4.B16
 	CMP R4, R12
 	BGE L23
 	// tail
-	ADD $-4, R4, R15
-	CMP R15, R12
-	CSEL LT, R12, R15, R15
-	SUB R15, R12, R12
-	MOVW R12, R12
-	WORD $0x4e040d89 // dup v9.4s, w12
-	WORD $0x4ea23529 // cmgt v9.4s, v9.4s, v2.4s
 	ADD R15<<2, R5, R12
-	FMOVQ (R12), F10
+	FMOVQ (R12), F9
 	ADD R15<<2, R16, R12
-	FMOVQ (R12), F11
-	WORD $0x4eabd54b // fsub v11.4s, v10.4s, v11.4s
+	FMOVQ (R12), F10
+	WORD $0x4eaad52a // fsub v10.4s, v9.4s, v10.4s
 	ADD R15<<2, R19, R12
-	FMOVQ (R12), F12
-	WORD $0x4eacd54c // fsub v12.4s, v10.4s, v12.4s
+	FMOVQ (R12), F11
+	WORD $0x4eabd52b // fsub v11.4s, v9.4s, v11.4s
 	ADD R15<<2, R14, R12
-	FMOVQ (R12), F13
-	WORD $0x4eadd54a // fsub v10.4s, v10.4s, v13.4s
-	VMOV V6.B16, V13.B16
-	WORD $0x4e2bcd6d // fmla v13.4s, v11.4s, v11.4s
-	VMOV V7.B16, V11.B16
-	WORD $0x4e2ccd8b // fmla v11.4s, v12.4s, v12.4s
+	FMOVQ (R12), F12
+	WORD $0x4eacd529 // fsub v9.4s, v9.4s, v12.4s
 	VMOV V8.B16, V12.B16
 	WORD $0x4e2acd4c // fmla v12.4s, v10.4s, v10.4s
-	WORD $0x6ee91da6 // bif v6.16b, v13.16b, v9.16b
-	WORD $0x6ee91d67 // bif v7.16b, v11.16b, v9.16b
-	WORD $0x6e6c1d09 // bsl v9.16b, v8.16b, v12.16b
+	VMOV V5.B16, V10.B16
+	WORD $0x4e2bcd6a // fmla v10.4s, v11.4s, v11.4s
+	VMOV V6.B16, V11.B16
+	WORD $0x4e29cd2b // fmla v11.4s, v9.4s, v9.4s
+	WORD $0x6ee71d88 // bif v8.16b, v12.16b, v7.16b
+	WORD $0x6ee71d45 // bif v5.16b, v10.16b, v7.16b
+	WORD $0x6e6b1cc7 // bsl v7.16b, v6.16b, v11.16b
 	ADD $4, R15, R13
-	VMOV V6.B16, V3.B16
+	VMOV V8.B16, V2.B16
+	VMOV V5.B16, V3.B16
 	VMOV V7.B16, V4.B16
-	VMOV V9.B16, V5.B16
 
 L23:
-	WORD $0x6e034066 // ext v6.16b, v3.16b, v3.16b, #8
-	WORD $0x4e26d466 // fadd v6.4s, v3.4s, v6.4s
-	WORD $0x6e0620c7 // ext v7.16b, v6.16b, v6.16b, #4
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4e21d4c3 // fadd v3.4s, v6.4s, v1.4s
-	WORD $0x6e044086 // ext v6.16b, v4.16b, v4.16b, #8
-	WORD $0x4e26d486 // fadd v6.4s, v4.4s, v6.4s
-	WORD $0x6e0620c7 // ext v7.16b, v6.16b, v6.16b, #4
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4e21d4c4 // fadd v4.4s, v6.4s, v1.4s
-	WORD $0x6e0540a6 // ext v6.16b, v5.16b, v5.16b, #8
-	WORD $0x4e26d4a6 // fadd v6.4s, v5.4s, v6.4s
-	WORD $0x6e0620c7 // ext v7.16b, v6.16b, v6.16b, #4
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4e21d4c5 // fadd v5.4s, v6.4s, v1.4s
+	WORD $0x6e024045 // ext v5.16b, v2.16b, v2.16b, #8
+	WORD $0x4e25d445 // fadd v5.4s, v2.4s, v5.4s
+	WORD $0x6e0520a6 // ext v6.16b, v5.16b, v5.16b, #4
+	WORD $0x4e26d4a2 // fadd v2.4s, v5.4s, v6.4s
+	WORD $0x6e034065 // ext v5.16b, v3.16b, v3.16b, #8
+	WORD $0x4e25d465 // fadd v5.4s, v3.4s, v5.4s
+	WORD $0x6e0520a6 // ext v6.16b, v5.16b, v5.16b, #4
+	WORD $0x4e26d4a3 // fadd v3.4s, v5.4s, v6.4s
+	WORD $0x6e044085 // ext v5.16b, v4.16b, v4.16b, #8
+	WORD $0x4e25d485 // fadd v5.4s, v4.4s, v5.4s
+	WORD $0x6e0520a6 // ext v6.16b, v5.16b, v5.16b, #4
+	WORD $0x4e26d4a4 // fadd v4.4s, v5.4s, v6.4s
 	MOVD R13, R12
 
 L17:
+	VMOV V2.B16, V5.B16
 	VMOV V3.B16, V6.B16
 	VMOV V4.B16, V7.B16
-	VMOV V5.B16, V8.B16
 	CMP $4, R4
 	BGE L25
-	MUL R3, R6, R13
-	LSL $2, R6, R14
-	MUL R14, R8, R15
+	MUL R3, R8, R13
+	LSL $2, R8, R14
+	MUL R14, R9, R15
 	ADD R15, R13, R15
-	ADD R0, R15, R15
+	ADD R6, R15, R15
 	MUL R14, R10, R16
 	ADD R16, R13, R16
-	ADD R0, R16, R16
+	ADD R6, R16, R16
 	MUL R14, R11, R14
 	ADD R14, R13, R13
-	ADD R0, R13, R13
+	ADD R6, R13, R13
 	CMP R4, R12
 	BGE L27
 
 L28:
 	// one at a time
 	LSL $2, R12, R14
-	FMOVS (R14)(R5), F6
+	FMOVS (R14)(R5), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	FMOVS (R14)(R15), F6
 	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
-	FMOVS (R14)(R15), F7
+	FMOVS (R14)(R16), F7
 	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	FMOVS (R14)(R16), F8
+	FMOVS (R14)(R13), F8
 	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	FMOVS (R14)(R13), F9
-	WORD $0x4e040529 // dup v9.4s, v9.s[0]
-	WORD $0x4ea7d4c7 // fsub v7.4s, v6.4s, v7.4s
-	WORD $0x4ea8d4c8 // fsub v8.4s, v6.4s, v8.4s
-	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
+	WORD $0x4ea6d4a6 // fsub v6.4s, v5.4s, v6.4s
+	WORD $0x4ea7d4a7 // fsub v7.4s, v5.4s, v7.4s
+	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
+	WORD $0x4e26ccc2 // fmla v2.4s, v6.4s, v6.4s
 	WORD $0x4e27cce3 // fmla v3.4s, v7.4s, v7.4s
-	WORD $0x4e28cd04 // fmla v4.4s, v8.4s, v8.4s
-	WORD $0x4e26ccc5 // fmla v5.4s, v6.4s, v6.4s
+	WORD $0x4e25cca4 // fmla v4.4s, v5.4s, v5.4s
 	ADD $1, R12, R12
 	CMP R4, R12
 	BLT L28
 
 L27:
+	VMOV V2.B16, V5.B16
 	VMOV V3.B16, V6.B16
 	VMOV V4.B16, V7.B16
-	VMOV V5.B16, V8.B16
 
 L25:
+	WORD $0x6ea1f8a2 // fsqrt v2.4s, v5.4s
 	WORD $0x6ea1f8c3 // fsqrt v3.4s, v6.4s
 	WORD $0x6ea1f8e4 // fsqrt v4.4s, v7.4s
-	WORD $0x6ea1f905 // fsqrt v5.4s, v8.4s
-	FMOVS F3, (R2)(R8<<2)
-	FMOVS F4, (R2)(R10<<2)
-	FMOVS F5, (R2)(R11<<2)
-	ADD $3, R8, R8
-	CMP R9, R8
+	FMOVS F2, (R2)(R9<<2)
+	FMOVS F3, (R2)(R10<<2)
+	FMOVS F4, (R2)(R11<<2)
+	ADD $3, R9, R9
+	CMP R1, R9
 	BLT L16
 
 L15:
-	CMP R1, R8
+	CMP R0, R9
 	BGE L29
 
 L30:
 	// 1 row
-	MOVD R7, R9
-	VMOV V1.B16, V3.B16
+	MOVD R7, R1
+	VMOV V0.B16, V2.B16
 	CMP $4, R4
 	BLT L31
-	ADD $-15, R4, R10
-	MUL R3, R6, R11
-	LSL $2, R6, R12
-	MUL R12, R8, R12
+	ADD $-7, R4, R10
+	MUL R3, R8, R11
+	LSL $2, R8, R12
+	MUL R12, R9, R12
 	ADD R12, R11, R11
-	ADD R0, R11, R11
-	MOVD R7, R9
+	ADD R6, R11, R11
+	MOVD R7, R1
+	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V4.B16
-	VMOV V0.B16, V5.B16
-	VMOV V0.B16, V6.B16
-	CMP R10, R9
+	CMP R10, R1
 	BGE L33
+	NOP
+	PCALIGN $16
 
 L34:
-	// 4 chains of 4 lanes
-	ADD R9<<2, R5, R12
-	FLDPQ (R12), (F7, F8)
-	ADD R9<<2, R11, R13
-	FLDPQ (R13), (F9, F10)
-	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
-	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
-	FLDPQ 32(R12), (F9, F10)
-	FLDPQ 32(R13), (F11, F12)
-	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
-	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
-	WORD $0x4e27cce3 // fmla v3.4s, v7.4s, v7.4s
-	WORD $0x4e28cd04 // fmla v4.4s, v8.4s, v8.4s
-	WORD $0x4e29cd25 // fmla v5.4s, v9.4s, v9.4s
-	WORD $0x4e2acd46 // fmla v6.4s, v10.4s, v10.4s
-	ADD $16, R9, R9
-	CMP R10, R9
+	// 2 chains of 4 lanes
+	// for i, v := range x {
+	ADD R1<<2, R5, R12
+	FLDPQ (R12), (F4, F5)
+	// d := v - rows[r*n+i]
+	ADD R1<<2, R11, R12
+	FLDPQ (R12), (F6, F7)
+	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
+	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
+	// s += d * d
+	WORD $0x4e24cc82 // fmla v2.4s, v4.4s, v4.4s
+	WORD $0x4e25cca3 // fmla v3.4s, v5.4s, v5.4s
+	ADD $8, R1, R1
+	CMP R10, R1
 	BLT L34
 
 L33:
-	WORD $0x4e25d465 // fadd v5.4s, v3.4s, v5.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD $0x4e24d4a4 // fadd v4.4s, v5.4s, v4.4s
+	WORD $0x4e23d443 // fadd v3.4s, v2.4s, v3.4s
 	ADD $-3, R4, R10
-	CMP R10, R9
+	CMP R10, R1
 	BGE L35
 
 L36:
 	// 1 chain
-	ADD R9<<2, R5, R12
-	FMOVQ (R12), F3
-	ADD R9<<2, R11, R12
-	FMOVQ (R12), F5
-	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
-	WORD $0x4e23cc64 // fmla v4.4s, v3.4s, v3.4s
-	ADD $4, R9, R9
-	CMP R10, R9
+	ADD R1<<2, R5, R12
+	FMOVQ (R12), F2
+	ADD R1<<2, R11, R12
+	FMOVQ (R12), F4
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	WORD $0x4e22cc43 // fmla v3.4s, v2.4s, v2.4s
+	ADD $4, R1, R1
+	CMP R10, R1
 	BLT L36
 
 L35:
-	MOVD R9, R10
-	VMOV V4.B16, V3.B16
-	CMP R4, R9
+	CMP R7, R4
+	CSEL GT, R4, R7, R10
+	AND $-4, R10, R10
+	ADD $-4, R4, R12
+	CMP R12, R10
+	CSEL LT, R10, R12, R12
+	SUB R12, R10, R10
+	MOVW R10, R10
+	WORD $0x4e040d44 // dup v4.4s, w10
+	WORD $0x4ea13484 // cmgt v4.4s, v4.4s, v1.4s
+	MOVD R1, R10
+	VMOV V3.B16, V2.B16
+	CMP R4, R1
 	BGE L37
 	// tail
-	ADD $-4, R4, R12
-	CMP R12, R9
-	CSEL LT, R9, R12, R12
-	SUB R12, R9, R9
-	MOVW R9, R9
-	WORD $0x4e040d25 // dup v5.4s, w9
-	WORD $0x4ea234a5 // cmgt v5.4s, v5.4s, v2.4s
-	ADD R12<<2, R5, R9
-	FMOVQ (R9), F6
-	ADD R12<<2, R11, R9
-	FMOVQ (R9), F7
-	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
-	VMOV V4.B16, V7.B16
-	WORD $0x4e26ccc7 // fmla v7.4s, v6.4s, v6.4s
-	WORD $0x6e671c85 // bsl v5.16b, v4.16b, v7.16b
+	ADD R12<<2, R5, R1
+	FMOVQ (R1), F5
+	ADD R12<<2, R11, R1
+	FMOVQ (R1), F6
+	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
+	VMOV V3.B16, V6.B16
+	WORD $0x4e25cca6 // fmla v6.4s, v5.4s, v5.4s
+	WORD $0x6e661c64 // bsl v4.16b, v3.16b, v6.16b
 	ADD $4, R12, R10
-	VMOV V5.B16, V3.B16
+	VMOV V4.B16, V2.B16
 
 L37:
-	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
-	WORD $0x4e24d464 // fadd v4.4s, v3.4s, v4.4s
-	WORD $0x6e042085 // ext v5.16b, v4.16b, v4.16b, #4
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD $0x4e21d483 // fadd v3.4s, v4.4s, v1.4s
-	MOVD R10, R9
+	WORD $0x6e024043 // ext v3.16b, v2.16b, v2.16b, #8
+	WORD $0x4e23d443 // fadd v3.4s, v2.4s, v3.4s
+	WORD $0x6e032064 // ext v4.16b, v3.16b, v3.16b, #4
+	WORD $0x4e24d462 // fadd v2.4s, v3.4s, v4.4s
+	MOVD R10, R1
 
 L31:
-	VMOV V3.B16, V4.B16
+	VMOV V2.B16, V3.B16
 	CMP $4, R4
 	BGE L39
-	MUL R3, R6, R10
-	LSL $2, R6, R11
-	MUL R11, R8, R11
+	MUL R3, R8, R10
+	LSL $2, R8, R11
+	MUL R11, R9, R11
 	ADD R11, R10, R10
-	ADD R0, R10, R10
-	CMP R4, R9
+	ADD R6, R10, R10
+	CMP R4, R1
 	BGE L41
 
 L42:
 	// one at a time
-	LSL $2, R9, R11
-	FMOVS (R11)(R5), F4
+	LSL $2, R1, R11
+	FMOVS (R11)(R5), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	FMOVS (R11)(R10), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	FMOVS (R11)(R10), F5
-	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
-	WORD $0x4e24cc83 // fmla v3.4s, v4.4s, v4.4s
-	ADD $1, R9, R9
-	CMP R4, R9
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	WORD $0x4e23cc62 // fmla v2.4s, v3.4s, v3.4s
+	ADD $1, R1, R1
+	CMP R4, R1
 	BLT L42
 
 L41:
-	VMOV V3.B16, V4.B16
+	VMOV V2.B16, V3.B16
 
 L39:
-	WORD $0x6ea1f883 // fsqrt v3.4s, v4.4s
-	FMOVS F3, (R2)(R8<<2)
-	ADD $1, R8, R8
-	CMP R1, R8
+	WORD $0x6ea1f862 // fsqrt v2.4s, v3.4s
+	FMOVS F2, (R2)(R9<<2)
+	ADD $1, R9, R9
+	CMP R0, R9
 	BLT L30
 
 L29:
-	MOVD R8, done+56(FP)
+	MOVD R9, done+56(FP)
 	RET
 
 // func kerngen_DistanceMany_2float32_neon_c12(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float32)
@@ -4476,10 +4113,10 @@ TEXT ·kerngen_DistanceMany_1float64_neon_r6_c4(SB), NOSPLIT, $0-64
 	ADD R2<<3, R4, R2
 	MOVD $0, R8
 	MOVD x_4+32(FP), R0
-	MOVD rows_5+40(FP), R4
-	MOVD xLen_3+24(FP), R5
-	MOVD n_2+16(FP), R6
-	MOVD $0, R7
+	MOVD xLen_3+24(FP), R4
+	MOVD rows_5+40(FP), R5
+	MOVD $0, R6
+	MOVD n_2+16(FP), R7
 	CMP R1, R8
 	BGE L1
 	NOP
@@ -4493,7 +4130,7 @@ L2:
 	ADD $3, R8, R11
 	ADD $4, R8, R12
 	ADD $5, R8, R13
-	MOVD R7, R14
+	MOVD R6, R14
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
@@ -4501,55 +4138,55 @@ L2:
 	WORD $0x6f00e404 // movi v4.2d, #0
 	WORD $0x6f00e405 // movi v5.2d, #0
 	// for i, v := range x {
-	CMP $2, R5
+	CMP $2, R4
 	BLT L3
-	ADD $-7, R5, R15
+	ADD $-7, R4, R15
 	// d := v - rows[r*n+i]
-	MUL R3, R6, R16
-	LSL $3, R6, R19
+	MUL R3, R7, R16
+	LSL $3, R7, R19
 	MUL R19, R8, R20
 	ADD R20, R16, R20
-	ADD R4, R20, R20
+	ADD R5, R20, R20
 	MUL R19, R9, R21
 	ADD R21, R16, R21
-	ADD R4, R21, R21
+	ADD R5, R21, R21
 	MUL R19, R10, R22
 	ADD R22, R16, R22
-	ADD R4, R22, R22
+	ADD R5, R22, R22
 	MUL R19, R11, R23
 	ADD R23, R16, R23
-	ADD R4, R23, R23
+	ADD R5, R23, R23
 	MUL R19, R12, R24
 	ADD R24, R16, R24
-	ADD R4, R24, R24
+	ADD R5, R24, R24
 	MUL R19, R13, R19
 	ADD R19, R16, R16
-	ADD R4, R16, R16
-	MOVD R7, R14
-	FMOVQ 32(R17), F0
-	FMOVQ 32(R17), F1
-	FMOVQ 32(R17), F2
-	FMOVQ 32(R17), F3
-	FMOVQ 32(R17), F4
-	FMOVQ 32(R17), F5
-	FMOVQ 32(R17), F6
-	FMOVQ 32(R17), F7
-	FMOVQ 32(R17), F8
-	FMOVQ 32(R17), F9
-	FMOVQ 32(R17), F10
-	FMOVQ 32(R17), F11
-	FMOVQ 32(R17), F12
-	FMOVQ 32(R17), F13
-	FMOVQ 32(R17), F14
-	FMOVQ 32(R17), F15
-	FMOVQ 32(R17), F16
-	FMOVQ 32(R17), F17
-	FMOVQ 32(R17), F18
-	FMOVQ 32(R17), F19
-	FMOVQ 32(R17), F20
-	FMOVQ 32(R17), F21
-	FMOVQ 32(R17), F22
-	FMOVQ 32(R17), F23
+	ADD R5, R16, R16
+	MOVD R6, R14
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6f00e407 // movi v7.2d, #0
+	WORD $0x6f00e408 // movi v8.2d, #0
+	WORD $0x6f00e409 // movi v9.2d, #0
+	WORD $0x6f00e40a // movi v10.2d, #0
+	WORD $0x6f00e40b // movi v11.2d, #0
+	WORD $0x6f00e40c // movi v12.2d, #0
+	WORD $0x6f00e40d // movi v13.2d, #0
+	WORD $0x6f00e40e // movi v14.2d, #0
+	WORD $0x6f00e40f // movi v15.2d, #0
+	WORD $0x6f00e410 // movi v16.2d, #0
+	WORD $0x6f00e411 // movi v17.2d, #0
+	WORD $0x6f00e412 // movi v18.2d, #0
+	WORD $0x6f00e413 // movi v19.2d, #0
+	WORD $0x6f00e414 // movi v20.2d, #0
+	WORD $0x6f00e415 // movi v21.2d, #0
+	WORD $0x6f00e416 // movi v22.2d, #0
+	WORD $0x6f00e417 // movi v23.2d, #0
 	CMP R15, R14
 	BGE L5
 	NOP
@@ -4663,7 +4300,7 @@ L5:
 	WORD $0x4e76d68a // fadd v10.2d, v20.2d, v22.2d
 	WORD $0x4e77d6ab // fadd v11.2d, v21.2d, v23.2d
 	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	ADD $-1, R5, R15
+	ADD $-1, R4, R15
 	CMP R15, R14
 	BGE L7
 
@@ -4700,6 +4337,16 @@ L8:
 	BLT L8
 
 L7:
+	CMP R6, R4
+	CSEL GT, R4, R6, R15
+	AND $-2, R15, R15
+	ADD $-2, R4, R19
+	CMP R19, R15
+	CSEL LT, R15, R19, R19
+	SUB R19, R15, R15
+	WORD $0x4e080deb // dup v11.2d, x15
+	FMOVQ 48(R17), F12
+	WORD $0x4eec356b // cmgt v11.2d, v11.2d, v12.2d
 	MOVD R14, R15
 	VMOV V24.B16, V0.B16
 	VMOV V6.B16, V1.B16
@@ -4707,16 +4354,9 @@ L7:
 	VMOV V8.B16, V3.B16
 	VMOV V9.B16, V4.B16
 	VMOV V10.B16, V5.B16
-	CMP R5, R14
+	CMP R4, R14
 	BGE L9
 	// tail
-	ADD $-2, R5, R19
-	CMP R19, R14
-	CSEL LT, R14, R19, R19
-	SUB R19, R14, R14
-	WORD $0x4e080dcb // dup v11.2d, x14
-	FMOVQ 48(R17), F12
-	WORD $0x4eec356b // cmgt v11.2d, v11.2d, v12.2d
 	ADD R19<<3, R0, R14
 	FMOVQ (R14), F13
 	ADD R19<<3, R20, R14
@@ -4765,24 +4405,17 @@ L7:
 
 L9:
 	WORD $0x6e004006 // ext v6.16b, v0.16b, v0.16b, #8
-	WORD $0x4e66d406 // fadd v6.2d, v0.2d, v6.2d
-	WORD $0x6f00e407 // movi v7.2d, #0
-	WORD $0x4e67d4c0 // fadd v0.2d, v6.2d, v7.2d
+	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
 	WORD $0x6e014026 // ext v6.16b, v1.16b, v1.16b, #8
-	WORD $0x4e66d426 // fadd v6.2d, v1.2d, v6.2d
-	WORD $0x4e67d4c1 // fadd v1.2d, v6.2d, v7.2d
+	WORD $0x4e66d421 // fadd v1.2d, v1.2d, v6.2d
 	WORD $0x6e024046 // ext v6.16b, v2.16b, v2.16b, #8
-	WORD $0x4e66d446 // fadd v6.2d, v2.2d, v6.2d
-	WORD $0x4e67d4c2 // fadd v2.2d, v6.2d, v7.2d
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
 	WORD $0x6e034066 // ext v6.16b, v3.16b, v3.16b, #8
-	WORD $0x4e66d466 // fadd v6.2d, v3.2d, v6.2d
-	WORD $0x4e67d4c3 // fadd v3.2d, v6.2d, v7.2d
+	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
 	WORD $0x6e044086 // ext v6.16b, v4.16b, v4.16b, #8
-	WORD $0x4e66d486 // fadd v6.2d, v4.2d, v6.2d
-	WORD $0x4e67d4c4 // fadd v4.2d, v6.2d, v7.2d
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
 	WORD $0x6e0540a6 // ext v6.16b, v5.16b, v5.16b, #8
-	WORD $0x4e66d4a6 // fadd v6.2d, v5.2d, v6.2d
-	WORD $0x4e67d4c5 // fadd v5.2d, v6.2d, v7.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	MOVD R15, R14
 
 L3:
@@ -4792,29 +4425,29 @@ L3:
 	VMOV V3.B16, V9.B16
 	VMOV V4.B16, V10.B16
 	VMOV V5.B16, V11.B16
-	CMP $2, R5
+	CMP $2, R4
 	BGE L11
-	MUL R3, R6, R15
-	LSL $3, R6, R16
+	MUL R3, R7, R15
+	LSL $3, R7, R16
 	MUL R16, R8, R19
 	ADD R19, R15, R19
-	ADD R4, R19, R19
+	ADD R5, R19, R19
 	MUL R16, R9, R20
 	ADD R20, R15, R20
-	ADD R4, R20, R20
+	ADD R5, R20, R20
 	MUL R16, R10, R21
 	ADD R21, R15, R21
-	ADD R4, R21, R21
+	ADD R5, R21, R21
 	MUL R16, R11, R22
 	ADD R22, R15, R22
-	ADD R4, R22, R22
+	ADD R5, R22, R22
 	MUL R16, R12, R23
 	ADD R23, R15, R23
-	ADD R4, R23, R23
+	ADD R5, R23, R23
 	MUL R16, R13, R16
 	ADD R16, R15, R15
-	ADD R4, R15, R15
-	CMP R5, R14
+	ADD R5, R15, R15
+	CMP R4, R14
 	BGE L13
 
 L14:
@@ -4847,7 +4480,7 @@ L14:
 	WORD $0x4e6bcd64 // fmla v4.2d, v11.2d, v11.2d
 	WORD $0x4e66ccc5 // fmla v5.2d, v6.2d, v6.2d
 	ADD $1, R14, R14
-	CMP R5, R14
+	CMP R4, R14
 	BLT L14
 
 L13:
@@ -4879,9 +4512,8 @@ L11:
 L1:
 	MOVD count_0+0(FP), R1
 	ADD $-2, R1, R9
-	FMOVQ 32(R17), F0
-	WORD $0x6f00e401 // movi v1.2d, #0
-	FMOVQ 48(R17), F2
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FMOVQ 48(R17), F1
 	CMP R9, R8
 	BGE L15
 
@@ -4889,25 +4521,26 @@ L16:
 	// 3 rows
 	ADD $1, R8, R10
 	ADD $2, R8, R11
-	MOVD R7, R12
-	VMOV V1.B16, V3.B16
-	VMOV V1.B16, V4.B16
-	VMOV V1.B16, V5.B16
-	CMP $2, R5
+	MOVD R6, R12
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	CMP $2, R4
 	BLT L17
-	ADD $-7, R5, R13
-	MUL R3, R6, R14
-	LSL $3, R6, R15
+	ADD $-7, R4, R13
+	MUL R3, R7, R14
+	LSL $3, R7, R15
 	MUL R15, R8, R16
 	ADD R16, R14, R16
-	ADD R4, R16, R16
+	ADD R5, R16, R16
 	MUL R15, R10, R19
 	ADD R19, R14, R19
-	ADD R4, R19, R19
+	ADD R5, R19, R19
 	MUL R15, R11, R15
 	ADD R15, R14, R14
-	ADD R4, R14, R14
-	MOVD R7, R12
+	ADD R5, R14, R14
+	MOVD R6, R12
+	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
@@ -4919,7 +4552,6 @@ L16:
 	VMOV V0.B16, V11.B16
 	VMOV V0.B16, V12.B16
 	VMOV V0.B16, V13.B16
-	VMOV V0.B16, V14.B16
 	CMP R13, R12
 	BGE L19
 	NOP
@@ -4929,185 +4561,185 @@ L20:
 	// 4 chains of 2 lanes
 	// for i, v := range x {
 	ADD R12<<3, R0, R15
-	FLDPQ (R15), (F15, F16)
+	FLDPQ (R15), (F14, F15)
 	// d := v - rows[r*n+i]
 	ADD R12<<3, R16, R20
-	FLDPQ (R20), (F17, F18)
+	FLDPQ (R20), (F16, F17)
+	WORD $0x4ef0d5d0 // fsub v16.2d, v14.2d, v16.2d
 	WORD $0x4ef1d5f1 // fsub v17.2d, v15.2d, v17.2d
-	WORD $0x4ef2d612 // fsub v18.2d, v16.2d, v18.2d
-	FLDPQ 32(R15), (F19, F20)
-	FLDPQ 32(R20), (F21, F22)
+	FLDPQ 32(R15), (F18, F19)
+	FLDPQ 32(R20), (F20, F21)
+	WORD $0x4ef4d654 // fsub v20.2d, v18.2d, v20.2d
 	WORD $0x4ef5d675 // fsub v21.2d, v19.2d, v21.2d
-	WORD $0x4ef6d696 // fsub v22.2d, v20.2d, v22.2d
 	ADD R12<<3, R19, R15
-	FLDPQ (R15), (F23, F24)
+	FLDPQ (R15), (F22, F23)
+	WORD $0x4ef6d5d6 // fsub v22.2d, v14.2d, v22.2d
 	WORD $0x4ef7d5f7 // fsub v23.2d, v15.2d, v23.2d
-	WORD $0x4ef8d618 // fsub v24.2d, v16.2d, v24.2d
-	FLDPQ 32(R15), (F25, F26)
+	FLDPQ 32(R15), (F24, F25)
+	WORD $0x4ef8d658 // fsub v24.2d, v18.2d, v24.2d
 	WORD $0x4ef9d679 // fsub v25.2d, v19.2d, v25.2d
-	WORD $0x4efad69a // fsub v26.2d, v20.2d, v26.2d
 	ADD R12<<3, R14, R15
-	FLDPQ (R15), (F27, F28)
+	FLDPQ (R15), (F26, F27)
+	WORD $0x4efad5ce // fsub v14.2d, v14.2d, v26.2d
 	WORD $0x4efbd5ef // fsub v15.2d, v15.2d, v27.2d
-	WORD $0x4efcd610 // fsub v16.2d, v16.2d, v28.2d
-	FLDPQ 32(R15), (F27, F28)
+	FLDPQ 32(R15), (F26, F27)
+	WORD $0x4efad652 // fsub v18.2d, v18.2d, v26.2d
 	WORD $0x4efbd673 // fsub v19.2d, v19.2d, v27.2d
-	WORD $0x4efcd694 // fsub v20.2d, v20.2d, v28.2d
 	// s += d * d
+	WORD $0x4e70ce02 // fmla v2.2d, v16.2d, v16.2d
 	WORD $0x4e71ce23 // fmla v3.2d, v17.2d, v17.2d
-	WORD $0x4e72ce44 // fmla v4.2d, v18.2d, v18.2d
+	WORD $0x4e74ce84 // fmla v4.2d, v20.2d, v20.2d
 	WORD $0x4e75cea5 // fmla v5.2d, v21.2d, v21.2d
 	WORD $0x4e76cec6 // fmla v6.2d, v22.2d, v22.2d
 	WORD $0x4e77cee7 // fmla v7.2d, v23.2d, v23.2d
 	WORD $0x4e78cf08 // fmla v8.2d, v24.2d, v24.2d
 	WORD $0x4e79cf29 // fmla v9.2d, v25.2d, v25.2d
-	WORD $0x4e7acf4a // fmla v10.2d, v26.2d, v26.2d
+	WORD $0x4e6ecdca // fmla v10.2d, v14.2d, v14.2d
 	WORD $0x4e6fcdeb // fmla v11.2d, v15.2d, v15.2d
-	WORD $0x4e70ce0c // fmla v12.2d, v16.2d, v16.2d
+	WORD $0x4e72ce4c // fmla v12.2d, v18.2d, v18.2d
 	WORD $0x4e73ce6d // fmla v13.2d, v19.2d, v19.2d
-	WORD $0x4e74ce8e // fmla v14.2d, v20.2d, v20.2d
 	ADD $8, R12, R12
 	CMP R13, R12
 	BLT L20
 
 L19:
-	WORD $0x4e65d46f // fadd v15.2d, v3.2d, v5.2d
-	WORD $0x4e66d486 // fadd v6.2d, v4.2d, v6.2d
-	WORD $0x4e66d5e6 // fadd v6.2d, v15.2d, v6.2d
+	WORD $0x4e64d44e // fadd v14.2d, v2.2d, v4.2d
+	WORD $0x4e65d465 // fadd v5.2d, v3.2d, v5.2d
+	WORD $0x4e65d5c5 // fadd v5.2d, v14.2d, v5.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
 	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x4e6cd547 // fadd v7.2d, v10.2d, v12.2d
 	WORD $0x4e6dd568 // fadd v8.2d, v11.2d, v13.2d
-	WORD $0x4e6ed589 // fadd v9.2d, v12.2d, v14.2d
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	ADD $-1, R5, R13
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	ADD $-1, R4, R13
 	CMP R13, R12
 	BGE L21
 
 L22:
 	// 1 chain
 	ADD R12<<3, R0, R15
-	FMOVQ (R15), F3
+	FMOVQ (R15), F2
 	ADD R12<<3, R16, R15
-	FMOVQ (R15), F4
-	WORD $0x4ee4d464 // fsub v4.2d, v3.2d, v4.2d
+	FMOVQ (R15), F3
+	WORD $0x4ee3d443 // fsub v3.2d, v2.2d, v3.2d
 	ADD R12<<3, R19, R15
-	FMOVQ (R15), F5
-	WORD $0x4ee5d465 // fsub v5.2d, v3.2d, v5.2d
+	FMOVQ (R15), F4
+	WORD $0x4ee4d444 // fsub v4.2d, v2.2d, v4.2d
 	ADD R12<<3, R14, R15
-	FMOVQ (R15), F9
-	WORD $0x4ee9d463 // fsub v3.2d, v3.2d, v9.2d
+	FMOVQ (R15), F8
+	WORD $0x4ee8d442 // fsub v2.2d, v2.2d, v8.2d
+	WORD $0x4e63cc65 // fmla v5.2d, v3.2d, v3.2d
 	WORD $0x4e64cc86 // fmla v6.2d, v4.2d, v4.2d
-	WORD $0x4e65cca7 // fmla v7.2d, v5.2d, v5.2d
-	WORD $0x4e63cc68 // fmla v8.2d, v3.2d, v3.2d
+	WORD $0x4e62cc47 // fmla v7.2d, v2.2d, v2.2d
 	ADD $2, R12, R12
 	CMP R13, R12
 	BLT L22
 
 L21:
+	CMP R6, R4
+	CSEL GT, R4, R6, R13
+	AND $-2, R13, R13
+	ADD $-2, R4, R15
+	CMP R15, R13
+	CSEL LT, R13, R15, R15
+	SUB R15, R13, R13
+	WORD $0x4e080da8 // dup v8.2d, x13
+	WORD $0x4ee13508 // cmgt v8.2d, v8.2d, v1.2d
 	MOVD R12, R13
+	VMOV V5.B16, V2.B16
 	VMOV V6.B16, V3.B16
 	VMOV V7.B16, V4.B16
-	VMOV V8.B16, V5.B16
-	CMP R5, R12
+	CMP R4, R12
 	BGE L23
 	// tail
-	ADD $-2, R5, R15
-	CMP R15, R12
-	CSEL LT, R12, R15, R15
-	SUB R15, R12, R12
-	WORD $0x4e080d89 // dup v9.2d, x12
-	WORD $0x4ee23529 // cmgt v9.2d, v9.2d, v2.2d
 	ADD R15<<3, R0, R12
-	FMOVQ (R12), F10
+	FMOVQ (R12), F9
 	ADD R15<<3, R16, R12
-	FMOVQ (R12), F11
-	WORD $0x4eebd54b // fsub v11.2d, v10.2d, v11.2d
+	FMOVQ (R12), F10
+	WORD $0x4eead52a // fsub v10.2d, v9.2d, v10.2d
 	ADD R15<<3, R19, R12
-	FMOVQ (R12), F12
-	WORD $0x4eecd54c // fsub v12.2d, v10.2d, v12.2d
+	FMOVQ (R12), F11
+	WORD $0x4eebd52b // fsub v11.2d, v9.2d, v11.2d
 	ADD R15<<3, R14, R12
-	FMOVQ (R12), F13
-	WORD $0x4eedd54a // fsub v10.2d, v10.2d, v13.2d
-	VMOV V6.B16, V13.B16
-	WORD $0x4e6bcd6d // fmla v13.2d, v11.2d, v11.2d
-	VMOV V7.B16, V11.B16
-	WORD $0x4e6ccd8b // fmla v11.2d, v12.2d, v12.2d
-	VMOV V8.B16, V12.B16
+	FMOVQ (R12), F12
+	WORD $0x4eecd529 // fsub v9.2d, v9.2d, v12.2d
+	VMOV V5.B16, V12.B16
 	WORD $0x4e6acd4c // fmla v12.2d, v10.2d, v10.2d
-	WORD $0x6ee91da6 // bif v6.16b, v13.16b, v9.16b
-	WORD $0x6ee91d67 // bif v7.16b, v11.16b, v9.16b
-	WORD $0x6e6c1d09 // bsl v9.16b, v8.16b, v12.16b
+	VMOV V6.B16, V10.B16
+	WORD $0x4e6bcd6a // fmla v10.2d, v11.2d, v11.2d
+	VMOV V7.B16, V11.B16
+	WORD $0x4e69cd2b // fmla v11.2d, v9.2d, v9.2d
+	WORD $0x6ee81d85 // bif v5.16b, v12.16b, v8.16b
+	WORD $0x6ee81d46 // bif v6.16b, v10.16b, v8.16b
+	WORD $0x6e6b1ce8 // bsl v8.16b, v7.16b, v11.16b
 	ADD $2, R15, R13
+	VMOV V5.B16, V2.B16
 	VMOV V6.B16, V3.B16
-	VMOV V7.B16, V4.B16
-	VMOV V9.B16, V5.B16
+	VMOV V8.B16, V4.B16
 
 L23:
-	WORD $0x6e034066 // ext v6.16b, v3.16b, v3.16b, #8
-	WORD $0x4e66d466 // fadd v6.2d, v3.2d, v6.2d
-	WORD $0x4e61d4c3 // fadd v3.2d, v6.2d, v1.2d
-	WORD $0x6e044086 // ext v6.16b, v4.16b, v4.16b, #8
-	WORD $0x4e66d486 // fadd v6.2d, v4.2d, v6.2d
-	WORD $0x4e61d4c4 // fadd v4.2d, v6.2d, v1.2d
-	WORD $0x6e0540a6 // ext v6.16b, v5.16b, v5.16b, #8
-	WORD $0x4e66d4a6 // fadd v6.2d, v5.2d, v6.2d
-	WORD $0x4e61d4c5 // fadd v5.2d, v6.2d, v1.2d
+	WORD $0x6e024045 // ext v5.16b, v2.16b, v2.16b, #8
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	WORD $0x6e034065 // ext v5.16b, v3.16b, v3.16b, #8
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x6e044085 // ext v5.16b, v4.16b, v4.16b, #8
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
 	MOVD R13, R12
 
 L17:
+	VMOV V2.B16, V5.B16
 	VMOV V3.B16, V6.B16
 	VMOV V4.B16, V7.B16
-	VMOV V5.B16, V8.B16
-	CMP $2, R5
+	CMP $2, R4
 	BGE L25
-	MUL R3, R6, R13
-	LSL $3, R6, R14
+	MUL R3, R7, R13
+	LSL $3, R7, R14
 	MUL R14, R8, R15
 	ADD R15, R13, R15
-	ADD R4, R15, R15
+	ADD R5, R15, R15
 	MUL R14, R10, R16
 	ADD R16, R13, R16
-	ADD R4, R16, R16
+	ADD R5, R16, R16
 	MUL R14, R11, R14
 	ADD R14, R13, R13
-	ADD R4, R13, R13
-	CMP R5, R12
+	ADD R5, R13, R13
+	CMP R4, R12
 	BGE L27
 
 L28:
 	// one at a time
 	LSL $3, R12, R14
-	FMOVD (R14)(R0), F6
+	FMOVD (R14)(R0), F5
+	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
+	FMOVD (R14)(R15), F6
 	WORD $0x4e0804c6 // dup v6.2d, v6.d[0]
-	FMOVD (R14)(R15), F7
+	FMOVD (R14)(R16), F7
 	WORD $0x4e0804e7 // dup v7.2d, v7.d[0]
-	FMOVD (R14)(R16), F8
+	FMOVD (R14)(R13), F8
 	WORD $0x4e080508 // dup v8.2d, v8.d[0]
-	FMOVD (R14)(R13), F9
-	WORD $0x4e080529 // dup v9.2d, v9.d[0]
-	WORD $0x4ee7d4c7 // fsub v7.2d, v6.2d, v7.2d
-	WORD $0x4ee8d4c8 // fsub v8.2d, v6.2d, v8.2d
-	WORD $0x4ee9d4c6 // fsub v6.2d, v6.2d, v9.2d
+	WORD $0x4ee6d4a6 // fsub v6.2d, v5.2d, v6.2d
+	WORD $0x4ee7d4a7 // fsub v7.2d, v5.2d, v7.2d
+	WORD $0x4ee8d4a5 // fsub v5.2d, v5.2d, v8.2d
+	WORD $0x4e66ccc2 // fmla v2.2d, v6.2d, v6.2d
 	WORD $0x4e67cce3 // fmla v3.2d, v7.2d, v7.2d
-	WORD $0x4e68cd04 // fmla v4.2d, v8.2d, v8.2d
-	WORD $0x4e66ccc5 // fmla v5.2d, v6.2d, v6.2d
+	WORD $0x4e65cca4 // fmla v4.2d, v5.2d, v5.2d
 	ADD $1, R12, R12
-	CMP R5, R12
+	CMP R4, R12
 	BLT L28
 
 L27:
+	VMOV V2.B16, V5.B16
 	VMOV V3.B16, V6.B16
 	VMOV V4.B16, V7.B16
-	VMOV V5.B16, V8.B16
 
 L25:
+	WORD $0x6ee1f8a2 // fsqrt v2.2d, v5.2d
 	WORD $0x6ee1f8c3 // fsqrt v3.2d, v6.2d
 	WORD $0x6ee1f8e4 // fsqrt v4.2d, v7.2d
-	WORD $0x6ee1f905 // fsqrt v5.2d, v8.2d
-	FMOVD F3, (R2)(R8<<3)
-	FMOVD F4, (R2)(R10<<3)
-	FMOVD F5, (R2)(R11<<3)
+	FMOVD F2, (R2)(R8<<3)
+	FMOVD F3, (R2)(R10<<3)
+	FMOVD F4, (R2)(R11<<3)
 	ADD $3, R8, R8
 	CMP R9, R8
 	BLT L16
@@ -5118,21 +4750,21 @@ L15:
 
 L30:
 	// 1 row
-	MOVD R7, R9
-	VMOV V1.B16, V3.B16
-	CMP $2, R5
+	MOVD R6, R9
+	VMOV V0.B16, V2.B16
+	CMP $2, R4
 	BLT L31
-	ADD $-7, R5, R10
-	MUL R3, R6, R11
-	LSL $3, R6, R12
+	ADD $-7, R4, R10
+	MUL R3, R7, R11
+	LSL $3, R7, R12
 	MUL R12, R8, R12
 	ADD R12, R11, R11
-	ADD R4, R11, R11
-	MOVD R7, R9
+	ADD R5, R11, R11
+	MOVD R6, R9
+	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
-	VMOV V0.B16, V6.B16
 	CMP R10, R9
 	BGE L33
 	NOP
@@ -5142,105 +4774,107 @@ L34:
 	// 4 chains of 2 lanes
 	// for i, v := range x {
 	ADD R9<<3, R0, R12
-	FLDPQ (R12), (F7, F8)
+	FLDPQ (R12), (F6, F7)
 	// d := v - rows[r*n+i]
 	ADD R9<<3, R11, R13
-	FLDPQ (R13), (F9, F10)
+	FLDPQ (R13), (F8, F9)
+	WORD $0x4ee8d4c6 // fsub v6.2d, v6.2d, v8.2d
 	WORD $0x4ee9d4e7 // fsub v7.2d, v7.2d, v9.2d
+	FLDPQ 32(R12), (F8, F9)
+	FLDPQ 32(R13), (F10, F11)
 	WORD $0x4eead508 // fsub v8.2d, v8.2d, v10.2d
-	FLDPQ 32(R12), (F9, F10)
-	FLDPQ 32(R13), (F11, F12)
 	WORD $0x4eebd529 // fsub v9.2d, v9.2d, v11.2d
-	WORD $0x4eecd54a // fsub v10.2d, v10.2d, v12.2d
 	// s += d * d
+	WORD $0x4e66ccc2 // fmla v2.2d, v6.2d, v6.2d
 	WORD $0x4e67cce3 // fmla v3.2d, v7.2d, v7.2d
 	WORD $0x4e68cd04 // fmla v4.2d, v8.2d, v8.2d
 	WORD $0x4e69cd25 // fmla v5.2d, v9.2d, v9.2d
-	WORD $0x4e6acd46 // fmla v6.2d, v10.2d, v10.2d
 	ADD $8, R9, R9
 	CMP R10, R9
 	BLT L34
 
 L33:
-	WORD $0x4e65d465 // fadd v5.2d, v3.2d, v5.2d
-	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	WORD $0x4e64d4a4 // fadd v4.2d, v5.2d, v4.2d
-	ADD $-1, R5, R10
+	WORD $0x4e64d444 // fadd v4.2d, v2.2d, v4.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x4e63d483 // fadd v3.2d, v4.2d, v3.2d
+	ADD $-1, R4, R10
 	CMP R10, R9
 	BGE L35
 
 L36:
 	// 1 chain
 	ADD R9<<3, R0, R12
-	FMOVQ (R12), F3
+	FMOVQ (R12), F2
 	ADD R9<<3, R11, R12
-	FMOVQ (R12), F5
-	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
-	WORD $0x4e63cc64 // fmla v4.2d, v3.2d, v3.2d
+	FMOVQ (R12), F4
+	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
+	WORD $0x4e62cc43 // fmla v3.2d, v2.2d, v2.2d
 	ADD $2, R9, R9
 	CMP R10, R9
 	BLT L36
 
 L35:
+	CMP R6, R4
+	CSEL GT, R4, R6, R10
+	AND $-2, R10, R10
+	ADD $-2, R4, R12
+	CMP R12, R10
+	CSEL LT, R10, R12, R12
+	SUB R12, R10, R10
+	WORD $0x4e080d44 // dup v4.2d, x10
+	WORD $0x4ee13484 // cmgt v4.2d, v4.2d, v1.2d
 	MOVD R9, R10
-	VMOV V4.B16, V3.B16
-	CMP R5, R9
+	VMOV V3.B16, V2.B16
+	CMP R4, R9
 	BGE L37
 	// tail
-	ADD $-2, R5, R12
-	CMP R12, R9
-	CSEL LT, R9, R12, R12
-	SUB R12, R9, R9
-	WORD $0x4e080d25 // dup v5.2d, x9
-	WORD $0x4ee234a5 // cmgt v5.2d, v5.2d, v2.2d
 	ADD R12<<3, R0, R9
-	FMOVQ (R9), F6
+	FMOVQ (R9), F5
 	ADD R12<<3, R11, R9
-	FMOVQ (R9), F7
-	WORD $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
-	VMOV V4.B16, V7.B16
-	WORD $0x4e66ccc7 // fmla v7.2d, v6.2d, v6.2d
-	WORD $0x6e671c85 // bsl v5.16b, v4.16b, v7.16b
+	FMOVQ (R9), F6
+	WORD $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
+	VMOV V3.B16, V6.B16
+	WORD $0x4e65cca6 // fmla v6.2d, v5.2d, v5.2d
+	WORD $0x6e661c64 // bsl v4.16b, v3.16b, v6.16b
 	ADD $2, R12, R10
-	VMOV V5.B16, V3.B16
+	VMOV V4.B16, V2.B16
 
 L37:
-	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
-	WORD $0x4e64d464 // fadd v4.2d, v3.2d, v4.2d
-	WORD $0x4e61d483 // fadd v3.2d, v4.2d, v1.2d
+	WORD $0x6e024043 // ext v3.16b, v2.16b, v2.16b, #8
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	MOVD R10, R9
 
 L31:
-	VMOV V3.B16, V4.B16
-	CMP $2, R5
+	VMOV V2.B16, V3.B16
+	CMP $2, R4
 	BGE L39
-	MUL R3, R6, R10
-	LSL $3, R6, R11
+	MUL R3, R7, R10
+	LSL $3, R7, R11
 	MUL R11, R8, R11
 	ADD R11, R10, R10
-	ADD R4, R10, R10
-	CMP R5, R9
+	ADD R5, R10, R10
+	CMP R4, R9
 	BGE L41
 
 L42:
 	// one at a time
 	LSL $3, R9, R11
-	FMOVD (R11)(R0), F4
+	FMOVD (R11)(R0), F3
+	WORD $0x4e080463 // dup v3.2d, v3.d[0]
+	FMOVD (R11)(R10), F4
 	WORD $0x4e080484 // dup v4.2d, v4.d[0]
-	FMOVD (R11)(R10), F5
-	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
-	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
-	WORD $0x4e64cc83 // fmla v3.2d, v4.2d, v4.2d
+	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
+	WORD $0x4e63cc62 // fmla v2.2d, v3.2d, v3.2d
 	ADD $1, R9, R9
-	CMP R5, R9
+	CMP R4, R9
 	BLT L42
 
 L41:
-	VMOV V3.B16, V4.B16
+	VMOV V2.B16, V3.B16
 
 L39:
-	WORD $0x6ee1f883 // fsqrt v3.2d, v4.2d
-	FMOVD F3, (R2)(R8<<3)
+	WORD $0x6ee1f862 // fsqrt v2.2d, v3.2d
+	FMOVD F2, (R2)(R8<<3)
 	ADD $1, R8, R8
 	CMP R1, R8
 	BLT L30
@@ -5514,99 +5148,83 @@ L5:
 	FMOVS F0, carried1+40(FP)
 	RET
 
-// func kerngen_CosineMany_2float32_neon_r6_c2(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, value_6 float32, dst_7 kerngenPointer) (done int64)
-TEXT ·kerngen_CosineMany_2float32_neon_r6_c2(SB), NOSPLIT, $0-72
-	// line 119 in tiles of 6 rows by 2 chains of 4 lanes, unaligned, overlapped tail
+// func kerngen_CosineMany_2float32_neon_r4_c2(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, value_6 float32, dst_7 kerngenPointer) (done int64)
+TEXT ·kerngen_CosineMany_2float32_neon_r4_c2(SB), NOSPLIT, $0-72
+	// line 119 in tiles of 4 rows by 2 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
-	ADD $-5, R0, R1
+	ADD $-3, R0, R1
 	MOVD index_1+8(FP), R2
 	LSL $2, R2, R3
 	MOVD dst_7+56(FP), R4
 	ADD R2<<2, R4, R2
 	MOVD $0, R9
-	MOVD x_4+32(FP), R4
-	MOVD rows_5+40(FP), R5
-	MOVD xLen_3+24(FP), R6
-	MOVD n_2+16(FP), R7
-	MOVD $0, R8
+	MOVD xLen_3+24(FP), R4
+	MOVD x_4+32(FP), R5
+	MOVD rows_5+40(FP), R6
+	MOVD $0, R7
+	MOVD n_2+16(FP), R8
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FMOVS value_6+48(FP), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	FMOVQ 16(R17), F2
 	CMP R1, R9
 	BGE L1
 	NOP
 	PCALIGN $16
 
 L2:
-	// 6 rows
+	// 4 rows
 	// for r := range dst {
 	ADD $1, R9, R10
 	ADD $2, R9, R11
 	ADD $3, R9, R12
-	ADD $4, R9, R13
-	ADD $5, R9, R14
-	MOVD R8, R15
-	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x6f00e401 // movi v1.2d, #0
-	WORD $0x6f00e402 // movi v2.2d, #0
-	WORD $0x6f00e403 // movi v3.2d, #0
-	WORD $0x6f00e404 // movi v4.2d, #0
-	WORD $0x6f00e405 // movi v5.2d, #0
-	WORD $0x6f00e406 // movi v6.2d, #0
-	WORD $0x6f00e407 // movi v7.2d, #0
-	WORD $0x6f00e408 // movi v8.2d, #0
-	WORD $0x6f00e409 // movi v9.2d, #0
-	WORD $0x6f00e40a // movi v10.2d, #0
-	WORD $0x6f00e40b // movi v11.2d, #0
+	MOVD R7, R13
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V0.B16, V9.B16
+	VMOV V0.B16, V10.B16
 	// for i, v := range x {
-	CMP $4, R6
+	CMP $4, R4
 	BLT L3
-	ADD $-7, R6, R16
+	ADD $-7, R4, R14
 	// y := rows[r*n+i]
-	MUL R3, R7, R19
-	LSL $2, R7, R20
-	MUL R20, R9, R21
-	ADD R21, R19, R21
-	ADD R5, R21, R21
-	MUL R20, R10, R22
-	ADD R22, R19, R22
-	ADD R5, R22, R22
-	MUL R20, R11, R23
-	ADD R23, R19, R23
-	ADD R5, R23, R23
-	MUL R20, R12, R24
-	ADD R24, R19, R24
-	ADD R5, R24, R24
-	MUL R20, R13, R25
-	ADD R25, R19, R25
-	ADD R5, R25, R25
-	MUL R20, R14, R20
-	ADD R20, R19, R19
-	ADD R5, R19, R19
-	MOVD R8, R15
-	FMOVQ 0(R17), F0
-	FMOVQ 0(R17), F1
-	FMOVQ 0(R17), F2
-	FMOVQ 0(R17), F3
-	FMOVQ 0(R17), F4
-	FMOVQ 0(R17), F5
-	FMOVQ 0(R17), F6
-	FMOVQ 0(R17), F7
-	FMOVQ 0(R17), F8
-	FMOVQ 0(R17), F9
-	FMOVQ 0(R17), F10
-	FMOVQ 0(R17), F11
-	FMOVQ 0(R17), F12
-	FMOVQ 0(R17), F13
-	FMOVQ 0(R17), F14
-	FMOVQ 0(R17), F15
-	FMOVQ 0(R17), F16
-	FMOVQ 0(R17), F17
-	FMOVQ 0(R17), F18
-	FMOVQ 0(R17), F19
-	FMOVQ 0(R17), F20
-	FMOVQ 0(R17), F21
-	FMOVQ 0(R17), F22
-	FMOVQ 0(R17), F23
-	CMP R16, R15
+	MUL R3, R8, R15
+	LSL $2, R8, R16
+	MUL R16, R9, R19
+	ADD R19, R15, R19
+	ADD R6, R19, R19
+	MUL R16, R10, R20
+	ADD R20, R15, R20
+	ADD R6, R20, R20
+	MUL R16, R11, R21
+	ADD R21, R15, R21
+	ADD R6, R21, R21
+	MUL R16, R12, R16
+	ADD R16, R15, R15
+	ADD R6, R15, R15
+	MOVD R7, R13
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V0.B16, V9.B16
+	VMOV V0.B16, V10.B16
+	VMOV V0.B16, V11.B16
+	VMOV V0.B16, V12.B16
+	VMOV V0.B16, V13.B16
+	VMOV V0.B16, V14.B16
+	VMOV V0.B16, V15.B16
+	VMOV V0.B16, V16.B16
+	VMOV V0.B16, V17.B16
+	VMOV V0.B16, V18.B16
+	CMP R14, R13
 	BGE L5
 	NOP
 	PCALIGN $16
@@ -5614,427 +5232,299 @@ L2:
 L6:
 	// 2 chains of 4 lanes
 	// for i, v := range x {
-	ADD R15<<2, R4, R20
-	FLDPQ (R20), (F24, F25)
+	ADD R13<<2, R5, R16
+	FLDPQ (R16), (F19, F20)
 	// y := rows[r*n+i]
-	ADD R15<<2, R21, R20
-	FLDPQ (R20), (F26, F27)
+	ADD R13<<2, R19, R16
+	FLDPQ (R16), (F21, F22)
 	// xy += v * y
-	WORD $0x4e3acf00 // fmla v0.4s, v24.4s, v26.4s
-	WORD $0x4e3bcf21 // fmla v1.4s, v25.4s, v27.4s
-	ADD R15<<2, R22, R20
-	FLDPQ (R20), (F28, F29)
-	WORD $0x4e3ccf04 // fmla v4.4s, v24.4s, v28.4s
-	WORD $0x4e3dcf25 // fmla v5.4s, v25.4s, v29.4s
+	WORD $0x4e35ce63 // fmla v3.4s, v19.4s, v21.4s
+	WORD $0x4e36ce84 // fmla v4.4s, v20.4s, v22.4s
+	ADD R13<<2, R20, R16
+	FLDPQ (R16), (F23, F24)
+	WORD $0x4e37ce67 // fmla v7.4s, v19.4s, v23.4s
+	WORD $0x4e38ce88 // fmla v8.4s, v20.4s, v24.4s
+	ADD R13<<2, R21, R16
+	FLDPQ (R16), (F25, F26)
+	WORD $0x4e39ce6b // fmla v11.4s, v19.4s, v25.4s
+	WORD $0x4e3ace8c // fmla v12.4s, v20.4s, v26.4s
+	ADD R13<<2, R15, R16
+	FLDPQ (R16), (F27, F28)
+	WORD $0x4e3bce6f // fmla v15.4s, v19.4s, v27.4s
+	WORD $0x4e3cce90 // fmla v16.4s, v20.4s, v28.4s
 	// yy += y * y
-	WORD $0x4e3acf42 // fmla v2.4s, v26.4s, v26.4s
-	ADD R15<<2, R23, R20
-	FMOVQ (R20), F26
-	WORD $0x4e3acf08 // fmla v8.4s, v24.4s, v26.4s
-	WORD $0x4e3bcf63 // fmla v3.4s, v27.4s, v27.4s
-	FMOVQ 16(R20), F27
-	WORD $0x4e3bcf29 // fmla v9.4s, v25.4s, v27.4s
-	WORD $0x4e3ccf86 // fmla v6.4s, v28.4s, v28.4s
-	ADD R15<<2, R24, R20
-	FMOVQ (R20), F28
-	WORD $0x4e3ccf0c // fmla v12.4s, v24.4s, v28.4s
-	WORD $0x4e3dcfa7 // fmla v7.4s, v29.4s, v29.4s
-	FMOVQ 16(R20), F29
-	WORD $0x4e3dcf2d // fmla v13.4s, v25.4s, v29.4s
-	WORD $0x4e3acf4a // fmla v10.4s, v26.4s, v26.4s
-	ADD R15<<2, R25, R20
-	FMOVQ (R20), F26
-	WORD $0x4e3acf10 // fmla v16.4s, v24.4s, v26.4s
-	WORD $0x4e3bcf6b // fmla v11.4s, v27.4s, v27.4s
-	FMOVQ 16(R20), F27
-	WORD $0x4e3bcf31 // fmla v17.4s, v25.4s, v27.4s
-	ADD R15<<2, R19, R20
-	FMOVQ (R20), F30
-	WORD $0x4e3ecf14 // fmla v20.4s, v24.4s, v30.4s
-	FMOVQ 16(R20), F24
-	WORD $0x4e38cf35 // fmla v21.4s, v25.4s, v24.4s
-	WORD $0x4e3ccf8e // fmla v14.4s, v28.4s, v28.4s
-	WORD $0x4e3dcfaf // fmla v15.4s, v29.4s, v29.4s
-	WORD $0x4e3acf52 // fmla v18.4s, v26.4s, v26.4s
-	WORD $0x4e3bcf73 // fmla v19.4s, v27.4s, v27.4s
-	WORD $0x4e3ecfd6 // fmla v22.4s, v30.4s, v30.4s
-	WORD $0x4e38cf17 // fmla v23.4s, v24.4s, v24.4s
-	ADD $8, R15, R15
-	CMP R16, R15
+	WORD $0x4e35cea5 // fmla v5.4s, v21.4s, v21.4s
+	WORD $0x4e36cec6 // fmla v6.4s, v22.4s, v22.4s
+	WORD $0x4e37cee9 // fmla v9.4s, v23.4s, v23.4s
+	WORD $0x4e38cf0a // fmla v10.4s, v24.4s, v24.4s
+	WORD $0x4e39cf2d // fmla v13.4s, v25.4s, v25.4s
+	WORD $0x4e3acf4e // fmla v14.4s, v26.4s, v26.4s
+	WORD $0x4e3bcf71 // fmla v17.4s, v27.4s, v27.4s
+	WORD $0x4e3ccf92 // fmla v18.4s, v28.4s, v28.4s
+	ADD $8, R13, R13
+	CMP R14, R13
 	BLT L6
 
 L5:
-	WORD $0x4e21d418 // fadd v24.4s, v0.4s, v1.4s
-	WORD $0x4e23d459 // fadd v25.4s, v2.4s, v3.4s
-	WORD $0x4e25d49a // fadd v26.4s, v4.4s, v5.4s
-	WORD $0x4e27d4db // fadd v27.4s, v6.4s, v7.4s
-	WORD $0x4e29d51c // fadd v28.4s, v8.4s, v9.4s
-	WORD $0x4e2bd55d // fadd v29.4s, v10.4s, v11.4s
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD $0x4e2fd5cd // fadd v13.4s, v14.4s, v15.4s
-	WORD $0x4e31d60e // fadd v14.4s, v16.4s, v17.4s
-	WORD $0x4e33d64f // fadd v15.4s, v18.4s, v19.4s
-	WORD $0x4e35d690 // fadd v16.4s, v20.4s, v21.4s
-	WORD $0x4e37d6d1 // fadd v17.4s, v22.4s, v23.4s
-	ADD $-3, R6, R16
-	CMP R16, R15
+	WORD $0x4e24d473 // fadd v19.4s, v3.4s, v4.4s
+	WORD $0x4e26d4b4 // fadd v20.4s, v5.4s, v6.4s
+	WORD $0x4e28d4f5 // fadd v21.4s, v7.4s, v8.4s
+	WORD $0x4e2ad536 // fadd v22.4s, v9.4s, v10.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x4e2ed5ac // fadd v12.4s, v13.4s, v14.4s
+	WORD $0x4e30d5ed // fadd v13.4s, v15.4s, v16.4s
+	WORD $0x4e32d62e // fadd v14.4s, v17.4s, v18.4s
+	ADD $-3, R4, R14
+	CMP R14, R13
 	BGE L7
 
 L8:
 	// 1 chain
-	ADD R15<<2, R4, R20
-	FMOVQ (R20), F0
-	ADD R15<<2, R21, R20
-	FMOVQ (R20), F1
-	WORD $0x4e21cc18 // fmla v24.4s, v0.4s, v1.4s
-	ADD R15<<2, R22, R20
-	FMOVQ (R20), F2
-	WORD $0x4e22cc1a // fmla v26.4s, v0.4s, v2.4s
-	ADD R15<<2, R23, R20
-	FMOVQ (R20), F3
-	WORD $0x4e23cc1c // fmla v28.4s, v0.4s, v3.4s
-	ADD R15<<2, R24, R20
-	FMOVQ (R20), F4
-	WORD $0x4e24cc0c // fmla v12.4s, v0.4s, v4.4s
-	ADD R15<<2, R25, R20
-	FMOVQ (R20), F5
-	WORD $0x4e25cc0e // fmla v14.4s, v0.4s, v5.4s
-	ADD R15<<2, R19, R20
-	FMOVQ (R20), F6
-	WORD $0x4e26cc10 // fmla v16.4s, v0.4s, v6.4s
-	WORD $0x4e21cc39 // fmla v25.4s, v1.4s, v1.4s
-	WORD $0x4e22cc5b // fmla v27.4s, v2.4s, v2.4s
-	WORD $0x4e23cc7d // fmla v29.4s, v3.4s, v3.4s
-	WORD $0x4e24cc8d // fmla v13.4s, v4.4s, v4.4s
-	WORD $0x4e25ccaf // fmla v15.4s, v5.4s, v5.4s
-	WORD $0x4e26ccd1 // fmla v17.4s, v6.4s, v6.4s
-	ADD $4, R15, R15
-	CMP R16, R15
+	ADD R13<<2, R5, R16
+	FMOVQ (R16), F3
+	ADD R13<<2, R19, R16
+	FMOVQ (R16), F4
+	WORD $0x4e24cc73 // fmla v19.4s, v3.4s, v4.4s
+	ADD R13<<2, R20, R16
+	FMOVQ (R16), F5
+	WORD $0x4e25cc75 // fmla v21.4s, v3.4s, v5.4s
+	ADD R13<<2, R21, R16
+	FMOVQ (R16), F6
+	WORD $0x4e26cc6b // fmla v11.4s, v3.4s, v6.4s
+	ADD R13<<2, R15, R16
+	FMOVQ (R16), F7
+	WORD $0x4e27cc6d // fmla v13.4s, v3.4s, v7.4s
+	WORD $0x4e24cc94 // fmla v20.4s, v4.4s, v4.4s
+	WORD $0x4e25ccb6 // fmla v22.4s, v5.4s, v5.4s
+	WORD $0x4e26cccc // fmla v12.4s, v6.4s, v6.4s
+	WORD $0x4e27ccee // fmla v14.4s, v7.4s, v7.4s
+	ADD $4, R13, R13
+	CMP R14, R13
 	BLT L8
 
 L7:
-	MOVD R15, R16
-	VMOV V24.B16, V0.B16
-	VMOV V25.B16, V1.B16
-	VMOV V26.B16, V2.B16
-	VMOV V27.B16, V3.B16
-	VMOV V28.B16, V4.B16
-	VMOV V29.B16, V5.B16
-	VMOV V12.B16, V6.B16
-	VMOV V13.B16, V7.B16
-	VMOV V14.B16, V8.B16
-	VMOV V15.B16, V9.B16
-	VMOV V16.B16, V10.B16
-	VMOV V17.B16, V11.B16
-	CMP R6, R15
+	CMP R7, R4
+	CSEL GT, R4, R7, R14
+	AND $-4, R14, R14
+	ADD $-4, R4, R16
+	CMP R16, R14
+	CSEL LT, R14, R16, R16
+	SUB R16, R14, R14
+	MOVW R14, R14
+	WORD $0x4e040dcf // dup v15.4s, w14
+	WORD $0x4ea235ef // cmgt v15.4s, v15.4s, v2.4s
+	MOVD R13, R14
+	VMOV V19.B16, V3.B16
+	VMOV V20.B16, V4.B16
+	VMOV V21.B16, V5.B16
+	VMOV V22.B16, V6.B16
+	VMOV V11.B16, V7.B16
+	VMOV V12.B16, V8.B16
+	VMOV V13.B16, V9.B16
+	VMOV V14.B16, V10.B16
+	CMP R4, R13
 	BGE L9
 	// tail
-	ADD $-4, R6, R20
-	CMP R20, R15
-	CSEL LT, R15, R20, R20
-	SUB R20, R15, R15
-	MOVW R15, R15
-	WORD $0x4e040df2 // dup v18.4s, w15
-	FMOVQ 16(R17), F19
-	WORD $0x4eb33652 // cmgt v18.4s, v18.4s, v19.4s
-	ADD R20<<2, R4, R15
-	FMOVQ (R15), F20
-	ADD R20<<2, R21, R15
-	FMOVQ (R15), F21
-	VMOV V24.B16, V22.B16
-	WORD $0x4e35ce96 // fmla v22.4s, v20.4s, v21.4s
-	ADD R20<<2, R22, R15
-	FMOVQ (R15), F23
-	VMOV V26.B16, V30.B16
-	WORD $0x4e37ce9e // fmla v30.4s, v20.4s, v23.4s
-	ADD R20<<2, R23, R15
-	FMOVQ (R15), F31
-	VMOV V28.B16, V0.B16
-	WORD $0x4e3fce80 // fmla v0.4s, v20.4s, v31.4s
-	ADD R20<<2, R24, R15
-	FMOVQ (R15), F1
-	VMOV V12.B16, V2.B16
-	WORD $0x4e21ce82 // fmla v2.4s, v20.4s, v1.4s
-	ADD R20<<2, R25, R15
-	FMOVQ (R15), F3
-	VMOV V14.B16, V4.B16
-	WORD $0x4e23ce84 // fmla v4.4s, v20.4s, v3.4s
-	ADD R20<<2, R19, R15
-	FMOVQ (R15), F5
-	VMOV V16.B16, V6.B16
-	WORD $0x4e25ce86 // fmla v6.4s, v20.4s, v5.4s
-	VMOV V25.B16, V20.B16
-	WORD $0x4e35ceb4 // fmla v20.4s, v21.4s, v21.4s
-	VMOV V27.B16, V21.B16
-	WORD $0x4e37cef5 // fmla v21.4s, v23.4s, v23.4s
-	VMOV V29.B16, V23.B16
-	WORD $0x4e3fcff7 // fmla v23.4s, v31.4s, v31.4s
-	VMOV V13.B16, V31.B16
-	WORD $0x4e21cc3f // fmla v31.4s, v1.4s, v1.4s
-	VMOV V15.B16, V1.B16
-	WORD $0x4e23cc61 // fmla v1.4s, v3.4s, v3.4s
-	VMOV V17.B16, V3.B16
-	WORD $0x4e25cca3 // fmla v3.4s, v5.4s, v5.4s
-	WORD $0x6ef21ed8 // bif v24.16b, v22.16b, v18.16b
-	WORD $0x6ef21e99 // bif v25.16b, v20.16b, v18.16b
-	WORD $0x6ef21fda // bif v26.16b, v30.16b, v18.16b
-	WORD $0x6ef21ebb // bif v27.16b, v21.16b, v18.16b
-	WORD $0x6ef21c1c // bif v28.16b, v0.16b, v18.16b
-	WORD $0x6ef21efd // bif v29.16b, v23.16b, v18.16b
-	WORD $0x6ef21c4c // bif v12.16b, v2.16b, v18.16b
-	WORD $0x6ef21fed // bif v13.16b, v31.16b, v18.16b
-	WORD $0x6ef21c8e // bif v14.16b, v4.16b, v18.16b
-	WORD $0x6ef21c2f // bif v15.16b, v1.16b, v18.16b
-	WORD $0x6ef21cd0 // bif v16.16b, v6.16b, v18.16b
-	WORD $0x6e631e32 // bsl v18.16b, v17.16b, v3.16b
-	ADD $4, R20, R16
-	VMOV V24.B16, V0.B16
-	VMOV V25.B16, V1.B16
-	VMOV V26.B16, V2.B16
-	VMOV V27.B16, V3.B16
-	VMOV V28.B16, V4.B16
-	VMOV V29.B16, V5.B16
-	VMOV V12.B16, V6.B16
-	VMOV V13.B16, V7.B16
-	VMOV V14.B16, V8.B16
-	VMOV V15.B16, V9.B16
-	VMOV V16.B16, V10.B16
-	VMOV V18.B16, V11.B16
+	ADD R16<<2, R5, R13
+	FMOVQ (R13), F16
+	ADD R16<<2, R19, R13
+	FMOVQ (R13), F17
+	VMOV V19.B16, V18.B16
+	WORD $0x4e31ce12 // fmla v18.4s, v16.4s, v17.4s
+	ADD R16<<2, R20, R13
+	FMOVQ (R13), F23
+	VMOV V21.B16, V24.B16
+	WORD $0x4e37ce18 // fmla v24.4s, v16.4s, v23.4s
+	ADD R16<<2, R21, R13
+	FMOVQ (R13), F25
+	VMOV V11.B16, V26.B16
+	WORD $0x4e39ce1a // fmla v26.4s, v16.4s, v25.4s
+	ADD R16<<2, R15, R13
+	FMOVQ (R13), F27
+	VMOV V13.B16, V28.B16
+	WORD $0x4e3bce1c // fmla v28.4s, v16.4s, v27.4s
+	VMOV V20.B16, V16.B16
+	WORD $0x4e31ce30 // fmla v16.4s, v17.4s, v17.4s
+	VMOV V22.B16, V17.B16
+	WORD $0x4e37cef1 // fmla v17.4s, v23.4s, v23.4s
+	VMOV V12.B16, V23.B16
+	WORD $0x4e39cf37 // fmla v23.4s, v25.4s, v25.4s
+	VMOV V14.B16, V25.B16
+	WORD $0x4e3bcf79 // fmla v25.4s, v27.4s, v27.4s
+	WORD $0x6eef1e53 // bif v19.16b, v18.16b, v15.16b
+	WORD $0x6eef1e14 // bif v20.16b, v16.16b, v15.16b
+	WORD $0x6eef1f15 // bif v21.16b, v24.16b, v15.16b
+	WORD $0x6eef1e36 // bif v22.16b, v17.16b, v15.16b
+	WORD $0x6eef1f4b // bif v11.16b, v26.16b, v15.16b
+	WORD $0x6eef1eec // bif v12.16b, v23.16b, v15.16b
+	WORD $0x6eef1f8d // bif v13.16b, v28.16b, v15.16b
+	WORD $0x6e791dcf // bsl v15.16b, v14.16b, v25.16b
+	ADD $4, R16, R14
+	VMOV V19.B16, V3.B16
+	VMOV V20.B16, V4.B16
+	VMOV V21.B16, V5.B16
+	VMOV V22.B16, V6.B16
+	VMOV V11.B16, V7.B16
+	VMOV V12.B16, V8.B16
+	VMOV V13.B16, V9.B16
+	VMOV V15.B16, V10.B16
 
 L9:
-	WORD $0x6e00400c // ext v12.16b, v0.16b, v0.16b, #8
-	WORD $0x4e2cd40c // fadd v12.4s, v0.4s, v12.4s
+	WORD $0x6e03406b // ext v11.16b, v3.16b, v3.16b, #8
+	WORD $0x4e2bd46b // fadd v11.4s, v3.4s, v11.4s
+	WORD $0x6e0b216c // ext v12.16b, v11.16b, v11.16b, #4
+	WORD $0x4e2cd563 // fadd v3.4s, v11.4s, v12.4s
+	WORD $0x6e04408b // ext v11.16b, v4.16b, v4.16b, #8
+	WORD $0x4e2bd48b // fadd v11.4s, v4.4s, v11.4s
+	WORD $0x6e0b216c // ext v12.16b, v11.16b, v11.16b, #4
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x6e0540ac // ext v12.16b, v5.16b, v5.16b, #8
+	WORD $0x4e2cd4ac // fadd v12.4s, v5.4s, v12.4s
+	WORD $0x6e0c218d // ext v13.16b, v12.16b, v12.16b, #4
+	WORD $0x4e2dd584 // fadd v4.4s, v12.4s, v13.4s
+	WORD $0x6e0640cc // ext v12.16b, v6.16b, v6.16b, #8
+	WORD $0x4e2cd4cc // fadd v12.4s, v6.4s, v12.4s
 	WORD $0x6e0c218d // ext v13.16b, v12.16b, v12.16b, #4
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD $0x6f00e40d // movi v13.2d, #0
-	WORD $0x4e2dd580 // fadd v0.4s, v12.4s, v13.4s
-	WORD $0x6e01402c // ext v12.16b, v1.16b, v1.16b, #8
-	WORD $0x4e2cd42c // fadd v12.4s, v1.4s, v12.4s
-	WORD $0x6e0c218e // ext v14.16b, v12.16b, v12.16b, #4
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD $0x6e02404e // ext v14.16b, v2.16b, v2.16b, #8
-	WORD $0x4e2ed44e // fadd v14.4s, v2.4s, v14.4s
+	WORD $0x6e0740ed // ext v13.16b, v7.16b, v7.16b, #8
+	WORD $0x4e2dd4ed // fadd v13.4s, v7.4s, v13.4s
+	WORD $0x6e0d21ae // ext v14.16b, v13.16b, v13.16b, #4
+	WORD $0x4e2ed5a5 // fadd v5.4s, v13.4s, v14.4s
+	WORD $0x6e08410d // ext v13.16b, v8.16b, v8.16b, #8
+	WORD $0x4e2dd50d // fadd v13.4s, v8.4s, v13.4s
+	WORD $0x6e0d21ae // ext v14.16b, v13.16b, v13.16b, #4
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x6e09412e // ext v14.16b, v9.16b, v9.16b, #8
+	WORD $0x4e2ed52e // fadd v14.4s, v9.4s, v14.4s
 	WORD $0x6e0e21cf // ext v15.16b, v14.16b, v14.16b, #4
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	WORD $0x4e2dd5c1 // fadd v1.4s, v14.4s, v13.4s
-	WORD $0x6e03406e // ext v14.16b, v3.16b, v3.16b, #8
-	WORD $0x4e2ed46e // fadd v14.4s, v3.4s, v14.4s
+	WORD $0x4e2fd5c6 // fadd v6.4s, v14.4s, v15.4s
+	WORD $0x6e0a414e // ext v14.16b, v10.16b, v10.16b, #8
+	WORD $0x4e2ed54e // fadd v14.4s, v10.4s, v14.4s
 	WORD $0x6e0e21cf // ext v15.16b, v14.16b, v14.16b, #4
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	WORD $0x4e2dd5ce // fadd v14.4s, v14.4s, v13.4s
-	WORD $0x6e04408f // ext v15.16b, v4.16b, v4.16b, #8
-	WORD $0x4e2fd48f // fadd v15.4s, v4.4s, v15.4s
-	WORD $0x6e0f21f0 // ext v16.16b, v15.16b, v15.16b, #4
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	WORD $0x4e2dd5e2 // fadd v2.4s, v15.4s, v13.4s
-	WORD $0x6e0540af // ext v15.16b, v5.16b, v5.16b, #8
-	WORD $0x4e2fd4af // fadd v15.4s, v5.4s, v15.4s
-	WORD $0x6e0f21f0 // ext v16.16b, v15.16b, v15.16b, #4
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
-	WORD $0x6e0640d0 // ext v16.16b, v6.16b, v6.16b, #8
-	WORD $0x4e30d4d0 // fadd v16.4s, v6.4s, v16.4s
-	WORD $0x6e102211 // ext v17.16b, v16.16b, v16.16b, #4
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	WORD $0x4e2dd603 // fadd v3.4s, v16.4s, v13.4s
-	WORD $0x6e0740f0 // ext v16.16b, v7.16b, v7.16b, #8
-	WORD $0x4e30d4f0 // fadd v16.4s, v7.4s, v16.4s
-	WORD $0x6e102211 // ext v17.16b, v16.16b, v16.16b, #4
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	WORD $0x4e2dd610 // fadd v16.4s, v16.4s, v13.4s
-	WORD $0x6e084111 // ext v17.16b, v8.16b, v8.16b, #8
-	WORD $0x4e31d511 // fadd v17.4s, v8.4s, v17.4s
-	WORD $0x6e112232 // ext v18.16b, v17.16b, v17.16b, #4
-	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-	WORD $0x4e2dd624 // fadd v4.4s, v17.4s, v13.4s
-	WORD $0x6e094131 // ext v17.16b, v9.16b, v9.16b, #8
-	WORD $0x4e31d531 // fadd v17.4s, v9.4s, v17.4s
-	WORD $0x6e112232 // ext v18.16b, v17.16b, v17.16b, #4
-	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-	WORD $0x4e2dd631 // fadd v17.4s, v17.4s, v13.4s
-	WORD $0x6e0a4152 // ext v18.16b, v10.16b, v10.16b, #8
-	WORD $0x4e32d552 // fadd v18.4s, v10.4s, v18.4s
-	WORD $0x6e122253 // ext v19.16b, v18.16b, v18.16b, #4
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	WORD $0x4e2dd645 // fadd v5.4s, v18.4s, v13.4s
-	WORD $0x6e0b4172 // ext v18.16b, v11.16b, v11.16b, #8
-	WORD $0x4e32d572 // fadd v18.4s, v11.4s, v18.4s
-	WORD $0x6e122253 // ext v19.16b, v18.16b, v18.16b, #4
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	WORD $0x4e2dd64b // fadd v11.4s, v18.4s, v13.4s
-	MOVD R16, R15
-	VMOV V12.B16, V6.B16
-	VMOV V14.B16, V7.B16
-	VMOV V15.B16, V8.B16
-	VMOV V16.B16, V9.B16
-	VMOV V17.B16, V10.B16
+	WORD $0x4e2fd5ca // fadd v10.4s, v14.4s, v15.4s
+	MOVD R14, R13
+	VMOV V11.B16, V7.B16
+	VMOV V12.B16, V8.B16
+	VMOV V13.B16, V9.B16
 
 L3:
-	VMOV V0.B16, V12.B16
-	VMOV V1.B16, V13.B16
-	VMOV V2.B16, V14.B16
-	VMOV V3.B16, V15.B16
-	VMOV V4.B16, V16.B16
-	VMOV V5.B16, V17.B16
-	VMOV V6.B16, V18.B16
-	VMOV V7.B16, V19.B16
-	VMOV V8.B16, V20.B16
-	VMOV V9.B16, V21.B16
-	VMOV V10.B16, V22.B16
-	VMOV V11.B16, V23.B16
-	CMP $4, R6
+	VMOV V3.B16, V11.B16
+	VMOV V4.B16, V12.B16
+	VMOV V5.B16, V13.B16
+	VMOV V6.B16, V14.B16
+	VMOV V7.B16, V15.B16
+	VMOV V8.B16, V16.B16
+	VMOV V9.B16, V17.B16
+	VMOV V10.B16, V18.B16
+	CMP $4, R4
 	BGE L11
-	MUL R3, R7, R16
-	LSL $2, R7, R19
-	MUL R19, R9, R20
-	ADD R20, R16, R20
-	ADD R5, R20, R20
-	MUL R19, R10, R21
-	ADD R21, R16, R21
-	ADD R5, R21, R21
-	MUL R19, R11, R22
-	ADD R22, R16, R22
-	ADD R5, R22, R22
-	MUL R19, R12, R23
-	ADD R23, R16, R23
-	ADD R5, R23, R23
-	MUL R19, R13, R24
-	ADD R24, R16, R24
-	ADD R5, R24, R24
-	MUL R19, R14, R19
-	ADD R19, R16, R16
-	ADD R5, R16, R16
-	CMP R6, R15
+	MUL R3, R8, R14
+	LSL $2, R8, R15
+	MUL R15, R9, R16
+	ADD R16, R14, R16
+	ADD R6, R16, R16
+	MUL R15, R10, R19
+	ADD R19, R14, R19
+	ADD R6, R19, R19
+	MUL R15, R11, R20
+	ADD R20, R14, R20
+	ADD R6, R20, R20
+	MUL R15, R12, R15
+	ADD R15, R14, R14
+	ADD R6, R14, R14
+	CMP R4, R13
 	BGE L13
 
 L14:
 	// one at a time
-	LSL $2, R15, R19
-	FMOVS (R19)(R20), F12
-	WORD $0x4e04058d // dup v13.4s, v12.s[0]
-	FMOVS (R19)(R21), F14
-	WORD $0x4e0405cf // dup v15.4s, v14.s[0]
-	FMOVS (R19)(R22), F16
-	WORD $0x4e040611 // dup v17.4s, v16.s[0]
-	FMOVS (R19)(R23), F18
-	WORD $0x4e040653 // dup v19.4s, v18.s[0]
-	FMOVS (R19)(R24), F20
-	WORD $0x4e040695 // dup v21.4s, v20.s[0]
-	FMOVS (R19)(R16), F22
-	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
-	FMOVS (R19)(R4), F24
-	WORD $0x4f9811a0 // fmla v0.4s, v13.4s, v24.s[0]
-	WORD $0x4f9811e1 // fmla v1.4s, v15.4s, v24.s[0]
-	WORD $0x4f981222 // fmla v2.4s, v17.4s, v24.s[0]
-	WORD $0x4f981263 // fmla v3.4s, v19.4s, v24.s[0]
-	WORD $0x4f9812a4 // fmla v4.4s, v21.4s, v24.s[0]
-	WORD $0x4f9812e5 // fmla v5.4s, v23.4s, v24.s[0]
-	WORD $0x4f8c11a6 // fmla v6.4s, v13.4s, v12.s[0]
-	WORD $0x4f8e11e7 // fmla v7.4s, v15.4s, v14.s[0]
-	WORD $0x4f901228 // fmla v8.4s, v17.4s, v16.s[0]
-	WORD $0x4f921269 // fmla v9.4s, v19.4s, v18.s[0]
-	WORD $0x4f9412aa // fmla v10.4s, v21.4s, v20.s[0]
-	WORD $0x4f9612eb // fmla v11.4s, v23.4s, v22.s[0]
-	ADD $1, R15, R15
-	CMP R6, R15
+	LSL $2, R13, R15
+	FMOVS (R15)(R16), F11
+	WORD $0x4e04056c // dup v12.4s, v11.s[0]
+	FMOVS (R15)(R19), F13
+	WORD $0x4e0405ae // dup v14.4s, v13.s[0]
+	FMOVS (R15)(R20), F15
+	WORD $0x4e0405f0 // dup v16.4s, v15.s[0]
+	FMOVS (R15)(R14), F17
+	WORD $0x4e040632 // dup v18.4s, v17.s[0]
+	FMOVS (R15)(R5), F19
+	WORD $0x4f931183 // fmla v3.4s, v12.4s, v19.s[0]
+	WORD $0x4f9311c4 // fmla v4.4s, v14.4s, v19.s[0]
+	WORD $0x4f931205 // fmla v5.4s, v16.4s, v19.s[0]
+	WORD $0x4f931246 // fmla v6.4s, v18.4s, v19.s[0]
+	WORD $0x4f8b1187 // fmla v7.4s, v12.4s, v11.s[0]
+	WORD $0x4f8d11c8 // fmla v8.4s, v14.4s, v13.s[0]
+	WORD $0x4f8f1209 // fmla v9.4s, v16.4s, v15.s[0]
+	WORD $0x4f91124a // fmla v10.4s, v18.4s, v17.s[0]
+	ADD $1, R13, R13
+	CMP R4, R13
 	BLT L14
 
 L13:
-	VMOV V0.B16, V12.B16
-	VMOV V1.B16, V13.B16
-	VMOV V2.B16, V14.B16
-	VMOV V3.B16, V15.B16
-	VMOV V4.B16, V16.B16
-	VMOV V5.B16, V17.B16
-	VMOV V6.B16, V18.B16
-	VMOV V7.B16, V19.B16
-	VMOV V8.B16, V20.B16
-	VMOV V9.B16, V21.B16
-	VMOV V10.B16, V22.B16
-	VMOV V11.B16, V23.B16
+	VMOV V3.B16, V11.B16
+	VMOV V4.B16, V12.B16
+	VMOV V5.B16, V13.B16
+	VMOV V6.B16, V14.B16
+	VMOV V7.B16, V15.B16
+	VMOV V8.B16, V16.B16
+	VMOV V9.B16, V17.B16
+	VMOV V10.B16, V18.B16
 
 L11:
-	WORD $0x6ea1fa40 // fsqrt v0.4s, v18.4s
-	WORD $0x6ea1fa61 // fsqrt v1.4s, v19.4s
-	WORD $0x6ea1fa82 // fsqrt v2.4s, v20.4s
-	WORD $0x6ea1faa3 // fsqrt v3.4s, v21.4s
-	WORD $0x6ea1fac4 // fsqrt v4.4s, v22.4s
-	WORD $0x6ea1fae5 // fsqrt v5.4s, v23.4s
-	FMOVS value_6+48(FP), F6
-	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
-	WORD $0x6e20dcc0 // fmul v0.4s, v6.4s, v0.4s
-	WORD $0x6e21dcc1 // fmul v1.4s, v6.4s, v1.4s
-	WORD $0x6e22dcc2 // fmul v2.4s, v6.4s, v2.4s
-	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
-	WORD $0x6e24dcc4 // fmul v4.4s, v6.4s, v4.4s
-	WORD $0x6e25dcc5 // fmul v5.4s, v6.4s, v5.4s
-	WORD $0x6e20fd80 // fdiv v0.4s, v12.4s, v0.4s
-	WORD $0x6e21fda1 // fdiv v1.4s, v13.4s, v1.4s
-	WORD $0x6e22fdc2 // fdiv v2.4s, v14.4s, v2.4s
-	WORD $0x6e23fde3 // fdiv v3.4s, v15.4s, v3.4s
-	WORD $0x6e24fe04 // fdiv v4.4s, v16.4s, v4.4s
-	WORD $0x6e25fe25 // fdiv v5.4s, v17.4s, v5.4s
-	LSL $2, R9, R15
-	FMOVS F0, (R15)(R2)
-	FMOVS F1, (R2)(R10<<2)
-	FMOVS F2, (R2)(R11<<2)
-	FMOVS F3, (R2)(R12<<2)
-	FMOVS F4, (R2)(R13<<2)
-	FMOVS F5, (R2)(R14<<2)
-	ADD $6, R9, R9
+	WORD $0x6ea1f9e3 // fsqrt v3.4s, v15.4s
+	WORD $0x6ea1fa04 // fsqrt v4.4s, v16.4s
+	WORD $0x6ea1fa25 // fsqrt v5.4s, v17.4s
+	WORD $0x6ea1fa46 // fsqrt v6.4s, v18.4s
+	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
+	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
+	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
+	WORD $0x6e26dc26 // fmul v6.4s, v1.4s, v6.4s
+	WORD $0x6e23fd63 // fdiv v3.4s, v11.4s, v3.4s
+	WORD $0x6e24fd84 // fdiv v4.4s, v12.4s, v4.4s
+	WORD $0x6e25fda5 // fdiv v5.4s, v13.4s, v5.4s
+	WORD $0x6e26fdc6 // fdiv v6.4s, v14.4s, v6.4s
+	LSL $2, R9, R13
+	FMOVS F3, (R13)(R2)
+	FMOVS F4, (R2)(R10<<2)
+	FMOVS F5, (R2)(R11<<2)
+	FMOVS F6, (R2)(R12<<2)
+	ADD $4, R9, R9
 	CMP R1, R9
 	BLT L2
 
 L1:
-	ADD $-2, R0, R1
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FMOVQ 0(R17), F1
-	FMOVS value_6+48(FP), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	FMOVQ 16(R17), F3
+	ADD $-1, R0, R1
 	CMP R1, R9
 	BGE L15
 
 L16:
-	// 3 rows
+	// 2 rows
 	ADD $1, R9, R10
-	ADD $2, R9, R11
-	MOVD R8, R12
+	MOVD R7, R11
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	CMP $4, R4
+	BLT L17
+	ADD $-7, R4, R12
+	MUL R3, R8, R13
+	LSL $2, R8, R14
+	MUL R14, R9, R15
+	ADD R15, R13, R15
+	ADD R6, R15, R15
+	MUL R14, R10, R14
+	ADD R14, R13, R13
+	ADD R6, R13, R13
+	MOVD R7, R11
+	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
 	VMOV V0.B16, V7.B16
 	VMOV V0.B16, V8.B16
 	VMOV V0.B16, V9.B16
-	CMP $4, R6
-	BLT L17
-	ADD $-7, R6, R13
-	MUL R3, R7, R14
-	LSL $2, R7, R15
-	MUL R15, R9, R16
-	ADD R16, R14, R16
-	ADD R5, R16, R16
-	MUL R15, R10, R19
-	ADD R19, R14, R19
-	ADD R5, R19, R19
-	MUL R15, R11, R15
-	ADD R15, R14, R14
-	ADD R5, R14, R14
-	MOVD R8, R12
-	VMOV V1.B16, V4.B16
-	VMOV V1.B16, V5.B16
-	VMOV V1.B16, V6.B16
-	VMOV V1.B16, V7.B16
-	VMOV V1.B16, V8.B16
-	VMOV V1.B16, V9.B16
-	VMOV V1.B16, V10.B16
-	VMOV V1.B16, V11.B16
-	VMOV V1.B16, V12.B16
-	VMOV V1.B16, V13.B16
-	VMOV V1.B16, V14.B16
-	VMOV V1.B16, V15.B16
-	CMP R13, R12
+	VMOV V0.B16, V10.B16
+	CMP R12, R11
 	BGE L19
 	NOP
 	PCALIGN $16
@@ -6042,216 +5532,165 @@ L16:
 L20:
 	// 2 chains of 4 lanes
 	// for i, v := range x {
-	ADD R12<<2, R4, R15
-	FLDPQ (R15), (F16, F17)
+	ADD R11<<2, R5, R14
+	FLDPQ (R14), (F11, F12)
 	// y := rows[r*n+i]
-	ADD R12<<2, R16, R15
-	FLDPQ (R15), (F18, F19)
+	ADD R11<<2, R15, R14
+	FLDPQ (R14), (F13, F14)
 	// xy += v * y
-	WORD $0x4e32ce04 // fmla v4.4s, v16.4s, v18.4s
-	WORD $0x4e33ce25 // fmla v5.4s, v17.4s, v19.4s
-	ADD R12<<2, R19, R15
-	FLDPQ (R15), (F20, F21)
-	WORD $0x4e34ce08 // fmla v8.4s, v16.4s, v20.4s
-	WORD $0x4e35ce29 // fmla v9.4s, v17.4s, v21.4s
-	ADD R12<<2, R14, R15
-	FLDPQ (R15), (F22, F23)
-	WORD $0x4e36ce0c // fmla v12.4s, v16.4s, v22.4s
-	WORD $0x4e37ce2d // fmla v13.4s, v17.4s, v23.4s
+	WORD $0x4e2dcd63 // fmla v3.4s, v11.4s, v13.4s
+	WORD $0x4e2ecd84 // fmla v4.4s, v12.4s, v14.4s
+	ADD R11<<2, R13, R14
+	FLDPQ (R14), (F15, F16)
+	WORD $0x4e2fcd67 // fmla v7.4s, v11.4s, v15.4s
+	WORD $0x4e30cd88 // fmla v8.4s, v12.4s, v16.4s
 	// yy += y * y
-	WORD $0x4e32ce46 // fmla v6.4s, v18.4s, v18.4s
-	WORD $0x4e33ce67 // fmla v7.4s, v19.4s, v19.4s
-	WORD $0x4e34ce8a // fmla v10.4s, v20.4s, v20.4s
-	WORD $0x4e35ceab // fmla v11.4s, v21.4s, v21.4s
-	WORD $0x4e36cece // fmla v14.4s, v22.4s, v22.4s
-	WORD $0x4e37ceef // fmla v15.4s, v23.4s, v23.4s
-	ADD $8, R12, R12
-	CMP R13, R12
+	WORD $0x4e2dcda5 // fmla v5.4s, v13.4s, v13.4s
+	WORD $0x4e2ecdc6 // fmla v6.4s, v14.4s, v14.4s
+	WORD $0x4e2fcde9 // fmla v9.4s, v15.4s, v15.4s
+	WORD $0x4e30ce0a // fmla v10.4s, v16.4s, v16.4s
+	ADD $8, R11, R11
+	CMP R12, R11
 	BLT L20
 
 L19:
-	WORD $0x4e25d490 // fadd v16.4s, v4.4s, v5.4s
-	WORD $0x4e27d4d1 // fadd v17.4s, v6.4s, v7.4s
-	WORD $0x4e29d512 // fadd v18.4s, v8.4s, v9.4s
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	WORD $0x4e2dd58b // fadd v11.4s, v12.4s, v13.4s
-	WORD $0x4e2fd5cc // fadd v12.4s, v14.4s, v15.4s
-	ADD $-3, R6, R13
-	CMP R13, R12
+	WORD $0x4e24d46b // fadd v11.4s, v3.4s, v4.4s
+	WORD $0x4e26d4ac // fadd v12.4s, v5.4s, v6.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x4e2ad528 // fadd v8.4s, v9.4s, v10.4s
+	ADD $-3, R4, R12
+	CMP R12, R11
 	BGE L21
 
 L22:
 	// 1 chain
-	ADD R12<<2, R4, R15
-	FMOVQ (R15), F4
-	ADD R12<<2, R16, R15
-	FMOVQ (R15), F5
-	WORD $0x4e25cc90 // fmla v16.4s, v4.4s, v5.4s
-	ADD R12<<2, R19, R15
-	FMOVQ (R15), F6
-	WORD $0x4e26cc92 // fmla v18.4s, v4.4s, v6.4s
-	ADD R12<<2, R14, R15
-	FMOVQ (R15), F7
-	WORD $0x4e27cc8b // fmla v11.4s, v4.4s, v7.4s
-	WORD $0x4e25ccb1 // fmla v17.4s, v5.4s, v5.4s
-	WORD $0x4e26ccca // fmla v10.4s, v6.4s, v6.4s
-	WORD $0x4e27ccec // fmla v12.4s, v7.4s, v7.4s
-	ADD $4, R12, R12
-	CMP R13, R12
+	ADD R11<<2, R5, R14
+	FMOVQ (R14), F3
+	ADD R11<<2, R15, R14
+	FMOVQ (R14), F4
+	WORD $0x4e24cc6b // fmla v11.4s, v3.4s, v4.4s
+	ADD R11<<2, R13, R14
+	FMOVQ (R14), F5
+	WORD $0x4e25cc67 // fmla v7.4s, v3.4s, v5.4s
+	WORD $0x4e24cc8c // fmla v12.4s, v4.4s, v4.4s
+	WORD $0x4e25cca8 // fmla v8.4s, v5.4s, v5.4s
+	ADD $4, R11, R11
+	CMP R12, R11
 	BLT L22
 
 L21:
-	MOVD R12, R13
-	VMOV V16.B16, V4.B16
-	VMOV V17.B16, V5.B16
-	VMOV V18.B16, V6.B16
-	VMOV V10.B16, V7.B16
-	VMOV V11.B16, V8.B16
-	VMOV V12.B16, V9.B16
-	CMP R6, R12
+	CMP R7, R4
+	CSEL GT, R4, R7, R12
+	AND $-4, R12, R12
+	ADD $-4, R4, R14
+	CMP R14, R12
+	CSEL LT, R12, R14, R14
+	SUB R14, R12, R12
+	MOVW R12, R12
+	WORD $0x4e040d89 // dup v9.4s, w12
+	WORD $0x4ea23529 // cmgt v9.4s, v9.4s, v2.4s
+	MOVD R11, R12
+	VMOV V11.B16, V3.B16
+	VMOV V12.B16, V4.B16
+	VMOV V7.B16, V5.B16
+	VMOV V8.B16, V6.B16
+	CMP R4, R11
 	BGE L23
 	// tail
-	ADD $-4, R6, R15
-	CMP R15, R12
-	CSEL LT, R12, R15, R15
-	SUB R15, R12, R12
-	MOVW R12, R12
-	WORD $0x4e040d8d // dup v13.4s, w12
-	WORD $0x4ea335ad // cmgt v13.4s, v13.4s, v3.4s
-	ADD R15<<2, R4, R12
-	FMOVQ (R12), F14
-	ADD R15<<2, R16, R12
-	FMOVQ (R12), F15
-	VMOV V16.B16, V19.B16
-	WORD $0x4e2fcdd3 // fmla v19.4s, v14.4s, v15.4s
-	ADD R15<<2, R19, R12
-	FMOVQ (R12), F20
-	VMOV V18.B16, V21.B16
-	WORD $0x4e34cdd5 // fmla v21.4s, v14.4s, v20.4s
-	ADD R15<<2, R14, R12
-	FMOVQ (R12), F22
-	VMOV V11.B16, V23.B16
-	WORD $0x4e36cdd7 // fmla v23.4s, v14.4s, v22.4s
-	VMOV V17.B16, V14.B16
-	WORD $0x4e2fcdee // fmla v14.4s, v15.4s, v15.4s
-	VMOV V10.B16, V15.B16
-	WORD $0x4e34ce8f // fmla v15.4s, v20.4s, v20.4s
-	VMOV V12.B16, V20.B16
-	WORD $0x4e36ced4 // fmla v20.4s, v22.4s, v22.4s
-	WORD $0x6eed1e70 // bif v16.16b, v19.16b, v13.16b
-	WORD $0x6eed1dd1 // bif v17.16b, v14.16b, v13.16b
-	WORD $0x6eed1eb2 // bif v18.16b, v21.16b, v13.16b
-	WORD $0x6eed1dea // bif v10.16b, v15.16b, v13.16b
-	WORD $0x6eed1eeb // bif v11.16b, v23.16b, v13.16b
-	WORD $0x6e741d8d // bsl v13.16b, v12.16b, v20.16b
-	ADD $4, R15, R13
-	VMOV V16.B16, V4.B16
-	VMOV V17.B16, V5.B16
-	VMOV V18.B16, V6.B16
-	VMOV V10.B16, V7.B16
-	VMOV V11.B16, V8.B16
-	VMOV V13.B16, V9.B16
+	ADD R14<<2, R5, R11
+	FMOVQ (R11), F10
+	ADD R14<<2, R15, R11
+	FMOVQ (R11), F13
+	VMOV V11.B16, V14.B16
+	WORD $0x4e2dcd4e // fmla v14.4s, v10.4s, v13.4s
+	ADD R14<<2, R13, R11
+	FMOVQ (R11), F15
+	VMOV V7.B16, V16.B16
+	WORD $0x4e2fcd50 // fmla v16.4s, v10.4s, v15.4s
+	VMOV V12.B16, V10.B16
+	WORD $0x4e2dcdaa // fmla v10.4s, v13.4s, v13.4s
+	VMOV V8.B16, V13.B16
+	WORD $0x4e2fcded // fmla v13.4s, v15.4s, v15.4s
+	WORD $0x6ee91dcb // bif v11.16b, v14.16b, v9.16b
+	WORD $0x6ee91d4c // bif v12.16b, v10.16b, v9.16b
+	WORD $0x6ee91e07 // bif v7.16b, v16.16b, v9.16b
+	WORD $0x6e6d1d09 // bsl v9.16b, v8.16b, v13.16b
+	ADD $4, R14, R12
+	VMOV V11.B16, V3.B16
+	VMOV V12.B16, V4.B16
+	VMOV V7.B16, V5.B16
+	VMOV V9.B16, V6.B16
 
 L23:
-	WORD $0x6e04408a // ext v10.16b, v4.16b, v4.16b, #8
-	WORD $0x4e2ad48a // fadd v10.4s, v4.4s, v10.4s
-	WORD $0x6e0a214b // ext v11.16b, v10.16b, v10.16b, #4
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	WORD $0x4e20d544 // fadd v4.4s, v10.4s, v0.4s
-	WORD $0x6e0540aa // ext v10.16b, v5.16b, v5.16b, #8
-	WORD $0x4e2ad4aa // fadd v10.4s, v5.4s, v10.4s
-	WORD $0x6e0a214b // ext v11.16b, v10.16b, v10.16b, #4
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
-	WORD $0x6e0640cb // ext v11.16b, v6.16b, v6.16b, #8
-	WORD $0x4e2bd4cb // fadd v11.4s, v6.4s, v11.4s
-	WORD $0x6e0b216c // ext v12.16b, v11.16b, v11.16b, #4
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	WORD $0x4e20d565 // fadd v5.4s, v11.4s, v0.4s
-	WORD $0x6e0740eb // ext v11.16b, v7.16b, v7.16b, #8
-	WORD $0x4e2bd4eb // fadd v11.4s, v7.4s, v11.4s
-	WORD $0x6e0b216c // ext v12.16b, v11.16b, v11.16b, #4
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
-	WORD $0x6e08410c // ext v12.16b, v8.16b, v8.16b, #8
-	WORD $0x4e2cd50c // fadd v12.4s, v8.4s, v12.4s
-	WORD $0x6e0c218d // ext v13.16b, v12.16b, v12.16b, #4
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD $0x4e20d586 // fadd v6.4s, v12.4s, v0.4s
-	WORD $0x6e09412c // ext v12.16b, v9.16b, v9.16b, #8
-	WORD $0x4e2cd52c // fadd v12.4s, v9.4s, v12.4s
-	WORD $0x6e0c218d // ext v13.16b, v12.16b, v12.16b, #4
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD $0x4e20d589 // fadd v9.4s, v12.4s, v0.4s
-	MOVD R13, R12
-	VMOV V10.B16, V7.B16
-	VMOV V11.B16, V8.B16
+	WORD $0x6e034067 // ext v7.16b, v3.16b, v3.16b, #8
+	WORD $0x4e27d467 // fadd v7.4s, v3.4s, v7.4s
+	WORD $0x6e0720e8 // ext v8.16b, v7.16b, v7.16b, #4
+	WORD $0x4e28d4e3 // fadd v3.4s, v7.4s, v8.4s
+	WORD $0x6e044087 // ext v7.16b, v4.16b, v4.16b, #8
+	WORD $0x4e27d487 // fadd v7.4s, v4.4s, v7.4s
+	WORD $0x6e0720e8 // ext v8.16b, v7.16b, v7.16b, #4
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x6e0540a8 // ext v8.16b, v5.16b, v5.16b, #8
+	WORD $0x4e28d4a8 // fadd v8.4s, v5.4s, v8.4s
+	WORD $0x6e082109 // ext v9.16b, v8.16b, v8.16b, #4
+	WORD $0x4e29d504 // fadd v4.4s, v8.4s, v9.4s
+	WORD $0x6e0640c8 // ext v8.16b, v6.16b, v6.16b, #8
+	WORD $0x4e28d4c8 // fadd v8.4s, v6.4s, v8.4s
+	WORD $0x6e082109 // ext v9.16b, v8.16b, v8.16b, #4
+	WORD $0x4e29d506 // fadd v6.4s, v8.4s, v9.4s
+	MOVD R12, R11
+	VMOV V7.B16, V5.B16
 
 L17:
-	VMOV V4.B16, V10.B16
-	VMOV V5.B16, V11.B16
-	VMOV V6.B16, V12.B16
-	VMOV V7.B16, V13.B16
-	VMOV V8.B16, V14.B16
-	VMOV V9.B16, V15.B16
-	CMP $4, R6
+	VMOV V3.B16, V7.B16
+	VMOV V4.B16, V8.B16
+	VMOV V5.B16, V9.B16
+	VMOV V6.B16, V10.B16
+	CMP $4, R4
 	BGE L25
-	MUL R3, R7, R13
-	LSL $2, R7, R14
-	MUL R14, R9, R15
-	ADD R15, R13, R15
-	ADD R5, R15, R15
-	MUL R14, R10, R16
-	ADD R16, R13, R16
-	ADD R5, R16, R16
-	MUL R14, R11, R14
-	ADD R14, R13, R13
-	ADD R5, R13, R13
-	CMP R6, R12
+	MUL R3, R8, R12
+	LSL $2, R8, R13
+	MUL R13, R9, R14
+	ADD R14, R12, R14
+	ADD R6, R14, R14
+	MUL R13, R10, R13
+	ADD R13, R12, R12
+	ADD R6, R12, R12
+	CMP R4, R11
 	BGE L27
 
 L28:
 	// one at a time
-	LSL $2, R12, R14
-	FMOVS (R14)(R15), F10
-	WORD $0x4e04054b // dup v11.4s, v10.s[0]
-	FMOVS (R14)(R16), F12
-	WORD $0x4e04058d // dup v13.4s, v12.s[0]
-	FMOVS (R14)(R13), F14
-	WORD $0x4e0405cf // dup v15.4s, v14.s[0]
-	FMOVS (R14)(R4), F16
-	WORD $0x4f901164 // fmla v4.4s, v11.4s, v16.s[0]
-	WORD $0x4f9011a5 // fmla v5.4s, v13.4s, v16.s[0]
-	WORD $0x4f9011e6 // fmla v6.4s, v15.4s, v16.s[0]
-	WORD $0x4f8a1167 // fmla v7.4s, v11.4s, v10.s[0]
-	WORD $0x4f8c11a8 // fmla v8.4s, v13.4s, v12.s[0]
-	WORD $0x4f8e11e9 // fmla v9.4s, v15.4s, v14.s[0]
-	ADD $1, R12, R12
-	CMP R6, R12
+	LSL $2, R11, R13
+	FMOVS (R13)(R14), F7
+	WORD $0x4e0404e8 // dup v8.4s, v7.s[0]
+	FMOVS (R13)(R12), F9
+	WORD $0x4e04052a // dup v10.4s, v9.s[0]
+	FMOVS (R13)(R5), F11
+	WORD $0x4f8b1103 // fmla v3.4s, v8.4s, v11.s[0]
+	WORD $0x4f8b1144 // fmla v4.4s, v10.4s, v11.s[0]
+	WORD $0x4f871105 // fmla v5.4s, v8.4s, v7.s[0]
+	WORD $0x4f891146 // fmla v6.4s, v10.4s, v9.s[0]
+	ADD $1, R11, R11
+	CMP R4, R11
 	BLT L28
 
 L27:
-	VMOV V4.B16, V10.B16
-	VMOV V5.B16, V11.B16
-	VMOV V6.B16, V12.B16
-	VMOV V7.B16, V13.B16
-	VMOV V8.B16, V14.B16
-	VMOV V9.B16, V15.B16
+	VMOV V3.B16, V7.B16
+	VMOV V4.B16, V8.B16
+	VMOV V5.B16, V9.B16
+	VMOV V6.B16, V10.B16
 
 L25:
-	WORD $0x6ea1f9a4 // fsqrt v4.4s, v13.4s
-	WORD $0x6ea1f9c5 // fsqrt v5.4s, v14.4s
-	WORD $0x6ea1f9e6 // fsqrt v6.4s, v15.4s
-	WORD $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
-	WORD $0x6e25dc45 // fmul v5.4s, v2.4s, v5.4s
-	WORD $0x6e26dc46 // fmul v6.4s, v2.4s, v6.4s
-	WORD $0x6e24fd44 // fdiv v4.4s, v10.4s, v4.4s
-	WORD $0x6e25fd65 // fdiv v5.4s, v11.4s, v5.4s
-	WORD $0x6e26fd86 // fdiv v6.4s, v12.4s, v6.4s
-	FMOVS F4, (R2)(R9<<2)
-	FMOVS F5, (R2)(R10<<2)
-	FMOVS F6, (R2)(R11<<2)
-	ADD $3, R9, R9
+	WORD $0x6ea1f923 // fsqrt v3.4s, v9.4s
+	WORD $0x6ea1f944 // fsqrt v4.4s, v10.4s
+	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
+	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
+	WORD $0x6e23fce3 // fdiv v3.4s, v7.4s, v3.4s
+	WORD $0x6e24fd04 // fdiv v4.4s, v8.4s, v4.4s
+	FMOVS F3, (R2)(R9<<2)
+	FMOVS F4, (R2)(R10<<2)
+	ADD $2, R9, R9
 	CMP R1, R9
 	BLT L16
 
@@ -6261,22 +5700,22 @@ L15:
 
 L30:
 	// 1 row
-	MOVD R8, R1
+	MOVD R7, R1
+	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
-	VMOV V0.B16, V5.B16
-	CMP $4, R6
+	CMP $4, R4
 	BLT L31
-	ADD $-7, R6, R10
-	MUL R3, R7, R11
-	LSL $2, R7, R12
+	ADD $-7, R4, R10
+	MUL R3, R8, R11
+	LSL $2, R8, R12
 	MUL R12, R9, R12
 	ADD R12, R11, R11
-	ADD R5, R11, R11
-	MOVD R8, R1
-	VMOV V1.B16, V4.B16
-	VMOV V1.B16, V5.B16
-	VMOV V1.B16, V6.B16
-	VMOV V1.B16, V7.B16
+	ADD R6, R11, R11
+	MOVD R7, R1
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
 	CMP R10, R1
 	BGE L33
 	NOP
@@ -6285,115 +5724,116 @@ L30:
 L34:
 	// 2 chains of 4 lanes
 	// for i, v := range x {
-	ADD R1<<2, R4, R12
-	FLDPQ (R12), (F8, F9)
+	ADD R1<<2, R5, R12
+	FLDPQ (R12), (F7, F8)
 	// y := rows[r*n+i]
 	ADD R1<<2, R11, R12
-	FLDPQ (R12), (F10, F11)
+	FLDPQ (R12), (F9, F10)
 	// xy += v * y
+	WORD $0x4e29cce3 // fmla v3.4s, v7.4s, v9.4s
 	WORD $0x4e2acd04 // fmla v4.4s, v8.4s, v10.4s
-	WORD $0x4e2bcd25 // fmla v5.4s, v9.4s, v11.4s
 	// yy += y * y
+	WORD $0x4e29cd25 // fmla v5.4s, v9.4s, v9.4s
 	WORD $0x4e2acd46 // fmla v6.4s, v10.4s, v10.4s
-	WORD $0x4e2bcd67 // fmla v7.4s, v11.4s, v11.4s
 	ADD $8, R1, R1
 	CMP R10, R1
 	BLT L34
 
 L33:
-	WORD $0x4e25d488 // fadd v8.4s, v4.4s, v5.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	ADD $-3, R6, R10
+	WORD $0x4e24d467 // fadd v7.4s, v3.4s, v4.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	ADD $-3, R4, R10
 	CMP R10, R1
 	BGE L35
 
 L36:
 	// 1 chain
-	ADD R1<<2, R4, R12
-	FMOVQ (R12), F4
+	ADD R1<<2, R5, R12
+	FMOVQ (R12), F3
 	ADD R1<<2, R11, R12
-	FMOVQ (R12), F5
-	WORD $0x4e25cc88 // fmla v8.4s, v4.4s, v5.4s
-	WORD $0x4e25cca6 // fmla v6.4s, v5.4s, v5.4s
+	FMOVQ (R12), F4
+	WORD $0x4e24cc67 // fmla v7.4s, v3.4s, v4.4s
+	WORD $0x4e24cc85 // fmla v5.4s, v4.4s, v4.4s
 	ADD $4, R1, R1
 	CMP R10, R1
 	BLT L36
 
 L35:
+	CMP R7, R4
+	CSEL GT, R4, R7, R10
+	AND $-4, R10, R10
+	ADD $-4, R4, R12
+	CMP R12, R10
+	CSEL LT, R10, R12, R12
+	SUB R12, R10, R10
+	MOVW R10, R10
+	WORD $0x4e040d46 // dup v6.4s, w10
+	WORD $0x4ea234c6 // cmgt v6.4s, v6.4s, v2.4s
 	MOVD R1, R10
-	VMOV V8.B16, V4.B16
-	VMOV V6.B16, V5.B16
-	CMP R6, R1
+	VMOV V7.B16, V3.B16
+	VMOV V5.B16, V4.B16
+	CMP R4, R1
 	BGE L37
 	// tail
-	ADD $-4, R6, R12
-	CMP R12, R1
-	CSEL LT, R1, R12, R12
-	SUB R12, R1, R1
-	MOVW R1, R1
-	WORD $0x4e040c27 // dup v7.4s, w1
-	WORD $0x4ea334e7 // cmgt v7.4s, v7.4s, v3.4s
-	ADD R12<<2, R4, R1
-	FMOVQ (R1), F9
+	ADD R12<<2, R5, R1
+	FMOVQ (R1), F8
 	ADD R12<<2, R11, R1
-	FMOVQ (R1), F10
-	VMOV V8.B16, V11.B16
-	WORD $0x4e2acd2b // fmla v11.4s, v9.4s, v10.4s
-	VMOV V6.B16, V9.B16
-	WORD $0x4e2acd49 // fmla v9.4s, v10.4s, v10.4s
-	WORD $0x6ee71d68 // bif v8.16b, v11.16b, v7.16b
-	WORD $0x6e691cc7 // bsl v7.16b, v6.16b, v9.16b
+	FMOVQ (R1), F9
+	VMOV V7.B16, V10.B16
+	WORD $0x4e29cd0a // fmla v10.4s, v8.4s, v9.4s
+	VMOV V5.B16, V8.B16
+	WORD $0x4e29cd28 // fmla v8.4s, v9.4s, v9.4s
+	WORD $0x6ee61d47 // bif v7.16b, v10.16b, v6.16b
+	WORD $0x6e681ca6 // bsl v6.16b, v5.16b, v8.16b
 	ADD $4, R12, R10
-	VMOV V8.B16, V4.B16
-	VMOV V7.B16, V5.B16
+	VMOV V7.B16, V3.B16
+	VMOV V6.B16, V4.B16
 
 L37:
-	WORD $0x6e044086 // ext v6.16b, v4.16b, v4.16b, #8
-	WORD $0x4e26d486 // fadd v6.4s, v4.4s, v6.4s
-	WORD $0x6e0620c7 // ext v7.16b, v6.16b, v6.16b, #4
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4e20d4c4 // fadd v4.4s, v6.4s, v0.4s
-	WORD $0x6e0540a6 // ext v6.16b, v5.16b, v5.16b, #8
-	WORD $0x4e26d4a6 // fadd v6.4s, v5.4s, v6.4s
-	WORD $0x6e0620c7 // ext v7.16b, v6.16b, v6.16b, #4
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4e20d4c5 // fadd v5.4s, v6.4s, v0.4s
+	WORD $0x6e034065 // ext v5.16b, v3.16b, v3.16b, #8
+	WORD $0x4e25d465 // fadd v5.4s, v3.4s, v5.4s
+	WORD $0x6e0520a6 // ext v6.16b, v5.16b, v5.16b, #4
+	WORD $0x4e26d4a3 // fadd v3.4s, v5.4s, v6.4s
+	WORD $0x6e044085 // ext v5.16b, v4.16b, v4.16b, #8
+	WORD $0x4e25d485 // fadd v5.4s, v4.4s, v5.4s
+	WORD $0x6e0520a6 // ext v6.16b, v5.16b, v5.16b, #4
+	WORD $0x4e26d4a4 // fadd v4.4s, v5.4s, v6.4s
 	MOVD R10, R1
 
 L31:
+	VMOV V3.B16, V5.B16
 	VMOV V4.B16, V6.B16
-	VMOV V5.B16, V7.B16
-	CMP $4, R6
+	CMP $4, R4
 	BGE L39
-	MUL R3, R7, R10
-	LSL $2, R7, R11
+	MUL R3, R8, R10
+	LSL $2, R8, R11
 	MUL R11, R9, R11
 	ADD R11, R10, R10
-	ADD R5, R10, R10
-	CMP R6, R1
+	ADD R6, R10, R10
+	CMP R4, R1
 	BGE L41
 
 L42:
 	// one at a time
 	LSL $2, R1, R11
-	FMOVS (R11)(R10), F6
-	WORD $0x4e0404c7 // dup v7.4s, v6.s[0]
-	FMOVS (R11)(R4), F8
-	WORD $0x4f8810e4 // fmla v4.4s, v7.4s, v8.s[0]
-	WORD $0x4f8610e5 // fmla v5.4s, v7.4s, v6.s[0]
+	FMOVS (R11)(R10), F5
+	WORD $0x4e0404a6 // dup v6.4s, v5.s[0]
+	FMOVS (R11)(R5), F7
+	WORD $0x4f8710c3 // fmla v3.4s, v6.4s, v7.s[0]
+	WORD $0x4f8510c4 // fmla v4.4s, v6.4s, v5.s[0]
 	ADD $1, R1, R1
-	CMP R6, R1
+	CMP R4, R1
 	BLT L42
 
 L41:
+	VMOV V3.B16, V5.B16
 	VMOV V4.B16, V6.B16
-	VMOV V5.B16, V7.B16
 
 L39:
-	WORD $0x6ea1f8e4 // fsqrt v4.4s, v7.4s
-	WORD $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
-	WORD $0x6e24fcc4 // fdiv v4.4s, v6.4s, v4.4s
-	FMOVS F4, (R2)(R9<<2)
+	WORD $0x6ea1f8c3 // fsqrt v3.4s, v6.4s
+	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
+	WORD $0x6e23fca3 // fdiv v3.4s, v5.4s, v3.4s
+	FMOVS F3, (R2)(R9<<2)
 	ADD $1, R9, R9
 	CMP R0, R9
 	BLT L30
@@ -6670,9 +6110,9 @@ L5:
 	FMOVD F0, carried1+40(FP)
 	RET
 
-// func kerngen_CosineMany_2float64_neon_r4_c3(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, value_6 float64, dst_7 kerngenPointer) (done int64)
-TEXT ·kerngen_CosineMany_2float64_neon_r4_c3(SB), NOSPLIT, $0-72
-	// line 119 in tiles of 4 rows by 3 chains of 2 lanes, unaligned, overlapped tail
+// func kerngen_CosineMany_2float64_neon_r4_c2(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, value_6 float64, dst_7 kerngenPointer) (done int64)
+TEXT ·kerngen_CosineMany_2float64_neon_r4_c2(SB), NOSPLIT, $0-72
+	// line 119 in tiles of 4 rows by 2 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
 	ADD $-3, R0, R1
@@ -6684,8 +6124,12 @@ TEXT ·kerngen_CosineMany_2float64_neon_r4_c3(SB), NOSPLIT, $0-72
 	MOVD x_4+32(FP), R4
 	MOVD xLen_3+24(FP), R5
 	MOVD rows_5+40(FP), R6
-	MOVD n_2+16(FP), R7
-	MOVD $0, R8
+	MOVD $0, R7
+	MOVD n_2+16(FP), R8
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FMOVD value_6+48(FP), F1
+	WORD $0x4e080421 // dup v1.2d, v1.d[0]
+	FMOVQ 48(R17), F2
 	CMP R1, R9
 	BGE L1
 	NOP
@@ -6697,22 +6141,22 @@ L2:
 	ADD $1, R9, R10
 	ADD $2, R9, R11
 	ADD $3, R9, R12
-	MOVD R8, R13
-	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x6f00e401 // movi v1.2d, #0
-	WORD $0x6f00e402 // movi v2.2d, #0
-	WORD $0x6f00e403 // movi v3.2d, #0
-	WORD $0x6f00e404 // movi v4.2d, #0
-	WORD $0x6f00e405 // movi v5.2d, #0
-	WORD $0x6f00e406 // movi v6.2d, #0
-	WORD $0x6f00e407 // movi v7.2d, #0
+	MOVD R7, R13
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V0.B16, V9.B16
+	VMOV V0.B16, V10.B16
 	// for i, v := range x {
 	CMP $2, R5
 	BLT L3
-	ADD $-5, R5, R14
+	ADD $-3, R5, R14
 	// y := rows[r*n+i]
-	MUL R3, R7, R15
-	LSL $3, R7, R16
+	MUL R3, R8, R15
+	LSL $3, R8, R16
 	MUL R16, R9, R19
 	ADD R19, R15, R19
 	ADD R6, R19, R19
@@ -6725,105 +6169,73 @@ L2:
 	MUL R16, R12, R16
 	ADD R16, R15, R15
 	ADD R6, R15, R15
-	MOVD R8, R13
-	FMOVQ 32(R17), F0
-	FMOVQ 32(R17), F1
-	FMOVQ 32(R17), F2
-	FMOVQ 32(R17), F3
-	FMOVQ 32(R17), F4
-	FMOVQ 32(R17), F5
-	FMOVQ 32(R17), F6
-	FMOVQ 32(R17), F7
-	FMOVQ 32(R17), F8
-	FMOVQ 32(R17), F9
-	FMOVQ 32(R17), F10
-	FMOVQ 32(R17), F11
-	FMOVQ 32(R17), F12
-	FMOVQ 32(R17), F13
-	FMOVQ 32(R17), F14
-	FMOVQ 32(R17), F15
-	FMOVQ 32(R17), F16
-	FMOVQ 32(R17), F17
-	FMOVQ 32(R17), F18
-	FMOVQ 32(R17), F19
-	FMOVQ 32(R17), F20
-	FMOVQ 32(R17), F21
-	FMOVQ 32(R17), F22
-	FMOVQ 32(R17), F23
+	MOVD R7, R13
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V0.B16, V9.B16
+	VMOV V0.B16, V10.B16
+	VMOV V0.B16, V11.B16
+	VMOV V0.B16, V12.B16
+	VMOV V0.B16, V13.B16
+	VMOV V0.B16, V14.B16
+	VMOV V0.B16, V15.B16
+	VMOV V0.B16, V16.B16
+	VMOV V0.B16, V17.B16
+	VMOV V0.B16, V18.B16
 	CMP R14, R13
 	BGE L5
 	NOP
 	PCALIGN $16
 
 L6:
-	// 3 chains of 2 lanes
+	// 2 chains of 2 lanes
 	// for i, v := range x {
 	ADD R13<<3, R4, R16
-	FLDPQ (R16), (F24, F25)
+	FLDPQ (R16), (F19, F20)
 	// y := rows[r*n+i]
-	ADD R13<<3, R19, R22
-	FLDPQ (R22), (F26, F27)
+	ADD R13<<3, R19, R16
+	FLDPQ (R16), (F21, F22)
 	// xy += v * y
-	WORD $0x4e7acf00 // fmla v0.2d, v24.2d, v26.2d
-	WORD $0x4e7bcf21 // fmla v1.2d, v25.2d, v27.2d
-	FMOVQ 32(R16), F28
-	FMOVQ 32(R22), F29
-	WORD $0x4e7dcf82 // fmla v2.2d, v28.2d, v29.2d
-	// yy += y * y
-	WORD $0x4e7acf43 // fmla v3.2d, v26.2d, v26.2d
+	WORD $0x4e75ce63 // fmla v3.2d, v19.2d, v21.2d
+	WORD $0x4e76ce84 // fmla v4.2d, v20.2d, v22.2d
 	ADD R13<<3, R20, R16
-	FMOVQ (R16), F26
-	WORD $0x4e7acf06 // fmla v6.2d, v24.2d, v26.2d
-	WORD $0x4e7bcf64 // fmla v4.2d, v27.2d, v27.2d
-	FMOVQ 16(R16), F27
-	WORD $0x4e7bcf27 // fmla v7.2d, v25.2d, v27.2d
-	WORD $0x4e7dcfa5 // fmla v5.2d, v29.2d, v29.2d
-	FMOVQ 32(R16), F29
-	WORD $0x4e7dcf88 // fmla v8.2d, v28.2d, v29.2d
-	WORD $0x4e7acf49 // fmla v9.2d, v26.2d, v26.2d
+	FLDPQ (R16), (F23, F24)
+	WORD $0x4e77ce67 // fmla v7.2d, v19.2d, v23.2d
+	WORD $0x4e78ce88 // fmla v8.2d, v20.2d, v24.2d
 	ADD R13<<3, R21, R16
-	FMOVQ (R16), F26
-	WORD $0x4e7acf0c // fmla v12.2d, v24.2d, v26.2d
-	WORD $0x4e7bcf6a // fmla v10.2d, v27.2d, v27.2d
-	FMOVQ 16(R16), F27
-	WORD $0x4e7bcf2d // fmla v13.2d, v25.2d, v27.2d
-	WORD $0x4e7dcfab // fmla v11.2d, v29.2d, v29.2d
-	FMOVQ 32(R16), F29
-	WORD $0x4e7dcf8e // fmla v14.2d, v28.2d, v29.2d
+	FLDPQ (R16), (F25, F26)
+	WORD $0x4e79ce6b // fmla v11.2d, v19.2d, v25.2d
+	WORD $0x4e7ace8c // fmla v12.2d, v20.2d, v26.2d
 	ADD R13<<3, R15, R16
-	FMOVQ (R16), F30
-	WORD $0x4e7ecf12 // fmla v18.2d, v24.2d, v30.2d
-	FMOVQ 16(R16), F24
-	WORD $0x4e78cf33 // fmla v19.2d, v25.2d, v24.2d
-	FMOVQ 32(R16), F25
-	WORD $0x4e79cf94 // fmla v20.2d, v28.2d, v25.2d
-	WORD $0x4e7acf4f // fmla v15.2d, v26.2d, v26.2d
-	WORD $0x4e7bcf70 // fmla v16.2d, v27.2d, v27.2d
-	WORD $0x4e7dcfb1 // fmla v17.2d, v29.2d, v29.2d
-	WORD $0x4e7ecfd5 // fmla v21.2d, v30.2d, v30.2d
-	WORD $0x4e78cf16 // fmla v22.2d, v24.2d, v24.2d
-	WORD $0x4e79cf37 // fmla v23.2d, v25.2d, v25.2d
-	ADD $6, R13, R13
+	FLDPQ (R16), (F27, F28)
+	WORD $0x4e7bce6f // fmla v15.2d, v19.2d, v27.2d
+	WORD $0x4e7cce90 // fmla v16.2d, v20.2d, v28.2d
+	// yy += y * y
+	WORD $0x4e75cea5 // fmla v5.2d, v21.2d, v21.2d
+	WORD $0x4e76cec6 // fmla v6.2d, v22.2d, v22.2d
+	WORD $0x4e77cee9 // fmla v9.2d, v23.2d, v23.2d
+	WORD $0x4e78cf0a // fmla v10.2d, v24.2d, v24.2d
+	WORD $0x4e79cf2d // fmla v13.2d, v25.2d, v25.2d
+	WORD $0x4e7acf4e // fmla v14.2d, v26.2d, v26.2d
+	WORD $0x4e7bcf71 // fmla v17.2d, v27.2d, v27.2d
+	WORD $0x4e7ccf92 // fmla v18.2d, v28.2d, v28.2d
+	ADD $4, R13, R13
 	CMP R14, R13
 	BLT L6
 
 L5:
-	WORD $0x4e62d418 // fadd v24.2d, v0.2d, v2.2d
-	WORD $0x4e78d438 // fadd v24.2d, v1.2d, v24.2d
-	WORD $0x4e65d479 // fadd v25.2d, v3.2d, v5.2d
-	WORD $0x4e79d499 // fadd v25.2d, v4.2d, v25.2d
-	WORD $0x4e68d4c8 // fadd v8.2d, v6.2d, v8.2d
-	WORD $0x4e68d4e8 // fadd v8.2d, v7.2d, v8.2d
-	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	WORD $0x4e69d549 // fadd v9.2d, v10.2d, v9.2d
-	WORD $0x4e6ed58a // fadd v10.2d, v12.2d, v14.2d
-	WORD $0x4e6ad5aa // fadd v10.2d, v13.2d, v10.2d
-	WORD $0x4e71d5eb // fadd v11.2d, v15.2d, v17.2d
-	WORD $0x4e6bd60b // fadd v11.2d, v16.2d, v11.2d
-	WORD $0x4e74d64c // fadd v12.2d, v18.2d, v20.2d
-	WORD $0x4e6cd66c // fadd v12.2d, v19.2d, v12.2d
-	WORD $0x4e77d6ad // fadd v13.2d, v21.2d, v23.2d
-	WORD $0x4e6dd6cd // fadd v13.2d, v22.2d, v13.2d
+	WORD $0x4e64d473 // fadd v19.2d, v3.2d, v4.2d
+	WORD $0x4e66d4b4 // fadd v20.2d, v5.2d, v6.2d
+	WORD $0x4e68d4f5 // fadd v21.2d, v7.2d, v8.2d
+	WORD $0x4e6ad536 // fadd v22.2d, v9.2d, v10.2d
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	WORD $0x4e6ed5ac // fadd v12.2d, v13.2d, v14.2d
+	WORD $0x4e70d5ed // fadd v13.2d, v15.2d, v16.2d
+	WORD $0x4e72d62e // fadd v14.2d, v17.2d, v18.2d
 	ADD $-1, R5, R14
 	CMP R14, R13
 	BGE L7
@@ -6831,135 +6243,128 @@ L5:
 L8:
 	// 1 chain
 	ADD R13<<3, R4, R16
-	FMOVQ (R16), F0
-	ADD R13<<3, R19, R16
-	FMOVQ (R16), F1
-	WORD $0x4e61cc18 // fmla v24.2d, v0.2d, v1.2d
-	ADD R13<<3, R20, R16
-	FMOVQ (R16), F2
-	WORD $0x4e62cc08 // fmla v8.2d, v0.2d, v2.2d
-	ADD R13<<3, R21, R16
 	FMOVQ (R16), F3
-	WORD $0x4e63cc0a // fmla v10.2d, v0.2d, v3.2d
-	ADD R13<<3, R15, R16
+	ADD R13<<3, R19, R16
 	FMOVQ (R16), F4
-	WORD $0x4e64cc0c // fmla v12.2d, v0.2d, v4.2d
-	WORD $0x4e61cc39 // fmla v25.2d, v1.2d, v1.2d
-	WORD $0x4e62cc49 // fmla v9.2d, v2.2d, v2.2d
-	WORD $0x4e63cc6b // fmla v11.2d, v3.2d, v3.2d
-	WORD $0x4e64cc8d // fmla v13.2d, v4.2d, v4.2d
+	WORD $0x4e64cc73 // fmla v19.2d, v3.2d, v4.2d
+	ADD R13<<3, R20, R16
+	FMOVQ (R16), F5
+	WORD $0x4e65cc75 // fmla v21.2d, v3.2d, v5.2d
+	ADD R13<<3, R21, R16
+	FMOVQ (R16), F6
+	WORD $0x4e66cc6b // fmla v11.2d, v3.2d, v6.2d
+	ADD R13<<3, R15, R16
+	FMOVQ (R16), F7
+	WORD $0x4e67cc6d // fmla v13.2d, v3.2d, v7.2d
+	WORD $0x4e64cc94 // fmla v20.2d, v4.2d, v4.2d
+	WORD $0x4e65ccb6 // fmla v22.2d, v5.2d, v5.2d
+	WORD $0x4e66cccc // fmla v12.2d, v6.2d, v6.2d
+	WORD $0x4e67ccee // fmla v14.2d, v7.2d, v7.2d
 	ADD $2, R13, R13
 	CMP R14, R13
 	BLT L8
 
 L7:
+	CMP R7, R5
+	CSEL GT, R5, R7, R14
+	AND $-2, R14, R14
+	ADD $-2, R5, R16
+	CMP R16, R14
+	CSEL LT, R14, R16, R16
+	SUB R16, R14, R14
+	WORD $0x4e080dcf // dup v15.2d, x14
+	WORD $0x4ee235ef // cmgt v15.2d, v15.2d, v2.2d
 	MOVD R13, R14
-	VMOV V24.B16, V0.B16
-	VMOV V25.B16, V1.B16
-	VMOV V8.B16, V2.B16
-	VMOV V9.B16, V3.B16
-	VMOV V10.B16, V4.B16
-	VMOV V11.B16, V5.B16
-	VMOV V12.B16, V6.B16
-	VMOV V13.B16, V7.B16
+	VMOV V19.B16, V3.B16
+	VMOV V20.B16, V4.B16
+	VMOV V21.B16, V5.B16
+	VMOV V22.B16, V6.B16
+	VMOV V11.B16, V7.B16
+	VMOV V12.B16, V8.B16
+	VMOV V13.B16, V9.B16
+	VMOV V14.B16, V10.B16
 	CMP R5, R13
 	BGE L9
 	// tail
-	ADD $-2, R5, R16
-	CMP R16, R13
-	CSEL LT, R13, R16, R16
-	SUB R16, R13, R13
-	WORD $0x4e080dae // dup v14.2d, x13
-	FMOVQ 48(R17), F15
-	WORD $0x4eef35ce // cmgt v14.2d, v14.2d, v15.2d
 	ADD R16<<3, R4, R13
 	FMOVQ (R13), F16
 	ADD R16<<3, R19, R13
 	FMOVQ (R13), F17
-	VMOV V24.B16, V18.B16
+	VMOV V19.B16, V18.B16
 	WORD $0x4e71ce12 // fmla v18.2d, v16.2d, v17.2d
 	ADD R16<<3, R20, R13
-	FMOVQ (R13), F19
-	VMOV V8.B16, V20.B16
-	WORD $0x4e73ce14 // fmla v20.2d, v16.2d, v19.2d
-	ADD R16<<3, R21, R13
-	FMOVQ (R13), F21
-	VMOV V10.B16, V22.B16
-	WORD $0x4e75ce16 // fmla v22.2d, v16.2d, v21.2d
-	ADD R16<<3, R15, R13
 	FMOVQ (R13), F23
-	VMOV V12.B16, V26.B16
-	WORD $0x4e77ce1a // fmla v26.2d, v16.2d, v23.2d
-	VMOV V25.B16, V16.B16
+	VMOV V21.B16, V24.B16
+	WORD $0x4e77ce18 // fmla v24.2d, v16.2d, v23.2d
+	ADD R16<<3, R21, R13
+	FMOVQ (R13), F25
+	VMOV V11.B16, V26.B16
+	WORD $0x4e79ce1a // fmla v26.2d, v16.2d, v25.2d
+	ADD R16<<3, R15, R13
+	FMOVQ (R13), F27
+	VMOV V13.B16, V28.B16
+	WORD $0x4e7bce1c // fmla v28.2d, v16.2d, v27.2d
+	VMOV V20.B16, V16.B16
 	WORD $0x4e71ce30 // fmla v16.2d, v17.2d, v17.2d
-	VMOV V9.B16, V17.B16
-	WORD $0x4e73ce71 // fmla v17.2d, v19.2d, v19.2d
-	VMOV V11.B16, V19.B16
-	WORD $0x4e75ceb3 // fmla v19.2d, v21.2d, v21.2d
-	VMOV V13.B16, V21.B16
-	WORD $0x4e77cef5 // fmla v21.2d, v23.2d, v23.2d
-	WORD $0x6eee1e58 // bif v24.16b, v18.16b, v14.16b
-	WORD $0x6eee1e19 // bif v25.16b, v16.16b, v14.16b
-	WORD $0x6eee1e88 // bif v8.16b, v20.16b, v14.16b
-	WORD $0x6eee1e29 // bif v9.16b, v17.16b, v14.16b
-	WORD $0x6eee1eca // bif v10.16b, v22.16b, v14.16b
-	WORD $0x6eee1e6b // bif v11.16b, v19.16b, v14.16b
-	WORD $0x6eee1f4c // bif v12.16b, v26.16b, v14.16b
-	WORD $0x6e751dae // bsl v14.16b, v13.16b, v21.16b
+	VMOV V22.B16, V17.B16
+	WORD $0x4e77cef1 // fmla v17.2d, v23.2d, v23.2d
+	VMOV V12.B16, V23.B16
+	WORD $0x4e79cf37 // fmla v23.2d, v25.2d, v25.2d
+	VMOV V14.B16, V25.B16
+	WORD $0x4e7bcf79 // fmla v25.2d, v27.2d, v27.2d
+	WORD $0x6eef1e53 // bif v19.16b, v18.16b, v15.16b
+	WORD $0x6eef1e14 // bif v20.16b, v16.16b, v15.16b
+	WORD $0x6eef1f15 // bif v21.16b, v24.16b, v15.16b
+	WORD $0x6eef1e36 // bif v22.16b, v17.16b, v15.16b
+	WORD $0x6eef1f4b // bif v11.16b, v26.16b, v15.16b
+	WORD $0x6eef1eec // bif v12.16b, v23.16b, v15.16b
+	WORD $0x6eef1f8d // bif v13.16b, v28.16b, v15.16b
+	WORD $0x6e791dcf // bsl v15.16b, v14.16b, v25.16b
 	ADD $2, R16, R14
-	VMOV V24.B16, V0.B16
-	VMOV V25.B16, V1.B16
-	VMOV V8.B16, V2.B16
-	VMOV V9.B16, V3.B16
-	VMOV V10.B16, V4.B16
-	VMOV V11.B16, V5.B16
-	VMOV V12.B16, V6.B16
-	VMOV V14.B16, V7.B16
+	VMOV V19.B16, V3.B16
+	VMOV V20.B16, V4.B16
+	VMOV V21.B16, V5.B16
+	VMOV V22.B16, V6.B16
+	VMOV V11.B16, V7.B16
+	VMOV V12.B16, V8.B16
+	VMOV V13.B16, V9.B16
+	VMOV V15.B16, V10.B16
 
 L9:
-	WORD $0x6e004008 // ext v8.16b, v0.16b, v0.16b, #8
-	WORD $0x4e68d408 // fadd v8.2d, v0.2d, v8.2d
-	WORD $0x6f00e409 // movi v9.2d, #0
-	WORD $0x4e69d500 // fadd v0.2d, v8.2d, v9.2d
-	WORD $0x6e014028 // ext v8.16b, v1.16b, v1.16b, #8
-	WORD $0x4e68d428 // fadd v8.2d, v1.2d, v8.2d
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	WORD $0x6e02404a // ext v10.16b, v2.16b, v2.16b, #8
-	WORD $0x4e6ad44a // fadd v10.2d, v2.2d, v10.2d
-	WORD $0x4e69d541 // fadd v1.2d, v10.2d, v9.2d
-	WORD $0x6e03406a // ext v10.16b, v3.16b, v3.16b, #8
-	WORD $0x4e6ad46a // fadd v10.2d, v3.2d, v10.2d
-	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
+	WORD $0x6e03406b // ext v11.16b, v3.16b, v3.16b, #8
+	WORD $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
 	WORD $0x6e04408b // ext v11.16b, v4.16b, v4.16b, #8
 	WORD $0x4e6bd48b // fadd v11.2d, v4.2d, v11.2d
-	WORD $0x4e69d562 // fadd v2.2d, v11.2d, v9.2d
-	WORD $0x6e0540ab // ext v11.16b, v5.16b, v5.16b, #8
-	WORD $0x4e6bd4ab // fadd v11.2d, v5.2d, v11.2d
-	WORD $0x4e69d56b // fadd v11.2d, v11.2d, v9.2d
+	WORD $0x6e0540ac // ext v12.16b, v5.16b, v5.16b, #8
+	WORD $0x4e6cd4a4 // fadd v4.2d, v5.2d, v12.2d
 	WORD $0x6e0640cc // ext v12.16b, v6.16b, v6.16b, #8
 	WORD $0x4e6cd4cc // fadd v12.2d, v6.2d, v12.2d
-	WORD $0x4e69d583 // fadd v3.2d, v12.2d, v9.2d
-	WORD $0x6e0740ec // ext v12.16b, v7.16b, v7.16b, #8
-	WORD $0x4e6cd4ec // fadd v12.2d, v7.2d, v12.2d
-	WORD $0x4e69d587 // fadd v7.2d, v12.2d, v9.2d
+	WORD $0x6e0740ed // ext v13.16b, v7.16b, v7.16b, #8
+	WORD $0x4e6dd4e5 // fadd v5.2d, v7.2d, v13.2d
+	WORD $0x6e08410d // ext v13.16b, v8.16b, v8.16b, #8
+	WORD $0x4e6dd50d // fadd v13.2d, v8.2d, v13.2d
+	WORD $0x6e09412e // ext v14.16b, v9.16b, v9.16b, #8
+	WORD $0x4e6ed526 // fadd v6.2d, v9.2d, v14.2d
+	WORD $0x6e0a414e // ext v14.16b, v10.16b, v10.16b, #8
+	WORD $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
 	MOVD R14, R13
-	VMOV V8.B16, V4.B16
-	VMOV V10.B16, V5.B16
-	VMOV V11.B16, V6.B16
+	VMOV V11.B16, V7.B16
+	VMOV V12.B16, V8.B16
+	VMOV V13.B16, V9.B16
 
 L3:
-	VMOV V0.B16, V8.B16
-	VMOV V1.B16, V9.B16
-	VMOV V2.B16, V10.B16
 	VMOV V3.B16, V11.B16
 	VMOV V4.B16, V12.B16
 	VMOV V5.B16, V13.B16
 	VMOV V6.B16, V14.B16
 	VMOV V7.B16, V15.B16
+	VMOV V8.B16, V16.B16
+	VMOV V9.B16, V17.B16
+	VMOV V10.B16, V18.B16
 	CMP $2, R5
 	BGE L11
-	MUL R3, R7, R14
-	LSL $3, R7, R15
+	MUL R3, R8, R14
+	LSL $3, R8, R15
 	MUL R15, R9, R16
 	ADD R16, R14, R16
 	ADD R6, R16, R16
@@ -6978,91 +6383,85 @@ L3:
 L14:
 	// one at a time
 	LSL $3, R13, R15
-	FMOVD (R15)(R16), F8
-	WORD $0x4e080509 // dup v9.2d, v8.d[0]
-	FMOVD (R15)(R19), F10
-	WORD $0x4e08054b // dup v11.2d, v10.d[0]
-	FMOVD (R15)(R20), F12
-	WORD $0x4e08058d // dup v13.2d, v12.d[0]
-	FMOVD (R15)(R14), F14
-	WORD $0x4e0805cf // dup v15.2d, v14.d[0]
-	FMOVD (R15)(R4), F16
-	WORD $0x4fd01120 // fmla v0.2d, v9.2d, v16.d[0]
-	WORD $0x4fd01161 // fmla v1.2d, v11.2d, v16.d[0]
-	WORD $0x4fd011a2 // fmla v2.2d, v13.2d, v16.d[0]
-	WORD $0x4fd011e3 // fmla v3.2d, v15.2d, v16.d[0]
-	WORD $0x4fc81124 // fmla v4.2d, v9.2d, v8.d[0]
-	WORD $0x4fca1165 // fmla v5.2d, v11.2d, v10.d[0]
-	WORD $0x4fcc11a6 // fmla v6.2d, v13.2d, v12.d[0]
-	WORD $0x4fce11e7 // fmla v7.2d, v15.2d, v14.d[0]
+	FMOVD (R15)(R16), F11
+	WORD $0x4e08056c // dup v12.2d, v11.d[0]
+	FMOVD (R15)(R19), F13
+	WORD $0x4e0805ae // dup v14.2d, v13.d[0]
+	FMOVD (R15)(R20), F15
+	WORD $0x4e0805f0 // dup v16.2d, v15.d[0]
+	FMOVD (R15)(R14), F17
+	WORD $0x4e080632 // dup v18.2d, v17.d[0]
+	FMOVD (R15)(R4), F19
+	WORD $0x4fd31183 // fmla v3.2d, v12.2d, v19.d[0]
+	WORD $0x4fd311c4 // fmla v4.2d, v14.2d, v19.d[0]
+	WORD $0x4fd31205 // fmla v5.2d, v16.2d, v19.d[0]
+	WORD $0x4fd31246 // fmla v6.2d, v18.2d, v19.d[0]
+	WORD $0x4fcb1187 // fmla v7.2d, v12.2d, v11.d[0]
+	WORD $0x4fcd11c8 // fmla v8.2d, v14.2d, v13.d[0]
+	WORD $0x4fcf1209 // fmla v9.2d, v16.2d, v15.d[0]
+	WORD $0x4fd1124a // fmla v10.2d, v18.2d, v17.d[0]
 	ADD $1, R13, R13
 	CMP R5, R13
 	BLT L14
 
 L13:
-	VMOV V0.B16, V8.B16
-	VMOV V1.B16, V9.B16
-	VMOV V2.B16, V10.B16
 	VMOV V3.B16, V11.B16
 	VMOV V4.B16, V12.B16
 	VMOV V5.B16, V13.B16
 	VMOV V6.B16, V14.B16
 	VMOV V7.B16, V15.B16
+	VMOV V8.B16, V16.B16
+	VMOV V9.B16, V17.B16
+	VMOV V10.B16, V18.B16
 
 L11:
-	WORD $0x6ee1f980 // fsqrt v0.2d, v12.2d
-	WORD $0x6ee1f9a1 // fsqrt v1.2d, v13.2d
-	WORD $0x6ee1f9c2 // fsqrt v2.2d, v14.2d
 	WORD $0x6ee1f9e3 // fsqrt v3.2d, v15.2d
-	FMOVD value_6+48(FP), F4
-	WORD $0x4e080484 // dup v4.2d, v4.d[0]
-	WORD $0x6e60dc80 // fmul v0.2d, v4.2d, v0.2d
-	WORD $0x6e61dc81 // fmul v1.2d, v4.2d, v1.2d
-	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
-	WORD $0x6e63dc83 // fmul v3.2d, v4.2d, v3.2d
-	WORD $0x6e60fd00 // fdiv v0.2d, v8.2d, v0.2d
-	WORD $0x6e61fd21 // fdiv v1.2d, v9.2d, v1.2d
-	WORD $0x6e62fd42 // fdiv v2.2d, v10.2d, v2.2d
+	WORD $0x6ee1fa04 // fsqrt v4.2d, v16.2d
+	WORD $0x6ee1fa25 // fsqrt v5.2d, v17.2d
+	WORD $0x6ee1fa46 // fsqrt v6.2d, v18.2d
+	WORD $0x6e63dc23 // fmul v3.2d, v1.2d, v3.2d
+	WORD $0x6e64dc24 // fmul v4.2d, v1.2d, v4.2d
+	WORD $0x6e65dc25 // fmul v5.2d, v1.2d, v5.2d
+	WORD $0x6e66dc26 // fmul v6.2d, v1.2d, v6.2d
 	WORD $0x6e63fd63 // fdiv v3.2d, v11.2d, v3.2d
+	WORD $0x6e64fd84 // fdiv v4.2d, v12.2d, v4.2d
+	WORD $0x6e65fda5 // fdiv v5.2d, v13.2d, v5.2d
+	WORD $0x6e66fdc6 // fdiv v6.2d, v14.2d, v6.2d
 	LSL $3, R9, R13
-	FMOVD F0, (R13)(R2)
-	FMOVD F1, (R2)(R10<<3)
-	FMOVD F2, (R2)(R11<<3)
-	FMOVD F3, (R2)(R12<<3)
+	FMOVD F3, (R13)(R2)
+	FMOVD F4, (R2)(R10<<3)
+	FMOVD F5, (R2)(R11<<3)
+	FMOVD F6, (R2)(R12<<3)
 	ADD $4, R9, R9
 	CMP R1, R9
 	BLT L2
 
 L1:
 	ADD $-1, R0, R1
-	FMOVQ 32(R17), F0
-	WORD $0x6f00e401 // movi v1.2d, #0
-	FMOVD value_6+48(FP), F2
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	FMOVQ 48(R17), F3
 	CMP R1, R9
 	BGE L15
 
 L16:
 	// 2 rows
 	ADD $1, R9, R10
-	MOVD R8, R11
-	VMOV V1.B16, V4.B16
-	VMOV V1.B16, V5.B16
-	VMOV V1.B16, V6.B16
-	VMOV V1.B16, V7.B16
+	MOVD R7, R11
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
 	CMP $2, R5
 	BLT L17
-	ADD $-5, R5, R12
-	MUL R3, R7, R13
-	LSL $3, R7, R14
+	ADD $-3, R5, R12
+	MUL R3, R8, R13
+	LSL $3, R8, R14
 	MUL R14, R9, R15
 	ADD R15, R13, R15
 	ADD R6, R15, R15
 	MUL R14, R10, R14
 	ADD R14, R13, R13
 	ADD R6, R13, R13
-	MOVD R8, R11
+	MOVD R7, R11
+	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
@@ -7070,56 +6469,40 @@ L16:
 	VMOV V0.B16, V8.B16
 	VMOV V0.B16, V9.B16
 	VMOV V0.B16, V10.B16
-	VMOV V0.B16, V11.B16
-	VMOV V0.B16, V12.B16
-	VMOV V0.B16, V13.B16
-	VMOV V0.B16, V14.B16
-	VMOV V0.B16, V15.B16
 	CMP R12, R11
 	BGE L19
 	NOP
 	PCALIGN $16
 
 L20:
-	// 3 chains of 2 lanes
+	// 2 chains of 2 lanes
 	// for i, v := range x {
 	ADD R11<<3, R4, R14
-	FLDPQ (R14), (F16, F17)
+	FLDPQ (R14), (F11, F12)
 	// y := rows[r*n+i]
-	ADD R11<<3, R15, R16
-	FLDPQ (R16), (F18, F19)
+	ADD R11<<3, R15, R14
+	FLDPQ (R14), (F13, F14)
 	// xy += v * y
-	WORD $0x4e72ce04 // fmla v4.2d, v16.2d, v18.2d
-	WORD $0x4e73ce25 // fmla v5.2d, v17.2d, v19.2d
-	FMOVQ 32(R14), F20
-	FMOVQ 32(R16), F21
-	WORD $0x4e75ce86 // fmla v6.2d, v20.2d, v21.2d
+	WORD $0x4e6dcd63 // fmla v3.2d, v11.2d, v13.2d
+	WORD $0x4e6ecd84 // fmla v4.2d, v12.2d, v14.2d
 	ADD R11<<3, R13, R14
-	FLDPQ (R14), (F22, F23)
-	WORD $0x4e76ce0a // fmla v10.2d, v16.2d, v22.2d
-	WORD $0x4e77ce2b // fmla v11.2d, v17.2d, v23.2d
-	FMOVQ 32(R14), F16
-	WORD $0x4e70ce8c // fmla v12.2d, v20.2d, v16.2d
+	FLDPQ (R14), (F15, F16)
+	WORD $0x4e6fcd67 // fmla v7.2d, v11.2d, v15.2d
+	WORD $0x4e70cd88 // fmla v8.2d, v12.2d, v16.2d
 	// yy += y * y
-	WORD $0x4e72ce47 // fmla v7.2d, v18.2d, v18.2d
-	WORD $0x4e73ce68 // fmla v8.2d, v19.2d, v19.2d
-	WORD $0x4e75cea9 // fmla v9.2d, v21.2d, v21.2d
-	WORD $0x4e76cecd // fmla v13.2d, v22.2d, v22.2d
-	WORD $0x4e77ceee // fmla v14.2d, v23.2d, v23.2d
-	WORD $0x4e70ce0f // fmla v15.2d, v16.2d, v16.2d
-	ADD $6, R11, R11
+	WORD $0x4e6dcda5 // fmla v5.2d, v13.2d, v13.2d
+	WORD $0x4e6ecdc6 // fmla v6.2d, v14.2d, v14.2d
+	WORD $0x4e6fcde9 // fmla v9.2d, v15.2d, v15.2d
+	WORD $0x4e70ce0a // fmla v10.2d, v16.2d, v16.2d
+	ADD $4, R11, R11
 	CMP R12, R11
 	BLT L20
 
 L19:
-	WORD $0x4e66d490 // fadd v16.2d, v4.2d, v6.2d
-	WORD $0x4e70d4b0 // fadd v16.2d, v5.2d, v16.2d
-	WORD $0x4e69d4e9 // fadd v9.2d, v7.2d, v9.2d
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	WORD $0x4e6cd549 // fadd v9.2d, v10.2d, v12.2d
-	WORD $0x4e69d569 // fadd v9.2d, v11.2d, v9.2d
-	WORD $0x4e6fd5aa // fadd v10.2d, v13.2d, v15.2d
-	WORD $0x4e6ad5ca // fadd v10.2d, v14.2d, v10.2d
+	WORD $0x4e64d46b // fadd v11.2d, v3.2d, v4.2d
+	WORD $0x4e66d4ac // fadd v12.2d, v5.2d, v6.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x4e6ad528 // fadd v8.2d, v9.2d, v10.2d
 	ADD $-1, R5, R12
 	CMP R12, R11
 	BGE L21
@@ -7127,83 +6510,82 @@ L19:
 L22:
 	// 1 chain
 	ADD R11<<3, R4, R14
-	FMOVQ (R14), F4
+	FMOVQ (R14), F3
 	ADD R11<<3, R15, R14
-	FMOVQ (R14), F5
-	WORD $0x4e65cc90 // fmla v16.2d, v4.2d, v5.2d
+	FMOVQ (R14), F4
+	WORD $0x4e64cc6b // fmla v11.2d, v3.2d, v4.2d
 	ADD R11<<3, R13, R14
-	FMOVQ (R14), F6
-	WORD $0x4e66cc89 // fmla v9.2d, v4.2d, v6.2d
+	FMOVQ (R14), F5
+	WORD $0x4e65cc67 // fmla v7.2d, v3.2d, v5.2d
+	WORD $0x4e64cc8c // fmla v12.2d, v4.2d, v4.2d
 	WORD $0x4e65cca8 // fmla v8.2d, v5.2d, v5.2d
-	WORD $0x4e66ccca // fmla v10.2d, v6.2d, v6.2d
 	ADD $2, R11, R11
 	CMP R12, R11
 	BLT L22
 
 L21:
+	CMP R7, R5
+	CSEL GT, R5, R7, R12
+	AND $-2, R12, R12
+	ADD $-2, R5, R14
+	CMP R14, R12
+	CSEL LT, R12, R14, R14
+	SUB R14, R12, R12
+	WORD $0x4e080d89 // dup v9.2d, x12
+	WORD $0x4ee23529 // cmgt v9.2d, v9.2d, v2.2d
 	MOVD R11, R12
-	VMOV V16.B16, V4.B16
-	VMOV V8.B16, V5.B16
-	VMOV V9.B16, V6.B16
-	VMOV V10.B16, V7.B16
+	VMOV V11.B16, V3.B16
+	VMOV V12.B16, V4.B16
+	VMOV V7.B16, V5.B16
+	VMOV V8.B16, V6.B16
 	CMP R5, R11
 	BGE L23
 	// tail
-	ADD $-2, R5, R14
-	CMP R14, R11
-	CSEL LT, R11, R14, R14
-	SUB R14, R11, R11
-	WORD $0x4e080d6b // dup v11.2d, x11
-	WORD $0x4ee3356b // cmgt v11.2d, v11.2d, v3.2d
 	ADD R14<<3, R4, R11
-	FMOVQ (R11), F12
+	FMOVQ (R11), F10
 	ADD R14<<3, R15, R11
 	FMOVQ (R11), F13
-	VMOV V16.B16, V14.B16
-	WORD $0x4e6dcd8e // fmla v14.2d, v12.2d, v13.2d
+	VMOV V11.B16, V14.B16
+	WORD $0x4e6dcd4e // fmla v14.2d, v10.2d, v13.2d
 	ADD R14<<3, R13, R11
 	FMOVQ (R11), F15
-	VMOV V9.B16, V17.B16
-	WORD $0x4e6fcd91 // fmla v17.2d, v12.2d, v15.2d
-	VMOV V8.B16, V12.B16
-	WORD $0x4e6dcdac // fmla v12.2d, v13.2d, v13.2d
-	VMOV V10.B16, V13.B16
+	VMOV V7.B16, V16.B16
+	WORD $0x4e6fcd50 // fmla v16.2d, v10.2d, v15.2d
+	VMOV V12.B16, V10.B16
+	WORD $0x4e6dcdaa // fmla v10.2d, v13.2d, v13.2d
+	VMOV V8.B16, V13.B16
 	WORD $0x4e6fcded // fmla v13.2d, v15.2d, v15.2d
-	WORD $0x6eeb1dd0 // bif v16.16b, v14.16b, v11.16b
-	WORD $0x6eeb1d88 // bif v8.16b, v12.16b, v11.16b
-	WORD $0x6eeb1e29 // bif v9.16b, v17.16b, v11.16b
-	WORD $0x6e6d1d4b // bsl v11.16b, v10.16b, v13.16b
+	WORD $0x6ee91dcb // bif v11.16b, v14.16b, v9.16b
+	WORD $0x6ee91d4c // bif v12.16b, v10.16b, v9.16b
+	WORD $0x6ee91e07 // bif v7.16b, v16.16b, v9.16b
+	WORD $0x6e6d1d09 // bsl v9.16b, v8.16b, v13.16b
 	ADD $2, R14, R12
-	VMOV V16.B16, V4.B16
-	VMOV V8.B16, V5.B16
+	VMOV V11.B16, V3.B16
+	VMOV V12.B16, V4.B16
+	VMOV V7.B16, V5.B16
 	VMOV V9.B16, V6.B16
-	VMOV V11.B16, V7.B16
 
 L23:
-	WORD $0x6e044088 // ext v8.16b, v4.16b, v4.16b, #8
-	WORD $0x4e68d488 // fadd v8.2d, v4.2d, v8.2d
-	WORD $0x4e61d504 // fadd v4.2d, v8.2d, v1.2d
+	WORD $0x6e034067 // ext v7.16b, v3.16b, v3.16b, #8
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	WORD $0x6e044087 // ext v7.16b, v4.16b, v4.16b, #8
+	WORD $0x4e67d487 // fadd v7.2d, v4.2d, v7.2d
 	WORD $0x6e0540a8 // ext v8.16b, v5.16b, v5.16b, #8
-	WORD $0x4e68d4a8 // fadd v8.2d, v5.2d, v8.2d
-	WORD $0x4e61d508 // fadd v8.2d, v8.2d, v1.2d
-	WORD $0x6e0640c9 // ext v9.16b, v6.16b, v6.16b, #8
-	WORD $0x4e69d4c9 // fadd v9.2d, v6.2d, v9.2d
-	WORD $0x4e61d525 // fadd v5.2d, v9.2d, v1.2d
-	WORD $0x6e0740e9 // ext v9.16b, v7.16b, v7.16b, #8
-	WORD $0x4e69d4e9 // fadd v9.2d, v7.2d, v9.2d
-	WORD $0x4e61d527 // fadd v7.2d, v9.2d, v1.2d
+	WORD $0x4e68d4a4 // fadd v4.2d, v5.2d, v8.2d
+	WORD $0x6e0640c8 // ext v8.16b, v6.16b, v6.16b, #8
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
 	MOVD R12, R11
-	VMOV V8.B16, V6.B16
+	VMOV V7.B16, V5.B16
 
 L17:
+	VMOV V3.B16, V7.B16
 	VMOV V4.B16, V8.B16
 	VMOV V5.B16, V9.B16
 	VMOV V6.B16, V10.B16
-	VMOV V7.B16, V11.B16
 	CMP $2, R5
 	BGE L25
-	MUL R3, R7, R12
-	LSL $3, R7, R13
+	MUL R3, R8, R12
+	LSL $3, R8, R13
 	MUL R13, R9, R14
 	ADD R14, R12, R14
 	ADD R6, R14, R14
@@ -7216,34 +6598,34 @@ L17:
 L28:
 	// one at a time
 	LSL $3, R11, R13
-	FMOVD (R13)(R14), F8
-	WORD $0x4e080509 // dup v9.2d, v8.d[0]
-	FMOVD (R13)(R12), F10
-	WORD $0x4e08054b // dup v11.2d, v10.d[0]
-	FMOVD (R13)(R4), F12
-	WORD $0x4fcc1124 // fmla v4.2d, v9.2d, v12.d[0]
-	WORD $0x4fcc1165 // fmla v5.2d, v11.2d, v12.d[0]
-	WORD $0x4fc81126 // fmla v6.2d, v9.2d, v8.d[0]
-	WORD $0x4fca1167 // fmla v7.2d, v11.2d, v10.d[0]
+	FMOVD (R13)(R14), F7
+	WORD $0x4e0804e8 // dup v8.2d, v7.d[0]
+	FMOVD (R13)(R12), F9
+	WORD $0x4e08052a // dup v10.2d, v9.d[0]
+	FMOVD (R13)(R4), F11
+	WORD $0x4fcb1103 // fmla v3.2d, v8.2d, v11.d[0]
+	WORD $0x4fcb1144 // fmla v4.2d, v10.2d, v11.d[0]
+	WORD $0x4fc71105 // fmla v5.2d, v8.2d, v7.d[0]
+	WORD $0x4fc91146 // fmla v6.2d, v10.2d, v9.d[0]
 	ADD $1, R11, R11
 	CMP R5, R11
 	BLT L28
 
 L27:
+	VMOV V3.B16, V7.B16
 	VMOV V4.B16, V8.B16
 	VMOV V5.B16, V9.B16
 	VMOV V6.B16, V10.B16
-	VMOV V7.B16, V11.B16
 
 L25:
+	WORD $0x6ee1f923 // fsqrt v3.2d, v9.2d
 	WORD $0x6ee1f944 // fsqrt v4.2d, v10.2d
-	WORD $0x6ee1f965 // fsqrt v5.2d, v11.2d
-	WORD $0x6e64dc44 // fmul v4.2d, v2.2d, v4.2d
-	WORD $0x6e65dc45 // fmul v5.2d, v2.2d, v5.2d
+	WORD $0x6e63dc23 // fmul v3.2d, v1.2d, v3.2d
+	WORD $0x6e64dc24 // fmul v4.2d, v1.2d, v4.2d
+	WORD $0x6e63fce3 // fdiv v3.2d, v7.2d, v3.2d
 	WORD $0x6e64fd04 // fdiv v4.2d, v8.2d, v4.2d
-	WORD $0x6e65fd25 // fdiv v5.2d, v9.2d, v5.2d
-	FMOVD F4, (R2)(R9<<3)
-	FMOVD F5, (R2)(R10<<3)
+	FMOVD F3, (R2)(R9<<3)
+	FMOVD F4, (R2)(R10<<3)
 	ADD $2, R9, R9
 	CMP R1, R9
 	BLT L16
@@ -7254,56 +6636,48 @@ L15:
 
 L30:
 	// 1 row
-	MOVD R8, R1
-	VMOV V1.B16, V4.B16
-	VMOV V1.B16, V5.B16
+	MOVD R7, R1
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
 	CMP $2, R5
 	BLT L31
-	ADD $-5, R5, R10
-	MUL R3, R7, R11
-	LSL $3, R7, R12
+	ADD $-3, R5, R10
+	MUL R3, R8, R11
+	LSL $3, R8, R12
 	MUL R12, R9, R12
 	ADD R12, R11, R11
 	ADD R6, R11, R11
-	MOVD R8, R1
+	MOVD R7, R1
+	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
-	VMOV V0.B16, V7.B16
-	VMOV V0.B16, V8.B16
-	VMOV V0.B16, V9.B16
 	CMP R10, R1
 	BGE L33
 	NOP
 	PCALIGN $16
 
 L34:
-	// 3 chains of 2 lanes
+	// 2 chains of 2 lanes
 	// for i, v := range x {
 	ADD R1<<3, R4, R12
-	FLDPQ (R12), (F10, F11)
+	FLDPQ (R12), (F7, F8)
 	// y := rows[r*n+i]
-	ADD R1<<3, R11, R13
-	FLDPQ (R13), (F12, F13)
+	ADD R1<<3, R11, R12
+	FLDPQ (R12), (F9, F10)
 	// xy += v * y
-	WORD $0x4e6ccd44 // fmla v4.2d, v10.2d, v12.2d
-	WORD $0x4e6dcd65 // fmla v5.2d, v11.2d, v13.2d
-	FMOVQ 32(R12), F10
-	FMOVQ 32(R13), F11
-	WORD $0x4e6bcd46 // fmla v6.2d, v10.2d, v11.2d
+	WORD $0x4e69cce3 // fmla v3.2d, v7.2d, v9.2d
+	WORD $0x4e6acd04 // fmla v4.2d, v8.2d, v10.2d
 	// yy += y * y
-	WORD $0x4e6ccd87 // fmla v7.2d, v12.2d, v12.2d
-	WORD $0x4e6dcda8 // fmla v8.2d, v13.2d, v13.2d
-	WORD $0x4e6bcd69 // fmla v9.2d, v11.2d, v11.2d
-	ADD $6, R1, R1
+	WORD $0x4e69cd25 // fmla v5.2d, v9.2d, v9.2d
+	WORD $0x4e6acd46 // fmla v6.2d, v10.2d, v10.2d
+	ADD $4, R1, R1
 	CMP R10, R1
 	BLT L34
 
 L33:
-	WORD $0x4e66d486 // fadd v6.2d, v4.2d, v6.2d
-	WORD $0x4e66d4a6 // fadd v6.2d, v5.2d, v6.2d
-	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	WORD $0x4e67d507 // fadd v7.2d, v8.2d, v7.2d
+	WORD $0x4e64d467 // fadd v7.2d, v3.2d, v4.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	ADD $-1, R5, R10
 	CMP R10, R1
 	BGE L35
@@ -7311,58 +6685,59 @@ L33:
 L36:
 	// 1 chain
 	ADD R1<<3, R4, R12
-	FMOVQ (R12), F4
+	FMOVQ (R12), F3
 	ADD R1<<3, R11, R12
-	FMOVQ (R12), F5
-	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
-	WORD $0x4e65cca7 // fmla v7.2d, v5.2d, v5.2d
+	FMOVQ (R12), F4
+	WORD $0x4e64cc67 // fmla v7.2d, v3.2d, v4.2d
+	WORD $0x4e64cc85 // fmla v5.2d, v4.2d, v4.2d
 	ADD $2, R1, R1
 	CMP R10, R1
 	BLT L36
 
 L35:
+	CMP R7, R5
+	CSEL GT, R5, R7, R10
+	AND $-2, R10, R10
+	ADD $-2, R5, R12
+	CMP R12, R10
+	CSEL LT, R10, R12, R12
+	SUB R12, R10, R10
+	WORD $0x4e080d46 // dup v6.2d, x10
+	WORD $0x4ee234c6 // cmgt v6.2d, v6.2d, v2.2d
 	MOVD R1, R10
-	VMOV V6.B16, V4.B16
-	VMOV V7.B16, V5.B16
+	VMOV V7.B16, V3.B16
+	VMOV V5.B16, V4.B16
 	CMP R5, R1
 	BGE L37
 	// tail
-	ADD $-2, R5, R12
-	CMP R12, R1
-	CSEL LT, R1, R12, R12
-	SUB R12, R1, R1
-	WORD $0x4e080c28 // dup v8.2d, x1
-	WORD $0x4ee33508 // cmgt v8.2d, v8.2d, v3.2d
 	ADD R12<<3, R4, R1
-	FMOVQ (R1), F9
+	FMOVQ (R1), F8
 	ADD R12<<3, R11, R1
-	FMOVQ (R1), F10
-	VMOV V6.B16, V11.B16
-	WORD $0x4e6acd2b // fmla v11.2d, v9.2d, v10.2d
-	VMOV V7.B16, V9.B16
-	WORD $0x4e6acd49 // fmla v9.2d, v10.2d, v10.2d
-	WORD $0x6ee81d66 // bif v6.16b, v11.16b, v8.16b
-	WORD $0x6e691ce8 // bsl v8.16b, v7.16b, v9.16b
+	FMOVQ (R1), F9
+	VMOV V7.B16, V10.B16
+	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
+	VMOV V5.B16, V8.B16
+	WORD $0x4e69cd28 // fmla v8.2d, v9.2d, v9.2d
+	WORD $0x6ee61d47 // bif v7.16b, v10.16b, v6.16b
+	WORD $0x6e681ca6 // bsl v6.16b, v5.16b, v8.16b
 	ADD $2, R12, R10
+	VMOV V7.B16, V3.B16
 	VMOV V6.B16, V4.B16
-	VMOV V8.B16, V5.B16
 
 L37:
-	WORD $0x6e044086 // ext v6.16b, v4.16b, v4.16b, #8
-	WORD $0x4e66d486 // fadd v6.2d, v4.2d, v6.2d
-	WORD $0x4e61d4c4 // fadd v4.2d, v6.2d, v1.2d
-	WORD $0x6e0540a6 // ext v6.16b, v5.16b, v5.16b, #8
-	WORD $0x4e66d4a6 // fadd v6.2d, v5.2d, v6.2d
-	WORD $0x4e61d4c5 // fadd v5.2d, v6.2d, v1.2d
+	WORD $0x6e034065 // ext v5.16b, v3.16b, v3.16b, #8
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x6e044085 // ext v5.16b, v4.16b, v4.16b, #8
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
 	MOVD R10, R1
 
 L31:
+	VMOV V3.B16, V5.B16
 	VMOV V4.B16, V6.B16
-	VMOV V5.B16, V7.B16
 	CMP $2, R5
 	BGE L39
-	MUL R3, R7, R10
-	LSL $3, R7, R11
+	MUL R3, R8, R10
+	LSL $3, R8, R11
 	MUL R11, R9, R11
 	ADD R11, R10, R10
 	ADD R6, R10, R10
@@ -7372,24 +6747,24 @@ L31:
 L42:
 	// one at a time
 	LSL $3, R1, R11
-	FMOVD (R11)(R10), F6
-	WORD $0x4e0804c7 // dup v7.2d, v6.d[0]
-	FMOVD (R11)(R4), F8
-	WORD $0x4fc810e4 // fmla v4.2d, v7.2d, v8.d[0]
-	WORD $0x4fc610e5 // fmla v5.2d, v7.2d, v6.d[0]
+	FMOVD (R11)(R10), F5
+	WORD $0x4e0804a6 // dup v6.2d, v5.d[0]
+	FMOVD (R11)(R4), F7
+	WORD $0x4fc710c3 // fmla v3.2d, v6.2d, v7.d[0]
+	WORD $0x4fc510c4 // fmla v4.2d, v6.2d, v5.d[0]
 	ADD $1, R1, R1
 	CMP R5, R1
 	BLT L42
 
 L41:
+	VMOV V3.B16, V5.B16
 	VMOV V4.B16, V6.B16
-	VMOV V5.B16, V7.B16
 
 L39:
-	WORD $0x6ee1f8e4 // fsqrt v4.2d, v7.2d
-	WORD $0x6e64dc44 // fmul v4.2d, v2.2d, v4.2d
-	WORD $0x6e64fcc4 // fdiv v4.2d, v6.2d, v4.2d
-	FMOVD F4, (R2)(R9<<3)
+	WORD $0x6ee1f8c3 // fsqrt v3.2d, v6.2d
+	WORD $0x6e63dc23 // fmul v3.2d, v1.2d, v3.2d
+	WORD $0x6e63fca3 // fdiv v3.2d, v5.2d, v3.2d
+	FMOVD F3, (R2)(R9<<3)
 	ADD $1, R9, R9
 	CMP R0, R9
 	BLT L30
@@ -7588,78 +6963,65 @@ L5:
 	FMOVD F1, carried2+80(FP)
 	RET
 
-// func kerngen_HammingMany_1_neondot_r6_c2(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, dst_6 kerngenPointer) (done int64)
-TEXT ·kerngen_HammingMany_1_neondot_r6_c2(SB), $72-64
-	// line 136 in tiles of 6 rows by 2 chains of 2 lanes, unaligned, overlapped tail
+// func kerngen_HammingMany_1_neondot_r4_c2(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, dst_6 kerngenPointer) (done int64)
+TEXT ·kerngen_HammingMany_1_neondot_r4_c2(SB), $32-64
+	// line 136 in tiles of 4 rows by 2 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
-	ADD $-5, R0, R1
+	ADD $-3, R0, R1
 	MOVD index_1+8(FP), R2
 	LSL $3, R2, R3
 	MOVD R3, 16(RSP)
 	MOVD dst_6+48(FP), R4
 	ADD R2<<3, R4, R2
-	MOVD R2, 72(RSP)
-	MOVD $0, R0
+	MOVD R2, 32(RSP)
+	MOVD $0, R5
+	MOVD x_4+32(FP), R0
+	MOVD xLen_3+24(FP), R2
+	MOVD $0, R3
+	MOVD rows_5+40(FP), R4
 	VMOVI $1, V0.B16
 	WORD $0x6f00e401 // movi v1.2d, #0
 	FMOVQ 48(R17), F2
-	CMP R1, R0
+	CMP R1, R5
 	BGE L1
 	NOP
 	PCALIGN $16
 
 L2:
-	// 6 rows
-	MOVD R0, 24(RSP)
+	// 4 rows
 	// for r := range dst {
-	ADD $1, R0, R2
-	MOVD R2, 32(RSP)
-	ADD $2, R0, R3
-	MOVD R3, 40(RSP)
-	ADD $3, R0, R4
-	MOVD R4, 48(RSP)
-	ADD $4, R0, R5
-	MOVD R5, 56(RSP)
-	ADD $5, R0, R6
-	MOVD R6, 64(RSP)
-	MOVD $0, R7
-	MOVD $0, R8
-	MOVD $0, R9
-	MOVD $0, R10
-	MOVD $0, R11
-	MOVD $0, R12
-	MOVD $0, R13
-	MOVD xLen_3+24(FP), R14
+	ADD $1, R5, R6
+	ADD $2, R5, R7
+	ADD $3, R5, R8
+	MOVD R8, 24(RSP)
+	MOVD R3, R9
+	MOVD R3, R10
+	MOVD R3, R11
+	MOVD R3, R12
+	MOVD R3, R13
 	// for i, v := range x {
-	CMP $2, R14
+	CMP $2, R2
 	BLT L3
-	ADD $-3, R14, R15
-	MOVD n_2+16(FP), R16
-	MOVD 16(RSP), R19
+	ADD $-3, R2, R14
+	MOVD n_2+16(FP), R15
+	MOVD 16(RSP), R16
 	// s += bits.OnesCount64(v ^ rows[r*n+i])
-	MUL R19, R16, R20
-	LSL $3, R16, R21
-	MUL R21, R0, R22
-	ADD R22, R20, R22
-	MOVD rows_5+40(FP), R23
-	ADD R23, R22, R22
-	MUL R21, R2, R24
-	ADD R24, R20, R24
-	ADD R23, R24, R24
-	MUL R21, R3, R25
-	ADD R25, R20, R25
-	ADD R23, R25, R25
-	MUL R21, R4, R7
-	ADD R7, R20, R7
-	ADD R23, R7, R7
-	MUL R21, R5, R8
-	ADD R8, R20, R8
-	ADD R23, R8, R8
-	MUL R21, R6, R21
-	ADD R21, R20, R20
-	ADD R23, R20, R20
-	MOVD $0, R10
+	MUL R16, R15, R19
+	LSL $3, R15, R20
+	MUL R20, R5, R21
+	ADD R21, R19, R21
+	ADD R4, R21, R21
+	MUL R20, R6, R22
+	ADD R22, R19, R22
+	ADD R4, R22, R22
+	MUL R20, R7, R23
+	ADD R23, R19, R23
+	ADD R4, R23, R23
+	MUL R20, R8, R20
+	ADD R20, R19, R19
+	ADD R4, R19, R19
+	MOVD R3, R9
 	VMOV V1.B16, V3.B16
 	VMOV V1.B16, V4.B16
 	VMOV V1.B16, V5.B16
@@ -7668,12 +7030,7 @@ L2:
 	VMOV V1.B16, V8.B16
 	VMOV V1.B16, V9.B16
 	VMOV V1.B16, V10.B16
-	VMOV V1.B16, V11.B16
-	VMOV V1.B16, V12.B16
-	VMOV V1.B16, V13.B16
-	VMOV V1.B16, V14.B16
-	MOVD x_4+32(FP), R9
-	CMP R15, R10
+	CMP R14, R9
 	BGE L5
 	NOP
 	PCALIGN $16
@@ -7681,83 +7038,59 @@ L2:
 L6:
 	// 2 chains of 2 lanes
 	// for i, v := range x {
-	ADD R10<<3, R9, R11
-	FLDPQ (R11), (F15, F16)
+	ADD R9<<3, R0, R10
+	FLDPQ (R10), (F11, F12)
 	// s += bits.OnesCount64(v ^ rows[r*n+i])
-	ADD R10<<3, R22, R11
-	FLDPQ (R11), (F17, F18)
-	WORD $0x6e311df1 // eor v17.16b, v15.16b, v17.16b
-	WORD $0x6e321e12 // eor v18.16b, v16.16b, v18.16b
-	ADD R10<<3, R24, R11
-	FLDPQ (R11), (F19, F20)
-	WORD $0x6e331df3 // eor v19.16b, v15.16b, v19.16b
-	WORD $0x6e341e14 // eor v20.16b, v16.16b, v20.16b
-	ADD R10<<3, R25, R11
-	FLDPQ (R11), (F21, F22)
-	WORD $0x6e351df5 // eor v21.16b, v15.16b, v21.16b
-	WORD $0x6e361e16 // eor v22.16b, v16.16b, v22.16b
-	ADD R10<<3, R7, R11
-	FLDPQ (R11), (F23, F24)
-	WORD $0x6e371df7 // eor v23.16b, v15.16b, v23.16b
-	WORD $0x6e381e18 // eor v24.16b, v16.16b, v24.16b
-	ADD R10<<3, R8, R11
-	FLDPQ (R11), (F25, F26)
-	WORD $0x6e391df9 // eor v25.16b, v15.16b, v25.16b
-	WORD $0x6e3a1e1a // eor v26.16b, v16.16b, v26.16b
-	ADD R10<<3, R20, R11
-	FLDPQ (R11), (F27, F28)
-	WORD $0x6e3b1def // eor v15.16b, v15.16b, v27.16b
-	WORD $0x6e3c1e10 // eor v16.16b, v16.16b, v28.16b
-	WORD $0x4e205a31 // cnt v17.16b, v17.16b
-	WORD $0x6f00e41b // movi v27.2d, #0
-	WORD $0x6e80963b // udot v27.4s, v17.16b, v0.16b
-	WORD $0x4e205a51 // cnt v17.16b, v18.16b
-	WORD $0x6f00e412 // movi v18.2d, #0
-	WORD $0x6e809632 // udot v18.4s, v17.16b, v0.16b
-	WORD $0x4e205a71 // cnt v17.16b, v19.16b
+	ADD R9<<3, R21, R10
+	FLDPQ (R10), (F13, F14)
+	WORD $0x6e2d1d6d // eor v13.16b, v11.16b, v13.16b
+	WORD $0x6e2e1d8e // eor v14.16b, v12.16b, v14.16b
+	ADD R9<<3, R22, R10
+	FLDPQ (R10), (F15, F16)
+	WORD $0x6e2f1d6f // eor v15.16b, v11.16b, v15.16b
+	WORD $0x6e301d90 // eor v16.16b, v12.16b, v16.16b
+	ADD R9<<3, R23, R10
+	FLDPQ (R10), (F17, F18)
+	WORD $0x6e311d71 // eor v17.16b, v11.16b, v17.16b
+	WORD $0x6e321d92 // eor v18.16b, v12.16b, v18.16b
+	ADD R9<<3, R19, R10
+	FLDPQ (R10), (F19, F20)
+	WORD $0x6e331d6b // eor v11.16b, v11.16b, v19.16b
+	WORD $0x6e341d8c // eor v12.16b, v12.16b, v20.16b
+	WORD $0x4e2059ad // cnt v13.16b, v13.16b
 	WORD $0x6f00e413 // movi v19.2d, #0
-	WORD $0x6e809633 // udot v19.4s, v17.16b, v0.16b
-	WORD $0x4e205a91 // cnt v17.16b, v20.16b
-	WORD $0x6f00e414 // movi v20.2d, #0
-	WORD $0x6e809634 // udot v20.4s, v17.16b, v0.16b
-	WORD $0x4e205ab1 // cnt v17.16b, v21.16b
-	WORD $0x6f00e415 // movi v21.2d, #0
-	WORD $0x6e809635 // udot v21.4s, v17.16b, v0.16b
-	WORD $0x4e205ad1 // cnt v17.16b, v22.16b
-	WORD $0x6f00e416 // movi v22.2d, #0
-	WORD $0x6e809636 // udot v22.4s, v17.16b, v0.16b
-	WORD $0x4e205af1 // cnt v17.16b, v23.16b
-	WORD $0x6f00e417 // movi v23.2d, #0
-	WORD $0x6e809637 // udot v23.4s, v17.16b, v0.16b
-	WORD $0x4e205b11 // cnt v17.16b, v24.16b
-	WORD $0x6f00e418 // movi v24.2d, #0
-	WORD $0x6e809638 // udot v24.4s, v17.16b, v0.16b
-	WORD $0x4e205b31 // cnt v17.16b, v25.16b
-	WORD $0x6f00e419 // movi v25.2d, #0
-	WORD $0x6e809639 // udot v25.4s, v17.16b, v0.16b
-	WORD $0x4e205b51 // cnt v17.16b, v26.16b
-	WORD $0x6f00e41a // movi v26.2d, #0
-	WORD $0x6e80963a // udot v26.4s, v17.16b, v0.16b
-	WORD $0x4e2059ef // cnt v15.16b, v15.16b
-	WORD $0x6f00e411 // movi v17.2d, #0
-	WORD $0x6e8095f1 // udot v17.4s, v15.16b, v0.16b
-	WORD $0x4e205a0f // cnt v15.16b, v16.16b
+	WORD $0x6e8095b3 // udot v19.4s, v13.16b, v0.16b
+	WORD $0x4e2059cd // cnt v13.16b, v14.16b
+	WORD $0x6f00e40e // movi v14.2d, #0
+	WORD $0x6e8095ae // udot v14.4s, v13.16b, v0.16b
+	WORD $0x4e2059ed // cnt v13.16b, v15.16b
+	WORD $0x6f00e40f // movi v15.2d, #0
+	WORD $0x6e8095af // udot v15.4s, v13.16b, v0.16b
+	WORD $0x4e205a0d // cnt v13.16b, v16.16b
 	WORD $0x6f00e410 // movi v16.2d, #0
-	WORD $0x6e8095f0 // udot v16.4s, v15.16b, v0.16b
-	WORD $0x4ea06b63 // sadalp v3.2d, v27.4s
-	WORD $0x4ea06a44 // sadalp v4.2d, v18.4s
-	WORD $0x4ea06a65 // sadalp v5.2d, v19.4s
-	WORD $0x4ea06a86 // sadalp v6.2d, v20.4s
-	WORD $0x4ea06aa7 // sadalp v7.2d, v21.4s
-	WORD $0x4ea06ac8 // sadalp v8.2d, v22.4s
-	WORD $0x4ea06ae9 // sadalp v9.2d, v23.4s
-	WORD $0x4ea06b0a // sadalp v10.2d, v24.4s
-	WORD $0x4ea06b2b // sadalp v11.2d, v25.4s
-	WORD $0x4ea06b4c // sadalp v12.2d, v26.4s
-	WORD $0x4ea06a2d // sadalp v13.2d, v17.4s
-	WORD $0x4ea06a0e // sadalp v14.2d, v16.4s
-	ADD $4, R10, R10
-	CMP R15, R10
+	WORD $0x6e8095b0 // udot v16.4s, v13.16b, v0.16b
+	WORD $0x4e205a2d // cnt v13.16b, v17.16b
+	WORD $0x6f00e411 // movi v17.2d, #0
+	WORD $0x6e8095b1 // udot v17.4s, v13.16b, v0.16b
+	WORD $0x4e205a4d // cnt v13.16b, v18.16b
+	WORD $0x6f00e412 // movi v18.2d, #0
+	WORD $0x6e8095b2 // udot v18.4s, v13.16b, v0.16b
+	WORD $0x4e20596b // cnt v11.16b, v11.16b
+	WORD $0x6f00e40d // movi v13.2d, #0
+	WORD $0x6e80956d // udot v13.4s, v11.16b, v0.16b
+	WORD $0x4e20598b // cnt v11.16b, v12.16b
+	WORD $0x6f00e40c // movi v12.2d, #0
+	WORD $0x6e80956c // udot v12.4s, v11.16b, v0.16b
+	WORD $0x4ea06a63 // sadalp v3.2d, v19.4s
+	WORD $0x4ea069c4 // sadalp v4.2d, v14.4s
+	WORD $0x4ea069e5 // sadalp v5.2d, v15.4s
+	WORD $0x4ea06a06 // sadalp v6.2d, v16.4s
+	WORD $0x4ea06a27 // sadalp v7.2d, v17.4s
+	WORD $0x4ea06a48 // sadalp v8.2d, v18.4s
+	WORD $0x4ea069a9 // sadalp v9.2d, v13.4s
+	WORD $0x4ea0698a // sadalp v10.2d, v12.4s
+	ADD $4, R9, R9
+	CMP R14, R9
 	BLT L6
 
 L5:
@@ -7765,334 +7098,244 @@ L5:
 	WORD $0x4ee684a4 // add v4.2d, v5.2d, v6.2d
 	WORD $0x4ee884e5 // add v5.2d, v7.2d, v8.2d
 	WORD $0x4eea8526 // add v6.2d, v9.2d, v10.2d
-	WORD $0x4eec8567 // add v7.2d, v11.2d, v12.2d
-	WORD $0x4eee85a8 // add v8.2d, v13.2d, v14.2d
-	ADD $-1, R14, R15
-	CMP R15, R10
+	ADD $-1, R2, R14
+	CMP R14, R9
 	BGE L7
 
 L8:
 	// 1 chain
-	ADD R10<<3, R9, R11
-	FMOVQ (R11), F9
-	ADD R10<<3, R22, R11
-	FMOVQ (R11), F10
-	WORD $0x6e2a1d2a // eor v10.16b, v9.16b, v10.16b
-	ADD R10<<3, R24, R11
-	FMOVQ (R11), F11
-	WORD $0x6e2b1d2b // eor v11.16b, v9.16b, v11.16b
-	ADD R10<<3, R25, R11
-	FMOVQ (R11), F12
-	WORD $0x6e2c1d2c // eor v12.16b, v9.16b, v12.16b
-	ADD R10<<3, R7, R11
-	FMOVQ (R11), F13
-	WORD $0x6e2d1d2d // eor v13.16b, v9.16b, v13.16b
-	ADD R10<<3, R8, R11
-	FMOVQ (R11), F14
-	WORD $0x6e2e1d2e // eor v14.16b, v9.16b, v14.16b
-	ADD R10<<3, R20, R11
-	FMOVQ (R11), F15
-	WORD $0x6e2f1d29 // eor v9.16b, v9.16b, v15.16b
-	WORD $0x4e20594a // cnt v10.16b, v10.16b
-	WORD $0x6f00e40f // movi v15.2d, #0
-	WORD $0x6e80954f // udot v15.4s, v10.16b, v0.16b
-	WORD $0x4e20596a // cnt v10.16b, v11.16b
+	ADD R9<<3, R0, R10
+	FMOVQ (R10), F7
+	ADD R9<<3, R21, R10
+	FMOVQ (R10), F8
+	WORD $0x6e281ce8 // eor v8.16b, v7.16b, v8.16b
+	ADD R9<<3, R22, R10
+	FMOVQ (R10), F9
+	WORD $0x6e291ce9 // eor v9.16b, v7.16b, v9.16b
+	ADD R9<<3, R23, R10
+	FMOVQ (R10), F10
+	WORD $0x6e2a1cea // eor v10.16b, v7.16b, v10.16b
+	ADD R9<<3, R19, R10
+	FMOVQ (R10), F11
+	WORD $0x6e2b1ce7 // eor v7.16b, v7.16b, v11.16b
+	WORD $0x4e205908 // cnt v8.16b, v8.16b
 	WORD $0x6f00e40b // movi v11.2d, #0
-	WORD $0x6e80954b // udot v11.4s, v10.16b, v0.16b
-	WORD $0x4e20598a // cnt v10.16b, v12.16b
-	WORD $0x6f00e40c // movi v12.2d, #0
-	WORD $0x6e80954c // udot v12.4s, v10.16b, v0.16b
-	WORD $0x4e2059aa // cnt v10.16b, v13.16b
-	WORD $0x6f00e40d // movi v13.2d, #0
-	WORD $0x6e80954d // udot v13.4s, v10.16b, v0.16b
-	WORD $0x4e2059ca // cnt v10.16b, v14.16b
-	WORD $0x6f00e40e // movi v14.2d, #0
-	WORD $0x6e80954e // udot v14.4s, v10.16b, v0.16b
-	WORD $0x4e205929 // cnt v9.16b, v9.16b
+	WORD $0x6e80950b // udot v11.4s, v8.16b, v0.16b
+	WORD $0x4e205928 // cnt v8.16b, v9.16b
+	WORD $0x6f00e409 // movi v9.2d, #0
+	WORD $0x6e809509 // udot v9.4s, v8.16b, v0.16b
+	WORD $0x4e205948 // cnt v8.16b, v10.16b
 	WORD $0x6f00e40a // movi v10.2d, #0
-	WORD $0x6e80952a // udot v10.4s, v9.16b, v0.16b
-	WORD $0x4ea069e3 // sadalp v3.2d, v15.4s
-	WORD $0x4ea06964 // sadalp v4.2d, v11.4s
-	WORD $0x4ea06985 // sadalp v5.2d, v12.4s
-	WORD $0x4ea069a6 // sadalp v6.2d, v13.4s
-	WORD $0x4ea069c7 // sadalp v7.2d, v14.4s
-	WORD $0x4ea06948 // sadalp v8.2d, v10.4s
-	ADD $2, R10, R10
-	CMP R15, R10
+	WORD $0x6e80950a // udot v10.4s, v8.16b, v0.16b
+	WORD $0x4e2058e7 // cnt v7.16b, v7.16b
+	WORD $0x6f00e408 // movi v8.2d, #0
+	WORD $0x6e8094e8 // udot v8.4s, v7.16b, v0.16b
+	WORD $0x4ea06963 // sadalp v3.2d, v11.4s
+	WORD $0x4ea06924 // sadalp v4.2d, v9.4s
+	WORD $0x4ea06945 // sadalp v5.2d, v10.4s
+	WORD $0x4ea06906 // sadalp v6.2d, v8.4s
+	ADD $2, R9, R9
+	CMP R14, R9
 	BLT L8
 
 L7:
-	MOVD R10, R11
-	VMOV V3.B16, V9.B16
-	VMOV V4.B16, V10.B16
-	VMOV V5.B16, V11.B16
-	VMOV V6.B16, V12.B16
-	VMOV V7.B16, V13.B16
-	VMOV V8.B16, V14.B16
-	CMP R14, R10
+	CMP R3, R2
+	CSEL GT, R2, R3, R14
+	AND $-2, R14, R14
+	ADD $-2, R2, R20
+	CMP R20, R14
+	CSEL LT, R14, R20, R20
+	SUB R20, R14, R14
+	WORD $0x4e080dc7 // dup v7.2d, x14
+	WORD $0x4ee234e7 // cmgt v7.2d, v7.2d, v2.2d
+	MOVD R9, R10
+	VMOV V3.B16, V8.B16
+	VMOV V4.B16, V9.B16
+	VMOV V5.B16, V10.B16
+	VMOV V6.B16, V11.B16
+	CMP R2, R9
 	BGE L9
 	// tail
-	ADD $-2, R14, R12
-	CMP R12, R10
-	CSEL LT, R10, R12, R12
-	SUB R12, R10, R10
-	WORD $0x4e080d4f // dup v15.2d, x10
-	WORD $0x4ee235ef // cmgt v15.2d, v15.2d, v2.2d
-	ADD R12<<3, R9, R10
-	FMOVQ (R10), F16
-	ADD R12<<3, R22, R10
-	FMOVQ (R10), F17
-	WORD $0x6e311e11 // eor v17.16b, v16.16b, v17.16b
-	ADD R12<<3, R24, R10
-	FMOVQ (R10), F18
-	WORD $0x6e321e12 // eor v18.16b, v16.16b, v18.16b
-	ADD R12<<3, R25, R10
-	FMOVQ (R10), F19
-	WORD $0x6e331e13 // eor v19.16b, v16.16b, v19.16b
-	ADD R12<<3, R7, R7
-	FMOVQ (R7), F20
-	WORD $0x6e341e14 // eor v20.16b, v16.16b, v20.16b
-	ADD R12<<3, R8, R7
-	FMOVQ (R7), F21
-	WORD $0x6e351e15 // eor v21.16b, v16.16b, v21.16b
-	ADD R12<<3, R20, R7
-	FMOVQ (R7), F22
-	WORD $0x6e361e10 // eor v16.16b, v16.16b, v22.16b
-	WORD $0x4e205a31 // cnt v17.16b, v17.16b
-	WORD $0x6f00e416 // movi v22.2d, #0
-	WORD $0x6e809636 // udot v22.4s, v17.16b, v0.16b
-	WORD $0x4e205a51 // cnt v17.16b, v18.16b
-	WORD $0x6f00e412 // movi v18.2d, #0
-	WORD $0x6e809632 // udot v18.4s, v17.16b, v0.16b
-	WORD $0x4e205a71 // cnt v17.16b, v19.16b
-	WORD $0x6f00e413 // movi v19.2d, #0
-	WORD $0x6e809633 // udot v19.4s, v17.16b, v0.16b
-	WORD $0x4e205a91 // cnt v17.16b, v20.16b
-	WORD $0x6f00e414 // movi v20.2d, #0
-	WORD $0x6e809634 // udot v20.4s, v17.16b, v0.16b
-	WORD $0x4e205ab1 // cnt v17.16b, v21.16b
-	WORD $0x6f00e415 // movi v21.2d, #0
-	WORD $0x6e809635 // udot v21.4s, v17.16b, v0.16b
-	WORD $0x4e205a10 // cnt v16.16b, v16.16b
-	WORD $0x6f00e411 // movi v17.2d, #0
-	WORD $0x6e809611 // udot v17.4s, v16.16b, v0.16b
-	VMOV V3.B16, V16.B16
-	WORD $0x4ea06ad0 // sadalp v16.2d, v22.4s
-	VMOV V4.B16, V22.B16
-	WORD $0x4ea06a56 // sadalp v22.2d, v18.4s
-	VMOV V5.B16, V18.B16
-	WORD $0x4ea06a72 // sadalp v18.2d, v19.4s
-	VMOV V6.B16, V19.B16
-	WORD $0x4ea06a93 // sadalp v19.2d, v20.4s
-	VMOV V7.B16, V20.B16
-	WORD $0x4ea06ab4 // sadalp v20.2d, v21.4s
-	VMOV V8.B16, V21.B16
-	WORD $0x4ea06a35 // sadalp v21.2d, v17.4s
-	WORD $0x6eef1e03 // bif v3.16b, v16.16b, v15.16b
-	WORD $0x6eef1ec4 // bif v4.16b, v22.16b, v15.16b
-	WORD $0x6eef1e45 // bif v5.16b, v18.16b, v15.16b
-	WORD $0x6eef1e66 // bif v6.16b, v19.16b, v15.16b
-	WORD $0x6eef1e87 // bif v7.16b, v20.16b, v15.16b
-	WORD $0x6e751d0f // bsl v15.16b, v8.16b, v21.16b
-	ADD $2, R12, R11
-	VMOV V3.B16, V9.B16
-	VMOV V4.B16, V10.B16
-	VMOV V5.B16, V11.B16
-	VMOV V6.B16, V12.B16
-	VMOV V7.B16, V13.B16
-	VMOV V15.B16, V14.B16
+	ADD R20<<3, R0, R9
+	FMOVQ (R9), F12
+	ADD R20<<3, R21, R9
+	FMOVQ (R9), F13
+	WORD $0x6e2d1d8d // eor v13.16b, v12.16b, v13.16b
+	ADD R20<<3, R22, R9
+	FMOVQ (R9), F14
+	WORD $0x6e2e1d8e // eor v14.16b, v12.16b, v14.16b
+	ADD R20<<3, R23, R9
+	FMOVQ (R9), F15
+	WORD $0x6e2f1d8f // eor v15.16b, v12.16b, v15.16b
+	ADD R20<<3, R19, R9
+	FMOVQ (R9), F16
+	WORD $0x6e301d8c // eor v12.16b, v12.16b, v16.16b
+	WORD $0x4e2059ad // cnt v13.16b, v13.16b
+	WORD $0x6f00e410 // movi v16.2d, #0
+	WORD $0x6e8095b0 // udot v16.4s, v13.16b, v0.16b
+	WORD $0x4e2059cd // cnt v13.16b, v14.16b
+	WORD $0x6f00e40e // movi v14.2d, #0
+	WORD $0x6e8095ae // udot v14.4s, v13.16b, v0.16b
+	WORD $0x4e2059ed // cnt v13.16b, v15.16b
+	WORD $0x6f00e40f // movi v15.2d, #0
+	WORD $0x6e8095af // udot v15.4s, v13.16b, v0.16b
+	WORD $0x4e20598c // cnt v12.16b, v12.16b
+	WORD $0x6f00e40d // movi v13.2d, #0
+	WORD $0x6e80958d // udot v13.4s, v12.16b, v0.16b
+	VMOV V3.B16, V12.B16
+	WORD $0x4ea06a0c // sadalp v12.2d, v16.4s
+	VMOV V4.B16, V16.B16
+	WORD $0x4ea069d0 // sadalp v16.2d, v14.4s
+	VMOV V5.B16, V14.B16
+	WORD $0x4ea069ee // sadalp v14.2d, v15.4s
+	VMOV V6.B16, V15.B16
+	WORD $0x4ea069af // sadalp v15.2d, v13.4s
+	WORD $0x6ee71d83 // bif v3.16b, v12.16b, v7.16b
+	WORD $0x6ee71e04 // bif v4.16b, v16.16b, v7.16b
+	WORD $0x6ee71dc5 // bif v5.16b, v14.16b, v7.16b
+	WORD $0x6e6f1cc7 // bsl v7.16b, v6.16b, v15.16b
+	ADD $2, R20, R10
+	VMOV V3.B16, V8.B16
+	VMOV V4.B16, V9.B16
+	VMOV V5.B16, V10.B16
+	VMOV V7.B16, V11.B16
 
 L9:
-	WORD $0x6e094123 // ext v3.16b, v9.16b, v9.16b, #8
-	WORD $0x4ee38523 // add v3.2d, v9.2d, v3.2d
-	WORD $0x6e0a4144 // ext v4.16b, v10.16b, v10.16b, #8
-	WORD $0x4ee48544 // add v4.2d, v10.2d, v4.2d
-	WORD $0x6e0b4165 // ext v5.16b, v11.16b, v11.16b, #8
-	WORD $0x4ee58565 // add v5.2d, v11.2d, v5.2d
-	WORD $0x6e0c4186 // ext v6.16b, v12.16b, v12.16b, #8
-	WORD $0x4ee68586 // add v6.2d, v12.2d, v6.2d
-	WORD $0x6e0d41a7 // ext v7.16b, v13.16b, v13.16b, #8
-	WORD $0x4ee785a7 // add v7.2d, v13.2d, v7.2d
-	WORD $0x6e0e41c8 // ext v8.16b, v14.16b, v14.16b, #8
-	WORD $0x4ee885c8 // add v8.2d, v14.2d, v8.2d
-	WORD $0x4e083c68 // umov x8, v3.d[0]
-	WORD $0x4e083c8f // umov x15, v4.d[0]
-	WORD $0x4e083caa // umov x10, v5.d[0]
-	WORD $0x4e083cd4 // umov x20, v6.d[0]
-	WORD $0x4e083cec // umov x12, v7.d[0]
-	WORD $0x4e083d0d // umov x13, v8.d[0]
-	MOVD R11, R7
-	MOVD R15, R9
-	MOVD R20, R11
+	WORD $0x6e084103 // ext v3.16b, v8.16b, v8.16b, #8
+	WORD $0x4ee38503 // add v3.2d, v8.2d, v3.2d
+	WORD $0x6e094124 // ext v4.16b, v9.16b, v9.16b, #8
+	WORD $0x4ee48524 // add v4.2d, v9.2d, v4.2d
+	WORD $0x6e0a4145 // ext v5.16b, v10.16b, v10.16b, #8
+	WORD $0x4ee58545 // add v5.2d, v10.2d, v5.2d
+	WORD $0x6e0b4166 // ext v6.16b, v11.16b, v11.16b, #8
+	WORD $0x4ee68566 // add v6.2d, v11.2d, v6.2d
+	WORD $0x4e083c6e // umov x14, v3.d[0]
+	WORD $0x4e083c8b // umov x11, v4.d[0]
+	WORD $0x4e083cac // umov x12, v5.d[0]
+	WORD $0x4e083ccd // umov x13, v6.d[0]
+	MOVD R10, R9
+	MOVD R14, R10
 
 L3:
-	MOVD R8, R15
-	MOVD R9, R16
-	MOVD R10, R19
-	MOVD R11, R20
-	MOVD R12, R21
-	MOVD R13, R22
-	CMP $2, R14
+	MOVD R10, R14
+	MOVD R11, R15
+	MOVD R12, R16
+	MOVD R13, R19
+	CMP $2, R2
 	BGE L11
-	MOVD n_2+16(FP), R23
-	MOVD 16(RSP), R24
-	MUL R24, R23, R25
-	LSL $3, R23, R15
-	MUL R15, R0, R16
-	ADD R16, R25, R16
-	MOVD rows_5+40(FP), R19
-	ADD R19, R16, R16
-	MUL R15, R2, R20
-	ADD R20, R25, R20
-	ADD R19, R20, R20
-	MUL R15, R3, R21
-	ADD R21, R25, R21
-	ADD R19, R21, R21
-	MUL R15, R4, R22
-	ADD R22, R25, R22
-	ADD R19, R22, R22
-	MUL R15, R5, R23
-	ADD R23, R25, R23
-	ADD R19, R23, R23
-	MUL R15, R6, R15
-	ADD R15, R25, R25
-	ADD R19, R25, R25
-	MOVD x_4+32(FP), R0
-	CMP R14, R7
+	MOVD n_2+16(FP), R20
+	MOVD 16(RSP), R21
+	MUL R21, R20, R22
+	LSL $3, R20, R23
+	MUL R23, R5, R24
+	ADD R24, R22, R24
+	ADD R4, R24, R24
+	MUL R23, R6, R25
+	ADD R25, R22, R25
+	ADD R4, R25, R25
+	MUL R23, R7, R14
+	ADD R14, R22, R14
+	ADD R4, R14, R14
+	MUL R23, R8, R23
+	ADD R23, R22, R22
+	ADD R4, R22, R22
+	CMP R2, R9
 	BGE L13
 
 L14:
 	// one at a time
-	LSL $3, R7, R2
-	MOVD (R2)(R0), R3
-	MOVD (R2)(R16), R4
-	EOR R4, R3, R4
-	WORD $0x4e080c83 // dup v3.2d, x4
+	LSL $3, R9, R8
+	MOVD (R8)(R0), R15
+	MOVD (R8)(R24), R16
+	EOR R16, R15, R16
+	WORD $0x4e080e03 // dup v3.2d, x16
 	WORD $0x4e205863 // cnt v3.16b, v3.16b
 	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
 	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
 	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD $0x0e013c64 // umov w4, v3.b[0]
-	MOVD (R2)(R20), R5
-	EOR R5, R3, R5
-	WORD $0x4e080ca3 // dup v3.2d, x5
+	WORD $0x0e013c70 // umov w16, v3.b[0]
+	MOVD (R8)(R25), R19
+	EOR R19, R15, R19
+	WORD $0x4e080e63 // dup v3.2d, x19
 	WORD $0x4e205863 // cnt v3.16b, v3.16b
 	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
 	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
 	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD $0x0e013c65 // umov w5, v3.b[0]
-	MOVD (R2)(R21), R6
-	EOR R6, R3, R6
-	WORD $0x4e080cc3 // dup v3.2d, x6
+	WORD $0x0e013c73 // umov w19, v3.b[0]
+	MOVD (R8)(R14), R23
+	EOR R23, R15, R23
+	WORD $0x4e080ee3 // dup v3.2d, x23
 	WORD $0x4e205863 // cnt v3.16b, v3.16b
 	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
 	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
 	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD $0x0e013c66 // umov w6, v3.b[0]
-	MOVD (R2)(R22), R15
-	EOR R15, R3, R15
-	WORD $0x4e080de3 // dup v3.2d, x15
+	WORD $0x0e013c77 // umov w23, v3.b[0]
+	MOVD (R8)(R22), R8
+	EOR R8, R15, R8
+	WORD $0x4e080d03 // dup v3.2d, x8
 	WORD $0x4e205863 // cnt v3.16b, v3.16b
 	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
 	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
 	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD $0x0e013c6f // umov w15, v3.b[0]
-	MOVD (R2)(R23), R24
-	EOR R24, R3, R24
-	WORD $0x4e080f03 // dup v3.2d, x24
-	WORD $0x4e205863 // cnt v3.16b, v3.16b
-	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD $0x0e013c78 // umov w24, v3.b[0]
-	MOVD (R2)(R25), R2
-	EOR R2, R3, R2
-	WORD $0x4e080c43 // dup v3.2d, x2
-	WORD $0x4e205863 // cnt v3.16b, v3.16b
-	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD $0x0e013c62 // umov w2, v3.b[0]
-	ADD R4, R8, R8
-	ADD R5, R9, R9
-	ADD R6, R10, R10
-	ADD R15, R11, R11
-	ADD R24, R12, R12
-	ADD R2, R13, R13
-	ADD $1, R7, R7
-	CMP R14, R7
+	WORD $0x0e013c68 // umov w8, v3.b[0]
+	ADD R16, R10, R10
+	ADD R19, R11, R11
+	ADD R23, R12, R12
+	ADD R8, R13, R13
+	ADD $1, R9, R9
+	CMP R2, R9
 	BLT L14
 
 L13:
-	MOVD R8, R15
-	MOVD R9, R16
-	MOVD R10, R19
-	MOVD R11, R20
-	MOVD R12, R21
-	MOVD R13, R22
-	MOVD 24(RSP), R0
-	MOVD 32(RSP), R2
-	MOVD 40(RSP), R3
-	MOVD 48(RSP), R4
-	MOVD 56(RSP), R5
-	MOVD 64(RSP), R6
+	MOVD R10, R14
+	MOVD R11, R15
+	MOVD R12, R16
+	MOVD R13, R19
+	MOVD 24(RSP), R8
 
 L11:
-	LSL $3, R0, R7
-	MOVD 72(RSP), R8
-	MOVD R15, (R7)(R8)
-	MOVD R16, (R8)(R2<<3)
-	MOVD R19, (R8)(R3<<3)
-	MOVD R20, (R8)(R4<<3)
-	MOVD R21, (R8)(R5<<3)
-	MOVD R22, (R8)(R6<<3)
-	ADD $6, R0, R0
-	CMP R1, R0
+	LSL $3, R5, R9
+	MOVD 32(RSP), R10
+	MOVD R14, (R9)(R10)
+	MOVD R15, (R10)(R6<<3)
+	MOVD R16, (R10)(R7<<3)
+	MOVD R19, (R10)(R8<<3)
+	ADD $4, R5, R5
+	CMP R1, R5
 	BLT L2
 
 L1:
 	MOVD count_0+0(FP), R1
-	ADD $-2, R1, R2
-	MOVD x_4+32(FP), R3
-	MOVD xLen_3+24(FP), R4
-	MOVD $0, R5
-	MOVD rows_5+40(FP), R6
-	MOVD 72(RSP), R7
-	MOVD n_2+16(FP), R8
+	ADD $-1, R1, R6
+	MOVD n_2+16(FP), R7
+	MOVD 32(RSP), R8
 	MOVD 16(RSP), R9
-	CMP R2, R0
+	CMP R6, R5
 	BGE L15
 
 L16:
-	// 3 rows
-	ADD $1, R0, R10
-	ADD $2, R0, R11
-	MOVD R5, R12
-	MOVD R5, R13
-	MOVD R5, R14
-	MOVD R5, R15
-	CMP $2, R4
+	// 2 rows
+	ADD $1, R5, R10
+	MOVD R3, R11
+	MOVD R3, R12
+	MOVD R3, R13
+	CMP $2, R2
 	BLT L17
-	ADD $-3, R4, R16
-	MUL R9, R8, R19
-	LSL $3, R8, R20
-	MUL R20, R0, R21
-	ADD R21, R19, R21
-	ADD R6, R21, R21
-	MUL R20, R10, R22
-	ADD R22, R19, R22
-	ADD R6, R22, R22
-	MUL R20, R11, R20
-	ADD R20, R19, R19
-	ADD R6, R19, R19
-	MOVD R5, R12
+	ADD $-3, R2, R14
+	MUL R9, R7, R15
+	LSL $3, R7, R16
+	MUL R16, R5, R19
+	ADD R19, R15, R19
+	ADD R4, R19, R19
+	MUL R16, R10, R16
+	ADD R16, R15, R15
+	ADD R4, R15, R15
+	MOVD R3, R11
 	VMOV V1.B16, V3.B16
 	VMOV V1.B16, V4.B16
 	VMOV V1.B16, V5.B16
 	VMOV V1.B16, V6.B16
-	VMOV V1.B16, V7.B16
-	VMOV V1.B16, V8.B16
-	CMP R16, R12
+	CMP R14, R11
 	BGE L19
 	NOP
 	PCALIGN $16
@@ -8100,235 +7343,189 @@ L16:
 L20:
 	// 2 chains of 2 lanes
 	// for i, v := range x {
-	ADD R12<<3, R3, R13
-	FLDPQ (R13), (F9, F10)
+	ADD R11<<3, R0, R12
+	FLDPQ (R12), (F7, F8)
 	// s += bits.OnesCount64(v ^ rows[r*n+i])
-	ADD R12<<3, R21, R13
-	FLDPQ (R13), (F11, F12)
-	WORD $0x6e2b1d2b // eor v11.16b, v9.16b, v11.16b
-	WORD $0x6e2c1d4c // eor v12.16b, v10.16b, v12.16b
-	ADD R12<<3, R22, R13
-	FLDPQ (R13), (F13, F14)
-	WORD $0x6e2d1d2d // eor v13.16b, v9.16b, v13.16b
-	WORD $0x6e2e1d4e // eor v14.16b, v10.16b, v14.16b
-	ADD R12<<3, R19, R13
-	FLDPQ (R13), (F15, F16)
-	WORD $0x6e2f1d29 // eor v9.16b, v9.16b, v15.16b
-	WORD $0x6e301d4a // eor v10.16b, v10.16b, v16.16b
-	WORD $0x4e20596b // cnt v11.16b, v11.16b
-	WORD $0x6f00e40f // movi v15.2d, #0
-	WORD $0x6e80956f // udot v15.4s, v11.16b, v0.16b
-	WORD $0x4e20598b // cnt v11.16b, v12.16b
-	WORD $0x6f00e40c // movi v12.2d, #0
-	WORD $0x6e80956c // udot v12.4s, v11.16b, v0.16b
-	WORD $0x4e2059ab // cnt v11.16b, v13.16b
-	WORD $0x6f00e40d // movi v13.2d, #0
-	WORD $0x6e80956d // udot v13.4s, v11.16b, v0.16b
-	WORD $0x4e2059cb // cnt v11.16b, v14.16b
-	WORD $0x6f00e40e // movi v14.2d, #0
-	WORD $0x6e80956e // udot v14.4s, v11.16b, v0.16b
+	ADD R11<<3, R19, R12
+	FLDPQ (R12), (F9, F10)
+	WORD $0x6e291ce9 // eor v9.16b, v7.16b, v9.16b
+	WORD $0x6e2a1d0a // eor v10.16b, v8.16b, v10.16b
+	ADD R11<<3, R15, R12
+	FLDPQ (R12), (F11, F12)
+	WORD $0x6e2b1ce7 // eor v7.16b, v7.16b, v11.16b
+	WORD $0x6e2c1d08 // eor v8.16b, v8.16b, v12.16b
 	WORD $0x4e205929 // cnt v9.16b, v9.16b
 	WORD $0x6f00e40b // movi v11.2d, #0
 	WORD $0x6e80952b // udot v11.4s, v9.16b, v0.16b
 	WORD $0x4e205949 // cnt v9.16b, v10.16b
 	WORD $0x6f00e40a // movi v10.2d, #0
 	WORD $0x6e80952a // udot v10.4s, v9.16b, v0.16b
-	WORD $0x4ea069e3 // sadalp v3.2d, v15.4s
-	WORD $0x4ea06984 // sadalp v4.2d, v12.4s
-	WORD $0x4ea069a5 // sadalp v5.2d, v13.4s
-	WORD $0x4ea069c6 // sadalp v6.2d, v14.4s
-	WORD $0x4ea06967 // sadalp v7.2d, v11.4s
-	WORD $0x4ea06948 // sadalp v8.2d, v10.4s
-	ADD $4, R12, R12
-	CMP R16, R12
-	BLT L20
-
-L19:
-	WORD $0x4ee48463 // add v3.2d, v3.2d, v4.2d
-	WORD $0x4ee684a4 // add v4.2d, v5.2d, v6.2d
-	WORD $0x4ee884e5 // add v5.2d, v7.2d, v8.2d
-	ADD $-1, R4, R16
-	CMP R16, R12
-	BGE L21
-
-L22:
-	// 1 chain
-	ADD R12<<3, R3, R13
-	FMOVQ (R13), F6
-	ADD R12<<3, R21, R13
-	FMOVQ (R13), F7
-	WORD $0x6e271cc7 // eor v7.16b, v6.16b, v7.16b
-	ADD R12<<3, R22, R13
-	FMOVQ (R13), F8
-	WORD $0x6e281cc8 // eor v8.16b, v6.16b, v8.16b
-	ADD R12<<3, R19, R13
-	FMOVQ (R13), F9
-	WORD $0x6e291cc6 // eor v6.16b, v6.16b, v9.16b
 	WORD $0x4e2058e7 // cnt v7.16b, v7.16b
 	WORD $0x6f00e409 // movi v9.2d, #0
 	WORD $0x6e8094e9 // udot v9.4s, v7.16b, v0.16b
 	WORD $0x4e205907 // cnt v7.16b, v8.16b
 	WORD $0x6f00e408 // movi v8.2d, #0
 	WORD $0x6e8094e8 // udot v8.4s, v7.16b, v0.16b
+	WORD $0x4ea06963 // sadalp v3.2d, v11.4s
+	WORD $0x4ea06944 // sadalp v4.2d, v10.4s
+	WORD $0x4ea06925 // sadalp v5.2d, v9.4s
+	WORD $0x4ea06906 // sadalp v6.2d, v8.4s
+	ADD $4, R11, R11
+	CMP R14, R11
+	BLT L20
+
+L19:
+	WORD $0x4ee48463 // add v3.2d, v3.2d, v4.2d
+	WORD $0x4ee684a4 // add v4.2d, v5.2d, v6.2d
+	ADD $-1, R2, R14
+	CMP R14, R11
+	BGE L21
+
+L22:
+	// 1 chain
+	ADD R11<<3, R0, R12
+	FMOVQ (R12), F5
+	ADD R11<<3, R19, R12
+	FMOVQ (R12), F6
+	WORD $0x6e261ca6 // eor v6.16b, v5.16b, v6.16b
+	ADD R11<<3, R15, R12
+	FMOVQ (R12), F7
+	WORD $0x6e271ca5 // eor v5.16b, v5.16b, v7.16b
 	WORD $0x4e2058c6 // cnt v6.16b, v6.16b
 	WORD $0x6f00e407 // movi v7.2d, #0
 	WORD $0x6e8094c7 // udot v7.4s, v6.16b, v0.16b
-	WORD $0x4ea06923 // sadalp v3.2d, v9.4s
-	WORD $0x4ea06904 // sadalp v4.2d, v8.4s
-	WORD $0x4ea068e5 // sadalp v5.2d, v7.4s
-	ADD $2, R12, R12
-	CMP R16, R12
+	WORD $0x4e2058a5 // cnt v5.16b, v5.16b
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6e8094a6 // udot v6.4s, v5.16b, v0.16b
+	WORD $0x4ea068e3 // sadalp v3.2d, v7.4s
+	WORD $0x4ea068c4 // sadalp v4.2d, v6.4s
+	ADD $2, R11, R11
+	CMP R14, R11
 	BLT L22
 
 L21:
-	MOVD R12, R13
+	CMP R3, R2
+	CSEL GT, R2, R3, R14
+	AND $-2, R14, R14
+	ADD $-2, R2, R16
+	CMP R16, R14
+	CSEL LT, R14, R16, R16
+	SUB R16, R14, R14
+	WORD $0x4e080dc5 // dup v5.2d, x14
+	WORD $0x4ee234a5 // cmgt v5.2d, v5.2d, v2.2d
+	MOVD R11, R12
 	VMOV V3.B16, V6.B16
 	VMOV V4.B16, V7.B16
-	VMOV V5.B16, V8.B16
-	CMP R4, R12
+	CMP R2, R11
 	BGE L23
 	// tail
-	ADD $-2, R4, R14
-	CMP R14, R12
-	CSEL LT, R12, R14, R14
-	SUB R14, R12, R12
-	WORD $0x4e080d89 // dup v9.2d, x12
-	WORD $0x4ee23529 // cmgt v9.2d, v9.2d, v2.2d
-	ADD R14<<3, R3, R12
-	FMOVQ (R12), F10
-	ADD R14<<3, R21, R12
-	FMOVQ (R12), F11
-	WORD $0x6e2b1d4b // eor v11.16b, v10.16b, v11.16b
-	ADD R14<<3, R22, R12
-	FMOVQ (R12), F12
-	WORD $0x6e2c1d4c // eor v12.16b, v10.16b, v12.16b
-	ADD R14<<3, R19, R12
-	FMOVQ (R12), F13
-	WORD $0x6e2d1d4a // eor v10.16b, v10.16b, v13.16b
-	WORD $0x4e20596b // cnt v11.16b, v11.16b
-	WORD $0x6f00e40d // movi v13.2d, #0
-	WORD $0x6e80956d // udot v13.4s, v11.16b, v0.16b
-	WORD $0x4e20598b // cnt v11.16b, v12.16b
-	WORD $0x6f00e40c // movi v12.2d, #0
-	WORD $0x6e80956c // udot v12.4s, v11.16b, v0.16b
-	WORD $0x4e20594a // cnt v10.16b, v10.16b
-	WORD $0x6f00e40b // movi v11.2d, #0
-	WORD $0x6e80954b // udot v11.4s, v10.16b, v0.16b
-	VMOV V3.B16, V10.B16
-	WORD $0x4ea069aa // sadalp v10.2d, v13.4s
-	VMOV V4.B16, V13.B16
-	WORD $0x4ea0698d // sadalp v13.2d, v12.4s
-	VMOV V5.B16, V12.B16
-	WORD $0x4ea0696c // sadalp v12.2d, v11.4s
-	WORD $0x6ee91d43 // bif v3.16b, v10.16b, v9.16b
-	WORD $0x6ee91da4 // bif v4.16b, v13.16b, v9.16b
-	WORD $0x6e6c1ca9 // bsl v9.16b, v5.16b, v12.16b
-	ADD $2, R14, R13
+	ADD R16<<3, R0, R11
+	FMOVQ (R11), F8
+	ADD R16<<3, R19, R11
+	FMOVQ (R11), F9
+	WORD $0x6e291d09 // eor v9.16b, v8.16b, v9.16b
+	ADD R16<<3, R15, R11
+	FMOVQ (R11), F10
+	WORD $0x6e2a1d08 // eor v8.16b, v8.16b, v10.16b
+	WORD $0x4e205929 // cnt v9.16b, v9.16b
+	WORD $0x6f00e40a // movi v10.2d, #0
+	WORD $0x6e80952a // udot v10.4s, v9.16b, v0.16b
+	WORD $0x4e205908 // cnt v8.16b, v8.16b
+	WORD $0x6f00e409 // movi v9.2d, #0
+	WORD $0x6e809509 // udot v9.4s, v8.16b, v0.16b
+	VMOV V3.B16, V8.B16
+	WORD $0x4ea06948 // sadalp v8.2d, v10.4s
+	VMOV V4.B16, V10.B16
+	WORD $0x4ea0692a // sadalp v10.2d, v9.4s
+	WORD $0x6ee51d03 // bif v3.16b, v8.16b, v5.16b
+	WORD $0x6e6a1c85 // bsl v5.16b, v4.16b, v10.16b
+	ADD $2, R16, R12
 	VMOV V3.B16, V6.B16
-	VMOV V4.B16, V7.B16
-	VMOV V9.B16, V8.B16
+	VMOV V5.B16, V7.B16
 
 L23:
 	WORD $0x6e0640c3 // ext v3.16b, v6.16b, v6.16b, #8
 	WORD $0x4ee384c3 // add v3.2d, v6.2d, v3.2d
 	WORD $0x6e0740e4 // ext v4.16b, v7.16b, v7.16b, #8
 	WORD $0x4ee484e4 // add v4.2d, v7.2d, v4.2d
-	WORD $0x6e084105 // ext v5.16b, v8.16b, v8.16b, #8
-	WORD $0x4ee58505 // add v5.2d, v8.2d, v5.2d
-	WORD $0x4e083c70 // umov x16, v3.d[0]
-	WORD $0x4e083c8e // umov x14, v4.d[0]
-	WORD $0x4e083caf // umov x15, v5.d[0]
-	MOVD R13, R12
-	MOVD R16, R13
+	WORD $0x4e083c6e // umov x14, v3.d[0]
+	WORD $0x4e083c8d // umov x13, v4.d[0]
+	MOVD R12, R11
+	MOVD R14, R12
 
 L17:
-	MOVD R13, R16
-	MOVD R14, R19
-	MOVD R15, R20
-	CMP $2, R4
+	MOVD R12, R14
+	MOVD R13, R15
+	CMP $2, R2
 	BGE L25
-	MUL R9, R8, R21
-	LSL $3, R8, R22
-	MUL R22, R0, R23
-	ADD R23, R21, R23
-	ADD R6, R23, R23
-	MUL R22, R10, R24
-	ADD R24, R21, R24
-	ADD R6, R24, R24
-	MUL R22, R11, R22
-	ADD R22, R21, R21
-	ADD R6, R21, R21
-	CMP R4, R12
+	MUL R9, R7, R16
+	LSL $3, R7, R19
+	MUL R19, R5, R20
+	ADD R20, R16, R20
+	ADD R4, R20, R20
+	MUL R19, R10, R19
+	ADD R19, R16, R16
+	ADD R4, R16, R16
+	CMP R2, R11
 	BGE L27
 
 L28:
 	// one at a time
-	LSL $3, R12, R16
-	MOVD (R16)(R3), R19
-	MOVD (R16)(R23), R20
-	EOR R20, R19, R20
-	WORD $0x4e080e83 // dup v3.2d, x20
+	LSL $3, R11, R14
+	MOVD (R14)(R0), R15
+	MOVD (R14)(R20), R19
+	EOR R19, R15, R19
+	WORD $0x4e080e63 // dup v3.2d, x19
 	WORD $0x4e205863 // cnt v3.16b, v3.16b
 	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
 	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
 	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD $0x0e013c74 // umov w20, v3.b[0]
-	MOVD (R16)(R24), R22
-	EOR R22, R19, R22
-	WORD $0x4e080ec3 // dup v3.2d, x22
+	WORD $0x0e013c73 // umov w19, v3.b[0]
+	MOVD (R14)(R16), R14
+	EOR R14, R15, R14
+	WORD $0x4e080dc3 // dup v3.2d, x14
 	WORD $0x4e205863 // cnt v3.16b, v3.16b
 	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
 	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
 	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD $0x0e013c76 // umov w22, v3.b[0]
-	MOVD (R16)(R21), R16
-	EOR R16, R19, R16
-	WORD $0x4e080e03 // dup v3.2d, x16
-	WORD $0x4e205863 // cnt v3.16b, v3.16b
-	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD $0x0e013c70 // umov w16, v3.b[0]
-	ADD R20, R13, R13
-	ADD R22, R14, R14
-	ADD R16, R15, R15
-	ADD $1, R12, R12
-	CMP R4, R12
+	WORD $0x0e013c6e // umov w14, v3.b[0]
+	ADD R19, R12, R12
+	ADD R14, R13, R13
+	ADD $1, R11, R11
+	CMP R2, R11
 	BLT L28
 
 L27:
-	MOVD R13, R16
-	MOVD R14, R19
-	MOVD R15, R20
+	MOVD R12, R14
+	MOVD R13, R15
 
 L25:
-	MOVD R16, (R7)(R0<<3)
-	MOVD R19, (R7)(R10<<3)
-	MOVD R20, (R7)(R11<<3)
-	ADD $3, R0, R0
-	CMP R2, R0
+	MOVD R14, (R8)(R5<<3)
+	MOVD R15, (R8)(R10<<3)
+	ADD $2, R5, R5
+	CMP R6, R5
 	BLT L16
 
 L15:
-	CMP R1, R0
+	CMP R1, R5
 	BGE L29
 
 L30:
 	// 1 row
-	MOVD R5, R2
-	MOVD R5, R10
-	CMP $2, R4
+	MOVD R3, R6
+	MOVD R3, R10
+	CMP $2, R2
 	BLT L31
-	ADD $-3, R4, R11
-	MUL R9, R8, R12
-	LSL $3, R8, R13
-	MUL R13, R0, R13
+	ADD $-3, R2, R11
+	MUL R9, R7, R12
+	LSL $3, R7, R13
+	MUL R13, R5, R13
 	ADD R13, R12, R12
-	ADD R6, R12, R12
-	MOVD R5, R2
+	ADD R4, R12, R12
+	MOVD R3, R6
 	VMOV V1.B16, V3.B16
 	VMOV V1.B16, V4.B16
-	CMP R11, R2
+	CMP R11, R6
 	BGE L33
 	NOP
 	PCALIGN $16
@@ -8336,10 +7533,10 @@ L30:
 L34:
 	// 2 chains of 2 lanes
 	// for i, v := range x {
-	ADD R2<<3, R3, R10
+	ADD R6<<3, R0, R10
 	FLDPQ (R10), (F5, F6)
 	// s += bits.OnesCount64(v ^ rows[r*n+i])
-	ADD R2<<3, R12, R10
+	ADD R6<<3, R12, R10
 	FLDPQ (R10), (F7, F8)
 	WORD $0x6e271ca5 // eor v5.16b, v5.16b, v7.16b
 	WORD $0x6e281cc6 // eor v6.16b, v6.16b, v8.16b
@@ -8351,80 +7548,83 @@ L34:
 	WORD $0x6e8094a6 // udot v6.4s, v5.16b, v0.16b
 	WORD $0x4ea068e3 // sadalp v3.2d, v7.4s
 	WORD $0x4ea068c4 // sadalp v4.2d, v6.4s
-	ADD $4, R2, R2
-	CMP R11, R2
+	ADD $4, R6, R6
+	CMP R11, R6
 	BLT L34
 
 L33:
 	WORD $0x4ee48463 // add v3.2d, v3.2d, v4.2d
-	ADD $-1, R4, R11
-	CMP R11, R2
+	ADD $-1, R2, R11
+	CMP R11, R6
 	BGE L35
 
 L36:
 	// 1 chain
-	ADD R2<<3, R3, R10
+	ADD R6<<3, R0, R10
 	FMOVQ (R10), F4
-	ADD R2<<3, R12, R10
+	ADD R6<<3, R12, R10
 	FMOVQ (R10), F5
 	WORD $0x6e251c84 // eor v4.16b, v4.16b, v5.16b
 	WORD $0x4e205884 // cnt v4.16b, v4.16b
 	WORD $0x6f00e405 // movi v5.2d, #0
 	WORD $0x6e809485 // udot v5.4s, v4.16b, v0.16b
 	WORD $0x4ea068a3 // sadalp v3.2d, v5.4s
-	ADD $2, R2, R2
-	CMP R11, R2
+	ADD $2, R6, R6
+	CMP R11, R6
 	BLT L36
 
 L35:
-	MOVD R2, R10
-	VMOV V3.B16, V4.B16
-	CMP R4, R2
+	CMP R3, R2
+	CSEL GT, R2, R3, R11
+	AND $-2, R11, R11
+	ADD $-2, R2, R13
+	CMP R13, R11
+	CSEL LT, R11, R13, R13
+	SUB R13, R11, R11
+	WORD $0x4e080d64 // dup v4.2d, x11
+	WORD $0x4ee23484 // cmgt v4.2d, v4.2d, v2.2d
+	MOVD R6, R10
+	VMOV V3.B16, V5.B16
+	CMP R2, R6
 	BGE L37
 	// tail
-	ADD $-2, R4, R11
-	CMP R11, R2
-	CSEL LT, R2, R11, R11
-	SUB R11, R2, R2
-	WORD $0x4e080c45 // dup v5.2d, x2
-	WORD $0x4ee234a5 // cmgt v5.2d, v5.2d, v2.2d
-	ADD R11<<3, R3, R2
-	FMOVQ (R2), F6
-	ADD R11<<3, R12, R2
-	FMOVQ (R2), F7
+	ADD R13<<3, R0, R6
+	FMOVQ (R6), F6
+	ADD R13<<3, R12, R6
+	FMOVQ (R6), F7
 	WORD $0x6e271cc6 // eor v6.16b, v6.16b, v7.16b
 	WORD $0x4e2058c6 // cnt v6.16b, v6.16b
 	WORD $0x6f00e407 // movi v7.2d, #0
 	WORD $0x6e8094c7 // udot v7.4s, v6.16b, v0.16b
 	VMOV V3.B16, V6.B16
 	WORD $0x4ea068e6 // sadalp v6.2d, v7.4s
-	WORD $0x6e661c65 // bsl v5.16b, v3.16b, v6.16b
-	ADD $2, R11, R10
-	VMOV V5.B16, V4.B16
+	WORD $0x6e661c64 // bsl v4.16b, v3.16b, v6.16b
+	ADD $2, R13, R10
+	VMOV V4.B16, V5.B16
 
 L37:
-	WORD $0x6e044083 // ext v3.16b, v4.16b, v4.16b, #8
-	WORD $0x4ee38483 // add v3.2d, v4.2d, v3.2d
+	WORD $0x6e0540a3 // ext v3.16b, v5.16b, v5.16b, #8
+	WORD $0x4ee384a3 // add v3.2d, v5.2d, v3.2d
 	WORD $0x4e083c6b // umov x11, v3.d[0]
-	MOVD R10, R2
+	MOVD R10, R6
 	MOVD R11, R10
 
 L31:
 	MOVD R10, R11
-	CMP $2, R4
+	CMP $2, R2
 	BGE L39
-	MUL R9, R8, R12
-	LSL $3, R8, R13
-	MUL R13, R0, R13
+	MUL R9, R7, R12
+	LSL $3, R7, R13
+	MUL R13, R5, R13
 	ADD R13, R12, R12
-	ADD R6, R12, R12
-	CMP R4, R2
+	ADD R4, R12, R12
+	CMP R2, R6
 	BGE L41
 
 L42:
 	// one at a time
-	LSL $3, R2, R11
-	MOVD (R11)(R3), R13
+	LSL $3, R6, R11
+	MOVD (R11)(R0), R13
 	MOVD (R11)(R12), R11
 	EOR R11, R13, R11
 	WORD $0x4e080d63 // dup v3.2d, x11
@@ -8434,21 +7634,21 @@ L42:
 	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
 	WORD $0x0e013c6b // umov w11, v3.b[0]
 	ADD R11, R10, R10
-	ADD $1, R2, R2
-	CMP R4, R2
+	ADD $1, R6, R6
+	CMP R2, R6
 	BLT L42
 
 L41:
 	MOVD R10, R11
 
 L39:
-	MOVD R11, (R7)(R0<<3)
-	ADD $1, R0, R0
-	CMP R1, R0
+	MOVD R11, (R8)(R5<<3)
+	ADD $1, R5, R5
+	CMP R1, R5
 	BLT L30
 
 L29:
-	MOVD R0, done+56(FP)
+	MOVD R5, done+56(FP)
 	RET
 
 // func kerngen_HammingMany_1_neon_r4_c2(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, dst_6 kerngenPointer) (done int64)
@@ -8626,32 +7826,35 @@ L8:
 	BLT L8
 
 L7:
+	CMP R3, R2
+	CSEL GT, R2, R3, R14
+	AND $-2, R14, R14
+	ADD $-2, R2, R20
+	CMP R20, R14
+	CSEL LT, R14, R20, R20
+	SUB R20, R14, R14
+	WORD $0x4e080dc6 // dup v6.2d, x14
+	WORD $0x4ee134c6 // cmgt v6.2d, v6.2d, v1.2d
 	MOVD R9, R10
-	VMOV V2.B16, V6.B16
-	VMOV V3.B16, V7.B16
-	VMOV V4.B16, V8.B16
-	VMOV V5.B16, V9.B16
+	VMOV V2.B16, V7.B16
+	VMOV V3.B16, V8.B16
+	VMOV V4.B16, V9.B16
+	VMOV V5.B16, V10.B16
 	CMP R2, R9
 	BGE L9
 	// tail
-	ADD $-2, R2, R11
-	CMP R11, R9
-	CSEL LT, R9, R11, R11
-	SUB R11, R9, R9
-	WORD $0x4e080d2a // dup v10.2d, x9
-	WORD $0x4ee1354a // cmgt v10.2d, v10.2d, v1.2d
-	ADD R11<<3, R0, R9
+	ADD R20<<3, R0, R9
 	FMOVQ (R9), F11
-	ADD R11<<3, R21, R9
+	ADD R20<<3, R21, R9
 	FMOVQ (R9), F12
 	WORD $0x6e2c1d6c // eor v12.16b, v11.16b, v12.16b
-	ADD R11<<3, R22, R9
+	ADD R20<<3, R22, R9
 	FMOVQ (R9), F13
 	WORD $0x6e2d1d6d // eor v13.16b, v11.16b, v13.16b
-	ADD R11<<3, R23, R9
+	ADD R20<<3, R23, R9
 	FMOVQ (R9), F14
 	WORD $0x6e2e1d6e // eor v14.16b, v11.16b, v14.16b
-	ADD R11<<3, R19, R9
+	ADD R20<<3, R19, R9
 	FMOVQ (R9), F15
 	WORD $0x6e2f1d6b // eor v11.16b, v11.16b, v15.16b
 	WORD $0x4e20598c // cnt v12.16b, v12.16b
@@ -8674,25 +7877,25 @@ L7:
 	WORD $0x4ea069cd // sadalp v13.2d, v14.4s
 	VMOV V5.B16, V14.B16
 	WORD $0x4ea0696e // sadalp v14.2d, v11.4s
-	WORD $0x6eea1de2 // bif v2.16b, v15.16b, v10.16b
-	WORD $0x6eea1d83 // bif v3.16b, v12.16b, v10.16b
-	WORD $0x6eea1da4 // bif v4.16b, v13.16b, v10.16b
-	WORD $0x6e6e1caa // bsl v10.16b, v5.16b, v14.16b
-	ADD $2, R11, R10
-	VMOV V2.B16, V6.B16
-	VMOV V3.B16, V7.B16
-	VMOV V4.B16, V8.B16
-	VMOV V10.B16, V9.B16
+	WORD $0x6ee61de2 // bif v2.16b, v15.16b, v6.16b
+	WORD $0x6ee61d83 // bif v3.16b, v12.16b, v6.16b
+	WORD $0x6ee61da4 // bif v4.16b, v13.16b, v6.16b
+	WORD $0x6e6e1ca6 // bsl v6.16b, v5.16b, v14.16b
+	ADD $2, R20, R10
+	VMOV V2.B16, V7.B16
+	VMOV V3.B16, V8.B16
+	VMOV V4.B16, V9.B16
+	VMOV V6.B16, V10.B16
 
 L9:
-	WORD $0x6e0640c2 // ext v2.16b, v6.16b, v6.16b, #8
-	WORD $0x4ee284c2 // add v2.2d, v6.2d, v2.2d
-	WORD $0x6e0740e3 // ext v3.16b, v7.16b, v7.16b, #8
-	WORD $0x4ee384e3 // add v3.2d, v7.2d, v3.2d
-	WORD $0x6e084104 // ext v4.16b, v8.16b, v8.16b, #8
-	WORD $0x4ee48504 // add v4.2d, v8.2d, v4.2d
-	WORD $0x6e094125 // ext v5.16b, v9.16b, v9.16b, #8
-	WORD $0x4ee58525 // add v5.2d, v9.2d, v5.2d
+	WORD $0x6e0740e2 // ext v2.16b, v7.16b, v7.16b, #8
+	WORD $0x4ee284e2 // add v2.2d, v7.2d, v2.2d
+	WORD $0x6e084103 // ext v3.16b, v8.16b, v8.16b, #8
+	WORD $0x4ee38503 // add v3.2d, v8.2d, v3.2d
+	WORD $0x6e094124 // ext v4.16b, v9.16b, v9.16b, #8
+	WORD $0x4ee48524 // add v4.2d, v9.2d, v4.2d
+	WORD $0x6e0a4145 // ext v5.16b, v10.16b, v10.16b, #8
+	WORD $0x4ee58545 // add v5.2d, v10.2d, v5.2d
 	WORD $0x4e083c4e // umov x14, v2.d[0]
 	WORD $0x4e083c6b // umov x11, v3.d[0]
 	WORD $0x4e083c8c // umov x12, v4.d[0]
@@ -8888,24 +8091,27 @@ L22:
 	BLT L22
 
 L21:
+	CMP R3, R2
+	CSEL GT, R2, R3, R14
+	AND $-2, R14, R14
+	ADD $-2, R2, R16
+	CMP R16, R14
+	CSEL LT, R14, R16, R16
+	SUB R16, R14, R14
+	WORD $0x4e080dc4 // dup v4.2d, x14
+	WORD $0x4ee13484 // cmgt v4.2d, v4.2d, v1.2d
 	MOVD R11, R12
-	VMOV V2.B16, V4.B16
-	VMOV V3.B16, V5.B16
+	VMOV V2.B16, V5.B16
+	VMOV V3.B16, V6.B16
 	CMP R2, R11
 	BGE L23
 	// tail
-	ADD $-2, R2, R13
-	CMP R13, R11
-	CSEL LT, R11, R13, R13
-	SUB R13, R11, R11
-	WORD $0x4e080d66 // dup v6.2d, x11
-	WORD $0x4ee134c6 // cmgt v6.2d, v6.2d, v1.2d
-	ADD R13<<3, R0, R11
+	ADD R16<<3, R0, R11
 	FMOVQ (R11), F7
-	ADD R13<<3, R19, R11
+	ADD R16<<3, R19, R11
 	FMOVQ (R11), F8
 	WORD $0x6e281ce8 // eor v8.16b, v7.16b, v8.16b
-	ADD R13<<3, R15, R11
+	ADD R16<<3, R15, R11
 	FMOVQ (R11), F9
 	WORD $0x6e291ce7 // eor v7.16b, v7.16b, v9.16b
 	WORD $0x4e205908 // cnt v8.16b, v8.16b
@@ -8918,17 +8124,17 @@ L21:
 	WORD $0x4ea06909 // sadalp v9.2d, v8.4s
 	VMOV V3.B16, V8.B16
 	WORD $0x4ea068e8 // sadalp v8.2d, v7.4s
-	WORD $0x6ee61d22 // bif v2.16b, v9.16b, v6.16b
-	WORD $0x6e681c66 // bsl v6.16b, v3.16b, v8.16b
-	ADD $2, R13, R12
-	VMOV V2.B16, V4.B16
-	VMOV V6.B16, V5.B16
+	WORD $0x6ee41d22 // bif v2.16b, v9.16b, v4.16b
+	WORD $0x6e681c64 // bsl v4.16b, v3.16b, v8.16b
+	ADD $2, R16, R12
+	VMOV V2.B16, V5.B16
+	VMOV V4.B16, V6.B16
 
 L23:
-	WORD $0x6e044082 // ext v2.16b, v4.16b, v4.16b, #8
-	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
-	WORD $0x6e0540a3 // ext v3.16b, v5.16b, v5.16b, #8
-	WORD $0x4ee384a3 // add v3.2d, v5.2d, v3.2d
+	WORD $0x6e0540a2 // ext v2.16b, v5.16b, v5.16b, #8
+	WORD $0x4ee284a2 // add v2.2d, v5.2d, v2.2d
+	WORD $0x6e0640c3 // ext v3.16b, v6.16b, v6.16b, #8
+	WORD $0x4ee384c3 // add v3.2d, v6.2d, v3.2d
 	WORD $0x4e083c4e // umov x14, v2.d[0]
 	WORD $0x4e083c6d // umov x13, v3.d[0]
 	MOVD R12, R11
@@ -9055,20 +8261,23 @@ L36:
 	BLT L36
 
 L35:
+	CMP R3, R2
+	CSEL GT, R2, R3, R11
+	AND $-2, R11, R11
+	ADD $-2, R2, R13
+	CMP R13, R11
+	CSEL LT, R11, R13, R13
+	SUB R13, R11, R11
+	WORD $0x4e080d63 // dup v3.2d, x11
+	WORD $0x4ee13463 // cmgt v3.2d, v3.2d, v1.2d
 	MOVD R6, R10
-	VMOV V2.B16, V3.B16
+	VMOV V2.B16, V4.B16
 	CMP R2, R6
 	BGE L37
 	// tail
-	ADD $-2, R2, R11
-	CMP R11, R6
-	CSEL LT, R6, R11, R11
-	SUB R11, R6, R6
-	WORD $0x4e080cc4 // dup v4.2d, x6
-	WORD $0x4ee13484 // cmgt v4.2d, v4.2d, v1.2d
-	ADD R11<<3, R0, R6
+	ADD R13<<3, R0, R6
 	FMOVQ (R6), F5
-	ADD R11<<3, R12, R6
+	ADD R13<<3, R12, R6
 	FMOVQ (R6), F6
 	WORD $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
 	WORD $0x4e2058a5 // cnt v5.16b, v5.16b
@@ -9076,13 +8285,13 @@ L35:
 	WORD $0x4e6028a5 // saddlp v5.4s, v5.8h
 	VMOV V2.B16, V6.B16
 	WORD $0x4ea068a6 // sadalp v6.2d, v5.4s
-	WORD $0x6e661c44 // bsl v4.16b, v2.16b, v6.16b
-	ADD $2, R11, R10
-	VMOV V4.B16, V3.B16
+	WORD $0x6e661c43 // bsl v3.16b, v2.16b, v6.16b
+	ADD $2, R13, R10
+	VMOV V3.B16, V4.B16
 
 L37:
-	WORD $0x6e034062 // ext v2.16b, v3.16b, v3.16b, #8
-	WORD $0x4ee28462 // add v2.2d, v3.2d, v2.2d
+	WORD $0x6e044082 // ext v2.16b, v4.16b, v4.16b, #8
+	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
 	WORD $0x4e083c4b // umov x11, v2.d[0]
 	MOVD R10, R6
 	MOVD R11, R10

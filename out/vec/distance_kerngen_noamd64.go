@@ -164,7 +164,7 @@ func kerngen_DistanceMany_1float64_avx512_r4_c1(count_0 int64, index_1 int64, n_
 	panic("not in this build")
 }
 
-func kerngen_DistanceMany_1float64_avx2_r6_c2(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, dst_6 kerngenPointer) (done int64) {
+func kerngen_DistanceMany_1float64_avx2_r4_c2(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, dst_6 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 

@@ -88,7 +88,7 @@ func kerngen_Exp[T Float](kgVariant int, dst []T, x []T) {
 					case 2:
 						kgV3 = kerngen_Exp_1float64_avx2_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					case 3:
-						kgV3 = kerngen_Exp_1float64_neon_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						kgV3 = kerngen_Exp_1float64_neon_c12(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV3)
 					if !(kgIndex1 < len(dst)) {
@@ -159,7 +159,7 @@ func kerngen_Exp[T Float](kgVariant int, dst []T, x []T) {
 					case 2:
 						kgV6 = kerngen_Exp_1float64_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					case 3:
-						kgV6 = kerngen_Exp_1float64_neon_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						kgV6 = kerngen_Exp_1float64_neon_c12(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV6)
 					if kgV6 == kgV1 {
@@ -414,9 +414,9 @@ func kerngen_Sin[T Float](kgVariant int, dst []T, x []T) {
 					case 1:
 						kgV3 = kerngen_Sin_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					case 2:
-						kgV3 = kerngen_Sin_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						kgV3 = kerngen_Sin_1float32_avx2_c6(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					case 3:
-						kgV3 = kerngen_Sin_1float32_neon_c12(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						kgV3 = kerngen_Sin_1float32_neon_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV3)
 					if !(kgIndex1 < len(dst)) {
@@ -472,9 +472,9 @@ func kerngen_Sin[T Float](kgVariant int, dst []T, x []T) {
 					case 1:
 						kgV6 = kerngen_Sin_1float32_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					case 2:
-						kgV6 = kerngen_Sin_1float32_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						kgV6 = kerngen_Sin_1float32_avx2_c6(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					case 3:
-						kgV6 = kerngen_Sin_1float32_neon_c12(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						kgV6 = kerngen_Sin_1float32_neon_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV6)
 					if kgV6 == kgV1 {
@@ -1314,7 +1314,7 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 					case 1:
 						_, kgV2 = kerngen_Softmax_1float64_avx512_c4(kgV1, float64(top), int64(kgIndex1), kerngenData(x))
 					case 2:
-						_, kgV2 = kerngen_Softmax_1float64_avx2_c8(kgV1, float64(top), int64(kgIndex1), kerngenData(x))
+						_, kgV2 = kerngen_Softmax_1float64_avx2_c6(kgV1, float64(top), int64(kgIndex1), kerngenData(x))
 					case 3:
 						_, kgV2 = kerngen_Softmax_1float64_neon_c12(kgV1, float64(top), int64(kgIndex1), kerngenData(x))
 					}
@@ -1369,7 +1369,7 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 					case 1:
 						_, kgV3 = kerngen_Softmax_1float64_avx512_c4(kgV2, float64(top), int64(kgIndex1), kerngenData(x))
 					case 2:
-						_, kgV3 = kerngen_Softmax_1float64_avx2_c8(kgV2, float64(top), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Softmax_1float64_avx2_c6(kgV2, float64(top), int64(kgIndex1), kerngenData(x))
 					case 3:
 						_, kgV3 = kerngen_Softmax_1float64_neon_c12(kgV2, float64(top), int64(kgIndex1), kerngenData(x))
 					}

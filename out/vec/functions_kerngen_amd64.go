@@ -55,10 +55,10 @@ const kerngen_Sin_has_amd64 = true
 //go:noescape
 func kerngen_Sin_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 
-// kerngen_Sin_1float32_avx2_c4 is loop 1 as avx2: line 27 in 4 chains of 8 lanes, unaligned, masked tail.
+// kerngen_Sin_1float32_avx2_c6 is loop 1 as avx2: line 27 in 6 chains of 8 lanes, unaligned, masked tail.
 //
 //go:noescape
-func kerngen_Sin_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+func kerngen_Sin_1float32_avx2_c6(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 
 // kerngen_Sin_1float64_avx512_c4 is loop 1 as avx512: line 27 in 4 chains of 8 lanes, unaligned, masked tail.
 //
@@ -195,10 +195,10 @@ func kerngen_Softmax_3float32_avx2_c4(count_0 int64, index_1 int64, dst_2 kernge
 //go:noescape
 func kerngen_Softmax_1float64_avx512_c4(count_0 int64, top_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
 
-// kerngen_Softmax_1float64_avx2_c8 is loop 1 as avx2: line 74 in 8 chains of 4 lanes, unaligned, masked tail.
+// kerngen_Softmax_1float64_avx2_c6 is loop 1 as avx2: line 74 in 6 chains of 4 lanes, unaligned, masked tail.
 //
 //go:noescape
-func kerngen_Softmax_1float64_avx2_c8(count_0 int64, top_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Softmax_1float64_avx2_c6(count_0 int64, top_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
 
 // kerngen_Softmax_2float64_avx512_c4 is loop 2 as avx512: line 80 in 4 chains of 8 lanes, unaligned, masked tail.
 //

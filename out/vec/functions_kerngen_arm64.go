@@ -11,10 +11,10 @@ const kerngen_Exp_has_arm64 = true
 //go:noescape
 func kerngen_Exp_1float32_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 
-// kerngen_Exp_1float64_neon_c8 is loop 1 as neon: line 9 in 8 chains of 2 lanes, unaligned, overlapped tail.
+// kerngen_Exp_1float64_neon_c12 is loop 1 as neon: line 9 in 12 chains of 2 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_Exp_1float64_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+func kerngen_Exp_1float64_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 
 const kerngen_Log_has_arm64 = true
 
@@ -30,10 +30,10 @@ func kerngen_Log_1float64_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPoint
 
 const kerngen_Sin_has_arm64 = true
 
-// kerngen_Sin_1float32_neon_c12 is loop 1 as neon: line 27 in 12 chains of 4 lanes, unaligned, overlapped tail.
+// kerngen_Sin_1float32_neon_c8 is loop 1 as neon: line 27 in 8 chains of 4 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_Sin_1float32_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+func kerngen_Sin_1float32_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 
 // kerngen_Sin_1float64_neon_c8 is loop 1 as neon: line 27 in 8 chains of 2 lanes, unaligned, overlapped tail.
 //

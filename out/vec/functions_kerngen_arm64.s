@@ -46,269 +46,270 @@ L2:
 	FLDPQ 160(R7), (F22, F23)
 	WORD $0x6eb6e478 // fcmgt v24.4s, v3.4s, v22.4s
 	WORD $0x6eb7e479 // fcmgt v25.4s, v3.4s, v23.4s
-	WORD $0x6ea1e41a // fcmgt v26.4s, v0.4s, v1.4s
-	WORD $0x6e611c1a // bsl v26.16b, v0.16b, v1.16b
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x6e205a31 // mvn v17.16b, v17.16b
+	WORD $0x6e205a94 // mvn v20.16b, v20.16b
+	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
+	WORD $0x6e205b18 // mvn v24.16b, v24.16b
+	WORD $0x6e205b39 // mvn v25.16b, v25.16b
+	WORD $0x4ee41e04 // orn v4.16b, v16.16b, v4.16b
+	WORD $0x4ee51e25 // orn v5.16b, v17.16b, v5.16b
+	WORD $0x4ee81e88 // orn v8.16b, v20.16b, v8.16b
+	WORD $0x4ee91ea9 // orn v9.16b, v21.16b, v9.16b
+	WORD $0x4eec1f0c // orn v12.16b, v24.16b, v12.16b
+	WORD $0x4eed1f2d // orn v13.16b, v25.16b, v13.16b
+	WORD $0x4ea91c84 // orr v4.16b, v4.16b, v9.16b
+	WORD $0x4eac1ca5 // orr v5.16b, v5.16b, v12.16b
+	WORD $0x4ead1d08 // orr v8.16b, v8.16b, v13.16b
+	WORD $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
+	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	WORD $0x6ea4a484 // umaxp v4.4s, v4.4s, v4.4s
+	WORD $0x4e083c87 // umov x7, v4.d[0]
+	CMP $0, R7
+	BNE L1
+	WORD $0x6ea1e404 // fcmgt v4.4s, v0.4s, v1.4s
+	WORD $0x6e611c04 // bsl v4.16b, v0.16b, v1.16b
 	WORD $0x6ea2e401 // fcmgt v1.4s, v0.4s, v2.4s
 	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
 	WORD $0x6ea6e402 // fcmgt v2.4s, v0.4s, v6.4s
 	WORD $0x6e661c02 // bsl v2.16b, v0.16b, v6.16b
-	WORD $0x6ea7e406 // fcmgt v6.4s, v0.4s, v7.4s
-	WORD $0x6e671c06 // bsl v6.16b, v0.16b, v7.16b
-	WORD $0x6eaae407 // fcmgt v7.4s, v0.4s, v10.4s
-	WORD $0x6e6a1c07 // bsl v7.16b, v0.16b, v10.16b
-	WORD $0x6eabe40a // fcmgt v10.4s, v0.4s, v11.4s
-	WORD $0x6e6b1c0a // bsl v10.16b, v0.16b, v11.16b
-	WORD $0x6eaee40b // fcmgt v11.4s, v0.4s, v14.4s
-	WORD $0x6e6e1c0b // bsl v11.16b, v0.16b, v14.16b
-	WORD $0x6eafe40e // fcmgt v14.4s, v0.4s, v15.4s
-	WORD $0x6e6f1c0e // bsl v14.16b, v0.16b, v15.16b
-	WORD $0x6eb2e40f // fcmgt v15.4s, v0.4s, v18.4s
-	WORD $0x6e721c0f // bsl v15.16b, v0.16b, v18.16b
-	WORD $0x6eb3e412 // fcmgt v18.4s, v0.4s, v19.4s
-	WORD $0x6e731c12 // bsl v18.16b, v0.16b, v19.16b
-	WORD $0x6eb6e413 // fcmgt v19.4s, v0.4s, v22.4s
-	WORD $0x6e761c13 // bsl v19.16b, v0.16b, v22.16b
-	WORD $0x6eb7e416 // fcmgt v22.4s, v0.4s, v23.4s
-	WORD $0x6e771c16 // bsl v22.16b, v0.16b, v23.16b
-	FMOVQ 32(R17), F23
-	FMOVQ 48(R17), F27
-	WORD $0x4e37cf5b // fmla v27.4s, v26.4s, v23.4s
-	FMOVQ 48(R17), F28
-	WORD $0x4e37cc3c // fmla v28.4s, v1.4s, v23.4s
-	FMOVQ 48(R17), F29
-	WORD $0x4e37cc5d // fmla v29.4s, v2.4s, v23.4s
-	FMOVQ 48(R17), F30
-	WORD $0x4e37ccde // fmla v30.4s, v6.4s, v23.4s
-	FMOVQ 48(R17), F31
-	WORD $0x4e37ccff // fmla v31.4s, v7.4s, v23.4s
-	FMOVQ 48(R17), F3
-	WORD $0x4e37cd43 // fmla v3.4s, v10.4s, v23.4s
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x4ee41e04 // orn v4.16b, v16.16b, v4.16b
+	WORD $0x6ea7e405 // fcmgt v5.4s, v0.4s, v7.4s
+	WORD $0x6e671c05 // bsl v5.16b, v0.16b, v7.16b
+	WORD $0x6eaae406 // fcmgt v6.4s, v0.4s, v10.4s
+	WORD $0x6e6a1c06 // bsl v6.16b, v0.16b, v10.16b
+	WORD $0x6eabe407 // fcmgt v7.4s, v0.4s, v11.4s
+	WORD $0x6e6b1c07 // bsl v7.16b, v0.16b, v11.16b
+	WORD $0x6eaee408 // fcmgt v8.4s, v0.4s, v14.4s
+	WORD $0x6e6e1c08 // bsl v8.16b, v0.16b, v14.16b
+	WORD $0x6eafe409 // fcmgt v9.4s, v0.4s, v15.4s
+	WORD $0x6e6f1c09 // bsl v9.16b, v0.16b, v15.16b
+	WORD $0x6eb2e40a // fcmgt v10.4s, v0.4s, v18.4s
+	WORD $0x6e721c0a // bsl v10.16b, v0.16b, v18.16b
+	WORD $0x6eb3e40b // fcmgt v11.4s, v0.4s, v19.4s
+	WORD $0x6e731c0b // bsl v11.16b, v0.16b, v19.16b
+	WORD $0x6eb6e40c // fcmgt v12.4s, v0.4s, v22.4s
+	WORD $0x6e761c0c // bsl v12.16b, v0.16b, v22.16b
+	WORD $0x6eb7e40d // fcmgt v13.4s, v0.4s, v23.4s
+	WORD $0x6e771c0d // bsl v13.16b, v0.16b, v23.16b
+	FMOVQ 32(R17), F14
+	FMOVQ 48(R17), F15
+	WORD $0x4e2ecc8f // fmla v15.4s, v4.4s, v14.4s
 	FMOVQ 48(R17), F16
-	WORD $0x4e37cd70 // fmla v16.4s, v11.4s, v23.4s
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD $0x4ee51e25 // orn v5.16b, v17.16b, v5.16b
+	WORD $0x4e2ecc30 // fmla v16.4s, v1.4s, v14.4s
 	FMOVQ 48(R17), F17
-	WORD $0x4e37cdd1 // fmla v17.4s, v14.4s, v23.4s
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
-	WORD $0x4ee81e88 // orn v8.16b, v20.16b, v8.16b
+	WORD $0x4e2ecc51 // fmla v17.4s, v2.4s, v14.4s
+	FMOVQ 48(R17), F18
+	WORD $0x4e2eccb2 // fmla v18.4s, v5.4s, v14.4s
+	FMOVQ 48(R17), F19
+	WORD $0x4e2eccd3 // fmla v19.4s, v6.4s, v14.4s
 	FMOVQ 48(R17), F20
-	WORD $0x4e37cdf4 // fmla v20.4s, v15.4s, v23.4s
-	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
-	WORD $0x4ee91ea9 // orn v9.16b, v21.16b, v9.16b
+	WORD $0x4e2eccf4 // fmla v20.4s, v7.4s, v14.4s
+	FMOVQ F20, 16(RSP)
 	FMOVQ 48(R17), F21
-	WORD $0x4e37ce55 // fmla v21.4s, v18.4s, v23.4s
-	WORD $0x4ea91c84 // orr v4.16b, v4.16b, v9.16b
-	FMOVQ 48(R17), F9
-	WORD $0x4e37ce69 // fmla v9.4s, v19.4s, v23.4s
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	WORD $0x4eec1f0c // orn v12.16b, v24.16b, v12.16b
+	WORD $0x4e2ecd15 // fmla v21.4s, v8.4s, v14.4s
+	FMOVQ 48(R17), F22
+	WORD $0x4e2ecd36 // fmla v22.4s, v9.4s, v14.4s
+	FMOVQ 48(R17), F23
+	WORD $0x4e2ecd57 // fmla v23.4s, v10.4s, v14.4s
 	FMOVQ 48(R17), F24
-	WORD $0x4e37ced8 // fmla v24.4s, v22.4s, v23.4s
-	WORD $0x4eac1ca5 // orr v5.16b, v5.16b, v12.16b
-	FMOVQ 48(R17), F12
-	WORD $0x4eacd777 // fsub v23.4s, v27.4s, v12.4s
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
-	WORD $0x4eed1f2d // orn v13.16b, v25.16b, v13.16b
-	WORD $0x4eacd799 // fsub v25.4s, v28.4s, v12.4s
-	WORD $0x4ead1d08 // orr v8.16b, v8.16b, v13.16b
-	WORD $0x4eacd7ad // fsub v13.4s, v29.4s, v12.4s
-	WORD $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
-	WORD $0x4eacd7c8 // fsub v8.4s, v30.4s, v12.4s
-	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	WORD $0x4eacd7e5 // fsub v5.4s, v31.4s, v12.4s
-	WORD $0x6ea4a484 // umaxp v4.4s, v4.4s, v4.4s
-	FMOVQ F4, 16(RSP)
+	WORD $0x4e2ecd78 // fmla v24.4s, v11.4s, v14.4s
+	FMOVQ 48(R17), F25
+	WORD $0x4e2ecd99 // fmla v25.4s, v12.4s, v14.4s
+	FMOVQ 48(R17), F26
+	WORD $0x4e2ecdba // fmla v26.4s, v13.4s, v14.4s
+	FMOVQ 48(R17), F27
+	WORD $0x4ebbd5fc // fsub v28.4s, v15.4s, v27.4s
+	WORD $0x4ebbd61d // fsub v29.4s, v16.4s, v27.4s
+	WORD $0x4ebbd63e // fsub v30.4s, v17.4s, v27.4s
+	WORD $0x4ebbd65f // fsub v31.4s, v18.4s, v27.4s
+	WORD $0x4ebbd663 // fsub v3.4s, v19.4s, v27.4s
+	WORD $0x4ebbd68e // fsub v14.4s, v20.4s, v27.4s
 	FMOVQ 64(R17), F0
-	WORD $0x4e20cefa // fmla v26.4s, v23.4s, v0.4s
-	FMOVQ 80(R17), F4
-	WORD $0x4e24cefa // fmla v26.4s, v23.4s, v4.4s
-	WORD $0x4eacd477 // fsub v23.4s, v3.4s, v12.4s
-	WORD $0x4f37577b // shl v27.4s, v27.4s, #23
-	WORD $0x4e20cf21 // fmla v1.4s, v25.4s, v0.4s
-	WORD $0x4e24cf21 // fmla v1.4s, v25.4s, v4.4s
-	WORD $0x4eacd619 // fsub v25.4s, v16.4s, v12.4s
-	WORD $0x4f37579c // shl v28.4s, v28.4s, #23
-	WORD $0x4e20cda2 // fmla v2.4s, v13.4s, v0.4s
-	WORD $0x4e24cda2 // fmla v2.4s, v13.4s, v4.4s
-	WORD $0x4eacd62d // fsub v13.4s, v17.4s, v12.4s
-	WORD $0x4f3757bd // shl v29.4s, v29.4s, #23
-	WORD $0x4e20cd06 // fmla v6.4s, v8.4s, v0.4s
-	WORD $0x4e24cd06 // fmla v6.4s, v8.4s, v4.4s
-	WORD $0x4eacd688 // fsub v8.4s, v20.4s, v12.4s
-	WORD $0x4f3757de // shl v30.4s, v30.4s, #23
-	WORD $0x4e20cca7 // fmla v7.4s, v5.4s, v0.4s
-	WORD $0x4e24cca7 // fmla v7.4s, v5.4s, v4.4s
-	WORD $0x4eacd6a5 // fsub v5.4s, v21.4s, v12.4s
-	WORD $0x4f3757ff // shl v31.4s, v31.4s, #23
-	WORD $0x4e20ceea // fmla v10.4s, v23.4s, v0.4s
-	WORD $0x4e24ceea // fmla v10.4s, v23.4s, v4.4s
-	WORD $0x4eacd537 // fsub v23.4s, v9.4s, v12.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x4e20cf2b // fmla v11.4s, v25.4s, v0.4s
-	WORD $0x4e24cf2b // fmla v11.4s, v25.4s, v4.4s
-	WORD $0x4eacd719 // fsub v25.4s, v24.4s, v12.4s
-	WORD $0x4e20cdae // fmla v14.4s, v13.4s, v0.4s
-	WORD $0x4e20cd0f // fmla v15.4s, v8.4s, v0.4s
-	WORD $0x4e20ccb2 // fmla v18.4s, v5.4s, v0.4s
-	WORD $0x4e20cef3 // fmla v19.4s, v23.4s, v0.4s
-	WORD $0x4e20cf36 // fmla v22.4s, v25.4s, v0.4s
-	WORD $0x4e24cdae // fmla v14.4s, v13.4s, v4.4s
-	WORD $0x4e24cd0f // fmla v15.4s, v8.4s, v4.4s
-	WORD $0x4e24ccb2 // fmla v18.4s, v5.4s, v4.4s
-	WORD $0x4e24cef3 // fmla v19.4s, v23.4s, v4.4s
-	WORD $0x4e24cf36 // fmla v22.4s, v25.4s, v4.4s
-	FMOVQ 96(R17), F5
-	FMOVQ 112(R17), F8
-	WORD $0x4e25cf48 // fmla v8.4s, v26.4s, v5.4s
-	FMOVQ 112(R17), F13
-	WORD $0x4e25cc2d // fmla v13.4s, v1.4s, v5.4s
-	FMOVQ 112(R17), F23
-	WORD $0x4e25cc57 // fmla v23.4s, v2.4s, v5.4s
-	FMOVQ 112(R17), F25
-	WORD $0x4e25ccd9 // fmla v25.4s, v6.4s, v5.4s
-	FMOVQ 112(R17), F0
-	WORD $0x4e25cce0 // fmla v0.4s, v7.4s, v5.4s
-	FMOVQ 128(R17), F4
-	WORD $0x4e3acd04 // fmla v4.4s, v8.4s, v26.4s
-	FMOVQ 144(R17), F8
-	WORD $0x4e3acc88 // fmla v8.4s, v4.4s, v26.4s
-	FMOVQ 160(R17), F4
-	WORD $0x4e3acd04 // fmla v4.4s, v8.4s, v26.4s
-	FMOVQ 176(R17), F8
-	WORD $0x4e3acc88 // fmla v8.4s, v4.4s, v26.4s
-	FMOVQ 112(R17), F4
-	WORD $0x4e25cd44 // fmla v4.4s, v10.4s, v5.4s
-	WORD $0x6e3bdd08 // fmul v8.4s, v8.4s, v27.4s
-	FMOVQ 112(R17), F26
-	WORD $0x4e25cd7a // fmla v26.4s, v11.4s, v5.4s
-	FMOVQ 128(R17), F27
-	WORD $0x4e21cdbb // fmla v27.4s, v13.4s, v1.4s
-	FMOVQ 144(R17), F13
-	WORD $0x4e21cf6d // fmla v13.4s, v27.4s, v1.4s
-	FMOVQ 160(R17), F27
-	WORD $0x4e21cdbb // fmla v27.4s, v13.4s, v1.4s
-	FMOVQ 176(R17), F13
-	WORD $0x4e21cf6d // fmla v13.4s, v27.4s, v1.4s
-	FMOVQ 112(R17), F1
-	WORD $0x4e25cdc1 // fmla v1.4s, v14.4s, v5.4s
-	WORD $0x6e3cddad // fmul v13.4s, v13.4s, v28.4s
-	FMOVQ 112(R17), F27
-	WORD $0x4e25cdfb // fmla v27.4s, v15.4s, v5.4s
-	FMOVQ 128(R17), F28
-	WORD $0x4e22cefc // fmla v28.4s, v23.4s, v2.4s
-	FMOVQ 144(R17), F23
-	WORD $0x4e22cf97 // fmla v23.4s, v28.4s, v2.4s
-	FMOVQ 160(R17), F28
-	WORD $0x4e22cefc // fmla v28.4s, v23.4s, v2.4s
-	FMOVQ 176(R17), F23
-	WORD $0x4e22cf97 // fmla v23.4s, v28.4s, v2.4s
-	FMOVQ 112(R17), F2
-	WORD $0x4e25ce42 // fmla v2.4s, v18.4s, v5.4s
-	WORD $0x6e3ddef7 // fmul v23.4s, v23.4s, v29.4s
+	WORD $0x4e20cf84 // fmla v4.4s, v28.4s, v0.4s
+	FMOVQ 80(R17), F20
+	WORD $0x4e34cf84 // fmla v4.4s, v28.4s, v20.4s
+	WORD $0x4ebbd6bc // fsub v28.4s, v21.4s, v27.4s
+	WORD $0x4f3755ef // shl v15.4s, v15.4s, #23
+	WORD $0x4e20cfa1 // fmla v1.4s, v29.4s, v0.4s
+	WORD $0x4e34cfa1 // fmla v1.4s, v29.4s, v20.4s
+	WORD $0x4ebbd6dd // fsub v29.4s, v22.4s, v27.4s
+	WORD $0x4f375610 // shl v16.4s, v16.4s, #23
+	WORD $0x4e20cfc2 // fmla v2.4s, v30.4s, v0.4s
+	WORD $0x4e34cfc2 // fmla v2.4s, v30.4s, v20.4s
+	WORD $0x4ebbd6fe // fsub v30.4s, v23.4s, v27.4s
+	WORD $0x4f375631 // shl v17.4s, v17.4s, #23
+	WORD $0x4e20cfe5 // fmla v5.4s, v31.4s, v0.4s
+	WORD $0x4e34cfe5 // fmla v5.4s, v31.4s, v20.4s
+	WORD $0x4ebbd71f // fsub v31.4s, v24.4s, v27.4s
+	WORD $0x4f375652 // shl v18.4s, v18.4s, #23
+	WORD $0x4e20cc66 // fmla v6.4s, v3.4s, v0.4s
+	WORD $0x4e34cc66 // fmla v6.4s, v3.4s, v20.4s
+	WORD $0x4ebbd723 // fsub v3.4s, v25.4s, v27.4s
+	WORD $0x4f375673 // shl v19.4s, v19.4s, #23
+	WORD $0x4e20cdc7 // fmla v7.4s, v14.4s, v0.4s
+	WORD $0x4e34cdc7 // fmla v7.4s, v14.4s, v20.4s
+	WORD $0x4ebbd74e // fsub v14.4s, v26.4s, v27.4s
+	WORD $0x4e20cf88 // fmla v8.4s, v28.4s, v0.4s
+	WORD $0x4e20cfa9 // fmla v9.4s, v29.4s, v0.4s
+	WORD $0x4e20cfca // fmla v10.4s, v30.4s, v0.4s
+	WORD $0x4e20cfeb // fmla v11.4s, v31.4s, v0.4s
+	WORD $0x4e20cc6c // fmla v12.4s, v3.4s, v0.4s
+	WORD $0x4e20cdcd // fmla v13.4s, v14.4s, v0.4s
+	WORD $0x4e34cf88 // fmla v8.4s, v28.4s, v20.4s
+	WORD $0x4e34cfa9 // fmla v9.4s, v29.4s, v20.4s
+	WORD $0x4e34cfca // fmla v10.4s, v30.4s, v20.4s
+	WORD $0x4e34cfeb // fmla v11.4s, v31.4s, v20.4s
+	WORD $0x4e34cc6c // fmla v12.4s, v3.4s, v20.4s
+	WORD $0x4e34cdcd // fmla v13.4s, v14.4s, v20.4s
+	FMOVQ 96(R17), F3
+	FMOVQ 112(R17), F14
+	WORD $0x4e23cc8e // fmla v14.4s, v4.4s, v3.4s
 	FMOVQ 112(R17), F28
-	WORD $0x4e25ce7c // fmla v28.4s, v19.4s, v5.4s
-	FMOVQ 128(R17), F29
-	WORD $0x4e26cf3d // fmla v29.4s, v25.4s, v6.4s
-	FMOVQ 144(R17), F25
-	WORD $0x4e26cfb9 // fmla v25.4s, v29.4s, v6.4s
-	FMOVQ 160(R17), F29
-	WORD $0x4e26cf3d // fmla v29.4s, v25.4s, v6.4s
-	FMOVQ 176(R17), F25
-	WORD $0x4e26cfb9 // fmla v25.4s, v29.4s, v6.4s
-	FMOVQ 112(R17), F6
-	WORD $0x4e25cec6 // fmla v6.4s, v22.4s, v5.4s
-	FMOVQ 128(R17), F29
-	WORD $0x4e27cc1d // fmla v29.4s, v0.4s, v7.4s
-	FMOVQ 128(R17), F0
-	WORD $0x4e2acc80 // fmla v0.4s, v4.4s, v10.4s
-	FMOVQ 128(R17), F4
-	WORD $0x4e2bcf44 // fmla v4.4s, v26.4s, v11.4s
-	FMOVQ 128(R17), F26
-	WORD $0x4e2ecc3a // fmla v26.4s, v1.4s, v14.4s
-	FMOVQ 128(R17), F1
-	WORD $0x4e2fcf61 // fmla v1.4s, v27.4s, v15.4s
-	FMOVQ 128(R17), F27
-	WORD $0x4e32cc5b // fmla v27.4s, v2.4s, v18.4s
-	FMOVQ 128(R17), F2
-	WORD $0x4e33cf82 // fmla v2.4s, v28.4s, v19.4s
-	FMOVQ 128(R17), F28
-	WORD $0x4e36ccdc // fmla v28.4s, v6.4s, v22.4s
-	FMOVQ 144(R17), F6
-	WORD $0x4e27cfa6 // fmla v6.4s, v29.4s, v7.4s
-	FMOVQ 144(R17), F29
-	WORD $0x4e2acc1d // fmla v29.4s, v0.4s, v10.4s
-	FMOVQ 144(R17), F0
-	WORD $0x4e2bcc80 // fmla v0.4s, v4.4s, v11.4s
-	FMOVQ 144(R17), F4
-	WORD $0x4e2ecf44 // fmla v4.4s, v26.4s, v14.4s
-	FMOVQ 144(R17), F26
-	WORD $0x4e2fcc3a // fmla v26.4s, v1.4s, v15.4s
-	FMOVQ 144(R17), F1
-	WORD $0x4e32cf61 // fmla v1.4s, v27.4s, v18.4s
-	FMOVQ 144(R17), F27
-	WORD $0x4e33cc5b // fmla v27.4s, v2.4s, v19.4s
-	FMOVQ 144(R17), F2
-	WORD $0x4e36cf82 // fmla v2.4s, v28.4s, v22.4s
-	FMOVQ 160(R17), F28
-	WORD $0x4e27ccdc // fmla v28.4s, v6.4s, v7.4s
-	FMOVQ 160(R17), F6
-	WORD $0x4e2acfa6 // fmla v6.4s, v29.4s, v10.4s
-	FMOVQ 160(R17), F29
-	WORD $0x4e2bcc1d // fmla v29.4s, v0.4s, v11.4s
-	FMOVQ 160(R17), F0
-	WORD $0x4e2ecc80 // fmla v0.4s, v4.4s, v14.4s
-	FMOVQ 160(R17), F4
-	WORD $0x4e2fcf44 // fmla v4.4s, v26.4s, v15.4s
-	FMOVQ 160(R17), F26
-	WORD $0x4e32cc3a // fmla v26.4s, v1.4s, v18.4s
-	FMOVQ 160(R17), F1
-	WORD $0x4e33cf61 // fmla v1.4s, v27.4s, v19.4s
-	FMOVQ 160(R17), F27
-	WORD $0x4e36cc5b // fmla v27.4s, v2.4s, v22.4s
-	FMOVQ 176(R17), F2
-	WORD $0x4e27cf82 // fmla v2.4s, v28.4s, v7.4s
-	FMOVQ 176(R17), F7
-	WORD $0x4e2accc7 // fmla v7.4s, v6.4s, v10.4s
-	FMOVQ 176(R17), F6
-	WORD $0x4e2bcfa6 // fmla v6.4s, v29.4s, v11.4s
-	FMOVQ 176(R17), F10
-	WORD $0x4e2ecc0a // fmla v10.4s, v0.4s, v14.4s
-	FMOVQ 176(R17), F0
-	WORD $0x4e2fcc80 // fmla v0.4s, v4.4s, v15.4s
-	FMOVQ 176(R17), F4
-	WORD $0x4e32cf44 // fmla v4.4s, v26.4s, v18.4s
-	FMOVQ 176(R17), F11
-	WORD $0x4e33cc2b // fmla v11.4s, v1.4s, v19.4s
-	FMOVQ 176(R17), F1
-	WORD $0x4e36cf61 // fmla v1.4s, v27.4s, v22.4s
-	WORD $0x4f37560e // shl v14.4s, v16.4s, #23
-	WORD $0x4f37562f // shl v15.4s, v17.4s, #23
-	WORD $0x4f375690 // shl v16.4s, v20.4s, #23
-	WORD $0x4f3756b1 // shl v17.4s, v21.4s, #23
-	WORD $0x4f375529 // shl v9.4s, v9.4s, #23
-	WORD $0x4f375712 // shl v18.4s, v24.4s, #23
-	WORD $0x6e3edf33 // fmul v19.4s, v25.4s, v30.4s
-	WORD $0x6e3fdc42 // fmul v2.4s, v2.4s, v31.4s
-	WORD $0x6e23dce3 // fmul v3.4s, v7.4s, v3.4s
-	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
-	WORD $0x6e2fdd47 // fmul v7.4s, v10.4s, v15.4s
-	WORD $0x6e30dc00 // fmul v0.4s, v0.4s, v16.4s
-	WORD $0x6e31dc84 // fmul v4.4s, v4.4s, v17.4s
-	WORD $0x6e29dd69 // fmul v9.4s, v11.4s, v9.4s
-	WORD $0x6e32dc21 // fmul v1.4s, v1.4s, v18.4s
-	FMOVQ 16(RSP), F10
-	WORD $0x4e083d47 // umov x7, v10.d[0]
-	CMP $0, R7
-	BNE L3
+	WORD $0x4e23cc3c // fmla v28.4s, v1.4s, v3.4s
+	FMOVQ 112(R17), F29
+	WORD $0x4e23cc5d // fmla v29.4s, v2.4s, v3.4s
+	FMOVQ 112(R17), F30
+	WORD $0x4e23ccbe // fmla v30.4s, v5.4s, v3.4s
+	FMOVQ 112(R17), F31
+	WORD $0x4e23ccdf // fmla v31.4s, v6.4s, v3.4s
+	FMOVQ 112(R17), F0
+	WORD $0x4e23cce0 // fmla v0.4s, v7.4s, v3.4s
+	FMOVQ 128(R17), F20
+	WORD $0x4e24cdd4 // fmla v20.4s, v14.4s, v4.4s
+	FMOVQ 144(R17), F14
+	WORD $0x4e24ce8e // fmla v14.4s, v20.4s, v4.4s
+	FMOVQ 160(R17), F20
+	WORD $0x4e24cdd4 // fmla v20.4s, v14.4s, v4.4s
+	FMOVQ 176(R17), F14
+	WORD $0x4e24ce8e // fmla v14.4s, v20.4s, v4.4s
+	FMOVQ 112(R17), F4
+	WORD $0x4e23cd04 // fmla v4.4s, v8.4s, v3.4s
+	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
+	FMOVQ 112(R17), F15
+	WORD $0x4e23cd2f // fmla v15.4s, v9.4s, v3.4s
 	ADD R6<<2, R2, R7
-	FSTPQ (F8, F13), (R7)
-	FSTPQ (F23, F19), 32(R7)
-	FSTPQ (F2, F3), 64(R7)
-	FSTPQ (F6, F7), 96(R7)
-	FSTPQ (F0, F4), 128(R7)
-	FSTPQ (F9, F1), 160(R7)
+	FMOVQ F14, (R7)
+	FMOVQ 112(R17), F14
+	WORD $0x4e23cd4e // fmla v14.4s, v10.4s, v3.4s
+	FMOVQ 128(R17), F20
+	WORD $0x4e21cf94 // fmla v20.4s, v28.4s, v1.4s
+	FMOVQ 144(R17), F28
+	WORD $0x4e21ce9c // fmla v28.4s, v20.4s, v1.4s
+	FMOVQ 160(R17), F20
+	WORD $0x4e21cf94 // fmla v20.4s, v28.4s, v1.4s
+	FMOVQ 176(R17), F28
+	WORD $0x4e21ce9c // fmla v28.4s, v20.4s, v1.4s
+	FMOVQ 112(R17), F1
+	WORD $0x4e23cd61 // fmla v1.4s, v11.4s, v3.4s
+	WORD $0x6e30df90 // fmul v16.4s, v28.4s, v16.4s
+	FMOVQ 112(R17), F20
+	WORD $0x4e23cd94 // fmla v20.4s, v12.4s, v3.4s
+	FMOVQ F16, 16(R7)
+	FMOVQ 112(R17), F16
+	WORD $0x4e23cdb0 // fmla v16.4s, v13.4s, v3.4s
+	FMOVQ 128(R17), F28
+	WORD $0x4e22cfbc // fmla v28.4s, v29.4s, v2.4s
+	FMOVQ 128(R17), F29
+	WORD $0x4e25cfdd // fmla v29.4s, v30.4s, v5.4s
+	FMOVQ 128(R17), F30
+	WORD $0x4e26cffe // fmla v30.4s, v31.4s, v6.4s
+	FMOVQ 128(R17), F31
+	WORD $0x4e27cc1f // fmla v31.4s, v0.4s, v7.4s
+	FMOVQ 128(R17), F0
+	WORD $0x4e28cc80 // fmla v0.4s, v4.4s, v8.4s
+	FMOVQ 128(R17), F4
+	WORD $0x4e29cde4 // fmla v4.4s, v15.4s, v9.4s
+	FMOVQ 128(R17), F15
+	WORD $0x4e2acdcf // fmla v15.4s, v14.4s, v10.4s
+	FMOVQ 128(R17), F14
+	WORD $0x4e2bcc2e // fmla v14.4s, v1.4s, v11.4s
+	FMOVQ 128(R17), F1
+	WORD $0x4e2cce81 // fmla v1.4s, v20.4s, v12.4s
+	FMOVQ 128(R17), F20
+	WORD $0x4e2dce14 // fmla v20.4s, v16.4s, v13.4s
+	FMOVQ 144(R17), F16
+	WORD $0x4e22cf90 // fmla v16.4s, v28.4s, v2.4s
+	FMOVQ 144(R17), F28
+	WORD $0x4e25cfbc // fmla v28.4s, v29.4s, v5.4s
+	FMOVQ 144(R17), F29
+	WORD $0x4e26cfdd // fmla v29.4s, v30.4s, v6.4s
+	FMOVQ 144(R17), F30
+	WORD $0x4e27cffe // fmla v30.4s, v31.4s, v7.4s
+	FMOVQ 144(R17), F31
+	WORD $0x4e28cc1f // fmla v31.4s, v0.4s, v8.4s
+	FMOVQ 144(R17), F0
+	WORD $0x4e29cc80 // fmla v0.4s, v4.4s, v9.4s
+	FMOVQ 144(R17), F4
+	WORD $0x4e2acde4 // fmla v4.4s, v15.4s, v10.4s
+	FMOVQ 144(R17), F15
+	WORD $0x4e2bcdcf // fmla v15.4s, v14.4s, v11.4s
+	FMOVQ 144(R17), F14
+	WORD $0x4e2ccc2e // fmla v14.4s, v1.4s, v12.4s
+	FMOVQ 144(R17), F1
+	WORD $0x4e2dce81 // fmla v1.4s, v20.4s, v13.4s
+	FMOVQ 160(R17), F20
+	WORD $0x4e22ce14 // fmla v20.4s, v16.4s, v2.4s
+	FMOVQ 160(R17), F16
+	WORD $0x4e25cf90 // fmla v16.4s, v28.4s, v5.4s
+	FMOVQ 160(R17), F28
+	WORD $0x4e26cfbc // fmla v28.4s, v29.4s, v6.4s
+	FMOVQ 160(R17), F29
+	WORD $0x4e27cfdd // fmla v29.4s, v30.4s, v7.4s
+	FMOVQ 160(R17), F30
+	WORD $0x4e28cffe // fmla v30.4s, v31.4s, v8.4s
+	FMOVQ 160(R17), F31
+	WORD $0x4e29cc1f // fmla v31.4s, v0.4s, v9.4s
+	FMOVQ 160(R17), F0
+	WORD $0x4e2acc80 // fmla v0.4s, v4.4s, v10.4s
+	FMOVQ 160(R17), F4
+	WORD $0x4e2bcde4 // fmla v4.4s, v15.4s, v11.4s
+	FMOVQ 160(R17), F15
+	WORD $0x4e2ccdcf // fmla v15.4s, v14.4s, v12.4s
+	FMOVQ 160(R17), F14
+	WORD $0x4e2dcc2e // fmla v14.4s, v1.4s, v13.4s
+	FMOVQ 176(R17), F1
+	WORD $0x4e22ce81 // fmla v1.4s, v20.4s, v2.4s
+	FMOVQ 176(R17), F2
+	WORD $0x4e25ce02 // fmla v2.4s, v16.4s, v5.4s
+	FMOVQ 176(R17), F5
+	WORD $0x4e26cf85 // fmla v5.4s, v28.4s, v6.4s
+	FMOVQ 176(R17), F6
+	WORD $0x4e27cfa6 // fmla v6.4s, v29.4s, v7.4s
+	FMOVQ 176(R17), F7
+	WORD $0x4e28cfc7 // fmla v7.4s, v30.4s, v8.4s
+	FMOVQ 176(R17), F8
+	WORD $0x4e29cfe8 // fmla v8.4s, v31.4s, v9.4s
+	FMOVQ 176(R17), F9
+	WORD $0x4e2acc09 // fmla v9.4s, v0.4s, v10.4s
+	FMOVQ 176(R17), F0
+	WORD $0x4e2bcc80 // fmla v0.4s, v4.4s, v11.4s
+	FMOVQ 176(R17), F4
+	WORD $0x4e2ccde4 // fmla v4.4s, v15.4s, v12.4s
+	FMOVQ 176(R17), F10
+	WORD $0x4e2dcdca // fmla v10.4s, v14.4s, v13.4s
+	FMOVQ 16(RSP), F11
+	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
+	WORD $0x4f3756ac // shl v12.4s, v21.4s, #23
+	WORD $0x4f3756cd // shl v13.4s, v22.4s, #23
+	WORD $0x4f3756ee // shl v14.4s, v23.4s, #23
+	WORD $0x4f37570f // shl v15.4s, v24.4s, #23
+	WORD $0x4f375730 // shl v16.4s, v25.4s, #23
+	WORD $0x4f375754 // shl v20.4s, v26.4s, #23
+	WORD $0x6e31dc21 // fmul v1.4s, v1.4s, v17.4s
+	WORD $0x6e32dc42 // fmul v2.4s, v2.4s, v18.4s
+	WORD $0x6e33dca5 // fmul v5.4s, v5.4s, v19.4s
+	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
+	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
+	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
+	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
+	WORD $0x6e2fdc00 // fmul v0.4s, v0.4s, v15.4s
+	WORD $0x6e30dc84 // fmul v4.4s, v4.4s, v16.4s
+	WORD $0x6e34dd4a // fmul v10.4s, v10.4s, v20.4s
+	FSTPQ (F1, F2), 32(R7)
+	FSTPQ (F5, F6), 64(R7)
+	FSTPQ (F7, F8), 96(R7)
+	FSTPQ (F9, F0), 128(R7)
+	FSTPQ (F4, F10), 160(R7)
 	ADD $48, R6, R6
 	FMOVQ 0(R17), F0
 	CMP R1, R6
@@ -328,50 +329,50 @@ L1:
 	FMOVQ 160(R17), F10
 	FMOVQ 176(R17), F11
 	CMP R1, R6
-	BGE L4
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L5:
+L4:
 	// 1 chain
 	// dst[i] = T(math.Exp(float64(x[i])))
 	ADD R6<<2, R4, R7
 	FMOVQ (R7), F12
 	WORD $0x6eace44d // fcmgt v13.4s, v2.4s, v12.4s
-	WORD $0x6eace40e // fcmgt v14.4s, v0.4s, v12.4s
-	WORD $0x6e6c1c0e // bsl v14.16b, v0.16b, v12.16b
-	VMOV V1.B16, V12.B16
-	WORD $0x4e23cdcc // fmla v12.4s, v14.4s, v3.4s
-	WORD $0x4ea1d58f // fsub v15.4s, v12.4s, v1.4s
-	WORD $0x4e24cdee // fmla v14.4s, v15.4s, v4.4s
-	WORD $0x4e25cdee // fmla v14.4s, v15.4s, v5.4s
-	VMOV V7.B16, V15.B16
-	WORD $0x4e26cdcf // fmla v15.4s, v14.4s, v6.4s
-	VMOV V8.B16, V16.B16
-	WORD $0x4e2ecdf0 // fmla v16.4s, v15.4s, v14.4s
-	VMOV V9.B16, V15.B16
-	WORD $0x4e2ece0f // fmla v15.4s, v16.4s, v14.4s
-	VMOV V10.B16, V16.B16
-	WORD $0x4e2ecdf0 // fmla v16.4s, v15.4s, v14.4s
-	VMOV V11.B16, V15.B16
-	WORD $0x4e2ece0f // fmla v15.4s, v16.4s, v14.4s
-	WORD $0x4f37558c // shl v12.4s, v12.4s, #23
-	WORD $0x6e2cddec // fmul v12.4s, v15.4s, v12.4s
 	WORD $0x6e2059ad // mvn v13.16b, v13.16b
 	WORD $0x6eada5ad // umaxp v13.4s, v13.4s, v13.4s
 	WORD $0x4e083da7 // umov x7, v13.d[0]
 	CMP $0, R7
-	BNE L4
+	BNE L3
+	WORD $0x6eace40d // fcmgt v13.4s, v0.4s, v12.4s
+	WORD $0x6e6c1c0d // bsl v13.16b, v0.16b, v12.16b
+	VMOV V1.B16, V12.B16
+	WORD $0x4e23cdac // fmla v12.4s, v13.4s, v3.4s
+	WORD $0x4ea1d58e // fsub v14.4s, v12.4s, v1.4s
+	WORD $0x4e24cdcd // fmla v13.4s, v14.4s, v4.4s
+	WORD $0x4e25cdcd // fmla v13.4s, v14.4s, v5.4s
+	VMOV V7.B16, V14.B16
+	WORD $0x4e26cdae // fmla v14.4s, v13.4s, v6.4s
+	VMOV V8.B16, V15.B16
+	WORD $0x4e2dcdcf // fmla v15.4s, v14.4s, v13.4s
+	VMOV V9.B16, V14.B16
+	WORD $0x4e2dcdee // fmla v14.4s, v15.4s, v13.4s
+	VMOV V10.B16, V15.B16
+	WORD $0x4e2dcdcf // fmla v15.4s, v14.4s, v13.4s
+	VMOV V11.B16, V14.B16
+	WORD $0x4e2dcdee // fmla v14.4s, v15.4s, v13.4s
+	WORD $0x4f37558c // shl v12.4s, v12.4s, #23
+	WORD $0x6e2cddcc // fmul v12.4s, v14.4s, v12.4s
 	ADD R6<<2, R2, R7
 	FMOVQ F12, (R7)
 	ADD $4, R6, R6
 	CMP R1, R6
-	BLT L5
+	BLT L4
 
-L4:
+L3:
 	MOVD R6, R1
 	CMP R0, R6
-	BGE L6
+	BGE L5
 	// tail
 	ADD $-4, R0, R0
 	CMP R0, R6
@@ -385,47 +386,47 @@ L4:
 	ADD R0<<2, R4, R4
 	FMOVQ (R4), F15
 	WORD $0x6eafe442 // fcmgt v2.4s, v2.4s, v15.4s
-	WORD $0x6eafe410 // fcmgt v16.4s, v0.4s, v15.4s
-	WORD $0x6e6f1c10 // bsl v16.16b, v0.16b, v15.16b
-	VMOV V1.B16, V0.B16
-	WORD $0x4e23ce00 // fmla v0.4s, v16.4s, v3.4s
-	WORD $0x4ea1d401 // fsub v1.4s, v0.4s, v1.4s
-	WORD $0x4e24cc30 // fmla v16.4s, v1.4s, v4.4s
-	WORD $0x4e25cc30 // fmla v16.4s, v1.4s, v5.4s
-	WORD $0x4e26ce07 // fmla v7.4s, v16.4s, v6.4s
-	WORD $0x4e30cce8 // fmla v8.4s, v7.4s, v16.4s
-	WORD $0x4e30cd09 // fmla v9.4s, v8.4s, v16.4s
-	WORD $0x4e30cd2a // fmla v10.4s, v9.4s, v16.4s
-	WORD $0x4e30cd4b // fmla v11.4s, v10.4s, v16.4s
-	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
-	WORD $0x6e20dd60 // fmul v0.4s, v11.4s, v0.4s
-	WORD $0x4e621d81 // bic v1.16b, v12.16b, v2.16b
-	FMOVQ 208(R17), F2
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
-	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
-	WORD $0x0e023c24 // umov w4, v1.h[0]
+	WORD $0x4e621d82 // bic v2.16b, v12.16b, v2.16b
+	FMOVQ 208(R17), F12
+	WORD $0x4e2c1c42 // and v2.16b, v2.16b, v12.16b
+	WORD $0x4ea2bc42 // addp v2.4s, v2.4s, v2.4s
+	WORD $0x4ea2bc42 // addp v2.4s, v2.4s, v2.4s
+	WORD $0x0e023c44 // umov w4, v2.h[0]
 	RBIT R4, R4
 	CLZ R4, R4
 	MOVD $4, R6
 	CMP R6, R4
 	CSEL LT, R4, R6, R4
 	MOVW R4, R6
-	WORD $0x4e040cc1 // dup v1.4s, w6
-	WORD $0x4ead3421 // cmgt v1.4s, v1.4s, v13.4s
-	WORD $0x4e6e1c21 // bic v1.16b, v1.16b, v14.16b
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x4e040cc2 // dup v2.4s, w6
+	WORD $0x4ead3442 // cmgt v2.4s, v2.4s, v13.4s
+	WORD $0x4e6e1c42 // bic v2.16b, v2.16b, v14.16b
+	WORD $0x6eafe40d // fcmgt v13.4s, v0.4s, v15.4s
+	WORD $0x6e6f1c0d // bsl v13.16b, v0.16b, v15.16b
+	VMOV V1.B16, V0.B16
+	WORD $0x4e23cda0 // fmla v0.4s, v13.4s, v3.4s
+	WORD $0x4ea1d401 // fsub v1.4s, v0.4s, v1.4s
+	WORD $0x4e24cc2d // fmla v13.4s, v1.4s, v4.4s
+	WORD $0x4e25cc2d // fmla v13.4s, v1.4s, v5.4s
+	WORD $0x4e26cda7 // fmla v7.4s, v13.4s, v6.4s
+	WORD $0x4e2dcce8 // fmla v8.4s, v7.4s, v13.4s
+	WORD $0x4e2dcd09 // fmla v9.4s, v8.4s, v13.4s
+	WORD $0x4e2dcd2a // fmla v10.4s, v9.4s, v13.4s
+	WORD $0x4e2dcd4b // fmla v11.4s, v10.4s, v13.4s
+	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
+	WORD $0x6e20dd60 // fmul v0.4s, v11.4s, v0.4s
+	WORD $0x4e2c1c41 // and v1.16b, v2.16b, v12.16b
 	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
 	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
 	LSL $2, R0, R6
 	ADD R0<<2, R3, R3
 	WORD $0x0e023c27 // umov w7, v1.h[0]
 	CMP $15, R7
-	BNE L8
+	BNE L7
 	ADD R6, R2, R1
 	FMOVQ F0, (R1)
 
-L8:
+L7:
 	MOVD $32(RSP), R2
 	FMOVQ F0, (R2)
 	MOVD $0, R6
@@ -439,9 +440,9 @@ L8:
 	ADD R3, R5, R3
 	WORD $0x0e013c05 // umov w5, v0.b[0]
 	CMP R5, R6
-	BGE L10
+	BGE L9
 
-L11:
+L10:
 	// store lane by lane
 	RBIT R7, R1
 	CLZ R1, R1
@@ -452,25 +453,21 @@ L11:
 	ADD $-1, R7, R1
 	AND R1, R7, R7
 	CMP R5, R6
-	BLT L11
+	BLT L10
 
-L10:
+L9:
 	ADD R4, R0, R1
 
-L6:
+L5:
 	MOVD R1, done+32(FP)
 	RET
 
-L3:
-	FMOVQ 0(R17), F0
-	B L1
-
-// func kerngen_Exp_1float64_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
-TEXT ·kerngen_Exp_1float64_neon_c8(SB), $56-40
-	// line 9 in 8 chains of 2 lanes, unaligned, overlapped tail
+// func kerngen_Exp_1float64_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+TEXT ·kerngen_Exp_1float64_neon_c12(SB), $88-40
+	// line 9 in 12 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
-	ADD $-15, R0, R1
+	ADD $-23, R0, R1
 	MOVD index_1+8(FP), R2
 	LSL $3, R2, R3
 	MOVD x_2+16(FP), R4
@@ -478,261 +475,377 @@ TEXT ·kerngen_Exp_1float64_neon_c8(SB), $56-40
 	MOVD dst_3+24(FP), R5
 	ADD R2<<3, R5, R2
 	MOVD $0, R6
-	FMOVQ 224(R17), F0
 	CMP R1, R6
 	BGE L1
 	NOP
 	PCALIGN $16
 
 L2:
-	// 8 chains of 2 lanes
+	// 12 chains of 2 lanes
 	// dst[i] = T(math.Exp(float64(x[i])))
 	ADD R6<<3, R4, R7
-	FLDPQ (R7), (F1, F2)
-	FMOVQ 240(R17), F3
-	WORD $0x6ee1e464 // fcmgt v4.2d, v3.2d, v1.2d
-	WORD $0x6ee2e465 // fcmgt v5.2d, v3.2d, v2.2d
-	FLDPQ 32(R7), (F6, F7)
-	WORD $0x6ee6e468 // fcmgt v8.2d, v3.2d, v6.2d
-	WORD $0x6ee7e469 // fcmgt v9.2d, v3.2d, v7.2d
-	FLDPQ 64(R7), (F10, F11)
-	WORD $0x6eeae46c // fcmgt v12.2d, v3.2d, v10.2d
-	WORD $0x6eebe46d // fcmgt v13.2d, v3.2d, v11.2d
-	FLDPQ 96(R7), (F14, F15)
-	WORD $0x6eeee470 // fcmgt v16.2d, v3.2d, v14.2d
-	WORD $0x6eefe471 // fcmgt v17.2d, v3.2d, v15.2d
-	WORD $0x6ee1e412 // fcmgt v18.2d, v0.2d, v1.2d
-	WORD $0x6e611c12 // bsl v18.16b, v0.16b, v1.16b
-	WORD $0x6ee2e401 // fcmgt v1.2d, v0.2d, v2.2d
-	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
-	WORD $0x6ee6e402 // fcmgt v2.2d, v0.2d, v6.2d
-	WORD $0x6e661c02 // bsl v2.16b, v0.16b, v6.16b
-	WORD $0x6ee7e406 // fcmgt v6.2d, v0.2d, v7.2d
-	WORD $0x6e671c06 // bsl v6.16b, v0.16b, v7.16b
-	WORD $0x6eeae407 // fcmgt v7.2d, v0.2d, v10.2d
-	WORD $0x6e6a1c07 // bsl v7.16b, v0.16b, v10.16b
-	WORD $0x6eebe40a // fcmgt v10.2d, v0.2d, v11.2d
-	WORD $0x6e6b1c0a // bsl v10.16b, v0.16b, v11.16b
-	WORD $0x6eeee40b // fcmgt v11.2d, v0.2d, v14.2d
-	WORD $0x6e6e1c0b // bsl v11.16b, v0.16b, v14.16b
-	WORD $0x6eefe40e // fcmgt v14.2d, v0.2d, v15.2d
-	WORD $0x6e6f1c0e // bsl v14.16b, v0.16b, v15.16b
-	FMOVQ 256(R17), F15
-	FMOVQ 272(R17), F19
-	WORD $0x4e6fce53 // fmla v19.2d, v18.2d, v15.2d
-	FMOVQ 272(R17), F20
-	WORD $0x4e6fcc34 // fmla v20.2d, v1.2d, v15.2d
-	FMOVQ 272(R17), F21
-	WORD $0x4e6fcc55 // fmla v21.2d, v2.2d, v15.2d
-	FMOVQ 272(R17), F22
-	WORD $0x4e6fccd6 // fmla v22.2d, v6.2d, v15.2d
-	FMOVQ 272(R17), F23
-	WORD $0x4e6fccf7 // fmla v23.2d, v7.2d, v15.2d
-	FMOVQ 272(R17), F24
-	WORD $0x4e6fcd58 // fmla v24.2d, v10.2d, v15.2d
-	FMOVQ 272(R17), F25
-	WORD $0x4e6fcd79 // fmla v25.2d, v11.2d, v15.2d
-	FMOVQ 272(R17), F26
-	WORD $0x4e6fcdda // fmla v26.2d, v14.2d, v15.2d
-	FMOVQ F26, 16(RSP)
-	FMOVQ 272(R17), F27
-	WORD $0x4efbd67c // fsub v28.2d, v19.2d, v27.2d
-	WORD $0x4efbd69d // fsub v29.2d, v20.2d, v27.2d
-	WORD $0x4efbd6be // fsub v30.2d, v21.2d, v27.2d
-	WORD $0x4efbd6df // fsub v31.2d, v22.2d, v27.2d
-	WORD $0x4efbd6e3 // fsub v3.2d, v23.2d, v27.2d
-	WORD $0x4efbd70f // fsub v15.2d, v24.2d, v27.2d
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x4ee41d84 // orn v4.16b, v12.16b, v4.16b
-	WORD $0x4efbd72c // fsub v12.2d, v25.2d, v27.2d
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x4ee51da5 // orn v5.16b, v13.16b, v5.16b
-	WORD $0x4efbd74d // fsub v13.2d, v26.2d, v27.2d
-	FMOVQ 288(R17), F27
-	WORD $0x4e7bcf92 // fmla v18.2d, v28.2d, v27.2d
-	WORD $0x4e7bcfa1 // fmla v1.2d, v29.2d, v27.2d
-	WORD $0x4e7bcfc2 // fmla v2.2d, v30.2d, v27.2d
-	WORD $0x4e7bcfe6 // fmla v6.2d, v31.2d, v27.2d
-	WORD $0x4e7bcc67 // fmla v7.2d, v3.2d, v27.2d
-	WORD $0x4e7bcdea // fmla v10.2d, v15.2d, v27.2d
-	WORD $0x4e7bcd8b // fmla v11.2d, v12.2d, v27.2d
-	WORD $0x4e7bcdae // fmla v14.2d, v13.2d, v27.2d
-	FMOVQ 304(R17), F27
-	WORD $0x4e7bcf92 // fmla v18.2d, v28.2d, v27.2d
-	WORD $0x4e7bcfa1 // fmla v1.2d, v29.2d, v27.2d
-	WORD $0x4e7bcfc2 // fmla v2.2d, v30.2d, v27.2d
-	WORD $0x4e7bcfe6 // fmla v6.2d, v31.2d, v27.2d
-	WORD $0x4e7bcc67 // fmla v7.2d, v3.2d, v27.2d
-	WORD $0x4e7bcdea // fmla v10.2d, v15.2d, v27.2d
-	WORD $0x4e7bcd8b // fmla v11.2d, v12.2d, v27.2d
-	WORD $0x4e7bcdae // fmla v14.2d, v13.2d, v27.2d
-	WORD $0x6e72de43 // fmul v3.2d, v18.2d, v18.2d
-	WORD $0x6e61dc2c // fmul v12.2d, v1.2d, v1.2d
-	WORD $0x6e62dc4d // fmul v13.2d, v2.2d, v2.2d
-	WORD $0x6e66dccf // fmul v15.2d, v6.2d, v6.2d
-	WORD $0x6e67dcfc // fmul v28.2d, v7.2d, v7.2d
-	WORD $0x6e6add5d // fmul v29.2d, v10.2d, v10.2d
-	WORD $0x6e6bdd7e // fmul v30.2d, v11.2d, v11.2d
-	WORD $0x6e6edddf // fmul v31.2d, v14.2d, v14.2d
+	FLDPQ (R7), (F0, F1)
+	FMOVQ 224(R17), F2
+	WORD $0x6ee0e443 // fcmgt v3.2d, v2.2d, v0.2d
+	WORD $0x6ee1e444 // fcmgt v4.2d, v2.2d, v1.2d
+	FLDPQ 32(R7), (F5, F6)
+	WORD $0x6ee5e447 // fcmgt v7.2d, v2.2d, v5.2d
+	WORD $0x6ee6e448 // fcmgt v8.2d, v2.2d, v6.2d
+	FLDPQ 64(R7), (F9, F10)
+	WORD $0x6ee9e44b // fcmgt v11.2d, v2.2d, v9.2d
+	WORD $0x6eeae44c // fcmgt v12.2d, v2.2d, v10.2d
+	FLDPQ 96(R7), (F13, F14)
+	WORD $0x6eede44f // fcmgt v15.2d, v2.2d, v13.2d
+	WORD $0x6eeee450 // fcmgt v16.2d, v2.2d, v14.2d
+	FLDPQ 128(R7), (F17, F18)
+	WORD $0x6ef1e453 // fcmgt v19.2d, v2.2d, v17.2d
+	WORD $0x6ef2e454 // fcmgt v20.2d, v2.2d, v18.2d
+	FLDPQ 160(R7), (F21, F22)
+	WORD $0x6ef5e457 // fcmgt v23.2d, v2.2d, v21.2d
+	WORD $0x6ef6e458 // fcmgt v24.2d, v2.2d, v22.2d
+	WORD $0x6e2059ef // mvn v15.16b, v15.16b
 	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x4ee81e08 // orn v8.16b, v16.16b, v8.16b
-	FMOVQ 320(R17), F16
-	FMOVQ 336(R17), F27
-	WORD $0x4e70cc7b // fmla v27.2d, v3.2d, v16.2d
-	WORD $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
-	FMOVQ 336(R17), F8
-	WORD $0x4e70cd88 // fmla v8.2d, v12.2d, v16.2d
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD $0x4ee91e29 // orn v9.16b, v17.16b, v9.16b
-	FMOVQ 336(R17), F17
-	WORD $0x4e70cdb1 // fmla v17.2d, v13.2d, v16.2d
-	WORD $0x4ea91ca5 // orr v5.16b, v5.16b, v9.16b
-	FMOVQ 336(R17), F9
-	WORD $0x4e70cde9 // fmla v9.2d, v15.2d, v16.2d
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 336(R17), F5
-	WORD $0x4e70cf85 // fmla v5.2d, v28.2d, v16.2d
-	WORD $0x6ea4a484 // umaxp v4.4s, v4.4s, v4.4s
-	FMOVQ F4, 32(RSP)
-	FMOVQ 352(R17), F0
-	WORD $0x4e63cf60 // fmla v0.2d, v27.2d, v3.2d
-	FMOVQ 368(R17), F27
-	WORD $0x4e63cc1b // fmla v27.2d, v0.2d, v3.2d
-	FMOVQ 384(R17), F0
-	WORD $0x4e63cf60 // fmla v0.2d, v27.2d, v3.2d
-	VMOV V18.B16, V27.B16
-	WORD $0x4e60cc7b // fmla v27.2d, v3.2d, v0.2d
-	FMOVQ 336(R17), F0
-	WORD $0x4e70cfa0 // fmla v0.2d, v29.2d, v16.2d
-	FMOVQ 400(R17), F3
-	WORD $0x4efbd47b // fsub v27.2d, v3.2d, v27.2d
-	WORD $0x6e7bfe52 // fdiv v18.2d, v18.2d, v27.2d
-	FMOVQ 336(R17), F27
-	WORD $0x4e70cfdb // fmla v27.2d, v30.2d, v16.2d
-	FMOVQ 416(R17), F4
-	FMOVQ 432(R17), F26
-	WORD $0x4e64ce5a // fmla v26.2d, v18.2d, v4.2d
-	WORD $0x4f745672 // shl v18.2d, v19.2d, #52
-	WORD $0x6e72df52 // fmul v18.2d, v26.2d, v18.2d
-	FMOVQ 336(R17), F19
-	WORD $0x4e70cff3 // fmla v19.2d, v31.2d, v16.2d
-	FMOVQ 352(R17), F26
-	WORD $0x4e6ccd1a // fmla v26.2d, v8.2d, v12.2d
-	FMOVQ 352(R17), F8
-	WORD $0x4e6dce28 // fmla v8.2d, v17.2d, v13.2d
-	FMOVQ 352(R17), F17
-	WORD $0x4e6fcd31 // fmla v17.2d, v9.2d, v15.2d
-	FMOVQ 352(R17), F9
-	WORD $0x4e7ccca9 // fmla v9.2d, v5.2d, v28.2d
-	FMOVQ 352(R17), F5
-	WORD $0x4e7dcc05 // fmla v5.2d, v0.2d, v29.2d
-	FMOVQ 352(R17), F0
-	WORD $0x4e7ecf60 // fmla v0.2d, v27.2d, v30.2d
-	FMOVQ 352(R17), F27
-	WORD $0x4e7fce7b // fmla v27.2d, v19.2d, v31.2d
-	FMOVQ 368(R17), F19
-	WORD $0x4e6ccf53 // fmla v19.2d, v26.2d, v12.2d
-	FMOVQ 368(R17), F26
-	WORD $0x4e6dcd1a // fmla v26.2d, v8.2d, v13.2d
-	FMOVQ 368(R17), F8
-	WORD $0x4e6fce28 // fmla v8.2d, v17.2d, v15.2d
-	FMOVQ 368(R17), F17
-	WORD $0x4e7ccd31 // fmla v17.2d, v9.2d, v28.2d
-	FMOVQ 368(R17), F9
-	WORD $0x4e7dcca9 // fmla v9.2d, v5.2d, v29.2d
-	FMOVQ 368(R17), F5
-	WORD $0x4e7ecc05 // fmla v5.2d, v0.2d, v30.2d
-	FMOVQ 368(R17), F0
-	WORD $0x4e7fcf60 // fmla v0.2d, v27.2d, v31.2d
-	FMOVQ 384(R17), F27
-	WORD $0x4e6cce7b // fmla v27.2d, v19.2d, v12.2d
-	FMOVQ 384(R17), F19
-	WORD $0x4e6dcf53 // fmla v19.2d, v26.2d, v13.2d
-	FMOVQ 384(R17), F26
-	WORD $0x4e6fcd1a // fmla v26.2d, v8.2d, v15.2d
-	FMOVQ 384(R17), F8
-	WORD $0x4e7cce28 // fmla v8.2d, v17.2d, v28.2d
-	FMOVQ 384(R17), F17
-	WORD $0x4e7dcd31 // fmla v17.2d, v9.2d, v29.2d
-	FMOVQ 384(R17), F9
-	WORD $0x4e7ecca9 // fmla v9.2d, v5.2d, v30.2d
-	FMOVQ 384(R17), F5
-	WORD $0x4e7fcc05 // fmla v5.2d, v0.2d, v31.2d
-	VMOV V1.B16, V0.B16
-	WORD $0x4e7bcd80 // fmla v0.2d, v12.2d, v27.2d
-	VMOV V2.B16, V12.B16
-	WORD $0x4e73cdac // fmla v12.2d, v13.2d, v19.2d
-	VMOV V6.B16, V13.B16
-	WORD $0x4e7acded // fmla v13.2d, v15.2d, v26.2d
-	VMOV V7.B16, V15.B16
-	WORD $0x4e68cf8f // fmla v15.2d, v28.2d, v8.2d
-	VMOV V10.B16, V8.B16
-	WORD $0x4e71cfa8 // fmla v8.2d, v29.2d, v17.2d
-	VMOV V11.B16, V17.B16
-	WORD $0x4e69cfd1 // fmla v17.2d, v30.2d, v9.2d
-	VMOV V14.B16, V9.B16
-	WORD $0x4e65cfe9 // fmla v9.2d, v31.2d, v5.2d
-	WORD $0x4ee0d460 // fsub v0.2d, v3.2d, v0.2d
-	WORD $0x4eecd465 // fsub v5.2d, v3.2d, v12.2d
-	WORD $0x4eedd46c // fsub v12.2d, v3.2d, v13.2d
-	WORD $0x4eefd46d // fsub v13.2d, v3.2d, v15.2d
-	WORD $0x4ee8d468 // fsub v8.2d, v3.2d, v8.2d
-	WORD $0x4ef1d46f // fsub v15.2d, v3.2d, v17.2d
-	WORD $0x4ee9d469 // fsub v9.2d, v3.2d, v9.2d
-	WORD $0x6e60fc20 // fdiv v0.2d, v1.2d, v0.2d
-	WORD $0x6e65fc41 // fdiv v1.2d, v2.2d, v5.2d
-	WORD $0x6e6cfcc2 // fdiv v2.2d, v6.2d, v12.2d
-	WORD $0x6e6dfce5 // fdiv v5.2d, v7.2d, v13.2d
-	WORD $0x6e68fd46 // fdiv v6.2d, v10.2d, v8.2d
-	WORD $0x6e6ffd67 // fdiv v7.2d, v11.2d, v15.2d
-	WORD $0x6e69fdc8 // fdiv v8.2d, v14.2d, v9.2d
-	FMOVQ 432(R17), F9
-	WORD $0x4e64cc09 // fmla v9.2d, v0.2d, v4.2d
-	FMOVQ 432(R17), F0
-	WORD $0x4e64cc20 // fmla v0.2d, v1.2d, v4.2d
-	FMOVQ 432(R17), F1
-	WORD $0x4e64cc41 // fmla v1.2d, v2.2d, v4.2d
-	FMOVQ 432(R17), F2
-	WORD $0x4e64cca2 // fmla v2.2d, v5.2d, v4.2d
-	FMOVQ 432(R17), F5
-	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
-	FMOVQ 432(R17), F6
-	WORD $0x4e64cce6 // fmla v6.2d, v7.2d, v4.2d
-	FMOVQ 432(R17), F7
-	WORD $0x4e64cd07 // fmla v7.2d, v8.2d, v4.2d
-	WORD $0x4f745688 // shl v8.2d, v20.2d, #52
-	WORD $0x4f7456aa // shl v10.2d, v21.2d, #52
-	WORD $0x4f7456cb // shl v11.2d, v22.2d, #52
-	WORD $0x4f7456ec // shl v12.2d, v23.2d, #52
-	WORD $0x4f74570d // shl v13.2d, v24.2d, #52
-	WORD $0x4f74572e // shl v14.2d, v25.2d, #52
-	FMOVQ 16(RSP), F15
-	WORD $0x4f7455ef // shl v15.2d, v15.2d, #52
-	WORD $0x6e68dd28 // fmul v8.2d, v9.2d, v8.2d
-	WORD $0x6e6adc00 // fmul v0.2d, v0.2d, v10.2d
-	WORD $0x6e6bdc21 // fmul v1.2d, v1.2d, v11.2d
-	WORD $0x6e6cdc42 // fmul v2.2d, v2.2d, v12.2d
-	WORD $0x6e6ddca5 // fmul v5.2d, v5.2d, v13.2d
-	WORD $0x6e6edcc6 // fmul v6.2d, v6.2d, v14.2d
-	WORD $0x6e6fdce7 // fmul v7.2d, v7.2d, v15.2d
-	FMOVQ 32(RSP), F9
-	WORD $0x4e083d27 // umov x7, v9.d[0]
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x6e205a94 // mvn v20.16b, v20.16b
+	WORD $0x6e205af7 // mvn v23.16b, v23.16b
+	WORD $0x6e205b18 // mvn v24.16b, v24.16b
+	WORD $0x4ee31de3 // orn v3.16b, v15.16b, v3.16b
+	WORD $0x4ee41e04 // orn v4.16b, v16.16b, v4.16b
+	WORD $0x4ee71e67 // orn v7.16b, v19.16b, v7.16b
+	WORD $0x4ee81e88 // orn v8.16b, v20.16b, v8.16b
+	WORD $0x4eeb1eeb // orn v11.16b, v23.16b, v11.16b
+	WORD $0x4eec1f0c // orn v12.16b, v24.16b, v12.16b
+	WORD $0x4ea81c63 // orr v3.16b, v3.16b, v8.16b
+	WORD $0x4eab1c84 // orr v4.16b, v4.16b, v11.16b
+	WORD $0x4eac1ce7 // orr v7.16b, v7.16b, v12.16b
+	WORD $0x4ea71c63 // orr v3.16b, v3.16b, v7.16b
+	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
+	WORD $0x6ea3a463 // umaxp v3.4s, v3.4s, v3.4s
+	WORD $0x4e083c67 // umov x7, v3.d[0]
 	CMP $0, R7
-	BNE L3
+	BNE L1
+	FMOVQ 240(R17), F3
+	WORD $0x6ee0e464 // fcmgt v4.2d, v3.2d, v0.2d
+	WORD $0x6e601c64 // bsl v4.16b, v3.16b, v0.16b
+	WORD $0x6ee1e460 // fcmgt v0.2d, v3.2d, v1.2d
+	WORD $0x6e611c60 // bsl v0.16b, v3.16b, v1.16b
+	WORD $0x6ee5e461 // fcmgt v1.2d, v3.2d, v5.2d
+	WORD $0x6e651c61 // bsl v1.16b, v3.16b, v5.16b
+	WORD $0x6ee6e465 // fcmgt v5.2d, v3.2d, v6.2d
+	WORD $0x6e661c65 // bsl v5.16b, v3.16b, v6.16b
+	WORD $0x6ee9e466 // fcmgt v6.2d, v3.2d, v9.2d
+	WORD $0x6e691c66 // bsl v6.16b, v3.16b, v9.16b
+	WORD $0x6eeae467 // fcmgt v7.2d, v3.2d, v10.2d
+	WORD $0x6e6a1c67 // bsl v7.16b, v3.16b, v10.16b
+	WORD $0x6eede468 // fcmgt v8.2d, v3.2d, v13.2d
+	WORD $0x6e6d1c68 // bsl v8.16b, v3.16b, v13.16b
+	WORD $0x6eeee469 // fcmgt v9.2d, v3.2d, v14.2d
+	WORD $0x6e6e1c69 // bsl v9.16b, v3.16b, v14.16b
+	WORD $0x6ef1e46a // fcmgt v10.2d, v3.2d, v17.2d
+	WORD $0x6e711c6a // bsl v10.16b, v3.16b, v17.16b
+	WORD $0x6ef2e46b // fcmgt v11.2d, v3.2d, v18.2d
+	WORD $0x6e721c6b // bsl v11.16b, v3.16b, v18.16b
+	WORD $0x6ef5e46c // fcmgt v12.2d, v3.2d, v21.2d
+	WORD $0x6e751c6c // bsl v12.16b, v3.16b, v21.16b
+	WORD $0x6ef6e46d // fcmgt v13.2d, v3.2d, v22.2d
+	WORD $0x6e761c6d // bsl v13.16b, v3.16b, v22.16b
+	FMOVQ 256(R17), F14
+	FMOVQ 272(R17), F15
+	WORD $0x4e6ecc8f // fmla v15.2d, v4.2d, v14.2d
+	FMOVQ 272(R17), F16
+	WORD $0x4e6ecc10 // fmla v16.2d, v0.2d, v14.2d
+	FMOVQ 272(R17), F17
+	WORD $0x4e6ecc31 // fmla v17.2d, v1.2d, v14.2d
+	FMOVQ 272(R17), F18
+	WORD $0x4e6eccb2 // fmla v18.2d, v5.2d, v14.2d
+	FMOVQ 272(R17), F19
+	WORD $0x4e6eccd3 // fmla v19.2d, v6.2d, v14.2d
+	FMOVQ 272(R17), F20
+	WORD $0x4e6eccf4 // fmla v20.2d, v7.2d, v14.2d
+	FMOVQ F20, 16(RSP)
+	FMOVQ 272(R17), F21
+	WORD $0x4e6ecd15 // fmla v21.2d, v8.2d, v14.2d
+	FMOVQ 272(R17), F22
+	WORD $0x4e6ecd36 // fmla v22.2d, v9.2d, v14.2d
+	FMOVQ 272(R17), F23
+	WORD $0x4e6ecd57 // fmla v23.2d, v10.2d, v14.2d
+	FMOVQ 272(R17), F24
+	WORD $0x4e6ecd78 // fmla v24.2d, v11.2d, v14.2d
+	FMOVQ 272(R17), F25
+	WORD $0x4e6ecd99 // fmla v25.2d, v12.2d, v14.2d
+	FMOVQ 272(R17), F26
+	WORD $0x4e6ecdba // fmla v26.2d, v13.2d, v14.2d
+	FMOVQ 272(R17), F27
+	WORD $0x4efbd5fc // fsub v28.2d, v15.2d, v27.2d
+	WORD $0x4efbd61d // fsub v29.2d, v16.2d, v27.2d
+	WORD $0x4efbd63e // fsub v30.2d, v17.2d, v27.2d
+	WORD $0x4efbd65f // fsub v31.2d, v18.2d, v27.2d
+	WORD $0x4efbd662 // fsub v2.2d, v19.2d, v27.2d
+	WORD $0x4efbd683 // fsub v3.2d, v20.2d, v27.2d
+	FMOVQ 288(R17), F14
+	WORD $0x4e6ecf84 // fmla v4.2d, v28.2d, v14.2d
+	FMOVQ 304(R17), F20
+	WORD $0x4e74cf84 // fmla v4.2d, v28.2d, v20.2d
+	WORD $0x4efbd6bc // fsub v28.2d, v21.2d, v27.2d
+	WORD $0x4f7455ef // shl v15.2d, v15.2d, #52
+	WORD $0x4e6ecfa0 // fmla v0.2d, v29.2d, v14.2d
+	WORD $0x4e74cfa0 // fmla v0.2d, v29.2d, v20.2d
+	WORD $0x4efbd6dd // fsub v29.2d, v22.2d, v27.2d
+	WORD $0x4f745610 // shl v16.2d, v16.2d, #52
+	WORD $0x4e6ecfc1 // fmla v1.2d, v30.2d, v14.2d
+	WORD $0x4e74cfc1 // fmla v1.2d, v30.2d, v20.2d
+	WORD $0x4efbd6fe // fsub v30.2d, v23.2d, v27.2d
+	WORD $0x4f745631 // shl v17.2d, v17.2d, #52
+	WORD $0x4e6ecfe5 // fmla v5.2d, v31.2d, v14.2d
+	WORD $0x4e74cfe5 // fmla v5.2d, v31.2d, v20.2d
+	WORD $0x4efbd71f // fsub v31.2d, v24.2d, v27.2d
+	WORD $0x4f745652 // shl v18.2d, v18.2d, #52
+	WORD $0x4e6ecc46 // fmla v6.2d, v2.2d, v14.2d
+	WORD $0x4e74cc46 // fmla v6.2d, v2.2d, v20.2d
+	WORD $0x4efbd722 // fsub v2.2d, v25.2d, v27.2d
+	WORD $0x4f745673 // shl v19.2d, v19.2d, #52
+	WORD $0x4e6ecc67 // fmla v7.2d, v3.2d, v14.2d
+	WORD $0x4e74cc67 // fmla v7.2d, v3.2d, v20.2d
+	WORD $0x4efbd743 // fsub v3.2d, v26.2d, v27.2d
+	WORD $0x4e6ecf88 // fmla v8.2d, v28.2d, v14.2d
+	WORD $0x4e6ecfa9 // fmla v9.2d, v29.2d, v14.2d
+	WORD $0x4e6ecfca // fmla v10.2d, v30.2d, v14.2d
+	WORD $0x4e6ecfeb // fmla v11.2d, v31.2d, v14.2d
+	WORD $0x4e6ecc4c // fmla v12.2d, v2.2d, v14.2d
+	WORD $0x4e6ecc6d // fmla v13.2d, v3.2d, v14.2d
+	WORD $0x4e74cf88 // fmla v8.2d, v28.2d, v20.2d
+	WORD $0x4e74cfa9 // fmla v9.2d, v29.2d, v20.2d
+	WORD $0x4e74cfca // fmla v10.2d, v30.2d, v20.2d
+	WORD $0x4e74cfeb // fmla v11.2d, v31.2d, v20.2d
+	WORD $0x4e74cc4c // fmla v12.2d, v2.2d, v20.2d
+	WORD $0x4e74cc6d // fmla v13.2d, v3.2d, v20.2d
+	WORD $0x6e64dc82 // fmul v2.2d, v4.2d, v4.2d
+	WORD $0x6e60dc03 // fmul v3.2d, v0.2d, v0.2d
+	WORD $0x6e61dc3c // fmul v28.2d, v1.2d, v1.2d
+	WORD $0x6e65dcbd // fmul v29.2d, v5.2d, v5.2d
+	WORD $0x6e66dcde // fmul v30.2d, v6.2d, v6.2d
+	WORD $0x6e67dcff // fmul v31.2d, v7.2d, v7.2d
+	FMOVQ 16(RSP), F14
+	WORD $0x4f7455ce // shl v14.2d, v14.2d, #52
+	WORD $0x4f7456b5 // shl v21.2d, v21.2d, #52
+	WORD $0x4f7456d6 // shl v22.2d, v22.2d, #52
+	WORD $0x4f7456f7 // shl v23.2d, v23.2d, #52
+	WORD $0x4f745718 // shl v24.2d, v24.2d, #52
+	FMOVQ F24, 32(RSP)
+	WORD $0x4f745739 // shl v25.2d, v25.2d, #52
+	FMOVQ F25, 48(RSP)
+	WORD $0x4f74575a // shl v26.2d, v26.2d, #52
+	FMOVQ F26, 64(RSP)
+	FMOVQ 320(R17), F20
+	FMOVQ 336(R17), F27
+	WORD $0x4e74cc5b // fmla v27.2d, v2.2d, v20.2d
+	FMOVQ 352(R17), F26
+	WORD $0x4e62cf7a // fmla v26.2d, v27.2d, v2.2d
+	FMOVQ 368(R17), F27
+	WORD $0x4e62cf5b // fmla v27.2d, v26.2d, v2.2d
+	FMOVQ 384(R17), F26
+	WORD $0x4e62cf7a // fmla v26.2d, v27.2d, v2.2d
+	VMOV V4.B16, V27.B16
+	WORD $0x4e7acc5b // fmla v27.2d, v2.2d, v26.2d
+	FMOVQ 400(R17), F2
+	WORD $0x4efbd45a // fsub v26.2d, v2.2d, v27.2d
+	WORD $0x6e7afc84 // fdiv v4.2d, v4.2d, v26.2d
+	WORD $0x6e68dd1a // fmul v26.2d, v8.2d, v8.2d
+	FMOVQ 416(R17), F27
+	FMOVQ 432(R17), F25
+	WORD $0x4e7bcc99 // fmla v25.2d, v4.2d, v27.2d
+	WORD $0x6e6fdf24 // fmul v4.2d, v25.2d, v15.2d
+	WORD $0x6e69dd2f // fmul v15.2d, v9.2d, v9.2d
 	ADD R6<<3, R2, R7
-	FSTPQ (F18, F8), (R7)
-	FSTPQ (F0, F1), 32(R7)
-	FSTPQ (F2, F5), 64(R7)
-	FSTPQ (F6, F7), 96(R7)
-	ADD $16, R6, R6
-	FMOVQ 224(R17), F0
+	FMOVQ F4, (R7)
+	WORD $0x6e6add44 // fmul v4.2d, v10.2d, v10.2d
+	FMOVQ 336(R17), F25
+	WORD $0x4e74cc79 // fmla v25.2d, v3.2d, v20.2d
+	FMOVQ 352(R17), F24
+	WORD $0x4e63cf38 // fmla v24.2d, v25.2d, v3.2d
+	FMOVQ 368(R17), F25
+	WORD $0x4e63cf19 // fmla v25.2d, v24.2d, v3.2d
+	FMOVQ 384(R17), F24
+	WORD $0x4e63cf38 // fmla v24.2d, v25.2d, v3.2d
+	VMOV V0.B16, V25.B16
+	WORD $0x4e78cc79 // fmla v25.2d, v3.2d, v24.2d
+	WORD $0x4ef9d443 // fsub v3.2d, v2.2d, v25.2d
+	WORD $0x6e63fc00 // fdiv v0.2d, v0.2d, v3.2d
+	WORD $0x6e6bdd63 // fmul v3.2d, v11.2d, v11.2d
+	FMOVQ 432(R17), F24
+	WORD $0x4e7bcc18 // fmla v24.2d, v0.2d, v27.2d
+	WORD $0x6e70df00 // fmul v0.2d, v24.2d, v16.2d
+	WORD $0x6e6cdd90 // fmul v16.2d, v12.2d, v12.2d
+	FMOVQ F0, 16(R7)
+	WORD $0x6e6ddda0 // fmul v0.2d, v13.2d, v13.2d
+	FMOVQ 336(R17), F24
+	WORD $0x4e74cf98 // fmla v24.2d, v28.2d, v20.2d
+	FMOVQ 352(R17), F25
+	WORD $0x4e7ccf19 // fmla v25.2d, v24.2d, v28.2d
+	FMOVQ 368(R17), F24
+	WORD $0x4e7ccf38 // fmla v24.2d, v25.2d, v28.2d
+	FMOVQ 384(R17), F25
+	WORD $0x4e7ccf19 // fmla v25.2d, v24.2d, v28.2d
+	VMOV V1.B16, V24.B16
+	WORD $0x4e79cf98 // fmla v24.2d, v28.2d, v25.2d
+	WORD $0x4ef8d458 // fsub v24.2d, v2.2d, v24.2d
+	WORD $0x6e78fc21 // fdiv v1.2d, v1.2d, v24.2d
+	FMOVQ 336(R17), F24
+	WORD $0x4e74cfb8 // fmla v24.2d, v29.2d, v20.2d
+	FMOVQ 432(R17), F25
+	WORD $0x4e7bcc39 // fmla v25.2d, v1.2d, v27.2d
+	WORD $0x6e71df21 // fmul v1.2d, v25.2d, v17.2d
+	FMOVQ 336(R17), F17
+	WORD $0x4e74cfd1 // fmla v17.2d, v30.2d, v20.2d
+	FMOVQ F1, 32(R7)
+	FMOVQ 336(R17), F1
+	WORD $0x4e74cfe1 // fmla v1.2d, v31.2d, v20.2d
+	FMOVQ 352(R17), F25
+	WORD $0x4e7dcf19 // fmla v25.2d, v24.2d, v29.2d
+	FMOVQ 368(R17), F24
+	WORD $0x4e7dcf38 // fmla v24.2d, v25.2d, v29.2d
+	FMOVQ 384(R17), F25
+	WORD $0x4e7dcf19 // fmla v25.2d, v24.2d, v29.2d
+	VMOV V5.B16, V24.B16
+	WORD $0x4e79cfb8 // fmla v24.2d, v29.2d, v25.2d
+	FMOVQ 336(R17), F25
+	WORD $0x4e74cf59 // fmla v25.2d, v26.2d, v20.2d
+	WORD $0x4ef8d458 // fsub v24.2d, v2.2d, v24.2d
+	WORD $0x6e78fca5 // fdiv v5.2d, v5.2d, v24.2d
+	FMOVQ 336(R17), F24
+	WORD $0x4e74cdf8 // fmla v24.2d, v15.2d, v20.2d
+	FMOVQ 432(R17), F28
+	WORD $0x4e7bccbc // fmla v28.2d, v5.2d, v27.2d
+	WORD $0x6e72df85 // fmul v5.2d, v28.2d, v18.2d
+	FMOVQ 336(R17), F18
+	WORD $0x4e74cc92 // fmla v18.2d, v4.2d, v20.2d
+	FMOVQ F5, 48(R7)
+	FMOVQ 336(R17), F5
+	WORD $0x4e74cc65 // fmla v5.2d, v3.2d, v20.2d
+	FMOVQ 352(R17), F28
+	WORD $0x4e7ece3c // fmla v28.2d, v17.2d, v30.2d
+	FMOVQ 368(R17), F17
+	WORD $0x4e7ecf91 // fmla v17.2d, v28.2d, v30.2d
+	FMOVQ 384(R17), F28
+	WORD $0x4e7ece3c // fmla v28.2d, v17.2d, v30.2d
+	VMOV V6.B16, V17.B16
+	WORD $0x4e7ccfd1 // fmla v17.2d, v30.2d, v28.2d
+	FMOVQ 336(R17), F28
+	WORD $0x4e74ce1c // fmla v28.2d, v16.2d, v20.2d
+	WORD $0x4ef1d451 // fsub v17.2d, v2.2d, v17.2d
+	WORD $0x6e71fcc6 // fdiv v6.2d, v6.2d, v17.2d
+	FMOVQ 336(R17), F17
+	WORD $0x4e74cc11 // fmla v17.2d, v0.2d, v20.2d
+	FMOVQ 352(R17), F29
+	WORD $0x4e7fcc3d // fmla v29.2d, v1.2d, v31.2d
+	FMOVQ 352(R17), F1
+	WORD $0x4e7acf21 // fmla v1.2d, v25.2d, v26.2d
+	FMOVQ 352(R17), F25
+	WORD $0x4e6fcf19 // fmla v25.2d, v24.2d, v15.2d
+	FMOVQ 352(R17), F24
+	WORD $0x4e64ce58 // fmla v24.2d, v18.2d, v4.2d
+	FMOVQ 352(R17), F18
+	WORD $0x4e63ccb2 // fmla v18.2d, v5.2d, v3.2d
+	FMOVQ 352(R17), F5
+	WORD $0x4e70cf85 // fmla v5.2d, v28.2d, v16.2d
+	FMOVQ 352(R17), F28
+	WORD $0x4e60ce3c // fmla v28.2d, v17.2d, v0.2d
+	FMOVQ 368(R17), F17
+	WORD $0x4e7fcfb1 // fmla v17.2d, v29.2d, v31.2d
+	FMOVQ 368(R17), F29
+	WORD $0x4e7acc3d // fmla v29.2d, v1.2d, v26.2d
+	FMOVQ 368(R17), F1
+	WORD $0x4e6fcf21 // fmla v1.2d, v25.2d, v15.2d
+	FMOVQ 368(R17), F25
+	WORD $0x4e64cf19 // fmla v25.2d, v24.2d, v4.2d
+	FMOVQ 368(R17), F24
+	WORD $0x4e63ce58 // fmla v24.2d, v18.2d, v3.2d
+	FMOVQ 368(R17), F18
+	WORD $0x4e70ccb2 // fmla v18.2d, v5.2d, v16.2d
+	FMOVQ 368(R17), F5
+	WORD $0x4e60cf85 // fmla v5.2d, v28.2d, v0.2d
+	FMOVQ 384(R17), F28
+	WORD $0x4e7fce3c // fmla v28.2d, v17.2d, v31.2d
+	FMOVQ 384(R17), F17
+	WORD $0x4e7acfb1 // fmla v17.2d, v29.2d, v26.2d
+	FMOVQ 384(R17), F29
+	WORD $0x4e6fcc3d // fmla v29.2d, v1.2d, v15.2d
+	FMOVQ 384(R17), F1
+	WORD $0x4e64cf21 // fmla v1.2d, v25.2d, v4.2d
+	FMOVQ 384(R17), F25
+	WORD $0x4e63cf19 // fmla v25.2d, v24.2d, v3.2d
+	FMOVQ 384(R17), F24
+	WORD $0x4e70ce58 // fmla v24.2d, v18.2d, v16.2d
+	FMOVQ 384(R17), F18
+	WORD $0x4e60ccb2 // fmla v18.2d, v5.2d, v0.2d
+	VMOV V7.B16, V5.B16
+	WORD $0x4e7ccfe5 // fmla v5.2d, v31.2d, v28.2d
+	VMOV V8.B16, V28.B16
+	WORD $0x4e71cf5c // fmla v28.2d, v26.2d, v17.2d
+	VMOV V9.B16, V17.B16
+	WORD $0x4e7dcdf1 // fmla v17.2d, v15.2d, v29.2d
+	VMOV V10.B16, V15.B16
+	WORD $0x4e61cc8f // fmla v15.2d, v4.2d, v1.2d
+	VMOV V11.B16, V1.B16
+	WORD $0x4e79cc61 // fmla v1.2d, v3.2d, v25.2d
+	VMOV V12.B16, V3.B16
+	WORD $0x4e78ce03 // fmla v3.2d, v16.2d, v24.2d
+	VMOV V13.B16, V4.B16
+	WORD $0x4e72cc04 // fmla v4.2d, v0.2d, v18.2d
+	WORD $0x4ee5d440 // fsub v0.2d, v2.2d, v5.2d
+	WORD $0x4efcd445 // fsub v5.2d, v2.2d, v28.2d
+	WORD $0x4ef1d450 // fsub v16.2d, v2.2d, v17.2d
+	WORD $0x4eefd44f // fsub v15.2d, v2.2d, v15.2d
+	WORD $0x4ee1d441 // fsub v1.2d, v2.2d, v1.2d
+	WORD $0x4ee3d443 // fsub v3.2d, v2.2d, v3.2d
+	WORD $0x4ee4d444 // fsub v4.2d, v2.2d, v4.2d
+	WORD $0x6e60fce0 // fdiv v0.2d, v7.2d, v0.2d
+	WORD $0x6e65fd05 // fdiv v5.2d, v8.2d, v5.2d
+	WORD $0x6e70fd27 // fdiv v7.2d, v9.2d, v16.2d
+	WORD $0x6e6ffd48 // fdiv v8.2d, v10.2d, v15.2d
+	WORD $0x6e61fd61 // fdiv v1.2d, v11.2d, v1.2d
+	WORD $0x6e63fd83 // fdiv v3.2d, v12.2d, v3.2d
+	WORD $0x6e64fda4 // fdiv v4.2d, v13.2d, v4.2d
+	FMOVQ 432(R17), F9
+	WORD $0x4e7bccc9 // fmla v9.2d, v6.2d, v27.2d
+	FMOVQ 432(R17), F6
+	WORD $0x4e7bcc06 // fmla v6.2d, v0.2d, v27.2d
+	FMOVQ 432(R17), F0
+	WORD $0x4e7bcca0 // fmla v0.2d, v5.2d, v27.2d
+	FMOVQ 432(R17), F5
+	WORD $0x4e7bcce5 // fmla v5.2d, v7.2d, v27.2d
+	FMOVQ 432(R17), F7
+	WORD $0x4e7bcd07 // fmla v7.2d, v8.2d, v27.2d
+	FMOVQ 432(R17), F8
+	WORD $0x4e7bcc28 // fmla v8.2d, v1.2d, v27.2d
+	FMOVQ 432(R17), F1
+	WORD $0x4e7bcc61 // fmla v1.2d, v3.2d, v27.2d
+	FMOVQ 432(R17), F3
+	WORD $0x4e7bcc83 // fmla v3.2d, v4.2d, v27.2d
+	WORD $0x6e73dd24 // fmul v4.2d, v9.2d, v19.2d
+	WORD $0x6e6edcc6 // fmul v6.2d, v6.2d, v14.2d
+	WORD $0x6e75dc00 // fmul v0.2d, v0.2d, v21.2d
+	WORD $0x6e76dca5 // fmul v5.2d, v5.2d, v22.2d
+	WORD $0x6e77dce7 // fmul v7.2d, v7.2d, v23.2d
+	FMOVQ 32(RSP), F9
+	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
+	FMOVQ 48(RSP), F9
+	WORD $0x6e69dc21 // fmul v1.2d, v1.2d, v9.2d
+	FMOVQ 64(RSP), F9
+	WORD $0x6e69dc63 // fmul v3.2d, v3.2d, v9.2d
+	FSTPQ (F4, F6), 64(R7)
+	FSTPQ (F0, F5), 96(R7)
+	FSTPQ (F7, F8), 128(R7)
+	FSTPQ (F1, F3), 160(R7)
+	ADD $24, R6, R6
 	CMP R1, R6
 	BLT L2
 
 L1:
 	ADD $-1, R0, R1
+	FMOVQ 240(R17), F0
 	FMOVQ 272(R17), F1
-	FMOVQ 240(R17), F2
+	FMOVQ 224(R17), F2
 	FMOVQ 256(R17), F3
 	FMOVQ 288(R17), F4
 	FMOVQ 304(R17), F5
@@ -745,52 +858,55 @@ L1:
 	FMOVQ 416(R17), F12
 	FMOVQ 432(R17), F13
 	CMP R1, R6
-	BGE L4
+	BGE L3
+	NOP
+	PCALIGN $16
 
-L5:
+L4:
 	// 1 chain
+	// dst[i] = T(math.Exp(float64(x[i])))
 	ADD R6<<3, R4, R7
 	FMOVQ (R7), F14
 	WORD $0x6eeee44f // fcmgt v15.2d, v2.2d, v14.2d
-	WORD $0x6eeee410 // fcmgt v16.2d, v0.2d, v14.2d
-	WORD $0x6e6e1c10 // bsl v16.16b, v0.16b, v14.16b
-	VMOV V1.B16, V14.B16
-	WORD $0x4e63ce0e // fmla v14.2d, v16.2d, v3.2d
-	WORD $0x4ee1d5d1 // fsub v17.2d, v14.2d, v1.2d
-	WORD $0x4e64ce30 // fmla v16.2d, v17.2d, v4.2d
-	WORD $0x4e65ce30 // fmla v16.2d, v17.2d, v5.2d
-	WORD $0x6e70de11 // fmul v17.2d, v16.2d, v16.2d
-	VMOV V7.B16, V18.B16
-	WORD $0x4e66ce32 // fmla v18.2d, v17.2d, v6.2d
-	VMOV V8.B16, V19.B16
-	WORD $0x4e71ce53 // fmla v19.2d, v18.2d, v17.2d
-	VMOV V9.B16, V18.B16
-	WORD $0x4e71ce72 // fmla v18.2d, v19.2d, v17.2d
-	VMOV V10.B16, V19.B16
-	WORD $0x4e71ce53 // fmla v19.2d, v18.2d, v17.2d
-	VMOV V16.B16, V18.B16
-	WORD $0x4e73ce32 // fmla v18.2d, v17.2d, v19.2d
-	WORD $0x4ef2d571 // fsub v17.2d, v11.2d, v18.2d
-	WORD $0x6e71fe10 // fdiv v16.2d, v16.2d, v17.2d
-	VMOV V13.B16, V17.B16
-	WORD $0x4e6cce11 // fmla v17.2d, v16.2d, v12.2d
-	WORD $0x4f7455ce // shl v14.2d, v14.2d, #52
-	WORD $0x6e6ede2e // fmul v14.2d, v17.2d, v14.2d
 	WORD $0x6e2059ef // mvn v15.16b, v15.16b
 	WORD $0x6eafa5ef // umaxp v15.4s, v15.4s, v15.4s
 	WORD $0x4e083de7 // umov x7, v15.d[0]
 	CMP $0, R7
-	BNE L4
+	BNE L3
+	WORD $0x6eeee40f // fcmgt v15.2d, v0.2d, v14.2d
+	WORD $0x6e6e1c0f // bsl v15.16b, v0.16b, v14.16b
+	VMOV V1.B16, V14.B16
+	WORD $0x4e63cdee // fmla v14.2d, v15.2d, v3.2d
+	WORD $0x4ee1d5d0 // fsub v16.2d, v14.2d, v1.2d
+	WORD $0x4e64ce0f // fmla v15.2d, v16.2d, v4.2d
+	WORD $0x4e65ce0f // fmla v15.2d, v16.2d, v5.2d
+	WORD $0x6e6fddf0 // fmul v16.2d, v15.2d, v15.2d
+	VMOV V7.B16, V17.B16
+	WORD $0x4e66ce11 // fmla v17.2d, v16.2d, v6.2d
+	VMOV V8.B16, V18.B16
+	WORD $0x4e70ce32 // fmla v18.2d, v17.2d, v16.2d
+	VMOV V9.B16, V17.B16
+	WORD $0x4e70ce51 // fmla v17.2d, v18.2d, v16.2d
+	VMOV V10.B16, V18.B16
+	WORD $0x4e70ce32 // fmla v18.2d, v17.2d, v16.2d
+	VMOV V15.B16, V17.B16
+	WORD $0x4e72ce11 // fmla v17.2d, v16.2d, v18.2d
+	WORD $0x4ef1d570 // fsub v16.2d, v11.2d, v17.2d
+	WORD $0x6e70fdef // fdiv v15.2d, v15.2d, v16.2d
+	VMOV V13.B16, V16.B16
+	WORD $0x4e6ccdf0 // fmla v16.2d, v15.2d, v12.2d
+	WORD $0x4f7455ce // shl v14.2d, v14.2d, #52
+	WORD $0x6e6ede0e // fmul v14.2d, v16.2d, v14.2d
 	ADD R6<<3, R2, R7
 	FMOVQ F14, (R7)
 	ADD $2, R6, R6
 	CMP R1, R6
-	BLT L5
+	BLT L4
 
-L4:
+L3:
 	MOVD R6, R1
 	CMP R0, R6
-	BGE L6
+	BGE L5
 	// tail
 	ADD $-2, R0, R0
 	CMP R0, R6
@@ -803,50 +919,50 @@ L4:
 	ADD R0<<3, R4, R4
 	FMOVQ (R4), F17
 	WORD $0x6ef1e442 // fcmgt v2.2d, v2.2d, v17.2d
-	WORD $0x6ef1e412 // fcmgt v18.2d, v0.2d, v17.2d
-	WORD $0x6e711c12 // bsl v18.16b, v0.16b, v17.16b
-	VMOV V1.B16, V0.B16
-	WORD $0x4e63ce40 // fmla v0.2d, v18.2d, v3.2d
-	WORD $0x4ee1d401 // fsub v1.2d, v0.2d, v1.2d
-	WORD $0x4e64cc32 // fmla v18.2d, v1.2d, v4.2d
-	WORD $0x4e65cc32 // fmla v18.2d, v1.2d, v5.2d
-	WORD $0x6e72de41 // fmul v1.2d, v18.2d, v18.2d
-	WORD $0x4e66cc27 // fmla v7.2d, v1.2d, v6.2d
-	WORD $0x4e61cce8 // fmla v8.2d, v7.2d, v1.2d
-	WORD $0x4e61cd09 // fmla v9.2d, v8.2d, v1.2d
-	WORD $0x4e61cd2a // fmla v10.2d, v9.2d, v1.2d
-	VMOV V18.B16, V3.B16
-	WORD $0x4e6acc23 // fmla v3.2d, v1.2d, v10.2d
-	WORD $0x4ee3d561 // fsub v1.2d, v11.2d, v3.2d
-	WORD $0x6e61fe41 // fdiv v1.2d, v18.2d, v1.2d
-	WORD $0x4e6ccc2d // fmla v13.2d, v1.2d, v12.2d
-	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
-	WORD $0x6e60dda0 // fmul v0.2d, v13.2d, v0.2d
-	WORD $0x4e621dc1 // bic v1.16b, v14.16b, v2.16b
-	FMOVQ 464(R17), F2
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x4ee1bc21 // addp v1.2d, v1.2d, v1.2d
-	WORD $0x0e023c24 // umov w4, v1.h[0]
+	WORD $0x4e621dc2 // bic v2.16b, v14.16b, v2.16b
+	FMOVQ 464(R17), F14
+	WORD $0x4e2e1c42 // and v2.16b, v2.16b, v14.16b
+	WORD $0x4ee2bc42 // addp v2.2d, v2.2d, v2.2d
+	WORD $0x0e023c44 // umov w4, v2.h[0]
 	RBIT R4, R4
 	CLZ R4, R4
 	MOVD $2, R6
 	CMP R6, R4
 	CSEL LT, R4, R6, R4
-	WORD $0x4e080c81 // dup v1.2d, x4
-	WORD $0x4eef3421 // cmgt v1.2d, v1.2d, v15.2d
-	WORD $0x4e701c21 // bic v1.16b, v1.16b, v16.16b
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x4e080c82 // dup v2.2d, x4
+	WORD $0x4eef3442 // cmgt v2.2d, v2.2d, v15.2d
+	WORD $0x4e701c42 // bic v2.16b, v2.16b, v16.16b
+	WORD $0x6ef1e40f // fcmgt v15.2d, v0.2d, v17.2d
+	WORD $0x6e711c0f // bsl v15.16b, v0.16b, v17.16b
+	VMOV V1.B16, V0.B16
+	WORD $0x4e63cde0 // fmla v0.2d, v15.2d, v3.2d
+	WORD $0x4ee1d401 // fsub v1.2d, v0.2d, v1.2d
+	WORD $0x4e64cc2f // fmla v15.2d, v1.2d, v4.2d
+	WORD $0x4e65cc2f // fmla v15.2d, v1.2d, v5.2d
+	WORD $0x6e6fdde1 // fmul v1.2d, v15.2d, v15.2d
+	WORD $0x4e66cc27 // fmla v7.2d, v1.2d, v6.2d
+	WORD $0x4e61cce8 // fmla v8.2d, v7.2d, v1.2d
+	WORD $0x4e61cd09 // fmla v9.2d, v8.2d, v1.2d
+	WORD $0x4e61cd2a // fmla v10.2d, v9.2d, v1.2d
+	VMOV V15.B16, V3.B16
+	WORD $0x4e6acc23 // fmla v3.2d, v1.2d, v10.2d
+	WORD $0x4ee3d561 // fsub v1.2d, v11.2d, v3.2d
+	WORD $0x6e61fde1 // fdiv v1.2d, v15.2d, v1.2d
+	WORD $0x4e6ccc2d // fmla v13.2d, v1.2d, v12.2d
+	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
+	WORD $0x6e60dda0 // fmul v0.2d, v13.2d, v0.2d
+	WORD $0x4e2e1c41 // and v1.16b, v2.16b, v14.16b
 	WORD $0x4ee1bc21 // addp v1.2d, v1.2d, v1.2d
 	LSL $3, R0, R6
 	ADD R0<<3, R3, R3
 	WORD $0x0e023c27 // umov w7, v1.h[0]
 	CMP $3, R7
-	BNE L8
+	BNE L7
 	ADD R6, R2, R1
 	FMOVQ F0, (R1)
 
-L8:
-	MOVD $48(RSP), R2
+L7:
+	MOVD $80(RSP), R2
 	FMOVQ F0, (R2)
 	MOVD $0, R6
 	CMP $3, R7
@@ -859,9 +975,9 @@ L8:
 	ADD R3, R5, R3
 	WORD $0x0e013c05 // umov w5, v0.b[0]
 	CMP R5, R6
-	BGE L10
+	BGE L9
 
-L11:
+L10:
 	// store lane by lane
 	RBIT R7, R1
 	CLZ R1, R1
@@ -872,21 +988,17 @@ L11:
 	ADD $-1, R7, R1
 	AND R1, R7, R7
 	CMP R5, R6
-	BLT L11
+	BLT L10
 
-L10:
+L9:
 	ADD R4, R0, R1
 
-L6:
+L5:
 	MOVD R1, done+32(FP)
 	RET
 
-L3:
-	FMOVQ 224(R17), F0
-	B L1
-
 // func kerngen_Log_1float32_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
-TEXT ·kerngen_Log_1float32_neon_c8(SB), $72-40
+TEXT ·kerngen_Log_1float32_neon_c8(SB), $56-40
 	// line 18 in 8 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
@@ -920,195 +1032,195 @@ L2:
 	FLDPQ 96(R7), (F13, F14)
 	WORD $0x4ea285af // add v15.4s, v13.4s, v2.4s
 	WORD $0x4ea285d0 // add v16.4s, v14.4s, v2.4s
-	WORD $0x4f290471 // sshr v17.4s, v3.4s, #23
-	WORD $0x4f290492 // sshr v18.4s, v4.4s, #23
-	WORD $0x4f2904f3 // sshr v19.4s, v7.4s, #23
-	WORD $0x4f290514 // sshr v20.4s, v8.4s, #23
-	WORD $0x4f290575 // sshr v21.4s, v11.4s, #23
-	WORD $0x4f290596 // sshr v22.4s, v12.4s, #23
-	WORD $0x4f2905f7 // sshr v23.4s, v15.4s, #23
-	WORD $0x4f290618 // sshr v24.4s, v16.4s, #23
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
-	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
-	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
-	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	FMOVQ F24, 16(RSP)
-	FMOVQ 496(R17), F25
-	WORD $0x4e391c63 // and v3.16b, v3.16b, v25.16b
-	WORD $0x4e391c84 // and v4.16b, v4.16b, v25.16b
-	WORD $0x4e391ce7 // and v7.16b, v7.16b, v25.16b
-	WORD $0x4e391d08 // and v8.16b, v8.16b, v25.16b
-	WORD $0x4e391d6b // and v11.16b, v11.16b, v25.16b
-	WORD $0x4e391d8c // and v12.16b, v12.16b, v25.16b
-	WORD $0x4e391def // and v15.16b, v15.16b, v25.16b
-	WORD $0x4e391e10 // and v16.16b, v16.16b, v25.16b
-	FMOVQ 512(R17), F26
-	WORD $0x4eba8463 // add v3.4s, v3.4s, v26.4s
-	WORD $0x4eba8484 // add v4.4s, v4.4s, v26.4s
-	WORD $0x4eba84e7 // add v7.4s, v7.4s, v26.4s
-	WORD $0x4eba8508 // add v8.4s, v8.4s, v26.4s
-	WORD $0x4eba856b // add v11.4s, v11.4s, v26.4s
-	WORD $0x4eba858c // add v12.4s, v12.4s, v26.4s
-	WORD $0x4eba85ef // add v15.4s, v15.4s, v26.4s
-	WORD $0x4eba8610 // add v16.4s, v16.4s, v26.4s
-	FMOVQ 528(R17), F27
-	WORD $0x4ebbd47c // fsub v28.4s, v3.4s, v27.4s
-	WORD $0x4ebbd49d // fsub v29.4s, v4.4s, v27.4s
-	WORD $0x4ebbd4fe // fsub v30.4s, v7.4s, v27.4s
-	WORD $0x4ebbd51f // fsub v31.4s, v8.4s, v27.4s
-	WORD $0x4ebbd562 // fsub v2.4s, v11.4s, v27.4s
-	WORD $0x4ebbd599 // fsub v25.4s, v12.4s, v27.4s
-	FMOVQ 544(R17), F26
-	WORD $0x4eba8400 // add v0.4s, v0.4s, v26.4s
-	WORD $0x4eba8421 // add v1.4s, v1.4s, v26.4s
-	WORD $0x4eba84a5 // add v5.4s, v5.4s, v26.4s
-	WORD $0x4eba84c6 // add v6.4s, v6.4s, v26.4s
-	WORD $0x4eba8529 // add v9.4s, v9.4s, v26.4s
-	WORD $0x4eba854a // add v10.4s, v10.4s, v26.4s
-	WORD $0x4eba85ad // add v13.4s, v13.4s, v26.4s
-	WORD $0x4eba85ce // add v14.4s, v14.4s, v26.4s
-	FMOVQ 560(R17), F26
-	WORD $0x4eba3400 // cmgt v0.4s, v0.4s, v26.4s
-	WORD $0x4eba3421 // cmgt v1.4s, v1.4s, v26.4s
-	WORD $0x4eba34a5 // cmgt v5.4s, v5.4s, v26.4s
-	WORD $0x4eba34c6 // cmgt v6.4s, v6.4s, v26.4s
-	WORD $0x4ea93f49 // cmge v9.4s, v26.4s, v9.4s
-	WORD $0x4ee01d20 // orn v0.16b, v9.16b, v0.16b
-	WORD $0x4ebbd5e9 // fsub v9.4s, v15.4s, v27.4s
-	WORD $0x4eaa3f4a // cmge v10.4s, v26.4s, v10.4s
-	WORD $0x4ee11d41 // orn v1.16b, v10.16b, v1.16b
-	WORD $0x4ebbd60a // fsub v10.4s, v16.4s, v27.4s
-	WORD $0x4e3bd463 // fadd v3.4s, v3.4s, v27.4s
-	WORD $0x4e3bd484 // fadd v4.4s, v4.4s, v27.4s
-	WORD $0x4e3bd4e7 // fadd v7.4s, v7.4s, v27.4s
-	WORD $0x4e3bd508 // fadd v8.4s, v8.4s, v27.4s
-	WORD $0x4e3bd56b // fadd v11.4s, v11.4s, v27.4s
-	WORD $0x4e3bd58c // fadd v12.4s, v12.4s, v27.4s
-	WORD $0x4e3bd5ef // fadd v15.4s, v15.4s, v27.4s
-	WORD $0x4e3bd610 // fadd v16.4s, v16.4s, v27.4s
-	WORD $0x6e23ff83 // fdiv v3.4s, v28.4s, v3.4s
-	WORD $0x6e24ffa4 // fdiv v4.4s, v29.4s, v4.4s
-	WORD $0x6e27ffc7 // fdiv v7.4s, v30.4s, v7.4s
-	WORD $0x6e28ffe8 // fdiv v8.4s, v31.4s, v8.4s
-	WORD $0x6e2bfc4b // fdiv v11.4s, v2.4s, v11.4s
-	WORD $0x6e2cff2c // fdiv v12.4s, v25.4s, v12.4s
-	WORD $0x6e2ffd2f // fdiv v15.4s, v9.4s, v15.4s
-	WORD $0x6e30fd50 // fdiv v16.4s, v10.4s, v16.4s
-	WORD $0x4ead3f4d // cmge v13.4s, v26.4s, v13.4s
-	WORD $0x4ee51da5 // orn v5.16b, v13.16b, v5.16b
-	WORD $0x6e23dc6d // fmul v13.4s, v3.4s, v3.4s
-	WORD $0x4ea51c00 // orr v0.16b, v0.16b, v5.16b
-	WORD $0x6e24dc85 // fmul v5.4s, v4.4s, v4.4s
-	WORD $0x4eae3f4e // cmge v14.4s, v26.4s, v14.4s
-	WORD $0x4ee61dc6 // orn v6.16b, v14.16b, v6.16b
-	WORD $0x6e27dcee // fmul v14.4s, v7.4s, v7.4s
-	WORD $0x4ea61c21 // orr v1.16b, v1.16b, v6.16b
-	WORD $0x6e28dd06 // fmul v6.4s, v8.4s, v8.4s
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x6e2bdd61 // fmul v1.4s, v11.4s, v11.4s
-	WORD $0x6ea0a400 // umaxp v0.4s, v0.4s, v0.4s
-	FMOVQ F0, 32(RSP)
-	WORD $0x6ea0fb9a // fneg v26.4s, v28.4s
-	FMOVQ 576(R17), F27
-	FMOVQ 592(R17), F0
-	WORD $0x4e3bcda0 // fmla v0.4s, v13.4s, v27.4s
-	FMOVQ 608(R17), F24
-	WORD $0x4e2dcc18 // fmla v24.4s, v0.4s, v13.4s
-	WORD $0x4e38cdba // fmla v26.4s, v13.4s, v24.4s
-	WORD $0x4e3acc7c // fmla v28.4s, v3.4s, v26.4s
-	WORD $0x6e2cdd80 // fmul v0.4s, v12.4s, v12.4s
-	WORD $0x6e2fdde3 // fmul v3.4s, v15.4s, v15.4s
-	FMOVQ 624(R17), F13
-	WORD $0x4e2dce3c // fmla v28.4s, v17.4s, v13.4s
-	FMOVQ F28, 48(RSP)
-	WORD $0x6e30de11 // fmul v17.4s, v16.4s, v16.4s
-	WORD $0x6ea0fbb8 // fneg v24.4s, v29.4s
-	FMOVQ 592(R17), F26
-	WORD $0x4e3bccba // fmla v26.4s, v5.4s, v27.4s
-	FMOVQ 608(R17), F28
-	WORD $0x4e25cf5c // fmla v28.4s, v26.4s, v5.4s
-	WORD $0x4e3cccb8 // fmla v24.4s, v5.4s, v28.4s
-	WORD $0x4e38cc9d // fmla v29.4s, v4.4s, v24.4s
-	FMOVQ 592(R17), F4
-	WORD $0x4e3bcdc4 // fmla v4.4s, v14.4s, v27.4s
-	FMOVQ 592(R17), F5
-	WORD $0x4e3bccc5 // fmla v5.4s, v6.4s, v27.4s
-	WORD $0x4e2dce5d // fmla v29.4s, v18.4s, v13.4s
-	FMOVQ 592(R17), F18
-	WORD $0x4e3bcc32 // fmla v18.4s, v1.4s, v27.4s
-	FMOVQ 608(R17), F24
-	WORD $0x4e2ecc98 // fmla v24.4s, v4.4s, v14.4s
-	FMOVQ 608(R17), F4
-	WORD $0x4e26cca4 // fmla v4.4s, v5.4s, v6.4s
-	FMOVQ 608(R17), F5
-	WORD $0x4e21ce45 // fmla v5.4s, v18.4s, v1.4s
-	WORD $0x6ea0fbd2 // fneg v18.4s, v30.4s
-	WORD $0x4e38cdd2 // fmla v18.4s, v14.4s, v24.4s
-	FMOVQ 592(R17), F14
-	WORD $0x4e3bcc0e // fmla v14.4s, v0.4s, v27.4s
-	WORD $0x4e32ccfe // fmla v30.4s, v7.4s, v18.4s
-	FMOVQ 592(R17), F7
-	WORD $0x4e3bcc67 // fmla v7.4s, v3.4s, v27.4s
-	FMOVQ 592(R17), F18
-	WORD $0x4e3bce32 // fmla v18.4s, v17.4s, v27.4s
-	FMOVQ 608(R17), F24
-	WORD $0x4e20cdd8 // fmla v24.4s, v14.4s, v0.4s
-	FMOVQ 608(R17), F14
-	WORD $0x4e23ccee // fmla v14.4s, v7.4s, v3.4s
-	FMOVQ 608(R17), F7
-	WORD $0x4e31ce47 // fmla v7.4s, v18.4s, v17.4s
-	WORD $0x4e2dce7e // fmla v30.4s, v19.4s, v13.4s
-	WORD $0x6ea0fbf2 // fneg v18.4s, v31.4s
-	WORD $0x4e24ccd2 // fmla v18.4s, v6.4s, v4.4s
-	WORD $0x6ea0f844 // fneg v4.4s, v2.4s
-	WORD $0x6ea0fb26 // fneg v6.4s, v25.4s
-	WORD $0x4e32cd1f // fmla v31.4s, v8.4s, v18.4s
-	WORD $0x6ea0f928 // fneg v8.4s, v9.4s
-	WORD $0x6ea0f952 // fneg v18.4s, v10.4s
-	WORD $0x4e25cc24 // fmla v4.4s, v1.4s, v5.4s
-	WORD $0x4e38cc06 // fmla v6.4s, v0.4s, v24.4s
-	WORD $0x4e2ecc68 // fmla v8.4s, v3.4s, v14.4s
-	WORD $0x4e27ce32 // fmla v18.4s, v17.4s, v7.4s
-	WORD $0x4e24cd62 // fmla v2.4s, v11.4s, v4.4s
-	WORD $0x4e26cd99 // fmla v25.4s, v12.4s, v6.4s
-	WORD $0x4e28cde9 // fmla v9.4s, v15.4s, v8.4s
-	WORD $0x4e32ce0a // fmla v10.4s, v16.4s, v18.4s
-	WORD $0x4e2dce9f // fmla v31.4s, v20.4s, v13.4s
-	WORD $0x4e2dcea2 // fmla v2.4s, v21.4s, v13.4s
-	WORD $0x4e2dced9 // fmla v25.4s, v22.4s, v13.4s
-	WORD $0x4e2dcee9 // fmla v9.4s, v23.4s, v13.4s
-	FMOVQ 16(RSP), F0
-	WORD $0x4e2dcc0a // fmla v10.4s, v0.4s, v13.4s
-	FMOVQ 32(RSP), F0
-	WORD $0x4e083c07 // umov x7, v0.d[0]
+	FMOVQ 496(R17), F17
+	WORD $0x4eb13463 // cmgt v3.4s, v3.4s, v17.4s
+	WORD $0x4eb13484 // cmgt v4.4s, v4.4s, v17.4s
+	WORD $0x4eb134e7 // cmgt v7.4s, v7.4s, v17.4s
+	WORD $0x4eb13508 // cmgt v8.4s, v8.4s, v17.4s
+	WORD $0x4eb1356b // cmgt v11.4s, v11.4s, v17.4s
+	WORD $0x4eb1358c // cmgt v12.4s, v12.4s, v17.4s
+	WORD $0x4eb135ef // cmgt v15.4s, v15.4s, v17.4s
+	WORD $0x4eb13610 // cmgt v16.4s, v16.4s, v17.4s
+	WORD $0x4e2b1c63 // and v3.16b, v3.16b, v11.16b
+	WORD $0x4e2c1c84 // and v4.16b, v4.16b, v12.16b
+	WORD $0x4e2f1ce7 // and v7.16b, v7.16b, v15.16b
+	WORD $0x4e301d08 // and v8.16b, v8.16b, v16.16b
+	WORD $0x4e271c63 // and v3.16b, v3.16b, v7.16b
+	WORD $0x4e281c84 // and v4.16b, v4.16b, v8.16b
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x6ea3a463 // umaxp v3.4s, v3.4s, v3.4s
+	WORD $0x4e083c67 // umov x7, v3.d[0]
 	CMP $0, R7
 	BNE L1
+	FMOVQ 512(R17), F3
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea384a4 // add v4.4s, v5.4s, v3.4s
+	WORD $0x4ea384c5 // add v5.4s, v6.4s, v3.4s
+	WORD $0x4ea38526 // add v6.4s, v9.4s, v3.4s
+	WORD $0x4ea38547 // add v7.4s, v10.4s, v3.4s
+	WORD $0x4ea385a8 // add v8.4s, v13.4s, v3.4s
+	WORD $0x4ea385c9 // add v9.4s, v14.4s, v3.4s
+	WORD $0x4f29040a // sshr v10.4s, v0.4s, #23
+	WORD $0x4f29042b // sshr v11.4s, v1.4s, #23
+	WORD $0x4f29048c // sshr v12.4s, v4.4s, #23
+	WORD $0x4f2904ad // sshr v13.4s, v5.4s, #23
+	WORD $0x4f2904ce // sshr v14.4s, v6.4s, #23
+	WORD $0x4f2904ef // sshr v15.4s, v7.4s, #23
+	WORD $0x4f290510 // sshr v16.4s, v8.4s, #23
+	WORD $0x4f290532 // sshr v18.4s, v9.4s, #23
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	FMOVQ F16, 16(RSP)
+	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	FMOVQ F18, 32(RSP)
+	FMOVQ 528(R17), F19
+	WORD $0x4e331c00 // and v0.16b, v0.16b, v19.16b
+	WORD $0x4e331c21 // and v1.16b, v1.16b, v19.16b
+	WORD $0x4e331c84 // and v4.16b, v4.16b, v19.16b
+	WORD $0x4e331ca5 // and v5.16b, v5.16b, v19.16b
+	WORD $0x4e331cc6 // and v6.16b, v6.16b, v19.16b
+	WORD $0x4e331ce7 // and v7.16b, v7.16b, v19.16b
+	WORD $0x4e331d08 // and v8.16b, v8.16b, v19.16b
+	WORD $0x4e331d29 // and v9.16b, v9.16b, v19.16b
+	FMOVQ 544(R17), F20
+	WORD $0x4eb48400 // add v0.4s, v0.4s, v20.4s
+	WORD $0x4eb48421 // add v1.4s, v1.4s, v20.4s
+	WORD $0x4eb48484 // add v4.4s, v4.4s, v20.4s
+	WORD $0x4eb484a5 // add v5.4s, v5.4s, v20.4s
+	WORD $0x4eb484c6 // add v6.4s, v6.4s, v20.4s
+	WORD $0x4eb484e7 // add v7.4s, v7.4s, v20.4s
+	WORD $0x4eb48508 // add v8.4s, v8.4s, v20.4s
+	WORD $0x4eb48529 // add v9.4s, v9.4s, v20.4s
+	FMOVQ 560(R17), F21
+	WORD $0x4eb5d416 // fsub v22.4s, v0.4s, v21.4s
+	WORD $0x4eb5d437 // fsub v23.4s, v1.4s, v21.4s
+	WORD $0x4eb5d498 // fsub v24.4s, v4.4s, v21.4s
+	WORD $0x4eb5d4b9 // fsub v25.4s, v5.4s, v21.4s
+	WORD $0x4eb5d4da // fsub v26.4s, v6.4s, v21.4s
+	WORD $0x4eb5d4fb // fsub v27.4s, v7.4s, v21.4s
+	WORD $0x4eb5d51c // fsub v28.4s, v8.4s, v21.4s
+	WORD $0x4eb5d53d // fsub v29.4s, v9.4s, v21.4s
+	WORD $0x4e35d400 // fadd v0.4s, v0.4s, v21.4s
+	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
+	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
+	WORD $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
+	WORD $0x4e35d4c6 // fadd v6.4s, v6.4s, v21.4s
+	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
+	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
+	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
+	WORD $0x6e20fec0 // fdiv v0.4s, v22.4s, v0.4s
+	WORD $0x6e21fee1 // fdiv v1.4s, v23.4s, v1.4s
+	WORD $0x6e24ff04 // fdiv v4.4s, v24.4s, v4.4s
+	WORD $0x6e25ff25 // fdiv v5.4s, v25.4s, v5.4s
+	WORD $0x6e26ff46 // fdiv v6.4s, v26.4s, v6.4s
+	WORD $0x6e27ff67 // fdiv v7.4s, v27.4s, v7.4s
+	WORD $0x6e28ff88 // fdiv v8.4s, v28.4s, v8.4s
+	WORD $0x6e29ffa9 // fdiv v9.4s, v29.4s, v9.4s
+	WORD $0x6e20dc1e // fmul v30.4s, v0.4s, v0.4s
+	WORD $0x6e21dc3f // fmul v31.4s, v1.4s, v1.4s
+	WORD $0x6e24dc82 // fmul v2.4s, v4.4s, v4.4s
+	WORD $0x6e25dca3 // fmul v3.4s, v5.4s, v5.4s
+	WORD $0x6e26dcd1 // fmul v17.4s, v6.4s, v6.4s
+	WORD $0x6e27dcf3 // fmul v19.4s, v7.4s, v7.4s
+	WORD $0x6ea0fad4 // fneg v20.4s, v22.4s
+	FMOVQ 576(R17), F21
+	FMOVQ 592(R17), F18
+	WORD $0x4e35cfd2 // fmla v18.4s, v30.4s, v21.4s
+	FMOVQ 608(R17), F16
+	WORD $0x4e3ece50 // fmla v16.4s, v18.4s, v30.4s
+	WORD $0x4e30cfd4 // fmla v20.4s, v30.4s, v16.4s
+	WORD $0x4e34cc16 // fmla v22.4s, v0.4s, v20.4s
+	WORD $0x6e28dd00 // fmul v0.4s, v8.4s, v8.4s
+	WORD $0x6e29dd30 // fmul v16.4s, v9.4s, v9.4s
+	FMOVQ 624(R17), F18
+	WORD $0x4e32cd56 // fmla v22.4s, v10.4s, v18.4s
+	FMOVQ 592(R17), F10
+	WORD $0x4e35cfea // fmla v10.4s, v31.4s, v21.4s
 	ADD R6<<2, R2, R7
-	FMOVQ 48(RSP), F0
-	FSTPQ (F0, F29), (R7)
-	FSTPQ (F30, F31), 32(R7)
-	FSTPQ (F2, F25), 64(R7)
-	FSTPQ (F9, F10), 96(R7)
+	FMOVQ F22, (R7)
+	FMOVQ 592(R17), F20
+	WORD $0x4e35cc54 // fmla v20.4s, v2.4s, v21.4s
+	FMOVQ 608(R17), F22
+	WORD $0x4e3fcd56 // fmla v22.4s, v10.4s, v31.4s
+	FMOVQ 608(R17), F10
+	WORD $0x4e22ce8a // fmla v10.4s, v20.4s, v2.4s
+	WORD $0x6ea0faf4 // fneg v20.4s, v23.4s
+	WORD $0x4e36cff4 // fmla v20.4s, v31.4s, v22.4s
+	FMOVQ 592(R17), F22
+	WORD $0x4e35cc76 // fmla v22.4s, v3.4s, v21.4s
+	WORD $0x4e34cc37 // fmla v23.4s, v1.4s, v20.4s
+	FMOVQ 592(R17), F1
+	WORD $0x4e35ce21 // fmla v1.4s, v17.4s, v21.4s
+	FMOVQ 592(R17), F20
+	WORD $0x4e35ce74 // fmla v20.4s, v19.4s, v21.4s
+	WORD $0x4e32cd77 // fmla v23.4s, v11.4s, v18.4s
+	FMOVQ 592(R17), F11
+	WORD $0x4e35cc0b // fmla v11.4s, v0.4s, v21.4s
+	FMOVQ F23, 16(R7)
+	FMOVQ 592(R17), F23
+	WORD $0x4e35ce17 // fmla v23.4s, v16.4s, v21.4s
+	FMOVQ 608(R17), F30
+	WORD $0x4e23cede // fmla v30.4s, v22.4s, v3.4s
+	FMOVQ 608(R17), F22
+	WORD $0x4e31cc36 // fmla v22.4s, v1.4s, v17.4s
+	FMOVQ 608(R17), F1
+	WORD $0x4e33ce81 // fmla v1.4s, v20.4s, v19.4s
+	FMOVQ 608(R17), F20
+	WORD $0x4e20cd74 // fmla v20.4s, v11.4s, v0.4s
+	FMOVQ 608(R17), F11
+	WORD $0x4e30ceeb // fmla v11.4s, v23.4s, v16.4s
+	WORD $0x6ea0fb17 // fneg v23.4s, v24.4s
+	WORD $0x4e2acc57 // fmla v23.4s, v2.4s, v10.4s
+	WORD $0x6ea0fb22 // fneg v2.4s, v25.4s
+	WORD $0x4e37cc98 // fmla v24.4s, v4.4s, v23.4s
+	WORD $0x6ea0fb44 // fneg v4.4s, v26.4s
+	WORD $0x6ea0fb6a // fneg v10.4s, v27.4s
+	WORD $0x4e3ecc62 // fmla v2.4s, v3.4s, v30.4s
+	WORD $0x6ea0fb83 // fneg v3.4s, v28.4s
+	WORD $0x6ea0fbb7 // fneg v23.4s, v29.4s
+	WORD $0x4e36ce24 // fmla v4.4s, v17.4s, v22.4s
+	WORD $0x4e21ce6a // fmla v10.4s, v19.4s, v1.4s
+	WORD $0x4e34cc03 // fmla v3.4s, v0.4s, v20.4s
+	WORD $0x4e2bce17 // fmla v23.4s, v16.4s, v11.4s
+	WORD $0x4e22ccb9 // fmla v25.4s, v5.4s, v2.4s
+	WORD $0x4e24ccda // fmla v26.4s, v6.4s, v4.4s
+	WORD $0x4e2accfb // fmla v27.4s, v7.4s, v10.4s
+	WORD $0x4e23cd1c // fmla v28.4s, v8.4s, v3.4s
+	WORD $0x4e37cd3d // fmla v29.4s, v9.4s, v23.4s
+	WORD $0x4e32cd98 // fmla v24.4s, v12.4s, v18.4s
+	WORD $0x4e32cdb9 // fmla v25.4s, v13.4s, v18.4s
+	WORD $0x4e32cdda // fmla v26.4s, v14.4s, v18.4s
+	WORD $0x4e32cdfb // fmla v27.4s, v15.4s, v18.4s
+	FMOVQ 16(RSP), F0
+	WORD $0x4e32cc1c // fmla v28.4s, v0.4s, v18.4s
+	FMOVQ 32(RSP), F0
+	WORD $0x4e32cc1d // fmla v29.4s, v0.4s, v18.4s
+	FSTPQ (F24, F25), 32(R7)
+	FSTPQ (F26, F27), 64(R7)
+	FSTPQ (F28, F29), 96(R7)
 	ADD $32, R6, R6
 	CMP R1, R6
 	BLT L2
 
 L1:
 	ADD $-3, R0, R1
-	FMOVQ 528(R17), F0
+	FMOVQ 560(R17), F0
 	FMOVQ 480(R17), F1
 	FMOVQ 496(R17), F2
 	FMOVQ 512(R17), F3
-	FMOVQ 576(R17), F4
-	FMOVQ 592(R17), F5
-	FMOVQ 608(R17), F6
-	FMOVQ 624(R17), F7
-	FMOVQ 544(R17), F8
-	FMOVQ 560(R17), F9
+	FMOVQ 528(R17), F4
+	FMOVQ 544(R17), F5
+	FMOVQ 576(R17), F6
+	FMOVQ 592(R17), F7
+	FMOVQ 608(R17), F8
+	FMOVQ 624(R17), F9
 	CMP R1, R6
 	BGE L3
 
@@ -1117,30 +1229,30 @@ L4:
 	ADD R6<<2, R4, R7
 	FMOVQ (R7), F10
 	WORD $0x4ea1854b // add v11.4s, v10.4s, v1.4s
-	WORD $0x4f29056c // sshr v12.4s, v11.4s, #23
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x4e221d6b // and v11.16b, v11.16b, v2.16b
-	WORD $0x4ea3856b // add v11.4s, v11.4s, v3.4s
-	WORD $0x4ea0d56d // fsub v13.4s, v11.4s, v0.4s
-	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
-	WORD $0x6e2bfdab // fdiv v11.4s, v13.4s, v11.4s
-	WORD $0x6e2bdd6e // fmul v14.4s, v11.4s, v11.4s
-	VMOV V5.B16, V15.B16
-	WORD $0x4e24cdcf // fmla v15.4s, v14.4s, v4.4s
-	VMOV V6.B16, V16.B16
-	WORD $0x4e2ecdf0 // fmla v16.4s, v15.4s, v14.4s
-	WORD $0x6ea0f9af // fneg v15.4s, v13.4s
-	WORD $0x4e30cdcf // fmla v15.4s, v14.4s, v16.4s
-	WORD $0x4e2fcd6d // fmla v13.4s, v11.4s, v15.4s
-	WORD $0x4e27cd8d // fmla v13.4s, v12.4s, v7.4s
-	WORD $0x4ea8854a // add v10.4s, v10.4s, v8.4s
-	WORD $0x4eaa3d2a // cmge v10.4s, v9.4s, v10.4s
-	WORD $0x6eaaa54a // umaxp v10.4s, v10.4s, v10.4s
-	WORD $0x4e083d47 // umov x7, v10.d[0]
+	WORD $0x4eab3c4b // cmge v11.4s, v2.4s, v11.4s
+	WORD $0x6eaba56b // umaxp v11.4s, v11.4s, v11.4s
+	WORD $0x4e083d67 // umov x7, v11.d[0]
 	CMP $0, R7
 	BNE L3
+	WORD $0x4ea3854a // add v10.4s, v10.4s, v3.4s
+	WORD $0x4f29054b // sshr v11.4s, v10.4s, #23
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x4e241d4a // and v10.16b, v10.16b, v4.16b
+	WORD $0x4ea5854a // add v10.4s, v10.4s, v5.4s
+	WORD $0x4ea0d54c // fsub v12.4s, v10.4s, v0.4s
+	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
+	WORD $0x6e2afd8a // fdiv v10.4s, v12.4s, v10.4s
+	WORD $0x6e2add4d // fmul v13.4s, v10.4s, v10.4s
+	VMOV V7.B16, V14.B16
+	WORD $0x4e26cdae // fmla v14.4s, v13.4s, v6.4s
+	VMOV V8.B16, V15.B16
+	WORD $0x4e2dcdcf // fmla v15.4s, v14.4s, v13.4s
+	WORD $0x6ea0f98e // fneg v14.4s, v12.4s
+	WORD $0x4e2fcdae // fmla v14.4s, v13.4s, v15.4s
+	WORD $0x4e2ecd4c // fmla v12.4s, v10.4s, v14.4s
+	WORD $0x4e29cd6c // fmla v12.4s, v11.4s, v9.4s
 	ADD R6<<2, R2, R7
-	FMOVQ F13, (R7)
+	FMOVQ F12, (R7)
 	ADD $4, R6, R6
 	CMP R1, R6
 	BLT L4
@@ -1157,43 +1269,43 @@ L3:
 	MOVW R6, R6
 	WORD $0x4e040cca // dup v10.4s, w6
 	FMOVQ 192(R17), F11
-	WORD $0x4eab354c // cmgt v12.4s, v10.4s, v11.4s
-	WORD $0x4eaa3d6a // cmge v10.4s, v11.4s, v10.4s
+	WORD $0x4eab354a // cmgt v10.4s, v10.4s, v11.4s
 	ADD R0<<2, R4, R4
-	FMOVQ (R4), F13
-	WORD $0x4ea185a1 // add v1.4s, v13.4s, v1.4s
-	WORD $0x4f29042e // sshr v14.4s, v1.4s, #23
-	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	FMOVQ (R4), F12
+	WORD $0x4ea18581 // add v1.4s, v12.4s, v1.4s
+	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
+	WORD $0x4ea11d41 // orr v1.16b, v10.16b, v1.16b
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	FMOVQ 208(R17), F2
 	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea0d422 // fsub v2.4s, v1.4s, v0.4s
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	WORD $0x6e20fc40 // fdiv v0.4s, v2.4s, v0.4s
-	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
-	WORD $0x4e24cc25 // fmla v5.4s, v1.4s, v4.4s
-	WORD $0x4e21cca6 // fmla v6.4s, v5.4s, v1.4s
-	WORD $0x6ea0f843 // fneg v3.4s, v2.4s
-	WORD $0x4e26cc23 // fmla v3.4s, v1.4s, v6.4s
-	WORD $0x4e23cc02 // fmla v2.4s, v0.4s, v3.4s
-	WORD $0x4e27cdc2 // fmla v2.4s, v14.4s, v7.4s
-	WORD $0x4ea885a0 // add v0.4s, v13.4s, v8.4s
-	WORD $0x4ea93400 // cmgt v0.4s, v0.4s, v9.4s
-	WORD $0x4e601d40 // bic v0.16b, v10.16b, v0.16b
-	FMOVQ 208(R17), F1
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x4ea0bc00 // addp v0.4s, v0.4s, v0.4s
-	WORD $0x4ea0bc00 // addp v0.4s, v0.4s, v0.4s
-	WORD $0x0e023c04 // umov w4, v0.h[0]
+	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
+	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
+	WORD $0x0e023c24 // umov w4, v1.h[0]
 	RBIT R4, R4
 	CLZ R4, R4
 	MOVD $4, R6
 	CMP R6, R4
 	CSEL LT, R4, R6, R4
 	MOVW R4, R6
-	WORD $0x4e040cc0 // dup v0.4s, w6
-	WORD $0x4eab3400 // cmgt v0.4s, v0.4s, v11.4s
-	WORD $0x4e6c1c00 // bic v0.16b, v0.16b, v12.16b
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x4e040cc1 // dup v1.4s, w6
+	WORD $0x4eab3421 // cmgt v1.4s, v1.4s, v11.4s
+	WORD $0x4e6a1c21 // bic v1.16b, v1.16b, v10.16b
+	WORD $0x4ea38583 // add v3.4s, v12.4s, v3.4s
+	WORD $0x4f29046a // sshr v10.4s, v3.4s, #23
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea0d464 // fsub v4.4s, v3.4s, v0.4s
+	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
+	WORD $0x6e20fc80 // fdiv v0.4s, v4.4s, v0.4s
+	WORD $0x6e20dc03 // fmul v3.4s, v0.4s, v0.4s
+	WORD $0x4e26cc67 // fmla v7.4s, v3.4s, v6.4s
+	WORD $0x4e23cce8 // fmla v8.4s, v7.4s, v3.4s
+	WORD $0x6ea0f885 // fneg v5.4s, v4.4s
+	WORD $0x4e28cc65 // fmla v5.4s, v3.4s, v8.4s
+	WORD $0x4e25cc04 // fmla v4.4s, v0.4s, v5.4s
+	WORD $0x4e29cd44 // fmla v4.4s, v10.4s, v9.4s
+	WORD $0x4e221c20 // and v0.16b, v1.16b, v2.16b
 	WORD $0x4ea0bc00 // addp v0.4s, v0.4s, v0.4s
 	WORD $0x4ea0bc00 // addp v0.4s, v0.4s, v0.4s
 	LSL $2, R0, R6
@@ -1202,11 +1314,11 @@ L3:
 	CMP $15, R7
 	BNE L7
 	ADD R6, R2, R1
-	FMOVQ F2, (R1)
+	FMOVQ F4, (R1)
 
 L7:
-	MOVD $64(RSP), R2
-	FMOVQ F2, (R2)
+	MOVD $48(RSP), R2
+	FMOVQ F4, (R2)
 	MOVD $0, R6
 	CMP $15, R7
 	CSEL EQ, R6, R7, R7
@@ -1241,7 +1353,7 @@ L5:
 	RET
 
 // func kerngen_Log_1float64_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
-TEXT ·kerngen_Log_1float64_neon_c8(SB), $72-40
+TEXT ·kerngen_Log_1float64_neon_c8(SB), $56-40
 	// line 18 in 8 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
@@ -1275,275 +1387,275 @@ L2:
 	FLDPQ 96(R7), (F13, F14)
 	WORD $0x4ee285af // add v15.2d, v13.2d, v2.2d
 	WORD $0x4ee285d0 // add v16.2d, v14.2d, v2.2d
-	WORD $0x6f4c0471 // ushr v17.2d, v3.2d, #52
-	WORD $0x6f4c0492 // ushr v18.2d, v4.2d, #52
-	WORD $0x6f4c04f3 // ushr v19.2d, v7.2d, #52
-	WORD $0x6f4c0514 // ushr v20.2d, v8.2d, #52
-	WORD $0x6f4c0575 // ushr v21.2d, v11.2d, #52
-	WORD $0x6f4c0596 // ushr v22.2d, v12.2d, #52
-	WORD $0x6f4c05f7 // ushr v23.2d, v15.2d, #52
-	WORD $0x6f4c0618 // ushr v24.2d, v16.2d, #52
-	FMOVQ 656(R17), F25
-	WORD $0x4eb91e31 // orr v17.16b, v17.16b, v25.16b
-	WORD $0x4eb91e52 // orr v18.16b, v18.16b, v25.16b
-	WORD $0x4eb91e73 // orr v19.16b, v19.16b, v25.16b
-	WORD $0x4eb91e94 // orr v20.16b, v20.16b, v25.16b
-	WORD $0x4eb91eb5 // orr v21.16b, v21.16b, v25.16b
-	WORD $0x4eb91ed6 // orr v22.16b, v22.16b, v25.16b
-	WORD $0x4eb91ef7 // orr v23.16b, v23.16b, v25.16b
-	WORD $0x4eb91f18 // orr v24.16b, v24.16b, v25.16b
-	FMOVQ 672(R17), F26
-	WORD $0x4efad631 // fsub v17.2d, v17.2d, v26.2d
-	WORD $0x4efad652 // fsub v18.2d, v18.2d, v26.2d
-	WORD $0x4efad673 // fsub v19.2d, v19.2d, v26.2d
-	WORD $0x4efad694 // fsub v20.2d, v20.2d, v26.2d
-	WORD $0x4efad6b5 // fsub v21.2d, v21.2d, v26.2d
-	WORD $0x4efad6d6 // fsub v22.2d, v22.2d, v26.2d
-	WORD $0x4efad6f7 // fsub v23.2d, v23.2d, v26.2d
-	WORD $0x4efad718 // fsub v24.2d, v24.2d, v26.2d
-	FMOVQ F24, 16(RSP)
-	FMOVQ 688(R17), F27
-	WORD $0x4e3b1c63 // and v3.16b, v3.16b, v27.16b
-	WORD $0x4e3b1c84 // and v4.16b, v4.16b, v27.16b
-	WORD $0x4e3b1ce7 // and v7.16b, v7.16b, v27.16b
-	WORD $0x4e3b1d08 // and v8.16b, v8.16b, v27.16b
-	WORD $0x4e3b1d6b // and v11.16b, v11.16b, v27.16b
-	WORD $0x4e3b1d8c // and v12.16b, v12.16b, v27.16b
-	WORD $0x4e3b1def // and v15.16b, v15.16b, v27.16b
-	WORD $0x4e3b1e10 // and v16.16b, v16.16b, v27.16b
-	FMOVQ 704(R17), F28
-	WORD $0x4efc8463 // add v3.2d, v3.2d, v28.2d
-	WORD $0x4efc8484 // add v4.2d, v4.2d, v28.2d
-	WORD $0x4efc84e7 // add v7.2d, v7.2d, v28.2d
-	WORD $0x4efc8508 // add v8.2d, v8.2d, v28.2d
-	WORD $0x4efc856b // add v11.2d, v11.2d, v28.2d
-	WORD $0x4efc858c // add v12.2d, v12.2d, v28.2d
-	WORD $0x4efc85ef // add v15.2d, v15.2d, v28.2d
-	WORD $0x4efc8610 // add v16.2d, v16.2d, v28.2d
-	FMOVQ 720(R17), F29
-	WORD $0x4efdd47e // fsub v30.2d, v3.2d, v29.2d
-	WORD $0x4efdd49f // fsub v31.2d, v4.2d, v29.2d
-	WORD $0x4efdd4e2 // fsub v2.2d, v7.2d, v29.2d
-	WORD $0x4efdd519 // fsub v25.2d, v8.2d, v29.2d
-	WORD $0x4efdd57a // fsub v26.2d, v11.2d, v29.2d
-	WORD $0x4efdd59b // fsub v27.2d, v12.2d, v29.2d
-	FMOVQ 736(R17), F28
-	WORD $0x4efc8400 // add v0.2d, v0.2d, v28.2d
-	WORD $0x4efc8421 // add v1.2d, v1.2d, v28.2d
-	WORD $0x4efc84a5 // add v5.2d, v5.2d, v28.2d
-	WORD $0x4efc84c6 // add v6.2d, v6.2d, v28.2d
-	WORD $0x4efc8529 // add v9.2d, v9.2d, v28.2d
-	WORD $0x4efc854a // add v10.2d, v10.2d, v28.2d
-	WORD $0x4efc85ad // add v13.2d, v13.2d, v28.2d
-	WORD $0x4efc85ce // add v14.2d, v14.2d, v28.2d
-	FMOVQ 752(R17), F28
-	WORD $0x4efc3400 // cmgt v0.2d, v0.2d, v28.2d
-	WORD $0x4efc3421 // cmgt v1.2d, v1.2d, v28.2d
-	WORD $0x4efc34a5 // cmgt v5.2d, v5.2d, v28.2d
-	WORD $0x4efc34c6 // cmgt v6.2d, v6.2d, v28.2d
-	WORD $0x4ee93f89 // cmge v9.2d, v28.2d, v9.2d
-	WORD $0x4ee01d20 // orn v0.16b, v9.16b, v0.16b
-	WORD $0x4efdd5e9 // fsub v9.2d, v15.2d, v29.2d
-	WORD $0x4eea3f8a // cmge v10.2d, v28.2d, v10.2d
-	WORD $0x4ee11d41 // orn v1.16b, v10.16b, v1.16b
-	WORD $0x4efdd60a // fsub v10.2d, v16.2d, v29.2d
-	WORD $0x4e7dd463 // fadd v3.2d, v3.2d, v29.2d
-	WORD $0x4e7dd484 // fadd v4.2d, v4.2d, v29.2d
-	WORD $0x4e7dd4e7 // fadd v7.2d, v7.2d, v29.2d
-	WORD $0x4e7dd508 // fadd v8.2d, v8.2d, v29.2d
-	WORD $0x4e7dd56b // fadd v11.2d, v11.2d, v29.2d
-	WORD $0x4e7dd58c // fadd v12.2d, v12.2d, v29.2d
-	WORD $0x4e7dd5ef // fadd v15.2d, v15.2d, v29.2d
-	WORD $0x4e7dd610 // fadd v16.2d, v16.2d, v29.2d
-	WORD $0x6e63ffc3 // fdiv v3.2d, v30.2d, v3.2d
-	WORD $0x6e64ffe4 // fdiv v4.2d, v31.2d, v4.2d
-	WORD $0x6e67fc47 // fdiv v7.2d, v2.2d, v7.2d
-	WORD $0x6e68ff28 // fdiv v8.2d, v25.2d, v8.2d
-	WORD $0x6e6bff4b // fdiv v11.2d, v26.2d, v11.2d
-	WORD $0x6e6cff6c // fdiv v12.2d, v27.2d, v12.2d
-	WORD $0x6e6ffd2f // fdiv v15.2d, v9.2d, v15.2d
-	WORD $0x6e70fd50 // fdiv v16.2d, v10.2d, v16.2d
-	WORD $0x4eed3f8d // cmge v13.2d, v28.2d, v13.2d
-	WORD $0x4ee51da5 // orn v5.16b, v13.16b, v5.16b
-	WORD $0x6e63dc6d // fmul v13.2d, v3.2d, v3.2d
-	WORD $0x4ea51c00 // orr v0.16b, v0.16b, v5.16b
-	WORD $0x6e64dc85 // fmul v5.2d, v4.2d, v4.2d
-	WORD $0x4eee3f8e // cmge v14.2d, v28.2d, v14.2d
-	WORD $0x4ee61dc6 // orn v6.16b, v14.16b, v6.16b
-	WORD $0x6e67dcee // fmul v14.2d, v7.2d, v7.2d
-	WORD $0x4ea61c21 // orr v1.16b, v1.16b, v6.16b
-	WORD $0x6e68dd06 // fmul v6.2d, v8.2d, v8.2d
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x6e6bdd61 // fmul v1.2d, v11.2d, v11.2d
-	WORD $0x6ea0a400 // umaxp v0.4s, v0.4s, v0.4s
-	FMOVQ F0, 32(RSP)
-	WORD $0x6ee0fbdc // fneg v28.2d, v30.2d
-	FMOVQ 768(R17), F29
-	FMOVQ 784(R17), F0
-	WORD $0x4e7dcda0 // fmla v0.2d, v13.2d, v29.2d
-	FMOVQ 800(R17), F24
-	WORD $0x4e6dcc18 // fmla v24.2d, v0.2d, v13.2d
-	FMOVQ 816(R17), F0
-	WORD $0x4e6dcf00 // fmla v0.2d, v24.2d, v13.2d
-	FMOVQ 832(R17), F24
-	WORD $0x4e6dcc18 // fmla v24.2d, v0.2d, v13.2d
-	FMOVQ 848(R17), F0
-	WORD $0x4e6dcf00 // fmla v0.2d, v24.2d, v13.2d
-	FMOVQ 864(R17), F24
-	WORD $0x4e6dcc18 // fmla v24.2d, v0.2d, v13.2d
-	WORD $0x4e78cdbc // fmla v28.2d, v13.2d, v24.2d
-	WORD $0x4e7ccc7e // fmla v30.2d, v3.2d, v28.2d
-	WORD $0x6e6cdd80 // fmul v0.2d, v12.2d, v12.2d
-	WORD $0x6e6fdde3 // fmul v3.2d, v15.2d, v15.2d
-	FMOVQ 880(R17), F13
-	WORD $0x4e6dce3e // fmla v30.2d, v17.2d, v13.2d
-	FMOVQ F30, 48(RSP)
-	WORD $0x6e70de11 // fmul v17.2d, v16.2d, v16.2d
-	WORD $0x6ee0fbf8 // fneg v24.2d, v31.2d
-	FMOVQ 784(R17), F28
-	WORD $0x4e7dccbc // fmla v28.2d, v5.2d, v29.2d
-	FMOVQ 800(R17), F30
-	WORD $0x4e65cf9e // fmla v30.2d, v28.2d, v5.2d
-	FMOVQ 816(R17), F28
-	WORD $0x4e65cfdc // fmla v28.2d, v30.2d, v5.2d
-	FMOVQ 832(R17), F30
-	WORD $0x4e65cf9e // fmla v30.2d, v28.2d, v5.2d
-	FMOVQ 848(R17), F28
-	WORD $0x4e65cfdc // fmla v28.2d, v30.2d, v5.2d
-	FMOVQ 864(R17), F30
-	WORD $0x4e65cf9e // fmla v30.2d, v28.2d, v5.2d
-	WORD $0x4e7eccb8 // fmla v24.2d, v5.2d, v30.2d
-	WORD $0x4e78cc9f // fmla v31.2d, v4.2d, v24.2d
-	FMOVQ 784(R17), F4
-	WORD $0x4e7dcdc4 // fmla v4.2d, v14.2d, v29.2d
-	FMOVQ 784(R17), F5
-	WORD $0x4e7dccc5 // fmla v5.2d, v6.2d, v29.2d
-	WORD $0x4e6dce5f // fmla v31.2d, v18.2d, v13.2d
-	FMOVQ 784(R17), F18
-	WORD $0x4e7dcc32 // fmla v18.2d, v1.2d, v29.2d
-	FMOVQ 800(R17), F24
-	WORD $0x4e6ecc98 // fmla v24.2d, v4.2d, v14.2d
-	FMOVQ 816(R17), F4
-	WORD $0x4e6ecf04 // fmla v4.2d, v24.2d, v14.2d
-	FMOVQ 832(R17), F24
-	WORD $0x4e6ecc98 // fmla v24.2d, v4.2d, v14.2d
-	FMOVQ 848(R17), F4
-	WORD $0x4e6ecf04 // fmla v4.2d, v24.2d, v14.2d
-	FMOVQ 864(R17), F24
-	WORD $0x4e6ecc98 // fmla v24.2d, v4.2d, v14.2d
-	FMOVQ 800(R17), F4
-	WORD $0x4e66cca4 // fmla v4.2d, v5.2d, v6.2d
-	FMOVQ 816(R17), F5
-	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
-	FMOVQ 832(R17), F4
-	WORD $0x4e66cca4 // fmla v4.2d, v5.2d, v6.2d
-	FMOVQ 848(R17), F5
-	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
-	FMOVQ 864(R17), F4
-	WORD $0x4e66cca4 // fmla v4.2d, v5.2d, v6.2d
-	FMOVQ 800(R17), F5
-	WORD $0x4e61ce45 // fmla v5.2d, v18.2d, v1.2d
-	FMOVQ 816(R17), F18
-	WORD $0x4e61ccb2 // fmla v18.2d, v5.2d, v1.2d
-	FMOVQ 832(R17), F5
-	WORD $0x4e61ce45 // fmla v5.2d, v18.2d, v1.2d
-	FMOVQ 848(R17), F18
-	WORD $0x4e61ccb2 // fmla v18.2d, v5.2d, v1.2d
-	FMOVQ 864(R17), F5
-	WORD $0x4e61ce45 // fmla v5.2d, v18.2d, v1.2d
-	WORD $0x6ee0f852 // fneg v18.2d, v2.2d
-	WORD $0x4e78cdd2 // fmla v18.2d, v14.2d, v24.2d
-	FMOVQ 784(R17), F14
-	WORD $0x4e7dcc0e // fmla v14.2d, v0.2d, v29.2d
-	WORD $0x4e72cce2 // fmla v2.2d, v7.2d, v18.2d
-	FMOVQ 784(R17), F7
-	WORD $0x4e7dcc67 // fmla v7.2d, v3.2d, v29.2d
-	FMOVQ 784(R17), F18
-	WORD $0x4e7dce32 // fmla v18.2d, v17.2d, v29.2d
-	FMOVQ 800(R17), F24
-	WORD $0x4e60cdd8 // fmla v24.2d, v14.2d, v0.2d
-	FMOVQ 800(R17), F14
-	WORD $0x4e63ccee // fmla v14.2d, v7.2d, v3.2d
-	FMOVQ 800(R17), F7
-	WORD $0x4e71ce47 // fmla v7.2d, v18.2d, v17.2d
-	FMOVQ 816(R17), F18
-	WORD $0x4e60cf12 // fmla v18.2d, v24.2d, v0.2d
-	FMOVQ 816(R17), F24
-	WORD $0x4e63cdd8 // fmla v24.2d, v14.2d, v3.2d
-	FMOVQ 816(R17), F14
-	WORD $0x4e71ccee // fmla v14.2d, v7.2d, v17.2d
-	FMOVQ 832(R17), F7
-	WORD $0x4e60ce47 // fmla v7.2d, v18.2d, v0.2d
-	FMOVQ 832(R17), F18
-	WORD $0x4e63cf12 // fmla v18.2d, v24.2d, v3.2d
-	FMOVQ 832(R17), F24
-	WORD $0x4e71cdd8 // fmla v24.2d, v14.2d, v17.2d
-	FMOVQ 848(R17), F14
-	WORD $0x4e60ccee // fmla v14.2d, v7.2d, v0.2d
-	FMOVQ 848(R17), F7
-	WORD $0x4e63ce47 // fmla v7.2d, v18.2d, v3.2d
-	FMOVQ 848(R17), F18
-	WORD $0x4e71cf12 // fmla v18.2d, v24.2d, v17.2d
-	FMOVQ 864(R17), F24
-	WORD $0x4e60cdd8 // fmla v24.2d, v14.2d, v0.2d
-	FMOVQ 864(R17), F14
-	WORD $0x4e63ccee // fmla v14.2d, v7.2d, v3.2d
-	FMOVQ 864(R17), F7
-	WORD $0x4e71ce47 // fmla v7.2d, v18.2d, v17.2d
-	WORD $0x4e6dce62 // fmla v2.2d, v19.2d, v13.2d
-	WORD $0x6ee0fb32 // fneg v18.2d, v25.2d
-	WORD $0x4e64ccd2 // fmla v18.2d, v6.2d, v4.2d
-	WORD $0x6ee0fb44 // fneg v4.2d, v26.2d
-	WORD $0x6ee0fb66 // fneg v6.2d, v27.2d
-	WORD $0x4e72cd19 // fmla v25.2d, v8.2d, v18.2d
-	WORD $0x6ee0f928 // fneg v8.2d, v9.2d
-	WORD $0x6ee0f952 // fneg v18.2d, v10.2d
-	WORD $0x4e65cc24 // fmla v4.2d, v1.2d, v5.2d
-	WORD $0x4e78cc06 // fmla v6.2d, v0.2d, v24.2d
-	WORD $0x4e6ecc68 // fmla v8.2d, v3.2d, v14.2d
-	WORD $0x4e67ce32 // fmla v18.2d, v17.2d, v7.2d
-	WORD $0x4e64cd7a // fmla v26.2d, v11.2d, v4.2d
-	WORD $0x4e66cd9b // fmla v27.2d, v12.2d, v6.2d
-	WORD $0x4e68cde9 // fmla v9.2d, v15.2d, v8.2d
-	WORD $0x4e72ce0a // fmla v10.2d, v16.2d, v18.2d
-	WORD $0x4e6dce99 // fmla v25.2d, v20.2d, v13.2d
-	WORD $0x4e6dceba // fmla v26.2d, v21.2d, v13.2d
-	WORD $0x4e6dcedb // fmla v27.2d, v22.2d, v13.2d
-	WORD $0x4e6dcee9 // fmla v9.2d, v23.2d, v13.2d
-	FMOVQ 16(RSP), F0
-	WORD $0x4e6dcc0a // fmla v10.2d, v0.2d, v13.2d
-	FMOVQ 32(RSP), F0
-	WORD $0x4e083c07 // umov x7, v0.d[0]
+	FMOVQ 656(R17), F17
+	WORD $0x4ef13463 // cmgt v3.2d, v3.2d, v17.2d
+	WORD $0x4ef13484 // cmgt v4.2d, v4.2d, v17.2d
+	WORD $0x4ef134e7 // cmgt v7.2d, v7.2d, v17.2d
+	WORD $0x4ef13508 // cmgt v8.2d, v8.2d, v17.2d
+	WORD $0x4ef1356b // cmgt v11.2d, v11.2d, v17.2d
+	WORD $0x4ef1358c // cmgt v12.2d, v12.2d, v17.2d
+	WORD $0x4ef135ef // cmgt v15.2d, v15.2d, v17.2d
+	WORD $0x4ef13610 // cmgt v16.2d, v16.2d, v17.2d
+	WORD $0x4e2b1c63 // and v3.16b, v3.16b, v11.16b
+	WORD $0x4e2c1c84 // and v4.16b, v4.16b, v12.16b
+	WORD $0x4e2f1ce7 // and v7.16b, v7.16b, v15.16b
+	WORD $0x4e301d08 // and v8.16b, v8.16b, v16.16b
+	WORD $0x4e271c63 // and v3.16b, v3.16b, v7.16b
+	WORD $0x4e281c84 // and v4.16b, v4.16b, v8.16b
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x6ea3a463 // umaxp v3.4s, v3.4s, v3.4s
+	WORD $0x4e083c67 // umov x7, v3.d[0]
 	CMP $0, R7
 	BNE L1
+	FMOVQ 672(R17), F3
+	WORD $0x4ee38400 // add v0.2d, v0.2d, v3.2d
+	WORD $0x4ee38421 // add v1.2d, v1.2d, v3.2d
+	WORD $0x4ee384a4 // add v4.2d, v5.2d, v3.2d
+	WORD $0x4ee384c5 // add v5.2d, v6.2d, v3.2d
+	WORD $0x4ee38526 // add v6.2d, v9.2d, v3.2d
+	WORD $0x4ee38547 // add v7.2d, v10.2d, v3.2d
+	WORD $0x4ee385a8 // add v8.2d, v13.2d, v3.2d
+	WORD $0x4ee385c9 // add v9.2d, v14.2d, v3.2d
+	WORD $0x6f4c040a // ushr v10.2d, v0.2d, #52
+	WORD $0x6f4c042b // ushr v11.2d, v1.2d, #52
+	WORD $0x6f4c048c // ushr v12.2d, v4.2d, #52
+	WORD $0x6f4c04ad // ushr v13.2d, v5.2d, #52
+	WORD $0x6f4c04ce // ushr v14.2d, v6.2d, #52
+	WORD $0x6f4c04ef // ushr v15.2d, v7.2d, #52
+	WORD $0x6f4c0510 // ushr v16.2d, v8.2d, #52
+	WORD $0x6f4c0532 // ushr v18.2d, v9.2d, #52
+	FMOVQ 688(R17), F19
+	WORD $0x4eb31d4a // orr v10.16b, v10.16b, v19.16b
+	WORD $0x4eb31d6b // orr v11.16b, v11.16b, v19.16b
+	WORD $0x4eb31d8c // orr v12.16b, v12.16b, v19.16b
+	WORD $0x4eb31dad // orr v13.16b, v13.16b, v19.16b
+	WORD $0x4eb31dce // orr v14.16b, v14.16b, v19.16b
+	WORD $0x4eb31def // orr v15.16b, v15.16b, v19.16b
+	WORD $0x4eb31e10 // orr v16.16b, v16.16b, v19.16b
+	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
+	FMOVQ 704(R17), F20
+	WORD $0x4ef4d54a // fsub v10.2d, v10.2d, v20.2d
+	WORD $0x4ef4d56b // fsub v11.2d, v11.2d, v20.2d
+	WORD $0x4ef4d58c // fsub v12.2d, v12.2d, v20.2d
+	WORD $0x4ef4d5ad // fsub v13.2d, v13.2d, v20.2d
+	WORD $0x4ef4d5ce // fsub v14.2d, v14.2d, v20.2d
+	WORD $0x4ef4d5ef // fsub v15.2d, v15.2d, v20.2d
+	WORD $0x4ef4d610 // fsub v16.2d, v16.2d, v20.2d
+	FMOVQ F16, 16(RSP)
+	WORD $0x4ef4d652 // fsub v18.2d, v18.2d, v20.2d
+	FMOVQ F18, 32(RSP)
+	FMOVQ 720(R17), F21
+	WORD $0x4e351c00 // and v0.16b, v0.16b, v21.16b
+	WORD $0x4e351c21 // and v1.16b, v1.16b, v21.16b
+	WORD $0x4e351c84 // and v4.16b, v4.16b, v21.16b
+	WORD $0x4e351ca5 // and v5.16b, v5.16b, v21.16b
+	WORD $0x4e351cc6 // and v6.16b, v6.16b, v21.16b
+	WORD $0x4e351ce7 // and v7.16b, v7.16b, v21.16b
+	WORD $0x4e351d08 // and v8.16b, v8.16b, v21.16b
+	WORD $0x4e351d29 // and v9.16b, v9.16b, v21.16b
+	FMOVQ 736(R17), F22
+	WORD $0x4ef68400 // add v0.2d, v0.2d, v22.2d
+	WORD $0x4ef68421 // add v1.2d, v1.2d, v22.2d
+	WORD $0x4ef68484 // add v4.2d, v4.2d, v22.2d
+	WORD $0x4ef684a5 // add v5.2d, v5.2d, v22.2d
+	WORD $0x4ef684c6 // add v6.2d, v6.2d, v22.2d
+	WORD $0x4ef684e7 // add v7.2d, v7.2d, v22.2d
+	WORD $0x4ef68508 // add v8.2d, v8.2d, v22.2d
+	WORD $0x4ef68529 // add v9.2d, v9.2d, v22.2d
+	FMOVQ 752(R17), F23
+	WORD $0x4ef7d418 // fsub v24.2d, v0.2d, v23.2d
+	WORD $0x4ef7d439 // fsub v25.2d, v1.2d, v23.2d
+	WORD $0x4ef7d49a // fsub v26.2d, v4.2d, v23.2d
+	WORD $0x4ef7d4bb // fsub v27.2d, v5.2d, v23.2d
+	WORD $0x4ef7d4dc // fsub v28.2d, v6.2d, v23.2d
+	WORD $0x4ef7d4fd // fsub v29.2d, v7.2d, v23.2d
+	WORD $0x4ef7d51e // fsub v30.2d, v8.2d, v23.2d
+	WORD $0x4ef7d53f // fsub v31.2d, v9.2d, v23.2d
+	WORD $0x4e77d400 // fadd v0.2d, v0.2d, v23.2d
+	WORD $0x4e77d421 // fadd v1.2d, v1.2d, v23.2d
+	WORD $0x4e77d484 // fadd v4.2d, v4.2d, v23.2d
+	WORD $0x4e77d4a5 // fadd v5.2d, v5.2d, v23.2d
+	WORD $0x4e77d4c6 // fadd v6.2d, v6.2d, v23.2d
+	WORD $0x4e77d4e7 // fadd v7.2d, v7.2d, v23.2d
+	WORD $0x4e77d508 // fadd v8.2d, v8.2d, v23.2d
+	WORD $0x4e77d529 // fadd v9.2d, v9.2d, v23.2d
+	WORD $0x6e60ff00 // fdiv v0.2d, v24.2d, v0.2d
+	WORD $0x6e61ff21 // fdiv v1.2d, v25.2d, v1.2d
+	WORD $0x6e64ff44 // fdiv v4.2d, v26.2d, v4.2d
+	WORD $0x6e65ff65 // fdiv v5.2d, v27.2d, v5.2d
+	WORD $0x6e66ff86 // fdiv v6.2d, v28.2d, v6.2d
+	WORD $0x6e67ffa7 // fdiv v7.2d, v29.2d, v7.2d
+	WORD $0x6e68ffc8 // fdiv v8.2d, v30.2d, v8.2d
+	WORD $0x6e69ffe9 // fdiv v9.2d, v31.2d, v9.2d
+	WORD $0x6e60dc02 // fmul v2.2d, v0.2d, v0.2d
+	WORD $0x6e61dc23 // fmul v3.2d, v1.2d, v1.2d
+	WORD $0x6e64dc91 // fmul v17.2d, v4.2d, v4.2d
+	WORD $0x6e65dcb3 // fmul v19.2d, v5.2d, v5.2d
+	WORD $0x6e66dcd4 // fmul v20.2d, v6.2d, v6.2d
+	WORD $0x6e67dcf5 // fmul v21.2d, v7.2d, v7.2d
+	WORD $0x6ee0fb16 // fneg v22.2d, v24.2d
+	FMOVQ 768(R17), F23
+	FMOVQ 784(R17), F18
+	WORD $0x4e77cc52 // fmla v18.2d, v2.2d, v23.2d
+	FMOVQ 800(R17), F16
+	WORD $0x4e62ce50 // fmla v16.2d, v18.2d, v2.2d
+	FMOVQ 816(R17), F18
+	WORD $0x4e62ce12 // fmla v18.2d, v16.2d, v2.2d
+	FMOVQ 832(R17), F16
+	WORD $0x4e62ce50 // fmla v16.2d, v18.2d, v2.2d
+	FMOVQ 848(R17), F18
+	WORD $0x4e62ce12 // fmla v18.2d, v16.2d, v2.2d
+	FMOVQ 864(R17), F16
+	WORD $0x4e62ce50 // fmla v16.2d, v18.2d, v2.2d
+	WORD $0x4e70cc56 // fmla v22.2d, v2.2d, v16.2d
+	WORD $0x4e76cc18 // fmla v24.2d, v0.2d, v22.2d
+	WORD $0x6e68dd00 // fmul v0.2d, v8.2d, v8.2d
+	WORD $0x6e69dd22 // fmul v2.2d, v9.2d, v9.2d
+	FMOVQ 880(R17), F16
+	WORD $0x4e70cd58 // fmla v24.2d, v10.2d, v16.2d
+	FMOVQ 784(R17), F10
+	WORD $0x4e77cc6a // fmla v10.2d, v3.2d, v23.2d
 	ADD R6<<3, R2, R7
-	FMOVQ 48(RSP), F0
-	FSTPQ (F0, F31), (R7)
-	FSTPQ (F2, F25), 32(R7)
-	FSTPQ (F26, F27), 64(R7)
-	FSTPQ (F9, F10), 96(R7)
+	FMOVQ F24, (R7)
+	FMOVQ 784(R17), F18
+	WORD $0x4e77ce32 // fmla v18.2d, v17.2d, v23.2d
+	FMOVQ 800(R17), F22
+	WORD $0x4e63cd56 // fmla v22.2d, v10.2d, v3.2d
+	FMOVQ 816(R17), F10
+	WORD $0x4e63ceca // fmla v10.2d, v22.2d, v3.2d
+	FMOVQ 832(R17), F22
+	WORD $0x4e63cd56 // fmla v22.2d, v10.2d, v3.2d
+	FMOVQ 848(R17), F10
+	WORD $0x4e63ceca // fmla v10.2d, v22.2d, v3.2d
+	FMOVQ 864(R17), F22
+	WORD $0x4e63cd56 // fmla v22.2d, v10.2d, v3.2d
+	FMOVQ 800(R17), F10
+	WORD $0x4e71ce4a // fmla v10.2d, v18.2d, v17.2d
+	FMOVQ 816(R17), F18
+	WORD $0x4e71cd52 // fmla v18.2d, v10.2d, v17.2d
+	FMOVQ 832(R17), F10
+	WORD $0x4e71ce4a // fmla v10.2d, v18.2d, v17.2d
+	FMOVQ 848(R17), F18
+	WORD $0x4e71cd52 // fmla v18.2d, v10.2d, v17.2d
+	FMOVQ 864(R17), F10
+	WORD $0x4e71ce4a // fmla v10.2d, v18.2d, v17.2d
+	WORD $0x6ee0fb32 // fneg v18.2d, v25.2d
+	WORD $0x4e76cc72 // fmla v18.2d, v3.2d, v22.2d
+	FMOVQ 784(R17), F3
+	WORD $0x4e77ce63 // fmla v3.2d, v19.2d, v23.2d
+	WORD $0x4e72cc39 // fmla v25.2d, v1.2d, v18.2d
+	FMOVQ 784(R17), F1
+	WORD $0x4e77ce81 // fmla v1.2d, v20.2d, v23.2d
+	FMOVQ 784(R17), F18
+	WORD $0x4e77ceb2 // fmla v18.2d, v21.2d, v23.2d
+	WORD $0x4e70cd79 // fmla v25.2d, v11.2d, v16.2d
+	FMOVQ 784(R17), F11
+	WORD $0x4e77cc0b // fmla v11.2d, v0.2d, v23.2d
+	FMOVQ F25, 16(R7)
+	FMOVQ 784(R17), F22
+	WORD $0x4e77cc56 // fmla v22.2d, v2.2d, v23.2d
+	FMOVQ 800(R17), F24
+	WORD $0x4e73cc78 // fmla v24.2d, v3.2d, v19.2d
+	FMOVQ 800(R17), F3
+	WORD $0x4e74cc23 // fmla v3.2d, v1.2d, v20.2d
+	FMOVQ 800(R17), F1
+	WORD $0x4e75ce41 // fmla v1.2d, v18.2d, v21.2d
+	FMOVQ 800(R17), F18
+	WORD $0x4e60cd72 // fmla v18.2d, v11.2d, v0.2d
+	FMOVQ 800(R17), F11
+	WORD $0x4e62cecb // fmla v11.2d, v22.2d, v2.2d
+	FMOVQ 816(R17), F22
+	WORD $0x4e73cf16 // fmla v22.2d, v24.2d, v19.2d
+	FMOVQ 816(R17), F24
+	WORD $0x4e74cc78 // fmla v24.2d, v3.2d, v20.2d
+	FMOVQ 816(R17), F3
+	WORD $0x4e75cc23 // fmla v3.2d, v1.2d, v21.2d
+	FMOVQ 816(R17), F1
+	WORD $0x4e60ce41 // fmla v1.2d, v18.2d, v0.2d
+	FMOVQ 816(R17), F18
+	WORD $0x4e62cd72 // fmla v18.2d, v11.2d, v2.2d
+	FMOVQ 832(R17), F11
+	WORD $0x4e73cecb // fmla v11.2d, v22.2d, v19.2d
+	FMOVQ 832(R17), F22
+	WORD $0x4e74cf16 // fmla v22.2d, v24.2d, v20.2d
+	FMOVQ 832(R17), F24
+	WORD $0x4e75cc78 // fmla v24.2d, v3.2d, v21.2d
+	FMOVQ 832(R17), F3
+	WORD $0x4e60cc23 // fmla v3.2d, v1.2d, v0.2d
+	FMOVQ 832(R17), F1
+	WORD $0x4e62ce41 // fmla v1.2d, v18.2d, v2.2d
+	FMOVQ 848(R17), F18
+	WORD $0x4e73cd72 // fmla v18.2d, v11.2d, v19.2d
+	FMOVQ 848(R17), F11
+	WORD $0x4e74cecb // fmla v11.2d, v22.2d, v20.2d
+	FMOVQ 848(R17), F22
+	WORD $0x4e75cf16 // fmla v22.2d, v24.2d, v21.2d
+	FMOVQ 848(R17), F24
+	WORD $0x4e60cc78 // fmla v24.2d, v3.2d, v0.2d
+	FMOVQ 848(R17), F3
+	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
+	FMOVQ 864(R17), F1
+	WORD $0x4e73ce41 // fmla v1.2d, v18.2d, v19.2d
+	FMOVQ 864(R17), F18
+	WORD $0x4e74cd72 // fmla v18.2d, v11.2d, v20.2d
+	FMOVQ 864(R17), F11
+	WORD $0x4e75cecb // fmla v11.2d, v22.2d, v21.2d
+	FMOVQ 864(R17), F22
+	WORD $0x4e60cf16 // fmla v22.2d, v24.2d, v0.2d
+	FMOVQ 864(R17), F24
+	WORD $0x4e62cc78 // fmla v24.2d, v3.2d, v2.2d
+	WORD $0x6ee0fb43 // fneg v3.2d, v26.2d
+	WORD $0x4e6ace23 // fmla v3.2d, v17.2d, v10.2d
+	WORD $0x6ee0fb6a // fneg v10.2d, v27.2d
+	WORD $0x4e63cc9a // fmla v26.2d, v4.2d, v3.2d
+	WORD $0x6ee0fb83 // fneg v3.2d, v28.2d
+	WORD $0x6ee0fba4 // fneg v4.2d, v29.2d
+	WORD $0x4e61ce6a // fmla v10.2d, v19.2d, v1.2d
+	WORD $0x6ee0fbc1 // fneg v1.2d, v30.2d
+	WORD $0x6ee0fbf1 // fneg v17.2d, v31.2d
+	WORD $0x4e72ce83 // fmla v3.2d, v20.2d, v18.2d
+	WORD $0x4e6bcea4 // fmla v4.2d, v21.2d, v11.2d
+	WORD $0x4e76cc01 // fmla v1.2d, v0.2d, v22.2d
+	WORD $0x4e78cc51 // fmla v17.2d, v2.2d, v24.2d
+	WORD $0x4e6accbb // fmla v27.2d, v5.2d, v10.2d
+	WORD $0x4e63ccdc // fmla v28.2d, v6.2d, v3.2d
+	WORD $0x4e64ccfd // fmla v29.2d, v7.2d, v4.2d
+	WORD $0x4e61cd1e // fmla v30.2d, v8.2d, v1.2d
+	WORD $0x4e71cd3f // fmla v31.2d, v9.2d, v17.2d
+	WORD $0x4e70cd9a // fmla v26.2d, v12.2d, v16.2d
+	WORD $0x4e70cdbb // fmla v27.2d, v13.2d, v16.2d
+	WORD $0x4e70cddc // fmla v28.2d, v14.2d, v16.2d
+	WORD $0x4e70cdfd // fmla v29.2d, v15.2d, v16.2d
+	FMOVQ 16(RSP), F0
+	WORD $0x4e70cc1e // fmla v30.2d, v0.2d, v16.2d
+	FMOVQ 32(RSP), F0
+	WORD $0x4e70cc1f // fmla v31.2d, v0.2d, v16.2d
+	FSTPQ (F26, F27), 32(R7)
+	FSTPQ (F28, F29), 64(R7)
+	FSTPQ (F30, F31), 96(R7)
 	ADD $16, R6, R6
 	CMP R1, R6
 	BLT L2
 
 L1:
 	ADD $-1, R0, R1
-	FMOVQ 720(R17), F0
+	FMOVQ 752(R17), F0
 	FMOVQ 640(R17), F1
 	FMOVQ 656(R17), F2
 	FMOVQ 672(R17), F3
 	FMOVQ 688(R17), F4
 	FMOVQ 704(R17), F5
-	FMOVQ 768(R17), F6
-	FMOVQ 784(R17), F7
-	FMOVQ 800(R17), F8
-	FMOVQ 816(R17), F9
-	FMOVQ 832(R17), F10
-	FMOVQ 848(R17), F11
-	FMOVQ 864(R17), F12
-	FMOVQ 880(R17), F13
-	FMOVQ 736(R17), F14
-	FMOVQ 752(R17), F15
+	FMOVQ 720(R17), F6
+	FMOVQ 736(R17), F7
+	FMOVQ 768(R17), F8
+	FMOVQ 784(R17), F9
+	FMOVQ 800(R17), F10
+	FMOVQ 816(R17), F11
+	FMOVQ 832(R17), F12
+	FMOVQ 848(R17), F13
+	FMOVQ 864(R17), F14
+	FMOVQ 880(R17), F15
 	CMP R1, R6
 	BGE L3
 
@@ -1552,39 +1664,39 @@ L4:
 	ADD R6<<3, R4, R7
 	FMOVQ (R7), F16
 	WORD $0x4ee18611 // add v17.2d, v16.2d, v1.2d
-	WORD $0x6f4c0632 // ushr v18.2d, v17.2d, #52
-	WORD $0x4ea21e52 // orr v18.16b, v18.16b, v2.16b
-	WORD $0x4ee3d652 // fsub v18.2d, v18.2d, v3.2d
-	WORD $0x4e241e31 // and v17.16b, v17.16b, v4.16b
-	WORD $0x4ee58631 // add v17.2d, v17.2d, v5.2d
-	WORD $0x4ee0d633 // fsub v19.2d, v17.2d, v0.2d
-	WORD $0x4e60d631 // fadd v17.2d, v17.2d, v0.2d
-	WORD $0x6e71fe71 // fdiv v17.2d, v19.2d, v17.2d
-	WORD $0x6e71de34 // fmul v20.2d, v17.2d, v17.2d
-	VMOV V7.B16, V21.B16
-	WORD $0x4e66ce95 // fmla v21.2d, v20.2d, v6.2d
-	VMOV V8.B16, V22.B16
-	WORD $0x4e74ceb6 // fmla v22.2d, v21.2d, v20.2d
-	VMOV V9.B16, V21.B16
-	WORD $0x4e74ced5 // fmla v21.2d, v22.2d, v20.2d
-	VMOV V10.B16, V22.B16
-	WORD $0x4e74ceb6 // fmla v22.2d, v21.2d, v20.2d
-	VMOV V11.B16, V21.B16
-	WORD $0x4e74ced5 // fmla v21.2d, v22.2d, v20.2d
-	VMOV V12.B16, V22.B16
-	WORD $0x4e74ceb6 // fmla v22.2d, v21.2d, v20.2d
-	WORD $0x6ee0fa75 // fneg v21.2d, v19.2d
-	WORD $0x4e76ce95 // fmla v21.2d, v20.2d, v22.2d
-	WORD $0x4e75ce33 // fmla v19.2d, v17.2d, v21.2d
-	WORD $0x4e6dce53 // fmla v19.2d, v18.2d, v13.2d
-	WORD $0x4eee8610 // add v16.2d, v16.2d, v14.2d
-	WORD $0x4ef03df0 // cmge v16.2d, v15.2d, v16.2d
-	WORD $0x6eb0a610 // umaxp v16.4s, v16.4s, v16.4s
-	WORD $0x4e083e07 // umov x7, v16.d[0]
+	WORD $0x4ef13c51 // cmge v17.2d, v2.2d, v17.2d
+	WORD $0x6eb1a631 // umaxp v17.4s, v17.4s, v17.4s
+	WORD $0x4e083e27 // umov x7, v17.d[0]
 	CMP $0, R7
 	BNE L3
+	WORD $0x4ee38610 // add v16.2d, v16.2d, v3.2d
+	WORD $0x6f4c0611 // ushr v17.2d, v16.2d, #52
+	WORD $0x4ea41e31 // orr v17.16b, v17.16b, v4.16b
+	WORD $0x4ee5d631 // fsub v17.2d, v17.2d, v5.2d
+	WORD $0x4e261e10 // and v16.16b, v16.16b, v6.16b
+	WORD $0x4ee78610 // add v16.2d, v16.2d, v7.2d
+	WORD $0x4ee0d612 // fsub v18.2d, v16.2d, v0.2d
+	WORD $0x4e60d610 // fadd v16.2d, v16.2d, v0.2d
+	WORD $0x6e70fe50 // fdiv v16.2d, v18.2d, v16.2d
+	WORD $0x6e70de13 // fmul v19.2d, v16.2d, v16.2d
+	VMOV V9.B16, V20.B16
+	WORD $0x4e68ce74 // fmla v20.2d, v19.2d, v8.2d
+	VMOV V10.B16, V21.B16
+	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
+	VMOV V11.B16, V20.B16
+	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
+	VMOV V12.B16, V21.B16
+	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
+	VMOV V13.B16, V20.B16
+	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
+	VMOV V14.B16, V21.B16
+	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
+	WORD $0x6ee0fa54 // fneg v20.2d, v18.2d
+	WORD $0x4e75ce74 // fmla v20.2d, v19.2d, v21.2d
+	WORD $0x4e74ce12 // fmla v18.2d, v16.2d, v20.2d
+	WORD $0x4e6fce32 // fmla v18.2d, v17.2d, v15.2d
 	ADD R6<<3, R2, R7
-	FMOVQ F19, (R7)
+	FMOVQ F18, (R7)
 	ADD $2, R6, R6
 	CMP R1, R6
 	BLT L4
@@ -1600,46 +1712,46 @@ L3:
 	SUB R0, R6, R6
 	WORD $0x4e080cd0 // dup v16.2d, x6
 	FMOVQ 448(R17), F17
-	WORD $0x4ef13612 // cmgt v18.2d, v16.2d, v17.2d
-	WORD $0x4ef03e30 // cmge v16.2d, v17.2d, v16.2d
+	WORD $0x4ef13610 // cmgt v16.2d, v16.2d, v17.2d
 	ADD R0<<3, R4, R4
-	FMOVQ (R4), F19
-	WORD $0x4ee18661 // add v1.2d, v19.2d, v1.2d
-	WORD $0x6f4c0434 // ushr v20.2d, v1.2d, #52
-	WORD $0x4ea21e82 // orr v2.16b, v20.16b, v2.16b
-	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
-	WORD $0x4e241c21 // and v1.16b, v1.16b, v4.16b
-	WORD $0x4ee58421 // add v1.2d, v1.2d, v5.2d
-	WORD $0x4ee0d423 // fsub v3.2d, v1.2d, v0.2d
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	WORD $0x6e60fc60 // fdiv v0.2d, v3.2d, v0.2d
-	WORD $0x6e60dc01 // fmul v1.2d, v0.2d, v0.2d
-	WORD $0x4e66cc27 // fmla v7.2d, v1.2d, v6.2d
-	WORD $0x4e61cce8 // fmla v8.2d, v7.2d, v1.2d
-	WORD $0x4e61cd09 // fmla v9.2d, v8.2d, v1.2d
-	WORD $0x4e61cd2a // fmla v10.2d, v9.2d, v1.2d
-	WORD $0x4e61cd4b // fmla v11.2d, v10.2d, v1.2d
-	WORD $0x4e61cd6c // fmla v12.2d, v11.2d, v1.2d
-	WORD $0x6ee0f864 // fneg v4.2d, v3.2d
-	WORD $0x4e6ccc24 // fmla v4.2d, v1.2d, v12.2d
-	WORD $0x4e64cc03 // fmla v3.2d, v0.2d, v4.2d
-	WORD $0x4e6dcc43 // fmla v3.2d, v2.2d, v13.2d
-	WORD $0x4eee8660 // add v0.2d, v19.2d, v14.2d
-	WORD $0x4eef3400 // cmgt v0.2d, v0.2d, v15.2d
-	WORD $0x4e601e00 // bic v0.16b, v16.16b, v0.16b
-	FMOVQ 464(R17), F1
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x4ee0bc00 // addp v0.2d, v0.2d, v0.2d
-	WORD $0x0e023c04 // umov w4, v0.h[0]
+	FMOVQ (R4), F18
+	WORD $0x4ee18641 // add v1.2d, v18.2d, v1.2d
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
+	WORD $0x4ea11e01 // orr v1.16b, v16.16b, v1.16b
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	FMOVQ 464(R17), F2
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x4ee1bc21 // addp v1.2d, v1.2d, v1.2d
+	WORD $0x0e023c24 // umov w4, v1.h[0]
 	RBIT R4, R4
 	CLZ R4, R4
 	MOVD $2, R6
 	CMP R6, R4
 	CSEL LT, R4, R6, R4
-	WORD $0x4e080c80 // dup v0.2d, x4
-	WORD $0x4ef13400 // cmgt v0.2d, v0.2d, v17.2d
-	WORD $0x4e721c00 // bic v0.16b, v0.16b, v18.16b
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x4e080c81 // dup v1.2d, x4
+	WORD $0x4ef13421 // cmgt v1.2d, v1.2d, v17.2d
+	WORD $0x4e701c21 // bic v1.16b, v1.16b, v16.16b
+	WORD $0x4ee38643 // add v3.2d, v18.2d, v3.2d
+	WORD $0x6f4c0470 // ushr v16.2d, v3.2d, #52
+	WORD $0x4ea41e04 // orr v4.16b, v16.16b, v4.16b
+	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
+	WORD $0x4e261c63 // and v3.16b, v3.16b, v6.16b
+	WORD $0x4ee78463 // add v3.2d, v3.2d, v7.2d
+	WORD $0x4ee0d465 // fsub v5.2d, v3.2d, v0.2d
+	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
+	WORD $0x6e60fca0 // fdiv v0.2d, v5.2d, v0.2d
+	WORD $0x6e60dc03 // fmul v3.2d, v0.2d, v0.2d
+	WORD $0x4e68cc69 // fmla v9.2d, v3.2d, v8.2d
+	WORD $0x4e63cd2a // fmla v10.2d, v9.2d, v3.2d
+	WORD $0x4e63cd4b // fmla v11.2d, v10.2d, v3.2d
+	WORD $0x4e63cd6c // fmla v12.2d, v11.2d, v3.2d
+	WORD $0x4e63cd8d // fmla v13.2d, v12.2d, v3.2d
+	WORD $0x4e63cdae // fmla v14.2d, v13.2d, v3.2d
+	WORD $0x6ee0f8a6 // fneg v6.2d, v5.2d
+	WORD $0x4e6ecc66 // fmla v6.2d, v3.2d, v14.2d
+	WORD $0x4e66cc05 // fmla v5.2d, v0.2d, v6.2d
+	WORD $0x4e6fcc85 // fmla v5.2d, v4.2d, v15.2d
+	WORD $0x4e221c20 // and v0.16b, v1.16b, v2.16b
 	WORD $0x4ee0bc00 // addp v0.2d, v0.2d, v0.2d
 	LSL $3, R0, R6
 	ADD R0<<3, R3, R3
@@ -1647,11 +1759,11 @@ L3:
 	CMP $3, R7
 	BNE L7
 	ADD R6, R2, R1
-	FMOVQ F3, (R1)
+	FMOVQ F5, (R1)
 
 L7:
-	MOVD $64(RSP), R2
-	FMOVQ F3, (R2)
+	MOVD $48(RSP), R2
+	FMOVQ F5, (R2)
 	MOVD $0, R6
 	CMP $3, R7
 	CSEL EQ, R6, R7, R7
@@ -1685,12 +1797,12 @@ L5:
 	MOVD R1, done+32(FP)
 	RET
 
-// func kerngen_Sin_1float32_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
-TEXT ·kerngen_Sin_1float32_neon_c12(SB), $104-40
-	// line 27 in 12 chains of 4 lanes, unaligned, overlapped tail
+// func kerngen_Sin_1float32_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+TEXT ·kerngen_Sin_1float32_neon_c8(SB), $24-40
+	// line 27 in 8 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
-	ADD $-47, R0, R1
+	ADD $-31, R0, R1
 	MOVD index_1+8(FP), R2
 	LSL $2, R2, R3
 	MOVD x_2+16(FP), R4
@@ -1698,418 +1810,297 @@ TEXT ·kerngen_Sin_1float32_neon_c12(SB), $104-40
 	MOVD dst_3+24(FP), R5
 	ADD R2<<2, R5, R2
 	MOVD $0, R6
+	FMOVQ 896(R17), F0
 	CMP R1, R6
 	BGE L1
 	NOP
 	PCALIGN $16
 
 L2:
-	// 12 chains of 4 lanes
+	// 8 chains of 4 lanes
 	// dst[i] = T(math.Sin(float64(x[i])))
 	ADD R6<<2, R4, R7
-	FLDPQ (R7), (F0, F1)
-	FMOVQ 896(R17), F2
-	FMOVQ 912(R17), F3
-	WORD $0x4e22cc03 // fmla v3.4s, v0.4s, v2.4s
-	FMOVQ 912(R17), F4
-	WORD $0x4e22cc24 // fmla v4.4s, v1.4s, v2.4s
+	FLDPQ (R7), (F1, F2)
+	WORD $0x4ea0f823 // fabs v3.4s, v1.4s
+	WORD $0x4ea0f844 // fabs v4.4s, v2.4s
 	FLDPQ 32(R7), (F5, F6)
-	FMOVQ 912(R17), F7
-	WORD $0x4e22cca7 // fmla v7.4s, v5.4s, v2.4s
-	FMOVQ 912(R17), F8
-	WORD $0x4e22ccc8 // fmla v8.4s, v6.4s, v2.4s
+	WORD $0x4ea0f8a7 // fabs v7.4s, v5.4s
+	WORD $0x4ea0f8c8 // fabs v8.4s, v6.4s
 	FLDPQ 64(R7), (F9, F10)
-	FMOVQ 912(R17), F11
-	WORD $0x4e22cd2b // fmla v11.4s, v9.4s, v2.4s
-	FMOVQ 912(R17), F12
-	WORD $0x4e22cd4c // fmla v12.4s, v10.4s, v2.4s
+	WORD $0x4ea0f92b // fabs v11.4s, v9.4s
+	WORD $0x4ea0f94c // fabs v12.4s, v10.4s
 	FLDPQ 96(R7), (F13, F14)
-	FMOVQ 912(R17), F15
-	WORD $0x4e22cdaf // fmla v15.4s, v13.4s, v2.4s
-	FMOVQ 912(R17), F16
-	WORD $0x4e22cdd0 // fmla v16.4s, v14.4s, v2.4s
-	FLDPQ 128(R7), (F17, F18)
-	FMOVQ 912(R17), F19
-	WORD $0x4e22ce33 // fmla v19.4s, v17.4s, v2.4s
-	FMOVQ 912(R17), F20
-	WORD $0x4e22ce54 // fmla v20.4s, v18.4s, v2.4s
-	FLDPQ 160(R7), (F21, F22)
-	FMOVQ 912(R17), F23
-	WORD $0x4e22ceb7 // fmla v23.4s, v21.4s, v2.4s
-	FMOVQ 912(R17), F24
-	WORD $0x4e22ced8 // fmla v24.4s, v22.4s, v2.4s
-	FMOVQ 912(R17), F25
-	WORD $0x4eb9d47a // fsub v26.4s, v3.4s, v25.4s
-	WORD $0x4eb9d49b // fsub v27.4s, v4.4s, v25.4s
-	WORD $0x4eb9d4fc // fsub v28.4s, v7.4s, v25.4s
-	WORD $0x4eb9d51d // fsub v29.4s, v8.4s, v25.4s
-	WORD $0x4eb9d57e // fsub v30.4s, v11.4s, v25.4s
-	WORD $0x4eb9d59f // fsub v31.4s, v12.4s, v25.4s
-	WORD $0x4f3f5463 // shl v3.4s, v3.4s, #31
-	WORD $0x4f3f5484 // shl v4.4s, v4.4s, #31
-	WORD $0x4f3f54e7 // shl v7.4s, v7.4s, #31
-	FMOVQ F7, 16(RSP)
-	WORD $0x4f3f5508 // shl v8.4s, v8.4s, #31
-	FMOVQ F8, 32(RSP)
-	WORD $0x4f3f556b // shl v11.4s, v11.4s, #31
-	FMOVQ F11, 48(RSP)
-	WORD $0x4f3f558c // shl v12.4s, v12.4s, #31
-	FMOVQ F12, 64(RSP)
-	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
-	FMOVQ 928(R17), F12
-	WORD $0x6ea2e582 // fcmgt v2.4s, v12.4s, v2.4s
-	FMOVQ 944(R17), F11
-	WORD $0x4e2bcf40 // fmla v0.4s, v26.4s, v11.4s
-	FMOVQ 960(R17), F8
-	WORD $0x4e28cf40 // fmla v0.4s, v26.4s, v8.4s
-	FMOVQ 976(R17), F7
-	WORD $0x4e27cf40 // fmla v0.4s, v26.4s, v7.4s
-	WORD $0x4ea0f83a // fabs v26.4s, v1.4s
-	WORD $0x6ebae59a // fcmgt v26.4s, v12.4s, v26.4s
-	WORD $0x4e2bcf61 // fmla v1.4s, v27.4s, v11.4s
-	WORD $0x4e28cf61 // fmla v1.4s, v27.4s, v8.4s
-	WORD $0x4e27cf61 // fmla v1.4s, v27.4s, v7.4s
-	WORD $0x4ea0f8bb // fabs v27.4s, v5.4s
-	WORD $0x6ebbe59b // fcmgt v27.4s, v12.4s, v27.4s
-	WORD $0x4e2bcf85 // fmla v5.4s, v28.4s, v11.4s
-	WORD $0x4e28cf85 // fmla v5.4s, v28.4s, v8.4s
-	WORD $0x4e27cf85 // fmla v5.4s, v28.4s, v7.4s
-	WORD $0x4ea0f8dc // fabs v28.4s, v6.4s
-	WORD $0x6ebce59c // fcmgt v28.4s, v12.4s, v28.4s
-	WORD $0x4e2bcfa6 // fmla v6.4s, v29.4s, v11.4s
-	WORD $0x4e28cfa6 // fmla v6.4s, v29.4s, v8.4s
-	WORD $0x4e27cfa6 // fmla v6.4s, v29.4s, v7.4s
-	WORD $0x4ea0f93d // fabs v29.4s, v9.4s
-	WORD $0x6ebde59d // fcmgt v29.4s, v12.4s, v29.4s
-	WORD $0x4e2bcfc9 // fmla v9.4s, v30.4s, v11.4s
-	WORD $0x4e28cfc9 // fmla v9.4s, v30.4s, v8.4s
-	WORD $0x4e27cfc9 // fmla v9.4s, v30.4s, v7.4s
-	WORD $0x4ea0f95e // fabs v30.4s, v10.4s
-	WORD $0x6ebee59e // fcmgt v30.4s, v12.4s, v30.4s
-	WORD $0x4e2bcfea // fmla v10.4s, v31.4s, v11.4s
-	WORD $0x4e28cfea // fmla v10.4s, v31.4s, v8.4s
-	WORD $0x4e27cfea // fmla v10.4s, v31.4s, v7.4s
-	WORD $0x4ea0f9bf // fabs v31.4s, v13.4s
-	WORD $0x6ebfe59f // fcmgt v31.4s, v12.4s, v31.4s
-	WORD $0x6e205bff // mvn v31.16b, v31.16b
-	WORD $0x4ee21fe2 // orn v2.16b, v31.16b, v2.16b
-	WORD $0x4ea0f9df // fabs v31.4s, v14.4s
-	WORD $0x6ebfe59f // fcmgt v31.4s, v12.4s, v31.4s
-	WORD $0x6e205bff // mvn v31.16b, v31.16b
-	WORD $0x4efa1ffa // orn v26.16b, v31.16b, v26.16b
-	WORD $0x4ea0fa3f // fabs v31.4s, v17.4s
-	WORD $0x6ebfe59f // fcmgt v31.4s, v12.4s, v31.4s
-	WORD $0x6e205bff // mvn v31.16b, v31.16b
-	WORD $0x4efb1ffb // orn v27.16b, v31.16b, v27.16b
-	WORD $0x4ea0fa5f // fabs v31.4s, v18.4s
-	WORD $0x6ebfe59f // fcmgt v31.4s, v12.4s, v31.4s
-	WORD $0x6e205bff // mvn v31.16b, v31.16b
-	WORD $0x4efc1ffc // orn v28.16b, v31.16b, v28.16b
-	WORD $0x4ebc1c42 // orr v2.16b, v2.16b, v28.16b
-	WORD $0x4eb9d5fc // fsub v28.4s, v15.4s, v25.4s
-	WORD $0x4e2bcf8d // fmla v13.4s, v28.4s, v11.4s
-	WORD $0x4e28cf8d // fmla v13.4s, v28.4s, v8.4s
-	WORD $0x4e27cf8d // fmla v13.4s, v28.4s, v7.4s
-	WORD $0x4eb9d61c // fsub v28.4s, v16.4s, v25.4s
-	WORD $0x4f3f55ef // shl v15.4s, v15.4s, #31
-	WORD $0x4e2bcf8e // fmla v14.4s, v28.4s, v11.4s
-	WORD $0x4e28cf8e // fmla v14.4s, v28.4s, v8.4s
-	WORD $0x4e27cf8e // fmla v14.4s, v28.4s, v7.4s
-	WORD $0x4eb9d67c // fsub v28.4s, v19.4s, v25.4s
-	WORD $0x4f3f5610 // shl v16.4s, v16.4s, #31
-	WORD $0x4e2bcf91 // fmla v17.4s, v28.4s, v11.4s
-	WORD $0x4e28cf91 // fmla v17.4s, v28.4s, v8.4s
-	WORD $0x4e27cf91 // fmla v17.4s, v28.4s, v7.4s
-	WORD $0x4eb9d69c // fsub v28.4s, v20.4s, v25.4s
-	WORD $0x4f3f5673 // shl v19.4s, v19.4s, #31
-	WORD $0x4e2bcf92 // fmla v18.4s, v28.4s, v11.4s
-	WORD $0x4e28cf92 // fmla v18.4s, v28.4s, v8.4s
-	WORD $0x4e27cf92 // fmla v18.4s, v28.4s, v7.4s
-	WORD $0x4eb9d6fc // fsub v28.4s, v23.4s, v25.4s
-	WORD $0x4f3f5694 // shl v20.4s, v20.4s, #31
-	WORD $0x4f3f56f7 // shl v23.4s, v23.4s, #31
-	WORD $0x4ea0fabf // fabs v31.4s, v21.4s
-	WORD $0x6ebfe59f // fcmgt v31.4s, v12.4s, v31.4s
-	WORD $0x6e205bff // mvn v31.16b, v31.16b
-	WORD $0x4efd1ffd // orn v29.16b, v31.16b, v29.16b
-	WORD $0x4ebd1f5a // orr v26.16b, v26.16b, v29.16b
-	WORD $0x4eb9d71d // fsub v29.4s, v24.4s, v25.4s
-	WORD $0x4e2bcf95 // fmla v21.4s, v28.4s, v11.4s
-	WORD $0x4e28cf95 // fmla v21.4s, v28.4s, v8.4s
-	WORD $0x4e27cf95 // fmla v21.4s, v28.4s, v7.4s
-	VMOV V22.B16, V28.B16
-	WORD $0x4e2bcfbc // fmla v28.4s, v29.4s, v11.4s
-	WORD $0x4e28cfbc // fmla v28.4s, v29.4s, v8.4s
-	WORD $0x4e27cfbc // fmla v28.4s, v29.4s, v7.4s
-	WORD $0x6e20dc1d // fmul v29.4s, v0.4s, v0.4s
-	WORD $0x4ea0fad6 // fabs v22.4s, v22.4s
-	WORD $0x6eb6e596 // fcmgt v22.4s, v12.4s, v22.4s
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
-	WORD $0x4efe1ed6 // orn v22.16b, v22.16b, v30.16b
-	WORD $0x6e21dc3e // fmul v30.4s, v1.4s, v1.4s
-	WORD $0x4eb61f76 // orr v22.16b, v27.16b, v22.16b
-	WORD $0x6e25dcbb // fmul v27.4s, v5.4s, v5.4s
-	WORD $0x4eb61c42 // orr v2.16b, v2.16b, v22.16b
-	WORD $0x6e26dcd6 // fmul v22.4s, v6.4s, v6.4s
-	WORD $0x4ea21f42 // orr v2.16b, v26.16b, v2.16b
-	WORD $0x6e29dd3a // fmul v26.4s, v9.4s, v9.4s
-	WORD $0x6ea2a442 // umaxp v2.4s, v2.4s, v2.4s
-	WORD $0x4f3f5718 // shl v24.4s, v24.4s, #31
-	WORD $0x6f00e41f // movi v31.2d, #0
-	WORD $0x4e3dcc1f // fmla v31.4s, v0.4s, v29.4s
-	FMOVQ 992(R17), F7
-	FMOVQ 1008(R17), F8
-	WORD $0x4e27cfa8 // fmla v8.4s, v29.4s, v7.4s
-	FMOVQ 1024(R17), F11
-	WORD $0x4e3dcd0b // fmla v11.4s, v8.4s, v29.4s
-	FMOVQ 1040(R17), F8
-	WORD $0x4e3dcd68 // fmla v8.4s, v11.4s, v29.4s
-	WORD $0x4e28cfe0 // fmla v0.4s, v31.4s, v8.4s
-	WORD $0x6e2add48 // fmul v8.4s, v10.4s, v10.4s
-	FMOVQ 528(R17), F11
-	WORD $0x6eabe41d // fcmgt v29.4s, v0.4s, v11.4s
-	WORD $0x6e601d7d // bsl v29.16b, v11.16b, v0.16b
-	FMOVQ 1056(R17), F0
-	WORD $0x6ebde41f // fcmgt v31.4s, v0.4s, v29.4s
-	WORD $0x6e7d1c1f // bsl v31.16b, v0.16b, v29.16b
-	WORD $0x6e231fe3 // eor v3.16b, v31.16b, v3.16b
-	WORD $0x6e2dddbd // fmul v29.4s, v13.4s, v13.4s
-	WORD $0x6f00e41f // movi v31.2d, #0
-	WORD $0x4e3ecc3f // fmla v31.4s, v1.4s, v30.4s
-	FMOVQ 1008(R17), F12
-	WORD $0x4e27cfcc // fmla v12.4s, v30.4s, v7.4s
-	FMOVQ 1024(R17), F25
-	WORD $0x4e3ecd99 // fmla v25.4s, v12.4s, v30.4s
-	FMOVQ 1040(R17), F12
-	WORD $0x4e3ecf2c // fmla v12.4s, v25.4s, v30.4s
-	WORD $0x4e2ccfe1 // fmla v1.4s, v31.4s, v12.4s
-	WORD $0x6e2eddcc // fmul v12.4s, v14.4s, v14.4s
-	WORD $0x6eabe439 // fcmgt v25.4s, v1.4s, v11.4s
-	WORD $0x6e611d79 // bsl v25.16b, v11.16b, v1.16b
-	WORD $0x6eb9e401 // fcmgt v1.4s, v0.4s, v25.4s
-	WORD $0x6e791c01 // bsl v1.16b, v0.16b, v25.16b
-	WORD $0x6e241c21 // eor v1.16b, v1.16b, v4.16b
-	WORD $0x6e31de24 // fmul v4.4s, v17.4s, v17.4s
-	WORD $0x6f00e419 // movi v25.2d, #0
-	WORD $0x4e3bccb9 // fmla v25.4s, v5.4s, v27.4s
-	FMOVQ 1008(R17), F30
-	WORD $0x4e27cf7e // fmla v30.4s, v27.4s, v7.4s
-	FMOVQ 1024(R17), F31
-	WORD $0x4e3bcfdf // fmla v31.4s, v30.4s, v27.4s
-	FMOVQ 1040(R17), F30
-	WORD $0x4e3bcffe // fmla v30.4s, v31.4s, v27.4s
-	WORD $0x4e3ecf25 // fmla v5.4s, v25.4s, v30.4s
-	WORD $0x6e32de59 // fmul v25.4s, v18.4s, v18.4s
-	WORD $0x6eabe4bb // fcmgt v27.4s, v5.4s, v11.4s
-	WORD $0x6e651d7b // bsl v27.16b, v11.16b, v5.16b
-	WORD $0x6ebbe405 // fcmgt v5.4s, v0.4s, v27.4s
-	WORD $0x6e7b1c05 // bsl v5.16b, v0.16b, v27.16b
-	FMOVQ 16(RSP), F27
-	WORD $0x6e3b1ca5 // eor v5.16b, v5.16b, v27.16b
-	FMOVQ F5, 80(RSP)
-	WORD $0x6e35debb // fmul v27.4s, v21.4s, v21.4s
-	WORD $0x6f00e41e // movi v30.2d, #0
-	WORD $0x4e36ccde // fmla v30.4s, v6.4s, v22.4s
-	FMOVQ 1008(R17), F31
-	WORD $0x4e27cedf // fmla v31.4s, v22.4s, v7.4s
-	FMOVQ 1024(R17), F5
-	WORD $0x4e36cfe5 // fmla v5.4s, v31.4s, v22.4s
-	FMOVQ 1040(R17), F31
-	WORD $0x4e36ccbf // fmla v31.4s, v5.4s, v22.4s
-	WORD $0x4e3fcfc6 // fmla v6.4s, v30.4s, v31.4s
-	WORD $0x6e3cdf85 // fmul v5.4s, v28.4s, v28.4s
-	WORD $0x6eabe4d6 // fcmgt v22.4s, v6.4s, v11.4s
-	WORD $0x6e661d76 // bsl v22.16b, v11.16b, v6.16b
-	WORD $0x6eb6e406 // fcmgt v6.4s, v0.4s, v22.4s
-	WORD $0x6e761c06 // bsl v6.16b, v0.16b, v22.16b
-	FMOVQ 32(RSP), F22
-	WORD $0x6e361cc6 // eor v6.16b, v6.16b, v22.16b
-	FMOVQ 1008(R17), F22
-	WORD $0x4e27cf56 // fmla v22.4s, v26.4s, v7.4s
-	FMOVQ 1024(R17), F30
-	WORD $0x4e3acede // fmla v30.4s, v22.4s, v26.4s
-	FMOVQ 1040(R17), F22
-	WORD $0x4e3acfd6 // fmla v22.4s, v30.4s, v26.4s
-	WORD $0x6f00e41e // movi v30.2d, #0
-	WORD $0x4e3acd3e // fmla v30.4s, v9.4s, v26.4s
-	WORD $0x4e36cfc9 // fmla v9.4s, v30.4s, v22.4s
-	FMOVQ 1008(R17), F22
-	WORD $0x4e27cd16 // fmla v22.4s, v8.4s, v7.4s
-	FMOVQ 1008(R17), F26
-	WORD $0x4e27cfba // fmla v26.4s, v29.4s, v7.4s
-	FMOVQ 1024(R17), F30
-	WORD $0x4e28cede // fmla v30.4s, v22.4s, v8.4s
-	FMOVQ 1040(R17), F22
-	WORD $0x4e28cfd6 // fmla v22.4s, v30.4s, v8.4s
-	WORD $0x6f00e41e // movi v30.2d, #0
-	WORD $0x4e28cd5e // fmla v30.4s, v10.4s, v8.4s
-	WORD $0x4e36cfca // fmla v10.4s, v30.4s, v22.4s
-	FMOVQ 1008(R17), F8
-	WORD $0x4e27cd88 // fmla v8.4s, v12.4s, v7.4s
-	FMOVQ 1008(R17), F22
-	WORD $0x4e27cc96 // fmla v22.4s, v4.4s, v7.4s
-	FMOVQ 1024(R17), F30
-	WORD $0x4e3dcf5e // fmla v30.4s, v26.4s, v29.4s
-	FMOVQ 1040(R17), F26
-	WORD $0x4e3dcfda // fmla v26.4s, v30.4s, v29.4s
-	WORD $0x6f00e41e // movi v30.2d, #0
-	WORD $0x4e3dcdbe // fmla v30.4s, v13.4s, v29.4s
-	WORD $0x4e3acfcd // fmla v13.4s, v30.4s, v26.4s
-	FMOVQ 1008(R17), F26
-	WORD $0x4e27cf3a // fmla v26.4s, v25.4s, v7.4s
-	FMOVQ 1008(R17), F29
-	WORD $0x4e27cf7d // fmla v29.4s, v27.4s, v7.4s
-	FMOVQ 1024(R17), F30
-	WORD $0x4e2ccd1e // fmla v30.4s, v8.4s, v12.4s
-	FMOVQ 1040(R17), F8
-	WORD $0x4e2ccfc8 // fmla v8.4s, v30.4s, v12.4s
-	WORD $0x6f00e41e // movi v30.2d, #0
-	WORD $0x4e2ccdde // fmla v30.4s, v14.4s, v12.4s
-	WORD $0x4e28cfce // fmla v14.4s, v30.4s, v8.4s
-	FMOVQ 1008(R17), F8
-	WORD $0x4e27cca8 // fmla v8.4s, v5.4s, v7.4s
-	FMOVQ 1024(R17), F12
-	WORD $0x4e24cecc // fmla v12.4s, v22.4s, v4.4s
-	FMOVQ 1024(R17), F22
-	WORD $0x4e39cf56 // fmla v22.4s, v26.4s, v25.4s
-	FMOVQ 1024(R17), F26
-	WORD $0x4e3bcfba // fmla v26.4s, v29.4s, v27.4s
-	FMOVQ 1024(R17), F29
-	WORD $0x4e25cd1d // fmla v29.4s, v8.4s, v5.4s
-	FMOVQ 1040(R17), F8
-	WORD $0x4e24cd88 // fmla v8.4s, v12.4s, v4.4s
-	FMOVQ 1040(R17), F12
-	WORD $0x4e39cecc // fmla v12.4s, v22.4s, v25.4s
-	FMOVQ 1040(R17), F22
-	WORD $0x4e3bcf56 // fmla v22.4s, v26.4s, v27.4s
-	FMOVQ 1040(R17), F26
-	WORD $0x4e25cfba // fmla v26.4s, v29.4s, v5.4s
-	WORD $0x6f00e41d // movi v29.2d, #0
-	WORD $0x4e24ce3d // fmla v29.4s, v17.4s, v4.4s
-	WORD $0x6f00e404 // movi v4.2d, #0
-	WORD $0x4e39ce44 // fmla v4.4s, v18.4s, v25.4s
-	WORD $0x6f00e419 // movi v25.2d, #0
-	WORD $0x4e3bceb9 // fmla v25.4s, v21.4s, v27.4s
-	WORD $0x6f00e41b // movi v27.2d, #0
-	WORD $0x4e25cf9b // fmla v27.4s, v28.4s, v5.4s
-	WORD $0x4e28cfb1 // fmla v17.4s, v29.4s, v8.4s
-	WORD $0x4e2ccc92 // fmla v18.4s, v4.4s, v12.4s
-	WORD $0x4e36cf35 // fmla v21.4s, v25.4s, v22.4s
-	WORD $0x4e3acf7c // fmla v28.4s, v27.4s, v26.4s
-	WORD $0x6eabe524 // fcmgt v4.4s, v9.4s, v11.4s
-	WORD $0x6e691d64 // bsl v4.16b, v11.16b, v9.16b
-	WORD $0x6eabe545 // fcmgt v5.4s, v10.4s, v11.4s
-	WORD $0x6e6a1d65 // bsl v5.16b, v11.16b, v10.16b
-	WORD $0x6eabe5a8 // fcmgt v8.4s, v13.4s, v11.4s
-	WORD $0x6e6d1d68 // bsl v8.16b, v11.16b, v13.16b
-	WORD $0x6eabe5c9 // fcmgt v9.4s, v14.4s, v11.4s
-	WORD $0x6e6e1d69 // bsl v9.16b, v11.16b, v14.16b
-	WORD $0x6eabe62a // fcmgt v10.4s, v17.4s, v11.4s
-	WORD $0x6e711d6a // bsl v10.16b, v11.16b, v17.16b
-	WORD $0x6eabe64c // fcmgt v12.4s, v18.4s, v11.4s
-	WORD $0x6e721d6c // bsl v12.16b, v11.16b, v18.16b
-	WORD $0x6eabe6ad // fcmgt v13.4s, v21.4s, v11.4s
-	WORD $0x6e751d6d // bsl v13.16b, v11.16b, v21.16b
-	WORD $0x6eabe78e // fcmgt v14.4s, v28.4s, v11.4s
-	WORD $0x6e7c1d6e // bsl v14.16b, v11.16b, v28.16b
-	WORD $0x6ea4e411 // fcmgt v17.4s, v0.4s, v4.4s
-	WORD $0x6e641c11 // bsl v17.16b, v0.16b, v4.16b
-	WORD $0x6ea5e404 // fcmgt v4.4s, v0.4s, v5.4s
-	WORD $0x6e651c04 // bsl v4.16b, v0.16b, v5.16b
-	WORD $0x6ea8e405 // fcmgt v5.4s, v0.4s, v8.4s
-	WORD $0x6e681c05 // bsl v5.16b, v0.16b, v8.16b
-	WORD $0x6ea9e408 // fcmgt v8.4s, v0.4s, v9.4s
-	WORD $0x6e691c08 // bsl v8.16b, v0.16b, v9.16b
-	WORD $0x6eaae409 // fcmgt v9.4s, v0.4s, v10.4s
-	WORD $0x6e6a1c09 // bsl v9.16b, v0.16b, v10.16b
-	WORD $0x6eace40a // fcmgt v10.4s, v0.4s, v12.4s
-	WORD $0x6e6c1c0a // bsl v10.16b, v0.16b, v12.16b
-	WORD $0x6eade40c // fcmgt v12.4s, v0.4s, v13.4s
-	WORD $0x6e6d1c0c // bsl v12.16b, v0.16b, v13.16b
-	WORD $0x6eaee40d // fcmgt v13.4s, v0.4s, v14.4s
-	WORD $0x6e6e1c0d // bsl v13.16b, v0.16b, v14.16b
-	FMOVQ 48(RSP), F14
-	WORD $0x6e2e1e2e // eor v14.16b, v17.16b, v14.16b
-	FMOVQ 64(RSP), F17
-	WORD $0x6e311c84 // eor v4.16b, v4.16b, v17.16b
-	WORD $0x6e2f1ca5 // eor v5.16b, v5.16b, v15.16b
-	WORD $0x6e301d08 // eor v8.16b, v8.16b, v16.16b
-	WORD $0x6e331d29 // eor v9.16b, v9.16b, v19.16b
-	WORD $0x6e341d4a // eor v10.16b, v10.16b, v20.16b
-	WORD $0x6e371d8c // eor v12.16b, v12.16b, v23.16b
-	WORD $0x6e381dad // eor v13.16b, v13.16b, v24.16b
-	WORD $0x4e083c47 // umov x7, v2.d[0]
+	WORD $0x4ea0f9af // fabs v15.4s, v13.4s
+	WORD $0x4ea0f9d0 // fabs v16.4s, v14.4s
+	FMOVQ 912(R17), F17
+	WORD $0x6ea3e623 // fcmgt v3.4s, v17.4s, v3.4s
+	WORD $0x6ea4e624 // fcmgt v4.4s, v17.4s, v4.4s
+	WORD $0x6ea7e627 // fcmgt v7.4s, v17.4s, v7.4s
+	WORD $0x6ea8e628 // fcmgt v8.4s, v17.4s, v8.4s
+	WORD $0x6eabe62b // fcmgt v11.4s, v17.4s, v11.4s
+	WORD $0x6eace62c // fcmgt v12.4s, v17.4s, v12.4s
+	WORD $0x6eafe62f // fcmgt v15.4s, v17.4s, v15.4s
+	WORD $0x6eb0e630 // fcmgt v16.4s, v17.4s, v16.4s
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x4ee31d63 // orn v3.16b, v11.16b, v3.16b
+	WORD $0x4ee41d84 // orn v4.16b, v12.16b, v4.16b
+	WORD $0x4ee71de7 // orn v7.16b, v15.16b, v7.16b
+	WORD $0x4ee81e08 // orn v8.16b, v16.16b, v8.16b
+	WORD $0x4ea71c63 // orr v3.16b, v3.16b, v7.16b
+	WORD $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	WORD $0x6ea3a463 // umaxp v3.4s, v3.4s, v3.4s
+	WORD $0x4e083c67 // umov x7, v3.d[0]
 	CMP $0, R7
 	BNE L1
+	FMOVQ 928(R17), F3
+	VMOV V0.B16, V4.B16
+	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
+	VMOV V0.B16, V7.B16
+	WORD $0x4e23cc47 // fmla v7.4s, v2.4s, v3.4s
+	VMOV V0.B16, V8.B16
+	WORD $0x4e23cca8 // fmla v8.4s, v5.4s, v3.4s
+	VMOV V0.B16, V11.B16
+	WORD $0x4e23cccb // fmla v11.4s, v6.4s, v3.4s
+	VMOV V0.B16, V12.B16
+	WORD $0x4e23cd2c // fmla v12.4s, v9.4s, v3.4s
+	VMOV V0.B16, V15.B16
+	WORD $0x4e23cd4f // fmla v15.4s, v10.4s, v3.4s
+	VMOV V0.B16, V16.B16
+	WORD $0x4e23cdb0 // fmla v16.4s, v13.4s, v3.4s
+	VMOV V0.B16, V18.B16
+	WORD $0x4e23cdd2 // fmla v18.4s, v14.4s, v3.4s
+	WORD $0x4ea0d493 // fsub v19.4s, v4.4s, v0.4s
+	WORD $0x4ea0d4f4 // fsub v20.4s, v7.4s, v0.4s
+	WORD $0x4ea0d515 // fsub v21.4s, v8.4s, v0.4s
+	WORD $0x4ea0d576 // fsub v22.4s, v11.4s, v0.4s
+	WORD $0x4ea0d597 // fsub v23.4s, v12.4s, v0.4s
+	WORD $0x4ea0d5f8 // fsub v24.4s, v15.4s, v0.4s
+	WORD $0x4ea0d619 // fsub v25.4s, v16.4s, v0.4s
+	WORD $0x4ea0d65a // fsub v26.4s, v18.4s, v0.4s
+	FMOVQ 944(R17), F27
+	WORD $0x4e3bce61 // fmla v1.4s, v19.4s, v27.4s
+	WORD $0x4e3bce82 // fmla v2.4s, v20.4s, v27.4s
+	WORD $0x4e3bcea5 // fmla v5.4s, v21.4s, v27.4s
+	WORD $0x4e3bcec6 // fmla v6.4s, v22.4s, v27.4s
+	WORD $0x4e3bcee9 // fmla v9.4s, v23.4s, v27.4s
+	WORD $0x4e3bcf0a // fmla v10.4s, v24.4s, v27.4s
+	WORD $0x4e3bcf2d // fmla v13.4s, v25.4s, v27.4s
+	WORD $0x4e3bcf4e // fmla v14.4s, v26.4s, v27.4s
+	FMOVQ 960(R17), F28
+	WORD $0x4e3cce61 // fmla v1.4s, v19.4s, v28.4s
+	WORD $0x4e3cce82 // fmla v2.4s, v20.4s, v28.4s
+	WORD $0x4e3ccea5 // fmla v5.4s, v21.4s, v28.4s
+	WORD $0x4e3ccec6 // fmla v6.4s, v22.4s, v28.4s
+	WORD $0x4e3ccee9 // fmla v9.4s, v23.4s, v28.4s
+	WORD $0x4e3ccf0a // fmla v10.4s, v24.4s, v28.4s
+	WORD $0x4e3ccf2d // fmla v13.4s, v25.4s, v28.4s
+	WORD $0x4e3ccf4e // fmla v14.4s, v26.4s, v28.4s
+	FMOVQ 976(R17), F29
+	WORD $0x4e3dce61 // fmla v1.4s, v19.4s, v29.4s
+	WORD $0x4e3dce82 // fmla v2.4s, v20.4s, v29.4s
+	WORD $0x4e3dcea5 // fmla v5.4s, v21.4s, v29.4s
+	WORD $0x4e3dcec6 // fmla v6.4s, v22.4s, v29.4s
+	WORD $0x4e3dcee9 // fmla v9.4s, v23.4s, v29.4s
+	WORD $0x4e3dcf0a // fmla v10.4s, v24.4s, v29.4s
+	WORD $0x4e3dcf2d // fmla v13.4s, v25.4s, v29.4s
+	WORD $0x4e3dcf4e // fmla v14.4s, v26.4s, v29.4s
+	WORD $0x6e21dc33 // fmul v19.4s, v1.4s, v1.4s
+	WORD $0x6e22dc54 // fmul v20.4s, v2.4s, v2.4s
+	WORD $0x6e25dcb5 // fmul v21.4s, v5.4s, v5.4s
+	WORD $0x6e26dcd6 // fmul v22.4s, v6.4s, v6.4s
+	WORD $0x6e29dd37 // fmul v23.4s, v9.4s, v9.4s
+	WORD $0x6e2add58 // fmul v24.4s, v10.4s, v10.4s
+	WORD $0x6e2dddb9 // fmul v25.4s, v13.4s, v13.4s
+	WORD $0x6e2eddda // fmul v26.4s, v14.4s, v14.4s
+	FMOVQ 992(R17), F30
+	FMOVQ 1008(R17), F31
+	WORD $0x4e3ece7f // fmla v31.4s, v19.4s, v30.4s
+	FMOVQ 1008(R17), F3
+	WORD $0x4e3ece83 // fmla v3.4s, v20.4s, v30.4s
+	FMOVQ 1008(R17), F17
+	WORD $0x4e3eceb1 // fmla v17.4s, v21.4s, v30.4s
+	FMOVQ 1008(R17), F27
+	WORD $0x4e3ecedb // fmla v27.4s, v22.4s, v30.4s
+	FMOVQ 1008(R17), F28
+	WORD $0x4e3ecefc // fmla v28.4s, v23.4s, v30.4s
+	FMOVQ 1008(R17), F29
+	WORD $0x4e3ecf1d // fmla v29.4s, v24.4s, v30.4s
+	FMOVQ 1024(R17), F0
+	WORD $0x4e33cfe0 // fmla v0.4s, v31.4s, v19.4s
+	FMOVQ 1040(R17), F31
+	WORD $0x4e33cc1f // fmla v31.4s, v0.4s, v19.4s
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x4e33cc20 // fmla v0.4s, v1.4s, v19.4s
+	WORD $0x4e3fcc01 // fmla v1.4s, v0.4s, v31.4s
+	FMOVQ 1008(R17), F0
+	WORD $0x4e3ecf20 // fmla v0.4s, v25.4s, v30.4s
+	FMOVQ 1008(R17), F19
+	WORD $0x4e3ecf53 // fmla v19.4s, v26.4s, v30.4s
+	FMOVQ 1024(R17), F31
+	WORD $0x4e34cc7f // fmla v31.4s, v3.4s, v20.4s
+	FMOVQ 1024(R17), F3
+	WORD $0x4e35ce23 // fmla v3.4s, v17.4s, v21.4s
+	FMOVQ 1024(R17), F17
+	WORD $0x4e36cf71 // fmla v17.4s, v27.4s, v22.4s
+	FMOVQ 1024(R17), F27
+	WORD $0x4e37cf9b // fmla v27.4s, v28.4s, v23.4s
+	FMOVQ 1024(R17), F28
+	WORD $0x4e38cfbc // fmla v28.4s, v29.4s, v24.4s
+	FMOVQ 1024(R17), F29
+	WORD $0x4e39cc1d // fmla v29.4s, v0.4s, v25.4s
+	FMOVQ 1024(R17), F0
+	WORD $0x4e3ace60 // fmla v0.4s, v19.4s, v26.4s
+	FMOVQ 1040(R17), F19
+	WORD $0x4e34cff3 // fmla v19.4s, v31.4s, v20.4s
+	FMOVQ 1040(R17), F31
+	WORD $0x4e35cc7f // fmla v31.4s, v3.4s, v21.4s
+	FMOVQ 1040(R17), F3
+	WORD $0x4e36ce23 // fmla v3.4s, v17.4s, v22.4s
+	FMOVQ 1040(R17), F17
+	WORD $0x4e37cf71 // fmla v17.4s, v27.4s, v23.4s
+	FMOVQ 1040(R17), F27
+	WORD $0x4e38cf9b // fmla v27.4s, v28.4s, v24.4s
+	FMOVQ 1040(R17), F28
+	WORD $0x4e39cfbc // fmla v28.4s, v29.4s, v25.4s
+	FMOVQ 1040(R17), F29
+	WORD $0x4e3acc1d // fmla v29.4s, v0.4s, v26.4s
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x4e34cc40 // fmla v0.4s, v2.4s, v20.4s
+	WORD $0x6f00e414 // movi v20.2d, #0
+	WORD $0x4e35ccb4 // fmla v20.4s, v5.4s, v21.4s
+	WORD $0x6f00e415 // movi v21.2d, #0
+	WORD $0x4e36ccd5 // fmla v21.4s, v6.4s, v22.4s
+	WORD $0x6f00e416 // movi v22.2d, #0
+	WORD $0x4e37cd36 // fmla v22.4s, v9.4s, v23.4s
+	WORD $0x6f00e417 // movi v23.2d, #0
+	WORD $0x4e38cd57 // fmla v23.4s, v10.4s, v24.4s
+	WORD $0x6f00e418 // movi v24.2d, #0
+	WORD $0x4e39cdb8 // fmla v24.4s, v13.4s, v25.4s
+	WORD $0x6f00e419 // movi v25.2d, #0
+	WORD $0x4e3acdd9 // fmla v25.4s, v14.4s, v26.4s
+	WORD $0x4e33cc02 // fmla v2.4s, v0.4s, v19.4s
+	WORD $0x4e3fce85 // fmla v5.4s, v20.4s, v31.4s
+	WORD $0x4e23cea6 // fmla v6.4s, v21.4s, v3.4s
+	WORD $0x4e31cec9 // fmla v9.4s, v22.4s, v17.4s
+	WORD $0x4e3bceea // fmla v10.4s, v23.4s, v27.4s
+	WORD $0x4e3ccf0d // fmla v13.4s, v24.4s, v28.4s
+	WORD $0x4e3dcf2e // fmla v14.4s, v25.4s, v29.4s
+	FMOVQ 560(R17), F0
+	WORD $0x6ea0e423 // fcmgt v3.4s, v1.4s, v0.4s
+	WORD $0x6e611c03 // bsl v3.16b, v0.16b, v1.16b
+	WORD $0x6ea0e441 // fcmgt v1.4s, v2.4s, v0.4s
+	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
+	WORD $0x6ea0e4a2 // fcmgt v2.4s, v5.4s, v0.4s
+	WORD $0x6e651c02 // bsl v2.16b, v0.16b, v5.16b
+	WORD $0x6ea0e4c5 // fcmgt v5.4s, v6.4s, v0.4s
+	WORD $0x6e661c05 // bsl v5.16b, v0.16b, v6.16b
+	WORD $0x6ea0e526 // fcmgt v6.4s, v9.4s, v0.4s
+	WORD $0x6e691c06 // bsl v6.16b, v0.16b, v9.16b
+	WORD $0x6ea0e549 // fcmgt v9.4s, v10.4s, v0.4s
+	WORD $0x6e6a1c09 // bsl v9.16b, v0.16b, v10.16b
+	WORD $0x6ea0e5aa // fcmgt v10.4s, v13.4s, v0.4s
+	WORD $0x6e6d1c0a // bsl v10.16b, v0.16b, v13.16b
+	WORD $0x6ea0e5cd // fcmgt v13.4s, v14.4s, v0.4s
+	WORD $0x6e6e1c0d // bsl v13.16b, v0.16b, v14.16b
+	FMOVQ 1056(R17), F14
+	WORD $0x6ea3e5d1 // fcmgt v17.4s, v14.4s, v3.4s
+	WORD $0x6e631dd1 // bsl v17.16b, v14.16b, v3.16b
+	WORD $0x6ea1e5c3 // fcmgt v3.4s, v14.4s, v1.4s
+	WORD $0x6e611dc3 // bsl v3.16b, v14.16b, v1.16b
+	WORD $0x6ea2e5c1 // fcmgt v1.4s, v14.4s, v2.4s
+	WORD $0x6e621dc1 // bsl v1.16b, v14.16b, v2.16b
+	WORD $0x6ea5e5c2 // fcmgt v2.4s, v14.4s, v5.4s
+	WORD $0x6e651dc2 // bsl v2.16b, v14.16b, v5.16b
+	WORD $0x6ea6e5c5 // fcmgt v5.4s, v14.4s, v6.4s
+	WORD $0x6e661dc5 // bsl v5.16b, v14.16b, v6.16b
+	WORD $0x6ea9e5c6 // fcmgt v6.4s, v14.4s, v9.4s
+	WORD $0x6e691dc6 // bsl v6.16b, v14.16b, v9.16b
+	WORD $0x6eaae5c9 // fcmgt v9.4s, v14.4s, v10.4s
+	WORD $0x6e6a1dc9 // bsl v9.16b, v14.16b, v10.16b
+	WORD $0x6eade5ca // fcmgt v10.4s, v14.4s, v13.4s
+	WORD $0x6e6d1dca // bsl v10.16b, v14.16b, v13.16b
+	WORD $0x4f3f5484 // shl v4.4s, v4.4s, #31
+	WORD $0x4f3f54e7 // shl v7.4s, v7.4s, #31
+	WORD $0x4f3f5508 // shl v8.4s, v8.4s, #31
+	WORD $0x4f3f556b // shl v11.4s, v11.4s, #31
+	WORD $0x4f3f558c // shl v12.4s, v12.4s, #31
+	WORD $0x4f3f55ed // shl v13.4s, v15.4s, #31
+	WORD $0x4f3f560f // shl v15.4s, v16.4s, #31
+	WORD $0x4f3f5650 // shl v16.4s, v18.4s, #31
+	WORD $0x6e241e24 // eor v4.16b, v17.16b, v4.16b
+	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
+	WORD $0x6e281c21 // eor v1.16b, v1.16b, v8.16b
+	WORD $0x6e2b1c42 // eor v2.16b, v2.16b, v11.16b
+	WORD $0x6e2c1ca5 // eor v5.16b, v5.16b, v12.16b
+	WORD $0x6e2d1cc6 // eor v6.16b, v6.16b, v13.16b
+	WORD $0x6e2f1d27 // eor v7.16b, v9.16b, v15.16b
+	WORD $0x6e301d48 // eor v8.16b, v10.16b, v16.16b
 	ADD R6<<2, R2, R7
-	FSTPQ (F3, F1), (R7)
-	FMOVQ 80(RSP), F1
-	FSTPQ (F1, F6), 32(R7)
-	FSTPQ (F14, F4), 64(R7)
-	FSTPQ (F5, F8), 96(R7)
-	FSTPQ (F9, F10), 128(R7)
-	FSTPQ (F12, F13), 160(R7)
-	ADD $48, R6, R6
+	FSTPQ (F4, F3), (R7)
+	FSTPQ (F1, F2), 32(R7)
+	FSTPQ (F5, F6), 64(R7)
+	FSTPQ (F7, F8), 96(R7)
+	ADD $32, R6, R6
+	FMOVQ 896(R17), F0
 	CMP R1, R6
 	BLT L2
 
 L1:
 	ADD $-3, R0, R1
-	FMOVQ 912(R17), F0
-	FMOVQ 528(R17), F1
+	FMOVQ 560(R17), F1
 	FMOVQ 1056(R17), F2
-	FMOVQ 896(R17), F3
-	FMOVQ 944(R17), F4
-	FMOVQ 960(R17), F5
-	FMOVQ 976(R17), F6
-	FMOVQ 992(R17), F7
-	FMOVQ 1008(R17), F8
-	FMOVQ 1024(R17), F9
-	FMOVQ 1040(R17), F10
-	WORD $0x6f00e40b // movi v11.2d, #0
-	FMOVQ 928(R17), F12
+	FMOVQ 912(R17), F3
+	FMOVQ 928(R17), F4
+	FMOVQ 944(R17), F5
+	FMOVQ 960(R17), F6
+	FMOVQ 976(R17), F7
+	FMOVQ 992(R17), F8
+	FMOVQ 1008(R17), F9
+	FMOVQ 1024(R17), F10
+	FMOVQ 1040(R17), F11
+	WORD $0x6f00e40c // movi v12.2d, #0
 	CMP R1, R6
 	BGE L3
-	NOP
-	PCALIGN $16
 
 L4:
 	// 1 chain
-	// dst[i] = T(math.Sin(float64(x[i])))
 	ADD R6<<2, R4, R7
 	FMOVQ (R7), F13
-	VMOV V0.B16, V14.B16
-	WORD $0x4e23cdae // fmla v14.4s, v13.4s, v3.4s
-	WORD $0x4ea0d5cf // fsub v15.4s, v14.4s, v0.4s
-	VMOV V13.B16, V16.B16
-	WORD $0x4e24cdf0 // fmla v16.4s, v15.4s, v4.4s
-	WORD $0x4e25cdf0 // fmla v16.4s, v15.4s, v5.4s
-	WORD $0x4e26cdf0 // fmla v16.4s, v15.4s, v6.4s
-	WORD $0x6e30de0f // fmul v15.4s, v16.4s, v16.4s
-	VMOV V8.B16, V17.B16
-	WORD $0x4e27cdf1 // fmla v17.4s, v15.4s, v7.4s
-	VMOV V9.B16, V18.B16
-	WORD $0x4e2fce32 // fmla v18.4s, v17.4s, v15.4s
-	VMOV V10.B16, V17.B16
-	WORD $0x4e2fce51 // fmla v17.4s, v18.4s, v15.4s
-	VMOV V11.B16, V18.B16
-	WORD $0x4e2fce12 // fmla v18.4s, v16.4s, v15.4s
-	WORD $0x4e31ce50 // fmla v16.4s, v18.4s, v17.4s
-	WORD $0x6ea1e60f // fcmgt v15.4s, v16.4s, v1.4s
-	WORD $0x6e701c2f // bsl v15.16b, v1.16b, v16.16b
-	WORD $0x6eafe450 // fcmgt v16.4s, v2.4s, v15.4s
-	WORD $0x6e6f1c50 // bsl v16.16b, v2.16b, v15.16b
-	WORD $0x4f3f55ce // shl v14.4s, v14.4s, #31
-	WORD $0x6e2e1e0e // eor v14.16b, v16.16b, v14.16b
-	WORD $0x4ea0f9ad // fabs v13.4s, v13.4s
-	WORD $0x6eade58d // fcmgt v13.4s, v12.4s, v13.4s
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x6eada5ad // umaxp v13.4s, v13.4s, v13.4s
-	WORD $0x4e083da7 // umov x7, v13.d[0]
+	WORD $0x4ea0f9ae // fabs v14.4s, v13.4s
+	WORD $0x6eaee46e // fcmgt v14.4s, v3.4s, v14.4s
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x6eaea5ce // umaxp v14.4s, v14.4s, v14.4s
+	WORD $0x4e083dc7 // umov x7, v14.d[0]
 	CMP $0, R7
 	BNE L3
+	VMOV V0.B16, V14.B16
+	WORD $0x4e24cdae // fmla v14.4s, v13.4s, v4.4s
+	WORD $0x4ea0d5cf // fsub v15.4s, v14.4s, v0.4s
+	WORD $0x4e25cded // fmla v13.4s, v15.4s, v5.4s
+	WORD $0x4e26cded // fmla v13.4s, v15.4s, v6.4s
+	WORD $0x4e27cded // fmla v13.4s, v15.4s, v7.4s
+	WORD $0x6e2dddaf // fmul v15.4s, v13.4s, v13.4s
+	VMOV V9.B16, V16.B16
+	WORD $0x4e28cdf0 // fmla v16.4s, v15.4s, v8.4s
+	VMOV V10.B16, V17.B16
+	WORD $0x4e2fce11 // fmla v17.4s, v16.4s, v15.4s
+	VMOV V11.B16, V16.B16
+	WORD $0x4e2fce30 // fmla v16.4s, v17.4s, v15.4s
+	VMOV V12.B16, V17.B16
+	WORD $0x4e2fcdb1 // fmla v17.4s, v13.4s, v15.4s
+	WORD $0x4e30ce2d // fmla v13.4s, v17.4s, v16.4s
+	WORD $0x6ea1e5af // fcmgt v15.4s, v13.4s, v1.4s
+	WORD $0x6e6d1c2f // bsl v15.16b, v1.16b, v13.16b
+	WORD $0x6eafe44d // fcmgt v13.4s, v2.4s, v15.4s
+	WORD $0x6e6f1c4d // bsl v13.16b, v2.16b, v15.16b
+	WORD $0x4f3f55ce // shl v14.4s, v14.4s, #31
+	WORD $0x6e2e1dad // eor v13.16b, v13.16b, v14.16b
 	ADD R6<<2, R2, R7
-	FMOVQ F14, (R7)
+	FMOVQ F13, (R7)
 	ADD $4, R6, R6
 	CMP R1, R6
 	BLT L4
@@ -2130,43 +2121,42 @@ L3:
 	WORD $0x4ead3dcd // cmge v13.4s, v14.4s, v13.4s
 	ADD R0<<2, R4, R4
 	FMOVQ (R4), F16
-	VMOV V0.B16, V17.B16
-	WORD $0x4e23ce11 // fmla v17.4s, v16.4s, v3.4s
-	WORD $0x4ea0d620 // fsub v0.4s, v17.4s, v0.4s
-	VMOV V16.B16, V3.B16
-	WORD $0x4e24cc03 // fmla v3.4s, v0.4s, v4.4s
-	WORD $0x4e25cc03 // fmla v3.4s, v0.4s, v5.4s
-	WORD $0x4e26cc03 // fmla v3.4s, v0.4s, v6.4s
-	WORD $0x6e23dc60 // fmul v0.4s, v3.4s, v3.4s
-	WORD $0x4e27cc08 // fmla v8.4s, v0.4s, v7.4s
-	WORD $0x4e20cd09 // fmla v9.4s, v8.4s, v0.4s
-	WORD $0x4e20cd2a // fmla v10.4s, v9.4s, v0.4s
-	WORD $0x4e20cc6b // fmla v11.4s, v3.4s, v0.4s
-	WORD $0x4e2acd63 // fmla v3.4s, v11.4s, v10.4s
-	WORD $0x6ea1e460 // fcmgt v0.4s, v3.4s, v1.4s
-	WORD $0x6e631c20 // bsl v0.16b, v1.16b, v3.16b
-	WORD $0x6ea0e441 // fcmgt v1.4s, v2.4s, v0.4s
-	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
-	WORD $0x4f3f5620 // shl v0.4s, v17.4s, #31
-	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
-	WORD $0x4ea0fa01 // fabs v1.4s, v16.4s
-	WORD $0x6ea1e581 // fcmgt v1.4s, v12.4s, v1.4s
-	WORD $0x4e611da1 // bic v1.16b, v13.16b, v1.16b
-	FMOVQ 208(R17), F2
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
-	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
-	WORD $0x0e023c24 // umov w4, v1.h[0]
+	WORD $0x4ea0fa11 // fabs v17.4s, v16.4s
+	WORD $0x6eb1e463 // fcmgt v3.4s, v3.4s, v17.4s
+	WORD $0x4e631da3 // bic v3.16b, v13.16b, v3.16b
+	FMOVQ 208(R17), F13
+	WORD $0x4e2d1c63 // and v3.16b, v3.16b, v13.16b
+	WORD $0x4ea3bc63 // addp v3.4s, v3.4s, v3.4s
+	WORD $0x4ea3bc63 // addp v3.4s, v3.4s, v3.4s
+	WORD $0x0e023c64 // umov w4, v3.h[0]
 	RBIT R4, R4
 	CLZ R4, R4
 	MOVD $4, R6
 	CMP R6, R4
 	CSEL LT, R4, R6, R4
 	MOVW R4, R6
-	WORD $0x4e040cc1 // dup v1.4s, w6
-	WORD $0x4eae3421 // cmgt v1.4s, v1.4s, v14.4s
-	WORD $0x4e6f1c21 // bic v1.16b, v1.16b, v15.16b
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x4e040cc3 // dup v3.4s, w6
+	WORD $0x4eae3463 // cmgt v3.4s, v3.4s, v14.4s
+	WORD $0x4e6f1c63 // bic v3.16b, v3.16b, v15.16b
+	VMOV V0.B16, V14.B16
+	WORD $0x4e24ce0e // fmla v14.4s, v16.4s, v4.4s
+	WORD $0x4ea0d5c0 // fsub v0.4s, v14.4s, v0.4s
+	WORD $0x4e25cc10 // fmla v16.4s, v0.4s, v5.4s
+	WORD $0x4e26cc10 // fmla v16.4s, v0.4s, v6.4s
+	WORD $0x4e27cc10 // fmla v16.4s, v0.4s, v7.4s
+	WORD $0x6e30de00 // fmul v0.4s, v16.4s, v16.4s
+	WORD $0x4e28cc09 // fmla v9.4s, v0.4s, v8.4s
+	WORD $0x4e20cd2a // fmla v10.4s, v9.4s, v0.4s
+	WORD $0x4e20cd4b // fmla v11.4s, v10.4s, v0.4s
+	WORD $0x4e20ce0c // fmla v12.4s, v16.4s, v0.4s
+	WORD $0x4e2bcd90 // fmla v16.4s, v12.4s, v11.4s
+	WORD $0x6ea1e600 // fcmgt v0.4s, v16.4s, v1.4s
+	WORD $0x6e701c20 // bsl v0.16b, v1.16b, v16.16b
+	WORD $0x6ea0e441 // fcmgt v1.4s, v2.4s, v0.4s
+	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
+	WORD $0x4f3f55c0 // shl v0.4s, v14.4s, #31
+	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
+	WORD $0x4e2d1c61 // and v1.16b, v3.16b, v13.16b
 	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
 	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
 	LSL $2, R0, R6
@@ -2178,7 +2168,7 @@ L3:
 	FMOVQ F0, (R1)
 
 L7:
-	MOVD $96(RSP), R2
+	MOVD $16(RSP), R2
 	FMOVQ F0, (R2)
 	MOVD $0, R6
 	CMP $15, R7
@@ -2237,301 +2227,293 @@ L2:
 	// dst[i] = T(math.Sin(float64(x[i])))
 	ADD R6<<3, R4, R7
 	FLDPQ (R7), (F1, F2)
-	FMOVQ 1088(R17), F3
+	WORD $0x4ee0f823 // fabs v3.2d, v1.2d
+	WORD $0x4ee0f844 // fabs v4.2d, v2.2d
+	FLDPQ 32(R7), (F5, F6)
+	WORD $0x4ee0f8a7 // fabs v7.2d, v5.2d
+	WORD $0x4ee0f8c8 // fabs v8.2d, v6.2d
+	FLDPQ 64(R7), (F9, F10)
+	WORD $0x4ee0f92b // fabs v11.2d, v9.2d
+	WORD $0x4ee0f94c // fabs v12.2d, v10.2d
+	FLDPQ 96(R7), (F13, F14)
+	WORD $0x4ee0f9af // fabs v15.2d, v13.2d
+	WORD $0x4ee0f9d0 // fabs v16.2d, v14.2d
+	FMOVQ 1088(R17), F17
+	WORD $0x6ee3e623 // fcmgt v3.2d, v17.2d, v3.2d
+	WORD $0x6ee4e624 // fcmgt v4.2d, v17.2d, v4.2d
+	WORD $0x6ee7e627 // fcmgt v7.2d, v17.2d, v7.2d
+	WORD $0x6ee8e628 // fcmgt v8.2d, v17.2d, v8.2d
+	WORD $0x6eebe62b // fcmgt v11.2d, v17.2d, v11.2d
+	WORD $0x6eece62c // fcmgt v12.2d, v17.2d, v12.2d
+	WORD $0x6eefe62f // fcmgt v15.2d, v17.2d, v15.2d
+	WORD $0x6ef0e630 // fcmgt v16.2d, v17.2d, v16.2d
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x4ee31d63 // orn v3.16b, v11.16b, v3.16b
+	WORD $0x4ee41d84 // orn v4.16b, v12.16b, v4.16b
+	WORD $0x4ee71de7 // orn v7.16b, v15.16b, v7.16b
+	WORD $0x4ee81e08 // orn v8.16b, v16.16b, v8.16b
+	WORD $0x4ea71c63 // orr v3.16b, v3.16b, v7.16b
+	WORD $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	WORD $0x6ea3a463 // umaxp v3.4s, v3.4s, v3.4s
+	WORD $0x4e083c67 // umov x7, v3.d[0]
+	CMP $0, R7
+	BNE L1
+	FMOVQ 1104(R17), F3
 	VMOV V0.B16, V4.B16
 	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
-	VMOV V0.B16, V5.B16
-	WORD $0x4e63cc45 // fmla v5.2d, v2.2d, v3.2d
-	FLDPQ 32(R7), (F6, F7)
+	VMOV V0.B16, V7.B16
+	WORD $0x4e63cc47 // fmla v7.2d, v2.2d, v3.2d
 	VMOV V0.B16, V8.B16
-	WORD $0x4e63ccc8 // fmla v8.2d, v6.2d, v3.2d
-	VMOV V0.B16, V9.B16
-	WORD $0x4e63cce9 // fmla v9.2d, v7.2d, v3.2d
-	FLDPQ 64(R7), (F10, F11)
+	WORD $0x4e63cca8 // fmla v8.2d, v5.2d, v3.2d
+	VMOV V0.B16, V11.B16
+	WORD $0x4e63cccb // fmla v11.2d, v6.2d, v3.2d
 	VMOV V0.B16, V12.B16
-	WORD $0x4e63cd4c // fmla v12.2d, v10.2d, v3.2d
-	VMOV V0.B16, V13.B16
-	WORD $0x4e63cd6d // fmla v13.2d, v11.2d, v3.2d
-	FLDPQ 96(R7), (F14, F15)
+	WORD $0x4e63cd2c // fmla v12.2d, v9.2d, v3.2d
+	VMOV V0.B16, V15.B16
+	WORD $0x4e63cd4f // fmla v15.2d, v10.2d, v3.2d
 	VMOV V0.B16, V16.B16
-	WORD $0x4e63cdd0 // fmla v16.2d, v14.2d, v3.2d
-	VMOV V0.B16, V17.B16
-	WORD $0x4e63cdf1 // fmla v17.2d, v15.2d, v3.2d
-	WORD $0x4ee0d492 // fsub v18.2d, v4.2d, v0.2d
-	WORD $0x4ee0d4b3 // fsub v19.2d, v5.2d, v0.2d
-	WORD $0x4ee0d514 // fsub v20.2d, v8.2d, v0.2d
-	WORD $0x4ee0d535 // fsub v21.2d, v9.2d, v0.2d
-	WORD $0x4ee0d596 // fsub v22.2d, v12.2d, v0.2d
-	WORD $0x4ee0d5b7 // fsub v23.2d, v13.2d, v0.2d
-	WORD $0x4ee0d618 // fsub v24.2d, v16.2d, v0.2d
-	WORD $0x4ee0d639 // fsub v25.2d, v17.2d, v0.2d
-	FMOVQ 1104(R17), F26
-	VMOV V1.B16, V27.B16
-	WORD $0x4e7ace5b // fmla v27.2d, v18.2d, v26.2d
-	VMOV V2.B16, V28.B16
-	WORD $0x4e7ace7c // fmla v28.2d, v19.2d, v26.2d
-	VMOV V6.B16, V29.B16
-	WORD $0x4e7ace9d // fmla v29.2d, v20.2d, v26.2d
-	VMOV V7.B16, V30.B16
-	WORD $0x4e7acebe // fmla v30.2d, v21.2d, v26.2d
-	VMOV V10.B16, V31.B16
-	WORD $0x4e7acedf // fmla v31.2d, v22.2d, v26.2d
-	VMOV V11.B16, V3.B16
-	WORD $0x4e7acee3 // fmla v3.2d, v23.2d, v26.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
-	WORD $0x4ee0f8c6 // fabs v6.2d, v6.2d
-	WORD $0x4ee0f8e7 // fabs v7.2d, v7.2d
-	WORD $0x4ee0f94a // fabs v10.2d, v10.2d
-	WORD $0x4ee0f96b // fabs v11.2d, v11.2d
-	FMOVQ 1120(R17), F0
-	WORD $0x6ee1e401 // fcmgt v1.2d, v0.2d, v1.2d
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	WORD $0x6ee6e406 // fcmgt v6.2d, v0.2d, v6.2d
-	WORD $0x6ee7e407 // fcmgt v7.2d, v0.2d, v7.2d
-	WORD $0x6eeae40a // fcmgt v10.2d, v0.2d, v10.2d
-	WORD $0x6eebe40b // fcmgt v11.2d, v0.2d, v11.2d
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x4ee11d41 // orn v1.16b, v10.16b, v1.16b
-	VMOV V14.B16, V10.B16
-	WORD $0x4e7acf0a // fmla v10.2d, v24.2d, v26.2d
-	WORD $0x4ee0f9ce // fabs v14.2d, v14.2d
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	WORD $0x4ee21d62 // orn v2.16b, v11.16b, v2.16b
-	VMOV V15.B16, V11.B16
-	WORD $0x4e7acf2b // fmla v11.2d, v25.2d, v26.2d
-	FMOVQ 1136(R17), F26
-	WORD $0x4e7ace5b // fmla v27.2d, v18.2d, v26.2d
-	WORD $0x4e7ace7c // fmla v28.2d, v19.2d, v26.2d
-	WORD $0x4e7ace9d // fmla v29.2d, v20.2d, v26.2d
-	WORD $0x4e7acebe // fmla v30.2d, v21.2d, v26.2d
-	WORD $0x4e7acedf // fmla v31.2d, v22.2d, v26.2d
-	WORD $0x4e7acee3 // fmla v3.2d, v23.2d, v26.2d
-	WORD $0x4e7acf0a // fmla v10.2d, v24.2d, v26.2d
-	WORD $0x4e7acf2b // fmla v11.2d, v25.2d, v26.2d
-	FMOVQ 1152(R17), F26
-	WORD $0x4e7ace5b // fmla v27.2d, v18.2d, v26.2d
-	WORD $0x4e7ace7c // fmla v28.2d, v19.2d, v26.2d
-	WORD $0x4e7ace9d // fmla v29.2d, v20.2d, v26.2d
-	WORD $0x4e7acebe // fmla v30.2d, v21.2d, v26.2d
-	WORD $0x4e7acedf // fmla v31.2d, v22.2d, v26.2d
-	WORD $0x4e7acee3 // fmla v3.2d, v23.2d, v26.2d
-	WORD $0x4e7acf0a // fmla v10.2d, v24.2d, v26.2d
-	WORD $0x4e7acf2b // fmla v11.2d, v25.2d, v26.2d
-	WORD $0x6e7bdf72 // fmul v18.2d, v27.2d, v27.2d
-	WORD $0x6e7cdf93 // fmul v19.2d, v28.2d, v28.2d
-	WORD $0x6e7ddfb4 // fmul v20.2d, v29.2d, v29.2d
-	WORD $0x6e7edfd5 // fmul v21.2d, v30.2d, v30.2d
-	WORD $0x6e7fdff6 // fmul v22.2d, v31.2d, v31.2d
-	WORD $0x6e63dc77 // fmul v23.2d, v3.2d, v3.2d
+	WORD $0x4e63cdb0 // fmla v16.2d, v13.2d, v3.2d
+	VMOV V0.B16, V18.B16
+	WORD $0x4e63cdd2 // fmla v18.2d, v14.2d, v3.2d
+	WORD $0x4ee0d493 // fsub v19.2d, v4.2d, v0.2d
+	WORD $0x4ee0d4f4 // fsub v20.2d, v7.2d, v0.2d
+	WORD $0x4ee0d515 // fsub v21.2d, v8.2d, v0.2d
+	WORD $0x4ee0d576 // fsub v22.2d, v11.2d, v0.2d
+	WORD $0x4ee0d597 // fsub v23.2d, v12.2d, v0.2d
+	WORD $0x4ee0d5f8 // fsub v24.2d, v15.2d, v0.2d
+	WORD $0x4ee0d619 // fsub v25.2d, v16.2d, v0.2d
+	WORD $0x4ee0d65a // fsub v26.2d, v18.2d, v0.2d
+	FMOVQ 1120(R17), F27
+	WORD $0x4e7bce61 // fmla v1.2d, v19.2d, v27.2d
+	WORD $0x4e7bce82 // fmla v2.2d, v20.2d, v27.2d
+	WORD $0x4e7bcea5 // fmla v5.2d, v21.2d, v27.2d
+	WORD $0x4e7bcec6 // fmla v6.2d, v22.2d, v27.2d
+	WORD $0x4e7bcee9 // fmla v9.2d, v23.2d, v27.2d
+	WORD $0x4e7bcf0a // fmla v10.2d, v24.2d, v27.2d
+	WORD $0x4e7bcf2d // fmla v13.2d, v25.2d, v27.2d
+	WORD $0x4e7bcf4e // fmla v14.2d, v26.2d, v27.2d
+	FMOVQ 1136(R17), F28
+	WORD $0x4e7cce61 // fmla v1.2d, v19.2d, v28.2d
+	WORD $0x4e7cce82 // fmla v2.2d, v20.2d, v28.2d
+	WORD $0x4e7ccea5 // fmla v5.2d, v21.2d, v28.2d
+	WORD $0x4e7ccec6 // fmla v6.2d, v22.2d, v28.2d
+	WORD $0x4e7ccee9 // fmla v9.2d, v23.2d, v28.2d
+	WORD $0x4e7ccf0a // fmla v10.2d, v24.2d, v28.2d
+	WORD $0x4e7ccf2d // fmla v13.2d, v25.2d, v28.2d
+	WORD $0x4e7ccf4e // fmla v14.2d, v26.2d, v28.2d
+	FMOVQ 1152(R17), F29
+	WORD $0x4e7dce61 // fmla v1.2d, v19.2d, v29.2d
+	WORD $0x4e7dce82 // fmla v2.2d, v20.2d, v29.2d
+	WORD $0x4e7dcea5 // fmla v5.2d, v21.2d, v29.2d
+	WORD $0x4e7dcec6 // fmla v6.2d, v22.2d, v29.2d
+	WORD $0x4e7dcee9 // fmla v9.2d, v23.2d, v29.2d
+	WORD $0x4e7dcf0a // fmla v10.2d, v24.2d, v29.2d
+	WORD $0x4e7dcf2d // fmla v13.2d, v25.2d, v29.2d
+	WORD $0x4e7dcf4e // fmla v14.2d, v26.2d, v29.2d
+	WORD $0x6e61dc33 // fmul v19.2d, v1.2d, v1.2d
+	WORD $0x6e62dc54 // fmul v20.2d, v2.2d, v2.2d
+	WORD $0x6e65dcb5 // fmul v21.2d, v5.2d, v5.2d
+	WORD $0x6e66dcd6 // fmul v22.2d, v6.2d, v6.2d
+	WORD $0x6e69dd37 // fmul v23.2d, v9.2d, v9.2d
 	WORD $0x6e6add58 // fmul v24.2d, v10.2d, v10.2d
-	WORD $0x6e6bdd79 // fmul v25.2d, v11.2d, v11.2d
-	WORD $0x4ee0f9ef // fabs v15.2d, v15.2d
-	WORD $0x6eeee40e // fcmgt v14.2d, v0.2d, v14.2d
-	WORD $0x6eefe40f // fcmgt v15.2d, v0.2d, v15.2d
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x4ee61dc6 // orn v6.16b, v14.16b, v6.16b
-	FMOVQ 1168(R17), F14
-	FMOVQ 1184(R17), F0
-	WORD $0x4e6ece40 // fmla v0.2d, v18.2d, v14.2d
-	WORD $0x4ea61c21 // orr v1.16b, v1.16b, v6.16b
-	FMOVQ 1184(R17), F6
-	WORD $0x4e6ece66 // fmla v6.2d, v19.2d, v14.2d
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	WORD $0x4ee71de7 // orn v7.16b, v15.16b, v7.16b
-	FMOVQ 1184(R17), F15
-	WORD $0x4e6ece8f // fmla v15.2d, v20.2d, v14.2d
-	WORD $0x4ea71c42 // orr v2.16b, v2.16b, v7.16b
-	FMOVQ 1184(R17), F7
-	WORD $0x4e6ecea7 // fmla v7.2d, v21.2d, v14.2d
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	FMOVQ 1184(R17), F2
-	WORD $0x4e6ecec2 // fmla v2.2d, v22.2d, v14.2d
-	WORD $0x6ea1a421 // umaxp v1.4s, v1.4s, v1.4s
-	FMOVQ 1200(R17), F26
-	WORD $0x4e72cc1a // fmla v26.2d, v0.2d, v18.2d
-	FMOVQ 1216(R17), F0
-	WORD $0x4e72cf40 // fmla v0.2d, v26.2d, v18.2d
-	FMOVQ 1232(R17), F26
-	WORD $0x4e72cc1a // fmla v26.2d, v0.2d, v18.2d
-	FMOVQ 1248(R17), F0
-	WORD $0x4e72cf40 // fmla v0.2d, v26.2d, v18.2d
-	FMOVQ 1264(R17), F26
-	WORD $0x4e72cc1a // fmla v26.2d, v0.2d, v18.2d
-	FMOVQ 1280(R17), F0
-	WORD $0x4e72cf40 // fmla v0.2d, v26.2d, v18.2d
-	WORD $0x6f00e41a // movi v26.2d, #0
-	WORD $0x4e72cf7a // fmla v26.2d, v27.2d, v18.2d
-	WORD $0x4e60cf5b // fmla v27.2d, v26.2d, v0.2d
-	FMOVQ 1184(R17), F0
-	WORD $0x4e6ecee0 // fmla v0.2d, v23.2d, v14.2d
-	FMOVQ 1184(R17), F18
-	WORD $0x4e6ecf12 // fmla v18.2d, v24.2d, v14.2d
-	WORD $0x4f7f5484 // shl v4.2d, v4.2d, #63
-	FMOVQ 1200(R17), F26
-	WORD $0x4e73ccda // fmla v26.2d, v6.2d, v19.2d
-	FMOVQ 1216(R17), F6
-	WORD $0x4e73cf46 // fmla v6.2d, v26.2d, v19.2d
-	FMOVQ 1232(R17), F26
-	WORD $0x4e73ccda // fmla v26.2d, v6.2d, v19.2d
-	FMOVQ 1248(R17), F6
-	WORD $0x4e73cf46 // fmla v6.2d, v26.2d, v19.2d
-	FMOVQ 1264(R17), F26
-	WORD $0x4e73ccda // fmla v26.2d, v6.2d, v19.2d
-	FMOVQ 1280(R17), F6
-	WORD $0x4e73cf46 // fmla v6.2d, v26.2d, v19.2d
-	WORD $0x6f00e41a // movi v26.2d, #0
-	WORD $0x4e73cf9a // fmla v26.2d, v28.2d, v19.2d
-	WORD $0x4e66cf5c // fmla v28.2d, v26.2d, v6.2d
-	FMOVQ 1184(R17), F6
-	WORD $0x4e6ecf26 // fmla v6.2d, v25.2d, v14.2d
-	FMOVQ 1200(R17), F19
-	WORD $0x4e74cdf3 // fmla v19.2d, v15.2d, v20.2d
-	FMOVQ 1200(R17), F15
-	WORD $0x4e75ccef // fmla v15.2d, v7.2d, v21.2d
-	FMOVQ 1200(R17), F7
-	WORD $0x4e76cc47 // fmla v7.2d, v2.2d, v22.2d
-	FMOVQ 1200(R17), F2
-	WORD $0x4e77cc02 // fmla v2.2d, v0.2d, v23.2d
+	WORD $0x6e6dddb9 // fmul v25.2d, v13.2d, v13.2d
+	WORD $0x6e6eddda // fmul v26.2d, v14.2d, v14.2d
+	FMOVQ 1168(R17), F30
+	FMOVQ 1184(R17), F31
+	WORD $0x4e7ece7f // fmla v31.2d, v19.2d, v30.2d
+	FMOVQ 1184(R17), F3
+	WORD $0x4e7ece83 // fmla v3.2d, v20.2d, v30.2d
+	FMOVQ 1184(R17), F17
+	WORD $0x4e7eceb1 // fmla v17.2d, v21.2d, v30.2d
+	FMOVQ 1184(R17), F27
+	WORD $0x4e7ecedb // fmla v27.2d, v22.2d, v30.2d
+	FMOVQ 1184(R17), F28
+	WORD $0x4e7ecefc // fmla v28.2d, v23.2d, v30.2d
+	FMOVQ 1184(R17), F29
+	WORD $0x4e7ecf1d // fmla v29.2d, v24.2d, v30.2d
 	FMOVQ 1200(R17), F0
-	WORD $0x4e78ce40 // fmla v0.2d, v18.2d, v24.2d
-	FMOVQ 1200(R17), F18
-	WORD $0x4e79ccd2 // fmla v18.2d, v6.2d, v25.2d
-	FMOVQ 1216(R17), F6
-	WORD $0x4e74ce66 // fmla v6.2d, v19.2d, v20.2d
-	FMOVQ 1216(R17), F19
-	WORD $0x4e75cdf3 // fmla v19.2d, v15.2d, v21.2d
-	FMOVQ 1216(R17), F15
-	WORD $0x4e76ccef // fmla v15.2d, v7.2d, v22.2d
-	FMOVQ 1216(R17), F7
-	WORD $0x4e77cc47 // fmla v7.2d, v2.2d, v23.2d
-	FMOVQ 1216(R17), F2
-	WORD $0x4e78cc02 // fmla v2.2d, v0.2d, v24.2d
-	FMOVQ 1216(R17), F0
-	WORD $0x4e79ce40 // fmla v0.2d, v18.2d, v25.2d
-	FMOVQ 1232(R17), F18
-	WORD $0x4e74ccd2 // fmla v18.2d, v6.2d, v20.2d
-	FMOVQ 1232(R17), F6
-	WORD $0x4e75ce66 // fmla v6.2d, v19.2d, v21.2d
-	FMOVQ 1232(R17), F19
-	WORD $0x4e76cdf3 // fmla v19.2d, v15.2d, v22.2d
-	FMOVQ 1232(R17), F15
-	WORD $0x4e77ccef // fmla v15.2d, v7.2d, v23.2d
-	FMOVQ 1232(R17), F7
-	WORD $0x4e78cc47 // fmla v7.2d, v2.2d, v24.2d
-	FMOVQ 1232(R17), F2
-	WORD $0x4e79cc02 // fmla v2.2d, v0.2d, v25.2d
-	FMOVQ 1248(R17), F0
-	WORD $0x4e74ce40 // fmla v0.2d, v18.2d, v20.2d
-	FMOVQ 1248(R17), F18
-	WORD $0x4e75ccd2 // fmla v18.2d, v6.2d, v21.2d
-	FMOVQ 1248(R17), F6
-	WORD $0x4e76ce66 // fmla v6.2d, v19.2d, v22.2d
-	FMOVQ 1248(R17), F19
-	WORD $0x4e77cdf3 // fmla v19.2d, v15.2d, v23.2d
-	FMOVQ 1248(R17), F15
-	WORD $0x4e78ccef // fmla v15.2d, v7.2d, v24.2d
-	FMOVQ 1248(R17), F7
-	WORD $0x4e79cc47 // fmla v7.2d, v2.2d, v25.2d
-	FMOVQ 1264(R17), F2
-	WORD $0x4e74cc02 // fmla v2.2d, v0.2d, v20.2d
+	WORD $0x4e73cfe0 // fmla v0.2d, v31.2d, v19.2d
+	FMOVQ 1216(R17), F31
+	WORD $0x4e73cc1f // fmla v31.2d, v0.2d, v19.2d
+	FMOVQ 1232(R17), F0
+	WORD $0x4e73cfe0 // fmla v0.2d, v31.2d, v19.2d
+	FMOVQ 1248(R17), F31
+	WORD $0x4e73cc1f // fmla v31.2d, v0.2d, v19.2d
 	FMOVQ 1264(R17), F0
-	WORD $0x4e75ce40 // fmla v0.2d, v18.2d, v21.2d
-	FMOVQ 1264(R17), F18
-	WORD $0x4e76ccd2 // fmla v18.2d, v6.2d, v22.2d
-	FMOVQ 1264(R17), F6
-	WORD $0x4e77ce66 // fmla v6.2d, v19.2d, v23.2d
+	WORD $0x4e73cfe0 // fmla v0.2d, v31.2d, v19.2d
+	FMOVQ 1280(R17), F31
+	WORD $0x4e73cc1f // fmla v31.2d, v0.2d, v19.2d
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x4e73cc20 // fmla v0.2d, v1.2d, v19.2d
+	WORD $0x4e7fcc01 // fmla v1.2d, v0.2d, v31.2d
+	FMOVQ 1184(R17), F0
+	WORD $0x4e7ecf20 // fmla v0.2d, v25.2d, v30.2d
+	FMOVQ 1184(R17), F19
+	WORD $0x4e7ecf53 // fmla v19.2d, v26.2d, v30.2d
+	FMOVQ 1200(R17), F31
+	WORD $0x4e74cc7f // fmla v31.2d, v3.2d, v20.2d
+	FMOVQ 1200(R17), F3
+	WORD $0x4e75ce23 // fmla v3.2d, v17.2d, v21.2d
+	FMOVQ 1200(R17), F17
+	WORD $0x4e76cf71 // fmla v17.2d, v27.2d, v22.2d
+	FMOVQ 1200(R17), F27
+	WORD $0x4e77cf9b // fmla v27.2d, v28.2d, v23.2d
+	FMOVQ 1200(R17), F28
+	WORD $0x4e78cfbc // fmla v28.2d, v29.2d, v24.2d
+	FMOVQ 1200(R17), F29
+	WORD $0x4e79cc1d // fmla v29.2d, v0.2d, v25.2d
+	FMOVQ 1200(R17), F0
+	WORD $0x4e7ace60 // fmla v0.2d, v19.2d, v26.2d
+	FMOVQ 1216(R17), F19
+	WORD $0x4e74cff3 // fmla v19.2d, v31.2d, v20.2d
+	FMOVQ 1216(R17), F31
+	WORD $0x4e75cc7f // fmla v31.2d, v3.2d, v21.2d
+	FMOVQ 1216(R17), F3
+	WORD $0x4e76ce23 // fmla v3.2d, v17.2d, v22.2d
+	FMOVQ 1216(R17), F17
+	WORD $0x4e77cf71 // fmla v17.2d, v27.2d, v23.2d
+	FMOVQ 1216(R17), F27
+	WORD $0x4e78cf9b // fmla v27.2d, v28.2d, v24.2d
+	FMOVQ 1216(R17), F28
+	WORD $0x4e79cfbc // fmla v28.2d, v29.2d, v25.2d
+	FMOVQ 1216(R17), F29
+	WORD $0x4e7acc1d // fmla v29.2d, v0.2d, v26.2d
+	FMOVQ 1232(R17), F0
+	WORD $0x4e74ce60 // fmla v0.2d, v19.2d, v20.2d
+	FMOVQ 1232(R17), F19
+	WORD $0x4e75cff3 // fmla v19.2d, v31.2d, v21.2d
+	FMOVQ 1232(R17), F31
+	WORD $0x4e76cc7f // fmla v31.2d, v3.2d, v22.2d
+	FMOVQ 1232(R17), F3
+	WORD $0x4e77ce23 // fmla v3.2d, v17.2d, v23.2d
+	FMOVQ 1232(R17), F17
+	WORD $0x4e78cf71 // fmla v17.2d, v27.2d, v24.2d
+	FMOVQ 1232(R17), F27
+	WORD $0x4e79cf9b // fmla v27.2d, v28.2d, v25.2d
+	FMOVQ 1232(R17), F28
+	WORD $0x4e7acfbc // fmla v28.2d, v29.2d, v26.2d
+	FMOVQ 1248(R17), F29
+	WORD $0x4e74cc1d // fmla v29.2d, v0.2d, v20.2d
+	FMOVQ 1248(R17), F0
+	WORD $0x4e75ce60 // fmla v0.2d, v19.2d, v21.2d
+	FMOVQ 1248(R17), F19
+	WORD $0x4e76cff3 // fmla v19.2d, v31.2d, v22.2d
+	FMOVQ 1248(R17), F31
+	WORD $0x4e77cc7f // fmla v31.2d, v3.2d, v23.2d
+	FMOVQ 1248(R17), F3
+	WORD $0x4e78ce23 // fmla v3.2d, v17.2d, v24.2d
+	FMOVQ 1248(R17), F17
+	WORD $0x4e79cf71 // fmla v17.2d, v27.2d, v25.2d
+	FMOVQ 1248(R17), F27
+	WORD $0x4e7acf9b // fmla v27.2d, v28.2d, v26.2d
+	FMOVQ 1264(R17), F28
+	WORD $0x4e74cfbc // fmla v28.2d, v29.2d, v20.2d
+	FMOVQ 1264(R17), F29
+	WORD $0x4e75cc1d // fmla v29.2d, v0.2d, v21.2d
+	FMOVQ 1264(R17), F0
+	WORD $0x4e76ce60 // fmla v0.2d, v19.2d, v22.2d
 	FMOVQ 1264(R17), F19
-	WORD $0x4e78cdf3 // fmla v19.2d, v15.2d, v24.2d
-	FMOVQ 1264(R17), F15
-	WORD $0x4e79ccef // fmla v15.2d, v7.2d, v25.2d
-	FMOVQ 1280(R17), F7
-	WORD $0x4e74cc47 // fmla v7.2d, v2.2d, v20.2d
-	FMOVQ 1280(R17), F2
-	WORD $0x4e75cc02 // fmla v2.2d, v0.2d, v21.2d
+	WORD $0x4e77cff3 // fmla v19.2d, v31.2d, v23.2d
+	FMOVQ 1264(R17), F31
+	WORD $0x4e78cc7f // fmla v31.2d, v3.2d, v24.2d
+	FMOVQ 1264(R17), F3
+	WORD $0x4e79ce23 // fmla v3.2d, v17.2d, v25.2d
+	FMOVQ 1264(R17), F17
+	WORD $0x4e7acf71 // fmla v17.2d, v27.2d, v26.2d
+	FMOVQ 1280(R17), F27
+	WORD $0x4e74cf9b // fmla v27.2d, v28.2d, v20.2d
+	FMOVQ 1280(R17), F28
+	WORD $0x4e75cfbc // fmla v28.2d, v29.2d, v21.2d
+	FMOVQ 1280(R17), F29
+	WORD $0x4e76cc1d // fmla v29.2d, v0.2d, v22.2d
 	FMOVQ 1280(R17), F0
-	WORD $0x4e76ce40 // fmla v0.2d, v18.2d, v22.2d
-	FMOVQ 1280(R17), F18
-	WORD $0x4e77ccd2 // fmla v18.2d, v6.2d, v23.2d
-	FMOVQ 1280(R17), F6
-	WORD $0x4e78ce66 // fmla v6.2d, v19.2d, v24.2d
+	WORD $0x4e77ce60 // fmla v0.2d, v19.2d, v23.2d
 	FMOVQ 1280(R17), F19
-	WORD $0x4e79cdf3 // fmla v19.2d, v15.2d, v25.2d
-	WORD $0x6f00e40f // movi v15.2d, #0
-	WORD $0x4e74cfaf // fmla v15.2d, v29.2d, v20.2d
+	WORD $0x4e78cff3 // fmla v19.2d, v31.2d, v24.2d
+	FMOVQ 1280(R17), F31
+	WORD $0x4e79cc7f // fmla v31.2d, v3.2d, v25.2d
+	FMOVQ 1280(R17), F3
+	WORD $0x4e7ace23 // fmla v3.2d, v17.2d, v26.2d
+	WORD $0x6f00e411 // movi v17.2d, #0
+	WORD $0x4e74cc51 // fmla v17.2d, v2.2d, v20.2d
 	WORD $0x6f00e414 // movi v20.2d, #0
-	WORD $0x4e75cfd4 // fmla v20.2d, v30.2d, v21.2d
+	WORD $0x4e75ccb4 // fmla v20.2d, v5.2d, v21.2d
 	WORD $0x6f00e415 // movi v21.2d, #0
-	WORD $0x4e76cff5 // fmla v21.2d, v31.2d, v22.2d
+	WORD $0x4e76ccd5 // fmla v21.2d, v6.2d, v22.2d
 	WORD $0x6f00e416 // movi v22.2d, #0
-	WORD $0x4e77cc76 // fmla v22.2d, v3.2d, v23.2d
+	WORD $0x4e77cd36 // fmla v22.2d, v9.2d, v23.2d
 	WORD $0x6f00e417 // movi v23.2d, #0
 	WORD $0x4e78cd57 // fmla v23.2d, v10.2d, v24.2d
 	WORD $0x6f00e418 // movi v24.2d, #0
-	WORD $0x4e79cd78 // fmla v24.2d, v11.2d, v25.2d
-	WORD $0x4e67cdfd // fmla v29.2d, v15.2d, v7.2d
-	WORD $0x4e62ce9e // fmla v30.2d, v20.2d, v2.2d
-	WORD $0x4e60cebf // fmla v31.2d, v21.2d, v0.2d
-	WORD $0x4e72cec3 // fmla v3.2d, v22.2d, v18.2d
-	WORD $0x4e66ceea // fmla v10.2d, v23.2d, v6.2d
-	WORD $0x4e73cf0b // fmla v11.2d, v24.2d, v19.2d
-	FMOVQ 720(R17), F0
-	WORD $0x6ee0e762 // fcmgt v2.2d, v27.2d, v0.2d
-	WORD $0x6e7b1c02 // bsl v2.16b, v0.16b, v27.16b
-	WORD $0x6ee0e786 // fcmgt v6.2d, v28.2d, v0.2d
-	WORD $0x6e7c1c06 // bsl v6.16b, v0.16b, v28.16b
-	WORD $0x6ee0e7a7 // fcmgt v7.2d, v29.2d, v0.2d
-	WORD $0x6e7d1c07 // bsl v7.16b, v0.16b, v29.16b
-	WORD $0x6ee0e7cf // fcmgt v15.2d, v30.2d, v0.2d
-	WORD $0x6e7e1c0f // bsl v15.16b, v0.16b, v30.16b
-	WORD $0x6ee0e7f2 // fcmgt v18.2d, v31.2d, v0.2d
-	WORD $0x6e7f1c12 // bsl v18.16b, v0.16b, v31.16b
-	WORD $0x6ee0e473 // fcmgt v19.2d, v3.2d, v0.2d
-	WORD $0x6e631c13 // bsl v19.16b, v0.16b, v3.16b
-	WORD $0x6ee0e543 // fcmgt v3.2d, v10.2d, v0.2d
-	WORD $0x6e6a1c03 // bsl v3.16b, v0.16b, v10.16b
-	WORD $0x6ee0e56a // fcmgt v10.2d, v11.2d, v0.2d
-	WORD $0x6e6b1c0a // bsl v10.16b, v0.16b, v11.16b
-	FMOVQ 1296(R17), F11
-	WORD $0x6ee2e574 // fcmgt v20.2d, v11.2d, v2.2d
-	WORD $0x6e621d74 // bsl v20.16b, v11.16b, v2.16b
-	WORD $0x6ee6e562 // fcmgt v2.2d, v11.2d, v6.2d
-	WORD $0x6e661d62 // bsl v2.16b, v11.16b, v6.16b
-	WORD $0x6ee7e566 // fcmgt v6.2d, v11.2d, v7.2d
-	WORD $0x6e671d66 // bsl v6.16b, v11.16b, v7.16b
-	WORD $0x6eefe567 // fcmgt v7.2d, v11.2d, v15.2d
-	WORD $0x6e6f1d67 // bsl v7.16b, v11.16b, v15.16b
-	WORD $0x6ef2e56f // fcmgt v15.2d, v11.2d, v18.2d
-	WORD $0x6e721d6f // bsl v15.16b, v11.16b, v18.16b
-	WORD $0x6ef3e572 // fcmgt v18.2d, v11.2d, v19.2d
-	WORD $0x6e731d72 // bsl v18.16b, v11.16b, v19.16b
-	WORD $0x6ee3e573 // fcmgt v19.2d, v11.2d, v3.2d
-	WORD $0x6e631d73 // bsl v19.16b, v11.16b, v3.16b
-	WORD $0x6eeae563 // fcmgt v3.2d, v11.2d, v10.2d
-	WORD $0x6e6a1d63 // bsl v3.16b, v11.16b, v10.16b
-	WORD $0x4f7f54a5 // shl v5.2d, v5.2d, #63
+	WORD $0x4e79cdb8 // fmla v24.2d, v13.2d, v25.2d
+	WORD $0x6f00e419 // movi v25.2d, #0
+	WORD $0x4e7acdd9 // fmla v25.2d, v14.2d, v26.2d
+	WORD $0x4e7bce22 // fmla v2.2d, v17.2d, v27.2d
+	WORD $0x4e7cce85 // fmla v5.2d, v20.2d, v28.2d
+	WORD $0x4e7dcea6 // fmla v6.2d, v21.2d, v29.2d
+	WORD $0x4e60cec9 // fmla v9.2d, v22.2d, v0.2d
+	WORD $0x4e73ceea // fmla v10.2d, v23.2d, v19.2d
+	WORD $0x4e7fcf0d // fmla v13.2d, v24.2d, v31.2d
+	WORD $0x4e63cf2e // fmla v14.2d, v25.2d, v3.2d
+	FMOVQ 752(R17), F0
+	WORD $0x6ee0e423 // fcmgt v3.2d, v1.2d, v0.2d
+	WORD $0x6e611c03 // bsl v3.16b, v0.16b, v1.16b
+	WORD $0x6ee0e441 // fcmgt v1.2d, v2.2d, v0.2d
+	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
+	WORD $0x6ee0e4a2 // fcmgt v2.2d, v5.2d, v0.2d
+	WORD $0x6e651c02 // bsl v2.16b, v0.16b, v5.16b
+	WORD $0x6ee0e4c5 // fcmgt v5.2d, v6.2d, v0.2d
+	WORD $0x6e661c05 // bsl v5.16b, v0.16b, v6.16b
+	WORD $0x6ee0e526 // fcmgt v6.2d, v9.2d, v0.2d
+	WORD $0x6e691c06 // bsl v6.16b, v0.16b, v9.16b
+	WORD $0x6ee0e549 // fcmgt v9.2d, v10.2d, v0.2d
+	WORD $0x6e6a1c09 // bsl v9.16b, v0.16b, v10.16b
+	WORD $0x6ee0e5aa // fcmgt v10.2d, v13.2d, v0.2d
+	WORD $0x6e6d1c0a // bsl v10.16b, v0.16b, v13.16b
+	WORD $0x6ee0e5cd // fcmgt v13.2d, v14.2d, v0.2d
+	WORD $0x6e6e1c0d // bsl v13.16b, v0.16b, v14.16b
+	FMOVQ 1296(R17), F14
+	WORD $0x6ee3e5d1 // fcmgt v17.2d, v14.2d, v3.2d
+	WORD $0x6e631dd1 // bsl v17.16b, v14.16b, v3.16b
+	WORD $0x6ee1e5c3 // fcmgt v3.2d, v14.2d, v1.2d
+	WORD $0x6e611dc3 // bsl v3.16b, v14.16b, v1.16b
+	WORD $0x6ee2e5c1 // fcmgt v1.2d, v14.2d, v2.2d
+	WORD $0x6e621dc1 // bsl v1.16b, v14.16b, v2.16b
+	WORD $0x6ee5e5c2 // fcmgt v2.2d, v14.2d, v5.2d
+	WORD $0x6e651dc2 // bsl v2.16b, v14.16b, v5.16b
+	WORD $0x6ee6e5c5 // fcmgt v5.2d, v14.2d, v6.2d
+	WORD $0x6e661dc5 // bsl v5.16b, v14.16b, v6.16b
+	WORD $0x6ee9e5c6 // fcmgt v6.2d, v14.2d, v9.2d
+	WORD $0x6e691dc6 // bsl v6.16b, v14.16b, v9.16b
+	WORD $0x6eeae5c9 // fcmgt v9.2d, v14.2d, v10.2d
+	WORD $0x6e6a1dc9 // bsl v9.16b, v14.16b, v10.16b
+	WORD $0x6eede5ca // fcmgt v10.2d, v14.2d, v13.2d
+	WORD $0x6e6d1dca // bsl v10.16b, v14.16b, v13.16b
+	WORD $0x4f7f5484 // shl v4.2d, v4.2d, #63
+	WORD $0x4f7f54e7 // shl v7.2d, v7.2d, #63
 	WORD $0x4f7f5508 // shl v8.2d, v8.2d, #63
-	WORD $0x4f7f5529 // shl v9.2d, v9.2d, #63
-	WORD $0x4f7f558a // shl v10.2d, v12.2d, #63
-	WORD $0x4f7f55ac // shl v12.2d, v13.2d, #63
-	WORD $0x4f7f560d // shl v13.2d, v16.2d, #63
-	WORD $0x4f7f5630 // shl v16.2d, v17.2d, #63
-	WORD $0x6e241e84 // eor v4.16b, v20.16b, v4.16b
-	WORD $0x6e251c42 // eor v2.16b, v2.16b, v5.16b
-	WORD $0x6e281cc5 // eor v5.16b, v6.16b, v8.16b
-	WORD $0x6e291ce6 // eor v6.16b, v7.16b, v9.16b
-	WORD $0x6e2a1de7 // eor v7.16b, v15.16b, v10.16b
-	WORD $0x6e2c1e48 // eor v8.16b, v18.16b, v12.16b
-	WORD $0x6e2d1e69 // eor v9.16b, v19.16b, v13.16b
-	WORD $0x6e301c63 // eor v3.16b, v3.16b, v16.16b
-	WORD $0x4e083c27 // umov x7, v1.d[0]
-	CMP $0, R7
-	BNE L3
+	WORD $0x4f7f556b // shl v11.2d, v11.2d, #63
+	WORD $0x4f7f558c // shl v12.2d, v12.2d, #63
+	WORD $0x4f7f55ed // shl v13.2d, v15.2d, #63
+	WORD $0x4f7f560f // shl v15.2d, v16.2d, #63
+	WORD $0x4f7f5650 // shl v16.2d, v18.2d, #63
+	WORD $0x6e241e24 // eor v4.16b, v17.16b, v4.16b
+	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
+	WORD $0x6e281c21 // eor v1.16b, v1.16b, v8.16b
+	WORD $0x6e2b1c42 // eor v2.16b, v2.16b, v11.16b
+	WORD $0x6e2c1ca5 // eor v5.16b, v5.16b, v12.16b
+	WORD $0x6e2d1cc6 // eor v6.16b, v6.16b, v13.16b
+	WORD $0x6e2f1d27 // eor v7.16b, v9.16b, v15.16b
+	WORD $0x6e301d48 // eor v8.16b, v10.16b, v16.16b
 	ADD R6<<3, R2, R7
-	FSTPQ (F4, F2), (R7)
-	FSTPQ (F5, F6), 32(R7)
-	FSTPQ (F7, F8), 64(R7)
-	FSTPQ (F9, F3), 96(R7)
+	FSTPQ (F4, F3), (R7)
+	FSTPQ (F1, F2), 32(R7)
+	FSTPQ (F5, F6), 64(R7)
+	FSTPQ (F7, F8), 96(R7)
 	ADD $16, R6, R6
 	FMOVQ 1072(R17), F0
 	CMP R1, R6
@@ -2539,77 +2521,76 @@ L2:
 
 L1:
 	ADD $-1, R0, R1
-	FMOVQ 720(R17), F1
+	FMOVQ 752(R17), F1
 	FMOVQ 1296(R17), F2
 	FMOVQ 1088(R17), F3
 	FMOVQ 1104(R17), F4
-	FMOVQ 1136(R17), F5
-	FMOVQ 1152(R17), F6
-	FMOVQ 1168(R17), F7
-	FMOVQ 1184(R17), F8
-	FMOVQ 1200(R17), F9
-	FMOVQ 1216(R17), F10
-	FMOVQ 1232(R17), F11
-	FMOVQ 1248(R17), F12
-	FMOVQ 1264(R17), F13
-	FMOVQ 1280(R17), F14
-	WORD $0x6f00e40f // movi v15.2d, #0
-	FMOVQ 1120(R17), F16
+	FMOVQ 1120(R17), F5
+	FMOVQ 1136(R17), F6
+	FMOVQ 1152(R17), F7
+	FMOVQ 1168(R17), F8
+	FMOVQ 1184(R17), F9
+	FMOVQ 1200(R17), F10
+	FMOVQ 1216(R17), F11
+	FMOVQ 1232(R17), F12
+	FMOVQ 1248(R17), F13
+	FMOVQ 1264(R17), F14
+	FMOVQ 1280(R17), F15
+	WORD $0x6f00e410 // movi v16.2d, #0
 	CMP R1, R6
-	BGE L4
+	BGE L3
 
-L5:
+L4:
 	// 1 chain
 	ADD R6<<3, R4, R7
 	FMOVQ (R7), F17
-	VMOV V0.B16, V18.B16
-	WORD $0x4e63ce32 // fmla v18.2d, v17.2d, v3.2d
-	WORD $0x4ee0d653 // fsub v19.2d, v18.2d, v0.2d
-	VMOV V17.B16, V20.B16
-	WORD $0x4e64ce74 // fmla v20.2d, v19.2d, v4.2d
-	WORD $0x4e65ce74 // fmla v20.2d, v19.2d, v5.2d
-	WORD $0x4e66ce74 // fmla v20.2d, v19.2d, v6.2d
-	WORD $0x6e74de93 // fmul v19.2d, v20.2d, v20.2d
-	VMOV V8.B16, V21.B16
-	WORD $0x4e67ce75 // fmla v21.2d, v19.2d, v7.2d
-	VMOV V9.B16, V22.B16
-	WORD $0x4e73ceb6 // fmla v22.2d, v21.2d, v19.2d
-	VMOV V10.B16, V21.B16
-	WORD $0x4e73ced5 // fmla v21.2d, v22.2d, v19.2d
-	VMOV V11.B16, V22.B16
-	WORD $0x4e73ceb6 // fmla v22.2d, v21.2d, v19.2d
-	VMOV V12.B16, V21.B16
-	WORD $0x4e73ced5 // fmla v21.2d, v22.2d, v19.2d
-	VMOV V13.B16, V22.B16
-	WORD $0x4e73ceb6 // fmla v22.2d, v21.2d, v19.2d
-	VMOV V14.B16, V21.B16
-	WORD $0x4e73ced5 // fmla v21.2d, v22.2d, v19.2d
-	VMOV V15.B16, V22.B16
-	WORD $0x4e73ce96 // fmla v22.2d, v20.2d, v19.2d
-	WORD $0x4e75ced4 // fmla v20.2d, v22.2d, v21.2d
-	WORD $0x6ee1e693 // fcmgt v19.2d, v20.2d, v1.2d
-	WORD $0x6e741c33 // bsl v19.16b, v1.16b, v20.16b
-	WORD $0x6ef3e454 // fcmgt v20.2d, v2.2d, v19.2d
-	WORD $0x6e731c54 // bsl v20.16b, v2.16b, v19.16b
-	WORD $0x4f7f5652 // shl v18.2d, v18.2d, #63
-	WORD $0x6e321e92 // eor v18.16b, v20.16b, v18.16b
-	WORD $0x4ee0fa31 // fabs v17.2d, v17.2d
-	WORD $0x6ef1e611 // fcmgt v17.2d, v16.2d, v17.2d
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD $0x6eb1a631 // umaxp v17.4s, v17.4s, v17.4s
-	WORD $0x4e083e27 // umov x7, v17.d[0]
+	WORD $0x4ee0fa32 // fabs v18.2d, v17.2d
+	WORD $0x6ef2e472 // fcmgt v18.2d, v3.2d, v18.2d
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	WORD $0x6eb2a652 // umaxp v18.4s, v18.4s, v18.4s
+	WORD $0x4e083e47 // umov x7, v18.d[0]
 	CMP $0, R7
-	BNE L4
+	BNE L3
+	VMOV V0.B16, V18.B16
+	WORD $0x4e64ce32 // fmla v18.2d, v17.2d, v4.2d
+	WORD $0x4ee0d653 // fsub v19.2d, v18.2d, v0.2d
+	WORD $0x4e65ce71 // fmla v17.2d, v19.2d, v5.2d
+	WORD $0x4e66ce71 // fmla v17.2d, v19.2d, v6.2d
+	WORD $0x4e67ce71 // fmla v17.2d, v19.2d, v7.2d
+	WORD $0x6e71de33 // fmul v19.2d, v17.2d, v17.2d
+	VMOV V9.B16, V20.B16
+	WORD $0x4e68ce74 // fmla v20.2d, v19.2d, v8.2d
+	VMOV V10.B16, V21.B16
+	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
+	VMOV V11.B16, V20.B16
+	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
+	VMOV V12.B16, V21.B16
+	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
+	VMOV V13.B16, V20.B16
+	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
+	VMOV V14.B16, V21.B16
+	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
+	VMOV V15.B16, V20.B16
+	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
+	VMOV V16.B16, V21.B16
+	WORD $0x4e73ce35 // fmla v21.2d, v17.2d, v19.2d
+	WORD $0x4e74ceb1 // fmla v17.2d, v21.2d, v20.2d
+	WORD $0x6ee1e633 // fcmgt v19.2d, v17.2d, v1.2d
+	WORD $0x6e711c33 // bsl v19.16b, v1.16b, v17.16b
+	WORD $0x6ef3e451 // fcmgt v17.2d, v2.2d, v19.2d
+	WORD $0x6e731c51 // bsl v17.16b, v2.16b, v19.16b
+	WORD $0x4f7f5652 // shl v18.2d, v18.2d, #63
+	WORD $0x6e321e31 // eor v17.16b, v17.16b, v18.16b
 	ADD R6<<3, R2, R7
-	FMOVQ F18, (R7)
+	FMOVQ F17, (R7)
 	ADD $2, R6, R6
 	CMP R1, R6
-	BLT L5
+	BLT L4
 
-L4:
+L3:
 	MOVD R6, R1
 	CMP R0, R6
-	BGE L6
+	BGE L5
 	// tail
 	ADD $-2, R0, R0
 	CMP R0, R6
@@ -2621,55 +2602,54 @@ L4:
 	WORD $0x4ef13e51 // cmge v17.2d, v18.2d, v17.2d
 	ADD R0<<3, R4, R4
 	FMOVQ (R4), F20
-	VMOV V0.B16, V21.B16
-	WORD $0x4e63ce95 // fmla v21.2d, v20.2d, v3.2d
-	WORD $0x4ee0d6a0 // fsub v0.2d, v21.2d, v0.2d
-	VMOV V20.B16, V3.B16
-	WORD $0x4e64cc03 // fmla v3.2d, v0.2d, v4.2d
-	WORD $0x4e65cc03 // fmla v3.2d, v0.2d, v5.2d
-	WORD $0x4e66cc03 // fmla v3.2d, v0.2d, v6.2d
-	WORD $0x6e63dc60 // fmul v0.2d, v3.2d, v3.2d
-	WORD $0x4e67cc08 // fmla v8.2d, v0.2d, v7.2d
-	WORD $0x4e60cd09 // fmla v9.2d, v8.2d, v0.2d
-	WORD $0x4e60cd2a // fmla v10.2d, v9.2d, v0.2d
-	WORD $0x4e60cd4b // fmla v11.2d, v10.2d, v0.2d
-	WORD $0x4e60cd6c // fmla v12.2d, v11.2d, v0.2d
-	WORD $0x4e60cd8d // fmla v13.2d, v12.2d, v0.2d
-	WORD $0x4e60cdae // fmla v14.2d, v13.2d, v0.2d
-	WORD $0x4e60cc6f // fmla v15.2d, v3.2d, v0.2d
-	WORD $0x4e6ecde3 // fmla v3.2d, v15.2d, v14.2d
-	WORD $0x6ee1e460 // fcmgt v0.2d, v3.2d, v1.2d
-	WORD $0x6e631c20 // bsl v0.16b, v1.16b, v3.16b
-	WORD $0x6ee0e441 // fcmgt v1.2d, v2.2d, v0.2d
-	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
-	WORD $0x4f7f56a0 // shl v0.2d, v21.2d, #63
-	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
-	WORD $0x4ee0fa81 // fabs v1.2d, v20.2d
-	WORD $0x6ee1e601 // fcmgt v1.2d, v16.2d, v1.2d
-	WORD $0x4e611e21 // bic v1.16b, v17.16b, v1.16b
-	FMOVQ 464(R17), F2
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x4ee1bc21 // addp v1.2d, v1.2d, v1.2d
-	WORD $0x0e023c24 // umov w4, v1.h[0]
+	WORD $0x4ee0fa95 // fabs v21.2d, v20.2d
+	WORD $0x6ef5e463 // fcmgt v3.2d, v3.2d, v21.2d
+	WORD $0x4e631e23 // bic v3.16b, v17.16b, v3.16b
+	FMOVQ 464(R17), F17
+	WORD $0x4e311c63 // and v3.16b, v3.16b, v17.16b
+	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
+	WORD $0x0e023c64 // umov w4, v3.h[0]
 	RBIT R4, R4
 	CLZ R4, R4
 	MOVD $2, R6
 	CMP R6, R4
 	CSEL LT, R4, R6, R4
-	WORD $0x4e080c81 // dup v1.2d, x4
-	WORD $0x4ef23421 // cmgt v1.2d, v1.2d, v18.2d
-	WORD $0x4e731c21 // bic v1.16b, v1.16b, v19.16b
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x4e080c83 // dup v3.2d, x4
+	WORD $0x4ef23463 // cmgt v3.2d, v3.2d, v18.2d
+	WORD $0x4e731c63 // bic v3.16b, v3.16b, v19.16b
+	VMOV V0.B16, V18.B16
+	WORD $0x4e64ce92 // fmla v18.2d, v20.2d, v4.2d
+	WORD $0x4ee0d640 // fsub v0.2d, v18.2d, v0.2d
+	WORD $0x4e65cc14 // fmla v20.2d, v0.2d, v5.2d
+	WORD $0x4e66cc14 // fmla v20.2d, v0.2d, v6.2d
+	WORD $0x4e67cc14 // fmla v20.2d, v0.2d, v7.2d
+	WORD $0x6e74de80 // fmul v0.2d, v20.2d, v20.2d
+	WORD $0x4e68cc09 // fmla v9.2d, v0.2d, v8.2d
+	WORD $0x4e60cd2a // fmla v10.2d, v9.2d, v0.2d
+	WORD $0x4e60cd4b // fmla v11.2d, v10.2d, v0.2d
+	WORD $0x4e60cd6c // fmla v12.2d, v11.2d, v0.2d
+	WORD $0x4e60cd8d // fmla v13.2d, v12.2d, v0.2d
+	WORD $0x4e60cdae // fmla v14.2d, v13.2d, v0.2d
+	WORD $0x4e60cdcf // fmla v15.2d, v14.2d, v0.2d
+	WORD $0x4e60ce90 // fmla v16.2d, v20.2d, v0.2d
+	WORD $0x4e6fce14 // fmla v20.2d, v16.2d, v15.2d
+	WORD $0x6ee1e680 // fcmgt v0.2d, v20.2d, v1.2d
+	WORD $0x6e741c20 // bsl v0.16b, v1.16b, v20.16b
+	WORD $0x6ee0e441 // fcmgt v1.2d, v2.2d, v0.2d
+	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
+	WORD $0x4f7f5640 // shl v0.2d, v18.2d, #63
+	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
+	WORD $0x4e311c61 // and v1.16b, v3.16b, v17.16b
 	WORD $0x4ee1bc21 // addp v1.2d, v1.2d, v1.2d
 	LSL $3, R0, R6
 	ADD R0<<3, R3, R3
 	WORD $0x0e023c27 // umov w7, v1.h[0]
 	CMP $3, R7
-	BNE L8
+	BNE L7
 	ADD R6, R2, R1
 	FMOVQ F0, (R1)
 
-L8:
+L7:
 	MOVD $16(RSP), R2
 	FMOVQ F0, (R2)
 	MOVD $0, R6
@@ -2683,9 +2663,9 @@ L8:
 	ADD R3, R5, R3
 	WORD $0x0e013c05 // umov w5, v0.b[0]
 	CMP R5, R6
-	BGE L10
+	BGE L9
 
-L11:
+L10:
 	// store lane by lane
 	RBIT R7, R1
 	CLZ R1, R1
@@ -2696,21 +2676,17 @@ L11:
 	ADD $-1, R7, R1
 	AND R1, R7, R7
 	CMP R5, R6
-	BLT L11
+	BLT L10
 
-L10:
+L9:
 	ADD R4, R0, R1
 
-L6:
+L5:
 	MOVD R1, done+32(FP)
 	RET
 
-L3:
-	FMOVQ 1072(R17), F0
-	B L1
-
 // func kerngen_Cos_1float32_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
-TEXT ·kerngen_Cos_1float32_neon_c12(SB), $120-40
+TEXT ·kerngen_Cos_1float32_neon_c12(SB), $136-40
 	// line 36 in 12 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
@@ -2732,374 +2708,377 @@ L2:
 	// dst[i] = T(math.Cos(float64(x[i])))
 	ADD R6<<2, R4, R7
 	FLDPQ (R7), (F0, F1)
-	FMOVQ 896(R17), F2
-	FMOVQ 1312(R17), F3
-	WORD $0x4e22cc03 // fmla v3.4s, v0.4s, v2.4s
-	FMOVQ 1312(R17), F4
-	WORD $0x4e22cc24 // fmla v4.4s, v1.4s, v2.4s
-	FLDPQ 32(R7), (F5, F6)
-	FMOVQ 1312(R17), F7
-	WORD $0x4e22cca7 // fmla v7.4s, v5.4s, v2.4s
-	FMOVQ 1312(R17), F8
-	WORD $0x4e22ccc8 // fmla v8.4s, v6.4s, v2.4s
-	FLDPQ 64(R7), (F9, F10)
-	FMOVQ 1312(R17), F11
-	WORD $0x4e22cd2b // fmla v11.4s, v9.4s, v2.4s
-	FMOVQ 1312(R17), F12
-	WORD $0x4e22cd4c // fmla v12.4s, v10.4s, v2.4s
-	FLDPQ 96(R7), (F13, F14)
-	FMOVQ 1312(R17), F15
-	WORD $0x4e22cdaf // fmla v15.4s, v13.4s, v2.4s
-	FMOVQ 1312(R17), F16
-	WORD $0x4e22cdd0 // fmla v16.4s, v14.4s, v2.4s
-	FLDPQ 128(R7), (F17, F18)
-	FMOVQ 1312(R17), F19
-	WORD $0x4e22ce33 // fmla v19.4s, v17.4s, v2.4s
-	FMOVQ 1312(R17), F20
-	WORD $0x4e22ce54 // fmla v20.4s, v18.4s, v2.4s
-	FLDPQ 160(R7), (F21, F22)
-	FMOVQ 1312(R17), F23
-	WORD $0x4e22ceb7 // fmla v23.4s, v21.4s, v2.4s
-	FMOVQ 1312(R17), F24
-	WORD $0x4e22ced8 // fmla v24.4s, v22.4s, v2.4s
-	FMOVQ 912(R17), F25
-	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
-	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
-	WORD $0x4e39d4e7 // fadd v7.4s, v7.4s, v25.4s
-	WORD $0x4e39d508 // fadd v8.4s, v8.4s, v25.4s
-	WORD $0x4e39d56b // fadd v11.4s, v11.4s, v25.4s
-	WORD $0x4e39d58c // fadd v12.4s, v12.4s, v25.4s
-	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
-	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
-	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
-	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
-	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
-	WORD $0x4eb9d47a // fsub v26.4s, v3.4s, v25.4s
-	WORD $0x4eb9d49b // fsub v27.4s, v4.4s, v25.4s
-	WORD $0x4eb9d4fc // fsub v28.4s, v7.4s, v25.4s
-	WORD $0x4eb9d51d // fsub v29.4s, v8.4s, v25.4s
-	WORD $0x4eb9d57e // fsub v30.4s, v11.4s, v25.4s
-	WORD $0x4eb9d59f // fsub v31.4s, v12.4s, v25.4s
-	FMOVQ 1312(R17), F2
-	WORD $0x4ea2d75a // fsub v26.4s, v26.4s, v2.4s
-	WORD $0x4f3f5463 // shl v3.4s, v3.4s, #31
-	WORD $0x4ea2d77b // fsub v27.4s, v27.4s, v2.4s
-	WORD $0x4f3f5484 // shl v4.4s, v4.4s, #31
-	FMOVQ F4, 16(RSP)
-	WORD $0x4ea2d79c // fsub v28.4s, v28.4s, v2.4s
-	WORD $0x4f3f54e7 // shl v7.4s, v7.4s, #31
-	FMOVQ F7, 32(RSP)
-	WORD $0x4ea2d7bd // fsub v29.4s, v29.4s, v2.4s
-	WORD $0x4f3f5508 // shl v8.4s, v8.4s, #31
-	FMOVQ F8, 48(RSP)
-	WORD $0x4ea2d7de // fsub v30.4s, v30.4s, v2.4s
-	WORD $0x4f3f556b // shl v11.4s, v11.4s, #31
-	FMOVQ F11, 64(RSP)
-	WORD $0x4ea2d7ff // fsub v31.4s, v31.4s, v2.4s
-	WORD $0x4f3f558c // shl v12.4s, v12.4s, #31
-	FMOVQ F12, 80(RSP)
-	WORD $0x4ea0f80c // fabs v12.4s, v0.4s
-	FMOVQ 928(R17), F11
-	WORD $0x6eace56c // fcmgt v12.4s, v11.4s, v12.4s
-	FMOVQ 944(R17), F8
-	WORD $0x4e28cf40 // fmla v0.4s, v26.4s, v8.4s
-	FMOVQ 960(R17), F7
-	WORD $0x4e27cf40 // fmla v0.4s, v26.4s, v7.4s
-	FMOVQ 976(R17), F4
-	WORD $0x4e24cf40 // fmla v0.4s, v26.4s, v4.4s
-	WORD $0x4ea0f83a // fabs v26.4s, v1.4s
-	WORD $0x6ebae57a // fcmgt v26.4s, v11.4s, v26.4s
-	WORD $0x4e28cf61 // fmla v1.4s, v27.4s, v8.4s
-	WORD $0x4e27cf61 // fmla v1.4s, v27.4s, v7.4s
-	WORD $0x4e24cf61 // fmla v1.4s, v27.4s, v4.4s
-	WORD $0x4ea0f8bb // fabs v27.4s, v5.4s
-	WORD $0x6ebbe57b // fcmgt v27.4s, v11.4s, v27.4s
-	WORD $0x4e28cf85 // fmla v5.4s, v28.4s, v8.4s
-	WORD $0x4e27cf85 // fmla v5.4s, v28.4s, v7.4s
-	WORD $0x4e24cf85 // fmla v5.4s, v28.4s, v4.4s
-	WORD $0x4ea0f8dc // fabs v28.4s, v6.4s
-	WORD $0x6ebce57c // fcmgt v28.4s, v11.4s, v28.4s
-	WORD $0x4e28cfa6 // fmla v6.4s, v29.4s, v8.4s
-	WORD $0x4e27cfa6 // fmla v6.4s, v29.4s, v7.4s
-	WORD $0x4e24cfa6 // fmla v6.4s, v29.4s, v4.4s
-	WORD $0x4ea0f93d // fabs v29.4s, v9.4s
-	WORD $0x6ebde57d // fcmgt v29.4s, v11.4s, v29.4s
-	WORD $0x4e28cfc9 // fmla v9.4s, v30.4s, v8.4s
-	WORD $0x4e27cfc9 // fmla v9.4s, v30.4s, v7.4s
-	WORD $0x4e24cfc9 // fmla v9.4s, v30.4s, v4.4s
-	WORD $0x4ea0f95e // fabs v30.4s, v10.4s
-	WORD $0x6ebee57e // fcmgt v30.4s, v11.4s, v30.4s
-	WORD $0x4e28cfea // fmla v10.4s, v31.4s, v8.4s
-	WORD $0x4e27cfea // fmla v10.4s, v31.4s, v7.4s
-	WORD $0x4e24cfea // fmla v10.4s, v31.4s, v4.4s
-	WORD $0x4ea0f9bf // fabs v31.4s, v13.4s
-	WORD $0x6ebfe57f // fcmgt v31.4s, v11.4s, v31.4s
-	WORD $0x6e205bff // mvn v31.16b, v31.16b
-	WORD $0x4eec1fec // orn v12.16b, v31.16b, v12.16b
-	WORD $0x4ea0f9df // fabs v31.4s, v14.4s
-	WORD $0x6ebfe57f // fcmgt v31.4s, v11.4s, v31.4s
-	WORD $0x6e205bff // mvn v31.16b, v31.16b
-	WORD $0x4efa1ffa // orn v26.16b, v31.16b, v26.16b
-	WORD $0x4ea0fa3f // fabs v31.4s, v17.4s
-	WORD $0x6ebfe57f // fcmgt v31.4s, v11.4s, v31.4s
-	WORD $0x6e205bff // mvn v31.16b, v31.16b
-	WORD $0x4efb1ffb // orn v27.16b, v31.16b, v27.16b
-	WORD $0x4ea0fa5f // fabs v31.4s, v18.4s
-	WORD $0x6ebfe57f // fcmgt v31.4s, v11.4s, v31.4s
-	WORD $0x6e205bff // mvn v31.16b, v31.16b
-	WORD $0x4efc1ffc // orn v28.16b, v31.16b, v28.16b
-	WORD $0x4ebc1d8c // orr v12.16b, v12.16b, v28.16b
-	WORD $0x4eb9d5fc // fsub v28.4s, v15.4s, v25.4s
-	WORD $0x4ea2d79c // fsub v28.4s, v28.4s, v2.4s
-	WORD $0x4e28cf8d // fmla v13.4s, v28.4s, v8.4s
-	WORD $0x4e27cf8d // fmla v13.4s, v28.4s, v7.4s
-	WORD $0x4e24cf8d // fmla v13.4s, v28.4s, v4.4s
-	WORD $0x4eb9d61c // fsub v28.4s, v16.4s, v25.4s
-	WORD $0x4f3f55ef // shl v15.4s, v15.4s, #31
-	WORD $0x4ea2d79c // fsub v28.4s, v28.4s, v2.4s
-	WORD $0x4e28cf8e // fmla v14.4s, v28.4s, v8.4s
-	WORD $0x4e27cf8e // fmla v14.4s, v28.4s, v7.4s
-	WORD $0x4e24cf8e // fmla v14.4s, v28.4s, v4.4s
-	WORD $0x4eb9d67c // fsub v28.4s, v19.4s, v25.4s
-	WORD $0x4f3f5610 // shl v16.4s, v16.4s, #31
-	WORD $0x4ea2d79c // fsub v28.4s, v28.4s, v2.4s
-	WORD $0x4e28cf91 // fmla v17.4s, v28.4s, v8.4s
-	WORD $0x4e27cf91 // fmla v17.4s, v28.4s, v7.4s
-	WORD $0x4e24cf91 // fmla v17.4s, v28.4s, v4.4s
-	WORD $0x4eb9d69c // fsub v28.4s, v20.4s, v25.4s
-	WORD $0x4f3f5673 // shl v19.4s, v19.4s, #31
-	WORD $0x4ea2d79c // fsub v28.4s, v28.4s, v2.4s
-	WORD $0x4e28cf92 // fmla v18.4s, v28.4s, v8.4s
-	WORD $0x4e27cf92 // fmla v18.4s, v28.4s, v7.4s
-	WORD $0x4e24cf92 // fmla v18.4s, v28.4s, v4.4s
-	WORD $0x4eb9d6fc // fsub v28.4s, v23.4s, v25.4s
-	WORD $0x4f3f5694 // shl v20.4s, v20.4s, #31
-	WORD $0x4ea2d79c // fsub v28.4s, v28.4s, v2.4s
-	WORD $0x4f3f56f7 // shl v23.4s, v23.4s, #31
-	WORD $0x4ea0fabf // fabs v31.4s, v21.4s
-	WORD $0x6ebfe57f // fcmgt v31.4s, v11.4s, v31.4s
-	WORD $0x6e205bff // mvn v31.16b, v31.16b
-	WORD $0x4efd1ffd // orn v29.16b, v31.16b, v29.16b
-	WORD $0x4ebd1f5a // orr v26.16b, v26.16b, v29.16b
-	WORD $0x4eb9d71d // fsub v29.4s, v24.4s, v25.4s
-	WORD $0x4ea2d7bd // fsub v29.4s, v29.4s, v2.4s
-	WORD $0x4e28cf95 // fmla v21.4s, v28.4s, v8.4s
-	WORD $0x4e27cf95 // fmla v21.4s, v28.4s, v7.4s
-	WORD $0x4e24cf95 // fmla v21.4s, v28.4s, v4.4s
-	VMOV V22.B16, V28.B16
-	WORD $0x4e28cfbc // fmla v28.4s, v29.4s, v8.4s
-	WORD $0x4e27cfbc // fmla v28.4s, v29.4s, v7.4s
-	WORD $0x4e24cfbc // fmla v28.4s, v29.4s, v4.4s
-	WORD $0x6e20dc1d // fmul v29.4s, v0.4s, v0.4s
-	WORD $0x4ea0fad6 // fabs v22.4s, v22.4s
-	WORD $0x6eb6e576 // fcmgt v22.4s, v11.4s, v22.4s
+	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
+	WORD $0x4ea0f823 // fabs v3.4s, v1.4s
+	FLDPQ 32(R7), (F4, F5)
+	WORD $0x4ea0f886 // fabs v6.4s, v4.4s
+	WORD $0x4ea0f8a7 // fabs v7.4s, v5.4s
+	FLDPQ 64(R7), (F8, F9)
+	WORD $0x4ea0f90a // fabs v10.4s, v8.4s
+	WORD $0x4ea0f92b // fabs v11.4s, v9.4s
+	FLDPQ 96(R7), (F12, F13)
+	WORD $0x4ea0f98e // fabs v14.4s, v12.4s
+	WORD $0x4ea0f9af // fabs v15.4s, v13.4s
+	FLDPQ 128(R7), (F16, F17)
+	WORD $0x4ea0fa12 // fabs v18.4s, v16.4s
+	WORD $0x4ea0fa33 // fabs v19.4s, v17.4s
+	FMOVQ 160(R7), F20
+	FMOVQ F20, 16(RSP)
+	FMOVQ 176(R7), F21
+	FMOVQ F21, 32(RSP)
+	WORD $0x4ea0fa96 // fabs v22.4s, v20.4s
+	WORD $0x4ea0fab7 // fabs v23.4s, v21.4s
+	FMOVQ 912(R17), F24
+	WORD $0x6ea2e702 // fcmgt v2.4s, v24.4s, v2.4s
+	WORD $0x6ea3e703 // fcmgt v3.4s, v24.4s, v3.4s
+	WORD $0x6ea6e706 // fcmgt v6.4s, v24.4s, v6.4s
+	WORD $0x6ea7e707 // fcmgt v7.4s, v24.4s, v7.4s
+	WORD $0x6eaae70a // fcmgt v10.4s, v24.4s, v10.4s
+	WORD $0x6eabe70b // fcmgt v11.4s, v24.4s, v11.4s
+	WORD $0x6eaee70e // fcmgt v14.4s, v24.4s, v14.4s
+	WORD $0x6eafe70f // fcmgt v15.4s, v24.4s, v15.4s
+	WORD $0x6eb2e712 // fcmgt v18.4s, v24.4s, v18.4s
+	WORD $0x6eb3e713 // fcmgt v19.4s, v24.4s, v19.4s
+	WORD $0x6eb6e716 // fcmgt v22.4s, v24.4s, v22.4s
+	WORD $0x6eb7e717 // fcmgt v23.4s, v24.4s, v23.4s
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
 	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
-	WORD $0x4efe1ed6 // orn v22.16b, v22.16b, v30.16b
-	WORD $0x6e21dc3e // fmul v30.4s, v1.4s, v1.4s
-	WORD $0x4eb61f76 // orr v22.16b, v27.16b, v22.16b
-	WORD $0x6e25dcbb // fmul v27.4s, v5.4s, v5.4s
-	WORD $0x4eb61d8c // orr v12.16b, v12.16b, v22.16b
-	WORD $0x6e26dcd6 // fmul v22.4s, v6.4s, v6.4s
-	WORD $0x4eac1f4c // orr v12.16b, v26.16b, v12.16b
-	WORD $0x6e29dd3a // fmul v26.4s, v9.4s, v9.4s
-	WORD $0x6eaca58c // umaxp v12.4s, v12.4s, v12.4s
-	WORD $0x4f3f5718 // shl v24.4s, v24.4s, #31
-	WORD $0x6f00e41f // movi v31.2d, #0
-	WORD $0x4e3dcc1f // fmla v31.4s, v0.4s, v29.4s
-	FMOVQ 992(R17), F2
-	FMOVQ 1008(R17), F4
-	WORD $0x4e22cfa4 // fmla v4.4s, v29.4s, v2.4s
-	FMOVQ 1024(R17), F7
-	WORD $0x4e3dcc87 // fmla v7.4s, v4.4s, v29.4s
-	FMOVQ 1040(R17), F4
-	WORD $0x4e3dcce4 // fmla v4.4s, v7.4s, v29.4s
-	WORD $0x4e24cfe0 // fmla v0.4s, v31.4s, v4.4s
-	WORD $0x6e2add44 // fmul v4.4s, v10.4s, v10.4s
-	FMOVQ 528(R17), F7
-	WORD $0x6ea7e41d // fcmgt v29.4s, v0.4s, v7.4s
-	WORD $0x6e601cfd // bsl v29.16b, v7.16b, v0.16b
-	FMOVQ 1056(R17), F0
-	WORD $0x6ebde41f // fcmgt v31.4s, v0.4s, v29.4s
-	WORD $0x6e7d1c1f // bsl v31.16b, v0.16b, v29.16b
-	WORD $0x6e231fe3 // eor v3.16b, v31.16b, v3.16b
-	WORD $0x6e2dddbd // fmul v29.4s, v13.4s, v13.4s
-	WORD $0x6f00e41f // movi v31.2d, #0
-	WORD $0x4e3ecc3f // fmla v31.4s, v1.4s, v30.4s
-	FMOVQ 1008(R17), F8
-	WORD $0x4e22cfc8 // fmla v8.4s, v30.4s, v2.4s
-	FMOVQ 1024(R17), F11
-	WORD $0x4e3ecd0b // fmla v11.4s, v8.4s, v30.4s
-	FMOVQ 1040(R17), F8
-	WORD $0x4e3ecd68 // fmla v8.4s, v11.4s, v30.4s
-	WORD $0x4e28cfe1 // fmla v1.4s, v31.4s, v8.4s
-	WORD $0x6e2eddc8 // fmul v8.4s, v14.4s, v14.4s
-	WORD $0x6ea7e42b // fcmgt v11.4s, v1.4s, v7.4s
-	WORD $0x6e611ceb // bsl v11.16b, v7.16b, v1.16b
-	WORD $0x6eabe401 // fcmgt v1.4s, v0.4s, v11.4s
-	WORD $0x6e6b1c01 // bsl v1.16b, v0.16b, v11.16b
-	FMOVQ 16(RSP), F11
-	WORD $0x6e2b1c21 // eor v1.16b, v1.16b, v11.16b
-	WORD $0x6e31de2b // fmul v11.4s, v17.4s, v17.4s
-	WORD $0x6f00e41e // movi v30.2d, #0
-	WORD $0x4e3bccbe // fmla v30.4s, v5.4s, v27.4s
-	FMOVQ 1008(R17), F31
-	WORD $0x4e22cf7f // fmla v31.4s, v27.4s, v2.4s
-	FMOVQ 1024(R17), F25
-	WORD $0x4e3bcff9 // fmla v25.4s, v31.4s, v27.4s
-	FMOVQ 1040(R17), F31
-	WORD $0x4e3bcf3f // fmla v31.4s, v25.4s, v27.4s
-	WORD $0x4e3fcfc5 // fmla v5.4s, v30.4s, v31.4s
-	WORD $0x6e32de59 // fmul v25.4s, v18.4s, v18.4s
-	WORD $0x6ea7e4bb // fcmgt v27.4s, v5.4s, v7.4s
-	WORD $0x6e651cfb // bsl v27.16b, v7.16b, v5.16b
-	WORD $0x6ebbe405 // fcmgt v5.4s, v0.4s, v27.4s
-	WORD $0x6e7b1c05 // bsl v5.16b, v0.16b, v27.16b
-	FMOVQ 32(RSP), F27
-	WORD $0x6e3b1ca5 // eor v5.16b, v5.16b, v27.16b
-	FMOVQ F5, 96(RSP)
-	WORD $0x6e35debb // fmul v27.4s, v21.4s, v21.4s
-	WORD $0x6f00e41e // movi v30.2d, #0
-	WORD $0x4e36ccde // fmla v30.4s, v6.4s, v22.4s
-	FMOVQ 1008(R17), F31
-	WORD $0x4e22cedf // fmla v31.4s, v22.4s, v2.4s
-	FMOVQ 1024(R17), F5
-	WORD $0x4e36cfe5 // fmla v5.4s, v31.4s, v22.4s
-	FMOVQ 1040(R17), F31
-	WORD $0x4e36ccbf // fmla v31.4s, v5.4s, v22.4s
-	WORD $0x4e3fcfc6 // fmla v6.4s, v30.4s, v31.4s
-	WORD $0x6e3cdf85 // fmul v5.4s, v28.4s, v28.4s
-	WORD $0x6ea7e4d6 // fcmgt v22.4s, v6.4s, v7.4s
-	WORD $0x6e661cf6 // bsl v22.16b, v7.16b, v6.16b
-	WORD $0x6eb6e406 // fcmgt v6.4s, v0.4s, v22.4s
-	WORD $0x6e761c06 // bsl v6.16b, v0.16b, v22.16b
-	FMOVQ 48(RSP), F22
-	WORD $0x6e361cc6 // eor v6.16b, v6.16b, v22.16b
-	FMOVQ 1008(R17), F22
-	WORD $0x4e22cf56 // fmla v22.4s, v26.4s, v2.4s
-	FMOVQ 1024(R17), F30
-	WORD $0x4e3acede // fmla v30.4s, v22.4s, v26.4s
-	FMOVQ 1040(R17), F22
-	WORD $0x4e3acfd6 // fmla v22.4s, v30.4s, v26.4s
-	WORD $0x6f00e41e // movi v30.2d, #0
-	WORD $0x4e3acd3e // fmla v30.4s, v9.4s, v26.4s
-	WORD $0x4e36cfc9 // fmla v9.4s, v30.4s, v22.4s
-	FMOVQ 1008(R17), F22
-	WORD $0x4e22cc96 // fmla v22.4s, v4.4s, v2.4s
-	FMOVQ 1008(R17), F26
-	WORD $0x4e22cfba // fmla v26.4s, v29.4s, v2.4s
-	FMOVQ 1024(R17), F30
-	WORD $0x4e24cede // fmla v30.4s, v22.4s, v4.4s
-	FMOVQ 1040(R17), F22
-	WORD $0x4e24cfd6 // fmla v22.4s, v30.4s, v4.4s
-	WORD $0x6f00e41e // movi v30.2d, #0
-	WORD $0x4e24cd5e // fmla v30.4s, v10.4s, v4.4s
-	WORD $0x4e36cfca // fmla v10.4s, v30.4s, v22.4s
-	FMOVQ 1008(R17), F4
-	WORD $0x4e22cd04 // fmla v4.4s, v8.4s, v2.4s
-	FMOVQ 1008(R17), F22
-	WORD $0x4e22cd76 // fmla v22.4s, v11.4s, v2.4s
-	FMOVQ 1024(R17), F30
-	WORD $0x4e3dcf5e // fmla v30.4s, v26.4s, v29.4s
-	FMOVQ 1040(R17), F26
-	WORD $0x4e3dcfda // fmla v26.4s, v30.4s, v29.4s
-	WORD $0x6f00e41e // movi v30.2d, #0
-	WORD $0x4e3dcdbe // fmla v30.4s, v13.4s, v29.4s
-	WORD $0x4e3acfcd // fmla v13.4s, v30.4s, v26.4s
-	FMOVQ 1008(R17), F26
-	WORD $0x4e22cf3a // fmla v26.4s, v25.4s, v2.4s
-	FMOVQ 1008(R17), F29
-	WORD $0x4e22cf7d // fmla v29.4s, v27.4s, v2.4s
-	FMOVQ 1024(R17), F30
-	WORD $0x4e28cc9e // fmla v30.4s, v4.4s, v8.4s
-	FMOVQ 1040(R17), F4
-	WORD $0x4e28cfc4 // fmla v4.4s, v30.4s, v8.4s
-	WORD $0x6f00e41e // movi v30.2d, #0
-	WORD $0x4e28cdde // fmla v30.4s, v14.4s, v8.4s
-	WORD $0x4e24cfce // fmla v14.4s, v30.4s, v4.4s
-	FMOVQ 1008(R17), F4
-	WORD $0x4e22cca4 // fmla v4.4s, v5.4s, v2.4s
-	FMOVQ 1024(R17), F8
-	WORD $0x4e2bcec8 // fmla v8.4s, v22.4s, v11.4s
-	FMOVQ 1024(R17), F22
-	WORD $0x4e39cf56 // fmla v22.4s, v26.4s, v25.4s
-	FMOVQ 1024(R17), F26
-	WORD $0x4e3bcfba // fmla v26.4s, v29.4s, v27.4s
-	FMOVQ 1024(R17), F29
-	WORD $0x4e25cc9d // fmla v29.4s, v4.4s, v5.4s
-	FMOVQ 1040(R17), F4
-	WORD $0x4e2bcd04 // fmla v4.4s, v8.4s, v11.4s
-	FMOVQ 1040(R17), F8
-	WORD $0x4e39cec8 // fmla v8.4s, v22.4s, v25.4s
-	FMOVQ 1040(R17), F22
-	WORD $0x4e3bcf56 // fmla v22.4s, v26.4s, v27.4s
-	FMOVQ 1040(R17), F26
-	WORD $0x4e25cfba // fmla v26.4s, v29.4s, v5.4s
-	WORD $0x6f00e41d // movi v29.2d, #0
-	WORD $0x4e2bce3d // fmla v29.4s, v17.4s, v11.4s
-	WORD $0x6f00e40b // movi v11.2d, #0
-	WORD $0x4e39ce4b // fmla v11.4s, v18.4s, v25.4s
-	WORD $0x6f00e419 // movi v25.2d, #0
-	WORD $0x4e3bceb9 // fmla v25.4s, v21.4s, v27.4s
-	WORD $0x6f00e41b // movi v27.2d, #0
-	WORD $0x4e25cf9b // fmla v27.4s, v28.4s, v5.4s
-	WORD $0x4e24cfb1 // fmla v17.4s, v29.4s, v4.4s
-	WORD $0x4e28cd72 // fmla v18.4s, v11.4s, v8.4s
-	WORD $0x4e36cf35 // fmla v21.4s, v25.4s, v22.4s
-	WORD $0x4e3acf7c // fmla v28.4s, v27.4s, v26.4s
-	WORD $0x6ea7e524 // fcmgt v4.4s, v9.4s, v7.4s
-	WORD $0x6e691ce4 // bsl v4.16b, v7.16b, v9.16b
-	WORD $0x6ea7e545 // fcmgt v5.4s, v10.4s, v7.4s
-	WORD $0x6e6a1ce5 // bsl v5.16b, v7.16b, v10.16b
-	WORD $0x6ea7e5a8 // fcmgt v8.4s, v13.4s, v7.4s
-	WORD $0x6e6d1ce8 // bsl v8.16b, v7.16b, v13.16b
-	WORD $0x6ea7e5c9 // fcmgt v9.4s, v14.4s, v7.4s
-	WORD $0x6e6e1ce9 // bsl v9.16b, v7.16b, v14.16b
-	WORD $0x6ea7e62a // fcmgt v10.4s, v17.4s, v7.4s
-	WORD $0x6e711cea // bsl v10.16b, v7.16b, v17.16b
-	WORD $0x6ea7e64b // fcmgt v11.4s, v18.4s, v7.4s
-	WORD $0x6e721ceb // bsl v11.16b, v7.16b, v18.16b
-	WORD $0x6ea7e6ad // fcmgt v13.4s, v21.4s, v7.4s
-	WORD $0x6e751ced // bsl v13.16b, v7.16b, v21.16b
-	WORD $0x6ea7e78e // fcmgt v14.4s, v28.4s, v7.4s
-	WORD $0x6e7c1cee // bsl v14.16b, v7.16b, v28.16b
-	WORD $0x6ea4e411 // fcmgt v17.4s, v0.4s, v4.4s
-	WORD $0x6e641c11 // bsl v17.16b, v0.16b, v4.16b
-	WORD $0x6ea5e404 // fcmgt v4.4s, v0.4s, v5.4s
-	WORD $0x6e651c04 // bsl v4.16b, v0.16b, v5.16b
-	WORD $0x6ea8e405 // fcmgt v5.4s, v0.4s, v8.4s
-	WORD $0x6e681c05 // bsl v5.16b, v0.16b, v8.16b
-	WORD $0x6ea9e408 // fcmgt v8.4s, v0.4s, v9.4s
-	WORD $0x6e691c08 // bsl v8.16b, v0.16b, v9.16b
-	WORD $0x6eaae409 // fcmgt v9.4s, v0.4s, v10.4s
-	WORD $0x6e6a1c09 // bsl v9.16b, v0.16b, v10.16b
-	WORD $0x6eabe40a // fcmgt v10.4s, v0.4s, v11.4s
-	WORD $0x6e6b1c0a // bsl v10.16b, v0.16b, v11.16b
-	WORD $0x6eade40b // fcmgt v11.4s, v0.4s, v13.4s
-	WORD $0x6e6d1c0b // bsl v11.16b, v0.16b, v13.16b
-	WORD $0x6eaee40d // fcmgt v13.4s, v0.4s, v14.4s
-	WORD $0x6e6e1c0d // bsl v13.16b, v0.16b, v14.16b
-	FMOVQ 64(RSP), F14
-	WORD $0x6e2e1e2e // eor v14.16b, v17.16b, v14.16b
-	FMOVQ 80(RSP), F17
-	WORD $0x6e311c84 // eor v4.16b, v4.16b, v17.16b
-	WORD $0x6e2f1ca5 // eor v5.16b, v5.16b, v15.16b
-	WORD $0x6e301d08 // eor v8.16b, v8.16b, v16.16b
-	WORD $0x6e331d29 // eor v9.16b, v9.16b, v19.16b
-	WORD $0x6e341d4a // eor v10.16b, v10.16b, v20.16b
-	WORD $0x6e371d6b // eor v11.16b, v11.16b, v23.16b
-	WORD $0x6e381dad // eor v13.16b, v13.16b, v24.16b
-	WORD $0x4e083d87 // umov x7, v12.d[0]
+	WORD $0x6e205af7 // mvn v23.16b, v23.16b
+	WORD $0x4ee21dc2 // orn v2.16b, v14.16b, v2.16b
+	WORD $0x4ee31de3 // orn v3.16b, v15.16b, v3.16b
+	WORD $0x4ee61e46 // orn v6.16b, v18.16b, v6.16b
+	WORD $0x4ee71e67 // orn v7.16b, v19.16b, v7.16b
+	WORD $0x4eea1eca // orn v10.16b, v22.16b, v10.16b
+	WORD $0x4eeb1eeb // orn v11.16b, v23.16b, v11.16b
+	WORD $0x4ea71c42 // orr v2.16b, v2.16b, v7.16b
+	WORD $0x4eaa1c63 // orr v3.16b, v3.16b, v10.16b
+	WORD $0x4eab1cc6 // orr v6.16b, v6.16b, v11.16b
+	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
+	WORD $0x4ea21c62 // orr v2.16b, v3.16b, v2.16b
+	WORD $0x6ea2a442 // umaxp v2.4s, v2.4s, v2.4s
+	WORD $0x4e083c47 // umov x7, v2.d[0]
 	CMP $0, R7
 	BNE L1
+	FMOVQ 928(R17), F2
+	FMOVQ 1312(R17), F3
+	WORD $0x4e22cc03 // fmla v3.4s, v0.4s, v2.4s
+	FMOVQ 1312(R17), F6
+	WORD $0x4e22cc26 // fmla v6.4s, v1.4s, v2.4s
+	FMOVQ 1312(R17), F7
+	WORD $0x4e22cc87 // fmla v7.4s, v4.4s, v2.4s
+	FMOVQ 1312(R17), F10
+	WORD $0x4e22ccaa // fmla v10.4s, v5.4s, v2.4s
+	FMOVQ 1312(R17), F11
+	WORD $0x4e22cd0b // fmla v11.4s, v8.4s, v2.4s
+	FMOVQ 1312(R17), F14
+	WORD $0x4e22cd2e // fmla v14.4s, v9.4s, v2.4s
+	FMOVQ 1312(R17), F15
+	WORD $0x4e22cd8f // fmla v15.4s, v12.4s, v2.4s
+	FMOVQ 1312(R17), F18
+	WORD $0x4e22cdb2 // fmla v18.4s, v13.4s, v2.4s
+	FMOVQ 1312(R17), F19
+	WORD $0x4e22ce13 // fmla v19.4s, v16.4s, v2.4s
+	FMOVQ 1312(R17), F22
+	WORD $0x4e22ce36 // fmla v22.4s, v17.4s, v2.4s
+	FMOVQ 1312(R17), F23
+	WORD $0x4e22ce97 // fmla v23.4s, v20.4s, v2.4s
+	FMOVQ 1312(R17), F25
+	WORD $0x4e22ceb9 // fmla v25.4s, v21.4s, v2.4s
+	FMOVQ 896(R17), F26
+	WORD $0x4e3ad463 // fadd v3.4s, v3.4s, v26.4s
+	WORD $0x4e3ad4c6 // fadd v6.4s, v6.4s, v26.4s
+	WORD $0x4e3ad4e7 // fadd v7.4s, v7.4s, v26.4s
+	WORD $0x4e3ad54a // fadd v10.4s, v10.4s, v26.4s
+	WORD $0x4e3ad56b // fadd v11.4s, v11.4s, v26.4s
+	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
+	FMOVQ F14, 48(RSP)
+	WORD $0x4e3ad5ef // fadd v15.4s, v15.4s, v26.4s
+	WORD $0x4e3ad652 // fadd v18.4s, v18.4s, v26.4s
+	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
+	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
+	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
+	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+	WORD $0x4ebad47b // fsub v27.4s, v3.4s, v26.4s
+	WORD $0x4ebad4dc // fsub v28.4s, v6.4s, v26.4s
+	WORD $0x4ebad4fd // fsub v29.4s, v7.4s, v26.4s
+	WORD $0x4ebad55e // fsub v30.4s, v10.4s, v26.4s
+	WORD $0x4ebad57f // fsub v31.4s, v11.4s, v26.4s
+	WORD $0x4ebad5c2 // fsub v2.4s, v14.4s, v26.4s
+	FMOVQ 1312(R17), F24
+	WORD $0x4eb8d77b // fsub v27.4s, v27.4s, v24.4s
+	FMOVQ 944(R17), F14
+	WORD $0x4e2ecf60 // fmla v0.4s, v27.4s, v14.4s
+	FMOVQ 960(R17), F21
+	WORD $0x4e35cf60 // fmla v0.4s, v27.4s, v21.4s
+	FMOVQ 976(R17), F20
+	WORD $0x4e34cf60 // fmla v0.4s, v27.4s, v20.4s
+	WORD $0x4ebad5fb // fsub v27.4s, v15.4s, v26.4s
+	WORD $0x4f3f5463 // shl v3.4s, v3.4s, #31
+	WORD $0x4eb8d79c // fsub v28.4s, v28.4s, v24.4s
+	WORD $0x4e2ecf81 // fmla v1.4s, v28.4s, v14.4s
+	WORD $0x4e35cf81 // fmla v1.4s, v28.4s, v21.4s
+	WORD $0x4e34cf81 // fmla v1.4s, v28.4s, v20.4s
+	WORD $0x4ebad65c // fsub v28.4s, v18.4s, v26.4s
+	WORD $0x4f3f54c6 // shl v6.4s, v6.4s, #31
+	WORD $0x4eb8d7bd // fsub v29.4s, v29.4s, v24.4s
+	WORD $0x4e2ecfa4 // fmla v4.4s, v29.4s, v14.4s
+	WORD $0x4e35cfa4 // fmla v4.4s, v29.4s, v21.4s
+	WORD $0x4e34cfa4 // fmla v4.4s, v29.4s, v20.4s
+	WORD $0x4ebad67d // fsub v29.4s, v19.4s, v26.4s
+	WORD $0x4f3f54e7 // shl v7.4s, v7.4s, #31
+	WORD $0x4eb8d7de // fsub v30.4s, v30.4s, v24.4s
+	WORD $0x4e2ecfc5 // fmla v5.4s, v30.4s, v14.4s
+	WORD $0x4e35cfc5 // fmla v5.4s, v30.4s, v21.4s
+	WORD $0x4e34cfc5 // fmla v5.4s, v30.4s, v20.4s
+	WORD $0x4ebad6de // fsub v30.4s, v22.4s, v26.4s
+	WORD $0x4f3f554a // shl v10.4s, v10.4s, #31
+	WORD $0x4eb8d7ff // fsub v31.4s, v31.4s, v24.4s
+	WORD $0x4e2ecfe8 // fmla v8.4s, v31.4s, v14.4s
+	WORD $0x4e35cfe8 // fmla v8.4s, v31.4s, v21.4s
+	WORD $0x4e34cfe8 // fmla v8.4s, v31.4s, v20.4s
+	WORD $0x4ebad6ff // fsub v31.4s, v23.4s, v26.4s
+	WORD $0x4f3f556b // shl v11.4s, v11.4s, #31
+	WORD $0x4eb8d442 // fsub v2.4s, v2.4s, v24.4s
+	WORD $0x4e2ecc49 // fmla v9.4s, v2.4s, v14.4s
+	WORD $0x4e35cc49 // fmla v9.4s, v2.4s, v21.4s
+	WORD $0x4e34cc49 // fmla v9.4s, v2.4s, v20.4s
+	WORD $0x4ebad722 // fsub v2.4s, v25.4s, v26.4s
+	WORD $0x4eb8d77b // fsub v27.4s, v27.4s, v24.4s
+	WORD $0x4eb8d79c // fsub v28.4s, v28.4s, v24.4s
+	WORD $0x4eb8d7bd // fsub v29.4s, v29.4s, v24.4s
+	WORD $0x4eb8d7de // fsub v30.4s, v30.4s, v24.4s
+	WORD $0x4eb8d7ff // fsub v31.4s, v31.4s, v24.4s
+	WORD $0x4eb8d442 // fsub v2.4s, v2.4s, v24.4s
+	WORD $0x4e2ecf6c // fmla v12.4s, v27.4s, v14.4s
+	WORD $0x4e2ecf8d // fmla v13.4s, v28.4s, v14.4s
+	WORD $0x4e2ecfb0 // fmla v16.4s, v29.4s, v14.4s
+	WORD $0x4e2ecfd1 // fmla v17.4s, v30.4s, v14.4s
+	FMOVQ 16(RSP), F24
+	WORD $0x4e2ecff8 // fmla v24.4s, v31.4s, v14.4s
+	FMOVQ 32(RSP), F26
+	WORD $0x4e2ecc5a // fmla v26.4s, v2.4s, v14.4s
+	WORD $0x4e35cf6c // fmla v12.4s, v27.4s, v21.4s
+	WORD $0x4e35cf8d // fmla v13.4s, v28.4s, v21.4s
+	WORD $0x4e35cfb0 // fmla v16.4s, v29.4s, v21.4s
+	WORD $0x4e35cfd1 // fmla v17.4s, v30.4s, v21.4s
+	WORD $0x4e35cff8 // fmla v24.4s, v31.4s, v21.4s
+	WORD $0x4e35cc5a // fmla v26.4s, v2.4s, v21.4s
+	WORD $0x4e34cf6c // fmla v12.4s, v27.4s, v20.4s
+	WORD $0x4e34cf8d // fmla v13.4s, v28.4s, v20.4s
+	WORD $0x4e34cfb0 // fmla v16.4s, v29.4s, v20.4s
+	WORD $0x4e34cfd1 // fmla v17.4s, v30.4s, v20.4s
+	WORD $0x4e34cff8 // fmla v24.4s, v31.4s, v20.4s
+	WORD $0x4e34cc5a // fmla v26.4s, v2.4s, v20.4s
+	WORD $0x6e20dc02 // fmul v2.4s, v0.4s, v0.4s
+	WORD $0x6e21dc3b // fmul v27.4s, v1.4s, v1.4s
+	WORD $0x6e24dc9c // fmul v28.4s, v4.4s, v4.4s
+	WORD $0x6e25dcbd // fmul v29.4s, v5.4s, v5.4s
+	WORD $0x6e28dd1e // fmul v30.4s, v8.4s, v8.4s
+	WORD $0x6e29dd3f // fmul v31.4s, v9.4s, v9.4s
+	FMOVQ 48(RSP), F14
+	WORD $0x4f3f55ce // shl v14.4s, v14.4s, #31
+	WORD $0x4f3f55ef // shl v15.4s, v15.4s, #31
+	WORD $0x4f3f5652 // shl v18.4s, v18.4s, #31
+	WORD $0x4f3f5673 // shl v19.4s, v19.4s, #31
+	FMOVQ F19, 64(RSP)
+	WORD $0x4f3f56d6 // shl v22.4s, v22.4s, #31
+	FMOVQ F22, 80(RSP)
+	WORD $0x4f3f56f7 // shl v23.4s, v23.4s, #31
+	FMOVQ F23, 96(RSP)
+	WORD $0x4f3f5739 // shl v25.4s, v25.4s, #31
+	FMOVQ F25, 112(RSP)
+	WORD $0x6f00e414 // movi v20.2d, #0
+	WORD $0x4e22cc14 // fmla v20.4s, v0.4s, v2.4s
+	FMOVQ 992(R17), F21
+	FMOVQ 1008(R17), F25
+	WORD $0x4e35cc59 // fmla v25.4s, v2.4s, v21.4s
+	FMOVQ 1024(R17), F23
+	WORD $0x4e22cf37 // fmla v23.4s, v25.4s, v2.4s
+	FMOVQ 1040(R17), F25
+	WORD $0x4e22cef9 // fmla v25.4s, v23.4s, v2.4s
+	WORD $0x4e39ce80 // fmla v0.4s, v20.4s, v25.4s
+	WORD $0x6e2cdd82 // fmul v2.4s, v12.4s, v12.4s
+	FMOVQ 560(R17), F20
+	WORD $0x6eb4e417 // fcmgt v23.4s, v0.4s, v20.4s
+	WORD $0x6e601e97 // bsl v23.16b, v20.16b, v0.16b
+	FMOVQ 1056(R17), F0
+	WORD $0x6eb7e419 // fcmgt v25.4s, v0.4s, v23.4s
+	WORD $0x6e771c19 // bsl v25.16b, v0.16b, v23.16b
+	WORD $0x6e231f23 // eor v3.16b, v25.16b, v3.16b
+	WORD $0x6e2dddb7 // fmul v23.4s, v13.4s, v13.4s
 	ADD R6<<2, R2, R7
-	FSTPQ (F3, F1), (R7)
-	FMOVQ 96(RSP), F1
-	FSTPQ (F1, F6), 32(R7)
-	FSTPQ (F14, F4), 64(R7)
-	FSTPQ (F5, F8), 96(R7)
-	FSTPQ (F9, F10), 128(R7)
-	FSTPQ (F11, F13), 160(R7)
+	FMOVQ F3, (R7)
+	WORD $0x6e30de03 // fmul v3.4s, v16.4s, v16.4s
+	WORD $0x6f00e419 // movi v25.2d, #0
+	WORD $0x4e3bcc39 // fmla v25.4s, v1.4s, v27.4s
+	FMOVQ 1008(R17), F22
+	WORD $0x4e35cf76 // fmla v22.4s, v27.4s, v21.4s
+	FMOVQ 1024(R17), F19
+	WORD $0x4e3bced3 // fmla v19.4s, v22.4s, v27.4s
+	FMOVQ 1040(R17), F22
+	WORD $0x4e3bce76 // fmla v22.4s, v19.4s, v27.4s
+	WORD $0x4e36cf21 // fmla v1.4s, v25.4s, v22.4s
+	WORD $0x6e31de33 // fmul v19.4s, v17.4s, v17.4s
+	WORD $0x6eb4e436 // fcmgt v22.4s, v1.4s, v20.4s
+	WORD $0x6e611e96 // bsl v22.16b, v20.16b, v1.16b
+	WORD $0x6eb6e401 // fcmgt v1.4s, v0.4s, v22.4s
+	WORD $0x6e761c01 // bsl v1.16b, v0.16b, v22.16b
+	WORD $0x6e261c21 // eor v1.16b, v1.16b, v6.16b
+	WORD $0x6e38df06 // fmul v6.4s, v24.4s, v24.4s
+	FMOVQ F1, 16(R7)
+	WORD $0x6e3adf41 // fmul v1.4s, v26.4s, v26.4s
+	WORD $0x6f00e416 // movi v22.2d, #0
+	WORD $0x4e3ccc96 // fmla v22.4s, v4.4s, v28.4s
+	FMOVQ 1008(R17), F25
+	WORD $0x4e35cf99 // fmla v25.4s, v28.4s, v21.4s
+	FMOVQ 1024(R17), F27
+	WORD $0x4e3ccf3b // fmla v27.4s, v25.4s, v28.4s
+	FMOVQ 1040(R17), F25
+	WORD $0x4e3ccf79 // fmla v25.4s, v27.4s, v28.4s
+	WORD $0x4e39cec4 // fmla v4.4s, v22.4s, v25.4s
+	FMOVQ 1008(R17), F22
+	WORD $0x4e35cfb6 // fmla v22.4s, v29.4s, v21.4s
+	FMOVQ 1024(R17), F25
+	WORD $0x4e3dced9 // fmla v25.4s, v22.4s, v29.4s
+	FMOVQ 1040(R17), F22
+	WORD $0x4e3dcf36 // fmla v22.4s, v25.4s, v29.4s
+	WORD $0x6f00e419 // movi v25.2d, #0
+	WORD $0x4e3dccb9 // fmla v25.4s, v5.4s, v29.4s
+	WORD $0x4e36cf25 // fmla v5.4s, v25.4s, v22.4s
+	FMOVQ 1008(R17), F22
+	WORD $0x4e35cfd6 // fmla v22.4s, v30.4s, v21.4s
+	FMOVQ 1008(R17), F25
+	WORD $0x4e35cff9 // fmla v25.4s, v31.4s, v21.4s
+	FMOVQ 1024(R17), F27
+	WORD $0x4e3ecedb // fmla v27.4s, v22.4s, v30.4s
+	FMOVQ 1040(R17), F22
+	WORD $0x4e3ecf76 // fmla v22.4s, v27.4s, v30.4s
+	WORD $0x6f00e41b // movi v27.2d, #0
+	WORD $0x4e3ecd1b // fmla v27.4s, v8.4s, v30.4s
+	WORD $0x4e36cf68 // fmla v8.4s, v27.4s, v22.4s
+	FMOVQ 1008(R17), F22
+	WORD $0x4e35cc56 // fmla v22.4s, v2.4s, v21.4s
+	FMOVQ 1008(R17), F27
+	WORD $0x4e35cefb // fmla v27.4s, v23.4s, v21.4s
+	FMOVQ 1024(R17), F28
+	WORD $0x4e3fcf3c // fmla v28.4s, v25.4s, v31.4s
+	FMOVQ 1040(R17), F25
+	WORD $0x4e3fcf99 // fmla v25.4s, v28.4s, v31.4s
+	WORD $0x6f00e41c // movi v28.2d, #0
+	WORD $0x4e3fcd3c // fmla v28.4s, v9.4s, v31.4s
+	WORD $0x4e39cf89 // fmla v9.4s, v28.4s, v25.4s
+	FMOVQ 1008(R17), F25
+	WORD $0x4e35cc79 // fmla v25.4s, v3.4s, v21.4s
+	FMOVQ 1008(R17), F28
+	WORD $0x4e35ce7c // fmla v28.4s, v19.4s, v21.4s
+	FMOVQ 1024(R17), F29
+	WORD $0x4e22cedd // fmla v29.4s, v22.4s, v2.4s
+	FMOVQ 1040(R17), F22
+	WORD $0x4e22cfb6 // fmla v22.4s, v29.4s, v2.4s
+	WORD $0x6f00e41d // movi v29.2d, #0
+	WORD $0x4e22cd9d // fmla v29.4s, v12.4s, v2.4s
+	WORD $0x4e36cfac // fmla v12.4s, v29.4s, v22.4s
+	FMOVQ 1008(R17), F2
+	WORD $0x4e35ccc2 // fmla v2.4s, v6.4s, v21.4s
+	FMOVQ 1008(R17), F22
+	WORD $0x4e35cc36 // fmla v22.4s, v1.4s, v21.4s
+	FMOVQ 1024(R17), F29
+	WORD $0x4e37cf7d // fmla v29.4s, v27.4s, v23.4s
+	FMOVQ 1024(R17), F27
+	WORD $0x4e23cf3b // fmla v27.4s, v25.4s, v3.4s
+	FMOVQ 1024(R17), F25
+	WORD $0x4e33cf99 // fmla v25.4s, v28.4s, v19.4s
+	FMOVQ 1024(R17), F28
+	WORD $0x4e26cc5c // fmla v28.4s, v2.4s, v6.4s
+	FMOVQ 1024(R17), F2
+	WORD $0x4e21cec2 // fmla v2.4s, v22.4s, v1.4s
+	FMOVQ 1040(R17), F22
+	WORD $0x4e37cfb6 // fmla v22.4s, v29.4s, v23.4s
+	FMOVQ 1040(R17), F29
+	WORD $0x4e23cf7d // fmla v29.4s, v27.4s, v3.4s
+	FMOVQ 1040(R17), F27
+	WORD $0x4e33cf3b // fmla v27.4s, v25.4s, v19.4s
+	FMOVQ 1040(R17), F25
+	WORD $0x4e26cf99 // fmla v25.4s, v28.4s, v6.4s
+	FMOVQ 1040(R17), F28
+	WORD $0x4e21cc5c // fmla v28.4s, v2.4s, v1.4s
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x4e37cda2 // fmla v2.4s, v13.4s, v23.4s
+	WORD $0x6f00e417 // movi v23.2d, #0
+	WORD $0x4e23ce17 // fmla v23.4s, v16.4s, v3.4s
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x4e33ce23 // fmla v3.4s, v17.4s, v19.4s
+	WORD $0x6f00e413 // movi v19.2d, #0
+	WORD $0x4e26cf13 // fmla v19.4s, v24.4s, v6.4s
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x4e21cf46 // fmla v6.4s, v26.4s, v1.4s
+	WORD $0x4e36cc4d // fmla v13.4s, v2.4s, v22.4s
+	WORD $0x4e3dcef0 // fmla v16.4s, v23.4s, v29.4s
+	WORD $0x4e3bcc71 // fmla v17.4s, v3.4s, v27.4s
+	WORD $0x4e39ce78 // fmla v24.4s, v19.4s, v25.4s
+	WORD $0x4e3cccda // fmla v26.4s, v6.4s, v28.4s
+	WORD $0x6eb4e481 // fcmgt v1.4s, v4.4s, v20.4s
+	WORD $0x6e641e81 // bsl v1.16b, v20.16b, v4.16b
+	WORD $0x6eb4e4a2 // fcmgt v2.4s, v5.4s, v20.4s
+	WORD $0x6e651e82 // bsl v2.16b, v20.16b, v5.16b
+	WORD $0x6eb4e503 // fcmgt v3.4s, v8.4s, v20.4s
+	WORD $0x6e681e83 // bsl v3.16b, v20.16b, v8.16b
+	WORD $0x6eb4e524 // fcmgt v4.4s, v9.4s, v20.4s
+	WORD $0x6e691e84 // bsl v4.16b, v20.16b, v9.16b
+	WORD $0x6eb4e585 // fcmgt v5.4s, v12.4s, v20.4s
+	WORD $0x6e6c1e85 // bsl v5.16b, v20.16b, v12.16b
+	WORD $0x6eb4e5a6 // fcmgt v6.4s, v13.4s, v20.4s
+	WORD $0x6e6d1e86 // bsl v6.16b, v20.16b, v13.16b
+	WORD $0x6eb4e608 // fcmgt v8.4s, v16.4s, v20.4s
+	WORD $0x6e701e88 // bsl v8.16b, v20.16b, v16.16b
+	WORD $0x6eb4e629 // fcmgt v9.4s, v17.4s, v20.4s
+	WORD $0x6e711e89 // bsl v9.16b, v20.16b, v17.16b
+	WORD $0x6eb4e70c // fcmgt v12.4s, v24.4s, v20.4s
+	WORD $0x6e781e8c // bsl v12.16b, v20.16b, v24.16b
+	WORD $0x6eb4e74d // fcmgt v13.4s, v26.4s, v20.4s
+	WORD $0x6e7a1e8d // bsl v13.16b, v20.16b, v26.16b
+	WORD $0x6ea1e410 // fcmgt v16.4s, v0.4s, v1.4s
+	WORD $0x6e611c10 // bsl v16.16b, v0.16b, v1.16b
+	WORD $0x6ea2e401 // fcmgt v1.4s, v0.4s, v2.4s
+	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
+	WORD $0x6ea3e402 // fcmgt v2.4s, v0.4s, v3.4s
+	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
+	WORD $0x6ea4e403 // fcmgt v3.4s, v0.4s, v4.4s
+	WORD $0x6e641c03 // bsl v3.16b, v0.16b, v4.16b
+	WORD $0x6ea5e404 // fcmgt v4.4s, v0.4s, v5.4s
+	WORD $0x6e651c04 // bsl v4.16b, v0.16b, v5.16b
+	WORD $0x6ea6e405 // fcmgt v5.4s, v0.4s, v6.4s
+	WORD $0x6e661c05 // bsl v5.16b, v0.16b, v6.16b
+	WORD $0x6ea8e406 // fcmgt v6.4s, v0.4s, v8.4s
+	WORD $0x6e681c06 // bsl v6.16b, v0.16b, v8.16b
+	WORD $0x6ea9e408 // fcmgt v8.4s, v0.4s, v9.4s
+	WORD $0x6e691c08 // bsl v8.16b, v0.16b, v9.16b
+	WORD $0x6eace409 // fcmgt v9.4s, v0.4s, v12.4s
+	WORD $0x6e6c1c09 // bsl v9.16b, v0.16b, v12.16b
+	WORD $0x6eade40c // fcmgt v12.4s, v0.4s, v13.4s
+	WORD $0x6e6d1c0c // bsl v12.16b, v0.16b, v13.16b
+	WORD $0x6e271e07 // eor v7.16b, v16.16b, v7.16b
+	WORD $0x6e2a1c21 // eor v1.16b, v1.16b, v10.16b
+	WORD $0x6e2b1c42 // eor v2.16b, v2.16b, v11.16b
+	WORD $0x6e2e1c63 // eor v3.16b, v3.16b, v14.16b
+	WORD $0x6e2f1c84 // eor v4.16b, v4.16b, v15.16b
+	WORD $0x6e321ca5 // eor v5.16b, v5.16b, v18.16b
+	FMOVQ 64(RSP), F10
+	WORD $0x6e2a1cc6 // eor v6.16b, v6.16b, v10.16b
+	FMOVQ 80(RSP), F10
+	WORD $0x6e2a1d08 // eor v8.16b, v8.16b, v10.16b
+	FMOVQ 96(RSP), F10
+	WORD $0x6e2a1d29 // eor v9.16b, v9.16b, v10.16b
+	FMOVQ 112(RSP), F10
+	WORD $0x6e2a1d8a // eor v10.16b, v12.16b, v10.16b
+	FSTPQ (F7, F1), 32(R7)
+	FSTPQ (F2, F3), 64(R7)
+	FSTPQ (F4, F5), 96(R7)
+	FSTPQ (F6, F8), 128(R7)
+	FSTPQ (F9, F10), 160(R7)
 	ADD $48, R6, R6
 	CMP R1, R6
 	BLT L2
@@ -3107,19 +3086,19 @@ L2:
 L1:
 	ADD $-3, R0, R1
 	FMOVQ 1312(R17), F0
-	FMOVQ 912(R17), F1
-	FMOVQ 528(R17), F2
+	FMOVQ 896(R17), F1
+	FMOVQ 560(R17), F2
 	FMOVQ 1056(R17), F3
-	FMOVQ 896(R17), F4
-	FMOVQ 944(R17), F5
-	FMOVQ 960(R17), F6
-	FMOVQ 976(R17), F7
-	FMOVQ 992(R17), F8
-	FMOVQ 1008(R17), F9
-	FMOVQ 1024(R17), F10
-	FMOVQ 1040(R17), F11
-	WORD $0x6f00e40c // movi v12.2d, #0
-	FMOVQ 928(R17), F13
+	FMOVQ 912(R17), F4
+	FMOVQ 928(R17), F5
+	FMOVQ 944(R17), F6
+	FMOVQ 960(R17), F7
+	FMOVQ 976(R17), F8
+	FMOVQ 992(R17), F9
+	FMOVQ 1008(R17), F10
+	FMOVQ 1024(R17), F11
+	FMOVQ 1040(R17), F12
+	WORD $0x6f00e40d // movi v13.2d, #0
 	CMP R1, R6
 	BGE L3
 	NOP
@@ -3130,40 +3109,39 @@ L4:
 	// dst[i] = T(math.Cos(float64(x[i])))
 	ADD R6<<2, R4, R7
 	FMOVQ (R7), F14
+	WORD $0x4ea0f9cf // fabs v15.4s, v14.4s
+	WORD $0x6eafe48f // fcmgt v15.4s, v4.4s, v15.4s
+	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	WORD $0x6eafa5ef // umaxp v15.4s, v15.4s, v15.4s
+	WORD $0x4e083de7 // umov x7, v15.d[0]
+	CMP $0, R7
+	BNE L3
 	VMOV V0.B16, V15.B16
-	WORD $0x4e24cdcf // fmla v15.4s, v14.4s, v4.4s
+	WORD $0x4e25cdcf // fmla v15.4s, v14.4s, v5.4s
 	WORD $0x4e21d5ef // fadd v15.4s, v15.4s, v1.4s
 	WORD $0x4ea1d5f0 // fsub v16.4s, v15.4s, v1.4s
 	WORD $0x4ea0d610 // fsub v16.4s, v16.4s, v0.4s
-	VMOV V14.B16, V17.B16
-	WORD $0x4e25ce11 // fmla v17.4s, v16.4s, v5.4s
-	WORD $0x4e26ce11 // fmla v17.4s, v16.4s, v6.4s
-	WORD $0x4e27ce11 // fmla v17.4s, v16.4s, v7.4s
-	WORD $0x6e31de30 // fmul v16.4s, v17.4s, v17.4s
-	VMOV V9.B16, V18.B16
-	WORD $0x4e28ce12 // fmla v18.4s, v16.4s, v8.4s
-	VMOV V10.B16, V19.B16
-	WORD $0x4e30ce53 // fmla v19.4s, v18.4s, v16.4s
+	WORD $0x4e26ce0e // fmla v14.4s, v16.4s, v6.4s
+	WORD $0x4e27ce0e // fmla v14.4s, v16.4s, v7.4s
+	WORD $0x4e28ce0e // fmla v14.4s, v16.4s, v8.4s
+	WORD $0x6e2eddd0 // fmul v16.4s, v14.4s, v14.4s
+	VMOV V10.B16, V17.B16
+	WORD $0x4e29ce11 // fmla v17.4s, v16.4s, v9.4s
 	VMOV V11.B16, V18.B16
-	WORD $0x4e30ce72 // fmla v18.4s, v19.4s, v16.4s
-	VMOV V12.B16, V19.B16
-	WORD $0x4e30ce33 // fmla v19.4s, v17.4s, v16.4s
-	WORD $0x4e32ce71 // fmla v17.4s, v19.4s, v18.4s
-	WORD $0x6ea2e630 // fcmgt v16.4s, v17.4s, v2.4s
-	WORD $0x6e711c50 // bsl v16.16b, v2.16b, v17.16b
-	WORD $0x6eb0e471 // fcmgt v17.4s, v3.4s, v16.4s
-	WORD $0x6e701c71 // bsl v17.16b, v3.16b, v16.16b
+	WORD $0x4e30ce32 // fmla v18.4s, v17.4s, v16.4s
+	VMOV V12.B16, V17.B16
+	WORD $0x4e30ce51 // fmla v17.4s, v18.4s, v16.4s
+	VMOV V13.B16, V18.B16
+	WORD $0x4e30cdd2 // fmla v18.4s, v14.4s, v16.4s
+	WORD $0x4e31ce4e // fmla v14.4s, v18.4s, v17.4s
+	WORD $0x6ea2e5d0 // fcmgt v16.4s, v14.4s, v2.4s
+	WORD $0x6e6e1c50 // bsl v16.16b, v2.16b, v14.16b
+	WORD $0x6eb0e46e // fcmgt v14.4s, v3.4s, v16.4s
+	WORD $0x6e701c6e // bsl v14.16b, v3.16b, v16.16b
 	WORD $0x4f3f55ef // shl v15.4s, v15.4s, #31
-	WORD $0x6e2f1e2f // eor v15.16b, v17.16b, v15.16b
-	WORD $0x4ea0f9ce // fabs v14.4s, v14.4s
-	WORD $0x6eaee5ae // fcmgt v14.4s, v13.4s, v14.4s
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x6eaea5ce // umaxp v14.4s, v14.4s, v14.4s
-	WORD $0x4e083dc7 // umov x7, v14.d[0]
-	CMP $0, R7
-	BNE L3
+	WORD $0x6e2f1dce // eor v14.16b, v14.16b, v15.16b
 	ADD R6<<2, R2, R7
-	FMOVQ F15, (R7)
+	FMOVQ F14, (R7)
 	ADD $4, R6, R6
 	CMP R1, R6
 	BLT L4
@@ -3184,45 +3162,44 @@ L3:
 	WORD $0x4eae3dee // cmge v14.4s, v15.4s, v14.4s
 	ADD R0<<2, R4, R4
 	FMOVQ (R4), F17
-	VMOV V0.B16, V18.B16
-	WORD $0x4e24ce32 // fmla v18.4s, v17.4s, v4.4s
-	WORD $0x4e21d644 // fadd v4.4s, v18.4s, v1.4s
-	WORD $0x4ea1d481 // fsub v1.4s, v4.4s, v1.4s
-	WORD $0x4ea0d420 // fsub v0.4s, v1.4s, v0.4s
-	VMOV V17.B16, V1.B16
-	WORD $0x4e25cc01 // fmla v1.4s, v0.4s, v5.4s
-	WORD $0x4e26cc01 // fmla v1.4s, v0.4s, v6.4s
-	WORD $0x4e27cc01 // fmla v1.4s, v0.4s, v7.4s
-	WORD $0x6e21dc20 // fmul v0.4s, v1.4s, v1.4s
-	WORD $0x4e28cc09 // fmla v9.4s, v0.4s, v8.4s
-	WORD $0x4e20cd2a // fmla v10.4s, v9.4s, v0.4s
-	WORD $0x4e20cd4b // fmla v11.4s, v10.4s, v0.4s
-	WORD $0x4e20cc2c // fmla v12.4s, v1.4s, v0.4s
-	WORD $0x4e2bcd81 // fmla v1.4s, v12.4s, v11.4s
-	WORD $0x6ea2e420 // fcmgt v0.4s, v1.4s, v2.4s
-	WORD $0x6e611c40 // bsl v0.16b, v2.16b, v1.16b
-	WORD $0x6ea0e461 // fcmgt v1.4s, v3.4s, v0.4s
-	WORD $0x6e601c61 // bsl v1.16b, v3.16b, v0.16b
-	WORD $0x4f3f5480 // shl v0.4s, v4.4s, #31
-	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
-	WORD $0x4ea0fa21 // fabs v1.4s, v17.4s
-	WORD $0x6ea1e5a1 // fcmgt v1.4s, v13.4s, v1.4s
-	WORD $0x4e611dc1 // bic v1.16b, v14.16b, v1.16b
-	FMOVQ 208(R17), F2
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
-	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
-	WORD $0x0e023c24 // umov w4, v1.h[0]
+	WORD $0x4ea0fa32 // fabs v18.4s, v17.4s
+	WORD $0x6eb2e484 // fcmgt v4.4s, v4.4s, v18.4s
+	WORD $0x4e641dc4 // bic v4.16b, v14.16b, v4.16b
+	FMOVQ 208(R17), F14
+	WORD $0x4e2e1c84 // and v4.16b, v4.16b, v14.16b
+	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
+	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
+	WORD $0x0e023c84 // umov w4, v4.h[0]
 	RBIT R4, R4
 	CLZ R4, R4
 	MOVD $4, R6
 	CMP R6, R4
 	CSEL LT, R4, R6, R4
 	MOVW R4, R6
-	WORD $0x4e040cc1 // dup v1.4s, w6
-	WORD $0x4eaf3421 // cmgt v1.4s, v1.4s, v15.4s
-	WORD $0x4e701c21 // bic v1.16b, v1.16b, v16.16b
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x4e040cc4 // dup v4.4s, w6
+	WORD $0x4eaf3484 // cmgt v4.4s, v4.4s, v15.4s
+	WORD $0x4e701c84 // bic v4.16b, v4.16b, v16.16b
+	VMOV V0.B16, V15.B16
+	WORD $0x4e25ce2f // fmla v15.4s, v17.4s, v5.4s
+	WORD $0x4e21d5e5 // fadd v5.4s, v15.4s, v1.4s
+	WORD $0x4ea1d4a1 // fsub v1.4s, v5.4s, v1.4s
+	WORD $0x4ea0d420 // fsub v0.4s, v1.4s, v0.4s
+	WORD $0x4e26cc11 // fmla v17.4s, v0.4s, v6.4s
+	WORD $0x4e27cc11 // fmla v17.4s, v0.4s, v7.4s
+	WORD $0x4e28cc11 // fmla v17.4s, v0.4s, v8.4s
+	WORD $0x6e31de20 // fmul v0.4s, v17.4s, v17.4s
+	WORD $0x4e29cc0a // fmla v10.4s, v0.4s, v9.4s
+	WORD $0x4e20cd4b // fmla v11.4s, v10.4s, v0.4s
+	WORD $0x4e20cd6c // fmla v12.4s, v11.4s, v0.4s
+	WORD $0x4e20ce2d // fmla v13.4s, v17.4s, v0.4s
+	WORD $0x4e2ccdb1 // fmla v17.4s, v13.4s, v12.4s
+	WORD $0x6ea2e620 // fcmgt v0.4s, v17.4s, v2.4s
+	WORD $0x6e711c40 // bsl v0.16b, v2.16b, v17.16b
+	WORD $0x6ea0e461 // fcmgt v1.4s, v3.4s, v0.4s
+	WORD $0x6e601c61 // bsl v1.16b, v3.16b, v0.16b
+	WORD $0x4f3f54a0 // shl v0.4s, v5.4s, #31
+	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
+	WORD $0x4e2e1c81 // and v1.16b, v4.16b, v14.16b
 	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
 	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
 	LSL $2, R0, R6
@@ -3234,7 +3211,7 @@ L3:
 	FMOVQ F0, (R1)
 
 L7:
-	MOVD $112(RSP), R2
+	MOVD $128(RSP), R2
 	FMOVQ F0, (R2)
 	MOVD $0, R6
 	CMP $15, R7
@@ -3293,44 +3270,75 @@ L2:
 	// dst[i] = T(math.Cos(float64(x[i])))
 	ADD R6<<3, R4, R7
 	FLDPQ (R7), (F1, F2)
-	FMOVQ 1088(R17), F3
+	WORD $0x4ee0f823 // fabs v3.2d, v1.2d
+	WORD $0x4ee0f844 // fabs v4.2d, v2.2d
+	FLDPQ 32(R7), (F5, F6)
+	WORD $0x4ee0f8a7 // fabs v7.2d, v5.2d
+	WORD $0x4ee0f8c8 // fabs v8.2d, v6.2d
+	FLDPQ 64(R7), (F9, F10)
+	WORD $0x4ee0f92b // fabs v11.2d, v9.2d
+	WORD $0x4ee0f94c // fabs v12.2d, v10.2d
+	FLDPQ 96(R7), (F13, F14)
+	WORD $0x4ee0f9af // fabs v15.2d, v13.2d
+	WORD $0x4ee0f9d0 // fabs v16.2d, v14.2d
+	FMOVQ 1088(R17), F17
+	WORD $0x6ee3e623 // fcmgt v3.2d, v17.2d, v3.2d
+	WORD $0x6ee4e624 // fcmgt v4.2d, v17.2d, v4.2d
+	WORD $0x6ee7e627 // fcmgt v7.2d, v17.2d, v7.2d
+	WORD $0x6ee8e628 // fcmgt v8.2d, v17.2d, v8.2d
+	WORD $0x6eebe62b // fcmgt v11.2d, v17.2d, v11.2d
+	WORD $0x6eece62c // fcmgt v12.2d, v17.2d, v12.2d
+	WORD $0x6eefe62f // fcmgt v15.2d, v17.2d, v15.2d
+	WORD $0x6ef0e630 // fcmgt v16.2d, v17.2d, v16.2d
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x4ee31d63 // orn v3.16b, v11.16b, v3.16b
+	WORD $0x4ee41d84 // orn v4.16b, v12.16b, v4.16b
+	WORD $0x4ee71de7 // orn v7.16b, v15.16b, v7.16b
+	WORD $0x4ee81e08 // orn v8.16b, v16.16b, v8.16b
+	WORD $0x4ea71c63 // orr v3.16b, v3.16b, v7.16b
+	WORD $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	WORD $0x6ea3a463 // umaxp v3.4s, v3.4s, v3.4s
+	WORD $0x4e083c67 // umov x7, v3.d[0]
+	CMP $0, R7
+	BNE L1
+	FMOVQ 1104(R17), F3
 	VMOV V0.B16, V4.B16
 	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
-	VMOV V0.B16, V5.B16
-	WORD $0x4e63cc45 // fmla v5.2d, v2.2d, v3.2d
-	FLDPQ 32(R7), (F6, F7)
+	VMOV V0.B16, V7.B16
+	WORD $0x4e63cc47 // fmla v7.2d, v2.2d, v3.2d
 	VMOV V0.B16, V8.B16
-	WORD $0x4e63ccc8 // fmla v8.2d, v6.2d, v3.2d
-	VMOV V0.B16, V9.B16
-	WORD $0x4e63cce9 // fmla v9.2d, v7.2d, v3.2d
-	FLDPQ 64(R7), (F10, F11)
+	WORD $0x4e63cca8 // fmla v8.2d, v5.2d, v3.2d
+	VMOV V0.B16, V11.B16
+	WORD $0x4e63cccb // fmla v11.2d, v6.2d, v3.2d
 	VMOV V0.B16, V12.B16
-	WORD $0x4e63cd4c // fmla v12.2d, v10.2d, v3.2d
-	VMOV V0.B16, V13.B16
-	WORD $0x4e63cd6d // fmla v13.2d, v11.2d, v3.2d
-	FLDPQ 96(R7), (F14, F15)
+	WORD $0x4e63cd2c // fmla v12.2d, v9.2d, v3.2d
+	VMOV V0.B16, V15.B16
+	WORD $0x4e63cd4f // fmla v15.2d, v10.2d, v3.2d
 	VMOV V0.B16, V16.B16
-	WORD $0x4e63cdd0 // fmla v16.2d, v14.2d, v3.2d
-	VMOV V0.B16, V17.B16
-	WORD $0x4e63cdf1 // fmla v17.2d, v15.2d, v3.2d
-	FMOVQ 1072(R17), F18
-	WORD $0x4e72d484 // fadd v4.2d, v4.2d, v18.2d
-	WORD $0x4e72d4a5 // fadd v5.2d, v5.2d, v18.2d
-	WORD $0x4e72d508 // fadd v8.2d, v8.2d, v18.2d
-	WORD $0x4e72d529 // fadd v9.2d, v9.2d, v18.2d
-	WORD $0x4e72d58c // fadd v12.2d, v12.2d, v18.2d
-	WORD $0x4e72d5ad // fadd v13.2d, v13.2d, v18.2d
-	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
-	WORD $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
-	WORD $0x4ef2d493 // fsub v19.2d, v4.2d, v18.2d
-	WORD $0x4ef2d4b4 // fsub v20.2d, v5.2d, v18.2d
-	WORD $0x4ef2d515 // fsub v21.2d, v8.2d, v18.2d
-	WORD $0x4ef2d536 // fsub v22.2d, v9.2d, v18.2d
-	WORD $0x4ef2d597 // fsub v23.2d, v12.2d, v18.2d
-	WORD $0x4ef2d5b8 // fsub v24.2d, v13.2d, v18.2d
-	WORD $0x4ef2d619 // fsub v25.2d, v16.2d, v18.2d
-	WORD $0x4ef2d63a // fsub v26.2d, v17.2d, v18.2d
-	WORD $0x4ee0d673 // fsub v19.2d, v19.2d, v0.2d
+	WORD $0x4e63cdb0 // fmla v16.2d, v13.2d, v3.2d
+	VMOV V0.B16, V18.B16
+	WORD $0x4e63cdd2 // fmla v18.2d, v14.2d, v3.2d
+	FMOVQ 1072(R17), F19
+	WORD $0x4e73d484 // fadd v4.2d, v4.2d, v19.2d
+	WORD $0x4e73d4e7 // fadd v7.2d, v7.2d, v19.2d
+	WORD $0x4e73d508 // fadd v8.2d, v8.2d, v19.2d
+	WORD $0x4e73d56b // fadd v11.2d, v11.2d, v19.2d
+	WORD $0x4e73d58c // fadd v12.2d, v12.2d, v19.2d
+	WORD $0x4e73d5ef // fadd v15.2d, v15.2d, v19.2d
+	WORD $0x4e73d610 // fadd v16.2d, v16.2d, v19.2d
+	WORD $0x4e73d652 // fadd v18.2d, v18.2d, v19.2d
+	WORD $0x4ef3d494 // fsub v20.2d, v4.2d, v19.2d
+	WORD $0x4ef3d4f5 // fsub v21.2d, v7.2d, v19.2d
+	WORD $0x4ef3d516 // fsub v22.2d, v8.2d, v19.2d
+	WORD $0x4ef3d577 // fsub v23.2d, v11.2d, v19.2d
+	WORD $0x4ef3d598 // fsub v24.2d, v12.2d, v19.2d
+	WORD $0x4ef3d5f9 // fsub v25.2d, v15.2d, v19.2d
+	WORD $0x4ef3d61a // fsub v26.2d, v16.2d, v19.2d
+	WORD $0x4ef3d65b // fsub v27.2d, v18.2d, v19.2d
 	WORD $0x4ee0d694 // fsub v20.2d, v20.2d, v0.2d
 	WORD $0x4ee0d6b5 // fsub v21.2d, v21.2d, v0.2d
 	WORD $0x4ee0d6d6 // fsub v22.2d, v22.2d, v0.2d
@@ -3338,273 +3346,234 @@ L2:
 	WORD $0x4ee0d718 // fsub v24.2d, v24.2d, v0.2d
 	WORD $0x4ee0d739 // fsub v25.2d, v25.2d, v0.2d
 	WORD $0x4ee0d75a // fsub v26.2d, v26.2d, v0.2d
-	FMOVQ 1104(R17), F27
-	VMOV V1.B16, V28.B16
-	WORD $0x4e7bce7c // fmla v28.2d, v19.2d, v27.2d
-	VMOV V2.B16, V29.B16
-	WORD $0x4e7bce9d // fmla v29.2d, v20.2d, v27.2d
-	VMOV V6.B16, V30.B16
-	WORD $0x4e7bcebe // fmla v30.2d, v21.2d, v27.2d
-	VMOV V7.B16, V31.B16
-	WORD $0x4e7bcedf // fmla v31.2d, v22.2d, v27.2d
-	VMOV V10.B16, V3.B16
-	WORD $0x4e7bcee3 // fmla v3.2d, v23.2d, v27.2d
-	VMOV V11.B16, V18.B16
-	WORD $0x4e7bcf12 // fmla v18.2d, v24.2d, v27.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
-	WORD $0x4ee0f8c6 // fabs v6.2d, v6.2d
-	WORD $0x4ee0f8e7 // fabs v7.2d, v7.2d
-	WORD $0x4ee0f94a // fabs v10.2d, v10.2d
-	WORD $0x4ee0f96b // fabs v11.2d, v11.2d
-	FMOVQ 1120(R17), F0
-	WORD $0x6ee1e401 // fcmgt v1.2d, v0.2d, v1.2d
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	WORD $0x6ee6e406 // fcmgt v6.2d, v0.2d, v6.2d
-	WORD $0x6ee7e407 // fcmgt v7.2d, v0.2d, v7.2d
-	WORD $0x6eeae40a // fcmgt v10.2d, v0.2d, v10.2d
-	WORD $0x6eebe40b // fcmgt v11.2d, v0.2d, v11.2d
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x4ee11d41 // orn v1.16b, v10.16b, v1.16b
-	VMOV V14.B16, V10.B16
-	WORD $0x4e7bcf2a // fmla v10.2d, v25.2d, v27.2d
-	WORD $0x4ee0f9ce // fabs v14.2d, v14.2d
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	WORD $0x4ee21d62 // orn v2.16b, v11.16b, v2.16b
-	VMOV V15.B16, V11.B16
-	WORD $0x4e7bcf4b // fmla v11.2d, v26.2d, v27.2d
-	FMOVQ 1136(R17), F27
-	WORD $0x4e7bce7c // fmla v28.2d, v19.2d, v27.2d
-	WORD $0x4e7bce9d // fmla v29.2d, v20.2d, v27.2d
-	WORD $0x4e7bcebe // fmla v30.2d, v21.2d, v27.2d
-	WORD $0x4e7bcedf // fmla v31.2d, v22.2d, v27.2d
-	WORD $0x4e7bcee3 // fmla v3.2d, v23.2d, v27.2d
-	WORD $0x4e7bcf12 // fmla v18.2d, v24.2d, v27.2d
-	WORD $0x4e7bcf2a // fmla v10.2d, v25.2d, v27.2d
-	WORD $0x4e7bcf4b // fmla v11.2d, v26.2d, v27.2d
-	FMOVQ 1152(R17), F27
-	WORD $0x4e7bce7c // fmla v28.2d, v19.2d, v27.2d
-	WORD $0x4e7bce9d // fmla v29.2d, v20.2d, v27.2d
-	WORD $0x4e7bcebe // fmla v30.2d, v21.2d, v27.2d
-	WORD $0x4e7bcedf // fmla v31.2d, v22.2d, v27.2d
-	WORD $0x4e7bcee3 // fmla v3.2d, v23.2d, v27.2d
-	WORD $0x4e7bcf12 // fmla v18.2d, v24.2d, v27.2d
-	WORD $0x4e7bcf2a // fmla v10.2d, v25.2d, v27.2d
-	WORD $0x4e7bcf4b // fmla v11.2d, v26.2d, v27.2d
-	WORD $0x6e7cdf93 // fmul v19.2d, v28.2d, v28.2d
-	WORD $0x6e7ddfb4 // fmul v20.2d, v29.2d, v29.2d
-	WORD $0x6e7edfd5 // fmul v21.2d, v30.2d, v30.2d
-	WORD $0x6e7fdff6 // fmul v22.2d, v31.2d, v31.2d
-	WORD $0x6e63dc77 // fmul v23.2d, v3.2d, v3.2d
-	WORD $0x6e72de58 // fmul v24.2d, v18.2d, v18.2d
+	WORD $0x4ee0d77b // fsub v27.2d, v27.2d, v0.2d
+	FMOVQ 1120(R17), F28
+	WORD $0x4e7cce81 // fmla v1.2d, v20.2d, v28.2d
+	WORD $0x4e7ccea2 // fmla v2.2d, v21.2d, v28.2d
+	WORD $0x4e7ccec5 // fmla v5.2d, v22.2d, v28.2d
+	WORD $0x4e7ccee6 // fmla v6.2d, v23.2d, v28.2d
+	WORD $0x4e7ccf09 // fmla v9.2d, v24.2d, v28.2d
+	WORD $0x4e7ccf2a // fmla v10.2d, v25.2d, v28.2d
+	WORD $0x4e7ccf4d // fmla v13.2d, v26.2d, v28.2d
+	WORD $0x4e7ccf6e // fmla v14.2d, v27.2d, v28.2d
+	FMOVQ 1136(R17), F29
+	WORD $0x4e7dce81 // fmla v1.2d, v20.2d, v29.2d
+	WORD $0x4e7dcea2 // fmla v2.2d, v21.2d, v29.2d
+	WORD $0x4e7dcec5 // fmla v5.2d, v22.2d, v29.2d
+	WORD $0x4e7dcee6 // fmla v6.2d, v23.2d, v29.2d
+	WORD $0x4e7dcf09 // fmla v9.2d, v24.2d, v29.2d
+	WORD $0x4e7dcf2a // fmla v10.2d, v25.2d, v29.2d
+	WORD $0x4e7dcf4d // fmla v13.2d, v26.2d, v29.2d
+	WORD $0x4e7dcf6e // fmla v14.2d, v27.2d, v29.2d
+	FMOVQ 1152(R17), F30
+	WORD $0x4e7ece81 // fmla v1.2d, v20.2d, v30.2d
+	WORD $0x4e7ecea2 // fmla v2.2d, v21.2d, v30.2d
+	WORD $0x4e7ecec5 // fmla v5.2d, v22.2d, v30.2d
+	WORD $0x4e7ecee6 // fmla v6.2d, v23.2d, v30.2d
+	WORD $0x4e7ecf09 // fmla v9.2d, v24.2d, v30.2d
+	WORD $0x4e7ecf2a // fmla v10.2d, v25.2d, v30.2d
+	WORD $0x4e7ecf4d // fmla v13.2d, v26.2d, v30.2d
+	WORD $0x4e7ecf6e // fmla v14.2d, v27.2d, v30.2d
+	WORD $0x6e61dc34 // fmul v20.2d, v1.2d, v1.2d
+	WORD $0x6e62dc55 // fmul v21.2d, v2.2d, v2.2d
+	WORD $0x6e65dcb6 // fmul v22.2d, v5.2d, v5.2d
+	WORD $0x6e66dcd7 // fmul v23.2d, v6.2d, v6.2d
+	WORD $0x6e69dd38 // fmul v24.2d, v9.2d, v9.2d
 	WORD $0x6e6add59 // fmul v25.2d, v10.2d, v10.2d
-	WORD $0x6e6bdd7a // fmul v26.2d, v11.2d, v11.2d
-	WORD $0x4ee0f9ef // fabs v15.2d, v15.2d
-	WORD $0x6eeee40e // fcmgt v14.2d, v0.2d, v14.2d
-	WORD $0x6eefe40f // fcmgt v15.2d, v0.2d, v15.2d
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x4ee61dc6 // orn v6.16b, v14.16b, v6.16b
-	FMOVQ 1168(R17), F14
-	FMOVQ 1184(R17), F0
-	WORD $0x4e6ece60 // fmla v0.2d, v19.2d, v14.2d
-	WORD $0x4ea61c21 // orr v1.16b, v1.16b, v6.16b
-	FMOVQ 1184(R17), F6
-	WORD $0x4e6ece86 // fmla v6.2d, v20.2d, v14.2d
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	WORD $0x4ee71de7 // orn v7.16b, v15.16b, v7.16b
-	FMOVQ 1184(R17), F15
-	WORD $0x4e6eceaf // fmla v15.2d, v21.2d, v14.2d
-	WORD $0x4ea71c42 // orr v2.16b, v2.16b, v7.16b
-	FMOVQ 1184(R17), F7
-	WORD $0x4e6ecec7 // fmla v7.2d, v22.2d, v14.2d
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	FMOVQ 1184(R17), F2
-	WORD $0x4e6ecee2 // fmla v2.2d, v23.2d, v14.2d
-	WORD $0x6ea1a421 // umaxp v1.4s, v1.4s, v1.4s
-	FMOVQ 1200(R17), F27
-	WORD $0x4e73cc1b // fmla v27.2d, v0.2d, v19.2d
-	FMOVQ 1216(R17), F0
-	WORD $0x4e73cf60 // fmla v0.2d, v27.2d, v19.2d
-	FMOVQ 1232(R17), F27
-	WORD $0x4e73cc1b // fmla v27.2d, v0.2d, v19.2d
-	FMOVQ 1248(R17), F0
-	WORD $0x4e73cf60 // fmla v0.2d, v27.2d, v19.2d
-	FMOVQ 1264(R17), F27
-	WORD $0x4e73cc1b // fmla v27.2d, v0.2d, v19.2d
-	FMOVQ 1280(R17), F0
-	WORD $0x4e73cf60 // fmla v0.2d, v27.2d, v19.2d
-	WORD $0x6f00e41b // movi v27.2d, #0
-	WORD $0x4e73cf9b // fmla v27.2d, v28.2d, v19.2d
-	WORD $0x4e60cf7c // fmla v28.2d, v27.2d, v0.2d
-	FMOVQ 1184(R17), F0
-	WORD $0x4e6ecf00 // fmla v0.2d, v24.2d, v14.2d
+	WORD $0x6e6dddba // fmul v26.2d, v13.2d, v13.2d
+	WORD $0x6e6edddb // fmul v27.2d, v14.2d, v14.2d
+	FMOVQ 1168(R17), F31
+	FMOVQ 1184(R17), F3
+	WORD $0x4e7fce83 // fmla v3.2d, v20.2d, v31.2d
+	FMOVQ 1184(R17), F17
+	WORD $0x4e7fceb1 // fmla v17.2d, v21.2d, v31.2d
 	FMOVQ 1184(R17), F19
-	WORD $0x4e6ecf33 // fmla v19.2d, v25.2d, v14.2d
-	WORD $0x4f7f5484 // shl v4.2d, v4.2d, #63
-	FMOVQ 1200(R17), F27
-	WORD $0x4e74ccdb // fmla v27.2d, v6.2d, v20.2d
-	FMOVQ 1216(R17), F6
-	WORD $0x4e74cf66 // fmla v6.2d, v27.2d, v20.2d
-	FMOVQ 1232(R17), F27
-	WORD $0x4e74ccdb // fmla v27.2d, v6.2d, v20.2d
-	FMOVQ 1248(R17), F6
-	WORD $0x4e74cf66 // fmla v6.2d, v27.2d, v20.2d
-	FMOVQ 1264(R17), F27
-	WORD $0x4e74ccdb // fmla v27.2d, v6.2d, v20.2d
-	FMOVQ 1280(R17), F6
-	WORD $0x4e74cf66 // fmla v6.2d, v27.2d, v20.2d
-	WORD $0x6f00e41b // movi v27.2d, #0
-	WORD $0x4e74cfbb // fmla v27.2d, v29.2d, v20.2d
-	WORD $0x4e66cf7d // fmla v29.2d, v27.2d, v6.2d
-	FMOVQ 1184(R17), F6
-	WORD $0x4e6ecf46 // fmla v6.2d, v26.2d, v14.2d
-	FMOVQ 1200(R17), F20
-	WORD $0x4e75cdf4 // fmla v20.2d, v15.2d, v21.2d
-	FMOVQ 1200(R17), F15
-	WORD $0x4e76ccef // fmla v15.2d, v7.2d, v22.2d
-	FMOVQ 1200(R17), F7
-	WORD $0x4e77cc47 // fmla v7.2d, v2.2d, v23.2d
-	FMOVQ 1200(R17), F2
-	WORD $0x4e78cc02 // fmla v2.2d, v0.2d, v24.2d
+	WORD $0x4e7fced3 // fmla v19.2d, v22.2d, v31.2d
+	FMOVQ 1184(R17), F28
+	WORD $0x4e7fcefc // fmla v28.2d, v23.2d, v31.2d
+	FMOVQ 1184(R17), F29
+	WORD $0x4e7fcf1d // fmla v29.2d, v24.2d, v31.2d
+	FMOVQ 1184(R17), F30
+	WORD $0x4e7fcf3e // fmla v30.2d, v25.2d, v31.2d
 	FMOVQ 1200(R17), F0
-	WORD $0x4e79ce60 // fmla v0.2d, v19.2d, v25.2d
-	FMOVQ 1200(R17), F19
-	WORD $0x4e7accd3 // fmla v19.2d, v6.2d, v26.2d
-	FMOVQ 1216(R17), F6
-	WORD $0x4e75ce86 // fmla v6.2d, v20.2d, v21.2d
-	FMOVQ 1216(R17), F20
-	WORD $0x4e76cdf4 // fmla v20.2d, v15.2d, v22.2d
-	FMOVQ 1216(R17), F15
-	WORD $0x4e77ccef // fmla v15.2d, v7.2d, v23.2d
-	FMOVQ 1216(R17), F7
-	WORD $0x4e78cc47 // fmla v7.2d, v2.2d, v24.2d
-	FMOVQ 1216(R17), F2
-	WORD $0x4e79cc02 // fmla v2.2d, v0.2d, v25.2d
-	FMOVQ 1216(R17), F0
-	WORD $0x4e7ace60 // fmla v0.2d, v19.2d, v26.2d
-	FMOVQ 1232(R17), F19
-	WORD $0x4e75ccd3 // fmla v19.2d, v6.2d, v21.2d
-	FMOVQ 1232(R17), F6
-	WORD $0x4e76ce86 // fmla v6.2d, v20.2d, v22.2d
-	FMOVQ 1232(R17), F20
-	WORD $0x4e77cdf4 // fmla v20.2d, v15.2d, v23.2d
-	FMOVQ 1232(R17), F15
-	WORD $0x4e78ccef // fmla v15.2d, v7.2d, v24.2d
-	FMOVQ 1232(R17), F7
-	WORD $0x4e79cc47 // fmla v7.2d, v2.2d, v25.2d
-	FMOVQ 1232(R17), F2
-	WORD $0x4e7acc02 // fmla v2.2d, v0.2d, v26.2d
-	FMOVQ 1248(R17), F0
-	WORD $0x4e75ce60 // fmla v0.2d, v19.2d, v21.2d
-	FMOVQ 1248(R17), F19
-	WORD $0x4e76ccd3 // fmla v19.2d, v6.2d, v22.2d
-	FMOVQ 1248(R17), F6
-	WORD $0x4e77ce86 // fmla v6.2d, v20.2d, v23.2d
-	FMOVQ 1248(R17), F20
-	WORD $0x4e78cdf4 // fmla v20.2d, v15.2d, v24.2d
-	FMOVQ 1248(R17), F15
-	WORD $0x4e79ccef // fmla v15.2d, v7.2d, v25.2d
-	FMOVQ 1248(R17), F7
-	WORD $0x4e7acc47 // fmla v7.2d, v2.2d, v26.2d
-	FMOVQ 1264(R17), F2
-	WORD $0x4e75cc02 // fmla v2.2d, v0.2d, v21.2d
+	WORD $0x4e74cc60 // fmla v0.2d, v3.2d, v20.2d
+	FMOVQ 1216(R17), F3
+	WORD $0x4e74cc03 // fmla v3.2d, v0.2d, v20.2d
+	FMOVQ 1232(R17), F0
+	WORD $0x4e74cc60 // fmla v0.2d, v3.2d, v20.2d
+	FMOVQ 1248(R17), F3
+	WORD $0x4e74cc03 // fmla v3.2d, v0.2d, v20.2d
 	FMOVQ 1264(R17), F0
-	WORD $0x4e76ce60 // fmla v0.2d, v19.2d, v22.2d
-	FMOVQ 1264(R17), F19
-	WORD $0x4e77ccd3 // fmla v19.2d, v6.2d, v23.2d
-	FMOVQ 1264(R17), F6
-	WORD $0x4e78ce86 // fmla v6.2d, v20.2d, v24.2d
+	WORD $0x4e74cc60 // fmla v0.2d, v3.2d, v20.2d
+	FMOVQ 1280(R17), F3
+	WORD $0x4e74cc03 // fmla v3.2d, v0.2d, v20.2d
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x4e74cc20 // fmla v0.2d, v1.2d, v20.2d
+	WORD $0x4e63cc01 // fmla v1.2d, v0.2d, v3.2d
+	FMOVQ 1184(R17), F0
+	WORD $0x4e7fcf40 // fmla v0.2d, v26.2d, v31.2d
+	FMOVQ 1184(R17), F3
+	WORD $0x4e7fcf63 // fmla v3.2d, v27.2d, v31.2d
+	FMOVQ 1200(R17), F20
+	WORD $0x4e75ce34 // fmla v20.2d, v17.2d, v21.2d
+	FMOVQ 1200(R17), F17
+	WORD $0x4e76ce71 // fmla v17.2d, v19.2d, v22.2d
+	FMOVQ 1200(R17), F19
+	WORD $0x4e77cf93 // fmla v19.2d, v28.2d, v23.2d
+	FMOVQ 1200(R17), F28
+	WORD $0x4e78cfbc // fmla v28.2d, v29.2d, v24.2d
+	FMOVQ 1200(R17), F29
+	WORD $0x4e79cfdd // fmla v29.2d, v30.2d, v25.2d
+	FMOVQ 1200(R17), F30
+	WORD $0x4e7acc1e // fmla v30.2d, v0.2d, v26.2d
+	FMOVQ 1200(R17), F0
+	WORD $0x4e7bcc60 // fmla v0.2d, v3.2d, v27.2d
+	FMOVQ 1216(R17), F3
+	WORD $0x4e75ce83 // fmla v3.2d, v20.2d, v21.2d
+	FMOVQ 1216(R17), F20
+	WORD $0x4e76ce34 // fmla v20.2d, v17.2d, v22.2d
+	FMOVQ 1216(R17), F17
+	WORD $0x4e77ce71 // fmla v17.2d, v19.2d, v23.2d
+	FMOVQ 1216(R17), F19
+	WORD $0x4e78cf93 // fmla v19.2d, v28.2d, v24.2d
+	FMOVQ 1216(R17), F28
+	WORD $0x4e79cfbc // fmla v28.2d, v29.2d, v25.2d
+	FMOVQ 1216(R17), F29
+	WORD $0x4e7acfdd // fmla v29.2d, v30.2d, v26.2d
+	FMOVQ 1216(R17), F30
+	WORD $0x4e7bcc1e // fmla v30.2d, v0.2d, v27.2d
+	FMOVQ 1232(R17), F0
+	WORD $0x4e75cc60 // fmla v0.2d, v3.2d, v21.2d
+	FMOVQ 1232(R17), F3
+	WORD $0x4e76ce83 // fmla v3.2d, v20.2d, v22.2d
+	FMOVQ 1232(R17), F20
+	WORD $0x4e77ce34 // fmla v20.2d, v17.2d, v23.2d
+	FMOVQ 1232(R17), F17
+	WORD $0x4e78ce71 // fmla v17.2d, v19.2d, v24.2d
+	FMOVQ 1232(R17), F19
+	WORD $0x4e79cf93 // fmla v19.2d, v28.2d, v25.2d
+	FMOVQ 1232(R17), F28
+	WORD $0x4e7acfbc // fmla v28.2d, v29.2d, v26.2d
+	FMOVQ 1232(R17), F29
+	WORD $0x4e7bcfdd // fmla v29.2d, v30.2d, v27.2d
+	FMOVQ 1248(R17), F30
+	WORD $0x4e75cc1e // fmla v30.2d, v0.2d, v21.2d
+	FMOVQ 1248(R17), F0
+	WORD $0x4e76cc60 // fmla v0.2d, v3.2d, v22.2d
+	FMOVQ 1248(R17), F3
+	WORD $0x4e77ce83 // fmla v3.2d, v20.2d, v23.2d
+	FMOVQ 1248(R17), F20
+	WORD $0x4e78ce34 // fmla v20.2d, v17.2d, v24.2d
+	FMOVQ 1248(R17), F17
+	WORD $0x4e79ce71 // fmla v17.2d, v19.2d, v25.2d
+	FMOVQ 1248(R17), F19
+	WORD $0x4e7acf93 // fmla v19.2d, v28.2d, v26.2d
+	FMOVQ 1248(R17), F28
+	WORD $0x4e7bcfbc // fmla v28.2d, v29.2d, v27.2d
+	FMOVQ 1264(R17), F29
+	WORD $0x4e75cfdd // fmla v29.2d, v30.2d, v21.2d
+	FMOVQ 1264(R17), F30
+	WORD $0x4e76cc1e // fmla v30.2d, v0.2d, v22.2d
+	FMOVQ 1264(R17), F0
+	WORD $0x4e77cc60 // fmla v0.2d, v3.2d, v23.2d
+	FMOVQ 1264(R17), F3
+	WORD $0x4e78ce83 // fmla v3.2d, v20.2d, v24.2d
 	FMOVQ 1264(R17), F20
-	WORD $0x4e79cdf4 // fmla v20.2d, v15.2d, v25.2d
-	FMOVQ 1264(R17), F15
-	WORD $0x4e7accef // fmla v15.2d, v7.2d, v26.2d
-	FMOVQ 1280(R17), F7
-	WORD $0x4e75cc47 // fmla v7.2d, v2.2d, v21.2d
-	FMOVQ 1280(R17), F2
-	WORD $0x4e76cc02 // fmla v2.2d, v0.2d, v22.2d
+	WORD $0x4e79ce34 // fmla v20.2d, v17.2d, v25.2d
+	FMOVQ 1264(R17), F17
+	WORD $0x4e7ace71 // fmla v17.2d, v19.2d, v26.2d
+	FMOVQ 1264(R17), F19
+	WORD $0x4e7bcf93 // fmla v19.2d, v28.2d, v27.2d
+	FMOVQ 1280(R17), F28
+	WORD $0x4e75cfbc // fmla v28.2d, v29.2d, v21.2d
+	FMOVQ 1280(R17), F29
+	WORD $0x4e76cfdd // fmla v29.2d, v30.2d, v22.2d
+	FMOVQ 1280(R17), F30
+	WORD $0x4e77cc1e // fmla v30.2d, v0.2d, v23.2d
 	FMOVQ 1280(R17), F0
-	WORD $0x4e77ce60 // fmla v0.2d, v19.2d, v23.2d
-	FMOVQ 1280(R17), F19
-	WORD $0x4e78ccd3 // fmla v19.2d, v6.2d, v24.2d
-	FMOVQ 1280(R17), F6
-	WORD $0x4e79ce86 // fmla v6.2d, v20.2d, v25.2d
+	WORD $0x4e78cc60 // fmla v0.2d, v3.2d, v24.2d
+	FMOVQ 1280(R17), F3
+	WORD $0x4e79ce83 // fmla v3.2d, v20.2d, v25.2d
 	FMOVQ 1280(R17), F20
-	WORD $0x4e7acdf4 // fmla v20.2d, v15.2d, v26.2d
-	WORD $0x6f00e40f // movi v15.2d, #0
-	WORD $0x4e75cfcf // fmla v15.2d, v30.2d, v21.2d
+	WORD $0x4e7ace34 // fmla v20.2d, v17.2d, v26.2d
+	FMOVQ 1280(R17), F17
+	WORD $0x4e7bce71 // fmla v17.2d, v19.2d, v27.2d
+	WORD $0x6f00e413 // movi v19.2d, #0
+	WORD $0x4e75cc53 // fmla v19.2d, v2.2d, v21.2d
 	WORD $0x6f00e415 // movi v21.2d, #0
-	WORD $0x4e76cff5 // fmla v21.2d, v31.2d, v22.2d
+	WORD $0x4e76ccb5 // fmla v21.2d, v5.2d, v22.2d
 	WORD $0x6f00e416 // movi v22.2d, #0
-	WORD $0x4e77cc76 // fmla v22.2d, v3.2d, v23.2d
+	WORD $0x4e77ccd6 // fmla v22.2d, v6.2d, v23.2d
 	WORD $0x6f00e417 // movi v23.2d, #0
-	WORD $0x4e78ce57 // fmla v23.2d, v18.2d, v24.2d
+	WORD $0x4e78cd37 // fmla v23.2d, v9.2d, v24.2d
 	WORD $0x6f00e418 // movi v24.2d, #0
 	WORD $0x4e79cd58 // fmla v24.2d, v10.2d, v25.2d
 	WORD $0x6f00e419 // movi v25.2d, #0
-	WORD $0x4e7acd79 // fmla v25.2d, v11.2d, v26.2d
-	WORD $0x4e67cdfe // fmla v30.2d, v15.2d, v7.2d
-	WORD $0x4e62cebf // fmla v31.2d, v21.2d, v2.2d
-	WORD $0x4e60cec3 // fmla v3.2d, v22.2d, v0.2d
-	WORD $0x4e73cef2 // fmla v18.2d, v23.2d, v19.2d
-	WORD $0x4e66cf0a // fmla v10.2d, v24.2d, v6.2d
-	WORD $0x4e74cf2b // fmla v11.2d, v25.2d, v20.2d
-	FMOVQ 720(R17), F0
-	WORD $0x6ee0e782 // fcmgt v2.2d, v28.2d, v0.2d
-	WORD $0x6e7c1c02 // bsl v2.16b, v0.16b, v28.16b
-	WORD $0x6ee0e7a6 // fcmgt v6.2d, v29.2d, v0.2d
-	WORD $0x6e7d1c06 // bsl v6.16b, v0.16b, v29.16b
-	WORD $0x6ee0e7c7 // fcmgt v7.2d, v30.2d, v0.2d
-	WORD $0x6e7e1c07 // bsl v7.16b, v0.16b, v30.16b
-	WORD $0x6ee0e7ef // fcmgt v15.2d, v31.2d, v0.2d
-	WORD $0x6e7f1c0f // bsl v15.16b, v0.16b, v31.16b
-	WORD $0x6ee0e473 // fcmgt v19.2d, v3.2d, v0.2d
-	WORD $0x6e631c13 // bsl v19.16b, v0.16b, v3.16b
-	WORD $0x6ee0e643 // fcmgt v3.2d, v18.2d, v0.2d
-	WORD $0x6e721c03 // bsl v3.16b, v0.16b, v18.16b
-	WORD $0x6ee0e552 // fcmgt v18.2d, v10.2d, v0.2d
-	WORD $0x6e6a1c12 // bsl v18.16b, v0.16b, v10.16b
-	WORD $0x6ee0e56a // fcmgt v10.2d, v11.2d, v0.2d
-	WORD $0x6e6b1c0a // bsl v10.16b, v0.16b, v11.16b
-	FMOVQ 1296(R17), F11
-	WORD $0x6ee2e574 // fcmgt v20.2d, v11.2d, v2.2d
-	WORD $0x6e621d74 // bsl v20.16b, v11.16b, v2.16b
-	WORD $0x6ee6e562 // fcmgt v2.2d, v11.2d, v6.2d
-	WORD $0x6e661d62 // bsl v2.16b, v11.16b, v6.16b
-	WORD $0x6ee7e566 // fcmgt v6.2d, v11.2d, v7.2d
-	WORD $0x6e671d66 // bsl v6.16b, v11.16b, v7.16b
-	WORD $0x6eefe567 // fcmgt v7.2d, v11.2d, v15.2d
-	WORD $0x6e6f1d67 // bsl v7.16b, v11.16b, v15.16b
-	WORD $0x6ef3e56f // fcmgt v15.2d, v11.2d, v19.2d
-	WORD $0x6e731d6f // bsl v15.16b, v11.16b, v19.16b
-	WORD $0x6ee3e573 // fcmgt v19.2d, v11.2d, v3.2d
-	WORD $0x6e631d73 // bsl v19.16b, v11.16b, v3.16b
-	WORD $0x6ef2e563 // fcmgt v3.2d, v11.2d, v18.2d
-	WORD $0x6e721d63 // bsl v3.16b, v11.16b, v18.16b
-	WORD $0x6eeae572 // fcmgt v18.2d, v11.2d, v10.2d
-	WORD $0x6e6a1d72 // bsl v18.16b, v11.16b, v10.16b
-	WORD $0x4f7f54a5 // shl v5.2d, v5.2d, #63
+	WORD $0x4e7acdb9 // fmla v25.2d, v13.2d, v26.2d
+	WORD $0x6f00e41a // movi v26.2d, #0
+	WORD $0x4e7bcdda // fmla v26.2d, v14.2d, v27.2d
+	WORD $0x4e7cce62 // fmla v2.2d, v19.2d, v28.2d
+	WORD $0x4e7dcea5 // fmla v5.2d, v21.2d, v29.2d
+	WORD $0x4e7ecec6 // fmla v6.2d, v22.2d, v30.2d
+	WORD $0x4e60cee9 // fmla v9.2d, v23.2d, v0.2d
+	WORD $0x4e63cf0a // fmla v10.2d, v24.2d, v3.2d
+	WORD $0x4e74cf2d // fmla v13.2d, v25.2d, v20.2d
+	WORD $0x4e71cf4e // fmla v14.2d, v26.2d, v17.2d
+	FMOVQ 752(R17), F0
+	WORD $0x6ee0e423 // fcmgt v3.2d, v1.2d, v0.2d
+	WORD $0x6e611c03 // bsl v3.16b, v0.16b, v1.16b
+	WORD $0x6ee0e441 // fcmgt v1.2d, v2.2d, v0.2d
+	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
+	WORD $0x6ee0e4a2 // fcmgt v2.2d, v5.2d, v0.2d
+	WORD $0x6e651c02 // bsl v2.16b, v0.16b, v5.16b
+	WORD $0x6ee0e4c5 // fcmgt v5.2d, v6.2d, v0.2d
+	WORD $0x6e661c05 // bsl v5.16b, v0.16b, v6.16b
+	WORD $0x6ee0e526 // fcmgt v6.2d, v9.2d, v0.2d
+	WORD $0x6e691c06 // bsl v6.16b, v0.16b, v9.16b
+	WORD $0x6ee0e549 // fcmgt v9.2d, v10.2d, v0.2d
+	WORD $0x6e6a1c09 // bsl v9.16b, v0.16b, v10.16b
+	WORD $0x6ee0e5aa // fcmgt v10.2d, v13.2d, v0.2d
+	WORD $0x6e6d1c0a // bsl v10.16b, v0.16b, v13.16b
+	WORD $0x6ee0e5cd // fcmgt v13.2d, v14.2d, v0.2d
+	WORD $0x6e6e1c0d // bsl v13.16b, v0.16b, v14.16b
+	FMOVQ 1296(R17), F14
+	WORD $0x6ee3e5d1 // fcmgt v17.2d, v14.2d, v3.2d
+	WORD $0x6e631dd1 // bsl v17.16b, v14.16b, v3.16b
+	WORD $0x6ee1e5c3 // fcmgt v3.2d, v14.2d, v1.2d
+	WORD $0x6e611dc3 // bsl v3.16b, v14.16b, v1.16b
+	WORD $0x6ee2e5c1 // fcmgt v1.2d, v14.2d, v2.2d
+	WORD $0x6e621dc1 // bsl v1.16b, v14.16b, v2.16b
+	WORD $0x6ee5e5c2 // fcmgt v2.2d, v14.2d, v5.2d
+	WORD $0x6e651dc2 // bsl v2.16b, v14.16b, v5.16b
+	WORD $0x6ee6e5c5 // fcmgt v5.2d, v14.2d, v6.2d
+	WORD $0x6e661dc5 // bsl v5.16b, v14.16b, v6.16b
+	WORD $0x6ee9e5c6 // fcmgt v6.2d, v14.2d, v9.2d
+	WORD $0x6e691dc6 // bsl v6.16b, v14.16b, v9.16b
+	WORD $0x6eeae5c9 // fcmgt v9.2d, v14.2d, v10.2d
+	WORD $0x6e6a1dc9 // bsl v9.16b, v14.16b, v10.16b
+	WORD $0x6eede5ca // fcmgt v10.2d, v14.2d, v13.2d
+	WORD $0x6e6d1dca // bsl v10.16b, v14.16b, v13.16b
+	WORD $0x4f7f5484 // shl v4.2d, v4.2d, #63
+	WORD $0x4f7f54e7 // shl v7.2d, v7.2d, #63
 	WORD $0x4f7f5508 // shl v8.2d, v8.2d, #63
-	WORD $0x4f7f5529 // shl v9.2d, v9.2d, #63
-	WORD $0x4f7f558a // shl v10.2d, v12.2d, #63
-	WORD $0x4f7f55ac // shl v12.2d, v13.2d, #63
-	WORD $0x4f7f560d // shl v13.2d, v16.2d, #63
-	WORD $0x4f7f5630 // shl v16.2d, v17.2d, #63
-	WORD $0x6e241e84 // eor v4.16b, v20.16b, v4.16b
-	WORD $0x6e251c42 // eor v2.16b, v2.16b, v5.16b
-	WORD $0x6e281cc5 // eor v5.16b, v6.16b, v8.16b
-	WORD $0x6e291ce6 // eor v6.16b, v7.16b, v9.16b
-	WORD $0x6e2a1de7 // eor v7.16b, v15.16b, v10.16b
-	WORD $0x6e2c1e68 // eor v8.16b, v19.16b, v12.16b
-	WORD $0x6e2d1c63 // eor v3.16b, v3.16b, v13.16b
-	WORD $0x6e301e49 // eor v9.16b, v18.16b, v16.16b
-	WORD $0x4e083c27 // umov x7, v1.d[0]
-	CMP $0, R7
-	BNE L3
+	WORD $0x4f7f556b // shl v11.2d, v11.2d, #63
+	WORD $0x4f7f558c // shl v12.2d, v12.2d, #63
+	WORD $0x4f7f55ed // shl v13.2d, v15.2d, #63
+	WORD $0x4f7f560f // shl v15.2d, v16.2d, #63
+	WORD $0x4f7f5650 // shl v16.2d, v18.2d, #63
+	WORD $0x6e241e24 // eor v4.16b, v17.16b, v4.16b
+	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
+	WORD $0x6e281c21 // eor v1.16b, v1.16b, v8.16b
+	WORD $0x6e2b1c42 // eor v2.16b, v2.16b, v11.16b
+	WORD $0x6e2c1ca5 // eor v5.16b, v5.16b, v12.16b
+	WORD $0x6e2d1cc6 // eor v6.16b, v6.16b, v13.16b
+	WORD $0x6e2f1d27 // eor v7.16b, v9.16b, v15.16b
+	WORD $0x6e301d48 // eor v8.16b, v10.16b, v16.16b
 	ADD R6<<3, R2, R7
-	FSTPQ (F4, F2), (R7)
-	FSTPQ (F5, F6), 32(R7)
-	FSTPQ (F7, F8), 64(R7)
-	FSTPQ (F3, F9), 96(R7)
+	FSTPQ (F4, F3), (R7)
+	FSTPQ (F1, F2), 32(R7)
+	FSTPQ (F5, F6), 64(R7)
+	FSTPQ (F7, F8), 96(R7)
 	ADD $16, R6, R6
 	FMOVQ 1328(R17), F0
 	CMP R1, R6
@@ -3613,79 +3582,78 @@ L2:
 L1:
 	ADD $-1, R0, R1
 	FMOVQ 1072(R17), F1
-	FMOVQ 720(R17), F2
+	FMOVQ 752(R17), F2
 	FMOVQ 1296(R17), F3
 	FMOVQ 1088(R17), F4
 	FMOVQ 1104(R17), F5
-	FMOVQ 1136(R17), F6
-	FMOVQ 1152(R17), F7
-	FMOVQ 1168(R17), F8
-	FMOVQ 1184(R17), F9
-	FMOVQ 1200(R17), F10
-	FMOVQ 1216(R17), F11
-	FMOVQ 1232(R17), F12
-	FMOVQ 1248(R17), F13
-	FMOVQ 1264(R17), F14
-	FMOVQ 1280(R17), F15
-	WORD $0x6f00e410 // movi v16.2d, #0
-	FMOVQ 1120(R17), F17
+	FMOVQ 1120(R17), F6
+	FMOVQ 1136(R17), F7
+	FMOVQ 1152(R17), F8
+	FMOVQ 1168(R17), F9
+	FMOVQ 1184(R17), F10
+	FMOVQ 1200(R17), F11
+	FMOVQ 1216(R17), F12
+	FMOVQ 1232(R17), F13
+	FMOVQ 1248(R17), F14
+	FMOVQ 1264(R17), F15
+	FMOVQ 1280(R17), F16
+	WORD $0x6f00e411 // movi v17.2d, #0
 	CMP R1, R6
-	BGE L4
+	BGE L3
 
-L5:
+L4:
 	// 1 chain
 	ADD R6<<3, R4, R7
 	FMOVQ (R7), F18
+	WORD $0x4ee0fa53 // fabs v19.2d, v18.2d
+	WORD $0x6ef3e493 // fcmgt v19.2d, v4.2d, v19.2d
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x6eb3a673 // umaxp v19.4s, v19.4s, v19.4s
+	WORD $0x4e083e67 // umov x7, v19.d[0]
+	CMP $0, R7
+	BNE L3
 	VMOV V0.B16, V19.B16
-	WORD $0x4e64ce53 // fmla v19.2d, v18.2d, v4.2d
+	WORD $0x4e65ce53 // fmla v19.2d, v18.2d, v5.2d
 	WORD $0x4e61d673 // fadd v19.2d, v19.2d, v1.2d
 	WORD $0x4ee1d674 // fsub v20.2d, v19.2d, v1.2d
 	WORD $0x4ee0d694 // fsub v20.2d, v20.2d, v0.2d
-	VMOV V18.B16, V21.B16
-	WORD $0x4e65ce95 // fmla v21.2d, v20.2d, v5.2d
-	WORD $0x4e66ce95 // fmla v21.2d, v20.2d, v6.2d
-	WORD $0x4e67ce95 // fmla v21.2d, v20.2d, v7.2d
-	WORD $0x6e75deb4 // fmul v20.2d, v21.2d, v21.2d
-	VMOV V9.B16, V22.B16
-	WORD $0x4e68ce96 // fmla v22.2d, v20.2d, v8.2d
-	VMOV V10.B16, V23.B16
-	WORD $0x4e74ced7 // fmla v23.2d, v22.2d, v20.2d
+	WORD $0x4e66ce92 // fmla v18.2d, v20.2d, v6.2d
+	WORD $0x4e67ce92 // fmla v18.2d, v20.2d, v7.2d
+	WORD $0x4e68ce92 // fmla v18.2d, v20.2d, v8.2d
+	WORD $0x6e72de54 // fmul v20.2d, v18.2d, v18.2d
+	VMOV V10.B16, V21.B16
+	WORD $0x4e69ce95 // fmla v21.2d, v20.2d, v9.2d
 	VMOV V11.B16, V22.B16
-	WORD $0x4e74cef6 // fmla v22.2d, v23.2d, v20.2d
-	VMOV V12.B16, V23.B16
-	WORD $0x4e74ced7 // fmla v23.2d, v22.2d, v20.2d
+	WORD $0x4e74ceb6 // fmla v22.2d, v21.2d, v20.2d
+	VMOV V12.B16, V21.B16
+	WORD $0x4e74ced5 // fmla v21.2d, v22.2d, v20.2d
 	VMOV V13.B16, V22.B16
-	WORD $0x4e74cef6 // fmla v22.2d, v23.2d, v20.2d
-	VMOV V14.B16, V23.B16
-	WORD $0x4e74ced7 // fmla v23.2d, v22.2d, v20.2d
+	WORD $0x4e74ceb6 // fmla v22.2d, v21.2d, v20.2d
+	VMOV V14.B16, V21.B16
+	WORD $0x4e74ced5 // fmla v21.2d, v22.2d, v20.2d
 	VMOV V15.B16, V22.B16
-	WORD $0x4e74cef6 // fmla v22.2d, v23.2d, v20.2d
-	VMOV V16.B16, V23.B16
-	WORD $0x4e74ceb7 // fmla v23.2d, v21.2d, v20.2d
-	WORD $0x4e76cef5 // fmla v21.2d, v23.2d, v22.2d
-	WORD $0x6ee2e6b4 // fcmgt v20.2d, v21.2d, v2.2d
-	WORD $0x6e751c54 // bsl v20.16b, v2.16b, v21.16b
-	WORD $0x6ef4e475 // fcmgt v21.2d, v3.2d, v20.2d
-	WORD $0x6e741c75 // bsl v21.16b, v3.16b, v20.16b
+	WORD $0x4e74ceb6 // fmla v22.2d, v21.2d, v20.2d
+	VMOV V16.B16, V21.B16
+	WORD $0x4e74ced5 // fmla v21.2d, v22.2d, v20.2d
+	VMOV V17.B16, V22.B16
+	WORD $0x4e74ce56 // fmla v22.2d, v18.2d, v20.2d
+	WORD $0x4e75ced2 // fmla v18.2d, v22.2d, v21.2d
+	WORD $0x6ee2e654 // fcmgt v20.2d, v18.2d, v2.2d
+	WORD $0x6e721c54 // bsl v20.16b, v2.16b, v18.16b
+	WORD $0x6ef4e472 // fcmgt v18.2d, v3.2d, v20.2d
+	WORD $0x6e741c72 // bsl v18.16b, v3.16b, v20.16b
 	WORD $0x4f7f5673 // shl v19.2d, v19.2d, #63
-	WORD $0x6e331eb3 // eor v19.16b, v21.16b, v19.16b
-	WORD $0x4ee0fa52 // fabs v18.2d, v18.2d
-	WORD $0x6ef2e632 // fcmgt v18.2d, v17.2d, v18.2d
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x6eb2a652 // umaxp v18.4s, v18.4s, v18.4s
-	WORD $0x4e083e47 // umov x7, v18.d[0]
-	CMP $0, R7
-	BNE L4
+	WORD $0x6e331e52 // eor v18.16b, v18.16b, v19.16b
 	ADD R6<<3, R2, R7
-	FMOVQ F19, (R7)
+	FMOVQ F18, (R7)
 	ADD $2, R6, R6
 	CMP R1, R6
-	BLT L5
+	BLT L4
 
-L4:
+L3:
 	MOVD R6, R1
 	CMP R0, R6
-	BGE L6
+	BGE L5
 	// tail
 	ADD $-2, R0, R0
 	CMP R0, R6
@@ -3697,57 +3665,56 @@ L4:
 	WORD $0x4ef23e72 // cmge v18.2d, v19.2d, v18.2d
 	ADD R0<<3, R4, R4
 	FMOVQ (R4), F21
-	VMOV V0.B16, V22.B16
-	WORD $0x4e64ceb6 // fmla v22.2d, v21.2d, v4.2d
-	WORD $0x4e61d6c4 // fadd v4.2d, v22.2d, v1.2d
-	WORD $0x4ee1d481 // fsub v1.2d, v4.2d, v1.2d
-	WORD $0x4ee0d420 // fsub v0.2d, v1.2d, v0.2d
-	VMOV V21.B16, V1.B16
-	WORD $0x4e65cc01 // fmla v1.2d, v0.2d, v5.2d
-	WORD $0x4e66cc01 // fmla v1.2d, v0.2d, v6.2d
-	WORD $0x4e67cc01 // fmla v1.2d, v0.2d, v7.2d
-	WORD $0x6e61dc20 // fmul v0.2d, v1.2d, v1.2d
-	WORD $0x4e68cc09 // fmla v9.2d, v0.2d, v8.2d
-	WORD $0x4e60cd2a // fmla v10.2d, v9.2d, v0.2d
-	WORD $0x4e60cd4b // fmla v11.2d, v10.2d, v0.2d
-	WORD $0x4e60cd6c // fmla v12.2d, v11.2d, v0.2d
-	WORD $0x4e60cd8d // fmla v13.2d, v12.2d, v0.2d
-	WORD $0x4e60cdae // fmla v14.2d, v13.2d, v0.2d
-	WORD $0x4e60cdcf // fmla v15.2d, v14.2d, v0.2d
-	WORD $0x4e60cc30 // fmla v16.2d, v1.2d, v0.2d
-	WORD $0x4e6fce01 // fmla v1.2d, v16.2d, v15.2d
-	WORD $0x6ee2e420 // fcmgt v0.2d, v1.2d, v2.2d
-	WORD $0x6e611c40 // bsl v0.16b, v2.16b, v1.16b
-	WORD $0x6ee0e461 // fcmgt v1.2d, v3.2d, v0.2d
-	WORD $0x6e601c61 // bsl v1.16b, v3.16b, v0.16b
-	WORD $0x4f7f5480 // shl v0.2d, v4.2d, #63
-	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
-	WORD $0x4ee0faa1 // fabs v1.2d, v21.2d
-	WORD $0x6ee1e621 // fcmgt v1.2d, v17.2d, v1.2d
-	WORD $0x4e611e41 // bic v1.16b, v18.16b, v1.16b
-	FMOVQ 464(R17), F2
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x4ee1bc21 // addp v1.2d, v1.2d, v1.2d
-	WORD $0x0e023c24 // umov w4, v1.h[0]
+	WORD $0x4ee0fab6 // fabs v22.2d, v21.2d
+	WORD $0x6ef6e484 // fcmgt v4.2d, v4.2d, v22.2d
+	WORD $0x4e641e44 // bic v4.16b, v18.16b, v4.16b
+	FMOVQ 464(R17), F18
+	WORD $0x4e321c84 // and v4.16b, v4.16b, v18.16b
+	WORD $0x4ee4bc84 // addp v4.2d, v4.2d, v4.2d
+	WORD $0x0e023c84 // umov w4, v4.h[0]
 	RBIT R4, R4
 	CLZ R4, R4
 	MOVD $2, R6
 	CMP R6, R4
 	CSEL LT, R4, R6, R4
-	WORD $0x4e080c81 // dup v1.2d, x4
-	WORD $0x4ef33421 // cmgt v1.2d, v1.2d, v19.2d
-	WORD $0x4e741c21 // bic v1.16b, v1.16b, v20.16b
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x4e080c84 // dup v4.2d, x4
+	WORD $0x4ef33484 // cmgt v4.2d, v4.2d, v19.2d
+	WORD $0x4e741c84 // bic v4.16b, v4.16b, v20.16b
+	VMOV V0.B16, V19.B16
+	WORD $0x4e65ceb3 // fmla v19.2d, v21.2d, v5.2d
+	WORD $0x4e61d665 // fadd v5.2d, v19.2d, v1.2d
+	WORD $0x4ee1d4a1 // fsub v1.2d, v5.2d, v1.2d
+	WORD $0x4ee0d420 // fsub v0.2d, v1.2d, v0.2d
+	WORD $0x4e66cc15 // fmla v21.2d, v0.2d, v6.2d
+	WORD $0x4e67cc15 // fmla v21.2d, v0.2d, v7.2d
+	WORD $0x4e68cc15 // fmla v21.2d, v0.2d, v8.2d
+	WORD $0x6e75dea0 // fmul v0.2d, v21.2d, v21.2d
+	WORD $0x4e69cc0a // fmla v10.2d, v0.2d, v9.2d
+	WORD $0x4e60cd4b // fmla v11.2d, v10.2d, v0.2d
+	WORD $0x4e60cd6c // fmla v12.2d, v11.2d, v0.2d
+	WORD $0x4e60cd8d // fmla v13.2d, v12.2d, v0.2d
+	WORD $0x4e60cdae // fmla v14.2d, v13.2d, v0.2d
+	WORD $0x4e60cdcf // fmla v15.2d, v14.2d, v0.2d
+	WORD $0x4e60cdf0 // fmla v16.2d, v15.2d, v0.2d
+	WORD $0x4e60ceb1 // fmla v17.2d, v21.2d, v0.2d
+	WORD $0x4e70ce35 // fmla v21.2d, v17.2d, v16.2d
+	WORD $0x6ee2e6a0 // fcmgt v0.2d, v21.2d, v2.2d
+	WORD $0x6e751c40 // bsl v0.16b, v2.16b, v21.16b
+	WORD $0x6ee0e461 // fcmgt v1.2d, v3.2d, v0.2d
+	WORD $0x6e601c61 // bsl v1.16b, v3.16b, v0.16b
+	WORD $0x4f7f54a0 // shl v0.2d, v5.2d, #63
+	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
+	WORD $0x4e321c81 // and v1.16b, v4.16b, v18.16b
 	WORD $0x4ee1bc21 // addp v1.2d, v1.2d, v1.2d
 	LSL $3, R0, R6
 	ADD R0<<3, R3, R3
 	WORD $0x0e023c27 // umov w7, v1.h[0]
 	CMP $3, R7
-	BNE L8
+	BNE L7
 	ADD R6, R2, R1
 	FMOVQ F0, (R1)
 
-L8:
+L7:
 	MOVD $16(RSP), R2
 	FMOVQ F0, (R2)
 	MOVD $0, R6
@@ -3761,9 +3728,9 @@ L8:
 	ADD R3, R5, R3
 	WORD $0x0e013c05 // umov w5, v0.b[0]
 	CMP R5, R6
-	BGE L10
+	BGE L9
 
-L11:
+L10:
 	// store lane by lane
 	RBIT R7, R1
 	CLZ R1, R1
@@ -3774,18 +3741,14 @@ L11:
 	ADD $-1, R7, R1
 	AND R1, R7, R7
 	CMP R5, R6
-	BLT L11
+	BLT L10
 
-L10:
+L9:
 	ADD R4, R0, R1
 
-L6:
+L5:
 	MOVD R1, done+32(FP)
 	RET
-
-L3:
-	FMOVQ 1328(R17), F0
-	B L1
 
 // func kerngen_Tanh_1float32_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 TEXT ·kerngen_Tanh_1float32_neon_c12(SB), $104-40
@@ -3821,7 +3784,7 @@ TEXT ·kerngen_Tanh_1float32_neon_c12(SB), $104-40
 	WORD $0x4e26cc69 // fmla v9.4s, v3.4s, v6.4s
 	WORD $0x4e2acd23 // fmla v3.4s, v9.4s, v10.4s
 	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	FMOVQ 528(R17), F6
+	FMOVQ 560(R17), F6
 	WORD $0x4ea4d4c9 // fsub v9.4s, v6.4s, v4.4s
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
 	WORD $0x6ea0f92a // fneg v10.4s, v9.4s
@@ -4041,7 +4004,7 @@ L6:
 	FMOVQ F25, 64(RSP)
 	WORD $0x4f37575a // shl v26.4s, v26.4s, #23
 	FMOVQ F26, 80(RSP)
-	FMOVQ 528(R17), F12
+	FMOVQ 560(R17), F12
 	WORD $0x4eafd59b // fsub v27.4s, v12.4s, v15.4s
 	WORD $0x4e2cd5ef // fadd v15.4s, v15.4s, v12.4s
 	WORD $0x6ea0fb7a // fneg v26.4s, v27.4s
@@ -4227,7 +4190,7 @@ L5:
 	FMOVQ 1344(R17), F0
 	FMOVQ 1360(R17), F1
 	FMOVQ 1392(R17), F2
-	FMOVQ 528(R17), F3
+	FMOVQ 560(R17), F3
 	FMOVQ 1376(R17), F4
 	FMOVQ 1408(R17), F5
 	FMOVQ 1424(R17), F6
@@ -4320,7 +4283,7 @@ TEXT ·kerngen_Tanh_1float64_neon_c12(SB), $104-40
 	WORD $0x4e66cc6a // fmla v10.2d, v3.2d, v6.2d
 	WORD $0x4e69cd43 // fmla v3.2d, v10.2d, v9.2d
 	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	FMOVQ 720(R17), F6
+	FMOVQ 752(R17), F6
 	WORD $0x4ee4d4c9 // fsub v9.2d, v6.2d, v4.2d
 	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
 	WORD $0x6ee0f92a // fneg v10.2d, v9.2d
@@ -4552,7 +4515,7 @@ L6:
 	FMOVQ F25, 64(RSP)
 	WORD $0x4f74575a // shl v26.2d, v26.2d, #52
 	FMOVQ F26, 80(RSP)
-	FMOVQ 720(R17), F12
+	FMOVQ 752(R17), F12
 	WORD $0x4eefd59b // fsub v27.2d, v12.2d, v15.2d
 	WORD $0x4e6cd5ef // fadd v15.2d, v15.2d, v12.2d
 	WORD $0x6ee0fb7a // fneg v26.2d, v27.2d
@@ -4810,7 +4773,7 @@ L5:
 	FMOVQ 1472(R17), F0
 	FMOVQ 1488(R17), F1
 	FMOVQ 1520(R17), F2
-	FMOVQ 720(R17), F3
+	FMOVQ 752(R17), F3
 	FMOVQ 1504(R17), F4
 	FMOVQ 1536(R17), F5
 	FMOVQ 1552(R17), F6
@@ -4873,7 +4836,7 @@ L7:
 	RET
 
 // func kerngen_Pow_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
-TEXT ·kerngen_Pow_1float32_neon_c4(SB), $184-48
+TEXT ·kerngen_Pow_1float32_neon_c4(SB), $248-48
 	// line 54 in 4 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
@@ -4899,396 +4862,405 @@ L2:
 	FLDPQ (R8), (F0, F1)
 	WORD $0x4e218802 // frintn v2.4s, v0.4s
 	WORD $0x4e218823 // frintn v3.4s, v1.4s
-	FMOVQ 32(R8), F4
-	FMOVQ F4, 32(RSP)
-	FMOVQ 48(R8), F5
-	FMOVQ F5, 48(RSP)
+	FLDPQ 32(R8), (F4, F5)
 	WORD $0x4e218886 // frintn v6.4s, v4.4s
 	WORD $0x4e2188a7 // frintn v7.4s, v5.4s
 	WORD $0x4e22e402 // fcmeq v2.4s, v0.4s, v2.4s
+	FMOVQ F2, 128(RSP)
 	WORD $0x4e23e423 // fcmeq v3.4s, v1.4s, v3.4s
+	FMOVQ F3, 144(RSP)
 	WORD $0x4e26e486 // fcmeq v6.4s, v4.4s, v6.4s
+	FMOVQ F6, 160(RSP)
 	WORD $0x4e27e4a7 // fcmeq v7.4s, v5.4s, v7.4s
-	FMOVQ 1312(R17), F8
-	WORD $0x6e28dc09 // fmul v9.4s, v0.4s, v8.4s
-	WORD $0x6e28dc2a // fmul v10.4s, v1.4s, v8.4s
-	WORD $0x6e28dc8b // fmul v11.4s, v4.4s, v8.4s
-	WORD $0x6e28dcac // fmul v12.4s, v5.4s, v8.4s
-	WORD $0x4e21892d // frintn v13.4s, v9.4s
-	WORD $0x4e21894e // frintn v14.4s, v10.4s
-	WORD $0x4e21896f // frintn v15.4s, v11.4s
-	WORD $0x4e218990 // frintn v16.4s, v12.4s
-	WORD $0x4e2de529 // fcmeq v9.4s, v9.4s, v13.4s
-	WORD $0x4e2ee54a // fcmeq v10.4s, v10.4s, v14.4s
-	WORD $0x4e2fe56b // fcmeq v11.4s, v11.4s, v15.4s
-	WORD $0x4e30e58c // fcmeq v12.4s, v12.4s, v16.4s
-	WORD $0x4e691c49 // bic v9.16b, v2.16b, v9.16b
-	WORD $0x4e6a1c6a // bic v10.16b, v3.16b, v10.16b
-	WORD $0x4e6b1ccb // bic v11.16b, v6.16b, v11.16b
-	WORD $0x4e6c1cec // bic v12.16b, v7.16b, v12.16b
-	VMOVI $255, V13.B16
-	FMOVQ 1648(R17), F14
-	WORD $0x6ee21dae // bif v14.16b, v13.16b, v2.16b
-	FMOVQ 1648(R17), F2
-	WORD $0x6ee31da2 // bif v2.16b, v13.16b, v3.16b
-	FMOVQ 1648(R17), F3
-	WORD $0x6ee61da3 // bif v3.16b, v13.16b, v6.16b
-	FMOVQ 1648(R17), F6
-	WORD $0x6ee71da6 // bif v6.16b, v13.16b, v7.16b
-	FMOVQ 1664(R17), F7
-	WORD $0x4e291ce9 // and v9.16b, v7.16b, v9.16b
-	WORD $0x4e2a1cea // and v10.16b, v7.16b, v10.16b
-	WORD $0x4e2b1ceb // and v11.16b, v7.16b, v11.16b
-	WORD $0x4e2c1cec // and v12.16b, v7.16b, v12.16b
+	FMOVQ F7, 176(RSP)
+	VMOVI $255, V8.B16
+	FMOVQ 1648(R17), F9
+	WORD $0x6ee21d09 // bif v9.16b, v8.16b, v2.16b
+	FMOVQ 1648(R17), F10
+	WORD $0x6ee31d0a // bif v10.16b, v8.16b, v3.16b
+	FMOVQ 1648(R17), F11
+	WORD $0x6ee61d0b // bif v11.16b, v8.16b, v6.16b
+	FMOVQ 1648(R17), F12
+	WORD $0x6ee71d0c // bif v12.16b, v8.16b, v7.16b
 	ADD R7<<2, R4, R8
-	FLDPQ (R8), (F15, F16)
-	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
-	WORD $0x4e301c42 // and v2.16b, v2.16b, v16.16b
-	FMOVQ 32(R8), F17
-	FMOVQ F17, 96(RSP)
-	FMOVQ 48(R8), F18
-	FMOVQ F18, 112(RSP)
-	WORD $0x4e311c63 // and v3.16b, v3.16b, v17.16b
-	WORD $0x4e321cc6 // and v6.16b, v6.16b, v18.16b
-	FMOVQ 480(R17), F19
-	WORD $0x4eb385d4 // add v20.4s, v14.4s, v19.4s
-	WORD $0x4eb38455 // add v21.4s, v2.4s, v19.4s
-	WORD $0x4eb38476 // add v22.4s, v3.4s, v19.4s
-	WORD $0x4eb384d7 // add v23.4s, v6.4s, v19.4s
+	FMOVQ (R8), F13
+	FMOVQ F13, 112(RSP)
+	FMOVQ 16(R8), F14
+	FMOVQ F14, 192(RSP)
+	WORD $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
+	WORD $0x4e2e1d4a // and v10.16b, v10.16b, v14.16b
+	FMOVQ 32(R8), F15
+	FMOVQ F15, 208(RSP)
+	FMOVQ 48(R8), F16
+	FMOVQ F16, 224(RSP)
+	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
+	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
+	FMOVQ 512(R17), F17
+	WORD $0x4eb18532 // add v18.4s, v9.4s, v17.4s
+	WORD $0x4eb18553 // add v19.4s, v10.4s, v17.4s
+	WORD $0x4eb18574 // add v20.4s, v11.4s, v17.4s
+	WORD $0x4eb18595 // add v21.4s, v12.4s, v17.4s
+	WORD $0x4f290656 // sshr v22.4s, v18.4s, #23
+	WORD $0x4f290677 // sshr v23.4s, v19.4s, #23
 	WORD $0x4f290698 // sshr v24.4s, v20.4s, #23
 	WORD $0x4f2906b9 // sshr v25.4s, v21.4s, #23
-	WORD $0x4f2906da // sshr v26.4s, v22.4s, #23
-	WORD $0x4f2906fb // sshr v27.4s, v23.4s, #23
+	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
+	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
 	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
 	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
-	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
-	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
-	FMOVQ F27, 16(RSP)
-	FMOVQ 496(R17), F28
-	WORD $0x4e3c1e94 // and v20.16b, v20.16b, v28.16b
-	WORD $0x4e3c1eb5 // and v21.16b, v21.16b, v28.16b
-	WORD $0x4e3c1ed6 // and v22.16b, v22.16b, v28.16b
-	WORD $0x4e3c1ef7 // and v23.16b, v23.16b, v28.16b
-	FMOVQ 512(R17), F29
-	WORD $0x4ebd8694 // add v20.4s, v20.4s, v29.4s
-	WORD $0x4ebd86b5 // add v21.4s, v21.4s, v29.4s
-	WORD $0x4ebd86d6 // add v22.4s, v22.4s, v29.4s
-	WORD $0x4ebd86f7 // add v23.4s, v23.4s, v29.4s
-	FMOVQ 528(R17), F30
-	WORD $0x4ebed69f // fsub v31.4s, v20.4s, v30.4s
-	WORD $0x4ebed6a7 // fsub v7.4s, v21.4s, v30.4s
-	WORD $0x4ebed6cd // fsub v13.4s, v22.4s, v30.4s
-	WORD $0x4ebed6f3 // fsub v19.4s, v23.4s, v30.4s
-	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
-	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
-	WORD $0x4e3ed6d6 // fadd v22.4s, v22.4s, v30.4s
-	WORD $0x4e3ed6f7 // fadd v23.4s, v23.4s, v30.4s
+	FMOVQ 528(R17), F26
+	WORD $0x4e3a1e52 // and v18.16b, v18.16b, v26.16b
+	WORD $0x4e3a1e73 // and v19.16b, v19.16b, v26.16b
+	WORD $0x4e3a1e94 // and v20.16b, v20.16b, v26.16b
+	WORD $0x4e3a1eb5 // and v21.16b, v21.16b, v26.16b
+	FMOVQ 544(R17), F27
+	WORD $0x4ebb8652 // add v18.4s, v18.4s, v27.4s
+	WORD $0x4ebb8673 // add v19.4s, v19.4s, v27.4s
+	WORD $0x4ebb8694 // add v20.4s, v20.4s, v27.4s
+	WORD $0x4ebb86b5 // add v21.4s, v21.4s, v27.4s
+	FMOVQ 560(R17), F28
+	WORD $0x4ebcd65d // fsub v29.4s, v18.4s, v28.4s
+	WORD $0x4ebcd67e // fsub v30.4s, v19.4s, v28.4s
+	WORD $0x4ebcd69f // fsub v31.4s, v20.4s, v28.4s
+	WORD $0x4ebcd6a8 // fsub v8.4s, v21.4s, v28.4s
+	WORD $0x4e3cd652 // fadd v18.4s, v18.4s, v28.4s
+	WORD $0x4e3cd673 // fadd v19.4s, v19.4s, v28.4s
+	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
+	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
+	WORD $0x6e32ffb2 // fdiv v18.4s, v29.4s, v18.4s
+	WORD $0x6e33ffd3 // fdiv v19.4s, v30.4s, v19.4s
 	WORD $0x6e34fff4 // fdiv v20.4s, v31.4s, v20.4s
-	WORD $0x6e35fcf5 // fdiv v21.4s, v7.4s, v21.4s
-	WORD $0x6e36fdb6 // fdiv v22.4s, v13.4s, v22.4s
-	WORD $0x6e37fe77 // fdiv v23.4s, v19.4s, v23.4s
-	WORD $0x6e34de9c // fmul v28.4s, v20.4s, v20.4s
-	WORD $0x6e35debd // fmul v29.4s, v21.4s, v21.4s
-	FMOVQ 544(R17), F5
-	WORD $0x4ea585ce // add v14.4s, v14.4s, v5.4s
-	WORD $0x4ea58442 // add v2.4s, v2.4s, v5.4s
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea584c6 // add v6.4s, v6.4s, v5.4s
-	FMOVQ 560(R17), F5
-	WORD $0x4ea535ce // cmgt v14.4s, v14.4s, v5.4s
-	WORD $0x4ea53442 // cmgt v2.4s, v2.4s, v5.4s
-	WORD $0x4ea53463 // cmgt v3.4s, v3.4s, v5.4s
-	FMOVQ F3, 64(RSP)
-	WORD $0x4ea534c6 // cmgt v6.4s, v6.4s, v5.4s
-	FMOVQ F6, 80(RSP)
-	WORD $0x4e2f1d29 // and v9.16b, v9.16b, v15.16b
-	WORD $0x4e301d4a // and v10.16b, v10.16b, v16.16b
-	FMOVQ F10, 128(RSP)
-	WORD $0x4e311d6b // and v11.16b, v11.16b, v17.16b
-	FMOVQ F11, 144(RSP)
-	WORD $0x4e321d8c // and v12.16b, v12.16b, v18.16b
-	FMOVQ F12, 160(RSP)
-	WORD $0x6f00e405 // movi v5.2d, #0
-	WORD $0x4e25e5ec // fcmeq v12.4s, v15.4s, v5.4s
-	WORD $0x4ea0f9ef // fabs v15.4s, v15.4s
-	WORD $0x6ea5e40b // fcmgt v11.4s, v0.4s, v5.4s
-	WORD $0x4e2b1d8b // and v11.16b, v12.16b, v11.16b
-	WORD $0x4e3ee40c // fcmeq v12.4s, v0.4s, v30.4s
-	WORD $0x4eac1d6c // orr v12.16b, v11.16b, v12.16b
-	FMOVQ 1376(R17), F10
-	WORD $0x6e2ade92 // fmul v18.4s, v20.4s, v10.4s
-	WORD $0x6ea0fa51 // fneg v17.4s, v18.4s
-	WORD $0x4e2ace91 // fmla v17.4s, v20.4s, v10.4s
-	FMOVQ 1680(R17), F6
-	VMOV V31.B16, V3.B16
-	WORD $0x4e26ce83 // fmla v3.4s, v20.4s, v6.4s
-	WORD $0x4ebfce83 // fmls v3.4s, v20.4s, v31.4s
-	WORD $0x4eb4d79f // fsub v31.4s, v28.4s, v20.4s
-	FMOVQ 32(R17), F4
-	VMOV V4.B16, V27.B16
-	WORD $0x4e24cffb // fmla v27.4s, v31.4s, v4.4s
-	WORD $0x4e3bcc71 // fmla v17.4s, v3.4s, v27.4s
+	WORD $0x6e35fd15 // fdiv v21.4s, v8.4s, v21.4s
+	WORD $0x6e32de51 // fmul v17.4s, v18.4s, v18.4s
+	WORD $0x6e33de7a // fmul v26.4s, v19.4s, v19.4s
+	FMOVQ 480(R17), F27
+	WORD $0x4ebb8529 // add v9.4s, v9.4s, v27.4s
+	WORD $0x4ebb854a // add v10.4s, v10.4s, v27.4s
+	WORD $0x4ebb856b // add v11.4s, v11.4s, v27.4s
+	WORD $0x4ebb858c // add v12.4s, v12.4s, v27.4s
+	FMOVQ 496(R17), F27
+	WORD $0x4ebb3529 // cmgt v9.4s, v9.4s, v27.4s
+	WORD $0x4ebb354a // cmgt v10.4s, v10.4s, v27.4s
+	FMOVQ F10, 16(RSP)
+	WORD $0x4ebb356b // cmgt v11.4s, v11.4s, v27.4s
+	FMOVQ F11, 48(RSP)
+	WORD $0x4ebb358c // cmgt v12.4s, v12.4s, v27.4s
+	FMOVQ F12, 80(RSP)
+	WORD $0x6f00e41b // movi v27.2d, #0
+	WORD $0x4e3be5a7 // fcmeq v7.4s, v13.4s, v27.4s
+	WORD $0x4e3be5c6 // fcmeq v6.4s, v14.4s, v27.4s
+	WORD $0x4e3be5ee // fcmeq v14.4s, v15.4s, v27.4s
+	WORD $0x4e3be60f // fcmeq v15.4s, v16.4s, v27.4s
+	WORD $0x6ebbe410 // fcmgt v16.4s, v0.4s, v27.4s
+	WORD $0x4e301ce7 // and v7.16b, v7.16b, v16.16b
+	WORD $0x6ebbe430 // fcmgt v16.4s, v1.4s, v27.4s
+	WORD $0x4e301cc6 // and v6.16b, v6.16b, v16.16b
+	FMOVQ F6, 32(RSP)
+	WORD $0x6ebbe490 // fcmgt v16.4s, v4.4s, v27.4s
+	WORD $0x4e301dce // and v14.16b, v14.16b, v16.16b
+	FMOVQ F14, 64(RSP)
+	WORD $0x6ebbe4b0 // fcmgt v16.4s, v5.4s, v27.4s
+	WORD $0x4e301def // and v15.16b, v15.16b, v16.16b
+	FMOVQ F15, 96(RSP)
+	FMOVQ 1376(R17), F16
+	WORD $0x6e30de5b // fmul v27.4s, v18.4s, v16.4s
+	FMOVQ 1664(R17), F3
+	VMOV V29.B16, V2.B16
+	WORD $0x4e23ce42 // fmla v2.4s, v18.4s, v3.4s
+	WORD $0x4ebdce42 // fmls v2.4s, v18.4s, v29.4s
+	WORD $0x6e30de7d // fmul v29.4s, v19.4s, v16.4s
+	VMOV V30.B16, V13.B16
+	WORD $0x4e23ce6d // fmla v13.4s, v19.4s, v3.4s
+	WORD $0x4ebece6d // fmls v13.4s, v19.4s, v30.4s
+	WORD $0x6e34de9e // fmul v30.4s, v20.4s, v20.4s
+	WORD $0x6e30de9c // fmul v28.4s, v20.4s, v16.4s
+	VMOV V31.B16, V15.B16
+	WORD $0x4e23ce8f // fmla v15.4s, v20.4s, v3.4s
+	WORD $0x4ebfce8f // fmls v15.4s, v20.4s, v31.4s
+	WORD $0x6e35debf // fmul v31.4s, v21.4s, v21.4s
+	WORD $0x6e30deac // fmul v12.4s, v21.4s, v16.4s
+	VMOV V8.B16, V14.B16
+	WORD $0x4e23ceae // fmla v14.4s, v21.4s, v3.4s
+	WORD $0x4ea8ceae // fmls v14.4s, v21.4s, v8.4s
+	FMOVQ 1680(R17), F8
 	FMOVQ 1696(R17), F3
-	FMOVQ 1712(R17), F27
-	WORD $0x4e23cf9b // fmla v27.4s, v28.4s, v3.4s
-	FMOVQ 1728(R17), F31
-	WORD $0x4e3ccf7f // fmla v31.4s, v27.4s, v28.4s
-	FMOVQ 1744(R17), F27
-	WORD $0x4e3ccffb // fmla v27.4s, v31.4s, v28.4s
-	FMOVQ 1760(R17), F31
-	WORD $0x4e3bcf9f // fmla v31.4s, v28.4s, v27.4s
-	WORD $0x4e3fce91 // fmla v17.4s, v20.4s, v31.4s
-	WORD $0x6e31dc14 // fmul v20.4s, v0.4s, v17.4s
-	WORD $0x4e31d651 // fadd v17.4s, v18.4s, v17.4s
-	WORD $0x4e31d711 // fadd v17.4s, v24.4s, v17.4s
-	WORD $0x6e31dc11 // fmul v17.4s, v0.4s, v17.4s
-	WORD $0x4ea0fa9b // fabs v27.4s, v20.4s
-	WORD $0x6ebbe51b // fcmgt v27.4s, v8.4s, v27.4s
-	WORD $0x4ea0fa3c // fabs v28.4s, v17.4s
-	FMOVQ 1776(R17), F31
-	WORD $0x6ebce7fc // fcmgt v28.4s, v31.4s, v28.4s
-	WORD $0x4e3c1dce // and v14.16b, v14.16b, v28.16b
-	WORD $0x4e3b1dce // and v14.16b, v14.16b, v27.16b
-	WORD $0x4eab1dcb // orr v11.16b, v14.16b, v11.16b
-	FMOVQ 1792(R17), F14
-	WORD $0x4e2ed631 // fadd v17.4s, v17.4s, v14.4s
-	WORD $0x4eaed63b // fsub v27.4s, v17.4s, v14.4s
-	WORD $0x6ea0fb7b // fneg v27.4s, v27.4s
-	WORD $0x4e38cc1b // fmla v27.4s, v0.4s, v24.4s
-	WORD $0x4e32cc1b // fmla v27.4s, v0.4s, v18.4s
-	WORD $0x6e36dec0 // fmul v0.4s, v22.4s, v22.4s
-	WORD $0x4e3bd692 // fadd v18.4s, v20.4s, v27.4s
-	WORD $0x6e37def4 // fmul v20.4s, v23.4s, v23.4s
-	WORD $0x4f375631 // shl v17.4s, v17.4s, #23
-	FMOVQ 1808(R17), F24
-	FMOVQ 1824(R17), F27
-	WORD $0x4e38ce5b // fmla v27.4s, v18.4s, v24.4s
-	FMOVQ 1840(R17), F28
-	WORD $0x4e32cf7c // fmla v28.4s, v27.4s, v18.4s
-	FMOVQ 1856(R17), F27
-	WORD $0x4e32cf9b // fmla v27.4s, v28.4s, v18.4s
-	FMOVQ 1872(R17), F28
-	WORD $0x4e32cf7c // fmla v28.4s, v27.4s, v18.4s
-	FMOVQ 176(R17), F27
-	WORD $0x4e32cf9b // fmla v27.4s, v28.4s, v18.4s
-	WORD $0x4eb18771 // add v17.4s, v27.4s, v17.4s
-	FMOVQ 1712(R17), F18
-	WORD $0x4e23cfb2 // fmla v18.4s, v29.4s, v3.4s
-	WORD $0x6e711dec // bsl v12.16b, v15.16b, v17.16b
-	FMOVQ 1712(R17), F15
-	WORD $0x4e23cc0f // fmla v15.4s, v0.4s, v3.4s
-	FMOVQ 1712(R17), F17
-	WORD $0x4e23ce91 // fmla v17.4s, v20.4s, v3.4s
-	FMOVQ 1728(R17), F27
-	WORD $0x4e3dce5b // fmla v27.4s, v18.4s, v29.4s
-	FMOVQ 1728(R17), F18
-	WORD $0x4e20cdf2 // fmla v18.4s, v15.4s, v0.4s
-	FMOVQ 1728(R17), F15
-	WORD $0x4e34ce2f // fmla v15.4s, v17.4s, v20.4s
-	FMOVQ 1744(R17), F17
-	WORD $0x4e3dcf71 // fmla v17.4s, v27.4s, v29.4s
-	FMOVQ 1744(R17), F27
-	WORD $0x4e20ce5b // fmla v27.4s, v18.4s, v0.4s
-	FMOVQ 1744(R17), F18
-	WORD $0x4e34cdf2 // fmla v18.4s, v15.4s, v20.4s
-	WORD $0x4ea91d89 // orr v9.16b, v12.16b, v9.16b
-	WORD $0x6e2adeac // fmul v12.4s, v21.4s, v10.4s
-	FMOVQ 1760(R17), F15
-	WORD $0x4e31cfaf // fmla v15.4s, v29.4s, v17.4s
-	WORD $0x4eb5d7b1 // fsub v17.4s, v29.4s, v21.4s
-	VMOV V4.B16, V28.B16
-	WORD $0x4e24ce3c // fmla v28.4s, v17.4s, v4.4s
-	FMOVQ 1760(R17), F17
-	WORD $0x4e3bcc11 // fmla v17.4s, v0.4s, v27.4s
-	WORD $0x4eb6d400 // fsub v0.4s, v0.4s, v22.4s
-	VMOV V4.B16, V27.B16
-	WORD $0x4e24cc1b // fmla v27.4s, v0.4s, v4.4s
-	FMOVQ 1760(R17), F0
-	WORD $0x4e32ce80 // fmla v0.4s, v20.4s, v18.4s
-	WORD $0x4eb7d692 // fsub v18.4s, v20.4s, v23.4s
-	VMOV V4.B16, V20.B16
-	WORD $0x4e24ce54 // fmla v20.4s, v18.4s, v4.4s
-	WORD $0x4e25e612 // fcmeq v18.4s, v16.4s, v5.4s
-	WORD $0x4ea0fa10 // fabs v16.4s, v16.4s
-	WORD $0x6ea5e43d // fcmgt v29.4s, v1.4s, v5.4s
-	WORD $0x4e3d1e52 // and v18.16b, v18.16b, v29.16b
-	WORD $0x4e3ee43d // fcmeq v29.4s, v1.4s, v30.4s
-	WORD $0x4ebd1e5d // orr v29.16b, v18.16b, v29.16b
-	WORD $0x6ea0f983 // fneg v3.4s, v12.4s
-	WORD $0x4e2acea3 // fmla v3.4s, v21.4s, v10.4s
-	VMOV V7.B16, V4.B16
-	WORD $0x4e26cea4 // fmla v4.4s, v21.4s, v6.4s
-	WORD $0x4ea7cea4 // fmls v4.4s, v21.4s, v7.4s
-	WORD $0x4e3ccc83 // fmla v3.4s, v4.4s, v28.4s
-	WORD $0x4e2fcea3 // fmla v3.4s, v21.4s, v15.4s
-	WORD $0x6e2adec4 // fmul v4.4s, v22.4s, v10.4s
-	WORD $0x6e23dc27 // fmul v7.4s, v1.4s, v3.4s
-	WORD $0x4e23d583 // fadd v3.4s, v12.4s, v3.4s
-	WORD $0x4e23d723 // fadd v3.4s, v25.4s, v3.4s
-	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
-	WORD $0x4ea0f8ef // fabs v15.4s, v7.4s
-	WORD $0x6eafe50f // fcmgt v15.4s, v8.4s, v15.4s
-	WORD $0x4ea0f875 // fabs v21.4s, v3.4s
-	WORD $0x6eb5e7f5 // fcmgt v21.4s, v31.4s, v21.4s
-	WORD $0x4e351c42 // and v2.16b, v2.16b, v21.16b
-	WORD $0x4e2f1c42 // and v2.16b, v2.16b, v15.16b
-	WORD $0x4eb21c42 // orr v2.16b, v2.16b, v18.16b
-	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
-	WORD $0x4eaed46f // fsub v15.4s, v3.4s, v14.4s
-	WORD $0x6ea0f9ef // fneg v15.4s, v15.4s
-	WORD $0x4e39cc2f // fmla v15.4s, v1.4s, v25.4s
-	WORD $0x4e2ccc2f // fmla v15.4s, v1.4s, v12.4s
-	WORD $0x6e2adee1 // fmul v1.4s, v23.4s, v10.4s
-	VMOV V13.B16, V12.B16
-	WORD $0x4e26cecc // fmla v12.4s, v22.4s, v6.4s
-	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
-	VMOV V19.B16, V15.B16
-	WORD $0x4e26ceef // fmla v15.4s, v23.4s, v6.4s
-	WORD $0x4eadcecc // fmls v12.4s, v22.4s, v13.4s
-	WORD $0x4eb3ceef // fmls v15.4s, v23.4s, v19.4s
-	WORD $0x6ea0f88d // fneg v13.4s, v4.4s
-	WORD $0x6ea0f832 // fneg v18.4s, v1.4s
-	WORD $0x4e2acecd // fmla v13.4s, v22.4s, v10.4s
-	WORD $0x4e2acef2 // fmla v18.4s, v23.4s, v10.4s
-	WORD $0x4e3bcd8d // fmla v13.4s, v12.4s, v27.4s
-	WORD $0x4e34cdf2 // fmla v18.4s, v15.4s, v20.4s
-	WORD $0x4e31cecd // fmla v13.4s, v22.4s, v17.4s
-	WORD $0x4e20cef2 // fmla v18.4s, v23.4s, v0.4s
-	WORD $0x4e2dd480 // fadd v0.4s, v4.4s, v13.4s
-	WORD $0x4e32d42c // fadd v12.4s, v1.4s, v18.4s
-	WORD $0x4e20d740 // fadd v0.4s, v26.4s, v0.4s
-	FMOVQ 16(RSP), F15
-	WORD $0x4e2cd5ec // fadd v12.4s, v15.4s, v12.4s
-	FMOVQ 32(RSP), F17
-	WORD $0x6e20de20 // fmul v0.4s, v17.4s, v0.4s
-	FMOVQ 48(RSP), F19
-	WORD $0x6e2cde6c // fmul v12.4s, v19.4s, v12.4s
-	WORD $0x4e2ed414 // fadd v20.4s, v0.4s, v14.4s
-	WORD $0x4e2ed595 // fadd v21.4s, v12.4s, v14.4s
-	WORD $0x4eaed696 // fsub v22.4s, v20.4s, v14.4s
-	WORD $0x4eaed6b7 // fsub v23.4s, v21.4s, v14.4s
-	WORD $0x6e2dde2d // fmul v13.4s, v17.4s, v13.4s
-	WORD $0x6e32de72 // fmul v18.4s, v19.4s, v18.4s
-	WORD $0x6ea0fad6 // fneg v22.4s, v22.4s
-	WORD $0x6ea0faf7 // fneg v23.4s, v23.4s
-	WORD $0x4e3ace36 // fmla v22.4s, v17.4s, v26.4s
-	WORD $0x4e2fce77 // fmla v23.4s, v19.4s, v15.4s
-	WORD $0x4e24ce36 // fmla v22.4s, v17.4s, v4.4s
-	WORD $0x4e21ce77 // fmla v23.4s, v19.4s, v1.4s
-	WORD $0x4e36d5a1 // fadd v1.4s, v13.4s, v22.4s
-	WORD $0x4e37d644 // fadd v4.4s, v18.4s, v23.4s
-	FMOVQ 1824(R17), F15
-	WORD $0x4e38ccef // fmla v15.4s, v7.4s, v24.4s
-	FMOVQ 1824(R17), F22
-	WORD $0x4e38cc36 // fmla v22.4s, v1.4s, v24.4s
-	FMOVQ 1824(R17), F23
-	WORD $0x4e38cc97 // fmla v23.4s, v4.4s, v24.4s
-	FMOVQ 1840(R17), F25
-	WORD $0x4e27cdf9 // fmla v25.4s, v15.4s, v7.4s
-	FMOVQ 1840(R17), F15
-	WORD $0x4e21cecf // fmla v15.4s, v22.4s, v1.4s
-	FMOVQ 1840(R17), F22
-	WORD $0x4e24cef6 // fmla v22.4s, v23.4s, v4.4s
-	FMOVQ 1856(R17), F23
-	WORD $0x4e27cf37 // fmla v23.4s, v25.4s, v7.4s
-	FMOVQ 1856(R17), F25
-	WORD $0x4e21cdf9 // fmla v25.4s, v15.4s, v1.4s
-	FMOVQ 1856(R17), F15
-	WORD $0x4e24cecf // fmla v15.4s, v22.4s, v4.4s
-	FMOVQ 1872(R17), F22
-	WORD $0x4e27cef6 // fmla v22.4s, v23.4s, v7.4s
-	FMOVQ 1872(R17), F23
-	WORD $0x4e21cf37 // fmla v23.4s, v25.4s, v1.4s
-	FMOVQ 1872(R17), F25
-	WORD $0x4e24cdf9 // fmla v25.4s, v15.4s, v4.4s
-	FMOVQ 176(R17), F15
-	WORD $0x4e27cecf // fmla v15.4s, v22.4s, v7.4s
-	FMOVQ 176(R17), F7
-	WORD $0x4e21cee7 // fmla v7.4s, v23.4s, v1.4s
-	FMOVQ 176(R17), F1
-	WORD $0x4e24cf21 // fmla v1.4s, v25.4s, v4.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x4f375684 // shl v4.4s, v20.4s, #23
-	WORD $0x4f3756b4 // shl v20.4s, v21.4s, #23
-	WORD $0x4ea385e3 // add v3.4s, v15.4s, v3.4s
-	WORD $0x4ea484e4 // add v4.4s, v7.4s, v4.4s
-	WORD $0x4eb48421 // add v1.4s, v1.4s, v20.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x4ea0f987 // fabs v7.4s, v12.4s
-	WORD $0x6ea0e7e0 // fcmgt v0.4s, v31.4s, v0.4s
-	WORD $0x6ea7e7e7 // fcmgt v7.4s, v31.4s, v7.4s
-	FMOVQ 64(RSP), F12
-	WORD $0x4e201d80 // and v0.16b, v12.16b, v0.16b
-	FMOVQ 80(RSP), F12
-	WORD $0x4e271d87 // and v7.16b, v12.16b, v7.16b
-	WORD $0x4ea0f9ac // fabs v12.4s, v13.4s
-	WORD $0x4ea0fa4d // fabs v13.4s, v18.4s
-	WORD $0x6eace50c // fcmgt v12.4s, v8.4s, v12.4s
-	WORD $0x6eade50d // fcmgt v13.4s, v8.4s, v13.4s
-	WORD $0x4e2c1c00 // and v0.16b, v0.16b, v12.16b
-	WORD $0x4e2d1ce7 // and v7.16b, v7.16b, v13.16b
-	FMOVQ 96(RSP), F12
-	WORD $0x4e25e58d // fcmeq v13.4s, v12.4s, v5.4s
-	FMOVQ 112(RSP), F15
-	WORD $0x4e25e5f2 // fcmeq v18.4s, v15.4s, v5.4s
-	WORD $0x6ea5e634 // fcmgt v20.4s, v17.4s, v5.4s
-	WORD $0x6ea5e675 // fcmgt v21.4s, v19.4s, v5.4s
-	WORD $0x4e341dad // and v13.16b, v13.16b, v20.16b
-	WORD $0x4e351e52 // and v18.16b, v18.16b, v21.16b
-	WORD $0x4e3ee631 // fcmeq v17.4s, v17.4s, v30.4s
-	WORD $0x4e3ee673 // fcmeq v19.4s, v19.4s, v30.4s
-	WORD $0x4eb11db1 // orr v17.16b, v13.16b, v17.16b
-	WORD $0x4eb31e53 // orr v19.16b, v18.16b, v19.16b
-	WORD $0x4ea0f98c // fabs v12.4s, v12.4s
-	WORD $0x4ea0f9ef // fabs v15.4s, v15.4s
-	WORD $0x6e631e1d // bsl v29.16b, v16.16b, v3.16b
-	WORD $0x6e641d91 // bsl v17.16b, v12.16b, v4.16b
-	WORD $0x6e611df3 // bsl v19.16b, v15.16b, v1.16b
-	FMOVQ 128(RSP), F1
-	WORD $0x4ea11fa1 // orr v1.16b, v29.16b, v1.16b
-	FMOVQ 144(RSP), F3
-	WORD $0x4ea31e23 // orr v3.16b, v17.16b, v3.16b
-	FMOVQ 160(RSP), F4
-	WORD $0x4ea41e64 // orr v4.16b, v19.16b, v4.16b
-	WORD $0x4ead1c00 // orr v0.16b, v0.16b, v13.16b
-	WORD $0x4eb21ce7 // orr v7.16b, v7.16b, v18.16b
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x4eeb1c00 // orn v0.16b, v0.16b, v11.16b
-	WORD $0x4ee21ce2 // orn v2.16b, v7.16b, v2.16b
-	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
-	WORD $0x6ea0a400 // umaxp v0.4s, v0.4s, v0.4s
-	WORD $0x4e083c08 // umov x8, v0.d[0]
+	WORD $0x4e28ce23 // fmla v3.4s, v17.4s, v8.4s
+	FMOVQ 1712(R17), F11
+	WORD $0x4e31cc6b // fmla v11.4s, v3.4s, v17.4s
+	FMOVQ 1728(R17), F3
+	WORD $0x4e31cd63 // fmla v3.4s, v11.4s, v17.4s
+	FMOVQ 1744(R17), F11
+	WORD $0x4e23ce2b // fmla v11.4s, v17.4s, v3.4s
+	WORD $0x4eb2d623 // fsub v3.4s, v17.4s, v18.4s
+	FMOVQ 32(R17), F17
+	VMOV V17.B16, V6.B16
+	WORD $0x4e31cc66 // fmla v6.4s, v3.4s, v17.4s
+	FMOVQ 1696(R17), F3
+	WORD $0x4e28cf43 // fmla v3.4s, v26.4s, v8.4s
+	FMOVQ 1712(R17), F10
+	WORD $0x4e3acc6a // fmla v10.4s, v3.4s, v26.4s
+	FMOVQ 1728(R17), F3
+	WORD $0x4e3acd43 // fmla v3.4s, v10.4s, v26.4s
+	FMOVQ 1744(R17), F10
+	WORD $0x4e23cf4a // fmla v10.4s, v26.4s, v3.4s
+	WORD $0x4eb3d743 // fsub v3.4s, v26.4s, v19.4s
+	VMOV V17.B16, V26.B16
+	WORD $0x4e31cc7a // fmla v26.4s, v3.4s, v17.4s
+	WORD $0x6ea0fb63 // fneg v3.4s, v27.4s
+	WORD $0x4e30ce43 // fmla v3.4s, v18.4s, v16.4s
+	WORD $0x4e26cc43 // fmla v3.4s, v2.4s, v6.4s
+	WORD $0x4e2bce43 // fmla v3.4s, v18.4s, v11.4s
+	WORD $0x6ea0fba2 // fneg v2.4s, v29.4s
+	WORD $0x4e30ce62 // fmla v2.4s, v19.4s, v16.4s
+	WORD $0x4e3acda2 // fmla v2.4s, v13.4s, v26.4s
+	WORD $0x4e2ace62 // fmla v2.4s, v19.4s, v10.4s
+	FMOVQ 1696(R17), F6
+	WORD $0x4e28cfc6 // fmla v6.4s, v30.4s, v8.4s
+	FMOVQ 1712(R17), F10
+	WORD $0x4e3eccca // fmla v10.4s, v6.4s, v30.4s
+	FMOVQ 1728(R17), F6
+	WORD $0x4e3ecd46 // fmla v6.4s, v10.4s, v30.4s
+	FMOVQ 1744(R17), F10
+	WORD $0x4e26cfca // fmla v10.4s, v30.4s, v6.4s
+	WORD $0x4eb4d7c6 // fsub v6.4s, v30.4s, v20.4s
+	VMOV V17.B16, V11.B16
+	WORD $0x4e31cccb // fmla v11.4s, v6.4s, v17.4s
+	WORD $0x6ea0fb86 // fneg v6.4s, v28.4s
+	WORD $0x4e30ce86 // fmla v6.4s, v20.4s, v16.4s
+	WORD $0x4e2bcde6 // fmla v6.4s, v15.4s, v11.4s
+	WORD $0x4e2ace86 // fmla v6.4s, v20.4s, v10.4s
+	FMOVQ 1696(R17), F10
+	WORD $0x4e28cfea // fmla v10.4s, v31.4s, v8.4s
+	FMOVQ 1712(R17), F11
+	WORD $0x4e3fcd4b // fmla v11.4s, v10.4s, v31.4s
+	FMOVQ 1728(R17), F10
+	WORD $0x4e3fcd6a // fmla v10.4s, v11.4s, v31.4s
+	FMOVQ 1744(R17), F11
+	WORD $0x4e2acfeb // fmla v11.4s, v31.4s, v10.4s
+	WORD $0x4eb5d7ea // fsub v10.4s, v31.4s, v21.4s
+	VMOV V17.B16, V13.B16
+	WORD $0x4e31cd4d // fmla v13.4s, v10.4s, v17.4s
+	WORD $0x6ea0f98a // fneg v10.4s, v12.4s
+	WORD $0x4e30ceaa // fmla v10.4s, v21.4s, v16.4s
+	WORD $0x4e2dcdca // fmla v10.4s, v14.4s, v13.4s
+	WORD $0x4e2bceaa // fmla v10.4s, v21.4s, v11.4s
+	WORD $0x4e23d76b // fadd v11.4s, v27.4s, v3.4s
+	WORD $0x6e23dc03 // fmul v3.4s, v0.4s, v3.4s
+	WORD $0x4e2bd6cb // fadd v11.4s, v22.4s, v11.4s
+	WORD $0x6e2bdc0b // fmul v11.4s, v0.4s, v11.4s
+	WORD $0x4e22d7ad // fadd v13.4s, v29.4s, v2.4s
+	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
+	WORD $0x4e2dd6ed // fadd v13.4s, v23.4s, v13.4s
+	WORD $0x6e2ddc2d // fmul v13.4s, v1.4s, v13.4s
+	WORD $0x4e26d78e // fadd v14.4s, v28.4s, v6.4s
+	WORD $0x6e26dc86 // fmul v6.4s, v4.4s, v6.4s
+	WORD $0x4e2ed70e // fadd v14.4s, v24.4s, v14.4s
+	WORD $0x6e2edc8e // fmul v14.4s, v4.4s, v14.4s
+	WORD $0x4e2ad58f // fadd v15.4s, v12.4s, v10.4s
+	WORD $0x6e2adcaa // fmul v10.4s, v5.4s, v10.4s
+	WORD $0x4e2fd72f // fadd v15.4s, v25.4s, v15.4s
+	WORD $0x6e2fdcaf // fmul v15.4s, v5.4s, v15.4s
+	WORD $0x4ea0f872 // fabs v18.4s, v3.4s
+	FMOVQ 1312(R17), F19
+	WORD $0x6eb2e672 // fcmgt v18.4s, v19.4s, v18.4s
+	WORD $0x4ea0f974 // fabs v20.4s, v11.4s
+	FMOVQ 1760(R17), F21
+	WORD $0x6eb4e6b4 // fcmgt v20.4s, v21.4s, v20.4s
+	WORD $0x4e341d29 // and v9.16b, v9.16b, v20.16b
+	WORD $0x4e321d29 // and v9.16b, v9.16b, v18.16b
+	WORD $0x4ea71d29 // orr v9.16b, v9.16b, v7.16b
+	WORD $0x4ea0f852 // fabs v18.4s, v2.4s
+	WORD $0x6eb2e672 // fcmgt v18.4s, v19.4s, v18.4s
+	WORD $0x4ea0f9b4 // fabs v20.4s, v13.4s
+	WORD $0x6eb4e6b4 // fcmgt v20.4s, v21.4s, v20.4s
+	FMOVQ 16(RSP), F26
+	WORD $0x4e341f54 // and v20.16b, v26.16b, v20.16b
+	WORD $0x4e321e92 // and v18.16b, v20.16b, v18.16b
+	FMOVQ 32(RSP), F20
+	WORD $0x4eb41e52 // orr v18.16b, v18.16b, v20.16b
+	WORD $0x4ea0f8da // fabs v26.4s, v6.4s
+	WORD $0x6ebae67a // fcmgt v26.4s, v19.4s, v26.4s
+	WORD $0x4ea0f9de // fabs v30.4s, v14.4s
+	WORD $0x6ebee6be // fcmgt v30.4s, v21.4s, v30.4s
+	FMOVQ 48(RSP), F31
+	WORD $0x4e3e1ffe // and v30.16b, v31.16b, v30.16b
+	WORD $0x4e3a1fda // and v26.16b, v30.16b, v26.16b
+	FMOVQ 64(RSP), F30
+	WORD $0x4ebe1f5a // orr v26.16b, v26.16b, v30.16b
+	WORD $0x4e3a1d29 // and v9.16b, v9.16b, v26.16b
+	WORD $0x4ea0f95a // fabs v26.4s, v10.4s
+	WORD $0x6ebae67a // fcmgt v26.4s, v19.4s, v26.4s
+	WORD $0x4ea0f9ff // fabs v31.4s, v15.4s
+	WORD $0x6ebfe6bf // fcmgt v31.4s, v21.4s, v31.4s
+	FMOVQ 80(RSP), F8
+	WORD $0x4e3f1d08 // and v8.16b, v8.16b, v31.16b
+	WORD $0x4e3a1d08 // and v8.16b, v8.16b, v26.16b
+	FMOVQ 96(RSP), F26
+	WORD $0x4eba1d08 // orr v8.16b, v8.16b, v26.16b
+	WORD $0x4e281e48 // and v8.16b, v18.16b, v8.16b
+	WORD $0x4e281d28 // and v8.16b, v9.16b, v8.16b
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x6ea8a508 // umaxp v8.4s, v8.4s, v8.4s
+	WORD $0x4e083d08 // umov x8, v8.d[0]
 	CMP $0, R8
 	BNE L1
+	FMOVQ 1776(R17), F8
+	WORD $0x4e28d569 // fadd v9.4s, v11.4s, v8.4s
+	WORD $0x4e28d5ab // fadd v11.4s, v13.4s, v8.4s
+	WORD $0x4e28d5cd // fadd v13.4s, v14.4s, v8.4s
+	WORD $0x4e28d5ee // fadd v14.4s, v15.4s, v8.4s
+	FMOVQ 560(R17), F15
+	WORD $0x4e2fe412 // fcmeq v18.4s, v0.4s, v15.4s
+	WORD $0x4eb21ce7 // orr v7.16b, v7.16b, v18.16b
+	FMOVQ 112(RSP), F18
+	WORD $0x4ea0fa5f // fabs v31.4s, v18.4s
+	WORD $0x4ea8d530 // fsub v16.4s, v9.4s, v8.4s
+	WORD $0x6ea0fa10 // fneg v16.4s, v16.4s
+	WORD $0x4e36cc10 // fmla v16.4s, v0.4s, v22.4s
+	WORD $0x4e3bcc10 // fmla v16.4s, v0.4s, v27.4s
+	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
+	WORD $0x4f375529 // shl v9.4s, v9.4s, #23
+	WORD $0x6e33dc00 // fmul v0.4s, v0.4s, v19.4s
+	FMOVQ 1792(R17), F16
+	FMOVQ 1808(R17), F22
+	WORD $0x4e30cc76 // fmla v22.4s, v3.4s, v16.4s
+	FMOVQ 1824(R17), F27
+	WORD $0x4e23cedb // fmla v27.4s, v22.4s, v3.4s
+	FMOVQ 1840(R17), F22
+	WORD $0x4e23cf76 // fmla v22.4s, v27.4s, v3.4s
+	FMOVQ 1856(R17), F27
+	WORD $0x4e23cedb // fmla v27.4s, v22.4s, v3.4s
+	FMOVQ 176(R17), F22
+	WORD $0x4e23cf76 // fmla v22.4s, v27.4s, v3.4s
+	WORD $0x4ea986c3 // add v3.4s, v22.4s, v9.4s
+	WORD $0x6e631fe7 // bsl v7.16b, v31.16b, v3.16b
+	WORD $0x6e33dc23 // fmul v3.4s, v1.4s, v19.4s
+	WORD $0x6e33dc89 // fmul v9.4s, v4.4s, v19.4s
+	WORD $0x4e218816 // frintn v22.4s, v0.4s
+	WORD $0x4e36e400 // fcmeq v0.4s, v0.4s, v22.4s
+	FMOVQ 128(RSP), F22
+	WORD $0x4e601ec0 // bic v0.16b, v22.16b, v0.16b
+	WORD $0x6e33dcb6 // fmul v22.4s, v5.4s, v19.4s
+	FMOVQ 1872(R17), F27
+	WORD $0x4e201f60 // and v0.16b, v27.16b, v0.16b
+	WORD $0x4e201e40 // and v0.16b, v18.16b, v0.16b
+	WORD $0x4e218872 // frintn v18.4s, v3.4s
+	WORD $0x4ea01ce0 // orr v0.16b, v7.16b, v0.16b
+	WORD $0x4e218927 // frintn v7.4s, v9.4s
 	ADD R7<<2, R2, R8
-	FSTPQ (F9, F1), (R8)
-	FSTPQ (F3, F4), 32(R8)
+	FMOVQ F0, (R8)
+	WORD $0x4e218ac0 // frintn v0.4s, v22.4s
+	WORD $0x4e32e463 // fcmeq v3.4s, v3.4s, v18.4s
+	WORD $0x4e27e527 // fcmeq v7.4s, v9.4s, v7.4s
+	WORD $0x4e20e6c0 // fcmeq v0.4s, v22.4s, v0.4s
+	FMOVQ 144(RSP), F9
+	WORD $0x4e631d23 // bic v3.16b, v9.16b, v3.16b
+	FMOVQ 160(RSP), F9
+	WORD $0x4e671d27 // bic v7.16b, v9.16b, v7.16b
+	FMOVQ 176(RSP), F9
+	WORD $0x4e601d20 // bic v0.16b, v9.16b, v0.16b
+	WORD $0x4e231f63 // and v3.16b, v27.16b, v3.16b
+	WORD $0x4e271f67 // and v7.16b, v27.16b, v7.16b
+	WORD $0x4e201f60 // and v0.16b, v27.16b, v0.16b
+	WORD $0x4ea8d569 // fsub v9.4s, v11.4s, v8.4s
+	WORD $0x4ea8d5b2 // fsub v18.4s, v13.4s, v8.4s
+	WORD $0x4ea8d5d6 // fsub v22.4s, v14.4s, v8.4s
+	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
+	WORD $0x6ea0fa52 // fneg v18.4s, v18.4s
+	WORD $0x6ea0fad6 // fneg v22.4s, v22.4s
+	WORD $0x4e37cc29 // fmla v9.4s, v1.4s, v23.4s
+	WORD $0x4e38cc92 // fmla v18.4s, v4.4s, v24.4s
+	WORD $0x4e39ccb6 // fmla v22.4s, v5.4s, v25.4s
+	WORD $0x4e3dcc29 // fmla v9.4s, v1.4s, v29.4s
+	WORD $0x4e3ccc92 // fmla v18.4s, v4.4s, v28.4s
+	WORD $0x4e2cccb6 // fmla v22.4s, v5.4s, v12.4s
+	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
+	WORD $0x4e32d4c6 // fadd v6.4s, v6.4s, v18.4s
+	WORD $0x4e36d549 // fadd v9.4s, v10.4s, v22.4s
+	FMOVQ 1808(R17), F10
+	WORD $0x4e30cc4a // fmla v10.4s, v2.4s, v16.4s
+	FMOVQ 1808(R17), F12
+	WORD $0x4e30cccc // fmla v12.4s, v6.4s, v16.4s
+	FMOVQ 1808(R17), F18
+	WORD $0x4e30cd32 // fmla v18.4s, v9.4s, v16.4s
+	FMOVQ 1824(R17), F22
+	WORD $0x4e22cd56 // fmla v22.4s, v10.4s, v2.4s
+	FMOVQ 1824(R17), F10
+	WORD $0x4e26cd8a // fmla v10.4s, v12.4s, v6.4s
+	FMOVQ 1824(R17), F12
+	WORD $0x4e29ce4c // fmla v12.4s, v18.4s, v9.4s
+	FMOVQ 1840(R17), F18
+	WORD $0x4e22ced2 // fmla v18.4s, v22.4s, v2.4s
+	FMOVQ 1840(R17), F22
+	WORD $0x4e26cd56 // fmla v22.4s, v10.4s, v6.4s
+	FMOVQ 1840(R17), F10
+	WORD $0x4e29cd8a // fmla v10.4s, v12.4s, v9.4s
+	FMOVQ 1856(R17), F12
+	WORD $0x4e22ce4c // fmla v12.4s, v18.4s, v2.4s
+	FMOVQ 1856(R17), F18
+	WORD $0x4e26ced2 // fmla v18.4s, v22.4s, v6.4s
+	FMOVQ 1856(R17), F22
+	WORD $0x4e29cd56 // fmla v22.4s, v10.4s, v9.4s
+	FMOVQ 176(R17), F10
+	WORD $0x4e22cd8a // fmla v10.4s, v12.4s, v2.4s
+	FMOVQ 176(R17), F2
+	WORD $0x4e26ce42 // fmla v2.4s, v18.4s, v6.4s
+	FMOVQ 176(R17), F6
+	WORD $0x4e29cec6 // fmla v6.4s, v22.4s, v9.4s
+	WORD $0x4f375569 // shl v9.4s, v11.4s, #23
+	WORD $0x4f3755ab // shl v11.4s, v13.4s, #23
+	WORD $0x4f3755cc // shl v12.4s, v14.4s, #23
+	WORD $0x4ea98549 // add v9.4s, v10.4s, v9.4s
+	WORD $0x4eab8442 // add v2.4s, v2.4s, v11.4s
+	WORD $0x4eac84c6 // add v6.4s, v6.4s, v12.4s
+	WORD $0x4e2fe421 // fcmeq v1.4s, v1.4s, v15.4s
+	WORD $0x4e2fe484 // fcmeq v4.4s, v4.4s, v15.4s
+	WORD $0x4e2fe4a5 // fcmeq v5.4s, v5.4s, v15.4s
+	WORD $0x4ea11e81 // orr v1.16b, v20.16b, v1.16b
+	WORD $0x4ea41fc4 // orr v4.16b, v30.16b, v4.16b
+	WORD $0x4ea51f45 // orr v5.16b, v26.16b, v5.16b
+	FMOVQ 192(RSP), F10
+	WORD $0x4ea0f94b // fabs v11.4s, v10.4s
+	FMOVQ 208(RSP), F12
+	WORD $0x4ea0f98d // fabs v13.4s, v12.4s
+	FMOVQ 224(RSP), F14
+	WORD $0x4ea0f9d2 // fabs v18.4s, v14.4s
+	WORD $0x6e691d61 // bsl v1.16b, v11.16b, v9.16b
+	WORD $0x6e621da4 // bsl v4.16b, v13.16b, v2.16b
+	WORD $0x6e661e45 // bsl v5.16b, v18.16b, v6.16b
+	WORD $0x4e231d42 // and v2.16b, v10.16b, v3.16b
+	WORD $0x4e271d83 // and v3.16b, v12.16b, v7.16b
+	WORD $0x4e201dc0 // and v0.16b, v14.16b, v0.16b
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x4ea31c82 // orr v2.16b, v4.16b, v3.16b
+	WORD $0x4ea01ca0 // orr v0.16b, v5.16b, v0.16b
+	FSTPQ (F1, F2), 16(R8)
+	FMOVQ F0, 48(R8)
 	ADD $16, R7, R7
 	CMP R1, R7
 	BLT L2
 
 L1:
 	ADD $-3, R0, R1
-	FMOVQ 528(R17), F0
-	FMOVQ 1312(R17), F1
-	FMOVQ 1376(R17), F2
-	FMOVQ 32(R17), F3
-	FMOVQ 1792(R17), F4
-	WORD $0x6f00e405 // movi v5.2d, #0
+	FMOVQ 560(R17), F0
+	FMOVQ 1376(R17), F1
+	FMOVQ 32(R17), F2
+	FMOVQ 1312(R17), F3
+	WORD $0x6f00e404 // movi v4.2d, #0
+	FMOVQ 1776(R17), F5
 	FMOVQ 1648(R17), F6
 	VMOVI $255, V7.B16
-	FMOVQ 1664(R17), F8
-	FMOVQ 480(R17), F9
-	FMOVQ 496(R17), F10
-	FMOVQ 512(R17), F11
+	FMOVQ 512(R17), F8
+	FMOVQ 528(R17), F9
+	FMOVQ 544(R17), F10
+	FMOVQ 1680(R17), F11
 	FMOVQ 1696(R17), F12
 	FMOVQ 1712(R17), F13
 	FMOVQ 1728(R17), F14
-	FMOVQ 1744(R17), F15
-	FMOVQ 1680(R17), F16
-	FMOVQ 1760(R17), F17
-	FMOVQ 1808(R17), F18
+	FMOVQ 1664(R17), F15
+	FMOVQ 1744(R17), F16
+	FMOVQ 480(R17), F17
+	FMOVQ 496(R17), F18
 	CMP R1, R7
 	BGE L3
 
@@ -5298,91 +5270,92 @@ L4:
 	FMOVQ (R8), F19
 	WORD $0x4e218a74 // frintn v20.4s, v19.4s
 	WORD $0x4e34e674 // fcmeq v20.4s, v19.4s, v20.4s
-	WORD $0x6e21de75 // fmul v21.4s, v19.4s, v1.4s
-	WORD $0x4e218ab6 // frintn v22.4s, v21.4s
-	WORD $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
-	WORD $0x4e751e95 // bic v21.16b, v20.16b, v21.16b
-	WORD $0x6e671cd4 // bsl v20.16b, v6.16b, v7.16b
-	WORD $0x4e351d15 // and v21.16b, v8.16b, v21.16b
+	VMOV V20.B16, V21.B16
+	WORD $0x6e671cd5 // bsl v21.16b, v6.16b, v7.16b
 	ADD R7<<2, R4, R8
 	FMOVQ (R8), F22
-	WORD $0x4e361e94 // and v20.16b, v20.16b, v22.16b
-	WORD $0x4ea98697 // add v23.4s, v20.4s, v9.4s
+	WORD $0x4e361eb5 // and v21.16b, v21.16b, v22.16b
+	WORD $0x4ea886b7 // add v23.4s, v21.4s, v8.4s
 	WORD $0x4f2906f8 // sshr v24.4s, v23.4s, #23
 	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	WORD $0x4e2a1ef7 // and v23.16b, v23.16b, v10.16b
-	WORD $0x4eab86f7 // add v23.4s, v23.4s, v11.4s
+	WORD $0x4e291ef7 // and v23.16b, v23.16b, v9.16b
+	WORD $0x4eaa86f7 // add v23.4s, v23.4s, v10.4s
 	WORD $0x4ea0d6f9 // fsub v25.4s, v23.4s, v0.4s
 	WORD $0x4e20d6f7 // fadd v23.4s, v23.4s, v0.4s
 	WORD $0x6e37ff37 // fdiv v23.4s, v25.4s, v23.4s
 	WORD $0x6e37defa // fmul v26.4s, v23.4s, v23.4s
-	VMOV V13.B16, V27.B16
-	WORD $0x4e2ccf5b // fmla v27.4s, v26.4s, v12.4s
-	VMOV V14.B16, V28.B16
+	VMOV V12.B16, V27.B16
+	WORD $0x4e2bcf5b // fmla v27.4s, v26.4s, v11.4s
+	VMOV V13.B16, V28.B16
 	WORD $0x4e3acf7c // fmla v28.4s, v27.4s, v26.4s
-	VMOV V15.B16, V27.B16
+	VMOV V14.B16, V27.B16
 	WORD $0x4e3acf9b // fmla v27.4s, v28.4s, v26.4s
-	WORD $0x6e22defc // fmul v28.4s, v23.4s, v2.4s
+	WORD $0x6e21defc // fmul v28.4s, v23.4s, v1.4s
 	VMOV V25.B16, V29.B16
-	WORD $0x4e30cefd // fmla v29.4s, v23.4s, v16.4s
+	WORD $0x4e2fcefd // fmla v29.4s, v23.4s, v15.4s
 	WORD $0x4eb9cefd // fmls v29.4s, v23.4s, v25.4s
 	WORD $0x4eb7d759 // fsub v25.4s, v26.4s, v23.4s
-	VMOV V3.B16, V30.B16
-	WORD $0x4e23cf3e // fmla v30.4s, v25.4s, v3.4s
+	VMOV V2.B16, V30.B16
+	WORD $0x4e22cf3e // fmla v30.4s, v25.4s, v2.4s
 	WORD $0x6ea0fb99 // fneg v25.4s, v28.4s
-	WORD $0x4e22cef9 // fmla v25.4s, v23.4s, v2.4s
+	WORD $0x4e21cef9 // fmla v25.4s, v23.4s, v1.4s
 	WORD $0x4e3ecfb9 // fmla v25.4s, v29.4s, v30.4s
-	VMOV V17.B16, V29.B16
+	VMOV V16.B16, V29.B16
 	WORD $0x4e3bcf5d // fmla v29.4s, v26.4s, v27.4s
 	WORD $0x4e3dcef9 // fmla v25.4s, v23.4s, v29.4s
 	WORD $0x4e39d797 // fadd v23.4s, v28.4s, v25.4s
 	WORD $0x4e37d717 // fadd v23.4s, v24.4s, v23.4s
 	WORD $0x6e37de77 // fmul v23.4s, v19.4s, v23.4s
-	WORD $0x4e24d6fa // fadd v26.4s, v23.4s, v4.4s
-	WORD $0x4ea4d75b // fsub v27.4s, v26.4s, v4.4s
 	WORD $0x6e39de79 // fmul v25.4s, v19.4s, v25.4s
-	WORD $0x6ea0fb7b // fneg v27.4s, v27.4s
-	WORD $0x4e38ce7b // fmla v27.4s, v19.4s, v24.4s
-	WORD $0x4e3cce7b // fmla v27.4s, v19.4s, v28.4s
-	WORD $0x4e3bd738 // fadd v24.4s, v25.4s, v27.4s
-	FMOVQ 1824(R17), F27
-	WORD $0x4e32cf1b // fmla v27.4s, v24.4s, v18.4s
-	FMOVQ 1840(R17), F28
-	WORD $0x4e38cf7c // fmla v28.4s, v27.4s, v24.4s
-	FMOVQ 1856(R17), F27
-	WORD $0x4e38cf9b // fmla v27.4s, v28.4s, v24.4s
-	FMOVQ 1872(R17), F28
-	WORD $0x4e38cf7c // fmla v28.4s, v27.4s, v24.4s
-	FMOVQ 176(R17), F27
-	WORD $0x4e38cf9b // fmla v27.4s, v28.4s, v24.4s
-	WORD $0x4f375758 // shl v24.4s, v26.4s, #23
-	WORD $0x4eb88778 // add v24.4s, v27.4s, v24.4s
-	FMOVQ 544(R17), F26
-	WORD $0x4eba8694 // add v20.4s, v20.4s, v26.4s
-	FMOVQ 560(R17), F27
-	WORD $0x4ebb3694 // cmgt v20.4s, v20.4s, v27.4s
-	WORD $0x4ea0faf7 // fabs v23.4s, v23.4s
-	FMOVQ 1776(R17), F28
-	WORD $0x6eb7e797 // fcmgt v23.4s, v28.4s, v23.4s
-	WORD $0x4e371e94 // and v20.16b, v20.16b, v23.16b
-	WORD $0x4ea0fb37 // fabs v23.4s, v25.4s
-	WORD $0x6eb7e437 // fcmgt v23.4s, v1.4s, v23.4s
-	WORD $0x4e371e94 // and v20.16b, v20.16b, v23.16b
-	WORD $0x4e25e6d7 // fcmeq v23.4s, v22.4s, v5.4s
-	WORD $0x6ea5e679 // fcmgt v25.4s, v19.4s, v5.4s
-	WORD $0x4e391ef7 // and v23.16b, v23.16b, v25.16b
-	WORD $0x4e20e673 // fcmeq v19.4s, v19.4s, v0.4s
-	WORD $0x4eb31ef3 // orr v19.16b, v23.16b, v19.16b
-	WORD $0x4ea0fad9 // fabs v25.4s, v22.4s
-	WORD $0x6e781f33 // bsl v19.16b, v25.16b, v24.16b
-	WORD $0x4e361eb5 // and v21.16b, v21.16b, v22.16b
-	WORD $0x4eb51e73 // orr v19.16b, v19.16b, v21.16b
-	WORD $0x4eb71e94 // orr v20.16b, v20.16b, v23.16b
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
-	WORD $0x6eb4a694 // umaxp v20.4s, v20.4s, v20.4s
-	WORD $0x4e083e88 // umov x8, v20.d[0]
+	WORD $0x4eb186b5 // add v21.4s, v21.4s, v17.4s
+	WORD $0x4eb236b5 // cmgt v21.4s, v21.4s, v18.4s
+	WORD $0x4ea0fafa // fabs v26.4s, v23.4s
+	FMOVQ 1760(R17), F27
+	WORD $0x6ebae77a // fcmgt v26.4s, v27.4s, v26.4s
+	WORD $0x4e3a1eb5 // and v21.16b, v21.16b, v26.16b
+	WORD $0x4ea0fb3a // fabs v26.4s, v25.4s
+	WORD $0x6ebae47a // fcmgt v26.4s, v3.4s, v26.4s
+	WORD $0x4e3a1eb5 // and v21.16b, v21.16b, v26.16b
+	WORD $0x4e24e6da // fcmeq v26.4s, v22.4s, v4.4s
+	WORD $0x6ea4e67d // fcmgt v29.4s, v19.4s, v4.4s
+	WORD $0x4e3d1f5a // and v26.16b, v26.16b, v29.16b
+	WORD $0x4eba1eb5 // orr v21.16b, v21.16b, v26.16b
+	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
+	WORD $0x6eb5a6b5 // umaxp v21.4s, v21.4s, v21.4s
+	WORD $0x4e083ea8 // umov x8, v21.d[0]
 	CMP $0, R8
 	BNE L3
+	WORD $0x6e23de75 // fmul v21.4s, v19.4s, v3.4s
+	WORD $0x4e218abd // frintn v29.4s, v21.4s
+	WORD $0x4e3de6b5 // fcmeq v21.4s, v21.4s, v29.4s
+	WORD $0x4e751e94 // bic v20.16b, v20.16b, v21.16b
+	FMOVQ 1872(R17), F21
+	WORD $0x4e341eb4 // and v20.16b, v21.16b, v20.16b
+	WORD $0x4e25d6f7 // fadd v23.4s, v23.4s, v5.4s
+	WORD $0x4ea5d6fd // fsub v29.4s, v23.4s, v5.4s
+	WORD $0x6ea0fbbd // fneg v29.4s, v29.4s
+	WORD $0x4e38ce7d // fmla v29.4s, v19.4s, v24.4s
+	WORD $0x4e3cce7d // fmla v29.4s, v19.4s, v28.4s
+	WORD $0x4e3dd738 // fadd v24.4s, v25.4s, v29.4s
+	FMOVQ 1792(R17), F25
+	FMOVQ 1808(R17), F28
+	WORD $0x4e39cf1c // fmla v28.4s, v24.4s, v25.4s
+	FMOVQ 1824(R17), F29
+	WORD $0x4e38cf9d // fmla v29.4s, v28.4s, v24.4s
+	FMOVQ 1840(R17), F28
+	WORD $0x4e38cfbc // fmla v28.4s, v29.4s, v24.4s
+	FMOVQ 1856(R17), F29
+	WORD $0x4e38cf9d // fmla v29.4s, v28.4s, v24.4s
+	FMOVQ 176(R17), F28
+	WORD $0x4e38cfbc // fmla v28.4s, v29.4s, v24.4s
+	WORD $0x4f3756f7 // shl v23.4s, v23.4s, #23
+	WORD $0x4eb78797 // add v23.4s, v28.4s, v23.4s
+	WORD $0x4e20e673 // fcmeq v19.4s, v19.4s, v0.4s
+	WORD $0x4eb31f53 // orr v19.16b, v26.16b, v19.16b
+	WORD $0x4ea0fad8 // fabs v24.4s, v22.4s
+	WORD $0x6e771f13 // bsl v19.16b, v24.16b, v23.16b
+	WORD $0x4e341ed4 // and v20.16b, v22.16b, v20.16b
+	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
 	ADD R7<<2, R2, R8
 	FMOVQ F19, (R8)
 	ADD $4, R7, R7
@@ -5401,103 +5374,103 @@ L3:
 	MOVW R7, R7
 	WORD $0x4e040cf3 // dup v19.4s, w7
 	FMOVQ 192(R17), F20
-	WORD $0x4eb43675 // cmgt v21.4s, v19.4s, v20.4s
-	WORD $0x4eb33e93 // cmge v19.4s, v20.4s, v19.4s
+	WORD $0x4eb43673 // cmgt v19.4s, v19.4s, v20.4s
 	ADD R0<<2, R5, R5
-	FMOVQ (R5), F22
-	WORD $0x4e218ad7 // frintn v23.4s, v22.4s
-	WORD $0x4e37e6d7 // fcmeq v23.4s, v22.4s, v23.4s
-	WORD $0x6e21ded8 // fmul v24.4s, v22.4s, v1.4s
-	WORD $0x4e218b19 // frintn v25.4s, v24.4s
-	WORD $0x4e39e718 // fcmeq v24.4s, v24.4s, v25.4s
-	WORD $0x4e781ef8 // bic v24.16b, v23.16b, v24.16b
-	WORD $0x6e671cd7 // bsl v23.16b, v6.16b, v7.16b
-	WORD $0x4e381d06 // and v6.16b, v8.16b, v24.16b
+	FMOVQ (R5), F21
+	WORD $0x4e218ab6 // frintn v22.4s, v21.4s
+	WORD $0x4e36e6b6 // fcmeq v22.4s, v21.4s, v22.4s
+	WORD $0x6ef61ce6 // bif v6.16b, v7.16b, v22.16b
 	ADD R0<<2, R4, R4
 	FMOVQ (R4), F7
-	WORD $0x4e271ee8 // and v8.16b, v23.16b, v7.16b
-	WORD $0x4ea98509 // add v9.4s, v8.4s, v9.4s
-	WORD $0x4f290537 // sshr v23.4s, v9.4s, #23
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	WORD $0x4ea884c8 // add v8.4s, v6.4s, v8.4s
+	WORD $0x4f290517 // sshr v23.4s, v8.4s, #23
 	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
-	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
-	WORD $0x4eab8529 // add v9.4s, v9.4s, v11.4s
-	WORD $0x4ea0d52a // fsub v10.4s, v9.4s, v0.4s
-	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
-	WORD $0x6e29fd49 // fdiv v9.4s, v10.4s, v9.4s
-	WORD $0x6e29dd2b // fmul v11.4s, v9.4s, v9.4s
-	WORD $0x4e2ccd6d // fmla v13.4s, v11.4s, v12.4s
-	WORD $0x4e2bcdae // fmla v14.4s, v13.4s, v11.4s
-	WORD $0x4e2bcdcf // fmla v15.4s, v14.4s, v11.4s
-	WORD $0x6e22dd2c // fmul v12.4s, v9.4s, v2.4s
-	VMOV V10.B16, V13.B16
-	WORD $0x4e30cd2d // fmla v13.4s, v9.4s, v16.4s
-	WORD $0x4eaacd2d // fmls v13.4s, v9.4s, v10.4s
-	WORD $0x4ea9d56a // fsub v10.4s, v11.4s, v9.4s
-	WORD $0x4e23cd43 // fmla v3.4s, v10.4s, v3.4s
-	WORD $0x6ea0f98a // fneg v10.4s, v12.4s
-	WORD $0x4e22cd2a // fmla v10.4s, v9.4s, v2.4s
-	WORD $0x4e23cdaa // fmla v10.4s, v13.4s, v3.4s
-	WORD $0x4e2fcd71 // fmla v17.4s, v11.4s, v15.4s
-	WORD $0x4e31cd2a // fmla v10.4s, v9.4s, v17.4s
-	WORD $0x4e2ad582 // fadd v2.4s, v12.4s, v10.4s
-	WORD $0x4e22d6e2 // fadd v2.4s, v23.4s, v2.4s
-	WORD $0x6e22dec2 // fmul v2.4s, v22.4s, v2.4s
-	WORD $0x4e24d443 // fadd v3.4s, v2.4s, v4.4s
-	WORD $0x4ea4d464 // fsub v4.4s, v3.4s, v4.4s
-	WORD $0x6e2adec9 // fmul v9.4s, v22.4s, v10.4s
-	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
-	WORD $0x4e37cec4 // fmla v4.4s, v22.4s, v23.4s
-	WORD $0x4e2ccec4 // fmla v4.4s, v22.4s, v12.4s
-	WORD $0x4e24d524 // fadd v4.4s, v9.4s, v4.4s
-	FMOVQ 1824(R17), F10
-	WORD $0x4e32cc8a // fmla v10.4s, v4.4s, v18.4s
-	FMOVQ 1840(R17), F11
-	WORD $0x4e24cd4b // fmla v11.4s, v10.4s, v4.4s
-	FMOVQ 1856(R17), F10
-	WORD $0x4e24cd6a // fmla v10.4s, v11.4s, v4.4s
-	FMOVQ 1872(R17), F11
-	WORD $0x4e24cd4b // fmla v11.4s, v10.4s, v4.4s
-	FMOVQ 176(R17), F10
-	WORD $0x4e24cd6a // fmla v10.4s, v11.4s, v4.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x4ea38543 // add v3.4s, v10.4s, v3.4s
-	FMOVQ 544(R17), F4
-	WORD $0x4ea48504 // add v4.4s, v8.4s, v4.4s
-	FMOVQ 560(R17), F8
-	WORD $0x4ea83484 // cmgt v4.4s, v4.4s, v8.4s
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	FMOVQ 1776(R17), F8
-	WORD $0x6ea2e502 // fcmgt v2.4s, v8.4s, v2.4s
-	WORD $0x4e221c82 // and v2.16b, v4.16b, v2.16b
-	WORD $0x4ea0f924 // fabs v4.4s, v9.4s
-	WORD $0x6ea4e421 // fcmgt v1.4s, v1.4s, v4.4s
-	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
-	WORD $0x4e25e4e2 // fcmeq v2.4s, v7.4s, v5.4s
-	WORD $0x6ea5e6c4 // fcmgt v4.4s, v22.4s, v5.4s
-	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	WORD $0x4e20e6c0 // fcmeq v0.4s, v22.4s, v0.4s
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
-	WORD $0x4ea0f8e4 // fabs v4.4s, v7.4s
-	WORD $0x6e631c80 // bsl v0.16b, v4.16b, v3.16b
-	WORD $0x4e271cc3 // and v3.16b, v6.16b, v7.16b
-	WORD $0x4ea31c00 // orr v0.16b, v0.16b, v3.16b
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x4e611e61 // bic v1.16b, v19.16b, v1.16b
-	FMOVQ 208(R17), F2
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
-	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
-	WORD $0x0e023c24 // umov w4, v1.h[0]
+	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
+	WORD $0x4eaa8508 // add v8.4s, v8.4s, v10.4s
+	WORD $0x4ea0d509 // fsub v9.4s, v8.4s, v0.4s
+	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
+	WORD $0x6e28fd28 // fdiv v8.4s, v9.4s, v8.4s
+	WORD $0x6e28dd0a // fmul v10.4s, v8.4s, v8.4s
+	WORD $0x4e2bcd4c // fmla v12.4s, v10.4s, v11.4s
+	WORD $0x4e2acd8d // fmla v13.4s, v12.4s, v10.4s
+	WORD $0x4e2acdae // fmla v14.4s, v13.4s, v10.4s
+	WORD $0x6e21dd0b // fmul v11.4s, v8.4s, v1.4s
+	VMOV V9.B16, V12.B16
+	WORD $0x4e2fcd0c // fmla v12.4s, v8.4s, v15.4s
+	WORD $0x4ea9cd0c // fmls v12.4s, v8.4s, v9.4s
+	WORD $0x4ea8d549 // fsub v9.4s, v10.4s, v8.4s
+	WORD $0x4e22cd22 // fmla v2.4s, v9.4s, v2.4s
+	WORD $0x6ea0f969 // fneg v9.4s, v11.4s
+	WORD $0x4e21cd09 // fmla v9.4s, v8.4s, v1.4s
+	WORD $0x4e22cd89 // fmla v9.4s, v12.4s, v2.4s
+	WORD $0x4e2ecd50 // fmla v16.4s, v10.4s, v14.4s
+	WORD $0x4e30cd09 // fmla v9.4s, v8.4s, v16.4s
+	WORD $0x4e29d561 // fadd v1.4s, v11.4s, v9.4s
+	WORD $0x4e21d6e1 // fadd v1.4s, v23.4s, v1.4s
+	WORD $0x6e21dea1 // fmul v1.4s, v21.4s, v1.4s
+	WORD $0x6e29dea2 // fmul v2.4s, v21.4s, v9.4s
+	WORD $0x4eb184c6 // add v6.4s, v6.4s, v17.4s
+	WORD $0x4eb234c6 // cmgt v6.4s, v6.4s, v18.4s
+	WORD $0x4ea0f828 // fabs v8.4s, v1.4s
+	FMOVQ 1760(R17), F9
+	WORD $0x6ea8e528 // fcmgt v8.4s, v9.4s, v8.4s
+	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	WORD $0x4ea0f848 // fabs v8.4s, v2.4s
+	WORD $0x6ea8e468 // fcmgt v8.4s, v3.4s, v8.4s
+	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	WORD $0x4e24e4e8 // fcmeq v8.4s, v7.4s, v4.4s
+	WORD $0x6ea4e6a4 // fcmgt v4.4s, v21.4s, v4.4s
+	WORD $0x4e241d04 // and v4.16b, v8.16b, v4.16b
+	WORD $0x4ea41cc6 // orr v6.16b, v6.16b, v4.16b
+	WORD $0x4ea61e66 // orr v6.16b, v19.16b, v6.16b
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	FMOVQ 208(R17), F8
+	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	WORD $0x4ea6bcc6 // addp v6.4s, v6.4s, v6.4s
+	WORD $0x4ea6bcc6 // addp v6.4s, v6.4s, v6.4s
+	WORD $0x0e023cc4 // umov w4, v6.h[0]
 	RBIT R4, R4
 	CLZ R4, R4
 	MOVD $4, R5
 	CMP R5, R4
 	CSEL LT, R4, R5, R4
 	MOVW R4, R5
-	WORD $0x4e040ca1 // dup v1.4s, w5
-	WORD $0x4eb43421 // cmgt v1.4s, v1.4s, v20.4s
-	WORD $0x4e751c21 // bic v1.16b, v1.16b, v21.16b
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x4e040ca6 // dup v6.4s, w5
+	WORD $0x4eb434c6 // cmgt v6.4s, v6.4s, v20.4s
+	WORD $0x4e731cc6 // bic v6.16b, v6.16b, v19.16b
+	WORD $0x6e23dea3 // fmul v3.4s, v21.4s, v3.4s
+	WORD $0x4e218869 // frintn v9.4s, v3.4s
+	WORD $0x4e29e463 // fcmeq v3.4s, v3.4s, v9.4s
+	WORD $0x4e631ec3 // bic v3.16b, v22.16b, v3.16b
+	FMOVQ 1872(R17), F9
+	WORD $0x4e231d23 // and v3.16b, v9.16b, v3.16b
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x4ea5d425 // fsub v5.4s, v1.4s, v5.4s
+	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
+	WORD $0x4e37cea5 // fmla v5.4s, v21.4s, v23.4s
+	WORD $0x4e2bcea5 // fmla v5.4s, v21.4s, v11.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	FMOVQ 1792(R17), F5
+	FMOVQ 1808(R17), F9
+	WORD $0x4e25cc49 // fmla v9.4s, v2.4s, v5.4s
+	FMOVQ 1824(R17), F5
+	WORD $0x4e22cd25 // fmla v5.4s, v9.4s, v2.4s
+	FMOVQ 1840(R17), F9
+	WORD $0x4e22cca9 // fmla v9.4s, v5.4s, v2.4s
+	FMOVQ 1856(R17), F5
+	WORD $0x4e22cd25 // fmla v5.4s, v9.4s, v2.4s
+	FMOVQ 176(R17), F9
+	WORD $0x4e22cca9 // fmla v9.4s, v5.4s, v2.4s
+	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
+	WORD $0x4ea18521 // add v1.4s, v9.4s, v1.4s
+	WORD $0x4e20e6a0 // fcmeq v0.4s, v21.4s, v0.4s
+	WORD $0x4ea01c80 // orr v0.16b, v4.16b, v0.16b
+	WORD $0x4ea0f8e2 // fabs v2.4s, v7.4s
+	WORD $0x6e611c40 // bsl v0.16b, v2.16b, v1.16b
+	WORD $0x4e231ce1 // and v1.16b, v7.16b, v3.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x4e281cc1 // and v1.16b, v6.16b, v8.16b
 	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
 	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
 	LSL $2, R0, R5
@@ -5509,7 +5482,7 @@ L3:
 	FMOVQ F0, (R1)
 
 L7:
-	MOVD $176(RSP), R2
+	MOVD $240(RSP), R2
 	FMOVQ F0, (R2)
 	MOVD $0, R5
 	CMP $15, R7
@@ -5545,7 +5518,7 @@ L5:
 	RET
 
 // func kerngen_Pow_1float64_neon_c3(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
-TEXT ·kerngen_Pow_1float64_neon_c3(SB), $120-48
+TEXT ·kerngen_Pow_1float64_neon_c3(SB), $88-48
 	// line 54 in 3 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
@@ -5572,351 +5545,348 @@ L2:
 	WORD $0x4e618802 // frintn v2.2d, v0.2d
 	WORD $0x4e618823 // frintn v3.2d, v1.2d
 	FMOVQ 32(R8), F4
-	FMOVQ F4, 16(RSP)
 	WORD $0x4e618885 // frintn v5.2d, v4.2d
 	WORD $0x4e62e402 // fcmeq v2.2d, v0.2d, v2.2d
 	WORD $0x4e63e423 // fcmeq v3.2d, v1.2d, v3.2d
 	WORD $0x4e65e485 // fcmeq v5.2d, v4.2d, v5.2d
-	FMOVQ 1328(R17), F6
-	WORD $0x6e66dc07 // fmul v7.2d, v0.2d, v6.2d
-	WORD $0x6e66dc28 // fmul v8.2d, v1.2d, v6.2d
-	WORD $0x6e66dc89 // fmul v9.2d, v4.2d, v6.2d
-	WORD $0x4e6188ea // frintn v10.2d, v7.2d
-	WORD $0x4e61890b // frintn v11.2d, v8.2d
-	WORD $0x4e61892c // frintn v12.2d, v9.2d
-	WORD $0x4e6ae4e7 // fcmeq v7.2d, v7.2d, v10.2d
-	WORD $0x4e6be508 // fcmeq v8.2d, v8.2d, v11.2d
-	WORD $0x4e6ce529 // fcmeq v9.2d, v9.2d, v12.2d
-	WORD $0x4e671c47 // bic v7.16b, v2.16b, v7.16b
-	WORD $0x4e681c68 // bic v8.16b, v3.16b, v8.16b
-	WORD $0x4e691ca9 // bic v9.16b, v5.16b, v9.16b
-	VMOVI $255, V10.B16
-	FMOVQ 1888(R17), F11
-	WORD $0x6ee21d4b // bif v11.16b, v10.16b, v2.16b
-	FMOVQ 1888(R17), F2
-	WORD $0x6ee31d42 // bif v2.16b, v10.16b, v3.16b
-	FMOVQ 1888(R17), F3
-	WORD $0x6ee51d43 // bif v3.16b, v10.16b, v5.16b
-	FMOVQ 1904(R17), F5
-	WORD $0x4e271ca7 // and v7.16b, v5.16b, v7.16b
-	WORD $0x4e281ca8 // and v8.16b, v5.16b, v8.16b
-	WORD $0x4e291ca9 // and v9.16b, v5.16b, v9.16b
+	FMOVQ F5, 16(RSP)
+	VMOVI $255, V6.B16
+	FMOVQ 1888(R17), F7
+	WORD $0x6ee21cc7 // bif v7.16b, v6.16b, v2.16b
+	FMOVQ 1888(R17), F8
+	WORD $0x6ee31cc8 // bif v8.16b, v6.16b, v3.16b
+	FMOVQ 1888(R17), F9
+	WORD $0x6ee51cc9 // bif v9.16b, v6.16b, v5.16b
 	ADD R7<<3, R4, R8
-	FLDPQ (R8), (F12, F13)
-	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-	WORD $0x4e2d1c42 // and v2.16b, v2.16b, v13.16b
-	FMOVQ 32(R8), F14
-	WORD $0x4e2e1c63 // and v3.16b, v3.16b, v14.16b
-	FMOVQ 640(R17), F15
-	WORD $0x4eef8570 // add v16.2d, v11.2d, v15.2d
-	WORD $0x4eef8451 // add v17.2d, v2.2d, v15.2d
-	WORD $0x4eef8472 // add v18.2d, v3.2d, v15.2d
+	FMOVQ (R8), F10
+	FMOVQ F10, 32(RSP)
+	FMOVQ 16(R8), F11
+	FMOVQ F11, 48(RSP)
+	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
+	WORD $0x4e2b1d08 // and v8.16b, v8.16b, v11.16b
+	FMOVQ 32(R8), F12
+	FMOVQ F12, 64(RSP)
+	WORD $0x4e2c1d29 // and v9.16b, v9.16b, v12.16b
+	FMOVQ 672(R17), F13
+	WORD $0x4eed84ee // add v14.2d, v7.2d, v13.2d
+	WORD $0x4eed850f // add v15.2d, v8.2d, v13.2d
+	WORD $0x4eed8530 // add v16.2d, v9.2d, v13.2d
+	WORD $0x6f4c05d1 // ushr v17.2d, v14.2d, #52
+	WORD $0x6f4c05f2 // ushr v18.2d, v15.2d, #52
 	WORD $0x6f4c0613 // ushr v19.2d, v16.2d, #52
-	WORD $0x6f4c0634 // ushr v20.2d, v17.2d, #52
-	WORD $0x6f4c0655 // ushr v21.2d, v18.2d, #52
-	FMOVQ 656(R17), F22
-	WORD $0x4eb61e73 // orr v19.16b, v19.16b, v22.16b
-	WORD $0x4eb61e94 // orr v20.16b, v20.16b, v22.16b
-	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
-	FMOVQ 672(R17), F23
-	WORD $0x4ef7d673 // fsub v19.2d, v19.2d, v23.2d
-	WORD $0x4ef7d694 // fsub v20.2d, v20.2d, v23.2d
-	WORD $0x4ef7d6b5 // fsub v21.2d, v21.2d, v23.2d
-	FMOVQ 688(R17), F24
-	WORD $0x4e381e10 // and v16.16b, v16.16b, v24.16b
-	WORD $0x4e381e31 // and v17.16b, v17.16b, v24.16b
-	WORD $0x4e381e52 // and v18.16b, v18.16b, v24.16b
-	FMOVQ 704(R17), F25
-	WORD $0x4ef98610 // add v16.2d, v16.2d, v25.2d
-	WORD $0x4ef98631 // add v17.2d, v17.2d, v25.2d
-	WORD $0x4ef98652 // add v18.2d, v18.2d, v25.2d
-	FMOVQ 720(R17), F26
-	WORD $0x4efad61b // fsub v27.2d, v16.2d, v26.2d
-	WORD $0x4efad63c // fsub v28.2d, v17.2d, v26.2d
-	WORD $0x4efad65d // fsub v29.2d, v18.2d, v26.2d
-	WORD $0x4e7ad610 // fadd v16.2d, v16.2d, v26.2d
-	WORD $0x4e7ad631 // fadd v17.2d, v17.2d, v26.2d
-	WORD $0x4e7ad652 // fadd v18.2d, v18.2d, v26.2d
+	FMOVQ 688(R17), F20
+	WORD $0x4eb41e31 // orr v17.16b, v17.16b, v20.16b
+	WORD $0x4eb41e52 // orr v18.16b, v18.16b, v20.16b
+	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
+	FMOVQ 704(R17), F21
+	WORD $0x4ef5d631 // fsub v17.2d, v17.2d, v21.2d
+	WORD $0x4ef5d652 // fsub v18.2d, v18.2d, v21.2d
+	WORD $0x4ef5d673 // fsub v19.2d, v19.2d, v21.2d
+	FMOVQ 720(R17), F22
+	WORD $0x4e361dce // and v14.16b, v14.16b, v22.16b
+	WORD $0x4e361def // and v15.16b, v15.16b, v22.16b
+	WORD $0x4e361e10 // and v16.16b, v16.16b, v22.16b
+	FMOVQ 736(R17), F23
+	WORD $0x4ef785ce // add v14.2d, v14.2d, v23.2d
+	WORD $0x4ef785ef // add v15.2d, v15.2d, v23.2d
+	WORD $0x4ef78610 // add v16.2d, v16.2d, v23.2d
+	FMOVQ 752(R17), F24
+	WORD $0x4ef8d5d9 // fsub v25.2d, v14.2d, v24.2d
+	WORD $0x4ef8d5fa // fsub v26.2d, v15.2d, v24.2d
+	WORD $0x4ef8d61b // fsub v27.2d, v16.2d, v24.2d
+	WORD $0x4e78d5ce // fadd v14.2d, v14.2d, v24.2d
+	WORD $0x4e78d5ef // fadd v15.2d, v15.2d, v24.2d
+	WORD $0x4e78d610 // fadd v16.2d, v16.2d, v24.2d
+	WORD $0x6e6eff2e // fdiv v14.2d, v25.2d, v14.2d
+	WORD $0x6e6fff4f // fdiv v15.2d, v26.2d, v15.2d
 	WORD $0x6e70ff70 // fdiv v16.2d, v27.2d, v16.2d
-	WORD $0x6e71ff91 // fdiv v17.2d, v28.2d, v17.2d
-	WORD $0x6e72ffb2 // fdiv v18.2d, v29.2d, v18.2d
+	WORD $0x6e6edddc // fmul v28.2d, v14.2d, v14.2d
+	WORD $0x6e6fddfd // fmul v29.2d, v15.2d, v15.2d
 	WORD $0x6e70de1e // fmul v30.2d, v16.2d, v16.2d
-	WORD $0x6e71de3f // fmul v31.2d, v17.2d, v17.2d
-	WORD $0x6e72de45 // fmul v5.2d, v18.2d, v18.2d
-	FMOVQ 1920(R17), F10
-	FMOVQ 1936(R17), F15
-	WORD $0x4e6acfcf // fmla v15.2d, v30.2d, v10.2d
-	FMOVQ 1936(R17), F22
-	WORD $0x4e6acff6 // fmla v22.2d, v31.2d, v10.2d
-	FMOVQ 1936(R17), F23
-	WORD $0x4e6accb7 // fmla v23.2d, v5.2d, v10.2d
-	FMOVQ 1952(R17), F10
-	WORD $0x4e7ecdea // fmla v10.2d, v15.2d, v30.2d
-	FMOVQ 1952(R17), F15
-	WORD $0x4e7fcecf // fmla v15.2d, v22.2d, v31.2d
-	FMOVQ 1952(R17), F22
-	WORD $0x4e65cef6 // fmla v22.2d, v23.2d, v5.2d
-	FMOVQ 1968(R17), F23
-	WORD $0x4e7ecd57 // fmla v23.2d, v10.2d, v30.2d
-	FMOVQ 1968(R17), F10
-	WORD $0x4e7fcdea // fmla v10.2d, v15.2d, v31.2d
-	FMOVQ 1968(R17), F15
-	WORD $0x4e65cecf // fmla v15.2d, v22.2d, v5.2d
-	FMOVQ 1984(R17), F22
-	WORD $0x4e7ecef6 // fmla v22.2d, v23.2d, v30.2d
-	FMOVQ 1984(R17), F23
-	WORD $0x4e7fcd57 // fmla v23.2d, v10.2d, v31.2d
-	FMOVQ 1984(R17), F10
-	WORD $0x4e65cdea // fmla v10.2d, v15.2d, v5.2d
-	FMOVQ 2000(R17), F15
-	WORD $0x4e7ececf // fmla v15.2d, v22.2d, v30.2d
-	FMOVQ 2000(R17), F22
-	WORD $0x4e7fcef6 // fmla v22.2d, v23.2d, v31.2d
-	FMOVQ 2000(R17), F23
-	WORD $0x4e65cd57 // fmla v23.2d, v10.2d, v5.2d
-	FMOVQ 2016(R17), F10
-	WORD $0x4e7ecdea // fmla v10.2d, v15.2d, v30.2d
-	FMOVQ 2016(R17), F15
-	WORD $0x4e7fcecf // fmla v15.2d, v22.2d, v31.2d
-	FMOVQ 2016(R17), F22
-	WORD $0x4e65cef6 // fmla v22.2d, v23.2d, v5.2d
-	FMOVQ 2032(R17), F23
-	WORD $0x4e7ecd57 // fmla v23.2d, v10.2d, v30.2d
-	FMOVQ 2032(R17), F10
-	WORD $0x4e7fcdea // fmla v10.2d, v15.2d, v31.2d
-	FMOVQ 2032(R17), F15
-	WORD $0x4e65cecf // fmla v15.2d, v22.2d, v5.2d
-	FMOVQ 1504(R17), F22
-	WORD $0x6e76de18 // fmul v24.2d, v16.2d, v22.2d
-	WORD $0x6e76de39 // fmul v25.2d, v17.2d, v22.2d
-	WORD $0x6e76de46 // fmul v6.2d, v18.2d, v22.2d
-	FMOVQ 736(R17), F4
-	WORD $0x4ee4856b // add v11.2d, v11.2d, v4.2d
-	WORD $0x4ee48442 // add v2.2d, v2.2d, v4.2d
-	WORD $0x4ee48463 // add v3.2d, v3.2d, v4.2d
-	FMOVQ 752(R17), F4
-	WORD $0x4ee4356b // cmgt v11.2d, v11.2d, v4.2d
-	WORD $0x4ee43442 // cmgt v2.2d, v2.2d, v4.2d
-	WORD $0x4ee43463 // cmgt v3.2d, v3.2d, v4.2d
-	FMOVQ F3, 32(RSP)
-	FMOVQ 2048(R17), F4
-	WORD $0x4e77cfc4 // fmla v4.2d, v30.2d, v23.2d
-	WORD $0x4ef0d7d7 // fsub v23.2d, v30.2d, v16.2d
+	FMOVQ 1904(R17), F31
+	FMOVQ 1920(R17), F6
+	WORD $0x4e7fcf86 // fmla v6.2d, v28.2d, v31.2d
+	FMOVQ 1920(R17), F13
+	WORD $0x4e7fcfad // fmla v13.2d, v29.2d, v31.2d
+	FMOVQ 1920(R17), F20
+	WORD $0x4e7fcfd4 // fmla v20.2d, v30.2d, v31.2d
+	FMOVQ 1936(R17), F21
+	WORD $0x4e7cccd5 // fmla v21.2d, v6.2d, v28.2d
+	FMOVQ 1936(R17), F6
+	WORD $0x4e7dcda6 // fmla v6.2d, v13.2d, v29.2d
+	FMOVQ 1936(R17), F13
+	WORD $0x4e7ece8d // fmla v13.2d, v20.2d, v30.2d
+	FMOVQ 1952(R17), F20
+	WORD $0x4e7cceb4 // fmla v20.2d, v21.2d, v28.2d
+	FMOVQ 1952(R17), F21
+	WORD $0x4e7dccd5 // fmla v21.2d, v6.2d, v29.2d
+	FMOVQ 1952(R17), F6
+	WORD $0x4e7ecda6 // fmla v6.2d, v13.2d, v30.2d
+	FMOVQ 1968(R17), F13
+	WORD $0x4e7cce8d // fmla v13.2d, v20.2d, v28.2d
+	FMOVQ 1968(R17), F20
+	WORD $0x4e7dceb4 // fmla v20.2d, v21.2d, v29.2d
+	FMOVQ 1968(R17), F21
+	WORD $0x4e7eccd5 // fmla v21.2d, v6.2d, v30.2d
+	FMOVQ 1984(R17), F6
+	WORD $0x4e7ccda6 // fmla v6.2d, v13.2d, v28.2d
+	FMOVQ 1984(R17), F13
+	WORD $0x4e7dce8d // fmla v13.2d, v20.2d, v29.2d
+	FMOVQ 1984(R17), F20
+	WORD $0x4e7eceb4 // fmla v20.2d, v21.2d, v30.2d
+	FMOVQ 2000(R17), F21
+	WORD $0x4e7cccd5 // fmla v21.2d, v6.2d, v28.2d
+	FMOVQ 2000(R17), F6
+	WORD $0x4e7dcda6 // fmla v6.2d, v13.2d, v29.2d
+	FMOVQ 2000(R17), F13
+	WORD $0x4e7ece8d // fmla v13.2d, v20.2d, v30.2d
+	FMOVQ 2016(R17), F20
+	WORD $0x4e7cceb4 // fmla v20.2d, v21.2d, v28.2d
+	FMOVQ 2016(R17), F21
+	WORD $0x4e7dccd5 // fmla v21.2d, v6.2d, v29.2d
+	FMOVQ 2016(R17), F6
+	WORD $0x4e7ecda6 // fmla v6.2d, v13.2d, v30.2d
+	FMOVQ 1504(R17), F13
+	WORD $0x6e6dddd6 // fmul v22.2d, v14.2d, v13.2d
+	WORD $0x6e6dddf7 // fmul v23.2d, v15.2d, v13.2d
+	WORD $0x6e6dde1f // fmul v31.2d, v16.2d, v13.2d
+	FMOVQ 640(R17), F24
+	WORD $0x4ef884e7 // add v7.2d, v7.2d, v24.2d
+	WORD $0x4ef88508 // add v8.2d, v8.2d, v24.2d
+	WORD $0x4ef88529 // add v9.2d, v9.2d, v24.2d
+	FMOVQ 2032(R17), F24
+	WORD $0x4e74cf98 // fmla v24.2d, v28.2d, v20.2d
+	WORD $0x4eeed794 // fsub v20.2d, v28.2d, v14.2d
+	FMOVQ 2032(R17), F28
+	WORD $0x4e75cfbc // fmla v28.2d, v29.2d, v21.2d
+	WORD $0x4eefd7b5 // fsub v21.2d, v29.2d, v15.2d
+	FMOVQ 2032(R17), F29
+	WORD $0x4e66cfdd // fmla v29.2d, v30.2d, v6.2d
+	WORD $0x4ef0d7c6 // fsub v6.2d, v30.2d, v16.2d
+	FMOVQ 656(R17), F30
+	WORD $0x4efe34e7 // cmgt v7.2d, v7.2d, v30.2d
+	WORD $0x4efe3508 // cmgt v8.2d, v8.2d, v30.2d
+	WORD $0x4efe3529 // cmgt v9.2d, v9.2d, v30.2d
 	FMOVQ 256(R17), F30
-	VMOV V30.B16, V3.B16
-	WORD $0x4e7ecee3 // fmla v3.2d, v23.2d, v30.2d
-	WORD $0x4e2c1ce7 // and v7.16b, v7.16b, v12.16b
-	FMOVQ F7, 48(RSP)
-	FMOVQ 2048(R17), F23
-	WORD $0x4e6acff7 // fmla v23.2d, v31.2d, v10.2d
-	WORD $0x4ef1d7ea // fsub v10.2d, v31.2d, v17.2d
-	VMOV V30.B16, V31.B16
-	WORD $0x4e7ecd5f // fmla v31.2d, v10.2d, v30.2d
-	WORD $0x4e2d1d08 // and v8.16b, v8.16b, v13.16b
-	FMOVQ F8, 64(RSP)
-	FMOVQ 2048(R17), F10
-	WORD $0x4e6fccaa // fmla v10.2d, v5.2d, v15.2d
-	WORD $0x4ef2d4a5 // fsub v5.2d, v5.2d, v18.2d
-	VMOV V30.B16, V15.B16
-	WORD $0x4e7eccaf // fmla v15.2d, v5.2d, v30.2d
-	WORD $0x4e2e1d25 // and v5.16b, v9.16b, v14.16b
-	FMOVQ F5, 80(RSP)
-	WORD $0x6f00e409 // movi v9.2d, #0
-	WORD $0x4e69e59e // fcmeq v30.2d, v12.2d, v9.2d
-	WORD $0x4ee0f98c // fabs v12.2d, v12.2d
-	WORD $0x6ee9e405 // fcmgt v5.2d, v0.2d, v9.2d
-	WORD $0x4e251fc5 // and v5.16b, v30.16b, v5.16b
-	FMOVQ F5, 96(RSP)
-	WORD $0x4e7ae41e // fcmeq v30.2d, v0.2d, v26.2d
-	WORD $0x4ebe1cbe // orr v30.16b, v5.16b, v30.16b
-	WORD $0x6ee0fb05 // fneg v5.2d, v24.2d
-	WORD $0x4e76ce05 // fmla v5.2d, v16.2d, v22.2d
-	FMOVQ 2064(R17), F8
-	VMOV V27.B16, V7.B16
-	WORD $0x4e68ce07 // fmla v7.2d, v16.2d, v8.2d
-	WORD $0x4efbce07 // fmls v7.2d, v16.2d, v27.2d
-	WORD $0x4e63cce5 // fmla v5.2d, v7.2d, v3.2d
-	WORD $0x4e64ce05 // fmla v5.2d, v16.2d, v4.2d
-	VMOV V28.B16, V3.B16
-	WORD $0x4e68ce23 // fmla v3.2d, v17.2d, v8.2d
-	WORD $0x4efcce23 // fmls v3.2d, v17.2d, v28.2d
-	VMOV V29.B16, V4.B16
-	WORD $0x4e68ce44 // fmla v4.2d, v18.2d, v8.2d
-	WORD $0x4efdce44 // fmls v4.2d, v18.2d, v29.2d
-	WORD $0x6ee0fb27 // fneg v7.2d, v25.2d
-	WORD $0x4e76ce27 // fmla v7.2d, v17.2d, v22.2d
-	WORD $0x4e7fcc67 // fmla v7.2d, v3.2d, v31.2d
-	WORD $0x6ee0f8c3 // fneg v3.2d, v6.2d
-	WORD $0x4e76ce43 // fmla v3.2d, v18.2d, v22.2d
-	WORD $0x4e6fcc83 // fmla v3.2d, v4.2d, v15.2d
-	WORD $0x4e77ce27 // fmla v7.2d, v17.2d, v23.2d
-	WORD $0x4e6ace43 // fmla v3.2d, v18.2d, v10.2d
-	WORD $0x4e65d704 // fadd v4.2d, v24.2d, v5.2d
-	WORD $0x4e67d72a // fadd v10.2d, v25.2d, v7.2d
-	WORD $0x4e63d4cf // fadd v15.2d, v6.2d, v3.2d
-	WORD $0x4e64d664 // fadd v4.2d, v19.2d, v4.2d
-	WORD $0x4e6ad68a // fadd v10.2d, v20.2d, v10.2d
-	WORD $0x4e6fd6af // fadd v15.2d, v21.2d, v15.2d
-	WORD $0x6e64dc04 // fmul v4.2d, v0.2d, v4.2d
-	WORD $0x6e6adc2a // fmul v10.2d, v1.2d, v10.2d
-	FMOVQ 16(RSP), F16
-	WORD $0x6e6fde0f // fmul v15.2d, v16.2d, v15.2d
-	FMOVQ 2080(R17), F17
-	WORD $0x4e71d492 // fadd v18.2d, v4.2d, v17.2d
-	WORD $0x4e71d557 // fadd v23.2d, v10.2d, v17.2d
-	WORD $0x4e71d5fb // fadd v27.2d, v15.2d, v17.2d
-	WORD $0x4ef1d65c // fsub v28.2d, v18.2d, v17.2d
-	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
-	WORD $0x4ee0f94a // fabs v10.2d, v10.2d
-	WORD $0x4ee0f9ef // fabs v15.2d, v15.2d
-	FMOVQ 2096(R17), F29
-	WORD $0x6ee4e7a4 // fcmgt v4.2d, v29.2d, v4.2d
-	WORD $0x4e241d64 // and v4.16b, v11.16b, v4.16b
-	WORD $0x4ef1d6eb // fsub v11.2d, v23.2d, v17.2d
-	WORD $0x6eeae7aa // fcmgt v10.2d, v29.2d, v10.2d
-	WORD $0x4e2a1c42 // and v2.16b, v2.16b, v10.16b
-	WORD $0x4ef1d76a // fsub v10.2d, v27.2d, v17.2d
-	WORD $0x6e65dc05 // fmul v5.2d, v0.2d, v5.2d
-	WORD $0x6e67dc27 // fmul v7.2d, v1.2d, v7.2d
-	WORD $0x6e63de03 // fmul v3.2d, v16.2d, v3.2d
-	WORD $0x6ee0fb9c // fneg v28.2d, v28.2d
-	WORD $0x6ee0f96b // fneg v11.2d, v11.2d
-	WORD $0x6ee0f94a // fneg v10.2d, v10.2d
-	WORD $0x4e73cc1c // fmla v28.2d, v0.2d, v19.2d
-	WORD $0x4e74cc2b // fmla v11.2d, v1.2d, v20.2d
-	WORD $0x4e75ce0a // fmla v10.2d, v16.2d, v21.2d
-	WORD $0x4e78cc1c // fmla v28.2d, v0.2d, v24.2d
-	WORD $0x4e79cc2b // fmla v11.2d, v1.2d, v25.2d
-	WORD $0x4e66ce0a // fmla v10.2d, v16.2d, v6.2d
-	WORD $0x4e7cd4a0 // fadd v0.2d, v5.2d, v28.2d
-	WORD $0x4e6bd4e6 // fadd v6.2d, v7.2d, v11.2d
-	WORD $0x4e6ad46a // fadd v10.2d, v3.2d, v10.2d
-	FMOVQ 880(R17), F11
-	WORD $0x6e6bdc00 // fmul v0.2d, v0.2d, v11.2d
-	WORD $0x6e6bdcc6 // fmul v6.2d, v6.2d, v11.2d
-	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
-	WORD $0x6e60dc13 // fmul v19.2d, v0.2d, v0.2d
-	WORD $0x6e66dcd4 // fmul v20.2d, v6.2d, v6.2d
-	WORD $0x6e6add55 // fmul v21.2d, v10.2d, v10.2d
-	FMOVQ 320(R17), F24
-	FMOVQ 336(R17), F25
-	WORD $0x4e78ce79 // fmla v25.2d, v19.2d, v24.2d
-	FMOVQ 336(R17), F28
-	WORD $0x4e78ce9c // fmla v28.2d, v20.2d, v24.2d
-	FMOVQ 336(R17), F31
-	WORD $0x4e78cebf // fmla v31.2d, v21.2d, v24.2d
-	FMOVQ 352(R17), F8
-	WORD $0x4e73cf28 // fmla v8.2d, v25.2d, v19.2d
-	FMOVQ 352(R17), F25
-	WORD $0x4e74cf99 // fmla v25.2d, v28.2d, v20.2d
-	FMOVQ 352(R17), F28
-	WORD $0x4e75cffc // fmla v28.2d, v31.2d, v21.2d
-	FMOVQ 368(R17), F31
-	WORD $0x4e73cd1f // fmla v31.2d, v8.2d, v19.2d
-	FMOVQ 368(R17), F8
-	WORD $0x4e74cf28 // fmla v8.2d, v25.2d, v20.2d
-	FMOVQ 368(R17), F25
-	WORD $0x4e75cf99 // fmla v25.2d, v28.2d, v21.2d
-	FMOVQ 384(R17), F28
-	WORD $0x4e73cffc // fmla v28.2d, v31.2d, v19.2d
-	FMOVQ 384(R17), F31
-	WORD $0x4e74cd1f // fmla v31.2d, v8.2d, v20.2d
-	FMOVQ 384(R17), F8
-	WORD $0x4e75cf28 // fmla v8.2d, v25.2d, v21.2d
-	VMOV V0.B16, V25.B16
-	WORD $0x4e7cce79 // fmla v25.2d, v19.2d, v28.2d
-	VMOV V6.B16, V19.B16
-	WORD $0x4e7fce93 // fmla v19.2d, v20.2d, v31.2d
-	VMOV V10.B16, V20.B16
-	WORD $0x4e68ceb4 // fmla v20.2d, v21.2d, v8.2d
-	FMOVQ 400(R17), F8
-	WORD $0x4ef9d515 // fsub v21.2d, v8.2d, v25.2d
-	WORD $0x4ef3d513 // fsub v19.2d, v8.2d, v19.2d
-	WORD $0x4ef4d514 // fsub v20.2d, v8.2d, v20.2d
-	WORD $0x6e75fc00 // fdiv v0.2d, v0.2d, v21.2d
-	WORD $0x6e73fcc6 // fdiv v6.2d, v6.2d, v19.2d
-	WORD $0x6e74fd4a // fdiv v10.2d, v10.2d, v20.2d
-	FMOVQ 416(R17), F19
-	FMOVQ 432(R17), F20
-	WORD $0x4e73cc14 // fmla v20.2d, v0.2d, v19.2d
-	FMOVQ 432(R17), F0
-	WORD $0x4e73ccc0 // fmla v0.2d, v6.2d, v19.2d
-	FMOVQ 432(R17), F6
-	WORD $0x4e73cd46 // fmla v6.2d, v10.2d, v19.2d
-	WORD $0x4f74564a // shl v10.2d, v18.2d, #52
-	WORD $0x4f7456f2 // shl v18.2d, v23.2d, #52
-	WORD $0x4f745775 // shl v21.2d, v27.2d, #52
-	WORD $0x4eea868a // add v10.2d, v20.2d, v10.2d
-	WORD $0x4ef28400 // add v0.2d, v0.2d, v18.2d
-	WORD $0x4ef584c6 // add v6.2d, v6.2d, v21.2d
-	WORD $0x6eefe7af // fcmgt v15.2d, v29.2d, v15.2d
-	FMOVQ 32(RSP), F18
-	WORD $0x4e2f1e4f // and v15.16b, v18.16b, v15.16b
-	WORD $0x4ee0f8a5 // fabs v5.2d, v5.2d
-	WORD $0x4ee0f8e7 // fabs v7.2d, v7.2d
-	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
-	FMOVQ 1328(R17), F18
-	WORD $0x6ee5e645 // fcmgt v5.2d, v18.2d, v5.2d
-	WORD $0x6ee7e647 // fcmgt v7.2d, v18.2d, v7.2d
-	WORD $0x6ee3e643 // fcmgt v3.2d, v18.2d, v3.2d
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x4e271c42 // and v2.16b, v2.16b, v7.16b
-	WORD $0x4e231de3 // and v3.16b, v15.16b, v3.16b
-	WORD $0x4e69e5a5 // fcmeq v5.2d, v13.2d, v9.2d
-	WORD $0x4e69e5c7 // fcmeq v7.2d, v14.2d, v9.2d
-	WORD $0x6ee9e42f // fcmgt v15.2d, v1.2d, v9.2d
-	WORD $0x6ee9e614 // fcmgt v20.2d, v16.2d, v9.2d
-	WORD $0x4e2f1ca5 // and v5.16b, v5.16b, v15.16b
-	WORD $0x4e341ce7 // and v7.16b, v7.16b, v20.16b
-	WORD $0x4e7ae421 // fcmeq v1.2d, v1.2d, v26.2d
-	WORD $0x4e7ae60f // fcmeq v15.2d, v16.2d, v26.2d
-	WORD $0x4ea11ca1 // orr v1.16b, v5.16b, v1.16b
-	WORD $0x4eaf1cef // orr v15.16b, v7.16b, v15.16b
-	WORD $0x4ee0f9ad // fabs v13.2d, v13.2d
-	WORD $0x4ee0f9ce // fabs v14.2d, v14.2d
-	WORD $0x6e6a1d9e // bsl v30.16b, v12.16b, v10.16b
-	WORD $0x6e601da1 // bsl v1.16b, v13.16b, v0.16b
-	WORD $0x6e661dcf // bsl v15.16b, v14.16b, v6.16b
-	FMOVQ 48(RSP), F0
-	WORD $0x4ea01fc0 // orr v0.16b, v30.16b, v0.16b
-	FMOVQ 64(RSP), F6
-	WORD $0x4ea61c21 // orr v1.16b, v1.16b, v6.16b
-	FMOVQ 80(RSP), F6
-	WORD $0x4ea61de6 // orr v6.16b, v15.16b, v6.16b
-	FMOVQ 96(RSP), F10
-	WORD $0x4eaa1c84 // orr v4.16b, v4.16b, v10.16b
-	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
-	WORD $0x4ea71c63 // orr v3.16b, v3.16b, v7.16b
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4ee41c63 // orn v3.16b, v3.16b, v4.16b
-	WORD $0x4ee21c62 // orn v2.16b, v3.16b, v2.16b
-	WORD $0x6ea2a442 // umaxp v2.4s, v2.4s, v2.4s
-	WORD $0x4e083c48 // umov x8, v2.d[0]
+	VMOV V30.B16, V5.B16
+	WORD $0x4e7ece85 // fmla v5.2d, v20.2d, v30.2d
+	VMOV V30.B16, V20.B16
+	WORD $0x4e7eceb4 // fmla v20.2d, v21.2d, v30.2d
+	VMOV V30.B16, V21.B16
+	WORD $0x4e7eccd5 // fmla v21.2d, v6.2d, v30.2d
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x4e66e55e // fcmeq v30.2d, v10.2d, v6.2d
+	WORD $0x4e66e56a // fcmeq v10.2d, v11.2d, v6.2d
+	WORD $0x4e66e58b // fcmeq v11.2d, v12.2d, v6.2d
+	WORD $0x6ee6e40c // fcmgt v12.2d, v0.2d, v6.2d
+	WORD $0x4e2c1fcc // and v12.16b, v30.16b, v12.16b
+	WORD $0x6ee6e43e // fcmgt v30.2d, v1.2d, v6.2d
+	WORD $0x4e3e1d4a // and v10.16b, v10.16b, v30.16b
+	WORD $0x6ee6e49e // fcmgt v30.2d, v4.2d, v6.2d
+	WORD $0x4e3e1d6b // and v11.16b, v11.16b, v30.16b
+	FMOVQ 2048(R17), F30
+	VMOV V25.B16, V6.B16
+	WORD $0x4e7ecdc6 // fmla v6.2d, v14.2d, v30.2d
+	WORD $0x4ef9cdc6 // fmls v6.2d, v14.2d, v25.2d
+	VMOV V26.B16, V25.B16
+	WORD $0x4e7ecdf9 // fmla v25.2d, v15.2d, v30.2d
+	WORD $0x4efacdf9 // fmls v25.2d, v15.2d, v26.2d
+	VMOV V27.B16, V26.B16
+	WORD $0x4e7ece1a // fmla v26.2d, v16.2d, v30.2d
+	WORD $0x4efbce1a // fmls v26.2d, v16.2d, v27.2d
+	WORD $0x6ee0fadb // fneg v27.2d, v22.2d
+	WORD $0x4e6dcddb // fmla v27.2d, v14.2d, v13.2d
+	WORD $0x4e65ccdb // fmla v27.2d, v6.2d, v5.2d
+	WORD $0x4e78cddb // fmla v27.2d, v14.2d, v24.2d
+	WORD $0x6ee0fae5 // fneg v5.2d, v23.2d
+	WORD $0x4e6dcde5 // fmla v5.2d, v15.2d, v13.2d
+	WORD $0x4e74cf25 // fmla v5.2d, v25.2d, v20.2d
+	WORD $0x6ee0fbe6 // fneg v6.2d, v31.2d
+	WORD $0x4e6dce06 // fmla v6.2d, v16.2d, v13.2d
+	WORD $0x4e75cf46 // fmla v6.2d, v26.2d, v21.2d
+	WORD $0x4e7ccde5 // fmla v5.2d, v15.2d, v28.2d
+	WORD $0x4e7dce06 // fmla v6.2d, v16.2d, v29.2d
+	WORD $0x4e7bd6ce // fadd v14.2d, v22.2d, v27.2d
+	WORD $0x4e65d6ef // fadd v15.2d, v23.2d, v5.2d
+	WORD $0x4e66d7f0 // fadd v16.2d, v31.2d, v6.2d
+	WORD $0x4e6ed62e // fadd v14.2d, v17.2d, v14.2d
+	WORD $0x4e6fd64f // fadd v15.2d, v18.2d, v15.2d
+	WORD $0x4e70d670 // fadd v16.2d, v19.2d, v16.2d
+	WORD $0x6e6edc0e // fmul v14.2d, v0.2d, v14.2d
+	WORD $0x6e6fdc2f // fmul v15.2d, v1.2d, v15.2d
+	WORD $0x6e70dc90 // fmul v16.2d, v4.2d, v16.2d
+	WORD $0x6e7bdc14 // fmul v20.2d, v0.2d, v27.2d
+	WORD $0x6e65dc25 // fmul v5.2d, v1.2d, v5.2d
+	WORD $0x6e66dc86 // fmul v6.2d, v4.2d, v6.2d
+	WORD $0x4ee0f9d5 // fabs v21.2d, v14.2d
+	WORD $0x4ee0f9f8 // fabs v24.2d, v15.2d
+	WORD $0x4ee0fa19 // fabs v25.2d, v16.2d
+	FMOVQ 2064(R17), F26
+	WORD $0x6ef5e755 // fcmgt v21.2d, v26.2d, v21.2d
+	WORD $0x6ef8e758 // fcmgt v24.2d, v26.2d, v24.2d
+	WORD $0x6ef9e759 // fcmgt v25.2d, v26.2d, v25.2d
+	WORD $0x4e351ce7 // and v7.16b, v7.16b, v21.16b
+	WORD $0x4e381d08 // and v8.16b, v8.16b, v24.16b
+	WORD $0x4e391d29 // and v9.16b, v9.16b, v25.16b
+	WORD $0x4ee0fa95 // fabs v21.2d, v20.2d
+	WORD $0x4ee0f8b8 // fabs v24.2d, v5.2d
+	WORD $0x4ee0f8d9 // fabs v25.2d, v6.2d
+	FMOVQ 1328(R17), F27
+	WORD $0x6ef5e775 // fcmgt v21.2d, v27.2d, v21.2d
+	WORD $0x6ef8e778 // fcmgt v24.2d, v27.2d, v24.2d
+	WORD $0x6ef9e779 // fcmgt v25.2d, v27.2d, v25.2d
+	WORD $0x4e351ce7 // and v7.16b, v7.16b, v21.16b
+	WORD $0x4e381d08 // and v8.16b, v8.16b, v24.16b
+	WORD $0x4e391d29 // and v9.16b, v9.16b, v25.16b
+	WORD $0x4eac1ce7 // orr v7.16b, v7.16b, v12.16b
+	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
+	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
+	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
+	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x6ea7a4e7 // umaxp v7.4s, v7.4s, v7.4s
+	WORD $0x4e083ce8 // umov x8, v7.d[0]
 	CMP $0, R8
 	BNE L1
+	WORD $0x6e7bdc07 // fmul v7.2d, v0.2d, v27.2d
+	WORD $0x6e7bdc28 // fmul v8.2d, v1.2d, v27.2d
+	WORD $0x6e7bdc89 // fmul v9.2d, v4.2d, v27.2d
+	WORD $0x4e6188f5 // frintn v21.2d, v7.2d
+	WORD $0x4e618918 // frintn v24.2d, v8.2d
+	WORD $0x4e618939 // frintn v25.2d, v9.2d
+	WORD $0x4e75e4e7 // fcmeq v7.2d, v7.2d, v21.2d
+	WORD $0x4e78e508 // fcmeq v8.2d, v8.2d, v24.2d
+	WORD $0x4e79e529 // fcmeq v9.2d, v9.2d, v25.2d
+	WORD $0x4e671c42 // bic v2.16b, v2.16b, v7.16b
+	WORD $0x4e681c63 // bic v3.16b, v3.16b, v8.16b
+	FMOVQ 16(RSP), F7
+	WORD $0x4e691ce7 // bic v7.16b, v7.16b, v9.16b
+	FMOVQ 2080(R17), F8
+	WORD $0x4e221d02 // and v2.16b, v8.16b, v2.16b
+	WORD $0x4e231d03 // and v3.16b, v8.16b, v3.16b
+	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+	FMOVQ 2096(R17), F9
+	WORD $0x4e69d5ce // fadd v14.2d, v14.2d, v9.2d
+	WORD $0x4e69d5ef // fadd v15.2d, v15.2d, v9.2d
+	WORD $0x4e69d610 // fadd v16.2d, v16.2d, v9.2d
+	WORD $0x4ee9d5d5 // fsub v21.2d, v14.2d, v9.2d
+	WORD $0x4ee9d5f8 // fsub v24.2d, v15.2d, v9.2d
+	WORD $0x4ee9d619 // fsub v25.2d, v16.2d, v9.2d
+	WORD $0x6ee0fab5 // fneg v21.2d, v21.2d
+	WORD $0x6ee0fb18 // fneg v24.2d, v24.2d
+	WORD $0x6ee0fb39 // fneg v25.2d, v25.2d
+	WORD $0x4e71cc15 // fmla v21.2d, v0.2d, v17.2d
+	WORD $0x4e72cc38 // fmla v24.2d, v1.2d, v18.2d
+	WORD $0x4e73cc99 // fmla v25.2d, v4.2d, v19.2d
+	WORD $0x4e76cc15 // fmla v21.2d, v0.2d, v22.2d
+	WORD $0x4e77cc38 // fmla v24.2d, v1.2d, v23.2d
+	WORD $0x4e7fcc99 // fmla v25.2d, v4.2d, v31.2d
+	WORD $0x4e75d691 // fadd v17.2d, v20.2d, v21.2d
+	WORD $0x4e78d4a5 // fadd v5.2d, v5.2d, v24.2d
+	WORD $0x4e79d4c6 // fadd v6.2d, v6.2d, v25.2d
+	FMOVQ 880(R17), F18
+	WORD $0x6e72de31 // fmul v17.2d, v17.2d, v18.2d
+	WORD $0x6e72dca5 // fmul v5.2d, v5.2d, v18.2d
+	WORD $0x6e72dcc6 // fmul v6.2d, v6.2d, v18.2d
+	WORD $0x6e71de33 // fmul v19.2d, v17.2d, v17.2d
+	WORD $0x6e65dcb4 // fmul v20.2d, v5.2d, v5.2d
+	WORD $0x6e66dcd5 // fmul v21.2d, v6.2d, v6.2d
+	FMOVQ 320(R17), F22
+	FMOVQ 336(R17), F23
+	WORD $0x4e76ce77 // fmla v23.2d, v19.2d, v22.2d
+	FMOVQ 336(R17), F24
+	WORD $0x4e76ce98 // fmla v24.2d, v20.2d, v22.2d
+	FMOVQ 336(R17), F25
+	WORD $0x4e76ceb9 // fmla v25.2d, v21.2d, v22.2d
+	FMOVQ 352(R17), F28
+	WORD $0x4e73cefc // fmla v28.2d, v23.2d, v19.2d
+	FMOVQ 352(R17), F23
+	WORD $0x4e74cf17 // fmla v23.2d, v24.2d, v20.2d
+	FMOVQ 352(R17), F24
+	WORD $0x4e75cf38 // fmla v24.2d, v25.2d, v21.2d
+	FMOVQ 368(R17), F25
+	WORD $0x4e73cf99 // fmla v25.2d, v28.2d, v19.2d
+	FMOVQ 368(R17), F28
+	WORD $0x4e74cefc // fmla v28.2d, v23.2d, v20.2d
+	FMOVQ 368(R17), F23
+	WORD $0x4e75cf17 // fmla v23.2d, v24.2d, v21.2d
+	FMOVQ 384(R17), F24
+	WORD $0x4e73cf38 // fmla v24.2d, v25.2d, v19.2d
+	FMOVQ 384(R17), F25
+	WORD $0x4e74cf99 // fmla v25.2d, v28.2d, v20.2d
+	FMOVQ 384(R17), F28
+	WORD $0x4e75cefc // fmla v28.2d, v23.2d, v21.2d
+	VMOV V17.B16, V23.B16
+	WORD $0x4e78ce77 // fmla v23.2d, v19.2d, v24.2d
+	VMOV V5.B16, V19.B16
+	WORD $0x4e79ce93 // fmla v19.2d, v20.2d, v25.2d
+	VMOV V6.B16, V20.B16
+	WORD $0x4e7cceb4 // fmla v20.2d, v21.2d, v28.2d
+	FMOVQ 400(R17), F21
+	WORD $0x4ef7d6b7 // fsub v23.2d, v21.2d, v23.2d
+	WORD $0x4ef3d6b3 // fsub v19.2d, v21.2d, v19.2d
+	WORD $0x4ef4d6b4 // fsub v20.2d, v21.2d, v20.2d
+	WORD $0x6e77fe31 // fdiv v17.2d, v17.2d, v23.2d
+	WORD $0x6e73fca5 // fdiv v5.2d, v5.2d, v19.2d
+	WORD $0x6e74fcc6 // fdiv v6.2d, v6.2d, v20.2d
+	FMOVQ 416(R17), F19
+	FMOVQ 432(R17), F20
+	WORD $0x4e73ce34 // fmla v20.2d, v17.2d, v19.2d
+	FMOVQ 432(R17), F17
+	WORD $0x4e73ccb1 // fmla v17.2d, v5.2d, v19.2d
+	FMOVQ 432(R17), F5
+	WORD $0x4e73ccc5 // fmla v5.2d, v6.2d, v19.2d
+	WORD $0x4f7455c6 // shl v6.2d, v14.2d, #52
+	WORD $0x4f7455ee // shl v14.2d, v15.2d, #52
+	WORD $0x4f74560f // shl v15.2d, v16.2d, #52
+	WORD $0x4ee68686 // add v6.2d, v20.2d, v6.2d
+	WORD $0x4eee862e // add v14.2d, v17.2d, v14.2d
+	WORD $0x4eef84a5 // add v5.2d, v5.2d, v15.2d
+	FMOVQ 752(R17), F15
+	WORD $0x4e6fe400 // fcmeq v0.2d, v0.2d, v15.2d
+	WORD $0x4e6fe421 // fcmeq v1.2d, v1.2d, v15.2d
+	WORD $0x4e6fe484 // fcmeq v4.2d, v4.2d, v15.2d
+	WORD $0x4ea01d80 // orr v0.16b, v12.16b, v0.16b
+	WORD $0x4ea11d41 // orr v1.16b, v10.16b, v1.16b
+	WORD $0x4ea41d64 // orr v4.16b, v11.16b, v4.16b
+	FMOVQ 32(RSP), F10
+	WORD $0x4ee0f94b // fabs v11.2d, v10.2d
+	FMOVQ 48(RSP), F12
+	WORD $0x4ee0f990 // fabs v16.2d, v12.2d
+	FMOVQ 64(RSP), F17
+	WORD $0x4ee0fa34 // fabs v20.2d, v17.2d
+	WORD $0x6e661d60 // bsl v0.16b, v11.16b, v6.16b
+	WORD $0x6e6e1e01 // bsl v1.16b, v16.16b, v14.16b
+	WORD $0x6e651e84 // bsl v4.16b, v20.16b, v5.16b
+	WORD $0x4e221d42 // and v2.16b, v10.16b, v2.16b
+	WORD $0x4e231d83 // and v3.16b, v12.16b, v3.16b
+	WORD $0x4e271e25 // and v5.16b, v17.16b, v7.16b
+	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
+	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
+	WORD $0x4ea51c82 // orr v2.16b, v4.16b, v5.16b
 	ADD R7<<3, R2, R8
 	FSTPQ (F0, F1), (R8)
-	FMOVQ F6, 32(R8)
+	FMOVQ F2, 32(R8)
 	ADD $6, R7, R7
 	CMP R1, R7
 	BLT L2
 
 L1:
 	ADD $-1, R0, R1
-	FMOVQ 720(R17), F0
-	FMOVQ 1328(R17), F1
-	FMOVQ 1504(R17), F2
-	FMOVQ 256(R17), F3
-	FMOVQ 2080(R17), F4
-	WORD $0x6f00e405 // movi v5.2d, #0
+	FMOVQ 752(R17), F0
+	FMOVQ 1504(R17), F1
+	FMOVQ 256(R17), F2
+	FMOVQ 1328(R17), F3
+	WORD $0x6f00e404 // movi v4.2d, #0
+	FMOVQ 2096(R17), F5
 	FMOVQ 1888(R17), F6
 	VMOVI $255, V7.B16
-	FMOVQ 1904(R17), F8
-	FMOVQ 640(R17), F9
-	FMOVQ 656(R17), F10
-	FMOVQ 672(R17), F11
-	FMOVQ 688(R17), F12
-	FMOVQ 704(R17), F13
+	FMOVQ 672(R17), F8
+	FMOVQ 688(R17), F9
+	FMOVQ 704(R17), F10
+	FMOVQ 720(R17), F11
+	FMOVQ 736(R17), F12
+	FMOVQ 1904(R17), F13
 	FMOVQ 1920(R17), F14
 	FMOVQ 1936(R17), F15
 	FMOVQ 1952(R17), F16
@@ -5931,111 +5901,113 @@ L4:
 	FMOVQ (R8), F19
 	WORD $0x4e618a74 // frintn v20.2d, v19.2d
 	WORD $0x4e74e674 // fcmeq v20.2d, v19.2d, v20.2d
-	WORD $0x6e61de75 // fmul v21.2d, v19.2d, v1.2d
-	WORD $0x4e618ab6 // frintn v22.2d, v21.2d
-	WORD $0x4e76e6b5 // fcmeq v21.2d, v21.2d, v22.2d
-	WORD $0x4e751e95 // bic v21.16b, v20.16b, v21.16b
-	WORD $0x6e671cd4 // bsl v20.16b, v6.16b, v7.16b
-	WORD $0x4e351d15 // and v21.16b, v8.16b, v21.16b
+	VMOV V20.B16, V21.B16
+	WORD $0x6e671cd5 // bsl v21.16b, v6.16b, v7.16b
 	ADD R7<<3, R4, R8
 	FMOVQ (R8), F22
-	WORD $0x4e361e94 // and v20.16b, v20.16b, v22.16b
-	WORD $0x4ee98697 // add v23.2d, v20.2d, v9.2d
+	WORD $0x4e361eb5 // and v21.16b, v21.16b, v22.16b
+	WORD $0x4ee886b7 // add v23.2d, v21.2d, v8.2d
 	WORD $0x6f4c06f8 // ushr v24.2d, v23.2d, #52
-	WORD $0x4eaa1f18 // orr v24.16b, v24.16b, v10.16b
-	WORD $0x4eebd718 // fsub v24.2d, v24.2d, v11.2d
-	WORD $0x4e2c1ef7 // and v23.16b, v23.16b, v12.16b
-	WORD $0x4eed86f7 // add v23.2d, v23.2d, v13.2d
+	WORD $0x4ea91f18 // orr v24.16b, v24.16b, v9.16b
+	WORD $0x4eead718 // fsub v24.2d, v24.2d, v10.2d
+	WORD $0x4e2b1ef7 // and v23.16b, v23.16b, v11.16b
+	WORD $0x4eec86f7 // add v23.2d, v23.2d, v12.2d
 	WORD $0x4ee0d6f9 // fsub v25.2d, v23.2d, v0.2d
 	WORD $0x4e60d6f7 // fadd v23.2d, v23.2d, v0.2d
 	WORD $0x6e77ff37 // fdiv v23.2d, v25.2d, v23.2d
 	WORD $0x6e77defa // fmul v26.2d, v23.2d, v23.2d
-	VMOV V15.B16, V27.B16
-	WORD $0x4e6ecf5b // fmla v27.2d, v26.2d, v14.2d
-	VMOV V16.B16, V28.B16
+	VMOV V14.B16, V27.B16
+	WORD $0x4e6dcf5b // fmla v27.2d, v26.2d, v13.2d
+	VMOV V15.B16, V28.B16
 	WORD $0x4e7acf7c // fmla v28.2d, v27.2d, v26.2d
-	VMOV V17.B16, V27.B16
+	VMOV V16.B16, V27.B16
 	WORD $0x4e7acf9b // fmla v27.2d, v28.2d, v26.2d
-	VMOV V18.B16, V28.B16
+	VMOV V17.B16, V28.B16
 	WORD $0x4e7acf7c // fmla v28.2d, v27.2d, v26.2d
-	FMOVQ 2000(R17), F27
+	VMOV V18.B16, V27.B16
 	WORD $0x4e7acf9b // fmla v27.2d, v28.2d, v26.2d
-	FMOVQ 2016(R17), F28
+	FMOVQ 2000(R17), F28
 	WORD $0x4e7acf7c // fmla v28.2d, v27.2d, v26.2d
-	FMOVQ 2032(R17), F27
+	FMOVQ 2016(R17), F27
 	WORD $0x4e7acf9b // fmla v27.2d, v28.2d, v26.2d
-	WORD $0x6e62defc // fmul v28.2d, v23.2d, v2.2d
-	FMOVQ 2064(R17), F29
+	WORD $0x6e61defc // fmul v28.2d, v23.2d, v1.2d
+	FMOVQ 2048(R17), F29
 	VMOV V25.B16, V30.B16
 	WORD $0x4e7dcefe // fmla v30.2d, v23.2d, v29.2d
 	WORD $0x4ef9cefe // fmls v30.2d, v23.2d, v25.2d
 	WORD $0x4ef7d759 // fsub v25.2d, v26.2d, v23.2d
-	VMOV V3.B16, V31.B16
-	WORD $0x4e63cf3f // fmla v31.2d, v25.2d, v3.2d
+	VMOV V2.B16, V31.B16
+	WORD $0x4e62cf3f // fmla v31.2d, v25.2d, v2.2d
 	WORD $0x6ee0fb99 // fneg v25.2d, v28.2d
-	WORD $0x4e62cef9 // fmla v25.2d, v23.2d, v2.2d
+	WORD $0x4e61cef9 // fmla v25.2d, v23.2d, v1.2d
 	WORD $0x4e7fcfd9 // fmla v25.2d, v30.2d, v31.2d
-	FMOVQ 2048(R17), F30
+	FMOVQ 2032(R17), F30
 	WORD $0x4e7bcf5e // fmla v30.2d, v26.2d, v27.2d
 	WORD $0x4e7ecef9 // fmla v25.2d, v23.2d, v30.2d
 	WORD $0x4e79d797 // fadd v23.2d, v28.2d, v25.2d
 	WORD $0x4e77d717 // fadd v23.2d, v24.2d, v23.2d
 	WORD $0x6e77de77 // fmul v23.2d, v19.2d, v23.2d
-	WORD $0x4e64d6fa // fadd v26.2d, v23.2d, v4.2d
-	WORD $0x4ee4d75b // fsub v27.2d, v26.2d, v4.2d
 	WORD $0x6e79de79 // fmul v25.2d, v19.2d, v25.2d
-	WORD $0x6ee0fb7b // fneg v27.2d, v27.2d
-	WORD $0x4e78ce7b // fmla v27.2d, v19.2d, v24.2d
-	WORD $0x4e7cce7b // fmla v27.2d, v19.2d, v28.2d
-	WORD $0x4e7bd738 // fadd v24.2d, v25.2d, v27.2d
-	FMOVQ 880(R17), F27
-	WORD $0x6e7bdf18 // fmul v24.2d, v24.2d, v27.2d
-	WORD $0x6e78df1c // fmul v28.2d, v24.2d, v24.2d
-	FMOVQ 320(R17), F30
-	FMOVQ 336(R17), F31
-	WORD $0x4e7ecf9f // fmla v31.2d, v28.2d, v30.2d
-	FMOVQ 352(R17), F27
-	WORD $0x4e7ccffb // fmla v27.2d, v31.2d, v28.2d
-	FMOVQ 368(R17), F31
-	WORD $0x4e7ccf7f // fmla v31.2d, v27.2d, v28.2d
-	FMOVQ 384(R17), F27
-	WORD $0x4e7ccffb // fmla v27.2d, v31.2d, v28.2d
-	VMOV V24.B16, V31.B16
-	WORD $0x4e7bcf9f // fmla v31.2d, v28.2d, v27.2d
-	FMOVQ 400(R17), F27
-	WORD $0x4effd77c // fsub v28.2d, v27.2d, v31.2d
-	WORD $0x6e7cff18 // fdiv v24.2d, v24.2d, v28.2d
-	FMOVQ 416(R17), F28
-	FMOVQ 432(R17), F31
-	WORD $0x4e7ccf1f // fmla v31.2d, v24.2d, v28.2d
-	WORD $0x4f745758 // shl v24.2d, v26.2d, #52
-	WORD $0x4ef887f8 // add v24.2d, v31.2d, v24.2d
-	FMOVQ 736(R17), F26
-	WORD $0x4efa8694 // add v20.2d, v20.2d, v26.2d
-	FMOVQ 752(R17), F31
-	WORD $0x4eff3694 // cmgt v20.2d, v20.2d, v31.2d
-	WORD $0x4ee0faf7 // fabs v23.2d, v23.2d
-	FMOVQ 2096(R17), F26
-	WORD $0x6ef7e757 // fcmgt v23.2d, v26.2d, v23.2d
-	WORD $0x4e371e94 // and v20.16b, v20.16b, v23.16b
-	WORD $0x4ee0fb37 // fabs v23.2d, v25.2d
-	WORD $0x6ef7e437 // fcmgt v23.2d, v1.2d, v23.2d
-	WORD $0x4e371e94 // and v20.16b, v20.16b, v23.16b
-	WORD $0x4e65e6d7 // fcmeq v23.2d, v22.2d, v5.2d
-	WORD $0x6ee5e679 // fcmgt v25.2d, v19.2d, v5.2d
-	WORD $0x4e391ef7 // and v23.16b, v23.16b, v25.16b
-	WORD $0x4e60e673 // fcmeq v19.2d, v19.2d, v0.2d
-	WORD $0x4eb31ef3 // orr v19.16b, v23.16b, v19.16b
-	WORD $0x4ee0fad9 // fabs v25.2d, v22.2d
-	WORD $0x6e781f33 // bsl v19.16b, v25.16b, v24.16b
-	WORD $0x4e361eb5 // and v21.16b, v21.16b, v22.16b
-	WORD $0x4eb51e73 // orr v19.16b, v19.16b, v21.16b
-	WORD $0x4eb71e94 // orr v20.16b, v20.16b, v23.16b
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
-	WORD $0x6eb4a694 // umaxp v20.4s, v20.4s, v20.4s
-	WORD $0x4e083e88 // umov x8, v20.d[0]
+	FMOVQ 640(R17), F26
+	WORD $0x4efa86b5 // add v21.2d, v21.2d, v26.2d
+	FMOVQ 656(R17), F27
+	WORD $0x4efb36b5 // cmgt v21.2d, v21.2d, v27.2d
+	WORD $0x4ee0fafe // fabs v30.2d, v23.2d
+	FMOVQ 2064(R17), F31
+	WORD $0x6efee7fe // fcmgt v30.2d, v31.2d, v30.2d
+	WORD $0x4e3e1eb5 // and v21.16b, v21.16b, v30.16b
+	WORD $0x4ee0fb3e // fabs v30.2d, v25.2d
+	WORD $0x6efee47e // fcmgt v30.2d, v3.2d, v30.2d
+	WORD $0x4e3e1eb5 // and v21.16b, v21.16b, v30.16b
+	WORD $0x4e64e6de // fcmeq v30.2d, v22.2d, v4.2d
+	WORD $0x6ee4e67a // fcmgt v26.2d, v19.2d, v4.2d
+	WORD $0x4e3a1fda // and v26.16b, v30.16b, v26.16b
+	WORD $0x4eba1eb5 // orr v21.16b, v21.16b, v26.16b
+	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
+	WORD $0x6eb5a6b5 // umaxp v21.4s, v21.4s, v21.4s
+	WORD $0x4e083ea8 // umov x8, v21.d[0]
 	CMP $0, R8
 	BNE L3
+	WORD $0x6e63de75 // fmul v21.2d, v19.2d, v3.2d
+	WORD $0x4e618abe // frintn v30.2d, v21.2d
+	WORD $0x4e7ee6b5 // fcmeq v21.2d, v21.2d, v30.2d
+	WORD $0x4e751e94 // bic v20.16b, v20.16b, v21.16b
+	FMOVQ 2080(R17), F21
+	WORD $0x4e341eb4 // and v20.16b, v21.16b, v20.16b
+	WORD $0x4e65d6f7 // fadd v23.2d, v23.2d, v5.2d
+	WORD $0x4ee5d6fe // fsub v30.2d, v23.2d, v5.2d
+	WORD $0x6ee0fbde // fneg v30.2d, v30.2d
+	WORD $0x4e78ce7e // fmla v30.2d, v19.2d, v24.2d
+	WORD $0x4e7cce7e // fmla v30.2d, v19.2d, v28.2d
+	WORD $0x4e7ed738 // fadd v24.2d, v25.2d, v30.2d
+	FMOVQ 880(R17), F25
+	WORD $0x6e79df18 // fmul v24.2d, v24.2d, v25.2d
+	WORD $0x6e78df1c // fmul v28.2d, v24.2d, v24.2d
+	FMOVQ 320(R17), F30
+	FMOVQ 336(R17), F21
+	WORD $0x4e7ecf95 // fmla v21.2d, v28.2d, v30.2d
+	FMOVQ 352(R17), F25
+	WORD $0x4e7cceb9 // fmla v25.2d, v21.2d, v28.2d
+	FMOVQ 368(R17), F21
+	WORD $0x4e7ccf35 // fmla v21.2d, v25.2d, v28.2d
+	FMOVQ 384(R17), F25
+	WORD $0x4e7cceb9 // fmla v25.2d, v21.2d, v28.2d
+	VMOV V24.B16, V21.B16
+	WORD $0x4e79cf95 // fmla v21.2d, v28.2d, v25.2d
+	FMOVQ 400(R17), F25
+	WORD $0x4ef5d735 // fsub v21.2d, v25.2d, v21.2d
+	WORD $0x6e75ff15 // fdiv v21.2d, v24.2d, v21.2d
+	FMOVQ 416(R17), F24
+	FMOVQ 432(R17), F28
+	WORD $0x4e78cebc // fmla v28.2d, v21.2d, v24.2d
+	WORD $0x4f7456f5 // shl v21.2d, v23.2d, #52
+	WORD $0x4ef58795 // add v21.2d, v28.2d, v21.2d
+	WORD $0x4e60e673 // fcmeq v19.2d, v19.2d, v0.2d
+	WORD $0x4eb31f53 // orr v19.16b, v26.16b, v19.16b
+	WORD $0x4ee0fad7 // fabs v23.2d, v22.2d
+	WORD $0x6e751ef3 // bsl v19.16b, v23.16b, v21.16b
+	WORD $0x4e341ed4 // and v20.16b, v22.16b, v20.16b
+	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
 	ADD R7<<3, R2, R8
 	FMOVQ F19, (R8)
 	ADD $2, R7, R7
@@ -6053,121 +6025,121 @@ L3:
 	SUB R0, R7, R7
 	WORD $0x4e080cf3 // dup v19.2d, x7
 	FMOVQ 448(R17), F20
-	WORD $0x4ef43675 // cmgt v21.2d, v19.2d, v20.2d
-	WORD $0x4ef33e93 // cmge v19.2d, v20.2d, v19.2d
+	WORD $0x4ef43673 // cmgt v19.2d, v19.2d, v20.2d
 	ADD R0<<3, R5, R5
-	FMOVQ (R5), F22
-	WORD $0x4e618ad7 // frintn v23.2d, v22.2d
-	WORD $0x4e77e6d7 // fcmeq v23.2d, v22.2d, v23.2d
-	WORD $0x6e61ded8 // fmul v24.2d, v22.2d, v1.2d
-	WORD $0x4e618b19 // frintn v25.2d, v24.2d
-	WORD $0x4e79e718 // fcmeq v24.2d, v24.2d, v25.2d
-	WORD $0x4e781ef8 // bic v24.16b, v23.16b, v24.16b
-	WORD $0x6e671cd7 // bsl v23.16b, v6.16b, v7.16b
-	WORD $0x4e381d06 // and v6.16b, v8.16b, v24.16b
+	FMOVQ (R5), F21
+	WORD $0x4e618ab6 // frintn v22.2d, v21.2d
+	WORD $0x4e76e6b6 // fcmeq v22.2d, v21.2d, v22.2d
+	WORD $0x6ef61ce6 // bif v6.16b, v7.16b, v22.16b
 	ADD R0<<3, R4, R4
 	FMOVQ (R4), F7
-	WORD $0x4e271ee8 // and v8.16b, v23.16b, v7.16b
-	WORD $0x4ee98509 // add v9.2d, v8.2d, v9.2d
-	WORD $0x6f4c0537 // ushr v23.2d, v9.2d, #52
-	WORD $0x4eaa1eea // orr v10.16b, v23.16b, v10.16b
-	WORD $0x4eebd54a // fsub v10.2d, v10.2d, v11.2d
-	WORD $0x4e2c1d29 // and v9.16b, v9.16b, v12.16b
-	WORD $0x4eed8529 // add v9.2d, v9.2d, v13.2d
-	WORD $0x4ee0d52b // fsub v11.2d, v9.2d, v0.2d
-	WORD $0x4e60d529 // fadd v9.2d, v9.2d, v0.2d
-	WORD $0x6e69fd69 // fdiv v9.2d, v11.2d, v9.2d
-	WORD $0x6e69dd2c // fmul v12.2d, v9.2d, v9.2d
-	WORD $0x4e6ecd8f // fmla v15.2d, v12.2d, v14.2d
-	WORD $0x4e6ccdf0 // fmla v16.2d, v15.2d, v12.2d
-	WORD $0x4e6cce11 // fmla v17.2d, v16.2d, v12.2d
-	WORD $0x4e6cce32 // fmla v18.2d, v17.2d, v12.2d
-	FMOVQ 2000(R17), F13
-	WORD $0x4e6cce4d // fmla v13.2d, v18.2d, v12.2d
-	FMOVQ 2016(R17), F14
-	WORD $0x4e6ccdae // fmla v14.2d, v13.2d, v12.2d
-	FMOVQ 2032(R17), F13
-	WORD $0x4e6ccdcd // fmla v13.2d, v14.2d, v12.2d
-	WORD $0x6e62dd2e // fmul v14.2d, v9.2d, v2.2d
-	FMOVQ 2064(R17), F15
-	VMOV V11.B16, V16.B16
-	WORD $0x4e6fcd30 // fmla v16.2d, v9.2d, v15.2d
-	WORD $0x4eebcd30 // fmls v16.2d, v9.2d, v11.2d
-	WORD $0x4ee9d58b // fsub v11.2d, v12.2d, v9.2d
-	WORD $0x4e63cd63 // fmla v3.2d, v11.2d, v3.2d
-	WORD $0x6ee0f9cb // fneg v11.2d, v14.2d
-	WORD $0x4e62cd2b // fmla v11.2d, v9.2d, v2.2d
-	WORD $0x4e63ce0b // fmla v11.2d, v16.2d, v3.2d
-	FMOVQ 2048(R17), F2
-	WORD $0x4e6dcd82 // fmla v2.2d, v12.2d, v13.2d
-	WORD $0x4e62cd2b // fmla v11.2d, v9.2d, v2.2d
-	WORD $0x4e6bd5c2 // fadd v2.2d, v14.2d, v11.2d
-	WORD $0x4e62d542 // fadd v2.2d, v10.2d, v2.2d
-	WORD $0x6e62dec2 // fmul v2.2d, v22.2d, v2.2d
-	WORD $0x4e64d443 // fadd v3.2d, v2.2d, v4.2d
-	WORD $0x4ee4d464 // fsub v4.2d, v3.2d, v4.2d
-	WORD $0x6e6bdec9 // fmul v9.2d, v22.2d, v11.2d
-	WORD $0x6ee0f884 // fneg v4.2d, v4.2d
-	WORD $0x4e6acec4 // fmla v4.2d, v22.2d, v10.2d
-	WORD $0x4e6ecec4 // fmla v4.2d, v22.2d, v14.2d
-	WORD $0x4e64d524 // fadd v4.2d, v9.2d, v4.2d
-	FMOVQ 880(R17), F10
-	WORD $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
-	WORD $0x6e64dc8a // fmul v10.2d, v4.2d, v4.2d
-	FMOVQ 320(R17), F11
-	FMOVQ 336(R17), F12
-	WORD $0x4e6bcd4c // fmla v12.2d, v10.2d, v11.2d
-	FMOVQ 352(R17), F11
-	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
-	FMOVQ 368(R17), F12
-	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
-	FMOVQ 384(R17), F11
-	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
-	VMOV V4.B16, V12.B16
-	WORD $0x4e6bcd4c // fmla v12.2d, v10.2d, v11.2d
-	FMOVQ 400(R17), F10
-	WORD $0x4eecd54a // fsub v10.2d, v10.2d, v12.2d
-	WORD $0x6e6afc84 // fdiv v4.2d, v4.2d, v10.2d
-	FMOVQ 416(R17), F10
-	FMOVQ 432(R17), F11
-	WORD $0x4e6acc8b // fmla v11.2d, v4.2d, v10.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x4ee38563 // add v3.2d, v11.2d, v3.2d
-	FMOVQ 736(R17), F4
-	WORD $0x4ee48504 // add v4.2d, v8.2d, v4.2d
-	FMOVQ 752(R17), F8
-	WORD $0x4ee83484 // cmgt v4.2d, v4.2d, v8.2d
-	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
-	FMOVQ 2096(R17), F8
-	WORD $0x6ee2e502 // fcmgt v2.2d, v8.2d, v2.2d
-	WORD $0x4e221c82 // and v2.16b, v4.16b, v2.16b
-	WORD $0x4ee0f924 // fabs v4.2d, v9.2d
-	WORD $0x6ee4e421 // fcmgt v1.2d, v1.2d, v4.2d
-	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
-	WORD $0x4e65e4e2 // fcmeq v2.2d, v7.2d, v5.2d
-	WORD $0x6ee5e6c4 // fcmgt v4.2d, v22.2d, v5.2d
-	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	WORD $0x4e60e6c0 // fcmeq v0.2d, v22.2d, v0.2d
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
-	WORD $0x4ee0f8e4 // fabs v4.2d, v7.2d
-	WORD $0x6e631c80 // bsl v0.16b, v4.16b, v3.16b
-	WORD $0x4e271cc3 // and v3.16b, v6.16b, v7.16b
-	WORD $0x4ea31c00 // orr v0.16b, v0.16b, v3.16b
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x4e611e61 // bic v1.16b, v19.16b, v1.16b
-	FMOVQ 464(R17), F2
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x4ee1bc21 // addp v1.2d, v1.2d, v1.2d
-	WORD $0x0e023c24 // umov w4, v1.h[0]
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	WORD $0x4ee884c8 // add v8.2d, v6.2d, v8.2d
+	WORD $0x6f4c0517 // ushr v23.2d, v8.2d, #52
+	WORD $0x4ea91ee9 // orr v9.16b, v23.16b, v9.16b
+	WORD $0x4eead529 // fsub v9.2d, v9.2d, v10.2d
+	WORD $0x4e2b1d08 // and v8.16b, v8.16b, v11.16b
+	WORD $0x4eec8508 // add v8.2d, v8.2d, v12.2d
+	WORD $0x4ee0d50a // fsub v10.2d, v8.2d, v0.2d
+	WORD $0x4e60d508 // fadd v8.2d, v8.2d, v0.2d
+	WORD $0x6e68fd48 // fdiv v8.2d, v10.2d, v8.2d
+	WORD $0x6e68dd0b // fmul v11.2d, v8.2d, v8.2d
+	WORD $0x4e6dcd6e // fmla v14.2d, v11.2d, v13.2d
+	WORD $0x4e6bcdcf // fmla v15.2d, v14.2d, v11.2d
+	WORD $0x4e6bcdf0 // fmla v16.2d, v15.2d, v11.2d
+	WORD $0x4e6bce11 // fmla v17.2d, v16.2d, v11.2d
+	WORD $0x4e6bce32 // fmla v18.2d, v17.2d, v11.2d
+	FMOVQ 2000(R17), F12
+	WORD $0x4e6bce4c // fmla v12.2d, v18.2d, v11.2d
+	FMOVQ 2016(R17), F13
+	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
+	WORD $0x6e61dd0c // fmul v12.2d, v8.2d, v1.2d
+	FMOVQ 2048(R17), F14
+	VMOV V10.B16, V15.B16
+	WORD $0x4e6ecd0f // fmla v15.2d, v8.2d, v14.2d
+	WORD $0x4eeacd0f // fmls v15.2d, v8.2d, v10.2d
+	WORD $0x4ee8d56a // fsub v10.2d, v11.2d, v8.2d
+	WORD $0x4e62cd42 // fmla v2.2d, v10.2d, v2.2d
+	WORD $0x6ee0f98a // fneg v10.2d, v12.2d
+	WORD $0x4e61cd0a // fmla v10.2d, v8.2d, v1.2d
+	WORD $0x4e62cdea // fmla v10.2d, v15.2d, v2.2d
+	FMOVQ 2032(R17), F1
+	WORD $0x4e6dcd61 // fmla v1.2d, v11.2d, v13.2d
+	WORD $0x4e61cd0a // fmla v10.2d, v8.2d, v1.2d
+	WORD $0x4e6ad581 // fadd v1.2d, v12.2d, v10.2d
+	WORD $0x4e61d521 // fadd v1.2d, v9.2d, v1.2d
+	WORD $0x6e61dea1 // fmul v1.2d, v21.2d, v1.2d
+	WORD $0x6e6adea2 // fmul v2.2d, v21.2d, v10.2d
+	FMOVQ 640(R17), F8
+	WORD $0x4ee884c6 // add v6.2d, v6.2d, v8.2d
+	FMOVQ 656(R17), F8
+	WORD $0x4ee834c6 // cmgt v6.2d, v6.2d, v8.2d
+	WORD $0x4ee0f828 // fabs v8.2d, v1.2d
+	FMOVQ 2064(R17), F10
+	WORD $0x6ee8e548 // fcmgt v8.2d, v10.2d, v8.2d
+	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	WORD $0x4ee0f848 // fabs v8.2d, v2.2d
+	WORD $0x6ee8e468 // fcmgt v8.2d, v3.2d, v8.2d
+	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	WORD $0x4e64e4e8 // fcmeq v8.2d, v7.2d, v4.2d
+	WORD $0x6ee4e6a4 // fcmgt v4.2d, v21.2d, v4.2d
+	WORD $0x4e241d04 // and v4.16b, v8.16b, v4.16b
+	WORD $0x4ea41cc6 // orr v6.16b, v6.16b, v4.16b
+	WORD $0x4ea61e66 // orr v6.16b, v19.16b, v6.16b
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	FMOVQ 464(R17), F8
+	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	WORD $0x4ee6bcc6 // addp v6.2d, v6.2d, v6.2d
+	WORD $0x0e023cc4 // umov w4, v6.h[0]
 	RBIT R4, R4
 	CLZ R4, R4
 	MOVD $2, R5
 	CMP R5, R4
 	CSEL LT, R4, R5, R4
-	WORD $0x4e080c81 // dup v1.2d, x4
-	WORD $0x4ef43421 // cmgt v1.2d, v1.2d, v20.2d
-	WORD $0x4e751c21 // bic v1.16b, v1.16b, v21.16b
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x4e080c86 // dup v6.2d, x4
+	WORD $0x4ef434c6 // cmgt v6.2d, v6.2d, v20.2d
+	WORD $0x4e731cc6 // bic v6.16b, v6.16b, v19.16b
+	WORD $0x6e63dea3 // fmul v3.2d, v21.2d, v3.2d
+	WORD $0x4e61886a // frintn v10.2d, v3.2d
+	WORD $0x4e6ae463 // fcmeq v3.2d, v3.2d, v10.2d
+	WORD $0x4e631ec3 // bic v3.16b, v22.16b, v3.16b
+	FMOVQ 2080(R17), F10
+	WORD $0x4e231d43 // and v3.16b, v10.16b, v3.16b
+	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	WORD $0x4ee5d425 // fsub v5.2d, v1.2d, v5.2d
+	WORD $0x6ee0f8a5 // fneg v5.2d, v5.2d
+	WORD $0x4e69cea5 // fmla v5.2d, v21.2d, v9.2d
+	WORD $0x4e6ccea5 // fmla v5.2d, v21.2d, v12.2d
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	FMOVQ 880(R17), F5
+	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
+	WORD $0x6e62dc45 // fmul v5.2d, v2.2d, v2.2d
+	FMOVQ 320(R17), F9
+	FMOVQ 336(R17), F10
+	WORD $0x4e69ccaa // fmla v10.2d, v5.2d, v9.2d
+	FMOVQ 352(R17), F9
+	WORD $0x4e65cd49 // fmla v9.2d, v10.2d, v5.2d
+	FMOVQ 368(R17), F10
+	WORD $0x4e65cd2a // fmla v10.2d, v9.2d, v5.2d
+	FMOVQ 384(R17), F9
+	WORD $0x4e65cd49 // fmla v9.2d, v10.2d, v5.2d
+	VMOV V2.B16, V10.B16
+	WORD $0x4e69ccaa // fmla v10.2d, v5.2d, v9.2d
+	FMOVQ 400(R17), F5
+	WORD $0x4eead4a5 // fsub v5.2d, v5.2d, v10.2d
+	WORD $0x6e65fc42 // fdiv v2.2d, v2.2d, v5.2d
+	FMOVQ 416(R17), F5
+	FMOVQ 432(R17), F9
+	WORD $0x4e65cc49 // fmla v9.2d, v2.2d, v5.2d
+	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
+	WORD $0x4ee18521 // add v1.2d, v9.2d, v1.2d
+	WORD $0x4e60e6a0 // fcmeq v0.2d, v21.2d, v0.2d
+	WORD $0x4ea01c80 // orr v0.16b, v4.16b, v0.16b
+	WORD $0x4ee0f8e2 // fabs v2.2d, v7.2d
+	WORD $0x6e611c40 // bsl v0.16b, v2.16b, v1.16b
+	WORD $0x4e231ce1 // and v1.16b, v7.16b, v3.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x4e281cc1 // and v1.16b, v6.16b, v8.16b
 	WORD $0x4ee1bc21 // addp v1.2d, v1.2d, v1.2d
 	LSL $3, R0, R5
 	ADD R0<<3, R3, R3
@@ -6178,7 +6150,7 @@ L3:
 	FMOVQ F0, (R1)
 
 L7:
-	MOVD $112(RSP), R2
+	MOVD $80(RSP), R2
 	FMOVQ F0, (R2)
 	MOVD $0, R5
 	CMP $3, R7
@@ -6267,8 +6239,29 @@ L2:
 	WORD $0x6eaae5b7 // fcmgt v23.4s, v13.4s, v10.4s
 	WORD $0x6eabe5b8 // fcmgt v24.4s, v13.4s, v11.4s
 	WORD $0x6eace5b9 // fcmgt v25.4s, v13.4s, v12.4s
-	WORD $0x6ea1e41a // fcmgt v26.4s, v0.4s, v1.4s
-	WORD $0x6e611c1a // bsl v26.16b, v0.16b, v1.16b
+	WORD $0x6e205a94 // mvn v20.16b, v20.16b
+	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
+	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
+	WORD $0x6e205af7 // mvn v23.16b, v23.16b
+	WORD $0x6e205b18 // mvn v24.16b, v24.16b
+	WORD $0x6e205b39 // mvn v25.16b, v25.16b
+	WORD $0x4eee1e8e // orn v14.16b, v20.16b, v14.16b
+	WORD $0x4eef1eaf // orn v15.16b, v21.16b, v15.16b
+	WORD $0x4ef01ed0 // orn v16.16b, v22.16b, v16.16b
+	WORD $0x4ef11ef1 // orn v17.16b, v23.16b, v17.16b
+	WORD $0x4ef21f12 // orn v18.16b, v24.16b, v18.16b
+	WORD $0x4ef31f33 // orn v19.16b, v25.16b, v19.16b
+	WORD $0x4eb11dce // orr v14.16b, v14.16b, v17.16b
+	WORD $0x4eb21def // orr v15.16b, v15.16b, v18.16b
+	WORD $0x4eb31e10 // orr v16.16b, v16.16b, v19.16b
+	WORD $0x4eb01dce // orr v14.16b, v14.16b, v16.16b
+	WORD $0x4eae1dee // orr v14.16b, v15.16b, v14.16b
+	WORD $0x6eaea5ce // umaxp v14.4s, v14.4s, v14.4s
+	WORD $0x4e083dc7 // umov x7, v14.d[0]
+	CMP $0, R7
+	BNE L1
+	WORD $0x6ea1e40e // fcmgt v14.4s, v0.4s, v1.4s
+	WORD $0x6e611c0e // bsl v14.16b, v0.16b, v1.16b
 	WORD $0x6ea2e401 // fcmgt v1.4s, v0.4s, v2.4s
 	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
 	WORD $0x6ea3e402 // fcmgt v2.4s, v0.4s, v3.4s
@@ -6292,269 +6285,249 @@ L2:
 	WORD $0x6eace40b // fcmgt v11.4s, v0.4s, v12.4s
 	WORD $0x6e6c1c0b // bsl v11.16b, v0.16b, v12.16b
 	FMOVQ 32(R17), F12
-	FMOVQ 48(R17), F27
-	WORD $0x4e2ccf5b // fmla v27.4s, v26.4s, v12.4s
-	FMOVQ 48(R17), F28
-	WORD $0x4e2ccc3c // fmla v28.4s, v1.4s, v12.4s
-	FMOVQ 48(R17), F29
-	WORD $0x4e2ccc5d // fmla v29.4s, v2.4s, v12.4s
-	FMOVQ 48(R17), F30
-	WORD $0x4e2ccc7e // fmla v30.4s, v3.4s, v12.4s
-	FMOVQ 48(R17), F31
-	WORD $0x4e2ccc9f // fmla v31.4s, v4.4s, v12.4s
-	FMOVQ 48(R17), F13
-	WORD $0x4e2cccad // fmla v13.4s, v5.4s, v12.4s
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
-	WORD $0x4eee1e8e // orn v14.16b, v20.16b, v14.16b
-	FMOVQ 48(R17), F20
-	WORD $0x4e2cccd4 // fmla v20.4s, v6.4s, v12.4s
-	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
-	WORD $0x4eef1eaf // orn v15.16b, v21.16b, v15.16b
-	FMOVQ 48(R17), F21
-	WORD $0x4e2cccf5 // fmla v21.4s, v7.4s, v12.4s
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
-	WORD $0x4ef01ed0 // orn v16.16b, v22.16b, v16.16b
-	FMOVQ 48(R17), F22
-	WORD $0x4e2ccd16 // fmla v22.4s, v8.4s, v12.4s
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
-	WORD $0x4ef11ef1 // orn v17.16b, v23.16b, v17.16b
-	FMOVQ 48(R17), F23
-	WORD $0x4e2ccd37 // fmla v23.4s, v9.4s, v12.4s
-	WORD $0x4eb11dce // orr v14.16b, v14.16b, v17.16b
-	FMOVQ 48(R17), F17
-	WORD $0x4e2ccd51 // fmla v17.4s, v10.4s, v12.4s
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	WORD $0x4ef21f12 // orn v18.16b, v24.16b, v18.16b
-	FMOVQ 48(R17), F24
-	WORD $0x4e2ccd78 // fmla v24.4s, v11.4s, v12.4s
-	WORD $0x4eb21def // orr v15.16b, v15.16b, v18.16b
-	FMOVQ 48(R17), F18
-	WORD $0x4eb2d76c // fsub v12.4s, v27.4s, v18.4s
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
-	WORD $0x4ef31f33 // orn v19.16b, v25.16b, v19.16b
-	WORD $0x4eb2d799 // fsub v25.4s, v28.4s, v18.4s
-	WORD $0x4eb31e10 // orr v16.16b, v16.16b, v19.16b
-	WORD $0x4eb2d7b3 // fsub v19.4s, v29.4s, v18.4s
-	WORD $0x4eb01dce // orr v14.16b, v14.16b, v16.16b
-	WORD $0x4eb2d7d0 // fsub v16.4s, v30.4s, v18.4s
-	WORD $0x4eae1dee // orr v14.16b, v15.16b, v14.16b
-	WORD $0x4eb2d7ef // fsub v15.4s, v31.4s, v18.4s
-	WORD $0x6eaea5ce // umaxp v14.4s, v14.4s, v14.4s
-	FMOVQ F14, 16(RSP)
-	FMOVQ 64(R17), F0
-	WORD $0x4e20cd9a // fmla v26.4s, v12.4s, v0.4s
-	FMOVQ 80(R17), F14
-	WORD $0x4e2ecd9a // fmla v26.4s, v12.4s, v14.4s
-	WORD $0x4eb2d5ac // fsub v12.4s, v13.4s, v18.4s
-	WORD $0x4f37577b // shl v27.4s, v27.4s, #23
-	WORD $0x4e20cf21 // fmla v1.4s, v25.4s, v0.4s
-	WORD $0x4e2ecf21 // fmla v1.4s, v25.4s, v14.4s
-	WORD $0x4eb2d699 // fsub v25.4s, v20.4s, v18.4s
-	WORD $0x4f37579c // shl v28.4s, v28.4s, #23
-	WORD $0x4e20ce62 // fmla v2.4s, v19.4s, v0.4s
-	WORD $0x4e2ece62 // fmla v2.4s, v19.4s, v14.4s
-	WORD $0x4eb2d6b3 // fsub v19.4s, v21.4s, v18.4s
-	WORD $0x4f3757bd // shl v29.4s, v29.4s, #23
-	WORD $0x4e20ce03 // fmla v3.4s, v16.4s, v0.4s
-	WORD $0x4e2ece03 // fmla v3.4s, v16.4s, v14.4s
-	WORD $0x4eb2d6d0 // fsub v16.4s, v22.4s, v18.4s
-	WORD $0x4f3757de // shl v30.4s, v30.4s, #23
-	WORD $0x4e20cde4 // fmla v4.4s, v15.4s, v0.4s
-	WORD $0x4e2ecde4 // fmla v4.4s, v15.4s, v14.4s
-	WORD $0x4eb2d6ef // fsub v15.4s, v23.4s, v18.4s
-	WORD $0x4f3757ff // shl v31.4s, v31.4s, #23
-	WORD $0x4e20cd85 // fmla v5.4s, v12.4s, v0.4s
-	WORD $0x4e2ecd85 // fmla v5.4s, v12.4s, v14.4s
-	WORD $0x4eb2d62c // fsub v12.4s, v17.4s, v18.4s
-	WORD $0x4f3755ad // shl v13.4s, v13.4s, #23
-	WORD $0x4e20cf26 // fmla v6.4s, v25.4s, v0.4s
-	WORD $0x4e2ecf26 // fmla v6.4s, v25.4s, v14.4s
-	WORD $0x4eb2d719 // fsub v25.4s, v24.4s, v18.4s
-	WORD $0x4e20ce67 // fmla v7.4s, v19.4s, v0.4s
-	WORD $0x4e20ce08 // fmla v8.4s, v16.4s, v0.4s
-	WORD $0x4e20cde9 // fmla v9.4s, v15.4s, v0.4s
-	WORD $0x4e20cd8a // fmla v10.4s, v12.4s, v0.4s
-	WORD $0x4e20cf2b // fmla v11.4s, v25.4s, v0.4s
-	WORD $0x4e2ece67 // fmla v7.4s, v19.4s, v14.4s
-	WORD $0x4e2ece08 // fmla v8.4s, v16.4s, v14.4s
-	WORD $0x4e2ecde9 // fmla v9.4s, v15.4s, v14.4s
-	WORD $0x4e2ecd8a // fmla v10.4s, v12.4s, v14.4s
-	WORD $0x4e2ecf2b // fmla v11.4s, v25.4s, v14.4s
-	FMOVQ 96(R17), F12
-	FMOVQ 112(R17), F15
-	WORD $0x4e2ccf4f // fmla v15.4s, v26.4s, v12.4s
-	FMOVQ 112(R17), F16
+	FMOVQ 48(R17), F15
+	WORD $0x4e2ccdcf // fmla v15.4s, v14.4s, v12.4s
+	FMOVQ 48(R17), F16
 	WORD $0x4e2ccc30 // fmla v16.4s, v1.4s, v12.4s
-	FMOVQ 112(R17), F19
-	WORD $0x4e2ccc53 // fmla v19.4s, v2.4s, v12.4s
-	FMOVQ 112(R17), F25
-	WORD $0x4e2ccc79 // fmla v25.4s, v3.4s, v12.4s
-	FMOVQ 112(R17), F0
-	WORD $0x4e2ccc80 // fmla v0.4s, v4.4s, v12.4s
-	FMOVQ 128(R17), F14
-	WORD $0x4e3acdee // fmla v14.4s, v15.4s, v26.4s
-	FMOVQ 144(R17), F15
-	WORD $0x4e3acdcf // fmla v15.4s, v14.4s, v26.4s
-	FMOVQ 160(R17), F14
-	WORD $0x4e3acdee // fmla v14.4s, v15.4s, v26.4s
-	FMOVQ 176(R17), F15
-	WORD $0x4e3acdcf // fmla v15.4s, v14.4s, v26.4s
-	FMOVQ 112(R17), F14
-	WORD $0x4e2cccae // fmla v14.4s, v5.4s, v12.4s
-	WORD $0x6e3bddef // fmul v15.4s, v15.4s, v27.4s
-	FMOVQ 112(R17), F26
-	WORD $0x4e2cccda // fmla v26.4s, v6.4s, v12.4s
-	FMOVQ 128(R17), F27
-	WORD $0x4e21ce1b // fmla v27.4s, v16.4s, v1.4s
-	FMOVQ 144(R17), F16
-	WORD $0x4e21cf70 // fmla v16.4s, v27.4s, v1.4s
-	FMOVQ 160(R17), F27
-	WORD $0x4e21ce1b // fmla v27.4s, v16.4s, v1.4s
-	FMOVQ 176(R17), F16
-	WORD $0x4e21cf70 // fmla v16.4s, v27.4s, v1.4s
-	FMOVQ 112(R17), F1
-	WORD $0x4e2ccce1 // fmla v1.4s, v7.4s, v12.4s
-	WORD $0x6e3cde10 // fmul v16.4s, v16.4s, v28.4s
-	FMOVQ 112(R17), F27
-	WORD $0x4e2ccd1b // fmla v27.4s, v8.4s, v12.4s
-	FMOVQ 128(R17), F28
-	WORD $0x4e22ce7c // fmla v28.4s, v19.4s, v2.4s
-	FMOVQ 144(R17), F19
-	WORD $0x4e22cf93 // fmla v19.4s, v28.4s, v2.4s
-	FMOVQ 160(R17), F28
-	WORD $0x4e22ce7c // fmla v28.4s, v19.4s, v2.4s
-	FMOVQ 176(R17), F19
-	WORD $0x4e22cf93 // fmla v19.4s, v28.4s, v2.4s
-	FMOVQ 112(R17), F2
-	WORD $0x4e2ccd22 // fmla v2.4s, v9.4s, v12.4s
-	WORD $0x6e3dde73 // fmul v19.4s, v19.4s, v29.4s
+	FMOVQ 48(R17), F17
+	WORD $0x4e2ccc51 // fmla v17.4s, v2.4s, v12.4s
+	FMOVQ 48(R17), F18
+	WORD $0x4e2ccc72 // fmla v18.4s, v3.4s, v12.4s
+	FMOVQ 48(R17), F19
+	WORD $0x4e2ccc93 // fmla v19.4s, v4.4s, v12.4s
+	FMOVQ 48(R17), F20
+	WORD $0x4e2cccb4 // fmla v20.4s, v5.4s, v12.4s
+	FMOVQ F20, 16(RSP)
+	FMOVQ 48(R17), F21
+	WORD $0x4e2cccd5 // fmla v21.4s, v6.4s, v12.4s
+	FMOVQ 48(R17), F22
+	WORD $0x4e2cccf6 // fmla v22.4s, v7.4s, v12.4s
+	FMOVQ 48(R17), F23
+	WORD $0x4e2ccd17 // fmla v23.4s, v8.4s, v12.4s
+	FMOVQ 48(R17), F24
+	WORD $0x4e2ccd38 // fmla v24.4s, v9.4s, v12.4s
+	FMOVQ 48(R17), F25
+	WORD $0x4e2ccd59 // fmla v25.4s, v10.4s, v12.4s
+	FMOVQ 48(R17), F26
+	WORD $0x4e2ccd7a // fmla v26.4s, v11.4s, v12.4s
+	FMOVQ 48(R17), F27
+	WORD $0x4ebbd5fc // fsub v28.4s, v15.4s, v27.4s
+	WORD $0x4ebbd61d // fsub v29.4s, v16.4s, v27.4s
+	WORD $0x4ebbd63e // fsub v30.4s, v17.4s, v27.4s
+	WORD $0x4ebbd65f // fsub v31.4s, v18.4s, v27.4s
+	WORD $0x4ebbd66c // fsub v12.4s, v19.4s, v27.4s
+	WORD $0x4ebbd68d // fsub v13.4s, v20.4s, v27.4s
+	FMOVQ 64(R17), F0
+	WORD $0x4e20cf8e // fmla v14.4s, v28.4s, v0.4s
+	FMOVQ 80(R17), F20
+	WORD $0x4e34cf8e // fmla v14.4s, v28.4s, v20.4s
+	WORD $0x4ebbd6bc // fsub v28.4s, v21.4s, v27.4s
+	WORD $0x4f3755ef // shl v15.4s, v15.4s, #23
+	WORD $0x4e20cfa1 // fmla v1.4s, v29.4s, v0.4s
+	WORD $0x4e34cfa1 // fmla v1.4s, v29.4s, v20.4s
+	WORD $0x4ebbd6dd // fsub v29.4s, v22.4s, v27.4s
+	WORD $0x4f375610 // shl v16.4s, v16.4s, #23
+	WORD $0x4e20cfc2 // fmla v2.4s, v30.4s, v0.4s
+	WORD $0x4e34cfc2 // fmla v2.4s, v30.4s, v20.4s
+	WORD $0x4ebbd6fe // fsub v30.4s, v23.4s, v27.4s
+	WORD $0x4f375631 // shl v17.4s, v17.4s, #23
+	WORD $0x4e20cfe3 // fmla v3.4s, v31.4s, v0.4s
+	WORD $0x4e34cfe3 // fmla v3.4s, v31.4s, v20.4s
+	WORD $0x4ebbd71f // fsub v31.4s, v24.4s, v27.4s
+	WORD $0x4f375652 // shl v18.4s, v18.4s, #23
+	WORD $0x4e20cd84 // fmla v4.4s, v12.4s, v0.4s
+	WORD $0x4e34cd84 // fmla v4.4s, v12.4s, v20.4s
+	WORD $0x4ebbd72c // fsub v12.4s, v25.4s, v27.4s
+	WORD $0x4f375673 // shl v19.4s, v19.4s, #23
+	WORD $0x4e20cda5 // fmla v5.4s, v13.4s, v0.4s
+	WORD $0x4e34cda5 // fmla v5.4s, v13.4s, v20.4s
+	WORD $0x4ebbd74d // fsub v13.4s, v26.4s, v27.4s
+	WORD $0x4e20cf86 // fmla v6.4s, v28.4s, v0.4s
+	WORD $0x4e20cfa7 // fmla v7.4s, v29.4s, v0.4s
+	WORD $0x4e20cfc8 // fmla v8.4s, v30.4s, v0.4s
+	WORD $0x4e20cfe9 // fmla v9.4s, v31.4s, v0.4s
+	WORD $0x4e20cd8a // fmla v10.4s, v12.4s, v0.4s
+	WORD $0x4e20cdab // fmla v11.4s, v13.4s, v0.4s
+	WORD $0x4e34cf86 // fmla v6.4s, v28.4s, v20.4s
+	WORD $0x4e34cfa7 // fmla v7.4s, v29.4s, v20.4s
+	WORD $0x4e34cfc8 // fmla v8.4s, v30.4s, v20.4s
+	WORD $0x4e34cfe9 // fmla v9.4s, v31.4s, v20.4s
+	WORD $0x4e34cd8a // fmla v10.4s, v12.4s, v20.4s
+	WORD $0x4e34cdab // fmla v11.4s, v13.4s, v20.4s
+	FMOVQ 96(R17), F12
+	FMOVQ 112(R17), F13
+	WORD $0x4e2ccdcd // fmla v13.4s, v14.4s, v12.4s
 	FMOVQ 112(R17), F28
-	WORD $0x4e2ccd5c // fmla v28.4s, v10.4s, v12.4s
-	FMOVQ 128(R17), F29
-	WORD $0x4e23cf3d // fmla v29.4s, v25.4s, v3.4s
-	FMOVQ 144(R17), F25
-	WORD $0x4e23cfb9 // fmla v25.4s, v29.4s, v3.4s
-	FMOVQ 160(R17), F29
-	WORD $0x4e23cf3d // fmla v29.4s, v25.4s, v3.4s
-	FMOVQ 176(R17), F25
-	WORD $0x4e23cfb9 // fmla v25.4s, v29.4s, v3.4s
-	FMOVQ 112(R17), F3
-	WORD $0x4e2ccd63 // fmla v3.4s, v11.4s, v12.4s
-	FMOVQ 128(R17), F29
-	WORD $0x4e24cc1d // fmla v29.4s, v0.4s, v4.4s
-	FMOVQ 128(R17), F0
-	WORD $0x4e25cdc0 // fmla v0.4s, v14.4s, v5.4s
-	FMOVQ 128(R17), F14
-	WORD $0x4e26cf4e // fmla v14.4s, v26.4s, v6.4s
-	FMOVQ 128(R17), F26
-	WORD $0x4e27cc3a // fmla v26.4s, v1.4s, v7.4s
-	FMOVQ 128(R17), F1
-	WORD $0x4e28cf61 // fmla v1.4s, v27.4s, v8.4s
-	FMOVQ 128(R17), F27
-	WORD $0x4e29cc5b // fmla v27.4s, v2.4s, v9.4s
-	FMOVQ 128(R17), F2
-	WORD $0x4e2acf82 // fmla v2.4s, v28.4s, v10.4s
-	FMOVQ 128(R17), F28
-	WORD $0x4e2bcc7c // fmla v28.4s, v3.4s, v11.4s
-	FMOVQ 144(R17), F3
-	WORD $0x4e24cfa3 // fmla v3.4s, v29.4s, v4.4s
-	FMOVQ 144(R17), F29
-	WORD $0x4e25cc1d // fmla v29.4s, v0.4s, v5.4s
-	FMOVQ 144(R17), F0
-	WORD $0x4e26cdc0 // fmla v0.4s, v14.4s, v6.4s
-	FMOVQ 144(R17), F14
-	WORD $0x4e27cf4e // fmla v14.4s, v26.4s, v7.4s
-	FMOVQ 144(R17), F26
-	WORD $0x4e28cc3a // fmla v26.4s, v1.4s, v8.4s
-	FMOVQ 144(R17), F1
-	WORD $0x4e29cf61 // fmla v1.4s, v27.4s, v9.4s
-	FMOVQ 144(R17), F27
-	WORD $0x4e2acc5b // fmla v27.4s, v2.4s, v10.4s
-	FMOVQ 144(R17), F2
-	WORD $0x4e2bcf82 // fmla v2.4s, v28.4s, v11.4s
-	FMOVQ 160(R17), F28
-	WORD $0x4e24cc7c // fmla v28.4s, v3.4s, v4.4s
-	FMOVQ 160(R17), F3
-	WORD $0x4e25cfa3 // fmla v3.4s, v29.4s, v5.4s
-	FMOVQ 160(R17), F29
-	WORD $0x4e26cc1d // fmla v29.4s, v0.4s, v6.4s
-	FMOVQ 160(R17), F0
-	WORD $0x4e27cdc0 // fmla v0.4s, v14.4s, v7.4s
-	FMOVQ 160(R17), F14
-	WORD $0x4e28cf4e // fmla v14.4s, v26.4s, v8.4s
-	FMOVQ 160(R17), F26
-	WORD $0x4e29cc3a // fmla v26.4s, v1.4s, v9.4s
-	FMOVQ 160(R17), F1
-	WORD $0x4e2acf61 // fmla v1.4s, v27.4s, v10.4s
-	FMOVQ 160(R17), F27
-	WORD $0x4e2bcc5b // fmla v27.4s, v2.4s, v11.4s
-	FMOVQ 176(R17), F2
-	WORD $0x4e24cf82 // fmla v2.4s, v28.4s, v4.4s
-	FMOVQ 176(R17), F4
-	WORD $0x4e25cc64 // fmla v4.4s, v3.4s, v5.4s
-	FMOVQ 176(R17), F3
-	WORD $0x4e26cfa3 // fmla v3.4s, v29.4s, v6.4s
-	FMOVQ 176(R17), F5
-	WORD $0x4e27cc05 // fmla v5.4s, v0.4s, v7.4s
-	FMOVQ 176(R17), F0
-	WORD $0x4e28cdc0 // fmla v0.4s, v14.4s, v8.4s
-	FMOVQ 176(R17), F6
-	WORD $0x4e29cf46 // fmla v6.4s, v26.4s, v9.4s
-	FMOVQ 176(R17), F7
-	WORD $0x4e2acc27 // fmla v7.4s, v1.4s, v10.4s
-	FMOVQ 176(R17), F1
-	WORD $0x4e2bcf61 // fmla v1.4s, v27.4s, v11.4s
-	WORD $0x4f375688 // shl v8.4s, v20.4s, #23
-	WORD $0x4f3756a9 // shl v9.4s, v21.4s, #23
-	WORD $0x4f3756ca // shl v10.4s, v22.4s, #23
-	WORD $0x4f3756eb // shl v11.4s, v23.4s, #23
-	WORD $0x4f37562e // shl v14.4s, v17.4s, #23
-	WORD $0x4f375711 // shl v17.4s, v24.4s, #23
-	WORD $0x6e3edf34 // fmul v20.4s, v25.4s, v30.4s
-	WORD $0x6e3fdc42 // fmul v2.4s, v2.4s, v31.4s
-	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
-	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
-	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
-	WORD $0x6e2adc00 // fmul v0.4s, v0.4s, v10.4s
-	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
-	WORD $0x6e2edce7 // fmul v7.4s, v7.4s, v14.4s
-	WORD $0x6e31dc21 // fmul v1.4s, v1.4s, v17.4s
-	FMOVQ 16(RSP), F8
-	WORD $0x4e083d07 // umov x7, v8.d[0]
-	CMP $0, R7
-	BNE L3
-	FMOVQ 528(R17), F8
-	WORD $0x4e28d5e9 // fadd v9.4s, v15.4s, v8.4s
-	WORD $0x4e28d60a // fadd v10.4s, v16.4s, v8.4s
-	WORD $0x4e28d66b // fadd v11.4s, v19.4s, v8.4s
-	WORD $0x4e28d68d // fadd v13.4s, v20.4s, v8.4s
-	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
-	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
-	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
-	WORD $0x6e29fd09 // fdiv v9.4s, v8.4s, v9.4s
-	WORD $0x6e2afd0a // fdiv v10.4s, v8.4s, v10.4s
-	WORD $0x6e2bfd0b // fdiv v11.4s, v8.4s, v11.4s
-	WORD $0x6e2dfd0d // fdiv v13.4s, v8.4s, v13.4s
-	WORD $0x6e22fd02 // fdiv v2.4s, v8.4s, v2.4s
-	WORD $0x6e24fd04 // fdiv v4.4s, v8.4s, v4.4s
-	WORD $0x6e23fd03 // fdiv v3.4s, v8.4s, v3.4s
-	WORD $0x6e25fd05 // fdiv v5.4s, v8.4s, v5.4s
-	WORD $0x6e20fd00 // fdiv v0.4s, v8.4s, v0.4s
-	WORD $0x6e26fd06 // fdiv v6.4s, v8.4s, v6.4s
-	WORD $0x6e27fd07 // fdiv v7.4s, v8.4s, v7.4s
-	WORD $0x6e21fd01 // fdiv v1.4s, v8.4s, v1.4s
+	WORD $0x4e2ccc3c // fmla v28.4s, v1.4s, v12.4s
+	FMOVQ 112(R17), F29
+	WORD $0x4e2ccc5d // fmla v29.4s, v2.4s, v12.4s
+	FMOVQ 112(R17), F30
+	WORD $0x4e2ccc7e // fmla v30.4s, v3.4s, v12.4s
+	FMOVQ 112(R17), F31
+	WORD $0x4e2ccc9f // fmla v31.4s, v4.4s, v12.4s
+	FMOVQ 112(R17), F0
+	WORD $0x4e2ccca0 // fmla v0.4s, v5.4s, v12.4s
+	FMOVQ 128(R17), F20
+	WORD $0x4e2ecdb4 // fmla v20.4s, v13.4s, v14.4s
+	FMOVQ 144(R17), F13
+	WORD $0x4e2ece8d // fmla v13.4s, v20.4s, v14.4s
+	FMOVQ 160(R17), F20
+	WORD $0x4e2ecdb4 // fmla v20.4s, v13.4s, v14.4s
+	FMOVQ 176(R17), F13
+	WORD $0x4e2ece8d // fmla v13.4s, v20.4s, v14.4s
+	FMOVQ 112(R17), F14
+	WORD $0x4e2cccce // fmla v14.4s, v6.4s, v12.4s
+	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
+	FMOVQ 112(R17), F15
+	WORD $0x4e2cccef // fmla v15.4s, v7.4s, v12.4s
+	FMOVQ 560(R17), F20
+	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
+	WORD $0x6e2dfe8d // fdiv v13.4s, v20.4s, v13.4s
 	ADD R6<<2, R2, R7
-	FSTPQ (F9, F10), (R7)
-	FSTPQ (F11, F13), 32(R7)
-	FSTPQ (F2, F4), 64(R7)
-	FSTPQ (F3, F5), 96(R7)
-	FSTPQ (F0, F6), 128(R7)
-	FSTPQ (F7, F1), 160(R7)
+	FMOVQ F13, (R7)
+	FMOVQ 112(R17), F13
+	WORD $0x4e2ccd0d // fmla v13.4s, v8.4s, v12.4s
+	FMOVQ 128(R17), F27
+	WORD $0x4e21cf9b // fmla v27.4s, v28.4s, v1.4s
+	FMOVQ 144(R17), F28
+	WORD $0x4e21cf7c // fmla v28.4s, v27.4s, v1.4s
+	FMOVQ 160(R17), F27
+	WORD $0x4e21cf9b // fmla v27.4s, v28.4s, v1.4s
+	FMOVQ 176(R17), F28
+	WORD $0x4e21cf7c // fmla v28.4s, v27.4s, v1.4s
+	FMOVQ 112(R17), F1
+	WORD $0x4e2ccd21 // fmla v1.4s, v9.4s, v12.4s
+	WORD $0x6e30df90 // fmul v16.4s, v28.4s, v16.4s
+	FMOVQ 112(R17), F27
+	WORD $0x4e2ccd5b // fmla v27.4s, v10.4s, v12.4s
+	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
+	WORD $0x6e30fe90 // fdiv v16.4s, v20.4s, v16.4s
+	FMOVQ F16, 16(R7)
+	FMOVQ 112(R17), F16
+	WORD $0x4e2ccd70 // fmla v16.4s, v11.4s, v12.4s
+	FMOVQ 128(R17), F28
+	WORD $0x4e22cfbc // fmla v28.4s, v29.4s, v2.4s
+	FMOVQ 128(R17), F29
+	WORD $0x4e23cfdd // fmla v29.4s, v30.4s, v3.4s
+	FMOVQ 128(R17), F30
+	WORD $0x4e24cffe // fmla v30.4s, v31.4s, v4.4s
+	FMOVQ 128(R17), F31
+	WORD $0x4e25cc1f // fmla v31.4s, v0.4s, v5.4s
+	FMOVQ 128(R17), F0
+	WORD $0x4e26cdc0 // fmla v0.4s, v14.4s, v6.4s
+	FMOVQ 128(R17), F14
+	WORD $0x4e27cdee // fmla v14.4s, v15.4s, v7.4s
+	FMOVQ 128(R17), F15
+	WORD $0x4e28cdaf // fmla v15.4s, v13.4s, v8.4s
+	FMOVQ 128(R17), F13
+	WORD $0x4e29cc2d // fmla v13.4s, v1.4s, v9.4s
+	FMOVQ 128(R17), F1
+	WORD $0x4e2acf61 // fmla v1.4s, v27.4s, v10.4s
+	FMOVQ 128(R17), F27
+	WORD $0x4e2bce1b // fmla v27.4s, v16.4s, v11.4s
+	FMOVQ 144(R17), F16
+	WORD $0x4e22cf90 // fmla v16.4s, v28.4s, v2.4s
+	FMOVQ 144(R17), F28
+	WORD $0x4e23cfbc // fmla v28.4s, v29.4s, v3.4s
+	FMOVQ 144(R17), F29
+	WORD $0x4e24cfdd // fmla v29.4s, v30.4s, v4.4s
+	FMOVQ 144(R17), F30
+	WORD $0x4e25cffe // fmla v30.4s, v31.4s, v5.4s
+	FMOVQ 144(R17), F31
+	WORD $0x4e26cc1f // fmla v31.4s, v0.4s, v6.4s
+	FMOVQ 144(R17), F0
+	WORD $0x4e27cdc0 // fmla v0.4s, v14.4s, v7.4s
+	FMOVQ 144(R17), F14
+	WORD $0x4e28cdee // fmla v14.4s, v15.4s, v8.4s
+	FMOVQ 144(R17), F15
+	WORD $0x4e29cdaf // fmla v15.4s, v13.4s, v9.4s
+	FMOVQ 144(R17), F13
+	WORD $0x4e2acc2d // fmla v13.4s, v1.4s, v10.4s
+	FMOVQ 144(R17), F1
+	WORD $0x4e2bcf61 // fmla v1.4s, v27.4s, v11.4s
+	FMOVQ 160(R17), F27
+	WORD $0x4e22ce1b // fmla v27.4s, v16.4s, v2.4s
+	FMOVQ 160(R17), F16
+	WORD $0x4e23cf90 // fmla v16.4s, v28.4s, v3.4s
+	FMOVQ 160(R17), F28
+	WORD $0x4e24cfbc // fmla v28.4s, v29.4s, v4.4s
+	FMOVQ 160(R17), F29
+	WORD $0x4e25cfdd // fmla v29.4s, v30.4s, v5.4s
+	FMOVQ 160(R17), F30
+	WORD $0x4e26cffe // fmla v30.4s, v31.4s, v6.4s
+	FMOVQ 160(R17), F31
+	WORD $0x4e27cc1f // fmla v31.4s, v0.4s, v7.4s
+	FMOVQ 160(R17), F0
+	WORD $0x4e28cdc0 // fmla v0.4s, v14.4s, v8.4s
+	FMOVQ 160(R17), F14
+	WORD $0x4e29cdee // fmla v14.4s, v15.4s, v9.4s
+	FMOVQ 160(R17), F15
+	WORD $0x4e2acdaf // fmla v15.4s, v13.4s, v10.4s
+	FMOVQ 160(R17), F13
+	WORD $0x4e2bcc2d // fmla v13.4s, v1.4s, v11.4s
+	FMOVQ 176(R17), F1
+	WORD $0x4e22cf61 // fmla v1.4s, v27.4s, v2.4s
+	FMOVQ 176(R17), F2
+	WORD $0x4e23ce02 // fmla v2.4s, v16.4s, v3.4s
+	FMOVQ 176(R17), F3
+	WORD $0x4e24cf83 // fmla v3.4s, v28.4s, v4.4s
+	FMOVQ 176(R17), F4
+	WORD $0x4e25cfa4 // fmla v4.4s, v29.4s, v5.4s
+	FMOVQ 176(R17), F5
+	WORD $0x4e26cfc5 // fmla v5.4s, v30.4s, v6.4s
+	FMOVQ 176(R17), F6
+	WORD $0x4e27cfe6 // fmla v6.4s, v31.4s, v7.4s
+	FMOVQ 176(R17), F7
+	WORD $0x4e28cc07 // fmla v7.4s, v0.4s, v8.4s
+	FMOVQ 176(R17), F0
+	WORD $0x4e29cdc0 // fmla v0.4s, v14.4s, v9.4s
+	FMOVQ 176(R17), F8
+	WORD $0x4e2acde8 // fmla v8.4s, v15.4s, v10.4s
+	FMOVQ 176(R17), F9
+	WORD $0x4e2bcda9 // fmla v9.4s, v13.4s, v11.4s
+	FMOVQ 16(RSP), F10
+	WORD $0x4f37554a // shl v10.4s, v10.4s, #23
+	WORD $0x4f3756ab // shl v11.4s, v21.4s, #23
+	WORD $0x4f3756cd // shl v13.4s, v22.4s, #23
+	WORD $0x4f3756ee // shl v14.4s, v23.4s, #23
+	WORD $0x4f37570f // shl v15.4s, v24.4s, #23
+	WORD $0x4f375730 // shl v16.4s, v25.4s, #23
+	WORD $0x4f375755 // shl v21.4s, v26.4s, #23
+	WORD $0x6e31dc21 // fmul v1.4s, v1.4s, v17.4s
+	WORD $0x6e32dc42 // fmul v2.4s, v2.4s, v18.4s
+	WORD $0x6e33dc63 // fmul v3.4s, v3.4s, v19.4s
+	WORD $0x6e2adc84 // fmul v4.4s, v4.4s, v10.4s
+	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
+	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
+	WORD $0x6e2edce7 // fmul v7.4s, v7.4s, v14.4s
+	WORD $0x6e2fdc00 // fmul v0.4s, v0.4s, v15.4s
+	WORD $0x6e30dd08 // fmul v8.4s, v8.4s, v16.4s
+	WORD $0x6e35dd29 // fmul v9.4s, v9.4s, v21.4s
+	WORD $0x4e34d421 // fadd v1.4s, v1.4s, v20.4s
+	WORD $0x4e34d442 // fadd v2.4s, v2.4s, v20.4s
+	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
+	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
+	WORD $0x4e34d4a5 // fadd v5.4s, v5.4s, v20.4s
+	WORD $0x4e34d4c6 // fadd v6.4s, v6.4s, v20.4s
+	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
+	WORD $0x4e34d400 // fadd v0.4s, v0.4s, v20.4s
+	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
+	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
+	WORD $0x6e21fe81 // fdiv v1.4s, v20.4s, v1.4s
+	WORD $0x6e22fe82 // fdiv v2.4s, v20.4s, v2.4s
+	WORD $0x6e23fe83 // fdiv v3.4s, v20.4s, v3.4s
+	WORD $0x6e24fe84 // fdiv v4.4s, v20.4s, v4.4s
+	WORD $0x6e25fe85 // fdiv v5.4s, v20.4s, v5.4s
+	WORD $0x6e26fe86 // fdiv v6.4s, v20.4s, v6.4s
+	WORD $0x6e27fe87 // fdiv v7.4s, v20.4s, v7.4s
+	WORD $0x6e20fe80 // fdiv v0.4s, v20.4s, v0.4s
+	WORD $0x6e28fe88 // fdiv v8.4s, v20.4s, v8.4s
+	WORD $0x6e29fe89 // fdiv v9.4s, v20.4s, v9.4s
+	FSTPQ (F1, F2), 32(R7)
+	FSTPQ (F3, F4), 64(R7)
+	FSTPQ (F5, F6), 96(R7)
+	FSTPQ (F7, F0), 128(R7)
+	FSTPQ (F8, F9), 160(R7)
 	ADD $48, R6, R6
 	FMOVQ 0(R17), F0
 	CMP R1, R6
@@ -6563,7 +6536,7 @@ L2:
 L1:
 	ADD $-3, R0, R1
 	FMOVQ 48(R17), F1
-	FMOVQ 528(R17), F2
+	FMOVQ 560(R17), F2
 	FMOVQ 16(R17), F3
 	FMOVQ 32(R17), F4
 	FMOVQ 64(R17), F5
@@ -6575,53 +6548,53 @@ L1:
 	FMOVQ 160(R17), F11
 	FMOVQ 176(R17), F12
 	CMP R1, R6
-	BGE L4
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L5:
+L4:
 	// 1 chain
 	// dst[i] = 1 / (1 + T(math.Exp(float64(-x[i]))))
 	ADD R6<<2, R4, R7
 	FMOVQ (R7), F13
 	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
 	WORD $0x6eade46e // fcmgt v14.4s, v3.4s, v13.4s
-	WORD $0x6eade40f // fcmgt v15.4s, v0.4s, v13.4s
-	WORD $0x6e6d1c0f // bsl v15.16b, v0.16b, v13.16b
-	VMOV V1.B16, V13.B16
-	WORD $0x4e24cded // fmla v13.4s, v15.4s, v4.4s
-	WORD $0x4ea1d5b0 // fsub v16.4s, v13.4s, v1.4s
-	WORD $0x4e25ce0f // fmla v15.4s, v16.4s, v5.4s
-	WORD $0x4e26ce0f // fmla v15.4s, v16.4s, v6.4s
-	VMOV V8.B16, V16.B16
-	WORD $0x4e27cdf0 // fmla v16.4s, v15.4s, v7.4s
-	VMOV V9.B16, V17.B16
-	WORD $0x4e2fce11 // fmla v17.4s, v16.4s, v15.4s
-	VMOV V10.B16, V16.B16
-	WORD $0x4e2fce30 // fmla v16.4s, v17.4s, v15.4s
-	VMOV V11.B16, V17.B16
-	WORD $0x4e2fce11 // fmla v17.4s, v16.4s, v15.4s
-	VMOV V12.B16, V16.B16
-	WORD $0x4e2fce30 // fmla v16.4s, v17.4s, v15.4s
-	WORD $0x4f3755ad // shl v13.4s, v13.4s, #23
-	WORD $0x6e2dde0d // fmul v13.4s, v16.4s, v13.4s
 	WORD $0x6e2059ce // mvn v14.16b, v14.16b
 	WORD $0x6eaea5ce // umaxp v14.4s, v14.4s, v14.4s
 	WORD $0x4e083dc7 // umov x7, v14.d[0]
 	CMP $0, R7
-	BNE L4
+	BNE L3
+	WORD $0x6eade40e // fcmgt v14.4s, v0.4s, v13.4s
+	WORD $0x6e6d1c0e // bsl v14.16b, v0.16b, v13.16b
+	VMOV V1.B16, V13.B16
+	WORD $0x4e24cdcd // fmla v13.4s, v14.4s, v4.4s
+	WORD $0x4ea1d5af // fsub v15.4s, v13.4s, v1.4s
+	WORD $0x4e25cdee // fmla v14.4s, v15.4s, v5.4s
+	WORD $0x4e26cdee // fmla v14.4s, v15.4s, v6.4s
+	VMOV V8.B16, V15.B16
+	WORD $0x4e27cdcf // fmla v15.4s, v14.4s, v7.4s
+	VMOV V9.B16, V16.B16
+	WORD $0x4e2ecdf0 // fmla v16.4s, v15.4s, v14.4s
+	VMOV V10.B16, V15.B16
+	WORD $0x4e2ece0f // fmla v15.4s, v16.4s, v14.4s
+	VMOV V11.B16, V16.B16
+	WORD $0x4e2ecdf0 // fmla v16.4s, v15.4s, v14.4s
+	VMOV V12.B16, V15.B16
+	WORD $0x4e2ece0f // fmla v15.4s, v16.4s, v14.4s
+	WORD $0x4f3755ad // shl v13.4s, v13.4s, #23
+	WORD $0x6e2ddded // fmul v13.4s, v15.4s, v13.4s
 	WORD $0x4e22d5ad // fadd v13.4s, v13.4s, v2.4s
 	WORD $0x6e2dfc4d // fdiv v13.4s, v2.4s, v13.4s
 	ADD R6<<2, R2, R7
 	FMOVQ F13, (R7)
 	ADD $4, R6, R6
 	CMP R1, R6
-	BLT L5
+	BLT L4
 
-L4:
+L3:
 	MOVD R6, R1
 	CMP R0, R6
-	BGE L6
+	BGE L5
 	// tail
 	ADD $-4, R0, R0
 	CMP R0, R6
@@ -6636,49 +6609,49 @@ L4:
 	FMOVQ (R4), F16
 	WORD $0x6ea0fa10 // fneg v16.4s, v16.4s
 	WORD $0x6eb0e463 // fcmgt v3.4s, v3.4s, v16.4s
-	WORD $0x6eb0e411 // fcmgt v17.4s, v0.4s, v16.4s
-	WORD $0x6e701c11 // bsl v17.16b, v0.16b, v16.16b
-	VMOV V1.B16, V0.B16
-	WORD $0x4e24ce20 // fmla v0.4s, v17.4s, v4.4s
-	WORD $0x4ea1d401 // fsub v1.4s, v0.4s, v1.4s
-	WORD $0x4e25cc31 // fmla v17.4s, v1.4s, v5.4s
-	WORD $0x4e26cc31 // fmla v17.4s, v1.4s, v6.4s
-	WORD $0x4e27ce28 // fmla v8.4s, v17.4s, v7.4s
-	WORD $0x4e31cd09 // fmla v9.4s, v8.4s, v17.4s
-	WORD $0x4e31cd2a // fmla v10.4s, v9.4s, v17.4s
-	WORD $0x4e31cd4b // fmla v11.4s, v10.4s, v17.4s
-	WORD $0x4e31cd6c // fmla v12.4s, v11.4s, v17.4s
-	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
-	WORD $0x6e20dd80 // fmul v0.4s, v12.4s, v0.4s
-	WORD $0x4e631da1 // bic v1.16b, v13.16b, v3.16b
-	FMOVQ 208(R17), F3
-	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
-	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
-	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
-	WORD $0x0e023c24 // umov w4, v1.h[0]
+	WORD $0x4e631da3 // bic v3.16b, v13.16b, v3.16b
+	FMOVQ 208(R17), F13
+	WORD $0x4e2d1c63 // and v3.16b, v3.16b, v13.16b
+	WORD $0x4ea3bc63 // addp v3.4s, v3.4s, v3.4s
+	WORD $0x4ea3bc63 // addp v3.4s, v3.4s, v3.4s
+	WORD $0x0e023c64 // umov w4, v3.h[0]
 	RBIT R4, R4
 	CLZ R4, R4
 	MOVD $4, R6
 	CMP R6, R4
 	CSEL LT, R4, R6, R4
 	MOVW R4, R6
-	WORD $0x4e040cc1 // dup v1.4s, w6
-	WORD $0x4eae3421 // cmgt v1.4s, v1.4s, v14.4s
-	WORD $0x4e6f1c21 // bic v1.16b, v1.16b, v15.16b
+	WORD $0x4e040cc3 // dup v3.4s, w6
+	WORD $0x4eae3463 // cmgt v3.4s, v3.4s, v14.4s
+	WORD $0x4e6f1c63 // bic v3.16b, v3.16b, v15.16b
+	WORD $0x6eb0e40e // fcmgt v14.4s, v0.4s, v16.4s
+	WORD $0x6e701c0e // bsl v14.16b, v0.16b, v16.16b
+	VMOV V1.B16, V0.B16
+	WORD $0x4e24cdc0 // fmla v0.4s, v14.4s, v4.4s
+	WORD $0x4ea1d401 // fsub v1.4s, v0.4s, v1.4s
+	WORD $0x4e25cc2e // fmla v14.4s, v1.4s, v5.4s
+	WORD $0x4e26cc2e // fmla v14.4s, v1.4s, v6.4s
+	WORD $0x4e27cdc8 // fmla v8.4s, v14.4s, v7.4s
+	WORD $0x4e2ecd09 // fmla v9.4s, v8.4s, v14.4s
+	WORD $0x4e2ecd2a // fmla v10.4s, v9.4s, v14.4s
+	WORD $0x4e2ecd4b // fmla v11.4s, v10.4s, v14.4s
+	WORD $0x4e2ecd6c // fmla v12.4s, v11.4s, v14.4s
+	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
+	WORD $0x6e20dd80 // fmul v0.4s, v12.4s, v0.4s
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	WORD $0x6e20fc40 // fdiv v0.4s, v2.4s, v0.4s
-	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	WORD $0x4e2d1c61 // and v1.16b, v3.16b, v13.16b
 	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
 	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
 	LSL $2, R0, R6
 	ADD R0<<2, R3, R3
 	WORD $0x0e023c27 // umov w7, v1.h[0]
 	CMP $15, R7
-	BNE L8
+	BNE L7
 	ADD R6, R2, R1
 	FMOVQ F0, (R1)
 
-L8:
+L7:
 	MOVD $32(RSP), R2
 	FMOVQ F0, (R2)
 	MOVD $0, R6
@@ -6692,9 +6665,9 @@ L8:
 	ADD R3, R5, R3
 	WORD $0x0e013c05 // umov w5, v0.b[0]
 	CMP R5, R6
-	BGE L10
+	BGE L9
 
-L11:
+L10:
 	// store lane by lane
 	RBIT R7, R1
 	CLZ R1, R1
@@ -6705,21 +6678,17 @@ L11:
 	ADD $-1, R7, R1
 	AND R1, R7, R7
 	CMP R5, R6
-	BLT L11
+	BLT L10
 
-L10:
+L9:
 	ADD R4, R0, R1
 
-L6:
+L5:
 	MOVD R1, done+32(FP)
 	RET
 
-L3:
-	FMOVQ 0(R17), F0
-	B L1
-
 // func kerngen_Sigmoid_1float64_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
-TEXT ·kerngen_Sigmoid_1float64_neon_c8(SB), $56-40
+TEXT ·kerngen_Sigmoid_1float64_neon_c8(SB), $24-40
 	// line 63 in 8 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
@@ -6731,7 +6700,7 @@ TEXT ·kerngen_Sigmoid_1float64_neon_c8(SB), $56-40
 	MOVD dst_3+24(FP), R5
 	ADD R2<<3, R5, R2
 	MOVD $0, R6
-	FMOVQ 224(R17), F0
+	FMOVQ 240(R17), F0
 	CMP R1, R6
 	BGE L1
 	NOP
@@ -6753,7 +6722,7 @@ L2:
 	FLDPQ 96(R7), (F7, F8)
 	WORD $0x6ee0f8e7 // fneg v7.2d, v7.2d
 	WORD $0x6ee0f908 // fneg v8.2d, v8.2d
-	FMOVQ 240(R17), F9
+	FMOVQ 224(R17), F9
 	WORD $0x6ee1e52a // fcmgt v10.2d, v9.2d, v1.2d
 	WORD $0x6ee2e52b // fcmgt v11.2d, v9.2d, v2.2d
 	WORD $0x6ee3e52c // fcmgt v12.2d, v9.2d, v3.2d
@@ -6762,8 +6731,23 @@ L2:
 	WORD $0x6ee6e52f // fcmgt v15.2d, v9.2d, v6.2d
 	WORD $0x6ee7e530 // fcmgt v16.2d, v9.2d, v7.2d
 	WORD $0x6ee8e531 // fcmgt v17.2d, v9.2d, v8.2d
-	WORD $0x6ee1e412 // fcmgt v18.2d, v0.2d, v1.2d
-	WORD $0x6e611c12 // bsl v18.16b, v0.16b, v1.16b
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x6e205a31 // mvn v17.16b, v17.16b
+	WORD $0x4eea1dca // orn v10.16b, v14.16b, v10.16b
+	WORD $0x4eeb1deb // orn v11.16b, v15.16b, v11.16b
+	WORD $0x4eec1e0c // orn v12.16b, v16.16b, v12.16b
+	WORD $0x4eed1e2d // orn v13.16b, v17.16b, v13.16b
+	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
+	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
+	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
+	WORD $0x6eaaa54a // umaxp v10.4s, v10.4s, v10.4s
+	WORD $0x4e083d47 // umov x7, v10.d[0]
+	CMP $0, R7
+	BNE L1
+	WORD $0x6ee1e40a // fcmgt v10.2d, v0.2d, v1.2d
+	WORD $0x6e611c0a // bsl v10.16b, v0.16b, v1.16b
 	WORD $0x6ee2e401 // fcmgt v1.2d, v0.2d, v2.2d
 	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
 	WORD $0x6ee3e402 // fcmgt v2.2d, v0.2d, v3.2d
@@ -6779,239 +6763,220 @@ L2:
 	WORD $0x6ee8e407 // fcmgt v7.2d, v0.2d, v8.2d
 	WORD $0x6e681c07 // bsl v7.16b, v0.16b, v8.16b
 	FMOVQ 256(R17), F8
+	FMOVQ 272(R17), F11
+	WORD $0x4e68cd4b // fmla v11.2d, v10.2d, v8.2d
+	FMOVQ 272(R17), F12
+	WORD $0x4e68cc2c // fmla v12.2d, v1.2d, v8.2d
+	FMOVQ 272(R17), F13
+	WORD $0x4e68cc4d // fmla v13.2d, v2.2d, v8.2d
+	FMOVQ 272(R17), F14
+	WORD $0x4e68cc6e // fmla v14.2d, v3.2d, v8.2d
+	FMOVQ 272(R17), F15
+	WORD $0x4e68cc8f // fmla v15.2d, v4.2d, v8.2d
+	FMOVQ 272(R17), F16
+	WORD $0x4e68ccb0 // fmla v16.2d, v5.2d, v8.2d
+	FMOVQ 272(R17), F17
+	WORD $0x4e68ccd1 // fmla v17.2d, v6.2d, v8.2d
+	FMOVQ 272(R17), F18
+	WORD $0x4e68ccf2 // fmla v18.2d, v7.2d, v8.2d
 	FMOVQ 272(R17), F19
-	WORD $0x4e68ce53 // fmla v19.2d, v18.2d, v8.2d
-	FMOVQ 272(R17), F20
-	WORD $0x4e68cc34 // fmla v20.2d, v1.2d, v8.2d
-	FMOVQ 272(R17), F21
-	WORD $0x4e68cc55 // fmla v21.2d, v2.2d, v8.2d
-	FMOVQ 272(R17), F22
-	WORD $0x4e68cc76 // fmla v22.2d, v3.2d, v8.2d
-	FMOVQ 272(R17), F23
-	WORD $0x4e68cc97 // fmla v23.2d, v4.2d, v8.2d
-	FMOVQ 272(R17), F24
-	WORD $0x4e68ccb8 // fmla v24.2d, v5.2d, v8.2d
-	FMOVQ 272(R17), F25
-	WORD $0x4e68ccd9 // fmla v25.2d, v6.2d, v8.2d
-	FMOVQ 272(R17), F26
-	WORD $0x4e68ccfa // fmla v26.2d, v7.2d, v8.2d
-	FMOVQ F26, 16(RSP)
-	FMOVQ 272(R17), F27
-	WORD $0x4efbd67c // fsub v28.2d, v19.2d, v27.2d
-	WORD $0x4efbd69d // fsub v29.2d, v20.2d, v27.2d
-	WORD $0x4efbd6be // fsub v30.2d, v21.2d, v27.2d
-	WORD $0x4efbd6df // fsub v31.2d, v22.2d, v27.2d
-	WORD $0x4efbd6e8 // fsub v8.2d, v23.2d, v27.2d
-	WORD $0x4efbd709 // fsub v9.2d, v24.2d, v27.2d
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x4eea1dca // orn v10.16b, v14.16b, v10.16b
-	WORD $0x4efbd72e // fsub v14.2d, v25.2d, v27.2d
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	WORD $0x4eeb1deb // orn v11.16b, v15.16b, v11.16b
-	WORD $0x4efbd74f // fsub v15.2d, v26.2d, v27.2d
-	FMOVQ 288(R17), F27
-	WORD $0x4e7bcf92 // fmla v18.2d, v28.2d, v27.2d
-	WORD $0x4e7bcfa1 // fmla v1.2d, v29.2d, v27.2d
-	WORD $0x4e7bcfc2 // fmla v2.2d, v30.2d, v27.2d
-	WORD $0x4e7bcfe3 // fmla v3.2d, v31.2d, v27.2d
-	WORD $0x4e7bcd04 // fmla v4.2d, v8.2d, v27.2d
-	WORD $0x4e7bcd25 // fmla v5.2d, v9.2d, v27.2d
-	WORD $0x4e7bcdc6 // fmla v6.2d, v14.2d, v27.2d
-	WORD $0x4e7bcde7 // fmla v7.2d, v15.2d, v27.2d
-	FMOVQ 304(R17), F27
-	WORD $0x4e7bcf92 // fmla v18.2d, v28.2d, v27.2d
-	WORD $0x4e7bcfa1 // fmla v1.2d, v29.2d, v27.2d
-	WORD $0x4e7bcfc2 // fmla v2.2d, v30.2d, v27.2d
-	WORD $0x4e7bcfe3 // fmla v3.2d, v31.2d, v27.2d
-	WORD $0x4e7bcd04 // fmla v4.2d, v8.2d, v27.2d
-	WORD $0x4e7bcd25 // fmla v5.2d, v9.2d, v27.2d
-	WORD $0x4e7bcdc6 // fmla v6.2d, v14.2d, v27.2d
-	WORD $0x4e7bcde7 // fmla v7.2d, v15.2d, v27.2d
-	WORD $0x6e72de48 // fmul v8.2d, v18.2d, v18.2d
-	WORD $0x6e61dc29 // fmul v9.2d, v1.2d, v1.2d
-	WORD $0x6e62dc4e // fmul v14.2d, v2.2d, v2.2d
-	WORD $0x6e63dc6f // fmul v15.2d, v3.2d, v3.2d
-	WORD $0x6e64dc9c // fmul v28.2d, v4.2d, v4.2d
-	WORD $0x6e65dcbd // fmul v29.2d, v5.2d, v5.2d
-	WORD $0x6e66dcde // fmul v30.2d, v6.2d, v6.2d
-	WORD $0x6e67dcff // fmul v31.2d, v7.2d, v7.2d
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x4eec1e0c // orn v12.16b, v16.16b, v12.16b
-	FMOVQ 320(R17), F16
-	FMOVQ 336(R17), F27
-	WORD $0x4e70cd1b // fmla v27.2d, v8.2d, v16.2d
-	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
-	FMOVQ 336(R17), F12
-	WORD $0x4e70cd2c // fmla v12.2d, v9.2d, v16.2d
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD $0x4eed1e2d // orn v13.16b, v17.16b, v13.16b
-	FMOVQ 336(R17), F17
-	WORD $0x4e70cdd1 // fmla v17.2d, v14.2d, v16.2d
-	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
-	FMOVQ 336(R17), F13
-	WORD $0x4e70cded // fmla v13.2d, v15.2d, v16.2d
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	FMOVQ 336(R17), F11
-	WORD $0x4e70cf8b // fmla v11.2d, v28.2d, v16.2d
-	WORD $0x6eaaa54a // umaxp v10.4s, v10.4s, v10.4s
-	FMOVQ F10, 32(RSP)
-	FMOVQ 352(R17), F0
-	WORD $0x4e68cf60 // fmla v0.2d, v27.2d, v8.2d
-	FMOVQ 368(R17), F27
-	WORD $0x4e68cc1b // fmla v27.2d, v0.2d, v8.2d
-	FMOVQ 384(R17), F0
-	WORD $0x4e68cf60 // fmla v0.2d, v27.2d, v8.2d
-	VMOV V18.B16, V27.B16
-	WORD $0x4e60cd1b // fmla v27.2d, v8.2d, v0.2d
-	FMOVQ 336(R17), F0
-	WORD $0x4e70cfa0 // fmla v0.2d, v29.2d, v16.2d
-	FMOVQ 400(R17), F8
-	WORD $0x4efbd51b // fsub v27.2d, v8.2d, v27.2d
-	WORD $0x6e7bfe52 // fdiv v18.2d, v18.2d, v27.2d
-	FMOVQ 336(R17), F27
-	WORD $0x4e70cfdb // fmla v27.2d, v30.2d, v16.2d
-	FMOVQ 416(R17), F10
-	FMOVQ 432(R17), F26
-	WORD $0x4e6ace5a // fmla v26.2d, v18.2d, v10.2d
-	WORD $0x4f745672 // shl v18.2d, v19.2d, #52
-	WORD $0x6e72df52 // fmul v18.2d, v26.2d, v18.2d
+	WORD $0x4ef3d574 // fsub v20.2d, v11.2d, v19.2d
+	WORD $0x4ef3d595 // fsub v21.2d, v12.2d, v19.2d
+	WORD $0x4ef3d5b6 // fsub v22.2d, v13.2d, v19.2d
+	WORD $0x4ef3d5d7 // fsub v23.2d, v14.2d, v19.2d
+	WORD $0x4ef3d5f8 // fsub v24.2d, v15.2d, v19.2d
+	WORD $0x4ef3d619 // fsub v25.2d, v16.2d, v19.2d
+	WORD $0x4ef3d63a // fsub v26.2d, v17.2d, v19.2d
+	WORD $0x4ef3d65b // fsub v27.2d, v18.2d, v19.2d
+	FMOVQ 288(R17), F28
+	WORD $0x4e7cce8a // fmla v10.2d, v20.2d, v28.2d
+	WORD $0x4e7ccea1 // fmla v1.2d, v21.2d, v28.2d
+	WORD $0x4e7ccec2 // fmla v2.2d, v22.2d, v28.2d
+	WORD $0x4e7ccee3 // fmla v3.2d, v23.2d, v28.2d
+	WORD $0x4e7ccf04 // fmla v4.2d, v24.2d, v28.2d
+	WORD $0x4e7ccf25 // fmla v5.2d, v25.2d, v28.2d
+	WORD $0x4e7ccf46 // fmla v6.2d, v26.2d, v28.2d
+	WORD $0x4e7ccf67 // fmla v7.2d, v27.2d, v28.2d
+	FMOVQ 304(R17), F29
+	WORD $0x4e7dce8a // fmla v10.2d, v20.2d, v29.2d
+	WORD $0x4e7dcea1 // fmla v1.2d, v21.2d, v29.2d
+	WORD $0x4e7dcec2 // fmla v2.2d, v22.2d, v29.2d
+	WORD $0x4e7dcee3 // fmla v3.2d, v23.2d, v29.2d
+	WORD $0x4e7dcf04 // fmla v4.2d, v24.2d, v29.2d
+	WORD $0x4e7dcf25 // fmla v5.2d, v25.2d, v29.2d
+	WORD $0x4e7dcf46 // fmla v6.2d, v26.2d, v29.2d
+	WORD $0x4e7dcf67 // fmla v7.2d, v27.2d, v29.2d
+	WORD $0x6e6add54 // fmul v20.2d, v10.2d, v10.2d
+	WORD $0x6e61dc35 // fmul v21.2d, v1.2d, v1.2d
+	WORD $0x6e62dc56 // fmul v22.2d, v2.2d, v2.2d
+	WORD $0x6e63dc77 // fmul v23.2d, v3.2d, v3.2d
+	WORD $0x6e64dc98 // fmul v24.2d, v4.2d, v4.2d
+	WORD $0x6e65dcb9 // fmul v25.2d, v5.2d, v5.2d
+	WORD $0x6e66dcda // fmul v26.2d, v6.2d, v6.2d
+	WORD $0x6e67dcfb // fmul v27.2d, v7.2d, v7.2d
+	FMOVQ 320(R17), F30
+	FMOVQ 336(R17), F31
+	WORD $0x4e7ece9f // fmla v31.2d, v20.2d, v30.2d
+	FMOVQ 336(R17), F8
+	WORD $0x4e7ecea8 // fmla v8.2d, v21.2d, v30.2d
+	FMOVQ 336(R17), F9
+	WORD $0x4e7ecec9 // fmla v9.2d, v22.2d, v30.2d
 	FMOVQ 336(R17), F19
-	WORD $0x4e70cff3 // fmla v19.2d, v31.2d, v16.2d
-	FMOVQ 352(R17), F26
-	WORD $0x4e69cd9a // fmla v26.2d, v12.2d, v9.2d
-	FMOVQ 352(R17), F12
-	WORD $0x4e6ece2c // fmla v12.2d, v17.2d, v14.2d
-	FMOVQ 352(R17), F17
-	WORD $0x4e6fcdb1 // fmla v17.2d, v13.2d, v15.2d
-	FMOVQ 352(R17), F13
-	WORD $0x4e7ccd6d // fmla v13.2d, v11.2d, v28.2d
-	FMOVQ 352(R17), F11
-	WORD $0x4e7dcc0b // fmla v11.2d, v0.2d, v29.2d
+	WORD $0x4e7ecef3 // fmla v19.2d, v23.2d, v30.2d
+	FMOVQ 336(R17), F28
+	WORD $0x4e7ecf1c // fmla v28.2d, v24.2d, v30.2d
+	FMOVQ 336(R17), F29
+	WORD $0x4e7ecf3d // fmla v29.2d, v25.2d, v30.2d
 	FMOVQ 352(R17), F0
-	WORD $0x4e7ecf60 // fmla v0.2d, v27.2d, v30.2d
-	FMOVQ 352(R17), F27
-	WORD $0x4e7fce7b // fmla v27.2d, v19.2d, v31.2d
+	WORD $0x4e74cfe0 // fmla v0.2d, v31.2d, v20.2d
+	FMOVQ 368(R17), F31
+	WORD $0x4e74cc1f // fmla v31.2d, v0.2d, v20.2d
+	FMOVQ 384(R17), F0
+	WORD $0x4e74cfe0 // fmla v0.2d, v31.2d, v20.2d
+	VMOV V10.B16, V31.B16
+	WORD $0x4e60ce9f // fmla v31.2d, v20.2d, v0.2d
+	FMOVQ 336(R17), F0
+	WORD $0x4e7ecf40 // fmla v0.2d, v26.2d, v30.2d
+	FMOVQ 400(R17), F20
+	WORD $0x4effd69f // fsub v31.2d, v20.2d, v31.2d
+	WORD $0x6e7ffd4a // fdiv v10.2d, v10.2d, v31.2d
+	FMOVQ 336(R17), F31
+	WORD $0x4e7ecf7f // fmla v31.2d, v27.2d, v30.2d
+	FMOVQ 352(R17), F30
+	WORD $0x4e75cd1e // fmla v30.2d, v8.2d, v21.2d
+	FMOVQ 352(R17), F8
+	WORD $0x4e76cd28 // fmla v8.2d, v9.2d, v22.2d
+	FMOVQ 352(R17), F9
+	WORD $0x4e77ce69 // fmla v9.2d, v19.2d, v23.2d
+	FMOVQ 352(R17), F19
+	WORD $0x4e78cf93 // fmla v19.2d, v28.2d, v24.2d
+	FMOVQ 352(R17), F28
+	WORD $0x4e79cfbc // fmla v28.2d, v29.2d, v25.2d
+	FMOVQ 352(R17), F29
+	WORD $0x4e7acc1d // fmla v29.2d, v0.2d, v26.2d
+	FMOVQ 352(R17), F0
+	WORD $0x4e7bcfe0 // fmla v0.2d, v31.2d, v27.2d
+	FMOVQ 368(R17), F31
+	WORD $0x4e75cfdf // fmla v31.2d, v30.2d, v21.2d
+	FMOVQ 368(R17), F30
+	WORD $0x4e76cd1e // fmla v30.2d, v8.2d, v22.2d
+	FMOVQ 368(R17), F8
+	WORD $0x4e77cd28 // fmla v8.2d, v9.2d, v23.2d
+	FMOVQ 368(R17), F9
+	WORD $0x4e78ce69 // fmla v9.2d, v19.2d, v24.2d
 	FMOVQ 368(R17), F19
-	WORD $0x4e69cf53 // fmla v19.2d, v26.2d, v9.2d
-	FMOVQ 368(R17), F26
-	WORD $0x4e6ecd9a // fmla v26.2d, v12.2d, v14.2d
-	FMOVQ 368(R17), F12
-	WORD $0x4e6fce2c // fmla v12.2d, v17.2d, v15.2d
-	FMOVQ 368(R17), F17
-	WORD $0x4e7ccdb1 // fmla v17.2d, v13.2d, v28.2d
-	FMOVQ 368(R17), F13
-	WORD $0x4e7dcd6d // fmla v13.2d, v11.2d, v29.2d
-	FMOVQ 368(R17), F11
-	WORD $0x4e7ecc0b // fmla v11.2d, v0.2d, v30.2d
-	FMOVQ 368(R17), F0
-	WORD $0x4e7fcf60 // fmla v0.2d, v27.2d, v31.2d
-	FMOVQ 384(R17), F27
-	WORD $0x4e69ce7b // fmla v27.2d, v19.2d, v9.2d
+	WORD $0x4e79cf93 // fmla v19.2d, v28.2d, v25.2d
+	FMOVQ 368(R17), F28
+	WORD $0x4e7acfbc // fmla v28.2d, v29.2d, v26.2d
+	FMOVQ 368(R17), F29
+	WORD $0x4e7bcc1d // fmla v29.2d, v0.2d, v27.2d
+	FMOVQ 384(R17), F0
+	WORD $0x4e75cfe0 // fmla v0.2d, v31.2d, v21.2d
+	FMOVQ 384(R17), F31
+	WORD $0x4e76cfdf // fmla v31.2d, v30.2d, v22.2d
+	FMOVQ 384(R17), F30
+	WORD $0x4e77cd1e // fmla v30.2d, v8.2d, v23.2d
+	FMOVQ 384(R17), F8
+	WORD $0x4e78cd28 // fmla v8.2d, v9.2d, v24.2d
+	FMOVQ 384(R17), F9
+	WORD $0x4e79ce69 // fmla v9.2d, v19.2d, v25.2d
 	FMOVQ 384(R17), F19
-	WORD $0x4e6ecf53 // fmla v19.2d, v26.2d, v14.2d
-	FMOVQ 384(R17), F26
-	WORD $0x4e6fcd9a // fmla v26.2d, v12.2d, v15.2d
-	FMOVQ 384(R17), F12
-	WORD $0x4e7cce2c // fmla v12.2d, v17.2d, v28.2d
-	FMOVQ 384(R17), F17
-	WORD $0x4e7dcdb1 // fmla v17.2d, v13.2d, v29.2d
-	FMOVQ 384(R17), F13
-	WORD $0x4e7ecd6d // fmla v13.2d, v11.2d, v30.2d
-	FMOVQ 384(R17), F11
-	WORD $0x4e7fcc0b // fmla v11.2d, v0.2d, v31.2d
-	VMOV V1.B16, V0.B16
-	WORD $0x4e7bcd20 // fmla v0.2d, v9.2d, v27.2d
-	VMOV V2.B16, V9.B16
-	WORD $0x4e73cdc9 // fmla v9.2d, v14.2d, v19.2d
-	VMOV V3.B16, V14.B16
-	WORD $0x4e7acdee // fmla v14.2d, v15.2d, v26.2d
-	VMOV V4.B16, V15.B16
-	WORD $0x4e6ccf8f // fmla v15.2d, v28.2d, v12.2d
-	VMOV V5.B16, V12.B16
-	WORD $0x4e71cfac // fmla v12.2d, v29.2d, v17.2d
-	VMOV V6.B16, V17.B16
-	WORD $0x4e6dcfd1 // fmla v17.2d, v30.2d, v13.2d
-	VMOV V7.B16, V13.B16
-	WORD $0x4e6bcfed // fmla v13.2d, v31.2d, v11.2d
-	WORD $0x4ee0d500 // fsub v0.2d, v8.2d, v0.2d
-	WORD $0x4ee9d509 // fsub v9.2d, v8.2d, v9.2d
-	WORD $0x4eeed50b // fsub v11.2d, v8.2d, v14.2d
-	WORD $0x4eefd50e // fsub v14.2d, v8.2d, v15.2d
-	WORD $0x4eecd50c // fsub v12.2d, v8.2d, v12.2d
-	WORD $0x4ef1d50f // fsub v15.2d, v8.2d, v17.2d
-	WORD $0x4eedd50d // fsub v13.2d, v8.2d, v13.2d
-	WORD $0x6e60fc20 // fdiv v0.2d, v1.2d, v0.2d
-	WORD $0x6e69fc41 // fdiv v1.2d, v2.2d, v9.2d
-	WORD $0x6e6bfc62 // fdiv v2.2d, v3.2d, v11.2d
-	WORD $0x6e6efc83 // fdiv v3.2d, v4.2d, v14.2d
-	WORD $0x6e6cfca4 // fdiv v4.2d, v5.2d, v12.2d
-	WORD $0x6e6ffcc5 // fdiv v5.2d, v6.2d, v15.2d
-	WORD $0x6e6dfce6 // fdiv v6.2d, v7.2d, v13.2d
-	FMOVQ 432(R17), F7
-	WORD $0x4e6acc07 // fmla v7.2d, v0.2d, v10.2d
-	FMOVQ 432(R17), F0
-	WORD $0x4e6acc20 // fmla v0.2d, v1.2d, v10.2d
+	WORD $0x4e7acf93 // fmla v19.2d, v28.2d, v26.2d
+	FMOVQ 384(R17), F28
+	WORD $0x4e7bcfbc // fmla v28.2d, v29.2d, v27.2d
+	VMOV V1.B16, V29.B16
+	WORD $0x4e60cebd // fmla v29.2d, v21.2d, v0.2d
+	VMOV V2.B16, V0.B16
+	WORD $0x4e7fcec0 // fmla v0.2d, v22.2d, v31.2d
+	VMOV V3.B16, V21.B16
+	WORD $0x4e7ecef5 // fmla v21.2d, v23.2d, v30.2d
+	VMOV V4.B16, V22.B16
+	WORD $0x4e68cf16 // fmla v22.2d, v24.2d, v8.2d
+	VMOV V5.B16, V8.B16
+	WORD $0x4e69cf28 // fmla v8.2d, v25.2d, v9.2d
+	VMOV V6.B16, V9.B16
+	WORD $0x4e73cf49 // fmla v9.2d, v26.2d, v19.2d
+	VMOV V7.B16, V19.B16
+	WORD $0x4e7ccf73 // fmla v19.2d, v27.2d, v28.2d
+	WORD $0x4efdd697 // fsub v23.2d, v20.2d, v29.2d
+	WORD $0x4ee0d680 // fsub v0.2d, v20.2d, v0.2d
+	WORD $0x4ef5d695 // fsub v21.2d, v20.2d, v21.2d
+	WORD $0x4ef6d696 // fsub v22.2d, v20.2d, v22.2d
+	WORD $0x4ee8d688 // fsub v8.2d, v20.2d, v8.2d
+	WORD $0x4ee9d689 // fsub v9.2d, v20.2d, v9.2d
+	WORD $0x4ef3d693 // fsub v19.2d, v20.2d, v19.2d
+	WORD $0x6e77fc21 // fdiv v1.2d, v1.2d, v23.2d
+	WORD $0x6e60fc40 // fdiv v0.2d, v2.2d, v0.2d
+	WORD $0x6e75fc62 // fdiv v2.2d, v3.2d, v21.2d
+	WORD $0x6e76fc83 // fdiv v3.2d, v4.2d, v22.2d
+	WORD $0x6e68fca4 // fdiv v4.2d, v5.2d, v8.2d
+	WORD $0x6e69fcc5 // fdiv v5.2d, v6.2d, v9.2d
+	WORD $0x6e73fce6 // fdiv v6.2d, v7.2d, v19.2d
+	FMOVQ 416(R17), F7
+	FMOVQ 432(R17), F8
+	WORD $0x4e67cd48 // fmla v8.2d, v10.2d, v7.2d
+	FMOVQ 432(R17), F9
+	WORD $0x4e67cc29 // fmla v9.2d, v1.2d, v7.2d
 	FMOVQ 432(R17), F1
-	WORD $0x4e6acc41 // fmla v1.2d, v2.2d, v10.2d
+	WORD $0x4e67cc01 // fmla v1.2d, v0.2d, v7.2d
+	FMOVQ 432(R17), F0
+	WORD $0x4e67cc40 // fmla v0.2d, v2.2d, v7.2d
 	FMOVQ 432(R17), F2
-	WORD $0x4e6acc62 // fmla v2.2d, v3.2d, v10.2d
+	WORD $0x4e67cc62 // fmla v2.2d, v3.2d, v7.2d
 	FMOVQ 432(R17), F3
-	WORD $0x4e6acc83 // fmla v3.2d, v4.2d, v10.2d
+	WORD $0x4e67cc83 // fmla v3.2d, v4.2d, v7.2d
 	FMOVQ 432(R17), F4
-	WORD $0x4e6acca4 // fmla v4.2d, v5.2d, v10.2d
+	WORD $0x4e67cca4 // fmla v4.2d, v5.2d, v7.2d
 	FMOVQ 432(R17), F5
-	WORD $0x4e6accc5 // fmla v5.2d, v6.2d, v10.2d
-	WORD $0x4f745686 // shl v6.2d, v20.2d, #52
-	WORD $0x4f7456a9 // shl v9.2d, v21.2d, #52
-	WORD $0x4f7456cb // shl v11.2d, v22.2d, #52
-	WORD $0x4f7456ec // shl v12.2d, v23.2d, #52
-	WORD $0x4f74570d // shl v13.2d, v24.2d, #52
-	WORD $0x4f74572e // shl v14.2d, v25.2d, #52
-	FMOVQ 16(RSP), F15
-	WORD $0x4f7455ef // shl v15.2d, v15.2d, #52
-	WORD $0x6e66dce6 // fmul v6.2d, v7.2d, v6.2d
-	WORD $0x6e69dc00 // fmul v0.2d, v0.2d, v9.2d
+	WORD $0x4e67ccc5 // fmla v5.2d, v6.2d, v7.2d
+	WORD $0x4f745566 // shl v6.2d, v11.2d, #52
+	WORD $0x4f74558a // shl v10.2d, v12.2d, #52
+	WORD $0x4f7455ab // shl v11.2d, v13.2d, #52
+	WORD $0x4f7455cc // shl v12.2d, v14.2d, #52
+	WORD $0x4f7455ed // shl v13.2d, v15.2d, #52
+	WORD $0x4f74560e // shl v14.2d, v16.2d, #52
+	WORD $0x4f74562f // shl v15.2d, v17.2d, #52
+	WORD $0x4f745650 // shl v16.2d, v18.2d, #52
+	WORD $0x6e66dd06 // fmul v6.2d, v8.2d, v6.2d
+	WORD $0x6e6add28 // fmul v8.2d, v9.2d, v10.2d
 	WORD $0x6e6bdc21 // fmul v1.2d, v1.2d, v11.2d
-	WORD $0x6e6cdc42 // fmul v2.2d, v2.2d, v12.2d
-	WORD $0x6e6ddc63 // fmul v3.2d, v3.2d, v13.2d
-	WORD $0x6e6edc84 // fmul v4.2d, v4.2d, v14.2d
-	WORD $0x6e6fdca5 // fmul v5.2d, v5.2d, v15.2d
-	FMOVQ 32(RSP), F7
-	WORD $0x4e083ce7 // umov x7, v7.d[0]
-	CMP $0, R7
-	BNE L3
-	FMOVQ 720(R17), F7
-	WORD $0x4e67d649 // fadd v9.2d, v18.2d, v7.2d
-	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	WORD $0x4e67d400 // fadd v0.2d, v0.2d, v7.2d
-	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
-	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
-	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
-	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
-	WORD $0x6e69fce9 // fdiv v9.2d, v7.2d, v9.2d
-	WORD $0x6e66fce6 // fdiv v6.2d, v7.2d, v6.2d
-	WORD $0x6e60fce0 // fdiv v0.2d, v7.2d, v0.2d
-	WORD $0x6e61fce1 // fdiv v1.2d, v7.2d, v1.2d
-	WORD $0x6e62fce2 // fdiv v2.2d, v7.2d, v2.2d
-	WORD $0x6e63fce3 // fdiv v3.2d, v7.2d, v3.2d
-	WORD $0x6e64fce4 // fdiv v4.2d, v7.2d, v4.2d
-	WORD $0x6e65fce5 // fdiv v5.2d, v7.2d, v5.2d
+	WORD $0x6e6cdc00 // fmul v0.2d, v0.2d, v12.2d
+	WORD $0x6e6ddc42 // fmul v2.2d, v2.2d, v13.2d
+	WORD $0x6e6edc63 // fmul v3.2d, v3.2d, v14.2d
+	WORD $0x6e6fdc84 // fmul v4.2d, v4.2d, v15.2d
+	WORD $0x6e70dca5 // fmul v5.2d, v5.2d, v16.2d
+	FMOVQ 752(R17), F9
+	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
+	WORD $0x4e69d400 // fadd v0.2d, v0.2d, v9.2d
+	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
+	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
+	WORD $0x4e69d484 // fadd v4.2d, v4.2d, v9.2d
+	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	WORD $0x6e66fd26 // fdiv v6.2d, v9.2d, v6.2d
+	WORD $0x6e68fd28 // fdiv v8.2d, v9.2d, v8.2d
+	WORD $0x6e61fd21 // fdiv v1.2d, v9.2d, v1.2d
+	WORD $0x6e60fd20 // fdiv v0.2d, v9.2d, v0.2d
+	WORD $0x6e62fd22 // fdiv v2.2d, v9.2d, v2.2d
+	WORD $0x6e63fd23 // fdiv v3.2d, v9.2d, v3.2d
+	WORD $0x6e64fd24 // fdiv v4.2d, v9.2d, v4.2d
+	WORD $0x6e65fd25 // fdiv v5.2d, v9.2d, v5.2d
 	ADD R6<<3, R2, R7
-	FSTPQ (F9, F6), (R7)
-	FSTPQ (F0, F1), 32(R7)
+	FSTPQ (F6, F8), (R7)
+	FSTPQ (F1, F0), 32(R7)
 	FSTPQ (F2, F3), 64(R7)
 	FSTPQ (F4, F5), 96(R7)
 	ADD $16, R6, R6
-	FMOVQ 224(R17), F0
+	FMOVQ 240(R17), F0
 	CMP R1, R6
 	BLT L2
 
 L1:
 	ADD $-1, R0, R1
 	FMOVQ 272(R17), F1
-	FMOVQ 720(R17), F2
-	FMOVQ 240(R17), F3
+	FMOVQ 752(R17), F2
+	FMOVQ 224(R17), F3
 	FMOVQ 256(R17), F4
 	FMOVQ 288(R17), F5
 	FMOVQ 304(R17), F6
@@ -7024,55 +6989,55 @@ L1:
 	FMOVQ 416(R17), F13
 	FMOVQ 432(R17), F14
 	CMP R1, R6
-	BGE L4
+	BGE L3
 
-L5:
+L4:
 	// 1 chain
 	ADD R6<<3, R4, R7
 	FMOVQ (R7), F15
 	WORD $0x6ee0f9ef // fneg v15.2d, v15.2d
 	WORD $0x6eefe470 // fcmgt v16.2d, v3.2d, v15.2d
-	WORD $0x6eefe411 // fcmgt v17.2d, v0.2d, v15.2d
-	WORD $0x6e6f1c11 // bsl v17.16b, v0.16b, v15.16b
-	VMOV V1.B16, V15.B16
-	WORD $0x4e64ce2f // fmla v15.2d, v17.2d, v4.2d
-	WORD $0x4ee1d5f2 // fsub v18.2d, v15.2d, v1.2d
-	WORD $0x4e65ce51 // fmla v17.2d, v18.2d, v5.2d
-	WORD $0x4e66ce51 // fmla v17.2d, v18.2d, v6.2d
-	WORD $0x6e71de32 // fmul v18.2d, v17.2d, v17.2d
-	VMOV V8.B16, V19.B16
-	WORD $0x4e67ce53 // fmla v19.2d, v18.2d, v7.2d
-	VMOV V9.B16, V20.B16
-	WORD $0x4e72ce74 // fmla v20.2d, v19.2d, v18.2d
-	VMOV V10.B16, V19.B16
-	WORD $0x4e72ce93 // fmla v19.2d, v20.2d, v18.2d
-	VMOV V11.B16, V20.B16
-	WORD $0x4e72ce74 // fmla v20.2d, v19.2d, v18.2d
-	VMOV V17.B16, V19.B16
-	WORD $0x4e74ce53 // fmla v19.2d, v18.2d, v20.2d
-	WORD $0x4ef3d592 // fsub v18.2d, v12.2d, v19.2d
-	WORD $0x6e72fe31 // fdiv v17.2d, v17.2d, v18.2d
-	VMOV V14.B16, V18.B16
-	WORD $0x4e6dce32 // fmla v18.2d, v17.2d, v13.2d
-	WORD $0x4f7455ef // shl v15.2d, v15.2d, #52
-	WORD $0x6e6fde4f // fmul v15.2d, v18.2d, v15.2d
 	WORD $0x6e205a10 // mvn v16.16b, v16.16b
 	WORD $0x6eb0a610 // umaxp v16.4s, v16.4s, v16.4s
 	WORD $0x4e083e07 // umov x7, v16.d[0]
 	CMP $0, R7
-	BNE L4
+	BNE L3
+	WORD $0x6eefe410 // fcmgt v16.2d, v0.2d, v15.2d
+	WORD $0x6e6f1c10 // bsl v16.16b, v0.16b, v15.16b
+	VMOV V1.B16, V15.B16
+	WORD $0x4e64ce0f // fmla v15.2d, v16.2d, v4.2d
+	WORD $0x4ee1d5f1 // fsub v17.2d, v15.2d, v1.2d
+	WORD $0x4e65ce30 // fmla v16.2d, v17.2d, v5.2d
+	WORD $0x4e66ce30 // fmla v16.2d, v17.2d, v6.2d
+	WORD $0x6e70de11 // fmul v17.2d, v16.2d, v16.2d
+	VMOV V8.B16, V18.B16
+	WORD $0x4e67ce32 // fmla v18.2d, v17.2d, v7.2d
+	VMOV V9.B16, V19.B16
+	WORD $0x4e71ce53 // fmla v19.2d, v18.2d, v17.2d
+	VMOV V10.B16, V18.B16
+	WORD $0x4e71ce72 // fmla v18.2d, v19.2d, v17.2d
+	VMOV V11.B16, V19.B16
+	WORD $0x4e71ce53 // fmla v19.2d, v18.2d, v17.2d
+	VMOV V16.B16, V18.B16
+	WORD $0x4e73ce32 // fmla v18.2d, v17.2d, v19.2d
+	WORD $0x4ef2d591 // fsub v17.2d, v12.2d, v18.2d
+	WORD $0x6e71fe10 // fdiv v16.2d, v16.2d, v17.2d
+	VMOV V14.B16, V17.B16
+	WORD $0x4e6dce11 // fmla v17.2d, v16.2d, v13.2d
+	WORD $0x4f7455ef // shl v15.2d, v15.2d, #52
+	WORD $0x6e6fde2f // fmul v15.2d, v17.2d, v15.2d
 	WORD $0x4e62d5ef // fadd v15.2d, v15.2d, v2.2d
 	WORD $0x6e6ffc4f // fdiv v15.2d, v2.2d, v15.2d
 	ADD R6<<3, R2, R7
 	FMOVQ F15, (R7)
 	ADD $2, R6, R6
 	CMP R1, R6
-	BLT L5
+	BLT L4
 
-L4:
+L3:
 	MOVD R6, R1
 	CMP R0, R6
-	BGE L6
+	BGE L5
 	// tail
 	ADD $-2, R0, R0
 	CMP R0, R6
@@ -7086,52 +7051,52 @@ L4:
 	FMOVQ (R4), F18
 	WORD $0x6ee0fa52 // fneg v18.2d, v18.2d
 	WORD $0x6ef2e463 // fcmgt v3.2d, v3.2d, v18.2d
-	WORD $0x6ef2e413 // fcmgt v19.2d, v0.2d, v18.2d
-	WORD $0x6e721c13 // bsl v19.16b, v0.16b, v18.16b
-	VMOV V1.B16, V0.B16
-	WORD $0x4e64ce60 // fmla v0.2d, v19.2d, v4.2d
-	WORD $0x4ee1d401 // fsub v1.2d, v0.2d, v1.2d
-	WORD $0x4e65cc33 // fmla v19.2d, v1.2d, v5.2d
-	WORD $0x4e66cc33 // fmla v19.2d, v1.2d, v6.2d
-	WORD $0x6e73de61 // fmul v1.2d, v19.2d, v19.2d
-	WORD $0x4e67cc28 // fmla v8.2d, v1.2d, v7.2d
-	WORD $0x4e61cd09 // fmla v9.2d, v8.2d, v1.2d
-	WORD $0x4e61cd2a // fmla v10.2d, v9.2d, v1.2d
-	WORD $0x4e61cd4b // fmla v11.2d, v10.2d, v1.2d
-	VMOV V19.B16, V4.B16
-	WORD $0x4e6bcc24 // fmla v4.2d, v1.2d, v11.2d
-	WORD $0x4ee4d581 // fsub v1.2d, v12.2d, v4.2d
-	WORD $0x6e61fe61 // fdiv v1.2d, v19.2d, v1.2d
-	WORD $0x4e6dcc2e // fmla v14.2d, v1.2d, v13.2d
-	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
-	WORD $0x6e60ddc0 // fmul v0.2d, v14.2d, v0.2d
-	WORD $0x4e631de1 // bic v1.16b, v15.16b, v3.16b
-	FMOVQ 464(R17), F3
-	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
-	WORD $0x4ee1bc21 // addp v1.2d, v1.2d, v1.2d
-	WORD $0x0e023c24 // umov w4, v1.h[0]
+	WORD $0x4e631de3 // bic v3.16b, v15.16b, v3.16b
+	FMOVQ 464(R17), F15
+	WORD $0x4e2f1c63 // and v3.16b, v3.16b, v15.16b
+	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
+	WORD $0x0e023c64 // umov w4, v3.h[0]
 	RBIT R4, R4
 	CLZ R4, R4
 	MOVD $2, R6
 	CMP R6, R4
 	CSEL LT, R4, R6, R4
-	WORD $0x4e080c81 // dup v1.2d, x4
-	WORD $0x4ef03421 // cmgt v1.2d, v1.2d, v16.2d
-	WORD $0x4e711c21 // bic v1.16b, v1.16b, v17.16b
+	WORD $0x4e080c83 // dup v3.2d, x4
+	WORD $0x4ef03463 // cmgt v3.2d, v3.2d, v16.2d
+	WORD $0x4e711c63 // bic v3.16b, v3.16b, v17.16b
+	WORD $0x6ef2e410 // fcmgt v16.2d, v0.2d, v18.2d
+	WORD $0x6e721c10 // bsl v16.16b, v0.16b, v18.16b
+	VMOV V1.B16, V0.B16
+	WORD $0x4e64ce00 // fmla v0.2d, v16.2d, v4.2d
+	WORD $0x4ee1d401 // fsub v1.2d, v0.2d, v1.2d
+	WORD $0x4e65cc30 // fmla v16.2d, v1.2d, v5.2d
+	WORD $0x4e66cc30 // fmla v16.2d, v1.2d, v6.2d
+	WORD $0x6e70de01 // fmul v1.2d, v16.2d, v16.2d
+	WORD $0x4e67cc28 // fmla v8.2d, v1.2d, v7.2d
+	WORD $0x4e61cd09 // fmla v9.2d, v8.2d, v1.2d
+	WORD $0x4e61cd2a // fmla v10.2d, v9.2d, v1.2d
+	WORD $0x4e61cd4b // fmla v11.2d, v10.2d, v1.2d
+	VMOV V16.B16, V4.B16
+	WORD $0x4e6bcc24 // fmla v4.2d, v1.2d, v11.2d
+	WORD $0x4ee4d581 // fsub v1.2d, v12.2d, v4.2d
+	WORD $0x6e61fe01 // fdiv v1.2d, v16.2d, v1.2d
+	WORD $0x4e6dcc2e // fmla v14.2d, v1.2d, v13.2d
+	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
+	WORD $0x6e60ddc0 // fmul v0.2d, v14.2d, v0.2d
 	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
 	WORD $0x6e60fc40 // fdiv v0.2d, v2.2d, v0.2d
-	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	WORD $0x4e2f1c61 // and v1.16b, v3.16b, v15.16b
 	WORD $0x4ee1bc21 // addp v1.2d, v1.2d, v1.2d
 	LSL $3, R0, R6
 	ADD R0<<3, R3, R3
 	WORD $0x0e023c27 // umov w7, v1.h[0]
 	CMP $3, R7
-	BNE L8
+	BNE L7
 	ADD R6, R2, R1
 	FMOVQ F0, (R1)
 
-L8:
-	MOVD $48(RSP), R2
+L7:
+	MOVD $16(RSP), R2
 	FMOVQ F0, (R2)
 	MOVD $0, R6
 	CMP $3, R7
@@ -7144,9 +7109,9 @@ L8:
 	ADD R3, R5, R3
 	WORD $0x0e013c05 // umov w5, v0.b[0]
 	CMP R5, R6
-	BGE L10
+	BGE L9
 
-L11:
+L10:
 	// store lane by lane
 	RBIT R7, R1
 	CLZ R1, R1
@@ -7157,18 +7122,14 @@ L11:
 	ADD $-1, R7, R1
 	AND R1, R7, R7
 	CMP R5, R6
-	BLT L11
+	BLT L10
 
-L10:
+L9:
 	ADD R4, R0, R1
 
-L6:
+L5:
 	MOVD R1, done+32(FP)
 	RET
-
-L3:
-	FMOVQ 224(R17), F0
-	B L1
 
 // func kerngen_Softmax_1float32_neon_c8(count_0 int64, top_1 float32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float32)
 TEXT ·kerngen_Softmax_1float32_neon_c8(SB), NOSPLIT, $0-44
@@ -7398,14 +7359,14 @@ TEXT ·kerngen_Softmax_2float32_neon_c8(SB), $40-60
 	MOVD dst_5+40(FP), R5
 	ADD R2<<2, R5, R2
 	MOVD $0, R6
-	FMOVQ 1664(R17), F1
-	FMOVQ 1664(R17), F2
-	FMOVQ 1664(R17), F3
-	FMOVQ 1664(R17), F4
-	FMOVQ 1664(R17), F5
-	FMOVQ 1664(R17), F6
-	FMOVQ 1664(R17), F7
-	FMOVQ 1664(R17), F8
+	FMOVQ 1872(R17), F1
+	FMOVQ 1872(R17), F2
+	FMOVQ 1872(R17), F3
+	FMOVQ 1872(R17), F4
+	FMOVQ 1872(R17), F5
+	FMOVQ 1872(R17), F6
+	FMOVQ 1872(R17), F7
+	FMOVQ 1872(R17), F8
 	FMOVQ 0(R17), F0
 	CMP R1, R6
 	BGE L1
@@ -7414,7 +7375,7 @@ TEXT ·kerngen_Softmax_2float32_neon_c8(SB), $40-60
 
 L2:
 	// 8 chains of 4 lanes
-	FMOVQ F1, 16(RSP)
+	FMOVQ F8, 16(RSP)
 	// dst[i] = T(math.Exp(float64(x[i] - top)))
 	ADD R6<<2, R4, R7
 	FLDPQ (R7), (F9, F10)
@@ -7440,8 +7401,23 @@ L2:
 	WORD $0x6eafe658 // fcmgt v24.4s, v18.4s, v15.4s
 	WORD $0x6eb0e659 // fcmgt v25.4s, v18.4s, v16.4s
 	WORD $0x6eb1e65a // fcmgt v26.4s, v18.4s, v17.4s
-	WORD $0x6ea9e41b // fcmgt v27.4s, v0.4s, v9.4s
-	WORD $0x6e691c1b // bsl v27.16b, v0.16b, v9.16b
+	WORD $0x6e205af7 // mvn v23.16b, v23.16b
+	WORD $0x6e205b18 // mvn v24.16b, v24.16b
+	WORD $0x6e205b39 // mvn v25.16b, v25.16b
+	WORD $0x6e205b5a // mvn v26.16b, v26.16b
+	WORD $0x4ef31ef3 // orn v19.16b, v23.16b, v19.16b
+	WORD $0x4ef41f14 // orn v20.16b, v24.16b, v20.16b
+	WORD $0x4ef51f35 // orn v21.16b, v25.16b, v21.16b
+	WORD $0x4ef61f56 // orn v22.16b, v26.16b, v22.16b
+	WORD $0x4eb51e73 // orr v19.16b, v19.16b, v21.16b
+	WORD $0x4eb61e94 // orr v20.16b, v20.16b, v22.16b
+	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
+	WORD $0x6eb3a673 // umaxp v19.4s, v19.4s, v19.4s
+	WORD $0x4e083e67 // umov x7, v19.d[0]
+	CMP $0, R7
+	BNE L1
+	WORD $0x6ea9e413 // fcmgt v19.4s, v0.4s, v9.4s
+	WORD $0x6e691c13 // bsl v19.16b, v0.16b, v9.16b
 	WORD $0x6eaae409 // fcmgt v9.4s, v0.4s, v10.4s
 	WORD $0x6e6a1c09 // bsl v9.16b, v0.16b, v10.16b
 	WORD $0x6eace40a // fcmgt v10.4s, v0.4s, v12.4s
@@ -7457,176 +7433,161 @@ L2:
 	WORD $0x6eb1e410 // fcmgt v16.4s, v0.4s, v17.4s
 	WORD $0x6e711c10 // bsl v16.16b, v0.16b, v17.16b
 	FMOVQ 32(R17), F17
-	FMOVQ 48(R17), F28
-	WORD $0x4e31cf7c // fmla v28.4s, v27.4s, v17.4s
-	FMOVQ 48(R17), F29
-	WORD $0x4e31cd3d // fmla v29.4s, v9.4s, v17.4s
-	FMOVQ 48(R17), F30
-	WORD $0x4e31cd5e // fmla v30.4s, v10.4s, v17.4s
-	FMOVQ 48(R17), F31
-	WORD $0x4e31cd9f // fmla v31.4s, v12.4s, v17.4s
-	FMOVQ 48(R17), F11
-	WORD $0x4e31cdab // fmla v11.4s, v13.4s, v17.4s
-	FMOVQ 48(R17), F18
-	WORD $0x4e31cdd2 // fmla v18.4s, v14.4s, v17.4s
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
-	WORD $0x4ef31ef3 // orn v19.16b, v23.16b, v19.16b
-	FMOVQ 48(R17), F23
-	WORD $0x4e31cdf7 // fmla v23.4s, v15.4s, v17.4s
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	WORD $0x4ef41f14 // orn v20.16b, v24.16b, v20.16b
-	FMOVQ 48(R17), F24
-	WORD $0x4e31ce18 // fmla v24.4s, v16.4s, v17.4s
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
-	WORD $0x4ef51f35 // orn v21.16b, v25.16b, v21.16b
-	FMOVQ 48(R17), F25
-	WORD $0x4eb9d791 // fsub v17.4s, v28.4s, v25.4s
-	WORD $0x4eb51e73 // orr v19.16b, v19.16b, v21.16b
-	WORD $0x4eb9d7b5 // fsub v21.4s, v29.4s, v25.4s
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
-	WORD $0x4ef61f56 // orn v22.16b, v26.16b, v22.16b
-	WORD $0x4eb9d7da // fsub v26.4s, v30.4s, v25.4s
-	WORD $0x4eb61e94 // orr v20.16b, v20.16b, v22.16b
-	WORD $0x4eb9d7f6 // fsub v22.4s, v31.4s, v25.4s
-	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
-	WORD $0x4eb9d574 // fsub v20.4s, v11.4s, v25.4s
-	WORD $0x6eb3a673 // umaxp v19.4s, v19.4s, v19.4s
-	FMOVQ 64(R17), F0
-	WORD $0x4e20ce3b // fmla v27.4s, v17.4s, v0.4s
-	FMOVQ 80(R17), F1
-	WORD $0x4e21ce3b // fmla v27.4s, v17.4s, v1.4s
-	WORD $0x4eb9d651 // fsub v17.4s, v18.4s, v25.4s
-	WORD $0x4f37579c // shl v28.4s, v28.4s, #23
-	WORD $0x4e20cea9 // fmla v9.4s, v21.4s, v0.4s
-	WORD $0x4e21cea9 // fmla v9.4s, v21.4s, v1.4s
-	WORD $0x4eb9d6f5 // fsub v21.4s, v23.4s, v25.4s
-	WORD $0x4f3757bd // shl v29.4s, v29.4s, #23
-	WORD $0x4e20cf4a // fmla v10.4s, v26.4s, v0.4s
-	WORD $0x4e21cf4a // fmla v10.4s, v26.4s, v1.4s
-	WORD $0x4eb9d71a // fsub v26.4s, v24.4s, v25.4s
-	WORD $0x4e20cecc // fmla v12.4s, v22.4s, v0.4s
-	WORD $0x4e20ce8d // fmla v13.4s, v20.4s, v0.4s
-	WORD $0x4e20ce2e // fmla v14.4s, v17.4s, v0.4s
-	WORD $0x4e20ceaf // fmla v15.4s, v21.4s, v0.4s
-	WORD $0x4e20cf50 // fmla v16.4s, v26.4s, v0.4s
-	WORD $0x4e21cecc // fmla v12.4s, v22.4s, v1.4s
-	WORD $0x4e21ce8d // fmla v13.4s, v20.4s, v1.4s
-	WORD $0x4e21ce2e // fmla v14.4s, v17.4s, v1.4s
-	WORD $0x4e21ceaf // fmla v15.4s, v21.4s, v1.4s
-	WORD $0x4e21cf50 // fmla v16.4s, v26.4s, v1.4s
-	FMOVQ 96(R17), F17
-	FMOVQ 112(R17), F20
-	WORD $0x4e31cf74 // fmla v20.4s, v27.4s, v17.4s
-	FMOVQ 112(R17), F21
+	FMOVQ 48(R17), F20
+	WORD $0x4e31ce74 // fmla v20.4s, v19.4s, v17.4s
+	FMOVQ 48(R17), F21
 	WORD $0x4e31cd35 // fmla v21.4s, v9.4s, v17.4s
-	FMOVQ 112(R17), F22
+	FMOVQ 48(R17), F22
 	WORD $0x4e31cd56 // fmla v22.4s, v10.4s, v17.4s
-	FMOVQ 112(R17), F26
-	WORD $0x4e31cd9a // fmla v26.4s, v12.4s, v17.4s
+	FMOVQ 48(R17), F23
+	WORD $0x4e31cd97 // fmla v23.4s, v12.4s, v17.4s
+	FMOVQ 48(R17), F24
+	WORD $0x4e31cdb8 // fmla v24.4s, v13.4s, v17.4s
+	FMOVQ 48(R17), F25
+	WORD $0x4e31cdd9 // fmla v25.4s, v14.4s, v17.4s
+	FMOVQ 48(R17), F26
+	WORD $0x4e31cdfa // fmla v26.4s, v15.4s, v17.4s
+	FMOVQ 48(R17), F27
+	WORD $0x4e31ce1b // fmla v27.4s, v16.4s, v17.4s
+	FMOVQ 48(R17), F28
+	WORD $0x4ebcd69d // fsub v29.4s, v20.4s, v28.4s
+	WORD $0x4ebcd6be // fsub v30.4s, v21.4s, v28.4s
+	WORD $0x4ebcd6df // fsub v31.4s, v22.4s, v28.4s
+	WORD $0x4ebcd6eb // fsub v11.4s, v23.4s, v28.4s
+	WORD $0x4ebcd711 // fsub v17.4s, v24.4s, v28.4s
+	WORD $0x4ebcd732 // fsub v18.4s, v25.4s, v28.4s
+	FMOVQ 64(R17), F0
+	WORD $0x4e20cfb3 // fmla v19.4s, v29.4s, v0.4s
+	FMOVQ 80(R17), F8
+	WORD $0x4e28cfb3 // fmla v19.4s, v29.4s, v8.4s
+	WORD $0x4ebcd75d // fsub v29.4s, v26.4s, v28.4s
+	WORD $0x4f375694 // shl v20.4s, v20.4s, #23
+	WORD $0x4e20cfc9 // fmla v9.4s, v30.4s, v0.4s
+	WORD $0x4e28cfc9 // fmla v9.4s, v30.4s, v8.4s
+	WORD $0x4ebcd77e // fsub v30.4s, v27.4s, v28.4s
+	WORD $0x4e20cfea // fmla v10.4s, v31.4s, v0.4s
+	WORD $0x4e20cd6c // fmla v12.4s, v11.4s, v0.4s
+	WORD $0x4e20ce2d // fmla v13.4s, v17.4s, v0.4s
+	WORD $0x4e20ce4e // fmla v14.4s, v18.4s, v0.4s
+	WORD $0x4e20cfaf // fmla v15.4s, v29.4s, v0.4s
+	WORD $0x4e20cfd0 // fmla v16.4s, v30.4s, v0.4s
+	WORD $0x4e28cfea // fmla v10.4s, v31.4s, v8.4s
+	WORD $0x4e28cd6c // fmla v12.4s, v11.4s, v8.4s
+	WORD $0x4e28ce2d // fmla v13.4s, v17.4s, v8.4s
+	WORD $0x4e28ce4e // fmla v14.4s, v18.4s, v8.4s
+	WORD $0x4e28cfaf // fmla v15.4s, v29.4s, v8.4s
+	WORD $0x4e28cfd0 // fmla v16.4s, v30.4s, v8.4s
+	FMOVQ 96(R17), F11
+	FMOVQ 112(R17), F17
+	WORD $0x4e2bce71 // fmla v17.4s, v19.4s, v11.4s
+	FMOVQ 112(R17), F18
+	WORD $0x4e2bcd32 // fmla v18.4s, v9.4s, v11.4s
+	FMOVQ 112(R17), F29
+	WORD $0x4e2bcd5d // fmla v29.4s, v10.4s, v11.4s
+	FMOVQ 112(R17), F30
+	WORD $0x4e2bcd9e // fmla v30.4s, v12.4s, v11.4s
+	FMOVQ 112(R17), F31
+	WORD $0x4e2bcdbf // fmla v31.4s, v13.4s, v11.4s
 	FMOVQ 112(R17), F0
-	WORD $0x4e31cda0 // fmla v0.4s, v13.4s, v17.4s
-	FMOVQ 128(R17), F1
-	WORD $0x4e3bce81 // fmla v1.4s, v20.4s, v27.4s
-	FMOVQ 144(R17), F20
-	WORD $0x4e3bcc34 // fmla v20.4s, v1.4s, v27.4s
-	FMOVQ 160(R17), F1
-	WORD $0x4e3bce81 // fmla v1.4s, v20.4s, v27.4s
-	FMOVQ 176(R17), F20
-	WORD $0x4e3bcc34 // fmla v20.4s, v1.4s, v27.4s
-	FMOVQ 112(R17), F27
-	WORD $0x4e31cddb // fmla v27.4s, v14.4s, v17.4s
-	WORD $0x6e3cde94 // fmul v20.4s, v20.4s, v28.4s
-	FMOVQ 112(R17), F28
-	WORD $0x4e31cdfc // fmla v28.4s, v15.4s, v17.4s
-	FMOVQ 128(R17), F1
-	WORD $0x4e29cea1 // fmla v1.4s, v21.4s, v9.4s
-	FMOVQ 144(R17), F21
-	WORD $0x4e29cc35 // fmla v21.4s, v1.4s, v9.4s
-	FMOVQ 160(R17), F1
-	WORD $0x4e29cea1 // fmla v1.4s, v21.4s, v9.4s
-	FMOVQ 176(R17), F21
-	WORD $0x4e29cc35 // fmla v21.4s, v1.4s, v9.4s
-	FMOVQ 112(R17), F9
-	WORD $0x4e31ce09 // fmla v9.4s, v16.4s, v17.4s
-	FMOVQ 128(R17), F1
-	WORD $0x4e2acec1 // fmla v1.4s, v22.4s, v10.4s
-	FMOVQ 128(R17), F22
-	WORD $0x4e2ccf56 // fmla v22.4s, v26.4s, v12.4s
-	FMOVQ 128(R17), F26
-	WORD $0x4e2dcc1a // fmla v26.4s, v0.4s, v13.4s
+	WORD $0x4e2bcdc0 // fmla v0.4s, v14.4s, v11.4s
+	FMOVQ 128(R17), F8
+	WORD $0x4e33ce28 // fmla v8.4s, v17.4s, v19.4s
+	FMOVQ 144(R17), F17
+	WORD $0x4e33cd11 // fmla v17.4s, v8.4s, v19.4s
+	FMOVQ 160(R17), F8
+	WORD $0x4e33ce28 // fmla v8.4s, v17.4s, v19.4s
+	FMOVQ 176(R17), F17
+	WORD $0x4e33cd11 // fmla v17.4s, v8.4s, v19.4s
+	FMOVQ 112(R17), F19
+	WORD $0x4e2bcdf3 // fmla v19.4s, v15.4s, v11.4s
+	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
+	FMOVQ 112(R17), F20
+	WORD $0x4e2bce14 // fmla v20.4s, v16.4s, v11.4s
+	FMOVQ 128(R17), F8
+	WORD $0x4e29ce48 // fmla v8.4s, v18.4s, v9.4s
+	FMOVQ 128(R17), F18
+	WORD $0x4e2acfb2 // fmla v18.4s, v29.4s, v10.4s
+	FMOVQ 128(R17), F29
+	WORD $0x4e2ccfdd // fmla v29.4s, v30.4s, v12.4s
+	FMOVQ 128(R17), F30
+	WORD $0x4e2dcffe // fmla v30.4s, v31.4s, v13.4s
+	FMOVQ 128(R17), F31
+	WORD $0x4e2ecc1f // fmla v31.4s, v0.4s, v14.4s
 	FMOVQ 128(R17), F0
-	WORD $0x4e2ecf60 // fmla v0.4s, v27.4s, v14.4s
-	FMOVQ 128(R17), F27
-	WORD $0x4e2fcf9b // fmla v27.4s, v28.4s, v15.4s
-	FMOVQ 128(R17), F28
-	WORD $0x4e30cd3c // fmla v28.4s, v9.4s, v16.4s
-	FMOVQ 144(R17), F9
-	WORD $0x4e2acc29 // fmla v9.4s, v1.4s, v10.4s
-	FMOVQ 144(R17), F1
-	WORD $0x4e2ccec1 // fmla v1.4s, v22.4s, v12.4s
-	FMOVQ 144(R17), F22
-	WORD $0x4e2dcf56 // fmla v22.4s, v26.4s, v13.4s
-	FMOVQ 144(R17), F26
-	WORD $0x4e2ecc1a // fmla v26.4s, v0.4s, v14.4s
+	WORD $0x4e2fce60 // fmla v0.4s, v19.4s, v15.4s
+	FMOVQ 128(R17), F19
+	WORD $0x4e30ce93 // fmla v19.4s, v20.4s, v16.4s
+	FMOVQ 144(R17), F20
+	WORD $0x4e29cd14 // fmla v20.4s, v8.4s, v9.4s
+	FMOVQ 144(R17), F8
+	WORD $0x4e2ace48 // fmla v8.4s, v18.4s, v10.4s
+	FMOVQ 144(R17), F18
+	WORD $0x4e2ccfb2 // fmla v18.4s, v29.4s, v12.4s
+	FMOVQ 144(R17), F29
+	WORD $0x4e2dcfdd // fmla v29.4s, v30.4s, v13.4s
+	FMOVQ 144(R17), F30
+	WORD $0x4e2ecffe // fmla v30.4s, v31.4s, v14.4s
+	FMOVQ 144(R17), F31
+	WORD $0x4e2fcc1f // fmla v31.4s, v0.4s, v15.4s
 	FMOVQ 144(R17), F0
-	WORD $0x4e2fcf60 // fmla v0.4s, v27.4s, v15.4s
-	FMOVQ 144(R17), F27
-	WORD $0x4e30cf9b // fmla v27.4s, v28.4s, v16.4s
-	FMOVQ 160(R17), F28
-	WORD $0x4e2acd3c // fmla v28.4s, v9.4s, v10.4s
-	FMOVQ 160(R17), F9
-	WORD $0x4e2ccc29 // fmla v9.4s, v1.4s, v12.4s
-	FMOVQ 160(R17), F1
-	WORD $0x4e2dcec1 // fmla v1.4s, v22.4s, v13.4s
-	FMOVQ 160(R17), F22
-	WORD $0x4e2ecf56 // fmla v22.4s, v26.4s, v14.4s
-	FMOVQ 160(R17), F26
-	WORD $0x4e2fcc1a // fmla v26.4s, v0.4s, v15.4s
-	FMOVQ 160(R17), F0
-	WORD $0x4e30cf60 // fmla v0.4s, v27.4s, v16.4s
-	FMOVQ 176(R17), F27
-	WORD $0x4e2acf9b // fmla v27.4s, v28.4s, v10.4s
-	FMOVQ 176(R17), F10
-	WORD $0x4e2ccd2a // fmla v10.4s, v9.4s, v12.4s
+	WORD $0x4e30ce60 // fmla v0.4s, v19.4s, v16.4s
+	FMOVQ 160(R17), F19
+	WORD $0x4e29ce93 // fmla v19.4s, v20.4s, v9.4s
+	FMOVQ 160(R17), F20
+	WORD $0x4e2acd14 // fmla v20.4s, v8.4s, v10.4s
+	FMOVQ 160(R17), F8
+	WORD $0x4e2cce48 // fmla v8.4s, v18.4s, v12.4s
+	FMOVQ 160(R17), F18
+	WORD $0x4e2dcfb2 // fmla v18.4s, v29.4s, v13.4s
+	FMOVQ 160(R17), F29
+	WORD $0x4e2ecfdd // fmla v29.4s, v30.4s, v14.4s
+	FMOVQ 160(R17), F30
+	WORD $0x4e2fcffe // fmla v30.4s, v31.4s, v15.4s
+	FMOVQ 160(R17), F31
+	WORD $0x4e30cc1f // fmla v31.4s, v0.4s, v16.4s
+	FMOVQ 176(R17), F0
+	WORD $0x4e29ce60 // fmla v0.4s, v19.4s, v9.4s
 	FMOVQ 176(R17), F9
-	WORD $0x4e2dcc29 // fmla v9.4s, v1.4s, v13.4s
+	WORD $0x4e2ace89 // fmla v9.4s, v20.4s, v10.4s
+	FMOVQ 176(R17), F10
+	WORD $0x4e2ccd0a // fmla v10.4s, v8.4s, v12.4s
 	FMOVQ 176(R17), F12
-	WORD $0x4e2ececc // fmla v12.4s, v22.4s, v14.4s
+	WORD $0x4e2dce4c // fmla v12.4s, v18.4s, v13.4s
 	FMOVQ 176(R17), F13
-	WORD $0x4e2fcf4d // fmla v13.4s, v26.4s, v15.4s
+	WORD $0x4e2ecfad // fmla v13.4s, v29.4s, v14.4s
 	FMOVQ 176(R17), F14
-	WORD $0x4e30cc0e // fmla v14.4s, v0.4s, v16.4s
-	WORD $0x4f3757c0 // shl v0.4s, v30.4s, #23
-	WORD $0x4f3757ef // shl v15.4s, v31.4s, #23
-	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
-	WORD $0x4f375650 // shl v16.4s, v18.4s, #23
-	WORD $0x4f3756f2 // shl v18.4s, v23.4s, #23
-	WORD $0x4f375716 // shl v22.4s, v24.4s, #23
-	WORD $0x6e3ddeb5 // fmul v21.4s, v21.4s, v29.4s
-	WORD $0x6e20df60 // fmul v0.4s, v27.4s, v0.4s
-	WORD $0x6e2fdd4a // fmul v10.4s, v10.4s, v15.4s
-	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
-	WORD $0x6e30dd8b // fmul v11.4s, v12.4s, v16.4s
-	WORD $0x6e32ddac // fmul v12.4s, v13.4s, v18.4s
-	WORD $0x6e36ddcd // fmul v13.4s, v14.4s, v22.4s
-	WORD $0x4e083e67 // umov x7, v19.d[0]
-	CMP $0, R7
-	BNE L3
-	FMOVQ 16(RSP), F14
-	// s += dst[i]
-	WORD $0x4e34d5c1 // fadd v1.4s, v14.4s, v20.4s
-	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
-	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
-	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
-	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
+	WORD $0x4e2fcfce // fmla v14.4s, v30.4s, v15.4s
+	FMOVQ 176(R17), F15
+	WORD $0x4e30cfef // fmla v15.4s, v31.4s, v16.4s
+	WORD $0x4f3756b0 // shl v16.4s, v21.4s, #23
+	WORD $0x4f3756d2 // shl v18.4s, v22.4s, #23
+	WORD $0x4f3756f3 // shl v19.4s, v23.4s, #23
+	WORD $0x4f375714 // shl v20.4s, v24.4s, #23
+	WORD $0x4f375735 // shl v21.4s, v25.4s, #23
+	WORD $0x4f375756 // shl v22.4s, v26.4s, #23
+	WORD $0x4f375777 // shl v23.4s, v27.4s, #23
+	WORD $0x6e30dc00 // fmul v0.4s, v0.4s, v16.4s
+	WORD $0x6e32dd29 // fmul v9.4s, v9.4s, v18.4s
+	WORD $0x6e33dd4a // fmul v10.4s, v10.4s, v19.4s
+	WORD $0x6e34dd8c // fmul v12.4s, v12.4s, v20.4s
+	WORD $0x6e35ddad // fmul v13.4s, v13.4s, v21.4s
+	WORD $0x6e36ddce // fmul v14.4s, v14.4s, v22.4s
+	WORD $0x6e37ddef // fmul v15.4s, v15.4s, v23.4s
 	ADD R6<<2, R2, R7
-	FSTPQ (F20, F21), (R7)
-	FSTPQ (F0, F10), 32(R7)
-	FSTPQ (F9, F11), 64(R7)
-	FSTPQ (F12, F13), 96(R7)
+	FSTPQ (F17, F0), (R7)
+	FSTPQ (F9, F10), 32(R7)
+	FSTPQ (F12, F13), 64(R7)
+	FSTPQ (F14, F15), 96(R7)
+	// s += dst[i]
+	WORD $0x4e31d421 // fadd v1.4s, v1.4s, v17.4s
+	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
+	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
+	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
+	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
+	FMOVQ 16(RSP), F0
+	WORD $0x4e2fd408 // fadd v8.4s, v0.4s, v15.4s
 	ADD $32, R6, R6
 	FMOVQ 0(R17), F0
 	CMP R1, R6
@@ -7655,50 +7616,50 @@ L1:
 	FMOVQ 160(R17), F12
 	FMOVQ 176(R17), F13
 	CMP R1, R6
-	BGE L4
+	BGE L3
 
-L5:
+L4:
 	// 1 chain
 	ADD R6<<2, R4, R7
 	FMOVQ (R7), F14
 	WORD $0x4ea3d5ce // fsub v14.4s, v14.4s, v3.4s
 	WORD $0x6eaee48f // fcmgt v15.4s, v4.4s, v14.4s
-	WORD $0x6eaee410 // fcmgt v16.4s, v0.4s, v14.4s
-	WORD $0x6e6e1c10 // bsl v16.16b, v0.16b, v14.16b
-	VMOV V2.B16, V14.B16
-	WORD $0x4e25ce0e // fmla v14.4s, v16.4s, v5.4s
-	WORD $0x4ea2d5d1 // fsub v17.4s, v14.4s, v2.4s
-	WORD $0x4e26ce30 // fmla v16.4s, v17.4s, v6.4s
-	WORD $0x4e27ce30 // fmla v16.4s, v17.4s, v7.4s
-	VMOV V9.B16, V17.B16
-	WORD $0x4e28ce11 // fmla v17.4s, v16.4s, v8.4s
-	VMOV V10.B16, V18.B16
-	WORD $0x4e30ce32 // fmla v18.4s, v17.4s, v16.4s
-	VMOV V11.B16, V17.B16
-	WORD $0x4e30ce51 // fmla v17.4s, v18.4s, v16.4s
-	VMOV V12.B16, V18.B16
-	WORD $0x4e30ce32 // fmla v18.4s, v17.4s, v16.4s
-	VMOV V13.B16, V17.B16
-	WORD $0x4e30ce51 // fmla v17.4s, v18.4s, v16.4s
-	WORD $0x4f3755ce // shl v14.4s, v14.4s, #23
-	WORD $0x6e2ede2e // fmul v14.4s, v17.4s, v14.4s
 	WORD $0x6e2059ef // mvn v15.16b, v15.16b
 	WORD $0x6eafa5ef // umaxp v15.4s, v15.4s, v15.4s
 	WORD $0x4e083de7 // umov x7, v15.d[0]
 	CMP $0, R7
-	BNE L4
-	WORD $0x4e2ed421 // fadd v1.4s, v1.4s, v14.4s
+	BNE L3
+	WORD $0x6eaee40f // fcmgt v15.4s, v0.4s, v14.4s
+	WORD $0x6e6e1c0f // bsl v15.16b, v0.16b, v14.16b
+	VMOV V2.B16, V14.B16
+	WORD $0x4e25cdee // fmla v14.4s, v15.4s, v5.4s
+	WORD $0x4ea2d5d0 // fsub v16.4s, v14.4s, v2.4s
+	WORD $0x4e26ce0f // fmla v15.4s, v16.4s, v6.4s
+	WORD $0x4e27ce0f // fmla v15.4s, v16.4s, v7.4s
+	VMOV V9.B16, V16.B16
+	WORD $0x4e28cdf0 // fmla v16.4s, v15.4s, v8.4s
+	VMOV V10.B16, V17.B16
+	WORD $0x4e2fce11 // fmla v17.4s, v16.4s, v15.4s
+	VMOV V11.B16, V16.B16
+	WORD $0x4e2fce30 // fmla v16.4s, v17.4s, v15.4s
+	VMOV V12.B16, V17.B16
+	WORD $0x4e2fce11 // fmla v17.4s, v16.4s, v15.4s
+	VMOV V13.B16, V16.B16
+	WORD $0x4e2fce30 // fmla v16.4s, v17.4s, v15.4s
+	WORD $0x4f3755ce // shl v14.4s, v14.4s, #23
+	WORD $0x6e2ede0e // fmul v14.4s, v16.4s, v14.4s
 	ADD R6<<2, R2, R7
 	FMOVQ F14, (R7)
+	WORD $0x4e2ed421 // fadd v1.4s, v1.4s, v14.4s
 	ADD $4, R6, R6
 	CMP R1, R6
-	BLT L5
+	BLT L4
 
-L4:
+L3:
 	MOVD R6, R1
 	VMOV V1.B16, V14.B16
 	CMP R0, R6
-	BGE L6
+	BGE L5
 	// tail
 	ADD $-4, R0, R0
 	CMP R0, R6
@@ -7713,64 +7674,63 @@ L4:
 	FMOVQ (R4), F18
 	WORD $0x4ea3d643 // fsub v3.4s, v18.4s, v3.4s
 	WORD $0x6ea3e484 // fcmgt v4.4s, v4.4s, v3.4s
-	WORD $0x6ea3e412 // fcmgt v18.4s, v0.4s, v3.4s
-	WORD $0x6e631c12 // bsl v18.16b, v0.16b, v3.16b
-	VMOV V2.B16, V0.B16
-	WORD $0x4e25ce40 // fmla v0.4s, v18.4s, v5.4s
-	WORD $0x4ea2d402 // fsub v2.4s, v0.4s, v2.4s
-	WORD $0x4e26cc52 // fmla v18.4s, v2.4s, v6.4s
-	WORD $0x4e27cc52 // fmla v18.4s, v2.4s, v7.4s
-	WORD $0x4e28ce49 // fmla v9.4s, v18.4s, v8.4s
-	WORD $0x4e32cd2a // fmla v10.4s, v9.4s, v18.4s
-	WORD $0x4e32cd4b // fmla v11.4s, v10.4s, v18.4s
-	WORD $0x4e32cd6c // fmla v12.4s, v11.4s, v18.4s
-	WORD $0x4e32cd8d // fmla v13.4s, v12.4s, v18.4s
-	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
-	WORD $0x6e20dda0 // fmul v0.4s, v13.4s, v0.4s
-	WORD $0x4e641de2 // bic v2.16b, v15.16b, v4.16b
-	FMOVQ 208(R17), F3
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	WORD $0x4ea2bc42 // addp v2.4s, v2.4s, v2.4s
-	WORD $0x4ea2bc42 // addp v2.4s, v2.4s, v2.4s
-	WORD $0x0e023c44 // umov w4, v2.h[0]
+	WORD $0x4e641de4 // bic v4.16b, v15.16b, v4.16b
+	FMOVQ 208(R17), F15
+	WORD $0x4e2f1c84 // and v4.16b, v4.16b, v15.16b
+	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
+	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
+	WORD $0x0e023c84 // umov w4, v4.h[0]
 	RBIT R4, R4
 	CLZ R4, R4
 	MOVD $4, R6
 	CMP R6, R4
 	CSEL LT, R4, R6, R4
 	MOVW R4, R6
-	WORD $0x4e040cc2 // dup v2.4s, w6
-	WORD $0x4eb03442 // cmgt v2.4s, v2.4s, v16.4s
-	WORD $0x4e711c42 // bic v2.16b, v2.16b, v17.16b
-	WORD $0x4e20d424 // fadd v4.4s, v1.4s, v0.4s
-	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
-	WORD $0x4ea3bc63 // addp v3.4s, v3.4s, v3.4s
-	WORD $0x4ea3bc63 // addp v3.4s, v3.4s, v3.4s
+	WORD $0x4e040cc4 // dup v4.4s, w6
+	WORD $0x4eb03484 // cmgt v4.4s, v4.4s, v16.4s
+	WORD $0x4e711c84 // bic v4.16b, v4.16b, v17.16b
+	WORD $0x6ea3e410 // fcmgt v16.4s, v0.4s, v3.4s
+	WORD $0x6e631c10 // bsl v16.16b, v0.16b, v3.16b
+	VMOV V2.B16, V0.B16
+	WORD $0x4e25ce00 // fmla v0.4s, v16.4s, v5.4s
+	WORD $0x4ea2d402 // fsub v2.4s, v0.4s, v2.4s
+	WORD $0x4e26cc50 // fmla v16.4s, v2.4s, v6.4s
+	WORD $0x4e27cc50 // fmla v16.4s, v2.4s, v7.4s
+	WORD $0x4e28ce09 // fmla v9.4s, v16.4s, v8.4s
+	WORD $0x4e30cd2a // fmla v10.4s, v9.4s, v16.4s
+	WORD $0x4e30cd4b // fmla v11.4s, v10.4s, v16.4s
+	WORD $0x4e30cd6c // fmla v12.4s, v11.4s, v16.4s
+	WORD $0x4e30cd8d // fmla v13.4s, v12.4s, v16.4s
+	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
+	WORD $0x6e20dda0 // fmul v0.4s, v13.4s, v0.4s
+	WORD $0x4e2f1c82 // and v2.16b, v4.16b, v15.16b
+	WORD $0x4ea2bc42 // addp v2.4s, v2.4s, v2.4s
+	WORD $0x4ea2bc42 // addp v2.4s, v2.4s, v2.4s
 	LSL $2, R0, R6
 	ADD R0<<2, R3, R3
-	WORD $0x0e023c67 // umov w7, v3.h[0]
+	WORD $0x0e023c47 // umov w7, v2.h[0]
 	CMP $15, R7
-	BNE L8
+	BNE L7
 	ADD R6, R2, R1
 	FMOVQ F0, (R1)
 
-L8:
+L7:
 	MOVD $32(RSP), R2
 	FMOVQ F0, (R2)
 	MOVD $0, R6
 	CMP $15, R7
 	CSEL EQ, R6, R7, R7
-	WORD $0x4e080ce0 // dup v0.2d, x7
-	WORD $0x4e205800 // cnt v0.16b, v0.16b
-	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	WORD $0x4e080ce2 // dup v2.2d, x7
+	WORD $0x4e205842 // cnt v2.16b, v2.16b
+	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
+	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
+	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
 	ADD R3, R5, R3
-	WORD $0x0e013c05 // umov w5, v0.b[0]
+	WORD $0x0e013c45 // umov w5, v2.b[0]
 	CMP R5, R6
-	BGE L10
+	BGE L9
 
-L11:
+L10:
 	// store lane by lane
 	RBIT R7, R1
 	CLZ R1, R1
@@ -7781,14 +7741,15 @@ L11:
 	ADD $-1, R7, R1
 	AND R1, R7, R7
 	CMP R5, R6
-	BLT L11
+	BLT L10
 
-L10:
-	WORD $0x6e611c82 // bsl v2.16b, v4.16b, v1.16b
+L9:
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	WORD $0x6e611c04 // bsl v4.16b, v0.16b, v1.16b
 	ADD R4, R0, R1
-	VMOV V2.B16, V14.B16
+	VMOV V4.B16, V14.B16
 
-L6:
+L5:
 	WORD $0x6e0e41c0 // ext v0.16b, v14.16b, v14.16b, #8
 	WORD $0x4e20d5c0 // fadd v0.4s, v14.4s, v0.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
@@ -7799,11 +7760,6 @@ L6:
 	MOVD R1, done+48(FP)
 	FMOVS F0, carried1+56(FP)
 	RET
-
-L3:
-	FMOVQ 16(RSP), F1
-	FMOVQ 0(R17), F0
-	B L1
 
 // func kerngen_Softmax_3float32_neon_c4(count_0 int64, index_1 int64, dst_2 kerngenPointer, s_3 float32) (done int64)
 TEXT ·kerngen_Softmax_3float32_neon_c4(SB), NOSPLIT, $0-40
@@ -8140,7 +8096,7 @@ L7:
 	RET
 
 // func kerngen_Softmax_2float64_neon_c8(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, top_4 float64, dst_5 kerngenPointer) (done int64, carried1 float64)
-TEXT ·kerngen_Softmax_2float64_neon_c8(SB), $72-64
+TEXT ·kerngen_Softmax_2float64_neon_c8(SB), $56-64
 	// line 80 in 8 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
@@ -8152,14 +8108,14 @@ TEXT ·kerngen_Softmax_2float64_neon_c8(SB), $72-64
 	MOVD dst_5+40(FP), R5
 	ADD R2<<3, R5, R2
 	MOVD $0, R6
-	FMOVQ 1904(R17), F0
-	FMOVQ 1904(R17), F1
-	FMOVQ 1904(R17), F2
-	FMOVQ 1904(R17), F3
-	FMOVQ 1904(R17), F4
-	FMOVQ 1904(R17), F5
-	FMOVQ 1904(R17), F6
-	FMOVQ 1904(R17), F7
+	FMOVQ 2080(R17), F0
+	FMOVQ 2080(R17), F1
+	FMOVQ 2080(R17), F2
+	FMOVQ 2080(R17), F3
+	FMOVQ 2080(R17), F4
+	FMOVQ 2080(R17), F5
+	FMOVQ 2080(R17), F6
+	FMOVQ 2080(R17), F7
 	CMP R1, R6
 	BGE L1
 	NOP
@@ -8167,8 +8123,8 @@ TEXT ·kerngen_Softmax_2float64_neon_c8(SB), $72-64
 
 L2:
 	// 8 chains of 2 lanes
-	FMOVQ F0, 16(RSP)
-	FMOVQ F1, 32(RSP)
+	FMOVQ F6, 16(RSP)
+	FMOVQ F7, 32(RSP)
 	// dst[i] = T(math.Exp(float64(x[i] - top)))
 	ADD R6<<3, R4, R7
 	FLDPQ (R7), (F8, F9)
@@ -8185,7 +8141,7 @@ L2:
 	FLDPQ 96(R7), (F15, F16)
 	WORD $0x4eead5ef // fsub v15.2d, v15.2d, v10.2d
 	WORD $0x4eead610 // fsub v16.2d, v16.2d, v10.2d
-	FMOVQ 240(R17), F17
+	FMOVQ 224(R17), F17
 	WORD $0x6ee8e632 // fcmgt v18.2d, v17.2d, v8.2d
 	WORD $0x6ee9e633 // fcmgt v19.2d, v17.2d, v9.2d
 	WORD $0x6eebe634 // fcmgt v20.2d, v17.2d, v11.2d
@@ -8194,241 +8150,240 @@ L2:
 	WORD $0x6eeee637 // fcmgt v23.2d, v17.2d, v14.2d
 	WORD $0x6eefe638 // fcmgt v24.2d, v17.2d, v15.2d
 	WORD $0x6ef0e639 // fcmgt v25.2d, v17.2d, v16.2d
-	FMOVQ 224(R17), F26
-	WORD $0x6ee8e75b // fcmgt v27.2d, v26.2d, v8.2d
-	WORD $0x6e681f5b // bsl v27.16b, v26.16b, v8.16b
-	WORD $0x6ee9e748 // fcmgt v8.2d, v26.2d, v9.2d
-	WORD $0x6e691f48 // bsl v8.16b, v26.16b, v9.16b
-	WORD $0x6eebe749 // fcmgt v9.2d, v26.2d, v11.2d
-	WORD $0x6e6b1f49 // bsl v9.16b, v26.16b, v11.16b
-	WORD $0x6eece74b // fcmgt v11.2d, v26.2d, v12.2d
-	WORD $0x6e6c1f4b // bsl v11.16b, v26.16b, v12.16b
-	WORD $0x6eede74c // fcmgt v12.2d, v26.2d, v13.2d
-	WORD $0x6e6d1f4c // bsl v12.16b, v26.16b, v13.16b
-	WORD $0x6eeee74d // fcmgt v13.2d, v26.2d, v14.2d
-	WORD $0x6e6e1f4d // bsl v13.16b, v26.16b, v14.16b
-	WORD $0x6eefe74e // fcmgt v14.2d, v26.2d, v15.2d
-	WORD $0x6e6f1f4e // bsl v14.16b, v26.16b, v15.16b
-	WORD $0x6ef0e74f // fcmgt v15.2d, v26.2d, v16.2d
-	WORD $0x6e701f4f // bsl v15.16b, v26.16b, v16.16b
-	FMOVQ 256(R17), F16
-	FMOVQ 272(R17), F28
-	WORD $0x4e70cf7c // fmla v28.2d, v27.2d, v16.2d
-	FMOVQ 272(R17), F29
-	WORD $0x4e70cd1d // fmla v29.2d, v8.2d, v16.2d
-	FMOVQ 272(R17), F30
-	WORD $0x4e70cd3e // fmla v30.2d, v9.2d, v16.2d
-	FMOVQ 272(R17), F31
-	WORD $0x4e70cd7f // fmla v31.2d, v11.2d, v16.2d
-	FMOVQ 272(R17), F10
-	WORD $0x4e70cd8a // fmla v10.2d, v12.2d, v16.2d
-	FMOVQ 272(R17), F17
-	WORD $0x4e70cdb1 // fmla v17.2d, v13.2d, v16.2d
 	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
-	WORD $0x4ef21ed2 // orn v18.16b, v22.16b, v18.16b
-	FMOVQ 272(R17), F22
-	WORD $0x4e70cdd6 // fmla v22.2d, v14.2d, v16.2d
 	WORD $0x6e205af7 // mvn v23.16b, v23.16b
-	WORD $0x4ef31ef3 // orn v19.16b, v23.16b, v19.16b
-	FMOVQ 272(R17), F23
-	WORD $0x4e70cdf7 // fmla v23.2d, v15.2d, v16.2d
 	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	WORD $0x4ef41f14 // orn v20.16b, v24.16b, v20.16b
-	FMOVQ 272(R17), F24
-	WORD $0x4ef8d790 // fsub v16.2d, v28.2d, v24.2d
-	WORD $0x4eb41e52 // orr v18.16b, v18.16b, v20.16b
-	WORD $0x4ef8d7b4 // fsub v20.2d, v29.2d, v24.2d
 	WORD $0x6e205b39 // mvn v25.16b, v25.16b
+	WORD $0x4ef21ed2 // orn v18.16b, v22.16b, v18.16b
+	WORD $0x4ef31ef3 // orn v19.16b, v23.16b, v19.16b
+	WORD $0x4ef41f14 // orn v20.16b, v24.16b, v20.16b
 	WORD $0x4ef51f35 // orn v21.16b, v25.16b, v21.16b
-	WORD $0x4ef8d7d9 // fsub v25.2d, v30.2d, v24.2d
+	WORD $0x4eb41e52 // orr v18.16b, v18.16b, v20.16b
 	WORD $0x4eb51e73 // orr v19.16b, v19.16b, v21.16b
-	WORD $0x4ef8d7f5 // fsub v21.2d, v31.2d, v24.2d
 	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
-	WORD $0x4ef8d553 // fsub v19.2d, v10.2d, v24.2d
 	WORD $0x6eb2a652 // umaxp v18.4s, v18.4s, v18.4s
-	FMOVQ 288(R17), F26
-	WORD $0x4e7ace1b // fmla v27.2d, v16.2d, v26.2d
-	FMOVQ 304(R17), F0
-	WORD $0x4e60ce1b // fmla v27.2d, v16.2d, v0.2d
-	WORD $0x4ef8d630 // fsub v16.2d, v17.2d, v24.2d
-	WORD $0x4f74579c // shl v28.2d, v28.2d, #52
-	WORD $0x4e7ace88 // fmla v8.2d, v20.2d, v26.2d
-	WORD $0x4e60ce88 // fmla v8.2d, v20.2d, v0.2d
-	WORD $0x4ef8d6d4 // fsub v20.2d, v22.2d, v24.2d
-	WORD $0x4f7457bd // shl v29.2d, v29.2d, #52
-	WORD $0x4e7acf29 // fmla v9.2d, v25.2d, v26.2d
-	WORD $0x4e60cf29 // fmla v9.2d, v25.2d, v0.2d
-	WORD $0x4ef8d6f9 // fsub v25.2d, v23.2d, v24.2d
-	WORD $0x4e7aceab // fmla v11.2d, v21.2d, v26.2d
-	WORD $0x4e7ace6c // fmla v12.2d, v19.2d, v26.2d
-	WORD $0x4e7ace0d // fmla v13.2d, v16.2d, v26.2d
-	WORD $0x4e7ace8e // fmla v14.2d, v20.2d, v26.2d
-	WORD $0x4e7acf2f // fmla v15.2d, v25.2d, v26.2d
-	WORD $0x4e60ceab // fmla v11.2d, v21.2d, v0.2d
-	WORD $0x4e60ce6c // fmla v12.2d, v19.2d, v0.2d
-	WORD $0x4e60ce0d // fmla v13.2d, v16.2d, v0.2d
-	WORD $0x4e60ce8e // fmla v14.2d, v20.2d, v0.2d
-	WORD $0x4e60cf2f // fmla v15.2d, v25.2d, v0.2d
-	WORD $0x6e7bdf70 // fmul v16.2d, v27.2d, v27.2d
-	WORD $0x6e68dd13 // fmul v19.2d, v8.2d, v8.2d
-	WORD $0x6e69dd34 // fmul v20.2d, v9.2d, v9.2d
-	WORD $0x6e6bdd75 // fmul v21.2d, v11.2d, v11.2d
-	WORD $0x6e6cdd99 // fmul v25.2d, v12.2d, v12.2d
-	WORD $0x4f7457de // shl v30.2d, v30.2d, #52
-	WORD $0x4f7457ff // shl v31.2d, v31.2d, #52
-	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
-	WORD $0x4f745631 // shl v17.2d, v17.2d, #52
-	WORD $0x4f7456d6 // shl v22.2d, v22.2d, #52
-	WORD $0x4f7456f7 // shl v23.2d, v23.2d, #52
-	FMOVQ 320(R17), F0
-	FMOVQ 336(R17), F24
-	WORD $0x4e60ce18 // fmla v24.2d, v16.2d, v0.2d
-	FMOVQ 352(R17), F26
-	WORD $0x4e70cf1a // fmla v26.2d, v24.2d, v16.2d
-	FMOVQ 368(R17), F24
-	WORD $0x4e70cf58 // fmla v24.2d, v26.2d, v16.2d
-	FMOVQ 384(R17), F26
-	WORD $0x4e70cf1a // fmla v26.2d, v24.2d, v16.2d
-	VMOV V27.B16, V24.B16
-	WORD $0x4e7ace18 // fmla v24.2d, v16.2d, v26.2d
-	FMOVQ 400(R17), F16
-	WORD $0x4ef8d618 // fsub v24.2d, v16.2d, v24.2d
-	WORD $0x6e78ff78 // fdiv v24.2d, v27.2d, v24.2d
-	WORD $0x6e6dddba // fmul v26.2d, v13.2d, v13.2d
-	FMOVQ 416(R17), F27
-	FMOVQ 432(R17), F1
-	WORD $0x4e7bcf01 // fmla v1.2d, v24.2d, v27.2d
-	WORD $0x6e7cdc38 // fmul v24.2d, v1.2d, v28.2d
-	FMOVQ F24, 48(RSP)
-	WORD $0x6e6edddc // fmul v28.2d, v14.2d, v14.2d
-	FMOVQ 336(R17), F1
-	WORD $0x4e60ce61 // fmla v1.2d, v19.2d, v0.2d
-	FMOVQ 352(R17), F24
-	WORD $0x4e73cc38 // fmla v24.2d, v1.2d, v19.2d
-	FMOVQ 368(R17), F1
-	WORD $0x4e73cf01 // fmla v1.2d, v24.2d, v19.2d
-	FMOVQ 384(R17), F24
-	WORD $0x4e73cc38 // fmla v24.2d, v1.2d, v19.2d
-	VMOV V8.B16, V1.B16
-	WORD $0x4e78ce61 // fmla v1.2d, v19.2d, v24.2d
-	WORD $0x4ee1d613 // fsub v19.2d, v16.2d, v1.2d
-	WORD $0x6e73fd08 // fdiv v8.2d, v8.2d, v19.2d
-	WORD $0x6e6fddf3 // fmul v19.2d, v15.2d, v15.2d
-	FMOVQ 432(R17), F24
-	WORD $0x4e7bcd18 // fmla v24.2d, v8.2d, v27.2d
-	WORD $0x6e7ddf08 // fmul v8.2d, v24.2d, v29.2d
-	FMOVQ 336(R17), F24
-	WORD $0x4e60ce98 // fmla v24.2d, v20.2d, v0.2d
-	FMOVQ 352(R17), F29
-	WORD $0x4e74cf1d // fmla v29.2d, v24.2d, v20.2d
-	FMOVQ 368(R17), F24
-	WORD $0x4e74cfb8 // fmla v24.2d, v29.2d, v20.2d
-	FMOVQ 384(R17), F29
-	WORD $0x4e74cf1d // fmla v29.2d, v24.2d, v20.2d
-	VMOV V9.B16, V24.B16
-	WORD $0x4e7dce98 // fmla v24.2d, v20.2d, v29.2d
-	FMOVQ 336(R17), F20
-	WORD $0x4e60ceb4 // fmla v20.2d, v21.2d, v0.2d
-	WORD $0x4ef8d618 // fsub v24.2d, v16.2d, v24.2d
-	WORD $0x6e78fd29 // fdiv v9.2d, v9.2d, v24.2d
-	FMOVQ 336(R17), F24
-	WORD $0x4e60cf38 // fmla v24.2d, v25.2d, v0.2d
-	FMOVQ 432(R17), F29
-	WORD $0x4e7bcd3d // fmla v29.2d, v9.2d, v27.2d
-	WORD $0x6e7edfa9 // fmul v9.2d, v29.2d, v30.2d
-	FMOVQ 336(R17), F29
-	WORD $0x4e60cf5d // fmla v29.2d, v26.2d, v0.2d
-	FMOVQ 352(R17), F30
-	WORD $0x4e75ce9e // fmla v30.2d, v20.2d, v21.2d
-	FMOVQ 368(R17), F20
-	WORD $0x4e75cfd4 // fmla v20.2d, v30.2d, v21.2d
-	FMOVQ 384(R17), F30
-	WORD $0x4e75ce9e // fmla v30.2d, v20.2d, v21.2d
-	VMOV V11.B16, V20.B16
-	WORD $0x4e7eceb4 // fmla v20.2d, v21.2d, v30.2d
-	FMOVQ 336(R17), F21
-	WORD $0x4e60cf95 // fmla v21.2d, v28.2d, v0.2d
-	WORD $0x4ef4d614 // fsub v20.2d, v16.2d, v20.2d
-	WORD $0x6e74fd6b // fdiv v11.2d, v11.2d, v20.2d
-	FMOVQ 336(R17), F20
-	WORD $0x4e60ce74 // fmla v20.2d, v19.2d, v0.2d
-	FMOVQ 352(R17), F30
-	WORD $0x4e79cf1e // fmla v30.2d, v24.2d, v25.2d
-	FMOVQ 352(R17), F24
-	WORD $0x4e7acfb8 // fmla v24.2d, v29.2d, v26.2d
-	FMOVQ 352(R17), F29
-	WORD $0x4e7ccebd // fmla v29.2d, v21.2d, v28.2d
-	FMOVQ 352(R17), F21
-	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
-	FMOVQ 368(R17), F20
-	WORD $0x4e79cfd4 // fmla v20.2d, v30.2d, v25.2d
-	FMOVQ 368(R17), F30
-	WORD $0x4e7acf1e // fmla v30.2d, v24.2d, v26.2d
-	FMOVQ 368(R17), F24
-	WORD $0x4e7ccfb8 // fmla v24.2d, v29.2d, v28.2d
-	FMOVQ 368(R17), F29
-	WORD $0x4e73cebd // fmla v29.2d, v21.2d, v19.2d
-	FMOVQ 384(R17), F21
-	WORD $0x4e79ce95 // fmla v21.2d, v20.2d, v25.2d
-	FMOVQ 384(R17), F20
-	WORD $0x4e7acfd4 // fmla v20.2d, v30.2d, v26.2d
-	FMOVQ 384(R17), F30
-	WORD $0x4e7ccf1e // fmla v30.2d, v24.2d, v28.2d
-	FMOVQ 384(R17), F24
-	WORD $0x4e73cfb8 // fmla v24.2d, v29.2d, v19.2d
-	VMOV V12.B16, V29.B16
-	WORD $0x4e75cf3d // fmla v29.2d, v25.2d, v21.2d
-	VMOV V13.B16, V21.B16
-	WORD $0x4e74cf55 // fmla v21.2d, v26.2d, v20.2d
-	VMOV V14.B16, V20.B16
-	WORD $0x4e7ecf94 // fmla v20.2d, v28.2d, v30.2d
-	VMOV V15.B16, V25.B16
-	WORD $0x4e78ce79 // fmla v25.2d, v19.2d, v24.2d
-	WORD $0x4efdd613 // fsub v19.2d, v16.2d, v29.2d
-	WORD $0x4ef5d615 // fsub v21.2d, v16.2d, v21.2d
-	WORD $0x4ef4d614 // fsub v20.2d, v16.2d, v20.2d
-	WORD $0x4ef9d618 // fsub v24.2d, v16.2d, v25.2d
-	WORD $0x6e73fd8c // fdiv v12.2d, v12.2d, v19.2d
-	WORD $0x6e75fdad // fdiv v13.2d, v13.2d, v21.2d
-	WORD $0x6e74fdce // fdiv v14.2d, v14.2d, v20.2d
-	WORD $0x6e78fdef // fdiv v15.2d, v15.2d, v24.2d
-	FMOVQ 432(R17), F19
-	WORD $0x4e7bcd73 // fmla v19.2d, v11.2d, v27.2d
-	FMOVQ 432(R17), F11
-	WORD $0x4e7bcd8b // fmla v11.2d, v12.2d, v27.2d
-	FMOVQ 432(R17), F12
-	WORD $0x4e7bcdac // fmla v12.2d, v13.2d, v27.2d
-	FMOVQ 432(R17), F13
-	WORD $0x4e7bcdcd // fmla v13.2d, v14.2d, v27.2d
-	FMOVQ 432(R17), F14
-	WORD $0x4e7bcdee // fmla v14.2d, v15.2d, v27.2d
-	WORD $0x6e7fde6f // fmul v15.2d, v19.2d, v31.2d
-	WORD $0x6e6add6a // fmul v10.2d, v11.2d, v10.2d
-	WORD $0x6e71dd8b // fmul v11.2d, v12.2d, v17.2d
-	WORD $0x6e76ddac // fmul v12.2d, v13.2d, v22.2d
-	WORD $0x6e77ddcd // fmul v13.2d, v14.2d, v23.2d
 	WORD $0x4e083e47 // umov x7, v18.d[0]
 	CMP $0, R7
-	BNE L3
-	FMOVQ 16(RSP), F14
-	FMOVQ 48(RSP), F17
-	// s += dst[i]
-	WORD $0x4e71d5ce // fadd v14.2d, v14.2d, v17.2d
-	FMOVQ 32(RSP), F18
-	WORD $0x4e68d641 // fadd v1.2d, v18.2d, v8.2d
-	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
-	WORD $0x4e6fd463 // fadd v3.2d, v3.2d, v15.2d
-	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
-	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
-	WORD $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
-	WORD $0x4e6dd4e7 // fadd v7.2d, v7.2d, v13.2d
+	BNE L1
+	FMOVQ 240(R17), F18
+	WORD $0x6ee8e653 // fcmgt v19.2d, v18.2d, v8.2d
+	WORD $0x6e681e53 // bsl v19.16b, v18.16b, v8.16b
+	WORD $0x6ee9e648 // fcmgt v8.2d, v18.2d, v9.2d
+	WORD $0x6e691e48 // bsl v8.16b, v18.16b, v9.16b
+	WORD $0x6eebe649 // fcmgt v9.2d, v18.2d, v11.2d
+	WORD $0x6e6b1e49 // bsl v9.16b, v18.16b, v11.16b
+	WORD $0x6eece64b // fcmgt v11.2d, v18.2d, v12.2d
+	WORD $0x6e6c1e4b // bsl v11.16b, v18.16b, v12.16b
+	WORD $0x6eede64c // fcmgt v12.2d, v18.2d, v13.2d
+	WORD $0x6e6d1e4c // bsl v12.16b, v18.16b, v13.16b
+	WORD $0x6eeee64d // fcmgt v13.2d, v18.2d, v14.2d
+	WORD $0x6e6e1e4d // bsl v13.16b, v18.16b, v14.16b
+	WORD $0x6eefe64e // fcmgt v14.2d, v18.2d, v15.2d
+	WORD $0x6e6f1e4e // bsl v14.16b, v18.16b, v15.16b
+	WORD $0x6ef0e64f // fcmgt v15.2d, v18.2d, v16.2d
+	WORD $0x6e701e4f // bsl v15.16b, v18.16b, v16.16b
+	FMOVQ 256(R17), F16
+	FMOVQ 272(R17), F20
+	WORD $0x4e70ce74 // fmla v20.2d, v19.2d, v16.2d
+	FMOVQ 272(R17), F21
+	WORD $0x4e70cd15 // fmla v21.2d, v8.2d, v16.2d
+	FMOVQ 272(R17), F22
+	WORD $0x4e70cd36 // fmla v22.2d, v9.2d, v16.2d
+	FMOVQ 272(R17), F23
+	WORD $0x4e70cd77 // fmla v23.2d, v11.2d, v16.2d
+	FMOVQ 272(R17), F24
+	WORD $0x4e70cd98 // fmla v24.2d, v12.2d, v16.2d
+	FMOVQ 272(R17), F25
+	WORD $0x4e70cdb9 // fmla v25.2d, v13.2d, v16.2d
+	FMOVQ 272(R17), F26
+	WORD $0x4e70cdda // fmla v26.2d, v14.2d, v16.2d
+	FMOVQ 272(R17), F27
+	WORD $0x4e70cdfb // fmla v27.2d, v15.2d, v16.2d
+	FMOVQ 272(R17), F28
+	WORD $0x4efcd69d // fsub v29.2d, v20.2d, v28.2d
+	WORD $0x4efcd6be // fsub v30.2d, v21.2d, v28.2d
+	WORD $0x4efcd6df // fsub v31.2d, v22.2d, v28.2d
+	WORD $0x4efcd6ea // fsub v10.2d, v23.2d, v28.2d
+	WORD $0x4efcd710 // fsub v16.2d, v24.2d, v28.2d
+	WORD $0x4efcd731 // fsub v17.2d, v25.2d, v28.2d
+	FMOVQ 288(R17), F18
+	WORD $0x4e72cfb3 // fmla v19.2d, v29.2d, v18.2d
+	FMOVQ 304(R17), F7
+	WORD $0x4e67cfb3 // fmla v19.2d, v29.2d, v7.2d
+	WORD $0x4efcd75d // fsub v29.2d, v26.2d, v28.2d
+	WORD $0x4f745694 // shl v20.2d, v20.2d, #52
+	WORD $0x4e72cfc8 // fmla v8.2d, v30.2d, v18.2d
+	WORD $0x4e67cfc8 // fmla v8.2d, v30.2d, v7.2d
+	WORD $0x4efcd77e // fsub v30.2d, v27.2d, v28.2d
+	WORD $0x4e72cfe9 // fmla v9.2d, v31.2d, v18.2d
+	WORD $0x4e72cd4b // fmla v11.2d, v10.2d, v18.2d
+	WORD $0x4e72ce0c // fmla v12.2d, v16.2d, v18.2d
+	WORD $0x4e72ce2d // fmla v13.2d, v17.2d, v18.2d
+	WORD $0x4e72cfae // fmla v14.2d, v29.2d, v18.2d
+	WORD $0x4e72cfcf // fmla v15.2d, v30.2d, v18.2d
+	WORD $0x4e67cfe9 // fmla v9.2d, v31.2d, v7.2d
+	WORD $0x4e67cd4b // fmla v11.2d, v10.2d, v7.2d
+	WORD $0x4e67ce0c // fmla v12.2d, v16.2d, v7.2d
+	WORD $0x4e67ce2d // fmla v13.2d, v17.2d, v7.2d
+	WORD $0x4e67cfae // fmla v14.2d, v29.2d, v7.2d
+	WORD $0x4e67cfcf // fmla v15.2d, v30.2d, v7.2d
+	WORD $0x6e73de6a // fmul v10.2d, v19.2d, v19.2d
+	WORD $0x6e68dd10 // fmul v16.2d, v8.2d, v8.2d
+	WORD $0x6e69dd31 // fmul v17.2d, v9.2d, v9.2d
+	WORD $0x6e6bdd7d // fmul v29.2d, v11.2d, v11.2d
+	WORD $0x6e6cdd9e // fmul v30.2d, v12.2d, v12.2d
+	WORD $0x6e6dddbf // fmul v31.2d, v13.2d, v13.2d
+	WORD $0x4f7456b5 // shl v21.2d, v21.2d, #52
+	WORD $0x4f7456d6 // shl v22.2d, v22.2d, #52
+	WORD $0x4f7456f7 // shl v23.2d, v23.2d, #52
+	WORD $0x4f745718 // shl v24.2d, v24.2d, #52
+	WORD $0x4f745739 // shl v25.2d, v25.2d, #52
+	WORD $0x4f74575a // shl v26.2d, v26.2d, #52
+	WORD $0x4f74577b // shl v27.2d, v27.2d, #52
+	FMOVQ 320(R17), F7
+	FMOVQ 336(R17), F18
+	WORD $0x4e67cd52 // fmla v18.2d, v10.2d, v7.2d
+	FMOVQ 352(R17), F28
+	WORD $0x4e6ace5c // fmla v28.2d, v18.2d, v10.2d
+	FMOVQ 368(R17), F18
+	WORD $0x4e6acf92 // fmla v18.2d, v28.2d, v10.2d
+	FMOVQ 384(R17), F28
+	WORD $0x4e6ace5c // fmla v28.2d, v18.2d, v10.2d
+	VMOV V19.B16, V18.B16
+	WORD $0x4e7ccd52 // fmla v18.2d, v10.2d, v28.2d
+	FMOVQ 400(R17), F10
+	WORD $0x4ef2d552 // fsub v18.2d, v10.2d, v18.2d
+	WORD $0x6e72fe72 // fdiv v18.2d, v19.2d, v18.2d
+	WORD $0x6e6eddd3 // fmul v19.2d, v14.2d, v14.2d
+	FMOVQ 416(R17), F28
+	FMOVQ 432(R17), F6
+	WORD $0x4e7cce46 // fmla v6.2d, v18.2d, v28.2d
+	WORD $0x6e74dcd2 // fmul v18.2d, v6.2d, v20.2d
+	WORD $0x6e6fddf4 // fmul v20.2d, v15.2d, v15.2d
 	ADD R6<<3, R2, R7
-	FSTPQ (F17, F8), (R7)
-	FSTPQ (F9, F15), 32(R7)
-	FSTPQ (F10, F11), 64(R7)
+	FMOVQ F18, (R7)
+	// s += dst[i]
+	WORD $0x4e72d400 // fadd v0.2d, v0.2d, v18.2d
+	FMOVQ 336(R17), F18
+	WORD $0x4e67ce12 // fmla v18.2d, v16.2d, v7.2d
+	FMOVQ 352(R17), F6
+	WORD $0x4e70ce46 // fmla v6.2d, v18.2d, v16.2d
+	FMOVQ 368(R17), F18
+	WORD $0x4e70ccd2 // fmla v18.2d, v6.2d, v16.2d
+	FMOVQ 384(R17), F6
+	WORD $0x4e70ce46 // fmla v6.2d, v18.2d, v16.2d
+	VMOV V8.B16, V18.B16
+	WORD $0x4e66ce12 // fmla v18.2d, v16.2d, v6.2d
+	FMOVQ 336(R17), F16
+	WORD $0x4e67ce30 // fmla v16.2d, v17.2d, v7.2d
+	WORD $0x4ef2d552 // fsub v18.2d, v10.2d, v18.2d
+	WORD $0x6e72fd08 // fdiv v8.2d, v8.2d, v18.2d
+	FMOVQ 336(R17), F18
+	WORD $0x4e67cfb2 // fmla v18.2d, v29.2d, v7.2d
+	FMOVQ 432(R17), F6
+	WORD $0x4e7ccd06 // fmla v6.2d, v8.2d, v28.2d
+	WORD $0x6e75dcc8 // fmul v8.2d, v6.2d, v21.2d
+	FMOVQ 336(R17), F21
+	WORD $0x4e67cfd5 // fmla v21.2d, v30.2d, v7.2d
+	FMOVQ F8, 16(R7)
+	WORD $0x4e68d421 // fadd v1.2d, v1.2d, v8.2d
+	FMOVQ 336(R17), F8
+	WORD $0x4e67cfe8 // fmla v8.2d, v31.2d, v7.2d
+	FMOVQ 352(R17), F6
+	WORD $0x4e71ce06 // fmla v6.2d, v16.2d, v17.2d
+	FMOVQ 368(R17), F16
+	WORD $0x4e71ccd0 // fmla v16.2d, v6.2d, v17.2d
+	FMOVQ 384(R17), F6
+	WORD $0x4e71ce06 // fmla v6.2d, v16.2d, v17.2d
+	VMOV V9.B16, V16.B16
+	WORD $0x4e66ce30 // fmla v16.2d, v17.2d, v6.2d
+	FMOVQ 336(R17), F17
+	WORD $0x4e67ce71 // fmla v17.2d, v19.2d, v7.2d
+	WORD $0x4ef0d550 // fsub v16.2d, v10.2d, v16.2d
+	WORD $0x6e70fd29 // fdiv v9.2d, v9.2d, v16.2d
+	FMOVQ 336(R17), F16
+	WORD $0x4e67ce90 // fmla v16.2d, v20.2d, v7.2d
+	FMOVQ 352(R17), F6
+	WORD $0x4e7dce46 // fmla v6.2d, v18.2d, v29.2d
+	FMOVQ 352(R17), F18
+	WORD $0x4e7eceb2 // fmla v18.2d, v21.2d, v30.2d
+	FMOVQ 352(R17), F21
+	WORD $0x4e7fcd15 // fmla v21.2d, v8.2d, v31.2d
+	FMOVQ 352(R17), F8
+	WORD $0x4e73ce28 // fmla v8.2d, v17.2d, v19.2d
+	FMOVQ 352(R17), F17
+	WORD $0x4e74ce11 // fmla v17.2d, v16.2d, v20.2d
+	FMOVQ 368(R17), F16
+	WORD $0x4e7dccd0 // fmla v16.2d, v6.2d, v29.2d
+	FMOVQ 368(R17), F6
+	WORD $0x4e7ece46 // fmla v6.2d, v18.2d, v30.2d
+	FMOVQ 368(R17), F18
+	WORD $0x4e7fceb2 // fmla v18.2d, v21.2d, v31.2d
+	FMOVQ 368(R17), F21
+	WORD $0x4e73cd15 // fmla v21.2d, v8.2d, v19.2d
+	FMOVQ 368(R17), F8
+	WORD $0x4e74ce28 // fmla v8.2d, v17.2d, v20.2d
+	FMOVQ 384(R17), F17
+	WORD $0x4e7dce11 // fmla v17.2d, v16.2d, v29.2d
+	FMOVQ 384(R17), F16
+	WORD $0x4e7eccd0 // fmla v16.2d, v6.2d, v30.2d
+	FMOVQ 384(R17), F6
+	WORD $0x4e7fce46 // fmla v6.2d, v18.2d, v31.2d
+	FMOVQ 384(R17), F18
+	WORD $0x4e73ceb2 // fmla v18.2d, v21.2d, v19.2d
+	FMOVQ 384(R17), F21
+	WORD $0x4e74cd15 // fmla v21.2d, v8.2d, v20.2d
+	VMOV V11.B16, V8.B16
+	WORD $0x4e71cfa8 // fmla v8.2d, v29.2d, v17.2d
+	VMOV V12.B16, V17.B16
+	WORD $0x4e70cfd1 // fmla v17.2d, v30.2d, v16.2d
+	VMOV V13.B16, V16.B16
+	WORD $0x4e66cff0 // fmla v16.2d, v31.2d, v6.2d
+	VMOV V14.B16, V29.B16
+	WORD $0x4e72ce7d // fmla v29.2d, v19.2d, v18.2d
+	VMOV V15.B16, V18.B16
+	WORD $0x4e75ce92 // fmla v18.2d, v20.2d, v21.2d
+	WORD $0x4ee8d548 // fsub v8.2d, v10.2d, v8.2d
+	WORD $0x4ef1d551 // fsub v17.2d, v10.2d, v17.2d
+	WORD $0x4ef0d550 // fsub v16.2d, v10.2d, v16.2d
+	WORD $0x4efdd553 // fsub v19.2d, v10.2d, v29.2d
+	WORD $0x4ef2d552 // fsub v18.2d, v10.2d, v18.2d
+	WORD $0x6e68fd68 // fdiv v8.2d, v11.2d, v8.2d
+	WORD $0x6e71fd8b // fdiv v11.2d, v12.2d, v17.2d
+	WORD $0x6e70fdac // fdiv v12.2d, v13.2d, v16.2d
+	WORD $0x6e73fdcd // fdiv v13.2d, v14.2d, v19.2d
+	WORD $0x6e72fdee // fdiv v14.2d, v15.2d, v18.2d
+	FMOVQ 432(R17), F15
+	WORD $0x4e7ccd2f // fmla v15.2d, v9.2d, v28.2d
+	FMOVQ 432(R17), F9
+	WORD $0x4e7ccd09 // fmla v9.2d, v8.2d, v28.2d
+	FMOVQ 432(R17), F8
+	WORD $0x4e7ccd68 // fmla v8.2d, v11.2d, v28.2d
+	FMOVQ 432(R17), F11
+	WORD $0x4e7ccd8b // fmla v11.2d, v12.2d, v28.2d
+	FMOVQ 432(R17), F12
+	WORD $0x4e7ccdac // fmla v12.2d, v13.2d, v28.2d
+	FMOVQ 432(R17), F13
+	WORD $0x4e7ccdcd // fmla v13.2d, v14.2d, v28.2d
+	WORD $0x6e76ddee // fmul v14.2d, v15.2d, v22.2d
+	WORD $0x6e77dd29 // fmul v9.2d, v9.2d, v23.2d
+	WORD $0x6e78dd08 // fmul v8.2d, v8.2d, v24.2d
+	WORD $0x6e79dd6b // fmul v11.2d, v11.2d, v25.2d
+	WORD $0x6e7add8c // fmul v12.2d, v12.2d, v26.2d
+	WORD $0x6e7bddad // fmul v13.2d, v13.2d, v27.2d
+	FSTPQ (F14, F9), 32(R7)
+	FSTPQ (F8, F11), 64(R7)
 	FSTPQ (F12, F13), 96(R7)
+	WORD $0x4e6ed442 // fadd v2.2d, v2.2d, v14.2d
+	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
+	FMOVQ 16(RSP), F8
+	WORD $0x4e6cd506 // fadd v6.2d, v8.2d, v12.2d
+	FMOVQ 32(RSP), F8
+	WORD $0x4e6dd508 // fadd v8.2d, v8.2d, v13.2d
 	ADD $16, R6, R6
-	VMOV V14.B16, V0.B16
+	VMOV V8.B16, V7.B16
 	CMP R1, R6
 	BLT L2
 
@@ -8441,11 +8396,11 @@ L1:
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	ADD $-1, R0, R1
-	FMOVQ 224(R17), F1
+	FMOVQ 240(R17), F1
 	FMOVQ 272(R17), F2
 	FMOVD top_4+32(FP), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	FMOVQ 240(R17), F4
+	FMOVQ 224(R17), F4
 	FMOVQ 256(R17), F5
 	FMOVQ 288(R17), F6
 	FMOVQ 304(R17), F7
@@ -8458,55 +8413,55 @@ L1:
 	FMOVQ 416(R17), F14
 	FMOVQ 432(R17), F15
 	CMP R1, R6
-	BGE L4
+	BGE L3
 
-L5:
+L4:
 	// 1 chain
 	ADD R6<<3, R4, R7
 	FMOVQ (R7), F16
 	WORD $0x4ee3d610 // fsub v16.2d, v16.2d, v3.2d
 	WORD $0x6ef0e491 // fcmgt v17.2d, v4.2d, v16.2d
-	WORD $0x6ef0e432 // fcmgt v18.2d, v1.2d, v16.2d
-	WORD $0x6e701c32 // bsl v18.16b, v1.16b, v16.16b
-	VMOV V2.B16, V16.B16
-	WORD $0x4e65ce50 // fmla v16.2d, v18.2d, v5.2d
-	WORD $0x4ee2d613 // fsub v19.2d, v16.2d, v2.2d
-	WORD $0x4e66ce72 // fmla v18.2d, v19.2d, v6.2d
-	WORD $0x4e67ce72 // fmla v18.2d, v19.2d, v7.2d
-	WORD $0x6e72de53 // fmul v19.2d, v18.2d, v18.2d
-	VMOV V9.B16, V20.B16
-	WORD $0x4e68ce74 // fmla v20.2d, v19.2d, v8.2d
-	VMOV V10.B16, V21.B16
-	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
-	VMOV V11.B16, V20.B16
-	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
-	VMOV V12.B16, V21.B16
-	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
-	VMOV V18.B16, V20.B16
-	WORD $0x4e75ce74 // fmla v20.2d, v19.2d, v21.2d
-	WORD $0x4ef4d5b3 // fsub v19.2d, v13.2d, v20.2d
-	WORD $0x6e73fe52 // fdiv v18.2d, v18.2d, v19.2d
-	VMOV V15.B16, V19.B16
-	WORD $0x4e6ece53 // fmla v19.2d, v18.2d, v14.2d
-	WORD $0x4f745610 // shl v16.2d, v16.2d, #52
-	WORD $0x6e70de70 // fmul v16.2d, v19.2d, v16.2d
 	WORD $0x6e205a31 // mvn v17.16b, v17.16b
 	WORD $0x6eb1a631 // umaxp v17.4s, v17.4s, v17.4s
 	WORD $0x4e083e27 // umov x7, v17.d[0]
 	CMP $0, R7
-	BNE L4
-	WORD $0x4e70d400 // fadd v0.2d, v0.2d, v16.2d
+	BNE L3
+	WORD $0x6ef0e431 // fcmgt v17.2d, v1.2d, v16.2d
+	WORD $0x6e701c31 // bsl v17.16b, v1.16b, v16.16b
+	VMOV V2.B16, V16.B16
+	WORD $0x4e65ce30 // fmla v16.2d, v17.2d, v5.2d
+	WORD $0x4ee2d612 // fsub v18.2d, v16.2d, v2.2d
+	WORD $0x4e66ce51 // fmla v17.2d, v18.2d, v6.2d
+	WORD $0x4e67ce51 // fmla v17.2d, v18.2d, v7.2d
+	WORD $0x6e71de32 // fmul v18.2d, v17.2d, v17.2d
+	VMOV V9.B16, V19.B16
+	WORD $0x4e68ce53 // fmla v19.2d, v18.2d, v8.2d
+	VMOV V10.B16, V20.B16
+	WORD $0x4e72ce74 // fmla v20.2d, v19.2d, v18.2d
+	VMOV V11.B16, V19.B16
+	WORD $0x4e72ce93 // fmla v19.2d, v20.2d, v18.2d
+	VMOV V12.B16, V20.B16
+	WORD $0x4e72ce74 // fmla v20.2d, v19.2d, v18.2d
+	VMOV V17.B16, V19.B16
+	WORD $0x4e74ce53 // fmla v19.2d, v18.2d, v20.2d
+	WORD $0x4ef3d5b2 // fsub v18.2d, v13.2d, v19.2d
+	WORD $0x6e72fe31 // fdiv v17.2d, v17.2d, v18.2d
+	VMOV V15.B16, V18.B16
+	WORD $0x4e6ece32 // fmla v18.2d, v17.2d, v14.2d
+	WORD $0x4f745610 // shl v16.2d, v16.2d, #52
+	WORD $0x6e70de50 // fmul v16.2d, v18.2d, v16.2d
 	ADD R6<<3, R2, R7
 	FMOVQ F16, (R7)
+	WORD $0x4e70d400 // fadd v0.2d, v0.2d, v16.2d
 	ADD $2, R6, R6
 	CMP R1, R6
-	BLT L5
+	BLT L4
 
-L4:
+L3:
 	MOVD R6, R1
 	VMOV V0.B16, V16.B16
 	CMP R0, R6
-	BGE L6
+	BGE L5
 	// tail
 	ADD $-2, R0, R0
 	CMP R0, R6
@@ -8520,66 +8475,65 @@ L4:
 	FMOVQ (R4), F20
 	WORD $0x4ee3d683 // fsub v3.2d, v20.2d, v3.2d
 	WORD $0x6ee3e484 // fcmgt v4.2d, v4.2d, v3.2d
-	WORD $0x6ee3e434 // fcmgt v20.2d, v1.2d, v3.2d
-	WORD $0x6e631c34 // bsl v20.16b, v1.16b, v3.16b
-	VMOV V2.B16, V1.B16
-	WORD $0x4e65ce81 // fmla v1.2d, v20.2d, v5.2d
-	WORD $0x4ee2d422 // fsub v2.2d, v1.2d, v2.2d
-	WORD $0x4e66cc54 // fmla v20.2d, v2.2d, v6.2d
-	WORD $0x4e67cc54 // fmla v20.2d, v2.2d, v7.2d
-	WORD $0x6e74de82 // fmul v2.2d, v20.2d, v20.2d
-	WORD $0x4e68cc49 // fmla v9.2d, v2.2d, v8.2d
-	WORD $0x4e62cd2a // fmla v10.2d, v9.2d, v2.2d
-	WORD $0x4e62cd4b // fmla v11.2d, v10.2d, v2.2d
-	WORD $0x4e62cd6c // fmla v12.2d, v11.2d, v2.2d
-	VMOV V20.B16, V3.B16
-	WORD $0x4e6ccc43 // fmla v3.2d, v2.2d, v12.2d
-	WORD $0x4ee3d5a2 // fsub v2.2d, v13.2d, v3.2d
-	WORD $0x6e62fe82 // fdiv v2.2d, v20.2d, v2.2d
-	WORD $0x4e6ecc4f // fmla v15.2d, v2.2d, v14.2d
-	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
-	WORD $0x6e61dde1 // fmul v1.2d, v15.2d, v1.2d
-	WORD $0x4e641e22 // bic v2.16b, v17.16b, v4.16b
-	FMOVQ 464(R17), F3
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	WORD $0x4ee2bc42 // addp v2.2d, v2.2d, v2.2d
-	WORD $0x0e023c44 // umov w4, v2.h[0]
+	WORD $0x4e641e24 // bic v4.16b, v17.16b, v4.16b
+	FMOVQ 464(R17), F17
+	WORD $0x4e311c84 // and v4.16b, v4.16b, v17.16b
+	WORD $0x4ee4bc84 // addp v4.2d, v4.2d, v4.2d
+	WORD $0x0e023c84 // umov w4, v4.h[0]
 	RBIT R4, R4
 	CLZ R4, R4
 	MOVD $2, R6
 	CMP R6, R4
 	CSEL LT, R4, R6, R4
-	WORD $0x4e080c82 // dup v2.2d, x4
-	WORD $0x4ef23442 // cmgt v2.2d, v2.2d, v18.2d
-	WORD $0x4e731c42 // bic v2.16b, v2.16b, v19.16b
-	WORD $0x4e61d404 // fadd v4.2d, v0.2d, v1.2d
-	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
-	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
+	WORD $0x4e080c84 // dup v4.2d, x4
+	WORD $0x4ef23484 // cmgt v4.2d, v4.2d, v18.2d
+	WORD $0x4e731c84 // bic v4.16b, v4.16b, v19.16b
+	WORD $0x6ee3e432 // fcmgt v18.2d, v1.2d, v3.2d
+	WORD $0x6e631c32 // bsl v18.16b, v1.16b, v3.16b
+	VMOV V2.B16, V1.B16
+	WORD $0x4e65ce41 // fmla v1.2d, v18.2d, v5.2d
+	WORD $0x4ee2d422 // fsub v2.2d, v1.2d, v2.2d
+	WORD $0x4e66cc52 // fmla v18.2d, v2.2d, v6.2d
+	WORD $0x4e67cc52 // fmla v18.2d, v2.2d, v7.2d
+	WORD $0x6e72de42 // fmul v2.2d, v18.2d, v18.2d
+	WORD $0x4e68cc49 // fmla v9.2d, v2.2d, v8.2d
+	WORD $0x4e62cd2a // fmla v10.2d, v9.2d, v2.2d
+	WORD $0x4e62cd4b // fmla v11.2d, v10.2d, v2.2d
+	WORD $0x4e62cd6c // fmla v12.2d, v11.2d, v2.2d
+	VMOV V18.B16, V3.B16
+	WORD $0x4e6ccc43 // fmla v3.2d, v2.2d, v12.2d
+	WORD $0x4ee3d5a2 // fsub v2.2d, v13.2d, v3.2d
+	WORD $0x6e62fe42 // fdiv v2.2d, v18.2d, v2.2d
+	WORD $0x4e6ecc4f // fmla v15.2d, v2.2d, v14.2d
+	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
+	WORD $0x6e61dde1 // fmul v1.2d, v15.2d, v1.2d
+	WORD $0x4e311c82 // and v2.16b, v4.16b, v17.16b
+	WORD $0x4ee2bc42 // addp v2.2d, v2.2d, v2.2d
 	LSL $3, R0, R6
 	ADD R0<<3, R3, R3
-	WORD $0x0e023c67 // umov w7, v3.h[0]
+	WORD $0x0e023c47 // umov w7, v2.h[0]
 	CMP $3, R7
-	BNE L8
+	BNE L7
 	ADD R6, R2, R1
 	FMOVQ F1, (R1)
 
-L8:
-	MOVD $64(RSP), R2
+L7:
+	MOVD $48(RSP), R2
 	FMOVQ F1, (R2)
 	MOVD $0, R6
 	CMP $3, R7
 	CSEL EQ, R6, R7, R7
-	WORD $0x4e080ce1 // dup v1.2d, x7
-	WORD $0x4e205821 // cnt v1.16b, v1.16b
-	WORD $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
-	WORD $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
-	WORD $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
+	WORD $0x4e080ce2 // dup v2.2d, x7
+	WORD $0x4e205842 // cnt v2.16b, v2.16b
+	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
+	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
+	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
 	ADD R3, R5, R3
-	WORD $0x0e013c25 // umov w5, v1.b[0]
+	WORD $0x0e013c45 // umov w5, v2.b[0]
 	CMP R5, R6
-	BGE L10
+	BGE L9
 
-L11:
+L10:
 	// store lane by lane
 	RBIT R7, R1
 	CLZ R1, R1
@@ -8590,14 +8544,15 @@ L11:
 	ADD $-1, R7, R1
 	AND R1, R7, R7
 	CMP R5, R6
-	BLT L11
+	BLT L10
 
-L10:
-	WORD $0x6e601c82 // bsl v2.16b, v4.16b, v0.16b
+L9:
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	WORD $0x6e601c24 // bsl v4.16b, v1.16b, v0.16b
 	ADD R4, R0, R1
-	VMOV V2.B16, V16.B16
+	VMOV V4.B16, V16.B16
 
-L6:
+L5:
 	WORD $0x6e104200 // ext v0.16b, v16.16b, v16.16b, #8
 	WORD $0x4e60d600 // fadd v0.2d, v16.2d, v0.2d
 	FMOVD s_1+8(FP), F1
@@ -8606,11 +8561,6 @@ L6:
 	MOVD R1, done+48(FP)
 	FMOVD F0, carried1+56(FP)
 	RET
-
-L3:
-	FMOVQ 16(RSP), F0
-	FMOVQ 32(RSP), F1
-	B L1
 
 // func kerngen_Softmax_3float64_neon_c4(count_0 int64, index_1 int64, dst_2 kerngenPointer, s_3 float64) (done int64)
 TEXT ·kerngen_Softmax_3float64_neon_c4(SB), NOSPLIT, $0-40
@@ -8716,10 +8666,10 @@ DATA constants<>+192(SB)/8, $0x0000000100000000
 DATA constants<>+200(SB)/8, $0x0000000300000002
 DATA constants<>+208(SB)/8, $0x0000000200000001
 DATA constants<>+216(SB)/8, $0x0000000800000004
-DATA constants<>+224(SB)/8, $0xc0874e9c65eceee0
-DATA constants<>+232(SB)/8, $0xc0874e9c65eceee0
-DATA constants<>+240(SB)/8, $0x4085000000000000
-DATA constants<>+248(SB)/8, $0x4085000000000000
+DATA constants<>+224(SB)/8, $0x4085000000000000
+DATA constants<>+232(SB)/8, $0x4085000000000000
+DATA constants<>+240(SB)/8, $0xc0874e9c65eceee0
+DATA constants<>+248(SB)/8, $0xc0874e9c65eceee0
 DATA constants<>+256(SB)/8, $0x3ff71547652b82fe
 DATA constants<>+264(SB)/8, $0x3ff71547652b82fe
 DATA constants<>+272(SB)/8, $0x4338000000000434
@@ -8748,18 +8698,18 @@ DATA constants<>+448(SB)/8, $0x0000000000000000
 DATA constants<>+456(SB)/8, $0x0000000000000001
 DATA constants<>+464(SB)/8, $0x0000000000000001
 DATA constants<>+472(SB)/8, $0x0000000000000002
-DATA constants<>+480(SB)/8, $0xc0cafb0dc0cafb0d
-DATA constants<>+488(SB)/8, $0xc0cafb0dc0cafb0d
-DATA constants<>+496(SB)/8, $0x007fffff007fffff
-DATA constants<>+504(SB)/8, $0x007fffff007fffff
-DATA constants<>+512(SB)/8, $0x3f3504f33f3504f3
-DATA constants<>+520(SB)/8, $0x3f3504f33f3504f3
-DATA constants<>+528(SB)/8, $0x3f8000003f800000
-DATA constants<>+536(SB)/8, $0x3f8000003f800000
-DATA constants<>+544(SB)/8, $0x0080000000800000
-DATA constants<>+552(SB)/8, $0x0080000000800000
-DATA constants<>+560(SB)/8, $0x00ffffff00ffffff
-DATA constants<>+568(SB)/8, $0x00ffffff00ffffff
+DATA constants<>+480(SB)/8, $0x0080000000800000
+DATA constants<>+488(SB)/8, $0x0080000000800000
+DATA constants<>+496(SB)/8, $0x00ffffff00ffffff
+DATA constants<>+504(SB)/8, $0x00ffffff00ffffff
+DATA constants<>+512(SB)/8, $0xc0cafb0dc0cafb0d
+DATA constants<>+520(SB)/8, $0xc0cafb0dc0cafb0d
+DATA constants<>+528(SB)/8, $0x007fffff007fffff
+DATA constants<>+536(SB)/8, $0x007fffff007fffff
+DATA constants<>+544(SB)/8, $0x3f3504f33f3504f3
+DATA constants<>+552(SB)/8, $0x3f3504f33f3504f3
+DATA constants<>+560(SB)/8, $0x3f8000003f800000
+DATA constants<>+568(SB)/8, $0x3f8000003f800000
 DATA constants<>+576(SB)/8, $0x3e98f0443e98f044
 DATA constants<>+584(SB)/8, $0x3e98f0443e98f044
 DATA constants<>+592(SB)/8, $0x3eccaf6b3eccaf6b
@@ -8768,22 +8718,22 @@ DATA constants<>+608(SB)/8, $0x3f2aaabd3f2aaabd
 DATA constants<>+616(SB)/8, $0x3f2aaabd3f2aaabd
 DATA constants<>+624(SB)/8, $0x3f3172183f317218
 DATA constants<>+632(SB)/8, $0x3f3172183f317218
-DATA constants<>+640(SB)/8, $0x00095f619980c433
-DATA constants<>+648(SB)/8, $0x00095f619980c433
-DATA constants<>+656(SB)/8, $0x4330000000000000
-DATA constants<>+664(SB)/8, $0x4330000000000000
-DATA constants<>+672(SB)/8, $0x43300000000003ff
-DATA constants<>+680(SB)/8, $0x43300000000003ff
-DATA constants<>+688(SB)/8, $0x000fffffffffffff
-DATA constants<>+696(SB)/8, $0x000fffffffffffff
-DATA constants<>+704(SB)/8, $0x3fe6a09e667f3bcd
-DATA constants<>+712(SB)/8, $0x3fe6a09e667f3bcd
-DATA constants<>+720(SB)/8, $0x3ff0000000000000
-DATA constants<>+728(SB)/8, $0x3ff0000000000000
-DATA constants<>+736(SB)/8, $0x0010000000000000
-DATA constants<>+744(SB)/8, $0x0010000000000000
-DATA constants<>+752(SB)/8, $0x001fffffffffffff
-DATA constants<>+760(SB)/8, $0x001fffffffffffff
+DATA constants<>+640(SB)/8, $0x0010000000000000
+DATA constants<>+648(SB)/8, $0x0010000000000000
+DATA constants<>+656(SB)/8, $0x001fffffffffffff
+DATA constants<>+664(SB)/8, $0x001fffffffffffff
+DATA constants<>+672(SB)/8, $0x00095f619980c433
+DATA constants<>+680(SB)/8, $0x00095f619980c433
+DATA constants<>+688(SB)/8, $0x4330000000000000
+DATA constants<>+696(SB)/8, $0x4330000000000000
+DATA constants<>+704(SB)/8, $0x43300000000003ff
+DATA constants<>+712(SB)/8, $0x43300000000003ff
+DATA constants<>+720(SB)/8, $0x000fffffffffffff
+DATA constants<>+728(SB)/8, $0x000fffffffffffff
+DATA constants<>+736(SB)/8, $0x3fe6a09e667f3bcd
+DATA constants<>+744(SB)/8, $0x3fe6a09e667f3bcd
+DATA constants<>+752(SB)/8, $0x3ff0000000000000
+DATA constants<>+760(SB)/8, $0x3ff0000000000000
 DATA constants<>+768(SB)/8, $0x3fc2f040cf911842
 DATA constants<>+776(SB)/8, $0x3fc2f040cf911842
 DATA constants<>+784(SB)/8, $0x3fc39a1e215b02df
@@ -8800,12 +8750,12 @@ DATA constants<>+864(SB)/8, $0x3fe5555555555592
 DATA constants<>+872(SB)/8, $0x3fe5555555555592
 DATA constants<>+880(SB)/8, $0x3fe62e42fefa39ef
 DATA constants<>+888(SB)/8, $0x3fe62e42fefa39ef
-DATA constants<>+896(SB)/8, $0x3ea2f9833ea2f983
-DATA constants<>+904(SB)/8, $0x3ea2f9833ea2f983
-DATA constants<>+912(SB)/8, $0x4b4000004b400000
-DATA constants<>+920(SB)/8, $0x4b4000004b400000
-DATA constants<>+928(SB)/8, $0x4800000048000000
-DATA constants<>+936(SB)/8, $0x4800000048000000
+DATA constants<>+896(SB)/8, $0x4b4000004b400000
+DATA constants<>+904(SB)/8, $0x4b4000004b400000
+DATA constants<>+912(SB)/8, $0x4800000048000000
+DATA constants<>+920(SB)/8, $0x4800000048000000
+DATA constants<>+928(SB)/8, $0x3ea2f9833ea2f983
+DATA constants<>+936(SB)/8, $0x3ea2f9833ea2f983
 DATA constants<>+944(SB)/8, $0xc0490fdac0490fda
 DATA constants<>+952(SB)/8, $0xc0490fdac0490fda
 DATA constants<>+960(SB)/8, $0xb4222168b4222168
@@ -8824,12 +8774,12 @@ DATA constants<>+1056(SB)/8, $0xbf800000bf800000
 DATA constants<>+1064(SB)/8, $0xbf800000bf800000
 DATA constants<>+1072(SB)/8, $0x4338000000000000
 DATA constants<>+1080(SB)/8, $0x4338000000000000
-DATA constants<>+1088(SB)/8, $0x3fd45f306dc9c883
-DATA constants<>+1096(SB)/8, $0x3fd45f306dc9c883
-DATA constants<>+1104(SB)/8, $0xc00921fb54442d18
-DATA constants<>+1112(SB)/8, $0xc00921fb54442d18
-DATA constants<>+1120(SB)/8, $0x4270000000000000
-DATA constants<>+1128(SB)/8, $0x4270000000000000
+DATA constants<>+1088(SB)/8, $0x4270000000000000
+DATA constants<>+1096(SB)/8, $0x4270000000000000
+DATA constants<>+1104(SB)/8, $0x3fd45f306dc9c883
+DATA constants<>+1112(SB)/8, $0x3fd45f306dc9c883
+DATA constants<>+1120(SB)/8, $0xc00921fb54442d18
+DATA constants<>+1128(SB)/8, $0xc00921fb54442d18
 DATA constants<>+1136(SB)/8, $0xbca1a62633145c06
 DATA constants<>+1144(SB)/8, $0xbca1a62633145c06
 DATA constants<>+1152(SB)/8, $0xb95c1cd129024e09
@@ -8896,60 +8846,60 @@ DATA constants<>+1632(SB)/8, $0xbfd55555555554bc
 DATA constants<>+1640(SB)/8, $0xbfd55555555554bc
 DATA constants<>+1648(SB)/8, $0x7fffffff7fffffff
 DATA constants<>+1656(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+1664(SB)/8, $0x8000000080000000
-DATA constants<>+1672(SB)/8, $0x8000000080000000
-DATA constants<>+1680(SB)/8, $0xc0000000c0000000
-DATA constants<>+1688(SB)/8, $0xc0000000c0000000
-DATA constants<>+1696(SB)/8, $0x3eaab5ab3eaab5ab
-DATA constants<>+1704(SB)/8, $0x3eaab5ab3eaab5ab
-DATA constants<>+1712(SB)/8, $0x3ed2fa143ed2fa14
-DATA constants<>+1720(SB)/8, $0x3ed2fa143ed2fa14
-DATA constants<>+1728(SB)/8, $0x3f13bb583f13bb58
-DATA constants<>+1736(SB)/8, $0x3f13bb583f13bb58
-DATA constants<>+1744(SB)/8, $0x3f76384f3f76384f
-DATA constants<>+1752(SB)/8, $0x3f76384f3f76384f
-DATA constants<>+1760(SB)/8, $0x3325706033257060
-DATA constants<>+1768(SB)/8, $0x3325706033257060
-DATA constants<>+1776(SB)/8, $0x42fa000042fa0000
-DATA constants<>+1784(SB)/8, $0x42fa000042fa0000
-DATA constants<>+1792(SB)/8, $0x4b4000184b400018
-DATA constants<>+1800(SB)/8, $0x4b4000184b400018
-DATA constants<>+1808(SB)/8, $0x2eadfbe62eadfbe6
-DATA constants<>+1816(SB)/8, $0x2eadfbe62eadfbe6
-DATA constants<>+1824(SB)/8, $0x301e7539301e7539
-DATA constants<>+1832(SB)/8, $0x301e7539301e7539
-DATA constants<>+1840(SB)/8, $0x31635b5231635b52
-DATA constants<>+1848(SB)/8, $0x31635b5231635b52
-DATA constants<>+1856(SB)/8, $0x3275fcde3275fcde
-DATA constants<>+1864(SB)/8, $0x3275fcde3275fcde
-DATA constants<>+1872(SB)/8, $0x3331721533317215
-DATA constants<>+1880(SB)/8, $0x3331721533317215
+DATA constants<>+1664(SB)/8, $0xc0000000c0000000
+DATA constants<>+1672(SB)/8, $0xc0000000c0000000
+DATA constants<>+1680(SB)/8, $0x3eaab5ab3eaab5ab
+DATA constants<>+1688(SB)/8, $0x3eaab5ab3eaab5ab
+DATA constants<>+1696(SB)/8, $0x3ed2fa143ed2fa14
+DATA constants<>+1704(SB)/8, $0x3ed2fa143ed2fa14
+DATA constants<>+1712(SB)/8, $0x3f13bb583f13bb58
+DATA constants<>+1720(SB)/8, $0x3f13bb583f13bb58
+DATA constants<>+1728(SB)/8, $0x3f76384f3f76384f
+DATA constants<>+1736(SB)/8, $0x3f76384f3f76384f
+DATA constants<>+1744(SB)/8, $0x3325706033257060
+DATA constants<>+1752(SB)/8, $0x3325706033257060
+DATA constants<>+1760(SB)/8, $0x42fa000042fa0000
+DATA constants<>+1768(SB)/8, $0x42fa000042fa0000
+DATA constants<>+1776(SB)/8, $0x4b4000184b400018
+DATA constants<>+1784(SB)/8, $0x4b4000184b400018
+DATA constants<>+1792(SB)/8, $0x2eadfbe62eadfbe6
+DATA constants<>+1800(SB)/8, $0x2eadfbe62eadfbe6
+DATA constants<>+1808(SB)/8, $0x301e7539301e7539
+DATA constants<>+1816(SB)/8, $0x301e7539301e7539
+DATA constants<>+1824(SB)/8, $0x31635b5231635b52
+DATA constants<>+1832(SB)/8, $0x31635b5231635b52
+DATA constants<>+1840(SB)/8, $0x3275fcde3275fcde
+DATA constants<>+1848(SB)/8, $0x3275fcde3275fcde
+DATA constants<>+1856(SB)/8, $0x3331721533317215
+DATA constants<>+1864(SB)/8, $0x3331721533317215
+DATA constants<>+1872(SB)/8, $0x8000000080000000
+DATA constants<>+1880(SB)/8, $0x8000000080000000
 DATA constants<>+1888(SB)/8, $0x7fffffffffffffff
 DATA constants<>+1896(SB)/8, $0x7fffffffffffffff
-DATA constants<>+1904(SB)/8, $0x8000000000000000
-DATA constants<>+1912(SB)/8, $0x8000000000000000
-DATA constants<>+1920(SB)/8, $0x3fc8bd25bdc944b9
-DATA constants<>+1928(SB)/8, $0x3fc8bd25bdc944b9
-DATA constants<>+1936(SB)/8, $0x3fc87117dd151dce
-DATA constants<>+1944(SB)/8, $0x3fc87117dd151dce
-DATA constants<>+1952(SB)/8, $0x3fcc6a6335f7d910
-DATA constants<>+1960(SB)/8, $0x3fcc6a6335f7d910
-DATA constants<>+1968(SB)/8, $0x3fd0c9a51dc87a76
-DATA constants<>+1976(SB)/8, $0x3fd0c9a51dc87a76
-DATA constants<>+1984(SB)/8, $0x3fd484b145564ed0
-DATA constants<>+1992(SB)/8, $0x3fd484b145564ed0
-DATA constants<>+2000(SB)/8, $0x3fda61762a70c0b9
-DATA constants<>+2008(SB)/8, $0x3fda61762a70c0b9
-DATA constants<>+2016(SB)/8, $0x3fe2776c50ef9eda
-DATA constants<>+2024(SB)/8, $0x3fe2776c50ef9eda
-DATA constants<>+2032(SB)/8, $0x3feec709dc3a03fd
-DATA constants<>+2040(SB)/8, $0x3feec709dc3a03fd
-DATA constants<>+2048(SB)/8, $0x3c8777d0ffda0d24
-DATA constants<>+2056(SB)/8, $0x3c8777d0ffda0d24
-DATA constants<>+2064(SB)/8, $0xc000000000000000
-DATA constants<>+2072(SB)/8, $0xc000000000000000
-DATA constants<>+2080(SB)/8, $0x4338000000000035
-DATA constants<>+2088(SB)/8, $0x4338000000000035
-DATA constants<>+2096(SB)/8, $0x408fe80000000000
-DATA constants<>+2104(SB)/8, $0x408fe80000000000
+DATA constants<>+1904(SB)/8, $0x3fc8bd25bdc944b9
+DATA constants<>+1912(SB)/8, $0x3fc8bd25bdc944b9
+DATA constants<>+1920(SB)/8, $0x3fc87117dd151dce
+DATA constants<>+1928(SB)/8, $0x3fc87117dd151dce
+DATA constants<>+1936(SB)/8, $0x3fcc6a6335f7d910
+DATA constants<>+1944(SB)/8, $0x3fcc6a6335f7d910
+DATA constants<>+1952(SB)/8, $0x3fd0c9a51dc87a76
+DATA constants<>+1960(SB)/8, $0x3fd0c9a51dc87a76
+DATA constants<>+1968(SB)/8, $0x3fd484b145564ed0
+DATA constants<>+1976(SB)/8, $0x3fd484b145564ed0
+DATA constants<>+1984(SB)/8, $0x3fda61762a70c0b9
+DATA constants<>+1992(SB)/8, $0x3fda61762a70c0b9
+DATA constants<>+2000(SB)/8, $0x3fe2776c50ef9eda
+DATA constants<>+2008(SB)/8, $0x3fe2776c50ef9eda
+DATA constants<>+2016(SB)/8, $0x3feec709dc3a03fd
+DATA constants<>+2024(SB)/8, $0x3feec709dc3a03fd
+DATA constants<>+2032(SB)/8, $0x3c8777d0ffda0d24
+DATA constants<>+2040(SB)/8, $0x3c8777d0ffda0d24
+DATA constants<>+2048(SB)/8, $0xc000000000000000
+DATA constants<>+2056(SB)/8, $0xc000000000000000
+DATA constants<>+2064(SB)/8, $0x408fe80000000000
+DATA constants<>+2072(SB)/8, $0x408fe80000000000
+DATA constants<>+2080(SB)/8, $0x8000000000000000
+DATA constants<>+2088(SB)/8, $0x8000000000000000
+DATA constants<>+2096(SB)/8, $0x4338000000000035
+DATA constants<>+2104(SB)/8, $0x4338000000000035
 GLOBL constants<>(SB), RODATA|NOPTR, $2112

@@ -46,7 +46,7 @@ func kerngen_Sin_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPoi
 	panic("not in this build")
 }
 
-func kerngen_Sin_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_Sin_1float32_avx2_c6(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
@@ -160,7 +160,7 @@ func kerngen_Softmax_1float64_avx512_c4(count_0 int64, top_1 float64, index_2 in
 	panic("not in this build")
 }
 
-func kerngen_Softmax_1float64_avx2_c8(count_0 int64, top_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Softmax_1float64_avx2_c6(count_0 int64, top_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 

@@ -10,7 +10,7 @@ func kerngen_Exp_1float32_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPoin
 	panic("not in this build")
 }
 
-func kerngen_Exp_1float64_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_Exp_1float64_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
@@ -26,7 +26,7 @@ func kerngen_Log_1float64_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPoint
 
 const kerngen_Sin_has_arm64 = false
 
-func kerngen_Sin_1float32_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_Sin_1float32_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 

@@ -322,7 +322,7 @@ func SquaredDistanceInt8(x []int8, y []int8) (s int32) {
 // SquaredDistanceInt8Variants lists the implementations of SquaredDistanceInt8.
 func SquaredDistanceInt8Variants() KernelVariants[func(x []int8, y []int8) (s int32)] {
 	return kerngenList(
-		[]string{"source", "avx512ext", "avx512", "avx2", "neon", "go"},
+		[]string{"source", "avx512", "avx2", "neon", "go"},
 		kerngen_SquaredDistanceInt8_available[:],
 		func(n int) int {
 			return kerngen_SquaredDistanceInt8_best
@@ -340,14 +340,13 @@ func SquaredDistanceInt8Variants() KernelVariants[func(x []int8, y []int8) (s in
 // kerngen_SquaredDistanceInt8_available says which variants this CPU and build can run.
 var kerngen_SquaredDistanceInt8_available = [...]bool{
 	true,
-	kerngenCanRun && kerngen_SquaredDistanceInt8_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasAVX512VNNI,
 	kerngenCanRun && kerngen_SquaredDistanceInt8_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
 	kerngenCanRun && kerngen_SquaredDistanceInt8_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
 	kerngenCanRun && kerngen_SquaredDistanceInt8_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 }
 
-var kerngen_SquaredDistanceInt8_best = kerngenFirst(kerngen_SquaredDistanceInt8_available[:6])
+var kerngen_SquaredDistanceInt8_best = kerngenFirst(kerngen_SquaredDistanceInt8_available[:5])
 
 // kerngen_SquaredDistanceInt8 is squaredDistanceInt8 with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
@@ -365,14 +364,12 @@ func kerngen_SquaredDistanceInt8(kgVariant int, x []int8, y []int8) (s int32) {
 					var kgV2 int32
 					switch kgVariant {
 					case 1:
-						_, kgV2 = kerngen_SquaredDistanceInt8_1_avx512ext_c1(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-					case 2:
 						_, kgV2 = kerngen_SquaredDistanceInt8_1_avx512_c1(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 2:
+						_, kgV2 = kerngen_SquaredDistanceInt8_1_avx2_c1(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
 					case 3:
-						_, kgV2 = kerngen_SquaredDistanceInt8_1_avx2_c2(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-					case 4:
 						_, kgV2 = kerngen_SquaredDistanceInt8_1_neon_c4(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-					case 5:
+					case 4:
 						_, kgV2 = kerngen_SquaredDistanceInt8_1_go_c4(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
 					}
 					s, kgIndex1 = int32(kgV2), int(int64(len(x)))
@@ -399,14 +396,12 @@ func kerngen_SquaredDistanceInt8(kgVariant int, x []int8, y []int8) (s int32) {
 					var kgV3 int32
 					switch kgVariant {
 					case 1:
-						_, kgV3 = kerngen_SquaredDistanceInt8_1_avx512ext_c1(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-					case 2:
 						_, kgV3 = kerngen_SquaredDistanceInt8_1_avx512_c1(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 2:
+						_, kgV3 = kerngen_SquaredDistanceInt8_1_avx2_c1(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
 					case 3:
-						_, kgV3 = kerngen_SquaredDistanceInt8_1_avx2_c2(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-					case 4:
 						_, kgV3 = kerngen_SquaredDistanceInt8_1_neon_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-					case 5:
+					case 4:
 						_, kgV3 = kerngen_SquaredDistanceInt8_1_go_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
 					}
 					s, kgIndex1 = int32(kgV3), int(int64(kgIndex1)+kgV2)
@@ -445,11 +440,11 @@ func kerngen_SquaredDistanceInt8_1_go_c4(count_0 int64, s_1 int32, index_2 int64
 		v13 := *(*int8)(unsafe.Add(y_4, v7+1))
 		v14 := *(*int8)(unsafe.Add(y_4, v7+2))
 		v15 := *(*int8)(unsafe.Add(y_4, v7+3))
-		v16 := int32(int16(v8) - int16(v12))
-		v17 := int32(int16(v9) - int16(v13))
-		v18 := int32(int16(v10) - int16(v14))
-		v19 := int32(int16(v11) - int16(v15))
-		v2, v3, v4, v5, v6 = v2+4, v3+(v16*v16), v4+(v17*v17), v5+(v18*v18), v6+(v19*v19)
+		v16 := uint16(int16(v8) - int16(v12))
+		v17 := uint16(int16(v9) - int16(v13))
+		v18 := uint16(int16(v10) - int16(v14))
+		v19 := uint16(int16(v11) - int16(v15))
+		v2, v3, v4, v5, v6 = v2+4, v3+int32(v16*v16), v4+int32(v17*v17), v5+int32(v18*v18), v6+int32(v19*v19)
 	}
 	v20 := (v3 + v5) + (v4 + v6)
 	v21, v22 := v2, v20
@@ -458,8 +453,8 @@ func kerngen_SquaredDistanceInt8_1_go_c4(count_0 int64, s_1 int32, index_2 int64
 		v23 := index_2 + v21
 		v24 := *(*int8)(unsafe.Add(x_3, v23))
 		v25 := *(*int8)(unsafe.Add(y_4, v23))
-		v26 := int32(int16(v24) - int16(v25))
-		v21, v22 = v21+1, v22+(v26*v26)
+		v26 := uint16(int16(v24) - int16(v25))
+		v21, v22 = v21+1, v22+int32(v26*v26)
 	}
 	return v21, s_1 + v22
 }
@@ -475,7 +470,7 @@ func SquaredDistanceUint8(x []uint8, y []uint8) (s int32) {
 // SquaredDistanceUint8Variants lists the implementations of SquaredDistanceUint8.
 func SquaredDistanceUint8Variants() KernelVariants[func(x []uint8, y []uint8) (s int32)] {
 	return kerngenList(
-		[]string{"source", "avx512ext", "avx512", "avx2", "neon", "go"},
+		[]string{"source", "avx512", "avx2", "neon", "go"},
 		kerngen_SquaredDistanceUint8_available[:],
 		func(n int) int {
 			return kerngen_SquaredDistanceUint8_best
@@ -493,14 +488,13 @@ func SquaredDistanceUint8Variants() KernelVariants[func(x []uint8, y []uint8) (s
 // kerngen_SquaredDistanceUint8_available says which variants this CPU and build can run.
 var kerngen_SquaredDistanceUint8_available = [...]bool{
 	true,
-	kerngenCanRun && kerngen_SquaredDistanceUint8_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasAVX512VNNI,
 	kerngenCanRun && kerngen_SquaredDistanceUint8_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
 	kerngenCanRun && kerngen_SquaredDistanceUint8_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
 	kerngenCanRun && kerngen_SquaredDistanceUint8_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 }
 
-var kerngen_SquaredDistanceUint8_best = kerngenFirst(kerngen_SquaredDistanceUint8_available[:6])
+var kerngen_SquaredDistanceUint8_best = kerngenFirst(kerngen_SquaredDistanceUint8_available[:5])
 
 // kerngen_SquaredDistanceUint8 is squaredDistanceUint8 with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
@@ -518,14 +512,12 @@ func kerngen_SquaredDistanceUint8(kgVariant int, x []uint8, y []uint8) (s int32)
 					var kgV2 int32
 					switch kgVariant {
 					case 1:
-						_, kgV2 = kerngen_SquaredDistanceUint8_1_avx512ext_c1(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-					case 2:
 						_, kgV2 = kerngen_SquaredDistanceUint8_1_avx512_c1(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 2:
+						_, kgV2 = kerngen_SquaredDistanceUint8_1_avx2_c1(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
 					case 3:
-						_, kgV2 = kerngen_SquaredDistanceUint8_1_avx2_c2(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-					case 4:
 						_, kgV2 = kerngen_SquaredDistanceUint8_1_neon_c4(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-					case 5:
+					case 4:
 						_, kgV2 = kerngen_SquaredDistanceUint8_1_go_c4(kgV1, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
 					}
 					s, kgIndex1 = int32(kgV2), int(int64(len(x)))
@@ -552,14 +544,12 @@ func kerngen_SquaredDistanceUint8(kgVariant int, x []uint8, y []uint8) (s int32)
 					var kgV3 int32
 					switch kgVariant {
 					case 1:
-						_, kgV3 = kerngen_SquaredDistanceUint8_1_avx512ext_c1(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-					case 2:
 						_, kgV3 = kerngen_SquaredDistanceUint8_1_avx512_c1(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+					case 2:
+						_, kgV3 = kerngen_SquaredDistanceUint8_1_avx2_c1(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
 					case 3:
-						_, kgV3 = kerngen_SquaredDistanceUint8_1_avx2_c2(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-					case 4:
 						_, kgV3 = kerngen_SquaredDistanceUint8_1_neon_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
-					case 5:
+					case 4:
 						_, kgV3 = kerngen_SquaredDistanceUint8_1_go_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
 					}
 					s, kgIndex1 = int32(kgV3), int(int64(kgIndex1)+kgV2)
@@ -598,11 +588,11 @@ func kerngen_SquaredDistanceUint8_1_go_c4(count_0 int64, s_1 int32, index_2 int6
 		v13 := *(*uint8)(unsafe.Add(y_4, v7+1))
 		v14 := *(*uint8)(unsafe.Add(y_4, v7+2))
 		v15 := *(*uint8)(unsafe.Add(y_4, v7+3))
-		v16 := int32(int16(v8) - int16(v12))
-		v17 := int32(int16(v9) - int16(v13))
-		v18 := int32(int16(v10) - int16(v14))
-		v19 := int32(int16(v11) - int16(v15))
-		v2, v3, v4, v5, v6 = v2+4, v3+(v16*v16), v4+(v17*v17), v5+(v18*v18), v6+(v19*v19)
+		v16 := uint16(int16(v8) - int16(v12))
+		v17 := uint16(int16(v9) - int16(v13))
+		v18 := uint16(int16(v10) - int16(v14))
+		v19 := uint16(int16(v11) - int16(v15))
+		v2, v3, v4, v5, v6 = v2+4, v3+int32(v16*v16), v4+int32(v17*v17), v5+int32(v18*v18), v6+int32(v19*v19)
 	}
 	v20 := (v3 + v5) + (v4 + v6)
 	v21, v22 := v2, v20
@@ -611,8 +601,8 @@ func kerngen_SquaredDistanceUint8_1_go_c4(count_0 int64, s_1 int32, index_2 int6
 		v23 := index_2 + v21
 		v24 := *(*uint8)(unsafe.Add(x_3, v23))
 		v25 := *(*uint8)(unsafe.Add(y_4, v23))
-		v26 := int32(int16(v24) - int16(v25))
-		v21, v22 = v21+1, v22+(v26*v26)
+		v26 := uint16(int16(v24) - int16(v25))
+		v21, v22 = v21+1, v22+int32(v26*v26)
 	}
 	return v21, s_1 + v22
 }

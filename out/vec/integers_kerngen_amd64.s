@@ -988,142 +988,14 @@ L13:
 	VZEROUPPER
 	RET
 
-// func kerngen_SquaredDistanceInt8_1_avx512ext_c1(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
-TEXT ·kerngen_SquaredDistanceInt8_1_avx512ext_c1(SB), NOSPLIT, $0-52
-	// line 30 in 1 chain of 64 lanes, peel, masked tail
-	MOVQ   $+0, AX
-	VPXORQ X0, X0, X0
-	VPXORQ X1, X1, X1
-	MOVQ   count_0+0(FP), CX
-	CMPQ   CX, $+1536
-	JLT    L1
-	MOVQ   x_3+24(FP), DX
-	MOVQ   index_2+16(FP), BX
-	ADDQ   DX, BX
-	MOVQ   BX, SI
-	NEGQ   SI
-	ANDQ   $+63, SI
-	MOVQ   $+0, AX
-	VPXORQ X0, X0, X0
-	VPXORQ X1, X1, X1
-	CMPQ   SI, $+0
-	JLE    L3
-
-	// head
-	MOVBQSX      SI, DI
-	VPBROADCASTB DI, Z2
-	VMOVDQU64    constants<>+0(SB), Z3
-	VPCMPB       $0x01, Z2, Z3, K1
-	VPMOVSXBW    (BX), Z2
-	MOVQ         y_4+32(FP), DI
-	MOVQ         index_2+16(FP), R8
-	ADDQ         DI, R8
-	VPMOVSXBW    (R8), Z4
-	VPSUBW       Z4, Z2, Z2
-	VPMOVSXBW    32(BX), Z4
-	VPMOVSXBW    32(R8), Z5
-	VPSUBW       Z5, Z4, Z4
-	KSHIFTRQ     $0x20, K1, K2
-	VMOVDQU16.Z  Z2, K1, Z5
-	VMOVDQU16.Z  Z4, K2, Z6
-	VPXORQ       X0, X0, X0
-	VPDPWSSD     Z2, Z5, Z0
-	VPXORQ       X1, X1, X1
-	VPDPWSSD     Z4, Z6, Z1
-	MOVQ         SI, AX
-
-L3:
-L1:
-	LEAQ    -63(CX), DX
-	MOVQ    x_3+24(FP), BX
-	MOVQ    index_2+16(FP), SI
-	ADDQ    BX, SI
-	MOVQ    y_4+32(FP), DI
-	MOVQ    index_2+16(FP), R8
-	ADDQ    DI, R8
-	CMPQ    AX, DX
-	JGE     L5
-	NOP
-	PCALIGN $0x20
-
-L6:
-	// 1 chain of 64 lanes
-	// d := int32(v) - int32(y[i])
-	VPMOVSXBW (SI)(AX*1), Z2
-	VPMOVSXBW (R8)(AX*1), Z3
-	VPSUBW    Z3, Z2, Z2
-	VPMOVSXBW 32(SI)(AX*1), Z3
-	VPMOVSXBW 32(R8)(AX*1), Z4
-	VPSUBW    Z4, Z3, Z3
-
-	// s += d * d
-	VPDPWSSD Z2, Z2, Z0
-	VPDPWSSD Z3, Z3, Z1
-	ADDQ     $+64, AX
-	CMPQ     AX, DX
-	JLT      L6
-
-L5:
-	MOVQ      AX, DX
-	VMOVDQA64 Z0, Z2
-	VMOVDQA64 Z1, Z3
-	CMPQ      AX, CX
-	JGE       L7
-
-	// tail
-	MOVQ          CX, SI
-	SUBQ          AX, SI
-	MOVBQSX       SI, SI
-	VPBROADCASTB  SI, Z4
-	VMOVDQU64     constants<>+0(SB), Z5
-	VPCMPB        $0x01, Z4, Z5, K1
-	MOVQ          index_2+16(FP), SI
-	ADDQ          SI, AX
-	VMOVDQU8.Z    (BX)(AX*1), K1, Z4
-	VMOVDQU8.Z    (DI)(AX*1), K1, Z5
-	VPMOVSXBW     Y4, Z6
-	VEXTRACTI64X4 $0x01, Z4, Y4
-	VPMOVSXBW     Y4, Z4
-	VPMOVSXBW     Y5, Z7
-	VEXTRACTI64X4 $0x01, Z5, Y5
-	VPMOVSXBW     Y5, Z5
-	VPSUBW        Z7, Z6, Z6
-	VPSUBW        Z5, Z4, Z4
-	KSHIFTRQ      $0x20, K1, K2
-	VMOVDQU16.Z   Z6, K1, Z5
-	VMOVDQU16.Z   Z4, K2, Z7
-	VPDPWSSD      Z6, Z5, Z0
-	VPDPWSSD      Z4, Z7, Z1
-	MOVQ          CX, DX
-	VMOVDQA64     Z0, Z2
-	VMOVDQA64     Z1, Z3
-
-L7:
-	VPADDD        Z3, Z2, Z0
-	VEXTRACTI64X4 $0x01, Z0, Y1
-	VPADDD        Z1, Z0, Z0
-	VALIGND       $0x04, Z0, Z0, Z1
-	VPADDD        Z1, Z0, Z0
-	VPSRLDQ       $0x08, X0, X1
-	VPADDD        Z1, Z0, Z0
-	VPSRLDQ       $0x04, X0, X1
-	VPADDD        Z1, Z0, Z0
-	VMOVQ         X0, AX
-	MOVLQSX       AX, AX
-	MOVLQSX       s_1+8(FP), CX
-	ADDQ          CX, AX
-	MOVLQSX       AX, AX
-	MOVQ          DX, done+40(FP)
-	MOVL          AX, carried1+48(FP)
-	VZEROUPPER
-	RET
-
 // func kerngen_SquaredDistanceInt8_1_avx512_c1(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_SquaredDistanceInt8_1_avx512_c1(SB), NOSPLIT, $0-52
 	// line 30 in 1 chain of 64 lanes, peel, masked tail
 	MOVQ   $+0, AX
 	VPXORQ X0, X0, X0
 	VPXORQ X1, X1, X1
+	VPXORQ X2, X2, X2
+	VPXORQ X3, X3, X3
 	MOVQ   count_0+0(FP), CX
 	CMPQ   CX, $+1536
 	JLT    L1
@@ -1136,31 +1008,41 @@ TEXT ·kerngen_SquaredDistanceInt8_1_avx512_c1(SB), NOSPLIT, $0-52
 	MOVQ   $+0, AX
 	VPXORQ X0, X0, X0
 	VPXORQ X1, X1, X1
+	VPXORQ X2, X2, X2
+	VPXORQ X3, X3, X3
 	CMPQ   SI, $+0
 	JLE    L3
 
 	// head
-	MOVBQSX      SI, DI
-	VPBROADCASTB DI, Z2
-	VMOVDQU64    constants<>+0(SB), Z3
-	VPCMPB       $0x01, Z2, Z3, K1
-	VPMOVSXBW    (BX), Z2
-	MOVQ         y_4+32(FP), DI
-	MOVQ         index_2+16(FP), R8
-	ADDQ         DI, R8
-	VPMOVSXBW    (R8), Z4
-	VPSUBW       Z4, Z2, Z2
-	VPMOVSXBW    32(BX), Z4
-	VPMOVSXBW    32(R8), Z5
-	VPSUBW       Z5, Z4, Z4
-	KSHIFTRQ     $0x20, K1, K2
-	VMOVDQU16.Z  Z2, K1, Z5
-	VMOVDQU16.Z  Z4, K2, Z6
-	VPMADDWD     Z2, Z5, Z2
-	VPADDD.BCST  words<>+8(SB), Z2, Z0
-	VPMADDWD     Z4, Z6, Z2
-	VPADDD.BCST  words<>+8(SB), Z2, Z1
-	MOVQ         SI, AX
+	MOVBQSX       SI, DI
+	VPBROADCASTB  DI, Z4
+	VMOVDQU64     constants<>+0(SB), Z5
+	VPCMPB        $0x01, Z4, Z5, K1
+	VPMOVSXBW     (BX), Z4
+	MOVQ          y_4+32(FP), DI
+	MOVQ          index_2+16(FP), R8
+	ADDQ          DI, R8
+	VPMOVSXBW     (R8), Z6
+	VPSUBW        Z6, Z4, Z4
+	VPMOVSXBW     32(BX), Z6
+	VPMOVSXBW     32(R8), Z7
+	VPSUBW        Z7, Z6, Z6
+	VPMULLW       Z4, Z4, Z4
+	VPMULLW       Z6, Z6, Z6
+	VPMOVZXWD     Y4, Z7
+	VEXTRACTI64X4 $0x01, Z4, Y4
+	VPMOVZXWD     Y4, Z4
+	VPMOVZXWD     Y6, Z8
+	VEXTRACTI64X4 $0x01, Z6, Y6
+	VPMOVZXWD     Y6, Z6
+	KSHIFTRQ      $0x10, K1, K2
+	KSHIFTRQ      $0x20, K1, K3
+	KSHIFTRQ      $0x30, K1, K4
+	VMOVDQU32.Z   Z7, K1, Z0
+	VMOVDQU32.Z   Z4, K2, Z1
+	VMOVDQU32.Z   Z8, K3, Z2
+	VMOVDQU32.Z   Z6, K4, Z3
+	MOVQ          SI, AX
 
 L3:
 L1:
@@ -1179,26 +1061,36 @@ L1:
 L6:
 	// 1 chain of 64 lanes
 	// d := int32(v) - int32(y[i])
-	VPMOVSXBW (SI)(AX*1), Z2
-	VPMOVSXBW (R8)(AX*1), Z3
-	VPSUBW    Z3, Z2, Z2
-	VPMOVSXBW 32(SI)(AX*1), Z3
-	VPMOVSXBW 32(R8)(AX*1), Z4
-	VPSUBW    Z4, Z3, Z3
+	VPMOVSXBW (SI)(AX*1), Z4
+	VPMOVSXBW (R8)(AX*1), Z5
+	VPSUBW    Z5, Z4, Z4
+	VPMOVSXBW 32(SI)(AX*1), Z5
+	VPMOVSXBW 32(R8)(AX*1), Z6
+	VPSUBW    Z6, Z5, Z5
 
 	// s += d * d
-	VPMADDWD Z2, Z2, Z2
-	VPADDD   Z2, Z0, Z0
-	VPMADDWD Z3, Z3, Z2
-	VPADDD   Z2, Z1, Z1
-	ADDQ     $+64, AX
-	CMPQ     AX, DX
-	JLT      L6
+	VPMULLW       Z4, Z4, Z4
+	VPMULLW       Z5, Z5, Z5
+	VPMOVZXWD     Y4, Z6
+	VEXTRACTI64X4 $0x01, Z4, Y4
+	VPMOVZXWD     Y4, Z4
+	VPMOVZXWD     Y5, Z7
+	VEXTRACTI64X4 $0x01, Z5, Y5
+	VPMOVZXWD     Y5, Z5
+	VPADDD        Z6, Z0, Z0
+	VPADDD        Z4, Z1, Z1
+	VPADDD        Z7, Z2, Z2
+	VPADDD        Z5, Z3, Z3
+	ADDQ          $+64, AX
+	CMPQ          AX, DX
+	JLT           L6
 
 L5:
 	MOVQ      AX, DX
-	VMOVDQA64 Z0, Z2
-	VMOVDQA64 Z1, Z3
+	VMOVDQA64 Z0, Z4
+	VMOVDQA64 Z1, Z5
+	VMOVDQA64 Z2, Z6
+	VMOVDQA64 Z3, Z7
 	CMPQ      AX, CX
 	JGE       L7
 
@@ -1206,32 +1098,46 @@ L5:
 	MOVQ          CX, SI
 	SUBQ          AX, SI
 	MOVBQSX       SI, SI
-	VPBROADCASTB  SI, Z4
-	VMOVDQU64     constants<>+0(SB), Z5
-	VPCMPB        $0x01, Z4, Z5, K1
+	VPBROADCASTB  SI, Z8
+	VMOVDQU64     constants<>+0(SB), Z9
+	VPCMPB        $0x01, Z8, Z9, K1
 	MOVQ          index_2+16(FP), SI
 	ADDQ          SI, AX
-	VMOVDQU8.Z    (BX)(AX*1), K1, Z4
-	VMOVDQU8.Z    (DI)(AX*1), K1, Z5
-	VPMOVSXBW     Y4, Z6
-	VEXTRACTI64X4 $0x01, Z4, Y4
-	VPMOVSXBW     Y4, Z4
-	VPMOVSXBW     Y5, Z7
-	VEXTRACTI64X4 $0x01, Z5, Y5
-	VPMOVSXBW     Y5, Z5
-	VPSUBW        Z7, Z6, Z6
-	VPSUBW        Z5, Z4, Z4
-	KSHIFTRQ      $0x20, K1, K2
-	VMOVDQU16.Z   Z6, K1, Z5
-	VMOVDQU16.Z   Z4, K2, Z7
-	VPMADDWD      Z6, Z5, Z5
-	VPADDD        Z5, Z0, Z2
-	VPMADDWD      Z4, Z7, Z0
-	VPADDD        Z0, Z1, Z3
+	VMOVDQU8.Z    (BX)(AX*1), K1, Z8
+	VMOVDQU8.Z    (DI)(AX*1), K1, Z9
+	VPMOVSXBW     Y8, Z10
+	VEXTRACTI64X4 $0x01, Z8, Y8
+	VPMOVSXBW     Y8, Z8
+	VPMOVSXBW     Y9, Z11
+	VEXTRACTI64X4 $0x01, Z9, Y9
+	VPMOVSXBW     Y9, Z9
+	VPSUBW        Z11, Z10, Z10
+	VPSUBW        Z9, Z8, Z8
+	VPMULLW       Z10, Z10, Z9
+	VPMULLW       Z8, Z8, Z8
+	VPMOVZXWD     Y9, Z10
+	VEXTRACTI64X4 $0x01, Z9, Y9
+	VPMOVZXWD     Y9, Z9
+	VPMOVZXWD     Y8, Z11
+	VEXTRACTI64X4 $0x01, Z8, Y8
+	VPMOVZXWD     Y8, Z8
+	KSHIFTRQ      $0x10, K1, K2
+	KSHIFTRQ      $0x20, K1, K3
+	KSHIFTRQ      $0x30, K1, K4
+	VPADDD        Z10, Z0, K1, Z0
+	VPADDD        Z9, Z1, K2, Z1
+	VPADDD        Z11, Z2, K3, Z2
+	VPADDD        Z8, Z3, K4, Z3
 	MOVQ          CX, DX
+	VMOVDQA64     Z0, Z4
+	VMOVDQA64     Z1, Z5
+	VMOVDQA64     Z2, Z6
+	VMOVDQA64     Z3, Z7
 
 L7:
-	VPADDD        Z3, Z2, Z0
+	VPADDD        Z6, Z4, Z0
+	VPADDD        Z7, Z5, Z1
+	VPADDD        Z1, Z0, Z0
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VPADDD        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
@@ -1250,9 +1156,9 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_SquaredDistanceInt8_1_avx2_c2(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
-TEXT ·kerngen_SquaredDistanceInt8_1_avx2_c2(SB), NOSPLIT, $0-52
-	// line 30 in 2 chains of 32 lanes, peel, overlapped tail
+// func kerngen_SquaredDistanceInt8_1_avx2_c1(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
+TEXT ·kerngen_SquaredDistanceInt8_1_avx2_c1(SB), NOSPLIT, $0-52
+	// line 30 in 1 chain of 32 lanes, peel, overlapped tail
 	MOVQ    $+0, AX
 	MOVLQSX s_1+8(FP), CX
 	MOVQ    count_0+0(FP), DX
@@ -1261,6 +1167,8 @@ TEXT ·kerngen_SquaredDistanceInt8_1_avx2_c2(SB), NOSPLIT, $0-52
 	MOVQ    $+0, AX
 	VPXOR   X0, X0, X0
 	VPXOR   X1, X1, X1
+	VPXOR   X2, X2, X2
+	VPXOR   X3, X3, X3
 	CMPQ    DX, $+768
 	JLT     L3
 	MOVQ    x_3+24(FP), CX
@@ -1272,52 +1180,62 @@ TEXT ·kerngen_SquaredDistanceInt8_1_avx2_c2(SB), NOSPLIT, $0-52
 	MOVQ    $+0, AX
 	VPXOR   X0, X0, X0
 	VPXOR   X1, X1, X1
+	VPXOR   X2, X2, X2
+	VPXOR   X3, X3, X3
 	CMPQ    SI, $+0
 	JLE     L5
 
 	// head
 	MOVBQSX      SI, DI
-	VMOVQ        DI, X2
-	VPBROADCASTB X2, Y2
-	VPCMPGTB     constants<>+64(SB), Y2, Y2
-	VPMOVSXBW    (BX), Y3
+	VMOVQ        DI, X4
+	VPBROADCASTB X4, Y4
+	VPCMPGTB     constants<>+64(SB), Y4, Y4
+	VPMOVSXBW    (BX), Y5
 	MOVQ         y_4+32(FP), DI
 	MOVQ         index_2+16(FP), R8
 	ADDQ         DI, R8
-	VPMOVSXBW    (R8), Y4
-	VPSUBW       Y4, Y3, Y3
-	VPMOVSXBW    16(BX), Y4
-	VPMOVSXBW    16(R8), Y5
-	VPSUBW       Y5, Y4, Y4
-	VPMOVSXBW    X2, Y5
-	VEXTRACTI128 $0x01, Y2, X2
-	VPMOVSXBW    X2, Y2
-	VPAND        Y5, Y3, Y5
-	VPAND        Y2, Y4, Y2
-	VPMADDWD     Y3, Y5, Y3
-	VPADDD       constants<>+96(SB), Y3, Y0
-	VPMADDWD     Y4, Y2, Y2
-	VPADDD       constants<>+96(SB), Y2, Y1
+	VPMOVSXBW    (R8), Y6
+	VPSUBW       Y6, Y5, Y5
+	VPMOVSXBW    16(BX), Y6
+	VPMOVSXBW    16(R8), Y7
+	VPSUBW       Y7, Y6, Y6
+	VPMULLW      Y5, Y5, Y5
+	VPMULLW      Y6, Y6, Y6
+	VPMOVZXWD    X5, Y7
+	VEXTRACTI128 $0x01, Y5, X5
+	VPMOVZXWD    X5, Y5
+	VPMOVZXWD    X6, Y8
+	VEXTRACTI128 $0x01, Y6, X6
+	VPMOVZXWD    X6, Y6
+	VPMOVSXBD    X4, Y9
+	VPSRLDQ      $0x08, X4, X10
+	VPMOVSXBD    X10, Y10
+	VEXTRACTI128 $0x01, Y4, X4
+	VPMOVSXBD    X4, Y11
+	VPSRLDQ      $0x08, X4, X4
+	VPMOVSXBD    X4, Y4
+	VPAND        Y9, Y7, Y0
+	VPAND        Y10, Y5, Y1
+	VPAND        Y11, Y8, Y2
+	VPAND        Y4, Y6, Y3
 	MOVQ         SI, AX
 
 L5:
 L3:
-	LEAQ    -63(DX), BX
+	LEAQ    -31(DX), BX
 	MOVQ    x_3+24(FP), SI
 	MOVQ    index_2+16(FP), DI
 	ADDQ    SI, DI
 	MOVQ    y_4+32(FP), R8
 	MOVQ    index_2+16(FP), R9
 	ADDQ    R8, R9
-	VPXOR   X2, X2, X2
-	VPXOR   X3, X3, X3
 	CMPQ    AX, BX
 	JGE     L7
 	NOP
 	PCALIGN $0x20
 
 L8:
-	// 2 chains of 32 lanes
+	// 1 chain of 32 lanes
 	// d := int32(v) - int32(y[i])
 	VPMOVSXBW (DI)(AX*1), Y4
 	VPMOVSXBW (R9)(AX*1), Y5
@@ -1325,55 +1243,32 @@ L8:
 	VPMOVSXBW 16(DI)(AX*1), Y5
 	VPMOVSXBW 16(R9)(AX*1), Y6
 	VPSUBW    Y6, Y5, Y5
-	VPMOVSXBW 32(DI)(AX*1), Y6
-	VPMOVSXBW 32(R9)(AX*1), Y7
-	VPSUBW    Y7, Y6, Y6
-	VPMOVSXBW 48(DI)(AX*1), Y7
-	VPMOVSXBW 48(R9)(AX*1), Y8
-	VPSUBW    Y8, Y7, Y7
 
 	// s += d * d
-	VPMADDWD Y4, Y4, Y4
-	VPADDD   Y4, Y2, Y2
-	VPMADDWD Y5, Y5, Y4
-	VPADDD   Y4, Y3, Y3
-	VPMADDWD Y6, Y6, Y4
-	VPADDD   Y4, Y0, Y0
-	VPMADDWD Y7, Y7, Y4
-	VPADDD   Y4, Y1, Y1
-	ADDQ     $+64, AX
-	CMPQ     AX, BX
-	JLT      L8
+	VPMULLW      Y4, Y4, Y4
+	VPMULLW      Y5, Y5, Y5
+	VPMOVZXWD    X4, Y6
+	VEXTRACTI128 $0x01, Y4, X4
+	VPMOVZXWD    X4, Y4
+	VPMOVZXWD    X5, Y7
+	VEXTRACTI128 $0x01, Y5, X5
+	VPMOVZXWD    X5, Y5
+	VPADDD       Y6, Y0, Y0
+	VPADDD       Y4, Y1, Y1
+	VPADDD       Y7, Y2, Y2
+	VPADDD       Y5, Y3, Y3
+	ADDQ         $+32, AX
+	CMPQ         AX, BX
+	JLT          L8
 
 L7:
-	VPADDD Y0, Y2, Y0
-	VPADDD Y1, Y3, Y1
-	LEAQ   -31(DX), BX
-	CMPQ   AX, BX
-	JGE    L9
-
-L10:
-	// 1 chain
-	VPMOVSXBW (DI)(AX*1), Y2
-	VPMOVSXBW (R9)(AX*1), Y3
-	VPSUBW    Y3, Y2, Y2
-	VPMOVSXBW 16(DI)(AX*1), Y3
-	VPMOVSXBW 16(R9)(AX*1), Y4
-	VPSUBW    Y4, Y3, Y3
-	VPMADDWD  Y2, Y2, Y2
-	VPADDD    Y2, Y0, Y0
-	VPMADDWD  Y3, Y3, Y2
-	VPADDD    Y2, Y1, Y1
-	ADDQ      $+32, AX
-	CMPQ      AX, BX
-	JLT       L10
-
-L9:
 	MOVQ    AX, CX
-	VMOVDQA Y0, Y2
-	VMOVDQA Y1, Y3
+	VMOVDQA Y0, Y4
+	VMOVDQA Y1, Y5
+	VMOVDQA Y2, Y6
+	VMOVDQA Y3, Y7
 	CMPQ    AX, DX
-	JGE     L11
+	JGE     L9
 
 	// tail
 	LEAQ         -32(DX), BX
@@ -1381,28 +1276,44 @@ L9:
 	CMOVQGT      AX, BX
 	SUBQ         BX, AX
 	MOVBQSX      AL, AX
-	VMOVQ        AX, X4
-	VPBROADCASTB X4, Y4
-	VPCMPGTB     constants<>+64(SB), Y4, Y4
-	VPMOVSXBW    (DI)(BX*1), Y5
-	VPMOVSXBW    (R9)(BX*1), Y6
-	VPSUBW       Y6, Y5, Y5
-	VPMOVSXBW    16(DI)(BX*1), Y6
-	VPMOVSXBW    16(R9)(BX*1), Y7
-	VPSUBW       Y7, Y6, Y6
-	VPMOVSXBW    X4, Y7
-	VEXTRACTI128 $0x01, Y4, X4
-	VPMOVSXBW    X4, Y4
-	VPANDN       Y5, Y7, Y7
-	VPANDN       Y6, Y4, Y4
-	VPMADDWD     Y5, Y7, Y5
-	VPADDD       Y5, Y0, Y2
-	VPMADDWD     Y6, Y4, Y0
-	VPADDD       Y0, Y1, Y3
+	VMOVQ        AX, X8
+	VPBROADCASTB X8, Y8
+	VPCMPGTB     constants<>+64(SB), Y8, Y8
+	VPMOVSXBW    (DI)(BX*1), Y9
+	VPMOVSXBW    (R9)(BX*1), Y10
+	VPSUBW       Y10, Y9, Y9
+	VPMOVSXBW    16(DI)(BX*1), Y10
+	VPMOVSXBW    16(R9)(BX*1), Y11
+	VPSUBW       Y11, Y10, Y10
+	VPMULLW      Y9, Y9, Y9
+	VPMULLW      Y10, Y10, Y10
+	VPMOVZXWD    X9, Y11
+	VEXTRACTI128 $0x01, Y9, X9
+	VPMOVZXWD    X9, Y9
+	VPMOVZXWD    X10, Y12
+	VEXTRACTI128 $0x01, Y10, X10
+	VPMOVZXWD    X10, Y10
+	VPADDD       Y11, Y0, Y11
+	VPADDD       Y9, Y1, Y9
+	VPADDD       Y12, Y2, Y12
+	VPADDD       Y10, Y3, Y10
+	VPMOVSXBD    X8, Y13
+	VPSRLDQ      $0x08, X8, X14
+	VPMOVSXBD    X14, Y14
+	VEXTRACTI128 $0x01, Y8, X8
+	VPMOVSXBD    X8, Y15
+	VPSRLDQ      $0x08, X8, X8
+	VPMOVSXBD    X8, Y8
+	VBLENDVPS    Y13, Y0, Y11, Y4
+	VBLENDVPS    Y14, Y1, Y9, Y5
+	VBLENDVPS    Y15, Y2, Y12, Y6
+	VBLENDVPS    Y8, Y3, Y10, Y7
 	LEAQ         32(BX), CX
 
-L11:
-	VPADDD       Y3, Y2, Y0
+L9:
+	VPADDD       Y6, Y4, Y0
+	VPADDD       Y7, Y5, Y1
+	VPADDD       Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
@@ -1421,7 +1332,7 @@ L1:
 	MOVQ AX, BX
 	MOVQ CX, SI
 	CMPQ DX, $+32
-	JGE  L13
+	JGE  L11
 
 	// too short for whole vectors
 	LEAQ    -7(DX), DI
@@ -1433,11 +1344,11 @@ L1:
 	ADDQ    R8, R10
 	VPXOR   X0, X0, X0
 	CMPQ    AX, DI
-	JGE     L15
+	JGE     L13
 	NOP
 	PCALIGN $0x20
 
-L16:
+L14:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
 	VPBROADCASTQ (R9)(AX*1), Y1
@@ -1449,17 +1360,18 @@ L16:
 	VPSUBW       Y2, Y1, Y1
 
 	// s += d * d
-	VPMADDWD Y1, Y1, Y1
-	VPADDD   Y1, Y0, Y0
-	ADDQ     $+8, AX
-	CMPQ     AX, DI
-	JLT      L16
+	VPMULLW   Y1, Y1, Y1
+	VPMOVZXWD X1, Y1
+	VPADDD    Y1, Y0, Y0
+	ADDQ      $+8, AX
+	CMPQ      AX, DI
+	JLT       L14
 
-L15:
+L13:
 	MOVQ    AX, BX
 	VMOVDQA Y0, Y1
 	CMPQ    AX, DX
-	JGE     L17
+	JGE     L15
 
 	// tail
 	ADDQ         $-8, DX
@@ -1475,155 +1387,28 @@ L15:
 	VPBROADCASTQ (R10)(DX*1), Y4
 	VPMOVSXBW    X4, Y4
 	VPSUBW       Y4, Y3, Y3
-	VPMOVSXBW    X2, Y2
-	VPANDN       Y3, Y2, Y2
-	VPMADDWD     Y3, Y2, Y2
-	VPADDD       Y2, Y0, Y1
+	VPMULLW      Y3, Y3, Y3
+	VPMOVZXWD    X3, Y3
+	VPADDD       Y3, Y0, Y3
+	VPMOVSXBD    X2, Y2
+	VBLENDVPS    Y2, Y0, Y3, Y1
 	LEAQ         8(DX), BX
 
-L17:
-	VPSRLDQ $0x08, X1, X0
-	VPADDD  Y0, Y1, Y0
-	VPSRLDQ $0x04, X0, X1
-	VPADDD  Y1, Y0, Y0
-	VMOVQ   X0, AX
-	MOVLQSX AX, AX
-	ADDQ    AX, CX
-	MOVLQSX CX, SI
+L15:
+	VEXTRACTI128 $0x01, Y1, X0
+	VPADDD       Y0, Y1, Y0
+	VPSRLDQ      $0x08, X0, X1
+	VPADDD       Y1, Y0, Y0
+	VPSRLDQ      $0x04, X0, X1
+	VPADDD       Y1, Y0, Y0
+	VMOVQ        X0, AX
+	MOVLQSX      AX, AX
+	ADDQ         AX, CX
+	MOVLQSX      CX, SI
 
-L13:
+L11:
 	MOVQ BX, done+40(FP)
 	MOVL SI, carried1+48(FP)
-	VZEROUPPER
-	RET
-
-// func kerngen_SquaredDistanceUint8_1_avx512ext_c1(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
-TEXT ·kerngen_SquaredDistanceUint8_1_avx512ext_c1(SB), NOSPLIT, $0-52
-	// line 42 in 1 chain of 64 lanes, peel, masked tail
-	MOVQ   $+0, AX
-	VPXORQ X0, X0, X0
-	VPXORQ X1, X1, X1
-	MOVQ   count_0+0(FP), CX
-	CMPQ   CX, $+1536
-	JLT    L1
-	MOVQ   x_3+24(FP), DX
-	MOVQ   index_2+16(FP), BX
-	ADDQ   DX, BX
-	MOVQ   BX, SI
-	NEGQ   SI
-	ANDQ   $+63, SI
-	MOVQ   $+0, AX
-	VPXORQ X0, X0, X0
-	VPXORQ X1, X1, X1
-	CMPQ   SI, $+0
-	JLE    L3
-
-	// head
-	MOVBQSX      SI, DI
-	VPBROADCASTB DI, Z2
-	VMOVDQU64    constants<>+0(SB), Z3
-	VPCMPB       $0x01, Z2, Z3, K1
-	VPMOVZXBW    (BX), Z2
-	MOVQ         y_4+32(FP), DI
-	MOVQ         index_2+16(FP), R8
-	ADDQ         DI, R8
-	VPMOVZXBW    (R8), Z4
-	VPSUBW       Z4, Z2, Z2
-	VPMOVZXBW    32(BX), Z4
-	VPMOVZXBW    32(R8), Z5
-	VPSUBW       Z5, Z4, Z4
-	KSHIFTRQ     $0x20, K1, K2
-	VMOVDQU16.Z  Z2, K1, Z5
-	VMOVDQU16.Z  Z4, K2, Z6
-	VPXORQ       X0, X0, X0
-	VPDPWSSD     Z2, Z5, Z0
-	VPXORQ       X1, X1, X1
-	VPDPWSSD     Z4, Z6, Z1
-	MOVQ         SI, AX
-
-L3:
-L1:
-	LEAQ    -63(CX), DX
-	MOVQ    x_3+24(FP), BX
-	MOVQ    index_2+16(FP), SI
-	ADDQ    BX, SI
-	MOVQ    y_4+32(FP), DI
-	MOVQ    index_2+16(FP), R8
-	ADDQ    DI, R8
-	CMPQ    AX, DX
-	JGE     L5
-	NOP
-	PCALIGN $0x20
-
-L6:
-	// 1 chain of 64 lanes
-	// d := int32(v) - int32(y[i])
-	VPMOVZXBW (SI)(AX*1), Z2
-	VPMOVZXBW (R8)(AX*1), Z3
-	VPSUBW    Z3, Z2, Z2
-	VPMOVZXBW 32(SI)(AX*1), Z3
-	VPMOVZXBW 32(R8)(AX*1), Z4
-	VPSUBW    Z4, Z3, Z3
-
-	// s += d * d
-	VPDPWSSD Z2, Z2, Z0
-	VPDPWSSD Z3, Z3, Z1
-	ADDQ     $+64, AX
-	CMPQ     AX, DX
-	JLT      L6
-
-L5:
-	MOVQ      AX, DX
-	VMOVDQA64 Z0, Z2
-	VMOVDQA64 Z1, Z3
-	CMPQ      AX, CX
-	JGE       L7
-
-	// tail
-	MOVQ          CX, SI
-	SUBQ          AX, SI
-	MOVBQSX       SI, SI
-	VPBROADCASTB  SI, Z4
-	VMOVDQU64     constants<>+0(SB), Z5
-	VPCMPB        $0x01, Z4, Z5, K1
-	MOVQ          index_2+16(FP), SI
-	ADDQ          SI, AX
-	VMOVDQU8.Z    (BX)(AX*1), K1, Z4
-	VMOVDQU8.Z    (DI)(AX*1), K1, Z5
-	VPMOVZXBW     Y4, Z6
-	VEXTRACTI64X4 $0x01, Z4, Y4
-	VPMOVZXBW     Y4, Z4
-	VPMOVZXBW     Y5, Z7
-	VEXTRACTI64X4 $0x01, Z5, Y5
-	VPMOVZXBW     Y5, Z5
-	VPSUBW        Z7, Z6, Z6
-	VPSUBW        Z5, Z4, Z4
-	KSHIFTRQ      $0x20, K1, K2
-	VMOVDQU16.Z   Z6, K1, Z5
-	VMOVDQU16.Z   Z4, K2, Z7
-	VPDPWSSD      Z6, Z5, Z0
-	VPDPWSSD      Z4, Z7, Z1
-	MOVQ          CX, DX
-	VMOVDQA64     Z0, Z2
-	VMOVDQA64     Z1, Z3
-
-L7:
-	VPADDD        Z3, Z2, Z0
-	VEXTRACTI64X4 $0x01, Z0, Y1
-	VPADDD        Z1, Z0, Z0
-	VALIGND       $0x04, Z0, Z0, Z1
-	VPADDD        Z1, Z0, Z0
-	VPSRLDQ       $0x08, X0, X1
-	VPADDD        Z1, Z0, Z0
-	VPSRLDQ       $0x04, X0, X1
-	VPADDD        Z1, Z0, Z0
-	VMOVQ         X0, AX
-	MOVLQSX       AX, AX
-	MOVLQSX       s_1+8(FP), CX
-	ADDQ          CX, AX
-	MOVLQSX       AX, AX
-	MOVQ          DX, done+40(FP)
-	MOVL          AX, carried1+48(FP)
 	VZEROUPPER
 	RET
 
@@ -1633,6 +1418,8 @@ TEXT ·kerngen_SquaredDistanceUint8_1_avx512_c1(SB), NOSPLIT, $0-52
 	MOVQ   $+0, AX
 	VPXORQ X0, X0, X0
 	VPXORQ X1, X1, X1
+	VPXORQ X2, X2, X2
+	VPXORQ X3, X3, X3
 	MOVQ   count_0+0(FP), CX
 	CMPQ   CX, $+1536
 	JLT    L1
@@ -1645,31 +1432,41 @@ TEXT ·kerngen_SquaredDistanceUint8_1_avx512_c1(SB), NOSPLIT, $0-52
 	MOVQ   $+0, AX
 	VPXORQ X0, X0, X0
 	VPXORQ X1, X1, X1
+	VPXORQ X2, X2, X2
+	VPXORQ X3, X3, X3
 	CMPQ   SI, $+0
 	JLE    L3
 
 	// head
-	MOVBQSX      SI, DI
-	VPBROADCASTB DI, Z2
-	VMOVDQU64    constants<>+0(SB), Z3
-	VPCMPB       $0x01, Z2, Z3, K1
-	VPMOVZXBW    (BX), Z2
-	MOVQ         y_4+32(FP), DI
-	MOVQ         index_2+16(FP), R8
-	ADDQ         DI, R8
-	VPMOVZXBW    (R8), Z4
-	VPSUBW       Z4, Z2, Z2
-	VPMOVZXBW    32(BX), Z4
-	VPMOVZXBW    32(R8), Z5
-	VPSUBW       Z5, Z4, Z4
-	KSHIFTRQ     $0x20, K1, K2
-	VMOVDQU16.Z  Z2, K1, Z5
-	VMOVDQU16.Z  Z4, K2, Z6
-	VPMADDWD     Z2, Z5, Z2
-	VPADDD.BCST  words<>+8(SB), Z2, Z0
-	VPMADDWD     Z4, Z6, Z2
-	VPADDD.BCST  words<>+8(SB), Z2, Z1
-	MOVQ         SI, AX
+	MOVBQSX       SI, DI
+	VPBROADCASTB  DI, Z4
+	VMOVDQU64     constants<>+0(SB), Z5
+	VPCMPB        $0x01, Z4, Z5, K1
+	VPMOVZXBW     (BX), Z4
+	MOVQ          y_4+32(FP), DI
+	MOVQ          index_2+16(FP), R8
+	ADDQ          DI, R8
+	VPMOVZXBW     (R8), Z6
+	VPSUBW        Z6, Z4, Z4
+	VPMOVZXBW     32(BX), Z6
+	VPMOVZXBW     32(R8), Z7
+	VPSUBW        Z7, Z6, Z6
+	VPMULLW       Z4, Z4, Z4
+	VPMULLW       Z6, Z6, Z6
+	VPMOVZXWD     Y4, Z7
+	VEXTRACTI64X4 $0x01, Z4, Y4
+	VPMOVZXWD     Y4, Z4
+	VPMOVZXWD     Y6, Z8
+	VEXTRACTI64X4 $0x01, Z6, Y6
+	VPMOVZXWD     Y6, Z6
+	KSHIFTRQ      $0x10, K1, K2
+	KSHIFTRQ      $0x20, K1, K3
+	KSHIFTRQ      $0x30, K1, K4
+	VMOVDQU32.Z   Z7, K1, Z0
+	VMOVDQU32.Z   Z4, K2, Z1
+	VMOVDQU32.Z   Z8, K3, Z2
+	VMOVDQU32.Z   Z6, K4, Z3
+	MOVQ          SI, AX
 
 L3:
 L1:
@@ -1688,26 +1485,36 @@ L1:
 L6:
 	// 1 chain of 64 lanes
 	// d := int32(v) - int32(y[i])
-	VPMOVZXBW (SI)(AX*1), Z2
-	VPMOVZXBW (R8)(AX*1), Z3
-	VPSUBW    Z3, Z2, Z2
-	VPMOVZXBW 32(SI)(AX*1), Z3
-	VPMOVZXBW 32(R8)(AX*1), Z4
-	VPSUBW    Z4, Z3, Z3
+	VPMOVZXBW (SI)(AX*1), Z4
+	VPMOVZXBW (R8)(AX*1), Z5
+	VPSUBW    Z5, Z4, Z4
+	VPMOVZXBW 32(SI)(AX*1), Z5
+	VPMOVZXBW 32(R8)(AX*1), Z6
+	VPSUBW    Z6, Z5, Z5
 
 	// s += d * d
-	VPMADDWD Z2, Z2, Z2
-	VPADDD   Z2, Z0, Z0
-	VPMADDWD Z3, Z3, Z2
-	VPADDD   Z2, Z1, Z1
-	ADDQ     $+64, AX
-	CMPQ     AX, DX
-	JLT      L6
+	VPMULLW       Z4, Z4, Z4
+	VPMULLW       Z5, Z5, Z5
+	VPMOVZXWD     Y4, Z6
+	VEXTRACTI64X4 $0x01, Z4, Y4
+	VPMOVZXWD     Y4, Z4
+	VPMOVZXWD     Y5, Z7
+	VEXTRACTI64X4 $0x01, Z5, Y5
+	VPMOVZXWD     Y5, Z5
+	VPADDD        Z6, Z0, Z0
+	VPADDD        Z4, Z1, Z1
+	VPADDD        Z7, Z2, Z2
+	VPADDD        Z5, Z3, Z3
+	ADDQ          $+64, AX
+	CMPQ          AX, DX
+	JLT           L6
 
 L5:
 	MOVQ      AX, DX
-	VMOVDQA64 Z0, Z2
-	VMOVDQA64 Z1, Z3
+	VMOVDQA64 Z0, Z4
+	VMOVDQA64 Z1, Z5
+	VMOVDQA64 Z2, Z6
+	VMOVDQA64 Z3, Z7
 	CMPQ      AX, CX
 	JGE       L7
 
@@ -1715,32 +1522,46 @@ L5:
 	MOVQ          CX, SI
 	SUBQ          AX, SI
 	MOVBQSX       SI, SI
-	VPBROADCASTB  SI, Z4
-	VMOVDQU64     constants<>+0(SB), Z5
-	VPCMPB        $0x01, Z4, Z5, K1
+	VPBROADCASTB  SI, Z8
+	VMOVDQU64     constants<>+0(SB), Z9
+	VPCMPB        $0x01, Z8, Z9, K1
 	MOVQ          index_2+16(FP), SI
 	ADDQ          SI, AX
-	VMOVDQU8.Z    (BX)(AX*1), K1, Z4
-	VMOVDQU8.Z    (DI)(AX*1), K1, Z5
-	VPMOVZXBW     Y4, Z6
-	VEXTRACTI64X4 $0x01, Z4, Y4
-	VPMOVZXBW     Y4, Z4
-	VPMOVZXBW     Y5, Z7
-	VEXTRACTI64X4 $0x01, Z5, Y5
-	VPMOVZXBW     Y5, Z5
-	VPSUBW        Z7, Z6, Z6
-	VPSUBW        Z5, Z4, Z4
-	KSHIFTRQ      $0x20, K1, K2
-	VMOVDQU16.Z   Z6, K1, Z5
-	VMOVDQU16.Z   Z4, K2, Z7
-	VPMADDWD      Z6, Z5, Z5
-	VPADDD        Z5, Z0, Z2
-	VPMADDWD      Z4, Z7, Z0
-	VPADDD        Z0, Z1, Z3
+	VMOVDQU8.Z    (BX)(AX*1), K1, Z8
+	VMOVDQU8.Z    (DI)(AX*1), K1, Z9
+	VPMOVZXBW     Y8, Z10
+	VEXTRACTI64X4 $0x01, Z8, Y8
+	VPMOVZXBW     Y8, Z8
+	VPMOVZXBW     Y9, Z11
+	VEXTRACTI64X4 $0x01, Z9, Y9
+	VPMOVZXBW     Y9, Z9
+	VPSUBW        Z11, Z10, Z10
+	VPSUBW        Z9, Z8, Z8
+	VPMULLW       Z10, Z10, Z9
+	VPMULLW       Z8, Z8, Z8
+	VPMOVZXWD     Y9, Z10
+	VEXTRACTI64X4 $0x01, Z9, Y9
+	VPMOVZXWD     Y9, Z9
+	VPMOVZXWD     Y8, Z11
+	VEXTRACTI64X4 $0x01, Z8, Y8
+	VPMOVZXWD     Y8, Z8
+	KSHIFTRQ      $0x10, K1, K2
+	KSHIFTRQ      $0x20, K1, K3
+	KSHIFTRQ      $0x30, K1, K4
+	VPADDD        Z10, Z0, K1, Z0
+	VPADDD        Z9, Z1, K2, Z1
+	VPADDD        Z11, Z2, K3, Z2
+	VPADDD        Z8, Z3, K4, Z3
 	MOVQ          CX, DX
+	VMOVDQA64     Z0, Z4
+	VMOVDQA64     Z1, Z5
+	VMOVDQA64     Z2, Z6
+	VMOVDQA64     Z3, Z7
 
 L7:
-	VPADDD        Z3, Z2, Z0
+	VPADDD        Z6, Z4, Z0
+	VPADDD        Z7, Z5, Z1
+	VPADDD        Z1, Z0, Z0
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VPADDD        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
@@ -1759,9 +1580,9 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_SquaredDistanceUint8_1_avx2_c2(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
-TEXT ·kerngen_SquaredDistanceUint8_1_avx2_c2(SB), NOSPLIT, $0-52
-	// line 42 in 2 chains of 32 lanes, peel, overlapped tail
+// func kerngen_SquaredDistanceUint8_1_avx2_c1(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
+TEXT ·kerngen_SquaredDistanceUint8_1_avx2_c1(SB), NOSPLIT, $0-52
+	// line 42 in 1 chain of 32 lanes, peel, overlapped tail
 	MOVQ    $+0, AX
 	MOVLQSX s_1+8(FP), CX
 	MOVQ    count_0+0(FP), DX
@@ -1770,6 +1591,8 @@ TEXT ·kerngen_SquaredDistanceUint8_1_avx2_c2(SB), NOSPLIT, $0-52
 	MOVQ    $+0, AX
 	VPXOR   X0, X0, X0
 	VPXOR   X1, X1, X1
+	VPXOR   X2, X2, X2
+	VPXOR   X3, X3, X3
 	CMPQ    DX, $+768
 	JLT     L3
 	MOVQ    x_3+24(FP), CX
@@ -1781,52 +1604,62 @@ TEXT ·kerngen_SquaredDistanceUint8_1_avx2_c2(SB), NOSPLIT, $0-52
 	MOVQ    $+0, AX
 	VPXOR   X0, X0, X0
 	VPXOR   X1, X1, X1
+	VPXOR   X2, X2, X2
+	VPXOR   X3, X3, X3
 	CMPQ    SI, $+0
 	JLE     L5
 
 	// head
 	MOVBQSX      SI, DI
-	VMOVQ        DI, X2
-	VPBROADCASTB X2, Y2
-	VPCMPGTB     constants<>+64(SB), Y2, Y2
-	VPMOVZXBW    (BX), Y3
+	VMOVQ        DI, X4
+	VPBROADCASTB X4, Y4
+	VPCMPGTB     constants<>+64(SB), Y4, Y4
+	VPMOVZXBW    (BX), Y5
 	MOVQ         y_4+32(FP), DI
 	MOVQ         index_2+16(FP), R8
 	ADDQ         DI, R8
-	VPMOVZXBW    (R8), Y4
-	VPSUBW       Y4, Y3, Y3
-	VPMOVZXBW    16(BX), Y4
-	VPMOVZXBW    16(R8), Y5
-	VPSUBW       Y5, Y4, Y4
-	VPMOVSXBW    X2, Y5
-	VEXTRACTI128 $0x01, Y2, X2
-	VPMOVSXBW    X2, Y2
-	VPAND        Y5, Y3, Y5
-	VPAND        Y2, Y4, Y2
-	VPMADDWD     Y3, Y5, Y3
-	VPADDD       constants<>+96(SB), Y3, Y0
-	VPMADDWD     Y4, Y2, Y2
-	VPADDD       constants<>+96(SB), Y2, Y1
+	VPMOVZXBW    (R8), Y6
+	VPSUBW       Y6, Y5, Y5
+	VPMOVZXBW    16(BX), Y6
+	VPMOVZXBW    16(R8), Y7
+	VPSUBW       Y7, Y6, Y6
+	VPMULLW      Y5, Y5, Y5
+	VPMULLW      Y6, Y6, Y6
+	VPMOVZXWD    X5, Y7
+	VEXTRACTI128 $0x01, Y5, X5
+	VPMOVZXWD    X5, Y5
+	VPMOVZXWD    X6, Y8
+	VEXTRACTI128 $0x01, Y6, X6
+	VPMOVZXWD    X6, Y6
+	VPMOVSXBD    X4, Y9
+	VPSRLDQ      $0x08, X4, X10
+	VPMOVSXBD    X10, Y10
+	VEXTRACTI128 $0x01, Y4, X4
+	VPMOVSXBD    X4, Y11
+	VPSRLDQ      $0x08, X4, X4
+	VPMOVSXBD    X4, Y4
+	VPAND        Y9, Y7, Y0
+	VPAND        Y10, Y5, Y1
+	VPAND        Y11, Y8, Y2
+	VPAND        Y4, Y6, Y3
 	MOVQ         SI, AX
 
 L5:
 L3:
-	LEAQ    -63(DX), BX
+	LEAQ    -31(DX), BX
 	MOVQ    x_3+24(FP), SI
 	MOVQ    index_2+16(FP), DI
 	ADDQ    SI, DI
 	MOVQ    y_4+32(FP), R8
 	MOVQ    index_2+16(FP), R9
 	ADDQ    R8, R9
-	VPXOR   X2, X2, X2
-	VPXOR   X3, X3, X3
 	CMPQ    AX, BX
 	JGE     L7
 	NOP
 	PCALIGN $0x20
 
 L8:
-	// 2 chains of 32 lanes
+	// 1 chain of 32 lanes
 	// d := int32(v) - int32(y[i])
 	VPMOVZXBW (DI)(AX*1), Y4
 	VPMOVZXBW (R9)(AX*1), Y5
@@ -1834,55 +1667,32 @@ L8:
 	VPMOVZXBW 16(DI)(AX*1), Y5
 	VPMOVZXBW 16(R9)(AX*1), Y6
 	VPSUBW    Y6, Y5, Y5
-	VPMOVZXBW 32(DI)(AX*1), Y6
-	VPMOVZXBW 32(R9)(AX*1), Y7
-	VPSUBW    Y7, Y6, Y6
-	VPMOVZXBW 48(DI)(AX*1), Y7
-	VPMOVZXBW 48(R9)(AX*1), Y8
-	VPSUBW    Y8, Y7, Y7
 
 	// s += d * d
-	VPMADDWD Y4, Y4, Y4
-	VPADDD   Y4, Y2, Y2
-	VPMADDWD Y5, Y5, Y4
-	VPADDD   Y4, Y3, Y3
-	VPMADDWD Y6, Y6, Y4
-	VPADDD   Y4, Y0, Y0
-	VPMADDWD Y7, Y7, Y4
-	VPADDD   Y4, Y1, Y1
-	ADDQ     $+64, AX
-	CMPQ     AX, BX
-	JLT      L8
+	VPMULLW      Y4, Y4, Y4
+	VPMULLW      Y5, Y5, Y5
+	VPMOVZXWD    X4, Y6
+	VEXTRACTI128 $0x01, Y4, X4
+	VPMOVZXWD    X4, Y4
+	VPMOVZXWD    X5, Y7
+	VEXTRACTI128 $0x01, Y5, X5
+	VPMOVZXWD    X5, Y5
+	VPADDD       Y6, Y0, Y0
+	VPADDD       Y4, Y1, Y1
+	VPADDD       Y7, Y2, Y2
+	VPADDD       Y5, Y3, Y3
+	ADDQ         $+32, AX
+	CMPQ         AX, BX
+	JLT          L8
 
 L7:
-	VPADDD Y0, Y2, Y0
-	VPADDD Y1, Y3, Y1
-	LEAQ   -31(DX), BX
-	CMPQ   AX, BX
-	JGE    L9
-
-L10:
-	// 1 chain
-	VPMOVZXBW (DI)(AX*1), Y2
-	VPMOVZXBW (R9)(AX*1), Y3
-	VPSUBW    Y3, Y2, Y2
-	VPMOVZXBW 16(DI)(AX*1), Y3
-	VPMOVZXBW 16(R9)(AX*1), Y4
-	VPSUBW    Y4, Y3, Y3
-	VPMADDWD  Y2, Y2, Y2
-	VPADDD    Y2, Y0, Y0
-	VPMADDWD  Y3, Y3, Y2
-	VPADDD    Y2, Y1, Y1
-	ADDQ      $+32, AX
-	CMPQ      AX, BX
-	JLT       L10
-
-L9:
 	MOVQ    AX, CX
-	VMOVDQA Y0, Y2
-	VMOVDQA Y1, Y3
+	VMOVDQA Y0, Y4
+	VMOVDQA Y1, Y5
+	VMOVDQA Y2, Y6
+	VMOVDQA Y3, Y7
 	CMPQ    AX, DX
-	JGE     L11
+	JGE     L9
 
 	// tail
 	LEAQ         -32(DX), BX
@@ -1890,28 +1700,44 @@ L9:
 	CMOVQGT      AX, BX
 	SUBQ         BX, AX
 	MOVBQSX      AL, AX
-	VMOVQ        AX, X4
-	VPBROADCASTB X4, Y4
-	VPCMPGTB     constants<>+64(SB), Y4, Y4
-	VPMOVZXBW    (DI)(BX*1), Y5
-	VPMOVZXBW    (R9)(BX*1), Y6
-	VPSUBW       Y6, Y5, Y5
-	VPMOVZXBW    16(DI)(BX*1), Y6
-	VPMOVZXBW    16(R9)(BX*1), Y7
-	VPSUBW       Y7, Y6, Y6
-	VPMOVSXBW    X4, Y7
-	VEXTRACTI128 $0x01, Y4, X4
-	VPMOVSXBW    X4, Y4
-	VPANDN       Y5, Y7, Y7
-	VPANDN       Y6, Y4, Y4
-	VPMADDWD     Y5, Y7, Y5
-	VPADDD       Y5, Y0, Y2
-	VPMADDWD     Y6, Y4, Y0
-	VPADDD       Y0, Y1, Y3
+	VMOVQ        AX, X8
+	VPBROADCASTB X8, Y8
+	VPCMPGTB     constants<>+64(SB), Y8, Y8
+	VPMOVZXBW    (DI)(BX*1), Y9
+	VPMOVZXBW    (R9)(BX*1), Y10
+	VPSUBW       Y10, Y9, Y9
+	VPMOVZXBW    16(DI)(BX*1), Y10
+	VPMOVZXBW    16(R9)(BX*1), Y11
+	VPSUBW       Y11, Y10, Y10
+	VPMULLW      Y9, Y9, Y9
+	VPMULLW      Y10, Y10, Y10
+	VPMOVZXWD    X9, Y11
+	VEXTRACTI128 $0x01, Y9, X9
+	VPMOVZXWD    X9, Y9
+	VPMOVZXWD    X10, Y12
+	VEXTRACTI128 $0x01, Y10, X10
+	VPMOVZXWD    X10, Y10
+	VPADDD       Y11, Y0, Y11
+	VPADDD       Y9, Y1, Y9
+	VPADDD       Y12, Y2, Y12
+	VPADDD       Y10, Y3, Y10
+	VPMOVSXBD    X8, Y13
+	VPSRLDQ      $0x08, X8, X14
+	VPMOVSXBD    X14, Y14
+	VEXTRACTI128 $0x01, Y8, X8
+	VPMOVSXBD    X8, Y15
+	VPSRLDQ      $0x08, X8, X8
+	VPMOVSXBD    X8, Y8
+	VBLENDVPS    Y13, Y0, Y11, Y4
+	VBLENDVPS    Y14, Y1, Y9, Y5
+	VBLENDVPS    Y15, Y2, Y12, Y6
+	VBLENDVPS    Y8, Y3, Y10, Y7
 	LEAQ         32(BX), CX
 
-L11:
-	VPADDD       Y3, Y2, Y0
+L9:
+	VPADDD       Y6, Y4, Y0
+	VPADDD       Y7, Y5, Y1
+	VPADDD       Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
@@ -1930,7 +1756,7 @@ L1:
 	MOVQ AX, BX
 	MOVQ CX, SI
 	CMPQ DX, $+32
-	JGE  L13
+	JGE  L11
 
 	// too short for whole vectors
 	LEAQ    -7(DX), DI
@@ -1942,11 +1768,11 @@ L1:
 	ADDQ    R8, R10
 	VPXOR   X0, X0, X0
 	CMPQ    AX, DI
-	JGE     L15
+	JGE     L13
 	NOP
 	PCALIGN $0x20
 
-L16:
+L14:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
 	VPBROADCASTQ (R9)(AX*1), Y1
@@ -1958,17 +1784,18 @@ L16:
 	VPSUBW       Y2, Y1, Y1
 
 	// s += d * d
-	VPMADDWD Y1, Y1, Y1
-	VPADDD   Y1, Y0, Y0
-	ADDQ     $+8, AX
-	CMPQ     AX, DI
-	JLT      L16
+	VPMULLW   Y1, Y1, Y1
+	VPMOVZXWD X1, Y1
+	VPADDD    Y1, Y0, Y0
+	ADDQ      $+8, AX
+	CMPQ      AX, DI
+	JLT       L14
 
-L15:
+L13:
 	MOVQ    AX, BX
 	VMOVDQA Y0, Y1
 	CMPQ    AX, DX
-	JGE     L17
+	JGE     L15
 
 	// tail
 	ADDQ         $-8, DX
@@ -1984,23 +1811,26 @@ L15:
 	VPBROADCASTQ (R10)(DX*1), Y4
 	VPMOVZXBW    X4, Y4
 	VPSUBW       Y4, Y3, Y3
-	VPMOVSXBW    X2, Y2
-	VPANDN       Y3, Y2, Y2
-	VPMADDWD     Y3, Y2, Y2
-	VPADDD       Y2, Y0, Y1
+	VPMULLW      Y3, Y3, Y3
+	VPMOVZXWD    X3, Y3
+	VPADDD       Y3, Y0, Y3
+	VPMOVSXBD    X2, Y2
+	VBLENDVPS    Y2, Y0, Y3, Y1
 	LEAQ         8(DX), BX
 
-L17:
-	VPSRLDQ $0x08, X1, X0
-	VPADDD  Y0, Y1, Y0
-	VPSRLDQ $0x04, X0, X1
-	VPADDD  Y1, Y0, Y0
-	VMOVQ   X0, AX
-	MOVLQSX AX, AX
-	ADDQ    AX, CX
-	MOVLQSX CX, SI
+L15:
+	VEXTRACTI128 $0x01, Y1, X0
+	VPADDD       Y0, Y1, Y0
+	VPSRLDQ      $0x08, X0, X1
+	VPADDD       Y1, Y0, Y0
+	VPSRLDQ      $0x04, X0, X1
+	VPADDD       Y1, Y0, Y0
+	VMOVQ        X0, AX
+	MOVLQSX      AX, AX
+	ADDQ         AX, CX
+	MOVLQSX      CX, SI
 
-L13:
+L11:
 	MOVQ BX, done+40(FP)
 	MOVL SI, carried1+48(FP)
 	VZEROUPPER

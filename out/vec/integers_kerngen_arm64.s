@@ -543,6 +543,8 @@ TEXT ·kerngen_SquaredDistanceInt8_1_neon_c4(SB), NOSPLIT, $0-52
 	MOVD $0, R0
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
 	MOVD count_0+0(FP), R1
 	CMP $384, R1
 	BLT L1
@@ -554,32 +556,39 @@ TEXT ·kerngen_SquaredDistanceInt8_1_neon_c4(SB), NOSPLIT, $0-52
 	MOVD $0, R0
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
 	CMP $0, R5
 	BLE L3
 	// head
 	MOVB R5, R6
-	WORD $0x4e010cc2 // dup v2.16b, w6
-	FMOVQ 0(R17), F3
-	WORD $0x4e233442 // cmgt v2.16b, v2.16b, v3.16b
-	FMOVQ (R4), F4
+	WORD $0x4e010cc4 // dup v4.16b, w6
+	FMOVQ 0(R17), F5
+	WORD $0x4e253484 // cmgt v4.16b, v4.16b, v5.16b
+	FMOVQ (R4), F6
 	MOVD y_4+32(FP), R4
 	ADD R4, R2, R6
-	FMOVQ (R6), F5
-	WORD $0x0e252086 // ssubl v6.8h, v4.8b, v5.8b
-	WORD $0x4e252084 // ssubl2 v4.8h, v4.16b, v5.16b
-	WORD $0x0f08a445 // sxtl v5.8h, v2.8b
-	WORD $0x4f08a442 // sxtl2 v2.8h, v2.16b
-	WORD $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
-	WORD $0x4e221c82 // and v2.16b, v4.16b, v2.16b
-	WORD $0x6f00e407 // movi v7.2d, #0
-	WORD $0x0e6680a7 // smlal v7.4s, v5.4h, v6.4h
-	WORD $0x4e6680a7 // smlal2 v7.4s, v5.8h, v6.8h
-	WORD $0x6f00e405 // movi v5.2d, #0
-	WORD $0x0e648045 // smlal v5.4s, v2.4h, v4.4h
-	WORD $0x4e648045 // smlal2 v5.4s, v2.8h, v4.8h
+	FMOVQ (R6), F7
+	WORD $0x0e2720c8 // ssubl v8.8h, v6.8b, v7.8b
+	WORD $0x4e2720c6 // ssubl2 v6.8h, v6.16b, v7.16b
+	WORD $0x4e689d07 // mul v7.8h, v8.8h, v8.8h
+	WORD $0x4e669cc6 // mul v6.8h, v6.8h, v6.8h
+	WORD $0x6f00e408 // movi v8.2d, #0
+	WORD $0x4e4838e9 // zip1 v9.8h, v7.8h, v8.8h
+	WORD $0x4e4878e7 // zip2 v7.8h, v7.8h, v8.8h
+	WORD $0x4e4838ca // zip1 v10.8h, v6.8h, v8.8h
+	WORD $0x4e4878c6 // zip2 v6.8h, v6.8h, v8.8h
+	WORD $0x0f08a488 // sxtl v8.8h, v4.8b
+	WORD $0x0f10a50b // sxtl v11.4s, v8.4h
+	WORD $0x4f10a508 // sxtl2 v8.4s, v8.8h
+	WORD $0x4f08a484 // sxtl2 v4.8h, v4.16b
+	WORD $0x0f10a48c // sxtl v12.4s, v4.4h
+	WORD $0x4f10a484 // sxtl2 v4.4s, v4.8h
+	WORD $0x4e2b1d20 // and v0.16b, v9.16b, v11.16b
+	WORD $0x4e281ce1 // and v1.16b, v7.16b, v8.16b
+	WORD $0x4e2c1d42 // and v2.16b, v10.16b, v12.16b
+	WORD $0x4e241cc3 // and v3.16b, v6.16b, v4.16b
 	MOVD R5, R0
-	VMOV V7.B16, V0.B16
-	VMOV V5.B16, V1.B16
 
 L3:
 
@@ -590,12 +599,18 @@ L1:
 	ADD R4, R3, R4
 	MOVD y_4+32(FP), R5
 	ADD R5, R3, R3
-	WORD $0x6f00e402 // movi v2.2d, #0
-	WORD $0x6f00e403 // movi v3.2d, #0
 	WORD $0x6f00e404 // movi v4.2d, #0
 	WORD $0x6f00e405 // movi v5.2d, #0
 	WORD $0x6f00e406 // movi v6.2d, #0
 	WORD $0x6f00e407 // movi v7.2d, #0
+	WORD $0x6f00e408 // movi v8.2d, #0
+	WORD $0x6f00e409 // movi v9.2d, #0
+	WORD $0x6f00e40a // movi v10.2d, #0
+	WORD $0x6f00e40b // movi v11.2d, #0
+	WORD $0x6f00e40c // movi v12.2d, #0
+	WORD $0x6f00e40d // movi v13.2d, #0
+	WORD $0x6f00e40e // movi v14.2d, #0
+	WORD $0x6f00e40f // movi v15.2d, #0
 	CMP R2, R0
 	BGE L5
 	NOP
@@ -605,48 +620,62 @@ L6:
 	// 4 chains of 16 lanes
 	// for i, v := range x {
 	ADD R4, R0, R5
-	FLDPQ (R5), (F8, F9)
+	FLDPQ (R5), (F16, F17)
 	// d := int32(v) - int32(y[i])
 	ADD R3, R0, R6
-	FLDPQ (R6), (F10, F11)
-	WORD $0x0e2a210c // ssubl v12.8h, v8.8b, v10.8b
-	WORD $0x4e2a2108 // ssubl2 v8.8h, v8.16b, v10.16b
-	WORD $0x0e2b212a // ssubl v10.8h, v9.8b, v11.8b
-	WORD $0x4e2b2129 // ssubl2 v9.8h, v9.16b, v11.16b
-	FLDPQ 32(R5), (F11, F13)
-	FLDPQ 32(R6), (F14, F15)
-	WORD $0x0e2e2170 // ssubl v16.8h, v11.8b, v14.8b
-	WORD $0x4e2e216b // ssubl2 v11.8h, v11.16b, v14.16b
-	WORD $0x0e2f21ae // ssubl v14.8h, v13.8b, v15.8b
-	WORD $0x4e2f21ad // ssubl2 v13.8h, v13.16b, v15.16b
+	FLDPQ (R6), (F18, F19)
+	WORD $0x0e322214 // ssubl v20.8h, v16.8b, v18.8b
+	WORD $0x4e322210 // ssubl2 v16.8h, v16.16b, v18.16b
+	WORD $0x0e332232 // ssubl v18.8h, v17.8b, v19.8b
+	WORD $0x4e332231 // ssubl2 v17.8h, v17.16b, v19.16b
+	FLDPQ 32(R5), (F19, F21)
+	FLDPQ 32(R6), (F22, F23)
+	WORD $0x0e362278 // ssubl v24.8h, v19.8b, v22.8b
+	WORD $0x4e362273 // ssubl2 v19.8h, v19.16b, v22.16b
+	WORD $0x0e3722b6 // ssubl v22.8h, v21.8b, v23.8b
+	WORD $0x4e3722b5 // ssubl2 v21.8h, v21.16b, v23.16b
 	// s += d * d
-	WORD $0x0e6c8182 // smlal v2.4s, v12.4h, v12.4h
-	WORD $0x4e6c8182 // smlal2 v2.4s, v12.8h, v12.8h
-	WORD $0x0e688103 // smlal v3.4s, v8.4h, v8.4h
-	WORD $0x4e688103 // smlal2 v3.4s, v8.8h, v8.8h
-	WORD $0x0e6a8144 // smlal v4.4s, v10.4h, v10.4h
-	WORD $0x4e6a8144 // smlal2 v4.4s, v10.8h, v10.8h
-	WORD $0x0e698125 // smlal v5.4s, v9.4h, v9.4h
-	WORD $0x4e698125 // smlal2 v5.4s, v9.8h, v9.8h
-	WORD $0x0e708206 // smlal v6.4s, v16.4h, v16.4h
-	WORD $0x4e708206 // smlal2 v6.4s, v16.8h, v16.8h
-	WORD $0x0e6b8167 // smlal v7.4s, v11.4h, v11.4h
-	WORD $0x4e6b8167 // smlal2 v7.4s, v11.8h, v11.8h
-	WORD $0x0e6e81c0 // smlal v0.4s, v14.4h, v14.4h
-	WORD $0x4e6e81c0 // smlal2 v0.4s, v14.8h, v14.8h
-	WORD $0x0e6d81a1 // smlal v1.4s, v13.4h, v13.4h
-	WORD $0x4e6d81a1 // smlal2 v1.4s, v13.8h, v13.8h
+	WORD $0x4e749e94 // mul v20.8h, v20.8h, v20.8h
+	WORD $0x4e709e10 // mul v16.8h, v16.8h, v16.8h
+	WORD $0x4e729e52 // mul v18.8h, v18.8h, v18.8h
+	WORD $0x4e719e31 // mul v17.8h, v17.8h, v17.8h
+	WORD $0x4e789f17 // mul v23.8h, v24.8h, v24.8h
+	WORD $0x4e739e73 // mul v19.8h, v19.8h, v19.8h
+	WORD $0x4e769ed6 // mul v22.8h, v22.8h, v22.8h
+	WORD $0x4e759eb5 // mul v21.8h, v21.8h, v21.8h
+	WORD $0x2e741084 // uaddw v4.4s, v4.4s, v20.4h
+	WORD $0x6e7410a5 // uaddw2 v5.4s, v5.4s, v20.8h
+	WORD $0x2e7010c6 // uaddw v6.4s, v6.4s, v16.4h
+	WORD $0x6e7010e7 // uaddw2 v7.4s, v7.4s, v16.8h
+	WORD $0x2e721108 // uaddw v8.4s, v8.4s, v18.4h
+	WORD $0x6e721129 // uaddw2 v9.4s, v9.4s, v18.8h
+	WORD $0x2e71114a // uaddw v10.4s, v10.4s, v17.4h
+	WORD $0x6e71116b // uaddw2 v11.4s, v11.4s, v17.8h
+	WORD $0x2e77118c // uaddw v12.4s, v12.4s, v23.4h
+	WORD $0x6e7711ad // uaddw2 v13.4s, v13.4s, v23.8h
+	WORD $0x2e7311ce // uaddw v14.4s, v14.4s, v19.4h
+	WORD $0x6e7311ef // uaddw2 v15.4s, v15.4s, v19.8h
+	WORD $0x2e761000 // uaddw v0.4s, v0.4s, v22.4h
+	WORD $0x6e761021 // uaddw2 v1.4s, v1.4s, v22.8h
+	WORD $0x2e751042 // uaddw v2.4s, v2.4s, v21.4h
+	WORD $0x6e751063 // uaddw2 v3.4s, v3.4s, v21.8h
 	ADD $64, R0, R0
 	CMP R2, R0
 	BLT L6
 
 L5:
-	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
-	WORD $0x4ea78463 // add v3.4s, v3.4s, v7.4s
+	WORD $0x4eac8484 // add v4.4s, v4.4s, v12.4s
+	WORD $0x4ead84a5 // add v5.4s, v5.4s, v13.4s
+	WORD $0x4eae84c6 // add v6.4s, v6.4s, v14.4s
+	WORD $0x4eaf84e7 // add v7.4s, v7.4s, v15.4s
+	WORD $0x4ea08500 // add v0.4s, v8.4s, v0.4s
+	WORD $0x4ea18521 // add v1.4s, v9.4s, v1.4s
+	WORD $0x4ea28542 // add v2.4s, v10.4s, v2.4s
+	WORD $0x4ea38563 // add v3.4s, v11.4s, v3.4s
 	WORD $0x4ea08480 // add v0.4s, v4.4s, v0.4s
 	WORD $0x4ea184a1 // add v1.4s, v5.4s, v1.4s
-	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
-	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
+	WORD $0x4ea284c2 // add v2.4s, v6.4s, v2.4s
+	WORD $0x4ea384e3 // add v3.4s, v7.4s, v3.4s
 	ADD $-15, R1, R2
 	CMP R2, R0
 	BGE L7
@@ -654,23 +683,27 @@ L5:
 L8:
 	// 1 chain
 	ADD R0, R4, R5
-	FMOVQ (R5), F2
+	FMOVQ (R5), F4
 	ADD R0, R3, R5
-	FMOVQ (R5), F3
-	WORD $0x0e232044 // ssubl v4.8h, v2.8b, v3.8b
-	WORD $0x4e232042 // ssubl2 v2.8h, v2.16b, v3.16b
-	WORD $0x0e648080 // smlal v0.4s, v4.4h, v4.4h
-	WORD $0x4e648080 // smlal2 v0.4s, v4.8h, v4.8h
-	WORD $0x0e628041 // smlal v1.4s, v2.4h, v2.4h
-	WORD $0x4e628041 // smlal2 v1.4s, v2.8h, v2.8h
+	FMOVQ (R5), F5
+	WORD $0x0e252086 // ssubl v6.8h, v4.8b, v5.8b
+	WORD $0x4e252084 // ssubl2 v4.8h, v4.16b, v5.16b
+	WORD $0x4e669cc5 // mul v5.8h, v6.8h, v6.8h
+	WORD $0x4e649c84 // mul v4.8h, v4.8h, v4.8h
+	WORD $0x2e651000 // uaddw v0.4s, v0.4s, v5.4h
+	WORD $0x6e651021 // uaddw2 v1.4s, v1.4s, v5.8h
+	WORD $0x2e641042 // uaddw v2.4s, v2.4s, v4.4h
+	WORD $0x6e641063 // uaddw2 v3.4s, v3.4s, v4.8h
 	ADD $16, R0, R0
 	CMP R2, R0
 	BLT L8
 
 L7:
 	MOVD R0, R2
-	VMOV V0.B16, V2.B16
-	VMOV V1.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V2.B16, V6.B16
+	VMOV V3.B16, V7.B16
 	CMP R1, R0
 	BGE L9
 	// tail
@@ -679,29 +712,41 @@ L7:
 	CSEL LT, R0, R1, R1
 	SUB R1, R0, R0
 	MOVB R0, R0
-	WORD $0x4e010c04 // dup v4.16b, w0
-	FMOVQ 0(R17), F5
-	WORD $0x4e253484 // cmgt v4.16b, v4.16b, v5.16b
+	WORD $0x4e010c08 // dup v8.16b, w0
+	FMOVQ 0(R17), F9
+	WORD $0x4e293508 // cmgt v8.16b, v8.16b, v9.16b
 	ADD R1, R4, R0
-	FMOVQ (R0), F5
+	FMOVQ (R0), F9
 	ADD R1, R3, R0
-	FMOVQ (R0), F6
-	WORD $0x0e2620a7 // ssubl v7.8h, v5.8b, v6.8b
-	WORD $0x4e2620a5 // ssubl2 v5.8h, v5.16b, v6.16b
-	WORD $0x0f08a486 // sxtl v6.8h, v4.8b
-	WORD $0x4f08a484 // sxtl2 v4.8h, v4.16b
-	WORD $0x4e661ce6 // bic v6.16b, v7.16b, v6.16b
-	WORD $0x4e641ca4 // bic v4.16b, v5.16b, v4.16b
-	WORD $0x0e6780c0 // smlal v0.4s, v6.4h, v7.4h
-	WORD $0x4e6780c0 // smlal2 v0.4s, v6.8h, v7.8h
-	WORD $0x0e658081 // smlal v1.4s, v4.4h, v5.4h
-	WORD $0x4e658081 // smlal2 v1.4s, v4.8h, v5.8h
+	FMOVQ (R0), F10
+	WORD $0x0e2a212b // ssubl v11.8h, v9.8b, v10.8b
+	WORD $0x4e2a2129 // ssubl2 v9.8h, v9.16b, v10.16b
+	WORD $0x4e6b9d6a // mul v10.8h, v11.8h, v11.8h
+	WORD $0x4e699d29 // mul v9.8h, v9.8h, v9.8h
+	WORD $0x2e6a100b // uaddw v11.4s, v0.4s, v10.4h
+	WORD $0x6e6a102a // uaddw2 v10.4s, v1.4s, v10.8h
+	WORD $0x2e69104c // uaddw v12.4s, v2.4s, v9.4h
+	WORD $0x6e691069 // uaddw2 v9.4s, v3.4s, v9.8h
+	WORD $0x0f08a50d // sxtl v13.8h, v8.8b
+	WORD $0x0f10a5ae // sxtl v14.4s, v13.4h
+	WORD $0x4f10a5ad // sxtl2 v13.4s, v13.8h
+	WORD $0x4f08a508 // sxtl2 v8.8h, v8.16b
+	WORD $0x0f10a50f // sxtl v15.4s, v8.4h
+	WORD $0x4f10a508 // sxtl2 v8.4s, v8.8h
+	WORD $0x6e6b1c0e // bsl v14.16b, v0.16b, v11.16b
+	WORD $0x6e6a1c2d // bsl v13.16b, v1.16b, v10.16b
+	WORD $0x6e6c1c4f // bsl v15.16b, v2.16b, v12.16b
+	WORD $0x6e691c68 // bsl v8.16b, v3.16b, v9.16b
 	ADD $16, R1, R2
-	VMOV V0.B16, V2.B16
-	VMOV V1.B16, V3.B16
+	VMOV V14.B16, V4.B16
+	VMOV V13.B16, V5.B16
+	VMOV V15.B16, V6.B16
+	VMOV V8.B16, V7.B16
 
 L9:
-	WORD $0x4ea38440 // add v0.4s, v2.4s, v3.4s
+	WORD $0x4ea68480 // add v0.4s, v4.4s, v6.4s
+	WORD $0x4ea784a1 // add v1.4s, v5.4s, v7.4s
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
@@ -721,6 +766,8 @@ TEXT ·kerngen_SquaredDistanceUint8_1_neon_c4(SB), NOSPLIT, $0-52
 	MOVD $0, R0
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
 	MOVD count_0+0(FP), R1
 	CMP $384, R1
 	BLT L1
@@ -732,32 +779,39 @@ TEXT ·kerngen_SquaredDistanceUint8_1_neon_c4(SB), NOSPLIT, $0-52
 	MOVD $0, R0
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
 	CMP $0, R5
 	BLE L3
 	// head
 	MOVB R5, R6
-	WORD $0x4e010cc2 // dup v2.16b, w6
-	FMOVQ 0(R17), F3
-	WORD $0x4e233442 // cmgt v2.16b, v2.16b, v3.16b
-	FMOVQ (R4), F4
+	WORD $0x4e010cc4 // dup v4.16b, w6
+	FMOVQ 0(R17), F5
+	WORD $0x4e253484 // cmgt v4.16b, v4.16b, v5.16b
+	FMOVQ (R4), F6
 	MOVD y_4+32(FP), R4
 	ADD R4, R2, R6
-	FMOVQ (R6), F5
-	WORD $0x2e252086 // usubl v6.8h, v4.8b, v5.8b
-	WORD $0x6e252084 // usubl2 v4.8h, v4.16b, v5.16b
-	WORD $0x0f08a445 // sxtl v5.8h, v2.8b
-	WORD $0x4f08a442 // sxtl2 v2.8h, v2.16b
-	WORD $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
-	WORD $0x4e221c82 // and v2.16b, v4.16b, v2.16b
-	WORD $0x6f00e407 // movi v7.2d, #0
-	WORD $0x0e6680a7 // smlal v7.4s, v5.4h, v6.4h
-	WORD $0x4e6680a7 // smlal2 v7.4s, v5.8h, v6.8h
-	WORD $0x6f00e405 // movi v5.2d, #0
-	WORD $0x0e648045 // smlal v5.4s, v2.4h, v4.4h
-	WORD $0x4e648045 // smlal2 v5.4s, v2.8h, v4.8h
+	FMOVQ (R6), F7
+	WORD $0x2e2720c8 // usubl v8.8h, v6.8b, v7.8b
+	WORD $0x6e2720c6 // usubl2 v6.8h, v6.16b, v7.16b
+	WORD $0x4e689d07 // mul v7.8h, v8.8h, v8.8h
+	WORD $0x4e669cc6 // mul v6.8h, v6.8h, v6.8h
+	WORD $0x6f00e408 // movi v8.2d, #0
+	WORD $0x4e4838e9 // zip1 v9.8h, v7.8h, v8.8h
+	WORD $0x4e4878e7 // zip2 v7.8h, v7.8h, v8.8h
+	WORD $0x4e4838ca // zip1 v10.8h, v6.8h, v8.8h
+	WORD $0x4e4878c6 // zip2 v6.8h, v6.8h, v8.8h
+	WORD $0x0f08a488 // sxtl v8.8h, v4.8b
+	WORD $0x0f10a50b // sxtl v11.4s, v8.4h
+	WORD $0x4f10a508 // sxtl2 v8.4s, v8.8h
+	WORD $0x4f08a484 // sxtl2 v4.8h, v4.16b
+	WORD $0x0f10a48c // sxtl v12.4s, v4.4h
+	WORD $0x4f10a484 // sxtl2 v4.4s, v4.8h
+	WORD $0x4e2b1d20 // and v0.16b, v9.16b, v11.16b
+	WORD $0x4e281ce1 // and v1.16b, v7.16b, v8.16b
+	WORD $0x4e2c1d42 // and v2.16b, v10.16b, v12.16b
+	WORD $0x4e241cc3 // and v3.16b, v6.16b, v4.16b
 	MOVD R5, R0
-	VMOV V7.B16, V0.B16
-	VMOV V5.B16, V1.B16
 
 L3:
 
@@ -768,12 +822,18 @@ L1:
 	ADD R4, R3, R4
 	MOVD y_4+32(FP), R5
 	ADD R5, R3, R3
-	WORD $0x6f00e402 // movi v2.2d, #0
-	WORD $0x6f00e403 // movi v3.2d, #0
 	WORD $0x6f00e404 // movi v4.2d, #0
 	WORD $0x6f00e405 // movi v5.2d, #0
 	WORD $0x6f00e406 // movi v6.2d, #0
 	WORD $0x6f00e407 // movi v7.2d, #0
+	WORD $0x6f00e408 // movi v8.2d, #0
+	WORD $0x6f00e409 // movi v9.2d, #0
+	WORD $0x6f00e40a // movi v10.2d, #0
+	WORD $0x6f00e40b // movi v11.2d, #0
+	WORD $0x6f00e40c // movi v12.2d, #0
+	WORD $0x6f00e40d // movi v13.2d, #0
+	WORD $0x6f00e40e // movi v14.2d, #0
+	WORD $0x6f00e40f // movi v15.2d, #0
 	CMP R2, R0
 	BGE L5
 	NOP
@@ -783,48 +843,62 @@ L6:
 	// 4 chains of 16 lanes
 	// for i, v := range x {
 	ADD R4, R0, R5
-	FLDPQ (R5), (F8, F9)
+	FLDPQ (R5), (F16, F17)
 	// d := int32(v) - int32(y[i])
 	ADD R3, R0, R6
-	FLDPQ (R6), (F10, F11)
-	WORD $0x2e2a210c // usubl v12.8h, v8.8b, v10.8b
-	WORD $0x6e2a2108 // usubl2 v8.8h, v8.16b, v10.16b
-	WORD $0x2e2b212a // usubl v10.8h, v9.8b, v11.8b
-	WORD $0x6e2b2129 // usubl2 v9.8h, v9.16b, v11.16b
-	FLDPQ 32(R5), (F11, F13)
-	FLDPQ 32(R6), (F14, F15)
-	WORD $0x2e2e2170 // usubl v16.8h, v11.8b, v14.8b
-	WORD $0x6e2e216b // usubl2 v11.8h, v11.16b, v14.16b
-	WORD $0x2e2f21ae // usubl v14.8h, v13.8b, v15.8b
-	WORD $0x6e2f21ad // usubl2 v13.8h, v13.16b, v15.16b
+	FLDPQ (R6), (F18, F19)
+	WORD $0x2e322214 // usubl v20.8h, v16.8b, v18.8b
+	WORD $0x6e322210 // usubl2 v16.8h, v16.16b, v18.16b
+	WORD $0x2e332232 // usubl v18.8h, v17.8b, v19.8b
+	WORD $0x6e332231 // usubl2 v17.8h, v17.16b, v19.16b
+	FLDPQ 32(R5), (F19, F21)
+	FLDPQ 32(R6), (F22, F23)
+	WORD $0x2e362278 // usubl v24.8h, v19.8b, v22.8b
+	WORD $0x6e362273 // usubl2 v19.8h, v19.16b, v22.16b
+	WORD $0x2e3722b6 // usubl v22.8h, v21.8b, v23.8b
+	WORD $0x6e3722b5 // usubl2 v21.8h, v21.16b, v23.16b
 	// s += d * d
-	WORD $0x0e6c8182 // smlal v2.4s, v12.4h, v12.4h
-	WORD $0x4e6c8182 // smlal2 v2.4s, v12.8h, v12.8h
-	WORD $0x0e688103 // smlal v3.4s, v8.4h, v8.4h
-	WORD $0x4e688103 // smlal2 v3.4s, v8.8h, v8.8h
-	WORD $0x0e6a8144 // smlal v4.4s, v10.4h, v10.4h
-	WORD $0x4e6a8144 // smlal2 v4.4s, v10.8h, v10.8h
-	WORD $0x0e698125 // smlal v5.4s, v9.4h, v9.4h
-	WORD $0x4e698125 // smlal2 v5.4s, v9.8h, v9.8h
-	WORD $0x0e708206 // smlal v6.4s, v16.4h, v16.4h
-	WORD $0x4e708206 // smlal2 v6.4s, v16.8h, v16.8h
-	WORD $0x0e6b8167 // smlal v7.4s, v11.4h, v11.4h
-	WORD $0x4e6b8167 // smlal2 v7.4s, v11.8h, v11.8h
-	WORD $0x0e6e81c0 // smlal v0.4s, v14.4h, v14.4h
-	WORD $0x4e6e81c0 // smlal2 v0.4s, v14.8h, v14.8h
-	WORD $0x0e6d81a1 // smlal v1.4s, v13.4h, v13.4h
-	WORD $0x4e6d81a1 // smlal2 v1.4s, v13.8h, v13.8h
+	WORD $0x4e749e94 // mul v20.8h, v20.8h, v20.8h
+	WORD $0x4e709e10 // mul v16.8h, v16.8h, v16.8h
+	WORD $0x4e729e52 // mul v18.8h, v18.8h, v18.8h
+	WORD $0x4e719e31 // mul v17.8h, v17.8h, v17.8h
+	WORD $0x4e789f17 // mul v23.8h, v24.8h, v24.8h
+	WORD $0x4e739e73 // mul v19.8h, v19.8h, v19.8h
+	WORD $0x4e769ed6 // mul v22.8h, v22.8h, v22.8h
+	WORD $0x4e759eb5 // mul v21.8h, v21.8h, v21.8h
+	WORD $0x2e741084 // uaddw v4.4s, v4.4s, v20.4h
+	WORD $0x6e7410a5 // uaddw2 v5.4s, v5.4s, v20.8h
+	WORD $0x2e7010c6 // uaddw v6.4s, v6.4s, v16.4h
+	WORD $0x6e7010e7 // uaddw2 v7.4s, v7.4s, v16.8h
+	WORD $0x2e721108 // uaddw v8.4s, v8.4s, v18.4h
+	WORD $0x6e721129 // uaddw2 v9.4s, v9.4s, v18.8h
+	WORD $0x2e71114a // uaddw v10.4s, v10.4s, v17.4h
+	WORD $0x6e71116b // uaddw2 v11.4s, v11.4s, v17.8h
+	WORD $0x2e77118c // uaddw v12.4s, v12.4s, v23.4h
+	WORD $0x6e7711ad // uaddw2 v13.4s, v13.4s, v23.8h
+	WORD $0x2e7311ce // uaddw v14.4s, v14.4s, v19.4h
+	WORD $0x6e7311ef // uaddw2 v15.4s, v15.4s, v19.8h
+	WORD $0x2e761000 // uaddw v0.4s, v0.4s, v22.4h
+	WORD $0x6e761021 // uaddw2 v1.4s, v1.4s, v22.8h
+	WORD $0x2e751042 // uaddw v2.4s, v2.4s, v21.4h
+	WORD $0x6e751063 // uaddw2 v3.4s, v3.4s, v21.8h
 	ADD $64, R0, R0
 	CMP R2, R0
 	BLT L6
 
 L5:
-	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
-	WORD $0x4ea78463 // add v3.4s, v3.4s, v7.4s
+	WORD $0x4eac8484 // add v4.4s, v4.4s, v12.4s
+	WORD $0x4ead84a5 // add v5.4s, v5.4s, v13.4s
+	WORD $0x4eae84c6 // add v6.4s, v6.4s, v14.4s
+	WORD $0x4eaf84e7 // add v7.4s, v7.4s, v15.4s
+	WORD $0x4ea08500 // add v0.4s, v8.4s, v0.4s
+	WORD $0x4ea18521 // add v1.4s, v9.4s, v1.4s
+	WORD $0x4ea28542 // add v2.4s, v10.4s, v2.4s
+	WORD $0x4ea38563 // add v3.4s, v11.4s, v3.4s
 	WORD $0x4ea08480 // add v0.4s, v4.4s, v0.4s
 	WORD $0x4ea184a1 // add v1.4s, v5.4s, v1.4s
-	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
-	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
+	WORD $0x4ea284c2 // add v2.4s, v6.4s, v2.4s
+	WORD $0x4ea384e3 // add v3.4s, v7.4s, v3.4s
 	ADD $-15, R1, R2
 	CMP R2, R0
 	BGE L7
@@ -832,23 +906,27 @@ L5:
 L8:
 	// 1 chain
 	ADD R0, R4, R5
-	FMOVQ (R5), F2
+	FMOVQ (R5), F4
 	ADD R0, R3, R5
-	FMOVQ (R5), F3
-	WORD $0x2e232044 // usubl v4.8h, v2.8b, v3.8b
-	WORD $0x6e232042 // usubl2 v2.8h, v2.16b, v3.16b
-	WORD $0x0e648080 // smlal v0.4s, v4.4h, v4.4h
-	WORD $0x4e648080 // smlal2 v0.4s, v4.8h, v4.8h
-	WORD $0x0e628041 // smlal v1.4s, v2.4h, v2.4h
-	WORD $0x4e628041 // smlal2 v1.4s, v2.8h, v2.8h
+	FMOVQ (R5), F5
+	WORD $0x2e252086 // usubl v6.8h, v4.8b, v5.8b
+	WORD $0x6e252084 // usubl2 v4.8h, v4.16b, v5.16b
+	WORD $0x4e669cc5 // mul v5.8h, v6.8h, v6.8h
+	WORD $0x4e649c84 // mul v4.8h, v4.8h, v4.8h
+	WORD $0x2e651000 // uaddw v0.4s, v0.4s, v5.4h
+	WORD $0x6e651021 // uaddw2 v1.4s, v1.4s, v5.8h
+	WORD $0x2e641042 // uaddw v2.4s, v2.4s, v4.4h
+	WORD $0x6e641063 // uaddw2 v3.4s, v3.4s, v4.8h
 	ADD $16, R0, R0
 	CMP R2, R0
 	BLT L8
 
 L7:
 	MOVD R0, R2
-	VMOV V0.B16, V2.B16
-	VMOV V1.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V2.B16, V6.B16
+	VMOV V3.B16, V7.B16
 	CMP R1, R0
 	BGE L9
 	// tail
@@ -857,29 +935,41 @@ L7:
 	CSEL LT, R0, R1, R1
 	SUB R1, R0, R0
 	MOVB R0, R0
-	WORD $0x4e010c04 // dup v4.16b, w0
-	FMOVQ 0(R17), F5
-	WORD $0x4e253484 // cmgt v4.16b, v4.16b, v5.16b
+	WORD $0x4e010c08 // dup v8.16b, w0
+	FMOVQ 0(R17), F9
+	WORD $0x4e293508 // cmgt v8.16b, v8.16b, v9.16b
 	ADD R1, R4, R0
-	FMOVQ (R0), F5
+	FMOVQ (R0), F9
 	ADD R1, R3, R0
-	FMOVQ (R0), F6
-	WORD $0x2e2620a7 // usubl v7.8h, v5.8b, v6.8b
-	WORD $0x6e2620a5 // usubl2 v5.8h, v5.16b, v6.16b
-	WORD $0x0f08a486 // sxtl v6.8h, v4.8b
-	WORD $0x4f08a484 // sxtl2 v4.8h, v4.16b
-	WORD $0x4e661ce6 // bic v6.16b, v7.16b, v6.16b
-	WORD $0x4e641ca4 // bic v4.16b, v5.16b, v4.16b
-	WORD $0x0e6780c0 // smlal v0.4s, v6.4h, v7.4h
-	WORD $0x4e6780c0 // smlal2 v0.4s, v6.8h, v7.8h
-	WORD $0x0e658081 // smlal v1.4s, v4.4h, v5.4h
-	WORD $0x4e658081 // smlal2 v1.4s, v4.8h, v5.8h
+	FMOVQ (R0), F10
+	WORD $0x2e2a212b // usubl v11.8h, v9.8b, v10.8b
+	WORD $0x6e2a2129 // usubl2 v9.8h, v9.16b, v10.16b
+	WORD $0x4e6b9d6a // mul v10.8h, v11.8h, v11.8h
+	WORD $0x4e699d29 // mul v9.8h, v9.8h, v9.8h
+	WORD $0x2e6a100b // uaddw v11.4s, v0.4s, v10.4h
+	WORD $0x6e6a102a // uaddw2 v10.4s, v1.4s, v10.8h
+	WORD $0x2e69104c // uaddw v12.4s, v2.4s, v9.4h
+	WORD $0x6e691069 // uaddw2 v9.4s, v3.4s, v9.8h
+	WORD $0x0f08a50d // sxtl v13.8h, v8.8b
+	WORD $0x0f10a5ae // sxtl v14.4s, v13.4h
+	WORD $0x4f10a5ad // sxtl2 v13.4s, v13.8h
+	WORD $0x4f08a508 // sxtl2 v8.8h, v8.16b
+	WORD $0x0f10a50f // sxtl v15.4s, v8.4h
+	WORD $0x4f10a508 // sxtl2 v8.4s, v8.8h
+	WORD $0x6e6b1c0e // bsl v14.16b, v0.16b, v11.16b
+	WORD $0x6e6a1c2d // bsl v13.16b, v1.16b, v10.16b
+	WORD $0x6e6c1c4f // bsl v15.16b, v2.16b, v12.16b
+	WORD $0x6e691c68 // bsl v8.16b, v3.16b, v9.16b
 	ADD $16, R1, R2
-	VMOV V0.B16, V2.B16
-	VMOV V1.B16, V3.B16
+	VMOV V14.B16, V4.B16
+	VMOV V13.B16, V5.B16
+	VMOV V15.B16, V6.B16
+	VMOV V8.B16, V7.B16
 
 L9:
-	WORD $0x4ea38440 // add v0.4s, v2.4s, v3.4s
+	WORD $0x4ea68480 // add v0.4s, v4.4s, v6.4s
+	WORD $0x4ea784a1 // add v1.4s, v5.4s, v7.4s
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4

@@ -1251,7 +1251,7 @@ func kerngen_MatVec_1float32_go_r2_c4(count_0 int64, index_1 int64, n_2 int64, x
 		v7 := v6 + 1
 		v8 := v4 + (v6 * v5)
 		v9 := v4 + (v7 * v5)
-		v10, v11, v12, v13, v14, v15, v16, v17, v18 := int64(0), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000)
+		v10, v11, v12, v13, v14, v15, v16, v17, v18 := int64(0), float32(0), float32(0), float32(0), float32(0), float32(0), float32(0), float32(0), float32(0)
 		for v10 < v2 {
 			// 4 chains of 1 lane
 			v19 := v10 * 4
@@ -1282,15 +1282,15 @@ func kerngen_MatVec_1float32_go_r2_c4(count_0 int64, index_1 int64, n_2 int64, x
 			v42 := *(*float32)(unsafe.Add(a_5, (v9 + v39)))
 			v36, v37, v38 = v36+1, v40*v41+v37, v40*v42+v38
 		}
-		*(*float32)(unsafe.Add(dst_6, (v3 + (v6 * 4)))) = v37 + float32(0)
-		*(*float32)(unsafe.Add(dst_6, (v3 + (v7 * 4)))) = v38 + float32(0)
+		*(*float32)(unsafe.Add(dst_6, (v3 + (v6 * 4)))) = v37
+		*(*float32)(unsafe.Add(dst_6, (v3 + (v7 * 4)))) = v38
 		v6 = v6 + 2
 	}
 	v43 := v6
 	for v43 < count_0 {
 		// 1 row
 		v44 := v4 + (v5 * v43)
-		v45, v46, v47, v48, v49 := int64(0), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000)
+		v45, v46, v47, v48, v49 := int64(0), float32(0), float32(0), float32(0), float32(0)
 		for v45 < v2 {
 			// 4 chains of 1 lane
 			v50 := v45 * 4
@@ -1314,7 +1314,7 @@ func kerngen_MatVec_1float32_go_r2_c4(count_0 int64, index_1 int64, n_2 int64, x
 			v65 := *(*float32)(unsafe.Add(a_5, (v44 + v63)))
 			v61, v62 = v61+1, v64*v65+v62
 		}
-		*(*float32)(unsafe.Add(dst_6, (v3 + (v43 * 4)))) = v62 + float32(0)
+		*(*float32)(unsafe.Add(dst_6, (v3 + (v43 * 4)))) = v62
 		v43 = v43 + 1
 	}
 	return v43
@@ -1366,7 +1366,7 @@ func kerngen_MatVec_1float64_go_r2_c4(count_0 int64, index_1 int64, n_2 int64, x
 		v7 := v6 + 1
 		v8 := v4 + (v6 * v5)
 		v9 := v4 + (v7 * v5)
-		v10, v11, v12, v13, v14, v15, v16, v17, v18 := int64(0), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000)
+		v10, v11, v12, v13, v14, v15, v16, v17, v18 := int64(0), float64(0), float64(0), float64(0), float64(0), float64(0), float64(0), float64(0), float64(0)
 		for v10 < v2 {
 			// 4 chains of 1 lane
 			v19 := v10 * 8
@@ -1397,15 +1397,15 @@ func kerngen_MatVec_1float64_go_r2_c4(count_0 int64, index_1 int64, n_2 int64, x
 			v42 := *(*float64)(unsafe.Add(a_5, (v9 + v39)))
 			v36, v37, v38 = v36+1, v40*v41+v37, v40*v42+v38
 		}
-		*(*float64)(unsafe.Add(dst_6, (v3 + (v6 * 8)))) = v37 + float64(0)
-		*(*float64)(unsafe.Add(dst_6, (v3 + (v7 * 8)))) = v38 + float64(0)
+		*(*float64)(unsafe.Add(dst_6, (v3 + (v6 * 8)))) = v37
+		*(*float64)(unsafe.Add(dst_6, (v3 + (v7 * 8)))) = v38
 		v6 = v6 + 2
 	}
 	v43 := v6
 	for v43 < count_0 {
 		// 1 row
 		v44 := v4 + (v5 * v43)
-		v45, v46, v47, v48, v49 := int64(0), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000)
+		v45, v46, v47, v48, v49 := int64(0), float64(0), float64(0), float64(0), float64(0)
 		for v45 < v2 {
 			// 4 chains of 1 lane
 			v50 := v45 * 8
@@ -1429,7 +1429,7 @@ func kerngen_MatVec_1float64_go_r2_c4(count_0 int64, index_1 int64, n_2 int64, x
 			v65 := *(*float64)(unsafe.Add(a_5, (v44 + v63)))
 			v61, v62 = v61+1, v64*v65+v62
 		}
-		*(*float64)(unsafe.Add(dst_6, (v3 + (v43 * 8)))) = v62 + float64(0)
+		*(*float64)(unsafe.Add(dst_6, (v3 + (v43 * 8)))) = v62
 		v43 = v43 + 1
 	}
 	return v43
@@ -1498,7 +1498,7 @@ func MatMulVariants[T Float]() KernelVariants[func(dst []T, a []T, b []T, rows i
 var kerngen_MatMul_available = [...]bool{
 	true,
 	kerngenCanRun && kerngen_MatMul_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
-	kerngenCanRun && kerngen_MatMul_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasFMA,
+	kerngenCanRun && kerngen_MatMul_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasFMA,
 	kerngenCanRun && kerngen_MatMul_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 }
@@ -1534,92 +1534,92 @@ func kerngen_MatMul[T Float](kgVariant int, dst []T, a []T, b []T, rows int, col
 				}
 				kgV9 := min(kgV8, 131072)
 				kgV10 := min(min((max(min(int64(depth), 131072), 1)*129)+501, 1099511627776)*kgV9, 1099511627776)
-				kgV11 := min(kgV1, 131072)
+				kgV11 := min(kgV1, 1073741824)
 				kgV12 := kgV11
-				if int64(400000000) < (kgV10 * kgV11) {
-					kgV13 := min(int64(400000000)/kerngenNonZero(kgV10), 131072)
-					kgV14 := kgV13 - (kgV13 % 12)
-					if kgV13 < 12 {
-						kgV14 = kgV13
-					}
-					kgV12 = kgV14
+				if (kgV2 + ((kgV11 + -1) * min(int64(depth), 0))) < 0 {
+					kgV12 = (kgV2 / kerngenNonZero(-int64(depth))) + 1
 				}
-				kgV15 := min(kgV1, 1073741824)
-				kgV16 := kgV15
-				if (kgV2 + ((kgV15 + -1) * min(int64(depth), 0))) < 0 {
-					kgV16 = (kgV2 / kerngenNonZero(-int64(depth))) + 1
+				kgV13 := -int64(depth)
+				kgV14 := min(min(kgV11, kgV12), 1073741824)
+				kgV15 := (int64(len(a)) + (int64(depth) * kgV4)) + -1
+				kgV16 := kgV15 - kgV6
+				kgV17 := kgV14
+				if (kgV16 + ((kgV14 + -1) * min(kgV13, 0))) < 0 {
+					kgV17 = (kgV16 / kerngenNonZero(int64(depth))) + 1
 				}
-				kgV17 := -int64(depth)
-				kgV18 := min(min(kgV15, kgV16), 1073741824)
-				kgV19 := (int64(len(a)) + (int64(depth) * kgV4)) + -1
-				kgV20 := kgV19 - kgV6
-				kgV21 := kgV18
-				if (kgV20 + ((kgV18 + -1) * min(kgV17, 0))) < 0 {
-					kgV21 = (kgV20 / kerngenNonZero(int64(depth))) + 1
+				kgV18 := uint64(int64(cols)+536870912) < uint64(1073741825)
+				kgV19 := int64(1073741824) >= int64(depth)
+				kgV20 := min(int64(cols), 0)
+				kgV21 := -int64(cols)
+				kgV22 := int64(len(b)) + -1
+				kgV23 := min(kgV21, 0)
+				kgV24 := min(min(kgV14, kgV17), 1073741824)
+				kgV25 := kgV24
+				if (kgV3 + (kgV20 * (kgV24 + -1))) < 0 {
+					kgV25 = (kgV3 / kerngenNonZero(kgV21)) + 1
 				}
-				kgV22 := uint64(int64(cols)+536870912) < uint64(1073741825)
-				kgV23 := int64(1073741824) >= int64(depth)
-				kgV24 := min(int64(cols), 0)
-				kgV25 := -int64(cols)
-				kgV26 := int64(len(b)) + -1
-				kgV27 := min(kgV25, 0)
-				kgV28 := min(min(kgV18, kgV21), 1073741824)
-				kgV29 := kgV28
-				if (kgV3 + (kgV24 * (kgV28 + -1))) < 0 {
-					kgV29 = (kgV3 / kerngenNonZero(kgV25)) + 1
+				kgV26 := min(min(kgV24, kgV25), 1073741824)
+				kgV27 := (int64(len(dst)) + (int64(cols) * kgV4)) + -1
+				kgV28 := kgV27 - kgV5
+				kgV29 := kgV26
+				if (kgV28 + (kgV23 * (kgV26 + -1))) < 0 {
+					kgV29 = (kgV28 / kerngenNonZero(int64(cols))) + 1
 				}
-				kgV30 := min(min(kgV28, kgV29), 1073741824)
-				kgV31 := (int64(len(dst)) + (int64(cols) * kgV4)) + -1
-				kgV32 := kgV31 - kgV5
-				kgV33 := kgV30
-				if (kgV32 + (kgV27 * (kgV30 + -1))) < 0 {
-					kgV33 = (kgV32 / kerngenNonZero(int64(cols))) + 1
-				}
-				kgV34 := int64(cols) * 4
-				kgV35 := uint64(kgV34+536870912) < uint64(1073741825)
-				kgV36 := min(min(kgV30, kgV33), 1073741824)
-				kgV37 := kgV5 * 4
-				kgV38 := kgV36 + -1
-				kgV39 := min(kgV34, 0)
-				kgV40 := max(kgV34, 0)
-				kgV41 := int64(kgIndex1) * 4
-				kgV42 := int64(cols) * kgV41
-				kgV43 := (kgV38 * kgV39) + kgV42
-				kgV44 := int64(depth) * kgV41
-				kgV45 := (kgV38 * min(kgV7, 0)) + kgV44
-				kgV46 := (((kgV37 + (kgV38 * kgV40)) + kgV42) + 4) - kgV43
-				kgV47 := kgV6 * kgV39
-				if !(kgV23 && kgV35 && kgV22 && (uint64(kgV5) < uint64(1073741824)) && (uint64(kgV6) < uint64(131072)) && (uint64(kgV10) < uint64(400000001)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgV17+536870912) < uint64(1073741825)) && (uint64(kgV25+536870912) < uint64(1073741825)) && (max(kgV34, (-kgV34)) >= (kgV37 + 4)) && (uint64(kgV7+536870912) < uint64(1073741825)) && !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(a)))+(kgV43-kgV45))+kgV46)+-1) < uint64((kgV46+(((((kgV6*4)+(kgV38*max(kgV7, 0)))+kgV44)+4)-kgV45))+-1)) && !(uint64((kgV46+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(b)))+(kgV43-kgV47)))+-1) < uint64((kgV46+(((kgV37+(kgV6*kgV40))+4)-kgV47))+-1)) && ((kgV32 | ((kgV3 | ((kgV26 + ((kgV6 * kgV27) - kgV5)) | (((kgV20 | (kgV2 | kgV19)) | (kgV6 * kgV24)) | kgV26))) | kgV31)) >= 0) && (kgV36 >= 1)) {
+				kgV30 := int64(cols) * 4
+				kgV31 := uint64(kgV30+536870912) < uint64(1073741825)
+				kgV32 := min(min(kgV26, kgV29), 1073741824)
+				kgV33 := kgV5 * 4
+				kgV34 := kgV32 + -1
+				kgV35 := min(kgV30, 0)
+				kgV36 := max(kgV30, 0)
+				kgV37 := int64(kgIndex1) * 4
+				kgV38 := int64(cols) * kgV37
+				kgV39 := (kgV34 * kgV35) + kgV38
+				kgV40 := int64(depth) * kgV37
+				kgV41 := (kgV34 * min(kgV7, 0)) + kgV40
+				kgV42 := (((kgV33 + (kgV34 * kgV36)) + kgV38) + 4) - kgV39
+				kgV43 := kgV6 * kgV35
+				if !(kgV19 && kgV31 && kgV18 && (uint64(kgV5) < uint64(1073741824)) && (uint64(kgV6) < uint64(131072)) && (uint64(kgV10) < uint64(400000001)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgV13+536870912) < uint64(1073741825)) && (uint64(kgV21+536870912) < uint64(1073741825)) && (max(kgV30, (-kgV30)) >= (kgV33 + 4)) && (uint64(kgV7+536870912) < uint64(1073741825)) && !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(a)))+(kgV39-kgV41))+kgV42)+-1) < uint64((kgV42+(((((kgV6*4)+(kgV34*max(kgV7, 0)))+kgV40)+4)-kgV41))+-1)) && !(uint64((kgV42+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(b)))+(kgV39-kgV43)))+-1) < uint64((kgV42+(((kgV33+(kgV6*kgV36))+4)-kgV43))+-1)) && ((kgV28 | ((kgV3 | ((kgV22 + ((kgV6 * kgV23) - kgV5)) | (((kgV16 | (kgV2 | kgV15)) | (kgV6 * kgV20)) | kgV22))) | kgV27)) >= 0) && (kgV32 >= 1)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
-				kgV48 := (int64(24576) < (int64(depth) * kgV34)) && (kgV36 >= 16)
-				kgV49 := int64(0)
-				if kgV48 {
-					kgV49 = kgV7 * ((kgV9 + 127) & -64)
+				kgV44 := (int64(24576) < (int64(depth) * kgV30)) && (kgV32 >= 16)
+				kgV45 := int64(0)
+				if kgV44 {
+					kgV45 = kgV7 * ((kgV9 + 127) & -64)
 				}
-				kgV50 := kerngenBorrow(kgV49)
-				kgV51 := kgV50.data()
+				kgV46 := kerngenBorrow(kgV45)
+				kgV47 := kgV46.data()
+				kgV48 := min(kgV1, 131072)
+				kgV49 := kgV48
+				if int64(400000000) < (kgV10 * kgV48) {
+					kgV50 := min(int64(400000000)/kerngenNonZero(kgV10), 131072)
+					kgV51 := kgV50 - (kgV50 % 12)
+					if kgV50 < 12 {
+						kgV51 = kgV50
+					}
+					kgV49 = kgV51
+				}
 				kgV52 := kerngenData(b)
-				if kgV48 {
-					kgV52 = kgV51
+				if kgV44 {
+					kgV52 = kgV47
 				}
-				kgV53 := kgV34
-				if kgV48 {
+				kgV53 := kgV30
+				if kgV44 {
 					kgV53 = (((kgV9 * 4) + 63) & -64) | 64
 				}
 				kgV54 := int64(0)
 				for kgV54 < int64(cols) {
 					kgV55 := min(kgV9, (int64(cols) - kgV54))
 					kgV56 := kgV54 * 4
-					if kgV48 {
+					if kgV44 {
 						kgV56 = int64(0)
 					}
 					kgV57 := int64(0)
-					for kgV57 < kgV36 {
-						kgV58 := min(kgV12, (kgV36 - kgV57))
+					for kgV57 < kgV32 {
+						kgV58 := min(kgV49, (kgV32 - kgV57))
 						kgV59 := int64(0)
-						if kgV48 && (kgV57 == 0) {
+						if kgV44 && (kgV57 == 0) {
 							kgV59 = int64(depth)
 						}
 						switch kgVariant {
@@ -1633,13 +1633,13 @@ func kerngen_MatMul[T Float](kgVariant int, dst []T, a []T, b []T, rows int, col
 							_ = kerngen_MatMul_1float32_go_r2_c3(kgV54, kgV55, kgV57, kgV58, kgV52, kgV56, kgV53, kgV59, int64(kgIndex1), int64(depth), int64(cols), kerngenData(a), kerngenData(b), kerngenData(dst))
 						}
 						kerngenYield()
-						kgV57 = kgV12 + kgV57
+						kgV57 = kgV49 + kgV57
 					}
 					kgV54 = kgV9 + kgV54
 				}
-				kgV50.release()
-				kgIndex1 = int(int64(kgIndex1) + kgV36)
-				if kgV36 == kgV1 {
+				kgV46.release()
+				kgIndex1 = int(int64(kgIndex1) + kgV32)
+				if kgV32 == kgV1 {
 					break
 				}
 				kerngenYield()
@@ -1661,92 +1661,92 @@ func kerngen_MatMul[T Float](kgVariant int, dst []T, a []T, b []T, rows int, col
 				}
 				kgV9 := min(kgV8, 131072)
 				kgV10 := min(min((max(min(int64(depth), 131072), 1)*257)+1001, 1099511627776)*kgV9, 1099511627776)
-				kgV11 := min(kgV1, 131072)
+				kgV11 := min(kgV1, 1073741824)
 				kgV12 := kgV11
-				if int64(400000000) < (kgV10 * kgV11) {
-					kgV13 := min(int64(400000000)/kerngenNonZero(kgV10), 131072)
-					kgV14 := kgV13 - (kgV13 % 12)
-					if kgV13 < 12 {
-						kgV14 = kgV13
-					}
-					kgV12 = kgV14
+				if (kgV2 + ((kgV11 + -1) * min(int64(depth), 0))) < 0 {
+					kgV12 = (kgV2 / kerngenNonZero(-int64(depth))) + 1
 				}
-				kgV15 := min(kgV1, 1073741824)
-				kgV16 := kgV15
-				if (kgV2 + ((kgV15 + -1) * min(int64(depth), 0))) < 0 {
-					kgV16 = (kgV2 / kerngenNonZero(-int64(depth))) + 1
+				kgV13 := -int64(depth)
+				kgV14 := min(min(kgV11, kgV12), 1073741824)
+				kgV15 := (int64(len(a)) + (int64(depth) * kgV4)) + -1
+				kgV16 := kgV15 - kgV6
+				kgV17 := kgV14
+				if (kgV16 + ((kgV14 + -1) * min(kgV13, 0))) < 0 {
+					kgV17 = (kgV16 / kerngenNonZero(int64(depth))) + 1
 				}
-				kgV17 := -int64(depth)
-				kgV18 := min(min(kgV15, kgV16), 1073741824)
-				kgV19 := (int64(len(a)) + (int64(depth) * kgV4)) + -1
-				kgV20 := kgV19 - kgV6
-				kgV21 := kgV18
-				if (kgV20 + ((kgV18 + -1) * min(kgV17, 0))) < 0 {
-					kgV21 = (kgV20 / kerngenNonZero(int64(depth))) + 1
+				kgV18 := uint64(int64(cols)+536870912) < uint64(1073741825)
+				kgV19 := int64(1073741824) >= int64(depth)
+				kgV20 := min(int64(cols), 0)
+				kgV21 := -int64(cols)
+				kgV22 := int64(len(b)) + -1
+				kgV23 := min(kgV21, 0)
+				kgV24 := min(min(kgV14, kgV17), 1073741824)
+				kgV25 := kgV24
+				if (kgV3 + (kgV20 * (kgV24 + -1))) < 0 {
+					kgV25 = (kgV3 / kerngenNonZero(kgV21)) + 1
 				}
-				kgV22 := uint64(int64(cols)+536870912) < uint64(1073741825)
-				kgV23 := int64(1073741824) >= int64(depth)
-				kgV24 := min(int64(cols), 0)
-				kgV25 := -int64(cols)
-				kgV26 := int64(len(b)) + -1
-				kgV27 := min(kgV25, 0)
-				kgV28 := min(min(kgV18, kgV21), 1073741824)
-				kgV29 := kgV28
-				if (kgV3 + (kgV24 * (kgV28 + -1))) < 0 {
-					kgV29 = (kgV3 / kerngenNonZero(kgV25)) + 1
+				kgV26 := min(min(kgV24, kgV25), 1073741824)
+				kgV27 := (int64(len(dst)) + (int64(cols) * kgV4)) + -1
+				kgV28 := kgV27 - kgV5
+				kgV29 := kgV26
+				if (kgV28 + (kgV23 * (kgV26 + -1))) < 0 {
+					kgV29 = (kgV28 / kerngenNonZero(int64(cols))) + 1
 				}
-				kgV30 := min(min(kgV28, kgV29), 1073741824)
-				kgV31 := (int64(len(dst)) + (int64(cols) * kgV4)) + -1
-				kgV32 := kgV31 - kgV5
-				kgV33 := kgV30
-				if (kgV32 + (kgV27 * (kgV30 + -1))) < 0 {
-					kgV33 = (kgV32 / kerngenNonZero(int64(cols))) + 1
-				}
-				kgV34 := int64(cols) * 8
-				kgV35 := uint64(kgV34+536870912) < uint64(1073741825)
-				kgV36 := min(min(kgV30, kgV33), 1073741824)
-				kgV37 := kgV5 * 8
-				kgV38 := kgV36 + -1
-				kgV39 := min(kgV34, 0)
-				kgV40 := max(kgV34, 0)
-				kgV41 := int64(kgIndex1) * 8
-				kgV42 := int64(cols) * kgV41
-				kgV43 := (kgV38 * kgV39) + kgV42
-				kgV44 := int64(depth) * kgV41
-				kgV45 := (kgV38 * min(kgV7, 0)) + kgV44
-				kgV46 := (((kgV37 + (kgV38 * kgV40)) + kgV42) + 8) - kgV43
-				kgV47 := kgV6 * kgV39
-				if !(kgV23 && kgV35 && kgV22 && (uint64(kgV5) < uint64(1073741824)) && (uint64(kgV6) < uint64(131072)) && (uint64(kgV10) < uint64(400000001)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgV17+536870912) < uint64(1073741825)) && (uint64(kgV25+536870912) < uint64(1073741825)) && (max(kgV34, (-kgV34)) >= (kgV37 + 8)) && (uint64(kgV7+536870912) < uint64(1073741825)) && !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(a)))+(kgV43-kgV45))+kgV46)+-1) < uint64((kgV46+(((((kgV6*8)+(kgV38*max(kgV7, 0)))+kgV44)+8)-kgV45))+-1)) && !(uint64((kgV46+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(b)))+(kgV43-kgV47)))+-1) < uint64((kgV46+(((kgV37+(kgV6*kgV40))+8)-kgV47))+-1)) && ((kgV32 | ((kgV3 | ((kgV26 + ((kgV6 * kgV27) - kgV5)) | (((kgV20 | (kgV2 | kgV19)) | (kgV6 * kgV24)) | kgV26))) | kgV31)) >= 0) && (kgV36 >= 1)) {
+				kgV30 := int64(cols) * 8
+				kgV31 := uint64(kgV30+536870912) < uint64(1073741825)
+				kgV32 := min(min(kgV26, kgV29), 1073741824)
+				kgV33 := kgV5 * 8
+				kgV34 := kgV32 + -1
+				kgV35 := min(kgV30, 0)
+				kgV36 := max(kgV30, 0)
+				kgV37 := int64(kgIndex1) * 8
+				kgV38 := int64(cols) * kgV37
+				kgV39 := (kgV34 * kgV35) + kgV38
+				kgV40 := int64(depth) * kgV37
+				kgV41 := (kgV34 * min(kgV7, 0)) + kgV40
+				kgV42 := (((kgV33 + (kgV34 * kgV36)) + kgV38) + 8) - kgV39
+				kgV43 := kgV6 * kgV35
+				if !(kgV19 && kgV31 && kgV18 && (uint64(kgV5) < uint64(1073741824)) && (uint64(kgV6) < uint64(131072)) && (uint64(kgV10) < uint64(400000001)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgV13+536870912) < uint64(1073741825)) && (uint64(kgV21+536870912) < uint64(1073741825)) && (max(kgV30, (-kgV30)) >= (kgV33 + 8)) && (uint64(kgV7+536870912) < uint64(1073741825)) && !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(a)))+(kgV39-kgV41))+kgV42)+-1) < uint64((kgV42+(((((kgV6*8)+(kgV34*max(kgV7, 0)))+kgV40)+8)-kgV41))+-1)) && !(uint64((kgV42+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(b)))+(kgV39-kgV43)))+-1) < uint64((kgV42+(((kgV33+(kgV6*kgV36))+8)-kgV43))+-1)) && ((kgV28 | ((kgV3 | ((kgV22 + ((kgV6 * kgV23) - kgV5)) | (((kgV16 | (kgV2 | kgV15)) | (kgV6 * kgV20)) | kgV22))) | kgV27)) >= 0) && (kgV32 >= 1)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
-				kgV48 := (int64(24576) < (int64(depth) * kgV34)) && (kgV36 >= 16)
-				kgV49 := int64(0)
-				if kgV48 {
-					kgV49 = kgV7 * ((kgV9 + 127) & -64)
+				kgV44 := (int64(24576) < (int64(depth) * kgV30)) && (kgV32 >= 16)
+				kgV45 := int64(0)
+				if kgV44 {
+					kgV45 = kgV7 * ((kgV9 + 127) & -64)
 				}
-				kgV50 := kerngenBorrow(kgV49)
-				kgV51 := kgV50.data()
+				kgV46 := kerngenBorrow(kgV45)
+				kgV47 := kgV46.data()
+				kgV48 := min(kgV1, 131072)
+				kgV49 := kgV48
+				if int64(400000000) < (kgV10 * kgV48) {
+					kgV50 := min(int64(400000000)/kerngenNonZero(kgV10), 131072)
+					kgV51 := kgV50 - (kgV50 % 12)
+					if kgV50 < 12 {
+						kgV51 = kgV50
+					}
+					kgV49 = kgV51
+				}
 				kgV52 := kerngenData(b)
-				if kgV48 {
-					kgV52 = kgV51
+				if kgV44 {
+					kgV52 = kgV47
 				}
-				kgV53 := kgV34
-				if kgV48 {
+				kgV53 := kgV30
+				if kgV44 {
 					kgV53 = (((kgV9 * 8) + 63) & -64) | 64
 				}
 				kgV54 := int64(0)
 				for kgV54 < int64(cols) {
 					kgV55 := min(kgV9, (int64(cols) - kgV54))
 					kgV56 := kgV54 * 8
-					if kgV48 {
+					if kgV44 {
 						kgV56 = int64(0)
 					}
 					kgV57 := int64(0)
-					for kgV57 < kgV36 {
-						kgV58 := min(kgV12, (kgV36 - kgV57))
+					for kgV57 < kgV32 {
+						kgV58 := min(kgV49, (kgV32 - kgV57))
 						kgV59 := int64(0)
-						if kgV48 && (kgV57 == 0) {
+						if kgV44 && (kgV57 == 0) {
 							kgV59 = int64(depth)
 						}
 						switch kgVariant {
@@ -1760,13 +1760,13 @@ func kerngen_MatMul[T Float](kgVariant int, dst []T, a []T, b []T, rows int, col
 							_ = kerngen_MatMul_1float64_go_r2_c3(kgV54, kgV55, kgV57, kgV58, kgV52, kgV56, kgV53, kgV59, int64(kgIndex1), int64(depth), int64(cols), kerngenData(a), kerngenData(b), kerngenData(dst))
 						}
 						kerngenYield()
-						kgV57 = kgV12 + kgV57
+						kgV57 = kgV49 + kgV57
 					}
 					kgV54 = kgV9 + kgV54
 				}
-				kgV50.release()
-				kgIndex1 = int(int64(kgIndex1) + kgV36)
-				if kgV36 == kgV1 {
+				kgV46.release()
+				kgIndex1 = int(int64(kgIndex1) + kgV32)
+				if kgV32 == kgV1 {
 					break
 				}
 				kerngenYield()
@@ -1928,9 +1928,9 @@ func kerngen_MatMul[T Float](kgVariant int, dst []T, a []T, b []T, rows int, col
 								case 1:
 									_, kgV10 = kerngen_MatMul_3float32_avx512_c2(kgV9, float32(s), int64(kgIndex3), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
 								case 2:
-									_, kgV10 = kerngen_MatMul_3float32_avx2_c1(kgV9, float32(s), int64(kgIndex3), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
+									_, kgV10 = kerngen_MatMul_3float32_avx2_c2(kgV9, float32(s), int64(kgIndex3), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
 								case 3:
-									_, kgV10 = kerngen_MatMul_3float32_neon_c4(kgV9, float32(s), int64(kgIndex3), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
+									_, kgV10 = kerngen_MatMul_3float32_neon_c8(kgV9, float32(s), int64(kgIndex3), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
 								case 4:
 									_, kgV10 = kerngen_MatMul_3float32_go_c4(kgV9, float32(s), int64(kgIndex3), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
 								}

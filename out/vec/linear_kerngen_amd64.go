@@ -137,10 +137,10 @@ func kerngen_MatMul_2float32_avx2_c12(count_0 int64, index_1 int64, depth_2 int6
 //go:noescape
 func kerngen_MatMul_3float32_avx512_c2(count_0 int64, s_1 float32, index_2 int64, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float32)
 
-// kerngen_MatMul_3float32_avx2_c1 is loop 3 as avx2: line 55 in 1 chain of 8 lanes, peel, masked tail.
+// kerngen_MatMul_3float32_avx2_c2 is loop 3 as avx2: line 55 in 2 chains of 8 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_MatMul_3float32_avx2_c1(count_0 int64, s_1 float32, index_2 int64, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float32)
+func kerngen_MatMul_3float32_avx2_c2(count_0 int64, s_1 float32, index_2 int64, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float32)
 
 // kerngen_MatMul_1float64_avx512_r6_c2 is loop 1 as avx512: line 53 in tiles of 6 rows by 2 chains of 8 lanes, unaligned, masked tail.
 //

@@ -2486,132 +2486,178 @@ L9:
 	RET
 
 // func kerngen_MatVec_1float32_avx512_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, a_5 uintptr, dst_6 uintptr) (done int64)
-TEXT ·kerngen_MatVec_1float32_avx512_r6_c1(SB), $80-64
+TEXT ·kerngen_MatVec_1float32_avx512_r6_c1(SB), $136-64
 	// line 40 in tiles of 6 rows by 1 chain of 16 lanes, unaligned, masked tail
-	MOVQ         count_0+0(FP), AX
-	ADDQ         $-5, AX
-	MOVQ         AX, 64(SP)
+	MOVQ         $+0, AX
 	MOVQ         xLen_3+24(FP), CX
-	ADDQ         $-15, CX
-	MOVQ         CX, 16(SP)
-	MOVQ         index_1+8(FP), DX
-	SHLQ         $0x02, DX
-	MOVQ         n_2+16(FP), BX
-	IMULQ        BX, DX
-	MOVQ         DX, 8(SP)
-	SHLQ         $0x02, BX
-	MOVQ         BX, (SP)
-	MOVQ         dst_6+48(FP), SI
-	MOVQ         index_1+8(FP), DI
-	LEAQ         (SI)(DI*4), SI
-	MOVQ         SI, 32(SP)
-	MOVQ         $+0, CX
-	VPBROADCASTQ words<>+0(SB), Z0
-	VPXORQ       X1, X1, X1
-	VMOVDQU64    constants<>+0(SB), Z2
 	CMPQ         CX, AX
+	CMOVQLT      AX, CX
+	ANDQ         $-16, CX
+	MOVQ         CX, 24(SP)
+	MOVQ         xLen_3+24(FP), DX
+	SUBQ         CX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
+	MOVQ         count_0+0(FP), DX
+	ADDQ         $-5, DX
+	MOVQ         DX, 112(SP)
+	MOVQ         xLen_3+24(FP), BX
+	ADDQ         $-15, BX
+	MOVQ         BX, 16(SP)
+	MOVQ         index_1+8(FP), SI
+	SHLQ         $0x02, SI
+	MOVQ         n_2+16(FP), DI
+	IMULQ        DI, SI
+	MOVQ         SI, 8(SP)
+	SHLQ         $0x02, DI
+	MOVQ         DI, (SP)
+	MOVQ         dst_6+48(FP), R8
+	MOVQ         index_1+8(FP), R9
+	LEAQ         (R8)(R9*4), R8
+	MOVQ         R8, 64(SP)
+	VPXORQ       X0, X0, X0
+	CMPQ         AX, DX
 	JGE          L1
 
 L2:
 	// 6 rows
-	MOVQ      CX, 24(SP)
-	MOVQ      (SP), DX
-	IMULQ     CX, DX
-	ADDQ      8(SP), DX
-	MOVQ      a_5+40(FP), BX
-	ADDQ      BX, DX
-	LEAQ      1(CX), SI
-	MOVQ      (SP), DI
-	IMULQ     SI, DI
-	ADDQ      8(SP), DI
-	ADDQ      BX, DI
-	LEAQ      2(CX), R8
-	MOVQ      (SP), R9
-	IMULQ     R8, R9
-	ADDQ      8(SP), R9
-	ADDQ      BX, R9
-	LEAQ      3(CX), R10
-	MOVQ      R10, 40(SP)
+	MOVQ      AX, 56(SP)
+	MOVQ      (SP), CX
+	IMULQ     AX, CX
+	MOVQ      8(SP), BX
+	ADDQ      CX, BX
+	MOVQ      a_5+40(FP), SI
+	ADDQ      SI, BX
+	LEAQ      1(AX), DI
+	MOVQ      DI, 72(SP)
+	MOVQ      (SP), R8
+	IMULQ     DI, R8
+	MOVQ      8(SP), R9
+	ADDQ      R8, R9
+	ADDQ      SI, R9
+	LEAQ      2(AX), R10
+	MOVQ      R10, 80(SP)
 	MOVQ      (SP), R11
 	IMULQ     R10, R11
-	ADDQ      8(SP), R11
-	ADDQ      BX, R11
-	LEAQ      4(CX), R12
-	MOVQ      R12, 48(SP)
-	MOVQ      (SP), R13
-	IMULQ     R12, R13
-	ADDQ      8(SP), R13
-	ADDQ      BX, R13
-	LEAQ      5(CX), R14
-	MOVQ      R14, 56(SP)
+	MOVQ      8(SP), R12
+	ADDQ      R11, R12
+	ADDQ      SI, R12
+	LEAQ      3(AX), R13
+	MOVQ      R13, 88(SP)
+	MOVQ      (SP), R14
+	IMULQ     R13, R14
+	MOVQ      R14, 32(SP)
+	MOVQ      8(SP), DX
+	ADDQ      R14, DX
+	ADDQ      SI, DX
+	LEAQ      4(AX), R13
+	MOVQ      R13, 96(SP)
+	MOVQ      (SP), R10
+	IMULQ     R13, R10
+	MOVQ      R10, 40(SP)
+	MOVQ      8(SP), R13
+	ADDQ      R10, R13
+	ADDQ      SI, R13
+	LEAQ      5(AX), DI
+	MOVQ      DI, 104(SP)
 	MOVQ      (SP), AX
-	IMULQ     R14, AX
-	ADDQ      8(SP), AX
-	ADDQ      BX, AX
+	IMULQ     DI, AX
+	MOVQ      AX, 48(SP)
+	MOVQ      8(SP), DI
+	ADDQ      AX, DI
+	ADDQ      SI, DI
 	MOVQ      $+0, R14
+	VMOVDQA64 Z0, Z1
+	VMOVDQA64 Z0, Z2
 	VMOVDQA64 Z0, Z3
 	VMOVDQA64 Z0, Z4
 	VMOVDQA64 Z0, Z5
 	VMOVDQA64 Z0, Z6
-	VMOVDQA64 Z0, Z7
-	VMOVDQA64 Z0, Z8
-	MOVQ      16(SP), R10
-	MOVQ      x_4+32(FP), R12
-	CMPQ      R14, R10
+	MOVQ      16(SP), AX
+	MOVQ      x_4+32(FP), R10
+	CMPQ      R14, AX
 	JGE       L3
 
 L4:
 	// 1 chain of 16 lanes
-	VMOVDQU64   (R12)(R14*4), Z9
-	VFMADD231PS (DX)(R14*4), Z9, Z3
-	VFMADD231PS (DI)(R14*4), Z9, Z4
-	VFMADD231PS (R9)(R14*4), Z9, Z5
-	VFMADD231PS (R11)(R14*4), Z9, Z6
-	VFMADD231PS (R13)(R14*4), Z9, Z7
-	VFMADD231PS (AX)(R14*4), Z9, Z8
+	VMOVDQU64   (R10)(R14*4), Z7
+	VFMADD231PS (BX)(R14*4), Z7, Z1
+	VFMADD231PS (R9)(R14*4), Z7, Z2
+	VFMADD231PS (R12)(R14*4), Z7, Z3
+	VFMADD231PS (DX)(R14*4), Z7, Z4
+	VFMADD231PS (R13)(R14*4), Z7, Z5
+	VFMADD231PS (DI)(R14*4), Z7, Z6
 	ADDQ        $+16, R14
-	CMPQ        R14, R10
+	CMPQ        R14, AX
 	JLT         L4
 
 L3:
+	VMOVDQA64 Z1, Z7
+	VMOVDQA64 Z2, Z8
 	VMOVDQA64 Z3, Z9
 	VMOVDQA64 Z4, Z10
 	VMOVDQA64 Z5, Z11
 	VMOVDQA64 Z6, Z12
-	VMOVDQA64 Z7, Z13
-	VMOVDQA64 Z8, Z14
-	MOVQ      xLen_3+24(FP), BX
-	CMPQ      R14, BX
+	MOVQ      xLen_3+24(FP), DX
+	CMPQ      R14, DX
 	JGE       L5
 
 	// tail
-	MOVQ         BX, CX
-	SUBQ         R14, CX
-	MOVLQSX      CX, CX
-	VPBROADCASTD CX, Z16
-	VPCMPD       $0x01, Z16, Z2, K1
-	VMOVDQU32.Z  (R12)(R14*4), K1, Z16
-	VMOVDQU32.Z  (DX)(R14*4), K1, Z17
-	VMOVDQU32.Z  (DI)(R14*4), K1, Z18
-	VMOVDQU32.Z  (R9)(R14*4), K1, Z19
-	VMOVDQU32.Z  (R11)(R14*4), K1, Z20
-	VMOVDQU32.Z  (R13)(R14*4), K1, Z21
-	VMOVDQU32.Z  (AX)(R14*4), K1, Z22
-	VFMADD213PS  Z3, Z16, Z17
-	VFMADD213PS  Z4, Z16, Z18
-	VFMADD213PS  Z5, Z16, Z19
-	VFMADD213PS  Z6, Z16, Z20
-	VFMADD213PS  Z7, Z16, Z21
-	VFMADD213PS  Z8, Z22, Z16
-	VPBLENDMD    Z17, Z3, K1, Z9
-	VPBLENDMD    Z18, Z4, K1, Z10
-	VPBLENDMD    Z19, Z5, K1, Z11
-	VPBLENDMD    Z20, Z6, K1, Z12
-	VPBLENDMD    Z21, Z7, K1, Z13
-	VPBLENDMD    Z16, Z8, K1, Z14
-	MOVQ         24(SP), CX
+	MOVQ        24(SP), BX
+	VMOVDQU32.Z (R10)(BX*4), K1, Z13
+	ADDQ        SI, CX
+	ADDQ        8(SP), CX
+	VMOVDQU32.Z (CX)(BX*4), K1, Z14
+	VFMADD213PS Z1, Z13, Z14
+	ADDQ        SI, R8
+	ADDQ        8(SP), R8
+	VMOVDQU32.Z (R8)(BX*4), K1, Z16
+	VFMADD213PS Z2, Z13, Z16
+	ADDQ        SI, R11
+	ADDQ        8(SP), R11
+	VMOVDQU32.Z (R11)(BX*4), K1, Z17
+	VFMADD213PS Z3, Z13, Z17
+	MOVQ        32(SP), CX
+	ADDQ        SI, CX
+	ADDQ        8(SP), CX
+	VMOVDQU32.Z (CX)(BX*4), K1, Z18
+	VFMADD213PS Z4, Z13, Z18
+	MOVQ        40(SP), CX
+	ADDQ        SI, CX
+	ADDQ        8(SP), CX
+	VMOVDQU32.Z (CX)(BX*4), K1, Z19
+	VFMADD213PS Z5, Z13, Z19
+	MOVQ        48(SP), CX
+	ADDQ        SI, CX
+	ADDQ        8(SP), CX
+	VMOVDQU32.Z (CX)(BX*4), K1, Z20
+	VFMADD213PS Z6, Z20, Z13
+	VPBLENDMD   Z14, Z1, K1, Z7
+	VPBLENDMD   Z16, Z2, K1, Z8
+	VPBLENDMD   Z17, Z3, K1, Z9
+	VPBLENDMD   Z18, Z4, K1, Z10
+	VPBLENDMD   Z19, Z5, K1, Z11
+	VPBLENDMD   Z13, Z6, K1, Z12
 
 L5:
+	VEXTRACTI64X4 $0x01, Z7, Y1
+	VADDPS        Z1, Z7, Z1
+	VALIGND       $0x04, Z1, Z1, Z2
+	VADDPS        Z2, Z1, Z1
+	VPSRLDQ       $0x08, X1, X2
+	VADDPS        Z2, Z1, Z1
+	VPSRLDQ       $0x04, X1, X2
+	VADDPS        Z2, Z1, Z1
+	VEXTRACTI64X4 $0x01, Z8, Y2
+	VADDPS        Z2, Z8, Z2
+	VALIGND       $0x04, Z2, Z2, Z3
+	VADDPS        Z3, Z2, Z2
+	VPSRLDQ       $0x08, X2, X3
+	VADDPS        Z3, Z2, Z2
+	VPSRLDQ       $0x04, X2, X3
+	VADDPS        Z3, Z2, Z2
 	VEXTRACTI64X4 $0x01, Z9, Y3
 	VADDPS        Z3, Z9, Z3
 	VALIGND       $0x04, Z3, Z3, Z4
@@ -2620,7 +2666,6 @@ L5:
 	VADDPS        Z4, Z3, Z3
 	VPSRLDQ       $0x04, X3, X4
 	VADDPS        Z4, Z3, Z3
-	VADDPS        Z1, Z3, Z3
 	VEXTRACTI64X4 $0x01, Z10, Y4
 	VADDPS        Z4, Z10, Z4
 	VALIGND       $0x04, Z4, Z4, Z5
@@ -2629,7 +2674,6 @@ L5:
 	VADDPS        Z5, Z4, Z4
 	VPSRLDQ       $0x04, X4, X5
 	VADDPS        Z5, Z4, Z4
-	VADDPS        Z1, Z4, Z4
 	VEXTRACTI64X4 $0x01, Z11, Y5
 	VADDPS        Z5, Z11, Z5
 	VALIGND       $0x04, Z5, Z5, Z6
@@ -2638,7 +2682,6 @@ L5:
 	VADDPS        Z6, Z5, Z5
 	VPSRLDQ       $0x04, X5, X6
 	VADDPS        Z6, Z5, Z5
-	VADDPS        Z1, Z5, Z5
 	VEXTRACTI64X4 $0x01, Z12, Y6
 	VADDPS        Z6, Z12, Z6
 	VALIGND       $0x04, Z6, Z6, Z7
@@ -2647,111 +2690,118 @@ L5:
 	VADDPS        Z7, Z6, Z6
 	VPSRLDQ       $0x04, X6, X7
 	VADDPS        Z7, Z6, Z6
-	VADDPS        Z1, Z6, Z6
-	VEXTRACTI64X4 $0x01, Z13, Y7
-	VADDPS        Z7, Z13, Z7
-	VALIGND       $0x04, Z7, Z7, Z8
-	VADDPS        Z8, Z7, Z7
-	VPSRLDQ       $0x08, X7, X8
-	VADDPS        Z8, Z7, Z7
-	VPSRLDQ       $0x04, X7, X8
-	VADDPS        Z8, Z7, Z7
-	VADDPS        Z1, Z7, Z7
-	VEXTRACTI64X4 $0x01, Z14, Y8
-	VADDPS        Z8, Z14, Z8
-	VALIGND       $0x04, Z8, Z8, Z9
-	VADDPS        Z9, Z8, Z8
-	VPSRLDQ       $0x08, X8, X9
-	VADDPS        Z9, Z8, Z8
-	VPSRLDQ       $0x04, X8, X9
-	VADDPS        Z9, Z8, Z8
-	VADDPS        Z1, Z8, Z8
-	MOVQ          32(SP), AX
-	VMOVD         X3, (AX)(CX*4)
-	VMOVD         X4, (AX)(SI*4)
-	VMOVD         X5, (AX)(R8*4)
-	MOVQ          40(SP), DX
-	VMOVD         X6, (AX)(DX*4)
-	MOVQ          48(SP), DX
-	VMOVD         X7, (AX)(DX*4)
-	MOVQ          56(SP), DX
-	VMOVD         X8, (AX)(DX*4)
-	ADDQ          $+6, CX
-	MOVQ          64(SP), AX
-	CMPQ          CX, AX
+	MOVQ          56(SP), CX
+	MOVQ          64(SP), BX
+	VMOVD         X1, (BX)(CX*4)
+	MOVQ          72(SP), DI
+	VMOVD         X2, (BX)(DI*4)
+	MOVQ          80(SP), DI
+	VMOVD         X3, (BX)(DI*4)
+	MOVQ          88(SP), DI
+	VMOVD         X4, (BX)(DI*4)
+	MOVQ          96(SP), DI
+	VMOVD         X5, (BX)(DI*4)
+	MOVQ          104(SP), DI
+	VMOVD         X6, (BX)(DI*4)
+	LEAQ          6(CX), CX
+	MOVQ          CX, AX
+	MOVQ          112(SP), DX
+	CMPQ          AX, DX
 	JLT           L2
 
 L1:
-	MOVQ count_0+0(FP), AX
-	ADDQ $-2, AX
-	MOVQ AX, 72(SP)
-	MOVQ x_4+32(FP), DX
-	MOVQ 16(SP), BX
-	MOVQ 32(SP), SI
-	CMPQ CX, AX
+	MOVQ count_0+0(FP), CX
+	ADDQ $-2, CX
+	MOVQ 24(SP), DX
+	CMPQ AX, CX
 	JGE  L7
 
 L8:
 	// 3 rows
-	MOVQ      (SP), DI
-	IMULQ     CX, DI
-	ADDQ      8(SP), DI
-	MOVQ      a_5+40(FP), R8
-	ADDQ      R8, DI
-	LEAQ      1(CX), R9
-	MOVQ      (SP), R10
-	IMULQ     R9, R10
-	ADDQ      8(SP), R10
-	ADDQ      R8, R10
-	LEAQ      2(CX), R11
+	MOVQ      (SP), BX
+	IMULQ     AX, BX
+	MOVQ      8(SP), SI
+	ADDQ      BX, SI
+	MOVQ      a_5+40(FP), DI
+	ADDQ      DI, SI
+	LEAQ      1(AX), R8
+	MOVQ      (SP), R9
+	IMULQ     R8, R9
+	MOVQ      R9, 120(SP)
+	MOVQ      8(SP), R10
+	ADDQ      R9, R10
+	ADDQ      DI, R10
+	LEAQ      2(AX), R11
 	MOVQ      (SP), R12
 	IMULQ     R11, R12
-	ADDQ      8(SP), R12
-	ADDQ      R8, R12
-	MOVQ      $+0, R13
+	MOVQ      R12, 128(SP)
+	MOVQ      8(SP), R13
+	ADDQ      R12, R13
+	ADDQ      DI, R13
+	MOVQ      $+0, R14
+	VMOVDQA64 Z0, Z1
+	VMOVDQA64 Z0, Z2
 	VMOVDQA64 Z0, Z3
-	VMOVDQA64 Z0, Z4
-	VMOVDQA64 Z0, Z5
-	CMPQ      R13, BX
+	MOVQ      16(SP), R9
+	MOVQ      x_4+32(FP), R12
+	CMPQ      R14, R9
 	JGE       L9
 
 L10:
 	// 1 chain of 16 lanes
-	VMOVDQU64   (DX)(R13*4), Z6
-	VFMADD231PS (DI)(R13*4), Z6, Z3
-	VFMADD231PS (R10)(R13*4), Z6, Z4
-	VFMADD231PS (R12)(R13*4), Z6, Z5
-	ADDQ        $+16, R13
-	CMPQ        R13, BX
+	VMOVDQU64   (R12)(R14*4), Z4
+	VFMADD231PS (SI)(R14*4), Z4, Z1
+	VFMADD231PS (R10)(R14*4), Z4, Z2
+	VFMADD231PS (R13)(R14*4), Z4, Z3
+	ADDQ        $+16, R14
+	CMPQ        R14, R9
 	JLT         L10
 
 L9:
+	VMOVDQA64 Z1, Z4
+	VMOVDQA64 Z2, Z5
 	VMOVDQA64 Z3, Z6
-	VMOVDQA64 Z4, Z7
-	VMOVDQA64 Z5, Z8
-	MOVQ      xLen_3+24(FP), R14
-	CMPQ      R13, R14
+	MOVQ      xLen_3+24(FP), SI
+	CMPQ      R14, SI
 	JGE       L11
 
 	// tail
-	MOVQ         R14, AX
-	SUBQ         R13, AX
-	MOVLQSX      AX, AX
-	VPBROADCASTD AX, Z9
-	VPCMPD       $0x01, Z9, Z2, K1
-	VMOVDQU32.Z  (DX)(R13*4), K1, Z9
-	VMOVDQU32.Z  (DI)(R13*4), K1, Z10
-	VMOVDQU32.Z  (R10)(R13*4), K1, Z11
-	VMOVDQU32.Z  (R12)(R13*4), K1, Z12
-	VFMADD213PS  Z3, Z9, Z10
-	VFMADD213PS  Z4, Z9, Z11
-	VFMADD213PS  Z5, Z12, Z9
-	VPBLENDMD    Z10, Z3, K1, Z6
-	VPBLENDMD    Z11, Z4, K1, Z7
-	VPBLENDMD    Z9, Z5, K1, Z8
-	MOVQ         72(SP), AX
+	VMOVDQU32.Z (R12)(DX*4), K1, Z7
+	ADDQ        DI, BX
+	ADDQ        8(SP), BX
+	VMOVDQU32.Z (BX)(DX*4), K1, Z8
+	VFMADD213PS Z1, Z7, Z8
+	MOVQ        DI, BX
+	ADDQ        120(SP), BX
+	ADDQ        8(SP), BX
+	VMOVDQU32.Z (BX)(DX*4), K1, Z9
+	VFMADD213PS Z2, Z7, Z9
+	MOVQ        DI, BX
+	ADDQ        128(SP), BX
+	ADDQ        8(SP), BX
+	VMOVDQU32.Z (BX)(DX*4), K1, Z10
+	VFMADD213PS Z3, Z10, Z7
+	VPBLENDMD   Z8, Z1, K1, Z4
+	VPBLENDMD   Z9, Z2, K1, Z5
+	VPBLENDMD   Z7, Z3, K1, Z6
 
 L11:
+	VEXTRACTI64X4 $0x01, Z4, Y1
+	VADDPS        Z1, Z4, Z1
+	VALIGND       $0x04, Z1, Z1, Z2
+	VADDPS        Z2, Z1, Z1
+	VPSRLDQ       $0x08, X1, X2
+	VADDPS        Z2, Z1, Z1
+	VPSRLDQ       $0x04, X1, X2
+	VADDPS        Z2, Z1, Z1
+	VEXTRACTI64X4 $0x01, Z5, Y2
+	VADDPS        Z2, Z5, Z2
+	VALIGND       $0x04, Z2, Z2, Z3
+	VADDPS        Z3, Z2, Z2
+	VPSRLDQ       $0x08, X2, X3
+	VADDPS        Z3, Z2, Z2
+	VPSRLDQ       $0x04, X2, X3
+	VADDPS        Z3, Z2, Z2
 	VEXTRACTI64X4 $0x01, Z6, Y3
 	VADDPS        Z3, Z6, Z3
 	VALIGND       $0x04, Z3, Z3, Z4
@@ -2760,168 +2810,170 @@ L11:
 	VADDPS        Z4, Z3, Z3
 	VPSRLDQ       $0x04, X3, X4
 	VADDPS        Z4, Z3, Z3
-	VADDPS        Z1, Z3, Z3
-	VEXTRACTI64X4 $0x01, Z7, Y4
-	VADDPS        Z4, Z7, Z4
-	VALIGND       $0x04, Z4, Z4, Z5
-	VADDPS        Z5, Z4, Z4
-	VPSRLDQ       $0x08, X4, X5
-	VADDPS        Z5, Z4, Z4
-	VPSRLDQ       $0x04, X4, X5
-	VADDPS        Z5, Z4, Z4
-	VADDPS        Z1, Z4, Z4
-	VEXTRACTI64X4 $0x01, Z8, Y5
-	VADDPS        Z5, Z8, Z5
-	VALIGND       $0x04, Z5, Z5, Z6
-	VADDPS        Z6, Z5, Z5
-	VPSRLDQ       $0x08, X5, X6
-	VADDPS        Z6, Z5, Z5
-	VPSRLDQ       $0x04, X5, X6
-	VADDPS        Z6, Z5, Z5
-	VADDPS        Z1, Z5, Z5
-	VMOVD         X3, (SI)(CX*4)
-	VMOVD         X4, (SI)(R9*4)
-	VMOVD         X5, (SI)(R11*4)
-	ADDQ          $+3, CX
-	CMPQ          CX, AX
+	MOVQ          64(SP), BX
+	VMOVD         X1, (BX)(AX*4)
+	VMOVD         X2, (BX)(R8*4)
+	VMOVD         X3, (BX)(R11*4)
+	ADDQ          $+3, AX
+	CMPQ          AX, CX
 	JLT           L8
 
 L7:
-	MOVQ count_0+0(FP), AX
+	MOVQ count_0+0(FP), CX
+	MOVQ x_4+32(FP), BX
+	MOVQ 16(SP), SI
 	MOVQ xLen_3+24(FP), DI
-	MOVQ $+0, R8
-	MOVQ a_5+40(FP), R9
-	MOVQ 8(SP), R10
-	MOVQ (SP), R11
-	CMPQ CX, AX
+	MOVQ a_5+40(FP), R8
+	MOVQ 8(SP), R9
+	MOVQ $+0, R10
+	CMPQ AX, CX
 	JGE  L13
 
 L14:
 	// 1 row
-	MOVQ      R11, R12
-	IMULQ     CX, R12
-	ADDQ      R10, R12
-	ADDQ      R9, R12
-	MOVQ      R8, R13
-	VMOVDQA64 Z0, Z3
-	CMPQ      R13, BX
+	MOVQ      (SP), R11
+	IMULQ     AX, R11
+	LEAQ      (R9)(R11*1), R12
+	ADDQ      R8, R12
+	MOVQ      R10, R13
+	VMOVDQA64 Z0, Z1
+	CMPQ      R13, SI
 	JGE       L15
 
 L16:
 	// 1 chain of 16 lanes
-	VMOVDQU64   (DX)(R13*4), Z4
-	VFMADD231PS (R12)(R13*4), Z4, Z3
+	VMOVDQU64   (BX)(R13*4), Z2
+	VFMADD231PS (R12)(R13*4), Z2, Z1
 	ADDQ        $+16, R13
-	CMPQ        R13, BX
+	CMPQ        R13, SI
 	JLT         L16
 
 L15:
-	VMOVDQA64 Z3, Z4
+	VMOVDQA64 Z1, Z2
 	CMPQ      R13, DI
 	JGE       L17
 
 	// tail
-	MOVQ         DI, R14
-	SUBQ         R13, R14
-	MOVLQSX      R14, R14
-	VPBROADCASTD R14, Z5
-	VPCMPD       $0x01, Z5, Z2, K1
-	VMOVDQU32.Z  (DX)(R13*4), K1, Z5
-	VMOVDQU32.Z  (R12)(R13*4), K1, Z6
-	VFMADD213PS  Z3, Z6, Z5
-	VPBLENDMD    Z5, Z3, K1, Z4
+	VMOVDQU32.Z (BX)(DX*4), K1, Z3
+	ADDQ        R8, R11
+	ADDQ        R9, R11
+	VMOVDQU32.Z (R11)(DX*4), K1, Z4
+	VFMADD213PS Z1, Z4, Z3
+	VPBLENDMD   Z3, Z1, K1, Z2
 
 L17:
-	VEXTRACTI64X4 $0x01, Z4, Y3
-	VADDPS        Z3, Z4, Z3
-	VALIGND       $0x04, Z3, Z3, Z4
-	VADDPS        Z4, Z3, Z3
-	VPSRLDQ       $0x08, X3, X4
-	VADDPS        Z4, Z3, Z3
-	VPSRLDQ       $0x04, X3, X4
-	VADDPS        Z4, Z3, Z3
-	VADDPS        Z1, Z3, Z3
-	VMOVD         X3, (SI)(CX*4)
-	ADDQ          $+1, CX
-	CMPQ          CX, AX
+	VEXTRACTI64X4 $0x01, Z2, Y1
+	VADDPS        Z1, Z2, Z1
+	VALIGND       $0x04, Z1, Z1, Z2
+	VADDPS        Z2, Z1, Z1
+	VPSRLDQ       $0x08, X1, X2
+	VADDPS        Z2, Z1, Z1
+	VPSRLDQ       $0x04, X1, X2
+	VADDPS        Z2, Z1, Z1
+	MOVQ          64(SP), R11
+	VMOVD         X1, (R11)(AX*4)
+	ADDQ          $+1, AX
+	CMPQ          AX, CX
 	JLT           L14
 
 L13:
-	MOVQ CX, done+56(FP)
+	MOVQ AX, done+56(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_MatVec_1float32_avx2_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, a_5 uintptr, dst_6 uintptr) (done int64)
-TEXT ·kerngen_MatVec_1float32_avx2_r6_c1(SB), $80-64
+TEXT ·kerngen_MatVec_1float32_avx2_r6_c1(SB), $128-64
 	// line 40 in tiles of 6 rows by 1 chain of 8 lanes, unaligned, masked tail
-	MOVQ    count_0+0(FP), AX
-	ADDQ    $-5, AX
-	MOVQ    AX, 64(SP)
-	MOVQ    xLen_3+24(FP), CX
-	ADDQ    $-7, CX
-	MOVQ    CX, 16(SP)
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x02, DX
-	MOVQ    n_2+16(FP), BX
-	IMULQ   BX, DX
-	MOVQ    DX, 8(SP)
-	SHLQ    $0x02, BX
-	MOVQ    BX, (SP)
-	MOVQ    dst_6+48(FP), SI
-	MOVQ    index_1+8(FP), DI
-	LEAQ    (SI)(DI*4), SI
-	MOVQ    SI, 32(SP)
-	MOVQ    $+0, CX
-	VMOVDQU constants<>+192(SB), Y0
-	CMPQ    CX, AX
-	JGE     L1
+	MOVQ         $+0, AX
+	MOVQ         xLen_3+24(FP), CX
+	CMPQ         CX, AX
+	CMOVQLT      AX, CX
+	ANDQ         $-8, CX
+	MOVQ         CX, 24(SP)
+	MOVQ         xLen_3+24(FP), DX
+	SUBQ         CX, DX
+	MOVLQSX      DX, DX
+	VMOVQ        DX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     constants<>+64(SB), Y0, Y0
+	MOVQ         count_0+0(FP), DX
+	ADDQ         $-5, DX
+	MOVQ         DX, 112(SP)
+	MOVQ         xLen_3+24(FP), BX
+	ADDQ         $-7, BX
+	MOVQ         BX, 16(SP)
+	MOVQ         index_1+8(FP), SI
+	SHLQ         $0x02, SI
+	MOVQ         n_2+16(FP), DI
+	IMULQ        DI, SI
+	MOVQ         SI, 8(SP)
+	SHLQ         $0x02, DI
+	MOVQ         DI, (SP)
+	MOVQ         dst_6+48(FP), R8
+	MOVQ         index_1+8(FP), R9
+	LEAQ         (R8)(R9*4), R8
+	MOVQ         R8, 64(SP)
+	VPXOR        X1, X1, X1
+	CMPQ         AX, DX
+	JGE          L1
 
 L2:
 	// 6 rows
-	MOVQ    CX, 24(SP)
-	MOVQ    (SP), DX
-	IMULQ   CX, DX
-	ADDQ    8(SP), DX
-	MOVQ    a_5+40(FP), BX
-	ADDQ    BX, DX
-	LEAQ    1(CX), SI
-	MOVQ    (SP), DI
-	IMULQ   SI, DI
-	ADDQ    8(SP), DI
-	ADDQ    BX, DI
-	LEAQ    2(CX), R8
-	MOVQ    (SP), R9
-	IMULQ   R8, R9
-	ADDQ    8(SP), R9
-	ADDQ    BX, R9
-	LEAQ    3(CX), R10
-	MOVQ    R10, 40(SP)
+	MOVQ    AX, 56(SP)
+	MOVQ    (SP), CX
+	IMULQ   AX, CX
+	MOVQ    8(SP), BX
+	ADDQ    CX, BX
+	MOVQ    a_5+40(FP), SI
+	ADDQ    SI, BX
+	LEAQ    1(AX), DI
+	MOVQ    DI, 72(SP)
+	MOVQ    (SP), R8
+	IMULQ   DI, R8
+	MOVQ    8(SP), R9
+	ADDQ    R8, R9
+	ADDQ    SI, R9
+	LEAQ    2(AX), R10
+	MOVQ    R10, 80(SP)
 	MOVQ    (SP), R11
 	IMULQ   R10, R11
-	ADDQ    8(SP), R11
-	ADDQ    BX, R11
-	LEAQ    4(CX), R12
-	MOVQ    R12, 48(SP)
-	MOVQ    (SP), R13
-	IMULQ   R12, R13
-	ADDQ    8(SP), R13
-	ADDQ    BX, R13
-	LEAQ    5(CX), R14
-	MOVQ    R14, 56(SP)
+	MOVQ    8(SP), R12
+	ADDQ    R11, R12
+	ADDQ    SI, R12
+	LEAQ    3(AX), R13
+	MOVQ    R13, 88(SP)
+	MOVQ    (SP), R14
+	IMULQ   R13, R14
+	MOVQ    R14, 32(SP)
+	MOVQ    8(SP), DX
+	ADDQ    R14, DX
+	ADDQ    SI, DX
+	LEAQ    4(AX), R13
+	MOVQ    R13, 96(SP)
+	MOVQ    (SP), R10
+	IMULQ   R13, R10
+	MOVQ    R10, 40(SP)
+	MOVQ    8(SP), R13
+	ADDQ    R10, R13
+	ADDQ    SI, R13
+	LEAQ    5(AX), DI
+	MOVQ    DI, 104(SP)
 	MOVQ    (SP), AX
-	IMULQ   R14, AX
-	ADDQ    8(SP), AX
-	ADDQ    BX, AX
+	IMULQ   DI, AX
+	MOVQ    AX, 48(SP)
+	MOVQ    8(SP), DI
+	ADDQ    AX, DI
+	ADDQ    SI, DI
 	MOVQ    $+0, R14
-	VMOVDQA Y0, Y1
-	VMOVDQA Y0, Y2
-	VMOVDQA Y0, Y3
-	VMOVDQA Y0, Y4
-	VMOVDQA Y0, Y5
-	VMOVDQA Y0, Y6
-	MOVQ    16(SP), R10
-	MOVQ    x_4+32(FP), R12
-	CMPQ    R14, R10
+	VMOVDQA Y1, Y2
+	VMOVDQA Y1, Y3
+	VMOVDQA Y1, Y4
+	VMOVDQA Y1, Y5
+	VMOVDQA Y1, Y6
+	VMOVDQA Y1, Y7
+	MOVQ    16(SP), AX
+	MOVQ    x_4+32(FP), R10
+	CMPQ    R14, AX
 	JGE     L3
 	NOP
 	PCALIGN $0x20
@@ -2929,154 +2981,161 @@ L2:
 L4:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU (R12)(R14*4), Y7
+	VMOVDQU (R10)(R14*4), Y8
 
 	// s += a[r*n+i] * v
-	VFMADD231PS (DX)(R14*4), Y7, Y1
-	VFMADD231PS (DI)(R14*4), Y7, Y2
-	VFMADD231PS (R9)(R14*4), Y7, Y3
-	VFMADD231PS (R11)(R14*4), Y7, Y4
-	VFMADD231PS (R13)(R14*4), Y7, Y5
-	VFMADD231PS (AX)(R14*4), Y7, Y6
+	VFMADD231PS (BX)(R14*4), Y8, Y2
+	VFMADD231PS (R9)(R14*4), Y8, Y3
+	VFMADD231PS (R12)(R14*4), Y8, Y4
+	VFMADD231PS (DX)(R14*4), Y8, Y5
+	VFMADD231PS (R13)(R14*4), Y8, Y6
+	VFMADD231PS (DI)(R14*4), Y8, Y7
 	ADDQ        $+8, R14
-	CMPQ        R14, R10
+	CMPQ        R14, AX
 	JLT         L4
 
 L3:
-	VMOVDQA Y1, Y7
 	VMOVDQA Y2, Y8
 	VMOVDQA Y3, Y9
 	VMOVDQA Y4, Y10
 	VMOVDQA Y5, Y11
 	VMOVDQA Y6, Y12
-	MOVQ    xLen_3+24(FP), BX
-	CMPQ    R14, BX
+	VMOVDQA Y7, Y13
+	MOVQ    xLen_3+24(FP), DX
+	CMPQ    R14, DX
 	JGE     L5
 
 	// tail
-	MOVQ         BX, CX
-	SUBQ         R14, CX
-	MOVLQSX      CX, CX
-	VMOVQ        CX, X13
-	VPBROADCASTD X13, Y13
-	VPCMPGTD     constants<>+64(SB), Y13, Y13
-	VPMASKMOVD   (R12)(R14*4), Y13, Y14
-	VPMASKMOVD   (DX)(R14*4), Y13, Y15
-	VPMASKMOVD   (DI)(R14*4), Y13, Y7
-	VPMASKMOVD   (R9)(R14*4), Y13, Y8
-	VPMASKMOVD   (R11)(R14*4), Y13, Y9
-	VPMASKMOVD   (R13)(R14*4), Y13, Y10
-	VPMASKMOVD   (AX)(R14*4), Y13, Y11
-	VFMADD213PS  Y1, Y14, Y15
-	VFMADD213PS  Y2, Y14, Y7
-	VFMADD213PS  Y3, Y14, Y8
-	VFMADD213PS  Y4, Y14, Y9
-	VFMADD213PS  Y5, Y14, Y10
-	VFMADD213PS  Y6, Y11, Y14
-	VBLENDVPS    Y13, Y15, Y1, Y1
-	VBLENDVPS    Y13, Y7, Y2, Y2
-	VBLENDVPS    Y13, Y8, Y3, Y3
-	VBLENDVPS    Y13, Y9, Y4, Y4
-	VBLENDVPS    Y13, Y10, Y5, Y11
-	VBLENDVPS    Y13, Y14, Y6, Y12
-	VMOVDQA      Y1, Y7
-	VMOVDQA      Y2, Y8
-	VMOVDQA      Y3, Y9
-	VMOVDQA      Y4, Y10
-	MOVQ         24(SP), CX
+	MOVQ        24(SP), BX
+	VPMASKMOVD  (R10)(BX*4), Y0, Y14
+	ADDQ        SI, CX
+	ADDQ        8(SP), CX
+	VPMASKMOVD  (CX)(BX*4), Y0, Y15
+	VFMADD213PS Y2, Y14, Y15
+	ADDQ        SI, R8
+	ADDQ        8(SP), R8
+	VPMASKMOVD  (R8)(BX*4), Y0, Y8
+	VFMADD213PS Y3, Y14, Y8
+	ADDQ        SI, R11
+	ADDQ        8(SP), R11
+	VPMASKMOVD  (R11)(BX*4), Y0, Y9
+	VFMADD213PS Y4, Y14, Y9
+	MOVQ        32(SP), CX
+	ADDQ        SI, CX
+	ADDQ        8(SP), CX
+	VPMASKMOVD  (CX)(BX*4), Y0, Y10
+	VFMADD213PS Y5, Y14, Y10
+	MOVQ        40(SP), CX
+	ADDQ        SI, CX
+	ADDQ        8(SP), CX
+	VPMASKMOVD  (CX)(BX*4), Y0, Y11
+	VFMADD213PS Y6, Y14, Y11
+	MOVQ        48(SP), CX
+	ADDQ        SI, CX
+	ADDQ        8(SP), CX
+	VPMASKMOVD  (CX)(BX*4), Y0, Y12
+	VFMADD213PS Y7, Y12, Y14
+	VBLENDVPS   Y0, Y15, Y2, Y2
+	VBLENDVPS   Y0, Y8, Y3, Y3
+	VBLENDVPS   Y0, Y9, Y4, Y4
+	VBLENDVPS   Y0, Y10, Y5, Y5
+	VBLENDVPS   Y0, Y11, Y6, Y12
+	VBLENDVPS   Y0, Y14, Y7, Y13
+	VMOVDQA     Y2, Y8
+	VMOVDQA     Y3, Y9
+	VMOVDQA     Y4, Y10
+	VMOVDQA     Y5, Y11
 
 L5:
-	VEXTRACTI128 $0x01, Y7, X1
-	VADDPS       Y1, Y7, Y1
-	VPSRLDQ      $0x08, X1, X2
-	VADDPS       Y2, Y1, Y1
-	VPSRLDQ      $0x04, X1, X2
-	VADDPS       Y2, Y1, Y1
-	VADDPS       constants<>+288(SB), Y1, Y1
 	VEXTRACTI128 $0x01, Y8, X2
 	VADDPS       Y2, Y8, Y2
 	VPSRLDQ      $0x08, X2, X3
 	VADDPS       Y3, Y2, Y2
 	VPSRLDQ      $0x04, X2, X3
 	VADDPS       Y3, Y2, Y2
-	VADDPS       constants<>+288(SB), Y2, Y2
 	VEXTRACTI128 $0x01, Y9, X3
 	VADDPS       Y3, Y9, Y3
 	VPSRLDQ      $0x08, X3, X4
 	VADDPS       Y4, Y3, Y3
 	VPSRLDQ      $0x04, X3, X4
 	VADDPS       Y4, Y3, Y3
-	VADDPS       constants<>+288(SB), Y3, Y3
 	VEXTRACTI128 $0x01, Y10, X4
 	VADDPS       Y4, Y10, Y4
 	VPSRLDQ      $0x08, X4, X5
 	VADDPS       Y5, Y4, Y4
 	VPSRLDQ      $0x04, X4, X5
 	VADDPS       Y5, Y4, Y4
-	VADDPS       constants<>+288(SB), Y4, Y4
 	VEXTRACTI128 $0x01, Y11, X5
 	VADDPS       Y5, Y11, Y5
 	VPSRLDQ      $0x08, X5, X6
 	VADDPS       Y6, Y5, Y5
 	VPSRLDQ      $0x04, X5, X6
 	VADDPS       Y6, Y5, Y5
-	VADDPS       constants<>+288(SB), Y5, Y5
 	VEXTRACTI128 $0x01, Y12, X6
 	VADDPS       Y6, Y12, Y6
 	VPSRLDQ      $0x08, X6, X7
 	VADDPS       Y7, Y6, Y6
 	VPSRLDQ      $0x04, X6, X7
 	VADDPS       Y7, Y6, Y6
-	VADDPS       constants<>+288(SB), Y6, Y6
-	MOVQ         32(SP), AX
-	VMOVD        X1, (AX)(CX*4)
-	VMOVD        X2, (AX)(SI*4)
-	VMOVD        X3, (AX)(R8*4)
-	MOVQ         40(SP), DX
-	VMOVD        X4, (AX)(DX*4)
-	MOVQ         48(SP), DX
-	VMOVD        X5, (AX)(DX*4)
-	MOVQ         56(SP), DX
-	VMOVD        X6, (AX)(DX*4)
-	ADDQ         $+6, CX
-	MOVQ         64(SP), AX
-	CMPQ         CX, AX
+	VEXTRACTI128 $0x01, Y13, X7
+	VADDPS       Y7, Y13, Y7
+	VPSRLDQ      $0x08, X7, X8
+	VADDPS       Y8, Y7, Y7
+	VPSRLDQ      $0x04, X7, X8
+	VADDPS       Y8, Y7, Y7
+	MOVQ         56(SP), CX
+	MOVQ         64(SP), BX
+	VMOVD        X2, (BX)(CX*4)
+	MOVQ         72(SP), DI
+	VMOVD        X3, (BX)(DI*4)
+	MOVQ         80(SP), DI
+	VMOVD        X4, (BX)(DI*4)
+	MOVQ         88(SP), DI
+	VMOVD        X5, (BX)(DI*4)
+	MOVQ         96(SP), DI
+	VMOVD        X6, (BX)(DI*4)
+	MOVQ         104(SP), DI
+	VMOVD        X7, (BX)(DI*4)
+	LEAQ         6(CX), CX
+	MOVQ         CX, AX
+	MOVQ         112(SP), DX
+	CMPQ         AX, DX
 	JLT          L2
 
 L1:
-	MOVQ    count_0+0(FP), AX
-	ADDQ    $-2, AX
-	MOVQ    AX, 72(SP)
-	MOVQ    x_4+32(FP), DX
-	MOVQ    16(SP), BX
-	MOVQ    32(SP), SI
-	VPXOR   X1, X1, X1
-	VMOVDQU constants<>+64(SB), Y2
-	CMPQ    CX, AX
-	JGE     L7
+	MOVQ count_0+0(FP), CX
+	ADDQ $-2, CX
+	MOVQ x_4+32(FP), DX
+	CMPQ AX, CX
+	JGE  L7
 
 L8:
 	// 3 rows
-	MOVQ    (SP), DI
-	IMULQ   CX, DI
-	ADDQ    8(SP), DI
-	MOVQ    a_5+40(FP), R8
-	ADDQ    R8, DI
-	LEAQ    1(CX), R9
-	MOVQ    (SP), R10
-	IMULQ   R9, R10
-	ADDQ    8(SP), R10
-	ADDQ    R8, R10
-	LEAQ    2(CX), R11
+	MOVQ    (SP), BX
+	IMULQ   AX, BX
+	MOVQ    8(SP), SI
+	ADDQ    BX, SI
+	MOVQ    a_5+40(FP), DI
+	ADDQ    DI, SI
+	LEAQ    1(AX), R8
+	MOVQ    (SP), R9
+	IMULQ   R8, R9
+	MOVQ    8(SP), R10
+	ADDQ    R9, R10
+	ADDQ    DI, R10
+	LEAQ    2(AX), R11
 	MOVQ    (SP), R12
 	IMULQ   R11, R12
-	ADDQ    8(SP), R12
-	ADDQ    R8, R12
-	MOVQ    $+0, R13
-	VMOVDQA Y0, Y3
-	VMOVDQA Y0, Y4
-	VMOVDQA Y0, Y5
-	CMPQ    R13, BX
+	MOVQ    R12, 120(SP)
+	MOVQ    8(SP), R13
+	ADDQ    R12, R13
+	ADDQ    DI, R13
+	MOVQ    $+0, R14
+	VMOVDQA Y1, Y2
+	VMOVDQA Y1, Y3
+	VMOVDQA Y1, Y4
+	MOVQ    16(SP), R12
+	CMPQ    R14, R12
 	JGE     L9
 	NOP
 	PCALIGN $0x20
@@ -3084,90 +3143,90 @@ L8:
 L10:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU (DX)(R13*4), Y6
+	VMOVDQU (DX)(R14*4), Y5
 
 	// s += a[r*n+i] * v
-	VFMADD231PS (DI)(R13*4), Y6, Y3
-	VFMADD231PS (R10)(R13*4), Y6, Y4
-	VFMADD231PS (R12)(R13*4), Y6, Y5
-	ADDQ        $+8, R13
-	CMPQ        R13, BX
+	VFMADD231PS (SI)(R14*4), Y5, Y2
+	VFMADD231PS (R10)(R14*4), Y5, Y3
+	VFMADD231PS (R13)(R14*4), Y5, Y4
+	ADDQ        $+8, R14
+	CMPQ        R14, R12
 	JLT         L10
 
 L9:
+	VMOVDQA Y2, Y5
 	VMOVDQA Y3, Y6
 	VMOVDQA Y4, Y7
-	VMOVDQA Y5, Y8
-	MOVQ    xLen_3+24(FP), R14
-	CMPQ    R13, R14
+	MOVQ    xLen_3+24(FP), SI
+	CMPQ    R14, SI
 	JGE     L11
 
 	// tail
-	MOVQ         R14, AX
-	SUBQ         R13, AX
-	MOVLQSX      AX, AX
-	VMOVQ        AX, X9
-	VPBROADCASTD X9, Y9
-	VPCMPGTD     Y2, Y9, Y9
-	VPMASKMOVD   (DX)(R13*4), Y9, Y10
-	VPMASKMOVD   (DI)(R13*4), Y9, Y11
-	VPMASKMOVD   (R10)(R13*4), Y9, Y12
-	VPMASKMOVD   (R12)(R13*4), Y9, Y13
-	VFMADD213PS  Y3, Y10, Y11
-	VFMADD213PS  Y4, Y10, Y12
-	VFMADD213PS  Y5, Y13, Y10
-	VBLENDVPS    Y9, Y11, Y3, Y6
-	VBLENDVPS    Y9, Y12, Y4, Y7
-	VBLENDVPS    Y9, Y10, Y5, Y8
-	MOVQ         72(SP), AX
+	MOVQ        24(SP), R10
+	VPMASKMOVD  (DX)(R10*4), Y0, Y8
+	ADDQ        DI, BX
+	ADDQ        8(SP), BX
+	VPMASKMOVD  (BX)(R10*4), Y0, Y9
+	VFMADD213PS Y2, Y8, Y9
+	ADDQ        DI, R9
+	ADDQ        8(SP), R9
+	VPMASKMOVD  (R9)(R10*4), Y0, Y10
+	VFMADD213PS Y3, Y8, Y10
+	MOVQ        DI, BX
+	ADDQ        120(SP), BX
+	ADDQ        8(SP), BX
+	VPMASKMOVD  (BX)(R10*4), Y0, Y11
+	VFMADD213PS Y4, Y11, Y8
+	VBLENDVPS   Y0, Y9, Y2, Y5
+	VBLENDVPS   Y0, Y10, Y3, Y6
+	VBLENDVPS   Y0, Y8, Y4, Y7
 
 L11:
+	VEXTRACTI128 $0x01, Y5, X2
+	VADDPS       Y2, Y5, Y2
+	VPSRLDQ      $0x08, X2, X3
+	VADDPS       Y3, Y2, Y2
+	VPSRLDQ      $0x04, X2, X3
+	VADDPS       Y3, Y2, Y2
 	VEXTRACTI128 $0x01, Y6, X3
 	VADDPS       Y3, Y6, Y3
 	VPSRLDQ      $0x08, X3, X4
 	VADDPS       Y4, Y3, Y3
 	VPSRLDQ      $0x04, X3, X4
 	VADDPS       Y4, Y3, Y3
-	VADDPS       Y1, Y3, Y3
 	VEXTRACTI128 $0x01, Y7, X4
 	VADDPS       Y4, Y7, Y4
 	VPSRLDQ      $0x08, X4, X5
 	VADDPS       Y5, Y4, Y4
 	VPSRLDQ      $0x04, X4, X5
 	VADDPS       Y5, Y4, Y4
-	VADDPS       Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y8, X5
-	VADDPS       Y5, Y8, Y5
-	VPSRLDQ      $0x08, X5, X6
-	VADDPS       Y6, Y5, Y5
-	VPSRLDQ      $0x04, X5, X6
-	VADDPS       Y6, Y5, Y5
-	VADDPS       Y1, Y5, Y5
-	VMOVD        X3, (SI)(CX*4)
-	VMOVD        X4, (SI)(R9*4)
-	VMOVD        X5, (SI)(R11*4)
-	ADDQ         $+3, CX
-	CMPQ         CX, AX
+	MOVQ         64(SP), BX
+	VMOVD        X2, (BX)(AX*4)
+	VMOVD        X3, (BX)(R8*4)
+	VMOVD        X4, (BX)(R11*4)
+	ADDQ         $+3, AX
+	CMPQ         AX, CX
 	JLT          L8
 
 L7:
-	MOVQ count_0+0(FP), AX
+	MOVQ count_0+0(FP), CX
+	MOVQ 16(SP), BX
+	MOVQ 24(SP), SI
 	MOVQ xLen_3+24(FP), DI
-	MOVQ $+0, R8
-	MOVQ a_5+40(FP), R9
-	MOVQ 8(SP), R10
-	MOVQ (SP), R11
-	CMPQ CX, AX
+	MOVQ a_5+40(FP), R8
+	MOVQ 8(SP), R9
+	MOVQ $+0, R10
+	CMPQ AX, CX
 	JGE  L13
 
 L14:
 	// 1 row
-	MOVQ    R11, R12
-	IMULQ   CX, R12
-	ADDQ    R10, R12
-	ADDQ    R9, R12
-	MOVQ    R8, R13
-	VMOVDQA Y0, Y3
+	MOVQ    (SP), R11
+	IMULQ   AX, R11
+	LEAQ    (R9)(R11*1), R12
+	ADDQ    R8, R12
+	MOVQ    R10, R13
+	VMOVDQA Y1, Y2
 	CMPQ    R13, BX
 	JGE     L15
 	NOP
@@ -3176,46 +3235,42 @@ L14:
 L16:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU (DX)(R13*4), Y4
+	VMOVDQU (DX)(R13*4), Y3
 
 	// s += a[r*n+i] * v
-	VFMADD231PS (R12)(R13*4), Y4, Y3
+	VFMADD231PS (R12)(R13*4), Y3, Y2
 	ADDQ        $+8, R13
 	CMPQ        R13, BX
 	JLT         L16
 
 L15:
-	VMOVDQA Y3, Y4
+	VMOVDQA Y2, Y3
 	CMPQ    R13, DI
 	JGE     L17
 
 	// tail
-	MOVQ         DI, R14
-	SUBQ         R13, R14
-	MOVLQSX      R14, R14
-	VMOVQ        R14, X5
-	VPBROADCASTD X5, Y5
-	VPCMPGTD     Y2, Y5, Y5
-	VPMASKMOVD   (DX)(R13*4), Y5, Y6
-	VPMASKMOVD   (R12)(R13*4), Y5, Y7
-	VFMADD213PS  Y3, Y7, Y6
-	VBLENDVPS    Y5, Y6, Y3, Y4
+	VPMASKMOVD  (DX)(SI*4), Y0, Y4
+	ADDQ        R8, R11
+	ADDQ        R9, R11
+	VPMASKMOVD  (R11)(SI*4), Y0, Y5
+	VFMADD213PS Y2, Y5, Y4
+	VBLENDVPS   Y0, Y4, Y2, Y3
 
 L17:
-	VEXTRACTI128 $0x01, Y4, X3
-	VADDPS       Y3, Y4, Y3
-	VPSRLDQ      $0x08, X3, X4
-	VADDPS       Y4, Y3, Y3
-	VPSRLDQ      $0x04, X3, X4
-	VADDPS       Y4, Y3, Y3
-	VADDPS       Y1, Y3, Y3
-	VMOVD        X3, (SI)(CX*4)
-	ADDQ         $+1, CX
-	CMPQ         CX, AX
+	VEXTRACTI128 $0x01, Y3, X2
+	VADDPS       Y2, Y3, Y2
+	VPSRLDQ      $0x08, X2, X3
+	VADDPS       Y3, Y2, Y2
+	VPSRLDQ      $0x04, X2, X3
+	VADDPS       Y3, Y2, Y2
+	MOVQ         64(SP), R11
+	VMOVD        X2, (R11)(AX*4)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
 	JLT          L14
 
 L13:
-	MOVQ CX, done+56(FP)
+	MOVQ AX, done+56(FP)
 	VZEROUPPER
 	RET
 
@@ -3494,78 +3549,97 @@ L9:
 	RET
 
 // func kerngen_MatVec_1float64_avx512_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, a_5 uintptr, dst_6 uintptr) (done int64)
-TEXT ·kerngen_MatVec_1float64_avx512_r6_c1(SB), $80-64
+TEXT ·kerngen_MatVec_1float64_avx512_r6_c1(SB), $128-64
 	// line 40 in tiles of 6 rows by 1 chain of 8 lanes, unaligned, masked tail
-	MOVQ         count_0+0(FP), AX
-	ADDQ         $-5, AX
-	MOVQ         AX, 64(SP)
+	MOVQ         $+0, AX
 	MOVQ         xLen_3+24(FP), CX
-	ADDQ         $-7, CX
-	MOVQ         CX, 16(SP)
-	MOVQ         index_1+8(FP), DX
-	SHLQ         $0x03, DX
-	MOVQ         n_2+16(FP), BX
-	IMULQ        BX, DX
-	MOVQ         DX, 8(SP)
-	SHLQ         $0x03, BX
-	MOVQ         BX, (SP)
-	MOVQ         dst_6+48(FP), SI
-	MOVQ         index_1+8(FP), DI
-	LEAQ         (SI)(DI*8), SI
-	MOVQ         SI, 32(SP)
-	MOVQ         $+0, CX
-	VPBROADCASTQ words<>+8(SB), Z0
-	VPXORQ       X1, X1, X1
-	VMOVDQU64    constants<>+96(SB), Z2
 	CMPQ         CX, AX
+	CMOVQLT      AX, CX
+	ANDQ         $-8, CX
+	MOVQ         CX, 24(SP)
+	MOVQ         xLen_3+24(FP), DX
+	SUBQ         CX, DX
+	VPBROADCASTQ DX, Z0
+	VMOVDQU64    constants<>+96(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	MOVQ         count_0+0(FP), DX
+	ADDQ         $-5, DX
+	MOVQ         DX, 112(SP)
+	MOVQ         xLen_3+24(FP), BX
+	ADDQ         $-7, BX
+	MOVQ         BX, 16(SP)
+	MOVQ         index_1+8(FP), SI
+	SHLQ         $0x03, SI
+	MOVQ         n_2+16(FP), DI
+	IMULQ        DI, SI
+	MOVQ         SI, 8(SP)
+	SHLQ         $0x03, DI
+	MOVQ         DI, (SP)
+	MOVQ         dst_6+48(FP), R8
+	MOVQ         index_1+8(FP), R9
+	LEAQ         (R8)(R9*8), R8
+	MOVQ         R8, 64(SP)
+	VPXORQ       X0, X0, X0
+	CMPQ         AX, DX
 	JGE          L1
 
 L2:
 	// 6 rows
-	MOVQ      CX, 24(SP)
-	MOVQ      (SP), DX
-	IMULQ     CX, DX
-	ADDQ      8(SP), DX
-	MOVQ      a_5+40(FP), BX
-	ADDQ      BX, DX
-	LEAQ      1(CX), SI
-	MOVQ      (SP), DI
-	IMULQ     SI, DI
-	ADDQ      8(SP), DI
-	ADDQ      BX, DI
-	LEAQ      2(CX), R8
-	MOVQ      (SP), R9
-	IMULQ     R8, R9
-	ADDQ      8(SP), R9
-	ADDQ      BX, R9
-	LEAQ      3(CX), R10
-	MOVQ      R10, 40(SP)
+	MOVQ      AX, 56(SP)
+	MOVQ      (SP), CX
+	IMULQ     AX, CX
+	MOVQ      8(SP), BX
+	ADDQ      CX, BX
+	MOVQ      a_5+40(FP), SI
+	ADDQ      SI, BX
+	LEAQ      1(AX), DI
+	MOVQ      DI, 72(SP)
+	MOVQ      (SP), R8
+	IMULQ     DI, R8
+	MOVQ      8(SP), R9
+	ADDQ      R8, R9
+	ADDQ      SI, R9
+	LEAQ      2(AX), R10
+	MOVQ      R10, 80(SP)
 	MOVQ      (SP), R11
 	IMULQ     R10, R11
-	ADDQ      8(SP), R11
-	ADDQ      BX, R11
-	LEAQ      4(CX), R12
-	MOVQ      R12, 48(SP)
-	MOVQ      (SP), R13
-	IMULQ     R12, R13
-	ADDQ      8(SP), R13
-	ADDQ      BX, R13
-	LEAQ      5(CX), R14
-	MOVQ      R14, 56(SP)
+	MOVQ      8(SP), R12
+	ADDQ      R11, R12
+	ADDQ      SI, R12
+	LEAQ      3(AX), R13
+	MOVQ      R13, 88(SP)
+	MOVQ      (SP), R14
+	IMULQ     R13, R14
+	MOVQ      R14, 32(SP)
+	MOVQ      8(SP), DX
+	ADDQ      R14, DX
+	ADDQ      SI, DX
+	LEAQ      4(AX), R13
+	MOVQ      R13, 96(SP)
+	MOVQ      (SP), R10
+	IMULQ     R13, R10
+	MOVQ      R10, 40(SP)
+	MOVQ      8(SP), R13
+	ADDQ      R10, R13
+	ADDQ      SI, R13
+	LEAQ      5(AX), DI
+	MOVQ      DI, 104(SP)
 	MOVQ      (SP), AX
-	IMULQ     R14, AX
-	ADDQ      8(SP), AX
-	ADDQ      BX, AX
+	IMULQ     DI, AX
+	MOVQ      AX, 48(SP)
+	MOVQ      8(SP), DI
+	ADDQ      AX, DI
+	ADDQ      SI, DI
 	MOVQ      $+0, R14
+	VMOVDQA64 Z0, Z1
+	VMOVDQA64 Z0, Z2
 	VMOVDQA64 Z0, Z3
 	VMOVDQA64 Z0, Z4
 	VMOVDQA64 Z0, Z5
 	VMOVDQA64 Z0, Z6
-	VMOVDQA64 Z0, Z7
-	VMOVDQA64 Z0, Z8
-	MOVQ      16(SP), R10
-	MOVQ      x_4+32(FP), R12
-	CMPQ      R14, R10
+	MOVQ      16(SP), AX
+	MOVQ      x_4+32(FP), R10
+	CMPQ      R14, AX
 	JGE       L3
 	NOP
 	PCALIGN   $0x20
@@ -3573,146 +3647,157 @@ L2:
 L4:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (R12)(R14*8), Z9
+	VMOVDQU64 (R10)(R14*8), Z7
 
 	// s += a[r*n+i] * v
-	VFMADD231PD (DX)(R14*8), Z9, Z3
-	VFMADD231PD (DI)(R14*8), Z9, Z4
-	VFMADD231PD (R9)(R14*8), Z9, Z5
-	VFMADD231PD (R11)(R14*8), Z9, Z6
-	VFMADD231PD (R13)(R14*8), Z9, Z7
-	VFMADD231PD (AX)(R14*8), Z9, Z8
+	VFMADD231PD (BX)(R14*8), Z7, Z1
+	VFMADD231PD (R9)(R14*8), Z7, Z2
+	VFMADD231PD (R12)(R14*8), Z7, Z3
+	VFMADD231PD (DX)(R14*8), Z7, Z4
+	VFMADD231PD (R13)(R14*8), Z7, Z5
+	VFMADD231PD (DI)(R14*8), Z7, Z6
 	ADDQ        $+8, R14
-	CMPQ        R14, R10
+	CMPQ        R14, AX
 	JLT         L4
 
 L3:
+	VMOVDQA64 Z1, Z7
+	VMOVDQA64 Z2, Z8
 	VMOVDQA64 Z3, Z9
 	VMOVDQA64 Z4, Z10
 	VMOVDQA64 Z5, Z11
 	VMOVDQA64 Z6, Z12
-	VMOVDQA64 Z7, Z13
-	VMOVDQA64 Z8, Z14
-	MOVQ      xLen_3+24(FP), BX
-	CMPQ      R14, BX
+	MOVQ      xLen_3+24(FP), DX
+	CMPQ      R14, DX
 	JGE       L5
 
 	// tail
-	MOVQ         BX, CX
-	SUBQ         R14, CX
-	VPBROADCASTQ CX, Z16
-	VPCMPQ       $0x01, Z16, Z2, K1
-	VMOVDQU64.Z  (R12)(R14*8), K1, Z16
-	VMOVDQU64.Z  (DX)(R14*8), K1, Z17
-	VMOVDQU64.Z  (DI)(R14*8), K1, Z18
-	VMOVDQU64.Z  (R9)(R14*8), K1, Z19
-	VMOVDQU64.Z  (R11)(R14*8), K1, Z20
-	VMOVDQU64.Z  (R13)(R14*8), K1, Z21
-	VMOVDQU64.Z  (AX)(R14*8), K1, Z22
-	VFMADD213PD  Z3, Z16, Z17
-	VFMADD213PD  Z4, Z16, Z18
-	VFMADD213PD  Z5, Z16, Z19
-	VFMADD213PD  Z6, Z16, Z20
-	VFMADD213PD  Z7, Z16, Z21
-	VFMADD213PD  Z8, Z22, Z16
-	VPBLENDMQ    Z17, Z3, K1, Z9
-	VPBLENDMQ    Z18, Z4, K1, Z10
-	VPBLENDMQ    Z19, Z5, K1, Z11
-	VPBLENDMQ    Z20, Z6, K1, Z12
-	VPBLENDMQ    Z21, Z7, K1, Z13
-	VPBLENDMQ    Z16, Z8, K1, Z14
-	MOVQ         24(SP), CX
+	MOVQ        24(SP), BX
+	VMOVDQU64.Z (R10)(BX*8), K1, Z13
+	ADDQ        SI, CX
+	ADDQ        8(SP), CX
+	VMOVDQU64.Z (CX)(BX*8), K1, Z14
+	VFMADD213PD Z1, Z13, Z14
+	ADDQ        SI, R8
+	ADDQ        8(SP), R8
+	VMOVDQU64.Z (R8)(BX*8), K1, Z16
+	VFMADD213PD Z2, Z13, Z16
+	ADDQ        SI, R11
+	ADDQ        8(SP), R11
+	VMOVDQU64.Z (R11)(BX*8), K1, Z17
+	VFMADD213PD Z3, Z13, Z17
+	MOVQ        32(SP), CX
+	ADDQ        SI, CX
+	ADDQ        8(SP), CX
+	VMOVDQU64.Z (CX)(BX*8), K1, Z18
+	VFMADD213PD Z4, Z13, Z18
+	MOVQ        40(SP), CX
+	ADDQ        SI, CX
+	ADDQ        8(SP), CX
+	VMOVDQU64.Z (CX)(BX*8), K1, Z19
+	VFMADD213PD Z5, Z13, Z19
+	MOVQ        48(SP), CX
+	ADDQ        SI, CX
+	ADDQ        8(SP), CX
+	VMOVDQU64.Z (CX)(BX*8), K1, Z20
+	VFMADD213PD Z6, Z20, Z13
+	VPBLENDMQ   Z14, Z1, K1, Z7
+	VPBLENDMQ   Z16, Z2, K1, Z8
+	VPBLENDMQ   Z17, Z3, K1, Z9
+	VPBLENDMQ   Z18, Z4, K1, Z10
+	VPBLENDMQ   Z19, Z5, K1, Z11
+	VPBLENDMQ   Z13, Z6, K1, Z12
 
 L5:
+	VEXTRACTI64X4 $0x01, Z7, Y1
+	VADDPD        Z1, Z7, Z1
+	VALIGND       $0x04, Z1, Z1, Z2
+	VADDPD        Z2, Z1, Z1
+	VPSRLDQ       $0x08, X1, X2
+	VADDPD        Z2, Z1, Z1
+	VEXTRACTI64X4 $0x01, Z8, Y2
+	VADDPD        Z2, Z8, Z2
+	VALIGND       $0x04, Z2, Z2, Z3
+	VADDPD        Z3, Z2, Z2
+	VPSRLDQ       $0x08, X2, X3
+	VADDPD        Z3, Z2, Z2
 	VEXTRACTI64X4 $0x01, Z9, Y3
 	VADDPD        Z3, Z9, Z3
 	VALIGND       $0x04, Z3, Z3, Z4
 	VADDPD        Z4, Z3, Z3
 	VPSRLDQ       $0x08, X3, X4
 	VADDPD        Z4, Z3, Z3
-	VADDPD        Z1, Z3, Z3
 	VEXTRACTI64X4 $0x01, Z10, Y4
 	VADDPD        Z4, Z10, Z4
 	VALIGND       $0x04, Z4, Z4, Z5
 	VADDPD        Z5, Z4, Z4
 	VPSRLDQ       $0x08, X4, X5
 	VADDPD        Z5, Z4, Z4
-	VADDPD        Z1, Z4, Z4
 	VEXTRACTI64X4 $0x01, Z11, Y5
 	VADDPD        Z5, Z11, Z5
 	VALIGND       $0x04, Z5, Z5, Z6
 	VADDPD        Z6, Z5, Z5
 	VPSRLDQ       $0x08, X5, X6
 	VADDPD        Z6, Z5, Z5
-	VADDPD        Z1, Z5, Z5
 	VEXTRACTI64X4 $0x01, Z12, Y6
 	VADDPD        Z6, Z12, Z6
 	VALIGND       $0x04, Z6, Z6, Z7
 	VADDPD        Z7, Z6, Z6
 	VPSRLDQ       $0x08, X6, X7
 	VADDPD        Z7, Z6, Z6
-	VADDPD        Z1, Z6, Z6
-	VEXTRACTI64X4 $0x01, Z13, Y7
-	VADDPD        Z7, Z13, Z7
-	VALIGND       $0x04, Z7, Z7, Z8
-	VADDPD        Z8, Z7, Z7
-	VPSRLDQ       $0x08, X7, X8
-	VADDPD        Z8, Z7, Z7
-	VADDPD        Z1, Z7, Z7
-	VEXTRACTI64X4 $0x01, Z14, Y8
-	VADDPD        Z8, Z14, Z8
-	VALIGND       $0x04, Z8, Z8, Z9
-	VADDPD        Z9, Z8, Z8
-	VPSRLDQ       $0x08, X8, X9
-	VADDPD        Z9, Z8, Z8
-	VADDPD        Z1, Z8, Z8
-	MOVQ          32(SP), AX
-	VMOVQ         X3, (AX)(CX*8)
-	VMOVQ         X4, (AX)(SI*8)
-	VMOVQ         X5, (AX)(R8*8)
-	MOVQ          40(SP), DX
-	VMOVQ         X6, (AX)(DX*8)
-	MOVQ          48(SP), DX
-	VMOVQ         X7, (AX)(DX*8)
-	MOVQ          56(SP), DX
-	VMOVQ         X8, (AX)(DX*8)
-	ADDQ          $+6, CX
-	MOVQ          64(SP), AX
-	CMPQ          CX, AX
+	MOVQ          56(SP), CX
+	MOVQ          64(SP), BX
+	VMOVQ         X1, (BX)(CX*8)
+	MOVQ          72(SP), DI
+	VMOVQ         X2, (BX)(DI*8)
+	MOVQ          80(SP), DI
+	VMOVQ         X3, (BX)(DI*8)
+	MOVQ          88(SP), DI
+	VMOVQ         X4, (BX)(DI*8)
+	MOVQ          96(SP), DI
+	VMOVQ         X5, (BX)(DI*8)
+	MOVQ          104(SP), DI
+	VMOVQ         X6, (BX)(DI*8)
+	LEAQ          6(CX), CX
+	MOVQ          CX, AX
+	MOVQ          112(SP), DX
+	CMPQ          AX, DX
 	JLT           L2
 
 L1:
-	MOVQ count_0+0(FP), AX
-	ADDQ $-2, AX
-	MOVQ AX, 72(SP)
+	MOVQ count_0+0(FP), CX
+	ADDQ $-2, CX
 	MOVQ x_4+32(FP), DX
-	MOVQ 16(SP), BX
-	MOVQ 32(SP), SI
-	CMPQ CX, AX
+	CMPQ AX, CX
 	JGE  L7
 
 L8:
 	// 3 rows
-	MOVQ      (SP), DI
-	IMULQ     CX, DI
-	ADDQ      8(SP), DI
-	MOVQ      a_5+40(FP), R8
-	ADDQ      R8, DI
-	LEAQ      1(CX), R9
-	MOVQ      (SP), R10
-	IMULQ     R9, R10
-	ADDQ      8(SP), R10
-	ADDQ      R8, R10
-	LEAQ      2(CX), R11
+	MOVQ      (SP), BX
+	IMULQ     AX, BX
+	MOVQ      8(SP), SI
+	ADDQ      BX, SI
+	MOVQ      a_5+40(FP), DI
+	ADDQ      DI, SI
+	LEAQ      1(AX), R8
+	MOVQ      (SP), R9
+	IMULQ     R8, R9
+	MOVQ      8(SP), R10
+	ADDQ      R9, R10
+	ADDQ      DI, R10
+	LEAQ      2(AX), R11
 	MOVQ      (SP), R12
 	IMULQ     R11, R12
-	ADDQ      8(SP), R12
-	ADDQ      R8, R12
-	MOVQ      $+0, R13
+	MOVQ      R12, 120(SP)
+	MOVQ      8(SP), R13
+	ADDQ      R12, R13
+	ADDQ      DI, R13
+	MOVQ      $+0, R14
+	VMOVDQA64 Z0, Z1
+	VMOVDQA64 Z0, Z2
 	VMOVDQA64 Z0, Z3
-	VMOVDQA64 Z0, Z4
-	VMOVDQA64 Z0, Z5
-	CMPQ      R13, BX
+	MOVQ      16(SP), R12
+	CMPQ      R14, R12
 	JGE       L9
 	NOP
 	PCALIGN   $0x20
@@ -3720,88 +3805,90 @@ L8:
 L10:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (DX)(R13*8), Z6
+	VMOVDQU64 (DX)(R14*8), Z4
 
 	// s += a[r*n+i] * v
-	VFMADD231PD (DI)(R13*8), Z6, Z3
-	VFMADD231PD (R10)(R13*8), Z6, Z4
-	VFMADD231PD (R12)(R13*8), Z6, Z5
-	ADDQ        $+8, R13
-	CMPQ        R13, BX
+	VFMADD231PD (SI)(R14*8), Z4, Z1
+	VFMADD231PD (R10)(R14*8), Z4, Z2
+	VFMADD231PD (R13)(R14*8), Z4, Z3
+	ADDQ        $+8, R14
+	CMPQ        R14, R12
 	JLT         L10
 
 L9:
+	VMOVDQA64 Z1, Z4
+	VMOVDQA64 Z2, Z5
 	VMOVDQA64 Z3, Z6
-	VMOVDQA64 Z4, Z7
-	VMOVDQA64 Z5, Z8
-	MOVQ      xLen_3+24(FP), R14
-	CMPQ      R13, R14
+	MOVQ      xLen_3+24(FP), SI
+	CMPQ      R14, SI
 	JGE       L11
 
 	// tail
-	MOVQ         R14, AX
-	SUBQ         R13, AX
-	VPBROADCASTQ AX, Z9
-	VPCMPQ       $0x01, Z9, Z2, K1
-	VMOVDQU64.Z  (DX)(R13*8), K1, Z9
-	VMOVDQU64.Z  (DI)(R13*8), K1, Z10
-	VMOVDQU64.Z  (R10)(R13*8), K1, Z11
-	VMOVDQU64.Z  (R12)(R13*8), K1, Z12
-	VFMADD213PD  Z3, Z9, Z10
-	VFMADD213PD  Z4, Z9, Z11
-	VFMADD213PD  Z5, Z12, Z9
-	VPBLENDMQ    Z10, Z3, K1, Z6
-	VPBLENDMQ    Z11, Z4, K1, Z7
-	VPBLENDMQ    Z9, Z5, K1, Z8
-	MOVQ         72(SP), AX
+	MOVQ        24(SP), R10
+	VMOVDQU64.Z (DX)(R10*8), K1, Z7
+	ADDQ        DI, BX
+	ADDQ        8(SP), BX
+	VMOVDQU64.Z (BX)(R10*8), K1, Z8
+	VFMADD213PD Z1, Z7, Z8
+	ADDQ        DI, R9
+	ADDQ        8(SP), R9
+	VMOVDQU64.Z (R9)(R10*8), K1, Z9
+	VFMADD213PD Z2, Z7, Z9
+	MOVQ        DI, BX
+	ADDQ        120(SP), BX
+	ADDQ        8(SP), BX
+	VMOVDQU64.Z (BX)(R10*8), K1, Z10
+	VFMADD213PD Z3, Z10, Z7
+	VPBLENDMQ   Z8, Z1, K1, Z4
+	VPBLENDMQ   Z9, Z2, K1, Z5
+	VPBLENDMQ   Z7, Z3, K1, Z6
 
 L11:
+	VEXTRACTI64X4 $0x01, Z4, Y1
+	VADDPD        Z1, Z4, Z1
+	VALIGND       $0x04, Z1, Z1, Z2
+	VADDPD        Z2, Z1, Z1
+	VPSRLDQ       $0x08, X1, X2
+	VADDPD        Z2, Z1, Z1
+	VEXTRACTI64X4 $0x01, Z5, Y2
+	VADDPD        Z2, Z5, Z2
+	VALIGND       $0x04, Z2, Z2, Z3
+	VADDPD        Z3, Z2, Z2
+	VPSRLDQ       $0x08, X2, X3
+	VADDPD        Z3, Z2, Z2
 	VEXTRACTI64X4 $0x01, Z6, Y3
 	VADDPD        Z3, Z6, Z3
 	VALIGND       $0x04, Z3, Z3, Z4
 	VADDPD        Z4, Z3, Z3
 	VPSRLDQ       $0x08, X3, X4
 	VADDPD        Z4, Z3, Z3
-	VADDPD        Z1, Z3, Z3
-	VEXTRACTI64X4 $0x01, Z7, Y4
-	VADDPD        Z4, Z7, Z4
-	VALIGND       $0x04, Z4, Z4, Z5
-	VADDPD        Z5, Z4, Z4
-	VPSRLDQ       $0x08, X4, X5
-	VADDPD        Z5, Z4, Z4
-	VADDPD        Z1, Z4, Z4
-	VEXTRACTI64X4 $0x01, Z8, Y5
-	VADDPD        Z5, Z8, Z5
-	VALIGND       $0x04, Z5, Z5, Z6
-	VADDPD        Z6, Z5, Z5
-	VPSRLDQ       $0x08, X5, X6
-	VADDPD        Z6, Z5, Z5
-	VADDPD        Z1, Z5, Z5
-	VMOVQ         X3, (SI)(CX*8)
-	VMOVQ         X4, (SI)(R9*8)
-	VMOVQ         X5, (SI)(R11*8)
-	ADDQ          $+3, CX
-	CMPQ          CX, AX
+	MOVQ          64(SP), BX
+	VMOVQ         X1, (BX)(AX*8)
+	VMOVQ         X2, (BX)(R8*8)
+	VMOVQ         X3, (BX)(R11*8)
+	ADDQ          $+3, AX
+	CMPQ          AX, CX
 	JLT           L8
 
 L7:
-	MOVQ count_0+0(FP), AX
+	MOVQ count_0+0(FP), CX
+	MOVQ 16(SP), BX
+	MOVQ 24(SP), SI
 	MOVQ xLen_3+24(FP), DI
-	MOVQ $+0, R8
-	MOVQ a_5+40(FP), R9
-	MOVQ 8(SP), R10
-	MOVQ (SP), R11
-	CMPQ CX, AX
+	MOVQ a_5+40(FP), R8
+	MOVQ 8(SP), R9
+	MOVQ $+0, R10
+	CMPQ AX, CX
 	JGE  L13
 
 L14:
 	// 1 row
-	MOVQ      R11, R12
-	IMULQ     CX, R12
-	ADDQ      R10, R12
-	ADDQ      R9, R12
-	MOVQ      R8, R13
-	VMOVDQA64 Z0, Z3
+	MOVQ      (SP), R11
+	IMULQ     AX, R11
+	LEAQ      (R9)(R11*1), R12
+	ADDQ      R8, R12
+	MOVQ      R10, R13
+	VMOVDQA64 Z0, Z1
 	CMPQ      R13, BX
 	JGE       L15
 	NOP
@@ -3810,118 +3897,137 @@ L14:
 L16:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (DX)(R13*8), Z4
+	VMOVDQU64 (DX)(R13*8), Z2
 
 	// s += a[r*n+i] * v
-	VFMADD231PD (R12)(R13*8), Z4, Z3
+	VFMADD231PD (R12)(R13*8), Z2, Z1
 	ADDQ        $+8, R13
 	CMPQ        R13, BX
 	JLT         L16
 
 L15:
-	VMOVDQA64 Z3, Z4
+	VMOVDQA64 Z1, Z2
 	CMPQ      R13, DI
 	JGE       L17
 
 	// tail
-	MOVQ         DI, R14
-	SUBQ         R13, R14
-	VPBROADCASTQ R14, Z5
-	VPCMPQ       $0x01, Z5, Z2, K1
-	VMOVDQU64.Z  (DX)(R13*8), K1, Z5
-	VMOVDQU64.Z  (R12)(R13*8), K1, Z6
-	VFMADD213PD  Z3, Z6, Z5
-	VPBLENDMQ    Z5, Z3, K1, Z4
+	VMOVDQU64.Z (DX)(SI*8), K1, Z3
+	ADDQ        R8, R11
+	ADDQ        R9, R11
+	VMOVDQU64.Z (R11)(SI*8), K1, Z4
+	VFMADD213PD Z1, Z4, Z3
+	VPBLENDMQ   Z3, Z1, K1, Z2
 
 L17:
-	VEXTRACTI64X4 $0x01, Z4, Y3
-	VADDPD        Z3, Z4, Z3
-	VALIGND       $0x04, Z3, Z3, Z4
-	VADDPD        Z4, Z3, Z3
-	VPSRLDQ       $0x08, X3, X4
-	VADDPD        Z4, Z3, Z3
-	VADDPD        Z1, Z3, Z3
-	VMOVQ         X3, (SI)(CX*8)
-	ADDQ          $+1, CX
-	CMPQ          CX, AX
+	VEXTRACTI64X4 $0x01, Z2, Y1
+	VADDPD        Z1, Z2, Z1
+	VALIGND       $0x04, Z1, Z1, Z2
+	VADDPD        Z2, Z1, Z1
+	VPSRLDQ       $0x08, X1, X2
+	VADDPD        Z2, Z1, Z1
+	MOVQ          64(SP), R11
+	VMOVQ         X1, (R11)(AX*8)
+	ADDQ          $+1, AX
+	CMPQ          AX, CX
 	JLT           L14
 
 L13:
-	MOVQ CX, done+56(FP)
+	MOVQ AX, done+56(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_MatVec_1float64_avx2_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, a_5 uintptr, dst_6 uintptr) (done int64)
-TEXT ·kerngen_MatVec_1float64_avx2_r6_c1(SB), $80-64
+TEXT ·kerngen_MatVec_1float64_avx2_r6_c1(SB), $128-64
 	// line 40 in tiles of 6 rows by 1 chain of 4 lanes, unaligned, masked tail
-	MOVQ    count_0+0(FP), AX
-	ADDQ    $-5, AX
-	MOVQ    AX, 64(SP)
-	MOVQ    xLen_3+24(FP), CX
-	ADDQ    $-3, CX
-	MOVQ    CX, 16(SP)
-	MOVQ    index_1+8(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    n_2+16(FP), BX
-	IMULQ   BX, DX
-	MOVQ    DX, 8(SP)
-	SHLQ    $0x03, BX
-	MOVQ    BX, (SP)
-	MOVQ    dst_6+48(FP), SI
-	MOVQ    index_1+8(FP), DI
-	LEAQ    (SI)(DI*8), SI
-	MOVQ    SI, 32(SP)
-	MOVQ    $+0, CX
-	VMOVDQU constants<>+256(SB), Y0
-	CMPQ    CX, AX
-	JGE     L1
+	MOVQ         $+0, AX
+	MOVQ         xLen_3+24(FP), CX
+	CMPQ         CX, AX
+	CMOVQLT      AX, CX
+	ANDQ         $-4, CX
+	MOVQ         CX, 24(SP)
+	MOVQ         xLen_3+24(FP), DX
+	SUBQ         CX, DX
+	VMOVQ        DX, X0
+	VPBROADCASTQ X0, Y0
+	VPCMPGTQ     constants<>+160(SB), Y0, Y0
+	MOVQ         count_0+0(FP), DX
+	ADDQ         $-5, DX
+	MOVQ         DX, 112(SP)
+	MOVQ         xLen_3+24(FP), BX
+	ADDQ         $-3, BX
+	MOVQ         BX, 16(SP)
+	MOVQ         index_1+8(FP), SI
+	SHLQ         $0x03, SI
+	MOVQ         n_2+16(FP), DI
+	IMULQ        DI, SI
+	MOVQ         SI, 8(SP)
+	SHLQ         $0x03, DI
+	MOVQ         DI, (SP)
+	MOVQ         dst_6+48(FP), R8
+	MOVQ         index_1+8(FP), R9
+	LEAQ         (R8)(R9*8), R8
+	MOVQ         R8, 64(SP)
+	VPXOR        X1, X1, X1
+	CMPQ         AX, DX
+	JGE          L1
 
 L2:
 	// 6 rows
-	MOVQ    CX, 24(SP)
-	MOVQ    (SP), DX
-	IMULQ   CX, DX
-	ADDQ    8(SP), DX
-	MOVQ    a_5+40(FP), BX
-	ADDQ    BX, DX
-	LEAQ    1(CX), SI
-	MOVQ    (SP), DI
-	IMULQ   SI, DI
-	ADDQ    8(SP), DI
-	ADDQ    BX, DI
-	LEAQ    2(CX), R8
-	MOVQ    (SP), R9
-	IMULQ   R8, R9
-	ADDQ    8(SP), R9
-	ADDQ    BX, R9
-	LEAQ    3(CX), R10
-	MOVQ    R10, 40(SP)
+	MOVQ    AX, 56(SP)
+	MOVQ    (SP), CX
+	IMULQ   AX, CX
+	MOVQ    8(SP), BX
+	ADDQ    CX, BX
+	MOVQ    a_5+40(FP), SI
+	ADDQ    SI, BX
+	LEAQ    1(AX), DI
+	MOVQ    DI, 72(SP)
+	MOVQ    (SP), R8
+	IMULQ   DI, R8
+	MOVQ    8(SP), R9
+	ADDQ    R8, R9
+	ADDQ    SI, R9
+	LEAQ    2(AX), R10
+	MOVQ    R10, 80(SP)
 	MOVQ    (SP), R11
 	IMULQ   R10, R11
-	ADDQ    8(SP), R11
-	ADDQ    BX, R11
-	LEAQ    4(CX), R12
-	MOVQ    R12, 48(SP)
-	MOVQ    (SP), R13
-	IMULQ   R12, R13
-	ADDQ    8(SP), R13
-	ADDQ    BX, R13
-	LEAQ    5(CX), R14
-	MOVQ    R14, 56(SP)
+	MOVQ    8(SP), R12
+	ADDQ    R11, R12
+	ADDQ    SI, R12
+	LEAQ    3(AX), R13
+	MOVQ    R13, 88(SP)
+	MOVQ    (SP), R14
+	IMULQ   R13, R14
+	MOVQ    R14, 32(SP)
+	MOVQ    8(SP), DX
+	ADDQ    R14, DX
+	ADDQ    SI, DX
+	LEAQ    4(AX), R13
+	MOVQ    R13, 96(SP)
+	MOVQ    (SP), R10
+	IMULQ   R13, R10
+	MOVQ    R10, 40(SP)
+	MOVQ    8(SP), R13
+	ADDQ    R10, R13
+	ADDQ    SI, R13
+	LEAQ    5(AX), DI
+	MOVQ    DI, 104(SP)
 	MOVQ    (SP), AX
-	IMULQ   R14, AX
-	ADDQ    8(SP), AX
-	ADDQ    BX, AX
+	IMULQ   DI, AX
+	MOVQ    AX, 48(SP)
+	MOVQ    8(SP), DI
+	ADDQ    AX, DI
+	ADDQ    SI, DI
 	MOVQ    $+0, R14
-	VMOVDQA Y0, Y1
-	VMOVDQA Y0, Y2
-	VMOVDQA Y0, Y3
-	VMOVDQA Y0, Y4
-	VMOVDQA Y0, Y5
-	VMOVDQA Y0, Y6
-	MOVQ    16(SP), R10
-	MOVQ    x_4+32(FP), R12
-	CMPQ    R14, R10
+	VMOVDQA Y1, Y2
+	VMOVDQA Y1, Y3
+	VMOVDQA Y1, Y4
+	VMOVDQA Y1, Y5
+	VMOVDQA Y1, Y6
+	VMOVDQA Y1, Y7
+	MOVQ    16(SP), AX
+	MOVQ    x_4+32(FP), R10
+	CMPQ    R14, AX
 	JGE     L3
 	NOP
 	PCALIGN $0x20
@@ -3929,141 +4035,149 @@ L2:
 L4:
 	// 1 chain of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (R12)(R14*8), Y7
+	VMOVDQU (R10)(R14*8), Y8
 
 	// s += a[r*n+i] * v
-	VFMADD231PD (DX)(R14*8), Y7, Y1
-	VFMADD231PD (DI)(R14*8), Y7, Y2
-	VFMADD231PD (R9)(R14*8), Y7, Y3
-	VFMADD231PD (R11)(R14*8), Y7, Y4
-	VFMADD231PD (R13)(R14*8), Y7, Y5
-	VFMADD231PD (AX)(R14*8), Y7, Y6
+	VFMADD231PD (BX)(R14*8), Y8, Y2
+	VFMADD231PD (R9)(R14*8), Y8, Y3
+	VFMADD231PD (R12)(R14*8), Y8, Y4
+	VFMADD231PD (DX)(R14*8), Y8, Y5
+	VFMADD231PD (R13)(R14*8), Y8, Y6
+	VFMADD231PD (DI)(R14*8), Y8, Y7
 	ADDQ        $+4, R14
-	CMPQ        R14, R10
+	CMPQ        R14, AX
 	JLT         L4
 
 L3:
-	VMOVDQA Y1, Y7
 	VMOVDQA Y2, Y8
 	VMOVDQA Y3, Y9
 	VMOVDQA Y4, Y10
 	VMOVDQA Y5, Y11
 	VMOVDQA Y6, Y12
-	MOVQ    xLen_3+24(FP), BX
-	CMPQ    R14, BX
+	VMOVDQA Y7, Y13
+	MOVQ    xLen_3+24(FP), DX
+	CMPQ    R14, DX
 	JGE     L5
 
 	// tail
-	MOVQ         BX, CX
-	SUBQ         R14, CX
-	VMOVQ        CX, X13
-	VPBROADCASTQ X13, Y13
-	VPCMPGTQ     constants<>+160(SB), Y13, Y13
-	VPMASKMOVQ   (R12)(R14*8), Y13, Y14
-	VPMASKMOVQ   (DX)(R14*8), Y13, Y15
-	VPMASKMOVQ   (DI)(R14*8), Y13, Y7
-	VPMASKMOVQ   (R9)(R14*8), Y13, Y8
-	VPMASKMOVQ   (R11)(R14*8), Y13, Y9
-	VPMASKMOVQ   (R13)(R14*8), Y13, Y10
-	VPMASKMOVQ   (AX)(R14*8), Y13, Y11
-	VFMADD213PD  Y1, Y14, Y15
-	VFMADD213PD  Y2, Y14, Y7
-	VFMADD213PD  Y3, Y14, Y8
-	VFMADD213PD  Y4, Y14, Y9
-	VFMADD213PD  Y5, Y14, Y10
-	VFMADD213PD  Y6, Y11, Y14
-	VBLENDVPD    Y13, Y15, Y1, Y1
-	VBLENDVPD    Y13, Y7, Y2, Y2
-	VBLENDVPD    Y13, Y8, Y3, Y3
-	VBLENDVPD    Y13, Y9, Y4, Y4
-	VBLENDVPD    Y13, Y10, Y5, Y11
-	VBLENDVPD    Y13, Y14, Y6, Y12
-	VMOVDQA      Y1, Y7
-	VMOVDQA      Y2, Y8
-	VMOVDQA      Y3, Y9
-	VMOVDQA      Y4, Y10
-	MOVQ         24(SP), CX
+	MOVQ        24(SP), BX
+	VPMASKMOVQ  (R10)(BX*8), Y0, Y14
+	ADDQ        SI, CX
+	ADDQ        8(SP), CX
+	VPMASKMOVQ  (CX)(BX*8), Y0, Y15
+	VFMADD213PD Y2, Y14, Y15
+	ADDQ        SI, R8
+	ADDQ        8(SP), R8
+	VPMASKMOVQ  (R8)(BX*8), Y0, Y8
+	VFMADD213PD Y3, Y14, Y8
+	ADDQ        SI, R11
+	ADDQ        8(SP), R11
+	VPMASKMOVQ  (R11)(BX*8), Y0, Y9
+	VFMADD213PD Y4, Y14, Y9
+	MOVQ        32(SP), CX
+	ADDQ        SI, CX
+	ADDQ        8(SP), CX
+	VPMASKMOVQ  (CX)(BX*8), Y0, Y10
+	VFMADD213PD Y5, Y14, Y10
+	MOVQ        40(SP), CX
+	ADDQ        SI, CX
+	ADDQ        8(SP), CX
+	VPMASKMOVQ  (CX)(BX*8), Y0, Y11
+	VFMADD213PD Y6, Y14, Y11
+	MOVQ        48(SP), CX
+	ADDQ        SI, CX
+	ADDQ        8(SP), CX
+	VPMASKMOVQ  (CX)(BX*8), Y0, Y12
+	VFMADD213PD Y7, Y12, Y14
+	VBLENDVPD   Y0, Y15, Y2, Y2
+	VBLENDVPD   Y0, Y8, Y3, Y3
+	VBLENDVPD   Y0, Y9, Y4, Y4
+	VBLENDVPD   Y0, Y10, Y5, Y5
+	VBLENDVPD   Y0, Y11, Y6, Y12
+	VBLENDVPD   Y0, Y14, Y7, Y13
+	VMOVDQA     Y2, Y8
+	VMOVDQA     Y3, Y9
+	VMOVDQA     Y4, Y10
+	VMOVDQA     Y5, Y11
 
 L5:
-	VEXTRACTI128 $0x01, Y7, X1
-	VADDPD       Y1, Y7, Y1
-	VPSRLDQ      $0x08, X1, X2
-	VADDPD       Y2, Y1, Y1
-	VADDPD       constants<>+288(SB), Y1, Y1
 	VEXTRACTI128 $0x01, Y8, X2
 	VADDPD       Y2, Y8, Y2
 	VPSRLDQ      $0x08, X2, X3
 	VADDPD       Y3, Y2, Y2
-	VADDPD       constants<>+288(SB), Y2, Y2
 	VEXTRACTI128 $0x01, Y9, X3
 	VADDPD       Y3, Y9, Y3
 	VPSRLDQ      $0x08, X3, X4
 	VADDPD       Y4, Y3, Y3
-	VADDPD       constants<>+288(SB), Y3, Y3
 	VEXTRACTI128 $0x01, Y10, X4
 	VADDPD       Y4, Y10, Y4
 	VPSRLDQ      $0x08, X4, X5
 	VADDPD       Y5, Y4, Y4
-	VADDPD       constants<>+288(SB), Y4, Y4
 	VEXTRACTI128 $0x01, Y11, X5
 	VADDPD       Y5, Y11, Y5
 	VPSRLDQ      $0x08, X5, X6
 	VADDPD       Y6, Y5, Y5
-	VADDPD       constants<>+288(SB), Y5, Y5
 	VEXTRACTI128 $0x01, Y12, X6
 	VADDPD       Y6, Y12, Y6
 	VPSRLDQ      $0x08, X6, X7
 	VADDPD       Y7, Y6, Y6
-	VADDPD       constants<>+288(SB), Y6, Y6
-	MOVQ         32(SP), AX
-	VMOVQ        X1, (AX)(CX*8)
-	VMOVQ        X2, (AX)(SI*8)
-	VMOVQ        X3, (AX)(R8*8)
-	MOVQ         40(SP), DX
-	VMOVQ        X4, (AX)(DX*8)
-	MOVQ         48(SP), DX
-	VMOVQ        X5, (AX)(DX*8)
-	MOVQ         56(SP), DX
-	VMOVQ        X6, (AX)(DX*8)
-	ADDQ         $+6, CX
-	MOVQ         64(SP), AX
-	CMPQ         CX, AX
+	VEXTRACTI128 $0x01, Y13, X7
+	VADDPD       Y7, Y13, Y7
+	VPSRLDQ      $0x08, X7, X8
+	VADDPD       Y8, Y7, Y7
+	MOVQ         56(SP), CX
+	MOVQ         64(SP), BX
+	VMOVQ        X2, (BX)(CX*8)
+	MOVQ         72(SP), DI
+	VMOVQ        X3, (BX)(DI*8)
+	MOVQ         80(SP), DI
+	VMOVQ        X4, (BX)(DI*8)
+	MOVQ         88(SP), DI
+	VMOVQ        X5, (BX)(DI*8)
+	MOVQ         96(SP), DI
+	VMOVQ        X6, (BX)(DI*8)
+	MOVQ         104(SP), DI
+	VMOVQ        X7, (BX)(DI*8)
+	LEAQ         6(CX), CX
+	MOVQ         CX, AX
+	MOVQ         112(SP), DX
+	CMPQ         AX, DX
 	JLT          L2
 
 L1:
-	MOVQ    count_0+0(FP), AX
-	ADDQ    $-2, AX
-	MOVQ    AX, 72(SP)
-	MOVQ    x_4+32(FP), DX
-	MOVQ    16(SP), BX
-	MOVQ    32(SP), SI
-	VPXOR   X1, X1, X1
-	VMOVDQU constants<>+160(SB), Y2
-	CMPQ    CX, AX
-	JGE     L7
+	MOVQ count_0+0(FP), CX
+	ADDQ $-2, CX
+	MOVQ x_4+32(FP), DX
+	CMPQ AX, CX
+	JGE  L7
 
 L8:
 	// 3 rows
-	MOVQ    (SP), DI
-	IMULQ   CX, DI
-	ADDQ    8(SP), DI
-	MOVQ    a_5+40(FP), R8
-	ADDQ    R8, DI
-	LEAQ    1(CX), R9
-	MOVQ    (SP), R10
-	IMULQ   R9, R10
-	ADDQ    8(SP), R10
-	ADDQ    R8, R10
-	LEAQ    2(CX), R11
+	MOVQ    (SP), BX
+	IMULQ   AX, BX
+	MOVQ    8(SP), SI
+	ADDQ    BX, SI
+	MOVQ    a_5+40(FP), DI
+	ADDQ    DI, SI
+	LEAQ    1(AX), R8
+	MOVQ    (SP), R9
+	IMULQ   R8, R9
+	MOVQ    8(SP), R10
+	ADDQ    R9, R10
+	ADDQ    DI, R10
+	LEAQ    2(AX), R11
 	MOVQ    (SP), R12
 	IMULQ   R11, R12
-	ADDQ    8(SP), R12
-	ADDQ    R8, R12
-	MOVQ    $+0, R13
-	VMOVDQA Y0, Y3
-	VMOVDQA Y0, Y4
-	VMOVDQA Y0, Y5
-	CMPQ    R13, BX
+	MOVQ    R12, 120(SP)
+	MOVQ    8(SP), R13
+	ADDQ    R12, R13
+	ADDQ    DI, R13
+	MOVQ    $+0, R14
+	VMOVDQA Y1, Y2
+	VMOVDQA Y1, Y3
+	VMOVDQA Y1, Y4
+	MOVQ    16(SP), R12
+	CMPQ    R14, R12
 	JGE     L9
 	NOP
 	PCALIGN $0x20
@@ -4071,83 +4185,84 @@ L8:
 L10:
 	// 1 chain of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (DX)(R13*8), Y6
+	VMOVDQU (DX)(R14*8), Y5
 
 	// s += a[r*n+i] * v
-	VFMADD231PD (DI)(R13*8), Y6, Y3
-	VFMADD231PD (R10)(R13*8), Y6, Y4
-	VFMADD231PD (R12)(R13*8), Y6, Y5
-	ADDQ        $+4, R13
-	CMPQ        R13, BX
+	VFMADD231PD (SI)(R14*8), Y5, Y2
+	VFMADD231PD (R10)(R14*8), Y5, Y3
+	VFMADD231PD (R13)(R14*8), Y5, Y4
+	ADDQ        $+4, R14
+	CMPQ        R14, R12
 	JLT         L10
 
 L9:
+	VMOVDQA Y2, Y5
 	VMOVDQA Y3, Y6
 	VMOVDQA Y4, Y7
-	VMOVDQA Y5, Y8
-	MOVQ    xLen_3+24(FP), R14
-	CMPQ    R13, R14
+	MOVQ    xLen_3+24(FP), SI
+	CMPQ    R14, SI
 	JGE     L11
 
 	// tail
-	MOVQ         R14, AX
-	SUBQ         R13, AX
-	VMOVQ        AX, X9
-	VPBROADCASTQ X9, Y9
-	VPCMPGTQ     Y2, Y9, Y9
-	VPMASKMOVQ   (DX)(R13*8), Y9, Y10
-	VPMASKMOVQ   (DI)(R13*8), Y9, Y11
-	VPMASKMOVQ   (R10)(R13*8), Y9, Y12
-	VPMASKMOVQ   (R12)(R13*8), Y9, Y13
-	VFMADD213PD  Y3, Y10, Y11
-	VFMADD213PD  Y4, Y10, Y12
-	VFMADD213PD  Y5, Y13, Y10
-	VBLENDVPD    Y9, Y11, Y3, Y6
-	VBLENDVPD    Y9, Y12, Y4, Y7
-	VBLENDVPD    Y9, Y10, Y5, Y8
-	MOVQ         72(SP), AX
+	MOVQ        24(SP), R10
+	VPMASKMOVQ  (DX)(R10*8), Y0, Y8
+	ADDQ        DI, BX
+	ADDQ        8(SP), BX
+	VPMASKMOVQ  (BX)(R10*8), Y0, Y9
+	VFMADD213PD Y2, Y8, Y9
+	ADDQ        DI, R9
+	ADDQ        8(SP), R9
+	VPMASKMOVQ  (R9)(R10*8), Y0, Y10
+	VFMADD213PD Y3, Y8, Y10
+	MOVQ        DI, BX
+	ADDQ        120(SP), BX
+	ADDQ        8(SP), BX
+	VPMASKMOVQ  (BX)(R10*8), Y0, Y11
+	VFMADD213PD Y4, Y11, Y8
+	VBLENDVPD   Y0, Y9, Y2, Y5
+	VBLENDVPD   Y0, Y10, Y3, Y6
+	VBLENDVPD   Y0, Y8, Y4, Y7
 
 L11:
+	VEXTRACTI128 $0x01, Y5, X2
+	VADDPD       Y2, Y5, Y2
+	VPSRLDQ      $0x08, X2, X3
+	VADDPD       Y3, Y2, Y2
 	VEXTRACTI128 $0x01, Y6, X3
 	VADDPD       Y3, Y6, Y3
 	VPSRLDQ      $0x08, X3, X4
 	VADDPD       Y4, Y3, Y3
-	VADDPD       Y1, Y3, Y3
 	VEXTRACTI128 $0x01, Y7, X4
 	VADDPD       Y4, Y7, Y4
 	VPSRLDQ      $0x08, X4, X5
 	VADDPD       Y5, Y4, Y4
-	VADDPD       Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y8, X5
-	VADDPD       Y5, Y8, Y5
-	VPSRLDQ      $0x08, X5, X6
-	VADDPD       Y6, Y5, Y5
-	VADDPD       Y1, Y5, Y5
-	VMOVQ        X3, (SI)(CX*8)
-	VMOVQ        X4, (SI)(R9*8)
-	VMOVQ        X5, (SI)(R11*8)
-	ADDQ         $+3, CX
-	CMPQ         CX, AX
+	MOVQ         64(SP), BX
+	VMOVQ        X2, (BX)(AX*8)
+	VMOVQ        X3, (BX)(R8*8)
+	VMOVQ        X4, (BX)(R11*8)
+	ADDQ         $+3, AX
+	CMPQ         AX, CX
 	JLT          L8
 
 L7:
-	MOVQ count_0+0(FP), AX
+	MOVQ count_0+0(FP), CX
+	MOVQ 16(SP), BX
+	MOVQ 24(SP), SI
 	MOVQ xLen_3+24(FP), DI
-	MOVQ $+0, R8
-	MOVQ a_5+40(FP), R9
-	MOVQ 8(SP), R10
-	MOVQ (SP), R11
-	CMPQ CX, AX
+	MOVQ a_5+40(FP), R8
+	MOVQ 8(SP), R9
+	MOVQ $+0, R10
+	CMPQ AX, CX
 	JGE  L13
 
 L14:
 	// 1 row
-	MOVQ    R11, R12
-	IMULQ   CX, R12
-	ADDQ    R10, R12
-	ADDQ    R9, R12
-	MOVQ    R8, R13
-	VMOVDQA Y0, Y3
+	MOVQ    (SP), R11
+	IMULQ   AX, R11
+	LEAQ    (R9)(R11*1), R12
+	ADDQ    R8, R12
+	MOVQ    R10, R13
+	VMOVDQA Y1, Y2
 	CMPQ    R13, BX
 	JGE     L15
 	NOP
@@ -4156,43 +4271,40 @@ L14:
 L16:
 	// 1 chain of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (DX)(R13*8), Y4
+	VMOVDQU (DX)(R13*8), Y3
 
 	// s += a[r*n+i] * v
-	VFMADD231PD (R12)(R13*8), Y4, Y3
+	VFMADD231PD (R12)(R13*8), Y3, Y2
 	ADDQ        $+4, R13
 	CMPQ        R13, BX
 	JLT         L16
 
 L15:
-	VMOVDQA Y3, Y4
+	VMOVDQA Y2, Y3
 	CMPQ    R13, DI
 	JGE     L17
 
 	// tail
-	MOVQ         DI, R14
-	SUBQ         R13, R14
-	VMOVQ        R14, X5
-	VPBROADCASTQ X5, Y5
-	VPCMPGTQ     Y2, Y5, Y5
-	VPMASKMOVQ   (DX)(R13*8), Y5, Y6
-	VPMASKMOVQ   (R12)(R13*8), Y5, Y7
-	VFMADD213PD  Y3, Y7, Y6
-	VBLENDVPD    Y5, Y6, Y3, Y4
+	VPMASKMOVQ  (DX)(SI*8), Y0, Y4
+	ADDQ        R8, R11
+	ADDQ        R9, R11
+	VPMASKMOVQ  (R11)(SI*8), Y0, Y5
+	VFMADD213PD Y2, Y5, Y4
+	VBLENDVPD   Y0, Y4, Y2, Y3
 
 L17:
-	VEXTRACTI128 $0x01, Y4, X3
-	VADDPD       Y3, Y4, Y3
-	VPSRLDQ      $0x08, X3, X4
-	VADDPD       Y4, Y3, Y3
-	VADDPD       Y1, Y3, Y3
-	VMOVQ        X3, (SI)(CX*8)
-	ADDQ         $+1, CX
-	CMPQ         CX, AX
+	VEXTRACTI128 $0x01, Y3, X2
+	VADDPD       Y2, Y3, Y2
+	VPSRLDQ      $0x08, X2, X3
+	VADDPD       Y3, Y2, Y2
+	MOVQ         64(SP), R11
+	VMOVQ        X2, (R11)(AX*8)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
 	JLT          L14
 
 L13:
-	MOVQ CX, done+56(FP)
+	MOVQ AX, done+56(FP)
 	VZEROUPPER
 	RET
 
@@ -4463,171 +4575,194 @@ L9:
 	RET
 
 // func kerngen_MatMul_1float32_avx512_r6_c2(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 uintptr, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, index_8 int64, depth_9 int64, cols_10 int64, a_11 uintptr, b_12 uintptr, dst_13 uintptr) (done int64)
-TEXT ·kerngen_MatMul_1float32_avx512_r6_c2(SB), $216-120
+TEXT ·kerngen_MatMul_1float32_avx512_r6_c2(SB), $280-120
 	// line 53 in tiles of 6 rows by 2 chains of 16 lanes, unaligned, masked tail
-	MOVQ      cols_10+80(FP), AX
-	SHLQ      $0x02, AX
-	MOVQ      AX, (SP)
-	MOVQ      columns_1+8(FP), CX
-	ADDQ      $-31, CX
-	MOVQ      CX, 40(SP)
-	MOVQ      column_0+0(FP), DX
-	SHLQ      $0x02, DX
-	MOVQ      DX, 8(SP)
-	MOVQ      columns_1+8(FP), BX
-	ADDQ      $-15, BX
-	MOVQ      BX, 104(SP)
-	MOVQ      $+0, R9
-	MOVQ      packRows_7+56(FP), AX
-	MOVQ      columns_1+8(FP), DX
-	MOVQ      $+0, SI
-	MOVQ      panel_4+32(FP), DI
-	MOVQ      panelStart_5+40(FP), R8
-	VMOVDQU64 constants<>+0(SB), Z0
-	CMPQ      R9, AX
-	JGE       L1
+	MOVQ         $+0, AX
+	MOVQ         columns_1+8(FP), CX
+	CMPQ         CX, AX
+	CMOVQLT      AX, CX
+	ANDQ         $-16, CX
+	MOVQ         CX, 120(SP)
+	MOVQ         columns_1+8(FP), DX
+	SUBQ         CX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
+	MOVQ         cols_10+80(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         DX, (SP)
+	MOVQ         columns_1+8(FP), BX
+	ADDQ         $-31, BX
+	MOVQ         BX, 40(SP)
+	MOVQ         column_0+0(FP), SI
+	SHLQ         $0x02, SI
+	MOVQ         SI, 8(SP)
+	MOVQ         columns_1+8(FP), DI
+	ADDQ         $-15, DI
+	MOVQ         DI, 104(SP)
+	MOVQ         packRows_7+56(FP), DX
+	MOVQ         columns_1+8(FP), SI
+	MOVQ         panel_4+32(FP), R8
+	CMPQ         AX, DX
+	JGE          L1
 
 L2:
 	// pack b
-	MOVQ  (SP), R10
-	IMULQ R9, R10
-	ADDQ  8(SP), R10
+	MOVQ  (SP), R9
+	IMULQ AX, R9
+	MOVQ  8(SP), R10
+	ADDQ  R9, R10
 	MOVQ  b_12+96(FP), R11
 	ADDQ  R11, R10
 	MOVQ  panelStride_6+48(FP), R12
-	IMULQ R9, R12
-	ADDQ  R8, R12
-	ADDQ  DI, R12
-	MOVQ  SI, R13
-	CMPQ  R13, CX
+	IMULQ AX, R12
+	MOVQ  panelStart_5+40(FP), R13
+	ADDQ  R12, R13
+	ADDQ  R8, R13
+	MOVQ  $+0, R14
+	CMPQ  R14, BX
 	JGE   L3
 
 L4:
 	// 2 chains of 16 lanes
-	VMOVDQU64 (R10)(R13*4), Z1
-	VMOVDQU64 64(R10)(R13*4), Z2
-	VMOVDQU64 Z1, (R12)(R13*4)
-	VMOVDQU64 Z2, 64(R12)(R13*4)
-	ADDQ      $+32, R13
-	CMPQ      R13, CX
+	VMOVDQU64 (R10)(R14*4), Z0
+	VMOVDQU64 64(R10)(R14*4), Z1
+	VMOVDQU64 Z0, (R13)(R14*4)
+	VMOVDQU64 Z1, 64(R13)(R14*4)
+	ADDQ      $+32, R14
+	CMPQ      R14, BX
 	JLT       L4
 
 L3:
-	CMPQ R13, BX
+	CMPQ R14, DI
 	JGE  L5
 
 L6:
 	// 1 chain
-	VMOVDQU64 (R10)(R13*4), Z1
-	VMOVDQU64 Z1, (R12)(R13*4)
-	ADDQ      $+16, R13
-	CMPQ      R13, BX
+	VMOVDQU64 (R10)(R14*4), Z0
+	VMOVDQU64 Z0, (R13)(R14*4)
+	ADDQ      $+16, R14
+	CMPQ      R14, DI
 	JLT       L6
 
 L5:
-	CMPQ R13, DX
+	CMPQ R14, SI
 	JGE  L7
 
 	// tail
-	MOVQ         DX, R14
-	SUBQ         R13, R14
-	MOVLQSX      R14, R14
-	VPBROADCASTD R14, Z1
-	VPCMPD       $0x01, Z1, Z0, K1
-	VMOVDQU32.Z  (R10)(R13*4), K1, Z1
-	VMOVDQU32    Z1, K1, (R12)(R13*4)
+	ADDQ        R11, R9
+	ADDQ        8(SP), R9
+	VMOVDQU32.Z (R9)(CX*4), K1, Z0
+	ADDQ        R8, R12
+	MOVQ        panelStart_5+40(FP), R9
+	ADDQ        R9, R12
+	VMOVDQU32   Z0, K1, (R12)(CX*4)
 
 L7:
-	ADDQ $+1, R9
-	CMPQ R9, AX
+	ADDQ $+1, AX
+	CMPQ AX, DX
 	JLT  L2
 
 L1:
 	MOVQ   rows_3+24(FP), AX
 	ADDQ   $-5, AX
-	MOVQ   AX, 136(SP)
-	MOVQ   index_8+64(FP), R9
-	SHLQ   $0x02, R9
-	MOVQ   row_2+16(FP), R10
-	LEAQ   (R9)(R10*4), R9
+	MOVQ   AX, 184(SP)
+	MOVQ   index_8+64(FP), DX
+	SHLQ   $0x02, DX
+	MOVQ   row_2+16(FP), R9
+	LEAQ   (DX)(R9*4), DX
+	MOVQ   depth_9+72(FP), R9
+	IMULQ  DX, R9
+	MOVQ   R9, 24(SP)
 	MOVQ   depth_9+72(FP), R10
-	IMULQ  R9, R10
-	MOVQ   R10, 24(SP)
-	MOVQ   depth_9+72(FP), R11
-	SHLQ   $0x02, R11
-	MOVQ   R11, 16(SP)
-	MOVQ   cols_10+80(FP), R12
-	IMULQ  R12, R9
-	MOVQ   column_0+0(FP), R12
-	LEAQ   (R9)(R12*4), R9
-	MOVQ   R9, 32(SP)
-	VPXORQ X1, X1, X1
-	CMPQ   SI, AX
+	SHLQ   $0x02, R10
+	MOVQ   R10, 16(SP)
+	MOVQ   cols_10+80(FP), R11
+	IMULQ  R11, DX
+	MOVQ   column_0+0(FP), R11
+	LEAQ   (DX)(R11*4), DX
+	MOVQ   DX, 32(SP)
+	MOVQ   $+0, CX
+	VPXORQ X0, X0, X0
+	CMPQ   CX, AX
 	JGE    L9
 
 L10:
 	// 6 rows
-	MOVQ  SI, 128(SP)
-	MOVQ  16(SP), CX
-	IMULQ SI, CX
-	ADDQ  24(SP), CX
-	MOVQ  a_11+88(FP), DX
-	ADDQ  DX, CX
-	LEAQ  1(SI), BX
+	MOVQ  CX, 176(SP)
+	MOVQ  16(SP), DX
+	IMULQ CX, DX
+	ADDQ  24(SP), DX
+	MOVQ  a_11+88(FP), BX
+	ADDQ  BX, DX
+	LEAQ  1(CX), SI
 	MOVQ  16(SP), DI
-	IMULQ BX, DI
+	IMULQ SI, DI
 	ADDQ  24(SP), DI
-	ADDQ  DX, DI
-	LEAQ  2(SI), R8
+	ADDQ  BX, DI
+	LEAQ  2(CX), R8
 	MOVQ  16(SP), R9
 	IMULQ R8, R9
 	ADDQ  24(SP), R9
-	ADDQ  DX, R9
-	LEAQ  3(SI), R10
+	ADDQ  BX, R9
+	LEAQ  3(CX), R10
 	MOVQ  16(SP), R11
 	IMULQ R10, R11
 	ADDQ  24(SP), R11
-	ADDQ  DX, R11
-	LEAQ  4(SI), R12
+	ADDQ  BX, R11
+	LEAQ  4(CX), R12
 	MOVQ  16(SP), R13
 	IMULQ R12, R13
 	ADDQ  24(SP), R13
-	ADDQ  DX, R13
-	LEAQ  5(SI), R14
+	ADDQ  BX, R13
+	LEAQ  5(CX), R14
 	MOVQ  16(SP), AX
 	IMULQ R14, AX
 	ADDQ  24(SP), AX
-	ADDQ  DX, AX
-	MOVQ  (SP), DX
-	IMULQ SI, DX
-	ADDQ  32(SP), DX
-	MOVQ  dst_13+104(FP), SI
-	ADDQ  SI, DX
-	MOVQ  DX, 56(SP)
-	IMULQ (SP), BX
-	ADDQ  32(SP), BX
-	ADDQ  SI, BX
-	MOVQ  BX, 64(SP)
+	ADDQ  BX, AX
+	MOVQ  (SP), BX
+	IMULQ CX, BX
+	MOVQ  BX, 128(SP)
+	MOVQ  32(SP), CX
+	ADDQ  BX, CX
+	MOVQ  dst_13+104(FP), BX
+	ADDQ  BX, CX
+	MOVQ  CX, 56(SP)
+	IMULQ (SP), SI
+	MOVQ  SI, 136(SP)
+	MOVQ  32(SP), CX
+	ADDQ  SI, CX
+	ADDQ  BX, CX
+	MOVQ  CX, 64(SP)
 	IMULQ (SP), R8
-	ADDQ  32(SP), R8
-	ADDQ  SI, R8
-	MOVQ  R8, 72(SP)
+	MOVQ  R8, 144(SP)
+	MOVQ  32(SP), SI
+	ADDQ  R8, SI
+	ADDQ  BX, SI
+	MOVQ  SI, 72(SP)
 	IMULQ (SP), R10
-	ADDQ  32(SP), R10
-	ADDQ  SI, R10
-	MOVQ  R10, 80(SP)
+	MOVQ  R10, 152(SP)
+	MOVQ  32(SP), R8
+	ADDQ  R10, R8
+	ADDQ  BX, R8
+	MOVQ  R8, 80(SP)
 	IMULQ (SP), R12
-	ADDQ  32(SP), R12
-	ADDQ  SI, R12
-	MOVQ  R12, 88(SP)
+	MOVQ  R12, 160(SP)
+	MOVQ  32(SP), R10
+	ADDQ  R12, R10
+	ADDQ  BX, R10
+	MOVQ  R10, 88(SP)
 	IMULQ (SP), R14
-	ADDQ  32(SP), R14
-	ADDQ  SI, R14
-	MOVQ  R14, 96(SP)
+	MOVQ  R14, 168(SP)
+	MOVQ  32(SP), R12
+	ADDQ  R14, R12
+	ADDQ  BX, R12
+	MOVQ  R12, 96(SP)
 	MOVQ  $+0, SI
-	MOVQ  40(SP), DX
+	MOVQ  40(SP), CX
 	MOVQ  depth_9+72(FP), BX
-	CMPQ  SI, DX
+	CMPQ  SI, CX
 	JGE   L11
 
 L12:
@@ -4638,19 +4773,19 @@ L12:
 	MOVQ      panel_4+32(FP), R12
 	ADDQ      R12, R10
 	MOVQ      $+0, SI
-	VMOVDQA64 Z1, Z2
-	VMOVDQA64 Z1, Z3
-	VMOVDQA64 Z1, Z4
-	VMOVDQA64 Z1, Z5
-	VMOVDQA64 Z1, Z6
-	VMOVDQA64 Z1, Z7
-	VMOVDQA64 Z1, Z8
-	VMOVDQA64 Z1, Z9
-	VMOVDQA64 Z1, Z10
-	VMOVDQA64 Z1, Z11
-	VMOVDQA64 Z1, Z12
-	VMOVDQA64 Z1, Z13
-	MOVQ      panelStride_6+48(FP), DX
+	VMOVDQA64 Z0, Z1
+	VMOVDQA64 Z0, Z2
+	VMOVDQA64 Z0, Z3
+	VMOVDQA64 Z0, Z4
+	VMOVDQA64 Z0, Z5
+	VMOVDQA64 Z0, Z6
+	VMOVDQA64 Z0, Z7
+	VMOVDQA64 Z0, Z8
+	VMOVDQA64 Z0, Z9
+	VMOVDQA64 Z0, Z10
+	VMOVDQA64 Z0, Z11
+	VMOVDQA64 Z0, Z12
+	MOVQ      panelStride_6+48(FP), CX
 	CMPQ      SI, BX
 	JGE       L13
 	NOP
@@ -4658,28 +4793,28 @@ L12:
 
 L14:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTD (CX)(SI*4), Z14
-	MOVQ         DX, R14
+	VPBROADCASTD (DX)(SI*4), Z13
+	MOVQ         CX, R14
 	IMULQ        SI, R14
-	VMOVDQU64    (R10)(R14*1), Z16
-	VFMADD231PS  Z16, Z14, Z2
-	VMOVDQU64    64(R10)(R14*1), Z17
-	VFMADD231PS  Z17, Z14, Z3
-	VPBROADCASTD (DI)(SI*4), Z14
-	VFMADD231PS  Z16, Z14, Z4
-	VFMADD231PS  Z17, Z14, Z5
-	VPBROADCASTD (R9)(SI*4), Z14
-	VFMADD231PS  Z16, Z14, Z6
-	VFMADD231PS  Z17, Z14, Z7
-	VPBROADCASTD (R11)(SI*4), Z14
-	VFMADD231PS  Z16, Z14, Z8
-	VFMADD231PS  Z17, Z14, Z9
-	VPBROADCASTD (R13)(SI*4), Z14
-	VFMADD231PS  Z16, Z14, Z10
-	VFMADD231PS  Z17, Z14, Z11
-	VPBROADCASTD (AX)(SI*4), Z14
-	VFMADD231PS  Z16, Z14, Z12
-	VFMADD231PS  Z17, Z14, Z13
+	VMOVDQU64    (R10)(R14*1), Z14
+	VFMADD231PS  Z14, Z13, Z1
+	VMOVDQU64    64(R10)(R14*1), Z16
+	VFMADD231PS  Z16, Z13, Z2
+	VPBROADCASTD (DI)(SI*4), Z13
+	VFMADD231PS  Z14, Z13, Z3
+	VFMADD231PS  Z16, Z13, Z4
+	VPBROADCASTD (R9)(SI*4), Z13
+	VFMADD231PS  Z14, Z13, Z5
+	VFMADD231PS  Z16, Z13, Z6
+	VPBROADCASTD (R11)(SI*4), Z13
+	VFMADD231PS  Z14, Z13, Z7
+	VFMADD231PS  Z16, Z13, Z8
+	VPBROADCASTD (R13)(SI*4), Z13
+	VFMADD231PS  Z14, Z13, Z9
+	VFMADD231PS  Z16, Z13, Z10
+	VPBROADCASTD (AX)(SI*4), Z13
+	VFMADD231PS  Z14, Z13, Z11
+	VFMADD231PS  Z16, Z13, Z12
 	ADDQ         $+1, SI
 	CMPQ         SI, BX
 	JLT          L14
@@ -4687,32 +4822,32 @@ L14:
 L13:
 	MOVQ      48(SP), R10
 	MOVQ      56(SP), R14
-	VMOVDQU64 Z2, (R14)(R10*4)
-	VMOVDQU64 Z3, 64(R14)(R10*4)
+	VMOVDQU64 Z1, (R14)(R10*4)
+	VMOVDQU64 Z2, 64(R14)(R10*4)
 	MOVQ      64(SP), SI
-	VMOVDQU64 Z4, (SI)(R10*4)
-	VMOVDQU64 Z5, 64(SI)(R10*4)
-	MOVQ      72(SP), DX
-	VMOVDQU64 Z6, (DX)(R10*4)
-	VMOVDQU64 Z7, 64(DX)(R10*4)
-	MOVQ      80(SP), DX
-	VMOVDQU64 Z8, (DX)(R10*4)
-	VMOVDQU64 Z9, 64(DX)(R10*4)
-	MOVQ      88(SP), DX
-	VMOVDQU64 Z10, (DX)(R10*4)
-	VMOVDQU64 Z11, 64(DX)(R10*4)
-	MOVQ      96(SP), DX
-	VMOVDQU64 Z12, (DX)(R10*4)
-	VMOVDQU64 Z13, 64(DX)(R10*4)
+	VMOVDQU64 Z3, (SI)(R10*4)
+	VMOVDQU64 Z4, 64(SI)(R10*4)
+	MOVQ      72(SP), CX
+	VMOVDQU64 Z5, (CX)(R10*4)
+	VMOVDQU64 Z6, 64(CX)(R10*4)
+	MOVQ      80(SP), CX
+	VMOVDQU64 Z7, (CX)(R10*4)
+	VMOVDQU64 Z8, 64(CX)(R10*4)
+	MOVQ      88(SP), CX
+	VMOVDQU64 Z9, (CX)(R10*4)
+	VMOVDQU64 Z10, 64(CX)(R10*4)
+	MOVQ      96(SP), CX
+	VMOVDQU64 Z11, (CX)(R10*4)
+	VMOVDQU64 Z12, 64(CX)(R10*4)
 	LEAQ      32(R10), R10
 	MOVQ      R10, SI
-	MOVQ      40(SP), DX
-	CMPQ      SI, DX
+	MOVQ      40(SP), CX
+	CMPQ      SI, CX
 	JLT       L12
 
 L11:
-	MOVQ 104(SP), DX
-	CMPQ SI, DX
+	MOVQ 104(SP), CX
+	CMPQ SI, CX
 	JGE  L15
 
 L16:
@@ -4723,13 +4858,13 @@ L16:
 	MOVQ      panel_4+32(FP), R12
 	ADDQ      R12, R10
 	MOVQ      $+0, SI
-	VMOVDQA64 Z1, Z2
-	VMOVDQA64 Z1, Z3
-	VMOVDQA64 Z1, Z4
-	VMOVDQA64 Z1, Z5
-	VMOVDQA64 Z1, Z6
-	VMOVDQA64 Z1, Z7
-	MOVQ      panelStride_6+48(FP), DX
+	VMOVDQA64 Z0, Z1
+	VMOVDQA64 Z0, Z2
+	VMOVDQA64 Z0, Z3
+	VMOVDQA64 Z0, Z4
+	VMOVDQA64 Z0, Z5
+	VMOVDQA64 Z0, Z6
+	MOVQ      panelStride_6+48(FP), CX
 	CMPQ      SI, BX
 	JGE       L17
 	NOP
@@ -4737,21 +4872,21 @@ L16:
 
 L18:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTD (CX)(SI*4), Z8
-	MOVQ         DX, R14
+	VPBROADCASTD (DX)(SI*4), Z7
+	MOVQ         CX, R14
 	IMULQ        SI, R14
-	VMOVDQU64    (R10)(R14*1), Z9
-	VFMADD231PS  Z9, Z8, Z2
-	VPBROADCASTD (DI)(SI*4), Z8
-	VFMADD231PS  Z9, Z8, Z3
-	VPBROADCASTD (R9)(SI*4), Z8
-	VFMADD231PS  Z9, Z8, Z4
-	VPBROADCASTD (R11)(SI*4), Z8
-	VFMADD231PS  Z9, Z8, Z5
-	VPBROADCASTD (R13)(SI*4), Z8
-	VFMADD231PS  Z9, Z8, Z6
-	VPBROADCASTD (AX)(SI*4), Z8
-	VFMADD231PS  Z9, Z8, Z7
+	VMOVDQU64    (R10)(R14*1), Z8
+	VFMADD231PS  Z8, Z7, Z1
+	VPBROADCASTD (DI)(SI*4), Z7
+	VFMADD231PS  Z8, Z7, Z2
+	VPBROADCASTD (R9)(SI*4), Z7
+	VFMADD231PS  Z8, Z7, Z3
+	VPBROADCASTD (R11)(SI*4), Z7
+	VFMADD231PS  Z8, Z7, Z4
+	VPBROADCASTD (R13)(SI*4), Z7
+	VFMADD231PS  Z8, Z7, Z5
+	VPBROADCASTD (AX)(SI*4), Z7
+	VFMADD231PS  Z8, Z7, Z6
 	ADDQ         $+1, SI
 	CMPQ         SI, BX
 	JLT          L18
@@ -4759,626 +4894,672 @@ L18:
 L17:
 	MOVQ      112(SP), R10
 	MOVQ      56(SP), R14
-	VMOVDQU64 Z2, (R14)(R10*4)
+	VMOVDQU64 Z1, (R14)(R10*4)
 	MOVQ      64(SP), SI
-	VMOVDQU64 Z3, (SI)(R10*4)
-	MOVQ      72(SP), DX
-	VMOVDQU64 Z4, (DX)(R10*4)
-	MOVQ      80(SP), DX
-	VMOVDQU64 Z5, (DX)(R10*4)
-	MOVQ      88(SP), DX
-	VMOVDQU64 Z6, (DX)(R10*4)
-	MOVQ      96(SP), DX
-	VMOVDQU64 Z7, (DX)(R10*4)
+	VMOVDQU64 Z2, (SI)(R10*4)
+	MOVQ      72(SP), CX
+	VMOVDQU64 Z3, (CX)(R10*4)
+	MOVQ      80(SP), CX
+	VMOVDQU64 Z4, (CX)(R10*4)
+	MOVQ      88(SP), CX
+	VMOVDQU64 Z5, (CX)(R10*4)
+	MOVQ      96(SP), CX
+	VMOVDQU64 Z6, (CX)(R10*4)
 	LEAQ      16(R10), R10
 	MOVQ      R10, SI
-	MOVQ      104(SP), DX
-	CMPQ      SI, DX
+	MOVQ      104(SP), CX
+	CMPQ      SI, CX
 	JLT       L16
 
 L15:
-	MOVQ SI, 120(SP)
 	MOVQ columns_1+8(FP), R8
 	CMPQ SI, R8
 	JGE  L19
 
 	// tail
-	MOVQ         R8, R10
-	SUBQ         SI, R10
-	MOVLQSX      R10, R10
-	VPBROADCASTD R10, Z2
-	VPCMPD       $0x01, Z2, Z0, K1
-	MOVQ         panelStart_5+40(FP), R10
-	LEAQ         (R10)(SI*4), R12
-	MOVQ         panel_4+32(FP), R14
-	ADDQ         R14, R12
-	MOVQ         $+0, SI
-	VMOVDQA64    Z1, Z2
-	VMOVDQA64    Z1, Z3
-	VMOVDQA64    Z1, Z4
-	VMOVDQA64    Z1, Z5
-	VMOVDQA64    Z1, Z6
-	VMOVDQA64    Z1, Z7
-	MOVQ         panelStride_6+48(FP), DX
-	CMPQ         SI, BX
-	JGE          L21
+	MOVQ      panelStart_5+40(FP), SI
+	MOVQ      120(SP), R10
+	LEAQ      (SI)(R10*4), R12
+	MOVQ      panel_4+32(FP), R14
+	ADDQ      R14, R12
+	MOVQ      $+0, SI
+	VMOVDQA64 Z0, Z1
+	VMOVDQA64 Z0, Z2
+	VMOVDQA64 Z0, Z3
+	VMOVDQA64 Z0, Z4
+	VMOVDQA64 Z0, Z5
+	VMOVDQA64 Z0, Z6
+	MOVQ      panelStride_6+48(FP), CX
+	CMPQ      SI, BX
+	JGE       L21
 	NOP
-	PCALIGN      $0x20
+	PCALIGN   $0x20
 
 L22:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTD (CX)(SI*4), Z8
-	MOVQ         DX, R10
+	VPBROADCASTD (DX)(SI*4), Z7
+	MOVQ         CX, R10
 	IMULQ        SI, R10
-	VMOVDQU32.Z  (R12)(R10*1), K1, Z9
-	VFMADD231PS  Z9, Z8, Z2
-	VPBROADCASTD (DI)(SI*4), Z8
-	VFMADD231PS  Z9, Z8, Z3
-	VPBROADCASTD (R9)(SI*4), Z8
-	VFMADD231PS  Z9, Z8, Z4
-	VPBROADCASTD (R11)(SI*4), Z8
-	VFMADD231PS  Z9, Z8, Z5
-	VPBROADCASTD (R13)(SI*4), Z8
-	VFMADD231PS  Z9, Z8, Z6
-	VPBROADCASTD (AX)(SI*4), Z8
-	VFMADD231PS  Z9, Z8, Z7
+	VMOVDQU32.Z  (R12)(R10*1), K1, Z8
+	VFMADD231PS  Z8, Z7, Z1
+	VPBROADCASTD (DI)(SI*4), Z7
+	VFMADD231PS  Z8, Z7, Z2
+	VPBROADCASTD (R9)(SI*4), Z7
+	VFMADD231PS  Z8, Z7, Z3
+	VPBROADCASTD (R11)(SI*4), Z7
+	VFMADD231PS  Z8, Z7, Z4
+	VPBROADCASTD (R13)(SI*4), Z7
+	VFMADD231PS  Z8, Z7, Z5
+	VPBROADCASTD (AX)(SI*4), Z7
+	VFMADD231PS  Z8, Z7, Z6
 	ADDQ         $+1, SI
 	CMPQ         SI, BX
 	JLT          L22
 
 L21:
-	MOVQ      120(SP), AX
-	MOVQ      56(SP), CX
-	VMOVDQU32 Z2, K1, (CX)(AX*4)
-	MOVQ      64(SP), CX
-	VMOVDQU32 Z3, K1, (CX)(AX*4)
-	MOVQ      72(SP), CX
-	VMOVDQU32 Z4, K1, (CX)(AX*4)
-	MOVQ      80(SP), CX
-	VMOVDQU32 Z5, K1, (CX)(AX*4)
-	MOVQ      88(SP), CX
-	VMOVDQU32 Z6, K1, (CX)(AX*4)
-	MOVQ      96(SP), CX
-	VMOVDQU32 Z7, K1, (CX)(AX*4)
-	MOVQ      104(SP), DX
+	MOVQ      dst_13+104(FP), AX
+	MOVQ      128(SP), DX
+	ADDQ      AX, DX
+	ADDQ      32(SP), DX
+	MOVQ      120(SP), SI
+	VMOVDQU32 Z1, K1, (DX)(SI*4)
+	MOVQ      136(SP), DX
+	ADDQ      AX, DX
+	ADDQ      32(SP), DX
+	VMOVDQU32 Z2, K1, (DX)(SI*4)
+	MOVQ      144(SP), DX
+	ADDQ      AX, DX
+	ADDQ      32(SP), DX
+	VMOVDQU32 Z3, K1, (DX)(SI*4)
+	MOVQ      152(SP), DX
+	ADDQ      AX, DX
+	ADDQ      32(SP), DX
+	VMOVDQU32 Z4, K1, (DX)(SI*4)
+	MOVQ      160(SP), DX
+	ADDQ      AX, DX
+	ADDQ      32(SP), DX
+	VMOVDQU32 Z5, K1, (DX)(SI*4)
+	MOVQ      168(SP), DX
+	ADDQ      AX, DX
+	ADDQ      32(SP), DX
+	VMOVDQU32 Z6, K1, (DX)(SI*4)
+	MOVQ      104(SP), CX
 
 L19:
-	MOVQ 128(SP), SI
-	ADDQ $+6, SI
-	MOVQ 136(SP), AX
-	CMPQ SI, AX
+	MOVQ 176(SP), AX
+	ADDQ $+6, AX
+	MOVQ AX, CX
+	MOVQ 184(SP), AX
+	CMPQ CX, AX
 	JLT  L10
 
 L9:
 	MOVQ rows_3+24(FP), AX
 	ADDQ $-2, AX
-	MOVQ AX, 192(SP)
-	CMPQ SI, AX
+	MOVQ AX, 256(SP)
+	CMPQ CX, AX
 	JGE  L23
 
 L24:
 	// 3 rows
-	MOVQ  SI, 184(SP)
-	MOVQ  16(SP), CX
-	IMULQ SI, CX
-	ADDQ  24(SP), CX
-	MOVQ  a_11+88(FP), DX
-	ADDQ  DX, CX
-	LEAQ  1(SI), BX
+	MOVQ  CX, 248(SP)
+	MOVQ  16(SP), DX
+	IMULQ CX, DX
+	ADDQ  24(SP), DX
+	MOVQ  a_11+88(FP), BX
+	ADDQ  BX, DX
+	LEAQ  1(CX), SI
 	MOVQ  16(SP), DI
-	IMULQ BX, DI
+	IMULQ SI, DI
 	ADDQ  24(SP), DI
-	ADDQ  DX, DI
-	LEAQ  2(SI), R8
+	ADDQ  BX, DI
+	LEAQ  2(CX), R8
 	MOVQ  16(SP), R9
 	IMULQ R8, R9
 	ADDQ  24(SP), R9
-	ADDQ  DX, R9
+	ADDQ  BX, R9
 	MOVQ  (SP), R10
-	IMULQ SI, R10
-	ADDQ  32(SP), R10
-	MOVQ  dst_13+104(FP), R11
-	ADDQ  R11, R10
-	MOVQ  R10, 160(SP)
-	IMULQ (SP), BX
-	ADDQ  32(SP), BX
-	ADDQ  R11, BX
-	MOVQ  BX, 168(SP)
+	IMULQ CX, R10
+	MOVQ  R10, 224(SP)
+	MOVQ  32(SP), R11
+	ADDQ  R10, R11
+	MOVQ  dst_13+104(FP), R12
+	ADDQ  R12, R11
+	MOVQ  R11, 208(SP)
+	IMULQ (SP), SI
+	MOVQ  SI, 232(SP)
+	MOVQ  32(SP), R13
+	ADDQ  SI, R13
+	ADDQ  R12, R13
+	MOVQ  R13, 216(SP)
 	IMULQ (SP), R8
-	ADDQ  32(SP), R8
-	ADDQ  R11, R8
-	MOVQ  R8, 152(SP)
-	MOVQ  $+0, R8
+	MOVQ  R8, 240(SP)
+	MOVQ  32(SP), R14
+	ADDQ  R8, R14
+	ADDQ  R12, R14
+	MOVQ  R14, 200(SP)
+	MOVQ  $+0, SI
 	MOVQ  40(SP), AX
-	MOVQ  depth_9+72(FP), DX
-	MOVQ  panelStride_6+48(FP), SI
-	CMPQ  R8, AX
+	MOVQ  depth_9+72(FP), CX
+	MOVQ  panelStride_6+48(FP), BX
+	CMPQ  SI, AX
 	JGE   L25
 
 L26:
 	// 2 chains of 16 lanes
-	MOVQ      R8, 144(SP)
-	MOVQ      panelStart_5+40(FP), R11
-	LEAQ      (R11)(R8*4), R12
-	MOVQ      panel_4+32(FP), R13
-	ADDQ      R13, R12
-	MOVQ      $+0, R8
-	VMOVDQA64 Z1, Z2
-	VMOVDQA64 Z1, Z3
-	VMOVDQA64 Z1, Z4
-	VMOVDQA64 Z1, Z5
-	VMOVDQA64 Z1, Z6
-	VMOVDQA64 Z1, Z7
-	CMPQ      R8, DX
+	MOVQ      SI, 192(SP)
+	MOVQ      panelStart_5+40(FP), R8
+	LEAQ      (R8)(SI*4), R10
+	MOVQ      panel_4+32(FP), R12
+	ADDQ      R12, R10
+	MOVQ      $+0, SI
+	VMOVDQA64 Z0, Z1
+	VMOVDQA64 Z0, Z2
+	VMOVDQA64 Z0, Z3
+	VMOVDQA64 Z0, Z4
+	VMOVDQA64 Z0, Z5
+	VMOVDQA64 Z0, Z6
+	CMPQ      SI, CX
 	JGE       L27
 	NOP
 	PCALIGN   $0x20
 
 L28:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTD (CX)(R8*4), Z8
-	MOVQ         SI, R14
-	IMULQ        R8, R14
-	VMOVDQU64    (R12)(R14*1), Z9
-	VFMADD231PS  Z9, Z8, Z2
-	VMOVDQU64    64(R12)(R14*1), Z10
-	VFMADD231PS  Z10, Z8, Z3
-	VPBROADCASTD (DI)(R8*4), Z8
-	VFMADD231PS  Z9, Z8, Z4
-	VFMADD231PS  Z10, Z8, Z5
-	VPBROADCASTD (R9)(R8*4), Z8
-	VFMADD231PS  Z9, Z8, Z6
-	VFMADD231PS  Z10, Z8, Z7
-	ADDQ         $+1, R8
-	CMPQ         R8, DX
+	VPBROADCASTD (DX)(SI*4), Z7
+	MOVQ         BX, R14
+	IMULQ        SI, R14
+	VMOVDQU64    (R10)(R14*1), Z8
+	VFMADD231PS  Z8, Z7, Z1
+	VMOVDQU64    64(R10)(R14*1), Z9
+	VFMADD231PS  Z9, Z7, Z2
+	VPBROADCASTD (DI)(SI*4), Z7
+	VFMADD231PS  Z8, Z7, Z3
+	VFMADD231PS  Z9, Z7, Z4
+	VPBROADCASTD (R9)(SI*4), Z7
+	VFMADD231PS  Z8, Z7, Z5
+	VFMADD231PS  Z9, Z7, Z6
+	ADDQ         $+1, SI
+	CMPQ         SI, CX
 	JLT          L28
 
 L27:
-	MOVQ      144(SP), R12
-	VMOVDQU64 Z2, (R10)(R12*4)
-	VMOVDQU64 Z3, 64(R10)(R12*4)
-	VMOVDQU64 Z4, (BX)(R12*4)
-	VMOVDQU64 Z5, 64(BX)(R12*4)
-	MOVQ      152(SP), R14
-	VMOVDQU64 Z6, (R14)(R12*4)
-	VMOVDQU64 Z7, 64(R14)(R12*4)
-	LEAQ      32(R12), R8
-	CMPQ      R8, AX
+	MOVQ      192(SP), R10
+	VMOVDQU64 Z1, (R11)(R10*4)
+	VMOVDQU64 Z2, 64(R11)(R10*4)
+	VMOVDQU64 Z3, (R13)(R10*4)
+	VMOVDQU64 Z4, 64(R13)(R10*4)
+	MOVQ      200(SP), R14
+	VMOVDQU64 Z5, (R14)(R10*4)
+	VMOVDQU64 Z6, 64(R14)(R10*4)
+	LEAQ      32(R10), SI
+	CMPQ      SI, AX
 	JLT       L26
 
 L25:
 	MOVQ 104(SP), AX
-	MOVQ panelStart_5+40(FP), BX
+	MOVQ panelStart_5+40(FP), R8
 	MOVQ $+0, R10
-	CMPQ R8, AX
+	CMPQ SI, AX
 	JGE  L29
 
 L30:
 	// 1 chain
-	LEAQ      (BX)(R8*4), R11
+	LEAQ      (R8)(SI*4), R11
 	MOVQ      panel_4+32(FP), R12
 	ADDQ      R12, R11
 	MOVQ      R10, R13
-	VMOVDQA64 Z1, Z2
-	VMOVDQA64 Z1, Z3
-	VMOVDQA64 Z1, Z4
-	CMPQ      R13, DX
+	VMOVDQA64 Z0, Z1
+	VMOVDQA64 Z0, Z2
+	VMOVDQA64 Z0, Z3
+	CMPQ      R13, CX
 	JGE       L31
 	NOP
 	PCALIGN   $0x20
 
 L32:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTD (CX)(R13*4), Z5
-	MOVQ         SI, R14
+	VPBROADCASTD (DX)(R13*4), Z4
+	MOVQ         BX, R14
 	IMULQ        R13, R14
-	VMOVDQU64    (R11)(R14*1), Z6
-	VFMADD231PS  Z6, Z5, Z2
-	VPBROADCASTD (DI)(R13*4), Z5
-	VFMADD231PS  Z6, Z5, Z3
-	VPBROADCASTD (R9)(R13*4), Z5
-	VFMADD231PS  Z6, Z5, Z4
+	VMOVDQU64    (R11)(R14*1), Z5
+	VFMADD231PS  Z5, Z4, Z1
+	VPBROADCASTD (DI)(R13*4), Z4
+	VFMADD231PS  Z5, Z4, Z2
+	VPBROADCASTD (R9)(R13*4), Z4
+	VFMADD231PS  Z5, Z4, Z3
 	ADDQ         $+1, R13
-	CMPQ         R13, DX
+	CMPQ         R13, CX
 	JLT          L32
 
 L31:
-	MOVQ      160(SP), R11
-	VMOVDQU64 Z2, (R11)(R8*4)
-	MOVQ      168(SP), R13
-	VMOVDQU64 Z3, (R13)(R8*4)
-	MOVQ      152(SP), R14
-	VMOVDQU64 Z4, (R14)(R8*4)
-	ADDQ      $+16, R8
-	CMPQ      R8, AX
+	MOVQ      208(SP), R11
+	VMOVDQU64 Z1, (R11)(SI*4)
+	MOVQ      216(SP), R13
+	VMOVDQU64 Z2, (R13)(SI*4)
+	MOVQ      200(SP), R14
+	VMOVDQU64 Z3, (R14)(SI*4)
+	ADDQ      $+16, SI
+	CMPQ      SI, AX
 	JLT       L30
 
 L29:
-	MOVQ R8, 176(SP)
 	MOVQ columns_1+8(FP), R11
-	CMPQ R8, R11
+	CMPQ SI, R11
 	JGE  L33
 
 	// tail
-	MOVQ         R11, R12
-	SUBQ         R8, R12
-	MOVLQSX      R12, R12
-	VPBROADCASTD R12, Z2
-	VPCMPD       $0x01, Z2, Z0, K1
-	LEAQ         (BX)(R8*4), R12
-	MOVQ         panel_4+32(FP), R13
-	ADDQ         R13, R12
-	MOVQ         R10, R8
-	VMOVDQA64    Z1, Z2
-	VMOVDQA64    Z1, Z3
-	VMOVDQA64    Z1, Z4
-	CMPQ         R8, DX
-	JGE          L35
+	MOVQ      120(SP), SI
+	LEAQ      (R8)(SI*4), R12
+	MOVQ      panel_4+32(FP), R13
+	ADDQ      R13, R12
+	MOVQ      R10, SI
+	VMOVDQA64 Z0, Z1
+	VMOVDQA64 Z0, Z2
+	VMOVDQA64 Z0, Z3
+	CMPQ      SI, CX
+	JGE       L35
 	NOP
-	PCALIGN      $0x20
+	PCALIGN   $0x20
 
 L36:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTD (CX)(R8*4), Z5
-	MOVQ         SI, R14
-	IMULQ        R8, R14
-	VMOVDQU32.Z  (R12)(R14*1), K1, Z6
-	VFMADD231PS  Z6, Z5, Z2
-	VPBROADCASTD (DI)(R8*4), Z5
-	VFMADD231PS  Z6, Z5, Z3
-	VPBROADCASTD (R9)(R8*4), Z5
-	VFMADD231PS  Z6, Z5, Z4
-	ADDQ         $+1, R8
-	CMPQ         R8, DX
+	VPBROADCASTD (DX)(SI*4), Z4
+	MOVQ         BX, R14
+	IMULQ        SI, R14
+	VMOVDQU32.Z  (R12)(R14*1), K1, Z5
+	VFMADD231PS  Z5, Z4, Z1
+	VPBROADCASTD (DI)(SI*4), Z4
+	VFMADD231PS  Z5, Z4, Z2
+	VPBROADCASTD (R9)(SI*4), Z4
+	VFMADD231PS  Z5, Z4, Z3
+	ADDQ         $+1, SI
+	CMPQ         SI, CX
 	JLT          L36
 
 L35:
-	MOVQ      176(SP), CX
-	MOVQ      160(SP), DI
-	VMOVDQU32 Z2, K1, (DI)(CX*4)
-	MOVQ      168(SP), DI
-	VMOVDQU32 Z3, K1, (DI)(CX*4)
-	MOVQ      152(SP), DI
-	VMOVDQU32 Z4, K1, (DI)(CX*4)
+	MOVQ      dst_13+104(FP), DX
+	ADDQ      224(SP), DX
+	ADDQ      32(SP), DX
+	MOVQ      120(SP), SI
+	VMOVDQU32 Z1, K1, (DX)(SI*4)
+	MOVQ      dst_13+104(FP), DX
+	ADDQ      232(SP), DX
+	ADDQ      32(SP), DX
+	VMOVDQU32 Z2, K1, (DX)(SI*4)
+	MOVQ      dst_13+104(FP), DX
+	ADDQ      240(SP), DX
+	ADDQ      32(SP), DX
+	VMOVDQU32 Z3, K1, (DX)(SI*4)
 
 L33:
-	MOVQ 184(SP), CX
-	ADDQ $+3, CX
-	MOVQ CX, SI
-	MOVQ 192(SP), AX
-	CMPQ SI, AX
+	MOVQ 248(SP), DX
+	ADDQ $+3, DX
+	MOVQ DX, CX
+	MOVQ 256(SP), AX
+	CMPQ CX, AX
 	JLT  L24
 
 L23:
 	MOVQ rows_3+24(FP), AX
-	MOVQ depth_9+72(FP), CX
-	MOVQ panelStride_6+48(FP), DX
-	MOVQ $+0, BX
-	MOVQ panelStart_5+40(FP), DI
-	CMPQ SI, AX
+	MOVQ depth_9+72(FP), DX
+	MOVQ panelStride_6+48(FP), BX
+	MOVQ $+0, SI
+	CMPQ CX, AX
 	JGE  L37
 
 L38:
 	// 1 row
-	MOVQ  SI, 208(SP)
-	MOVQ  16(SP), R8
-	IMULQ SI, R8
-	ADDQ  24(SP), R8
-	MOVQ  a_11+88(FP), R9
-	ADDQ  R9, R8
-	MOVQ  (SP), R10
-	IMULQ SI, R10
-	ADDQ  32(SP), R10
+	MOVQ  CX, 272(SP)
+	MOVQ  16(SP), DI
+	IMULQ CX, DI
+	ADDQ  24(SP), DI
+	MOVQ  a_11+88(FP), R8
+	ADDQ  R8, DI
+	MOVQ  (SP), R9
+	IMULQ CX, R9
+	MOVQ  R9, 264(SP)
+	MOVQ  32(SP), R10
+	ADDQ  R9, R10
 	MOVQ  dst_13+104(FP), R11
 	ADDQ  R11, R10
-	MOVQ  BX, R11
-	MOVQ  40(SP), SI
+	MOVQ  SI, R11
+	MOVQ  40(SP), CX
+	MOVQ  panelStart_5+40(FP), R8
 	MOVQ  panel_4+32(FP), R9
-	CMPQ  R11, SI
+	CMPQ  R11, CX
 	JGE   L39
 
 L40:
 	// 2 chains of 16 lanes
-	LEAQ      (DI)(R11*4), R12
+	LEAQ      (R8)(R11*4), R12
 	ADDQ      R9, R12
-	MOVQ      BX, R13
-	VMOVDQA64 Z1, Z2
-	VMOVDQA64 Z1, Z3
-	CMPQ      R13, CX
+	MOVQ      SI, R13
+	VMOVDQA64 Z0, Z1
+	VMOVDQA64 Z0, Z2
+	CMPQ      R13, DX
 	JGE       L41
 	NOP
 	PCALIGN   $0x20
 
 L42:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTD (R8)(R13*4), Z4
-	MOVQ         DX, R14
+	VPBROADCASTD (DI)(R13*4), Z3
+	MOVQ         BX, R14
 	IMULQ        R13, R14
-	VFMADD231PS  (R12)(R14*1), Z4, Z2
-	VFMADD231PS  64(R12)(R14*1), Z4, Z3
+	VFMADD231PS  (R12)(R14*1), Z3, Z1
+	VFMADD231PS  64(R12)(R14*1), Z3, Z2
 	ADDQ         $+1, R13
-	CMPQ         R13, CX
+	CMPQ         R13, DX
 	JLT          L42
 
 L41:
-	VMOVDQU64 Z2, (R10)(R11*4)
-	VMOVDQU64 Z3, 64(R10)(R11*4)
+	VMOVDQU64 Z1, (R10)(R11*4)
+	VMOVDQU64 Z2, 64(R10)(R11*4)
 	ADDQ      $+32, R11
-	CMPQ      R11, SI
+	CMPQ      R11, CX
 	JLT       L40
 
 L39:
-	MOVQ 104(SP), SI
-	CMPQ R11, SI
+	MOVQ 104(SP), CX
+	CMPQ R11, CX
 	JGE  L43
 
 L44:
 	// 1 chain
-	LEAQ      (DI)(R11*4), R12
+	LEAQ      (R8)(R11*4), R12
 	ADDQ      R9, R12
-	MOVQ      BX, R13
-	VMOVDQA64 Z1, Z2
-	CMPQ      R13, CX
+	MOVQ      SI, R13
+	VMOVDQA64 Z0, Z1
+	CMPQ      R13, DX
 	JGE       L45
 	NOP
 	PCALIGN   $0x20
 
 L46:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTD (R8)(R13*4), Z3
-	MOVQ         DX, R14
+	VPBROADCASTD (DI)(R13*4), Z2
+	MOVQ         BX, R14
 	IMULQ        R13, R14
-	VFMADD231PS  (R12)(R14*1), Z3, Z2
+	VFMADD231PS  (R12)(R14*1), Z2, Z1
 	ADDQ         $+1, R13
-	CMPQ         R13, CX
+	CMPQ         R13, DX
 	JLT          L46
 
 L45:
-	VMOVDQU64 Z2, (R10)(R11*4)
+	VMOVDQU64 Z1, (R10)(R11*4)
 	ADDQ      $+16, R11
-	CMPQ      R11, SI
+	CMPQ      R11, CX
 	JLT       L44
 
 L43:
-	MOVQ R11, 200(SP)
-	MOVQ columns_1+8(FP), R12
-	CMPQ R11, R12
+	MOVQ columns_1+8(FP), R10
+	CMPQ R11, R10
 	JGE  L47
 
 	// tail
-	MOVQ         R12, R13
-	SUBQ         R11, R13
-	MOVLQSX      R13, R13
-	VPBROADCASTD R13, Z2
-	VPCMPD       $0x01, Z2, Z0, K1
-	LEAQ         (DI)(R11*4), R13
-	ADDQ         R9, R13
-	MOVQ         BX, R11
-	VMOVDQA64    Z1, Z2
-	CMPQ         R11, CX
-	JGE          L49
+	MOVQ      120(SP), R11
+	LEAQ      (R8)(R11*4), R12
+	ADDQ      R9, R12
+	MOVQ      SI, R13
+	VMOVDQA64 Z0, Z1
+	CMPQ      R13, DX
+	JGE       L49
 	NOP
-	PCALIGN      $0x20
+	PCALIGN   $0x20
 
 L50:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTD (R8)(R11*4), Z3
-	MOVQ         DX, R14
-	IMULQ        R11, R14
-	VMOVDQU32.Z  (R13)(R14*1), K1, Z4
-	VFMADD231PS  Z4, Z3, Z2
-	ADDQ         $+1, R11
-	CMPQ         R11, CX
+	VPBROADCASTD (DI)(R13*4), Z2
+	MOVQ         BX, R14
+	IMULQ        R13, R14
+	VMOVDQU32.Z  (R12)(R14*1), K1, Z3
+	VFMADD231PS  Z3, Z2, Z1
+	ADDQ         $+1, R13
+	CMPQ         R13, DX
 	JLT          L50
 
 L49:
-	MOVQ      200(SP), R8
-	VMOVDQU32 Z2, K1, (R10)(R8*4)
+	MOVQ      dst_13+104(FP), DI
+	ADDQ      264(SP), DI
+	ADDQ      32(SP), DI
+	VMOVDQU32 Z1, K1, (DI)(R11*4)
 
 L47:
-	MOVQ 208(SP), R8
-	ADDQ $+1, R8
-	MOVQ R8, SI
-	CMPQ SI, AX
+	MOVQ 272(SP), DI
+	ADDQ $+1, DI
+	MOVQ DI, CX
+	CMPQ CX, AX
 	JLT  L38
 
 L37:
-	MOVQ SI, done+112(FP)
+	MOVQ CX, done+112(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_MatMul_1float32_avx2_r6_c2(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 uintptr, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, index_8 int64, depth_9 int64, cols_10 int64, a_11 uintptr, b_12 uintptr, dst_13 uintptr) (done int64)
-TEXT ·kerngen_MatMul_1float32_avx2_r6_c2(SB), $216-120
+TEXT ·kerngen_MatMul_1float32_avx2_r6_c2(SB), $376-120
+	LEAQ 31(SP), R14
+	ANDQ $-32, R14
+
 	// line 53 in tiles of 6 rows by 2 chains of 8 lanes, unaligned, masked tail
 	MOVQ cols_10+80(FP), AX
 	SHLQ $0x02, AX
-	MOVQ AX, (SP)
-	MOVQ $+0, SI
+	MOVQ AX, (R14)
+	MOVQ $+0, BX
 	MOVQ packRows_7+56(FP), AX
 	MOVQ columns_1+8(FP), CX
 	MOVQ $+0, DX
-	MOVQ b_12+96(FP), BX
-	CMPQ SI, AX
+	CMPQ BX, AX
 	JGE  L1
 
 L2:
 	// pack b
-	MOVQ    (SP), DI
-	IMULQ   SI, DI
-	MOVQ    panelStride_6+48(FP), R8
-	IMULQ   SI, R8
-	MOVQ    panelStart_5+40(FP), R9
-	ADDQ    R9, R8
-	MOVQ    DX, R10
+	MOVQ    (R14), SI
+	IMULQ   BX, SI
+	MOVQ    panelStride_6+48(FP), DI
+	IMULQ   BX, DI
+	MOVQ    panelStart_5+40(FP), R8
+	ADDQ    R8, DI
+	MOVQ    DX, R9
 	CMPQ    CX, $+8
 	JLT     L3
-	MOVQ    column_0+0(FP), R11
-	LEAQ    (DI)(R11*4), R12
-	LEAQ    -8(CX), R13
-	MOVQ    R13, 8(SP)
-	LEAQ    (R12)(R13*4), R14
-	VMOVDQU (BX)(R14*1), Y0
-	LEAQ    -16(CX), R14
-	ADDQ    BX, R12
-	MOVQ    panel_4+32(FP), R10
-	MOVQ    R8, R11
-	ADDQ    R10, R11
-	MOVQ    DX, R13
-	CMPQ    R13, R14
+	MOVQ    column_0+0(FP), R10
+	LEAQ    (SI)(R10*4), R11
+	LEAQ    -8(CX), R12
+	MOVQ    R12, 8(R14)
+	LEAQ    (R11)(R12*4), R13
+	MOVQ    b_12+96(FP), R9
+	VMOVDQU (R9)(R13*1), Y0
+	LEAQ    -16(CX), R13
+	ADDQ    R9, R11
+	MOVQ    panel_4+32(FP), R9
+	MOVQ    DI, R10
+	ADDQ    R9, R10
+	MOVQ    DX, R12
+	CMPQ    R12, R13
 	JGE     L5
 
 L6:
 	// 2 chains of 8 lanes
-	VMOVDQU (R12)(R13*4), Y1
-	VMOVDQU 32(R12)(R13*4), Y2
-	VMOVDQU Y1, (R11)(R13*4)
-	VMOVDQU Y2, 32(R11)(R13*4)
-	ADDQ    $+16, R13
-	CMPQ    R13, R14
+	VMOVDQU (R11)(R12*4), Y1
+	VMOVDQU 32(R11)(R12*4), Y2
+	VMOVDQU Y1, (R10)(R12*4)
+	VMOVDQU Y2, 32(R10)(R12*4)
+	ADDQ    $+16, R12
+	CMPQ    R12, R13
 	JLT     L6
 
 L5:
-	MOVQ 8(SP), R14
-	CMPQ R13, R14
+	MOVQ 8(R14), R13
+	CMPQ R12, R13
 	JGE  L7
 
 L8:
 	// 1 chain
-	VMOVDQU (R12)(R13*4), Y1
-	VMOVDQU Y1, (R11)(R13*4)
-	ADDQ    $+8, R13
-	CMPQ    R13, R14
+	VMOVDQU (R11)(R12*4), Y1
+	VMOVDQU Y1, (R10)(R12*4)
+	ADDQ    $+8, R12
+	CMPQ    R12, R13
 	JLT     L8
 
 L7:
-	VMOVDQU Y0, (R11)(R14*4)
-	MOVQ    CX, R10
+	VMOVDQU Y0, (R10)(R13*4)
+	MOVQ    CX, R9
 
 L3:
 	CMPQ CX, $+8
 	JGE  L9
-	MOVQ column_0+0(FP), R11
-	LEAQ (DI)(R11*4), DI
-	ADDQ BX, DI
+	MOVQ column_0+0(FP), R10
+	LEAQ (SI)(R10*4), SI
+	MOVQ b_12+96(FP), R11
+	ADDQ R11, SI
 	MOVQ panel_4+32(FP), R12
-	ADDQ R12, R8
-	CMPQ R10, CX
+	ADDQ R12, DI
+	CMPQ R9, CX
 	JGE  L11
 
 L12:
 	// one at a time
-	VPBROADCASTD (DI)(R10*4), Y0
-	VMOVD        X0, (R8)(R10*4)
-	ADDQ         $+1, R10
-	CMPQ         R10, CX
+	VPBROADCASTD (SI)(R9*4), Y0
+	VMOVD        X0, (DI)(R9*4)
+	ADDQ         $+1, R9
+	CMPQ         R9, CX
 	JLT          L12
 
 L11:
 L9:
-	ADDQ $+1, SI
-	CMPQ SI, AX
+	ADDQ $+1, BX
+	CMPQ BX, AX
 	JLT  L2
 
 L1:
-	MOVQ  rows_3+24(FP), AX
-	ADDQ  $-5, AX
-	MOVQ  AX, 136(SP)
-	LEAQ  -15(CX), BX
-	MOVQ  BX, 40(SP)
-	MOVQ  index_8+64(FP), SI
-	SHLQ  $0x02, SI
-	MOVQ  row_2+16(FP), DI
-	LEAQ  (SI)(DI*4), SI
-	MOVQ  depth_9+72(FP), DI
-	IMULQ SI, DI
-	MOVQ  DI, 24(SP)
-	MOVQ  depth_9+72(FP), R8
-	SHLQ  $0x02, R8
-	MOVQ  R8, 16(SP)
-	MOVQ  cols_10+80(FP), R9
-	IMULQ R9, SI
-	MOVQ  column_0+0(FP), R9
-	LEAQ  (SI)(R9*4), SI
-	MOVQ  SI, 32(SP)
-	LEAQ  -7(CX), R9
-	MOVQ  R9, 104(SP)
-	CMPQ  DX, AX
-	JGE   L13
+	MOVQ         CX, AX
+	CMPQ         AX, DX
+	CMOVQLT      DX, AX
+	ANDQ         $-8, AX
+	MOVQ         AX, 136(R14)
+	MOVQ         CX, BX
+	SUBQ         AX, BX
+	MOVLQSX      BX, BX
+	VMOVQ        BX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     constants<>+64(SB), Y0, Y0
+	VMOVDQU      Y0, 160(R14)
+	MOVQ         rows_3+24(FP), BX
+	ADDQ         $-5, BX
+	MOVQ         BX, 248(R14)
+	LEAQ         -15(CX), SI
+	MOVQ         SI, 40(R14)
+	MOVQ         index_8+64(FP), DI
+	SHLQ         $0x02, DI
+	MOVQ         row_2+16(FP), R8
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         depth_9+72(FP), R8
+	IMULQ        DI, R8
+	MOVQ         R8, 24(R14)
+	MOVQ         depth_9+72(FP), R9
+	SHLQ         $0x02, R9
+	MOVQ         R9, 16(R14)
+	MOVQ         cols_10+80(FP), R10
+	IMULQ        R10, DI
+	MOVQ         column_0+0(FP), R10
+	LEAQ         (DI)(R10*4), DI
+	MOVQ         DI, 32(R14)
+	LEAQ         -7(CX), R10
+	MOVQ         R10, 120(R14)
+	CMPQ         DX, BX
+	JGE          L13
 
 L14:
 	// 6 rows
-	MOVQ  DX, 128(SP)
-	MOVQ  16(SP), CX
-	IMULQ DX, CX
-	ADDQ  24(SP), CX
-	MOVQ  a_11+88(FP), BX
-	ADDQ  BX, CX
+	MOVQ  DX, 240(R14)
+	MOVQ  16(R14), AX
+	IMULQ DX, AX
+	ADDQ  24(R14), AX
+	MOVQ  a_11+88(FP), CX
+	ADDQ  CX, AX
 	LEAQ  1(DX), SI
-	MOVQ  16(SP), DI
+	MOVQ  16(R14), DI
 	IMULQ SI, DI
-	ADDQ  24(SP), DI
-	ADDQ  BX, DI
+	ADDQ  24(R14), DI
+	ADDQ  CX, DI
 	LEAQ  2(DX), R8
-	MOVQ  16(SP), R9
+	MOVQ  16(R14), R9
 	IMULQ R8, R9
-	ADDQ  24(SP), R9
-	ADDQ  BX, R9
+	ADDQ  24(R14), R9
+	ADDQ  CX, R9
 	LEAQ  3(DX), R10
-	MOVQ  16(SP), R11
+	MOVQ  16(R14), R11
 	IMULQ R10, R11
-	ADDQ  24(SP), R11
-	ADDQ  BX, R11
+	ADDQ  24(R14), R11
+	ADDQ  CX, R11
 	LEAQ  4(DX), R12
-	MOVQ  16(SP), R13
+	MOVQ  16(R14), R13
 	IMULQ R12, R13
-	ADDQ  24(SP), R13
-	ADDQ  BX, R13
-	LEAQ  5(DX), R14
-	MOVQ  16(SP), AX
-	IMULQ R14, AX
-	ADDQ  24(SP), AX
-	ADDQ  BX, AX
-	MOVQ  (SP), BX
-	IMULQ DX, BX
-	ADDQ  32(SP), BX
-	MOVQ  dst_13+104(FP), DX
-	ADDQ  DX, BX
-	MOVQ  BX, 56(SP)
-	IMULQ (SP), SI
-	ADDQ  32(SP), SI
-	ADDQ  DX, SI
-	MOVQ  SI, 64(SP)
-	IMULQ (SP), R8
-	ADDQ  32(SP), R8
-	ADDQ  DX, R8
-	MOVQ  R8, 72(SP)
-	IMULQ (SP), R10
-	ADDQ  32(SP), R10
-	ADDQ  DX, R10
-	MOVQ  R10, 80(SP)
-	IMULQ (SP), R12
-	ADDQ  32(SP), R12
-	ADDQ  DX, R12
-	MOVQ  R12, 88(SP)
-	IMULQ (SP), R14
-	ADDQ  32(SP), R14
-	ADDQ  DX, R14
-	MOVQ  R14, 96(SP)
+	ADDQ  24(R14), R13
+	ADDQ  CX, R13
+	MOVQ  R13, 48(R14)
+	LEAQ  5(DX), BX
+	MOVQ  16(R14), R13
+	IMULQ BX, R13
+	ADDQ  24(R14), R13
+	ADDQ  CX, R13
+	MOVQ  R13, 56(R14)
+	MOVQ  (R14), CX
+	IMULQ DX, CX
+	MOVQ  CX, 192(R14)
+	MOVQ  32(R14), DX
+	ADDQ  CX, DX
+	MOVQ  dst_13+104(FP), CX
+	ADDQ  CX, DX
+	MOVQ  DX, 72(R14)
+	IMULQ (R14), SI
+	MOVQ  SI, 200(R14)
+	MOVQ  32(R14), DX
+	ADDQ  SI, DX
+	ADDQ  CX, DX
+	MOVQ  DX, 80(R14)
+	IMULQ (R14), R8
+	MOVQ  R8, 208(R14)
+	MOVQ  32(R14), SI
+	ADDQ  R8, SI
+	ADDQ  CX, SI
+	MOVQ  SI, 88(R14)
+	IMULQ (R14), R10
+	MOVQ  R10, 216(R14)
+	MOVQ  32(R14), R8
+	ADDQ  R10, R8
+	ADDQ  CX, R8
+	MOVQ  R8, 96(R14)
+	IMULQ (R14), R12
+	MOVQ  R12, 224(R14)
+	MOVQ  32(R14), R10
+	ADDQ  R12, R10
+	ADDQ  CX, R10
+	MOVQ  R10, 104(R14)
+	IMULQ (R14), BX
+	MOVQ  BX, 232(R14)
+	MOVQ  32(R14), R12
+	ADDQ  BX, R12
+	ADDQ  CX, R12
+	MOVQ  R12, 112(R14)
 	MOVQ  $+0, SI
-	MOVQ  40(SP), DX
-	MOVQ  depth_9+72(FP), BX
+	MOVQ  40(R14), CX
+	MOVQ  depth_9+72(FP), DX
+	MOVQ  48(R14), BX
 	VPXOR X0, X0, X0
-	CMPQ  SI, DX
+	CMPQ  SI, CX
 	JGE   L15
 
 L16:
 	// 2 chains of 8 lanes
-	MOVQ    SI, 48(SP)
+	MOVQ    SI, 64(R14)
 	MOVQ    panelStart_5+40(FP), R8
 	LEAQ    (R8)(SI*4), R10
 	MOVQ    panel_4+32(FP), R12
 	ADDQ    R12, R10
-	MOVQ    $+0, SI
+	MOVQ    $+0, R8
 	VMOVDQA Y0, Y1
 	VMOVDQA Y0, Y2
 	VMOVDQA Y0, Y3
@@ -5391,407 +5572,425 @@ L16:
 	VMOVDQA Y0, Y10
 	VMOVDQA Y0, Y11
 	VMOVDQA Y0, Y12
-	MOVQ    panelStride_6+48(FP), DX
-	CMPQ    SI, BX
+	MOVQ    56(R14), CX
+	MOVQ    panelStride_6+48(FP), SI
+	CMPQ    R8, DX
 	JGE     L17
 	NOP
 	PCALIGN $0x20
 
 L18:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTD (CX)(SI*4), Y13
-	MOVQ         DX, R14
-	IMULQ        SI, R14
-	VMOVDQU      (R10)(R14*1), Y14
+	VPBROADCASTD (AX)(R8*4), Y13
+	MOVQ         SI, R13
+	IMULQ        R8, R13
+	VMOVDQU      (R10)(R13*1), Y14
 	VFMADD231PS  Y14, Y13, Y1
-	VMOVDQU      32(R10)(R14*1), Y15
+	VMOVDQU      32(R10)(R13*1), Y15
 	VFMADD231PS  Y15, Y13, Y2
-	VPBROADCASTD (DI)(SI*4), Y13
+	VPBROADCASTD (DI)(R8*4), Y13
 	VFMADD231PS  Y14, Y13, Y3
 	VFMADD231PS  Y15, Y13, Y4
-	VPBROADCASTD (R9)(SI*4), Y13
+	VPBROADCASTD (R9)(R8*4), Y13
 	VFMADD231PS  Y14, Y13, Y5
 	VFMADD231PS  Y15, Y13, Y6
-	VPBROADCASTD (R11)(SI*4), Y13
+	VPBROADCASTD (R11)(R8*4), Y13
 	VFMADD231PS  Y14, Y13, Y7
 	VFMADD231PS  Y15, Y13, Y8
-	VPBROADCASTD (R13)(SI*4), Y13
+	VPBROADCASTD (BX)(R8*4), Y13
 	VFMADD231PS  Y14, Y13, Y9
 	VFMADD231PS  Y15, Y13, Y10
-	VPBROADCASTD (AX)(SI*4), Y13
+	VPBROADCASTD (CX)(R8*4), Y13
 	VFMADD231PS  Y14, Y13, Y11
 	VFMADD231PS  Y15, Y13, Y12
-	ADDQ         $+1, SI
-	CMPQ         SI, BX
+	ADDQ         $+1, R8
+	CMPQ         R8, DX
 	JLT          L18
 
 L17:
-	MOVQ    48(SP), R10
-	MOVQ    56(SP), R14
-	VMOVDQU Y1, (R14)(R10*4)
-	VMOVDQU Y2, 32(R14)(R10*4)
-	MOVQ    64(SP), SI
-	VMOVDQU Y3, (SI)(R10*4)
-	VMOVDQU Y4, 32(SI)(R10*4)
-	MOVQ    72(SP), DX
-	VMOVDQU Y5, (DX)(R10*4)
-	VMOVDQU Y6, 32(DX)(R10*4)
-	MOVQ    80(SP), DX
-	VMOVDQU Y7, (DX)(R10*4)
-	VMOVDQU Y8, 32(DX)(R10*4)
-	MOVQ    88(SP), DX
-	VMOVDQU Y9, (DX)(R10*4)
-	VMOVDQU Y10, 32(DX)(R10*4)
-	MOVQ    96(SP), DX
-	VMOVDQU Y11, (DX)(R10*4)
-	VMOVDQU Y12, 32(DX)(R10*4)
-	LEAQ    16(R10), R10
-	MOVQ    R10, SI
-	MOVQ    40(SP), DX
-	CMPQ    SI, DX
+	MOVQ    64(R14), R8
+	MOVQ    72(R14), R10
+	VMOVDQU Y1, (R10)(R8*4)
+	VMOVDQU Y2, 32(R10)(R8*4)
+	MOVQ    80(R14), R13
+	VMOVDQU Y3, (R13)(R8*4)
+	VMOVDQU Y4, 32(R13)(R8*4)
+	MOVQ    88(R14), CX
+	VMOVDQU Y5, (CX)(R8*4)
+	VMOVDQU Y6, 32(CX)(R8*4)
+	MOVQ    96(R14), CX
+	VMOVDQU Y7, (CX)(R8*4)
+	VMOVDQU Y8, 32(CX)(R8*4)
+	MOVQ    104(R14), CX
+	VMOVDQU Y9, (CX)(R8*4)
+	VMOVDQU Y10, 32(CX)(R8*4)
+	MOVQ    112(R14), CX
+	VMOVDQU Y11, (CX)(R8*4)
+	VMOVDQU Y12, 32(CX)(R8*4)
+	LEAQ    16(R8), R8
+	MOVQ    R8, SI
+	MOVQ    40(R14), CX
+	CMPQ    SI, CX
 	JLT     L16
 
 L15:
-	MOVQ 104(SP), DX
-	CMPQ SI, DX
+	MOVQ 120(R14), CX
+	CMPQ SI, CX
 	JGE  L19
 
 L20:
 	// 1 chain
-	MOVQ    SI, 112(SP)
+	MOVQ    SI, 128(R14)
 	MOVQ    panelStart_5+40(FP), R8
 	LEAQ    (R8)(SI*4), R10
 	MOVQ    panel_4+32(FP), R12
 	ADDQ    R12, R10
-	MOVQ    $+0, SI
+	MOVQ    $+0, R8
 	VMOVDQA Y0, Y1
 	VMOVDQA Y0, Y2
 	VMOVDQA Y0, Y3
 	VMOVDQA Y0, Y4
 	VMOVDQA Y0, Y5
 	VMOVDQA Y0, Y6
-	MOVQ    panelStride_6+48(FP), DX
-	CMPQ    SI, BX
+	MOVQ    56(R14), CX
+	MOVQ    panelStride_6+48(FP), SI
+	CMPQ    R8, DX
 	JGE     L21
 	NOP
 	PCALIGN $0x20
 
 L22:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTD (CX)(SI*4), Y7
-	MOVQ         DX, R14
-	IMULQ        SI, R14
-	VMOVDQU      (R10)(R14*1), Y8
+	VPBROADCASTD (AX)(R8*4), Y7
+	MOVQ         SI, R13
+	IMULQ        R8, R13
+	VMOVDQU      (R10)(R13*1), Y8
 	VFMADD231PS  Y8, Y7, Y1
-	VPBROADCASTD (DI)(SI*4), Y7
+	VPBROADCASTD (DI)(R8*4), Y7
 	VFMADD231PS  Y8, Y7, Y2
-	VPBROADCASTD (R9)(SI*4), Y7
+	VPBROADCASTD (R9)(R8*4), Y7
 	VFMADD231PS  Y8, Y7, Y3
-	VPBROADCASTD (R11)(SI*4), Y7
+	VPBROADCASTD (R11)(R8*4), Y7
 	VFMADD231PS  Y8, Y7, Y4
-	VPBROADCASTD (R13)(SI*4), Y7
+	VPBROADCASTD (BX)(R8*4), Y7
 	VFMADD231PS  Y8, Y7, Y5
-	VPBROADCASTD (AX)(SI*4), Y7
+	VPBROADCASTD (CX)(R8*4), Y7
 	VFMADD231PS  Y8, Y7, Y6
-	ADDQ         $+1, SI
-	CMPQ         SI, BX
+	ADDQ         $+1, R8
+	CMPQ         R8, DX
 	JLT          L22
 
 L21:
-	MOVQ    112(SP), R10
-	MOVQ    56(SP), R14
-	VMOVDQU Y1, (R14)(R10*4)
-	MOVQ    64(SP), SI
-	VMOVDQU Y2, (SI)(R10*4)
-	MOVQ    72(SP), DX
-	VMOVDQU Y3, (DX)(R10*4)
-	MOVQ    80(SP), DX
-	VMOVDQU Y4, (DX)(R10*4)
-	MOVQ    88(SP), DX
-	VMOVDQU Y5, (DX)(R10*4)
-	MOVQ    96(SP), DX
-	VMOVDQU Y6, (DX)(R10*4)
-	LEAQ    8(R10), R10
-	MOVQ    R10, SI
-	MOVQ    104(SP), DX
-	CMPQ    SI, DX
+	MOVQ    128(R14), R8
+	MOVQ    72(R14), R10
+	VMOVDQU Y1, (R10)(R8*4)
+	MOVQ    80(R14), R13
+	VMOVDQU Y2, (R13)(R8*4)
+	MOVQ    88(R14), CX
+	VMOVDQU Y3, (CX)(R8*4)
+	MOVQ    96(R14), CX
+	VMOVDQU Y4, (CX)(R8*4)
+	MOVQ    104(R14), CX
+	VMOVDQU Y5, (CX)(R8*4)
+	MOVQ    112(R14), CX
+	VMOVDQU Y6, (CX)(R8*4)
+	LEAQ    8(R8), R8
+	MOVQ    R8, SI
+	MOVQ    120(R14), CX
+	CMPQ    SI, CX
 	JLT     L20
 
 L19:
-	MOVQ SI, 120(SP)
 	MOVQ columns_1+8(FP), R8
 	CMPQ SI, R8
 	JGE  L23
 
 	// tail
-	MOVQ         R8, R10
-	SUBQ         SI, R10
-	MOVLQSX      R10, R10
-	VMOVQ        R10, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     constants<>+64(SB), Y1, Y1
-	MOVQ         panelStart_5+40(FP), R10
-	LEAQ         (R10)(SI*4), R12
-	MOVQ         panel_4+32(FP), R14
-	ADDQ         R14, R12
-	MOVQ         $+0, SI
-	VMOVDQA      Y0, Y2
-	VMOVDQA      Y0, Y3
-	VMOVDQA      Y0, Y4
-	VMOVDQA      Y0, Y5
-	VMOVDQA      Y0, Y6
-	VMOVDQA      Y0, Y7
-	MOVQ         panelStride_6+48(FP), DX
-	CMPQ         SI, BX
-	JGE          L25
-	NOP
-	PCALIGN      $0x20
-
-L26:
-	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTD (CX)(SI*4), Y8
-	MOVQ         DX, R10
-	IMULQ        SI, R10
-	VPMASKMOVD   (R12)(R10*1), Y1, Y9
-	VFMADD231PS  Y9, Y8, Y2
-	VPBROADCASTD (DI)(SI*4), Y8
-	VFMADD231PS  Y9, Y8, Y3
-	VPBROADCASTD (R9)(SI*4), Y8
-	VFMADD231PS  Y9, Y8, Y4
-	VPBROADCASTD (R11)(SI*4), Y8
-	VFMADD231PS  Y9, Y8, Y5
-	VPBROADCASTD (R13)(SI*4), Y8
-	VFMADD231PS  Y9, Y8, Y6
-	VPBROADCASTD (AX)(SI*4), Y8
-	VFMADD231PS  Y9, Y8, Y7
-	ADDQ         $+1, SI
-	CMPQ         SI, BX
-	JLT          L26
-
-L25:
-	MOVQ       120(SP), AX
-	MOVQ       56(SP), CX
-	VPMASKMOVD Y2, Y1, (CX)(AX*4)
-	MOVQ       64(SP), CX
-	VPMASKMOVD Y3, Y1, (CX)(AX*4)
-	MOVQ       72(SP), CX
-	VPMASKMOVD Y4, Y1, (CX)(AX*4)
-	MOVQ       80(SP), CX
-	VPMASKMOVD Y5, Y1, (CX)(AX*4)
-	MOVQ       88(SP), CX
-	VPMASKMOVD Y6, Y1, (CX)(AX*4)
-	MOVQ       96(SP), CX
-	VPMASKMOVD Y7, Y1, (CX)(AX*4)
-	MOVQ       104(SP), DX
-
-L23:
-	MOVQ 128(SP), AX
-	ADDQ $+6, AX
-	MOVQ AX, DX
-	MOVQ 136(SP), AX
-	CMPQ DX, AX
-	JLT  L14
-
-L13:
-	MOVQ    rows_3+24(FP), AX
-	ADDQ    $-2, AX
-	MOVQ    AX, 192(SP)
-	VPXOR   X0, X0, X0
-	VMOVDQU constants<>+64(SB), Y1
-	CMPQ    DX, AX
-	JGE     L27
-
-L28:
-	// 3 rows
-	MOVQ  DX, 184(SP)
-	MOVQ  16(SP), CX
-	IMULQ DX, CX
-	ADDQ  24(SP), CX
-	MOVQ  a_11+88(FP), BX
-	ADDQ  BX, CX
-	LEAQ  1(DX), SI
-	MOVQ  16(SP), DI
-	IMULQ SI, DI
-	ADDQ  24(SP), DI
-	ADDQ  BX, DI
-	LEAQ  2(DX), R8
-	MOVQ  16(SP), R9
-	IMULQ R8, R9
-	ADDQ  24(SP), R9
-	ADDQ  BX, R9
-	MOVQ  (SP), R10
-	IMULQ DX, R10
-	ADDQ  32(SP), R10
-	MOVQ  dst_13+104(FP), R11
-	ADDQ  R11, R10
-	MOVQ  R10, 160(SP)
-	IMULQ (SP), SI
-	ADDQ  32(SP), SI
-	ADDQ  R11, SI
-	MOVQ  SI, 168(SP)
-	IMULQ (SP), R8
-	ADDQ  32(SP), R8
-	ADDQ  R11, R8
-	MOVQ  R8, 152(SP)
-	MOVQ  $+0, R8
-	MOVQ  40(SP), AX
-	MOVQ  depth_9+72(FP), DX
-	MOVQ  panelStride_6+48(FP), BX
-	CMPQ  R8, AX
-	JGE   L29
-
-L30:
-	// 2 chains of 8 lanes
-	MOVQ    R8, 144(SP)
-	MOVQ    panelStart_5+40(FP), R11
-	LEAQ    (R11)(R8*4), R12
+	MOVQ    panelStart_5+40(FP), SI
+	MOVQ    136(R14), R10
+	LEAQ    (SI)(R10*4), R12
 	MOVQ    panel_4+32(FP), R13
 	ADDQ    R13, R12
-	MOVQ    $+0, R8
+	MOVQ    $+0, R10
 	VMOVDQA Y0, Y2
 	VMOVDQA Y0, Y3
 	VMOVDQA Y0, Y4
 	VMOVDQA Y0, Y5
 	VMOVDQA Y0, Y6
 	VMOVDQA Y0, Y7
-	CMPQ    R8, DX
+	MOVQ    56(R14), CX
+	MOVQ    panelStride_6+48(FP), SI
+	VMOVDQU 160(R14), Y1
+	CMPQ    R10, DX
+	JGE     L25
+	NOP
+	PCALIGN $0x20
+
+L26:
+	// s += a[i*depth+k] * b[k*cols+j]
+	VPBROADCASTD (AX)(R10*4), Y8
+	MOVQ         SI, R13
+	IMULQ        R10, R13
+	VPMASKMOVD   (R12)(R13*1), Y1, Y9
+	VFMADD231PS  Y9, Y8, Y2
+	VPBROADCASTD (DI)(R10*4), Y8
+	VFMADD231PS  Y9, Y8, Y3
+	VPBROADCASTD (R9)(R10*4), Y8
+	VFMADD231PS  Y9, Y8, Y4
+	VPBROADCASTD (R11)(R10*4), Y8
+	VFMADD231PS  Y9, Y8, Y5
+	VPBROADCASTD (BX)(R10*4), Y8
+	VFMADD231PS  Y9, Y8, Y6
+	VPBROADCASTD (CX)(R10*4), Y8
+	VFMADD231PS  Y9, Y8, Y7
+	ADDQ         $+1, R10
+	CMPQ         R10, DX
+	JLT          L26
+
+L25:
+	MOVQ       dst_13+104(FP), AX
+	MOVQ       192(R14), CX
+	ADDQ       AX, CX
+	ADDQ       32(R14), CX
+	MOVQ       136(R14), BX
+	VPMASKMOVD Y2, Y1, (CX)(BX*4)
+	MOVQ       200(R14), CX
+	ADDQ       AX, CX
+	ADDQ       32(R14), CX
+	VPMASKMOVD Y3, Y1, (CX)(BX*4)
+	MOVQ       208(R14), CX
+	ADDQ       AX, CX
+	ADDQ       32(R14), CX
+	VPMASKMOVD Y4, Y1, (CX)(BX*4)
+	MOVQ       216(R14), CX
+	ADDQ       AX, CX
+	ADDQ       32(R14), CX
+	VPMASKMOVD Y5, Y1, (CX)(BX*4)
+	MOVQ       224(R14), CX
+	ADDQ       AX, CX
+	ADDQ       32(R14), CX
+	VPMASKMOVD Y6, Y1, (CX)(BX*4)
+	MOVQ       232(R14), CX
+	ADDQ       AX, CX
+	ADDQ       32(R14), CX
+	VPMASKMOVD Y7, Y1, (CX)(BX*4)
+	MOVQ       120(R14), CX
+
+L23:
+	MOVQ 240(R14), AX
+	ADDQ $+6, AX
+	MOVQ AX, DX
+	MOVQ 248(R14), BX
+	CMPQ DX, BX
+	JLT  L14
+
+L13:
+	MOVQ    rows_3+24(FP), AX
+	ADDQ    $-2, AX
+	MOVQ    AX, 320(R14)
+	VMOVDQU 160(R14), Y0
+	VPXOR   X1, X1, X1
+	CMPQ    DX, AX
+	JGE     L27
+
+L28:
+	// 3 rows
+	MOVQ  DX, 312(R14)
+	MOVQ  16(R14), CX
+	IMULQ DX, CX
+	ADDQ  24(R14), CX
+	MOVQ  a_11+88(FP), BX
+	ADDQ  BX, CX
+	LEAQ  1(DX), SI
+	MOVQ  16(R14), DI
+	IMULQ SI, DI
+	ADDQ  24(R14), DI
+	ADDQ  BX, DI
+	LEAQ  2(DX), R8
+	MOVQ  16(R14), R9
+	IMULQ R8, R9
+	ADDQ  24(R14), R9
+	ADDQ  BX, R9
+	MOVQ  (R14), R10
+	IMULQ DX, R10
+	MOVQ  R10, 288(R14)
+	MOVQ  32(R14), R11
+	ADDQ  R10, R11
+	MOVQ  dst_13+104(FP), R12
+	ADDQ  R12, R11
+	MOVQ  R11, 280(R14)
+	IMULQ (R14), SI
+	MOVQ  SI, 296(R14)
+	MOVQ  32(R14), R13
+	ADDQ  SI, R13
+	ADDQ  R12, R13
+	MOVQ  R13, 264(R14)
+	IMULQ (R14), R8
+	MOVQ  R8, 304(R14)
+	MOVQ  32(R14), BX
+	ADDQ  R8, BX
+	ADDQ  R12, BX
+	MOVQ  BX, 272(R14)
+	MOVQ  $+0, SI
+	MOVQ  40(R14), AX
+	MOVQ  depth_9+72(FP), DX
+	MOVQ  panelStride_6+48(FP), BX
+	CMPQ  SI, AX
+	JGE   L29
+
+L30:
+	// 2 chains of 8 lanes
+	MOVQ    SI, 256(R14)
+	MOVQ    panelStart_5+40(FP), R8
+	LEAQ    (R8)(SI*4), R10
+	MOVQ    panel_4+32(FP), R12
+	ADDQ    R12, R10
+	MOVQ    $+0, SI
+	VMOVDQA Y1, Y2
+	VMOVDQA Y1, Y3
+	VMOVDQA Y1, Y4
+	VMOVDQA Y1, Y5
+	VMOVDQA Y1, Y6
+	VMOVDQA Y1, Y7
+	CMPQ    SI, DX
 	JGE     L31
 	NOP
 	PCALIGN $0x20
 
 L32:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTD (CX)(R8*4), Y8
-	MOVQ         BX, R14
-	IMULQ        R8, R14
-	VMOVDQU      (R12)(R14*1), Y9
+	VPBROADCASTD (CX)(SI*4), Y8
+	MOVQ         BX, R13
+	IMULQ        SI, R13
+	VMOVDQU      (R10)(R13*1), Y9
 	VFMADD231PS  Y9, Y8, Y2
-	VMOVDQU      32(R12)(R14*1), Y10
+	VMOVDQU      32(R10)(R13*1), Y10
 	VFMADD231PS  Y10, Y8, Y3
-	VPBROADCASTD (DI)(R8*4), Y8
+	VPBROADCASTD (DI)(SI*4), Y8
 	VFMADD231PS  Y9, Y8, Y4
 	VFMADD231PS  Y10, Y8, Y5
-	VPBROADCASTD (R9)(R8*4), Y8
+	VPBROADCASTD (R9)(SI*4), Y8
 	VFMADD231PS  Y9, Y8, Y6
 	VFMADD231PS  Y10, Y8, Y7
-	ADDQ         $+1, R8
-	CMPQ         R8, DX
+	ADDQ         $+1, SI
+	CMPQ         SI, DX
 	JLT          L32
 
 L31:
-	MOVQ    144(SP), R12
-	VMOVDQU Y2, (R10)(R12*4)
-	VMOVDQU Y3, 32(R10)(R12*4)
-	VMOVDQU Y4, (SI)(R12*4)
-	VMOVDQU Y5, 32(SI)(R12*4)
-	MOVQ    152(SP), R14
-	VMOVDQU Y6, (R14)(R12*4)
-	VMOVDQU Y7, 32(R14)(R12*4)
-	LEAQ    16(R12), R8
-	CMPQ    R8, AX
+	MOVQ    256(R14), R10
+	VMOVDQU Y2, (R11)(R10*4)
+	VMOVDQU Y3, 32(R11)(R10*4)
+	MOVQ    264(R14), R13
+	VMOVDQU Y4, (R13)(R10*4)
+	VMOVDQU Y5, 32(R13)(R10*4)
+	MOVQ    272(R14), SI
+	VMOVDQU Y6, (SI)(R10*4)
+	VMOVDQU Y7, 32(SI)(R10*4)
+	LEAQ    16(R10), R10
+	MOVQ    R10, SI
+	CMPQ    SI, AX
 	JLT     L30
 
 L29:
-	MOVQ 104(SP), AX
-	MOVQ panelStart_5+40(FP), SI
-	MOVQ $+0, R10
-	CMPQ R8, AX
+	MOVQ 120(R14), AX
+	MOVQ panelStart_5+40(FP), R8
+	CMPQ SI, AX
 	JGE  L33
 
 L34:
 	// 1 chain
-	LEAQ    (SI)(R8*4), R11
-	MOVQ    panel_4+32(FP), R12
-	ADDQ    R12, R11
-	MOVQ    R10, R13
-	VMOVDQA Y0, Y2
-	VMOVDQA Y0, Y3
-	VMOVDQA Y0, Y4
-	CMPQ    R13, DX
+	LEAQ    (R8)(SI*4), R10
+	MOVQ    panel_4+32(FP), R11
+	ADDQ    R11, R10
+	MOVQ    $+0, R12
+	VMOVDQA Y1, Y2
+	VMOVDQA Y1, Y3
+	VMOVDQA Y1, Y4
+	CMPQ    R12, DX
 	JGE     L35
 	NOP
 	PCALIGN $0x20
 
 L36:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTD (CX)(R13*4), Y5
-	MOVQ         BX, R14
-	IMULQ        R13, R14
-	VMOVDQU      (R11)(R14*1), Y6
+	VPBROADCASTD (CX)(R12*4), Y5
+	MOVQ         BX, R13
+	IMULQ        R12, R13
+	VMOVDQU      (R10)(R13*1), Y6
 	VFMADD231PS  Y6, Y5, Y2
-	VPBROADCASTD (DI)(R13*4), Y5
+	VPBROADCASTD (DI)(R12*4), Y5
 	VFMADD231PS  Y6, Y5, Y3
-	VPBROADCASTD (R9)(R13*4), Y5
+	VPBROADCASTD (R9)(R12*4), Y5
 	VFMADD231PS  Y6, Y5, Y4
-	ADDQ         $+1, R13
-	CMPQ         R13, DX
+	ADDQ         $+1, R12
+	CMPQ         R12, DX
 	JLT          L36
 
 L35:
-	MOVQ    160(SP), R11
-	VMOVDQU Y2, (R11)(R8*4)
-	MOVQ    168(SP), R13
-	VMOVDQU Y3, (R13)(R8*4)
-	MOVQ    152(SP), R14
-	VMOVDQU Y4, (R14)(R8*4)
-	ADDQ    $+8, R8
-	CMPQ    R8, AX
+	MOVQ    280(R14), R10
+	VMOVDQU Y2, (R10)(SI*4)
+	MOVQ    264(R14), R12
+	VMOVDQU Y3, (R12)(SI*4)
+	MOVQ    272(R14), R13
+	VMOVDQU Y4, (R13)(SI*4)
+	ADDQ    $+8, SI
+	CMPQ    SI, AX
 	JLT     L34
 
 L33:
-	MOVQ R8, 176(SP)
-	MOVQ columns_1+8(FP), R11
-	CMPQ R8, R11
+	MOVQ columns_1+8(FP), R10
+	CMPQ SI, R10
 	JGE  L37
 
 	// tail
-	MOVQ         R11, R12
-	SUBQ         R8, R12
-	MOVLQSX      R12, R12
-	VMOVQ        R12, X2
-	VPBROADCASTD X2, Y2
-	VPCMPGTD     Y1, Y2, Y2
-	LEAQ         (SI)(R8*4), R12
-	MOVQ         panel_4+32(FP), R13
-	ADDQ         R13, R12
-	MOVQ         R10, R8
-	VMOVDQA      Y0, Y3
-	VMOVDQA      Y0, Y4
-	VMOVDQA      Y0, Y5
-	CMPQ         R8, DX
-	JGE          L39
+	MOVQ    136(R14), SI
+	LEAQ    (R8)(SI*4), R11
+	MOVQ    panel_4+32(FP), R12
+	ADDQ    R12, R11
+	MOVQ    $+0, SI
+	VMOVDQA Y1, Y2
+	VMOVDQA Y1, Y3
+	VMOVDQA Y1, Y4
+	CMPQ    SI, DX
+	JGE     L39
 	NOP
-	PCALIGN      $0x20
+	PCALIGN $0x20
 
 L40:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTD (CX)(R8*4), Y6
-	MOVQ         BX, R14
-	IMULQ        R8, R14
-	VPMASKMOVD   (R12)(R14*1), Y2, Y7
-	VFMADD231PS  Y7, Y6, Y3
-	VPBROADCASTD (DI)(R8*4), Y6
-	VFMADD231PS  Y7, Y6, Y4
-	VPBROADCASTD (R9)(R8*4), Y6
-	VFMADD231PS  Y7, Y6, Y5
-	ADDQ         $+1, R8
-	CMPQ         R8, DX
+	VPBROADCASTD (CX)(SI*4), Y5
+	MOVQ         BX, R13
+	IMULQ        SI, R13
+	VPMASKMOVD   (R11)(R13*1), Y0, Y6
+	VFMADD231PS  Y6, Y5, Y2
+	VPBROADCASTD (DI)(SI*4), Y5
+	VFMADD231PS  Y6, Y5, Y3
+	VPBROADCASTD (R9)(SI*4), Y5
+	VFMADD231PS  Y6, Y5, Y4
+	ADDQ         $+1, SI
+	CMPQ         SI, DX
 	JLT          L40
 
 L39:
-	MOVQ       176(SP), CX
-	MOVQ       160(SP), DI
-	VPMASKMOVD Y3, Y2, (DI)(CX*4)
-	MOVQ       168(SP), DI
-	VPMASKMOVD Y4, Y2, (DI)(CX*4)
-	MOVQ       152(SP), DI
-	VPMASKMOVD Y5, Y2, (DI)(CX*4)
+	MOVQ       dst_13+104(FP), CX
+	ADDQ       288(R14), CX
+	ADDQ       32(R14), CX
+	MOVQ       136(R14), SI
+	VPMASKMOVD Y2, Y0, (CX)(SI*4)
+	MOVQ       dst_13+104(FP), CX
+	ADDQ       296(R14), CX
+	ADDQ       32(R14), CX
+	VPMASKMOVD Y3, Y0, (CX)(SI*4)
+	MOVQ       dst_13+104(FP), CX
+	ADDQ       304(R14), CX
+	ADDQ       32(R14), CX
+	VPMASKMOVD Y4, Y0, (CX)(SI*4)
 
 L37:
-	MOVQ 184(SP), CX
+	MOVQ 312(R14), CX
 	ADDQ $+3, CX
 	MOVQ CX, DX
-	MOVQ 192(SP), AX
+	MOVQ 320(R14), AX
 	CMPQ DX, AX
 	JLT  L28
 
@@ -5799,133 +5998,132 @@ L27:
 	MOVQ rows_3+24(FP), AX
 	MOVQ depth_9+72(FP), CX
 	MOVQ panelStride_6+48(FP), BX
-	MOVQ $+0, SI
-	MOVQ panelStart_5+40(FP), DI
 	CMPQ DX, AX
 	JGE  L41
 
 L42:
 	// 1 row
-	MOVQ  DX, 208(SP)
-	MOVQ  16(SP), R8
+	MOVQ  DX, 336(R14)
+	MOVQ  16(R14), SI
+	IMULQ DX, SI
+	ADDQ  24(R14), SI
+	MOVQ  a_11+88(FP), DI
+	ADDQ  DI, SI
+	MOVQ  (R14), R8
 	IMULQ DX, R8
-	ADDQ  24(SP), R8
-	MOVQ  a_11+88(FP), R9
-	ADDQ  R9, R8
-	MOVQ  (SP), R10
-	IMULQ DX, R10
-	ADDQ  32(SP), R10
-	MOVQ  dst_13+104(FP), R11
-	ADDQ  R11, R10
-	MOVQ  SI, R11
-	MOVQ  40(SP), DX
-	MOVQ  panel_4+32(FP), R9
-	CMPQ  R11, DX
+	MOVQ  R8, 328(R14)
+	MOVQ  32(R14), R9
+	ADDQ  R8, R9
+	MOVQ  dst_13+104(FP), R10
+	ADDQ  R10, R9
+	MOVQ  $+0, R10
+	MOVQ  40(R14), AX
+	MOVQ  panelStart_5+40(FP), DX
+	MOVQ  $+0, DI
+	MOVQ  panel_4+32(FP), R8
+	CMPQ  R10, AX
 	JGE   L43
 
 L44:
 	// 2 chains of 8 lanes
-	LEAQ    (DI)(R11*4), R12
-	ADDQ    R9, R12
-	MOVQ    SI, R13
-	VMOVDQA Y0, Y2
-	VMOVDQA Y0, Y3
-	CMPQ    R13, CX
+	LEAQ    (DX)(R10*4), R11
+	ADDQ    R8, R11
+	MOVQ    DI, R12
+	VMOVDQA Y1, Y2
+	VMOVDQA Y1, Y3
+	CMPQ    R12, CX
 	JGE     L45
 	NOP
 	PCALIGN $0x20
 
 L46:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTD (R8)(R13*4), Y4
-	MOVQ         BX, R14
-	IMULQ        R13, R14
-	VFMADD231PS  (R12)(R14*1), Y4, Y2
-	VFMADD231PS  32(R12)(R14*1), Y4, Y3
-	ADDQ         $+1, R13
-	CMPQ         R13, CX
+	VPBROADCASTD (SI)(R12*4), Y4
+	MOVQ         BX, R13
+	IMULQ        R12, R13
+	VFMADD231PS  (R11)(R13*1), Y4, Y2
+	VFMADD231PS  32(R11)(R13*1), Y4, Y3
+	ADDQ         $+1, R12
+	CMPQ         R12, CX
 	JLT          L46
 
 L45:
-	VMOVDQU Y2, (R10)(R11*4)
-	VMOVDQU Y3, 32(R10)(R11*4)
-	ADDQ    $+16, R11
-	CMPQ    R11, DX
+	VMOVDQU Y2, (R9)(R10*4)
+	VMOVDQU Y3, 32(R9)(R10*4)
+	ADDQ    $+16, R10
+	CMPQ    R10, AX
 	JLT     L44
 
 L43:
-	MOVQ 104(SP), DX
-	CMPQ R11, DX
+	MOVQ 120(R14), AX
+	CMPQ R10, AX
 	JGE  L47
 
 L48:
 	// 1 chain
-	LEAQ    (DI)(R11*4), R12
-	ADDQ    R9, R12
-	MOVQ    SI, R13
-	VMOVDQA Y0, Y2
-	CMPQ    R13, CX
+	LEAQ    (DX)(R10*4), R11
+	ADDQ    R8, R11
+	MOVQ    DI, R12
+	VMOVDQA Y1, Y2
+	CMPQ    R12, CX
 	JGE     L49
 	NOP
 	PCALIGN $0x20
 
 L50:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTD (R8)(R13*4), Y3
-	MOVQ         BX, R14
-	IMULQ        R13, R14
-	VFMADD231PS  (R12)(R14*1), Y3, Y2
-	ADDQ         $+1, R13
-	CMPQ         R13, CX
+	VPBROADCASTD (SI)(R12*4), Y3
+	MOVQ         BX, R13
+	IMULQ        R12, R13
+	VFMADD231PS  (R11)(R13*1), Y3, Y2
+	ADDQ         $+1, R12
+	CMPQ         R12, CX
 	JLT          L50
 
 L49:
-	VMOVDQU Y2, (R10)(R11*4)
-	ADDQ    $+8, R11
-	CMPQ    R11, DX
+	VMOVDQU Y2, (R9)(R10*4)
+	ADDQ    $+8, R10
+	CMPQ    R10, AX
 	JLT     L48
 
 L47:
-	MOVQ R11, 200(SP)
-	MOVQ columns_1+8(FP), R12
-	CMPQ R11, R12
+	MOVQ columns_1+8(FP), R9
+	CMPQ R10, R9
 	JGE  L51
 
 	// tail
-	MOVQ         R12, R13
-	SUBQ         R11, R13
-	MOVLQSX      R13, R13
-	VMOVQ        R13, X2
-	VPBROADCASTD X2, Y2
-	VPCMPGTD     Y1, Y2, Y2
-	LEAQ         (DI)(R11*4), R13
-	ADDQ         R9, R13
-	MOVQ         SI, R11
-	VMOVDQA      Y0, Y3
-	CMPQ         R11, CX
-	JGE          L53
+	MOVQ    136(R14), R10
+	LEAQ    (DX)(R10*4), R11
+	ADDQ    R8, R11
+	MOVQ    DI, R12
+	VMOVDQA Y1, Y2
+	CMPQ    R12, CX
+	JGE     L53
 	NOP
-	PCALIGN      $0x20
+	PCALIGN $0x20
 
 L54:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTD (R8)(R11*4), Y4
-	MOVQ         BX, R14
-	IMULQ        R11, R14
-	VPMASKMOVD   (R13)(R14*1), Y2, Y5
-	VFMADD231PS  Y5, Y4, Y3
-	ADDQ         $+1, R11
-	CMPQ         R11, CX
+	VPBROADCASTD (SI)(R12*4), Y3
+	MOVQ         BX, R13
+	IMULQ        R12, R13
+	VPMASKMOVD   (R11)(R13*1), Y0, Y4
+	VFMADD231PS  Y4, Y3, Y2
+	ADDQ         $+1, R12
+	CMPQ         R12, CX
 	JLT          L54
 
 L53:
-	MOVQ       200(SP), R8
-	VPMASKMOVD Y3, Y2, (R10)(R8*4)
+	MOVQ       dst_13+104(FP), SI
+	ADDQ       328(R14), SI
+	ADDQ       32(R14), SI
+	VPMASKMOVD Y2, Y0, (SI)(R10*4)
 
 L51:
-	MOVQ 208(SP), R8
-	ADDQ $+1, R8
-	MOVQ R8, DX
+	MOVQ 336(R14), SI
+	ADDQ $+1, SI
+	MOVQ SI, DX
+	MOVQ rows_3+24(FP), AX
 	CMPQ DX, AX
 	JLT  L42
 
@@ -6490,7 +6688,7 @@ TEXT ·kerngen_MatMul_3float32_avx512_c2(SB), NOSPLIT, $0-84
 	SHLQ             $0x02, BX
 	VPBROADCASTQ     BX, Z3
 	VPMULLQ          constants<>+96(SB), Z3, Z4
-	VPMULLQ          constants<>+320(SB), Z3, Z3
+	VPMULLQ          constants<>+288(SB), Z3, Z3
 	IMULQ            BX, R10
 	MOVQ             cols_6+48(FP), BX
 	IMULQ            BX, DX
@@ -6517,7 +6715,7 @@ L1:
 	SHLQ          $0x02, DX
 	VPBROADCASTQ  DX, Z1
 	VPMULLQ       constants<>+96(SB), Z1, Z2
-	VPMULLQ       constants<>+320(SB), Z1, Z1
+	VPMULLQ       constants<>+288(SB), Z1, Z1
 	VPBROADCASTQ  words<>+16(SB), Z3
 	VEXTRACTI64X4 $0x01, Z3, Y3
 	VPMOVD2M      Z3, K1
@@ -6644,9 +6842,12 @@ L9:
 	VZEROUPPER
 	RET
 
-// func kerngen_MatMul_3float32_avx2_c1(count_0 int64, s_1 float32, index_2 int64, i_3 int64, depth_4 int64, a_5 uintptr, cols_6 int64, j_7 int64, b_8 uintptr) (done int64, carried1 float32)
-TEXT ·kerngen_MatMul_3float32_avx2_c1(SB), NOSPLIT, $0-84
-	// line 55 in 1 chain of 8 lanes, peel, masked tail
+// func kerngen_MatMul_3float32_avx2_c2(count_0 int64, s_1 float32, index_2 int64, i_3 int64, depth_4 int64, a_5 uintptr, cols_6 int64, j_7 int64, b_8 uintptr) (done int64, carried1 float32)
+TEXT ·kerngen_MatMul_3float32_avx2_c2(SB), $288-84
+	LEAQ 31(SP), R14
+	ANDQ $-32, R14
+
+	// line 55 in 2 chains of 8 lanes, peel, masked tail
 	MOVQ    $+0, AX
 	VMOVDQU constants<>+192(SB), Y0
 	MOVQ    count_0+0(FP), CX
@@ -6694,33 +6895,69 @@ TEXT ·kerngen_MatMul_3float32_avx2_c1(SB), NOSPLIT, $0-84
 	VPADDQ       Y9, Y7, Y7
 	VPSLLQ       $0x20, Y7, Y7
 	VPADDQ       Y7, Y5, Y5
-	VPMULUDQ     constants<>+384(SB), Y4, Y7
-	VPMULUDQ     constants<>+384(SB), Y6, Y6
-	VMOVDQU      constants<>+384(SB), Y9
+	VPMULUDQ     constants<>+352(SB), Y4, Y7
+	VPMULUDQ     constants<>+352(SB), Y6, Y6
+	VMOVDQU      constants<>+352(SB), Y9
 	VPSRLQ       $0x20, Y9, Y10
 	VPMULUDQ     Y10, Y4, Y4
 	VPADDQ       Y4, Y6, Y4
 	VPSLLQ       $0x20, Y4, Y4
 	VPADDQ       Y4, Y7, Y4
+	MOVQ         cols_6+48(FP), R11
+	IMULQ        R11, DX
+	MOVQ         j_7+56(FP), R12
+	LEAQ         (DX)(R12*4), DX
 	IMULQ        BX, R10
-	MOVQ         cols_6+48(FP), BX
-	IMULQ        BX, DX
-	MOVQ         j_7+56(FP), R11
-	LEAQ         (DX)(R11*4), DX
-	MOVQ         b_8+64(FP), R12
-	ADDQ         R12, DX
-	ADDQ         DX, R10
-	VMOVDQA      Y2, Y6
-	VPXOR        X7, X7, X7
-	VPGATHERQD   X6, (R10)(Y5*1), X7
-	VEXTRACTI128 $0x01, Y2, X2
-	VMOVDQA      Y2, Y5
-	VPXOR        X6, X6, X6
-	VPGATHERQD   X5, (R10)(Y4*1), X6
-	VINSERTI128  $0x01, X6, Y7, Y2
-	VFMADD213PS  constants<>+192(SB), Y2, Y3
-	VBLENDVPS    Y1, constants<>+192(SB), Y3, Y0
-	MOVQ         R9, AX
+	ADDQ         R10, DX
+	VMOVMSKPS    Y2, BX
+	VPXOR        X0, X0, X0
+	CMPQ         BX, $+0
+	JEQ          L5
+	LEAQ         (R14), AX
+	VMOVDQU      Y5, (AX)
+	VMOVDQU      Y4, 32(AX)
+	TZCNTQ       BX, BX
+	MOVQ         (AX)(BX*8), AX
+	VMOVQ        AX, X6
+	VPBROADCASTQ X6, Y6
+	VEXTRACTI128 $0x01, Y2, X7
+	VPMOVSXDQ    X7, Y7
+	VPMOVSXDQ    X2, Y2
+	VBLENDVPD    Y2, Y5, Y6, Y2
+	VBLENDVPD    Y7, Y4, Y6, Y4
+	LEAQ         64(R14), AX
+	VMOVDQU      Y2, (AX)
+	VMOVDQU      Y4, 32(AX)
+	MOVQ         (AX), BX
+	MOVQ         b_8+64(FP), R10
+	ADDQ         R10, DX
+	VPBROADCASTD (DX)(BX*1), Y2
+	MOVQ         8(AX), BX
+	VPBROADCASTD (DX)(BX*1), Y4
+	VPBLENDD     $0x01, Y2, Y4, Y2
+	MOVQ         16(AX), BX
+	VPBROADCASTD (DX)(BX*1), Y4
+	MOVQ         24(AX), BX
+	VPBROADCASTD (DX)(BX*1), Y5
+	VPBLENDD     $0x07, Y4, Y5, Y4
+	VPBLENDD     $0x03, Y2, Y4, Y2
+	MOVQ         32(AX), BX
+	VPBROADCASTD (DX)(BX*1), Y4
+	MOVQ         40(AX), BX
+	VPBROADCASTD (DX)(BX*1), Y5
+	VPBLENDD     $0x1f, Y4, Y5, Y4
+	MOVQ         48(AX), BX
+	VPBROADCASTD (DX)(BX*1), Y5
+	MOVQ         56(AX), AX
+	VPBROADCASTD (DX)(AX*1), Y6
+	VPBLENDD     $0x7f, Y5, Y6, Y5
+	VPBLENDD     $0x3f, Y4, Y5, Y4
+	VPBLENDD     $0x0f, Y2, Y4, Y0
+
+L5:
+	VFMADD213PS constants<>+192(SB), Y0, Y3
+	VBLENDVPS   Y1, constants<>+192(SB), Y3, Y0
+	MOVQ        R9, AX
 
 L3:
 L1:
@@ -6737,88 +6974,194 @@ L1:
 	VPADDQ       Y3, Y4, Y3
 	VPSLLQ       $0x20, Y3, Y3
 	VPADDQ       Y3, Y2, Y2
-	VPMULUDQ     constants<>+384(SB), Y1, Y3
-	VMOVDQU      constants<>+384(SB), Y4
+	VPMULUDQ     constants<>+352(SB), Y1, Y3
+	VMOVDQU      constants<>+352(SB), Y4
 	VPSRLQ       $0x20, Y4, Y6
 	VPMULUDQ     Y6, Y1, Y1
 	VPMULUDQ     Y4, Y5, Y4
 	VPADDQ       Y4, Y1, Y1
 	VPSLLQ       $0x20, Y1, Y1
 	VPADDQ       Y1, Y3, Y1
-	VMOVDQU      constants<>+224(SB), Y3
-	VEXTRACTI128 $0x01, Y3, X3
-	LEAQ         -7(CX), BX
-	MOVQ         i_3+24(FP), SI
+	LEAQ         -15(CX), BX
+	MOVQ         index_2+16(FP), SI
 	SHLQ         $0x02, SI
-	MOVQ         depth_4+32(FP), DI
+	MOVQ         cols_6+48(FP), DI
 	IMULQ        DI, SI
-	MOVQ         index_2+16(FP), DI
-	LEAQ         (SI)(DI*4), SI
-	MOVQ         a_5+40(FP), R8
-	ADDQ         R8, SI
-	SHLQ         $0x02, DI
-	MOVQ         cols_6+48(FP), R8
-	IMULQ        R8, DI
 	MOVQ         j_7+56(FP), R8
-	LEAQ         (DI)(R8*4), DI
-	MOVQ         b_8+64(FP), R8
-	ADDQ         R8, DI
-	VMOVDQU      constants<>+224(SB), Y4
+	LEAQ         (SI)(R8*4), SI
+	MOVQ         i_3+24(FP), R8
+	SHLQ         $0x02, R8
+	MOVQ         depth_4+32(FP), R9
+	IMULQ        R9, R8
+	MOVQ         index_2+16(FP), R9
+	LEAQ         (R8)(R9*4), R8
+	MOVQ         a_5+40(FP), R9
+	ADDQ         R9, R8
+	IMUL3Q       $+3, DI, R9
+	MOVQ         DI, R10
+	SHLQ         $0x01, R10
+	IMUL3Q       $+5, DI, R11
+	IMUL3Q       $+7, DI, R12
+	VMOVDQU      constants<>+192(SB), Y3
+	MOVQ         b_8+64(FP), CX
 	CMPQ         AX, BX
-	JGE          L5
+	JGE          L7
 	NOP
 	PCALIGN      $0x20
 
-L6:
-	// 1 chain of 8 lanes
-	MOVQ DX, R8
+L8:
+	// 2 chains of 8 lanes
+	MOVQ DX, R13
 
 	// s += a[i*depth+k] * b[k*cols+j]
-	IMULQ       AX, R8
-	ADDQ        DI, R8
-	VMOVDQA     Y4, Y5
-	VPXOR       X6, X6, X6
-	VPGATHERQD  X5, (R8)(Y2*1), X6
-	VMOVDQA     Y3, Y5
-	VPXOR       X7, X7, X7
-	VPGATHERQD  X5, (R8)(Y1*1), X7
-	VINSERTI128 $0x01, X7, Y6, Y5
-	VFMADD231PS (SI)(AX*4), Y5, Y0
-	ADDQ        $+8, AX
-	CMPQ        AX, BX
-	JLT         L6
-
-L5:
-	MOVQ    AX, BX
-	VMOVDQA Y0, Y3
-	CMPQ    AX, CX
-	JGE     L7
-
-	// tail
-	MOVQ         CX, R8
-	SUBQ         AX, R8
-	MOVLQSX      R8, R8
-	VMOVQ        R8, X4
-	VPBROADCASTD X4, Y4
-	VPCMPGTD     constants<>+64(SB), Y4, Y4
-	VPMASKMOVD   (SI)(AX*4), Y4, Y5
-	IMULQ        AX, DX
-	ADDQ         DX, DI
-	VMOVDQA      Y4, Y6
-	VPXOR        X7, X7, X7
-	VPGATHERQD   X6, (DI)(Y2*1), X7
-	VEXTRACTI128 $0x01, Y4, X2
-	VMOVDQA      Y2, Y6
-	VPXOR        X8, X8, X8
-	VPGATHERQD   X6, (DI)(Y1*1), X8
-	VINSERTI128  $0x01, X8, Y7, Y1
-	VFMADD213PS  Y0, Y1, Y5
-	VBLENDVPS    Y4, Y5, Y0, Y3
-	MOVQ         CX, BX
+	IMULQ        AX, R13
+	ADDQ         SI, R13
+	ADDQ         CX, R13
+	VPBROADCASTD (R13)(DI*4), Y4
+	VPBROADCASTD (R13), Y5
+	VPBLENDD     $0x01, Y5, Y4, Y4
+	VPBROADCASTD (R13)(R9*4), Y5
+	VPBROADCASTD (R13)(DI*8), Y6
+	VPBLENDD     $0x07, Y6, Y5, Y5
+	VPBLENDD     $0x03, Y4, Y5, Y4
+	VPBROADCASTD (R13)(R11*4), Y5
+	VPBROADCASTD (R13)(R10*8), Y6
+	VPBLENDD     $0x1f, Y6, Y5, Y5
+	VPBROADCASTD (R13)(R12*4), Y6
+	VPBROADCASTD (R13)(R9*8), Y7
+	VPBLENDD     $0x7f, Y7, Y6, Y6
+	VPBLENDD     $0x3f, Y5, Y6, Y5
+	VPBLENDD     $0x0f, Y4, Y5, Y4
+	LEAQ         8(AX), R13
+	IMULQ        DX, R13
+	ADDQ         SI, R13
+	ADDQ         CX, R13
+	VPBROADCASTD (R13)(DI*4), Y5
+	VPBROADCASTD (R13), Y6
+	VPBLENDD     $0x01, Y6, Y5, Y5
+	VPBROADCASTD (R13)(R9*4), Y6
+	VPBROADCASTD (R13)(DI*8), Y7
+	VPBLENDD     $0x07, Y7, Y6, Y6
+	VPBLENDD     $0x03, Y5, Y6, Y5
+	VPBROADCASTD (R13)(R11*4), Y6
+	VPBROADCASTD (R13)(R10*8), Y7
+	VPBLENDD     $0x1f, Y7, Y6, Y6
+	VPBROADCASTD (R13)(R12*4), Y7
+	VPBROADCASTD (R13)(R9*8), Y8
+	VPBLENDD     $0x7f, Y8, Y7, Y7
+	VPBLENDD     $0x3f, Y6, Y7, Y6
+	VPBLENDD     $0x0f, Y5, Y6, Y5
+	VFMADD231PS  (R8)(AX*4), Y4, Y3
+	VFMADD231PS  32(R8)(AX*4), Y5, Y0
+	ADDQ         $+16, AX
+	CMPQ         AX, BX
+	JLT          L8
 
 L7:
-	VEXTRACTI128 $0x01, Y3, X0
-	VADDPS       Y0, Y3, Y0
+	MOVQ count_0+0(FP), BX
+	ADDQ $-7, BX
+	CMPQ AX, BX
+	JGE  L9
+
+L10:
+	// 1 chain
+	MOVQ         DX, R13
+	IMULQ        AX, R13
+	ADDQ         SI, R13
+	ADDQ         CX, R13
+	VPBROADCASTD (R13)(DI*4), Y4
+	VPBROADCASTD (R13), Y5
+	VPBLENDD     $0x01, Y5, Y4, Y4
+	VPBROADCASTD (R13)(R9*4), Y5
+	VPBROADCASTD (R13)(DI*8), Y6
+	VPBLENDD     $0x07, Y6, Y5, Y5
+	VPBLENDD     $0x03, Y4, Y5, Y4
+	VPBROADCASTD (R13)(R11*4), Y5
+	VPBROADCASTD (R13)(R10*8), Y6
+	VPBLENDD     $0x1f, Y6, Y5, Y5
+	VPBROADCASTD (R13)(R12*4), Y6
+	VPBROADCASTD (R13)(R9*8), Y7
+	VPBLENDD     $0x7f, Y7, Y6, Y6
+	VPBLENDD     $0x3f, Y5, Y6, Y5
+	VPBLENDD     $0x0f, Y4, Y5, Y4
+	VFMADD231PS  (R8)(AX*4), Y4, Y3
+	ADDQ         $+8, AX
+	VMOVDQA      Y3, Y4
+	VMOVDQA      Y0, Y3
+	VMOVDQA      Y4, Y0
+	CMPQ         AX, BX
+	JLT          L10
+
+L9:
+	MOVQ    AX, BX
+	VMOVDQA Y3, Y4
+	MOVQ    count_0+0(FP), DI
+	CMPQ    AX, DI
+	JGE     L11
+
+	// tail
+	MOVQ         DI, R9
+	SUBQ         AX, R9
+	MOVLQSX      R9, R9
+	VMOVQ        R9, X5
+	VPBROADCASTD X5, Y5
+	VPCMPGTD     constants<>+64(SB), Y5, Y5
+	VPMASKMOVD   (R8)(AX*4), Y5, Y6
+	IMULQ        AX, DX
+	ADDQ         DX, SI
+	VMOVMSKPS    Y5, AX
+	VPXOR        X4, X4, X4
+	CMPQ         AX, $+0
+	JEQ          L13
+	LEAQ         128(R14), DX
+	VMOVDQU      Y2, (DX)
+	VMOVDQU      Y1, 32(DX)
+	TZCNTQ       AX, AX
+	MOVQ         (DX)(AX*8), AX
+	VMOVQ        AX, X7
+	VPBROADCASTQ X7, Y7
+	VEXTRACTI128 $0x01, Y5, X8
+	VPMOVSXDQ    X8, Y8
+	VPMOVSXDQ    X5, Y9
+	VBLENDVPD    Y9, Y2, Y7, Y2
+	VBLENDVPD    Y8, Y1, Y7, Y1
+	LEAQ         192(R14), AX
+	VMOVDQU      Y2, (AX)
+	VMOVDQU      Y1, 32(AX)
+	MOVQ         (AX), DX
+	ADDQ         SI, CX
+	VPBROADCASTD (CX)(DX*1), Y1
+	MOVQ         8(AX), DX
+	VPBROADCASTD (CX)(DX*1), Y2
+	VPBLENDD     $0x01, Y1, Y2, Y1
+	MOVQ         16(AX), DX
+	VPBROADCASTD (CX)(DX*1), Y2
+	MOVQ         24(AX), DX
+	VPBROADCASTD (CX)(DX*1), Y7
+	VPBLENDD     $0x07, Y2, Y7, Y2
+	VPBLENDD     $0x03, Y1, Y2, Y1
+	MOVQ         32(AX), DX
+	VPBROADCASTD (CX)(DX*1), Y2
+	MOVQ         40(AX), DX
+	VPBROADCASTD (CX)(DX*1), Y7
+	VPBLENDD     $0x1f, Y2, Y7, Y2
+	MOVQ         48(AX), DX
+	VPBROADCASTD (CX)(DX*1), Y7
+	MOVQ         56(AX), AX
+	VPBROADCASTD (CX)(AX*1), Y8
+	VPBLENDD     $0x7f, Y7, Y8, Y7
+	VPBLENDD     $0x3f, Y2, Y7, Y2
+	VPBLENDD     $0x0f, Y1, Y2, Y4
+
+L13:
+	VFMADD213PS Y3, Y4, Y6
+	VBLENDVPS   Y5, Y6, Y3, Y4
+	MOVQ        DI, BX
+
+L11:
+	VADDPS       Y4, Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VADDPS       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VADDPS       Y1, Y0, Y0
 	VPSRLDQ      $0x04, X0, X1
@@ -6831,170 +7174,193 @@ L7:
 	RET
 
 // func kerngen_MatMul_1float64_avx512_r6_c2(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 uintptr, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, index_8 int64, depth_9 int64, cols_10 int64, a_11 uintptr, b_12 uintptr, dst_13 uintptr) (done int64)
-TEXT ·kerngen_MatMul_1float64_avx512_r6_c2(SB), $216-120
+TEXT ·kerngen_MatMul_1float64_avx512_r6_c2(SB), $280-120
 	// line 53 in tiles of 6 rows by 2 chains of 8 lanes, unaligned, masked tail
-	MOVQ      cols_10+80(FP), AX
-	SHLQ      $0x03, AX
-	MOVQ      AX, (SP)
-	MOVQ      columns_1+8(FP), CX
-	ADDQ      $-15, CX
-	MOVQ      CX, 40(SP)
-	MOVQ      column_0+0(FP), DX
-	SHLQ      $0x03, DX
-	MOVQ      DX, 8(SP)
-	MOVQ      columns_1+8(FP), BX
-	ADDQ      $-7, BX
-	MOVQ      BX, 104(SP)
-	MOVQ      $+0, R9
-	MOVQ      packRows_7+56(FP), AX
-	MOVQ      columns_1+8(FP), DX
-	MOVQ      $+0, SI
-	MOVQ      panel_4+32(FP), DI
-	MOVQ      panelStart_5+40(FP), R8
-	VMOVDQU64 constants<>+96(SB), Z0
-	CMPQ      R9, AX
-	JGE       L1
+	MOVQ         $+0, AX
+	MOVQ         columns_1+8(FP), CX
+	CMPQ         CX, AX
+	CMOVQLT      AX, CX
+	ANDQ         $-8, CX
+	MOVQ         CX, 120(SP)
+	MOVQ         columns_1+8(FP), DX
+	SUBQ         CX, DX
+	VPBROADCASTQ DX, Z0
+	VMOVDQU64    constants<>+96(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	MOVQ         cols_10+80(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         DX, (SP)
+	MOVQ         columns_1+8(FP), BX
+	ADDQ         $-15, BX
+	MOVQ         BX, 40(SP)
+	MOVQ         column_0+0(FP), SI
+	SHLQ         $0x03, SI
+	MOVQ         SI, 8(SP)
+	MOVQ         columns_1+8(FP), DI
+	ADDQ         $-7, DI
+	MOVQ         DI, 104(SP)
+	MOVQ         packRows_7+56(FP), DX
+	MOVQ         columns_1+8(FP), SI
+	MOVQ         panel_4+32(FP), R8
+	CMPQ         AX, DX
+	JGE          L1
 
 L2:
 	// pack b
-	MOVQ  (SP), R10
-	IMULQ R9, R10
-	ADDQ  8(SP), R10
+	MOVQ  (SP), R9
+	IMULQ AX, R9
+	MOVQ  8(SP), R10
+	ADDQ  R9, R10
 	MOVQ  b_12+96(FP), R11
 	ADDQ  R11, R10
 	MOVQ  panelStride_6+48(FP), R12
-	IMULQ R9, R12
-	ADDQ  R8, R12
-	ADDQ  DI, R12
-	MOVQ  SI, R13
-	CMPQ  R13, CX
+	IMULQ AX, R12
+	MOVQ  panelStart_5+40(FP), R13
+	ADDQ  R12, R13
+	ADDQ  R8, R13
+	MOVQ  $+0, R14
+	CMPQ  R14, BX
 	JGE   L3
 
 L4:
 	// 2 chains of 8 lanes
-	VMOVDQU64 (R10)(R13*8), Z1
-	VMOVDQU64 64(R10)(R13*8), Z2
-	VMOVDQU64 Z1, (R12)(R13*8)
-	VMOVDQU64 Z2, 64(R12)(R13*8)
-	ADDQ      $+16, R13
-	CMPQ      R13, CX
+	VMOVDQU64 (R10)(R14*8), Z0
+	VMOVDQU64 64(R10)(R14*8), Z1
+	VMOVDQU64 Z0, (R13)(R14*8)
+	VMOVDQU64 Z1, 64(R13)(R14*8)
+	ADDQ      $+16, R14
+	CMPQ      R14, BX
 	JLT       L4
 
 L3:
-	CMPQ R13, BX
+	CMPQ R14, DI
 	JGE  L5
 
 L6:
 	// 1 chain
-	VMOVDQU64 (R10)(R13*8), Z1
-	VMOVDQU64 Z1, (R12)(R13*8)
-	ADDQ      $+8, R13
-	CMPQ      R13, BX
+	VMOVDQU64 (R10)(R14*8), Z0
+	VMOVDQU64 Z0, (R13)(R14*8)
+	ADDQ      $+8, R14
+	CMPQ      R14, DI
 	JLT       L6
 
 L5:
-	CMPQ R13, DX
+	CMPQ R14, SI
 	JGE  L7
 
 	// tail
-	MOVQ         DX, R14
-	SUBQ         R13, R14
-	VPBROADCASTQ R14, Z1
-	VPCMPQ       $0x01, Z1, Z0, K1
-	VMOVDQU64.Z  (R10)(R13*8), K1, Z1
-	VMOVDQU64    Z1, K1, (R12)(R13*8)
+	ADDQ        R11, R9
+	ADDQ        8(SP), R9
+	VMOVDQU64.Z (R9)(CX*8), K1, Z0
+	ADDQ        R8, R12
+	MOVQ        panelStart_5+40(FP), R9
+	ADDQ        R9, R12
+	VMOVDQU64   Z0, K1, (R12)(CX*8)
 
 L7:
-	ADDQ $+1, R9
-	CMPQ R9, AX
+	ADDQ $+1, AX
+	CMPQ AX, DX
 	JLT  L2
 
 L1:
 	MOVQ   rows_3+24(FP), AX
 	ADDQ   $-5, AX
-	MOVQ   AX, 136(SP)
-	MOVQ   index_8+64(FP), R9
-	SHLQ   $0x03, R9
-	MOVQ   row_2+16(FP), R10
-	LEAQ   (R9)(R10*8), R9
+	MOVQ   AX, 184(SP)
+	MOVQ   index_8+64(FP), DX
+	SHLQ   $0x03, DX
+	MOVQ   row_2+16(FP), R9
+	LEAQ   (DX)(R9*8), DX
+	MOVQ   depth_9+72(FP), R9
+	IMULQ  DX, R9
+	MOVQ   R9, 24(SP)
 	MOVQ   depth_9+72(FP), R10
-	IMULQ  R9, R10
-	MOVQ   R10, 24(SP)
-	MOVQ   depth_9+72(FP), R11
-	SHLQ   $0x03, R11
-	MOVQ   R11, 16(SP)
-	MOVQ   cols_10+80(FP), R12
-	IMULQ  R12, R9
-	MOVQ   column_0+0(FP), R12
-	LEAQ   (R9)(R12*8), R9
-	MOVQ   R9, 32(SP)
-	VPXORQ X1, X1, X1
-	CMPQ   SI, AX
+	SHLQ   $0x03, R10
+	MOVQ   R10, 16(SP)
+	MOVQ   cols_10+80(FP), R11
+	IMULQ  R11, DX
+	MOVQ   column_0+0(FP), R11
+	LEAQ   (DX)(R11*8), DX
+	MOVQ   DX, 32(SP)
+	MOVQ   $+0, CX
+	VPXORQ X0, X0, X0
+	CMPQ   CX, AX
 	JGE    L9
 
 L10:
 	// 6 rows
-	MOVQ  SI, 128(SP)
-	MOVQ  16(SP), CX
-	IMULQ SI, CX
-	ADDQ  24(SP), CX
-	MOVQ  a_11+88(FP), DX
-	ADDQ  DX, CX
-	LEAQ  1(SI), BX
+	MOVQ  CX, 176(SP)
+	MOVQ  16(SP), DX
+	IMULQ CX, DX
+	ADDQ  24(SP), DX
+	MOVQ  a_11+88(FP), BX
+	ADDQ  BX, DX
+	LEAQ  1(CX), SI
 	MOVQ  16(SP), DI
-	IMULQ BX, DI
+	IMULQ SI, DI
 	ADDQ  24(SP), DI
-	ADDQ  DX, DI
-	LEAQ  2(SI), R8
+	ADDQ  BX, DI
+	LEAQ  2(CX), R8
 	MOVQ  16(SP), R9
 	IMULQ R8, R9
 	ADDQ  24(SP), R9
-	ADDQ  DX, R9
-	LEAQ  3(SI), R10
+	ADDQ  BX, R9
+	LEAQ  3(CX), R10
 	MOVQ  16(SP), R11
 	IMULQ R10, R11
 	ADDQ  24(SP), R11
-	ADDQ  DX, R11
-	LEAQ  4(SI), R12
+	ADDQ  BX, R11
+	LEAQ  4(CX), R12
 	MOVQ  16(SP), R13
 	IMULQ R12, R13
 	ADDQ  24(SP), R13
-	ADDQ  DX, R13
-	LEAQ  5(SI), R14
+	ADDQ  BX, R13
+	LEAQ  5(CX), R14
 	MOVQ  16(SP), AX
 	IMULQ R14, AX
 	ADDQ  24(SP), AX
-	ADDQ  DX, AX
-	MOVQ  (SP), DX
-	IMULQ SI, DX
-	ADDQ  32(SP), DX
-	MOVQ  dst_13+104(FP), SI
-	ADDQ  SI, DX
-	MOVQ  DX, 56(SP)
-	IMULQ (SP), BX
-	ADDQ  32(SP), BX
-	ADDQ  SI, BX
-	MOVQ  BX, 64(SP)
+	ADDQ  BX, AX
+	MOVQ  (SP), BX
+	IMULQ CX, BX
+	MOVQ  BX, 128(SP)
+	MOVQ  32(SP), CX
+	ADDQ  BX, CX
+	MOVQ  dst_13+104(FP), BX
+	ADDQ  BX, CX
+	MOVQ  CX, 56(SP)
+	IMULQ (SP), SI
+	MOVQ  SI, 136(SP)
+	MOVQ  32(SP), CX
+	ADDQ  SI, CX
+	ADDQ  BX, CX
+	MOVQ  CX, 64(SP)
 	IMULQ (SP), R8
-	ADDQ  32(SP), R8
-	ADDQ  SI, R8
-	MOVQ  R8, 72(SP)
+	MOVQ  R8, 144(SP)
+	MOVQ  32(SP), SI
+	ADDQ  R8, SI
+	ADDQ  BX, SI
+	MOVQ  SI, 72(SP)
 	IMULQ (SP), R10
-	ADDQ  32(SP), R10
-	ADDQ  SI, R10
-	MOVQ  R10, 80(SP)
+	MOVQ  R10, 152(SP)
+	MOVQ  32(SP), R8
+	ADDQ  R10, R8
+	ADDQ  BX, R8
+	MOVQ  R8, 80(SP)
 	IMULQ (SP), R12
-	ADDQ  32(SP), R12
-	ADDQ  SI, R12
-	MOVQ  R12, 88(SP)
+	MOVQ  R12, 160(SP)
+	MOVQ  32(SP), R10
+	ADDQ  R12, R10
+	ADDQ  BX, R10
+	MOVQ  R10, 88(SP)
 	IMULQ (SP), R14
-	ADDQ  32(SP), R14
-	ADDQ  SI, R14
-	MOVQ  R14, 96(SP)
+	MOVQ  R14, 168(SP)
+	MOVQ  32(SP), R12
+	ADDQ  R14, R12
+	ADDQ  BX, R12
+	MOVQ  R12, 96(SP)
 	MOVQ  $+0, SI
-	MOVQ  40(SP), DX
+	MOVQ  40(SP), CX
 	MOVQ  depth_9+72(FP), BX
-	CMPQ  SI, DX
+	CMPQ  SI, CX
 	JGE   L11
 
 L12:
@@ -7005,19 +7371,19 @@ L12:
 	MOVQ      panel_4+32(FP), R12
 	ADDQ      R12, R10
 	MOVQ      $+0, SI
-	VMOVDQA64 Z1, Z2
-	VMOVDQA64 Z1, Z3
-	VMOVDQA64 Z1, Z4
-	VMOVDQA64 Z1, Z5
-	VMOVDQA64 Z1, Z6
-	VMOVDQA64 Z1, Z7
-	VMOVDQA64 Z1, Z8
-	VMOVDQA64 Z1, Z9
-	VMOVDQA64 Z1, Z10
-	VMOVDQA64 Z1, Z11
-	VMOVDQA64 Z1, Z12
-	VMOVDQA64 Z1, Z13
-	MOVQ      panelStride_6+48(FP), DX
+	VMOVDQA64 Z0, Z1
+	VMOVDQA64 Z0, Z2
+	VMOVDQA64 Z0, Z3
+	VMOVDQA64 Z0, Z4
+	VMOVDQA64 Z0, Z5
+	VMOVDQA64 Z0, Z6
+	VMOVDQA64 Z0, Z7
+	VMOVDQA64 Z0, Z8
+	VMOVDQA64 Z0, Z9
+	VMOVDQA64 Z0, Z10
+	VMOVDQA64 Z0, Z11
+	VMOVDQA64 Z0, Z12
+	MOVQ      panelStride_6+48(FP), CX
 	CMPQ      SI, BX
 	JGE       L13
 	NOP
@@ -7025,28 +7391,28 @@ L12:
 
 L14:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTQ (CX)(SI*8), Z14
-	MOVQ         DX, R14
+	VPBROADCASTQ (DX)(SI*8), Z13
+	MOVQ         CX, R14
 	IMULQ        SI, R14
-	VMOVDQU64    (R10)(R14*1), Z16
-	VFMADD231PD  Z16, Z14, Z2
-	VMOVDQU64    64(R10)(R14*1), Z17
-	VFMADD231PD  Z17, Z14, Z3
-	VPBROADCASTQ (DI)(SI*8), Z14
-	VFMADD231PD  Z16, Z14, Z4
-	VFMADD231PD  Z17, Z14, Z5
-	VPBROADCASTQ (R9)(SI*8), Z14
-	VFMADD231PD  Z16, Z14, Z6
-	VFMADD231PD  Z17, Z14, Z7
-	VPBROADCASTQ (R11)(SI*8), Z14
-	VFMADD231PD  Z16, Z14, Z8
-	VFMADD231PD  Z17, Z14, Z9
-	VPBROADCASTQ (R13)(SI*8), Z14
-	VFMADD231PD  Z16, Z14, Z10
-	VFMADD231PD  Z17, Z14, Z11
-	VPBROADCASTQ (AX)(SI*8), Z14
-	VFMADD231PD  Z16, Z14, Z12
-	VFMADD231PD  Z17, Z14, Z13
+	VMOVDQU64    (R10)(R14*1), Z14
+	VFMADD231PD  Z14, Z13, Z1
+	VMOVDQU64    64(R10)(R14*1), Z16
+	VFMADD231PD  Z16, Z13, Z2
+	VPBROADCASTQ (DI)(SI*8), Z13
+	VFMADD231PD  Z14, Z13, Z3
+	VFMADD231PD  Z16, Z13, Z4
+	VPBROADCASTQ (R9)(SI*8), Z13
+	VFMADD231PD  Z14, Z13, Z5
+	VFMADD231PD  Z16, Z13, Z6
+	VPBROADCASTQ (R11)(SI*8), Z13
+	VFMADD231PD  Z14, Z13, Z7
+	VFMADD231PD  Z16, Z13, Z8
+	VPBROADCASTQ (R13)(SI*8), Z13
+	VFMADD231PD  Z14, Z13, Z9
+	VFMADD231PD  Z16, Z13, Z10
+	VPBROADCASTQ (AX)(SI*8), Z13
+	VFMADD231PD  Z14, Z13, Z11
+	VFMADD231PD  Z16, Z13, Z12
 	ADDQ         $+1, SI
 	CMPQ         SI, BX
 	JLT          L14
@@ -7054,32 +7420,32 @@ L14:
 L13:
 	MOVQ      48(SP), R10
 	MOVQ      56(SP), R14
-	VMOVDQU64 Z2, (R14)(R10*8)
-	VMOVDQU64 Z3, 64(R14)(R10*8)
+	VMOVDQU64 Z1, (R14)(R10*8)
+	VMOVDQU64 Z2, 64(R14)(R10*8)
 	MOVQ      64(SP), SI
-	VMOVDQU64 Z4, (SI)(R10*8)
-	VMOVDQU64 Z5, 64(SI)(R10*8)
-	MOVQ      72(SP), DX
-	VMOVDQU64 Z6, (DX)(R10*8)
-	VMOVDQU64 Z7, 64(DX)(R10*8)
-	MOVQ      80(SP), DX
-	VMOVDQU64 Z8, (DX)(R10*8)
-	VMOVDQU64 Z9, 64(DX)(R10*8)
-	MOVQ      88(SP), DX
-	VMOVDQU64 Z10, (DX)(R10*8)
-	VMOVDQU64 Z11, 64(DX)(R10*8)
-	MOVQ      96(SP), DX
-	VMOVDQU64 Z12, (DX)(R10*8)
-	VMOVDQU64 Z13, 64(DX)(R10*8)
+	VMOVDQU64 Z3, (SI)(R10*8)
+	VMOVDQU64 Z4, 64(SI)(R10*8)
+	MOVQ      72(SP), CX
+	VMOVDQU64 Z5, (CX)(R10*8)
+	VMOVDQU64 Z6, 64(CX)(R10*8)
+	MOVQ      80(SP), CX
+	VMOVDQU64 Z7, (CX)(R10*8)
+	VMOVDQU64 Z8, 64(CX)(R10*8)
+	MOVQ      88(SP), CX
+	VMOVDQU64 Z9, (CX)(R10*8)
+	VMOVDQU64 Z10, 64(CX)(R10*8)
+	MOVQ      96(SP), CX
+	VMOVDQU64 Z11, (CX)(R10*8)
+	VMOVDQU64 Z12, 64(CX)(R10*8)
 	LEAQ      16(R10), R10
 	MOVQ      R10, SI
-	MOVQ      40(SP), DX
-	CMPQ      SI, DX
+	MOVQ      40(SP), CX
+	CMPQ      SI, CX
 	JLT       L12
 
 L11:
-	MOVQ 104(SP), DX
-	CMPQ SI, DX
+	MOVQ 104(SP), CX
+	CMPQ SI, CX
 	JGE  L15
 
 L16:
@@ -7090,13 +7456,13 @@ L16:
 	MOVQ      panel_4+32(FP), R12
 	ADDQ      R12, R10
 	MOVQ      $+0, SI
-	VMOVDQA64 Z1, Z2
-	VMOVDQA64 Z1, Z3
-	VMOVDQA64 Z1, Z4
-	VMOVDQA64 Z1, Z5
-	VMOVDQA64 Z1, Z6
-	VMOVDQA64 Z1, Z7
-	MOVQ      panelStride_6+48(FP), DX
+	VMOVDQA64 Z0, Z1
+	VMOVDQA64 Z0, Z2
+	VMOVDQA64 Z0, Z3
+	VMOVDQA64 Z0, Z4
+	VMOVDQA64 Z0, Z5
+	VMOVDQA64 Z0, Z6
+	MOVQ      panelStride_6+48(FP), CX
 	CMPQ      SI, BX
 	JGE       L17
 	NOP
@@ -7104,21 +7470,21 @@ L16:
 
 L18:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTQ (CX)(SI*8), Z8
-	MOVQ         DX, R14
+	VPBROADCASTQ (DX)(SI*8), Z7
+	MOVQ         CX, R14
 	IMULQ        SI, R14
-	VMOVDQU64    (R10)(R14*1), Z9
-	VFMADD231PD  Z9, Z8, Z2
-	VPBROADCASTQ (DI)(SI*8), Z8
-	VFMADD231PD  Z9, Z8, Z3
-	VPBROADCASTQ (R9)(SI*8), Z8
-	VFMADD231PD  Z9, Z8, Z4
-	VPBROADCASTQ (R11)(SI*8), Z8
-	VFMADD231PD  Z9, Z8, Z5
-	VPBROADCASTQ (R13)(SI*8), Z8
-	VFMADD231PD  Z9, Z8, Z6
-	VPBROADCASTQ (AX)(SI*8), Z8
-	VFMADD231PD  Z9, Z8, Z7
+	VMOVDQU64    (R10)(R14*1), Z8
+	VFMADD231PD  Z8, Z7, Z1
+	VPBROADCASTQ (DI)(SI*8), Z7
+	VFMADD231PD  Z8, Z7, Z2
+	VPBROADCASTQ (R9)(SI*8), Z7
+	VFMADD231PD  Z8, Z7, Z3
+	VPBROADCASTQ (R11)(SI*8), Z7
+	VFMADD231PD  Z8, Z7, Z4
+	VPBROADCASTQ (R13)(SI*8), Z7
+	VFMADD231PD  Z8, Z7, Z5
+	VPBROADCASTQ (AX)(SI*8), Z7
+	VFMADD231PD  Z8, Z7, Z6
 	ADDQ         $+1, SI
 	CMPQ         SI, BX
 	JLT          L18
@@ -7126,623 +7492,671 @@ L18:
 L17:
 	MOVQ      112(SP), R10
 	MOVQ      56(SP), R14
-	VMOVDQU64 Z2, (R14)(R10*8)
+	VMOVDQU64 Z1, (R14)(R10*8)
 	MOVQ      64(SP), SI
-	VMOVDQU64 Z3, (SI)(R10*8)
-	MOVQ      72(SP), DX
-	VMOVDQU64 Z4, (DX)(R10*8)
-	MOVQ      80(SP), DX
-	VMOVDQU64 Z5, (DX)(R10*8)
-	MOVQ      88(SP), DX
-	VMOVDQU64 Z6, (DX)(R10*8)
-	MOVQ      96(SP), DX
-	VMOVDQU64 Z7, (DX)(R10*8)
+	VMOVDQU64 Z2, (SI)(R10*8)
+	MOVQ      72(SP), CX
+	VMOVDQU64 Z3, (CX)(R10*8)
+	MOVQ      80(SP), CX
+	VMOVDQU64 Z4, (CX)(R10*8)
+	MOVQ      88(SP), CX
+	VMOVDQU64 Z5, (CX)(R10*8)
+	MOVQ      96(SP), CX
+	VMOVDQU64 Z6, (CX)(R10*8)
 	LEAQ      8(R10), R10
 	MOVQ      R10, SI
-	MOVQ      104(SP), DX
-	CMPQ      SI, DX
+	MOVQ      104(SP), CX
+	CMPQ      SI, CX
 	JLT       L16
 
 L15:
-	MOVQ SI, 120(SP)
 	MOVQ columns_1+8(FP), R8
 	CMPQ SI, R8
 	JGE  L19
 
 	// tail
-	MOVQ         R8, R10
-	SUBQ         SI, R10
-	VPBROADCASTQ R10, Z2
-	VPCMPQ       $0x01, Z2, Z0, K1
-	MOVQ         panelStart_5+40(FP), R10
-	LEAQ         (R10)(SI*8), R12
-	MOVQ         panel_4+32(FP), R14
-	ADDQ         R14, R12
-	MOVQ         $+0, SI
-	VMOVDQA64    Z1, Z2
-	VMOVDQA64    Z1, Z3
-	VMOVDQA64    Z1, Z4
-	VMOVDQA64    Z1, Z5
-	VMOVDQA64    Z1, Z6
-	VMOVDQA64    Z1, Z7
-	MOVQ         panelStride_6+48(FP), DX
-	CMPQ         SI, BX
-	JGE          L21
+	MOVQ      panelStart_5+40(FP), SI
+	MOVQ      120(SP), R10
+	LEAQ      (SI)(R10*8), R12
+	MOVQ      panel_4+32(FP), R14
+	ADDQ      R14, R12
+	MOVQ      $+0, SI
+	VMOVDQA64 Z0, Z1
+	VMOVDQA64 Z0, Z2
+	VMOVDQA64 Z0, Z3
+	VMOVDQA64 Z0, Z4
+	VMOVDQA64 Z0, Z5
+	VMOVDQA64 Z0, Z6
+	MOVQ      panelStride_6+48(FP), CX
+	CMPQ      SI, BX
+	JGE       L21
 	NOP
-	PCALIGN      $0x20
+	PCALIGN   $0x20
 
 L22:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTQ (CX)(SI*8), Z8
-	MOVQ         DX, R10
+	VPBROADCASTQ (DX)(SI*8), Z7
+	MOVQ         CX, R10
 	IMULQ        SI, R10
-	VMOVDQU64.Z  (R12)(R10*1), K1, Z9
-	VFMADD231PD  Z9, Z8, Z2
-	VPBROADCASTQ (DI)(SI*8), Z8
-	VFMADD231PD  Z9, Z8, Z3
-	VPBROADCASTQ (R9)(SI*8), Z8
-	VFMADD231PD  Z9, Z8, Z4
-	VPBROADCASTQ (R11)(SI*8), Z8
-	VFMADD231PD  Z9, Z8, Z5
-	VPBROADCASTQ (R13)(SI*8), Z8
-	VFMADD231PD  Z9, Z8, Z6
-	VPBROADCASTQ (AX)(SI*8), Z8
-	VFMADD231PD  Z9, Z8, Z7
+	VMOVDQU64.Z  (R12)(R10*1), K1, Z8
+	VFMADD231PD  Z8, Z7, Z1
+	VPBROADCASTQ (DI)(SI*8), Z7
+	VFMADD231PD  Z8, Z7, Z2
+	VPBROADCASTQ (R9)(SI*8), Z7
+	VFMADD231PD  Z8, Z7, Z3
+	VPBROADCASTQ (R11)(SI*8), Z7
+	VFMADD231PD  Z8, Z7, Z4
+	VPBROADCASTQ (R13)(SI*8), Z7
+	VFMADD231PD  Z8, Z7, Z5
+	VPBROADCASTQ (AX)(SI*8), Z7
+	VFMADD231PD  Z8, Z7, Z6
 	ADDQ         $+1, SI
 	CMPQ         SI, BX
 	JLT          L22
 
 L21:
-	MOVQ      120(SP), AX
-	MOVQ      56(SP), CX
-	VMOVDQU64 Z2, K1, (CX)(AX*8)
-	MOVQ      64(SP), CX
-	VMOVDQU64 Z3, K1, (CX)(AX*8)
-	MOVQ      72(SP), CX
-	VMOVDQU64 Z4, K1, (CX)(AX*8)
-	MOVQ      80(SP), CX
-	VMOVDQU64 Z5, K1, (CX)(AX*8)
-	MOVQ      88(SP), CX
-	VMOVDQU64 Z6, K1, (CX)(AX*8)
-	MOVQ      96(SP), CX
-	VMOVDQU64 Z7, K1, (CX)(AX*8)
-	MOVQ      104(SP), DX
+	MOVQ      dst_13+104(FP), AX
+	MOVQ      128(SP), DX
+	ADDQ      AX, DX
+	ADDQ      32(SP), DX
+	MOVQ      120(SP), SI
+	VMOVDQU64 Z1, K1, (DX)(SI*8)
+	MOVQ      136(SP), DX
+	ADDQ      AX, DX
+	ADDQ      32(SP), DX
+	VMOVDQU64 Z2, K1, (DX)(SI*8)
+	MOVQ      144(SP), DX
+	ADDQ      AX, DX
+	ADDQ      32(SP), DX
+	VMOVDQU64 Z3, K1, (DX)(SI*8)
+	MOVQ      152(SP), DX
+	ADDQ      AX, DX
+	ADDQ      32(SP), DX
+	VMOVDQU64 Z4, K1, (DX)(SI*8)
+	MOVQ      160(SP), DX
+	ADDQ      AX, DX
+	ADDQ      32(SP), DX
+	VMOVDQU64 Z5, K1, (DX)(SI*8)
+	MOVQ      168(SP), DX
+	ADDQ      AX, DX
+	ADDQ      32(SP), DX
+	VMOVDQU64 Z6, K1, (DX)(SI*8)
+	MOVQ      104(SP), CX
 
 L19:
-	MOVQ 128(SP), SI
-	ADDQ $+6, SI
-	MOVQ 136(SP), AX
-	CMPQ SI, AX
+	MOVQ 176(SP), AX
+	ADDQ $+6, AX
+	MOVQ AX, CX
+	MOVQ 184(SP), AX
+	CMPQ CX, AX
 	JLT  L10
 
 L9:
 	MOVQ rows_3+24(FP), AX
 	ADDQ $-2, AX
-	MOVQ AX, 192(SP)
-	CMPQ SI, AX
+	MOVQ AX, 256(SP)
+	CMPQ CX, AX
 	JGE  L23
 
 L24:
 	// 3 rows
-	MOVQ  SI, 184(SP)
-	MOVQ  16(SP), CX
-	IMULQ SI, CX
-	ADDQ  24(SP), CX
-	MOVQ  a_11+88(FP), DX
-	ADDQ  DX, CX
-	LEAQ  1(SI), BX
+	MOVQ  CX, 248(SP)
+	MOVQ  16(SP), DX
+	IMULQ CX, DX
+	ADDQ  24(SP), DX
+	MOVQ  a_11+88(FP), BX
+	ADDQ  BX, DX
+	LEAQ  1(CX), SI
 	MOVQ  16(SP), DI
-	IMULQ BX, DI
+	IMULQ SI, DI
 	ADDQ  24(SP), DI
-	ADDQ  DX, DI
-	LEAQ  2(SI), R8
+	ADDQ  BX, DI
+	LEAQ  2(CX), R8
 	MOVQ  16(SP), R9
 	IMULQ R8, R9
 	ADDQ  24(SP), R9
-	ADDQ  DX, R9
+	ADDQ  BX, R9
 	MOVQ  (SP), R10
-	IMULQ SI, R10
-	ADDQ  32(SP), R10
-	MOVQ  dst_13+104(FP), R11
-	ADDQ  R11, R10
-	MOVQ  R10, 160(SP)
-	IMULQ (SP), BX
-	ADDQ  32(SP), BX
-	ADDQ  R11, BX
-	MOVQ  BX, 168(SP)
+	IMULQ CX, R10
+	MOVQ  R10, 224(SP)
+	MOVQ  32(SP), R11
+	ADDQ  R10, R11
+	MOVQ  dst_13+104(FP), R12
+	ADDQ  R12, R11
+	MOVQ  R11, 208(SP)
+	IMULQ (SP), SI
+	MOVQ  SI, 232(SP)
+	MOVQ  32(SP), R13
+	ADDQ  SI, R13
+	ADDQ  R12, R13
+	MOVQ  R13, 216(SP)
 	IMULQ (SP), R8
-	ADDQ  32(SP), R8
-	ADDQ  R11, R8
-	MOVQ  R8, 152(SP)
-	MOVQ  $+0, R8
+	MOVQ  R8, 240(SP)
+	MOVQ  32(SP), R14
+	ADDQ  R8, R14
+	ADDQ  R12, R14
+	MOVQ  R14, 200(SP)
+	MOVQ  $+0, SI
 	MOVQ  40(SP), AX
-	MOVQ  depth_9+72(FP), DX
-	MOVQ  panelStride_6+48(FP), SI
-	CMPQ  R8, AX
+	MOVQ  depth_9+72(FP), CX
+	MOVQ  panelStride_6+48(FP), BX
+	CMPQ  SI, AX
 	JGE   L25
 
 L26:
 	// 2 chains of 8 lanes
-	MOVQ      R8, 144(SP)
-	MOVQ      panelStart_5+40(FP), R11
-	LEAQ      (R11)(R8*8), R12
-	MOVQ      panel_4+32(FP), R13
-	ADDQ      R13, R12
-	MOVQ      $+0, R8
-	VMOVDQA64 Z1, Z2
-	VMOVDQA64 Z1, Z3
-	VMOVDQA64 Z1, Z4
-	VMOVDQA64 Z1, Z5
-	VMOVDQA64 Z1, Z6
-	VMOVDQA64 Z1, Z7
-	CMPQ      R8, DX
+	MOVQ      SI, 192(SP)
+	MOVQ      panelStart_5+40(FP), R8
+	LEAQ      (R8)(SI*8), R10
+	MOVQ      panel_4+32(FP), R12
+	ADDQ      R12, R10
+	MOVQ      $+0, SI
+	VMOVDQA64 Z0, Z1
+	VMOVDQA64 Z0, Z2
+	VMOVDQA64 Z0, Z3
+	VMOVDQA64 Z0, Z4
+	VMOVDQA64 Z0, Z5
+	VMOVDQA64 Z0, Z6
+	CMPQ      SI, CX
 	JGE       L27
 	NOP
 	PCALIGN   $0x20
 
 L28:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTQ (CX)(R8*8), Z8
-	MOVQ         SI, R14
-	IMULQ        R8, R14
-	VMOVDQU64    (R12)(R14*1), Z9
-	VFMADD231PD  Z9, Z8, Z2
-	VMOVDQU64    64(R12)(R14*1), Z10
-	VFMADD231PD  Z10, Z8, Z3
-	VPBROADCASTQ (DI)(R8*8), Z8
-	VFMADD231PD  Z9, Z8, Z4
-	VFMADD231PD  Z10, Z8, Z5
-	VPBROADCASTQ (R9)(R8*8), Z8
-	VFMADD231PD  Z9, Z8, Z6
-	VFMADD231PD  Z10, Z8, Z7
-	ADDQ         $+1, R8
-	CMPQ         R8, DX
+	VPBROADCASTQ (DX)(SI*8), Z7
+	MOVQ         BX, R14
+	IMULQ        SI, R14
+	VMOVDQU64    (R10)(R14*1), Z8
+	VFMADD231PD  Z8, Z7, Z1
+	VMOVDQU64    64(R10)(R14*1), Z9
+	VFMADD231PD  Z9, Z7, Z2
+	VPBROADCASTQ (DI)(SI*8), Z7
+	VFMADD231PD  Z8, Z7, Z3
+	VFMADD231PD  Z9, Z7, Z4
+	VPBROADCASTQ (R9)(SI*8), Z7
+	VFMADD231PD  Z8, Z7, Z5
+	VFMADD231PD  Z9, Z7, Z6
+	ADDQ         $+1, SI
+	CMPQ         SI, CX
 	JLT          L28
 
 L27:
-	MOVQ      144(SP), R12
-	VMOVDQU64 Z2, (R10)(R12*8)
-	VMOVDQU64 Z3, 64(R10)(R12*8)
-	VMOVDQU64 Z4, (BX)(R12*8)
-	VMOVDQU64 Z5, 64(BX)(R12*8)
-	MOVQ      152(SP), R14
-	VMOVDQU64 Z6, (R14)(R12*8)
-	VMOVDQU64 Z7, 64(R14)(R12*8)
-	LEAQ      16(R12), R8
-	CMPQ      R8, AX
+	MOVQ      192(SP), R10
+	VMOVDQU64 Z1, (R11)(R10*8)
+	VMOVDQU64 Z2, 64(R11)(R10*8)
+	VMOVDQU64 Z3, (R13)(R10*8)
+	VMOVDQU64 Z4, 64(R13)(R10*8)
+	MOVQ      200(SP), R14
+	VMOVDQU64 Z5, (R14)(R10*8)
+	VMOVDQU64 Z6, 64(R14)(R10*8)
+	LEAQ      16(R10), SI
+	CMPQ      SI, AX
 	JLT       L26
 
 L25:
 	MOVQ 104(SP), AX
-	MOVQ panelStart_5+40(FP), BX
+	MOVQ panelStart_5+40(FP), R8
 	MOVQ $+0, R10
-	CMPQ R8, AX
+	CMPQ SI, AX
 	JGE  L29
 
 L30:
 	// 1 chain
-	LEAQ      (BX)(R8*8), R11
+	LEAQ      (R8)(SI*8), R11
 	MOVQ      panel_4+32(FP), R12
 	ADDQ      R12, R11
 	MOVQ      R10, R13
-	VMOVDQA64 Z1, Z2
-	VMOVDQA64 Z1, Z3
-	VMOVDQA64 Z1, Z4
-	CMPQ      R13, DX
+	VMOVDQA64 Z0, Z1
+	VMOVDQA64 Z0, Z2
+	VMOVDQA64 Z0, Z3
+	CMPQ      R13, CX
 	JGE       L31
 	NOP
 	PCALIGN   $0x20
 
 L32:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTQ (CX)(R13*8), Z5
-	MOVQ         SI, R14
+	VPBROADCASTQ (DX)(R13*8), Z4
+	MOVQ         BX, R14
 	IMULQ        R13, R14
-	VMOVDQU64    (R11)(R14*1), Z6
-	VFMADD231PD  Z6, Z5, Z2
-	VPBROADCASTQ (DI)(R13*8), Z5
-	VFMADD231PD  Z6, Z5, Z3
-	VPBROADCASTQ (R9)(R13*8), Z5
-	VFMADD231PD  Z6, Z5, Z4
+	VMOVDQU64    (R11)(R14*1), Z5
+	VFMADD231PD  Z5, Z4, Z1
+	VPBROADCASTQ (DI)(R13*8), Z4
+	VFMADD231PD  Z5, Z4, Z2
+	VPBROADCASTQ (R9)(R13*8), Z4
+	VFMADD231PD  Z5, Z4, Z3
 	ADDQ         $+1, R13
-	CMPQ         R13, DX
+	CMPQ         R13, CX
 	JLT          L32
 
 L31:
-	MOVQ      160(SP), R11
-	VMOVDQU64 Z2, (R11)(R8*8)
-	MOVQ      168(SP), R13
-	VMOVDQU64 Z3, (R13)(R8*8)
-	MOVQ      152(SP), R14
-	VMOVDQU64 Z4, (R14)(R8*8)
-	ADDQ      $+8, R8
-	CMPQ      R8, AX
+	MOVQ      208(SP), R11
+	VMOVDQU64 Z1, (R11)(SI*8)
+	MOVQ      216(SP), R13
+	VMOVDQU64 Z2, (R13)(SI*8)
+	MOVQ      200(SP), R14
+	VMOVDQU64 Z3, (R14)(SI*8)
+	ADDQ      $+8, SI
+	CMPQ      SI, AX
 	JLT       L30
 
 L29:
-	MOVQ R8, 176(SP)
 	MOVQ columns_1+8(FP), R11
-	CMPQ R8, R11
+	CMPQ SI, R11
 	JGE  L33
 
 	// tail
-	MOVQ         R11, R12
-	SUBQ         R8, R12
-	VPBROADCASTQ R12, Z2
-	VPCMPQ       $0x01, Z2, Z0, K1
-	LEAQ         (BX)(R8*8), R12
-	MOVQ         panel_4+32(FP), R13
-	ADDQ         R13, R12
-	MOVQ         R10, R8
-	VMOVDQA64    Z1, Z2
-	VMOVDQA64    Z1, Z3
-	VMOVDQA64    Z1, Z4
-	CMPQ         R8, DX
-	JGE          L35
+	MOVQ      120(SP), SI
+	LEAQ      (R8)(SI*8), R12
+	MOVQ      panel_4+32(FP), R13
+	ADDQ      R13, R12
+	MOVQ      R10, SI
+	VMOVDQA64 Z0, Z1
+	VMOVDQA64 Z0, Z2
+	VMOVDQA64 Z0, Z3
+	CMPQ      SI, CX
+	JGE       L35
 	NOP
-	PCALIGN      $0x20
+	PCALIGN   $0x20
 
 L36:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTQ (CX)(R8*8), Z5
-	MOVQ         SI, R14
-	IMULQ        R8, R14
-	VMOVDQU64.Z  (R12)(R14*1), K1, Z6
-	VFMADD231PD  Z6, Z5, Z2
-	VPBROADCASTQ (DI)(R8*8), Z5
-	VFMADD231PD  Z6, Z5, Z3
-	VPBROADCASTQ (R9)(R8*8), Z5
-	VFMADD231PD  Z6, Z5, Z4
-	ADDQ         $+1, R8
-	CMPQ         R8, DX
+	VPBROADCASTQ (DX)(SI*8), Z4
+	MOVQ         BX, R14
+	IMULQ        SI, R14
+	VMOVDQU64.Z  (R12)(R14*1), K1, Z5
+	VFMADD231PD  Z5, Z4, Z1
+	VPBROADCASTQ (DI)(SI*8), Z4
+	VFMADD231PD  Z5, Z4, Z2
+	VPBROADCASTQ (R9)(SI*8), Z4
+	VFMADD231PD  Z5, Z4, Z3
+	ADDQ         $+1, SI
+	CMPQ         SI, CX
 	JLT          L36
 
 L35:
-	MOVQ      176(SP), CX
-	MOVQ      160(SP), DI
-	VMOVDQU64 Z2, K1, (DI)(CX*8)
-	MOVQ      168(SP), DI
-	VMOVDQU64 Z3, K1, (DI)(CX*8)
-	MOVQ      152(SP), DI
-	VMOVDQU64 Z4, K1, (DI)(CX*8)
+	MOVQ      dst_13+104(FP), DX
+	ADDQ      224(SP), DX
+	ADDQ      32(SP), DX
+	MOVQ      120(SP), SI
+	VMOVDQU64 Z1, K1, (DX)(SI*8)
+	MOVQ      dst_13+104(FP), DX
+	ADDQ      232(SP), DX
+	ADDQ      32(SP), DX
+	VMOVDQU64 Z2, K1, (DX)(SI*8)
+	MOVQ      dst_13+104(FP), DX
+	ADDQ      240(SP), DX
+	ADDQ      32(SP), DX
+	VMOVDQU64 Z3, K1, (DX)(SI*8)
 
 L33:
-	MOVQ 184(SP), CX
-	ADDQ $+3, CX
-	MOVQ CX, SI
-	MOVQ 192(SP), AX
-	CMPQ SI, AX
+	MOVQ 248(SP), DX
+	ADDQ $+3, DX
+	MOVQ DX, CX
+	MOVQ 256(SP), AX
+	CMPQ CX, AX
 	JLT  L24
 
 L23:
 	MOVQ rows_3+24(FP), AX
-	MOVQ depth_9+72(FP), CX
-	MOVQ panelStride_6+48(FP), DX
-	MOVQ $+0, BX
-	MOVQ panelStart_5+40(FP), DI
-	CMPQ SI, AX
+	MOVQ depth_9+72(FP), DX
+	MOVQ panelStride_6+48(FP), BX
+	MOVQ $+0, SI
+	CMPQ CX, AX
 	JGE  L37
 
 L38:
 	// 1 row
-	MOVQ  SI, 208(SP)
-	MOVQ  16(SP), R8
-	IMULQ SI, R8
-	ADDQ  24(SP), R8
-	MOVQ  a_11+88(FP), R9
-	ADDQ  R9, R8
-	MOVQ  (SP), R10
-	IMULQ SI, R10
-	ADDQ  32(SP), R10
+	MOVQ  CX, 272(SP)
+	MOVQ  16(SP), DI
+	IMULQ CX, DI
+	ADDQ  24(SP), DI
+	MOVQ  a_11+88(FP), R8
+	ADDQ  R8, DI
+	MOVQ  (SP), R9
+	IMULQ CX, R9
+	MOVQ  R9, 264(SP)
+	MOVQ  32(SP), R10
+	ADDQ  R9, R10
 	MOVQ  dst_13+104(FP), R11
 	ADDQ  R11, R10
-	MOVQ  BX, R11
-	MOVQ  40(SP), SI
+	MOVQ  SI, R11
+	MOVQ  40(SP), CX
+	MOVQ  panelStart_5+40(FP), R8
 	MOVQ  panel_4+32(FP), R9
-	CMPQ  R11, SI
+	CMPQ  R11, CX
 	JGE   L39
 
 L40:
 	// 2 chains of 8 lanes
-	LEAQ      (DI)(R11*8), R12
+	LEAQ      (R8)(R11*8), R12
 	ADDQ      R9, R12
-	MOVQ      BX, R13
-	VMOVDQA64 Z1, Z2
-	VMOVDQA64 Z1, Z3
-	CMPQ      R13, CX
+	MOVQ      SI, R13
+	VMOVDQA64 Z0, Z1
+	VMOVDQA64 Z0, Z2
+	CMPQ      R13, DX
 	JGE       L41
 	NOP
 	PCALIGN   $0x20
 
 L42:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTQ (R8)(R13*8), Z4
-	MOVQ         DX, R14
+	VPBROADCASTQ (DI)(R13*8), Z3
+	MOVQ         BX, R14
 	IMULQ        R13, R14
-	VFMADD231PD  (R12)(R14*1), Z4, Z2
-	VFMADD231PD  64(R12)(R14*1), Z4, Z3
+	VFMADD231PD  (R12)(R14*1), Z3, Z1
+	VFMADD231PD  64(R12)(R14*1), Z3, Z2
 	ADDQ         $+1, R13
-	CMPQ         R13, CX
+	CMPQ         R13, DX
 	JLT          L42
 
 L41:
-	VMOVDQU64 Z2, (R10)(R11*8)
-	VMOVDQU64 Z3, 64(R10)(R11*8)
+	VMOVDQU64 Z1, (R10)(R11*8)
+	VMOVDQU64 Z2, 64(R10)(R11*8)
 	ADDQ      $+16, R11
-	CMPQ      R11, SI
+	CMPQ      R11, CX
 	JLT       L40
 
 L39:
-	MOVQ 104(SP), SI
-	CMPQ R11, SI
+	MOVQ 104(SP), CX
+	CMPQ R11, CX
 	JGE  L43
 
 L44:
 	// 1 chain
-	LEAQ      (DI)(R11*8), R12
+	LEAQ      (R8)(R11*8), R12
 	ADDQ      R9, R12
-	MOVQ      BX, R13
-	VMOVDQA64 Z1, Z2
-	CMPQ      R13, CX
+	MOVQ      SI, R13
+	VMOVDQA64 Z0, Z1
+	CMPQ      R13, DX
 	JGE       L45
 	NOP
 	PCALIGN   $0x20
 
 L46:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTQ (R8)(R13*8), Z3
-	MOVQ         DX, R14
+	VPBROADCASTQ (DI)(R13*8), Z2
+	MOVQ         BX, R14
 	IMULQ        R13, R14
-	VFMADD231PD  (R12)(R14*1), Z3, Z2
+	VFMADD231PD  (R12)(R14*1), Z2, Z1
 	ADDQ         $+1, R13
-	CMPQ         R13, CX
+	CMPQ         R13, DX
 	JLT          L46
 
 L45:
-	VMOVDQU64 Z2, (R10)(R11*8)
+	VMOVDQU64 Z1, (R10)(R11*8)
 	ADDQ      $+8, R11
-	CMPQ      R11, SI
+	CMPQ      R11, CX
 	JLT       L44
 
 L43:
-	MOVQ R11, 200(SP)
-	MOVQ columns_1+8(FP), R12
-	CMPQ R11, R12
+	MOVQ columns_1+8(FP), R10
+	CMPQ R11, R10
 	JGE  L47
 
 	// tail
-	MOVQ         R12, R13
-	SUBQ         R11, R13
-	VPBROADCASTQ R13, Z2
-	VPCMPQ       $0x01, Z2, Z0, K1
-	LEAQ         (DI)(R11*8), R13
-	ADDQ         R9, R13
-	MOVQ         BX, R11
-	VMOVDQA64    Z1, Z2
-	CMPQ         R11, CX
-	JGE          L49
+	MOVQ      120(SP), R11
+	LEAQ      (R8)(R11*8), R12
+	ADDQ      R9, R12
+	MOVQ      SI, R13
+	VMOVDQA64 Z0, Z1
+	CMPQ      R13, DX
+	JGE       L49
 	NOP
-	PCALIGN      $0x20
+	PCALIGN   $0x20
 
 L50:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTQ (R8)(R11*8), Z3
-	MOVQ         DX, R14
-	IMULQ        R11, R14
-	VMOVDQU64.Z  (R13)(R14*1), K1, Z4
-	VFMADD231PD  Z4, Z3, Z2
-	ADDQ         $+1, R11
-	CMPQ         R11, CX
+	VPBROADCASTQ (DI)(R13*8), Z2
+	MOVQ         BX, R14
+	IMULQ        R13, R14
+	VMOVDQU64.Z  (R12)(R14*1), K1, Z3
+	VFMADD231PD  Z3, Z2, Z1
+	ADDQ         $+1, R13
+	CMPQ         R13, DX
 	JLT          L50
 
 L49:
-	MOVQ      200(SP), R8
-	VMOVDQU64 Z2, K1, (R10)(R8*8)
+	MOVQ      dst_13+104(FP), DI
+	ADDQ      264(SP), DI
+	ADDQ      32(SP), DI
+	VMOVDQU64 Z1, K1, (DI)(R11*8)
 
 L47:
-	MOVQ 208(SP), R8
-	ADDQ $+1, R8
-	MOVQ R8, SI
-	CMPQ SI, AX
+	MOVQ 272(SP), DI
+	ADDQ $+1, DI
+	MOVQ DI, CX
+	CMPQ CX, AX
 	JLT  L38
 
 L37:
-	MOVQ SI, done+112(FP)
+	MOVQ CX, done+112(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_MatMul_1float64_avx2_r6_c2(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 uintptr, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, index_8 int64, depth_9 int64, cols_10 int64, a_11 uintptr, b_12 uintptr, dst_13 uintptr) (done int64)
-TEXT ·kerngen_MatMul_1float64_avx2_r6_c2(SB), $216-120
+TEXT ·kerngen_MatMul_1float64_avx2_r6_c2(SB), $376-120
+	LEAQ 31(SP), R14
+	ANDQ $-32, R14
+
 	// line 53 in tiles of 6 rows by 2 chains of 4 lanes, unaligned, masked tail
 	MOVQ cols_10+80(FP), AX
 	SHLQ $0x03, AX
-	MOVQ AX, (SP)
-	MOVQ $+0, SI
+	MOVQ AX, (R14)
+	MOVQ $+0, BX
 	MOVQ packRows_7+56(FP), AX
 	MOVQ columns_1+8(FP), CX
 	MOVQ $+0, DX
-	MOVQ b_12+96(FP), BX
-	CMPQ SI, AX
+	CMPQ BX, AX
 	JGE  L1
 
 L2:
 	// pack b
-	MOVQ    (SP), DI
-	IMULQ   SI, DI
-	MOVQ    panelStride_6+48(FP), R8
-	IMULQ   SI, R8
-	MOVQ    panelStart_5+40(FP), R9
-	ADDQ    R9, R8
-	MOVQ    DX, R10
+	MOVQ    (R14), SI
+	IMULQ   BX, SI
+	MOVQ    panelStride_6+48(FP), DI
+	IMULQ   BX, DI
+	MOVQ    panelStart_5+40(FP), R8
+	ADDQ    R8, DI
+	MOVQ    DX, R9
 	CMPQ    CX, $+4
 	JLT     L3
-	MOVQ    column_0+0(FP), R11
-	LEAQ    (DI)(R11*8), R12
-	LEAQ    -4(CX), R13
-	MOVQ    R13, 8(SP)
-	LEAQ    (R12)(R13*8), R14
-	VMOVDQU (BX)(R14*1), Y0
-	LEAQ    -8(CX), R14
-	ADDQ    BX, R12
-	MOVQ    panel_4+32(FP), R10
-	MOVQ    R8, R11
-	ADDQ    R10, R11
-	MOVQ    DX, R13
-	CMPQ    R13, R14
+	MOVQ    column_0+0(FP), R10
+	LEAQ    (SI)(R10*8), R11
+	LEAQ    -4(CX), R12
+	MOVQ    R12, 8(R14)
+	LEAQ    (R11)(R12*8), R13
+	MOVQ    b_12+96(FP), R9
+	VMOVDQU (R9)(R13*1), Y0
+	LEAQ    -8(CX), R13
+	ADDQ    R9, R11
+	MOVQ    panel_4+32(FP), R9
+	MOVQ    DI, R10
+	ADDQ    R9, R10
+	MOVQ    DX, R12
+	CMPQ    R12, R13
 	JGE     L5
 
 L6:
 	// 2 chains of 4 lanes
-	VMOVDQU (R12)(R13*8), Y1
-	VMOVDQU 32(R12)(R13*8), Y2
-	VMOVDQU Y1, (R11)(R13*8)
-	VMOVDQU Y2, 32(R11)(R13*8)
-	ADDQ    $+8, R13
-	CMPQ    R13, R14
+	VMOVDQU (R11)(R12*8), Y1
+	VMOVDQU 32(R11)(R12*8), Y2
+	VMOVDQU Y1, (R10)(R12*8)
+	VMOVDQU Y2, 32(R10)(R12*8)
+	ADDQ    $+8, R12
+	CMPQ    R12, R13
 	JLT     L6
 
 L5:
-	MOVQ 8(SP), R14
-	CMPQ R13, R14
+	MOVQ 8(R14), R13
+	CMPQ R12, R13
 	JGE  L7
 
 L8:
 	// 1 chain
-	VMOVDQU (R12)(R13*8), Y1
-	VMOVDQU Y1, (R11)(R13*8)
-	ADDQ    $+4, R13
-	CMPQ    R13, R14
+	VMOVDQU (R11)(R12*8), Y1
+	VMOVDQU Y1, (R10)(R12*8)
+	ADDQ    $+4, R12
+	CMPQ    R12, R13
 	JLT     L8
 
 L7:
-	VMOVDQU Y0, (R11)(R14*8)
-	MOVQ    CX, R10
+	VMOVDQU Y0, (R10)(R13*8)
+	MOVQ    CX, R9
 
 L3:
 	CMPQ CX, $+4
 	JGE  L9
-	MOVQ column_0+0(FP), R11
-	LEAQ (DI)(R11*8), DI
-	ADDQ BX, DI
+	MOVQ column_0+0(FP), R10
+	LEAQ (SI)(R10*8), SI
+	MOVQ b_12+96(FP), R11
+	ADDQ R11, SI
 	MOVQ panel_4+32(FP), R12
-	ADDQ R12, R8
-	CMPQ R10, CX
+	ADDQ R12, DI
+	CMPQ R9, CX
 	JGE  L11
 
 L12:
 	// one at a time
-	VPBROADCASTQ (DI)(R10*8), Y0
-	VMOVQ        X0, (R8)(R10*8)
-	ADDQ         $+1, R10
-	CMPQ         R10, CX
+	VPBROADCASTQ (SI)(R9*8), Y0
+	VMOVQ        X0, (DI)(R9*8)
+	ADDQ         $+1, R9
+	CMPQ         R9, CX
 	JLT          L12
 
 L11:
 L9:
-	ADDQ $+1, SI
-	CMPQ SI, AX
+	ADDQ $+1, BX
+	CMPQ BX, AX
 	JLT  L2
 
 L1:
-	MOVQ  rows_3+24(FP), AX
-	ADDQ  $-5, AX
-	MOVQ  AX, 136(SP)
-	LEAQ  -7(CX), BX
-	MOVQ  BX, 40(SP)
-	MOVQ  index_8+64(FP), SI
-	SHLQ  $0x03, SI
-	MOVQ  row_2+16(FP), DI
-	LEAQ  (SI)(DI*8), SI
-	MOVQ  depth_9+72(FP), DI
-	IMULQ SI, DI
-	MOVQ  DI, 24(SP)
-	MOVQ  depth_9+72(FP), R8
-	SHLQ  $0x03, R8
-	MOVQ  R8, 16(SP)
-	MOVQ  cols_10+80(FP), R9
-	IMULQ R9, SI
-	MOVQ  column_0+0(FP), R9
-	LEAQ  (SI)(R9*8), SI
-	MOVQ  SI, 32(SP)
-	LEAQ  -3(CX), R9
-	MOVQ  R9, 104(SP)
-	CMPQ  DX, AX
-	JGE   L13
+	MOVQ         CX, AX
+	CMPQ         AX, DX
+	CMOVQLT      DX, AX
+	ANDQ         $-4, AX
+	MOVQ         AX, 136(R14)
+	MOVQ         CX, BX
+	SUBQ         AX, BX
+	VMOVQ        BX, X0
+	VPBROADCASTQ X0, Y0
+	VPCMPGTQ     constants<>+160(SB), Y0, Y0
+	VMOVDQU      Y0, 160(R14)
+	MOVQ         rows_3+24(FP), BX
+	ADDQ         $-5, BX
+	MOVQ         BX, 248(R14)
+	LEAQ         -7(CX), SI
+	MOVQ         SI, 40(R14)
+	MOVQ         index_8+64(FP), DI
+	SHLQ         $0x03, DI
+	MOVQ         row_2+16(FP), R8
+	LEAQ         (DI)(R8*8), DI
+	MOVQ         depth_9+72(FP), R8
+	IMULQ        DI, R8
+	MOVQ         R8, 24(R14)
+	MOVQ         depth_9+72(FP), R9
+	SHLQ         $0x03, R9
+	MOVQ         R9, 16(R14)
+	MOVQ         cols_10+80(FP), R10
+	IMULQ        R10, DI
+	MOVQ         column_0+0(FP), R10
+	LEAQ         (DI)(R10*8), DI
+	MOVQ         DI, 32(R14)
+	LEAQ         -3(CX), R10
+	MOVQ         R10, 120(R14)
+	CMPQ         DX, BX
+	JGE          L13
 
 L14:
 	// 6 rows
-	MOVQ  DX, 128(SP)
-	MOVQ  16(SP), CX
-	IMULQ DX, CX
-	ADDQ  24(SP), CX
-	MOVQ  a_11+88(FP), BX
-	ADDQ  BX, CX
+	MOVQ  DX, 240(R14)
+	MOVQ  16(R14), AX
+	IMULQ DX, AX
+	ADDQ  24(R14), AX
+	MOVQ  a_11+88(FP), CX
+	ADDQ  CX, AX
 	LEAQ  1(DX), SI
-	MOVQ  16(SP), DI
+	MOVQ  16(R14), DI
 	IMULQ SI, DI
-	ADDQ  24(SP), DI
-	ADDQ  BX, DI
+	ADDQ  24(R14), DI
+	ADDQ  CX, DI
 	LEAQ  2(DX), R8
-	MOVQ  16(SP), R9
+	MOVQ  16(R14), R9
 	IMULQ R8, R9
-	ADDQ  24(SP), R9
-	ADDQ  BX, R9
+	ADDQ  24(R14), R9
+	ADDQ  CX, R9
 	LEAQ  3(DX), R10
-	MOVQ  16(SP), R11
+	MOVQ  16(R14), R11
 	IMULQ R10, R11
-	ADDQ  24(SP), R11
-	ADDQ  BX, R11
+	ADDQ  24(R14), R11
+	ADDQ  CX, R11
 	LEAQ  4(DX), R12
-	MOVQ  16(SP), R13
+	MOVQ  16(R14), R13
 	IMULQ R12, R13
-	ADDQ  24(SP), R13
-	ADDQ  BX, R13
-	LEAQ  5(DX), R14
-	MOVQ  16(SP), AX
-	IMULQ R14, AX
-	ADDQ  24(SP), AX
-	ADDQ  BX, AX
-	MOVQ  (SP), BX
-	IMULQ DX, BX
-	ADDQ  32(SP), BX
-	MOVQ  dst_13+104(FP), DX
-	ADDQ  DX, BX
-	MOVQ  BX, 56(SP)
-	IMULQ (SP), SI
-	ADDQ  32(SP), SI
-	ADDQ  DX, SI
-	MOVQ  SI, 64(SP)
-	IMULQ (SP), R8
-	ADDQ  32(SP), R8
-	ADDQ  DX, R8
-	MOVQ  R8, 72(SP)
-	IMULQ (SP), R10
-	ADDQ  32(SP), R10
-	ADDQ  DX, R10
-	MOVQ  R10, 80(SP)
-	IMULQ (SP), R12
-	ADDQ  32(SP), R12
-	ADDQ  DX, R12
-	MOVQ  R12, 88(SP)
-	IMULQ (SP), R14
-	ADDQ  32(SP), R14
-	ADDQ  DX, R14
-	MOVQ  R14, 96(SP)
+	ADDQ  24(R14), R13
+	ADDQ  CX, R13
+	MOVQ  R13, 48(R14)
+	LEAQ  5(DX), BX
+	MOVQ  16(R14), R13
+	IMULQ BX, R13
+	ADDQ  24(R14), R13
+	ADDQ  CX, R13
+	MOVQ  R13, 56(R14)
+	MOVQ  (R14), CX
+	IMULQ DX, CX
+	MOVQ  CX, 192(R14)
+	MOVQ  32(R14), DX
+	ADDQ  CX, DX
+	MOVQ  dst_13+104(FP), CX
+	ADDQ  CX, DX
+	MOVQ  DX, 72(R14)
+	IMULQ (R14), SI
+	MOVQ  SI, 200(R14)
+	MOVQ  32(R14), DX
+	ADDQ  SI, DX
+	ADDQ  CX, DX
+	MOVQ  DX, 80(R14)
+	IMULQ (R14), R8
+	MOVQ  R8, 208(R14)
+	MOVQ  32(R14), SI
+	ADDQ  R8, SI
+	ADDQ  CX, SI
+	MOVQ  SI, 88(R14)
+	IMULQ (R14), R10
+	MOVQ  R10, 216(R14)
+	MOVQ  32(R14), R8
+	ADDQ  R10, R8
+	ADDQ  CX, R8
+	MOVQ  R8, 96(R14)
+	IMULQ (R14), R12
+	MOVQ  R12, 224(R14)
+	MOVQ  32(R14), R10
+	ADDQ  R12, R10
+	ADDQ  CX, R10
+	MOVQ  R10, 104(R14)
+	IMULQ (R14), BX
+	MOVQ  BX, 232(R14)
+	MOVQ  32(R14), R12
+	ADDQ  BX, R12
+	ADDQ  CX, R12
+	MOVQ  R12, 112(R14)
 	MOVQ  $+0, SI
-	MOVQ  40(SP), DX
-	MOVQ  depth_9+72(FP), BX
+	MOVQ  40(R14), CX
+	MOVQ  depth_9+72(FP), DX
+	MOVQ  48(R14), BX
 	VPXOR X0, X0, X0
-	CMPQ  SI, DX
+	CMPQ  SI, CX
 	JGE   L15
 
 L16:
 	// 2 chains of 4 lanes
-	MOVQ    SI, 48(SP)
+	MOVQ    SI, 64(R14)
 	MOVQ    panelStart_5+40(FP), R8
 	LEAQ    (R8)(SI*8), R10
 	MOVQ    panel_4+32(FP), R12
 	ADDQ    R12, R10
-	MOVQ    $+0, SI
+	MOVQ    $+0, R8
 	VMOVDQA Y0, Y1
 	VMOVDQA Y0, Y2
 	VMOVDQA Y0, Y3
@@ -7755,405 +8169,425 @@ L16:
 	VMOVDQA Y0, Y10
 	VMOVDQA Y0, Y11
 	VMOVDQA Y0, Y12
-	MOVQ    panelStride_6+48(FP), DX
-	CMPQ    SI, BX
+	MOVQ    56(R14), CX
+	MOVQ    panelStride_6+48(FP), SI
+	CMPQ    R8, DX
 	JGE     L17
 	NOP
 	PCALIGN $0x20
 
 L18:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTQ (CX)(SI*8), Y13
-	MOVQ         DX, R14
-	IMULQ        SI, R14
-	VMOVDQU      (R10)(R14*1), Y14
+	VPBROADCASTQ (AX)(R8*8), Y13
+	MOVQ         SI, R13
+	IMULQ        R8, R13
+	VMOVDQU      (R10)(R13*1), Y14
 	VFMADD231PD  Y14, Y13, Y1
-	VMOVDQU      32(R10)(R14*1), Y15
+	VMOVDQU      32(R10)(R13*1), Y15
 	VFMADD231PD  Y15, Y13, Y2
-	VPBROADCASTQ (DI)(SI*8), Y13
+	VPBROADCASTQ (DI)(R8*8), Y13
 	VFMADD231PD  Y14, Y13, Y3
 	VFMADD231PD  Y15, Y13, Y4
-	VPBROADCASTQ (R9)(SI*8), Y13
+	VPBROADCASTQ (R9)(R8*8), Y13
 	VFMADD231PD  Y14, Y13, Y5
 	VFMADD231PD  Y15, Y13, Y6
-	VPBROADCASTQ (R11)(SI*8), Y13
+	VPBROADCASTQ (R11)(R8*8), Y13
 	VFMADD231PD  Y14, Y13, Y7
 	VFMADD231PD  Y15, Y13, Y8
-	VPBROADCASTQ (R13)(SI*8), Y13
+	VPBROADCASTQ (BX)(R8*8), Y13
 	VFMADD231PD  Y14, Y13, Y9
 	VFMADD231PD  Y15, Y13, Y10
-	VPBROADCASTQ (AX)(SI*8), Y13
+	VPBROADCASTQ (CX)(R8*8), Y13
 	VFMADD231PD  Y14, Y13, Y11
 	VFMADD231PD  Y15, Y13, Y12
-	ADDQ         $+1, SI
-	CMPQ         SI, BX
+	ADDQ         $+1, R8
+	CMPQ         R8, DX
 	JLT          L18
 
 L17:
-	MOVQ    48(SP), R10
-	MOVQ    56(SP), R14
-	VMOVDQU Y1, (R14)(R10*8)
-	VMOVDQU Y2, 32(R14)(R10*8)
-	MOVQ    64(SP), SI
-	VMOVDQU Y3, (SI)(R10*8)
-	VMOVDQU Y4, 32(SI)(R10*8)
-	MOVQ    72(SP), DX
-	VMOVDQU Y5, (DX)(R10*8)
-	VMOVDQU Y6, 32(DX)(R10*8)
-	MOVQ    80(SP), DX
-	VMOVDQU Y7, (DX)(R10*8)
-	VMOVDQU Y8, 32(DX)(R10*8)
-	MOVQ    88(SP), DX
-	VMOVDQU Y9, (DX)(R10*8)
-	VMOVDQU Y10, 32(DX)(R10*8)
-	MOVQ    96(SP), DX
-	VMOVDQU Y11, (DX)(R10*8)
-	VMOVDQU Y12, 32(DX)(R10*8)
-	LEAQ    8(R10), R10
-	MOVQ    R10, SI
-	MOVQ    40(SP), DX
-	CMPQ    SI, DX
+	MOVQ    64(R14), R8
+	MOVQ    72(R14), R10
+	VMOVDQU Y1, (R10)(R8*8)
+	VMOVDQU Y2, 32(R10)(R8*8)
+	MOVQ    80(R14), R13
+	VMOVDQU Y3, (R13)(R8*8)
+	VMOVDQU Y4, 32(R13)(R8*8)
+	MOVQ    88(R14), CX
+	VMOVDQU Y5, (CX)(R8*8)
+	VMOVDQU Y6, 32(CX)(R8*8)
+	MOVQ    96(R14), CX
+	VMOVDQU Y7, (CX)(R8*8)
+	VMOVDQU Y8, 32(CX)(R8*8)
+	MOVQ    104(R14), CX
+	VMOVDQU Y9, (CX)(R8*8)
+	VMOVDQU Y10, 32(CX)(R8*8)
+	MOVQ    112(R14), CX
+	VMOVDQU Y11, (CX)(R8*8)
+	VMOVDQU Y12, 32(CX)(R8*8)
+	LEAQ    8(R8), R8
+	MOVQ    R8, SI
+	MOVQ    40(R14), CX
+	CMPQ    SI, CX
 	JLT     L16
 
 L15:
-	MOVQ 104(SP), DX
-	CMPQ SI, DX
+	MOVQ 120(R14), CX
+	CMPQ SI, CX
 	JGE  L19
 
 L20:
 	// 1 chain
-	MOVQ    SI, 112(SP)
+	MOVQ    SI, 128(R14)
 	MOVQ    panelStart_5+40(FP), R8
 	LEAQ    (R8)(SI*8), R10
 	MOVQ    panel_4+32(FP), R12
 	ADDQ    R12, R10
-	MOVQ    $+0, SI
+	MOVQ    $+0, R8
 	VMOVDQA Y0, Y1
 	VMOVDQA Y0, Y2
 	VMOVDQA Y0, Y3
 	VMOVDQA Y0, Y4
 	VMOVDQA Y0, Y5
 	VMOVDQA Y0, Y6
-	MOVQ    panelStride_6+48(FP), DX
-	CMPQ    SI, BX
+	MOVQ    56(R14), CX
+	MOVQ    panelStride_6+48(FP), SI
+	CMPQ    R8, DX
 	JGE     L21
 	NOP
 	PCALIGN $0x20
 
 L22:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTQ (CX)(SI*8), Y7
-	MOVQ         DX, R14
-	IMULQ        SI, R14
-	VMOVDQU      (R10)(R14*1), Y8
+	VPBROADCASTQ (AX)(R8*8), Y7
+	MOVQ         SI, R13
+	IMULQ        R8, R13
+	VMOVDQU      (R10)(R13*1), Y8
 	VFMADD231PD  Y8, Y7, Y1
-	VPBROADCASTQ (DI)(SI*8), Y7
+	VPBROADCASTQ (DI)(R8*8), Y7
 	VFMADD231PD  Y8, Y7, Y2
-	VPBROADCASTQ (R9)(SI*8), Y7
+	VPBROADCASTQ (R9)(R8*8), Y7
 	VFMADD231PD  Y8, Y7, Y3
-	VPBROADCASTQ (R11)(SI*8), Y7
+	VPBROADCASTQ (R11)(R8*8), Y7
 	VFMADD231PD  Y8, Y7, Y4
-	VPBROADCASTQ (R13)(SI*8), Y7
+	VPBROADCASTQ (BX)(R8*8), Y7
 	VFMADD231PD  Y8, Y7, Y5
-	VPBROADCASTQ (AX)(SI*8), Y7
+	VPBROADCASTQ (CX)(R8*8), Y7
 	VFMADD231PD  Y8, Y7, Y6
-	ADDQ         $+1, SI
-	CMPQ         SI, BX
+	ADDQ         $+1, R8
+	CMPQ         R8, DX
 	JLT          L22
 
 L21:
-	MOVQ    112(SP), R10
-	MOVQ    56(SP), R14
-	VMOVDQU Y1, (R14)(R10*8)
-	MOVQ    64(SP), SI
-	VMOVDQU Y2, (SI)(R10*8)
-	MOVQ    72(SP), DX
-	VMOVDQU Y3, (DX)(R10*8)
-	MOVQ    80(SP), DX
-	VMOVDQU Y4, (DX)(R10*8)
-	MOVQ    88(SP), DX
-	VMOVDQU Y5, (DX)(R10*8)
-	MOVQ    96(SP), DX
-	VMOVDQU Y6, (DX)(R10*8)
-	LEAQ    4(R10), R10
-	MOVQ    R10, SI
-	MOVQ    104(SP), DX
-	CMPQ    SI, DX
+	MOVQ    128(R14), R8
+	MOVQ    72(R14), R10
+	VMOVDQU Y1, (R10)(R8*8)
+	MOVQ    80(R14), R13
+	VMOVDQU Y2, (R13)(R8*8)
+	MOVQ    88(R14), CX
+	VMOVDQU Y3, (CX)(R8*8)
+	MOVQ    96(R14), CX
+	VMOVDQU Y4, (CX)(R8*8)
+	MOVQ    104(R14), CX
+	VMOVDQU Y5, (CX)(R8*8)
+	MOVQ    112(R14), CX
+	VMOVDQU Y6, (CX)(R8*8)
+	LEAQ    4(R8), R8
+	MOVQ    R8, SI
+	MOVQ    120(R14), CX
+	CMPQ    SI, CX
 	JLT     L20
 
 L19:
-	MOVQ SI, 120(SP)
 	MOVQ columns_1+8(FP), R8
 	CMPQ SI, R8
 	JGE  L23
 
 	// tail
-	MOVQ         R8, R10
-	SUBQ         SI, R10
-	VMOVQ        R10, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+160(SB), Y1, Y1
-	MOVQ         panelStart_5+40(FP), R10
-	LEAQ         (R10)(SI*8), R12
-	MOVQ         panel_4+32(FP), R14
-	ADDQ         R14, R12
-	MOVQ         $+0, SI
-	VMOVDQA      Y0, Y2
-	VMOVDQA      Y0, Y3
-	VMOVDQA      Y0, Y4
-	VMOVDQA      Y0, Y5
-	VMOVDQA      Y0, Y6
-	VMOVDQA      Y0, Y7
-	MOVQ         panelStride_6+48(FP), DX
-	CMPQ         SI, BX
-	JGE          L25
-	NOP
-	PCALIGN      $0x20
-
-L26:
-	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTQ (CX)(SI*8), Y8
-	MOVQ         DX, R10
-	IMULQ        SI, R10
-	VPMASKMOVQ   (R12)(R10*1), Y1, Y9
-	VFMADD231PD  Y9, Y8, Y2
-	VPBROADCASTQ (DI)(SI*8), Y8
-	VFMADD231PD  Y9, Y8, Y3
-	VPBROADCASTQ (R9)(SI*8), Y8
-	VFMADD231PD  Y9, Y8, Y4
-	VPBROADCASTQ (R11)(SI*8), Y8
-	VFMADD231PD  Y9, Y8, Y5
-	VPBROADCASTQ (R13)(SI*8), Y8
-	VFMADD231PD  Y9, Y8, Y6
-	VPBROADCASTQ (AX)(SI*8), Y8
-	VFMADD231PD  Y9, Y8, Y7
-	ADDQ         $+1, SI
-	CMPQ         SI, BX
-	JLT          L26
-
-L25:
-	MOVQ       120(SP), AX
-	MOVQ       56(SP), CX
-	VPMASKMOVQ Y2, Y1, (CX)(AX*8)
-	MOVQ       64(SP), CX
-	VPMASKMOVQ Y3, Y1, (CX)(AX*8)
-	MOVQ       72(SP), CX
-	VPMASKMOVQ Y4, Y1, (CX)(AX*8)
-	MOVQ       80(SP), CX
-	VPMASKMOVQ Y5, Y1, (CX)(AX*8)
-	MOVQ       88(SP), CX
-	VPMASKMOVQ Y6, Y1, (CX)(AX*8)
-	MOVQ       96(SP), CX
-	VPMASKMOVQ Y7, Y1, (CX)(AX*8)
-	MOVQ       104(SP), DX
-
-L23:
-	MOVQ 128(SP), AX
-	ADDQ $+6, AX
-	MOVQ AX, DX
-	MOVQ 136(SP), AX
-	CMPQ DX, AX
-	JLT  L14
-
-L13:
-	MOVQ    rows_3+24(FP), AX
-	ADDQ    $-2, AX
-	MOVQ    AX, 192(SP)
-	VPXOR   X0, X0, X0
-	VMOVDQU constants<>+160(SB), Y1
-	CMPQ    DX, AX
-	JGE     L27
-
-L28:
-	// 3 rows
-	MOVQ  DX, 184(SP)
-	MOVQ  16(SP), CX
-	IMULQ DX, CX
-	ADDQ  24(SP), CX
-	MOVQ  a_11+88(FP), BX
-	ADDQ  BX, CX
-	LEAQ  1(DX), SI
-	MOVQ  16(SP), DI
-	IMULQ SI, DI
-	ADDQ  24(SP), DI
-	ADDQ  BX, DI
-	LEAQ  2(DX), R8
-	MOVQ  16(SP), R9
-	IMULQ R8, R9
-	ADDQ  24(SP), R9
-	ADDQ  BX, R9
-	MOVQ  (SP), R10
-	IMULQ DX, R10
-	ADDQ  32(SP), R10
-	MOVQ  dst_13+104(FP), R11
-	ADDQ  R11, R10
-	MOVQ  R10, 160(SP)
-	IMULQ (SP), SI
-	ADDQ  32(SP), SI
-	ADDQ  R11, SI
-	MOVQ  SI, 168(SP)
-	IMULQ (SP), R8
-	ADDQ  32(SP), R8
-	ADDQ  R11, R8
-	MOVQ  R8, 152(SP)
-	MOVQ  $+0, R8
-	MOVQ  40(SP), AX
-	MOVQ  depth_9+72(FP), DX
-	MOVQ  panelStride_6+48(FP), BX
-	CMPQ  R8, AX
-	JGE   L29
-
-L30:
-	// 2 chains of 4 lanes
-	MOVQ    R8, 144(SP)
-	MOVQ    panelStart_5+40(FP), R11
-	LEAQ    (R11)(R8*8), R12
+	MOVQ    panelStart_5+40(FP), SI
+	MOVQ    136(R14), R10
+	LEAQ    (SI)(R10*8), R12
 	MOVQ    panel_4+32(FP), R13
 	ADDQ    R13, R12
-	MOVQ    $+0, R8
+	MOVQ    $+0, R10
 	VMOVDQA Y0, Y2
 	VMOVDQA Y0, Y3
 	VMOVDQA Y0, Y4
 	VMOVDQA Y0, Y5
 	VMOVDQA Y0, Y6
 	VMOVDQA Y0, Y7
-	CMPQ    R8, DX
+	MOVQ    56(R14), CX
+	MOVQ    panelStride_6+48(FP), SI
+	VMOVDQU 160(R14), Y1
+	CMPQ    R10, DX
+	JGE     L25
+	NOP
+	PCALIGN $0x20
+
+L26:
+	// s += a[i*depth+k] * b[k*cols+j]
+	VPBROADCASTQ (AX)(R10*8), Y8
+	MOVQ         SI, R13
+	IMULQ        R10, R13
+	VPMASKMOVQ   (R12)(R13*1), Y1, Y9
+	VFMADD231PD  Y9, Y8, Y2
+	VPBROADCASTQ (DI)(R10*8), Y8
+	VFMADD231PD  Y9, Y8, Y3
+	VPBROADCASTQ (R9)(R10*8), Y8
+	VFMADD231PD  Y9, Y8, Y4
+	VPBROADCASTQ (R11)(R10*8), Y8
+	VFMADD231PD  Y9, Y8, Y5
+	VPBROADCASTQ (BX)(R10*8), Y8
+	VFMADD231PD  Y9, Y8, Y6
+	VPBROADCASTQ (CX)(R10*8), Y8
+	VFMADD231PD  Y9, Y8, Y7
+	ADDQ         $+1, R10
+	CMPQ         R10, DX
+	JLT          L26
+
+L25:
+	MOVQ       dst_13+104(FP), AX
+	MOVQ       192(R14), CX
+	ADDQ       AX, CX
+	ADDQ       32(R14), CX
+	MOVQ       136(R14), BX
+	VPMASKMOVQ Y2, Y1, (CX)(BX*8)
+	MOVQ       200(R14), CX
+	ADDQ       AX, CX
+	ADDQ       32(R14), CX
+	VPMASKMOVQ Y3, Y1, (CX)(BX*8)
+	MOVQ       208(R14), CX
+	ADDQ       AX, CX
+	ADDQ       32(R14), CX
+	VPMASKMOVQ Y4, Y1, (CX)(BX*8)
+	MOVQ       216(R14), CX
+	ADDQ       AX, CX
+	ADDQ       32(R14), CX
+	VPMASKMOVQ Y5, Y1, (CX)(BX*8)
+	MOVQ       224(R14), CX
+	ADDQ       AX, CX
+	ADDQ       32(R14), CX
+	VPMASKMOVQ Y6, Y1, (CX)(BX*8)
+	MOVQ       232(R14), CX
+	ADDQ       AX, CX
+	ADDQ       32(R14), CX
+	VPMASKMOVQ Y7, Y1, (CX)(BX*8)
+	MOVQ       120(R14), CX
+
+L23:
+	MOVQ 240(R14), AX
+	ADDQ $+6, AX
+	MOVQ AX, DX
+	MOVQ 248(R14), BX
+	CMPQ DX, BX
+	JLT  L14
+
+L13:
+	MOVQ    rows_3+24(FP), AX
+	ADDQ    $-2, AX
+	MOVQ    AX, 320(R14)
+	VMOVDQU 160(R14), Y0
+	VPXOR   X1, X1, X1
+	CMPQ    DX, AX
+	JGE     L27
+
+L28:
+	// 3 rows
+	MOVQ  DX, 312(R14)
+	MOVQ  16(R14), CX
+	IMULQ DX, CX
+	ADDQ  24(R14), CX
+	MOVQ  a_11+88(FP), BX
+	ADDQ  BX, CX
+	LEAQ  1(DX), SI
+	MOVQ  16(R14), DI
+	IMULQ SI, DI
+	ADDQ  24(R14), DI
+	ADDQ  BX, DI
+	LEAQ  2(DX), R8
+	MOVQ  16(R14), R9
+	IMULQ R8, R9
+	ADDQ  24(R14), R9
+	ADDQ  BX, R9
+	MOVQ  (R14), R10
+	IMULQ DX, R10
+	MOVQ  R10, 288(R14)
+	MOVQ  32(R14), R11
+	ADDQ  R10, R11
+	MOVQ  dst_13+104(FP), R12
+	ADDQ  R12, R11
+	MOVQ  R11, 280(R14)
+	IMULQ (R14), SI
+	MOVQ  SI, 296(R14)
+	MOVQ  32(R14), R13
+	ADDQ  SI, R13
+	ADDQ  R12, R13
+	MOVQ  R13, 264(R14)
+	IMULQ (R14), R8
+	MOVQ  R8, 304(R14)
+	MOVQ  32(R14), BX
+	ADDQ  R8, BX
+	ADDQ  R12, BX
+	MOVQ  BX, 272(R14)
+	MOVQ  $+0, SI
+	MOVQ  40(R14), AX
+	MOVQ  depth_9+72(FP), DX
+	MOVQ  panelStride_6+48(FP), BX
+	CMPQ  SI, AX
+	JGE   L29
+
+L30:
+	// 2 chains of 4 lanes
+	MOVQ    SI, 256(R14)
+	MOVQ    panelStart_5+40(FP), R8
+	LEAQ    (R8)(SI*8), R10
+	MOVQ    panel_4+32(FP), R12
+	ADDQ    R12, R10
+	MOVQ    $+0, SI
+	VMOVDQA Y1, Y2
+	VMOVDQA Y1, Y3
+	VMOVDQA Y1, Y4
+	VMOVDQA Y1, Y5
+	VMOVDQA Y1, Y6
+	VMOVDQA Y1, Y7
+	CMPQ    SI, DX
 	JGE     L31
 	NOP
 	PCALIGN $0x20
 
 L32:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTQ (CX)(R8*8), Y8
-	MOVQ         BX, R14
-	IMULQ        R8, R14
-	VMOVDQU      (R12)(R14*1), Y9
+	VPBROADCASTQ (CX)(SI*8), Y8
+	MOVQ         BX, R13
+	IMULQ        SI, R13
+	VMOVDQU      (R10)(R13*1), Y9
 	VFMADD231PD  Y9, Y8, Y2
-	VMOVDQU      32(R12)(R14*1), Y10
+	VMOVDQU      32(R10)(R13*1), Y10
 	VFMADD231PD  Y10, Y8, Y3
-	VPBROADCASTQ (DI)(R8*8), Y8
+	VPBROADCASTQ (DI)(SI*8), Y8
 	VFMADD231PD  Y9, Y8, Y4
 	VFMADD231PD  Y10, Y8, Y5
-	VPBROADCASTQ (R9)(R8*8), Y8
+	VPBROADCASTQ (R9)(SI*8), Y8
 	VFMADD231PD  Y9, Y8, Y6
 	VFMADD231PD  Y10, Y8, Y7
-	ADDQ         $+1, R8
-	CMPQ         R8, DX
+	ADDQ         $+1, SI
+	CMPQ         SI, DX
 	JLT          L32
 
 L31:
-	MOVQ    144(SP), R12
-	VMOVDQU Y2, (R10)(R12*8)
-	VMOVDQU Y3, 32(R10)(R12*8)
-	VMOVDQU Y4, (SI)(R12*8)
-	VMOVDQU Y5, 32(SI)(R12*8)
-	MOVQ    152(SP), R14
-	VMOVDQU Y6, (R14)(R12*8)
-	VMOVDQU Y7, 32(R14)(R12*8)
-	LEAQ    8(R12), R8
-	CMPQ    R8, AX
+	MOVQ    256(R14), R10
+	VMOVDQU Y2, (R11)(R10*8)
+	VMOVDQU Y3, 32(R11)(R10*8)
+	MOVQ    264(R14), R13
+	VMOVDQU Y4, (R13)(R10*8)
+	VMOVDQU Y5, 32(R13)(R10*8)
+	MOVQ    272(R14), SI
+	VMOVDQU Y6, (SI)(R10*8)
+	VMOVDQU Y7, 32(SI)(R10*8)
+	LEAQ    8(R10), R10
+	MOVQ    R10, SI
+	CMPQ    SI, AX
 	JLT     L30
 
 L29:
-	MOVQ 104(SP), AX
-	MOVQ panelStart_5+40(FP), SI
-	MOVQ $+0, R10
-	CMPQ R8, AX
+	MOVQ 120(R14), AX
+	MOVQ panelStart_5+40(FP), R8
+	CMPQ SI, AX
 	JGE  L33
 
 L34:
 	// 1 chain
-	LEAQ    (SI)(R8*8), R11
-	MOVQ    panel_4+32(FP), R12
-	ADDQ    R12, R11
-	MOVQ    R10, R13
-	VMOVDQA Y0, Y2
-	VMOVDQA Y0, Y3
-	VMOVDQA Y0, Y4
-	CMPQ    R13, DX
+	LEAQ    (R8)(SI*8), R10
+	MOVQ    panel_4+32(FP), R11
+	ADDQ    R11, R10
+	MOVQ    $+0, R12
+	VMOVDQA Y1, Y2
+	VMOVDQA Y1, Y3
+	VMOVDQA Y1, Y4
+	CMPQ    R12, DX
 	JGE     L35
 	NOP
 	PCALIGN $0x20
 
 L36:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTQ (CX)(R13*8), Y5
-	MOVQ         BX, R14
-	IMULQ        R13, R14
-	VMOVDQU      (R11)(R14*1), Y6
+	VPBROADCASTQ (CX)(R12*8), Y5
+	MOVQ         BX, R13
+	IMULQ        R12, R13
+	VMOVDQU      (R10)(R13*1), Y6
 	VFMADD231PD  Y6, Y5, Y2
-	VPBROADCASTQ (DI)(R13*8), Y5
+	VPBROADCASTQ (DI)(R12*8), Y5
 	VFMADD231PD  Y6, Y5, Y3
-	VPBROADCASTQ (R9)(R13*8), Y5
+	VPBROADCASTQ (R9)(R12*8), Y5
 	VFMADD231PD  Y6, Y5, Y4
-	ADDQ         $+1, R13
-	CMPQ         R13, DX
+	ADDQ         $+1, R12
+	CMPQ         R12, DX
 	JLT          L36
 
 L35:
-	MOVQ    160(SP), R11
-	VMOVDQU Y2, (R11)(R8*8)
-	MOVQ    168(SP), R13
-	VMOVDQU Y3, (R13)(R8*8)
-	MOVQ    152(SP), R14
-	VMOVDQU Y4, (R14)(R8*8)
-	ADDQ    $+4, R8
-	CMPQ    R8, AX
+	MOVQ    280(R14), R10
+	VMOVDQU Y2, (R10)(SI*8)
+	MOVQ    264(R14), R12
+	VMOVDQU Y3, (R12)(SI*8)
+	MOVQ    272(R14), R13
+	VMOVDQU Y4, (R13)(SI*8)
+	ADDQ    $+4, SI
+	CMPQ    SI, AX
 	JLT     L34
 
 L33:
-	MOVQ R8, 176(SP)
-	MOVQ columns_1+8(FP), R11
-	CMPQ R8, R11
+	MOVQ columns_1+8(FP), R10
+	CMPQ SI, R10
 	JGE  L37
 
 	// tail
-	MOVQ         R11, R12
-	SUBQ         R8, R12
-	VMOVQ        R12, X2
-	VPBROADCASTQ X2, Y2
-	VPCMPGTQ     Y1, Y2, Y2
-	LEAQ         (SI)(R8*8), R12
-	MOVQ         panel_4+32(FP), R13
-	ADDQ         R13, R12
-	MOVQ         R10, R8
-	VMOVDQA      Y0, Y3
-	VMOVDQA      Y0, Y4
-	VMOVDQA      Y0, Y5
-	CMPQ         R8, DX
-	JGE          L39
+	MOVQ    136(R14), SI
+	LEAQ    (R8)(SI*8), R11
+	MOVQ    panel_4+32(FP), R12
+	ADDQ    R12, R11
+	MOVQ    $+0, SI
+	VMOVDQA Y1, Y2
+	VMOVDQA Y1, Y3
+	VMOVDQA Y1, Y4
+	CMPQ    SI, DX
+	JGE     L39
 	NOP
-	PCALIGN      $0x20
+	PCALIGN $0x20
 
 L40:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTQ (CX)(R8*8), Y6
-	MOVQ         BX, R14
-	IMULQ        R8, R14
-	VPMASKMOVQ   (R12)(R14*1), Y2, Y7
-	VFMADD231PD  Y7, Y6, Y3
-	VPBROADCASTQ (DI)(R8*8), Y6
-	VFMADD231PD  Y7, Y6, Y4
-	VPBROADCASTQ (R9)(R8*8), Y6
-	VFMADD231PD  Y7, Y6, Y5
-	ADDQ         $+1, R8
-	CMPQ         R8, DX
+	VPBROADCASTQ (CX)(SI*8), Y5
+	MOVQ         BX, R13
+	IMULQ        SI, R13
+	VPMASKMOVQ   (R11)(R13*1), Y0, Y6
+	VFMADD231PD  Y6, Y5, Y2
+	VPBROADCASTQ (DI)(SI*8), Y5
+	VFMADD231PD  Y6, Y5, Y3
+	VPBROADCASTQ (R9)(SI*8), Y5
+	VFMADD231PD  Y6, Y5, Y4
+	ADDQ         $+1, SI
+	CMPQ         SI, DX
 	JLT          L40
 
 L39:
-	MOVQ       176(SP), CX
-	MOVQ       160(SP), DI
-	VPMASKMOVQ Y3, Y2, (DI)(CX*8)
-	MOVQ       168(SP), DI
-	VPMASKMOVQ Y4, Y2, (DI)(CX*8)
-	MOVQ       152(SP), DI
-	VPMASKMOVQ Y5, Y2, (DI)(CX*8)
+	MOVQ       dst_13+104(FP), CX
+	ADDQ       288(R14), CX
+	ADDQ       32(R14), CX
+	MOVQ       136(R14), SI
+	VPMASKMOVQ Y2, Y0, (CX)(SI*8)
+	MOVQ       dst_13+104(FP), CX
+	ADDQ       296(R14), CX
+	ADDQ       32(R14), CX
+	VPMASKMOVQ Y3, Y0, (CX)(SI*8)
+	MOVQ       dst_13+104(FP), CX
+	ADDQ       304(R14), CX
+	ADDQ       32(R14), CX
+	VPMASKMOVQ Y4, Y0, (CX)(SI*8)
 
 L37:
-	MOVQ 184(SP), CX
+	MOVQ 312(R14), CX
 	ADDQ $+3, CX
 	MOVQ CX, DX
-	MOVQ 192(SP), AX
+	MOVQ 320(R14), AX
 	CMPQ DX, AX
 	JLT  L28
 
@@ -8161,132 +8595,132 @@ L27:
 	MOVQ rows_3+24(FP), AX
 	MOVQ depth_9+72(FP), CX
 	MOVQ panelStride_6+48(FP), BX
-	MOVQ $+0, SI
-	MOVQ panelStart_5+40(FP), DI
 	CMPQ DX, AX
 	JGE  L41
 
 L42:
 	// 1 row
-	MOVQ  DX, 208(SP)
-	MOVQ  16(SP), R8
+	MOVQ  DX, 336(R14)
+	MOVQ  16(R14), SI
+	IMULQ DX, SI
+	ADDQ  24(R14), SI
+	MOVQ  a_11+88(FP), DI
+	ADDQ  DI, SI
+	MOVQ  (R14), R8
 	IMULQ DX, R8
-	ADDQ  24(SP), R8
-	MOVQ  a_11+88(FP), R9
-	ADDQ  R9, R8
-	MOVQ  (SP), R10
-	IMULQ DX, R10
-	ADDQ  32(SP), R10
-	MOVQ  dst_13+104(FP), R11
-	ADDQ  R11, R10
-	MOVQ  SI, R11
-	MOVQ  40(SP), DX
-	MOVQ  panel_4+32(FP), R9
-	CMPQ  R11, DX
+	MOVQ  R8, 328(R14)
+	MOVQ  32(R14), R9
+	ADDQ  R8, R9
+	MOVQ  dst_13+104(FP), R10
+	ADDQ  R10, R9
+	MOVQ  $+0, R10
+	MOVQ  40(R14), AX
+	MOVQ  panelStart_5+40(FP), DX
+	MOVQ  $+0, DI
+	MOVQ  panel_4+32(FP), R8
+	CMPQ  R10, AX
 	JGE   L43
 
 L44:
 	// 2 chains of 4 lanes
-	LEAQ    (DI)(R11*8), R12
-	ADDQ    R9, R12
-	MOVQ    SI, R13
-	VMOVDQA Y0, Y2
-	VMOVDQA Y0, Y3
-	CMPQ    R13, CX
+	LEAQ    (DX)(R10*8), R11
+	ADDQ    R8, R11
+	MOVQ    DI, R12
+	VMOVDQA Y1, Y2
+	VMOVDQA Y1, Y3
+	CMPQ    R12, CX
 	JGE     L45
 	NOP
 	PCALIGN $0x20
 
 L46:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTQ (R8)(R13*8), Y4
-	MOVQ         BX, R14
-	IMULQ        R13, R14
-	VFMADD231PD  (R12)(R14*1), Y4, Y2
-	VFMADD231PD  32(R12)(R14*1), Y4, Y3
-	ADDQ         $+1, R13
-	CMPQ         R13, CX
+	VPBROADCASTQ (SI)(R12*8), Y4
+	MOVQ         BX, R13
+	IMULQ        R12, R13
+	VFMADD231PD  (R11)(R13*1), Y4, Y2
+	VFMADD231PD  32(R11)(R13*1), Y4, Y3
+	ADDQ         $+1, R12
+	CMPQ         R12, CX
 	JLT          L46
 
 L45:
-	VMOVDQU Y2, (R10)(R11*8)
-	VMOVDQU Y3, 32(R10)(R11*8)
-	ADDQ    $+8, R11
-	CMPQ    R11, DX
+	VMOVDQU Y2, (R9)(R10*8)
+	VMOVDQU Y3, 32(R9)(R10*8)
+	ADDQ    $+8, R10
+	CMPQ    R10, AX
 	JLT     L44
 
 L43:
-	MOVQ 104(SP), DX
-	CMPQ R11, DX
+	MOVQ 120(R14), AX
+	CMPQ R10, AX
 	JGE  L47
 
 L48:
 	// 1 chain
-	LEAQ    (DI)(R11*8), R12
-	ADDQ    R9, R12
-	MOVQ    SI, R13
-	VMOVDQA Y0, Y2
-	CMPQ    R13, CX
+	LEAQ    (DX)(R10*8), R11
+	ADDQ    R8, R11
+	MOVQ    DI, R12
+	VMOVDQA Y1, Y2
+	CMPQ    R12, CX
 	JGE     L49
 	NOP
 	PCALIGN $0x20
 
 L50:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTQ (R8)(R13*8), Y3
-	MOVQ         BX, R14
-	IMULQ        R13, R14
-	VFMADD231PD  (R12)(R14*1), Y3, Y2
-	ADDQ         $+1, R13
-	CMPQ         R13, CX
+	VPBROADCASTQ (SI)(R12*8), Y3
+	MOVQ         BX, R13
+	IMULQ        R12, R13
+	VFMADD231PD  (R11)(R13*1), Y3, Y2
+	ADDQ         $+1, R12
+	CMPQ         R12, CX
 	JLT          L50
 
 L49:
-	VMOVDQU Y2, (R10)(R11*8)
-	ADDQ    $+4, R11
-	CMPQ    R11, DX
+	VMOVDQU Y2, (R9)(R10*8)
+	ADDQ    $+4, R10
+	CMPQ    R10, AX
 	JLT     L48
 
 L47:
-	MOVQ R11, 200(SP)
-	MOVQ columns_1+8(FP), R12
-	CMPQ R11, R12
+	MOVQ columns_1+8(FP), R9
+	CMPQ R10, R9
 	JGE  L51
 
 	// tail
-	MOVQ         R12, R13
-	SUBQ         R11, R13
-	VMOVQ        R13, X2
-	VPBROADCASTQ X2, Y2
-	VPCMPGTQ     Y1, Y2, Y2
-	LEAQ         (DI)(R11*8), R13
-	ADDQ         R9, R13
-	MOVQ         SI, R11
-	VMOVDQA      Y0, Y3
-	CMPQ         R11, CX
-	JGE          L53
+	MOVQ    136(R14), R10
+	LEAQ    (DX)(R10*8), R11
+	ADDQ    R8, R11
+	MOVQ    DI, R12
+	VMOVDQA Y1, Y2
+	CMPQ    R12, CX
+	JGE     L53
 	NOP
-	PCALIGN      $0x20
+	PCALIGN $0x20
 
 L54:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTQ (R8)(R11*8), Y4
-	MOVQ         BX, R14
-	IMULQ        R11, R14
-	VPMASKMOVQ   (R13)(R14*1), Y2, Y5
-	VFMADD231PD  Y5, Y4, Y3
-	ADDQ         $+1, R11
-	CMPQ         R11, CX
+	VPBROADCASTQ (SI)(R12*8), Y3
+	MOVQ         BX, R13
+	IMULQ        R12, R13
+	VPMASKMOVQ   (R11)(R13*1), Y0, Y4
+	VFMADD231PD  Y4, Y3, Y2
+	ADDQ         $+1, R12
+	CMPQ         R12, CX
 	JLT          L54
 
 L53:
-	MOVQ       200(SP), R8
-	VPMASKMOVQ Y3, Y2, (R10)(R8*8)
+	MOVQ       dst_13+104(FP), SI
+	ADDQ       328(R14), SI
+	ADDQ       32(R14), SI
+	VPMASKMOVQ Y2, Y0, (SI)(R10*8)
 
 L51:
-	MOVQ 208(SP), R8
-	ADDQ $+1, R8
-	MOVQ R8, DX
+	MOVQ 336(R14), SI
+	ADDQ $+1, SI
+	MOVQ SI, DX
+	MOVQ rows_3+24(FP), AX
 	CMPQ DX, AX
 	JLT  L42
 
@@ -9050,7 +9484,10 @@ L9:
 	RET
 
 // func kerngen_MatMul_3float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64, i_3 int64, depth_4 int64, a_5 uintptr, cols_6 int64, j_7 int64, b_8 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_MatMul_3float64_avx2_c4(SB), NOSPLIT, $0-88
+TEXT ·kerngen_MatMul_3float64_avx2_c4(SB), $160-88
+	LEAQ 31(SP), R14
+	ANDQ $-32, R14
+
 	// line 55 in 4 chains of 4 lanes, peel, masked tail
 	MOVQ    $+0, AX
 	VMOVDQU constants<>+256(SB), Y0
@@ -9098,20 +9535,43 @@ TEXT ·kerngen_MatMul_3float64_avx2_c4(SB), NOSPLIT, $0-88
 	VPADDQ       Y4, Y7, Y4
 	VPSLLQ       $0x20, Y4, Y4
 	VPADDQ       Y4, Y5, Y4
+	MOVQ         cols_6+48(FP), R11
+	IMULQ        R11, DX
+	MOVQ         j_7+56(FP), R12
+	LEAQ         (DX)(R12*8), DX
 	IMULQ        BX, R10
-	MOVQ         cols_6+48(FP), BX
-	IMULQ        BX, DX
-	MOVQ         j_7+56(FP), R11
-	LEAQ         (DX)(R11*8), DX
-	MOVQ         b_8+64(FP), R12
-	ADDQ         R12, DX
-	ADDQ         DX, R10
-	VMOVDQA      Y2, Y5
-	VPXOR        X7, X7, X7
-	VPGATHERQQ   Y5, (R10)(Y4*1), Y7
-	VFMADD213PD  constants<>+256(SB), Y7, Y3
-	VBLENDVPD    Y1, constants<>+256(SB), Y3, Y0
-	MOVQ         R9, AX
+	ADDQ         R10, DX
+	VMOVMSKPD    Y2, BX
+	VPXOR        X0, X0, X0
+	CMPQ         BX, $+0
+	JEQ          L5
+	LEAQ         (R14), AX
+	VMOVDQU      Y4, (AX)
+	TZCNTQ       BX, BX
+	MOVQ         (AX)(BX*8), AX
+	VMOVQ        AX, X2
+	VPBROADCASTQ X2, Y2
+	VBLENDVPD    Y1, Y2, Y4, Y2
+	LEAQ         32(R14), AX
+	VMOVDQU      Y2, (AX)
+	MOVQ         (AX), BX
+	MOVQ         b_8+64(FP), R10
+	ADDQ         R10, DX
+	VPBROADCASTQ (DX)(BX*1), Y2
+	MOVQ         8(AX), BX
+	VPBROADCASTQ (DX)(BX*1), Y4
+	VPBLENDD     $0x03, Y2, Y4, Y2
+	MOVQ         16(AX), BX
+	VPBROADCASTQ (DX)(BX*1), Y4
+	MOVQ         24(AX), AX
+	VPBROADCASTQ (DX)(AX*1), Y5
+	VPBLENDD     $0x3f, Y4, Y5, Y4
+	VPBLENDD     $0x0f, Y2, Y4, Y0
+
+L5:
+	VFMADD213PD constants<>+256(SB), Y0, Y3
+	VBLENDVPD   Y1, constants<>+256(SB), Y3, Y0
+	MOVQ        R9, AX
 
 L3:
 L1:
@@ -9129,114 +9589,165 @@ L1:
 	VPSLLQ       $0x20, Y1, Y1
 	VPADDQ       Y1, Y2, Y1
 	LEAQ         -15(CX), BX
-	MOVQ         i_3+24(FP), SI
+	MOVQ         index_2+16(FP), SI
 	SHLQ         $0x03, SI
-	MOVQ         depth_4+32(FP), DI
+	MOVQ         cols_6+48(FP), DI
 	IMULQ        DI, SI
-	MOVQ         index_2+16(FP), DI
-	LEAQ         (SI)(DI*8), SI
-	MOVQ         a_5+40(FP), R8
-	ADDQ         R8, SI
-	SHLQ         $0x03, DI
-	MOVQ         cols_6+48(FP), R8
-	IMULQ        R8, DI
 	MOVQ         j_7+56(FP), R8
-	LEAQ         (DI)(R8*8), DI
-	MOVQ         b_8+64(FP), R8
-	ADDQ         R8, DI
+	LEAQ         (SI)(R8*8), SI
+	MOVQ         i_3+24(FP), R8
+	SHLQ         $0x03, R8
+	MOVQ         depth_4+32(FP), R9
+	IMULQ        R9, R8
+	MOVQ         index_2+16(FP), R9
+	LEAQ         (R8)(R9*8), R8
+	MOVQ         a_5+40(FP), R9
+	ADDQ         R9, R8
+	MOVQ         DI, R9
+	SHLQ         $0x01, R9
+	IMUL3Q       $+3, DI, R10
+	VMOVDQU      constants<>+256(SB), Y2
 	VMOVDQU      constants<>+256(SB), Y4
 	VMOVDQU      constants<>+256(SB), Y5
-	VMOVDQU      constants<>+256(SB), Y6
-	VMOVDQU      constants<>+224(SB), Y2
+	MOVQ         b_8+64(FP), R11
 	CMPQ         AX, BX
-	JGE          L5
+	JGE          L7
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L8:
 	// 4 chains of 4 lanes
-	MOVQ DX, R8
+	MOVQ DX, R12
 
 	// s += a[i*depth+k] * b[k*cols+j]
-	IMULQ       AX, R8
-	ADDQ        DI, R8
-	VMOVDQA     Y2, Y7
-	VPXOR       X8, X8, X8
-	VPGATHERQQ  Y7, (R8)(Y1*1), Y8
-	VFMADD231PD (SI)(AX*8), Y8, Y4
-	LEAQ        4(AX), R8
-	IMULQ       DX, R8
-	ADDQ        DI, R8
-	VMOVDQA     Y2, Y7
-	VPXOR       X8, X8, X8
-	VPGATHERQQ  Y7, (R8)(Y1*1), Y8
-	VFMADD231PD 32(SI)(AX*8), Y8, Y5
-	LEAQ        8(AX), R8
-	IMULQ       DX, R8
-	ADDQ        DI, R8
-	VMOVDQA     Y2, Y7
-	VPXOR       X8, X8, X8
-	VPGATHERQQ  Y7, (R8)(Y1*1), Y8
-	VFMADD231PD 64(SI)(AX*8), Y8, Y6
-	LEAQ        12(AX), R8
-	IMULQ       DX, R8
-	ADDQ        DI, R8
-	VMOVDQA     Y2, Y7
-	VPXOR       X8, X8, X8
-	VPGATHERQQ  Y7, (R8)(Y1*1), Y8
-	VFMADD231PD 96(SI)(AX*8), Y8, Y0
-	ADDQ        $+16, AX
-	CMPQ        AX, BX
-	JLT         L6
-
-L5:
-	LEAQ -3(CX), BX
-	CMPQ AX, BX
-	JGE  L7
-
-L8:
-	// 1 chain
-	MOVQ        DX, R8
-	IMULQ       AX, R8
-	ADDQ        DI, R8
-	VMOVDQA     Y2, Y7
-	VPXOR       X8, X8, X8
-	VPGATHERQQ  Y7, (R8)(Y1*1), Y8
-	VFMADD231PD (SI)(AX*8), Y8, Y4
-	ADDQ        $+4, AX
-	VMOVDQA     Y4, Y7
-	VMOVDQA     Y5, Y4
-	VMOVDQA     Y6, Y5
-	VMOVDQA     Y0, Y6
-	VMOVDQA     Y7, Y0
-	CMPQ        AX, BX
-	JLT         L8
+	IMULQ        AX, R12
+	ADDQ         SI, R12
+	ADDQ         R11, R12
+	VPBROADCASTQ (R12)(DI*8), Y6
+	VPBROADCASTQ (R12), Y7
+	VPBLENDD     $0x03, Y7, Y6, Y6
+	VPBROADCASTQ (R12)(R10*8), Y7
+	VPBROADCASTQ (R12)(R9*8), Y8
+	VPBLENDD     $0x3f, Y8, Y7, Y7
+	VPBLENDD     $0x0f, Y6, Y7, Y6
+	LEAQ         4(AX), R12
+	IMULQ        DX, R12
+	ADDQ         SI, R12
+	ADDQ         R11, R12
+	VPBROADCASTQ (R12)(DI*8), Y7
+	VPBROADCASTQ (R12), Y8
+	VPBLENDD     $0x03, Y8, Y7, Y7
+	VPBROADCASTQ (R12)(R10*8), Y8
+	VPBROADCASTQ (R12)(R9*8), Y9
+	VPBLENDD     $0x3f, Y9, Y8, Y8
+	VPBLENDD     $0x0f, Y7, Y8, Y7
+	LEAQ         8(AX), R12
+	IMULQ        DX, R12
+	ADDQ         SI, R12
+	ADDQ         R11, R12
+	VPBROADCASTQ (R12)(DI*8), Y8
+	VPBROADCASTQ (R12), Y9
+	VPBLENDD     $0x03, Y9, Y8, Y8
+	VPBROADCASTQ (R12)(R10*8), Y9
+	VPBROADCASTQ (R12)(R9*8), Y10
+	VPBLENDD     $0x3f, Y10, Y9, Y9
+	VPBLENDD     $0x0f, Y8, Y9, Y8
+	LEAQ         12(AX), R12
+	IMULQ        DX, R12
+	ADDQ         SI, R12
+	ADDQ         R11, R12
+	VPBROADCASTQ (R12)(DI*8), Y9
+	VPBROADCASTQ (R12), Y10
+	VPBLENDD     $0x03, Y10, Y9, Y9
+	VPBROADCASTQ (R12)(R10*8), Y10
+	VPBROADCASTQ (R12)(R9*8), Y11
+	VPBLENDD     $0x3f, Y11, Y10, Y10
+	VPBLENDD     $0x0f, Y9, Y10, Y9
+	VFMADD231PD  (R8)(AX*8), Y6, Y2
+	VFMADD231PD  32(R8)(AX*8), Y7, Y4
+	VFMADD231PD  64(R8)(AX*8), Y8, Y5
+	VFMADD231PD  96(R8)(AX*8), Y9, Y0
+	ADDQ         $+16, AX
+	CMPQ         AX, BX
+	JLT          L8
 
 L7:
-	MOVQ    AX, BX
-	VMOVDQA Y4, Y2
-	CMPQ    AX, CX
-	JGE     L9
+	LEAQ -3(CX), BX
+	CMPQ AX, BX
+	JGE  L9
 
-	// tail
-	MOVQ         CX, R8
-	SUBQ         AX, R8
-	VMOVQ        R8, X7
-	VPBROADCASTQ X7, Y7
-	VPCMPGTQ     Y3, Y7, Y3
-	VPMASKMOVQ   (SI)(AX*8), Y3, Y7
-	IMULQ        AX, DX
-	ADDQ         DX, DI
-	VMOVDQA      Y3, Y8
-	VPXOR        X9, X9, X9
-	VPGATHERQQ   Y8, (DI)(Y1*1), Y9
-	VFMADD213PD  Y4, Y9, Y7
-	VBLENDVPD    Y3, Y7, Y4, Y2
-	MOVQ         CX, BX
+L10:
+	// 1 chain
+	MOVQ         DX, R12
+	IMULQ        AX, R12
+	ADDQ         SI, R12
+	ADDQ         R11, R12
+	VPBROADCASTQ (R12)(DI*8), Y6
+	VPBROADCASTQ (R12), Y7
+	VPBLENDD     $0x03, Y7, Y6, Y6
+	VPBROADCASTQ (R12)(R10*8), Y7
+	VPBROADCASTQ (R12)(R9*8), Y8
+	VPBLENDD     $0x3f, Y8, Y7, Y7
+	VPBLENDD     $0x0f, Y6, Y7, Y6
+	VFMADD231PD  (R8)(AX*8), Y6, Y2
+	ADDQ         $+4, AX
+	VMOVDQA      Y2, Y6
+	VMOVDQA      Y4, Y2
+	VMOVDQA      Y5, Y4
+	VMOVDQA      Y0, Y5
+	VMOVDQA      Y6, Y0
+	CMPQ         AX, BX
+	JLT          L10
 
 L9:
-	VADDPD       Y0, Y5, Y0
-	VADDPD       Y2, Y6, Y1
+	MOVQ    AX, BX
+	VMOVDQA Y2, Y6
+	CMPQ    AX, CX
+	JGE     L11
+
+	// tail
+	MOVQ         CX, DI
+	SUBQ         AX, DI
+	VMOVQ        DI, X7
+	VPBROADCASTQ X7, Y7
+	VPCMPGTQ     Y3, Y7, Y3
+	VPMASKMOVQ   (R8)(AX*8), Y3, Y7
+	IMULQ        AX, DX
+	ADDQ         DX, SI
+	VMOVMSKPD    Y3, AX
+	VPXOR        X6, X6, X6
+	CMPQ         AX, $+0
+	JEQ          L13
+	LEAQ         64(R14), DX
+	VMOVDQU      Y1, (DX)
+	TZCNTQ       AX, AX
+	MOVQ         (DX)(AX*8), AX
+	VMOVQ        AX, X8
+	VPBROADCASTQ X8, Y8
+	VBLENDVPD    Y3, Y1, Y8, Y1
+	LEAQ         96(R14), AX
+	VMOVDQU      Y1, (AX)
+	MOVQ         (AX), DX
+	ADDQ         SI, R11
+	VPBROADCASTQ (R11)(DX*1), Y1
+	MOVQ         8(AX), DX
+	VPBROADCASTQ (R11)(DX*1), Y8
+	VPBLENDD     $0x03, Y1, Y8, Y1
+	MOVQ         16(AX), DX
+	VPBROADCASTQ (R11)(DX*1), Y8
+	MOVQ         24(AX), AX
+	VPBROADCASTQ (R11)(AX*1), Y9
+	VPBLENDD     $0x3f, Y8, Y9, Y8
+	VPBLENDD     $0x0f, Y1, Y8, Y6
+
+L13:
+	VFMADD213PD Y2, Y6, Y7
+	VBLENDVPD   Y3, Y7, Y2, Y6
+	MOVQ        CX, BX
+
+L11:
+	VADDPD       Y0, Y4, Y0
+	VADDPD       Y6, Y5, Y1
 	VADDPD       Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VADDPD       Y1, Y0, Y0
@@ -9285,23 +9796,19 @@ DATA constants<>+256(SB)/8, $0x8000000000000000
 DATA constants<>+264(SB)/8, $0x8000000000000000
 DATA constants<>+272(SB)/8, $0x8000000000000000
 DATA constants<>+280(SB)/8, $0x8000000000000000
-DATA constants<>+288(SB)/8, $0x0000000000000000
-DATA constants<>+296(SB)/8, $0x0000000000000000
-DATA constants<>+304(SB)/8, $0x0000000000000000
-DATA constants<>+312(SB)/8, $0x0000000000000000
-DATA constants<>+320(SB)/8, $0x0000000000000008
-DATA constants<>+328(SB)/8, $0x0000000000000009
-DATA constants<>+336(SB)/8, $0x000000000000000a
-DATA constants<>+344(SB)/8, $0x000000000000000b
-DATA constants<>+352(SB)/8, $0x000000000000000c
-DATA constants<>+360(SB)/8, $0x000000000000000d
-DATA constants<>+368(SB)/8, $0x000000000000000e
-DATA constants<>+376(SB)/8, $0x000000000000000f
-DATA constants<>+384(SB)/8, $0x0000000000000004
-DATA constants<>+392(SB)/8, $0x0000000000000005
-DATA constants<>+400(SB)/8, $0x0000000000000006
-DATA constants<>+408(SB)/8, $0x0000000000000007
-GLOBL constants<>(SB), RODATA|NOPTR, $416
+DATA constants<>+288(SB)/8, $0x0000000000000008
+DATA constants<>+296(SB)/8, $0x0000000000000009
+DATA constants<>+304(SB)/8, $0x000000000000000a
+DATA constants<>+312(SB)/8, $0x000000000000000b
+DATA constants<>+320(SB)/8, $0x000000000000000c
+DATA constants<>+328(SB)/8, $0x000000000000000d
+DATA constants<>+336(SB)/8, $0x000000000000000e
+DATA constants<>+344(SB)/8, $0x000000000000000f
+DATA constants<>+352(SB)/8, $0x0000000000000004
+DATA constants<>+360(SB)/8, $0x0000000000000005
+DATA constants<>+368(SB)/8, $0x0000000000000006
+DATA constants<>+376(SB)/8, $0x0000000000000007
+GLOBL constants<>(SB), RODATA|NOPTR, $384
 
 DATA words<>+0(SB)/8, $0x8000000080000000
 DATA words<>+8(SB)/8, $0x8000000000000000

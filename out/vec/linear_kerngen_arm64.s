@@ -1579,14 +1579,13 @@ TEXT ·kerngen_MatVec_1float32_neon_r6_c2(SB), NOSPLIT, $0-64
 	MOVD dst_6+48(FP), R4
 	ADD R2<<2, R4, R2
 	MOVD $0, R9
-	MOVD x_4+32(FP), R4
-	MOVD a_5+40(FP), R5
-	MOVD xLen_3+24(FP), R6
-	MOVD n_2+16(FP), R7
-	MOVD $0, R8
+	MOVD xLen_3+24(FP), R4
+	MOVD x_4+32(FP), R5
+	MOVD a_5+40(FP), R6
+	MOVD $0, R7
+	MOVD n_2+16(FP), R8
 	WORD $0x6f00e400 // movi v0.2d, #0
-	FMOVQ 32(R17), F1
-	FMOVQ 0(R17), F2
+	FMOVQ 0(R17), F1
 	CMP R1, R9
 	BGE L1
 	NOP
@@ -1600,51 +1599,51 @@ L2:
 	ADD $3, R9, R12
 	ADD $4, R9, R13
 	ADD $5, R9, R14
-	MOVD R8, R15
+	MOVD R7, R15
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
+	// for i, v := range x {
+	CMP $4, R4
+	BLT L3
+	ADD $-7, R4, R16
+	// s += a[r*n+i] * v
+	MUL R3, R8, R19
+	LSL $2, R8, R20
+	MUL R20, R9, R21
+	ADD R21, R19, R21
+	ADD R6, R21, R21
+	MUL R20, R10, R22
+	ADD R22, R19, R22
+	ADD R6, R22, R22
+	MUL R20, R11, R23
+	ADD R23, R19, R23
+	ADD R6, R23, R23
+	MUL R20, R12, R24
+	ADD R24, R19, R24
+	ADD R6, R24, R24
+	MUL R20, R13, R25
+	ADD R25, R19, R25
+	ADD R6, R25, R25
+	MUL R20, R14, R20
+	ADD R20, R19, R19
+	ADD R6, R19, R19
+	MOVD R7, R15
+	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
 	VMOV V0.B16, V7.B16
 	VMOV V0.B16, V8.B16
-	// for i, v := range x {
-	CMP $4, R6
-	BLT L3
-	ADD $-7, R6, R16
-	// s += a[r*n+i] * v
-	MUL R3, R7, R19
-	LSL $2, R7, R20
-	MUL R20, R9, R21
-	ADD R21, R19, R21
-	ADD R5, R21, R21
-	MUL R20, R10, R22
-	ADD R22, R19, R22
-	ADD R5, R22, R22
-	MUL R20, R11, R23
-	ADD R23, R19, R23
-	ADD R5, R23, R23
-	MUL R20, R12, R24
-	ADD R24, R19, R24
-	ADD R5, R24, R24
-	MUL R20, R13, R25
-	ADD R25, R19, R25
-	ADD R5, R25, R25
-	MUL R20, R14, R20
-	ADD R20, R19, R19
-	ADD R5, R19, R19
-	MOVD R8, R15
-	VMOV V1.B16, V3.B16
-	VMOV V1.B16, V4.B16
-	VMOV V1.B16, V5.B16
-	VMOV V1.B16, V6.B16
-	VMOV V1.B16, V7.B16
-	VMOV V1.B16, V8.B16
-	VMOV V1.B16, V9.B16
-	VMOV V1.B16, V10.B16
-	VMOV V1.B16, V11.B16
-	VMOV V1.B16, V12.B16
-	VMOV V1.B16, V13.B16
-	VMOV V1.B16, V14.B16
+	VMOV V0.B16, V9.B16
+	VMOV V0.B16, V10.B16
+	VMOV V0.B16, V11.B16
+	VMOV V0.B16, V12.B16
+	VMOV V0.B16, V13.B16
 	CMP R16, R15
 	BGE L5
 	NOP
@@ -1653,239 +1652,236 @@ L2:
 L6:
 	// 2 chains of 4 lanes
 	// for i, v := range x {
-	ADD R15<<2, R4, R20
-	FLDPQ (R20), (F15, F16)
+	ADD R15<<2, R5, R20
+	FLDPQ (R20), (F14, F15)
 	// s += a[r*n+i] * v
 	ADD R15<<2, R21, R20
-	FLDPQ (R20), (F17, F18)
+	FLDPQ (R20), (F16, F17)
+	WORD $0x4e30cdc2 // fmla v2.4s, v14.4s, v16.4s
 	WORD $0x4e31cde3 // fmla v3.4s, v15.4s, v17.4s
-	WORD $0x4e32ce04 // fmla v4.4s, v16.4s, v18.4s
 	ADD R15<<2, R22, R20
-	FLDPQ (R20), (F17, F18)
+	FLDPQ (R20), (F16, F17)
+	WORD $0x4e30cdc4 // fmla v4.4s, v14.4s, v16.4s
 	WORD $0x4e31cde5 // fmla v5.4s, v15.4s, v17.4s
-	WORD $0x4e32ce06 // fmla v6.4s, v16.4s, v18.4s
 	ADD R15<<2, R23, R20
-	FLDPQ (R20), (F17, F18)
+	FLDPQ (R20), (F16, F17)
+	WORD $0x4e30cdc6 // fmla v6.4s, v14.4s, v16.4s
 	WORD $0x4e31cde7 // fmla v7.4s, v15.4s, v17.4s
-	WORD $0x4e32ce08 // fmla v8.4s, v16.4s, v18.4s
 	ADD R15<<2, R24, R20
-	FLDPQ (R20), (F17, F18)
+	FLDPQ (R20), (F16, F17)
+	WORD $0x4e30cdc8 // fmla v8.4s, v14.4s, v16.4s
 	WORD $0x4e31cde9 // fmla v9.4s, v15.4s, v17.4s
-	WORD $0x4e32ce0a // fmla v10.4s, v16.4s, v18.4s
 	ADD R15<<2, R25, R20
-	FLDPQ (R20), (F17, F18)
+	FLDPQ (R20), (F16, F17)
+	WORD $0x4e30cdca // fmla v10.4s, v14.4s, v16.4s
 	WORD $0x4e31cdeb // fmla v11.4s, v15.4s, v17.4s
-	WORD $0x4e32ce0c // fmla v12.4s, v16.4s, v18.4s
 	ADD R15<<2, R19, R20
-	FLDPQ (R20), (F17, F18)
+	FLDPQ (R20), (F16, F17)
+	WORD $0x4e30cdcc // fmla v12.4s, v14.4s, v16.4s
 	WORD $0x4e31cded // fmla v13.4s, v15.4s, v17.4s
-	WORD $0x4e32ce0e // fmla v14.4s, v16.4s, v18.4s
 	ADD $8, R15, R15
 	CMP R16, R15
 	BLT L6
 
 L5:
-	WORD $0x4e24d46f // fadd v15.4s, v3.4s, v4.4s
-	WORD $0x4e26d4b0 // fadd v16.4s, v5.4s, v6.4s
-	WORD $0x4e28d4f1 // fadd v17.4s, v7.4s, v8.4s
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	WORD $0x4e2cd56a // fadd v10.4s, v11.4s, v12.4s
-	WORD $0x4e2ed5ab // fadd v11.4s, v13.4s, v14.4s
-	ADD $-3, R6, R16
+	WORD $0x4e23d44e // fadd v14.4s, v2.4s, v3.4s
+	WORD $0x4e25d48f // fadd v15.4s, v4.4s, v5.4s
+	WORD $0x4e27d4d0 // fadd v16.4s, v6.4s, v7.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	WORD $0x4e2bd549 // fadd v9.4s, v10.4s, v11.4s
+	WORD $0x4e2dd58a // fadd v10.4s, v12.4s, v13.4s
+	ADD $-3, R4, R16
 	CMP R16, R15
 	BGE L7
 
 L8:
 	// 1 chain
-	ADD R15<<2, R4, R20
-	FMOVQ (R20), F3
+	ADD R15<<2, R5, R20
+	FMOVQ (R20), F2
 	ADD R15<<2, R21, R20
-	FMOVQ (R20), F4
-	WORD $0x4e24cc6f // fmla v15.4s, v3.4s, v4.4s
+	FMOVQ (R20), F3
+	WORD $0x4e23cc4e // fmla v14.4s, v2.4s, v3.4s
 	ADD R15<<2, R22, R20
-	FMOVQ (R20), F4
-	WORD $0x4e24cc70 // fmla v16.4s, v3.4s, v4.4s
+	FMOVQ (R20), F3
+	WORD $0x4e23cc4f // fmla v15.4s, v2.4s, v3.4s
 	ADD R15<<2, R23, R20
-	FMOVQ (R20), F4
-	WORD $0x4e24cc71 // fmla v17.4s, v3.4s, v4.4s
+	FMOVQ (R20), F3
+	WORD $0x4e23cc50 // fmla v16.4s, v2.4s, v3.4s
 	ADD R15<<2, R24, R20
-	FMOVQ (R20), F4
-	WORD $0x4e24cc69 // fmla v9.4s, v3.4s, v4.4s
+	FMOVQ (R20), F3
+	WORD $0x4e23cc48 // fmla v8.4s, v2.4s, v3.4s
 	ADD R15<<2, R25, R20
-	FMOVQ (R20), F4
-	WORD $0x4e24cc6a // fmla v10.4s, v3.4s, v4.4s
+	FMOVQ (R20), F3
+	WORD $0x4e23cc49 // fmla v9.4s, v2.4s, v3.4s
 	ADD R15<<2, R19, R20
-	FMOVQ (R20), F4
-	WORD $0x4e24cc6b // fmla v11.4s, v3.4s, v4.4s
+	FMOVQ (R20), F3
+	WORD $0x4e23cc4a // fmla v10.4s, v2.4s, v3.4s
 	ADD $4, R15, R15
 	CMP R16, R15
 	BLT L8
 
 L7:
+	CMP R7, R4
+	CSEL GT, R4, R7, R16
+	AND $-4, R16, R16
+	ADD $-4, R4, R20
+	CMP R20, R16
+	CSEL LT, R16, R20, R20
+	SUB R20, R16, R16
+	MOVW R16, R16
+	WORD $0x4e040e0b // dup v11.4s, w16
+	WORD $0x4ea1356b // cmgt v11.4s, v11.4s, v1.4s
 	MOVD R15, R16
+	VMOV V14.B16, V2.B16
 	VMOV V15.B16, V3.B16
 	VMOV V16.B16, V4.B16
-	VMOV V17.B16, V5.B16
+	VMOV V8.B16, V5.B16
 	VMOV V9.B16, V6.B16
 	VMOV V10.B16, V7.B16
-	VMOV V11.B16, V8.B16
-	CMP R6, R15
+	CMP R4, R15
 	BGE L9
 	// tail
-	ADD $-4, R6, R20
-	CMP R20, R15
-	CSEL LT, R15, R20, R20
-	SUB R20, R15, R15
-	MOVW R15, R15
-	WORD $0x4e040dec // dup v12.4s, w15
-	WORD $0x4ea2358c // cmgt v12.4s, v12.4s, v2.4s
-	ADD R20<<2, R4, R15
-	FMOVQ (R15), F13
+	ADD R20<<2, R5, R15
+	FMOVQ (R15), F12
 	ADD R20<<2, R21, R15
-	FMOVQ (R15), F14
-	VMOV V15.B16, V18.B16
-	WORD $0x4e2ecdb2 // fmla v18.4s, v13.4s, v14.4s
+	FMOVQ (R15), F13
+	VMOV V14.B16, V17.B16
+	WORD $0x4e2dcd91 // fmla v17.4s, v12.4s, v13.4s
 	ADD R20<<2, R22, R15
-	FMOVQ (R15), F14
-	VMOV V16.B16, V19.B16
-	WORD $0x4e2ecdb3 // fmla v19.4s, v13.4s, v14.4s
+	FMOVQ (R15), F13
+	VMOV V15.B16, V18.B16
+	WORD $0x4e2dcd92 // fmla v18.4s, v12.4s, v13.4s
 	ADD R20<<2, R23, R15
-	FMOVQ (R15), F14
-	VMOV V17.B16, V20.B16
-	WORD $0x4e2ecdb4 // fmla v20.4s, v13.4s, v14.4s
+	FMOVQ (R15), F13
+	VMOV V16.B16, V19.B16
+	WORD $0x4e2dcd93 // fmla v19.4s, v12.4s, v13.4s
 	ADD R20<<2, R24, R15
-	FMOVQ (R15), F14
-	VMOV V9.B16, V21.B16
-	WORD $0x4e2ecdb5 // fmla v21.4s, v13.4s, v14.4s
+	FMOVQ (R15), F13
+	VMOV V8.B16, V20.B16
+	WORD $0x4e2dcd94 // fmla v20.4s, v12.4s, v13.4s
 	ADD R20<<2, R25, R15
-	FMOVQ (R15), F14
-	VMOV V10.B16, V22.B16
-	WORD $0x4e2ecdb6 // fmla v22.4s, v13.4s, v14.4s
+	FMOVQ (R15), F13
+	VMOV V9.B16, V21.B16
+	WORD $0x4e2dcd95 // fmla v21.4s, v12.4s, v13.4s
 	ADD R20<<2, R19, R15
-	FMOVQ (R15), F14
-	VMOV V11.B16, V23.B16
-	WORD $0x4e2ecdb7 // fmla v23.4s, v13.4s, v14.4s
-	WORD $0x6eec1e4f // bif v15.16b, v18.16b, v12.16b
-	WORD $0x6eec1e70 // bif v16.16b, v19.16b, v12.16b
-	WORD $0x6eec1e91 // bif v17.16b, v20.16b, v12.16b
-	WORD $0x6eec1ea9 // bif v9.16b, v21.16b, v12.16b
-	WORD $0x6eec1eca // bif v10.16b, v22.16b, v12.16b
-	WORD $0x6e771d6c // bsl v12.16b, v11.16b, v23.16b
+	FMOVQ (R15), F13
+	VMOV V10.B16, V22.B16
+	WORD $0x4e2dcd96 // fmla v22.4s, v12.4s, v13.4s
+	WORD $0x6eeb1e2e // bif v14.16b, v17.16b, v11.16b
+	WORD $0x6eeb1e4f // bif v15.16b, v18.16b, v11.16b
+	WORD $0x6eeb1e70 // bif v16.16b, v19.16b, v11.16b
+	WORD $0x6eeb1e88 // bif v8.16b, v20.16b, v11.16b
+	WORD $0x6eeb1ea9 // bif v9.16b, v21.16b, v11.16b
+	WORD $0x6e761d4b // bsl v11.16b, v10.16b, v22.16b
 	ADD $4, R20, R16
+	VMOV V14.B16, V2.B16
 	VMOV V15.B16, V3.B16
 	VMOV V16.B16, V4.B16
-	VMOV V17.B16, V5.B16
+	VMOV V8.B16, V5.B16
 	VMOV V9.B16, V6.B16
-	VMOV V10.B16, V7.B16
-	VMOV V12.B16, V8.B16
+	VMOV V11.B16, V7.B16
 
 L9:
-	WORD $0x6e034069 // ext v9.16b, v3.16b, v3.16b, #8
-	WORD $0x4e29d469 // fadd v9.4s, v3.4s, v9.4s
-	WORD $0x6e09212a // ext v10.16b, v9.16b, v9.16b, #4
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	WORD $0x4e20d523 // fadd v3.4s, v9.4s, v0.4s
-	WORD $0x6e044089 // ext v9.16b, v4.16b, v4.16b, #8
-	WORD $0x4e29d489 // fadd v9.4s, v4.4s, v9.4s
-	WORD $0x6e09212a // ext v10.16b, v9.16b, v9.16b, #4
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	WORD $0x4e20d524 // fadd v4.4s, v9.4s, v0.4s
-	WORD $0x6e0540a9 // ext v9.16b, v5.16b, v5.16b, #8
-	WORD $0x4e29d4a9 // fadd v9.4s, v5.4s, v9.4s
-	WORD $0x6e09212a // ext v10.16b, v9.16b, v9.16b, #4
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	WORD $0x4e20d525 // fadd v5.4s, v9.4s, v0.4s
-	WORD $0x6e0640c9 // ext v9.16b, v6.16b, v6.16b, #8
-	WORD $0x4e29d4c9 // fadd v9.4s, v6.4s, v9.4s
-	WORD $0x6e09212a // ext v10.16b, v9.16b, v9.16b, #4
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	WORD $0x4e20d526 // fadd v6.4s, v9.4s, v0.4s
-	WORD $0x6e0740e9 // ext v9.16b, v7.16b, v7.16b, #8
-	WORD $0x4e29d4e9 // fadd v9.4s, v7.4s, v9.4s
-	WORD $0x6e09212a // ext v10.16b, v9.16b, v9.16b, #4
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	WORD $0x4e20d527 // fadd v7.4s, v9.4s, v0.4s
-	WORD $0x6e084109 // ext v9.16b, v8.16b, v8.16b, #8
-	WORD $0x4e29d509 // fadd v9.4s, v8.4s, v9.4s
-	WORD $0x6e09212a // ext v10.16b, v9.16b, v9.16b, #4
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	WORD $0x4e20d528 // fadd v8.4s, v9.4s, v0.4s
+	WORD $0x6e024048 // ext v8.16b, v2.16b, v2.16b, #8
+	WORD $0x4e28d448 // fadd v8.4s, v2.4s, v8.4s
+	WORD $0x6e082109 // ext v9.16b, v8.16b, v8.16b, #4
+	WORD $0x4e29d502 // fadd v2.4s, v8.4s, v9.4s
+	WORD $0x6e034068 // ext v8.16b, v3.16b, v3.16b, #8
+	WORD $0x4e28d468 // fadd v8.4s, v3.4s, v8.4s
+	WORD $0x6e082109 // ext v9.16b, v8.16b, v8.16b, #4
+	WORD $0x4e29d503 // fadd v3.4s, v8.4s, v9.4s
+	WORD $0x6e044088 // ext v8.16b, v4.16b, v4.16b, #8
+	WORD $0x4e28d488 // fadd v8.4s, v4.4s, v8.4s
+	WORD $0x6e082109 // ext v9.16b, v8.16b, v8.16b, #4
+	WORD $0x4e29d504 // fadd v4.4s, v8.4s, v9.4s
+	WORD $0x6e0540a8 // ext v8.16b, v5.16b, v5.16b, #8
+	WORD $0x4e28d4a8 // fadd v8.4s, v5.4s, v8.4s
+	WORD $0x6e082109 // ext v9.16b, v8.16b, v8.16b, #4
+	WORD $0x4e29d505 // fadd v5.4s, v8.4s, v9.4s
+	WORD $0x6e0640c8 // ext v8.16b, v6.16b, v6.16b, #8
+	WORD $0x4e28d4c8 // fadd v8.4s, v6.4s, v8.4s
+	WORD $0x6e082109 // ext v9.16b, v8.16b, v8.16b, #4
+	WORD $0x4e29d506 // fadd v6.4s, v8.4s, v9.4s
+	WORD $0x6e0740e8 // ext v8.16b, v7.16b, v7.16b, #8
+	WORD $0x4e28d4e8 // fadd v8.4s, v7.4s, v8.4s
+	WORD $0x6e082109 // ext v9.16b, v8.16b, v8.16b, #4
+	WORD $0x4e29d507 // fadd v7.4s, v8.4s, v9.4s
 	MOVD R16, R15
 
 L3:
+	VMOV V2.B16, V8.B16
 	VMOV V3.B16, V9.B16
 	VMOV V4.B16, V10.B16
 	VMOV V5.B16, V11.B16
 	VMOV V6.B16, V12.B16
 	VMOV V7.B16, V13.B16
-	VMOV V8.B16, V14.B16
-	CMP $4, R6
+	CMP $4, R4
 	BGE L11
-	MUL R3, R7, R16
-	LSL $2, R7, R19
+	MUL R3, R8, R16
+	LSL $2, R8, R19
 	MUL R19, R9, R20
 	ADD R20, R16, R20
-	ADD R5, R20, R20
+	ADD R6, R20, R20
 	MUL R19, R10, R21
 	ADD R21, R16, R21
-	ADD R5, R21, R21
+	ADD R6, R21, R21
 	MUL R19, R11, R22
 	ADD R22, R16, R22
-	ADD R5, R22, R22
+	ADD R6, R22, R22
 	MUL R19, R12, R23
 	ADD R23, R16, R23
-	ADD R5, R23, R23
+	ADD R6, R23, R23
 	MUL R19, R13, R24
 	ADD R24, R16, R24
-	ADD R5, R24, R24
+	ADD R6, R24, R24
 	MUL R19, R14, R19
 	ADD R19, R16, R16
-	ADD R5, R16, R16
-	CMP R6, R15
+	ADD R6, R16, R16
+	CMP R4, R15
 	BGE L13
 
 L14:
 	// one at a time
 	LSL $2, R15, R19
-	FMOVS (R19)(R20), F9
+	FMOVS (R19)(R20), F8
+	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	FMOVS (R19)(R21), F9
 	WORD $0x4e040529 // dup v9.4s, v9.s[0]
-	FMOVS (R19)(R21), F10
+	FMOVS (R19)(R22), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	FMOVS (R19)(R22), F11
+	FMOVS (R19)(R23), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
-	FMOVS (R19)(R23), F12
+	FMOVS (R19)(R24), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	FMOVS (R19)(R24), F13
+	FMOVS (R19)(R16), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	FMOVS (R19)(R16), F14
-	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	FMOVS (R19)(R4), F15
-	WORD $0x4f8f1123 // fmla v3.4s, v9.4s, v15.s[0]
-	WORD $0x4f8f1144 // fmla v4.4s, v10.4s, v15.s[0]
-	WORD $0x4f8f1165 // fmla v5.4s, v11.4s, v15.s[0]
-	WORD $0x4f8f1186 // fmla v6.4s, v12.4s, v15.s[0]
-	WORD $0x4f8f11a7 // fmla v7.4s, v13.4s, v15.s[0]
-	WORD $0x4f8f11c8 // fmla v8.4s, v14.4s, v15.s[0]
+	FMOVS (R19)(R5), F14
+	WORD $0x4f8e1102 // fmla v2.4s, v8.4s, v14.s[0]
+	WORD $0x4f8e1123 // fmla v3.4s, v9.4s, v14.s[0]
+	WORD $0x4f8e1144 // fmla v4.4s, v10.4s, v14.s[0]
+	WORD $0x4f8e1165 // fmla v5.4s, v11.4s, v14.s[0]
+	WORD $0x4f8e1186 // fmla v6.4s, v12.4s, v14.s[0]
+	WORD $0x4f8e11a7 // fmla v7.4s, v13.4s, v14.s[0]
 	ADD $1, R15, R15
-	CMP R6, R15
+	CMP R4, R15
 	BLT L14
 
 L13:
+	VMOV V2.B16, V8.B16
 	VMOV V3.B16, V9.B16
 	VMOV V4.B16, V10.B16
 	VMOV V5.B16, V11.B16
 	VMOV V6.B16, V12.B16
 	VMOV V7.B16, V13.B16
-	VMOV V8.B16, V14.B16
 
 L11:
 	LSL $2, R9, R15
-	FMOVS F9, (R15)(R2)
-	FMOVS F10, (R2)(R10<<2)
-	FMOVS F11, (R2)(R11<<2)
-	FMOVS F12, (R2)(R12<<2)
-	FMOVS F13, (R2)(R13<<2)
-	FMOVS F14, (R2)(R14<<2)
+	FMOVS F8, (R15)(R2)
+	FMOVS F9, (R2)(R10<<2)
+	FMOVS F10, (R2)(R11<<2)
+	FMOVS F11, (R2)(R12<<2)
+	FMOVS F12, (R2)(R13<<2)
+	FMOVS F13, (R2)(R14<<2)
 	ADD $6, R9, R9
 	CMP R1, R9
 	BLT L2
@@ -1899,31 +1895,31 @@ L16:
 	// 3 rows
 	ADD $1, R9, R10
 	ADD $2, R9, R11
-	MOVD R8, R12
+	MOVD R7, R12
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	CMP $4, R4
+	BLT L17
+	ADD $-7, R4, R13
+	MUL R3, R8, R14
+	LSL $2, R8, R15
+	MUL R15, R9, R16
+	ADD R16, R14, R16
+	ADD R6, R16, R16
+	MUL R15, R10, R19
+	ADD R19, R14, R19
+	ADD R6, R19, R19
+	MUL R15, R11, R15
+	ADD R15, R14, R14
+	ADD R6, R14, R14
+	MOVD R7, R12
+	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
-	CMP $4, R6
-	BLT L17
-	ADD $-7, R6, R13
-	MUL R3, R7, R14
-	LSL $2, R7, R15
-	MUL R15, R9, R16
-	ADD R16, R14, R16
-	ADD R5, R16, R16
-	MUL R15, R10, R19
-	ADD R19, R14, R19
-	ADD R5, R19, R19
-	MUL R15, R11, R15
-	ADD R15, R14, R14
-	ADD R5, R14, R14
-	MOVD R8, R12
-	VMOV V1.B16, V3.B16
-	VMOV V1.B16, V4.B16
-	VMOV V1.B16, V5.B16
-	VMOV V1.B16, V6.B16
-	VMOV V1.B16, V7.B16
-	VMOV V1.B16, V8.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
 	CMP R13, R12
 	BGE L19
 	NOP
@@ -1932,151 +1928,151 @@ L16:
 L20:
 	// 2 chains of 4 lanes
 	// for i, v := range x {
-	ADD R12<<2, R4, R15
-	FLDPQ (R15), (F9, F10)
+	ADD R12<<2, R5, R15
+	FLDPQ (R15), (F8, F9)
 	// s += a[r*n+i] * v
 	ADD R12<<2, R16, R15
-	FLDPQ (R15), (F11, F12)
+	FLDPQ (R15), (F10, F11)
+	WORD $0x4e2acd02 // fmla v2.4s, v8.4s, v10.4s
 	WORD $0x4e2bcd23 // fmla v3.4s, v9.4s, v11.4s
-	WORD $0x4e2ccd44 // fmla v4.4s, v10.4s, v12.4s
 	ADD R12<<2, R19, R15
-	FLDPQ (R15), (F11, F12)
+	FLDPQ (R15), (F10, F11)
+	WORD $0x4e2acd04 // fmla v4.4s, v8.4s, v10.4s
 	WORD $0x4e2bcd25 // fmla v5.4s, v9.4s, v11.4s
-	WORD $0x4e2ccd46 // fmla v6.4s, v10.4s, v12.4s
 	ADD R12<<2, R14, R15
-	FLDPQ (R15), (F11, F12)
+	FLDPQ (R15), (F10, F11)
+	WORD $0x4e2acd06 // fmla v6.4s, v8.4s, v10.4s
 	WORD $0x4e2bcd27 // fmla v7.4s, v9.4s, v11.4s
-	WORD $0x4e2ccd48 // fmla v8.4s, v10.4s, v12.4s
 	ADD $8, R12, R12
 	CMP R13, R12
 	BLT L20
 
 L19:
-	WORD $0x4e24d469 // fadd v9.4s, v3.4s, v4.4s
-	WORD $0x4e26d4a6 // fadd v6.4s, v5.4s, v6.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	ADD $-3, R6, R13
+	WORD $0x4e23d448 // fadd v8.4s, v2.4s, v3.4s
+	WORD $0x4e25d485 // fadd v5.4s, v4.4s, v5.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	ADD $-3, R4, R13
 	CMP R13, R12
 	BGE L21
 
 L22:
 	// 1 chain
-	ADD R12<<2, R4, R15
-	FMOVQ (R15), F3
+	ADD R12<<2, R5, R15
+	FMOVQ (R15), F2
 	ADD R12<<2, R16, R15
-	FMOVQ (R15), F4
-	WORD $0x4e24cc69 // fmla v9.4s, v3.4s, v4.4s
+	FMOVQ (R15), F3
+	WORD $0x4e23cc48 // fmla v8.4s, v2.4s, v3.4s
 	ADD R12<<2, R19, R15
-	FMOVQ (R15), F4
-	WORD $0x4e24cc66 // fmla v6.4s, v3.4s, v4.4s
+	FMOVQ (R15), F3
+	WORD $0x4e23cc45 // fmla v5.4s, v2.4s, v3.4s
 	ADD R12<<2, R14, R15
-	FMOVQ (R15), F4
-	WORD $0x4e24cc67 // fmla v7.4s, v3.4s, v4.4s
+	FMOVQ (R15), F3
+	WORD $0x4e23cc46 // fmla v6.4s, v2.4s, v3.4s
 	ADD $4, R12, R12
 	CMP R13, R12
 	BLT L22
 
 L21:
+	CMP R7, R4
+	CSEL GT, R4, R7, R13
+	AND $-4, R13, R13
+	ADD $-4, R4, R15
+	CMP R15, R13
+	CSEL LT, R13, R15, R15
+	SUB R15, R13, R13
+	MOVW R13, R13
+	WORD $0x4e040da7 // dup v7.4s, w13
+	WORD $0x4ea134e7 // cmgt v7.4s, v7.4s, v1.4s
 	MOVD R12, R13
-	VMOV V9.B16, V3.B16
+	VMOV V8.B16, V2.B16
+	VMOV V5.B16, V3.B16
 	VMOV V6.B16, V4.B16
-	VMOV V7.B16, V5.B16
-	CMP R6, R12
+	CMP R4, R12
 	BGE L23
 	// tail
-	ADD $-4, R6, R15
-	CMP R15, R12
-	CSEL LT, R12, R15, R15
-	SUB R15, R12, R12
-	MOVW R12, R12
-	WORD $0x4e040d88 // dup v8.4s, w12
-	WORD $0x4ea23508 // cmgt v8.4s, v8.4s, v2.4s
-	ADD R15<<2, R4, R12
-	FMOVQ (R12), F10
+	ADD R15<<2, R5, R12
+	FMOVQ (R12), F9
 	ADD R15<<2, R16, R12
-	FMOVQ (R12), F11
-	VMOV V9.B16, V12.B16
-	WORD $0x4e2bcd4c // fmla v12.4s, v10.4s, v11.4s
+	FMOVQ (R12), F10
+	VMOV V8.B16, V11.B16
+	WORD $0x4e2acd2b // fmla v11.4s, v9.4s, v10.4s
 	ADD R15<<2, R19, R12
-	FMOVQ (R12), F11
-	VMOV V6.B16, V13.B16
-	WORD $0x4e2bcd4d // fmla v13.4s, v10.4s, v11.4s
+	FMOVQ (R12), F10
+	VMOV V5.B16, V12.B16
+	WORD $0x4e2acd2c // fmla v12.4s, v9.4s, v10.4s
 	ADD R15<<2, R14, R12
-	FMOVQ (R12), F11
-	VMOV V7.B16, V14.B16
-	WORD $0x4e2bcd4e // fmla v14.4s, v10.4s, v11.4s
-	WORD $0x6ee81d89 // bif v9.16b, v12.16b, v8.16b
-	WORD $0x6ee81da6 // bif v6.16b, v13.16b, v8.16b
-	WORD $0x6e6e1ce8 // bsl v8.16b, v7.16b, v14.16b
+	FMOVQ (R12), F10
+	VMOV V6.B16, V13.B16
+	WORD $0x4e2acd2d // fmla v13.4s, v9.4s, v10.4s
+	WORD $0x6ee71d68 // bif v8.16b, v11.16b, v7.16b
+	WORD $0x6ee71d85 // bif v5.16b, v12.16b, v7.16b
+	WORD $0x6e6d1cc7 // bsl v7.16b, v6.16b, v13.16b
 	ADD $4, R15, R13
-	VMOV V9.B16, V3.B16
-	VMOV V6.B16, V4.B16
-	VMOV V8.B16, V5.B16
+	VMOV V8.B16, V2.B16
+	VMOV V5.B16, V3.B16
+	VMOV V7.B16, V4.B16
 
 L23:
-	WORD $0x6e034066 // ext v6.16b, v3.16b, v3.16b, #8
-	WORD $0x4e26d466 // fadd v6.4s, v3.4s, v6.4s
-	WORD $0x6e0620c7 // ext v7.16b, v6.16b, v6.16b, #4
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4e20d4c3 // fadd v3.4s, v6.4s, v0.4s
-	WORD $0x6e044086 // ext v6.16b, v4.16b, v4.16b, #8
-	WORD $0x4e26d486 // fadd v6.4s, v4.4s, v6.4s
-	WORD $0x6e0620c7 // ext v7.16b, v6.16b, v6.16b, #4
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4e20d4c4 // fadd v4.4s, v6.4s, v0.4s
-	WORD $0x6e0540a6 // ext v6.16b, v5.16b, v5.16b, #8
-	WORD $0x4e26d4a6 // fadd v6.4s, v5.4s, v6.4s
-	WORD $0x6e0620c7 // ext v7.16b, v6.16b, v6.16b, #4
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4e20d4c5 // fadd v5.4s, v6.4s, v0.4s
+	WORD $0x6e024045 // ext v5.16b, v2.16b, v2.16b, #8
+	WORD $0x4e25d445 // fadd v5.4s, v2.4s, v5.4s
+	WORD $0x6e0520a6 // ext v6.16b, v5.16b, v5.16b, #4
+	WORD $0x4e26d4a2 // fadd v2.4s, v5.4s, v6.4s
+	WORD $0x6e034065 // ext v5.16b, v3.16b, v3.16b, #8
+	WORD $0x4e25d465 // fadd v5.4s, v3.4s, v5.4s
+	WORD $0x6e0520a6 // ext v6.16b, v5.16b, v5.16b, #4
+	WORD $0x4e26d4a3 // fadd v3.4s, v5.4s, v6.4s
+	WORD $0x6e044085 // ext v5.16b, v4.16b, v4.16b, #8
+	WORD $0x4e25d485 // fadd v5.4s, v4.4s, v5.4s
+	WORD $0x6e0520a6 // ext v6.16b, v5.16b, v5.16b, #4
+	WORD $0x4e26d4a4 // fadd v4.4s, v5.4s, v6.4s
 	MOVD R13, R12
 
 L17:
+	VMOV V2.B16, V5.B16
 	VMOV V3.B16, V6.B16
 	VMOV V4.B16, V7.B16
-	VMOV V5.B16, V8.B16
-	CMP $4, R6
+	CMP $4, R4
 	BGE L25
-	MUL R3, R7, R13
-	LSL $2, R7, R14
+	MUL R3, R8, R13
+	LSL $2, R8, R14
 	MUL R14, R9, R15
 	ADD R15, R13, R15
-	ADD R5, R15, R15
+	ADD R6, R15, R15
 	MUL R14, R10, R16
 	ADD R16, R13, R16
-	ADD R5, R16, R16
+	ADD R6, R16, R16
 	MUL R14, R11, R14
 	ADD R14, R13, R13
-	ADD R5, R13, R13
-	CMP R6, R12
+	ADD R6, R13, R13
+	CMP R4, R12
 	BGE L27
 
 L28:
 	// one at a time
 	LSL $2, R12, R14
-	FMOVS (R14)(R15), F6
+	FMOVS (R14)(R15), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	FMOVS (R14)(R16), F6
 	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
-	FMOVS (R14)(R16), F7
+	FMOVS (R14)(R13), F7
 	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	FMOVS (R14)(R13), F8
-	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	FMOVS (R14)(R4), F9
-	WORD $0x4f8910c3 // fmla v3.4s, v6.4s, v9.s[0]
-	WORD $0x4f8910e4 // fmla v4.4s, v7.4s, v9.s[0]
-	WORD $0x4f891105 // fmla v5.4s, v8.4s, v9.s[0]
+	FMOVS (R14)(R5), F8
+	WORD $0x4f8810a2 // fmla v2.4s, v5.4s, v8.s[0]
+	WORD $0x4f8810c3 // fmla v3.4s, v6.4s, v8.s[0]
+	WORD $0x4f8810e4 // fmla v4.4s, v7.4s, v8.s[0]
 	ADD $1, R12, R12
-	CMP R6, R12
+	CMP R4, R12
 	BLT L28
 
 L27:
+	VMOV V2.B16, V5.B16
 	VMOV V3.B16, V6.B16
 	VMOV V4.B16, V7.B16
-	VMOV V5.B16, V8.B16
 
 L25:
-	FMOVS F6, (R2)(R9<<2)
-	FMOVS F7, (R2)(R10<<2)
-	FMOVS F8, (R2)(R11<<2)
+	FMOVS F5, (R2)(R9<<2)
+	FMOVS F6, (R2)(R10<<2)
+	FMOVS F7, (R2)(R11<<2)
 	ADD $3, R9, R9
 	CMP R1, R9
 	BLT L16
@@ -2087,19 +2083,19 @@ L15:
 
 L30:
 	// 1 row
-	MOVD R8, R1
-	VMOV V0.B16, V3.B16
-	CMP $4, R6
+	MOVD R7, R1
+	VMOV V0.B16, V2.B16
+	CMP $4, R4
 	BLT L31
-	ADD $-7, R6, R10
-	MUL R3, R7, R11
-	LSL $2, R7, R12
+	ADD $-7, R4, R10
+	MUL R3, R8, R11
+	LSL $2, R8, R12
 	MUL R12, R9, R12
 	ADD R12, R11, R11
-	ADD R5, R11, R11
-	MOVD R8, R1
-	VMOV V1.B16, V3.B16
-	VMOV V1.B16, V4.B16
+	ADD R6, R11, R11
+	MOVD R7, R1
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
 	CMP R10, R1
 	BGE L33
 	NOP
@@ -2108,93 +2104,95 @@ L30:
 L34:
 	// 2 chains of 4 lanes
 	// for i, v := range x {
-	ADD R1<<2, R4, R12
-	FLDPQ (R12), (F5, F6)
+	ADD R1<<2, R5, R12
+	FLDPQ (R12), (F4, F5)
 	// s += a[r*n+i] * v
 	ADD R1<<2, R11, R12
-	FLDPQ (R12), (F7, F8)
+	FLDPQ (R12), (F6, F7)
+	WORD $0x4e26cc82 // fmla v2.4s, v4.4s, v6.4s
 	WORD $0x4e27cca3 // fmla v3.4s, v5.4s, v7.4s
-	WORD $0x4e28ccc4 // fmla v4.4s, v6.4s, v8.4s
 	ADD $8, R1, R1
 	CMP R10, R1
 	BLT L34
 
 L33:
-	WORD $0x4e24d464 // fadd v4.4s, v3.4s, v4.4s
-	ADD $-3, R6, R10
+	WORD $0x4e23d443 // fadd v3.4s, v2.4s, v3.4s
+	ADD $-3, R4, R10
 	CMP R10, R1
 	BGE L35
 
 L36:
 	// 1 chain
-	ADD R1<<2, R4, R12
-	FMOVQ (R12), F3
+	ADD R1<<2, R5, R12
+	FMOVQ (R12), F2
 	ADD R1<<2, R11, R12
-	FMOVQ (R12), F5
-	WORD $0x4e25cc64 // fmla v4.4s, v3.4s, v5.4s
+	FMOVQ (R12), F4
+	WORD $0x4e24cc43 // fmla v3.4s, v2.4s, v4.4s
 	ADD $4, R1, R1
 	CMP R10, R1
 	BLT L36
 
 L35:
+	CMP R7, R4
+	CSEL GT, R4, R7, R10
+	AND $-4, R10, R10
+	ADD $-4, R4, R12
+	CMP R12, R10
+	CSEL LT, R10, R12, R12
+	SUB R12, R10, R10
+	MOVW R10, R10
+	WORD $0x4e040d44 // dup v4.4s, w10
+	WORD $0x4ea13484 // cmgt v4.4s, v4.4s, v1.4s
 	MOVD R1, R10
-	VMOV V4.B16, V3.B16
-	CMP R6, R1
+	VMOV V3.B16, V2.B16
+	CMP R4, R1
 	BGE L37
 	// tail
-	ADD $-4, R6, R12
-	CMP R12, R1
-	CSEL LT, R1, R12, R12
-	SUB R12, R1, R1
-	MOVW R1, R1
-	WORD $0x4e040c25 // dup v5.4s, w1
-	WORD $0x4ea234a5 // cmgt v5.4s, v5.4s, v2.4s
-	ADD R12<<2, R4, R1
-	FMOVQ (R1), F6
+	ADD R12<<2, R5, R1
+	FMOVQ (R1), F5
 	ADD R12<<2, R11, R1
-	FMOVQ (R1), F7
-	VMOV V4.B16, V8.B16
-	WORD $0x4e27ccc8 // fmla v8.4s, v6.4s, v7.4s
-	WORD $0x6e681c85 // bsl v5.16b, v4.16b, v8.16b
+	FMOVQ (R1), F6
+	VMOV V3.B16, V7.B16
+	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
+	WORD $0x6e671c64 // bsl v4.16b, v3.16b, v7.16b
 	ADD $4, R12, R10
-	VMOV V5.B16, V3.B16
+	VMOV V4.B16, V2.B16
 
 L37:
-	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
-	WORD $0x4e24d464 // fadd v4.4s, v3.4s, v4.4s
-	WORD $0x6e042085 // ext v5.16b, v4.16b, v4.16b, #4
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD $0x4e20d483 // fadd v3.4s, v4.4s, v0.4s
+	WORD $0x6e024043 // ext v3.16b, v2.16b, v2.16b, #8
+	WORD $0x4e23d443 // fadd v3.4s, v2.4s, v3.4s
+	WORD $0x6e032064 // ext v4.16b, v3.16b, v3.16b, #4
+	WORD $0x4e24d462 // fadd v2.4s, v3.4s, v4.4s
 	MOVD R10, R1
 
 L31:
-	VMOV V3.B16, V4.B16
-	CMP $4, R6
+	VMOV V2.B16, V3.B16
+	CMP $4, R4
 	BGE L39
-	MUL R3, R7, R10
-	LSL $2, R7, R11
+	MUL R3, R8, R10
+	LSL $2, R8, R11
 	MUL R11, R9, R11
 	ADD R11, R10, R10
-	ADD R5, R10, R10
-	CMP R6, R1
+	ADD R6, R10, R10
+	CMP R4, R1
 	BGE L41
 
 L42:
 	// one at a time
 	LSL $2, R1, R11
-	FMOVS (R11)(R10), F4
-	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	FMOVS (R11)(R4), F5
-	WORD $0x4f851083 // fmla v3.4s, v4.4s, v5.s[0]
+	FMOVS (R11)(R10), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	FMOVS (R11)(R5), F4
+	WORD $0x4f841062 // fmla v2.4s, v3.4s, v4.s[0]
 	ADD $1, R1, R1
-	CMP R6, R1
+	CMP R4, R1
 	BLT L42
 
 L41:
-	VMOV V3.B16, V4.B16
+	VMOV V2.B16, V3.B16
 
 L39:
-	FMOVS F4, (R2)(R9<<2)
+	FMOVS F3, (R2)(R9<<2)
 	ADD $1, R9, R9
 	CMP R0, R9
 	BLT L30
@@ -2330,11 +2328,12 @@ TEXT ·kerngen_MatVec_1float64_neon_r6_c4(SB), NOSPLIT, $0-64
 	ADD R2<<3, R4, R2
 	MOVD $0, R8
 	MOVD x_4+32(FP), R0
-	MOVD a_5+40(FP), R4
-	MOVD xLen_3+24(FP), R5
-	MOVD n_2+16(FP), R6
-	MOVD $0, R7
-	FMOVQ 48(R17), F0
+	MOVD xLen_3+24(FP), R4
+	MOVD a_5+40(FP), R5
+	MOVD $0, R6
+	MOVD n_2+16(FP), R7
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FMOVQ 16(R17), F1
 	CMP R1, R8
 	BGE L1
 	NOP
@@ -2348,40 +2347,39 @@ L2:
 	ADD $3, R8, R11
 	ADD $4, R8, R12
 	ADD $5, R8, R13
-	MOVD R7, R14
-	WORD $0x6f00e401 // movi v1.2d, #0
-	WORD $0x6f00e402 // movi v2.2d, #0
-	WORD $0x6f00e403 // movi v3.2d, #0
-	WORD $0x6f00e404 // movi v4.2d, #0
-	WORD $0x6f00e405 // movi v5.2d, #0
-	WORD $0x6f00e406 // movi v6.2d, #0
+	MOVD R6, R14
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
 	// for i, v := range x {
-	CMP $2, R5
+	CMP $2, R4
 	BLT L3
-	ADD $-7, R5, R15
+	ADD $-7, R4, R15
 	// s += a[r*n+i] * v
-	MUL R3, R6, R16
-	LSL $3, R6, R19
+	MUL R3, R7, R16
+	LSL $3, R7, R19
 	MUL R19, R8, R20
 	ADD R20, R16, R20
-	ADD R4, R20, R20
+	ADD R5, R20, R20
 	MUL R19, R9, R21
 	ADD R21, R16, R21
-	ADD R4, R21, R21
+	ADD R5, R21, R21
 	MUL R19, R10, R22
 	ADD R22, R16, R22
-	ADD R4, R22, R22
+	ADD R5, R22, R22
 	MUL R19, R11, R23
 	ADD R23, R16, R23
-	ADD R4, R23, R23
+	ADD R5, R23, R23
 	MUL R19, R12, R24
 	ADD R24, R16, R24
-	ADD R4, R24, R24
+	ADD R5, R24, R24
 	MUL R19, R13, R19
 	ADD R19, R16, R16
-	ADD R4, R16, R16
-	MOVD R7, R14
-	VMOV V0.B16, V1.B16
+	ADD R5, R16, R16
+	MOVD R6, R14
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
@@ -2405,6 +2403,7 @@ L2:
 	VMOV V0.B16, V22.B16
 	VMOV V0.B16, V23.B16
 	VMOV V0.B16, V24.B16
+	VMOV V0.B16, V25.B16
 	CMP R15, R14
 	BGE L5
 	NOP
@@ -2414,258 +2413,253 @@ L6:
 	// 4 chains of 2 lanes
 	// for i, v := range x {
 	ADD R14<<3, R0, R19
-	FLDPQ (R19), (F25, F26)
+	FLDPQ (R19), (F26, F27)
 	// s += a[r*n+i] * v
 	ADD R14<<3, R20, R25
-	FLDPQ (R25), (F27, F28)
-	WORD $0x4e7bcf21 // fmla v1.2d, v25.2d, v27.2d
+	FLDPQ (R25), (F28, F29)
 	WORD $0x4e7ccf42 // fmla v2.2d, v26.2d, v28.2d
-	FLDPQ 32(R19), (F27, F28)
-	FLDPQ 32(R25), (F29, F30)
 	WORD $0x4e7dcf63 // fmla v3.2d, v27.2d, v29.2d
+	FLDPQ 32(R19), (F28, F29)
+	FLDPQ 32(R25), (F30, F31)
 	WORD $0x4e7ecf84 // fmla v4.2d, v28.2d, v30.2d
+	WORD $0x4e7fcfa5 // fmla v5.2d, v29.2d, v31.2d
 	ADD R14<<3, R21, R19
-	FLDPQ (R19), (F29, F30)
-	WORD $0x4e7dcf25 // fmla v5.2d, v25.2d, v29.2d
+	FLDPQ (R19), (F30, F31)
 	WORD $0x4e7ecf46 // fmla v6.2d, v26.2d, v30.2d
-	FLDPQ 32(R19), (F29, F30)
-	WORD $0x4e7dcf67 // fmla v7.2d, v27.2d, v29.2d
+	WORD $0x4e7fcf67 // fmla v7.2d, v27.2d, v31.2d
+	FLDPQ 32(R19), (F30, F31)
 	WORD $0x4e7ecf88 // fmla v8.2d, v28.2d, v30.2d
+	WORD $0x4e7fcfa9 // fmla v9.2d, v29.2d, v31.2d
 	ADD R14<<3, R22, R19
-	FLDPQ (R19), (F29, F30)
-	WORD $0x4e7dcf29 // fmla v9.2d, v25.2d, v29.2d
+	FLDPQ (R19), (F30, F31)
 	WORD $0x4e7ecf4a // fmla v10.2d, v26.2d, v30.2d
-	FLDPQ 32(R19), (F29, F30)
-	WORD $0x4e7dcf6b // fmla v11.2d, v27.2d, v29.2d
+	WORD $0x4e7fcf6b // fmla v11.2d, v27.2d, v31.2d
+	FLDPQ 32(R19), (F30, F31)
 	WORD $0x4e7ecf8c // fmla v12.2d, v28.2d, v30.2d
+	WORD $0x4e7fcfad // fmla v13.2d, v29.2d, v31.2d
 	ADD R14<<3, R23, R19
-	FLDPQ (R19), (F29, F30)
-	WORD $0x4e7dcf2d // fmla v13.2d, v25.2d, v29.2d
+	FLDPQ (R19), (F30, F31)
 	WORD $0x4e7ecf4e // fmla v14.2d, v26.2d, v30.2d
-	FLDPQ 32(R19), (F29, F30)
-	WORD $0x4e7dcf6f // fmla v15.2d, v27.2d, v29.2d
+	WORD $0x4e7fcf6f // fmla v15.2d, v27.2d, v31.2d
+	FLDPQ 32(R19), (F30, F31)
 	WORD $0x4e7ecf90 // fmla v16.2d, v28.2d, v30.2d
+	WORD $0x4e7fcfb1 // fmla v17.2d, v29.2d, v31.2d
 	ADD R14<<3, R24, R19
-	FLDPQ (R19), (F29, F30)
-	WORD $0x4e7dcf31 // fmla v17.2d, v25.2d, v29.2d
+	FLDPQ (R19), (F30, F31)
 	WORD $0x4e7ecf52 // fmla v18.2d, v26.2d, v30.2d
-	FLDPQ 32(R19), (F29, F30)
-	WORD $0x4e7dcf73 // fmla v19.2d, v27.2d, v29.2d
+	WORD $0x4e7fcf73 // fmla v19.2d, v27.2d, v31.2d
+	FLDPQ 32(R19), (F30, F31)
 	WORD $0x4e7ecf94 // fmla v20.2d, v28.2d, v30.2d
+	WORD $0x4e7fcfb5 // fmla v21.2d, v29.2d, v31.2d
 	ADD R14<<3, R16, R19
-	FLDPQ (R19), (F29, F30)
-	WORD $0x4e7dcf35 // fmla v21.2d, v25.2d, v29.2d
+	FLDPQ (R19), (F30, F31)
 	WORD $0x4e7ecf56 // fmla v22.2d, v26.2d, v30.2d
-	FLDPQ 32(R19), (F25, F26)
-	WORD $0x4e79cf77 // fmla v23.2d, v27.2d, v25.2d
+	WORD $0x4e7fcf77 // fmla v23.2d, v27.2d, v31.2d
+	FLDPQ 32(R19), (F26, F27)
 	WORD $0x4e7acf98 // fmla v24.2d, v28.2d, v26.2d
+	WORD $0x4e7bcfb9 // fmla v25.2d, v29.2d, v27.2d
 	ADD $8, R14, R14
 	CMP R15, R14
 	BLT L6
 
 L5:
-	WORD $0x4e63d439 // fadd v25.2d, v1.2d, v3.2d
 	WORD $0x4e64d45a // fadd v26.2d, v2.2d, v4.2d
-	WORD $0x4e7ad739 // fadd v25.2d, v25.2d, v26.2d
-	WORD $0x4e67d4a7 // fadd v7.2d, v5.2d, v7.2d
+	WORD $0x4e65d47b // fadd v27.2d, v3.2d, v5.2d
+	WORD $0x4e7bd75a // fadd v26.2d, v26.2d, v27.2d
 	WORD $0x4e68d4c8 // fadd v8.2d, v6.2d, v8.2d
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	WORD $0x4e6bd528 // fadd v8.2d, v9.2d, v11.2d
-	WORD $0x4e6cd549 // fadd v9.2d, v10.2d, v12.2d
+	WORD $0x4e69d4e9 // fadd v9.2d, v7.2d, v9.2d
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	WORD $0x4e6fd5a9 // fadd v9.2d, v13.2d, v15.2d
-	WORD $0x4e70d5ca // fadd v10.2d, v14.2d, v16.2d
+	WORD $0x4e6cd549 // fadd v9.2d, v10.2d, v12.2d
+	WORD $0x4e6dd56a // fadd v10.2d, v11.2d, v13.2d
 	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	WORD $0x4e73d62a // fadd v10.2d, v17.2d, v19.2d
-	WORD $0x4e74d64b // fadd v11.2d, v18.2d, v20.2d
+	WORD $0x4e70d5ca // fadd v10.2d, v14.2d, v16.2d
+	WORD $0x4e71d5eb // fadd v11.2d, v15.2d, v17.2d
 	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	WORD $0x4e77d6ab // fadd v11.2d, v21.2d, v23.2d
-	WORD $0x4e78d6cc // fadd v12.2d, v22.2d, v24.2d
+	WORD $0x4e74d64b // fadd v11.2d, v18.2d, v20.2d
+	WORD $0x4e75d66c // fadd v12.2d, v19.2d, v21.2d
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	ADD $-1, R5, R15
+	WORD $0x4e78d6cc // fadd v12.2d, v22.2d, v24.2d
+	WORD $0x4e79d6ed // fadd v13.2d, v23.2d, v25.2d
+	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	ADD $-1, R4, R15
 	CMP R15, R14
 	BGE L7
 
 L8:
 	// 1 chain
 	ADD R14<<3, R0, R19
-	FMOVQ (R19), F1
+	FMOVQ (R19), F2
 	ADD R14<<3, R20, R19
-	FMOVQ (R19), F2
-	WORD $0x4e62cc39 // fmla v25.2d, v1.2d, v2.2d
+	FMOVQ (R19), F3
+	WORD $0x4e63cc5a // fmla v26.2d, v2.2d, v3.2d
 	ADD R14<<3, R21, R19
-	FMOVQ (R19), F2
-	WORD $0x4e62cc27 // fmla v7.2d, v1.2d, v2.2d
+	FMOVQ (R19), F3
+	WORD $0x4e63cc48 // fmla v8.2d, v2.2d, v3.2d
 	ADD R14<<3, R22, R19
-	FMOVQ (R19), F2
-	WORD $0x4e62cc28 // fmla v8.2d, v1.2d, v2.2d
+	FMOVQ (R19), F3
+	WORD $0x4e63cc49 // fmla v9.2d, v2.2d, v3.2d
 	ADD R14<<3, R23, R19
-	FMOVQ (R19), F2
-	WORD $0x4e62cc29 // fmla v9.2d, v1.2d, v2.2d
+	FMOVQ (R19), F3
+	WORD $0x4e63cc4a // fmla v10.2d, v2.2d, v3.2d
 	ADD R14<<3, R24, R19
-	FMOVQ (R19), F2
-	WORD $0x4e62cc2a // fmla v10.2d, v1.2d, v2.2d
+	FMOVQ (R19), F3
+	WORD $0x4e63cc4b // fmla v11.2d, v2.2d, v3.2d
 	ADD R14<<3, R16, R19
-	FMOVQ (R19), F2
-	WORD $0x4e62cc2b // fmla v11.2d, v1.2d, v2.2d
+	FMOVQ (R19), F3
+	WORD $0x4e63cc4c // fmla v12.2d, v2.2d, v3.2d
 	ADD $2, R14, R14
 	CMP R15, R14
 	BLT L8
 
 L7:
+	CMP R6, R4
+	CSEL GT, R4, R6, R15
+	AND $-2, R15, R15
+	ADD $-2, R4, R19
+	CMP R19, R15
+	CSEL LT, R15, R19, R19
+	SUB R19, R15, R15
+	WORD $0x4e080ded // dup v13.2d, x15
+	WORD $0x4ee135ad // cmgt v13.2d, v13.2d, v1.2d
 	MOVD R14, R15
-	VMOV V25.B16, V1.B16
-	VMOV V7.B16, V2.B16
+	VMOV V26.B16, V2.B16
 	VMOV V8.B16, V3.B16
 	VMOV V9.B16, V4.B16
 	VMOV V10.B16, V5.B16
 	VMOV V11.B16, V6.B16
-	CMP R5, R14
+	VMOV V12.B16, V7.B16
+	CMP R4, R14
 	BGE L9
 	// tail
-	ADD $-2, R5, R19
-	CMP R19, R14
-	CSEL LT, R14, R19, R19
-	SUB R19, R14, R14
-	WORD $0x4e080dcc // dup v12.2d, x14
-	FMOVQ 16(R17), F13
-	WORD $0x4eed358c // cmgt v12.2d, v12.2d, v13.2d
 	ADD R19<<3, R0, R14
 	FMOVQ (R14), F14
 	ADD R19<<3, R20, R14
 	FMOVQ (R14), F15
-	VMOV V25.B16, V16.B16
+	VMOV V26.B16, V16.B16
 	WORD $0x4e6fcdd0 // fmla v16.2d, v14.2d, v15.2d
 	ADD R19<<3, R21, R14
 	FMOVQ (R14), F15
-	VMOV V7.B16, V17.B16
+	VMOV V8.B16, V17.B16
 	WORD $0x4e6fcdd1 // fmla v17.2d, v14.2d, v15.2d
 	ADD R19<<3, R22, R14
 	FMOVQ (R14), F15
-	VMOV V8.B16, V18.B16
+	VMOV V9.B16, V18.B16
 	WORD $0x4e6fcdd2 // fmla v18.2d, v14.2d, v15.2d
 	ADD R19<<3, R23, R14
 	FMOVQ (R14), F15
-	VMOV V9.B16, V19.B16
+	VMOV V10.B16, V19.B16
 	WORD $0x4e6fcdd3 // fmla v19.2d, v14.2d, v15.2d
 	ADD R19<<3, R24, R14
 	FMOVQ (R14), F15
-	VMOV V10.B16, V20.B16
+	VMOV V11.B16, V20.B16
 	WORD $0x4e6fcdd4 // fmla v20.2d, v14.2d, v15.2d
 	ADD R19<<3, R16, R14
 	FMOVQ (R14), F15
-	VMOV V11.B16, V21.B16
+	VMOV V12.B16, V21.B16
 	WORD $0x4e6fcdd5 // fmla v21.2d, v14.2d, v15.2d
-	WORD $0x6eec1e19 // bif v25.16b, v16.16b, v12.16b
-	WORD $0x6eec1e27 // bif v7.16b, v17.16b, v12.16b
-	WORD $0x6eec1e48 // bif v8.16b, v18.16b, v12.16b
-	WORD $0x6eec1e69 // bif v9.16b, v19.16b, v12.16b
-	WORD $0x6eec1e8a // bif v10.16b, v20.16b, v12.16b
-	WORD $0x6e751d6c // bsl v12.16b, v11.16b, v21.16b
+	WORD $0x6eed1e1a // bif v26.16b, v16.16b, v13.16b
+	WORD $0x6eed1e28 // bif v8.16b, v17.16b, v13.16b
+	WORD $0x6eed1e49 // bif v9.16b, v18.16b, v13.16b
+	WORD $0x6eed1e6a // bif v10.16b, v19.16b, v13.16b
+	WORD $0x6eed1e8b // bif v11.16b, v20.16b, v13.16b
+	WORD $0x6e751d8d // bsl v13.16b, v12.16b, v21.16b
 	ADD $2, R19, R15
-	VMOV V25.B16, V1.B16
-	VMOV V7.B16, V2.B16
+	VMOV V26.B16, V2.B16
 	VMOV V8.B16, V3.B16
 	VMOV V9.B16, V4.B16
 	VMOV V10.B16, V5.B16
-	VMOV V12.B16, V6.B16
+	VMOV V11.B16, V6.B16
+	VMOV V13.B16, V7.B16
 
 L9:
-	WORD $0x6e014027 // ext v7.16b, v1.16b, v1.16b, #8
-	WORD $0x4e67d427 // fadd v7.2d, v1.2d, v7.2d
-	WORD $0x6f00e408 // movi v8.2d, #0
-	WORD $0x4e68d4e1 // fadd v1.2d, v7.2d, v8.2d
-	WORD $0x6e024047 // ext v7.16b, v2.16b, v2.16b, #8
-	WORD $0x4e67d447 // fadd v7.2d, v2.2d, v7.2d
-	WORD $0x4e68d4e2 // fadd v2.2d, v7.2d, v8.2d
-	WORD $0x6e034067 // ext v7.16b, v3.16b, v3.16b, #8
-	WORD $0x4e67d467 // fadd v7.2d, v3.2d, v7.2d
-	WORD $0x4e68d4e3 // fadd v3.2d, v7.2d, v8.2d
-	WORD $0x6e044087 // ext v7.16b, v4.16b, v4.16b, #8
-	WORD $0x4e67d487 // fadd v7.2d, v4.2d, v7.2d
-	WORD $0x4e68d4e4 // fadd v4.2d, v7.2d, v8.2d
-	WORD $0x6e0540a7 // ext v7.16b, v5.16b, v5.16b, #8
-	WORD $0x4e67d4a7 // fadd v7.2d, v5.2d, v7.2d
-	WORD $0x4e68d4e5 // fadd v5.2d, v7.2d, v8.2d
-	WORD $0x6e0640c7 // ext v7.16b, v6.16b, v6.16b, #8
-	WORD $0x4e67d4c7 // fadd v7.2d, v6.2d, v7.2d
-	WORD $0x4e68d4e6 // fadd v6.2d, v7.2d, v8.2d
+	WORD $0x6e024048 // ext v8.16b, v2.16b, v2.16b, #8
+	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
+	WORD $0x6e034068 // ext v8.16b, v3.16b, v3.16b, #8
+	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
+	WORD $0x6e044088 // ext v8.16b, v4.16b, v4.16b, #8
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	WORD $0x6e0540a8 // ext v8.16b, v5.16b, v5.16b, #8
+	WORD $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
+	WORD $0x6e0640c8 // ext v8.16b, v6.16b, v6.16b, #8
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD $0x6e0740e8 // ext v8.16b, v7.16b, v7.16b, #8
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
 	MOVD R15, R14
 
 L3:
-	VMOV V1.B16, V7.B16
 	VMOV V2.B16, V8.B16
 	VMOV V3.B16, V9.B16
 	VMOV V4.B16, V10.B16
 	VMOV V5.B16, V11.B16
 	VMOV V6.B16, V12.B16
-	CMP $2, R5
+	VMOV V7.B16, V13.B16
+	CMP $2, R4
 	BGE L11
-	MUL R3, R6, R15
-	LSL $3, R6, R16
+	MUL R3, R7, R15
+	LSL $3, R7, R16
 	MUL R16, R8, R19
 	ADD R19, R15, R19
-	ADD R4, R19, R19
+	ADD R5, R19, R19
 	MUL R16, R9, R20
 	ADD R20, R15, R20
-	ADD R4, R20, R20
+	ADD R5, R20, R20
 	MUL R16, R10, R21
 	ADD R21, R15, R21
-	ADD R4, R21, R21
+	ADD R5, R21, R21
 	MUL R16, R11, R22
 	ADD R22, R15, R22
-	ADD R4, R22, R22
+	ADD R5, R22, R22
 	MUL R16, R12, R23
 	ADD R23, R15, R23
-	ADD R4, R23, R23
+	ADD R5, R23, R23
 	MUL R16, R13, R16
 	ADD R16, R15, R15
-	ADD R4, R15, R15
-	CMP R5, R14
+	ADD R5, R15, R15
+	CMP R4, R14
 	BGE L13
 
 L14:
 	// one at a time
 	LSL $3, R14, R16
-	FMOVD (R16)(R19), F7
-	WORD $0x4e0804e7 // dup v7.2d, v7.d[0]
-	FMOVD (R16)(R20), F8
+	FMOVD (R16)(R19), F8
 	WORD $0x4e080508 // dup v8.2d, v8.d[0]
-	FMOVD (R16)(R21), F9
+	FMOVD (R16)(R20), F9
 	WORD $0x4e080529 // dup v9.2d, v9.d[0]
-	FMOVD (R16)(R22), F10
+	FMOVD (R16)(R21), F10
 	WORD $0x4e08054a // dup v10.2d, v10.d[0]
-	FMOVD (R16)(R23), F11
+	FMOVD (R16)(R22), F11
 	WORD $0x4e08056b // dup v11.2d, v11.d[0]
-	FMOVD (R16)(R15), F12
+	FMOVD (R16)(R23), F12
 	WORD $0x4e08058c // dup v12.2d, v12.d[0]
-	FMOVD (R16)(R0), F13
-	WORD $0x4fcd10e1 // fmla v1.2d, v7.2d, v13.d[0]
-	WORD $0x4fcd1102 // fmla v2.2d, v8.2d, v13.d[0]
-	WORD $0x4fcd1123 // fmla v3.2d, v9.2d, v13.d[0]
-	WORD $0x4fcd1144 // fmla v4.2d, v10.2d, v13.d[0]
-	WORD $0x4fcd1165 // fmla v5.2d, v11.2d, v13.d[0]
-	WORD $0x4fcd1186 // fmla v6.2d, v12.2d, v13.d[0]
+	FMOVD (R16)(R15), F13
+	WORD $0x4e0805ad // dup v13.2d, v13.d[0]
+	FMOVD (R16)(R0), F14
+	WORD $0x4fce1102 // fmla v2.2d, v8.2d, v14.d[0]
+	WORD $0x4fce1123 // fmla v3.2d, v9.2d, v14.d[0]
+	WORD $0x4fce1144 // fmla v4.2d, v10.2d, v14.d[0]
+	WORD $0x4fce1165 // fmla v5.2d, v11.2d, v14.d[0]
+	WORD $0x4fce1186 // fmla v6.2d, v12.2d, v14.d[0]
+	WORD $0x4fce11a7 // fmla v7.2d, v13.2d, v14.d[0]
 	ADD $1, R14, R14
-	CMP R5, R14
+	CMP R4, R14
 	BLT L14
 
 L13:
-	VMOV V1.B16, V7.B16
 	VMOV V2.B16, V8.B16
 	VMOV V3.B16, V9.B16
 	VMOV V4.B16, V10.B16
 	VMOV V5.B16, V11.B16
 	VMOV V6.B16, V12.B16
+	VMOV V7.B16, V13.B16
 
 L11:
 	LSL $3, R8, R14
-	FMOVD F7, (R14)(R2)
-	FMOVD F8, (R2)(R9<<3)
-	FMOVD F9, (R2)(R10<<3)
-	FMOVD F10, (R2)(R11<<3)
-	FMOVD F11, (R2)(R12<<3)
-	FMOVD F12, (R2)(R13<<3)
+	FMOVD F8, (R14)(R2)
+	FMOVD F9, (R2)(R9<<3)
+	FMOVD F10, (R2)(R10<<3)
+	FMOVD F11, (R2)(R11<<3)
+	FMOVD F12, (R2)(R12<<3)
+	FMOVD F13, (R2)(R13<<3)
 	ADD $6, R8, R8
 	CMP R1, R8
 	BLT L2
@@ -2673,8 +2667,6 @@ L11:
 L1:
 	MOVD count_0+0(FP), R1
 	ADD $-2, R1, R9
-	WORD $0x6f00e401 // movi v1.2d, #0
-	FMOVQ 16(R17), F2
 	CMP R9, R8
 	BGE L15
 
@@ -2682,25 +2674,26 @@ L16:
 	// 3 rows
 	ADD $1, R8, R10
 	ADD $2, R8, R11
-	MOVD R7, R12
-	VMOV V1.B16, V3.B16
-	VMOV V1.B16, V4.B16
-	VMOV V1.B16, V5.B16
-	CMP $2, R5
+	MOVD R6, R12
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	CMP $2, R4
 	BLT L17
-	ADD $-7, R5, R13
-	MUL R3, R6, R14
-	LSL $3, R6, R15
+	ADD $-7, R4, R13
+	MUL R3, R7, R14
+	LSL $3, R7, R15
 	MUL R15, R8, R16
 	ADD R16, R14, R16
-	ADD R4, R16, R16
+	ADD R5, R16, R16
 	MUL R15, R10, R19
 	ADD R19, R14, R19
-	ADD R4, R19, R19
+	ADD R5, R19, R19
 	MUL R15, R11, R15
 	ADD R15, R14, R14
-	ADD R4, R14, R14
-	MOVD R7, R12
+	ADD R5, R14, R14
+	MOVD R6, R12
+	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
@@ -2712,7 +2705,6 @@ L16:
 	VMOV V0.B16, V11.B16
 	VMOV V0.B16, V12.B16
 	VMOV V0.B16, V13.B16
-	VMOV V0.B16, V14.B16
 	CMP R13, R12
 	BGE L19
 	NOP
@@ -2722,159 +2714,159 @@ L20:
 	// 4 chains of 2 lanes
 	// for i, v := range x {
 	ADD R12<<3, R0, R15
-	FLDPQ (R15), (F15, F16)
+	FLDPQ (R15), (F14, F15)
 	// s += a[r*n+i] * v
 	ADD R12<<3, R16, R20
-	FLDPQ (R20), (F17, F18)
+	FLDPQ (R20), (F16, F17)
+	WORD $0x4e70cdc2 // fmla v2.2d, v14.2d, v16.2d
 	WORD $0x4e71cde3 // fmla v3.2d, v15.2d, v17.2d
+	FLDPQ 32(R15), (F16, F17)
+	FLDPQ 32(R20), (F18, F19)
 	WORD $0x4e72ce04 // fmla v4.2d, v16.2d, v18.2d
-	FLDPQ 32(R15), (F17, F18)
-	FLDPQ 32(R20), (F19, F20)
 	WORD $0x4e73ce25 // fmla v5.2d, v17.2d, v19.2d
-	WORD $0x4e74ce46 // fmla v6.2d, v18.2d, v20.2d
 	ADD R12<<3, R19, R15
-	FLDPQ (R15), (F19, F20)
+	FLDPQ (R15), (F18, F19)
+	WORD $0x4e72cdc6 // fmla v6.2d, v14.2d, v18.2d
 	WORD $0x4e73cde7 // fmla v7.2d, v15.2d, v19.2d
-	WORD $0x4e74ce08 // fmla v8.2d, v16.2d, v20.2d
-	FLDPQ 32(R15), (F19, F20)
+	FLDPQ 32(R15), (F18, F19)
+	WORD $0x4e72ce08 // fmla v8.2d, v16.2d, v18.2d
 	WORD $0x4e73ce29 // fmla v9.2d, v17.2d, v19.2d
-	WORD $0x4e74ce4a // fmla v10.2d, v18.2d, v20.2d
 	ADD R12<<3, R14, R15
-	FLDPQ (R15), (F19, F20)
+	FLDPQ (R15), (F18, F19)
+	WORD $0x4e72cdca // fmla v10.2d, v14.2d, v18.2d
 	WORD $0x4e73cdeb // fmla v11.2d, v15.2d, v19.2d
-	WORD $0x4e74ce0c // fmla v12.2d, v16.2d, v20.2d
-	FLDPQ 32(R15), (F15, F16)
+	FLDPQ 32(R15), (F14, F15)
+	WORD $0x4e6ece0c // fmla v12.2d, v16.2d, v14.2d
 	WORD $0x4e6fce2d // fmla v13.2d, v17.2d, v15.2d
-	WORD $0x4e70ce4e // fmla v14.2d, v18.2d, v16.2d
 	ADD $8, R12, R12
 	CMP R13, R12
 	BLT L20
 
 L19:
-	WORD $0x4e65d46f // fadd v15.2d, v3.2d, v5.2d
-	WORD $0x4e66d486 // fadd v6.2d, v4.2d, v6.2d
-	WORD $0x4e66d5e6 // fadd v6.2d, v15.2d, v6.2d
+	WORD $0x4e64d44e // fadd v14.2d, v2.2d, v4.2d
+	WORD $0x4e65d465 // fadd v5.2d, v3.2d, v5.2d
+	WORD $0x4e65d5c5 // fadd v5.2d, v14.2d, v5.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
 	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x4e6cd547 // fadd v7.2d, v10.2d, v12.2d
 	WORD $0x4e6dd568 // fadd v8.2d, v11.2d, v13.2d
-	WORD $0x4e6ed589 // fadd v9.2d, v12.2d, v14.2d
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	ADD $-1, R5, R13
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	ADD $-1, R4, R13
 	CMP R13, R12
 	BGE L21
 
 L22:
 	// 1 chain
 	ADD R12<<3, R0, R15
-	FMOVQ (R15), F3
+	FMOVQ (R15), F2
 	ADD R12<<3, R16, R15
-	FMOVQ (R15), F4
-	WORD $0x4e64cc66 // fmla v6.2d, v3.2d, v4.2d
+	FMOVQ (R15), F3
+	WORD $0x4e63cc45 // fmla v5.2d, v2.2d, v3.2d
 	ADD R12<<3, R19, R15
-	FMOVQ (R15), F4
-	WORD $0x4e64cc67 // fmla v7.2d, v3.2d, v4.2d
+	FMOVQ (R15), F3
+	WORD $0x4e63cc46 // fmla v6.2d, v2.2d, v3.2d
 	ADD R12<<3, R14, R15
-	FMOVQ (R15), F4
-	WORD $0x4e64cc68 // fmla v8.2d, v3.2d, v4.2d
+	FMOVQ (R15), F3
+	WORD $0x4e63cc47 // fmla v7.2d, v2.2d, v3.2d
 	ADD $2, R12, R12
 	CMP R13, R12
 	BLT L22
 
 L21:
+	CMP R6, R4
+	CSEL GT, R4, R6, R13
+	AND $-2, R13, R13
+	ADD $-2, R4, R15
+	CMP R15, R13
+	CSEL LT, R13, R15, R15
+	SUB R15, R13, R13
+	WORD $0x4e080da8 // dup v8.2d, x13
+	WORD $0x4ee13508 // cmgt v8.2d, v8.2d, v1.2d
 	MOVD R12, R13
+	VMOV V5.B16, V2.B16
 	VMOV V6.B16, V3.B16
 	VMOV V7.B16, V4.B16
-	VMOV V8.B16, V5.B16
-	CMP R5, R12
+	CMP R4, R12
 	BGE L23
 	// tail
-	ADD $-2, R5, R15
-	CMP R15, R12
-	CSEL LT, R12, R15, R15
-	SUB R15, R12, R12
-	WORD $0x4e080d89 // dup v9.2d, x12
-	WORD $0x4ee23529 // cmgt v9.2d, v9.2d, v2.2d
 	ADD R15<<3, R0, R12
-	FMOVQ (R12), F10
+	FMOVQ (R12), F9
 	ADD R15<<3, R16, R12
-	FMOVQ (R12), F11
-	VMOV V6.B16, V12.B16
-	WORD $0x4e6bcd4c // fmla v12.2d, v10.2d, v11.2d
+	FMOVQ (R12), F10
+	VMOV V5.B16, V11.B16
+	WORD $0x4e6acd2b // fmla v11.2d, v9.2d, v10.2d
 	ADD R15<<3, R19, R12
-	FMOVQ (R12), F11
-	VMOV V7.B16, V13.B16
-	WORD $0x4e6bcd4d // fmla v13.2d, v10.2d, v11.2d
+	FMOVQ (R12), F10
+	VMOV V6.B16, V12.B16
+	WORD $0x4e6acd2c // fmla v12.2d, v9.2d, v10.2d
 	ADD R15<<3, R14, R12
-	FMOVQ (R12), F11
-	VMOV V8.B16, V14.B16
-	WORD $0x4e6bcd4e // fmla v14.2d, v10.2d, v11.2d
-	WORD $0x6ee91d86 // bif v6.16b, v12.16b, v9.16b
-	WORD $0x6ee91da7 // bif v7.16b, v13.16b, v9.16b
-	WORD $0x6e6e1d09 // bsl v9.16b, v8.16b, v14.16b
+	FMOVQ (R12), F10
+	VMOV V7.B16, V13.B16
+	WORD $0x4e6acd2d // fmla v13.2d, v9.2d, v10.2d
+	WORD $0x6ee81d65 // bif v5.16b, v11.16b, v8.16b
+	WORD $0x6ee81d86 // bif v6.16b, v12.16b, v8.16b
+	WORD $0x6e6d1ce8 // bsl v8.16b, v7.16b, v13.16b
 	ADD $2, R15, R13
+	VMOV V5.B16, V2.B16
 	VMOV V6.B16, V3.B16
-	VMOV V7.B16, V4.B16
-	VMOV V9.B16, V5.B16
+	VMOV V8.B16, V4.B16
 
 L23:
-	WORD $0x6e034066 // ext v6.16b, v3.16b, v3.16b, #8
-	WORD $0x4e66d466 // fadd v6.2d, v3.2d, v6.2d
-	WORD $0x4e61d4c3 // fadd v3.2d, v6.2d, v1.2d
-	WORD $0x6e044086 // ext v6.16b, v4.16b, v4.16b, #8
-	WORD $0x4e66d486 // fadd v6.2d, v4.2d, v6.2d
-	WORD $0x4e61d4c4 // fadd v4.2d, v6.2d, v1.2d
-	WORD $0x6e0540a6 // ext v6.16b, v5.16b, v5.16b, #8
-	WORD $0x4e66d4a6 // fadd v6.2d, v5.2d, v6.2d
-	WORD $0x4e61d4c5 // fadd v5.2d, v6.2d, v1.2d
+	WORD $0x6e024045 // ext v5.16b, v2.16b, v2.16b, #8
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	WORD $0x6e034065 // ext v5.16b, v3.16b, v3.16b, #8
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x6e044085 // ext v5.16b, v4.16b, v4.16b, #8
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
 	MOVD R13, R12
 
 L17:
+	VMOV V2.B16, V5.B16
 	VMOV V3.B16, V6.B16
 	VMOV V4.B16, V7.B16
-	VMOV V5.B16, V8.B16
-	CMP $2, R5
+	CMP $2, R4
 	BGE L25
-	MUL R3, R6, R13
-	LSL $3, R6, R14
+	MUL R3, R7, R13
+	LSL $3, R7, R14
 	MUL R14, R8, R15
 	ADD R15, R13, R15
-	ADD R4, R15, R15
+	ADD R5, R15, R15
 	MUL R14, R10, R16
 	ADD R16, R13, R16
-	ADD R4, R16, R16
+	ADD R5, R16, R16
 	MUL R14, R11, R14
 	ADD R14, R13, R13
-	ADD R4, R13, R13
-	CMP R5, R12
+	ADD R5, R13, R13
+	CMP R4, R12
 	BGE L27
 
 L28:
 	// one at a time
 	LSL $3, R12, R14
-	FMOVD (R14)(R15), F6
+	FMOVD (R14)(R15), F5
+	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
+	FMOVD (R14)(R16), F6
 	WORD $0x4e0804c6 // dup v6.2d, v6.d[0]
-	FMOVD (R14)(R16), F7
+	FMOVD (R14)(R13), F7
 	WORD $0x4e0804e7 // dup v7.2d, v7.d[0]
-	FMOVD (R14)(R13), F8
-	WORD $0x4e080508 // dup v8.2d, v8.d[0]
-	FMOVD (R14)(R0), F9
-	WORD $0x4fc910c3 // fmla v3.2d, v6.2d, v9.d[0]
-	WORD $0x4fc910e4 // fmla v4.2d, v7.2d, v9.d[0]
-	WORD $0x4fc91105 // fmla v5.2d, v8.2d, v9.d[0]
+	FMOVD (R14)(R0), F8
+	WORD $0x4fc810a2 // fmla v2.2d, v5.2d, v8.d[0]
+	WORD $0x4fc810c3 // fmla v3.2d, v6.2d, v8.d[0]
+	WORD $0x4fc810e4 // fmla v4.2d, v7.2d, v8.d[0]
 	ADD $1, R12, R12
-	CMP R5, R12
+	CMP R4, R12
 	BLT L28
 
 L27:
+	VMOV V2.B16, V5.B16
 	VMOV V3.B16, V6.B16
 	VMOV V4.B16, V7.B16
-	VMOV V5.B16, V8.B16
 
 L25:
-	FMOVD F6, (R2)(R8<<3)
-	FMOVD F7, (R2)(R10<<3)
-	FMOVD F8, (R2)(R11<<3)
+	FMOVD F5, (R2)(R8<<3)
+	FMOVD F6, (R2)(R10<<3)
+	FMOVD F7, (R2)(R11<<3)
 	ADD $3, R8, R8
 	CMP R9, R8
 	BLT L16
@@ -2885,21 +2877,21 @@ L15:
 
 L30:
 	// 1 row
-	MOVD R7, R9
-	VMOV V1.B16, V3.B16
-	CMP $2, R5
+	MOVD R6, R9
+	VMOV V0.B16, V2.B16
+	CMP $2, R4
 	BLT L31
-	ADD $-7, R5, R10
-	MUL R3, R6, R11
-	LSL $3, R6, R12
+	ADD $-7, R4, R10
+	MUL R3, R7, R11
+	LSL $3, R7, R12
 	MUL R12, R8, R12
 	ADD R12, R11, R11
-	ADD R4, R11, R11
-	MOVD R7, R9
+	ADD R5, R11, R11
+	MOVD R6, R9
+	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
-	VMOV V0.B16, V6.B16
 	CMP R10, R9
 	BGE L33
 	NOP
@@ -2909,95 +2901,97 @@ L34:
 	// 4 chains of 2 lanes
 	// for i, v := range x {
 	ADD R9<<3, R0, R12
-	FLDPQ (R12), (F7, F8)
+	FLDPQ (R12), (F6, F7)
 	// s += a[r*n+i] * v
 	ADD R9<<3, R11, R13
-	FLDPQ (R13), (F9, F10)
+	FLDPQ (R13), (F8, F9)
+	WORD $0x4e68ccc2 // fmla v2.2d, v6.2d, v8.2d
 	WORD $0x4e69cce3 // fmla v3.2d, v7.2d, v9.2d
-	WORD $0x4e6acd04 // fmla v4.2d, v8.2d, v10.2d
-	FLDPQ 32(R12), (F7, F8)
-	FLDPQ 32(R13), (F9, F10)
+	FLDPQ 32(R12), (F6, F7)
+	FLDPQ 32(R13), (F8, F9)
+	WORD $0x4e68ccc4 // fmla v4.2d, v6.2d, v8.2d
 	WORD $0x4e69cce5 // fmla v5.2d, v7.2d, v9.2d
-	WORD $0x4e6acd06 // fmla v6.2d, v8.2d, v10.2d
 	ADD $8, R9, R9
 	CMP R10, R9
 	BLT L34
 
 L33:
-	WORD $0x4e65d465 // fadd v5.2d, v3.2d, v5.2d
-	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	WORD $0x4e64d4a4 // fadd v4.2d, v5.2d, v4.2d
-	ADD $-1, R5, R10
+	WORD $0x4e64d444 // fadd v4.2d, v2.2d, v4.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x4e63d483 // fadd v3.2d, v4.2d, v3.2d
+	ADD $-1, R4, R10
 	CMP R10, R9
 	BGE L35
 
 L36:
 	// 1 chain
 	ADD R9<<3, R0, R12
-	FMOVQ (R12), F3
+	FMOVQ (R12), F2
 	ADD R9<<3, R11, R12
-	FMOVQ (R12), F5
-	WORD $0x4e65cc64 // fmla v4.2d, v3.2d, v5.2d
+	FMOVQ (R12), F4
+	WORD $0x4e64cc43 // fmla v3.2d, v2.2d, v4.2d
 	ADD $2, R9, R9
 	CMP R10, R9
 	BLT L36
 
 L35:
+	CMP R6, R4
+	CSEL GT, R4, R6, R10
+	AND $-2, R10, R10
+	ADD $-2, R4, R12
+	CMP R12, R10
+	CSEL LT, R10, R12, R12
+	SUB R12, R10, R10
+	WORD $0x4e080d44 // dup v4.2d, x10
+	WORD $0x4ee13484 // cmgt v4.2d, v4.2d, v1.2d
 	MOVD R9, R10
-	VMOV V4.B16, V3.B16
-	CMP R5, R9
+	VMOV V3.B16, V2.B16
+	CMP R4, R9
 	BGE L37
 	// tail
-	ADD $-2, R5, R12
-	CMP R12, R9
-	CSEL LT, R9, R12, R12
-	SUB R12, R9, R9
-	WORD $0x4e080d25 // dup v5.2d, x9
-	WORD $0x4ee234a5 // cmgt v5.2d, v5.2d, v2.2d
 	ADD R12<<3, R0, R9
-	FMOVQ (R9), F6
+	FMOVQ (R9), F5
 	ADD R12<<3, R11, R9
-	FMOVQ (R9), F7
-	VMOV V4.B16, V8.B16
-	WORD $0x4e67ccc8 // fmla v8.2d, v6.2d, v7.2d
-	WORD $0x6e681c85 // bsl v5.16b, v4.16b, v8.16b
+	FMOVQ (R9), F6
+	VMOV V3.B16, V7.B16
+	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
+	WORD $0x6e671c64 // bsl v4.16b, v3.16b, v7.16b
 	ADD $2, R12, R10
-	VMOV V5.B16, V3.B16
+	VMOV V4.B16, V2.B16
 
 L37:
-	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
-	WORD $0x4e64d464 // fadd v4.2d, v3.2d, v4.2d
-	WORD $0x4e61d483 // fadd v3.2d, v4.2d, v1.2d
+	WORD $0x6e024043 // ext v3.16b, v2.16b, v2.16b, #8
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	MOVD R10, R9
 
 L31:
-	VMOV V3.B16, V4.B16
-	CMP $2, R5
+	VMOV V2.B16, V3.B16
+	CMP $2, R4
 	BGE L39
-	MUL R3, R6, R10
-	LSL $3, R6, R11
+	MUL R3, R7, R10
+	LSL $3, R7, R11
 	MUL R11, R8, R11
 	ADD R11, R10, R10
-	ADD R4, R10, R10
-	CMP R5, R9
+	ADD R5, R10, R10
+	CMP R4, R9
 	BGE L41
 
 L42:
 	// one at a time
 	LSL $3, R9, R11
-	FMOVD (R11)(R10), F4
-	WORD $0x4e080484 // dup v4.2d, v4.d[0]
-	FMOVD (R11)(R0), F5
-	WORD $0x4fc51083 // fmla v3.2d, v4.2d, v5.d[0]
+	FMOVD (R11)(R10), F3
+	WORD $0x4e080463 // dup v3.2d, v3.d[0]
+	FMOVD (R11)(R0), F4
+	WORD $0x4fc41062 // fmla v2.2d, v3.2d, v4.d[0]
 	ADD $1, R9, R9
-	CMP R5, R9
+	CMP R4, R9
 	BLT L42
 
 L41:
-	VMOV V3.B16, V4.B16
+	VMOV V2.B16, V3.B16
 
 L39:
-	FMOVD F4, (R2)(R8<<3)
+	FMOVD F3, (R2)(R8<<3)
 	ADD $1, R8, R8
 	CMP R1, R8
 	BLT L30
@@ -3532,17 +3526,20 @@ L27:
 	BLT L26
 
 L25:
+	CMP R4, R8
+	CSEL GT, R8, R4, R6
+	AND $-4, R6, R6
+	ADD $-4, R8, R9
+	CMP R9, R6
+	CSEL LT, R6, R9, R9
+	SUB R9, R6, R6
+	MOVW R6, R6
+	WORD $0x4e040cc2 // dup v2.4s, w6
+	WORD $0x4ea13442 // cmgt v2.4s, v2.4s, v1.4s
 	MOVD R5, R6
 	CMP R8, R5
 	BGE L29
 	// tail
-	ADD $-4, R8, R9
-	CMP R9, R5
-	CSEL LT, R5, R9, R9
-	SUB R9, R5, R5
-	MOVW R5, R5
-	WORD $0x4e040ca2 // dup v2.4s, w5
-	WORD $0x4ea13442 // cmgt v2.4s, v2.4s, v1.4s
 	ADD R9<<2, R3, R5
 	ADD R5, R2, R5
 	MOVD R4, R6
@@ -3950,17 +3947,20 @@ L53:
 	BLT L52
 
 L51:
+	CMP R4, R3
+	CSEL GT, R3, R4, R5
+	AND $-4, R5, R5
+	ADD $-4, R3, R9
+	CMP R9, R5
+	CSEL LT, R5, R9, R9
+	SUB R9, R5, R5
+	MOVW R5, R5
+	WORD $0x4e040ca2 // dup v2.4s, w5
+	WORD $0x4ea13442 // cmgt v2.4s, v2.4s, v1.4s
 	MOVD R1, R5
 	CMP R3, R1
 	BGE L55
 	// tail
-	ADD $-4, R3, R9
-	CMP R9, R1
-	CSEL LT, R1, R9, R9
-	SUB R9, R1, R1
-	MOVW R1, R1
-	WORD $0x4e040c22 // dup v2.4s, w1
-	WORD $0x4ea13442 // cmgt v2.4s, v2.4s, v1.4s
 	ADD R9<<2, R7, R1
 	ADD R1, R6, R1
 	MOVD R4, R5
@@ -4234,17 +4234,20 @@ L79:
 	BLT L78
 
 L77:
+	CMP R4, R3
+	CSEL GT, R3, R4, R16
+	AND $-4, R16, R16
+	ADD $-4, R3, R21
+	CMP R21, R16
+	CSEL LT, R16, R21, R21
+	SUB R21, R16, R16
+	MOVW R16, R16
+	WORD $0x4e040e02 // dup v2.4s, w16
+	WORD $0x4ea13442 // cmgt v2.4s, v2.4s, v1.4s
 	MOVD R15, R16
 	CMP R3, R15
 	BGE L81
 	// tail
-	ADD $-4, R3, R21
-	CMP R21, R15
-	CSEL LT, R15, R21, R21
-	SUB R21, R15, R15
-	MOVW R15, R15
-	WORD $0x4e040de2 // dup v2.4s, w15
-	WORD $0x4ea13442 // cmgt v2.4s, v2.4s, v1.4s
 	ADD R21<<2, R7, R15
 	ADD R15, R6, R15
 	MOVD R4, R16
@@ -4690,214 +4693,223 @@ L27:
 	MOVD R2, done+64(FP)
 	RET
 
-// func kerngen_MatMul_3float32_neon_c4(count_0 int64, s_1 float32, index_2 int64, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float32)
-TEXT ·kerngen_MatMul_3float32_neon_c4(SB), $200-84
-	// line 55 in 4 chains of 4 lanes, unaligned, overlapped tail
+// func kerngen_MatMul_3float32_neon_c8(count_0 int64, s_1 float32, index_2 int64, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float32)
+TEXT ·kerngen_MatMul_3float32_neon_c8(SB), NOSPLIT, $0-84
+	// line 55 in 8 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD cols_6+48(FP), R0
-	LSL $2, R0, R1
-	WORD $0x4e080c20 // dup v0.2d, x1
-	FMOVQ 16(R17), F1
-	WORD $0x4ea00822 // rev64 v2.4s, v1.4s
-	WORD $0x4ea29c02 // mul v2.4s, v0.4s, v2.4s
-	WORD $0x6ea02842 // uaddlp v2.2d, v2.4s
-	WORD $0x4f605442 // shl v2.2d, v2.2d, #32
-	WORD $0x0ea12803 // xtn v3.2s, v0.2d
-	WORD $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD $0x2ea18062 // umlal v2.2d, v3.2s, v1.2s
-	FMOVQ 64(R17), F1
-	WORD $0x4ea00824 // rev64 v4.4s, v1.4s
-	WORD $0x4ea49c00 // mul v0.4s, v0.4s, v4.4s
-	WORD $0x6ea02800 // uaddlp v0.2d, v0.4s
-	WORD $0x4f605400 // shl v0.2d, v0.2d, #32
-	WORD $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD $0x2ea18060 // umlal v0.2d, v3.2s, v1.2s
-	MOVD count_0+0(FP), R2
-	ADD $-15, R2, R3
-	MOVD index_2+16(FP), R4
-	LSL $2, R4, R5
-	MUL R5, R0, R0
+	MOVD count_0+0(FP), R0
+	ADD $-31, R0, R1
+	MOVD index_2+16(FP), R2
+	LSL $2, R2, R3
+	MOVD cols_6+48(FP), R4
+	MUL R3, R4, R3
 	MOVD j_7+56(FP), R5
-	ADD R5<<2, R0, R0
-	MOVD i_3+24(FP), R5
-	LSL $2, R5, R5
-	MOVD depth_4+32(FP), R6
-	MUL R5, R6, R5
-	ADD R4<<2, R5, R4
-	MOVD a_5+40(FP), R5
-	ADD R5, R4, R4
-	MOVD $0, R10
+	ADD R5<<2, R3, R3
+	LSL $2, R4, R5
+	LSL $3, R4, R6
+	MOVD $12, R7
+	MUL R7, R4, R4
+	MOVD i_3+24(FP), R7
+	LSL $2, R7, R7
+	MOVD depth_4+32(FP), R8
+	MUL R7, R8, R7
+	ADD R2<<2, R7, R2
+	MOVD a_5+40(FP), R7
+	ADD R7, R2, R2
+	MOVD $0, R8
+	FMOVQ 32(R17), F0
 	FMOVQ 32(R17), F1
+	FMOVQ 32(R17), F2
 	FMOVQ 32(R17), F3
 	FMOVQ 32(R17), F4
 	FMOVQ 32(R17), F5
-	MOVD $16(RSP), R5
-	MOVD $48(RSP), R6
-	MOVD $80(RSP), R7
-	MOVD $112(RSP), R8
-	MOVD b_8+64(FP), R9
-	CMP R3, R10
+	FMOVQ 32(R17), F6
+	FMOVQ 32(R17), F7
+	MOVD b_8+64(FP), R7
+	CMP R1, R8
 	BGE L1
 	NOP
 	PCALIGN $16
 
 L2:
-	// 4 chains of 4 lanes
+	// 8 chains of 4 lanes
 	// s += a[i*depth+k] * b[k*cols+j]
-	ADD R10<<2, R4, R11
-	FLDPQ (R11), (F6, F7)
-	FLDPQ 32(R11), (F8, F9)
-	FSTPQ (F2, F0), (R5)
-	MOVD (R5), R11
-	MUL R10, R1, R12
-	ADD R12, R0, R12
-	ADD R12, R9, R12
-	FMOVS (R12)(R11), F10
-	MOVD 8(R5), R11
-	FMOVS (R12)(R11), F11
+	MUL R8, R5, R9
+	ADD R9, R3, R9
+	FMOVS (R7)(R9), F8
+	ADD R9, R7, R9
+	FMOVS (R5)(R9), F9
+	WORD $0x4e893908 // zip1 v8.4s, v8.4s, v9.4s
+	FMOVS (R6)(R9), F9
+	FMOVS (R4)(R9), F10
+	WORD $0x4e8a3929 // zip1 v9.4s, v9.4s, v10.4s
+	WORD $0x4ec93908 // zip1 v8.2d, v8.2d, v9.2d
+	ADD $4, R8, R9
+	MUL R9, R5, R9
+	ADD R9, R3, R9
+	FMOVS (R7)(R9), F9
+	ADD R9, R7, R9
+	FMOVS (R5)(R9), F10
+	WORD $0x4e8a3929 // zip1 v9.4s, v9.4s, v10.4s
+	FMOVS (R6)(R9), F10
+	FMOVS (R4)(R9), F11
 	WORD $0x4e8b394a // zip1 v10.4s, v10.4s, v11.4s
-	MOVD 16(R5), R11
-	FMOVS (R12)(R11), F11
-	MOVD 24(R5), R11
-	FMOVS (R12)(R11), F12
+	WORD $0x4eca3929 // zip1 v9.2d, v9.2d, v10.2d
+	ADD $8, R8, R9
+	MUL R9, R5, R9
+	ADD R9, R3, R9
+	FMOVS (R7)(R9), F10
+	ADD R9, R7, R9
+	FMOVS (R5)(R9), F11
+	WORD $0x4e8b394a // zip1 v10.4s, v10.4s, v11.4s
+	FMOVS (R6)(R9), F11
+	FMOVS (R4)(R9), F12
 	WORD $0x4e8c396b // zip1 v11.4s, v11.4s, v12.4s
 	WORD $0x4ecb394a // zip1 v10.2d, v10.2d, v11.2d
-	FSTPQ (F2, F0), (R6)
-	MOVD (R6), R11
-	ADD $4, R10, R12
-	MUL R12, R1, R12
-	ADD R12, R0, R12
-	ADD R12, R9, R12
-	FMOVS (R12)(R11), F11
-	MOVD 8(R6), R11
-	FMOVS (R12)(R11), F12
+	ADD $12, R8, R9
+	MUL R9, R5, R9
+	ADD R9, R3, R9
+	FMOVS (R7)(R9), F11
+	ADD R9, R7, R9
+	FMOVS (R5)(R9), F12
 	WORD $0x4e8c396b // zip1 v11.4s, v11.4s, v12.4s
-	MOVD 16(R6), R11
-	FMOVS (R12)(R11), F12
-	MOVD 24(R6), R11
-	FMOVS (R12)(R11), F13
+	FMOVS (R6)(R9), F12
+	FMOVS (R4)(R9), F13
 	WORD $0x4e8d398c // zip1 v12.4s, v12.4s, v13.4s
 	WORD $0x4ecc396b // zip1 v11.2d, v11.2d, v12.2d
-	FSTPQ (F2, F0), (R7)
-	MOVD (R7), R11
-	ADD $8, R10, R12
-	MUL R12, R1, R12
-	ADD R12, R0, R12
-	ADD R12, R9, R12
-	FMOVS (R12)(R11), F12
-	MOVD 8(R7), R11
-	FMOVS (R12)(R11), F13
+	ADD $16, R8, R9
+	MUL R9, R5, R9
+	ADD R9, R3, R9
+	FMOVS (R7)(R9), F12
+	ADD R9, R7, R9
+	FMOVS (R5)(R9), F13
 	WORD $0x4e8d398c // zip1 v12.4s, v12.4s, v13.4s
-	MOVD 16(R7), R11
-	FMOVS (R12)(R11), F13
-	MOVD 24(R7), R11
-	FMOVS (R12)(R11), F14
+	FMOVS (R6)(R9), F13
+	FMOVS (R4)(R9), F14
 	WORD $0x4e8e39ad // zip1 v13.4s, v13.4s, v14.4s
 	WORD $0x4ecd398c // zip1 v12.2d, v12.2d, v13.2d
-	FSTPQ (F2, F0), (R8)
-	MOVD (R8), R11
-	ADD $12, R10, R12
-	MUL R12, R1, R12
-	ADD R12, R0, R12
-	ADD R12, R9, R12
-	FMOVS (R12)(R11), F13
-	MOVD 8(R8), R11
-	FMOVS (R12)(R11), F14
+	ADD $20, R8, R9
+	MUL R9, R5, R9
+	ADD R9, R3, R9
+	FMOVS (R7)(R9), F13
+	ADD R9, R7, R9
+	FMOVS (R5)(R9), F14
 	WORD $0x4e8e39ad // zip1 v13.4s, v13.4s, v14.4s
-	MOVD 16(R8), R11
-	FMOVS (R12)(R11), F14
-	MOVD 24(R8), R11
-	FMOVS (R12)(R11), F15
+	FMOVS (R6)(R9), F14
+	FMOVS (R4)(R9), F15
 	WORD $0x4e8f39ce // zip1 v14.4s, v14.4s, v15.4s
 	WORD $0x4ece39ad // zip1 v13.2d, v13.2d, v14.2d
-	WORD $0x4e2accc1 // fmla v1.4s, v6.4s, v10.4s
-	WORD $0x4e2bcce3 // fmla v3.4s, v7.4s, v11.4s
+	ADD $24, R8, R9
+	MUL R9, R5, R9
+	ADD R9, R3, R9
+	FMOVS (R7)(R9), F14
+	ADD R9, R7, R9
+	FMOVS (R5)(R9), F15
+	WORD $0x4e8f39ce // zip1 v14.4s, v14.4s, v15.4s
+	FMOVS (R6)(R9), F15
+	FMOVS (R4)(R9), F16
+	WORD $0x4e9039ef // zip1 v15.4s, v15.4s, v16.4s
+	WORD $0x4ecf39ce // zip1 v14.2d, v14.2d, v15.2d
+	ADD $28, R8, R9
+	MUL R9, R5, R9
+	ADD R9, R3, R9
+	FMOVS (R7)(R9), F15
+	ADD R9, R7, R9
+	FMOVS (R5)(R9), F16
+	WORD $0x4e9039ef // zip1 v15.4s, v15.4s, v16.4s
+	FMOVS (R6)(R9), F16
+	FMOVS (R4)(R9), F17
+	WORD $0x4e913a10 // zip1 v16.4s, v16.4s, v17.4s
+	WORD $0x4ed039ef // zip1 v15.2d, v15.2d, v16.2d
+	ADD R8<<2, R2, R9
+	FLDPQ (R9), (F16, F17)
+	WORD $0x4e28ce00 // fmla v0.4s, v16.4s, v8.4s
+	WORD $0x4e29ce21 // fmla v1.4s, v17.4s, v9.4s
+	FLDPQ 32(R9), (F8, F9)
+	WORD $0x4e2acd02 // fmla v2.4s, v8.4s, v10.4s
+	WORD $0x4e2bcd23 // fmla v3.4s, v9.4s, v11.4s
+	FLDPQ 64(R9), (F8, F9)
 	WORD $0x4e2ccd04 // fmla v4.4s, v8.4s, v12.4s
 	WORD $0x4e2dcd25 // fmla v5.4s, v9.4s, v13.4s
-	ADD $16, R10, R10
-	CMP R3, R10
+	FLDPQ 96(R9), (F8, F9)
+	WORD $0x4e2ecd06 // fmla v6.4s, v8.4s, v14.4s
+	WORD $0x4e2fcd27 // fmla v7.4s, v9.4s, v15.4s
+	ADD $32, R8, R8
+	CMP R1, R8
 	BLT L2
 
 L1:
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	ADD $-3, R2, R3
-	MOVD $144(RSP), R5
-	CMP R3, R10
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	ADD $-3, R0, R1
+	CMP R1, R8
 	BGE L3
 
 L4:
 	// 1 chain
-	ADD R10<<2, R4, R6
-	FMOVQ (R6), F3
-	FSTPQ (F2, F0), (R5)
-	MOVD (R5), R6
-	MUL R10, R1, R7
-	ADD R7, R0, R7
-	ADD R7, R9, R7
-	FMOVS (R7)(R6), F4
-	MOVD 8(R5), R6
-	FMOVS (R7)(R6), F5
-	WORD $0x4e853884 // zip1 v4.4s, v4.4s, v5.4s
-	MOVD 16(R5), R6
-	FMOVS (R7)(R6), F5
-	MOVD 24(R5), R6
-	FMOVS (R7)(R6), F6
-	WORD $0x4e8638a5 // zip1 v5.4s, v5.4s, v6.4s
-	WORD $0x4ec53884 // zip1 v4.2d, v4.2d, v5.2d
-	WORD $0x4e24cc61 // fmla v1.4s, v3.4s, v4.4s
-	ADD $4, R10, R10
-	CMP R3, R10
+	MUL R8, R5, R9
+	ADD R9, R3, R9
+	FMOVS (R7)(R9), F1
+	ADD R9, R7, R9
+	FMOVS (R5)(R9), F2
+	WORD $0x4e823821 // zip1 v1.4s, v1.4s, v2.4s
+	FMOVS (R6)(R9), F2
+	FMOVS (R4)(R9), F3
+	WORD $0x4e833842 // zip1 v2.4s, v2.4s, v3.4s
+	WORD $0x4ec23821 // zip1 v1.2d, v1.2d, v2.2d
+	ADD R8<<2, R2, R9
+	FMOVQ (R9), F2
+	WORD $0x4e21cc40 // fmla v0.4s, v2.4s, v1.4s
+	ADD $4, R8, R8
+	CMP R1, R8
 	BLT L4
 
 L3:
-	MOVD R10, R3
-	VMOV V1.B16, V3.B16
-	CMP R2, R10
+	MOVD R8, R1
+	VMOV V0.B16, V1.B16
+	CMP R0, R8
 	BGE L5
 	// tail
-	ADD $-4, R2, R2
-	CMP R2, R10
-	CSEL LT, R10, R2, R2
-	SUB R2, R10, R5
-	MOVW R5, R5
-	WORD $0x4e040ca4 // dup v4.4s, w5
-	FMOVQ 0(R17), F5
-	WORD $0x4ea53484 // cmgt v4.4s, v4.4s, v5.4s
-	ADD R2<<2, R4, R4
-	FMOVQ (R4), F5
-	MOVD $176(RSP), R4
-	FSTPQ (F2, F0), (R4)
-	MOVD (R4), R5
-	MUL R2, R1, R1
-	ADD R1, R0, R0
-	ADD R0, R9, R0
-	FMOVS (R0)(R5), F0
-	MOVD 8(R4), R1
-	FMOVS (R0)(R1), F2
-	WORD $0x4e823800 // zip1 v0.4s, v0.4s, v2.4s
-	MOVD 16(R4), R1
-	FMOVS (R0)(R1), F2
-	MOVD 24(R4), R1
-	FMOVS (R0)(R1), F6
-	WORD $0x4e863842 // zip1 v2.4s, v2.4s, v6.4s
-	WORD $0x4ec23800 // zip1 v0.2d, v0.2d, v2.2d
-	VMOV V1.B16, V2.B16
-	WORD $0x4e20cca2 // fmla v2.4s, v5.4s, v0.4s
-	WORD $0x6e621c24 // bsl v4.16b, v1.16b, v2.16b
-	ADD $4, R2, R3
-	VMOV V4.B16, V3.B16
+	ADD $-4, R0, R0
+	CMP R0, R8
+	CSEL LT, R8, R0, R0
+	SUB R0, R8, R8
+	MOVW R8, R8
+	WORD $0x4e040d02 // dup v2.4s, w8
+	FMOVQ 0(R17), F3
+	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
+	MUL R0, R5, R8
+	ADD R8, R3, R3
+	FMOVS (R7)(R3), F3
+	ADD R3, R7, R3
+	FMOVS (R5)(R3), F4
+	WORD $0x4e843863 // zip1 v3.4s, v3.4s, v4.4s
+	FMOVS (R6)(R3), F4
+	FMOVS (R4)(R3), F5
+	WORD $0x4e853884 // zip1 v4.4s, v4.4s, v5.4s
+	WORD $0x4ec43863 // zip1 v3.2d, v3.2d, v4.2d
+	ADD R0<<2, R2, R2
+	FMOVQ (R2), F4
+	VMOV V0.B16, V5.B16
+	WORD $0x4e23cc85 // fmla v5.4s, v4.4s, v3.4s
+	WORD $0x6e651c02 // bsl v2.16b, v0.16b, v5.16b
+	ADD $4, R0, R1
+	VMOV V2.B16, V1.B16
 
 L5:
-	WORD $0x6e034060 // ext v0.16b, v3.16b, v3.16b, #8
-	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
+	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVS s_1+8(FP), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	MOVD R3, done+72(FP)
+	MOVD R1, done+72(FP)
 	FMOVS F0, carried1+80(FP)
 	RET
 
@@ -5317,16 +5329,19 @@ L27:
 	BLT L26
 
 L25:
+	CMP R4, R8
+	CSEL GT, R8, R4, R6
+	AND $-2, R6, R6
+	ADD $-2, R8, R9
+	CMP R9, R6
+	CSEL LT, R6, R9, R9
+	SUB R9, R6, R6
+	WORD $0x4e080cc2 // dup v2.2d, x6
+	WORD $0x4ee13442 // cmgt v2.2d, v2.2d, v1.2d
 	MOVD R5, R6
 	CMP R8, R5
 	BGE L29
 	// tail
-	ADD $-2, R8, R9
-	CMP R9, R5
-	CSEL LT, R5, R9, R9
-	SUB R9, R5, R5
-	WORD $0x4e080ca2 // dup v2.2d, x5
-	WORD $0x4ee13442 // cmgt v2.2d, v2.2d, v1.2d
 	ADD R9<<3, R3, R5
 	ADD R5, R2, R5
 	MOVD R4, R6
@@ -5525,9 +5540,9 @@ L13:
 	MOVD depth_9+72(FP), R0
 	MOVD panelStride_6+48(FP), R2
 	MOVD $0, R3
-	MOVD panel_4+32(FP), R4
-	MOVD panelStart_5+40(FP), R6
-	MOVD columns_1+8(FP), R7
+	MOVD columns_1+8(FP), R4
+	MOVD panel_4+32(FP), R6
+	MOVD panelStart_5+40(FP), R7
 	MOVD a_11+88(FP), R8
 	CMP R1, R5
 	BGE L39
@@ -5540,9 +5555,9 @@ L40:
 	ADD $2, R5, R10
 	MOVD R10, 104(RSP)
 	MOVD R3, R11
-	CMP $2, R7
+	CMP $2, R4
 	BLT L41
-	ADD $-7, R7, R12
+	ADD $-7, R4, R12
 	MOVD index_8+64(FP), R13
 	LSL $3, R13, R14
 	MOVD row_2+16(FP), R15
@@ -5579,8 +5594,8 @@ L40:
 
 L44:
 	// 4 chains of 2 lanes
-	ADD R1<<3, R6, R5
-	ADD R4, R5, R5
+	ADD R1<<3, R7, R5
+	ADD R6, R5, R5
 	MOVD R3, R9
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
@@ -5640,14 +5655,14 @@ L45:
 	BLT L44
 
 L43:
-	ADD $-3, R7, R5
+	ADD $-3, R4, R5
 	CMP R5, R1
 	BGE L47
 
 L48:
 	// 2 chains
-	ADD R1<<3, R6, R9
-	ADD R9, R4, R9
+	ADD R1<<3, R7, R9
+	ADD R9, R6, R9
 	MOVD R3, R10
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
@@ -5690,14 +5705,14 @@ L49:
 	BLT L48
 
 L47:
-	ADD $-1, R7, R5
+	ADD $-1, R4, R5
 	CMP R5, R1
 	BGE L51
 
 L52:
 	// 1 chain
-	ADD R1<<3, R6, R9
-	ADD R9, R4, R9
+	ADD R1<<3, R7, R9
+	ADD R9, R6, R9
 	MOVD R3, R10
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
@@ -5734,18 +5749,21 @@ L53:
 	BLT L52
 
 L51:
+	CMP R3, R4
+	CSEL GT, R4, R3, R5
+	AND $-2, R5, R5
+	ADD $-2, R4, R9
+	CMP R9, R5
+	CSEL LT, R5, R9, R9
+	SUB R9, R5, R5
+	WORD $0x4e080ca2 // dup v2.2d, x5
+	WORD $0x4ee13442 // cmgt v2.2d, v2.2d, v1.2d
 	MOVD R1, R5
-	CMP R7, R1
+	CMP R4, R1
 	BGE L55
 	// tail
-	ADD $-2, R7, R9
-	CMP R9, R1
-	CSEL LT, R1, R9, R9
-	SUB R9, R1, R1
-	WORD $0x4e080c22 // dup v2.2d, x1
-	WORD $0x4ee13442 // cmgt v2.2d, v2.2d, v1.2d
-	ADD R9<<3, R6, R1
-	ADD R1, R4, R1
+	ADD R9<<3, R7, R1
+	ADD R1, R6, R1
 	MOVD R3, R5
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
@@ -5793,7 +5811,7 @@ L55:
 	MOVD 104(RSP), R10
 
 L41:
-	CMP $2, R7
+	CMP $2, R4
 	BGE L59
 	MOVD index_8+64(FP), R12
 	LSL $3, R12, R13
@@ -5825,14 +5843,14 @@ L41:
 	MUL R10, R22, R10
 	ADD R10, R13, R10
 	ADD R24, R10, R10
-	CMP R7, R11
+	CMP R4, R11
 	BGE L61
 
 L62:
 	// one at a time
 	LSL $3, R11, R1
-	ADD R11<<3, R6, R5
-	ADD R4, R5, R5
+	ADD R11<<3, R7, R5
+	ADD R6, R5, R5
 	MOVD R3, R13
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
@@ -5863,7 +5881,7 @@ L63:
 	FMOVD F3, (R1)(R9)
 	FMOVD F4, (R1)(R10)
 	ADD $1, R11, R11
-	CMP R7, R11
+	CMP R4, R11
 	BLT L62
 
 L61:
@@ -5889,9 +5907,9 @@ L39:
 L66:
 	// 1 row
 	MOVD R3, R15
-	CMP $2, R7
+	CMP $2, R4
 	BLT L67
-	ADD $-7, R7, R16
+	ADD $-7, R4, R16
 	LSL $3, R11, R19
 	ADD R10<<3, R19, R19
 	MUL R19, R0, R20
@@ -5910,8 +5928,8 @@ L66:
 
 L70:
 	// 4 chains of 2 lanes
-	ADD R15<<3, R6, R21
-	ADD R4, R21, R21
+	ADD R15<<3, R7, R21
+	ADD R6, R21, R21
 	MOVD R3, R22
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
@@ -5947,14 +5965,14 @@ L71:
 	BLT L70
 
 L69:
-	ADD $-3, R7, R16
+	ADD $-3, R4, R16
 	CMP R16, R15
 	BGE L73
 
 L74:
 	// 2 chains
-	ADD R15<<3, R6, R21
-	ADD R21, R4, R21
+	ADD R15<<3, R7, R21
+	ADD R21, R6, R21
 	MOVD R3, R22
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
@@ -5983,14 +6001,14 @@ L75:
 	BLT L74
 
 L73:
-	ADD $-1, R7, R16
+	ADD $-1, R4, R16
 	CMP R16, R15
 	BGE L77
 
 L78:
 	// 1 chain
-	ADD R15<<3, R6, R21
-	ADD R21, R4, R21
+	ADD R15<<3, R7, R21
+	ADD R21, R6, R21
 	MOVD R3, R22
 	VMOV V0.B16, V2.B16
 	CMP R0, R22
@@ -6017,18 +6035,21 @@ L79:
 	BLT L78
 
 L77:
+	CMP R3, R4
+	CSEL GT, R4, R3, R16
+	AND $-2, R16, R16
+	ADD $-2, R4, R21
+	CMP R21, R16
+	CSEL LT, R16, R21, R21
+	SUB R21, R16, R16
+	WORD $0x4e080e02 // dup v2.2d, x16
+	WORD $0x4ee13442 // cmgt v2.2d, v2.2d, v1.2d
 	MOVD R15, R16
-	CMP R7, R15
+	CMP R4, R15
 	BGE L81
 	// tail
-	ADD $-2, R7, R21
-	CMP R21, R15
-	CSEL LT, R15, R21, R21
-	SUB R21, R15, R15
-	WORD $0x4e080de2 // dup v2.2d, x15
-	WORD $0x4ee13442 // cmgt v2.2d, v2.2d, v1.2d
-	ADD R21<<3, R6, R15
-	ADD R15, R4, R15
+	ADD R21<<3, R7, R15
+	ADD R15, R6, R15
 	MOVD R3, R16
 	VMOV V0.B16, V3.B16
 	CMP R0, R16
@@ -6058,7 +6079,7 @@ L81:
 	MOVD R16, R15
 
 L67:
-	CMP $2, R7
+	CMP $2, R4
 	BGE L85
 	LSL $3, R11, R16
 	ADD R10<<3, R16, R16
@@ -6072,14 +6093,14 @@ L67:
 	MUL R5, R14, R20
 	ADD R20, R16, R16
 	ADD R13, R16, R16
-	CMP R7, R15
+	CMP R4, R15
 	BGE L87
 
 L88:
 	// one at a time
 	LSL $3, R15, R20
-	ADD R15<<3, R6, R21
-	ADD R4, R21, R21
+	ADD R15<<3, R7, R21
+	ADD R6, R21, R21
 	MOVD R3, R22
 	VMOV V0.B16, V2.B16
 	CMP R0, R22
@@ -6102,7 +6123,7 @@ L90:
 L89:
 	FMOVD F2, (R20)(R16)
 	ADD $1, R15, R15
-	CMP R7, R15
+	CMP R4, R15
 	BLT L88
 
 L87:
@@ -6406,53 +6427,36 @@ L21:
 	RET
 
 // func kerngen_MatMul_3float64_neon_c8(count_0 int64, s_1 float64, index_2 int64, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float64)
-TEXT ·kerngen_MatMul_3float64_neon_c8(SB), $168-88
+TEXT ·kerngen_MatMul_3float64_neon_c8(SB), NOSPLIT, $0-88
 	// line 55 in 8 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD cols_6+48(FP), R0
-	LSL $3, R0, R1
-	WORD $0x4e080c20 // dup v0.2d, x1
-	FMOVQ 16(R17), F1
-	WORD $0x4ea00822 // rev64 v2.4s, v1.4s
-	WORD $0x4ea29c02 // mul v2.4s, v0.4s, v2.4s
-	WORD $0x6ea02842 // uaddlp v2.2d, v2.4s
-	WORD $0x4f605442 // shl v2.2d, v2.2d, #32
-	WORD $0x0ea12800 // xtn v0.2s, v0.2d
-	WORD $0x0ea12823 // xtn v3.2s, v1.2d
-	WORD $0x2ea38002 // umlal v2.2d, v0.2s, v3.2s
-	MOVD count_0+0(FP), R2
-	ADD $-15, R2, R3
-	MOVD index_2+16(FP), R4
-	LSL $3, R4, R5
-	MUL R5, R0, R0
+	MOVD count_0+0(FP), R0
+	ADD $-15, R0, R1
+	MOVD index_2+16(FP), R2
+	LSL $3, R2, R3
+	MOVD cols_6+48(FP), R4
+	MUL R3, R4, R3
 	MOVD j_7+56(FP), R5
-	ADD R5<<3, R0, R0
+	ADD R5<<3, R3, R3
+	LSL $3, R4, R4
 	MOVD i_3+24(FP), R5
 	LSL $3, R5, R5
 	MOVD depth_4+32(FP), R6
 	MUL R5, R6, R5
-	ADD R4<<3, R5, R4
+	ADD R2<<3, R5, R2
 	MOVD a_5+40(FP), R5
-	ADD R5, R4, R4
-	MOVD $0, R14
+	ADD R5, R2, R2
+	MOVD $0, R6
 	FMOVQ 48(R17), F0
+	FMOVQ 48(R17), F1
+	FMOVQ 48(R17), F2
 	FMOVQ 48(R17), F3
 	FMOVQ 48(R17), F4
 	FMOVQ 48(R17), F5
 	FMOVQ 48(R17), F6
 	FMOVQ 48(R17), F7
-	FMOVQ 48(R17), F8
-	FMOVQ 48(R17), F9
 	MOVD b_8+64(FP), R5
-	MOVD $16(RSP), R6
-	MOVD $32(RSP), R7
-	MOVD $48(RSP), R8
-	MOVD $64(RSP), R9
-	MOVD $80(RSP), R10
-	MOVD $96(RSP), R11
-	MOVD $112(RSP), R12
-	MOVD $128(RSP), R13
-	CMP R3, R14
+	CMP R1, R6
 	BGE L1
 	NOP
 	PCALIGN $16
@@ -6460,170 +6464,139 @@ TEXT ·kerngen_MatMul_3float64_neon_c8(SB), $168-88
 L2:
 	// 8 chains of 2 lanes
 	// s += a[i*depth+k] * b[k*cols+j]
-	ADD R14<<3, R4, R15
-	FLDPQ (R15), (F10, F11)
-	FLDPQ 32(R15), (F12, F13)
-	FLDPQ 64(R15), (F14, F15)
-	FLDPQ 96(R15), (F16, F17)
-	FMOVQ F2, (R6)
-	MOVD (R6), R15
-	MUL R14, R1, R16
-	ADD R16, R0, R16
-	ADD R16, R5, R16
-	FMOVD (R16)(R15), F18
-	MOVD 8(R6), R15
-	FMOVD (R16)(R15), F19
-	WORD $0x4ed33a52 // zip1 v18.2d, v18.2d, v19.2d
-	FMOVQ F2, (R7)
-	MOVD (R7), R15
-	ADD $2, R14, R16
-	MUL R16, R1, R16
-	ADD R16, R0, R16
-	ADD R16, R5, R16
-	FMOVD (R16)(R15), F19
-	MOVD 8(R7), R15
-	FMOVD (R16)(R15), F20
-	WORD $0x4ed43a73 // zip1 v19.2d, v19.2d, v20.2d
-	FMOVQ F2, (R8)
-	MOVD (R8), R15
-	ADD $4, R14, R16
-	MUL R16, R1, R16
-	ADD R16, R0, R16
-	ADD R16, R5, R16
-	FMOVD (R16)(R15), F20
-	MOVD 8(R8), R15
-	FMOVD (R16)(R15), F21
-	WORD $0x4ed53a94 // zip1 v20.2d, v20.2d, v21.2d
-	FMOVQ F2, (R9)
-	MOVD (R9), R15
-	ADD $6, R14, R16
-	MUL R16, R1, R16
-	ADD R16, R0, R16
-	ADD R16, R5, R16
-	FMOVD (R16)(R15), F21
-	MOVD 8(R9), R15
-	FMOVD (R16)(R15), F22
-	WORD $0x4ed63ab5 // zip1 v21.2d, v21.2d, v22.2d
-	FMOVQ F2, (R10)
-	MOVD (R10), R15
-	ADD $8, R14, R16
-	MUL R16, R1, R16
-	ADD R16, R0, R16
-	ADD R16, R5, R16
-	FMOVD (R16)(R15), F22
-	MOVD 8(R10), R15
-	FMOVD (R16)(R15), F23
-	WORD $0x4ed73ad6 // zip1 v22.2d, v22.2d, v23.2d
-	FMOVQ F2, (R11)
-	MOVD (R11), R15
-	ADD $10, R14, R16
-	MUL R16, R1, R16
-	ADD R16, R0, R16
-	ADD R16, R5, R16
-	FMOVD (R16)(R15), F23
-	MOVD 8(R11), R15
-	FMOVD (R16)(R15), F24
-	WORD $0x4ed83af7 // zip1 v23.2d, v23.2d, v24.2d
-	FMOVQ F2, (R12)
-	MOVD (R12), R15
-	ADD $12, R14, R16
-	MUL R16, R1, R16
-	ADD R16, R0, R16
-	ADD R16, R5, R16
-	FMOVD (R16)(R15), F24
-	MOVD 8(R12), R15
-	FMOVD (R16)(R15), F25
-	WORD $0x4ed93b18 // zip1 v24.2d, v24.2d, v25.2d
-	FMOVQ F2, (R13)
-	MOVD (R13), R15
-	ADD $14, R14, R16
-	MUL R16, R1, R16
-	ADD R16, R0, R16
-	ADD R16, R5, R16
-	FMOVD (R16)(R15), F25
-	MOVD 8(R13), R15
-	FMOVD (R16)(R15), F26
-	WORD $0x4eda3b39 // zip1 v25.2d, v25.2d, v26.2d
-	WORD $0x4e72cd40 // fmla v0.2d, v10.2d, v18.2d
-	WORD $0x4e73cd63 // fmla v3.2d, v11.2d, v19.2d
-	WORD $0x4e74cd84 // fmla v4.2d, v12.2d, v20.2d
-	WORD $0x4e75cda5 // fmla v5.2d, v13.2d, v21.2d
-	WORD $0x4e76cdc6 // fmla v6.2d, v14.2d, v22.2d
-	WORD $0x4e77cde7 // fmla v7.2d, v15.2d, v23.2d
-	WORD $0x4e78ce08 // fmla v8.2d, v16.2d, v24.2d
-	WORD $0x4e79ce29 // fmla v9.2d, v17.2d, v25.2d
-	ADD $16, R14, R14
-	CMP R3, R14
+	MUL R6, R4, R7
+	ADD R7, R3, R7
+	FMOVD (R5)(R7), F8
+	ADD R7, R5, R7
+	FMOVD (R4)(R7), F9
+	WORD $0x4ec93908 // zip1 v8.2d, v8.2d, v9.2d
+	ADD $2, R6, R7
+	MUL R7, R4, R7
+	ADD R7, R3, R7
+	FMOVD (R5)(R7), F9
+	ADD R7, R5, R7
+	FMOVD (R4)(R7), F10
+	WORD $0x4eca3929 // zip1 v9.2d, v9.2d, v10.2d
+	ADD $4, R6, R7
+	MUL R7, R4, R7
+	ADD R7, R3, R7
+	FMOVD (R5)(R7), F10
+	ADD R7, R5, R7
+	FMOVD (R4)(R7), F11
+	WORD $0x4ecb394a // zip1 v10.2d, v10.2d, v11.2d
+	ADD $6, R6, R7
+	MUL R7, R4, R7
+	ADD R7, R3, R7
+	FMOVD (R5)(R7), F11
+	ADD R7, R5, R7
+	FMOVD (R4)(R7), F12
+	WORD $0x4ecc396b // zip1 v11.2d, v11.2d, v12.2d
+	ADD $8, R6, R7
+	MUL R7, R4, R7
+	ADD R7, R3, R7
+	FMOVD (R5)(R7), F12
+	ADD R7, R5, R7
+	FMOVD (R4)(R7), F13
+	WORD $0x4ecd398c // zip1 v12.2d, v12.2d, v13.2d
+	ADD $10, R6, R7
+	MUL R7, R4, R7
+	ADD R7, R3, R7
+	FMOVD (R5)(R7), F13
+	ADD R7, R5, R7
+	FMOVD (R4)(R7), F14
+	WORD $0x4ece39ad // zip1 v13.2d, v13.2d, v14.2d
+	ADD $12, R6, R7
+	MUL R7, R4, R7
+	ADD R7, R3, R7
+	FMOVD (R5)(R7), F14
+	ADD R7, R5, R7
+	FMOVD (R4)(R7), F15
+	WORD $0x4ecf39ce // zip1 v14.2d, v14.2d, v15.2d
+	ADD $14, R6, R7
+	MUL R7, R4, R7
+	ADD R7, R3, R7
+	FMOVD (R5)(R7), F15
+	ADD R7, R5, R7
+	FMOVD (R4)(R7), F16
+	WORD $0x4ed039ef // zip1 v15.2d, v15.2d, v16.2d
+	ADD R6<<3, R2, R7
+	FLDPQ (R7), (F16, F17)
+	WORD $0x4e68ce00 // fmla v0.2d, v16.2d, v8.2d
+	WORD $0x4e69ce21 // fmla v1.2d, v17.2d, v9.2d
+	FLDPQ 32(R7), (F8, F9)
+	WORD $0x4e6acd02 // fmla v2.2d, v8.2d, v10.2d
+	WORD $0x4e6bcd23 // fmla v3.2d, v9.2d, v11.2d
+	FLDPQ 64(R7), (F8, F9)
+	WORD $0x4e6ccd04 // fmla v4.2d, v8.2d, v12.2d
+	WORD $0x4e6dcd25 // fmla v5.2d, v9.2d, v13.2d
+	FLDPQ 96(R7), (F8, F9)
+	WORD $0x4e6ecd06 // fmla v6.2d, v8.2d, v14.2d
+	WORD $0x4e6fcd27 // fmla v7.2d, v9.2d, v15.2d
+	ADD $16, R6, R6
+	CMP R1, R6
 	BLT L2
 
 L1:
-	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
-	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
-	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
 	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
-	ADD $-1, R2, R3
-	MOVD $144(RSP), R6
-	CMP R3, R14
+	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	ADD $-1, R0, R1
+	CMP R1, R6
 	BGE L3
 
 L4:
 	// 1 chain
-	ADD R14<<3, R4, R7
-	FMOVQ (R7), F3
-	FMOVQ F2, (R6)
-	MOVD (R6), R7
-	MUL R14, R1, R8
-	ADD R8, R0, R8
-	ADD R8, R5, R8
-	FMOVD (R8)(R7), F4
-	MOVD 8(R6), R7
-	FMOVD (R8)(R7), F5
-	WORD $0x4ec53884 // zip1 v4.2d, v4.2d, v5.2d
-	WORD $0x4e64cc60 // fmla v0.2d, v3.2d, v4.2d
-	ADD $2, R14, R14
-	CMP R3, R14
+	MUL R6, R4, R7
+	ADD R7, R3, R7
+	FMOVD (R5)(R7), F1
+	ADD R7, R5, R7
+	FMOVD (R4)(R7), F2
+	WORD $0x4ec23821 // zip1 v1.2d, v1.2d, v2.2d
+	ADD R6<<3, R2, R7
+	FMOVQ (R7), F2
+	WORD $0x4e61cc40 // fmla v0.2d, v2.2d, v1.2d
+	ADD $2, R6, R6
+	CMP R1, R6
 	BLT L4
 
 L3:
-	MOVD R14, R3
-	VMOV V0.B16, V3.B16
-	CMP R2, R14
+	MOVD R6, R1
+	VMOV V0.B16, V1.B16
+	CMP R0, R6
 	BGE L5
 	// tail
-	ADD $-2, R2, R2
-	CMP R2, R14
-	CSEL LT, R14, R2, R2
-	SUB R2, R14, R6
-	WORD $0x4e080cc4 // dup v4.2d, x6
-	WORD $0x4ee13481 // cmgt v1.2d, v4.2d, v1.2d
-	ADD R2<<3, R4, R4
-	FMOVQ (R4), F4
-	MOVD $160(RSP), R4
-	FMOVQ F2, (R4)
-	MOVD (R4), R6
-	MUL R2, R1, R1
-	ADD R1, R0, R0
-	ADD R0, R5, R0
-	FMOVD (R0)(R6), F2
-	MOVD 8(R4), R1
-	FMOVD (R0)(R1), F5
-	WORD $0x4ec53842 // zip1 v2.2d, v2.2d, v5.2d
+	ADD $-2, R0, R0
+	CMP R0, R6
+	CSEL LT, R6, R0, R0
+	SUB R0, R6, R6
+	WORD $0x4e080cc2 // dup v2.2d, x6
+	FMOVQ 16(R17), F3
+	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
+	MUL R0, R4, R6
+	ADD R6, R3, R3
+	FMOVD (R5)(R3), F3
+	ADD R3, R5, R3
+	FMOVD (R4)(R3), F4
+	WORD $0x4ec43863 // zip1 v3.2d, v3.2d, v4.2d
+	ADD R0<<3, R2, R2
+	FMOVQ (R2), F4
 	VMOV V0.B16, V5.B16
-	WORD $0x4e62cc85 // fmla v5.2d, v4.2d, v2.2d
-	WORD $0x6e651c01 // bsl v1.16b, v0.16b, v5.16b
-	ADD $2, R2, R3
-	VMOV V1.B16, V3.B16
+	WORD $0x4e63cc85 // fmla v5.2d, v4.2d, v3.2d
+	WORD $0x6e651c02 // bsl v2.16b, v0.16b, v5.16b
+	ADD $2, R0, R1
+	VMOV V2.B16, V1.B16
 
 L5:
-	WORD $0x6e034060 // ext v0.16b, v3.16b, v3.16b, #8
-	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
+	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	FMOVD s_1+8(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	MOVD R3, done+72(FP)
+	MOVD R1, done+72(FP)
 	FMOVD F0, carried1+80(FP)
 	RET
 
@@ -6635,6 +6608,4 @@ DATA constants<>+32(SB)/8, $0x8000000080000000
 DATA constants<>+40(SB)/8, $0x8000000080000000
 DATA constants<>+48(SB)/8, $0x8000000000000000
 DATA constants<>+56(SB)/8, $0x8000000000000000
-DATA constants<>+64(SB)/8, $0x0000000000000002
-DATA constants<>+72(SB)/8, $0x0000000000000003
-GLOBL constants<>(SB), RODATA|NOPTR, $80
+GLOBL constants<>(SB), RODATA|NOPTR, $64

@@ -112,7 +112,7 @@ func kerngen_MatMul_3float32_avx512_c2(count_0 int64, s_1 float32, index_2 int64
 	panic("not in this build")
 }
 
-func kerngen_MatMul_3float32_avx2_c1(count_0 int64, s_1 float32, index_2 int64, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float32) {
+func kerngen_MatMul_3float32_avx2_c2(count_0 int64, s_1 float32, index_2 int64, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float32) {
 	panic("not in this build")
 }
 

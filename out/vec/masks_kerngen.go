@@ -1355,7 +1355,7 @@ func GatherVariants[T Float]() KernelVariants[func(dst []T, index []int32, table
 // kerngen_Gather_available says which variants this CPU and build can run.
 var kerngen_Gather_available = [...]bool{
 	true,
-	kerngenCanRun && kerngen_Gather_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1,
+	kerngenCanRun && kerngen_Gather_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1,
 	kerngenCanRun && kerngen_Gather_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasBMI1,
 	kerngenCanRun && kerngen_Gather_has_arm64 && cpu.ARM64.HasASIMD,
 }
@@ -1376,19 +1376,19 @@ func kerngen_Gather[T Float](kgVariant int, dst []T, index []int32, table []T) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
 			if kgV1 >= 16 {
 				kgV2 := int64(len(table)) + -1
-				kgV3 := uint32(min(kgV2, 2147483647))
-				kgV4 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(index)))
-				kgV5 := int64(kgIndex1) * 4
-				kgV6 := ((((kgV1 + -1) * 4) + kgV5) + 4) - kgV5
-				if (kgV2 >= 0) && !(uint64(((kgV5+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(table))))+kgV6)+-1) < uint64((int64(len(table))*4+kgV6)+-1)) && (int64(len(table))*4 >= 4) && ((int64(uint64(max(kgV4, 0))>>2) >= kgV1) || (int64(0) >= kgV4)) && (int64(43584) >= kgV1) && ((int64(len(index)) - int64(kgIndex1)) >= kgV1) {
+				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(index)))
+				kgV4 := int64(kgIndex1) * 4
+				kgV5 := ((((kgV1 + -1) * 4) + kgV4) + 4) - kgV4
+				if (kgV2 >= 0) && !(uint64(((kgV4+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(table))))+kgV5)+-1) < uint64((int64(len(table))*4+kgV5)+-1)) && (int64(len(table))*4 >= 4) && ((int64(uint64(max(kgV3, 0))>>2) >= kgV1) || (int64(0) >= kgV3)) && (int64(43584) >= kgV1) && ((int64(len(index)) - int64(kgIndex1)) >= kgV1) {
+					kgV6 := uint32(min(kgV2, 2147483647))
 					var kgV7 int64
 					switch kgVariant {
 					case 1:
-						kgV7 = kerngen_Gather_1float32_avx512_c2(kgV1, int64(kgIndex1), kerngenData(index), kgV3, kerngenData(table), kerngenData(dst))
+						kgV7 = kerngen_Gather_1float32_avx512_c1(kgV1, int64(kgIndex1), kerngenData(index), kgV6, kerngenData(table), kerngenData(dst))
 					case 2:
-						kgV7 = kerngen_Gather_1float32_avx2_c2(kgV1, int64(kgIndex1), kerngenData(index), kgV3, kerngenData(table), kerngenData(dst))
+						kgV7 = kerngen_Gather_1float32_avx2_c2(kgV1, int64(kgIndex1), kerngenData(index), kgV6, kerngenData(table), kerngenData(dst))
 					case 3:
-						kgV7 = kerngen_Gather_1float32_neon_c8(kgV1, int64(kgIndex1), kerngenData(index), kgV3, kerngenData(table), kerngenData(dst))
+						kgV7 = kerngen_Gather_1float32_neon_c8(kgV1, int64(kgIndex1), kerngenData(index), kgV6, kerngenData(table), kerngenData(dst))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV7)
 					if !(kgIndex1 < len(dst)) {
@@ -1402,20 +1402,20 @@ func kerngen_Gather[T Float](kgVariant int, dst []T, index []int32, table []T) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
 			if kgV1 >= 16 {
 				kgV2 := int64(len(table)) + -1
-				kgV3 := uint32(min(kgV2, 2147483647))
-				kgV4 := kgV1 + -1
-				kgV5 := int64(kgIndex1) * 8
-				kgV6 := int64(kgIndex1) * 4
-				kgV7 := (((kgV4 * 8) + kgV5) + 8) - kgV5
-				if (kgV2 >= 0) && !(uint64((kgV7+(kgV5+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(table)))))+-1) < uint64((int64(len(table))*8+kgV7)+-1)) && !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(index)))+(kgV5-kgV6))+kgV7)+-1) < uint64((kgV7+((((kgV4*4)+kgV6)+4)-kgV6))+-1)) && (int64(len(table))*8 >= 8) && (int64(41280) >= kgV1) && ((int64(len(index)) - int64(kgIndex1)) >= kgV1) {
+				kgV3 := kgV1 + -1
+				kgV4 := int64(kgIndex1) * 8
+				kgV5 := int64(kgIndex1) * 4
+				kgV6 := (((kgV3 * 8) + kgV4) + 8) - kgV4
+				if (kgV2 >= 0) && !(uint64((kgV6+(kgV4+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(table)))))+-1) < uint64((int64(len(table))*8+kgV6)+-1)) && !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(index)))+(kgV4-kgV5))+kgV6)+-1) < uint64((kgV6+((((kgV3*4)+kgV5)+4)-kgV5))+-1)) && (int64(len(table))*8 >= 8) && (int64(41280) >= kgV1) && ((int64(len(index)) - int64(kgIndex1)) >= kgV1) {
+					kgV7 := uint32(min(kgV2, 2147483647))
 					var kgV8 int64
 					switch kgVariant {
 					case 1:
-						kgV8 = kerngen_Gather_1float64_avx512_c2(kgV1, int64(kgIndex1), kerngenData(index), kgV3, kerngenData(table), kerngenData(dst))
+						kgV8 = kerngen_Gather_1float64_avx512_c2(kgV1, int64(kgIndex1), kerngenData(index), kgV7, kerngenData(table), kerngenData(dst))
 					case 2:
-						kgV8 = kerngen_Gather_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(index), kgV3, kerngenData(table), kerngenData(dst))
+						kgV8 = kerngen_Gather_1float64_avx2_c2(kgV1, int64(kgIndex1), kerngenData(index), kgV7, kerngenData(table), kerngenData(dst))
 					case 3:
-						kgV8 = kerngen_Gather_1float64_neon_c8(kgV1, int64(kgIndex1), kerngenData(index), kgV3, kerngenData(table), kerngenData(dst))
+						kgV8 = kerngen_Gather_1float64_neon_c8(kgV1, int64(kgIndex1), kerngenData(index), kgV7, kerngenData(table), kerngenData(dst))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV8)
 					if !(kgIndex1 < len(dst)) {
@@ -1434,34 +1434,34 @@ func kerngen_Gather[T Float](kgVariant int, dst []T, index []int32, table []T) {
 						break
 					}
 					kgV2 := int64(len(table)) + -1
-					kgV3 := uint32(min(kgV2, 2147483647))
-					kgV4 := min(min(kgV1, 43584), (int64(len(index)) - int64(kgIndex1)))
-					kgV5 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(index)))
-					kgV6 := kgV4
-					if int64(0) < kgV5 {
-						kgV6 = int64(uint64(max(kgV5, 0)) >> 2)
+					kgV3 := min(min(kgV1, 43584), (int64(len(index)) - int64(kgIndex1)))
+					kgV4 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(index)))
+					kgV5 := kgV3
+					if int64(0) < kgV4 {
+						kgV5 = int64(uint64(max(kgV4, 0)) >> 2)
 					}
-					kgV7 := min(kgV4, kgV6)
-					kgV8 := int64(kgIndex1) * 4
-					kgV9 := ((((kgV7 + -1) * 4) + kgV8) + 4) - kgV8
-					if !((int64(len(table))*4 >= 4) && !(uint64(((kgV8+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(table))))+kgV9)+-1) < uint64((int64(len(table))*4+kgV9)+-1)) && (kgV2 >= 0) && (kgV7 >= 16)) {
+					kgV6 := min(kgV3, kgV5)
+					kgV7 := int64(kgIndex1) * 4
+					kgV8 := ((((kgV6 + -1) * 4) + kgV7) + 4) - kgV7
+					if !((int64(len(table))*4 >= 4) && !(uint64(((kgV7+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(table))))+kgV8)+-1) < uint64((int64(len(table))*4+kgV8)+-1)) && (kgV2 >= 0) && (kgV6 >= 16)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
+					kgV9 := uint32(min(kgV2, 2147483647))
 					var kgV10 int64
 					switch kgVariant {
 					case 1:
-						kgV10 = kerngen_Gather_1float32_avx512_c2(kgV7, int64(kgIndex1), kerngenData(index), kgV3, kerngenData(table), kerngenData(dst))
+						kgV10 = kerngen_Gather_1float32_avx512_c1(kgV6, int64(kgIndex1), kerngenData(index), kgV9, kerngenData(table), kerngenData(dst))
 					case 2:
-						kgV10 = kerngen_Gather_1float32_avx2_c2(kgV7, int64(kgIndex1), kerngenData(index), kgV3, kerngenData(table), kerngenData(dst))
+						kgV10 = kerngen_Gather_1float32_avx2_c2(kgV6, int64(kgIndex1), kerngenData(index), kgV9, kerngenData(table), kerngenData(dst))
 					case 3:
-						kgV10 = kerngen_Gather_1float32_neon_c8(kgV7, int64(kgIndex1), kerngenData(index), kgV3, kerngenData(table), kerngenData(dst))
+						kgV10 = kerngen_Gather_1float32_neon_c8(kgV6, int64(kgIndex1), kerngenData(index), kgV9, kerngenData(table), kerngenData(dst))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV10)
 					if kgV10 == kgV1 {
 						break
 					}
-					if kgV10 < kgV7 {
+					if kgV10 < kgV6 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV10)
 						break
 					}
@@ -1473,30 +1473,30 @@ func kerngen_Gather[T Float](kgVariant int, dst []T, index []int32, table []T) {
 						break
 					}
 					kgV2 := int64(len(table)) + -1
-					kgV3 := uint32(min(kgV2, 2147483647))
-					kgV4 := min(min(kgV1, 41280), (int64(len(index)) - int64(kgIndex1)))
-					kgV5 := kgV4 + -1
-					kgV6 := int64(kgIndex1) * 8
-					kgV7 := int64(kgIndex1) * 4
-					kgV8 := (((kgV5 * 8) + kgV6) + 8) - kgV6
-					if !((int64(len(table))*8 >= 8) && !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(index)))+(kgV6-kgV7))+kgV8)+-1) < uint64((kgV8+((((kgV5*4)+kgV7)+4)-kgV7))+-1)) && !(uint64((kgV8+(kgV6+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(table)))))+-1) < uint64((int64(len(table))*8+kgV8)+-1)) && (kgV2 >= 0) && (kgV4 >= 16)) {
+					kgV3 := min(min(kgV1, 41280), (int64(len(index)) - int64(kgIndex1)))
+					kgV4 := kgV3 + -1
+					kgV5 := int64(kgIndex1) * 8
+					kgV6 := int64(kgIndex1) * 4
+					kgV7 := (((kgV4 * 8) + kgV5) + 8) - kgV5
+					if !((int64(len(table))*8 >= 8) && !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(index)))+(kgV5-kgV6))+kgV7)+-1) < uint64((kgV7+((((kgV4*4)+kgV6)+4)-kgV6))+-1)) && !(uint64((kgV7+(kgV5+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(table)))))+-1) < uint64((int64(len(table))*8+kgV7)+-1)) && (kgV2 >= 0) && (kgV3 >= 16)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
+					kgV8 := uint32(min(kgV2, 2147483647))
 					var kgV9 int64
 					switch kgVariant {
 					case 1:
-						kgV9 = kerngen_Gather_1float64_avx512_c2(kgV4, int64(kgIndex1), kerngenData(index), kgV3, kerngenData(table), kerngenData(dst))
+						kgV9 = kerngen_Gather_1float64_avx512_c2(kgV3, int64(kgIndex1), kerngenData(index), kgV8, kerngenData(table), kerngenData(dst))
 					case 2:
-						kgV9 = kerngen_Gather_1float64_avx2_c4(kgV4, int64(kgIndex1), kerngenData(index), kgV3, kerngenData(table), kerngenData(dst))
+						kgV9 = kerngen_Gather_1float64_avx2_c2(kgV3, int64(kgIndex1), kerngenData(index), kgV8, kerngenData(table), kerngenData(dst))
 					case 3:
-						kgV9 = kerngen_Gather_1float64_neon_c8(kgV4, int64(kgIndex1), kerngenData(index), kgV3, kerngenData(table), kerngenData(dst))
+						kgV9 = kerngen_Gather_1float64_neon_c8(kgV3, int64(kgIndex1), kerngenData(index), kgV8, kerngenData(table), kerngenData(dst))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV9)
 					if kgV9 == kgV1 {
 						break
 					}
-					if kgV9 < kgV4 {
+					if kgV9 < kgV3 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV9)
 						break
 					}

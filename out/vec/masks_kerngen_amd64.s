@@ -3642,10 +3642,10 @@ L5:
 	VMOVQ        BX, X3
 	VPBROADCASTB X3, Y3
 	VPCMPGTB     constants<>+288(SB), Y3, Y3
-	VPXOR        Y1, Y3, Y3
 	MOVQ         (SP), BX
 	VPCMPEQB     (BX)(R8*1), Y0, Y4
-	VPANDN       Y3, Y4, Y3
+	VPOR         Y4, Y3, Y3
+	VPXOR        Y1, Y3, Y3
 	VPMOVMSKB    Y3, BX
 	POPCNTQ      BX, BX
 	VPMOVSXBD    X3, Y4
@@ -3800,10 +3800,10 @@ L13:
 	VMOVQ        AX, X3
 	VPBROADCASTB X3, Y3
 	VPCMPGTB     constants<>+352(SB), Y3, Y3
-	VPXOR        Y1, Y3, Y1
-	VPBROADCASTQ (R10)(DI*1), Y3
-	VPCMPEQB     Y0, Y3, Y0
-	VPANDN       Y1, Y0, Y0
+	VPBROADCASTQ (R10)(DI*1), Y4
+	VPCMPEQB     Y0, Y4, Y0
+	VPOR         Y0, Y3, Y0
+	VPXOR        Y1, Y0, Y0
 	VPMOVMSKB    Y0, AX
 	ANDQ         $+255, AX
 	POPCNTQ      AX, AX
@@ -4245,10 +4245,10 @@ L3:
 	VMOVQ        R8, X3
 	VPBROADCASTB X3, Y3
 	VPCMPGTB     constants<>+2656(SB), Y3, Y3
-	VPXOR        Y1, Y3, Y1
-	VMOVDQU      (BX)(R10*1), X3
-	VPCMPEQB     Y0, Y3, Y0
-	VPANDN       Y1, Y0, Y0
+	VMOVDQU      (BX)(R10*1), X4
+	VPCMPEQB     Y0, Y4, Y0
+	VPOR         Y0, Y3, Y0
+	VPXOR        Y1, Y0, Y0
 	VPMOVMSKB    Y0, BX
 	ANDQ         $+65535, BX
 	POPCNTQ      BX, BX
@@ -4620,13 +4620,13 @@ L5:
 	VZEROUPPER
 	RET
 
-// func kerngen_Gather_1float32_avx512_c2(count_0 int64, index_1 int64, index_2 uintptr, value_3 uint32, table_4 uintptr, dst_5 uintptr) (done int64)
-TEXT ·kerngen_Gather_1float32_avx512_c2(SB), NOSPLIT, $0-56
-	// line 94 in 2 chains of 16 lanes, unaligned, masked tail
+// func kerngen_Gather_1float32_avx512_c1(count_0 int64, index_1 int64, index_2 uintptr, value_3 uint32, table_4 uintptr, dst_5 uintptr) (done int64)
+TEXT ·kerngen_Gather_1float32_avx512_c1(SB), NOSPLIT, $0-56
+	// line 94 in 1 chain of 16 lanes, unaligned, masked tail
 	MOVLQZX      value_3+24(FP), AX
 	VPBROADCASTD AX, Z0
 	MOVQ         count_0+0(FP), AX
-	ADDQ         $-31, AX
+	ADDQ         $-15, AX
 	MOVQ         index_2+16(FP), CX
 	MOVQ         index_1+8(FP), DX
 	LEAQ         (CX)(DX*4), CX
@@ -4634,60 +4634,32 @@ TEXT ·kerngen_Gather_1float32_avx512_c2(SB), NOSPLIT, $0-56
 	LEAQ         (BX)(DX*4), DX
 	MOVQ         $+0, SI
 	MOVQ         table_4+32(FP), BX
+	KXNORQ       K1, K1, K1
 	CMPQ         SI, AX
 	JGE          L1
 	NOP
 	PCALIGN      $0x20
 
 L2:
-	// 2 chains of 16 lanes
+	// 1 chain of 16 lanes
 	// dst[i] = table[index[i]]
 	VMOVDQU64  (CX)(SI*4), Z1
-	VPCMPUD    $0x01, Z1, Z0, K1
-	VMOVDQU64  64(CX)(SI*4), Z2
-	VPCMPUD    $0x01, Z2, Z0, K2
-	VPCMPUD    $0x05, Z1, Z0, K3
-	VPCMPUD    $0x05, Z2, Z0, K4
-	KORTESTW   K1, K2
+	VPCMPUD    $0x01, Z1, Z0, K2
+	KORTESTW   K2, K2
 	JNE        L1
-	KMOVW      K3, K1
-	VPXORQ     X3, X3, X3
-	VPGATHERDD (BX)(Z1*4), K1, Z3
-	KMOVW      K4, K1
-	VPXORQ     X1, X1, X1
-	VPGATHERDD (BX)(Z2*4), K1, Z1
-	VMOVDQU64  Z3, (DX)(SI*4)
-	VMOVDQU64  Z1, 64(DX)(SI*4)
-	ADDQ       $+32, SI
+	KMOVW      K1, K2
+	VPXORQ     X2, X2, X2
+	VPGATHERDD (BX)(Z1*4), K2, Z2
+	VMOVDQU64  Z2, (DX)(SI*4)
+	ADDQ       $+16, SI
 	CMPQ       SI, AX
 	JLT        L2
 
 L1:
-	MOVQ count_0+0(FP), AX
-	ADDQ $-15, AX
-	CMPQ SI, AX
-	JGE  L3
-
-L4:
-	// 1 chain
-	VMOVDQU64  (CX)(SI*4), Z1
-	VPCMPUD    $0x01, Z1, Z0, K1
-	VPCMPUD    $0x05, Z1, Z0, K2
-	KORTESTW   K1, K1
-	JNE        L3
-	KMOVW      K2, K1
-	VPXORQ     X2, X2, X2
-	VPGATHERDD (BX)(Z1*4), K1, Z2
-	VMOVDQU64  Z2, (DX)(SI*4)
-	ADDQ       $+16, SI
-	CMPQ       SI, AX
-	JLT        L4
-
-L3:
 	MOVQ SI, AX
 	MOVQ count_0+0(FP), DI
 	CMPQ SI, DI
-	JGE  L5
+	JGE  L3
 
 	// tail
 	SUBQ         SI, DI
@@ -4714,13 +4686,16 @@ L3:
 	VMOVDQU32    Z0, K2, (DX)(SI*4)
 	LEAQ         (SI)(DI*1), AX
 
-L5:
+L3:
 	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Gather_1float32_avx2_c2(count_0 int64, index_1 int64, index_2 uintptr, value_3 uint32, table_4 uintptr, dst_5 uintptr) (done int64)
-TEXT ·kerngen_Gather_1float32_avx2_c2(SB), NOSPLIT, $0-56
+TEXT ·kerngen_Gather_1float32_avx2_c2(SB), $64-56
+	LEAQ 31(SP), R14
+	ANDQ $-32, R14
+
 	// line 94 in 2 chains of 8 lanes, unaligned, masked tail
 	MOVLQZX      value_3+24(FP), AX
 	VMOVQ        AX, X0
@@ -4736,7 +4711,6 @@ TEXT ·kerngen_Gather_1float32_avx2_c2(SB), NOSPLIT, $0-56
 	MOVQ         $+0, SI
 	MOVQ         table_4+32(FP), BX
 	VMOVDQU      constants<>+2688(SB), Y1
-	VMOVDQU      constants<>+320(SB), Y2
 	CMPQ         SI, AX
 	JGE          L1
 	NOP
@@ -4745,29 +4719,81 @@ TEXT ·kerngen_Gather_1float32_avx2_c2(SB), NOSPLIT, $0-56
 L2:
 	// 2 chains of 8 lanes
 	// dst[i] = table[index[i]]
-	VMOVDQU    (CX)(SI*4), Y3
-	VPXOR      Y1, Y3, Y4
-	VPCMPGTD   Y0, Y4, Y4
-	VMOVDQU    32(CX)(SI*4), Y5
-	VPXOR      Y1, Y5, Y6
-	VPCMPGTD   Y0, Y6, Y6
-	VPXOR      Y2, Y4, Y7
-	VPXOR      Y2, Y6, Y8
-	VPOR       Y6, Y4, Y4
-	VPMOVMSKB  Y4, DI
-	TESTL      DI, DI
-	JNE        L1
-	VMOVDQA    Y7, Y4
-	VPXOR      X6, X6, X6
-	VPGATHERDD Y4, (BX)(Y3*4), Y6
-	VMOVDQA    Y8, Y3
-	VPXOR      X4, X4, X4
-	VPGATHERDD Y3, (BX)(Y5*4), Y4
-	VMOVDQU    Y6, (DX)(SI*4)
-	VMOVDQU    Y4, 32(DX)(SI*4)
-	ADDQ       $+16, SI
-	CMPQ       SI, AX
-	JLT        L2
+	VPXOR        (CX)(SI*4), Y1, Y2
+	VPCMPGTD     Y0, Y2, Y2
+	VPXOR        32(CX)(SI*4), Y1, Y3
+	VPCMPGTD     Y0, Y3, Y3
+	VPOR         Y3, Y2, Y2
+	VPMOVMSKB    Y2, DI
+	TESTL        DI, DI
+	JNE          L1
+	MOVQ         (CX)(SI*4), DI
+	MOVQ         DI, R8
+	SARQ         $0x20, R8
+	VPBROADCASTD (BX)(R8*4), Y2
+	MOVLQSX      DI, DI
+	VPBROADCASTD (BX)(DI*4), Y3
+	VPBLENDD     $0x01, Y3, Y2, Y2
+	MOVQ         8(CX)(SI*4), DI
+	MOVQ         DI, R8
+	SARQ         $0x20, R8
+	VPBROADCASTD (BX)(R8*4), Y3
+	MOVLQSX      DI, DI
+	VPBROADCASTD (BX)(DI*4), Y4
+	VPBLENDD     $0x07, Y4, Y3, Y3
+	VPBLENDD     $0x03, Y2, Y3, Y2
+	MOVQ         16(CX)(SI*4), DI
+	MOVQ         DI, R8
+	SARQ         $0x20, R8
+	VPBROADCASTD (BX)(R8*4), Y3
+	MOVLQSX      DI, DI
+	VPBROADCASTD (BX)(DI*4), Y4
+	VPBLENDD     $0x1f, Y4, Y3, Y3
+	MOVQ         24(CX)(SI*4), DI
+	MOVQ         DI, R8
+	SARQ         $0x20, R8
+	VPBROADCASTD (BX)(R8*4), Y4
+	MOVLQSX      DI, DI
+	VPBROADCASTD (BX)(DI*4), Y5
+	VPBLENDD     $0x7f, Y5, Y4, Y4
+	VPBLENDD     $0x3f, Y3, Y4, Y3
+	VPBLENDD     $0x0f, Y2, Y3, Y2
+	MOVQ         32(CX)(SI*4), DI
+	MOVQ         DI, R8
+	SARQ         $0x20, R8
+	VPBROADCASTD (BX)(R8*4), Y3
+	MOVLQSX      DI, DI
+	VPBROADCASTD (BX)(DI*4), Y4
+	VPBLENDD     $0x01, Y4, Y3, Y3
+	MOVQ         40(CX)(SI*4), DI
+	MOVQ         DI, R8
+	SARQ         $0x20, R8
+	VPBROADCASTD (BX)(R8*4), Y4
+	MOVLQSX      DI, DI
+	VPBROADCASTD (BX)(DI*4), Y5
+	VPBLENDD     $0x07, Y5, Y4, Y4
+	VPBLENDD     $0x03, Y3, Y4, Y3
+	MOVQ         48(CX)(SI*4), DI
+	MOVQ         DI, R8
+	SARQ         $0x20, R8
+	VPBROADCASTD (BX)(R8*4), Y4
+	MOVLQSX      DI, DI
+	VPBROADCASTD (BX)(DI*4), Y5
+	VPBLENDD     $0x1f, Y5, Y4, Y4
+	MOVQ         56(CX)(SI*4), DI
+	MOVQ         DI, R8
+	SARQ         $0x20, R8
+	VPBROADCASTD (BX)(R8*4), Y5
+	MOVLQSX      DI, DI
+	VPBROADCASTD (BX)(DI*4), Y6
+	VPBLENDD     $0x7f, Y6, Y5, Y5
+	VPBLENDD     $0x3f, Y4, Y5, Y4
+	VPBLENDD     $0x0f, Y3, Y4, Y3
+	VMOVDQU      Y2, (DX)(SI*4)
+	VMOVDQU      Y3, 32(DX)(SI*4)
+	ADDQ         $+16, SI
+	CMPQ         SI, AX
+	JLT          L2
 
 L1:
 	MOVQ count_0+0(FP), AX
@@ -4777,20 +4803,46 @@ L1:
 
 L4:
 	// 1 chain
-	VMOVDQU    (CX)(SI*4), Y3
-	VPXOR      Y1, Y3, Y4
-	VPCMPGTD   Y0, Y4, Y4
-	VPXOR      Y2, Y4, Y5
-	VPMOVMSKB  Y4, DI
-	TESTL      DI, DI
-	JNE        L3
-	VMOVDQA    Y5, Y4
-	VPXOR      X6, X6, X6
-	VPGATHERDD Y4, (BX)(Y3*4), Y6
-	VMOVDQU    Y6, (DX)(SI*4)
-	ADDQ       $+8, SI
-	CMPQ       SI, AX
-	JLT        L4
+	VPXOR        (CX)(SI*4), Y1, Y2
+	VPCMPGTD     Y0, Y2, Y2
+	VPMOVMSKB    Y2, DI
+	TESTL        DI, DI
+	JNE          L3
+	MOVQ         (CX)(SI*4), DI
+	MOVQ         DI, R8
+	SARQ         $0x20, R8
+	VPBROADCASTD (BX)(R8*4), Y2
+	MOVLQSX      DI, DI
+	VPBROADCASTD (BX)(DI*4), Y3
+	VPBLENDD     $0x01, Y3, Y2, Y2
+	MOVQ         8(CX)(SI*4), DI
+	MOVQ         DI, R8
+	SARQ         $0x20, R8
+	VPBROADCASTD (BX)(R8*4), Y3
+	MOVLQSX      DI, DI
+	VPBROADCASTD (BX)(DI*4), Y4
+	VPBLENDD     $0x07, Y4, Y3, Y3
+	VPBLENDD     $0x03, Y2, Y3, Y2
+	MOVQ         16(CX)(SI*4), DI
+	MOVQ         DI, R8
+	SARQ         $0x20, R8
+	VPBROADCASTD (BX)(R8*4), Y3
+	MOVLQSX      DI, DI
+	VPBROADCASTD (BX)(DI*4), Y4
+	VPBLENDD     $0x1f, Y4, Y3, Y3
+	MOVQ         24(CX)(SI*4), DI
+	MOVQ         DI, R8
+	SARQ         $0x20, R8
+	VPBROADCASTD (BX)(R8*4), Y4
+	MOVLQSX      DI, DI
+	VPBROADCASTD (BX)(DI*4), Y5
+	VPBLENDD     $0x7f, Y5, Y4, Y4
+	VPBLENDD     $0x3f, Y3, Y4, Y3
+	VPBLENDD     $0x0f, Y2, Y3, Y2
+	VMOVDQU      Y2, (DX)(SI*4)
+	ADDQ         $+8, SI
+	CMPQ         SI, AX
+	JLT          L4
 
 L3:
 	MOVQ SI, AX
@@ -4821,10 +4873,37 @@ L3:
 	VPCMPGTD     constants<>+2528(SB), Y1, Y1
 	VPAND        Y1, Y2, Y1
 	VPANDN       Y2, Y0, Y0
-	VMOVDQA      Y0, Y2
-	VPXOR        X4, X4, X4
-	VPGATHERDD   Y2, (BX)(Y3*4), Y4
-	VPMASKMOVD   Y4, Y1, (DX)(SI*4)
+	VPAND        Y0, Y3, Y0
+	LEAQ         (R14), CX
+	VMOVDQU      Y0, (CX)
+	MOVQ         (CX), R8
+	MOVLQSX      R8, R9
+	VPBROADCASTD (BX)(R9*4), Y0
+	SARQ         $0x20, R8
+	VPBROADCASTD (BX)(R8*4), Y2
+	VPBLENDD     $0x01, Y0, Y2, Y0
+	MOVQ         8(CX), R8
+	MOVLQSX      R8, R9
+	VPBROADCASTD (BX)(R9*4), Y2
+	SARQ         $0x20, R8
+	VPBROADCASTD (BX)(R8*4), Y3
+	VPBLENDD     $0x07, Y2, Y3, Y2
+	VPBLENDD     $0x03, Y0, Y2, Y0
+	MOVQ         16(CX), R8
+	MOVLQSX      R8, R9
+	VPBROADCASTD (BX)(R9*4), Y2
+	SARQ         $0x20, R8
+	VPBROADCASTD (BX)(R8*4), Y3
+	VPBLENDD     $0x1f, Y2, Y3, Y2
+	MOVQ         24(CX), CX
+	MOVLQSX      CX, R8
+	VPBROADCASTD (BX)(R8*4), Y3
+	SARQ         $0x20, CX
+	VPBROADCASTD (BX)(CX*4), Y4
+	VPBLENDD     $0x7f, Y3, Y4, Y3
+	VPBLENDD     $0x3f, Y2, Y3, Y2
+	VPBLENDD     $0x0f, Y0, Y2, Y0
+	VPMASKMOVD   Y0, Y1, (DX)(SI*4)
 	LEAQ         (SI)(DI*1), AX
 
 L5:
@@ -4846,6 +4925,7 @@ TEXT ·kerngen_Gather_1float64_avx512_c2(SB), NOSPLIT, $0-56
 	LEAQ         (BX)(DX*8), DX
 	MOVQ         $+0, SI
 	MOVQ         table_4+32(FP), BX
+	KXNORQ       K1, K1, K1
 	CMPQ         SI, AX
 	JGE          L1
 	NOP
@@ -4855,24 +4935,20 @@ L2:
 	// 2 chains of 16 lanes
 	// dst[i] = table[index[i]]
 	VMOVDQU64     (CX)(SI*4), Z1
-	VPCMPUD       $0x01, Z1, Z0, K1
+	VPCMPUD       $0x01, Z1, Z0, K2
 	VMOVDQU64     64(CX)(SI*4), Z2
-	VPCMPUD       $0x01, Z2, Z0, K2
-	VPCMPUD       $0x05, Z1, Z0, K3
-	VPCMPUD       $0x05, Z2, Z0, K4
-	KORTESTW      K1, K2
+	VPCMPUD       $0x01, Z2, Z0, K3
+	KORTESTW      K2, K3
 	JNE           L1
 	VEXTRACTI64X4 $0x01, Z1, Y3
-	KSHIFTRW      $0x08, K3, K1
-	KMOVW         K3, K2
+	KMOVW         K1, K2
 	VPXORQ        X4, X4, X4
 	VPGATHERDQ    (BX)(Y1*8), K2, Z4
 	KMOVW         K1, K2
 	VPXORQ        X1, X1, X1
 	VPGATHERDQ    (BX)(Y3*8), K2, Z1
 	VEXTRACTI64X4 $0x01, Z2, Y3
-	KSHIFTRW      $0x08, K4, K1
-	KMOVW         K4, K2
+	KMOVW         K1, K2
 	VPXORQ        X5, X5, X5
 	VPGATHERDQ    (BX)(Y2*8), K2, Z5
 	KMOVW         K1, K2
@@ -4895,15 +4971,13 @@ L1:
 L4:
 	// 1 chain
 	VMOVDQU64     (CX)(SI*4), Z1
-	VPCMPUD       $0x01, Z1, Z0, K1
-	VPCMPUD       $0x05, Z1, Z0, K2
-	KORTESTW      K1, K1
+	VPCMPUD       $0x01, Z1, Z0, K2
+	KORTESTW      K2, K2
 	JNE           L3
 	VEXTRACTI64X4 $0x01, Z1, Y2
-	KSHIFTRW      $0x08, K2, K1
-	KMOVW         K2, K3
+	KMOVW         K1, K2
 	VPXORQ        X3, X3, X3
-	VPGATHERDQ    (BX)(Y1*8), K3, Z3
+	VPGATHERDQ    (BX)(Y1*8), K2, Z3
 	KMOVW         K1, K2
 	VPXORQ        X1, X1, X1
 	VPGATHERDQ    (BX)(Y2*8), K2, Z1
@@ -4956,15 +5030,18 @@ L5:
 	VZEROUPPER
 	RET
 
-// func kerngen_Gather_1float64_avx2_c4(count_0 int64, index_1 int64, index_2 uintptr, value_3 uint32, table_4 uintptr, dst_5 uintptr) (done int64)
-TEXT ·kerngen_Gather_1float64_avx2_c4(SB), NOSPLIT, $0-56
-	// line 94 in 4 chains of 8 lanes, unaligned, masked tail
+// func kerngen_Gather_1float64_avx2_c2(count_0 int64, index_1 int64, index_2 uintptr, value_3 uint32, table_4 uintptr, dst_5 uintptr) (done int64)
+TEXT ·kerngen_Gather_1float64_avx2_c2(SB), $64-56
+	LEAQ 31(SP), R14
+	ANDQ $-32, R14
+
+	// line 94 in 2 chains of 8 lanes, unaligned, masked tail
 	MOVLQZX      value_3+24(FP), AX
 	VMOVQ        AX, X0
 	VPBROADCASTD X0, Y0
 	VPXOR        constants<>+2688(SB), Y0, Y0
 	MOVQ         count_0+0(FP), AX
-	ADDQ         $-31, AX
+	ADDQ         $-15, AX
 	MOVQ         index_2+16(FP), CX
 	MOVQ         index_1+8(FP), DX
 	LEAQ         (CX)(DX*4), CX
@@ -4973,86 +5050,87 @@ TEXT ·kerngen_Gather_1float64_avx2_c4(SB), NOSPLIT, $0-56
 	MOVQ         $+0, SI
 	MOVQ         table_4+32(FP), BX
 	VMOVDQU      constants<>+2688(SB), Y1
-	VMOVDQU      constants<>+320(SB), Y2
 	CMPQ         SI, AX
 	JGE          L1
 	NOP
 	PCALIGN      $0x20
 
 L2:
-	// 4 chains of 8 lanes
+	// 2 chains of 8 lanes
 	// dst[i] = table[index[i]]
-	VMOVDQU      (CX)(SI*4), Y3
-	VPXOR        Y1, Y3, Y4
-	VPCMPGTD     Y0, Y4, Y4
-	VMOVDQU      32(CX)(SI*4), Y5
-	VPXOR        Y1, Y5, Y6
-	VPCMPGTD     Y0, Y6, Y6
-	VMOVDQU      64(CX)(SI*4), Y7
-	VPXOR        Y1, Y7, Y8
-	VPCMPGTD     Y0, Y8, Y8
-	VMOVDQU      96(CX)(SI*4), Y9
-	VPXOR        Y1, Y9, Y10
-	VPCMPGTD     Y0, Y10, Y10
-	VPXOR        Y2, Y4, Y11
-	VPXOR        Y2, Y6, Y12
-	VPXOR        Y2, Y8, Y13
-	VPXOR        Y2, Y10, Y14
-	VPOR         Y8, Y4, Y4
-	VPOR         Y10, Y6, Y6
-	VPOR         Y6, Y4, Y4
-	VPMOVMSKB    Y4, DI
+	VPXOR        (CX)(SI*4), Y1, Y2
+	VPCMPGTD     Y0, Y2, Y2
+	VPXOR        32(CX)(SI*4), Y1, Y3
+	VPCMPGTD     Y0, Y3, Y3
+	VPOR         Y3, Y2, Y2
+	VPMOVMSKB    Y2, DI
 	TESTL        DI, DI
 	JNE          L1
-	VEXTRACTI128 $0x01, Y3, X4
-	VPMOVSXDQ    X11, Y6
-	VEXTRACTI128 $0x01, Y11, X8
-	VPMOVSXDQ    X8, Y8
-	VMOVDQA      Y6, Y10
-	VPXOR        X11, X11, X11
-	VPGATHERDQ   Y10, (BX)(X3*8), Y11
-	VMOVDQA      Y8, Y3
-	VPXOR        X6, X6, X6
-	VPGATHERDQ   Y3, (BX)(X4*8), Y6
-	VEXTRACTI128 $0x01, Y5, X3
-	VPMOVSXDQ    X12, Y4
-	VEXTRACTI128 $0x01, Y12, X8
-	VPMOVSXDQ    X8, Y8
-	VMOVDQA      Y4, Y10
-	VPXOR        X12, X12, X12
-	VPGATHERDQ   Y10, (BX)(X5*8), Y12
-	VMOVDQA      Y8, Y4
-	VPXOR        X5, X5, X5
-	VPGATHERDQ   Y4, (BX)(X3*8), Y5
-	VEXTRACTI128 $0x01, Y7, X3
-	VPMOVSXDQ    X13, Y4
-	VEXTRACTI128 $0x01, Y13, X8
-	VPMOVSXDQ    X8, Y8
-	VMOVDQA      Y4, Y10
-	VPXOR        X13, X13, X13
-	VPGATHERDQ   Y10, (BX)(X7*8), Y13
-	VMOVDQA      Y8, Y4
-	VPXOR        X7, X7, X7
-	VPGATHERDQ   Y4, (BX)(X3*8), Y7
-	VEXTRACTI128 $0x01, Y9, X3
-	VPMOVSXDQ    X14, Y4
-	VEXTRACTI128 $0x01, Y14, X8
-	VPMOVSXDQ    X8, Y8
-	VMOVDQA      Y4, Y10
-	VPXOR        X14, X14, X14
-	VPGATHERDQ   Y10, (BX)(X9*8), Y14
-	VMOVDQA      Y8, Y4
-	VPXOR        X9, X9, X9
-	VPGATHERDQ   Y4, (BX)(X3*8), Y9
-	VMOVDQU      Y11, (DX)(SI*8)
-	VMOVDQU      Y6, 32(DX)(SI*8)
-	VMOVDQU      Y12, 64(DX)(SI*8)
+	MOVQ         (CX)(SI*4), DI
+	MOVQ         DI, R8
+	SARQ         $0x20, R8
+	VPBROADCASTQ (BX)(R8*8), Y2
+	MOVLQSX      DI, DI
+	VPBROADCASTQ (BX)(DI*8), Y3
+	VPBLENDD     $0x03, Y3, Y2, Y2
+	MOVQ         8(CX)(SI*4), DI
+	MOVQ         DI, R8
+	SARQ         $0x20, R8
+	VPBROADCASTQ (BX)(R8*8), Y3
+	MOVLQSX      DI, DI
+	VPBROADCASTQ (BX)(DI*8), Y4
+	VPBLENDD     $0x3f, Y4, Y3, Y3
+	VPBLENDD     $0x0f, Y2, Y3, Y2
+	MOVQ         16(CX)(SI*4), DI
+	MOVQ         DI, R8
+	SARQ         $0x20, R8
+	VPBROADCASTQ (BX)(R8*8), Y3
+	MOVLQSX      DI, DI
+	VPBROADCASTQ (BX)(DI*8), Y4
+	VPBLENDD     $0x03, Y4, Y3, Y3
+	MOVQ         24(CX)(SI*4), DI
+	MOVQ         DI, R8
+	SARQ         $0x20, R8
+	VPBROADCASTQ (BX)(R8*8), Y4
+	MOVLQSX      DI, DI
+	VPBROADCASTQ (BX)(DI*8), Y5
+	VPBLENDD     $0x3f, Y5, Y4, Y4
+	VPBLENDD     $0x0f, Y3, Y4, Y3
+	MOVQ         32(CX)(SI*4), DI
+	MOVQ         DI, R8
+	SARQ         $0x20, R8
+	VPBROADCASTQ (BX)(R8*8), Y4
+	MOVLQSX      DI, DI
+	VPBROADCASTQ (BX)(DI*8), Y5
+	VPBLENDD     $0x03, Y5, Y4, Y4
+	MOVQ         40(CX)(SI*4), DI
+	MOVQ         DI, R8
+	SARQ         $0x20, R8
+	VPBROADCASTQ (BX)(R8*8), Y5
+	MOVLQSX      DI, DI
+	VPBROADCASTQ (BX)(DI*8), Y6
+	VPBLENDD     $0x3f, Y6, Y5, Y5
+	VPBLENDD     $0x0f, Y4, Y5, Y4
+	MOVQ         48(CX)(SI*4), DI
+	MOVQ         DI, R8
+	SARQ         $0x20, R8
+	VPBROADCASTQ (BX)(R8*8), Y5
+	MOVLQSX      DI, DI
+	VPBROADCASTQ (BX)(DI*8), Y6
+	VPBLENDD     $0x03, Y6, Y5, Y5
+	MOVQ         56(CX)(SI*4), DI
+	MOVQ         DI, R8
+	SARQ         $0x20, R8
+	VPBROADCASTQ (BX)(R8*8), Y6
+	MOVLQSX      DI, DI
+	VPBROADCASTQ (BX)(DI*8), Y7
+	VPBLENDD     $0x3f, Y7, Y6, Y6
+	VPBLENDD     $0x0f, Y5, Y6, Y5
+	VMOVDQU      Y2, (DX)(SI*8)
+	VMOVDQU      Y3, 32(DX)(SI*8)
+	VMOVDQU      Y4, 64(DX)(SI*8)
 	VMOVDQU      Y5, 96(DX)(SI*8)
-	VMOVDQU      Y13, 128(DX)(SI*8)
-	VMOVDQU      Y7, 160(DX)(SI*8)
-	VMOVDQU      Y14, 192(DX)(SI*8)
-	VMOVDQU      Y9, 224(DX)(SI*8)
-	ADDQ         $+32, SI
+	ADDQ         $+16, SI
 	CMPQ         SI, AX
 	JLT          L2
 
@@ -5064,25 +5142,43 @@ L1:
 
 L4:
 	// 1 chain
-	VMOVDQU      (CX)(SI*4), Y3
-	VPXOR        Y1, Y3, Y4
-	VPCMPGTD     Y0, Y4, Y4
-	VPXOR        Y2, Y4, Y5
-	VPMOVMSKB    Y4, DI
+	VPXOR        (CX)(SI*4), Y1, Y2
+	VPCMPGTD     Y0, Y2, Y2
+	VPMOVMSKB    Y2, DI
 	TESTL        DI, DI
 	JNE          L3
-	VEXTRACTI128 $0x01, Y3, X4
-	VPMOVSXDQ    X5, Y6
-	VEXTRACTI128 $0x01, Y5, X5
-	VPMOVSXDQ    X5, Y5
-	VMOVDQA      Y6, Y7
-	VPXOR        X8, X8, X8
-	VPGATHERDQ   Y7, (BX)(X3*8), Y8
-	VMOVDQA      Y5, Y3
-	VPXOR        X6, X6, X6
-	VPGATHERDQ   Y3, (BX)(X4*8), Y6
-	VMOVDQU      Y8, (DX)(SI*8)
-	VMOVDQU      Y6, 32(DX)(SI*8)
+	MOVQ         (CX)(SI*4), DI
+	MOVQ         DI, R8
+	SARQ         $0x20, R8
+	VPBROADCASTQ (BX)(R8*8), Y2
+	MOVLQSX      DI, DI
+	VPBROADCASTQ (BX)(DI*8), Y3
+	VPBLENDD     $0x03, Y3, Y2, Y2
+	MOVQ         8(CX)(SI*4), DI
+	MOVQ         DI, R8
+	SARQ         $0x20, R8
+	VPBROADCASTQ (BX)(R8*8), Y3
+	MOVLQSX      DI, DI
+	VPBROADCASTQ (BX)(DI*8), Y4
+	VPBLENDD     $0x3f, Y4, Y3, Y3
+	VPBLENDD     $0x0f, Y2, Y3, Y2
+	MOVQ         16(CX)(SI*4), DI
+	MOVQ         DI, R8
+	SARQ         $0x20, R8
+	VPBROADCASTQ (BX)(R8*8), Y3
+	MOVLQSX      DI, DI
+	VPBROADCASTQ (BX)(DI*8), Y4
+	VPBLENDD     $0x03, Y4, Y3, Y3
+	MOVQ         24(CX)(SI*4), DI
+	MOVQ         DI, R8
+	SARQ         $0x20, R8
+	VPBROADCASTQ (BX)(R8*8), Y4
+	MOVLQSX      DI, DI
+	VPBROADCASTQ (BX)(DI*8), Y5
+	VPBLENDD     $0x3f, Y5, Y4, Y4
+	VPBLENDD     $0x0f, Y3, Y4, Y3
+	VMOVDQU      Y2, (DX)(SI*8)
+	VMOVDQU      Y3, 32(DX)(SI*8)
 	ADDQ         $+8, SI
 	CMPQ         SI, AX
 	JLT          L4
@@ -5116,21 +5212,40 @@ L3:
 	VPCMPGTD     constants<>+2528(SB), Y1, Y1
 	VPAND        Y1, Y2, Y1
 	VPANDN       Y2, Y0, Y0
-	VEXTRACTI128 $0x01, Y3, X2
-	VPMOVSXDQ    X0, Y4
-	VEXTRACTI128 $0x01, Y0, X0
-	VPMOVSXDQ    X0, Y0
-	VMOVDQA      Y4, Y5
-	VPXOR        X6, X6, X6
-	VPGATHERDQ   Y5, (BX)(X3*8), Y6
-	VMOVDQA      Y0, Y3
-	VPXOR        X4, X4, X4
-	VPGATHERDQ   Y3, (BX)(X2*8), Y4
-	VPMOVSXDQ    X1, Y0
+	VPAND        Y0, Y3, Y0
+	LEAQ         (R14), CX
+	VMOVDQU      Y0, (CX)
+	MOVQ         (CX), R8
+	MOVLQSX      R8, R9
+	VPBROADCASTQ (BX)(R9*8), Y0
+	SARQ         $0x20, R8
+	VPBROADCASTQ (BX)(R8*8), Y2
+	VPBLENDD     $0x03, Y0, Y2, Y0
+	MOVQ         8(CX), R8
+	MOVLQSX      R8, R9
+	VPBROADCASTQ (BX)(R9*8), Y2
+	SARQ         $0x20, R8
+	VPBROADCASTQ (BX)(R8*8), Y3
+	VPBLENDD     $0x3f, Y2, Y3, Y2
+	VPBLENDD     $0x0f, Y0, Y2, Y0
+	MOVQ         16(CX), R8
+	MOVLQSX      R8, R9
+	VPBROADCASTQ (BX)(R9*8), Y2
+	SARQ         $0x20, R8
+	VPBROADCASTQ (BX)(R8*8), Y3
+	VPBLENDD     $0x03, Y2, Y3, Y2
+	MOVQ         24(CX), CX
+	MOVLQSX      CX, R8
+	VPBROADCASTQ (BX)(R8*8), Y3
+	SARQ         $0x20, CX
+	VPBROADCASTQ (BX)(CX*8), Y4
+	VPBLENDD     $0x3f, Y3, Y4, Y3
+	VPBLENDD     $0x0f, Y2, Y3, Y2
+	VPMOVSXDQ    X1, Y3
 	VEXTRACTI128 $0x01, Y1, X1
 	VPMOVSXDQ    X1, Y1
-	VPMASKMOVQ   Y6, Y0, (DX)(SI*8)
-	VPMASKMOVQ   Y4, Y1, 32(DX)(SI*8)
+	VPMASKMOVQ   Y0, Y3, (DX)(SI*8)
+	VPMASKMOVQ   Y2, Y1, 32(DX)(SI*8)
 	LEAQ         (SI)(DI*1), AX
 
 L5:

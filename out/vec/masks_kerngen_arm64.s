@@ -3068,11 +3068,12 @@ L3:
 	MOVB R1, R1
 	WORD $0x4e010c21 // dup v1.16b, w1
 	FMOVQ 0(R17), F4
-	WORD $0x4e213c81 // cmge v1.16b, v4.16b, v1.16b
+	WORD $0x4e243421 // cmgt v1.16b, v1.16b, v4.16b
 	ADD R0, R4, R1
 	FMOVQ (R1), F4
 	WORD $0x6e228c82 // cmeq v2.16b, v4.16b, v2.16b
-	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
@@ -3494,11 +3495,12 @@ L3:
 	MOVB R1, R1
 	WORD $0x4e010c23 // dup v3.16b, w1
 	FMOVQ 0(R17), F4
-	WORD $0x4e233c83 // cmge v3.16b, v4.16b, v3.16b
+	WORD $0x4e243463 // cmgt v3.16b, v3.16b, v4.16b
 	ADD R0, R4, R1
 	FMOVQ (R1), F4
 	WORD $0x6e208c80 // cmeq v0.16b, v4.16b, v0.16b
-	WORD $0x4e601c60 // bic v0.16b, v3.16b, v0.16b
+	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
 	WORD $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
 	WORD $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
@@ -3780,7 +3782,7 @@ L5:
 	RET
 
 // func kerngen_Gather_1float32_neon_c8(count_0 int64, index_1 int64, index_2 kerngenPointer, value_3 uint32, table_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
-TEXT ·kerngen_Gather_1float32_neon_c8(SB), $184-56
+TEXT ·kerngen_Gather_1float32_neon_c8(SB), $40-56
 	// line 94 in 8 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVWU value_3+24(FP), R0
@@ -3793,17 +3795,9 @@ TEXT ·kerngen_Gather_1float32_neon_c8(SB), $184-56
 	ADD R2<<2, R4, R4
 	MOVD dst_5+40(FP), R5
 	ADD R2<<2, R5, R2
-	MOVD $0, R15
+	MOVD $0, R7
 	MOVD table_4+32(FP), R6
-	MOVD $16(RSP), R7
-	MOVD $32(RSP), R8
-	MOVD $48(RSP), R9
-	MOVD $64(RSP), R10
-	MOVD $80(RSP), R11
-	MOVD $96(RSP), R12
-	MOVD $112(RSP), R13
-	MOVD $128(RSP), R14
-	CMP R1, R15
+	CMP R1, R7
 	BGE L1
 	NOP
 	PCALIGN $16
@@ -3811,186 +3805,187 @@ TEXT ·kerngen_Gather_1float32_neon_c8(SB), $184-56
 L2:
 	// 8 chains of 4 lanes
 	// dst[i] = table[index[i]]
-	ADD R15<<2, R4, R16
-	FLDPQ (R16), (F1, F2)
-	WORD $0x6ea03423 // cmhi v3.4s, v1.4s, v0.4s
-	WORD $0x6ea03444 // cmhi v4.4s, v2.4s, v0.4s
-	FLDPQ 32(R16), (F5, F6)
-	WORD $0x6ea034a7 // cmhi v7.4s, v5.4s, v0.4s
-	WORD $0x6ea034c8 // cmhi v8.4s, v6.4s, v0.4s
-	FLDPQ 64(R16), (F9, F10)
-	WORD $0x6ea0352b // cmhi v11.4s, v9.4s, v0.4s
-	WORD $0x6ea0354c // cmhi v12.4s, v10.4s, v0.4s
-	FLDPQ 96(R16), (F13, F14)
-	WORD $0x6ea035af // cmhi v15.4s, v13.4s, v0.4s
-	WORD $0x6ea035d0 // cmhi v16.4s, v14.4s, v0.4s
-	WORD $0x4eab1c71 // orr v17.16b, v3.16b, v11.16b
-	WORD $0x4eac1c92 // orr v18.16b, v4.16b, v12.16b
-	WORD $0x4eaf1cf3 // orr v19.16b, v7.16b, v15.16b
-	WORD $0x4eb01d14 // orr v20.16b, v8.16b, v16.16b
-	WORD $0x4eb31e31 // orr v17.16b, v17.16b, v19.16b
-	WORD $0x4eb41e52 // orr v18.16b, v18.16b, v20.16b
-	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
-	WORD $0x6eb1a631 // umaxp v17.4s, v17.4s, v17.4s
-	WORD $0x4e083e30 // umov x16, v17.d[0]
-	CMP $0, R16
+	ADD R7<<2, R4, R8
+	FLDPQ (R8), (F1, F2)
+	WORD $0x6ea03421 // cmhi v1.4s, v1.4s, v0.4s
+	WORD $0x6ea03442 // cmhi v2.4s, v2.4s, v0.4s
+	FLDPQ 32(R8), (F3, F4)
+	WORD $0x6ea03463 // cmhi v3.4s, v3.4s, v0.4s
+	WORD $0x6ea03484 // cmhi v4.4s, v4.4s, v0.4s
+	FLDPQ 64(R8), (F5, F6)
+	WORD $0x6ea034a5 // cmhi v5.4s, v5.4s, v0.4s
+	WORD $0x6ea034c6 // cmhi v6.4s, v6.4s, v0.4s
+	FLDPQ 96(R8), (F7, F8)
+	WORD $0x6ea034e7 // cmhi v7.4s, v7.4s, v0.4s
+	WORD $0x6ea03508 // cmhi v8.4s, v8.4s, v0.4s
+	WORD $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
+	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
+	WORD $0x4ea71c63 // orr v3.16b, v3.16b, v7.16b
+	WORD $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
+	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
+	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x6ea1a421 // umaxp v1.4s, v1.4s, v1.4s
+	LSL $2, R7, R9
+	WORD $0x4e083c2a // umov x10, v1.d[0]
+	CMP $0, R10
 	BNE L1
-	WORD $0x4e631c21 // bic v1.16b, v1.16b, v3.16b
-	FMOVQ F1, (R7)
-	MOVW (R7), R16
-	FMOVS (R6)(R16<<2), F1
-	MOVW 4(R7), R16
-	FMOVS (R6)(R16<<2), F3
-	WORD $0x4e833821 // zip1 v1.4s, v1.4s, v3.4s
-	MOVW 8(R7), R16
-	FMOVS (R6)(R16<<2), F3
-	MOVW 12(R7), R16
-	FMOVS (R6)(R16<<2), F17
-	WORD $0x4e913863 // zip1 v3.4s, v3.4s, v17.4s
-	WORD $0x4ec33821 // zip1 v1.2d, v1.2d, v3.2d
-	WORD $0x4e641c42 // bic v2.16b, v2.16b, v4.16b
-	FMOVQ F2, (R8)
-	MOVW (R8), R16
-	FMOVS (R6)(R16<<2), F2
-	MOVW 4(R8), R16
-	FMOVS (R6)(R16<<2), F3
+	MOVD (R9)(R4), R9
+	MOVW R9, R10
+	FMOVS (R6)(R10<<2), F1
+	ASR $32, R9, R9
+	FMOVS (R6)(R9<<2), F2
+	WORD $0x4e823821 // zip1 v1.4s, v1.4s, v2.4s
+	MOVD 8(R8), R9
+	MOVW R9, R10
+	FMOVS (R6)(R10<<2), F2
+	ASR $32, R9, R9
+	FMOVS (R6)(R9<<2), F3
 	WORD $0x4e833842 // zip1 v2.4s, v2.4s, v3.4s
-	MOVW 8(R8), R16
-	FMOVS (R6)(R16<<2), F3
-	MOVW 12(R8), R16
-	FMOVS (R6)(R16<<2), F4
+	WORD $0x4ec23821 // zip1 v1.2d, v1.2d, v2.2d
+	MOVD 16(R8), R9
+	MOVW R9, R10
+	FMOVS (R6)(R10<<2), F2
+	ASR $32, R9, R9
+	FMOVS (R6)(R9<<2), F3
+	WORD $0x4e833842 // zip1 v2.4s, v2.4s, v3.4s
+	MOVD 24(R8), R9
+	MOVW R9, R10
+	FMOVS (R6)(R10<<2), F3
+	ASR $32, R9, R9
+	FMOVS (R6)(R9<<2), F4
 	WORD $0x4e843863 // zip1 v3.4s, v3.4s, v4.4s
 	WORD $0x4ec33842 // zip1 v2.2d, v2.2d, v3.2d
-	WORD $0x4e671ca3 // bic v3.16b, v5.16b, v7.16b
-	FMOVQ F3, (R9)
-	MOVW (R9), R16
-	FMOVS (R6)(R16<<2), F3
-	MOVW 4(R9), R16
-	FMOVS (R6)(R16<<2), F4
+	MOVD 32(R8), R9
+	MOVW R9, R10
+	FMOVS (R6)(R10<<2), F3
+	ASR $32, R9, R9
+	FMOVS (R6)(R9<<2), F4
 	WORD $0x4e843863 // zip1 v3.4s, v3.4s, v4.4s
-	MOVW 8(R9), R16
-	FMOVS (R6)(R16<<2), F4
-	MOVW 12(R9), R16
-	FMOVS (R6)(R16<<2), F5
+	MOVD 40(R8), R9
+	MOVW R9, R10
+	FMOVS (R6)(R10<<2), F4
+	ASR $32, R9, R9
+	FMOVS (R6)(R9<<2), F5
 	WORD $0x4e853884 // zip1 v4.4s, v4.4s, v5.4s
 	WORD $0x4ec43863 // zip1 v3.2d, v3.2d, v4.2d
-	WORD $0x4e681cc4 // bic v4.16b, v6.16b, v8.16b
-	FMOVQ F4, (R10)
-	MOVW (R10), R16
-	FMOVS (R6)(R16<<2), F4
-	MOVW 4(R10), R16
-	FMOVS (R6)(R16<<2), F5
+	MOVD 48(R8), R9
+	MOVW R9, R10
+	FMOVS (R6)(R10<<2), F4
+	ASR $32, R9, R9
+	FMOVS (R6)(R9<<2), F5
 	WORD $0x4e853884 // zip1 v4.4s, v4.4s, v5.4s
-	MOVW 8(R10), R16
-	FMOVS (R6)(R16<<2), F5
-	MOVW 12(R10), R16
-	FMOVS (R6)(R16<<2), F6
+	MOVD 56(R8), R9
+	MOVW R9, R10
+	FMOVS (R6)(R10<<2), F5
+	ASR $32, R9, R9
+	FMOVS (R6)(R9<<2), F6
 	WORD $0x4e8638a5 // zip1 v5.4s, v5.4s, v6.4s
 	WORD $0x4ec53884 // zip1 v4.2d, v4.2d, v5.2d
-	WORD $0x4e6b1d25 // bic v5.16b, v9.16b, v11.16b
-	FMOVQ F5, (R11)
-	MOVW (R11), R16
-	FMOVS (R6)(R16<<2), F5
-	MOVW 4(R11), R16
-	FMOVS (R6)(R16<<2), F6
+	MOVD 64(R8), R9
+	MOVW R9, R10
+	FMOVS (R6)(R10<<2), F5
+	ASR $32, R9, R9
+	FMOVS (R6)(R9<<2), F6
 	WORD $0x4e8638a5 // zip1 v5.4s, v5.4s, v6.4s
-	MOVW 8(R11), R16
-	FMOVS (R6)(R16<<2), F6
-	MOVW 12(R11), R16
-	FMOVS (R6)(R16<<2), F7
+	MOVD 72(R8), R9
+	MOVW R9, R10
+	FMOVS (R6)(R10<<2), F6
+	ASR $32, R9, R9
+	FMOVS (R6)(R9<<2), F7
 	WORD $0x4e8738c6 // zip1 v6.4s, v6.4s, v7.4s
 	WORD $0x4ec638a5 // zip1 v5.2d, v5.2d, v6.2d
-	WORD $0x4e6c1d46 // bic v6.16b, v10.16b, v12.16b
-	FMOVQ F6, (R12)
-	MOVW (R12), R16
-	FMOVS (R6)(R16<<2), F6
-	MOVW 4(R12), R16
-	FMOVS (R6)(R16<<2), F7
+	MOVD 80(R8), R9
+	MOVW R9, R10
+	FMOVS (R6)(R10<<2), F6
+	ASR $32, R9, R9
+	FMOVS (R6)(R9<<2), F7
 	WORD $0x4e8738c6 // zip1 v6.4s, v6.4s, v7.4s
-	MOVW 8(R12), R16
-	FMOVS (R6)(R16<<2), F7
-	MOVW 12(R12), R16
-	FMOVS (R6)(R16<<2), F8
+	MOVD 88(R8), R9
+	MOVW R9, R10
+	FMOVS (R6)(R10<<2), F7
+	ASR $32, R9, R9
+	FMOVS (R6)(R9<<2), F8
 	WORD $0x4e8838e7 // zip1 v7.4s, v7.4s, v8.4s
 	WORD $0x4ec738c6 // zip1 v6.2d, v6.2d, v7.2d
-	WORD $0x4e6f1da7 // bic v7.16b, v13.16b, v15.16b
-	FMOVQ F7, (R13)
-	MOVW (R13), R16
-	FMOVS (R6)(R16<<2), F7
-	MOVW 4(R13), R16
-	FMOVS (R6)(R16<<2), F8
+	MOVD 96(R8), R9
+	MOVW R9, R10
+	FMOVS (R6)(R10<<2), F7
+	ASR $32, R9, R9
+	FMOVS (R6)(R9<<2), F8
 	WORD $0x4e8838e7 // zip1 v7.4s, v7.4s, v8.4s
-	MOVW 8(R13), R16
-	FMOVS (R6)(R16<<2), F8
-	MOVW 12(R13), R16
-	FMOVS (R6)(R16<<2), F9
+	MOVD 104(R8), R9
+	MOVW R9, R10
+	FMOVS (R6)(R10<<2), F8
+	ASR $32, R9, R9
+	FMOVS (R6)(R9<<2), F9
 	WORD $0x4e893908 // zip1 v8.4s, v8.4s, v9.4s
 	WORD $0x4ec838e7 // zip1 v7.2d, v7.2d, v8.2d
-	WORD $0x4e701dc8 // bic v8.16b, v14.16b, v16.16b
-	FMOVQ F8, (R14)
-	MOVW (R14), R16
-	FMOVS (R6)(R16<<2), F8
-	MOVW 4(R14), R16
-	FMOVS (R6)(R16<<2), F9
+	MOVD 112(R8), R9
+	MOVW R9, R10
+	FMOVS (R6)(R10<<2), F8
+	ASR $32, R9, R9
+	FMOVS (R6)(R9<<2), F9
 	WORD $0x4e893908 // zip1 v8.4s, v8.4s, v9.4s
-	MOVW 8(R14), R16
-	FMOVS (R6)(R16<<2), F9
-	MOVW 12(R14), R16
-	FMOVS (R6)(R16<<2), F10
+	MOVD 120(R8), R8
+	MOVW R8, R9
+	FMOVS (R6)(R9<<2), F9
+	ASR $32, R8, R8
+	FMOVS (R6)(R8<<2), F10
 	WORD $0x4e8a3929 // zip1 v9.4s, v9.4s, v10.4s
 	WORD $0x4ec93908 // zip1 v8.2d, v8.2d, v9.2d
-	ADD R15<<2, R2, R16
-	FSTPQ (F1, F2), (R16)
-	FSTPQ (F3, F4), 32(R16)
-	FSTPQ (F5, F6), 64(R16)
-	FSTPQ (F7, F8), 96(R16)
-	ADD $32, R15, R15
-	CMP R1, R15
+	ADD R7<<2, R2, R8
+	FSTPQ (F1, F2), (R8)
+	FSTPQ (F3, F4), 32(R8)
+	FSTPQ (F5, F6), 64(R8)
+	FSTPQ (F7, F8), 96(R8)
+	ADD $32, R7, R7
+	CMP R1, R7
 	BLT L2
 
 L1:
 	ADD $-3, R0, R1
-	MOVD $144(RSP), R7
-	CMP R1, R15
+	CMP R1, R7
 	BGE L3
 
 L4:
 	// 1 chain
-	ADD R15<<2, R4, R8
+	ADD R7<<2, R4, R8
 	FMOVQ (R8), F1
-	WORD $0x6ea03422 // cmhi v2.4s, v1.4s, v0.4s
-	WORD $0x6ea2a443 // umaxp v3.4s, v2.4s, v2.4s
-	WORD $0x4e083c68 // umov x8, v3.d[0]
-	CMP $0, R8
+	WORD $0x6ea03421 // cmhi v1.4s, v1.4s, v0.4s
+	WORD $0x6ea1a421 // umaxp v1.4s, v1.4s, v1.4s
+	LSL $2, R7, R9
+	WORD $0x4e083c2a // umov x10, v1.d[0]
+	CMP $0, R10
 	BNE L3
-	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
-	FMOVQ F1, (R7)
-	MOVW (R7), R8
-	FMOVS (R6)(R8<<2), F1
-	MOVW 4(R7), R8
-	FMOVS (R6)(R8<<2), F2
+	MOVD (R4)(R9), R9
+	MOVW R9, R10
+	FMOVS (R6)(R10<<2), F1
+	ASR $32, R9, R9
+	FMOVS (R6)(R9<<2), F2
 	WORD $0x4e823821 // zip1 v1.4s, v1.4s, v2.4s
-	MOVW 8(R7), R8
-	FMOVS (R6)(R8<<2), F2
-	MOVW 12(R7), R8
+	MOVD 8(R8), R8
+	MOVW R8, R9
+	FMOVS (R6)(R9<<2), F2
+	ASR $32, R8, R8
 	FMOVS (R6)(R8<<2), F3
 	WORD $0x4e833842 // zip1 v2.4s, v2.4s, v3.4s
 	WORD $0x4ec23821 // zip1 v1.2d, v1.2d, v2.2d
-	ADD R15<<2, R2, R8
+	ADD R7<<2, R2, R8
 	FMOVQ F1, (R8)
-	ADD $4, R15, R15
-	CMP R1, R15
+	ADD $4, R7, R7
+	CMP R1, R7
 	BLT L4
 
 L3:
-	MOVD R15, R1
-	CMP R0, R15
+	MOVD R7, R1
+	CMP R0, R7
 	BGE L5
 	// tail
 	ADD $-4, R0, R0
-	CMP R0, R15
-	CSEL LT, R15, R0, R0
-	SUB R0, R15, R7
+	CMP R0, R7
+	CSEL LT, R7, R0, R0
+	SUB R0, R7, R7
 	MOVW R7, R7
 	WORD $0x4e040ce1 // dup v1.4s, w7
 	FMOVQ 416(R17), F2
@@ -4014,16 +4009,18 @@ L3:
 	WORD $0x4ea23482 // cmgt v2.4s, v4.4s, v2.4s
 	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
 	WORD $0x4e601c60 // bic v0.16b, v3.16b, v0.16b
-	MOVD $160(RSP), R7
+	MOVD $16(RSP), R7
 	FMOVQ F0, (R7)
-	MOVW (R7), R8
-	FMOVS (R6)(R8<<2), F0
-	MOVW 4(R7), R8
+	MOVD (R7), R8
+	MOVW R8, R9
+	FMOVS (R6)(R9<<2), F0
+	ASR $32, R8, R8
 	FMOVS (R6)(R8<<2), F2
 	WORD $0x4e823800 // zip1 v0.4s, v0.4s, v2.4s
-	MOVW 8(R7), R8
+	MOVD 8(R7), R7
+	MOVW R7, R8
 	FMOVS (R6)(R8<<2), F2
-	MOVW 12(R7), R7
+	ASR $32, R7, R7
 	FMOVS (R6)(R7<<2), F3
 	WORD $0x4e833842 // zip1 v2.4s, v2.4s, v3.4s
 	WORD $0x4ec23800 // zip1 v0.2d, v0.2d, v2.2d
@@ -4039,7 +4036,7 @@ L3:
 	FMOVQ F0, (R1)
 
 L7:
-	MOVD $176(RSP), R2
+	MOVD $32(RSP), R2
 	FMOVQ F0, (R2)
 	MOVD $0, R6
 	CMP $15, R7
@@ -4075,7 +4072,7 @@ L5:
 	RET
 
 // func kerngen_Gather_1float64_neon_c8(count_0 int64, index_1 int64, index_2 kerngenPointer, value_3 uint32, table_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
-TEXT ·kerngen_Gather_1float64_neon_c8(SB), $200-56
+TEXT ·kerngen_Gather_1float64_neon_c8(SB), $56-56
 	// line 94 in 8 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVWU value_3+24(FP), R0
@@ -4088,17 +4085,9 @@ TEXT ·kerngen_Gather_1float64_neon_c8(SB), $200-56
 	ADD R2<<2, R4, R4
 	MOVD dst_5+40(FP), R5
 	ADD R2<<3, R5, R2
-	MOVD $0, R15
+	MOVD $0, R7
 	MOVD table_4+32(FP), R6
-	MOVD $16(RSP), R7
-	MOVD $32(RSP), R8
-	MOVD $48(RSP), R9
-	MOVD $64(RSP), R10
-	MOVD $80(RSP), R11
-	MOVD $96(RSP), R12
-	MOVD $112(RSP), R13
-	MOVD $128(RSP), R14
-	CMP R1, R15
+	CMP R1, R7
 	BGE L1
 	NOP
 	PCALIGN $16
@@ -4106,181 +4095,182 @@ TEXT ·kerngen_Gather_1float64_neon_c8(SB), $200-56
 L2:
 	// 8 chains of 4 lanes
 	// dst[i] = table[index[i]]
-	ADD R15<<2, R4, R16
-	FLDPQ (R16), (F1, F2)
-	WORD $0x6ea03423 // cmhi v3.4s, v1.4s, v0.4s
-	WORD $0x6ea03444 // cmhi v4.4s, v2.4s, v0.4s
-	FLDPQ 32(R16), (F5, F6)
-	WORD $0x6ea034a7 // cmhi v7.4s, v5.4s, v0.4s
-	WORD $0x6ea034c8 // cmhi v8.4s, v6.4s, v0.4s
-	FLDPQ 64(R16), (F9, F10)
-	WORD $0x6ea0352b // cmhi v11.4s, v9.4s, v0.4s
-	WORD $0x6ea0354c // cmhi v12.4s, v10.4s, v0.4s
-	FLDPQ 96(R16), (F13, F14)
-	WORD $0x6ea035af // cmhi v15.4s, v13.4s, v0.4s
-	WORD $0x6ea035d0 // cmhi v16.4s, v14.4s, v0.4s
-	WORD $0x4eab1c71 // orr v17.16b, v3.16b, v11.16b
-	WORD $0x4eac1c92 // orr v18.16b, v4.16b, v12.16b
-	WORD $0x4eaf1cf3 // orr v19.16b, v7.16b, v15.16b
-	WORD $0x4eb01d14 // orr v20.16b, v8.16b, v16.16b
-	WORD $0x4eb31e31 // orr v17.16b, v17.16b, v19.16b
-	WORD $0x4eb41e52 // orr v18.16b, v18.16b, v20.16b
-	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
-	WORD $0x6eb1a631 // umaxp v17.4s, v17.4s, v17.4s
-	WORD $0x4e083e30 // umov x16, v17.d[0]
-	CMP $0, R16
+	ADD R7<<2, R4, R8
+	FLDPQ (R8), (F1, F2)
+	WORD $0x6ea03421 // cmhi v1.4s, v1.4s, v0.4s
+	WORD $0x6ea03442 // cmhi v2.4s, v2.4s, v0.4s
+	FLDPQ 32(R8), (F3, F4)
+	WORD $0x6ea03463 // cmhi v3.4s, v3.4s, v0.4s
+	WORD $0x6ea03484 // cmhi v4.4s, v4.4s, v0.4s
+	FLDPQ 64(R8), (F5, F6)
+	WORD $0x6ea034a5 // cmhi v5.4s, v5.4s, v0.4s
+	WORD $0x6ea034c6 // cmhi v6.4s, v6.4s, v0.4s
+	FLDPQ 96(R8), (F7, F8)
+	WORD $0x6ea034e7 // cmhi v7.4s, v7.4s, v0.4s
+	WORD $0x6ea03508 // cmhi v8.4s, v8.4s, v0.4s
+	WORD $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
+	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
+	WORD $0x4ea71c63 // orr v3.16b, v3.16b, v7.16b
+	WORD $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
+	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
+	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x6ea1a421 // umaxp v1.4s, v1.4s, v1.4s
+	LSL $2, R7, R9
+	WORD $0x4e083c2a // umov x10, v1.d[0]
+	CMP $0, R10
 	BNE L1
-	WORD $0x4e631c21 // bic v1.16b, v1.16b, v3.16b
-	FMOVQ F1, (R7)
-	MOVW (R7), R16
-	FMOVD (R6)(R16<<3), F1
-	MOVW 4(R7), R16
-	FMOVD (R6)(R16<<3), F3
-	WORD $0x4ec33821 // zip1 v1.2d, v1.2d, v3.2d
-	MOVW 8(R7), R16
-	FMOVD (R6)(R16<<3), F3
-	MOVW 12(R7), R16
-	FMOVD (R6)(R16<<3), F17
-	WORD $0x4ed13863 // zip1 v3.2d, v3.2d, v17.2d
-	WORD $0x4e641c42 // bic v2.16b, v2.16b, v4.16b
-	FMOVQ F2, (R8)
-	MOVW (R8), R16
-	FMOVD (R6)(R16<<3), F2
-	MOVW 4(R8), R16
-	FMOVD (R6)(R16<<3), F4
-	WORD $0x4ec43842 // zip1 v2.2d, v2.2d, v4.2d
-	MOVW 8(R8), R16
-	FMOVD (R6)(R16<<3), F4
-	MOVW 12(R8), R16
-	FMOVD (R6)(R16<<3), F17
-	WORD $0x4ed13884 // zip1 v4.2d, v4.2d, v17.2d
-	WORD $0x4e671ca5 // bic v5.16b, v5.16b, v7.16b
-	FMOVQ F5, (R9)
-	MOVW (R9), R16
-	FMOVD (R6)(R16<<3), F5
-	MOVW 4(R9), R16
-	FMOVD (R6)(R16<<3), F7
-	WORD $0x4ec738a5 // zip1 v5.2d, v5.2d, v7.2d
-	MOVW 8(R9), R16
-	FMOVD (R6)(R16<<3), F7
-	MOVW 12(R9), R16
-	FMOVD (R6)(R16<<3), F17
-	WORD $0x4ed138e7 // zip1 v7.2d, v7.2d, v17.2d
-	WORD $0x4e681cc6 // bic v6.16b, v6.16b, v8.16b
-	FMOVQ F6, (R10)
-	MOVW (R10), R16
-	FMOVD (R6)(R16<<3), F6
-	MOVW 4(R10), R16
-	FMOVD (R6)(R16<<3), F8
-	WORD $0x4ec838c6 // zip1 v6.2d, v6.2d, v8.2d
-	MOVW 8(R10), R16
-	FMOVD (R6)(R16<<3), F8
-	MOVW 12(R10), R16
-	FMOVD (R6)(R16<<3), F17
-	WORD $0x4ed13908 // zip1 v8.2d, v8.2d, v17.2d
-	WORD $0x4e6b1d29 // bic v9.16b, v9.16b, v11.16b
-	FMOVQ F9, (R11)
-	MOVW (R11), R16
-	FMOVD (R6)(R16<<3), F9
-	MOVW 4(R11), R16
-	FMOVD (R6)(R16<<3), F11
-	WORD $0x4ecb3929 // zip1 v9.2d, v9.2d, v11.2d
-	MOVW 8(R11), R16
-	FMOVD (R6)(R16<<3), F11
-	MOVW 12(R11), R16
-	FMOVD (R6)(R16<<3), F17
-	WORD $0x4ed1396b // zip1 v11.2d, v11.2d, v17.2d
-	WORD $0x4e6c1d4a // bic v10.16b, v10.16b, v12.16b
-	FMOVQ F10, (R12)
-	MOVW (R12), R16
-	FMOVD (R6)(R16<<3), F10
-	MOVW 4(R12), R16
-	FMOVD (R6)(R16<<3), F12
-	WORD $0x4ecc394a // zip1 v10.2d, v10.2d, v12.2d
-	MOVW 8(R12), R16
-	FMOVD (R6)(R16<<3), F12
-	MOVW 12(R12), R16
-	FMOVD (R6)(R16<<3), F17
-	WORD $0x4ed1398c // zip1 v12.2d, v12.2d, v17.2d
-	WORD $0x4e6f1dad // bic v13.16b, v13.16b, v15.16b
-	FMOVQ F13, (R13)
-	MOVW (R13), R16
-	FMOVD (R6)(R16<<3), F13
-	MOVW 4(R13), R16
-	FMOVD (R6)(R16<<3), F15
-	WORD $0x4ecf39ad // zip1 v13.2d, v13.2d, v15.2d
-	MOVW 8(R13), R16
-	FMOVD (R6)(R16<<3), F15
-	MOVW 12(R13), R16
-	FMOVD (R6)(R16<<3), F17
-	WORD $0x4ed139ef // zip1 v15.2d, v15.2d, v17.2d
-	WORD $0x4e701dce // bic v14.16b, v14.16b, v16.16b
-	FMOVQ F14, (R14)
-	MOVW (R14), R16
-	FMOVD (R6)(R16<<3), F14
-	MOVW 4(R14), R16
-	FMOVD (R6)(R16<<3), F16
-	WORD $0x4ed039ce // zip1 v14.2d, v14.2d, v16.2d
-	MOVW 8(R14), R16
-	FMOVD (R6)(R16<<3), F16
-	MOVW 12(R14), R16
-	FMOVD (R6)(R16<<3), F17
+	MOVD (R9)(R4), R9
+	MOVW R9, R10
+	FMOVD (R6)(R10<<3), F1
+	ASR $32, R9, R9
+	FMOVD (R6)(R9<<3), F2
+	WORD $0x4ec23821 // zip1 v1.2d, v1.2d, v2.2d
+	MOVD 8(R8), R9
+	MOVW R9, R10
+	FMOVD (R6)(R10<<3), F2
+	ASR $32, R9, R9
+	FMOVD (R6)(R9<<3), F3
+	WORD $0x4ec33842 // zip1 v2.2d, v2.2d, v3.2d
+	MOVD 16(R8), R9
+	MOVW R9, R10
+	FMOVD (R6)(R10<<3), F3
+	ASR $32, R9, R9
+	FMOVD (R6)(R9<<3), F4
+	WORD $0x4ec43863 // zip1 v3.2d, v3.2d, v4.2d
+	MOVD 24(R8), R9
+	MOVW R9, R10
+	FMOVD (R6)(R10<<3), F4
+	ASR $32, R9, R9
+	FMOVD (R6)(R9<<3), F5
+	WORD $0x4ec53884 // zip1 v4.2d, v4.2d, v5.2d
+	MOVD 32(R8), R9
+	MOVW R9, R10
+	FMOVD (R6)(R10<<3), F5
+	ASR $32, R9, R9
+	FMOVD (R6)(R9<<3), F6
+	WORD $0x4ec638a5 // zip1 v5.2d, v5.2d, v6.2d
+	MOVD 40(R8), R9
+	MOVW R9, R10
+	FMOVD (R6)(R10<<3), F6
+	ASR $32, R9, R9
+	FMOVD (R6)(R9<<3), F7
+	WORD $0x4ec738c6 // zip1 v6.2d, v6.2d, v7.2d
+	MOVD 48(R8), R9
+	MOVW R9, R10
+	FMOVD (R6)(R10<<3), F7
+	ASR $32, R9, R9
+	FMOVD (R6)(R9<<3), F8
+	WORD $0x4ec838e7 // zip1 v7.2d, v7.2d, v8.2d
+	MOVD 56(R8), R9
+	MOVW R9, R10
+	FMOVD (R6)(R10<<3), F8
+	ASR $32, R9, R9
+	FMOVD (R6)(R9<<3), F9
+	WORD $0x4ec93908 // zip1 v8.2d, v8.2d, v9.2d
+	MOVD 64(R8), R9
+	MOVW R9, R10
+	FMOVD (R6)(R10<<3), F9
+	ASR $32, R9, R9
+	FMOVD (R6)(R9<<3), F10
+	WORD $0x4eca3929 // zip1 v9.2d, v9.2d, v10.2d
+	MOVD 72(R8), R9
+	MOVW R9, R10
+	FMOVD (R6)(R10<<3), F10
+	ASR $32, R9, R9
+	FMOVD (R6)(R9<<3), F11
+	WORD $0x4ecb394a // zip1 v10.2d, v10.2d, v11.2d
+	MOVD 80(R8), R9
+	MOVW R9, R10
+	FMOVD (R6)(R10<<3), F11
+	ASR $32, R9, R9
+	FMOVD (R6)(R9<<3), F12
+	WORD $0x4ecc396b // zip1 v11.2d, v11.2d, v12.2d
+	MOVD 88(R8), R9
+	MOVW R9, R10
+	FMOVD (R6)(R10<<3), F12
+	ASR $32, R9, R9
+	FMOVD (R6)(R9<<3), F13
+	WORD $0x4ecd398c // zip1 v12.2d, v12.2d, v13.2d
+	MOVD 96(R8), R9
+	MOVW R9, R10
+	FMOVD (R6)(R10<<3), F13
+	ASR $32, R9, R9
+	FMOVD (R6)(R9<<3), F14
+	WORD $0x4ece39ad // zip1 v13.2d, v13.2d, v14.2d
+	MOVD 104(R8), R9
+	MOVW R9, R10
+	FMOVD (R6)(R10<<3), F14
+	ASR $32, R9, R9
+	FMOVD (R6)(R9<<3), F15
+	WORD $0x4ecf39ce // zip1 v14.2d, v14.2d, v15.2d
+	MOVD 112(R8), R9
+	MOVW R9, R10
+	FMOVD (R6)(R10<<3), F15
+	ASR $32, R9, R9
+	FMOVD (R6)(R9<<3), F16
+	WORD $0x4ed039ef // zip1 v15.2d, v15.2d, v16.2d
+	MOVD 120(R8), R8
+	MOVW R8, R9
+	FMOVD (R6)(R9<<3), F16
+	ASR $32, R8, R8
+	FMOVD (R6)(R8<<3), F17
 	WORD $0x4ed13a10 // zip1 v16.2d, v16.2d, v17.2d
-	ADD R15<<3, R2, R16
-	FSTPQ (F1, F3), (R16)
-	FSTPQ (F2, F4), 32(R16)
-	FSTPQ (F5, F7), 64(R16)
-	FSTPQ (F6, F8), 96(R16)
-	FSTPQ (F9, F11), 128(R16)
-	FSTPQ (F10, F12), 160(R16)
-	FSTPQ (F13, F15), 192(R16)
-	FSTPQ (F14, F16), 224(R16)
-	ADD $32, R15, R15
-	CMP R1, R15
+	ADD R7<<3, R2, R8
+	FSTPQ (F1, F2), (R8)
+	FSTPQ (F3, F4), 32(R8)
+	FSTPQ (F5, F6), 64(R8)
+	FSTPQ (F7, F8), 96(R8)
+	FSTPQ (F9, F10), 128(R8)
+	FSTPQ (F11, F12), 160(R8)
+	FSTPQ (F13, F14), 192(R8)
+	FSTPQ (F15, F16), 224(R8)
+	ADD $32, R7, R7
+	CMP R1, R7
 	BLT L2
 
 L1:
 	ADD $-3, R0, R1
-	MOVD $144(RSP), R7
-	CMP R1, R15
+	CMP R1, R7
 	BGE L3
 
 L4:
 	// 1 chain
-	ADD R15<<2, R4, R8
+	ADD R7<<2, R4, R8
 	FMOVQ (R8), F1
-	WORD $0x6ea03422 // cmhi v2.4s, v1.4s, v0.4s
-	WORD $0x6ea2a443 // umaxp v3.4s, v2.4s, v2.4s
-	WORD $0x4e083c68 // umov x8, v3.d[0]
-	CMP $0, R8
+	WORD $0x6ea03421 // cmhi v1.4s, v1.4s, v0.4s
+	WORD $0x6ea1a421 // umaxp v1.4s, v1.4s, v1.4s
+	LSL $2, R7, R9
+	WORD $0x4e083c2a // umov x10, v1.d[0]
+	CMP $0, R10
 	BNE L3
-	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
-	FMOVQ F1, (R7)
-	MOVW (R7), R8
-	FMOVD (R6)(R8<<3), F1
-	MOVW 4(R7), R8
-	FMOVD (R6)(R8<<3), F2
+	MOVD (R4)(R9), R9
+	MOVW R9, R10
+	FMOVD (R6)(R10<<3), F1
+	ASR $32, R9, R9
+	FMOVD (R6)(R9<<3), F2
 	WORD $0x4ec23821 // zip1 v1.2d, v1.2d, v2.2d
-	MOVW 8(R7), R8
-	FMOVD (R6)(R8<<3), F2
-	MOVW 12(R7), R8
+	MOVD 8(R8), R8
+	MOVW R8, R9
+	FMOVD (R6)(R9<<3), F2
+	ASR $32, R8, R8
 	FMOVD (R6)(R8<<3), F3
 	WORD $0x4ec33842 // zip1 v2.2d, v2.2d, v3.2d
-	ADD R15<<3, R2, R8
+	ADD R7<<3, R2, R8
 	FSTPQ (F1, F2), (R8)
-	ADD $4, R15, R15
-	CMP R1, R15
+	ADD $4, R7, R7
+	CMP R1, R7
 	BLT L4
 
 L3:
-	MOVD R15, R1
-	CMP R0, R15
+	MOVD R7, R1
+	CMP R0, R7
 	BGE L5
 	// tail
 	ADD $-4, R0, R0
-	CMP R0, R15
-	CSEL LT, R15, R0, R0
-	SUB R0, R15, R7
+	CMP R0, R7
+	CSEL LT, R7, R0, R0
+	SUB R0, R7, R7
 	MOVW R7, R7
 	WORD $0x4e040ce1 // dup v1.4s, w7
 	FMOVQ 416(R17), F2
@@ -4304,16 +4294,18 @@ L3:
 	WORD $0x4ea23482 // cmgt v2.4s, v4.4s, v2.4s
 	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
 	WORD $0x4e601c60 // bic v0.16b, v3.16b, v0.16b
-	MOVD $160(RSP), R7
+	MOVD $16(RSP), R7
 	FMOVQ F0, (R7)
-	MOVW (R7), R8
-	FMOVD (R6)(R8<<3), F0
-	MOVW 4(R7), R8
+	MOVD (R7), R8
+	MOVW R8, R9
+	FMOVD (R6)(R9<<3), F0
+	ASR $32, R8, R8
 	FMOVD (R6)(R8<<3), F2
 	WORD $0x4ec23800 // zip1 v0.2d, v0.2d, v2.2d
-	MOVW 8(R7), R8
+	MOVD 8(R7), R7
+	MOVW R7, R8
 	FMOVD (R6)(R8<<3), F2
-	MOVW 12(R7), R7
+	ASR $32, R7, R7
 	FMOVD (R6)(R7<<3), F3
 	WORD $0x4ec33842 // zip1 v2.2d, v2.2d, v3.2d
 	WORD $0x4e251c21 // and v1.16b, v1.16b, v5.16b
@@ -4328,7 +4320,7 @@ L3:
 	FSTPQ (F0, F2), (R1)
 
 L7:
-	MOVD $176(RSP), R2
+	MOVD $32(RSP), R2
 	FSTPQ (F0, F2), (R2)
 	MOVD $0, R6
 	CMP $15, R7

@@ -142,7 +142,7 @@ func kerngen_Find_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPoin
 
 const kerngen_Gather_has_amd64 = false
 
-func kerngen_Gather_1float32_avx512_c2(count_0 int64, index_1 int64, index_2 kerngenPointer, value_3 uint32, table_4 kerngenPointer, dst_5 kerngenPointer) (done int64) {
+func kerngen_Gather_1float32_avx512_c1(count_0 int64, index_1 int64, index_2 kerngenPointer, value_3 uint32, table_4 kerngenPointer, dst_5 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
@@ -154,6 +154,6 @@ func kerngen_Gather_1float64_avx512_c2(count_0 int64, index_1 int64, index_2 ker
 	panic("not in this build")
 }
 
-func kerngen_Gather_1float64_avx2_c4(count_0 int64, index_1 int64, index_2 kerngenPointer, value_3 uint32, table_4 kerngenPointer, dst_5 kerngenPointer) (done int64) {
+func kerngen_Gather_1float64_avx2_c2(count_0 int64, index_1 int64, index_2 kerngenPointer, value_3 uint32, table_4 kerngenPointer, dst_5 kerngenPointer) (done int64) {
 	panic("not in this build")
 }

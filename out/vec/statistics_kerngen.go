@@ -892,7 +892,7 @@ func kerngen_Min[T Float](kgVariant int, x []T) T {
 					case 1:
 						_, kgV2 = kerngen_Min_1float64_avx512_c4(kgV1, float64(best), int64(kgIndex1), kerngenData(x))
 					case 2:
-						_, kgV2 = kerngen_Min_1float64_avx2_c8(kgV1, float64(best), int64(kgIndex1), kerngenData(x))
+						_, kgV2 = kerngen_Min_1float64_avx2_c6(kgV1, float64(best), int64(kgIndex1), kerngenData(x))
 					case 3:
 						_, kgV2 = kerngen_Min_1float64_neon_c12(kgV1, float64(best), int64(kgIndex1), kerngenData(x))
 					}
@@ -947,7 +947,7 @@ func kerngen_Min[T Float](kgVariant int, x []T) T {
 					case 1:
 						_, kgV3 = kerngen_Min_1float64_avx512_c4(kgV2, float64(best), int64(kgIndex1), kerngenData(x))
 					case 2:
-						_, kgV3 = kerngen_Min_1float64_avx2_c8(kgV2, float64(best), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Min_1float64_avx2_c6(kgV2, float64(best), int64(kgIndex1), kerngenData(x))
 					case 3:
 						_, kgV3 = kerngen_Min_1float64_neon_c12(kgV2, float64(best), int64(kgIndex1), kerngenData(x))
 					}
@@ -1049,7 +1049,7 @@ func kerngen_Max[T Float](kgVariant int, x []T) T {
 					case 1:
 						_, kgV2 = kerngen_Max_1float64_avx512_c4(kgV1, float64(best), int64(kgIndex1), kerngenData(x))
 					case 2:
-						_, kgV2 = kerngen_Max_1float64_avx2_c8(kgV1, float64(best), int64(kgIndex1), kerngenData(x))
+						_, kgV2 = kerngen_Max_1float64_avx2_c6(kgV1, float64(best), int64(kgIndex1), kerngenData(x))
 					case 3:
 						_, kgV2 = kerngen_Max_1float64_neon_c12(kgV1, float64(best), int64(kgIndex1), kerngenData(x))
 					}
@@ -1104,7 +1104,7 @@ func kerngen_Max[T Float](kgVariant int, x []T) T {
 					case 1:
 						_, kgV3 = kerngen_Max_1float64_avx512_c4(kgV2, float64(best), int64(kgIndex1), kerngenData(x))
 					case 2:
-						_, kgV3 = kerngen_Max_1float64_avx2_c8(kgV2, float64(best), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Max_1float64_avx2_c6(kgV2, float64(best), int64(kgIndex1), kerngenData(x))
 					case 3:
 						_, kgV3 = kerngen_Max_1float64_neon_c12(kgV2, float64(best), int64(kgIndex1), kerngenData(x))
 					}

@@ -2500,14 +2500,11 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Min_1float64_avx2_c8(count_0 int64, best_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_Min_1float64_avx2_c8(SB), $96-48
-	LEAQ 31(SP), R14
-	ANDQ $-32, R14
-
-	// line 47 in 8 chains of 4 lanes, unaligned, masked tail
+// func kerngen_Min_1float64_avx2_c6(count_0 int64, best_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+TEXT ·kerngen_Min_1float64_avx2_c6(SB), NOSPLIT, $0-48
+	// line 47 in 6 chains of 4 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
-	ADDQ         $-31, AX
+	ADDQ         $-23, AX
 	MOVQ         x_3+24(FP), CX
 	MOVQ         index_2+16(FP), DX
 	LEAQ         (CX)(DX*8), CX
@@ -2524,85 +2521,62 @@ TEXT ·kerngen_Min_1float64_avx2_c8(SB), $96-48
 	VPXOR        X9, X9, X9
 	VPBROADCASTQ best_1+8(FP), Y10
 	VPXOR        X11, X11, X11
-	VPBROADCASTQ best_1+8(FP), Y12
-	VPXOR        X13, X13, X13
-	VPBROADCASTQ best_1+8(FP), Y14
-	VMOVDQU      Y0, 32(R14)
-	VPXOR        X0, X0, X0
-	VMOVDQU      Y0, (R14)
-	VMOVDQU      32(R14), Y0
 	CMPQ         DX, AX
 	JGE          L1
 	NOP
 	PCALIGN      $0x20
 
 L2:
-	// 8 chains of 4 lanes
+	// 6 chains of 4 lanes
 	// for _, v := range x {
-	VMOVDQU (CX)(DX*8), Y15
+	VMOVDQU (CX)(DX*8), Y12
 
 	// best = v
-	VMINPD  Y0, Y15, Y0
-	VMOVDQU 32(CX)(DX*8), Y15
-	VMINPD  Y2, Y15, Y2
-	VMOVDQU 64(CX)(DX*8), Y15
-	VMINPD  Y4, Y15, Y4
-	VMOVDQU 96(CX)(DX*8), Y15
-	VMINPD  Y6, Y15, Y6
-	VMOVDQU 128(CX)(DX*8), Y15
-	VMINPD  Y8, Y15, Y8
-	VMOVDQU 160(CX)(DX*8), Y15
-	VMINPD  Y10, Y15, Y10
-	VMOVDQU 192(CX)(DX*8), Y15
-	VMINPD  Y12, Y15, Y12
-	VMOVDQU 224(CX)(DX*8), Y15
-	VMINPD  Y14, Y15, Y14
-	ADDQ    $+32, DX
+	VMINPD  Y0, Y12, Y0
+	VMOVDQU 32(CX)(DX*8), Y12
+	VMINPD  Y2, Y12, Y2
+	VMOVDQU 64(CX)(DX*8), Y12
+	VMINPD  Y4, Y12, Y4
+	VMOVDQU 96(CX)(DX*8), Y12
+	VMINPD  Y6, Y12, Y6
+	VMOVDQU 128(CX)(DX*8), Y12
+	VMINPD  Y8, Y12, Y8
+	VMOVDQU 160(CX)(DX*8), Y12
+	VMINPD  Y10, Y12, Y10
+	ADDQ    $+24, DX
 	CMPQ    DX, AX
 	JLT     L2
 
 L1:
-	VPOR   Y9, Y1, Y1
-	VPOR   Y13, Y5, Y5
-	VPOR   Y11, Y3, Y3
-	VCMPPD $0x00, Y8, Y0, Y9
-	VPOR   (R14), Y7, Y7
-	VPXOR  Y8, Y0, Y11
-	VPAND  Y9, Y11, Y9
-	VMINPD Y8, Y0, Y0
-	VPOR   Y1, Y9, Y1
-	VCMPPD $0x00, Y10, Y2, Y8
-	VPXOR  Y10, Y2, Y9
-	VPAND  Y8, Y9, Y8
-	VMINPD Y10, Y2, Y2
-	VPOR   Y3, Y8, Y3
-	VCMPPD $0x00, Y12, Y4, Y8
-	VPXOR  Y12, Y4, Y9
-	VPAND  Y8, Y9, Y8
-	VMINPD Y12, Y4, Y4
-	VPOR   Y5, Y8, Y5
-	VCMPPD $0x00, Y14, Y6, Y8
-	VPXOR  Y14, Y6, Y9
-	VPAND  Y8, Y9, Y8
-	VMINPD Y14, Y6, Y6
-	VPOR   Y7, Y8, Y7
-	VCMPPD $0x00, Y4, Y0, Y8
-	VPXOR  Y4, Y0, Y9
-	VPAND  Y8, Y9, Y8
+	VCMPPD $0x00, Y6, Y0, Y12
+	VPXOR  Y6, Y0, Y13
+	VPAND  Y12, Y13, Y12
+	VMINPD Y6, Y0, Y0
+	VPOR   Y7, Y1, Y1
+	VPOR   Y1, Y12, Y1
+	VCMPPD $0x00, Y8, Y2, Y6
+	VPXOR  Y8, Y2, Y7
+	VPAND  Y6, Y7, Y6
+	VMINPD Y8, Y2, Y2
+	VPOR   Y9, Y3, Y3
+	VPOR   Y3, Y6, Y3
+	VCMPPD $0x00, Y10, Y4, Y6
+	VPXOR  Y10, Y4, Y7
+	VPAND  Y6, Y7, Y6
+	VMINPD Y10, Y4, Y4
+	VPOR   Y11, Y5, Y5
+	VPOR   Y5, Y6, Y5
+	VCMPPD $0x00, Y4, Y0, Y6
+	VPXOR  Y4, Y0, Y7
+	VPAND  Y6, Y7, Y6
 	VMINPD Y4, Y0, Y0
 	VPOR   Y5, Y1, Y1
-	VPOR   Y1, Y8, Y1
-	VCMPPD $0x00, Y6, Y2, Y4
-	VPXOR  Y6, Y2, Y5
-	VPAND  Y4, Y5, Y4
-	VMINPD Y6, Y2, Y2
-	VPOR   Y7, Y3, Y3
-	VPOR   Y3, Y4, Y3
-	VCMPPD $0x00, Y2, Y0, Y4
+	VPOR   Y1, Y6, Y1
+	VCMPPD $0x00, Y0, Y2, Y4
 	VPXOR  Y2, Y0, Y5
 	VPAND  Y4, Y5, Y4
 	VMINPD Y2, Y0, Y0
-	VPOR   Y3, Y1, Y1
+	VPOR   Y1, Y3, Y1
 	VPOR   Y1, Y4, Y1
 	MOVQ   count_0+0(FP), AX
 	ADDQ   $-3, AX
@@ -3147,14 +3121,11 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Max_1float64_avx2_c8(count_0 int64, best_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_Max_1float64_avx2_c8(SB), $96-48
-	LEAQ 31(SP), R14
-	ANDQ $-32, R14
-
-	// line 61 in 8 chains of 4 lanes, unaligned, masked tail
+// func kerngen_Max_1float64_avx2_c6(count_0 int64, best_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+TEXT ·kerngen_Max_1float64_avx2_c6(SB), NOSPLIT, $0-48
+	// line 61 in 6 chains of 4 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
-	ADDQ         $-31, AX
+	ADDQ         $-23, AX
 	MOVQ         x_3+24(FP), CX
 	MOVQ         index_2+16(FP), DX
 	LEAQ         (CX)(DX*8), CX
@@ -3171,85 +3142,62 @@ TEXT ·kerngen_Max_1float64_avx2_c8(SB), $96-48
 	VPXOR        X9, X9, X9
 	VPBROADCASTQ best_1+8(FP), Y10
 	VPXOR        X11, X11, X11
-	VPBROADCASTQ best_1+8(FP), Y12
-	VPXOR        X13, X13, X13
-	VPBROADCASTQ best_1+8(FP), Y14
-	VMOVDQU      Y0, 32(R14)
-	VPXOR        X0, X0, X0
-	VMOVDQU      Y0, (R14)
-	VMOVDQU      32(R14), Y0
 	CMPQ         DX, AX
 	JGE          L1
 	NOP
 	PCALIGN      $0x20
 
 L2:
-	// 8 chains of 4 lanes
+	// 6 chains of 4 lanes
 	// for _, v := range x {
-	VMOVDQU (CX)(DX*8), Y15
+	VMOVDQU (CX)(DX*8), Y12
 
 	// best = v
-	VMAXPD  Y0, Y15, Y0
-	VMOVDQU 32(CX)(DX*8), Y15
-	VMAXPD  Y2, Y15, Y2
-	VMOVDQU 64(CX)(DX*8), Y15
-	VMAXPD  Y4, Y15, Y4
-	VMOVDQU 96(CX)(DX*8), Y15
-	VMAXPD  Y6, Y15, Y6
-	VMOVDQU 128(CX)(DX*8), Y15
-	VMAXPD  Y8, Y15, Y8
-	VMOVDQU 160(CX)(DX*8), Y15
-	VMAXPD  Y10, Y15, Y10
-	VMOVDQU 192(CX)(DX*8), Y15
-	VMAXPD  Y12, Y15, Y12
-	VMOVDQU 224(CX)(DX*8), Y15
-	VMAXPD  Y14, Y15, Y14
-	ADDQ    $+32, DX
+	VMAXPD  Y0, Y12, Y0
+	VMOVDQU 32(CX)(DX*8), Y12
+	VMAXPD  Y2, Y12, Y2
+	VMOVDQU 64(CX)(DX*8), Y12
+	VMAXPD  Y4, Y12, Y4
+	VMOVDQU 96(CX)(DX*8), Y12
+	VMAXPD  Y6, Y12, Y6
+	VMOVDQU 128(CX)(DX*8), Y12
+	VMAXPD  Y8, Y12, Y8
+	VMOVDQU 160(CX)(DX*8), Y12
+	VMAXPD  Y10, Y12, Y10
+	ADDQ    $+24, DX
 	CMPQ    DX, AX
 	JLT     L2
 
 L1:
-	VPOR   Y9, Y1, Y1
-	VPOR   Y13, Y5, Y5
-	VPOR   Y11, Y3, Y3
-	VCMPPD $0x00, Y8, Y0, Y9
-	VPOR   (R14), Y7, Y7
-	VPXOR  Y8, Y0, Y11
-	VPAND  Y9, Y11, Y9
-	VMAXPD Y8, Y0, Y0
-	VPOR   Y1, Y9, Y1
-	VCMPPD $0x00, Y10, Y2, Y8
-	VPXOR  Y10, Y2, Y9
-	VPAND  Y8, Y9, Y8
-	VMAXPD Y10, Y2, Y2
-	VPOR   Y3, Y8, Y3
-	VCMPPD $0x00, Y12, Y4, Y8
-	VPXOR  Y12, Y4, Y9
-	VPAND  Y8, Y9, Y8
-	VMAXPD Y12, Y4, Y4
-	VPOR   Y5, Y8, Y5
-	VCMPPD $0x00, Y14, Y6, Y8
-	VPXOR  Y14, Y6, Y9
-	VPAND  Y8, Y9, Y8
-	VMAXPD Y14, Y6, Y6
-	VPOR   Y7, Y8, Y7
-	VCMPPD $0x00, Y4, Y0, Y8
-	VPXOR  Y4, Y0, Y9
-	VPAND  Y8, Y9, Y8
+	VCMPPD $0x00, Y6, Y0, Y12
+	VPXOR  Y6, Y0, Y13
+	VPAND  Y12, Y13, Y12
+	VMAXPD Y6, Y0, Y0
+	VPOR   Y7, Y1, Y1
+	VPOR   Y1, Y12, Y1
+	VCMPPD $0x00, Y8, Y2, Y6
+	VPXOR  Y8, Y2, Y7
+	VPAND  Y6, Y7, Y6
+	VMAXPD Y8, Y2, Y2
+	VPOR   Y9, Y3, Y3
+	VPOR   Y3, Y6, Y3
+	VCMPPD $0x00, Y10, Y4, Y6
+	VPXOR  Y10, Y4, Y7
+	VPAND  Y6, Y7, Y6
+	VMAXPD Y10, Y4, Y4
+	VPOR   Y11, Y5, Y5
+	VPOR   Y5, Y6, Y5
+	VCMPPD $0x00, Y4, Y0, Y6
+	VPXOR  Y4, Y0, Y7
+	VPAND  Y6, Y7, Y6
 	VMAXPD Y4, Y0, Y0
 	VPOR   Y5, Y1, Y1
-	VPOR   Y1, Y8, Y1
-	VCMPPD $0x00, Y6, Y2, Y4
-	VPXOR  Y6, Y2, Y5
-	VPAND  Y4, Y5, Y4
-	VMAXPD Y6, Y2, Y2
-	VPOR   Y7, Y3, Y3
-	VPOR   Y3, Y4, Y3
-	VCMPPD $0x00, Y2, Y0, Y4
+	VPOR   Y1, Y6, Y1
+	VCMPPD $0x00, Y0, Y2, Y4
 	VPXOR  Y2, Y0, Y5
 	VPAND  Y4, Y5, Y4
 	VMAXPD Y2, Y0, Y0
-	VPOR   Y3, Y1, Y1
+	VPOR   Y1, Y3, Y1
 	VPOR   Y1, Y4, Y1
 	MOVQ   count_0+0(FP), AX
 	ADDQ   $-3, AX

@@ -88,7 +88,7 @@ func kerngen_Min_1float64_avx512_c4(count_0 int64, best_1 float64, index_2 int64
 	panic("not in this build")
 }
 
-func kerngen_Min_1float64_avx2_c8(count_0 int64, best_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Min_1float64_avx2_c6(count_0 int64, best_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
@@ -106,7 +106,7 @@ func kerngen_Max_1float64_avx512_c4(count_0 int64, best_1 float64, index_2 int64
 	panic("not in this build")
 }
 
-func kerngen_Max_1float64_avx2_c8(count_0 int64, best_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Max_1float64_avx2_c6(count_0 int64, best_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 

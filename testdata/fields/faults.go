@@ -160,3 +160,19 @@ func sumPrefixEnds(x []int32, ends []uint8, at int) (sum int32) {
 	}
 	return sum
 }
+
+// Range reads a copy of the array that the loop changes.
+//
+//kerngen:kernel
+func smear(counts *[20]int32, x []int32) (sum int32) {
+	for _, scale := range x {
+		for j, v := range *counts {
+			counts[(j+1)%20]++
+			sum += v * scale
+		}
+	}
+	for _, v := range x {
+		sum ^= v
+	}
+	return sum
+}
