@@ -117,18 +117,18 @@ func (c *compiler) minLen(v version, roles schedule) int {
 	if cost > heavyLoop {
 		return least
 	}
-	most := 16
+	most := 8
 	// A plain reduction overlaps with the code around it, which a vector's final fold does not.
 	if len(root.Body.Params) > 1 && cost <= 6 || slices.ContainsFunc(analysis.Classify(root), func(c *analysis.Carried) bool { return c.Class != analysis.Reduction }) {
-		most = 24
+		most = 16
 	}
 	return max(min((callCost+carriedCost*(len(root.Body.Params)-1))/cost, most), least)
 }
 
 // What a call costs, and each carried value in it, in operations of the plain loop.
 const (
-	callCost    = 130
-	carriedCost = 60
+	callCost    = 80
+	carriedCost = 40
 	heavyLoop   = 32
 )
 

@@ -39,33 +39,52 @@ func (e floatExtreme) bind(s *scope, accs []accumulator) (providers, func() []ac
 	}
 }
 
+func (e floatExtreme) choice() ir.Op {
+	return map[ir.Op]ir.Op{ir.OpMin: ir.OpLesser, ir.OpMax: ir.OpGreater}[e.Op]
+}
+
 func (e floatExtreme) better(x, y accumulator) accumulator {
 	b, k := e.Builder, x[1].Kind()
 	differing := b.Op(ir.OpSelect, b.Op(ir.OpEq, x[0], y[0]), b.Op(ir.OpXor, b.Bitcast(k, x[0]), b.Bitcast(k, y[0])), b.Const(x[1].Type, 0))
-	op := map[ir.Op]ir.Op{ir.OpMin: ir.OpLesser, ir.OpMax: ir.OpGreater}[e.Op]
-	return accumulator{b.Op(op, x[0], y[0]), b.Op(ir.OpOr, b.Op(ir.OpOr, x[1], y[1]), differing)}
+	return accumulator{b.Op(e.choice(), x[0], y[0]), b.Op(ir.OpOr, b.Op(ir.OpOr, x[1], y[1]), differing)}
 }
 
-func (e floatExtreme) merge(accs []accumulator) accumulator { return byHalves(accs, e.better) }
+// ifZero returns what careful makes of otherwise, if any lane of an extreme is zero.
+func (e floatExtreme) ifZero(extreme, otherwise *ir.Value, careful func() *ir.Value) *ir.Value {
+	isZero := e.anyOf([]*ir.Value{e.OpImm(ir.OpEq, extreme, 0)})
+	return e.region(ir.OpIf, isZero, stage{note: "zeros may tie"}, progress{e.Int(0), []*ir.Value{otherwise}}, func(p progress) progress {
+		return progress{p.at, []*ir.Value{careful()}}
+	}).state[0]
+}
+
+func (e floatExtreme) merge(accs []accumulator) accumulator {
+	extreme := e.tree(e.choice(), column(accs, 0))
+	return accumulator{extreme, e.ifZero(extreme, e.fresh()[1], func() *ir.Value { return byHalves(accs, e.better)[1] })}
+}
 
 func (e floatExtreme) close(acc accumulator, done *ir.Value, finals map[*ir.Value]*ir.Value) {
-	b := e.Builder
-	for half := e.lanes / 2; half > 0; half /= 2 {
-		acc = e.better(acc, accumulator{e.slide(acc[0], acc[0], half), e.slide(acc[1], acc[1], half)})
-	}
-	found := b.Extract(acc[0], 0)
-	unsure := b.Op(ir.OpAnd, b.OpImm(ir.OpEq, found, 0), b.OpImm(ir.OpLt, b.Extract(acc[1], 0), 0))
-	finals[e.Param] = e.region(ir.OpIf, unsure, stage{note: "zeros of both signs tie"}, progress{done, []*ir.Value{found}}, func(progress) progress {
-		again := progress{at: b.Int(0)}
-		for _, param := range e.loop.Body.Params[1:] {
-			again.state = append(again.state, e.inits[param])
+	b, found := e.Builder, e.across(ir.OpReduce, e.choice(), acc[0])
+	finals[e.Param] = e.ifZero(found, found, func() *ir.Value {
+		for half := e.lanes / 2; half > 0; half /= 2 {
+			acc = e.better(acc, accumulator{e.slide(acc[0], acc[0], half), e.slide(acc[1], acc[1], half)})
 		}
-		again = e.repeat(done, 1, stage{}, again, func(p progress) []*ir.Value {
-			inner := e.enter(e.outer, e.loop, p)
-			inner.exit = func([]*ir.Value) {}
-			e.block(inner)
-			return e.nexts(inner)
-		})
-		return progress{done, again.state[e.Param.Imm-1:][:1]}
-	}).state[0]
+		unsure := b.OpImm(ir.OpLt, b.Extract(acc[1], 0), 0)
+		return e.region(ir.OpIf, unsure, stage{note: "zeros of both signs tie"}, progress{done, []*ir.Value{found}}, func(progress) progress {
+			return progress{done, []*ir.Value{e.rescan(done)}}
+		}).state[0]
+	})
+}
+
+// rescan finds the extreme of some iterations one at a time.
+func (e floatExtreme) rescan(done *ir.Value) *ir.Value {
+	again := progress{at: e.Int(0)}
+	for _, param := range e.loop.Body.Params[1:] {
+		again.state = append(again.state, e.inits[param])
+	}
+	return e.repeat(done, 1, stage{}, again, func(p progress) []*ir.Value {
+		inner := e.enter(e.outer, e.loop, p)
+		inner.exit = func([]*ir.Value) {}
+		e.block(inner)
+		return e.nexts(inner)
+	}).state[e.Param.Imm-1]
 }

@@ -26,7 +26,7 @@ func AddVariants() KernelVariants[func(dst []float64, src []float64)] {
 		func(n int) int {
 			return kerngen_Add_best
 		},
-		16,
+		8,
 		add,
 		func(kgVariant int) func(dst []float64, src []float64) {
 			return func(dst []float64, src []float64) {
@@ -100,7 +100,7 @@ var kerngen_Add_best = kerngenFirst(kerngen_Add_available[:7])
 // kerngen_Add is add with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Add(kgVariant int, dst []float64, src []float64) {
-	if kgVariant == 0 || len(dst) < 16 {
+	if kgVariant == 0 || len(dst) < 8 {
 		add(dst, src)
 		return
 	}
@@ -109,7 +109,7 @@ func kerngen_Add(kgVariant int, dst []float64, src []float64) {
 		kgRange1, kgIndex1 := (dst), 0
 		if kgVariant != 0 && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 16 {
+			if kgV1 >= 8 {
 				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(src)))
 				if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(130368) >= kgV1) && ((int64(len(src)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
@@ -229,7 +229,7 @@ func kerngen_Add(kgVariant int, dst []float64, src []float64) {
 				kgWait1 = kerngenNever
 				for kgVariant != 0 {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 16 {
+					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130368), (int64(len(src)) - int64(kgIndex1)))
@@ -239,7 +239,7 @@ func kerngen_Add(kgVariant int, dst []float64, src []float64) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if kgV5 < 16 {
+					if kgV5 < 8 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -505,7 +505,7 @@ func SumVariants() KernelVariants[func(x []float64) (s float64)] {
 		func(n int) int {
 			return kerngen_Sum_best
 		},
-		24,
+		16,
 		sum,
 		func(kgVariant int) func(x []float64) (s float64) {
 			return func(x []float64) (s float64) {
@@ -579,7 +579,7 @@ var kerngen_Sum_best = kerngenFirst(kerngen_Sum_available[:7])
 // kerngen_Sum is sum with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Sum(kgVariant int, x []float64) (s float64) {
-	if kgVariant == 0 || len(x) < 24 {
+	if kgVariant == 0 || len(x) < 16 {
 		return sum(x)
 	}
 	var kgWait1, kgDelay1 int
@@ -587,7 +587,7 @@ func kerngen_Sum(kgVariant int, x []float64) (s float64) {
 		kgRange1, kgIndex1 := (x), 0
 		if kgVariant != 0 && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 24 {
+			if kgV1 >= 16 {
 				if int64(130944) >= kgV1 {
 					var kgV2 float64
 					switch kgVariant {
@@ -707,11 +707,11 @@ func kerngen_Sum(kgVariant int, x []float64) (s float64) {
 				kgWait1 = kerngenNever
 				for kgVariant != 0 {
 					kgV1 := int64(len(x)) - int64(kgIndex1)
-					if kgV1 < 24 {
+					if kgV1 < 16 {
 						break
 					}
 					kgV2 := min(kgV1, 130944)
-					if kgV2 < 24 {
+					if kgV2 < 16 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -941,7 +941,7 @@ func IntSumVariants() KernelVariants[func(x []int32) (s int32)] {
 		func(n int) int {
 			return kerngen_IntSum_best
 		},
-		24,
+		16,
 		intSum,
 		func(kgVariant int) func(x []int32) (s int32) {
 			return func(x []int32) (s int32) {
@@ -1015,7 +1015,7 @@ var kerngen_IntSum_best = kerngenFirst(kerngen_IntSum_available[:7])
 // kerngen_IntSum is intSum with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_IntSum(kgVariant int, x []int32) (s int32) {
-	if kgVariant == 0 || len(x) < 24 {
+	if kgVariant == 0 || len(x) < 16 {
 		return intSum(x)
 	}
 	var kgWait1, kgDelay1 int
@@ -1023,7 +1023,7 @@ func kerngen_IntSum(kgVariant int, x []int32) (s int32) {
 		kgRange1, kgIndex1 := (x), 0
 		if kgVariant != 0 && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 24 {
+			if kgV1 >= 16 {
 				if int64(130944) >= kgV1 {
 					var kgV2 int32
 					switch kgVariant {
@@ -1143,11 +1143,11 @@ func kerngen_IntSum(kgVariant int, x []int32) (s int32) {
 				kgWait1 = kerngenNever
 				for kgVariant != 0 {
 					kgV1 := int64(len(x)) - int64(kgIndex1)
-					if kgV1 < 24 {
+					if kgV1 < 16 {
 						break
 					}
 					kgV2 := min(kgV1, 130944)
-					if kgV2 < 24 {
+					if kgV2 < 16 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -2059,7 +2059,7 @@ func kerngen_HornerCoefFirst(kgVariant int, y []float64, x []float64, coef []flo
 		kgRange1, kgIndex1 := (x), 0
 		if kgVariant != 0 && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 16 {
+			if kgV1 >= 8 {
 				if (int64(130944) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
 					case 1:
@@ -2178,11 +2178,11 @@ func kerngen_HornerCoefFirst(kgVariant int, y []float64, x []float64, coef []flo
 				kgWait1 = kerngenNever
 				for kgVariant != 0 {
 					kgV1 := int64(len(x)) - int64(kgIndex1)
-					if kgV1 < 16 {
+					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(y)) - int64(kgIndex1)))
-					if kgV2 < 16 {
+					if kgV2 < 8 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -2468,7 +2468,7 @@ func kerngen_HornerCoefFirst(kgVariant int, y []float64, x []float64, coef []flo
 				kgWait3 = kerngenNever
 				for kgVariant != 0 {
 					kgV1 := int64(len(x)) - int64(kgIndex3)
-					if kgV1 < 16 {
+					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130368), (int64(len(y)) - int64(kgIndex3)))
@@ -2480,7 +2480,7 @@ func kerngen_HornerCoefFirst(kgVariant int, y []float64, x []float64, coef []flo
 						kgV6 = int64(uint64(max(kgV5, 0)) >> 3)
 					}
 					kgV7 := min(kgV2, kgV6)
-					if !(!(uint64(((kgV3+int64(uintptr(kerngenData(y))-uintptr(kerngenData(coef))))+kgV4)+-1) < uint64((int64(len(coef))*8+kgV4)+-1)) && ((int64(j) | ((int64(len(coef)) - int64(j)) + -1)) >= 0) && (kgV7 >= 16)) {
+					if !(!(uint64(((kgV3+int64(uintptr(kerngenData(y))-uintptr(kerngenData(coef))))+kgV4)+-1) < uint64((int64(len(coef))*8+kgV4)+-1)) && ((int64(j) | ((int64(len(coef)) - int64(j)) + -1)) >= 0) && (kgV7 >= 8)) {
 						kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
 						break
 					}

@@ -616,12 +616,12 @@ func kerngen_BitonicPass(kgVariant int, keys []uint32, run int, gap int) {
 						if int64(i) < kgV1 {
 							kgV2 = int64(min((uint64(kgV1)-uint64(int64(i)))+18446744073709551615, 4611686018427387903)) + 1
 						}
-						if kgV2 < 13 {
+						if kgV2 < 8 {
 							break
 						}
 						kgV3 := min(min(min(kgV2, 130944), (int64(len(keys))-int64(i))), (int64(len(keys)) + ((-int64(i)) - int64(gap))))
 						kgV4 := ((kgV3 + -1) * 4) + 4
-						if !(!(uint64(((int64(gap)*-4)+kgV4)+-1) < uint64((kgV4+kgV4)+-1)) && ((int64(i) | (int64(i) + int64(gap))) >= 0) && (kgV3 >= 13)) {
+						if !(!(uint64(((int64(gap)*-4)+kgV4)+-1) < uint64((kgV4+kgV4)+-1)) && ((int64(i) | (int64(i) + int64(gap))) >= 0) && (kgV3 >= 8)) {
 							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 							break
 						}
@@ -946,12 +946,12 @@ func kerngen_BitonicPass_parallel(kgVariant int, kgThreshold int64, keys []uint3
 											if int64(i) < kgV1 {
 												kgV2 = int64(min((uint64(kgV1)-uint64(int64(i)))+18446744073709551615, 4611686018427387903)) + 1
 											}
-											if kgV2 < 13 {
+											if kgV2 < 8 {
 												break
 											}
 											kgV3 := min(min(min(kgV2, 130944), (int64(len(keys))-int64(i))), (int64(len(keys)) + ((-int64(i)) - int64(gap))))
 											kgV4 := ((kgV3 + -1) * 4) + 4
-											if !(!(uint64(((int64(gap)*-4)+kgV4)+-1) < uint64((kgV4+kgV4)+-1)) && ((int64(i) | (int64(i) + int64(gap))) >= 0) && (kgV3 >= 13)) {
+											if !(!(uint64(((int64(gap)*-4)+kgV4)+-1) < uint64((kgV4+kgV4)+-1)) && ((int64(i) | (int64(i) + int64(gap))) >= 0) && (kgV3 >= 8)) {
 												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 												break
 											}
@@ -1119,12 +1119,12 @@ func kerngen_BitonicPass_parallel(kgVariant int, kgThreshold int64, keys []uint3
 												kgV2 = int64(min((uint64(kgV1)-uint64(int64(i)))+18446744073709551615, 4611686018427387903)) + 1
 											}
 											kgV3 := min(kgV2, kgLeft)
-											if kgV3 < 13 {
+											if kgV3 < 8 {
 												break
 											}
 											kgV4 := min(min(min(kgV3, 130944), (int64(len(keys))-int64(i))), (int64(len(keys)) + ((-int64(i)) - int64(gap))))
 											kgV5 := ((kgV4 + -1) * 4) + 4
-											if !(!(uint64(((int64(gap)*-4)+kgV5)+-1) < uint64((kgV5+kgV5)+-1)) && ((int64(i) | (int64(i) + int64(gap))) >= 0) && (kgV4 >= 13)) {
+											if !(!(uint64(((int64(gap)*-4)+kgV5)+-1) < uint64((kgV5+kgV5)+-1)) && ((int64(i) | (int64(i) + int64(gap))) >= 0) && (kgV4 >= 8)) {
 												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 												break
 											}
@@ -1167,12 +1167,12 @@ func kerngen_BitonicPass_parallel(kgVariant int, kgThreshold int64, keys []uint3
 						if int64(i) < kgV1 {
 							kgV2 = int64(min((uint64(kgV1)-uint64(int64(i)))+18446744073709551615, 4611686018427387903)) + 1
 						}
-						if kgV2 < 13 {
+						if kgV2 < 8 {
 							break
 						}
 						kgV3 := min(min(min(kgV2, 130944), (int64(len(keys))-int64(i))), (int64(len(keys)) + ((-int64(i)) - int64(gap))))
 						kgV4 := ((kgV3 + -1) * 4) + 4
-						if !(!(uint64(((int64(gap)*-4)+kgV4)+-1) < uint64((kgV4+kgV4)+-1)) && ((int64(i) | (int64(i) + int64(gap))) >= 0) && (kgV3 >= 13)) {
+						if !(!(uint64(((int64(gap)*-4)+kgV4)+-1) < uint64((kgV4+kgV4)+-1)) && ((int64(i) | (int64(i) + int64(gap))) >= 0) && (kgV3 >= 8)) {
 							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 							break
 						}

@@ -388,12 +388,12 @@ func kerngen_BitonicPass_gpu(kgGPU *kerngenGPUCall, kgVariant int, keys []uint32
 					if int64(i) < kgV1 {
 						kgV2 = int64(min((uint64(kgV1)-uint64(int64(i)))+18446744073709551615, 4611686018427387903)) + 1
 					}
-					if kgV2 < 13 {
+					if kgV2 < 8 {
 						break
 					}
 					kgV3 := min(min(min(kgV2, 130944), (int64(len(keys))-int64(i))), (int64(len(keys)) + ((-int64(i)) - int64(gap))))
 					kgV4 := ((kgV3 + -1) * 4) + 4
-					if !(!(uint64(((int64(gap)*-4)+kgV4)+-1) < uint64((kgV4+kgV4)+-1)) && ((int64(i) | (int64(i) + int64(gap))) >= 0) && (kgV3 >= 13)) {
+					if !(!(uint64(((int64(gap)*-4)+kgV4)+-1) < uint64((kgV4+kgV4)+-1)) && ((int64(i) | (int64(i) + int64(gap))) >= 0) && (kgV3 >= 8)) {
 						kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 						break
 					}

@@ -256,7 +256,7 @@ func kerngen_MatMul(kgVariant int, c []float64, a []float64, b []float64, n int)
 							kgWait3 = kerngenNever
 							for kgVariant != 0 {
 								kgV1 := int64(kgRange3) - int64(kgIndex3)
-								if kgV1 < 24 {
+								if kgV1 < 16 {
 									break
 								}
 								kgV2 := int64(j) + (int64(kgIndex3) * int64(n))
@@ -273,7 +273,7 @@ func kerngen_MatMul(kgVariant int, c []float64, a []float64, b []float64, n int)
 									kgV8 = (kgV7 / kerngenNonZero(int64(n))) + 1
 								}
 								kgV9 := min(kgV6, kgV8)
-								if !((uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV5+536870912) < uint64(1073741825)) && ((((int64(kgIndex3) + (int64(i) * int64(n))) | kgV2) | kgV7) >= 0) && (kgV9 >= 24)) {
+								if !((uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV5+536870912) < uint64(1073741825)) && ((((int64(kgIndex3) + (int64(i) * int64(n))) | kgV2) | kgV7) >= 0) && (kgV9 >= 16)) {
 									kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
 									break
 								}
@@ -597,7 +597,7 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 												kgWait3 = kerngenNever
 												for kgVariant != 0 {
 													kgV1 := int64(kgRange3) - int64(kgIndex3)
-													if kgV1 < 24 {
+													if kgV1 < 16 {
 														break
 													}
 													kgV2 := int64(j) + (int64(kgIndex3) * int64(n))
@@ -614,7 +614,7 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 														kgV8 = (kgV7 / kerngenNonZero(int64(n))) + 1
 													}
 													kgV9 := min(kgV6, kgV8)
-													if !((uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV5+536870912) < uint64(1073741825)) && ((((int64(kgIndex3) + (int64(i) * int64(n))) | kgV2) | kgV7) >= 0) && (kgV9 >= 24)) {
+													if !((uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV5+536870912) < uint64(1073741825)) && ((((int64(kgIndex3) + (int64(i) * int64(n))) | kgV2) | kgV7) >= 0) && (kgV9 >= 16)) {
 														kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
 														break
 													}
@@ -895,7 +895,7 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 												kgWait3 = kerngenNever
 												for kgVariant != 0 {
 													kgV1 := int64(kgRange3) - int64(kgIndex3)
-													if kgV1 < 24 {
+													if kgV1 < 16 {
 														break
 													}
 													kgV2 := int64(j) + (int64(kgIndex3) * int64(n))
@@ -912,7 +912,7 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 														kgV8 = (kgV7 / kerngenNonZero(int64(n))) + 1
 													}
 													kgV9 := min(kgV6, kgV8)
-													if !((uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV5+536870912) < uint64(1073741825)) && ((((int64(kgIndex3) + (int64(i) * int64(n))) | kgV2) | kgV7) >= 0) && (kgV9 >= 24)) {
+													if !((uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV5+536870912) < uint64(1073741825)) && ((((int64(kgIndex3) + (int64(i) * int64(n))) | kgV2) | kgV7) >= 0) && (kgV9 >= 16)) {
 														kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
 														break
 													}
@@ -1061,7 +1061,7 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 												kgWait3 = kerngenNever
 												for kgVariant != 0 {
 													kgV1 := min(kgLeft, (int64(kgRange3) - int64(kgIndex3)))
-													if kgV1 < 24 {
+													if kgV1 < 16 {
 														break
 													}
 													kgV2 := int64(j) + (int64(kgIndex3) * int64(n))
@@ -1078,7 +1078,7 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 														kgV8 = (kgV7 / kerngenNonZero(int64(n))) + 1
 													}
 													kgV9 := min(kgV6, kgV8)
-													if !((uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV5+536870912) < uint64(1073741825)) && ((((int64(kgIndex3) + (int64(i) * int64(n))) | kgV2) | kgV7) >= 0) && (kgV9 >= 24)) {
+													if !((uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV5+536870912) < uint64(1073741825)) && ((((int64(kgIndex3) + (int64(i) * int64(n))) | kgV2) | kgV7) >= 0) && (kgV9 >= 16)) {
 														kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
 														break
 													}
@@ -1122,7 +1122,7 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 							}
 							for kgVariant != 0 {
 								kgV1 := int64(kgRange3) - int64(kgIndex3)
-								if kgV1 < 24 {
+								if kgV1 < 16 {
 									break
 								}
 								kgV2 := int64(j) + (int64(kgIndex3) * int64(n))
@@ -1139,7 +1139,7 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 									kgV8 = (kgV7 / kerngenNonZero(int64(n))) + 1
 								}
 								kgV9 := min(kgV6, kgV8)
-								if !((uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV5+536870912) < uint64(1073741825)) && ((((int64(kgIndex3) + (int64(i) * int64(n))) | kgV2) | kgV7) >= 0) && (kgV9 >= 24)) {
+								if !((uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV5+536870912) < uint64(1073741825)) && ((((int64(kgIndex3) + (int64(i) * int64(n))) | kgV2) | kgV7) >= 0) && (kgV9 >= 16)) {
 									kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
 									break
 								}
@@ -1659,11 +1659,11 @@ func kerngen_Gemm(kgVariant int, c []int32, a []int32, b []int32, rows int, cols
 				kgWait2 = kerngenNever
 				for kgVariant != 0 {
 					kgV1 := int64(len(row)) - int64(kgIndex2)
-					if kgV1 < 16 {
+					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(kgV1, 130944)
-					if kgV2 < 16 {
+					if kgV2 < 8 {
 						kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 						break
 					}
@@ -1770,7 +1770,7 @@ func kerngen_Gemm(kgVariant int, c []int32, a []int32, b []int32, rows int, cols
 					kgWait4 = kerngenNever
 					for kgVariant != 0 {
 						kgV1 := int64(len(row)) - int64(kgIndex4)
-						if kgV1 < 16 {
+						if kgV1 < 8 {
 							break
 						}
 						kgV2 := min(min(kgV1, 130944), (int64(len(b)) + ((int64(cols) * (-int64(k))) - int64(kgIndex4))))
@@ -1780,7 +1780,7 @@ func kerngen_Gemm(kgVariant int, c []int32, a []int32, b []int32, rows int, cols
 							kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 						}
 						kgV5 := min(kgV2, kgV4)
-						if !(((int64(kgIndex4) + (int64(k) * int64(cols))) >= 0) && (kgV5 >= 16)) {
+						if !(((int64(kgIndex4) + (int64(k) * int64(cols))) >= 0) && (kgV5 >= 8)) {
 							kgWait4, kgDelay4 = kerngenBackOff(kgDelay4, 0)
 							break
 						}
@@ -2084,11 +2084,11 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 									kgWait2 = kerngenNever
 									for kgVariant != 0 {
 										kgV1 := int64(len(row)) - int64(kgIndex2)
-										if kgV1 < 16 {
+										if kgV1 < 8 {
 											break
 										}
 										kgV2 := min(kgV1, 130944)
-										if kgV2 < 16 {
+										if kgV2 < 8 {
 											kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 											break
 										}
@@ -2195,7 +2195,7 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 										kgWait4 = kerngenNever
 										for kgVariant != 0 {
 											kgV1 := int64(len(row)) - int64(kgIndex4)
-											if kgV1 < 16 {
+											if kgV1 < 8 {
 												break
 											}
 											kgV2 := min(min(kgV1, 130944), (int64(len(b)) + ((int64(cols) * (-int64(k))) - int64(kgIndex4))))
@@ -2205,7 +2205,7 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 												kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 											}
 											kgV5 := min(kgV2, kgV4)
-											if !(((int64(kgIndex4) + (int64(k) * int64(cols))) >= 0) && (kgV5 >= 16)) {
+											if !(((int64(kgIndex4) + (int64(k) * int64(cols))) >= 0) && (kgV5 >= 8)) {
 												kgWait4, kgDelay4 = kerngenBackOff(kgDelay4, 0)
 												break
 											}
@@ -2429,11 +2429,11 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 									for kgVariant != 0 {
 										kgV1 := int64(len(row)) - int64(kgIndex2)
 										kgV2 := min(kgLeft, kgV1)
-										if kgV2 < 16 {
+										if kgV2 < 8 {
 											break
 										}
 										kgV3 := min(kgV1, min(kgV2, 130944))
-										if kgV3 < 16 {
+										if kgV3 < 8 {
 											kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 											break
 										}
@@ -2472,11 +2472,11 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 				}
 				for kgVariant != 0 {
 					kgV1 := int64(len(row)) - int64(kgIndex2)
-					if kgV1 < 16 {
+					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(kgV1, 130944)
-					if kgV2 < 16 {
+					if kgV2 < 8 {
 						kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 						break
 					}
@@ -2648,7 +2648,7 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 										for kgVariant != 0 {
 											kgV1 := int64(len(row)) - int64(kgIndex4)
 											kgV2 := min(kgLeft, kgV1)
-											if kgV2 < 16 {
+											if kgV2 < 8 {
 												break
 											}
 											kgV3 := min(min(kgV1, min(kgV2, 130944)), (int64(len(b)) + ((int64(cols) * (-int64(k))) - int64(kgIndex4))))
@@ -2658,7 +2658,7 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 												kgV5 = int64(uint64(max(kgV4, 0)) >> 2)
 											}
 											kgV6 := min(kgV3, kgV5)
-											if !(((int64(kgIndex4) + (int64(k) * int64(cols))) >= 0) && (kgV6 >= 16)) {
+											if !(((int64(kgIndex4) + (int64(k) * int64(cols))) >= 0) && (kgV6 >= 8)) {
 												kgWait4, kgDelay4 = kerngenBackOff(kgDelay4, 0)
 												break
 											}
@@ -2697,7 +2697,7 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 					}
 					for kgVariant != 0 {
 						kgV1 := int64(len(row)) - int64(kgIndex4)
-						if kgV1 < 16 {
+						if kgV1 < 8 {
 							break
 						}
 						kgV2 := min(min(kgV1, 130944), (int64(len(b)) + ((int64(cols) * (-int64(k))) - int64(kgIndex4))))
@@ -2707,7 +2707,7 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 							kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 						}
 						kgV5 := min(kgV2, kgV4)
-						if !(((int64(kgIndex4) + (int64(k) * int64(cols))) >= 0) && (kgV5 >= 16)) {
+						if !(((int64(kgIndex4) + (int64(k) * int64(cols))) >= 0) && (kgV5 >= 8)) {
 							kgWait4, kgDelay4 = kerngenBackOff(kgDelay4, 0)
 							break
 						}
@@ -3230,12 +3230,12 @@ func kerngen_Gesummv(kgVariant int, y []int32, a []int32, b []int32, x []int32, 
 						kgWait2 = kerngenNever
 						for kgVariant != 0 {
 							kgV1 := int64(len(x)) - int64(kgIndex2)
-							if kgV1 < 24 {
+							if kgV1 < 16 {
 								break
 							}
 							kgV2 := (int64(n) * (-int64(i))) - int64(kgIndex2)
 							kgV3 := min(min(min(kgV1, 130944), (int64(len(a))+kgV2)), (int64(len(b)) + kgV2))
-							if !(((int64(kgIndex2) + (int64(i) * int64(n))) >= 0) && (kgV3 >= 24)) {
+							if !(((int64(kgIndex2) + (int64(i) * int64(n))) >= 0) && (kgV3 >= 16)) {
 								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 								break
 							}
@@ -3512,12 +3512,12 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 											kgWait2 = kerngenNever
 											for kgVariant != 0 {
 												kgV1 := int64(len(x)) - int64(kgIndex2)
-												if kgV1 < 24 {
+												if kgV1 < 16 {
 													break
 												}
 												kgV2 := (int64(n) * (-int64(i))) - int64(kgIndex2)
 												kgV3 := min(min(min(kgV1, 130944), (int64(len(a))+kgV2)), (int64(len(b)) + kgV2))
-												if !(((int64(kgIndex2) + (int64(i) * int64(n))) >= 0) && (kgV3 >= 24)) {
+												if !(((int64(kgIndex2) + (int64(i) * int64(n))) >= 0) && (kgV3 >= 16)) {
 													kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 													break
 												}
@@ -3675,12 +3675,12 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 											for kgVariant != 0 {
 												kgV1 := int64(len(x)) - int64(kgIndex2)
 												kgV2 := min(kgLeft, kgV1)
-												if kgV2 < 24 {
+												if kgV2 < 16 {
 													break
 												}
 												kgV3 := (int64(n) * (-int64(i))) - int64(kgIndex2)
 												kgV4 := min(min(min(kgV1, min(kgV2, 130944)), (int64(len(a))+kgV3)), (int64(len(b)) + kgV3))
-												if !(((int64(kgIndex2) + (int64(i) * int64(n))) >= 0) && (kgV4 >= 24)) {
+												if !(((int64(kgIndex2) + (int64(i) * int64(n))) >= 0) && (kgV4 >= 16)) {
 													kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 													break
 												}
@@ -3727,12 +3727,12 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 						}
 						for kgVariant != 0 {
 							kgV1 := int64(len(x)) - int64(kgIndex2)
-							if kgV1 < 24 {
+							if kgV1 < 16 {
 								break
 							}
 							kgV2 := (int64(n) * (-int64(i))) - int64(kgIndex2)
 							kgV3 := min(min(min(kgV1, 130944), (int64(len(a))+kgV2)), (int64(len(b)) + kgV2))
-							if !(((int64(kgIndex2) + (int64(i) * int64(n))) >= 0) && (kgV3 >= 24)) {
+							if !(((int64(kgIndex2) + (int64(i) * int64(n))) >= 0) && (kgV3 >= 16)) {
 								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 								break
 							}
@@ -4045,12 +4045,12 @@ func kerngen_SparseMul(kgVariant int, y []float64, x []float64, values []float64
 							}
 							kgV3 := int64(int32(k))
 							kgV4 := int64(kgV2) - kgV3
-							if kgV4 < 16 {
+							if kgV4 < 8 {
 								break
 							}
 							kgV5 := int64(len(x)) + -1
 							kgV6 := min(min(min(kgV4, 41088), (int64(len(values))-kgV3)), (int64(len(cols)) - kgV3))
-							if !((int64(len(x))*8 >= 8) && ((kgV5 | (kgV3 | (kgV1 | ((int64(len(rowStart)) - int64(r)) + -2)))) >= 0) && (kgV6 >= 16)) {
+							if !((int64(len(x))*8 >= 8) && ((kgV5 | (kgV3 | (kgV1 | ((int64(len(rowStart)) - int64(r)) + -2)))) >= 0) && (kgV6 >= 8)) {
 								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 								break
 							}
@@ -4275,12 +4275,12 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 												}
 												kgV3 := int64(int32(k))
 												kgV4 := int64(kgV2) - kgV3
-												if kgV4 < 16 {
+												if kgV4 < 8 {
 													break
 												}
 												kgV5 := int64(len(x)) + -1
 												kgV6 := min(min(min(kgV4, 41088), (int64(len(values))-kgV3)), (int64(len(cols)) - kgV3))
-												if !((int64(len(x))*8 >= 8) && ((kgV5 | (kgV3 | (kgV1 | ((int64(len(rowStart)) - int64(r)) + -2)))) >= 0) && (kgV6 >= 16)) {
+												if !((int64(len(x))*8 >= 8) && ((kgV5 | (kgV3 | (kgV1 | ((int64(len(rowStart)) - int64(r)) + -2)))) >= 0) && (kgV6 >= 8)) {
 													kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 													break
 												}
@@ -4379,12 +4379,12 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 							}
 							kgV3 := int64(int32(k))
 							kgV4 := int64(kgV2) - kgV3
-							if kgV4 < 16 {
+							if kgV4 < 8 {
 								break
 							}
 							kgV5 := int64(len(x)) + -1
 							kgV6 := min(min(min(kgV4, 41088), (int64(len(values))-kgV3)), (int64(len(cols)) - kgV3))
-							if !((int64(len(x))*8 >= 8) && ((kgV5 | (kgV3 | (kgV1 | ((int64(len(rowStart)) - int64(r)) + -2)))) >= 0) && (kgV6 >= 16)) {
+							if !((int64(len(x))*8 >= 8) && ((kgV5 | (kgV3 | (kgV1 | ((int64(len(rowStart)) - int64(r)) + -2)))) >= 0) && (kgV6 >= 8)) {
 								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 								break
 							}

@@ -317,7 +317,7 @@ func kerngen_MatMul_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []float64, a []f
 							kgWait3 = kerngenNever
 							for kgVariant != 0 {
 								kgV1 := int64(kgRange3) - int64(kgIndex3)
-								if kgV1 < 24 {
+								if kgV1 < 16 {
 									break
 								}
 								kgV2 := int64(j) + (int64(kgIndex3) * int64(n))
@@ -334,7 +334,7 @@ func kerngen_MatMul_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []float64, a []f
 									kgV8 = (kgV7 / kerngenNonZero(int64(n))) + 1
 								}
 								kgV9 := min(kgV6, kgV8)
-								if !((uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV5+536870912) < uint64(1073741825)) && ((((int64(kgIndex3) + (int64(i) * int64(n))) | kgV2) | kgV7) >= 0) && (kgV9 >= 24)) {
+								if !((uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV5+536870912) < uint64(1073741825)) && ((((int64(kgIndex3) + (int64(i) * int64(n))) | kgV2) | kgV7) >= 0) && (kgV9 >= 16)) {
 									kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
 									break
 								}
@@ -753,11 +753,11 @@ func kerngen_Gemm_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []int32, a []int32
 				kgWait2 = kerngenNever
 				for kgVariant != 0 {
 					kgV1 := int64(len(row)) - int64(kgIndex2)
-					if kgV1 < 16 {
+					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(kgV1, 130944)
-					if kgV2 < 16 {
+					if kgV2 < 8 {
 						kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 						break
 					}
@@ -864,7 +864,7 @@ func kerngen_Gemm_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []int32, a []int32
 					kgWait4 = kerngenNever
 					for kgVariant != 0 {
 						kgV1 := int64(len(row)) - int64(kgIndex4)
-						if kgV1 < 16 {
+						if kgV1 < 8 {
 							break
 						}
 						kgV2 := min(min(kgV1, 130944), (int64(len(b)) + ((int64(cols) * (-int64(k))) - int64(kgIndex4))))
@@ -874,7 +874,7 @@ func kerngen_Gemm_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []int32, a []int32
 							kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 						}
 						kgV5 := min(kgV2, kgV4)
-						if !(((int64(kgIndex4) + (int64(k) * int64(cols))) >= 0) && (kgV5 >= 16)) {
+						if !(((int64(kgIndex4) + (int64(k) * int64(cols))) >= 0) && (kgV5 >= 8)) {
 							kgWait4, kgDelay4 = kerngenBackOff(kgDelay4, 0)
 							break
 						}
@@ -1191,12 +1191,12 @@ func kerngen_Gesummv_gpu(kgGPU *kerngenGPUCall, kgVariant int, y []int32, a []in
 					kgWait2 = kerngenNever
 					for kgVariant != 0 {
 						kgV1 := int64(len(x)) - int64(kgIndex2)
-						if kgV1 < 24 {
+						if kgV1 < 16 {
 							break
 						}
 						kgV2 := (int64(n) * (-int64(i))) - int64(kgIndex2)
 						kgV3 := min(min(min(kgV1, 130944), (int64(len(a))+kgV2)), (int64(len(b)) + kgV2))
-						if !(((int64(kgIndex2) + (int64(i) * int64(n))) >= 0) && (kgV3 >= 24)) {
+						if !(((int64(kgIndex2) + (int64(i) * int64(n))) >= 0) && (kgV3 >= 16)) {
 							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 							break
 						}
@@ -1418,12 +1418,12 @@ func kerngen_SparseMul_gpu(kgGPU *kerngenGPUCall, kgVariant int, y []float64, x 
 						}
 						kgV3 := int64(int32(k))
 						kgV4 := int64(kgV2) - kgV3
-						if kgV4 < 16 {
+						if kgV4 < 8 {
 							break
 						}
 						kgV5 := int64(len(x)) + -1
 						kgV6 := min(min(min(kgV4, 41088), (int64(len(values))-kgV3)), (int64(len(cols)) - kgV3))
-						if !((int64(len(x))*8 >= 8) && ((kgV5 | (kgV3 | (kgV1 | ((int64(len(rowStart)) - int64(r)) + -2)))) >= 0) && (kgV6 >= 16)) {
+						if !((int64(len(x))*8 >= 8) && ((kgV5 | (kgV3 | (kgV1 | ((int64(len(rowStart)) - int64(r)) + -2)))) >= 0) && (kgV6 >= 8)) {
 							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 							break
 						}

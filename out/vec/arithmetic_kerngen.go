@@ -24,7 +24,7 @@ func AddVariants[T Float]() KernelVariants[func(dst []T, x []T, y []T)] {
 		func(n int) int {
 			return kerngen_Add_best
 		},
-		16,
+		8,
 		add[T],
 		func(kgVariant int) func(dst []T, x []T, y []T) {
 			return func(dst []T, x []T, y []T) {
@@ -48,7 +48,7 @@ var kerngen_Add_best = kerngenFirst(kerngen_Add_available[:4])
 // kerngen_Add is add with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Add[T Float](kgVariant int, dst []T, x []T, y []T) {
-	if kgVariant == 0 || len(dst) < 16 {
+	if kgVariant == 0 || len(dst) < 8 {
 		add[T](dst, x, y)
 		return
 	}
@@ -57,7 +57,7 @@ func kerngen_Add[T Float](kgVariant int, dst []T, x []T, y []T) {
 		kgRange1, kgIndex1 := (dst), 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 16 {
+			if kgV1 >= 8 {
 				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
 				if ((int64(uint64(max(kgV3, 0))>>2) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
@@ -81,7 +81,7 @@ func kerngen_Add[T Float](kgVariant int, dst []T, x []T, y []T) {
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 16 {
+			if kgV1 >= 8 {
 				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
 				if ((int64(uint64(max(kgV3, 0))>>3) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130368) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
@@ -108,7 +108,7 @@ func kerngen_Add[T Float](kgVariant int, dst []T, x []T, y []T) {
 				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 16 {
+					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
@@ -124,7 +124,7 @@ func kerngen_Add[T Float](kgVariant int, dst []T, x []T, y []T) {
 						kgV7 = int64(uint64(max(kgV6, 0)) >> 2)
 					}
 					kgV8 := min(kgV5, kgV7)
-					if kgV8 < 16 {
+					if kgV8 < 8 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -146,7 +146,7 @@ func kerngen_Add[T Float](kgVariant int, dst []T, x []T, y []T) {
 				}
 				for kgVariant != 0 && kerngenIsFloat[T](8) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 16 {
+					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(min(kgV1, 130368), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
@@ -162,7 +162,7 @@ func kerngen_Add[T Float](kgVariant int, dst []T, x []T, y []T) {
 						kgV7 = int64(uint64(max(kgV6, 0)) >> 3)
 					}
 					kgV8 := min(kgV5, kgV7)
-					if kgV8 < 16 {
+					if kgV8 < 8 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -278,7 +278,7 @@ func SubVariants[T Float]() KernelVariants[func(dst []T, x []T, y []T)] {
 		func(n int) int {
 			return kerngen_Sub_best
 		},
-		16,
+		8,
 		sub[T],
 		func(kgVariant int) func(dst []T, x []T, y []T) {
 			return func(dst []T, x []T, y []T) {
@@ -302,7 +302,7 @@ var kerngen_Sub_best = kerngenFirst(kerngen_Sub_available[:4])
 // kerngen_Sub is sub with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Sub[T Float](kgVariant int, dst []T, x []T, y []T) {
-	if kgVariant == 0 || len(dst) < 16 {
+	if kgVariant == 0 || len(dst) < 8 {
 		sub[T](dst, x, y)
 		return
 	}
@@ -311,7 +311,7 @@ func kerngen_Sub[T Float](kgVariant int, dst []T, x []T, y []T) {
 		kgRange1, kgIndex1 := (dst), 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 16 {
+			if kgV1 >= 8 {
 				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
 				if ((int64(uint64(max(kgV3, 0))>>2) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
@@ -335,7 +335,7 @@ func kerngen_Sub[T Float](kgVariant int, dst []T, x []T, y []T) {
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 16 {
+			if kgV1 >= 8 {
 				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
 				if ((int64(uint64(max(kgV3, 0))>>3) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130368) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
@@ -362,7 +362,7 @@ func kerngen_Sub[T Float](kgVariant int, dst []T, x []T, y []T) {
 				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 16 {
+					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
@@ -378,7 +378,7 @@ func kerngen_Sub[T Float](kgVariant int, dst []T, x []T, y []T) {
 						kgV7 = int64(uint64(max(kgV6, 0)) >> 2)
 					}
 					kgV8 := min(kgV5, kgV7)
-					if kgV8 < 16 {
+					if kgV8 < 8 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -400,7 +400,7 @@ func kerngen_Sub[T Float](kgVariant int, dst []T, x []T, y []T) {
 				}
 				for kgVariant != 0 && kerngenIsFloat[T](8) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 16 {
+					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(min(kgV1, 130368), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
@@ -416,7 +416,7 @@ func kerngen_Sub[T Float](kgVariant int, dst []T, x []T, y []T) {
 						kgV7 = int64(uint64(max(kgV6, 0)) >> 3)
 					}
 					kgV8 := min(kgV5, kgV7)
-					if kgV8 < 16 {
+					if kgV8 < 8 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -532,7 +532,7 @@ func MulVariants[T Float]() KernelVariants[func(dst []T, x []T, y []T)] {
 		func(n int) int {
 			return kerngen_Mul_best
 		},
-		16,
+		8,
 		mul[T],
 		func(kgVariant int) func(dst []T, x []T, y []T) {
 			return func(dst []T, x []T, y []T) {
@@ -556,7 +556,7 @@ var kerngen_Mul_best = kerngenFirst(kerngen_Mul_available[:4])
 // kerngen_Mul is mul with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Mul[T Float](kgVariant int, dst []T, x []T, y []T) {
-	if kgVariant == 0 || len(dst) < 16 {
+	if kgVariant == 0 || len(dst) < 8 {
 		mul[T](dst, x, y)
 		return
 	}
@@ -565,7 +565,7 @@ func kerngen_Mul[T Float](kgVariant int, dst []T, x []T, y []T) {
 		kgRange1, kgIndex1 := (dst), 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 16 {
+			if kgV1 >= 8 {
 				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
 				if ((int64(uint64(max(kgV3, 0))>>2) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
@@ -589,7 +589,7 @@ func kerngen_Mul[T Float](kgVariant int, dst []T, x []T, y []T) {
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 16 {
+			if kgV1 >= 8 {
 				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
 				if ((int64(uint64(max(kgV3, 0))>>3) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130368) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
@@ -616,7 +616,7 @@ func kerngen_Mul[T Float](kgVariant int, dst []T, x []T, y []T) {
 				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 16 {
+					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
@@ -632,7 +632,7 @@ func kerngen_Mul[T Float](kgVariant int, dst []T, x []T, y []T) {
 						kgV7 = int64(uint64(max(kgV6, 0)) >> 2)
 					}
 					kgV8 := min(kgV5, kgV7)
-					if kgV8 < 16 {
+					if kgV8 < 8 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -654,7 +654,7 @@ func kerngen_Mul[T Float](kgVariant int, dst []T, x []T, y []T) {
 				}
 				for kgVariant != 0 && kerngenIsFloat[T](8) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 16 {
+					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(min(kgV1, 130368), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
@@ -670,7 +670,7 @@ func kerngen_Mul[T Float](kgVariant int, dst []T, x []T, y []T) {
 						kgV7 = int64(uint64(max(kgV6, 0)) >> 3)
 					}
 					kgV8 := min(kgV5, kgV7)
-					if kgV8 < 16 {
+					if kgV8 < 8 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -786,7 +786,7 @@ func DivVariants[T Float]() KernelVariants[func(dst []T, x []T, y []T)] {
 		func(n int) int {
 			return kerngen_Div_best
 		},
-		16,
+		8,
 		div[T],
 		func(kgVariant int) func(dst []T, x []T, y []T) {
 			return func(dst []T, x []T, y []T) {
@@ -810,7 +810,7 @@ var kerngen_Div_best = kerngenFirst(kerngen_Div_available[:4])
 // kerngen_Div is div with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Div[T Float](kgVariant int, dst []T, x []T, y []T) {
-	if kgVariant == 0 || len(dst) < 16 {
+	if kgVariant == 0 || len(dst) < 8 {
 		div[T](dst, x, y)
 		return
 	}
@@ -819,7 +819,7 @@ func kerngen_Div[T Float](kgVariant int, dst []T, x []T, y []T) {
 		kgRange1, kgIndex1 := (dst), 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 16 {
+			if kgV1 >= 8 {
 				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
 				if ((int64(uint64(max(kgV3, 0))>>2) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
@@ -843,7 +843,7 @@ func kerngen_Div[T Float](kgVariant int, dst []T, x []T, y []T) {
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 16 {
+			if kgV1 >= 8 {
 				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
 				if ((int64(uint64(max(kgV3, 0))>>3) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(114816) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
@@ -870,7 +870,7 @@ func kerngen_Div[T Float](kgVariant int, dst []T, x []T, y []T) {
 				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 16 {
+					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
@@ -886,7 +886,7 @@ func kerngen_Div[T Float](kgVariant int, dst []T, x []T, y []T) {
 						kgV7 = int64(uint64(max(kgV6, 0)) >> 2)
 					}
 					kgV8 := min(kgV5, kgV7)
-					if kgV8 < 16 {
+					if kgV8 < 8 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -908,7 +908,7 @@ func kerngen_Div[T Float](kgVariant int, dst []T, x []T, y []T) {
 				}
 				for kgVariant != 0 && kerngenIsFloat[T](8) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 16 {
+					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(min(kgV1, 114816), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
@@ -924,7 +924,7 @@ func kerngen_Div[T Float](kgVariant int, dst []T, x []T, y []T) {
 						kgV7 = int64(uint64(max(kgV6, 0)) >> 3)
 					}
 					kgV8 := min(kgV5, kgV7)
-					if kgV8 < 16 {
+					if kgV8 < 8 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -1040,7 +1040,7 @@ func AddScalarVariants[T Float]() KernelVariants[func(dst []T, x []T, a T)] {
 		func(n int) int {
 			return kerngen_AddScalar_best
 		},
-		16,
+		8,
 		addScalar[T],
 		func(kgVariant int) func(dst []T, x []T, a T) {
 			return func(dst []T, x []T, a T) {
@@ -1064,7 +1064,7 @@ var kerngen_AddScalar_best = kerngenFirst(kerngen_AddScalar_available[:4])
 // kerngen_AddScalar is addScalar with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_AddScalar[T Float](kgVariant int, dst []T, x []T, a T) {
-	if kgVariant == 0 || len(dst) < 16 {
+	if kgVariant == 0 || len(dst) < 8 {
 		addScalar[T](dst, x, a)
 		return
 	}
@@ -1073,7 +1073,7 @@ func kerngen_AddScalar[T Float](kgVariant int, dst []T, x []T, a T) {
 		kgRange1, kgIndex1 := (dst), 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 16 {
+			if kgV1 >= 8 {
 				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
@@ -1096,7 +1096,7 @@ func kerngen_AddScalar[T Float](kgVariant int, dst []T, x []T, a T) {
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 16 {
+			if kgV1 >= 8 {
 				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
@@ -1122,7 +1122,7 @@ func kerngen_AddScalar[T Float](kgVariant int, dst []T, x []T, a T) {
 				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 16 {
+					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
@@ -1132,7 +1132,7 @@ func kerngen_AddScalar[T Float](kgVariant int, dst []T, x []T, a T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if kgV5 < 16 {
+					if kgV5 < 8 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -1154,7 +1154,7 @@ func kerngen_AddScalar[T Float](kgVariant int, dst []T, x []T, a T) {
 				}
 				for kgVariant != 0 && kerngenIsFloat[T](8) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 16 {
+					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
@@ -1164,7 +1164,7 @@ func kerngen_AddScalar[T Float](kgVariant int, dst []T, x []T, a T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if kgV5 < 16 {
+					if kgV5 < 8 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -1270,7 +1270,7 @@ func ScaleVariants[T Float]() KernelVariants[func(dst []T, x []T, a T)] {
 		func(n int) int {
 			return kerngen_Scale_best
 		},
-		16,
+		8,
 		scale[T],
 		func(kgVariant int) func(dst []T, x []T, a T) {
 			return func(dst []T, x []T, a T) {
@@ -1294,7 +1294,7 @@ var kerngen_Scale_best = kerngenFirst(kerngen_Scale_available[:4])
 // kerngen_Scale is scale with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Scale[T Float](kgVariant int, dst []T, x []T, a T) {
-	if kgVariant == 0 || len(dst) < 16 {
+	if kgVariant == 0 || len(dst) < 8 {
 		scale[T](dst, x, a)
 		return
 	}
@@ -1303,7 +1303,7 @@ func kerngen_Scale[T Float](kgVariant int, dst []T, x []T, a T) {
 		kgRange1, kgIndex1 := (dst), 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 16 {
+			if kgV1 >= 8 {
 				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
@@ -1326,7 +1326,7 @@ func kerngen_Scale[T Float](kgVariant int, dst []T, x []T, a T) {
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 16 {
+			if kgV1 >= 8 {
 				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
@@ -1352,7 +1352,7 @@ func kerngen_Scale[T Float](kgVariant int, dst []T, x []T, a T) {
 				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 16 {
+					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
@@ -1362,7 +1362,7 @@ func kerngen_Scale[T Float](kgVariant int, dst []T, x []T, a T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if kgV5 < 16 {
+					if kgV5 < 8 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -1384,7 +1384,7 @@ func kerngen_Scale[T Float](kgVariant int, dst []T, x []T, a T) {
 				}
 				for kgVariant != 0 && kerngenIsFloat[T](8) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 16 {
+					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
@@ -1394,7 +1394,7 @@ func kerngen_Scale[T Float](kgVariant int, dst []T, x []T, a T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if kgV5 < 16 {
+					if kgV5 < 8 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -1500,7 +1500,7 @@ func AxpyVariants[T Float]() KernelVariants[func(dst []T, x []T, a T)] {
 		func(n int) int {
 			return kerngen_Axpy_best
 		},
-		16,
+		8,
 		axpy[T],
 		func(kgVariant int) func(dst []T, x []T, a T) {
 			return func(dst []T, x []T, a T) {
@@ -1524,7 +1524,7 @@ var kerngen_Axpy_best = kerngenFirst(kerngen_Axpy_available[:4])
 // kerngen_Axpy is axpy with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Axpy[T Float](kgVariant int, dst []T, x []T, a T) {
-	if kgVariant == 0 || len(dst) < 16 {
+	if kgVariant == 0 || len(dst) < 8 {
 		axpy[T](dst, x, a)
 		return
 	}
@@ -1533,7 +1533,7 @@ func kerngen_Axpy[T Float](kgVariant int, dst []T, x []T, a T) {
 		kgRange1, kgIndex1 := (dst), 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 16 {
+			if kgV1 >= 8 {
 				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
@@ -1556,7 +1556,7 @@ func kerngen_Axpy[T Float](kgVariant int, dst []T, x []T, a T) {
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 16 {
+			if kgV1 >= 8 {
 				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(130368) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
@@ -1582,7 +1582,7 @@ func kerngen_Axpy[T Float](kgVariant int, dst []T, x []T, a T) {
 				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 16 {
+					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
@@ -1592,7 +1592,7 @@ func kerngen_Axpy[T Float](kgVariant int, dst []T, x []T, a T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if kgV5 < 16 {
+					if kgV5 < 8 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -1614,7 +1614,7 @@ func kerngen_Axpy[T Float](kgVariant int, dst []T, x []T, a T) {
 				}
 				for kgVariant != 0 && kerngenIsFloat[T](8) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 16 {
+					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130368), (int64(len(x)) - int64(kgIndex1)))
@@ -1624,7 +1624,7 @@ func kerngen_Axpy[T Float](kgVariant int, dst []T, x []T, a T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if kgV5 < 16 {
+					if kgV5 < 8 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -1740,7 +1740,7 @@ func MulAddVariants[T Float]() KernelVariants[func(dst []T, x []T, y []T, z []T)
 		func(n int) int {
 			return kerngen_MulAdd_best
 		},
-		16,
+		8,
 		mulAdd[T],
 		func(kgVariant int) func(dst []T, x []T, y []T, z []T) {
 			return func(dst []T, x []T, y []T, z []T) {
@@ -1764,7 +1764,7 @@ var kerngen_MulAdd_best = kerngenFirst(kerngen_MulAdd_available[:4])
 // kerngen_MulAdd is mulAdd with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_MulAdd[T Float](kgVariant int, dst []T, x []T, y []T, z []T) {
-	if kgVariant == 0 || len(dst) < 16 {
+	if kgVariant == 0 || len(dst) < 8 {
 		mulAdd[T](dst, x, y, z)
 		return
 	}
@@ -1773,7 +1773,7 @@ func kerngen_MulAdd[T Float](kgVariant int, dst []T, x []T, y []T, z []T) {
 		kgRange1, kgIndex1 := (dst), 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 16 {
+			if kgV1 >= 8 {
 				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
 				kgV4 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(z)))
@@ -1798,7 +1798,7 @@ func kerngen_MulAdd[T Float](kgVariant int, dst []T, x []T, y []T, z []T) {
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 16 {
+			if kgV1 >= 8 {
 				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
 				kgV4 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(z)))
@@ -1826,7 +1826,7 @@ func kerngen_MulAdd[T Float](kgVariant int, dst []T, x []T, y []T, z []T) {
 				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 16 {
+					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))), (int64(len(y))-int64(kgIndex1))), (int64(len(z)) - int64(kgIndex1)))
@@ -1848,7 +1848,7 @@ func kerngen_MulAdd[T Float](kgVariant int, dst []T, x []T, y []T, z []T) {
 						kgV10 = int64(uint64(max(kgV9, 0)) >> 2)
 					}
 					kgV11 := min(kgV8, kgV10)
-					if kgV11 < 16 {
+					if kgV11 < 8 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -1870,7 +1870,7 @@ func kerngen_MulAdd[T Float](kgVariant int, dst []T, x []T, y []T, z []T) {
 				}
 				for kgVariant != 0 && kerngenIsFloat[T](8) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 16 {
+					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(min(min(kgV1, 98304), (int64(len(x))-int64(kgIndex1))), (int64(len(y))-int64(kgIndex1))), (int64(len(z)) - int64(kgIndex1)))
@@ -1892,7 +1892,7 @@ func kerngen_MulAdd[T Float](kgVariant int, dst []T, x []T, y []T, z []T) {
 						kgV10 = int64(uint64(max(kgV9, 0)) >> 3)
 					}
 					kgV11 := min(kgV8, kgV10)
-					if kgV11 < 16 {
+					if kgV11 < 8 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -2018,7 +2018,7 @@ func NegVariants[T Float]() KernelVariants[func(dst []T, x []T)] {
 		func(n int) int {
 			return kerngen_Neg_best
 		},
-		16,
+		8,
 		neg[T],
 		func(kgVariant int) func(dst []T, x []T) {
 			return func(dst []T, x []T) {
@@ -2042,7 +2042,7 @@ var kerngen_Neg_best = kerngenFirst(kerngen_Neg_available[:4])
 // kerngen_Neg is neg with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Neg[T Float](kgVariant int, dst []T, x []T) {
-	if kgVariant == 0 || len(dst) < 16 {
+	if kgVariant == 0 || len(dst) < 8 {
 		neg[T](dst, x)
 		return
 	}
@@ -2051,7 +2051,7 @@ func kerngen_Neg[T Float](kgVariant int, dst []T, x []T) {
 		kgRange1, kgIndex1 := (dst), 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 16 {
+			if kgV1 >= 8 {
 				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
@@ -2074,7 +2074,7 @@ func kerngen_Neg[T Float](kgVariant int, dst []T, x []T) {
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 16 {
+			if kgV1 >= 8 {
 				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
@@ -2100,7 +2100,7 @@ func kerngen_Neg[T Float](kgVariant int, dst []T, x []T) {
 				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 16 {
+					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
@@ -2110,7 +2110,7 @@ func kerngen_Neg[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if kgV5 < 16 {
+					if kgV5 < 8 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -2132,7 +2132,7 @@ func kerngen_Neg[T Float](kgVariant int, dst []T, x []T) {
 				}
 				for kgVariant != 0 && kerngenIsFloat[T](8) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 16 {
+					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
@@ -2142,7 +2142,7 @@ func kerngen_Neg[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if kgV5 < 16 {
+					if kgV5 < 8 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -2248,7 +2248,7 @@ func AbsVariants[T Float]() KernelVariants[func(dst []T, x []T)] {
 		func(n int) int {
 			return kerngen_Abs_best
 		},
-		16,
+		8,
 		abs[T],
 		func(kgVariant int) func(dst []T, x []T) {
 			return func(dst []T, x []T) {
@@ -2272,7 +2272,7 @@ var kerngen_Abs_best = kerngenFirst(kerngen_Abs_available[:4])
 // kerngen_Abs is abs with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Abs[T Float](kgVariant int, dst []T, x []T) {
-	if kgVariant == 0 || len(dst) < 16 {
+	if kgVariant == 0 || len(dst) < 8 {
 		abs[T](dst, x)
 		return
 	}
@@ -2281,7 +2281,7 @@ func kerngen_Abs[T Float](kgVariant int, dst []T, x []T) {
 		kgRange1, kgIndex1 := (dst), 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 16 {
+			if kgV1 >= 8 {
 				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
@@ -2304,7 +2304,7 @@ func kerngen_Abs[T Float](kgVariant int, dst []T, x []T) {
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 16 {
+			if kgV1 >= 8 {
 				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
@@ -2330,7 +2330,7 @@ func kerngen_Abs[T Float](kgVariant int, dst []T, x []T) {
 				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 16 {
+					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
@@ -2340,7 +2340,7 @@ func kerngen_Abs[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if kgV5 < 16 {
+					if kgV5 < 8 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -2362,7 +2362,7 @@ func kerngen_Abs[T Float](kgVariant int, dst []T, x []T) {
 				}
 				for kgVariant != 0 && kerngenIsFloat[T](8) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 16 {
+					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
@@ -2372,7 +2372,7 @@ func kerngen_Abs[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if kgV5 < 16 {
+					if kgV5 < 8 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -2478,7 +2478,7 @@ func SqrtVariants[T Float]() KernelVariants[func(dst []T, x []T)] {
 		func(n int) int {
 			return kerngen_Sqrt_best
 		},
-		16,
+		8,
 		sqrt[T],
 		func(kgVariant int) func(dst []T, x []T) {
 			return func(dst []T, x []T) {
@@ -2502,7 +2502,7 @@ var kerngen_Sqrt_best = kerngenFirst(kerngen_Sqrt_available[:4])
 // kerngen_Sqrt is sqrt with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Sqrt[T Float](kgVariant int, dst []T, x []T) {
-	if kgVariant == 0 || len(dst) < 16 {
+	if kgVariant == 0 || len(dst) < 8 {
 		sqrt[T](dst, x)
 		return
 	}
@@ -2511,7 +2511,7 @@ func kerngen_Sqrt[T Float](kgVariant int, dst []T, x []T) {
 		kgRange1, kgIndex1 := (dst), 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 16 {
+			if kgV1 >= 8 {
 				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
@@ -2534,7 +2534,7 @@ func kerngen_Sqrt[T Float](kgVariant int, dst []T, x []T) {
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 16 {
+			if kgV1 >= 8 {
 				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
@@ -2560,7 +2560,7 @@ func kerngen_Sqrt[T Float](kgVariant int, dst []T, x []T) {
 				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 16 {
+					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
@@ -2570,7 +2570,7 @@ func kerngen_Sqrt[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if kgV5 < 16 {
+					if kgV5 < 8 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -2592,7 +2592,7 @@ func kerngen_Sqrt[T Float](kgVariant int, dst []T, x []T) {
 				}
 				for kgVariant != 0 && kerngenIsFloat[T](8) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 16 {
+					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
@@ -2602,7 +2602,7 @@ func kerngen_Sqrt[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if kgV5 < 16 {
+					if kgV5 < 8 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -2708,7 +2708,7 @@ func MinimumVariants[T Float]() KernelVariants[func(dst []T, x []T, y []T)] {
 		func(n int) int {
 			return kerngen_Minimum_best
 		},
-		16,
+		8,
 		minimum[T],
 		func(kgVariant int) func(dst []T, x []T, y []T) {
 			return func(dst []T, x []T, y []T) {
@@ -2732,7 +2732,7 @@ var kerngen_Minimum_best = kerngenFirst(kerngen_Minimum_available[:4])
 // kerngen_Minimum is minimum with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Minimum[T Float](kgVariant int, dst []T, x []T, y []T) {
-	if kgVariant == 0 || len(dst) < 16 {
+	if kgVariant == 0 || len(dst) < 8 {
 		minimum[T](dst, x, y)
 		return
 	}
@@ -2741,7 +2741,7 @@ func kerngen_Minimum[T Float](kgVariant int, dst []T, x []T, y []T) {
 		kgRange1, kgIndex1 := (dst), 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 16 {
+			if kgV1 >= 8 {
 				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
 				if ((int64(uint64(max(kgV3, 0))>>2) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
@@ -2765,7 +2765,7 @@ func kerngen_Minimum[T Float](kgVariant int, dst []T, x []T, y []T) {
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 16 {
+			if kgV1 >= 8 {
 				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
 				if ((int64(uint64(max(kgV3, 0))>>3) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130368) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
@@ -2792,7 +2792,7 @@ func kerngen_Minimum[T Float](kgVariant int, dst []T, x []T, y []T) {
 				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 16 {
+					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
@@ -2808,7 +2808,7 @@ func kerngen_Minimum[T Float](kgVariant int, dst []T, x []T, y []T) {
 						kgV7 = int64(uint64(max(kgV6, 0)) >> 2)
 					}
 					kgV8 := min(kgV5, kgV7)
-					if kgV8 < 16 {
+					if kgV8 < 8 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -2830,7 +2830,7 @@ func kerngen_Minimum[T Float](kgVariant int, dst []T, x []T, y []T) {
 				}
 				for kgVariant != 0 && kerngenIsFloat[T](8) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 16 {
+					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(min(kgV1, 130368), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
@@ -2846,7 +2846,7 @@ func kerngen_Minimum[T Float](kgVariant int, dst []T, x []T, y []T) {
 						kgV7 = int64(uint64(max(kgV6, 0)) >> 3)
 					}
 					kgV8 := min(kgV5, kgV7)
-					if kgV8 < 16 {
+					if kgV8 < 8 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -2962,7 +2962,7 @@ func MaximumVariants[T Float]() KernelVariants[func(dst []T, x []T, y []T)] {
 		func(n int) int {
 			return kerngen_Maximum_best
 		},
-		16,
+		8,
 		maximum[T],
 		func(kgVariant int) func(dst []T, x []T, y []T) {
 			return func(dst []T, x []T, y []T) {
@@ -2986,7 +2986,7 @@ var kerngen_Maximum_best = kerngenFirst(kerngen_Maximum_available[:4])
 // kerngen_Maximum is maximum with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Maximum[T Float](kgVariant int, dst []T, x []T, y []T) {
-	if kgVariant == 0 || len(dst) < 16 {
+	if kgVariant == 0 || len(dst) < 8 {
 		maximum[T](dst, x, y)
 		return
 	}
@@ -2995,7 +2995,7 @@ func kerngen_Maximum[T Float](kgVariant int, dst []T, x []T, y []T) {
 		kgRange1, kgIndex1 := (dst), 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 16 {
+			if kgV1 >= 8 {
 				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
 				if ((int64(uint64(max(kgV3, 0))>>2) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
@@ -3019,7 +3019,7 @@ func kerngen_Maximum[T Float](kgVariant int, dst []T, x []T, y []T) {
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 16 {
+			if kgV1 >= 8 {
 				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
 				if ((int64(uint64(max(kgV3, 0))>>3) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130368) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
@@ -3046,7 +3046,7 @@ func kerngen_Maximum[T Float](kgVariant int, dst []T, x []T, y []T) {
 				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 16 {
+					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
@@ -3062,7 +3062,7 @@ func kerngen_Maximum[T Float](kgVariant int, dst []T, x []T, y []T) {
 						kgV7 = int64(uint64(max(kgV6, 0)) >> 2)
 					}
 					kgV8 := min(kgV5, kgV7)
-					if kgV8 < 16 {
+					if kgV8 < 8 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -3084,7 +3084,7 @@ func kerngen_Maximum[T Float](kgVariant int, dst []T, x []T, y []T) {
 				}
 				for kgVariant != 0 && kerngenIsFloat[T](8) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 16 {
+					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(min(kgV1, 130368), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
@@ -3100,7 +3100,7 @@ func kerngen_Maximum[T Float](kgVariant int, dst []T, x []T, y []T) {
 						kgV7 = int64(uint64(max(kgV6, 0)) >> 3)
 					}
 					kgV8 := min(kgV5, kgV7)
-					if kgV8 < 16 {
+					if kgV8 < 8 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -3216,7 +3216,7 @@ func ClampVariants[T Float]() KernelVariants[func(dst []T, x []T, lo T, hi T)] {
 		func(n int) int {
 			return kerngen_Clamp_best
 		},
-		16,
+		8,
 		clamp[T],
 		func(kgVariant int) func(dst []T, x []T, lo T, hi T) {
 			return func(dst []T, x []T, lo T, hi T) {
@@ -3239,7 +3239,7 @@ var kerngen_Clamp_best = kerngenFirst(kerngen_Clamp_available[:4])
 // kerngen_Clamp is clamp with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Clamp[T Float](kgVariant int, dst []T, x []T, lo T, hi T) {
-	if kgVariant == 0 || len(dst) < 16 {
+	if kgVariant == 0 || len(dst) < 8 {
 		clamp[T](dst, x, lo, hi)
 		return
 	}
@@ -3248,7 +3248,7 @@ func kerngen_Clamp[T Float](kgVariant int, dst []T, x []T, lo T, hi T) {
 		kgRange1, kgIndex1 := (dst), 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 16 {
+			if kgV1 >= 8 {
 				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
@@ -3269,7 +3269,7 @@ func kerngen_Clamp[T Float](kgVariant int, dst []T, x []T, lo T, hi T) {
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 16 {
+			if kgV1 >= 8 {
 				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
@@ -3293,7 +3293,7 @@ func kerngen_Clamp[T Float](kgVariant int, dst []T, x []T, lo T, hi T) {
 				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 16 {
+					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(kgV1, min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))))
@@ -3303,7 +3303,7 @@ func kerngen_Clamp[T Float](kgVariant int, dst []T, x []T, lo T, hi T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if kgV5 < 16 {
+					if kgV5 < 8 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -3323,7 +3323,7 @@ func kerngen_Clamp[T Float](kgVariant int, dst []T, x []T, lo T, hi T) {
 				}
 				for kgVariant != 0 && kerngenIsFloat[T](8) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 16 {
+					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(kgV1, min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))))
@@ -3333,7 +3333,7 @@ func kerngen_Clamp[T Float](kgVariant int, dst []T, x []T, lo T, hi T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if kgV5 < 16 {
+					if kgV5 < 8 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -3386,7 +3386,7 @@ func FloorVariants[T Float]() KernelVariants[func(dst []T, x []T)] {
 		func(n int) int {
 			return kerngen_Floor_best
 		},
-		16,
+		8,
 		floor[T],
 		func(kgVariant int) func(dst []T, x []T) {
 			return func(dst []T, x []T) {
@@ -3410,7 +3410,7 @@ var kerngen_Floor_best = kerngenFirst(kerngen_Floor_available[:4])
 // kerngen_Floor is floor with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Floor[T Float](kgVariant int, dst []T, x []T) {
-	if kgVariant == 0 || len(dst) < 16 {
+	if kgVariant == 0 || len(dst) < 8 {
 		floor[T](dst, x)
 		return
 	}
@@ -3419,7 +3419,7 @@ func kerngen_Floor[T Float](kgVariant int, dst []T, x []T) {
 		kgRange1, kgIndex1 := (dst), 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 16 {
+			if kgV1 >= 8 {
 				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
@@ -3442,7 +3442,7 @@ func kerngen_Floor[T Float](kgVariant int, dst []T, x []T) {
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 16 {
+			if kgV1 >= 8 {
 				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
@@ -3468,7 +3468,7 @@ func kerngen_Floor[T Float](kgVariant int, dst []T, x []T) {
 				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 16 {
+					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
@@ -3478,7 +3478,7 @@ func kerngen_Floor[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if kgV5 < 16 {
+					if kgV5 < 8 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -3500,7 +3500,7 @@ func kerngen_Floor[T Float](kgVariant int, dst []T, x []T) {
 				}
 				for kgVariant != 0 && kerngenIsFloat[T](8) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 16 {
+					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
@@ -3510,7 +3510,7 @@ func kerngen_Floor[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if kgV5 < 16 {
+					if kgV5 < 8 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -3616,7 +3616,7 @@ func CeilVariants[T Float]() KernelVariants[func(dst []T, x []T)] {
 		func(n int) int {
 			return kerngen_Ceil_best
 		},
-		16,
+		8,
 		ceil[T],
 		func(kgVariant int) func(dst []T, x []T) {
 			return func(dst []T, x []T) {
@@ -3640,7 +3640,7 @@ var kerngen_Ceil_best = kerngenFirst(kerngen_Ceil_available[:4])
 // kerngen_Ceil is ceil with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Ceil[T Float](kgVariant int, dst []T, x []T) {
-	if kgVariant == 0 || len(dst) < 16 {
+	if kgVariant == 0 || len(dst) < 8 {
 		ceil[T](dst, x)
 		return
 	}
@@ -3649,7 +3649,7 @@ func kerngen_Ceil[T Float](kgVariant int, dst []T, x []T) {
 		kgRange1, kgIndex1 := (dst), 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 16 {
+			if kgV1 >= 8 {
 				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
@@ -3672,7 +3672,7 @@ func kerngen_Ceil[T Float](kgVariant int, dst []T, x []T) {
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 16 {
+			if kgV1 >= 8 {
 				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
@@ -3698,7 +3698,7 @@ func kerngen_Ceil[T Float](kgVariant int, dst []T, x []T) {
 				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 16 {
+					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
@@ -3708,7 +3708,7 @@ func kerngen_Ceil[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if kgV5 < 16 {
+					if kgV5 < 8 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -3730,7 +3730,7 @@ func kerngen_Ceil[T Float](kgVariant int, dst []T, x []T) {
 				}
 				for kgVariant != 0 && kerngenIsFloat[T](8) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 16 {
+					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
@@ -3740,7 +3740,7 @@ func kerngen_Ceil[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if kgV5 < 16 {
+					if kgV5 < 8 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -3846,7 +3846,7 @@ func RoundVariants[T Float]() KernelVariants[func(dst []T, x []T)] {
 		func(n int) int {
 			return kerngen_Round_best
 		},
-		13,
+		8,
 		round[T],
 		func(kgVariant int) func(dst []T, x []T) {
 			return func(dst []T, x []T) {
@@ -3870,7 +3870,7 @@ var kerngen_Round_best = kerngenFirst(kerngen_Round_available[:4])
 // kerngen_Round is round with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Round[T Float](kgVariant int, dst []T, x []T) {
-	if kgVariant == 0 || len(dst) < 13 {
+	if kgVariant == 0 || len(dst) < 8 {
 		round[T](dst, x)
 		return
 	}
@@ -3879,7 +3879,7 @@ func kerngen_Round[T Float](kgVariant int, dst []T, x []T) {
 		kgRange1, kgIndex1 := (dst), 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 13 {
+			if kgV1 >= 8 {
 				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
@@ -3902,7 +3902,7 @@ func kerngen_Round[T Float](kgVariant int, dst []T, x []T) {
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 13 {
+			if kgV1 >= 8 {
 				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
@@ -3928,7 +3928,7 @@ func kerngen_Round[T Float](kgVariant int, dst []T, x []T) {
 				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 13 {
+					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
@@ -3938,7 +3938,7 @@ func kerngen_Round[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if kgV5 < 13 {
+					if kgV5 < 8 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -3960,7 +3960,7 @@ func kerngen_Round[T Float](kgVariant int, dst []T, x []T) {
 				}
 				for kgVariant != 0 && kerngenIsFloat[T](8) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 13 {
+					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
@@ -3970,7 +3970,7 @@ func kerngen_Round[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if kgV5 < 13 {
+					if kgV5 < 8 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}

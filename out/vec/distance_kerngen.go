@@ -25,7 +25,7 @@ func DotVariants[T Float]() KernelVariants[func(x []T, y []T) (s T)] {
 		func(n int) int {
 			return kerngen_Dot_best
 		},
-		24,
+		16,
 		dot[T],
 		func(kgVariant int) func(x []T, y []T) (s T) {
 			return func(x []T, y []T) (s T) {
@@ -49,7 +49,7 @@ var kerngen_Dot_best = kerngenFirst(kerngen_Dot_available[:5])
 // kerngen_Dot is dot with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Dot[T Float](kgVariant int, x []T, y []T) (s T) {
-	if kgVariant == 0 || len(x) < 24 {
+	if kgVariant == 0 || len(x) < 16 {
 		return dot[T](x, y)
 	}
 	var kgWait1, kgDelay1 int
@@ -57,7 +57,7 @@ func kerngen_Dot[T Float](kgVariant int, x []T, y []T) (s T) {
 		kgRange1, kgIndex1 := (x), 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 24 {
+			if kgV1 >= 16 {
 				if (int64(130944) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) {
 					var kgV2 float32
 					switch kgVariant {
@@ -80,7 +80,7 @@ func kerngen_Dot[T Float](kgVariant int, x []T, y []T) (s T) {
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 24 {
+			if kgV1 >= 16 {
 				if (int64(130944) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) {
 					var kgV2 float64
 					switch kgVariant {
@@ -106,11 +106,11 @@ func kerngen_Dot[T Float](kgVariant int, x []T, y []T) (s T) {
 				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(x)) - int64(kgIndex1)
-					if kgV1 < 24 {
+					if kgV1 < 16 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(y)) - int64(kgIndex1)))
-					if kgV2 < 24 {
+					if kgV2 < 16 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -133,11 +133,11 @@ func kerngen_Dot[T Float](kgVariant int, x []T, y []T) (s T) {
 				}
 				for kgVariant != 0 && kerngenIsFloat[T](8) {
 					kgV1 := int64(len(x)) - int64(kgIndex1)
-					if kgV1 < 24 {
+					if kgV1 < 16 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(y)) - int64(kgIndex1)))
-					if kgV2 < 24 {
+					if kgV2 < 16 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -247,7 +247,7 @@ func NormVariants[T Float]() KernelVariants[func(x []T) (s T)] {
 		func(n int) int {
 			return kerngen_Norm_best
 		},
-		24,
+		16,
 		norm[T],
 		func(kgVariant int) func(x []T) (s T) {
 			return func(x []T) (s T) {
@@ -271,7 +271,7 @@ var kerngen_Norm_best = kerngenFirst(kerngen_Norm_available[:5])
 // kerngen_Norm is norm with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Norm[T Float](kgVariant int, x []T) (s T) {
-	if kgVariant == 0 || len(x) < 24 {
+	if kgVariant == 0 || len(x) < 16 {
 		return norm[T](x)
 	}
 	var kgWait1, kgDelay1 int
@@ -279,7 +279,7 @@ func kerngen_Norm[T Float](kgVariant int, x []T) (s T) {
 		kgRange1, kgIndex1 := (x), 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 24 {
+			if kgV1 >= 16 {
 				if int64(130944) >= kgV1 {
 					var kgV2 float32
 					switch kgVariant {
@@ -302,7 +302,7 @@ func kerngen_Norm[T Float](kgVariant int, x []T) (s T) {
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 24 {
+			if kgV1 >= 16 {
 				if int64(130944) >= kgV1 {
 					var kgV2 float64
 					switch kgVariant {
@@ -328,11 +328,11 @@ func kerngen_Norm[T Float](kgVariant int, x []T) (s T) {
 				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(x)) - int64(kgIndex1)
-					if kgV1 < 24 {
+					if kgV1 < 16 {
 						break
 					}
 					kgV2 := min(kgV1, 130944)
-					if kgV2 < 24 {
+					if kgV2 < 16 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -355,11 +355,11 @@ func kerngen_Norm[T Float](kgVariant int, x []T) (s T) {
 				}
 				for kgVariant != 0 && kerngenIsFloat[T](8) {
 					kgV1 := int64(len(x)) - int64(kgIndex1)
-					if kgV1 < 24 {
+					if kgV1 < 16 {
 						break
 					}
 					kgV2 := min(kgV1, 130944)
-					if kgV2 < 24 {
+					if kgV2 < 16 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -457,7 +457,7 @@ func ManhattanVariants[T Float]() KernelVariants[func(x []T, y []T) (s T)] {
 		func(n int) int {
 			return kerngen_Manhattan_best
 		},
-		16,
+		8,
 		manhattan[T],
 		func(kgVariant int) func(x []T, y []T) (s T) {
 			return func(x []T, y []T) (s T) {
@@ -481,7 +481,7 @@ var kerngen_Manhattan_best = kerngenFirst(kerngen_Manhattan_available[:5])
 // kerngen_Manhattan is manhattan with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Manhattan[T Float](kgVariant int, x []T, y []T) (s T) {
-	if kgVariant == 0 || len(x) < 16 {
+	if kgVariant == 0 || len(x) < 8 {
 		return manhattan[T](x, y)
 	}
 	var kgWait1, kgDelay1 int
@@ -489,7 +489,7 @@ func kerngen_Manhattan[T Float](kgVariant int, x []T, y []T) (s T) {
 		kgRange1, kgIndex1 := (x), 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 16 {
+			if kgV1 >= 8 {
 				if (int64(130944) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) {
 					var kgV2 float32
 					switch kgVariant {
@@ -512,7 +512,7 @@ func kerngen_Manhattan[T Float](kgVariant int, x []T, y []T) (s T) {
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 16 {
+			if kgV1 >= 8 {
 				if (int64(130944) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) {
 					var kgV2 float64
 					switch kgVariant {
@@ -538,11 +538,11 @@ func kerngen_Manhattan[T Float](kgVariant int, x []T, y []T) (s T) {
 				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(x)) - int64(kgIndex1)
-					if kgV1 < 16 {
+					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(y)) - int64(kgIndex1)))
-					if kgV2 < 16 {
+					if kgV2 < 8 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -565,11 +565,11 @@ func kerngen_Manhattan[T Float](kgVariant int, x []T, y []T) (s T) {
 				}
 				for kgVariant != 0 && kerngenIsFloat[T](8) {
 					kgV1 := int64(len(x)) - int64(kgIndex1)
-					if kgV1 < 16 {
+					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(y)) - int64(kgIndex1)))
-					if kgV2 < 16 {
+					if kgV2 < 8 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -679,7 +679,7 @@ func DistanceVariants[T Float]() KernelVariants[func(x []T, y []T) (s T)] {
 		func(n int) int {
 			return kerngen_Distance_best
 		},
-		24,
+		16,
 		distance[T],
 		func(kgVariant int) func(x []T, y []T) (s T) {
 			return func(x []T, y []T) (s T) {
@@ -703,7 +703,7 @@ var kerngen_Distance_best = kerngenFirst(kerngen_Distance_available[:5])
 // kerngen_Distance is distance with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Distance[T Float](kgVariant int, x []T, y []T) (s T) {
-	if kgVariant == 0 || len(x) < 24 {
+	if kgVariant == 0 || len(x) < 16 {
 		return distance[T](x, y)
 	}
 	var kgWait1, kgDelay1 int
@@ -711,7 +711,7 @@ func kerngen_Distance[T Float](kgVariant int, x []T, y []T) (s T) {
 		kgRange1, kgIndex1 := (x), 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 24 {
+			if kgV1 >= 16 {
 				if (int64(130944) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) {
 					var kgV2 float32
 					switch kgVariant {
@@ -734,7 +734,7 @@ func kerngen_Distance[T Float](kgVariant int, x []T, y []T) (s T) {
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 24 {
+			if kgV1 >= 16 {
 				if (int64(130944) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) {
 					var kgV2 float64
 					switch kgVariant {
@@ -760,11 +760,11 @@ func kerngen_Distance[T Float](kgVariant int, x []T, y []T) (s T) {
 				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(x)) - int64(kgIndex1)
-					if kgV1 < 24 {
+					if kgV1 < 16 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(y)) - int64(kgIndex1)))
-					if kgV2 < 24 {
+					if kgV2 < 16 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -787,11 +787,11 @@ func kerngen_Distance[T Float](kgVariant int, x []T, y []T) (s T) {
 				}
 				for kgVariant != 0 && kerngenIsFloat[T](8) {
 					kgV1 := int64(len(x)) - int64(kgIndex1)
-					if kgV1 < 24 {
+					if kgV1 < 16 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(y)) - int64(kgIndex1)))
-					if kgV2 < 24 {
+					if kgV2 < 16 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -912,7 +912,7 @@ func CosineVariants[T Float]() KernelVariants[func(x []T, y []T) T] {
 		func(n int) int {
 			return kerngen_Cosine_best
 		},
-		16,
+		8,
 		cosine[T],
 		func(kgVariant int) func(x []T, y []T) T {
 			return func(x []T, y []T) T {
@@ -936,7 +936,7 @@ var kerngen_Cosine_best = kerngenFirst(kerngen_Cosine_available[:5])
 // kerngen_Cosine is cosine with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Cosine[T Float](kgVariant int, x []T, y []T) T {
-	if kgVariant == 0 || len(x) < 16 {
+	if kgVariant == 0 || len(x) < 8 {
 		return cosine[T](x, y)
 	}
 	var kgWait1, kgDelay1 int
@@ -945,7 +945,7 @@ func kerngen_Cosine[T Float](kgVariant int, x []T, y []T) T {
 		kgRange1, kgIndex1 := (x), 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 16 {
+			if kgV1 >= 8 {
 				if (int64(130944) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) {
 					var kgV2 float32
 					var kgV3 float32
@@ -970,7 +970,7 @@ func kerngen_Cosine[T Float](kgVariant int, x []T, y []T) T {
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 16 {
+			if kgV1 >= 8 {
 				if (int64(130944) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) {
 					var kgV2 float64
 					var kgV3 float64
@@ -998,11 +998,11 @@ func kerngen_Cosine[T Float](kgVariant int, x []T, y []T) T {
 				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(x)) - int64(kgIndex1)
-					if kgV1 < 16 {
+					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(y)) - int64(kgIndex1)))
-					if kgV2 < 16 {
+					if kgV2 < 8 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -1027,11 +1027,11 @@ func kerngen_Cosine[T Float](kgVariant int, x []T, y []T) T {
 				}
 				for kgVariant != 0 && kerngenIsFloat[T](8) {
 					kgV1 := int64(len(x)) - int64(kgIndex1)
-					if kgV1 < 16 {
+					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(y)) - int64(kgIndex1)))
-					if kgV2 < 16 {
+					if kgV2 < 8 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -1149,7 +1149,7 @@ func HammingVariants() KernelVariants[func(x []uint64, y []uint64) (s int)] {
 		func(n int) int {
 			return kerngen_Hamming_best
 		},
-		24,
+		16,
 		hamming,
 		func(kgVariant int) func(x []uint64, y []uint64) (s int) {
 			return func(x []uint64, y []uint64) (s int) {
@@ -1175,7 +1175,7 @@ var kerngen_Hamming_best = kerngenFirst(kerngen_Hamming_available[:7])
 // kerngen_Hamming is hamming with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Hamming(kgVariant int, x []uint64, y []uint64) (s int) {
-	if kgVariant == 0 || len(x) < 24 {
+	if kgVariant == 0 || len(x) < 16 {
 		return hamming(x, y)
 	}
 	var kgWait1, kgDelay1 int
@@ -1183,7 +1183,7 @@ func kerngen_Hamming(kgVariant int, x []uint64, y []uint64) (s int) {
 		kgRange1, kgIndex1 := (x), 0
 		if kgVariant != 0 && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 24 {
+			if kgV1 >= 16 {
 				if (int64(130944) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) {
 					var kgV2 int64
 					switch kgVariant {
@@ -1213,11 +1213,11 @@ func kerngen_Hamming(kgVariant int, x []uint64, y []uint64) (s int) {
 				kgWait1 = kerngenNever
 				for kgVariant != 0 {
 					kgV1 := int64(len(x)) - int64(kgIndex1)
-					if kgV1 < 24 {
+					if kgV1 < 16 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(y)) - int64(kgIndex1)))
-					if kgV2 < 24 {
+					if kgV2 < 16 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -1576,11 +1576,11 @@ func kerngen_ManhattanMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 						kgWait2 = kerngenNever
 						for kgVariant != 0 && kerngenIsFloat[T](4) {
 							kgV1 := int64(len(x)) - int64(kgIndex2)
-							if kgV1 < 16 {
+							if kgV1 < 8 {
 								break
 							}
 							kgV2 := min(min(kgV1, 130944), (int64(len(rows)) + ((int64(n) * (-int64(r))) - int64(kgIndex2))))
-							if !(((int64(kgIndex2) + (int64(r) * int64(n))) >= 0) && (kgV2 >= 16)) {
+							if !(((int64(kgIndex2) + (int64(r) * int64(n))) >= 0) && (kgV2 >= 8)) {
 								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 								break
 							}
@@ -1603,11 +1603,11 @@ func kerngen_ManhattanMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 						}
 						for kgVariant != 0 && kerngenIsFloat[T](8) {
 							kgV1 := int64(len(x)) - int64(kgIndex2)
-							if kgV1 < 16 {
+							if kgV1 < 8 {
 								break
 							}
 							kgV2 := min(min(kgV1, 130944), (int64(len(rows)) + ((int64(n) * (-int64(r))) - int64(kgIndex2))))
-							if !(((int64(kgIndex2) + (int64(r) * int64(n))) >= 0) && (kgV2 >= 16)) {
+							if !(((int64(kgIndex2) + (int64(r) * int64(n))) >= 0) && (kgV2 >= 8)) {
 								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 								break
 							}
@@ -2164,11 +2164,11 @@ func kerngen_DistanceMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 						kgWait2 = kerngenNever
 						for kgVariant != 0 && kerngenIsFloat[T](4) {
 							kgV1 := int64(len(x)) - int64(kgIndex2)
-							if kgV1 < 24 {
+							if kgV1 < 16 {
 								break
 							}
 							kgV2 := min(min(kgV1, 130944), (int64(len(rows)) + ((int64(n) * (-int64(r))) - int64(kgIndex2))))
-							if !(((int64(kgIndex2) + (int64(r) * int64(n))) >= 0) && (kgV2 >= 24)) {
+							if !(((int64(kgIndex2) + (int64(r) * int64(n))) >= 0) && (kgV2 >= 16)) {
 								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 								break
 							}
@@ -2191,11 +2191,11 @@ func kerngen_DistanceMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 						}
 						for kgVariant != 0 && kerngenIsFloat[T](8) {
 							kgV1 := int64(len(x)) - int64(kgIndex2)
-							if kgV1 < 24 {
+							if kgV1 < 16 {
 								break
 							}
 							kgV2 := min(min(kgV1, 130944), (int64(len(rows)) + ((int64(n) * (-int64(r))) - int64(kgIndex2))))
-							if !(((int64(kgIndex2) + (int64(r) * int64(n))) >= 0) && (kgV2 >= 24)) {
+							if !(((int64(kgIndex2) + (int64(r) * int64(n))) >= 0) && (kgV2 >= 16)) {
 								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 								break
 							}
@@ -2553,7 +2553,7 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 		kgRange1, kgIndex1 := (x), 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 24 {
+			if kgV1 >= 16 {
 				if int64(130944) >= kgV1 {
 					var kgV2 float32
 					switch kgVariant {
@@ -2576,7 +2576,7 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 24 {
+			if kgV1 >= 16 {
 				if int64(130944) >= kgV1 {
 					var kgV2 float64
 					switch kgVariant {
@@ -2602,11 +2602,11 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(x)) - int64(kgIndex1)
-					if kgV1 < 24 {
+					if kgV1 < 16 {
 						break
 					}
 					kgV2 := min(kgV1, 130944)
-					if kgV2 < 24 {
+					if kgV2 < 16 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -2629,11 +2629,11 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 				}
 				for kgVariant != 0 && kerngenIsFloat[T](8) {
 					kgV1 := int64(len(x)) - int64(kgIndex1)
-					if kgV1 < 24 {
+					if kgV1 < 16 {
 						break
 					}
 					kgV2 := min(kgV1, 130944)
-					if kgV2 < 24 {
+					if kgV2 < 16 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -2914,11 +2914,11 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 						kgWait3 = kerngenNever
 						for kgVariant != 0 && kerngenIsFloat[T](4) {
 							kgV1 := int64(len(x)) - int64(kgIndex3)
-							if kgV1 < 24 {
+							if kgV1 < 16 {
 								break
 							}
 							kgV2 := min(min(kgV1, 130944), (int64(len(rows)) + ((int64(n) * (-int64(r))) - int64(kgIndex3))))
-							if !(((int64(kgIndex3) + (int64(r) * int64(n))) >= 0) && (kgV2 >= 24)) {
+							if !(((int64(kgIndex3) + (int64(r) * int64(n))) >= 0) && (kgV2 >= 16)) {
 								kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
 								break
 							}
@@ -2942,11 +2942,11 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 						}
 						for kgVariant != 0 && kerngenIsFloat[T](8) {
 							kgV1 := int64(len(x)) - int64(kgIndex3)
-							if kgV1 < 24 {
+							if kgV1 < 16 {
 								break
 							}
 							kgV2 := min(min(kgV1, 130944), (int64(len(rows)) + ((int64(n) * (-int64(r))) - int64(kgIndex3))))
-							if !(((int64(kgIndex3) + (int64(r) * int64(n))) >= 0) && (kgV2 >= 24)) {
+							if !(((int64(kgIndex3) + (int64(r) * int64(n))) >= 0) && (kgV2 >= 16)) {
 								kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
 								break
 							}
@@ -3449,11 +3449,11 @@ func kerngen_HammingMany(kgVariant int, dst []int, rows []uint64, x []uint64) {
 						kgWait2 = kerngenNever
 						for kgVariant != 0 {
 							kgV1 := int64(len(x)) - int64(kgIndex2)
-							if kgV1 < 24 {
+							if kgV1 < 16 {
 								break
 							}
 							kgV2 := min(min(kgV1, 130944), (int64(len(rows)) + ((int64(n) * (-int64(r))) - int64(kgIndex2))))
-							if !(((int64(kgIndex2) + (int64(r) * int64(n))) >= 0) && (kgV2 >= 24)) {
+							if !(((int64(kgIndex2) + (int64(r) * int64(n))) >= 0) && (kgV2 >= 16)) {
 								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 								break
 							}

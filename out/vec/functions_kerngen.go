@@ -24,7 +24,7 @@ func ExpVariants[T Float]() KernelVariants[func(dst []T, x []T)] {
 		func(n int) int {
 			return kerngen_Exp_best
 		},
-		5,
+		4,
 		exp[T],
 		func(kgVariant int) func(dst []T, x []T) {
 			return func(dst []T, x []T) {
@@ -47,7 +47,7 @@ var kerngen_Exp_best = kerngenFirst(kerngen_Exp_available[:4])
 // kerngen_Exp is exp with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Exp[T Float](kgVariant int, dst []T, x []T) {
-	if kgVariant == 0 || len(dst) < 5 {
+	if kgVariant == 0 || len(dst) < 4 {
 		exp[T](dst, x)
 		return
 	}
@@ -56,7 +56,7 @@ func kerngen_Exp[T Float](kgVariant int, dst []T, x []T) {
 		kgRange1, kgIndex1 := (dst), 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 6 {
+			if kgV1 >= 4 {
 				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					var kgV3 int64
@@ -78,7 +78,7 @@ func kerngen_Exp[T Float](kgVariant int, dst []T, x []T) {
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 5 {
+			if kgV1 >= 4 {
 				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(109824) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					var kgV3 int64
@@ -103,7 +103,7 @@ func kerngen_Exp[T Float](kgVariant int, dst []T, x []T) {
 				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 6 {
+					if kgV1 < 4 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
@@ -113,7 +113,7 @@ func kerngen_Exp[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if kgV5 < 6 {
+					if kgV5 < 4 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -138,7 +138,7 @@ func kerngen_Exp[T Float](kgVariant int, dst []T, x []T) {
 				}
 				for kgVariant != 0 && kerngenIsFloat[T](8) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 5 {
+					if kgV1 < 4 {
 						break
 					}
 					kgV2 := min(min(kgV1, 109824), (int64(len(x)) - int64(kgIndex1)))
@@ -148,7 +148,7 @@ func kerngen_Exp[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if kgV5 < 5 {
+					if kgV5 < 4 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -231,7 +231,7 @@ func kerngen_Log[T Float](kgVariant int, dst []T, x []T) {
 		kgRange1, kgIndex1 := (dst), 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 5 {
+			if kgV1 >= 4 {
 				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					var kgV3 int64
@@ -278,7 +278,7 @@ func kerngen_Log[T Float](kgVariant int, dst []T, x []T) {
 				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 5 {
+					if kgV1 < 4 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
@@ -288,7 +288,7 @@ func kerngen_Log[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if kgV5 < 5 {
+					if kgV5 < 4 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -406,7 +406,7 @@ func kerngen_Sin[T Float](kgVariant int, dst []T, x []T) {
 		kgRange1, kgIndex1 := (dst), 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 5 {
+			if kgV1 >= 4 {
 				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					var kgV3 int64
@@ -453,7 +453,7 @@ func kerngen_Sin[T Float](kgVariant int, dst []T, x []T) {
 				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 5 {
+					if kgV1 < 4 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
@@ -463,7 +463,7 @@ func kerngen_Sin[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if kgV5 < 5 {
+					if kgV5 < 4 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -724,7 +724,7 @@ func TanhVariants[T Float]() KernelVariants[func(dst []T, x []T)] {
 		func(n int) int {
 			return kerngen_Tanh_best
 		},
-		5,
+		4,
 		tanh[T],
 		func(kgVariant int) func(dst []T, x []T) {
 			return func(dst []T, x []T) {
@@ -747,7 +747,7 @@ var kerngen_Tanh_best = kerngenFirst(kerngen_Tanh_available[:4])
 // kerngen_Tanh is tanh with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Tanh[T Float](kgVariant int, dst []T, x []T) {
-	if kgVariant == 0 || len(dst) < 5 {
+	if kgVariant == 0 || len(dst) < 4 {
 		tanh[T](dst, x)
 		return
 	}
@@ -756,7 +756,7 @@ func kerngen_Tanh[T Float](kgVariant int, dst []T, x []T) {
 		kgRange1, kgIndex1 := (dst), 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 5 {
+			if kgV1 >= 4 {
 				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
@@ -777,7 +777,7 @@ func kerngen_Tanh[T Float](kgVariant int, dst []T, x []T) {
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 5 {
+			if kgV1 >= 4 {
 				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(104448) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
@@ -801,7 +801,7 @@ func kerngen_Tanh[T Float](kgVariant int, dst []T, x []T) {
 				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 5 {
+					if kgV1 < 4 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
@@ -811,7 +811,7 @@ func kerngen_Tanh[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if kgV5 < 5 {
+					if kgV5 < 4 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -831,7 +831,7 @@ func kerngen_Tanh[T Float](kgVariant int, dst []T, x []T) {
 				}
 				for kgVariant != 0 && kerngenIsFloat[T](8) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 5 {
+					if kgV1 < 4 {
 						break
 					}
 					kgV2 := min(min(kgV1, 104448), (int64(len(x)) - int64(kgIndex1)))
@@ -841,7 +841,7 @@ func kerngen_Tanh[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if kgV5 < 5 {
+					if kgV5 < 4 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -1108,7 +1108,7 @@ func kerngen_Sigmoid[T Float](kgVariant int, dst []T, x []T) {
 		kgRange1, kgIndex1 := (dst), 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 5 {
+			if kgV1 >= 4 {
 				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					var kgV3 int64
@@ -1155,7 +1155,7 @@ func kerngen_Sigmoid[T Float](kgVariant int, dst []T, x []T) {
 				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 5 {
+					if kgV1 < 4 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
@@ -1165,7 +1165,7 @@ func kerngen_Sigmoid[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if kgV5 < 5 {
+					if kgV5 < 4 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -1252,7 +1252,7 @@ func SoftmaxVariants[T Float]() KernelVariants[func(dst []T, x []T)] {
 		func(n int) int {
 			return kerngen_Softmax_best
 		},
-		7,
+		4,
 		softmax[T],
 		func(kgVariant int) func(dst []T, x []T) {
 			return func(dst []T, x []T) {
@@ -1265,7 +1265,7 @@ func SoftmaxVariants[T Float]() KernelVariants[func(dst []T, x []T)] {
 // kerngen_Softmax_available says which variants this CPU and build can run.
 var kerngen_Softmax_available = [...]bool{
 	true,
-	kerngenCanRun && kerngen_Softmax_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1,
+	kerngenCanRun && kerngen_Softmax_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1,
 	kerngenCanRun && kerngen_Softmax_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasFMA,
 	kerngenCanRun && kerngen_Softmax_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
@@ -1276,7 +1276,7 @@ var kerngen_Softmax_best = kerngenFirst(kerngen_Softmax_available[:5])
 // kerngen_Softmax is softmax with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
-	if kgVariant == 0 || len(dst) < 7 {
+	if kgVariant == 0 || len(dst) < 4 {
 		softmax[T](dst, x)
 		return
 	}
@@ -1286,7 +1286,7 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 		kgRange1, kgIndex1 := (dst), 0
 		if kgVariant != 0 && kgVariant != 4 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 24 {
+			if kgV1 >= 16 {
 				if (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					var kgV2 float32
 					switch kgVariant {
@@ -1307,12 +1307,12 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 
 		if kgVariant != 0 && kgVariant != 4 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 24 {
+			if kgV1 >= 16 {
 				if (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					var kgV2 float64
 					switch kgVariant {
 					case 1:
-						_, kgV2 = kerngen_Softmax_1float64_avx512_c4(kgV1, float64(top), int64(kgIndex1), kerngenData(x))
+						_, kgV2 = kerngen_Softmax_1float64_avx512_c8(kgV1, float64(top), int64(kgIndex1), kerngenData(x))
 					case 2:
 						_, kgV2 = kerngen_Softmax_1float64_avx2_c6(kgV1, float64(top), int64(kgIndex1), kerngenData(x))
 					case 3:
@@ -1331,11 +1331,11 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 				kgWait1 = kerngenNever
 				for kgVariant != 0 && kgVariant != 4 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 24 {
+					if kgV1 < 16 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
-					if kgV2 < 24 {
+					if kgV2 < 16 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -1356,18 +1356,18 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 				}
 				for kgVariant != 0 && kgVariant != 4 && kerngenIsFloat[T](8) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 24 {
+					if kgV1 < 16 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
-					if kgV2 < 24 {
+					if kgV2 < 16 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
 					var kgV3 float64
 					switch kgVariant {
 					case 1:
-						_, kgV3 = kerngen_Softmax_1float64_avx512_c4(kgV2, float64(top), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Softmax_1float64_avx512_c8(kgV2, float64(top), int64(kgIndex1), kerngenData(x))
 					case 2:
 						_, kgV3 = kerngen_Softmax_1float64_avx2_c6(kgV2, float64(top), int64(kgIndex1), kerngenData(x))
 					case 3:
@@ -1397,7 +1397,7 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 		kgRange2, kgIndex2 := (dst), 0
 		if kgVariant != 0 && kgVariant != 4 && kerngenIsFloat[T](4) && (kgIndex2 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex2)
-			if kgV1 >= 8 {
+			if kgV1 >= 5 {
 				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex2)) >= kgV1) {
 					var kgV3 int64
@@ -1420,7 +1420,7 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 
 		if kgVariant != 0 && kgVariant != 4 && kerngenIsFloat[T](8) && (kgIndex2 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex2)
-			if kgV1 >= 7 {
+			if kgV1 >= 4 {
 				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(105984) >= kgV1) && ((int64(len(x)) - int64(kgIndex2)) >= kgV1) {
 					var kgV3 int64
@@ -1446,7 +1446,7 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 				kgWait2 = kerngenNever
 				for kgVariant != 0 && kgVariant != 4 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex2)
-					if kgV1 < 8 {
+					if kgV1 < 5 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex2)))
@@ -1456,7 +1456,7 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if kgV5 < 8 {
+					if kgV5 < 5 {
 						kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 						break
 					}
@@ -1482,7 +1482,7 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 				}
 				for kgVariant != 0 && kgVariant != 4 && kerngenIsFloat[T](8) {
 					kgV1 := int64(len(dst)) - int64(kgIndex2)
-					if kgV1 < 7 {
+					if kgV1 < 4 {
 						break
 					}
 					kgV2 := min(min(kgV1, 105984), (int64(len(x)) - int64(kgIndex2)))
@@ -1492,7 +1492,7 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if kgV5 < 7 {
+					if kgV5 < 4 {
 						kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 						break
 					}
@@ -1533,7 +1533,7 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 		kgRange3, kgIndex3 := (dst), 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex3 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex3)
-			if kgV1 >= 16 {
+			if kgV1 >= 8 {
 				if int64(130944) >= kgV1 {
 					switch kgVariant {
 					case 1:
@@ -1555,7 +1555,7 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex3 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex3)
-			if kgV1 >= 16 {
+			if kgV1 >= 8 {
 				if int64(130944) >= kgV1 {
 					switch kgVariant {
 					case 1:
@@ -1580,11 +1580,11 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 				kgWait3 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex3)
-					if kgV1 < 16 {
+					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(kgV1, 130944)
-					if kgV2 < 16 {
+					if kgV2 < 8 {
 						kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
 						break
 					}
@@ -1606,11 +1606,11 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 				}
 				for kgVariant != 0 && kerngenIsFloat[T](8) {
 					kgV1 := int64(len(dst)) - int64(kgIndex3)
-					if kgV1 < 16 {
+					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(kgV1, 130944)
-					if kgV2 < 16 {
+					if kgV2 < 8 {
 						kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
 						break
 					}

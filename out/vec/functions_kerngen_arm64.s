@@ -7200,150 +7200,161 @@ L2:
 	BLT L2
 
 L1:
-	WORD $0x4e28e410 // fcmeq v16.4s, v0.4s, v8.4s
-	WORD $0x6e281c11 // eor v17.16b, v0.16b, v8.16b
-	WORD $0x4e301e30 // and v16.16b, v17.16b, v16.16b
-	WORD $0x6ea8e411 // fcmgt v17.4s, v0.4s, v8.4s
-	WORD $0x6e681c11 // bsl v17.16b, v0.16b, v8.16b
-	WORD $0x4ea91c20 // orr v0.16b, v1.16b, v9.16b
-	WORD $0x4ea01e00 // orr v0.16b, v16.16b, v0.16b
-	WORD $0x4e2ae441 // fcmeq v1.4s, v2.4s, v10.4s
-	WORD $0x6e2a1c48 // eor v8.16b, v2.16b, v10.16b
-	WORD $0x4e211d01 // and v1.16b, v8.16b, v1.16b
-	WORD $0x6eaae448 // fcmgt v8.4s, v2.4s, v10.4s
-	WORD $0x6e6a1c48 // bsl v8.16b, v2.16b, v10.16b
+	WORD $0x6ea8e410 // fcmgt v16.4s, v0.4s, v8.4s
+	WORD $0x6e681c10 // bsl v16.16b, v0.16b, v8.16b
+	WORD $0x6eaae451 // fcmgt v17.4s, v2.4s, v10.4s
+	WORD $0x6e6a1c51 // bsl v17.16b, v2.16b, v10.16b
+	WORD $0x6eace492 // fcmgt v18.4s, v4.4s, v12.4s
+	WORD $0x6e6c1c92 // bsl v18.16b, v4.16b, v12.16b
+	WORD $0x6eaee4d3 // fcmgt v19.4s, v6.4s, v14.4s
+	WORD $0x6e6e1cd3 // bsl v19.16b, v6.16b, v14.16b
+	WORD $0x6eb2e614 // fcmgt v20.4s, v16.4s, v18.4s
+	WORD $0x6e721e14 // bsl v20.16b, v16.16b, v18.16b
+	WORD $0x6eb3e635 // fcmgt v21.4s, v17.4s, v19.4s
+	WORD $0x6e731e35 // bsl v21.16b, v17.16b, v19.16b
+	WORD $0x6eb5e696 // fcmgt v22.4s, v20.4s, v21.4s
+	WORD $0x6e751e96 // bsl v22.16b, v20.16b, v21.16b
+	WORD $0x6f00e417 // movi v23.2d, #0
+	WORD $0x4e37e6d8 // fcmeq v24.4s, v22.4s, v23.4s
+	WORD $0x6eb8a718 // umaxp v24.4s, v24.4s, v24.4s
+	WORD $0x4e083f01 // umov x1, v24.d[0]
+	WORD $0x6f00e418 // movi v24.2d, #0
+	CMP $0, R1
+	BEQ L3
+	// zeros may tie
+	WORD $0x6e281c19 // eor v25.16b, v0.16b, v8.16b
+	WORD $0x4e28e400 // fcmeq v0.4s, v0.4s, v8.4s
+	WORD $0x4e201f20 // and v0.16b, v25.16b, v0.16b
+	WORD $0x4ea91c21 // orr v1.16b, v1.16b, v9.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6e2a1c41 // eor v1.16b, v2.16b, v10.16b
+	WORD $0x4e2ae442 // fcmeq v2.4s, v2.4s, v10.4s
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
 	WORD $0x4eab1c62 // orr v2.16b, v3.16b, v11.16b
 	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x4e2ce482 // fcmeq v2.4s, v4.4s, v12.4s
-	WORD $0x6e2c1c83 // eor v3.16b, v4.16b, v12.16b
-	WORD $0x4e221c62 // and v2.16b, v3.16b, v2.16b
-	WORD $0x6eace483 // fcmgt v3.4s, v4.4s, v12.4s
-	WORD $0x6e6c1c83 // bsl v3.16b, v4.16b, v12.16b
-	WORD $0x4ead1ca4 // orr v4.16b, v5.16b, v13.16b
-	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
+	WORD $0x6e2c1c82 // eor v2.16b, v4.16b, v12.16b
+	WORD $0x4e2ce483 // fcmeq v3.4s, v4.4s, v12.4s
+	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	WORD $0x4ead1ca3 // orr v3.16b, v5.16b, v13.16b
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	WORD $0x6e2e1cc3 // eor v3.16b, v6.16b, v14.16b
 	WORD $0x4e2ee4c4 // fcmeq v4.4s, v6.4s, v14.4s
-	WORD $0x6e2e1cc5 // eor v5.16b, v6.16b, v14.16b
-	WORD $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
-	WORD $0x6eaee4c5 // fcmgt v5.4s, v6.4s, v14.4s
-	WORD $0x6e6e1cc5 // bsl v5.16b, v6.16b, v14.16b
-	WORD $0x4eaf1ce6 // orr v6.16b, v7.16b, v15.16b
-	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
-	WORD $0x4e23e626 // fcmeq v6.4s, v17.4s, v3.4s
-	WORD $0x6e231e27 // eor v7.16b, v17.16b, v3.16b
-	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
-	WORD $0x6ea3e627 // fcmgt v7.4s, v17.4s, v3.4s
-	WORD $0x6e631e27 // bsl v7.16b, v17.16b, v3.16b
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	WORD $0x4eaf1ce4 // orr v4.16b, v7.16b, v15.16b
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	WORD $0x6e321e04 // eor v4.16b, v16.16b, v18.16b
+	WORD $0x4e32e605 // fcmeq v5.4s, v16.4s, v18.4s
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
 	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
-	WORD $0x4ea01cc0 // orr v0.16b, v6.16b, v0.16b
-	WORD $0x4e25e502 // fcmeq v2.4s, v8.4s, v5.4s
-	WORD $0x6e251d03 // eor v3.16b, v8.16b, v5.16b
-	WORD $0x4e221c62 // and v2.16b, v3.16b, v2.16b
-	WORD $0x6ea5e503 // fcmgt v3.4s, v8.4s, v5.4s
-	WORD $0x6e651d03 // bsl v3.16b, v8.16b, v5.16b
-	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
+	WORD $0x4ea01c80 // orr v0.16b, v4.16b, v0.16b
+	WORD $0x6e331e22 // eor v2.16b, v17.16b, v19.16b
+	WORD $0x4e33e624 // fcmeq v4.4s, v17.4s, v19.4s
+	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
+	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
 	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
-	WORD $0x4e23e4e2 // fcmeq v2.4s, v7.4s, v3.4s
-	WORD $0x6e231ce4 // eor v4.16b, v7.16b, v3.16b
-	WORD $0x4e221c82 // and v2.16b, v4.16b, v2.16b
-	WORD $0x6ea3e4e4 // fcmgt v4.4s, v7.4s, v3.4s
-	WORD $0x6e631ce4 // bsl v4.16b, v7.16b, v3.16b
+	WORD $0x6e351e82 // eor v2.16b, v20.16b, v21.16b
+	WORD $0x4e35e683 // fcmeq v3.4s, v20.4s, v21.4s
+	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
-	ADD $-3, R0, R1
-	CMP R1, R3
-	BGE L3
-
-L4:
-	// 1 chain
-	ADD R3<<2, R2, R4
-	FMOVQ (R4), F1
-	WORD $0x6ea4e422 // fcmgt v2.4s, v1.4s, v4.4s
-	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
-	ADD $4, R3, R3
-	CMP R1, R3
-	BLT L4
+	WORD $0x4ea01c58 // orr v24.16b, v2.16b, v0.16b
 
 L3:
-	MOVD R3, R1
-	VMOV V4.B16, V1.B16
-	VMOV V0.B16, V2.B16
-	CMP R0, R3
+	ADD $-3, R0, R1
+	CMP R1, R3
 	BGE L5
+
+L6:
+	// 1 chain
+	ADD R3<<2, R2, R4
+	FMOVQ (R4), F0
+	WORD $0x6eb6e401 // fcmgt v1.4s, v0.4s, v22.4s
+	WORD $0x6ea11c16 // bit v22.16b, v0.16b, v1.16b
+	ADD $4, R3, R3
+	CMP R1, R3
+	BLT L6
+
+L5:
+	MOVD R3, R1
+	VMOV V22.B16, V0.B16
+	VMOV V24.B16, V1.B16
+	CMP R0, R3
+	BGE L7
 	// tail
 	ADD $-4, R0, R0
 	CMP R0, R3
 	CSEL LT, R3, R0, R0
 	SUB R0, R3, R3
 	MOVW R3, R3
-	WORD $0x4e040c63 // dup v3.4s, w3
+	WORD $0x4e040c62 // dup v2.4s, w3
 	ADD R0<<2, R2, R3
-	FMOVQ (R3), F5
-	WORD $0x6ea4e4a6 // fcmgt v6.4s, v5.4s, v4.4s
-	FMOVQ 192(R17), F7
-	WORD $0x4ea33ce3 // cmge v3.4s, v7.4s, v3.4s
-	WORD $0x4e231cc3 // and v3.16b, v6.16b, v3.16b
-	WORD $0x6e641ca3 // bsl v3.16b, v5.16b, v4.16b
+	FMOVQ (R3), F3
+	WORD $0x6eb6e464 // fcmgt v4.4s, v3.4s, v22.4s
+	FMOVQ 192(R17), F5
+	WORD $0x4ea23ca2 // cmge v2.4s, v5.4s, v2.4s
+	WORD $0x4e221c82 // and v2.16b, v4.16b, v2.16b
+	WORD $0x6e761c62 // bsl v2.16b, v3.16b, v22.16b
 	ADD $4, R0, R1
-	VMOV V3.B16, V1.B16
-	VMOV V0.B16, V2.B16
+	VMOV V2.B16, V0.B16
+	VMOV V24.B16, V1.B16
 
-L5:
-	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
-	WORD $0x6e024043 // ext v3.16b, v2.16b, v2.16b, #8
-	WORD $0x4e20e424 // fcmeq v4.4s, v1.4s, v0.4s
-	WORD $0x6e201c25 // eor v5.16b, v1.16b, v0.16b
-	WORD $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
-	WORD $0x6ea0e425 // fcmgt v5.4s, v1.4s, v0.4s
-	WORD $0x6e601c25 // bsl v5.16b, v1.16b, v0.16b
-	WORD $0x4ea31c40 // orr v0.16b, v2.16b, v3.16b
-	WORD $0x4ea01c80 // orr v0.16b, v4.16b, v0.16b
-	WORD $0x6e0520a1 // ext v1.16b, v5.16b, v5.16b, #4
-	WORD $0x6e002002 // ext v2.16b, v0.16b, v0.16b, #4
-	WORD $0x4e21e4a3 // fcmeq v3.4s, v5.4s, v1.4s
-	WORD $0x6e211ca4 // eor v4.16b, v5.16b, v1.16b
-	WORD $0x4e231c83 // and v3.16b, v4.16b, v3.16b
-	WORD $0x6ea1e4a4 // fcmgt v4.4s, v5.4s, v1.4s
-	WORD $0x6e611ca4 // bsl v4.16b, v5.16b, v1.16b
-	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
-	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
-	WORD $0x6f00e401 // movi v1.2d, #0
-	WORD $0x4e21e481 // fcmeq v1.4s, v4.4s, v1.4s
+L7:
+	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
+	WORD $0x6ea2e403 // fcmgt v3.4s, v0.4s, v2.4s
+	WORD $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
+	WORD $0x6e032064 // ext v4.16b, v3.16b, v3.16b, #4
+	WORD $0x6ea4e465 // fcmgt v5.4s, v3.4s, v4.4s
+	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
+	WORD $0x4e37e4a6 // fcmeq v6.4s, v5.4s, v23.4s
+	FMOVQ 208(R17), F7
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	WORD $0x4ea6bcc6 // addp v6.4s, v6.4s, v6.4s
+	WORD $0x4ea6bcc6 // addp v6.4s, v6.4s, v6.4s
+	WORD $0x0e023cc0 // umov w0, v6.h[0]
+	AND $1, R0, R0
+	VMOV V5.B16, V6.B16
+	CMP $0, R0
+	BEQ L9
+	// zeros may tie
+	WORD $0x6e221c07 // eor v7.16b, v0.16b, v2.16b
+	WORD $0x4e22e400 // fcmeq v0.4s, v0.4s, v2.4s
+	WORD $0x4e201ce0 // and v0.16b, v7.16b, v0.16b
+	WORD $0x6e014022 // ext v2.16b, v1.16b, v1.16b, #8
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
+	WORD $0x6e241c62 // eor v2.16b, v3.16b, v4.16b
+	WORD $0x4e24e463 // fcmeq v3.4s, v3.4s, v4.4s
+	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
 	WORD $0x4e042c00 // smov x0, v0.s[0]
 	CMP $0, R0
-	CSET LT, R0
-	FMOVQ 208(R17), F0
-	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
-	WORD $0x4ea0bc00 // addp v0.4s, v0.4s, v0.4s
-	WORD $0x4ea0bc00 // addp v0.4s, v0.4s, v0.4s
-	WORD $0x0e023c03 // umov w3, v0.h[0]
-	AND $1, R3, R3
-	CMP $0, R3
-	CSET NE, R3
-	AND R3, R0, R0
-	CMP $0, R0
-	BEQ L7
+	BGE L11
 	// zeros of both signs tie
 	MOVD $0, R0
 	FMOVS top_1+8(FP), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	CMP R1, R0
-	BGE L9
+	BGE L13
 
-L10:
+L14:
 	FMOVS (R2)(R0<<2), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x6ea0e422 // fcmgt v2.4s, v1.4s, v0.4s
 	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
 	ADD $1, R0, R0
 	CMP R1, R0
-	BLT L10
+	BLT L14
+
+L13:
+	VMOV V0.B16, V5.B16
+
+L11:
+	VMOV V5.B16, V6.B16
 
 L9:
-	VMOV V0.B16, V4.B16
-
-L7:
 	MOVD R1, done+32(FP)
-	FMOVS F4, carried1+40(FP)
+	FMOVS F6, carried1+40(FP)
 	RET
 
 // func kerngen_Softmax_2float32_neon_c8(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, top_4 float32, dst_5 kerngenPointer) (done int64, carried1 float32)
@@ -7838,7 +7849,7 @@ L7:
 	RET
 
 // func kerngen_Softmax_1float64_neon_c12(count_0 int64, top_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
-TEXT ·kerngen_Softmax_1float64_neon_c12(SB), NOSPLIT, $0-48
+TEXT ·kerngen_Softmax_1float64_neon_c12(SB), $88-48
 	// line 74 in 12 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
@@ -7928,171 +7939,192 @@ L2:
 	BLT L2
 
 L1:
-	WORD $0x4e6ce418 // fcmeq v24.2d, v0.2d, v12.2d
-	WORD $0x6e2c1c19 // eor v25.16b, v0.16b, v12.16b
-	WORD $0x4e381f38 // and v24.16b, v25.16b, v24.16b
-	WORD $0x6eece419 // fcmgt v25.2d, v0.2d, v12.2d
-	WORD $0x6e6c1c19 // bsl v25.16b, v0.16b, v12.16b
-	WORD $0x4ead1c20 // orr v0.16b, v1.16b, v13.16b
-	WORD $0x4ea01f00 // orr v0.16b, v24.16b, v0.16b
-	WORD $0x4e6ee441 // fcmeq v1.2d, v2.2d, v14.2d
-	WORD $0x6e2e1c4c // eor v12.16b, v2.16b, v14.16b
-	WORD $0x4e211d81 // and v1.16b, v12.16b, v1.16b
-	WORD $0x6eeee44c // fcmgt v12.2d, v2.2d, v14.2d
-	WORD $0x6e6e1c4c // bsl v12.16b, v2.16b, v14.16b
+	WORD $0x6eece418 // fcmgt v24.2d, v0.2d, v12.2d
+	WORD $0x6e6c1c18 // bsl v24.16b, v0.16b, v12.16b
+	WORD $0x6eeee459 // fcmgt v25.2d, v2.2d, v14.2d
+	WORD $0x6e6e1c59 // bsl v25.16b, v2.16b, v14.16b
+	FMOVQ F25, 16(RSP)
+	WORD $0x6ef0e49a // fcmgt v26.2d, v4.2d, v16.2d
+	WORD $0x6e701c9a // bsl v26.16b, v4.16b, v16.16b
+	FMOVQ F26, 32(RSP)
+	WORD $0x6ef2e4db // fcmgt v27.2d, v6.2d, v18.2d
+	WORD $0x6e721cdb // bsl v27.16b, v6.16b, v18.16b
+	WORD $0x6ef4e51c // fcmgt v28.2d, v8.2d, v20.2d
+	WORD $0x6e741d1c // bsl v28.16b, v8.16b, v20.16b
+	WORD $0x6ef6e55d // fcmgt v29.2d, v10.2d, v22.2d
+	WORD $0x6e761d5d // bsl v29.16b, v10.16b, v22.16b
+	WORD $0x6efbe71e // fcmgt v30.2d, v24.2d, v27.2d
+	WORD $0x6e7b1f1e // bsl v30.16b, v24.16b, v27.16b
+	WORD $0x6efce73f // fcmgt v31.2d, v25.2d, v28.2d
+	WORD $0x6e7c1f3f // bsl v31.16b, v25.16b, v28.16b
+	FMOVQ F31, 80(RSP)
+	WORD $0x6efde759 // fcmgt v25.2d, v26.2d, v29.2d
+	WORD $0x6e7d1f59 // bsl v25.16b, v26.16b, v29.16b
+	FMOVQ F25, 48(RSP)
+	WORD $0x6ef9e7da // fcmgt v26.2d, v30.2d, v25.2d
+	WORD $0x6e791fda // bsl v26.16b, v30.16b, v25.16b
+	FMOVQ F26, 64(RSP)
+	WORD $0x6effe759 // fcmgt v25.2d, v26.2d, v31.2d
+	WORD $0x6e7f1f59 // bsl v25.16b, v26.16b, v31.16b
+	WORD $0x6f00e41a // movi v26.2d, #0
+	WORD $0x4e7ae73f // fcmeq v31.2d, v25.2d, v26.2d
+	WORD $0x6ebfa7ff // umaxp v31.4s, v31.4s, v31.4s
+	WORD $0x4e083fe1 // umov x1, v31.d[0]
+	WORD $0x6f00e41f // movi v31.2d, #0
+	CMP $0, R1
+	BEQ L3
+	// zeros may tie
+	WORD $0x6e2c1c1f // eor v31.16b, v0.16b, v12.16b
+	WORD $0x4e6ce400 // fcmeq v0.2d, v0.2d, v12.2d
+	WORD $0x4e201fe0 // and v0.16b, v31.16b, v0.16b
+	WORD $0x4ead1c21 // orr v1.16b, v1.16b, v13.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6e2e1c41 // eor v1.16b, v2.16b, v14.16b
+	WORD $0x4e6ee442 // fcmeq v2.2d, v2.2d, v14.2d
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
 	WORD $0x4eaf1c62 // orr v2.16b, v3.16b, v15.16b
 	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x4e70e482 // fcmeq v2.2d, v4.2d, v16.2d
-	WORD $0x6e301c83 // eor v3.16b, v4.16b, v16.16b
-	WORD $0x4e221c62 // and v2.16b, v3.16b, v2.16b
-	WORD $0x6ef0e483 // fcmgt v3.2d, v4.2d, v16.2d
-	WORD $0x6e701c83 // bsl v3.16b, v4.16b, v16.16b
-	WORD $0x4eb11ca4 // orr v4.16b, v5.16b, v17.16b
-	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
+	WORD $0x6e301c82 // eor v2.16b, v4.16b, v16.16b
+	WORD $0x4e70e483 // fcmeq v3.2d, v4.2d, v16.2d
+	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	WORD $0x4eb11ca3 // orr v3.16b, v5.16b, v17.16b
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	WORD $0x6e321cc3 // eor v3.16b, v6.16b, v18.16b
 	WORD $0x4e72e4c4 // fcmeq v4.2d, v6.2d, v18.2d
-	WORD $0x6e321cc5 // eor v5.16b, v6.16b, v18.16b
-	WORD $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
-	WORD $0x6ef2e4c5 // fcmgt v5.2d, v6.2d, v18.2d
-	WORD $0x6e721cc5 // bsl v5.16b, v6.16b, v18.16b
-	WORD $0x4eb31ce6 // orr v6.16b, v7.16b, v19.16b
-	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
-	WORD $0x4e74e506 // fcmeq v6.2d, v8.2d, v20.2d
-	WORD $0x6e341d07 // eor v7.16b, v8.16b, v20.16b
-	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
-	WORD $0x6ef4e507 // fcmgt v7.2d, v8.2d, v20.2d
-	WORD $0x6e741d07 // bsl v7.16b, v8.16b, v20.16b
-	WORD $0x4eb51d28 // orr v8.16b, v9.16b, v21.16b
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	WORD $0x4e76e548 // fcmeq v8.2d, v10.2d, v22.2d
-	WORD $0x6e361d49 // eor v9.16b, v10.16b, v22.16b
-	WORD $0x4e281d28 // and v8.16b, v9.16b, v8.16b
-	WORD $0x6ef6e549 // fcmgt v9.2d, v10.2d, v22.2d
-	WORD $0x6e761d49 // bsl v9.16b, v10.16b, v22.16b
-	WORD $0x4eb71d6a // orr v10.16b, v11.16b, v23.16b
-	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
-	WORD $0x4e65e72a // fcmeq v10.2d, v25.2d, v5.2d
-	WORD $0x6e251f2b // eor v11.16b, v25.16b, v5.16b
-	WORD $0x4e2a1d6a // and v10.16b, v11.16b, v10.16b
-	WORD $0x6ee5e72b // fcmgt v11.2d, v25.2d, v5.2d
-	WORD $0x6e651f2b // bsl v11.16b, v25.16b, v5.16b
-	WORD $0x4ea41c00 // orr v0.16b, v0.16b, v4.16b
-	WORD $0x4ea01d40 // orr v0.16b, v10.16b, v0.16b
-	WORD $0x4e67e584 // fcmeq v4.2d, v12.2d, v7.2d
-	WORD $0x6e271d85 // eor v5.16b, v12.16b, v7.16b
-	WORD $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
-	WORD $0x6ee7e585 // fcmgt v5.2d, v12.2d, v7.2d
-	WORD $0x6e671d85 // bsl v5.16b, v12.16b, v7.16b
-	WORD $0x4ea61c21 // orr v1.16b, v1.16b, v6.16b
-	WORD $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
-	WORD $0x4e69e464 // fcmeq v4.2d, v3.2d, v9.2d
-	WORD $0x6e291c66 // eor v6.16b, v3.16b, v9.16b
-	WORD $0x4e241cc4 // and v4.16b, v6.16b, v4.16b
-	WORD $0x6ee9e466 // fcmgt v6.2d, v3.2d, v9.2d
-	WORD $0x6e691c66 // bsl v6.16b, v3.16b, v9.16b
-	WORD $0x4ea81c42 // orr v2.16b, v2.16b, v8.16b
-	WORD $0x4ea21c82 // orr v2.16b, v4.16b, v2.16b
-	WORD $0x4e66e563 // fcmeq v3.2d, v11.2d, v6.2d
-	WORD $0x6e261d64 // eor v4.16b, v11.16b, v6.16b
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	WORD $0x4eb31ce4 // orr v4.16b, v7.16b, v19.16b
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	WORD $0x6e341d04 // eor v4.16b, v8.16b, v20.16b
+	WORD $0x4e74e505 // fcmeq v5.2d, v8.2d, v20.2d
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	WORD $0x4eb51d25 // orr v5.16b, v9.16b, v21.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x6e361d45 // eor v5.16b, v10.16b, v22.16b
+	WORD $0x4e76e546 // fcmeq v6.2d, v10.2d, v22.2d
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD $0x4eb71d66 // orr v6.16b, v11.16b, v23.16b
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	WORD $0x6e3b1f06 // eor v6.16b, v24.16b, v27.16b
+	WORD $0x4e7be707 // fcmeq v7.2d, v24.2d, v27.2d
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	WORD $0x4ea31c00 // orr v0.16b, v0.16b, v3.16b
+	WORD $0x4ea01cc0 // orr v0.16b, v6.16b, v0.16b
+	FMOVQ 16(RSP), F3
+	WORD $0x6e3c1c66 // eor v6.16b, v3.16b, v28.16b
+	WORD $0x4e7ce463 // fcmeq v3.2d, v3.2d, v28.2d
+	WORD $0x4e231cc3 // and v3.16b, v6.16b, v3.16b
+	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
+	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
+	FMOVQ 32(RSP), F3
+	WORD $0x6e3d1c64 // eor v4.16b, v3.16b, v29.16b
+	WORD $0x4e7de463 // fcmeq v3.2d, v3.2d, v29.2d
 	WORD $0x4e231c83 // and v3.16b, v4.16b, v3.16b
-	WORD $0x6ee6e564 // fcmgt v4.2d, v11.2d, v6.2d
-	WORD $0x6e661d64 // bsl v4.16b, v11.16b, v6.16b
+	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+	WORD $0x4ea21c62 // orr v2.16b, v3.16b, v2.16b
+	FMOVQ 48(RSP), F3
+	WORD $0x6e231fc4 // eor v4.16b, v30.16b, v3.16b
+	WORD $0x4e63e7c3 // fcmeq v3.2d, v30.2d, v3.2d
+	WORD $0x4e231c83 // and v3.16b, v4.16b, v3.16b
 	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
 	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
-	WORD $0x4e64e4a2 // fcmeq v2.2d, v5.2d, v4.2d
-	WORD $0x6e251c83 // eor v3.16b, v4.16b, v5.16b
-	WORD $0x4e221c62 // and v2.16b, v3.16b, v2.16b
-	WORD $0x6ee5e483 // fcmgt v3.2d, v4.2d, v5.2d
-	WORD $0x6e651c83 // bsl v3.16b, v4.16b, v5.16b
+	FMOVQ 64(RSP), F2
+	FMOVQ 80(RSP), F3
+	WORD $0x6e231c44 // eor v4.16b, v2.16b, v3.16b
+	WORD $0x4e62e462 // fcmeq v2.2d, v3.2d, v2.2d
+	WORD $0x4e221c82 // and v2.16b, v4.16b, v2.16b
 	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
+	WORD $0x4ea01c5f // orr v31.16b, v2.16b, v0.16b
+
+L3:
 	ADD $-1, R0, R1
 	CMP R1, R3
-	BGE L3
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L4:
+L6:
 	// 1 chain
 	// if x[i] > top {
 	ADD R3<<3, R2, R4
-	FMOVQ (R4), F1
+	FMOVQ (R4), F0
 	// top = x[i]
-	WORD $0x6ee3e422 // fcmgt v2.2d, v1.2d, v3.2d
-	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
+	WORD $0x6ef9e401 // fcmgt v1.2d, v0.2d, v25.2d
+	WORD $0x6ea11c19 // bit v25.16b, v0.16b, v1.16b
 	ADD $2, R3, R3
 	CMP R1, R3
-	BLT L4
+	BLT L6
 
-L3:
+L5:
 	MOVD R3, R1
-	VMOV V3.B16, V1.B16
-	VMOV V0.B16, V2.B16
+	VMOV V25.B16, V0.B16
+	VMOV V31.B16, V1.B16
 	CMP R0, R3
-	BGE L5
+	BGE L7
 	// tail
 	ADD $-2, R0, R0
 	CMP R0, R3
 	CSEL LT, R3, R0, R0
 	SUB R0, R3, R3
-	WORD $0x4e080c64 // dup v4.2d, x3
+	WORD $0x4e080c62 // dup v2.2d, x3
 	ADD R0<<3, R2, R3
-	FMOVQ (R3), F5
-	WORD $0x6ee3e4a6 // fcmgt v6.2d, v5.2d, v3.2d
-	FMOVQ 448(R17), F7
-	WORD $0x4ee43ce4 // cmge v4.2d, v7.2d, v4.2d
-	WORD $0x4e241cc4 // and v4.16b, v6.16b, v4.16b
-	WORD $0x6e631ca4 // bsl v4.16b, v5.16b, v3.16b
+	FMOVQ (R3), F3
+	WORD $0x6ef9e464 // fcmgt v4.2d, v3.2d, v25.2d
+	FMOVQ 448(R17), F5
+	WORD $0x4ee23ca2 // cmge v2.2d, v5.2d, v2.2d
+	WORD $0x4e221c82 // and v2.16b, v4.16b, v2.16b
+	WORD $0x6e791c62 // bsl v2.16b, v3.16b, v25.16b
 	ADD $2, R0, R1
-	VMOV V4.B16, V1.B16
-	VMOV V0.B16, V2.B16
+	VMOV V2.B16, V0.B16
+	VMOV V31.B16, V1.B16
 
-L5:
-	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
-	WORD $0x6e024043 // ext v3.16b, v2.16b, v2.16b, #8
-	WORD $0x4e60e424 // fcmeq v4.2d, v1.2d, v0.2d
-	WORD $0x6e201c25 // eor v5.16b, v1.16b, v0.16b
-	WORD $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
-	WORD $0x6ee0e425 // fcmgt v5.2d, v1.2d, v0.2d
-	WORD $0x6e601c25 // bsl v5.16b, v1.16b, v0.16b
-	WORD $0x4ea31c40 // orr v0.16b, v2.16b, v3.16b
-	WORD $0x4ea01c80 // orr v0.16b, v4.16b, v0.16b
-	WORD $0x6f00e401 // movi v1.2d, #0
-	WORD $0x4e61e4a1 // fcmeq v1.2d, v5.2d, v1.2d
+L7:
+	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
+	WORD $0x6ee2e403 // fcmgt v3.2d, v0.2d, v2.2d
+	WORD $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
+	WORD $0x4e7ae464 // fcmeq v4.2d, v3.2d, v26.2d
+	FMOVQ 464(R17), F5
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	WORD $0x4ee4bc84 // addp v4.2d, v4.2d, v4.2d
+	WORD $0x0e023c80 // umov w0, v4.h[0]
+	AND $1, R0, R0
+	VMOV V3.B16, V4.B16
+	CMP $0, R0
+	BEQ L9
+	// zeros may tie
+	WORD $0x6e221c05 // eor v5.16b, v0.16b, v2.16b
+	WORD $0x4e62e400 // fcmeq v0.2d, v0.2d, v2.2d
+	WORD $0x4e201ca0 // and v0.16b, v5.16b, v0.16b
+	WORD $0x6e014022 // ext v2.16b, v1.16b, v1.16b, #8
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x4e083c00 // umov x0, v0.d[0]
 	CMP $0, R0
-	CSET LT, R0
-	FMOVQ 464(R17), F0
-	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
-	WORD $0x4ee0bc00 // addp v0.2d, v0.2d, v0.2d
-	WORD $0x0e023c03 // umov w3, v0.h[0]
-	AND $1, R3, R3
-	CMP $0, R3
-	CSET NE, R3
-	AND R3, R0, R0
-	CMP $0, R0
-	BEQ L7
+	BGE L11
 	// zeros of both signs tie
 	MOVD $0, R0
 	FMOVD top_1+8(FP), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
 	CMP R1, R0
-	BGE L9
+	BGE L13
 
-L10:
+L14:
 	FMOVD (R2)(R0<<3), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x6ee0e422 // fcmgt v2.2d, v1.2d, v0.2d
 	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
 	ADD $1, R0, R0
 	CMP R1, R0
-	BLT L10
+	BLT L14
+
+L13:
+	VMOV V0.B16, V3.B16
+
+L11:
+	VMOV V3.B16, V4.B16
 
 L9:
-	VMOV V0.B16, V5.B16
-
-L7:
 	MOVD R1, done+32(FP)
-	FMOVD F5, carried1+40(FP)
+	FMOVD F4, carried1+40(FP)
 	RET
 
 // func kerngen_Softmax_2float64_neon_c8(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, top_4 float64, dst_5 kerngenPointer) (done int64, carried1 float64)

@@ -156,7 +156,7 @@ func kerngen_Softmax_3float32_avx2_c4(count_0 int64, index_1 int64, dst_2 kernge
 	panic("not in this build")
 }
 
-func kerngen_Softmax_1float64_avx512_c4(count_0 int64, top_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Softmax_1float64_avx512_c8(count_0 int64, top_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 

@@ -24,7 +24,7 @@ func DotInt8Variants() KernelVariants[func(x []int8, y []int8) (s int32)] {
 		func(n int) int {
 			return kerngen_DotInt8_best
 		},
-		24,
+		16,
 		dotInt8,
 		func(kgVariant int) func(x []int8, y []int8) (s int32) {
 			return func(x []int8, y []int8) (s int32) {
@@ -50,7 +50,7 @@ var kerngen_DotInt8_best = kerngenFirst(kerngen_DotInt8_available[:7])
 // kerngen_DotInt8 is dotInt8 with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_DotInt8(kgVariant int, x []int8, y []int8) (s int32) {
-	if kgVariant == 0 || len(x) < 24 {
+	if kgVariant == 0 || len(x) < 16 {
 		return dotInt8(x, y)
 	}
 	var kgWait1, kgDelay1 int
@@ -58,7 +58,7 @@ func kerngen_DotInt8(kgVariant int, x []int8, y []int8) (s int32) {
 		kgRange1, kgIndex1 := (x), 0
 		if kgVariant != 0 && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 24 {
+			if kgV1 >= 16 {
 				if (int64(130944) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) {
 					var kgV2 int32
 					switch kgVariant {
@@ -88,11 +88,11 @@ func kerngen_DotInt8(kgVariant int, x []int8, y []int8) (s int32) {
 				kgWait1 = kerngenNever
 				for kgVariant != 0 {
 					kgV1 := int64(len(x)) - int64(kgIndex1)
-					if kgV1 < 24 {
+					if kgV1 < 16 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(y)) - int64(kgIndex1)))
-					if kgV2 < 24 {
+					if kgV2 < 16 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -175,7 +175,7 @@ func DotUint8Variants() KernelVariants[func(x []uint8, y []uint8) (s int32)] {
 		func(n int) int {
 			return kerngen_DotUint8_best
 		},
-		24,
+		16,
 		dotUint8,
 		func(kgVariant int) func(x []uint8, y []uint8) (s int32) {
 			return func(x []uint8, y []uint8) (s int32) {
@@ -201,7 +201,7 @@ var kerngen_DotUint8_best = kerngenFirst(kerngen_DotUint8_available[:7])
 // kerngen_DotUint8 is dotUint8 with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_DotUint8(kgVariant int, x []uint8, y []uint8) (s int32) {
-	if kgVariant == 0 || len(x) < 24 {
+	if kgVariant == 0 || len(x) < 16 {
 		return dotUint8(x, y)
 	}
 	var kgWait1, kgDelay1 int
@@ -209,7 +209,7 @@ func kerngen_DotUint8(kgVariant int, x []uint8, y []uint8) (s int32) {
 		kgRange1, kgIndex1 := (x), 0
 		if kgVariant != 0 && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 24 {
+			if kgV1 >= 16 {
 				if (int64(130944) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) {
 					var kgV2 int32
 					switch kgVariant {
@@ -239,11 +239,11 @@ func kerngen_DotUint8(kgVariant int, x []uint8, y []uint8) (s int32) {
 				kgWait1 = kerngenNever
 				for kgVariant != 0 {
 					kgV1 := int64(len(x)) - int64(kgIndex1)
-					if kgV1 < 24 {
+					if kgV1 < 16 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(y)) - int64(kgIndex1)))
-					if kgV2 < 24 {
+					if kgV2 < 16 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -327,7 +327,7 @@ func SquaredDistanceInt8Variants() KernelVariants[func(x []int8, y []int8) (s in
 		func(n int) int {
 			return kerngen_SquaredDistanceInt8_best
 		},
-		24,
+		16,
 		squaredDistanceInt8,
 		func(kgVariant int) func(x []int8, y []int8) (s int32) {
 			return func(x []int8, y []int8) (s int32) {
@@ -351,7 +351,7 @@ var kerngen_SquaredDistanceInt8_best = kerngenFirst(kerngen_SquaredDistanceInt8_
 // kerngen_SquaredDistanceInt8 is squaredDistanceInt8 with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_SquaredDistanceInt8(kgVariant int, x []int8, y []int8) (s int32) {
-	if kgVariant == 0 || len(x) < 24 {
+	if kgVariant == 0 || len(x) < 16 {
 		return squaredDistanceInt8(x, y)
 	}
 	var kgWait1, kgDelay1 int
@@ -359,7 +359,7 @@ func kerngen_SquaredDistanceInt8(kgVariant int, x []int8, y []int8) (s int32) {
 		kgRange1, kgIndex1 := (x), 0
 		if kgVariant != 0 && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 24 {
+			if kgV1 >= 16 {
 				if (int64(130944) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) {
 					var kgV2 int32
 					switch kgVariant {
@@ -385,11 +385,11 @@ func kerngen_SquaredDistanceInt8(kgVariant int, x []int8, y []int8) (s int32) {
 				kgWait1 = kerngenNever
 				for kgVariant != 0 {
 					kgV1 := int64(len(x)) - int64(kgIndex1)
-					if kgV1 < 24 {
+					if kgV1 < 16 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(y)) - int64(kgIndex1)))
-					if kgV2 < 24 {
+					if kgV2 < 16 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -475,7 +475,7 @@ func SquaredDistanceUint8Variants() KernelVariants[func(x []uint8, y []uint8) (s
 		func(n int) int {
 			return kerngen_SquaredDistanceUint8_best
 		},
-		24,
+		16,
 		squaredDistanceUint8,
 		func(kgVariant int) func(x []uint8, y []uint8) (s int32) {
 			return func(x []uint8, y []uint8) (s int32) {
@@ -499,7 +499,7 @@ var kerngen_SquaredDistanceUint8_best = kerngenFirst(kerngen_SquaredDistanceUint
 // kerngen_SquaredDistanceUint8 is squaredDistanceUint8 with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_SquaredDistanceUint8(kgVariant int, x []uint8, y []uint8) (s int32) {
-	if kgVariant == 0 || len(x) < 24 {
+	if kgVariant == 0 || len(x) < 16 {
 		return squaredDistanceUint8(x, y)
 	}
 	var kgWait1, kgDelay1 int
@@ -507,7 +507,7 @@ func kerngen_SquaredDistanceUint8(kgVariant int, x []uint8, y []uint8) (s int32)
 		kgRange1, kgIndex1 := (x), 0
 		if kgVariant != 0 && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 24 {
+			if kgV1 >= 16 {
 				if (int64(130944) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) {
 					var kgV2 int32
 					switch kgVariant {
@@ -533,11 +533,11 @@ func kerngen_SquaredDistanceUint8(kgVariant int, x []uint8, y []uint8) (s int32)
 				kgWait1 = kerngenNever
 				for kgVariant != 0 {
 					kgV1 := int64(len(x)) - int64(kgIndex1)
-					if kgV1 < 24 {
+					if kgV1 < 16 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(y)) - int64(kgIndex1)))
-					if kgV2 < 24 {
+					if kgV2 < 16 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -623,7 +623,7 @@ func QuantizeVariants() KernelVariants[func(dst []int8, x []float32, scale_ floa
 		func(n int) int {
 			return kerngen_Quantize_best
 		},
-		16,
+		8,
 		quantize,
 		func(kgVariant int) func(dst []int8, x []float32, scale_ float32) {
 			return func(dst []int8, x []float32, scale_ float32) {
@@ -646,7 +646,7 @@ var kerngen_Quantize_best = kerngenFirst(kerngen_Quantize_available[:4])
 // kerngen_Quantize is quantize with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Quantize(kgVariant int, dst []int8, x []float32, scale_ float32) {
-	if kgVariant == 0 || len(dst) < 16 {
+	if kgVariant == 0 || len(dst) < 8 {
 		quantize(dst, x, scale_)
 		return
 	}
@@ -655,7 +655,7 @@ func kerngen_Quantize(kgVariant int, dst []int8, x []float32, scale_ float32) {
 		kgRange1, kgIndex1 := (dst), 0
 		if kgVariant != 0 && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 16 {
+			if kgV1 >= 8 {
 				kgV2 := kgV1 + -1
 				kgV3 := int64(kgIndex1) * 4
 				kgV4 := ((int64(kgIndex1) + kgV2) + 1) - int64(kgIndex1)
@@ -681,14 +681,14 @@ func kerngen_Quantize(kgVariant int, dst []int8, x []float32, scale_ float32) {
 				kgWait1 = kerngenNever
 				for kgVariant != 0 {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 16 {
+					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(kgV1, min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))))
 					kgV3 := kgV2 + -1
 					kgV4 := int64(kgIndex1) * 4
 					kgV5 := ((int64(kgIndex1) + kgV3) + 1) - int64(kgIndex1)
-					if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+(int64(kgIndex1)-kgV4))+kgV5)+-1) < uint64((kgV5+((((kgV3*4)+kgV4)+4)-kgV4))+-1)) && (kgV2 >= 16)) {
+					if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+(int64(kgIndex1)-kgV4))+kgV5)+-1) < uint64((kgV5+((((kgV3*4)+kgV4)+4)-kgV4))+-1)) && (kgV2 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -741,7 +741,7 @@ func DequantizeVariants() KernelVariants[func(dst []float32, x []int8, scale_ fl
 		func(n int) int {
 			return kerngen_Dequantize_best
 		},
-		16,
+		8,
 		dequantize,
 		func(kgVariant int) func(dst []float32, x []int8, scale_ float32) {
 			return func(dst []float32, x []int8, scale_ float32) {
@@ -765,7 +765,7 @@ var kerngen_Dequantize_best = kerngenFirst(kerngen_Dequantize_available[:4])
 // kerngen_Dequantize is dequantize with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Dequantize(kgVariant int, dst []float32, x []int8, scale_ float32) {
-	if kgVariant == 0 || len(dst) < 16 {
+	if kgVariant == 0 || len(dst) < 8 {
 		dequantize(dst, x, scale_)
 		return
 	}
@@ -774,7 +774,7 @@ func kerngen_Dequantize(kgVariant int, dst []float32, x []int8, scale_ float32) 
 		kgRange1, kgIndex1 := (dst), 0
 		if kgVariant != 0 && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 16 {
+			if kgV1 >= 8 {
 				kgV2 := kgV1 + -1
 				kgV3 := int64(kgIndex1) * 4
 				kgV4 := (((kgV2 * 4) + kgV3) + 4) - kgV3
@@ -802,14 +802,14 @@ func kerngen_Dequantize(kgVariant int, dst []float32, x []int8, scale_ float32) 
 				kgWait1 = kerngenNever
 				for kgVariant != 0 {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 16 {
+					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
 					kgV3 := kgV2 + -1
 					kgV4 := int64(kgIndex1) * 4
 					kgV5 := (((kgV3 * 4) + kgV4) + 4) - kgV4
-					if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+(kgV4-int64(kgIndex1)))+kgV5)+-1) < uint64((kgV5+(((int64(kgIndex1)+kgV3)+1)-int64(kgIndex1)))+-1)) && (kgV2 >= 16)) {
+					if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+(kgV4-int64(kgIndex1)))+kgV5)+-1) < uint64((kgV5+(((int64(kgIndex1)+kgV3)+1)-int64(kgIndex1)))+-1)) && (kgV2 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -886,7 +886,7 @@ func FromInt32Variants[T Float]() KernelVariants[func(dst []T, x []int32)] {
 		func(n int) int {
 			return kerngen_FromInt32_best
 		},
-		16,
+		8,
 		fromInt32[T],
 		func(kgVariant int) func(dst []T, x []int32) {
 			return func(dst []T, x []int32) {
@@ -910,7 +910,7 @@ var kerngen_FromInt32_best = kerngenFirst(kerngen_FromInt32_available[:4])
 // kerngen_FromInt32 is fromInt32 with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_FromInt32[T Float](kgVariant int, dst []T, x []int32) {
-	if kgVariant == 0 || len(dst) < 16 {
+	if kgVariant == 0 || len(dst) < 8 {
 		fromInt32[T](dst, x)
 		return
 	}
@@ -919,7 +919,7 @@ func kerngen_FromInt32[T Float](kgVariant int, dst []T, x []int32) {
 		kgRange1, kgIndex1 := (dst), 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 16 {
+			if kgV1 >= 8 {
 				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
@@ -942,7 +942,7 @@ func kerngen_FromInt32[T Float](kgVariant int, dst []T, x []int32) {
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 16 {
+			if kgV1 >= 8 {
 				kgV2 := kgV1 + -1
 				kgV3 := int64(kgIndex1) * 8
 				kgV4 := int64(kgIndex1) * 4
@@ -971,7 +971,7 @@ func kerngen_FromInt32[T Float](kgVariant int, dst []T, x []int32) {
 				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 16 {
+					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
@@ -981,7 +981,7 @@ func kerngen_FromInt32[T Float](kgVariant int, dst []T, x []int32) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if kgV5 < 16 {
+					if kgV5 < 8 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -1003,7 +1003,7 @@ func kerngen_FromInt32[T Float](kgVariant int, dst []T, x []int32) {
 				}
 				for kgVariant != 0 && kerngenIsFloat[T](8) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 16 {
+					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
@@ -1011,7 +1011,7 @@ func kerngen_FromInt32[T Float](kgVariant int, dst []T, x []int32) {
 					kgV4 := int64(kgIndex1) * 8
 					kgV5 := int64(kgIndex1) * 4
 					kgV6 := (((kgV3 * 8) + kgV4) + 8) - kgV4
-					if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+(kgV4-kgV5))+kgV6)+-1) < uint64((kgV6+((((kgV3*4)+kgV5)+4)-kgV5))+-1)) && (kgV2 >= 16)) {
+					if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+(kgV4-kgV5))+kgV6)+-1) < uint64((kgV6+((((kgV3*4)+kgV5)+4)-kgV5))+-1)) && (kgV2 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -1118,7 +1118,7 @@ func ToFloat32Variants() KernelVariants[func(dst []float32, x []float64)] {
 		func(n int) int {
 			return kerngen_ToFloat32_best
 		},
-		16,
+		8,
 		toFloat32,
 		func(kgVariant int) func(dst []float32, x []float64) {
 			return func(dst []float32, x []float64) {
@@ -1142,7 +1142,7 @@ var kerngen_ToFloat32_best = kerngenFirst(kerngen_ToFloat32_available[:4])
 // kerngen_ToFloat32 is toFloat32 with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_ToFloat32(kgVariant int, dst []float32, x []float64) {
-	if kgVariant == 0 || len(dst) < 16 {
+	if kgVariant == 0 || len(dst) < 8 {
 		toFloat32(dst, x)
 		return
 	}
@@ -1151,7 +1151,7 @@ func kerngen_ToFloat32(kgVariant int, dst []float32, x []float64) {
 		kgRange1, kgIndex1 := (dst), 0
 		if kgVariant != 0 && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 16 {
+			if kgV1 >= 8 {
 				kgV2 := kgV1 + -1
 				kgV3 := int64(kgIndex1) * 4
 				kgV4 := int64(kgIndex1) * 8
@@ -1180,7 +1180,7 @@ func kerngen_ToFloat32(kgVariant int, dst []float32, x []float64) {
 				kgWait1 = kerngenNever
 				for kgVariant != 0 {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 16 {
+					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
@@ -1188,7 +1188,7 @@ func kerngen_ToFloat32(kgVariant int, dst []float32, x []float64) {
 					kgV4 := int64(kgIndex1) * 4
 					kgV5 := int64(kgIndex1) * 8
 					kgV6 := (((kgV3 * 4) + kgV4) + 4) - kgV4
-					if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+(kgV4-kgV5))+kgV6)+-1) < uint64((kgV6+((((kgV3*8)+kgV5)+8)-kgV5))+-1)) && (kgV2 >= 16)) {
+					if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+(kgV4-kgV5))+kgV6)+-1) < uint64((kgV6+((((kgV3*8)+kgV5)+8)-kgV5))+-1)) && (kgV2 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -1266,7 +1266,7 @@ func ToFloat64Variants() KernelVariants[func(dst []float64, x []float32)] {
 		func(n int) int {
 			return kerngen_ToFloat64_best
 		},
-		16,
+		8,
 		toFloat64,
 		func(kgVariant int) func(dst []float64, x []float32) {
 			return func(dst []float64, x []float32) {
@@ -1290,7 +1290,7 @@ var kerngen_ToFloat64_best = kerngenFirst(kerngen_ToFloat64_available[:4])
 // kerngen_ToFloat64 is toFloat64 with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_ToFloat64(kgVariant int, dst []float64, x []float32) {
-	if kgVariant == 0 || len(dst) < 16 {
+	if kgVariant == 0 || len(dst) < 8 {
 		toFloat64(dst, x)
 		return
 	}
@@ -1299,7 +1299,7 @@ func kerngen_ToFloat64(kgVariant int, dst []float64, x []float32) {
 		kgRange1, kgIndex1 := (dst), 0
 		if kgVariant != 0 && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 16 {
+			if kgV1 >= 8 {
 				kgV2 := kgV1 + -1
 				kgV3 := int64(kgIndex1) * 8
 				kgV4 := int64(kgIndex1) * 4
@@ -1328,7 +1328,7 @@ func kerngen_ToFloat64(kgVariant int, dst []float64, x []float32) {
 				kgWait1 = kerngenNever
 				for kgVariant != 0 {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 16 {
+					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
@@ -1336,7 +1336,7 @@ func kerngen_ToFloat64(kgVariant int, dst []float64, x []float32) {
 					kgV4 := int64(kgIndex1) * 8
 					kgV5 := int64(kgIndex1) * 4
 					kgV6 := (((kgV3 * 8) + kgV4) + 8) - kgV4
-					if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+(kgV4-kgV5))+kgV6)+-1) < uint64((kgV6+((((kgV3*4)+kgV5)+4)-kgV5))+-1)) && (kgV2 >= 16)) {
+					if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+(kgV4-kgV5))+kgV6)+-1) < uint64((kgV6+((((kgV3*4)+kgV5)+4)-kgV5))+-1)) && (kgV2 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}

@@ -986,18 +986,21 @@ L9:
 TEXT ·kerngen_Quantize_1_neon_c4(SB), NOSPLIT, $0-48
 	// line 54 in 4 chains of 16 lanes, peel, early tail
 	MOVD $constants<>(SB), R17
-	MOVD x_2+16(FP), R0
-	MOVD index_1+8(FP), R1
-	ADD R1<<2, R0, R0
-	MOVD count_0+0(FP), R2
-	ADD $-16, R2, R3
-	ADD R3<<2, R0, R4
-	FLDPQ (R4), (F0, F1)
+	MOVD $0, R0
+	MOVD count_0+0(FP), R1
+	CMP $16, R1
+	BLT L1
+	MOVD x_2+16(FP), R2
+	MOVD index_1+8(FP), R3
+	ADD R3<<2, R2, R4
+	ADD $-16, R1, R5
+	ADD R5<<2, R4, R6
+	FLDPQ (R6), (F0, F1)
 	FMOVS scale_3+24(FP), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
 	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
 	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
-	FLDPQ 32(R4), (F3, F4)
+	FLDPQ 32(R6), (F3, F4)
 	WORD $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
 	WORD $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
 	FMOVQ 16(R17), F5
@@ -1029,22 +1032,21 @@ TEXT ·kerngen_Quantize_1_neon_c4(SB), NOSPLIT, $0-48
 	WORD $0x4e461863 // uzp1 v3.8h, v3.8h, v6.8h
 	WORD $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
 	WORD $0x4e001860 // uzp1 v0.16b, v3.16b, v0.16b
-	ADD R3, R1, R4
-	MOVD $0, R5
-	CMP $384, R2
-	BLT L1
+	MOVD $0, R0
+	CMP $384, R1
+	BLT L3
 	MOVD dst_4+32(FP), R6
-	ADD R6, R1, R7
+	ADD R6, R3, R7
 	NEG R7, R8
 	AND $15, R8, R8
-	MOVD $0, R5
+	MOVD $0, R0
 	CMP $0, R8
-	BLE L3
+	BLE L5
 	// head
-	FLDPQ (R0), (F1, F3)
+	FLDPQ (R4), (F1, F3)
 	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
 	WORD $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
-	FLDPQ 32(R0), (F6, F7)
+	FLDPQ 32(R4), (F6, F7)
 	WORD $0x6e26dc46 // fmul v6.4s, v2.4s, v6.4s
 	WORD $0x6e27dc47 // fmul v7.4s, v2.4s, v7.4s
 	WORD $0x6ea5e428 // fcmgt v8.4s, v1.4s, v5.4s
@@ -1074,7 +1076,7 @@ TEXT ·kerngen_Quantize_1_neon_c4(SB), NOSPLIT, $0-48
 	WORD $0x4e4718c6 // uzp1 v6.8h, v6.8h, v7.8h
 	WORD $0x4e431821 // uzp1 v1.8h, v1.8h, v3.8h
 	WORD $0x4e0118c1 // uzp1 v1.16b, v6.16b, v1.16b
-	ADD R8<<2, R0, R9
+	ADD R8<<2, R4, R9
 	FLDPQ (R9), (F3, F6)
 	WORD $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
 	WORD $0x6e26dc46 // fmul v6.4s, v2.4s, v6.4s
@@ -1111,45 +1113,45 @@ TEXT ·kerngen_Quantize_1_neon_c4(SB), NOSPLIT, $0-48
 	FMOVQ F1, (R7)
 	ADD R8, R7, R7
 	FMOVQ F3, (R7)
-	ADD $16, R8, R5
+	ADD $16, R8, R0
+
+L5:
 
 L3:
-
-L1:
-	ADD $-64, R2, R6
+	ADD $-64, R1, R6
 	MOVD dst_4+32(FP), R7
-	ADD R7, R1, R1
-	CMP R6, R5
-	BGE L5
+	ADD R7, R3, R8
+	CMP R6, R0
+	BGE L7
 	NOP
 	PCALIGN $16
 
-L6:
+L8:
 	// 4 chains of 16 lanes
 	// v := x[i] * scale
-	ADD R5<<2, R0, R8
-	FLDPQ (R8), (F1, F3)
+	ADD R0<<2, R4, R9
+	FLDPQ (R9), (F1, F3)
 	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
 	WORD $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
-	FLDPQ 32(R8), (F6, F7)
+	FLDPQ 32(R9), (F6, F7)
 	WORD $0x6e26dc46 // fmul v6.4s, v2.4s, v6.4s
 	WORD $0x6e27dc47 // fmul v7.4s, v2.4s, v7.4s
-	FLDPQ 64(R8), (F8, F9)
+	FLDPQ 64(R9), (F8, F9)
 	WORD $0x6e28dc48 // fmul v8.4s, v2.4s, v8.4s
 	WORD $0x6e29dc49 // fmul v9.4s, v2.4s, v9.4s
-	FLDPQ 96(R8), (F10, F11)
+	FLDPQ 96(R9), (F10, F11)
 	WORD $0x6e2adc4a // fmul v10.4s, v2.4s, v10.4s
 	WORD $0x6e2bdc4b // fmul v11.4s, v2.4s, v11.4s
-	FLDPQ 128(R8), (F12, F13)
+	FLDPQ 128(R9), (F12, F13)
 	WORD $0x6e2cdc4c // fmul v12.4s, v2.4s, v12.4s
 	WORD $0x6e2ddc4d // fmul v13.4s, v2.4s, v13.4s
-	FLDPQ 160(R8), (F14, F15)
+	FLDPQ 160(R9), (F14, F15)
 	WORD $0x6e2edc4e // fmul v14.4s, v2.4s, v14.4s
 	WORD $0x6e2fdc4f // fmul v15.4s, v2.4s, v15.4s
-	FLDPQ 192(R8), (F16, F17)
+	FLDPQ 192(R9), (F16, F17)
 	WORD $0x6e30dc50 // fmul v16.4s, v2.4s, v16.4s
 	WORD $0x6e31dc51 // fmul v17.4s, v2.4s, v17.4s
-	FLDPQ 224(R8), (F18, F19)
+	FLDPQ 224(R9), (F18, F19)
 	WORD $0x6e32dc52 // fmul v18.4s, v2.4s, v18.4s
 	WORD $0x6e33dc53 // fmul v19.4s, v2.4s, v19.4s
 	// v = math.MinInt8
@@ -1263,20 +1265,20 @@ L6:
 	WORD $0x4e4818e7 // uzp1 v7.8h, v7.8h, v8.8h
 	WORD $0x4e4a1928 // uzp1 v8.8h, v9.8h, v10.8h
 	WORD $0x4e0818e7 // uzp1 v7.16b, v7.16b, v8.16b
-	ADD R1, R5, R8
-	FSTPQ (F1, F3), (R8)
-	FSTPQ (F6, F7), 32(R8)
-	ADD $64, R5, R5
-	CMP R6, R5
-	BLT L6
+	ADD R8, R0, R9
+	FSTPQ (F1, F3), (R9)
+	FSTPQ (F6, F7), 32(R9)
+	ADD $64, R0, R0
+	CMP R6, R0
+	BLT L8
 
-L5:
-	CMP R3, R5
-	BGE L7
+L7:
+	CMP R5, R0
+	BGE L9
 
-L8:
+L10:
 	// 1 chain
-	ADD R5<<2, R0, R6
+	ADD R0<<2, R4, R6
 	FLDPQ (R6), (F1, F3)
 	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
 	WORD $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
@@ -1310,28 +1312,105 @@ L8:
 	WORD $0x4e4718c6 // uzp1 v6.8h, v6.8h, v7.8h
 	WORD $0x4e431821 // uzp1 v1.8h, v1.8h, v3.8h
 	WORD $0x4e0118c1 // uzp1 v1.16b, v6.16b, v1.16b
-	ADD R5, R1, R6
+	ADD R0, R8, R6
 	FMOVQ F1, (R6)
-	ADD $16, R5, R5
-	CMP R3, R5
-	BLT L8
+	ADD $16, R0, R0
+	CMP R5, R0
+	BLT L10
 
-L7:
-	ADD R7, R4, R0
-	FMOVQ F0, (R0)
+L9:
+	ADD R8, R5, R4
+	FMOVQ F0, (R4)
+	MOVD R1, R0
+
+L1:
+	MOVD R0, R2
+	CMP $16, R1
+	BGE L11
+	// too short for whole vectors
+	MOVD x_2+16(FP), R3
+	MOVD index_1+8(FP), R4
+	ADD R4<<2, R3, R3
+	ADD $-8, R1, R5
+	ADD R5<<2, R3, R6
+	FLDPQ (R6), (F0, F1)
+	FMOVS scale_3+24(FP), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
+	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
+	FMOVQ 16(R17), F3
+	WORD $0x6ea3e404 // fcmgt v4.4s, v0.4s, v3.4s
+	WORD $0x6e631c04 // bsl v4.16b, v0.16b, v3.16b
+	WORD $0x6ea3e420 // fcmgt v0.4s, v1.4s, v3.4s
+	WORD $0x6e631c20 // bsl v0.16b, v1.16b, v3.16b
+	FMOVQ 32(R17), F1
+	WORD $0x6ea1e485 // fcmgt v5.4s, v4.4s, v1.4s
+	WORD $0x6e641c25 // bsl v5.16b, v1.16b, v4.16b
+	WORD $0x6ea1e404 // fcmgt v4.4s, v0.4s, v1.4s
+	WORD $0x6e601c24 // bsl v4.16b, v1.16b, v0.16b
+	WORD $0x4e2188a0 // frintn v0.4s, v5.4s
+	WORD $0x4e218884 // frintn v4.4s, v4.4s
+	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
+	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
+	WORD $0x4e441800 // uzp1 v0.8h, v0.8h, v4.8h
+	WORD $0x4e001800 // uzp1 v0.16b, v0.16b, v0.16b
+	MOVD dst_4+32(FP), R6
+	ADD R6, R4, R4
+	CMP R5, R0
+	BGE L13
+	NOP
+	PCALIGN $16
+
+L14:
+	// 1 chain of 8 lanes
+	// v := x[i] * scale
+	ADD R0<<2, R3, R2
+	FLDPQ (R2), (F4, F5)
+	WORD $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
+	WORD $0x6e25dc45 // fmul v5.4s, v2.4s, v5.4s
+	// v = math.MinInt8
+	WORD $0x6ea3e486 // fcmgt v6.4s, v4.4s, v3.4s
+	WORD $0x6e631c86 // bsl v6.16b, v4.16b, v3.16b
+	WORD $0x6ea3e4a4 // fcmgt v4.4s, v5.4s, v3.4s
+	WORD $0x6e631ca4 // bsl v4.16b, v5.16b, v3.16b
+	// v = math.MaxInt8
+	WORD $0x6ea1e4c5 // fcmgt v5.4s, v6.4s, v1.4s
+	WORD $0x6e661c25 // bsl v5.16b, v1.16b, v6.16b
+	WORD $0x6ea1e486 // fcmgt v6.4s, v4.4s, v1.4s
+	WORD $0x6e641c26 // bsl v6.16b, v1.16b, v4.16b
+	// dst[i] = int8(math.RoundToEven(float64(v)))
+	WORD $0x4e2188a4 // frintn v4.4s, v5.4s
+	WORD $0x4e2188c5 // frintn v5.4s, v6.4s
+	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
+	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
+	WORD $0x4e451884 // uzp1 v4.8h, v4.8h, v5.8h
+	WORD $0x4e041884 // uzp1 v4.16b, v4.16b, v4.16b
+	FMOVD F4, (R0)(R4)
+	ADD $8, R0, R0
+	CMP R5, R0
+	BLT L14
+
+L13:
+	FMOVD F0, (R5)(R4)
+	MOVD R1, R2
+
+L11:
 	MOVD R2, done+40(FP)
 	RET
 
 // func kerngen_Dequantize_1_neon_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, scale_3 float32, dst_4 kerngenPointer) (done int64)
 TEXT ·kerngen_Dequantize_1_neon_c2(SB), NOSPLIT, $0-48
 	// line 70 in 2 chains of 16 lanes, peel, early tail
-	MOVD count_0+0(FP), R0
-	ADD $-16, R0, R1
-	MOVD index_1+8(FP), R2
-	ADD R1, R2, R3
+	MOVD $0, R0
+	MOVD count_0+0(FP), R1
+	CMP $16, R1
+	BLT L1
+	ADD $-16, R1, R2
+	MOVD index_1+8(FP), R3
 	MOVD x_2+16(FP), R4
-	ADD R4, R3, R3
-	FMOVQ (R3), F0
+	ADD R4, R3, R5
+	ADD R5, R2, R6
+	FMOVQ (R6), F0
 	WORD $0x0f08a401 // sxtl v1.8h, v0.8b
 	WORD $0x0f10a422 // sxtl v2.4s, v1.4h
 	WORD $0x4f10a421 // sxtl2 v1.4s, v1.8h
@@ -1348,21 +1427,20 @@ TEXT ·kerngen_Dequantize_1_neon_c2(SB), NOSPLIT, $0-48
 	WORD $0x6e21dc81 // fmul v1.4s, v4.4s, v1.4s
 	WORD $0x6e23dc83 // fmul v3.4s, v4.4s, v3.4s
 	WORD $0x6e20dc80 // fmul v0.4s, v4.4s, v0.4s
-	LSL $2, R2, R3
-	MOVD $0, R5
-	CMP $384, R0
-	BLT L1
-	MOVD dst_4+32(FP), R6
-	ADD R6, R3, R3
-	NEG R3, R7
-	AND $15, R7, R7
-	LSR $2, R7, R7
-	MOVD $0, R5
-	CMP $0, R7
-	BLE L3
+	LSL $2, R3, R6
+	MOVD $0, R0
+	CMP $384, R1
+	BLT L3
+	MOVD dst_4+32(FP), R7
+	ADD R7, R6, R6
+	NEG R6, R8
+	AND $15, R8, R8
+	LSR $2, R8, R8
+	MOVD $0, R0
+	CMP $0, R8
+	BLE L5
 	// head
-	ADD R4, R2, R8
-	FMOVQ (R8), F5
+	FMOVQ (R5), F5
 	WORD $0x0f08a4a6 // sxtl v6.8h, v5.8b
 	WORD $0x0f10a4c7 // sxtl v7.4s, v6.4h
 	WORD $0x4f10a4c6 // sxtl2 v6.4s, v6.8h
@@ -1377,8 +1455,8 @@ TEXT ·kerngen_Dequantize_1_neon_c2(SB), NOSPLIT, $0-48
 	WORD $0x6e26dc86 // fmul v6.4s, v4.4s, v6.4s
 	WORD $0x6e28dc88 // fmul v8.4s, v4.4s, v8.4s
 	WORD $0x6e25dc85 // fmul v5.4s, v4.4s, v5.4s
-	ADD R8, R7, R8
-	FMOVQ (R8), F9
+	ADD R8, R5, R9
+	FMOVQ (R9), F9
 	WORD $0x0f08a52a // sxtl v10.8h, v9.8b
 	WORD $0x0f10a54b // sxtl v11.4s, v10.4h
 	WORD $0x4f10a54a // sxtl2 v10.4s, v10.8h
@@ -1393,30 +1471,29 @@ TEXT ·kerngen_Dequantize_1_neon_c2(SB), NOSPLIT, $0-48
 	WORD $0x6e2adc8a // fmul v10.4s, v4.4s, v10.4s
 	WORD $0x6e2cdc8c // fmul v12.4s, v4.4s, v12.4s
 	WORD $0x6e29dc89 // fmul v9.4s, v4.4s, v9.4s
-	FSTPQ (F7, F6), (R3)
-	FSTPQ (F8, F5), 32(R3)
-	ADD R7<<2, R3, R3
-	FSTPQ (F11, F10), (R3)
-	FSTPQ (F12, F9), 32(R3)
-	ADD $16, R7, R5
+	FSTPQ (F7, F6), (R6)
+	FSTPQ (F8, F5), 32(R6)
+	ADD R8<<2, R6, R6
+	FSTPQ (F11, F10), (R6)
+	FSTPQ (F12, F9), 32(R6)
+	ADD $16, R8, R0
+
+L5:
 
 L3:
-
-L1:
-	ADD $-32, R0, R3
-	ADD R4, R2, R4
-	MOVD dst_4+32(FP), R6
-	ADD R2<<2, R6, R2
-	CMP R3, R5
-	BGE L5
+	ADD $-32, R1, R6
+	MOVD dst_4+32(FP), R7
+	ADD R3<<2, R7, R8
+	CMP R6, R0
+	BGE L7
 	NOP
 	PCALIGN $16
 
-L6:
+L8:
 	// 2 chains of 16 lanes
 	// dst[i] = float32(x[i]) * scale
-	ADD R4, R5, R6
-	FLDPQ (R6), (F5, F6)
+	ADD R0, R5, R9
+	FLDPQ (R9), (F5, F6)
 	WORD $0x0f08a4a7 // sxtl v7.8h, v5.8b
 	WORD $0x0f10a4e8 // sxtl v8.4s, v7.4h
 	WORD $0x4f10a4e7 // sxtl2 v7.4s, v7.8h
@@ -1445,23 +1522,23 @@ L6:
 	WORD $0x6e2adc8a // fmul v10.4s, v4.4s, v10.4s
 	WORD $0x6e2cdc8c // fmul v12.4s, v4.4s, v12.4s
 	WORD $0x6e26dc86 // fmul v6.4s, v4.4s, v6.4s
-	ADD R5<<2, R2, R6
-	FSTPQ (F8, F7), (R6)
-	FSTPQ (F9, F5), 32(R6)
-	FSTPQ (F11, F10), 64(R6)
-	FSTPQ (F12, F6), 96(R6)
-	ADD $32, R5, R5
-	CMP R3, R5
-	BLT L6
+	ADD R0<<2, R8, R9
+	FSTPQ (F8, F7), (R9)
+	FSTPQ (F9, F5), 32(R9)
+	FSTPQ (F11, F10), 64(R9)
+	FSTPQ (F12, F6), 96(R9)
+	ADD $32, R0, R0
+	CMP R6, R0
+	BLT L8
 
-L5:
-	CMP R1, R5
-	BGE L7
+L7:
+	CMP R2, R0
+	BGE L9
 
-L8:
+L10:
 	// 1 chain
-	ADD R5, R4, R3
-	FMOVQ (R3), F5
+	ADD R0, R5, R6
+	FMOVQ (R6), F5
 	WORD $0x0f08a4a6 // sxtl v6.8h, v5.8b
 	WORD $0x0f10a4c7 // sxtl v7.4s, v6.4h
 	WORD $0x4f10a4c6 // sxtl2 v6.4s, v6.8h
@@ -1476,18 +1553,69 @@ L8:
 	WORD $0x6e26dc86 // fmul v6.4s, v4.4s, v6.4s
 	WORD $0x6e28dc88 // fmul v8.4s, v4.4s, v8.4s
 	WORD $0x6e25dc85 // fmul v5.4s, v4.4s, v5.4s
-	ADD R5<<2, R2, R3
-	FSTPQ (F7, F6), (R3)
-	FSTPQ (F8, F5), 32(R3)
-	ADD $16, R5, R5
-	CMP R1, R5
-	BLT L8
+	ADD R0<<2, R8, R6
+	FSTPQ (F7, F6), (R6)
+	FSTPQ (F8, F5), 32(R6)
+	ADD $16, R0, R0
+	CMP R2, R0
+	BLT L10
 
-L7:
-	ADD R1<<2, R2, R1
-	FSTPQ (F2, F1), (R1)
-	FSTPQ (F3, F0), 32(R1)
-	MOVD R0, done+40(FP)
+L9:
+	ADD R2<<2, R8, R2
+	FSTPQ (F2, F1), (R2)
+	FSTPQ (F3, F0), 32(R2)
+	MOVD R1, R0
+
+L1:
+	MOVD R0, R2
+	CMP $16, R1
+	BGE L11
+	// too short for whole vectors
+	ADD $-8, R1, R3
+	MOVD index_1+8(FP), R4
+	MOVD x_2+16(FP), R5
+	ADD R5, R4, R5
+	FMOVD (R3)(R5), F0
+	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
+	WORD $0x0f10a401 // sxtl v1.4s, v0.4h
+	WORD $0x4f10a400 // sxtl2 v0.4s, v0.8h
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	FMOVS scale_3+24(FP), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
+	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
+	MOVD dst_4+32(FP), R6
+	ADD R4<<2, R6, R4
+	CMP R3, R0
+	BGE L13
+	NOP
+	PCALIGN $16
+
+L14:
+	// 1 chain of 8 lanes
+	// dst[i] = float32(x[i]) * scale
+	FMOVD (R5)(R0), F3
+	WORD $0x0f08a463 // sxtl v3.8h, v3.8b
+	WORD $0x0f10a464 // sxtl v4.4s, v3.4h
+	WORD $0x4f10a463 // sxtl2 v3.4s, v3.8h
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
+	WORD $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
+	ADD R0<<2, R4, R2
+	FSTPQ (F4, F3), (R2)
+	ADD $8, R0, R0
+	CMP R3, R0
+	BLT L14
+
+L13:
+	ADD R3<<2, R4, R0
+	FSTPQ (F1, F0), (R0)
+	MOVD R1, R2
+
+L11:
+	MOVD R2, done+40(FP)
 	RET
 
 // func kerngen_FromInt32_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)

@@ -626,11 +626,11 @@ func kerngen_Convolve[T Float](kgVariant int, dst []T, x []T, taps []T) {
 						kgWait2 = kerngenNever
 						for kgVariant != 0 && kerngenIsFloat[T](4) {
 							kgV1 := int64(len(taps)) - int64(kgIndex2)
-							if kgV1 < 24 {
+							if kgV1 < 16 {
 								break
 							}
 							kgV2 := min(min(kgV1, 130944), (int64(len(x)) + ((-int64(kgIndex2)) - int64(i))))
-							if !(((int64(kgIndex2) + int64(i)) >= 0) && (kgV2 >= 24)) {
+							if !(((int64(kgIndex2) + int64(i)) >= 0) && (kgV2 >= 16)) {
 								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 								break
 							}
@@ -653,11 +653,11 @@ func kerngen_Convolve[T Float](kgVariant int, dst []T, x []T, taps []T) {
 						}
 						for kgVariant != 0 && kerngenIsFloat[T](8) {
 							kgV1 := int64(len(taps)) - int64(kgIndex2)
-							if kgV1 < 24 {
+							if kgV1 < 16 {
 								break
 							}
 							kgV2 := min(min(kgV1, 130944), (int64(len(x)) + ((-int64(kgIndex2)) - int64(i))))
-							if !(((int64(kgIndex2) + int64(i)) >= 0) && (kgV2 >= 24)) {
+							if !(((int64(kgIndex2) + int64(i)) >= 0) && (kgV2 >= 16)) {
 								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 								break
 							}
@@ -1170,11 +1170,11 @@ func kerngen_MatVec[T Float](kgVariant int, dst []T, a []T, x []T) {
 						kgWait2 = kerngenNever
 						for kgVariant != 0 && kerngenIsFloat[T](4) {
 							kgV1 := int64(len(x)) - int64(kgIndex2)
-							if kgV1 < 24 {
+							if kgV1 < 16 {
 								break
 							}
 							kgV2 := min(min(kgV1, 130944), (int64(len(a)) + ((int64(n) * (-int64(r))) - int64(kgIndex2))))
-							if !(((int64(kgIndex2) + (int64(r) * int64(n))) >= 0) && (kgV2 >= 24)) {
+							if !(((int64(kgIndex2) + (int64(r) * int64(n))) >= 0) && (kgV2 >= 16)) {
 								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 								break
 							}
@@ -1197,11 +1197,11 @@ func kerngen_MatVec[T Float](kgVariant int, dst []T, a []T, x []T) {
 						}
 						for kgVariant != 0 && kerngenIsFloat[T](8) {
 							kgV1 := int64(len(x)) - int64(kgIndex2)
-							if kgV1 < 24 {
+							if kgV1 < 16 {
 								break
 							}
 							kgV2 := min(min(kgV1, 130944), (int64(len(a)) + ((int64(n) * (-int64(r))) - int64(kgIndex2))))
-							if !(((int64(kgIndex2) + (int64(r) * int64(n))) >= 0) && (kgV2 >= 24)) {
+							if !(((int64(kgIndex2) + (int64(r) * int64(n))) >= 0) && (kgV2 >= 16)) {
 								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 								break
 							}
@@ -1902,7 +1902,7 @@ func kerngen_MatMul[T Float](kgVariant int, dst []T, a []T, b []T, rows int, col
 							kgWait3 = kerngenNever
 							for kgVariant != 0 && kerngenIsFloat[T](4) {
 								kgV1 := int64(kgRange3) - int64(kgIndex3)
-								if kgV1 < 24 {
+								if kgV1 < 16 {
 									break
 								}
 								kgV2 := int64(j) + (int64(kgIndex3) * int64(cols))
@@ -1919,7 +1919,7 @@ func kerngen_MatMul[T Float](kgVariant int, dst []T, a []T, b []T, rows int, col
 									kgV8 = (kgV7 / kerngenNonZero(int64(cols))) + 1
 								}
 								kgV9 := min(kgV6, kgV8)
-								if !((uint64(int64(cols)+536870912) < uint64(1073741825)) && (uint64(kgV5+536870912) < uint64(1073741825)) && ((((int64(kgIndex3) + (int64(i) * int64(depth))) | kgV2) | kgV7) >= 0) && (kgV9 >= 24)) {
+								if !((uint64(int64(cols)+536870912) < uint64(1073741825)) && (uint64(kgV5+536870912) < uint64(1073741825)) && ((((int64(kgIndex3) + (int64(i) * int64(depth))) | kgV2) | kgV7) >= 0) && (kgV9 >= 16)) {
 									kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
 									break
 								}
@@ -1942,7 +1942,7 @@ func kerngen_MatMul[T Float](kgVariant int, dst []T, a []T, b []T, rows int, col
 							}
 							for kgVariant != 0 && kerngenIsFloat[T](8) {
 								kgV1 := int64(kgRange3) - int64(kgIndex3)
-								if kgV1 < 24 {
+								if kgV1 < 16 {
 									break
 								}
 								kgV2 := int64(j) + (int64(kgIndex3) * int64(cols))
@@ -1959,7 +1959,7 @@ func kerngen_MatMul[T Float](kgVariant int, dst []T, a []T, b []T, rows int, col
 									kgV8 = (kgV7 / kerngenNonZero(int64(cols))) + 1
 								}
 								kgV9 := min(kgV6, kgV8)
-								if !((uint64(int64(cols)+536870912) < uint64(1073741825)) && (uint64(kgV5+536870912) < uint64(1073741825)) && ((((int64(kgIndex3) + (int64(i) * int64(depth))) | kgV2) | kgV7) >= 0) && (kgV9 >= 24)) {
+								if !((uint64(int64(cols)+536870912) < uint64(1073741825)) && (uint64(kgV5+536870912) < uint64(1073741825)) && ((((int64(kgIndex3) + (int64(i) * int64(depth))) | kgV2) | kgV7) >= 0) && (kgV9 >= 16)) {
 									kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
 									break
 								}

@@ -21,7 +21,7 @@ func LessVariants[T Float]() KernelVariants[func(dst []bool, x []T, y []T)] {
 		func(n int) int {
 			return kerngen_Less_best
 		},
-		16,
+		8,
 		less[T],
 		func(kgVariant int) func(dst []bool, x []T, y []T) {
 			return func(dst []bool, x []T, y []T) {
@@ -44,7 +44,7 @@ var kerngen_Less_best = kerngenFirst(kerngen_Less_available[:4])
 // kerngen_Less is less with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Less[T Float](kgVariant int, dst []bool, x []T, y []T) {
-	if kgVariant == 0 || len(dst) < 16 {
+	if kgVariant == 0 || len(dst) < 8 {
 		less[T](dst, x, y)
 		return
 	}
@@ -53,7 +53,7 @@ func kerngen_Less[T Float](kgVariant int, dst []bool, x []T, y []T) {
 		kgRange1, kgIndex1 := (dst), 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 16 {
+			if kgV1 >= 8 {
 				kgV2 := kgV1 + -1
 				kgV3 := int64(kgIndex1) * 4
 				kgV4 := int64(kgIndex1) - kgV3
@@ -78,7 +78,7 @@ func kerngen_Less[T Float](kgVariant int, dst []bool, x []T, y []T) {
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 16 {
+			if kgV1 >= 8 {
 				kgV2 := kgV1 + -1
 				kgV3 := int64(kgIndex1) * 8
 				kgV4 := int64(kgIndex1) - kgV3
@@ -106,7 +106,7 @@ func kerngen_Less[T Float](kgVariant int, dst []bool, x []T, y []T) {
 				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 16 {
+					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
@@ -115,7 +115,7 @@ func kerngen_Less[T Float](kgVariant int, dst []bool, x []T, y []T) {
 					kgV5 := int64(kgIndex1) - kgV4
 					kgV6 := ((int64(kgIndex1) + kgV3) + 1) - int64(kgIndex1)
 					kgV7 := (kgV6 + ((((kgV3 * 4) + kgV4) + 4) - kgV4)) + -1
-					if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+kgV5)+kgV6)+-1) < uint64(kgV7)) && !(uint64((kgV6+(kgV5+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(y)))))+-1) < uint64(kgV7)) && (kgV2 >= 16)) {
+					if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+kgV5)+kgV6)+-1) < uint64(kgV7)) && !(uint64((kgV6+(kgV5+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(y)))))+-1) < uint64(kgV7)) && (kgV2 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -135,7 +135,7 @@ func kerngen_Less[T Float](kgVariant int, dst []bool, x []T, y []T) {
 				}
 				for kgVariant != 0 && kerngenIsFloat[T](8) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 16 {
+					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
@@ -144,7 +144,7 @@ func kerngen_Less[T Float](kgVariant int, dst []bool, x []T, y []T) {
 					kgV5 := int64(kgIndex1) - kgV4
 					kgV6 := ((int64(kgIndex1) + kgV3) + 1) - int64(kgIndex1)
 					kgV7 := (kgV6 + ((((kgV3 * 8) + kgV4) + 8) - kgV4)) + -1
-					if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+kgV5)+kgV6)+-1) < uint64(kgV7)) && !(uint64((kgV6+(kgV5+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(y)))))+-1) < uint64(kgV7)) && (kgV2 >= 16)) {
+					if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+kgV5)+kgV6)+-1) < uint64(kgV7)) && !(uint64((kgV6+(kgV5+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(y)))))+-1) < uint64(kgV7)) && (kgV2 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -190,7 +190,7 @@ func LessOrEqualVariants[T Float]() KernelVariants[func(dst []bool, x []T, y []T
 		func(n int) int {
 			return kerngen_LessOrEqual_best
 		},
-		16,
+		8,
 		lessOrEqual[T],
 		func(kgVariant int) func(dst []bool, x []T, y []T) {
 			return func(dst []bool, x []T, y []T) {
@@ -213,7 +213,7 @@ var kerngen_LessOrEqual_best = kerngenFirst(kerngen_LessOrEqual_available[:4])
 // kerngen_LessOrEqual is lessOrEqual with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_LessOrEqual[T Float](kgVariant int, dst []bool, x []T, y []T) {
-	if kgVariant == 0 || len(dst) < 16 {
+	if kgVariant == 0 || len(dst) < 8 {
 		lessOrEqual[T](dst, x, y)
 		return
 	}
@@ -222,7 +222,7 @@ func kerngen_LessOrEqual[T Float](kgVariant int, dst []bool, x []T, y []T) {
 		kgRange1, kgIndex1 := (dst), 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 16 {
+			if kgV1 >= 8 {
 				kgV2 := kgV1 + -1
 				kgV3 := int64(kgIndex1) * 4
 				kgV4 := int64(kgIndex1) - kgV3
@@ -247,7 +247,7 @@ func kerngen_LessOrEqual[T Float](kgVariant int, dst []bool, x []T, y []T) {
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 16 {
+			if kgV1 >= 8 {
 				kgV2 := kgV1 + -1
 				kgV3 := int64(kgIndex1) * 8
 				kgV4 := int64(kgIndex1) - kgV3
@@ -275,7 +275,7 @@ func kerngen_LessOrEqual[T Float](kgVariant int, dst []bool, x []T, y []T) {
 				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 16 {
+					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
@@ -284,7 +284,7 @@ func kerngen_LessOrEqual[T Float](kgVariant int, dst []bool, x []T, y []T) {
 					kgV5 := int64(kgIndex1) - kgV4
 					kgV6 := ((int64(kgIndex1) + kgV3) + 1) - int64(kgIndex1)
 					kgV7 := (kgV6 + ((((kgV3 * 4) + kgV4) + 4) - kgV4)) + -1
-					if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+kgV5)+kgV6)+-1) < uint64(kgV7)) && !(uint64((kgV6+(kgV5+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(y)))))+-1) < uint64(kgV7)) && (kgV2 >= 16)) {
+					if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+kgV5)+kgV6)+-1) < uint64(kgV7)) && !(uint64((kgV6+(kgV5+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(y)))))+-1) < uint64(kgV7)) && (kgV2 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -304,7 +304,7 @@ func kerngen_LessOrEqual[T Float](kgVariant int, dst []bool, x []T, y []T) {
 				}
 				for kgVariant != 0 && kerngenIsFloat[T](8) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 16 {
+					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
@@ -313,7 +313,7 @@ func kerngen_LessOrEqual[T Float](kgVariant int, dst []bool, x []T, y []T) {
 					kgV5 := int64(kgIndex1) - kgV4
 					kgV6 := ((int64(kgIndex1) + kgV3) + 1) - int64(kgIndex1)
 					kgV7 := (kgV6 + ((((kgV3 * 8) + kgV4) + 8) - kgV4)) + -1
-					if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+kgV5)+kgV6)+-1) < uint64(kgV7)) && !(uint64((kgV6+(kgV5+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(y)))))+-1) < uint64(kgV7)) && (kgV2 >= 16)) {
+					if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+kgV5)+kgV6)+-1) < uint64(kgV7)) && !(uint64((kgV6+(kgV5+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(y)))))+-1) < uint64(kgV7)) && (kgV2 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -359,7 +359,7 @@ func EqualVariants[T Float]() KernelVariants[func(dst []bool, x []T, y []T)] {
 		func(n int) int {
 			return kerngen_Equal_best
 		},
-		16,
+		8,
 		equal[T],
 		func(kgVariant int) func(dst []bool, x []T, y []T) {
 			return func(dst []bool, x []T, y []T) {
@@ -382,7 +382,7 @@ var kerngen_Equal_best = kerngenFirst(kerngen_Equal_available[:4])
 // kerngen_Equal is equal with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Equal[T Float](kgVariant int, dst []bool, x []T, y []T) {
-	if kgVariant == 0 || len(dst) < 16 {
+	if kgVariant == 0 || len(dst) < 8 {
 		equal[T](dst, x, y)
 		return
 	}
@@ -391,7 +391,7 @@ func kerngen_Equal[T Float](kgVariant int, dst []bool, x []T, y []T) {
 		kgRange1, kgIndex1 := (dst), 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 16 {
+			if kgV1 >= 8 {
 				kgV2 := kgV1 + -1
 				kgV3 := int64(kgIndex1) * 4
 				kgV4 := int64(kgIndex1) - kgV3
@@ -416,7 +416,7 @@ func kerngen_Equal[T Float](kgVariant int, dst []bool, x []T, y []T) {
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 16 {
+			if kgV1 >= 8 {
 				kgV2 := kgV1 + -1
 				kgV3 := int64(kgIndex1) * 8
 				kgV4 := int64(kgIndex1) - kgV3
@@ -444,7 +444,7 @@ func kerngen_Equal[T Float](kgVariant int, dst []bool, x []T, y []T) {
 				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 16 {
+					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
@@ -453,7 +453,7 @@ func kerngen_Equal[T Float](kgVariant int, dst []bool, x []T, y []T) {
 					kgV5 := int64(kgIndex1) - kgV4
 					kgV6 := ((int64(kgIndex1) + kgV3) + 1) - int64(kgIndex1)
 					kgV7 := (kgV6 + ((((kgV3 * 4) + kgV4) + 4) - kgV4)) + -1
-					if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+kgV5)+kgV6)+-1) < uint64(kgV7)) && !(uint64((kgV6+(kgV5+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(y)))))+-1) < uint64(kgV7)) && (kgV2 >= 16)) {
+					if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+kgV5)+kgV6)+-1) < uint64(kgV7)) && !(uint64((kgV6+(kgV5+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(y)))))+-1) < uint64(kgV7)) && (kgV2 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -473,7 +473,7 @@ func kerngen_Equal[T Float](kgVariant int, dst []bool, x []T, y []T) {
 				}
 				for kgVariant != 0 && kerngenIsFloat[T](8) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 16 {
+					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
@@ -482,7 +482,7 @@ func kerngen_Equal[T Float](kgVariant int, dst []bool, x []T, y []T) {
 					kgV5 := int64(kgIndex1) - kgV4
 					kgV6 := ((int64(kgIndex1) + kgV3) + 1) - int64(kgIndex1)
 					kgV7 := (kgV6 + ((((kgV3 * 8) + kgV4) + 8) - kgV4)) + -1
-					if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+kgV5)+kgV6)+-1) < uint64(kgV7)) && !(uint64((kgV6+(kgV5+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(y)))))+-1) < uint64(kgV7)) && (kgV2 >= 16)) {
+					if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+kgV5)+kgV6)+-1) < uint64(kgV7)) && !(uint64((kgV6+(kgV5+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(y)))))+-1) < uint64(kgV7)) && (kgV2 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -528,7 +528,7 @@ func AboveVariants[T Float]() KernelVariants[func(dst []bool, x []T, a T)] {
 		func(n int) int {
 			return kerngen_Above_best
 		},
-		16,
+		8,
 		above[T],
 		func(kgVariant int) func(dst []bool, x []T, a T) {
 			return func(dst []bool, x []T, a T) {
@@ -551,7 +551,7 @@ var kerngen_Above_best = kerngenFirst(kerngen_Above_available[:4])
 // kerngen_Above is above with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Above[T Float](kgVariant int, dst []bool, x []T, a T) {
-	if kgVariant == 0 || len(dst) < 16 {
+	if kgVariant == 0 || len(dst) < 8 {
 		above[T](dst, x, a)
 		return
 	}
@@ -560,7 +560,7 @@ func kerngen_Above[T Float](kgVariant int, dst []bool, x []T, a T) {
 		kgRange1, kgIndex1 := (dst), 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 16 {
+			if kgV1 >= 8 {
 				kgV2 := kgV1 + -1
 				kgV3 := int64(kgIndex1) * 4
 				kgV4 := ((int64(kgIndex1) + kgV2) + 1) - int64(kgIndex1)
@@ -583,7 +583,7 @@ func kerngen_Above[T Float](kgVariant int, dst []bool, x []T, a T) {
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 16 {
+			if kgV1 >= 8 {
 				kgV2 := kgV1 + -1
 				kgV3 := int64(kgIndex1) * 8
 				kgV4 := ((int64(kgIndex1) + kgV2) + 1) - int64(kgIndex1)
@@ -609,14 +609,14 @@ func kerngen_Above[T Float](kgVariant int, dst []bool, x []T, a T) {
 				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 16 {
+					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
 					kgV3 := kgV2 + -1
 					kgV4 := int64(kgIndex1) * 4
 					kgV5 := ((int64(kgIndex1) + kgV3) + 1) - int64(kgIndex1)
-					if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+(int64(kgIndex1)-kgV4))+kgV5)+-1) < uint64((kgV5+((((kgV3*4)+kgV4)+4)-kgV4))+-1)) && (kgV2 >= 16)) {
+					if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+(int64(kgIndex1)-kgV4))+kgV5)+-1) < uint64((kgV5+((((kgV3*4)+kgV4)+4)-kgV4))+-1)) && (kgV2 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -636,14 +636,14 @@ func kerngen_Above[T Float](kgVariant int, dst []bool, x []T, a T) {
 				}
 				for kgVariant != 0 && kerngenIsFloat[T](8) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 16 {
+					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
 					kgV3 := kgV2 + -1
 					kgV4 := int64(kgIndex1) * 8
 					kgV5 := ((int64(kgIndex1) + kgV3) + 1) - int64(kgIndex1)
-					if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+(int64(kgIndex1)-kgV4))+kgV5)+-1) < uint64((kgV5+((((kgV3*8)+kgV4)+8)-kgV4))+-1)) && (kgV2 >= 16)) {
+					if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+(int64(kgIndex1)-kgV4))+kgV5)+-1) < uint64((kgV5+((((kgV3*8)+kgV4)+8)-kgV4))+-1)) && (kgV2 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -689,7 +689,7 @@ func CountVariants() KernelVariants[func(mask []bool) (n int)] {
 		func(n int) int {
 			return kerngen_Count_best
 		},
-		24,
+		16,
 		count,
 		func(kgVariant int) func(mask []bool) (n int) {
 			return func(mask []bool) (n int) {
@@ -713,7 +713,7 @@ var kerngen_Count_best = kerngenFirst(kerngen_Count_available[:5])
 // kerngen_Count is count with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Count(kgVariant int, mask []bool) (n int) {
-	if kgVariant == 0 || len(mask) < 24 {
+	if kgVariant == 0 || len(mask) < 16 {
 		return count(mask)
 	}
 	var kgWait1, kgDelay1 int
@@ -721,7 +721,7 @@ func kerngen_Count(kgVariant int, mask []bool) (n int) {
 		kgRange1, kgIndex1 := (mask), 0
 		if kgVariant != 0 && (kgIndex1 < len(mask)) {
 			kgV1 := int64(len(mask)) - int64(kgIndex1)
-			if kgV1 >= 24 {
+			if kgV1 >= 16 {
 				if int64(130944) >= kgV1 {
 					var kgV2 int64
 					switch kgVariant {
@@ -747,11 +747,11 @@ func kerngen_Count(kgVariant int, mask []bool) (n int) {
 				kgWait1 = kerngenNever
 				for kgVariant != 0 {
 					kgV1 := int64(len(mask)) - int64(kgIndex1)
-					if kgV1 < 24 {
+					if kgV1 < 16 {
 						break
 					}
 					kgV2 := min(kgV1, 130944)
-					if kgV2 < 24 {
+					if kgV2 < 16 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -803,7 +803,7 @@ func WhereVariants[T Float]() KernelVariants[func(dst []T, mask []bool, x []T, y
 		func(n int) int {
 			return kerngen_Where_best
 		},
-		16,
+		8,
 		where[T],
 		func(kgVariant int) func(dst []T, mask []bool, x []T, y []T) {
 			return func(dst []T, mask []bool, x []T, y []T) {
@@ -826,7 +826,7 @@ var kerngen_Where_best = kerngenFirst(kerngen_Where_available[:4])
 // kerngen_Where is where with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Where[T Float](kgVariant int, dst []T, mask []bool, x []T, y []T) {
-	if kgVariant == 0 || len(dst) < 16 {
+	if kgVariant == 0 || len(dst) < 8 {
 		where[T](dst, mask, x, y)
 		return
 	}
@@ -835,7 +835,7 @@ func kerngen_Where[T Float](kgVariant int, dst []T, mask []bool, x []T, y []T) {
 		kgRange1, kgIndex1 := (dst), 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 16 {
+			if kgV1 >= 8 {
 				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
 				kgV4 := kgV1 + -1
@@ -860,7 +860,7 @@ func kerngen_Where[T Float](kgVariant int, dst []T, mask []bool, x []T, y []T) {
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 16 {
+			if kgV1 >= 8 {
 				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
 				kgV4 := kgV1 + -1
@@ -888,7 +888,7 @@ func kerngen_Where[T Float](kgVariant int, dst []T, mask []bool, x []T, y []T) {
 				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 16 {
+					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(kgV1, min(min(min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))), (int64(len(y))-int64(kgIndex1))), (int64(len(mask))-int64(kgIndex1))))
@@ -907,7 +907,7 @@ func kerngen_Where[T Float](kgVariant int, dst []T, mask []bool, x []T, y []T) {
 					kgV9 := kgV8 + -1
 					kgV10 := int64(kgIndex1) * 4
 					kgV11 := (((kgV9 * 4) + kgV10) + 4) - kgV10
-					if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(mask)))+(kgV10-int64(kgIndex1)))+kgV11)+-1) < uint64((kgV11+(((int64(kgIndex1)+kgV9)+1)-int64(kgIndex1)))+-1)) && (kgV8 >= 16)) {
+					if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(mask)))+(kgV10-int64(kgIndex1)))+kgV11)+-1) < uint64((kgV11+(((int64(kgIndex1)+kgV9)+1)-int64(kgIndex1)))+-1)) && (kgV8 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -927,7 +927,7 @@ func kerngen_Where[T Float](kgVariant int, dst []T, mask []bool, x []T, y []T) {
 				}
 				for kgVariant != 0 && kerngenIsFloat[T](8) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 16 {
+					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(kgV1, min(min(min(min(kgV1, 124992), (int64(len(x))-int64(kgIndex1))), (int64(len(y))-int64(kgIndex1))), (int64(len(mask))-int64(kgIndex1))))
@@ -946,7 +946,7 @@ func kerngen_Where[T Float](kgVariant int, dst []T, mask []bool, x []T, y []T) {
 					kgV9 := kgV8 + -1
 					kgV10 := int64(kgIndex1) * 8
 					kgV11 := (((kgV9 * 8) + kgV10) + 8) - kgV10
-					if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(mask)))+(kgV10-int64(kgIndex1)))+kgV11)+-1) < uint64((kgV11+(((int64(kgIndex1)+kgV9)+1)-int64(kgIndex1)))+-1)) && (kgV8 >= 16)) {
+					if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(mask)))+(kgV10-int64(kgIndex1)))+kgV11)+-1) < uint64((kgV11+(((int64(kgIndex1)+kgV9)+1)-int64(kgIndex1)))+-1)) && (kgV8 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -997,7 +997,7 @@ func CompressVariants[T Float]() KernelVariants[func(dst []T, mask []bool, x []T
 		func(n int) int {
 			return kerngen_Compress_best
 		},
-		24,
+		16,
 		compress[T],
 		func(kgVariant int) func(dst []T, mask []bool, x []T) (n int) {
 			return func(dst []T, mask []bool, x []T) (n int) {
@@ -1020,7 +1020,7 @@ var kerngen_Compress_best = kerngenFirst(kerngen_Compress_available[:4])
 // kerngen_Compress is compress with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Compress[T Float](kgVariant int, dst []T, mask []bool, x []T) (n int) {
-	if kgVariant == 0 || len(dst) < 24 {
+	if kgVariant == 0 || len(dst) < 16 {
 		return compress[T](dst, mask, x)
 	}
 	var kgWait1, kgDelay1 int
@@ -1028,7 +1028,7 @@ func kerngen_Compress[T Float](kgVariant int, dst []T, mask []bool, x []T) (n in
 		kgRange1, kgIndex1 := (dst), 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 24 {
+			if kgV1 >= 16 {
 				kgV2 := kgV1 + -1
 				kgV3 := int64(n) * 4
 				kgV4 := (((kgV2 * 4) + kgV3) + 4) - kgV3
@@ -1053,7 +1053,7 @@ func kerngen_Compress[T Float](kgVariant int, dst []T, mask []bool, x []T) (n in
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 24 {
+			if kgV1 >= 16 {
 				kgV2 := kgV1 + -1
 				kgV3 := int64(n) * 8
 				kgV4 := (((kgV2 * 8) + kgV3) + 8) - kgV3
@@ -1081,7 +1081,7 @@ func kerngen_Compress[T Float](kgVariant int, dst []T, mask []bool, x []T) (n in
 				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 24 {
+					if kgV1 < 16 {
 						break
 					}
 					kgV2 := min(min(min(min(kgV1, 45504), (int64(len(mask))-int64(kgIndex1))), (int64(len(dst))-int64(n))), (int64(len(x)) - int64(kgIndex1)))
@@ -1094,7 +1094,7 @@ func kerngen_Compress[T Float](kgVariant int, dst []T, mask []bool, x []T) (n in
 						kgV7 = int64(uint64(max(kgV6, 0)) >> 2)
 					}
 					kgV8 := min(kgV2, kgV7)
-					if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(mask)))+(kgV4-int64(kgIndex1)))+kgV5)+-1) < uint64((kgV5+(((int64(kgIndex1)+kgV3)+1)-int64(kgIndex1)))+-1)) && (int64(n) >= 0) && (kgV8 >= 24)) {
+					if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(mask)))+(kgV4-int64(kgIndex1)))+kgV5)+-1) < uint64((kgV5+(((int64(kgIndex1)+kgV3)+1)-int64(kgIndex1)))+-1)) && (int64(n) >= 0) && (kgV8 >= 16)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -1115,7 +1115,7 @@ func kerngen_Compress[T Float](kgVariant int, dst []T, mask []bool, x []T) (n in
 				}
 				for kgVariant != 0 && kerngenIsFloat[T](8) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 24 {
+					if kgV1 < 16 {
 						break
 					}
 					kgV2 := min(min(min(min(kgV1, 43008), (int64(len(mask))-int64(kgIndex1))), (int64(len(dst))-int64(n))), (int64(len(x)) - int64(kgIndex1)))
@@ -1128,7 +1128,7 @@ func kerngen_Compress[T Float](kgVariant int, dst []T, mask []bool, x []T) (n in
 						kgV7 = int64(uint64(max(kgV6, 0)) >> 3)
 					}
 					kgV8 := min(kgV2, kgV7)
-					if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(mask)))+(kgV4-int64(kgIndex1)))+kgV5)+-1) < uint64((kgV5+(((int64(kgIndex1)+kgV3)+1)-int64(kgIndex1)))+-1)) && (int64(n) >= 0) && (kgV8 >= 24)) {
+					if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(mask)))+(kgV4-int64(kgIndex1)))+kgV5)+-1) < uint64((kgV5+(((int64(kgIndex1)+kgV3)+1)-int64(kgIndex1)))+-1)) && (int64(n) >= 0) && (kgV8 >= 16)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -1179,7 +1179,7 @@ func FindVariants[T Float]() KernelVariants[func(x []T, a T) int] {
 		func(n int) int {
 			return kerngen_Find_best
 		},
-		16,
+		8,
 		find[T],
 		func(kgVariant int) func(x []T, a T) int {
 			return func(x []T, a T) int {
@@ -1202,7 +1202,7 @@ var kerngen_Find_best = kerngenFirst(kerngen_Find_available[:4])
 // kerngen_Find is find with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Find[T Float](kgVariant int, x []T, a T) int {
-	if kgVariant == 0 || len(x) < 16 {
+	if kgVariant == 0 || len(x) < 8 {
 		return find[T](x, a)
 	}
 	var kgWait1, kgDelay1 int
@@ -1210,7 +1210,7 @@ func kerngen_Find[T Float](kgVariant int, x []T, a T) int {
 		kgRange1, kgIndex1 := (x), 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 16 {
+			if kgV1 >= 8 {
 				if int64(130944) >= kgV1 {
 					var kgV2 int64
 					switch kgVariant {
@@ -1231,7 +1231,7 @@ func kerngen_Find[T Float](kgVariant int, x []T, a T) int {
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 16 {
+			if kgV1 >= 8 {
 				if int64(130944) >= kgV1 {
 					var kgV2 int64
 					switch kgVariant {
@@ -1255,11 +1255,11 @@ func kerngen_Find[T Float](kgVariant int, x []T, a T) int {
 				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(x)) - int64(kgIndex1)
-					if kgV1 < 16 {
+					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(kgV1, 130944)
-					if kgV2 < 16 {
+					if kgV2 < 8 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -1284,11 +1284,11 @@ func kerngen_Find[T Float](kgVariant int, x []T, a T) int {
 				}
 				for kgVariant != 0 && kerngenIsFloat[T](8) {
 					kgV1 := int64(len(x)) - int64(kgIndex1)
-					if kgV1 < 16 {
+					if kgV1 < 8 {
 						break
 					}
 					kgV2 := min(kgV1, 130944)
-					if kgV2 < 16 {
+					if kgV2 < 8 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -1342,7 +1342,7 @@ func GatherVariants[T Float]() KernelVariants[func(dst []T, index []int32, table
 		func(n int) int {
 			return kerngen_Gather_best
 		},
-		16,
+		8,
 		gather[T],
 		func(kgVariant int) func(dst []T, index []int32, table []T) {
 			return func(dst []T, index []int32, table []T) {
@@ -1365,7 +1365,7 @@ var kerngen_Gather_best = kerngenFirst(kerngen_Gather_available[:4])
 // kerngen_Gather is gather with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Gather[T Float](kgVariant int, dst []T, index []int32, table []T) {
-	if kgVariant == 0 || len(dst) < 16 {
+	if kgVariant == 0 || len(dst) < 8 {
 		gather[T](dst, index, table)
 		return
 	}
@@ -1374,7 +1374,7 @@ func kerngen_Gather[T Float](kgVariant int, dst []T, index []int32, table []T) {
 		kgRange1, kgIndex1 := (dst), 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 16 {
+			if kgV1 >= 8 {
 				kgV2 := int64(len(table)) + -1
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(index)))
 				kgV4 := int64(kgIndex1) * 4
@@ -1400,7 +1400,7 @@ func kerngen_Gather[T Float](kgVariant int, dst []T, index []int32, table []T) {
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 16 {
+			if kgV1 >= 8 {
 				kgV2 := int64(len(table)) + -1
 				kgV3 := kgV1 + -1
 				kgV4 := int64(kgIndex1) * 8
@@ -1430,7 +1430,7 @@ func kerngen_Gather[T Float](kgVariant int, dst []T, index []int32, table []T) {
 				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 16 {
+					if kgV1 < 8 {
 						break
 					}
 					kgV2 := int64(len(table)) + -1
@@ -1443,7 +1443,7 @@ func kerngen_Gather[T Float](kgVariant int, dst []T, index []int32, table []T) {
 					kgV6 := min(kgV3, kgV5)
 					kgV7 := int64(kgIndex1) * 4
 					kgV8 := ((((kgV6 + -1) * 4) + kgV7) + 4) - kgV7
-					if !((int64(len(table))*4 >= 4) && !(uint64(((kgV7+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(table))))+kgV8)+-1) < uint64((int64(len(table))*4+kgV8)+-1)) && (kgV2 >= 0) && (kgV6 >= 16)) {
+					if !((int64(len(table))*4 >= 4) && !(uint64(((kgV7+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(table))))+kgV8)+-1) < uint64((int64(len(table))*4+kgV8)+-1)) && (kgV2 >= 0) && (kgV6 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -1469,7 +1469,7 @@ func kerngen_Gather[T Float](kgVariant int, dst []T, index []int32, table []T) {
 				}
 				for kgVariant != 0 && kerngenIsFloat[T](8) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 16 {
+					if kgV1 < 8 {
 						break
 					}
 					kgV2 := int64(len(table)) + -1
@@ -1478,7 +1478,7 @@ func kerngen_Gather[T Float](kgVariant int, dst []T, index []int32, table []T) {
 					kgV5 := int64(kgIndex1) * 8
 					kgV6 := int64(kgIndex1) * 4
 					kgV7 := (((kgV4 * 8) + kgV5) + 8) - kgV5
-					if !((int64(len(table))*8 >= 8) && !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(index)))+(kgV5-kgV6))+kgV7)+-1) < uint64((kgV7+((((kgV4*4)+kgV6)+4)-kgV6))+-1)) && !(uint64((kgV7+(kgV5+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(table)))))+-1) < uint64((int64(len(table))*8+kgV7)+-1)) && (kgV2 >= 0) && (kgV3 >= 16)) {
+					if !((int64(len(table))*8 >= 8) && !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(index)))+(kgV5-kgV6))+kgV7)+-1) < uint64((kgV7+((((kgV4*4)+kgV6)+4)-kgV6))+-1)) && !(uint64((kgV7+(kgV5+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(table)))))+-1) < uint64((int64(len(table))*8+kgV7)+-1)) && (kgV2 >= 0) && (kgV3 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}

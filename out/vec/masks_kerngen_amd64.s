@@ -454,21 +454,24 @@ L7:
 // func kerngen_Less_1float64_avx2_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
 TEXT ·kerngen_Less_1float64_avx2_c1(SB), NOSPLIT, $0-48
 	// line 7 in 1 chain of 16 lanes, peel, early tail
-	MOVQ      x_2+16(FP), AX
-	MOVQ      index_1+8(FP), CX
-	LEAQ      (AX)(CX*8), AX
-	MOVQ      count_0+0(FP), DX
-	ADDQ      $-16, DX
-	VMOVDQU   (AX)(DX*8), Y0
-	MOVQ      y_3+24(FP), BX
-	LEAQ      (BX)(CX*8), BX
-	VCMPPD    $0x11, (BX)(DX*8), Y0, Y0
-	VMOVDQU   32(AX)(DX*8), Y1
-	VCMPPD    $0x11, 32(BX)(DX*8), Y1, Y1
-	VMOVDQU   64(AX)(DX*8), Y2
-	VCMPPD    $0x11, 64(BX)(DX*8), Y2, Y2
-	VMOVDQU   96(AX)(DX*8), Y3
-	VCMPPD    $0x11, 96(BX)(DX*8), Y3, Y3
+	MOVQ      $+0, AX
+	MOVQ      count_0+0(FP), CX
+	CMPQ      CX, $+16
+	JLT       L1
+	MOVQ      x_2+16(FP), DX
+	MOVQ      index_1+8(FP), BX
+	LEAQ      (DX)(BX*8), SI
+	LEAQ      -16(CX), DI
+	VMOVDQU   (SI)(DI*8), Y0
+	MOVQ      y_3+24(FP), R8
+	LEAQ      (R8)(BX*8), R9
+	VCMPPD    $0x11, (R9)(DI*8), Y0, Y0
+	VMOVDQU   32(SI)(DI*8), Y1
+	VCMPPD    $0x11, 32(R9)(DI*8), Y1, Y1
+	VMOVDQU   64(SI)(DI*8), Y2
+	VCMPPD    $0x11, 64(R9)(DI*8), Y2, Y2
+	VMOVDQU   96(SI)(DI*8), Y3
+	VCMPPD    $0x11, 96(R9)(DI*8), Y3, Y3
 	VSHUFPS   $0x88, Y1, Y0, Y0
 	VPERMQ    $0xd8, Y0, Y0
 	VSHUFPS   $0x88, Y3, Y2, Y1
@@ -479,30 +482,28 @@ TEXT ·kerngen_Less_1float64_avx2_c1(SB), NOSPLIT, $0-48
 	VPERMD    Y0, Y1, Y0
 	VPXOR     X2, X2, X2
 	VPSUBB    Y0, Y2, Y0
-	LEAQ      (CX)(DX*1), SI
-	MOVQ      $+0, DI
-	MOVQ      count_0+0(FP), R8
-	CMPQ      R8, $+384
-	JLT       L1
-	MOVQ      dst_4+32(FP), R9
-	MOVQ      CX, R10
-	ADDQ      R9, R10
-	MOVQ      R10, R11
-	NEGQ      R11
-	ANDQ      $+15, R11
-	MOVQ      $+0, DI
-	CMPQ      R11, $+0
-	JLE       L3
+	MOVQ      $+0, AX
+	CMPQ      CX, $+384
+	JLT       L3
+	MOVQ      dst_4+32(FP), R10
+	MOVQ      BX, R11
+	ADDQ      R10, R11
+	MOVQ      R11, R12
+	NEGQ      R12
+	ANDQ      $+15, R12
+	MOVQ      $+0, AX
+	CMPQ      R12, $+0
+	JLE       L5
 
 	// head
-	VMOVDQU   (AX), Y3
-	VCMPPD    $0x11, (BX), Y3, Y3
-	VMOVDQU   32(AX), Y4
-	VCMPPD    $0x11, 32(BX), Y4, Y4
-	VMOVDQU   64(AX), Y5
-	VCMPPD    $0x11, 64(BX), Y5, Y5
-	VMOVDQU   96(AX), Y6
-	VCMPPD    $0x11, 96(BX), Y6, Y6
+	VMOVDQU   (SI), Y3
+	VCMPPD    $0x11, (R9), Y3, Y3
+	VMOVDQU   32(SI), Y4
+	VCMPPD    $0x11, 32(R9), Y4, Y4
+	VMOVDQU   64(SI), Y5
+	VCMPPD    $0x11, 64(R9), Y5, Y5
+	VMOVDQU   96(SI), Y6
+	VCMPPD    $0x11, 96(R9), Y6, Y6
 	VSHUFPS   $0x88, Y4, Y3, Y3
 	VPERMQ    $0xd8, Y3, Y3
 	VSHUFPS   $0x88, Y6, Y5, Y4
@@ -511,14 +512,14 @@ TEXT ·kerngen_Less_1float64_avx2_c1(SB), NOSPLIT, $0-48
 	VPACKSSWB Y3, Y3, Y3
 	VPERMD    Y3, Y1, Y3
 	VPSUBB    Y3, Y2, Y3
-	VMOVDQU   (AX)(R11*8), Y4
-	VCMPPD    $0x11, (BX)(R11*8), Y4, Y4
-	VMOVDQU   32(AX)(R11*8), Y5
-	VCMPPD    $0x11, 32(BX)(R11*8), Y5, Y5
-	VMOVDQU   64(AX)(R11*8), Y6
-	VCMPPD    $0x11, 64(BX)(R11*8), Y6, Y6
-	VMOVDQU   96(AX)(R11*8), Y7
-	VCMPPD    $0x11, 96(BX)(R11*8), Y7, Y7
+	VMOVDQU   (SI)(R12*8), Y4
+	VCMPPD    $0x11, (R9)(R12*8), Y4, Y4
+	VMOVDQU   32(SI)(R12*8), Y5
+	VCMPPD    $0x11, 32(R9)(R12*8), Y5, Y5
+	VMOVDQU   64(SI)(R12*8), Y6
+	VCMPPD    $0x11, 64(R9)(R12*8), Y6, Y6
+	VMOVDQU   96(SI)(R12*8), Y7
+	VCMPPD    $0x11, 96(R9)(R12*8), Y7, Y7
 	VSHUFPS   $0x88, Y5, Y4, Y4
 	VPERMQ    $0xd8, Y4, Y4
 	VSHUFPS   $0x88, Y7, Y6, Y5
@@ -527,31 +528,32 @@ TEXT ·kerngen_Less_1float64_avx2_c1(SB), NOSPLIT, $0-48
 	VPACKSSWB Y4, Y4, Y4
 	VPERMD    Y4, Y1, Y4
 	VPSUBB    Y4, Y2, Y4
-	VMOVDQU   X3, (R10)
-	ADDQ      R11, R10
-	VMOVDQU   X4, (R10)
-	LEAQ      16(R11), DI
+	VMOVDQU   X3, (R11)
+	ADDQ      R12, R11
+	VMOVDQU   X4, (R11)
+	LEAQ      16(R12), AX
 
+L5:
 L3:
-L1:
-	MOVQ    dst_4+32(FP), R9
-	ADDQ    R9, CX
-	CMPQ    DI, DX
-	JGE     L5
+	MOVQ    dst_4+32(FP), R10
+	MOVQ    BX, R11
+	ADDQ    R10, R11
+	CMPQ    AX, DI
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 1 chain of 16 lanes
 	// dst[i] = x[i] < y[i]
-	VMOVDQU   (AX)(DI*8), Y3
-	VCMPPD    $0x11, (BX)(DI*8), Y3, Y3
-	VMOVDQU   32(AX)(DI*8), Y4
-	VCMPPD    $0x11, 32(BX)(DI*8), Y4, Y4
-	VMOVDQU   64(AX)(DI*8), Y5
-	VCMPPD    $0x11, 64(BX)(DI*8), Y5, Y5
-	VMOVDQU   96(AX)(DI*8), Y6
-	VCMPPD    $0x11, 96(BX)(DI*8), Y6, Y6
+	VMOVDQU   (SI)(AX*8), Y3
+	VCMPPD    $0x11, (R9)(AX*8), Y3, Y3
+	VMOVDQU   32(SI)(AX*8), Y4
+	VCMPPD    $0x11, 32(R9)(AX*8), Y4, Y4
+	VMOVDQU   64(SI)(AX*8), Y5
+	VCMPPD    $0x11, 64(R9)(AX*8), Y5, Y5
+	VMOVDQU   96(SI)(AX*8), Y6
+	VCMPPD    $0x11, 96(R9)(AX*8), Y6, Y6
 	VSHUFPS   $0x88, Y4, Y3, Y3
 	VPERMQ    $0xd8, Y3, Y3
 	VSHUFPS   $0x88, Y6, Y5, Y4
@@ -560,14 +562,70 @@ L6:
 	VPACKSSWB Y3, Y3, Y3
 	VPERMD    Y3, Y1, Y3
 	VPSUBB    Y3, Y2, Y3
-	VMOVDQU   X3, (CX)(DI*1)
-	ADDQ      $+16, DI
-	CMPQ      DI, DX
-	JLT       L6
+	VMOVDQU   X3, (R11)(AX*1)
+	ADDQ      $+16, AX
+	CMPQ      AX, DI
+	JLT       L8
 
-L5:
-	VMOVDQU X0, (R9)(SI*1)
-	MOVQ    R8, done+40(FP)
+L7:
+	VMOVDQU X0, (R11)(DI*1)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ AX, DX
+	CMPQ CX, $+16
+	JGE  L9
+
+	// too short for whole vectors
+	MOVQ      x_2+16(FP), BX
+	MOVQ      index_1+8(FP), SI
+	LEAQ      (BX)(SI*8), BX
+	LEAQ      -8(CX), DI
+	VMOVDQU   (BX)(DI*8), Y0
+	MOVQ      y_3+24(FP), R8
+	LEAQ      (R8)(SI*8), R8
+	VCMPPD    $0x11, (R8)(DI*8), Y0, Y0
+	VMOVDQU   32(BX)(DI*8), Y1
+	VCMPPD    $0x11, 32(R8)(DI*8), Y1, Y1
+	VSHUFPS   $0x88, Y1, Y0, Y0
+	VPERMQ    $0xd8, Y0, Y0
+	VPACKSSDW Y0, Y0, Y0
+	VPACKSSWB Y0, Y0, Y0
+	VMOVDQU   constants<>+64(SB), Y1
+	VPERMD    Y0, Y1, Y0
+	VPXOR     X2, X2, X2
+	VPSUBB    Y0, Y2, Y0
+	MOVQ      dst_4+32(FP), R9
+	ADDQ      R9, SI
+	CMPQ      AX, DI
+	JGE       L11
+	NOP
+	PCALIGN   $0x20
+
+L12:
+	// 1 chain of 8 lanes
+	// dst[i] = x[i] < y[i]
+	VMOVDQU   (BX)(AX*8), Y3
+	VCMPPD    $0x11, (R8)(AX*8), Y3, Y3
+	VMOVDQU   32(BX)(AX*8), Y4
+	VCMPPD    $0x11, 32(R8)(AX*8), Y4, Y4
+	VSHUFPS   $0x88, Y4, Y3, Y3
+	VPERMQ    $0xd8, Y3, Y3
+	VPACKSSDW Y3, Y3, Y3
+	VPACKSSWB Y3, Y3, Y3
+	VPERMD    Y3, Y1, Y3
+	VPSUBB    Y3, Y2, Y3
+	VMOVQ     X3, (SI)(AX*1)
+	ADDQ      $+8, AX
+	CMPQ      AX, DI
+	JLT       L12
+
+L11:
+	VMOVQ X0, (SI)(DI*1)
+	MOVQ  CX, DX
+
+L9:
+	MOVQ DX, done+40(FP)
 	VZEROUPPER
 	RET
 
@@ -1021,21 +1079,24 @@ L7:
 // func kerngen_LessOrEqual_1float64_avx2_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
 TEXT ·kerngen_LessOrEqual_1float64_avx2_c1(SB), NOSPLIT, $0-48
 	// line 16 in 1 chain of 16 lanes, peel, early tail
-	MOVQ      x_2+16(FP), AX
-	MOVQ      index_1+8(FP), CX
-	LEAQ      (AX)(CX*8), AX
-	MOVQ      count_0+0(FP), DX
-	ADDQ      $-16, DX
-	VMOVDQU   (AX)(DX*8), Y0
-	MOVQ      y_3+24(FP), BX
-	LEAQ      (BX)(CX*8), BX
-	VCMPPD    $0x12, (BX)(DX*8), Y0, Y0
-	VMOVDQU   32(AX)(DX*8), Y1
-	VCMPPD    $0x12, 32(BX)(DX*8), Y1, Y1
-	VMOVDQU   64(AX)(DX*8), Y2
-	VCMPPD    $0x12, 64(BX)(DX*8), Y2, Y2
-	VMOVDQU   96(AX)(DX*8), Y3
-	VCMPPD    $0x12, 96(BX)(DX*8), Y3, Y3
+	MOVQ      $+0, AX
+	MOVQ      count_0+0(FP), CX
+	CMPQ      CX, $+16
+	JLT       L1
+	MOVQ      x_2+16(FP), DX
+	MOVQ      index_1+8(FP), BX
+	LEAQ      (DX)(BX*8), SI
+	LEAQ      -16(CX), DI
+	VMOVDQU   (SI)(DI*8), Y0
+	MOVQ      y_3+24(FP), R8
+	LEAQ      (R8)(BX*8), R9
+	VCMPPD    $0x12, (R9)(DI*8), Y0, Y0
+	VMOVDQU   32(SI)(DI*8), Y1
+	VCMPPD    $0x12, 32(R9)(DI*8), Y1, Y1
+	VMOVDQU   64(SI)(DI*8), Y2
+	VCMPPD    $0x12, 64(R9)(DI*8), Y2, Y2
+	VMOVDQU   96(SI)(DI*8), Y3
+	VCMPPD    $0x12, 96(R9)(DI*8), Y3, Y3
 	VSHUFPS   $0x88, Y1, Y0, Y0
 	VPERMQ    $0xd8, Y0, Y0
 	VSHUFPS   $0x88, Y3, Y2, Y1
@@ -1046,30 +1107,28 @@ TEXT ·kerngen_LessOrEqual_1float64_avx2_c1(SB), NOSPLIT, $0-48
 	VPERMD    Y0, Y1, Y0
 	VPXOR     X2, X2, X2
 	VPSUBB    Y0, Y2, Y0
-	LEAQ      (CX)(DX*1), SI
-	MOVQ      $+0, DI
-	MOVQ      count_0+0(FP), R8
-	CMPQ      R8, $+384
-	JLT       L1
-	MOVQ      dst_4+32(FP), R9
-	MOVQ      CX, R10
-	ADDQ      R9, R10
-	MOVQ      R10, R11
-	NEGQ      R11
-	ANDQ      $+15, R11
-	MOVQ      $+0, DI
-	CMPQ      R11, $+0
-	JLE       L3
+	MOVQ      $+0, AX
+	CMPQ      CX, $+384
+	JLT       L3
+	MOVQ      dst_4+32(FP), R10
+	MOVQ      BX, R11
+	ADDQ      R10, R11
+	MOVQ      R11, R12
+	NEGQ      R12
+	ANDQ      $+15, R12
+	MOVQ      $+0, AX
+	CMPQ      R12, $+0
+	JLE       L5
 
 	// head
-	VMOVDQU   (AX), Y3
-	VCMPPD    $0x12, (BX), Y3, Y3
-	VMOVDQU   32(AX), Y4
-	VCMPPD    $0x12, 32(BX), Y4, Y4
-	VMOVDQU   64(AX), Y5
-	VCMPPD    $0x12, 64(BX), Y5, Y5
-	VMOVDQU   96(AX), Y6
-	VCMPPD    $0x12, 96(BX), Y6, Y6
+	VMOVDQU   (SI), Y3
+	VCMPPD    $0x12, (R9), Y3, Y3
+	VMOVDQU   32(SI), Y4
+	VCMPPD    $0x12, 32(R9), Y4, Y4
+	VMOVDQU   64(SI), Y5
+	VCMPPD    $0x12, 64(R9), Y5, Y5
+	VMOVDQU   96(SI), Y6
+	VCMPPD    $0x12, 96(R9), Y6, Y6
 	VSHUFPS   $0x88, Y4, Y3, Y3
 	VPERMQ    $0xd8, Y3, Y3
 	VSHUFPS   $0x88, Y6, Y5, Y4
@@ -1078,14 +1137,14 @@ TEXT ·kerngen_LessOrEqual_1float64_avx2_c1(SB), NOSPLIT, $0-48
 	VPACKSSWB Y3, Y3, Y3
 	VPERMD    Y3, Y1, Y3
 	VPSUBB    Y3, Y2, Y3
-	VMOVDQU   (AX)(R11*8), Y4
-	VCMPPD    $0x12, (BX)(R11*8), Y4, Y4
-	VMOVDQU   32(AX)(R11*8), Y5
-	VCMPPD    $0x12, 32(BX)(R11*8), Y5, Y5
-	VMOVDQU   64(AX)(R11*8), Y6
-	VCMPPD    $0x12, 64(BX)(R11*8), Y6, Y6
-	VMOVDQU   96(AX)(R11*8), Y7
-	VCMPPD    $0x12, 96(BX)(R11*8), Y7, Y7
+	VMOVDQU   (SI)(R12*8), Y4
+	VCMPPD    $0x12, (R9)(R12*8), Y4, Y4
+	VMOVDQU   32(SI)(R12*8), Y5
+	VCMPPD    $0x12, 32(R9)(R12*8), Y5, Y5
+	VMOVDQU   64(SI)(R12*8), Y6
+	VCMPPD    $0x12, 64(R9)(R12*8), Y6, Y6
+	VMOVDQU   96(SI)(R12*8), Y7
+	VCMPPD    $0x12, 96(R9)(R12*8), Y7, Y7
 	VSHUFPS   $0x88, Y5, Y4, Y4
 	VPERMQ    $0xd8, Y4, Y4
 	VSHUFPS   $0x88, Y7, Y6, Y5
@@ -1094,31 +1153,32 @@ TEXT ·kerngen_LessOrEqual_1float64_avx2_c1(SB), NOSPLIT, $0-48
 	VPACKSSWB Y4, Y4, Y4
 	VPERMD    Y4, Y1, Y4
 	VPSUBB    Y4, Y2, Y4
-	VMOVDQU   X3, (R10)
-	ADDQ      R11, R10
-	VMOVDQU   X4, (R10)
-	LEAQ      16(R11), DI
+	VMOVDQU   X3, (R11)
+	ADDQ      R12, R11
+	VMOVDQU   X4, (R11)
+	LEAQ      16(R12), AX
 
+L5:
 L3:
-L1:
-	MOVQ    dst_4+32(FP), R9
-	ADDQ    R9, CX
-	CMPQ    DI, DX
-	JGE     L5
+	MOVQ    dst_4+32(FP), R10
+	MOVQ    BX, R11
+	ADDQ    R10, R11
+	CMPQ    AX, DI
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 1 chain of 16 lanes
 	// dst[i] = x[i] <= y[i]
-	VMOVDQU   (AX)(DI*8), Y3
-	VCMPPD    $0x12, (BX)(DI*8), Y3, Y3
-	VMOVDQU   32(AX)(DI*8), Y4
-	VCMPPD    $0x12, 32(BX)(DI*8), Y4, Y4
-	VMOVDQU   64(AX)(DI*8), Y5
-	VCMPPD    $0x12, 64(BX)(DI*8), Y5, Y5
-	VMOVDQU   96(AX)(DI*8), Y6
-	VCMPPD    $0x12, 96(BX)(DI*8), Y6, Y6
+	VMOVDQU   (SI)(AX*8), Y3
+	VCMPPD    $0x12, (R9)(AX*8), Y3, Y3
+	VMOVDQU   32(SI)(AX*8), Y4
+	VCMPPD    $0x12, 32(R9)(AX*8), Y4, Y4
+	VMOVDQU   64(SI)(AX*8), Y5
+	VCMPPD    $0x12, 64(R9)(AX*8), Y5, Y5
+	VMOVDQU   96(SI)(AX*8), Y6
+	VCMPPD    $0x12, 96(R9)(AX*8), Y6, Y6
 	VSHUFPS   $0x88, Y4, Y3, Y3
 	VPERMQ    $0xd8, Y3, Y3
 	VSHUFPS   $0x88, Y6, Y5, Y4
@@ -1127,14 +1187,70 @@ L6:
 	VPACKSSWB Y3, Y3, Y3
 	VPERMD    Y3, Y1, Y3
 	VPSUBB    Y3, Y2, Y3
-	VMOVDQU   X3, (CX)(DI*1)
-	ADDQ      $+16, DI
-	CMPQ      DI, DX
-	JLT       L6
+	VMOVDQU   X3, (R11)(AX*1)
+	ADDQ      $+16, AX
+	CMPQ      AX, DI
+	JLT       L8
 
-L5:
-	VMOVDQU X0, (R9)(SI*1)
-	MOVQ    R8, done+40(FP)
+L7:
+	VMOVDQU X0, (R11)(DI*1)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ AX, DX
+	CMPQ CX, $+16
+	JGE  L9
+
+	// too short for whole vectors
+	MOVQ      x_2+16(FP), BX
+	MOVQ      index_1+8(FP), SI
+	LEAQ      (BX)(SI*8), BX
+	LEAQ      -8(CX), DI
+	VMOVDQU   (BX)(DI*8), Y0
+	MOVQ      y_3+24(FP), R8
+	LEAQ      (R8)(SI*8), R8
+	VCMPPD    $0x12, (R8)(DI*8), Y0, Y0
+	VMOVDQU   32(BX)(DI*8), Y1
+	VCMPPD    $0x12, 32(R8)(DI*8), Y1, Y1
+	VSHUFPS   $0x88, Y1, Y0, Y0
+	VPERMQ    $0xd8, Y0, Y0
+	VPACKSSDW Y0, Y0, Y0
+	VPACKSSWB Y0, Y0, Y0
+	VMOVDQU   constants<>+64(SB), Y1
+	VPERMD    Y0, Y1, Y0
+	VPXOR     X2, X2, X2
+	VPSUBB    Y0, Y2, Y0
+	MOVQ      dst_4+32(FP), R9
+	ADDQ      R9, SI
+	CMPQ      AX, DI
+	JGE       L11
+	NOP
+	PCALIGN   $0x20
+
+L12:
+	// 1 chain of 8 lanes
+	// dst[i] = x[i] <= y[i]
+	VMOVDQU   (BX)(AX*8), Y3
+	VCMPPD    $0x12, (R8)(AX*8), Y3, Y3
+	VMOVDQU   32(BX)(AX*8), Y4
+	VCMPPD    $0x12, 32(R8)(AX*8), Y4, Y4
+	VSHUFPS   $0x88, Y4, Y3, Y3
+	VPERMQ    $0xd8, Y3, Y3
+	VPACKSSDW Y3, Y3, Y3
+	VPACKSSWB Y3, Y3, Y3
+	VPERMD    Y3, Y1, Y3
+	VPSUBB    Y3, Y2, Y3
+	VMOVQ     X3, (SI)(AX*1)
+	ADDQ      $+8, AX
+	CMPQ      AX, DI
+	JLT       L12
+
+L11:
+	VMOVQ X0, (SI)(DI*1)
+	MOVQ  CX, DX
+
+L9:
+	MOVQ DX, done+40(FP)
 	VZEROUPPER
 	RET
 
@@ -1588,21 +1704,24 @@ L7:
 // func kerngen_Equal_1float64_avx2_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
 TEXT ·kerngen_Equal_1float64_avx2_c1(SB), NOSPLIT, $0-48
 	// line 25 in 1 chain of 16 lanes, peel, early tail
-	MOVQ      x_2+16(FP), AX
-	MOVQ      index_1+8(FP), CX
-	LEAQ      (AX)(CX*8), AX
-	MOVQ      count_0+0(FP), DX
-	ADDQ      $-16, DX
-	VMOVDQU   (AX)(DX*8), Y0
-	MOVQ      y_3+24(FP), BX
-	LEAQ      (BX)(CX*8), BX
-	VCMPPD    $0x00, (BX)(DX*8), Y0, Y0
-	VMOVDQU   32(AX)(DX*8), Y1
-	VCMPPD    $0x00, 32(BX)(DX*8), Y1, Y1
-	VMOVDQU   64(AX)(DX*8), Y2
-	VCMPPD    $0x00, 64(BX)(DX*8), Y2, Y2
-	VMOVDQU   96(AX)(DX*8), Y3
-	VCMPPD    $0x00, 96(BX)(DX*8), Y3, Y3
+	MOVQ      $+0, AX
+	MOVQ      count_0+0(FP), CX
+	CMPQ      CX, $+16
+	JLT       L1
+	MOVQ      x_2+16(FP), DX
+	MOVQ      index_1+8(FP), BX
+	LEAQ      (DX)(BX*8), SI
+	LEAQ      -16(CX), DI
+	VMOVDQU   (SI)(DI*8), Y0
+	MOVQ      y_3+24(FP), R8
+	LEAQ      (R8)(BX*8), R9
+	VCMPPD    $0x00, (R9)(DI*8), Y0, Y0
+	VMOVDQU   32(SI)(DI*8), Y1
+	VCMPPD    $0x00, 32(R9)(DI*8), Y1, Y1
+	VMOVDQU   64(SI)(DI*8), Y2
+	VCMPPD    $0x00, 64(R9)(DI*8), Y2, Y2
+	VMOVDQU   96(SI)(DI*8), Y3
+	VCMPPD    $0x00, 96(R9)(DI*8), Y3, Y3
 	VSHUFPS   $0x88, Y1, Y0, Y0
 	VPERMQ    $0xd8, Y0, Y0
 	VSHUFPS   $0x88, Y3, Y2, Y1
@@ -1613,30 +1732,28 @@ TEXT ·kerngen_Equal_1float64_avx2_c1(SB), NOSPLIT, $0-48
 	VPERMD    Y0, Y1, Y0
 	VPXOR     X2, X2, X2
 	VPSUBB    Y0, Y2, Y0
-	LEAQ      (CX)(DX*1), SI
-	MOVQ      $+0, DI
-	MOVQ      count_0+0(FP), R8
-	CMPQ      R8, $+384
-	JLT       L1
-	MOVQ      dst_4+32(FP), R9
-	MOVQ      CX, R10
-	ADDQ      R9, R10
-	MOVQ      R10, R11
-	NEGQ      R11
-	ANDQ      $+15, R11
-	MOVQ      $+0, DI
-	CMPQ      R11, $+0
-	JLE       L3
+	MOVQ      $+0, AX
+	CMPQ      CX, $+384
+	JLT       L3
+	MOVQ      dst_4+32(FP), R10
+	MOVQ      BX, R11
+	ADDQ      R10, R11
+	MOVQ      R11, R12
+	NEGQ      R12
+	ANDQ      $+15, R12
+	MOVQ      $+0, AX
+	CMPQ      R12, $+0
+	JLE       L5
 
 	// head
-	VMOVDQU   (AX), Y3
-	VCMPPD    $0x00, (BX), Y3, Y3
-	VMOVDQU   32(AX), Y4
-	VCMPPD    $0x00, 32(BX), Y4, Y4
-	VMOVDQU   64(AX), Y5
-	VCMPPD    $0x00, 64(BX), Y5, Y5
-	VMOVDQU   96(AX), Y6
-	VCMPPD    $0x00, 96(BX), Y6, Y6
+	VMOVDQU   (SI), Y3
+	VCMPPD    $0x00, (R9), Y3, Y3
+	VMOVDQU   32(SI), Y4
+	VCMPPD    $0x00, 32(R9), Y4, Y4
+	VMOVDQU   64(SI), Y5
+	VCMPPD    $0x00, 64(R9), Y5, Y5
+	VMOVDQU   96(SI), Y6
+	VCMPPD    $0x00, 96(R9), Y6, Y6
 	VSHUFPS   $0x88, Y4, Y3, Y3
 	VPERMQ    $0xd8, Y3, Y3
 	VSHUFPS   $0x88, Y6, Y5, Y4
@@ -1645,14 +1762,14 @@ TEXT ·kerngen_Equal_1float64_avx2_c1(SB), NOSPLIT, $0-48
 	VPACKSSWB Y3, Y3, Y3
 	VPERMD    Y3, Y1, Y3
 	VPSUBB    Y3, Y2, Y3
-	VMOVDQU   (AX)(R11*8), Y4
-	VCMPPD    $0x00, (BX)(R11*8), Y4, Y4
-	VMOVDQU   32(AX)(R11*8), Y5
-	VCMPPD    $0x00, 32(BX)(R11*8), Y5, Y5
-	VMOVDQU   64(AX)(R11*8), Y6
-	VCMPPD    $0x00, 64(BX)(R11*8), Y6, Y6
-	VMOVDQU   96(AX)(R11*8), Y7
-	VCMPPD    $0x00, 96(BX)(R11*8), Y7, Y7
+	VMOVDQU   (SI)(R12*8), Y4
+	VCMPPD    $0x00, (R9)(R12*8), Y4, Y4
+	VMOVDQU   32(SI)(R12*8), Y5
+	VCMPPD    $0x00, 32(R9)(R12*8), Y5, Y5
+	VMOVDQU   64(SI)(R12*8), Y6
+	VCMPPD    $0x00, 64(R9)(R12*8), Y6, Y6
+	VMOVDQU   96(SI)(R12*8), Y7
+	VCMPPD    $0x00, 96(R9)(R12*8), Y7, Y7
 	VSHUFPS   $0x88, Y5, Y4, Y4
 	VPERMQ    $0xd8, Y4, Y4
 	VSHUFPS   $0x88, Y7, Y6, Y5
@@ -1661,31 +1778,32 @@ TEXT ·kerngen_Equal_1float64_avx2_c1(SB), NOSPLIT, $0-48
 	VPACKSSWB Y4, Y4, Y4
 	VPERMD    Y4, Y1, Y4
 	VPSUBB    Y4, Y2, Y4
-	VMOVDQU   X3, (R10)
-	ADDQ      R11, R10
-	VMOVDQU   X4, (R10)
-	LEAQ      16(R11), DI
+	VMOVDQU   X3, (R11)
+	ADDQ      R12, R11
+	VMOVDQU   X4, (R11)
+	LEAQ      16(R12), AX
 
+L5:
 L3:
-L1:
-	MOVQ    dst_4+32(FP), R9
-	ADDQ    R9, CX
-	CMPQ    DI, DX
-	JGE     L5
+	MOVQ    dst_4+32(FP), R10
+	MOVQ    BX, R11
+	ADDQ    R10, R11
+	CMPQ    AX, DI
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 1 chain of 16 lanes
 	// dst[i] = x[i] == y[i]
-	VMOVDQU   (AX)(DI*8), Y3
-	VCMPPD    $0x00, (BX)(DI*8), Y3, Y3
-	VMOVDQU   32(AX)(DI*8), Y4
-	VCMPPD    $0x00, 32(BX)(DI*8), Y4, Y4
-	VMOVDQU   64(AX)(DI*8), Y5
-	VCMPPD    $0x00, 64(BX)(DI*8), Y5, Y5
-	VMOVDQU   96(AX)(DI*8), Y6
-	VCMPPD    $0x00, 96(BX)(DI*8), Y6, Y6
+	VMOVDQU   (SI)(AX*8), Y3
+	VCMPPD    $0x00, (R9)(AX*8), Y3, Y3
+	VMOVDQU   32(SI)(AX*8), Y4
+	VCMPPD    $0x00, 32(R9)(AX*8), Y4, Y4
+	VMOVDQU   64(SI)(AX*8), Y5
+	VCMPPD    $0x00, 64(R9)(AX*8), Y5, Y5
+	VMOVDQU   96(SI)(AX*8), Y6
+	VCMPPD    $0x00, 96(R9)(AX*8), Y6, Y6
 	VSHUFPS   $0x88, Y4, Y3, Y3
 	VPERMQ    $0xd8, Y3, Y3
 	VSHUFPS   $0x88, Y6, Y5, Y4
@@ -1694,14 +1812,70 @@ L6:
 	VPACKSSWB Y3, Y3, Y3
 	VPERMD    Y3, Y1, Y3
 	VPSUBB    Y3, Y2, Y3
-	VMOVDQU   X3, (CX)(DI*1)
-	ADDQ      $+16, DI
-	CMPQ      DI, DX
-	JLT       L6
+	VMOVDQU   X3, (R11)(AX*1)
+	ADDQ      $+16, AX
+	CMPQ      AX, DI
+	JLT       L8
 
-L5:
-	VMOVDQU X0, (R9)(SI*1)
-	MOVQ    R8, done+40(FP)
+L7:
+	VMOVDQU X0, (R11)(DI*1)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ AX, DX
+	CMPQ CX, $+16
+	JGE  L9
+
+	// too short for whole vectors
+	MOVQ      x_2+16(FP), BX
+	MOVQ      index_1+8(FP), SI
+	LEAQ      (BX)(SI*8), BX
+	LEAQ      -8(CX), DI
+	VMOVDQU   (BX)(DI*8), Y0
+	MOVQ      y_3+24(FP), R8
+	LEAQ      (R8)(SI*8), R8
+	VCMPPD    $0x00, (R8)(DI*8), Y0, Y0
+	VMOVDQU   32(BX)(DI*8), Y1
+	VCMPPD    $0x00, 32(R8)(DI*8), Y1, Y1
+	VSHUFPS   $0x88, Y1, Y0, Y0
+	VPERMQ    $0xd8, Y0, Y0
+	VPACKSSDW Y0, Y0, Y0
+	VPACKSSWB Y0, Y0, Y0
+	VMOVDQU   constants<>+64(SB), Y1
+	VPERMD    Y0, Y1, Y0
+	VPXOR     X2, X2, X2
+	VPSUBB    Y0, Y2, Y0
+	MOVQ      dst_4+32(FP), R9
+	ADDQ      R9, SI
+	CMPQ      AX, DI
+	JGE       L11
+	NOP
+	PCALIGN   $0x20
+
+L12:
+	// 1 chain of 8 lanes
+	// dst[i] = x[i] == y[i]
+	VMOVDQU   (BX)(AX*8), Y3
+	VCMPPD    $0x00, (R8)(AX*8), Y3, Y3
+	VMOVDQU   32(BX)(AX*8), Y4
+	VCMPPD    $0x00, 32(R8)(AX*8), Y4, Y4
+	VSHUFPS   $0x88, Y4, Y3, Y3
+	VPERMQ    $0xd8, Y3, Y3
+	VPACKSSDW Y3, Y3, Y3
+	VPACKSSWB Y3, Y3, Y3
+	VPERMD    Y3, Y1, Y3
+	VPSUBB    Y3, Y2, Y3
+	VMOVQ     X3, (SI)(AX*1)
+	ADDQ      $+8, AX
+	CMPQ      AX, DI
+	JLT       L12
+
+L11:
+	VMOVQ X0, (SI)(DI*1)
+	MOVQ  CX, DX
+
+L9:
+	MOVQ DX, done+40(FP)
 	VZEROUPPER
 	RET
 
@@ -2101,16 +2275,19 @@ L7:
 // func kerngen_Above_1float64_avx2_c1(count_0 int64, index_1 int64, x_2 uintptr, a_3 float64, dst_4 uintptr) (done int64)
 TEXT ·kerngen_Above_1float64_avx2_c1(SB), NOSPLIT, $0-48
 	// line 34 in 1 chain of 16 lanes, peel, early tail
-	MOVQ         x_2+16(FP), AX
-	MOVQ         index_1+8(FP), CX
-	LEAQ         (AX)(CX*8), AX
-	MOVQ         count_0+0(FP), DX
-	ADDQ         $-16, DX
+	MOVQ         $+0, AX
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+16
+	JLT          L1
+	MOVQ         x_2+16(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*8), SI
+	LEAQ         -16(CX), DI
 	VPBROADCASTQ a_3+24(FP), Y0
-	VCMPPD       $0x11, (AX)(DX*8), Y0, Y1
-	VCMPPD       $0x11, 32(AX)(DX*8), Y0, Y2
-	VCMPPD       $0x11, 64(AX)(DX*8), Y0, Y3
-	VCMPPD       $0x11, 96(AX)(DX*8), Y0, Y4
+	VCMPPD       $0x11, (SI)(DI*8), Y0, Y1
+	VCMPPD       $0x11, 32(SI)(DI*8), Y0, Y2
+	VCMPPD       $0x11, 64(SI)(DI*8), Y0, Y3
+	VCMPPD       $0x11, 96(SI)(DI*8), Y0, Y4
 	VSHUFPS      $0x88, Y2, Y1, Y1
 	VPERMQ       $0xd8, Y1, Y1
 	VSHUFPS      $0x88, Y4, Y3, Y2
@@ -2121,40 +2298,38 @@ TEXT ·kerngen_Above_1float64_avx2_c1(SB), NOSPLIT, $0-48
 	VPERMD       Y1, Y2, Y1
 	VPXOR        X3, X3, X3
 	VPSUBB       Y1, Y3, Y1
-	LEAQ         (CX)(DX*1), BX
-	MOVQ         $+0, SI
-	MOVQ         count_0+0(FP), DI
-	CMPQ         DI, $+384
-	JLT          L1
+	MOVQ         $+0, AX
+	CMPQ         CX, $+384
+	JLT          L3
 	MOVQ         dst_4+32(FP), R8
-	MOVQ         CX, R9
+	MOVQ         BX, R9
 	ADDQ         R8, R9
 	MOVQ         R9, R10
 	NEGQ         R10
 	ANDQ         $+15, R10
-	MOVQ         $+0, SI
+	MOVQ         $+0, AX
 	CMPQ         R10, $+0
-	JLE          L3
+	JLE          L5
 
 	// head
-	VCMPPD    $0x11, (AX), Y0, Y4
-	VCMPPD    $0x11, 32(AX), Y0, Y5
+	VCMPPD    $0x11, (SI), Y0, Y4
+	VCMPPD    $0x11, 32(SI), Y0, Y5
 	VSHUFPS   $0x88, Y5, Y4, Y4
 	VPERMQ    $0xd8, Y4, Y4
-	VCMPPD    $0x11, 64(AX), Y0, Y5
-	VCMPPD    $0x11, 96(AX), Y0, Y6
+	VCMPPD    $0x11, 64(SI), Y0, Y5
+	VCMPPD    $0x11, 96(SI), Y0, Y6
 	VSHUFPS   $0x88, Y6, Y5, Y5
 	VPERMQ    $0xd8, Y5, Y5
 	VPACKSSDW Y5, Y4, Y4
 	VPACKSSWB Y4, Y4, Y4
 	VPERMD    Y4, Y2, Y4
 	VPSUBB    Y4, Y3, Y4
-	VCMPPD    $0x11, (AX)(R10*8), Y0, Y5
-	VCMPPD    $0x11, 32(AX)(R10*8), Y0, Y6
+	VCMPPD    $0x11, (SI)(R10*8), Y0, Y5
+	VCMPPD    $0x11, 32(SI)(R10*8), Y0, Y6
 	VSHUFPS   $0x88, Y6, Y5, Y5
 	VPERMQ    $0xd8, Y5, Y5
-	VCMPPD    $0x11, 64(AX)(R10*8), Y0, Y6
-	VCMPPD    $0x11, 96(AX)(R10*8), Y0, Y7
+	VCMPPD    $0x11, 64(SI)(R10*8), Y0, Y6
+	VCMPPD    $0x11, 96(SI)(R10*8), Y0, Y7
 	VSHUFPS   $0x88, Y7, Y6, Y6
 	VPERMQ    $0xd8, Y6, Y6
 	VPACKSSDW Y6, Y5, Y5
@@ -2164,40 +2339,92 @@ TEXT ·kerngen_Above_1float64_avx2_c1(SB), NOSPLIT, $0-48
 	VMOVDQU   X4, (R9)
 	ADDQ      R10, R9
 	VMOVDQU   X5, (R9)
-	LEAQ      16(R10), SI
+	LEAQ      16(R10), AX
 
+L5:
 L3:
-L1:
 	MOVQ    dst_4+32(FP), R8
-	ADDQ    R8, CX
-	CMPQ    SI, DX
-	JGE     L5
+	MOVQ    BX, R9
+	ADDQ    R8, R9
+	CMPQ    AX, DI
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 1 chain of 16 lanes
 	// dst[i] = x[i] > a
-	VCMPPD    $0x11, (AX)(SI*8), Y0, Y4
-	VCMPPD    $0x11, 32(AX)(SI*8), Y0, Y5
+	VCMPPD    $0x11, (SI)(AX*8), Y0, Y4
+	VCMPPD    $0x11, 32(SI)(AX*8), Y0, Y5
 	VSHUFPS   $0x88, Y5, Y4, Y4
 	VPERMQ    $0xd8, Y4, Y4
-	VCMPPD    $0x11, 64(AX)(SI*8), Y0, Y5
-	VCMPPD    $0x11, 96(AX)(SI*8), Y0, Y6
+	VCMPPD    $0x11, 64(SI)(AX*8), Y0, Y5
+	VCMPPD    $0x11, 96(SI)(AX*8), Y0, Y6
 	VSHUFPS   $0x88, Y6, Y5, Y5
 	VPERMQ    $0xd8, Y5, Y5
 	VPACKSSDW Y5, Y4, Y4
 	VPACKSSWB Y4, Y4, Y4
 	VPERMD    Y4, Y2, Y4
 	VPSUBB    Y4, Y3, Y4
-	VMOVDQU   X4, (CX)(SI*1)
-	ADDQ      $+16, SI
-	CMPQ      SI, DX
-	JLT       L6
+	VMOVDQU   X4, (R9)(AX*1)
+	ADDQ      $+16, AX
+	CMPQ      AX, DI
+	JLT       L8
 
-L5:
-	VMOVDQU X1, (R8)(BX*1)
-	MOVQ    DI, done+40(FP)
+L7:
+	VMOVDQU X1, (R9)(DI*1)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ AX, DX
+	CMPQ CX, $+16
+	JGE  L9
+
+	// too short for whole vectors
+	MOVQ         x_2+16(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), BX
+	LEAQ         -8(CX), DI
+	VPBROADCASTQ a_3+24(FP), Y0
+	VCMPPD       $0x11, (BX)(DI*8), Y0, Y1
+	VCMPPD       $0x11, 32(BX)(DI*8), Y0, Y2
+	VSHUFPS      $0x88, Y2, Y1, Y1
+	VPERMQ       $0xd8, Y1, Y1
+	VPACKSSDW    Y1, Y1, Y1
+	VPACKSSWB    Y1, Y1, Y1
+	VMOVDQU      constants<>+64(SB), Y2
+	VPERMD       Y1, Y2, Y1
+	VPXOR        X3, X3, X3
+	VPSUBB       Y1, Y3, Y1
+	MOVQ         dst_4+32(FP), R8
+	ADDQ         R8, SI
+	CMPQ         AX, DI
+	JGE          L11
+	NOP
+	PCALIGN      $0x20
+
+L12:
+	// 1 chain of 8 lanes
+	// dst[i] = x[i] > a
+	VCMPPD    $0x11, (BX)(AX*8), Y0, Y4
+	VCMPPD    $0x11, 32(BX)(AX*8), Y0, Y5
+	VSHUFPS   $0x88, Y5, Y4, Y4
+	VPERMQ    $0xd8, Y4, Y4
+	VPACKSSDW Y4, Y4, Y4
+	VPACKSSWB Y4, Y4, Y4
+	VPERMD    Y4, Y2, Y4
+	VPSUBB    Y4, Y3, Y4
+	VMOVQ     X4, (SI)(AX*1)
+	ADDQ      $+8, AX
+	CMPQ      AX, DI
+	JLT       L12
+
+L11:
+	VMOVQ X1, (SI)(DI*1)
+	MOVQ  CX, DX
+
+L9:
+	MOVQ DX, done+40(FP)
 	VZEROUPPER
 	RET
 
@@ -3085,12 +3312,15 @@ L9:
 // func kerngen_Where_1float64_avx2_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, mask_4 uintptr, dst_5 uintptr) (done int64)
 TEXT ·kerngen_Where_1float64_avx2_c1(SB), NOSPLIT, $0-56
 	// line 55 in 1 chain of 16 lanes, peel, early tail
-	MOVQ      count_0+0(FP), AX
-	ADDQ      $-16, AX
-	MOVQ      index_1+8(FP), CX
-	ADDQ      AX, CX
+	MOVQ      $+0, AX
+	MOVQ      count_0+0(FP), CX
+	CMPQ      CX, $+16
+	JLT       L1
 	MOVQ      mask_4+32(FP), DX
-	VMOVDQU   (DX)(CX*1), X0
+	MOVQ      index_1+8(FP), BX
+	ADDQ      DX, BX
+	LEAQ      -16(CX), SI
+	VMOVDQU   (BX)(SI*1), X0
 	VPCMPEQB  constants<>+384(SB), Y0, Y0
 	VPMOVSXBQ X0, Y1
 	VPSRLDQ   $0x04, X0, X2
@@ -3099,38 +3329,36 @@ TEXT ·kerngen_Where_1float64_avx2_c1(SB), NOSPLIT, $0-56
 	VPMOVSXBQ X3, Y3
 	VPSRLDQ   $0x0c, X0, X0
 	VPMOVSXBQ X0, Y0
-	MOVQ      y_3+24(FP), CX
-	MOVQ      index_1+8(FP), BX
-	LEAQ      (CX)(BX*8), CX
-	MOVQ      x_2+16(FP), SI
-	LEAQ      (SI)(BX*8), SI
-	VMOVDQU   (SI)(AX*8), Y4
-	VBLENDVPD Y1, (CX)(AX*8), Y4, Y1
-	VMOVDQU   32(SI)(AX*8), Y4
-	VBLENDVPD Y2, 32(CX)(AX*8), Y4, Y2
-	VMOVDQU   64(SI)(AX*8), Y4
-	VBLENDVPD Y3, 64(CX)(AX*8), Y4, Y3
-	VMOVDQU   96(SI)(AX*8), Y4
-	VBLENDVPD Y0, 96(CX)(AX*8), Y4, Y0
-	MOVQ      BX, DI
-	SHLQ      $0x03, DI
-	MOVQ      $+0, R8
-	MOVQ      count_0+0(FP), R9
-	CMPQ      R9, $+384
-	JLT       L1
-	MOVQ      dst_5+40(FP), R10
-	ADDQ      R10, DI
-	MOVQ      DI, R11
-	NEGQ      R11
-	ANDQ      $+31, R11
-	SHRQ      $0x03, R11
-	MOVQ      $+0, R8
-	CMPQ      R11, $+0
-	JLE       L3
+	MOVQ      y_3+24(FP), DI
+	MOVQ      index_1+8(FP), R8
+	LEAQ      (DI)(R8*8), R9
+	MOVQ      x_2+16(FP), R10
+	LEAQ      (R10)(R8*8), R11
+	VMOVDQU   (R11)(SI*8), Y4
+	VBLENDVPD Y1, (R9)(SI*8), Y4, Y1
+	VMOVDQU   32(R11)(SI*8), Y4
+	VBLENDVPD Y2, 32(R9)(SI*8), Y4, Y2
+	VMOVDQU   64(R11)(SI*8), Y4
+	VBLENDVPD Y3, 64(R9)(SI*8), Y4, Y3
+	VMOVDQU   96(R11)(SI*8), Y4
+	VBLENDVPD Y0, 96(R9)(SI*8), Y4, Y0
+	MOVQ      R8, R12
+	SHLQ      $0x03, R12
+	MOVQ      $+0, AX
+	CMPQ      CX, $+384
+	JLT       L3
+	MOVQ      dst_5+40(FP), R13
+	ADDQ      R13, R12
+	MOVQ      R12, R14
+	NEGQ      R14
+	ANDQ      $+31, R14
+	SHRQ      $0x03, R14
+	MOVQ      $+0, AX
+	CMPQ      R14, $+0
+	JLE       L5
 
 	// head
-	LEAQ      (BX)(DX*1), R12
-	VMOVDQU   (R12), X4
+	VMOVDQU   (BX), X4
 	VPCMPEQB  constants<>+384(SB), Y4, Y4
 	VPMOVSXBQ X4, Y5
 	VPSRLDQ   $0x04, X4, X6
@@ -3139,15 +3367,16 @@ TEXT ·kerngen_Where_1float64_avx2_c1(SB), NOSPLIT, $0-56
 	VPMOVSXBQ X7, Y7
 	VPSRLDQ   $0x0c, X4, X4
 	VPMOVSXBQ X4, Y4
-	VMOVDQU   (SI), Y8
-	VBLENDVPD Y5, (CX), Y8, Y5
-	VMOVDQU   32(SI), Y8
-	VBLENDVPD Y6, 32(CX), Y8, Y6
-	VMOVDQU   64(SI), Y8
-	VBLENDVPD Y7, 64(CX), Y8, Y7
-	VMOVDQU   96(SI), Y8
-	VBLENDVPD Y4, 96(CX), Y8, Y4
-	VMOVDQU   (R12)(R11*1), X8
+	VMOVDQU   (R11), Y8
+	VBLENDVPD Y5, (R9), Y8, Y5
+	VMOVDQU   32(R11), Y8
+	VBLENDVPD Y6, 32(R9), Y8, Y6
+	VMOVDQU   64(R11), Y8
+	VBLENDVPD Y7, 64(R9), Y8, Y7
+	VMOVDQU   96(R11), Y8
+	VBLENDVPD Y4, 96(R9), Y8, Y4
+	LEAQ      (BX)(R14*1), AX
+	VMOVDQU   (AX), X8
 	VPCMPEQB  constants<>+384(SB), Y8, Y8
 	VPMOVSXBQ X8, Y9
 	VPSRLDQ   $0x04, X8, X10
@@ -3156,39 +3385,38 @@ TEXT ·kerngen_Where_1float64_avx2_c1(SB), NOSPLIT, $0-56
 	VPMOVSXBQ X11, Y11
 	VPSRLDQ   $0x0c, X8, X8
 	VPMOVSXBQ X8, Y8
-	VMOVDQU   (SI)(R11*8), Y12
-	VBLENDVPD Y9, (CX)(R11*8), Y12, Y9
-	VMOVDQU   32(SI)(R11*8), Y12
-	VBLENDVPD Y10, 32(CX)(R11*8), Y12, Y10
-	VMOVDQU   64(SI)(R11*8), Y12
-	VBLENDVPD Y11, 64(CX)(R11*8), Y12, Y11
-	VMOVDQU   96(SI)(R11*8), Y12
-	VBLENDVPD Y8, 96(CX)(R11*8), Y12, Y8
-	VMOVDQU   Y5, (DI)
-	VMOVDQU   Y6, 32(DI)
-	VMOVDQU   Y7, 64(DI)
-	VMOVDQU   Y4, 96(DI)
-	VMOVDQU   Y9, (DI)(R11*8)
-	VMOVDQU   Y10, 32(DI)(R11*8)
-	VMOVDQU   Y11, 64(DI)(R11*8)
-	VMOVDQU   Y8, 96(DI)(R11*8)
-	LEAQ      16(R11), R8
+	VMOVDQU   (R11)(R14*8), Y12
+	VBLENDVPD Y9, (R9)(R14*8), Y12, Y9
+	VMOVDQU   32(R11)(R14*8), Y12
+	VBLENDVPD Y10, 32(R9)(R14*8), Y12, Y10
+	VMOVDQU   64(R11)(R14*8), Y12
+	VBLENDVPD Y11, 64(R9)(R14*8), Y12, Y11
+	VMOVDQU   96(R11)(R14*8), Y12
+	VBLENDVPD Y8, 96(R9)(R14*8), Y12, Y8
+	VMOVDQU   Y5, (R12)
+	VMOVDQU   Y6, 32(R12)
+	VMOVDQU   Y7, 64(R12)
+	VMOVDQU   Y4, 96(R12)
+	VMOVDQU   Y9, (R12)(R14*8)
+	VMOVDQU   Y10, 32(R12)(R14*8)
+	VMOVDQU   Y11, 64(R12)(R14*8)
+	VMOVDQU   Y8, 96(R12)(R14*8)
+	LEAQ      16(R14), AX
 
+L5:
 L3:
-L1:
-	ADDQ    BX, DX
-	MOVQ    dst_5+40(FP), DI
-	LEAQ    (DI)(BX*8), BX
+	MOVQ    dst_5+40(FP), R12
+	LEAQ    (R12)(R8*8), R13
 	VPXOR   X4, X4, X4
-	CMPQ    R8, AX
-	JGE     L5
+	CMPQ    AX, SI
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 1 chain of 16 lanes
 	// if !mask[i] {
-	VMOVDQU  (DX)(R8*1), X5
+	VMOVDQU  (BX)(AX*1), X5
 	VPCMPEQB Y4, Y5, Y5
 
 	// v = other
@@ -3201,30 +3429,94 @@ L6:
 	VPMOVSXBQ X5, Y5
 
 	// v, other := x[i], y[i]
-	VMOVDQU   (SI)(R8*8), Y9
-	VBLENDVPD Y6, (CX)(R8*8), Y9, Y6
-	VMOVDQU   32(SI)(R8*8), Y9
-	VBLENDVPD Y7, 32(CX)(R8*8), Y9, Y7
-	VMOVDQU   64(SI)(R8*8), Y9
-	VBLENDVPD Y8, 64(CX)(R8*8), Y9, Y8
-	VMOVDQU   96(SI)(R8*8), Y9
-	VBLENDVPD Y5, 96(CX)(R8*8), Y9, Y5
+	VMOVDQU   (R11)(AX*8), Y9
+	VBLENDVPD Y6, (R9)(AX*8), Y9, Y6
+	VMOVDQU   32(R11)(AX*8), Y9
+	VBLENDVPD Y7, 32(R9)(AX*8), Y9, Y7
+	VMOVDQU   64(R11)(AX*8), Y9
+	VBLENDVPD Y8, 64(R9)(AX*8), Y9, Y8
+	VMOVDQU   96(R11)(AX*8), Y9
+	VBLENDVPD Y5, 96(R9)(AX*8), Y9, Y5
 
 	// dst[i] = v
-	VMOVDQU Y6, (BX)(R8*8)
-	VMOVDQU Y7, 32(BX)(R8*8)
-	VMOVDQU Y8, 64(BX)(R8*8)
-	VMOVDQU Y5, 96(BX)(R8*8)
-	ADDQ    $+16, R8
-	CMPQ    R8, AX
-	JLT     L6
+	VMOVDQU Y6, (R13)(AX*8)
+	VMOVDQU Y7, 32(R13)(AX*8)
+	VMOVDQU Y8, 64(R13)(AX*8)
+	VMOVDQU Y5, 96(R13)(AX*8)
+	ADDQ    $+16, AX
+	CMPQ    AX, SI
+	JLT     L8
 
-L5:
-	VMOVDQU Y1, (BX)(AX*8)
-	VMOVDQU Y2, 32(BX)(AX*8)
-	VMOVDQU Y3, 64(BX)(AX*8)
-	VMOVDQU Y0, 96(BX)(AX*8)
-	MOVQ    R9, done+48(FP)
+L7:
+	VMOVDQU Y1, (R13)(SI*8)
+	VMOVDQU Y2, 32(R13)(SI*8)
+	VMOVDQU Y3, 64(R13)(SI*8)
+	VMOVDQU Y0, 96(R13)(SI*8)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ AX, DX
+	CMPQ CX, $+16
+	JGE  L9
+
+	// too short for whole vectors
+	MOVQ         mask_4+32(FP), BX
+	MOVQ         index_1+8(FP), SI
+	ADDQ         BX, SI
+	LEAQ         -8(CX), BX
+	VPBROADCASTQ (SI)(BX*1), Y0
+	VPCMPEQB     constants<>+384(SB), Y0, Y0
+	VPMOVSXBQ    X0, Y1
+	VPSRLDQ      $0x04, X0, X0
+	VPMOVSXBQ    X0, Y0
+	MOVQ         y_3+24(FP), DI
+	MOVQ         index_1+8(FP), R8
+	LEAQ         (DI)(R8*8), DI
+	MOVQ         x_2+16(FP), R9
+	LEAQ         (R9)(R8*8), R9
+	VMOVDQU      (R9)(BX*8), Y2
+	VBLENDVPD    Y1, (DI)(BX*8), Y2, Y1
+	VMOVDQU      32(R9)(BX*8), Y2
+	VBLENDVPD    Y0, 32(DI)(BX*8), Y2, Y0
+	MOVQ         dst_5+40(FP), R10
+	LEAQ         (R10)(R8*8), R8
+	VPXOR        X2, X2, X2
+	CMPQ         AX, BX
+	JGE          L11
+	NOP
+	PCALIGN      $0x20
+
+L12:
+	// 1 chain of 8 lanes
+	// if !mask[i] {
+	VPBROADCASTQ (SI)(AX*1), Y3
+	VPCMPEQB     Y2, Y3, Y3
+
+	// v = other
+	VPMOVSXBQ X3, Y4
+	VPSRLDQ   $0x04, X3, X3
+	VPMOVSXBQ X3, Y3
+
+	// v, other := x[i], y[i]
+	VMOVDQU   (R9)(AX*8), Y5
+	VBLENDVPD Y4, (DI)(AX*8), Y5, Y4
+	VMOVDQU   32(R9)(AX*8), Y5
+	VBLENDVPD Y3, 32(DI)(AX*8), Y5, Y3
+
+	// dst[i] = v
+	VMOVDQU Y4, (R8)(AX*8)
+	VMOVDQU Y3, 32(R8)(AX*8)
+	ADDQ    $+8, AX
+	CMPQ    AX, BX
+	JLT     L12
+
+L11:
+	VMOVDQU Y1, (R8)(BX*8)
+	VMOVDQU Y0, 32(R8)(BX*8)
+	MOVQ    CX, DX
+
+L9:
+	MOVQ DX, done+48(FP)
 	VZEROUPPER
 	RET
 

@@ -7,154 +7,156 @@
 // func kerngen_Less_1float32_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
 TEXT ·kerngen_Less_1float32_neon_c8(SB), NOSPLIT, $0-48
 	// line 7 in 8 chains of 16 lanes, peel, early tail
-	MOVD y_3+24(FP), R0
-	MOVD index_1+8(FP), R1
-	ADD R1<<2, R0, R0
-	MOVD count_0+0(FP), R2
-	ADD $-16, R2, R3
-	ADD R3<<2, R0, R4
-	FLDPQ (R4), (F0, F1)
-	MOVD x_2+16(FP), R5
-	ADD R1<<2, R5, R5
-	ADD R3<<2, R5, R6
-	FLDPQ (R6), (F2, F3)
+	MOVD $0, R0
+	MOVD count_0+0(FP), R1
+	CMP $16, R1
+	BLT L1
+	MOVD y_3+24(FP), R2
+	MOVD index_1+8(FP), R3
+	ADD R3<<2, R2, R4
+	ADD $-16, R1, R5
+	ADD R5<<2, R4, R6
+	FLDPQ (R6), (F0, F1)
+	MOVD x_2+16(FP), R7
+	ADD R3<<2, R7, R8
+	ADD R5<<2, R8, R9
+	FLDPQ (R9), (F2, F3)
 	WORD $0x6ea2e400 // fcmgt v0.4s, v0.4s, v2.4s
 	WORD $0x6ea3e421 // fcmgt v1.4s, v1.4s, v3.4s
-	FLDPQ 32(R4), (F2, F3)
-	FLDPQ 32(R6), (F4, F5)
+	FLDPQ 32(R6), (F2, F3)
+	FLDPQ 32(R9), (F4, F5)
 	WORD $0x6ea4e442 // fcmgt v2.4s, v2.4s, v4.4s
 	WORD $0x6ea5e463 // fcmgt v3.4s, v3.4s, v5.4s
 	WORD $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
 	WORD $0x4e431841 // uzp1 v1.8h, v2.8h, v3.8h
 	WORD $0x4e011800 // uzp1 v0.16b, v0.16b, v1.16b
 	WORD $0x6e20b800 // neg v0.16b, v0.16b
-	ADD R3, R1, R4
-	MOVD $0, R6
-	CMP $384, R2
-	BLT L1
-	MOVD dst_4+32(FP), R7
-	ADD R7, R1, R8
-	NEG R8, R9
-	AND $15, R9, R9
-	MOVD $0, R6
-	CMP $0, R9
-	BLE L3
+	MOVD $0, R0
+	CMP $384, R1
+	BLT L3
+	MOVD dst_4+32(FP), R6
+	ADD R6, R3, R9
+	NEG R9, R10
+	AND $15, R10, R10
+	MOVD $0, R0
+	CMP $0, R10
+	BLE L5
 	// head
-	FLDPQ (R0), (F1, F2)
-	FLDPQ (R5), (F3, F4)
+	FLDPQ (R4), (F1, F2)
+	FLDPQ (R8), (F3, F4)
 	WORD $0x6ea3e421 // fcmgt v1.4s, v1.4s, v3.4s
 	WORD $0x6ea4e442 // fcmgt v2.4s, v2.4s, v4.4s
-	FLDPQ 32(R0), (F3, F4)
-	FLDPQ 32(R5), (F5, F6)
+	FLDPQ 32(R4), (F3, F4)
+	FLDPQ 32(R8), (F5, F6)
 	WORD $0x6ea5e463 // fcmgt v3.4s, v3.4s, v5.4s
 	WORD $0x6ea6e484 // fcmgt v4.4s, v4.4s, v6.4s
 	WORD $0x4e421821 // uzp1 v1.8h, v1.8h, v2.8h
 	WORD $0x4e441862 // uzp1 v2.8h, v3.8h, v4.8h
 	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	ADD R9<<2, R0, R10
-	FLDPQ (R10), (F2, F3)
-	ADD R9<<2, R5, R11
-	FLDPQ (R11), (F4, F5)
+	ADD R10<<2, R4, R11
+	FLDPQ (R11), (F2, F3)
+	ADD R10<<2, R8, R12
+	FLDPQ (R12), (F4, F5)
 	WORD $0x6ea4e442 // fcmgt v2.4s, v2.4s, v4.4s
 	WORD $0x6ea5e463 // fcmgt v3.4s, v3.4s, v5.4s
-	FLDPQ 32(R10), (F4, F5)
-	FLDPQ 32(R11), (F6, F7)
+	FLDPQ 32(R11), (F4, F5)
+	FLDPQ 32(R12), (F6, F7)
 	WORD $0x6ea6e484 // fcmgt v4.4s, v4.4s, v6.4s
 	WORD $0x6ea7e4a5 // fcmgt v5.4s, v5.4s, v7.4s
 	WORD $0x4e431842 // uzp1 v2.8h, v2.8h, v3.8h
 	WORD $0x4e451883 // uzp1 v3.8h, v4.8h, v5.8h
 	WORD $0x4e031842 // uzp1 v2.16b, v2.16b, v3.16b
 	WORD $0x6e20b842 // neg v2.16b, v2.16b
-	FMOVQ F1, (R8)
-	ADD R9, R8, R8
-	FMOVQ F2, (R8)
-	ADD $16, R9, R6
+	FMOVQ F1, (R9)
+	ADD R10, R9, R9
+	FMOVQ F2, (R9)
+	ADD $16, R10, R0
+
+L5:
 
 L3:
-
-L1:
-	ADD $-128, R2, R7
-	MOVD dst_4+32(FP), R8
-	ADD R8, R1, R1
-	CMP R7, R6
-	BGE L5
+	ADD $-128, R1, R6
+	MOVD dst_4+32(FP), R9
+	ADD R9, R3, R10
+	CMP R6, R0
+	BGE L7
 	NOP
 	PCALIGN $16
 
-L6:
+L8:
 	// 8 chains of 16 lanes
 	// dst[i] = x[i] < y[i]
-	ADD R6<<2, R0, R9
-	FLDPQ (R9), (F1, F2)
-	ADD R6<<2, R5, R10
-	FLDPQ (R10), (F3, F4)
+	ADD R0<<2, R4, R11
+	FLDPQ (R11), (F1, F2)
+	ADD R0<<2, R8, R12
+	FLDPQ (R12), (F3, F4)
 	WORD $0x6ea3e421 // fcmgt v1.4s, v1.4s, v3.4s
 	WORD $0x6ea4e442 // fcmgt v2.4s, v2.4s, v4.4s
-	FLDPQ 32(R9), (F3, F4)
-	FLDPQ 32(R10), (F5, F6)
+	FLDPQ 32(R11), (F3, F4)
+	FLDPQ 32(R12), (F5, F6)
 	WORD $0x6ea5e463 // fcmgt v3.4s, v3.4s, v5.4s
 	WORD $0x6ea6e484 // fcmgt v4.4s, v4.4s, v6.4s
-	FLDPQ 64(R9), (F5, F6)
-	FLDPQ 64(R10), (F7, F8)
+	FLDPQ 64(R11), (F5, F6)
+	FLDPQ 64(R12), (F7, F8)
 	WORD $0x6ea7e4a5 // fcmgt v5.4s, v5.4s, v7.4s
 	WORD $0x6ea8e4c6 // fcmgt v6.4s, v6.4s, v8.4s
-	FLDPQ 96(R9), (F7, F8)
-	FLDPQ 96(R10), (F9, F10)
+	FLDPQ 96(R11), (F7, F8)
+	FLDPQ 96(R12), (F9, F10)
 	WORD $0x6ea9e4e7 // fcmgt v7.4s, v7.4s, v9.4s
 	WORD $0x6eaae508 // fcmgt v8.4s, v8.4s, v10.4s
-	FLDPQ 128(R9), (F9, F10)
-	FLDPQ 128(R10), (F11, F12)
+	FLDPQ 128(R11), (F9, F10)
+	FLDPQ 128(R12), (F11, F12)
 	WORD $0x6eabe529 // fcmgt v9.4s, v9.4s, v11.4s
 	WORD $0x6eace54a // fcmgt v10.4s, v10.4s, v12.4s
-	FLDPQ 160(R9), (F11, F12)
-	FLDPQ 160(R10), (F13, F14)
+	FLDPQ 160(R11), (F11, F12)
+	FLDPQ 160(R12), (F13, F14)
 	WORD $0x6eade56b // fcmgt v11.4s, v11.4s, v13.4s
 	WORD $0x6eaee58c // fcmgt v12.4s, v12.4s, v14.4s
-	FLDPQ 192(R9), (F13, F14)
-	FLDPQ 192(R10), (F15, F16)
+	FLDPQ 192(R11), (F13, F14)
+	FLDPQ 192(R12), (F15, F16)
 	WORD $0x6eafe5ad // fcmgt v13.4s, v13.4s, v15.4s
 	WORD $0x6eb0e5ce // fcmgt v14.4s, v14.4s, v16.4s
-	FLDPQ 224(R9), (F15, F16)
-	FLDPQ 224(R10), (F17, F18)
+	FLDPQ 224(R11), (F15, F16)
+	FLDPQ 224(R12), (F17, F18)
 	WORD $0x6eb1e5ef // fcmgt v15.4s, v15.4s, v17.4s
 	WORD $0x6eb2e610 // fcmgt v16.4s, v16.4s, v18.4s
-	FLDPQ 256(R9), (F17, F18)
-	FLDPQ 256(R10), (F19, F20)
+	FLDPQ 256(R11), (F17, F18)
+	FLDPQ 256(R12), (F19, F20)
 	WORD $0x6eb3e631 // fcmgt v17.4s, v17.4s, v19.4s
 	WORD $0x6eb4e652 // fcmgt v18.4s, v18.4s, v20.4s
-	FLDPQ 288(R9), (F19, F20)
-	FLDPQ 288(R10), (F21, F22)
+	FLDPQ 288(R11), (F19, F20)
+	FLDPQ 288(R12), (F21, F22)
 	WORD $0x6eb5e673 // fcmgt v19.4s, v19.4s, v21.4s
 	WORD $0x6eb6e694 // fcmgt v20.4s, v20.4s, v22.4s
-	FLDPQ 320(R9), (F21, F22)
-	FLDPQ 320(R10), (F23, F24)
+	FLDPQ 320(R11), (F21, F22)
+	FLDPQ 320(R12), (F23, F24)
 	WORD $0x6eb7e6b5 // fcmgt v21.4s, v21.4s, v23.4s
 	WORD $0x6eb8e6d6 // fcmgt v22.4s, v22.4s, v24.4s
-	FLDPQ 352(R9), (F23, F24)
-	FLDPQ 352(R10), (F25, F26)
+	FLDPQ 352(R11), (F23, F24)
+	FLDPQ 352(R12), (F25, F26)
 	WORD $0x6eb9e6f7 // fcmgt v23.4s, v23.4s, v25.4s
 	WORD $0x6ebae718 // fcmgt v24.4s, v24.4s, v26.4s
-	FLDPQ 384(R9), (F25, F26)
-	FLDPQ 384(R10), (F27, F28)
+	FLDPQ 384(R11), (F25, F26)
+	FLDPQ 384(R12), (F27, F28)
 	WORD $0x6ebbe739 // fcmgt v25.4s, v25.4s, v27.4s
 	WORD $0x6ebce75a // fcmgt v26.4s, v26.4s, v28.4s
-	FLDPQ 416(R9), (F27, F28)
-	FLDPQ 416(R10), (F29, F30)
+	FLDPQ 416(R11), (F27, F28)
+	FLDPQ 416(R12), (F29, F30)
 	WORD $0x6ebde77b // fcmgt v27.4s, v27.4s, v29.4s
 	WORD $0x6ebee79c // fcmgt v28.4s, v28.4s, v30.4s
-	FLDPQ 448(R9), (F29, F30)
-	FMOVQ 448(R10), F31
+	FLDPQ 448(R11), (F29, F30)
+	FMOVQ 448(R12), F31
 	WORD $0x6ebfe7bd // fcmgt v29.4s, v29.4s, v31.4s
-	FMOVQ 464(R10), F31
+	FMOVQ 464(R12), F31
 	WORD $0x6ebfe7de // fcmgt v30.4s, v30.4s, v31.4s
 	WORD $0x4e421821 // uzp1 v1.8h, v1.8h, v2.8h
-	FMOVQ 480(R9), F2
-	FMOVQ 480(R10), F31
+	FMOVQ 480(R11), F2
+	FMOVQ 480(R12), F31
 	WORD $0x6ebfe442 // fcmgt v2.4s, v2.4s, v31.4s
 	WORD $0x4e441863 // uzp1 v3.8h, v3.8h, v4.8h
-	FMOVQ 496(R9), F4
-	FMOVQ 496(R10), F31
+	FMOVQ 496(R11), F4
+	FMOVQ 496(R12), F31
 	WORD $0x6ebfe484 // fcmgt v4.4s, v4.4s, v31.4s
 	WORD $0x4e031821 // uzp1 v1.16b, v1.16b, v3.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
@@ -186,73 +188,127 @@ L6:
 	WORD $0x4e441842 // uzp1 v2.8h, v2.8h, v4.8h
 	WORD $0x4e021942 // uzp1 v2.16b, v10.16b, v2.16b
 	WORD $0x6e20b842 // neg v2.16b, v2.16b
-	ADD R1, R6, R9
-	FSTPQ (F1, F3), (R9)
-	FSTPQ (F5, F6), 32(R9)
-	FSTPQ (F7, F8), 64(R9)
-	FSTPQ (F9, F2), 96(R9)
-	ADD $128, R6, R6
-	CMP R7, R6
-	BLT L6
+	ADD R10, R0, R11
+	FSTPQ (F1, F3), (R11)
+	FSTPQ (F5, F6), 32(R11)
+	FSTPQ (F7, F8), 64(R11)
+	FSTPQ (F9, F2), 96(R11)
+	ADD $128, R0, R0
+	CMP R6, R0
+	BLT L8
 
-L5:
-	CMP R3, R6
-	BGE L7
+L7:
+	CMP R5, R0
+	BGE L9
 
-L8:
+L10:
 	// 1 chain
-	ADD R6<<2, R0, R7
-	FLDPQ (R7), (F1, F2)
-	ADD R6<<2, R5, R9
-	FLDPQ (R9), (F3, F4)
+	ADD R0<<2, R4, R6
+	FLDPQ (R6), (F1, F2)
+	ADD R0<<2, R8, R11
+	FLDPQ (R11), (F3, F4)
 	WORD $0x6ea3e421 // fcmgt v1.4s, v1.4s, v3.4s
 	WORD $0x6ea4e442 // fcmgt v2.4s, v2.4s, v4.4s
-	FLDPQ 32(R7), (F3, F4)
-	FLDPQ 32(R9), (F5, F6)
+	FLDPQ 32(R6), (F3, F4)
+	FLDPQ 32(R11), (F5, F6)
 	WORD $0x6ea5e463 // fcmgt v3.4s, v3.4s, v5.4s
 	WORD $0x6ea6e484 // fcmgt v4.4s, v4.4s, v6.4s
 	WORD $0x4e421821 // uzp1 v1.8h, v1.8h, v2.8h
 	WORD $0x4e441862 // uzp1 v2.8h, v3.8h, v4.8h
 	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	ADD R6, R1, R7
-	FMOVQ F1, (R7)
-	ADD $16, R6, R6
-	CMP R3, R6
-	BLT L8
+	ADD R0, R10, R6
+	FMOVQ F1, (R6)
+	ADD $16, R0, R0
+	CMP R5, R0
+	BLT L10
 
-L7:
-	ADD R8, R4, R0
-	FMOVQ F0, (R0)
+L9:
+	ADD R10, R5, R4
+	FMOVQ F0, (R4)
+	MOVD R1, R0
+
+L1:
+	MOVD R0, R2
+	CMP $16, R1
+	BGE L11
+	// too short for whole vectors
+	MOVD y_3+24(FP), R3
+	MOVD index_1+8(FP), R4
+	ADD R4<<2, R3, R3
+	ADD $-8, R1, R5
+	ADD R5<<2, R3, R6
+	FLDPQ (R6), (F0, F1)
+	MOVD x_2+16(FP), R6
+	ADD R4<<2, R6, R6
+	ADD R5<<2, R6, R7
+	FLDPQ (R7), (F2, F3)
+	WORD $0x6ea2e400 // fcmgt v0.4s, v0.4s, v2.4s
+	WORD $0x6ea3e421 // fcmgt v1.4s, v1.4s, v3.4s
+	WORD $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
+	WORD $0x4e001800 // uzp1 v0.16b, v0.16b, v0.16b
+	WORD $0x6e20b800 // neg v0.16b, v0.16b
+	MOVD dst_4+32(FP), R7
+	ADD R7, R4, R4
+	CMP R5, R0
+	BGE L13
+	NOP
+	PCALIGN $16
+
+L14:
+	// 1 chain of 8 lanes
+	// dst[i] = x[i] < y[i]
+	ADD R0<<2, R3, R2
+	FLDPQ (R2), (F1, F2)
+	ADD R0<<2, R6, R2
+	FLDPQ (R2), (F3, F4)
+	WORD $0x6ea3e421 // fcmgt v1.4s, v1.4s, v3.4s
+	WORD $0x6ea4e442 // fcmgt v2.4s, v2.4s, v4.4s
+	WORD $0x4e421821 // uzp1 v1.8h, v1.8h, v2.8h
+	WORD $0x4e011821 // uzp1 v1.16b, v1.16b, v1.16b
+	WORD $0x6e20b821 // neg v1.16b, v1.16b
+	FMOVD F1, (R0)(R4)
+	ADD $8, R0, R0
+	CMP R5, R0
+	BLT L14
+
+L13:
+	FMOVD F0, (R5)(R4)
+	MOVD R1, R2
+
+L11:
 	MOVD R2, done+40(FP)
 	RET
 
 // func kerngen_Less_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
 TEXT ·kerngen_Less_1float64_neon_c4(SB), NOSPLIT, $0-48
 	// line 7 in 4 chains of 16 lanes, peel, early tail
-	MOVD y_3+24(FP), R0
-	MOVD index_1+8(FP), R1
-	ADD R1<<3, R0, R0
-	MOVD count_0+0(FP), R2
-	ADD $-16, R2, R3
-	ADD R3<<3, R0, R4
-	FLDPQ (R4), (F0, F1)
-	MOVD x_2+16(FP), R5
-	ADD R1<<3, R5, R5
-	ADD R3<<3, R5, R6
-	FLDPQ (R6), (F2, F3)
+	MOVD $0, R0
+	MOVD count_0+0(FP), R1
+	CMP $16, R1
+	BLT L1
+	MOVD y_3+24(FP), R2
+	MOVD index_1+8(FP), R3
+	ADD R3<<3, R2, R4
+	ADD $-16, R1, R5
+	ADD R5<<3, R4, R6
+	FLDPQ (R6), (F0, F1)
+	MOVD x_2+16(FP), R7
+	ADD R3<<3, R7, R8
+	ADD R5<<3, R8, R9
+	FLDPQ (R9), (F2, F3)
 	WORD $0x6ee2e400 // fcmgt v0.2d, v0.2d, v2.2d
 	WORD $0x6ee3e421 // fcmgt v1.2d, v1.2d, v3.2d
-	FLDPQ 32(R4), (F2, F3)
-	FLDPQ 32(R6), (F4, F5)
+	FLDPQ 32(R6), (F2, F3)
+	FLDPQ 32(R9), (F4, F5)
 	WORD $0x6ee4e442 // fcmgt v2.2d, v2.2d, v4.2d
 	WORD $0x6ee5e463 // fcmgt v3.2d, v3.2d, v5.2d
-	FLDPQ 64(R4), (F4, F5)
-	FLDPQ 64(R6), (F6, F7)
+	FLDPQ 64(R6), (F4, F5)
+	FLDPQ 64(R9), (F6, F7)
 	WORD $0x6ee6e484 // fcmgt v4.2d, v4.2d, v6.2d
 	WORD $0x6ee7e4a5 // fcmgt v5.2d, v5.2d, v7.2d
-	FLDPQ 96(R4), (F6, F7)
-	FLDPQ 96(R6), (F8, F9)
+	FLDPQ 96(R6), (F6, F7)
+	FLDPQ 96(R9), (F8, F9)
 	WORD $0x6ee8e4c6 // fcmgt v6.2d, v6.2d, v8.2d
 	WORD $0x6ee9e4e7 // fcmgt v7.2d, v7.2d, v9.2d
 	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
@@ -263,32 +319,31 @@ TEXT ·kerngen_Less_1float64_neon_c4(SB), NOSPLIT, $0-48
 	WORD $0x4e431841 // uzp1 v1.8h, v2.8h, v3.8h
 	WORD $0x4e011800 // uzp1 v0.16b, v0.16b, v1.16b
 	WORD $0x6e20b800 // neg v0.16b, v0.16b
-	ADD R3, R1, R4
-	MOVD $0, R6
-	CMP $384, R2
-	BLT L1
-	MOVD dst_4+32(FP), R7
-	ADD R7, R1, R8
-	NEG R8, R9
-	AND $15, R9, R9
-	MOVD $0, R6
-	CMP $0, R9
-	BLE L3
+	MOVD $0, R0
+	CMP $384, R1
+	BLT L3
+	MOVD dst_4+32(FP), R6
+	ADD R6, R3, R9
+	NEG R9, R10
+	AND $15, R10, R10
+	MOVD $0, R0
+	CMP $0, R10
+	BLE L5
 	// head
-	FLDPQ (R0), (F1, F2)
-	FLDPQ (R5), (F3, F4)
+	FLDPQ (R4), (F1, F2)
+	FLDPQ (R8), (F3, F4)
 	WORD $0x6ee3e421 // fcmgt v1.2d, v1.2d, v3.2d
 	WORD $0x6ee4e442 // fcmgt v2.2d, v2.2d, v4.2d
-	FLDPQ 32(R0), (F3, F4)
-	FLDPQ 32(R5), (F5, F6)
+	FLDPQ 32(R4), (F3, F4)
+	FLDPQ 32(R8), (F5, F6)
 	WORD $0x6ee5e463 // fcmgt v3.2d, v3.2d, v5.2d
 	WORD $0x6ee6e484 // fcmgt v4.2d, v4.2d, v6.2d
-	FLDPQ 64(R0), (F5, F6)
-	FLDPQ 64(R5), (F7, F8)
+	FLDPQ 64(R4), (F5, F6)
+	FLDPQ 64(R8), (F7, F8)
 	WORD $0x6ee7e4a5 // fcmgt v5.2d, v5.2d, v7.2d
 	WORD $0x6ee8e4c6 // fcmgt v6.2d, v6.2d, v8.2d
-	FLDPQ 96(R0), (F7, F8)
-	FLDPQ 96(R5), (F9, F10)
+	FLDPQ 96(R4), (F7, F8)
+	FLDPQ 96(R8), (F9, F10)
 	WORD $0x6ee9e4e7 // fcmgt v7.2d, v7.2d, v9.2d
 	WORD $0x6eeae508 // fcmgt v8.2d, v8.2d, v10.2d
 	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
@@ -299,22 +354,22 @@ TEXT ·kerngen_Less_1float64_neon_c4(SB), NOSPLIT, $0-48
 	WORD $0x4e441862 // uzp1 v2.8h, v3.8h, v4.8h
 	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	ADD R9<<3, R0, R10
-	FLDPQ (R10), (F2, F3)
-	ADD R9<<3, R5, R11
-	FLDPQ (R11), (F4, F5)
+	ADD R10<<3, R4, R11
+	FLDPQ (R11), (F2, F3)
+	ADD R10<<3, R8, R12
+	FLDPQ (R12), (F4, F5)
 	WORD $0x6ee4e442 // fcmgt v2.2d, v2.2d, v4.2d
 	WORD $0x6ee5e463 // fcmgt v3.2d, v3.2d, v5.2d
-	FLDPQ 32(R10), (F4, F5)
-	FLDPQ 32(R11), (F6, F7)
+	FLDPQ 32(R11), (F4, F5)
+	FLDPQ 32(R12), (F6, F7)
 	WORD $0x6ee6e484 // fcmgt v4.2d, v4.2d, v6.2d
 	WORD $0x6ee7e4a5 // fcmgt v5.2d, v5.2d, v7.2d
-	FLDPQ 64(R10), (F6, F7)
-	FLDPQ 64(R11), (F8, F9)
+	FLDPQ 64(R11), (F6, F7)
+	FLDPQ 64(R12), (F8, F9)
 	WORD $0x6ee8e4c6 // fcmgt v6.2d, v6.2d, v8.2d
 	WORD $0x6ee9e4e7 // fcmgt v7.2d, v7.2d, v9.2d
-	FLDPQ 96(R10), (F8, F9)
-	FLDPQ 96(R11), (F10, F11)
+	FLDPQ 96(R11), (F8, F9)
+	FLDPQ 96(R12), (F10, F11)
 	WORD $0x6eeae508 // fcmgt v8.2d, v8.2d, v10.2d
 	WORD $0x6eebe529 // fcmgt v9.2d, v9.2d, v11.2d
 	WORD $0x4e831842 // uzp1 v2.4s, v2.4s, v3.4s
@@ -325,95 +380,95 @@ TEXT ·kerngen_Less_1float64_neon_c4(SB), NOSPLIT, $0-48
 	WORD $0x4e451883 // uzp1 v3.8h, v4.8h, v5.8h
 	WORD $0x4e031842 // uzp1 v2.16b, v2.16b, v3.16b
 	WORD $0x6e20b842 // neg v2.16b, v2.16b
-	FMOVQ F1, (R8)
-	ADD R9, R8, R8
-	FMOVQ F2, (R8)
-	ADD $16, R9, R6
+	FMOVQ F1, (R9)
+	ADD R10, R9, R9
+	FMOVQ F2, (R9)
+	ADD $16, R10, R0
+
+L5:
 
 L3:
-
-L1:
-	ADD $-64, R2, R7
-	MOVD dst_4+32(FP), R8
-	ADD R8, R1, R1
-	CMP R7, R6
-	BGE L5
+	ADD $-64, R1, R6
+	MOVD dst_4+32(FP), R9
+	ADD R9, R3, R10
+	CMP R6, R0
+	BGE L7
 	NOP
 	PCALIGN $16
 
-L6:
+L8:
 	// 4 chains of 16 lanes
 	// dst[i] = x[i] < y[i]
-	ADD R6<<3, R0, R9
-	FLDPQ (R9), (F1, F2)
-	ADD R6<<3, R5, R10
-	FLDPQ (R10), (F3, F4)
+	ADD R0<<3, R4, R11
+	FLDPQ (R11), (F1, F2)
+	ADD R0<<3, R8, R12
+	FLDPQ (R12), (F3, F4)
 	WORD $0x6ee3e421 // fcmgt v1.2d, v1.2d, v3.2d
 	WORD $0x6ee4e442 // fcmgt v2.2d, v2.2d, v4.2d
-	FLDPQ 32(R9), (F3, F4)
-	FLDPQ 32(R10), (F5, F6)
+	FLDPQ 32(R11), (F3, F4)
+	FLDPQ 32(R12), (F5, F6)
 	WORD $0x6ee5e463 // fcmgt v3.2d, v3.2d, v5.2d
 	WORD $0x6ee6e484 // fcmgt v4.2d, v4.2d, v6.2d
-	FLDPQ 64(R9), (F5, F6)
-	FLDPQ 64(R10), (F7, F8)
+	FLDPQ 64(R11), (F5, F6)
+	FLDPQ 64(R12), (F7, F8)
 	WORD $0x6ee7e4a5 // fcmgt v5.2d, v5.2d, v7.2d
 	WORD $0x6ee8e4c6 // fcmgt v6.2d, v6.2d, v8.2d
-	FLDPQ 96(R9), (F7, F8)
-	FLDPQ 96(R10), (F9, F10)
+	FLDPQ 96(R11), (F7, F8)
+	FLDPQ 96(R12), (F9, F10)
 	WORD $0x6ee9e4e7 // fcmgt v7.2d, v7.2d, v9.2d
 	WORD $0x6eeae508 // fcmgt v8.2d, v8.2d, v10.2d
-	FLDPQ 128(R9), (F9, F10)
-	FLDPQ 128(R10), (F11, F12)
+	FLDPQ 128(R11), (F9, F10)
+	FLDPQ 128(R12), (F11, F12)
 	WORD $0x6eebe529 // fcmgt v9.2d, v9.2d, v11.2d
 	WORD $0x6eece54a // fcmgt v10.2d, v10.2d, v12.2d
-	FLDPQ 160(R9), (F11, F12)
-	FLDPQ 160(R10), (F13, F14)
+	FLDPQ 160(R11), (F11, F12)
+	FLDPQ 160(R12), (F13, F14)
 	WORD $0x6eede56b // fcmgt v11.2d, v11.2d, v13.2d
 	WORD $0x6eeee58c // fcmgt v12.2d, v12.2d, v14.2d
-	FLDPQ 192(R9), (F13, F14)
-	FLDPQ 192(R10), (F15, F16)
+	FLDPQ 192(R11), (F13, F14)
+	FLDPQ 192(R12), (F15, F16)
 	WORD $0x6eefe5ad // fcmgt v13.2d, v13.2d, v15.2d
 	WORD $0x6ef0e5ce // fcmgt v14.2d, v14.2d, v16.2d
-	FLDPQ 224(R9), (F15, F16)
-	FLDPQ 224(R10), (F17, F18)
+	FLDPQ 224(R11), (F15, F16)
+	FLDPQ 224(R12), (F17, F18)
 	WORD $0x6ef1e5ef // fcmgt v15.2d, v15.2d, v17.2d
 	WORD $0x6ef2e610 // fcmgt v16.2d, v16.2d, v18.2d
-	FLDPQ 256(R9), (F17, F18)
-	FLDPQ 256(R10), (F19, F20)
+	FLDPQ 256(R11), (F17, F18)
+	FLDPQ 256(R12), (F19, F20)
 	WORD $0x6ef3e631 // fcmgt v17.2d, v17.2d, v19.2d
 	WORD $0x6ef4e652 // fcmgt v18.2d, v18.2d, v20.2d
-	FLDPQ 288(R9), (F19, F20)
-	FLDPQ 288(R10), (F21, F22)
+	FLDPQ 288(R11), (F19, F20)
+	FLDPQ 288(R12), (F21, F22)
 	WORD $0x6ef5e673 // fcmgt v19.2d, v19.2d, v21.2d
 	WORD $0x6ef6e694 // fcmgt v20.2d, v20.2d, v22.2d
-	FLDPQ 320(R9), (F21, F22)
-	FLDPQ 320(R10), (F23, F24)
+	FLDPQ 320(R11), (F21, F22)
+	FLDPQ 320(R12), (F23, F24)
 	WORD $0x6ef7e6b5 // fcmgt v21.2d, v21.2d, v23.2d
 	WORD $0x6ef8e6d6 // fcmgt v22.2d, v22.2d, v24.2d
-	FLDPQ 352(R9), (F23, F24)
-	FLDPQ 352(R10), (F25, F26)
+	FLDPQ 352(R11), (F23, F24)
+	FLDPQ 352(R12), (F25, F26)
 	WORD $0x6ef9e6f7 // fcmgt v23.2d, v23.2d, v25.2d
 	WORD $0x6efae718 // fcmgt v24.2d, v24.2d, v26.2d
-	FLDPQ 384(R9), (F25, F26)
-	FLDPQ 384(R10), (F27, F28)
+	FLDPQ 384(R11), (F25, F26)
+	FLDPQ 384(R12), (F27, F28)
 	WORD $0x6efbe739 // fcmgt v25.2d, v25.2d, v27.2d
 	WORD $0x6efce75a // fcmgt v26.2d, v26.2d, v28.2d
-	FLDPQ 416(R9), (F27, F28)
-	FLDPQ 416(R10), (F29, F30)
+	FLDPQ 416(R11), (F27, F28)
+	FLDPQ 416(R12), (F29, F30)
 	WORD $0x6efde77b // fcmgt v27.2d, v27.2d, v29.2d
 	WORD $0x6efee79c // fcmgt v28.2d, v28.2d, v30.2d
-	FLDPQ 448(R9), (F29, F30)
-	FMOVQ 448(R10), F31
+	FLDPQ 448(R11), (F29, F30)
+	FMOVQ 448(R12), F31
 	WORD $0x6effe7bd // fcmgt v29.2d, v29.2d, v31.2d
-	FMOVQ 464(R10), F31
+	FMOVQ 464(R12), F31
 	WORD $0x6effe7de // fcmgt v30.2d, v30.2d, v31.2d
 	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
-	FMOVQ 480(R9), F2
-	FMOVQ 480(R10), F31
+	FMOVQ 480(R11), F2
+	FMOVQ 480(R12), F31
 	WORD $0x6effe442 // fcmgt v2.2d, v2.2d, v31.2d
 	WORD $0x4e841863 // uzp1 v3.4s, v3.4s, v4.4s
-	FMOVQ 496(R9), F4
-	FMOVQ 496(R10), F31
+	FMOVQ 496(R11), F4
+	FMOVQ 496(R12), F31
 	WORD $0x6effe484 // fcmgt v4.2d, v4.2d, v31.2d
 	WORD $0x4e8618a5 // uzp1 v5.4s, v5.4s, v6.4s
 	WORD $0x4e8818e6 // uzp1 v6.4s, v7.4s, v8.4s
@@ -445,35 +500,35 @@ L6:
 	WORD $0x4e421902 // uzp1 v2.8h, v8.8h, v2.8h
 	WORD $0x4e021882 // uzp1 v2.16b, v4.16b, v2.16b
 	WORD $0x6e20b842 // neg v2.16b, v2.16b
-	ADD R1, R6, R9
-	FSTPQ (F1, F3), (R9)
-	FSTPQ (F5, F2), 32(R9)
-	ADD $64, R6, R6
-	CMP R7, R6
-	BLT L6
+	ADD R10, R0, R11
+	FSTPQ (F1, F3), (R11)
+	FSTPQ (F5, F2), 32(R11)
+	ADD $64, R0, R0
+	CMP R6, R0
+	BLT L8
 
-L5:
-	CMP R3, R6
-	BGE L7
+L7:
+	CMP R5, R0
+	BGE L9
 
-L8:
+L10:
 	// 1 chain
-	ADD R6<<3, R0, R7
-	FLDPQ (R7), (F1, F2)
-	ADD R6<<3, R5, R9
-	FLDPQ (R9), (F3, F4)
+	ADD R0<<3, R4, R6
+	FLDPQ (R6), (F1, F2)
+	ADD R0<<3, R8, R11
+	FLDPQ (R11), (F3, F4)
 	WORD $0x6ee3e421 // fcmgt v1.2d, v1.2d, v3.2d
 	WORD $0x6ee4e442 // fcmgt v2.2d, v2.2d, v4.2d
-	FLDPQ 32(R7), (F3, F4)
-	FLDPQ 32(R9), (F5, F6)
+	FLDPQ 32(R6), (F3, F4)
+	FLDPQ 32(R11), (F5, F6)
 	WORD $0x6ee5e463 // fcmgt v3.2d, v3.2d, v5.2d
 	WORD $0x6ee6e484 // fcmgt v4.2d, v4.2d, v6.2d
-	FLDPQ 64(R7), (F5, F6)
-	FLDPQ 64(R9), (F7, F8)
+	FLDPQ 64(R6), (F5, F6)
+	FLDPQ 64(R11), (F7, F8)
 	WORD $0x6ee7e4a5 // fcmgt v5.2d, v5.2d, v7.2d
 	WORD $0x6ee8e4c6 // fcmgt v6.2d, v6.2d, v8.2d
-	FLDPQ 96(R7), (F7, F8)
-	FLDPQ 96(R9), (F9, F10)
+	FLDPQ 96(R6), (F7, F8)
+	FLDPQ 96(R11), (F9, F10)
 	WORD $0x6ee9e4e7 // fcmgt v7.2d, v7.2d, v9.2d
 	WORD $0x6eeae508 // fcmgt v8.2d, v8.2d, v10.2d
 	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
@@ -484,169 +539,234 @@ L8:
 	WORD $0x4e441862 // uzp1 v2.8h, v3.8h, v4.8h
 	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	ADD R6, R1, R7
-	FMOVQ F1, (R7)
-	ADD $16, R6, R6
-	CMP R3, R6
-	BLT L8
+	ADD R0, R10, R6
+	FMOVQ F1, (R6)
+	ADD $16, R0, R0
+	CMP R5, R0
+	BLT L10
 
-L7:
-	ADD R8, R4, R0
-	FMOVQ F0, (R0)
+L9:
+	ADD R10, R5, R4
+	FMOVQ F0, (R4)
+	MOVD R1, R0
+
+L1:
+	MOVD R0, R2
+	CMP $16, R1
+	BGE L11
+	// too short for whole vectors
+	MOVD y_3+24(FP), R3
+	MOVD index_1+8(FP), R4
+	ADD R4<<3, R3, R3
+	ADD $-8, R1, R5
+	ADD R5<<3, R3, R6
+	FLDPQ (R6), (F0, F1)
+	MOVD x_2+16(FP), R7
+	ADD R4<<3, R7, R7
+	ADD R5<<3, R7, R8
+	FLDPQ (R8), (F2, F3)
+	WORD $0x6ee2e400 // fcmgt v0.2d, v0.2d, v2.2d
+	WORD $0x6ee3e421 // fcmgt v1.2d, v1.2d, v3.2d
+	FLDPQ 32(R6), (F2, F3)
+	FLDPQ 32(R8), (F4, F5)
+	WORD $0x6ee4e442 // fcmgt v2.2d, v2.2d, v4.2d
+	WORD $0x6ee5e463 // fcmgt v3.2d, v3.2d, v5.2d
+	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
+	WORD $0x4e831841 // uzp1 v1.4s, v2.4s, v3.4s
+	WORD $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
+	WORD $0x4e001800 // uzp1 v0.16b, v0.16b, v0.16b
+	WORD $0x6e20b800 // neg v0.16b, v0.16b
+	MOVD dst_4+32(FP), R6
+	ADD R6, R4, R4
+	CMP R5, R0
+	BGE L13
+	NOP
+	PCALIGN $16
+
+L14:
+	// 1 chain of 8 lanes
+	// dst[i] = x[i] < y[i]
+	ADD R0<<3, R3, R2
+	FLDPQ (R2), (F1, F2)
+	ADD R0<<3, R7, R6
+	FLDPQ (R6), (F3, F4)
+	WORD $0x6ee3e421 // fcmgt v1.2d, v1.2d, v3.2d
+	WORD $0x6ee4e442 // fcmgt v2.2d, v2.2d, v4.2d
+	FLDPQ 32(R2), (F3, F4)
+	FLDPQ 32(R6), (F5, F6)
+	WORD $0x6ee5e463 // fcmgt v3.2d, v3.2d, v5.2d
+	WORD $0x6ee6e484 // fcmgt v4.2d, v4.2d, v6.2d
+	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
+	WORD $0x4e841862 // uzp1 v2.4s, v3.4s, v4.4s
+	WORD $0x4e421821 // uzp1 v1.8h, v1.8h, v2.8h
+	WORD $0x4e011821 // uzp1 v1.16b, v1.16b, v1.16b
+	WORD $0x6e20b821 // neg v1.16b, v1.16b
+	FMOVD F1, (R0)(R4)
+	ADD $8, R0, R0
+	CMP R5, R0
+	BLT L14
+
+L13:
+	FMOVD F0, (R5)(R4)
+	MOVD R1, R2
+
+L11:
 	MOVD R2, done+40(FP)
 	RET
 
 // func kerngen_LessOrEqual_1float32_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
 TEXT ·kerngen_LessOrEqual_1float32_neon_c8(SB), NOSPLIT, $0-48
 	// line 16 in 8 chains of 16 lanes, peel, early tail
-	MOVD y_3+24(FP), R0
-	MOVD index_1+8(FP), R1
-	ADD R1<<2, R0, R0
-	MOVD count_0+0(FP), R2
-	ADD $-16, R2, R3
-	ADD R3<<2, R0, R4
-	FLDPQ (R4), (F0, F1)
-	MOVD x_2+16(FP), R5
-	ADD R1<<2, R5, R5
-	ADD R3<<2, R5, R6
-	FLDPQ (R6), (F2, F3)
+	MOVD $0, R0
+	MOVD count_0+0(FP), R1
+	CMP $16, R1
+	BLT L1
+	MOVD y_3+24(FP), R2
+	MOVD index_1+8(FP), R3
+	ADD R3<<2, R2, R4
+	ADD $-16, R1, R5
+	ADD R5<<2, R4, R6
+	FLDPQ (R6), (F0, F1)
+	MOVD x_2+16(FP), R7
+	ADD R3<<2, R7, R8
+	ADD R5<<2, R8, R9
+	FLDPQ (R9), (F2, F3)
 	WORD $0x6e22e400 // fcmge v0.4s, v0.4s, v2.4s
 	WORD $0x6e23e421 // fcmge v1.4s, v1.4s, v3.4s
-	FLDPQ 32(R4), (F2, F3)
-	FLDPQ 32(R6), (F4, F5)
+	FLDPQ 32(R6), (F2, F3)
+	FLDPQ 32(R9), (F4, F5)
 	WORD $0x6e24e442 // fcmge v2.4s, v2.4s, v4.4s
 	WORD $0x6e25e463 // fcmge v3.4s, v3.4s, v5.4s
 	WORD $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
 	WORD $0x4e431841 // uzp1 v1.8h, v2.8h, v3.8h
 	WORD $0x4e011800 // uzp1 v0.16b, v0.16b, v1.16b
 	WORD $0x6e20b800 // neg v0.16b, v0.16b
-	ADD R3, R1, R4
-	MOVD $0, R6
-	CMP $384, R2
-	BLT L1
-	MOVD dst_4+32(FP), R7
-	ADD R7, R1, R8
-	NEG R8, R9
-	AND $15, R9, R9
-	MOVD $0, R6
-	CMP $0, R9
-	BLE L3
+	MOVD $0, R0
+	CMP $384, R1
+	BLT L3
+	MOVD dst_4+32(FP), R6
+	ADD R6, R3, R9
+	NEG R9, R10
+	AND $15, R10, R10
+	MOVD $0, R0
+	CMP $0, R10
+	BLE L5
 	// head
-	FLDPQ (R0), (F1, F2)
-	FLDPQ (R5), (F3, F4)
+	FLDPQ (R4), (F1, F2)
+	FLDPQ (R8), (F3, F4)
 	WORD $0x6e23e421 // fcmge v1.4s, v1.4s, v3.4s
 	WORD $0x6e24e442 // fcmge v2.4s, v2.4s, v4.4s
-	FLDPQ 32(R0), (F3, F4)
-	FLDPQ 32(R5), (F5, F6)
+	FLDPQ 32(R4), (F3, F4)
+	FLDPQ 32(R8), (F5, F6)
 	WORD $0x6e25e463 // fcmge v3.4s, v3.4s, v5.4s
 	WORD $0x6e26e484 // fcmge v4.4s, v4.4s, v6.4s
 	WORD $0x4e421821 // uzp1 v1.8h, v1.8h, v2.8h
 	WORD $0x4e441862 // uzp1 v2.8h, v3.8h, v4.8h
 	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	ADD R9<<2, R0, R10
-	FLDPQ (R10), (F2, F3)
-	ADD R9<<2, R5, R11
-	FLDPQ (R11), (F4, F5)
+	ADD R10<<2, R4, R11
+	FLDPQ (R11), (F2, F3)
+	ADD R10<<2, R8, R12
+	FLDPQ (R12), (F4, F5)
 	WORD $0x6e24e442 // fcmge v2.4s, v2.4s, v4.4s
 	WORD $0x6e25e463 // fcmge v3.4s, v3.4s, v5.4s
-	FLDPQ 32(R10), (F4, F5)
-	FLDPQ 32(R11), (F6, F7)
+	FLDPQ 32(R11), (F4, F5)
+	FLDPQ 32(R12), (F6, F7)
 	WORD $0x6e26e484 // fcmge v4.4s, v4.4s, v6.4s
 	WORD $0x6e27e4a5 // fcmge v5.4s, v5.4s, v7.4s
 	WORD $0x4e431842 // uzp1 v2.8h, v2.8h, v3.8h
 	WORD $0x4e451883 // uzp1 v3.8h, v4.8h, v5.8h
 	WORD $0x4e031842 // uzp1 v2.16b, v2.16b, v3.16b
 	WORD $0x6e20b842 // neg v2.16b, v2.16b
-	FMOVQ F1, (R8)
-	ADD R9, R8, R8
-	FMOVQ F2, (R8)
-	ADD $16, R9, R6
+	FMOVQ F1, (R9)
+	ADD R10, R9, R9
+	FMOVQ F2, (R9)
+	ADD $16, R10, R0
+
+L5:
 
 L3:
-
-L1:
-	ADD $-128, R2, R7
-	MOVD dst_4+32(FP), R8
-	ADD R8, R1, R1
-	CMP R7, R6
-	BGE L5
+	ADD $-128, R1, R6
+	MOVD dst_4+32(FP), R9
+	ADD R9, R3, R10
+	CMP R6, R0
+	BGE L7
 	NOP
 	PCALIGN $16
 
-L6:
+L8:
 	// 8 chains of 16 lanes
 	// dst[i] = x[i] <= y[i]
-	ADD R6<<2, R0, R9
-	FLDPQ (R9), (F1, F2)
-	ADD R6<<2, R5, R10
-	FLDPQ (R10), (F3, F4)
+	ADD R0<<2, R4, R11
+	FLDPQ (R11), (F1, F2)
+	ADD R0<<2, R8, R12
+	FLDPQ (R12), (F3, F4)
 	WORD $0x6e23e421 // fcmge v1.4s, v1.4s, v3.4s
 	WORD $0x6e24e442 // fcmge v2.4s, v2.4s, v4.4s
-	FLDPQ 32(R9), (F3, F4)
-	FLDPQ 32(R10), (F5, F6)
+	FLDPQ 32(R11), (F3, F4)
+	FLDPQ 32(R12), (F5, F6)
 	WORD $0x6e25e463 // fcmge v3.4s, v3.4s, v5.4s
 	WORD $0x6e26e484 // fcmge v4.4s, v4.4s, v6.4s
-	FLDPQ 64(R9), (F5, F6)
-	FLDPQ 64(R10), (F7, F8)
+	FLDPQ 64(R11), (F5, F6)
+	FLDPQ 64(R12), (F7, F8)
 	WORD $0x6e27e4a5 // fcmge v5.4s, v5.4s, v7.4s
 	WORD $0x6e28e4c6 // fcmge v6.4s, v6.4s, v8.4s
-	FLDPQ 96(R9), (F7, F8)
-	FLDPQ 96(R10), (F9, F10)
+	FLDPQ 96(R11), (F7, F8)
+	FLDPQ 96(R12), (F9, F10)
 	WORD $0x6e29e4e7 // fcmge v7.4s, v7.4s, v9.4s
 	WORD $0x6e2ae508 // fcmge v8.4s, v8.4s, v10.4s
-	FLDPQ 128(R9), (F9, F10)
-	FLDPQ 128(R10), (F11, F12)
+	FLDPQ 128(R11), (F9, F10)
+	FLDPQ 128(R12), (F11, F12)
 	WORD $0x6e2be529 // fcmge v9.4s, v9.4s, v11.4s
 	WORD $0x6e2ce54a // fcmge v10.4s, v10.4s, v12.4s
-	FLDPQ 160(R9), (F11, F12)
-	FLDPQ 160(R10), (F13, F14)
+	FLDPQ 160(R11), (F11, F12)
+	FLDPQ 160(R12), (F13, F14)
 	WORD $0x6e2de56b // fcmge v11.4s, v11.4s, v13.4s
 	WORD $0x6e2ee58c // fcmge v12.4s, v12.4s, v14.4s
-	FLDPQ 192(R9), (F13, F14)
-	FLDPQ 192(R10), (F15, F16)
+	FLDPQ 192(R11), (F13, F14)
+	FLDPQ 192(R12), (F15, F16)
 	WORD $0x6e2fe5ad // fcmge v13.4s, v13.4s, v15.4s
 	WORD $0x6e30e5ce // fcmge v14.4s, v14.4s, v16.4s
-	FLDPQ 224(R9), (F15, F16)
-	FLDPQ 224(R10), (F17, F18)
+	FLDPQ 224(R11), (F15, F16)
+	FLDPQ 224(R12), (F17, F18)
 	WORD $0x6e31e5ef // fcmge v15.4s, v15.4s, v17.4s
 	WORD $0x6e32e610 // fcmge v16.4s, v16.4s, v18.4s
-	FLDPQ 256(R9), (F17, F18)
-	FLDPQ 256(R10), (F19, F20)
+	FLDPQ 256(R11), (F17, F18)
+	FLDPQ 256(R12), (F19, F20)
 	WORD $0x6e33e631 // fcmge v17.4s, v17.4s, v19.4s
 	WORD $0x6e34e652 // fcmge v18.4s, v18.4s, v20.4s
-	FLDPQ 288(R9), (F19, F20)
-	FLDPQ 288(R10), (F21, F22)
+	FLDPQ 288(R11), (F19, F20)
+	FLDPQ 288(R12), (F21, F22)
 	WORD $0x6e35e673 // fcmge v19.4s, v19.4s, v21.4s
 	WORD $0x6e36e694 // fcmge v20.4s, v20.4s, v22.4s
-	FLDPQ 320(R9), (F21, F22)
-	FLDPQ 320(R10), (F23, F24)
+	FLDPQ 320(R11), (F21, F22)
+	FLDPQ 320(R12), (F23, F24)
 	WORD $0x6e37e6b5 // fcmge v21.4s, v21.4s, v23.4s
 	WORD $0x6e38e6d6 // fcmge v22.4s, v22.4s, v24.4s
-	FLDPQ 352(R9), (F23, F24)
-	FLDPQ 352(R10), (F25, F26)
+	FLDPQ 352(R11), (F23, F24)
+	FLDPQ 352(R12), (F25, F26)
 	WORD $0x6e39e6f7 // fcmge v23.4s, v23.4s, v25.4s
 	WORD $0x6e3ae718 // fcmge v24.4s, v24.4s, v26.4s
-	FLDPQ 384(R9), (F25, F26)
-	FLDPQ 384(R10), (F27, F28)
+	FLDPQ 384(R11), (F25, F26)
+	FLDPQ 384(R12), (F27, F28)
 	WORD $0x6e3be739 // fcmge v25.4s, v25.4s, v27.4s
 	WORD $0x6e3ce75a // fcmge v26.4s, v26.4s, v28.4s
-	FLDPQ 416(R9), (F27, F28)
-	FLDPQ 416(R10), (F29, F30)
+	FLDPQ 416(R11), (F27, F28)
+	FLDPQ 416(R12), (F29, F30)
 	WORD $0x6e3de77b // fcmge v27.4s, v27.4s, v29.4s
 	WORD $0x6e3ee79c // fcmge v28.4s, v28.4s, v30.4s
-	FLDPQ 448(R9), (F29, F30)
-	FMOVQ 448(R10), F31
+	FLDPQ 448(R11), (F29, F30)
+	FMOVQ 448(R12), F31
 	WORD $0x6e3fe7bd // fcmge v29.4s, v29.4s, v31.4s
-	FMOVQ 464(R10), F31
+	FMOVQ 464(R12), F31
 	WORD $0x6e3fe7de // fcmge v30.4s, v30.4s, v31.4s
 	WORD $0x4e421821 // uzp1 v1.8h, v1.8h, v2.8h
-	FMOVQ 480(R9), F2
-	FMOVQ 480(R10), F31
+	FMOVQ 480(R11), F2
+	FMOVQ 480(R12), F31
 	WORD $0x6e3fe442 // fcmge v2.4s, v2.4s, v31.4s
 	WORD $0x4e441863 // uzp1 v3.8h, v3.8h, v4.8h
-	FMOVQ 496(R9), F4
-	FMOVQ 496(R10), F31
+	FMOVQ 496(R11), F4
+	FMOVQ 496(R12), F31
 	WORD $0x6e3fe484 // fcmge v4.4s, v4.4s, v31.4s
 	WORD $0x4e031821 // uzp1 v1.16b, v1.16b, v3.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
@@ -678,73 +798,127 @@ L6:
 	WORD $0x4e441842 // uzp1 v2.8h, v2.8h, v4.8h
 	WORD $0x4e021942 // uzp1 v2.16b, v10.16b, v2.16b
 	WORD $0x6e20b842 // neg v2.16b, v2.16b
-	ADD R1, R6, R9
-	FSTPQ (F1, F3), (R9)
-	FSTPQ (F5, F6), 32(R9)
-	FSTPQ (F7, F8), 64(R9)
-	FSTPQ (F9, F2), 96(R9)
-	ADD $128, R6, R6
-	CMP R7, R6
-	BLT L6
+	ADD R10, R0, R11
+	FSTPQ (F1, F3), (R11)
+	FSTPQ (F5, F6), 32(R11)
+	FSTPQ (F7, F8), 64(R11)
+	FSTPQ (F9, F2), 96(R11)
+	ADD $128, R0, R0
+	CMP R6, R0
+	BLT L8
 
-L5:
-	CMP R3, R6
-	BGE L7
+L7:
+	CMP R5, R0
+	BGE L9
 
-L8:
+L10:
 	// 1 chain
-	ADD R6<<2, R0, R7
-	FLDPQ (R7), (F1, F2)
-	ADD R6<<2, R5, R9
-	FLDPQ (R9), (F3, F4)
+	ADD R0<<2, R4, R6
+	FLDPQ (R6), (F1, F2)
+	ADD R0<<2, R8, R11
+	FLDPQ (R11), (F3, F4)
 	WORD $0x6e23e421 // fcmge v1.4s, v1.4s, v3.4s
 	WORD $0x6e24e442 // fcmge v2.4s, v2.4s, v4.4s
-	FLDPQ 32(R7), (F3, F4)
-	FLDPQ 32(R9), (F5, F6)
+	FLDPQ 32(R6), (F3, F4)
+	FLDPQ 32(R11), (F5, F6)
 	WORD $0x6e25e463 // fcmge v3.4s, v3.4s, v5.4s
 	WORD $0x6e26e484 // fcmge v4.4s, v4.4s, v6.4s
 	WORD $0x4e421821 // uzp1 v1.8h, v1.8h, v2.8h
 	WORD $0x4e441862 // uzp1 v2.8h, v3.8h, v4.8h
 	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	ADD R6, R1, R7
-	FMOVQ F1, (R7)
-	ADD $16, R6, R6
-	CMP R3, R6
-	BLT L8
+	ADD R0, R10, R6
+	FMOVQ F1, (R6)
+	ADD $16, R0, R0
+	CMP R5, R0
+	BLT L10
 
-L7:
-	ADD R8, R4, R0
-	FMOVQ F0, (R0)
+L9:
+	ADD R10, R5, R4
+	FMOVQ F0, (R4)
+	MOVD R1, R0
+
+L1:
+	MOVD R0, R2
+	CMP $16, R1
+	BGE L11
+	// too short for whole vectors
+	MOVD y_3+24(FP), R3
+	MOVD index_1+8(FP), R4
+	ADD R4<<2, R3, R3
+	ADD $-8, R1, R5
+	ADD R5<<2, R3, R6
+	FLDPQ (R6), (F0, F1)
+	MOVD x_2+16(FP), R6
+	ADD R4<<2, R6, R6
+	ADD R5<<2, R6, R7
+	FLDPQ (R7), (F2, F3)
+	WORD $0x6e22e400 // fcmge v0.4s, v0.4s, v2.4s
+	WORD $0x6e23e421 // fcmge v1.4s, v1.4s, v3.4s
+	WORD $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
+	WORD $0x4e001800 // uzp1 v0.16b, v0.16b, v0.16b
+	WORD $0x6e20b800 // neg v0.16b, v0.16b
+	MOVD dst_4+32(FP), R7
+	ADD R7, R4, R4
+	CMP R5, R0
+	BGE L13
+	NOP
+	PCALIGN $16
+
+L14:
+	// 1 chain of 8 lanes
+	// dst[i] = x[i] <= y[i]
+	ADD R0<<2, R3, R2
+	FLDPQ (R2), (F1, F2)
+	ADD R0<<2, R6, R2
+	FLDPQ (R2), (F3, F4)
+	WORD $0x6e23e421 // fcmge v1.4s, v1.4s, v3.4s
+	WORD $0x6e24e442 // fcmge v2.4s, v2.4s, v4.4s
+	WORD $0x4e421821 // uzp1 v1.8h, v1.8h, v2.8h
+	WORD $0x4e011821 // uzp1 v1.16b, v1.16b, v1.16b
+	WORD $0x6e20b821 // neg v1.16b, v1.16b
+	FMOVD F1, (R0)(R4)
+	ADD $8, R0, R0
+	CMP R5, R0
+	BLT L14
+
+L13:
+	FMOVD F0, (R5)(R4)
+	MOVD R1, R2
+
+L11:
 	MOVD R2, done+40(FP)
 	RET
 
 // func kerngen_LessOrEqual_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
 TEXT ·kerngen_LessOrEqual_1float64_neon_c4(SB), NOSPLIT, $0-48
 	// line 16 in 4 chains of 16 lanes, peel, early tail
-	MOVD y_3+24(FP), R0
-	MOVD index_1+8(FP), R1
-	ADD R1<<3, R0, R0
-	MOVD count_0+0(FP), R2
-	ADD $-16, R2, R3
-	ADD R3<<3, R0, R4
-	FLDPQ (R4), (F0, F1)
-	MOVD x_2+16(FP), R5
-	ADD R1<<3, R5, R5
-	ADD R3<<3, R5, R6
-	FLDPQ (R6), (F2, F3)
+	MOVD $0, R0
+	MOVD count_0+0(FP), R1
+	CMP $16, R1
+	BLT L1
+	MOVD y_3+24(FP), R2
+	MOVD index_1+8(FP), R3
+	ADD R3<<3, R2, R4
+	ADD $-16, R1, R5
+	ADD R5<<3, R4, R6
+	FLDPQ (R6), (F0, F1)
+	MOVD x_2+16(FP), R7
+	ADD R3<<3, R7, R8
+	ADD R5<<3, R8, R9
+	FLDPQ (R9), (F2, F3)
 	WORD $0x6e62e400 // fcmge v0.2d, v0.2d, v2.2d
 	WORD $0x6e63e421 // fcmge v1.2d, v1.2d, v3.2d
-	FLDPQ 32(R4), (F2, F3)
-	FLDPQ 32(R6), (F4, F5)
+	FLDPQ 32(R6), (F2, F3)
+	FLDPQ 32(R9), (F4, F5)
 	WORD $0x6e64e442 // fcmge v2.2d, v2.2d, v4.2d
 	WORD $0x6e65e463 // fcmge v3.2d, v3.2d, v5.2d
-	FLDPQ 64(R4), (F4, F5)
-	FLDPQ 64(R6), (F6, F7)
+	FLDPQ 64(R6), (F4, F5)
+	FLDPQ 64(R9), (F6, F7)
 	WORD $0x6e66e484 // fcmge v4.2d, v4.2d, v6.2d
 	WORD $0x6e67e4a5 // fcmge v5.2d, v5.2d, v7.2d
-	FLDPQ 96(R4), (F6, F7)
-	FLDPQ 96(R6), (F8, F9)
+	FLDPQ 96(R6), (F6, F7)
+	FLDPQ 96(R9), (F8, F9)
 	WORD $0x6e68e4c6 // fcmge v6.2d, v6.2d, v8.2d
 	WORD $0x6e69e4e7 // fcmge v7.2d, v7.2d, v9.2d
 	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
@@ -755,32 +929,31 @@ TEXT ·kerngen_LessOrEqual_1float64_neon_c4(SB), NOSPLIT, $0-48
 	WORD $0x4e431841 // uzp1 v1.8h, v2.8h, v3.8h
 	WORD $0x4e011800 // uzp1 v0.16b, v0.16b, v1.16b
 	WORD $0x6e20b800 // neg v0.16b, v0.16b
-	ADD R3, R1, R4
-	MOVD $0, R6
-	CMP $384, R2
-	BLT L1
-	MOVD dst_4+32(FP), R7
-	ADD R7, R1, R8
-	NEG R8, R9
-	AND $15, R9, R9
-	MOVD $0, R6
-	CMP $0, R9
-	BLE L3
+	MOVD $0, R0
+	CMP $384, R1
+	BLT L3
+	MOVD dst_4+32(FP), R6
+	ADD R6, R3, R9
+	NEG R9, R10
+	AND $15, R10, R10
+	MOVD $0, R0
+	CMP $0, R10
+	BLE L5
 	// head
-	FLDPQ (R0), (F1, F2)
-	FLDPQ (R5), (F3, F4)
+	FLDPQ (R4), (F1, F2)
+	FLDPQ (R8), (F3, F4)
 	WORD $0x6e63e421 // fcmge v1.2d, v1.2d, v3.2d
 	WORD $0x6e64e442 // fcmge v2.2d, v2.2d, v4.2d
-	FLDPQ 32(R0), (F3, F4)
-	FLDPQ 32(R5), (F5, F6)
+	FLDPQ 32(R4), (F3, F4)
+	FLDPQ 32(R8), (F5, F6)
 	WORD $0x6e65e463 // fcmge v3.2d, v3.2d, v5.2d
 	WORD $0x6e66e484 // fcmge v4.2d, v4.2d, v6.2d
-	FLDPQ 64(R0), (F5, F6)
-	FLDPQ 64(R5), (F7, F8)
+	FLDPQ 64(R4), (F5, F6)
+	FLDPQ 64(R8), (F7, F8)
 	WORD $0x6e67e4a5 // fcmge v5.2d, v5.2d, v7.2d
 	WORD $0x6e68e4c6 // fcmge v6.2d, v6.2d, v8.2d
-	FLDPQ 96(R0), (F7, F8)
-	FLDPQ 96(R5), (F9, F10)
+	FLDPQ 96(R4), (F7, F8)
+	FLDPQ 96(R8), (F9, F10)
 	WORD $0x6e69e4e7 // fcmge v7.2d, v7.2d, v9.2d
 	WORD $0x6e6ae508 // fcmge v8.2d, v8.2d, v10.2d
 	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
@@ -791,22 +964,22 @@ TEXT ·kerngen_LessOrEqual_1float64_neon_c4(SB), NOSPLIT, $0-48
 	WORD $0x4e441862 // uzp1 v2.8h, v3.8h, v4.8h
 	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	ADD R9<<3, R0, R10
-	FLDPQ (R10), (F2, F3)
-	ADD R9<<3, R5, R11
-	FLDPQ (R11), (F4, F5)
+	ADD R10<<3, R4, R11
+	FLDPQ (R11), (F2, F3)
+	ADD R10<<3, R8, R12
+	FLDPQ (R12), (F4, F5)
 	WORD $0x6e64e442 // fcmge v2.2d, v2.2d, v4.2d
 	WORD $0x6e65e463 // fcmge v3.2d, v3.2d, v5.2d
-	FLDPQ 32(R10), (F4, F5)
-	FLDPQ 32(R11), (F6, F7)
+	FLDPQ 32(R11), (F4, F5)
+	FLDPQ 32(R12), (F6, F7)
 	WORD $0x6e66e484 // fcmge v4.2d, v4.2d, v6.2d
 	WORD $0x6e67e4a5 // fcmge v5.2d, v5.2d, v7.2d
-	FLDPQ 64(R10), (F6, F7)
-	FLDPQ 64(R11), (F8, F9)
+	FLDPQ 64(R11), (F6, F7)
+	FLDPQ 64(R12), (F8, F9)
 	WORD $0x6e68e4c6 // fcmge v6.2d, v6.2d, v8.2d
 	WORD $0x6e69e4e7 // fcmge v7.2d, v7.2d, v9.2d
-	FLDPQ 96(R10), (F8, F9)
-	FLDPQ 96(R11), (F10, F11)
+	FLDPQ 96(R11), (F8, F9)
+	FLDPQ 96(R12), (F10, F11)
 	WORD $0x6e6ae508 // fcmge v8.2d, v8.2d, v10.2d
 	WORD $0x6e6be529 // fcmge v9.2d, v9.2d, v11.2d
 	WORD $0x4e831842 // uzp1 v2.4s, v2.4s, v3.4s
@@ -817,95 +990,95 @@ TEXT ·kerngen_LessOrEqual_1float64_neon_c4(SB), NOSPLIT, $0-48
 	WORD $0x4e451883 // uzp1 v3.8h, v4.8h, v5.8h
 	WORD $0x4e031842 // uzp1 v2.16b, v2.16b, v3.16b
 	WORD $0x6e20b842 // neg v2.16b, v2.16b
-	FMOVQ F1, (R8)
-	ADD R9, R8, R8
-	FMOVQ F2, (R8)
-	ADD $16, R9, R6
+	FMOVQ F1, (R9)
+	ADD R10, R9, R9
+	FMOVQ F2, (R9)
+	ADD $16, R10, R0
+
+L5:
 
 L3:
-
-L1:
-	ADD $-64, R2, R7
-	MOVD dst_4+32(FP), R8
-	ADD R8, R1, R1
-	CMP R7, R6
-	BGE L5
+	ADD $-64, R1, R6
+	MOVD dst_4+32(FP), R9
+	ADD R9, R3, R10
+	CMP R6, R0
+	BGE L7
 	NOP
 	PCALIGN $16
 
-L6:
+L8:
 	// 4 chains of 16 lanes
 	// dst[i] = x[i] <= y[i]
-	ADD R6<<3, R0, R9
-	FLDPQ (R9), (F1, F2)
-	ADD R6<<3, R5, R10
-	FLDPQ (R10), (F3, F4)
+	ADD R0<<3, R4, R11
+	FLDPQ (R11), (F1, F2)
+	ADD R0<<3, R8, R12
+	FLDPQ (R12), (F3, F4)
 	WORD $0x6e63e421 // fcmge v1.2d, v1.2d, v3.2d
 	WORD $0x6e64e442 // fcmge v2.2d, v2.2d, v4.2d
-	FLDPQ 32(R9), (F3, F4)
-	FLDPQ 32(R10), (F5, F6)
+	FLDPQ 32(R11), (F3, F4)
+	FLDPQ 32(R12), (F5, F6)
 	WORD $0x6e65e463 // fcmge v3.2d, v3.2d, v5.2d
 	WORD $0x6e66e484 // fcmge v4.2d, v4.2d, v6.2d
-	FLDPQ 64(R9), (F5, F6)
-	FLDPQ 64(R10), (F7, F8)
+	FLDPQ 64(R11), (F5, F6)
+	FLDPQ 64(R12), (F7, F8)
 	WORD $0x6e67e4a5 // fcmge v5.2d, v5.2d, v7.2d
 	WORD $0x6e68e4c6 // fcmge v6.2d, v6.2d, v8.2d
-	FLDPQ 96(R9), (F7, F8)
-	FLDPQ 96(R10), (F9, F10)
+	FLDPQ 96(R11), (F7, F8)
+	FLDPQ 96(R12), (F9, F10)
 	WORD $0x6e69e4e7 // fcmge v7.2d, v7.2d, v9.2d
 	WORD $0x6e6ae508 // fcmge v8.2d, v8.2d, v10.2d
-	FLDPQ 128(R9), (F9, F10)
-	FLDPQ 128(R10), (F11, F12)
+	FLDPQ 128(R11), (F9, F10)
+	FLDPQ 128(R12), (F11, F12)
 	WORD $0x6e6be529 // fcmge v9.2d, v9.2d, v11.2d
 	WORD $0x6e6ce54a // fcmge v10.2d, v10.2d, v12.2d
-	FLDPQ 160(R9), (F11, F12)
-	FLDPQ 160(R10), (F13, F14)
+	FLDPQ 160(R11), (F11, F12)
+	FLDPQ 160(R12), (F13, F14)
 	WORD $0x6e6de56b // fcmge v11.2d, v11.2d, v13.2d
 	WORD $0x6e6ee58c // fcmge v12.2d, v12.2d, v14.2d
-	FLDPQ 192(R9), (F13, F14)
-	FLDPQ 192(R10), (F15, F16)
+	FLDPQ 192(R11), (F13, F14)
+	FLDPQ 192(R12), (F15, F16)
 	WORD $0x6e6fe5ad // fcmge v13.2d, v13.2d, v15.2d
 	WORD $0x6e70e5ce // fcmge v14.2d, v14.2d, v16.2d
-	FLDPQ 224(R9), (F15, F16)
-	FLDPQ 224(R10), (F17, F18)
+	FLDPQ 224(R11), (F15, F16)
+	FLDPQ 224(R12), (F17, F18)
 	WORD $0x6e71e5ef // fcmge v15.2d, v15.2d, v17.2d
 	WORD $0x6e72e610 // fcmge v16.2d, v16.2d, v18.2d
-	FLDPQ 256(R9), (F17, F18)
-	FLDPQ 256(R10), (F19, F20)
+	FLDPQ 256(R11), (F17, F18)
+	FLDPQ 256(R12), (F19, F20)
 	WORD $0x6e73e631 // fcmge v17.2d, v17.2d, v19.2d
 	WORD $0x6e74e652 // fcmge v18.2d, v18.2d, v20.2d
-	FLDPQ 288(R9), (F19, F20)
-	FLDPQ 288(R10), (F21, F22)
+	FLDPQ 288(R11), (F19, F20)
+	FLDPQ 288(R12), (F21, F22)
 	WORD $0x6e75e673 // fcmge v19.2d, v19.2d, v21.2d
 	WORD $0x6e76e694 // fcmge v20.2d, v20.2d, v22.2d
-	FLDPQ 320(R9), (F21, F22)
-	FLDPQ 320(R10), (F23, F24)
+	FLDPQ 320(R11), (F21, F22)
+	FLDPQ 320(R12), (F23, F24)
 	WORD $0x6e77e6b5 // fcmge v21.2d, v21.2d, v23.2d
 	WORD $0x6e78e6d6 // fcmge v22.2d, v22.2d, v24.2d
-	FLDPQ 352(R9), (F23, F24)
-	FLDPQ 352(R10), (F25, F26)
+	FLDPQ 352(R11), (F23, F24)
+	FLDPQ 352(R12), (F25, F26)
 	WORD $0x6e79e6f7 // fcmge v23.2d, v23.2d, v25.2d
 	WORD $0x6e7ae718 // fcmge v24.2d, v24.2d, v26.2d
-	FLDPQ 384(R9), (F25, F26)
-	FLDPQ 384(R10), (F27, F28)
+	FLDPQ 384(R11), (F25, F26)
+	FLDPQ 384(R12), (F27, F28)
 	WORD $0x6e7be739 // fcmge v25.2d, v25.2d, v27.2d
 	WORD $0x6e7ce75a // fcmge v26.2d, v26.2d, v28.2d
-	FLDPQ 416(R9), (F27, F28)
-	FLDPQ 416(R10), (F29, F30)
+	FLDPQ 416(R11), (F27, F28)
+	FLDPQ 416(R12), (F29, F30)
 	WORD $0x6e7de77b // fcmge v27.2d, v27.2d, v29.2d
 	WORD $0x6e7ee79c // fcmge v28.2d, v28.2d, v30.2d
-	FLDPQ 448(R9), (F29, F30)
-	FMOVQ 448(R10), F31
+	FLDPQ 448(R11), (F29, F30)
+	FMOVQ 448(R12), F31
 	WORD $0x6e7fe7bd // fcmge v29.2d, v29.2d, v31.2d
-	FMOVQ 464(R10), F31
+	FMOVQ 464(R12), F31
 	WORD $0x6e7fe7de // fcmge v30.2d, v30.2d, v31.2d
 	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
-	FMOVQ 480(R9), F2
-	FMOVQ 480(R10), F31
+	FMOVQ 480(R11), F2
+	FMOVQ 480(R12), F31
 	WORD $0x6e7fe442 // fcmge v2.2d, v2.2d, v31.2d
 	WORD $0x4e841863 // uzp1 v3.4s, v3.4s, v4.4s
-	FMOVQ 496(R9), F4
-	FMOVQ 496(R10), F31
+	FMOVQ 496(R11), F4
+	FMOVQ 496(R12), F31
 	WORD $0x6e7fe484 // fcmge v4.2d, v4.2d, v31.2d
 	WORD $0x4e8618a5 // uzp1 v5.4s, v5.4s, v6.4s
 	WORD $0x4e8818e6 // uzp1 v6.4s, v7.4s, v8.4s
@@ -937,35 +1110,35 @@ L6:
 	WORD $0x4e421902 // uzp1 v2.8h, v8.8h, v2.8h
 	WORD $0x4e021882 // uzp1 v2.16b, v4.16b, v2.16b
 	WORD $0x6e20b842 // neg v2.16b, v2.16b
-	ADD R1, R6, R9
-	FSTPQ (F1, F3), (R9)
-	FSTPQ (F5, F2), 32(R9)
-	ADD $64, R6, R6
-	CMP R7, R6
-	BLT L6
+	ADD R10, R0, R11
+	FSTPQ (F1, F3), (R11)
+	FSTPQ (F5, F2), 32(R11)
+	ADD $64, R0, R0
+	CMP R6, R0
+	BLT L8
 
-L5:
-	CMP R3, R6
-	BGE L7
+L7:
+	CMP R5, R0
+	BGE L9
 
-L8:
+L10:
 	// 1 chain
-	ADD R6<<3, R0, R7
-	FLDPQ (R7), (F1, F2)
-	ADD R6<<3, R5, R9
-	FLDPQ (R9), (F3, F4)
+	ADD R0<<3, R4, R6
+	FLDPQ (R6), (F1, F2)
+	ADD R0<<3, R8, R11
+	FLDPQ (R11), (F3, F4)
 	WORD $0x6e63e421 // fcmge v1.2d, v1.2d, v3.2d
 	WORD $0x6e64e442 // fcmge v2.2d, v2.2d, v4.2d
-	FLDPQ 32(R7), (F3, F4)
-	FLDPQ 32(R9), (F5, F6)
+	FLDPQ 32(R6), (F3, F4)
+	FLDPQ 32(R11), (F5, F6)
 	WORD $0x6e65e463 // fcmge v3.2d, v3.2d, v5.2d
 	WORD $0x6e66e484 // fcmge v4.2d, v4.2d, v6.2d
-	FLDPQ 64(R7), (F5, F6)
-	FLDPQ 64(R9), (F7, F8)
+	FLDPQ 64(R6), (F5, F6)
+	FLDPQ 64(R11), (F7, F8)
 	WORD $0x6e67e4a5 // fcmge v5.2d, v5.2d, v7.2d
 	WORD $0x6e68e4c6 // fcmge v6.2d, v6.2d, v8.2d
-	FLDPQ 96(R7), (F7, F8)
-	FLDPQ 96(R9), (F9, F10)
+	FLDPQ 96(R6), (F7, F8)
+	FLDPQ 96(R11), (F9, F10)
 	WORD $0x6e69e4e7 // fcmge v7.2d, v7.2d, v9.2d
 	WORD $0x6e6ae508 // fcmge v8.2d, v8.2d, v10.2d
 	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
@@ -976,169 +1149,234 @@ L8:
 	WORD $0x4e441862 // uzp1 v2.8h, v3.8h, v4.8h
 	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	ADD R6, R1, R7
-	FMOVQ F1, (R7)
-	ADD $16, R6, R6
-	CMP R3, R6
-	BLT L8
+	ADD R0, R10, R6
+	FMOVQ F1, (R6)
+	ADD $16, R0, R0
+	CMP R5, R0
+	BLT L10
 
-L7:
-	ADD R8, R4, R0
-	FMOVQ F0, (R0)
+L9:
+	ADD R10, R5, R4
+	FMOVQ F0, (R4)
+	MOVD R1, R0
+
+L1:
+	MOVD R0, R2
+	CMP $16, R1
+	BGE L11
+	// too short for whole vectors
+	MOVD y_3+24(FP), R3
+	MOVD index_1+8(FP), R4
+	ADD R4<<3, R3, R3
+	ADD $-8, R1, R5
+	ADD R5<<3, R3, R6
+	FLDPQ (R6), (F0, F1)
+	MOVD x_2+16(FP), R7
+	ADD R4<<3, R7, R7
+	ADD R5<<3, R7, R8
+	FLDPQ (R8), (F2, F3)
+	WORD $0x6e62e400 // fcmge v0.2d, v0.2d, v2.2d
+	WORD $0x6e63e421 // fcmge v1.2d, v1.2d, v3.2d
+	FLDPQ 32(R6), (F2, F3)
+	FLDPQ 32(R8), (F4, F5)
+	WORD $0x6e64e442 // fcmge v2.2d, v2.2d, v4.2d
+	WORD $0x6e65e463 // fcmge v3.2d, v3.2d, v5.2d
+	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
+	WORD $0x4e831841 // uzp1 v1.4s, v2.4s, v3.4s
+	WORD $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
+	WORD $0x4e001800 // uzp1 v0.16b, v0.16b, v0.16b
+	WORD $0x6e20b800 // neg v0.16b, v0.16b
+	MOVD dst_4+32(FP), R6
+	ADD R6, R4, R4
+	CMP R5, R0
+	BGE L13
+	NOP
+	PCALIGN $16
+
+L14:
+	// 1 chain of 8 lanes
+	// dst[i] = x[i] <= y[i]
+	ADD R0<<3, R3, R2
+	FLDPQ (R2), (F1, F2)
+	ADD R0<<3, R7, R6
+	FLDPQ (R6), (F3, F4)
+	WORD $0x6e63e421 // fcmge v1.2d, v1.2d, v3.2d
+	WORD $0x6e64e442 // fcmge v2.2d, v2.2d, v4.2d
+	FLDPQ 32(R2), (F3, F4)
+	FLDPQ 32(R6), (F5, F6)
+	WORD $0x6e65e463 // fcmge v3.2d, v3.2d, v5.2d
+	WORD $0x6e66e484 // fcmge v4.2d, v4.2d, v6.2d
+	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
+	WORD $0x4e841862 // uzp1 v2.4s, v3.4s, v4.4s
+	WORD $0x4e421821 // uzp1 v1.8h, v1.8h, v2.8h
+	WORD $0x4e011821 // uzp1 v1.16b, v1.16b, v1.16b
+	WORD $0x6e20b821 // neg v1.16b, v1.16b
+	FMOVD F1, (R0)(R4)
+	ADD $8, R0, R0
+	CMP R5, R0
+	BLT L14
+
+L13:
+	FMOVD F0, (R5)(R4)
+	MOVD R1, R2
+
+L11:
 	MOVD R2, done+40(FP)
 	RET
 
 // func kerngen_Equal_1float32_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
 TEXT ·kerngen_Equal_1float32_neon_c8(SB), NOSPLIT, $0-48
 	// line 25 in 8 chains of 16 lanes, peel, early tail
-	MOVD x_2+16(FP), R0
-	MOVD index_1+8(FP), R1
-	ADD R1<<2, R0, R0
-	MOVD count_0+0(FP), R2
-	ADD $-16, R2, R3
-	ADD R3<<2, R0, R4
-	FLDPQ (R4), (F0, F1)
-	MOVD y_3+24(FP), R5
-	ADD R1<<2, R5, R5
-	ADD R3<<2, R5, R6
-	FLDPQ (R6), (F2, F3)
+	MOVD $0, R0
+	MOVD count_0+0(FP), R1
+	CMP $16, R1
+	BLT L1
+	MOVD x_2+16(FP), R2
+	MOVD index_1+8(FP), R3
+	ADD R3<<2, R2, R4
+	ADD $-16, R1, R5
+	ADD R5<<2, R4, R6
+	FLDPQ (R6), (F0, F1)
+	MOVD y_3+24(FP), R7
+	ADD R3<<2, R7, R8
+	ADD R5<<2, R8, R9
+	FLDPQ (R9), (F2, F3)
 	WORD $0x4e22e400 // fcmeq v0.4s, v0.4s, v2.4s
 	WORD $0x4e23e421 // fcmeq v1.4s, v1.4s, v3.4s
-	FLDPQ 32(R4), (F2, F3)
-	FLDPQ 32(R6), (F4, F5)
+	FLDPQ 32(R6), (F2, F3)
+	FLDPQ 32(R9), (F4, F5)
 	WORD $0x4e24e442 // fcmeq v2.4s, v2.4s, v4.4s
 	WORD $0x4e25e463 // fcmeq v3.4s, v3.4s, v5.4s
 	WORD $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
 	WORD $0x4e431841 // uzp1 v1.8h, v2.8h, v3.8h
 	WORD $0x4e011800 // uzp1 v0.16b, v0.16b, v1.16b
 	WORD $0x6e20b800 // neg v0.16b, v0.16b
-	ADD R3, R1, R4
-	MOVD $0, R6
-	CMP $384, R2
-	BLT L1
-	MOVD dst_4+32(FP), R7
-	ADD R7, R1, R8
-	NEG R8, R9
-	AND $15, R9, R9
-	MOVD $0, R6
-	CMP $0, R9
-	BLE L3
+	MOVD $0, R0
+	CMP $384, R1
+	BLT L3
+	MOVD dst_4+32(FP), R6
+	ADD R6, R3, R9
+	NEG R9, R10
+	AND $15, R10, R10
+	MOVD $0, R0
+	CMP $0, R10
+	BLE L5
 	// head
-	FLDPQ (R0), (F1, F2)
-	FLDPQ (R5), (F3, F4)
+	FLDPQ (R4), (F1, F2)
+	FLDPQ (R8), (F3, F4)
 	WORD $0x4e23e421 // fcmeq v1.4s, v1.4s, v3.4s
 	WORD $0x4e24e442 // fcmeq v2.4s, v2.4s, v4.4s
-	FLDPQ 32(R0), (F3, F4)
-	FLDPQ 32(R5), (F5, F6)
+	FLDPQ 32(R4), (F3, F4)
+	FLDPQ 32(R8), (F5, F6)
 	WORD $0x4e25e463 // fcmeq v3.4s, v3.4s, v5.4s
 	WORD $0x4e26e484 // fcmeq v4.4s, v4.4s, v6.4s
 	WORD $0x4e421821 // uzp1 v1.8h, v1.8h, v2.8h
 	WORD $0x4e441862 // uzp1 v2.8h, v3.8h, v4.8h
 	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	ADD R9<<2, R0, R10
-	FLDPQ (R10), (F2, F3)
-	ADD R9<<2, R5, R11
-	FLDPQ (R11), (F4, F5)
+	ADD R10<<2, R4, R11
+	FLDPQ (R11), (F2, F3)
+	ADD R10<<2, R8, R12
+	FLDPQ (R12), (F4, F5)
 	WORD $0x4e24e442 // fcmeq v2.4s, v2.4s, v4.4s
 	WORD $0x4e25e463 // fcmeq v3.4s, v3.4s, v5.4s
-	FLDPQ 32(R10), (F4, F5)
-	FLDPQ 32(R11), (F6, F7)
+	FLDPQ 32(R11), (F4, F5)
+	FLDPQ 32(R12), (F6, F7)
 	WORD $0x4e26e484 // fcmeq v4.4s, v4.4s, v6.4s
 	WORD $0x4e27e4a5 // fcmeq v5.4s, v5.4s, v7.4s
 	WORD $0x4e431842 // uzp1 v2.8h, v2.8h, v3.8h
 	WORD $0x4e451883 // uzp1 v3.8h, v4.8h, v5.8h
 	WORD $0x4e031842 // uzp1 v2.16b, v2.16b, v3.16b
 	WORD $0x6e20b842 // neg v2.16b, v2.16b
-	FMOVQ F1, (R8)
-	ADD R9, R8, R8
-	FMOVQ F2, (R8)
-	ADD $16, R9, R6
+	FMOVQ F1, (R9)
+	ADD R10, R9, R9
+	FMOVQ F2, (R9)
+	ADD $16, R10, R0
+
+L5:
 
 L3:
-
-L1:
-	ADD $-128, R2, R7
-	MOVD dst_4+32(FP), R8
-	ADD R8, R1, R1
-	CMP R7, R6
-	BGE L5
+	ADD $-128, R1, R6
+	MOVD dst_4+32(FP), R9
+	ADD R9, R3, R10
+	CMP R6, R0
+	BGE L7
 	NOP
 	PCALIGN $16
 
-L6:
+L8:
 	// 8 chains of 16 lanes
 	// dst[i] = x[i] == y[i]
-	ADD R6<<2, R0, R9
-	FLDPQ (R9), (F1, F2)
-	ADD R6<<2, R5, R10
-	FLDPQ (R10), (F3, F4)
+	ADD R0<<2, R4, R11
+	FLDPQ (R11), (F1, F2)
+	ADD R0<<2, R8, R12
+	FLDPQ (R12), (F3, F4)
 	WORD $0x4e23e421 // fcmeq v1.4s, v1.4s, v3.4s
 	WORD $0x4e24e442 // fcmeq v2.4s, v2.4s, v4.4s
-	FLDPQ 32(R9), (F3, F4)
-	FLDPQ 32(R10), (F5, F6)
+	FLDPQ 32(R11), (F3, F4)
+	FLDPQ 32(R12), (F5, F6)
 	WORD $0x4e25e463 // fcmeq v3.4s, v3.4s, v5.4s
 	WORD $0x4e26e484 // fcmeq v4.4s, v4.4s, v6.4s
-	FLDPQ 64(R9), (F5, F6)
-	FLDPQ 64(R10), (F7, F8)
+	FLDPQ 64(R11), (F5, F6)
+	FLDPQ 64(R12), (F7, F8)
 	WORD $0x4e27e4a5 // fcmeq v5.4s, v5.4s, v7.4s
 	WORD $0x4e28e4c6 // fcmeq v6.4s, v6.4s, v8.4s
-	FLDPQ 96(R9), (F7, F8)
-	FLDPQ 96(R10), (F9, F10)
+	FLDPQ 96(R11), (F7, F8)
+	FLDPQ 96(R12), (F9, F10)
 	WORD $0x4e29e4e7 // fcmeq v7.4s, v7.4s, v9.4s
 	WORD $0x4e2ae508 // fcmeq v8.4s, v8.4s, v10.4s
-	FLDPQ 128(R9), (F9, F10)
-	FLDPQ 128(R10), (F11, F12)
+	FLDPQ 128(R11), (F9, F10)
+	FLDPQ 128(R12), (F11, F12)
 	WORD $0x4e2be529 // fcmeq v9.4s, v9.4s, v11.4s
 	WORD $0x4e2ce54a // fcmeq v10.4s, v10.4s, v12.4s
-	FLDPQ 160(R9), (F11, F12)
-	FLDPQ 160(R10), (F13, F14)
+	FLDPQ 160(R11), (F11, F12)
+	FLDPQ 160(R12), (F13, F14)
 	WORD $0x4e2de56b // fcmeq v11.4s, v11.4s, v13.4s
 	WORD $0x4e2ee58c // fcmeq v12.4s, v12.4s, v14.4s
-	FLDPQ 192(R9), (F13, F14)
-	FLDPQ 192(R10), (F15, F16)
+	FLDPQ 192(R11), (F13, F14)
+	FLDPQ 192(R12), (F15, F16)
 	WORD $0x4e2fe5ad // fcmeq v13.4s, v13.4s, v15.4s
 	WORD $0x4e30e5ce // fcmeq v14.4s, v14.4s, v16.4s
-	FLDPQ 224(R9), (F15, F16)
-	FLDPQ 224(R10), (F17, F18)
+	FLDPQ 224(R11), (F15, F16)
+	FLDPQ 224(R12), (F17, F18)
 	WORD $0x4e31e5ef // fcmeq v15.4s, v15.4s, v17.4s
 	WORD $0x4e32e610 // fcmeq v16.4s, v16.4s, v18.4s
-	FLDPQ 256(R9), (F17, F18)
-	FLDPQ 256(R10), (F19, F20)
+	FLDPQ 256(R11), (F17, F18)
+	FLDPQ 256(R12), (F19, F20)
 	WORD $0x4e33e631 // fcmeq v17.4s, v17.4s, v19.4s
 	WORD $0x4e34e652 // fcmeq v18.4s, v18.4s, v20.4s
-	FLDPQ 288(R9), (F19, F20)
-	FLDPQ 288(R10), (F21, F22)
+	FLDPQ 288(R11), (F19, F20)
+	FLDPQ 288(R12), (F21, F22)
 	WORD $0x4e35e673 // fcmeq v19.4s, v19.4s, v21.4s
 	WORD $0x4e36e694 // fcmeq v20.4s, v20.4s, v22.4s
-	FLDPQ 320(R9), (F21, F22)
-	FLDPQ 320(R10), (F23, F24)
+	FLDPQ 320(R11), (F21, F22)
+	FLDPQ 320(R12), (F23, F24)
 	WORD $0x4e37e6b5 // fcmeq v21.4s, v21.4s, v23.4s
 	WORD $0x4e38e6d6 // fcmeq v22.4s, v22.4s, v24.4s
-	FLDPQ 352(R9), (F23, F24)
-	FLDPQ 352(R10), (F25, F26)
+	FLDPQ 352(R11), (F23, F24)
+	FLDPQ 352(R12), (F25, F26)
 	WORD $0x4e39e6f7 // fcmeq v23.4s, v23.4s, v25.4s
 	WORD $0x4e3ae718 // fcmeq v24.4s, v24.4s, v26.4s
-	FLDPQ 384(R9), (F25, F26)
-	FLDPQ 384(R10), (F27, F28)
+	FLDPQ 384(R11), (F25, F26)
+	FLDPQ 384(R12), (F27, F28)
 	WORD $0x4e3be739 // fcmeq v25.4s, v25.4s, v27.4s
 	WORD $0x4e3ce75a // fcmeq v26.4s, v26.4s, v28.4s
-	FLDPQ 416(R9), (F27, F28)
-	FLDPQ 416(R10), (F29, F30)
+	FLDPQ 416(R11), (F27, F28)
+	FLDPQ 416(R12), (F29, F30)
 	WORD $0x4e3de77b // fcmeq v27.4s, v27.4s, v29.4s
 	WORD $0x4e3ee79c // fcmeq v28.4s, v28.4s, v30.4s
-	FLDPQ 448(R9), (F29, F30)
-	FMOVQ 448(R10), F31
+	FLDPQ 448(R11), (F29, F30)
+	FMOVQ 448(R12), F31
 	WORD $0x4e3fe7bd // fcmeq v29.4s, v29.4s, v31.4s
-	FMOVQ 464(R10), F31
+	FMOVQ 464(R12), F31
 	WORD $0x4e3fe7de // fcmeq v30.4s, v30.4s, v31.4s
 	WORD $0x4e421821 // uzp1 v1.8h, v1.8h, v2.8h
-	FMOVQ 480(R9), F2
-	FMOVQ 480(R10), F31
+	FMOVQ 480(R11), F2
+	FMOVQ 480(R12), F31
 	WORD $0x4e3fe442 // fcmeq v2.4s, v2.4s, v31.4s
 	WORD $0x4e441863 // uzp1 v3.8h, v3.8h, v4.8h
-	FMOVQ 496(R9), F4
-	FMOVQ 496(R10), F31
+	FMOVQ 496(R11), F4
+	FMOVQ 496(R12), F31
 	WORD $0x4e3fe484 // fcmeq v4.4s, v4.4s, v31.4s
 	WORD $0x4e031821 // uzp1 v1.16b, v1.16b, v3.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
@@ -1170,73 +1408,127 @@ L6:
 	WORD $0x4e441842 // uzp1 v2.8h, v2.8h, v4.8h
 	WORD $0x4e021942 // uzp1 v2.16b, v10.16b, v2.16b
 	WORD $0x6e20b842 // neg v2.16b, v2.16b
-	ADD R1, R6, R9
-	FSTPQ (F1, F3), (R9)
-	FSTPQ (F5, F6), 32(R9)
-	FSTPQ (F7, F8), 64(R9)
-	FSTPQ (F9, F2), 96(R9)
-	ADD $128, R6, R6
-	CMP R7, R6
-	BLT L6
+	ADD R10, R0, R11
+	FSTPQ (F1, F3), (R11)
+	FSTPQ (F5, F6), 32(R11)
+	FSTPQ (F7, F8), 64(R11)
+	FSTPQ (F9, F2), 96(R11)
+	ADD $128, R0, R0
+	CMP R6, R0
+	BLT L8
 
-L5:
-	CMP R3, R6
-	BGE L7
+L7:
+	CMP R5, R0
+	BGE L9
 
-L8:
+L10:
 	// 1 chain
-	ADD R6<<2, R0, R7
-	FLDPQ (R7), (F1, F2)
-	ADD R6<<2, R5, R9
-	FLDPQ (R9), (F3, F4)
+	ADD R0<<2, R4, R6
+	FLDPQ (R6), (F1, F2)
+	ADD R0<<2, R8, R11
+	FLDPQ (R11), (F3, F4)
 	WORD $0x4e23e421 // fcmeq v1.4s, v1.4s, v3.4s
 	WORD $0x4e24e442 // fcmeq v2.4s, v2.4s, v4.4s
-	FLDPQ 32(R7), (F3, F4)
-	FLDPQ 32(R9), (F5, F6)
+	FLDPQ 32(R6), (F3, F4)
+	FLDPQ 32(R11), (F5, F6)
 	WORD $0x4e25e463 // fcmeq v3.4s, v3.4s, v5.4s
 	WORD $0x4e26e484 // fcmeq v4.4s, v4.4s, v6.4s
 	WORD $0x4e421821 // uzp1 v1.8h, v1.8h, v2.8h
 	WORD $0x4e441862 // uzp1 v2.8h, v3.8h, v4.8h
 	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	ADD R6, R1, R7
-	FMOVQ F1, (R7)
-	ADD $16, R6, R6
-	CMP R3, R6
-	BLT L8
+	ADD R0, R10, R6
+	FMOVQ F1, (R6)
+	ADD $16, R0, R0
+	CMP R5, R0
+	BLT L10
 
-L7:
-	ADD R8, R4, R0
-	FMOVQ F0, (R0)
+L9:
+	ADD R10, R5, R4
+	FMOVQ F0, (R4)
+	MOVD R1, R0
+
+L1:
+	MOVD R0, R2
+	CMP $16, R1
+	BGE L11
+	// too short for whole vectors
+	MOVD x_2+16(FP), R3
+	MOVD index_1+8(FP), R4
+	ADD R4<<2, R3, R3
+	ADD $-8, R1, R5
+	ADD R5<<2, R3, R6
+	FLDPQ (R6), (F0, F1)
+	MOVD y_3+24(FP), R6
+	ADD R4<<2, R6, R6
+	ADD R5<<2, R6, R7
+	FLDPQ (R7), (F2, F3)
+	WORD $0x4e22e400 // fcmeq v0.4s, v0.4s, v2.4s
+	WORD $0x4e23e421 // fcmeq v1.4s, v1.4s, v3.4s
+	WORD $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
+	WORD $0x4e001800 // uzp1 v0.16b, v0.16b, v0.16b
+	WORD $0x6e20b800 // neg v0.16b, v0.16b
+	MOVD dst_4+32(FP), R7
+	ADD R7, R4, R4
+	CMP R5, R0
+	BGE L13
+	NOP
+	PCALIGN $16
+
+L14:
+	// 1 chain of 8 lanes
+	// dst[i] = x[i] == y[i]
+	ADD R0<<2, R3, R2
+	FLDPQ (R2), (F1, F2)
+	ADD R0<<2, R6, R2
+	FLDPQ (R2), (F3, F4)
+	WORD $0x4e23e421 // fcmeq v1.4s, v1.4s, v3.4s
+	WORD $0x4e24e442 // fcmeq v2.4s, v2.4s, v4.4s
+	WORD $0x4e421821 // uzp1 v1.8h, v1.8h, v2.8h
+	WORD $0x4e011821 // uzp1 v1.16b, v1.16b, v1.16b
+	WORD $0x6e20b821 // neg v1.16b, v1.16b
+	FMOVD F1, (R0)(R4)
+	ADD $8, R0, R0
+	CMP R5, R0
+	BLT L14
+
+L13:
+	FMOVD F0, (R5)(R4)
+	MOVD R1, R2
+
+L11:
 	MOVD R2, done+40(FP)
 	RET
 
 // func kerngen_Equal_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
 TEXT ·kerngen_Equal_1float64_neon_c4(SB), NOSPLIT, $0-48
 	// line 25 in 4 chains of 16 lanes, peel, early tail
-	MOVD x_2+16(FP), R0
-	MOVD index_1+8(FP), R1
-	ADD R1<<3, R0, R0
-	MOVD count_0+0(FP), R2
-	ADD $-16, R2, R3
-	ADD R3<<3, R0, R4
-	FLDPQ (R4), (F0, F1)
-	MOVD y_3+24(FP), R5
-	ADD R1<<3, R5, R5
-	ADD R3<<3, R5, R6
-	FLDPQ (R6), (F2, F3)
+	MOVD $0, R0
+	MOVD count_0+0(FP), R1
+	CMP $16, R1
+	BLT L1
+	MOVD x_2+16(FP), R2
+	MOVD index_1+8(FP), R3
+	ADD R3<<3, R2, R4
+	ADD $-16, R1, R5
+	ADD R5<<3, R4, R6
+	FLDPQ (R6), (F0, F1)
+	MOVD y_3+24(FP), R7
+	ADD R3<<3, R7, R8
+	ADD R5<<3, R8, R9
+	FLDPQ (R9), (F2, F3)
 	WORD $0x4e62e400 // fcmeq v0.2d, v0.2d, v2.2d
 	WORD $0x4e63e421 // fcmeq v1.2d, v1.2d, v3.2d
-	FLDPQ 32(R4), (F2, F3)
-	FLDPQ 32(R6), (F4, F5)
+	FLDPQ 32(R6), (F2, F3)
+	FLDPQ 32(R9), (F4, F5)
 	WORD $0x4e64e442 // fcmeq v2.2d, v2.2d, v4.2d
 	WORD $0x4e65e463 // fcmeq v3.2d, v3.2d, v5.2d
-	FLDPQ 64(R4), (F4, F5)
-	FLDPQ 64(R6), (F6, F7)
+	FLDPQ 64(R6), (F4, F5)
+	FLDPQ 64(R9), (F6, F7)
 	WORD $0x4e66e484 // fcmeq v4.2d, v4.2d, v6.2d
 	WORD $0x4e67e4a5 // fcmeq v5.2d, v5.2d, v7.2d
-	FLDPQ 96(R4), (F6, F7)
-	FLDPQ 96(R6), (F8, F9)
+	FLDPQ 96(R6), (F6, F7)
+	FLDPQ 96(R9), (F8, F9)
 	WORD $0x4e68e4c6 // fcmeq v6.2d, v6.2d, v8.2d
 	WORD $0x4e69e4e7 // fcmeq v7.2d, v7.2d, v9.2d
 	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
@@ -1247,32 +1539,31 @@ TEXT ·kerngen_Equal_1float64_neon_c4(SB), NOSPLIT, $0-48
 	WORD $0x4e431841 // uzp1 v1.8h, v2.8h, v3.8h
 	WORD $0x4e011800 // uzp1 v0.16b, v0.16b, v1.16b
 	WORD $0x6e20b800 // neg v0.16b, v0.16b
-	ADD R3, R1, R4
-	MOVD $0, R6
-	CMP $384, R2
-	BLT L1
-	MOVD dst_4+32(FP), R7
-	ADD R7, R1, R8
-	NEG R8, R9
-	AND $15, R9, R9
-	MOVD $0, R6
-	CMP $0, R9
-	BLE L3
+	MOVD $0, R0
+	CMP $384, R1
+	BLT L3
+	MOVD dst_4+32(FP), R6
+	ADD R6, R3, R9
+	NEG R9, R10
+	AND $15, R10, R10
+	MOVD $0, R0
+	CMP $0, R10
+	BLE L5
 	// head
-	FLDPQ (R0), (F1, F2)
-	FLDPQ (R5), (F3, F4)
+	FLDPQ (R4), (F1, F2)
+	FLDPQ (R8), (F3, F4)
 	WORD $0x4e63e421 // fcmeq v1.2d, v1.2d, v3.2d
 	WORD $0x4e64e442 // fcmeq v2.2d, v2.2d, v4.2d
-	FLDPQ 32(R0), (F3, F4)
-	FLDPQ 32(R5), (F5, F6)
+	FLDPQ 32(R4), (F3, F4)
+	FLDPQ 32(R8), (F5, F6)
 	WORD $0x4e65e463 // fcmeq v3.2d, v3.2d, v5.2d
 	WORD $0x4e66e484 // fcmeq v4.2d, v4.2d, v6.2d
-	FLDPQ 64(R0), (F5, F6)
-	FLDPQ 64(R5), (F7, F8)
+	FLDPQ 64(R4), (F5, F6)
+	FLDPQ 64(R8), (F7, F8)
 	WORD $0x4e67e4a5 // fcmeq v5.2d, v5.2d, v7.2d
 	WORD $0x4e68e4c6 // fcmeq v6.2d, v6.2d, v8.2d
-	FLDPQ 96(R0), (F7, F8)
-	FLDPQ 96(R5), (F9, F10)
+	FLDPQ 96(R4), (F7, F8)
+	FLDPQ 96(R8), (F9, F10)
 	WORD $0x4e69e4e7 // fcmeq v7.2d, v7.2d, v9.2d
 	WORD $0x4e6ae508 // fcmeq v8.2d, v8.2d, v10.2d
 	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
@@ -1283,22 +1574,22 @@ TEXT ·kerngen_Equal_1float64_neon_c4(SB), NOSPLIT, $0-48
 	WORD $0x4e441862 // uzp1 v2.8h, v3.8h, v4.8h
 	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	ADD R9<<3, R0, R10
-	FLDPQ (R10), (F2, F3)
-	ADD R9<<3, R5, R11
-	FLDPQ (R11), (F4, F5)
+	ADD R10<<3, R4, R11
+	FLDPQ (R11), (F2, F3)
+	ADD R10<<3, R8, R12
+	FLDPQ (R12), (F4, F5)
 	WORD $0x4e64e442 // fcmeq v2.2d, v2.2d, v4.2d
 	WORD $0x4e65e463 // fcmeq v3.2d, v3.2d, v5.2d
-	FLDPQ 32(R10), (F4, F5)
-	FLDPQ 32(R11), (F6, F7)
+	FLDPQ 32(R11), (F4, F5)
+	FLDPQ 32(R12), (F6, F7)
 	WORD $0x4e66e484 // fcmeq v4.2d, v4.2d, v6.2d
 	WORD $0x4e67e4a5 // fcmeq v5.2d, v5.2d, v7.2d
-	FLDPQ 64(R10), (F6, F7)
-	FLDPQ 64(R11), (F8, F9)
+	FLDPQ 64(R11), (F6, F7)
+	FLDPQ 64(R12), (F8, F9)
 	WORD $0x4e68e4c6 // fcmeq v6.2d, v6.2d, v8.2d
 	WORD $0x4e69e4e7 // fcmeq v7.2d, v7.2d, v9.2d
-	FLDPQ 96(R10), (F8, F9)
-	FLDPQ 96(R11), (F10, F11)
+	FLDPQ 96(R11), (F8, F9)
+	FLDPQ 96(R12), (F10, F11)
 	WORD $0x4e6ae508 // fcmeq v8.2d, v8.2d, v10.2d
 	WORD $0x4e6be529 // fcmeq v9.2d, v9.2d, v11.2d
 	WORD $0x4e831842 // uzp1 v2.4s, v2.4s, v3.4s
@@ -1309,95 +1600,95 @@ TEXT ·kerngen_Equal_1float64_neon_c4(SB), NOSPLIT, $0-48
 	WORD $0x4e451883 // uzp1 v3.8h, v4.8h, v5.8h
 	WORD $0x4e031842 // uzp1 v2.16b, v2.16b, v3.16b
 	WORD $0x6e20b842 // neg v2.16b, v2.16b
-	FMOVQ F1, (R8)
-	ADD R9, R8, R8
-	FMOVQ F2, (R8)
-	ADD $16, R9, R6
+	FMOVQ F1, (R9)
+	ADD R10, R9, R9
+	FMOVQ F2, (R9)
+	ADD $16, R10, R0
+
+L5:
 
 L3:
-
-L1:
-	ADD $-64, R2, R7
-	MOVD dst_4+32(FP), R8
-	ADD R8, R1, R1
-	CMP R7, R6
-	BGE L5
+	ADD $-64, R1, R6
+	MOVD dst_4+32(FP), R9
+	ADD R9, R3, R10
+	CMP R6, R0
+	BGE L7
 	NOP
 	PCALIGN $16
 
-L6:
+L8:
 	// 4 chains of 16 lanes
 	// dst[i] = x[i] == y[i]
-	ADD R6<<3, R0, R9
-	FLDPQ (R9), (F1, F2)
-	ADD R6<<3, R5, R10
-	FLDPQ (R10), (F3, F4)
+	ADD R0<<3, R4, R11
+	FLDPQ (R11), (F1, F2)
+	ADD R0<<3, R8, R12
+	FLDPQ (R12), (F3, F4)
 	WORD $0x4e63e421 // fcmeq v1.2d, v1.2d, v3.2d
 	WORD $0x4e64e442 // fcmeq v2.2d, v2.2d, v4.2d
-	FLDPQ 32(R9), (F3, F4)
-	FLDPQ 32(R10), (F5, F6)
+	FLDPQ 32(R11), (F3, F4)
+	FLDPQ 32(R12), (F5, F6)
 	WORD $0x4e65e463 // fcmeq v3.2d, v3.2d, v5.2d
 	WORD $0x4e66e484 // fcmeq v4.2d, v4.2d, v6.2d
-	FLDPQ 64(R9), (F5, F6)
-	FLDPQ 64(R10), (F7, F8)
+	FLDPQ 64(R11), (F5, F6)
+	FLDPQ 64(R12), (F7, F8)
 	WORD $0x4e67e4a5 // fcmeq v5.2d, v5.2d, v7.2d
 	WORD $0x4e68e4c6 // fcmeq v6.2d, v6.2d, v8.2d
-	FLDPQ 96(R9), (F7, F8)
-	FLDPQ 96(R10), (F9, F10)
+	FLDPQ 96(R11), (F7, F8)
+	FLDPQ 96(R12), (F9, F10)
 	WORD $0x4e69e4e7 // fcmeq v7.2d, v7.2d, v9.2d
 	WORD $0x4e6ae508 // fcmeq v8.2d, v8.2d, v10.2d
-	FLDPQ 128(R9), (F9, F10)
-	FLDPQ 128(R10), (F11, F12)
+	FLDPQ 128(R11), (F9, F10)
+	FLDPQ 128(R12), (F11, F12)
 	WORD $0x4e6be529 // fcmeq v9.2d, v9.2d, v11.2d
 	WORD $0x4e6ce54a // fcmeq v10.2d, v10.2d, v12.2d
-	FLDPQ 160(R9), (F11, F12)
-	FLDPQ 160(R10), (F13, F14)
+	FLDPQ 160(R11), (F11, F12)
+	FLDPQ 160(R12), (F13, F14)
 	WORD $0x4e6de56b // fcmeq v11.2d, v11.2d, v13.2d
 	WORD $0x4e6ee58c // fcmeq v12.2d, v12.2d, v14.2d
-	FLDPQ 192(R9), (F13, F14)
-	FLDPQ 192(R10), (F15, F16)
+	FLDPQ 192(R11), (F13, F14)
+	FLDPQ 192(R12), (F15, F16)
 	WORD $0x4e6fe5ad // fcmeq v13.2d, v13.2d, v15.2d
 	WORD $0x4e70e5ce // fcmeq v14.2d, v14.2d, v16.2d
-	FLDPQ 224(R9), (F15, F16)
-	FLDPQ 224(R10), (F17, F18)
+	FLDPQ 224(R11), (F15, F16)
+	FLDPQ 224(R12), (F17, F18)
 	WORD $0x4e71e5ef // fcmeq v15.2d, v15.2d, v17.2d
 	WORD $0x4e72e610 // fcmeq v16.2d, v16.2d, v18.2d
-	FLDPQ 256(R9), (F17, F18)
-	FLDPQ 256(R10), (F19, F20)
+	FLDPQ 256(R11), (F17, F18)
+	FLDPQ 256(R12), (F19, F20)
 	WORD $0x4e73e631 // fcmeq v17.2d, v17.2d, v19.2d
 	WORD $0x4e74e652 // fcmeq v18.2d, v18.2d, v20.2d
-	FLDPQ 288(R9), (F19, F20)
-	FLDPQ 288(R10), (F21, F22)
+	FLDPQ 288(R11), (F19, F20)
+	FLDPQ 288(R12), (F21, F22)
 	WORD $0x4e75e673 // fcmeq v19.2d, v19.2d, v21.2d
 	WORD $0x4e76e694 // fcmeq v20.2d, v20.2d, v22.2d
-	FLDPQ 320(R9), (F21, F22)
-	FLDPQ 320(R10), (F23, F24)
+	FLDPQ 320(R11), (F21, F22)
+	FLDPQ 320(R12), (F23, F24)
 	WORD $0x4e77e6b5 // fcmeq v21.2d, v21.2d, v23.2d
 	WORD $0x4e78e6d6 // fcmeq v22.2d, v22.2d, v24.2d
-	FLDPQ 352(R9), (F23, F24)
-	FLDPQ 352(R10), (F25, F26)
+	FLDPQ 352(R11), (F23, F24)
+	FLDPQ 352(R12), (F25, F26)
 	WORD $0x4e79e6f7 // fcmeq v23.2d, v23.2d, v25.2d
 	WORD $0x4e7ae718 // fcmeq v24.2d, v24.2d, v26.2d
-	FLDPQ 384(R9), (F25, F26)
-	FLDPQ 384(R10), (F27, F28)
+	FLDPQ 384(R11), (F25, F26)
+	FLDPQ 384(R12), (F27, F28)
 	WORD $0x4e7be739 // fcmeq v25.2d, v25.2d, v27.2d
 	WORD $0x4e7ce75a // fcmeq v26.2d, v26.2d, v28.2d
-	FLDPQ 416(R9), (F27, F28)
-	FLDPQ 416(R10), (F29, F30)
+	FLDPQ 416(R11), (F27, F28)
+	FLDPQ 416(R12), (F29, F30)
 	WORD $0x4e7de77b // fcmeq v27.2d, v27.2d, v29.2d
 	WORD $0x4e7ee79c // fcmeq v28.2d, v28.2d, v30.2d
-	FLDPQ 448(R9), (F29, F30)
-	FMOVQ 448(R10), F31
+	FLDPQ 448(R11), (F29, F30)
+	FMOVQ 448(R12), F31
 	WORD $0x4e7fe7bd // fcmeq v29.2d, v29.2d, v31.2d
-	FMOVQ 464(R10), F31
+	FMOVQ 464(R12), F31
 	WORD $0x4e7fe7de // fcmeq v30.2d, v30.2d, v31.2d
 	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
-	FMOVQ 480(R9), F2
-	FMOVQ 480(R10), F31
+	FMOVQ 480(R11), F2
+	FMOVQ 480(R12), F31
 	WORD $0x4e7fe442 // fcmeq v2.2d, v2.2d, v31.2d
 	WORD $0x4e841863 // uzp1 v3.4s, v3.4s, v4.4s
-	FMOVQ 496(R9), F4
-	FMOVQ 496(R10), F31
+	FMOVQ 496(R11), F4
+	FMOVQ 496(R12), F31
 	WORD $0x4e7fe484 // fcmeq v4.2d, v4.2d, v31.2d
 	WORD $0x4e8618a5 // uzp1 v5.4s, v5.4s, v6.4s
 	WORD $0x4e8818e6 // uzp1 v6.4s, v7.4s, v8.4s
@@ -1429,35 +1720,35 @@ L6:
 	WORD $0x4e421902 // uzp1 v2.8h, v8.8h, v2.8h
 	WORD $0x4e021882 // uzp1 v2.16b, v4.16b, v2.16b
 	WORD $0x6e20b842 // neg v2.16b, v2.16b
-	ADD R1, R6, R9
-	FSTPQ (F1, F3), (R9)
-	FSTPQ (F5, F2), 32(R9)
-	ADD $64, R6, R6
-	CMP R7, R6
-	BLT L6
+	ADD R10, R0, R11
+	FSTPQ (F1, F3), (R11)
+	FSTPQ (F5, F2), 32(R11)
+	ADD $64, R0, R0
+	CMP R6, R0
+	BLT L8
 
-L5:
-	CMP R3, R6
-	BGE L7
+L7:
+	CMP R5, R0
+	BGE L9
 
-L8:
+L10:
 	// 1 chain
-	ADD R6<<3, R0, R7
-	FLDPQ (R7), (F1, F2)
-	ADD R6<<3, R5, R9
-	FLDPQ (R9), (F3, F4)
+	ADD R0<<3, R4, R6
+	FLDPQ (R6), (F1, F2)
+	ADD R0<<3, R8, R11
+	FLDPQ (R11), (F3, F4)
 	WORD $0x4e63e421 // fcmeq v1.2d, v1.2d, v3.2d
 	WORD $0x4e64e442 // fcmeq v2.2d, v2.2d, v4.2d
-	FLDPQ 32(R7), (F3, F4)
-	FLDPQ 32(R9), (F5, F6)
+	FLDPQ 32(R6), (F3, F4)
+	FLDPQ 32(R11), (F5, F6)
 	WORD $0x4e65e463 // fcmeq v3.2d, v3.2d, v5.2d
 	WORD $0x4e66e484 // fcmeq v4.2d, v4.2d, v6.2d
-	FLDPQ 64(R7), (F5, F6)
-	FLDPQ 64(R9), (F7, F8)
+	FLDPQ 64(R6), (F5, F6)
+	FLDPQ 64(R11), (F7, F8)
 	WORD $0x4e67e4a5 // fcmeq v5.2d, v5.2d, v7.2d
 	WORD $0x4e68e4c6 // fcmeq v6.2d, v6.2d, v8.2d
-	FLDPQ 96(R7), (F7, F8)
-	FLDPQ 96(R9), (F9, F10)
+	FLDPQ 96(R6), (F7, F8)
+	FLDPQ 96(R11), (F9, F10)
 	WORD $0x4e69e4e7 // fcmeq v7.2d, v7.2d, v9.2d
 	WORD $0x4e6ae508 // fcmeq v8.2d, v8.2d, v10.2d
 	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
@@ -1468,62 +1759,127 @@ L8:
 	WORD $0x4e441862 // uzp1 v2.8h, v3.8h, v4.8h
 	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	ADD R6, R1, R7
-	FMOVQ F1, (R7)
-	ADD $16, R6, R6
-	CMP R3, R6
-	BLT L8
+	ADD R0, R10, R6
+	FMOVQ F1, (R6)
+	ADD $16, R0, R0
+	CMP R5, R0
+	BLT L10
 
-L7:
-	ADD R8, R4, R0
-	FMOVQ F0, (R0)
+L9:
+	ADD R10, R5, R4
+	FMOVQ F0, (R4)
+	MOVD R1, R0
+
+L1:
+	MOVD R0, R2
+	CMP $16, R1
+	BGE L11
+	// too short for whole vectors
+	MOVD x_2+16(FP), R3
+	MOVD index_1+8(FP), R4
+	ADD R4<<3, R3, R3
+	ADD $-8, R1, R5
+	ADD R5<<3, R3, R6
+	FLDPQ (R6), (F0, F1)
+	MOVD y_3+24(FP), R7
+	ADD R4<<3, R7, R7
+	ADD R5<<3, R7, R8
+	FLDPQ (R8), (F2, F3)
+	WORD $0x4e62e400 // fcmeq v0.2d, v0.2d, v2.2d
+	WORD $0x4e63e421 // fcmeq v1.2d, v1.2d, v3.2d
+	FLDPQ 32(R6), (F2, F3)
+	FLDPQ 32(R8), (F4, F5)
+	WORD $0x4e64e442 // fcmeq v2.2d, v2.2d, v4.2d
+	WORD $0x4e65e463 // fcmeq v3.2d, v3.2d, v5.2d
+	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
+	WORD $0x4e831841 // uzp1 v1.4s, v2.4s, v3.4s
+	WORD $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
+	WORD $0x4e001800 // uzp1 v0.16b, v0.16b, v0.16b
+	WORD $0x6e20b800 // neg v0.16b, v0.16b
+	MOVD dst_4+32(FP), R6
+	ADD R6, R4, R4
+	CMP R5, R0
+	BGE L13
+	NOP
+	PCALIGN $16
+
+L14:
+	// 1 chain of 8 lanes
+	// dst[i] = x[i] == y[i]
+	ADD R0<<3, R3, R2
+	FLDPQ (R2), (F1, F2)
+	ADD R0<<3, R7, R6
+	FLDPQ (R6), (F3, F4)
+	WORD $0x4e63e421 // fcmeq v1.2d, v1.2d, v3.2d
+	WORD $0x4e64e442 // fcmeq v2.2d, v2.2d, v4.2d
+	FLDPQ 32(R2), (F3, F4)
+	FLDPQ 32(R6), (F5, F6)
+	WORD $0x4e65e463 // fcmeq v3.2d, v3.2d, v5.2d
+	WORD $0x4e66e484 // fcmeq v4.2d, v4.2d, v6.2d
+	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
+	WORD $0x4e841862 // uzp1 v2.4s, v3.4s, v4.4s
+	WORD $0x4e421821 // uzp1 v1.8h, v1.8h, v2.8h
+	WORD $0x4e011821 // uzp1 v1.16b, v1.16b, v1.16b
+	WORD $0x6e20b821 // neg v1.16b, v1.16b
+	FMOVD F1, (R0)(R4)
+	ADD $8, R0, R0
+	CMP R5, R0
+	BLT L14
+
+L13:
+	FMOVD F0, (R5)(R4)
+	MOVD R1, R2
+
+L11:
 	MOVD R2, done+40(FP)
 	RET
 
 // func kerngen_Above_1float32_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float32, dst_4 kerngenPointer) (done int64)
 TEXT ·kerngen_Above_1float32_neon_c8(SB), NOSPLIT, $0-48
 	// line 34 in 8 chains of 16 lanes, peel, early tail
-	MOVD x_2+16(FP), R0
-	MOVD index_1+8(FP), R1
-	ADD R1<<2, R0, R0
-	MOVD count_0+0(FP), R2
-	ADD $-16, R2, R3
-	ADD R3<<2, R0, R4
-	FLDPQ (R4), (F0, F1)
+	MOVD $0, R0
+	MOVD count_0+0(FP), R1
+	CMP $16, R1
+	BLT L1
+	MOVD x_2+16(FP), R2
+	MOVD index_1+8(FP), R3
+	ADD R3<<2, R2, R4
+	ADD $-16, R1, R5
+	ADD R5<<2, R4, R6
+	FLDPQ (R6), (F0, F1)
 	FMOVS a_3+24(FP), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
 	WORD $0x6ea2e400 // fcmgt v0.4s, v0.4s, v2.4s
 	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
-	FLDPQ 32(R4), (F3, F4)
+	FLDPQ 32(R6), (F3, F4)
 	WORD $0x6ea2e463 // fcmgt v3.4s, v3.4s, v2.4s
 	WORD $0x6ea2e484 // fcmgt v4.4s, v4.4s, v2.4s
 	WORD $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
 	WORD $0x4e441861 // uzp1 v1.8h, v3.8h, v4.8h
 	WORD $0x4e011800 // uzp1 v0.16b, v0.16b, v1.16b
 	WORD $0x6e20b800 // neg v0.16b, v0.16b
-	ADD R3, R1, R4
-	MOVD $0, R5
-	CMP $384, R2
-	BLT L1
+	MOVD $0, R0
+	CMP $384, R1
+	BLT L3
 	MOVD dst_4+32(FP), R6
-	ADD R6, R1, R7
+	ADD R6, R3, R7
 	NEG R7, R8
 	AND $15, R8, R8
-	MOVD $0, R5
+	MOVD $0, R0
 	CMP $0, R8
-	BLE L3
+	BLE L5
 	// head
-	FLDPQ (R0), (F1, F3)
+	FLDPQ (R4), (F1, F3)
 	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
 	WORD $0x6ea2e463 // fcmgt v3.4s, v3.4s, v2.4s
-	FLDPQ 32(R0), (F4, F5)
+	FLDPQ 32(R4), (F4, F5)
 	WORD $0x6ea2e484 // fcmgt v4.4s, v4.4s, v2.4s
 	WORD $0x6ea2e4a5 // fcmgt v5.4s, v5.4s, v2.4s
 	WORD $0x4e431821 // uzp1 v1.8h, v1.8h, v3.8h
 	WORD $0x4e451883 // uzp1 v3.8h, v4.8h, v5.8h
 	WORD $0x4e031821 // uzp1 v1.16b, v1.16b, v3.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	ADD R8<<2, R0, R9
+	ADD R8<<2, R4, R9
 	FLDPQ (R9), (F3, F4)
 	WORD $0x6ea2e463 // fcmgt v3.4s, v3.4s, v2.4s
 	WORD $0x6ea2e484 // fcmgt v4.4s, v4.4s, v2.4s
@@ -1537,73 +1893,73 @@ TEXT ·kerngen_Above_1float32_neon_c8(SB), NOSPLIT, $0-48
 	FMOVQ F1, (R7)
 	ADD R8, R7, R7
 	FMOVQ F3, (R7)
-	ADD $16, R8, R5
+	ADD $16, R8, R0
+
+L5:
 
 L3:
-
-L1:
-	ADD $-128, R2, R6
+	ADD $-128, R1, R6
 	MOVD dst_4+32(FP), R7
-	ADD R7, R1, R1
-	CMP R6, R5
-	BGE L5
+	ADD R7, R3, R8
+	CMP R6, R0
+	BGE L7
 	NOP
 	PCALIGN $16
 
-L6:
+L8:
 	// 8 chains of 16 lanes
 	// dst[i] = x[i] > a
-	ADD R5<<2, R0, R8
-	FLDPQ (R8), (F1, F3)
+	ADD R0<<2, R4, R9
+	FLDPQ (R9), (F1, F3)
 	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
 	WORD $0x6ea2e463 // fcmgt v3.4s, v3.4s, v2.4s
-	FLDPQ 32(R8), (F4, F5)
+	FLDPQ 32(R9), (F4, F5)
 	WORD $0x6ea2e484 // fcmgt v4.4s, v4.4s, v2.4s
 	WORD $0x6ea2e4a5 // fcmgt v5.4s, v5.4s, v2.4s
-	FLDPQ 64(R8), (F6, F7)
+	FLDPQ 64(R9), (F6, F7)
 	WORD $0x6ea2e4c6 // fcmgt v6.4s, v6.4s, v2.4s
 	WORD $0x6ea2e4e7 // fcmgt v7.4s, v7.4s, v2.4s
-	FLDPQ 96(R8), (F8, F9)
+	FLDPQ 96(R9), (F8, F9)
 	WORD $0x6ea2e508 // fcmgt v8.4s, v8.4s, v2.4s
 	WORD $0x6ea2e529 // fcmgt v9.4s, v9.4s, v2.4s
-	FLDPQ 128(R8), (F10, F11)
+	FLDPQ 128(R9), (F10, F11)
 	WORD $0x6ea2e54a // fcmgt v10.4s, v10.4s, v2.4s
 	WORD $0x6ea2e56b // fcmgt v11.4s, v11.4s, v2.4s
-	FLDPQ 160(R8), (F12, F13)
+	FLDPQ 160(R9), (F12, F13)
 	WORD $0x6ea2e58c // fcmgt v12.4s, v12.4s, v2.4s
 	WORD $0x6ea2e5ad // fcmgt v13.4s, v13.4s, v2.4s
-	FLDPQ 192(R8), (F14, F15)
+	FLDPQ 192(R9), (F14, F15)
 	WORD $0x6ea2e5ce // fcmgt v14.4s, v14.4s, v2.4s
 	WORD $0x6ea2e5ef // fcmgt v15.4s, v15.4s, v2.4s
-	FLDPQ 224(R8), (F16, F17)
+	FLDPQ 224(R9), (F16, F17)
 	WORD $0x6ea2e610 // fcmgt v16.4s, v16.4s, v2.4s
 	WORD $0x6ea2e631 // fcmgt v17.4s, v17.4s, v2.4s
-	FLDPQ 256(R8), (F18, F19)
+	FLDPQ 256(R9), (F18, F19)
 	WORD $0x6ea2e652 // fcmgt v18.4s, v18.4s, v2.4s
 	WORD $0x6ea2e673 // fcmgt v19.4s, v19.4s, v2.4s
-	FLDPQ 288(R8), (F20, F21)
+	FLDPQ 288(R9), (F20, F21)
 	WORD $0x6ea2e694 // fcmgt v20.4s, v20.4s, v2.4s
 	WORD $0x6ea2e6b5 // fcmgt v21.4s, v21.4s, v2.4s
-	FLDPQ 320(R8), (F22, F23)
+	FLDPQ 320(R9), (F22, F23)
 	WORD $0x6ea2e6d6 // fcmgt v22.4s, v22.4s, v2.4s
 	WORD $0x6ea2e6f7 // fcmgt v23.4s, v23.4s, v2.4s
-	FLDPQ 352(R8), (F24, F25)
+	FLDPQ 352(R9), (F24, F25)
 	WORD $0x6ea2e718 // fcmgt v24.4s, v24.4s, v2.4s
 	WORD $0x6ea2e739 // fcmgt v25.4s, v25.4s, v2.4s
-	FLDPQ 384(R8), (F26, F27)
+	FLDPQ 384(R9), (F26, F27)
 	WORD $0x6ea2e75a // fcmgt v26.4s, v26.4s, v2.4s
 	WORD $0x6ea2e77b // fcmgt v27.4s, v27.4s, v2.4s
-	FLDPQ 416(R8), (F28, F29)
+	FLDPQ 416(R9), (F28, F29)
 	WORD $0x6ea2e79c // fcmgt v28.4s, v28.4s, v2.4s
 	WORD $0x6ea2e7bd // fcmgt v29.4s, v29.4s, v2.4s
-	FLDPQ 448(R8), (F30, F31)
+	FLDPQ 448(R9), (F30, F31)
 	WORD $0x6ea2e7de // fcmgt v30.4s, v30.4s, v2.4s
 	WORD $0x6ea2e7ff // fcmgt v31.4s, v31.4s, v2.4s
 	WORD $0x4e431821 // uzp1 v1.8h, v1.8h, v3.8h
-	FMOVQ 480(R8), F3
+	FMOVQ 480(R9), F3
 	WORD $0x6ea2e463 // fcmgt v3.4s, v3.4s, v2.4s
 	WORD $0x4e451884 // uzp1 v4.8h, v4.8h, v5.8h
-	FMOVQ 496(R8), F5
+	FMOVQ 496(R9), F5
 	WORD $0x6ea2e4a5 // fcmgt v5.4s, v5.4s, v2.4s
 	WORD $0x4e041821 // uzp1 v1.16b, v1.16b, v4.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
@@ -1635,22 +1991,22 @@ L6:
 	WORD $0x4e451863 // uzp1 v3.8h, v3.8h, v5.8h
 	WORD $0x4e031963 // uzp1 v3.16b, v11.16b, v3.16b
 	WORD $0x6e20b863 // neg v3.16b, v3.16b
-	ADD R1, R5, R8
-	FSTPQ (F1, F4), (R8)
-	FSTPQ (F6, F7), 32(R8)
-	FSTPQ (F8, F9), 64(R8)
-	FSTPQ (F10, F3), 96(R8)
-	ADD $128, R5, R5
-	CMP R6, R5
-	BLT L6
+	ADD R8, R0, R9
+	FSTPQ (F1, F4), (R9)
+	FSTPQ (F6, F7), 32(R9)
+	FSTPQ (F8, F9), 64(R9)
+	FSTPQ (F10, F3), 96(R9)
+	ADD $128, R0, R0
+	CMP R6, R0
+	BLT L8
 
-L5:
-	CMP R3, R5
-	BGE L7
+L7:
+	CMP R5, R0
+	BGE L9
 
-L8:
+L10:
 	// 1 chain
-	ADD R5<<2, R0, R6
+	ADD R0<<2, R4, R6
 	FLDPQ (R6), (F1, F3)
 	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
 	WORD $0x6ea2e463 // fcmgt v3.4s, v3.4s, v2.4s
@@ -1661,39 +2017,89 @@ L8:
 	WORD $0x4e451883 // uzp1 v3.8h, v4.8h, v5.8h
 	WORD $0x4e031821 // uzp1 v1.16b, v1.16b, v3.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	ADD R5, R1, R6
+	ADD R0, R8, R6
 	FMOVQ F1, (R6)
-	ADD $16, R5, R5
-	CMP R3, R5
-	BLT L8
+	ADD $16, R0, R0
+	CMP R5, R0
+	BLT L10
 
-L7:
-	ADD R7, R4, R0
-	FMOVQ F0, (R0)
+L9:
+	ADD R8, R5, R4
+	FMOVQ F0, (R4)
+	MOVD R1, R0
+
+L1:
+	MOVD R0, R2
+	CMP $16, R1
+	BGE L11
+	// too short for whole vectors
+	MOVD x_2+16(FP), R3
+	MOVD index_1+8(FP), R4
+	ADD R4<<2, R3, R3
+	ADD $-8, R1, R5
+	ADD R5<<2, R3, R6
+	FLDPQ (R6), (F0, F1)
+	FMOVS a_3+24(FP), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	WORD $0x6ea2e400 // fcmgt v0.4s, v0.4s, v2.4s
+	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
+	WORD $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
+	WORD $0x4e001800 // uzp1 v0.16b, v0.16b, v0.16b
+	WORD $0x6e20b800 // neg v0.16b, v0.16b
+	MOVD dst_4+32(FP), R6
+	ADD R6, R4, R4
+	CMP R5, R0
+	BGE L13
+	NOP
+	PCALIGN $16
+
+L14:
+	// 1 chain of 8 lanes
+	// dst[i] = x[i] > a
+	ADD R0<<2, R3, R2
+	FLDPQ (R2), (F1, F3)
+	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
+	WORD $0x6ea2e463 // fcmgt v3.4s, v3.4s, v2.4s
+	WORD $0x4e431821 // uzp1 v1.8h, v1.8h, v3.8h
+	WORD $0x4e011821 // uzp1 v1.16b, v1.16b, v1.16b
+	WORD $0x6e20b821 // neg v1.16b, v1.16b
+	FMOVD F1, (R0)(R4)
+	ADD $8, R0, R0
+	CMP R5, R0
+	BLT L14
+
+L13:
+	FMOVD F0, (R5)(R4)
+	MOVD R1, R2
+
+L11:
 	MOVD R2, done+40(FP)
 	RET
 
 // func kerngen_Above_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float64, dst_4 kerngenPointer) (done int64)
 TEXT ·kerngen_Above_1float64_neon_c4(SB), NOSPLIT, $0-48
 	// line 34 in 4 chains of 16 lanes, peel, early tail
-	MOVD x_2+16(FP), R0
-	MOVD index_1+8(FP), R1
-	ADD R1<<3, R0, R0
-	MOVD count_0+0(FP), R2
-	ADD $-16, R2, R3
-	ADD R3<<3, R0, R4
-	FLDPQ (R4), (F0, F1)
+	MOVD $0, R0
+	MOVD count_0+0(FP), R1
+	CMP $16, R1
+	BLT L1
+	MOVD x_2+16(FP), R2
+	MOVD index_1+8(FP), R3
+	ADD R3<<3, R2, R4
+	ADD $-16, R1, R5
+	ADD R5<<3, R4, R6
+	FLDPQ (R6), (F0, F1)
 	FMOVD a_3+24(FP), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	WORD $0x6ee2e400 // fcmgt v0.2d, v0.2d, v2.2d
 	WORD $0x6ee2e421 // fcmgt v1.2d, v1.2d, v2.2d
-	FLDPQ 32(R4), (F3, F4)
+	FLDPQ 32(R6), (F3, F4)
 	WORD $0x6ee2e463 // fcmgt v3.2d, v3.2d, v2.2d
 	WORD $0x6ee2e484 // fcmgt v4.2d, v4.2d, v2.2d
-	FLDPQ 64(R4), (F5, F6)
+	FLDPQ 64(R6), (F5, F6)
 	WORD $0x6ee2e4a5 // fcmgt v5.2d, v5.2d, v2.2d
 	WORD $0x6ee2e4c6 // fcmgt v6.2d, v6.2d, v2.2d
-	FLDPQ 96(R4), (F7, F8)
+	FLDPQ 96(R6), (F7, F8)
 	WORD $0x6ee2e4e7 // fcmgt v7.2d, v7.2d, v2.2d
 	WORD $0x6ee2e508 // fcmgt v8.2d, v8.2d, v2.2d
 	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
@@ -1704,28 +2110,27 @@ TEXT ·kerngen_Above_1float64_neon_c4(SB), NOSPLIT, $0-48
 	WORD $0x4e441861 // uzp1 v1.8h, v3.8h, v4.8h
 	WORD $0x4e011800 // uzp1 v0.16b, v0.16b, v1.16b
 	WORD $0x6e20b800 // neg v0.16b, v0.16b
-	ADD R3, R1, R4
-	MOVD $0, R5
-	CMP $384, R2
-	BLT L1
+	MOVD $0, R0
+	CMP $384, R1
+	BLT L3
 	MOVD dst_4+32(FP), R6
-	ADD R6, R1, R7
+	ADD R6, R3, R7
 	NEG R7, R8
 	AND $15, R8, R8
-	MOVD $0, R5
+	MOVD $0, R0
 	CMP $0, R8
-	BLE L3
+	BLE L5
 	// head
-	FLDPQ (R0), (F1, F3)
+	FLDPQ (R4), (F1, F3)
 	WORD $0x6ee2e421 // fcmgt v1.2d, v1.2d, v2.2d
 	WORD $0x6ee2e463 // fcmgt v3.2d, v3.2d, v2.2d
-	FLDPQ 32(R0), (F4, F5)
+	FLDPQ 32(R4), (F4, F5)
 	WORD $0x6ee2e484 // fcmgt v4.2d, v4.2d, v2.2d
 	WORD $0x6ee2e4a5 // fcmgt v5.2d, v5.2d, v2.2d
-	FLDPQ 64(R0), (F6, F7)
+	FLDPQ 64(R4), (F6, F7)
 	WORD $0x6ee2e4c6 // fcmgt v6.2d, v6.2d, v2.2d
 	WORD $0x6ee2e4e7 // fcmgt v7.2d, v7.2d, v2.2d
-	FLDPQ 96(R0), (F8, F9)
+	FLDPQ 96(R4), (F8, F9)
 	WORD $0x6ee2e508 // fcmgt v8.2d, v8.2d, v2.2d
 	WORD $0x6ee2e529 // fcmgt v9.2d, v9.2d, v2.2d
 	WORD $0x4e831821 // uzp1 v1.4s, v1.4s, v3.4s
@@ -1736,7 +2141,7 @@ TEXT ·kerngen_Above_1float64_neon_c4(SB), NOSPLIT, $0-48
 	WORD $0x4e451883 // uzp1 v3.8h, v4.8h, v5.8h
 	WORD $0x4e031821 // uzp1 v1.16b, v1.16b, v3.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	ADD R8<<3, R0, R9
+	ADD R8<<3, R4, R9
 	FLDPQ (R9), (F3, F4)
 	WORD $0x6ee2e463 // fcmgt v3.2d, v3.2d, v2.2d
 	WORD $0x6ee2e484 // fcmgt v4.2d, v4.2d, v2.2d
@@ -1760,73 +2165,73 @@ TEXT ·kerngen_Above_1float64_neon_c4(SB), NOSPLIT, $0-48
 	FMOVQ F1, (R7)
 	ADD R8, R7, R7
 	FMOVQ F3, (R7)
-	ADD $16, R8, R5
+	ADD $16, R8, R0
+
+L5:
 
 L3:
-
-L1:
-	ADD $-64, R2, R6
+	ADD $-64, R1, R6
 	MOVD dst_4+32(FP), R7
-	ADD R7, R1, R1
-	CMP R6, R5
-	BGE L5
+	ADD R7, R3, R8
+	CMP R6, R0
+	BGE L7
 	NOP
 	PCALIGN $16
 
-L6:
+L8:
 	// 4 chains of 16 lanes
 	// dst[i] = x[i] > a
-	ADD R5<<3, R0, R8
-	FLDPQ (R8), (F1, F3)
+	ADD R0<<3, R4, R9
+	FLDPQ (R9), (F1, F3)
 	WORD $0x6ee2e421 // fcmgt v1.2d, v1.2d, v2.2d
 	WORD $0x6ee2e463 // fcmgt v3.2d, v3.2d, v2.2d
-	FLDPQ 32(R8), (F4, F5)
+	FLDPQ 32(R9), (F4, F5)
 	WORD $0x6ee2e484 // fcmgt v4.2d, v4.2d, v2.2d
 	WORD $0x6ee2e4a5 // fcmgt v5.2d, v5.2d, v2.2d
-	FLDPQ 64(R8), (F6, F7)
+	FLDPQ 64(R9), (F6, F7)
 	WORD $0x6ee2e4c6 // fcmgt v6.2d, v6.2d, v2.2d
 	WORD $0x6ee2e4e7 // fcmgt v7.2d, v7.2d, v2.2d
-	FLDPQ 96(R8), (F8, F9)
+	FLDPQ 96(R9), (F8, F9)
 	WORD $0x6ee2e508 // fcmgt v8.2d, v8.2d, v2.2d
 	WORD $0x6ee2e529 // fcmgt v9.2d, v9.2d, v2.2d
-	FLDPQ 128(R8), (F10, F11)
+	FLDPQ 128(R9), (F10, F11)
 	WORD $0x6ee2e54a // fcmgt v10.2d, v10.2d, v2.2d
 	WORD $0x6ee2e56b // fcmgt v11.2d, v11.2d, v2.2d
-	FLDPQ 160(R8), (F12, F13)
+	FLDPQ 160(R9), (F12, F13)
 	WORD $0x6ee2e58c // fcmgt v12.2d, v12.2d, v2.2d
 	WORD $0x6ee2e5ad // fcmgt v13.2d, v13.2d, v2.2d
-	FLDPQ 192(R8), (F14, F15)
+	FLDPQ 192(R9), (F14, F15)
 	WORD $0x6ee2e5ce // fcmgt v14.2d, v14.2d, v2.2d
 	WORD $0x6ee2e5ef // fcmgt v15.2d, v15.2d, v2.2d
-	FLDPQ 224(R8), (F16, F17)
+	FLDPQ 224(R9), (F16, F17)
 	WORD $0x6ee2e610 // fcmgt v16.2d, v16.2d, v2.2d
 	WORD $0x6ee2e631 // fcmgt v17.2d, v17.2d, v2.2d
-	FLDPQ 256(R8), (F18, F19)
+	FLDPQ 256(R9), (F18, F19)
 	WORD $0x6ee2e652 // fcmgt v18.2d, v18.2d, v2.2d
 	WORD $0x6ee2e673 // fcmgt v19.2d, v19.2d, v2.2d
-	FLDPQ 288(R8), (F20, F21)
+	FLDPQ 288(R9), (F20, F21)
 	WORD $0x6ee2e694 // fcmgt v20.2d, v20.2d, v2.2d
 	WORD $0x6ee2e6b5 // fcmgt v21.2d, v21.2d, v2.2d
-	FLDPQ 320(R8), (F22, F23)
+	FLDPQ 320(R9), (F22, F23)
 	WORD $0x6ee2e6d6 // fcmgt v22.2d, v22.2d, v2.2d
 	WORD $0x6ee2e6f7 // fcmgt v23.2d, v23.2d, v2.2d
-	FLDPQ 352(R8), (F24, F25)
+	FLDPQ 352(R9), (F24, F25)
 	WORD $0x6ee2e718 // fcmgt v24.2d, v24.2d, v2.2d
 	WORD $0x6ee2e739 // fcmgt v25.2d, v25.2d, v2.2d
-	FLDPQ 384(R8), (F26, F27)
+	FLDPQ 384(R9), (F26, F27)
 	WORD $0x6ee2e75a // fcmgt v26.2d, v26.2d, v2.2d
 	WORD $0x6ee2e77b // fcmgt v27.2d, v27.2d, v2.2d
-	FLDPQ 416(R8), (F28, F29)
+	FLDPQ 416(R9), (F28, F29)
 	WORD $0x6ee2e79c // fcmgt v28.2d, v28.2d, v2.2d
 	WORD $0x6ee2e7bd // fcmgt v29.2d, v29.2d, v2.2d
-	FLDPQ 448(R8), (F30, F31)
+	FLDPQ 448(R9), (F30, F31)
 	WORD $0x6ee2e7de // fcmgt v30.2d, v30.2d, v2.2d
 	WORD $0x6ee2e7ff // fcmgt v31.2d, v31.2d, v2.2d
 	WORD $0x4e831821 // uzp1 v1.4s, v1.4s, v3.4s
-	FMOVQ 480(R8), F3
+	FMOVQ 480(R9), F3
 	WORD $0x6ee2e463 // fcmgt v3.2d, v3.2d, v2.2d
 	WORD $0x4e851884 // uzp1 v4.4s, v4.4s, v5.4s
-	FMOVQ 496(R8), F5
+	FMOVQ 496(R9), F5
 	WORD $0x6ee2e4a5 // fcmgt v5.2d, v5.2d, v2.2d
 	WORD $0x4e8718c6 // uzp1 v6.4s, v6.4s, v7.4s
 	WORD $0x4e891907 // uzp1 v7.4s, v8.4s, v9.4s
@@ -1858,20 +2263,20 @@ L6:
 	WORD $0x4e431923 // uzp1 v3.8h, v9.8h, v3.8h
 	WORD $0x4e0318a3 // uzp1 v3.16b, v5.16b, v3.16b
 	WORD $0x6e20b863 // neg v3.16b, v3.16b
-	ADD R1, R5, R8
-	FSTPQ (F1, F4), (R8)
-	FSTPQ (F6, F3), 32(R8)
-	ADD $64, R5, R5
-	CMP R6, R5
-	BLT L6
+	ADD R8, R0, R9
+	FSTPQ (F1, F4), (R9)
+	FSTPQ (F6, F3), 32(R9)
+	ADD $64, R0, R0
+	CMP R6, R0
+	BLT L8
 
-L5:
-	CMP R3, R5
-	BGE L7
+L7:
+	CMP R5, R0
+	BGE L9
 
-L8:
+L10:
 	// 1 chain
-	ADD R5<<3, R0, R6
+	ADD R0<<3, R4, R6
 	FLDPQ (R6), (F1, F3)
 	WORD $0x6ee2e421 // fcmgt v1.2d, v1.2d, v2.2d
 	WORD $0x6ee2e463 // fcmgt v3.2d, v3.2d, v2.2d
@@ -1892,15 +2297,72 @@ L8:
 	WORD $0x4e451883 // uzp1 v3.8h, v4.8h, v5.8h
 	WORD $0x4e031821 // uzp1 v1.16b, v1.16b, v3.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	ADD R5, R1, R6
+	ADD R0, R8, R6
 	FMOVQ F1, (R6)
-	ADD $16, R5, R5
-	CMP R3, R5
-	BLT L8
+	ADD $16, R0, R0
+	CMP R5, R0
+	BLT L10
 
-L7:
-	ADD R7, R4, R0
-	FMOVQ F0, (R0)
+L9:
+	ADD R8, R5, R4
+	FMOVQ F0, (R4)
+	MOVD R1, R0
+
+L1:
+	MOVD R0, R2
+	CMP $16, R1
+	BGE L11
+	// too short for whole vectors
+	MOVD x_2+16(FP), R3
+	MOVD index_1+8(FP), R4
+	ADD R4<<3, R3, R3
+	ADD $-8, R1, R5
+	ADD R5<<3, R3, R6
+	FLDPQ (R6), (F0, F1)
+	FMOVD a_3+24(FP), F2
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	WORD $0x6ee2e400 // fcmgt v0.2d, v0.2d, v2.2d
+	WORD $0x6ee2e421 // fcmgt v1.2d, v1.2d, v2.2d
+	FLDPQ 32(R6), (F3, F4)
+	WORD $0x6ee2e463 // fcmgt v3.2d, v3.2d, v2.2d
+	WORD $0x6ee2e484 // fcmgt v4.2d, v4.2d, v2.2d
+	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
+	WORD $0x4e841861 // uzp1 v1.4s, v3.4s, v4.4s
+	WORD $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
+	WORD $0x4e001800 // uzp1 v0.16b, v0.16b, v0.16b
+	WORD $0x6e20b800 // neg v0.16b, v0.16b
+	MOVD dst_4+32(FP), R6
+	ADD R6, R4, R4
+	CMP R5, R0
+	BGE L13
+	NOP
+	PCALIGN $16
+
+L14:
+	// 1 chain of 8 lanes
+	// dst[i] = x[i] > a
+	ADD R0<<3, R3, R2
+	FLDPQ (R2), (F1, F3)
+	WORD $0x6ee2e421 // fcmgt v1.2d, v1.2d, v2.2d
+	WORD $0x6ee2e463 // fcmgt v3.2d, v3.2d, v2.2d
+	FLDPQ 32(R2), (F4, F5)
+	WORD $0x6ee2e484 // fcmgt v4.2d, v4.2d, v2.2d
+	WORD $0x6ee2e4a5 // fcmgt v5.2d, v5.2d, v2.2d
+	WORD $0x4e831821 // uzp1 v1.4s, v1.4s, v3.4s
+	WORD $0x4e851883 // uzp1 v3.4s, v4.4s, v5.4s
+	WORD $0x4e431821 // uzp1 v1.8h, v1.8h, v3.8h
+	WORD $0x4e011821 // uzp1 v1.16b, v1.16b, v1.16b
+	WORD $0x6e20b821 // neg v1.16b, v1.16b
+	FMOVD F1, (R0)(R4)
+	ADD $8, R0, R0
+	CMP R5, R0
+	BLT L14
+
+L13:
+	FMOVD F0, (R5)(R4)
+	MOVD R1, R2
+
+L11:
 	MOVD R2, done+40(FP)
 	RET
 
@@ -2159,13 +2621,16 @@ L9:
 // func kerngen_Where_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, mask_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
 TEXT ·kerngen_Where_1float32_neon_c4(SB), NOSPLIT, $0-56
 	// line 55 in 4 chains of 16 lanes, peel, early tail
-	MOVD count_0+0(FP), R0
-	ADD $-16, R0, R1
-	MOVD index_1+8(FP), R2
-	ADD R1, R2, R3
+	MOVD $0, R0
+	MOVD count_0+0(FP), R1
+	CMP $16, R1
+	BLT L1
+	ADD $-16, R1, R2
+	MOVD index_1+8(FP), R3
 	MOVD mask_4+32(FP), R4
-	ADD R4, R3, R3
-	FMOVQ (R3), F0
+	ADD R4, R3, R5
+	ADD R5, R2, R6
+	FMOVQ (R6), F0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6e218c00 // cmeq v0.16b, v0.16b, v1.16b
 	WORD $0x0f08a402 // sxtl v2.8h, v0.8b
@@ -2174,35 +2639,34 @@ TEXT ·kerngen_Where_1float32_neon_c4(SB), NOSPLIT, $0-56
 	WORD $0x4f08a400 // sxtl2 v0.8h, v0.16b
 	WORD $0x0f10a404 // sxtl v4.4s, v0.4h
 	WORD $0x4f10a400 // sxtl2 v0.4s, v0.8h
-	MOVD y_3+24(FP), R3
-	ADD R2<<2, R3, R3
-	ADD R1<<2, R3, R5
-	FLDPQ (R5), (F5, F6)
-	MOVD x_2+16(FP), R6
-	ADD R2<<2, R6, R6
-	ADD R1<<2, R6, R7
-	FLDPQ (R7), (F7, F8)
+	MOVD y_3+24(FP), R6
+	ADD R3<<2, R6, R7
+	ADD R2<<2, R7, R8
+	FLDPQ (R8), (F5, F6)
+	MOVD x_2+16(FP), R9
+	ADD R3<<2, R9, R10
+	ADD R2<<2, R10, R11
+	FLDPQ (R11), (F7, F8)
 	WORD $0x6e671ca3 // bsl v3.16b, v5.16b, v7.16b
 	WORD $0x6e681cc2 // bsl v2.16b, v6.16b, v8.16b
-	FLDPQ 32(R5), (F5, F6)
-	FLDPQ 32(R7), (F7, F8)
+	FLDPQ 32(R8), (F5, F6)
+	FLDPQ 32(R11), (F7, F8)
 	WORD $0x6e671ca4 // bsl v4.16b, v5.16b, v7.16b
 	WORD $0x6e681cc0 // bsl v0.16b, v6.16b, v8.16b
-	LSL $2, R2, R5
-	MOVD $0, R7
-	CMP $384, R0
-	BLT L1
-	MOVD dst_5+40(FP), R8
-	ADD R8, R5, R5
-	NEG R5, R9
-	AND $15, R9, R9
-	LSR $2, R9, R9
-	MOVD $0, R7
-	CMP $0, R9
-	BLE L3
+	LSL $2, R3, R8
+	MOVD $0, R0
+	CMP $384, R1
+	BLT L3
+	MOVD dst_5+40(FP), R11
+	ADD R11, R8, R8
+	NEG R8, R12
+	AND $15, R12, R12
+	LSR $2, R12, R12
+	MOVD $0, R0
+	CMP $0, R12
+	BLE L5
 	// head
-	ADD R4, R2, R10
-	FMOVQ (R10), F5
+	FMOVQ (R5), F5
 	WORD $0x6e218ca5 // cmeq v5.16b, v5.16b, v1.16b
 	WORD $0x0f08a4a6 // sxtl v6.8h, v5.8b
 	WORD $0x0f10a4c7 // sxtl v7.4s, v6.4h
@@ -2210,16 +2674,16 @@ TEXT ·kerngen_Where_1float32_neon_c4(SB), NOSPLIT, $0-56
 	WORD $0x4f08a4a5 // sxtl2 v5.8h, v5.16b
 	WORD $0x0f10a4a8 // sxtl v8.4s, v5.4h
 	WORD $0x4f10a4a5 // sxtl2 v5.4s, v5.8h
-	FLDPQ (R3), (F9, F10)
-	FLDPQ (R6), (F11, F12)
+	FLDPQ (R7), (F9, F10)
+	FLDPQ (R10), (F11, F12)
 	WORD $0x6e6b1d27 // bsl v7.16b, v9.16b, v11.16b
 	WORD $0x6e6c1d46 // bsl v6.16b, v10.16b, v12.16b
-	FLDPQ 32(R3), (F9, F10)
-	FLDPQ 32(R6), (F11, F12)
+	FLDPQ 32(R7), (F9, F10)
+	FLDPQ 32(R10), (F11, F12)
 	WORD $0x6e6b1d28 // bsl v8.16b, v9.16b, v11.16b
 	WORD $0x6e6c1d45 // bsl v5.16b, v10.16b, v12.16b
-	ADD R10, R9, R10
-	FMOVQ (R10), F9
+	ADD R12, R5, R13
+	FMOVQ (R13), F9
 	WORD $0x6e218d29 // cmeq v9.16b, v9.16b, v1.16b
 	WORD $0x0f08a52a // sxtl v10.8h, v9.8b
 	WORD $0x0f10a54b // sxtl v11.4s, v10.4h
@@ -2227,43 +2691,42 @@ TEXT ·kerngen_Where_1float32_neon_c4(SB), NOSPLIT, $0-56
 	WORD $0x4f08a529 // sxtl2 v9.8h, v9.16b
 	WORD $0x0f10a52c // sxtl v12.4s, v9.4h
 	WORD $0x4f10a529 // sxtl2 v9.4s, v9.8h
-	ADD R9<<2, R3, R10
-	FLDPQ (R10), (F13, F14)
-	ADD R9<<2, R6, R11
-	FLDPQ (R11), (F15, F16)
+	ADD R12<<2, R7, R13
+	FLDPQ (R13), (F13, F14)
+	ADD R12<<2, R10, R14
+	FLDPQ (R14), (F15, F16)
 	WORD $0x6e6f1dab // bsl v11.16b, v13.16b, v15.16b
 	WORD $0x6e701dca // bsl v10.16b, v14.16b, v16.16b
-	FLDPQ 32(R10), (F13, F14)
-	FLDPQ 32(R11), (F15, F16)
+	FLDPQ 32(R13), (F13, F14)
+	FLDPQ 32(R14), (F15, F16)
 	WORD $0x6e6f1dac // bsl v12.16b, v13.16b, v15.16b
 	WORD $0x6e701dc9 // bsl v9.16b, v14.16b, v16.16b
-	FSTPQ (F7, F6), (R5)
-	FSTPQ (F8, F5), 32(R5)
-	ADD R9<<2, R5, R5
-	FSTPQ (F11, F10), (R5)
-	FSTPQ (F12, F9), 32(R5)
-	ADD $16, R9, R7
+	FSTPQ (F7, F6), (R8)
+	FSTPQ (F8, F5), 32(R8)
+	ADD R12<<2, R8, R8
+	FSTPQ (F11, F10), (R8)
+	FSTPQ (F12, F9), 32(R8)
+	ADD $16, R12, R0
+
+L5:
 
 L3:
-
-L1:
-	ADD $-64, R0, R5
-	ADD R4, R2, R4
-	MOVD dst_5+40(FP), R8
-	ADD R2<<2, R8, R2
-	CMP R5, R7
-	BGE L5
+	ADD $-64, R1, R8
+	MOVD dst_5+40(FP), R11
+	ADD R3<<2, R11, R12
+	CMP R8, R0
+	BGE L7
 	NOP
 	PCALIGN $16
 
-L6:
+L8:
 	// 4 chains of 16 lanes
 	// if !mask[i] {
-	ADD R4, R7, R8
-	FLDPQ (R8), (F5, F6)
+	ADD R0, R5, R13
+	FLDPQ (R13), (F5, F6)
 	WORD $0x6e218ca5 // cmeq v5.16b, v5.16b, v1.16b
 	WORD $0x6e218cc6 // cmeq v6.16b, v6.16b, v1.16b
-	FLDPQ 32(R8), (F7, F8)
+	FLDPQ 32(R13), (F7, F8)
 	WORD $0x6e218ce7 // cmeq v7.16b, v7.16b, v1.16b
 	WORD $0x6e218d08 // cmeq v8.16b, v8.16b, v1.16b
 	// v = other
@@ -2274,14 +2737,14 @@ L6:
 	WORD $0x0f10a4ab // sxtl v11.4s, v5.4h
 	WORD $0x4f10a4a5 // sxtl2 v5.4s, v5.8h
 	// v, other := x[i], y[i]
-	ADD R7<<2, R3, R8
-	FLDPQ (R8), (F12, F13)
-	ADD R7<<2, R6, R9
-	FLDPQ (R9), (F14, F15)
+	ADD R0<<2, R7, R13
+	FLDPQ (R13), (F12, F13)
+	ADD R0<<2, R10, R14
+	FLDPQ (R14), (F14, F15)
 	WORD $0x6e6e1d8a // bsl v10.16b, v12.16b, v14.16b
 	WORD $0x6e6f1da9 // bsl v9.16b, v13.16b, v15.16b
-	FLDPQ 32(R8), (F12, F13)
-	FLDPQ 32(R9), (F14, F15)
+	FLDPQ 32(R13), (F12, F13)
+	FLDPQ 32(R14), (F14, F15)
 	WORD $0x6e6e1d8b // bsl v11.16b, v12.16b, v14.16b
 	WORD $0x6e6f1da5 // bsl v5.16b, v13.16b, v15.16b
 	WORD $0x0f08a4cc // sxtl v12.8h, v6.8b
@@ -2290,12 +2753,12 @@ L6:
 	WORD $0x4f08a4c6 // sxtl2 v6.8h, v6.16b
 	WORD $0x0f10a4ce // sxtl v14.4s, v6.4h
 	WORD $0x4f10a4c6 // sxtl2 v6.4s, v6.8h
-	FLDPQ 64(R8), (F15, F16)
-	FLDPQ 64(R9), (F17, F18)
+	FLDPQ 64(R13), (F15, F16)
+	FLDPQ 64(R14), (F17, F18)
 	WORD $0x6e711ded // bsl v13.16b, v15.16b, v17.16b
 	WORD $0x6e721e0c // bsl v12.16b, v16.16b, v18.16b
-	FLDPQ 96(R8), (F15, F16)
-	FLDPQ 96(R9), (F17, F18)
+	FLDPQ 96(R13), (F15, F16)
+	FLDPQ 96(R14), (F17, F18)
 	WORD $0x6e711dee // bsl v14.16b, v15.16b, v17.16b
 	WORD $0x6e721e06 // bsl v6.16b, v16.16b, v18.16b
 	WORD $0x0f08a4ef // sxtl v15.8h, v7.8b
@@ -2304,12 +2767,12 @@ L6:
 	WORD $0x4f08a4e7 // sxtl2 v7.8h, v7.16b
 	WORD $0x0f10a4f1 // sxtl v17.4s, v7.4h
 	WORD $0x4f10a4e7 // sxtl2 v7.4s, v7.8h
-	FLDPQ 128(R8), (F18, F19)
-	FLDPQ 128(R9), (F20, F21)
+	FLDPQ 128(R13), (F18, F19)
+	FLDPQ 128(R14), (F20, F21)
 	WORD $0x6e741e50 // bsl v16.16b, v18.16b, v20.16b
 	WORD $0x6e751e6f // bsl v15.16b, v19.16b, v21.16b
-	FLDPQ 160(R8), (F18, F19)
-	FLDPQ 160(R9), (F20, F21)
+	FLDPQ 160(R13), (F18, F19)
+	FLDPQ 160(R14), (F20, F21)
 	WORD $0x6e741e51 // bsl v17.16b, v18.16b, v20.16b
 	WORD $0x6e751e67 // bsl v7.16b, v19.16b, v21.16b
 	WORD $0x0f08a512 // sxtl v18.8h, v8.8b
@@ -2318,36 +2781,36 @@ L6:
 	WORD $0x4f08a508 // sxtl2 v8.8h, v8.16b
 	WORD $0x0f10a514 // sxtl v20.4s, v8.4h
 	WORD $0x4f10a508 // sxtl2 v8.4s, v8.8h
-	FLDPQ 192(R8), (F21, F22)
-	FLDPQ 192(R9), (F23, F24)
+	FLDPQ 192(R13), (F21, F22)
+	FLDPQ 192(R14), (F23, F24)
 	WORD $0x6e771eb3 // bsl v19.16b, v21.16b, v23.16b
 	WORD $0x6e781ed2 // bsl v18.16b, v22.16b, v24.16b
-	FLDPQ 224(R8), (F21, F22)
-	FLDPQ 224(R9), (F23, F24)
+	FLDPQ 224(R13), (F21, F22)
+	FLDPQ 224(R14), (F23, F24)
 	WORD $0x6e771eb4 // bsl v20.16b, v21.16b, v23.16b
 	WORD $0x6e781ec8 // bsl v8.16b, v22.16b, v24.16b
 	// dst[i] = v
-	ADD R7<<2, R2, R8
-	FSTPQ (F10, F9), (R8)
-	FSTPQ (F11, F5), 32(R8)
-	FSTPQ (F13, F12), 64(R8)
-	FSTPQ (F14, F6), 96(R8)
-	FSTPQ (F16, F15), 128(R8)
-	FSTPQ (F17, F7), 160(R8)
-	FSTPQ (F19, F18), 192(R8)
-	FSTPQ (F20, F8), 224(R8)
-	ADD $64, R7, R7
-	CMP R5, R7
-	BLT L6
+	ADD R0<<2, R12, R13
+	FSTPQ (F10, F9), (R13)
+	FSTPQ (F11, F5), 32(R13)
+	FSTPQ (F13, F12), 64(R13)
+	FSTPQ (F14, F6), 96(R13)
+	FSTPQ (F16, F15), 128(R13)
+	FSTPQ (F17, F7), 160(R13)
+	FSTPQ (F19, F18), 192(R13)
+	FSTPQ (F20, F8), 224(R13)
+	ADD $64, R0, R0
+	CMP R8, R0
+	BLT L8
 
-L5:
-	CMP R1, R7
-	BGE L7
+L7:
+	CMP R2, R0
+	BGE L9
 
-L8:
+L10:
 	// 1 chain
-	ADD R7, R4, R5
-	FMOVQ (R5), F5
+	ADD R0, R5, R8
+	FMOVQ (R8), F5
 	WORD $0x6e218ca5 // cmeq v5.16b, v5.16b, v1.16b
 	WORD $0x0f08a4a6 // sxtl v6.8h, v5.8b
 	WORD $0x0f10a4c7 // sxtl v7.4s, v6.4h
@@ -2355,40 +2818,106 @@ L8:
 	WORD $0x4f08a4a5 // sxtl2 v5.8h, v5.16b
 	WORD $0x0f10a4a8 // sxtl v8.4s, v5.4h
 	WORD $0x4f10a4a5 // sxtl2 v5.4s, v5.8h
-	ADD R7<<2, R3, R5
-	FLDPQ (R5), (F9, F10)
-	ADD R7<<2, R6, R8
-	FLDPQ (R8), (F11, F12)
+	ADD R0<<2, R7, R8
+	FLDPQ (R8), (F9, F10)
+	ADD R0<<2, R10, R13
+	FLDPQ (R13), (F11, F12)
 	WORD $0x6e6b1d27 // bsl v7.16b, v9.16b, v11.16b
 	WORD $0x6e6c1d46 // bsl v6.16b, v10.16b, v12.16b
-	FLDPQ 32(R5), (F9, F10)
-	FLDPQ 32(R8), (F11, F12)
+	FLDPQ 32(R8), (F9, F10)
+	FLDPQ 32(R13), (F11, F12)
 	WORD $0x6e6b1d28 // bsl v8.16b, v9.16b, v11.16b
 	WORD $0x6e6c1d45 // bsl v5.16b, v10.16b, v12.16b
-	ADD R7<<2, R2, R5
-	FSTPQ (F7, F6), (R5)
-	FSTPQ (F8, F5), 32(R5)
-	ADD $16, R7, R7
-	CMP R1, R7
-	BLT L8
+	ADD R0<<2, R12, R8
+	FSTPQ (F7, F6), (R8)
+	FSTPQ (F8, F5), 32(R8)
+	ADD $16, R0, R0
+	CMP R2, R0
+	BLT L10
 
-L7:
-	ADD R1<<2, R2, R1
-	FSTPQ (F3, F2), (R1)
-	FSTPQ (F4, F0), 32(R1)
-	MOVD R0, done+48(FP)
+L9:
+	ADD R2<<2, R12, R2
+	FSTPQ (F3, F2), (R2)
+	FSTPQ (F4, F0), 32(R2)
+	MOVD R1, R0
+
+L1:
+	MOVD R0, R2
+	CMP $16, R1
+	BGE L11
+	// too short for whole vectors
+	ADD $-8, R1, R3
+	MOVD index_1+8(FP), R4
+	MOVD mask_4+32(FP), R5
+	ADD R5, R4, R5
+	FMOVD (R3)(R5), F0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6e218c00 // cmeq v0.16b, v0.16b, v1.16b
+	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
+	WORD $0x0f10a402 // sxtl v2.4s, v0.4h
+	WORD $0x4f10a400 // sxtl2 v0.4s, v0.8h
+	MOVD y_3+24(FP), R6
+	ADD R4<<2, R6, R6
+	ADD R3<<2, R6, R7
+	FLDPQ (R7), (F3, F4)
+	MOVD x_2+16(FP), R7
+	ADD R4<<2, R7, R7
+	ADD R3<<2, R7, R8
+	FLDPQ (R8), (F5, F6)
+	WORD $0x6e651c62 // bsl v2.16b, v3.16b, v5.16b
+	WORD $0x6e661c80 // bsl v0.16b, v4.16b, v6.16b
+	MOVD dst_5+40(FP), R8
+	ADD R4<<2, R8, R4
+	CMP R3, R0
+	BGE L13
+	NOP
+	PCALIGN $16
+
+L14:
+	// 1 chain of 8 lanes
+	// if !mask[i] {
+	FMOVD (R5)(R0), F3
+	WORD $0x6e218c63 // cmeq v3.16b, v3.16b, v1.16b
+	// v = other
+	WORD $0x0f08a463 // sxtl v3.8h, v3.8b
+	WORD $0x0f10a464 // sxtl v4.4s, v3.4h
+	WORD $0x4f10a463 // sxtl2 v3.4s, v3.8h
+	// v, other := x[i], y[i]
+	ADD R0<<2, R6, R2
+	FLDPQ (R2), (F5, F6)
+	ADD R0<<2, R7, R2
+	FLDPQ (R2), (F7, F8)
+	WORD $0x6e671ca4 // bsl v4.16b, v5.16b, v7.16b
+	WORD $0x6e681cc3 // bsl v3.16b, v6.16b, v8.16b
+	// dst[i] = v
+	ADD R0<<2, R4, R2
+	FSTPQ (F4, F3), (R2)
+	ADD $8, R0, R0
+	CMP R3, R0
+	BLT L14
+
+L13:
+	ADD R3<<2, R4, R0
+	FSTPQ (F2, F0), (R0)
+	MOVD R1, R2
+
+L11:
+	MOVD R2, done+48(FP)
 	RET
 
 // func kerngen_Where_1float64_neon_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, mask_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
 TEXT ·kerngen_Where_1float64_neon_c2(SB), NOSPLIT, $0-56
 	// line 55 in 2 chains of 16 lanes, peel, early tail
-	MOVD count_0+0(FP), R0
-	ADD $-16, R0, R1
-	MOVD index_1+8(FP), R2
-	ADD R1, R2, R3
+	MOVD $0, R0
+	MOVD count_0+0(FP), R1
+	CMP $16, R1
+	BLT L1
+	ADD $-16, R1, R2
+	MOVD index_1+8(FP), R3
 	MOVD mask_4+32(FP), R4
-	ADD R4, R3, R3
-	FMOVQ (R3), F0
+	ADD R4, R3, R5
+	ADD R5, R2, R6
+	FMOVQ (R6), F0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6e218c00 // cmeq v0.16b, v0.16b, v1.16b
 	WORD $0x0f08a402 // sxtl v2.8h, v0.8b
@@ -2405,43 +2934,42 @@ TEXT ·kerngen_Where_1float64_neon_c2(SB), NOSPLIT, $0-56
 	WORD $0x4f10a400 // sxtl2 v0.4s, v0.8h
 	WORD $0x0f20a408 // sxtl v8.2d, v0.2s
 	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
-	MOVD y_3+24(FP), R3
-	ADD R2<<3, R3, R3
-	ADD R1<<3, R3, R5
-	FLDPQ (R5), (F9, F10)
-	MOVD x_2+16(FP), R6
-	ADD R2<<3, R6, R6
-	ADD R1<<3, R6, R7
-	FLDPQ (R7), (F11, F12)
+	MOVD y_3+24(FP), R6
+	ADD R3<<3, R6, R7
+	ADD R2<<3, R7, R8
+	FLDPQ (R8), (F9, F10)
+	MOVD x_2+16(FP), R9
+	ADD R3<<3, R9, R10
+	ADD R2<<3, R10, R11
+	FLDPQ (R11), (F11, F12)
 	WORD $0x6e6b1d24 // bsl v4.16b, v9.16b, v11.16b
 	WORD $0x6e6c1d43 // bsl v3.16b, v10.16b, v12.16b
-	FLDPQ 32(R5), (F9, F10)
-	FLDPQ 32(R7), (F11, F12)
+	FLDPQ 32(R8), (F9, F10)
+	FLDPQ 32(R11), (F11, F12)
 	WORD $0x6e6b1d25 // bsl v5.16b, v9.16b, v11.16b
 	WORD $0x6e6c1d42 // bsl v2.16b, v10.16b, v12.16b
-	FLDPQ 64(R5), (F9, F10)
-	FLDPQ 64(R7), (F11, F12)
+	FLDPQ 64(R8), (F9, F10)
+	FLDPQ 64(R11), (F11, F12)
 	WORD $0x6e6b1d27 // bsl v7.16b, v9.16b, v11.16b
 	WORD $0x6e6c1d46 // bsl v6.16b, v10.16b, v12.16b
-	FLDPQ 96(R5), (F9, F10)
-	FLDPQ 96(R7), (F11, F12)
+	FLDPQ 96(R8), (F9, F10)
+	FLDPQ 96(R11), (F11, F12)
 	WORD $0x6e6b1d28 // bsl v8.16b, v9.16b, v11.16b
 	WORD $0x6e6c1d40 // bsl v0.16b, v10.16b, v12.16b
-	LSL $3, R2, R5
-	MOVD $0, R7
-	CMP $384, R0
-	BLT L1
-	MOVD dst_5+40(FP), R8
-	ADD R8, R5, R5
-	NEG R5, R9
-	AND $15, R9, R9
-	LSR $3, R9, R9
-	MOVD $0, R7
-	CMP $0, R9
-	BLE L3
+	LSL $3, R3, R8
+	MOVD $0, R0
+	CMP $384, R1
+	BLT L3
+	MOVD dst_5+40(FP), R11
+	ADD R11, R8, R8
+	NEG R8, R12
+	AND $15, R12, R12
+	LSR $3, R12, R12
+	MOVD $0, R0
+	CMP $0, R12
+	BLE L5
 	// head
-	ADD R4, R2, R10
-	FMOVQ (R10), F9
+	FMOVQ (R5), F9
 	WORD $0x6e218d29 // cmeq v9.16b, v9.16b, v1.16b
 	WORD $0x0f08a52a // sxtl v10.8h, v9.8b
 	WORD $0x0f10a54b // sxtl v11.4s, v10.4h
@@ -2457,24 +2985,24 @@ TEXT ·kerngen_Where_1float64_neon_c2(SB), NOSPLIT, $0-56
 	WORD $0x4f10a529 // sxtl2 v9.4s, v9.8h
 	WORD $0x0f20a530 // sxtl v16.2d, v9.2s
 	WORD $0x4f20a529 // sxtl2 v9.2d, v9.4s
-	FLDPQ (R3), (F17, F18)
-	FLDPQ (R6), (F19, F20)
+	FLDPQ (R7), (F17, F18)
+	FLDPQ (R10), (F19, F20)
 	WORD $0x6e731e2c // bsl v12.16b, v17.16b, v19.16b
 	WORD $0x6e741e4b // bsl v11.16b, v18.16b, v20.16b
-	FLDPQ 32(R3), (F17, F18)
-	FLDPQ 32(R6), (F19, F20)
+	FLDPQ 32(R7), (F17, F18)
+	FLDPQ 32(R10), (F19, F20)
 	WORD $0x6e731e2d // bsl v13.16b, v17.16b, v19.16b
 	WORD $0x6e741e4a // bsl v10.16b, v18.16b, v20.16b
-	FLDPQ 64(R3), (F17, F18)
-	FLDPQ 64(R6), (F19, F20)
+	FLDPQ 64(R7), (F17, F18)
+	FLDPQ 64(R10), (F19, F20)
 	WORD $0x6e731e2f // bsl v15.16b, v17.16b, v19.16b
 	WORD $0x6e741e4e // bsl v14.16b, v18.16b, v20.16b
-	FLDPQ 96(R3), (F17, F18)
-	FLDPQ 96(R6), (F19, F20)
+	FLDPQ 96(R7), (F17, F18)
+	FLDPQ 96(R10), (F19, F20)
 	WORD $0x6e731e30 // bsl v16.16b, v17.16b, v19.16b
 	WORD $0x6e741e49 // bsl v9.16b, v18.16b, v20.16b
-	ADD R10, R9, R10
-	FMOVQ (R10), F17
+	ADD R12, R5, R13
+	FMOVQ (R13), F17
 	WORD $0x6e218e31 // cmeq v17.16b, v17.16b, v1.16b
 	WORD $0x0f08a632 // sxtl v18.8h, v17.8b
 	WORD $0x0f10a653 // sxtl v19.4s, v18.4h
@@ -2490,52 +3018,51 @@ TEXT ·kerngen_Where_1float64_neon_c2(SB), NOSPLIT, $0-56
 	WORD $0x4f10a631 // sxtl2 v17.4s, v17.8h
 	WORD $0x0f20a638 // sxtl v24.2d, v17.2s
 	WORD $0x4f20a631 // sxtl2 v17.2d, v17.4s
-	ADD R9<<3, R3, R10
-	FLDPQ (R10), (F25, F26)
-	ADD R9<<3, R6, R11
-	FLDPQ (R11), (F27, F28)
+	ADD R12<<3, R7, R13
+	FLDPQ (R13), (F25, F26)
+	ADD R12<<3, R10, R14
+	FLDPQ (R14), (F27, F28)
 	WORD $0x6e7b1f34 // bsl v20.16b, v25.16b, v27.16b
 	WORD $0x6e7c1f53 // bsl v19.16b, v26.16b, v28.16b
-	FLDPQ 32(R10), (F25, F26)
-	FLDPQ 32(R11), (F27, F28)
+	FLDPQ 32(R13), (F25, F26)
+	FLDPQ 32(R14), (F27, F28)
 	WORD $0x6e7b1f35 // bsl v21.16b, v25.16b, v27.16b
 	WORD $0x6e7c1f52 // bsl v18.16b, v26.16b, v28.16b
-	FLDPQ 64(R10), (F25, F26)
-	FLDPQ 64(R11), (F27, F28)
+	FLDPQ 64(R13), (F25, F26)
+	FLDPQ 64(R14), (F27, F28)
 	WORD $0x6e7b1f37 // bsl v23.16b, v25.16b, v27.16b
 	WORD $0x6e7c1f56 // bsl v22.16b, v26.16b, v28.16b
-	FLDPQ 96(R10), (F25, F26)
-	FLDPQ 96(R11), (F27, F28)
+	FLDPQ 96(R13), (F25, F26)
+	FLDPQ 96(R14), (F27, F28)
 	WORD $0x6e7b1f38 // bsl v24.16b, v25.16b, v27.16b
 	WORD $0x6e7c1f51 // bsl v17.16b, v26.16b, v28.16b
-	FSTPQ (F12, F11), (R5)
-	FSTPQ (F13, F10), 32(R5)
-	FSTPQ (F15, F14), 64(R5)
-	FSTPQ (F16, F9), 96(R5)
-	ADD R9<<3, R5, R5
-	FSTPQ (F20, F19), (R5)
-	FSTPQ (F21, F18), 32(R5)
-	FSTPQ (F23, F22), 64(R5)
-	FSTPQ (F24, F17), 96(R5)
-	ADD $16, R9, R7
+	FSTPQ (F12, F11), (R8)
+	FSTPQ (F13, F10), 32(R8)
+	FSTPQ (F15, F14), 64(R8)
+	FSTPQ (F16, F9), 96(R8)
+	ADD R12<<3, R8, R8
+	FSTPQ (F20, F19), (R8)
+	FSTPQ (F21, F18), 32(R8)
+	FSTPQ (F23, F22), 64(R8)
+	FSTPQ (F24, F17), 96(R8)
+	ADD $16, R12, R0
+
+L5:
 
 L3:
-
-L1:
-	ADD $-32, R0, R5
-	ADD R4, R2, R4
-	MOVD dst_5+40(FP), R8
-	ADD R2<<3, R8, R2
-	CMP R5, R7
-	BGE L5
+	ADD $-32, R1, R8
+	MOVD dst_5+40(FP), R11
+	ADD R3<<3, R11, R12
+	CMP R8, R0
+	BGE L7
 	NOP
 	PCALIGN $16
 
-L6:
+L8:
 	// 2 chains of 16 lanes
 	// if !mask[i] {
-	ADD R4, R7, R8
-	FLDPQ (R8), (F9, F10)
+	ADD R0, R5, R13
+	FLDPQ (R13), (F9, F10)
 	WORD $0x6e218d29 // cmeq v9.16b, v9.16b, v1.16b
 	WORD $0x6e218d4a // cmeq v10.16b, v10.16b, v1.16b
 	// v = other
@@ -2554,22 +3081,22 @@ L6:
 	WORD $0x0f20a531 // sxtl v17.2d, v9.2s
 	WORD $0x4f20a529 // sxtl2 v9.2d, v9.4s
 	// v, other := x[i], y[i]
-	ADD R7<<3, R3, R8
-	FLDPQ (R8), (F18, F19)
-	ADD R7<<3, R6, R9
-	FLDPQ (R9), (F20, F21)
+	ADD R0<<3, R7, R13
+	FLDPQ (R13), (F18, F19)
+	ADD R0<<3, R10, R14
+	FLDPQ (R14), (F20, F21)
 	WORD $0x6e741e4d // bsl v13.16b, v18.16b, v20.16b
 	WORD $0x6e751e6c // bsl v12.16b, v19.16b, v21.16b
-	FLDPQ 32(R8), (F18, F19)
-	FLDPQ 32(R9), (F20, F21)
+	FLDPQ 32(R13), (F18, F19)
+	FLDPQ 32(R14), (F20, F21)
 	WORD $0x6e741e4e // bsl v14.16b, v18.16b, v20.16b
 	WORD $0x6e751e6b // bsl v11.16b, v19.16b, v21.16b
-	FLDPQ 64(R8), (F18, F19)
-	FLDPQ 64(R9), (F20, F21)
+	FLDPQ 64(R13), (F18, F19)
+	FLDPQ 64(R14), (F20, F21)
 	WORD $0x6e741e50 // bsl v16.16b, v18.16b, v20.16b
 	WORD $0x6e751e6f // bsl v15.16b, v19.16b, v21.16b
-	FLDPQ 96(R8), (F18, F19)
-	FLDPQ 96(R9), (F20, F21)
+	FLDPQ 96(R13), (F18, F19)
+	FLDPQ 96(R14), (F20, F21)
 	WORD $0x6e741e51 // bsl v17.16b, v18.16b, v20.16b
 	WORD $0x6e751e69 // bsl v9.16b, v19.16b, v21.16b
 	WORD $0x0f08a552 // sxtl v18.8h, v10.8b
@@ -2586,44 +3113,44 @@ L6:
 	WORD $0x4f10a54a // sxtl2 v10.4s, v10.8h
 	WORD $0x0f20a558 // sxtl v24.2d, v10.2s
 	WORD $0x4f20a54a // sxtl2 v10.2d, v10.4s
-	FLDPQ 128(R8), (F25, F26)
-	FLDPQ 128(R9), (F27, F28)
+	FLDPQ 128(R13), (F25, F26)
+	FLDPQ 128(R14), (F27, F28)
 	WORD $0x6e7b1f34 // bsl v20.16b, v25.16b, v27.16b
 	WORD $0x6e7c1f53 // bsl v19.16b, v26.16b, v28.16b
-	FLDPQ 160(R8), (F25, F26)
-	FLDPQ 160(R9), (F27, F28)
+	FLDPQ 160(R13), (F25, F26)
+	FLDPQ 160(R14), (F27, F28)
 	WORD $0x6e7b1f35 // bsl v21.16b, v25.16b, v27.16b
 	WORD $0x6e7c1f52 // bsl v18.16b, v26.16b, v28.16b
-	FLDPQ 192(R8), (F25, F26)
-	FLDPQ 192(R9), (F27, F28)
+	FLDPQ 192(R13), (F25, F26)
+	FLDPQ 192(R14), (F27, F28)
 	WORD $0x6e7b1f37 // bsl v23.16b, v25.16b, v27.16b
 	WORD $0x6e7c1f56 // bsl v22.16b, v26.16b, v28.16b
-	FLDPQ 224(R8), (F25, F26)
-	FLDPQ 224(R9), (F27, F28)
+	FLDPQ 224(R13), (F25, F26)
+	FLDPQ 224(R14), (F27, F28)
 	WORD $0x6e7b1f38 // bsl v24.16b, v25.16b, v27.16b
 	WORD $0x6e7c1f4a // bsl v10.16b, v26.16b, v28.16b
 	// dst[i] = v
-	ADD R7<<3, R2, R8
-	FSTPQ (F13, F12), (R8)
-	FSTPQ (F14, F11), 32(R8)
-	FSTPQ (F16, F15), 64(R8)
-	FSTPQ (F17, F9), 96(R8)
-	FSTPQ (F20, F19), 128(R8)
-	FSTPQ (F21, F18), 160(R8)
-	FSTPQ (F23, F22), 192(R8)
-	FSTPQ (F24, F10), 224(R8)
-	ADD $32, R7, R7
-	CMP R5, R7
-	BLT L6
+	ADD R0<<3, R12, R13
+	FSTPQ (F13, F12), (R13)
+	FSTPQ (F14, F11), 32(R13)
+	FSTPQ (F16, F15), 64(R13)
+	FSTPQ (F17, F9), 96(R13)
+	FSTPQ (F20, F19), 128(R13)
+	FSTPQ (F21, F18), 160(R13)
+	FSTPQ (F23, F22), 192(R13)
+	FSTPQ (F24, F10), 224(R13)
+	ADD $32, R0, R0
+	CMP R8, R0
+	BLT L8
 
-L5:
-	CMP R1, R7
-	BGE L7
+L7:
+	CMP R2, R0
+	BGE L9
 
-L8:
+L10:
 	// 1 chain
-	ADD R7, R4, R5
-	FMOVQ (R5), F9
+	ADD R0, R5, R8
+	FMOVQ (R8), F9
 	WORD $0x6e218d29 // cmeq v9.16b, v9.16b, v1.16b
 	WORD $0x0f08a52a // sxtl v10.8h, v9.8b
 	WORD $0x0f10a54b // sxtl v11.4s, v10.4h
@@ -2639,40 +3166,121 @@ L8:
 	WORD $0x4f10a529 // sxtl2 v9.4s, v9.8h
 	WORD $0x0f20a530 // sxtl v16.2d, v9.2s
 	WORD $0x4f20a529 // sxtl2 v9.2d, v9.4s
-	ADD R7<<3, R3, R5
-	FLDPQ (R5), (F17, F18)
-	ADD R7<<3, R6, R8
-	FLDPQ (R8), (F19, F20)
+	ADD R0<<3, R7, R8
+	FLDPQ (R8), (F17, F18)
+	ADD R0<<3, R10, R13
+	FLDPQ (R13), (F19, F20)
 	WORD $0x6e731e2c // bsl v12.16b, v17.16b, v19.16b
 	WORD $0x6e741e4b // bsl v11.16b, v18.16b, v20.16b
-	FLDPQ 32(R5), (F17, F18)
-	FLDPQ 32(R8), (F19, F20)
+	FLDPQ 32(R8), (F17, F18)
+	FLDPQ 32(R13), (F19, F20)
 	WORD $0x6e731e2d // bsl v13.16b, v17.16b, v19.16b
 	WORD $0x6e741e4a // bsl v10.16b, v18.16b, v20.16b
-	FLDPQ 64(R5), (F17, F18)
-	FLDPQ 64(R8), (F19, F20)
+	FLDPQ 64(R8), (F17, F18)
+	FLDPQ 64(R13), (F19, F20)
 	WORD $0x6e731e2f // bsl v15.16b, v17.16b, v19.16b
 	WORD $0x6e741e4e // bsl v14.16b, v18.16b, v20.16b
-	FLDPQ 96(R5), (F17, F18)
-	FLDPQ 96(R8), (F19, F20)
+	FLDPQ 96(R8), (F17, F18)
+	FLDPQ 96(R13), (F19, F20)
 	WORD $0x6e731e30 // bsl v16.16b, v17.16b, v19.16b
 	WORD $0x6e741e49 // bsl v9.16b, v18.16b, v20.16b
-	ADD R7<<3, R2, R5
-	FSTPQ (F12, F11), (R5)
-	FSTPQ (F13, F10), 32(R5)
-	FSTPQ (F15, F14), 64(R5)
-	FSTPQ (F16, F9), 96(R5)
-	ADD $16, R7, R7
-	CMP R1, R7
-	BLT L8
+	ADD R0<<3, R12, R8
+	FSTPQ (F12, F11), (R8)
+	FSTPQ (F13, F10), 32(R8)
+	FSTPQ (F15, F14), 64(R8)
+	FSTPQ (F16, F9), 96(R8)
+	ADD $16, R0, R0
+	CMP R2, R0
+	BLT L10
 
-L7:
-	ADD R1<<3, R2, R1
-	FSTPQ (F4, F3), (R1)
-	FSTPQ (F5, F2), 32(R1)
-	FSTPQ (F7, F6), 64(R1)
-	FSTPQ (F8, F0), 96(R1)
-	MOVD R0, done+48(FP)
+L9:
+	ADD R2<<3, R12, R2
+	FSTPQ (F4, F3), (R2)
+	FSTPQ (F5, F2), 32(R2)
+	FSTPQ (F7, F6), 64(R2)
+	FSTPQ (F8, F0), 96(R2)
+	MOVD R1, R0
+
+L1:
+	MOVD R0, R2
+	CMP $16, R1
+	BGE L11
+	// too short for whole vectors
+	ADD $-8, R1, R3
+	MOVD index_1+8(FP), R4
+	MOVD mask_4+32(FP), R5
+	ADD R5, R4, R5
+	FMOVD (R3)(R5), F0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6e218c00 // cmeq v0.16b, v0.16b, v1.16b
+	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
+	WORD $0x0f10a402 // sxtl v2.4s, v0.4h
+	WORD $0x0f20a443 // sxtl v3.2d, v2.2s
+	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
+	WORD $0x4f10a400 // sxtl2 v0.4s, v0.8h
+	WORD $0x0f20a404 // sxtl v4.2d, v0.2s
+	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
+	MOVD y_3+24(FP), R6
+	ADD R4<<3, R6, R6
+	ADD R3<<3, R6, R7
+	FLDPQ (R7), (F5, F6)
+	MOVD x_2+16(FP), R8
+	ADD R4<<3, R8, R8
+	ADD R3<<3, R8, R9
+	FLDPQ (R9), (F7, F8)
+	WORD $0x6e671ca3 // bsl v3.16b, v5.16b, v7.16b
+	WORD $0x6e681cc2 // bsl v2.16b, v6.16b, v8.16b
+	FLDPQ 32(R7), (F5, F6)
+	FLDPQ 32(R9), (F7, F8)
+	WORD $0x6e671ca4 // bsl v4.16b, v5.16b, v7.16b
+	WORD $0x6e681cc0 // bsl v0.16b, v6.16b, v8.16b
+	MOVD dst_5+40(FP), R7
+	ADD R4<<3, R7, R4
+	CMP R3, R0
+	BGE L13
+	NOP
+	PCALIGN $16
+
+L14:
+	// 1 chain of 8 lanes
+	// if !mask[i] {
+	FMOVD (R5)(R0), F5
+	WORD $0x6e218ca5 // cmeq v5.16b, v5.16b, v1.16b
+	// v = other
+	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
+	WORD $0x0f10a4a6 // sxtl v6.4s, v5.4h
+	WORD $0x0f20a4c7 // sxtl v7.2d, v6.2s
+	WORD $0x4f20a4c6 // sxtl2 v6.2d, v6.4s
+	WORD $0x4f10a4a5 // sxtl2 v5.4s, v5.8h
+	WORD $0x0f20a4a8 // sxtl v8.2d, v5.2s
+	WORD $0x4f20a4a5 // sxtl2 v5.2d, v5.4s
+	// v, other := x[i], y[i]
+	ADD R0<<3, R6, R2
+	FLDPQ (R2), (F9, F10)
+	ADD R0<<3, R8, R7
+	FLDPQ (R7), (F11, F12)
+	WORD $0x6e6b1d27 // bsl v7.16b, v9.16b, v11.16b
+	WORD $0x6e6c1d46 // bsl v6.16b, v10.16b, v12.16b
+	FLDPQ 32(R2), (F9, F10)
+	FLDPQ 32(R7), (F11, F12)
+	WORD $0x6e6b1d28 // bsl v8.16b, v9.16b, v11.16b
+	WORD $0x6e6c1d45 // bsl v5.16b, v10.16b, v12.16b
+	// dst[i] = v
+	ADD R0<<3, R4, R2
+	FSTPQ (F7, F6), (R2)
+	FSTPQ (F8, F5), 32(R2)
+	ADD $8, R0, R0
+	CMP R3, R0
+	BLT L14
+
+L13:
+	ADD R3<<3, R4, R0
+	FSTPQ (F3, F2), (R0)
+	FSTPQ (F4, F0), 32(R0)
+	MOVD R1, R2
+
+L11:
+	MOVD R2, done+48(FP)
 	RET
 
 // func kerngen_Compress_1float32_neon_c4(count_0 int64, n_1 int64, index_2 int64, mask_3 kerngenPointer, x_4 kerngenPointer, dst_5 kerngenPointer) (done int64, carried1 int64)

@@ -24,7 +24,7 @@ func SumVariants[T Float]() KernelVariants[func(x []T) (s T)] {
 		func(n int) int {
 			return kerngen_Sum_best
 		},
-		24,
+		16,
 		sum[T],
 		func(kgVariant int) func(x []T) (s T) {
 			return func(x []T) (s T) {
@@ -48,7 +48,7 @@ var kerngen_Sum_best = kerngenFirst(kerngen_Sum_available[:5])
 // kerngen_Sum is sum with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Sum[T Float](kgVariant int, x []T) (s T) {
-	if kgVariant == 0 || len(x) < 24 {
+	if kgVariant == 0 || len(x) < 16 {
 		return sum[T](x)
 	}
 	var kgWait1, kgDelay1 int
@@ -56,7 +56,7 @@ func kerngen_Sum[T Float](kgVariant int, x []T) (s T) {
 		kgRange1, kgIndex1 := (x), 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 24 {
+			if kgV1 >= 16 {
 				if int64(130944) >= kgV1 {
 					var kgV2 float32
 					switch kgVariant {
@@ -79,7 +79,7 @@ func kerngen_Sum[T Float](kgVariant int, x []T) (s T) {
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 24 {
+			if kgV1 >= 16 {
 				if int64(130944) >= kgV1 {
 					var kgV2 float64
 					switch kgVariant {
@@ -105,11 +105,11 @@ func kerngen_Sum[T Float](kgVariant int, x []T) (s T) {
 				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(x)) - int64(kgIndex1)
-					if kgV1 < 24 {
+					if kgV1 < 16 {
 						break
 					}
 					kgV2 := min(kgV1, 130944)
-					if kgV2 < 24 {
+					if kgV2 < 16 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -132,11 +132,11 @@ func kerngen_Sum[T Float](kgVariant int, x []T) (s T) {
 				}
 				for kgVariant != 0 && kerngenIsFloat[T](8) {
 					kgV1 := int64(len(x)) - int64(kgIndex1)
-					if kgV1 < 24 {
+					if kgV1 < 16 {
 						break
 					}
 					kgV2 := min(kgV1, 130944)
-					if kgV2 < 24 {
+					if kgV2 < 16 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -234,7 +234,7 @@ func MeanVariants[T Float]() KernelVariants[func(x []T) (s T)] {
 		func(n int) int {
 			return kerngen_Mean_best
 		},
-		24,
+		16,
 		mean[T],
 		func(kgVariant int) func(x []T) (s T) {
 			return func(x []T) (s T) {
@@ -258,7 +258,7 @@ var kerngen_Mean_best = kerngenFirst(kerngen_Mean_available[:5])
 // kerngen_Mean is mean with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Mean[T Float](kgVariant int, x []T) (s T) {
-	if kgVariant == 0 || len(x) < 24 {
+	if kgVariant == 0 || len(x) < 16 {
 		return mean[T](x)
 	}
 	var kgWait1, kgDelay1 int
@@ -266,7 +266,7 @@ func kerngen_Mean[T Float](kgVariant int, x []T) (s T) {
 		kgRange1, kgIndex1 := (x), 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 24 {
+			if kgV1 >= 16 {
 				if int64(130944) >= kgV1 {
 					var kgV2 float32
 					switch kgVariant {
@@ -289,7 +289,7 @@ func kerngen_Mean[T Float](kgVariant int, x []T) (s T) {
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 24 {
+			if kgV1 >= 16 {
 				if int64(130944) >= kgV1 {
 					var kgV2 float64
 					switch kgVariant {
@@ -315,11 +315,11 @@ func kerngen_Mean[T Float](kgVariant int, x []T) (s T) {
 				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(x)) - int64(kgIndex1)
-					if kgV1 < 24 {
+					if kgV1 < 16 {
 						break
 					}
 					kgV2 := min(kgV1, 130944)
-					if kgV2 < 24 {
+					if kgV2 < 16 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -342,11 +342,11 @@ func kerngen_Mean[T Float](kgVariant int, x []T) (s T) {
 				}
 				for kgVariant != 0 && kerngenIsFloat[T](8) {
 					kgV1 := int64(len(x)) - int64(kgIndex1)
-					if kgV1 < 24 {
+					if kgV1 < 16 {
 						break
 					}
 					kgV2 := min(kgV1, 130944)
-					if kgV2 < 24 {
+					if kgV2 < 16 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -445,7 +445,7 @@ func VarianceVariants[T Float]() KernelVariants[func(x []T) (s T)] {
 		func(n int) int {
 			return kerngen_Variance_best
 		},
-		24,
+		16,
 		variance[T],
 		func(kgVariant int) func(x []T) (s T) {
 			return func(x []T) (s T) {
@@ -469,7 +469,7 @@ var kerngen_Variance_best = kerngenFirst(kerngen_Variance_available[:5])
 // kerngen_Variance is variance with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Variance[T Float](kgVariant int, x []T) (s T) {
-	if kgVariant == 0 || len(x) < 24 {
+	if kgVariant == 0 || len(x) < 16 {
 		return variance[T](x)
 	}
 	var kgWait1, kgDelay1, kgWait2, kgDelay2 int
@@ -478,7 +478,7 @@ func kerngen_Variance[T Float](kgVariant int, x []T) (s T) {
 		kgRange1, kgIndex1 := (x), 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 24 {
+			if kgV1 >= 16 {
 				if int64(130944) >= kgV1 {
 					var kgV2 float32
 					switch kgVariant {
@@ -501,7 +501,7 @@ func kerngen_Variance[T Float](kgVariant int, x []T) (s T) {
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 24 {
+			if kgV1 >= 16 {
 				if int64(130944) >= kgV1 {
 					var kgV2 float64
 					switch kgVariant {
@@ -527,11 +527,11 @@ func kerngen_Variance[T Float](kgVariant int, x []T) (s T) {
 				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(x)) - int64(kgIndex1)
-					if kgV1 < 24 {
+					if kgV1 < 16 {
 						break
 					}
 					kgV2 := min(kgV1, 130944)
-					if kgV2 < 24 {
+					if kgV2 < 16 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -554,11 +554,11 @@ func kerngen_Variance[T Float](kgVariant int, x []T) (s T) {
 				}
 				for kgVariant != 0 && kerngenIsFloat[T](8) {
 					kgV1 := int64(len(x)) - int64(kgIndex1)
-					if kgV1 < 24 {
+					if kgV1 < 16 {
 						break
 					}
 					kgV2 := min(kgV1, 130944)
-					if kgV2 < 24 {
+					if kgV2 < 16 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -595,7 +595,7 @@ func kerngen_Variance[T Float](kgVariant int, x []T) (s T) {
 		kgRange2, kgIndex2 := (x), 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex2 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex2)
-			if kgV1 >= 24 {
+			if kgV1 >= 16 {
 				if int64(130944) >= kgV1 {
 					var kgV2 float32
 					switch kgVariant {
@@ -618,7 +618,7 @@ func kerngen_Variance[T Float](kgVariant int, x []T) (s T) {
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex2 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex2)
-			if kgV1 >= 24 {
+			if kgV1 >= 16 {
 				if int64(130944) >= kgV1 {
 					var kgV2 float64
 					switch kgVariant {
@@ -644,11 +644,11 @@ func kerngen_Variance[T Float](kgVariant int, x []T) (s T) {
 				kgWait2 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(x)) - int64(kgIndex2)
-					if kgV1 < 24 {
+					if kgV1 < 16 {
 						break
 					}
 					kgV2 := min(kgV1, 130944)
-					if kgV2 < 24 {
+					if kgV2 < 16 {
 						kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 						break
 					}
@@ -671,11 +671,11 @@ func kerngen_Variance[T Float](kgVariant int, x []T) (s T) {
 				}
 				for kgVariant != 0 && kerngenIsFloat[T](8) {
 					kgV1 := int64(len(x)) - int64(kgIndex2)
-					if kgV1 < 24 {
+					if kgV1 < 16 {
 						break
 					}
 					kgV2 := min(kgV1, 130944)
-					if kgV2 < 24 {
+					if kgV2 < 16 {
 						kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 						break
 					}
@@ -832,7 +832,7 @@ func MinVariants[T Float]() KernelVariants[func(x []T) T] {
 		func(n int) int {
 			return kerngen_Min_best
 		},
-		24,
+		16,
 		least[T],
 		func(kgVariant int) func(x []T) T {
 			return func(x []T) T {
@@ -845,7 +845,7 @@ func MinVariants[T Float]() KernelVariants[func(x []T) T] {
 // kerngen_Min_available says which variants this CPU and build can run.
 var kerngen_Min_available = [...]bool{
 	true,
-	kerngenCanRun && kerngen_Min_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
+	kerngenCanRun && kerngen_Min_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
 	kerngenCanRun && kerngen_Min_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
 	kerngenCanRun && kerngen_Min_has_arm64 && cpu.ARM64.HasASIMD,
 }
@@ -855,7 +855,7 @@ var kerngen_Min_best = kerngenFirst(kerngen_Min_available[:4])
 // kerngen_Min is least with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Min[T Float](kgVariant int, x []T) T {
-	if kgVariant == 0 || len(x) < 24 {
+	if kgVariant == 0 || len(x) < 16 {
 		return least[T](x)
 	}
 	var kgWait1, kgDelay1 int
@@ -864,7 +864,7 @@ func kerngen_Min[T Float](kgVariant int, x []T) T {
 		kgRange1, kgIndex1 := (x), 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 24 {
+			if kgV1 >= 16 {
 				if int64(130944) >= kgV1 {
 					var kgV2 float32
 					switch kgVariant {
@@ -885,12 +885,12 @@ func kerngen_Min[T Float](kgVariant int, x []T) T {
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 24 {
+			if kgV1 >= 16 {
 				if int64(130944) >= kgV1 {
 					var kgV2 float64
 					switch kgVariant {
 					case 1:
-						_, kgV2 = kerngen_Min_1float64_avx512_c4(kgV1, float64(best), int64(kgIndex1), kerngenData(x))
+						_, kgV2 = kerngen_Min_1float64_avx512_c8(kgV1, float64(best), int64(kgIndex1), kerngenData(x))
 					case 2:
 						_, kgV2 = kerngen_Min_1float64_avx2_c6(kgV1, float64(best), int64(kgIndex1), kerngenData(x))
 					case 3:
@@ -909,11 +909,11 @@ func kerngen_Min[T Float](kgVariant int, x []T) T {
 				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(x)) - int64(kgIndex1)
-					if kgV1 < 24 {
+					if kgV1 < 16 {
 						break
 					}
 					kgV2 := min(kgV1, 130944)
-					if kgV2 < 24 {
+					if kgV2 < 16 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -934,18 +934,18 @@ func kerngen_Min[T Float](kgVariant int, x []T) T {
 				}
 				for kgVariant != 0 && kerngenIsFloat[T](8) {
 					kgV1 := int64(len(x)) - int64(kgIndex1)
-					if kgV1 < 24 {
+					if kgV1 < 16 {
 						break
 					}
 					kgV2 := min(kgV1, 130944)
-					if kgV2 < 24 {
+					if kgV2 < 16 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
 					var kgV3 float64
 					switch kgVariant {
 					case 1:
-						_, kgV3 = kerngen_Min_1float64_avx512_c4(kgV2, float64(best), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Min_1float64_avx512_c8(kgV2, float64(best), int64(kgIndex1), kerngenData(x))
 					case 2:
 						_, kgV3 = kerngen_Min_1float64_avx2_c6(kgV2, float64(best), int64(kgIndex1), kerngenData(x))
 					case 3:
@@ -989,7 +989,7 @@ func MaxVariants[T Float]() KernelVariants[func(x []T) T] {
 		func(n int) int {
 			return kerngen_Max_best
 		},
-		24,
+		16,
 		greatest[T],
 		func(kgVariant int) func(x []T) T {
 			return func(x []T) T {
@@ -1002,7 +1002,7 @@ func MaxVariants[T Float]() KernelVariants[func(x []T) T] {
 // kerngen_Max_available says which variants this CPU and build can run.
 var kerngen_Max_available = [...]bool{
 	true,
-	kerngenCanRun && kerngen_Max_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
+	kerngenCanRun && kerngen_Max_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
 	kerngenCanRun && kerngen_Max_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
 	kerngenCanRun && kerngen_Max_has_arm64 && cpu.ARM64.HasASIMD,
 }
@@ -1012,7 +1012,7 @@ var kerngen_Max_best = kerngenFirst(kerngen_Max_available[:4])
 // kerngen_Max is greatest with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Max[T Float](kgVariant int, x []T) T {
-	if kgVariant == 0 || len(x) < 24 {
+	if kgVariant == 0 || len(x) < 16 {
 		return greatest[T](x)
 	}
 	var kgWait1, kgDelay1 int
@@ -1021,7 +1021,7 @@ func kerngen_Max[T Float](kgVariant int, x []T) T {
 		kgRange1, kgIndex1 := (x), 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 24 {
+			if kgV1 >= 16 {
 				if int64(130944) >= kgV1 {
 					var kgV2 float32
 					switch kgVariant {
@@ -1042,12 +1042,12 @@ func kerngen_Max[T Float](kgVariant int, x []T) T {
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 24 {
+			if kgV1 >= 16 {
 				if int64(130944) >= kgV1 {
 					var kgV2 float64
 					switch kgVariant {
 					case 1:
-						_, kgV2 = kerngen_Max_1float64_avx512_c4(kgV1, float64(best), int64(kgIndex1), kerngenData(x))
+						_, kgV2 = kerngen_Max_1float64_avx512_c8(kgV1, float64(best), int64(kgIndex1), kerngenData(x))
 					case 2:
 						_, kgV2 = kerngen_Max_1float64_avx2_c6(kgV1, float64(best), int64(kgIndex1), kerngenData(x))
 					case 3:
@@ -1066,11 +1066,11 @@ func kerngen_Max[T Float](kgVariant int, x []T) T {
 				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(x)) - int64(kgIndex1)
-					if kgV1 < 24 {
+					if kgV1 < 16 {
 						break
 					}
 					kgV2 := min(kgV1, 130944)
-					if kgV2 < 24 {
+					if kgV2 < 16 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -1091,18 +1091,18 @@ func kerngen_Max[T Float](kgVariant int, x []T) T {
 				}
 				for kgVariant != 0 && kerngenIsFloat[T](8) {
 					kgV1 := int64(len(x)) - int64(kgIndex1)
-					if kgV1 < 24 {
+					if kgV1 < 16 {
 						break
 					}
 					kgV2 := min(kgV1, 130944)
-					if kgV2 < 24 {
+					if kgV2 < 16 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
 					var kgV3 float64
 					switch kgVariant {
 					case 1:
-						_, kgV3 = kerngen_Max_1float64_avx512_c4(kgV2, float64(best), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Max_1float64_avx512_c8(kgV2, float64(best), int64(kgIndex1), kerngenData(x))
 					case 2:
 						_, kgV3 = kerngen_Max_1float64_avx2_c6(kgV2, float64(best), int64(kgIndex1), kerngenData(x))
 					case 3:
@@ -1146,7 +1146,7 @@ func ArgMinVariants[T Float]() KernelVariants[func(x []T) int] {
 		func(n int) int {
 			return kerngen_ArgMin_best
 		},
-		24,
+		16,
 		argMin[T],
 		func(kgVariant int) func(x []T) int {
 			return func(x []T) int {
@@ -1169,7 +1169,7 @@ var kerngen_ArgMin_best = kerngenFirst(kerngen_ArgMin_available[:4])
 // kerngen_ArgMin is argMin with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_ArgMin[T Float](kgVariant int, x []T) int {
-	if kgVariant == 0 || len(x) < 24 {
+	if kgVariant == 0 || len(x) < 16 {
 		return argMin[T](x)
 	}
 	var kgWait1, kgDelay1 int
@@ -1178,7 +1178,7 @@ func kerngen_ArgMin[T Float](kgVariant int, x []T) int {
 		kgRange1, kgIndex1 := (x), 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 24 {
+			if kgV1 >= 16 {
 				if int64(130944) >= kgV1 {
 					var kgV2 int64
 					var kgV3 float32
@@ -1200,7 +1200,7 @@ func kerngen_ArgMin[T Float](kgVariant int, x []T) int {
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 24 {
+			if kgV1 >= 16 {
 				if int64(130944) >= kgV1 {
 					var kgV2 int64
 					var kgV3 float64
@@ -1225,11 +1225,11 @@ func kerngen_ArgMin[T Float](kgVariant int, x []T) int {
 				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(x)) - int64(kgIndex1)
-					if kgV1 < 24 {
+					if kgV1 < 16 {
 						break
 					}
 					kgV2 := min(kgV1, 130944)
-					if kgV2 < 24 {
+					if kgV2 < 16 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -1251,11 +1251,11 @@ func kerngen_ArgMin[T Float](kgVariant int, x []T) int {
 				}
 				for kgVariant != 0 && kerngenIsFloat[T](8) {
 					kgV1 := int64(len(x)) - int64(kgIndex1)
-					if kgV1 < 24 {
+					if kgV1 < 16 {
 						break
 					}
 					kgV2 := min(kgV1, 130944)
-					if kgV2 < 24 {
+					if kgV2 < 16 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -1307,7 +1307,7 @@ func ArgMaxVariants[T Float]() KernelVariants[func(x []T) int] {
 		func(n int) int {
 			return kerngen_ArgMax_best
 		},
-		24,
+		16,
 		argMax[T],
 		func(kgVariant int) func(x []T) int {
 			return func(x []T) int {
@@ -1330,7 +1330,7 @@ var kerngen_ArgMax_best = kerngenFirst(kerngen_ArgMax_available[:4])
 // kerngen_ArgMax is argMax with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_ArgMax[T Float](kgVariant int, x []T) int {
-	if kgVariant == 0 || len(x) < 24 {
+	if kgVariant == 0 || len(x) < 16 {
 		return argMax[T](x)
 	}
 	var kgWait1, kgDelay1 int
@@ -1339,7 +1339,7 @@ func kerngen_ArgMax[T Float](kgVariant int, x []T) int {
 		kgRange1, kgIndex1 := (x), 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 24 {
+			if kgV1 >= 16 {
 				if int64(130944) >= kgV1 {
 					var kgV2 int64
 					var kgV3 float32
@@ -1361,7 +1361,7 @@ func kerngen_ArgMax[T Float](kgVariant int, x []T) int {
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
-			if kgV1 >= 24 {
+			if kgV1 >= 16 {
 				if int64(130944) >= kgV1 {
 					var kgV2 int64
 					var kgV3 float64
@@ -1386,11 +1386,11 @@ func kerngen_ArgMax[T Float](kgVariant int, x []T) int {
 				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(x)) - int64(kgIndex1)
-					if kgV1 < 24 {
+					if kgV1 < 16 {
 						break
 					}
 					kgV2 := min(kgV1, 130944)
-					if kgV2 < 24 {
+					if kgV2 < 16 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -1412,11 +1412,11 @@ func kerngen_ArgMax[T Float](kgVariant int, x []T) int {
 				}
 				for kgVariant != 0 && kerngenIsFloat[T](8) {
 					kgV1 := int64(len(x)) - int64(kgIndex1)
-					if kgV1 < 24 {
+					if kgV1 < 16 {
 						break
 					}
 					kgV2 := min(kgV1, 130944)
-					if kgV2 < 24 {
+					if kgV2 < 16 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -1467,7 +1467,7 @@ func CumSumVariants[T Float]() KernelVariants[func(dst []T, x []T)] {
 		func(n int) int {
 			return kerngen_CumSum_best
 		},
-		24,
+		16,
 		cumSum[T],
 		func(kgVariant int) func(dst []T, x []T) {
 			return func(dst []T, x []T) {
@@ -1491,7 +1491,7 @@ var kerngen_CumSum_best = kerngenFirst(kerngen_CumSum_available[:5])
 // kerngen_CumSum is cumSum with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_CumSum[T Float](kgVariant int, dst []T, x []T) {
-	if kgVariant == 0 || len(dst) < 24 {
+	if kgVariant == 0 || len(dst) < 16 {
 		cumSum[T](dst, x)
 		return
 	}
@@ -1501,7 +1501,7 @@ func kerngen_CumSum[T Float](kgVariant int, dst []T, x []T) {
 		kgRange1, kgIndex1 := (dst), 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 24 {
+			if kgV1 >= 16 {
 				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					var kgV3 float32
@@ -1525,7 +1525,7 @@ func kerngen_CumSum[T Float](kgVariant int, dst []T, x []T) {
 
 		if kgVariant != 0 && kerngenIsFloat[T](8) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
-			if kgV1 >= 24 {
+			if kgV1 >= 16 {
 				kgV2 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					var kgV3 float64
@@ -1552,7 +1552,7 @@ func kerngen_CumSum[T Float](kgVariant int, dst []T, x []T) {
 				kgWait1 = kerngenNever
 				for kgVariant != 0 && kerngenIsFloat[T](4) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 24 {
+					if kgV1 < 16 {
 						break
 					}
 					kgV2 := min(kgV1, min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))))
@@ -1562,7 +1562,7 @@ func kerngen_CumSum[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if kgV5 < 24 {
+					if kgV5 < 16 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -1585,7 +1585,7 @@ func kerngen_CumSum[T Float](kgVariant int, dst []T, x []T) {
 				}
 				for kgVariant != 0 && kerngenIsFloat[T](8) {
 					kgV1 := int64(len(dst)) - int64(kgIndex1)
-					if kgV1 < 24 {
+					if kgV1 < 16 {
 						break
 					}
 					kgV2 := min(kgV1, min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))))
@@ -1595,7 +1595,7 @@ func kerngen_CumSum[T Float](kgVariant int, dst []T, x []T) {
 						kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 					}
 					kgV5 := min(kgV2, kgV4)
-					if kgV5 < 24 {
+					if kgV5 < 16 {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}

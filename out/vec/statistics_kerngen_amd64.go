@@ -102,10 +102,10 @@ func kerngen_Min_1float32_avx512_c4(count_0 int64, best_1 float32, index_2 int64
 //go:noescape
 func kerngen_Min_1float32_avx2_c4(count_0 int64, best_1 float32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float32)
 
-// kerngen_Min_1float64_avx512_c4 is loop 1 as avx512: line 47 in 4 chains of 8 lanes, unaligned, masked tail.
+// kerngen_Min_1float64_avx512_c8 is loop 1 as avx512: line 47 in 8 chains of 8 lanes, unaligned, masked tail.
 //
 //go:noescape
-func kerngen_Min_1float64_avx512_c4(count_0 int64, best_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Min_1float64_avx512_c8(count_0 int64, best_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
 
 // kerngen_Min_1float64_avx2_c6 is loop 1 as avx2: line 47 in 6 chains of 4 lanes, unaligned, masked tail.
 //
@@ -124,10 +124,10 @@ func kerngen_Max_1float32_avx512_c4(count_0 int64, best_1 float32, index_2 int64
 //go:noescape
 func kerngen_Max_1float32_avx2_c4(count_0 int64, best_1 float32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float32)
 
-// kerngen_Max_1float64_avx512_c4 is loop 1 as avx512: line 61 in 4 chains of 8 lanes, unaligned, masked tail.
+// kerngen_Max_1float64_avx512_c8 is loop 1 as avx512: line 61 in 8 chains of 8 lanes, unaligned, masked tail.
 //
 //go:noescape
-func kerngen_Max_1float64_avx512_c4(count_0 int64, best_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Max_1float64_avx512_c8(count_0 int64, best_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
 
 // kerngen_Max_1float64_avx2_c6 is loop 1 as avx2: line 61 in 6 chains of 4 lanes, unaligned, masked tail.
 //

@@ -2084,117 +2084,136 @@ L2:
 	JLT       L2
 
 L1:
-	VCMPPS      $0x00, Z4, Z0, K1
-	VPXORQ      Z4, Z0, Z8
-	VMOVDQU32.Z Z8, K1, Z8
-	VMINPS      Z4, Z0, Z0
-	VPTERNLOGQ  $0xfe, Z8, Z5, Z1
-	VCMPPS      $0x00, Z6, Z2, K1
-	VPXORQ      Z6, Z2, Z4
-	VMOVDQU32.Z Z4, K1, Z4
-	VMINPS      Z6, Z2, Z2
-	VPTERNLOGQ  $0xfe, Z4, Z7, Z3
-	VCMPPS      $0x00, Z2, Z0, K1
-	VPXORQ      Z2, Z0, Z4
-	VMOVDQU32.Z Z4, K1, Z4
-	VMINPS      Z2, Z0, Z0
-	VPTERNLOGQ  $0xfe, Z4, Z3, Z1
-	MOVQ        count_0+0(FP), AX
-	ADDQ        $-15, AX
-	CMPQ        DX, AX
-	JGE         L3
+	VMINPS      Z4, Z0, Z8
+	VMINPS      Z6, Z2, Z9
+	VMINPS      Z9, Z8, Z10
+	VCMPPS.BCST $0x00, words<>+16(SB), Z10, K1
+	VPXORQ      X11, X11, X11
+	KORTESTW    K1, K1
+	JEQ         L3
 
-L4:
-	// 1 chain
-	VMOVDQU64 (CX)(DX*4), Z2
-	VMINPS    Z0, Z2, Z0
-	ADDQ      $+16, DX
-	CMPQ      DX, AX
-	JLT       L4
+	// zeros may tie
+	VCMPPS      $0x00, Z4, Z0, K1
+	VPXORQ      Z4, Z0, Z0
+	VMOVDQU32.Z Z0, K1, Z0
+	VPTERNLOGQ  $0xfe, Z0, Z5, Z1
+	VCMPPS      $0x00, Z6, Z2, K1
+	VPXORQ      Z6, Z2, Z0
+	VMOVDQU32.Z Z0, K1, Z0
+	VPTERNLOGQ  $0xfe, Z0, Z7, Z3
+	VCMPPS      $0x00, Z9, Z8, K1
+	VPXORQ      Z9, Z8, Z0
+	VMOVDQU32.Z Z0, K1, Z0
+	VPTERNLOGQ  $0xfe, Z0, Z3, Z1
+	VMOVDQA64   Z1, Z11
 
 L3:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-15, AX
+	CMPQ DX, AX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU64 (CX)(DX*4), Z0
+	VMINPS    Z10, Z0, Z10
+	ADDQ      $+16, DX
+	CMPQ      DX, AX
+	JLT       L6
+
+L5:
 	MOVQ      DX, AX
-	VMOVDQA64 Z0, Z2
-	VMOVDQA64 Z1, Z3
+	VMOVDQA64 Z10, Z0
+	VMOVDQA64 Z11, Z1
 	MOVQ      count_0+0(FP), BX
 	CMPQ      DX, BX
-	JGE       L5
+	JGE       L7
 
 	// tail
 	MOVQ         BX, SI
 	SUBQ         DX, SI
 	MOVLQSX      SI, SI
-	VPBROADCASTD SI, Z4
-	VMOVDQU64    constants<>+0(SB), Z5
-	VPCMPD       $0x01, Z4, Z5, K1
-	VMOVDQU32.Z  (CX)(DX*4), K1, Z4
-	VMINPS       Z0, Z4, K1, Z0
+	VPBROADCASTD SI, Z2
+	VMOVDQU64    constants<>+0(SB), Z3
+	VPCMPD       $0x01, Z2, Z3, K1
+	VMOVDQU32.Z  (CX)(DX*4), K1, Z2
+	VMINPS       Z10, Z2, K1, Z10
 	MOVQ         BX, AX
-	VMOVDQA64    Z0, Z2
-	VMOVDQA64    Z1, Z3
+	VMOVDQA64    Z10, Z0
+	VMOVDQA64    Z11, Z1
 
-L5:
-	VALIGND     $0x08, Z2, Z2, Z0
-	VALIGND     $0x08, Z3, Z3, Z1
-	VCMPPS      $0x00, Z0, Z2, K1
-	VPXORQ      Z0, Z2, Z4
-	VMOVDQU32.Z Z4, K1, Z4
-	VMINPS      Z0, Z2, Z0
-	VPTERNLOGQ  $0xfe, Z4, Z1, Z3
-	VALIGND     $0x04, Z0, Z0, Z1
-	VALIGND     $0x04, Z3, Z3, Z2
-	VCMPPS      $0x00, Z1, Z0, K1
-	VPXORQ      Z1, Z0, Z4
-	VMOVDQU32.Z Z4, K1, Z4
-	VMINPS      Z1, Z0, Z0
-	VPTERNLOGQ  $0xfe, Z4, Z2, Z3
-	VALIGND     $0x02, Z0, Z0, Z1
-	VALIGND     $0x02, Z3, Z3, Z2
-	VCMPPS      $0x00, Z1, Z0, K1
-	VPXORQ      Z1, Z0, Z4
-	VMOVDQU32.Z Z4, K1, Z4
-	VMINPS      Z1, Z0, Z0
-	VPTERNLOGQ  $0xfe, Z4, Z2, Z3
-	VALIGND     $0x01, Z0, Z0, Z1
-	VALIGND     $0x01, Z3, Z3, Z2
-	VCMPPS      $0x00, Z1, Z0, K1
-	VPXORQ      Z1, Z0, Z4
-	VMOVDQU32.Z Z4, K1, Z4
-	VMINPS      Z1, Z0, Z0
-	VPTERNLOGQ  $0xfe, Z4, Z2, Z3
-	VCMPPS.BCST $0x00, words<>+16(SB), Z0, K1
-	VMOVQ       X3, DX
+L7:
+	VEXTRACTI64X4 $0x01, Z0, Y2
+	VMINPS        Z2, Z0, Z2
+	VALIGND       $0x04, Z2, Z2, Z3
+	VMINPS        Z3, Z2, Z2
+	VPSRLDQ       $0x08, X2, X3
+	VMINPS        Z3, Z2, Z2
+	VPSRLDQ       $0x04, X2, X3
+	VMINPS        Z3, Z2, Z2
+	VCMPPS.BCST   $0x00, words<>+16(SB), Z2, K1
+	KMOVW         K1, DX
+	ANDQ          $+1, DX
+	VMOVDQA64     Z2, Z3
+	CMPQ          DX, $+0
+	JEQ           L9
+
+	// zeros may tie
+	VALIGND     $0x08, Z0, Z0, Z4
+	VCMPPS      $0x00, Z4, Z0, K1
+	VPXORQ      Z4, Z0, Z5
+	VMOVDQU32.Z Z5, K1, Z5
+	VMINPS      Z4, Z0, Z0
+	VALIGND     $0x08, Z1, Z1, Z4
+	VPTERNLOGQ  $0xfe, Z5, Z4, Z1
+	VALIGND     $0x04, Z0, Z0, Z4
+	VALIGND     $0x04, Z1, Z1, Z5
+	VCMPPS      $0x00, Z4, Z0, K1
+	VPXORQ      Z4, Z0, Z6
+	VMOVDQU32.Z Z6, K1, Z6
+	VMINPS      Z4, Z0, Z0
+	VPTERNLOGQ  $0xfe, Z6, Z5, Z1
+	VALIGND     $0x02, Z0, Z0, Z4
+	VALIGND     $0x02, Z1, Z1, Z5
+	VCMPPS      $0x00, Z4, Z0, K1
+	VPXORQ      Z4, Z0, Z6
+	VMOVDQU32.Z Z6, K1, Z6
+	VMINPS      Z4, Z0, Z0
+	VPTERNLOGQ  $0xfe, Z6, Z5, Z1
+	VALIGND     $0x01, Z0, Z0, Z4
+	VALIGND     $0x01, Z1, Z1, Z5
+	VCMPPS      $0x00, Z4, Z0, K1
+	VPXORQ      Z4, Z0, Z0
+	VMOVDQU32.Z Z0, K1, Z0
+	VPTERNLOGQ  $0xfe, Z0, Z5, Z1
+	VMOVQ       X1, DX
 	MOVLQSX     DX, DX
 	CMPQ        DX, $+0
-	SETLT       DL
-	MOVBLZX     DL, DX
-	KMOVW       K1, BX
-	ANDQ        $+1, BX
-	CMPQ        BX, $+0
-	SETNE       BL
-	MOVBLZX     BL, BX
-	ANDQ        BX, DX
-	TESTQ       DX, DX
-	JEQ         L7
+	JGE         L11
 
 	// zeros of both signs tie
 	MOVQ         $+0, DX
 	VBROADCASTSS best_1+8(FP), Z0
 	CMPQ         DX, AX
-	JGE          L9
+	JGE          L13
 
-L10:
+L14:
 	VPBROADCASTD (CX)(DX*4), Z1
 	VCMPPS       $0x11, Z0, Z1, K1
 	VPBLENDMD    Z1, Z0, K1, Z0
 	ADDQ         $+1, DX
 	CMPQ         DX, AX
-	JLT          L10
+	JLT          L14
+
+L13:
+	VMOVDQA64 Z0, Z2
+
+L11:
+	VMOVDQA64 Z2, Z3
 
 L9:
-L7:
 	MOVQ   AX, done+32(FP)
-	VMOVSS X0, carried1+40(FP)
+	VMOVSS X3, carried1+40(FP)
 	VZEROUPPER
 	RET
 
@@ -2238,128 +2257,145 @@ L2:
 	JLT     L2
 
 L1:
-	VCMPPS $0x00, Y4, Y0, Y8
-	VPXOR  Y4, Y0, Y9
-	VPAND  Y8, Y9, Y8
-	VMINPS Y4, Y0, Y0
-	VPOR   Y5, Y1, Y1
-	VPOR   Y1, Y8, Y1
-	VCMPPS $0x00, Y6, Y2, Y4
-	VPXOR  Y6, Y2, Y5
-	VPAND  Y4, Y5, Y4
-	VMINPS Y6, Y2, Y2
-	VPOR   Y7, Y3, Y3
-	VPOR   Y3, Y4, Y3
-	VCMPPS $0x00, Y2, Y0, Y4
-	VPXOR  Y2, Y0, Y5
-	VPAND  Y4, Y5, Y4
-	VMINPS Y2, Y0, Y0
-	VPOR   Y3, Y1, Y1
-	VPOR   Y1, Y4, Y1
-	MOVQ   count_0+0(FP), AX
-	ADDQ   $-7, AX
-	CMPQ   DX, AX
-	JGE    L3
+	VMINPS    Y4, Y0, Y8
+	VMINPS    Y6, Y2, Y9
+	VMINPS    Y9, Y8, Y10
+	VCMPPS    $0x00, constants<>+288(SB), Y10, Y11
+	VPXOR     X12, X12, X12
+	VPMOVMSKB Y11, AX
+	TESTL     AX, AX
+	JEQ       L3
 
-L4:
-	// 1 chain
-	VMOVDQU (CX)(DX*4), Y2
-	VMINPS  Y0, Y2, Y0
-	ADDQ    $+8, DX
-	CMPQ    DX, AX
-	JLT     L4
+	// zeros may tie
+	VPXOR  Y4, Y0, Y11
+	VCMPPS $0x00, Y4, Y0, Y0
+	VPAND  Y0, Y11, Y0
+	VPOR   Y5, Y1, Y1
+	VPOR   Y1, Y0, Y0
+	VPXOR  Y6, Y2, Y1
+	VCMPPS $0x00, Y6, Y2, Y2
+	VPAND  Y2, Y1, Y1
+	VPOR   Y7, Y3, Y2
+	VPOR   Y2, Y1, Y1
+	VPXOR  Y9, Y8, Y2
+	VCMPPS $0x00, Y9, Y8, Y3
+	VPAND  Y3, Y2, Y2
+	VPOR   Y1, Y0, Y0
+	VPOR   Y0, Y2, Y12
 
 L3:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-7, AX
+	CMPQ DX, AX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU (CX)(DX*4), Y0
+	VMINPS  Y10, Y0, Y10
+	ADDQ    $+8, DX
+	CMPQ    DX, AX
+	JLT     L6
+
+L5:
 	MOVQ    DX, AX
-	VMOVDQA Y0, Y2
-	VMOVDQA Y1, Y3
+	VMOVDQA Y10, Y0
+	VMOVDQA Y12, Y1
 	MOVQ    count_0+0(FP), BX
 	CMPQ    DX, BX
-	JGE     L5
+	JGE     L7
 
 	// tail
 	MOVQ         BX, SI
 	SUBQ         DX, SI
 	MOVLQSX      SI, SI
-	VMOVQ        SI, X4
-	VPBROADCASTD X4, Y4
-	VPCMPGTD     constants<>+96(SB), Y4, Y4
-	VPMASKMOVD   (CX)(DX*4), Y4, Y5
-	VMINPS       Y0, Y5, Y5
-	VBLENDVPS    Y4, Y5, Y0, Y2
+	VMOVQ        SI, X2
+	VPBROADCASTD X2, Y2
+	VPCMPGTD     constants<>+96(SB), Y2, Y2
+	VPMASKMOVD   (CX)(DX*4), Y2, Y3
+	VMINPS       Y10, Y3, Y3
+	VBLENDVPS    Y2, Y3, Y10, Y0
 	MOVQ         BX, AX
-	VMOVDQA      Y1, Y3
+	VMOVDQA      Y12, Y1
 
-L5:
-	VPERM2I128 $0x21, Y2, Y2, Y0
-	VPERM2I128 $0x21, Y3, Y3, Y1
-	VCMPPS     $0x00, Y0, Y2, Y4
-	VPXOR      Y0, Y2, Y5
-	VPAND      Y4, Y5, Y4
-	VMINPS     Y0, Y2, Y0
-	VPOR       Y1, Y3, Y1
-	VPOR       Y1, Y4, Y1
-	VPERM2I128 $0x21, Y0, Y0, Y2
-	VPALIGNR   $0x08, Y0, Y2, Y2
-	VPERM2I128 $0x21, Y1, Y1, Y3
-	VPALIGNR   $0x08, Y1, Y3, Y3
-	VCMPPS     $0x00, Y2, Y0, Y4
-	VPXOR      Y2, Y0, Y5
-	VPAND      Y4, Y5, Y4
-	VMINPS     Y2, Y0, Y0
-	VPOR       Y3, Y1, Y1
-	VPOR       Y1, Y4, Y1
-	VPERM2I128 $0x21, Y0, Y0, Y2
-	VPALIGNR   $0x04, Y0, Y2, Y2
-	VPERM2I128 $0x21, Y1, Y1, Y3
-	VPALIGNR   $0x04, Y1, Y3, Y3
-	VCMPPS     $0x00, Y2, Y0, Y4
-	VPXOR      Y2, Y0, Y5
-	VPAND      Y4, Y5, Y4
-	VMINPS     Y2, Y0, Y0
-	VPOR       Y3, Y1, Y1
-	VPOR       Y1, Y4, Y1
-	VCMPPS     $0x00, constants<>+288(SB), Y0, Y2
-	VMOVQ      X1, DX
+L7:
+	VEXTRACTI128 $0x01, Y0, X2
+	VMINPS       Y2, Y0, Y2
+	VPSRLDQ      $0x08, X2, X3
+	VMINPS       Y3, Y2, Y2
+	VPSRLDQ      $0x04, X2, X3
+	VMINPS       Y3, Y2, Y2
+	VCMPPS       $0x00, constants<>+288(SB), Y2, Y3
+	VMOVMSKPS    Y3, DX
+	ANDQ         $+1, DX
+	VMOVDQA      Y2, Y3
+	CMPQ         DX, $+0
+	JEQ          L9
+
+	// zeros may tie
+	VPERM2I128 $0x21, Y0, Y0, Y4
+	VCMPPS     $0x00, Y4, Y0, Y5
+	VPXOR      Y4, Y0, Y6
+	VPAND      Y5, Y6, Y5
+	VMINPS     Y4, Y0, Y0
+	VPERM2I128 $0x21, Y1, Y1, Y4
+	VPOR       Y4, Y1, Y1
+	VPOR       Y1, Y5, Y1
+	VPERM2I128 $0x21, Y0, Y0, Y4
+	VPALIGNR   $0x08, Y0, Y4, Y4
+	VPERM2I128 $0x21, Y1, Y1, Y5
+	VPALIGNR   $0x08, Y1, Y5, Y5
+	VCMPPS     $0x00, Y4, Y0, Y6
+	VPXOR      Y4, Y0, Y7
+	VPAND      Y6, Y7, Y6
+	VMINPS     Y4, Y0, Y0
+	VPOR       Y5, Y1, Y1
+	VPOR       Y1, Y6, Y1
+	VPERM2I128 $0x21, Y0, Y0, Y4
+	VPALIGNR   $0x04, Y0, Y4, Y4
+	VPERM2I128 $0x21, Y1, Y1, Y5
+	VPALIGNR   $0x04, Y1, Y5, Y5
+	VCMPPS     $0x00, Y4, Y0, Y6
+	VPXOR      Y4, Y0, Y0
+	VPAND      Y6, Y0, Y0
+	VPOR       Y5, Y1, Y1
+	VPOR       Y1, Y0, Y0
+	VMOVQ      X0, DX
 	MOVLQSX    DX, DX
 	CMPQ       DX, $+0
-	SETLT      DL
-	MOVBLZX    DL, DX
-	VMOVMSKPS  Y2, BX
-	ANDQ       $+1, BX
-	CMPQ       BX, $+0
-	SETNE      BL
-	MOVBLZX    BL, BX
-	ANDQ       BX, DX
-	TESTQ      DX, DX
-	JEQ        L7
+	JGE        L11
 
 	// zeros of both signs tie
 	MOVQ         $+0, DX
 	VBROADCASTSS best_1+8(FP), Y0
 	CMPQ         DX, AX
-	JGE          L9
+	JGE          L13
 
-L10:
+L14:
 	VPBROADCASTD (CX)(DX*4), Y1
 	VCMPPS       $0x11, Y0, Y1, Y2
 	VBLENDVPS    Y2, Y1, Y0, Y0
 	ADDQ         $+1, DX
 	CMPQ         DX, AX
-	JLT          L10
+	JLT          L14
+
+L13:
+	VMOVDQA Y0, Y2
+
+L11:
+	VMOVDQA Y2, Y3
 
 L9:
-L7:
 	MOVQ   AX, done+32(FP)
-	VMOVSS X0, carried1+40(FP)
+	VMOVSS X3, carried1+40(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Min_1float64_avx512_c4(count_0 int64, best_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_Min_1float64_avx512_c4(SB), NOSPLIT, $0-48
-	// line 47 in 4 chains of 8 lanes, unaligned, masked tail
+// func kerngen_Min_1float64_avx512_c8(count_0 int64, best_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+TEXT ·kerngen_Min_1float64_avx512_c8(SB), NOSPLIT, $0-48
+	// line 47 in 8 chains of 8 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
-	ADDQ         $-31, AX
+	ADDQ         $-63, AX
 	MOVQ         x_3+24(FP), CX
 	MOVQ         index_2+16(FP), DX
 	LEAQ         (CX)(DX*8), CX
@@ -2372,136 +2408,192 @@ TEXT ·kerngen_Min_1float64_avx512_c4(SB), NOSPLIT, $0-48
 	VPXORQ       X5, X5, X5
 	VPBROADCASTQ best_1+8(FP), Z6
 	VPXORQ       X7, X7, X7
+	VPBROADCASTQ best_1+8(FP), Z8
+	VPXORQ       X9, X9, X9
+	VPBROADCASTQ best_1+8(FP), Z10
+	VPXORQ       X11, X11, X11
+	VPBROADCASTQ best_1+8(FP), Z12
+	VPXORQ       X13, X13, X13
+	VPBROADCASTQ best_1+8(FP), Z14
+	VPXORQ       X16, X16, X16
 	CMPQ         DX, AX
 	JGE          L1
 	NOP
 	PCALIGN      $0x20
 
 L2:
-	// 4 chains of 8 lanes
+	// 8 chains of 8 lanes
 	// for _, v := range x {
-	VMOVDQU64 (CX)(DX*8), Z8
+	VMOVDQU64 (CX)(DX*8), Z17
 
 	// best = v
-	VMINPD    Z0, Z8, Z0
-	VMOVDQU64 64(CX)(DX*8), Z8
-	VMINPD    Z2, Z8, Z2
-	VMOVDQU64 128(CX)(DX*8), Z8
-	VMINPD    Z4, Z8, Z4
-	VMOVDQU64 192(CX)(DX*8), Z8
-	VMINPD    Z6, Z8, Z6
-	ADDQ      $+32, DX
+	VMINPD    Z0, Z17, Z0
+	VMOVDQU64 64(CX)(DX*8), Z17
+	VMINPD    Z2, Z17, Z2
+	VMOVDQU64 128(CX)(DX*8), Z17
+	VMINPD    Z4, Z17, Z4
+	VMOVDQU64 192(CX)(DX*8), Z17
+	VMINPD    Z6, Z17, Z6
+	VMOVDQU64 256(CX)(DX*8), Z17
+	VMINPD    Z8, Z17, Z8
+	VMOVDQU64 320(CX)(DX*8), Z17
+	VMINPD    Z10, Z17, Z10
+	VMOVDQU64 384(CX)(DX*8), Z17
+	VMINPD    Z12, Z17, Z12
+	VMOVDQU64 448(CX)(DX*8), Z17
+	VMINPD    Z14, Z17, Z14
+	ADDQ      $+64, DX
 	CMPQ      DX, AX
 	JLT       L2
 
 L1:
-	VCMPPD      $0x00, Z4, Z0, K1
-	VPXORQ      Z4, Z0, Z8
-	VMOVDQU64.Z Z8, K1, Z8
-	VMINPD      Z4, Z0, Z0
-	VPTERNLOGQ  $0xfe, Z8, Z5, Z1
-	VCMPPD      $0x00, Z6, Z2, K1
-	VPXORQ      Z6, Z2, Z4
-	VMOVDQU64.Z Z4, K1, Z4
-	VMINPD      Z6, Z2, Z2
-	VPTERNLOGQ  $0xfe, Z4, Z7, Z3
-	VCMPPD      $0x00, Z2, Z0, K1
-	VPXORQ      Z2, Z0, Z4
-	VMOVDQU64.Z Z4, K1, Z4
-	VMINPD      Z2, Z0, Z0
-	VPTERNLOGQ  $0xfe, Z4, Z3, Z1
-	MOVQ        count_0+0(FP), AX
-	ADDQ        $-7, AX
-	CMPQ        DX, AX
-	JGE         L3
+	VMINPD      Z8, Z0, Z17
+	VMINPD      Z10, Z2, Z18
+	VMINPD      Z12, Z4, Z19
+	VMINPD      Z14, Z6, Z20
+	VMINPD      Z19, Z17, Z21
+	VMINPD      Z20, Z18, Z22
+	VMINPD      Z22, Z21, Z23
+	VCMPPD.BCST $0x00, words<>+16(SB), Z23, K1
+	VPXORQ      X24, X24, X24
+	KORTESTB    K1, K1
+	JEQ         L3
 
-L4:
-	// 1 chain
-	VMOVDQU64 (CX)(DX*8), Z2
-	VMINPD    Z0, Z2, Z0
-	ADDQ      $+8, DX
-	CMPQ      DX, AX
-	JLT       L4
+	// zeros may tie
+	VCMPPD      $0x00, Z8, Z0, K1
+	VPXORQ      Z8, Z0, Z0
+	VMOVDQU64.Z Z0, K1, Z0
+	VPTERNLOGQ  $0xfe, Z0, Z9, Z1
+	VCMPPD      $0x00, Z10, Z2, K1
+	VPXORQ      Z10, Z2, Z0
+	VMOVDQU64.Z Z0, K1, Z0
+	VPTERNLOGQ  $0xfe, Z0, Z11, Z3
+	VCMPPD      $0x00, Z12, Z4, K1
+	VPXORQ      Z12, Z4, Z0
+	VMOVDQU64.Z Z0, K1, Z0
+	VPTERNLOGQ  $0xfe, Z0, Z13, Z5
+	VCMPPD      $0x00, Z14, Z6, K1
+	VPXORQ      Z14, Z6, Z0
+	VMOVDQU64.Z Z0, K1, Z0
+	VPTERNLOGQ  $0xfe, Z0, Z16, Z7
+	VCMPPD      $0x00, Z19, Z17, K1
+	VPXORQ      Z19, Z17, Z0
+	VMOVDQU64.Z Z0, K1, Z0
+	VPTERNLOGQ  $0xfe, Z0, Z5, Z1
+	VCMPPD      $0x00, Z20, Z18, K1
+	VPXORQ      Z20, Z18, Z0
+	VMOVDQU64.Z Z0, K1, Z0
+	VPTERNLOGQ  $0xfe, Z0, Z7, Z3
+	VCMPPD      $0x00, Z22, Z21, K1
+	VPXORQ      Z22, Z21, Z0
+	VMOVDQU64.Z Z0, K1, Z0
+	VPTERNLOGQ  $0xfe, Z0, Z3, Z1
+	VMOVDQA64   Z1, Z24
 
 L3:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-7, AX
+	CMPQ DX, AX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU64 (CX)(DX*8), Z0
+	VMINPD    Z23, Z0, Z23
+	ADDQ      $+8, DX
+	CMPQ      DX, AX
+	JLT       L6
+
+L5:
 	MOVQ      DX, AX
-	VMOVDQA64 Z0, Z2
-	VMOVDQA64 Z1, Z3
+	VMOVDQA64 Z23, Z0
+	VMOVDQA64 Z24, Z1
 	MOVQ      count_0+0(FP), BX
 	CMPQ      DX, BX
-	JGE       L5
+	JGE       L7
 
 	// tail
 	MOVQ         BX, SI
 	SUBQ         DX, SI
-	VPBROADCASTQ SI, Z4
-	VMOVDQU64    constants<>+160(SB), Z5
-	VPCMPQ       $0x01, Z4, Z5, K1
-	VMOVDQU64.Z  (CX)(DX*8), K1, Z4
-	VMINPD       Z0, Z4, K1, Z0
+	VPBROADCASTQ SI, Z2
+	VMOVDQU64    constants<>+160(SB), Z3
+	VPCMPQ       $0x01, Z2, Z3, K1
+	VMOVDQU64.Z  (CX)(DX*8), K1, Z2
+	VMINPD       Z23, Z2, K1, Z23
 	MOVQ         BX, AX
-	VMOVDQA64    Z0, Z2
-	VMOVDQA64    Z1, Z3
+	VMOVDQA64    Z23, Z0
+	VMOVDQA64    Z24, Z1
 
-L5:
-	VALIGND     $0x08, Z2, Z2, Z0
-	VALIGND     $0x08, Z3, Z3, Z1
-	VCMPPD      $0x00, Z0, Z2, K1
-	VPXORQ      Z0, Z2, Z4
-	VMOVDQU64.Z Z4, K1, Z4
-	VMINPD      Z0, Z2, Z0
-	VPTERNLOGQ  $0xfe, Z4, Z1, Z3
-	VALIGND     $0x04, Z0, Z0, Z1
-	VALIGND     $0x04, Z3, Z3, Z2
-	VCMPPD      $0x00, Z1, Z0, K1
-	VPXORQ      Z1, Z0, Z4
-	VMOVDQU64.Z Z4, K1, Z4
-	VMINPD      Z1, Z0, Z0
-	VPTERNLOGQ  $0xfe, Z4, Z2, Z3
-	VALIGND     $0x02, Z0, Z0, Z1
-	VALIGND     $0x02, Z3, Z3, Z2
-	VCMPPD      $0x00, Z1, Z0, K1
-	VPXORQ      Z1, Z0, Z4
-	VMOVDQU64.Z Z4, K1, Z4
-	VMINPD      Z1, Z0, Z0
-	VPTERNLOGQ  $0xfe, Z4, Z2, Z3
-	VCMPPD.BCST $0x00, words<>+16(SB), Z0, K1
-	VMOVQ       X3, DX
+L7:
+	VEXTRACTI64X4 $0x01, Z0, Y2
+	VMINPD        Z2, Z0, Z2
+	VALIGND       $0x04, Z2, Z2, Z3
+	VMINPD        Z3, Z2, Z2
+	VPSRLDQ       $0x08, X2, X3
+	VMINPD        Z3, Z2, Z2
+	VCMPPD.BCST   $0x00, words<>+16(SB), Z2, K1
+	KMOVB         K1, DX
+	ANDQ          $+1, DX
+	VMOVDQA64     Z2, Z3
+	CMPQ          DX, $+0
+	JEQ           L9
+
+	// zeros may tie
+	VALIGND     $0x08, Z0, Z0, Z4
+	VCMPPD      $0x00, Z4, Z0, K1
+	VPXORQ      Z4, Z0, Z5
+	VMOVDQU64.Z Z5, K1, Z5
+	VMINPD      Z4, Z0, Z0
+	VALIGND     $0x08, Z1, Z1, Z4
+	VPTERNLOGQ  $0xfe, Z5, Z4, Z1
+	VALIGND     $0x04, Z0, Z0, Z4
+	VALIGND     $0x04, Z1, Z1, Z5
+	VCMPPD      $0x00, Z4, Z0, K1
+	VPXORQ      Z4, Z0, Z6
+	VMOVDQU64.Z Z6, K1, Z6
+	VMINPD      Z4, Z0, Z0
+	VPTERNLOGQ  $0xfe, Z6, Z5, Z1
+	VALIGND     $0x02, Z0, Z0, Z4
+	VALIGND     $0x02, Z1, Z1, Z5
+	VCMPPD      $0x00, Z4, Z0, K1
+	VPXORQ      Z4, Z0, Z0
+	VMOVDQU64.Z Z0, K1, Z0
+	VPTERNLOGQ  $0xfe, Z0, Z5, Z1
+	VMOVQ       X1, DX
 	CMPQ        DX, $+0
-	SETLT       DL
-	MOVBLZX     DL, DX
-	KMOVB       K1, BX
-	ANDQ        $+1, BX
-	CMPQ        BX, $+0
-	SETNE       BL
-	MOVBLZX     BL, BX
-	ANDQ        BX, DX
-	TESTQ       DX, DX
-	JEQ         L7
+	JGE         L11
 
 	// zeros of both signs tie
 	MOVQ         $+0, DX
 	VPBROADCASTQ best_1+8(FP), Z0
 	CMPQ         DX, AX
-	JGE          L9
+	JGE          L13
 
-L10:
+L14:
 	VPBROADCASTQ (CX)(DX*8), Z1
 	VCMPPD       $0x11, Z0, Z1, K1
 	VPBLENDMQ    Z1, Z0, K1, Z0
 	ADDQ         $+1, DX
 	CMPQ         DX, AX
-	JLT          L10
+	JLT          L14
+
+L13:
+	VMOVDQA64 Z0, Z2
+
+L11:
+	VMOVDQA64 Z2, Z3
 
 L9:
-L7:
 	MOVQ   AX, done+32(FP)
-	VMOVSD X0, carried1+40(FP)
+	VMOVSD X3, carried1+40(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Min_1float64_avx2_c6(count_0 int64, best_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_Min_1float64_avx2_c6(SB), NOSPLIT, $0-48
+TEXT ·kerngen_Min_1float64_avx2_c6(SB), $128-48
+	LEAQ 31(SP), R14
+	ANDQ $-32, R14
+
 	// line 47 in 6 chains of 4 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-23, AX
@@ -2548,120 +2640,139 @@ L2:
 	JLT     L2
 
 L1:
-	VCMPPD $0x00, Y6, Y0, Y12
-	VPXOR  Y6, Y0, Y13
-	VPAND  Y12, Y13, Y12
-	VMINPD Y6, Y0, Y0
-	VPOR   Y7, Y1, Y1
-	VPOR   Y1, Y12, Y1
-	VCMPPD $0x00, Y8, Y2, Y6
-	VPXOR  Y8, Y2, Y7
-	VPAND  Y6, Y7, Y6
-	VMINPD Y8, Y2, Y2
-	VPOR   Y9, Y3, Y3
-	VPOR   Y3, Y6, Y3
-	VCMPPD $0x00, Y10, Y4, Y6
-	VPXOR  Y10, Y4, Y7
-	VPAND  Y6, Y7, Y6
-	VMINPD Y10, Y4, Y4
-	VPOR   Y11, Y5, Y5
-	VPOR   Y5, Y6, Y5
-	VCMPPD $0x00, Y4, Y0, Y6
-	VPXOR  Y4, Y0, Y7
-	VPAND  Y6, Y7, Y6
-	VMINPD Y4, Y0, Y0
-	VPOR   Y5, Y1, Y1
-	VPOR   Y1, Y6, Y1
-	VCMPPD $0x00, Y0, Y2, Y4
-	VPXOR  Y2, Y0, Y5
-	VPAND  Y4, Y5, Y4
-	VMINPD Y2, Y0, Y0
-	VPOR   Y1, Y3, Y1
-	VPOR   Y1, Y4, Y1
-	MOVQ   count_0+0(FP), AX
-	ADDQ   $-3, AX
-	CMPQ   DX, AX
-	JGE    L3
+	VMINPD    Y6, Y0, Y12
+	VMOVDQU   Y12, (R14)
+	VMINPD    Y8, Y2, Y13
+	VMOVDQU   Y13, 32(R14)
+	VMINPD    Y10, Y4, Y14
+	VMINPD    Y14, Y12, Y15
+	VMINPD    Y13, Y15, Y12
+	VMOVDQU   Y12, 64(R14)
+	VCMPPD    $0x00, constants<>+288(SB), Y12, Y13
+	VPXOR     X12, X12, X12
+	VPMOVMSKB Y13, AX
+	TESTL     AX, AX
+	JEQ       L3
 
-L4:
-	// 1 chain
-	VMOVDQU (CX)(DX*8), Y2
-	VMINPD  Y0, Y2, Y0
-	ADDQ    $+4, DX
-	CMPQ    DX, AX
-	JLT     L4
+	// zeros may tie
+	VPXOR   Y6, Y0, Y13
+	VCMPPD  $0x00, Y6, Y0, Y0
+	VPAND   Y0, Y13, Y0
+	VPOR    Y7, Y1, Y1
+	VPOR    Y1, Y0, Y0
+	VPXOR   Y8, Y2, Y1
+	VCMPPD  $0x00, Y8, Y2, Y2
+	VPAND   Y2, Y1, Y1
+	VPOR    Y9, Y3, Y2
+	VPOR    Y2, Y1, Y1
+	VPXOR   Y10, Y4, Y2
+	VCMPPD  $0x00, Y10, Y4, Y3
+	VPAND   Y3, Y2, Y2
+	VPOR    Y11, Y5, Y3
+	VPOR    Y3, Y2, Y2
+	VPXOR   (R14), Y14, Y3
+	VMOVDQU (R14), Y4
+	VCMPPD  $0x00, Y14, Y4, Y4
+	VPAND   Y4, Y3, Y3
+	VPOR    Y2, Y0, Y0
+	VPOR    Y0, Y3, Y0
+	VPXOR   32(R14), Y15, Y2
+	VMOVDQU 32(R14), Y3
+	VCMPPD  $0x00, Y15, Y3, Y3
+	VPAND   Y3, Y2, Y2
+	VPOR    Y0, Y1, Y0
+	VPOR    Y0, Y2, Y12
 
 L3:
+	MOVQ    count_0+0(FP), AX
+	ADDQ    $-3, AX
+	VMOVDQU 64(R14), Y0
+	CMPQ    DX, AX
+	JGE     L5
+
+L6:
+	// 1 chain
+	VMOVDQU (CX)(DX*8), Y1
+	VMINPD  Y0, Y1, Y0
+	ADDQ    $+4, DX
+	CMPQ    DX, AX
+	JLT     L6
+
+L5:
 	MOVQ    DX, AX
-	VMOVDQA Y0, Y2
-	VMOVDQA Y1, Y3
+	VMOVDQA Y0, Y1
+	VMOVDQA Y12, Y2
 	MOVQ    count_0+0(FP), BX
 	CMPQ    DX, BX
-	JGE     L5
+	JGE     L7
 
 	// tail
 	MOVQ         BX, SI
 	SUBQ         DX, SI
-	VMOVQ        SI, X4
-	VPBROADCASTQ X4, Y4
-	VPCMPGTQ     constants<>+256(SB), Y4, Y4
-	VPMASKMOVQ   (CX)(DX*8), Y4, Y5
-	VMINPD       Y0, Y5, Y5
-	VBLENDVPD    Y4, Y5, Y0, Y2
+	VMOVQ        SI, X3
+	VPBROADCASTQ X3, Y3
+	VPCMPGTQ     constants<>+256(SB), Y3, Y3
+	VPMASKMOVQ   (CX)(DX*8), Y3, Y4
+	VMINPD       Y0, Y4, Y4
+	VBLENDVPD    Y3, Y4, Y0, Y1
 	MOVQ         BX, AX
-	VMOVDQA      Y1, Y3
+	VMOVDQA      Y12, Y2
 
-L5:
-	VPERM2I128 $0x21, Y2, Y2, Y0
-	VPERM2I128 $0x21, Y3, Y3, Y1
-	VCMPPD     $0x00, Y0, Y2, Y4
-	VPXOR      Y0, Y2, Y5
-	VPAND      Y4, Y5, Y4
-	VMINPD     Y0, Y2, Y0
-	VPOR       Y1, Y3, Y1
-	VPOR       Y1, Y4, Y1
-	VPERM2I128 $0x21, Y0, Y0, Y2
-	VPALIGNR   $0x08, Y0, Y2, Y2
-	VPERM2I128 $0x21, Y1, Y1, Y3
-	VPALIGNR   $0x08, Y1, Y3, Y3
-	VCMPPD     $0x00, Y2, Y0, Y4
-	VPXOR      Y2, Y0, Y5
-	VPAND      Y4, Y5, Y4
-	VMINPD     Y2, Y0, Y0
-	VPOR       Y3, Y1, Y1
-	VPOR       Y1, Y4, Y1
-	VCMPPD     $0x00, constants<>+288(SB), Y0, Y2
+L7:
+	VEXTRACTI128 $0x01, Y1, X0
+	VMINPD       Y0, Y1, Y0
+	VPSRLDQ      $0x08, X0, X3
+	VMINPD       Y3, Y0, Y0
+	VCMPPD       $0x00, constants<>+288(SB), Y0, Y3
+	VMOVMSKPD    Y3, DX
+	ANDQ         $+1, DX
+	VMOVDQA      Y0, Y3
+	CMPQ         DX, $+0
+	JEQ          L9
+
+	// zeros may tie
+	VPERM2I128 $0x21, Y1, Y1, Y4
+	VCMPPD     $0x00, Y4, Y1, Y5
+	VPXOR      Y4, Y1, Y6
+	VPAND      Y5, Y6, Y5
+	VMINPD     Y4, Y1, Y1
+	VPERM2I128 $0x21, Y2, Y2, Y4
+	VPOR       Y4, Y2, Y2
+	VPOR       Y2, Y5, Y2
+	VPERM2I128 $0x21, Y1, Y1, Y4
+	VPALIGNR   $0x08, Y1, Y4, Y4
+	VPERM2I128 $0x21, Y2, Y2, Y5
+	VPALIGNR   $0x08, Y2, Y5, Y5
+	VCMPPD     $0x00, Y4, Y1, Y6
+	VPXOR      Y4, Y1, Y1
+	VPAND      Y6, Y1, Y1
+	VPOR       Y5, Y2, Y2
+	VPOR       Y2, Y1, Y1
 	VMOVQ      X1, DX
 	CMPQ       DX, $+0
-	SETLT      DL
-	MOVBLZX    DL, DX
-	VMOVMSKPD  Y2, BX
-	ANDQ       $+1, BX
-	CMPQ       BX, $+0
-	SETNE      BL
-	MOVBLZX    BL, BX
-	ANDQ       BX, DX
-	TESTQ      DX, DX
-	JEQ        L7
+	JGE        L11
 
 	// zeros of both signs tie
 	MOVQ         $+0, DX
 	VPBROADCASTQ best_1+8(FP), Y0
 	CMPQ         DX, AX
-	JGE          L9
+	JGE          L13
 
-L10:
+L14:
 	VPBROADCASTQ (CX)(DX*8), Y1
 	VCMPPD       $0x11, Y0, Y1, Y2
 	VBLENDVPD    Y2, Y1, Y0, Y0
 	ADDQ         $+1, DX
 	CMPQ         DX, AX
-	JLT          L10
+	JLT          L14
+
+L13:
+L11:
+	VMOVDQA Y0, Y3
 
 L9:
-L7:
 	MOVQ   AX, done+32(FP)
-	VMOVSD X0, carried1+40(FP)
+	VMOVSD X3, carried1+40(FP)
 	VZEROUPPER
 	RET
 
@@ -2705,117 +2816,136 @@ L2:
 	JLT       L2
 
 L1:
-	VCMPPS      $0x00, Z4, Z0, K1
-	VPXORQ      Z4, Z0, Z8
-	VMOVDQU32.Z Z8, K1, Z8
-	VMAXPS      Z4, Z0, Z0
-	VPTERNLOGQ  $0xfe, Z8, Z5, Z1
-	VCMPPS      $0x00, Z6, Z2, K1
-	VPXORQ      Z6, Z2, Z4
-	VMOVDQU32.Z Z4, K1, Z4
-	VMAXPS      Z6, Z2, Z2
-	VPTERNLOGQ  $0xfe, Z4, Z7, Z3
-	VCMPPS      $0x00, Z2, Z0, K1
-	VPXORQ      Z2, Z0, Z4
-	VMOVDQU32.Z Z4, K1, Z4
-	VMAXPS      Z2, Z0, Z0
-	VPTERNLOGQ  $0xfe, Z4, Z3, Z1
-	MOVQ        count_0+0(FP), AX
-	ADDQ        $-15, AX
-	CMPQ        DX, AX
-	JGE         L3
+	VMAXPS      Z4, Z0, Z8
+	VMAXPS      Z6, Z2, Z9
+	VMAXPS      Z9, Z8, Z10
+	VCMPPS.BCST $0x00, words<>+16(SB), Z10, K1
+	VPXORQ      X11, X11, X11
+	KORTESTW    K1, K1
+	JEQ         L3
 
-L4:
-	// 1 chain
-	VMOVDQU64 (CX)(DX*4), Z2
-	VMAXPS    Z0, Z2, Z0
-	ADDQ      $+16, DX
-	CMPQ      DX, AX
-	JLT       L4
+	// zeros may tie
+	VCMPPS      $0x00, Z4, Z0, K1
+	VPXORQ      Z4, Z0, Z0
+	VMOVDQU32.Z Z0, K1, Z0
+	VPTERNLOGQ  $0xfe, Z0, Z5, Z1
+	VCMPPS      $0x00, Z6, Z2, K1
+	VPXORQ      Z6, Z2, Z0
+	VMOVDQU32.Z Z0, K1, Z0
+	VPTERNLOGQ  $0xfe, Z0, Z7, Z3
+	VCMPPS      $0x00, Z9, Z8, K1
+	VPXORQ      Z9, Z8, Z0
+	VMOVDQU32.Z Z0, K1, Z0
+	VPTERNLOGQ  $0xfe, Z0, Z3, Z1
+	VMOVDQA64   Z1, Z11
 
 L3:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-15, AX
+	CMPQ DX, AX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU64 (CX)(DX*4), Z0
+	VMAXPS    Z10, Z0, Z10
+	ADDQ      $+16, DX
+	CMPQ      DX, AX
+	JLT       L6
+
+L5:
 	MOVQ      DX, AX
-	VMOVDQA64 Z0, Z2
-	VMOVDQA64 Z1, Z3
+	VMOVDQA64 Z10, Z0
+	VMOVDQA64 Z11, Z1
 	MOVQ      count_0+0(FP), BX
 	CMPQ      DX, BX
-	JGE       L5
+	JGE       L7
 
 	// tail
 	MOVQ         BX, SI
 	SUBQ         DX, SI
 	MOVLQSX      SI, SI
-	VPBROADCASTD SI, Z4
-	VMOVDQU64    constants<>+0(SB), Z5
-	VPCMPD       $0x01, Z4, Z5, K1
-	VMOVDQU32.Z  (CX)(DX*4), K1, Z4
-	VMAXPS       Z0, Z4, K1, Z0
+	VPBROADCASTD SI, Z2
+	VMOVDQU64    constants<>+0(SB), Z3
+	VPCMPD       $0x01, Z2, Z3, K1
+	VMOVDQU32.Z  (CX)(DX*4), K1, Z2
+	VMAXPS       Z10, Z2, K1, Z10
 	MOVQ         BX, AX
-	VMOVDQA64    Z0, Z2
-	VMOVDQA64    Z1, Z3
+	VMOVDQA64    Z10, Z0
+	VMOVDQA64    Z11, Z1
 
-L5:
-	VALIGND     $0x08, Z2, Z2, Z0
-	VALIGND     $0x08, Z3, Z3, Z1
-	VCMPPS      $0x00, Z0, Z2, K1
-	VPXORQ      Z0, Z2, Z4
-	VMOVDQU32.Z Z4, K1, Z4
-	VMAXPS      Z0, Z2, Z0
-	VPTERNLOGQ  $0xfe, Z4, Z1, Z3
-	VALIGND     $0x04, Z0, Z0, Z1
-	VALIGND     $0x04, Z3, Z3, Z2
-	VCMPPS      $0x00, Z1, Z0, K1
-	VPXORQ      Z1, Z0, Z4
-	VMOVDQU32.Z Z4, K1, Z4
-	VMAXPS      Z1, Z0, Z0
-	VPTERNLOGQ  $0xfe, Z4, Z2, Z3
-	VALIGND     $0x02, Z0, Z0, Z1
-	VALIGND     $0x02, Z3, Z3, Z2
-	VCMPPS      $0x00, Z1, Z0, K1
-	VPXORQ      Z1, Z0, Z4
-	VMOVDQU32.Z Z4, K1, Z4
-	VMAXPS      Z1, Z0, Z0
-	VPTERNLOGQ  $0xfe, Z4, Z2, Z3
-	VALIGND     $0x01, Z0, Z0, Z1
-	VALIGND     $0x01, Z3, Z3, Z2
-	VCMPPS      $0x00, Z1, Z0, K1
-	VPXORQ      Z1, Z0, Z4
-	VMOVDQU32.Z Z4, K1, Z4
-	VMAXPS      Z1, Z0, Z0
-	VPTERNLOGQ  $0xfe, Z4, Z2, Z3
-	VCMPPS.BCST $0x00, words<>+16(SB), Z0, K1
-	VMOVQ       X3, DX
+L7:
+	VEXTRACTI64X4 $0x01, Z0, Y2
+	VMAXPS        Z2, Z0, Z2
+	VALIGND       $0x04, Z2, Z2, Z3
+	VMAXPS        Z3, Z2, Z2
+	VPSRLDQ       $0x08, X2, X3
+	VMAXPS        Z3, Z2, Z2
+	VPSRLDQ       $0x04, X2, X3
+	VMAXPS        Z3, Z2, Z2
+	VCMPPS.BCST   $0x00, words<>+16(SB), Z2, K1
+	KMOVW         K1, DX
+	ANDQ          $+1, DX
+	VMOVDQA64     Z2, Z3
+	CMPQ          DX, $+0
+	JEQ           L9
+
+	// zeros may tie
+	VALIGND     $0x08, Z0, Z0, Z4
+	VCMPPS      $0x00, Z4, Z0, K1
+	VPXORQ      Z4, Z0, Z5
+	VMOVDQU32.Z Z5, K1, Z5
+	VMAXPS      Z4, Z0, Z0
+	VALIGND     $0x08, Z1, Z1, Z4
+	VPTERNLOGQ  $0xfe, Z5, Z4, Z1
+	VALIGND     $0x04, Z0, Z0, Z4
+	VALIGND     $0x04, Z1, Z1, Z5
+	VCMPPS      $0x00, Z4, Z0, K1
+	VPXORQ      Z4, Z0, Z6
+	VMOVDQU32.Z Z6, K1, Z6
+	VMAXPS      Z4, Z0, Z0
+	VPTERNLOGQ  $0xfe, Z6, Z5, Z1
+	VALIGND     $0x02, Z0, Z0, Z4
+	VALIGND     $0x02, Z1, Z1, Z5
+	VCMPPS      $0x00, Z4, Z0, K1
+	VPXORQ      Z4, Z0, Z6
+	VMOVDQU32.Z Z6, K1, Z6
+	VMAXPS      Z4, Z0, Z0
+	VPTERNLOGQ  $0xfe, Z6, Z5, Z1
+	VALIGND     $0x01, Z0, Z0, Z4
+	VALIGND     $0x01, Z1, Z1, Z5
+	VCMPPS      $0x00, Z4, Z0, K1
+	VPXORQ      Z4, Z0, Z0
+	VMOVDQU32.Z Z0, K1, Z0
+	VPTERNLOGQ  $0xfe, Z0, Z5, Z1
+	VMOVQ       X1, DX
 	MOVLQSX     DX, DX
 	CMPQ        DX, $+0
-	SETLT       DL
-	MOVBLZX     DL, DX
-	KMOVW       K1, BX
-	ANDQ        $+1, BX
-	CMPQ        BX, $+0
-	SETNE       BL
-	MOVBLZX     BL, BX
-	ANDQ        BX, DX
-	TESTQ       DX, DX
-	JEQ         L7
+	JGE         L11
 
 	// zeros of both signs tie
 	MOVQ         $+0, DX
 	VBROADCASTSS best_1+8(FP), Z0
 	CMPQ         DX, AX
-	JGE          L9
+	JGE          L13
 
-L10:
+L14:
 	VPBROADCASTD (CX)(DX*4), Z1
 	VCMPPS       $0x11, Z1, Z0, K1
 	VPBLENDMD    Z1, Z0, K1, Z0
 	ADDQ         $+1, DX
 	CMPQ         DX, AX
-	JLT          L10
+	JLT          L14
+
+L13:
+	VMOVDQA64 Z0, Z2
+
+L11:
+	VMOVDQA64 Z2, Z3
 
 L9:
-L7:
 	MOVQ   AX, done+32(FP)
-	VMOVSS X0, carried1+40(FP)
+	VMOVSS X3, carried1+40(FP)
 	VZEROUPPER
 	RET
 
@@ -2859,128 +2989,145 @@ L2:
 	JLT     L2
 
 L1:
-	VCMPPS $0x00, Y4, Y0, Y8
-	VPXOR  Y4, Y0, Y9
-	VPAND  Y8, Y9, Y8
-	VMAXPS Y4, Y0, Y0
-	VPOR   Y5, Y1, Y1
-	VPOR   Y1, Y8, Y1
-	VCMPPS $0x00, Y6, Y2, Y4
-	VPXOR  Y6, Y2, Y5
-	VPAND  Y4, Y5, Y4
-	VMAXPS Y6, Y2, Y2
-	VPOR   Y7, Y3, Y3
-	VPOR   Y3, Y4, Y3
-	VCMPPS $0x00, Y2, Y0, Y4
-	VPXOR  Y2, Y0, Y5
-	VPAND  Y4, Y5, Y4
-	VMAXPS Y2, Y0, Y0
-	VPOR   Y3, Y1, Y1
-	VPOR   Y1, Y4, Y1
-	MOVQ   count_0+0(FP), AX
-	ADDQ   $-7, AX
-	CMPQ   DX, AX
-	JGE    L3
+	VMAXPS    Y4, Y0, Y8
+	VMAXPS    Y6, Y2, Y9
+	VMAXPS    Y9, Y8, Y10
+	VCMPPS    $0x00, constants<>+288(SB), Y10, Y11
+	VPXOR     X12, X12, X12
+	VPMOVMSKB Y11, AX
+	TESTL     AX, AX
+	JEQ       L3
 
-L4:
-	// 1 chain
-	VMOVDQU (CX)(DX*4), Y2
-	VMAXPS  Y0, Y2, Y0
-	ADDQ    $+8, DX
-	CMPQ    DX, AX
-	JLT     L4
+	// zeros may tie
+	VPXOR  Y4, Y0, Y11
+	VCMPPS $0x00, Y4, Y0, Y0
+	VPAND  Y0, Y11, Y0
+	VPOR   Y5, Y1, Y1
+	VPOR   Y1, Y0, Y0
+	VPXOR  Y6, Y2, Y1
+	VCMPPS $0x00, Y6, Y2, Y2
+	VPAND  Y2, Y1, Y1
+	VPOR   Y7, Y3, Y2
+	VPOR   Y2, Y1, Y1
+	VPXOR  Y9, Y8, Y2
+	VCMPPS $0x00, Y9, Y8, Y3
+	VPAND  Y3, Y2, Y2
+	VPOR   Y1, Y0, Y0
+	VPOR   Y0, Y2, Y12
 
 L3:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-7, AX
+	CMPQ DX, AX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU (CX)(DX*4), Y0
+	VMAXPS  Y10, Y0, Y10
+	ADDQ    $+8, DX
+	CMPQ    DX, AX
+	JLT     L6
+
+L5:
 	MOVQ    DX, AX
-	VMOVDQA Y0, Y2
-	VMOVDQA Y1, Y3
+	VMOVDQA Y10, Y0
+	VMOVDQA Y12, Y1
 	MOVQ    count_0+0(FP), BX
 	CMPQ    DX, BX
-	JGE     L5
+	JGE     L7
 
 	// tail
 	MOVQ         BX, SI
 	SUBQ         DX, SI
 	MOVLQSX      SI, SI
-	VMOVQ        SI, X4
-	VPBROADCASTD X4, Y4
-	VPCMPGTD     constants<>+96(SB), Y4, Y4
-	VPMASKMOVD   (CX)(DX*4), Y4, Y5
-	VMAXPS       Y0, Y5, Y5
-	VBLENDVPS    Y4, Y5, Y0, Y2
+	VMOVQ        SI, X2
+	VPBROADCASTD X2, Y2
+	VPCMPGTD     constants<>+96(SB), Y2, Y2
+	VPMASKMOVD   (CX)(DX*4), Y2, Y3
+	VMAXPS       Y10, Y3, Y3
+	VBLENDVPS    Y2, Y3, Y10, Y0
 	MOVQ         BX, AX
-	VMOVDQA      Y1, Y3
+	VMOVDQA      Y12, Y1
 
-L5:
-	VPERM2I128 $0x21, Y2, Y2, Y0
-	VPERM2I128 $0x21, Y3, Y3, Y1
-	VCMPPS     $0x00, Y0, Y2, Y4
-	VPXOR      Y0, Y2, Y5
-	VPAND      Y4, Y5, Y4
-	VMAXPS     Y0, Y2, Y0
-	VPOR       Y1, Y3, Y1
-	VPOR       Y1, Y4, Y1
-	VPERM2I128 $0x21, Y0, Y0, Y2
-	VPALIGNR   $0x08, Y0, Y2, Y2
-	VPERM2I128 $0x21, Y1, Y1, Y3
-	VPALIGNR   $0x08, Y1, Y3, Y3
-	VCMPPS     $0x00, Y2, Y0, Y4
-	VPXOR      Y2, Y0, Y5
-	VPAND      Y4, Y5, Y4
-	VMAXPS     Y2, Y0, Y0
-	VPOR       Y3, Y1, Y1
-	VPOR       Y1, Y4, Y1
-	VPERM2I128 $0x21, Y0, Y0, Y2
-	VPALIGNR   $0x04, Y0, Y2, Y2
-	VPERM2I128 $0x21, Y1, Y1, Y3
-	VPALIGNR   $0x04, Y1, Y3, Y3
-	VCMPPS     $0x00, Y2, Y0, Y4
-	VPXOR      Y2, Y0, Y5
-	VPAND      Y4, Y5, Y4
-	VMAXPS     Y2, Y0, Y0
-	VPOR       Y3, Y1, Y1
-	VPOR       Y1, Y4, Y1
-	VCMPPS     $0x00, constants<>+288(SB), Y0, Y2
-	VMOVQ      X1, DX
+L7:
+	VEXTRACTI128 $0x01, Y0, X2
+	VMAXPS       Y2, Y0, Y2
+	VPSRLDQ      $0x08, X2, X3
+	VMAXPS       Y3, Y2, Y2
+	VPSRLDQ      $0x04, X2, X3
+	VMAXPS       Y3, Y2, Y2
+	VCMPPS       $0x00, constants<>+288(SB), Y2, Y3
+	VMOVMSKPS    Y3, DX
+	ANDQ         $+1, DX
+	VMOVDQA      Y2, Y3
+	CMPQ         DX, $+0
+	JEQ          L9
+
+	// zeros may tie
+	VPERM2I128 $0x21, Y0, Y0, Y4
+	VCMPPS     $0x00, Y4, Y0, Y5
+	VPXOR      Y4, Y0, Y6
+	VPAND      Y5, Y6, Y5
+	VMAXPS     Y4, Y0, Y0
+	VPERM2I128 $0x21, Y1, Y1, Y4
+	VPOR       Y4, Y1, Y1
+	VPOR       Y1, Y5, Y1
+	VPERM2I128 $0x21, Y0, Y0, Y4
+	VPALIGNR   $0x08, Y0, Y4, Y4
+	VPERM2I128 $0x21, Y1, Y1, Y5
+	VPALIGNR   $0x08, Y1, Y5, Y5
+	VCMPPS     $0x00, Y4, Y0, Y6
+	VPXOR      Y4, Y0, Y7
+	VPAND      Y6, Y7, Y6
+	VMAXPS     Y4, Y0, Y0
+	VPOR       Y5, Y1, Y1
+	VPOR       Y1, Y6, Y1
+	VPERM2I128 $0x21, Y0, Y0, Y4
+	VPALIGNR   $0x04, Y0, Y4, Y4
+	VPERM2I128 $0x21, Y1, Y1, Y5
+	VPALIGNR   $0x04, Y1, Y5, Y5
+	VCMPPS     $0x00, Y4, Y0, Y6
+	VPXOR      Y4, Y0, Y0
+	VPAND      Y6, Y0, Y0
+	VPOR       Y5, Y1, Y1
+	VPOR       Y1, Y0, Y0
+	VMOVQ      X0, DX
 	MOVLQSX    DX, DX
 	CMPQ       DX, $+0
-	SETLT      DL
-	MOVBLZX    DL, DX
-	VMOVMSKPS  Y2, BX
-	ANDQ       $+1, BX
-	CMPQ       BX, $+0
-	SETNE      BL
-	MOVBLZX    BL, BX
-	ANDQ       BX, DX
-	TESTQ      DX, DX
-	JEQ        L7
+	JGE        L11
 
 	// zeros of both signs tie
 	MOVQ         $+0, DX
 	VBROADCASTSS best_1+8(FP), Y0
 	CMPQ         DX, AX
-	JGE          L9
+	JGE          L13
 
-L10:
+L14:
 	VPBROADCASTD (CX)(DX*4), Y1
 	VCMPPS       $0x11, Y1, Y0, Y2
 	VBLENDVPS    Y2, Y1, Y0, Y0
 	ADDQ         $+1, DX
 	CMPQ         DX, AX
-	JLT          L10
+	JLT          L14
+
+L13:
+	VMOVDQA Y0, Y2
+
+L11:
+	VMOVDQA Y2, Y3
 
 L9:
-L7:
 	MOVQ   AX, done+32(FP)
-	VMOVSS X0, carried1+40(FP)
+	VMOVSS X3, carried1+40(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Max_1float64_avx512_c4(count_0 int64, best_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_Max_1float64_avx512_c4(SB), NOSPLIT, $0-48
-	// line 61 in 4 chains of 8 lanes, unaligned, masked tail
+// func kerngen_Max_1float64_avx512_c8(count_0 int64, best_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+TEXT ·kerngen_Max_1float64_avx512_c8(SB), NOSPLIT, $0-48
+	// line 61 in 8 chains of 8 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
-	ADDQ         $-31, AX
+	ADDQ         $-63, AX
 	MOVQ         x_3+24(FP), CX
 	MOVQ         index_2+16(FP), DX
 	LEAQ         (CX)(DX*8), CX
@@ -2993,136 +3140,192 @@ TEXT ·kerngen_Max_1float64_avx512_c4(SB), NOSPLIT, $0-48
 	VPXORQ       X5, X5, X5
 	VPBROADCASTQ best_1+8(FP), Z6
 	VPXORQ       X7, X7, X7
+	VPBROADCASTQ best_1+8(FP), Z8
+	VPXORQ       X9, X9, X9
+	VPBROADCASTQ best_1+8(FP), Z10
+	VPXORQ       X11, X11, X11
+	VPBROADCASTQ best_1+8(FP), Z12
+	VPXORQ       X13, X13, X13
+	VPBROADCASTQ best_1+8(FP), Z14
+	VPXORQ       X16, X16, X16
 	CMPQ         DX, AX
 	JGE          L1
 	NOP
 	PCALIGN      $0x20
 
 L2:
-	// 4 chains of 8 lanes
+	// 8 chains of 8 lanes
 	// for _, v := range x {
-	VMOVDQU64 (CX)(DX*8), Z8
+	VMOVDQU64 (CX)(DX*8), Z17
 
 	// best = v
-	VMAXPD    Z0, Z8, Z0
-	VMOVDQU64 64(CX)(DX*8), Z8
-	VMAXPD    Z2, Z8, Z2
-	VMOVDQU64 128(CX)(DX*8), Z8
-	VMAXPD    Z4, Z8, Z4
-	VMOVDQU64 192(CX)(DX*8), Z8
-	VMAXPD    Z6, Z8, Z6
-	ADDQ      $+32, DX
+	VMAXPD    Z0, Z17, Z0
+	VMOVDQU64 64(CX)(DX*8), Z17
+	VMAXPD    Z2, Z17, Z2
+	VMOVDQU64 128(CX)(DX*8), Z17
+	VMAXPD    Z4, Z17, Z4
+	VMOVDQU64 192(CX)(DX*8), Z17
+	VMAXPD    Z6, Z17, Z6
+	VMOVDQU64 256(CX)(DX*8), Z17
+	VMAXPD    Z8, Z17, Z8
+	VMOVDQU64 320(CX)(DX*8), Z17
+	VMAXPD    Z10, Z17, Z10
+	VMOVDQU64 384(CX)(DX*8), Z17
+	VMAXPD    Z12, Z17, Z12
+	VMOVDQU64 448(CX)(DX*8), Z17
+	VMAXPD    Z14, Z17, Z14
+	ADDQ      $+64, DX
 	CMPQ      DX, AX
 	JLT       L2
 
 L1:
-	VCMPPD      $0x00, Z4, Z0, K1
-	VPXORQ      Z4, Z0, Z8
-	VMOVDQU64.Z Z8, K1, Z8
-	VMAXPD      Z4, Z0, Z0
-	VPTERNLOGQ  $0xfe, Z8, Z5, Z1
-	VCMPPD      $0x00, Z6, Z2, K1
-	VPXORQ      Z6, Z2, Z4
-	VMOVDQU64.Z Z4, K1, Z4
-	VMAXPD      Z6, Z2, Z2
-	VPTERNLOGQ  $0xfe, Z4, Z7, Z3
-	VCMPPD      $0x00, Z2, Z0, K1
-	VPXORQ      Z2, Z0, Z4
-	VMOVDQU64.Z Z4, K1, Z4
-	VMAXPD      Z2, Z0, Z0
-	VPTERNLOGQ  $0xfe, Z4, Z3, Z1
-	MOVQ        count_0+0(FP), AX
-	ADDQ        $-7, AX
-	CMPQ        DX, AX
-	JGE         L3
+	VMAXPD      Z8, Z0, Z17
+	VMAXPD      Z10, Z2, Z18
+	VMAXPD      Z12, Z4, Z19
+	VMAXPD      Z14, Z6, Z20
+	VMAXPD      Z19, Z17, Z21
+	VMAXPD      Z20, Z18, Z22
+	VMAXPD      Z22, Z21, Z23
+	VCMPPD.BCST $0x00, words<>+16(SB), Z23, K1
+	VPXORQ      X24, X24, X24
+	KORTESTB    K1, K1
+	JEQ         L3
 
-L4:
-	// 1 chain
-	VMOVDQU64 (CX)(DX*8), Z2
-	VMAXPD    Z0, Z2, Z0
-	ADDQ      $+8, DX
-	CMPQ      DX, AX
-	JLT       L4
+	// zeros may tie
+	VCMPPD      $0x00, Z8, Z0, K1
+	VPXORQ      Z8, Z0, Z0
+	VMOVDQU64.Z Z0, K1, Z0
+	VPTERNLOGQ  $0xfe, Z0, Z9, Z1
+	VCMPPD      $0x00, Z10, Z2, K1
+	VPXORQ      Z10, Z2, Z0
+	VMOVDQU64.Z Z0, K1, Z0
+	VPTERNLOGQ  $0xfe, Z0, Z11, Z3
+	VCMPPD      $0x00, Z12, Z4, K1
+	VPXORQ      Z12, Z4, Z0
+	VMOVDQU64.Z Z0, K1, Z0
+	VPTERNLOGQ  $0xfe, Z0, Z13, Z5
+	VCMPPD      $0x00, Z14, Z6, K1
+	VPXORQ      Z14, Z6, Z0
+	VMOVDQU64.Z Z0, K1, Z0
+	VPTERNLOGQ  $0xfe, Z0, Z16, Z7
+	VCMPPD      $0x00, Z19, Z17, K1
+	VPXORQ      Z19, Z17, Z0
+	VMOVDQU64.Z Z0, K1, Z0
+	VPTERNLOGQ  $0xfe, Z0, Z5, Z1
+	VCMPPD      $0x00, Z20, Z18, K1
+	VPXORQ      Z20, Z18, Z0
+	VMOVDQU64.Z Z0, K1, Z0
+	VPTERNLOGQ  $0xfe, Z0, Z7, Z3
+	VCMPPD      $0x00, Z22, Z21, K1
+	VPXORQ      Z22, Z21, Z0
+	VMOVDQU64.Z Z0, K1, Z0
+	VPTERNLOGQ  $0xfe, Z0, Z3, Z1
+	VMOVDQA64   Z1, Z24
 
 L3:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-7, AX
+	CMPQ DX, AX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU64 (CX)(DX*8), Z0
+	VMAXPD    Z23, Z0, Z23
+	ADDQ      $+8, DX
+	CMPQ      DX, AX
+	JLT       L6
+
+L5:
 	MOVQ      DX, AX
-	VMOVDQA64 Z0, Z2
-	VMOVDQA64 Z1, Z3
+	VMOVDQA64 Z23, Z0
+	VMOVDQA64 Z24, Z1
 	MOVQ      count_0+0(FP), BX
 	CMPQ      DX, BX
-	JGE       L5
+	JGE       L7
 
 	// tail
 	MOVQ         BX, SI
 	SUBQ         DX, SI
-	VPBROADCASTQ SI, Z4
-	VMOVDQU64    constants<>+160(SB), Z5
-	VPCMPQ       $0x01, Z4, Z5, K1
-	VMOVDQU64.Z  (CX)(DX*8), K1, Z4
-	VMAXPD       Z0, Z4, K1, Z0
+	VPBROADCASTQ SI, Z2
+	VMOVDQU64    constants<>+160(SB), Z3
+	VPCMPQ       $0x01, Z2, Z3, K1
+	VMOVDQU64.Z  (CX)(DX*8), K1, Z2
+	VMAXPD       Z23, Z2, K1, Z23
 	MOVQ         BX, AX
-	VMOVDQA64    Z0, Z2
-	VMOVDQA64    Z1, Z3
+	VMOVDQA64    Z23, Z0
+	VMOVDQA64    Z24, Z1
 
-L5:
-	VALIGND     $0x08, Z2, Z2, Z0
-	VALIGND     $0x08, Z3, Z3, Z1
-	VCMPPD      $0x00, Z0, Z2, K1
-	VPXORQ      Z0, Z2, Z4
-	VMOVDQU64.Z Z4, K1, Z4
-	VMAXPD      Z0, Z2, Z0
-	VPTERNLOGQ  $0xfe, Z4, Z1, Z3
-	VALIGND     $0x04, Z0, Z0, Z1
-	VALIGND     $0x04, Z3, Z3, Z2
-	VCMPPD      $0x00, Z1, Z0, K1
-	VPXORQ      Z1, Z0, Z4
-	VMOVDQU64.Z Z4, K1, Z4
-	VMAXPD      Z1, Z0, Z0
-	VPTERNLOGQ  $0xfe, Z4, Z2, Z3
-	VALIGND     $0x02, Z0, Z0, Z1
-	VALIGND     $0x02, Z3, Z3, Z2
-	VCMPPD      $0x00, Z1, Z0, K1
-	VPXORQ      Z1, Z0, Z4
-	VMOVDQU64.Z Z4, K1, Z4
-	VMAXPD      Z1, Z0, Z0
-	VPTERNLOGQ  $0xfe, Z4, Z2, Z3
-	VCMPPD.BCST $0x00, words<>+16(SB), Z0, K1
-	VMOVQ       X3, DX
+L7:
+	VEXTRACTI64X4 $0x01, Z0, Y2
+	VMAXPD        Z2, Z0, Z2
+	VALIGND       $0x04, Z2, Z2, Z3
+	VMAXPD        Z3, Z2, Z2
+	VPSRLDQ       $0x08, X2, X3
+	VMAXPD        Z3, Z2, Z2
+	VCMPPD.BCST   $0x00, words<>+16(SB), Z2, K1
+	KMOVB         K1, DX
+	ANDQ          $+1, DX
+	VMOVDQA64     Z2, Z3
+	CMPQ          DX, $+0
+	JEQ           L9
+
+	// zeros may tie
+	VALIGND     $0x08, Z0, Z0, Z4
+	VCMPPD      $0x00, Z4, Z0, K1
+	VPXORQ      Z4, Z0, Z5
+	VMOVDQU64.Z Z5, K1, Z5
+	VMAXPD      Z4, Z0, Z0
+	VALIGND     $0x08, Z1, Z1, Z4
+	VPTERNLOGQ  $0xfe, Z5, Z4, Z1
+	VALIGND     $0x04, Z0, Z0, Z4
+	VALIGND     $0x04, Z1, Z1, Z5
+	VCMPPD      $0x00, Z4, Z0, K1
+	VPXORQ      Z4, Z0, Z6
+	VMOVDQU64.Z Z6, K1, Z6
+	VMAXPD      Z4, Z0, Z0
+	VPTERNLOGQ  $0xfe, Z6, Z5, Z1
+	VALIGND     $0x02, Z0, Z0, Z4
+	VALIGND     $0x02, Z1, Z1, Z5
+	VCMPPD      $0x00, Z4, Z0, K1
+	VPXORQ      Z4, Z0, Z0
+	VMOVDQU64.Z Z0, K1, Z0
+	VPTERNLOGQ  $0xfe, Z0, Z5, Z1
+	VMOVQ       X1, DX
 	CMPQ        DX, $+0
-	SETLT       DL
-	MOVBLZX     DL, DX
-	KMOVB       K1, BX
-	ANDQ        $+1, BX
-	CMPQ        BX, $+0
-	SETNE       BL
-	MOVBLZX     BL, BX
-	ANDQ        BX, DX
-	TESTQ       DX, DX
-	JEQ         L7
+	JGE         L11
 
 	// zeros of both signs tie
 	MOVQ         $+0, DX
 	VPBROADCASTQ best_1+8(FP), Z0
 	CMPQ         DX, AX
-	JGE          L9
+	JGE          L13
 
-L10:
+L14:
 	VPBROADCASTQ (CX)(DX*8), Z1
 	VCMPPD       $0x11, Z1, Z0, K1
 	VPBLENDMQ    Z1, Z0, K1, Z0
 	ADDQ         $+1, DX
 	CMPQ         DX, AX
-	JLT          L10
+	JLT          L14
+
+L13:
+	VMOVDQA64 Z0, Z2
+
+L11:
+	VMOVDQA64 Z2, Z3
 
 L9:
-L7:
 	MOVQ   AX, done+32(FP)
-	VMOVSD X0, carried1+40(FP)
+	VMOVSD X3, carried1+40(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Max_1float64_avx2_c6(count_0 int64, best_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_Max_1float64_avx2_c6(SB), NOSPLIT, $0-48
+TEXT ·kerngen_Max_1float64_avx2_c6(SB), $128-48
+	LEAQ 31(SP), R14
+	ANDQ $-32, R14
+
 	// line 61 in 6 chains of 4 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-23, AX
@@ -3169,120 +3372,139 @@ L2:
 	JLT     L2
 
 L1:
-	VCMPPD $0x00, Y6, Y0, Y12
-	VPXOR  Y6, Y0, Y13
-	VPAND  Y12, Y13, Y12
-	VMAXPD Y6, Y0, Y0
-	VPOR   Y7, Y1, Y1
-	VPOR   Y1, Y12, Y1
-	VCMPPD $0x00, Y8, Y2, Y6
-	VPXOR  Y8, Y2, Y7
-	VPAND  Y6, Y7, Y6
-	VMAXPD Y8, Y2, Y2
-	VPOR   Y9, Y3, Y3
-	VPOR   Y3, Y6, Y3
-	VCMPPD $0x00, Y10, Y4, Y6
-	VPXOR  Y10, Y4, Y7
-	VPAND  Y6, Y7, Y6
-	VMAXPD Y10, Y4, Y4
-	VPOR   Y11, Y5, Y5
-	VPOR   Y5, Y6, Y5
-	VCMPPD $0x00, Y4, Y0, Y6
-	VPXOR  Y4, Y0, Y7
-	VPAND  Y6, Y7, Y6
-	VMAXPD Y4, Y0, Y0
-	VPOR   Y5, Y1, Y1
-	VPOR   Y1, Y6, Y1
-	VCMPPD $0x00, Y0, Y2, Y4
-	VPXOR  Y2, Y0, Y5
-	VPAND  Y4, Y5, Y4
-	VMAXPD Y2, Y0, Y0
-	VPOR   Y1, Y3, Y1
-	VPOR   Y1, Y4, Y1
-	MOVQ   count_0+0(FP), AX
-	ADDQ   $-3, AX
-	CMPQ   DX, AX
-	JGE    L3
+	VMAXPD    Y6, Y0, Y12
+	VMOVDQU   Y12, (R14)
+	VMAXPD    Y8, Y2, Y13
+	VMOVDQU   Y13, 32(R14)
+	VMAXPD    Y10, Y4, Y14
+	VMAXPD    Y14, Y12, Y15
+	VMAXPD    Y13, Y15, Y12
+	VMOVDQU   Y12, 64(R14)
+	VCMPPD    $0x00, constants<>+288(SB), Y12, Y13
+	VPXOR     X12, X12, X12
+	VPMOVMSKB Y13, AX
+	TESTL     AX, AX
+	JEQ       L3
 
-L4:
-	// 1 chain
-	VMOVDQU (CX)(DX*8), Y2
-	VMAXPD  Y0, Y2, Y0
-	ADDQ    $+4, DX
-	CMPQ    DX, AX
-	JLT     L4
+	// zeros may tie
+	VPXOR   Y6, Y0, Y13
+	VCMPPD  $0x00, Y6, Y0, Y0
+	VPAND   Y0, Y13, Y0
+	VPOR    Y7, Y1, Y1
+	VPOR    Y1, Y0, Y0
+	VPXOR   Y8, Y2, Y1
+	VCMPPD  $0x00, Y8, Y2, Y2
+	VPAND   Y2, Y1, Y1
+	VPOR    Y9, Y3, Y2
+	VPOR    Y2, Y1, Y1
+	VPXOR   Y10, Y4, Y2
+	VCMPPD  $0x00, Y10, Y4, Y3
+	VPAND   Y3, Y2, Y2
+	VPOR    Y11, Y5, Y3
+	VPOR    Y3, Y2, Y2
+	VPXOR   (R14), Y14, Y3
+	VMOVDQU (R14), Y4
+	VCMPPD  $0x00, Y14, Y4, Y4
+	VPAND   Y4, Y3, Y3
+	VPOR    Y2, Y0, Y0
+	VPOR    Y0, Y3, Y0
+	VPXOR   32(R14), Y15, Y2
+	VMOVDQU 32(R14), Y3
+	VCMPPD  $0x00, Y15, Y3, Y3
+	VPAND   Y3, Y2, Y2
+	VPOR    Y0, Y1, Y0
+	VPOR    Y0, Y2, Y12
 
 L3:
+	MOVQ    count_0+0(FP), AX
+	ADDQ    $-3, AX
+	VMOVDQU 64(R14), Y0
+	CMPQ    DX, AX
+	JGE     L5
+
+L6:
+	// 1 chain
+	VMOVDQU (CX)(DX*8), Y1
+	VMAXPD  Y0, Y1, Y0
+	ADDQ    $+4, DX
+	CMPQ    DX, AX
+	JLT     L6
+
+L5:
 	MOVQ    DX, AX
-	VMOVDQA Y0, Y2
-	VMOVDQA Y1, Y3
+	VMOVDQA Y0, Y1
+	VMOVDQA Y12, Y2
 	MOVQ    count_0+0(FP), BX
 	CMPQ    DX, BX
-	JGE     L5
+	JGE     L7
 
 	// tail
 	MOVQ         BX, SI
 	SUBQ         DX, SI
-	VMOVQ        SI, X4
-	VPBROADCASTQ X4, Y4
-	VPCMPGTQ     constants<>+256(SB), Y4, Y4
-	VPMASKMOVQ   (CX)(DX*8), Y4, Y5
-	VMAXPD       Y0, Y5, Y5
-	VBLENDVPD    Y4, Y5, Y0, Y2
+	VMOVQ        SI, X3
+	VPBROADCASTQ X3, Y3
+	VPCMPGTQ     constants<>+256(SB), Y3, Y3
+	VPMASKMOVQ   (CX)(DX*8), Y3, Y4
+	VMAXPD       Y0, Y4, Y4
+	VBLENDVPD    Y3, Y4, Y0, Y1
 	MOVQ         BX, AX
-	VMOVDQA      Y1, Y3
+	VMOVDQA      Y12, Y2
 
-L5:
-	VPERM2I128 $0x21, Y2, Y2, Y0
-	VPERM2I128 $0x21, Y3, Y3, Y1
-	VCMPPD     $0x00, Y0, Y2, Y4
-	VPXOR      Y0, Y2, Y5
-	VPAND      Y4, Y5, Y4
-	VMAXPD     Y0, Y2, Y0
-	VPOR       Y1, Y3, Y1
-	VPOR       Y1, Y4, Y1
-	VPERM2I128 $0x21, Y0, Y0, Y2
-	VPALIGNR   $0x08, Y0, Y2, Y2
-	VPERM2I128 $0x21, Y1, Y1, Y3
-	VPALIGNR   $0x08, Y1, Y3, Y3
-	VCMPPD     $0x00, Y2, Y0, Y4
-	VPXOR      Y2, Y0, Y5
-	VPAND      Y4, Y5, Y4
-	VMAXPD     Y2, Y0, Y0
-	VPOR       Y3, Y1, Y1
-	VPOR       Y1, Y4, Y1
-	VCMPPD     $0x00, constants<>+288(SB), Y0, Y2
+L7:
+	VEXTRACTI128 $0x01, Y1, X0
+	VMAXPD       Y0, Y1, Y0
+	VPSRLDQ      $0x08, X0, X3
+	VMAXPD       Y3, Y0, Y0
+	VCMPPD       $0x00, constants<>+288(SB), Y0, Y3
+	VMOVMSKPD    Y3, DX
+	ANDQ         $+1, DX
+	VMOVDQA      Y0, Y3
+	CMPQ         DX, $+0
+	JEQ          L9
+
+	// zeros may tie
+	VPERM2I128 $0x21, Y1, Y1, Y4
+	VCMPPD     $0x00, Y4, Y1, Y5
+	VPXOR      Y4, Y1, Y6
+	VPAND      Y5, Y6, Y5
+	VMAXPD     Y4, Y1, Y1
+	VPERM2I128 $0x21, Y2, Y2, Y4
+	VPOR       Y4, Y2, Y2
+	VPOR       Y2, Y5, Y2
+	VPERM2I128 $0x21, Y1, Y1, Y4
+	VPALIGNR   $0x08, Y1, Y4, Y4
+	VPERM2I128 $0x21, Y2, Y2, Y5
+	VPALIGNR   $0x08, Y2, Y5, Y5
+	VCMPPD     $0x00, Y4, Y1, Y6
+	VPXOR      Y4, Y1, Y1
+	VPAND      Y6, Y1, Y1
+	VPOR       Y5, Y2, Y2
+	VPOR       Y2, Y1, Y1
 	VMOVQ      X1, DX
 	CMPQ       DX, $+0
-	SETLT      DL
-	MOVBLZX    DL, DX
-	VMOVMSKPD  Y2, BX
-	ANDQ       $+1, BX
-	CMPQ       BX, $+0
-	SETNE      BL
-	MOVBLZX    BL, BX
-	ANDQ       BX, DX
-	TESTQ      DX, DX
-	JEQ        L7
+	JGE        L11
 
 	// zeros of both signs tie
 	MOVQ         $+0, DX
 	VPBROADCASTQ best_1+8(FP), Y0
 	CMPQ         DX, AX
-	JGE          L9
+	JGE          L13
 
-L10:
+L14:
 	VPBROADCASTQ (CX)(DX*8), Y1
 	VCMPPD       $0x11, Y1, Y0, Y2
 	VBLENDVPD    Y2, Y1, Y0, Y0
 	ADDQ         $+1, DX
 	CMPQ         DX, AX
-	JLT          L10
+	JLT          L14
+
+L13:
+L11:
+	VMOVDQA Y0, Y3
 
 L9:
-L7:
 	MOVQ   AX, done+32(FP)
-	VMOVSD X0, carried1+40(FP)
+	VMOVSD X3, carried1+40(FP)
 	VZEROUPPER
 	RET
 

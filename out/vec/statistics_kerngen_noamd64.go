@@ -84,7 +84,7 @@ func kerngen_Min_1float32_avx2_c4(count_0 int64, best_1 float32, index_2 int64, 
 	panic("not in this build")
 }
 
-func kerngen_Min_1float64_avx512_c4(count_0 int64, best_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Min_1float64_avx512_c8(count_0 int64, best_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
@@ -102,7 +102,7 @@ func kerngen_Max_1float32_avx2_c4(count_0 int64, best_1 float32, index_2 int64, 
 	panic("not in this build")
 }
 
-func kerngen_Max_1float64_avx512_c4(count_0 int64, best_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Max_1float64_avx512_c8(count_0 int64, best_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
