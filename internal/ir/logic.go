@@ -63,3 +63,9 @@ func (t *truthTable) of(v *Value, depth int) uint64 {
 	t.tables[v], t.parts = table, append(t.parts, v)
 	return table
 }
+
+// Equivalent reports whether two conditions are surely the same, however they are put together.
+func Equivalent(x, y *Value) bool {
+	t := truthTable{tables: map[*Value]uint64{}}
+	return x == y || t.of(x, 8) == t.of(y, 8) && t.conditions <= len(truthTables)
+}

@@ -112,6 +112,7 @@ const (
 	OpZip           // (a, b): in each segment, the lower (Imm 0) or upper halves interleaved
 	OpPermute       // (a, b): lane i is lane Data[i] of a then b, across segments
 	OpMulLow        // (a, b): the product of the low 32 bits of 64-bit lanes
+	OpMulLowSigned  // (a, b): the same with their signs
 	OpSumLanes      // (register): in each lane, the sum of the narrower lanes that it covers
 	OpCompress      // (register, mask): the chosen lanes first
 	OpScratch       // the address of Disp bytes in the frame, numbered Imm
@@ -196,7 +197,7 @@ var ops = [numOps]struct {
 	OpPart: {"part", 1, 0}, OpWiden: {"widen", 1, 0}, OpNarrow: {"narrow", 1, 0}, OpJoin: {"join", 2, 0},
 	OpPack: {"pack", 2, 0}, OpPackSat: {"packsat", 2, 0}, OpShuffle: {"shuffle", 1, 0}, OpLookup: {"lookup", 2, 0},
 	OpBlend: {"blend", 2, 0}, OpUnzip: {"unzip", 2, 0}, OpZip: {"zip", 2, 0}, OpMulLow: {"mullow", 2, commutes},
-	OpSumLanes: {"sumlanes", 1, 0}, OpCompress: {"compress", 2, 0}, OpPermute: {"permute", 2, 0}, OpScratch: {"scratch", 0, 0}, OpTable: {"table", 0, 0}, OpInst: {"inst", -1, 0},
+	OpMulLowSigned: {"mullowsigned", 2, commutes}, OpSumLanes: {"sumlanes", 1, 0}, OpCompress: {"compress", 2, 0}, OpPermute: {"permute", 2, 0}, OpScratch: {"scratch", 0, 0}, OpTable: {"table", 0, 0}, OpInst: {"inst", -1, 0},
 }
 
 func (op Op) String() string { return ops[op].name }

@@ -21,6 +21,9 @@ func (b *Builder) simplify(v *Value) *Value {
 	if folded := b.foldConstants(v); folded != nil {
 		return folded
 	}
+	if reversed := b.reverseLast(v); reversed != nil {
+		return reversed
+	}
 	switch k := v.Args[0].Kind(); {
 	case v.Op == OpSelect:
 		return b.simplifySelect(v.Args[0], v.Args[1], v.Args[2])
@@ -50,6 +53,26 @@ func (b *Builder) foldConstants(v *Value) *Value {
 	return nil
 }
 
+// reverseLast reverses the result of a lanewise operation in place of its
+// arguments, so that a backward store or a test of all lanes can cancel it.
+func (b *Builder) reverseLast(v *Value) *Value {
+	if b.Lowered || v.Type.Lanes != v.Args[0].Type.Lanes || !slices.ContainsFunc(v.Args, func(arg *Value) bool { return arg.Op == OpReverse }) {
+		return nil
+	}
+	forward := *v
+	forward.Args = slices.Clone(v.Args)
+	for i, arg := range v.Args {
+		switch arg.Op {
+		case OpReverse:
+			forward.Args[i] = arg.Args[0]
+		case OpConst, OpSplat:
+		default:
+			return nil
+		}
+	}
+	return b.Make(Value{Op: OpReverse, Type: v.Type, Args: []*Value{b.Make(forward)}})
+}
+
 func (b *Builder) simplifyLanes(v *Value) *Value {
 	x := v.Args[0]
 	switch v.Op {
@@ -66,6 +89,9 @@ func (b *Builder) simplifyLanes(v *Value) *Value {
 		}
 		if x.Op == OpSplat && x.Args[0].Type == v.Type {
 			return x.Args[0]
+		}
+		if v.Op == OpAny && x.Op == OpReverse {
+			return b.Make(Value{Op: OpAny, Type: v.Type, Args: x.Args})
 		}
 		if v.Op == OpAny && x.Type.Lanes == 1 {
 			return b.Extract(x, 0)

@@ -27,6 +27,8 @@ func (b *Builder) simplifySelect(cond, x, y *Value) *Value {
 		return b.Op(OpSelect, cond, x.Args[1], y)
 	case y.Op == OpSelect && y.Args[0] == cond:
 		return b.Op(OpSelect, cond, x, y.Args[2])
+	case y.Op == OpSelect && unless(cond, y.Args[0]) != nil:
+		return b.Op(OpSelect, cond, x, b.Op(OpSelect, unless(cond, y.Args[0]), y.Args[1], y.Args[2]))
 	case x.Op == OpSelect && x.Args[2] == y:
 		return b.Op(OpSelect, b.Op(OpAnd, cond, x.Args[0]), x.Args[1], y)
 	case x.Op == OpSelect && x.Args[1] == y:
@@ -36,7 +38,37 @@ func (b *Builder) simplifySelect(cond, x, y *Value) *Value {
 	case y.Op == OpSelect && y.Args[2] == x:
 		return b.Op(OpSelect, b.Op(OpAnd, b.Op(OpNot, cond), y.Args[0]), y.Args[1], x)
 	case cond.Op == OpLt && !b.Lowered:
+		// A clamp that converts in one arm is a clamp all the same.
+		if wideX, wideY := b.unconverted(x, y, cond), b.unconverted(y, x, cond); wideX != nil && wideY != nil {
+			if extreme := b.selectExtreme(cond.Args[0], cond.Args[1], wideX, wideY); extreme != nil {
+				return b.Convert(x.Kind(), extreme)
+			}
+		}
 		return b.selectExtreme(cond.Args[0], cond.Args[1], x, y)
+	}
+	return nil
+}
+
+// unless returns d if both is !cond && d, or else nil.
+func unless(cond, both *Value) *Value {
+	for i, arg := range both.Args {
+		if both.Op == OpAnd && arg.Op == OpNot && arg.Args[0] == cond {
+			return both.Args[1-i]
+		}
+	}
+	return nil
+}
+
+// unconverted returns a value of the type that a select compares, which converts to
+// one of its arms. It returns nil unless one arm is such a conversion and the other a constant.
+func (b *Builder) unconverted(arm, other, compare *Value) *Value {
+	wide := compare.Args[0].Type
+	switch {
+	case !arm.Kind().IsInt() || wide.Kind.Size() <= arm.Kind().Size():
+	case arm.Op == OpConvert && arm.Args[0].Type == wide && other.Op == OpConst:
+		return arm.Args[0]
+	case arm.Op == OpConst && other.Op == OpConvert && (wide.Kind.IsInt() || max(arm.Imm, -arm.Imm) < 1<<24):
+		return b.Convert(wide.Kind, arm)
 	}
 	return nil
 }

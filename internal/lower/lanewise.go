@@ -64,6 +64,8 @@ func (s *splitter) onRegisters(v *ir.Value, args registers) *ir.Value {
 		return s.OpImm(ir.OpShl, x, int64(bits.TrailingZeros64(uint64(y.Imm))))
 	case v.Op == ir.OpMul && k.IsInt() && k.Size() == 8 && both(ir.U32):
 		return s.Op(ir.OpMulLow, x, y)
+	case v.Op == ir.OpMul && k.IsInt() && k.Size() == 8 && both(ir.I32) && s.has(ir.OpMulLowSigned, k, k, k):
+		return s.Op(ir.OpMulLowSigned, x, y)
 	case v.Op == ir.OpLt && k.IsInt() && both(ir.Signed(k.Size())):
 		return s.Op(ir.OpLt, s.Bitcast(ir.Signed(k.Size()), x), s.Bitcast(ir.Signed(k.Size()), y))
 	case v.Op == ir.OpShr && k.IsSigned() && s.ranges.Of(v.Args[0]).Lo >= 0:

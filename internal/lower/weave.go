@@ -86,12 +86,16 @@ func (w *weaver) loop(v *ir.Value) *ir.Value {
 		}
 		i := slices.IndexFunc(sets, func(set fields) bool {
 			other := set.first()
-			return other.Type == p.Type && w.origin(nexts[other.Imm]).Args[0] == from.Args[0] && nexts[other.Imm].Op == nexts[p.Imm].Op && set[from.Imm] == nil
+			return other.Type == p.Type && w.origin(nexts[other.Imm]).Args[0] == from.Args[0] && nexts[other.Imm].Op == nexts[p.Imm].Op && slices.Contains(set, nil)
 		})
 		if i < 0 {
 			i, sets = len(sets), append(sets, make(fields, from.Args[0].Imm))
 		}
-		sets[i][from.Imm] = p
+		if place := int(from.Imm); sets[i][place] == nil {
+			sets[i][place] = p
+		} else {
+			sets[i][slices.Index(sets[i], nil)] = p
+		}
 	}
 	carried := map[int]fields{}
 	for _, set := range sets {

@@ -56,8 +56,9 @@ func selectShuffle(v *ir.Value) machine.Rule {
 		return direct("zip1", 8, x, y)
 	case ir.OpPack, ir.OpPackSat:
 		return rule(pack)
-	case ir.OpMulLow:
-		return rule(func(e emitter) *ir.Value { return e.do("umull", 4, e.lowWords(x), e.lowWords(y)) })
+	case ir.OpMulLow, ir.OpMulLowSigned:
+		name := map[ir.Op]string{ir.OpMulLow: "umull", ir.OpMulLowSigned: "smull"}[v.Op]
+		return rule(func(e emitter) *ir.Value { return e.do(name, 4, e.lowWords(x), e.lowWords(y)) })
 	case ir.OpSumLanes:
 		if size == 2*x.Kind().Size() {
 			return direct(signed(x.Kind(), "addlp"), size/2, x)

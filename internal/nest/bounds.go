@@ -224,7 +224,7 @@ func narrowCounters(f *ir.Func) *ir.Func {
 	}
 	isIndex := func(v *ir.Value) bool {
 		offset, _ := polys.Of(v).Split()
-		return v.Kind() == ir.I64 && v.Block.Depth > 0 && isAffine(polys.Of(v)) && max(offset, -offset) < 1<<20 && (v.IsCounter() || indices[base(v)])
+		return v.Kind().IsInt() && v.Kind().Size() == 8 && v.Block.Depth > 0 && isAffine(polys.Of(v)) && max(offset, -offset) < 1<<20 && (v.IsCounter() || indices[base(v)])
 	}
 	return ir.Rewrite(f, func(r *ir.Rewriter, v *ir.Value) *ir.Value {
 		toFloat := v.Op == ir.OpConvert && v.Kind().IsFloat()
@@ -235,10 +235,10 @@ func narrowCounters(f *ir.Func) *ir.Func {
 		narrow := *v
 		narrow.Args = r.OfAll(v.Args)
 		for i, arg := range narrow.Args {
-			if isIndex(v.Args[i]) {
-				r.Effect(ir.OpAssume, r.OpImm(ir.OpAdd, arg, math.MaxInt32), r.Int(2*math.MaxInt32))
+			if least := max(arg.Kind().Least(), -math.MaxInt32); isIndex(v.Args[i]) {
+				r.Effect(ir.OpAssume, r.OpImm(ir.OpSub, r.Convert(ir.I64, arg), least), r.Int(math.MaxInt32-least))
 			} else {
-				arg = r.OpImm(ir.OpMax, r.OpImm(ir.OpMin, arg, math.MaxInt32), math.MinInt32)
+				arg = r.OpImm(ir.OpMax, r.OpImm(ir.OpMin, arg, math.MaxInt32), max(arg.Kind().Least(), math.MinInt32))
 			}
 			narrow.Args[i] = r.Convert(ir.I32, arg)
 		}

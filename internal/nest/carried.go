@@ -96,10 +96,10 @@ func carryLookups(f *ir.Func) *ir.Func {
 		// at evaluates a lookup for a value of its param, and insists that it is in range.
 		at := func(l lookup, index *ir.Value) *ir.Value {
 			with := map[*ir.Value]*ir.Value{l.param: index}
-			for _, check := range ir.Terms(ir.OpAnd, l.load.Args[2]) {
+			for _, check := range l.checks {
 				r.Effect(ir.OpStop, r.Op(ir.OpNot, r.Substitute(check, loop, with)))
 			}
-			return r.Substitute(l.load, loop, with)
+			return r.Substitute(l.value, loop, with)
 		}
 		inits := r.OfAll(loop.Args[1:])
 		for _, l := range lookups {
@@ -110,10 +110,10 @@ func carryLookups(f *ir.Func) *ir.Func {
 		outer := r.Hook
 		r.Hook = func(v *ir.Value) *ir.Value {
 			for i, l := range lookups {
-				if v == l.load {
+				if v == l.value {
 					return params[i]
 				}
-				if v.Op == ir.OpInRange && v.In(loop) && slices.Contains(ir.Terms(ir.OpAnd, l.load.Args[2]), v) {
+				if v.Op == ir.OpInRange && v.In(loop) && slices.Contains(l.checks, v) {
 					return r.True()
 				}
 			}
@@ -131,22 +131,41 @@ func carryLookups(f *ir.Func) *ir.Func {
 	})
 }
 
-type lookup struct{ load, param *ir.Value }
+// lookup is a value that depends on memory and one param alone.
+type lookup struct {
+	value, param *ir.Value
+	checks       []*ir.Value // under which its loads are safe
+}
 
-func findLookups(loop *ir.Value) []lookup {
-	var lookups []lookup
+// findLookups returns the largest such values for the params that a condition replaces.
+func findLookups(loop *ir.Value) (lookups []lookup) {
 	for _, p := range loop.Body.Params[1:] {
 		if next := p.Next(); next.Op != ir.OpSelect || !p.Kind().IsInt() || !slices.Contains(next.Args[1:], p) {
 			continue
 		}
-		var only func(v *ir.Value, depth int) bool
-		only = func(v *ir.Value, depth int) bool {
-			return v == p || !v.In(loop) || depth > 0 && v.Op.Lanewise() &&
-				!slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return !only(arg, depth-1) })
+		checks, largest := map[*ir.Value][]*ir.Value{p: nil}, map[*ir.Value]bool{} // of each value that depends on nothing else
+		for _, v := range loop.Body.Values {
+			others := !v.Op.Lanewise() && (v.Op != ir.OpLoad || !v.ReadOnly || v.Args[0].In(loop)) || v == p.Next()
+			var own []*ir.Value
+			for _, arg := range v.Args {
+				earlier, only := checks[arg]
+				own, others = append(own, earlier...), others || !only && arg.In(loop)
+			}
+			if others {
+				for _, arg := range v.Args {
+					largest[arg] = len(checks[arg]) > 0
+				}
+				continue
+			}
+			if v.Op == ir.OpLoad {
+				own = append(own, ir.Terms(ir.OpAnd, v.Args[2])...)
+			}
+			slices.SortFunc(own, func(a, b *ir.Value) int { return a.ID - b.ID })
+			checks[v] = slices.Compact(own)
 		}
-		for _, load := range loop.Body.Each(ir.OpLoad) {
-			if load.ReadOnly && !load.Args[0].In(loop) && load.Args[1].In(loop) && only(load.Args[1], 6) && only(load.Args[2], 6) {
-				lookups = append(lookups, lookup{load, p})
+		for _, v := range loop.Body.Values {
+			if largest[v] {
+				lookups = append(lookups, lookup{v, p, checks[v]})
 			}
 		}
 	}

@@ -169,14 +169,12 @@ func (m *blockMemory) flush(touches func(ptr *ir.Value) bool) {
 // condition, so the guard checks that it exists.
 func (c *compiler) promote(f *ir.Func) *ir.Func {
 	polys := analysis.Polys{}
-	type promoted struct{ value, written *ir.Value }
-	held := map[*ir.Value]*promoted{} // by access
+	held := map[*ir.Value]**ir.Value{} // for each access, the value that its cell has by then
 	return ir.Rewrite(f, func(r *ir.Rewriter, v *ir.Value) *ir.Value {
-		if p := held[v]; p != nil && v.Op == ir.OpLoad {
-			return p.value
-		} else if p != nil {
-			cond := r.Of(v.Args[2])
-			p.value, p.written = r.Op(ir.OpSelect, cond, r.Of(v.Args[3]), p.value), r.Op(ir.OpOr, p.written, cond)
+		if cell := held[v]; cell != nil && v.Op == ir.OpLoad {
+			return *cell
+		} else if cell != nil {
+			*cell = r.Op(ir.OpSelect, r.Of(v.Args[2]), r.Of(v.Args[3]), *cell)
 			return ir.Dropped
 		}
 		if v.Op != ir.OpLoop {
@@ -186,39 +184,35 @@ func (c *compiler) promote(f *ir.Func) *ir.Func {
 		if len(cells) == 0 {
 			return nil
 		}
-		inits := r.OfAll(v.Args[1:])
-		offsets := make([]*ir.Value, len(cells))
-		for i, accesses := range cells {
+		var loads []*ir.Value
+		for _, accesses := range cells {
 			first := accesses[0]
-			offsets[i] = polys.Of(first.Args[1]).Build(r.Builder, r.Of)
+			offset := polys.Of(first.Args[1]).Build(r.Builder, r.Of)
 			extent := r.Of(f.Inputs[c.site.Inputs[first.Args[0].Imm].Extent])
-			r.Effect(ir.OpAssume, offsets[i], r.OpImm(ir.OpMax, r.OpImm(ir.OpSub, extent, int64(accessKind(first).Size()-1)), 0))
-			load := ir.Value{Op: ir.OpLoad, Type: ir.Scalar(accessKind(first)), Args: []*ir.Value{r.Of(first.Args[0]), offsets[i], r.True()}, Access: first.Access, Pos: first.Pos}
-			inits = append(inits, r.Make(load), r.False())
+			r.Effect(ir.OpAssume, offset, r.OpImm(ir.OpMax, r.OpImm(ir.OpSub, extent, int64(accessKind(first).Size()-1)), 0))
+			load := ir.Value{Op: ir.OpLoad, Type: ir.Scalar(accessKind(first)), Args: []*ir.Value{r.Of(first.Args[0]), offset, r.True()}, Access: first.Access, Pos: first.Pos}
+			loads = append(loads, r.Make(load))
 		}
 		own := len(v.Body.Params)
-		params := r.OpenLike(v, r.Of(v.Limit()), inits).Body.Params[own:]
+		values := slices.Clone(r.OpenLike(v, r.Of(v.Limit()), append(r.OfAll(v.Args[1:]), loads...)).Body.Params[own:])
 		for i, accesses := range cells {
-			p := &promoted{params[2*i], params[2*i+1]}
 			for _, access := range accesses {
-				held[access] = p
+				held[access] = &values[i]
 			}
 		}
 		nexts := r.CopyBlock(v.Body)
-		for _, accesses := range cells {
-			nexts = append(nexts, held[accesses[0]].value, held[accesses[0]].written)
-		}
-		results := r.Close(nexts...)
-		for i, accesses := range cells {
-			written := results[own+2*i+1]
-			if nexts[own+2*i+1].Is(1) {
+		results := r.Close(append(nexts, values...)...)
+		for i, load := range loads {
+			// A cell that has not changed may not have been stored to, and must then be left alone.
+			bits, final := ir.Signed(load.Kind().Size()), results[own+i]
+			written := r.Op(ir.OpNot, r.Op(ir.OpEq, r.Bitcast(bits, final), r.Bitcast(bits, load)))
+			if slices.ContainsFunc(cells[i], func(u *ir.Value) bool { return u.Writes() && u.Args[2].Is(1) }) {
 				// The guard asks for at least one iteration of a rectangular inner loop.
 				if written = r.Op(ir.OpLt, r.Int(0), results[0]); analysis.Rectangular(v) && v != f.Root() {
 					written = r.True()
 				}
 			}
-			args := []*ir.Value{r.Of(accesses[0].Args[0]), offsets[i], written, results[own+2*i]}
-			r.Make(ir.Value{Op: ir.OpStore, Args: args, Access: accesses[0].Access, Pos: accesses[0].Pos})
+			r.Make(ir.Value{Op: ir.OpStore, Args: []*ir.Value{load.Args[0], load.Args[1], written, final}, Access: load.Access, Pos: load.Pos})
 		}
 		return r.SetResults(v, results[:own])
 	})

@@ -90,7 +90,10 @@ func (c *compiler) count(f *ir.Func) *ir.Func {
 
 // prepare runs the passes that every order of the loops needs.
 func (c *compiler) prepare(f *ir.Func) *ir.Func {
-	return run(c.count(f), followCounter, sinkStores, carryLookups, c.simplifyCarried, widenIndices, hoistBounds)
+	if f = run(c.count(f), followCounter, splitQuotients); !c.options.Reproducible {
+		f = run(f, trimEdges)
+	}
+	return run(f, sinkStores, settleFlags, carryLookups, c.simplifyCarried, widenIndices, hoistBounds)
 }
 
 // reorder interchanges every loop that accumulates in memory with the loop inside it.
@@ -108,7 +111,7 @@ func (c *compiler) reorder(f *ir.Func) (version, bool) {
 
 // finish runs the passes that depend on the order of the loops.
 func (c *compiler) finish(v version) *ir.Func {
-	f := run(v.Func, c.promote)
+	f := run(v.Func, c.promote, settleFlags)
 	if v.reordered {
 		f = run(f, c.promote, join)
 	}

@@ -17,7 +17,7 @@ func (w *widener) layOut(s *scope, loop *ir.Value) *layout {
 	positions := false
 	for v, r := range l.routes {
 		switch {
-		case r.kind == grouped && v.Writes() && l.stops:
+		case r.kind == repeated, r.kind == grouped && v.Writes() && l.stops:
 			l.tail = plan.ScalarTail
 		case l.tail == plan.ScalarTail:
 		case r.kind == grouped, r.kind == contiguous && (w.shape.MaskedSize == 0 || elementSize(v) < w.shape.MaskedSize):
@@ -34,7 +34,7 @@ func (w *widener) layOut(s *scope, loop *ir.Value) *layout {
 		}
 	}
 	maskable := l.tail == plan.MaskedTail
-	if len(l.carried) == 0 && !l.stops && !l.spare && l.width > 1 && w.shape.MaskedSize != 1 && l.storesAlways() {
+	if len(l.carried) == 0 && !l.stops && !l.spare && l.tail != plan.ScalarTail && l.width > 1 && w.shape.MaskedSize != 1 && l.storesAlways() {
 		l.tail = plan.EarlyTail
 	}
 	switch {
@@ -51,10 +51,11 @@ func (w *widener) layOut(s *scope, loop *ir.Value) *layout {
 		l.chains = min(l.chains, 2) // a copy made for packing
 	}
 	align := plan.Unaligned
+	cycles := loop.Body.Find(func(v *ir.Value) bool { return w.cycles(&scope{strip: &strip{layout: l}}, v) }) != nil
 	canPeel := !loop.Body.Has(ir.OpStop) && !loop.Body.Has(ir.OpPause) && !positions && l.width > 1 && (l.tail != plan.EarlyTail || w.plan.Align == plan.Peel || w.plan.Stream || isLight(loop)) && (l.tail == plan.MaskedTail || l.tail != plan.ScalarTail && !l.regroups)
 	if streams := w.alignable(l); len(streams) > 0 && w.plan.Align == plan.Aligned {
 		align = plan.Aligned
-	} else if len(streams) > 0 && canPeel && (!w.shape.Sketch || l.regroups) && (w.plan.Align == plan.Peel || w.plan.Stream || w.plan.Align == "" && loop.Block.Depth == 0 && !loop.Body.Has(ir.OpLoop)) {
+	} else if len(streams) > 0 && canPeel && (!w.shape.Sketch || l.regroups) && (w.plan.Align == plan.Peel || w.plan.Stream || w.plan.Align == "" && loop.Block.Depth == 0 && !loop.Body.Has(ir.OpLoop) && !cycles) {
 		l.stream, align = streams[0], plan.Peel
 	}
 	if loop.Block.Note == "" && !slices.ContainsFunc(w.loops, func(done Loop) bool { return done.Source == loop }) {

@@ -89,6 +89,8 @@ func (w *widener) load(s *scope, v *ir.Value) []*ir.Value {
 			mask = w.and(lanes, mask, s.strip.active)
 		}
 		switch {
+		case r.kind == repeated:
+			return w.loadRepeated(s, v, i)
 		case r.kind == grouped:
 			return w.inMemoryOrder(r, w.Bitcast(t.Kind, w.loadGroup(s, v, i)[r.field]))
 		case r.kind == contiguous && (mask.Is(1) || lanes == 1 || w.shape.MaskedSize > 0 && t.Kind.Size() >= w.shape.MaskedSize):
@@ -96,6 +98,29 @@ func (w *widener) load(s *scope, v *ir.Value) []*ir.Value {
 		}
 		return w.Make(w.indexed(s, v, i, ir.OpGather, t, mask))
 	})
+}
+
+// loadRepeated loads elements that each serve several lanes. The strip starts at a multiple of its lanes.
+func (w *widener) loadRepeated(s *scope, v *ir.Value, i int) *ir.Value {
+	t, period := s.strip, s.strip.routes[v].period
+	shift, k := period.Args[1].Imm, v.Kind()
+	offset := w.polys.Of(v.Args[1]).Build(w.Builder, func(f *ir.Value) *ir.Value {
+		if f == period {
+			return w.OpImm(ir.OpShr, w.OpImm(ir.OpAdd, t.at, t.offset(i)), shift)
+		}
+		return w.get(s, f)[i]
+	})
+	load := func(lanes int) *ir.Value {
+		return w.Make(w.access(ir.OpLoad, ir.Type{Kind: k, Lanes: lanes}, v, w.get(s, v.Args[0])[i], offset, 0, w.and(lanes)))
+	}
+	if t.lanes>>shift <= 1 {
+		return w.Splat(load(0), t.lanes)
+	}
+	wide := w.Convert(ir.Unsigned(k.Size()<<shift), w.Bitcast(ir.Unsigned(k.Size()), load(t.lanes>>shift)))
+	for bits := k.Bits(); bits < wide.Kind().Bits(); bits *= 2 {
+		wide = w.Op(ir.OpOr, wide, w.OpImm(ir.OpShl, wide, bits))
+	}
+	return w.Bitcast(k, wide)
 }
 
 // loadGroup returns the fields of the group around an access, as unsigned integers in memory order.

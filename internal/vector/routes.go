@@ -16,6 +16,7 @@ type route struct {
 	stride int64 // in bytes, unless scattered
 	start  int64 // the constant offset of the access, or of the first field of its group
 	field  int64
+	period *ir.Value   // of a repeated access, the counter shifted right
 	peers  []*ir.Value // the accesses to the same stream in the same block
 	filter *analysis.Carried
 }
@@ -27,6 +28,7 @@ const (
 	contiguous                  // forward or backward
 	grouped                     // as one field of interleaved groups
 	compressed                  // the chosen lanes side by side
+	repeated                    // each element serves several lanes in a row
 )
 
 func elementSize(v *ir.Value) int {
@@ -82,6 +84,10 @@ func (w *widener) chooseRoutes(l *layout) {
 			if r.filter = analysis.Filter(v, w.polys.Of(v.Args[1]), l.carried); r.filter != nil && l.loop.Block.Depth == 0 {
 				r.kind = compressed
 			}
+		case !regular && v.Op == ir.OpLoad && v.Args[2].Is(1) && !w.diverges(l, v):
+			if r.period = w.period(l, v); r.period != nil {
+				r.kind = repeated
+			}
 		case !regular || !isConst:
 		case stride == size || stride == -size || l.width == 1:
 			r.kind = contiguous
@@ -90,6 +96,24 @@ func (w *widener) chooseRoutes(l *layout) {
 		}
 		l.routes[v] = r
 	}
+}
+
+// period returns the counter shifted right, if that is how a load moves from one
+// element to the next and a lane can hold all the repeats of one.
+func (w *widener) period(l *layout, v *ir.Value) *ir.Value {
+	offset, size := w.polys.Of(v.Args[1]), int64(elementSize(v))
+	for _, f := range offset.Factors() {
+		if f.Op != ir.OpShr || f.Args[0] != l.loop.Counter() || f.Args[1].Op != ir.OpConst {
+			continue
+		}
+		stride, rest := offset.Divide(f)
+		step, _ := stride.Const()
+		if repeats := int64(1) << f.Args[1].Imm; len(stride) == 1 && step == size && rest.All(func(g *ir.Value) bool { return !l.varies[g] }) &&
+			repeats > 0 && (repeats >= int64(l.width) || repeats*size <= 8) {
+			return f
+		}
+	}
+	return nil
 }
 
 // diverges reports whether v is in a loop that lanes leave at different times.

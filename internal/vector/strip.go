@@ -35,6 +35,7 @@ type strip struct {
 	lanes, chains int
 	active        *ir.Value // the lanes that hold an iteration; nil if all do
 	commit        *ir.Value // those of them that come before a Stop
+	inStep        bool      // at is a multiple of lanes
 	masked        bool      // memory must not be touched outside active
 	aligned       map[*ir.Value]bool
 	places        map[*ir.Value]func(instance int) *ir.Value // the value of a conditional counter in its first lane
@@ -157,7 +158,9 @@ func (w *widener) pass(s *scope, l *layout, lanes, chains int, end *ir.Value, p 
 		})
 		info.trips = 0
 	}
-	q = w.strips(mainEnd, step, info, q, func(p progress) []*ir.Value { return whole(p, chains, strip{slack: slack, ahead: w.plan.Prefetch}) })
+	q = w.strips(mainEnd, step, info, q, func(p progress) []*ir.Value {
+		return whole(p, chains, strip{slack: slack, ahead: w.plan.Prefetch, inStep: !peels})
+	})
 	if w.reproducible && l.regroups {
 		return progress{q.at, cargo.close(cargo.merge(q.state, chains), q.at)}
 	}
@@ -181,7 +184,7 @@ func (w *widener) pass(s *scope, l *layout, lanes, chains int, end *ir.Value, p 
 	}
 	for _, size := range sizes {
 		q = w.strips(end, size*lanes, stage{expectTrips(&left, size*lanes, 1), plural(size, "chain")}, q, func(p progress) []*ir.Value {
-			return first(p, func(p progress) progress { return progress{p.at, whole(p, size, strip{})} }).state
+			return first(p, func(p progress) progress { return progress{p.at, whole(p, size, strip{inStep: !peels})} }).state
 		})
 	}
 	if l.tail == plan.EarlyTail {

@@ -223,6 +223,24 @@ func (w *widener) ramp(s *scope, v *ir.Value) []*ir.Value {
 	if s.lanes(v) == 0 || !v.Kind().IsInt() {
 		return nil
 	}
+	if w.cycles(s, v) && s.strip.inStep && v.Args[1].Imm < int64(s.strip.lanes) {
+		// Every strip has the same low bits, so those of the first serve.
+		whole := w.rampAt(s, v.Args[0], w.Int(0))
+		return each(s.n, func(i int) *ir.Value { return w.OpImm(ir.OpAnd, whole[i-i%s.strip.chains], v.Args[1].Imm) })
+	}
+	return w.rampAt(s, v, s.strip.at)
+}
+
+// cycles reports whether v is some low bits of a ramp.
+func (w *widener) cycles(s *scope, v *ir.Value) bool {
+	if v.Op != ir.OpAnd || !v.Kind().IsInt() || v.Args[1].Op != ir.OpConst || v.Args[1].Imm < 0 {
+		return false
+	}
+	stride, _, ok := w.along(s, v.Args[0])
+	return ok && len(stride) > 0
+}
+
+func (w *widener) rampAt(s *scope, v, at *ir.Value) []*ir.Value {
 	stride, _, ok := w.along(s, v)
 	if !ok {
 		return nil
@@ -230,7 +248,7 @@ func (w *widener) ramp(s *scope, v *ir.Value) []*ir.Value {
 	t := ir.Type{Kind: v.Kind(), Lanes: s.strip.lanes}
 	return each(s.n, func(i int) *ir.Value {
 		c, rest := w.polys.Of(v).Split()
-		first := w.Convert(t.Kind, w.scalar(s, rest, i, s.strip.at))
+		first := w.Convert(t.Kind, w.scalar(s, rest, i, at))
 		if step, fixed := stride.Const(); fixed {
 			return w.Op(ir.OpAdd, w.Splat(first, t.Lanes), w.Vector(t, func(lane int64) int64 { return c + (s.strip.offset(i)+lane)*step }))
 		}

@@ -10,7 +10,7 @@ import (
 func selectShuffle512(v *ir.Value) machine.Rule {
 	k, from := v.Kind(), v.Args[0].Kind()
 	switch v.Op {
-	case ir.OpExtract, ir.OpAny, ir.OpShuffle, ir.OpLookup, ir.OpUnzip, ir.OpZip, ir.OpMulLow, ir.OpSumLanes, ir.OpDotInto:
+	case ir.OpExtract, ir.OpAny, ir.OpShuffle, ir.OpLookup, ir.OpUnzip, ir.OpZip, ir.OpMulLow, ir.OpMulLowSigned, ir.OpSumLanes, ir.OpDotInto:
 		return selectShuffle(v)
 	case ir.OpSplat:
 		return selectSplat512(v)

@@ -71,6 +71,8 @@ func selectShuffle(v *ir.Value) machine.Rule {
 		return direct(binary(shuffle, name), 0)
 	case ir.OpMulLow:
 		return direct(commutative(multiply, "VPMULUDQ"), 0)
+	case ir.OpMulLowSigned:
+		return direct(commutative(multiply, "VPMULDQ"), 0)
 	case ir.OpSumLanes:
 		return selectSumLanes(v)
 	case ir.OpDotInto:

@@ -65,14 +65,14 @@ func kerngen_Crypt(kgVariant int, dst []byte, src []byte, key []uint16) {
 				kgV5 := ((int64(i) + ((kgV2 + -1) * 8)) + 8) - int64(i)
 				kgV6 := ((int64(i) + int64(uintptr(kerngenData(dst))-uintptr(kerngenData(key)))) + kgV5) + -1
 				kgV7 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(src)))
-				if (((((int64(len(key)) + -48) | ((int64(i) | kgV3) | (int64(len(key)) + -6))) | (int64(len(key)) + -52)) | kgV4) >= 0) && !(uint64(kgV6) < uint64(kgV5+95)) && !(uint64(kgV6) < uint64((int64(len(key))*2+kgV5)+-1)) && ((int64(uint64(max(kgV7, 0))>>3) >= kgV2) || (int64(0) >= kgV7)) && (((kgV4 / 8) + 1) >= kgV2) && (int64(7872) >= kgV2) && (((kgV3 / 8) + 1) >= kgV2) {
+				if (((((int64(len(key)) + -48) | ((int64(i) | kgV3) | (int64(len(key)) + -6))) | (int64(len(key)) + -52)) | kgV4) >= 0) && !(uint64(kgV6) < uint64(kgV5+95)) && !(uint64(kgV6) < uint64((int64(len(key))*2+kgV5)+-1)) && ((int64(uint64(max(kgV7, 0))>>3) >= kgV2) || (int64(0) >= kgV7)) && (((kgV4 / 8) + 1) >= kgV2) && (int64(8256) >= kgV2) && (((kgV3 / 8) + 1) >= kgV2) {
 					switch kgVariant {
 					case 1:
 						_ = kerngen_Crypt_1_avx512_c1(kgV2, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
 					case 2:
 						_ = kerngen_Crypt_1_avx2_c1(kgV2, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
 					case 3:
-						_ = kerngen_Crypt_1_neon_c1(kgV2, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
+						_ = kerngen_Crypt_1_neon_c2(kgV2, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
 					}
 					i = int(int64(i) + (kgV2 * 8))
 					if !(i+8 <= len(src)) {
@@ -96,7 +96,7 @@ func kerngen_Crypt(kgVariant int, dst []byte, src []byte, key []uint16) {
 					}
 					kgV3 := (int64(len(src)) - int64(i)) + -8
 					kgV4 := (int64(len(dst)) - int64(i)) + -8
-					kgV5 := min(min(min(kgV2, 7872), ((kgV3/8)+1)), ((kgV4 / 8) + 1))
+					kgV5 := min(min(min(kgV2, 8256), ((kgV3/8)+1)), ((kgV4 / 8) + 1))
 					kgV6 := int64(i) + int64(uintptr(kerngenData(dst))-uintptr(kerngenData(key)))
 					kgV7 := ((int64(i) + ((kgV5 + -1) * 8)) + 8) - int64(i)
 					kgV8 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(src)))
@@ -116,7 +116,7 @@ func kerngen_Crypt(kgVariant int, dst []byte, src []byte, key []uint16) {
 					case 2:
 						_ = kerngen_Crypt_1_avx2_c1(kgV10, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
 					case 3:
-						_ = kerngen_Crypt_1_neon_c1(kgV10, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
+						_ = kerngen_Crypt_1_neon_c2(kgV10, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
 					}
 					i = int(int64(i) + (kgV10 * 8))
 					if kgV10 == kgV2 {
@@ -168,7 +168,7 @@ func kerngen_Crypt_parallel(kgVariant int, kgThreshold int64, dst []byte, src []
 			if int64(len(src)) < kgG1 {
 				kgG2 = int64(0)
 			}
-			if (min(kgG2, 2147483647) * 52681) < kgThreshold {
+			if (min(kgG2, 2147483647) * 50569) < kgThreshold {
 				if kgVariant != 0 && (i+8 <= len(src)) {
 					kgV1 := int64(i) + 8
 					kgV2 := int64(min((uint64(int64(len(src)))-uint64(kgV1))>>3, 4611686018427387903)) + 1
@@ -181,14 +181,14 @@ func kerngen_Crypt_parallel(kgVariant int, kgThreshold int64, dst []byte, src []
 						kgV5 := ((int64(i) + ((kgV2 + -1) * 8)) + 8) - int64(i)
 						kgV6 := ((int64(i) + int64(uintptr(kerngenData(dst))-uintptr(kerngenData(key)))) + kgV5) + -1
 						kgV7 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(src)))
-						if (((((int64(len(key)) + -48) | ((int64(i) | kgV3) | (int64(len(key)) + -6))) | (int64(len(key)) + -52)) | kgV4) >= 0) && !(uint64(kgV6) < uint64(kgV5+95)) && !(uint64(kgV6) < uint64((int64(len(key))*2+kgV5)+-1)) && ((int64(uint64(max(kgV7, 0))>>3) >= kgV2) || (int64(0) >= kgV7)) && (((kgV4 / 8) + 1) >= kgV2) && (int64(7872) >= kgV2) && (((kgV3 / 8) + 1) >= kgV2) {
+						if (((((int64(len(key)) + -48) | ((int64(i) | kgV3) | (int64(len(key)) + -6))) | (int64(len(key)) + -52)) | kgV4) >= 0) && !(uint64(kgV6) < uint64(kgV5+95)) && !(uint64(kgV6) < uint64((int64(len(key))*2+kgV5)+-1)) && ((int64(uint64(max(kgV7, 0))>>3) >= kgV2) || (int64(0) >= kgV7)) && (((kgV4 / 8) + 1) >= kgV2) && (int64(8256) >= kgV2) && (((kgV3 / 8) + 1) >= kgV2) {
 							switch kgVariant {
 							case 1:
 								_ = kerngen_Crypt_1_avx512_c1(kgV2, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
 							case 2:
 								_ = kerngen_Crypt_1_avx2_c1(kgV2, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
 							case 3:
-								_ = kerngen_Crypt_1_neon_c1(kgV2, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
+								_ = kerngen_Crypt_1_neon_c2(kgV2, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
 							}
 							i = int(int64(i) + (kgV2 * 8))
 							if !(i+8 <= len(src)) {
@@ -209,7 +209,7 @@ func kerngen_Crypt_parallel(kgVariant int, kgThreshold int64, dst []byte, src []
 					if int64(len(src)) < kgG1 {
 						kgG2 = int64(0)
 					}
-					if (min(kgG2, 2147483647) * 52681) < kgThreshold {
+					if (min(kgG2, 2147483647) * 50569) < kgThreshold {
 						break
 					}
 					kgG3 := (int64(len(src)) - int64(i)) + -8
@@ -221,7 +221,7 @@ func kerngen_Crypt_parallel(kgVariant int, kgThreshold int64, dst []byte, src []
 					if !(!(uint64(kgG7) < uint64((int64(len(key))*2+kgG6)+-1)) && (!(uint64((kgG6+kgG8)+-1) < uint64((kgG6+kgG6)+-1)) || (kgG8 == 0)) && !(uint64(kgG7) < uint64(kgG6+95)) && (((((int64(len(key)) + -48) | ((int64(i) | kgG3) | (int64(len(key)) + -6))) | (int64(len(key)) + -52)) | kgG4) >= 0) && (int64(0) < kgG5)) {
 						break
 					}
-					kgBlocks := kerngenCut(kgG5, int64(52681), kgThreshold, 192, 96)
+					kgBlocks := kerngenCut(kgG5, int64(50569), kgThreshold, 192, 96)
 					if kgBlocks.count < 2 {
 						break
 					}
@@ -248,7 +248,7 @@ func kerngen_Crypt_parallel(kgVariant int, kgThreshold int64, dst []byte, src []
 										}
 										kgV4 := (int64(len(src)) - int64(i)) + -8
 										kgV5 := (int64(len(dst)) - int64(i)) + -8
-										kgV6 := min(min(min(kgV3, 7872), ((kgV4/8)+1)), ((kgV5 / 8) + 1))
+										kgV6 := min(min(min(kgV3, 8256), ((kgV4/8)+1)), ((kgV5 / 8) + 1))
 										kgV7 := int64(i) + int64(uintptr(kerngenData(dst))-uintptr(kerngenData(key)))
 										kgV8 := ((int64(i) + ((kgV6 + -1) * 8)) + 8) - int64(i)
 										kgV9 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(src)))
@@ -268,7 +268,7 @@ func kerngen_Crypt_parallel(kgVariant int, kgThreshold int64, dst []byte, src []
 										case 2:
 											_ = kerngen_Crypt_1_avx2_c1(kgV11, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
 										case 3:
-											_ = kerngen_Crypt_1_neon_c1(kgV11, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
+											_ = kerngen_Crypt_1_neon_c2(kgV11, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
 										}
 										i = int(int64(i) + (kgV11 * 8))
 										kgLeft -= kgV11
@@ -313,7 +313,7 @@ func kerngen_Crypt_parallel(kgVariant int, kgThreshold int64, dst []byte, src []
 					}
 					kgV3 := (int64(len(src)) - int64(i)) + -8
 					kgV4 := (int64(len(dst)) - int64(i)) + -8
-					kgV5 := min(min(min(kgV2, 7872), ((kgV3/8)+1)), ((kgV4 / 8) + 1))
+					kgV5 := min(min(min(kgV2, 8256), ((kgV3/8)+1)), ((kgV4 / 8) + 1))
 					kgV6 := int64(i) + int64(uintptr(kerngenData(dst))-uintptr(kerngenData(key)))
 					kgV7 := ((int64(i) + ((kgV5 + -1) * 8)) + 8) - int64(i)
 					kgV8 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(src)))
@@ -333,7 +333,7 @@ func kerngen_Crypt_parallel(kgVariant int, kgThreshold int64, dst []byte, src []
 					case 2:
 						_ = kerngen_Crypt_1_avx2_c1(kgV10, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
 					case 3:
-						_ = kerngen_Crypt_1_neon_c1(kgV10, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
+						_ = kerngen_Crypt_1_neon_c2(kgV10, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
 					}
 					i = int(int64(i) + (kgV10 * 8))
 					if kgV10 == kgV2 {

@@ -4,34 +4,34 @@
 
 #include "textflag.h"
 
-// func kerngen_Crypt_1_neon_c1(count_0 int64, i_1 int64, src_2 kerngenPointer, key_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
-TEXT ·kerngen_Crypt_1_neon_c1(SB), $120-48
-	// line 24 in 1 chain of 16 lanes, unaligned, overlapped tail
+// func kerngen_Crypt_1_neon_c2(count_0 int64, i_1 int64, src_2 kerngenPointer, key_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
+TEXT ·kerngen_Crypt_1_neon_c2(SB), $248-48
+	// line 24 in 2 chains of 16 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD key_3+24(FP), R0
 	MOVHU 96(R0), R1
 	MOVHU 98(R0), R2
-	MOVD R2, 112(RSP)
+	MOVD R2, 240(RSP)
 	MOVHU 100(R0), R3
-	MOVD R3, 120(RSP)
+	MOVD R3, 248(RSP)
 	MOVHU 102(R0), R4
 	MOVD $0, R5
 	MOVD count_0+0(FP), R6
 	CMP $16, R6
 	BLT L1
 	WORD $0x4e020c20 // dup v0.8h, w1
-	FMOVQ F0, 96(RSP)
+	FMOVQ F0, 128(RSP)
 	WORD $0x4e020c41 // dup v1.8h, w2
-	FMOVQ F1, 32(RSP)
+	FMOVQ F1, 144(RSP)
 	WORD $0x4e020c62 // dup v2.8h, w3
-	FMOVQ F2, 48(RSP)
+	FMOVQ F2, 160(RSP)
 	WORD $0x4e020c83 // dup v3.8h, w4
-	FMOVQ F3, 80(RSP)
+	FMOVQ F3, 192(RSP)
 	WORD $0x4e020c24 // dup v4.8h, w1
-	FMOVQ F4, 16(RSP)
+	FMOVQ F4, 112(RSP)
 	WORD $0x4e020c85 // dup v5.8h, w4
-	FMOVQ F5, 64(RSP)
-	ADD $-15, R6, R7
+	FMOVQ F5, 176(RSP)
+	ADD $-31, R6, R7
 	MOVD i_1+8(FP), R8
 	MOVD src_2+16(FP), R9
 	ADD R9, R8, R10
@@ -41,67 +41,117 @@ TEXT ·kerngen_Crypt_1_neon_c1(SB), $120-48
 	MOVD $8, R5
 	MOVD $12, R13
 	MOVD $0, R14
-	WORD $0x6f00e401 // movi v1.2d, #0
-	FMOVQ 0(R17), F2
-	WORD $0x6f00e403 // movi v3.2d, #0
 	CMP R7, R15
 	BGE L3
 
 L4:
-	// 1 chain of 16 lanes
+	// 2 chains of 16 lanes
 	ADD R15<<3, R10, R16
-	FLDPQ (R16), (F4, F5)
-	WORD $0x4e051886 // uzp1 v6.16b, v4.16b, v5.16b
-	FLDPQ 32(R16), (F7, F8)
-	WORD $0x4e0818e9 // uzp1 v9.16b, v7.16b, v8.16b
-	FLDPQ 64(R16), (F10, F11)
-	WORD $0x4e0b194c // uzp1 v12.16b, v10.16b, v11.16b
-	FLDPQ 96(R16), (F13, F14)
-	WORD $0x4e0e19af // uzp1 v15.16b, v13.16b, v14.16b
-	WORD $0x4e0918d0 // uzp1 v16.16b, v6.16b, v9.16b
-	WORD $0x4e0f1991 // uzp1 v17.16b, v12.16b, v15.16b
-	WORD $0x4e111a12 // uzp1 v18.16b, v16.16b, v17.16b
-	WORD $0x4e115a10 // uzp2 v16.16b, v16.16b, v17.16b
-	WORD $0x4e0958c6 // uzp2 v6.16b, v6.16b, v9.16b
-	WORD $0x4e0f5989 // uzp2 v9.16b, v12.16b, v15.16b
-	WORD $0x4e0918cc // uzp1 v12.16b, v6.16b, v9.16b
-	WORD $0x4e0958c6 // uzp2 v6.16b, v6.16b, v9.16b
-	WORD $0x4e055884 // uzp2 v4.16b, v4.16b, v5.16b
-	WORD $0x4e0858e5 // uzp2 v5.16b, v7.16b, v8.16b
-	WORD $0x4e0b5947 // uzp2 v7.16b, v10.16b, v11.16b
-	WORD $0x4e0e59a8 // uzp2 v8.16b, v13.16b, v14.16b
-	WORD $0x4e051889 // uzp1 v9.16b, v4.16b, v5.16b
-	WORD $0x4e0818ea // uzp1 v10.16b, v7.16b, v8.16b
+	FLDPQ (R16), (F0, F1)
+	WORD $0x4e011802 // uzp1 v2.16b, v0.16b, v1.16b
+	FLDPQ 32(R16), (F3, F4)
+	WORD $0x4e041865 // uzp1 v5.16b, v3.16b, v4.16b
+	FLDPQ 64(R16), (F6, F7)
+	WORD $0x4e0718c8 // uzp1 v8.16b, v6.16b, v7.16b
+	FLDPQ 96(R16), (F9, F10)
 	WORD $0x4e0a192b // uzp1 v11.16b, v9.16b, v10.16b
-	WORD $0x4e0a5929 // uzp2 v9.16b, v9.16b, v10.16b
-	WORD $0x4e055884 // uzp2 v4.16b, v4.16b, v5.16b
-	WORD $0x4e0858e5 // uzp2 v5.16b, v7.16b, v8.16b
-	WORD $0x4e051887 // uzp1 v7.16b, v4.16b, v5.16b
-	WORD $0x4e055884 // uzp2 v4.16b, v4.16b, v5.16b
-	WORD $0x4e123865 // zip1 v5.16b, v3.16b, v18.16b
-	WORD $0x4e127868 // zip2 v8.16b, v3.16b, v18.16b
-	WORD $0x4e03396a // zip1 v10.16b, v11.16b, v3.16b
-	WORD $0x4e03796b // zip2 v11.16b, v11.16b, v3.16b
-	WORD $0x4eaa1ca5 // orr v5.16b, v5.16b, v10.16b
-	WORD $0x4eab1d08 // orr v8.16b, v8.16b, v11.16b
-	WORD $0x4e0c386a // zip1 v10.16b, v3.16b, v12.16b
-	WORD $0x4e0c786b // zip2 v11.16b, v3.16b, v12.16b
-	WORD $0x4e0338ec // zip1 v12.16b, v7.16b, v3.16b
-	WORD $0x4e0378e7 // zip2 v7.16b, v7.16b, v3.16b
-	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
-	WORD $0x4ea71d67 // orr v7.16b, v11.16b, v7.16b
-	WORD $0x4e10386b // zip1 v11.16b, v3.16b, v16.16b
-	WORD $0x4e10786c // zip2 v12.16b, v3.16b, v16.16b
-	WORD $0x4e03392d // zip1 v13.16b, v9.16b, v3.16b
-	WORD $0x4e037929 // zip2 v9.16b, v9.16b, v3.16b
-	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
-	WORD $0x4ea91d89 // orr v9.16b, v12.16b, v9.16b
-	WORD $0x4e06386c // zip1 v12.16b, v3.16b, v6.16b
-	WORD $0x4e067866 // zip2 v6.16b, v3.16b, v6.16b
-	WORD $0x4e03388d // zip1 v13.16b, v4.16b, v3.16b
-	WORD $0x4e037884 // zip2 v4.16b, v4.16b, v3.16b
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x4ea41cc4 // orr v4.16b, v6.16b, v4.16b
+	WORD $0x4e05184c // uzp1 v12.16b, v2.16b, v5.16b
+	WORD $0x4e0b190d // uzp1 v13.16b, v8.16b, v11.16b
+	WORD $0x4e0d198e // uzp1 v14.16b, v12.16b, v13.16b
+	WORD $0x4e0d598c // uzp2 v12.16b, v12.16b, v13.16b
+	WORD $0x4e055842 // uzp2 v2.16b, v2.16b, v5.16b
+	WORD $0x4e0b5905 // uzp2 v5.16b, v8.16b, v11.16b
+	WORD $0x4e051848 // uzp1 v8.16b, v2.16b, v5.16b
+	WORD $0x4e055842 // uzp2 v2.16b, v2.16b, v5.16b
+	WORD $0x4e015800 // uzp2 v0.16b, v0.16b, v1.16b
+	WORD $0x4e045861 // uzp2 v1.16b, v3.16b, v4.16b
+	WORD $0x4e0758c3 // uzp2 v3.16b, v6.16b, v7.16b
+	WORD $0x4e0a5924 // uzp2 v4.16b, v9.16b, v10.16b
+	WORD $0x4e011805 // uzp1 v5.16b, v0.16b, v1.16b
+	WORD $0x4e041866 // uzp1 v6.16b, v3.16b, v4.16b
+	WORD $0x4e0618a7 // uzp1 v7.16b, v5.16b, v6.16b
+	WORD $0x4e0658a5 // uzp2 v5.16b, v5.16b, v6.16b
+	WORD $0x4e015800 // uzp2 v0.16b, v0.16b, v1.16b
+	WORD $0x4e045861 // uzp2 v1.16b, v3.16b, v4.16b
+	WORD $0x4e011803 // uzp1 v3.16b, v0.16b, v1.16b
+	WORD $0x4e015800 // uzp2 v0.16b, v0.16b, v1.16b
+	FLDPQ 128(R16), (F1, F4)
+	WORD $0x4e041826 // uzp1 v6.16b, v1.16b, v4.16b
+	FLDPQ 160(R16), (F9, F10)
+	WORD $0x4e0a192b // uzp1 v11.16b, v9.16b, v10.16b
+	FLDPQ 192(R16), (F13, F15)
+	WORD $0x4e0f19b0 // uzp1 v16.16b, v13.16b, v15.16b
+	FLDPQ 224(R16), (F17, F18)
+	WORD $0x4e121a33 // uzp1 v19.16b, v17.16b, v18.16b
+	WORD $0x4e0b18d4 // uzp1 v20.16b, v6.16b, v11.16b
+	WORD $0x4e131a15 // uzp1 v21.16b, v16.16b, v19.16b
+	WORD $0x4e151a96 // uzp1 v22.16b, v20.16b, v21.16b
+	WORD $0x4e155a94 // uzp2 v20.16b, v20.16b, v21.16b
+	WORD $0x4e0b58c6 // uzp2 v6.16b, v6.16b, v11.16b
+	WORD $0x4e135a0b // uzp2 v11.16b, v16.16b, v19.16b
+	WORD $0x4e0b18d0 // uzp1 v16.16b, v6.16b, v11.16b
+	WORD $0x4e0b58c6 // uzp2 v6.16b, v6.16b, v11.16b
+	WORD $0x4e045821 // uzp2 v1.16b, v1.16b, v4.16b
+	WORD $0x4e0a5924 // uzp2 v4.16b, v9.16b, v10.16b
+	WORD $0x4e0f59a9 // uzp2 v9.16b, v13.16b, v15.16b
+	WORD $0x4e125a2a // uzp2 v10.16b, v17.16b, v18.16b
+	WORD $0x4e04182b // uzp1 v11.16b, v1.16b, v4.16b
+	WORD $0x4e0a192d // uzp1 v13.16b, v9.16b, v10.16b
+	WORD $0x4e0d196f // uzp1 v15.16b, v11.16b, v13.16b
+	WORD $0x4e0d596b // uzp2 v11.16b, v11.16b, v13.16b
+	WORD $0x4e045821 // uzp2 v1.16b, v1.16b, v4.16b
+	WORD $0x4e0a5924 // uzp2 v4.16b, v9.16b, v10.16b
+	WORD $0x4e041829 // uzp1 v9.16b, v1.16b, v4.16b
+	WORD $0x4e045821 // uzp2 v1.16b, v1.16b, v4.16b
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x4e0e388a // zip1 v10.16b, v4.16b, v14.16b
+	WORD $0x4e0e788d // zip2 v13.16b, v4.16b, v14.16b
+	WORD $0x4e16388e // zip1 v14.16b, v4.16b, v22.16b
+	WORD $0x4e167891 // zip2 v17.16b, v4.16b, v22.16b
+	WORD $0x4e0438f2 // zip1 v18.16b, v7.16b, v4.16b
+	WORD $0x4e0478e7 // zip2 v7.16b, v7.16b, v4.16b
+	WORD $0x4e0439f3 // zip1 v19.16b, v15.16b, v4.16b
+	WORD $0x4e0479ef // zip2 v15.16b, v15.16b, v4.16b
+	WORD $0x4eb21d4a // orr v10.16b, v10.16b, v18.16b
+	WORD $0x4ea71da7 // orr v7.16b, v13.16b, v7.16b
+	WORD $0x4eb31dcd // orr v13.16b, v14.16b, v19.16b
+	WORD $0x4eaf1e2e // orr v14.16b, v17.16b, v15.16b
+	WORD $0x4e08388f // zip1 v15.16b, v4.16b, v8.16b
+	WORD $0x4e087888 // zip2 v8.16b, v4.16b, v8.16b
+	WORD $0x4e103891 // zip1 v17.16b, v4.16b, v16.16b
+	WORD $0x4e107890 // zip2 v16.16b, v4.16b, v16.16b
+	WORD $0x4e043872 // zip1 v18.16b, v3.16b, v4.16b
+	WORD $0x4e047863 // zip2 v3.16b, v3.16b, v4.16b
+	WORD $0x4e043933 // zip1 v19.16b, v9.16b, v4.16b
+	WORD $0x4e047929 // zip2 v9.16b, v9.16b, v4.16b
+	WORD $0x4eb21def // orr v15.16b, v15.16b, v18.16b
+	WORD $0x4ea31d03 // orr v3.16b, v8.16b, v3.16b
+	WORD $0x4eb31e28 // orr v8.16b, v17.16b, v19.16b
+	WORD $0x4ea91e09 // orr v9.16b, v16.16b, v9.16b
+	WORD $0x4e0c3890 // zip1 v16.16b, v4.16b, v12.16b
+	WORD $0x4e0c788c // zip2 v12.16b, v4.16b, v12.16b
+	WORD $0x4e143891 // zip1 v17.16b, v4.16b, v20.16b
+	WORD $0x4e147892 // zip2 v18.16b, v4.16b, v20.16b
+	WORD $0x4e0438b3 // zip1 v19.16b, v5.16b, v4.16b
+	WORD $0x4e0478a5 // zip2 v5.16b, v5.16b, v4.16b
+	WORD $0x4e043974 // zip1 v20.16b, v11.16b, v4.16b
+	WORD $0x4e04796b // zip2 v11.16b, v11.16b, v4.16b
+	WORD $0x4eb31e10 // orr v16.16b, v16.16b, v19.16b
+	WORD $0x4ea51d85 // orr v5.16b, v12.16b, v5.16b
+	WORD $0x4eb41e2c // orr v12.16b, v17.16b, v20.16b
+	WORD $0x4eab1e4b // orr v11.16b, v18.16b, v11.16b
+	WORD $0x4e023891 // zip1 v17.16b, v4.16b, v2.16b
+	WORD $0x4e027882 // zip2 v2.16b, v4.16b, v2.16b
+	WORD $0x4e063892 // zip1 v18.16b, v4.16b, v6.16b
+	WORD $0x4e067886 // zip2 v6.16b, v4.16b, v6.16b
+	WORD $0x4e043813 // zip1 v19.16b, v0.16b, v4.16b
+	WORD $0x4e047800 // zip2 v0.16b, v0.16b, v4.16b
+	WORD $0x4e043834 // zip1 v20.16b, v1.16b, v4.16b
+	WORD $0x4e047821 // zip2 v1.16b, v1.16b, v4.16b
+	WORD $0x4eb31e31 // orr v17.16b, v17.16b, v19.16b
+	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
+	WORD $0x4eb41e42 // orr v2.16b, v18.16b, v20.16b
+	WORD $0x4ea11cc1 // orr v1.16b, v6.16b, v1.16b
 	MOVD R14, R16
 	CMP R5, R16
 	BGE L5
@@ -113,742 +163,1294 @@ L6:
 	MUL R13, R16, R19
 	MOVHU (R19)(R0), R20
 	// p := uint32(a) * uint32(b)
-	WORD $0x4e020e86 // dup v6.8h, w20
-	WORD $0x2e66c0ad // umull v13.4s, v5.4h, v6.4h
-	WORD $0x6e66c0ae // umull2 v14.4s, v5.8h, v6.8h
-	WORD $0x2e66c10f // umull v15.4s, v8.4h, v6.4h
-	WORD $0x6e66c106 // umull2 v6.4s, v8.8h, v6.8h
+	WORD $0x4e020e84 // dup v4.8h, w20
+	WORD $0x2e64c146 // umull v6.4s, v10.4h, v4.4h
+	WORD $0x6e64c152 // umull2 v18.4s, v10.8h, v4.8h
+	WORD $0x2e64c0f3 // umull v19.4s, v7.4h, v4.4h
+	WORD $0x6e64c0f4 // umull2 v20.4s, v7.8h, v4.8h
+	WORD $0x2e64c1b5 // umull v21.4s, v13.4h, v4.4h
+	WORD $0x6e64c1b6 // umull2 v22.4s, v13.8h, v4.8h
+	WORD $0x2e64c1d7 // umull v23.4s, v14.4h, v4.4h
+	WORD $0x6e64c1c4 // umull2 v4.4s, v14.8h, v4.8h
+	WORD $0x6f00e418 // movi v24.2d, #0
 	// if p == 0 {
-	WORD $0x6ea18db0 // cmeq v16.4s, v13.4s, v1.4s
-	WORD $0x6ea18dd1 // cmeq v17.4s, v14.4s, v1.4s
-	WORD $0x6ea18df2 // cmeq v18.4s, v15.4s, v1.4s
-	WORD $0x6ea18cd3 // cmeq v19.4s, v6.4s, v1.4s
-	// return 1 - a - b
-	WORD $0x6e658454 // sub v20.8h, v2.8h, v5.8h
-	WORD $0x6e688455 // sub v21.8h, v2.8h, v8.8h
-	WORD $0x4e020e96 // dup v22.8h, w20
-	WORD $0x6e768694 // sub v20.8h, v20.8h, v22.8h
-	WORD $0x6e7686b5 // sub v21.8h, v21.8h, v22.8h
-	WORD $0x6e205a17 // mvn v23.16b, v16.16b
-	WORD $0x6e205a38 // mvn v24.16b, v17.16b
-	WORD $0x6e205a59 // mvn v25.16b, v18.16b
-	WORD $0x6e205a7a // mvn v26.16b, v19.16b
-	// lo, hi := uint16(p), uint16(p>>16)
-	WORD $0x4e4e19ad // uzp1 v13.8h, v13.8h, v14.8h
-	WORD $0x4e4619e6 // uzp1 v6.8h, v15.8h, v6.8h
-	WORD $0x2e76c0ae // umull v14.4s, v5.4h, v22.4h
-	WORD $0x6e76c0af // umull2 v15.4s, v5.8h, v22.8h
-	WORD $0x4e4f59ce // uzp2 v14.8h, v14.8h, v15.8h
-	WORD $0x2e76c10f // umull v15.4s, v8.4h, v22.4h
-	WORD $0x6e76c116 // umull2 v22.4s, v8.8h, v22.8h
-	WORD $0x4e5659ef // uzp2 v15.8h, v15.8h, v22.8h
-	// if lo < hi {
-	WORD $0x6e6d35d6 // cmhi v22.8h, v14.8h, v13.8h
-	WORD $0x6e6635fb // cmhi v27.8h, v15.8h, v6.8h
-	WORD $0x4e581af7 // uzp1 v23.8h, v23.8h, v24.8h
-	WORD $0x4e5a1b38 // uzp1 v24.8h, v25.8h, v26.8h
-	WORD $0x4e371ed6 // and v22.16b, v22.16b, v23.16b
-	WORD $0x4e381f77 // and v23.16b, v27.16b, v24.16b
-	// return lo - hi + 1
-	WORD $0x6e6e85ad // sub v13.8h, v13.8h, v14.8h
-	WORD $0x6e6f84c6 // sub v6.8h, v6.8h, v15.8h
-	WORD $0x4e6285ae // add v14.8h, v13.8h, v2.8h
-	WORD $0x4e6284cf // add v15.8h, v6.8h, v2.8h
+	WORD $0x6eb88cd9 // cmeq v25.4s, v6.4s, v24.4s
+	WORD $0x6eb88e5a // cmeq v26.4s, v18.4s, v24.4s
+	WORD $0x6eb88e7b // cmeq v27.4s, v19.4s, v24.4s
+	WORD $0x6eb88e9c // cmeq v28.4s, v20.4s, v24.4s
+	WORD $0x6eb88ebd // cmeq v29.4s, v21.4s, v24.4s
+	WORD $0x6eb88ede // cmeq v30.4s, v22.4s, v24.4s
 	// return lo - hi
-	WORD $0x6e6d1dd6 // bsl v22.16b, v14.16b, v13.16b
-	WORD $0x6e661df7 // bsl v23.16b, v15.16b, v6.16b
-	WORD $0x4e511a06 // uzp1 v6.8h, v16.8h, v17.8h
-	WORD $0x4e531a4d // uzp1 v13.8h, v18.8h, v19.8h
-	WORD $0x6e761e86 // bsl v6.16b, v20.16b, v22.16b
-	WORD $0x6e771ead // bsl v13.16b, v21.16b, v23.16b
+	WORD $0x4e5a1b39 // uzp1 v25.8h, v25.8h, v26.8h
+	WORD $0x6eb88efa // cmeq v26.4s, v23.4s, v24.4s
+	// lo, hi := uint16(p), uint16(p>>16)
+	WORD $0x4e5218c6 // uzp1 v6.8h, v6.8h, v18.8h
+	WORD $0x6eb88c92 // cmeq v18.4s, v4.4s, v24.4s
+	WORD $0x4e5c1b7b // uzp1 v27.8h, v27.8h, v28.8h
+	FMOVQ 0(R17), F28
+	// return 1 - a - b
+	WORD $0x6e6a879f // sub v31.8h, v28.8h, v10.8h
+	WORD $0x4e541a73 // uzp1 v19.8h, v19.8h, v20.8h
+	WORD $0x6e678794 // sub v20.8h, v28.8h, v7.8h
+	WORD $0x4e5e1bbd // uzp1 v29.8h, v29.8h, v30.8h
+	WORD $0x6e6d879e // sub v30.8h, v28.8h, v13.8h
+	WORD $0x4e561ab5 // uzp1 v21.8h, v21.8h, v22.8h
+	WORD $0x6e6e8796 // sub v22.8h, v28.8h, v14.8h
+	WORD $0x4e521b52 // uzp1 v18.8h, v26.8h, v18.8h
+	WORD $0x4e020e9a // dup v26.8h, w20
+	WORD $0x6e7a87ff // sub v31.8h, v31.8h, v26.8h
+	WORD $0x6e7a8694 // sub v20.8h, v20.8h, v26.8h
+	WORD $0x6e7a87de // sub v30.8h, v30.8h, v26.8h
+	WORD $0x6e7a86d6 // sub v22.8h, v22.8h, v26.8h
+	WORD $0x4e441ae4 // uzp1 v4.8h, v23.8h, v4.8h
+	WORD $0x2e7ac157 // umull v23.4s, v10.4h, v26.4h
+	WORD $0x6e7ac14a // umull2 v10.4s, v10.8h, v26.8h
+	WORD $0x4e4a5af7 // uzp2 v23.8h, v23.8h, v10.8h
+	WORD $0x2e7ac0ea // umull v10.4s, v7.4h, v26.4h
+	WORD $0x6e7ac0e7 // umull2 v7.4s, v7.8h, v26.8h
+	WORD $0x4e475947 // uzp2 v7.8h, v10.8h, v7.8h
+	WORD $0x2e7ac1aa // umull v10.4s, v13.4h, v26.4h
+	WORD $0x6e7ac1ad // umull2 v13.4s, v13.8h, v26.8h
+	WORD $0x4e4d594a // uzp2 v10.8h, v10.8h, v13.8h
+	WORD $0x2e7ac1cd // umull v13.4s, v14.4h, v26.4h
+	WORD $0x6e7ac1da // umull2 v26.4s, v14.8h, v26.8h
+	WORD $0x4e5a59ba // uzp2 v26.8h, v13.8h, v26.8h
+	// if lo < hi {
+	WORD $0x6e6636ed // cmhi v13.8h, v23.8h, v6.8h
+	WORD $0x6e7334ee // cmhi v14.8h, v7.8h, v19.8h
+	// return lo - hi + 1
+	WORD $0x6e7784c6 // sub v6.8h, v6.8h, v23.8h
+	WORD $0x6e753557 // cmhi v23.8h, v10.8h, v21.8h
+	WORD $0x6e678673 // sub v19.8h, v19.8h, v7.8h
+	WORD $0x6e643747 // cmhi v7.8h, v26.8h, v4.8h
+	WORD $0x6e6a86b5 // sub v21.8h, v21.8h, v10.8h
+	WORD $0x6e7a8484 // sub v4.8h, v4.8h, v26.8h
+	WORD $0x4e7c84da // add v26.8h, v6.8h, v28.8h
+	WORD $0x4e7c866a // add v10.8h, v19.8h, v28.8h
+	WORD $0x6e661f4d // bsl v13.16b, v26.16b, v6.16b
+	WORD $0x4e7c86a6 // add v6.8h, v21.8h, v28.8h
+	WORD $0x4e7c849a // add v26.8h, v4.8h, v28.8h
+	WORD $0x6e731d4e // bsl v14.16b, v10.16b, v19.16b
+	WORD $0x6e751cd7 // bsl v23.16b, v6.16b, v21.16b
+	WORD $0x6e641f47 // bsl v7.16b, v26.16b, v4.16b
+	WORD $0x6e6d1ff9 // bsl v25.16b, v31.16b, v13.16b
+	WORD $0x6e6e1e9b // bsl v27.16b, v20.16b, v14.16b
+	FMOVQ F27, 16(RSP)
+	WORD $0x6e771fdd // bsl v29.16b, v30.16b, v23.16b
+	FMOVQ F29, 32(RSP)
+	WORD $0x6e671ed2 // bsl v18.16b, v22.16b, v7.16b
+	FMOVQ F18, 48(RSP)
 	ADD R0, R19, R19
 	MOVHU 2(R19), R20
-	WORD $0x4e020e8e // dup v14.8h, w20
-	WORD $0x4e6e854f // add v15.8h, v10.8h, v14.8h
-	WORD $0x4e6e84ee // add v14.8h, v7.8h, v14.8h
-	MOVHU 4(R19), R20
-	WORD $0x4e020e90 // dup v16.8h, w20
-	WORD $0x4e708571 // add v17.8h, v11.8h, v16.8h
-	WORD $0x4e708530 // add v16.8h, v9.8h, v16.8h
-	MOVHU 6(R19), R20
-	WORD $0x4e020e92 // dup v18.8h, w20
-	WORD $0x2e72c193 // umull v19.4s, v12.4h, v18.4h
-	WORD $0x6e72c194 // umull2 v20.4s, v12.8h, v18.8h
-	WORD $0x2e72c095 // umull v21.4s, v4.4h, v18.4h
-	WORD $0x6e72c092 // umull2 v18.4s, v4.8h, v18.8h
-	WORD $0x6ea18e76 // cmeq v22.4s, v19.4s, v1.4s
-	WORD $0x6ea18e97 // cmeq v23.4s, v20.4s, v1.4s
-	WORD $0x6ea18eb8 // cmeq v24.4s, v21.4s, v1.4s
-	WORD $0x6ea18e59 // cmeq v25.4s, v18.4s, v1.4s
-	WORD $0x6e6c845a // sub v26.8h, v2.8h, v12.8h
-	WORD $0x6e64845b // sub v27.8h, v2.8h, v4.8h
-	WORD $0x4e020e9c // dup v28.8h, w20
-	WORD $0x6e7c875a // sub v26.8h, v26.8h, v28.8h
-	WORD $0x6e7c877b // sub v27.8h, v27.8h, v28.8h
-	WORD $0x6e205add // mvn v29.16b, v22.16b
-	WORD $0x6e205afe // mvn v30.16b, v23.16b
-	WORD $0x6e205b1f // mvn v31.16b, v24.16b
-	WORD $0x6e205b25 // mvn v5.16b, v25.16b
-	WORD $0x4e541a73 // uzp1 v19.8h, v19.8h, v20.8h
-	WORD $0x4e521ab2 // uzp1 v18.8h, v21.8h, v18.8h
-	WORD $0x2e7cc194 // umull v20.4s, v12.4h, v28.4h
-	WORD $0x6e7cc195 // umull2 v21.4s, v12.8h, v28.8h
-	WORD $0x4e555a94 // uzp2 v20.8h, v20.8h, v21.8h
-	WORD $0x2e7cc095 // umull v21.4s, v4.4h, v28.4h
-	WORD $0x6e7cc09c // umull2 v28.4s, v4.8h, v28.8h
-	WORD $0x4e5c5ab5 // uzp2 v21.8h, v21.8h, v28.8h
-	WORD $0x6e73369c // cmhi v28.8h, v20.8h, v19.8h
-	WORD $0x6e7236a4 // cmhi v4.8h, v21.8h, v18.8h
-	WORD $0x4e5e1bbd // uzp1 v29.8h, v29.8h, v30.8h
-	WORD $0x4e451bfe // uzp1 v30.8h, v31.8h, v5.8h
-	WORD $0x4e3d1f9c // and v28.16b, v28.16b, v29.16b
-	WORD $0x4e3e1c9d // and v29.16b, v4.16b, v30.16b
-	WORD $0x6e748673 // sub v19.8h, v19.8h, v20.8h
-	WORD $0x6e758652 // sub v18.8h, v18.8h, v21.8h
-	WORD $0x4e628674 // add v20.8h, v19.8h, v2.8h
-	WORD $0x4e628655 // add v21.8h, v18.8h, v2.8h
-	WORD $0x6e731e9c // bsl v28.16b, v20.16b, v19.16b
-	WORD $0x6e721ebd // bsl v29.16b, v21.16b, v18.16b
-	WORD $0x4e571ad2 // uzp1 v18.8h, v22.8h, v23.8h
-	WORD $0x4e591b13 // uzp1 v19.8h, v24.8h, v25.8h
-	WORD $0x6e7c1f52 // bsl v18.16b, v26.16b, v28.16b
-	WORD $0x6e7d1f73 // bsl v19.16b, v27.16b, v29.16b
-	// e := times(a^c, key[k+4])
-	WORD $0x6e311cd4 // eor v20.16b, v6.16b, v17.16b
-	WORD $0x6e301db5 // eor v21.16b, v13.16b, v16.16b
-	MOVHU 8(R19), R20
-	WORD $0x4e020e96 // dup v22.8h, w20
-	WORD $0x2e76c297 // umull v23.4s, v20.4h, v22.4h
-	WORD $0x6e76c298 // umull2 v24.4s, v20.8h, v22.8h
-	WORD $0x2e76c2b9 // umull v25.4s, v21.4h, v22.4h
-	WORD $0x6e76c2b6 // umull2 v22.4s, v21.8h, v22.8h
-	WORD $0x6ea18efa // cmeq v26.4s, v23.4s, v1.4s
-	WORD $0x6ea18f1b // cmeq v27.4s, v24.4s, v1.4s
-	WORD $0x6ea18f3c // cmeq v28.4s, v25.4s, v1.4s
-	WORD $0x6ea18edd // cmeq v29.4s, v22.4s, v1.4s
-	WORD $0x6e74845e // sub v30.8h, v2.8h, v20.8h
-	WORD $0x6e75845f // sub v31.8h, v2.8h, v21.8h
 	WORD $0x4e020e84 // dup v4.8h, w20
-	WORD $0x6e6487de // sub v30.8h, v30.8h, v4.8h
-	WORD $0x6e6487ff // sub v31.8h, v31.8h, v4.8h
-	WORD $0x6e205b45 // mvn v5.16b, v26.16b
-	WORD $0x6e205b67 // mvn v7.16b, v27.16b
-	WORD $0x6e205b88 // mvn v8.16b, v28.16b
-	WORD $0x6e205ba9 // mvn v9.16b, v29.16b
-	WORD $0x4e581af7 // uzp1 v23.8h, v23.8h, v24.8h
-	WORD $0x4e561b36 // uzp1 v22.8h, v25.8h, v22.8h
-	WORD $0x2e64c298 // umull v24.4s, v20.4h, v4.4h
-	WORD $0x6e64c294 // umull2 v20.4s, v20.8h, v4.8h
-	WORD $0x4e545b14 // uzp2 v20.8h, v24.8h, v20.8h
-	WORD $0x2e64c2b8 // umull v24.4s, v21.4h, v4.4h
-	WORD $0x6e64c2b5 // umull2 v21.4s, v21.8h, v4.8h
-	WORD $0x4e555b15 // uzp2 v21.8h, v24.8h, v21.8h
-	WORD $0x6e773698 // cmhi v24.8h, v20.8h, v23.8h
-	WORD $0x6e7636b9 // cmhi v25.8h, v21.8h, v22.8h
-	WORD $0x4e4718a4 // uzp1 v4.8h, v5.8h, v7.8h
-	WORD $0x4e491905 // uzp1 v5.8h, v8.8h, v9.8h
-	WORD $0x4e241f18 // and v24.16b, v24.16b, v4.16b
-	WORD $0x4e251f39 // and v25.16b, v25.16b, v5.16b
-	WORD $0x6e7486f4 // sub v20.8h, v23.8h, v20.8h
-	WORD $0x6e7586d5 // sub v21.8h, v22.8h, v21.8h
-	WORD $0x4e628696 // add v22.8h, v20.8h, v2.8h
-	WORD $0x4e6286b7 // add v23.8h, v21.8h, v2.8h
-	WORD $0x6e741ed8 // bsl v24.16b, v22.16b, v20.16b
-	WORD $0x6e751ef9 // bsl v25.16b, v23.16b, v21.16b
-	WORD $0x4e5b1b54 // uzp1 v20.8h, v26.8h, v27.8h
-	WORD $0x4e5d1b95 // uzp1 v21.8h, v28.8h, v29.8h
-	WORD $0x6e781fd4 // bsl v20.16b, v30.16b, v24.16b
-	WORD $0x6e791ff5 // bsl v21.16b, v31.16b, v25.16b
+	WORD $0x4e6485e6 // add v6.8h, v15.8h, v4.8h
+	WORD $0x4e648473 // add v19.8h, v3.8h, v4.8h
+	WORD $0x4e648514 // add v20.8h, v8.8h, v4.8h
+	WORD $0x4e648524 // add v4.8h, v9.8h, v4.8h
+	MOVHU 4(R19), R20
+	WORD $0x4e020e95 // dup v21.8h, w20
+	WORD $0x4e758616 // add v22.8h, v16.8h, v21.8h
+	WORD $0x4e7584b7 // add v23.8h, v5.8h, v21.8h
+	FMOVQ F23, 64(RSP)
+	WORD $0x4e75859a // add v26.8h, v12.8h, v21.8h
+	FMOVQ F26, 80(RSP)
+	WORD $0x4e758575 // add v21.8h, v11.8h, v21.8h
+	FMOVQ F21, 96(RSP)
+	MOVHU 6(R19), R20
+	WORD $0x4e020e9e // dup v30.8h, w20
+	WORD $0x2e7ec23f // umull v31.4s, v17.4h, v30.4h
+	WORD $0x6e7ec223 // umull2 v3.4s, v17.8h, v30.8h
+	WORD $0x2e7ec005 // umull v5.4s, v0.4h, v30.4h
+	WORD $0x6e7ec007 // umull2 v7.4s, v0.8h, v30.8h
+	WORD $0x2e7ec048 // umull v8.4s, v2.4h, v30.4h
+	WORD $0x6e7ec049 // umull2 v9.4s, v2.8h, v30.8h
+	WORD $0x2e7ec02a // umull v10.4s, v1.4h, v30.4h
+	WORD $0x6e7ec03e // umull2 v30.4s, v1.8h, v30.8h
+	WORD $0x6eb88feb // cmeq v11.4s, v31.4s, v24.4s
+	WORD $0x6eb88c6c // cmeq v12.4s, v3.4s, v24.4s
+	WORD $0x6eb88cad // cmeq v13.4s, v5.4s, v24.4s
+	WORD $0x6eb88cee // cmeq v14.4s, v7.4s, v24.4s
+	WORD $0x6eb88d0f // cmeq v15.4s, v8.4s, v24.4s
+	WORD $0x6eb88d30 // cmeq v16.4s, v9.4s, v24.4s
+	WORD $0x4e4c196b // uzp1 v11.8h, v11.8h, v12.8h
+	WORD $0x6eb88d4c // cmeq v12.4s, v10.4s, v24.4s
+	WORD $0x4e431bff // uzp1 v31.8h, v31.8h, v3.8h
+	WORD $0x6eb88fc3 // cmeq v3.4s, v30.4s, v24.4s
+	WORD $0x4e4e19ad // uzp1 v13.8h, v13.8h, v14.8h
+	WORD $0x6e71878e // sub v14.8h, v28.8h, v17.8h
+	WORD $0x4e4718a5 // uzp1 v5.8h, v5.8h, v7.8h
+	WORD $0x6e608787 // sub v7.8h, v28.8h, v0.8h
+	WORD $0x4e5019ef // uzp1 v15.8h, v15.8h, v16.8h
+	WORD $0x6e628790 // sub v16.8h, v28.8h, v2.8h
+	WORD $0x4e491908 // uzp1 v8.8h, v8.8h, v9.8h
+	WORD $0x6e618789 // sub v9.8h, v28.8h, v1.8h
+	WORD $0x4e431983 // uzp1 v3.8h, v12.8h, v3.8h
+	WORD $0x4e020e8c // dup v12.8h, w20
+	WORD $0x6e6c85ce // sub v14.8h, v14.8h, v12.8h
+	WORD $0x6e6c84e7 // sub v7.8h, v7.8h, v12.8h
+	WORD $0x6e6c8610 // sub v16.8h, v16.8h, v12.8h
+	WORD $0x6e6c8529 // sub v9.8h, v9.8h, v12.8h
+	WORD $0x4e5e195e // uzp1 v30.8h, v10.8h, v30.8h
+	WORD $0x2e6cc22a // umull v10.4s, v17.4h, v12.4h
+	WORD $0x6e6cc231 // umull2 v17.4s, v17.8h, v12.8h
+	WORD $0x4e51594a // uzp2 v10.8h, v10.8h, v17.8h
+	WORD $0x2e6cc011 // umull v17.4s, v0.4h, v12.4h
+	WORD $0x6e6cc000 // umull2 v0.4s, v0.8h, v12.8h
+	WORD $0x4e405a20 // uzp2 v0.8h, v17.8h, v0.8h
+	WORD $0x2e6cc051 // umull v17.4s, v2.4h, v12.4h
+	WORD $0x6e6cc042 // umull2 v2.4s, v2.8h, v12.8h
+	WORD $0x4e425a22 // uzp2 v2.8h, v17.8h, v2.8h
+	WORD $0x2e6cc031 // umull v17.4s, v1.4h, v12.4h
+	WORD $0x6e6cc021 // umull2 v1.4s, v1.8h, v12.8h
+	WORD $0x4e415a21 // uzp2 v1.8h, v17.8h, v1.8h
+	WORD $0x6e7f354c // cmhi v12.8h, v10.8h, v31.8h
+	WORD $0x6e653411 // cmhi v17.8h, v0.8h, v5.8h
+	WORD $0x6e6a87ff // sub v31.8h, v31.8h, v10.8h
+	WORD $0x6e68344a // cmhi v10.8h, v2.8h, v8.8h
+	WORD $0x6e6084a0 // sub v0.8h, v5.8h, v0.8h
+	WORD $0x6e7e3425 // cmhi v5.8h, v1.8h, v30.8h
+	WORD $0x6e628502 // sub v2.8h, v8.8h, v2.8h
+	WORD $0x6e6187de // sub v30.8h, v30.8h, v1.8h
+	WORD $0x4e7c87e1 // add v1.8h, v31.8h, v28.8h
+	WORD $0x4e7c8408 // add v8.8h, v0.8h, v28.8h
+	WORD $0x6e7f1c2c // bsl v12.16b, v1.16b, v31.16b
+	WORD $0x4e7c845f // add v31.8h, v2.8h, v28.8h
+	WORD $0x4e7c87c1 // add v1.8h, v30.8h, v28.8h
+	WORD $0x6e601d11 // bsl v17.16b, v8.16b, v0.16b
+	WORD $0x6e621fea // bsl v10.16b, v31.16b, v2.16b
+	WORD $0x6e7e1c25 // bsl v5.16b, v1.16b, v30.16b
+	WORD $0x6e6c1dcb // bsl v11.16b, v14.16b, v12.16b
+	WORD $0x6e711ced // bsl v13.16b, v7.16b, v17.16b
+	WORD $0x6e6a1e0f // bsl v15.16b, v16.16b, v10.16b
+	WORD $0x6e651d23 // bsl v3.16b, v9.16b, v5.16b
+	// e := times(a^c, key[k+4])
+	WORD $0x6e361f3e // eor v30.16b, v25.16b, v22.16b
+	WORD $0x6e371f7f // eor v31.16b, v27.16b, v23.16b
+	WORD $0x6e3a1fa0 // eor v0.16b, v29.16b, v26.16b
+	WORD $0x6e351e41 // eor v1.16b, v18.16b, v21.16b
+	MOVHU 8(R19), R20
+	WORD $0x4e020e82 // dup v2.8h, w20
+	WORD $0x2e62c3c5 // umull v5.4s, v30.4h, v2.4h
+	WORD $0x6e62c3c7 // umull2 v7.4s, v30.8h, v2.8h
+	WORD $0x2e62c3e8 // umull v8.4s, v31.4h, v2.4h
+	WORD $0x6e62c3e9 // umull2 v9.4s, v31.8h, v2.8h
+	WORD $0x2e62c00a // umull v10.4s, v0.4h, v2.4h
+	WORD $0x6e62c00c // umull2 v12.4s, v0.8h, v2.8h
+	WORD $0x2e62c02e // umull v14.4s, v1.4h, v2.4h
+	WORD $0x6e62c022 // umull2 v2.4s, v1.8h, v2.8h
+	WORD $0x6eb88cb0 // cmeq v16.4s, v5.4s, v24.4s
+	WORD $0x6eb88cf1 // cmeq v17.4s, v7.4s, v24.4s
+	WORD $0x4e511a10 // uzp1 v16.8h, v16.8h, v17.8h
+	WORD $0x6eb88d11 // cmeq v17.4s, v8.4s, v24.4s
+	WORD $0x4e4718a5 // uzp1 v5.8h, v5.8h, v7.8h
+	WORD $0x6eb88d27 // cmeq v7.4s, v9.4s, v24.4s
+	WORD $0x4e471a27 // uzp1 v7.8h, v17.8h, v7.8h
+	WORD $0x6eb88d51 // cmeq v17.4s, v10.4s, v24.4s
+	WORD $0x4e491908 // uzp1 v8.8h, v8.8h, v9.8h
+	WORD $0x6eb88d89 // cmeq v9.4s, v12.4s, v24.4s
+	WORD $0x4e491a29 // uzp1 v9.8h, v17.8h, v9.8h
+	WORD $0x6eb88dd1 // cmeq v17.4s, v14.4s, v24.4s
+	WORD $0x4e4c194a // uzp1 v10.8h, v10.8h, v12.8h
+	WORD $0x6eb88c4c // cmeq v12.4s, v2.4s, v24.4s
+	WORD $0x4e4c1a2c // uzp1 v12.8h, v17.8h, v12.8h
+	WORD $0x6e7e8791 // sub v17.8h, v28.8h, v30.8h
+	WORD $0x4e4219c2 // uzp1 v2.8h, v14.8h, v2.8h
+	WORD $0x6e7f878e // sub v14.8h, v28.8h, v31.8h
+	WORD $0x4e020e95 // dup v21.8h, w20
+	WORD $0x6e758631 // sub v17.8h, v17.8h, v21.8h
+	WORD $0x6e7585ce // sub v14.8h, v14.8h, v21.8h
+	WORD $0x2e75c3da // umull v26.4s, v30.4h, v21.4h
+	WORD $0x6e75c3de // umull2 v30.4s, v30.8h, v21.8h
+	WORD $0x4e5e5b5a // uzp2 v26.8h, v26.8h, v30.8h
+	WORD $0x6e65375e // cmhi v30.8h, v26.8h, v5.8h
+	WORD $0x6e7a84ba // sub v26.8h, v5.8h, v26.8h
+	WORD $0x4e7c8745 // add v5.8h, v26.8h, v28.8h
+	WORD $0x6e7a1cbe // bsl v30.16b, v5.16b, v26.16b
+	WORD $0x6e7e1e30 // bsl v16.16b, v17.16b, v30.16b
+	WORD $0x6e60879a // sub v26.8h, v28.8h, v0.8h
+	WORD $0x6e61879e // sub v30.8h, v28.8h, v1.8h
+	WORD $0x6e75875a // sub v26.8h, v26.8h, v21.8h
+	WORD $0x6e7587de // sub v30.8h, v30.8h, v21.8h
 	// f := times((b^d)+e, key[k+5])
-	WORD $0x6e321df6 // eor v22.16b, v15.16b, v18.16b
-	WORD $0x6e331dd7 // eor v23.16b, v14.16b, v19.16b
-	WORD $0x4e768696 // add v22.8h, v20.8h, v22.8h
-	WORD $0x4e7786b7 // add v23.8h, v21.8h, v23.8h
+	WORD $0x6e2b1cc5 // eor v5.16b, v6.16b, v11.16b
+	WORD $0x4e658605 // add v5.8h, v16.8h, v5.8h
 	MOVHU 10(R19), R19
-	WORD $0x4e020e78 // dup v24.8h, w19
-	WORD $0x2e78c2d9 // umull v25.4s, v22.4h, v24.4h
-	WORD $0x6e78c2da // umull2 v26.4s, v22.8h, v24.8h
-	WORD $0x2e78c2fb // umull v27.4s, v23.4h, v24.4h
-	WORD $0x6e78c2f8 // umull2 v24.4s, v23.8h, v24.8h
-	WORD $0x6ea18f3c // cmeq v28.4s, v25.4s, v1.4s
-	WORD $0x6ea18f5d // cmeq v29.4s, v26.4s, v1.4s
-	WORD $0x6ea18f7e // cmeq v30.4s, v27.4s, v1.4s
-	WORD $0x6ea18f1f // cmeq v31.4s, v24.4s, v1.4s
-	WORD $0x6e768444 // sub v4.8h, v2.8h, v22.8h
-	WORD $0x6e778445 // sub v5.8h, v2.8h, v23.8h
-	WORD $0x4e020e67 // dup v7.8h, w19
-	WORD $0x6e678484 // sub v4.8h, v4.8h, v7.8h
-	WORD $0x6e6784a5 // sub v5.8h, v5.8h, v7.8h
-	WORD $0x6e205b88 // mvn v8.16b, v28.16b
-	WORD $0x6e205ba9 // mvn v9.16b, v29.16b
-	WORD $0x6e205bca // mvn v10.16b, v30.16b
-	WORD $0x6e205beb // mvn v11.16b, v31.16b
-	WORD $0x4e5a1b39 // uzp1 v25.8h, v25.8h, v26.8h
-	WORD $0x4e581b78 // uzp1 v24.8h, v27.8h, v24.8h
-	WORD $0x2e67c2da // umull v26.4s, v22.4h, v7.4h
-	WORD $0x6e67c2d6 // umull2 v22.4s, v22.8h, v7.8h
-	WORD $0x4e565b56 // uzp2 v22.8h, v26.8h, v22.8h
-	WORD $0x2e67c2fa // umull v26.4s, v23.4h, v7.4h
-	WORD $0x6e67c2f7 // umull2 v23.4s, v23.8h, v7.8h
-	WORD $0x4e575b57 // uzp2 v23.8h, v26.8h, v23.8h
-	WORD $0x6e7936da // cmhi v26.8h, v22.8h, v25.8h
-	WORD $0x6e7836fb // cmhi v27.8h, v23.8h, v24.8h
-	WORD $0x4e491907 // uzp1 v7.8h, v8.8h, v9.8h
-	WORD $0x4e4b1948 // uzp1 v8.8h, v10.8h, v11.8h
-	WORD $0x4e271f5a // and v26.16b, v26.16b, v7.16b
-	WORD $0x4e281f7b // and v27.16b, v27.16b, v8.16b
-	WORD $0x6e768736 // sub v22.8h, v25.8h, v22.8h
-	WORD $0x6e778717 // sub v23.8h, v24.8h, v23.8h
-	WORD $0x4e6286d8 // add v24.8h, v22.8h, v2.8h
-	WORD $0x4e6286f9 // add v25.8h, v23.8h, v2.8h
-	WORD $0x6e761f1a // bsl v26.16b, v24.16b, v22.16b
-	WORD $0x6e771f3b // bsl v27.16b, v25.16b, v23.16b
-	WORD $0x4e5d1b96 // uzp1 v22.8h, v28.8h, v29.8h
-	WORD $0x4e5f1bd7 // uzp1 v23.8h, v30.8h, v31.8h
-	WORD $0x6e7a1c96 // bsl v22.16b, v4.16b, v26.16b
-	WORD $0x6e7b1cb7 // bsl v23.16b, v5.16b, v27.16b
-	// e += f
-	WORD $0x4e768694 // add v20.8h, v20.8h, v22.8h
-	WORD $0x4e7786b5 // add v21.8h, v21.8h, v23.8h
+	WORD $0x4e020e71 // dup v17.8h, w19
+	WORD $0x2e71c0b7 // umull v23.4s, v5.4h, v17.4h
+	WORD $0x6eb88ef2 // cmeq v18.4s, v23.4s, v24.4s
+	WORD $0x6e71c0bd // umull2 v29.4s, v5.8h, v17.8h
+	WORD $0x4e5d1af7 // uzp1 v23.8h, v23.8h, v29.8h
+	WORD $0x6eb88fbd // cmeq v29.4s, v29.4s, v24.4s
+	WORD $0x4e5d1a52 // uzp1 v18.8h, v18.8h, v29.8h
+	WORD $0x6e65879d // sub v29.8h, v28.8h, v5.8h
+	WORD $0x4e020e7b // dup v27.8h, w19
+	WORD $0x6e7b87bd // sub v29.8h, v29.8h, v27.8h
+	WORD $0x2e7bc0b8 // umull v24.4s, v5.4h, v27.4h
+	WORD $0x6e7bc0a5 // umull2 v5.4s, v5.8h, v27.8h
+	WORD $0x4e455b18 // uzp2 v24.8h, v24.8h, v5.8h
+	WORD $0x6e773705 // cmhi v5.8h, v24.8h, v23.8h
+	WORD $0x6e7886f7 // sub v23.8h, v23.8h, v24.8h
+	WORD $0x4e7c86f8 // add v24.8h, v23.8h, v28.8h
+	WORD $0x6e771f05 // bsl v5.16b, v24.16b, v23.16b
+	WORD $0x6e651fb2 // bsl v18.16b, v29.16b, v5.16b
 	// a, b, c, d = a^f, c^f, b^e, d^e
-	WORD $0x6e361cc5 // eor v5.16b, v6.16b, v22.16b
-	WORD $0x6e371da8 // eor v8.16b, v13.16b, v23.16b
-	WORD $0x6e361e2a // eor v10.16b, v17.16b, v22.16b
-	WORD $0x6e371e07 // eor v7.16b, v16.16b, v23.16b
-	WORD $0x6e341deb // eor v11.16b, v15.16b, v20.16b
-	WORD $0x6e351dc9 // eor v9.16b, v14.16b, v21.16b
-	WORD $0x6e341e4c // eor v12.16b, v18.16b, v20.16b
-	WORD $0x6e351e64 // eor v4.16b, v19.16b, v21.16b
+	WORD $0x6e321f37 // eor v23.16b, v25.16b, v18.16b
+	WORD $0x6e321ed6 // eor v22.16b, v22.16b, v18.16b
+	// e += f
+	WORD $0x4e728612 // add v18.8h, v16.8h, v18.8h
+	WORD $0x6e321cd0 // eor v16.16b, v6.16b, v18.16b
+	WORD $0x6e321d66 // eor v6.16b, v11.16b, v18.16b
+	WORD $0x2e75c3f2 // umull v18.4s, v31.4h, v21.4h
+	WORD $0x6e75c3f8 // umull2 v24.4s, v31.8h, v21.8h
+	WORD $0x4e585a52 // uzp2 v18.8h, v18.8h, v24.8h
+	WORD $0x6e683658 // cmhi v24.8h, v18.8h, v8.8h
+	WORD $0x6e728512 // sub v18.8h, v8.8h, v18.8h
+	WORD $0x4e7c8659 // add v25.8h, v18.8h, v28.8h
+	WORD $0x6e721f38 // bsl v24.16b, v25.16b, v18.16b
+	WORD $0x6e781dc7 // bsl v7.16b, v14.16b, v24.16b
+	WORD $0x2e75c012 // umull v18.4s, v0.4h, v21.4h
+	WORD $0x6e75c018 // umull2 v24.4s, v0.8h, v21.8h
+	WORD $0x4e585a52 // uzp2 v18.8h, v18.8h, v24.8h
+	WORD $0x2e75c038 // umull v24.4s, v1.4h, v21.4h
+	WORD $0x6e75c035 // umull2 v21.4s, v1.8h, v21.8h
+	WORD $0x4e555b15 // uzp2 v21.8h, v24.8h, v21.8h
+	WORD $0x6e6a3658 // cmhi v24.8h, v18.8h, v10.8h
+	WORD $0x6e6236b9 // cmhi v25.8h, v21.8h, v2.8h
+	WORD $0x6e728552 // sub v18.8h, v10.8h, v18.8h
+	WORD $0x6e758455 // sub v21.8h, v2.8h, v21.8h
+	WORD $0x4e7c865d // add v29.8h, v18.8h, v28.8h
+	WORD $0x4e7c86bf // add v31.8h, v21.8h, v28.8h
+	WORD $0x6e721fb8 // bsl v24.16b, v29.16b, v18.16b
+	WORD $0x6e751ff9 // bsl v25.16b, v31.16b, v21.16b
+	WORD $0x6e781f49 // bsl v9.16b, v26.16b, v24.16b
+	WORD $0x6e791fcc // bsl v12.16b, v30.16b, v25.16b
+	WORD $0x6e2d1e72 // eor v18.16b, v19.16b, v13.16b
+	WORD $0x6e2f1e95 // eor v21.16b, v20.16b, v15.16b
+	WORD $0x6e231c98 // eor v24.16b, v4.16b, v3.16b
+	WORD $0x4e7284f2 // add v18.8h, v7.8h, v18.8h
+	WORD $0x4e758535 // add v21.8h, v9.8h, v21.8h
+	WORD $0x4e788598 // add v24.8h, v12.8h, v24.8h
+	WORD $0x2e71c259 // umull v25.4s, v18.4h, v17.4h
+	WORD $0x6e71c25a // umull2 v26.4s, v18.8h, v17.8h
+	WORD $0x2e71c2bd // umull v29.4s, v21.4h, v17.4h
+	WORD $0x6e71c2be // umull2 v30.4s, v21.8h, v17.8h
+	WORD $0x2e71c31f // umull v31.4s, v24.4h, v17.4h
+	WORD $0x6e71c300 // umull2 v0.4s, v24.8h, v17.8h
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6ea18f22 // cmeq v2.4s, v25.4s, v1.4s
+	WORD $0x4e5a1b39 // uzp1 v25.8h, v25.8h, v26.8h
+	WORD $0x6ea18f5a // cmeq v26.4s, v26.4s, v1.4s
+	WORD $0x4e5a185a // uzp1 v26.8h, v2.8h, v26.8h
+	WORD $0x6ea18fa2 // cmeq v2.4s, v29.4s, v1.4s
+	WORD $0x4e5e1bbd // uzp1 v29.8h, v29.8h, v30.8h
+	WORD $0x6ea18fde // cmeq v30.4s, v30.4s, v1.4s
+	WORD $0x4e5e185e // uzp1 v30.8h, v2.8h, v30.8h
+	WORD $0x6ea18fe2 // cmeq v2.4s, v31.4s, v1.4s
+	WORD $0x4e401bff // uzp1 v31.8h, v31.8h, v0.8h
+	WORD $0x6ea18c00 // cmeq v0.4s, v0.4s, v1.4s
+	WORD $0x4e401840 // uzp1 v0.8h, v2.8h, v0.8h
+	WORD $0x6e728782 // sub v2.8h, v28.8h, v18.8h
+	WORD $0x6e7b8442 // sub v2.8h, v2.8h, v27.8h
+	WORD $0x2e7bc245 // umull v5.4s, v18.4h, v27.4h
+	WORD $0x6e7bc252 // umull2 v18.4s, v18.8h, v27.8h
+	WORD $0x4e5258b2 // uzp2 v18.8h, v5.8h, v18.8h
+	WORD $0x6e793645 // cmhi v5.8h, v18.8h, v25.8h
+	WORD $0x6e728732 // sub v18.8h, v25.8h, v18.8h
+	WORD $0x4e7c8659 // add v25.8h, v18.8h, v28.8h
+	WORD $0x6e721f25 // bsl v5.16b, v25.16b, v18.16b
+	WORD $0x6e758792 // sub v18.8h, v28.8h, v21.8h
+	WORD $0x6e651c5a // bsl v26.16b, v2.16b, v5.16b
+	WORD $0x6e788799 // sub v25.8h, v28.8h, v24.8h
+	WORD $0x6e7b8652 // sub v18.8h, v18.8h, v27.8h
+	WORD $0x6e7b8739 // sub v25.8h, v25.8h, v27.8h
+	WORD $0x2e7bc2a2 // umull v2.4s, v21.4h, v27.4h
+	WORD $0x6e7bc2b5 // umull2 v21.4s, v21.8h, v27.8h
+	WORD $0x4e555855 // uzp2 v21.8h, v2.8h, v21.8h
+	WORD $0x2e7bc302 // umull v2.4s, v24.4h, v27.4h
+	WORD $0x6e7bc318 // umull2 v24.4s, v24.8h, v27.8h
+	WORD $0x4e585858 // uzp2 v24.8h, v2.8h, v24.8h
+	WORD $0x6e7d36bb // cmhi v27.8h, v21.8h, v29.8h
+	WORD $0x6e7f3702 // cmhi v2.8h, v24.8h, v31.8h
+	WORD $0x6e7587b5 // sub v21.8h, v29.8h, v21.8h
+	WORD $0x6e7887f8 // sub v24.8h, v31.8h, v24.8h
+	WORD $0x4e7c86bd // add v29.8h, v21.8h, v28.8h
+	WORD $0x4e7c871f // add v31.8h, v24.8h, v28.8h
+	WORD $0x6e751fbb // bsl v27.16b, v29.16b, v21.16b
+	WORD $0x6e781fe2 // bsl v2.16b, v31.16b, v24.16b
+	WORD $0x6e7b1e5e // bsl v30.16b, v18.16b, v27.16b
+	WORD $0x6e621f20 // bsl v0.16b, v25.16b, v2.16b
+	WORD $0x4e7a84f2 // add v18.8h, v7.8h, v26.8h
+	WORD $0x4e7e8535 // add v21.8h, v9.8h, v30.8h
+	WORD $0x4e608598 // add v24.8h, v12.8h, v0.8h
+	FMOVQ 16(RSP), F25
+	WORD $0x6e3a1f27 // eor v7.16b, v25.16b, v26.16b
+	FMOVQ 32(RSP), F25
+	WORD $0x6e3e1f39 // eor v25.16b, v25.16b, v30.16b
+	FMOVQ 48(RSP), F27
+	WORD $0x6e201f6e // eor v14.16b, v27.16b, v0.16b
+	FMOVQ 64(RSP), F27
+	WORD $0x6e3a1f7a // eor v26.16b, v27.16b, v26.16b
+	FMOVQ 80(RSP), F27
+	WORD $0x6e3e1f68 // eor v8.16b, v27.16b, v30.16b
+	FMOVQ 96(RSP), F27
+	WORD $0x6e201f69 // eor v9.16b, v27.16b, v0.16b
+	WORD $0x6e321e65 // eor v5.16b, v19.16b, v18.16b
+	WORD $0x6e351e8c // eor v12.16b, v20.16b, v21.16b
+	WORD $0x6e381c8b // eor v11.16b, v4.16b, v24.16b
+	WORD $0x6e321da0 // eor v0.16b, v13.16b, v18.16b
+	WORD $0x6e351de2 // eor v2.16b, v15.16b, v21.16b
+	WORD $0x6e381c64 // eor v4.16b, v3.16b, v24.16b
 	// for k := 0; k < 48; k += 6 {
 	ADD $1, R16, R16
+	VMOV V23.B16, V10.B16
+	VMOV V25.B16, V13.B16
+	VMOV V22.B16, V15.B16
+	VMOV V26.B16, V3.B16
+	VMOV V6.B16, V17.B16
+	VMOV V4.B16, V1.B16
 	CMP R5, R16
 	BLT L6
 
 L5:
-	FMOVQ 16(RSP), F6
-	WORD $0x2e66c0ad // umull v13.4s, v5.4h, v6.4h
-	WORD $0x6e66c0ae // umull2 v14.4s, v5.8h, v6.8h
-	WORD $0x2e66c10f // umull v15.4s, v8.4h, v6.4h
-	WORD $0x6e66c110 // umull2 v16.4s, v8.8h, v6.8h
-	WORD $0x6ea18db1 // cmeq v17.4s, v13.4s, v1.4s
-	WORD $0x6ea18dd2 // cmeq v18.4s, v14.4s, v1.4s
-	WORD $0x6ea18df3 // cmeq v19.4s, v15.4s, v1.4s
-	WORD $0x6ea18e14 // cmeq v20.4s, v16.4s, v1.4s
-	WORD $0x6e658455 // sub v21.8h, v2.8h, v5.8h
-	WORD $0x6e688456 // sub v22.8h, v2.8h, v8.8h
-	WORD $0x6e6086b5 // sub v21.8h, v21.8h, v0.8h
-	WORD $0x6e6086d6 // sub v22.8h, v22.8h, v0.8h
-	WORD $0x6e205a37 // mvn v23.16b, v17.16b
-	WORD $0x6e205a58 // mvn v24.16b, v18.16b
-	WORD $0x6e205a79 // mvn v25.16b, v19.16b
-	WORD $0x6e205a9a // mvn v26.16b, v20.16b
-	WORD $0x4e4e19ad // uzp1 v13.8h, v13.8h, v14.8h
-	WORD $0x4e5019ee // uzp1 v14.8h, v15.8h, v16.8h
-	WORD $0x2e65c00f // umull v15.4s, v0.4h, v5.4h
-	WORD $0x6e65c005 // umull2 v5.4s, v0.8h, v5.8h
-	WORD $0x4e4559e5 // uzp2 v5.8h, v15.8h, v5.8h
-	WORD $0x2e68c00f // umull v15.4s, v0.4h, v8.4h
-	WORD $0x6e68c008 // umull2 v8.4s, v0.8h, v8.8h
-	WORD $0x4e4859e8 // uzp2 v8.8h, v15.8h, v8.8h
-	WORD $0x6e6d34af // cmhi v15.8h, v5.8h, v13.8h
-	WORD $0x6e6e3510 // cmhi v16.8h, v8.8h, v14.8h
+	FMOVQ F12, 208(RSP)
+	FMOVQ F11, 224(RSP)
+	FMOVQ 112(RSP), F4
+	WORD $0x2e64c146 // umull v6.4s, v10.4h, v4.4h
+	WORD $0x6e64c152 // umull2 v18.4s, v10.8h, v4.8h
+	WORD $0x2e64c0f3 // umull v19.4s, v7.4h, v4.4h
+	WORD $0x6e64c0f4 // umull2 v20.4s, v7.8h, v4.8h
+	WORD $0x2e64c1b5 // umull v21.4s, v13.4h, v4.4h
+	WORD $0x6e64c1b6 // umull2 v22.4s, v13.8h, v4.8h
+	WORD $0x2e64c1d7 // umull v23.4s, v14.4h, v4.4h
+	WORD $0x6e64c1d8 // umull2 v24.4s, v14.8h, v4.8h
+	WORD $0x6f00e419 // movi v25.2d, #0
+	WORD $0x6eb98cda // cmeq v26.4s, v6.4s, v25.4s
+	WORD $0x6eb98e5b // cmeq v27.4s, v18.4s, v25.4s
+	WORD $0x6eb98e7c // cmeq v28.4s, v19.4s, v25.4s
+	WORD $0x6eb98e9d // cmeq v29.4s, v20.4s, v25.4s
+	WORD $0x6eb98ebe // cmeq v30.4s, v21.4s, v25.4s
+	WORD $0x6eb98edf // cmeq v31.4s, v22.4s, v25.4s
+	WORD $0x4e5b1b5a // uzp1 v26.8h, v26.8h, v27.8h
+	WORD $0x6eb98efb // cmeq v27.4s, v23.4s, v25.4s
+	WORD $0x4e5218c6 // uzp1 v6.8h, v6.8h, v18.8h
+	WORD $0x6eb98f12 // cmeq v18.4s, v24.4s, v25.4s
+	WORD $0x4e5d1b9c // uzp1 v28.8h, v28.8h, v29.8h
+	FMOVQ 0(R17), F29
+	WORD $0x6e6a87a4 // sub v4.8h, v29.8h, v10.8h
+	WORD $0x4e541a73 // uzp1 v19.8h, v19.8h, v20.8h
+	WORD $0x6e6787b4 // sub v20.8h, v29.8h, v7.8h
+	WORD $0x4e5f1bde // uzp1 v30.8h, v30.8h, v31.8h
+	WORD $0x6e6d87bf // sub v31.8h, v29.8h, v13.8h
+	WORD $0x4e561ab5 // uzp1 v21.8h, v21.8h, v22.8h
+	WORD $0x6e6e87b6 // sub v22.8h, v29.8h, v14.8h
+	FMOVQ 128(RSP), F25
+	WORD $0x6e798484 // sub v4.8h, v4.8h, v25.8h
+	WORD $0x6e798694 // sub v20.8h, v20.8h, v25.8h
+	WORD $0x6e7987ff // sub v31.8h, v31.8h, v25.8h
+	WORD $0x6e7986d6 // sub v22.8h, v22.8h, v25.8h
 	WORD $0x4e581af7 // uzp1 v23.8h, v23.8h, v24.8h
-	WORD $0x4e5a1b38 // uzp1 v24.8h, v25.8h, v26.8h
-	WORD $0x4e371def // and v15.16b, v15.16b, v23.16b
-	WORD $0x4e381e10 // and v16.16b, v16.16b, v24.16b
-	WORD $0x6e6585a5 // sub v5.8h, v13.8h, v5.8h
-	WORD $0x6e6885c8 // sub v8.8h, v14.8h, v8.8h
-	WORD $0x4e6284ad // add v13.8h, v5.8h, v2.8h
-	WORD $0x4e62850e // add v14.8h, v8.8h, v2.8h
-	WORD $0x6e651daf // bsl v15.16b, v13.16b, v5.16b
-	WORD $0x6e681dd0 // bsl v16.16b, v14.16b, v8.16b
-	WORD $0x4e521a25 // uzp1 v5.8h, v17.8h, v18.8h
-	WORD $0x4e541a68 // uzp1 v8.8h, v19.8h, v20.8h
-	WORD $0x6e6f1ea5 // bsl v5.16b, v21.16b, v15.16b
-	WORD $0x6e701ec8 // bsl v8.16b, v22.16b, v16.16b
-	FMOVQ 32(RSP), F13
-	WORD $0x4e6b85ae // add v14.8h, v13.8h, v11.8h
-	WORD $0x4e6985af // add v15.8h, v13.8h, v9.8h
-	FMOVQ 48(RSP), F16
-	WORD $0x4e6a8611 // add v17.8h, v16.8h, v10.8h
-	WORD $0x4e678612 // add v18.8h, v16.8h, v7.8h
-	FMOVQ 64(RSP), F19
-	WORD $0x2e73c194 // umull v20.4s, v12.4h, v19.4h
-	WORD $0x6e73c195 // umull2 v21.4s, v12.8h, v19.8h
-	WORD $0x2e73c096 // umull v22.4s, v4.4h, v19.4h
-	WORD $0x6e73c097 // umull2 v23.4s, v4.8h, v19.8h
-	WORD $0x6ea18e98 // cmeq v24.4s, v20.4s, v1.4s
-	WORD $0x6ea18eb9 // cmeq v25.4s, v21.4s, v1.4s
-	WORD $0x6ea18eda // cmeq v26.4s, v22.4s, v1.4s
-	WORD $0x6ea18efb // cmeq v27.4s, v23.4s, v1.4s
-	WORD $0x6e6c845c // sub v28.8h, v2.8h, v12.8h
-	WORD $0x6e64845d // sub v29.8h, v2.8h, v4.8h
-	FMOVQ 80(RSP), F30
-	WORD $0x6e7e879c // sub v28.8h, v28.8h, v30.8h
-	WORD $0x6e7e87bd // sub v29.8h, v29.8h, v30.8h
-	WORD $0x6e205b1f // mvn v31.16b, v24.16b
-	WORD $0x6e205b26 // mvn v6.16b, v25.16b
-	WORD $0x6e205b53 // mvn v19.16b, v26.16b
-	WORD $0x6e205b60 // mvn v0.16b, v27.16b
-	WORD $0x4e551a94 // uzp1 v20.8h, v20.8h, v21.8h
-	WORD $0x4e571ad5 // uzp1 v21.8h, v22.8h, v23.8h
-	WORD $0x2e6cc3d6 // umull v22.4s, v30.4h, v12.4h
-	WORD $0x6e6cc3cc // umull2 v12.4s, v30.8h, v12.8h
-	WORD $0x4e4c5acc // uzp2 v12.8h, v22.8h, v12.8h
-	WORD $0x2e64c3d6 // umull v22.4s, v30.4h, v4.4h
-	WORD $0x6e64c3c4 // umull2 v4.4s, v30.8h, v4.8h
-	WORD $0x4e445ac4 // uzp2 v4.8h, v22.8h, v4.8h
-	WORD $0x6e743596 // cmhi v22.8h, v12.8h, v20.8h
-	WORD $0x6e753497 // cmhi v23.8h, v4.8h, v21.8h
-	WORD $0x4e461be6 // uzp1 v6.8h, v31.8h, v6.8h
-	WORD $0x4e401a60 // uzp1 v0.8h, v19.8h, v0.8h
-	WORD $0x4e261ec6 // and v6.16b, v22.16b, v6.16b
-	WORD $0x4e201ee0 // and v0.16b, v23.16b, v0.16b
-	WORD $0x6e6c868c // sub v12.8h, v20.8h, v12.8h
-	WORD $0x6e6486a4 // sub v4.8h, v21.8h, v4.8h
-	WORD $0x4e628593 // add v19.8h, v12.8h, v2.8h
-	WORD $0x4e628494 // add v20.8h, v4.8h, v2.8h
-	WORD $0x6e6c1e66 // bsl v6.16b, v19.16b, v12.16b
-	WORD $0x6e641e80 // bsl v0.16b, v20.16b, v4.16b
-	WORD $0x4e591b04 // uzp1 v4.8h, v24.8h, v25.8h
-	WORD $0x4e5b1b4c // uzp1 v12.8h, v26.8h, v27.8h
-	WORD $0x6e661f84 // bsl v4.16b, v28.16b, v6.16b
-	WORD $0x6e601fac // bsl v12.16b, v29.16b, v0.16b
-	WORD $0x4e0858a0 // uzp2 v0.16b, v5.16b, v8.16b
-	WORD $0x4e0818a5 // uzp1 v5.16b, v5.16b, v8.16b
-	WORD $0x0e2b41a6 // addhn v6.8b, v13.8h, v11.8h
-	WORD $0x4e2941a6 // addhn2 v6.16b, v13.8h, v9.8h
-	WORD $0x4e0f19c8 // uzp1 v8.16b, v14.16b, v15.16b
-	WORD $0x0e2a4209 // addhn v9.8b, v16.8h, v10.8h
-	WORD $0x4e274209 // addhn2 v9.16b, v16.8h, v7.8h
-	WORD $0x4e121a27 // uzp1 v7.16b, v17.16b, v18.16b
-	WORD $0x4e0c588a // uzp2 v10.16b, v4.16b, v12.16b
-	WORD $0x4e0c1884 // uzp1 v4.16b, v4.16b, v12.16b
-	WORD $0x4e09380b // zip1 v11.16b, v0.16b, v9.16b
-	WORD $0x4e097800 // zip2 v0.16b, v0.16b, v9.16b
-	WORD $0x4e0a38c9 // zip1 v9.16b, v6.16b, v10.16b
-	WORD $0x4e0a78c6 // zip2 v6.16b, v6.16b, v10.16b
-	WORD $0x4e09396a // zip1 v10.16b, v11.16b, v9.16b
-	WORD $0x4e097969 // zip2 v9.16b, v11.16b, v9.16b
-	WORD $0x4e06380b // zip1 v11.16b, v0.16b, v6.16b
-	WORD $0x4e067800 // zip2 v0.16b, v0.16b, v6.16b
-	WORD $0x4e0738a6 // zip1 v6.16b, v5.16b, v7.16b
-	WORD $0x4e0778a5 // zip2 v5.16b, v5.16b, v7.16b
-	WORD $0x4e043907 // zip1 v7.16b, v8.16b, v4.16b
-	WORD $0x4e047904 // zip2 v4.16b, v8.16b, v4.16b
-	WORD $0x4e0738c8 // zip1 v8.16b, v6.16b, v7.16b
-	WORD $0x4e0778c6 // zip2 v6.16b, v6.16b, v7.16b
-	WORD $0x4e0438a7 // zip1 v7.16b, v5.16b, v4.16b
-	WORD $0x4e0478a4 // zip2 v4.16b, v5.16b, v4.16b
-	WORD $0x4e083945 // zip1 v5.16b, v10.16b, v8.16b
-	WORD $0x4e087948 // zip2 v8.16b, v10.16b, v8.16b
-	WORD $0x4e06392a // zip1 v10.16b, v9.16b, v6.16b
-	WORD $0x4e067926 // zip2 v6.16b, v9.16b, v6.16b
-	WORD $0x4e073969 // zip1 v9.16b, v11.16b, v7.16b
-	WORD $0x4e077967 // zip2 v7.16b, v11.16b, v7.16b
-	WORD $0x4e04380b // zip1 v11.16b, v0.16b, v4.16b
-	WORD $0x4e047800 // zip2 v0.16b, v0.16b, v4.16b
+	WORD $0x2e6ac338 // umull v24.4s, v25.4h, v10.4h
+	WORD $0x6e6ac32a // umull2 v10.4s, v25.8h, v10.8h
+	WORD $0x4e4a5b0a // uzp2 v10.8h, v24.8h, v10.8h
+	WORD $0x2e67c338 // umull v24.4s, v25.4h, v7.4h
+	WORD $0x6e67c327 // umull2 v7.4s, v25.8h, v7.8h
+	WORD $0x4e475b07 // uzp2 v7.8h, v24.8h, v7.8h
+	WORD $0x2e6dc338 // umull v24.4s, v25.4h, v13.4h
+	WORD $0x6e6dc32d // umull2 v13.4s, v25.8h, v13.8h
+	WORD $0x4e4d5b0d // uzp2 v13.8h, v24.8h, v13.8h
+	WORD $0x2e6ec338 // umull v24.4s, v25.4h, v14.4h
+	WORD $0x6e6ec32e // umull2 v14.4s, v25.8h, v14.8h
+	WORD $0x4e4e5b0e // uzp2 v14.8h, v24.8h, v14.8h
+	WORD $0x6e663558 // cmhi v24.8h, v10.8h, v6.8h
+	WORD $0x6e6a84c6 // sub v6.8h, v6.8h, v10.8h
+	WORD $0x6e7334ea // cmhi v10.8h, v7.8h, v19.8h
+	WORD $0x6e678667 // sub v7.8h, v19.8h, v7.8h
+	WORD $0x6e7535b3 // cmhi v19.8h, v13.8h, v21.8h
+	WORD $0x6e6d86ad // sub v13.8h, v21.8h, v13.8h
+	WORD $0x6e7735d5 // cmhi v21.8h, v14.8h, v23.8h
+	WORD $0x6e6e86ee // sub v14.8h, v23.8h, v14.8h
+	WORD $0x4e7d84d7 // add v23.8h, v6.8h, v29.8h
+	WORD $0x6e661ef8 // bsl v24.16b, v23.16b, v6.16b
+	WORD $0x4e7d84e6 // add v6.8h, v7.8h, v29.8h
+	WORD $0x4e7d85b7 // add v23.8h, v13.8h, v29.8h
+	WORD $0x6e781c9a // bsl v26.16b, v4.16b, v24.16b
+	WORD $0x4e7d85c4 // add v4.8h, v14.8h, v29.8h
+	WORD $0x6e671cca // bsl v10.16b, v6.16b, v7.16b
+	WORD $0x6e6d1ef3 // bsl v19.16b, v23.16b, v13.16b
+	WORD $0x6e6e1c95 // bsl v21.16b, v4.16b, v14.16b
+	WORD $0x6e6a1e9c // bsl v28.16b, v20.16b, v10.16b
+	WORD $0x4e521b64 // uzp1 v4.8h, v27.8h, v18.8h
+	WORD $0x6e731ffe // bsl v30.16b, v31.16b, v19.16b
+	WORD $0x6e751ec4 // bsl v4.16b, v22.16b, v21.16b
+	FMOVQ 144(RSP), F6
+	WORD $0x4e7084c7 // add v7.8h, v6.8h, v16.8h
+	WORD $0x4e6584ca // add v10.8h, v6.8h, v5.8h
+	WORD $0x4e6c84cd // add v13.8h, v6.8h, v12.8h
+	WORD $0x4e6b84ce // add v14.8h, v6.8h, v11.8h
+	FMOVQ 160(RSP), F18
+	WORD $0x4e6f8653 // add v19.8h, v18.8h, v15.8h
+	WORD $0x4e638654 // add v20.8h, v18.8h, v3.8h
+	WORD $0x4e688655 // add v21.8h, v18.8h, v8.8h
+	WORD $0x4e698656 // add v22.8h, v18.8h, v9.8h
+	FMOVQ 176(RSP), F23
+	WORD $0x2e77c238 // umull v24.4s, v17.4h, v23.4h
+	WORD $0x6e77c23b // umull2 v27.4s, v17.8h, v23.8h
+	WORD $0x2e77c01f // umull v31.4s, v0.4h, v23.4h
+	WORD $0x6e77c019 // umull2 v25.4s, v0.8h, v23.8h
+	WORD $0x2e77c04b // umull v11.4s, v2.4h, v23.4h
+	WORD $0x6e77c04c // umull2 v12.4s, v2.8h, v23.8h
+	WORD $0x4e141a73 // uzp1 v19.16b, v19.16b, v20.16b
+	WORD $0x2e77c034 // umull v20.4s, v1.4h, v23.4h
+	WORD $0x4e0a18e7 // uzp1 v7.16b, v7.16b, v10.16b
+	WORD $0x6e77c02a // umull2 v10.4s, v1.8h, v23.8h
+	WORD $0x4e161ab5 // uzp1 v21.16b, v21.16b, v22.16b
+	WORD $0x6f00e416 // movi v22.2d, #0
+	WORD $0x6eb68f17 // cmeq v23.4s, v24.4s, v22.4s
+	WORD $0x4e0e19ad // uzp1 v13.16b, v13.16b, v14.16b
+	WORD $0x6eb68f6e // cmeq v14.4s, v27.4s, v22.4s
+	WORD $0x4e4e1aee // uzp1 v14.8h, v23.8h, v14.8h
+	WORD $0x6eb68ff7 // cmeq v23.4s, v31.4s, v22.4s
+	WORD $0x4e5b1b18 // uzp1 v24.8h, v24.8h, v27.8h
+	WORD $0x6eb68f3b // cmeq v27.4s, v25.4s, v22.4s
+	WORD $0x4e5b1af7 // uzp1 v23.8h, v23.8h, v27.8h
+	WORD $0x6eb68d7b // cmeq v27.4s, v11.4s, v22.4s
+	WORD $0x4e591bf9 // uzp1 v25.8h, v31.8h, v25.8h
+	WORD $0x6eb68d9f // cmeq v31.4s, v12.4s, v22.4s
+	WORD $0x4e5f1b7b // uzp1 v27.8h, v27.8h, v31.8h
+	WORD $0x6eb68e9f // cmeq v31.4s, v20.4s, v22.4s
+	WORD $0x4e4c196b // uzp1 v11.8h, v11.8h, v12.8h
+	WORD $0x6eb68d4c // cmeq v12.4s, v10.4s, v22.4s
+	WORD $0x4e4c1bec // uzp1 v12.8h, v31.8h, v12.8h
+	WORD $0x6e7187bf // sub v31.8h, v29.8h, v17.8h
+	WORD $0x4e4a1a8a // uzp1 v10.8h, v20.8h, v10.8h
+	WORD $0x6e6087b4 // sub v20.8h, v29.8h, v0.8h
+	WORD $0x0e2f424f // addhn v15.8b, v18.8h, v15.8h
+	WORD $0x4e23424f // addhn2 v15.16b, v18.8h, v3.8h
+	WORD $0x6e6287a3 // sub v3.8h, v29.8h, v2.8h
+	WORD $0x0e3040d0 // addhn v16.8b, v6.8h, v16.8h
+	WORD $0x4e2540d0 // addhn2 v16.16b, v6.8h, v5.8h
+	WORD $0x6e6187a5 // sub v5.8h, v29.8h, v1.8h
+	FMOVQ 192(RSP), F22
+	WORD $0x6e7687ff // sub v31.8h, v31.8h, v22.8h
+	WORD $0x6e768694 // sub v20.8h, v20.8h, v22.8h
+	WORD $0x6e768463 // sub v3.8h, v3.8h, v22.8h
+	WORD $0x6e7684a5 // sub v5.8h, v5.8h, v22.8h
+	WORD $0x0e284248 // addhn v8.8b, v18.8h, v8.8h
+	WORD $0x4e294248 // addhn2 v8.16b, v18.8h, v9.8h
+	WORD $0x2e71c2c9 // umull v9.4s, v22.4h, v17.4h
+	WORD $0x6e71c2d1 // umull2 v17.4s, v22.8h, v17.8h
+	WORD $0x4e515929 // uzp2 v9.8h, v9.8h, v17.8h
+	WORD $0x2e60c2d1 // umull v17.4s, v22.4h, v0.4h
+	WORD $0x6e60c2c0 // umull2 v0.4s, v22.8h, v0.8h
+	WORD $0x4e405a20 // uzp2 v0.8h, v17.8h, v0.8h
+	WORD $0x2e62c2d1 // umull v17.4s, v22.4h, v2.4h
+	WORD $0x6e62c2c2 // umull2 v2.4s, v22.8h, v2.8h
+	WORD $0x4e425a22 // uzp2 v2.8h, v17.8h, v2.8h
+	WORD $0x2e61c2d1 // umull v17.4s, v22.4h, v1.4h
+	WORD $0x6e61c2c1 // umull2 v1.4s, v22.8h, v1.8h
+	WORD $0x4e415a21 // uzp2 v1.8h, v17.8h, v1.8h
+	WORD $0x6e783531 // cmhi v17.8h, v9.8h, v24.8h
+	WORD $0x6e698709 // sub v9.8h, v24.8h, v9.8h
+	WORD $0x6e793418 // cmhi v24.8h, v0.8h, v25.8h
+	WORD $0x6e608720 // sub v0.8h, v25.8h, v0.8h
+	WORD $0x6e6b3459 // cmhi v25.8h, v2.8h, v11.8h
+	WORD $0x6e628562 // sub v2.8h, v11.8h, v2.8h
+	WORD $0x6e6a342b // cmhi v11.8h, v1.8h, v10.8h
+	WORD $0x6e618541 // sub v1.8h, v10.8h, v1.8h
+	WORD $0x4e7d852a // add v10.8h, v9.8h, v29.8h
+	WORD $0x6e691d51 // bsl v17.16b, v10.16b, v9.16b
+	WORD $0x4e7d8409 // add v9.8h, v0.8h, v29.8h
+	WORD $0x4e7d844a // add v10.8h, v2.8h, v29.8h
+	WORD $0x6e711fee // bsl v14.16b, v31.16b, v17.16b
+	WORD $0x4e7d8431 // add v17.8h, v1.8h, v29.8h
+	WORD $0x6e601d38 // bsl v24.16b, v9.16b, v0.16b
+	WORD $0x6e621d59 // bsl v25.16b, v10.16b, v2.16b
+	WORD $0x6e611e2b // bsl v11.16b, v17.16b, v1.16b
+	WORD $0x6e781e97 // bsl v23.16b, v20.16b, v24.16b
+	WORD $0x6e791c7b // bsl v27.16b, v3.16b, v25.16b
+	WORD $0x6e6b1cac // bsl v12.16b, v5.16b, v11.16b
+	WORD $0x4e1c5b40 // uzp2 v0.16b, v26.16b, v28.16b
+	WORD $0x4e045bc1 // uzp2 v1.16b, v30.16b, v4.16b
+	WORD $0x4e1c1b42 // uzp1 v2.16b, v26.16b, v28.16b
+	WORD $0x4e041bc3 // uzp1 v3.16b, v30.16b, v4.16b
+	FMOVQ 208(RSP), F4
+	WORD $0x0e2440c4 // addhn v4.8b, v6.8h, v4.8h
+	FMOVQ 224(RSP), F5
+	WORD $0x4e2540c4 // addhn2 v4.16b, v6.8h, v5.8h
+	WORD $0x4e1759c5 // uzp2 v5.16b, v14.16b, v23.16b
+	WORD $0x4e0c5b69 // uzp2 v9.16b, v27.16b, v12.16b
+	WORD $0x4e1719ca // uzp1 v10.16b, v14.16b, v23.16b
+	WORD $0x4e0c1b6b // uzp1 v11.16b, v27.16b, v12.16b
+	WORD $0x4e0f380c // zip1 v12.16b, v0.16b, v15.16b
+	WORD $0x4e0f7800 // zip2 v0.16b, v0.16b, v15.16b
+	WORD $0x4e053a0e // zip1 v14.16b, v16.16b, v5.16b
+	WORD $0x4e057a05 // zip2 v5.16b, v16.16b, v5.16b
+	WORD $0x4e0e398f // zip1 v15.16b, v12.16b, v14.16b
+	WORD $0x4e0e798c // zip2 v12.16b, v12.16b, v14.16b
+	WORD $0x4e05380e // zip1 v14.16b, v0.16b, v5.16b
+	WORD $0x4e057800 // zip2 v0.16b, v0.16b, v5.16b
+	WORD $0x4e133845 // zip1 v5.16b, v2.16b, v19.16b
+	WORD $0x4e137842 // zip2 v2.16b, v2.16b, v19.16b
+	WORD $0x4e0a38f0 // zip1 v16.16b, v7.16b, v10.16b
+	WORD $0x4e0a78e7 // zip2 v7.16b, v7.16b, v10.16b
+	WORD $0x4e1038aa // zip1 v10.16b, v5.16b, v16.16b
+	WORD $0x4e1078a5 // zip2 v5.16b, v5.16b, v16.16b
+	WORD $0x4e073850 // zip1 v16.16b, v2.16b, v7.16b
+	WORD $0x4e077842 // zip2 v2.16b, v2.16b, v7.16b
+	WORD $0x4e0a39e7 // zip1 v7.16b, v15.16b, v10.16b
+	WORD $0x4e0a79ea // zip2 v10.16b, v15.16b, v10.16b
+	WORD $0x4e05398f // zip1 v15.16b, v12.16b, v5.16b
+	WORD $0x4e057985 // zip2 v5.16b, v12.16b, v5.16b
+	WORD $0x4e1039cc // zip1 v12.16b, v14.16b, v16.16b
+	WORD $0x4e1079ce // zip2 v14.16b, v14.16b, v16.16b
+	WORD $0x4e023810 // zip1 v16.16b, v0.16b, v2.16b
+	WORD $0x4e027800 // zip2 v0.16b, v0.16b, v2.16b
 	ADD R15<<3, R12, R16
-	FSTPQ (F5, F8), (R16)
-	FSTPQ (F10, F6), 32(R16)
-	FSTPQ (F9, F7), 64(R16)
-	FSTPQ (F11, F0), 96(R16)
-	ADD $16, R15, R15
-	FMOVQ 96(RSP), F0
+	FSTPQ (F7, F10), (R16)
+	FSTPQ (F15, F5), 32(R16)
+	FSTPQ (F12, F14), 64(R16)
+	FSTPQ (F16, F0), 96(R16)
+	WORD $0x4e083820 // zip1 v0.16b, v1.16b, v8.16b
+	WORD $0x4e087821 // zip2 v1.16b, v1.16b, v8.16b
+	WORD $0x4e093882 // zip1 v2.16b, v4.16b, v9.16b
+	WORD $0x4e097884 // zip2 v4.16b, v4.16b, v9.16b
+	WORD $0x4e023805 // zip1 v5.16b, v0.16b, v2.16b
+	WORD $0x4e027800 // zip2 v0.16b, v0.16b, v2.16b
+	WORD $0x4e043822 // zip1 v2.16b, v1.16b, v4.16b
+	WORD $0x4e047821 // zip2 v1.16b, v1.16b, v4.16b
+	WORD $0x4e153864 // zip1 v4.16b, v3.16b, v21.16b
+	WORD $0x4e157863 // zip2 v3.16b, v3.16b, v21.16b
+	WORD $0x4e0b39a7 // zip1 v7.16b, v13.16b, v11.16b
+	WORD $0x4e0b79a8 // zip2 v8.16b, v13.16b, v11.16b
+	WORD $0x4e073889 // zip1 v9.16b, v4.16b, v7.16b
+	WORD $0x4e077884 // zip2 v4.16b, v4.16b, v7.16b
+	WORD $0x4e083867 // zip1 v7.16b, v3.16b, v8.16b
+	WORD $0x4e087863 // zip2 v3.16b, v3.16b, v8.16b
+	WORD $0x4e0938a8 // zip1 v8.16b, v5.16b, v9.16b
+	WORD $0x4e0978a5 // zip2 v5.16b, v5.16b, v9.16b
+	WORD $0x4e043809 // zip1 v9.16b, v0.16b, v4.16b
+	WORD $0x4e047800 // zip2 v0.16b, v0.16b, v4.16b
+	WORD $0x4e073844 // zip1 v4.16b, v2.16b, v7.16b
+	WORD $0x4e077842 // zip2 v2.16b, v2.16b, v7.16b
+	WORD $0x4e033827 // zip1 v7.16b, v1.16b, v3.16b
+	WORD $0x4e037821 // zip2 v1.16b, v1.16b, v3.16b
+	FSTPQ (F8, F5), 128(R16)
+	FSTPQ (F9, F0), 160(R16)
+	FSTPQ (F4, F2), 192(R16)
+	FSTPQ (F7, F1), 224(R16)
+	ADD $32, R15, R15
 	CMP R7, R15
 	BLT L4
 
 L3:
-	MOVD R15, R7
-	CMP R6, R15
+	ADD $-15, R6, R7
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FMOVQ 0(R17), F1
+	WORD $0x6f00e402 // movi v2.2d, #0
+	FMOVQ 128(RSP), F3
+	FMOVQ 192(RSP), F4
+	FMOVQ 144(RSP), F5
+	FMOVQ 160(RSP), F6
+	FMOVQ 112(RSP), F7
+	FMOVQ 176(RSP), F8
+	CMP R7, R15
 	BGE L7
-	// tail
-	ADD $-16, R6, R16
-	CMP R16, R15
-	CSEL LT, R15, R16, R16
-	SUB R16, R15, R15
-	MOVB R15, R15
-	WORD $0x4e010de4 // dup v4.16b, w15
-	FMOVQ 16(R17), F5
-	WORD $0x4e253484 // cmgt v4.16b, v4.16b, v5.16b
-	ADD R16<<3, R10, R10
-	FLDPQ (R10), (F5, F6)
-	WORD $0x4e0618a7 // uzp1 v7.16b, v5.16b, v6.16b
-	FLDPQ 32(R10), (F8, F9)
-	WORD $0x4e09190a // uzp1 v10.16b, v8.16b, v9.16b
-	FLDPQ 64(R10), (F11, F12)
-	WORD $0x4e0c196d // uzp1 v13.16b, v11.16b, v12.16b
-	FLDPQ 96(R10), (F14, F15)
+
+L8:
+	// 1 chain
+	ADD R15<<3, R10, R16
+	FLDPQ (R16), (F9, F10)
+	WORD $0x4e0a192b // uzp1 v11.16b, v9.16b, v10.16b
+	FLDPQ 32(R16), (F12, F13)
+	WORD $0x4e0d198e // uzp1 v14.16b, v12.16b, v13.16b
+	FLDPQ 64(R16), (F15, F16)
+	WORD $0x4e1019f1 // uzp1 v17.16b, v15.16b, v16.16b
+	FLDPQ 96(R16), (F18, F19)
+	WORD $0x4e131a54 // uzp1 v20.16b, v18.16b, v19.16b
+	WORD $0x4e0e1975 // uzp1 v21.16b, v11.16b, v14.16b
+	WORD $0x4e141a36 // uzp1 v22.16b, v17.16b, v20.16b
+	WORD $0x4e161ab7 // uzp1 v23.16b, v21.16b, v22.16b
+	WORD $0x4e165ab5 // uzp2 v21.16b, v21.16b, v22.16b
+	WORD $0x4e0e596b // uzp2 v11.16b, v11.16b, v14.16b
+	WORD $0x4e145a2e // uzp2 v14.16b, v17.16b, v20.16b
+	WORD $0x4e0e1971 // uzp1 v17.16b, v11.16b, v14.16b
+	WORD $0x4e0e596b // uzp2 v11.16b, v11.16b, v14.16b
+	WORD $0x4e0a5929 // uzp2 v9.16b, v9.16b, v10.16b
+	WORD $0x4e0d598a // uzp2 v10.16b, v12.16b, v13.16b
+	WORD $0x4e1059ec // uzp2 v12.16b, v15.16b, v16.16b
+	WORD $0x4e135a4d // uzp2 v13.16b, v18.16b, v19.16b
+	WORD $0x4e0a192e // uzp1 v14.16b, v9.16b, v10.16b
+	WORD $0x4e0d198f // uzp1 v15.16b, v12.16b, v13.16b
 	WORD $0x4e0f19d0 // uzp1 v16.16b, v14.16b, v15.16b
-	WORD $0x4e0a18f1 // uzp1 v17.16b, v7.16b, v10.16b
-	WORD $0x4e1019b2 // uzp1 v18.16b, v13.16b, v16.16b
-	WORD $0x4e121a33 // uzp1 v19.16b, v17.16b, v18.16b
-	WORD $0x4e125a31 // uzp2 v17.16b, v17.16b, v18.16b
-	WORD $0x4e0a58e7 // uzp2 v7.16b, v7.16b, v10.16b
-	WORD $0x4e1059aa // uzp2 v10.16b, v13.16b, v16.16b
-	WORD $0x4e0a18ed // uzp1 v13.16b, v7.16b, v10.16b
-	WORD $0x4e0a58e7 // uzp2 v7.16b, v7.16b, v10.16b
-	WORD $0x4e0658a5 // uzp2 v5.16b, v5.16b, v6.16b
-	WORD $0x4e095906 // uzp2 v6.16b, v8.16b, v9.16b
-	WORD $0x4e0c5968 // uzp2 v8.16b, v11.16b, v12.16b
-	WORD $0x4e0f59c9 // uzp2 v9.16b, v14.16b, v15.16b
-	WORD $0x4e0618aa // uzp1 v10.16b, v5.16b, v6.16b
-	WORD $0x4e09190b // uzp1 v11.16b, v8.16b, v9.16b
-	WORD $0x4e0b194c // uzp1 v12.16b, v10.16b, v11.16b
-	WORD $0x4e0b594a // uzp2 v10.16b, v10.16b, v11.16b
-	WORD $0x4e0658a5 // uzp2 v5.16b, v5.16b, v6.16b
-	WORD $0x4e095906 // uzp2 v6.16b, v8.16b, v9.16b
-	WORD $0x4e0618a8 // uzp1 v8.16b, v5.16b, v6.16b
-	WORD $0x4e0658a5 // uzp2 v5.16b, v5.16b, v6.16b
-	WORD $0x4e133866 // zip1 v6.16b, v3.16b, v19.16b
-	WORD $0x4e137869 // zip2 v9.16b, v3.16b, v19.16b
-	WORD $0x4e03398b // zip1 v11.16b, v12.16b, v3.16b
-	WORD $0x4e03798c // zip2 v12.16b, v12.16b, v3.16b
-	WORD $0x4eab1cc6 // orr v6.16b, v6.16b, v11.16b
-	WORD $0x4eac1d29 // orr v9.16b, v9.16b, v12.16b
-	WORD $0x4e0d386b // zip1 v11.16b, v3.16b, v13.16b
-	WORD $0x4e0d786c // zip2 v12.16b, v3.16b, v13.16b
-	WORD $0x4e03390d // zip1 v13.16b, v8.16b, v3.16b
-	WORD $0x4e037908 // zip2 v8.16b, v8.16b, v3.16b
-	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
-	WORD $0x4ea81d88 // orr v8.16b, v12.16b, v8.16b
-	WORD $0x4e11386c // zip1 v12.16b, v3.16b, v17.16b
-	WORD $0x4e11786d // zip2 v13.16b, v3.16b, v17.16b
-	WORD $0x4e03394e // zip1 v14.16b, v10.16b, v3.16b
-	WORD $0x4e03794a // zip2 v10.16b, v10.16b, v3.16b
-	WORD $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
-	WORD $0x4eaa1daa // orr v10.16b, v13.16b, v10.16b
-	WORD $0x4e07386d // zip1 v13.16b, v3.16b, v7.16b
-	WORD $0x4e077867 // zip2 v7.16b, v3.16b, v7.16b
-	WORD $0x4e0338ae // zip1 v14.16b, v5.16b, v3.16b
-	WORD $0x4e0378a3 // zip2 v3.16b, v5.16b, v3.16b
-	WORD $0x4eae1da5 // orr v5.16b, v13.16b, v14.16b
-	WORD $0x4ea31ce3 // orr v3.16b, v7.16b, v3.16b
-	MOVD R14, R7
-	CMP R5, R7
+	WORD $0x4e0f59ce // uzp2 v14.16b, v14.16b, v15.16b
+	WORD $0x4e0a5929 // uzp2 v9.16b, v9.16b, v10.16b
+	WORD $0x4e0d598a // uzp2 v10.16b, v12.16b, v13.16b
+	WORD $0x4e0a192c // uzp1 v12.16b, v9.16b, v10.16b
+	WORD $0x4e0a5929 // uzp2 v9.16b, v9.16b, v10.16b
+	WORD $0x4e17384a // zip1 v10.16b, v2.16b, v23.16b
+	WORD $0x4e17784d // zip2 v13.16b, v2.16b, v23.16b
+	WORD $0x4e023a0f // zip1 v15.16b, v16.16b, v2.16b
+	WORD $0x4e027a10 // zip2 v16.16b, v16.16b, v2.16b
+	WORD $0x4eaf1d4a // orr v10.16b, v10.16b, v15.16b
+	WORD $0x4eb01dad // orr v13.16b, v13.16b, v16.16b
+	WORD $0x4e11384f // zip1 v15.16b, v2.16b, v17.16b
+	WORD $0x4e117850 // zip2 v16.16b, v2.16b, v17.16b
+	WORD $0x4e023991 // zip1 v17.16b, v12.16b, v2.16b
+	WORD $0x4e02798c // zip2 v12.16b, v12.16b, v2.16b
+	WORD $0x4eb11def // orr v15.16b, v15.16b, v17.16b
+	WORD $0x4eac1e0c // orr v12.16b, v16.16b, v12.16b
+	WORD $0x4e153850 // zip1 v16.16b, v2.16b, v21.16b
+	WORD $0x4e157851 // zip2 v17.16b, v2.16b, v21.16b
+	WORD $0x4e0239d2 // zip1 v18.16b, v14.16b, v2.16b
+	WORD $0x4e0279ce // zip2 v14.16b, v14.16b, v2.16b
+	WORD $0x4eb21e10 // orr v16.16b, v16.16b, v18.16b
+	WORD $0x4eae1e2e // orr v14.16b, v17.16b, v14.16b
+	WORD $0x4e0b3851 // zip1 v17.16b, v2.16b, v11.16b
+	WORD $0x4e0b784b // zip2 v11.16b, v2.16b, v11.16b
+	WORD $0x4e023932 // zip1 v18.16b, v9.16b, v2.16b
+	WORD $0x4e027929 // zip2 v9.16b, v9.16b, v2.16b
+	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
+	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
+	MOVD R14, R16
+	CMP R5, R16
 	BGE L9
 	NOP
 	PCALIGN $16
 
 L10:
 	// a, b, c, d = times(a, key[k]), b+key[k+1], c+key[k+2], times(d, key[k+3])
-	MUL R13, R7, R10
-	MOVHU (R0)(R10), R15
+	MUL R13, R16, R19
+	MOVHU (R0)(R19), R20
 	// p := uint32(a) * uint32(b)
-	WORD $0x4e020de7 // dup v7.8h, w15
-	WORD $0x2e67c0cd // umull v13.4s, v6.4h, v7.4h
-	WORD $0x6e67c0ce // umull2 v14.4s, v6.8h, v7.8h
-	WORD $0x2e67c12f // umull v15.4s, v9.4h, v7.4h
-	WORD $0x6e67c127 // umull2 v7.4s, v9.8h, v7.8h
+	WORD $0x4e020e8b // dup v11.8h, w20
+	WORD $0x2e6bc152 // umull v18.4s, v10.4h, v11.4h
+	WORD $0x6e6bc153 // umull2 v19.4s, v10.8h, v11.8h
+	WORD $0x2e6bc1b4 // umull v20.4s, v13.4h, v11.4h
+	WORD $0x6e6bc1ab // umull2 v11.4s, v13.8h, v11.8h
 	// if p == 0 {
-	WORD $0x6ea18db0 // cmeq v16.4s, v13.4s, v1.4s
-	WORD $0x6ea18dd1 // cmeq v17.4s, v14.4s, v1.4s
-	WORD $0x6ea18df2 // cmeq v18.4s, v15.4s, v1.4s
-	WORD $0x6ea18cf3 // cmeq v19.4s, v7.4s, v1.4s
+	WORD $0x6ea08e55 // cmeq v21.4s, v18.4s, v0.4s
+	WORD $0x6ea08e76 // cmeq v22.4s, v19.4s, v0.4s
+	WORD $0x6ea08e97 // cmeq v23.4s, v20.4s, v0.4s
+	WORD $0x6ea08d78 // cmeq v24.4s, v11.4s, v0.4s
 	// return 1 - a - b
-	WORD $0x6e668454 // sub v20.8h, v2.8h, v6.8h
-	WORD $0x6e698455 // sub v21.8h, v2.8h, v9.8h
-	WORD $0x4e020df6 // dup v22.8h, w15
-	WORD $0x6e768694 // sub v20.8h, v20.8h, v22.8h
-	WORD $0x6e7686b5 // sub v21.8h, v21.8h, v22.8h
-	WORD $0x6e205a17 // mvn v23.16b, v16.16b
-	WORD $0x6e205a38 // mvn v24.16b, v17.16b
-	WORD $0x6e205a59 // mvn v25.16b, v18.16b
-	WORD $0x6e205a7a // mvn v26.16b, v19.16b
+	WORD $0x6e6a8439 // sub v25.8h, v1.8h, v10.8h
+	WORD $0x6e6d843a // sub v26.8h, v1.8h, v13.8h
+	WORD $0x4e020e9b // dup v27.8h, w20
+	WORD $0x6e7b8739 // sub v25.8h, v25.8h, v27.8h
+	WORD $0x6e7b875a // sub v26.8h, v26.8h, v27.8h
 	// lo, hi := uint16(p), uint16(p>>16)
-	WORD $0x4e4e19ad // uzp1 v13.8h, v13.8h, v14.8h
-	WORD $0x4e4719e7 // uzp1 v7.8h, v15.8h, v7.8h
-	WORD $0x2e76c0ce // umull v14.4s, v6.4h, v22.4h
-	WORD $0x6e76c0cf // umull2 v15.4s, v6.8h, v22.8h
-	WORD $0x4e4f59ce // uzp2 v14.8h, v14.8h, v15.8h
-	WORD $0x2e76c12f // umull v15.4s, v9.4h, v22.4h
-	WORD $0x6e76c136 // umull2 v22.4s, v9.8h, v22.8h
-	WORD $0x4e5659ef // uzp2 v15.8h, v15.8h, v22.8h
+	WORD $0x4e531a52 // uzp1 v18.8h, v18.8h, v19.8h
+	WORD $0x4e4b1a8b // uzp1 v11.8h, v20.8h, v11.8h
+	WORD $0x2e7bc153 // umull v19.4s, v10.4h, v27.4h
+	WORD $0x6e7bc154 // umull2 v20.4s, v10.8h, v27.8h
+	WORD $0x4e545a73 // uzp2 v19.8h, v19.8h, v20.8h
+	WORD $0x2e7bc1b4 // umull v20.4s, v13.4h, v27.4h
+	WORD $0x6e7bc1bb // umull2 v27.4s, v13.8h, v27.8h
+	WORD $0x4e5b5a94 // uzp2 v20.8h, v20.8h, v27.8h
 	// if lo < hi {
-	WORD $0x6e6d35d6 // cmhi v22.8h, v14.8h, v13.8h
-	WORD $0x6e6735fb // cmhi v27.8h, v15.8h, v7.8h
-	WORD $0x4e581af7 // uzp1 v23.8h, v23.8h, v24.8h
-	WORD $0x4e5a1b38 // uzp1 v24.8h, v25.8h, v26.8h
-	WORD $0x4e371ed6 // and v22.16b, v22.16b, v23.16b
-	WORD $0x4e381f77 // and v23.16b, v27.16b, v24.16b
+	WORD $0x6e72367b // cmhi v27.8h, v19.8h, v18.8h
+	WORD $0x6e6b369c // cmhi v28.8h, v20.8h, v11.8h
 	// return lo - hi + 1
-	WORD $0x6e6e85ad // sub v13.8h, v13.8h, v14.8h
-	WORD $0x6e6f84e7 // sub v7.8h, v7.8h, v15.8h
-	WORD $0x4e6285ae // add v14.8h, v13.8h, v2.8h
-	WORD $0x4e6284ef // add v15.8h, v7.8h, v2.8h
+	WORD $0x6e738652 // sub v18.8h, v18.8h, v19.8h
+	WORD $0x6e74856b // sub v11.8h, v11.8h, v20.8h
+	WORD $0x4e618653 // add v19.8h, v18.8h, v1.8h
+	WORD $0x4e618574 // add v20.8h, v11.8h, v1.8h
 	// return lo - hi
-	WORD $0x6e6d1dd6 // bsl v22.16b, v14.16b, v13.16b
-	WORD $0x6e671df7 // bsl v23.16b, v15.16b, v7.16b
-	WORD $0x4e511a07 // uzp1 v7.8h, v16.8h, v17.8h
-	WORD $0x4e531a4d // uzp1 v13.8h, v18.8h, v19.8h
-	WORD $0x6e761e87 // bsl v7.16b, v20.16b, v22.16b
-	WORD $0x6e771ead // bsl v13.16b, v21.16b, v23.16b
-	ADD R10, R0, R10
-	MOVHU 2(R10), R15
-	WORD $0x4e020dee // dup v14.8h, w15
-	WORD $0x4e6e856f // add v15.8h, v11.8h, v14.8h
-	WORD $0x4e6e850e // add v14.8h, v8.8h, v14.8h
-	MOVHU 4(R10), R15
-	WORD $0x4e020df0 // dup v16.8h, w15
-	WORD $0x4e708591 // add v17.8h, v12.8h, v16.8h
-	WORD $0x4e708550 // add v16.8h, v10.8h, v16.8h
-	MOVHU 6(R10), R15
-	WORD $0x4e020df2 // dup v18.8h, w15
-	WORD $0x2e72c0b3 // umull v19.4s, v5.4h, v18.4h
-	WORD $0x6e72c0b4 // umull2 v20.4s, v5.8h, v18.8h
-	WORD $0x2e72c075 // umull v21.4s, v3.4h, v18.4h
-	WORD $0x6e72c072 // umull2 v18.4s, v3.8h, v18.8h
-	WORD $0x6ea18e76 // cmeq v22.4s, v19.4s, v1.4s
-	WORD $0x6ea18e97 // cmeq v23.4s, v20.4s, v1.4s
-	WORD $0x6ea18eb8 // cmeq v24.4s, v21.4s, v1.4s
-	WORD $0x6ea18e59 // cmeq v25.4s, v18.4s, v1.4s
-	WORD $0x6e65845a // sub v26.8h, v2.8h, v5.8h
-	WORD $0x6e63845b // sub v27.8h, v2.8h, v3.8h
-	WORD $0x4e020dfc // dup v28.8h, w15
-	WORD $0x6e7c875a // sub v26.8h, v26.8h, v28.8h
-	WORD $0x6e7c877b // sub v27.8h, v27.8h, v28.8h
-	WORD $0x6e205add // mvn v29.16b, v22.16b
-	WORD $0x6e205afe // mvn v30.16b, v23.16b
-	WORD $0x6e205b1f // mvn v31.16b, v24.16b
-	WORD $0x6e205b26 // mvn v6.16b, v25.16b
-	WORD $0x4e541a73 // uzp1 v19.8h, v19.8h, v20.8h
-	WORD $0x4e521ab2 // uzp1 v18.8h, v21.8h, v18.8h
-	WORD $0x2e7cc0b4 // umull v20.4s, v5.4h, v28.4h
-	WORD $0x6e7cc0b5 // umull2 v21.4s, v5.8h, v28.8h
-	WORD $0x4e555a94 // uzp2 v20.8h, v20.8h, v21.8h
-	WORD $0x2e7cc075 // umull v21.4s, v3.4h, v28.4h
-	WORD $0x6e7cc07c // umull2 v28.4s, v3.8h, v28.8h
-	WORD $0x4e5c5ab5 // uzp2 v21.8h, v21.8h, v28.8h
-	WORD $0x6e73369c // cmhi v28.8h, v20.8h, v19.8h
-	WORD $0x6e7236a3 // cmhi v3.8h, v21.8h, v18.8h
-	WORD $0x4e5e1bbd // uzp1 v29.8h, v29.8h, v30.8h
-	WORD $0x4e461bfe // uzp1 v30.8h, v31.8h, v6.8h
-	WORD $0x4e3d1f9c // and v28.16b, v28.16b, v29.16b
-	WORD $0x4e3e1c7d // and v29.16b, v3.16b, v30.16b
-	WORD $0x6e748673 // sub v19.8h, v19.8h, v20.8h
-	WORD $0x6e758652 // sub v18.8h, v18.8h, v21.8h
-	WORD $0x4e628674 // add v20.8h, v19.8h, v2.8h
-	WORD $0x4e628655 // add v21.8h, v18.8h, v2.8h
-	WORD $0x6e731e9c // bsl v28.16b, v20.16b, v19.16b
-	WORD $0x6e721ebd // bsl v29.16b, v21.16b, v18.16b
-	WORD $0x4e571ad2 // uzp1 v18.8h, v22.8h, v23.8h
-	WORD $0x4e591b13 // uzp1 v19.8h, v24.8h, v25.8h
+	WORD $0x6e721e7b // bsl v27.16b, v19.16b, v18.16b
+	WORD $0x6e6b1e9c // bsl v28.16b, v20.16b, v11.16b
+	WORD $0x4e561aab // uzp1 v11.8h, v21.8h, v22.8h
+	WORD $0x4e581af2 // uzp1 v18.8h, v23.8h, v24.8h
+	WORD $0x6e7b1f2b // bsl v11.16b, v25.16b, v27.16b
 	WORD $0x6e7c1f52 // bsl v18.16b, v26.16b, v28.16b
-	WORD $0x6e7d1f73 // bsl v19.16b, v27.16b, v29.16b
+	ADD R19, R0, R19
+	MOVHU 2(R19), R20
+	WORD $0x4e020e93 // dup v19.8h, w20
+	WORD $0x4e7385f4 // add v20.8h, v15.8h, v19.8h
+	WORD $0x4e738593 // add v19.8h, v12.8h, v19.8h
+	MOVHU 4(R19), R20
+	WORD $0x4e020e95 // dup v21.8h, w20
+	WORD $0x4e758616 // add v22.8h, v16.8h, v21.8h
+	WORD $0x4e7585d5 // add v21.8h, v14.8h, v21.8h
+	MOVHU 6(R19), R20
+	WORD $0x4e020e97 // dup v23.8h, w20
+	WORD $0x2e77c238 // umull v24.4s, v17.4h, v23.4h
+	WORD $0x6e77c239 // umull2 v25.4s, v17.8h, v23.8h
+	WORD $0x2e77c13a // umull v26.4s, v9.4h, v23.4h
+	WORD $0x6e77c137 // umull2 v23.4s, v9.8h, v23.8h
+	WORD $0x6ea08f1b // cmeq v27.4s, v24.4s, v0.4s
+	WORD $0x6ea08f3c // cmeq v28.4s, v25.4s, v0.4s
+	WORD $0x6ea08f5d // cmeq v29.4s, v26.4s, v0.4s
+	WORD $0x6ea08efe // cmeq v30.4s, v23.4s, v0.4s
+	WORD $0x6e71843f // sub v31.8h, v1.8h, v17.8h
+	WORD $0x6e69842a // sub v10.8h, v1.8h, v9.8h
+	WORD $0x4e020e8c // dup v12.8h, w20
+	WORD $0x6e6c87ff // sub v31.8h, v31.8h, v12.8h
+	WORD $0x6e6c854a // sub v10.8h, v10.8h, v12.8h
+	WORD $0x4e591b18 // uzp1 v24.8h, v24.8h, v25.8h
+	WORD $0x4e571b57 // uzp1 v23.8h, v26.8h, v23.8h
+	WORD $0x2e6cc239 // umull v25.4s, v17.4h, v12.4h
+	WORD $0x6e6cc23a // umull2 v26.4s, v17.8h, v12.8h
+	WORD $0x4e5a5b39 // uzp2 v25.8h, v25.8h, v26.8h
+	WORD $0x2e6cc13a // umull v26.4s, v9.4h, v12.4h
+	WORD $0x6e6cc129 // umull2 v9.4s, v9.8h, v12.8h
+	WORD $0x4e495b5a // uzp2 v26.8h, v26.8h, v9.8h
+	WORD $0x6e783729 // cmhi v9.8h, v25.8h, v24.8h
+	WORD $0x6e77374c // cmhi v12.8h, v26.8h, v23.8h
+	WORD $0x6e798718 // sub v24.8h, v24.8h, v25.8h
+	WORD $0x6e7a86f7 // sub v23.8h, v23.8h, v26.8h
+	WORD $0x4e618719 // add v25.8h, v24.8h, v1.8h
+	WORD $0x4e6186fa // add v26.8h, v23.8h, v1.8h
+	WORD $0x6e781f29 // bsl v9.16b, v25.16b, v24.16b
+	WORD $0x6e771f4c // bsl v12.16b, v26.16b, v23.16b
+	WORD $0x4e5c1b77 // uzp1 v23.8h, v27.8h, v28.8h
+	WORD $0x4e5e1bb8 // uzp1 v24.8h, v29.8h, v30.8h
+	WORD $0x6e691ff7 // bsl v23.16b, v31.16b, v9.16b
+	WORD $0x6e6c1d58 // bsl v24.16b, v10.16b, v12.16b
 	// e := times(a^c, key[k+4])
-	WORD $0x6e311cf4 // eor v20.16b, v7.16b, v17.16b
-	WORD $0x6e301db5 // eor v21.16b, v13.16b, v16.16b
-	MOVHU 8(R10), R15
-	WORD $0x4e020df6 // dup v22.8h, w15
-	WORD $0x2e76c297 // umull v23.4s, v20.4h, v22.4h
-	WORD $0x6e76c298 // umull2 v24.4s, v20.8h, v22.8h
-	WORD $0x2e76c2b9 // umull v25.4s, v21.4h, v22.4h
-	WORD $0x6e76c2b6 // umull2 v22.4s, v21.8h, v22.8h
-	WORD $0x6ea18efa // cmeq v26.4s, v23.4s, v1.4s
-	WORD $0x6ea18f1b // cmeq v27.4s, v24.4s, v1.4s
-	WORD $0x6ea18f3c // cmeq v28.4s, v25.4s, v1.4s
-	WORD $0x6ea18edd // cmeq v29.4s, v22.4s, v1.4s
-	WORD $0x6e74845e // sub v30.8h, v2.8h, v20.8h
-	WORD $0x6e75845f // sub v31.8h, v2.8h, v21.8h
-	WORD $0x4e020de3 // dup v3.8h, w15
-	WORD $0x6e6387de // sub v30.8h, v30.8h, v3.8h
-	WORD $0x6e6387ff // sub v31.8h, v31.8h, v3.8h
-	WORD $0x6e205b45 // mvn v5.16b, v26.16b
-	WORD $0x6e205b66 // mvn v6.16b, v27.16b
-	WORD $0x6e205b88 // mvn v8.16b, v28.16b
-	WORD $0x6e205ba9 // mvn v9.16b, v29.16b
-	WORD $0x4e581af7 // uzp1 v23.8h, v23.8h, v24.8h
-	WORD $0x4e561b36 // uzp1 v22.8h, v25.8h, v22.8h
-	WORD $0x2e63c298 // umull v24.4s, v20.4h, v3.4h
-	WORD $0x6e63c294 // umull2 v20.4s, v20.8h, v3.8h
-	WORD $0x4e545b14 // uzp2 v20.8h, v24.8h, v20.8h
-	WORD $0x2e63c2b8 // umull v24.4s, v21.4h, v3.4h
-	WORD $0x6e63c2b5 // umull2 v21.4s, v21.8h, v3.8h
-	WORD $0x4e555b15 // uzp2 v21.8h, v24.8h, v21.8h
-	WORD $0x6e773698 // cmhi v24.8h, v20.8h, v23.8h
-	WORD $0x6e7636b9 // cmhi v25.8h, v21.8h, v22.8h
-	WORD $0x4e4618a3 // uzp1 v3.8h, v5.8h, v6.8h
-	WORD $0x4e491905 // uzp1 v5.8h, v8.8h, v9.8h
-	WORD $0x4e231f18 // and v24.16b, v24.16b, v3.16b
-	WORD $0x4e251f39 // and v25.16b, v25.16b, v5.16b
-	WORD $0x6e7486f4 // sub v20.8h, v23.8h, v20.8h
-	WORD $0x6e7586d5 // sub v21.8h, v22.8h, v21.8h
-	WORD $0x4e628696 // add v22.8h, v20.8h, v2.8h
-	WORD $0x4e6286b7 // add v23.8h, v21.8h, v2.8h
-	WORD $0x6e741ed8 // bsl v24.16b, v22.16b, v20.16b
-	WORD $0x6e751ef9 // bsl v25.16b, v23.16b, v21.16b
-	WORD $0x4e5b1b54 // uzp1 v20.8h, v26.8h, v27.8h
-	WORD $0x4e5d1b95 // uzp1 v21.8h, v28.8h, v29.8h
-	WORD $0x6e781fd4 // bsl v20.16b, v30.16b, v24.16b
-	WORD $0x6e791ff5 // bsl v21.16b, v31.16b, v25.16b
+	WORD $0x6e361d79 // eor v25.16b, v11.16b, v22.16b
+	WORD $0x6e351e5a // eor v26.16b, v18.16b, v21.16b
+	MOVHU 8(R19), R20
+	WORD $0x4e020e9b // dup v27.8h, w20
+	WORD $0x2e7bc33c // umull v28.4s, v25.4h, v27.4h
+	WORD $0x6e7bc33d // umull2 v29.4s, v25.8h, v27.8h
+	WORD $0x2e7bc35e // umull v30.4s, v26.4h, v27.4h
+	WORD $0x6e7bc35b // umull2 v27.4s, v26.8h, v27.8h
+	WORD $0x6ea08f9f // cmeq v31.4s, v28.4s, v0.4s
+	WORD $0x6ea08fa9 // cmeq v9.4s, v29.4s, v0.4s
+	WORD $0x6ea08fca // cmeq v10.4s, v30.4s, v0.4s
+	WORD $0x6ea08f6c // cmeq v12.4s, v27.4s, v0.4s
+	WORD $0x6e79842d // sub v13.8h, v1.8h, v25.8h
+	WORD $0x6e7a842e // sub v14.8h, v1.8h, v26.8h
+	WORD $0x4e020e8f // dup v15.8h, w20
+	WORD $0x6e6f85ad // sub v13.8h, v13.8h, v15.8h
+	WORD $0x6e6f85ce // sub v14.8h, v14.8h, v15.8h
+	WORD $0x4e5d1b9c // uzp1 v28.8h, v28.8h, v29.8h
+	WORD $0x4e5b1bdb // uzp1 v27.8h, v30.8h, v27.8h
+	WORD $0x2e6fc33d // umull v29.4s, v25.4h, v15.4h
+	WORD $0x6e6fc339 // umull2 v25.4s, v25.8h, v15.8h
+	WORD $0x4e595bb9 // uzp2 v25.8h, v29.8h, v25.8h
+	WORD $0x2e6fc35d // umull v29.4s, v26.4h, v15.4h
+	WORD $0x6e6fc35a // umull2 v26.4s, v26.8h, v15.8h
+	WORD $0x4e5a5bba // uzp2 v26.8h, v29.8h, v26.8h
+	WORD $0x6e7c373d // cmhi v29.8h, v25.8h, v28.8h
+	WORD $0x6e7b375e // cmhi v30.8h, v26.8h, v27.8h
+	WORD $0x6e798799 // sub v25.8h, v28.8h, v25.8h
+	WORD $0x6e7a877a // sub v26.8h, v27.8h, v26.8h
+	WORD $0x4e61873b // add v27.8h, v25.8h, v1.8h
+	WORD $0x4e61875c // add v28.8h, v26.8h, v1.8h
+	WORD $0x6e791f7d // bsl v29.16b, v27.16b, v25.16b
+	WORD $0x6e7a1f9e // bsl v30.16b, v28.16b, v26.16b
+	WORD $0x4e491bf9 // uzp1 v25.8h, v31.8h, v9.8h
+	WORD $0x4e4c195a // uzp1 v26.8h, v10.8h, v12.8h
+	WORD $0x6e7d1db9 // bsl v25.16b, v13.16b, v29.16b
+	WORD $0x6e7e1dda // bsl v26.16b, v14.16b, v30.16b
 	// f := times((b^d)+e, key[k+5])
-	WORD $0x6e321df6 // eor v22.16b, v15.16b, v18.16b
-	WORD $0x6e331dd7 // eor v23.16b, v14.16b, v19.16b
-	WORD $0x4e768696 // add v22.8h, v20.8h, v22.8h
-	WORD $0x4e7786b7 // add v23.8h, v21.8h, v23.8h
-	MOVHU 10(R10), R10
-	WORD $0x4e020d58 // dup v24.8h, w10
-	WORD $0x2e78c2d9 // umull v25.4s, v22.4h, v24.4h
-	WORD $0x6e78c2da // umull2 v26.4s, v22.8h, v24.8h
-	WORD $0x2e78c2fb // umull v27.4s, v23.4h, v24.4h
-	WORD $0x6e78c2f8 // umull2 v24.4s, v23.8h, v24.8h
-	WORD $0x6ea18f3c // cmeq v28.4s, v25.4s, v1.4s
-	WORD $0x6ea18f5d // cmeq v29.4s, v26.4s, v1.4s
-	WORD $0x6ea18f7e // cmeq v30.4s, v27.4s, v1.4s
-	WORD $0x6ea18f1f // cmeq v31.4s, v24.4s, v1.4s
-	WORD $0x6e768443 // sub v3.8h, v2.8h, v22.8h
-	WORD $0x6e778445 // sub v5.8h, v2.8h, v23.8h
-	WORD $0x4e020d46 // dup v6.8h, w10
-	WORD $0x6e668463 // sub v3.8h, v3.8h, v6.8h
-	WORD $0x6e6684a5 // sub v5.8h, v5.8h, v6.8h
-	WORD $0x6e205b88 // mvn v8.16b, v28.16b
-	WORD $0x6e205ba9 // mvn v9.16b, v29.16b
-	WORD $0x6e205bca // mvn v10.16b, v30.16b
-	WORD $0x6e205beb // mvn v11.16b, v31.16b
-	WORD $0x4e5a1b39 // uzp1 v25.8h, v25.8h, v26.8h
-	WORD $0x4e581b78 // uzp1 v24.8h, v27.8h, v24.8h
-	WORD $0x2e66c2da // umull v26.4s, v22.4h, v6.4h
-	WORD $0x6e66c2d6 // umull2 v22.4s, v22.8h, v6.8h
-	WORD $0x4e565b56 // uzp2 v22.8h, v26.8h, v22.8h
-	WORD $0x2e66c2fa // umull v26.4s, v23.4h, v6.4h
-	WORD $0x6e66c2f7 // umull2 v23.4s, v23.8h, v6.8h
-	WORD $0x4e575b57 // uzp2 v23.8h, v26.8h, v23.8h
-	WORD $0x6e7936da // cmhi v26.8h, v22.8h, v25.8h
-	WORD $0x6e7836fb // cmhi v27.8h, v23.8h, v24.8h
-	WORD $0x4e491906 // uzp1 v6.8h, v8.8h, v9.8h
-	WORD $0x4e4b1948 // uzp1 v8.8h, v10.8h, v11.8h
-	WORD $0x4e261f5a // and v26.16b, v26.16b, v6.16b
-	WORD $0x4e281f7b // and v27.16b, v27.16b, v8.16b
-	WORD $0x6e768736 // sub v22.8h, v25.8h, v22.8h
-	WORD $0x6e778717 // sub v23.8h, v24.8h, v23.8h
-	WORD $0x4e6286d8 // add v24.8h, v22.8h, v2.8h
-	WORD $0x4e6286f9 // add v25.8h, v23.8h, v2.8h
-	WORD $0x6e761f1a // bsl v26.16b, v24.16b, v22.16b
-	WORD $0x6e771f3b // bsl v27.16b, v25.16b, v23.16b
-	WORD $0x4e5d1b96 // uzp1 v22.8h, v28.8h, v29.8h
-	WORD $0x4e5f1bd7 // uzp1 v23.8h, v30.8h, v31.8h
-	WORD $0x6e7a1c76 // bsl v22.16b, v3.16b, v26.16b
-	WORD $0x6e7b1cb7 // bsl v23.16b, v5.16b, v27.16b
+	WORD $0x6e371e9b // eor v27.16b, v20.16b, v23.16b
+	WORD $0x6e381e7c // eor v28.16b, v19.16b, v24.16b
+	WORD $0x4e7b873b // add v27.8h, v25.8h, v27.8h
+	WORD $0x4e7c875c // add v28.8h, v26.8h, v28.8h
+	MOVHU 10(R19), R19
+	WORD $0x4e020e7d // dup v29.8h, w19
+	WORD $0x2e7dc37e // umull v30.4s, v27.4h, v29.4h
+	WORD $0x6e7dc37f // umull2 v31.4s, v27.8h, v29.8h
+	WORD $0x2e7dc389 // umull v9.4s, v28.4h, v29.4h
+	WORD $0x6e7dc39d // umull2 v29.4s, v28.8h, v29.8h
+	WORD $0x6ea08fca // cmeq v10.4s, v30.4s, v0.4s
+	WORD $0x6ea08fec // cmeq v12.4s, v31.4s, v0.4s
+	WORD $0x6ea08d2d // cmeq v13.4s, v9.4s, v0.4s
+	WORD $0x6ea08fae // cmeq v14.4s, v29.4s, v0.4s
+	WORD $0x6e7b842f // sub v15.8h, v1.8h, v27.8h
+	WORD $0x6e7c8430 // sub v16.8h, v1.8h, v28.8h
+	WORD $0x4e020e71 // dup v17.8h, w19
+	WORD $0x6e7185ef // sub v15.8h, v15.8h, v17.8h
+	WORD $0x6e718610 // sub v16.8h, v16.8h, v17.8h
+	WORD $0x4e5f1bde // uzp1 v30.8h, v30.8h, v31.8h
+	WORD $0x4e5d193d // uzp1 v29.8h, v9.8h, v29.8h
+	WORD $0x2e71c37f // umull v31.4s, v27.4h, v17.4h
+	WORD $0x6e71c37b // umull2 v27.4s, v27.8h, v17.8h
+	WORD $0x4e5b5bfb // uzp2 v27.8h, v31.8h, v27.8h
+	WORD $0x2e71c39f // umull v31.4s, v28.4h, v17.4h
+	WORD $0x6e71c39c // umull2 v28.4s, v28.8h, v17.8h
+	WORD $0x4e5c5bfc // uzp2 v28.8h, v31.8h, v28.8h
+	WORD $0x6e7e377f // cmhi v31.8h, v27.8h, v30.8h
+	WORD $0x6e7d3789 // cmhi v9.8h, v28.8h, v29.8h
+	WORD $0x6e7b87db // sub v27.8h, v30.8h, v27.8h
+	WORD $0x6e7c87bc // sub v28.8h, v29.8h, v28.8h
+	WORD $0x4e61877d // add v29.8h, v27.8h, v1.8h
+	WORD $0x4e61879e // add v30.8h, v28.8h, v1.8h
+	WORD $0x6e7b1fbf // bsl v31.16b, v29.16b, v27.16b
+	WORD $0x6e7c1fc9 // bsl v9.16b, v30.16b, v28.16b
+	WORD $0x4e4c195b // uzp1 v27.8h, v10.8h, v12.8h
+	WORD $0x4e4e19bc // uzp1 v28.8h, v13.8h, v14.8h
+	WORD $0x6e7f1dfb // bsl v27.16b, v15.16b, v31.16b
+	WORD $0x6e691e1c // bsl v28.16b, v16.16b, v9.16b
 	// e += f
-	WORD $0x4e768694 // add v20.8h, v20.8h, v22.8h
-	WORD $0x4e7786b5 // add v21.8h, v21.8h, v23.8h
+	WORD $0x4e7b8739 // add v25.8h, v25.8h, v27.8h
+	WORD $0x4e7c875a // add v26.8h, v26.8h, v28.8h
 	// a, b, c, d = a^f, c^f, b^e, d^e
-	WORD $0x6e361ce6 // eor v6.16b, v7.16b, v22.16b
-	WORD $0x6e371da9 // eor v9.16b, v13.16b, v23.16b
-	WORD $0x6e361e2b // eor v11.16b, v17.16b, v22.16b
-	WORD $0x6e371e08 // eor v8.16b, v16.16b, v23.16b
-	WORD $0x6e341dec // eor v12.16b, v15.16b, v20.16b
-	WORD $0x6e351dca // eor v10.16b, v14.16b, v21.16b
-	WORD $0x6e341e45 // eor v5.16b, v18.16b, v20.16b
-	WORD $0x6e351e63 // eor v3.16b, v19.16b, v21.16b
+	WORD $0x6e3b1d6a // eor v10.16b, v11.16b, v27.16b
+	WORD $0x6e3c1e4d // eor v13.16b, v18.16b, v28.16b
+	WORD $0x6e3b1ecf // eor v15.16b, v22.16b, v27.16b
+	WORD $0x6e3c1eac // eor v12.16b, v21.16b, v28.16b
+	WORD $0x6e391e90 // eor v16.16b, v20.16b, v25.16b
+	WORD $0x6e3a1e6e // eor v14.16b, v19.16b, v26.16b
+	WORD $0x6e391ef1 // eor v17.16b, v23.16b, v25.16b
+	WORD $0x6e3a1f09 // eor v9.16b, v24.16b, v26.16b
 	// for k := 0; k < 48; k += 6 {
-	ADD $1, R7, R7
-	CMP R5, R7
+	ADD $1, R16, R16
+	CMP R5, R16
 	BLT L10
 
 L9:
-	FMOVQ 16(RSP), F7
-	WORD $0x2e67c0cd // umull v13.4s, v6.4h, v7.4h
-	WORD $0x6e67c0ce // umull2 v14.4s, v6.8h, v7.8h
-	WORD $0x2e67c12f // umull v15.4s, v9.4h, v7.4h
-	WORD $0x6e67c127 // umull2 v7.4s, v9.8h, v7.8h
-	WORD $0x6ea18db0 // cmeq v16.4s, v13.4s, v1.4s
-	WORD $0x6ea18dd1 // cmeq v17.4s, v14.4s, v1.4s
-	WORD $0x6ea18df2 // cmeq v18.4s, v15.4s, v1.4s
-	WORD $0x6ea18cf3 // cmeq v19.4s, v7.4s, v1.4s
-	WORD $0x6e668454 // sub v20.8h, v2.8h, v6.8h
-	WORD $0x6e698455 // sub v21.8h, v2.8h, v9.8h
-	WORD $0x6e608694 // sub v20.8h, v20.8h, v0.8h
-	WORD $0x6e6086b5 // sub v21.8h, v21.8h, v0.8h
-	WORD $0x6e205a16 // mvn v22.16b, v16.16b
-	WORD $0x6e205a37 // mvn v23.16b, v17.16b
-	WORD $0x6e205a58 // mvn v24.16b, v18.16b
-	WORD $0x6e205a79 // mvn v25.16b, v19.16b
-	WORD $0x4e4e19ad // uzp1 v13.8h, v13.8h, v14.8h
-	WORD $0x4e4719e7 // uzp1 v7.8h, v15.8h, v7.8h
-	WORD $0x2e66c00e // umull v14.4s, v0.4h, v6.4h
-	WORD $0x6e66c006 // umull2 v6.4s, v0.8h, v6.8h
-	WORD $0x4e4659c6 // uzp2 v6.8h, v14.8h, v6.8h
-	WORD $0x2e69c00e // umull v14.4s, v0.4h, v9.4h
-	WORD $0x6e69c000 // umull2 v0.4s, v0.8h, v9.8h
-	WORD $0x4e4059c0 // uzp2 v0.8h, v14.8h, v0.8h
-	WORD $0x6e6d34c9 // cmhi v9.8h, v6.8h, v13.8h
-	WORD $0x6e67340e // cmhi v14.8h, v0.8h, v7.8h
-	WORD $0x4e571acf // uzp1 v15.8h, v22.8h, v23.8h
-	WORD $0x4e591b16 // uzp1 v22.8h, v24.8h, v25.8h
-	WORD $0x4e2f1d29 // and v9.16b, v9.16b, v15.16b
-	WORD $0x4e361dce // and v14.16b, v14.16b, v22.16b
-	WORD $0x6e6685a6 // sub v6.8h, v13.8h, v6.8h
-	WORD $0x6e6084e0 // sub v0.8h, v7.8h, v0.8h
-	WORD $0x4e6284c7 // add v7.8h, v6.8h, v2.8h
-	WORD $0x4e62840d // add v13.8h, v0.8h, v2.8h
-	WORD $0x6e661ce9 // bsl v9.16b, v7.16b, v6.16b
-	WORD $0x6e601dae // bsl v14.16b, v13.16b, v0.16b
-	WORD $0x4e511a00 // uzp1 v0.8h, v16.8h, v17.8h
-	WORD $0x4e531a46 // uzp1 v6.8h, v18.8h, v19.8h
-	WORD $0x6e691e80 // bsl v0.16b, v20.16b, v9.16b
-	WORD $0x6e6e1ea6 // bsl v6.16b, v21.16b, v14.16b
-	FMOVQ 32(RSP), F7
-	WORD $0x4e6c84e9 // add v9.8h, v7.8h, v12.8h
-	WORD $0x4e6a84ed // add v13.8h, v7.8h, v10.8h
-	FMOVQ 48(RSP), F14
-	WORD $0x4e6b85cf // add v15.8h, v14.8h, v11.8h
-	WORD $0x4e6885d0 // add v16.8h, v14.8h, v8.8h
-	FMOVQ 64(RSP), F17
-	WORD $0x2e71c0b2 // umull v18.4s, v5.4h, v17.4h
-	WORD $0x6e71c0b3 // umull2 v19.4s, v5.8h, v17.8h
-	WORD $0x2e71c074 // umull v20.4s, v3.4h, v17.4h
-	WORD $0x6e71c071 // umull2 v17.4s, v3.8h, v17.8h
-	WORD $0x6ea18e55 // cmeq v21.4s, v18.4s, v1.4s
-	WORD $0x6ea18e76 // cmeq v22.4s, v19.4s, v1.4s
-	WORD $0x6ea18e97 // cmeq v23.4s, v20.4s, v1.4s
-	WORD $0x6ea18e21 // cmeq v1.4s, v17.4s, v1.4s
-	WORD $0x6e658458 // sub v24.8h, v2.8h, v5.8h
-	WORD $0x6e638459 // sub v25.8h, v2.8h, v3.8h
-	FMOVQ 80(RSP), F26
-	WORD $0x6e7a8718 // sub v24.8h, v24.8h, v26.8h
-	WORD $0x6e7a8739 // sub v25.8h, v25.8h, v26.8h
-	WORD $0x6e205abb // mvn v27.16b, v21.16b
-	WORD $0x6e205adc // mvn v28.16b, v22.16b
-	WORD $0x6e205afd // mvn v29.16b, v23.16b
-	WORD $0x6e20583e // mvn v30.16b, v1.16b
+	WORD $0x2e67c14b // umull v11.4s, v10.4h, v7.4h
+	WORD $0x6e67c152 // umull2 v18.4s, v10.8h, v7.8h
+	WORD $0x2e67c1b3 // umull v19.4s, v13.4h, v7.4h
+	WORD $0x6e67c1b4 // umull2 v20.4s, v13.8h, v7.8h
+	WORD $0x6ea08d75 // cmeq v21.4s, v11.4s, v0.4s
+	WORD $0x6ea08e56 // cmeq v22.4s, v18.4s, v0.4s
+	WORD $0x6ea08e77 // cmeq v23.4s, v19.4s, v0.4s
+	WORD $0x6ea08e98 // cmeq v24.4s, v20.4s, v0.4s
+	WORD $0x6e6a8439 // sub v25.8h, v1.8h, v10.8h
+	WORD $0x6e6d843a // sub v26.8h, v1.8h, v13.8h
+	WORD $0x6e638739 // sub v25.8h, v25.8h, v3.8h
+	WORD $0x6e63875a // sub v26.8h, v26.8h, v3.8h
+	WORD $0x4e52196b // uzp1 v11.8h, v11.8h, v18.8h
+	WORD $0x4e541a72 // uzp1 v18.8h, v19.8h, v20.8h
+	WORD $0x2e6ac073 // umull v19.4s, v3.4h, v10.4h
+	WORD $0x6e6ac06a // umull2 v10.4s, v3.8h, v10.8h
+	WORD $0x4e4a5a6a // uzp2 v10.8h, v19.8h, v10.8h
+	WORD $0x2e6dc073 // umull v19.4s, v3.4h, v13.4h
+	WORD $0x6e6dc06d // umull2 v13.4s, v3.8h, v13.8h
+	WORD $0x4e4d5a6d // uzp2 v13.8h, v19.8h, v13.8h
+	WORD $0x6e6b3553 // cmhi v19.8h, v10.8h, v11.8h
+	WORD $0x6e7235b4 // cmhi v20.8h, v13.8h, v18.8h
+	WORD $0x6e6a856a // sub v10.8h, v11.8h, v10.8h
+	WORD $0x6e6d864b // sub v11.8h, v18.8h, v13.8h
+	WORD $0x4e61854d // add v13.8h, v10.8h, v1.8h
+	WORD $0x4e618572 // add v18.8h, v11.8h, v1.8h
+	WORD $0x6e6a1db3 // bsl v19.16b, v13.16b, v10.16b
+	WORD $0x6e6b1e54 // bsl v20.16b, v18.16b, v11.16b
+	WORD $0x4e561aaa // uzp1 v10.8h, v21.8h, v22.8h
+	WORD $0x4e581aeb // uzp1 v11.8h, v23.8h, v24.8h
+	WORD $0x6e731f2a // bsl v10.16b, v25.16b, v19.16b
+	WORD $0x6e741f4b // bsl v11.16b, v26.16b, v20.16b
+	WORD $0x4e7084ad // add v13.8h, v5.8h, v16.8h
+	WORD $0x4e6e84b2 // add v18.8h, v5.8h, v14.8h
+	WORD $0x4e6f84d3 // add v19.8h, v6.8h, v15.8h
+	WORD $0x4e6c84d4 // add v20.8h, v6.8h, v12.8h
+	WORD $0x2e68c235 // umull v21.4s, v17.4h, v8.4h
+	WORD $0x6e68c236 // umull2 v22.4s, v17.8h, v8.8h
+	WORD $0x2e68c137 // umull v23.4s, v9.4h, v8.4h
+	WORD $0x6e68c138 // umull2 v24.4s, v9.8h, v8.8h
+	WORD $0x6ea08eb9 // cmeq v25.4s, v21.4s, v0.4s
+	WORD $0x6ea08eda // cmeq v26.4s, v22.4s, v0.4s
+	WORD $0x6ea08efb // cmeq v27.4s, v23.4s, v0.4s
+	WORD $0x6ea08f1c // cmeq v28.4s, v24.4s, v0.4s
+	WORD $0x6e71843d // sub v29.8h, v1.8h, v17.8h
+	WORD $0x6e69843e // sub v30.8h, v1.8h, v9.8h
+	WORD $0x6e6487bd // sub v29.8h, v29.8h, v4.8h
+	WORD $0x6e6487de // sub v30.8h, v30.8h, v4.8h
+	WORD $0x4e561ab5 // uzp1 v21.8h, v21.8h, v22.8h
+	WORD $0x4e581af6 // uzp1 v22.8h, v23.8h, v24.8h
+	WORD $0x2e71c097 // umull v23.4s, v4.4h, v17.4h
+	WORD $0x6e71c091 // umull2 v17.4s, v4.8h, v17.8h
+	WORD $0x4e515af1 // uzp2 v17.8h, v23.8h, v17.8h
+	WORD $0x2e69c097 // umull v23.4s, v4.4h, v9.4h
+	WORD $0x6e69c089 // umull2 v9.4s, v4.8h, v9.8h
+	WORD $0x4e495ae9 // uzp2 v9.8h, v23.8h, v9.8h
+	WORD $0x6e753637 // cmhi v23.8h, v17.8h, v21.8h
+	WORD $0x6e763538 // cmhi v24.8h, v9.8h, v22.8h
+	WORD $0x6e7186b1 // sub v17.8h, v21.8h, v17.8h
+	WORD $0x6e6986c9 // sub v9.8h, v22.8h, v9.8h
+	WORD $0x4e618635 // add v21.8h, v17.8h, v1.8h
+	WORD $0x4e618536 // add v22.8h, v9.8h, v1.8h
+	WORD $0x6e711eb7 // bsl v23.16b, v21.16b, v17.16b
+	WORD $0x6e691ed8 // bsl v24.16b, v22.16b, v9.16b
+	WORD $0x4e5a1b29 // uzp1 v9.8h, v25.8h, v26.8h
+	WORD $0x4e5c1b71 // uzp1 v17.8h, v27.8h, v28.8h
+	WORD $0x6e771fa9 // bsl v9.16b, v29.16b, v23.16b
+	WORD $0x6e781fd1 // bsl v17.16b, v30.16b, v24.16b
+	WORD $0x4e0b5955 // uzp2 v21.16b, v10.16b, v11.16b
+	WORD $0x4e0b194a // uzp1 v10.16b, v10.16b, v11.16b
+	WORD $0x0e3040ab // addhn v11.8b, v5.8h, v16.8h
+	WORD $0x4e2e40ab // addhn2 v11.16b, v5.8h, v14.8h
+	WORD $0x4e1219ad // uzp1 v13.16b, v13.16b, v18.16b
+	WORD $0x0e2f40ce // addhn v14.8b, v6.8h, v15.8h
+	WORD $0x4e2c40ce // addhn2 v14.16b, v6.8h, v12.8h
+	WORD $0x4e141a6c // uzp1 v12.16b, v19.16b, v20.16b
+	WORD $0x4e11592f // uzp2 v15.16b, v9.16b, v17.16b
+	WORD $0x4e111929 // uzp1 v9.16b, v9.16b, v17.16b
+	WORD $0x4e0e3ab0 // zip1 v16.16b, v21.16b, v14.16b
+	WORD $0x4e0e7aae // zip2 v14.16b, v21.16b, v14.16b
+	WORD $0x4e0f3971 // zip1 v17.16b, v11.16b, v15.16b
+	WORD $0x4e0f796b // zip2 v11.16b, v11.16b, v15.16b
+	WORD $0x4e113a0f // zip1 v15.16b, v16.16b, v17.16b
+	WORD $0x4e117a10 // zip2 v16.16b, v16.16b, v17.16b
+	WORD $0x4e0b39d1 // zip1 v17.16b, v14.16b, v11.16b
+	WORD $0x4e0b79cb // zip2 v11.16b, v14.16b, v11.16b
+	WORD $0x4e0c394e // zip1 v14.16b, v10.16b, v12.16b
+	WORD $0x4e0c794a // zip2 v10.16b, v10.16b, v12.16b
+	WORD $0x4e0939ac // zip1 v12.16b, v13.16b, v9.16b
+	WORD $0x4e0979a9 // zip2 v9.16b, v13.16b, v9.16b
+	WORD $0x4e0c39cd // zip1 v13.16b, v14.16b, v12.16b
+	WORD $0x4e0c79cc // zip2 v12.16b, v14.16b, v12.16b
+	WORD $0x4e09394e // zip1 v14.16b, v10.16b, v9.16b
+	WORD $0x4e097949 // zip2 v9.16b, v10.16b, v9.16b
+	WORD $0x4e0d39ea // zip1 v10.16b, v15.16b, v13.16b
+	WORD $0x4e0d79ed // zip2 v13.16b, v15.16b, v13.16b
+	WORD $0x4e0c3a0f // zip1 v15.16b, v16.16b, v12.16b
+	WORD $0x4e0c7a0c // zip2 v12.16b, v16.16b, v12.16b
+	WORD $0x4e0e3a30 // zip1 v16.16b, v17.16b, v14.16b
+	WORD $0x4e0e7a2e // zip2 v14.16b, v17.16b, v14.16b
+	WORD $0x4e093971 // zip1 v17.16b, v11.16b, v9.16b
+	WORD $0x4e097969 // zip2 v9.16b, v11.16b, v9.16b
+	ADD R15<<3, R12, R16
+	FSTPQ (F10, F13), (R16)
+	FSTPQ (F15, F12), 32(R16)
+	FSTPQ (F16, F14), 64(R16)
+	FSTPQ (F17, F9), 96(R16)
+	ADD $16, R15, R15
+	CMP R7, R15
+	BLT L8
+
+L7:
+	MOVD R15, R7
+	CMP R6, R15
+	BGE L11
+	// tail
+	ADD $-16, R6, R16
+	CMP R16, R15
+	CSEL LT, R15, R16, R16
+	SUB R16, R15, R15
+	MOVB R15, R15
+	WORD $0x4e010de9 // dup v9.16b, w15
+	FMOVQ 16(R17), F10
+	WORD $0x4e2a3529 // cmgt v9.16b, v9.16b, v10.16b
+	ADD R16<<3, R10, R10
+	FLDPQ (R10), (F10, F11)
+	WORD $0x4e0b194c // uzp1 v12.16b, v10.16b, v11.16b
+	FLDPQ 32(R10), (F13, F14)
+	WORD $0x4e0e19af // uzp1 v15.16b, v13.16b, v14.16b
+	FLDPQ 64(R10), (F16, F17)
+	WORD $0x4e111a12 // uzp1 v18.16b, v16.16b, v17.16b
+	FLDPQ 96(R10), (F19, F20)
+	WORD $0x4e141a75 // uzp1 v21.16b, v19.16b, v20.16b
+	WORD $0x4e0f1996 // uzp1 v22.16b, v12.16b, v15.16b
+	WORD $0x4e151a57 // uzp1 v23.16b, v18.16b, v21.16b
+	WORD $0x4e171ad8 // uzp1 v24.16b, v22.16b, v23.16b
+	WORD $0x4e175ad6 // uzp2 v22.16b, v22.16b, v23.16b
+	WORD $0x4e0f598c // uzp2 v12.16b, v12.16b, v15.16b
+	WORD $0x4e155a4f // uzp2 v15.16b, v18.16b, v21.16b
+	WORD $0x4e0f1992 // uzp1 v18.16b, v12.16b, v15.16b
+	WORD $0x4e0f598c // uzp2 v12.16b, v12.16b, v15.16b
+	WORD $0x4e0b594a // uzp2 v10.16b, v10.16b, v11.16b
+	WORD $0x4e0e59ab // uzp2 v11.16b, v13.16b, v14.16b
+	WORD $0x4e115a0d // uzp2 v13.16b, v16.16b, v17.16b
+	WORD $0x4e145a6e // uzp2 v14.16b, v19.16b, v20.16b
+	WORD $0x4e0b194f // uzp1 v15.16b, v10.16b, v11.16b
+	WORD $0x4e0e19b0 // uzp1 v16.16b, v13.16b, v14.16b
+	WORD $0x4e1019f1 // uzp1 v17.16b, v15.16b, v16.16b
+	WORD $0x4e1059ef // uzp2 v15.16b, v15.16b, v16.16b
+	WORD $0x4e0b594a // uzp2 v10.16b, v10.16b, v11.16b
+	WORD $0x4e0e59ab // uzp2 v11.16b, v13.16b, v14.16b
+	WORD $0x4e0b194d // uzp1 v13.16b, v10.16b, v11.16b
+	WORD $0x4e0b594a // uzp2 v10.16b, v10.16b, v11.16b
+	WORD $0x4e18384b // zip1 v11.16b, v2.16b, v24.16b
+	WORD $0x4e18784e // zip2 v14.16b, v2.16b, v24.16b
+	WORD $0x4e023a30 // zip1 v16.16b, v17.16b, v2.16b
+	WORD $0x4e027a31 // zip2 v17.16b, v17.16b, v2.16b
+	WORD $0x4eb01d6b // orr v11.16b, v11.16b, v16.16b
+	WORD $0x4eb11dce // orr v14.16b, v14.16b, v17.16b
+	WORD $0x4e123850 // zip1 v16.16b, v2.16b, v18.16b
+	WORD $0x4e127851 // zip2 v17.16b, v2.16b, v18.16b
+	WORD $0x4e0239b2 // zip1 v18.16b, v13.16b, v2.16b
+	WORD $0x4e0279ad // zip2 v13.16b, v13.16b, v2.16b
+	WORD $0x4eb21e10 // orr v16.16b, v16.16b, v18.16b
+	WORD $0x4ead1e2d // orr v13.16b, v17.16b, v13.16b
+	WORD $0x4e163851 // zip1 v17.16b, v2.16b, v22.16b
+	WORD $0x4e167852 // zip2 v18.16b, v2.16b, v22.16b
+	WORD $0x4e0239f3 // zip1 v19.16b, v15.16b, v2.16b
+	WORD $0x4e0279ef // zip2 v15.16b, v15.16b, v2.16b
+	WORD $0x4eb31e31 // orr v17.16b, v17.16b, v19.16b
+	WORD $0x4eaf1e4f // orr v15.16b, v18.16b, v15.16b
+	WORD $0x4e0c3852 // zip1 v18.16b, v2.16b, v12.16b
+	WORD $0x4e0c784c // zip2 v12.16b, v2.16b, v12.16b
+	WORD $0x4e023953 // zip1 v19.16b, v10.16b, v2.16b
+	WORD $0x4e027942 // zip2 v2.16b, v10.16b, v2.16b
+	WORD $0x4eb31e4a // orr v10.16b, v18.16b, v19.16b
+	WORD $0x4ea21d82 // orr v2.16b, v12.16b, v2.16b
+	MOVD R14, R7
+	CMP R5, R7
+	BGE L13
+	NOP
+	PCALIGN $16
+
+L14:
+	// a, b, c, d = times(a, key[k]), b+key[k+1], c+key[k+2], times(d, key[k+3])
+	MUL R13, R7, R10
+	MOVHU (R0)(R10), R15
+	// p := uint32(a) * uint32(b)
+	WORD $0x4e020dec // dup v12.8h, w15
+	WORD $0x2e6cc172 // umull v18.4s, v11.4h, v12.4h
+	WORD $0x6e6cc173 // umull2 v19.4s, v11.8h, v12.8h
+	WORD $0x2e6cc1d4 // umull v20.4s, v14.4h, v12.4h
+	WORD $0x6e6cc1cc // umull2 v12.4s, v14.8h, v12.8h
+	// if p == 0 {
+	WORD $0x6ea08e55 // cmeq v21.4s, v18.4s, v0.4s
+	WORD $0x6ea08e76 // cmeq v22.4s, v19.4s, v0.4s
+	WORD $0x6ea08e97 // cmeq v23.4s, v20.4s, v0.4s
+	WORD $0x6ea08d98 // cmeq v24.4s, v12.4s, v0.4s
+	// return 1 - a - b
+	WORD $0x6e6b8439 // sub v25.8h, v1.8h, v11.8h
+	WORD $0x6e6e843a // sub v26.8h, v1.8h, v14.8h
+	WORD $0x4e020dfb // dup v27.8h, w15
+	WORD $0x6e7b8739 // sub v25.8h, v25.8h, v27.8h
+	WORD $0x6e7b875a // sub v26.8h, v26.8h, v27.8h
+	// lo, hi := uint16(p), uint16(p>>16)
 	WORD $0x4e531a52 // uzp1 v18.8h, v18.8h, v19.8h
-	WORD $0x4e511a91 // uzp1 v17.8h, v20.8h, v17.8h
-	WORD $0x2e65c353 // umull v19.4s, v26.4h, v5.4h
-	WORD $0x6e65c345 // umull2 v5.4s, v26.8h, v5.8h
-	WORD $0x4e455a65 // uzp2 v5.8h, v19.8h, v5.8h
-	WORD $0x2e63c353 // umull v19.4s, v26.4h, v3.4h
-	WORD $0x6e63c343 // umull2 v3.4s, v26.8h, v3.8h
-	WORD $0x4e435a63 // uzp2 v3.8h, v19.8h, v3.8h
-	WORD $0x6e7234b3 // cmhi v19.8h, v5.8h, v18.8h
-	WORD $0x6e713474 // cmhi v20.8h, v3.8h, v17.8h
-	WORD $0x4e5c1b7a // uzp1 v26.8h, v27.8h, v28.8h
-	WORD $0x4e5e1bbb // uzp1 v27.8h, v29.8h, v30.8h
-	WORD $0x4e3a1e73 // and v19.16b, v19.16b, v26.16b
-	WORD $0x4e3b1e94 // and v20.16b, v20.16b, v27.16b
-	WORD $0x6e658645 // sub v5.8h, v18.8h, v5.8h
-	WORD $0x6e638623 // sub v3.8h, v17.8h, v3.8h
-	WORD $0x4e6284b1 // add v17.8h, v5.8h, v2.8h
-	WORD $0x4e628462 // add v2.8h, v3.8h, v2.8h
-	WORD $0x6e651e33 // bsl v19.16b, v17.16b, v5.16b
-	WORD $0x6e631c54 // bsl v20.16b, v2.16b, v3.16b
-	WORD $0x4e561aa2 // uzp1 v2.8h, v21.8h, v22.8h
-	WORD $0x4e411ae1 // uzp1 v1.8h, v23.8h, v1.8h
-	WORD $0x6e731f02 // bsl v2.16b, v24.16b, v19.16b
-	WORD $0x6e741f21 // bsl v1.16b, v25.16b, v20.16b
-	WORD $0x4e065803 // uzp2 v3.16b, v0.16b, v6.16b
-	WORD $0x4e061800 // uzp1 v0.16b, v0.16b, v6.16b
-	WORD $0x0e2c40e5 // addhn v5.8b, v7.8h, v12.8h
-	WORD $0x4e2a40e5 // addhn2 v5.16b, v7.8h, v10.8h
-	WORD $0x4e0d1926 // uzp1 v6.16b, v9.16b, v13.16b
-	WORD $0x0e2b41c7 // addhn v7.8b, v14.8h, v11.8h
-	WORD $0x4e2841c7 // addhn2 v7.16b, v14.8h, v8.8h
-	WORD $0x4e1019e8 // uzp1 v8.16b, v15.16b, v16.16b
-	WORD $0x4e015849 // uzp2 v9.16b, v2.16b, v1.16b
-	WORD $0x4e011841 // uzp1 v1.16b, v2.16b, v1.16b
+	WORD $0x4e4c1a8c // uzp1 v12.8h, v20.8h, v12.8h
+	WORD $0x2e7bc173 // umull v19.4s, v11.4h, v27.4h
+	WORD $0x6e7bc174 // umull2 v20.4s, v11.8h, v27.8h
+	WORD $0x4e545a73 // uzp2 v19.8h, v19.8h, v20.8h
+	WORD $0x2e7bc1d4 // umull v20.4s, v14.4h, v27.4h
+	WORD $0x6e7bc1db // umull2 v27.4s, v14.8h, v27.8h
+	WORD $0x4e5b5a94 // uzp2 v20.8h, v20.8h, v27.8h
+	// if lo < hi {
+	WORD $0x6e72367b // cmhi v27.8h, v19.8h, v18.8h
+	WORD $0x6e6c369c // cmhi v28.8h, v20.8h, v12.8h
+	// return lo - hi + 1
+	WORD $0x6e738652 // sub v18.8h, v18.8h, v19.8h
+	WORD $0x6e74858c // sub v12.8h, v12.8h, v20.8h
+	WORD $0x4e618653 // add v19.8h, v18.8h, v1.8h
+	WORD $0x4e618594 // add v20.8h, v12.8h, v1.8h
+	// return lo - hi
+	WORD $0x6e721e7b // bsl v27.16b, v19.16b, v18.16b
+	WORD $0x6e6c1e9c // bsl v28.16b, v20.16b, v12.16b
+	WORD $0x4e561aac // uzp1 v12.8h, v21.8h, v22.8h
+	WORD $0x4e581af2 // uzp1 v18.8h, v23.8h, v24.8h
+	WORD $0x6e7b1f2c // bsl v12.16b, v25.16b, v27.16b
+	WORD $0x6e7c1f52 // bsl v18.16b, v26.16b, v28.16b
+	ADD R10, R0, R10
+	MOVHU 2(R10), R15
+	WORD $0x4e020df3 // dup v19.8h, w15
+	WORD $0x4e738614 // add v20.8h, v16.8h, v19.8h
+	WORD $0x4e7385b3 // add v19.8h, v13.8h, v19.8h
+	MOVHU 4(R10), R15
+	WORD $0x4e020df5 // dup v21.8h, w15
+	WORD $0x4e758636 // add v22.8h, v17.8h, v21.8h
+	WORD $0x4e7585f5 // add v21.8h, v15.8h, v21.8h
+	MOVHU 6(R10), R15
+	WORD $0x4e020df7 // dup v23.8h, w15
+	WORD $0x2e77c158 // umull v24.4s, v10.4h, v23.4h
+	WORD $0x6e77c159 // umull2 v25.4s, v10.8h, v23.8h
+	WORD $0x2e77c05a // umull v26.4s, v2.4h, v23.4h
+	WORD $0x6e77c057 // umull2 v23.4s, v2.8h, v23.8h
+	WORD $0x6ea08f1b // cmeq v27.4s, v24.4s, v0.4s
+	WORD $0x6ea08f3c // cmeq v28.4s, v25.4s, v0.4s
+	WORD $0x6ea08f5d // cmeq v29.4s, v26.4s, v0.4s
+	WORD $0x6ea08efe // cmeq v30.4s, v23.4s, v0.4s
+	WORD $0x6e6a843f // sub v31.8h, v1.8h, v10.8h
+	WORD $0x6e62842b // sub v11.8h, v1.8h, v2.8h
+	WORD $0x4e020ded // dup v13.8h, w15
+	WORD $0x6e6d87ff // sub v31.8h, v31.8h, v13.8h
+	WORD $0x6e6d856b // sub v11.8h, v11.8h, v13.8h
+	WORD $0x4e591b18 // uzp1 v24.8h, v24.8h, v25.8h
+	WORD $0x4e571b57 // uzp1 v23.8h, v26.8h, v23.8h
+	WORD $0x2e6dc159 // umull v25.4s, v10.4h, v13.4h
+	WORD $0x6e6dc15a // umull2 v26.4s, v10.8h, v13.8h
+	WORD $0x4e5a5b39 // uzp2 v25.8h, v25.8h, v26.8h
+	WORD $0x2e6dc05a // umull v26.4s, v2.4h, v13.4h
+	WORD $0x6e6dc042 // umull2 v2.4s, v2.8h, v13.8h
+	WORD $0x4e425b5a // uzp2 v26.8h, v26.8h, v2.8h
+	WORD $0x6e783722 // cmhi v2.8h, v25.8h, v24.8h
+	WORD $0x6e77374a // cmhi v10.8h, v26.8h, v23.8h
+	WORD $0x6e798718 // sub v24.8h, v24.8h, v25.8h
+	WORD $0x6e7a86f7 // sub v23.8h, v23.8h, v26.8h
+	WORD $0x4e618719 // add v25.8h, v24.8h, v1.8h
+	WORD $0x4e6186fa // add v26.8h, v23.8h, v1.8h
+	WORD $0x6e781f22 // bsl v2.16b, v25.16b, v24.16b
+	WORD $0x6e771f4a // bsl v10.16b, v26.16b, v23.16b
+	WORD $0x4e5c1b77 // uzp1 v23.8h, v27.8h, v28.8h
+	WORD $0x4e5e1bb8 // uzp1 v24.8h, v29.8h, v30.8h
+	WORD $0x6e621ff7 // bsl v23.16b, v31.16b, v2.16b
+	WORD $0x6e6a1d78 // bsl v24.16b, v11.16b, v10.16b
+	// e := times(a^c, key[k+4])
+	WORD $0x6e361d99 // eor v25.16b, v12.16b, v22.16b
+	WORD $0x6e351e5a // eor v26.16b, v18.16b, v21.16b
+	MOVHU 8(R10), R15
+	WORD $0x4e020dfb // dup v27.8h, w15
+	WORD $0x2e7bc33c // umull v28.4s, v25.4h, v27.4h
+	WORD $0x6e7bc33d // umull2 v29.4s, v25.8h, v27.8h
+	WORD $0x2e7bc35e // umull v30.4s, v26.4h, v27.4h
+	WORD $0x6e7bc35b // umull2 v27.4s, v26.8h, v27.8h
+	WORD $0x6ea08f9f // cmeq v31.4s, v28.4s, v0.4s
+	WORD $0x6ea08fa2 // cmeq v2.4s, v29.4s, v0.4s
+	WORD $0x6ea08fca // cmeq v10.4s, v30.4s, v0.4s
+	WORD $0x6ea08f6b // cmeq v11.4s, v27.4s, v0.4s
+	WORD $0x6e79842d // sub v13.8h, v1.8h, v25.8h
+	WORD $0x6e7a842e // sub v14.8h, v1.8h, v26.8h
+	WORD $0x4e020def // dup v15.8h, w15
+	WORD $0x6e6f85ad // sub v13.8h, v13.8h, v15.8h
+	WORD $0x6e6f85ce // sub v14.8h, v14.8h, v15.8h
+	WORD $0x4e5d1b9c // uzp1 v28.8h, v28.8h, v29.8h
+	WORD $0x4e5b1bdb // uzp1 v27.8h, v30.8h, v27.8h
+	WORD $0x2e6fc33d // umull v29.4s, v25.4h, v15.4h
+	WORD $0x6e6fc339 // umull2 v25.4s, v25.8h, v15.8h
+	WORD $0x4e595bb9 // uzp2 v25.8h, v29.8h, v25.8h
+	WORD $0x2e6fc35d // umull v29.4s, v26.4h, v15.4h
+	WORD $0x6e6fc35a // umull2 v26.4s, v26.8h, v15.8h
+	WORD $0x4e5a5bba // uzp2 v26.8h, v29.8h, v26.8h
+	WORD $0x6e7c373d // cmhi v29.8h, v25.8h, v28.8h
+	WORD $0x6e7b375e // cmhi v30.8h, v26.8h, v27.8h
+	WORD $0x6e798799 // sub v25.8h, v28.8h, v25.8h
+	WORD $0x6e7a877a // sub v26.8h, v27.8h, v26.8h
+	WORD $0x4e61873b // add v27.8h, v25.8h, v1.8h
+	WORD $0x4e61875c // add v28.8h, v26.8h, v1.8h
+	WORD $0x6e791f7d // bsl v29.16b, v27.16b, v25.16b
+	WORD $0x6e7a1f9e // bsl v30.16b, v28.16b, v26.16b
+	WORD $0x4e421bf9 // uzp1 v25.8h, v31.8h, v2.8h
+	WORD $0x4e4b195a // uzp1 v26.8h, v10.8h, v11.8h
+	WORD $0x6e7d1db9 // bsl v25.16b, v13.16b, v29.16b
+	WORD $0x6e7e1dda // bsl v26.16b, v14.16b, v30.16b
+	// f := times((b^d)+e, key[k+5])
+	WORD $0x6e371e9b // eor v27.16b, v20.16b, v23.16b
+	WORD $0x6e381e7c // eor v28.16b, v19.16b, v24.16b
+	WORD $0x4e7b873b // add v27.8h, v25.8h, v27.8h
+	WORD $0x4e7c875c // add v28.8h, v26.8h, v28.8h
+	MOVHU 10(R10), R10
+	WORD $0x4e020d5d // dup v29.8h, w10
+	WORD $0x2e7dc37e // umull v30.4s, v27.4h, v29.4h
+	WORD $0x6e7dc37f // umull2 v31.4s, v27.8h, v29.8h
+	WORD $0x2e7dc382 // umull v2.4s, v28.4h, v29.4h
+	WORD $0x6e7dc39d // umull2 v29.4s, v28.8h, v29.8h
+	WORD $0x6ea08fca // cmeq v10.4s, v30.4s, v0.4s
+	WORD $0x6ea08feb // cmeq v11.4s, v31.4s, v0.4s
+	WORD $0x6ea08c4d // cmeq v13.4s, v2.4s, v0.4s
+	WORD $0x6ea08fae // cmeq v14.4s, v29.4s, v0.4s
+	WORD $0x6e7b842f // sub v15.8h, v1.8h, v27.8h
+	WORD $0x6e7c8430 // sub v16.8h, v1.8h, v28.8h
+	WORD $0x4e020d51 // dup v17.8h, w10
+	WORD $0x6e7185ef // sub v15.8h, v15.8h, v17.8h
+	WORD $0x6e718610 // sub v16.8h, v16.8h, v17.8h
+	WORD $0x4e5f1bde // uzp1 v30.8h, v30.8h, v31.8h
+	WORD $0x4e5d185d // uzp1 v29.8h, v2.8h, v29.8h
+	WORD $0x2e71c37f // umull v31.4s, v27.4h, v17.4h
+	WORD $0x6e71c37b // umull2 v27.4s, v27.8h, v17.8h
+	WORD $0x4e5b5bfb // uzp2 v27.8h, v31.8h, v27.8h
+	WORD $0x2e71c39f // umull v31.4s, v28.4h, v17.4h
+	WORD $0x6e71c39c // umull2 v28.4s, v28.8h, v17.8h
+	WORD $0x4e5c5bfc // uzp2 v28.8h, v31.8h, v28.8h
+	WORD $0x6e7e377f // cmhi v31.8h, v27.8h, v30.8h
+	WORD $0x6e7d3782 // cmhi v2.8h, v28.8h, v29.8h
+	WORD $0x6e7b87db // sub v27.8h, v30.8h, v27.8h
+	WORD $0x6e7c87bc // sub v28.8h, v29.8h, v28.8h
+	WORD $0x4e61877d // add v29.8h, v27.8h, v1.8h
+	WORD $0x4e61879e // add v30.8h, v28.8h, v1.8h
+	WORD $0x6e7b1fbf // bsl v31.16b, v29.16b, v27.16b
+	WORD $0x6e7c1fc2 // bsl v2.16b, v30.16b, v28.16b
+	WORD $0x4e4b195b // uzp1 v27.8h, v10.8h, v11.8h
+	WORD $0x4e4e19bc // uzp1 v28.8h, v13.8h, v14.8h
+	WORD $0x6e7f1dfb // bsl v27.16b, v15.16b, v31.16b
+	WORD $0x6e621e1c // bsl v28.16b, v16.16b, v2.16b
+	// e += f
+	WORD $0x4e7b8739 // add v25.8h, v25.8h, v27.8h
+	WORD $0x4e7c875a // add v26.8h, v26.8h, v28.8h
+	// a, b, c, d = a^f, c^f, b^e, d^e
+	WORD $0x6e3b1d8b // eor v11.16b, v12.16b, v27.16b
+	WORD $0x6e3c1e4e // eor v14.16b, v18.16b, v28.16b
+	WORD $0x6e3b1ed0 // eor v16.16b, v22.16b, v27.16b
+	WORD $0x6e3c1ead // eor v13.16b, v21.16b, v28.16b
+	WORD $0x6e391e91 // eor v17.16b, v20.16b, v25.16b
+	WORD $0x6e3a1e6f // eor v15.16b, v19.16b, v26.16b
+	WORD $0x6e391eea // eor v10.16b, v23.16b, v25.16b
+	WORD $0x6e3a1f02 // eor v2.16b, v24.16b, v26.16b
+	// for k := 0; k < 48; k += 6 {
+	ADD $1, R7, R7
+	CMP R5, R7
+	BLT L14
+
+L13:
+	WORD $0x2e67c16c // umull v12.4s, v11.4h, v7.4h
+	WORD $0x6e67c172 // umull2 v18.4s, v11.8h, v7.8h
+	WORD $0x2e67c1d3 // umull v19.4s, v14.4h, v7.4h
+	WORD $0x6e67c1c7 // umull2 v7.4s, v14.8h, v7.8h
+	WORD $0x6ea08d94 // cmeq v20.4s, v12.4s, v0.4s
+	WORD $0x6ea08e55 // cmeq v21.4s, v18.4s, v0.4s
+	WORD $0x6ea08e76 // cmeq v22.4s, v19.4s, v0.4s
+	WORD $0x6ea08cf7 // cmeq v23.4s, v7.4s, v0.4s
+	WORD $0x6e6b8438 // sub v24.8h, v1.8h, v11.8h
+	WORD $0x6e6e8439 // sub v25.8h, v1.8h, v14.8h
+	WORD $0x6e638718 // sub v24.8h, v24.8h, v3.8h
+	WORD $0x6e638739 // sub v25.8h, v25.8h, v3.8h
+	WORD $0x4e52198c // uzp1 v12.8h, v12.8h, v18.8h
+	WORD $0x4e471a67 // uzp1 v7.8h, v19.8h, v7.8h
+	WORD $0x2e6bc072 // umull v18.4s, v3.4h, v11.4h
+	WORD $0x6e6bc06b // umull2 v11.4s, v3.8h, v11.8h
+	WORD $0x4e4b5a4b // uzp2 v11.8h, v18.8h, v11.8h
+	WORD $0x2e6ec072 // umull v18.4s, v3.4h, v14.4h
+	WORD $0x6e6ec063 // umull2 v3.4s, v3.8h, v14.8h
+	WORD $0x4e435a43 // uzp2 v3.8h, v18.8h, v3.8h
+	WORD $0x6e6c356e // cmhi v14.8h, v11.8h, v12.8h
+	WORD $0x6e673472 // cmhi v18.8h, v3.8h, v7.8h
+	WORD $0x6e6b858b // sub v11.8h, v12.8h, v11.8h
+	WORD $0x6e6384e3 // sub v3.8h, v7.8h, v3.8h
+	WORD $0x4e618567 // add v7.8h, v11.8h, v1.8h
+	WORD $0x4e61846c // add v12.8h, v3.8h, v1.8h
+	WORD $0x6e6b1cee // bsl v14.16b, v7.16b, v11.16b
+	WORD $0x6e631d92 // bsl v18.16b, v12.16b, v3.16b
+	WORD $0x4e551a83 // uzp1 v3.8h, v20.8h, v21.8h
+	WORD $0x4e571ac7 // uzp1 v7.8h, v22.8h, v23.8h
+	WORD $0x6e6e1f03 // bsl v3.16b, v24.16b, v14.16b
+	WORD $0x6e721f27 // bsl v7.16b, v25.16b, v18.16b
+	WORD $0x4e7184ab // add v11.8h, v5.8h, v17.8h
+	WORD $0x4e6f84ac // add v12.8h, v5.8h, v15.8h
+	WORD $0x4e7084ce // add v14.8h, v6.8h, v16.8h
+	WORD $0x4e6d84d2 // add v18.8h, v6.8h, v13.8h
+	WORD $0x2e68c153 // umull v19.4s, v10.4h, v8.4h
+	WORD $0x6e68c154 // umull2 v20.4s, v10.8h, v8.8h
+	WORD $0x2e68c055 // umull v21.4s, v2.4h, v8.4h
+	WORD $0x6e68c048 // umull2 v8.4s, v2.8h, v8.8h
+	WORD $0x6ea08e76 // cmeq v22.4s, v19.4s, v0.4s
+	WORD $0x6ea08e97 // cmeq v23.4s, v20.4s, v0.4s
+	WORD $0x6ea08eb8 // cmeq v24.4s, v21.4s, v0.4s
+	WORD $0x6ea08d00 // cmeq v0.4s, v8.4s, v0.4s
+	WORD $0x6e6a8439 // sub v25.8h, v1.8h, v10.8h
+	WORD $0x6e62843a // sub v26.8h, v1.8h, v2.8h
+	WORD $0x6e648739 // sub v25.8h, v25.8h, v4.8h
+	WORD $0x6e64875a // sub v26.8h, v26.8h, v4.8h
+	WORD $0x4e541a73 // uzp1 v19.8h, v19.8h, v20.8h
+	WORD $0x4e481aa8 // uzp1 v8.8h, v21.8h, v8.8h
+	WORD $0x2e6ac094 // umull v20.4s, v4.4h, v10.4h
+	WORD $0x6e6ac08a // umull2 v10.4s, v4.8h, v10.8h
+	WORD $0x4e4a5a8a // uzp2 v10.8h, v20.8h, v10.8h
+	WORD $0x2e62c094 // umull v20.4s, v4.4h, v2.4h
+	WORD $0x6e62c082 // umull2 v2.4s, v4.8h, v2.8h
+	WORD $0x4e425a82 // uzp2 v2.8h, v20.8h, v2.8h
+	WORD $0x6e733544 // cmhi v4.8h, v10.8h, v19.8h
+	WORD $0x6e683454 // cmhi v20.8h, v2.8h, v8.8h
+	WORD $0x6e6a866a // sub v10.8h, v19.8h, v10.8h
+	WORD $0x6e628502 // sub v2.8h, v8.8h, v2.8h
+	WORD $0x4e618548 // add v8.8h, v10.8h, v1.8h
+	WORD $0x4e618441 // add v1.8h, v2.8h, v1.8h
+	WORD $0x6e6a1d04 // bsl v4.16b, v8.16b, v10.16b
+	WORD $0x6e621c34 // bsl v20.16b, v1.16b, v2.16b
+	WORD $0x4e571ac1 // uzp1 v1.8h, v22.8h, v23.8h
+	WORD $0x4e401b00 // uzp1 v0.8h, v24.8h, v0.8h
+	WORD $0x6e641f21 // bsl v1.16b, v25.16b, v4.16b
+	WORD $0x6e741f40 // bsl v0.16b, v26.16b, v20.16b
+	WORD $0x4e075862 // uzp2 v2.16b, v3.16b, v7.16b
+	WORD $0x4e071863 // uzp1 v3.16b, v3.16b, v7.16b
+	WORD $0x0e3140a4 // addhn v4.8b, v5.8h, v17.8h
+	WORD $0x4e2f40a4 // addhn2 v4.16b, v5.8h, v15.8h
+	WORD $0x4e0c1965 // uzp1 v5.16b, v11.16b, v12.16b
+	WORD $0x0e3040c7 // addhn v7.8b, v6.8h, v16.8h
+	WORD $0x4e2d40c7 // addhn2 v7.16b, v6.8h, v13.8h
+	WORD $0x4e1219c6 // uzp1 v6.16b, v14.16b, v18.16b
+	WORD $0x4e005828 // uzp2 v8.16b, v1.16b, v0.16b
+	WORD $0x4e001820 // uzp1 v0.16b, v1.16b, v0.16b
 	ADD R16<<3, R12, R10
-	FLDPQ (R10), (F2, F10)
-	WORD $0x4e0a184b // uzp1 v11.16b, v2.16b, v10.16b
+	FLDPQ (R10), (F1, F10)
+	WORD $0x4e0a182b // uzp1 v11.16b, v1.16b, v10.16b
 	FLDPQ 32(R10), (F12, F13)
 	WORD $0x4e0d198e // uzp1 v14.16b, v12.16b, v13.16b
 	FLDPQ 64(R10), (F15, F16)
@@ -863,63 +1465,63 @@ L9:
 	WORD $0x4e145a2e // uzp2 v14.16b, v17.16b, v20.16b
 	WORD $0x4e0e1971 // uzp1 v17.16b, v11.16b, v14.16b
 	WORD $0x4e0e596b // uzp2 v11.16b, v11.16b, v14.16b
-	WORD $0x4e0a5842 // uzp2 v2.16b, v2.16b, v10.16b
+	WORD $0x4e0a5821 // uzp2 v1.16b, v1.16b, v10.16b
 	WORD $0x4e0d598a // uzp2 v10.16b, v12.16b, v13.16b
 	WORD $0x4e1059ec // uzp2 v12.16b, v15.16b, v16.16b
 	WORD $0x4e135a4d // uzp2 v13.16b, v18.16b, v19.16b
-	WORD $0x4e0a184e // uzp1 v14.16b, v2.16b, v10.16b
+	WORD $0x4e0a182e // uzp1 v14.16b, v1.16b, v10.16b
 	WORD $0x4e0d198f // uzp1 v15.16b, v12.16b, v13.16b
 	WORD $0x4e0f19d0 // uzp1 v16.16b, v14.16b, v15.16b
 	WORD $0x4e0f59ce // uzp2 v14.16b, v14.16b, v15.16b
-	WORD $0x4e0a5842 // uzp2 v2.16b, v2.16b, v10.16b
+	WORD $0x4e0a5821 // uzp2 v1.16b, v1.16b, v10.16b
 	WORD $0x4e0d598a // uzp2 v10.16b, v12.16b, v13.16b
-	WORD $0x4e0a184c // uzp1 v12.16b, v2.16b, v10.16b
-	WORD $0x4e0a5842 // uzp2 v2.16b, v2.16b, v10.16b
-	WORD $0x6ee41c77 // bif v23.16b, v3.16b, v4.16b
-	WORD $0x6ee41c10 // bif v16.16b, v0.16b, v4.16b
-	WORD $0x6ee41cb1 // bif v17.16b, v5.16b, v4.16b
-	WORD $0x6ee41ccc // bif v12.16b, v6.16b, v4.16b
-	WORD $0x6ee41cf5 // bif v21.16b, v7.16b, v4.16b
-	WORD $0x6ee41d0e // bif v14.16b, v8.16b, v4.16b
-	WORD $0x6ee41d2b // bif v11.16b, v9.16b, v4.16b
-	WORD $0x6e611c44 // bsl v4.16b, v2.16b, v1.16b
+	WORD $0x4e0a182c // uzp1 v12.16b, v1.16b, v10.16b
+	WORD $0x4e0a5821 // uzp2 v1.16b, v1.16b, v10.16b
+	WORD $0x6ee91c57 // bif v23.16b, v2.16b, v9.16b
+	WORD $0x6ee91c70 // bif v16.16b, v3.16b, v9.16b
+	WORD $0x6ee91c91 // bif v17.16b, v4.16b, v9.16b
+	WORD $0x6ee91cac // bif v12.16b, v5.16b, v9.16b
+	WORD $0x6ee91cf5 // bif v21.16b, v7.16b, v9.16b
+	WORD $0x6ee91cce // bif v14.16b, v6.16b, v9.16b
+	WORD $0x6ee91d0b // bif v11.16b, v8.16b, v9.16b
+	WORD $0x6e601c29 // bsl v9.16b, v1.16b, v0.16b
 	WORD $0x4e153ae0 // zip1 v0.16b, v23.16b, v21.16b
 	WORD $0x4e157ae1 // zip2 v1.16b, v23.16b, v21.16b
 	WORD $0x4e0b3a22 // zip1 v2.16b, v17.16b, v11.16b
 	WORD $0x4e0b7a23 // zip2 v3.16b, v17.16b, v11.16b
-	WORD $0x4e023805 // zip1 v5.16b, v0.16b, v2.16b
+	WORD $0x4e023804 // zip1 v4.16b, v0.16b, v2.16b
 	WORD $0x4e027800 // zip2 v0.16b, v0.16b, v2.16b
 	WORD $0x4e033822 // zip1 v2.16b, v1.16b, v3.16b
 	WORD $0x4e037821 // zip2 v1.16b, v1.16b, v3.16b
 	WORD $0x4e0e3a03 // zip1 v3.16b, v16.16b, v14.16b
-	WORD $0x4e0e7a06 // zip2 v6.16b, v16.16b, v14.16b
-	WORD $0x4e043987 // zip1 v7.16b, v12.16b, v4.16b
-	WORD $0x4e047984 // zip2 v4.16b, v12.16b, v4.16b
-	WORD $0x4e073868 // zip1 v8.16b, v3.16b, v7.16b
-	WORD $0x4e077863 // zip2 v3.16b, v3.16b, v7.16b
-	WORD $0x4e0438c7 // zip1 v7.16b, v6.16b, v4.16b
-	WORD $0x4e0478c4 // zip2 v4.16b, v6.16b, v4.16b
-	WORD $0x4e0838a6 // zip1 v6.16b, v5.16b, v8.16b
-	WORD $0x4e0878a5 // zip2 v5.16b, v5.16b, v8.16b
+	WORD $0x4e0e7a05 // zip2 v5.16b, v16.16b, v14.16b
+	WORD $0x4e093986 // zip1 v6.16b, v12.16b, v9.16b
+	WORD $0x4e097987 // zip2 v7.16b, v12.16b, v9.16b
+	WORD $0x4e063868 // zip1 v8.16b, v3.16b, v6.16b
+	WORD $0x4e067863 // zip2 v3.16b, v3.16b, v6.16b
+	WORD $0x4e0738a6 // zip1 v6.16b, v5.16b, v7.16b
+	WORD $0x4e0778a5 // zip2 v5.16b, v5.16b, v7.16b
+	WORD $0x4e083887 // zip1 v7.16b, v4.16b, v8.16b
+	WORD $0x4e087884 // zip2 v4.16b, v4.16b, v8.16b
 	WORD $0x4e033808 // zip1 v8.16b, v0.16b, v3.16b
 	WORD $0x4e037800 // zip2 v0.16b, v0.16b, v3.16b
-	WORD $0x4e073843 // zip1 v3.16b, v2.16b, v7.16b
-	WORD $0x4e077842 // zip2 v2.16b, v2.16b, v7.16b
-	WORD $0x4e043827 // zip1 v7.16b, v1.16b, v4.16b
-	WORD $0x4e047821 // zip2 v1.16b, v1.16b, v4.16b
-	FSTPQ (F6, F5), (R10)
+	WORD $0x4e063843 // zip1 v3.16b, v2.16b, v6.16b
+	WORD $0x4e067842 // zip2 v2.16b, v2.16b, v6.16b
+	WORD $0x4e053826 // zip1 v6.16b, v1.16b, v5.16b
+	WORD $0x4e057821 // zip2 v1.16b, v1.16b, v5.16b
+	FSTPQ (F7, F4), (R10)
 	FSTPQ (F8, F0), 32(R10)
 	FSTPQ (F3, F2), 64(R10)
-	FSTPQ (F7, F1), 96(R10)
+	FSTPQ (F6, F1), 96(R10)
 	ADD $16, R16, R7
 
-L7:
+L11:
 	MOVD R7, R5
 
 L1:
 	MOVD R5, R7
 	CMP $16, R6
-	BGE L11
+	BGE L15
 	WORD $0x4e020c20 // dup v0.8h, w1
 	WORD $0x4e020c81 // dup v1.8h, w4
 	MOVD i_1+8(FP), R8
@@ -931,9 +1533,9 @@ L1:
 	MOVD $8, R3
 	MOVD $12, R7
 	CMP R6, R5
-	BGE L13
+	BGE L17
 
-L14:
+L18:
 	// one at a time
 	LSL $3, R5, R10
 	MOVBU (R10)(R9), R11
@@ -959,11 +1561,11 @@ L14:
 	ORR R12, R15, R12
 	MOVD $0, R15
 	CMP R3, R15
-	BGE L15
+	BGE L19
 	NOP
 	PCALIGN $16
 
-L16:
+L20:
 	// a, b, c, d = times(a, key[k]), b+key[k+1], c+key[k+2], times(d, key[k+3])
 	MUL R7, R15, R16
 	MOVHU (R16)(R0), R19
@@ -979,20 +1581,15 @@ L16:
 	MUL R19, R11, R21
 	MOVWU R21, R21
 	MOVHU R21, R22
-	CMP R20, R22
-	CSET LO, R23
-	// return 1 - a - b
-	CMP $0, R21
-	CSET NE, R24
-	AND R23, R24, R23
 	// return lo - hi + 1
-	SUB R20, R22, R20
-	MOVHU R20, R20
-	ADD $1, R20, R22
-	MOVHU R22, R22
+	SUB R20, R22, R23
+	MOVHU R23, R23
+	ADD $1, R23, R24
+	MOVHU R24, R24
 	// return lo - hi
-	CMP $0, R23
-	CSEL NE, R22, R20, R20
+	CMP R20, R22
+	CSEL LO, R24, R23, R20
+	// return 1 - a - b
 	SUB R11, R2, R22
 	MOVHU R22, R22
 	SUB R19, R22, R19
@@ -1010,17 +1607,12 @@ L16:
 	MUL R20, R12, R22
 	MOVWU R22, R22
 	MOVHU R22, R23
+	SUB R21, R23, R24
+	MOVHU R24, R24
+	ADD $1, R24, R25
+	MOVHU R25, R25
 	CMP R21, R23
-	CSET LO, R24
-	CMP $0, R22
-	CSET NE, R25
-	AND R24, R25, R24
-	SUB R21, R23, R21
-	MOVHU R21, R21
-	ADD $1, R21, R23
-	MOVHU R23, R23
-	CMP $0, R24
-	CSEL NE, R23, R21, R21
+	CSEL LO, R25, R24, R21
 	SUB R12, R2, R23
 	MOVHU R23, R23
 	SUB R20, R23, R20
@@ -1039,24 +1631,19 @@ L16:
 	MOVHU R25, R25
 	SUB R23, R25, R25
 	MOVHU R25, R25
-	CMP $0, R24
-	CSET NE, R11
-	MOVHU R24, R12
+	MOVHU R24, R11
 	WORD $0x4e020ec2 // dup v2.8h, w22
 	WORD $0x4e020ee3 // dup v3.8h, w23
 	WORD $0x2e63c044 // umull v4.4s, v2.4h, v3.4h
 	WORD $0x6e63c042 // umull2 v2.4s, v2.8h, v3.8h
 	WORD $0x4e425882 // uzp2 v2.8h, v4.8h, v2.8h
 	WORD $0x0e023c56 // umov w22, v2.h[0]
-	CMP R22, R12
-	CSET LO, R23
-	AND R23, R11, R23
-	SUB R22, R12, R22
-	MOVHU R22, R22
-	ADD $1, R22, R11
-	MOVHU R11, R11
-	CMP $0, R23
-	CSEL NE, R11, R22, R22
+	SUB R22, R11, R23
+	MOVHU R23, R23
+	ADD $1, R23, R12
+	MOVHU R12, R12
+	CMP R22, R11
+	CSEL LO, R12, R23, R22
 	CMP $0, R24
 	CSEL EQ, R25, R22, R22
 	MOVHU 2(R16), R23
@@ -1073,24 +1660,19 @@ L16:
 	MOVHU R11, R11
 	SUB R16, R11, R11
 	MOVHU R11, R11
-	CMP $0, R25
-	CSET NE, R12
-	MOVHU R25, R13
+	MOVHU R25, R12
 	WORD $0x4e020f02 // dup v2.8h, w24
 	WORD $0x4e020e03 // dup v3.8h, w16
 	WORD $0x2e63c044 // umull v4.4s, v2.4h, v3.4h
 	WORD $0x6e63c042 // umull2 v2.4s, v2.8h, v3.8h
 	WORD $0x4e425882 // uzp2 v2.8h, v4.8h, v2.8h
 	WORD $0x0e023c50 // umov w16, v2.h[0]
-	CMP R16, R13
-	CSET LO, R24
-	AND R24, R12, R24
-	SUB R16, R13, R16
-	MOVHU R16, R16
-	ADD $1, R16, R12
-	MOVHU R12, R12
-	CMP $0, R24
-	CSEL NE, R12, R16, R16
+	SUB R16, R12, R24
+	MOVHU R24, R24
+	ADD $1, R24, R13
+	MOVHU R13, R13
+	CMP R16, R12
+	CSEL LO, R13, R24, R16
 	CMP $0, R25
 	CSEL EQ, R11, R16, R16
 	// e += f
@@ -1104,9 +1686,9 @@ L16:
 	// for k := 0; k < 48; k += 6 {
 	ADD $1, R15, R15
 	CMP R3, R15
-	BLT L16
+	BLT L20
 
-L15:
+L19:
 	WORD $0x4e020d62 // dup v2.8h, w11
 	WORD $0x2e62c003 // umull v3.4s, v0.4h, v2.4h
 	WORD $0x6e62c002 // umull2 v2.4s, v0.8h, v2.8h
@@ -1115,17 +1697,12 @@ L15:
 	MUL R11, R1, R16
 	MOVWU R16, R16
 	MOVHU R16, R19
+	SUB R15, R19, R20
+	MOVHU R20, R20
+	ADD $1, R20, R21
+	MOVHU R21, R21
 	CMP R15, R19
-	CSET LO, R20
-	CMP $0, R16
-	CSET NE, R21
-	AND R20, R21, R20
-	SUB R15, R19, R15
-	MOVHU R15, R15
-	ADD $1, R15, R19
-	MOVHU R19, R19
-	CMP $0, R20
-	CSEL NE, R19, R15, R15
+	CSEL LO, R21, R20, R15
 	SUB R11, R2, R11
 	MOVHU R11, R11
 	SUB R1, R11, R11
@@ -1140,17 +1717,12 @@ L15:
 	MUL R12, R4, R16
 	MOVWU R16, R16
 	MOVHU R16, R19
+	SUB R15, R19, R20
+	MOVHU R20, R20
+	ADD $1, R20, R21
+	MOVHU R21, R21
 	CMP R15, R19
-	CSET LO, R20
-	CMP $0, R16
-	CSET NE, R21
-	AND R20, R21, R20
-	SUB R15, R19, R15
-	MOVHU R15, R15
-	ADD $1, R15, R19
-	MOVHU R19, R19
-	CMP $0, R20
-	CSEL NE, R19, R15, R15
+	CSEL LO, R21, R20, R15
 	SUB R12, R2, R12
 	MOVHU R12, R12
 	SUB R4, R12, R12
@@ -1166,7 +1738,7 @@ L15:
 	MOVB R15, (R10)(R8)
 	ADD R5<<3, R8, R10
 	MOVB R11, 1(R10)
-	MOVD 112(RSP), R11
+	MOVD 240(RSP), R11
 	ADD R14, R11, R14
 	MOVHU R14, R14
 	LSR $8, R14, R15
@@ -1174,7 +1746,7 @@ L15:
 	MOVB R15, 2(R10)
 	MOVBU R14, R14
 	MOVB R14, 3(R10)
-	MOVD 120(RSP), R14
+	MOVD 248(RSP), R14
 	ADD R13, R14, R13
 	MOVHU R13, R13
 	LSR $8, R13, R15
@@ -1186,12 +1758,12 @@ L15:
 	MOVB R12, 7(R10)
 	ADD $1, R5, R5
 	CMP R6, R5
-	BLT L14
+	BLT L18
 
-L13:
+L17:
 	MOVD R5, R7
 
-L11:
+L15:
 	MOVD R7, done+40(FP)
 	RET
 

@@ -163,29 +163,30 @@ func kerngen_Series(kgVariant int, a []float64, b []float64, f []float64) {
 							if kgV1 < 4 {
 								break
 							}
-							kgV2 := min(min(kgV1, 105216), ((-int64(kgIndex2)) + 2147483647))
-							if kgV2 < 4 {
+							kgV2 := -int64(kgIndex2)
+							kgV3 := min(min(min(kgV1, 106176), (kgV2+4611686018427387905)), (kgV2 + 2147483647))
+							if !(((int64(kgIndex2) + -1) >= 0) && (kgV3 >= 4)) {
 								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 								break
 							}
-							kgV3 := int32(max(min(int64(last), 2147483647), -2147483648))
-							var kgV4 int64
-							var kgV5 float64
+							kgV4 := int32(max(min(int64(last), 2147483647), -2147483648))
+							var kgV5 int64
 							var kgV6 float64
+							var kgV7 float64
 							switch kgVariant {
 							case 1:
-								kgV4, kgV5, kgV6 = kerngen_Series_2_avx512_c4(kgV2, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV3, float64(dx), float64(omega))
+								kgV5, kgV6, kgV7 = kerngen_Series_2_avx512_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV4, float64(dx), float64(omega))
 							case 2:
-								kgV4, kgV5, kgV6 = kerngen_Series_2_avx2_c4(kgV2, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV3, float64(dx), float64(omega))
+								kgV5, kgV6, kgV7 = kerngen_Series_2_avx2_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV4, float64(dx), float64(omega))
 							case 3:
-								kgV4, kgV5, kgV6 = kerngen_Series_2_neon_c4(kgV2, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV3, float64(dx), float64(omega))
+								kgV5, kgV6, kgV7 = kerngen_Series_2_neon_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV4, float64(dx), float64(omega))
 							}
-							c, s, kgIndex2 = float64(kgV5), float64(kgV6), int(int64(kgIndex2)+kgV4)
-							if kgV4 == kgV1 {
+							c, s, kgIndex2 = float64(kgV6), float64(kgV7), int(int64(kgIndex2)+kgV5)
+							if kgV5 == kgV1 {
 								break
 							}
-							if kgV4 < kgV2 {
-								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV4)
+							if kgV5 < kgV3 {
+								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV5)
 								break
 							}
 							kerngenYield()
@@ -374,29 +375,30 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 												if kgV1 < 4 {
 													break
 												}
-												kgV2 := min(min(kgV1, 105216), ((-int64(kgIndex2)) + 2147483647))
-												if kgV2 < 4 {
+												kgV2 := -int64(kgIndex2)
+												kgV3 := min(min(min(kgV1, 106176), (kgV2+4611686018427387905)), (kgV2 + 2147483647))
+												if !(((int64(kgIndex2) + -1) >= 0) && (kgV3 >= 4)) {
 													kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 													break
 												}
-												kgV3 := int32(max(min(int64(last), 2147483647), -2147483648))
-												var kgV4 int64
-												var kgV5 float64
+												kgV4 := int32(max(min(int64(last), 2147483647), -2147483648))
+												var kgV5 int64
 												var kgV6 float64
+												var kgV7 float64
 												switch kgVariant {
 												case 1:
-													kgV4, kgV5, kgV6 = kerngen_Series_2_avx512_c4(kgV2, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV3, float64(dx), float64(omega))
+													kgV5, kgV6, kgV7 = kerngen_Series_2_avx512_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV4, float64(dx), float64(omega))
 												case 2:
-													kgV4, kgV5, kgV6 = kerngen_Series_2_avx2_c4(kgV2, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV3, float64(dx), float64(omega))
+													kgV5, kgV6, kgV7 = kerngen_Series_2_avx2_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV4, float64(dx), float64(omega))
 												case 3:
-													kgV4, kgV5, kgV6 = kerngen_Series_2_neon_c4(kgV2, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV3, float64(dx), float64(omega))
+													kgV5, kgV6, kgV7 = kerngen_Series_2_neon_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV4, float64(dx), float64(omega))
 												}
-												c, s, kgIndex2 = float64(kgV5), float64(kgV6), int(int64(kgIndex2)+kgV4)
-												if kgV4 == kgV1 {
+												c, s, kgIndex2 = float64(kgV6), float64(kgV7), int(int64(kgIndex2)+kgV5)
+												if kgV5 == kgV1 {
 													break
 												}
-												if kgV4 < kgV2 {
-													kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV4)
+												if kgV5 < kgV3 {
+													kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV5)
 													break
 												}
 												kerngenYield()
@@ -519,30 +521,31 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 												if kgV2 < 4 {
 													break
 												}
-												kgV3 := min(min(kgV1, min(kgV2, 105216)), ((-int64(kgIndex2)) + 2147483647))
-												if kgV3 < 4 {
+												kgV3 := -int64(kgIndex2)
+												kgV4 := min(min(min(kgV1, min(kgV2, 106176)), (kgV3+4611686018427387905)), (kgV3 + 2147483647))
+												if !(((int64(kgIndex2) + -1) >= 0) && (kgV4 >= 4)) {
 													kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 													break
 												}
-												kgV4 := int32(max(min(int64(last), 2147483647), -2147483648))
-												var kgV5 int64
-												var kgV6 float64
+												kgV5 := int32(max(min(int64(last), 2147483647), -2147483648))
+												var kgV6 int64
 												var kgV7 float64
+												var kgV8 float64
 												switch kgVariant {
 												case 1:
-													kgV5, kgV6, kgV7 = kerngen_Series_2_avx512_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV4, float64(dx), float64(omega))
+													kgV6, kgV7, kgV8 = kerngen_Series_2_avx512_c4(kgV4, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV5, float64(dx), float64(omega))
 												case 2:
-													kgV5, kgV6, kgV7 = kerngen_Series_2_avx2_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV4, float64(dx), float64(omega))
+													kgV6, kgV7, kgV8 = kerngen_Series_2_avx2_c4(kgV4, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV5, float64(dx), float64(omega))
 												case 3:
-													kgV5, kgV6, kgV7 = kerngen_Series_2_neon_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV4, float64(dx), float64(omega))
+													kgV6, kgV7, kgV8 = kerngen_Series_2_neon_c4(kgV4, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV5, float64(dx), float64(omega))
 												}
-												c, s, kgIndex2 = float64(kgV6), float64(kgV7), int(int64(kgIndex2)+kgV5)
-												kgLeft -= kgV5
-												if kgV5 == kgV2 {
+												c, s, kgIndex2 = float64(kgV7), float64(kgV8), int(int64(kgIndex2)+kgV6)
+												kgLeft -= kgV6
+												if kgV6 == kgV2 {
 													break
 												}
-												if kgV5 < kgV3 {
-													kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV5)
+												if kgV6 < kgV4 {
+													kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV6)
 													break
 												}
 												kerngenYield()
@@ -578,29 +581,30 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 							if kgV1 < 4 {
 								break
 							}
-							kgV2 := min(min(kgV1, 105216), ((-int64(kgIndex2)) + 2147483647))
-							if kgV2 < 4 {
+							kgV2 := -int64(kgIndex2)
+							kgV3 := min(min(min(kgV1, 106176), (kgV2+4611686018427387905)), (kgV2 + 2147483647))
+							if !(((int64(kgIndex2) + -1) >= 0) && (kgV3 >= 4)) {
 								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 								break
 							}
-							kgV3 := int32(max(min(int64(last), 2147483647), -2147483648))
-							var kgV4 int64
-							var kgV5 float64
+							kgV4 := int32(max(min(int64(last), 2147483647), -2147483648))
+							var kgV5 int64
 							var kgV6 float64
+							var kgV7 float64
 							switch kgVariant {
 							case 1:
-								kgV4, kgV5, kgV6 = kerngen_Series_2_avx512_c4(kgV2, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV3, float64(dx), float64(omega))
+								kgV5, kgV6, kgV7 = kerngen_Series_2_avx512_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV4, float64(dx), float64(omega))
 							case 2:
-								kgV4, kgV5, kgV6 = kerngen_Series_2_avx2_c4(kgV2, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV3, float64(dx), float64(omega))
+								kgV5, kgV6, kgV7 = kerngen_Series_2_avx2_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV4, float64(dx), float64(omega))
 							case 3:
-								kgV4, kgV5, kgV6 = kerngen_Series_2_neon_c4(kgV2, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV3, float64(dx), float64(omega))
+								kgV5, kgV6, kgV7 = kerngen_Series_2_neon_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV4, float64(dx), float64(omega))
 							}
-							c, s, kgIndex2 = float64(kgV5), float64(kgV6), int(int64(kgIndex2)+kgV4)
-							if kgV4 == kgV1 {
+							c, s, kgIndex2 = float64(kgV6), float64(kgV7), int(int64(kgIndex2)+kgV5)
+							if kgV5 == kgV1 {
 								break
 							}
-							if kgV4 < kgV2 {
-								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV4)
+							if kgV5 < kgV3 {
+								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV5)
 								break
 							}
 							kerngenYield()

@@ -2659,222 +2659,213 @@ L2:
 	WORD $0x4e083ec5 // umov x5, v22.d[0]
 	CMP $0, R5
 	BNE L1
-	WORD $0x6f00e416 // movi v22.2d, #0
-	WORD $0x6eb68d57 // cmeq v23.4s, v10.4s, v22.4s
-	WORD $0x6eb68d98 // cmeq v24.4s, v12.4s, v22.4s
-	WORD $0x6eb68dd9 // cmeq v25.4s, v14.4s, v22.4s
-	WORD $0x6eb68d1b // cmeq v27.4s, v8.4s, v22.4s
-	FMOVQ 16(RSP), F28
-	WORD $0x6eaa8f8a // cmeq v10.4s, v28.4s, v10.4s
-	WORD $0x6eac8f8c // cmeq v12.4s, v28.4s, v12.4s
-	WORD $0x6eae8f8e // cmeq v14.4s, v28.4s, v14.4s
-	WORD $0x6ea88f88 // cmeq v8.4s, v28.4s, v8.4s
-	WORD $0x4eaa1eea // orr v10.16b, v23.16b, v10.16b
-	WORD $0x4eac1f0c // orr v12.16b, v24.16b, v12.16b
-	WORD $0x4eae1f2e // orr v14.16b, v25.16b, v14.16b
-	WORD $0x4ea81f68 // orr v8.16b, v27.16b, v8.16b
+	FMOVQ 16(RSP), F22
+	WORD $0x6eaa8eca // cmeq v10.4s, v22.4s, v10.4s
+	WORD $0x6eac8ecc // cmeq v12.4s, v22.4s, v12.4s
+	WORD $0x6eae8ece // cmeq v14.4s, v22.4s, v14.4s
+	WORD $0x6ea88ec8 // cmeq v8.4s, v22.4s, v8.4s
 	ADD R4<<3, R2, R5
 	FLDPQ (R5), (F23, F24)
 	FMOVQ 48(R17), F25
 	// v /= 2
 	WORD $0x6e79defb // fmul v27.2d, v23.2d, v25.2d
-	WORD $0x6e79df1d // fmul v29.2d, v24.2d, v25.2d
-	FLDPQ 32(R5), (F30, F31)
+	WORD $0x6e79df1c // fmul v28.2d, v24.2d, v25.2d
+	FLDPQ 32(R5), (F29, F30)
+	WORD $0x6e79dfbf // fmul v31.2d, v29.2d, v25.2d
 	WORD $0x6e79dfc9 // fmul v9.2d, v30.2d, v25.2d
-	WORD $0x6e79dfeb // fmul v11.2d, v31.2d, v25.2d
 	WORD $0x0f20a54a // sxtl v10.2d, v10.2s
 	WORD $0x6e771f6a // bsl v10.16b, v27.16b, v23.16b
 	WORD $0x0f20a58c // sxtl v12.2d, v12.2s
-	WORD $0x6e781fac // bsl v12.16b, v29.16b, v24.16b
+	WORD $0x6e781f8c // bsl v12.16b, v28.16b, v24.16b
 	WORD $0x0f20a5ce // sxtl v14.2d, v14.2s
-	WORD $0x6e7e1d2e // bsl v14.16b, v9.16b, v30.16b
+	WORD $0x6e7d1fee // bsl v14.16b, v31.16b, v29.16b
 	WORD $0x0f20a508 // sxtl v8.2d, v8.2s
-	WORD $0x6e7f1d68 // bsl v8.16b, v11.16b, v31.16b
+	WORD $0x6e7e1d28 // bsl v8.16b, v9.16b, v30.16b
 	FMOVQ 64(R17), F9
-	FMOVQ 80(R17), F11
-	WORD $0x4e69ce0b // fmla v11.2d, v16.2d, v9.2d
 	FMOVQ 80(R17), F23
-	WORD $0x4e69ce37 // fmla v23.2d, v17.2d, v9.2d
+	WORD $0x4e69ce17 // fmla v23.2d, v16.2d, v9.2d
 	FMOVQ 80(R17), F24
-	WORD $0x4e69ce58 // fmla v24.2d, v18.2d, v9.2d
+	WORD $0x4e69ce38 // fmla v24.2d, v17.2d, v9.2d
 	FMOVQ 80(R17), F27
-	WORD $0x4e69ce7b // fmla v27.2d, v19.2d, v9.2d
+	WORD $0x4e69ce5b // fmla v27.2d, v18.2d, v9.2d
+	FMOVQ 80(R17), F28
+	WORD $0x4e69ce7c // fmla v28.2d, v19.2d, v9.2d
 	FMOVQ 80(R17), F29
-	WORD $0x4efdd57e // fsub v30.2d, v11.2d, v29.2d
-	WORD $0x4efdd6ff // fsub v31.2d, v23.2d, v29.2d
-	WORD $0x4efdd709 // fsub v9.2d, v24.2d, v29.2d
-	WORD $0x4efdd76d // fsub v13.2d, v27.2d, v29.2d
-	FMOVQ 96(R17), F15
-	WORD $0x4e6fcfd0 // fmla v16.2d, v30.2d, v15.2d
-	WORD $0x4e6fcff1 // fmla v17.2d, v31.2d, v15.2d
-	WORD $0x4e6fcd32 // fmla v18.2d, v9.2d, v15.2d
-	WORD $0x4e6fcdb3 // fmla v19.2d, v13.2d, v15.2d
-	FMOVQ 112(R17), F15
-	WORD $0x4e6fcfd0 // fmla v16.2d, v30.2d, v15.2d
-	WORD $0x4e6fcff1 // fmla v17.2d, v31.2d, v15.2d
-	WORD $0x4e6fcd32 // fmla v18.2d, v9.2d, v15.2d
-	WORD $0x4e6fcdb3 // fmla v19.2d, v13.2d, v15.2d
-	FMOVQ 128(R17), F15
-	WORD $0x4e6fcfd0 // fmla v16.2d, v30.2d, v15.2d
-	WORD $0x4e6fcff1 // fmla v17.2d, v31.2d, v15.2d
-	WORD $0x4e6fcd32 // fmla v18.2d, v9.2d, v15.2d
-	WORD $0x4e6fcdb3 // fmla v19.2d, v13.2d, v15.2d
+	WORD $0x4efdd6fe // fsub v30.2d, v23.2d, v29.2d
+	WORD $0x4efdd71f // fsub v31.2d, v24.2d, v29.2d
+	WORD $0x4efdd769 // fsub v9.2d, v27.2d, v29.2d
+	WORD $0x4efdd78b // fsub v11.2d, v28.2d, v29.2d
+	FMOVQ 96(R17), F13
+	WORD $0x4e6dcfd0 // fmla v16.2d, v30.2d, v13.2d
+	WORD $0x4e6dcff1 // fmla v17.2d, v31.2d, v13.2d
+	WORD $0x4e6dcd32 // fmla v18.2d, v9.2d, v13.2d
+	WORD $0x4e6dcd73 // fmla v19.2d, v11.2d, v13.2d
+	FMOVQ 112(R17), F13
+	WORD $0x4e6dcfd0 // fmla v16.2d, v30.2d, v13.2d
+	WORD $0x4e6dcff1 // fmla v17.2d, v31.2d, v13.2d
+	WORD $0x4e6dcd32 // fmla v18.2d, v9.2d, v13.2d
+	WORD $0x4e6dcd73 // fmla v19.2d, v11.2d, v13.2d
+	FMOVQ 128(R17), F13
+	WORD $0x4e6dcfd0 // fmla v16.2d, v30.2d, v13.2d
+	WORD $0x4e6dcff1 // fmla v17.2d, v31.2d, v13.2d
+	WORD $0x4e6dcd32 // fmla v18.2d, v9.2d, v13.2d
+	WORD $0x4e6dcd73 // fmla v19.2d, v11.2d, v13.2d
 	WORD $0x6e70de09 // fmul v9.2d, v16.2d, v16.2d
-	WORD $0x6e71de2d // fmul v13.2d, v17.2d, v17.2d
+	WORD $0x6e71de2b // fmul v11.2d, v17.2d, v17.2d
 	WORD $0x6e72de5e // fmul v30.2d, v18.2d, v18.2d
 	WORD $0x6e73de7f // fmul v31.2d, v19.2d, v19.2d
-	FMOVQ 160(R17), F15
+	FMOVQ 160(R17), F13
+	FMOVQ 176(R17), F15
+	WORD $0x4e6dcd2f // fmla v15.2d, v9.2d, v13.2d
 	FMOVQ 176(R17), F20
-	WORD $0x4e6fcd34 // fmla v20.2d, v9.2d, v15.2d
+	WORD $0x4e6dcd74 // fmla v20.2d, v11.2d, v13.2d
 	FMOVQ 176(R17), F21
-	WORD $0x4e6fcdb5 // fmla v21.2d, v13.2d, v15.2d
+	WORD $0x4e6dcfd5 // fmla v21.2d, v30.2d, v13.2d
 	FMOVQ 176(R17), F22
-	WORD $0x4e6fcfd6 // fmla v22.2d, v30.2d, v15.2d
-	FMOVQ 176(R17), F25
-	WORD $0x4e6fcff9 // fmla v25.2d, v31.2d, v15.2d
+	WORD $0x4e6dcff6 // fmla v22.2d, v31.2d, v13.2d
+	FMOVQ 192(R17), F13
+	WORD $0x4e69cded // fmla v13.2d, v15.2d, v9.2d
 	FMOVQ 192(R17), F15
-	WORD $0x4e69ce8f // fmla v15.2d, v20.2d, v9.2d
+	WORD $0x4e6bce8f // fmla v15.2d, v20.2d, v11.2d
 	FMOVQ 192(R17), F20
-	WORD $0x4e6dceb4 // fmla v20.2d, v21.2d, v13.2d
-	FMOVQ 192(R17), F21
-	WORD $0x4e7eced5 // fmla v21.2d, v22.2d, v30.2d
-	FMOVQ 192(R17), F22
-	WORD $0x4e7fcf36 // fmla v22.2d, v25.2d, v31.2d
-	FMOVQ 208(R17), F25
-	WORD $0x4e69cdf9 // fmla v25.2d, v15.2d, v9.2d
-	FMOVQ 208(R17), F15
-	WORD $0x4e6dce8f // fmla v15.2d, v20.2d, v13.2d
-	FMOVQ 208(R17), F20
 	WORD $0x4e7eceb4 // fmla v20.2d, v21.2d, v30.2d
-	FMOVQ 208(R17), F21
+	FMOVQ 192(R17), F21
 	WORD $0x4e7fced5 // fmla v21.2d, v22.2d, v31.2d
-	FMOVQ 224(R17), F22
-	WORD $0x4e69cf36 // fmla v22.2d, v25.2d, v9.2d
-	FMOVQ 224(R17), F25
-	WORD $0x4e6dcdf9 // fmla v25.2d, v15.2d, v13.2d
-	FMOVQ 224(R17), F15
+	FMOVQ 208(R17), F22
+	WORD $0x4e69cdb6 // fmla v22.2d, v13.2d, v9.2d
+	FMOVQ 208(R17), F13
+	WORD $0x4e6bcded // fmla v13.2d, v15.2d, v11.2d
+	FMOVQ 208(R17), F15
 	WORD $0x4e7ece8f // fmla v15.2d, v20.2d, v30.2d
-	FMOVQ 224(R17), F20
+	FMOVQ 208(R17), F20
 	WORD $0x4e7fceb4 // fmla v20.2d, v21.2d, v31.2d
-	FMOVQ 240(R17), F21
+	FMOVQ 224(R17), F21
 	WORD $0x4e69ced5 // fmla v21.2d, v22.2d, v9.2d
-	FMOVQ 240(R17), F22
-	WORD $0x4e6dcf36 // fmla v22.2d, v25.2d, v13.2d
-	FMOVQ 240(R17), F25
-	WORD $0x4e7ecdf9 // fmla v25.2d, v15.2d, v30.2d
-	FMOVQ 240(R17), F15
+	FMOVQ 224(R17), F22
+	WORD $0x4e6bcdb6 // fmla v22.2d, v13.2d, v11.2d
+	FMOVQ 224(R17), F13
+	WORD $0x4e7ecded // fmla v13.2d, v15.2d, v30.2d
+	FMOVQ 224(R17), F15
 	WORD $0x4e7fce8f // fmla v15.2d, v20.2d, v31.2d
-	FMOVQ 256(R17), F20
+	FMOVQ 240(R17), F20
+	WORD $0x4e69ceb4 // fmla v20.2d, v21.2d, v9.2d
+	FMOVQ 240(R17), F21
+	WORD $0x4e6bced5 // fmla v21.2d, v22.2d, v11.2d
+	FMOVQ 240(R17), F22
+	WORD $0x4e7ecdb6 // fmla v22.2d, v13.2d, v30.2d
+	FMOVQ 240(R17), F13
+	WORD $0x4e7fcded // fmla v13.2d, v15.2d, v31.2d
+	FMOVQ 256(R17), F15
+	FMOVQ 272(R17), F25
+	WORD $0x4e6fcd39 // fmla v25.2d, v9.2d, v15.2d
 	FMOVQ 272(R17), F26
-	WORD $0x4e74cd3a // fmla v26.2d, v9.2d, v20.2d
-	FMOVQ 272(R17), F28
-	WORD $0x4e74cdbc // fmla v28.2d, v13.2d, v20.2d
+	WORD $0x4e6fcd7a // fmla v26.2d, v11.2d, v15.2d
 	FMOVQ 288(R17), F29
-	WORD $0x4e69cf5d // fmla v29.2d, v26.2d, v9.2d
-	FMOVQ 304(R17), F26
-	WORD $0x4e69cfba // fmla v26.2d, v29.2d, v9.2d
+	WORD $0x4e69cf3d // fmla v29.2d, v25.2d, v9.2d
+	FMOVQ 304(R17), F25
+	WORD $0x4e69cfb9 // fmla v25.2d, v29.2d, v9.2d
 	FMOVQ 320(R17), F29
-	WORD $0x4e69cf5d // fmla v29.2d, v26.2d, v9.2d
-	FMOVQ 336(R17), F26
-	WORD $0x4e69cfba // fmla v26.2d, v29.2d, v9.2d
+	WORD $0x4e69cf3d // fmla v29.2d, v25.2d, v9.2d
+	FMOVQ 336(R17), F25
+	WORD $0x4e69cfb9 // fmla v25.2d, v29.2d, v9.2d
 	FMOVQ 352(R17), F29
-	WORD $0x4e7acd3d // fmla v29.2d, v9.2d, v26.2d
-	WORD $0x6f00e41a // movi v26.2d, #0
-	WORD $0x4e69ce1a // fmla v26.2d, v16.2d, v9.2d
-	WORD $0x4e75cf50 // fmla v16.2d, v26.2d, v21.2d
+	WORD $0x4e79cd3d // fmla v29.2d, v9.2d, v25.2d
+	WORD $0x6f00e419 // movi v25.2d, #0
+	WORD $0x4e69ce19 // fmla v25.2d, v16.2d, v9.2d
+	WORD $0x4e74cf30 // fmla v16.2d, v25.2d, v20.2d
 	FMOVQ 272(R17), F9
-	WORD $0x4e74cfc9 // fmla v9.2d, v30.2d, v20.2d
-	FMOVQ 272(R17), F21
-	WORD $0x4e74cff5 // fmla v21.2d, v31.2d, v20.2d
+	WORD $0x4e6fcfc9 // fmla v9.2d, v30.2d, v15.2d
+	FMOVQ 272(R17), F20
+	WORD $0x4e6fcff4 // fmla v20.2d, v31.2d, v15.2d
+	FMOVQ 288(R17), F25
+	WORD $0x4e6bcf59 // fmla v25.2d, v26.2d, v11.2d
 	FMOVQ 288(R17), F26
-	WORD $0x4e6dcf9a // fmla v26.2d, v28.2d, v13.2d
-	FMOVQ 288(R17), F28
-	WORD $0x4e7ecd3c // fmla v28.2d, v9.2d, v30.2d
+	WORD $0x4e7ecd3a // fmla v26.2d, v9.2d, v30.2d
 	FMOVQ 288(R17), F9
-	WORD $0x4e7fcea9 // fmla v9.2d, v21.2d, v31.2d
-	FMOVQ 304(R17), F21
-	WORD $0x4e6dcf55 // fmla v21.2d, v26.2d, v13.2d
+	WORD $0x4e7fce89 // fmla v9.2d, v20.2d, v31.2d
+	FMOVQ 304(R17), F20
+	WORD $0x4e6bcf34 // fmla v20.2d, v25.2d, v11.2d
+	FMOVQ 304(R17), F25
+	WORD $0x4e7ecf59 // fmla v25.2d, v26.2d, v30.2d
 	FMOVQ 304(R17), F26
-	WORD $0x4e7ecf9a // fmla v26.2d, v28.2d, v30.2d
-	FMOVQ 304(R17), F28
-	WORD $0x4e7fcd3c // fmla v28.2d, v9.2d, v31.2d
+	WORD $0x4e7fcd3a // fmla v26.2d, v9.2d, v31.2d
 	FMOVQ 320(R17), F9
-	WORD $0x4e6dcea9 // fmla v9.2d, v21.2d, v13.2d
-	FMOVQ 320(R17), F21
-	WORD $0x4e7ecf55 // fmla v21.2d, v26.2d, v30.2d
-	FMOVQ 320(R17), F26
-	WORD $0x4e7fcf9a // fmla v26.2d, v28.2d, v31.2d
-	FMOVQ 336(R17), F28
-	WORD $0x4e6dcd3c // fmla v28.2d, v9.2d, v13.2d
+	WORD $0x4e6bce89 // fmla v9.2d, v20.2d, v11.2d
+	FMOVQ 320(R17), F20
+	WORD $0x4e7ecf34 // fmla v20.2d, v25.2d, v30.2d
+	FMOVQ 320(R17), F25
+	WORD $0x4e7fcf59 // fmla v25.2d, v26.2d, v31.2d
+	FMOVQ 336(R17), F26
+	WORD $0x4e6bcd3a // fmla v26.2d, v9.2d, v11.2d
 	FMOVQ 336(R17), F9
-	WORD $0x4e7ecea9 // fmla v9.2d, v21.2d, v30.2d
-	FMOVQ 336(R17), F21
-	WORD $0x4e7fcf55 // fmla v21.2d, v26.2d, v31.2d
-	FMOVQ 352(R17), F26
-	WORD $0x4e7ccdba // fmla v26.2d, v13.2d, v28.2d
-	WORD $0x6f00e41c // movi v28.2d, #0
-	WORD $0x4e6dce3c // fmla v28.2d, v17.2d, v13.2d
-	WORD $0x4e76cf91 // fmla v17.2d, v28.2d, v22.2d
-	WORD $0x6f00e40d // movi v13.2d, #0
-	WORD $0x4e7ece4d // fmla v13.2d, v18.2d, v30.2d
-	WORD $0x6f00e416 // movi v22.2d, #0
-	WORD $0x4e7fce76 // fmla v22.2d, v19.2d, v31.2d
-	WORD $0x4e79cdb2 // fmla v18.2d, v13.2d, v25.2d
-	WORD $0x4e6fced3 // fmla v19.2d, v22.2d, v15.2d
-	FMOVQ 352(R17), F13
-	WORD $0x4e69cfcd // fmla v13.2d, v30.2d, v9.2d
+	WORD $0x4e7ece89 // fmla v9.2d, v20.2d, v30.2d
+	FMOVQ 336(R17), F20
+	WORD $0x4e7fcf34 // fmla v20.2d, v25.2d, v31.2d
+	FMOVQ 352(R17), F25
+	WORD $0x4e7acd79 // fmla v25.2d, v11.2d, v26.2d
+	WORD $0x6f00e41a // movi v26.2d, #0
+	WORD $0x4e6bce3a // fmla v26.2d, v17.2d, v11.2d
+	WORD $0x4e75cf51 // fmla v17.2d, v26.2d, v21.2d
+	WORD $0x6f00e40b // movi v11.2d, #0
+	WORD $0x4e7ece4b // fmla v11.2d, v18.2d, v30.2d
+	WORD $0x6f00e415 // movi v21.2d, #0
+	WORD $0x4e7fce75 // fmla v21.2d, v19.2d, v31.2d
+	WORD $0x4e76cd72 // fmla v18.2d, v11.2d, v22.2d
+	WORD $0x4e6dceb3 // fmla v19.2d, v21.2d, v13.2d
+	FMOVQ 352(R17), F11
+	WORD $0x4e69cfcb // fmla v11.2d, v30.2d, v9.2d
 	FMOVQ 352(R17), F9
-	WORD $0x4e75cfe9 // fmla v9.2d, v31.2d, v21.2d
-	WORD $0x4f7f556f // shl v15.2d, v11.2d, #63
-	WORD $0x4f7f56f5 // shl v21.2d, v23.2d, #63
-	WORD $0x4f7f5716 // shl v22.2d, v24.2d, #63
-	WORD $0x4f7f5779 // shl v25.2d, v27.2d, #63
-	WORD $0x6f00e41c // movi v28.2d, #0
-	WORD $0x4eef379e // cmgt v30.2d, v28.2d, v15.2d
-	WORD $0x4ef5379f // cmgt v31.2d, v28.2d, v21.2d
-	WORD $0x4f7e556b // shl v11.2d, v11.2d, #62
-	FMOVQ 144(R17), F20
-	WORD $0x4e341d6b // and v11.16b, v11.16b, v20.16b
+	WORD $0x4e74cfe9 // fmla v9.2d, v31.2d, v20.2d
+	WORD $0x4f7f56ed // shl v13.2d, v23.2d, #63
+	WORD $0x4f7f5714 // shl v20.2d, v24.2d, #63
+	WORD $0x4f7f5775 // shl v21.2d, v27.2d, #63
+	WORD $0x4f7f5796 // shl v22.2d, v28.2d, #63
+	WORD $0x6f00e41a // movi v26.2d, #0
+	WORD $0x4eed375e // cmgt v30.2d, v26.2d, v13.2d
+	WORD $0x4ef4375f // cmgt v31.2d, v26.2d, v20.2d
 	WORD $0x4f7e56f7 // shl v23.2d, v23.2d, #62
-	WORD $0x4e341ef7 // and v23.16b, v23.16b, v20.16b
+	FMOVQ 144(R17), F15
+	WORD $0x4e2f1ef7 // and v23.16b, v23.16b, v15.16b
 	WORD $0x4f7e5718 // shl v24.2d, v24.2d, #62
-	WORD $0x4e341f18 // and v24.16b, v24.16b, v20.16b
+	WORD $0x4e2f1f18 // and v24.16b, v24.16b, v15.16b
 	WORD $0x4f7e577b // shl v27.2d, v27.2d, #62
-	WORD $0x4e341f7b // and v27.16b, v27.16b, v20.16b
-	VMOV V30.B16, V20.B16
-	WORD $0x6e7d1e14 // bsl v20.16b, v16.16b, v29.16b
+	WORD $0x4e2f1f7b // and v27.16b, v27.16b, v15.16b
+	WORD $0x4f7e579c // shl v28.2d, v28.2d, #62
+	WORD $0x4e2f1f9c // and v28.16b, v28.16b, v15.16b
+	VMOV V30.B16, V15.B16
+	WORD $0x6e7d1e0f // bsl v15.16b, v16.16b, v29.16b
 	WORD $0x6e701fbe // bsl v30.16b, v29.16b, v16.16b
-	WORD $0x4ef63790 // cmgt v16.2d, v28.2d, v22.2d
-	WORD $0x6e341d74 // eor v20.16b, v11.16b, v20.16b
-	WORD $0x6e341def // eor v15.16b, v15.16b, v20.16b
-	WORD $0x4ef93794 // cmgt v20.2d, v28.2d, v25.2d
-	WORD $0x4e6fcd40 // fmla v0.2d, v10.2d, v15.2d
-	VMOV V31.B16, V15.B16
-	WORD $0x6e711f4f // bsl v15.16b, v26.16b, v17.16b
-	WORD $0x6e7a1e3f // bsl v31.16b, v17.16b, v26.16b
+	WORD $0x4ef53750 // cmgt v16.2d, v26.2d, v21.2d
+	WORD $0x6e2f1eef // eor v15.16b, v23.16b, v15.16b
+	WORD $0x6e2f1dad // eor v13.16b, v13.16b, v15.16b
+	WORD $0x4ef6374f // cmgt v15.2d, v26.2d, v22.2d
+	WORD $0x4e6dcd40 // fmla v0.2d, v10.2d, v13.2d
+	VMOV V31.B16, V13.B16
+	WORD $0x6e711f2d // bsl v13.16b, v25.16b, v17.16b
+	WORD $0x6e791e3f // bsl v31.16b, v17.16b, v25.16b
 	VMOV V16.B16, V17.B16
-	WORD $0x6e721db1 // bsl v17.16b, v13.16b, v18.16b
-	VMOV V20.B16, V26.B16
-	WORD $0x6e731d3a // bsl v26.16b, v9.16b, v19.16b
-	WORD $0x6e6d1e50 // bsl v16.16b, v18.16b, v13.16b
-	WORD $0x6e691e74 // bsl v20.16b, v19.16b, v9.16b
-	WORD $0x6e3e1d69 // eor v9.16b, v11.16b, v30.16b
-	WORD $0x6e2f1eeb // eor v11.16b, v23.16b, v15.16b
-	WORD $0x6e311f0d // eor v13.16b, v24.16b, v17.16b
-	WORD $0x6e3a1f6f // eor v15.16b, v27.16b, v26.16b
-	WORD $0x6e3f1ef1 // eor v17.16b, v23.16b, v31.16b
-	WORD $0x6e301f10 // eor v16.16b, v24.16b, v16.16b
-	WORD $0x6e341f72 // eor v18.16b, v27.16b, v20.16b
-	WORD $0x6e311eb1 // eor v17.16b, v21.16b, v17.16b
-	WORD $0x6e301ed0 // eor v16.16b, v22.16b, v16.16b
-	WORD $0x6e321f32 // eor v18.16b, v25.16b, v18.16b
-	WORD $0x4e71cd81 // fmla v1.2d, v12.2d, v17.2d
+	WORD $0x6e721d71 // bsl v17.16b, v11.16b, v18.16b
+	VMOV V15.B16, V25.B16
+	WORD $0x6e731d39 // bsl v25.16b, v9.16b, v19.16b
+	WORD $0x6e6b1e50 // bsl v16.16b, v18.16b, v11.16b
+	WORD $0x6e691e6f // bsl v15.16b, v19.16b, v9.16b
+	WORD $0x6e3e1ee9 // eor v9.16b, v23.16b, v30.16b
+	WORD $0x6e2d1f0b // eor v11.16b, v24.16b, v13.16b
+	WORD $0x6e311f6d // eor v13.16b, v27.16b, v17.16b
+	WORD $0x6e391f91 // eor v17.16b, v28.16b, v25.16b
+	WORD $0x6e3f1f12 // eor v18.16b, v24.16b, v31.16b
+	WORD $0x6e301f70 // eor v16.16b, v27.16b, v16.16b
+	WORD $0x6e2f1f8f // eor v15.16b, v28.16b, v15.16b
+	WORD $0x6e321e92 // eor v18.16b, v20.16b, v18.16b
+	WORD $0x6e301eb0 // eor v16.16b, v21.16b, v16.16b
+	WORD $0x6e2f1ecf // eor v15.16b, v22.16b, v15.16b
+	WORD $0x4e72cd81 // fmla v1.2d, v12.2d, v18.2d
 	WORD $0x4e70cdc2 // fmla v2.2d, v14.2d, v16.2d
-	WORD $0x4e72cd03 // fmla v3.2d, v8.2d, v18.2d
+	WORD $0x4e6fcd03 // fmla v3.2d, v8.2d, v15.2d
 	WORD $0x4e69cd44 // fmla v4.2d, v10.2d, v9.2d
 	WORD $0x4e6bcd85 // fmla v5.2d, v12.2d, v11.2d
 	WORD $0x4e6dcdc6 // fmla v6.2d, v14.2d, v13.2d
-	WORD $0x4e6fcd07 // fmla v7.2d, v8.2d, v15.2d
+	WORD $0x4e71cd07 // fmla v7.2d, v8.2d, v17.2d
 	ADD $8, R4, R4
 	CMP R1, R4
 	BLT L2
@@ -2895,22 +2886,22 @@ L1:
 	FMOVQ 16(RSP), F5
 	FMOVQ 16(R17), F6
 	FMOVQ 32(R17), F7
-	WORD $0x6f00e408 // movi v8.2d, #0
-	FMOVQ 48(R17), F9
-	FMOVQ 64(R17), F10
-	FMOVQ 96(R17), F11
-	FMOVQ 112(R17), F12
-	FMOVQ 128(R17), F13
-	FMOVQ 160(R17), F14
-	FMOVQ 176(R17), F15
-	FMOVQ 192(R17), F16
-	FMOVQ 208(R17), F17
-	FMOVQ 224(R17), F18
-	FMOVQ 240(R17), F19
-	FMOVQ 256(R17), F20
-	FMOVQ 272(R17), F21
-	FMOVQ 288(R17), F22
-	FMOVQ 304(R17), F23
+	FMOVQ 48(R17), F8
+	FMOVQ 64(R17), F9
+	FMOVQ 96(R17), F10
+	FMOVQ 112(R17), F11
+	FMOVQ 128(R17), F12
+	FMOVQ 160(R17), F13
+	FMOVQ 176(R17), F14
+	FMOVQ 192(R17), F15
+	FMOVQ 208(R17), F16
+	FMOVQ 224(R17), F17
+	FMOVQ 240(R17), F18
+	FMOVQ 256(R17), F19
+	FMOVQ 272(R17), F20
+	FMOVQ 288(R17), F21
+	FMOVQ 304(R17), F22
+	FMOVQ 320(R17), F23
 	CMP R1, R4
 	BGE L3
 
@@ -2931,38 +2922,36 @@ L4:
 	WORD $0x4e083f45 // umov x5, v26.d[0]
 	CMP $0, R5
 	BNE L3
-	WORD $0x6ea88f1a // cmeq v26.4s, v24.4s, v8.4s
 	WORD $0x6eb88cb8 // cmeq v24.4s, v5.4s, v24.4s
-	WORD $0x4eb81f58 // orr v24.16b, v26.16b, v24.16b
 	ADD R4<<3, R2, R5
 	FMOVQ (R5), F26
-	WORD $0x6e69df5b // fmul v27.2d, v26.2d, v9.2d
+	WORD $0x6e68df5b // fmul v27.2d, v26.2d, v8.2d
 	WORD $0x0f20a718 // sxtl v24.2d, v24.2s
 	WORD $0x6e7a1f78 // bsl v24.16b, v27.16b, v26.16b
 	VMOV V2.B16, V26.B16
-	WORD $0x4e6acf3a // fmla v26.2d, v25.2d, v10.2d
+	WORD $0x4e69cf3a // fmla v26.2d, v25.2d, v9.2d
 	WORD $0x4ee2d75b // fsub v27.2d, v26.2d, v2.2d
+	WORD $0x4e6acf79 // fmla v25.2d, v27.2d, v10.2d
 	WORD $0x4e6bcf79 // fmla v25.2d, v27.2d, v11.2d
 	WORD $0x4e6ccf79 // fmla v25.2d, v27.2d, v12.2d
-	WORD $0x4e6dcf79 // fmla v25.2d, v27.2d, v13.2d
 	WORD $0x6e79df3b // fmul v27.2d, v25.2d, v25.2d
-	VMOV V15.B16, V28.B16
-	WORD $0x4e6ecf7c // fmla v28.2d, v27.2d, v14.2d
-	VMOV V16.B16, V29.B16
+	VMOV V14.B16, V28.B16
+	WORD $0x4e6dcf7c // fmla v28.2d, v27.2d, v13.2d
+	VMOV V15.B16, V29.B16
 	WORD $0x4e7bcf9d // fmla v29.2d, v28.2d, v27.2d
-	VMOV V17.B16, V28.B16
+	VMOV V16.B16, V28.B16
 	WORD $0x4e7bcfbc // fmla v28.2d, v29.2d, v27.2d
-	VMOV V18.B16, V29.B16
+	VMOV V17.B16, V29.B16
 	WORD $0x4e7bcf9d // fmla v29.2d, v28.2d, v27.2d
-	VMOV V19.B16, V28.B16
+	VMOV V18.B16, V28.B16
 	WORD $0x4e7bcfbc // fmla v28.2d, v29.2d, v27.2d
-	VMOV V21.B16, V29.B16
-	WORD $0x4e74cf7d // fmla v29.2d, v27.2d, v20.2d
-	VMOV V22.B16, V30.B16
+	VMOV V20.B16, V29.B16
+	WORD $0x4e73cf7d // fmla v29.2d, v27.2d, v19.2d
+	VMOV V21.B16, V30.B16
 	WORD $0x4e7bcfbe // fmla v30.2d, v29.2d, v27.2d
-	VMOV V23.B16, V29.B16
+	VMOV V22.B16, V29.B16
 	WORD $0x4e7bcfdd // fmla v29.2d, v30.2d, v27.2d
-	FMOVQ 320(R17), F30
+	VMOV V23.B16, V30.B16
 	WORD $0x4e7bcfbe // fmla v30.2d, v29.2d, v27.2d
 	FMOVQ 336(R17), F29
 	WORD $0x4e7bcfdd // fmla v29.2d, v30.2d, v27.2d
@@ -3027,49 +3016,46 @@ L3:
 	WORD $0x4e080c64 // dup v4.2d, x3
 	WORD $0x4efb3484 // cmgt v4.2d, v4.2d, v27.2d
 	WORD $0x4e7c1c84 // bic v4.16b, v4.16b, v28.16b
-	WORD $0x6ea88cc7 // cmeq v7.4s, v6.4s, v8.4s
 	WORD $0x6ea68ca5 // cmeq v5.4s, v5.4s, v6.4s
-	WORD $0x4ea51ce5 // orr v5.16b, v7.16b, v5.16b
 	ADD R0<<3, R2, R2
 	FMOVQ (R2), F6
-	WORD $0x6e69dcc7 // fmul v7.2d, v6.2d, v9.2d
+	WORD $0x6e68dcc7 // fmul v7.2d, v6.2d, v8.2d
 	WORD $0x0f20a4a5 // sxtl v5.2d, v5.2s
 	WORD $0x6e661ce5 // bsl v5.16b, v7.16b, v6.16b
 	VMOV V2.B16, V6.B16
-	WORD $0x4e6acc66 // fmla v6.2d, v3.2d, v10.2d
+	WORD $0x4e69cc66 // fmla v6.2d, v3.2d, v9.2d
 	WORD $0x4ee2d4c2 // fsub v2.2d, v6.2d, v2.2d
+	WORD $0x4e6acc43 // fmla v3.2d, v2.2d, v10.2d
 	WORD $0x4e6bcc43 // fmla v3.2d, v2.2d, v11.2d
 	WORD $0x4e6ccc43 // fmla v3.2d, v2.2d, v12.2d
-	WORD $0x4e6dcc43 // fmla v3.2d, v2.2d, v13.2d
 	WORD $0x6e63dc62 // fmul v2.2d, v3.2d, v3.2d
-	WORD $0x4e6ecc4f // fmla v15.2d, v2.2d, v14.2d
+	WORD $0x4e6dcc4e // fmla v14.2d, v2.2d, v13.2d
+	WORD $0x4e62cdcf // fmla v15.2d, v14.2d, v2.2d
 	WORD $0x4e62cdf0 // fmla v16.2d, v15.2d, v2.2d
 	WORD $0x4e62ce11 // fmla v17.2d, v16.2d, v2.2d
 	WORD $0x4e62ce32 // fmla v18.2d, v17.2d, v2.2d
-	WORD $0x4e62ce53 // fmla v19.2d, v18.2d, v2.2d
-	WORD $0x4e74cc55 // fmla v21.2d, v2.2d, v20.2d
+	WORD $0x4e73cc54 // fmla v20.2d, v2.2d, v19.2d
+	WORD $0x4e62ce95 // fmla v21.2d, v20.2d, v2.2d
 	WORD $0x4e62ceb6 // fmla v22.2d, v21.2d, v2.2d
 	WORD $0x4e62ced7 // fmla v23.2d, v22.2d, v2.2d
-	FMOVQ 320(R17), F7
+	FMOVQ 336(R17), F7
 	WORD $0x4e62cee7 // fmla v7.2d, v23.2d, v2.2d
-	FMOVQ 336(R17), F8
-	WORD $0x4e62cce8 // fmla v8.2d, v7.2d, v2.2d
-	WORD $0x6f00e407 // movi v7.2d, #0
-	WORD $0x4e62cc67 // fmla v7.2d, v3.2d, v2.2d
-	WORD $0x4e73cce3 // fmla v3.2d, v7.2d, v19.2d
-	FMOVQ 352(R17), F7
-	WORD $0x4e68cc47 // fmla v7.2d, v2.2d, v8.2d
-	WORD $0x4f7f54c2 // shl v2.2d, v6.2d, #63
 	WORD $0x6f00e408 // movi v8.2d, #0
-	WORD $0x4ee23508 // cmgt v8.2d, v8.2d, v2.2d
-	VMOV V8.B16, V9.B16
-	WORD $0x6e631ce9 // bsl v9.16b, v7.16b, v3.16b
-	WORD $0x6e671c68 // bsl v8.16b, v3.16b, v7.16b
+	WORD $0x4e62cc68 // fmla v8.2d, v3.2d, v2.2d
+	WORD $0x4e72cd03 // fmla v3.2d, v8.2d, v18.2d
+	FMOVQ 352(R17), F8
+	WORD $0x4e67cc48 // fmla v8.2d, v2.2d, v7.2d
+	WORD $0x4f7f54c2 // shl v2.2d, v6.2d, #63
+	WORD $0x6f00e407 // movi v7.2d, #0
+	WORD $0x4ee234e7 // cmgt v7.2d, v7.2d, v2.2d
+	VMOV V7.B16, V9.B16
+	WORD $0x6e631d09 // bsl v9.16b, v8.16b, v3.16b
+	WORD $0x6e681c67 // bsl v7.16b, v3.16b, v8.16b
 	WORD $0x4f7e54c3 // shl v3.2d, v6.2d, #62
 	FMOVQ 144(R17), F6
 	WORD $0x4e261c63 // and v3.16b, v3.16b, v6.16b
 	WORD $0x6e291c66 // eor v6.16b, v3.16b, v9.16b
-	WORD $0x6e281c63 // eor v3.16b, v3.16b, v8.16b
+	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
 	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
 	VMOV V0.B16, V3.B16
 	WORD $0x4e62cca3 // fmla v3.2d, v5.2d, v2.2d

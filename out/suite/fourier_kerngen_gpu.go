@@ -136,29 +136,30 @@ func kerngen_Series_gpu(kgGPU *kerngenGPUCall, kgVariant int, a []float64, b []f
 						if kgV1 < 4 {
 							break
 						}
-						kgV2 := min(min(kgV1, 105216), ((-int64(kgIndex2)) + 2147483647))
-						if kgV2 < 4 {
+						kgV2 := -int64(kgIndex2)
+						kgV3 := min(min(min(kgV1, 106176), (kgV2+4611686018427387905)), (kgV2 + 2147483647))
+						if !(((int64(kgIndex2) + -1) >= 0) && (kgV3 >= 4)) {
 							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 							break
 						}
-						kgV3 := int32(max(min(int64(last), 2147483647), -2147483648))
-						var kgV4 int64
-						var kgV5 float64
+						kgV4 := int32(max(min(int64(last), 2147483647), -2147483648))
+						var kgV5 int64
 						var kgV6 float64
+						var kgV7 float64
 						switch kgVariant {
 						case 1:
-							kgV4, kgV5, kgV6 = kerngen_Series_2_avx512_c4(kgV2, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV3, float64(dx), float64(omega))
+							kgV5, kgV6, kgV7 = kerngen_Series_2_avx512_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV4, float64(dx), float64(omega))
 						case 2:
-							kgV4, kgV5, kgV6 = kerngen_Series_2_avx2_c4(kgV2, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV3, float64(dx), float64(omega))
+							kgV5, kgV6, kgV7 = kerngen_Series_2_avx2_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV4, float64(dx), float64(omega))
 						case 3:
-							kgV4, kgV5, kgV6 = kerngen_Series_2_neon_c4(kgV2, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV3, float64(dx), float64(omega))
+							kgV5, kgV6, kgV7 = kerngen_Series_2_neon_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV4, float64(dx), float64(omega))
 						}
-						c, s, kgIndex2 = float64(kgV5), float64(kgV6), int(int64(kgIndex2)+kgV4)
-						if kgV4 == kgV1 {
+						c, s, kgIndex2 = float64(kgV6), float64(kgV7), int(int64(kgIndex2)+kgV5)
+						if kgV5 == kgV1 {
 							break
 						}
-						if kgV4 < kgV2 {
-							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV4)
+						if kgV5 < kgV3 {
+							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV5)
 							break
 						}
 						kerngenYield()

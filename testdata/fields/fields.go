@@ -476,3 +476,88 @@ func expandCodes(dst []float32, codes []byte, levels *[16]float32, classes *[256
 		dst[i] = levels[classes[c]&15]
 	}
 }
+
+// Columns: a default for each row whose bit is clear.
+//
+//kerngen:kernel
+func fillNulls(dst, values []int32, valid []byte, fallback int32) {
+	for i, v := range values {
+		if valid[i/8]&(1<<(i%8)) == 0 {
+			v = fallback
+		}
+		dst[i] = v
+	}
+}
+
+// Video: add a plane of half the width, and clamp to bytes.
+//
+//kerngen:kernel
+func addChroma(dst, luma []uint8, chroma []int16) {
+	for x, l := range luma {
+		switch v := int32(l) + int32(chroma[x/2]); {
+		case v < 0:
+			dst[x] = 0
+		case v > 255:
+			dst[x] = 255
+		default:
+			dst[x] = uint8(v)
+		}
+	}
+}
+
+// Wavelets: the sums of pairs, with alternate ones negated.
+//
+//kerngen:kernel
+func foldPairs(dst, x []int32) {
+	for i := 0; i+1 < len(x); i += 2 {
+		if dst[i/2] = x[i] + x[i+1]; i/2%2 == 1 {
+			dst[i/2] = -dst[i/2]
+		}
+	}
+}
+
+// Terrain: central differences, one-sided at the ends.
+//
+//kerngen:kernel
+func slopes(dst, height []int32) {
+	for i := range height {
+		dst[i] = height[min(i+1, len(height)-1)] - height[max(i-1, 0)]
+		if i == 0 || i >= len(height)-1 {
+			dst[i] *= 2
+		}
+	}
+}
+
+// Scheduling: the eligible job nearest to a size, or -1.
+//
+//kerngen:kernel
+func bestFit(sizes []int32, eligible []bool, want int32) int {
+	best := -1
+	for i, size := range sizes {
+		if eligible[i] && (best < 0 || size^want < sizes[best]^want) {
+			best = i
+		}
+	}
+	return best
+}
+
+type extent struct{ lo, hi float32 }
+
+// Surveys: widen an extent in memory by the valid readings, starting afresh if told to.
+//
+//kerngen:kernel
+func widen(e *extent, readings []float32, missing float32, first bool) bool {
+	for _, v := range readings {
+		if v == missing {
+			continue
+		}
+		if first || v < e.lo {
+			e.lo = v
+		}
+		if first || v > e.hi {
+			e.hi = v
+		}
+		first = false
+	}
+	return first
+}
